@@ -1,0 +1,1 @@
+"""Deadground: line of sight, dead ground and sound for tabletop wargames."""

@@ -1,0 +1,5 @@
+import sys
+
+from deadground.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Questions about many units or much ground at once."""

@@ -1,0 +1,58 @@
+"""The command line. Each command is a module with `describe(parser)` and `run(arguments)`."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from deadground.model.errors import MapError
+
+__all__ = ["main"]
+
+BAD_INPUT = 2
+_INTERRUPTED = 130
+
+# Name: module and summary. A module is imported only when its command runs, so each starts quickly.
+_COMMANDS = {
+    "look": ("look", "say whether one unit sees a unit or a point"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run `deadground` with these arguments, and return its exit status."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    if words and words[0] in _COMMANDS:
+        name = words.pop(0)
+        module, summary = _COMMANDS[name]
+        parser = argparse.ArgumentParser(prog=f"deadground {name}", description=f"{summary.capitalize()}.")
+    else:
+        module, parser = "edit", _main_parser()
+    command = importlib.import_module(f"{__name__}.{module}")
+    command.describe(parser)
+    try:
+        return int(command.run(parser.parse_args(words)))
+    except MapError as error:
+        print(f"deadground: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough; keep the final flush quiet too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _main_parser() -> argparse.ArgumentParser:
+    listing = "\n".join(f"  {name:8} {summary}" for name, (_, summary) in _COMMANDS.items())
+    return argparse.ArgumentParser(
+        prog="deadground",
+        usage="deadground [MAP]\n       deadground COMMAND ...",
+        description="Open the map editor, or run a command.",
+        epilog=f"commands (each takes --help):\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )

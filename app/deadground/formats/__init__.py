@@ -1,0 +1,1 @@
+"""Files: the map format, house rules, importers and exporters."""

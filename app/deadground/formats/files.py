@@ -1,0 +1,79 @@
+"""Reading and writing files safely, whatever their format."""
+
+import codecs
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from deadground.model.errors import MapError
+from deadground.model.limits import MAX_FILE_BYTES
+
+PathLike = str | os.PathLike[str]
+
+
+def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
+    """A file's content. Errors leave the file's name to the caller, through `located`."""
+    file = Path(path)
+    try:
+        if file.exists() and not file.is_file():
+            raise MapError("is a folder, not a file" if file.is_dir() else "is not an ordinary file")
+        if file.stat().st_size > limit:
+            raise MapError(f"is too large (the limit is {limit / 2**20:g} MB)")
+        return file.read_bytes()
+    except FileNotFoundError:
+        raise MapError("no such file") from None
+    except OSError as error:
+        raise MapError(f"cannot be read: {error.strerror or error}") from None
+
+
+def decode_text(content: bytes) -> str:
+    """Text as editors save it: UTF-8, UTF-16 or UTF-32, with or without a mark, or Windows-1252."""
+    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encodings = ["utf-32"]
+    elif content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif b"\0" in content[:2]:
+        encodings = ["utf-16-be" if content[0] == 0 else "utf-16-le"]
+    else:
+        encodings = ["utf-8-sig", "cp1252"]
+    for encoding in encodings:
+        with suppress(UnicodeError):
+            text = content.decode(encoding)
+            if "\0" not in text[:4096]:
+                return text
+    raise MapError("is not a text file, or is cut short")
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yield a sibling file to write, which takes the place of `path` only once it is whole."""
+    # Write through a link, not over it.
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".{target.stem[:40]}.{secrets.token_hex(4)}.part"
+    try:
+        if target.exists() and not target.is_file():
+            raise MapError(f"{path}: cannot be written: it is not an ordinary file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise MapError(f"{path}: cannot be written: it is read-only")
+        draft.touch(exist_ok=False)
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        with suppress(OSError):
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else error.strerror
+        raise MapError(f"{path}: cannot be written: {cause or error}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_bytes(path: PathLike, content: bytes) -> None:
+    """Write a whole file, or leave the old one as it was."""
+    with replacing(path) as draft:
+        draft.write_bytes(content)

@@ -1,0 +1,85 @@
+"""JSON with errors that a person can act on."""
+
+import json
+import math
+from collections import Counter
+from typing import Any
+
+from deadground.model.errors import MapError
+from deadground.model.limits import MAX_NESTING
+from deadground.model.words import quoted
+
+_TOO_DEEP = f"is nested too deeply (the limit is {MAX_NESTING} levels)"
+
+
+def parse_json(text: str) -> Any:
+    if not text.strip():
+        raise MapError("is empty")
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeated_keys)
+    except json.JSONDecodeError as error:
+        raise MapError(f"line {error.lineno}, column {error.colno}: {_syntax_cause(error)}") from None
+    except RecursionError:
+        raise MapError(_TOO_DEEP) from None
+    except MapError:
+        raise
+    except ValueError:
+        raise MapError("holds a number with too many digits") from None
+
+
+def _syntax_cause(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :].strip()
+    if not after or error.msg.startswith("Unterminated") or (before and not set(after) & set("]}")):
+        return "the file is cut short" if error.msg != "Extra data" else "there is text after the end"
+    if (before.endswith(",") and after[0] in "]}") or "trailing comma" in error.msg:
+        return "not valid JSON: remove the comma before the closing bracket"
+    if after[0] in "“”'":
+        return 'not valid JSON: use straight double quotes (")'
+    return f"not valid JSON: {error.msg[0].lower()}{error.msg[1:].removesuffix(' at')}"
+
+
+def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        owner = f" in {quoted(fields['id'])}" if "id" in fields else ""
+        raise MapError(f"the field {quoted(key)} is given twice{owner}")
+    return fields
+
+
+def require_plain(value: object, place: str = "", depth: int = 0) -> None:
+    """Refuse what could not be saved again, wherever it lies: deep nesting, NaN and infinity."""
+    if depth > MAX_NESTING:
+        raise MapError(f"{place[:60]}: {_TOO_DEEP}")
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            require_plain(inner, f"{place}.{key}" if place else key, depth + 1)
+    elif isinstance(value, list):
+        for index, inner in enumerate(value):
+            if not _is_finite_point(inner):
+                require_plain(inner, f"{place}[{index}]", depth + 1)
+    elif isinstance(value, float) and not math.isfinite(value):
+        raise MapError(f"{place[:200]}: expected a finite number, not {quoted(value)}")
+
+
+def _is_finite_point(value: Any) -> bool:
+    """A short cut past the bulk of a map."""
+    try:
+        return type(value) is list and len(value) == 2 and math.isfinite(value[0] + value[1])
+    except (TypeError, OverflowError):
+        return False
+
+
+def one_line(value: object) -> str:
+    """JSON on one line, with whole numbers written without a decimal point."""
+    return json.dumps(_shortened(value), ensure_ascii=False, allow_nan=False)
+
+
+def _shortened(value: object) -> object:
+    if isinstance(value, float):
+        return int(value) if value.is_integer() and abs(value) < 1e15 else value
+    if isinstance(value, list | tuple):
+        return [_shortened(inner) for inner in value]
+    if isinstance(value, dict):
+        return {key: _shortened(inner) for key, inner in value.items()}
+    return value

@@ -1,0 +1,1 @@
+"""Immutable values: the map, its terrain, units and conditions."""

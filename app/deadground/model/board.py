@@ -1,0 +1,136 @@
+"""The whole map."""
+
+import itertools
+import re
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from deadground.model.backdrop import Backdrop
+from deadground.model.conditions import Conditions
+from deadground.model.errors import MapError
+from deadground.model.lengths import LengthUnit, Scale
+from deadground.model.limits import MAX_PIECES, MAX_UNITS
+from deadground.model.place import Place
+from deadground.model.records import Extent, Record, Text, spelled
+from deadground.model.sides import Side
+from deadground.model.terrain import Terrain
+from deadground.model.units import Unit
+from deadground.model.words import quoted, spoken, suggestion
+
+GridStyle = Literal["none", "square", "hex"]
+Thing = Terrain | Unit
+
+
+class Board(Record):
+    """A map: the table, its terrain and units, the conditions and the rules. Lengths are ground metres."""
+
+    name: Text = ""
+    size: tuple[Extent, Extent]
+    metres_per_inch: Extent = 50
+    length_unit: Annotated[LengthUnit, spelled(LengthUnit)] = "metres"
+    grid: Extent = 100
+    grid_style: Annotated[GridStyle, spelled(GridStyle)] = "none"
+    rules: Text = "combined"
+    house_rules: dict[str, Any] = Field(default={})
+    conditions: Conditions = Conditions.model_construct()
+    sides: tuple[Side, ...] = ()
+    place: Place | None = None
+    attribution: tuple[Text, ...] = ()
+    terrain: Annotated[tuple[Terrain, ...], Field(max_length=MAX_PIECES, fail_fast=True)] = ()
+    units: Annotated[tuple[Unit, ...], Field(max_length=MAX_UNITS, fail_fast=True)] = ()
+    backdrop: Backdrop | None = None
+
+    @model_validator(mode="after")
+    def _ids_are_unique(self) -> Self:
+        seen: dict[str, str] = {}
+        for field in ("terrain", "units"):
+            for index, thing in enumerate(getattr(self, field)):
+                place = f"{field}[{index}]"
+                if seen.setdefault(thing.id, place) != place:
+                    raise MapError(f"{place}.id: duplicate id {quoted(thing.id)}, also on {seen[thing.id]}")
+        return self
+
+    @property
+    def scale(self) -> Scale:
+        return Scale(self.metres_per_inch, self.length_unit)
+
+    @cached_property
+    def things(self) -> dict[str, Thing]:
+        """Terrain and units by id, in file order."""
+        return {piece.id: piece for piece in self.terrain} | self._units_by_id
+
+    @cached_property
+    def _units_by_id(self) -> dict[str, Unit]:
+        return {unit.id: unit for unit in self.units}
+
+    def find(self, thing_id: str) -> Thing | None:
+        return self._units_by_id.get(thing_id) or self.things.get(thing_id)
+
+    def unit(self, unit_id: str) -> Unit:
+        if unit_id not in self._units_by_id:
+            raise MapError(f"no unit {quoted(unit_id)}{suggestion(str(unit_id), self._units_by_id)}")
+        return self._units_by_id[unit_id]
+
+    def enemies_of(self, side: str) -> tuple[Unit, ...]:
+        return tuple(unit for unit in self.units if unit.side != side)
+
+    @cached_property
+    def side_ids(self) -> tuple[str, ...]:
+        """Every side that is declared or that a unit or zone belongs to, in order of first mention."""
+        zones = (piece.side for piece in self.terrain if piece.side)
+        return tuple(
+            dict.fromkeys((*(side.id for side in self.sides), *(u.side for u in self.units), *zones))
+        )
+
+    def side(self, side_id: str) -> Side:
+        """The side as declared, with a name made from its id if it has none."""
+        side = next((side for side in self.sides if side.id == side_id), Side(id=side_id))
+        return side if side.name else side.but(name=spoken(side_id) or "No side")
+
+    def replacing(self, things: Iterable[Thing]) -> Self:
+        """The map with these in place of the things that have their ids."""
+        things = list(things)
+        changes = {}
+        for field, kind in (("terrain", Terrain), ("units", Unit)):
+            if by_id := {thing.id: thing for thing in things if isinstance(thing, kind)}:
+                changes[field] = tuple(by_id.get(old.id, old) for old in getattr(self, field))
+        return self.but(**changes)
+
+    def without(self, ids: Collection[str]) -> Self:
+        gone = set(ids)
+        changes = {}
+        for field in ("terrain", "units"):
+            kept = tuple(thing for thing in getattr(self, field) if thing.id not in gone)
+            if len(kept) < len(getattr(self, field)):
+                changes[field] = kept
+        return self.but(**changes)
+
+    def adding(self, things: Iterable[Thing]) -> tuple[Self, list[str]]:
+        """The map with these added, and the ids that they got: a number is added to one already taken."""
+        names = IdMaker(self.things)
+        added = [thing.but(id=names.claim(thing.id)) for thing in things]
+        pieces = tuple(thing for thing in added if isinstance(thing, Terrain))
+        units = tuple(thing for thing in added if isinstance(thing, Unit))
+        return self.but(terrain=self.terrain + pieces, units=self.units + units), [
+            thing.id for thing in added
+        ]
+
+
+class IdMaker:
+    """Hands out ids that nothing else has."""
+
+    def __init__(self, taken: Iterable[str]) -> None:
+        self._taken = set(taken)
+        self._numbers: dict[str, Iterator[int]] = {}
+
+    def claim(self, wanted: str) -> str:
+        """`wanted` if it is free, else its stem with the next free number."""
+        if wanted in self._taken:
+            stem = re.sub(r"-\d+$", "", wanted)
+            numbers = self._numbers.setdefault(stem, itertools.count(2))
+            wanted = next(name for number in numbers if (name := f"{stem}-{number}") not in self._taken)
+        self._taken.add(wanted)
+        return wanted

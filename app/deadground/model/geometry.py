@@ -1,0 +1,76 @@
+"""Plane geometry in map terms: x runs right, y down, and bearings clockwise from up."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike, NDArray
+from shapely.geometry.base import BaseGeometry
+
+from deadground.model.limits import TOUCH
+from deadground.model.records import Point, Ring
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
+
+def bearing_to(origin: Point, point: Point) -> float:
+    """Degrees from 0 up to 360; 0 for the same place."""
+    return math.degrees(math.atan2(point[0] - origin[0], origin[1] - point[1])) % 360 % 360
+
+
+def towards(origin: Point, bearing: float, distance: float) -> Point:
+    angle = math.radians(bearing)
+    return origin[0] + distance * math.sin(angle), origin[1] - distance * math.cos(angle)
+
+
+def degrees_apart(first: ArrayLike, second: ArrayLike) -> Floats:
+    """The smaller angle between two bearings."""
+    return np.asarray(np.abs((np.subtract(first, second) + 180) % 360 - 180))
+
+
+def sector(origin: Point, axis: float, half_width: float, radius: float) -> shapely.Polygon:
+    """A slice of a disc, or the whole disc from 180° either side."""
+    half_width = min(half_width, 180)
+    bearings = np.linspace(axis - half_width, axis + half_width, max(2, math.ceil(half_width * 4)) + 1)
+    rim = [towards(origin, bearing, radius) for bearing in bearings]
+    return shapely.Polygon(rim[:-1] if half_width == 180 else [origin, *rim])
+
+
+def as_ring(coordinates: ArrayLike) -> Ring:
+    return tuple(map(tuple, np.asarray(coordinates, dtype=float).reshape(-1, 2).tolist()))
+
+
+def without_repeats(points: Ring, *, closed: bool) -> Ring:
+    """Drop each point that repeats the one before it, and a closed ring's repeat of its first."""
+    kept = [point for before, point in zip((None, *points), points, strict=False) if point != before]
+    if closed and len(kept) > 1 and kept[0] == kept[-1]:
+        kept.pop()
+    return tuple(kept)
+
+
+def polygons_of(shape: BaseGeometry) -> list[shapely.Polygon]:
+    """The parts of any geometry that enclose ground, leaving out slivers."""
+    if isinstance(shape, shapely.Polygon):
+        return [shape] if shape.area > TOUCH * shape.length else []
+    return [polygon for part in getattr(shape, "geoms", ()) for polygon in polygons_of(part)]
+
+
+def area_within(points: Ring, holes: Sequence[Ring] = ()) -> BaseGeometry:
+    """The valid area that an outline encloses, even if it crosses itself. Empty for a sliver."""
+    if len(points) < 3:
+        return shapely.Polygon()
+    polygon = shapely.Polygon(np.array(points), [np.array(hole) for hole in holes if len(hole) >= 3])
+    if polygon.is_valid:
+        parts = polygons_of(polygon)
+    else:
+        # Ring by ring, or a hole that strays outside the outline would become ground of its own.
+        outer, *inner = (_enclosed(ring) for ring in (polygon.exterior, *polygon.interiors))
+        parts = polygons_of(outer.difference(shapely.union_all(inner)) if inner else outer)
+    return parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts)
+
+
+def _enclosed(ring: shapely.LinearRing) -> BaseGeometry:
+    return shapely.make_valid(shapely.Polygon(ring), method="structure", keep_collapsed=False)

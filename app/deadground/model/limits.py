@@ -1,0 +1,14 @@
+"""How much a map may hold, and how close counts as touching."""
+
+MAX_FILE_BYTES = 64 * 1024 * 1024
+MAX_NESTING = 32
+MAX_POINTS = 1_000_000
+MAX_PIECES = 100_000
+MAX_UNITS = 5_000
+MAX_COORDINATE = 1_000_000
+MAX_HEIGHT = 10_000
+MAX_LEVEL = 2_000
+MAX_TEXT = 2_000
+
+# Places closer than this, in metres, are the same place. It absorbs the rounding of a turned or moved map.
+TOUCH = 1e-6

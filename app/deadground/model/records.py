@@ -1,0 +1,131 @@
+"""The base of every value in a map file, and the field types they share."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Self, get_args
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StrictBool,
+    ValidationError,
+)
+from pydantic_core import ErrorDetails
+
+from deadground.model.errors import MapError
+from deadground.model.limits import MAX_COORDINATE, MAX_HEIGHT, MAX_TEXT
+from deadground.model.words import choose, quoted
+
+
+def _whole(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise MapError("must not be blank")
+    return text
+
+
+def spelled(words: Any) -> BeforeValidator:
+    """Lets a `Literal` of words be typed in any case, with spaces or underscores for hyphens."""
+    options = get_args(words)
+    return BeforeValidator(lambda word: choose(word, options))
+
+
+Flag = StrictBool
+Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
+Whole = Annotated[int, Field(strict=True), BeforeValidator(_whole)]
+Text = Annotated[str, Field(strict=True, max_length=MAX_TEXT)]
+Id = Annotated[Text, AfterValidator(_not_blank)]
+Coordinate = Annotated[Number, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+Length = Annotated[Number, Field(ge=0, le=MAX_COORDINATE)]
+Extent = Annotated[Number, Field(ge=0.001, le=MAX_COORDINATE)]
+Height = Annotated[Number, Field(ge=0, le=MAX_HEIGHT)]
+Bearing = Annotated[Number, Field(ge=-1e6, le=1e6)]
+Point = tuple[Coordinate, Coordinate]
+Ring = tuple[Point, ...]
+
+
+class Record(BaseModel):
+    """An immutable value. It keeps the fields that this version does not know, to save them again."""
+
+    model_config = ConfigDict(frozen=True, extra="allow", defer_build=True)
+
+    @classmethod
+    def read(cls, fields: object, *, as_typed: object = None) -> Self:
+        """Build one from a file's fields, or raise a `MapError` that names the field at fault.
+
+        Where `fields` was filled in first, `as_typed` keeps made-up ids out of the message.
+        """
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            first = error.errors(include_url=False)[0]
+            place = _place(first["loc"], as_typed or fields)
+            raise MapError(f"{place}: {_cause(first)}" if place else _cause(first)) from None
+
+    def fields(self) -> dict[str, Any]:
+        """What a file holds for it: every field that is not at its default."""
+        return self.model_dump(exclude_defaults=True)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed, unchecked. The other fields keep their identity."""
+        copy = self.model_copy(update=changes)
+        for cached in copy.__dict__.keys() - type(self).model_fields.keys():
+            del copy.__dict__[cached]
+        return copy
+
+    def checked(self, **changes: Any) -> Self:
+        """A copy with some fields changed, checked as a file's would be."""
+        known = {name: getattr(self, name) for name in type(self).model_fields}
+        return self.read({**known, **(self.model_extra or {}), **changes})
+
+
+def _place(path: Sequence[int | str], fields: object) -> str:
+    """Such as `units[2] ("t34").at[0]`."""
+    text = ""
+    for step in path:
+        text += f"[{step}]" if isinstance(step, int) else f".{step}"
+        try:
+            fields = fields[step]  # type: ignore[index]
+        except (LookupError, TypeError):
+            fields = None
+        if isinstance(step, int) and isinstance(fields, dict) and isinstance(fields.get("id"), str):
+            text += f" ({quoted(fields['id'])})"
+    return text.removeprefix(".")
+
+
+_EXPECTED = {
+    "bool_type": "true or false",
+    "dict_type": "an object in { }",
+    "finite_number": "a finite number",
+    "float_type": "a number",
+    "int_type": "a whole number",
+    "model_type": "an object in { }",
+    "string_type": "text in quotes",
+    "string_unicode": "valid text",
+    "tuple_type": "a list in [ ]",
+}
+
+
+def _cause(error: ErrorDetails) -> str:
+    kind, given, context = error["type"], quoted(error["input"]), error.get("ctx", {})
+    if kind in _EXPECTED:
+        return f"expected {_EXPECTED[kind]}, not {given}"
+    match kind:
+        case "value_error":
+            return str(context["error"])
+        case "missing":
+            return "is missing"
+        case "greater_than_equal":
+            return f"must be at least {context['ge']:,.10g}, not {given}"
+        case "less_than_equal":
+            return f"must be at most {context['le']:,.10g}, not {given}"
+        case "too_long":
+            return f"holds too many entries (the limit is {context['max_length']:,})"
+        case "string_too_long":
+            return f"is too long (the limit is {context['max_length']:,} characters)"
+    return error["msg"]

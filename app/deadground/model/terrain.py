@@ -1,0 +1,116 @@
+"""Pieces of terrain."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Annotated, Literal, Self, get_args
+
+import numpy as np
+import shapely
+from pydantic import Field, ValidationInfo, field_validator
+from shapely.geometry.base import BaseGeometry
+
+from deadground.model.errors import MapError
+from deadground.model.geometry import Floats, area_within, as_ring, polygons_of, without_repeats
+from deadground.model.limits import MAX_LEVEL
+from deadground.model.records import Height, Id, Length, Record, Ring, Text, Whole, spelled
+
+Kind = Literal[
+    "contour",
+    "woods",
+    "forest",
+    "jungle",
+    "built-up",
+    "building",
+    "smoke",
+    "light",
+    "barrage",
+    "hedge",
+    "bocage",
+    "wall",
+    "trench",
+    "road",
+    "river",
+    "field",
+    "water",
+    "zone",
+]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+TREES: tuple[Kind, ...] = ("woods", "forest", "jungle")
+# Where they overlap, the first of these counts.
+CLOSE: tuple[Kind, ...] = ("jungle", "forest", "built-up", "woods")
+BARRIERS: tuple[Kind, ...] = ("hedge", "bocage", "wall")
+LINES: tuple[Kind, ...] = (*BARRIERS, "trench", "road", "river")
+
+
+class Terrain(Record):
+    """One area or line. A height of None is the rules' default for its kind."""
+
+    id: Id
+    kind: Annotated[Kind, spelled(Kind)]
+    name: Text = ""
+    level: Annotated[Whole, Field(ge=-MAX_LEVEL, le=MAX_LEVEL)] = 1
+    height: Height | None = None
+    end_height: Height | None = None
+    storeys: Annotated[Height, Field(le=1000)] | None = None
+    width: Length | None = None
+    side: Text | None = None
+    points: Ring
+    holes: tuple[Ring, ...] = ()
+
+    @field_validator("points")
+    @classmethod
+    def _enough_points(cls, points: Ring, info: ValidationInfo) -> Ring:
+        is_line = info.data.get("kind") in LINES
+        fewest = 2 if is_line else 3
+        if len(points) < fewest:
+            raise MapError(f"{'a line' if is_line else 'an area'} needs at least {fewest} points")
+        kept = without_repeats(points, closed=not is_line)
+        return kept if len(kept) >= fewest else points
+
+    @field_validator("holes")
+    @classmethod
+    def _tidy_holes(cls, holes: tuple[Ring, ...]) -> tuple[Ring, ...]:
+        return tuple(without_repeats(hole, closed=True) for hole in holes)
+
+    @property
+    def is_line(self) -> bool:
+        return self.kind in LINES
+
+    @property
+    def label(self) -> str:
+        return self.name or self.id
+
+    @property
+    def rings(self) -> tuple[Ring, ...]:
+        return (self.points, *self.holes)
+
+    @cached_property
+    def shape(self) -> BaseGeometry:
+        """A line, or a valid area: several polygons if the outline crosses itself, none for a sliver."""
+        if self.is_line:
+            return shapely.LineString(np.array(self.points))
+        return area_within(self.points, self.holes)
+
+    @cached_property
+    def paths(self) -> tuple[Floats, ...]:
+        """The coordinates of the line, or of each ring of `shape` with its first point repeated."""
+        if self.is_line:
+            return (np.array(self.points),)
+        rings = shapely.get_rings(shapely.get_parts(self.shape))
+        return tuple(shapely.get_coordinates(ring) for ring in rings)
+
+    @cached_property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom."""
+        xs, ys = zip(*self.points, strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
+    def with_rings(self, rings: Sequence[Ring]) -> Self:
+        return self.but(points=rings[0], holes=tuple(rings[1:]))
+
+    def reshaped(self, area: BaseGeometry) -> list[Self]:
+        """A copy for each polygon of `area`, largest first. They all still have this one's id."""
+        return [
+            self.with_rings([as_ring(ring.coords[:-1]) for ring in (polygon.exterior, *polygon.interiors)])
+            for polygon in sorted(polygons_of(area), key=lambda polygon: -polygon.area)
+        ]

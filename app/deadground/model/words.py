@@ -1,0 +1,55 @@
+"""Reads words as people type them, and suggests the nearest when they slip."""
+
+import difflib
+import json
+import re
+from collections.abc import Collection
+
+from deadground.model.errors import MapError
+
+_LISTED_AT_MOST = 8
+_QUOTED_AT_MOST = 40
+
+
+def quoted(value: object) -> str:
+    """A value as it would stand in a file, cut short enough for a message."""
+    if isinstance(value, dict):
+        return "an object"
+    if isinstance(value, list | tuple):
+        return "a list"
+    text = json.dumps(value, default=str, ensure_ascii=False).encode(errors="backslashreplace").decode()
+    return text if len(text) <= _QUOTED_AT_MOST else text[:_QUOTED_AT_MOST] + "…"
+
+
+def _bare(word: str) -> str:
+    return re.sub(r"[\s_\-–]+", "", word.casefold())
+
+
+def suggestion(word: str, options: Collection[str]) -> str:
+    """The end of a message about an unknown word: the nearest option, or else a short list of them."""
+    by_bare = {_bare(option): option for option in options}
+    if near := difflib.get_close_matches(_bare(word[:100]), by_bare, n=1):
+        return f"; did you mean {quoted(by_bare[near[0]])}?"
+    if not options:
+        return ""
+    listed = ", ".join(list(options)[:_LISTED_AT_MOST])
+    return f"; use one of {listed}{', …' if len(options) > _LISTED_AT_MOST else ''}"
+
+
+def choose(word: object, options: Collection[str], noun: str = "word") -> str:
+    """The option that `word` spells, whatever its case, spaces, hyphens or underscores."""
+    if not isinstance(word, str):
+        raise MapError(f"expected a word, not {quoted(word)}{suggestion('', options)}")
+    if word in options:
+        return word
+    bare = _bare(word)
+    for option in options:
+        if _bare(option) == bare:
+            return option
+    raise MapError(f"unknown {noun} {quoted(word)}{suggestion(word, options)}")
+
+
+def spoken(word: str) -> str:
+    """A file's word as a label: `light-rain` is "Light rain"."""
+    text = re.sub(r"\b(afv|lmg|hmg)\b", lambda found: found[0].upper(), re.sub("[-_]", " ", word))
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,1 @@
+"""Qt painting, shared by the screen and every export."""

@@ -1,0 +1,1 @@
+"""The rules: one module per part, composed into rule sets."""

@@ -1,0 +1,1 @@
+"""The ray kernel: terrain to profiles, and intervals to outlines."""
