@@ -1,0 +1,143 @@
+"""Areas known by a tint and a repeated symbol: trees, fields, towns, light, barrages and zones."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from deadground.render import glyphs
+from deadground.render.frame import Bounds
+from deadground.render.paths import strokes_path
+from deadground.render.pens import pen
+from deadground.render.pieces import Piece, Scene
+from deadground.render.spacing import dashes, lattice, rulings
+from deadground.render.theme import mixed, with_alpha
+
+
+class _Pattern(NamedTuple):
+    """A glyph, its steps across and down, its scatter, and how far it keeps from the edge."""
+
+    glyph: glyphs.Glyph
+    across: float
+    down: float
+    jitter: float
+    margin: float
+
+
+_PATTERNS = {
+    "woods": _Pattern(glyphs.crown, 16, 13.5, 0.16, 4.6),
+    "forest": _Pattern(glyphs.conifer, 10, 9.6, 0.11, 4.2),
+    "jungle": _Pattern(glyphs.palm, 16, 13, 0.13, 5.4),
+    "built-up": _Pattern(glyphs.block, 10, 9, 0.04, 4.4),
+    "water": _Pattern(glyphs.ripple, 30, 14, 0.16, 7),
+    "light": _Pattern(glyphs.sparkle, 24, 20, 0.12, 5),
+    "barrage": _Pattern(glyphs.burst, 23, 19, 0.18, 6.5),
+    "smoke": _Pattern(glyphs.curl, 27, 19, 0.16, 9),
+}
+_DASHES = {"light": (0.1, 4.0, 1.7), "barrage": (6.0, 3.5, 1.3)}
+_FURROW_STEP = 5.0
+
+
+def paint_area(painter: QPainter, scene: Scene, kind: str) -> None:
+    pieces, line = scene.of(kind), scene.theme.colour(f"{kind}.line")
+    painter.setBrush(scene.theme.colour(f"{kind}.fill"))
+    if kind not in _DASHES:
+        painter.setPen(pen(line, 0.9 * scene.frame.ink))
+    for piece in pieces:
+        painter.drawPath(scene.path(piece))
+    if kind in _DASHES:
+        dash, gap, width = _DASHES[kind]
+        _dash_outlines(painter, scene, pieces, dash, gap, pen(line, width * scene.frame.ink))
+    scatter(painter, scene, kind)
+
+
+def scatter(painter: QPainter, scene: Scene, kind: str) -> None:
+    """Repeat a kind's symbol over its pieces. Those too small for one stay plain."""
+    glyph, across, down, jitter, margin = _PATTERNS[kind]
+    metres = scene.dot * scene.growth
+    window = scene.frame.reach(10 * scene.growth)
+    if scene.is_sample:
+        # A legend's swatch is too small for chance: it takes one tidy row.
+        row = np.array([-1, 0, 1] if across < 12 else [-0.5, 0.5] if across < 25 else [0])
+        at = (
+            np.outer(row, (min(across, 16) * metres, 0)) + scene.of(kind)[0].heart
+            if scene.of(kind)
+            else row[:0]
+        )
+        glyphs.stamp(painter, scene, glyph, at.reshape(-1, 2), np.arange(len(at)) / glyphs.VARIANTS)
+        return
+    found = []
+    for piece in scene.of(kind):
+        if piece.extent < 2 * margin * metres or (core := piece.inset(margin * metres)).is_empty:
+            continue
+        # A copse is tried whole, wherever the frame is, to learn whether any symbol falls in it.
+        is_copse = piece.extent < 4 * across * metres
+        within = piece.bounds if is_copse else _overlap(piece.bounds, window)
+        at, luck = lattice(within, across * metres, down * metres, jitter)
+        inside = shapely.contains_xy(core, at[:, 0], at[:, 1])
+        if is_copse and not inside.any():
+            found.append(np.array([[*piece.heart, 0]]))
+        else:
+            found.append(np.column_stack([at, luck])[inside])
+    if found:
+        symbols = np.concatenate(found)
+        # From the top down, and once each where pieces overlap.
+        symbols = symbols[np.unique(symbols[:, 1] + 1j * symbols[:, 0], return_index=True)[1]]
+        glyphs.stamp(painter, scene, glyph, symbols[:, :2], symbols[:, 2])
+
+
+def _overlap(first: Bounds, second: Bounds) -> Bounds:
+    return (
+        max(first[0], second[0]),
+        max(first[1], second[1]),
+        min(first[2], second[2]),
+        min(first[3], second[3]),
+    )
+
+
+def _dash_outlines(
+    painter: QPainter, scene: Scene, pieces: list[Piece], dash: float, gap: float, stroke: QPen
+) -> None:
+    ends = dashes(scene.legs(pieces), dash * scene.dot, gap * scene.dot, scene.window)
+    painter.strokePath(strokes_path(scene.in_view(ends)), stroke)
+
+
+def paint_fields(painter: QPainter, scene: Scene) -> None:
+    """Furrows run along each field's longest side."""
+    theme, ink = scene.theme, scene.frame.ink
+    furrow = pen(theme.colour("field.furrow"), 0.7 * ink, flat=True)
+    step = _FURROW_STEP * scene.growth * scene.dot
+    painter.setBrush(theme.colour("field.fill"))
+    painter.setPen(pen(theme.colour("field.line"), 0.8 * ink))
+    for piece in scene.of("field"):
+        painter.drawPath(scene.path(piece))
+        if not piece.is_sliver and piece.extent > 2 * step:
+            longest = piece.legs[np.argmax(piece.legs[:, 5] - piece.legs[:, 4])]
+            lines = rulings(piece.lines, math.atan2(longest[3], longest[2]), step, scene.window)
+            painter.strokePath(strokes_path(scene.in_view(lines)), furrow)
+
+
+def zone_colour(scene: Scene, piece: Piece) -> QColor:
+    side, theme = piece.terrain.side, scene.theme
+    if not side or theme.monochrome:
+        return theme.colour("zone.fill")
+    return mixed(theme.side_colour(scene.board, side), theme.colour("map.ink"), 0.12)
+
+
+def paint_zones(painter: QPainter, scene: Scene) -> None:
+    """A deployment zone has a dashed edge, and an objective a solid one and a star."""
+    ink = scene.frame.ink
+    for piece in scene.of("zone"):
+        colour, path = zone_colour(scene, piece), scene.path(piece)
+        painter.fillPath(path, with_alpha(colour, 0.04 if scene.theme.monochrome else 0.09))
+        painter.strokePath(path, pen(with_alpha(colour, 0.16), 6 * ink))
+        if piece.terrain.side:
+            _dash_outlines(painter, scene, [piece], 11, 6, pen(colour, 1.7 * ink))
+            continue
+        painter.strokePath(path, pen(colour, 1.5 * ink))
+        radius = min(8, piece.extent / scene.dot / 3.5) * ink
+        mark = glyphs.star(5, [radius], radius * 0.42).translated(scene.frame.to_view(piece.heart))
+        painter.strokePath(mark, pen(scene.theme.colour("map.halo"), 2.5 * ink))
+        painter.fillPath(mark, colour)

@@ -1,0 +1,161 @@
+"""What stands round the map: the legend, the scale bar and the north arrow."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QPainter
+
+from deadground.model.board import Board
+from deadground.model.lengths import LengthUnit, figure
+from deadground.render.frame import Frame
+from deadground.render.glyphs import polyline
+from deadground.render.pens import borrowed, pen
+from deadground.render.swatches import (
+    SWATCH_HEIGHT,
+    SWATCH_WIDTH,
+    LegendEntry,
+    contact_entries,
+    terrain_entries,
+    unit_entries,
+)
+from deadground.render.text import Lettering, draw_label, draw_lettering, label_size
+from deadground.render.theme import Theme
+
+__all__ = [
+    "LegendEntry",
+    "contact_entries",
+    "paint_legend",
+    "paint_north_arrow",
+    "paint_scale_bar",
+    "terrain_entries",
+    "unit_entries",
+]
+
+# In painter units at ink 1.
+_MARGIN = 12
+_PADDING = 9
+_ROW = 21
+_TEXT_GAP, _COLUMN_GAP = 7, 12
+_WIDEST_ENTRY = 230
+_LONGEST_BAR = 220
+_MOST_ROWS = 12
+
+
+def paint_legend(
+    painter: QPainter,
+    frame: Frame,
+    theme: Theme,
+    entries: Sequence[LegendEntry],
+    *,
+    title: str = "",
+    corner: Qt.Corner = Qt.Corner.BottomRightCorner,
+) -> QRectF:
+    """A card of entries, in as many columns as it needs, and shrunk if the frame is too small for it."""
+    if not entries:
+        return QRectF()
+    heading = Lettering(title, 13, bold=True).elided(_WIDEST_ENTRY + SWATCH_WIDTH)
+    head = _ROW if title else 0
+    words = [Lettering(entry.text).elided(_WIDEST_ENTRY) for entry in entries]
+    most_rows = min(_MOST_ROWS, max(3, int((0.55 * frame.height / frame.ink - head) / _ROW)))
+    rows = math.ceil(len(entries) / math.ceil(len(entries) / most_rows))
+    lefts = [float(_PADDING)]
+    for first in range(0, len(words), rows):
+        widest = max(word.width for word in words[first : first + rows])
+        lefts.append(lefts[-1] + SWATCH_WIDTH + _TEXT_GAP + widest + _COLUMN_GAP)
+    width = max(lefts[-1] - _COLUMN_GAP, _PADDING + heading.width) + _PADDING
+    height = head + rows * _ROW + 2 * _PADDING - 4
+    ink = min(frame.ink, frame.width / (width + 2 * _MARGIN), frame.height / (height + 2 * _MARGIN))
+    frame = replace(frame, ink=ink)
+    card = _in_corner(frame, QSizeF(width, height), corner)
+    _paint_card(painter, frame, theme, card)
+    colour = theme.colour("map.ink")
+    if title:
+        draw_lettering(
+            painter, frame, card.topLeft() + QPointF(_PADDING - 1, _PADDING - 2) * ink, heading, colour, None
+        )
+    for number, (entry, word) in enumerate(zip(entries, words, strict=True)):
+        at = card.topLeft() + QPointF(lefts[number // rows], _PADDING + head + number % rows * _ROW) * ink
+        with borrowed(painter):
+            entry.swatch(painter, QRectF(at, QSizeF(SWATCH_WIDTH, SWATCH_HEIGHT) * ink))
+        draw_lettering(painter, frame, at + QPointF(SWATCH_WIDTH + _TEXT_GAP, 1) * ink, word, colour, None)
+    return card
+
+
+def paint_scale_bar(painter: QPainter, frame: Frame, board: Board, theme: Theme) -> QRectF:
+    """Two scales from one zero: the ground above the line, and the table below it."""
+    ink, colour = frame.ink, theme.colour("map.ink")
+    longest = min(_LONGEST_BAR * ink, 0.3 * frame.width)
+    scales = [_graduations(board, unit, longest, frame) for unit in ("metres", board.scale.table_unit)]
+    width = max(marks[-1][0] + label_size(frame, marks[-1][1], size=11).width() / 2 for marks in scales) / ink
+    card = _in_corner(frame, QSizeF(width + 2 * _PADDING + 3, 48), Qt.Corner.BottomLeftCorner)
+    _paint_card(painter, frame, theme, card)
+    zero = QPointF(card.left() + (_PADDING + 4) * ink, card.center().y())
+    with borrowed(painter):
+        painter.setPen(pen(colour, 0.8 * ink, sharp=True))
+        for marks, way in zip(scales, (-1, 1), strict=True):
+            for number, ((start, _), (end, _)) in enumerate(itertools.pairwise(marks)):
+                painter.setBrush(colour if (number % 2 == 0) == (way < 0) else theme.colour("map.card"))
+                painter.drawRect(
+                    QRectF(zero + QPointF(start, 0), zero + QPointF(end, way * 4 * ink)).normalized()
+                )
+            for along, text in marks:
+                painter.drawLine(QLineF(along, 0, along, way * 6.5 * ink).translated(zero))
+                draw_label(
+                    painter, frame, theme, zero + QPointF(along, way * 14 * ink), text, size=11, halo=False
+                )
+    return card
+
+
+def _graduations(board: Board, unit: LengthUnit, longest: float, frame: Frame) -> list[tuple[float, str]]:
+    """Round lengths up to `longest` painter units: how far along each lies, and its label."""
+    each = board.scale.metres_per(unit) * frame.scale
+    least = min(longest, max(longest / 5, 40 * frame.ink)) / each
+    power = 10.0 ** math.floor(math.log10(least))
+    step = next(power * digit for digit in (1, 2, 5, 10) if power * digit >= least)
+    if step * each > longest:
+        step = max(power * digit for digit in (1, 2, 5) if power * digit <= least * 1.000001)
+    count = max(1, min(5, int(longest / each / step), int(longest / frame.ink / 40)))
+    symbol = {"metres": " m", "inches": "″", "centimetres": " cm"}[unit]
+    divisor, symbol = (1000, " km") if unit == "metres" and step >= 1000 else (1, symbol)
+    return [
+        (number * step * each, figure(number * step / divisor, 6) + symbol * (number == count))
+        for number in range(count + 1)
+    ]
+
+
+def paint_north_arrow(painter: QPainter, frame: Frame, theme: Theme) -> QRectF:
+    ink, colour = frame.ink, theme.colour("map.ink")
+    box = _in_corner(frame, QSizeF(28, 50), Qt.Corner.TopRightCorner)
+    with borrowed(painter):
+        painter.translate(box.center().x(), box.top())
+        painter.scale(ink, ink)
+        needle = polyline([(0, 17), (8.5, 47), (0, 40.5), (-8.5, 47)], True)
+        painter.strokePath(needle, pen(theme.colour("map.halo"), 4))
+        painter.fillPath(needle, theme.colour("map.card"))
+        painter.fillPath(polyline([(0, 17), (8.5, 47), (0, 40.5)], True), colour)
+        painter.strokePath(needle, pen(colour, 1.1))
+    draw_label(painter, frame, theme, QPointF(box.center().x(), box.top() + 8 * ink), "N", size=14, bold=True)
+    return box
+
+
+def _in_corner(frame: Frame, size: QSizeF, corner: Qt.Corner) -> QRectF:
+    margin = _MARGIN * frame.ink
+    box = QRectF(QPointF(margin, margin), size * frame.ink)
+    if corner in (Qt.Corner.TopRightCorner, Qt.Corner.BottomRightCorner):
+        box.moveRight(frame.width - margin)
+    if corner in (Qt.Corner.BottomLeftCorner, Qt.Corner.BottomRightCorner):
+        box.moveBottom(frame.height - margin)
+    return box
+
+
+def _paint_card(painter: QPainter, frame: Frame, theme: Theme, card: QRectF) -> None:
+    radius = 3 * frame.ink
+    with borrowed(painter):
+        painter.setBrush(theme.colour("map.shadow"))
+        painter.drawRoundedRect(card.translated(frame.ink, 2 * frame.ink), radius, radius)
+        painter.setBrush(theme.colour("map.card"))
+        painter.setPen(pen(theme.colour("map.card_edge"), 0.9 * frame.ink))
+        painter.drawRoundedRect(card, radius, radius)

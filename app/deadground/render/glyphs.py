@@ -1,0 +1,217 @@
+"""The little drawings that are repeated over terrain, and how they are stamped."""
+
+import functools
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QTransform
+
+from deadground.model.geometry import Floats
+from deadground.render.paths import path_of
+from deadground.render.pens import borrowed, pen
+from deadground.render.pieces import Scene
+from deadground.render.sprites import HALF, Sprite, in_pixels, make_sprite, pixels_of
+from deadground.render.theme import Theme
+
+VARIANTS = 4
+
+
+class Part(NamedTuple):
+    """One path of a glyph, with the theme keys of its fill and its line."""
+
+    path: QPainterPath
+    fill: str = ""
+    line: str = ""
+    width: float = 0.7
+
+
+Glyph = Callable[[int], list[Part]]
+
+
+def polyline(points: Sequence[tuple[float, float]], closed: bool = False) -> QPainterPath:
+    return path_of(points, [0], closed)
+
+
+def disc(x: float, y: float, radius: float) -> QPainterPath:
+    path = QPainterPath()
+    path.addEllipse(QPointF(x, y), radius, radius)
+    return path
+
+
+def star(points: int, outer: Sequence[float], inner: float, turn: float = 0) -> QPainterPath:
+    corners = []
+    for step in range(2 * points):
+        tip = _polar(inner if step % 2 else outer[step // 2 % len(outer)], turn + step * math.pi / points)
+        corners.append((tip.x(), tip.y()))
+    return polyline(corners, closed=True)
+
+
+def _polar(radius: float, angle: float) -> QPointF:
+    return QPointF(radius * math.sin(angle), -radius * math.cos(angle))
+
+
+def _lobed(radius: float, lobes: int, turn: float) -> QPainterPath:
+    step = 2 * math.pi / lobes
+    path = QPainterPath(_polar(radius * 0.86, turn))
+    for lobe in range(lobes):
+        start = turn + lobe * step
+        path.cubicTo(
+            _polar(radius * 1.12, start + 0.15 * step),
+            _polar(radius * 1.12, start + 0.85 * step),
+            _polar(radius * 0.86, start + step),
+        )
+    path.closeSubpath()
+    return path
+
+
+def crown(variant: int) -> list[Part]:
+    radius = (4.7, 4.0, 5.2, 4.4)[variant]
+    leaves = _lobed(radius, 7, variant)
+    return [
+        Part(leaves.translated(0.9, 1.1), "woods.shadow"),
+        Part(leaves, "woods.symbol", "woods.dark", 0.65),
+        Part(_lobed(radius * 0.52, 5, variant).translated(-radius * 0.2, -radius * 0.22), "woods.light"),
+    ]
+
+
+def conifer(variant: int) -> list[Part]:
+    size = (1, 0.88, 1.08, 0.95)[variant]
+    side = [
+        (0, -5.6),
+        (1.9, -1.9),
+        (1, -1.9),
+        (2.7, 1.1),
+        (1.6, 1.1),
+        (3.5, 3.9),
+        (0.5, 3.9),
+        (0.5, 5.4),
+        (0, 5.4),
+    ]
+    right = [(x * size, y * size) for x, y in side]
+    whole = right + [(-x, y) for x, y in right[-2:0:-1]]
+    return [Part(polyline(whole, True), "forest.symbol"), Part(polyline(right, True), "forest.dark")]
+
+
+def palm(variant: int) -> list[Part]:
+    trunk = QPainterPath(QPointF(-1, 6.2))
+    trunk.quadTo(-1, 1.5, 0.3, -2)
+    fronds = QPainterPath()
+    for x, y, bow in (
+        (-6, 2.8, 3.2),
+        (-5.6, -2, 2.5),
+        (-1.2, -4.8, 1.5),
+        (4.6, -3.2, -2.3),
+        (6.2, 1.6, -3.2),
+    ):
+        tip, bulge = QPointF(x, y), QPointF(-y, x) * (bow / math.hypot(x, y))
+        fronds.moveTo(0, 0)
+        fronds.quadTo(tip / 2 + bulge * 1.15, tip)
+        fronds.quadTo(tip / 2 - bulge * 0.05, QPointF())
+    size = (1, 0.9, 0.88, 1.04)[variant]
+    pose = QTransform.fromScale(-size if variant % 2 else size, size)
+    return [
+        Part(pose.map(trunk), line="jungle.dark", width=1.05),
+        Part(pose.map(fronds.translated(0.3, -2)), "jungle.symbol"),
+    ]
+
+
+def block(variant: int) -> list[Part]:
+    corners = (
+        [(-3.4, -2), (3.4, -2), (3.4, 2), (-3.4, 2)],
+        [(-3.2, -2.8), (3.2, -2.8), (3.2, 0), (-0.4, 0), (-0.4, 2.8), (-3.2, 2.8)],
+        [(-2.2, -2.2), (2.2, -2.2), (2.2, 2.2), (-2.2, 2.2)],
+        [(-1.8, -3), (1.8, -3), (1.8, 3), (-1.8, 3)],
+    )[variant]
+    return [Part(polyline(corners, True), "built-up.symbol")]
+
+
+def ripple(variant: int) -> list[Part]:
+    crests = 2 + variant % 2
+    path = QPainterPath(QPointF(-2 * crests, 0))
+    for crest in range(crests):
+        path.quadTo(4 * crest - 2 * crests + 2, 2.2, 4 * crest - 2 * crests + 4, 0)
+    return [Part(path, line="water.line")]
+
+
+def sparkle(variant: int) -> list[Part]:
+    return [Part(star(4, [(4.6, 3.2)[variant % 2]], 1), "light.line")]
+
+
+def burst(variant: int) -> list[Part]:
+    return [Part(star(8, [5.8, 4.2, 5.2, 3.9], 2.1, variant * 0.9), "barrage.symbol", "barrage.line")]
+
+
+def bush(variant: int) -> list[Part]:
+    radius, x, y = ((2.1, 0.3, -0.2), (1.7, -0.3, 0.3), (2.4, 0, 0.2), (1.9, -0.2, -0.3))[variant]
+    return [
+        Part(disc(x, y, radius), "hedge.fill"),
+        Part(disc(x - 0.4, y - 0.5, radius * 0.36), "hedge.light"),
+    ]
+
+
+def thicket(variant: int) -> list[Part]:
+    radius = (3.5, 3, 3.9, 3.2)[variant]
+    return [
+        Part(_lobed(radius, 6, variant), "bocage.fill"),
+        Part(disc(-0.5, -0.6, radius * 0.36), "bocage.light"),
+    ]
+
+
+def curl(variant: int) -> list[Part]:
+    path = QPainterPath(QPointF(-6, 2))
+    path.cubicTo(-7, -2, -2.8, -3.2, -1.6, -1.2)
+    path.cubicTo(-1.4, -5.6, 6, -5, 5.2, 0)
+    path.cubicTo(4.8, 2, 2, 2, 2, 0)
+    size = (1, 0.85, 0.8, 1.1)[variant]
+    return [
+        Part(
+            QTransform.fromScale(-size if variant % 2 else size, size).map(path), line="smoke.line", width=0.6
+        )
+    ]
+
+
+def stamp(painter: QPainter, scene: Scene, glyph: Glyph, at: Floats, luck: Floats) -> None:
+    """Draw a glyph at each map point. Its `luck`, from 0 to 1, picks its variant."""
+    size = scene.growth * scene.frame.ink
+    variants = (luck * VARIANTS).astype(int)
+    centres = scene.in_view(at)
+    if pixels := pixels_of(painter, scene.frame):
+        sprites = [_sprite(glyph, variant, scene.theme, size * pixels.ratio) for variant in range(VARIANTS)]
+        corners = np.floor(centres * pixels.ratio + (pixels.left + HALF, pixels.top + HALF)).astype(int)
+        with in_pixels(painter):
+            for (x, y), variant in zip(corners.tolist(), variants.tolist(), strict=True):
+                image, left, top = sprites[variant]
+                painter.drawImage(x + left, y + top, image)
+        return
+    # One path for each part of all the glyphs keeps a vector file small.
+    with borrowed(painter):
+        painter.scale(size, size)
+        for parts in zip(*map(glyph, range(VARIANTS)), strict=True):
+            together = QPainterPath()
+            together.setFillRule(Qt.FillRule.WindingFill)
+            for (x, y), variant in zip((centres / size).tolist(), variants.tolist(), strict=True):
+                together.addPath(parts[variant].path.translated(x, y))
+            _draw(painter, scene.theme, parts[0]._replace(path=together))
+
+
+def _draw(painter: QPainter, theme: Theme, part: Part) -> None:
+    painter.setBrush(theme.colour(part.fill) if part.fill else Qt.BrushStyle.NoBrush)
+    painter.setPen(pen(theme.colour(part.line), part.width) if part.line else Qt.PenStyle.NoPen)
+    painter.drawPath(part.path)
+
+
+@functools.lru_cache(maxsize=512)
+def _sprite(glyph: Glyph, variant: int, theme: Theme, zoom: float) -> Sprite:
+    parts = glyph(variant)
+    box = QRectF()
+    for part in parts:
+        box |= part.path.boundingRect().adjusted(-0.5, -0.5, 0.5, 0.5)
+
+    def draw(painter: QPainter) -> None:
+        for part in parts:
+            _draw(painter, theme, part)
+
+    return make_sprite(box, zoom, draw)

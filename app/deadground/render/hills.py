@@ -1,0 +1,92 @@
+"""Hills and hollows: stepped tints, outlines, shadows and level numbers."""
+
+import itertools
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter, QPainterPath
+from shapely import affinity
+
+from deadground.render.paths import shape_path, strokes_path
+from deadground.render.pens import pen
+from deadground.render.pieces import Piece, Scene
+from deadground.render.spacing import legs_of, stations
+from deadground.render.text import Lettering, draw_lettering
+from deadground.render.theme import with_alpha
+
+# Light falls from the top left. Sizes are painter units at ink 1.
+_SHADOW_STEPS = (1.2, 2.4, 3.8)
+_SHADOW_SLANT = 0.75
+_LINE = 0.75
+_TICK, _TICK_STEP = 4.0, 9.0
+_NUMBER_STEP = 900
+_SHORTEST_NUMBERED = 110
+_TINT_OVER_PICTURE = 0.22
+
+
+def paint_hills(painter: QPainter, scene: Scene) -> None:
+    # Any hill wins over a hollow, and a deeper hollow over a shallower one.
+    ordered = sorted(
+        scene.of("contour"), key=lambda piece: (piece.terrain.level >= 0, abs(piece.terrain.level))
+    )
+    for level, group in itertools.groupby(ordered, key=lambda piece: piece.terrain.level):
+        _paint_level(painter, scene, level, list(group))
+
+
+def _paint_level(painter: QPainter, scene: Scene, level: int, pieces: list[Piece]) -> None:
+    theme, ink = scene.theme, scene.frame.ink
+    paths = [scene.path(piece) for piece in pieces]
+    tint, line, shadow = (
+        theme.level_colour(level),
+        theme.colour("contour.line"),
+        theme.colour("contour.shadow"),
+    )
+    if scene.over_picture:
+        painter.setBrush(with_alpha(tint, _TINT_OVER_PICTURE))
+        painter.setPen(pen(line, 1.2 * ink))
+        for path in paths:
+            painter.drawPath(path)
+    else:
+        for path, step in itertools.product(paths, _SHADOW_STEPS if level > 0 else ()):
+            painter.fillPath(path.translated(step * _SHADOW_SLANT * ink, step * ink), shadow)
+        # The tint hides the inner half of each line, and all of it where two pieces of a level overlap.
+        outline = pen(line, 2 * _LINE * ink)
+        for path in paths:
+            painter.strokePath(path, outline)
+        for path in paths:
+            painter.fillPath(path, tint)
+    if level < 0:
+        for piece in pieces:
+            for rim in _shaded_rims(scene, piece):
+                painter.fillPath(scene.transform.map(rim), shadow)
+        ticks = stations(scene.legs(pieces), _TICK_STEP * scene.dot, scene.window)
+        ends = np.stack([ticks.at, ticks.at + ticks.across * _TICK * scene.dot], axis=1)
+        painter.strokePath(strokes_path(scene.in_view(ends)), pen(line, 1.05 * ink, flat=True))
+
+
+def _shaded_rims(scene: Scene, hollow: Piece) -> list[QPainterPath]:
+    def make() -> list[QPainterPath]:
+        shape = hollow.terrain.shape
+        steps = (step * scene.dot for step in _SHADOW_STEPS)
+        return [shape_path(shape - affinity.translate(shape, step * _SHADOW_SLANT, step)) for step in steps]
+
+    return hollow.kept("rims", scene.dot, make)
+
+
+def paint_levels(painter: QPainter, scene: Scene) -> None:
+    """Each contour's level, on its line."""
+    colour = scene.theme.colour("contour.number")
+    for piece in scene.of("contour"):
+        level = piece.terrain.level
+        number = Lettering(str(level).replace("-", "−"), 10, bold=True)
+        middle = QPointF(number.width, number.height) * scene.frame.ink / 2
+        halo = scene.theme.level_colour(level)
+        for line in piece.lines:
+            if np.ptp(line, axis=0).sum() * 2 < _SHORTEST_NUMBERED * scene.dot:
+                continue
+            legs = legs_of([line])
+            length = legs[-1, 5]
+            step = length / max(1, round(length / scene.dot / _NUMBER_STEP))
+            # Each level starts elsewhere, so that the numbers of a steep slope do not pile up.
+            for x, y in scene.in_view(stations(legs, step, scene.window, (0.1 + level * 0.382) % 1).at):
+                draw_lettering(painter, scene.frame, QPointF(x, y) - middle, number, colour, halo)

@@ -1,0 +1,109 @@
+"""Terrain that runs in lines: roads, rivers (with the water they join), hedges, walls and trenches."""
+
+import numpy as np
+from PySide6.QtGui import QPainter, QPen
+
+from deadground.render import glyphs
+from deadground.render.areas import scatter
+from deadground.render.paths import path_of, strokes_path
+from deadground.render.pens import pen
+from deadground.render.pieces import Piece, Scene
+from deadground.render.spacing import chances, stations
+
+# The metres taken where a piece gives no width. The rest are painter units at ink 1.
+_USUAL_WIDTH = {"road": 6.0, "river": 12.0}
+_NARROWEST = {"road": 3.0, "river": 2.6}
+_WIDEST_USUAL = 56
+_BANK = 0.85
+
+
+def _width(scene: Scene, piece: Piece) -> float:
+    """In painter units."""
+    kind, given = piece.terrain.kind, piece.terrain.width
+    metres = min(_USUAL_WIDTH[kind], _WIDEST_USUAL * scene.dot) if given is None else given
+    return max(metres, _NARROWEST[kind] * scene.dot) * scene.frame.scale
+
+
+def paint_roads(painter: QPainter, scene: Scene) -> None:
+    """Every verge goes down before any surface, so that junctions are open."""
+    roads = [(scene.path(piece), _width(scene, piece)) for piece in scene.of("road")]
+    verge, surface = scene.theme.colour("road.line"), scene.theme.colour("road.fill")
+    for path, width in roads:
+        painter.strokePath(path, pen(verge, width + 2 * _BANK * scene.frame.ink))
+    for path, width in roads:
+        painter.strokePath(path, pen(surface, width))
+
+
+def paint_waters(painter: QPainter, scene: Scene) -> None:
+    """Every bank goes down before any water, so that rivers run into lakes and each other."""
+    theme, banks = scene.theme, 2 * _BANK * scene.frame.ink
+    rivers = [(scene.path(piece), _width(scene, piece)) for piece in scene.of("river")]
+    lakes = [scene.path(piece) for piece in scene.of("water")]
+    for path, width in rivers:
+        painter.strokePath(path, pen(theme.colour("river.line"), width + banks))
+    for path in lakes:
+        painter.strokePath(path, pen(theme.colour("water.line"), banks))
+    for path in lakes:
+        painter.fillPath(path, theme.colour("water.fill"))
+    for path, width in rivers:
+        painter.strokePath(path, pen(theme.colour("river.fill"), width))
+    scatter(painter, scene, "water")
+
+
+def _stroke_all(painter: QPainter, scene: Scene, kind: str, *pens: QPen) -> None:
+    paths = [scene.path(piece) for piece in scene.of(kind)]
+    for stroke in pens:
+        for path in paths:
+            painter.strokePath(path, stroke)
+
+
+def _plant(painter: QPainter, scene: Scene, kind: str, glyph: glyphs.Glyph, step: float) -> None:
+    window = scene.frame.reach(6 * scene.growth)
+    bushes = stations(scene.legs(scene.of(kind)), step * scene.growth * scene.dot, window)
+    glyphs.stamp(painter, scene, glyph, bushes.at, chances(bushes.number)[:, 0])
+
+
+def paint_hedges(painter: QPainter, scene: Scene) -> None:
+    size = scene.growth * scene.frame.ink
+    _stroke_all(painter, scene, "hedge", pen(scene.theme.colour("hedge.fill"), 1.2 * size))
+    _plant(painter, scene, "hedge", glyphs.bush, 3.7)
+
+
+def paint_bocage(painter: QPainter, scene: Scene) -> None:
+    """A heavy hedge on an earth bank."""
+    theme, size = scene.theme, scene.growth * scene.frame.ink
+    bank, growth = pen(theme.colour("bocage.bank"), 8 * size), pen(theme.colour("bocage.fill"), 3 * size)
+    _stroke_all(painter, scene, "bocage", bank, growth)
+    _plant(painter, scene, "bocage", glyphs.thicket, 5.6)
+
+
+def paint_walls(painter: QPainter, scene: Scene) -> None:
+    """A course of stones."""
+    theme, size = scene.theme, scene.growth * scene.frame.ink
+    line, stone, edges = theme.colour("wall.line"), 1.9 * size, 1.9 * scene.frame.ink
+    _stroke_all(
+        painter,
+        scene,
+        "wall",
+        pen(line, stone + edges, sharp=True),
+        pen(theme.colour("wall.fill"), stone, sharp=True),
+    )
+    joints = stations(scene.legs(scene.of("wall")), 5 * scene.growth * scene.dot, scene.window)
+    reach = joints.across * (stone + edges / 2) / 2 / scene.frame.scale
+    ends = np.stack([joints.at - reach, joints.at + reach], axis=1)
+    painter.strokePath(strokes_path(scene.in_view(ends)), pen(line, 1.05 * scene.frame.ink, flat=True))
+
+
+def paint_trenches(painter: QPainter, scene: Scene) -> None:
+    """Bays and traverses, on a band of spoil."""
+    theme, size = scene.theme, scene.growth * scene.frame.ink
+    metres = scene.growth * scene.dot
+    _stroke_all(painter, scene, "trench", pen(theme.colour("trench.fill"), 7.5 * size))
+    for piece in scene.of("trench"):
+        turns = stations(piece.legs, 5 * metres, scene.window, phase=0)
+        side = turns.across * np.where(turns.number % 2, 1.9, -1.9)[:, None] * metres
+        corners = np.stack([turns.at - side, turns.at + side], axis=1)
+        # The line breaks where it leaves the window.
+        starts = np.flatnonzero(np.diff(turns.number, prepend=-2) != 1) * 2
+        path = path_of(scene.in_view(corners), starts, closed=False)
+        painter.strokePath(path, pen(theme.colour("trench.line"), 1.3 * size, sharp=True))

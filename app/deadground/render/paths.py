@@ -1,0 +1,79 @@
+"""Turns arrays and shapely geometry into painter paths, in bulk."""
+
+import struct
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QByteArray, QDataStream, QIODevice
+from PySide6.QtGui import QPainterPath
+from shapely.geometry.base import BaseGeometry
+
+from deadground.model.geometry import Floats
+
+# How QDataStream holds one element of a path.
+_ELEMENT = np.dtype([("type", ">i4"), ("at", ">f8", 2)])
+_MOVE, _LINE = 0, 1
+
+
+def path_of(points: ArrayLike, starts: ArrayLike, closed: bool = True) -> QPainterPath:
+    """An even-odd path through `points`, with a new ring or line at each index in `starts`."""
+    corners = np.asarray(points, dtype=float).reshape(-1, 2)
+    firsts = np.asarray(starts, dtype=np.intp)
+    firsts = firsts[np.diff(firsts, append=len(corners)) > 0]
+    path = QPainterPath()
+    if not len(firsts):
+        return path
+    if closed:
+        corners = np.insert(corners, np.append(firsts[1:], len(corners)), corners[firsts], axis=0)
+        firsts = firsts + np.arange(len(firsts))
+    elements = np.empty(len(corners), _ELEMENT)
+    elements["at"] = corners
+    elements["type"] = _LINE
+    elements["type"][firsts] = _MOVE
+    data = QByteArray(
+        struct.pack(">i", len(elements)) + elements.tobytes() + struct.pack(">ii", firsts[-1], 0)
+    )
+    QDataStream(data) >> path
+    return path
+
+
+def strokes_path(strokes: Floats) -> QPainterPath:
+    """Separate open lines, from an array shaped (lines, points in each, 2)."""
+    count, each, _ = strokes.shape
+    return path_of(strokes, np.arange(count) * each, closed=False)
+
+
+def lines_of(shape: BaseGeometry) -> list[Floats]:
+    """The coordinates of each ring and line in any geometry. A ring repeats its first point."""
+    if shape.is_empty:
+        return []
+    if isinstance(shape, shapely.Polygon):
+        rings = shapely.get_rings(shape) if shapely.get_num_interior_rings(shape) else [shape]
+        return [shapely.get_coordinates(ring) for ring in rings]
+    if isinstance(shape, shapely.LineString):
+        return [shapely.get_coordinates(shape)]
+    return [line for part in getattr(shape, "geoms", ()) for line in lines_of(part)]
+
+
+def lines_path(lines: list[Floats]) -> QPainterPath:
+    """One path of all these lines. Those that end where they start are closed."""
+    if not lines:
+        return QPainterPath()
+    return path_of(np.concatenate(lines), np.cumsum([0, *map(len, lines[:-1])]), closed=False)
+
+
+def shape_path(shape: BaseGeometry) -> QPainterPath:
+    """The areas and lines of any geometry, in its own coordinates."""
+    return lines_path(lines_of(shape))
+
+
+def rings_of(path: QPainterPath) -> list[Floats]:
+    """A path's outlines with curves flattened, each closed by a repeat of its first point."""
+    rings = []
+    for polygon in path.toSubpathPolygons():
+        data = QByteArray()
+        QDataStream(data, QIODevice.OpenModeFlag.WriteOnly) << polygon
+        ring = np.frombuffer(data.data(), ">f8", offset=4).reshape(-1, 2).astype(float)
+        rings.append(np.concatenate([ring, ring[:1]]))
+    return rings

@@ -1,0 +1,164 @@
+"""Terrain made ready to paint: what each piece keeps between pictures, and which pieces are in view."""
+
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+import numpy as np
+import shapely
+from PySide6.QtGui import QPainterPath, QTransform
+from shapely.geometry.base import BaseGeometry
+
+from deadground.model.board import Board
+from deadground.model.geometry import Floats
+from deadground.model.records import Point
+from deadground.model.terrain import Terrain
+from deadground.render.frame import Bounds, Frame
+from deadground.render.paths import lines_of, lines_path, shape_path
+from deadground.render.spacing import legs_of
+from deadground.render.theme import Theme
+
+# The most that a piece's ink reaches beyond its bounds and its width, in painter units at ink 1.
+SPILL = 96
+# A piece that runs further than this beyond the frame, in painter units, is cut down before it is painted.
+_OVERHANG = 4000
+
+T = TypeVar("T")
+
+
+class Piece:
+    """One piece of terrain, and what has been worked out for painting it. All is in map metres."""
+
+    def __init__(self, terrain: Terrain) -> None:
+        self.terrain = terrain
+        self.bounds = left, top, right, bottom = terrain.bounds
+        self.extent = max(right - left, bottom - top)
+        self._kept: dict[str, tuple[Hashable, Any]] = {}
+
+    @cached_property
+    def is_sliver(self) -> bool:
+        return not self.terrain.is_line and self.terrain.shape.is_empty
+
+    @cached_property
+    def lines(self) -> list[Floats]:
+        """Its line or its rings. Ground lies to the right of a ring."""
+        if self.terrain.is_line or self.is_sliver:
+            return [np.array(self.terrain.points)]
+        return lines_of(shapely.orient_polygons(self.terrain.shape))
+
+    @cached_property
+    def path(self) -> QPainterPath:
+        return lines_path(self.lines)
+
+    @cached_property
+    def legs(self) -> Floats:
+        return legs_of(self.lines)
+
+    @cached_property
+    def heart(self) -> Point:
+        """The middle of an area's widest part."""
+        if self.is_sliver:
+            return self.terrain.points[0]
+        shape = self.terrain.shape
+        circle = shapely.maximum_inscribed_circle(shape, self.extent / 100)
+        # A long, even shape has many widest places, and its centre is the best of them.
+        is_roomy = (
+            shape.contains(shape.centroid) and shape.boundary.distance(shape.centroid) > 0.75 * circle.length
+        )
+        x, y = shapely.get_coordinates(shape.centroid if is_roomy else circle)[0]
+        return x, y
+
+    def kept(self, name: str, key: Hashable, make: Callable[[], T]) -> T:
+        """What `make` gives, remembered under `name` until `key` changes."""
+        if name not in self._kept or self._kept[name][0] != key:
+            self._kept[name] = key, make()
+        return cast(T, self._kept[name][1])
+
+    def inset(self, metres: float) -> BaseGeometry:
+        """The part of an area at least that far from its edge, prepared for point tests."""
+
+        def make() -> BaseGeometry:
+            core = self.terrain.shape.simplify(metres / 8).buffer(-metres, quad_segs=2)
+            shapely.prepare(core)
+            return core
+
+        return self.kept("inset", metres, make)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What every terrain painter works from: the pieces in view, by kind."""
+
+    frame: Frame
+    board: Board
+    theme: Theme
+    pieces: dict[str, list[Piece]]
+    over_picture: bool = False
+    is_sample: bool = False
+
+    @cached_property
+    def transform(self) -> QTransform:
+        return self.frame.transform
+
+    @cached_property
+    def window(self) -> Bounds:
+        """The ground whose ink can reach the frame."""
+        return self.frame.reach(SPILL)
+
+    @cached_property
+    def dot(self) -> float:
+        """The metres under one painter unit at ink 1."""
+        return self.frame.ink / self.frame.scale
+
+    @cached_property
+    def growth(self) -> float:
+        """How much symbols are enlarged: gently with the zoom, in steps so that their sprites are reused."""
+        return min(max(round((2 / self.dot) ** 0.24 * 10) / 10, 0.8), 2.2)
+
+    def of(self, *kinds: str) -> list[Piece]:
+        return [piece for kind in kinds for piece in self.pieces.get(kind, ())]
+
+    def in_view(self, points: Floats) -> Floats:
+        return (points - (self.frame.left, self.frame.top)) * self.frame.scale
+
+    def path(self, piece: Piece) -> QPainterPath:
+        """The piece's outline in painter units."""
+        if piece.extent * self.frame.scale < _OVERHANG or piece.is_sliver:
+            return self.transform.map(piece.path)
+        window = self.frame.reach(SPILL + (piece.terrain.width or 0) / self.dot)
+        return self.transform.map(shape_path(shapely.clip_by_rect(piece.terrain.shape, *window)))
+
+    def legs(self, pieces: Iterable[Piece]) -> Floats:
+        return np.concatenate([np.empty((0, 6)), *(piece.legs for piece in pieces)])
+
+
+class _Index:
+    def __init__(self, terrain: tuple[Terrain, ...], known: dict[int, Piece]) -> None:
+        self.terrain = terrain
+        self.pieces = [known.get(id(piece)) or Piece(piece) for piece in terrain]
+        self.by_identity = dict(zip(map(id, terrain), self.pieces, strict=True))
+        self.bounds = np.array([piece.bounds for piece in self.pieces]).reshape(-1, 4)
+        self.bounds += np.array([piece.width or 0 for piece in terrain])[:, None] * (-1, -1, 1, 1)
+
+
+# Only the last few maps' pieces are kept. An edit shares all but the pieces that it changed.
+_recent: deque[_Index] = deque(maxlen=3)
+
+
+def pieces_within(board: Board, window: Bounds) -> dict[str, list[Piece]]:
+    """The pieces whose bounds and width meet the window, by kind and in file order."""
+    index = next((index for index in _recent if index.terrain is board.terrain), None)
+    if index is None:
+        known: dict[int, Piece] = {}
+        for earlier in _recent:
+            known |= earlier.by_identity
+        index = _Index(board.terrain, known)
+        _recent.append(index)
+    meets = (index.bounds[:, :2] <= window[2:]).all(axis=1) & (index.bounds[:, 2:] >= window[:2]).all(axis=1)
+    found: dict[str, list[Piece]] = {}
+    for number in np.flatnonzero(meets).tolist():
+        piece = index.pieces[number]
+        found.setdefault(piece.terrain.kind, []).append(piece)
+    return found

@@ -1,0 +1,127 @@
+"""Evenly spaced marks along lines and across areas.
+
+Each is anchored to the map and worked out only inside a window, so it costs the same at any zoom.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from deadground.model.geometry import Floats, Ints
+from deadground.render.frame import Bounds
+
+
+class Stations(NamedTuple):
+    """Places along lines: where, the unit direction there, and the count from the line's start."""
+
+    at: Floats
+    heading: Floats
+    number: Ints
+
+    @property
+    def across(self) -> Floats:
+        """The unit direction to the right of travel."""
+        return self.heading[:, ::-1] * (-1, 1)
+
+
+def legs_of(lines: Sequence[Floats]) -> Floats:
+    """A row for each straight leg: its start x and y, unit direction, and distances along its line."""
+    rows = [np.empty((0, 6))]
+    for line in lines:
+        steps = line[1:] - line[:-1]
+        lengths = np.hypot(steps[:, 0], steps[:, 1])
+        ends = lengths.cumsum()
+        legs = np.empty((len(steps), 6))
+        legs[:, :2], legs[:, 2:4] = line[:-1], steps / np.maximum(lengths, 1e-300)[:, None]
+        legs[:1, 4], legs[1:, 4], legs[:, 5] = 0, ends[:-1], ends
+        rows.append(legs[lengths > 0])
+    return np.concatenate(rows)
+
+
+def stations(legs: Floats, step: float, window: Bounds, phase: float = 0.5) -> Stations:
+    """A place every `step` along the legs, the first `phase` of a step from each line's start."""
+    legs, enter, leave = _within(legs, window)
+    leg, number = counted(np.ceil(enter / step - phase), np.ceil(leave / step - phase))
+    return Stations(_along(legs[leg], (number + phase) * step), legs[leg, 2:4], number)
+
+
+def dashes(legs: Floats, dash: float, gap: float, window: Bounds) -> Floats:
+    """The two ends of each dash. One that turns a corner comes in parts."""
+    legs, enter, leave = _within(legs, window)
+    step = dash + gap
+    leg, number = counted(np.floor((enter - dash) / step) + 1, np.ceil(leave / step))
+    start, end = np.maximum(number * step, enter[leg]), np.minimum(number * step + dash, leave[leg])
+    return np.stack([_along(legs[leg], start), _along(legs[leg], end)], axis=1)
+
+
+def parts_within(starts: Floats, ends: Floats, window: Bounds) -> Floats:
+    """The two ends of what lies inside the window of each straight line."""
+    lengths = np.hypot(*(ends - starts).T)[:, None]
+    legs, enter, leave = _within(np.hstack([starts, (ends - starts) / lengths, 0 * lengths, lengths]), window)
+    return np.stack([_along(legs, enter), _along(legs, leave)], axis=1)
+
+
+def rulings(rings: Sequence[Floats], angle: float, step: float, window: Bounds) -> Floats:
+    """The two ends of each stretch of parallel lines inside closed rings, by the even-odd rule.
+
+    The lines run `angle` radians clockwise from the x axis, half a step either side of the origin.
+    """
+    if not rings:
+        return np.empty((0, 2, 2))
+    cos, sin = math.cos(angle), math.sin(angle)
+    turn = np.array([[cos, -sin], [sin, cos]])
+    corners = np.array([(x, y) for x in window[::2] for y in window[1::2]]) @ turn
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    turned = [ring @ turn for ring in rings]
+    start = np.concatenate([ring[:-1] for ring in turned])
+    end = np.concatenate([ring[1:] for ring in turned])
+    heights = np.clip(np.sort([start[:, 1], end[:, 1]], axis=0), low[1], high[1])
+    edge, number = counted(*np.ceil(heights / step - 0.5))
+    start, end, down = start[edge], end[edge], (number + 0.5) * step
+    along = start[:, 0] + (down - start[:, 1]) / (end[:, 1] - start[:, 1]) * (end[:, 0] - start[:, 0])
+    order = np.lexsort((along, number))
+    spans = np.stack([np.clip(along, low[0], high[0]), down], axis=1)[order].reshape(-1, 2, 2)
+    return np.asarray(spans[spans[:, 1, 0] > spans[:, 0, 0]] @ turn.T)
+
+
+def lattice(window: Bounds, across: float, down: float, jitter: float) -> tuple[Floats, Floats]:
+    """Staggered rows of points, each nudged by up to `jitter` of a step, and a chance from 0 to 1 for each."""
+    left, top, right, bottom = window
+    columns = np.arange(math.floor(left / across) - 1, math.ceil(right / across) + 1)
+    rows = np.arange(math.floor(top / down), math.ceil(bottom / down) + 1)
+    column, row = np.tile(columns, len(rows)), np.repeat(rows, len(columns))
+    luck = chances(column * 73_856_093 + row * 19_349_663)
+    nudge = (luck[:, :2] * 2 - 1) * jitter
+    return (np.stack([column + row % 2 / 2, row], axis=1) + nudge) * (across, down), luck[:, 2]
+
+
+def chances(seeds: Ints) -> Floats:
+    """Four numbers from 0 to 1 for each seed, which look random and are always the same."""
+    bits = seeds.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+    for _ in range(2):
+        bits = (bits ^ (bits >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits ^= bits >> np.uint64(32)
+    return np.asarray(bits.astype("<u8").view("<u2").reshape(-1, 4) / 65536)
+
+
+def counted(first: Floats, stop: Floats) -> tuple[Ints, Ints]:
+    """Every whole number from each `first` up to its `stop`, as (which range, the number)."""
+    counts = np.maximum(stop - first, 0).astype(np.intp)
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return owner, np.arange(len(owner)) + (first.astype(np.intp) - counts.cumsum() + counts)[owner]
+
+
+def _along(legs: Floats, distance: Floats) -> Floats:
+    return legs[:, :2] + legs[:, 2:4] * (distance - legs[:, 4])[:, None]
+
+
+def _within(legs: Floats, window: Bounds) -> tuple[Floats, Floats, Floats]:
+    """The legs that cross the window, and the distances along their lines at which they enter and leave."""
+    heading = np.where(np.abs(legs[:, 2:4]) < 1e-12, 1e-12, legs[:, 2:4])
+    first, second = (window[:2] - legs[:, :2]) / heading, (window[2:] - legs[:, :2]) / heading
+    enter = legs[:, 4] + np.maximum(np.minimum(first, second).max(axis=1), 0)
+    leave = np.minimum(legs[:, 4] + np.maximum(first, second).min(axis=1), legs[:, 5])
+    crosses = enter < leave
+    return legs[crosses], enter[crosses], leave[crosses]

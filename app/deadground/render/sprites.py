@@ -1,0 +1,71 @@
+"""Small drawings kept as pixels at the screen's own resolution, to be stamped quickly."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter, QTransform
+
+from deadground.render.frame import Frame
+from deadground.render.pens import borrowed
+
+# Beyond this many pixels to a unit of ink, sprites cost more memory than they save time.
+_LARGEST_ZOOM = 6
+# Rounding at a hair under a half keeps round coordinates from flickering between two pixels.
+HALF = 0.4993
+
+
+class Sprite(NamedTuple):
+    """A picture, and where its top-left pixel lies from the drawing's origin."""
+
+    image: QImage
+    left: int
+    top: int
+
+
+class Pixels(NamedTuple):
+    """How painter units fall on a device's pixels."""
+
+    ratio: float
+    left: float
+    top: float
+
+    def of(self, x: float, y: float) -> tuple[int, int]:
+        return math.floor(x * self.ratio + self.left + HALF), math.floor(y * self.ratio + self.top + HALF)
+
+
+def pixels_of(painter: QPainter, frame: Frame) -> Pixels | None:
+    """The painter's pixel grid, or None where sprites are forbidden or would not be sharp."""
+    if frame.vector:
+        return None
+    device = painter.deviceTransform()
+    ratio = device.m11()
+    if device.isRotating() or ratio != device.m22() or not 0 < ratio * frame.ink <= _LARGEST_ZOOM:
+        return None
+    return Pixels(ratio, device.dx(), device.dy())
+
+
+@contextmanager
+def in_pixels(painter: QPainter) -> Iterator[None]:
+    """Paint in the device's own pixels."""
+    before = painter.worldTransform()
+    undo: QTransform = painter.deviceTransform().inverted()[0]
+    painter.setWorldTransform(undo * before)
+    try:
+        yield
+    finally:
+        painter.setWorldTransform(before)
+
+
+def make_sprite(box: QRectF, zoom: float, draw: Callable[[QPainter], None]) -> Sprite:
+    """What `draw` paints inside `box`, at `zoom` pixels to its unit."""
+    area = QTransform.fromScale(zoom, zoom).mapRect(box).toAlignedRect().adjusted(-1, -1, 1, 1)
+    image = QImage(area.size(), QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    with QPainter(image) as painter, borrowed(painter):
+        painter.translate(-area.left(), -area.top())
+        painter.scale(zoom, zoom)
+        draw(painter)
+    return Sprite(image, area.left(), area.top())

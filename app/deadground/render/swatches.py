@@ -1,0 +1,145 @@
+"""What a legend lists, and the little pictures beside its words."""
+
+import math
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import get_args
+
+import shapely
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from deadground.model.board import Board
+from deadground.model.terrain import KINDS, LINES, Kind, Terrain
+from deadground.model.units import Status, Unit
+from deadground.model.words import spoken
+from deadground.render.badges import draw_badge
+from deadground.render.frame import Frame
+from deadground.render.pens import borrowed
+from deadground.render.pieces import Piece, Scene, pieces_within
+from deadground.render.terrain import kind_painter
+from deadground.render.theme import Theme
+from deadground.render.units import Mark, paint_symbol
+
+# In painter units at ink 1.
+SWATCH_WIDTH, SWATCH_HEIGHT = 32.0, 17.0
+
+_KIND_NAMES = {"built-up": "Built-up area", "light": "Lit area"}
+_CONTACT_NAMES = {"seen": "Seen", "heard": "Heard only", "hidden": "Hidden"}
+_COVER_NAMES = {
+    "open": "In the open",
+    "cover": "In cover",
+    "hull-down": "Hull-down",
+    "turret-down": "Turret-down",
+}
+# Symbols in a swatch are drawn as at this many metres to a painter unit, where they are smallest.
+_METRES = 8.0
+
+
+@dataclass(frozen=True)
+class LegendEntry:
+    text: str
+    swatch: Callable[[QPainter, QRectF], None]
+
+
+def terrain_entries(
+    frame: Frame, board: Board, theme: Theme, hidden: Collection[str] = ()
+) -> list[LegendEntry]:
+    """An entry for each kind of terrain in the picture."""
+    view, pieces = shapely.box(*frame.bounds), pieces_within(board, frame.bounds)
+    samples: dict[str, Terrain] = {}
+    for kind in KINDS:
+        for piece in () if kind in hidden else pieces.get(kind, ()):
+            terrain = piece.terrain
+            text = _name(board, terrain)
+            if text not in samples and shapely.dwithin(terrain.shape, view, (terrain.width or 0) / 2):
+                samples[text] = _sample(kind, 2 if terrain.level >= 0 else -2, terrain.side)
+                if kind not in ("contour", "zone"):
+                    break
+    return [
+        LegendEntry(text, partial(_paint_sample, frame, board, theme, sample))
+        for text, sample in samples.items()
+    ]
+
+
+def _name(board: Board, terrain: Terrain) -> str:
+    if terrain.kind == "contour":
+        return "Hollow" if terrain.level < 0 else "Hill, with its level"
+    if terrain.kind == "zone":
+        return f"{board.side(terrain.side).name} deployment" if terrain.side else "Objective"
+    return _KIND_NAMES.get(terrain.kind, spoken(terrain.kind))
+
+
+def _sample(kind: Kind, level: int, side: str | None) -> Terrain:
+    width, height = SWATCH_WIDTH, SWATCH_HEIGHT
+    if kind in LINES:
+        wave = 2 if kind == "river" else 0
+        points = [
+            (3 + (width - 6) * step / 12, height / 2 + wave * math.sin(step * math.pi / 6))
+            for step in range(13)
+        ]
+    elif kind in ("contour", "smoke"):
+        angles = [step * math.pi / 12 for step in range(24)]
+        points = [(width / 2 + 14.5 * math.cos(angle), height / 2 + 7 * math.sin(angle)) for angle in angles]
+    else:
+        x, y = (6, 3) if kind == "building" else (1, 1)
+        points = [(x, y), (width - x, y), (width - x, height - y), (x, height - y)]
+    ring = tuple((x * _METRES, y * _METRES) for x, y in points)
+    return Terrain(id="sample", kind=kind, level=level, side=side, points=ring)
+
+
+def _paint_sample(
+    frame: Frame, board: Board, theme: Theme, sample: Terrain, painter: QPainter, box: QRectF
+) -> None:
+    ink = min(box.width() / SWATCH_WIDTH, box.height() / SWATCH_HEIGHT)
+    width, height = SWATCH_WIDTH * ink, SWATCH_HEIGHT * ink
+    small = replace(frame, left=0, top=0, scale=ink / _METRES, width=width, height=height, ink=ink)
+    with borrowed(painter):
+        painter.translate(box.center().x() - width / 2, box.center().y() - height / 2)
+        kind_painter(sample.kind)(
+            painter, Scene(small, board, theme, {sample.kind: [Piece(sample)]}, is_sample=True)
+        )
+
+
+def contact_entries(frame: Frame, board: Board, theme: Theme, marks: Mapping[str, Mark]) -> list[LegendEntry]:
+    """An entry for each contact and cover that a unit in the picture shows."""
+    shown = [marks[unit.id] for unit in _units_in(frame, board) if unit.id in marks]
+    used = {mark.contact for mark in shown} | {mark.cover for mark in shown}
+    names = _CONTACT_NAMES | _COVER_NAMES
+    return [
+        LegendEntry(text, partial(_paint_badge, theme, word)) for word, text in names.items() if word in used
+    ]
+
+
+def unit_entries(frame: Frame, board: Board, theme: Theme) -> list[LegendEntry]:
+    """An entry for each side's types of unit in the picture, and for each status."""
+    units = _units_in(frame, board)
+    entries = []
+    for side, unit_type in sorted({(unit.side, unit.type) for unit in units}):
+        sample = Unit(id="sample", side=side, type=unit_type, at=(0, 0), facing=90)
+        text = f"{board.side(side).name}: {'AFV' if unit_type == 'afv' else spoken(unit_type).lower()}"
+        entries.append(LegendEntry(text, partial(_paint_unit, board, theme, sample)))
+    used = {word for unit in units for word in unit.status}
+    return entries + [
+        LegendEntry(spoken(word), partial(_paint_badge, theme, word))
+        for word in get_args(Status)
+        if word in used
+    ]
+
+
+def _units_in(frame: Frame, board: Board) -> list[Unit]:
+    left, top, right, bottom = frame.bounds
+    return [unit for unit in board.units if left <= unit.at[0] <= right and top <= unit.at[1] <= bottom]
+
+
+def _paint_unit(board: Board, theme: Theme, unit: Unit, painter: QPainter, box: QRectF) -> None:
+    paint_symbol(painter, box.center(), board, unit, theme, Mark(), 0.66 * box.height() / SWATCH_HEIGHT)
+
+
+def _paint_badge(theme: Theme, word: str, painter: QPainter, box: QRectF) -> None:
+    size = 1.15 * box.height() / SWATCH_HEIGHT
+    with borrowed(painter):
+        painter.translate(box.center())
+        painter.scale(size, size)
+        draw_badge(painter, theme, word)

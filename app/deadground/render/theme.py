@@ -1,0 +1,96 @@
+"""The colours of a picture, read from `resources/themes`."""
+
+import functools
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtGui import QColor
+
+from deadground.bundled import RESOURCES, read_table
+from deadground.model.board import Board
+from deadground.model.words import choose
+
+DEFAULT_THEME = "colour"
+
+# Tints run through about two thirds of their ramp in this many levels, and never run out.
+_LEVELS_OF_RAMP = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Theme:
+    name: str
+    table: dict[str, Any]
+
+    @property
+    def monochrome(self) -> bool:
+        return bool(self.table["monochrome"])
+
+    def colour(self, key: str) -> QColor:
+        """The colour at `section.key`."""
+        section, _, name = key.partition(".")
+        return _parsed(self.table[section][name])
+
+    def terrain_colour(self, kind: str) -> QColor:
+        """The one opaque colour that stands for a kind of terrain."""
+        return with_alpha(self.colour(f"{kind}.fill"), 1)
+
+    def level_colour(self, level: int) -> QColor:
+        """The tint of the ground at a contour level."""
+        stops = [self.table["map"]["paper"], *self.table["contour"]["hills" if level > 0 else "hollows"]]
+        along = (1 - math.exp(-abs(level) / _LEVELS_OF_RAMP)) * (len(stops) - 1)
+        below = min(int(along), len(stops) - 2)
+        return mixed(_parsed(stops[below]), _parsed(stops[below + 1]), along - below)
+
+    def side_colour(self, board: Board, side_id: str) -> QColor:
+        """The side's own colour, else the one that its id names, else the next free one of the palette."""
+        named, palette = self.table["sides"]["named"], self.table["sides"]["palette"]
+        if self.monochrome:
+            return _parsed(palette[side_rank(board, side_id) % len(palette)])
+        chosen = {side: named.get(side.casefold()) for side in (*board.side_ids, side_id)}
+        chosen |= {side.id: side.colour for side in board.sides if side.colour}
+        if colour := chosen[side_id]:
+            return _parsed(colour)
+        free = [colour for colour in palette if colour not in chosen.values()] or palette
+        waiting = [side for side, colour in chosen.items() if not colour]
+        return _parsed(free[waiting.index(side_id) % len(free)])
+
+
+def side_rank(board: Board, side_id: str) -> int:
+    """Which frame shape a side takes. By custom blue has the first and red the second."""
+    sides = list(dict.fromkeys((*board.side_ids, side_id)))
+    by_word = {side.casefold(): side for side in sides}
+    for rank, word in enumerate(("blue", "red")):
+        if word in by_word:
+            sides.remove(by_word[word])
+            sides.insert(rank, by_word[word])
+    return sides.index(side_id)
+
+
+def theme_names() -> list[str]:
+    names = (path.stem for path in (RESOURCES / "themes").glob("*.toml"))
+    return sorted(names, key=lambda name: (name != DEFAULT_THEME, name))
+
+
+def load_theme(name: str) -> Theme:
+    return _loaded(choose(DEFAULT_THEME if name == "color" else name, theme_names(), "theme"))
+
+
+@functools.cache
+def _loaded(name: str) -> Theme:
+    return Theme(name, read_table("themes", f"{name}.toml"))
+
+
+def _parsed(text: str) -> QColor:
+    # Qt would read the alpha first.
+    return QColor(*bytes.fromhex(text[1:]))
+
+
+def with_alpha(colour: QColor, alpha: float) -> QColor:
+    return QColor(colour.red(), colour.green(), colour.blue(), round(alpha * 255))
+
+
+def mixed(first: QColor, second: QColor, share: float) -> QColor:
+    """`first`, moved that share of the way to `second`."""
+    channels = (QColor.red, QColor.green, QColor.blue, QColor.alpha)
+    return QColor(*(round(of(first) + (of(second) - of(first)) * share) for of in channels))

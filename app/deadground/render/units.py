@@ -1,0 +1,251 @@
+"""Paints units: their symbols, the selection and their labels."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from deadground.model.board import Board
+from deadground.model.units import Unit
+from deadground.render.frame import Bounds, Frame
+from deadground.render.pens import borrowed, pen
+from deadground.render.sprites import HALF, Pixels, Sprite, in_pixels, make_sprite, pixels_of
+from deadground.render.symbols import SYMBOL_RADIUS, Symbol
+from deadground.render.text import LabelSpace, Lettering, draw_lettering, lettering_sprite
+from deadground.render.theme import Theme, side_rank, with_alpha
+
+__all__ = ["SYMBOL_RADIUS", "Mark", "paint_symbol", "paint_units"]
+
+# In painter units at ink 1.
+_RING_RADIUS = 19
+_FURTHEST_INK = 60
+_WIDEST_LABEL = 140
+_LABEL_GAP = 1.5
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What is known of a unit in this picture."""
+
+    contact: Literal["seen", "heard", "hidden"] | None = None
+    cover: str | None = None
+    selected: bool = False
+
+
+_PLAIN = Mark()
+
+
+class _Look(NamedTuple):
+    """A unit as it is drawn. Boxes are in painter units, from its centre."""
+
+    unit: Unit
+    mark: Mark
+    side: tuple[int, int]
+    symbol: Symbol
+    body: Bounds
+    label: Lettering
+    label_places: tuple[Bounds, ...]
+    sprite: Sprite | None
+
+
+class _Wardrobe:
+    """The looks of the units last painted in one theme and size: between frames, few of them change."""
+
+    def __init__(self, theme: Theme, ink: float, ratio: float | None) -> None:
+        self.theme, self.ink, self.ratio = theme, ink, ratio
+        self.looks: dict[str, _Look] = {}
+
+    def make(self, unit: Unit, mark: Mark, side: tuple[int, int]) -> _Look:
+        symbol, ink = _symbol(unit, self.theme, mark, side), self.ink
+        box = symbol.body()
+        left, top, right, bottom = box.left(), box.top(), box.right(), box.bottom()
+        if mark.selected:
+            left, top = min(left, -_RING_RADIUS), min(top, -_RING_RADIUS)
+            right, bottom = max(right, _RING_RADIUS), max(bottom, _RING_RADIUS)
+        label = Lettering(unit.label, 12, bold=mark.selected).elided(_WIDEST_LABEL)
+        width, height = label.width, label.height
+        below, above = bottom + _LABEL_GAP, top - _LABEL_GAP - height
+        after, before = right + _LABEL_GAP, left - _LABEL_GAP - width
+        corners = (
+            *((-width / 2, below), (after, -height / 2), (before, -height / 2), (-width / 2, above)),
+            *((after, 4), (after, -4 - height), (before, 4), (before, -4 - height)),
+        )
+        places = tuple((x * ink, y * ink, (x + width) * ink, (y + height) * ink) for x, y in corners)
+        sprite = None if self.ratio is None else _sprite(symbol, ink * self.ratio)
+        return _Look(
+            unit,
+            mark,
+            side,
+            symbol,
+            (left * ink, top * ink, right * ink, bottom * ink),
+            label,
+            places,
+            sprite,
+        )
+
+
+_wardrobe = functools.lru_cache(maxsize=4)(_Wardrobe)
+_Placed = tuple[float, float, _Look]
+
+
+def paint_units(
+    painter: QPainter,
+    frame: Frame,
+    board: Board,
+    theme: Theme,
+    marks: Mapping[str, Mark],
+    *,
+    units: Sequence[Unit] | None = None,
+    labels: bool = True,
+    space: LabelSpace | None = None,
+) -> None:
+    """Paint the map's units, or `units` instead. A label with no free place in `space` is left out."""
+    pixels = pixels_of(painter, frame)
+    wardrobe = _wardrobe(theme, frame.ink, pixels.ratio if pixels else None)
+    placed = _in_view(frame, board, wardrobe, marks, board.units if units is None else units)
+    with borrowed(painter):
+        for x, y, look in placed:
+            if look.mark.selected:
+                _paint_selection(painter, theme, QPointF(x, y), frame.ink, look.unit.radius * frame.scale)
+        if pixels:
+            _stamp(painter, pixels, [(x, y, look.sprite) for x, y, look in placed if look.sprite])
+        else:
+            for x, y, look in placed:
+                _draw(painter, QPointF(x, y), look.symbol, frame.ink)
+        if labels or space is not None:
+            space = LabelSpace() if space is None else space
+            for x, y, look in placed:
+                left, top, right, bottom = look.body
+                space.take(x + left, y + top, x + right, y + bottom)
+            if labels:
+                _paint_labels(painter, frame, theme, pixels, _place_labels(frame, space, placed))
+
+
+def paint_symbol(
+    painter: QPainter,
+    centre: QPointF,
+    board: Board,
+    unit: Unit,
+    theme: Theme,
+    mark: Mark = _PLAIN,
+    ink: float = 1,
+) -> None:
+    """One unit's symbol as vectors, with no label or footprint."""
+    with borrowed(painter):
+        if mark.selected:
+            _paint_selection(painter, theme, centre, ink, 0)
+        _draw(painter, centre, _symbol(unit, theme, mark, _side(board, theme, unit.side)), ink)
+
+
+def _in_view(
+    frame: Frame, board: Board, wardrobe: _Wardrobe, marks: Mapping[str, Mark], units: Sequence[Unit]
+) -> list[_Placed]:
+    """Where each unit in the frame lies, and its look. Selected ones come last, to lie on top."""
+    left, top, right, bottom = frame.reach(_FURTHEST_INK)
+    sides: dict[str, tuple[int, int]] = {}
+    plain: list[_Placed] = []
+    selected: list[_Placed] = []
+    looks = wardrobe.looks
+    if len(looks) > 2 * len(board.units) + len(units):
+        looks.clear()
+    for unit in units:
+        x, y = unit.at
+        mark = marks.get(unit.id, _PLAIN)
+        reach = unit.radius if mark.selected else 0
+        if not (left - reach < x < right + reach and top - reach < y < bottom + reach):
+            continue
+        if (side := sides.get(unit.side)) is None:
+            side = sides[unit.side] = _side(board, wardrobe.theme, unit.side)
+        look = looks.get(unit.id)
+        if (
+            look is None
+            or look.unit is not unit
+            or look.side != side
+            or (look.mark is not mark and look.mark != mark)
+        ):
+            look = looks[unit.id] = wardrobe.make(unit, mark, side)
+        (selected if mark.selected else plain).append(
+            ((x - frame.left) * frame.scale, (y - frame.top) * frame.scale, look)
+        )
+    return plain + selected
+
+
+def _side(board: Board, theme: Theme, side_id: str) -> tuple[int, int]:
+    return theme.side_colour(board, side_id).rgba(), side_rank(board, side_id)
+
+
+def _symbol(unit: Unit, theme: Theme, mark: Mark, side: tuple[int, int]) -> Symbol:
+    turret = round(unit.turret_bearing) % 360 if unit.type == "afv" else None
+    badges = tuple(dict.fromkeys(word for word in (mark.contact, mark.cover, *unit.status) if word))
+    return Symbol(
+        theme, unit.type, *side, round(unit.facing) % 360, turret, unit.movement, mark.contact, badges
+    )
+
+
+@functools.lru_cache(maxsize=1024)
+def _sprite(symbol: Symbol, zoom: float) -> Sprite:
+    return make_sprite(symbol.body().adjusted(-2, -2, 2, 2), zoom, symbol.draw)
+
+
+def _draw(painter: QPainter, centre: QPointF, symbol: Symbol, ink: float) -> None:
+    with borrowed(painter):
+        painter.translate(centre)
+        painter.scale(ink, ink)
+        symbol.draw(painter)
+
+
+def _stamp(painter: QPainter, pixels: Pixels, sprites: list[tuple[float, float, Sprite]]) -> None:
+    ratio, across, down = pixels.ratio, pixels.left + HALF, pixels.top + HALF
+    with in_pixels(painter):
+        for x, y, (image, left, top) in sprites:
+            painter.drawImage(QPointF((x * ratio + across) // 1 + left, (y * ratio + down) // 1 + top), image)
+
+
+def _paint_selection(painter: QPainter, theme: Theme, centre: QPointF, ink: float, footprint: float) -> None:
+    colour, ring = theme.colour("overlay.selection"), _RING_RADIUS * ink
+    with borrowed(painter):
+        painter.setBrush(with_alpha(theme.colour("map.halo"), 0.45))
+        painter.setPen(pen(theme.colour("map.halo"), 4.4 * ink))
+        painter.drawEllipse(centre, ring, ring)
+    with borrowed(painter):
+        painter.setPen(pen(colour, 2 * ink))
+        painter.drawEllipse(centre, ring, ring)
+        if footprint:
+            painter.setBrush(with_alpha(colour, 0.16))
+            painter.setPen(pen(colour, ink))
+            painter.drawEllipse(centre, footprint, footprint)
+
+
+def _place_labels(frame: Frame, space: LabelSpace, placed: list[_Placed]) -> list[_Placed]:
+    """The top-left corner of each label that has room. Selected units choose first."""
+    found = []
+    width, height = frame.width, frame.height
+    for x, y, look in reversed(placed):
+        for left, top, right, bottom in look.label_places:
+            left, top, right, bottom = left + x, top + y, right + x, bottom + y
+            if (
+                left >= 0
+                and top >= 0
+                and right <= width
+                and bottom <= height
+                and space.is_free(left, top, right, bottom)
+            ):
+                space.take(left, top, right, bottom)
+                found.append((left, top, look))
+                break
+    return found
+
+
+def _paint_labels(
+    painter: QPainter, frame: Frame, theme: Theme, pixels: Pixels | None, placed: list[_Placed]
+) -> None:
+    colour, halo = theme.colour("map.ink"), theme.colour("map.halo")
+    if pixels:
+        style = colour.rgba(), halo.rgba(), frame.ink * pixels.ratio
+        _stamp(painter, pixels, [(x, y, lettering_sprite(look.label, *style)) for x, y, look in placed])
+    else:
+        for x, y, look in placed:
+            draw_lettering(painter, frame, QPointF(x, y), look.label, colour, halo)
