@@ -6,7 +6,7 @@ from deadground.formats.files import PathLike, decode_text, read_bytes, write_by
 from deadground.formats.jsontext import one_line, parse_json, require_plain
 from deadground.model.board import Board, IdMaker
 from deadground.model.errors import MapError, located
-from deadground.model.limits import MAX_PIECES, MAX_POINTS, MAX_UNITS
+from deadground.model.limits import MAX_FILE_BYTES, MAX_PIECES, MAX_POINTS, MAX_UNITS
 from deadground.model.terrain import Terrain
 from deadground.model.words import quoted
 
@@ -15,6 +15,8 @@ VERSION = 1
 SUFFIX = ".dgmap"
 
 _TOO_MANY_POINTS = f"has too many points (the limit is {MAX_POINTS:,})"
+_MOST_ENTRIES = {"terrain": MAX_PIECES, "units": MAX_UNITS, "sides": MAX_UNITS, "attribution": 1000}
+_MOST_INNER_ENTRIES = {"terrain": {"holes": MAX_PIECES}, "units": {"traits": 100, "status": 100}}
 
 
 def load(path: PathLike) -> Board:
@@ -25,7 +27,22 @@ def load(path: PathLike) -> Board:
 
 def save(board: Board, path: PathLike) -> None:
     """Write a map file. If that fails it raises `MapError`, and any old file is left whole."""
-    write_bytes(path, to_text(board).encode(errors="backslashreplace"))
+    with located(f"{path}: cannot be written"):
+        content = _readable_content(board)
+    write_bytes(path, content)
+
+
+def _readable_content(board: Board) -> bytes:
+    """Edits are unchecked, so make sure that a good file is never replaced by one that will not open."""
+    try:
+        content = to_text(board).encode(errors="backslashreplace")
+    except ValueError:
+        require_plain(board.fields())
+        raise
+    if len(content) > MAX_FILE_BYTES:
+        raise MapError(f"the map is too large (the limit is {MAX_FILE_BYTES / 2**20:g} MB)")
+    from_text(content.decode())
+    return content
 
 
 def from_text(text: str) -> Board:
@@ -63,13 +80,22 @@ def _listed(value: object) -> list[Any]:
 
 
 def _check_counts(fields: dict[str, Any]) -> None:
-    for field, limit in (("terrain", MAX_PIECES), ("units", MAX_UNITS)):
+    _check_lengths(fields, _MOST_ENTRIES)
+    points = 0
+    for field, limits in _MOST_INNER_ENTRIES.items():
+        for index, entry in enumerate(_listed(fields.get(field))):
+            if isinstance(entry, dict):
+                _check_lengths(entry, limits, f"{field}[{index}].")
+                rings = (entry.get("points"), entry.get("route"), *_listed(entry.get("holes")))
+                points += sum(len(_listed(ring)) for ring in rings)
+        if points > MAX_POINTS:
+            raise MapError(f"{field}: {_TOO_MANY_POINTS}")
+
+
+def _check_lengths(fields: dict[str, Any], limits: dict[str, int], place: str = "") -> None:
+    for field, limit in limits.items():
         if len(_listed(fields.get(field))) > limit:
-            raise MapError(f"{field}: holds too many entries (the limit is {limit:,})")
-    pieces = [piece for piece in _listed(fields.get("terrain")) if isinstance(piece, dict)]
-    rings = (ring for piece in pieces for ring in (piece.get("points"), *_listed(piece.get("holes"))))
-    if sum(len(_listed(ring)) for ring in rings) > MAX_POINTS:
-        raise MapError(f"terrain: {_TOO_MANY_POINTS}")
+            raise MapError(f"{place}{field}: holds too many entries (the limit is {limit:,})")
 
 
 def _with_ids(fields: dict[str, Any]) -> dict[str, Any]:

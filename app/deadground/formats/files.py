@@ -8,15 +8,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from deadground.model.errors import MapError
+from deadground.model.errors import MapError, located
 from deadground.model.limits import MAX_FILE_BYTES
 
 PathLike = str | os.PathLike[str]
 
 
+def _named(path: PathLike) -> Path:
+    if not os.fspath(path) or "\0" in os.fspath(path):
+        raise MapError("is not a file name")
+    return Path(path)
+
+
 def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
     """A file's content. Errors leave the file's name to the caller, through `located`."""
-    file = Path(path)
+    file = _named(path)
     try:
         if file.exists() and not file.is_file():
             raise MapError("is a folder, not a file" if file.is_dir() else "is not an ordinary file")
@@ -38,7 +44,7 @@ def decode_text(content: bytes) -> str:
     elif b"\0" in content[:2]:
         encodings = ["utf-16-be" if content[0] == 0 else "utf-16-le"]
     else:
-        encodings = ["utf-8-sig", "cp1252"]
+        content, encodings = content.removeprefix(codecs.BOM_UTF8), ["utf-8", "cp1252"]
     for encoding in encodings:
         with suppress(UnicodeError):
             text = content.decode(encoding)
@@ -50,8 +56,9 @@ def decode_text(content: bytes) -> str:
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yield a sibling file to write, which takes the place of `path` only once it is whole."""
-    # Write through a link, not over it.
-    target = Path(os.path.realpath(path))
+    with located(path):
+        # Write through a link, not over it.
+        target = Path(os.path.realpath(_named(path)))
     draft = target.parent / f".{target.stem[:40]}.{secrets.token_hex(4)}.part"
     try:
         if target.exists() and not target.is_file():

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections import Counter
 from typing import Any
 
@@ -10,9 +11,14 @@ from deadground.model.limits import MAX_NESTING
 from deadground.model.words import quoted
 
 _TOO_DEEP = f"is nested too deeply (the limit is {MAX_NESTING} levels)"
+# Text pasted from a web page or a word processor is indented with spaces that JSON does not know.
+_ODD_SPACES = "\u00a0\u2002\u2003\u2009\u200b\u202f\u3000\ufeff"
+_TEXT_OR_ODD_SPACE = re.compile(rf'("(?:[^"\\]++|\\.)*+"?)|[{_ODD_SPACES}]')
 
 
 def parse_json(text: str) -> Any:
+    if any(space in text for space in _ODD_SPACES):
+        text = _TEXT_OR_ODD_SPACE.sub(lambda found: found[1] or " ", text)
     if not text.strip():
         raise MapError("is empty")
     try:
@@ -29,8 +35,16 @@ def parse_json(text: str) -> Any:
 
 def _syntax_cause(error: json.JSONDecodeError) -> str:
     before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :].strip()
-    if not after or error.msg.startswith("Unterminated") or (before and not set(after) & set("]}")):
-        return "the file is cut short" if error.msg != "Extra data" else "there is text after the end"
+    if error.msg == "Extra data":
+        return "there is text after the end"
+    if after.startswith(("//", "/*", "#")):
+        return "not valid JSON: remove the comment"
+    if not before:
+        return f"not valid JSON: it must begin with {{, not {quoted(after[:10])}"
+    if not after or error.msg.startswith("Unterminated") or not set(after) & set("]}"):
+        return "the file is cut short"
+    if error.msg.startswith("Invalid control") and error.doc[error.pos] in "\r\n":
+        return 'not valid JSON: the closing quote (") is missing'
     if (before.endswith(",") and after[0] in "]}") or "trailing comma" in error.msg:
         return "not valid JSON: remove the comma before the closing bracket"
     if after[0] in "“”'":
@@ -54,7 +68,7 @@ def require_plain(value: object, place: str = "", depth: int = 0) -> None:
     if isinstance(value, dict):
         for key, inner in value.items():
             require_plain(inner, f"{place}.{key}" if place else key, depth + 1)
-    elif isinstance(value, list):
+    elif isinstance(value, list | tuple):
         for index, inner in enumerate(value):
             if not _is_finite_point(inner):
                 require_plain(inner, f"{place}[{index}]", depth + 1)

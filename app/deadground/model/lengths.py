@@ -13,13 +13,20 @@ LengthUnit = Literal["metres", "inches", "centimetres"]
 CM_PER_INCH = 2.54
 _GROUND_METRES = {"m": 1, "metre": 1, "meter": 1, "km": 1000, "kilometre": 1000, "kilometer": 1000}
 _TABLE_INCHES = {
-    **dict.fromkeys(('"', "''", "″", "”", "in", "inch", "inche"), 1.0),
+    **dict.fromkeys(('"', "''", "″", "”", "“", "’’", "in", "inch", "inche"), 1.0),
     **dict.fromkeys(("'", "′", "’", "ft", "foot", "feet"), 12.0),
     **dict.fromkeys(("cm", "centimetre", "centimeter"), 1 / CM_PER_INCH),
     **dict.fromkeys(("mm", "millimetre", "millimeter"), 0.1 / CM_PER_INCH),
 }
 _SYMBOLS: dict[LengthUnit, str] = {"metres": " m", "inches": '"', "centimetres": " cm"}
-_TERM = re.compile(r"\s*(?:([0-9]+\s+)?([0-9]+)/([0-9]+)|([0-9]+[.,]?[0-9]*|[.,][0-9]+))\s*([^\s0-9.,/]*)\.?")
+_FRACTION = r"([0-9]+\s+)?([0-9]+)/([0-9]+)"
+# Thousands set apart where that cannot be taken for a decimal mark: 1 500, 1,500.5 or 1.500,5.
+_GROUPED = r"[1-9][0-9]{0,2}(?:(?:\s[0-9]{3})+(?:[.,][0-9]+)?|(?:,[0-9]{3})+\.[0-9]+|(?:\.[0-9]{3})+,[0-9]+)"
+_NUMBER = rf"{_GROUPED}(?![0-9])|[0-9]+[.,]?[0-9]*|[.,][0-9]+"
+_TERM = re.compile(rf"\s*(?:{_FRACTION}|({_NUMBER}))\s*([^\s0-9.,/]*)(?:\.(?![0-9]))?")
+_VULGAR = str.maketrans(
+    {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "⅛": " 1/8", "⅜": " 3/8", "⅝": " 5/8", "⅞": " 7/8"}
+)
 _LONGEST = 60
 
 
@@ -39,9 +46,10 @@ def read_number(text: str) -> float:
     if re.fullmatch(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}", text):
         whole, decimal = text.replace(",", ""), text.replace(",", ".")
         raise MapError(f"{quoted(text)} could be {whole} or {decimal}; type one of those")
-    if len(text) > _LONGEST or not re.fullmatch(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)", text):
+    if len(text) > _LONGEST or not re.fullmatch(rf"[+-]?(?:{_NUMBER})", text):
         raise MapError(f"{quoted(text)} is not a number")
-    return float(text.replace(",", "."))
+    # Only the last mark can be the decimal one.
+    return float(re.sub(r"\s|[.,](?=.*[.,])", "", text).replace(",", "."))
 
 
 @dataclass(frozen=True)
@@ -80,7 +88,8 @@ class Scale:
         rest = text.strip().replace("−", "-").casefold()
         sign = -1 if rest.startswith("-") else 1
         rest = rest[1:] if rest.startswith(("+", "-")) else rest
-        terms = list(_TERM.finditer(rest)) if len(rest) <= _LONGEST else []
+        rest = _plainly_written(rest) if len(rest) <= _LONGEST else ""
+        terms = list(_TERM.finditer(rest))
         is_whole = "".join(term[0] for term in terms) == rest
         if not terms or not is_whole or (len(terms) > 1 and not all(term[5] for term in terms)):
             raise MapError(f'{quoted(text)} is not a length; type one such as 12", 30 cm or 150 m')
@@ -90,7 +99,7 @@ class Scale:
         return sign * metres
 
     def _metres_per_word(self, word: str, default: LengthUnit) -> float:
-        singular = word.removesuffix("s")
+        singular = word.removesuffix("s") if len(word) > 2 else word
         if not word:
             return self.metres_per(default)
         if singular in _GROUND_METRES:
@@ -98,6 +107,12 @@ class Scale:
         if singular in _TABLE_INCHES:
             return _TABLE_INCHES[singular] * self.metres_per_inch
         raise MapError(f"unknown unit {quoted(word)}; use m, km, in, ft, cm or mm")
+
+
+def _plainly_written(length: str) -> str:
+    """Rewrites a tape measure's `1½"`, `1-1/2"`, `4'-6"` and `4'6` as terms that each have a unit."""
+    length = re.sub(r"(?<=[0-9])-(?=[0-9]+/)|(?<=[0-9]['′’])-", " ", length.translate(_VULGAR))
+    return length + '"' if re.fullmatch(r"[0-9]+\s*['′’]\s*[0-9][0-9 ./]*", length) else length
 
 
 def _amount(term: re.Match[str]) -> float:

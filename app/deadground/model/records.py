@@ -46,7 +46,8 @@ Extent = Annotated[Number, Field(ge=0.001, le=MAX_COORDINATE)]
 Height = Annotated[Number, Field(ge=0, le=MAX_HEIGHT)]
 Bearing = Annotated[Number, Field(ge=-1e6, le=1e6)]
 Point = tuple[Coordinate, Coordinate]
-Ring = tuple[Point, ...]
+# Stop at the first bad point: describing a million of them takes many seconds.
+Ring = Annotated[tuple[Point, ...], Field(fail_fast=True)]
 
 
 class Record(BaseModel):

@@ -1,0 +1,54 @@
+import pytest
+
+from deadground.model.errors import MapError
+from deadground.model.units import Unit
+from tests.boards import box, make_board
+
+
+@pytest.fixture
+def board():
+    return make_board(
+        sides=[{"id": "red", "name": "Guards"}],
+        terrain=[{"id": "start", "kind": "zone", "side": "free-french", "points": box(0, 0, 9, 9)}],
+        units=[{"id": "panther", "side": "grey", "at": [1, 1]}, {"id": "t34-2", "side": "red", "at": [2, 2]}],
+    )
+
+
+def test_an_unknown_unit_gets_the_nearest_name(board):
+    with pytest.raises(MapError, match='no unit "panter"; did you mean "panther"'):
+        board.unit("panter")
+
+
+def test_replacing_a_unit_leaves_the_old_map_and_the_terrain_alone(board):
+    moved = board.replacing([board.unit("panther").but(at=(5, 5))])
+    assert (moved.unit("panther").at, board.unit("panther").at) == ((5, 5), (1, 1))
+    assert moved.terrain is board.terrain
+
+
+def test_added_things_get_ids_of_their_own(board):
+    bigger, ids = board.adding([*board.units, *board.units, board.terrain[0], Unit(id="new", at=(3, 3))])
+    assert ids == ["panther-2", "t34-3", "panther-3", "t34-4", "start-2", "new"]
+    assert bigger.without(ids) == board
+
+
+def test_a_removed_thing_is_no_longer_found(board):
+    assert board.find("start") is board.terrain[0]
+    assert board.without(["start"]).find("start") is None
+
+
+def test_sides_come_from_declarations_units_and_zones(board):
+    assert [board.side(side).name for side in board.side_ids] == ["Guards", "Grey", "Free french"]
+    assert [unit.id for unit in board.enemies_of("red")] == ["panther"]
+
+
+def test_a_checked_change_is_read_as_a_file_would_be(board):
+    panther = board.unit("panther")
+    assert panther.checked(type="Heavy Weapon").type == "heavy-weapon"
+    with pytest.raises(MapError, match="radius: must be at least 0, not -1"):
+        panther.checked(radius=-1)
+
+
+def test_a_units_defaults_follow_its_type_and_facing():
+    tank, squad = Unit(id="a", at=(0, 0), type="afv", facing=90), Unit(id="b", at=(0, 0), height=0, turret=0)
+    assert (tank.stature, tank.turret_bearing, tank.armament.kind) == (2.4, 90, "rifle")
+    assert (squad.stature, squad.but(height=None).stature, squad.but(facing=90).turret_bearing) == (0, 1.7, 0)
