@@ -1,0 +1,58 @@
+"""`deadground import`: make a map from another tool's file, or add the file to a map."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from deadground.formats import dgmap
+from deadground.formats.foreign import IMPORTERS, Options, import_file
+from deadground.formats.foreign.options import CHOICES, flag
+from deadground.model.errors import MapError
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="; ".join(one.file_filter for one in IMPORTERS))
+    parser.add_argument("-o", "--output", metavar="MAP", required=True, help="the map to write")
+    parser.add_argument("--into", metavar="MAP", help="add to this map; it changes only if -o names it too")
+    kinds = [importer.id for importer in IMPORTERS]
+    parser.add_argument("--as", dest="kind", choices=kinds, help="what the file is, if the guess is wrong")
+    group = parser.add_argument_group("options that ordinary files do not need")
+    for name, choice in CHOICES.items():
+        takers = [importer.id for importer in IMPORTERS if name in importer.options]
+        help_text = choice.help if takers == kinds else f"{choice.help} [{', '.join(takers)}]"
+        count = len(choice.values) if len(choice.values) > 1 else None
+        metavar = choice.values if count else choice.values[0]
+        group.add_argument(flag(name), type=choice.type, nargs=count, metavar=metavar, help=help_text)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if Path(arguments.output).resolve() == Path(arguments.file).resolve():
+        raise MapError(f"{arguments.output}: is the file being imported; give the map another name")
+    values: dict[str, Any] = {name: getattr(arguments, name) for name in CHOICES}
+    values |= {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
+    options = Options(**values)
+    into = dgmap.load(arguments.into) if arguments.into else None
+    line = _ProgressLine()
+    try:
+        imported = import_file(arguments.file, into, options, line.show, kind=arguments.kind)
+    finally:
+        line.write("")
+    dgmap.save(imported.board, arguments.output)
+    print(f"Wrote {arguments.output}\n{imported.summary.text()}")
+    return 0
+
+
+class _ProgressLine:
+    """One line that rewrites itself, on a terminal only."""
+
+    def __init__(self) -> None:
+        self._shown = ""
+
+    def show(self, fraction: float, text: str) -> None:
+        self.write(f"{fraction:4.0%} {text}")
+
+    def write(self, line: str) -> None:
+        if line != self._shown and sys.stderr.isatty():
+            print(f"\r{line:{len(self._shown)}}\r", end="", file=sys.stderr, flush=True)
+        self._shown = line

@@ -1,0 +1,184 @@
+"""OpenStreetMap's own XML.
+
+pyogrio cannot be held to one driver, and GDAL picks one by a file's content. So GDAL builds the shapes from a
+copy that holds nothing but numbers. That also puts in order a file that an editor saved.
+"""
+
+import io
+import itertools
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from xml.etree import ElementTree
+
+import shapely
+
+from deadground.formats.files import decode_text, read_bytes
+from deadground.formats.foreign.earth import DEGREES, geo_library
+from deadground.formats.foreign.features import Feature
+from deadground.formats.foreign.job import MAX_SOURCE_BYTES, Job
+from deadground.formats.foreign.options import Box
+from deadground.formats.foreign.osm import read_features
+from deadground.formats.foreign.osm_tags import Tags, label, tags_of
+from deadground.model.board import Board
+from deadground.model.errors import MapError
+
+Position = tuple[float, float]
+# A way's nodes: the id of each, or its position where the file gives that in place.
+Path = list[str | Position]
+
+
+@dataclass
+class _Extract:
+    bounds: Box | None = None
+    nodes: dict[str, Position] = field(default_factory=dict)
+    ways: dict[str, tuple[Path, Tags]] = field(default_factory=dict)
+    # Each member is a role, a way's id, and its path if the file gives that in place.
+    relations: list[tuple[list[tuple[str, str, Path]], Tags]] = field(default_factory=list)
+
+    def runs(self, path: Path) -> list[list[Position]]:
+        """The stretches of a way between the nodes that the file lacks."""
+        positions = (self.nodes.get(node) if isinstance(node, str) else node for node in path)
+        runs = ([one for one in run if one] for _, run in itertools.groupby(positions, key=bool))
+        return [run for run in runs if len(run) >= 2]
+
+
+class _Copy:
+    """A file for GDAL, with the tags kept aside by the number that each way or relation has in it."""
+
+    def __init__(self) -> None:
+        self.tags: dict[int, Tags] = {}
+        self._nodes: dict[Position, int] = {}
+        self._ways: list[str] = []
+        self._relations: list[str] = []
+        self._numbers = itertools.count(1)
+
+    def way(self, run: list[Position], tags: Tags | None = None) -> int:
+        number = next(self._numbers)
+        nodes = "".join(f'<nd ref="{self._nodes.setdefault(one, len(self._nodes) + 1)}"/>' for one in run)
+        self._ways.append(f'<way id="{number}">{nodes}{_AS_LINE if tags else ""}</way>')
+        if tags:
+            self.tags[number] = tags
+        return number
+
+    def area(self, rings: list[tuple[str, list[Position]]], tags: Tags) -> None:
+        members = "".join(f'<member type="way" ref="{self.way(run)}" role="{role}"/>' for role, run in rings)
+        self.tags[number := next(self._numbers)] = tags
+        self._relations.append(f'<relation id="{number}">{members}{_AS_AREA}</relation>')
+
+    def content(self) -> bytes:
+        nodes = (f'<node id="{n}" lon="{x:.7f}" lat="{y:.7f}"/>' for (x, y), n in self._nodes.items())
+        return "\n".join(('<osm version="0.6">', *nodes, *self._ways, *self._relations, "</osm>")).encode()
+
+
+_AS_LINE = '<tag k="highway" v="road"/>'
+_AS_AREA = '<tag k="type" v="multipolygon"/><tag k="landuse" v="grass"/>'
+
+
+def read(job: Job) -> Board:
+    extract, copy = _parsed(job), _Copy()
+    for path, tags in extract.ways.values():
+        runs = extract.runs(path) if tags else []
+        for run in runs:
+            copy.way(run, tags)
+        if tags and not runs:
+            job.summary.skip(label(tags), "the file lacks its nodes")
+        elif tags and len(runs[0]) < len(path):
+            job.summary.assume("Ways with missing nodes were cut there.")
+    for members, tags in extract.relations:
+        rings, missing = [], []
+        for role, way, inline in members:
+            path = inline or extract.ways.get(way, ([], {}))[0]
+            runs = extract.runs(path)
+            if runs and len(runs[0]) == len(path):
+                rings.append((role, runs[0]))
+            else:
+                missing.append(role)
+        if "outer" in missing or not rings:
+            job.summary.skip(f"relation ({label(tags)})", "it is incomplete in the file")
+        else:
+            copy.area(rings, tags)
+            job.summary.skip("hole in an area", "it is incomplete in the file", len(missing))
+    return read_features(job, _built(job, copy), DEGREES, extract.bounds)
+
+
+def _built(job: Job, copy: _Copy) -> list[Feature]:
+    features: list[Feature] = []
+    raw, content = geo_library("pyogrio.raw"), copy.content()
+    for layer in ("lines", "multipolygons") if copy.tags else ():
+        job.progress(0.2, "Building shapes")
+        with warnings.catch_warnings():
+            # What GDAL cannot build is counted below.
+            warnings.simplefilter("ignore")
+            _, _, shapes, (numbers,) = raw.read(content, layer=layer, columns=["osm_id"])
+        for number, shape in zip(numbers, shapely.from_wkb(shapes, on_invalid="ignore"), strict=True):
+            if number and shape and int(number) in copy.tags:
+                features.append(Feature(shape, copy.tags.pop(int(number))))
+    for tags in copy.tags.values():
+        job.summary.skip(label(tags), "its outline does not close")
+    return features
+
+
+def _parsed(job: Job) -> _Extract:
+    extract = _Extract()
+    for element in _elements(job):
+        tags = tags_of({tag.get("k", ""): tag.get("v") for tag in element.iterfind("tag")})
+        name = element.get("id", "")
+        if element.get("action") == "delete" or element.get("visible") == "false":
+            job.summary.skip(element.tag, "it is marked as deleted")
+        elif element.tag == "bounds":
+            west, south = _position(element, "minlon", "minlat")
+            east, north = _position(element, "maxlon", "maxlat")
+            old = extract.bounds or (west, south, east, north)
+            extract.bounds = min(west, old[0]), min(south, old[1]), max(east, old[2]), max(north, old[3])
+        elif element.tag == "node":
+            extract.nodes[name] = _position(element)
+            job.summary.skip("point, such as a lone tree or a gate", "it has no outline", bool(tags))
+        elif element.tag == "way" and (tags or name not in extract.ways):
+            extract.ways[name] = (_path(element), tags)
+        elif element.tag == "relation" and tags.get("type") == "multipolygon":
+            members = [
+                ("inner" if one.get("role") == "inner" else "outer", one.get("ref", ""), _path(one))
+                for one in element.iterfind("member[@type='way']")
+            ]
+            extract.relations.append((members, tags))
+        elif element.tag == "relation":
+            job.summary.skip("relation, such as a route", "it is not an area")
+    return extract
+
+
+def _elements(job: Job) -> Iterator[ElementTree.Element]:
+    """Each child of the root, forgotten once it has been read."""
+    text = decode_text(read_bytes(job.path, MAX_SOURCE_BYTES)).lstrip()
+    if "<!ENTITY" in text:
+        raise MapError("declares XML entities, which OpenStreetMap files never do")
+    stream, depth = io.StringIO(text), 0
+    try:
+        for count, (event, element) in enumerate(ElementTree.iterparse(stream, ("start", "end"))):
+            if count == 0 and element.tag != "osm":
+                raise MapError("is not an OpenStreetMap file: it does not start with <osm>")
+            if count % 5000 == 0:
+                job.progress(0.2 * stream.tell() / len(text), "Reading the file")
+            depth += 1 if event == "start" else -1
+            if event == "end" and depth == 1:
+                yield element
+                element.clear()
+    except ElementTree.ParseError as error:
+        raise MapError(f"line {error.position[0]}: is not valid XML, or is cut short") from None
+
+
+def _path(element: ElementTree.Element) -> Path:
+    return [
+        _position(node) if "lat" in node.attrib else node.get("ref", "") for node in element.iterfind("nd")
+    ]
+
+
+def _position(element: ElementTree.Element, x: str = "lon", y: str = "lat") -> Position:
+    try:
+        longitude, latitude = float(element.get(x, "")), float(element.get(y, ""))
+    except ValueError:
+        longitude = latitude = float("nan")
+    if not (abs(longitude) <= 180 and abs(latitude) <= 90):
+        name = f"{element.tag} {element.get('id', '')[:20]}".strip()
+        raise MapError(f'{name}: "{x}" and "{y}" must be degrees')
+    return longitude, latitude

@@ -1,0 +1,158 @@
+"""A roster of units from a spreadsheet."""
+
+import re
+from typing import Any
+
+from deadground.formats.files import decode_text, read_bytes
+from deadground.formats.foreign.job import USUAL_TABLE, Job
+from deadground.formats.foreign.options import Pair
+from deadground.formats.foreign.roster_columns import NUMERIC, Column, column_for
+from deadground.formats.foreign.sheet import Numbers, Row, Sheet, read_sheet
+from deadground.model.board import Board, IdMaker
+from deadground.model.errors import MapError, located
+from deadground.model.lengths import Scale
+from deadground.model.limits import MAX_UNITS
+from deadground.model.units import Unit
+from deadground.model.words import quoted
+
+_MAX_BYTES = 16 * 1024 * 1024
+_PER_RANK = 20
+_TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum):?", re.IGNORECASE)
+
+
+def read(job: Job) -> Board:
+    content = read_bytes(job.path, _MAX_BYTES)
+    if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        raise MapError("is a workbook; save the sheet as CSV")
+    sheet = read_sheet(decode_text(content), lambda cell: column_for(cell) is not None, MAX_UNITS)
+    if sheet is None:
+        raise MapError("is not a roster: it has no header row with columns such as name, side, type, x and y")
+    job.summary.skip("row above the header", "taken as a title", len(sheet.above))
+    columns, rows = _columns(job, sheet), _unit_rows(job, sheet)
+    numeric = [index for index, column in columns.items() if column.field in NUMERIC]
+    numbers = Numbers(sheet.delimiter, (row.cells[index] for row in rows for index in numeric))
+    scale = Scale((job.into or Board(size=USUAL_TABLE)).metres_per_inch)
+    entries = {}
+    for index, row in enumerate(rows):
+        job.progress(0.8 * index / len(rows), "Reading units")
+        with located(f"line {row.line}"):
+            if fields := _fields(row, columns, numbers, scale):
+                entries[row.line] = fields
+            else:
+                job.summary.skip("row", "it says nothing about a unit")
+    if not entries:
+        raise MapError("has a header but no units")
+    _unify_sides(job, list(entries.values()))
+    size = _table_size(job, list(entries.values()))
+    _line_up(job, [fields for fields in entries.values() if "at" not in fields], size)
+    return job.board(size, _units(entries))
+
+
+def _columns(job: Job, sheet: Sheet) -> dict[int, Column]:
+    columns: dict[int, Column] = {}
+    for index, heading in enumerate(sheet.header.cells):
+        if column := column_for(heading):
+            if twin := next((old for old in columns.values() if old.field == column.field), None):
+                raise MapError(f"the columns {quoted(twin.heading)} and {quoted(heading)} mean the same")
+            columns[index] = column
+        elif heading or any(any(row.cells[index : index + 1]) for row in sheet.rows):
+            job.summary.skip(
+                f"column {quoted(heading) if heading else index + 1}", "units have no such field"
+            )
+    if not {"id", "name", "type", "side", "at", "x"} & {column.field for column in columns.values()}:
+        raise MapError("is not a roster: it has no id, name, side, type or position column")
+    return columns
+
+
+def _unit_rows(job: Job, sheet: Sheet) -> list[Row]:
+    """The rows that are units, each as wide as the header."""
+    headings, rows = sheet.header.cells, []
+    for row in sheet.rows:
+        first, *others = filter(None, row.cells)
+        if any(row.cells[len(headings) :]):
+            raise MapError(
+                f"line {row.line}: has more cells than the header; "
+                f"put quotes round any cell that holds {quoted(sheet.delimiter)}"
+            )
+        is_note = not others and (first.startswith(("#", "//")) or len(row.cells) == 1 < len(headings) - 2)
+        if [cell.casefold() for cell in row.cells] == [cell.casefold() for cell in headings]:
+            job.summary.skip("row", "it repeats the header")
+        elif is_note or first.startswith("# ") or _TOTAL.fullmatch(first):
+            job.summary.skip(f"row {quoted(first)}", "taken as a note or a total")
+        else:
+            rows.append(Row(row.line, (row.cells + [""] * len(headings))[: len(headings)]))
+    return rows
+
+
+def _fields(row: Row, columns: dict[int, Column], numbers: Numbers, scale: Scale) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for index, column in columns.items():
+        with located(f"column {quoted(column.heading)}"):
+            value = column.value(row.cells[index], numbers, scale)
+        name, dot, inner = column.field.partition(":")[0].partition(".")
+        if value is None:
+            continue
+        if dot:
+            fields.setdefault(name, {})[inner] = value
+        else:
+            fields[name] = fields.get(name, []) + value if isinstance(value, list) else value
+    if ("x" in fields) != ("y" in fields):
+        raise MapError("give both x and y, or neither")
+    if "x" in fields:
+        fields["at"] = [fields.pop("x"), fields.pop("y")]
+    return fields
+
+
+def _unify_sides(job: Job, entries: list[dict[str, Any]]) -> None:
+    """`Blue` and `blue` are one side, spelled as the map or else the first row has it."""
+    sides = [job.into.side(side) for side in job.into.side_ids] if job.into else []
+    spellings = {side.name.casefold(): side.id for side in sides} | {s.id.casefold(): s.id for s in sides}
+    for fields in entries:
+        if "side" in fields:
+            fields["side"] = spellings.setdefault(fields["side"].casefold(), fields["side"])
+
+
+def _table_size(job: Job, entries: list[dict[str, Any]]) -> Pair:
+    width, depth = job.into.size if job.into else USUAL_TABLE
+    places = [fields["at"] for fields in entries if "at" in fields]
+    if places:
+        job.summary.assume("Positions are from the top left corner, in metres unless a unit is given.")
+    if job.into is None:
+        width, depth = max([width, *(x for x, _ in places)]), max([depth, *(y for _, y in places)])
+    if outside := sum(not (0 <= x <= width and 0 <= y <= depth) for x, y in places):
+        job.summary.assume(f"Units placed off the table were kept there: {outside} of them.")
+    return width, depth
+
+
+def _line_up(job: Job, entries: list[dict[str, Any]], size: Pair) -> None:
+    """Put the units in ranks, with the sides by turns along the bottom and top edges, facing inwards."""
+    ranks = [0, 0]
+    for number, side in enumerate(dict.fromkeys(fields.get("side") for fields in entries)):
+        force, is_top = [fields for fields in entries if fields.get("side") == side], number % 2
+        for start in range(0, len(force), _PER_RANK):
+            rank = force[start : start + _PER_RANK]
+            ranks[is_top] += 1
+            inset = size[1] * ranks[is_top] / max(20, len(entries) / 4)
+            for place, fields in enumerate(rank, start=1):
+                x, y = size[0] * place / (len(rank) + 1), inset if is_top else size[1] - inset
+                fields["at"] = [round(x, 2), round(y, 2)]
+                fields.setdefault("facing", 180 * is_top)
+    if entries:
+        job.summary.assume(
+            f"Units with no position are lined up at the table's edges: {len(entries)} of them."
+        )
+
+
+def _units(entries: dict[int, dict[str, Any]]) -> list[Unit]:
+    lines: dict[str, int] = {}
+    for line, fields in entries.items():
+        if "id" in fields and lines.setdefault(fields["id"], line) != line:
+            raise MapError(
+                f"line {line}: the id {quoted(fields['id'])} is also on line {lines[fields['id']]}"
+            )
+    ids, units = IdMaker(lines), []
+    for line, fields in entries.items():
+        stem = re.sub(r"\W+", "-", fields.get("name", "")[:40].casefold()).strip("-") or "unit-1"
+        with located(f"line {line}"):
+            units.append(Unit.read({"id": fields.get("id") or ids.claim(stem), **fields}))
+    return units

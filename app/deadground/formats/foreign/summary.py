@@ -1,0 +1,40 @@
+"""What an import or export made, assumed and skipped."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Summary:
+    """`made` and `skipped` count things by description; a skipped thing's description says why."""
+
+    made: Counter[str] = field(default_factory=Counter)
+    assumed: list[str] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)
+    credits: list[str] = field(default_factory=list)
+
+    def assume(self, sentence: str) -> None:
+        if sentence not in self.assumed:
+            self.assumed.append(sentence)
+
+    def skip(self, what: str, why: str, count: int = 1) -> None:
+        if count:
+            self.skipped[f"{what}: {why}"] += int(count)
+
+    def credit(self, text: object) -> None:
+        """Note an attribution, if `text` is one."""
+        if isinstance(text, str) and (line := " ".join(text.split())[:1000]) and line not in self.credits:
+            self.credits.append(line)
+
+    def sections(self) -> dict[str, list[str]]:
+        """Plain lines by heading, leaving out the empty headings."""
+        sections = {
+            "Made": [f"{count:,} × {what}" for what, count in self.made.items()],
+            "Assumed": self.assumed,
+            "Skipped": [f"{count:,} × {what}" for what, count in self.skipped.most_common()],
+            "Credit": self.credits,
+        }
+        return {heading: lines for heading, lines in sections.items() if lines}
+
+    def text(self) -> str:
+        return "\n".join("\n  ".join((f"{heading}:", *lines)) for heading, lines in self.sections().items())

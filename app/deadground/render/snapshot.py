@@ -1,0 +1,48 @@
+"""A picture of a whole table, made with no window."""
+
+from PySide6.QtCore import QBuffer, QCoreApplication, QIODevice, Qt
+from PySide6.QtGui import QImage, QImageWriter, QPainter
+from PySide6.QtWidgets import QApplication
+
+from deadground.model.board import Board
+from deadground.render.frame import Frame
+from deadground.render.terrain import paint_terrain
+from deadground.render.text import Lettering
+from deadground.render.theme import DEFAULT_THEME, Theme, load_theme
+
+# Lines and symbols are as bold as on a screen this many pixels wide.
+_SCREEN = 1600
+
+
+def ensure_application() -> None:
+    """Start Qt, which fonts need, with no display. An application that is already running is left alone."""
+    if QCoreApplication.instance() is None:
+        # Not a QGuiApplication, which would stop this process from ever making a widget.
+        QApplication(["deadground", "-platform", "offscreen"])
+
+
+def terrain_png(board: Board, width: int, height: int) -> bytes:
+    """The table from edge to edge with its attribution, but no grid, zones or units."""
+    ensure_application()
+    theme = load_theme(DEFAULT_THEME)
+    scale = max(width / board.size[0], height / board.size[1])
+    frame = Frame(0, 0, scale, width, height, ink=max(1, max(width, height) / _SCREEN))
+    image = QImage(width, height, QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.white)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint_terrain(painter, frame, board, theme, hidden=("grid", "edge", "zone"))
+        _paint_credit(painter, frame, board, theme)
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    QImageWriter(buffer, b"png").write(image)
+    return bytes(buffer.data().data())
+
+
+def _paint_credit(painter: QPainter, frame: Frame, board: Board, theme: Theme) -> None:
+    if board.attribution:
+        credit = Lettering(" · ".join(board.attribution), size=11).elided(frame.width / frame.ink - 8)
+        painter.translate(frame.width, frame.height)
+        painter.scale(frame.ink, frame.ink)
+        painter.translate(-credit.width - 4, -credit.height - 2)
+        credit.draw(painter, theme.colour("map.ink"), theme.colour("map.card"))
