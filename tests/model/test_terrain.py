@@ -22,6 +22,12 @@ def piece(points, holes=(), kind="woods"):
         pytest.param([[0, 0], [10, 10], [10, 0], [0, 10]], [], 50, id="bow tie"),
         pytest.param(SQUARE * 2, [], 100, id="drawn round twice"),
         pytest.param([*SQUARE, [0, 5], [-20, 5], [0, 5]], [], 100, id="spike"),
+        pytest.param(
+            [[0.1 * 3, 0.5], [0.1 * 3, 0.2], [0.2, 0.1 * 3], [0.5, 0], [0.4, 0]],
+            [],
+            0.0175,
+            id="doubled back",
+        ),
         pytest.param([[0, 0], [5, 5], [10, 10]], [], 0, id="flat"),
         pytest.param([[0, 0], [100, 0], [50, 1e-9]], [], 0, id="sliver"),
         pytest.param([[3, 3]] * 4, [], 0, id="one place"),
@@ -50,7 +56,8 @@ def test_a_hedge_round_a_field_stays_closed():
     assert piece([*SQUARE, SQUARE[0], SQUARE[0]], kind="hedge").shape.length == 40
 
 
-rings = st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=3, max_size=9)
+tenths = st.integers(0, 6).map(lambda number: number * 0.1)
+rings = st.lists(st.tuples(tenths, tenths), min_size=3, max_size=9)
 
 
 @given(rings, st.lists(rings, max_size=2))

@@ -73,4 +73,6 @@ def area_within(points: Ring, holes: Sequence[Ring] = ()) -> BaseGeometry:
 
 
 def _enclosed(ring: shapely.LinearRing) -> BaseGeometry:
-    return shapely.make_valid(shapely.Polygon(ring), method="structure", keep_collapsed=False)
+    area = shapely.make_valid(shapely.Polygon(ring), method="structure", keep_collapsed=False)
+    # Where an outline doubles back along itself, rounding can leave a spike that needs a second repair.
+    return area if area.is_valid else shapely.MultiPolygon(polygons_of(shapely.make_valid(area)))
