@@ -8,7 +8,7 @@ import shapely
 
 from deadground.model import units as vocabulary
 from deadground.model.conditions import Weather
-from deadground.model.geometry import towards
+from deadground.model.geometry import bearing_to, towards
 from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES
 from tests.boards import box, map_fields
 
@@ -28,7 +28,29 @@ def battlefield(seed, *, units=12):
     placed = []
     for number in range(units):
         placed.append(_unit(dice, number, _place(dice, terrain, placed, side)))
+    if units > 6:
+        _stage_rare_meetings(dice, terrain, placed)
     return _map(dice, side, terrain, placed)
+
+
+def _stage_rare_meetings(dice, terrain, units):
+    """Chance seldom gives a closed tank with foot beside it, or a roof sight facing another over a crest."""
+    tank, foot, peeper, opposite = units[-4:]
+    tank.update(type="afv", status=["closed-up"])
+    foot.update(
+        type="infantry", at=towards(tank["at"], tank["facing"] + dice.uniform(-60, 60), dice.uniform(3, 60))
+    )
+    hill = min(
+        (piece for piece in terrain if piece["kind"] == "contour"), key=lambda it: abs(it["level"] - 1)
+    )
+    crest = shapely.LinearRing(hill["points"]).interpolate(dice.random(), normalized=True).coords[0]
+    uphill = bearing_to(crest, shapely.Polygon(hill["points"]).centroid.coords[0])
+    peeper.update(
+        type="afv", traits=["roof-sight"], facing=uphill + 5, at=towards(crest, uphill, -dice.uniform(4, 22))
+    )
+    opposite.update(
+        facing=uphill + 180, at=towards(crest, uphill + dice.uniform(-30, 30), dice.uniform(10, 150))
+    )
 
 
 def snapped_battlefield(seed, *, units=8):
@@ -62,7 +84,7 @@ def stand_in(seed):
 def _map(dice, side, terrain, units):
     return map_fields(
         size=[side, side],
-        metres_per_inch=dice.choice([5, 5.715, 50]),
+        metres_per_inch=dice.choice([5, 5.715, 50, 50]),
         grid=dice.choice([25, 100]),
         conditions=_conditions(dice),
         terrain=[{"id": f"{piece['kind']}-{number}", **piece} for number, piece in enumerate(terrain)],

@@ -17,9 +17,10 @@ MAPS = 8
 def looks(board, seed, count):
     """Observer, target and target type: mostly pairs of units, then points and stand-ins at units' places."""
     dice = random.Random(seed)
-    for number, (observer, target) in enumerate(
-        dice.sample(list(itertools.permutations(board.units, 2)), count)
-    ):
+    tank, foot, peeper, opposite = board.units[-4:]
+    pairs = [(tank, foot), (peeper, opposite), (opposite, peeper)]
+    pairs += dice.sample(list(itertools.permutations(board.units, 2)), count - len(pairs))
+    for number, (observer, target) in enumerate(pairs):
         if number % 5 < 3:
             yield observer.id, target.id, "infantry"
         else:
@@ -37,3 +38,14 @@ def test_every_field_of_the_verdict_agrees_with_the_oracle(rules):
             actual = deadground.look(board, observer, target, **options).to_dict()
             expected = oracle.look(board, observer, target, **options)
             assert not differences(actual, expected), (seed, observer, target, target_type)
+
+
+def test_the_random_maps_bring_out_every_reason_and_kind_of_cover():
+    found = set()
+    for seed in range(20):
+        board = dgmap.from_fields(battlefield(seed))
+        for observer, target, target_type in looks(board, seed, 15):
+            verdict = oracle.look(board, observer, target, target_type=target_type)
+            found.add(verdict["cover"] if verdict["seen"] else verdict["reason"])
+    reasons = {"range", "arc", "blind-spot", "blocked", "foliage", "turret-down", "camouflage"}
+    assert found == reasons | {"open", "cover", "hull-down"}
