@@ -9,6 +9,7 @@ from deadground.model.errors import MapError, located
 from deadground.model.limits import MAX_FILE_BYTES, MAX_PIECES, MAX_POINTS, MAX_UNITS
 from deadground.model.terrain import Terrain
 from deadground.model.words import quoted
+from deadground.rules.rulesets import checked_id, checked_overrides
 
 FORMAT = "deadground"
 VERSION = 1
@@ -59,7 +60,12 @@ def from_fields(document: object) -> Board:
     _check_header(fields.pop("format", None), fields.pop("version", None))
     _check_counts(fields)
     require_plain(fields)
-    return Board.read(_with_ids(fields), as_typed=fields)
+    board = Board.read(_with_ids(fields), as_typed=fields)
+    with located("rules"):
+        rules = checked_id(board.rules)
+    with located("house_rules"):
+        checked_overrides(board.house_rules)
+    return board.but(rules=rules)
 
 
 def _check_header(name: object, version: object) -> None:

@@ -1,0 +1,50 @@
+"""`deadground look`: one verdict."""
+
+import argparse
+import json
+import re
+
+from deadground.api import look
+from deadground.cli.options import add_map, add_rules
+from deadground.formats.dgmap import load
+from deadground.formats.house_rules import named_rules
+from deadground.model.board import Board
+from deadground.model.errors import located
+from deadground.model.records import Point
+from deadground.rules.verdict import headline
+
+_NUMBER = r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*"
+_POINT = re.compile(rf"\(?{_NUMBER},{_NUMBER}\)?", re.IGNORECASE)
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    add_map(parser)
+    parser.add_argument("observer", metavar="OBSERVER", help="the id of the unit that looks and listens")
+    parser.add_argument("target", metavar="TARGET", help="a unit's id, or X,Y in metres")
+    add_rules(parser)
+    parser.add_argument("--target-type", default="infantry", metavar="T", help="what a point is judged as")
+    parser.add_argument("--json", action="store_true", help="print the verdict as JSON")
+    # Without this, argparse takes a point such as -50,20 for an option.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    board = load(arguments.map)
+    # A fault in the rules is theirs, and is reported without the map's name.
+    named_rules(arguments.rules)
+    with located(arguments.map):
+        target = _unit_or_point(board, arguments.target)
+        verdict = look(board, arguments.observer, target, arguments.rules, arguments.target_type)
+    if arguments.json:
+        print(json.dumps(verdict.to_dict(), indent=2))
+    else:
+        print(
+            f"{headline(verdict)}. {board.scale.show_both(verdict.distance)}, bearing {verdict.bearing:.0f}°."
+        )
+        print(*(f"  {step}" for step in verdict.steps), sep="\n")
+    return 0
+
+
+def _unit_or_point(board: Board, text: str) -> str | Point:
+    point = _POINT.fullmatch(text)
+    return (float(point[1]), float(point[2])) if point and not board.find(text) else text

@@ -1,0 +1,58 @@
+"""House rules as a TOML file."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import tomli_w
+
+from deadground.formats.files import PathLike, decode_text, read_bytes, write_bytes
+from deadground.formats.jsontext import require_plain
+from deadground.model.errors import MapError, located
+from deadground.model.limits import MAX_NESTING
+from deadground.rules.figures import nested
+from deadground.rules.rulesets import HouseRules, checked_id, checked_overrides
+
+SUFFIX = ".toml"
+_MOST_BYTES = 256 * 1024
+
+
+def load_house_rules(path: PathLike) -> HouseRules:
+    with located(path):
+        return house_rules_from_text(decode_text(read_bytes(path, _MOST_BYTES)))
+
+
+def house_rules_from_text(text: str) -> HouseRules:
+    too_deep = MapError(f"is nested too deeply (the limit is {MAX_NESTING} levels)")
+    # The parser takes a time that grows with the square of a dotted key's length.
+    if any(re.split("[=#]", line)[0].count(".") > MAX_NESTING for line in text.splitlines()):
+        raise too_deep
+    try:
+        tables = tomllib.loads(re.sub(r"\r\n?", "\n", text))
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        raise MapError(f"not valid TOML: {str(error)[:200]}") from None
+    require_plain(tables)
+    with located("extends"):
+        if "extends" not in tables:
+            raise MapError('is missing; begin the file with a line such as extends = "combined"')
+        extends = checked_id(tables.pop("extends"))
+    return HouseRules(extends, checked_overrides(tables))
+
+
+def save_house_rules(rules: HouseRules, path: PathLike) -> None:
+    write_bytes(path, tomli_w.dumps({"extends": rules.extends, **nested(rules.overrides)}).encode())
+
+
+def named_rules(rules: PathLike | None) -> str | HouseRules | None:
+    """What a user means by a rule set's id or the path of a house-rules file."""
+    if rules is None:
+        return None
+    if isinstance(rules, str) and Path(rules).suffix.lower() != SUFFIX:
+        try:
+            return checked_id(rules)
+        except MapError:
+            if not Path(rules).is_file():
+                raise
+    return load_house_rules(rules)

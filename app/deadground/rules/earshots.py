@@ -1,0 +1,30 @@
+"""Where a unit is heard."""
+
+from collections.abc import Sequence
+
+from deadground.model.units import Unit, ground_point
+from deadground.rules.landscape import SOUND_KINDS
+from deadground.rules.setting import Setting
+from deadground.sight.crossings import Rays
+from deadground.sight.fans import sweep
+from deadground.sight.outlines import NOWHERE, Region, trace
+from deadground.sight.profile import cast
+from deadground.sight.strips import Strips
+
+
+def earshots(setting: Setting, sources: Sequence[Unit], *, draft: bool = False) -> list[Region]:
+    """Where a listener who is not entrenched hears each source. They all stand in one place."""
+    sound, origin = setting.sound, sources[0].at
+    carries = [sound.carry(source) if sound else 0 for source in sources]
+    if not sound or not any(carries):
+        return [NOWHERE] * len(sources)
+    viewpoint, listener = setting.land.viewpoint(origin, SOUND_KINDS), ground_point()
+
+    def judge(rays: Rays) -> dict[int, Strips]:
+        profile = cast(viewpoint, rays)
+        lines = setting.lines(profile, sources[0], [listener], reverse=True)
+        return {index: Strips.of(profile, sound.heard(lines, source)) for index, source in enumerate(sources)}
+
+    loudest = max(carries)
+    found = sweep(viewpoint, setting.board.size, loudest, judge, main=carries.index(loudest), draft=draft)
+    return [trace(strips, origin) for strips in found.values()]

@@ -1,0 +1,150 @@
+"""What a part of the rules is, and what it is asked."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, NamedTuple, get_args
+
+import numpy as np
+from shapely.geometry.base import BaseGeometry
+
+from deadground.model.board import Board
+from deadground.model.lengths import figure
+from deadground.model.records import Point
+from deadground.model.terrain import Kind, Terrain
+from deadground.model.units import Unit
+from deadground.rules.figures import Figures
+from deadground.rules.lines.blockers import Block
+from deadground.rules.lines.ends import End, Sightlines
+from deadground.sight.arrays import Values
+from deadground.sight.intervals import Interval
+
+Failure = Literal["range", "arc", "blind-spot", "blocked", "foliage", "turret-down", "camouflage"]
+# When several tests fail, the first of these is the reason.
+FAILURES: tuple[Failure, ...] = get_args(Failure)
+
+GuideStyle = Literal["range", "arc", "turret", "blind", "firing", "reveal", "dust", "sound"]
+
+
+class Guide(NamedTuple):
+    """A ring or a sector that an overlay draws to show a rule's figures."""
+
+    style: GuideStyle
+    label: str
+    centre: Point
+    radius: float
+    axis: float = 0
+    half_width: float = 180
+
+
+class Margin(NamedTuple):
+    """A unit's standing changes this far behind the edges of these kinds of terrain."""
+
+    kinds: tuple[Kind, ...]
+    metres: float
+
+
+@dataclass(frozen=True)
+class Look:
+    """One line of a cast, judged: all that is needed to put it into words."""
+
+    lines: Sightlines
+    span: int
+    observer: Unit
+    target: Unit
+    distance: float
+    bearing: float
+    failed: tuple[Failure, ...]
+    block: Block | None
+    fields: dict[str, Any]
+
+    @property
+    def seen(self) -> bool:
+        return not self.failed
+
+    def of(self, values: Values) -> Any:
+        """This line's entry, as a plain Python value."""
+        return values.item(self.span) if values.ndim else values.item()
+
+    def ends(self) -> tuple[tuple[Unit, End], tuple[Unit, End]]:
+        return (self.observer, self.lines.observer), (self.target, self.lines.target)
+
+
+class Part:
+    """One rule, made for one map. Override what applies; every array is by span (see `lines.ends`)."""
+
+    about: ClassVar[str] = ""
+    # The fields of units and conditions that it reads, such as "facing", "status.fired" or "weather".
+    reads: ClassVar[tuple[str, ...]] = ()
+    # The fields of a verdict that it adds.
+    reports: ClassVar[tuple[str, ...]] = ()
+    # The reported field, if any, by which the overlay grades seen ground.
+    graded_by: ClassVar[str | None] = None
+
+    def __init__(self, board: Board, figures: Figures) -> None:
+        self.board = board
+        self.figures = figures
+
+    def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
+        """For each way that sight can fail, where it does not."""
+        return {}
+
+    def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
+        """Its fields for a target at `lines.distance`. `earlier` has those of the parts before it."""
+        return {}
+
+    def conclude(self, look: Look) -> Mapping[str, Any]:
+        """Fields that follow from the whole verdict."""
+        return {}
+
+    def explain(self, look: Look) -> Iterable[str]:
+        """Sentences that give the rule and its figures for one line."""
+        return ()
+
+    def margins(self, unit: Unit) -> Iterable[Margin]:
+        """Where spans must end for its tests to hold throughout each, with `unit` at the far end."""
+        return ()
+
+    def breaks(self, lines: Sightlines) -> Iterable[Values]:
+        """Distances at which a reported field may change within a span."""
+        return ()
+
+    def areas(self, lines: Sightlines) -> Iterable[BaseGeometry]:
+        """Areas, other than terrain, at whose outlines a reported field may change."""
+        return ()
+
+    def guides(self, observer: Unit, target: Unit) -> Iterable[Guide]:
+        return ()
+
+    def has_grades(self) -> bool:
+        """Whether grading by `graded_by` could show anything on this map."""
+        return self.graded_by is not None
+
+    def grade_label(self, value: Any) -> str | None:
+        """What the overlay calls a value of `graded_by`; None leaves that ground plain."""
+        return None
+
+    def reach(self, observer: Unit) -> float:
+        """A distance beyond which it lets nothing be seen."""
+        return np.inf
+
+
+def capital(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]
+
+
+def counted(amount: float, noun: str) -> str:
+    """Such as "1 contour" or "2.5 contours"."""
+    number = figure(amount)
+    return f"{number} {noun}" if number == "1" else f"{number} {noun}s"
+
+
+def piece_name(piece: Terrain) -> str:
+    """What a sentence calls a piece: its name, its id if that is a word, or else its kind."""
+    if piece.name:
+        return piece.name
+    if re.fullmatch(r"[^\W\d]{3,}([ -][^\W\d]+)*", piece.id):
+        return f"the {piece.id}"
+    return {"contour": "the hill" if piece.level > 0 else "the hollow", "built-up": "the built-up area"}.get(
+        piece.kind, f"the {piece.kind}"
+    )

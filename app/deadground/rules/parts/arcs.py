@@ -1,0 +1,129 @@
+"""Arcs of vision, and the blind spots of closed armour."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from deadground.model.geometry import degrees_apart
+from deadground.model.lengths import figure, metres_text
+from deadground.model.units import Unit
+from deadground.rules.lines.ends import Sightlines
+from deadground.rules.part import Failure, Guide, GuideStyle, Look, Part, capital
+from deadground.sight.arrays import Values
+from deadground.sight.intervals import Interval, beyond, only
+
+_ANGLE_TOUCH = 1e-6
+
+
+class Arc(NamedTuple):
+    of: str
+    axis: float
+    half_width: float
+
+
+def holds(arc: Arc, bearing: Values | float, distance: Values | float) -> Values:
+    """An arc includes its edges, and holds at no distance."""
+    return np.asarray((degrees_apart(bearing, arc.axis) <= arc.half_width + _ANGLE_TOUCH) | (distance == 0))
+
+
+def is_closed(unit: Unit) -> bool:
+    return unit.type == "afv" and "closed-up" in unit.status and "open-topped" not in unit.traits
+
+
+def is_suppressed(unit: Unit) -> bool:
+    return unit.type == "afv" and "suppressed" in unit.status
+
+
+class Arcs(Part):
+    """Arcs apply to an observer at the near end: one that is tried everywhere has no facing yet."""
+
+    def arcs(self, unit: Unit) -> list[Arc]:
+        raise NotImplementedError
+
+    def has_blind_spots(self, unit: Unit) -> bool:
+        return is_closed(unit)
+
+    def _hull(self, unit: Unit, width: str) -> Arc:
+        return Arc("facing", unit.facing, self.figures[f"arcs.half_width.{width}"])
+
+    def _turret(self, unit: Unit) -> Arc:
+        return Arc("turret", unit.turret_bearing, self.figures["arcs.half_width.turret"])
+
+    def _frontal(self, unit: Unit) -> Arc:
+        if unit.type == "infantry":
+            return self._hull(unit, "infantry")
+        return self._hull(unit, "suppressed" if is_suppressed(unit) else "frontal")
+
+    def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
+        if not lines.observer.is_near:
+            return {}
+        unit, rays, ray = lines.observer.units[0], lines.profile.rays, lines.profile.ray
+        bearing = np.degrees(rays.angle)
+        in_arc = np.any([holds(arc, bearing, rays.reach) for arc in self.arcs(unit)], axis=0)
+        tests: dict[Failure, Interval] = {"arc": only(in_arc[ray])}
+        if self.has_blind_spots(unit):
+            all_round, off_turret = (
+                self.figures["arcs.blind.all_round"],
+                self.figures["arcs.blind.off_turret"],
+            )
+            blind = np.where(
+                holds(self._turret(unit), bearing, rays.reach), all_round, max(all_round, off_turret)
+            )
+            tests["blind-spot"] = beyond(blind[ray]).unless(~lines.target.is_foot)
+        return tests
+
+    def explain(self, look: Look) -> Iterable[str]:
+        unit, arcs = look.observer, self.arcs(look.observer)
+        if all(arc.half_width < 180 for arc in arcs):
+            sees = " and ".join(f"{figure(arc.half_width)}° either side of its {arc.of}" for arc in arcs)
+            lies = " and ".join(
+                f"{figure(float(degrees_apart(look.bearing, arc.axis)))}° off its {arc.of}" for arc in arcs
+            )
+            heading = "Out of arc" if "arc" in look.failed else "In arc"
+            yield f"{heading}: {unit.label} sees {sees}; {look.target.label} is {lies}."
+        if "blind-spot" in look.failed:
+            all_round, off_turret = (self.figures[f"arcs.blind.{key}"] for key in ("all_round", "off_turret"))
+            yield (
+                f"Blind spot: closed up, {unit.label} sees no foot within {metres_text(all_round)}, "
+                f"nor within {metres_text(off_turret)} outside its turret's arc."
+            )
+
+    def guides(self, observer: Unit, target: Unit) -> Iterable[Guide]:
+        for arc in self.arcs(observer):
+            if arc.half_width < 180:
+                style: GuideStyle = "turret" if arc.of == "turret" else "arc"
+                yield Guide(style, capital(arc.of), observer.at, np.inf, arc.axis, arc.half_width)
+        if self.has_blind_spots(observer) and target.is_foot:
+            turret, blind = self._turret(observer), self.figures["arcs.blind.off_turret"]
+            yield Guide("blind", "Blind", observer.at, blind, turret.axis + 180, 180 - turret.half_width)
+
+
+class FrontalArcs(Arcs):
+    about = "Infantry see all round, and the rest to their front"
+    reads = ("status.suppressed",)
+
+    def arcs(self, unit: Unit) -> list[Arc]:
+        return [self._frontal(unit)]
+
+    def has_blind_spots(self, unit: Unit) -> bool:
+        return False
+
+
+class HatchArcs(Arcs):
+    about = "All see all round, except armour with its hatches closed"
+    reads = ("turret", "status.closed-up", "traits.open-topped")
+
+    def arcs(self, unit: Unit) -> list[Arc]:
+        if is_closed(unit):
+            return [self._hull(unit, "closed_hull"), self._turret(unit)]
+        return [Arc("facing", unit.facing, 180)]
+
+
+class CombinedArcs(Arcs):
+    about = "Frontal arcs, with turrets and closed hatches"
+    reads = (*FrontalArcs.reads, *HatchArcs.reads)
+
+    def arcs(self, unit: Unit) -> list[Arc]:
+        hull = self._hull(unit, "closed_hull") if is_closed(unit) else self._frontal(unit)
+        return [hull, self._turret(unit)] if unit.type == "afv" and not is_suppressed(unit) else [hull]

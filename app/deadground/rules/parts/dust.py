@@ -1,0 +1,93 @@
+"""Dust and barrages, which obscure a line without blocking it."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from shapely.geometry.base import BaseGeometry
+
+from deadground.model.geometry import Bools, Floats, Ints, sector
+from deadground.model.lengths import figure
+from deadground.model.limits import TOUCH
+from deadground.model.units import Unit
+from deadground.rules.lines.ends import End, Sightlines
+from deadground.rules.part import Guide, Look, Part
+from deadground.rules.parts.arcs import Arc, holds
+from deadground.sight.arrays import Values
+
+
+class Dust(Part):
+    about = "Barrages, and the dust of firing and of fast vehicles"
+    reads = ("dusty", "movement", "status.fired", "weapon.calibre")
+    reports = ("obscured",)
+    graded_by = "obscured"
+
+    @cached_property
+    def _plumes(self) -> dict[str, Guide]:
+        """By the id of the vehicle that raises each."""
+        length, angle = self.figures["dust.plume_length"], self.figures["dust.plume_angle"]
+        return {
+            unit.id: Guide("dust", "Dust", unit.at, length, unit.facing + 180, angle)
+            for unit in (self.board.units if self.board.conditions.dusty else ())
+            if unit.is_vehicle and unit.movement == "fast"
+        }
+
+    def _follows_in_dust(self, end: End) -> Values:
+        def in_plume(x: Floats, y: Floats, ray: Ints) -> Bools:
+            inside, own = np.zeros(len(x), bool), end.each(lambda unit: unit.id, ray)
+            for leader, plume in self._plumes.items():
+                dx, dy = x - plume.centre[0], y - plume.centre[1]
+                apart = np.hypot(dx, dy)
+                arc = Arc("stern", plume.axis, plume.half_width)
+                astern = holds(arc, np.degrees(np.arctan2(dx, -dy)), apart * (apart > TOUCH))
+                inside |= astern & (apart <= plume.radius + TOUCH) & (own != leader)
+            return inside
+
+        moving = end.each(lambda unit: unit.is_moving)
+        return moving & end.by_place(in_plume) if moving.any() and self._plumes else np.asarray(False)
+
+    def _causes(self, lines: Sightlines) -> dict[str, Values]:
+        if self in lines.facts:
+            known: dict[str, Values] = lines.facts[self]
+            return known
+        in_barrage = lines.spans.inside("barrage")
+        causes = {"the line passes through a barrage": lines.profile.sum_before(in_barrage) + in_barrage > 0}
+        if self.board.conditions.dusty:
+            calibre, unit = self.figures["dust.calibre"], lines.observer.units[0]
+            for role, end in (("the observer", lines.observer), ("the target", lines.target)):
+                causes[f"{role} fired a weapon of {figure(calibre)} mm or more"] = end.each(
+                    lambda unit: unit.fired and unit.armament.calibre >= calibre
+                )
+                causes[f"{role} is reversing"] = end.each(lambda unit: unit.movement == "reversing")
+                causes[f"{role} is moving in a fast vehicle's dust"] = self._follows_in_dust(end)
+            if unit.movement in ("slow", "fast"):
+                ahead = Arc("facing", unit.facing, self.figures["dust.advancing"])
+                causes["the observer is advancing and looks back through its own dust"] = ~holds(
+                    ahead, lines.spans.bearing, lines.distance
+                )
+        lines.facts[self] = causes
+        return causes
+
+    def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
+        return {"obscured": np.any(np.broadcast_arrays(*self._causes(lines).values()), axis=0)}
+
+    def areas(self, lines: Sightlines) -> Iterable[BaseGeometry]:
+        return (
+            sector(plume.centre, plume.axis, plume.half_width, plume.radius)
+            for plume in self._plumes.values()
+        )
+
+    def guides(self, observer: Unit, target: Unit) -> Iterable[Guide]:
+        return self._plumes.values()
+
+    def has_grades(self) -> bool:
+        return self.board.conditions.dusty or any(piece.kind == "barrage" for piece in self.board.terrain)
+
+    def grade_label(self, value: Any) -> str | None:
+        return "Obscured" if value else None
+
+    def explain(self, look: Look) -> Iterable[str]:
+        if look.seen and look.fields["obscured"]:
+            causes = (cause for cause, applies in self._causes(look.lines).items() if look.of(applies))
+            yield f"Obscured: {' and '.join(causes)}."

@@ -1,0 +1,153 @@
+"""How deep sight reaches into and out of close terrain."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from deadground.model.lengths import figure, metres_text
+from deadground.model.limits import TOUCH
+from deadground.model.terrain import CLOSE, Kind
+from deadground.model.units import Unit
+from deadground.rules.lines.ends import End, Sightlines, remembered
+from deadground.rules.lines.spans import CLOSE_BY_RANK
+from deadground.rules.lines.stretches import other_unit_beyond, own_depth, own_stretch, touches_own_edge
+from deadground.rules.part import Failure, Look, Margin, Part
+from deadground.sight.arrays import Values
+from deadground.sight.intervals import ALWAYS, Growing, Interval, either
+
+
+@remembered
+def _depth(end: End) -> Growing:
+    return own_depth(end, lambda kind: end.figures[f"foliage.depth.{kind}"])
+
+
+@remembered
+def _length(end: End) -> Growing:
+    return own_depth(end, lambda kind: 1)
+
+
+@remembered
+def _lush_depth(end: End) -> Growing:
+    season, figures = end.spans.board.conditions.season, end.figures
+    return own_depth(
+        end, lambda kind: figures[f"foliage.depth.{kind}"] * figures[f"foliage.lush.{kind}.{season}"]
+    )
+
+
+def _at_target(look: Look, amount: Growing) -> float:
+    return float(look.of(amount.base) + look.of(amount.rate) * look.distance)
+
+
+def _passage(look: Look, end: End, depth: Growing) -> str:
+    """Such as "80 m of woods, where sight reaches 100 m"."""
+    length, kind = _at_target(look, _length(end)), CLOSE_BY_RANK[look.of(end.here(end.spans.close))]
+    if length <= TOUCH:
+        return f"the very edge of the {kind}"
+    limit = length / _at_target(look, depth)
+    plain = end.figures[f"foliage.depth.{kind}"]
+    if abs(length / _at_target(look, _depth(end)) - plain) > 1e-3:
+        return f"{metres_text(length)} of mixed close terrain, where sight reaches {metres_text(limit)}"
+    lush = "lush " if limit < plain - 1e-3 else ""
+    terrain = "built-up area" if kind == "built-up" else kind
+    return f"{metres_text(length)} of {lush}{terrain}, where sight reaches {metres_text(limit)}"
+
+
+def _heading(look: Look) -> str:
+    return "Hidden by foliage" if "foliage" in look.failed else "Foliage"
+
+
+class DepthFoliage(Part):
+    about = "The depths of both units' own stretches add up"
+
+    def _total(self, lines: Sightlines) -> Growing:
+        if not own_stretch(lines.near).exists.any():
+            return _depth(lines.far)
+        return _depth(lines.near).plus(_depth(lines.far).where(~own_stretch(lines.far).is_shared))
+
+    def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
+        return {"foliage": self._total(lines).at_most(1) if lines.spans.in_close.any() else ALWAYS}
+
+    def explain(self, look: Look) -> Iterable[str]:
+        ends = [(unit, end) for unit, end in look.ends() if look.of(own_stretch(end).exists)]
+        if look.of(own_stretch(look.lines.near).is_shared):
+            yield f"{_heading(look)}: the line runs through {_passage(look, ends[0][1], _depth(ends[0][1]))}."
+        elif ends:
+            behind = "; ".join(
+                f"{unit.label} is behind {_passage(look, end, _depth(end))}" for unit, end in ends
+            )
+            shares = sum(_at_target(look, _depth(end)) for _, end in ends)
+            together = f"; together that is {figure(shares * 100, 0)}% of the limit" if len(ends) > 1 else ""
+            yield f"{_heading(look)}: {behind}{together}."
+
+
+class _Limits(NamedTuple):
+    depth: Growing
+    outside: Values
+
+
+class EdgeFoliage(Part):
+    about = "Each unit is near enough its edge, and the other near enough outside it"
+    reads = ("season", "status.fired", "weapon.kind", "weapon.calibre", "storey")
+
+    def _give_away(self, unit: Unit) -> float:
+        """What firing multiplies the outside limit by."""
+        if not unit.fired:
+            return 1
+        kind, calibre = unit.armament.kind, unit.armament.calibre
+        if kind in ("recoilless", "rocket") or (
+            kind == "gun" and calibre > self.figures["foliage.calibre.gun"]
+        ):
+            return self.figures["foliage.fired.large"]
+        if kind in ("rifle", "lmg") or (
+            kind == "mortar" and calibre <= self.figures["foliage.calibre.mortar"]
+        ):
+            return self.figures["foliage.fired.small"]
+        return self.figures["foliage.fired.medium"]
+
+    def _limits(self, lines: Sightlines, end: End) -> _Limits:
+        def outside_limit(kind: Kind) -> float:
+            return self.figures[f"foliage.outside.{kind}"]
+
+        outside = end.here(lines.spans.by_close(outside_limit))
+        if end is lines.target:
+            return _Limits(_lush_depth(end), outside)
+        return _Limits(_depth(end), outside * lines.target.each(self._give_away))
+
+    def _shared_limit(self, lines: Sightlines) -> Values:
+        built_up = lines.spans.close == CLOSE_BY_RANK.index("built-up")
+        floors_apart = np.abs(lines.near.floor - lines.far.floor) >= lines.spans.land.contour - TOUCH
+        return np.where(
+            built_up & lines.near.here(built_up) & floors_apart, self.figures["foliage.upper_floor"], 1
+        )
+
+    def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
+        apart = ALWAYS
+        for end in (lines.near, lines.far):
+            depth, outside = self._limits(lines, end)
+            passes = depth.at_most(1) & other_unit_beyond(end).at_most(outside + TOUCH)
+            apart &= passes.unless(~own_stretch(end).exists | touches_own_edge(end))
+        together = _depth(lines.far).at_most(self._shared_limit(lines))
+        return {"foliage": either(own_stretch(lines.far).is_shared, together, apart)}
+
+    def margins(self, unit: Unit) -> Iterable[Margin]:
+        yield Margin(CLOSE, unit.radius)
+
+    def explain(self, look: Look) -> Iterable[str]:
+        lines = look.lines
+        if look.of(own_stretch(lines.near).is_shared):
+            times = look.of(self._shared_limit(lines))
+            floors = f", times {figure(times)} between different floors" if times != 1 else ""
+            passage = _passage(look, lines.far, _depth(lines.far))
+            yield f"{_heading(look)}: the line runs through {passage}{floors}."
+            return
+        for (unit, end), other in zip(look.ends(), (look.target, look.observer), strict=True):
+            if look.of(touches_own_edge(end)):
+                yield f"Foliage: {unit.label} touches the edge of its cover, so that hides nothing."
+            elif look.of(own_stretch(end).exists):
+                depth, outside = self._limits(lines, end)
+                beyond = metres_text(_at_target(look, other_unit_beyond(end)))
+                yield (
+                    f"{_heading(look)}: {unit.label} is behind {_passage(look, end, depth)}; "
+                    f"{other.label} is {beyond} outside it, where the limit is {metres_text(look.of(outside))}."
+                )

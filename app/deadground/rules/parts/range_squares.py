@@ -1,0 +1,33 @@
+"""Range in squares of the grid."""
+
+import numpy as np
+
+from deadground.model.lengths import metres_text
+from deadground.model.units import Unit
+from deadground.rules.lines.ends import Sightlines
+from deadground.rules.part import Look, counted
+from deadground.rules.parts.ranges import Range
+from deadground.sight.arrays import Values
+
+
+class SquaresRange(Range):
+    about = "So many squares, and one more for each level"
+    reads = ("sight_range",)
+
+    def _metres(self, sight_range: Values | float, level: Values | int) -> Values:
+        gained = np.maximum(level, 0) * self.figures["range.squares_per_level"]
+        return np.asarray(np.floor(sight_range + gained) * self.board.grid)
+
+    def reach(self, observer: Unit) -> float:
+        highest = max((piece.level for piece in self.board.terrain if piece.kind == "contour"), default=0)
+        return float(self._metres(observer.sight_range, highest))
+
+    def limit(self, lines: Sightlines) -> Values:
+        observer = lines.observer
+        return self._metres(observer.each(lambda unit: unit.sight_range), observer.here(lines.spans.level))
+
+    def source(self, look: Look) -> str:
+        level = look.of(look.lines.observer.here(look.lines.spans.level))
+        squares = counted(look.fields["max_range"] / self.board.grid, "square")
+        gained = f", from level {level}" if level > 0 else ""
+        return f"that {look.observer.label} sees ({squares} of {metres_text(self.board.grid)}{gained})"

@@ -1,0 +1,47 @@
+"""What every rule of range shares, and the simplest: the weapon's."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from deadground.model.lengths import metres_text
+from deadground.model.units import Unit
+from deadground.rules.lines.ends import Sightlines
+from deadground.rules.part import Failure, Look, Part
+from deadground.sight.arrays import Values
+from deadground.sight.intervals import Interval, within
+
+
+class Range(Part):
+    def limit(self, lines: Sightlines) -> Values:
+        return lines.observer.each(self.reach)
+
+    def source(self, look: Look) -> str:
+        """Where the limit comes from, to end a sentence."""
+        raise NotImplementedError
+
+    def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
+        return {"range": within(self.limit(lines))}
+
+    def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
+        return {"max_range": self.limit(lines)}
+
+    def explain(self, look: Look) -> Iterable[str]:
+        limit, distance = look.fields["max_range"], metres_text(look.distance)
+        if np.isinf(limit):
+            yield f"Range: {distance}, with no limit."
+        elif "range" in look.failed:
+            yield f"Out of range: {distance} is beyond the {metres_text(limit)} {self.source(look)}."
+        else:
+            yield f"Range: {distance} is within the {metres_text(limit)} {self.source(look)}."
+
+
+class WeaponRange(Range):
+    about = "As far as the unit's weapon reaches"
+    reads = ("weapon.range",)
+
+    def reach(self, observer: Unit) -> float:
+        return np.inf if observer.armament.range is None else observer.armament.range
+
+    def source(self, look: Look) -> str:
+        return f"that the weapon of {look.observer.label} reaches"

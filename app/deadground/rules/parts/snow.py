@@ -1,0 +1,39 @@
+"""Settled snow, against which units stand out."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from deadground.rules.lines.ends import Sightlines
+from deadground.rules.part import Look, Part
+from deadground.sight.arrays import Values
+
+
+class SettledSnow(Part):
+    about = "Units without snow camouflage lose their cover, or are easier to acquire"
+    reads = ("snow", "snow_camouflage")
+    reports = ("acquisition",)
+
+    def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
+        if not self.board.conditions.snow:
+            return {"acquisition": np.asarray(0)}
+        bonus = lines.target.each(lambda unit: self.figures[f"snow.acquisition.{unit.snow_camouflage}"])
+        if "cover" not in earlier:
+            return {"acquisition": bonus}
+        loses_cover = lines.target.each(lambda unit: unit.snow_camouflage == "none") & (
+            earlier["cover"] == "cover"
+        )
+        return {
+            "acquisition": np.where(loses_cover, 0, bonus),
+            "cover": np.where(loses_cover, "open", earlier["cover"]),
+        }
+
+    def explain(self, look: Look) -> Iterable[str]:
+        if not (look.seen and self.board.conditions.snow):
+            return
+        camouflage = look.target.snow_camouflage
+        has = f"Snow: {look.target.label} has {'no' if camouflage == 'none' else camouflage} snow camouflage"
+        if bonus := look.fields["acquisition"]:
+            yield f"{has}, so it is acquired at {bonus:+g}."
+        elif camouflage == "none" and self.figures["snow.acquisition.none"]:
+            yield f"{has}, so it counts as in the open."

@@ -1,0 +1,124 @@
+"""Sound that each obstruction halves."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from deadground.model.lengths import figure, metres_text
+from deadground.model.limits import TOUCH
+from deadground.model.units import Unit
+from deadground.rules.lines.barriers import barriers_on
+from deadground.rules.lines.ends import Sightlines, remembered
+from deadground.rules.lines.trenches import is_entrenched
+from deadground.rules.part import Guide, Look, counted
+from deadground.rules.parts.sound import Sound, heard_as, noise_of
+from deadground.sight.arrays import Values
+from deadground.sight.intervals import Growing, Interval, within
+
+_RINGS = 4
+
+
+class _Obstructions(NamedTuple):
+    walls: Values
+    trees: Growing  # in obstructions, of which only whole ones count
+    trench: Values
+
+
+@remembered
+def _obstructions(lines: Sightlines) -> _Obstructions:
+    spans, profile = lines.spans, lines.profile
+    barriers, houses = barriers_on(lines), spans.passages("building")
+    walls = barriers.span[spans.land.is_kind("wall")[barriers.feature]]
+    left = houses.stop[houses.stop < len(profile)]
+    is_crossing = profile.marked(np.concatenate([walls, houses.first, left]))
+    is_crossing[profile.first] = False
+    rate = spans.in_trees / lines.figures["sound.trees"]
+    trees = Growing(profile.sum_before(rate * spans.length) - rate * profile.start + TOUCH / 50, rate)
+    trench = is_entrenched(lines.observer) * lines.figures["sound.entrenched"]
+    return _Obstructions(profile.sum_before(is_crossing) + is_crossing, trees, trench)
+
+
+class SignatureSound(Sound):
+    about = "Range is the noise cubed, and each wall or 50 m of trees halves the noise"
+    reads = (*Sound.reads, "weapon.name", "traits.veteran", "status.dug-in")
+    reports = ("heard", "sound_range", "contact", "state")
+
+    def _range(self, noise: Values | float, obstructions: Values | int) -> Values:
+        level = noise * self.figures["sound.muffling"] ** -np.asarray(obstructions, float)
+        return np.asarray(np.floor(level ** self.figures["sound.power"] + 0.5))
+
+    def carry(self, source: Unit) -> float:
+        return float(self._range(self.audible_noise(source), 0))
+
+    def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
+        walls, trees, trench = _obstructions(lines)
+        count = walls + trench + np.floor(trees.at(lines.distance))
+        reach = self._range(lines.target.each(self.audible_noise), count)
+        return {"sound_range": reach, "heard": (reach > 0) & within(reach).holds(lines.distance)}
+
+    def heard(self, lines: Sightlines, source: Unit) -> Interval:
+        walls, trees, trench = _obstructions(lines)
+        noise, farthest, count = self.audible_noise(source), np.asarray(-1.0), 0
+        while reach := self._range(noise, count):
+            until_next = trees.at_most(count + 1 - walls - trench - TOUCH / 50).high
+            farthest = np.maximum(farthest, np.minimum(reach, until_next))
+            count += 1
+        return within(farthest)
+
+    def rings(self, source: Unit) -> Iterable[Guide]:
+        for count in range(_RINGS):
+            if reach := float(self._range(self.audible_noise(source), count)):
+                yield Guide(
+                    "sound", counted(count, "obstruction") if count else "Unobstructed", source.at, reach
+                )
+
+    def _shows_flash(self, look: Look) -> bool:
+        reach = noise_of(look.target, self.figures) ** self.figures["sound.power"]
+        return (
+            look.target.fired
+            and reach > 0
+            and look.distance <= reach + TOUCH
+            and set(look.failed) <= {"range"}
+        )
+
+    def conclude(self, look: Look) -> Mapping[str, Any]:
+        heard = look.fields["heard"]
+        if (heard and look.seen) or self._shows_flash(look):
+            contact = "location"
+        elif heard:
+            contact = "weapon" if look.target.fired and "veteran" in look.observer.traits else "type"
+        else:
+            contact = "none"
+        return {
+            "contact": contact,
+            "state": "observed" if look.seen else "hidden" if contact == "none" else "spotted",
+        }
+
+    def explain(self, look: Look) -> Iterable[str]:
+        yield self.silence(look.target) or self._carrying(look)
+        contact, listener = look.fields["contact"], look.observer.label
+        if contact == "location" and not look.seen:
+            yield f"Contact: {listener} locates it by its muzzle flash."
+        elif contact in ("type", "weapon"):
+            nature = heard_as(look.target, contact)
+            yield f"Contact: {listener} learns only a rough bearing, and that it is {nature}."
+
+    def _carrying(self, look: Look) -> str:
+        walls, trees, trench = _obstructions(look.lines)
+        belts = int(look.of(trees.base) + look.of(trees.rate) * look.distance)
+        through = [
+            text
+            for amount, text in (
+                (look.of(walls), counted(look.of(walls), "wall")),
+                (belts, f"{belts} × {metres_text(self.figures['sound.trees'])} of trees"),
+                (look.of(trench), "the listener's trench"),
+            )
+            if amount
+        ]
+        return (
+            f"{'Heard' if look.fields['heard'] else 'Not heard'}: "
+            f"noise {figure(noise_of(look.target, self.figures))} "
+            f"carries {metres_text(look.fields['sound_range'])} "
+            f"{'through ' + ' and '.join(through) if through else 'unobstructed'}."
+        )

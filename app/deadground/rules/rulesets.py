@@ -1,0 +1,86 @@
+"""Rule sets: a choice of parts and their figures, as published or with house rules."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+from deadground.bundled import read_table
+from deadground.model.errors import located
+from deadground.model.words import choose
+from deadground.rules.figures import Figure, Figures, Value, catalogue, flattened, read_overrides
+from deadground.rules.part import Part
+from deadground.rules.parts import PARTS
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    """A rule set's id, and overrides of it by dotted key."""
+
+    extends: str
+    overrides: Mapping[str, Value]
+
+
+@dataclass(frozen=True, eq=False)
+class RuleSet:
+    id: str
+    title: str
+    about: str
+    figures: Figures
+    # The slots whose part the published rules do not name.
+    house_slots: tuple[str, ...]
+
+    def part_name(self, slot: str) -> str:
+        return self.figures.word(f"{slot}.use")
+
+    @property
+    def parts(self) -> dict[str, type[Part]]:
+        """The slots that are filled."""
+        return {slot: part for slot, named in PARTS.items() if (part := named[self.part_name(slot)])}
+
+    @property
+    def reads(self) -> frozenset[str]:
+        """The fields of units and conditions that matter under these rules."""
+        return frozenset(field for part in self.parts.values() for field in part.reads)
+
+
+@cache
+def _published() -> dict[str, Any]:
+    return read_table("rules", "sets.toml")
+
+
+def rule_set_ids() -> tuple[str, ...]:
+    return tuple(_published())
+
+
+@cache
+def house_rule_keys() -> dict[str, Figure]:
+    """All that house rules can set: the part in each slot, and every figure."""
+    slots = (
+        Figure(f"{slot}.use", f"{slot}.use", "The part in use", next(iter(named)), choices=tuple(named))
+        for slot, named in PARTS.items()
+    )
+    return {figure.key: figure for figure in slots} | catalogue()
+
+
+def checked_overrides(house_rules: Mapping[str, Any]) -> dict[str, Value]:
+    return read_overrides(house_rules, house_rule_keys())
+
+
+def checked_id(name: object) -> str:
+    return choose(name, rule_set_ids(), "rule set")
+
+
+def rule_set(name: str, house_rules: Mapping[str, Any] | None = None) -> RuleSet:
+    """Equal requests get the same object, so that what is worked out from its figures can be kept."""
+    with located("house_rules"):
+        overrides = checked_overrides(house_rules or {})
+    return _rule_set(checked_id(name), tuple(sorted(overrides.items())))
+
+
+@lru_cache(maxsize=64)
+def _rule_set(name: str, overrides: tuple[tuple[str, Value], ...]) -> RuleSet:
+    entry = _published()[name]
+    parts = {f"{slot}.use": entry["parts"].get(slot, next(iter(named))) for slot, named in PARTS.items()}
+    figures = Figures(parts | dict(flattened(entry.get("figures", {}))) | dict(overrides))
+    return RuleSet(name, entry["title"], entry["about"], figures, tuple(entry.get("house", ())))

@@ -1,0 +1,125 @@
+"""The side profile of a sight line."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from deadground.model.terrain import CLOSE, Terrain
+from deadground.model.units import Unit
+from deadground.rules.lines import obstacles
+from deadground.rules.lines.barriers import barriers_on
+from deadground.rules.lines.ends import Sightlines
+from deadground.rules.part import FAILURES, Failure
+from deadground.rules.queries import deciding_look, judge
+from deadground.rules.setting import Setting
+from deadground.rules.verdict import Verdict
+from deadground.rules.views import stages_on
+from deadground.sight.crossings import Rays
+from deadground.sight.profile import cast
+from deadground.sight.strips import Strips
+
+
+class Step(NamedTuple):
+    start: float
+    end: float
+    height: float
+
+
+class Standing(NamedTuple):
+    """Something that stands on one step of ground. A hedge or wall starts and ends at one place."""
+
+    piece: Terrain
+    start: float
+    end: float
+    base: float
+    top: float
+    end_top: float
+
+
+class Unseen(NamedTuple):
+    start: float
+    end: float
+    reason: Failure
+
+
+@dataclass(frozen=True)
+class Section:
+    """Distances run from the observer. `eye` and `aim` are the heights of the sight line's ends.
+
+    `unseen` says where, along the line, the target would not be seen.
+    """
+
+    observer: Unit
+    target: Unit
+    verdict: Verdict
+    eye: float
+    aim: float
+    contour: float
+    ground: list[Step]
+    standing: list[Standing]
+    unseen: list[Unseen]
+
+
+def section(setting: Setting, observer: Unit, target: Unit) -> Section:
+    look = deciding_look(setting, observer, target)
+    lines, profile = look.lines, look.lines.profile
+    runs = np.unique(lines.spans.level_runs.first)
+    ends = profile.end[lines.spans.level_runs.stop[runs] - 1]
+    ground = map(Step, profile.start[runs].tolist(), ends.tolist(), lines.spans.ground[runs].tolist())
+    eye, aim = setting.relief.heights(look)
+    return Section(
+        observer,
+        target,
+        judge(setting, observer, [target])[0],
+        eye,
+        aim,
+        setting.land.contour,
+        list(ground),
+        _standing(lines),
+        _unseen(setting, observer, target, profile.rays),
+    )
+
+
+def _standing(lines: Sightlines) -> list[Standing]:
+    spans, profile, pieces = lines.spans, lines.profile, lines.board.terrain
+    found: dict[tuple[int, float], Standing] = {}
+
+    def add(feature: int, span: int, top: float, slope: float = 0) -> None:
+        start, end, base = float(profile.start[span]), float(profile.end[span]), float(spans.ground[span])
+        here = Standing(pieces[feature], start, end, base, top, top + slope * (end - start))
+        before = found.get((feature, start))
+        if before and before.base == base:
+            del found[feature, start]
+            here = before._replace(end=end, end_top=here.end_top)
+        found[feature, end] = here
+
+    for feature, span, _ in zip(*spans.cells(*CLOSE, "building"), strict=True):
+        add(feature, span, float(spans.ground[span] + spans.land.height[feature]))
+    smoke = obstacles.smoke(lines)
+    for index, slope in enumerate(() if smoke.slope is None else smoke.slope.tolist()):
+        add(smoke.feature[index], smoke.span[index], float(smoke.top[index]), slope)
+    crossed = barriers_on(lines)
+    columns = (column.tolist() for column in (crossed.feature, crossed.at, crossed.height, crossed.top))
+    thin = [
+        Standing(pieces[feature], at, at, top - height, top, top)
+        for feature, at, height, top in zip(*columns, strict=True)
+    ]
+    return [*found.values(), *thin]
+
+
+def _unseen(setting: Setting, observer: Unit, target: Unit, ray: Rays) -> list[Unseen]:
+    # A little overshoot keeps the last span from being judged at the target alone.
+    longer = Rays(ray.angle, ray.reach + 1e-3, ray.hair)
+    cutter = setting.cutter(target, (np.zeros(1, np.intp), ray.reach))
+    profile = cast(setting.land.viewpoint(observer.at), longer, cutter)
+    passing, found = stages_on(setting, setting.lines(profile, observer, [target])), []
+    before = Strips.whole(longer)
+    for failure in FAILURES:
+        failing, before = before.less(passing[failure]), passing[failure]
+        ends = np.minimum(failing.high, ray.reach[0])
+        found += [
+            Unseen(start, end, failure)
+            for start, end in zip(failing.low.tolist(), ends.tolist(), strict=True)
+        ]
+    return sorted(unseen for unseen in found if unseen.end > unseen.start)

@@ -1,0 +1,88 @@
+"""The answer to "can he see me?"."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+_ALWAYS_GIVEN = ("seen", "reason", "distance", "bearing", "max_range", "blocker", "blocked_at")
+
+REASON_WORDS = {
+    "range": "out of range",
+    "arc": "out of arc",
+    "blind-spot": "blind spot",
+    "blocked": "dead ground",
+    "foliage": "foliage",
+    "turret-down": "turret-down",
+    "camouflage": "camouflage",
+}
+# How the steps that explain each failure begin.
+_HEADINGS = {
+    "range": ("Out of range:",),
+    "arc": ("Out of arc:",),
+    "blind-spot": ("Blind spot:",),
+    "blocked": ("Blocked:", "Dead ground:"),
+    "foliage": ("Hidden by foliage:",),
+    "turret-down": ("Turret-down:",),
+    "camouflage": ("Hidden by camouflage:",),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """Lengths are ground metres. A field that the rule set does not report is None, and not in `to_dict`.
+
+    Cover, snow, dust, shot penalties and to-hit matter only for a target that is seen.
+    """
+
+    seen: bool
+    reason: str
+    distance: float
+    bearing: float
+    max_range: float | None = None
+    blocker: str | None = None
+    blocked_at: float | None = None
+    steps: list[str] = field(default_factory=list)
+
+    cover: str | None = None
+    dug_in: bool | None = None
+    acquisition: float | None = None
+    obscured: bool | None = None
+    in_firing_arc: bool | None = None
+    revealed: bool | None = None
+    first_shot: float | None = None
+    later_shots: float | None = None
+    heard: bool | None = None
+    sound_range: float | None = None
+    volume: str | None = None
+    contact: str | None = None
+    state: str | None = None
+    sight: float | None = None
+    visibility: int | None = None
+    evasion_bonus: int | None = None
+    to_hit: int | None = None
+
+    _reported: tuple[str, ...] = field(default=(), repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, ready for JSON."""
+        return {name: getattr(self, name) for name in _ALWAYS_GIVEN + self._reported} | {
+            "steps": list(self.steps)
+        }
+
+
+def headline(verdict: Verdict) -> str:
+    """A few words, such as "Seen, hull-down" or "Not seen: dead ground, but heard"."""
+    if verdict.seen:
+        cover = {"cover": "in cover", "open": "in the open"}.get(verdict.cover or "", verdict.cover)
+        return f"Seen, {cover}" if cover else "Seen"
+    also = ", but heard" if verdict.heard else ", but spotted" if verdict.state == "spotted" else ""
+    return f"Not seen: {REASON_WORDS[verdict.reason]}{also}"
+
+
+def why(verdict: Verdict) -> str:
+    """The steps that decide a failure; empty for a seen target."""
+    return " ".join(step for step in verdict.steps if step.startswith(_HEADINGS.get(verdict.reason, ())))
+
+
+def contact_of(verdict: Verdict) -> str:
+    """Seen, heard or hidden. A muzzle flash counts with the heard."""
+    return "seen" if verdict.seen else "heard" if verdict.heard or verdict.state == "spotted" else "hidden"

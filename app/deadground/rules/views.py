@@ -1,0 +1,172 @@
+"""What one unit sees of the whole table: a fan of rays, judged by the same rules as a single look."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+from shapely.geometry.base import BaseGeometry
+
+from deadground.model.geometry import Bools, Floats, Ints, polygons_of
+from deadground.model.limits import MAX_COORDINATE
+from deadground.model.units import Unit
+from deadground.rules.lines.ends import Sightlines
+from deadground.rules.part import FAILURES, Failure, Guide, Part
+from deadground.rules.queries import sees
+from deadground.rules.setting import Setting
+from deadground.sight.arrays import NO_INDICES, pick
+from deadground.sight.crossings import Rays, meet
+from deadground.sight.edges import Edges, Viewpoint
+from deadground.sight.fans import Key, sweep
+from deadground.sight.intervals import ALWAYS, only
+from deadground.sight.outlines import Region, trace
+from deadground.sight.profile import cast
+from deadground.sight.strips import Strips
+
+
+class Band(NamedTuple):
+    """Seen ground on which one reported field has one value."""
+
+    field: str
+    value: Any
+    strips: Strips
+
+
+class Fan:
+    """Where `far` would pass each test when looked at by `near`, or with `reverse`, when looking at it."""
+
+    def __init__(
+        self, setting: Setting, near: Unit, far: Unit, *, draft: bool, reverse: bool = False
+    ) -> None:
+        self.setting, self.near, self.far = setting, near, far
+        self.draft, self.reverse = draft, reverse
+        self._viewpoint = setting.land.viewpoint(near.at)
+
+    @cached_property
+    def guides(self) -> list[Guide]:
+        if self.reverse:
+            return []
+        return [guide for part in self.setting.parts.values() for guide in part.guides(self.near, self.far)]
+
+    def _sweep(self, judge: Callable[[Rays], dict[Key, Strips]], main: Key) -> dict[Key, Strips]:
+        arcs = [guide for guide in self.guides if guide.centre == self.near.at and guide.half_width < 180]
+        sharp_at = [guide.axis + side * guide.half_width for guide in arcs for side in (-1, 1)]
+        reach = self.setting.reach(self.far if self.reverse else self.near)
+        return sweep(
+            self._viewpoint,
+            self.setting.board.size,
+            reach,
+            judge,
+            main=main,
+            draft=self.draft,
+            sharp_at=sharp_at,
+        )
+
+    def _lines(self, rays: Rays, also_cut: tuple[Ints, Floats] | None = None) -> Sightlines:
+        profile = cast(self._viewpoint, rays, self.setting.cutter(self.far, also_cut))
+        return self.setting.lines(profile, self.near, [self.far], reverse=self.reverse)
+
+    @cached_property
+    def _stages(self) -> dict[Failure, Strips]:
+        return self._sweep(lambda rays: stages_on(self.setting, self._lines(rays)), FAILURES[-1])
+
+    def passing(self, failure: Failure = FAILURES[-1]) -> Strips:
+        """The ground that passes this test and all before it: by default, the seen ground."""
+        return self._stages[failure]
+
+    def failing(self, first: Failure, last: Failure | None = None) -> Strips:
+        """The ground whose reason is from `first` to `last`. Nothing is cast out of range."""
+        return self.passing(FAILURES[max(FAILURES.index(first) - 1, 0)]).less(self.passing(last or first))
+
+    def outline(self, strips: Strips) -> Region:
+        return trace(strips, self.near.at)
+
+    def bands(self, field: str, parts: Iterable[Part]) -> list[Band]:
+        """The seen ground by the value of a field that these parts report."""
+        chosen = list(parts)
+
+        def judge(rays: Rays) -> dict[Any, Strips]:
+            lines = self._lines(rays, _breaks(self._lines(rays), chosen))
+            seen = ALWAYS
+            for passing in self.setting.tests(lines).values():
+                seen &= passing
+            values = self.setting.report(lines, chosen)[field]
+            graded = {
+                (value,): Strips.of(lines.profile, seen & only(values == value))
+                for value in set(values.ravel().tolist())
+            }
+            return graded | {(): Strips.of(lines.profile, seen)}
+
+        found: dict[Any, Strips] = self._sweep(judge, ())
+        return [Band(field, key[0], found[key]) for key in sorted(found) if key and len(found[key].ray)]
+
+
+def stages_on(setting: Setting, lines: Sightlines) -> dict[Failure, Strips]:
+    """For each test, the ground that passes it and all before it."""
+    tests, passing = setting.tests(lines), ALWAYS
+    strips, stages = Strips.whole(lines.profile.rays), {}
+    for failure in FAILURES:
+        if failure in tests:
+            passing &= tests[failure]
+            strips = Strips.of(lines.profile, passing)
+        stages[failure] = strips
+    return stages
+
+
+def _breaks(lines: Sightlines, parts: list[Part]) -> tuple[Ints, Floats]:
+    """Every (ray, distance) at which a field of these parts may change."""
+    profile, rays, places = lines.profile, [NO_INDICES], [np.zeros(0)]
+    for distance in (distance for part in parts for distance in part.breaks(lines)):
+        span = np.flatnonzero((distance > profile.start) & (distance < profile.end))
+        rays.append(profile.ray[span])
+        places.append(np.broadcast_to(pick(distance, span), len(span)))
+    polygons = [polygon for part in parts for area in part.areas(lines) for polygon in polygons_of(area)]
+    if polygons:
+        outlines = [shapely.get_coordinates(ring) for ring in shapely.get_rings(np.array(polygons))]
+        crossings = meet(Viewpoint(Edges([(0, outlines)], np.zeros(1, bool)), profile.origin), profile.rays)[
+            0
+        ]
+        rays.append(crossings.ray)
+        places.append(crossings.at)
+    return np.concatenate(rays), np.concatenate(places)
+
+
+def on_table(region: Region, size: tuple[float, float]) -> BaseGeometry:
+    shape, table = region.shape, shapely.box(0, 0, *size)
+    return shape if table.covers(shape) else shapely.MultiPolygon(polygons_of(shape.intersection(table)))
+
+
+class View:
+    """What a unit sees of the table. Get one from `deadground.view`."""
+
+    def __init__(self, fan: Fan) -> None:
+        self._fan = fan
+        self._seen = fan.passing()
+
+    def contains(self, xs: ArrayLike, ys: ArrayLike) -> Bools:
+        """Whether a target at each place is seen: just as `look` says, or in a draft by the nearest ray."""
+        fan = self._fan
+        x, y = np.broadcast_arrays(np.asarray(xs, float), np.asarray(ys, float))
+        real = (np.abs(x) <= MAX_COORDINATE) & (np.abs(y) <= MAX_COORDINATE)
+        seen = np.zeros(x.shape, bool)
+        if fan.draft:
+            dx, dy = x[real] - fan.near.at[0], y[real] - fan.near.at[1]
+            seen[real] = self._seen.hold(np.arctan2(dx, -dy), np.hypot(dx, dy))
+        else:
+            seen[real] = sees(fan.setting, fan.near, fan.far, x[real], y[real])
+        return seen
+
+    @cached_property
+    def seen(self) -> BaseGeometry:
+        """The part of the table where a target is seen."""
+        return self._shape(self._seen)
+
+    @cached_property
+    def dead_ground(self) -> BaseGeometry:
+        """The part of the table that lies in range and arc and is not seen."""
+        return self._shape(self._fan.failing("blind-spot", FAILURES[-1]))
+
+    def _shape(self, strips: Strips) -> BaseGeometry:
+        return on_table(self._fan.outline(strips), self._fan.setting.board.size)

@@ -1,0 +1,160 @@
+"""Where rays cross edges."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from deadground.model.geometry import Bools, Floats, Ints
+from deadground.model.limits import TOUCH
+from deadground.sight.arrays import NO_INDICES, expand, rows_of
+from deadground.sight.edges import BUCKETS, Viewpoint, bucket_of, distance_from_origin
+
+# A lean beyond that of any edge, which sorts a crossing before or after all others at its distance.
+OUTERMOST = 2.0
+
+
+@dataclass(frozen=True)
+class Rays:
+    """Rays in order of `angle`, each `reach` long.
+
+    With a `hair` of 1 or -1, each ray ends exactly at a target, and passes a hair to that side of whatever
+    it only touches. With 0 it is one of a fan, where no single ray is worth that cost.
+    """
+
+    angle: Floats
+    reach: Floats
+    hair: int = 0
+
+    @cached_property
+    def x(self) -> Floats:
+        return np.sin(self.angle)
+
+    @cached_property
+    def y(self) -> Floats:
+        return -np.cos(self.angle)
+
+    def __len__(self) -> int:
+        return len(self.angle)
+
+
+class Crossings(NamedTuple):
+    """`sine` is that of the angle between ray and edge.
+
+    `lean` orders crossings at one distance as the line a hair to the side would meet them.
+    """
+
+    ray: Ints
+    at: Floats
+    feature: Ints
+    sine: Floats
+    lean: Floats
+
+    def where(self, chosen: Bools) -> Self:
+        return rows_of(self, chosen)
+
+    def plus(self, other: "Crossings") -> "Crossings":
+        return Crossings(*map(np.concatenate, zip(self, other, strict=True))) if len(other.ray) else self
+
+
+NO_CROSSINGS = Crossings(NO_INDICES, np.zeros(0), NO_INDICES, np.zeros(0), np.zeros(0))
+
+
+class Met(NamedTuple):
+    """What rays meet on the way, the edges that their targets lie on, and which rays depend on the hair."""
+
+    on_the_way: Crossings
+    at_target: Crossings
+    tied: Bools
+
+
+def meet(viewpoint: Viewpoint, rays: Rays) -> Met:
+    if rays.hair:
+        ahead, ends_on, at_target, tied = _cross_exactly(viewpoint, rays)
+        short = (ahead.at < rays.reach[ahead.ray]) & ~ends_on
+    else:
+        ahead, at_target, tied = _cross_fan(viewpoint, rays), NO_CROSSINGS, np.zeros(len(rays), bool)
+        short = ahead.at < rays.reach[ahead.ray]
+    return Met(ahead.where(short).plus(_leaving_origin(viewpoint, rays, ahead)), at_target, tied)
+
+
+def _cross_fan(viewpoint: Viewpoint, rays: Rays) -> Crossings:
+    # Each vertex is binned once, so a ray crosses exactly one of two edges that meet at it.
+    rays_before = np.searchsorted(rays.angle, viewpoint.angle)
+    edge = np.flatnonzero(((rays_before[:-1] != rays_before[1:]) | viewpoint.wraps) & viewpoint.castable)
+    here, there, wraps = rays_before[edge], rays_before[edge + 1], viewpoint.wraps[edge]
+    low, high = np.minimum(here, there), np.maximum(here, there)
+    first, count = np.where(wraps, high, low), np.where(wraps, len(rays) - high + low, high - low)
+    x0, y0, x1, y1 = viewpoint.ends(edge)
+    length = np.sqrt((x1 - x0) ** 2 + (y1 - y0) ** 2)
+    normal_x, normal_y = (y1 - y0) / length, (x0 - x1) / length
+    offset = np.abs(x0 * normal_x + y0 * normal_y)
+    if not len(viewpoint.underfoot):
+        count = np.where(offset < rays.reach.max(), count, 0)
+
+    owner, ray = expand(first, count)
+    ray[ray >= len(rays)] -= len(rays)
+    sine = np.abs(rays.x[ray] * normal_x[owner] + rays.y[ray] * normal_y[owner])
+    at = offset[owner] / np.maximum(sine, 1e-300)
+    return Crossings(ray, at, viewpoint.edges.feature[edge][owner], sine, np.zeros(len(ray)))
+
+
+def _cross_exactly(viewpoint: Viewpoint, rays: Rays) -> tuple[Crossings, Bools, Crossings, Bools]:
+    """Every crossing ahead, which of those are at the target, the edges under the target, and the ties."""
+    edge, ray = _candidates(viewpoint, rays)
+    x0, y0, x1, y1 = viewpoint.ends(edge)
+    feature, reach, x, y = viewpoint.edges.feature[edge], rays.reach[ray], rays.x[ray], rays.y[ray]
+    along0, along1 = x * x0 + y * y0, x * x1 + y * y1
+    aside0, aside1 = (x * y0 - y * x0) * rays.hair, (x * y1 - y * x1) * rays.hair
+    under_target = distance_from_origin(along0 - reach, aside0, along1 - reach, aside1) <= TOUCH
+
+    # Beyond the target, ties still decide which side of an outline underfoot the line starts on.
+    matters = np.inf if len(viewpoint.underfoot) else reach + TOUCH
+    tied = np.zeros(len(rays), bool)
+    for along, aside in ((along0, aside0), (along1, aside1)):
+        on_line = np.abs(aside) <= TOUCH
+        aside[on_line] = 0
+        tied[ray[on_line & (along <= matters)]] = True
+
+    run, rise = along1 - along0, aside1 - aside0
+    sine = np.abs(rise) / np.maximum(np.sqrt(run * run + rise * rise), 1e-300)
+    crosses = (aside0 > 0) != (aside1 > 0)
+    slope = run / np.where(crosses, rise, 1)
+    at = along0 - aside0 * slope
+    crosses &= at > 0
+    ahead = Crossings(ray, at, feature, sine, np.arctan(slope)).where(crosses)
+    ends = Crossings(ray, reach, feature, sine, np.full(len(ray), OUTERMOST))
+    return ahead, under_target[crosses], ends.where(under_target & (reach > 0)), tied
+
+
+def _candidates(viewpoint: Viewpoint, rays: Rays) -> tuple[Ints, Ints]:
+    """Pairs of edge and ray that come near enough in angle to be worth an exact test."""
+    in_bucket = np.bincount(bucket_of(rays.angle), minlength=BUCKETS)
+    before = np.concatenate([[0], np.cumsum(np.tile(in_bucket, 3))])
+    low, high = viewpoint.bucket_ranges
+    first = before[low]
+    count = before[high] - first
+    edge = np.flatnonzero((count > 0) & viewpoint.castable)
+    owner, ray = expand(first[edge], count[edge])
+    return edge[owner], ray % len(rays)
+
+
+def _leaving_origin(viewpoint: Viewpoint, rays: Rays, ahead: Crossings) -> Crossings:
+    """Crossings at no distance: of each line underfoot, and each outline underfoot that a ray leaves."""
+    found = NO_CROSSINGS
+    features = viewpoint.edges.feature[viewpoint.underfoot]
+    for feature in np.unique(features) if len(features) else ():
+        x0, y0, x1, y1 = viewpoint.ends(viewpoint.underfoot[features == feature])
+        direction = np.arctan2(x1 - x0, y0 - y1)
+        sine = np.abs(np.sin(rays.angle[:, None] - direction)).max(axis=1)
+        leaves = rays.reach > 0
+        if viewpoint.edges.is_area[feature]:
+            # A ray that starts inside an area crosses its outline an odd number of times.
+            leaves &= np.bincount(ahead.ray[ahead.feature == feature], minlength=len(rays)) % 2 == 0
+        count = len(rays)
+        here = Crossings(
+            np.arange(count), np.zeros(count), np.full(count, feature), sine, np.full(count, -OUTERMOST)
+        )
+        found = found.plus(here.where(leaves))
+    return found

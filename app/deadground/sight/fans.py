@@ -1,0 +1,102 @@
+"""Chooses the rays of a fan: evenly for a draft, and then more wherever the outline needs them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
+
+import numpy as np
+
+from deadground.model.geometry import Floats
+from deadground.model.records import Point
+from deadground.sight.crossings import Rays
+from deadground.sight.edges import Viewpoint
+from deadground.sight.outlines import smooth_wedges, wedge_widths
+from deadground.sight.strips import Strips
+
+Key = TypeVar("Key")
+
+DRAFT_RAYS = 720
+# Rays are cast this many at a time, which bounds the memory that a crowded map takes.
+BATCH = 1024
+_SETTLED_RAYS = 2048
+_MOST_CORNERS = 2500
+_SPLITS = 3
+_MOST_SPLIT = 700
+# A pair of rays this far either side of a corner, in radians, draws the edge of its shadow.
+_ASTRIDE = 1e-7
+_NARROWEST = 2e-5
+
+
+def sweep(
+    viewpoint: Viewpoint,
+    size: Point,
+    reach: float,
+    judge: Callable[[Rays], Mapping[Key, Strips]],
+    *,
+    main: Key,
+    draft: bool,
+    sharp_at: Iterable[float] = (),
+) -> dict[Key, Strips]:
+    """What `judge` makes of a fan out to `reach` or the table's edge.
+
+    Corners get rays of their own as far out as the `main` strips go. `sharp_at` are bearings of arcs' edges.
+    """
+    batches: list[tuple[Floats, Mapping[Key, Strips]]] = []
+
+    def add(angles: Floats) -> dict[Key, Strips]:
+        angles = np.unique((angles + np.pi) % (2 * np.pi) - np.pi)
+        for first in range(0, len(angles), BATCH):
+            batch = angles[first : first + BATCH]
+            to_edge = _to_table_edge(viewpoint.origin, size, batch)
+            batches.append((batch, judge(Rays(batch, np.minimum(to_edge, reach)))))
+        keys = dict.fromkeys(key for _, found in batches for key in found)
+        return {
+            key: Strips.interleaved([found.get(key) or Strips.none(batch) for batch, found in batches])
+            for key in keys
+        }
+
+    count = DRAFT_RAYS if draft else _SETTLED_RAYS
+    # The odd phase keeps rays off the round bearings that grid-snapped edges run along.
+    even = (np.arange(count) + 0.381966) * (2 * np.pi / count)
+    x, y = viewpoint.origin
+    corners = np.arctan2(np.array([0, size[0]])[:, None] - x, y - np.array([0, size[1]])).ravel()
+    found = add(np.concatenate([even, _astride(np.append(corners, np.radians(list(sharp_at))))]))
+    if draft:
+        return found
+    found = add(_astride(_corners_in_view(viewpoint, found[main], list(found.values()))))
+    for _ in range(_SPLITS):
+        found = add(_splitting_jumps(list(found.values())))
+    return found
+
+
+def _astride(angles: Floats) -> Floats:
+    return np.concatenate([angles - _ASTRIDE, angles + _ASTRIDE])
+
+
+def _to_table_edge(origin: Point, size: Point, angle: Floats) -> Floats:
+    exits = [
+        (np.where(step > 0, side, 0) - at) / np.where(step == 0, -1e-30, step)
+        for at, side, step in zip(origin, size, (np.sin(angle), -np.cos(angle)), strict=True)
+    ]
+    return np.maximum(np.minimum(*exits), 0)
+
+
+def _jumps(fans: list[Strips]) -> np.ndarray:
+    return np.asarray(~np.logical_and.reduce([smooth_wedges(strips) for strips in fans]))
+
+
+def _corners_in_view(viewpoint: Viewpoint, seen: Strips, fans: list[Strips]) -> Floats:
+    """The angles of vertices that could shape an outline: first those where one jumps, then the nearest."""
+    farthest, jumps = seen.farthest(), _jumps(fans)
+    wedge = np.searchsorted(seen.angle, viewpoint.angle) - 1
+    distance = np.hypot(viewpoint.x, viewpoint.y)
+    vertex = np.flatnonzero(distance <= np.maximum(farthest, np.roll(farthest, -1))[wedge] * 1.02)
+    order = np.lexsort((distance[vertex], ~jumps[wedge[vertex]]))
+    return np.asarray(viewpoint.angle[vertex[order[:_MOST_CORNERS]]])
+
+
+def _splitting_jumps(fans: list[Strips]) -> Floats:
+    angle = fans[0].angle
+    width = wedge_widths(angle)
+    wedge = np.flatnonzero(_jumps(fans) & (width > _NARROWEST))
+    wedge = wedge[np.argsort(-width[wedge], kind="stable")[:_MOST_SPLIT]]
+    return np.asarray(angle[wedge, None] + width[wedge, None] * np.array([0.25, 0.5, 0.75])).ravel()

@@ -1,0 +1,73 @@
+"""How a rule answers: for each span, the distances at which the far unit passes."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from deadground.model.limits import TOUCH
+from deadground.sight.arrays import Values, pick
+
+
+class Interval(NamedTuple):
+    """From `low` to `high` metres along the ray, both included."""
+
+    low: Values
+    high: Values
+
+    def __and__(self, other: "Interval") -> "Interval":
+        if self is ALWAYS or other is ALWAYS:
+            return other if self is ALWAYS else self
+        return Interval(np.maximum(self.low, other.low), np.minimum(self.high, other.high))
+
+    def unless(self, exempt: Values) -> "Interval":
+        return either(exempt, ALWAYS, self)
+
+    def holds(self, distance: Values, span: Values | None = None) -> Values:
+        low, high = self if span is None else (pick(self.low, span), pick(self.high, span))
+        return np.asarray((distance >= low - TOUCH) & (distance <= high + TOUCH))
+
+
+ALWAYS = Interval(np.asarray(-np.inf), np.asarray(np.inf))
+
+
+def within(limit: ArrayLike) -> Interval:
+    return Interval(ALWAYS.low, np.asarray(limit, float))
+
+
+def beyond(limit: ArrayLike) -> Interval:
+    """Farther than `limit`, which itself is left out."""
+    return Interval(np.asarray(limit, float) + 2 * TOUCH, ALWAYS.high)
+
+
+def only(passes: Values) -> Interval:
+    """All of each span where `passes`, and none of the others."""
+    return ALWAYS if np.all(passes) else within(np.where(passes, np.inf, -np.inf))
+
+
+def either(choice: Values, chosen: Interval, other: Interval) -> Interval:
+    if np.all(choice) or not np.any(choice):
+        return chosen if np.all(choice) else other
+    low = chosen.low if chosen.low is other.low else np.where(choice, chosen.low, other.low)
+    return Interval(low, np.where(choice, chosen.high, other.high))
+
+
+class Growing(NamedTuple):
+    """A quantity that never falls along a span: `base + rate * distance`."""
+
+    base: Values
+    rate: Values
+
+    def at(self, distance: Values) -> Values:
+        return np.asarray(self.base + self.rate * distance)
+
+    def plus(self, other: "Growing") -> "Growing":
+        return Growing(self.base + other.base, self.rate + other.rate)
+
+    def where(self, counts: Values) -> "Growing":
+        """Itself where it `counts`, and nothing elsewhere."""
+        return Growing(self.base * counts, self.rate * counts)
+
+    def at_most(self, limit: ArrayLike) -> Interval:
+        # A steady quantity gets a tiny rate, which puts its limit far beyond or far behind every span.
+        return within((np.add(limit, TOUCH / 100) - self.base) / np.maximum(self.rate, 1e-30))
