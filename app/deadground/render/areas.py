@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QPainter, QPen
 
 from deadground.render import glyphs
 from deadground.render.frame import Bounds
+from deadground.render.names import under_name, zone_colour
 from deadground.render.paths import strokes_path
 from deadground.render.pens import pen
 from deadground.render.pieces import Piece, Scene
 from deadground.render.spacing import dashes, lattice, rulings
-from deadground.render.theme import mixed, with_alpha
+from deadground.render.theme import with_alpha
 
 
 class _Pattern(NamedTuple):
@@ -27,14 +28,14 @@ class _Pattern(NamedTuple):
 
 
 _PATTERNS = {
-    "woods": _Pattern(glyphs.crown, 16, 13.5, 0.16, 4.6),
-    "forest": _Pattern(glyphs.conifer, 10, 9.6, 0.11, 4.2),
+    "woods": _Pattern(glyphs.crown, 17.5, 14.5, 0.14, 5),
+    "forest": _Pattern(glyphs.conifer, 10.6, 10, 0.13, 4.2),
     "jungle": _Pattern(glyphs.palm, 16, 13, 0.13, 5.4),
-    "built-up": _Pattern(glyphs.block, 10, 9, 0.04, 4.4),
-    "water": _Pattern(glyphs.ripple, 30, 14, 0.16, 7),
+    "built-up": _Pattern(glyphs.house, 15, 12, 0.11, 5.2),
+    "water": _Pattern(glyphs.ripple, 26, 12, 0.16, 7),
     "light": _Pattern(glyphs.sparkle, 24, 20, 0.12, 5),
     "barrage": _Pattern(glyphs.burst, 23, 19, 0.18, 6.5),
-    "smoke": _Pattern(glyphs.curl, 27, 19, 0.16, 9),
+    "smoke": _Pattern(glyphs.curl, 23, 15, 0.16, 8),
 }
 _DASHES = {"light": (0.1, 4.0, 1.7), "barrage": (6.0, 3.5, 1.3)}
 _FURROW_STEP = 5.0
@@ -58,15 +59,11 @@ def scatter(painter: QPainter, scene: Scene, kind: str) -> None:
     glyph, across, down, jitter, margin = _PATTERNS[kind]
     metres = scene.dot * scene.growth
     window = scene.frame.reach(10 * scene.growth)
-    if scene.is_sample:
+    if scene.is_sample and kind in scene.pieces:
         # A legend's swatch is too small for chance: it takes one tidy row.
-        row = np.array([-1, 0, 1] if across < 12 else [-0.5, 0.5] if across < 25 else [0])
-        at = (
-            np.outer(row, (min(across, 16) * metres, 0)) + scene.of(kind)[0].heart
-            if scene.of(kind)
-            else row[:0]
-        )
-        glyphs.stamp(painter, scene, glyph, at.reshape(-1, 2), np.arange(len(at)) / glyphs.VARIANTS)
+        row = np.array([-9, 0, 9] if across < 12 else [0] if kind == "smoke" else [-8, 8])
+        at = np.outer(row, (metres / 0.9, 0)) + scene.of(kind)[0].heart
+        glyphs.stamp(painter, scene, glyph, at, np.arange(len(at)) / glyphs.VARIANTS)
         return
     found = []
     for piece in scene.of(kind):
@@ -79,8 +76,10 @@ def scatter(painter: QPainter, scene: Scene, kind: str) -> None:
         inside = shapely.contains_xy(core, at[:, 0], at[:, 1])
         if is_copse and not inside.any():
             found.append(np.array([[*piece.heart, 0]]))
-        else:
-            found.append(np.column_stack([at, luck])[inside])
+            continue
+        if scene.shows_names and piece.terrain.name and piece.extent > 2 * across * metres:
+            inside &= ~under_name(scene, piece, at, (margin - 1.5) * metres)
+        found.append(np.column_stack([at, luck])[inside])
     if found:
         symbols = np.concatenate(found)
         # From the top down, and once each where pieces overlap.
@@ -119,25 +118,18 @@ def paint_fields(painter: QPainter, scene: Scene) -> None:
             painter.strokePath(strokes_path(scene.in_view(lines)), furrow)
 
 
-def zone_colour(scene: Scene, piece: Piece) -> QColor:
-    side, theme = piece.terrain.side, scene.theme
-    if not side or theme.monochrome:
-        return theme.colour("zone.fill")
-    return mixed(theme.side_colour(scene.board, side), theme.colour("map.ink"), 0.12)
-
-
 def paint_zones(painter: QPainter, scene: Scene) -> None:
     """A deployment zone has a dashed edge, and an objective a solid one and a star."""
     ink = scene.frame.ink
     for piece in scene.of("zone"):
         colour, path = zone_colour(scene, piece), scene.path(piece)
         painter.fillPath(path, with_alpha(colour, 0.04 if scene.theme.monochrome else 0.09))
-        painter.strokePath(path, pen(with_alpha(colour, 0.16), 6 * ink))
+        painter.strokePath(path, pen(with_alpha(colour, 0.14), (2 if scene.is_sample else 6) * ink))
         if piece.terrain.side:
             _dash_outlines(painter, scene, [piece], 11, 6, pen(colour, 1.7 * ink))
             continue
         painter.strokePath(path, pen(colour, 1.5 * ink))
-        radius = min(8, piece.extent / scene.dot / 3.5) * ink
+        radius = min(8, piece.extent / scene.dot / 5) * ink
         mark = glyphs.star(5, [radius], radius * 0.42).translated(scene.frame.to_view(piece.heart))
         painter.strokePath(mark, pen(scene.theme.colour("map.halo"), 2.5 * ink))
         painter.fillPath(mark, colour)

@@ -1,4 +1,4 @@
-"""The small badges beside a unit: its contact, its cover and its status."""
+"""The small badges beside a unit: its contact, cover, status and movement."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
@@ -22,7 +22,7 @@ def badge_width(word: str) -> float:
 
 
 def draw_badge(painter: QPainter, theme: Theme, word: str) -> None:
-    """Draw the badge for a contact, cover or status about the painter's origin."""
+    """Draw the badge for a contact, cover, status or movement about the painter's origin."""
     dark, light = theme.colour("unit.outline"), theme.colour("unit.light")
     if word in _CONTACTS:
         _contact(painter, theme, word, dark, light)
@@ -113,6 +113,11 @@ def _status(painter: QPainter, word: str, colour: QColor) -> None:
             line = polyline([(-3.4, 0), (3.4, 0)])
             line.addPath(polyline([(0, -3.4), (0, 3.4)]))
             line.addPath(disc(0, 0, 2.3))
+        case "slow" | "fast":
+            for x in (-0.2,) if word == "slow" else (-1.6, 1.6):
+                line.addPath(polyline([(x - 1.1, -2.6), (x + 1.4, 0), (x - 1.1, 2.6)]))
+        case "reversing":
+            solid, line = polyline([(-3.6, 0), (-0.4, -2.6), (-0.4, 2.6)], True), polyline([(0, 0), (3, 0)])
         case "fired":
             solid = star(8, [4.2, 3.3], 1.6)
     solid.setFillRule(Qt.FillRule.WindingFill)

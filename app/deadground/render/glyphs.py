@@ -1,6 +1,7 @@
 """The little drawings that are repeated over terrain, and how they are stamped."""
 
 import functools
+import itertools
 import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -54,26 +55,26 @@ def _polar(radius: float, angle: float) -> QPointF:
 
 
 def _lobed(radius: float, lobes: int, turn: float) -> QPainterPath:
-    step = 2 * math.pi / lobes
-    path = QPainterPath(_polar(radius * 0.86, turn))
-    for lobe in range(lobes):
-        start = turn + lobe * step
+    """A round clump, with lobes of uneven size."""
+    angles = [turn + (lobe + 0.2 * math.sin(2.3 * lobe + turn)) * math.tau / lobes for lobe in range(lobes)]
+    path = QPainterPath(_polar(radius * 0.78, angles[0]))
+    for start, end in itertools.pairwise([*angles, angles[0] + math.tau]):
+        lean = 0.06 * (end - start)
         path.cubicTo(
-            _polar(radius * 1.12, start + 0.15 * step),
-            _polar(radius * 1.12, start + 0.85 * step),
-            _polar(radius * 0.86, start + step),
+            _polar(radius * 1.18, start + lean), _polar(radius * 1.18, end - lean), _polar(radius * 0.78, end)
         )
     path.closeSubpath()
     return path
 
 
 def crown(variant: int) -> list[Part]:
-    radius = (4.7, 4.0, 5.2, 4.4)[variant]
-    leaves = _lobed(radius, 7, variant)
+    radius = (5.5, 4.7, 6.0, 5.1)[variant]
+    leaves = _lobed(radius, 7 - variant % 2, variant)
     return [
-        Part(leaves.translated(0.9, 1.1), "woods.shadow"),
-        Part(leaves, "woods.symbol", "woods.dark", 0.65),
-        Part(_lobed(radius * 0.52, 5, variant).translated(-radius * 0.2, -radius * 0.22), "woods.light"),
+        Part(leaves.translated(0.9, 1.2), "woods.shadow"),
+        Part(leaves, "woods.symbol"),
+        Part(_lobed(radius * 0.66, 5, variant).translated(-radius * 0.14, -radius * 0.17), "woods.light"),
+        Part(leaves, line="woods.dark", width=0.6),
     ]
 
 
@@ -118,14 +119,21 @@ def palm(variant: int) -> list[Part]:
     ]
 
 
-def block(variant: int) -> list[Part]:
-    corners = (
-        [(-3.4, -2), (3.4, -2), (3.4, 2), (-3.4, 2)],
-        [(-3.2, -2.8), (3.2, -2.8), (3.2, 0), (-0.4, 0), (-0.4, 2.8), (-3.2, 2.8)],
-        [(-2.2, -2.2), (2.2, -2.2), (2.2, 2.2), (-2.2, 2.2)],
-        [(-1.8, -3), (1.8, -3), (1.8, 3), (-1.8, 3)],
-    )[variant]
-    return [Part(polyline(corners, True), "built-up.symbol")]
+def house(variant: int) -> list[Part]:
+    """A cottage from its gable end, or from the side."""
+    if variant % 2:
+        half, eaves = (2.5, -0.6) if variant == 1 else (2.2, -1.6)
+        roof = [(-half - 1, eaves), (0, eaves - 3.4), (half + 1, eaves)]
+    else:
+        half, eaves = (3.8, 0) if variant else (3.2, -0.2)
+        roof = [(-half - 0.9, eaves), (0.9 - half, eaves - 3), (half - 0.9, eaves - 3), (half + 0.9, eaves)]
+    walls = polyline([(-half, eaves), (half, eaves), (half, 3.2), (-half, 3.2)], True)
+    door = polyline([(-0.6, 1.1), (0.6, 1.1), (0.6, 3.2), (-0.6, 3.2)], True)
+    return [
+        Part(walls, "built-up.light", "built-up.line", 0.55),
+        Part(polyline(roof, True), "built-up.symbol"),
+        Part(door, "built-up.line"),
+    ]
 
 
 def ripple(variant: int) -> list[Part]:
@@ -179,11 +187,13 @@ def stamp(painter: QPainter, scene: Scene, glyph: Glyph, at: Floats, luck: Float
     variants = (luck * VARIANTS).astype(int)
     centres = scene.in_view(at)
     if pixels := pixels_of(painter, scene.frame):
-        sprites = [_sprite(glyph, variant, scene.theme, size * pixels.ratio) for variant in range(VARIANTS)]
-        corners = np.floor(centres * pixels.ratio + (pixels.left + HALF, pixels.top + HALF)).astype(int)
+        # Whole pixels would put steps in a hedge, so there is a sprite for each half pixel too.
+        halves = np.floor((centres * pixels.ratio + (pixels.left, pixels.top)) * 2 + HALF).astype(int)
+        sprites = _sprites(glyph, scene.theme, size * pixels.ratio)
+        choices = variants * 4 + halves % 2 @ (2, 1)
         with in_pixels(painter):
-            for (x, y), variant in zip(corners.tolist(), variants.tolist(), strict=True):
-                image, left, top = sprites[variant]
+            for (x, y), choice in zip((halves // 2).tolist(), choices.tolist(), strict=True):
+                image, left, top = sprites[choice]
                 painter.drawImage(x + left, y + top, image)
         return
     # One path for each part of all the glyphs keeps a vector file small.
@@ -203,9 +213,17 @@ def _draw(painter: QPainter, theme: Theme, part: Part) -> None:
     painter.drawPath(part.path)
 
 
-@functools.lru_cache(maxsize=512)
-def _sprite(glyph: Glyph, variant: int, theme: Theme, zoom: float) -> Sprite:
-    parts = glyph(variant)
+@functools.lru_cache(maxsize=64)
+def _sprites(glyph: Glyph, theme: Theme, zoom: float) -> list[Sprite]:
+    shifts = list(itertools.product((0, 0.5 / zoom), repeat=2))
+    return [
+        _sprite([part._replace(path=part.path.translated(x, y)) for part in parts], theme, zoom)
+        for parts in map(glyph, range(VARIANTS))
+        for x, y in shifts
+    ]
+
+
+def _sprite(parts: list[Part], theme: Theme, zoom: float) -> Sprite:
     box = QRectF()
     for part in parts:
         box |= part.path.boundingRect().adjusted(-0.5, -0.5, 0.5, 0.5)

@@ -1,23 +1,25 @@
 """Hills and hollows: stepped tints, outlines, shadows and level numbers."""
 
 import itertools
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPainterPath
 from shapely import affinity
 
+from deadground.model.geometry import Floats
 from deadground.render.paths import shape_path, strokes_path
-from deadground.render.pens import pen
+from deadground.render.pens import borrowed, pen
 from deadground.render.pieces import Piece, Scene
-from deadground.render.spacing import legs_of, stations
+from deadground.render.spacing import stations
 from deadground.render.text import Lettering, draw_lettering
 from deadground.render.theme import with_alpha
 
 # Light falls from the top left. Sizes are painter units at ink 1.
-_SHADOW_STEPS = (1.2, 2.4, 3.8)
+_SHADOW_STEPS = (1.7, 3.0, 4.6)
 _SHADOW_SLANT = 0.75
-_LINE = 0.75
+_LINE = 0.8
 _TICK, _TICK_STEP = 4.0, 9.0
 _NUMBER_STEP = 900
 _SHORTEST_NUMBERED = 110
@@ -47,8 +49,8 @@ def _paint_level(painter: QPainter, scene: Scene, level: int, pieces: list[Piece
         for path in paths:
             painter.drawPath(path)
     else:
-        for path, step in itertools.product(paths, _SHADOW_STEPS if level > 0 else ()):
-            painter.fillPath(path.translated(step * _SHADOW_SLANT * ink, step * ink), shadow)
+        if level > 0:
+            _paint_shadows(painter, scene, paths)
         # The tint hides the inner half of each line, and all of it where two pieces of a level overlap.
         outline = pen(line, 2 * _LINE * ink)
         for path in paths:
@@ -62,6 +64,18 @@ def _paint_level(painter: QPainter, scene: Scene, level: int, pieces: list[Piece
         ticks = stations(scene.legs(pieces), _TICK_STEP * scene.dot, scene.window)
         ends = np.stack([ticks.at, ticks.at + ticks.across * _TICK * scene.dot], axis=1)
         painter.strokePath(strokes_path(scene.in_view(ends)), pen(line, 1.05 * ink, flat=True))
+
+
+def _paint_shadows(painter: QPainter, scene: Scene, hills: list[QPainterPath]) -> None:
+    shadow, ink = scene.theme.colour("contour.shadow"), scene.frame.ink
+    with borrowed(painter):
+        # Each step is too faint to show jagged edges, and smoothing them would double the hills' time.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, scene.frame.vector)
+        for hill, step in itertools.product(hills, _SHADOW_STEPS):
+            # With the hill itself cut out, only a thin rim has to be blended.
+            rim = hill.translated(step * _SHADOW_SLANT * ink, step * ink)
+            rim.addPath(hill)
+            painter.fillPath(rim, shadow)
 
 
 def _shaded_rims(scene: Scene, hollow: Piece) -> list[QPainterPath]:
@@ -81,12 +95,14 @@ def paint_levels(painter: QPainter, scene: Scene) -> None:
         number = Lettering(str(level).replace("-", "−"), 10, bold=True)
         middle = QPointF(number.width, number.height) * scene.frame.ink / 2
         halo = scene.theme.level_colour(level)
-        for line in piece.lines:
-            if np.ptp(line, axis=0).sum() * 2 < _SHORTEST_NUMBERED * scene.dot:
+        for legs in piece.kept("rings", None, partial(_ring_legs, piece)):
+            if (length := legs[-1, 5]) < _SHORTEST_NUMBERED * scene.dot:
                 continue
-            legs = legs_of([line])
-            length = legs[-1, 5]
             step = length / max(1, round(length / scene.dot / _NUMBER_STEP))
             # Each level starts elsewhere, so that the numbers of a steep slope do not pile up.
             for x, y in scene.in_view(stations(legs, step, scene.window, (0.1 + level * 0.382) % 1).at):
                 draw_lettering(painter, scene.frame, QPointF(x, y) - middle, number, colour, halo)
+
+
+def _ring_legs(piece: Piece) -> list[Floats]:
+    return np.split(piece.legs, np.flatnonzero(piece.legs[:, 4] == 0))[1:]

@@ -12,8 +12,8 @@ from deadground.render.spacing import chances, stations
 
 # The metres taken where a piece gives no width. The rest are painter units at ink 1.
 _USUAL_WIDTH = {"road": 6.0, "river": 12.0}
-_NARROWEST = {"road": 3.0, "river": 2.6}
-_WIDEST_USUAL = 56
+_NARROWEST = {"road": 3.2, "river": 2.6}
+_WIDEST_USUAL = 40
 _BANK = 0.85
 
 
@@ -24,29 +24,34 @@ def _width(scene: Scene, piece: Piece) -> float:
     return max(metres, _NARROWEST[kind] * scene.dot) * scene.frame.scale
 
 
+def _paint_ribbons(painter: QPainter, scene: Scene, kind: str, key: str, extra: float = 0) -> None:
+    """Ends are round, to join at any angle, but square where they run off the table."""
+    colour, (right, bottom) = scene.theme.colour(f"{kind}.{key}"), scene.board.size
+    painter.setBrush(colour)
+    for piece in scene.of(kind):
+        width = _width(scene, piece)
+        painter.strokePath(scene.path(piece), pen(colour, width + 2 * extra, flat=True))
+        for x, y in (piece.terrain.points[0], piece.terrain.points[-1]):
+            if min(abs(x), abs(y), abs(right - x), abs(bottom - y)) * scene.frame.scale > width / 2:
+                painter.drawEllipse(scene.frame.to_view((x, y)), width / 2 + extra, width / 2 + extra)
+
+
 def paint_roads(painter: QPainter, scene: Scene) -> None:
     """Every verge goes down before any surface, so that junctions are open."""
-    roads = [(scene.path(piece), _width(scene, piece)) for piece in scene.of("road")]
-    verge, surface = scene.theme.colour("road.line"), scene.theme.colour("road.fill")
-    for path, width in roads:
-        painter.strokePath(path, pen(verge, width + 2 * _BANK * scene.frame.ink))
-    for path, width in roads:
-        painter.strokePath(path, pen(surface, width))
+    _paint_ribbons(painter, scene, "road", "line", _BANK * scene.frame.ink)
+    _paint_ribbons(painter, scene, "road", "fill")
 
 
 def paint_waters(painter: QPainter, scene: Scene) -> None:
     """Every bank goes down before any water, so that rivers run into lakes and each other."""
-    theme, banks = scene.theme, 2 * _BANK * scene.frame.ink
-    rivers = [(scene.path(piece), _width(scene, piece)) for piece in scene.of("river")]
+    theme, bank = scene.theme, _BANK * scene.frame.ink
     lakes = [scene.path(piece) for piece in scene.of("water")]
-    for path, width in rivers:
-        painter.strokePath(path, pen(theme.colour("river.line"), width + banks))
+    _paint_ribbons(painter, scene, "river", "line", bank)
     for path in lakes:
-        painter.strokePath(path, pen(theme.colour("water.line"), banks))
+        painter.strokePath(path, pen(theme.colour("water.line"), 2 * bank))
     for path in lakes:
         painter.fillPath(path, theme.colour("water.fill"))
-    for path, width in rivers:
-        painter.strokePath(path, pen(theme.colour("river.fill"), width))
+    _paint_ribbons(painter, scene, "river", "fill")
     scatter(painter, scene, "water")
 
 

@@ -4,15 +4,16 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import shapely
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QTransform
 
+from deadground.model.geometry import Bools, Floats
 from deadground.model.terrain import KINDS
-from deadground.render.areas import zone_colour
 from deadground.render.pens import borrowed
 from deadground.render.pieces import SPILL, Piece, Scene
 from deadground.render.text import Lettering, draw_lettering
+from deadground.render.theme import mixed
 
 # In painter units at ink 1.
 _WIDEST = 2 * SPILL - 16
@@ -39,9 +40,27 @@ def names_in(scene: Scene) -> Iterator[Name]:
         if (
             piece.terrain.name or piece.terrain.kind == "zone"
         ) and piece.extent >= _SMALLEST_NAMED * scene.dot:
-            lettering, colour = _style(scene, piece)
-            lettering = lettering.elided(_WIDEST)
-            yield Name(lettering, colour, *_place(scene, piece, lettering))
+            yield _name(scene, piece)
+
+
+def under_name(scene: Scene, piece: Piece, points: Floats, margin: float) -> Bools:
+    """Which map points lie within `margin` metres of an area's name."""
+    box = _name(scene, piece).box(scene.frame.ink)
+    reach = np.array([box.width(), box.height() * 0.8]) / 2 / scene.frame.scale + margin
+    return np.asarray((np.abs(points - scene.frame.to_map(box.center())) < reach).all(axis=1))
+
+
+def zone_colour(scene: Scene, piece: Piece) -> QColor:
+    side, theme = piece.terrain.side, scene.theme
+    if not side or theme.monochrome:
+        return theme.colour("zone.fill")
+    return mixed(theme.side_colour(scene.board, side), theme.colour("map.ink"), 0.12)
+
+
+def _name(scene: Scene, piece: Piece) -> Name:
+    lettering, colour = _style(scene, piece)
+    lettering = lettering.elided(_WIDEST)
+    return Name(lettering, colour, *_place(scene, piece, lettering))
 
 
 def paint_names(painter: QPainter, scene: Scene) -> None:
@@ -75,11 +94,13 @@ def _place(scene: Scene, piece: Piece, lettering: Lettering) -> tuple[QPointF, f
     frame, terrain = scene.frame, piece.terrain
     if terrain.is_line:
         middle, half = terrain.shape.length / 2, lettering.width * scene.dot / 2
-        places = shapely.line_interpolate_point(terrain.shape, [max(middle - half, 0), middle, middle + half])
-        start, centre, end = shapely.get_coordinates(places)
+        places = (max(middle - half, 0), middle, middle + half)
+        start, centre, end = (terrain.shape.interpolate(along).coords[0] for along in places)
         degrees = (math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])) + 90) % 180 - 90
         lift = _BESIDE_LINE * frame.ink + (terrain.width or 0) * frame.scale / 2
-        return frame.to_view(centre) + QTransform().rotate(degrees).map(QPointF(0, -lift)), degrees
+        return frame.to_view((centre[0], centre[1])) + QTransform().rotate(degrees).map(
+            QPointF(0, -lift)
+        ), degrees
     left, _, right, bottom = piece.bounds
     if terrain.kind == "building" or piece.extent < _NAMED_BELOW * scene.dot:
         return frame.to_view(((left + right) / 2, bottom + 10 * scene.dot)), 0

@@ -1,19 +1,25 @@
 """Turns arrays and shapely geometry into painter paths, in bulk."""
 
+import itertools
 import struct
+from typing import Any
 
 import numpy as np
 import shapely
-from numpy.typing import ArrayLike
+import shiboken6
+from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QByteArray, QDataStream, QIODevice
-from PySide6.QtGui import QPainterPath
+from PySide6.QtGui import QPainterPath, QPolygonF
 from shapely.geometry.base import BaseGeometry
 
-from deadground.model.geometry import Floats
+from deadground.model.geometry import Floats, Ints
 
 # How QDataStream holds one element of a path.
-_ELEMENT = np.dtype([("type", ">i4"), ("at", ">f8", 2)])
+_ELEMENT = np.dtype([("type", ">i4"), ("at", ">c16")])
 _MOVE, _LINE = 0, 1
+_LONG_RING = 50
+# Its stubs know nothing of this use: an address, a size in bytes, and whether it may be written.
+_memory_at: Any = shiboken6.VoidPtr
 
 
 def path_of(points: ArrayLike, starts: ArrayLike, closed: bool = True) -> QPainterPath:
@@ -21,20 +27,37 @@ def path_of(points: ArrayLike, starts: ArrayLike, closed: bool = True) -> QPaint
     corners = np.asarray(points, dtype=float).reshape(-1, 2)
     firsts = np.asarray(starts, dtype=np.intp)
     firsts = firsts[np.diff(firsts, append=len(corners)) > 0]
-    path = QPainterPath()
     if not len(firsts):
-        return path
+        return QPainterPath()
+    # As complex numbers each point is one item, which numpy moves several times faster than a row.
+    places = np.ascontiguousarray(corners).view(np.complex128).ravel()
     if closed:
-        corners = np.insert(corners, np.append(firsts[1:], len(corners)), corners[firsts], axis=0)
+        places = np.insert(places, np.append(firsts[1:], len(places)), places[firsts])
         firsts = firsts + np.arange(len(firsts))
-    elements = np.empty(len(corners), _ELEMENT)
-    elements["at"] = corners
+    return _by_ring(places, firsts) if len(places) > _LONG_RING * len(firsts) else _by_stream(places, firsts)
+
+
+def _by_ring(places: NDArray[np.complex128], firsts: Ints) -> QPainterPath:
+    """Copies the points straight into a polygon's memory: quickest for a few long rings."""
+    path, polygon = QPainterPath(), QPolygonF()
+    path.reserve(len(places))
+    for first, stop in itertools.pairwise([*firsts.tolist(), len(places)]):
+        polygon.resize(stop - first)
+        memory = _memory_at(polygon.data(), (stop - first) * places.itemsize, True)
+        np.frombuffer(memory, np.complex128)[:] = places[first:stop]
+        path.addPolygon(polygon)
+    return path
+
+
+def _by_stream(places: NDArray[np.complex128], firsts: Ints) -> QPainterPath:
+    """Has Qt read the path as if from a file: quickest for many short rings."""
+    elements = np.empty(len(places), _ELEMENT)
+    elements["at"] = places
     elements["type"] = _LINE
     elements["type"][firsts] = _MOVE
-    data = QByteArray(
-        struct.pack(">i", len(elements)) + elements.tobytes() + struct.pack(">ii", firsts[-1], 0)
-    )
-    QDataStream(data) >> path
+    data = struct.pack(">i", len(elements)) + elements.tobytes() + struct.pack(">ii", firsts[-1], 0)
+    path = QPainterPath()
+    QDataStream(QByteArray(data)) >> path
     return path
 
 

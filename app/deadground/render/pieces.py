@@ -1,5 +1,6 @@
 """Terrain made ready to paint: what each piece keeps between pictures, and which pieces are in view."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
@@ -24,6 +25,9 @@ from deadground.render.theme import Theme
 SPILL = 96
 # A piece that runs further than this beyond the frame, in painter units, is cut down before it is painted.
 _OVERHANG = 4000
+# Detail finer than this, in painter units at ink 1, is left out of outlines with many points.
+_UNSEEN = 0.05
+_WORTH_THINNING = 100
 
 T = TypeVar("T")
 
@@ -52,6 +56,20 @@ class Piece:
     def path(self) -> QPainterPath:
         return lines_path(self.lines)
 
+    def path_within(self, metres: float) -> QPainterPath:
+        """`path`, without the points that move it by less than that."""
+        if len(self.terrain.points) < _WORTH_THINNING or self.is_sliver:
+            return self.path
+        tolerance = 2.0 ** math.floor(math.log2(metres))
+
+        def make() -> QPainterPath:
+            thinned = (
+                shapely.LineString(line).simplify(tolerance, preserve_topology=False) for line in self.lines
+            )
+            return lines_path([shapely.get_coordinates(line) for line in thinned])
+
+        return self.kept("path", tolerance, make)
+
     @cached_property
     def legs(self) -> Floats:
         return legs_of(self.lines)
@@ -61,7 +79,7 @@ class Piece:
         """The middle of an area's widest part."""
         if self.is_sliver:
             return self.terrain.points[0]
-        shape = self.terrain.shape
+        shape = cast(shapely.Polygon, self.terrain.shape)
         circle = shapely.maximum_inscribed_circle(shape, self.extent / 100)
         # A long, even shape has many widest places, and its centre is the best of them.
         is_roomy = (
@@ -96,6 +114,7 @@ class Scene:
     theme: Theme
     pieces: dict[str, list[Piece]]
     over_picture: bool = False
+    shows_names: bool = False
     is_sample: bool = False
 
     @cached_property
@@ -115,7 +134,7 @@ class Scene:
     @cached_property
     def growth(self) -> float:
         """How much symbols are enlarged: gently with the zoom, in steps so that their sprites are reused."""
-        return min(max(round((2 / self.dot) ** 0.24 * 10) / 10, 0.8), 2.2)
+        return min(max(round((2 / self.dot) ** 0.24 * 10) / 10, 0.8), 2.0)
 
     def of(self, *kinds: str) -> list[Piece]:
         return [piece for kind in kinds for piece in self.pieces.get(kind, ())]
@@ -126,7 +145,7 @@ class Scene:
     def path(self, piece: Piece) -> QPainterPath:
         """The piece's outline in painter units."""
         if piece.extent * self.frame.scale < _OVERHANG or piece.is_sliver:
-            return self.transform.map(piece.path)
+            return self.transform.map(piece.path_within(_UNSEEN * self.dot))
         window = self.frame.reach(SPILL + (piece.terrain.width or 0) / self.dot)
         return self.transform.map(shape_path(shapely.clip_by_rect(piece.terrain.shape, *window)))
 

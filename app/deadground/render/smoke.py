@@ -40,7 +40,7 @@ def _cloud(scene: Scene, piece: Piece) -> tuple[QPainterPath, QPainterPath]:
             max(shape.area / shape.length * 0.62, _SMALLEST_BILLOW * scene.dot), _LARGEST_BILLOW * scene.dot
         )
         # The billows straddle the true edge.
-        core = shape.buffer(-0.7 * radius, quad_segs=3)
+        core: BaseGeometry = shape.buffer(-0.7 * radius, quad_segs=3)
         core = shape if core.is_empty else core
         legs = legs_of(lines_of(core))
         ring = stations(legs, 1.3 * radius, window)

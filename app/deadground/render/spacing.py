@@ -87,7 +87,7 @@ def rulings(rings: Sequence[Floats], angle: float, step: float, window: Bounds) 
 
 
 def lattice(window: Bounds, across: float, down: float, jitter: float) -> tuple[Floats, Floats]:
-    """Staggered rows of points, each nudged by up to `jitter` of a step, and a chance from 0 to 1 for each."""
+    """Staggered rows of points, each nudged by up to `jitter` of a step, and a chance (0 to 1) for each."""
     left, top, right, bottom = window
     columns = np.arange(math.floor(left / across) - 1, math.ceil(right / across) + 1)
     rows = np.arange(math.floor(top / down), math.ceil(bottom / down) + 1)

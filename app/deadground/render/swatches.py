@@ -33,6 +33,7 @@ _COVER_NAMES = {
     "hull-down": "Hull-down",
     "turret-down": "Turret-down",
 }
+_MOVEMENT_NAMES = {"slow": "Moving slowly", "fast": "Moving fast", "reversing": "Reversing"}
 # Symbols in a swatch are drawn as at this many metres to a painter unit, where they are smallest.
 _METRES = 8.0
 
@@ -106,25 +107,25 @@ def contact_entries(frame: Frame, board: Board, theme: Theme, marks: Mapping[str
     """An entry for each contact and cover that a unit in the picture shows."""
     shown = [marks[unit.id] for unit in _units_in(frame, board) if unit.id in marks]
     used = {mark.contact for mark in shown} | {mark.cover for mark in shown}
-    names = _CONTACT_NAMES | _COVER_NAMES
-    return [
-        LegendEntry(text, partial(_paint_badge, theme, word)) for word, text in names.items() if word in used
-    ]
+    return _badge_entries(theme, _CONTACT_NAMES | _COVER_NAMES, used)
 
 
 def unit_entries(frame: Frame, board: Board, theme: Theme) -> list[LegendEntry]:
-    """An entry for each side's types of unit in the picture, and for each status."""
+    """An entry for each side's types of unit in the picture, and for each status and movement."""
     units = _units_in(frame, board)
     entries = []
     for side, unit_type in sorted({(unit.side, unit.type) for unit in units}):
         sample = Unit(id="sample", side=side, type=unit_type, at=(0, 0), facing=90)
         text = f"{board.side(side).name}: {'AFV' if unit_type == 'afv' else spoken(unit_type).lower()}"
         entries.append(LegendEntry(text, partial(_paint_unit, board, theme, sample)))
-    used = {word for unit in units for word in unit.status}
-    return entries + [
-        LegendEntry(spoken(word), partial(_paint_badge, theme, word))
-        for word in get_args(Status)
-        if word in used
+    used = {word for unit in units for word in (*unit.status, unit.movement)}
+    names = {word: spoken(word) for word in get_args(Status)} | _MOVEMENT_NAMES
+    return entries + _badge_entries(theme, names, used)
+
+
+def _badge_entries(theme: Theme, names: dict[str, str], used: Collection[str | None]) -> list[LegendEntry]:
+    return [
+        LegendEntry(text, partial(_paint_badge, theme, word)) for word, text in names.items() if word in used
     ]
 
 

@@ -34,7 +34,6 @@ class Symbol(NamedTuple):
     rank: int
     facing: int
     turret: int | None
-    movement: str
     contact: str | None
     badges: tuple[str, ...]
 
@@ -42,23 +41,23 @@ class Symbol(NamedTuple):
         theme, side = self.theme, QColor.fromRgba(self.colour)
         dark, light, halo = (theme.colour(key) for key in ("unit.outline", "unit.light", "map.halo"))
         frame, cross = _FRAMES[self.rank % len(_FRAMES)]
-        fill, icon = side, dark if _brightness(side) > 0.56 else light
+        fill, nose, icon = side, side, dark if _brightness(side) > 0.56 else light
         edge, marks = pen(dark, 1.3, sharp=True), theme.colour("unit.pointer")
         if self.contact in ("heard", "hidden"):
             # What is not seen is hollow, and what is not even heard is a dashed ghost.
-            fill = theme.colour("map.card")
+            fill = nose = theme.colour("map.card")
             icon = marks = theme.colour("map.ink") if theme.monochrome else mixed(side, marks, 0.15)
             edge = pen(icon, 2, sharp=True)
             if self.contact == "hidden":
                 edge = pen(icon, 1.3, flat=True, sharp=True)
                 edge.setDashPattern([2.2, 1.6])
-                icon = marks = mixed(icon, fill, 0.42)
-        pointer, chevrons, barrel = _pointers(self.rank, self.facing, self.turret, self.movement)
-        for path, width in ((frame, 4), (pointer, 2.4), (chevrons, 3.6), (barrel, 4.4)):
+                icon = marks = mixed(icon, fill, 0.3)
+        pointer, barrel = _pointers(self.rank, self.facing, self.turret)
+        for path, width in ((frame, 4), (pointer, 3.2), (barrel, 4.2)):
             painter.strokePath(path, pen(halo, width))
-        painter.fillPath(pointer, marks)
-        painter.strokePath(chevrons, pen(marks, 1.4, sharp=True))
-        painter.strokePath(barrel, pen(marks, 2.1, flat=True))
+        painter.fillPath(pointer, nose)
+        painter.strokePath(pointer, pen(edge.color(), 1.05))
+        painter.strokePath(barrel, pen(marks, 2.2, flat=True))
         painter.fillPath(frame, fill)
         _draw_icon(painter, self.type, icon, cross)
         painter.strokePath(frame, edge)
@@ -70,7 +69,7 @@ class Symbol(NamedTuple):
     def body(self) -> QRectF:
         """The box of the frame, pointer and badges, which labels keep out of."""
         box = _FRAMES[self.rank % len(_FRAMES)][0].boundingRect()
-        for path in _pointers(self.rank, self.facing, self.turret, self.movement):
+        for path in _pointers(self.rank, self.facing, self.turret):
             box |= path.boundingRect()
         for _, badge in _badge_boxes(self):
             box |= badge
@@ -111,23 +110,15 @@ def _reach(rank: int, bearing: float) -> float:
 
 
 @functools.lru_cache(maxsize=2048)
-def _pointers(rank: int, facing: int, turret: int | None, movement: str) -> tuple[QPainterPath, ...]:
-    """The facing pointer, the chevrons that show speed, and the gun barrel."""
-    base = -_reach(rank, facing) - 1.8
-    pointer = polyline([(-4.4, base), (0, base - 6), (4.4, base)], True)
-    chevrons = QPainterPath()
-    for number in range({"slow": 1, "fast": 2}.get(movement, 0)):
-        tip = base - 8.6 - 3.4 * number
-        chevrons.addPath(polyline([(-3.6, tip + 4.4), (0, tip), (3.6, tip + 4.4)]))
-    if movement == "reversing":
-        tail = _reach(rank, facing + 180) + 2.6
-        chevrons = polyline([(-3.6, tail), (0, tail + 4.2), (3.6, tail)])
+def _pointers(rank: int, facing: int, turret: int | None) -> tuple[QPainterPath, QPainterPath]:
+    """The facing pointer and the gun barrel."""
+    base = -_reach(rank, facing) - 2.2
+    pointer = polyline([(-4.8, base), (0, base - 6.8), (4.8, base)], True)
     barrel = QPainterPath()
     if turret is not None:
-        angle, length = math.radians(turret), _reach(rank, turret) + 14
+        angle, length = math.radians(turret), _reach(rank, turret) + 15
         barrel.lineTo(QPointF(math.sin(angle), -math.cos(angle)) * length)
-    turn = QTransform().rotate(facing)
-    return turn.map(pointer), turn.map(chevrons), barrel
+    return QTransform().rotate(facing).map(pointer), barrel
 
 
 def _badge_boxes(symbol: Symbol) -> list[tuple[str, QRectF]]:
@@ -140,7 +131,7 @@ def _badge_boxes(symbol: Symbol) -> list[tuple[str, QRectF]]:
     for row, first in enumerate(range(0, len(symbol.badges), _BADGES_IN_ROW)):
         words = symbol.badges[first : first + _BADGES_IN_ROW]
         left = -sum(badge_width(word) + 1 for word in words) / 2 + 0.5
-        middle = side * (min(frame.bottom(), 10) + 7.5 + row * BADGE_HEIGHT)
+        middle = side * (min(frame.bottom(), 11) + 7.5 + row * BADGE_HEIGHT)
         for word in words:
             boxes.append((word, QRectF(left, middle - BADGE_HEIGHT / 2, badge_width(word), BADGE_HEIGHT)))
             left += badge_width(word) + 1

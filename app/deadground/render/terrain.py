@@ -91,7 +91,8 @@ def _scene(frame: Frame, board: Board, theme: Theme, hidden: Collection[str]) ->
     pieces = {
         kind: found for kind, found in pieces_within(board, frame.reach(SPILL)).items() if kind not in hidden
     }
-    return Scene(frame, board, theme, pieces, board.backdrop is not None and "backdrop" not in hidden)
+    over_picture = board.backdrop is not None and "backdrop" not in hidden
+    return Scene(frame, board, theme, pieces, over_picture, shows_names="names" not in hidden)
 
 
 def _paint_layer(paint: Paint, scene: Scene, painter: QPainter) -> None:

@@ -22,7 +22,7 @@ FONT_FILES: tuple[str, ...] = tuple(
 # As shares of the font's size.
 _LINE_HEIGHT = 1.25
 _BASELINE = 0.94
-_HALO = 0.14
+_HALO = 0.16
 # Wider labels are drawn afresh, so that the sprites stay small.
 _WIDEST_SPRITE = 400
 

@@ -1,6 +1,7 @@
 """The colours of a picture, read from `resources/themes`."""
 
 import functools
+import itertools
 import math
 from dataclasses import dataclass
 from typing import Any
@@ -58,13 +59,11 @@ class Theme:
 
 def side_rank(board: Board, side_id: str) -> int:
     """Which frame shape a side takes. By custom blue has the first and red the second."""
-    sides = list(dict.fromkeys((*board.side_ids, side_id)))
+    sides = dict.fromkeys((*board.side_ids, side_id))
     by_word = {side.casefold(): side for side in sides}
-    for rank, word in enumerate(("blue", "red")):
-        if word in by_word:
-            sides.remove(by_word[word])
-            sides.insert(rank, by_word[word])
-    return sides.index(side_id)
+    customary = {by_word[word]: rank for rank, word in enumerate(("blue", "red")) if word in by_word}
+    free = (rank for rank in itertools.count() if rank not in customary.values())
+    return {side: customary[side] if side in customary else next(free) for side in sides}[side_id]
 
 
 def theme_names() -> list[str]:

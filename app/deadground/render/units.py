@@ -20,8 +20,8 @@ from deadground.render.theme import Theme, side_rank, with_alpha
 __all__ = ["SYMBOL_RADIUS", "Mark", "paint_symbol", "paint_units"]
 
 # In painter units at ink 1.
-_RING_RADIUS = 19
-_FURTHEST_INK = 60
+_RING_RADIUS = 25
+_FURTHEST_INK = 64
 _WIDEST_LABEL = 140
 _LABEL_GAP = 1.5
 
@@ -179,10 +179,9 @@ def _side(board: Board, theme: Theme, side_id: str) -> tuple[int, int]:
 
 def _symbol(unit: Unit, theme: Theme, mark: Mark, side: tuple[int, int]) -> Symbol:
     turret = round(unit.turret_bearing) % 360 if unit.type == "afv" else None
-    badges = tuple(dict.fromkeys(word for word in (mark.contact, mark.cover, *unit.status) if word))
-    return Symbol(
-        theme, unit.type, *side, round(unit.facing) % 360, turret, unit.movement, mark.contact, badges
-    )
+    movement = unit.movement if unit.is_moving else None
+    badges = tuple(dict.fromkeys(word for word in (mark.contact, mark.cover, *unit.status, movement) if word))
+    return Symbol(theme, unit.type, *side, round(unit.facing) % 360, turret, mark.contact, badges)
 
 
 @functools.lru_cache(maxsize=1024)
