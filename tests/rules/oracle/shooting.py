@@ -57,7 +57,7 @@ def _in_dust(board, unit):
 def _concealment(board, near, far):
     steps = [0]
     if far.spot.close in TREES:
-        steps.append(-1 if far.touches_end_of(far.run) else -2)
+        steps.append(-1 if far.touches_own_edge() else -2)
     if far.spot.close == "built-up" or far.spot.of("building"):
         steps.append(-1)
     for span in near.line.spans:

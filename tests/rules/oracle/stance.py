@@ -29,9 +29,9 @@ class Stance:
             self._find_crest(board.metres_per_inch / 2.54, open_hilltops)
         else:
             self.height += unit.height if unit.height is not None else 1.7 if unit.is_foot else 2.4
-        self.run = self._run(lambda spot: spot.close)
-        self.shares_stretch = len(self.run) == len(self.line.spans)
-        self.stretch = self.run if self.shares_stretch or self.height <= self.spot.canopy else []
+        run = self._run(lambda spot: spot.close)
+        self.shares_stretch = len(run) == len(self.line.spans)
+        self.stretch = run if self.shares_stretch or self.height <= self.spot.canopy else []
         self.stretch_end = self.stretch[-1].end if self.stretch else 0
 
     def _run(self, holds, skip=0):
@@ -57,12 +57,14 @@ class Stance:
         run = self._run(lambda spot: any(piece is building for piece in spot.pieces))
         return run[-1].end if run else 0
 
-    def touches_end_of(self, spans):
-        return bool(spans and spans[-1].last_edge and spans[-1].last_edge.is_within(self.unit, 0))
+    def touches_own_edge(self):
+        edge = self.stretch[-1].last_edge if self.stretch else None
+        return edge is not None and edge.is_within(self.unit, 0)
 
     def lines(self, barrier):
         gap = 0 if self.unit.is_foot else 25
-        return height_of(barrier.piece) <= CONTOUR and barrier.is_within(self.unit, gap)
+        shelters = height_of(barrier.piece) <= CONTOUR and self.height < self.line.top_of(barrier)
+        return shelters and barrier.is_within(self.unit, gap)
 
     def lines_anything(self):
         return any(self.lines(barrier) for barrier in self.line.crossings_of(*BARRIERS))

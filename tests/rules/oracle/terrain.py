@@ -64,7 +64,7 @@ def _barrier_blocks(near, far, crossing, mirrored, by_levels):
         touched = any(edge.is_within(stance.unit, 0) for stance, edge in both)
         return not touched and stands_above(near, far, crossing)
     below = [(stance, edge) for stance, edge in both if stance.height < top - GRAZE]
-    if not below or any(stance.lines(edge) for stance, edge in below) or height < CONTOUR / 2:
+    if not below or any(stance.lines(edge) for stance, edge in both) or height < CONTOUR / 2:
         return False
     if any(stance.unit.is_foot and edge.is_within(stance.unit, 25) for stance, edge in below):
         return True
@@ -107,7 +107,7 @@ def passes_by_edge(board, near, far):
 
 
 def _passes_own_edge(stance, lush, factor):
-    if not stance.stretch or stance.touches_end_of(stance.stretch):
+    if not stance.stretch or stance.touches_own_edge():
         return True
     outside = stance.line.length - stance.stretch_end
     return _depth(stance.stretch, lush) <= 1 and outside <= OUTSIDE_LIMIT[stance.spot.close] * factor
