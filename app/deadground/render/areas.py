@@ -38,7 +38,7 @@ _PATTERNS = {
     "smoke": _Pattern(glyphs.curl, 23, 15, 0.16, 8),
 }
 _DASHES = {"light": (0.1, 4.0, 1.7), "barrage": (6.0, 3.5, 1.3)}
-_FURROW_STEP = 5.0
+_FURROW_STEP = 6.0
 
 
 def paint_area(painter: QPainter, scene: Scene, kind: str) -> None:
@@ -106,7 +106,7 @@ def _dash_outlines(
 def paint_fields(painter: QPainter, scene: Scene) -> None:
     """Furrows run along each field's longest side."""
     theme, ink = scene.theme, scene.frame.ink
-    furrow = pen(theme.colour("field.furrow"), 0.7 * ink, flat=True)
+    furrow = pen(theme.colour("field.furrow"), 0.8 * ink, flat=True)
     step = _FURROW_STEP * scene.growth * scene.dot
     painter.setBrush(theme.colour("field.fill"))
     painter.setPen(pen(theme.colour("field.line"), 0.8 * ink))

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from deadground.render.glyphs import disc, polyline, star
-from deadground.render.pens import pen
+from deadground.render.pens import borrowed, pen
 from deadground.render.text import Lettering
 from deadground.render.theme import Theme
 
@@ -13,6 +13,7 @@ BADGE_HEIGHT = 13.0
 _CONTACTS = ("seen", "heard", "hidden")
 _INITIALS = {"hull-down": "HD", "turret-down": "TD"}
 _COVERS = ("open", "cover")
+_MOVEMENTS = ("slow", "fast", "reversing")
 
 
 def badge_width(word: str) -> float:
@@ -21,7 +22,7 @@ def badge_width(word: str) -> float:
     return BADGE_HEIGHT if word in _CONTACTS else 11
 
 
-def draw_badge(painter: QPainter, theme: Theme, word: str) -> None:
+def draw_badge(painter: QPainter, theme: Theme, word: str, facing: float = 90) -> None:
     """Draw the badge for a contact, cover, status or movement about the painter's origin."""
     dark, light = theme.colour("unit.outline"), theme.colour("unit.light")
     if word in _CONTACTS:
@@ -37,9 +38,15 @@ def draw_badge(painter: QPainter, theme: Theme, word: str) -> None:
         shield.cubicTo(4.8, 1.5, 3, 4.2, 0, 5.8)
         shield.cubicTo(-3, 4.2, -4.8, 1.5, -4.6, -4.2)
         shield.quadTo(-2.2, -4.2, 0, -5.6)
-        _plate(painter, shield, dark if word == "cover" else light, dark, light)
+        ink, card = theme.colour("unit.pointer"), theme.colour("map.card")
+        _plate(painter, shield, ink if word == "cover" else card, ink, card)
         if word == "open":
-            painter.strokePath(polyline([(-3, 3), (4, -4)]), pen(dark, 1.05))
+            painter.strokePath(polyline([(-3, 3), (4, -4)]), pen(ink, 1.05))
+    elif word in _MOVEMENTS:
+        _plate(painter, disc(0, 0, 5.2), light, dark, light)
+        with borrowed(painter):
+            painter.rotate(facing - 90)
+            _status(painter, word, dark)
     else:
         _plate(painter, _rounded(10, 10), light, dark, light)
         _status(painter, word, dark)
@@ -114,8 +121,8 @@ def _status(painter: QPainter, word: str, colour: QColor) -> None:
             line.addPath(polyline([(0, -3.4), (0, 3.4)]))
             line.addPath(disc(0, 0, 2.3))
         case "slow" | "fast":
-            for x in (-0.2,) if word == "slow" else (-1.6, 1.6):
-                line.addPath(polyline([(x - 1.1, -2.6), (x + 1.4, 0), (x - 1.1, 2.6)]))
+            for x in (0,) if word == "slow" else (-1.4, 1.4):
+                line.addPath(polyline([(x - 0.9, -2.3), (x + 1.4, 0), (x - 0.9, 2.3)]))
         case "reversing":
             solid, line = polyline([(-3.6, 0), (-0.4, -2.6), (-0.4, 2.6)], True), polyline([(0, 0), (3, 0)])
         case "fired":

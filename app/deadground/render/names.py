@@ -13,7 +13,6 @@ from deadground.model.terrain import KINDS
 from deadground.render.pens import borrowed
 from deadground.render.pieces import SPILL, Piece, Scene
 from deadground.render.text import Lettering, draw_lettering
-from deadground.render.theme import mixed
 
 # In painter units at ink 1.
 _WIDEST = 2 * SPILL - 16
@@ -54,7 +53,7 @@ def zone_colour(scene: Scene, piece: Piece) -> QColor:
     side, theme = piece.terrain.side, scene.theme
     if not side or theme.monochrome:
         return theme.colour("zone.fill")
-    return mixed(theme.side_colour(scene.board, side), theme.colour("map.ink"), 0.12)
+    return theme.legible(theme.side_colour(scene.board, side))
 
 
 def _name(scene: Scene, piece: Piece) -> Name:

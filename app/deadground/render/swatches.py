@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import get_args
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import NamedTuple, get_args
 
 import shapely
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from deadground.model.board import Board
+from deadground.model.limits import MAX_COORDINATE
+from deadground.model.records import Ring
+from deadground.model.sides import Side
 from deadground.model.terrain import KINDS, LINES, Kind, Terrain
 from deadground.model.units import Status, Unit
 from deadground.model.words import spoken
@@ -18,6 +21,7 @@ from deadground.render.badges import draw_badge
 from deadground.render.frame import Frame
 from deadground.render.pens import borrowed
 from deadground.render.pieces import Piece, Scene, pieces_within
+from deadground.render.sprites import Sprite, in_pixels, make_sprite, pixels_of
 from deadground.render.terrain import kind_painter
 from deadground.render.theme import Theme
 from deadground.render.units import Mark, paint_symbol
@@ -44,24 +48,45 @@ class LegendEntry:
     swatch: Callable[[QPainter, QRectF], None]
 
 
+class _Sample(NamedTuple):
+    """A scrap of terrain, drawn by the painter that draws it on the map."""
+
+    theme: Theme
+    kind: Kind
+    level: int
+    side_colour: str | None
+
+    def draw(self, painter: QPainter) -> None:
+        side = Side(id="side", colour=self.side_colour)
+        board = Board(size=(MAX_COORDINATE, MAX_COORDINATE), sides=(side,))
+        terrain = Terrain(
+            id="sample",
+            kind=self.kind,
+            level=self.level,
+            side=side.id if side.colour else None,
+            points=_outline(self.kind),
+        )
+        frame = Frame(0, 0, 1 / _METRES, SWATCH_WIDTH, SWATCH_HEIGHT, vector=True)
+        scene = Scene(frame, board, self.theme, {self.kind: [Piece(terrain)]}, is_sample=True)
+        kind_painter(self.kind)(painter, scene)
+
+
 def terrain_entries(
     frame: Frame, board: Board, theme: Theme, hidden: Collection[str] = ()
 ) -> list[LegendEntry]:
     """An entry for each kind of terrain in the picture."""
     view, pieces = shapely.box(*frame.bounds), pieces_within(board, frame.bounds)
-    samples: dict[str, Terrain] = {}
+    samples: dict[str, _Sample] = {}
     for kind in KINDS:
         for piece in () if kind in hidden else pieces.get(kind, ()):
             terrain = piece.terrain
             text = _name(board, terrain)
             if text not in samples and shapely.dwithin(terrain.shape, view, (terrain.width or 0) / 2):
-                samples[text] = _sample(kind, 2 if terrain.level >= 0 else -2, terrain.side)
+                colour = theme.side_colour(board, terrain.side).name() if terrain.side else None
+                samples[text] = _Sample(theme, kind, 2 if terrain.level >= 0 else -2, colour)
                 if kind not in ("contour", "zone"):
                     break
-    return [
-        LegendEntry(text, partial(_paint_sample, frame, board, theme, sample))
-        for text, sample in samples.items()
-    ]
+    return [LegendEntry(text, partial(_paint_sample, frame, sample)) for text, sample in samples.items()]
 
 
 def _name(board: Board, terrain: Terrain) -> str:
@@ -72,7 +97,7 @@ def _name(board: Board, terrain: Terrain) -> str:
     return _KIND_NAMES.get(terrain.kind, spoken(terrain.kind))
 
 
-def _sample(kind: Kind, level: int, side: str | None) -> Terrain:
+def _outline(kind: Kind) -> Ring:
     width, height = SWATCH_WIDTH, SWATCH_HEIGHT
     if kind in LINES:
         wave = 2 if kind == "river" else 0
@@ -86,21 +111,27 @@ def _sample(kind: Kind, level: int, side: str | None) -> Terrain:
     else:
         x, y = (6, 3) if kind == "building" else (1, 1)
         points = [(x, y), (width - x, y), (width - x, height - y), (x, height - y)]
-    ring = tuple((x * _METRES, y * _METRES) for x, y in points)
-    return Terrain(id="sample", kind=kind, level=level, side=side, points=ring)
+    return tuple((x * _METRES, y * _METRES) for x, y in points)
 
 
-def _paint_sample(
-    frame: Frame, board: Board, theme: Theme, sample: Terrain, painter: QPainter, box: QRectF
-) -> None:
+def _paint_sample(frame: Frame, sample: _Sample, painter: QPainter, box: QRectF) -> None:
     ink = min(box.width() / SWATCH_WIDTH, box.height() / SWATCH_HEIGHT)
-    width, height = SWATCH_WIDTH * ink, SWATCH_HEIGHT * ink
-    small = replace(frame, left=0, top=0, scale=ink / _METRES, width=width, height=height, ink=ink)
+    corner = box.center() - QPointF(SWATCH_WIDTH, SWATCH_HEIGHT) * ink / 2
+    if pixels := pixels_of(painter, frame):
+        image, left, top = _sprite(sample, round(ink * pixels.ratio, 3))
+        x, y = pixels.of(corner.x(), corner.y())
+        with in_pixels(painter):
+            painter.drawImage(x + left, y + top, image)
+        return
     with borrowed(painter):
-        painter.translate(box.center().x() - width / 2, box.center().y() - height / 2)
-        kind_painter(sample.kind)(
-            painter, Scene(small, board, theme, {sample.kind: [Piece(sample)]}, is_sample=True)
-        )
+        painter.translate(corner)
+        painter.scale(ink, ink)
+        sample.draw(painter)
+
+
+@lru_cache(maxsize=128)
+def _sprite(sample: _Sample, zoom: float) -> Sprite:
+    return make_sprite(QRectF(-3, -3, SWATCH_WIDTH + 8, SWATCH_HEIGHT + 8), zoom, sample.draw)
 
 
 def contact_entries(frame: Frame, board: Board, theme: Theme, marks: Mapping[str, Mark]) -> list[LegendEntry]:

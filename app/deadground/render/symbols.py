@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 from deadground.render.badges import BADGE_HEIGHT, badge_width, draw_badge
 from deadground.render.glyphs import disc, polyline
 from deadground.render.pens import borrowed, pen
-from deadground.render.theme import Theme, mixed
+from deadground.render.theme import Theme, brightness, mixed
 
 SYMBOL_RADIUS = 14.0
 
@@ -41,12 +41,12 @@ class Symbol(NamedTuple):
         theme, side = self.theme, QColor.fromRgba(self.colour)
         dark, light, halo = (theme.colour(key) for key in ("unit.outline", "unit.light", "map.halo"))
         frame, cross = _FRAMES[self.rank % len(_FRAMES)]
-        fill, nose, icon = side, side, dark if _brightness(side) > 0.56 else light
+        fill, nose, icon = side, side, dark if brightness(side) > 0.56 else light
         edge, marks = pen(dark, 1.3, sharp=True), theme.colour("unit.pointer")
         if self.contact in ("heard", "hidden"):
             # What is not seen is hollow, and what is not even heard is a dashed ghost.
             fill = nose = theme.colour("map.card")
-            icon = marks = theme.colour("map.ink") if theme.monochrome else mixed(side, marks, 0.15)
+            icon = marks = theme.colour("map.ink") if theme.monochrome else theme.legible(side)
             edge = pen(icon, 2, sharp=True)
             if self.contact == "hidden":
                 edge = pen(icon, 1.3, flat=True, sharp=True)
@@ -64,7 +64,7 @@ class Symbol(NamedTuple):
         for word, box in _badge_boxes(self):
             with borrowed(painter):
                 painter.translate(box.center())
-                draw_badge(painter, theme, word)
+                draw_badge(painter, theme, word, self.facing)
 
     def body(self) -> QRectF:
         """The box of the frame, pointer and badges, which labels keep out of."""
@@ -74,10 +74,6 @@ class Symbol(NamedTuple):
         for _, badge in _badge_boxes(self):
             box |= badge
         return box
-
-
-def _brightness(colour: QColor) -> float:
-    return 0.299 * colour.redF() + 0.587 * colour.greenF() + 0.114 * colour.blueF()
 
 
 def _draw_icon(painter: QPainter, unit_type: str, colour: QColor, cross: tuple[float, float]) -> None:

@@ -85,14 +85,17 @@ class Lettering(NamedTuple):
         path.addText(self._origin(), self.font, self.text)
         return path
 
-    def draw(self, painter: QPainter, colour: QColor, halo: QColor | None) -> None:
+    def draw(self, painter: QPainter, colour: QColor, halo: QColor | None, *, as_text: bool = True) -> None:
         """Draw it at the painter's origin, and leave the painter changed."""
         painter.scale(self.stretch, self.stretch)
         if halo is not None:
             painter.strokePath(self.outline(), pen(halo, 2 * _HALO * self.size / self.stretch))
-        painter.setFont(self.font)
-        painter.setPen(colour)
-        painter.drawText(self._origin(), self.text)
+        if as_text:
+            painter.setFont(self.font)
+            painter.setPen(colour)
+            painter.drawText(self._origin(), self.text)
+        else:
+            painter.fillPath(self.outline(), colour)
 
     def _origin(self) -> QPointF:
         return QPointF(_HALO, _BASELINE) * (self.size / self.stretch)
@@ -140,7 +143,8 @@ def draw_lettering(
     with borrowed(painter):
         painter.translate(corner)
         painter.scale(frame.ink, frame.ink)
-        lettering.draw(painter, colour, halo)
+        # Qt snaps slanting letters to pixels one by one, which makes them stagger.
+        lettering.draw(painter, colour, halo, as_text=frame.vector)
 
 
 def label_size(

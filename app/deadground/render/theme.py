@@ -16,6 +16,7 @@ DEFAULT_THEME = "colour"
 
 # Tints run through about two thirds of their ramp in this many levels, and never run out.
 _LEVELS_OF_RAMP = 6
+_LEAST_CONTRAST = 0.48
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,12 @@ class Theme:
         along = (1 - math.exp(-abs(level) / _LEVELS_OF_RAMP)) * (len(stops) - 1)
         below = min(int(along), len(stops) - 2)
         return mixed(_parsed(stops[below]), _parsed(stops[below + 1]), along - below)
+
+    def legible(self, colour: QColor) -> QColor:
+        """The colour, moved towards the ink until a thin line or a word in it stands out from the paper."""
+        paper, ink = brightness(self.colour("map.paper")), self.colour("map.ink")
+        steps = (mixed(colour, ink, tenths / 10) for tenths in range(10))
+        return next((step for step in steps if abs(brightness(step) - paper) >= _LEAST_CONTRAST), ink)
 
     def side_colour(self, board: Board, side_id: str) -> QColor:
         """The side's own colour, else the one that its id names, else the next free one of the palette."""
@@ -83,6 +90,10 @@ def _loaded(name: str) -> Theme:
 def _parsed(text: str) -> QColor:
     # Qt would read the alpha first.
     return QColor(*bytes.fromhex(text[1:]))
+
+
+def brightness(colour: QColor) -> float:
+    return 0.299 * colour.redF() + 0.587 * colour.greenF() + 0.114 * colour.blueF()
 
 
 def with_alpha(colour: QColor, alpha: float) -> QColor:

@@ -1,0 +1,93 @@
+"""Frames, paths, hatching and text."""
+
+import numpy as np
+import pytest
+import shapely
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontInfo
+
+from deadground.render.frame import Frame
+from deadground.render.hatching import PATTERNS, hatch
+from deadground.render.paths import path_of, shape_path
+from deadground.render.text import LabelSpace, draw_label, map_font
+from deadground.render.theme import load_theme
+from tests.render.pictures import picture, svg, svg_picture
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+RING = shapely.box(20, 20, 180, 180) - shapely.box(80, 80, 120, 120)
+
+
+def test_a_fitted_frame_centres_the_bounds_inside_the_margin():
+    frame = Frame.fitting((100, 100, 500, 300), 220, 220, margin=10)
+    assert frame.to_view((100, 100)) == frame.transform.map(QPointF(100, 100)) == QPointF(10, 60)
+    assert frame.to_map(QPointF(210, 160)) == (500, 300)
+    assert frame.bounds == (80, -20, 520, 420)
+
+
+@pytest.mark.parametrize("corners", [4, 400])
+def test_a_path_is_even_odd_and_closes_each_ring(corners):
+    angles = np.linspace(0, 2 * np.pi, corners, endpoint=False)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    path = path_of(np.concatenate([circle * 10, circle * 4]), np.array([0, corners]))
+    assert [path.contains(QPointF(x, 0.1)) for x in (0, 7, 11)] == [False, True, False]
+    assert [polygon.isClosed() for polygon in path.toSubpathPolygons()] == [True, True]
+    assert path_of(circle, np.array([0]), closed=False).elementCount() == corners
+
+
+def test_nothing_makes_an_empty_path():
+    assert path_of(np.empty((0, 2)), np.empty(0, int)).isEmpty()
+    assert shape_path(shapely.Polygon()).isEmpty()
+
+
+def hatched(frame, pattern, render=picture):
+    return render(frame, lambda painter: hatch(painter, frame, shape_path(RING), QColor("black"), pattern))
+
+
+@pytest.mark.parametrize("pattern", PATTERNS)
+def test_hatching_stays_inside_and_is_the_same_as_texture_and_as_vectors(pattern):
+    texture = 255 - hatched(Frame(-3, -5, 1, 200, 200), pattern)[:, :, 0]
+    vector = Frame(-3, -5, 1, 200, 200, vector=True)
+    lines = 255 - hatched(vector, pattern, svg_picture)[:, :, 0]
+    assert b"<image" not in hatched(vector, pattern, svg)
+    for ink in (texture, lines):
+        assert not ink[82:118, 82:118].any()
+        assert not ink[:18].any()
+    assert np.corrcoef(texture.ravel(), lines.ravel())[0, 1] > 0.85
+
+
+@pytest.mark.parametrize("vector", [False, True])
+@pytest.mark.parametrize("pattern", PATTERNS)
+def test_hatching_moves_with_the_map(pattern, vector):
+    before = hatched(Frame(5000, 5000, 2, 200, 200, vector=vector), pattern)
+    after = hatched(Frame(5001.5, 5001, 2, 200, 200, vector=vector), pattern)
+    assert np.abs(before[32:62, 33:163] - after[30:60, 30:160]).max() < 30
+
+
+def test_the_font_is_the_bundled_one_and_follows_the_ink():
+    font = QFontInfo(map_font(Frame(0, 0, 1, 9, 9, ink=2), 12))
+    assert (font.family(), font.pixelSize()) == ("Source Sans Pro", 24)
+
+
+@pytest.mark.parametrize("vector", [False, True])
+def test_a_label_fills_the_box_that_it_reports(vector):
+    frame, boxes = Frame(0, 0, 1, 300, 100, ink=1.5, vector=vector), []
+
+    def paint(painter):
+        align = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop
+        boxes.append(
+            draw_label(painter, frame, load_theme("print"), QPointF(250, 30), "Hedge 42", align=align)
+        )
+
+    rows, columns = np.nonzero(picture(frame, paint)[:, :, 0] < 128)
+    assert boxes[0].topRight() == QPointF(250, 30)
+    assert boxes[0].contains(QRectF(columns.min(), rows.min(), np.ptp(columns), np.ptp(rows)))
+    assert np.ptp(columns) > 0.85 * boxes[0].width()
+
+
+def test_a_label_takes_the_first_free_place_or_none():
+    space, size = LabelSpace(), QSizeF(100, 10)
+    space.reserve(QRectF(-60, -2, 20, 4))
+    candidates = [QPointF(0, 0), QPointF(0, 20)]
+    assert space.place(size, candidates) == QRectF(-50, 15, 100, 10)
+    assert space.place(size, candidates) is None

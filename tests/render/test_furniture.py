@@ -1,0 +1,81 @@
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from deadground.render import furniture
+from deadground.render.frame import Frame
+from deadground.render.theme import load_theme
+from deadground.render.units import Mark
+from tests.boards import make_board
+from tests.render.pictures import every_kind, picture, piece, svg
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+FRAME = Frame(0, 0, 1, 900, 600, vector=True)
+THEME = load_theme("print")
+
+
+def words_in(frame, paint):
+    return [text.text for text in ElementTree.fromstring(svg(frame, paint)).iterfind(".//{*}text")]
+
+
+def test_the_legend_lists_only_terrain_in_the_picture():
+    terrain = [piece("woods"), piece("woods"), piece("wall"), piece("contour", level=-1), piece("smoke", 950)]
+    entries = furniture.terrain_entries(FRAME, make_board(terrain=terrain), THEME, ["wall"])
+    assert [entry.text for entry in entries] == ["Hollow", "Woods"]
+
+
+def test_the_legend_lists_only_marks_in_the_picture():
+    board = make_board(units=[{"id": "near", "at": [9, 9]}, {"id": "far", "at": [1900, 9]}])
+    marks = {"near": Mark("seen", "hull-down"), "far": Mark("heard")}
+    assert [entry.text for entry in furniture.contact_entries(FRAME, board, THEME, marks)] == [
+        "Seen",
+        "Hull-down",
+    ]
+
+
+@pytest.mark.parametrize("size", [(900, 600), (300, 200)])
+def test_a_long_legend_is_vector_and_fits_in_its_corner(size):
+    board = every_kind(units=[{"side": "red", "type": "afv", "at": [9, 9], "movement": "fast"}])
+    frame = Frame.fitting((0, 0, 1300, 800), *size)
+    frame = Frame(frame.left, frame.top, frame.scale, *size, vector=True)
+    entries = furniture.terrain_entries(frame, board, THEME) + furniture.unit_entries(frame, board, THEME)
+    cards = []
+
+    def paint(painter):
+        cards.append(furniture.paint_legend(painter, frame, THEME, entries, title="Key"))
+
+    assert b"<image" not in svg(frame, paint)
+    assert words_in(frame, paint) == ["Key", *(entry.text for entry in entries)]
+    assert [entry.text for entry in entries[-2:]] == ["Red: AFV", "Moving fast"]
+    assert frame.rect.contains(cards[0])
+    assert (cards[0].right(), cards[0].bottom()) == pytest.approx(size, abs=13)
+
+
+def test_the_scale_bar_is_as_long_as_it_says_in_both_units():
+    def paint(painter):
+        furniture.paint_scale_bar(painter, FRAME, make_board(metres_per_inch=30), THEME)
+
+    assert words_in(FRAME, paint) == ["0", "50", "100", "150", "200 m", "0", "2", "4", "6″"]
+    dark = picture(FRAME, paint)[:, 16:, 0] < 200
+    middle = 600 - 12 - 24
+    for row, metres in ((middle - 3, 200), (middle + 2, 180)):
+        edges = np.flatnonzero(dark[row])[:-1]
+        assert np.ptp(edges[edges < 220]) == pytest.approx(metres, abs=2)
+
+
+@pytest.mark.parametrize("scale", [0.0007, 0.03, 0.9, 47, 3000])
+def test_the_scale_bar_stays_compact_at_any_zoom(scale):
+    frame, cards = Frame(0, 0, scale, 500, 300), []
+    board = make_board(length_unit="centimetres")
+    picture(frame, lambda painter: cards.append(furniture.paint_scale_bar(painter, frame, board, THEME)))
+    assert 70 < cards[0].width() < 220
+
+
+def test_the_north_arrow_stands_top_right():
+    rows, columns = np.nonzero(
+        picture(FRAME, lambda p: furniture.paint_north_arrow(p, FRAME, THEME))[:, :, 0] < 99
+    )
+    assert rows.max() < 70
+    assert columns.min() > 850
