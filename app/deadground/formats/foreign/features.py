@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.formats.foreign.earth import Projection
+from deadground.formats.foreign.earth import Projection, could_be_degrees
 from deadground.model.errors import MapError
 from deadground.model.geometry import Floats
 
@@ -21,7 +21,13 @@ class Feature:
 
 def outline_of(shapes: Sequence[BaseGeometry]) -> Floats:
     """The few points that mark out how far the shapes reach."""
-    return shapely.get_coordinates(shapely.GeometryCollection(list(shapes)).convex_hull)
+    points = shapely.get_coordinates(np.array(shapes, dtype=object))
+    if could_be_degrees(shapely.total_bounds(shapes)) and np.abs(points[:, 0]).min() > 170:
+        # Both sides of the date line.
+        points[:, 0] %= 360
+    hull = shapely.LineString(np.r_[points, points[:1]]).convex_hull
+    # Straight sides bow when they are projected.
+    return shapely.get_coordinates(hull.segmentize(hull.length / 200 or 1))
 
 
 def projected(shapes: Sequence[BaseGeometry], projection: Projection) -> list[BaseGeometry]:

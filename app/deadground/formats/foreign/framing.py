@@ -12,7 +12,6 @@ from deadground.formats.foreign.options import Box, Pair
 from deadground.model.board import Board
 from deadground.model.errors import MapError
 from deadground.model.geometry import Floats
-from deadground.model.place import Place
 from deadground.model.terrain import Terrain
 
 # Up to this width, distances anywhere on the table are true to better than 0.1%.
@@ -104,13 +103,19 @@ def _framed(job: Job, projection: Projection, window: Box, outline: Floats) -> F
             f"covers {max(size) / 1000:,.0f} km (the limit is {MAX_SIDE // 1000} km); "
             "choose a part with --centre and --size"
         )
-    if max(size) > _WIDE and not job.options.given().keys() & {"crop", "bounds", "size"}:
+    is_whole = not job.options.given().keys() & {"crop", "bounds", "centre", "size"}
+    if is_whole and max(size) > _WIDE:
         job.summary.assume(f"All {size_text(size)} is wanted; for more detail, choose a part (--size).")
     if projection.place:
         # Centred afresh, so that north is up in the middle of the table however far off the crop lay.
         middle = np.array([[(left + right) / 2, (top + bottom) / 2]])
         place = place_of(DEGREES, *Projection(DEGREES, projection.place).from_map(middle)[0])
-        projection = replace(projection, place=_centred(place, size))
+        projection = replace(projection, place=place.but(at=(size[0] / 2, size[1] / 2)))
+        if is_whole:
+            # Centring turned the data a little, so it is measured again, to cut nothing off.
+            left, top, right, bottom = _extent(replace(projection, place=place), outline)
+            size = (max(round(right - left, 1), 1), max(round(bottom - top, 1), 1))
+            projection = replace(projection, place=place.but(at=(round(-left, 3), round(-top, 3))))
     else:
         projection = replace(projection, corner=(projection.corner[0] + left, projection.corner[1] - top))
         job.summary.assume("With no coordinate system (--crs), lengths are metres and the place is unknown.")
@@ -119,10 +124,6 @@ def _framed(job: Job, projection: Projection, window: Box, outline: Floats) -> F
     framing = Framing(projection, size, (0, 0, *size))
     covered(framing, outline)
     return framing
-
-
-def _centred(place: Place, size: Pair) -> Place:
-    return place.but(at=(size[0] / 2, size[1] / 2))
 
 
 def _on_table(job: Job, board: Board, projection: Projection, outline: Floats) -> Framing:

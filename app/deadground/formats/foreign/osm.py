@@ -25,6 +25,8 @@ _TOLERANCES = (0.25, 0.5, 1, 2, 4, 8)
 # Any more, and small buildings turn into triangles.
 _BUILDING_TOLERANCE = 1
 _TREE_ROW_WIDTH = 8
+# The table's size is rounded, which must not cut a hedge that runs along its edge.
+_ROUNDING = 0.1
 # Later pieces are drawn over earlier ones.
 _BENEATH = ("field", "built-up", "woods", "water", "river", "road")
 
@@ -51,11 +53,13 @@ def read_features(job: Job, features: Sequence[Feature], system: str | None, bou
         job.summary.credit(CREDIT)
     framing = choose_framing(job, system, _outline(job, found, bounds))
     window = shapely.box(*framing.window)
+    near_window = window.buffer(_ROUNDING, join_style="mitre")
     kept = []
     shapes = projected([one.shape for one in found], framing.projection)
     for index, (one, shape) in enumerate(zip(found, shapes, strict=True)):
         job.progress(0.4 + 0.2 * index / len(found), "Cropping")
-        if not window.intersects(shape.envelope) or (part := _cropped(one, shape, window)).is_empty:
+        edge = near_window if near_window.covers(shape.envelope) else window
+        if not edge.intersects(shape.envelope) or (part := _cropped(one, shape, edge)).is_empty:
             job.summary.skip(one.kind, "it lies outside the frame, or has no size")
             continue
         kept.append(replace(one, shape=part))

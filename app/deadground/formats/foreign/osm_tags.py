@@ -8,6 +8,7 @@ from typing import Any
 
 from deadground.formats.foreign.features import Feature
 from deadground.formats.foreign.levels import METRES_PER_FOOT
+from deadground.formats.foreign.summary import plain_line
 from deadground.model.limits import MAX_TEXT
 from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES
 
@@ -132,12 +133,16 @@ def label(tags: Tags) -> str:
     key = next((key for key in _TELLING_KEYS if key in tags), None)
     if key is None:
         return "other feature"
-    return f"{key}={tags[key][:30]}" if key in _TELLING_KEYS[:6] else key
+    return f"{key}={plain_line(tags[key][:30])}" if key in _TELLING_KEYS[:6] else key
 
 
 def fields_of(meaning: Meaning, tags: Tags) -> tuple[dict[str, Any], list[str]]:
     """A piece's fields, and the tags that should have given some of them but could not be read."""
-    fields: dict[str, Any] = {"kind": meaning.kind, "name": tags.get("name", "")[:MAX_TEXT], **meaning.fields}
+    fields: dict[str, Any] = {
+        "kind": meaning.kind,
+        "name": plain_line(tags.get("name", ""))[:MAX_TEXT],
+        **meaning.fields,
+    }
     wanted = []
     if meaning.kind in (*BARRIERS, *CLOSE, "building"):
         wanted += [("height", "height", 1000)]

@@ -12,8 +12,9 @@ from deadground.model.board import Board, IdMaker
 from deadground.model.errors import MapError, located
 from deadground.model.lengths import Scale
 from deadground.model.limits import MAX_UNITS
+from deadground.model.sides import Side
 from deadground.model.units import Unit
-from deadground.model.words import quoted
+from deadground.model.words import quoted, spoken
 
 _MAX_BYTES = 16 * 1024 * 1024
 _PER_RANK = 20
@@ -22,6 +23,8 @@ _TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum):?", re.IGNORECASE)
 
 def read(job: Job) -> Board:
     content = read_bytes(job.path, _MAX_BYTES)
+    if not content.strip():
+        raise MapError("is empty")
     if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise MapError("is a workbook; save the sheet as CSV")
     sheet = read_sheet(decode_text(content), lambda cell: column_for(cell) is not None, MAX_UNITS)
@@ -42,10 +45,11 @@ def read(job: Job) -> Board:
                 job.summary.skip("row", "it says nothing about a unit")
     if not entries:
         raise MapError("has a header but no units")
-    _unify_sides(job, list(entries.values()))
+    new_sides = _unify_sides(job, list(entries.values()))
     size = _table_size(job, list(entries.values()))
     _line_up(job, [fields for fields in entries.values() if "at" not in fields], size)
-    return job.board(size, _units(entries))
+    board = job.board(size, _units(entries))
+    return board.but(sides=board.sides + new_sides)
 
 
 def _columns(job: Job, sheet: Sheet) -> dict[int, Column]:
@@ -97,19 +101,25 @@ def _fields(row: Row, columns: dict[int, Column], numbers: Numbers, scale: Scale
         else:
             fields[name] = fields.get(name, []) + value if isinstance(value, list) else value
     if ("x" in fields) != ("y" in fields):
-        raise MapError("give both x and y, or neither")
+        raise MapError(f"{'y' if 'x' in fields else 'x'} is missing; give both x and y, or neither")
     if "x" in fields:
         fields["at"] = [fields.pop("x"), fields.pop("y")]
     return fields
 
 
-def _unify_sides(job: Job, entries: list[dict[str, Any]]) -> None:
-    """`Blue` and `blue` are one side, spelled as the map or else the first row has it."""
+def _unify_sides(job: Job, entries: list[dict[str, Any]]) -> tuple[Side, ...]:
+    """Give each side the map's id for it, or a lower-case one. Returns new sides named such as `US Army`."""
     sides = [job.into.side(side) for side in job.into.side_ids] if job.into else []
-    spellings = {side.name.casefold(): side.id for side in sides} | {s.id.casefold(): s.id for s in sides}
-    for fields in entries:
-        if "side" in fields:
-            fields["side"] = spellings.setdefault(fields["side"].casefold(), fields["side"])
+    ids = {side.name.casefold(): side.id for side in sides} | {side.id.casefold(): side.id for side in sides}
+    named = []
+    for fields in (fields for fields in entries if "side" in fields):
+        name = fields["side"]
+        if (word := name.casefold().rstrip(".")) not in ids:
+            ids[word] = word
+            if name.rstrip(".") not in (word, spoken(word)):
+                named.append(Side.read({"id": word, "name": name}))
+        fields["side"] = ids[word]
+    return tuple(named)
 
 
 def _table_size(job: Job, entries: list[dict[str, Any]]) -> Pair:

@@ -19,6 +19,8 @@ NUMERIC = _LENGTHS | _BEARINGS | _PLAIN_NUMBERS | {"weapon.calibre"}
 _LISTS = {"traits": get_args(Trait), "status": get_args(Status)}
 _COMPASS = ["n", "ne", "e", "se", "s", "sw", "w", "nw"]
 _NOTHING = {"", "-", "–", "—", "n/a", "#n/a", "na", "null", "nan", "\\n"}
+# Full-width letters and digits, as East Asian keyboards type them.
+_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _YES, _NO = {"yes", "y", "true", "x", "1", "✓"}, {"no", "n", "false", "0"}
 _TYPES = {"tank": "afv", "foot": "infantry", "inf": "infantry", "truck": "vehicle", "gun": "heavy-weapon"}
 
@@ -62,8 +64,12 @@ class Column:
 
     def value(self, cell: str, numbers: Numbers, scale: Scale) -> Any:
         """What a map file would hold for the cell, or None if it says nothing."""
+        if self.field in ("id", "name", "weapon.name"):
+            return None if cell in ("", "-", "–", "—") else cell
+        cell = cell.translate(_NARROW)
+        cell = cell if self.field == "side" else cell.removesuffix(".")
         word = cell.casefold()
-        if word in _NOTHING and (not cell or self.field not in ("id", "name")):
+        if word in _NOTHING:
             return None
         if ":" in self.field:
             if word not in _YES | _NO:
@@ -84,7 +90,7 @@ class Column:
         return _TYPES.get(word, cell) if self.field == "type" else cell
 
     def _with_unit(self, length: str) -> str:
-        return f"{length} {self.unit}" if length[-1:].isdigit() else length
+        return f"{length} {self.unit}" if self.unit and length[-1:].isdigit() else length
 
 
 def column_for(heading: str) -> Column | None:

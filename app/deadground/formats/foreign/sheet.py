@@ -3,10 +3,10 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from deadground.formats.foreign.summary import plain_line
 from deadground.model.errors import MapError
 from deadground.model.words import quoted
 
@@ -71,7 +71,7 @@ def _rows(text: str, delimiter: str, *, strict: bool = True) -> Iterator[Row]:
 
 
 def _tidy(cell: str) -> str:
-    text = " ".join(unicodedata.normalize("NFC", cell).split())
+    text = plain_line(cell)
     # A spreadsheet's way to keep a cell as text.
     return text[2:-1] if re.fullmatch('="[^"]*"', text) else text
 

@@ -1,7 +1,16 @@
 """What an import or export made, assumed and skipped."""
 
+import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
+
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff]")
+
+
+def plain_line(text: str) -> str:
+    """A file's text on one line, with no control characters."""
+    return " ".join(unicodedata.normalize("NFC", _CONTROLS.sub("", text)).split())
 
 
 @dataclass
@@ -23,7 +32,7 @@ class Summary:
 
     def credit(self, text: object) -> None:
         """Note an attribution, if `text` is one."""
-        if isinstance(text, str) and (line := " ".join(text.split())[:1000]) and line not in self.credits:
+        if isinstance(text, str) and (line := plain_line(text)[:1000]) and line not in self.credits:
             self.credits.append(line)
 
     def sections(self) -> dict[str, list[str]]:
