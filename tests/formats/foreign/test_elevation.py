@@ -8,6 +8,7 @@ from PIL import Image
 from rasterio.transform import Affine
 
 from deadground.formats.foreign import Options, import_file
+from deadground.formats.foreign.earth import place_of
 from deadground.formats.foreign.job import edges_of
 from deadground.formats.foreign.surface import filled
 from deadground.model.errors import MapError
@@ -158,6 +159,12 @@ def test_a_grid_cannot_point_at_another_file(tmp_path):
         (tmp_path / name).write_text(f"{start}{band}</VRTDataset>")
         with pytest.raises(MapError, match="is not a"):
             import_file(tmp_path / name)
+
+
+def test_a_coordinate_system_that_names_a_grid_file_is_refused(tmp_path):
+    system = rasterio.CRS.from_proj4(f"+proj=longlat +ellps=airy +nadgrids={tmp_path}/shift.gsb")
+    with pytest.raises(MapError, match="refers to another file"):
+        place_of(system.to_wkt(), 0, 52)
 
 
 def test_files_beside_a_grid_are_not_read(tmp_path):

@@ -74,7 +74,7 @@ def test_an_unclear_roster_is_refused_with_the_line_and_cause(imported, content,
 
 
 def test_units_with_no_position_line_up_facing_each_other(imported):
-    result = imported("Name,Side,Points,Recon\nRifles,US Army,10,yes\nRifles,us army,10,\nTiger,Axis,99,no")
+    result = imported("Name,Side,Points,Recon\nRifles,US Army,10,yes\nRifles,US ARMY,10,\nTiger,Axis,99,no")
     board = result.board
     assert [(unit.id, unit.side, unit.at, unit.facing, unit.traits) for unit in board.units] == [
         ("rifles", "us army", (1200, 2280), 0, ("recon",)),

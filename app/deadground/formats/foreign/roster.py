@@ -111,12 +111,12 @@ def _unify_sides(job: Job, entries: list[dict[str, Any]]) -> tuple[Side, ...]:
     """Give each side the map's id for it, or a lower-case one. Returns new sides named such as `US Army`."""
     sides = [job.into.side(side) for side in job.into.side_ids] if job.into else []
     ids = {side.name.casefold(): side.id for side in sides} | {side.id.casefold(): side.id for side in sides}
-    named = []
+    named, spellings = [], {fields.get("side") for fields in entries}
     for fields in (fields for fields in entries if "side" in fields):
         name = fields["side"]
         if (word := name.casefold().rstrip(".")) not in ids:
             ids[word] = word
-            if name.rstrip(".") not in (word, spoken(word)):
+            if not {name.rstrip("."), *spellings} & {word, spoken(word)}:
                 named.append(Side.read({"id": word, "name": name}))
         fields["side"] = ids[word]
     return tuple(named)

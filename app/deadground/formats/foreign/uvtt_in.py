@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field
 
 from deadground.formats.files import decode_text, read_bytes
 from deadground.formats.foreign.images import decoded, packed
-from deadground.formats.foreign.job import MAX_SOURCE_BYTES, Job
+from deadground.formats.foreign.job import MAX_SOURCE_BYTES, Job, edges_of
 from deadground.formats.foreign.options import Pair
 from deadground.formats.foreign.pieces import PieceMaker, cropped_lines
 from deadground.formats.jsontext import parse_json
@@ -84,6 +84,8 @@ def read(job: Job) -> Board:
     for line in document.attribution if isinstance(document.attribution, list) else [document.attribution]:
         job.summary.credit(line)
     walls, backdrop = _walls(job, document, square, size), _backdrop(job, document.image, size)
+    if (edges := edges_of(walls)) > job.edge_budget:
+        job.summary.assume(f"With {edges:,} edges, overlays may lag; a map without objects would be quicker.")
     if not walls:
         job.summary.assume("It has no walls, so nothing blocks sight until you draw terrain.")
     return job.board(size, walls, backdrop, metres_per_inch=square, grid=square, grid_style="square")
