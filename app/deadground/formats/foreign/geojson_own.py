@@ -85,6 +85,8 @@ def _entry(feature: Any, globe: Globe) -> tuple[str, dict[str, Any]]:
         rings = _rings(geometry)
     except (LookupError, TypeError, ValueError, OverflowError):
         raise MapError("expected a Point, LineString or Polygon with properties") from None
+    if not all((np.abs(ring) <= (360, 90)).all() for ring in rings):
+        raise MapError("expected longitudes and latitudes")
     is_unit = geometry["type"] == "Point"
     field, record = ("units", Unit) if is_unit else ("terrain", Terrain)
     # A GIS gives every feature every property, as null where it has none.
