@@ -1,5 +1,6 @@
 """Lengths on the ground and on the table: showing them, and reading them as typed."""
 
+import math
 import re
 from dataclasses import dataclass
 from typing import Literal
@@ -67,6 +68,12 @@ class Scale:
     @property
     def table_unit(self) -> LengthUnit:
         return "centimetres" if self.unit == "centimetres" else "inches"
+
+    def round_step(self, at_least: float) -> float:
+        """The least 1, 2 or 5 times a power of ten, in the chosen unit, that is `at_least` metres long."""
+        each = self.metres_per(self.unit)
+        power = 10.0 ** math.floor(math.log10(at_least / each))
+        return next(power * digit * each for digit in (1, 2, 5, 10, 20) if power * digit * each >= at_least)
 
     def show(self, metres: float, unit: LengthUnit | None = None, places: int = 1) -> str:
         unit = unit or self.unit

@@ -23,14 +23,23 @@ _DOT_WIDTH = 1.7
 _TILE_PIXELS = 128
 
 
-def hatch(painter: QPainter, frame: Frame, path: QPainterPath, colour: QColor, pattern: str) -> None:
-    """Fill `path`, which is in painter units, with one of `PATTERNS`."""
+def hatch(
+    painter: QPainter,
+    frame: Frame,
+    path: QPainterPath,
+    colour: QColor,
+    pattern: str,
+    under: QColor | None = None,
+) -> None:
+    """Fill `path`, which is in painter units, with one of `PATTERNS`, over a tint of `under`."""
     repeat = _PATTERNS[pattern][0] * frame.ink
     origin = frame.to_view((0, 0))
     if pixels := pixels_of(painter, frame):
         period = max(2, round(repeat * pixels.ratio))
         x, y = pixels.of(origin.x(), origin.y())
-        brush = QBrush(_texture(pattern, colour.rgba(), period, frame.ink * pixels.ratio))
+        brush = QBrush(
+            _texture(pattern, colour.rgba(), under.rgba() if under else 0, period, frame.ink * pixels.ratio)
+        )
         to_painter = QTransform(pixels.ratio, 0, 0, pixels.ratio, pixels.left, pixels.top).inverted()[0]
         brush.setTransform(QTransform.fromTranslate(x % period, y % period) * to_painter)
         painter.save()
@@ -38,6 +47,8 @@ def hatch(painter: QPainter, frame: Frame, path: QPainterPath, colour: QColor, p
         painter.fillPath(path, brush)
         painter.restore()
         return
+    if under:
+        painter.fillPath(path, under)
     shift = np.array([origin.x() % repeat, origin.y() % repeat])
     outline = path.simplified() if path.fillRule() == Qt.FillRule.WindingFill else path
     rings = [ring - shift for ring in rings_of(outline)]
@@ -62,11 +73,11 @@ def _dots(rows: Floats, repeat: float) -> Floats:
 
 
 @functools.lru_cache(maxsize=64)
-def _texture(pattern: str, rgba: int, period: int, zoom: float) -> QImage:
+def _texture(pattern: str, rgba: int, under_rgba: int, period: int, zoom: float) -> QImage:
     count = math.ceil(_TILE_PIXELS / period)
     side = count * period
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(0)
+    image.fill(QColor.fromRgba(under_rgba))
     colour = QColor.fromRgba(rgba)
     places = [(number + 0.5) * period for number in range(-count - 1, 2 * count + 1)]
     with QPainter(image) as painter, borrowed(painter):

@@ -23,7 +23,7 @@ Failure = Literal["range", "arc", "blind-spot", "blocked", "foliage", "turret-do
 # When several tests fail, the first of these is the reason.
 FAILURES: tuple[Failure, ...] = get_args(Failure)
 
-GuideStyle = Literal["range", "arc", "turret", "blind", "firing", "reveal", "dust", "sound"]
+GuideStyle = Literal["range", "arc", "turret", "firing", "reveal", "dust", "sound"]
 
 
 class Guide(NamedTuple):
@@ -35,6 +35,15 @@ class Guide(NamedTuple):
     radius: float
     axis: float = 0
     half_width: float = 180
+
+
+class Grade(NamedTuple):
+    """`strength` runs from 0 for the best ground to 1 for the worst."""
+
+    style: Literal["grade", "dust"]
+    legend: str
+    label: str
+    strength: float
 
 
 class Margin(NamedTuple):
@@ -120,8 +129,8 @@ class Part:
         """Whether grading by `graded_by` could show anything on this map."""
         return self.graded_by is not None
 
-    def grade_label(self, value: Any) -> str | None:
-        """What the overlay calls a value of `graded_by`; None leaves that ground plain."""
+    def grade(self, value: Any) -> Grade | None:
+        """How the overlay shows a value of `graded_by`; None leaves that ground plain."""
         return None
 
     def reach(self, observer: Unit) -> float:

@@ -1,6 +1,6 @@
 """A map under one rule set: where every question starts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -22,15 +22,26 @@ from deadground.sight.profile import Cutter, Profile
 
 
 class Setting:
-    """`rules` defaults to the map's. The map's own house rules apply under any, and yield to those given."""
+    """`rules` defaults to the map's. The map's own house rules apply under any, and yield to those given.
 
-    def __init__(self, board: Board, rules: str | HouseRules | None = None) -> None:
+    `checkpoint` is called before each batch of rays is judged, and may raise to stop long work.
+    """
+
+    def __init__(
+        self,
+        board: Board,
+        rules: str | HouseRules | None = None,
+        *,
+        checkpoint: Callable[[], None] | None = None,
+    ) -> None:
+        self._checkpoint = checkpoint
         overrides: Mapping[str, Value] = board.house_rules
         if isinstance(rules, HouseRules):
             overrides = {**checked_overrides(overrides), **rules.overrides}
             rules = rules.extends
         self.board = board
         self.rules = rule_set(board.rules if rules is None else rules, overrides)
+        self._chosen = HouseRules(self.rules.id, checked_overrides(overrides))
         self.figures = self.rules.figures
         self.land = landscape_of(board, self.figures)
         self.parts: dict[str, Part] = {
@@ -41,10 +52,22 @@ class Setting:
         self.sound = sound if isinstance(sound, Sound) else None
         self.reported = tuple(name for part in self.parts.values() for name in part.reports)
 
+    def on(self, board: Board) -> "Setting":
+        """The same rules on another map."""
+        return Setting(board, self._chosen, checkpoint=self._checkpoint)
+
+    def with_part(self, slot: str, name: str) -> "Setting":
+        if self.rules.part_name(slot) == name:
+            return self
+        swapped = HouseRules(self.rules.id, {**self._chosen.overrides, f"{slot}.use": name})
+        return Setting(self.board, swapped, checkpoint=self._checkpoint)
+
     def lines(
         self, profile: Profile, near: Unit, far: Sequence[Unit], *, reverse: bool = False
     ) -> Sightlines:
         """The near unit observes, unless `reverse`."""
+        if self._checkpoint:
+            self._checkpoint()
         spans, height = Spans(self.board, self.land, profile), self.relief.height
         return Sightlines(
             End(spans, [near], height, is_near=True), End(spans, far, height, is_near=False), reverse=reverse

@@ -81,8 +81,3 @@ def headline(verdict: Verdict) -> str:
 def why(verdict: Verdict) -> str:
     """The steps that decide a failure; empty for a seen target."""
     return " ".join(step for step in verdict.steps if step.startswith(_HEADINGS.get(verdict.reason, ())))
-
-
-def contact_of(verdict: Verdict) -> str:
-    """Seen, heard or hidden. A muzzle flash counts with the heard."""
-    return "seen" if verdict.seen else "heard" if verdict.heard or verdict.state == "spotted" else "hidden"

@@ -29,7 +29,6 @@ from deadground.sight.strips import Strips
 class Band(NamedTuple):
     """Seen ground on which one reported field has one value."""
 
-    field: str
     value: Any
     strips: Strips
 
@@ -84,15 +83,18 @@ class Fan:
         return trace(strips, self.near.at)
 
     def bands(self, field: str, parts: Iterable[Part]) -> list[Band]:
-        """The seen ground by the value of a field that these parts report."""
+        """The seen ground by the value of a field that these parts report of the far unit."""
         chosen = list(parts)
 
+        def outward(lines: Sightlines) -> Sightlines:
+            return Sightlines(lines.near, lines.far) if self.reverse else lines
+
         def judge(rays: Rays) -> dict[Any, Strips]:
-            lines = self._lines(rays, _breaks(self._lines(rays), chosen))
+            lines = self._lines(rays, _breaks(outward(self._lines(rays)), chosen))
             seen = ALWAYS
             for passing in self.setting.tests(lines).values():
                 seen &= passing
-            values = self.setting.report(lines, chosen)[field]
+            values = self.setting.report(outward(lines), chosen)[field]
             graded = {
                 (value,): Strips.of(lines.profile, seen & only(values == value))
                 for value in set(values.ravel().tolist())
@@ -100,7 +102,7 @@ class Fan:
             return graded | {(): Strips.of(lines.profile, seen)}
 
         found: dict[Any, Strips] = self._sweep(judge, ())
-        return [Band(field, key[0], found[key]) for key in sorted(found) if key and len(found[key].ray)]
+        return [Band(key[0], found[key]) for key in sorted(found) if key and len(found[key].ray)]
 
 
 def stages_on(setting: Setting, lines: Sightlines) -> dict[Failure, Strips]:

@@ -1,5 +1,6 @@
 """Small array idioms that the kernel and the rules share."""
 
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -30,6 +31,11 @@ def rows_of(table: Table, chosen: Bools) -> Table:
     """The chosen rows of a named tuple of columns."""
     index = np.flatnonzero(chosen)
     return type(table)(*(column[index] for column in table))
+
+
+def stacked(tables: Sequence[Table]) -> Table:
+    """The rows of all these named tuples of columns."""
+    return type(tables[0])(*map(np.concatenate, zip(*tables, strict=True)))
 
 
 def changes(values: Values) -> Bools:

@@ -8,7 +8,7 @@ import numpy as np
 
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
-from deadground.sight.arrays import NO_INDICES, expand, rows_of
+from deadground.sight.arrays import NO_INDICES, expand, rows_of, stacked
 from deadground.sight.edges import BUCKETS, Viewpoint, bucket_of, distance_from_origin
 
 # A lean beyond that of any edge, which sorts a crossing before or after all others at its distance.
@@ -55,7 +55,7 @@ class Crossings(NamedTuple):
         return rows_of(self, chosen)
 
     def plus(self, other: "Crossings") -> "Crossings":
-        return Crossings(*map(np.concatenate, zip(self, other, strict=True))) if len(other.ray) else self
+        return stacked([self, other]) if len(other.ray) else self
 
 
 NO_CROSSINGS = Crossings(NO_INDICES, np.zeros(0), NO_INDICES, np.zeros(0), np.zeros(0))

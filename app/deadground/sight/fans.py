@@ -46,7 +46,7 @@ def sweep(
         angles = np.unique((angles + np.pi) % (2 * np.pi) - np.pi)
         for first in range(0, len(angles), BATCH):
             batch = angles[first : first + BATCH]
-            to_edge = _to_table_edge(viewpoint.origin, size, batch)
+            to_edge = to_table_edge(viewpoint.origin, size, batch)
             batches.append((batch, judge(Rays(batch, np.minimum(to_edge, reach)))))
         keys = dict.fromkeys(key for _, found in batches for key in found)
         return {
@@ -72,7 +72,7 @@ def _astride(angles: Floats) -> Floats:
     return np.concatenate([angles - _ASTRIDE, angles + _ASTRIDE])
 
 
-def _to_table_edge(origin: Point, size: Point, angle: Floats) -> Floats:
+def to_table_edge(origin: Point, size: Point, angle: Floats) -> Floats:
     exits = [
         (np.where(step > 0, side, 0) - at) / np.where(step == 0, -1e-30, step)
         for at, side, step in zip(origin, size, (np.sin(angle), -np.cos(angle)), strict=True)

@@ -10,7 +10,7 @@ import numpy as np
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
 from deadground.model.records import Point
-from deadground.sight.arrays import Values, changes, expand, rows_of
+from deadground.sight.arrays import Values, changes, expand, rows_of, stacked
 from deadground.sight.crossings import Crossings, Rays, meet
 from deadground.sight.edges import Viewpoint
 
@@ -214,4 +214,4 @@ def _holding_targets(passages: Passages, outlines: Crossings, last: Ints, spans:
     feature, stop = np.divmod(
         np.setdiff1d(outlines.feature * (spans + 1) + last[outlines.ray] + 1, held), spans + 1
     )
-    return Passages(*map(np.concatenate, zip(passages, (feature, stop - 1, stop), strict=True)))
+    return stacked([passages, Passages(feature, stop - 1, stop)])

@@ -1,6 +1,6 @@
 """Which feature blocks a line to a target, and where."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
 from deadground.rules.lines.ends import Sightlines
 from deadground.rules.lines.obstacles import Obstacles
-from deadground.sight.arrays import changes, pick
+from deadground.sight.arrays import changes, pick, stacked
 
 
 class Hits(NamedTuple):
@@ -59,9 +59,9 @@ def hits_on(lines: Sightlines, group: Obstacles) -> Hits:
     )
 
 
-def first_blocks(all_hits: Iterable[Hits]) -> dict[int, Block]:
+def first_blocks(all_hits: Sequence[Hits]) -> dict[int, Block]:
     """By ray. Ties go to ground, then file order."""
-    hits = Hits(*map(np.concatenate, zip(*all_hits, strict=True)))
+    hits = stacked(all_hits)
     order = np.lexsort((hits.feature, ~hits.is_ground, hits.at.round(5), hits.ray))
     first = order[changes(hits.ray[order])]
     # Other features cut one obstacle into several, so gather its whole extent.

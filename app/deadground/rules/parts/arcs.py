@@ -94,9 +94,6 @@ class Arcs(Part):
             if arc.half_width < 180:
                 style: GuideStyle = "turret" if arc.of == "turret" else "arc"
                 yield Guide(style, capital(arc.of), observer.at, np.inf, arc.axis, arc.half_width)
-        if self.has_blind_spots(observer) and target.is_foot:
-            turret, blind = self._turret(observer), self.figures["arcs.blind.off_turret"]
-            yield Guide("blind", "Blind", observer.at, blind, turret.axis + 180, 180 - turret.half_width)
 
 
 class FrontalArcs(Arcs):

@@ -12,7 +12,7 @@ from deadground.model.lengths import figure
 from deadground.model.limits import TOUCH
 from deadground.model.units import Unit
 from deadground.rules.lines.ends import End, Sightlines
-from deadground.rules.part import Guide, Look, Part
+from deadground.rules.part import Grade, Guide, Look, Part
 from deadground.rules.parts.arcs import Arc, holds
 from deadground.sight.arrays import Values
 
@@ -84,8 +84,8 @@ class Dust(Part):
     def has_grades(self) -> bool:
         return self.board.conditions.dusty or any(piece.kind == "barrage" for piece in self.board.terrain)
 
-    def grade_label(self, value: Any) -> str | None:
-        return "Obscured" if value else None
+    def grade(self, value: Any) -> Grade | None:
+        return Grade("dust", "Seen, but obscured", "Obscured", 1) if value else None
 
     def explain(self, look: Look) -> Iterable[str]:
         if look.seen and look.fields["obscured"]:

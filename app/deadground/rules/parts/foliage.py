@@ -149,5 +149,5 @@ class EdgeFoliage(Part):
                 beyond = metres_text(_at_target(look, other_unit_beyond(end)))
                 yield (
                     f"{_heading(look)}: {unit.label} is behind {_passage(look, end, depth)}; "
-                    f"{other.label} is {beyond} outside it, where the limit is {metres_text(look.of(outside))}."
+                    f"{other.label} is {beyond} outside it, and the limit is {metres_text(look.of(outside))}."
                 )

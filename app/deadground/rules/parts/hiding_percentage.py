@@ -8,7 +8,7 @@ import numpy as np
 from deadground.model.lengths import figure
 from deadground.model.limits import TOUCH
 from deadground.rules.lines.ends import Sightlines
-from deadground.rules.part import Failure, Look, Part
+from deadground.rules.part import Failure, Grade, Look, Part
 from deadground.sight.arrays import Values
 from deadground.sight.intervals import Interval, within
 
@@ -44,8 +44,8 @@ class Percentage(Part):
         )
         return (np.asarray(ring * self.board.grid) for ring in range(1, rings))
 
-    def grade_label(self, value: Any) -> str | None:
-        return f"{figure(value)}%"
+    def grade(self, value: Any) -> Grade | None:
+        return Grade("grade", "Sight, falling by the square", f"{figure(value)}%", 1 - value / 100)
 
     def explain(self, look: Look) -> Iterable[str]:
         hidden = "camouflage" in look.failed

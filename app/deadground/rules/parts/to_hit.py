@@ -14,7 +14,7 @@ from deadground.rules.lines.barriers import barriers_on, near_until
 from deadground.rules.lines.ends import Sightlines, remembered
 from deadground.rules.lines.obstacles import clear_of
 from deadground.rules.lines.stretches import touches_own_edge
-from deadground.rules.part import Look, Margin, Part
+from deadground.rules.part import Grade, Look, Margin, Part
 from deadground.sight.arrays import Values
 from deadground.sight.intervals import Interval
 
@@ -84,6 +84,11 @@ def _modifiers(unit: Unit) -> list[str]:
     return [name for name in applies if applies[name]]
 
 
+def roll_text(roll: float) -> str:
+    """Two sixes always hit."""
+    return "6+6" if roll >= 7 else f"{roll:.0f}+"
+
+
 def _senses(unit: Unit) -> list[str]:
     return ["acute-senses"] if "acute-senses" in unit.traits else []
 
@@ -145,8 +150,8 @@ class Brackets(Part):
         ):
             yield self._bracket_end(steps, _advantage(lines)) * inch
 
-    def grade_label(self, value: Any) -> str | None:
-        return "6+6" if value >= 7 else f"{value:.0f}+"
+    def grade(self, value: Any) -> Grade | None:
+        return Grade("grade", "Roll needed to hit", roll_text(value), min(max(value - 2, 0) / 5, 1))
 
     def explain(self, look: Look) -> Iterable[str]:
         if not look.seen:
@@ -169,5 +174,5 @@ class Brackets(Part):
         yield f'Bracket: {figure(inches)}" is within {figure(float(end))}", for evasion +{bonus}.'
         yield (
             f"To hit: {self.figures['to_hit.roll.base']:g} + evasion {look.target.evasion} + {bonus} "
-            f"− skill {look.observer.skill} needs {self.grade_label(look.fields['to_hit'])}."
+            f"− skill {look.observer.skill} needs {roll_text(look.fields['to_hit'])}."
         )

@@ -1,0 +1,1 @@
+"""What a player asks while planning: overlays, contacts, routes and positions."""

@@ -1,0 +1,107 @@
+"""Who sees and hears whom, and what a side knows of its enemies."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from deadground.analysis.planning.memory import Memory
+from deadground.analysis.planning.overlay import Bearing, Contact, Sighting
+from deadground.model.board import Board
+from deadground.model.records import Point
+from deadground.model.units import Unit
+from deadground.rules.part import capital
+from deadground.rules.parts.cover import BEST_COVER_FIRST
+from deadground.rules.parts.sound import heard_as
+from deadground.rules.queries import judge
+from deadground.rules.setting import Setting
+from deadground.rules.verdict import Verdict
+
+
+class Pair(NamedTuple):
+    observer: Unit
+    target: Unit
+    verdict: Verdict
+
+
+def contact_of(verdict: Verdict) -> Contact:
+    """A muzzle flash counts with the heard."""
+    return "seen" if verdict.seen else "heard" if verdict.heard or verdict.state == "spotted" else "hidden"
+
+
+def looking_out(setting: Setting, observer: Unit, memory: Memory) -> list[Pair]:
+    """The observer against each of its enemies."""
+    board = setting.board
+    enemies = board.enemies_of(observer.side)
+    # Dust and masking sounds let a friend's move change the verdict too.
+    others = board.units if board.conditions.dusty or "recon" in observer.traits else enemies
+
+    def work_out() -> list[Pair]:
+        verdicts = judge(setting, observer, enemies, explain=False)
+        return [Pair(observer, enemy, verdict) for enemy, verdict in zip(enemies, verdicts, strict=True)]
+
+    return memory.get(setting, ("contacts", observer.id), (observer, others), work_out)
+
+
+def looking_in(setting: Setting, target: Unit) -> list[Pair]:
+    """Each of the target's enemies against it."""
+    enemies = setting.board.enemies_of(target.side)
+    return [Pair(enemy, target, judge(setting, enemy, [target], explain=False)[0]) for enemy in enemies]
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What some units know between them. `on_table` has the enemies that they see or that are revealed."""
+
+    sightings: dict[str, Sighting]
+    on_table: frozenset[str]
+    bearings: tuple[Bearing, ...]
+    flashes: tuple[Point, ...]
+
+
+def knowledge_of(setting: Setting, observers: Sequence[Unit], memory: Memory) -> Knowledge:
+    by_enemy: dict[str, list[Pair]] = {}
+    for observer in observers:
+        for pair in looking_out(setting, observer, memory):
+            by_enemy.setdefault(pair.target.id, []).append(pair)
+    sightings, on_table, bearings, flashes = {}, set(), [], []
+    for enemy, pairs in by_enemy.items():
+        covers = [pair.verdict.cover for pair in pairs if pair.verdict.seen]
+        heard = [pair for pair in pairs if contact_of(pair.verdict) == "heard"]
+        if covers:
+            sightings[enemy] = Sighting(
+                "seen", max(covers, key=lambda cover: BEST_COVER_FIRST.index(cover or "open"))
+            )
+        else:
+            sightings[enemy] = Sighting("heard" if heard else "hidden", None)
+        if covers or any(pair.verdict.revealed for pair in pairs):
+            on_table.add(enemy)
+        elif any(pair.verdict.contact == "location" for pair in heard):
+            flashes.append(pairs[0].target.at)
+        elif heard:
+            best = min(heard, key=lambda pair: (pair.verdict.contact != "weapon", pair.verdict.distance))
+            bearings.append(_bearing(setting, best))
+    return Knowledge(sightings, frozenset(on_table), _merged(bearings), tuple(flashes))
+
+
+def _bearing(setting: Setting, pair: Pair) -> Bearing:
+    # Rounded, so that the middle of the wedge does not give the source away.
+    half_width, verdict = setting.figures["sound.rough_bearing"], pair.verdict
+    axis = round(verdict.bearing / (2 * half_width)) * 2 * half_width % 360
+    text = heard_as(pair.target, verdict.contact) + (f", {verdict.volume}" if verdict.volume else "")
+    return Bearing(pair.observer.at, axis, half_width, capital(text))
+
+
+def _merged(bearings: list[Bearing]) -> tuple[Bearing, ...]:
+    """A listener cannot count what it hears."""
+    texts: dict[Bearing, set[str]] = {}
+    for bearing in bearings:
+        texts.setdefault(bearing._replace(text=""), set()).add(bearing.text)
+    return tuple(wedge._replace(text="; ".join(sorted(heard))) for wedge, heard in texts.items())
+
+
+def known_to(setting: Setting, side: str, memory: Memory) -> Board:
+    """The map without the enemies that a side does not know of, and without any enemy's route."""
+    board = setting.board
+    on_table = knowledge_of(setting, [unit for unit in board.units if unit.side == side], memory).on_table
+    known = (unit for unit in board.units if unit.side == side or unit.id in on_table)
+    return board.but(units=tuple(u.but(route=()) if u.route and u.side != side else u for u in known))

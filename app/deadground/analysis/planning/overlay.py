@@ -1,0 +1,107 @@
+"""What to draw over the map, and the request for it. Neither knows how it is painted."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, get_args
+
+from deadground.model.records import Point
+from deadground.model.units import Unit, ground_point
+from deadground.rules.part import Guide
+from deadground.sight.outlines import Region
+
+Layer = Literal[
+    "vision", "dead-ground", "sound", "sound-rings", "firing-arc", "reveal", "dust", "contacts", "routes"
+]
+LAYERS: tuple[Layer, ...] = get_args(Layer)
+Focus = Literal["selection", "side", "exposure", "positions"]
+Contact = Literal["seen", "heard", "hidden"]
+ShadeStyle = Literal[
+    "out-of-range",
+    "out-of-arc",
+    "blind",
+    "dead",
+    "foliage",
+    "concealed",
+    "grade",
+    "dust",
+    "seen",
+    "exposed",
+    "hull-down",
+    "cover",
+    "sound",
+    "faint-sound",
+]
+# A unit's id, or a place.
+Spot = str | Point
+
+
+@dataclass(frozen=True)
+class Request:
+    """`units` are those chosen, and `target` is what the ground is judged as.
+
+    `focus` asks for what they see, what their side sees, where the enemy would see the first of them, or
+    where it would see `quarry` from cover. `as_side` leaves out what that side does not know.
+    """
+
+    units: tuple[str, ...] = ()
+    focus: Focus = "selection"
+    target: Unit = field(default_factory=ground_point)
+    layers: frozenset[Layer] = frozenset(LAYERS)
+    quarry: Spot | None = None
+    as_side: str | None = None
+
+
+@dataclass(frozen=True)
+class Shade:
+    """The ground in `region` or in any of `also`; if `inverted`, the rest of the table.
+
+    `name` is for the legend. `label` is for the map, at the first of `label_spots` that has room.
+    """
+
+    style: ShadeStyle
+    name: str
+    region: Region
+    also: tuple[Region, ...] = ()
+    inverted: bool = False
+    strength: float = 1
+    label: str = ""
+    label_spots: tuple[Point, ...] = ()
+
+
+class Sighting(NamedTuple):
+    contact: Contact
+    cover: str | None
+
+
+class Bearing(NamedTuple):
+    """A sound as its listener knows it: a rough direction, and what it seems to be."""
+
+    listener: Point
+    axis: float
+    half_width: float
+    text: str
+
+
+class Stretch(NamedTuple):
+    """Part of a route, from `start` to `end` metres along it, and the ids of the enemies that see it."""
+
+    start: float
+    end: float
+    points: tuple[Point, ...]
+    watchers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """`threats` are lines from each enemy that sees the chosen unit; `flashes` are guns located, not seen."""
+
+    title: str = ""
+    is_draft: bool = False
+    shades: tuple[Shade, ...] = ()
+    guides: tuple[Guide, ...] = ()
+    sightings: Mapping[str, Sighting] = field(default_factory=dict)
+    bearings: tuple[Bearing, ...] = ()
+    flashes: tuple[Point, ...] = ()
+    threats: tuple[tuple[Point, Point], ...] = ()
+    routes: Mapping[str, tuple[Stretch, ...]] = field(default_factory=dict)
+    quarry: Point | None = None
