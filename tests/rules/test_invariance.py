@@ -157,6 +157,12 @@ class TestALineThatOnlyTouchesGetsTheWorseSide:
         verdict = along_the_axis("combined", [wood])
         assert (verdict["seen"], verdict["cover"], verdict["first_shot"]) == (True, "cover", -20)
 
+    def test_a_point_is_inside_an_outline_that_the_observer_stands_on_too(self, side):
+        wood = {"kind": "forest", "points": box(50, 1000, 350, 1000 + side)}
+        units = [{"id": "a", "at": [100, 1000]}, {"id": "t", "at": [120, 1000]}]
+        verdict = deadground.look(make_board(terrain=[wood], units=units), "a", "t", rules="optics").to_dict()
+        assert (verdict["revealed"], verdict["first_shot"]) == (False, -10)
+
     def test_a_unit_on_a_hedge_lines_it_in_every_direction(self, side):
         hedge = {"kind": "hedge", "points": [[300 - side, 950], [300 + side, 1050]]}
         verdict = along_the_axis("combined", [hedge])

@@ -72,6 +72,7 @@ class Met(NamedTuple):
 def meet(viewpoint: Viewpoint, rays: Rays) -> Met:
     if rays.hair:
         ahead, ends_on, at_target, tied = _cross_exactly(viewpoint, rays)
+        at_target = at_target.plus(_under_both_ends(viewpoint, rays))
         short = (ahead.at < rays.reach[ahead.ray]) & ~ends_on
     else:
         ahead, at_target, tied = _cross_fan(viewpoint, rays), NO_CROSSINGS, np.zeros(len(rays), bool)
@@ -138,6 +139,20 @@ def _candidates(viewpoint: Viewpoint, rays: Rays) -> tuple[Ints, Ints]:
     edge = np.flatnonzero((count > 0) & viewpoint.castable)
     owner, ray = expand(first[edge], count[edge])
     return edge[owner], ray % len(rays)
+
+
+def _under_both_ends(viewpoint: Viewpoint, rays: Rays) -> Crossings:
+    """The edges underfoot that a target lies on too. They are not cast, so they would go unnoticed."""
+    found = NO_CROSSINGS
+    for edge in viewpoint.underfoot[:, None]:
+        x0, y0, x1, y1 = viewpoint.ends(edge)
+        x, y = rays.x * rays.reach, rays.y * rays.reach
+        ray = np.flatnonzero(
+            (distance_from_origin(x0 - x, y0 - y, x1 - x, y1 - y) <= TOUCH) & (rays.reach > 0)
+        )
+        feature, lean = np.full(len(ray), viewpoint.edges.feature[edge]), np.full(len(ray), OUTERMOST)
+        found = found.plus(Crossings(ray, rays.reach[ray], feature, np.zeros(len(ray)), lean))
+    return found
 
 
 def _leaving_origin(viewpoint: Viewpoint, rays: Rays, ahead: Crossings) -> Crossings:
