@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from deadground.model.backdrop import Backdrop
+from deadground.model.checks import MAX_MUSTS, Checks, Must
 from deadground.model.conditions import Conditions
 from deadground.model.errors import MapError
 from deadground.model.lengths import LengthUnit, Scale
@@ -39,6 +40,8 @@ class Board(Record):
     sides: tuple[Side, ...] = ()
     place: Place | None = None
     attribution: tuple[Text, ...] = ()
+    checks: Checks = Checks.model_construct()
+    must: Annotated[tuple[Must, ...], Field(max_length=MAX_MUSTS, fail_fast=True)] = ()
     terrain: Annotated[tuple[Terrain, ...], Field(max_length=MAX_PIECES, fail_fast=True)] = ()
     units: Annotated[tuple[Unit, ...], Field(max_length=MAX_UNITS, fail_fast=True)] = ()
     backdrop: Backdrop | None = None
