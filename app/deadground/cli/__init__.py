@@ -17,6 +17,8 @@ _INTERRUPTED = 130
 # Name: module and summary. A module is imported only when its command runs, so each starts quickly.
 _COMMANDS = {
     "look": ("look", "say whether one unit sees a unit or a point"),
+    "matrix": ("matrix", "list who sees whom, or what changes under other rules or conditions"),
+    "check": ("check", "check scenario maps for slips, failed musts and fairness"),
     "import": ("import_", "make a map from a picture, a real place or a file from another tool"),
     "export": ("export", "write a map for a virtual tabletop or for mapping software"),
 }

@@ -26,9 +26,9 @@ def _as_unit(fields: dict[str, Any]) -> Unit:
 
 def _unit_fields(given: object) -> object:
     fields = {"type": given} if isinstance(given, str) else given
-    if isinstance(fields, dict):
-        _as_unit(fields)
-    return fields
+    if not isinstance(fields, dict):
+        return fields
+    return {name: value for name, value in _as_unit(fields).fields().items() if name not in ("id", "at")}
 
 
 class Must(Record):

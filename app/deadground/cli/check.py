@@ -1,0 +1,98 @@
+"""`deadground check`: findings and fairness for one map or several."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from deadground.analysis.check import Checked, check
+from deadground.analysis.dossier import dossier
+from deadground.analysis.fairness import fairness_rows
+from deadground.analysis.progress import stages
+from deadground.analysis.survey import Survey
+from deadground.cli import BAD_INPUT
+from deadground.cli.options import add_rules
+from deadground.cli.terminal import columns, printable, progress_line
+from deadground.formats.dgmap import load
+from deadground.formats.house_rules import named_rules
+from deadground.model.errors import MapError
+
+FOUND_AN_ERROR = 1
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("maps", metavar="MAP", nargs="+", help="a .dgmap file")
+    add_rules(parser)
+    parser.add_argument("--json", action="store_true", help="print the findings and fairness as JSON")
+    parser.add_argument("--report", metavar="OUT.pdf", help="also write a report with heat maps")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    rules = named_rules(arguments.rules)
+    if arguments.report is not None and Path(arguments.report).suffix.lower() != ".pdf":
+        raise MapError(f"{arguments.report}: a report is a PDF; end its name with .pdf")
+    results: dict[str, Checked | MapError] = {}
+    for path in dict.fromkeys(arguments.maps):
+        try:
+            with progress_line(f"Checking {path}") as progress:
+                results[path] = checked = check(Survey(load(path), rules), progress)
+        except MapError as error:
+            results[path] = error
+            print(f"deadground: {error}", file=sys.stderr)
+        else:
+            if not arguments.json:
+                print(_text(path, checked), flush=True)
+    good = {path: result for path, result in results.items() if isinstance(result, Checked)}
+    all_read = len(good) == len(results)
+    if arguments.json and (all_read or len(results) > 1):
+        print(json.dumps(_document(results), indent=2))
+    if arguments.report and all_read:
+        _write_report(good, arguments.report)
+        print(f"Wrote {arguments.report}", file=sys.stderr if arguments.json else sys.stdout)
+    elif arguments.report:
+        print(f"deadground: {arguments.report}: not written, as a map could not be read", file=sys.stderr)
+    if not all_read:
+        return BAD_INPUT
+    return 0 if all(checked.passes for checked in good.values()) else FOUND_AN_ERROR
+
+
+def _text(path: str, checked: Checked) -> str:
+    parts = [printable(f"{path}: {checked.summary}")]
+    if checked.findings:
+        parts.append(columns([(one.severity, one.code, one.message) for one in checked.findings], "  "))
+    if checked.fairness.sides:
+        parts.append("\n" + columns(fairness_rows(checked.survey, checked.fairness), "  "))
+        parts.append(printable(f"  Stand-in: {checked.survey.stand_in_words}") + "\n")
+    return "\n".join(parts)
+
+
+def _document(results: dict[str, Checked | MapError]) -> dict[str, Any]:
+    """One shape for any number of maps."""
+    findings, maps = [], []
+    for path, result in results.items():
+        if isinstance(result, MapError):
+            maps.append({"map": path, "passes": False, "error": str(result)})
+            continue
+        findings += [finding.to_dict() | {"map": path} for finding in result.findings]
+        maps.append(
+            {
+                "map": path,
+                "passes": result.passes,
+                "rules": result.survey.setting.rules.id,
+                "dismissed": [finding.to_dict() for finding in result.dismissed],
+                "fairness": result.fairness.to_dict(),
+            }
+        )
+    return {"findings": findings, "maps": maps}
+
+
+def _write_report(results: dict[str, Checked], out: str) -> None:
+    # Only the report needs Qt, which is slow to load.
+    from deadground.render.report import write_report
+
+    with progress_line(f"Writing {out}") as progress:
+        dossiers = [
+            dossier(results[path], Path(path).stem, stage) for path, stage in stages(list(results), progress)
+        ]
+        write_report(dossiers, out)
