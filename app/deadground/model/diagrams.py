@@ -1,0 +1,71 @@
+"""The figures that a map stores: each is the whole recipe for one picture."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import Field, field_validator
+
+from deadground.model.annotations import MAX_ANNOTATIONS, Anchor, Annotation
+from deadground.model.errors import MapError
+from deadground.model.records import Coordinate, Flag, Id, Number, Record, Text
+
+MAX_FIGURES = 1_000
+WIDTHS_MM = (30, 2_000)
+LABEL_SIZES_PT = (3, 48)
+_NARROWEST_FRAME = 0.001
+
+Window = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
+Words = Annotated[tuple[Text, ...], Field(fail_fast=True)]
+
+
+class Diagram(Record):
+    """A figure. The units, layers, rules and theme that it names are looked up only when it is drawn."""
+
+    name: Id
+    title: Text = ""
+    caption: Text = ""
+    frame: Window | None = None
+    width_mm: Annotated[Number, Field(ge=WIDTHS_MM[0], le=WIDTHS_MM[1])] = 160
+    label_pt: Annotated[Number, Field(ge=LABEL_SIZES_PT[0], le=LABEL_SIZES_PT[1])] = 7
+    theme: Text = "colour"
+    rules: Text | None = None
+    house_rules: dict[str, Any] = Field(default={})
+    conditions: dict[str, Any] = Field(default={})
+    units: Words = ()
+    focus: Text = "selection"
+    target: Text | dict[str, Any] = "infantry"
+    quarry: Anchor | None = None
+    as_side: Text | None = None
+    layers: Words | None = None
+    hide: Words = ()
+    omit: Words = ()
+    moves: dict[str, dict[str, Any]] = Field(default={})
+    legend: Flag = True
+    scale_bar: Flag = True
+    north_arrow: Flag = True
+    profile: tuple[Anchor, Anchor] | None = None
+    annotations: Annotated[tuple[Annotation, ...], Field(max_length=MAX_ANNOTATIONS, fail_fast=True)] = ()
+
+    @field_validator("frame")
+    @classmethod
+    def _encloses_ground(cls, frame: Window | None) -> Window | None:
+        if frame and min(frame[2] - frame[0], frame[3] - frame[1]) < _NARROWEST_FRAME:
+            raise MapError("expected [left, top, right, bottom], with right and bottom the greater")
+        return frame
+
+    def scaled(self, factor: float) -> Self:
+        """The same figure on a map whose every length is multiplied by `factor`."""
+
+        def anchor(at: Any) -> Any:
+            is_place = isinstance(at, list | tuple) and all(isinstance(each, int | float) for each in at)
+            return tuple(each * factor for each in at) if is_place else at
+
+        def move(fields: dict[str, Any]) -> dict[str, Any]:
+            return fields | {"at": anchor(fields["at"])} if "at" in fields else fields
+
+        return self.but(
+            frame=anchor(self.frame),
+            quarry=anchor(self.quarry),
+            profile=self.profile and tuple(map(anchor, self.profile)),
+            moves={unit: move(fields) for unit, fields in self.moves.items()},
+            annotations=tuple(annotation.scaled(factor) for annotation in self.annotations),
+        )
