@@ -19,7 +19,10 @@ from deadground.model.units import Unit
 from deadground.rules.part import counted
 from deadground.rules.setting import Setting
 
-_CELLS, _IN_STRIPS = 12_000, 2400
+# A heat map is finer the fewer its observers.
+_LOOKS_IN_ALL = 3_000_000
+_FEWEST_CELLS, _MOST_CELLS = 10_000, 60_000
+_IN_STRIPS = 2400
 _ZONE_POSTS = 200
 _ZONE_GRADES = {
     "From a few spots (under 10%)": 0,
@@ -58,8 +61,9 @@ class Heat:
         return int(np.argmin(np.hypot(*(self.samples.points - point).T)))
 
 
-def table_samples(survey: Survey) -> Samples:
-    return survey.sample(survey.table, _CELLS, _IN_STRIPS)
+def table_samples(survey: Survey, observers: int) -> Samples:
+    cells = min(max(_LOOKS_IN_ALL // max(observers, 1), _FEWEST_CELLS), _MOST_CELLS)
+    return survey.sample(survey.table, cells, _IN_STRIPS)
 
 
 def watchers(
@@ -74,10 +78,10 @@ def watchers(
 
 def enemy_heat(survey: Survey, side: str, progress: Progress = quietly) -> Heat:
     """How many of a side's enemies, as they stand, see each spot."""
-    board, samples = survey.board, table_samples(survey)
-    enemies = board.enemies_of(side)
+    board, enemies = survey.board, survey.board.enemies_of(side)
+    samples = table_samples(survey, len(enemies))
     counts = watchers(survey.setting, enemies, survey.stand_in, samples, progress)
-    most = max(int(counts.max()), 1)
+    most = max(int(counts.max()), min(len(enemies), _MOST_GRADES), 1)
     starts = list(range(1, most + 1))
     if most > _MOST_GRADES:
         starts = [max(step + 1, round(most ** (step / _MOST_GRADES))) for step in range(_MOST_GRADES)]
@@ -98,7 +102,7 @@ def enemy_heat(survey: Survey, side: str, progress: Progress = quietly) -> Heat:
 
 def zone_heat(survey: Survey, zones: Sequence[Terrain], progress: Progress = quietly) -> Heat:
     """What is seen from anywhere in these zones. A value is the share of the places tried that see it."""
-    board, samples = survey.board, table_samples(survey)
+    board, samples = survey.board, table_samples(survey, _ZONE_POSTS)
     posts = [survey.stand_in_at(post) for post in survey.posts(survey.ground_of(zones), _ZONE_POSTS)]
     shares = watchers(survey.any_facing, posts, survey.stand_in, samples, progress) / max(len(posts), 1)
     return Heat(

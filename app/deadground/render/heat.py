@@ -24,7 +24,7 @@ _RAMPS = {
     "zone": ("#a5e0d2", "#4bb0c9", "#2b6fba", "#2a2680"),
     "vantage": ("#e3c8f0", "#bf86dd", "#8e3fb8", "#4a1275"),
 }
-_OPACITY = 0.62
+_OPACITY = 0.56
 # In painter units at ink 1.
 _DASH_WIDTH = 2.6
 _LONGEST_DASH = 26

@@ -1,0 +1,106 @@
+import math
+
+import numpy as np
+import pytest
+import shapely
+
+from deadground.analysis.fairness import fairness, fairness_rows, percent
+from tests.analysis.scenarios import EAST, WEST, area, high_wall, line, survey_of
+
+
+def shares(found, key):
+    return list(found.measure(key).shares.values())
+
+
+def test_on_an_empty_table_all_is_seen_and_the_lane_is_the_diagonal():
+    found = fairness(survey_of(terrain=[WEST, EAST, area("farm", "zone", 900, 400, 1100, 600)]))
+    assert shares(found, "table") == shares(found, "objective:farm") == pytest.approx([1, 1])
+    assert shares(found, "safe") == shares(found, "cover") == shares(found, "high-ground") == [0, 0]
+    assert [lane.length for lane in found.lanes] == pytest.approx([math.hypot(2000, 1000)] * 2)
+
+
+def test_one_wall_gives_each_side_the_ground_up_to_it():
+    found = fairness(
+        survey_of(terrain=[WEST, EAST, high_wall(500), area("farm", "zone", 400, 400, 800, 600)])
+    )
+    assert shares(found, "table") == pytest.approx([0.25, 0.75], abs=0.02)
+    assert shares(found, "objective:farm") == pytest.approx([0.25, 0.75], abs=0.04)
+    assert shares(found, "safe") == pytest.approx([1, 1])
+    assert found.lanes == (None, None)
+
+
+def test_range_limits_the_share_and_the_lane():
+    survey = survey_of(terrain=[WEST, EAST], rules="optics", conditions={"weather": "heavy-rain"})
+    found = fairness(survey)
+    assert shares(found, "table") == pytest.approx([(200 + 750) / 2000] * 2, abs=0.02)
+    assert fairness_rows(survey, found)[-1][:3] == ["Longest clear lane", "none", "none"]
+
+
+def test_cover_and_high_ground_are_shares_of_the_zone():
+    terrain = [
+        WEST,
+        EAST,
+        area("wood", "woods", -9, -9, 300, 400),
+        area("hill", "contour", 1700, 750, 2100, 1100),
+    ]
+    found = fairness(survey_of(terrain=terrain))
+    assert shares(found, "cover") == pytest.approx([0.4, 0], abs=0.025)
+    assert shares(found, "high-ground") == pytest.approx([0, 0.25], abs=0.02)
+
+
+def test_the_strip_behind_a_hedge_is_not_called_safe():
+    hedge = line("hedge", "hedge", [1900, -10], [1900, 1010])
+    found = fairness(survey_of(terrain=[WEST, area("east", "zone", 1901, 0, 2000, 1000, side="red"), hedge]))
+    assert 0.9 < shares(found, "safe")[1] < 0.97
+
+
+@pytest.mark.parametrize("rules", ["combined", "contours", "warstrike"])
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_mirrored_or_turned_layout_comes_out_exactly_even(rules, turned):
+    half = [
+        line("zone", "zone", [0, 50], [330, 120], [260, 940], [0, 1000], side="blue"),
+        line("hill", "contour", [150, 200], [520, 170], [610, 480], [190, 530]),
+        line("wood", "forest", [200, 700], [480, 640], [530, 900], [240, 860]),
+        line("hedge", "hedge", [700, 30], [760, 420], [690, 800]),
+        area("barn", "building", 850, 500, 880, 520),
+    ]
+    other = [
+        {
+            **piece,
+            "id": f"{piece['id']}-2",
+            "points": [[2000 - x, 1000 - y if turned else y] for x, y in piece["points"]],
+        }
+        for piece in half
+    ]
+    other[0]["side"] = "red"
+    found = fairness(
+        survey_of(terrain=[*half, *other, area("farm", "zone", 800, 300, 1200, 700)], rules=rules)
+    )
+    assert 0.3 < shares(found, "table")[0] < 0.99
+    assert [measure.spread for measure in found.measures] == [0] * 5
+
+
+def test_a_vehicle_stand_in_may_face_any_way():
+    found = fairness(survey_of(terrain=[WEST, EAST], rules="contours", checks={"stand_in": "vehicle"}))
+    assert shares(found, "table") == pytest.approx([1, 1])
+
+
+def test_a_map_with_no_zones_has_no_table():
+    assert not fairness(survey_of()).measures
+
+
+def test_samples_weigh_as_much_as_their_area_and_hug_both_sides_of_a_hedge():
+    survey = survey_of(terrain=[line("hedge", "hedge", [303, 0], [303, 1000])])
+    triangle = shapely.Polygon([(0, 0), (900, 0), (0, 600)])
+    samples = survey.sample(triangle, 200, 100)
+    assert samples.weight.sum() == pytest.approx(900 * 600 / 2)
+    assert shapely.intersects_xy(triangle.buffer(1e-9), *samples.points.T).all()
+    assert np.unique(samples.points[samples.in_grid :, 0]).tolist() == [300.5, 305.5]
+    assert f"and {len(samples.along)} along edges" in samples.density(survey.board.scale)
+
+
+@pytest.mark.parametrize(
+    ("share", "text"), [(0, "0%"), (0.001, "<1%"), (0.5, "50%"), (0.999, ">99%"), (1, "100%")]
+)
+def test_a_share_is_never_rounded_to_all_or_none(share, text):
+    assert percent(share) == text

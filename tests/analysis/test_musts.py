@@ -1,0 +1,109 @@
+import pytest
+
+from deadground.analysis.musts import check_musts
+from deadground.formats import dgmap
+from deadground.model.errors import MapError
+from tests.analysis.scenarios import EAST, WEST, area, high_wall, line, survey_of, unit
+from tests.boards import make_board
+
+P, Q = unit("p", "blue", 100, 500), unit("q", "red", 1900, 500)
+ENDS = [("p", "q"), ("p", "east"), ("west", "q"), ("west", "east")]
+
+
+def outcome(observer, target, terrain=(), units=(P, Q), rules="true-sight", **must):
+    must = [{"observer": observer, "target": target, **must}]
+    return check_musts(survey_of(terrain=[WEST, EAST, *terrain], units=units, rules=rules, must=must))[0]
+
+
+@pytest.mark.parametrize("ends", ENDS)
+@pytest.mark.parametrize("wanted", [True, False])
+def test_either_end_may_be_a_unit_or_a_zone(ends, wanted):
+    assert outcome(*ends, seen=wanted).holds == wanted
+    assert outcome(*ends, [high_wall(1000)], seen=wanted).holds != wanted
+
+
+@pytest.mark.parametrize("ends", ENDS[1:])
+def test_a_chink_in_a_wall_is_found(ends):
+    found = outcome(*ends, [high_wall(1000, bottom=613), high_wall(1000, top=613.2, name="rest")], seen=False)
+    (x0, y0), (x1, y1) = found.line
+    assert not found.holds
+    assert 613 <= y0 + (y1 - y0) * (1000 - x0) / (x1 - x0) <= 613.2
+
+
+def test_a_zone_behind_a_hedge_is_seen_where_troops_would_line_it():
+    terrain = [area("field", "zone", 1001, 0, 1400, 1000), line("hedge", "hedge", [1000, -10], [1000, 1010])]
+    found = outcome("p", "field", terrain, seen=False)
+    assert not found.holds
+    assert 1001 <= found.line.end[0] <= 1005
+
+
+def test_a_unit_keeps_its_arc():
+    units = [{**P, "type": "vehicle", "facing": 270}, Q]
+    assert outcome("p", "east", units=units, rules="contours", seen=False).holds
+
+
+def test_a_must_may_carry_its_own_conditions():
+    assert outcome("p", "q", rules="combined", seen=False, conditions={"weather": "Fog"}).holds
+    assert not outcome("p", "q", rules="combined", seen=False).holds
+
+
+def test_its_conditions_change_only_what_they_name_even_to_a_default():
+    must = {"observer": "p", "target": "q", "seen": True, "conditions": {"weather": "clear"}}
+    fields = {"units": [P, Q], "rules": "combined", "must": [must]}
+    by_day = survey_of(**fields, conditions={"weather": "fog"})
+    assert check_musts(by_day)[0].holds
+    assert dgmap.from_text(dgmap.to_text(by_day.board)).must[0].conditions == {"weather": "clear"}
+    assert not check_musts(survey_of(**fields, conditions={"weather": "fog", "time": "23:00"}))[0].holds
+
+
+@pytest.mark.parametrize(
+    ("observer", "noise", "heard"),
+    [("p", 13, True), ("p", 12, False), ("west", 12, True), ("west", 11.9, False)],
+)
+def test_heard_works_as_seen_does(observer, noise, heard):
+    # Noise cubed: 2197, 1728 and 1685 m, against 1800 m to the unit and 1700 m to its zone.
+    found = outcome(observer, "q", units=[P, {**Q, "noise": noise}], rules="signature", heard=True)
+    assert found.holds == heard
+
+
+def test_a_zone_is_heard_if_the_stand_in_would_be():
+    fields = {
+        "terrain": [EAST],
+        "units": [P],
+        "rules": "signature",
+        "must": [{"observer": "p", "target": "east", "heard": True}],
+    }
+    assert check_musts(survey_of(**fields, checks={"stand_in": {"noise": 12}}))[0].holds
+    assert "silent" in check_musts(survey_of(**fields))[0].faults[0]
+
+
+def test_a_failure_gives_the_rule_that_decides_it():
+    assert "Blocked" in outcome("p", "q", [high_wall(1000)], seen=True).faults[0]
+
+
+@pytest.mark.parametrize("name", ["gone", "wall"])
+def test_a_must_that_names_no_unit_or_zone_fails_and_says_so(name):
+    assert outcome("p", name, [high_wall(1000)], seen=False).faults == (
+        f'There is no unit or zone "{name}".',
+    )
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"must": [{"observer": "p", "target": "q"}]}, r'must\[0\]: needs "seen" or "heard"'),
+        (
+            {"must": [{"observer": "p", "target": "q", "seen": "no"}]},
+            r"must\[0\].seen: expected true or false",
+        ),
+        (
+            {"must": [{"observer": "p", "target": "q", "seen": True, "conditions": {"wether": "fog"}}]},
+            'did you mean "weather"',
+        ),
+        ({"checks": {"stand_in": "tank"}}, "checks.stand_in: type: unknown word"),
+        ({"checks": {"unbalanced": 120}}, "checks.unbalanced: must be at most 100"),
+    ],
+)
+def test_a_bad_entry_is_refused_by_name(fields, message):
+    with pytest.raises(MapError, match=message):
+        make_board(**fields)
