@@ -62,7 +62,7 @@ def test_a_spot_is_worth_the_share_of_the_table_that_it_sees():
 
 
 def test_the_best_vantage_point_is_on_the_hill():
-    terrain = [area("hill", "contour", 900, 400, 1100, 600, level=3)]
+    terrain = [area("hill", "contour", 900, 400, 1100, 600)]
     terrain += [line(f"h{x}", "hedge", [x, -10], [x, 1010]) for x in (700, 1300)]
     x, y = vantage_heat(survey_of(terrain=terrain, rules="combined"), quietly, 150).peaks[0].at
     assert 900 <= x <= 1100

@@ -30,7 +30,7 @@ _ZONE_GRADES = {
     "From 25–50%": 0.25,
     "From most of it": 0.5,
 }
-_VANTAGE_POSTS = 900
+_VANTAGE_POSTS, _VANTAGE_RAYS = 1200, 144
 _MOST_GRADES = 5
 _PEAKS = 5
 # As a share of the table's diagonal, so that one hill does not take every place on the list.
@@ -127,7 +127,7 @@ def zones_in_words(survey: Survey, zones: Sequence[Terrain]) -> str:
 def vantage_heat(survey: Survey, progress: Progress = quietly, posts: int = _VANTAGE_POSTS) -> Heat:
     """The share of the table that a stand-in sees from each spot, and the best spots."""
     board, samples = survey.board, survey.sample(survey.table, posts * 3 // 5, posts * 2 // 5)
-    rays = rays_for(len(samples))
+    rays = max(rays_for(len(samples)), _VANTAGE_RAYS)
     shares = np.array(
         [
             Spokes(survey.any_facing, survey.stand_in_at(post), survey.stand_in, rays).share_of_table()

@@ -13,8 +13,8 @@ from deadground.sight.intervals import ALWAYS
 from deadground.sight.profile import cast
 from deadground.sight.strips import Strips
 
-_RAYS_IN_ALL = 64_000
-_FEWEST_RAYS, _MOST_RAYS = 128, 2048
+_RAYS_IN_ALL = 48_000
+_FEWEST_RAYS, _MOST_RAYS = 96, 2048
 # Distances along a ray are told apart to this many steps of the longest.
 _STEPS = 4096
 _GOLDEN = 0.381966

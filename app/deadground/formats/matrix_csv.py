@@ -10,7 +10,7 @@ from deadground.formats.files import PathLike, write_bytes
 from deadground.model.lengths import Scale
 
 _ENDS = ("observer", "target", "observer_name", "target_name", "observer_side", "target_side")
-_RESULT = ("seen", "heard", "cover", "reason", "blocker")
+_RESULT = ("seen", "heard", "cover", "reason")
 _FORMULA_MARKS = ("=", "+", "-", "@")
 
 
@@ -53,13 +53,7 @@ def _ends(pair: Pair) -> tuple[str, ...]:
 
 def _result(pair: Pair) -> tuple[object, ...]:
     verdict = pair.verdict
-    return (
-        verdict.seen,
-        verdict.heard,
-        verdict.cover if verdict.seen else None,
-        verdict.reason,
-        verdict.blocker,
-    )
+    return (verdict.seen, verdict.heard, verdict.cover if verdict.seen else None, verdict.reason)
 
 
 def _text(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -1,0 +1,18 @@
+import pytest
+
+from deadground.analysis.matrix import who_sees_whom
+from deadground.formats import dgmap
+from deadground.rules.setting import Setting
+from tests.rules.battlefields import RULE_SETS, battlefield, snapped_battlefield
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize("make", [battlefield, snapped_battlefield])
+def test_the_quick_table_agrees_with_whole_verdicts(rules, make):
+    for seed in range(3):
+        setting = Setting(dgmap.from_fields(make(seed)), rules)
+        quick, whole = who_sees_whom(setting), who_sees_whom(setting, explain=True)
+        assert quick
+        for name in ("seen", "reason", "heard", "cover", "distance", "bearing"):
+            expected = [getattr(pair.verdict, name) for pair in whole]
+            assert [getattr(pair.verdict, name) for pair in quick] == pytest.approx(expected)
