@@ -13,6 +13,7 @@ from deadground.analysis.survey import Survey
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.records import Point
 from deadground.model.terrain import Terrain
+from deadground.rules.part import capital
 from deadground.rules.parts.cover import Cover
 from deadground.rules.queries import exact_lines
 
@@ -114,7 +115,7 @@ def fairness(survey: Survey, progress: Progress = quietly) -> Fairness:
         *(
             Measure(
                 f"objective:{zone.id}",
-                f"{zone.label} seen",
+                f"{capital(zone.label)} seen",
                 on_objective[zone.id],
                 ground[zone.id].density(scale),
                 zone.id,
@@ -149,7 +150,7 @@ def _own_zone_measures(
 ) -> list[Measure]:
     levels = _footing(survey, table.points[0], table.points)[1]
     usual_level = max(0.0, round(float(np.average(levels, weights=table.weight)), 6))
-    safe, covered, high, densities = {}, {}, {}, {}
+    safe, covered, high = {}, {}, {}
     for side in sides:
         zones = survey.zones_of(side)
         own = _joined([ground[zone.id] for zone in zones])
@@ -158,10 +159,7 @@ def _own_zone_measures(
         in_cover, levels = _footing(survey, threat, own.points)
         safe[side] = own.share(~np.concatenate([exposed[zone.id] for zone in zones]))
         covered[side], high[side] = own.share(in_cover), own.share(levels > usual_level)
-        densities[survey.board.side(side).name] = own.density(survey.board.scale)
-    sampled = "; ".join(f"{name} {density}" for name, density in densities.items())
-    if len(set(densities.values())) == 1:
-        sampled = next(iter(densities.values()))
+    sampled = _joined([ground[name] for name in exposed]).density(survey.board.scale)
     return [
         Measure("safe", "Own zone safe", safe, sampled),
         Measure("cover", "Own zone in cover", covered, sampled),
@@ -210,5 +208,5 @@ def fairness_rows(survey: Survey, found: Fairness) -> list[list[str]]:
     return [
         ["", *(board.side(side).name for side in found.sides), "Sampled at"],
         *([one.title, *map(percent, one.shares.values()), one.sampled] for one in found.measures),
-        ["Longest clear lane", *lanes, f"every row looks from {posts} places in a zone"],
+        ["Longest clear lane", *lanes, f"looking, as above, from {posts} places in a side’s zone"],
     ]

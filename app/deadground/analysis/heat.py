@@ -120,7 +120,7 @@ def zone_heat(survey: Survey, zones: Sequence[Terrain], progress: Progress = qui
 def zones_in_words(survey: Survey, zones: Sequence[Terrain]) -> str:
     sides = {zone.side for zone in zones}
     if len(sides) == 1 and zones[0].side and list(zones) == survey.zones_of(zones[0].side):
-        return f"{survey.board.side(zones[0].side).name}’s zone{'s' * (len(zones) > 1)}"
+        return f"the {survey.board.side(zones[0].side).name} deployment zone{'s' * (len(zones) > 1)}"
     return ", ".join(zone.label for zone in zones)
 
 

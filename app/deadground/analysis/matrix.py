@@ -27,7 +27,7 @@ class Pair(NamedTuple):
 
 
 def who_sees_whom(setting: Setting, progress: Progress = quietly, *, explain: bool = False) -> list[Pair]:
-    """In file order, by observer and then by target. The verdicts are whole only with `explain`: see `glance`."""
+    """By observer and then by target. The verdicts are whole only with `explain`: see `glance`."""
     board = setting.board
     sizes = Counter(unit.side for unit in board.units)
     count = sum(size * (len(board.units) - size) for size in sizes.values())
@@ -46,7 +46,6 @@ def glance(setting: Setting, observer: Unit, targets: Sequence[Unit]) -> list[Ve
     if not targets:
         return []
     xs, ys = np.array([target.at for target in targets], float).T
-    parts = [part for part in setting.parts.values() if set(part.reports) & set(_GLANCED)]
     verdicts: dict[int, Verdict] = {}
     delicate: set[int] = set()
     for index, lines in exact_lines(setting, observer, targets, xs, ys):
@@ -54,7 +53,7 @@ def glance(setting: Setting, observer: Unit, targets: Sequence[Unit]) -> list[Ve
         reasons = np.full(len(index), "clear", object)
         for failure, passing in reversed(setting.tests(lines).items()):
             reasons[~passing.holds(reach, profile.last)] = failure
-        fields = setting.report(lines, parts)
+        fields = setting.report(lines)
         heard, cover = (
             np.broadcast_to(lines.at_last_span(fields.get(name, np.asarray(None))), len(index))
             for name in _GLANCED

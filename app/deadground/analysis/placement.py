@@ -37,7 +37,7 @@ def outside_zones(survey: Survey) -> Iterator[Finding]:
         area = shapely.union_all(zones)
         for unit in board.units if zones else ():
             if unit.side == side and (apart := area.distance(shapely.Point(unit.at))) > TOUCH:
-                where = f"{board.scale.show_both(apart)} outside {board.side(side).name}’s deployment zone"
+                where = f"{board.scale.show_both(apart)} outside its deployment zone"
                 yield Finding("outside-zone", f"{unit.label} is {where}.", (unit.id,))
 
 

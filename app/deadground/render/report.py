@@ -1,5 +1,6 @@
 """The scenario report: the map, its fairness, findings and heat maps, as a PDF for playtesters."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -35,11 +36,12 @@ from deadground.render.theme import DEFAULT_THEME, load_theme
 from deadground.render.units import paint_units
 
 # Lengths are points. Maps are drawn larger and shrunk, so that their symbols come out fine.
-_TALLEST_MAP, _TALLEST_HEAT = 345, 175
+_TALLEST_MAP, _TALLEST_HEAT, _LOWEST_HEAT = 345, 175, 105
+_HEAT_CAPTIONS = 54
 _MAP_SHRINK, _HEAT_SHRINK = 0.55, 0.36
 _GUTTER = 15
 _KEY_SIZE, _KEY_ROW, _SWATCH = 7.5, 12, 0.5
-_MOST_OF_A_WARNING = 8
+_MOST_OF_A_WARNING = 6
 
 
 def write_report(dossiers: Sequence[Dossier], path: PathLike) -> None:
@@ -70,7 +72,7 @@ def _write_dossier(pages: Pages, dossier: Dossier) -> None:
     pages.top += 22
     pages.paragraph(Lettering(_particulars(survey), BODY), pages.faint)
     pages.top += 4
-    frame = _paint_map(pages, board, MARGIN, pages.width, None)
+    frame = _paint_map(pages, board, MARGIN, pages.width, _TALLEST_MAP, None)
     pages.top += frame.height * _MAP_SHRINK + 6
     entries = [*terrain_entries(frame, board, pages.theme), *unit_entries(frame, board, pages.theme)]
     pages.top = _paint_key(pages, entries, MARGIN, pages.top, pages.width)
@@ -93,9 +95,11 @@ def _map_scale(board: Board, width: float, tallest: float) -> float:
     return min(width / board.size[0], tallest / board.size[1])
 
 
-def _paint_map(pages: Pages, board: Board, left: float, width: float, heat: Heat | None) -> Frame:
+def _paint_map(
+    pages: Pages, board: Board, left: float, width: float, tallest: float, heat: Heat | None
+) -> Frame:
     painter, theme = pages.painter, pages.theme
-    shrink, tallest = (_HEAT_SHRINK, _TALLEST_HEAT) if heat else (_MAP_SHRINK, _TALLEST_MAP)
+    shrink = _HEAT_SHRINK if heat else _MAP_SHRINK
     scale = _map_scale(board, width, tallest) / shrink
     frame = Frame(0, 0, scale, board.size[0] * scale, board.size[1] * scale, vector=True)
     hidden = ("surround", "grid", "names", "levels") if heat else ("surround",)
@@ -180,9 +184,14 @@ def _write_findings(pages: Pages, checked: Checked) -> None:
 
 def _write_heats(pages: Pages, board: Board, heats: Sequence[Heat]) -> None:
     width = (pages.width - _GUTTER) / 2
-    height = board.size[1] * _map_scale(board, width, _TALLEST_HEAT)
-    room = height + 22 + 2 * _KEY_ROW + 10
-    pages.heading("Heat maps", room + 15)
+    # They shrink a little to share the page, and otherwise start one of their own.
+    tallest = (pages.room - 45) / math.ceil(len(heats) / 2) - _HEAT_CAPTIONS
+    if tallest < _LOWEST_HEAT:
+        pages.need(math.inf)
+        tallest = _TALLEST_HEAT
+    height = board.size[1] * _map_scale(board, width, min(tallest, _TALLEST_HEAT))
+    room = height + _HEAT_CAPTIONS - 1
+    pages.heading("Heat maps")
     note = "Dashes mark strips along hedges, crests and wood edges that differ from the ground beside them."
     pages.paragraph(Lettering(note, 7.5), pages.faint)
     for first in range(0, len(heats), 2):
@@ -192,7 +201,7 @@ def _write_heats(pages: Pages, board: Board, heats: Sequence[Heat]) -> None:
             left = MARGIN + column * (width + _GUTTER)
             pages.write(left - 1, top, Lettering(heat.title, BODY, bold=True).elided(width))
             pages.top = top + 13
-            _paint_map(pages, board, left, width, heat)
+            _paint_map(pages, board, left, width, height, heat)
             under = _paint_key(pages, heat_entries(heat, pages.theme), left, pages.top + height + 4, width)
             pages.write(left - 1, under - 1, Lettering(heat.note, 7).elided(width), pages.faint)
             bottom = max(bottom, under + 11)

@@ -40,9 +40,13 @@ class Pages:
         self._number += 1
         self.top = MARGIN
 
+    @property
+    def room(self) -> float:
+        return self.frame.height - MARGIN - self.top
+
     def need(self, height: float) -> None:
         """Turn the page unless there is this much room."""
-        if self.top + height > self.frame.height - MARGIN and self.top > MARGIN:
+        if height > self.room and self.top > MARGIN:
             self.turn()
 
     def write(self, left: float, top: float, words: Lettering, colour: QColor | None = None) -> None:
