@@ -104,3 +104,17 @@ def test_samples_weigh_as_much_as_their_area_and_hug_both_sides_of_a_hedge():
 )
 def test_a_share_is_never_rounded_to_all_or_none(share, text):
     assert percent(share) == text
+
+
+def test_a_crowd_of_edges_is_thinned_evenly_and_keeps_its_weight():
+    hedges = [
+        line(f"h{x}-{y}", "hedge", [x, y], [x + 20, y])
+        for x in range(15, 2000, 50)
+        for y in range(25, 1000, 50)
+    ]
+    survey = survey_of(terrain=hedges)
+    samples = survey.sample(survey.table, 50, 100)
+    strips = samples.points[samples.in_grid :]
+    assert 60 <= len(strips) <= 150
+    assert samples.weight[samples.in_grid :].sum() == pytest.approx(800 * 20 * 2 * 5)
+    assert {(x, y) for x, y in strips.tolist()} == {(2000 - x, y) for x, y in strips.tolist()}

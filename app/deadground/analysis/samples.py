@@ -25,6 +25,7 @@ Shapes = NDArray[np.object_]
 # A thin, slanting area gets no more than this many cells of its bounds for each sample asked for.
 _MOST_CELLS = 12
 _MOST_STRIP_SHARE = 0.9
+_MOST_THINNINGS = 20
 
 
 @dataclass(frozen=True)
@@ -78,8 +79,10 @@ def sample(area: BaseGeometry, edges: Shapes, width: float, count: int, *, in_st
     grid, weight = (np.concatenate(arrays) for arrays in zip(*grids, strict=True))
 
     nearby = _clipped(edges, area.buffer(width / 2 + TOUCH, join_style="mitre"))
-    step = max(2 * float(shapely.length(nearby).sum()) / in_strips, spacing / 2)
-    strips = _beside(marks_along(nearby, step, _middle(area), in_strips // 2), width / 2, area)
+    left, top, right, bottom = area.bounds
+    step = min(2 * float(shapely.length(nearby).sum()) / in_strips, min(right - left, bottom - top) / 4)
+    marks = marks_along(nearby, max(step, spacing / 2), _middle(area))
+    strips = _beside(_thinned(marks, in_strips * 3 // 4, area), width / 2, area)
     strip_weight = np.hypot(*strips.along.T) * width
     if len(strip_weight):
         strip_weight *= min(1, _MOST_STRIP_SHARE * area.area / strip_weight.sum())
@@ -102,7 +105,7 @@ def rim(area: BaseGeometry, count: int) -> Floats:
     corners = np.unique(shapely.get_coordinates(rings), axis=0)
     if len(corners) > count:
         corners = corners[((corners == corners.min(axis=0)) | (corners == corners.max(axis=0))).any(axis=1)]
-    return np.concatenate([corners, marks_along(rings, step, _middle(area), count).points])
+    return np.concatenate([corners, marks_along(rings, step, _middle(area)).points])
 
 
 def _middle(area: BaseGeometry) -> Point:
@@ -152,9 +155,8 @@ def segments_of(lines: Shapes | Sequence[BaseGeometry]) -> tuple[Floats, Floats,
     return vertices[:-1][real], steps[real], line[:-1][real]
 
 
-def marks_along(lines: Shapes, step: float, centre: Point, most_short: int) -> Marks:
-    """Where the lines cross a mesh of side `step`. One that slips through is marked on its longest segment,
-    unless more than `most_short` do."""
+def marks_along(lines: Shapes, step: float, centre: Point) -> Marks:
+    """Where the lines cross a mesh of side `step`. One that slips through is marked on its longest side."""
     start, run, line = segments_of(lines)
     each, length = np.arange(len(run)), np.hypot(*run.T)
     axis = (np.abs(run[:, 1]) > np.abs(run[:, 0]) + TOUCH).astype(np.intp)
@@ -165,16 +167,34 @@ def marks_along(lines: Shapes, step: float, centre: Point, most_short: int) -> M
     share = np.clip((mesh_line - begins[segment]) / rises[segment], 0, 1)
 
     missed = np.bincount(line[segment], minlength=len(lines)) == 0
-    if missed.sum() <= most_short:
-        longest = np.zeros(len(lines))
-        np.maximum.at(longest, line, length)
-        extra = np.flatnonzero(missed[line] & (length >= longest[line] - TOUCH))
-        segment, share = np.append(segment, extra), np.append(share, np.full(len(extra), 0.5))
+    longest = np.zeros(len(lines))
+    np.maximum.at(longest, line, length)
+    extra = np.flatnonzero(missed[line] & (length >= longest[line] - TOUCH))
+    segment, share = np.append(segment, extra), np.append(share, np.full(len(extra), 0.5))
     marks = np.bincount(line[segment], minlength=len(lines))
     stretch = shapely.length(lines)[line[segment]] / marks[line[segment]]
     return Marks(
         start[segment] + run[segment] * share[:, None], run[segment] * (stretch / length[segment])[:, None]
     )
+
+
+def _thinned(marks: Marks, most: int, area: BaseGeometry) -> Marks:
+    """Too many marks give way, cell by cell, to the one nearest the cell's centre."""
+    length = np.hypot(*marks.along.T)
+    # An odd size keeps the cells' borders off the round numbers that marks lie on.
+    side, thinned = math.sqrt(area.area / max(most, 1)) / math.pi, marks
+    for _ in range(_MOST_THINNINGS):
+        if len(thinned.points) <= most:
+            break
+        places = (marks.points - _middle(area)) / side
+        cell = np.unique(np.round(places) @ (1, 1j), return_inverse=True)[1]
+        apart, least = np.hypot(*(places - np.round(places)).T), np.ones(cell.max() + 1)
+        np.minimum.at(least, cell, apart)
+        kept = apart <= least[cell] + TOUCH
+        stretch = (np.bincount(cell, length) / np.bincount(cell[kept]))[cell[kept]]
+        thinned = Marks(marks.points[kept], marks.along[kept] * (stretch / length[kept])[:, None])
+        side *= 1.25
+    return thinned
 
 
 def _beside(marks: Marks, offset: float, area: BaseGeometry) -> Marks:
