@@ -19,6 +19,7 @@ _COMMANDS = {
     "look": ("look", "say whether one unit sees a unit or a point"),
     "matrix": ("matrix", "list who sees whom, or what changes under other rules or conditions"),
     "check": ("check", "check scenario maps for slips, failed musts and fairness"),
+    "render": ("render", "draw a map or its figures as PNG, SVG or PDF"),
     "import": ("import_", "make a map from a picture, a real place or a file from another tool"),
     "export": ("export", "write a map for a virtual tabletop or for mapping software"),
 }

@@ -42,6 +42,7 @@ _TEXT_GAP, _COLUMN_GAP = 7, 12
 _WIDEST_ENTRY = 230
 _LONGEST_BAR = 220
 _MOST_ROWS = 12
+NORTH_ARROW = QSizeF(28, 50)
 
 
 def paint_legend(
@@ -84,15 +85,32 @@ def paint_legend(
     return card
 
 
-def paint_scale_bar(painter: QPainter, frame: Frame, board: Board, theme: Theme) -> QRectF:
-    """Two scales from one zero: the ground above the line, and the table below it."""
-    ink, colour = frame.ink, theme.colour("map.ink")
-    longest = min(_LONGEST_BAR * ink, 0.3 * frame.width)
+def _scales(frame: Frame, board: Board) -> tuple[list[list[tuple[float, str]]], float]:
+    """The marks of the two scales, and their width at ink 1."""
+    longest = min(_LONGEST_BAR * frame.ink, 0.3 * frame.width)
     scales = [_graduations(board, unit, longest, frame) for unit in ("metres", board.scale.table_unit)]
-    width = max(marks[-1][0] + label_size(frame, marks[-1][1], size=11).width() / 2 for marks in scales) / ink
-    card = _in_corner(frame, QSizeF(width + 2 * _PADDING + 3, 48), Qt.Corner.BottomLeftCorner)
+    width = max(marks[-1][0] + label_size(frame, marks[-1][1], size=11).width() / 2 for marks in scales)
+    return scales, width / frame.ink
+
+
+def scale_bar_width(frame: Frame, board: Board) -> float:
+    return _scales(frame, board)[1] * frame.ink
+
+
+def paint_scale_bar(painter: QPainter, frame: Frame, board: Board, theme: Theme) -> QRectF:
+    """The scale bar on a card in the frame's corner."""
+    size = QSizeF(_scales(frame, board)[1] + 2 * _PADDING + 3, 48)
+    card = _in_corner(frame, size, Qt.Corner.BottomLeftCorner)
     _paint_card(painter, frame, theme, card)
-    zero = QPointF(card.left() + (_PADDING + 4) * ink, card.center().y())
+    draw_scale_bar(
+        painter, frame, board, theme, QPointF(card.left() + (_PADDING + 4) * frame.ink, card.center().y())
+    )
+    return card
+
+
+def draw_scale_bar(painter: QPainter, frame: Frame, board: Board, theme: Theme, zero: QPointF) -> None:
+    """Two scales from one zero: the ground above the line, and the table below it."""
+    ink, colour, scales = frame.ink, theme.colour("map.ink"), _scales(frame, board)[0]
     with borrowed(painter):
         painter.setPen(pen(colour, 0.8 * ink, sharp=True))
         for marks, way in zip(scales, (-1, 1), strict=True):
@@ -106,7 +124,6 @@ def paint_scale_bar(painter: QPainter, frame: Frame, board: Board, theme: Theme)
                 draw_label(
                     painter, frame, theme, zero + QPointF(along, way * 14 * ink), text, size=11, halo=False
                 )
-    return card
 
 
 def _graduations(board: Board, unit: LengthUnit, longest: float, frame: Frame) -> list[tuple[float, str]]:
@@ -127,8 +144,14 @@ def _graduations(board: Board, unit: LengthUnit, longest: float, frame: Frame) -
 
 
 def paint_north_arrow(painter: QPainter, frame: Frame, theme: Theme) -> QRectF:
+    box = _in_corner(frame, NORTH_ARROW, Qt.Corner.TopRightCorner)
+    draw_north_arrow(painter, frame, theme, box)
+    return box
+
+
+def draw_north_arrow(painter: QPainter, frame: Frame, theme: Theme, box: QRectF) -> None:
+    frame = replace(frame, ink=box.height() / NORTH_ARROW.height())
     ink, colour = frame.ink, theme.colour("map.ink")
-    box = _in_corner(frame, QSizeF(28, 50), Qt.Corner.TopRightCorner)
     with borrowed(painter):
         painter.translate(box.center().x(), box.top())
         painter.scale(ink, ink)
@@ -138,7 +161,6 @@ def paint_north_arrow(painter: QPainter, frame: Frame, theme: Theme) -> QRectF:
         painter.fillPath(polyline([(0, 17), (8.5, 47), (0, 40.5)], True), colour)
         painter.strokePath(needle, pen(colour, 1.1))
     draw_label(painter, frame, theme, QPointF(box.center().x(), box.top() + 8 * ink), "N", size=14, bold=True)
-    return box
 
 
 def _in_corner(frame: Frame, size: QSizeF, corner: Qt.Corner) -> QRectF:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import font_source_sans_pro
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPaintEngine, QPainter, QPainterPath
 
-from deadground.render.frame import Frame
+from deadground.render.frame import Bounds, Frame
 from deadground.render.pens import borrowed, pen
 from deadground.render.sprites import Sprite, in_pixels, make_sprite, pixels_of
 from deadground.render.theme import Theme
@@ -73,6 +73,11 @@ class Lettering(NamedTuple):
         return _advance(self) + 2 * _HALO * self.size
 
     @property
+    def indent(self) -> float:
+        """How far in from its left edge the letters begin."""
+        return _HALO * self.size
+
+    @property
     def height(self) -> float:
         return _LINE_HEIGHT * self.size
 
@@ -89,7 +94,14 @@ class Lettering(NamedTuple):
         """Draw it at the painter's origin, and leave the painter changed."""
         painter.scale(self.stretch, self.stretch)
         if halo is not None:
-            painter.strokePath(self.outline(), pen(halo, 2 * _HALO * self.size / self.stretch))
+            stroke = pen(halo, 2 * _HALO * self.size / self.stretch)
+            if as_text and painter.paintEngine().type() == QPaintEngine.Type.SVG:
+                # Written as text with a round pen, which export/svg.py strokes: it then fits any font.
+                painter.setFont(self.font)
+                painter.setPen(stroke)
+                painter.drawText(self._origin(), self.text)
+            else:
+                painter.strokePath(self.outline(), stroke)
         if as_text:
             painter.setFont(self.font)
             painter.setPen(colour)
@@ -114,6 +126,26 @@ def _elided(lettering: Lettering, widest: float) -> Lettering:
     return lettering._replace(
         text=QFontMetricsF(lettering.font).elidedText(text, Qt.TextElideMode.ElideRight, room)
     )
+
+
+def wrapped(lettering: Lettering, widest: float) -> list[Lettering]:
+    """Its lines, broken at newlines, and between words to fit `widest`. A longer word is broken too."""
+    lines = []
+    for paragraph in lettering.text.strip().splitlines():
+        line = ""
+        for word in paragraph.split():
+            if line and lettering._replace(text=f"{line} {word}").width <= widest:
+                line += f" {word}"
+                continue
+            lines += [line] if line else []
+            line = ""
+            for letter in word:
+                if line and lettering._replace(text=line + letter).width > widest:
+                    lines.append(line)
+                    line = ""
+                line += letter
+        lines.append(line)
+    return [lettering._replace(text=line).elided(1e6) for line in lines]
 
 
 @functools.lru_cache(maxsize=2048)
@@ -195,19 +227,37 @@ class LabelSpace:
 
     def __init__(self) -> None:
         self._bands: defaultdict[int, list[tuple[float, float, float, float]]] = defaultdict(list)
+        self._shunned: LabelSpace | None = None
+
+    def shun(self, at: QPointF, reach: float) -> None:
+        """Labels keep this far from a point, unless they have nowhere else to go."""
+        self._shunned = self._shunned or LabelSpace()
+        self._shunned.take(at.x() - reach, at.y() - reach, at.x() + reach, at.y() + reach)
+
+    def is_shunned(self, left: float, top: float, right: float, bottom: float) -> bool:
+        return self._shunned is not None and not self._shunned.is_free(left, top, right, bottom)
 
     def reserve(self, rect: QRectF) -> None:
         self.take(rect.left(), rect.top(), rect.right(), rect.bottom())
 
     def place(self, size: QSizeF, candidates: Iterable[QPointF]) -> QRectF | None:
         """Reserve a box of `size` centred on the first candidate where it is free, if there is one."""
-        for centre in candidates:
-            box = QRectF(QPointF(), size)
-            box.moveCenter(centre)
-            if self.is_free(box.left(), box.top(), box.right(), box.bottom()):
-                self.reserve(box)
-                return box
-        return None
+        x, y = size.width() / 2, size.height() / 2
+        found = self.claim((at.x() - x, at.y() - y, at.x() + x, at.y() + y) for at in candidates)
+        return None if found is None else QRectF(QPointF(*found[:2]), size)
+
+    def claim(self, boxes: Iterable[Bounds]) -> Bounds | None:
+        """Reserve the first box that is free and not shunned, or failing that the first that is free."""
+        best = None
+        for box in boxes:
+            if self.is_free(*box):
+                if not self.is_shunned(*box):
+                    best = box
+                    break
+                best = best or box
+        if best:
+            self.take(*best)
+        return best
 
     def take(self, left: float, top: float, right: float, bottom: float) -> None:
         box = (left, top, right, bottom)

@@ -17,7 +17,7 @@ from deadground.render.symbols import SYMBOL_RADIUS, Symbol
 from deadground.render.text import LabelSpace, Lettering, draw_lettering, lettering_sprite
 from deadground.render.theme import Theme, side_rank, with_alpha
 
-__all__ = ["SYMBOL_RADIUS", "Mark", "paint_symbol", "paint_units"]
+__all__ = ["SYMBOL_RADIUS", "Mark", "paint_symbol", "paint_unit_labels", "paint_units", "reserve_units"]
 
 # In painter units at ink 1.
 _RING_RADIUS = 25
@@ -117,11 +117,33 @@ def paint_units(
                 _draw(painter, QPointF(x, y), look.symbol, frame.ink)
         if labels or space is not None:
             space = LabelSpace() if space is None else space
-            for x, y, look in placed:
-                left, top, right, bottom = look.body
-                space.take(x + left, y + top, x + right, y + bottom)
+            _reserve(space, placed)
             if labels:
                 _paint_labels(painter, frame, theme, pixels, _place_labels(frame, space, placed))
+
+
+def paint_unit_labels(
+    painter: QPainter, frame: Frame, board: Board, theme: Theme, marks: Mapping[str, Mark], space: LabelSpace
+) -> None:
+    """The labels alone, for where others must find room between them and the symbols."""
+    pixels = pixels_of(painter, frame)
+    wardrobe = _wardrobe(theme, frame.ink, pixels.ratio if pixels else None)
+    placed = _in_view(frame, board, wardrobe, marks, board.units)
+    with borrowed(painter):
+        _paint_labels(painter, frame, theme, pixels, _place_labels(frame, space, placed))
+
+
+def reserve_units(
+    space: LabelSpace, frame: Frame, board: Board, theme: Theme, marks: Mapping[str, Mark]
+) -> None:
+    """Keep labels off the symbols before those are painted."""
+    _reserve(space, _in_view(frame, board, _wardrobe(theme, frame.ink, None), marks, board.units))
+
+
+def _reserve(space: LabelSpace, placed: list[_Placed]) -> None:
+    for x, y, look in placed:
+        left, top, right, bottom = look.body
+        space.take(x + left, y + top, x + right, y + bottom)
 
 
 def paint_symbol(
@@ -223,18 +245,13 @@ def _place_labels(frame: Frame, space: LabelSpace, placed: list[_Placed]) -> lis
     found = []
     width, height = frame.width, frame.height
     for x, y, look in reversed(placed):
-        for left, top, right, bottom in look.label_places:
-            left, top, right, bottom = left + x, top + y, right + x, bottom + y
-            if (
-                left >= 0
-                and top >= 0
-                and right <= width
-                and bottom <= height
-                and space.is_free(left, top, right, bottom)
-            ):
-                space.take(left, top, right, bottom)
-                found.append((left, top, look))
-                break
+        boxes = (
+            (left + x, top + y, right + x, bottom + y)
+            for left, top, right, bottom in look.label_places
+            if left + x >= 0 and top + y >= 0 and right + x <= width and bottom + y <= height
+        )
+        if box := space.claim(boxes):
+            found.append((box[0], box[1], look))
     return found
 
 

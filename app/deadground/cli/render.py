@@ -1,0 +1,114 @@
+"""`deadground render`: a picture of the map, or of its figures."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from deadground.cli.options import add_map, add_rules
+from deadground.formats import dgmap
+from deadground.formats.house_rules import named_rules
+from deadground.model.board import Board
+from deadground.model.diagrams import Diagram
+from deadground.model.errors import MapError, located
+from deadground.model.words import quoted
+from deadground.render.export.composing import compose
+from deadground.render.export.layouts import LAYOUTS, pages_for
+from deadground.render.export.output import FORMATS, Resolution, format_of, write_figures, write_pages
+from deadground.render.export.sheets import PAPERS
+from deadground.render.export.staging import figure_named, stage
+from deadground.render.snapshot import ensure_application
+from deadground.render.theme import theme_names
+from deadground.rules.rulesets import HouseRules, checked_overrides
+
+# A whole table needs more room than a figure in a book: the width of A4 on its side.
+_TABLE_WIDTH_MM = 270
+_AS_TYPED = ("units", "theme", "title", "caption", "frame", "width_mm", "label_pt", "as_side", "focus")
+_SWITCHES = ("legend", "scale_bar", "north_arrow")
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    add_map(parser)
+    out = "a .png, .svg or .pdf file; with --all-figures, a folder"
+    parser.add_argument("-o", "--output", metavar="OUT", required=True, help=out)
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--figure", metavar="NAME", help="a figure that the map stores")
+    which.add_argument("--all-figures", action="store_true", help="every figure, each in its own file")
+
+    add = parser.add_argument_group("what is shown (these override a figure)").add_argument
+    add("--unit", dest="units", action="append", metavar="ID", help="show what it sees; may be repeated")
+    add("--focus", metavar="F", help="selection, side or exposure")
+    add("--as-side", metavar="SIDE", help="leave out what that side does not know")
+    add("--layers", type=_words, metavar="A,B", help="the overlays to draw, such as vision,dead-ground")
+    add("--hide", type=_words, metavar="A,B", help="kinds of terrain, grid, names, labels, units and so on")
+    add("--theme", metavar="T", help=", ".join(theme_names()))
+    add("--frame", type=float, nargs=4, metavar=("LEFT", "TOP", "RIGHT", "BOTTOM"), help="in metres")
+    add("--title", metavar="TEXT")
+    add("--caption", metavar="TEXT")
+    for name in _SWITCHES:
+        add(f"--{name.replace('_', '-')}", action=argparse.BooleanOptionalAction)
+    add_rules(parser)
+
+    group = parser.add_argument_group("size and format")
+    group.add_argument("--width-mm", type=float, metavar="MM", help="the printed width")
+    group.add_argument("--label-pt", type=float, metavar="PT", help="the printed size of a unit's label")
+    pixels = group.add_mutually_exclusive_group()
+    pixels.add_argument("--width", type=int, metavar="PIXELS", help="the width of a PNG")
+    pixels.add_argument("--dpi", type=float, help="the resolution of a PNG (default: 300)")
+    group.add_argument("--transparent", action="store_true", help="leave out the page and the paper")
+    group.add_argument("--format", type=str.lower, choices=FORMATS, help="for --all-figures (default: png)")
+    group.add_argument(
+        "--print", dest="layout", choices=LAYOUTS, help="one page, true scale or a set-up sheet"
+    )
+    group.add_argument("--paper", type=str.lower, choices=PAPERS, default="a4", help="for --print")
+
+
+def _words(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",") if word.strip()]
+
+
+def run(arguments: argparse.Namespace) -> int:
+    board, rules = dgmap.load(arguments.map), named_rules(arguments.rules)
+    resolution = Resolution(arguments.width, arguments.dpi)
+    ensure_application()
+    if arguments.all_figures:
+        if arguments.layout:
+            raise MapError("--print takes one figure, not --all-figures")
+        with located(arguments.map):
+            if not board.figures:
+                raise MapError("has no figures")
+            figures = [_overridden(figure, arguments, rules) for figure in board.figures]
+            folder, ending = Path(arguments.output), arguments.format or "png"
+            written = write_figures(
+                board, figures, folder, ending, resolution, transparent=arguments.transparent
+            )
+        print(*(f"Wrote {path}" for path in written), sep="\n")
+        return 0
+
+    if format_of(arguments.output) != (arguments.format or format_of(arguments.output)):
+        raise MapError(f"{arguments.output}: does not end in .{arguments.format}, as --format asks")
+    with located(arguments.map):
+        figure = _chosen(board, arguments.figure)
+    with located(arguments.map + (f": figure {quoted(figure.name)}" if arguments.figure else "")):
+        staged = stage(board, _overridden(figure, arguments, rules))
+        if arguments.layout:
+            pages = pages_for(staged, arguments.layout, PAPERS[arguments.paper])
+        else:
+            pages = [compose(staged, transparent=arguments.transparent)]
+    write_pages(pages, arguments.output, resolution)
+    print(f"Wrote {arguments.output}" + (f" ({len(pages)} pages)" if len(pages) > 1 else ""))
+    return 0
+
+
+def _chosen(board: Board, name: str | None) -> Diagram:
+    return Diagram(name="Map", width_mm=_TABLE_WIDTH_MM) if name is None else figure_named(board, name)
+
+
+def _overridden(figure: Diagram, arguments: argparse.Namespace, rules: str | HouseRules | None) -> Diagram:
+    typed = {name: getattr(arguments, name) for name in (*_AS_TYPED, *_SWITCHES, "layers", "hide")}
+    changes: dict[str, Any] = {name: value for name, value in typed.items() if value is not None}
+    if isinstance(rules, HouseRules):
+        house_rules = {**checked_overrides(figure.house_rules), **rules.overrides}
+        changes |= {"rules": rules.extends, "house_rules": house_rules}
+    elif rules:
+        changes["rules"] = rules
+    return figure.checked(**changes)

@@ -1,0 +1,87 @@
+"""What is set above and below the map: text, the key to callouts, the legend and the scale."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from deadground.render.annotations import CALLOUT_RADIUS, paint_callout
+from deadground.render.frame import Frame
+from deadground.render.pens import borrowed
+from deadground.render.swatches import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry
+from deadground.render.text import Lettering, draw_lettering, wrapped
+from deadground.render.theme import Theme
+
+# In dots.
+_ROW = 21
+_TEXT_GAP, _COLUMN_GAP = 5, 16
+_WIDEST_ENTRY = 260
+_KEY_INDENT, _KEY_GAP, _KEY_ZOOM = 22, 4, 0.85
+
+
+class Block(NamedTuple):
+    """Something painted from its own top-left corner. One with no height is left out."""
+
+    name: str
+    height: float
+    paint: Callable[[QPainter], object]
+
+
+def text_block(name: str, frame: Frame, theme: Theme, lettering: Lettering, width: float) -> Block:
+    lines = wrapped(lettering, width)
+
+    def paint(painter: QPainter) -> None:
+        for number, line in enumerate(lines):
+            corner = QPointF(-line.indent, number * line.height)
+            draw_lettering(painter, frame, corner, line, theme.colour("map.ink"), None)
+
+    return Block(name, len(lines) * lettering.height, paint)
+
+
+def key_block(frame: Frame, theme: Theme, notes: Sequence[tuple[str, str]]) -> Block:
+    """Each callout's letter, and its text."""
+    texts = [text_block("", frame, theme, Lettering(text), frame.width - _KEY_INDENT) for _, text in notes]
+
+    def paint(painter: QPainter) -> None:
+        painter.translate(_KEY_INDENT, 1)
+        centre = QPointF(CALLOUT_RADIUS * _KEY_ZOOM - _KEY_INDENT, Lettering("").height / 2)
+        for (letter, _), text in zip(notes, texts, strict=True):
+            paint_callout(painter, frame, theme, centre, letter, _KEY_ZOOM)
+            text.paint(painter)
+            painter.translate(0, text.height + _KEY_GAP)
+
+    return Block("key", sum(text.height + _KEY_GAP for text in texts), paint)
+
+
+def legend_block(
+    frame: Frame, theme: Theme, entries: Sequence[LegendEntry], heading: str, width: float
+) -> Block:
+    """Entries down as few rows as will fit the width."""
+    beside = SWATCH_WIDTH + _TEXT_GAP
+    words = [Lettering(entry.text).elided(min(_WIDEST_ENTRY, width - beside)) for entry in entries]
+
+    def columns(rows: int) -> list[float]:
+        firsts = range(0, len(words), rows)
+        return [beside + max(word.width for word in words[first : first + rows]) for first in firsts]
+
+    def spare(rows: int) -> float:
+        return width - sum(columns(rows)) - _COLUMN_GAP * (math.ceil(len(words) / rows) - 1)
+
+    rows = next((rows for rows in range(1, len(words)) if spare(rows) >= 0), len(words))
+    head = text_block("", frame, theme, Lettering(heading, bold=True), width)
+    top = head.height + 4 if heading else 0
+
+    def paint(painter: QPainter) -> None:
+        head.paint(painter)
+        widths = columns(rows)
+        gap = _COLUMN_GAP + min(max(spare(rows), 0) / len(widths), _COLUMN_GAP)
+        for number, (entry, word) in enumerate(zip(entries, words, strict=True)):
+            column, row = divmod(number, rows)
+            x, y = sum(widths[:column]) + column * gap, top + row * _ROW
+            with borrowed(painter):
+                entry.swatch(painter, QRectF(x, y, SWATCH_WIDTH, SWATCH_HEIGHT))
+            draw_lettering(painter, frame, QPointF(x + beside, y + 1), word, theme.colour("map.ink"), None)
+
+    return Block("legend", top + (rows - 1) * _ROW + SWATCH_HEIGHT if entries else 0, paint)

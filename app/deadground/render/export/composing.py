@@ -1,0 +1,142 @@
+"""Lays a figure out. Nothing covers the map: the legend, scale and text stand above and below it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from deadground.model.errors import MapError
+from deadground.render.annotations import drawn_points
+from deadground.render.export.blocks import Block, key_block, legend_block, text_block
+from deadground.render.export.map_layers import legend_entries, map_layers
+from deadground.render.export.page import Layer, Page, dot_for
+from deadground.render.export.staging import Staged
+from deadground.render.frame import Frame
+from deadground.render.furniture import draw_north_arrow, draw_scale_bar, scale_bar_width
+from deadground.render.pens import pen
+from deadground.render.section import paint_section
+from deadground.render.text import Lettering
+from deadground.render.theme import Theme
+
+# In dots.
+_MARGIN, _GAP = 8, 9
+_BORDER = 1.0
+_PROFILE_HEIGHT = 180
+_SCALE_HEIGHT, _ARROW_WIDTH = 42, 24
+_NARROWEST = 150
+_TALLEST = 40_000
+
+
+def compose(staged: Staged, *, transparent: bool = False) -> Page:
+    """With `transparent` there is no page and no paper under the terrain."""
+    figure, theme = staged.figure, staged.theme
+    if transparent:
+        staged = replace(staged, hidden=staged.hidden | {"paper"})
+    dot = dot_for(figure.label_pt)
+    width = figure.width_mm / dot
+    if width < _NARROWEST:
+        raise MapError(
+            f"labels of {figure.label_pt:g} pt need a width of at least {_NARROWEST * dot + 1:.0f} mm"
+        )
+    is_bare = not (figure.title or _under_map(staged, _frame(staged, width))[0])
+    margin = 0 if is_bare else _MARGIN
+    frame = _frame(staged, width - 2 * margin)
+    if frame.height > _TALLEST:
+        raise MapError("the picture is too tall for its width; choose a wider frame")
+
+    title = text_block("title", frame, theme, Lettering(figure.title, 17, bold=True), frame.width)
+    box = frame.rect.translated(margin, margin + (title.height and title.height + _GAP / 2))
+    below, depth = _under_map(staged, frame)
+
+    def layers() -> Iterator[Layer]:
+        yield from map_layers(staged, frame, box)
+        yield Layer("border", partial(paint_border, theme, frame.rect), box)
+        yield Layer(title.name, title.paint, frame.rect.translated(margin, margin))
+        yield from (layer._replace(box=layer.box.translated(box.bottomLeft())) for layer in below)
+
+    background = None if transparent else theme.colour("map.page")
+    name = figure.title or staged.board.name or figure.name
+    return Page(width, box.bottom() + depth + margin, dot, background, layers, name)
+
+
+def _frame(staged: Staged, width: float) -> Frame:
+    left, top, right, bottom = staged.window
+    scale = width / (right - left)
+    return Frame(left, top, scale, width, (bottom - top) * scale, vector=True)
+
+
+def paint_border(theme: Theme, box: QRectF, painter: QPainter) -> None:
+    painter.setPen(pen(theme.colour("map.edge"), _BORDER, sharp=True))
+    painter.drawRect(box.adjusted(_BORDER / 2, _BORDER / 2, -_BORDER / 2, -_BORDER / 2))
+
+
+def _under_map(staged: Staged, frame: Frame) -> tuple[list[Layer], float]:
+    """The layers under the map, from its bottom-left corner, and how deep they run."""
+    figure, theme, layers, depth = staged.figure, staged.theme, [], 0.0
+
+    def add(*row: tuple[Block, float]) -> None:
+        nonlocal depth
+        if shown := [(block, left) for block, left in row if block.height]:
+            for block, left in shown:
+                layers.append(
+                    Layer(block.name, block.paint, QRectF(left, depth + _GAP, frame.width, block.height))
+                )
+            depth += _GAP + max(block.height for block, _ in shown)
+
+    if staged.profile:
+        box = QRectF(0, 0, frame.width, _PROFILE_HEIGHT)
+        paint = partial(
+            paint_section, frame=frame, box=box, board=staged.board, theme=theme, section=staged.profile
+        )
+        add((Block("profile", box.height(), paint), 0))
+    scales, left = _scales(staged, frame)
+    entries = legend_entries(staged, frame) if figure.legend else []
+    legend, beside = (
+        legend_block(frame, theme, entries, _heading(staged), room) for room in (frame.width, left - _GAP)
+    )
+    if scales and left > frame.width / 2 and beside.height <= legend.height + _GAP + _SCALE_HEIGHT:
+        add((beside, 0), *scales)
+    else:
+        add(*((block, x - left) for block, x in scales))
+        add((legend, 0))
+    add((key_block(frame, theme, _notes(staged, frame)), 0))
+    add((text_block("caption", frame, theme, Lettering(figure.caption, 12.5, italic=True), frame.width), 0))
+    add((credit_block(staged, frame), 0))
+    return layers, depth
+
+
+def credit_block(staged: Staged, frame: Frame) -> Block:
+    credit = Lettering(" · ".join(staged.board.attribution), 10)
+    return text_block("attribution", frame, staged.theme, credit, frame.width)
+
+
+def _heading(staged: Staged) -> str:
+    """Whose view it is, since a picture shows no selection."""
+    overlay = staged.overlay
+    is_view = staged.figure.focus in ("selection", "side")
+    return (f"For {overlay.title}" if is_view else overlay.title) if overlay.title else ""
+
+
+def _scales(staged: Staged, frame: Frame) -> tuple[list[tuple[Block, float]], float]:
+    """The scale bar and north arrow set from the right, and where they begin."""
+    blocks, left = [], frame.width
+    if staged.figure.north_arrow:
+        left -= _ARROW_WIDTH
+        box = QRectF(0, 0, _ARROW_WIDTH, _SCALE_HEIGHT)
+        paint = partial(draw_north_arrow, frame=frame, theme=staged.theme, box=box)
+        blocks.append((Block("north-arrow", _SCALE_HEIGHT, paint), left))
+    if staged.figure.scale_bar:
+        left -= scale_bar_width(frame, staged.board) + _GAP + 4
+        zero = QPointF(4, _SCALE_HEIGHT / 2)
+        paint = partial(draw_scale_bar, frame=frame, board=staged.board, theme=staged.theme, zero=zero)
+        blocks.append((Block("scale-bar", _SCALE_HEIGHT, paint), left))
+    return blocks, left
+
+
+def _notes(staged: Staged, frame: Frame) -> list[tuple[str, str]]:
+    callouts = (each for each in staged.annotations if each.annotation.kind == "callout")
+    shown = (each for each in callouts if frame.rect.contains(frame.to_view(drawn_points(frame, each)[-1])))
+    notes = {(each.label, each.annotation.text): None for each in shown if each.annotation.text.strip()}
+    return sorted(notes, key=lambda note: (len(note[0]), note[0]))

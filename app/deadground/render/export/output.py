@@ -1,0 +1,96 @@
+"""From a figure to a file."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from deadground.formats.files import PathLike, replacing
+from deadground.model.board import Board, IdMaker
+from deadground.model.diagrams import Diagram
+from deadground.model.errors import MapError, located
+from deadground.model.words import quoted
+from deadground.render.export.composing import compose
+from deadground.render.export.page import Page
+from deadground.render.export.pdf import pdf_of
+from deadground.render.export.png import image_of, pixel_size, png_of
+from deadground.render.export.staging import stage
+
+FORMATS = ("png", "svg", "pdf")
+_LONGEST_STEM = 60
+
+
+@dataclass(frozen=True)
+class Resolution:
+    """How fine a PNG is: `width` in pixels if given, or else `dpi`."""
+
+    width: int | None = None
+    dpi: float | None = None
+
+
+def format_of(path: PathLike) -> str:
+    ending = Path(path).suffix.lower().removeprefix(".")
+    if ending not in FORMATS:
+        raise MapError(f"{path}: the name must end in .png, .svg or .pdf")
+    return ending
+
+
+def content_of(pages: Sequence[Page], ending: str, resolution: Resolution) -> bytes:
+    if ending == "pdf":
+        return pdf_of(pages)
+    if len(pages) > 1:
+        raise MapError(f"{len(pages)} pages need a PDF")
+    if ending == "png":
+        return png_of(image_of(pages[0], pixel_size(pages[0], width=resolution.width, dpi=resolution.dpi)))
+    # Its font tools are slow to load.
+    from deadground.render.export.svg import svg_of
+
+    return svg_of(pages[0])
+
+
+def write_pages(pages: Sequence[Page], path: PathLike, resolution: Resolution) -> None:
+    """In the format of the path's ending. A failure leaves any old file as it was."""
+    write_all({Path(path): pages}, resolution)
+
+
+def write_all(files: Mapping[Path, Sequence[Page]], resolution: Resolution) -> None:
+    """No file is touched until every one has been drawn."""
+    with ExitStack() as stack:
+        for path, pages in files.items():
+            ending = format_of(path)
+            draft = stack.enter_context(replacing(path))
+            with located(path):
+                draft.write_bytes(content_of(pages, ending, resolution))
+
+
+def write_figures(
+    board: Board,
+    figures: Sequence[Diagram],
+    folder: Path,
+    ending: str,
+    resolution: Resolution,
+    *,
+    transparent: bool = False,
+) -> list[Path]:
+    """Each figure in a file named after it. The folder is made if need be."""
+    files: dict[Path, list[Page]] = {}
+    stems = IdMaker(())
+    for figure in figures:
+        with located(f"figure {quoted(figure.name)}"):
+            page = compose(stage(board, figure), transparent=transparent)
+            if ending == "png":
+                pixel_size(page, width=resolution.width, dpi=resolution.dpi)
+        files[folder / f"{stems.claim(file_stem(figure.name))}.{ending}"] = [page]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = "it is a file, not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise MapError(f"{folder}: cannot be written: {cause}") from None
+    write_all(files, resolution)
+    return list(files)
+
+
+def file_stem(name: str) -> str:
+    """A name that is safe on any file system."""
+    return re.sub(r"\W+", "-", name.lower())[:_LONGEST_STEM].strip("-") or "figure"

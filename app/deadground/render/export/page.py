@@ -1,0 +1,65 @@
+"""One picture, described once for every format."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from deadground.render.pens import borrowed
+
+MM_PER_INCH = 25.4
+POINTS_PER_INCH = 72
+# The size of a unit's label, in dots.
+_LABEL = 12
+
+
+def dot_for(label_pt: float) -> float:
+    """The millimetres in a dot where labels are that many points."""
+    return label_pt / _LABEL * MM_PER_INCH / POINTS_PER_INCH
+
+
+class Layer(NamedTuple):
+    """`paint` works from the top-left corner of `box`, and is cut off at its edges if `is_clipped`."""
+
+    name: str
+    paint: Callable[[QPainter], object]
+    box: QRectF
+    is_clipped: bool = False
+
+
+@dataclass(frozen=True)
+class Page:
+    """Sizes are dots, which are painter units at ink 1; each is `dot_mm` on paper.
+
+    Labels find room as they are painted, so `layers` makes them afresh for each painting.
+    """
+
+    width: float
+    height: float
+    dot_mm: float
+    background: QColor | None
+    layers: Callable[[], Iterable[Layer]]
+    title: str = ""
+
+    @property
+    def size_mm(self) -> tuple[float, float]:
+        return self.width * self.dot_mm, self.height * self.dot_mm
+
+    def paint(self, painter: QPainter) -> None:
+        """Everything but the background."""
+        for layer in self.layers():
+            with borrowed(painter):
+                if layer.is_clipped:
+                    painter.setClipRect(layer.box, Qt.ClipOperation.IntersectClip)
+                painter.translate(layer.box.topLeft())
+                layer.paint(painter)
+
+    def mounted(self, width: float, height: float, at: QPointF) -> Self:
+        """The same picture with its corner at `at` on a larger page."""
+
+        def layers() -> Iterable[Layer]:
+            return (layer._replace(box=layer.box.translated(at)) for layer in self.layers())
+
+        return replace(self, width=width, height=height, layers=layers)

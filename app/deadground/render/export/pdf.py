@@ -1,0 +1,54 @@
+"""Pages as a vector PDF, or on a printer."""
+
+import re
+import uuid
+from collections.abc import Sequence
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, QUuid
+from PySide6.QtGui import QPagedPaintDevice, QPageSize, QPainter, QPdfWriter
+
+from deadground.model.errors import MapError
+from deadground.render.export.page import MM_PER_INCH, POINTS_PER_INCH, Page
+from deadground.render.pens import borrowed
+
+_RESOLUTION = 1440
+_DATE = re.compile(rb"/(?:Creation|Mod)Date ?\([^)]*\)")
+_NO_METADATA = b'<x:xmpmeta xmlns:x="adobe:ns:meta/"/>'
+
+
+def pdf_of(pages: Sequence[Page]) -> bytes:
+    """The same pages always give the same bytes. All take the size of the first."""
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setResolution(_RESOLUTION)
+    writer.setTitle(pages[0].title)
+    writer.setCreator("Deadground")
+    writer.setDocumentId(QUuid(str(uuid.uuid5(uuid.NAMESPACE_OID, ascii(pages[0].title)))))
+    writer.setDocumentXmpMetadata(_NO_METADATA)
+    # Qt's page sizes are whole points.
+    points = QSizeF(*(round(mm / MM_PER_INCH * POINTS_PER_INCH) for mm in pages[0].size_mm))
+    writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageMargins(QMarginsF())
+    paint_pages(writer, pages)
+    # Blanked, not cut, since the file's index counts bytes.
+    return _DATE.sub(lambda date: b" " * len(date[0]), bytes(buffer.data().data()), count=2)
+
+
+def paint_pages(device: QPagedPaintDevice, pages: Sequence[Page]) -> None:
+    """Each page at its true size, from the corner of the paper."""
+    painter = QPainter()
+    if not painter.begin(device):
+        raise MapError("the printer could not be started")
+    try:
+        for number, page in enumerate(pages):
+            if number:
+                device.newPage()
+            with borrowed(painter):
+                if page.background is not None:
+                    painter.fillRect(QRectF(0, 0, device.width(), device.height()), page.background)
+                per_dot = page.dot_mm / MM_PER_INCH
+                painter.scale(per_dot * device.logicalDpiX(), per_dot * device.logicalDpiY())
+                page.paint(painter)
+    finally:
+        painter.end()

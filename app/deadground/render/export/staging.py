@@ -1,0 +1,162 @@
+"""Sets the map up as a figure asks, and works out everything that the figure shows."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar, cast, get_args
+
+import shapely
+
+from deadground.analysis.planning.contacts import known_to
+from deadground.analysis.planning.memory import Memory
+from deadground.analysis.planning.overlay import LAYERS, Focus, Layer, Overlay, Request, Shade
+from deadground.analysis.planning.planner import overlay_of, pair_at
+from deadground.model.board import Board
+from deadground.model.diagrams import Diagram
+from deadground.model.errors import MapError, located
+from deadground.model.records import Record
+from deadground.model.terrain import KINDS
+from deadground.model.units import Unit, ground_point
+from deadground.model.words import choose, quoted, suggestion
+from deadground.render.annotations_placed import Placed, place_annotations
+from deadground.render.frame import Bounds
+from deadground.render.theme import Theme, load_theme
+from deadground.rules.figures import nested
+from deadground.rules.rulesets import checked_id, checked_overrides
+from deadground.rules.sections import Section, section
+from deadground.rules.setting import Setting
+from deadground.sight.outlines import Region
+
+HIDEABLE = (*KINDS, "paper", "backdrop", "grid", "levels", "names", "units", "labels", "annotations")
+
+R = TypeVar("R", bound=Record)
+
+
+@dataclass(frozen=True)
+class Staged:
+    """`board` is the map as this figure has it, and `window` the ground that it shows."""
+
+    figure: Diagram
+    board: Board
+    theme: Theme
+    window: Bounds
+    hidden: frozenset[str]
+    overlay: Overlay
+    annotations: list[Placed]
+    profile: Section | None
+
+
+def figure_named(board: Board, name: str) -> Diagram:
+    if not board.figures:
+        raise MapError("has no figures")
+    by_name = {figure.name: figure for figure in board.figures}
+    return by_name[choose(name, by_name, "figure")]
+
+
+def stage(board: Board, figure: Diagram) -> Staged:
+    """Raises a `MapError` that names the figure's field at fault."""
+    board = board_for(board, figure)
+    with located("theme"):
+        theme = load_theme(figure.theme)
+    with located("hide"):
+        hidden = frozenset(choose(word, HIDEABLE, "layer") for word in figure.hide)
+    request = request_for(board, figure)
+    for number, annotation in enumerate(figure.annotations):
+        _require_units(board, f"annotations[{number}]", annotation.points)
+
+    setting, memory = Setting(board), Memory()
+    overlay = overlay_of(setting, request, memory)
+    if request.as_side is not None:
+        setting = setting.on(known_to(setting, request.as_side, memory))
+    shared = () if "annotations" in hidden else board.annotations
+    return Staged(
+        figure,
+        setting.board,
+        theme,
+        _window(board, figure),
+        hidden,
+        replace(overlay, shades=tuple(map(_joined, overlay.shades))),
+        place_annotations(setting, (*shared, *figure.annotations)),
+        _profile(setting, figure, request.target),
+    )
+
+
+def board_for(board: Board, figure: Diagram) -> Board:
+    """The map under the figure's rules and conditions, with its units moved and left out."""
+    with located("rules"):
+        rules = checked_id(figure.rules or board.rules)
+    with located("house_rules"):
+        house_rules = nested(checked_overrides(board.house_rules) | checked_overrides(figure.house_rules))
+    with located("conditions"):
+        conditions = _changed(board.conditions, figure.conditions)
+    moved = []
+    for name, fields in figure.moves.items():
+        with located("moves"):
+            unit = board.unit(name)
+        with located(f"moves: {name}"):
+            moved.append(_changed(unit, fields).but(id=name))
+    for name in figure.omit:
+        if not board.find(name):
+            raise MapError(f"omit: no unit or terrain {quoted(name)}{suggestion(name, board.things)}")
+    # Each side keeps its colour and shape even if all the units of another are left out.
+    sides = tuple(map(board.side, board.side_ids)) if figure.omit else board.sides
+    board = board.replacing(moved).without(figure.omit)
+    return board.but(rules=rules, house_rules=house_rules, conditions=conditions, sides=sides)
+
+
+def request_for(board: Board, figure: Diagram) -> Request:
+    _require_units(board, "units", figure.units)
+    _require_units(board, "quarry", [figure.quarry])
+    with located("focus"):
+        focus = cast(Focus, choose(figure.focus, get_args(Focus)))
+        if focus != "selection" and not figure.units and figure.as_side is None:
+            raise MapError(f"{quoted(focus)} needs a unit in units")
+        if focus == "positions" and figure.quarry is None:
+            raise MapError('"positions" needs a quarry')
+    with located("layers"):
+        words = LAYERS if figure.layers is None else figure.layers
+        layers = frozenset(cast(Layer, choose(word, LAYERS, "layer")) for word in words)
+    with located("target"):
+        if isinstance(figure.target, str):
+            target = ground_point().checked(type=figure.target)
+        else:
+            target = _changed(Unit(id="the stand-in", at=(0, 0)), figure.target)
+    with located("as_side"):
+        side = None if figure.as_side is None else choose(figure.as_side, board.side_ids, "side")
+    return Request(figure.units, focus, target, layers, figure.quarry, side)
+
+
+def _changed(record: R, changes: Mapping[str, Any]) -> R:
+    known: Collection[str] = type(record).model_fields
+    for name in changes:
+        if name not in known:
+            raise MapError(f"unknown field {quoted(name)}{suggestion(name, known)}")
+    return record.checked(**changes) if changes else record
+
+
+def _require_units(board: Board, field: str, anchors: Iterable[object]) -> None:
+    with located(field):
+        for anchor in anchors:
+            if isinstance(anchor, str):
+                board.unit(anchor)
+
+
+def _window(board: Board, figure: Diagram) -> Bounds:
+    left, top, right, bottom = figure.frame or (0, 0, *board.size)
+    window = max(left, 0), max(top, 0), min(right, board.size[0]), min(bottom, board.size[1])
+    if window[0] >= window[2] or window[1] >= window[3]:
+        raise MapError("frame: lies off the table")
+    return window
+
+
+def _joined(shade: Shade) -> Shade:
+    """One outline, since a file is lighter and surer without the clipping that the screen uses."""
+    if not shade.also:
+        return shade
+    whole = shapely.union_all([region.shape for region in (shade.region, *shade.also)])
+    return replace(shade, region=Region.of(whole), also=())
+
+
+def _profile(setting: Setting, figure: Diagram, stand_in: Unit) -> Section | None:
+    _require_units(setting.board, "profile", figure.profile or ())
+    pair = figure.profile and pair_at(setting.board, *figure.profile, stand_in)
+    return section(setting, *pair) if pair else None
