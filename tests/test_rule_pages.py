@@ -1,0 +1,272 @@
+"""The manual's pages on the rules say what the data and the code do."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from PySide6.QtGui import QImage
+
+import deadground
+from deadground.bundled import MAPS
+from deadground.cli import main
+from deadground.formats import dgmap
+from deadground.rules.parts import PARTS
+from deadground.rules.rulesets import house_rule_keys, rule_set, rule_set_ids
+from deadground.rules.verdict import REASON_WORDS
+from tests.boards import box, make_board
+
+DOCS = Path(__file__).parents[1] / "docs"
+RULES = DOCS / "rules"
+OVERVIEW = RULES / "README.md"
+HOUSE_RULES = DOCS / "house-rules.md"
+PAGES = [*sorted(RULES.glob("*.md")), HOUSE_RULES]
+FIGURE_MAPS = [*sorted(MAPS.glob("*.dgmap")), *sorted((RULES / "maps").glob("*.dgmap"))]
+KEYS = house_rule_keys()
+
+
+def text_of(page):
+    return page.read_text(encoding="utf-8")
+
+
+def tables(page):
+    """Each table, as a list of rows that map its headings to cells."""
+    for block in re.findall(r"(?:^\|.*\n)+", text_of(page), re.MULTILINE):
+        head, _, *rows = (
+            [cell.strip(" ") for cell in line[1:-1].replace("`", "").replace("−", "-").split("|")]
+            for line in block.splitlines()
+        )
+        yield [dict(zip(head, row, strict=True)) for row in rows]
+
+
+def rows_under(page, *headings):
+    """The rows of every table whose headings begin with these."""
+    rows = [row for table in tables(page) for row in table if tuple(row)[: len(headings)] == headings]
+    assert rows, f"{page.name} has no table of {headings}"
+    return rows
+
+
+def number(cell):
+    return float(re.match(r"[-+]?[\d.]+", cell)[0])
+
+
+def assert_shows(cell, key):
+    figure = KEYS[key]
+    assert cell.endswith(" †") == figure.is_house, key
+    if isinstance(figure.default, str | bool):
+        assert cell.removesuffix(" †") == json.dumps(figure.default).strip('"'), key
+    else:
+        assert number(cell) == pytest.approx(figure.default, abs=1e-4), key
+
+
+def code_block(page, language):
+    return re.search(f"```{language}\n(.*?)```", text_of(page), re.DOTALL)[1]
+
+
+def verdict_between(rules, distance, target, terrain=()):
+    units = [{"id": "a", "at": [0, 50]}, {"id": "b", "at": [distance, 50], **target}]
+    return deadground.look(make_board(rules=rules, terrain=list(terrain), units=units), "a", "b")
+
+
+def listed_figures():
+    """The key, default and bounds of each figure on the page of house rules."""
+    for row in rows_under(HOUSE_RULES, "Key", "Default"):
+        if row["Key"].endswith("*"):
+            for name, cell in (entry.split(" ", 1) for entry in row["Default"].split(", ")):
+                yield row["Key"].replace("*", name), cell, row["Allowed"]
+        else:
+            yield row["Key"], row["Default"], row["Allowed"]
+    for row in rows_under(HOUSE_RULES, "Key", "eye"):
+        for name in list(row)[1:-1]:
+            yield row["Key"].replace("*", name), row[name], row["Allowed"]
+
+
+def test_the_house_rules_page_lists_every_key_once():
+    slots = [row["Key"] for row in rows_under(HOUSE_RULES, "Key", "Choices")]
+    assert sorted(slots + [key for key, _, _ in listed_figures()]) == sorted(KEYS)
+
+
+def test_the_house_rules_page_gives_each_default_and_its_bounds():
+    for row in rows_under(HOUSE_RULES, "Key", "Choices"):
+        assert row["Choices"] == ", ".join(KEYS[row["Key"]].choices)
+    for key, default, allowed in listed_figures():
+        figure = KEYS[key]
+        assert_shows(default, key)
+        if figure.choices or isinstance(figure.default, bool):
+            assert allowed == ", ".join(figure.choices or ("true", "false")), key
+        else:
+            assert allowed == f"{figure.least:.10g} to {figure.most:.10g}" + ", whole" * figure.whole, key
+
+
+def test_the_json_and_toml_examples_both_deepen_the_woods(tmp_path):
+    scene = {
+        "terrain": [{"kind": "woods", "points": box(0, 0, 500, 500)}],
+        "units": [{"id": "a", "at": [100, 100]}, {"id": "b", "at": [240, 100]}],
+    }
+    plain, file = make_board(rules="contours", **scene), tmp_path / "club.toml"
+    file.write_text(code_block(HOUSE_RULES, "toml"))
+    housed = dgmap.from_fields(json.loads(code_block(HOUSE_RULES, "json")) | scene)
+    assert not deadground.look(plain, "a", "b").seen
+    assert deadground.look(housed, "a", "b").state == "observed"
+    assert deadground.look(plain, "a", "b", rules=file).state == "observed"
+
+
+def test_every_figure_beside_a_key_is_the_default():
+    rows = [row for page in PAGES for table in tables(page) for row in table if "Figure" in row]
+    assert rows
+    for row in rows:
+        assert_shows(row["Figure"], row["Key"])
+
+
+def test_the_range_chart_is_whole_and_matches_the_data():
+    shown = {
+        f"range.distance.{row['Light']}.{column}.{row['Instrument']}": row[column]
+        for row in rows_under(RULES / "optics.md", "Instrument", "Light")
+        for column in list(row)[2:]
+    }
+    assert len(shown) == 120
+    for key, cell in shown.items():
+        assert_shows(cell, key)
+
+
+@pytest.mark.parametrize(
+    ("page", "heading", "table"),
+    [("optics", "Column", "range.column"), ("contours", "Category", "range.weather")],
+)
+def test_every_weather_is_in_its_right_row(page, heading, table):
+    shown = {
+        f"{table}.{weather.removesuffix(' †')}": (row[heading], weather.endswith("†"))
+        for row in rows_under(RULES / f"{page}.md", heading, "Weather")
+        for weather in row["Weather"].split(", ")
+    }
+    assert shown == {key: (one.default, one.is_house) for key, one in KEYS.items() if one.table == table}
+
+
+@pytest.mark.parametrize(
+    ("page", "columns"),
+    [
+        ("contours", {"Limit A": "foliage.depth.{}", "Limit B": "foliage.outside.{}"}),
+        ("optics", {"First shot": "shots.penalty.{}.first", "Later shots": "shots.penalty.{}.later"}),
+    ],
+)
+def test_the_tables_by_terrain_match_the_data(page, columns):
+    for row in rows_under(RULES / f"{page}.md", "Terrain", *columns):
+        for heading, key in columns.items():
+            assert_shows(row[heading], key.format(row["Terrain"]))
+
+
+def test_the_dead_ground_chart_matches_the_data():
+    for row in rows_under(RULES / "contours.md", "h"):
+        for higher in range(int(row["h"]) + 1, 7):
+            assert_shows(row[f"H = {higher}"], f"relief.printed.obstacle_{row['h']}.from_{higher}")
+
+
+def test_the_table_of_sound_ranges_is_what_the_rules_give():
+    for row in rows_under(RULES / "signature.md", "Noise"):
+        noise, *ranges = map(number, row.values())
+        for count, expected in enumerate(ranges):
+            walls = [{"kind": "wall", "points": [[x, 0], [x, 100]]} for x in (20, 40, 60)[:count]]
+            assert verdict_between("signature", 100, {"noise": noise}, walls).sound_range == expected
+
+
+def test_the_table_of_squares_is_what_the_rules_give():
+    for row in rows_under(RULES / "fog.md", "Square"):
+        square, sight, *answers = row.values()
+        for camouflage, answer in zip((0, 50, 80), answers, strict=True):
+            verdict = verdict_between("fog", int(square) * 100, {"camouflage": camouflage})
+            assert (verdict.sight, verdict.seen) == (number(sight), answer == "yes")
+
+
+def test_the_table_of_brackets_is_what_the_rules_give():
+    hidden = {"traits": ["stealth"], "status": ["gone-to-ground"]}
+    smoke = [{"kind": "smoke", "points": box(20, 0, 40, 100)}]
+    scenes = {
+        1: ({"status": ["marked"]}, []),
+        0: ({}, []),
+        -1: ({}, smoke),
+        -2: (hidden, []),
+        -3: (hidden, smoke),
+    }
+    for row in rows_under(RULES / "warstrike.md", "Visibility", "Bonus 0"):
+        visibility, *ends = map(number, row.values())
+        for bonus, inches in enumerate(ends):
+            at_end, past = (
+                verdict_between("warstrike", inches * 50 + x, *scenes[visibility]) for x in (0, 1)
+            )
+            assert (at_end.visibility, at_end.evasion_bonus, past.evasion_bonus) == (
+                visibility,
+                bonus,
+                bonus + 1,
+            )
+
+
+def test_the_overview_gives_each_set_its_parts():
+    rows = {row.pop("Set"): row for row in rows_under(OVERVIEW, "Set")}
+    extras = rows_under(OVERVIEW, "Slot")
+    assert list(rows) == list(rule_set_ids())
+    for name, row in rows.items():
+        rules = rule_set(name)
+        cells = row | {one["Slot"]: one["Part"] if name in one["Filled in"] else "none" for one in extras}
+        shown = {slot: re.search(r"[\w-]+", cell)[0] for slot, cell in cells.items()}
+        assert shown == {slot: rules.part_name(slot) for slot in PARTS}
+        assert {slot for slot, cell in row.items() if "†" in cell} == set(rules.house_slots)
+
+
+def test_the_overview_names_every_field_and_reason_of_a_verdict():
+    board = deadground.load(MAPS / "mill-ridge.dgmap")
+    given = {
+        key for name in rule_set_ids() for key in deadground.look(board, "panther", "t34", name).to_dict()
+    }
+    assert {field for row in rows_under(OVERVIEW, "Field") for field in row["Field"].split(", ")} == given
+    assert [row["reason"] for row in rows_under(OVERVIEW, "reason")] == [*REASON_WORDS, "clear"]
+
+
+def test_the_overview_quotes_the_command_line_truly(capsys, monkeypatch):
+    command, printed = code_block(OVERVIEW, "console").split("\n", 1)
+    monkeypatch.chdir(DOCS.parent)
+    assert main(command.split()[2:]) == 0
+    assert capsys.readouterr().out == printed
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page_is_plain_markdown_whose_links_lead_somewhere(page):
+    assert not re.search("<[a-zA-Z/]", text_of(page))
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text_of(page)):
+        target = page.parent / path if path else page
+        assert target.is_file(), path
+        if anchor:
+            headings = re.findall("^#+ (.*)", text_of(target), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], anchor
+
+
+@pytest.mark.parametrize("name", rule_set_ids())
+def test_a_rule_set_has_an_illustrated_page(name):
+    assert "](pictures/" in text_of(RULES / f"{name}.md")
+
+
+def test_the_pictures_are_those_that_the_maps_rebuild_and_the_pages_show(tmp_path, qapp):
+    for path in FIGURE_MAPS:
+        assert main(["render", str(path), "--all-figures", "--width", "190", "-o", str(tmp_path)]) == 0
+    stored = list((RULES / "pictures").iterdir())
+    shown = {name for page in PAGES for name in re.findall(r"\(pictures/(.*?)\)", text_of(page))}
+    assert {path.name for path in stored} == {path.name for path in tmp_path.iterdir()} == shown
+    for path in stored:
+        assert 0 < QImage(str(path)).width() <= 760, path.name
+        assert path.stat().st_size < 200_000, path.name
+
+
+@pytest.mark.parametrize(
+    ("name", "outcomes"),
+    [
+        ("touching", {"lining": "cover", "behind": "blocked", "back": "open"}),
+        ("crests", {"behind": "hull-down", "turret": "turret-down", "rim": "hull-down", "back": "blocked"}),
+        ("dead-ground", {"hidden": "blocked", "seen": "open"}),
+        ("hatches", {"close": "blind-spot", "far": "clear", "turret": "clear", "rear": "arc"}),
+        ("own-stretch", {"beyond": "blocked"}),
+        ("true-heights", {"tank": "clear", "men": "blocked"}),
+    ],
+)
+def test_a_figure_shows_what_its_page_says(name, outcomes):
+    board = deadground.load(RULES / "maps" / f"{name}.dgmap")
+    verdicts = {unit.id: deadground.look(board, board.units[0].id, unit.id) for unit in board.units[1:]}
+    assert {unit: (one.seen and one.cover) or one.reason for unit, one in verdicts.items()} == outcomes
