@@ -23,6 +23,7 @@ def test_a_version_1_map_that_uses_every_field_opens():
     panther = board.unit("panther")
     assert (panther.turret, panther.weapon.calibre, panther.firing_arc.half_width) == (120, 75, 45)
     records = [board, board.conditions, board.place, board.backdrop, *board.sides, *board.things.values()]
+    records += [*board.annotations, *board.figures]
     assert not any(record.model_extra for record in [*records, panther.weapon, panther.firing_arc])
 
 

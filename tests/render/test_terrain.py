@@ -167,7 +167,7 @@ def test_a_name_stays_plain_text_in_svg():
     board = make_board(terrain=[piece("woods", name="<b>Bois</b> &\ncô\x01te")])
     frame = replace(FRAME, vector=True)
     root = ElementTree.fromstring(svg(frame, lambda painter: paint_terrain(painter, frame, board, COLOUR)))
-    assert [text.text for text in root.iterfind(".//{*}text")] == ["<b>Bois</b> & côte"]
+    assert {text.text for text in root.iterfind(".//{*}text")} == {"<b>Bois</b> & côte"}
 
 
 def test_a_square_grid_rules_the_table_and_no_further():

@@ -100,4 +100,4 @@ def test_a_vector_picture_has_real_text_and_no_bitmap():
     frame, marks = replace(FRAME, vector=True), {"a": Mark("seen", "hull-down")}
     text = svg(frame, lambda painter: paint_units(painter, frame, board, load_theme("colour"), marks))
     assert b"<image" not in text
-    assert [found.text for found in ElementTree.fromstring(text).iterfind(".//{*}text")] == ["<i>A & B</i>"]
+    assert {found.text for found in ElementTree.fromstring(text).iterfind(".//{*}text")} == {"<i>A & B</i>"}

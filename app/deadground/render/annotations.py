@@ -28,7 +28,7 @@ _CLEAR_OF_UNIT = 19
 _HEAD_LENGTH, _HEAD_WIDTH = 12, 4.4
 _TICK = 6
 CALLOUT_RADIUS = 9.5
-_CALLOUT_OFFSET = (30, -30)
+_CALLOUT_REACH = 42
 _GAP = 5
 _RING_BEARINGS = (0, 180, 45, 315, 135, 225, 90, 270, *range(10, 360, 20))
 _SHARES_ALONG = (0.5, 0.38, 0.62, 0.26, 0.74, 0.15, 0.85)
@@ -37,8 +37,10 @@ _SHARES_ALONG = (0.5, 0.38, 0.62, 0.26, 0.74, 0.15, 0.85)
 def drawn_points(frame: Frame, placed: Placed) -> tuple[Point, ...]:
     """Its points, with the place of a callout's letter where that was left to be chosen."""
     if placed.annotation.kind == "callout" and len(placed.points) == 1 and placed.annotation.unit_ids:
-        (x, y), dot = placed.points[0], frame.ink / frame.scale
-        return (x, y), (x + _CALLOUT_OFFSET[0] * dot, y + _CALLOUT_OFFSET[1] * dot)
+        at, out = placed.points[0], _CALLOUT_REACH * frame.ink / frame.scale
+        left, top, right, bottom = frame.reach(-CALLOUT_RADIUS - 2)
+        places = [towards(at, bearing, out) for bearing in (55, 305, 125, 235)]
+        return at, next(((x, y) for x, y in places if left < x < right and top < y < bottom), places[0])
     return placed.points
 
 
@@ -95,10 +97,10 @@ def _paint_pointing(painter: QPainter, frame: Frame, theme: Theme, placed: Place
         solids.addPath(_head(frame, points[-1], points[-2], 1))
         points[-1] = _short_of(points[-1], points[-2], 0.7 * _HEAD_LENGTH * dot)
     elif annotation.kind == "dimension":
-        for end, other in (points, points[::-1]):
-            lines.append([towards(end, bearing_to(end, other) + turn, _TICK * dot) for turn in (-90, 90)])
-            if math.dist(end, other) > 2 * _HEAD_LENGTH * dot:
-                solids.addPath(_head(frame, end, other, 0.75))
+        for tip, other in (points, points[::-1]):
+            lines.append([towards(tip, bearing_to(tip, other) + turn, _TICK * dot) for turn in (-90, 90)])
+            if math.dist(tip, other) > 2 * _HEAD_LENGTH * dot:
+                solids.addPath(_head(frame, tip, other, 0.75))
     elif not isinstance(annotation.points[0], str):
         at = frame.to_view(points[0])
         solids.addPath(disc(at.x(), at.y(), 2.3 * frame.ink))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPen
 
 from deadground.render import glyphs
 from deadground.render.frame import Bounds
-from deadground.render.names import under_name, zone_colour
+from deadground.render.names import zone_colour
 from deadground.render.paths import strokes_path
 from deadground.render.pens import pen
 from deadground.render.pieces import Piece, Scene
@@ -77,8 +77,12 @@ def scatter(painter: QPainter, scene: Scene, kind: str) -> None:
         if is_copse and not inside.any():
             found.append(np.array([[*piece.heart, 0]]))
             continue
-        if scene.shows_names and piece.terrain.name and piece.extent > 2 * across * metres:
-            inside &= ~under_name(scene, piece, at, (margin - 1.5) * metres)
+        if (name := scene.name_boxes.get(piece.terrain.id)) and piece.extent > 2 * across * metres:
+            reach = (
+                np.array([name.width(), name.height() * 0.8]) / 2 / scene.frame.scale
+                + (margin - 1.5) * metres
+            )
+            inside &= (np.abs(at - scene.frame.to_map(name.center())) >= reach).any(axis=1)
         found.append(np.column_stack([at, luck])[inside])
     if found:
         symbols = np.concatenate(found)

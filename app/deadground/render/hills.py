@@ -1,19 +1,22 @@
 """Hills and hollows: stepped tints, outlines, shadows and level numbers."""
 
 import itertools
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF
+import shapely
 from PySide6.QtGui import QPainter, QPainterPath
 from shapely import affinity
 
 from deadground.model.geometry import Floats
+from deadground.model.records import Point
+from deadground.render.names import Name, first_with_room
 from deadground.render.paths import shape_path, strokes_path
 from deadground.render.pens import borrowed, pen
 from deadground.render.pieces import Piece, Scene
 from deadground.render.spacing import stations
-from deadground.render.text import Lettering, draw_lettering
+from deadground.render.text import LabelSpace, Lettering
 from deadground.render.theme import with_alpha
 
 # Light falls from the top left. Sizes are painter units at ink 1.
@@ -23,6 +26,8 @@ _LINE = 0.8
 _TICK, _TICK_STEP = 4.0, 9.0
 _NUMBER_STEP = 900
 _SHORTEST_NUMBERED = 110
+_CLEAR_OF_RIM = 10
+_TRIES = 12
 _TINT_OVER_PICTURE = 0.22
 
 
@@ -39,7 +44,7 @@ def _paint_level(painter: QPainter, scene: Scene, level: int, pieces: list[Piece
     theme, ink = scene.theme, scene.frame.ink
     paths = [scene.path(piece) for piece in pieces]
     tint, line, shadow = (
-        theme.level_colour(level),
+        theme.level_colour(level, scene.highest),
         theme.colour("contour.line"),
         theme.colour("contour.shadow"),
     )
@@ -87,21 +92,48 @@ def _shaded_rims(scene: Scene, hollow: Piece) -> list[QPainterPath]:
     return hollow.kept("rims", scene.dot, make)
 
 
-def paint_levels(painter: QPainter, scene: Scene) -> None:
-    """Each contour's level, on its line."""
-    colour = scene.theme.colour("contour.number")
+def steady_levels(scene: Scene) -> Iterator[Name]:
+    """Each contour's level, on its line, at places that do not depend on the frame."""
+    clear = _CLEAR_OF_RIM * scene.dot
     for piece in scene.of("contour"):
-        level = piece.terrain.level
-        number = Lettering(str(level).replace("-", "−"), 10, bold=True)
-        middle = QPointF(number.width, number.height) * scene.frame.ink / 2
-        halo = scene.theme.level_colour(level)
         for legs in piece.kept("rings", None, partial(_ring_legs, piece)):
             if (length := legs[-1, 5]) < _SHORTEST_NUMBERED * scene.dot:
                 continue
             step = length / max(1, round(length / scene.dot / _NUMBER_STEP))
-            # Each level starts elsewhere, so that the numbers of a steep slope do not pile up.
-            for x, y in scene.in_view(stations(legs, step, scene.window, (0.1 + level * 0.382) % 1).at):
-                draw_lettering(painter, scene.frame, QPointF(x, y) - middle, number, colour, halo)
+            for x, y in stations(legs, step, scene.window, _first_share(piece)).at.tolist():
+                if clear < x < scene.board.size[0] - clear and clear < y < scene.board.size[1] - clear:
+                    yield _level(scene, piece, (x, y))
+
+
+def fitted_levels(scene: Scene, space: LabelSpace) -> Iterator[Name]:
+    """For a finished picture: a number on every line in the frame, where there is room."""
+    left, top, right, bottom = scene.frame.reach(-_CLEAR_OF_RIM)
+    if left >= right or top >= bottom:
+        return
+    for piece in scene.of("contour"):
+        visible = shapely.clip_by_rect(shapely.MultiLineString(piece.lines), left, top, right, bottom)
+        for line in shapely.get_parts(shapely.line_merge(visible)):
+            if line.length < _SHORTEST_NUMBERED * scene.dot / 2:
+                continue
+            count = max(1, round(line.length / scene.dot / _NUMBER_STEP))
+            shares = (_first_share(piece) + np.arange(_TRIES) / _TRIES) % 1 * 0.8 + 0.1
+            for part in range(count):
+                places = shapely.line_interpolate_point(line, (part + shares) / count, normalized=True)
+                choices = (_level(scene, piece, (x, y)) for x, y in shapely.get_coordinates(places).tolist())
+                yield from first_with_room(scene.frame, space, choices)
+
+
+def _first_share(piece: Piece) -> float:
+    """Each level starts elsewhere, so that the numbers of a steep slope do not pile up."""
+    return (0.1 + piece.terrain.level * 0.382) % 1
+
+
+def _level(scene: Scene, piece: Piece, at: Point) -> Name:
+    level, theme = piece.terrain.level, scene.theme
+    number = Lettering(str(level).replace("-", "−"), 10, bold=True)
+    return Name(
+        piece.terrain.id, number, theme.colour("contour.number"), theme.level_colour(level, scene.highest), at
+    )
 
 
 def _ring_legs(piece: Piece) -> list[Floats]:

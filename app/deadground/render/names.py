@@ -1,52 +1,97 @@
-"""The names of terrain and zones."""
+"""The names of terrain and zones, and where they stand."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
+import shapely
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QTransform
 
-from deadground.model.geometry import Bools, Floats
-from deadground.model.terrain import KINDS
+from deadground.model.geometry import towards
+from deadground.model.records import Point
+from deadground.render.frame import Frame
 from deadground.render.pens import borrowed
-from deadground.render.pieces import SPILL, Piece, Scene
-from deadground.render.text import Lettering, draw_lettering
+from deadground.render.pieces import SPILL, Piece, Scene, pieces_within
+from deadground.render.text import LabelSpace, Lettering, draw_lettering
 
 # In painter units at ink 1.
 _WIDEST = 2 * SPILL - 16
 _SMALLEST_NAMED = 4
 _NAMED_BELOW = 46
 _BESIDE_LINE = 12
+_BESIDE_AREA = 10
+_BELOW_STAR = 16
+# Where two names would collide, these kinds win; then the larger piece.
+_FIRST_NAMED = ("zone", "built-up")
+_SHARES_ALONG = (0.5, 0.35, 0.65, 0.2, 0.8, 0.1, 0.9)
 
 
 class Name(NamedTuple):
+    """Words centred on a place of the map, for the piece with the id `of`."""
+
+    of: str
     lettering: Lettering
     colour: QColor
-    centre: QPointF
-    degrees: float
+    halo: QColor
+    at: Point
+    degrees: float = 0
 
-    def box(self, ink: float) -> QRectF:
+    def box(self, frame: Frame) -> QRectF:
         """The upright box that holds it."""
-        width, height = self.lettering.width * ink, self.lettering.height * ink
-        turned = QTransform().rotate(self.degrees).mapRect(QRectF(-width / 2, -height / 2, width, height))
-        return turned.translated(self.centre)
+        width, height = self.lettering.width * frame.ink, self.lettering.height * frame.ink
+        box = QRectF(-width / 2, -height / 2, width, height)
+        turned = QTransform().rotate(self.degrees).mapRect(box) if self.degrees else box
+        return turned.translated(frame.to_view(self.at))
 
 
-def names_in(scene: Scene) -> Iterator[Name]:
-    for piece in scene.of(*KINDS):
-        if (
-            piece.terrain.name or piece.terrain.kind == "zone"
-        ) and piece.extent >= _SMALLEST_NAMED * scene.dot:
-            yield _name(scene, piece)
+def steady_names(scene: Scene, hidden: Collection[str]) -> list[Name]:
+    """Each name at its usual place, unless a more important one reaches it there.
+
+    A name yields even to one that has itself yielded, so that only its neighbours matter, not the frame.
+    """
+    frame, space, names = scene.frame, LabelSpace(), []
+    nearby = pieces_within(scene.board, frame.reach(3 * SPILL))
+    for piece in _named(scene, (piece for kind in nearby if kind not in hidden for piece in nearby[kind])):
+        name = _usual_name(scene, piece)
+        box = name.box(frame)
+        if space.is_free(box.left(), box.top(), box.right(), box.bottom()):
+            names.append(name)
+        space.reserve(box)
+    return names
 
 
-def under_name(scene: Scene, piece: Piece, points: Floats, margin: float) -> Bools:
-    """Which map points lie within `margin` metres of an area's name."""
-    box = _name(scene, piece).box(scene.frame.ink)
-    reach = np.array([box.width(), box.height() * 0.8]) / 2 / scene.frame.scale + margin
-    return np.asarray((np.abs(points - scene.frame.to_map(box.center())) < reach).all(axis=1))
+def _usual_name(scene: Scene, piece: Piece) -> Name:
+    def make() -> Name:
+        return next(_choices(scene, piece, piece.terrain.shape))
+
+    return piece.kept("name", (scene.dot, scene.theme, scene.board.sides, scene.board.side_ids), make)
+
+
+def fitted_names(scene: Scene, space: LabelSpace) -> list[Name]:
+    """For a finished picture: each name wholly inside the frame, moved to where there is room."""
+    view, names = shapely.box(*scene.frame.bounds), []
+    for piece in _named(scene, scene.of(*scene.pieces)):
+        shape = piece.terrain.shape
+        visible = shape if view.covers(shape) else shape.intersection(view)
+        if visible.length >= _SMALLEST_NAMED * scene.dot:
+            names += first_with_room(scene.frame, space, _choices(scene, piece, visible))
+    return names
+
+
+def first_with_room(frame: Frame, space: LabelSpace, choices: Iterable[Name]) -> list[Name]:
+    """The best of them that is free and inside the frame, or none."""
+    inside = frame.rect.adjusted(2 * frame.ink, 2 * frame.ink, -2 * frame.ink, -2 * frame.ink)
+    boxes = ((name.box(frame), name) for name in choices)
+    by_box = {(b.left(), b.top(), b.right(), b.bottom()): name for b, name in boxes if inside.contains(b)}
+    found = space.claim(by_box)
+    return [by_box[found]] if found else []
+
+
+def _named(scene: Scene, pieces: Iterable[Piece]) -> list[Piece]:
+    least = _SMALLEST_NAMED * scene.dot
+    named = (p for p in pieces if (p.terrain.name or p.terrain.kind == "zone") and p.extent >= least)
+    return sorted(named, key=lambda p: (p.terrain.kind not in _FIRST_NAMED, -p.extent, p.terrain.id))
 
 
 def zone_colour(scene: Scene, piece: Piece) -> QColor:
@@ -56,20 +101,14 @@ def zone_colour(scene: Scene, piece: Piece) -> QColor:
     return theme.legible(theme.side_colour(scene.board, side))
 
 
-def _name(scene: Scene, piece: Piece) -> Name:
-    lettering, colour = _style(scene, piece)
-    lettering = lettering.elided(_WIDEST)
-    return Name(lettering, colour, *_place(scene, piece, lettering))
-
-
-def paint_names(painter: QPainter, scene: Scene) -> None:
-    halo = scene.theme.colour("map.halo")
-    for lettering, colour, centre, degrees in names_in(scene):
-        with borrowed(painter):
-            painter.translate(centre)
-            painter.rotate(degrees)
-            corner = QPointF(lettering.width, lettering.height) * (-scene.frame.ink / 2)
-            draw_lettering(painter, scene.frame, corner, lettering, colour, halo)
+def paint_names(painter: QPainter, frame: Frame, names: Sequence[Name]) -> None:
+    for name in names:
+        if name.box(frame).intersects(frame.rect.adjusted(-2, -2, 2, 2)):
+            with borrowed(painter):
+                painter.translate(frame.to_view(name.at))
+                painter.rotate(name.degrees)
+                corner = QPointF(name.lettering.width, name.lettering.height) * (-frame.ink / 2)
+                draw_lettering(painter, frame, corner, name.lettering, name.colour, name.halo)
 
 
 def _style(scene: Scene, piece: Piece) -> tuple[Lettering, QColor]:
@@ -89,19 +128,43 @@ def _style(scene: Scene, piece: Piece) -> tuple[Lettering, QColor]:
     return Lettering(terrain.name, 13, italic=True), theme.colour("map.ink")
 
 
-def _place(scene: Scene, piece: Piece, lettering: Lettering) -> tuple[QPointF, float]:
-    frame, terrain = scene.frame, piece.terrain
-    if terrain.is_line:
-        middle, half = terrain.shape.length / 2, lettering.width * scene.dot / 2
+def _choices(scene: Scene, piece: Piece, visible: shapely.Geometry) -> Iterator[Name]:
+    """Its name at each place on or beside the `visible` part of it, best first."""
+    lettering, colour = _style(scene, piece)
+    lettering = lettering.elided(_WIDEST)
+    places = _along_line if piece.terrain.is_line else _about_area
+    for at, degrees in places(scene, piece, visible, lettering):
+        yield Name(piece.terrain.id, lettering, colour, scene.theme.colour("map.halo"), at, degrees)
+
+
+def _along_line(
+    scene: Scene, piece: Piece, visible: shapely.Geometry, lettering: Lettering
+) -> Iterator[tuple[Point, float]]:
+    line = max(shapely.get_parts(visible), key=lambda part: part.length)
+    half, lift = lettering.width * scene.dot / 2, _BESIDE_LINE * scene.dot + (piece.terrain.width or 0) / 2
+    for middle in (share * line.length for share in _SHARES_ALONG):
         places = (max(middle - half, 0), middle, middle + half)
-        start, centre, end = (terrain.shape.interpolate(along).coords[0] for along in places)
+        start, centre, end = (line.interpolate(along).coords[0] for along in places)
         degrees = (math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])) + 90) % 180 - 90
-        lift = _BESIDE_LINE * frame.ink + (terrain.width or 0) * frame.scale / 2
-        return frame.to_view((centre[0], centre[1])) + QTransform().rotate(degrees).map(
-            QPointF(0, -lift)
-        ), degrees
-    left, _, right, bottom = piece.bounds
-    if terrain.kind == "building" or piece.extent < _NAMED_BELOW * scene.dot:
-        return frame.to_view(((left + right) / 2, bottom + 10 * scene.dot)), 0
-    is_starred = terrain.kind == "zone" and not terrain.side
-    return frame.to_view(piece.heart) + QPointF(0, 16 * frame.ink * is_starred), 0
+        yield towards(centre, degrees, lift), degrees
+        yield towards(centre, degrees, -lift), degrees
+
+
+def _about_area(
+    scene: Scene, piece: Piece, visible: shapely.Geometry, lettering: Lettering
+) -> Iterator[tuple[Point, float]]:
+    terrain, dot = piece.terrain, scene.dot
+    is_whole = visible is terrain.shape
+    left, top, right, bottom = piece.bounds if is_whole else shapely.bounds(visible).tolist()
+    if terrain.kind != "building" and piece.extent >= _NAMED_BELOW * dot:
+        x, y = piece.heart if is_whole else shapely.get_coordinates(shapely.point_on_surface(visible))[0]
+        below_star = _BELOW_STAR * dot * (terrain.kind == "zone" and not terrain.side)
+        yield (x, y + below_star), 0
+        for reach in range(16, 100, 16):
+            nearby = (
+                towards((x, y), bearing, reach * dot) for bearing in (0, 180, 90, 270, 45, 135, 225, 315)
+            )
+            yield from ((at, 0) for at in nearby if shapely.contains_xy(visible, *at))
+    x, y, aside = (left + right) / 2, (top + bottom) / 2, (lettering.width / 2 + 2) * dot
+    above, below = top - _BESIDE_AREA * dot, bottom + _BESIDE_AREA * dot
+    yield from ((at, 0) for at in ((x, below), (x, above), (right + aside, y), (left - aside, y)))

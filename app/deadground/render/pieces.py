@@ -2,13 +2,14 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numpy as np
 import shapely
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainterPath, QTransform
 from shapely.geometry.base import BaseGeometry
 
@@ -114,7 +115,8 @@ class Scene:
     theme: Theme
     pieces: dict[str, list[Piece]]
     over_picture: bool = False
-    shows_names: bool = False
+    # The box of each piece's name, which its symbols keep clear of.
+    name_boxes: Mapping[str, QRectF] = field(default_factory=dict)
     is_sample: bool = False
 
     @cached_property
@@ -135,6 +137,11 @@ class Scene:
     def growth(self) -> float:
         """How much symbols are enlarged: gently with the zoom, in steps so that their sprites are reused."""
         return min(max(round((2 / self.dot) ** 0.24 * 10) / 10, 0.8), 2.0)
+
+    @cached_property
+    def highest(self) -> int:
+        """The level of the map's tallest hill."""
+        return _index_of(self.board).highest if self.board.terrain else 0
 
     def of(self, *kinds: str) -> list[Piece]:
         return [piece for kind in kinds for piece in self.pieces.get(kind, ())]
@@ -157,6 +164,7 @@ class _Index:
     def __init__(self, terrain: tuple[Terrain, ...], known: dict[int, Piece]) -> None:
         self.terrain = terrain
         self.pieces = [known.get(id(piece)) or Piece(piece) for piece in terrain]
+        self.highest = max((piece.level for piece in terrain if piece.kind == "contour"), default=0)
         self.by_identity = dict(zip(map(id, terrain), self.pieces, strict=True))
         self.bounds = np.array([piece.bounds for piece in self.pieces]).reshape(-1, 4)
         self.bounds += np.array([piece.width or 0 for piece in terrain])[:, None] * (-1, -1, 1, 1)
@@ -166,8 +174,7 @@ class _Index:
 _recent: deque[_Index] = deque(maxlen=3)
 
 
-def pieces_within(board: Board, window: Bounds) -> dict[str, list[Piece]]:
-    """The pieces whose bounds and width meet the window, by kind and in file order."""
+def _index_of(board: Board) -> _Index:
     index = next((index for index in _recent if index.terrain is board.terrain), None)
     if index is None:
         known: dict[int, Piece] = {}
@@ -175,6 +182,12 @@ def pieces_within(board: Board, window: Bounds) -> dict[str, list[Piece]]:
             known |= earlier.by_identity
         index = _Index(board.terrain, known)
         _recent.append(index)
+    return index
+
+
+def pieces_within(board: Board, window: Bounds) -> dict[str, list[Piece]]:
+    """The pieces whose bounds and width meet the window, by kind and in file order."""
+    index = _index_of(board)
     meets = (index.bounds[:, :2] <= window[2:]).all(axis=1) & (index.bounds[:, 2:] >= window[:2]).all(axis=1)
     found: dict[str, list[Piece]] = {}
     for number in np.flatnonzero(meets).tolist():

@@ -4,6 +4,7 @@ A piece looks the same wherever the frame lies, so any part of a picture can be 
 """
 
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QPainter
@@ -16,17 +17,18 @@ from deadground.render.pieces import SPILL, Scene, pieces_within
 from deadground.render.text import LabelSpace
 from deadground.render.theme import Theme
 
-__all__ = ["SPILL", "kind_painter", "paint_terrain", "reserve_names", "terrain_layers"]
+__all__ = ["SPILL", "fitted_lettering", "kind_painter", "paint_terrain", "reserve_names", "terrain_layers"]
 
 Paint = Callable[[QPainter, Scene], None]
+Words = dict[str, list[names.Name]]
 
 
 def _area(kind: str) -> tuple[str, tuple[str, ...], Paint]:
     return kind, (kind,), partial(areas.paint_area, kind=kind)
 
 
-# From the bottom up: each layer's name, the kinds that it shows, and its painter.
-_LAYERS: tuple[tuple[str, tuple[str, ...], Paint], ...] = (
+# From the bottom up: each layer's name, the kinds that it shows, and its painter unless it is lettering.
+_LAYERS: tuple[tuple[str, tuple[str, ...], Paint | None], ...] = (
     ("surround", (), sheet.paint_surround),
     ("paper", (), sheet.paint_paper),
     ("backdrop", (), sheet.paint_backdrop),
@@ -43,14 +45,14 @@ _LAYERS: tuple[tuple[str, tuple[str, ...], Paint], ...] = (
     ("wall", ("wall",), lines.paint_walls),
     ("hedge", ("hedge",), lines.paint_hedges),
     ("bocage", ("bocage",), lines.paint_bocage),
-    ("levels", ("contour",), hills.paint_levels),
+    ("levels", ("contour",), None),
     ("building", ("building",), buildings.paint_buildings),
     ("edge", (), sheet.paint_edge),
     _area("light"),
     _area("barrage"),
     ("smoke", ("smoke",), smoke.paint_smoke),
     ("zone", ("zone",), areas.paint_zones),
-    ("names", (), names.paint_names),
+    ("names", (), None),
 )
 
 
@@ -63,15 +65,37 @@ def paint_terrain(
 
 
 def terrain_layers(
-    frame: Frame, board: Board, theme: Theme, hidden: Collection[str] = ()
+    frame: Frame, board: Board, theme: Theme, hidden: Collection[str] = (), lettering: Words | None = None
 ) -> Iterator[tuple[str, Callable[[QPainter], None]]]:
     """The name and painter of each layer, from the bottom up. Rivers are in "water"."""
     scene = _scene(frame, board, theme, hidden)
+    if lettering is None:
+        levels = [] if "levels" in hidden else list(hills.steady_levels(scene))
+        lettering = {
+            "levels": levels,
+            "names": [] if "names" in hidden else names.steady_names(scene, hidden),
+        }
+    scene = replace(scene, name_boxes={name.of: name.box(frame) for name in lettering["names"]})
     absent = {"backdrop": board.backdrop is None, "grid": board.grid_style == "none"}
     for name, kinds, paint in _LAYERS:
         is_off = absent.get(name) or (name in hidden and name not in kinds)
-        if not is_off and (not kinds or any(kind in scene.pieces for kind in kinds)):
+        if is_off or (kinds and not any(kind in scene.pieces for kind in kinds)):
+            continue
+        if paint:
             yield name, partial(_paint_layer, paint, scene)
+        else:
+            yield name, partial(names.paint_names, frame=frame, names=lettering[name])
+
+
+def fitted_lettering(
+    space: LabelSpace, frame: Frame, board: Board, theme: Theme, hidden: Collection[str]
+) -> Words:
+    """Names and levels for `terrain_layers`, placed in the room that this one picture has left."""
+    scene = _scene(frame, board, theme, hidden)
+    return {
+        "names": [] if "names" in hidden else names.fitted_names(scene, space),
+        "levels": [] if "levels" in hidden else list(hills.fitted_levels(scene, space)),
+    }
 
 
 def reserve_names(
@@ -79,20 +103,19 @@ def reserve_names(
 ) -> None:
     """Keep later labels off the terrain's names."""
     if "names" not in hidden:
-        for name in names.names_in(_scene(frame, board, theme, hidden)):
-            space.reserve(name.box(frame.ink))
+        for name in names.steady_names(Scene(frame, board, theme, {}), hidden):
+            space.reserve(name.box(frame))
 
 
 def kind_painter(kind: str) -> Paint:
-    return next(paint for _, kinds, paint in _LAYERS if kind in kinds)
+    return next(paint for _, kinds, paint in _LAYERS if paint and kind in kinds)
 
 
 def _scene(frame: Frame, board: Board, theme: Theme, hidden: Collection[str]) -> Scene:
     pieces = {
         kind: found for kind, found in pieces_within(board, frame.reach(SPILL)).items() if kind not in hidden
     }
-    over_picture = board.backdrop is not None and "backdrop" not in hidden
-    return Scene(frame, board, theme, pieces, over_picture, shows_names="names" not in hidden)
+    return Scene(frame, board, theme, pieces, board.backdrop is not None and "backdrop" not in hidden)
 
 
 def _paint_layer(paint: Paint, scene: Scene, painter: QPainter) -> None:

@@ -37,10 +37,11 @@ class Theme:
         """The one opaque colour that stands for a kind of terrain."""
         return with_alpha(self.colour(f"{kind}.fill"), 1)
 
-    def level_colour(self, level: int) -> QColor:
-        """The tint of the ground at a contour level."""
+    def level_colour(self, level: int, highest: int = 0) -> QColor:
+        """The tint of the ground at a contour level. Tints spread out where the `highest` is tall."""
         stops = [self.table["map"]["paper"], *self.table["contour"]["hills" if level > 0 else "hollows"]]
-        along = (1 - math.exp(-abs(level) / _LEVELS_OF_RAMP)) * (len(stops) - 1)
+        ramp = max(_LEVELS_OF_RAMP, highest / 2) if level > 0 else _LEVELS_OF_RAMP
+        along = (1 - math.exp(-abs(level) / ramp)) * (len(stops) - 1)
         below = min(int(along), len(stops) - 2)
         return mixed(_parsed(stops[below]), _parsed(stops[below + 1]), along - below)
 

@@ -17,7 +17,7 @@ from deadground.render.symbols import SYMBOL_RADIUS, Symbol
 from deadground.render.text import LabelSpace, Lettering, draw_lettering, lettering_sprite
 from deadground.render.theme import Theme, side_rank, with_alpha
 
-__all__ = ["SYMBOL_RADIUS", "Mark", "paint_symbol", "paint_unit_labels", "paint_units", "reserve_units"]
+__all__ = ["SYMBOL_RADIUS", "Mark", "paint_symbol", "paint_unit_labels", "paint_units"]
 
 # In painter units at ink 1.
 _RING_RADIUS = 25
@@ -131,13 +131,6 @@ def paint_unit_labels(
     placed = _in_view(frame, board, wardrobe, marks, board.units)
     with borrowed(painter):
         _paint_labels(painter, frame, theme, pixels, _place_labels(frame, space, placed))
-
-
-def reserve_units(
-    space: LabelSpace, frame: Frame, board: Board, theme: Theme, marks: Mapping[str, Mark]
-) -> None:
-    """Keep labels off the symbols before those are painted."""
-    _reserve(space, _in_view(frame, board, _wardrobe(theme, frame.ink, None), marks, board.units))
 
 
 def _reserve(space: LabelSpace, placed: list[_Placed]) -> None:

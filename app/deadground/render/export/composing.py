@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from deadground.model.errors import MapError
 from deadground.render.annotations import drawn_points
 from deadground.render.export.blocks import Block, key_block, legend_block, text_block
-from deadground.render.export.map_layers import legend_entries, map_layers
+from deadground.render.export.map_layers import MapLayers, legend_entries
 from deadground.render.export.page import Layer, Page, dot_for
 from deadground.render.export.staging import Staged
 from deadground.render.frame import Frame
@@ -27,6 +27,7 @@ _PROFILE_HEIGHT = 180
 _SCALE_HEIGHT, _ARROW_WIDTH = 42, 24
 _NARROWEST = 150
 _TALLEST = 40_000
+_MOST_NAMED = 4
 
 
 def compose(staged: Staged, *, transparent: bool = False) -> Page:
@@ -51,7 +52,7 @@ def compose(staged: Staged, *, transparent: bool = False) -> Page:
     below, depth = _under_map(staged, frame)
 
     def layers() -> Iterator[Layer]:
-        yield from map_layers(staged, frame, box)
+        yield from MapLayers(staged, frame).layers(box)
         yield Layer("border", partial(paint_border, theme, frame.rect), box)
         yield Layer(title.name, title.paint, frame.rect.translated(margin, margin))
         yield from (layer._replace(box=layer.box.translated(box.bottomLeft())) for layer in below)
@@ -114,9 +115,11 @@ def credit_block(staged: Staged, frame: Frame) -> Block:
 
 def _heading(staged: Staged) -> str:
     """Whose view it is, since a picture shows no selection."""
-    overlay = staged.overlay
-    is_view = staged.figure.focus in ("selection", "side")
-    return (f"For {overlay.title}" if is_view else overlay.title) if overlay.title else ""
+    figure, title = staged.figure, staged.overlay.title
+    if figure.focus == "selection" and 1 < len(figure.units) <= _MOST_NAMED:
+        names = [unit.label for name in figure.units if (unit := staged.board.find(name))]
+        title = " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+    return f"For {title}" if title and figure.focus in ("selection", "side") else title
 
 
 def _scales(staged: Staged, frame: Frame) -> tuple[list[tuple[Block, float]], float]:

@@ -1,12 +1,13 @@
 """The layers of the map itself, and the legend that explains them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 
 import shapely
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from deadground.analysis.planning.overlay import Overlay, Shade
 from deadground.model.geometry import sector
@@ -17,9 +18,9 @@ from deadground.render.export.staging import Staged
 from deadground.render.frame import Frame
 from deadground.render.overlay import marks_of, overlay_entries, paint_overlay, paint_overlay_labels
 from deadground.render.swatches import LegendEntry, contact_entries, terrain_entries, unit_entries
-from deadground.render.terrain import reserve_names, terrain_layers
+from deadground.render.terrain import fitted_lettering, terrain_layers
 from deadground.render.text import LabelSpace
-from deadground.render.units import paint_unit_labels, paint_units, reserve_units
+from deadground.render.units import paint_unit_labels, paint_units
 from deadground.rules.part import Guide
 
 # Lettering lies over the overlay, where hatching cannot spoil it.
@@ -30,42 +31,61 @@ _LEAST_SHADE = 4
 Paint = Callable[[QPainter], object]
 
 
-def map_layers(staged: Staged, frame: Frame, box: QRectF, part: QRectF | None = None) -> Iterator[Layer]:
-    """The frame, or only `part` of it. Labels are placed on the whole, so that parts can be joined."""
-    part = frame.rect if part is None else part
-    left, top = frame.to_map(part.topLeft())
-    near = replace(frame, left=left, top=top, width=part.width(), height=part.height())
-    for name, paint, is_whole in _painters(staged, frame, near):
-        yield Layer(name, partial(_shifted, paint, part) if is_whole else paint, box, is_clipped=True)
+class MapLayers:
+    """The map in one frame. Labels are placed on the whole of it, so that printed parts can be joined."""
+
+    def __init__(self, staged: Staged, frame: Frame) -> None:
+        self._staged, self._frame = staged, frame
+        # The terrain's lettering takes the room that is left, so rehearse all that is painted after it.
+        self._taken, nowhere = LabelSpace(), QImage(1, 1, QImage.Format.Format_RGB32)
+        with QPainter(nowhere) as painter:
+            for _, paint in self._over_terrain(self._taken):
+                paint(painter)
+        self._lettering = fitted_lettering(self._taken, frame, staged.board, staged.theme, staged.hidden)
+
+    def layers(self, box: QRectF, part: QRectF | None = None) -> Iterator[Layer]:
+        """The frame, or only `part` of it, set in `box`."""
+        staged, frame = self._staged, self._frame
+        board, theme = staged.board, staged.theme
+        part = frame.rect if part is None else part
+        left, top = frame.to_map(part.topLeft())
+        near = replace(frame, left=left, top=top, width=part.width(), height=part.height())
+        ground = dict(
+            terrain_layers(near, board, theme, {*staged.hidden, "surround", "edge"}, self._lettering)
+        )
+        lettering = {name: ground.pop(name) for name in _LETTERING if name in ground}
+        ground["overlay"] = partial(
+            paint_overlay, frame=near, board=board, theme=theme, overlay=staged.overlay
+        )
+        over = {name: partial(_shifted, paint, part) for name, paint in self._over_terrain(LabelSpace())}
+        over["overlay-labels"] = partial(_shifted, self._paint_overlay_labels, part)
+        painters: dict[str, Paint] = {**ground, **lettering, **over}
+        return (Layer(name, paint, box, is_clipped=True) for name, paint in painters.items())
+
+    def _over_terrain(self, space: LabelSpace) -> Iterator[tuple[str, Paint]]:
+        staged, frame = self._staged, self._frame
+        board, hidden, marks = staged.board, staged.hidden, marks_of(staged.overlay)
+
+        def given(paint: Callable[..., object], **more: object) -> Paint:
+            return partial(paint, frame=frame, theme=staged.theme, space=space, **more)
+
+        yield "annotations", given(paint_annotation_lines, annotations=staged.annotations)
+        if "units" not in hidden:
+            yield "units", given(paint_units, board=board, marks=marks, labels=False)
+        yield "annotation-labels", given(paint_annotation_labels, annotations=staged.annotations)
+        if not hidden & {"units", "labels"}:
+            yield "labels", given(paint_unit_labels, board=board, marks=marks)
+
+    def _paint_overlay_labels(self, painter: QPainter) -> None:
+        staged = self._staged
+        paint_overlay_labels(
+            painter, self._frame, staged.board, staged.theme, staged.overlay, deepcopy(self._taken)
+        )
 
 
 def _shifted(paint: Paint, part: QRectF, painter: QPainter) -> None:
     painter.translate(-part.topLeft())
     paint(painter)
-
-
-def _painters(staged: Staged, frame: Frame, near: Frame) -> Iterator[tuple[str, Paint, bool]]:
-    """Each layer's name and painter, and whether that works on the whole frame or on `near`."""
-    board, theme, overlay, hidden = staged.board, staged.theme, staged.overlay, staged.hidden
-    space, marks = LabelSpace(), marks_of(overlay)
-    if "units" not in hidden:
-        reserve_units(space, frame, board, theme, marks)
-    reserve_names(space, frame, board, theme, hidden)
-    terrain = dict(terrain_layers(near, board, theme, {*hidden, "surround", "edge"}))
-    yield from ((name, paint, False) for name, paint in terrain.items() if name not in _LETTERING)
-    yield "overlay", partial(paint_overlay, frame=near, board=board, theme=theme, overlay=overlay), False
-    yield from ((name, terrain[name], False) for name in _LETTERING if name in terrain)
-
-    def over(paint: Callable[..., object], **given: object) -> Paint:
-        return partial(paint, frame=frame, theme=theme, space=space, **given)
-
-    yield "annotations", over(paint_annotation_lines, annotations=staged.annotations), True
-    if "units" not in hidden:
-        yield "units", over(paint_units, board=board, marks=marks, labels=False), True
-    yield "annotation-labels", over(paint_annotation_labels, annotations=staged.annotations), True
-    if not hidden & {"units", "labels"}:
-        yield "labels", over(paint_unit_labels, board=board, marks=marks), True
-    yield "overlay-labels", over(paint_overlay_labels, board=board, overlay=overlay), True
 
 
 def legend_entries(staged: Staged, frame: Frame) -> list[LegendEntry]:
@@ -77,8 +97,10 @@ def legend_entries(staged: Staged, frame: Frame) -> list[LegendEntry]:
         # The ground has a "Seen" too.
         contacts = contact_entries(frame, board, theme, marks_of(staged.overlay))
         entries += [replace(entry, text="Unit seen") if entry.text == "Seen" else entry for entry in contacts]
-        entries += unit_entries(frame, board, theme)
-    return entries + terrain_entries(frame, board, theme, staged.hidden)
+        entries += [] if "unit-legend" in staged.hidden else unit_entries(frame, board, theme)
+    return entries + (
+        [] if "terrain-legend" in staged.hidden else terrain_entries(frame, board, theme, staged.hidden)
+    )
 
 
 def _within(overlay: Overlay, frame: Frame) -> Overlay:

@@ -10,20 +10,16 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from deadground.analysis.planning.overlay import Overlay
-from deadground.model.annotations import Annotation
 from deadground.model.board import Board, Thing
 from deadground.model.errors import MapError
-from deadground.model.records import Point
 from deadground.model.terrain import Terrain
-from deadground.model.units import Unit
 from deadground.model.words import spoken
-from deadground.render.annotations_placed import Placed
 from deadground.render.export.page import Layer, Page
+from deadground.render.export.plan_numbers import plan_numbers
 from deadground.render.export.sheets import MARGIN_MM, Millimetres, fitted
 from deadground.render.export.staging import Staged
 from deadground.render.frame import Frame
 from deadground.render.pens import pen
-from deadground.render.pieces import Piece
 from deadground.render.text import Lettering, draw_lettering
 from deadground.render.theme import Theme
 
@@ -55,11 +51,14 @@ def setup_sheet(staged: Staged, paper: Millimetres) -> list[Page]:
         things += [unit for unit in board.units if window.intersects(shapely.Point(unit.at))]
     if len(things) > MOST_PIECES:
         raise MapError(
-            f"a set-up sheet lists at most {MOST_PIECES} pieces, not {len(things):,}; hide some kinds or choose a frame"
+            f"a set-up sheet lists at most {MOST_PIECES} pieces, not {len(things):,};"
+            " hide some kinds or choose a frame"
         )
     rows = [(str(number), *_row(board, thing)) for number, thing in enumerate(things, 1)]
     room = paper[0] - 2 * MARGIN_MM, (paper[1] - 2 * MARGIN_MM) * _PLAN_SHARE
-    plan = fitted(_plan(staged, things), room)
+    unnumbered = _plan(staged)
+    numbers = plan_numbers(unnumbered, things, fitted(unnumbered, room).width)
+    plan = fitted(replace(unnumbered, annotations=numbers), room)
     width, height, margin = (mm / plan.dot_mm for mm in (*paper, MARGIN_MM))
     first = plan.mounted(width, height, QPointF((width - plan.width) / 2, margin))
 
@@ -79,7 +78,7 @@ def _layers(plan: Page | None, table: Layer) -> Iterator[Layer]:
     yield table
 
 
-def _plan(staged: Staged, things: Sequence[Thing]) -> Staged:
+def _plan(staged: Staged) -> Staged:
     board = staged.board
     size = " × ".join(board.scale.show(side, board.scale.table_unit) for side in board.size)
     figure = staged.figure.but(
@@ -89,32 +88,8 @@ def _plan(staged: Staged, things: Sequence[Thing]) -> Staged:
         label_pt=_LABEL_PT,
         legend=False,
     )
-    numbers = []
-    for number, thing in enumerate(things, 1):
-        at = _number_place(thing, staged)
-        anchor = thing.id if isinstance(thing, Unit) else at
-        numbers.append(Placed(Annotation(kind="callout", points=(anchor,), size=0.75), (at,), str(number)))
     hidden = staged.hidden | {"names", "levels", "labels"}
-    return replace(staged, figure=figure, hidden=hidden, overlay=Overlay(), annotations=numbers, profile=None)
-
-
-def _number_place(thing: Thing, staged: Staged) -> Point:
-    if isinstance(thing, Unit):
-        return thing.at
-    shape, inner = (
-        thing.shape,
-        shapely.box(*staged.window).buffer(-0.015 * (staged.window[2] - staged.window[0])),
-    )
-    # Hills lie inside one another, so each is numbered on its own line.
-    line = shape if thing.is_line else shape.boundary if thing.kind == "contour" else None
-    if line is not None and (within := line.intersection(inner)).length:
-        share = (0.4 + 0.13 * thing.level) % 1 if thing.kind == "contour" else 0.4
-        x, y = shapely.get_coordinates(within.interpolate(share, normalized=True))[0]
-        return x, y
-    if inner.contains(shapely.Point(heart := Piece(thing).heart)):
-        return heart
-    x, y = shapely.get_coordinates(shape.intersection(shapely.box(*staged.window)).point_on_surface())[0]
-    return x, y
+    return replace(staged, figure=figure, hidden=hidden, overlay=Overlay(), annotations=[], profile=None)
 
 
 def _row(board: Board, thing: Thing) -> Row:

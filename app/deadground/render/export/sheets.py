@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter
 from deadground.model.errors import MapError
 from deadground.render.export.blocks import text_block
 from deadground.render.export.composing import compose
-from deadground.render.export.map_layers import map_layers
+from deadground.render.export.map_layers import MapLayers
 from deadground.render.export.page import MM_PER_INCH, Layer, Page, dot_for
 from deadground.render.export.staging import Staged
 from deadground.render.frame import Frame
@@ -72,15 +72,21 @@ def tiles(staged: Staged, paper: Millimetres) -> list[Page]:
         )
     dot = dot_for(_TILE_LABEL_PT)
     frame = Frame(left, top, mm_per_metre / dot, whole[0] / dot, whole[1] / dot, vector=True)
+    the_map = MapLayers(staged, frame)
     return [
-        _tile(staged, frame, way, (column, row), (columns, rows))
+        _tile(staged, the_map, frame, way, (column, row), (columns, rows))
         for row in range(rows)
         for column in range(columns)
     ]
 
 
 def _tile(
-    staged: Staged, whole: Frame, paper: Millimetres, place: tuple[int, int], counts: tuple[int, int]
+    staged: Staged,
+    the_map: MapLayers,
+    whole: Frame,
+    paper: Millimetres,
+    place: tuple[int, int],
+    counts: tuple[int, int],
 ) -> Page:
     dot, theme = dot_for(_TILE_LABEL_PT), staged.theme
     margin, overlap = MARGIN_MM / dot, OVERLAP_MM / dot
@@ -88,7 +94,7 @@ def _tile(
     part = QRectF(place[0] * (width - overlap), place[1] * (height - overlap), width, height) & whole.rect
     box = QRectF(QPointF(margin, margin), part.size())
     # Each sheet joins the next along a line in the middle of their overlap.
-    joins = [
+    xs, ys = [
         [
             at
             for at, is_joined in ((overlap / 2, index > 0), (size - overlap / 2, index < count - 1))
@@ -102,8 +108,8 @@ def _tile(
     rule = _RULE_MM / dot
 
     def layers() -> Iterator[Layer]:
-        yield from map_layers(staged, whole, box, part)
-        yield Layer("overlap-marks", partial(_paint_joins, theme, part, *joins), box)
+        yield from the_map.layers(box, part)
+        yield Layer("overlap-marks", partial(_paint_joins, theme, part, xs, ys), box)
         yield Layer("title", text_block("", whole, theme, heading, width).paint, box.translated(0, -18))
         foot = box.translated(0, height + 6)
         yield Layer("attribution", text_block("", whole, theme, credit, width - 2 * rule).paint, foot)

@@ -26,7 +26,19 @@ from deadground.rules.sections import Section, section
 from deadground.rules.setting import Setting
 from deadground.sight.outlines import Region
 
-HIDEABLE = (*KINDS, "paper", "backdrop", "grid", "levels", "names", "units", "labels", "annotations")
+HIDEABLE = (
+    *KINDS,
+    "paper",
+    "backdrop",
+    "grid",
+    "levels",
+    "names",
+    "units",
+    "labels",
+    "annotations",
+    "unit-legend",
+    "terrain-legend",
+)
 
 R = TypeVar("R", bound=Record)
 
