@@ -72,7 +72,7 @@ def listed_figures():
     """The key, default and bounds of each figure on the page of house rules."""
     for row in rows_under(HOUSE_RULES, "Key", "Default"):
         if row["Key"].endswith("*"):
-            for name, cell in (entry.split(" ", 1) for entry in row["Default"].split(", ")):
+            for name, cell in (entry.split(": ") for entry in row["Default"].split(", ")):
                 yield row["Key"].replace("*", name), cell, row["Allowed"]
         else:
             yield row["Key"], row["Default"], row["Allowed"]
