@@ -1,6 +1,6 @@
 """A picture of a whole table, made with no window."""
 
-from PySide6.QtCore import QBuffer, QCoreApplication, QIODevice, Qt
+from PySide6.QtCore import QBuffer, QCoreApplication, QHashSeed, QIODevice, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPainter
 from PySide6.QtWidgets import QApplication
 
@@ -17,6 +17,8 @@ _SCREEN = 1600
 def ensure_application() -> None:
     """Start Qt, which fonts need, with no display. An application that is already running is left alone."""
     if QCoreApplication.instance() is None:
+        # Qt writes a PDF's fonts in the order of their hashes, and the same map should give the same file.
+        QHashSeed.setDeterministicGlobalSeed()
         # Not a QGuiApplication, which would stop this process from ever making a widget.
         QApplication(["deadground", "-platform", "offscreen"])
 
