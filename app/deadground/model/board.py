@@ -106,6 +106,12 @@ class Board(Record):
                 changes[field] = tuple(by_id.get(old.id, old) for old in getattr(self, field))
         return self.but(**changes)
 
+    def renaming(self, old: str, new: str) -> Self:
+        """The map with one thing's id changed."""
+        field = "units" if old in self._units_by_id else "terrain"
+        things = getattr(self, field)
+        return self.but(**{field: tuple(thing.but(id=new) if thing.id == old else thing for thing in things)})
+
     def without(self, ids: Collection[str]) -> Self:
         gone = set(ids)
         changes = {}
@@ -141,3 +147,8 @@ class IdMaker:
             wanted = next(name for number in numbers if (name := f"{stem}-{number}") not in self._taken)
         self._taken.add(wanted)
         return wanted
+
+
+def id_stem(name: str) -> str:
+    """The start of an id for something of that name."""
+    return "-".join(re.findall(r"\w+", name.casefold()))[:40] or "unit"

@@ -75,9 +75,13 @@ class Record(BaseModel):
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed, unchecked. The other fields keep their identity."""
         copy = self.model_copy(update=changes)
-        for cached in copy.__dict__.keys() - type(self).model_fields.keys():
-            del copy.__dict__[cached]
+        copy.forget()
         return copy
+
+    def forget(self) -> None:
+        """Free what has been worked out from its fields."""
+        for cached in set(self.__dict__).difference(type(self).model_fields):
+            self.__dict__.pop(cached, None)
 
     def checked(self, **changes: Any) -> Self:
         """A copy with some fields changed, checked as a file's would be."""

@@ -44,7 +44,7 @@ def paired_off(line: Sequence[Unit], enemies: Sequence[Unit]) -> list[Unit]:
     ours, theirs = _from_left(line, front), _from_left(enemies, front)
     opposite = np.linspace(0, len(theirs) - 1, len(ours)).round().astype(int)
     return [
-        _ordered(unit, bearing_to(unit.at, theirs[index].at), unit.firing_arc and unit.firing_arc.half_width)
+        _ordered(unit, bearing_to(unit.at, theirs[index].at), (unit.firing_arc or FiringArc()).half_width)
         for unit, index in zip(ours, opposite, strict=True)
     ]
 

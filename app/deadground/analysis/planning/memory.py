@@ -11,7 +11,7 @@ _MOST_KEPT = 20_000
 
 
 class Memory:
-    """One result for each slot, good for as long as the terrain, the rules and its own inputs are unchanged."""
+    """One result for each slot, good while the terrain, the rules and its own inputs are unchanged."""
 
     def __init__(self) -> None:
         self._kept: dict[Hashable, tuple[object, Any]] = {}

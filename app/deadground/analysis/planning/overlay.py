@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
+import shapely
+
 from deadground.model.records import Point
 from deadground.model.units import Unit, ground_point
 from deadground.rules.part import Guide
@@ -89,6 +91,11 @@ class Stretch(NamedTuple):
     end: float
     points: tuple[Point, ...]
     watchers: tuple[str, ...]
+
+    @property
+    def middle(self) -> Point:
+        x, y = shapely.LineString(self.points).interpolate(0.5, normalized=True).coords[0]
+        return x, y
 
 
 @dataclass(frozen=True)

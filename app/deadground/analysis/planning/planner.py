@@ -33,10 +33,7 @@ def overlay_of(
     """With `as_side`, draw it over the map that `contacts.known_to` gives."""
     memory = memory or Memory()
     known = setting if request.as_side is None else setting.on(known_to(setting, request.as_side, memory))
-    chosen = [unit for name in request.units if isinstance(unit := known.board.find(name), Unit)]
-    sides = {unit.side for unit in chosen} or {request.as_side}
-    whole_side = request.focus == "side" or not chosen
-    observers = [unit for unit in known.board.units if unit.side in sides] if whole_side else chosen
+    chosen, observers = _chosen(known.board, request), observers_of(known.board, request)
     quarry = unit_at(known.board, request.quarry, request.target)
 
     if chosen and request.focus == "exposure":
@@ -47,8 +44,8 @@ def overlay_of(
     elif len(observers) == 1:
         overlay = _one_unit(known, observers[0], request, draft)
     elif observers:
-        names = [known.board.side(side).name for side in sides if side is not None]
-        title = " and ".join(sorted(names)) if whole_side else f"{len(observers)} units"
+        names = {known.board.side(unit.side).name for unit in observers}
+        title = f"{len(observers)} units" if observers == chosen else " and ".join(sorted(names))
         overlay = Overlay(title, shades=tuple(_several(known, observers, request, memory, draft)))
     else:
         overlay = Overlay()
@@ -56,6 +53,19 @@ def overlay_of(
     return _with_contacts(
         replace(overlay, is_draft=draft, routes=routes), setting, observers, request, memory
     )
+
+
+def _chosen(board: Board, request: Request) -> list[Unit]:
+    return [unit for name in request.units if isinstance(unit := board.find(name), Unit)]
+
+
+def observers_of(board: Board, request: Request) -> list[Unit]:
+    """The chosen units or their whole sides; with none chosen, the side that the map is viewed as."""
+    chosen = _chosen(board, request)
+    if chosen and request.focus != "side":
+        return chosen
+    sides = [unit.side for unit in chosen] if chosen else [request.as_side]
+    return [unit for unit in board.units if unit.side in sides]
 
 
 def unit_at(board: Board, spot: Spot | None, stand_in: Unit) -> Unit | None:

@@ -122,7 +122,7 @@ def seen_by_any(
 
 
 def firing_positions(setting: Setting, seeker: Unit, quarry: Unit, *, draft: bool) -> Iterator[Shade]:
-    """Where `seeker`, turned towards `quarry`, sees it; and where it is then hull-down or in cover from it."""
+    """Where `seeker`, turned towards `quarry`, sees it, and where it is then hull-down or in cover."""
     setting = setting.with_part("cover", "positions")
     fan = Fan(setting, quarry, seeker, draft=draft, reverse=True)
     seen = fan.outline(fan.passing())

@@ -1,0 +1,26 @@
+"""`deadground [MAP]`: the editor."""
+
+import argparse
+import os
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from deadground.formats.dgmap import load
+from deadground.model.errors import MapError
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("map", metavar="MAP", nargs="?", help="a .dgmap file to open")
+    parser.add_argument("--version", action="version", version=f"Deadground {version('deadground')}")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    opened = (load(arguments.map), Path(arguments.map).absolute()) if arguments.map else None
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        raise MapError("the editor needs a display, and there is none; see --help for commands that do not")
+    from deadground.editor import application
+
+    return application.run(opened)

@@ -1,0 +1,76 @@
+"""Starts the editor."""
+
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtGui import QFileOpenEvent, QFont
+from PySide6.QtWidgets import QApplication
+
+from deadground.editor.faults import Faults
+from deadground.editor.features.examples import FIRST_EXAMPLE
+from deadground.editor.features.files import files_of, recent_files
+from deadground.editor.features.recovery import offer_recovery
+from deadground.editor.widgets.icons import app_icon
+from deadground.editor.window import new_window, open_windows
+from deadground.editor.workbench import Workbench
+from deadground.formats.dgmap import load
+from deadground.model.board import Board
+from deadground.model.errors import MapError
+from deadground.render.frame import Frame
+from deadground.render.text import map_font
+
+# What Qt falls back on where no desktop has chosen a font.
+_FALLBACK_FONTS = ("Sans Serif", "DejaVu Sans")
+_SWITCH_SECONDS = 0.001
+
+
+class _Application(QApplication):
+    def event(self, event: QEvent) -> bool:
+        # This is how macOS passes on a double-clicked file.
+        if isinstance(event, QFileOpenEvent) and open_windows:
+            return files_of(open_windows[-1]).open(Path(event.file()))
+        return super().event(event)
+
+
+def dress(application: QApplication) -> None:
+    application.setApplicationName("Deadground")
+    application.setDesktopFileName("deadground")
+    application.setWindowIcon(app_icon())
+    if application.font().family() in _FALLBACK_FONTS:
+        font = QFont(map_font(Frame(0, 0, 1, 1, 1), 12).family())
+        font.setPixelSize(14)
+        application.setFont(font)
+
+
+def start(opened: tuple[Board, Path] | None) -> Workbench:
+    """A window on that map, or else on the one last used, or else on an example."""
+    bench = new_window()
+    files_of(bench).show(*(opened or _last_map()))
+    QTimer.singleShot(0, bench, lambda: offer_recovery(bench, new_window))
+    return bench
+
+
+def _last_map() -> tuple[Board, Path | None]:
+    for path in recent_files()[:1]:
+        try:
+            return load(path), path
+        except MapError:
+            continue
+    return load(FIRST_EXAMPLE), None
+
+
+def run(opened: tuple[Board, Path] | None) -> int:
+    application = _Application(sys.argv[:1])
+    dress(application)
+    sys.excepthook = Faults(application).report
+    # Background work hands Python back to the window sooner.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # Ctrl+C in a terminal asks about unsaved work too. The timer lets Python see the signal.
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
+    heartbeat = QTimer(application, interval=500)
+    heartbeat.timeout.connect(lambda: None)
+    heartbeat.start()
+    start(opened)
+    return application.exec()

@@ -1,0 +1,1 @@
+"""The map on screen: the view, and the layers that it paints."""

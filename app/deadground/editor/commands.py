@@ -1,0 +1,46 @@
+"""Commands are declared once, as data. Menus, toolbars, context menus and the list of shortcuts follow."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtGui import QAction, QKeySequence
+
+Key = str | QKeySequence.StandardKey
+
+
+@dataclass(frozen=True)
+class Command:
+    """`menu` is a path such as "Edit/Arrange". Menus show their commands by `group`, with lines between.
+
+    `interrupts` drops the gesture or outline in hand first; commands that only change the view leave it be.
+    """
+
+    menu: str
+    text: str
+    run: Callable[[], object]
+    keys: Sequence[Key] = ()
+    icon: str = ""
+    tip: str = ""
+    group: int = 0
+    enabled: Callable[[], object] | None = None
+    checked: Callable[[], bool] | None = None
+    interrupts: bool = True
+    on_toolbar: bool = False
+    in_context_menu: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.text.replace("&", "").removesuffix("…")
+
+    def shortcuts(self) -> list[QKeySequence]:
+        found: dict[str, QKeySequence] = {}
+        for key in self.keys:
+            for sequence in [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key):
+                found.setdefault(sequence.toString(), sequence)
+        return list(found.values())
+
+    def refresh(self, action: QAction) -> None:
+        if self.enabled:
+            action.setEnabled(bool(self.enabled()))
+        if self.checked:
+            action.setChecked(self.checked())

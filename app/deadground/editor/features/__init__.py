@@ -1,0 +1,1 @@
+"""The menus. Each module has `install(bench)`."""

@@ -1,0 +1,81 @@
+"""Rotating, flipping and merging the selection, and copying it for a symmetrical layout."""
+
+from collections.abc import Callable
+from functools import partial
+
+from deadground.editor.commands import Command
+from deadground.editor.document import Document
+from deadground.editor.workbench import Workbench
+from deadground.model.board import Board, Thing
+from deadground.model.records import Point
+from deadground.model.shaping import merged, swapped
+from deadground.model.transforms import Affine, centre_of, stretch, transformed, turn
+
+About = Callable[[Point], Affine]
+
+_IN_PLACE: dict[str, tuple[About, str, str]] = {
+    "Rotate clockwise": (partial(turn, 15), "]", "rotate-right"),
+    "Rotate anticlockwise": (partial(turn, -15), "[", "rotate-left"),
+    "Rotate a quarter turn": (partial(turn, 90), "Ctrl+]", "rotate-right-variant"),
+    "Flip left to right": (partial(stretch, -1, 1), "Shift+X", "flip-horizontal"),
+    "Flip top to bottom": (partial(stretch, 1, -1), "Shift+Y", "flip-vertical"),
+}
+_OPPOSITE: dict[str, About] = {
+    "Mirror left to right": partial(stretch, -1, 1),
+    "Mirror top to bottom": partial(stretch, 1, -1),
+    "Half-turn": partial(stretch, -1, -1),
+}
+
+
+def _transform(document: Document, label: str, about: About) -> None:
+    affine = about(centre_of(document.selected))
+    document.commit(
+        label, document.committed.replacing(transformed(thing, affine) for thing in document.selected)
+    )
+
+
+def _for_other_side(board: Board, thing: Thing) -> Thing:
+    """Between two sides, the copy of a unit or a deployment zone is the other's."""
+    others = [side for side in board.side_ids if side and side != thing.side]
+    usual = {"blue": "red", "red": "blue"}.get(thing.side or "")
+    other = others[0] if len(others) == 1 else None if others else usual
+    return thing.but(side=other) if thing.side and other else thing
+
+
+def _copy_opposite(document: Document, label: str, about: About) -> None:
+    board = document.committed
+    affine = about((board.size[0] / 2, board.size[1] / 2))
+    document.commit(
+        label,
+        *board.adding(_for_other_side(board, transformed(thing, affine)) for thing in document.selected),
+    )
+
+
+def _merge(document: Document) -> None:
+    document.commit("Merge", *swapped(document.committed, merged(document.selected_terrain)))
+
+
+def install(bench: Workbench) -> None:
+    document = bench.document
+    command = partial(Command, group=3, enabled=lambda: document.selection, in_context_menu=True)
+    for label, (about, key, icon) in _IN_PLACE.items():
+        bench.add_command(
+            command("Edit/Rotate and flip", label, partial(_transform, document, label, about), [key], icon)
+        )
+    for label, about in _OPPOSITE.items():
+        tip = "Copies the selection about the table's centre"
+        bench.add_command(
+            command(
+                "Edit/Copy across the table", label, partial(_copy_opposite, document, label, about), tip=tip
+            )
+        )
+    bench.add_command(
+        command(
+            "Edit",
+            "&Merge",
+            partial(_merge, document),
+            ["M"],
+            "vector-union",
+            enabled=lambda: len(document.selected_terrain) > 1,
+        )
+    )

@@ -1,0 +1,88 @@
+"""Says why the point under the pointer is seen or not."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QLabel
+
+from deadground.analysis.planning.planner import observers_of, unit_at
+from deadground.editor.canvas.foreground import RULER_WIDTH
+from deadground.editor.picking import spot_at
+from deadground.editor.workbench import Workbench
+from deadground.model.units import Unit
+from deadground.rules.queries import judge
+from deadground.rules.setting import Setting
+from deadground.rules.verdict import headline, why
+
+_REST_MS = 40
+_WIDEST = 520
+
+
+def _explained(setting: Setting, observers: Sequence[Unit], target: Unit) -> str:
+    """By the nearest observer that sees the target, or else the nearest of all."""
+    nearest_first = sorted(observers, key=lambda unit: math.dist(unit.at, target.at))
+    observer = next(
+        (unit for unit in nearest_first if judge(setting, unit, [target], explain=False)[0].seen),
+        nearest_first[0],
+    )
+    verdict = judge(setting, observer, [target])[0]
+    lead = f"{headline(verdict)}. {setting.board.scale.show_both(verdict.distance)} from {observer.label}."
+    return "\n".join(filter(None, (lead, why(verdict))))
+
+
+class HoverNote(QLabel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench.canvas, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setAccessibleName("Under the pointer")
+        self._bench, self._worker = bench, bench.new_worker()
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setStyleSheet(
+            "background: rgba(40, 38, 34, 225); color: #fdfbf3; border-radius: 4px; padding: 5px 8px"
+        )
+        self.move(RULER_WIDTH + 10, RULER_WIDTH + 10)
+        self.hide()
+        self._timer = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._timer.timeout.connect(self._ask)
+        for signal in (bench.canvas.moved, bench.canvas.pointer_left, bench.session.changed):
+            signal.connect(self._soon)
+
+    def _soon(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _ask(self) -> None:
+        session, toolbox = self._bench.session, self._bench.toolbox
+        pointer, board = toolbox.pointer, session.board
+        width, height = board.size
+        observers, target = [], None
+        if (
+            pointer
+            and not toolbox.tool.is_busy
+            and 0 <= pointer.at[0] <= width
+            and 0 <= pointer.at[1] <= height
+        ):
+            spot = spot_at(session, self._bench.canvas.frame, pointer.at)
+            observers, target = observers_of(board, session.request), unit_at(board, spot, session.target)
+            if session.watched and session.options.focus == "exposure":
+                unit = session.watched[0]
+                observers, target = list(board.enemies_of(unit.side)), unit.but(at=pointer.at)
+        if not observers or not target or target in observers or session.options.focus == "positions":
+            self._worker.cancel()
+            self.hide()
+            return
+        whole = session.document.board
+        self._worker.start(
+            lambda job: _explained(Setting(whole, checkpoint=job.checkpoint), observers, target), self._show
+        )
+
+    def _show(self, text: str) -> None:
+        self.setText(text)
+        longest = max(self.fontMetrics().horizontalAdvance(line) for line in text.splitlines())
+        width = min(longest + 30, _WIDEST, self._bench.canvas.width() - 90)
+        self.resize(width, self.heightForWidth(width))
+        self.show()
+
+
+def install(bench: Workbench) -> None:
+    HoverNote(bench)

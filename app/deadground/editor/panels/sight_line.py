@@ -1,0 +1,106 @@
+"""The ruler's line on the map, and the panel with its verdict, its reasoning and its side profile."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton, QWidget
+
+from deadground.analysis.planning.planner import pair_at
+from deadground.editor.panels.base import Panel
+from deadground.editor.widgets.messages import heading
+from deadground.editor.workbench import Workbench
+from deadground.render.frame import Frame
+from deadground.render.section import paint_section, paint_sight_line
+from deadground.rules.part import capital
+from deadground.rules.sections import Section, section
+from deadground.rules.verdict import headline, why
+
+
+class _Profile(QWidget):
+    def __init__(self, panel: "SightLinePanel") -> None:
+        super().__init__()
+        self._panel = panel
+        self.setMinimumSize(240, 150)
+        self.setAccessibleName("Side profile")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        session, line = self._panel.session, self._panel.section()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), session.theme.colour("map.card"))
+            if line:
+                frame = Frame(0, 0, 1, self.width(), self.height())
+                paint_section(painter, frame, QRectF(self.rect()), session.board, session.theme, line)
+
+
+class SightLinePanel(Panel):
+    title = "Sight line"
+    place = "under"
+    starts_open = False
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._known: tuple[object, object, Section | None] = (None, None, None)
+        self._opened_for: object = None
+        self.heading = heading()
+        self.steps = QPlainTextEdit(readOnly=True)
+        self.steps.setAccessibleName("Reasoning")
+        self.steps.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.steps.setMinimumHeight(60)
+        self.profile = _Profile(self)
+        swap = QPushButton("Swap ends")
+        swap.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        swap.setToolTip("Look the other way")
+        swap.clicked.connect(self._swap)
+        # Other features add their buttons to this row.
+        self.top_row = QHBoxLayout()
+        self.top_row.addWidget(self.heading, 1)
+        self.top_row.addWidget(swap)
+        below = QHBoxLayout()
+        below.addWidget(self.steps, 2)
+        below.addWidget(self.profile, 3)
+        self.column.addLayout(self.top_row)
+        self.column.addLayout(below, 1)
+        bench.canvas.add_layer(15, self._paint_line)
+        bench.live.changed.connect(self.catch_up)
+        bench.session.rested.connect(self._open_or_close)
+
+    def section(self) -> Section | None:
+        session, ruler = self.session, self.session.options.ruler
+        pair = pair_at(session.board, *ruler, session.target) if ruler else None
+        if self._known[0] is not session.setting or self._known[1] != pair:
+            self._known = session.setting, pair, section(session.setting, *pair) if pair else None
+        return self._known[2]
+
+    def refresh(self) -> None:
+        line = self.section()
+        self.profile.update()
+        if not line:
+            self.heading.setText("Use the ruler (R) between two units or points.")
+            self.steps.clear()
+            return
+        verdict, distance = line.verdict, self.document.board.scale.show_both(line.verdict.distance)
+        ends = capital(f"{line.observer.label} to {line.target.label}")
+        self.heading.setText(f"{ends}: {distance}, bearing {verdict.bearing:.0f}°. {headline(verdict)}.")
+        # What decides the verdict comes first, since the panel may be too short for it all.
+        steps = "\n".join(sorted(verdict.steps, key=lambda step: step not in why(verdict)))
+        if steps != self.steps.toPlainText():
+            self.steps.setPlainText(steps)
+
+    def _open_or_close(self) -> None:
+        ruler = self.session.options.ruler
+        if ruler != self._opened_for and not self.bench.toolbox.tool.is_busy:
+            self._opened_for = ruler
+            if ruler:
+                self.bench.show_panel(self.title)
+            else:
+                self.bench.docks[self.title].hide()
+
+    def _swap(self) -> None:
+        if ruler := self.session.options.ruler:
+            self.session.set(ruler=ruler[::-1])
+
+    def _paint_line(self, painter: QPainter, frame: Frame) -> None:
+        if line := self.section():
+            session = self.session
+            paint_sight_line(
+                painter, frame, session.board, session.theme, line.observer, line.target, line.verdict
+            )

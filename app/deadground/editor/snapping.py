@@ -1,0 +1,113 @@
+"""Pulls a point to the grid, to vertices and to edges. Holding Ctrl turns it off."""
+
+import math
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from deadground.editor.canvas.view import Pointer
+from deadground.editor.picking import terrain_near
+from deadground.editor.session import Session
+from deadground.model.board import Board
+from deadground.model.geometry import Floats, bearing_to, towards
+from deadground.model.records import Point
+from deadground.model.terrain import BARRIERS, CLOSE, Terrain
+from deadground.render.frame import Frame
+
+ANGLE_STEP = 15
+# In pixels.
+_PULL = 7
+# Edges that give a unit something to stand behind.
+_SHELTERING = ("contour", "trench", *BARRIERS, *CLOSE)
+
+
+def stepped(bearing: float, pointer: Pointer) -> float:
+    """To the nearest degree, or with Shift to the nearest step."""
+    step = ANGLE_STEP if pointer.shift else 1
+    return round(bearing / step) * step % 360
+
+
+def in_line(origin: Point, point: Point) -> Point:
+    """The point, swung about `origin` to the nearest step of angle."""
+    x, y = towards(
+        origin, round(bearing_to(origin, point) / ANGLE_STEP) * ANGLE_STEP, math.dist(origin, point)
+    )
+    return round(x, 3), round(y, 3)
+
+
+def snapped(
+    session: Session, frame: Frame, pointer: Pointer, point: Point, ignoring: Collection[str] = ()
+) -> Point:
+    """Where a vertex put at `point` lands."""
+    snap_to, pull = session.options.snap_to, _PULL / frame.scale
+    if pointer.control:
+        return point
+    pieces = [piece for piece in terrain_near(session, point, pull) if piece.id not in ignoring]
+    width, height = session.document.board.size
+    table = np.array([(0, 0), (width, 0), (width, height), (0, height), (0, 0)], float)
+    starts, ends = _edges([table, *(path for piece in pieces for path in piece.paths)])
+    if "vertices" in snap_to and (vertex := _nearest(np.concatenate([starts, ends]), point, pull)):
+        return vertex
+    if "edges" in snap_to and (foot := _nearest(_feet(starts, ends, point), point, pull)):
+        return round(foot[0], 8), round(foot[1], 8)
+    return _on_grid(session.document.board, point, centres=False) if "grid" in snap_to else point
+
+
+def snapped_unit(session: Session, frame: Frame, pointer: Pointer, point: Point, radius: float) -> Point:
+    """Where a unit lands: half its radius short of an edge, so that it touches it from the side it came."""
+    snap_to, pull = session.options.snap_to, _PULL / frame.scale + radius / 2
+    if pointer.control:
+        return point
+    pieces: list[Terrain] = [
+        piece for piece in terrain_near(session, point, pull) if piece.kind in _SHELTERING
+    ]
+    if "edges" in snap_to and radius and (paths := [path for piece in pieces for path in piece.paths]):
+        starts, ends = _edges(paths)
+        feet = _feet(starts, ends, point)
+        if foot := _nearest(feet, point, pull):
+            if math.dist(foot, point) > 1e-9:
+                away = bearing_to(foot, point)
+            else:
+                edge = np.argmin(np.hypot(*(feet - point).T))
+                away = bearing_to(tuple(starts[edge]), tuple(ends[edge])) + 90
+            x, y = towards(foot, away, radius / 2)
+            return round(x, 3), round(y, 3)
+    return _on_grid(session.document.board, point, centres=True) if "grid" in snap_to else point
+
+
+def _edges(paths: Sequence[Floats]) -> tuple[Floats, Floats]:
+    return np.concatenate([path[:-1] for path in paths]), np.concatenate([path[1:] for path in paths])
+
+
+def _feet(starts: Floats, ends: Floats, point: Point) -> Floats:
+    """The nearest place on each edge."""
+    along = ends - starts
+    share = ((np.array(point) - starts) * along).sum(axis=1) / np.maximum((along * along).sum(axis=1), 1e-30)
+    return np.asarray(starts + np.clip(share, 0, 1)[:, None] * along)
+
+
+def _nearest(places: Floats, point: Point, within: float) -> Point | None:
+    apart = np.hypot(*(places - point).T)
+    x, y = places[np.argmin(apart)].tolist()
+    return (x, y) if apart.min() <= within else None
+
+
+def _on_grid(board: Board, point: Point, *, centres: bool) -> Point:
+    """The nearest corner of a cell, or with `centres` the nearest middle of one."""
+    size = board.grid
+    if board.grid_style != "hex":
+        offset = 0.5 if centres else 0
+        x, y = (round((round(value / size - offset) + offset) * size, 8) for value in point)
+        return x, y
+    # Flat-topped hexes, `size` from flat to flat, with one centred on the table's corner.
+    corner = size / math.sqrt(3)
+    column, row = round(point[0] / (1.5 * corner)), round(point[1] / size)
+    middles = [
+        (c * 1.5 * corner, (r + c % 2 / 2) * size)
+        for c in range(column - 1, column + 2)
+        for r in range(row - 1, row + 2)
+    ]
+    middle = min(middles, key=lambda place: math.dist(place, point))
+    corners = [towards(middle, 30 + 60 * side, corner) for side in range(6)]
+    x, y = middle if centres else min(corners, key=lambda place: math.dist(place, point))
+    return round(x, 8), round(y, 8)

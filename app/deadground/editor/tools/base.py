@@ -1,0 +1,162 @@
+"""What a tool is, and the drags that it starts."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QMenu
+
+from deadground.editor.canvas.view import Pointer
+from deadground.model.board import Board
+from deadground.model.records import Point
+from deadground.render.frame import Frame
+
+if TYPE_CHECKING:
+    from deadground.editor.workbench import Workbench
+
+# In pixels: a press that moves less than this is a click.
+_DRAG_STARTS = 4
+
+
+class Gesture:
+    """From a press to its release."""
+
+    def __init__(self, bench: "Workbench", start: Pointer) -> None:
+        self.bench, self.start = bench, start
+
+    def drag(self, pointer: Pointer) -> None:
+        pass
+
+    def drop(self, pointer: Pointer) -> None:
+        """Released after a drag."""
+
+    def click(self, pointer: Pointer) -> None:
+        """Released where it was pressed."""
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        pass
+
+
+class Edit(Gesture):
+    """A drag that shows its result as it goes, and becomes one step of history."""
+
+    label = ""
+
+    def edited(self, board: Board, pointer: Pointer) -> Board:
+        """The map as it was before the drag, changed."""
+        raise NotImplementedError
+
+    def drag(self, pointer: Pointer) -> None:
+        document = self.bench.document
+        document.preview(self.edited(document.committed, pointer))
+
+    def drop(self, pointer: Pointer) -> None:
+        document = self.bench.document
+        document.commit(self.label, self.edited(document.committed, pointer))
+
+
+class Handle(NamedTuple):
+    """Something to drag, at `pos` in pixels. `stem` is where a line to it starts."""
+
+    pos: QPointF
+    shape: Literal["square", "round", "diamond", "small"]
+    hint: str
+    begin: Callable[["Workbench", Pointer], Gesture]
+    stem: QPointF | None = None
+
+
+class Selectable:
+    """Things beside terrain and units for the select tool to work on. Add one to `bench.selectables`."""
+
+    def handles(self, frame: Frame) -> list[Handle]:
+        return []
+
+    def grab(self, pointer: Pointer) -> Gesture | None:
+        """Asked at every press that misses the handles, before terrain and units are."""
+        return None
+
+    def key(self, event: QKeyEvent) -> bool:
+        return False
+
+
+class Tool:
+    """One way of working on the map. `options` names the groups of the options bar that it uses."""
+
+    name = ""
+    key = ""
+    icon = ""
+    hint = ""
+    group: ClassVar[int] = 0
+    options: ClassVar[tuple[str, ...]] = ()
+    cursor: ClassVar[Qt.CursorShape] = Qt.CursorShape.CrossCursor
+
+    def __init__(self, bench: "Workbench") -> None:
+        self.bench = bench
+        self.document, self.session, self.canvas = bench.document, bench.session, bench.canvas
+        self.gesture: Gesture | None = None
+        self.is_dragging = False
+        self.hovering: Pointer | None = None
+
+    def begin(self, pointer: Pointer) -> Gesture | None:
+        """What a press here starts."""
+        return None
+
+    def hover(self, pointer: Pointer | None) -> None:
+        self.hovering = pointer
+
+    def double_click(self, pointer: Pointer) -> None:
+        self.press(pointer)
+
+    def key_press(self, event: QKeyEvent) -> None:
+        pass
+
+    def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
+        """Add to the top of the context menu."""
+
+    def escape(self) -> None:
+        """Escape, with nothing in hand."""
+        self.bench.toolbox.choose_first()
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if self.gesture and self.is_dragging:
+            self.gesture.paint(painter, frame)
+
+    @property
+    def is_busy(self) -> bool:
+        return self.gesture is not None
+
+    def cancel(self) -> None:
+        """Drop whatever is in hand."""
+        had_gesture, self.gesture, self.is_dragging = self.gesture is not None, None, False
+        if had_gesture:
+            self.document.drop_preview()
+
+    def map_changed(self) -> None:
+        """Something else changed the map, so a drag may have lost what it holds."""
+        Tool.cancel(self)
+
+    def press(self, pointer: Pointer) -> None:
+        Tool.cancel(self)
+        self.gesture = self.begin(pointer)
+
+    def move(self, pointer: Pointer) -> None:
+        if not self.gesture:
+            self.hover(pointer)
+        elif self.is_dragging or (pointer.pos - self.gesture.start.pos).manhattanLength() >= _DRAG_STARTS:
+            self.is_dragging = True
+            self.gesture.drag(pointer)
+
+    def release(self, pointer: Pointer) -> None:
+        gesture, was_dragging = self.gesture, self.is_dragging
+        self.gesture, self.is_dragging = None, False
+        if gesture:
+            try:
+                (gesture.drop if was_dragging else gesture.click)(pointer)
+            finally:
+                self.document.drop_preview()
+        self.hover(pointer)
+
+
+def offset(start: Point, end: Point) -> Point:
+    return end[0] - start[0], end[1] - start[1]

@@ -1,0 +1,186 @@
+"""Drags that move, turn and scale the selection."""
+
+import math
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from deadground.editor.canvas.view import Pointer
+from deadground.editor.snapping import in_line, snapped, snapped_unit, stepped
+from deadground.editor.tools.base import Edit, Handle, offset
+from deadground.editor.tools.marks import paint_readout
+from deadground.editor.workbench import Workbench
+from deadground.model.board import Board, Thing
+from deadground.model.geometry import bearing_to, towards
+from deadground.model.records import Point
+from deadground.model.terrain import Terrain
+from deadground.model.transforms import Affine, bounds_of, centre_of, shift, stretch, transformed, turn
+from deadground.model.units import Unit
+from deadground.render.frame import Frame
+
+# In pixels.
+_HULL_HANDLE, _TURRET_HANDLE = 60, 40
+BOX_MARGIN = 14
+_TURN_HANDLE = 26
+_LEAST_FACTOR = 0.01
+
+
+def moved(thing: Thing, by: Point) -> Thing:
+    """A unit leaves its route where it is."""
+    if isinstance(thing, Unit):
+        return thing.but(at=shift(*by).point(thing.at))
+    return transformed(thing, shift(*by))
+
+
+class Move(Edit):
+    """Moves the selection. The grabbed unit, or the nearest vertex of the grabbed piece, is what snaps."""
+
+    label = "Move"
+
+    def __init__(self, bench: Workbench, start: Pointer, grabbed: Thing) -> None:
+        super().__init__(bench, start)
+        self._grabbed, self._things = grabbed, bench.document.selected
+        corners = grabbed.points if isinstance(grabbed, Terrain) else (grabbed.at,)
+        self._anchor = min(corners, key=lambda corner: math.dist(corner, start.at))
+        self._pointer, self._distance = start, 0.0
+
+    def edited(self, board: Board, pointer: Pointer) -> Board:
+        session, frame = self.bench.session, self.bench.canvas.frame
+        place = shift(*offset(self.start.at, pointer.at)).point(self._anchor)
+        if pointer.shift:
+            place = in_line(self._anchor, place)
+        elif isinstance(self._grabbed, Terrain):
+            place = snapped(session, frame, pointer, place, [thing.id for thing in self._things])
+        elif len(self._things) == 1:
+            place = snapped_unit(session, frame, pointer, place, self._grabbed.radius)
+        self._pointer, self._distance = pointer, math.dist(self._anchor, place)
+        return board.replacing(moved(thing, offset(self._anchor, place)) for thing in self._things)
+
+    def click(self, pointer: Pointer) -> None:
+        if not pointer.alt:
+            self.bench.document.select([self._grabbed.id])
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        text = self.bench.document.board.scale.show_both(self._distance)
+        paint_readout(painter, frame, self.bench.session.theme, self._pointer.pos + QPointF(14, -14), text)
+
+
+class TurnHull(Edit):
+    """The turret and an ordered arc of fire keep their bearings."""
+
+    label = "Turn"
+    field = "facing"
+
+    def __init__(self, bench: Workbench, start: Pointer) -> None:
+        super().__init__(bench, start)
+        self._unit = bench.document.selected_units[0]
+        self._pointer, self._bearing = start, 0.0
+
+    def edited(self, board: Board, pointer: Pointer) -> Board:
+        self._pointer, self._bearing = pointer, stepped(bearing_to(self._unit.at, pointer.at), pointer)
+        return board.replacing([self._unit.but(**{self.field: self._bearing})])
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        paint_readout(painter, frame, self.bench.session.theme, self._pointer.pos, f"{self._bearing:g}°")
+
+
+class TurnTurret(TurnHull):
+    label = "Turn turret"
+    field = "turret"
+
+
+def unit_handles(unit: Unit, frame: Frame) -> list[Handle]:
+    def out(bearing: float, pixels: float) -> QPointF:
+        return frame.to_view(towards(unit.at, bearing, pixels / frame.scale))
+
+    hint = "Drag to turn the {}. Shift turns in steps of 15°."
+    hull = Handle(
+        out(unit.facing, _HULL_HANDLE), "round", hint.format("unit"), TurnHull, out(unit.facing, 26)
+    )
+    if unit.type != "afv":
+        return [hull]
+    return [
+        hull,
+        Handle(out(unit.turret_bearing, _TURRET_HANDLE), "diamond", hint.format("turret"), TurnTurret),
+    ]
+
+
+class _Transform(Edit):
+    def __init__(self, bench: Workbench, start: Pointer) -> None:
+        super().__init__(bench, start)
+        self.things = bench.document.selected
+        self._pointer, self.readout = start, ""
+
+    def affine(self, pointer: Pointer) -> Affine:
+        raise NotImplementedError
+
+    def edited(self, board: Board, pointer: Pointer) -> Board:
+        self._pointer, affine = pointer, self.affine(pointer)
+        return board.replacing(transformed(thing, affine) for thing in self.things)
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        paint_readout(painter, frame, self.bench.session.theme, self._pointer.pos, self.readout)
+
+
+class Rotate(_Transform):
+    label = "Rotate"
+
+    def affine(self, pointer: Pointer) -> Affine:
+        centre = centre_of(self.things)
+        degrees = stepped(bearing_to(centre, pointer.at) - bearing_to(centre, self.start.at), pointer)
+        self.readout = f"{(degrees + 180) % 360 - 180:g}°"
+        return turn(degrees, centre)
+
+
+class Resize(_Transform):
+    """`side` is -1, 0 or 1 across and down: which edge or corner of the box is dragged."""
+
+    label = "Scale"
+
+    def __init__(self, bench: Workbench, start: Pointer, side: tuple[int, int]) -> None:
+        super().__init__(bench, start)
+        self._side = side
+
+    def affine(self, pointer: Pointer) -> Affine:
+        left, top, right, bottom = bounds_of(self.things)
+        sizes, pulled = (right - left, bottom - top), offset(self.start.at, pointer.at)
+        across, down = (
+            max(1 + side * pull / size, _LEAST_FACTOR) if size else 1
+            for side, pull, size in zip(self._side, pulled, sizes, strict=True)
+        )
+        if pointer.shift:
+            across = down = max(across, down, key=lambda factor: abs(factor - 1))
+        show = self.bench.document.board.scale.show
+        self.readout = f"{show(sizes[0] * across)} × {show(sizes[1] * down)}"
+        x, y = centre_of(self.things)
+        return stretch(across, down, (x - self._side[0] * sizes[0] / 2, y - self._side[1] * sizes[1] / 2))
+
+
+def box_of(things: list[Thing], frame: Frame) -> QRectF:
+    left, top, right, bottom = bounds_of(things)
+    margin = BOX_MARGIN * (2 if any(isinstance(thing, Unit) for thing in things) else 1)
+    return QRectF(frame.to_view((left, top)), frame.to_view((right, bottom))).adjusted(
+        -margin, -margin, margin, margin
+    )
+
+
+def box_handles(things: list[Thing], frame: Frame) -> list[Handle]:
+    box = box_of(things, frame)
+    top = QPointF(box.center().x(), box.top())
+    handles = [
+        Handle(
+            top - QPointF(0, _TURN_HANDLE),
+            "round",
+            "Drag to rotate. Shift turns in steps of 15°.",
+            Rotate,
+            top,
+        )
+    ]
+    for across in (-1, 0, 1):
+        for down in (-1, 0, 1):
+            if across or down:
+                at = box.center() + QPointF(across * box.width(), down * box.height()) / 2
+                hint = "Drag to scale. Shift keeps the proportions."
+                handles.append(Handle(at, "square", hint, partial(Resize, side=(across, down))))
+    return handles

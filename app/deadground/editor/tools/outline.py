@@ -1,0 +1,188 @@
+"""What the tools that draw lines and areas share: clicked points, freehand strokes and dragged shapes."""
+
+import math
+from typing import ClassVar
+
+import shapely
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter
+
+from deadground.editor.canvas.view import Pointer
+from deadground.editor.picking import REACH
+from deadground.editor.session import Shape
+from deadground.editor.snapping import in_line, snapped
+from deadground.editor.tools.base import Gesture, Handle, Tool, offset
+from deadground.editor.tools.marks import paint_handles, paint_highlight, paint_readout
+from deadground.editor.workbench import Workbench
+from deadground.model.geometry import without_repeats
+from deadground.model.records import Point, Ring
+from deadground.model.shaping import ellipse, rectangle, smoothed
+from deadground.render.frame import Frame
+from deadground.render.overlay import line_in_view
+from deadground.render.paths import path_of
+from deadground.render.pens import borrowed
+from deadground.render.theme import with_alpha
+
+# In pixels: a stroke shorter than this is a click made on the move.
+_SHORTEST_STROKE = 14
+
+
+class _Stroke(Gesture):
+    def __init__(self, tool: "OutlineTool", start: Pointer) -> None:
+        super().__init__(tool.bench, start)
+        self.tool = tool
+        self.points: list[Point] = [tool.place(start)]
+
+    def drag(self, pointer: Pointer) -> None:
+        self.points.append(pointer.at)
+
+    def click(self, pointer: Pointer) -> None:
+        self.tool.add_point(self.start)
+
+    def drop(self, pointer: Pointer) -> None:
+        tool, canvas = self.tool, self.bench.canvas
+        stroke = (*self.points, pointer.at)
+        if shapely.LineString(stroke).length * canvas.frame.scale < _SHORTEST_STROKE:
+            self.click(pointer)
+            return
+        inner = [(canvas.tidy(x), canvas.tidy(y)) for x, y in smoothed(stroke, 1 / canvas.frame.scale)[1:-1]]
+        is_whole = not tool.points
+        end = (
+            []
+            if is_whole and tool.is_area and tool.is_near(stroke[0], pointer)
+            else [tool.place(pointer, stroke[0])]
+        )
+        tool.points += [stroke[0], *inner, *end]
+        if is_whole:
+            tool.finish()
+
+
+class _Box(_Stroke):
+    def _corners(self, pointer: Pointer) -> tuple[Point, Point]:
+        first = self.tool.place(self.start)
+        if not pointer.shift:
+            return first, self.tool.place(pointer)
+        across, down = offset(first, pointer.at)
+        side = max(abs(across), abs(down))
+        return first, (first[0] + math.copysign(side, across), first[1] + math.copysign(side, down))
+
+    def drag(self, pointer: Pointer) -> None:
+        self.points = list((ellipse if self.tool.shape == "ellipse" else rectangle)(*self._corners(pointer)))
+        self.points.append(self.points[0])
+        self._pointer = pointer
+
+    def drop(self, pointer: Pointer) -> None:
+        self.drag(pointer)
+        self.tool.points = self.points
+        self.tool.finish()
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        show = self.bench.document.board.scale.show
+        text = " × ".join(show(abs(side)) for side in offset(*self._corners(self._pointer)))
+        paint_readout(painter, frame, self.bench.session.theme, self._pointer.pos, text)
+
+
+class OutlineTool(Tool):
+    options: ClassVar[tuple[str, ...]] = ("shape", "snap")
+    is_area = True
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.points: list[Point] = []
+
+    def make(self, points: Ring) -> None:
+        """Do the tool's work with a finished outline."""
+        raise NotImplementedError
+
+    def tint(self) -> QColor:
+        return self.session.theme.colour("overlay.selection")
+
+    @property
+    def shape(self) -> Shape:
+        return self.session.options.shape
+
+    @property
+    def fewest(self) -> int:
+        return 3 if self.is_area else 2
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.points) or super().is_busy
+
+    def place(self, pointer: Pointer, after: Point | None = None) -> Point:
+        after = self.points[-1] if self.points else after
+        if pointer.shift and after:
+            return in_line(after, pointer.at)
+        return snapped(self.session, self.canvas.frame, pointer, pointer.at)
+
+    def is_near(self, point: Point, pointer: Pointer) -> bool:
+        return math.dist(point, pointer.at) * self.canvas.frame.scale <= REACH + 2
+
+    def _closes(self, pointer: Pointer) -> bool:
+        return len(self.points) > 2 and self.is_near(self.points[0], pointer)
+
+    def begin(self, pointer: Pointer) -> Gesture:
+        return (_Stroke if self.shape == "outline" or self.points else _Box)(self, pointer)
+
+    def add_point(self, pointer: Pointer) -> None:
+        if self._closes(pointer):
+            self.points.append(self.points[0])
+            self.finish()
+        else:
+            self.points.append(self.place(pointer))
+
+    def double_click(self, pointer: Pointer) -> None:
+        # Its first click has usually put the point there already.
+        if self.points and not self.is_near(self.points[-1], pointer):
+            self.points.append(self.place(pointer))
+        self._finish_if_enough()
+
+    def key_press(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._finish_if_enough()
+        elif event.key() == Qt.Key.Key_Backspace and self.points:
+            self.points.pop()
+
+    def _finish_if_enough(self) -> None:
+        if len(set(self.points)) >= self.fewest:
+            self.finish()
+        elif self.points:
+            self.bench.say(f"That needs at least {self.fewest} points. Click to add more, or press Escape.")
+
+    def finish(self) -> None:
+        points, self.points = without_repeats(tuple(self.points), closed=self.is_area), []
+        if len(points) >= self.fewest:
+            self.make(points)
+        else:
+            self.bench.say(
+                "That encloses nothing. Draw right round an area, or choose Rectangle above the map."
+            )
+
+    def cancel(self) -> None:
+        super().cancel()
+        self.points = []
+
+    def drawn(self) -> list[Point]:
+        """The outline so far, up to the pointer."""
+        if isinstance(self.gesture, _Stroke):
+            return self.points + self.gesture.points
+        if not self.hovering:
+            return self.points
+        return [*self.points, self.points[0] if self._closes(self.hovering) else self.place(self.hovering)]
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        theme, points = self.session.theme, self.drawn()
+        if self.is_area and len(points) > 2:
+            with borrowed(painter):
+                painter.fillPath(frame.transform.map(path_of(points, [0])), with_alpha(self.tint(), 0.55))
+        paint_highlight(painter, theme, line_in_view(frame, points))
+        dots = self.points if self.gesture else points
+        handles = [
+            Handle(frame.to_view(dot), "small" if place else "square", "", Gesture)
+            for place, dot in enumerate(dots)
+        ]
+        paint_handles(painter, theme, handles, frame.to_view(points[-1]) if points else None)
+        if self.hovering and not self.gesture and len(points) > 1:
+            length = self.document.board.scale.show_both(math.dist(points[-2], points[-1]))
+            paint_readout(painter, frame, theme, self.hovering.pos, length)
+        super().paint(painter, frame)

@@ -1,0 +1,203 @@
+"""Selects things, and moves and reshapes them."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QMenu
+
+from deadground.editor.canvas.view import Pointer
+from deadground.editor.picking import REACH, is_on_outline, things_at, things_inside
+from deadground.editor.tools.base import Gesture, Handle, Tool
+from deadground.editor.tools.marks import paint_handles, paint_outlines
+from deadground.editor.tools.moving import Move, box_handles, box_of, moved, unit_handles
+from deadground.editor.tools.vertices import Vertex, add_vertex, remove_vertex, vertex_handles
+from deadground.editor.workbench import Workbench
+from deadground.model.board import Thing
+from deadground.model.terrain import Terrain
+from deadground.model.units import Unit
+from deadground.render.frame import Frame
+from deadground.render.pens import borrowed, pen
+from deadground.render.theme import with_alpha
+
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+# These cover much of a table, so dragging across one selects, and moves it only once it is selected.
+_BACKGROUND = ("contour", "zone")
+
+
+class Band(Gesture):
+    """Selects what it encloses. As a click, it selects what was pressed on."""
+
+    def __init__(self, bench: Workbench, start: Pointer, under: Thing | None) -> None:
+        super().__init__(bench, start)
+        self._under, self._end = under, start.at
+
+    def drag(self, pointer: Pointer) -> None:
+        self._end = pointer.at
+
+    def drop(self, pointer: Pointer) -> None:
+        (left, right), (top, bottom) = (sorted(pair) for pair in zip(self.start.at, pointer.at, strict=True))
+        inside = [thing.id for thing in things_inside(self.bench.session, (left, top, right, bottom))]
+        document = self.bench.document
+        document.select([*document.selection, *inside] if self.start.shift else inside)
+
+    def click(self, pointer: Pointer) -> None:
+        document, under = self.bench.document, [self._under.id] if self._under else []
+        if self.start.shift:
+            toggled = set(document.selection) ^ set(under)
+            document.select(name for name in (*document.selection, *under) if name in toggled)
+        else:
+            document.select(under)
+            if not under:
+                self.bench.session.set(watched=())
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        colour = self.bench.session.theme.colour("overlay.selection")
+        with borrowed(painter):
+            painter.setPen(pen(colour, 1))
+            painter.setBrush(with_alpha(colour, 0.12))
+            painter.drawRect(QRectF(frame.to_view(self.start.at), frame.to_view(self._end)).normalized())
+
+
+class SelectTool(Tool):
+    name, key, icon = "Select", "V", "cursor-default-outline"
+    hint = (
+        "Click to select, drag to move. Shift adds, Alt picks what lies beneath. "
+        "The wheel zooms; drag with Space or the middle button to pan."
+    )
+    options = ("snap",)
+    cursor = Qt.CursorShape.ArrowCursor
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._hot: QPointF | None = None
+
+    def _sole_piece(self) -> Terrain | None:
+        selected = self.document.selected
+        return selected[0] if len(selected) == 1 and isinstance(selected[0], Terrain) else None
+
+    def handles(self, frame: Frame) -> list[Handle]:
+        selected, piece = self.document.selected, self._sole_piece()
+        handles = [handle for others in self.bench.selectables for handle in others.handles(frame)]
+        if len(selected) == 1 and isinstance(selected[0], Unit):
+            return handles + unit_handles(selected[0], frame)
+        handles += [handle for handle, _ in vertex_handles(piece, frame)] if piece else []
+        return handles + (box_handles(selected, frame) if selected else [])
+
+    def _handle_at(self, pointer: Pointer) -> Handle | None:
+        def apart(handle: Handle) -> float:
+            return (handle.pos - pointer.pos).manhattanLength()
+
+        nearest = min(self.handles(self.canvas.frame), key=apart, default=None)
+        return (
+            nearest
+            if nearest and apart(nearest) <= REACH * (1 if nearest.shape == "small" else 1.6)
+            else None
+        )
+
+    def _vertex_at(self, piece: Terrain, pointer: Pointer) -> Vertex | None:
+        hot = self._handle_at(pointer)
+        return next(
+            (
+                vertex
+                for handle, vertex in vertex_handles(piece, self.canvas.frame)
+                if hot and handle.pos == hot.pos
+            ),
+            None,
+        )
+
+    def begin(self, pointer: Pointer) -> Gesture | None:
+        if not pointer.alt and (handle := self._handle_at(pointer)):
+            return handle.begin(self.bench, pointer)
+        for others in self.bench.selectables:
+            if gesture := others.grab(pointer):
+                return gesture
+        frame, selection = self.canvas.frame, self.document.selection
+        under = things_at(self.session, frame, pointer.at)
+        if not under:
+            return Band(self.bench, pointer, None)
+        thing = under[0]
+        if pointer.alt:
+            last = max((place for place, each in enumerate(under) if each.id in selection), default=0)
+            thing = under[(last + 1) % len(under)]
+        is_background = (
+            isinstance(thing, Terrain)
+            and thing.kind in _BACKGROUND
+            and not is_on_outline(thing, frame, pointer.at)
+        )
+        if pointer.shift or (is_background and thing.id not in selection and not pointer.alt):
+            return Band(self.bench, pointer, thing)
+        if pointer.alt or thing.id not in selection:
+            self.document.select([thing.id])
+        return Move(self.bench, pointer, thing)
+
+    def hover(self, pointer: Pointer | None) -> None:
+        handle = self._handle_at(pointer) if pointer else None
+        self._hot = handle.pos if handle else None
+        self.bench.show_hint(handle.hint if handle else self.hint)
+        self.canvas.show_cursor(Qt.CursorShape.PointingHandCursor if handle else self.cursor)
+
+    def double_click(self, pointer: Pointer) -> None:
+        piece = self._sole_piece()
+        if piece and (vertex := self._vertex_at(piece, pointer)):
+            remove_vertex(self.bench, piece, vertex)
+        elif piece and is_on_outline(piece, self.canvas.frame, pointer.at):
+            add_vertex(self.bench, piece, pointer.at)
+        else:
+            self.press(pointer)
+
+    def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
+        under, piece = things_at(self.session, self.canvas.frame, pointer.at), self._sole_piece()
+        if piece and (vertex := self._vertex_at(piece, pointer)):
+            menu.addAction(
+                "Remove vertex", self.bench.guarded(partial(remove_vertex, self.bench, piece, vertex))
+            )
+        elif piece and is_on_outline(piece, self.canvas.frame, pointer.at):
+            menu.addAction(
+                "Add vertex here", self.bench.guarded(partial(add_vertex, self.bench, piece, pointer.at))
+            )
+        elif under and under[0].id not in self.document.selection:
+            self.document.select([under[0].id])
+
+    def key_press(self, event: QKeyEvent) -> None:
+        if any(others.key(event) for others in self.bench.selectables) or self.gesture:
+            return
+        if event.key() == Qt.Key.Key_Backspace:
+            self.bench.commands["Delete"].trigger()
+        elif direction := _ARROWS.get(Qt.Key(event.key())):
+            self._nudge(direction, 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+
+    def _nudge(self, direction: tuple[int, int], steps: int) -> None:
+        document = self.document
+        if not document.selection:
+            self.canvas.pan(QPointF(*direction) * -40 * steps**0.5)
+            return
+        step = document.board.scale.round_step(0.7 / self.canvas.frame.scale) * steps
+        nudged = (moved(thing, (direction[0] * step, direction[1] * step)) for thing in document.selected)
+        document.commit("Nudge", document.committed.replacing(nudged), run=("nudge", document.selection))
+
+    def escape(self) -> None:
+        """Each press clears one thing more: the ruler, the selection, then the overlay."""
+        if self.session.options.ruler:
+            self.session.set(ruler=None)
+        elif self.document.selected_terrain:
+            self.document.select([])
+        else:
+            self.document.select([])
+            self.session.set(watched=())
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        theme, selected = self.session.theme, self.document.selected
+        paint_outlines(painter, frame, theme, self.document.selected_terrain)
+        if len(selected) > 1 or self._sole_piece():
+            with borrowed(painter):
+                painter.setPen(pen(with_alpha(theme.colour("overlay.selection"), 0.5), 1))
+                painter.drawRect(box_of(selected, frame).intersected(frame.rect.adjusted(-5, -5, 5, 5)))
+        if not isinstance(self.gesture, Move) or not self.is_dragging:
+            paint_handles(painter, theme, self.handles(frame), self._hot)
+        super().paint(painter, frame)

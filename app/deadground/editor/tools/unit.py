@@ -1,0 +1,74 @@
+"""Places units."""
+
+from PySide6.QtGui import QPainter
+
+from deadground.editor.canvas.view import Pointer
+from deadground.editor.picking import units_at
+from deadground.editor.session import UNITS
+from deadground.editor.snapping import snapped_unit, stepped
+from deadground.editor.tools.base import Gesture, Tool
+from deadground.editor.tools.moving import Move
+from deadground.editor.workbench import Workbench
+from deadground.model.board import Board
+from deadground.model.geometry import bearing_to
+from deadground.model.units import Unit
+from deadground.render.frame import Frame
+from deadground.render.pens import borrowed
+from deadground.render.units import paint_symbol
+
+
+class _Place(Gesture):
+    def __init__(self, bench: Workbench, start: Pointer, unit: Unit) -> None:
+        super().__init__(bench, start)
+        self._unit = unit
+        bench.session.switch("hidden", UNITS, False)
+        bench.document.preview(*self._placed())
+
+    def _placed(self) -> tuple[Board, list[str]]:
+        board, (name,) = self.bench.document.committed.adding([self._unit])
+        label = f"{self.bench.session.options.preset[:100]} {name.rpartition('-')[2]}"
+        return board.replacing([board.unit(name).but(name=label)]), [name]
+
+    def drag(self, pointer: Pointer) -> None:
+        self._unit = self._unit.but(facing=stepped(bearing_to(self.start.at, pointer.at), pointer))
+        self.bench.document.preview(*self._placed())
+
+    def drop(self, pointer: Pointer) -> None:
+        self.drag(pointer)
+        self.click(pointer)
+
+    def click(self, pointer: Pointer) -> None:
+        self.bench.document.commit("Place unit", *self._placed())
+
+
+class UnitTool(Tool):
+    name, key, icon = "Unit", "U", "tank"
+    hint = (
+        "Press to place a unit, and drag out its facing. It snaps to a crest or hedge unless you hold Ctrl."
+    )
+    options = ("unit", "snap")
+
+    def _unit_at(self, pointer: Pointer) -> Unit:
+        options, presets = self.session.options, self.bench.presets
+        side = options.side if options.as_side is None else options.as_side
+        unit = presets.named(options.preset).unit(options.preset, self.document.committed, side, pointer.at)
+        return unit.but(at=snapped_unit(self.session, self.canvas.frame, pointer, pointer.at, unit.radius))
+
+    def _unit_under(self, pointer: Pointer) -> Unit | None:
+        return next(
+            filter(self.session.can_edit, units_at(self.session, self.canvas.frame, pointer.at)), None
+        )
+
+    def begin(self, pointer: Pointer) -> Gesture:
+        if unit := self._unit_under(pointer):
+            self.document.select([unit.id])
+            return Move(self.bench, pointer, unit)
+        return _Place(self.bench, pointer, self._unit_at(pointer))
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if self.hovering and not self.gesture and not self._unit_under(self.hovering):
+            unit = self._unit_at(self.hovering)
+            with borrowed(painter):
+                painter.setOpacity(0.6)
+                paint_symbol(painter, frame.to_view(unit.at), self.document.board, unit, self.session.theme)
+        super().paint(painter, frame)

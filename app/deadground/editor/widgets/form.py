@@ -1,0 +1,187 @@
+"""A form over one or more records, built from a list of fields."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal, get_args
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+
+from deadground.editor.widgets.inputs import MIXED, Choice, Switch, TextInput
+from deadground.editor.widgets.messages import Complaint, heading, plain_label, plain_tip
+from deadground.model.errors import MapError, located
+from deadground.model.lengths import Scale, figure, read_number
+from deadground.model.words import spoken
+
+Kind = Literal["text", "number", "bearing", "length", "height", "choice", "switch", "button", "heading"]
+
+
+@dataclass(frozen=True)
+class Field:
+    """`put` gives the record with a new value, which is None for a blank. `default` is shown in a blank."""
+
+    label: str
+    kind: Kind
+    get: Callable[[Any], Any] = lambda record: None
+    put: Callable[[Any, Any], Any] = lambda record, value: record
+    choices: Sequence[tuple[Any, str]] = ()
+    default: Callable[[Any], Any] = lambda record: None
+    tip: str = ""
+
+
+def words_of(literal: Any) -> list[tuple[str, str]]:
+    return [(word, spoken(word)) for word in get_args(literal)]
+
+
+def plain_field(name: str, label: str, kind: Kind, **details: Any) -> Field:
+    """A record's own field. A blank puts it back to its default."""
+
+    def put(record: Any, value: Any) -> Any:
+        declared = type(record).model_fields[name]
+        return record.checked(
+            **{name: declared.default if value is None and not declared.is_required() else value}
+        )
+
+    return Field(label, kind, lambda record: getattr(record, name), put, **details)
+
+
+def _shown(kind: Kind, value: Any, scale: Scale) -> str:
+    if value is None or kind == "text":
+        return value or ""
+    if kind in ("length", "height"):
+        return scale.show(value, "metres" if kind == "height" else None, places=2)
+    return figure(value, 3) + "°" * (kind == "bearing")
+
+
+def _typed(kind: Kind, text: str, scale: Scale) -> Any:
+    if not text.strip():
+        return None
+    if kind in ("length", "height"):
+        return round(scale.read(text, "metres" if kind == "height" else None), 6)
+    return text.strip() if kind == "text" else read_number(text.strip().rstrip("°% "))
+
+
+class Form(QWidget):
+    """`apply(field, records)` is given the changed records, and may raise `MapError` to refuse them."""
+
+    def __init__(self, apply: Callable[[Field, list[Any]], None]) -> None:
+        super().__init__()
+        self._apply = apply
+        self._fields: Sequence[Field] = ()
+        self._records: Sequence[Any] = ()
+        self._scale = Scale(1)
+        self.inputs: dict[str, QWidget] = {}
+        self._was_refused = False
+        self._made: list[QWidget] = []
+        self.complaint = Complaint()
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(4)
+        self._grid.setColumnStretch(1, 1)
+        self._grid.addWidget(self.complaint, 0, 0, 1, 2)
+
+    def display(self, fields: Sequence[Field], records: Sequence[Any], scale: Scale) -> None:
+        is_same_form = [(field.label, field.kind) for field in fields] == [
+            (field.label, field.kind) for field in self._fields
+        ]
+        if records != self._records:
+            self.complaint.say(None)
+        self._fields, self._records, self._scale = fields, records, scale
+        if not is_same_form:
+            self._rebuild()
+        for field in fields:
+            self._show(field)
+
+    def finish(self) -> bool:
+        """Apply what is half typed. False if something has been refused since this was last asked."""
+        for widget in list(self.inputs.values()):
+            if isinstance(widget, TextInput):
+                widget.finish()
+        was_refused, self._was_refused = self._was_refused, False
+        return not was_refused
+
+    def _show(self, field: Field) -> None:
+        def shared(value_of: Callable[[Any], Any]) -> Any:
+            values = [value_of(record) for record in self._records]
+            return values[0] if values.count(values[0]) == len(values) else MIXED
+
+        widget = self.inputs.get(field.label)
+        if isinstance(widget, TextInput):
+            value, default = shared(field.get), shared(field.default)
+            hint = (
+                default
+                if isinstance(default, str)
+                else ""
+                if default is MIXED
+                else _shown(field.kind, default, self._scale)
+            )
+            widget.display(MIXED if value is MIXED else _shown(field.kind, value, self._scale), hint)
+        elif isinstance(widget, Choice):
+            widget.offer(field.choices)
+            widget.display(shared(field.get))
+        elif isinstance(widget, Switch):
+            widget.display(shared(field.get))
+
+    def _rebuild(self) -> None:
+        for widget in self._made:
+            widget.blockSignals(True)
+            self._grid.removeWidget(widget)
+            widget.hide()
+            widget.deleteLater()
+        self._made, self.inputs = [], {}
+        row, column = 1, 0
+        for field in self._fields:
+            widget = heading(field.label) if field.kind == "heading" else self._input(field)
+            # Switches go two to a row.
+            if column and field.kind != "switch":
+                row, column = row + 1, 0
+            if field.kind == "switch":
+                self._grid.addWidget(widget, row, column)
+            elif field.kind == "heading":
+                widget.setContentsMargins(0, 6, 0, 0)
+                self._grid.addWidget(widget, row, 0, 1, 2)
+            else:
+                self._grid.addWidget(widget, row, 1)
+                if field.kind != "button":
+                    self._made.append(plain_label(field.label))
+                    self._grid.addWidget(self._made[-1], row, 0, Qt.AlignmentFlag.AlignLeft)
+            self._made.append(widget)
+            row, column = (row, 1) if field.kind == "switch" and not column else (row + 1, 0)
+
+    def _input(self, field: Field) -> QWidget:
+        widget: QWidget
+        if field.kind == "button":
+            widget = QPushButton(field.label, autoDefault=False)
+            widget.clicked.connect(partial(self._edit, field.label))
+        else:
+            widget = (
+                Switch(field.label)
+                if field.kind == "switch"
+                else Choice()
+                if field.kind == "choice"
+                else TextInput()
+            )
+            widget.edited.connect(partial(self._edit, field.label))
+        widget.setAccessibleName(field.label)
+        widget.setToolTip(plain_tip(field.tip) if field.tip else "")
+        self.inputs[field.label] = widget
+        return widget
+
+    def _edit(self, label: str, value: Any = None) -> None:
+        field = next(field for field in self._fields if field.label == label and field.kind != "heading")
+        try:
+            with located(label):
+                if isinstance(self.inputs[label], TextInput):
+                    value = _typed(field.kind, value, self._scale)
+                self.complaint.say(None)
+                self._was_refused = False
+                self._apply(field, [field.put(record, value) for record in self._records])
+        except MapError as error:
+            # The record names its field as a file would, and the label has said that already.
+            head, _, rest = str(error).partition(": ")
+            inner, colon, cause = rest.partition(": ")
+            self.complaint.say(f"{head}: {cause}" if colon and " " not in inner else error)
+            self._was_refused = True
+        for field in self._fields:
+            self._show(field)

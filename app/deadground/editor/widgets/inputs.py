@@ -1,0 +1,115 @@
+"""Inputs that each show one value, and say when the user has changed it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
+
+from deadground.model.limits import MAX_TEXT
+
+_HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+
+
+class Mixed:
+    """What several things have, when they differ."""
+
+
+MIXED = Mixed()
+
+
+class TextInput(QLineEdit):
+    """`edited` carries the text as typed, on Enter or on leaving. Escape takes it back."""
+
+    edited = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setMaxLength(MAX_TEXT)
+        self._shown = ""
+        self.editingFinished.connect(self.finish)
+
+    def display(self, text: str | Mixed, placeholder: str = "") -> None:
+        shown = "" if isinstance(text, Mixed) else text
+        self.setPlaceholderText("mixed" if isinstance(text, Mixed) else placeholder)
+        # A refresh for some other reason must not wipe what is half typed.
+        if shown != self._shown or not (self.hasFocus() and self.isModified()):
+            self._shown = shown
+            if shown != self.text():
+                self.setText(shown)
+                self.setCursorPosition(0)
+
+    def finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.edited.emit(self.text())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.isModified():
+            self.setText(self._shown)
+        else:
+            super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        # With nothing half typed, undo and redo are the map's.
+        is_history = isinstance(event, QKeyEvent) and any(event.matches(key) for key in _HISTORY_KEYS)
+        if event.type() == QEvent.Type.ShortcutOverride and is_history and not self.isModified():
+            return False
+        return super().event(event)
+
+
+class Choice(QComboBox):
+    edited = Signal(object)
+
+    def __init__(
+        self, name: str = "", on_edit: Callable[[Any], object] | None = None, letters: int = 10
+    ) -> None:
+        super().__init__()
+        self._choices: Sequence[tuple[Any, str]] = ()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(letters)
+        self.setMaxVisibleItems(24)
+        self.setPlaceholderText("mixed")
+        self.activated.connect(lambda index: self.edited.emit(self._choices[index][0]))
+        if on_edit:
+            self.edited.connect(on_edit)
+
+    def offer(self, choices: Sequence[tuple[Any, str]]) -> None:
+        """Each value, with its label."""
+        if choices != self._choices:
+            self._choices = choices
+            self.clear()
+            self.addItems([label for _, label in choices])
+
+    def display(self, value: object) -> None:
+        self.setCurrentIndex(
+            next((index for index, choice in enumerate(self._choices) if choice[0] == value), -1)
+        )
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 40, 500))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a panel must not change whatever passes under the pointer."""
+        event.ignore()
+
+
+class Switch(QCheckBox):
+    edited = Signal(object)
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.clicked.connect(lambda: self.edited.emit(self.isChecked()))
+
+    def display(self, value: bool | Mixed) -> None:
+        states = {
+            True: Qt.CheckState.Checked,
+            False: Qt.CheckState.Unchecked,
+            MIXED: Qt.CheckState.PartiallyChecked,
+        }
+        self.setCheckState(states[value])
+        self.setTristate(value is MIXED)

@@ -1,0 +1,221 @@
+"""The main window, bare: what features plug their commands, tools, panels and layers into."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QMainWindow,
+    QSizePolicy,
+    QTabWidget,
+    QToolBar,
+    QVBoxLayout,
+    QWidget,
+)
+
+from deadground.editor.canvas.foreground import Foreground
+from deadground.editor.canvas.ground import OverlayLayer, TerrainLayer
+from deadground.editor.canvas.legend import Legend
+from deadground.editor.canvas.view import Canvas
+from deadground.editor.commands import Command
+from deadground.editor.document import Document
+from deadground.editor.jobs import Worker
+from deadground.editor.live import LiveOverlay
+from deadground.editor.menus import Menus
+from deadground.editor.panels.base import Panel
+from deadground.editor.presets import Presets
+from deadground.editor.session import Session
+from deadground.editor.toolbox import Toolbox
+from deadground.editor.tools.base import Selectable
+from deadground.editor.widgets.inputs import TextInput
+from deadground.editor.widgets.messages import Banner, plain_label, sentence
+from deadground.model.board import Board
+from deadground.model.errors import MapError
+
+_MESSAGE_MS = 7000
+
+
+class Workbench(QMainWindow):
+    # The window is closing for good.
+    closed = Signal()
+
+    def __init__(self, board: Board) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
+        self.workers: list[Worker] = []
+        self.commands: dict[str, QAction] = {}
+        self.panels: dict[str, Panel] = {}
+        self.docks: dict[str, QDockWidget] = {}
+        self.selectables: list[Selectable] = []
+        # Each is asked before the window closes, and may refuse.
+        self.close_guards: list[Callable[[], bool]] = []
+        # Each is offered a dropped file, the last added first, and says whether it took it.
+        self.drop_handlers: list[Callable[[Path], bool]] = []
+        self._banners: dict[str, Banner] = {}
+
+        self.document = Document(board, self)
+        self.session = Session(self.document, self)
+        self.presets = Presets(self)
+        self.live = LiveOverlay(self.session, self.new_worker(), self)
+        self.canvas = Canvas(self.session)
+        self.foreground = Foreground(self.session, self.live)
+        self.legend = Legend(self.session, self.live, self.canvas)
+        self.menus = Menus(self)
+        self.toolbox = Toolbox(self)
+        self.canvas.add_layer(0, TerrainLayer(self.session, self.canvas).paint)
+        self.canvas.add_layer(10, OverlayLayer(self.session, self.canvas, self.live).paint)
+        self.canvas.add_layer(20, self.foreground.paint_units)
+        self.canvas.add_layer(40, self.foreground.paint_furniture)
+        self._lay_out()
+
+        self.live.changed.connect(self.canvas.redraw)
+        self.session.rested.connect(self.menus.refresh)
+        self.toolbox.chosen.connect(self.menus.refresh)
+        self.document.replaced.connect(self.canvas.fit)
+        for signal in (self.document.status_changed, self.document.committed_changed):
+            signal.connect(self._show_title)
+
+    def _lay_out(self) -> None:
+        centre = QWidget()
+        self._above_map = QVBoxLayout(centre)
+        self._above_map.setContentsMargins(0, 0, 0, 0)
+        self._above_map.setSpacing(0)
+        self._above_map.addWidget(self.canvas, 1)
+        self._above_map.addWidget(self.legend)
+        self.setCentralWidget(centre)
+        self.toolbar = self.add_toolbar("Main", Qt.ToolBarArea.TopToolBarArea)
+        self.add_toolbar("Tools", Qt.ToolBarArea.LeftToolBarArea).addWidget(self.toolbox)
+        self.hint = plain_label()
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.statusBar().addWidget(self.hint, 1)
+        self.statusBar().setSizeGripEnabled(False)
+
+    def add_above_map(self, widget: QWidget) -> None:
+        self._above_map.insertWidget(self._above_map.indexOf(self.canvas), widget)
+
+    def add_toolbar(self, name: str, area: Qt.ToolBarArea) -> QToolBar:
+        bar = QToolBar(name, movable=False, iconSize=QSize(20, 20))
+        bar.setObjectName(name)
+        self.addToolBar(area, bar)
+        return bar
+
+    def add_command(self, command: Command) -> QAction:
+        def run() -> None:
+            self.finish_typing()
+            if command.interrupts:
+                self.toolbox.interrupt()
+            try:
+                command.run()
+            finally:
+                self.menus.refresh()
+
+        action = self.commands[command.name] = self.menus.add(command, self.guarded(run))
+        if command.on_toolbar:
+            self.toolbar.addAction(action)
+        return action
+
+    def add_panel(self, panel: Panel) -> QDockWidget:
+        dock = QDockWidget(panel.title, self)
+        dock.setObjectName(panel.title)
+        dock.setWidget(panel)
+        if panel.place == "lower":
+            # Its tab names it, and a small screen needs the room.
+            dock.setTitleBarWidget(QWidget())
+        dock.visibilityChanged.connect(panel.set_on_top)
+        first = next((title for title, other in self.panels.items() if other.place == panel.place), None)
+        is_under = panel.place == "under"
+        self.addDockWidget(
+            Qt.DockWidgetArea.BottomDockWidgetArea if is_under else Qt.DockWidgetArea.RightDockWidgetArea,
+            dock,
+        )
+        if first:
+            self.tabifyDockWidget(self.docks[first], dock)
+            self.docks[first].raise_()
+        dock.setVisible(panel.starts_open)
+        self.panels[panel.title], self.docks[panel.title] = panel, dock
+        self.menus.place("View/Panels", 3, dock.toggleViewAction())
+        return dock
+
+    def show_panel(self, title: str) -> None:
+        self.docks[title].show()
+        self.docks[title].raise_()
+
+    def new_worker(self) -> Worker:
+        worker = Worker(self)
+        worker.failed.connect(self._fail)
+        self.workers.append(worker)
+        return worker
+
+    def guarded(self, run: Callable[[], object]) -> Callable[[], None]:
+        """`run`, but a `MapError` becomes a message."""
+
+        def attempt() -> None:
+            try:
+                run()
+            except MapError as error:
+                self._fail(error)
+
+        return attempt
+
+    def _fail(self, error: Exception) -> None:
+        if not isinstance(error, MapError):
+            raise error
+        self.say(sentence(error))
+
+    def finish_typing(self) -> None:
+        if isinstance(typing := self.focusWidget(), TextInput):
+            typing.finish()
+
+    def show_hint(self, text: str) -> None:
+        self.hint.setText(text)
+
+    def say(self, text: str) -> None:
+        """A passing message in the status bar."""
+        self.statusBar().showMessage(text, _MESSAGE_MS)
+
+    def notify(
+        self, topic: str, text: str, answers: Mapping[str, Callable[[], object]] | None = None
+    ) -> None:
+        """A banner above the map, in place of any other on that topic."""
+        self.withdraw(topic)
+        answers = {answer: self.guarded(run) for answer, run in (answers or {"OK": lambda: None}).items()}
+        banner = self._banners[topic] = Banner(text, answers)
+        banner.dismissed.connect(lambda: self._banners.pop(topic, None))
+        self._above_map.insertWidget(0, banner)
+
+    def withdraw(self, topic: str) -> None:
+        if topic in self._banners:
+            self._banners[topic].dismiss()
+
+    def _show_title(self) -> None:
+        self.setWindowTitle(f"{self.document.title.replace('[*]', '[*][*]')}[*] – Deadground")
+        self.setWindowModified(self.document.is_modified)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        event.acceptProposedAction()
+        self.toolbox.interrupt()
+        # Later, so that a question about unsaved work does not hold up the program that was dragged from.
+        QTimer.singleShot(
+            0, self, self.guarded(lambda: any(take(path) for take in reversed(self.drop_handlers)))
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.finish_typing()
+        self.toolbox.interrupt()
+        if not all(allows() for allows in self.close_guards):
+            event.ignore()
+            return
+        for worker in self.workers:
+            worker.close()
+        self.closed.emit()
+        event.accept()

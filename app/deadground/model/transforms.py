@@ -1,0 +1,113 @@
+"""Moving, turning, scaling and mirroring things on a map."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from deadground.model.board import Board, Thing
+from deadground.model.geometry import as_ring, bearing_to, towards
+from deadground.model.records import Point, Ring
+from deadground.model.terrain import Terrain
+from deadground.model.units import Unit
+
+Moved = TypeVar("Moved", bound=Thing)
+
+# Fine enough to keep abutting outlines together, and coarse enough to keep the file tidy.
+_DECIMALS = 8
+
+
+class Affine(NamedTuple):
+    """Takes (x, y) to (xx * x + xy * y + dx, yx * x + yy * y + dy)."""
+
+    xx: float = 1
+    xy: float = 0
+    yx: float = 0
+    yy: float = 1
+    dx: float = 0
+    dy: float = 0
+
+    def about(self, centre: Point) -> "Affine":
+        x, y = centre
+        return self._replace(dx=x - self.xx * x - self.xy * y, dy=y - self.yx * x - self.yy * y)
+
+    def ring(self, points: Ring) -> Ring:
+        x, y = np.array(points, float).reshape(-1, 2).T
+        moved = np.column_stack([self.xx * x + self.xy * y + self.dx, self.yx * x + self.yy * y + self.dy])
+        return as_ring(moved.round(_DECIMALS) + 0.0)
+
+    def point(self, point: Point) -> Point:
+        return self.ring((point,))[0]
+
+    def bearing(self, bearing: float) -> float:
+        if self.xx == self.yy > 0 and self.xy == self.yx == 0:
+            return bearing
+        x, y = towards((0, 0), bearing, 1)
+        return round(bearing_to((0, 0), (self.xx * x + self.xy * y, self.yx * x + self.yy * y)), 6) % 360
+
+
+def shift(dx: float, dy: float) -> Affine:
+    return Affine(dx=dx, dy=dy)
+
+
+def turn(degrees: float, centre: Point) -> Affine:
+    """Clockwise."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return Affine(cos, -sin, sin, cos).about(centre)
+
+
+def stretch(across: float, down: float, centre: Point) -> Affine:
+    """A factor of -1 mirrors."""
+    return Affine(xx=across, yy=down).about(centre)
+
+
+def transformed(thing: Moved, affine: Affine) -> Moved:
+    if isinstance(thing, Terrain):
+        return thing.with_rings([affine.ring(ring) for ring in thing.rings])
+    assert isinstance(thing, Unit)
+    arc = thing.firing_arc
+    return thing.but(
+        at=affine.point(thing.at),
+        facing=affine.bearing(thing.facing),
+        turret=None if thing.turret is None else affine.bearing(thing.turret),
+        firing_arc=arc if arc is None or arc.axis is None else arc.but(axis=affine.bearing(arc.axis)),
+        route=affine.ring(thing.route),
+    )
+
+
+def bounds_of(things: Iterable[Thing]) -> tuple[float, float, float, float]:
+    """Left, top, right and bottom of at least one thing."""
+    lefts, tops, rights, bottoms = zip(
+        *(thing.bounds if isinstance(thing, Terrain) else thing.at * 2 for thing in things), strict=True
+    )
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def centre_of(things: Iterable[Thing]) -> Point:
+    left, top, right, bottom = bounds_of(things)
+    return (left + right) / 2, (top + bottom) / 2
+
+
+def rescaled(board: Board, factor: float) -> Board:
+    """The map with everything `factor` times as large on the ground. Heights and weapons' ranges stay."""
+    affine = stretch(factor, factor, (0, 0))
+
+    def grown(length: float) -> float:
+        return round(length * factor, _DECIMALS)
+
+    backdrop = board.backdrop
+    return board.but(
+        size=affine.point(board.size),
+        grid=grown(board.grid),
+        terrain=tuple(
+            transformed(piece, affine).but(width=piece.width and grown(piece.width))
+            for piece in board.terrain
+        ),
+        units=tuple(transformed(unit, affine).but(radius=grown(unit.radius)) for unit in board.units),
+        backdrop=backdrop and backdrop.but(at=affine.point(backdrop.at), size=affine.point(backdrop.size)),
+        annotations=tuple(annotation.scaled(factor) for annotation in board.annotations),
+        figures=tuple(figure.scaled(factor) for figure in board.figures),
+        # Its metres are no longer the earth's.
+        place=board.place if factor == 1 else None,
+    )

@@ -1,0 +1,21 @@
+"""Rolled heights of trees and smoke."""
+
+import math
+import random
+
+from deadground.model.terrain import Terrain
+from deadground.rules.figures import Figures
+
+
+def with_rolled_height(piece: Terrain, figures: Figures, dice: random.Random) -> Terrain:
+    """Each whole number of contours in the usual range is equally likely, as it is on the published dice."""
+
+    def roll(what: str) -> float:
+        least, most = sorted(
+            math.ceil(figures[f"ground.usual_height.{what}.{end}"]) for end in ("least", "most")
+        )
+        return dice.randint(least, most) * figures["ground.contour"]
+
+    if piece.kind == "smoke":
+        return piece.checked(height=roll("smoke"), end_height=roll("smoke_end"))
+    return piece.checked(height=roll("trees"))
