@@ -1,7 +1,7 @@
 """The whole check of a scenario."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from deadground.analysis import drawing, placement
 from deadground.analysis.fairness import Fairness, fairness, percent
@@ -32,6 +32,12 @@ class Checked:
     musts: list[Outcome]
     fairness: Fairness
 
+    def dismissing_as(self, board: Board) -> "Checked":
+        """The same findings, divided afresh by what `board` has dismissed."""
+        found = sorted([*self.findings, *self.dismissed], key=lambda finding: CODES.index(finding.code))
+        standing = [finding for finding in found if not finding.is_dismissed(board)]
+        return replace(self, findings=standing, dismissed=[one for one in found if one.is_dismissed(board)])
+
     @property
     def passes(self) -> bool:
         return not any(finding.is_error for finding in self.findings)
@@ -55,10 +61,8 @@ def check(survey: Survey, progress: Progress = quietly, fair: Fairness | None = 
     musts = check_musts(survey, between(progress, 0.15, 0.35))
     fair = fair or fairness(survey, between(progress, 0.35, 1))
     found += (*_failed(board, musts), *_exposed(board, fair), *_unbalanced(survey, fair))
-    found.sort(key=lambda finding: CODES.index(finding.code))
     progress(1)
-    standing = [finding for finding in found if not finding.is_dismissed(board)]
-    return Checked(survey, standing, [one for one in found if one.is_dismissed(board)], musts, fair)
+    return Checked(survey, found, [], musts, fair).dismissing_as(board)
 
 
 def _failed(board: Board, outcomes: Iterable[Outcome]) -> Iterator[Finding]:

@@ -1,15 +1,31 @@
-"""All that a report shows, worked out before any of it is drawn."""
+"""The heat maps that a map offers, and all that its report shows."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 from deadground.analysis.check import Checked
 from deadground.analysis.heat import Heat, enemy_heat, vantage_heat, zone_heat
 from deadground.analysis.progress import Progress, quietly, stages
 from deadground.analysis.survey import Survey
+from deadground.model.board import Board
 
-_MOST_SIDES = 6
+_MOST_SIDES_IN_A_REPORT = 6
+
+
+class HeatChoice(NamedTuple):
+    """`subject` is a side's id, or for `zone` a zone's."""
+
+    kind: str
+    subject: str = ""
+
+    def make(self, survey: Survey, progress: Progress = quietly) -> Heat:
+        makers: dict[str, Callable[[], Heat]] = {
+            "enemies": lambda: enemy_heat(survey, self.subject, progress),
+            "deployment": lambda: zone_heat(survey, survey.zones_of(self.subject), progress),
+            "zone": lambda: zone_heat(survey, [z for z in survey.zones if z.id == self.subject], progress),
+            "vantage": lambda: vantage_heat(survey, progress),
+        }
+        return makers[self.kind]()
 
 
 class Dossier(NamedTuple):
@@ -18,21 +34,35 @@ class Dossier(NamedTuple):
     heats: list[Heat]
 
 
-def heat_choices(survey: Survey) -> dict[str, Callable[[Progress], Heat]]:
-    """The heat maps that mean something on this map, each under a key that an edit does not change."""
-    board, sides = survey.board, survey.board.side_ids[:_MOST_SIDES]
+def heat_choices(board: Board) -> dict[HeatChoice, str]:
+    """Those that mean something on this map, with their names."""
+    zones = [piece for piece in board.terrain if piece.kind == "zone"]
+    owners = [zone.side for zone in zones if zone.side]
+    names = {side: board.side(side).name for side in board.side_ids}
     return {
-        **{f"enemies:{side}": partial(enemy_heat, survey, side) for side in sides if board.enemies_of(side)},
         **{
-            f"zone:{side}": partial(zone_heat, survey, zones)
-            for side in sides
-            if (zones := survey.zones_of(side))
+            HeatChoice("enemies", side): f"Enemies of {names[side]}"
+            for side in names
+            if board.enemies_of(side)
         },
-        "vantage": partial(vantage_heat, survey),
+        **{
+            HeatChoice("deployment", side): f"Seen from the {names[side]} deployment"
+            for side in names
+            if side in owners
+        },
+        HeatChoice("vantage"): "Best vantage points",
+        **{
+            HeatChoice("zone", zone.id): f"Seen from {zone.label}"
+            for zone in zones
+            if not zone.side or owners.count(zone.side) > 1
+        },
     }
 
 
 def dossier(checked: Checked, file_name: str, progress: Progress = quietly) -> Dossier:
     """`file_name` is the title of a map that has no name."""
-    heats = [make(stage) for make, stage in stages(list(heat_choices(checked.survey).values()), progress)]
-    return Dossier(checked.survey.board.name or file_name, checked, heats)
+    board = checked.survey.board
+    subjects = ("", *board.side_ids[:_MOST_SIDES_IN_A_REPORT])
+    choices = [one for one in heat_choices(board) if one.kind != "zone" and one.subject in subjects]
+    heats = [choice.make(checked.survey, stage) for choice, stage in stages(choices, progress)]
+    return Dossier(board.name or file_name, checked, heats)

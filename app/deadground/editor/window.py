@@ -4,7 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
 
+from deadground.editor import checking
 from deadground.editor.commands import Command
+from deadground.editor.diagrams import feature as diagrams
 from deadground.editor.dialogs.table import NEW_BOARD_SIZE
 from deadground.editor.features import (
     arranging,
@@ -34,6 +36,8 @@ _FEATURES = (
     planning,
     hovering,
     docking,
+    diagrams,
+    checking,
 )
 
 # Python would otherwise collect a window that nothing else refers to.

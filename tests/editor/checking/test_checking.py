@@ -1,0 +1,302 @@
+import csv
+import threading
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QProgressBar
+
+from deadground.editor.checking import checker as checker_module
+from deadground.formats import dgmap
+from tests.analysis.scenarios import EAST, WEST, area, high_wall, line, unit
+from tests.editor.driver import LEFT, enter_file, flush, named, pick, press_button, push, type_into
+
+P, Q = unit("p", "blue", 100, 500), unit("q", "red", 1900, 500)
+# It hides the middle of the table's two ends from each other.
+SCREEN = high_wall(1000, 300, 700)
+HIDDEN = {"observer": "p", "target": "q", "seen": False}
+
+
+def start(editor, page=None, **fields):
+    editor.open(**{"size": [2000, 1000], "rules": "true-sight", "units": [P, Q], **fields})
+    if page:
+        editor.menu("Check", page)
+    editor.settle()
+    return editor.bench.panels["Scenario check"]
+
+
+def cells(parent, name):
+    model = named(parent, name).model()
+    return [
+        [model.index(row, column).data() for column in range(model.columnCount())]
+        for row in range(model.rowCount())
+    ]
+
+
+def click_row(parent, name, row):
+    table = named(parent, name)
+    index = table.model().index(row, 0)
+    table.scrollTo(index)
+    QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(index).center())
+    flush()
+
+
+def click_text(parent, name, text):
+    click_row(parent, name, next(row for row, words in enumerate(cells(parent, name)) if text in words))
+
+
+def standing(editor):
+    editor.settle()
+    return named(editor.bench, "How the musts stand").text()
+
+
+def test_a_click_on_a_finding_zooms_to_its_place(editor):
+    hedges = [line("a", "hedge", [100, 100], [1500, 100]), line("b", "hedge", [1502, 100], [1502, 900])]
+    panel = start(editor, terrain=hedges, units=[])
+    editor.keys("F7")
+    editor.settle()
+    scale = editor.canvas.frame.scale
+    click_text(panel, "Findings", "Gap")
+    frame = editor.canvas.frame
+    assert frame.scale > 2 * scale
+    assert frame.to_map(frame.rect.center()) == pytest.approx((1500, 100), abs=1)
+    assert editor.document.selection == ("a",)
+
+
+def test_a_warning_is_dismissed_restored_and_remembered(editor):
+    panel = start(editor, "Check scenario", terrain=[area("w", "woods", 0, 0, 90, 90, height=40)], units=[])
+    click_row(panel, "Findings", 0)
+    push(panel, "Dismiss")
+    assert cells(panel, "Findings") == []
+    assert dgmap.from_text(dgmap.to_text(editor.board)).checks.dismissed[0].ids == ("w",)
+    push(panel, "Show dismissed")
+    click_text(panel, "Findings", "Dismissed")
+    push(panel, "Restore")
+    assert cells(panel, "Findings")[0][0] == "Warning"
+    assert not editor.board.checks.dismissed
+
+
+def test_an_error_cannot_be_dismissed(editor):
+    panel = start(editor, "Check scenario", must=[HIDDEN])
+    click_text(panel, "Findings", "Error")
+    assert not named(panel, "Dismiss").isEnabled()
+
+
+def test_thresholds_and_the_stand_in_are_edits_of_the_map(editor):
+    panel = start(editor, "Stand-in and thresholds", terrain=[WEST, EAST], units=[])
+    type_into(panel, "A zone is seen over (%)", "120")
+    assert "at most 100" in named(panel, "Problem").text()
+    type_into(panel, "A zone is seen over (%)", "100")
+    pick(panel, "Stand-in", "AFV")
+    assert (editor.board.checks.zone_exposed, editor.board.checks.stand_in) == (100, {"type": "afv"})
+    editor.menu("Check", "Check scenario")
+    editor.settle()
+    assert cells(panel, "Findings") == []
+    editor.keys("Ctrl+Z", "Ctrl+Z")
+    editor.settle()
+    assert [row[1] for row in cells(panel, "Findings")] == ["Zone exposed"] * 2
+
+
+def test_a_must_from_the_ruler_is_rechecked_after_each_edit(editor):
+    start(editor, terrain=[SCREEN])
+    editor.keys("R")
+    editor.drag((100, 500), (900, 500), (1900, 500))
+    assert named(editor.bench, "Make a must").menu().actions()[0].isEnabled()
+    editor.menu("Check", "Must from the ruler", "Must not see")
+    assert [must.fields() for must in editor.board.must] == [HIDDEN]
+    assert standing(editor) == "1 must holds"
+    editor.keys("Escape", "V")
+    editor.drag((1900, 500), (1900, 800), (1900, 990))
+    assert standing(editor) == "1 of 1 must fails"
+    editor.keys("Ctrl+Z")
+    assert standing(editor) == "1 must holds"
+
+
+def test_a_ruler_that_ends_on_open_ground_needs_a_zone_there(editor):
+    start(editor, terrain=[EAST])
+    editor.keys("R")
+    editor.drag((100, 500), (900, 500), (1500, 200))
+    editor.menu("Check", "Must from the ruler", "Must see")
+    assert "a unit or a zone" in editor.message
+    editor.drag((100, 500), (900, 500), (1900, 200))
+    editor.menu("Check", "Must from the ruler", "Must see")
+    editor.menu("Check", "Must from the ruler", "Must not hear")
+    assert [must.fields() for must in editor.board.must] == [
+        {"observer": "p", "target": "east", "seen": True, "heard": False}
+    ]
+
+
+def test_a_must_is_added_changed_and_removed_by_hand(editor):
+    panel = start(editor, "Musts", terrain=[EAST], rules="combined")
+    push(panel, "Add must")
+    pick(panel, "Target", "east (zone)")
+    editor.settle()
+    assert cells(panel, "Musts")[0][1].startswith("It is seen at")
+    pick(panel, "Weather", "Fog")
+    editor.settle()
+    assert cells(panel, "Musts") == [["p must not see east (weather fog)", "Holds."]]
+    pick(panel, "Sight", "Either way")
+    assert editor.board.must[0].seen is False
+    push(panel, "Remove")
+    assert editor.board.must == ()
+
+
+def test_deleting_a_unit_fails_its_must(editor):
+    panel = start(editor, "Musts", terrain=[SCREEN], must=[HIDDEN])
+    editor.click((1900, 500))
+    editor.keys("Delete")
+    editor.settle()
+    assert cells(panel, "Musts")[0][1] == 'There is no unit or zone "q".'
+    click_row(panel, "Musts", 0)
+    assert named(panel, "Target").currentText() == "q (missing)"
+
+
+def test_a_click_on_a_pair_shows_its_line_and_keeps_the_table(editor):
+    panel = start(editor, "Who sees whom", terrain=[SCREEN], units=[P, Q, unit("r", "red", 400, 900)])
+    assert [row[:3] for row in cells(panel, "Who sees whom")[:2]] == [
+        ["p", "q", "No: dead ground"],
+        ["p", "r", "Yes"],
+    ]
+    pick(panel, "Pairs shown", "Seen")
+    pick(panel, "Observers", "Red looking")
+    assert cells(panel, "Who sees whom") == [["r", "p", "Yes", "", "", '500 m (10")']]
+    click_row(panel, "Who sees whom", 0)
+    assert editor.session.options.ruler == ("r", "p")
+    assert panel.is_on_top
+    assert named(panel, "Who sees whom").current.observer.id == "r"
+
+
+def test_pairs_sort_by_range_as_a_number(editor):
+    panel = start(editor, "Who sees whom", units=[P, Q, unit("r", "red", 400, 900)])
+    header = named(panel, "Who sees whom").header()
+    QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(5) + 20, 8))
+    assert [row[5].split()[0] for row in cells(panel, "Who sees whom")] == ["500", "500", "1800", "1800"]
+
+
+def test_pairs_are_exported_for_a_spreadsheet(editor, tmp_path):
+    panel = start(editor, "Who sees whom", units=[P, {**Q, "name": "=cmd"}])
+    with editor.answering(enter_file(tmp_path / "pairs")):
+        push(panel, "Export CSV…")
+    editor.settle()
+    with (tmp_path / "pairs.csv").open(newline="") as file:
+        assert [row["target_name"] for row in csv.DictReader(file)] == ["'=cmd", "p"]
+
+
+def test_fairness_is_side_by_side_with_its_sampling(editor):
+    panel = start(editor, "Fairness", terrain=[WEST, EAST])
+    rows = cells(panel, "Fairness")
+    assert rows[0][:3] == ["Table seen", "100%", "100%"]
+    assert "places: every" in rows[0][3]
+    click_text(panel, "Fairness", "Longest clear lane")
+    assert panel.checker.mark.length == pytest.approx(2236, abs=1)
+
+
+def test_a_heat_map_tints_the_map_and_is_withdrawn_while_it_is_outdated(editor):
+    panel = start(editor, "Heat maps", terrain=[high_wall(1000)])
+    plain = editor.colour_at((1500, 200))
+    click_text(panel, "Heat maps", "Enemies of Blue")
+    editor.settle()
+    assert editor.colour_at((1500, 200)) != plain
+    assert editor.colour_at((700, 800)) == plain
+    editor.move((1500, 200))
+    assert panel.page.reading.text().endswith(": 1")
+
+    editor.press((1900, 500))
+    editor.move((600, 500))
+    assert panel.checker.shown_heat is None
+    editor.release((600, 500))
+    assert panel.checker.shown_heat is None or editor.colour_at((700, 800)) != plain
+    click_text(panel, "Heat maps", "Enemies of Blue")
+    editor.settle()
+    assert editor.colour_at((1500, 200)) == plain
+    assert editor.colour_at((700, 800)) != plain
+    editor.menu("Check", "Hide heat map")
+    assert editor.colour_at((700, 800)) == plain
+
+
+def test_moving_a_unit_keeps_the_heat_map_of_a_zone(editor):
+    panel = start(editor, "Heat maps", terrain=[WEST])
+    click_text(panel, "Heat maps", "Seen from the Blue deployment")
+    editor.settle()
+    heat = panel.checker.shown_heat
+    editor.drag((1900, 500), (1700, 500), (1500, 500))
+    assert heat is not None
+    assert panel.checker.shown_heat is heat
+
+
+def test_compare_lists_the_pairs_and_shades_the_ground_that_change(editor):
+    panel = start(editor, "Compare rules or conditions", rules="combined")
+    plain, before = editor.colour_at((1200, 800)), editor.board
+    pick(panel, "Weather", "Fog")
+    editor.settle()
+    assert cells(panel, "Pairs that change")[0] == ["p", "q", "Seen, in the open", "Not seen: out of range"]
+    assert editor.colour_at((1200, 800)) != plain
+    pick(panel, "Rules", "True sight")
+    editor.settle()
+    assert cells(panel, "Pairs that change") == []
+    assert editor.board is before
+
+
+def test_compare_reads_a_house_rules_file(editor, tmp_path):
+    (tmp_path / "ours.toml").write_text('extends = "fog"')
+    panel = start(editor, "Compare rules or conditions")
+    with editor.answering(enter_file(tmp_path / "ours.toml")):
+        pick(panel, "Rules", "House-rules file…")
+    editor.settle()
+    assert len(cells(panel, "Pairs that change")) == 2
+
+
+def test_long_work_shows_progress_and_can_be_cancelled_and_run_again(editor, monkeypatch):
+    finish, check = threading.Event(), checker_module.check
+
+    def slow(survey, progress, fair):
+        assert threading.current_thread() is not threading.main_thread()
+        while not finish.wait(0.01):
+            progress(0.4)
+        return check(survey, progress, fair)
+
+    monkeypatch.setattr(checker_module, "check", slow)
+    panel = start(editor)
+    editor.keys("F7")
+    editor.qtbot.waitUntil(lambda: any(bar.value() == 40 for bar in editor.bench.findChildren(QProgressBar)))
+    push(editor.bench, "Cancel the check")
+    finish.set()
+    editor.settle()
+    assert (cells(panel, "Findings"), named(panel, "Findings").note) == ([], "Cancelled.")
+    push(panel, "Run again")
+    editor.settle()
+    assert len(cells(panel, "Findings")) == 2
+
+
+def test_findings_for_an_outdated_map_are_never_shown(editor):
+    panel = start(editor, "Check scenario")
+    editor.press((1900, 500))
+    editor.move((1700, 500))
+    assert cells(panel, "Findings") == []
+    editor.keys("Escape")
+    editor.release((1700, 500))
+    assert len(cells(panel, "Findings")) == 2
+
+
+def test_a_check_gives_nothing_away_to_one_sides_view(editor):
+    panel = start(editor, "Who sees whom", terrain=[SCREEN])
+    editor.session.set(as_side="blue")
+    with pytest.raises(LookupError):
+        named(panel, "Who sees whom")
+
+
+def test_the_report_is_written_or_the_reason_is_given(editor, tmp_path):
+    start(editor, units=[])
+    with editor.answering(enter_file(tmp_path / "out")):
+        editor.menu("Check", "Write report")
+    editor.settle()
+    assert (tmp_path / "out.pdf").read_bytes().startswith(b"%PDF")
+
+    def lose_the_folder(dialog):
+        (tmp_path / "gone").mkdir()
+        enter_file(tmp_path / "gone" / "out")(dialog)
+        (tmp_path / "gone").rmdir()
+
+    with editor.answering(lose_the_folder, press_button("OK")):
+        editor.menu("Check", "Export who sees whom")
+        editor.settle()
