@@ -14,10 +14,10 @@ from deadground.model.words import quoted
 AnnotationKind = Literal["text", "arrow", "callout", "dimension", "ring", "sight"]
 ANNOTATION_KINDS: tuple[AnnotationKind, ...] = get_args(AnnotationKind)
 MAX_ANNOTATIONS = 1_000
-_MOST_BENDS = 100
+MOST_ARROW_POINTS = 100
 _POINT_COUNTS: dict[AnnotationKind, tuple[int, int]] = {
     "text": (1, 1),
-    "arrow": (2, _MOST_BENDS),
+    "arrow": (2, MOST_ARROW_POINTS),
     "callout": (1, 2),
     "dimension": (2, 2),
     "ring": (1, 1),
@@ -41,7 +41,7 @@ class Annotation(Record):
 
     kind: Annotated[AnnotationKind, spelled(AnnotationKind)]
     text: Text = ""
-    points: Annotated[tuple[Anchor, ...], Field(max_length=_MOST_BENDS, fail_fast=True)]
+    points: Annotated[tuple[Anchor, ...], Field(max_length=MOST_ARROW_POINTS, fail_fast=True)]
     letter: Annotated[Text, Field(max_length=3)] = ""
     radius: Length = 0
     unit: Annotated[LengthUnit, spelled(LengthUnit)] | None = None
@@ -65,6 +65,9 @@ class Annotation(Record):
     def mapped(self, move: Callable[[Point], Point]) -> Self:
         """A copy with its places moved. Ends that follow a unit stay with it."""
         return self.but(points=tuple(at if isinstance(at, str) else move(at) for at in self.points))
+
+    def renaming(self, old: str, new: str) -> Self:
+        return self.but(points=tuple(new if at == old else at for at in self.points))
 
     def scaled(self, factor: float) -> Self:
         return self.mapped(lambda at: (at[0] * factor, at[1] * factor)).but(radius=self.radius * factor)

@@ -52,6 +52,21 @@ class Diagram(Record):
             raise MapError("expected [left, top, right, bottom], with right and bottom the greater")
         return frame
 
+    def renaming(self, old: str, new: str) -> Self:
+        """The same figure after a unit or a piece has been given another id."""
+
+        def named(at: Any) -> Any:
+            return new if at == old else at
+
+        return self.but(
+            units=tuple(map(named, self.units)),
+            omit=tuple(map(named, self.omit)),
+            quarry=named(self.quarry),
+            profile=self.profile and tuple(map(named, self.profile)),
+            moves={named(unit): fields for unit, fields in self.moves.items()},
+            annotations=tuple(annotation.renaming(old, new) for annotation in self.annotations),
+        )
+
     def scaled(self, factor: float) -> Self:
         """The same figure on a map whose every length is multiplied by `factor`."""
 

@@ -15,7 +15,13 @@ from deadground.render.spacing import counted, rulings
 from deadground.render.sprites import pixels_of
 
 # Each pattern's repeat, in painter units at ink 1, and the angles of its lines in degrees.
-_PATTERNS = {"diagonal": (8, (-45,)), "cross": (10, (-45, 45)), "horizontal": (6, (0,)), "dots": (6, (0,))}
+_PATTERNS = {
+    "diagonal": (8, (-45,)),
+    "backward": (8, (45,)),
+    "cross": (10, (-45, 45)),
+    "horizontal": (6, (0,)),
+    "dots": (6, (0,)),
+}
 PATTERNS = tuple(_PATTERNS)
 _LINE_WIDTH = 0.8
 _DOT_WIDTH = 1.7

@@ -17,7 +17,19 @@ from deadground.render.pieces import SPILL, Scene, pieces_within
 from deadground.render.text import LabelSpace
 from deadground.render.theme import Theme
 
-__all__ = ["SPILL", "fitted_lettering", "kind_painter", "paint_terrain", "reserve_names", "terrain_layers"]
+__all__ = [
+    "SPILL",
+    "fitted_lettering",
+    "kind_painter",
+    "paint_terrain",
+    "reserve_names",
+    "shun_buildings",
+    "terrain_layers",
+]
+
+# In a town every label covers some building.
+_MOST_SHUNNED = 300
+_SMALL_BUILDING = 20
 
 Paint = Callable[[QPainter, Scene], None]
 Words = dict[str, list[names.Name]]
@@ -105,6 +117,15 @@ def reserve_names(
     if "names" not in hidden:
         for name in names.steady_names(Scene(frame, board, theme, {}), hidden):
             space.reserve(name.box(frame))
+
+
+def shun_buildings(space: LabelSpace, frame: Frame, board: Board) -> None:
+    """Where they can, labels keep off buildings small enough to be lost under them."""
+    found = pieces_within(board, frame.bounds).get("building", [])
+    for piece in found if len(found) <= _MOST_SHUNNED else ():
+        if (reach := piece.extent * frame.scale / 2) < _SMALL_BUILDING * frame.ink:
+            left, top, right, bottom = piece.bounds
+            space.shun(frame.to_view(((left + right) / 2, (top + bottom) / 2)), 0.8 * reach)
 
 
 def kind_painter(kind: str) -> Paint:

@@ -18,7 +18,7 @@ from deadground.render.export.staging import Staged
 from deadground.render.frame import Frame
 from deadground.render.overlay import marks_of, overlay_entries, paint_overlay, paint_overlay_labels
 from deadground.render.swatches import LegendEntry, contact_entries, terrain_entries, unit_entries
-from deadground.render.terrain import fitted_lettering, terrain_layers
+from deadground.render.terrain import fitted_lettering, shun_buildings, terrain_layers
 from deadground.render.text import LabelSpace
 from deadground.render.units import paint_unit_labels, paint_units
 from deadground.rules.part import Guide
@@ -65,6 +65,8 @@ class MapLayers:
     def _over_terrain(self, space: LabelSpace) -> Iterator[tuple[str, Paint]]:
         staged, frame = self._staged, self._frame
         board, hidden, marks = staged.board, staged.hidden, marks_of(staged.overlay)
+        if "building" not in hidden:
+            shun_buildings(space, frame, board)
 
         def given(paint: Callable[..., object], **more: object) -> Paint:
             return partial(paint, frame=frame, theme=staged.theme, space=space, **more)

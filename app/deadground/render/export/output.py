@@ -75,13 +75,12 @@ def write_figures(
 ) -> list[Path]:
     """Each figure in a file named after it. The folder is made if need be."""
     files: dict[Path, list[Page]] = {}
-    stems = IdMaker(())
-    for figure in figures:
+    for figure, path in zip(figures, figure_paths(figures, folder, ending), strict=True):
         with located(f"figure {quoted(figure.name)}"):
             page = compose(stage(board, figure), transparent=transparent)
             if ending == "png":
                 pixel_size(page, width=resolution.width, dpi=resolution.dpi)
-        files[folder / f"{stems.claim(file_stem(figure.name))}.{ending}"] = [page]
+        files[path] = [page]
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -89,6 +88,11 @@ def write_figures(
         raise MapError(f"{folder}: cannot be written: {cause}") from None
     write_all(files, resolution)
     return list(files)
+
+
+def figure_paths(figures: Sequence[Diagram], folder: Path, ending: str) -> list[Path]:
+    stems = IdMaker(())
+    return [folder / f"{stems.claim(file_stem(figure.name))}.{ending}" for figure in figures]
 
 
 def file_stem(name: str) -> str:

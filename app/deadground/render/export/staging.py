@@ -64,18 +64,17 @@ def figure_named(board: Board, name: str) -> Diagram:
     return by_name[choose(name, by_name, "figure")]
 
 
-def stage(board: Board, figure: Diagram) -> Staged:
+def stage(board: Board, figure: Diagram, memory: Memory | None = None) -> Staged:
     """Raises a `MapError` that names the figure's field at fault."""
     board = board_for(board, figure)
     with located("theme"):
         theme = load_theme(figure.theme)
-    with located("hide"):
-        hidden = frozenset(choose(word, HIDEABLE, "layer") for word in figure.hide)
+    hidden = hidden_in(figure)
     request = request_for(board, figure)
     for number, annotation in enumerate(figure.annotations):
         _require_units(board, f"annotations[{number}]", annotation.points)
 
-    setting, memory = Setting(board), Memory()
+    setting, memory = Setting(board), memory or Memory()
     overlay = overlay_of(setting, request, memory)
     if request.as_side is not None:
         setting = setting.on(known_to(setting, request.as_side, memory))
@@ -113,6 +112,11 @@ def board_for(board: Board, figure: Diagram) -> Board:
     sides = tuple(map(board.side, board.side_ids)) if figure.omit else board.sides
     board = board.replacing(moved).without(figure.omit)
     return board.but(rules=rules, house_rules=house_rules, conditions=conditions, sides=sides)
+
+
+def hidden_in(figure: Diagram) -> frozenset[str]:
+    with located("hide"):
+        return frozenset(choose(word, HIDEABLE, "layer") for word in figure.hide)
 
 
 def request_for(board: Board, figure: Diagram) -> Request:

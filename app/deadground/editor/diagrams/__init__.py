@@ -1,0 +1,1 @@
+"""Annotations, figures, exporting and printing. `feature.install` adds them to a window."""

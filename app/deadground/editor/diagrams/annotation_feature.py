@@ -1,0 +1,58 @@
+"""Adds annotations to a window."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
+
+from deadground.editor.commands import Command
+from deadground.editor.diagrams.annotating import Annotating
+from deadground.editor.diagrams.annotation_panel import AnnotationPanel
+from deadground.editor.diagrams.annotation_tools import ANNOTATION_TOOLS
+from deadground.editor.diagrams.capture import ruler_line
+from deadground.editor.panels.sight_line import SightLinePanel
+from deadground.editor.workbench import Workbench
+from deadground.model.annotations import Annotation
+
+
+def install(bench: Workbench, fixed: Sequence[Annotation] | None = None) -> Annotating:
+    annotating, session = Annotating(bench, fixed), bench.session
+    for tool in ANNOTATION_TOOLS:
+        bench.toolbox.add(tool(annotating))
+    bench.add_panel(AnnotationPanel(annotating))
+
+    def pin() -> None:
+        if line := ruler_line(session):
+            session.set(ruler=None)
+            bench.toolbox.choose_first()
+            annotating.add(line, "Pin sight line")
+
+    def is_shown() -> bool:
+        return "annotations" not in session.options.hidden
+
+    pin_action = bench.add_command(
+        Command(
+            "Diagram",
+            "&Pin the sight line",
+            pin,
+            icon="pin-outline",
+            group=2,
+            enabled=lambda: session.options.ruler,
+        )
+    )
+    bench.add_command(
+        Command(
+            "Diagram",
+            "Show the map's &annotations",
+            lambda: session.switch("hidden", "annotations", is_shown()),
+            group=2,
+            checked=is_shown,
+        )
+    )
+    if isinstance(panel := bench.panels.get(SightLinePanel.title), SightLinePanel):
+        button = QPushButton("Pin")
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button.setToolTip("Keep this line on the map")
+        button.clicked.connect(pin_action.trigger)
+        panel.top_row.addWidget(button)
+    return annotating

@@ -1,0 +1,170 @@
+"""Sets up an export or a print, beside a preview of it."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtPrintSupport import QPrintDialog
+from PySide6.QtWidgets import (
+    QDialogButtonBox,
+    QGridLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from deadground.analysis.planning.memory import Memory
+from deadground.editor.diagrams.figure_fields import THEME, output_fields, page_fields
+from deadground.editor.diagrams.order import Order, Output
+from deadground.editor.diagrams.preview import Preview
+from deadground.editor.dialogs.base import Dialog
+from deadground.editor.dialogs.choosing import file_to_save
+from deadground.editor.widgets.form import Field, Form, plain_field
+from deadground.editor.widgets.messages import Complaint, plain_label
+from deadground.editor.workbench import Workbench
+from deadground.model.diagrams import Diagram, Window
+from deadground.model.errors import MapError
+from deadground.render.export.output import file_stem
+from deadground.render.export.png import pixel_size
+
+_FORM_WIDTH, _LABEL_WIDTH = 340, 130
+_SHARE_OF_WINDOW = 0.85
+
+
+class ExportDialog(Dialog):
+    """`areas` are the frames on offer, by name. It is accepted once a file is written or printed."""
+
+    def __init__(
+        self, bench: Workbench, figure: Diagram, output: Output, areas: Mapping[str, Window | None], stem: str
+    ) -> None:
+        super().__init__(bench, "Print" if output.layout else "Export a picture", can_cancel=False)
+        self.figure, self.output = figure, output
+        self.path: Path | None = None
+        self._bench, self._stem, self._memory = bench, file_stem(stem), Memory()
+        self._area = plain_field(
+            "frame", "Area", "choice", choices=[(frame, name) for name, frame in areas.items()]
+        )
+        self.figure_form, self.output_form = Form(self._set_figure), Form(self._set_output)
+        self.preview = Preview(lambda: self.order.pages())
+        self.preview.drawn.connect(self._describe)
+        self.summary, self.complaint = plain_label(), Complaint()
+        self.sheet = QSpinBox(prefix="Sheet ", minimum=1)
+        self.sheet.setAccessibleName("Sheet")
+        self.sheet.valueChanged.connect(lambda number: self.preview.turn_to(number - 1))
+        self._lay_out()
+
+        self.store_button = self.add_button("Keep as a figure")
+        self.copy_button = self._action("Copy", self._copy)
+        self.print_button = self._action("Print…", self._print)
+        self.save_button = self._action("Save…", self._save)
+        self._refresh()
+        self.resize(self.sizeHint().expandedTo(bench.size() * _SHARE_OF_WINDOW))
+
+    def _lay_out(self) -> None:
+        side = QWidget()
+        side.setFixedWidth(_FORM_WIDTH)
+        forms, below, right, whole = QVBoxLayout(side), QHBoxLayout(), QVBoxLayout(), QHBoxLayout()
+        forms.setContentsMargins(0, 0, 6, 0)
+        forms.setSpacing(14)
+        for widget in (self.figure_form, self.output_form, self.complaint):
+            forms.addWidget(widget)
+        for grid in side.findChildren(QGridLayout):
+            grid.setColumnMinimumWidth(0, _LABEL_WIDTH)
+        forms.addStretch()
+        below.addWidget(self.summary, 1)
+        below.addWidget(self.sheet)
+        right.addWidget(self.preview, 1)
+        right.addLayout(below)
+        whole.addWidget(side)
+        whole.addLayout(right, 1)
+        self.column.addLayout(whole)
+
+    def _action(self, text: str, run: Callable[[], None]) -> QPushButton:
+        button = self.buttons.addButton(text, QDialogButtonBox.ButtonRole.ActionRole)
+        button.clicked.connect(partial(self._attempt, run))
+        return button
+
+    def _attempt(self, run: Callable[[], None]) -> None:
+        # Where buttons take no focus, what is being typed would be lost.
+        self.preview.setFocus()
+        try:
+            self.complaint.say(None)
+            run()
+        except MapError as error:
+            self.complaint.say(error)
+
+    @property
+    def order(self) -> Order:
+        return Order(self._bench.document.committed, self.figure, self.output, self._memory)
+
+    def _set_figure(self, field: Field, changed: list[Diagram]) -> None:
+        self.figure = changed[0]
+        self._refresh()
+
+    def _set_output(self, field: Field, changed: list[Output]) -> None:
+        self.output = changed[0]
+        self._refresh()
+
+    def _refresh(self) -> None:
+        session, layout = self._bench.session, self.output.layout
+        fields = page_fields(session.board, self.figure, session.options.ruler, layout)
+        self.figure_form.display([self._area, THEME, *fields], [self.figure], session.board.scale)
+        self.output_form.display(output_fields(self.output), [self.output], session.board.scale)
+        self.copy_button.setVisible(not layout)
+        self.print_button.setVisible(bool(layout))
+        self.save_button.setText("Save as PDF…" if layout else "Save…")
+        (self.print_button if layout else self.save_button).setDefault(True)
+        self.complaint.say(None)
+        self.preview.remake()
+
+    def _describe(self) -> None:
+        pages, output = self.preview.pages, self.output
+        self.sheet.setVisible(len(pages) > 1)
+        self.sheet.setMaximum(max(1, len(pages)))
+        self.sheet.setSuffix(f" of {len(pages)}")
+        for button in (self.copy_button, self.print_button, self.save_button):
+            button.setEnabled(bool(pages))
+        text = "{:.0f} × {:.0f} mm".format(*pages[0].size_mm) if pages else ""
+        if pages and output.format == "png" and not output.layout:
+            try:
+                text += ", {:,} × {:,} pixels".format(
+                    *pixel_size(pages[0], width=output.width, dpi=output.dpi)
+                )
+            except MapError as error:
+                self.complaint.say(error)
+        self.summary.setText(text)
+
+    def _save(self) -> None:
+        ending = "pdf" if self.output.layout else self.output.format
+        if path := file_to_save(
+            self, "Save the picture", f"{ending.upper()} (*.{ending})", Path(f"{self._stem}.{ending}")
+        ):
+            self.order.write(path)
+            self.path = path
+            self.accept()
+
+    def _copy(self) -> None:
+        self.order.copy()
+        self.summary.setText("Copied to the clipboard.")
+
+    def _print(self) -> None:
+        printer = self.order.printer()
+        dialog = QPrintDialog(printer, self)
+        dialog.setMinMax(1, max(1, len(self.preview.pages)))
+        is_accepted = dialog.exec()
+        dialog.deleteLater()
+        if is_accepted:
+            self.order.print_on(printer)
+            self.accept()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter in a field applies it, to be seen in the preview, and does not save."""
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or not isinstance(
+            self.focusWidget(), QLineEdit
+        ):
+            super().keyPressEvent(event)

@@ -1,0 +1,185 @@
+"""A window on one figure's own version of the map. What is done there changes that figure alone."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
+
+from deadground.analysis.planning.memory import Memory
+from deadground.editor.commands import Command
+from deadground.editor.diagrams import annotation_feature
+from deadground.editor.diagrams.capture import arranged, as_shown, show_figure
+from deadground.editor.diagrams.figure_fields import THEME, page_fields
+from deadground.editor.diagrams.framing import FigureFrame, FrameTool, framed
+from deadground.editor.diagrams.order import Order, Output
+from deadground.editor.diagrams.preview import Preview
+from deadground.editor.features import editing
+from deadground.editor.features.planning import Planning
+from deadground.editor.panels.base import Panel
+from deadground.editor.panels.conditions import ConditionsPanel
+from deadground.editor.panels.inspector import Inspector
+from deadground.editor.panels.layers import LayersPanel
+from deadground.editor.panels.sight_line import SightLinePanel
+from deadground.editor.tools.positions import PositionsTool
+from deadground.editor.tools.route import RouteTool
+from deadground.editor.tools.ruler import RulerTool
+from deadground.editor.tools.select import SelectTool
+from deadground.editor.widgets.form import Field, Form, plain_field
+from deadground.editor.widgets.messages import plain_label
+from deadground.editor.workbench import Workbench
+from deadground.model.diagrams import Diagram
+from deadground.model.terrain import KINDS
+from deadground.render.export.staging import board_for
+from deadground.rules.rulesets import rule_set, rule_set_ids
+
+_ADVICE = "Move, turn or delete units, change the weather, annotate: all for this figure alone."
+_REFUSAL = "A figure can move units and leave things out. Draw, add and rename them on the map itself."
+_PREVIEW_WIDTH = 420
+
+
+class FigureWindow(Workbench):
+    """Its document is the figure's map, with the figure's own annotations and the figure as its only one."""
+
+    def __init__(self, parent: Workbench, figure: Diagram) -> None:
+        self.map = parent.document.committed
+        own = board_for(self.map, figure).but(annotations=figure.annotations, figures=(figure,))
+        super().__init__(own)
+        self.setParent(parent, Qt.WindowType.Window)
+        self.setWindowModality(Qt.WindowModality.WindowModal)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setAcceptDrops(False)
+        self._install()
+        self.document.open(own, None)
+        self.session.set(locked=frozenset(KINDS), hidden=frozenset({"legend", "scale"}))
+        self.document.committed_changed.connect(lambda: QTimer.singleShot(0, self, self._refuse_map_edits))
+        self.session.changed.connect(self._keep_watching)
+        self.resize(parent.size())
+        self.show()
+        self.resizeDocks([self.docks["Preview"]], [_PREVIEW_WIDTH], Qt.Orientation.Horizontal)
+        show_figure(self, figure)
+        self._as_opened = as_shown(figure, self.session)
+        self.activateWindow()
+        self.canvas.setFocus()
+
+    def _install(self) -> None:
+        done = Command("File", "&Done", self.close, [QKeySequence.StandardKey.Close, "Ctrl+Return"])
+        button, action = QPushButton("Done"), self.add_command(done)
+        button.clicked.connect(action.trigger)
+        self.toolbar.addWidget(button)
+        editing.install(self)
+        self.add_command(
+            Command(
+                "View",
+                "&Fit to window",
+                self.canvas.fit,
+                ["Ctrl+0", "0", "Home"],
+                "fit-to-screen-outline",
+                on_toolbar=True,
+            )
+        )
+        self._planning = Planning(self)
+        for tool in (SelectTool, RulerTool, RouteTool, PositionsTool):
+            self.toolbox.add(tool(self))
+        for panel in (_FigurePanel, Inspector, LayersPanel, ConditionsPanel, _PreviewPanel, SightLinePanel):
+            self.add_panel(panel(self))
+        self.annotating = annotation_feature.install(self, self.map.annotations)
+        self.toolbox.add(
+            FrameTool(
+                self,
+                lambda window: self.document.commit("Change frame", framed(self.document.committed, window)),
+            )
+        )
+        FigureFrame(self)
+        advice = plain_label(_ADVICE, wraps=True)
+        advice.setContentsMargins(8, 5, 8, 5)
+        self.add_above_map(advice)
+        self.toolbox.choose_first()
+
+    def _keep_watching(self) -> None:
+        """The overlay stays the figure's own, so that other units can be moved about in it."""
+        self.session.options = replace(self.session.options, watched=self.document.board.figures[0].units)
+
+    def _show_title(self) -> None:
+        self.setWindowTitle(f"Figure: {self.document.committed.figures[0].name.replace('[*]', '[*][*]')}")
+
+    @property
+    def figure(self) -> Diagram:
+        """The figure as it now stands. What was not touched on screen stays as it was written."""
+        board = self.document.committed
+        shown = as_shown(board.figures[0], self.session)
+        names = ("theme", "focus", "target", "quarry", "as_side", "layers", "hide")
+        touched = {
+            name: value for name in names if (value := getattr(shown, name)) != getattr(self._as_opened, name)
+        }
+        return arranged(board.figures[0].but(**touched), self.map, board)
+
+    def _refuse_map_edits(self) -> None:
+        board = self.document.committed
+        if not all(self.map.find(piece.id) is piece for piece in board.terrain) or not all(
+            self.map.find(unit.id) for unit in board.units
+        ):
+            history = self.document.history
+            # Qt undoes and discards a step that is marked so.
+            history.undo()
+            history.command(history.index()).setObsolete(True)
+            history.redo()
+            self.say(_REFUSAL)
+
+
+class _FigurePanel(Panel):
+    title, place = "Figure", "upper"
+
+    def __init__(self, window: FigureWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self.form = Form(self._apply)
+        content = QWidget()
+        column = QVBoxLayout(content)
+        column.addWidget(self.form)
+        column.addStretch()
+        self.add_scrolling(content)
+
+    def refresh(self) -> None:
+        board, options = self.document.committed, self.session.options
+        figure = board.figures[0].but(theme=options.theme, rules=board.rules)
+        rules = plain_field(
+            "rules", "Rules", "choice", choices=[(name, rule_set(name).title) for name in rule_set_ids()]
+        )
+        annotated = board.but(annotations=(*self._window.map.annotations, *board.annotations))
+        fields = page_fields(annotated, figure.but(annotations=()), options.ruler)
+        self.form.display([self._whose_view(figure), THEME, rules, *fields], [figure], board.scale)
+
+    def _whose_view(self, figure: Diagram) -> Field:
+        board = self.document.committed
+        selected = tuple(unit.id for unit in self.document.selected_units)
+        groups = dict.fromkeys(((), figure.units, selected, *((unit.id,) for unit in board.units)))
+        names = (", ".join(unit.label for name in group if (unit := board.find(name))) for group in groups)
+        choices = [(group, name or "Nobody") for group, name in zip(groups, names, strict=True)]
+        return plain_field(
+            "units",
+            "View of",
+            "choice",
+            choices=choices,
+            tip="Select several units to have them offered together",
+        )
+
+    def _apply(self, field: Field, changed: list[Diagram]) -> None:
+        board, figure = self.document.committed, changed[0]
+        self.session.set(theme=figure.theme)
+        kept = figure.but(theme=board.figures[0].theme, rules=board.figures[0].rules)
+        self.document.commit(f"Change {field.label.lower()}", board.but(rules=figure.rules, figures=(kept,)))
+
+
+class _PreviewPanel(Panel):
+    title = "Preview"
+
+    def __init__(self, window: FigureWindow) -> None:
+        super().__init__(window)
+        memory = Memory()
+        self.preview = Preview(lambda: Order(window.map, window.figure, Output(), memory).pages())
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.addWidget(self.preview)
+
+    def refresh(self) -> None:
+        self.preview.remake()

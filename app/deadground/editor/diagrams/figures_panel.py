@@ -1,0 +1,134 @@
+"""The map's stored figures."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QAbstractItemView, QGridLayout, QListWidget, QListWidgetItem, QPushButton
+
+from deadground.editor.diagrams.capture import as_shown, show_figure, without_missing
+from deadground.editor.diagrams.exporting import Exporting
+from deadground.editor.diagrams.figure_window import FigureWindow
+from deadground.editor.panels.base import Panel
+from deadground.editor.widgets.messages import Complaint, plain_label
+from deadground.editor.workbench import Workbench
+from deadground.model.diagrams import Diagram, Window
+from deadground.model.errors import MapError
+from deadground.model.words import quoted
+from deadground.render.export.staging import board_for, stage
+from deadground.render.frame import Frame
+
+_COLUMNS = 3
+_ITS_OWN = ("units", "terrain", "conditions", "rules")
+_NONE_YET = "A figure remembers a picture, to draw it again after any edit. Set up the view, then press New."
+
+
+class FiguresPanel(Panel):
+    title, place, starts_open = "Figures", "upper", False
+
+    def __init__(self, bench: Workbench, exporting: Exporting) -> None:
+        super().__init__(bench)
+        self._exporting = exporting
+        self._shown_through: tuple[Frame | None, Window | None] = None, None
+        self.list = QListWidget()
+        self.list.setAccessibleName("Stored figures")
+        self.list.setToolTip("Double-click to edit. F2 renames.")
+        triggers = QAbstractItemView.EditTrigger
+        self.list.setEditTriggers(triggers.EditKeyPressed | triggers.SelectedClicked)
+        self.list.itemActivated.connect(lambda: self._attempt(self._edit))
+        self.list.itemChanged.connect(lambda item: self._attempt(partial(self._rename, item.text().strip())))
+        self._empty, self.complaint = plain_label(_NONE_YET, wraps=True), Complaint()
+        self.buttons: dict[str, QPushButton] = {}
+        grid = QGridLayout()
+        for text, tip, run in (
+            ("New", "Store what the screen shows", self.store),
+            ("Show", "Look at the map with its frame, layers, units and theme", self._show),
+            ("Update", "Give it the frame, layers, units and theme that are on screen", self._update),
+            ("Edit…", "Move units, change the weather and annotate, for this figure alone", self._edit),
+            ("Export…", "As PNG, SVG or PDF, or to a printer", lambda: exporting.export_figure(self._figure)),
+            ("Delete", "Remove it from the map", lambda: self._put("Delete figure")),
+        ):
+            button = self.buttons[text] = QPushButton(text)
+            button.setToolTip(tip)
+            button.clicked.connect(lambda _=False, run=run: self._attempt(run))
+            grid.addWidget(button, *divmod(grid.count(), _COLUMNS))
+        for widget in (self._empty, self.list, self.complaint):
+            self.column.addWidget(widget)
+        self.column.addLayout(grid)
+        exporting.stored.connect(self._choose_last)
+
+    def refresh(self) -> None:
+        names = [figure.name for figure in self.document.committed.figures]
+        row = min(max(self.list.currentRow(), 0), len(names) - 1)
+        with QSignalBlocker(self.list):
+            while self.list.count() > len(names):
+                self.list.takeItem(len(names))
+            for number, name in enumerate(names):
+                item = self.list.item(number) or QListWidgetItem(self.list)
+                item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+                item.setText(name)
+        self.list.setCurrentRow(row)
+        self._empty.setVisible(not names)
+        for text, button in self.buttons.items():
+            button.setEnabled(bool(names) or text == "New")
+
+    def _attempt(self, run: Callable[[], object]) -> None:
+        self.complaint.say(None)
+        self.bench.toolbox.interrupt()
+        try:
+            run()
+        except MapError as error:
+            self.complaint.say(error)
+        self.refresh()
+
+    @property
+    def _figure(self) -> Diagram:
+        return self.document.committed.figures[self.list.currentRow()]
+
+    def _put(self, label: str, *figures: Diagram) -> None:
+        """These in place of the chosen one."""
+        board, row = self.document.committed, self.list.currentRow()
+        self.document.commit(
+            label, board.but(figures=(*board.figures[:row], *figures, *board.figures[row + 1 :]))
+        )
+
+    def store(self) -> None:
+        self._exporting.store(self._exporting.on_screen(self._exporting.view()).but(title="", caption=""))
+
+    def _choose_last(self) -> None:
+        self.bench.show_panel(self.title)
+        self.refresh()
+        self.list.setCurrentRow(self.list.count() - 1)
+
+    def _rename(self, name: str) -> None:
+        if name != self._figure.name and any(other.name == name for other in self.document.committed.figures):
+            raise MapError(f"another figure is called {quoted(name)}")
+        self._put("Rename figure", self._figure.checked(name=name))
+
+    def _show(self) -> None:
+        board, figure = self.document.committed, self._figure
+        show_figure(self.bench, figure)
+        self._shown_through = self.bench.canvas.frame, figure.frame
+        own = board_for(board, figure)
+        if figure.annotations or any(getattr(own, name) != getattr(board, name) for name in _ITS_OWN):
+            self.bench.say("This figure has moves, conditions or annotations of its own. Edit… shows them.")
+
+    def _update(self) -> None:
+        looked_through, frame = self._shown_through
+        # The view is wider than the frame that it was fitted to, so only a view that has moved replaces it.
+        if self.bench.canvas.frame != looked_through or frame != self._figure.frame:
+            frame = self._exporting.view()
+        self._put("Update figure", as_shown(self._figure, self.session).but(frame=frame))
+        self.bench.say(f"{quoted(self._figure.name)} now shows what the screen does.")
+
+    def _edit(self) -> None:
+        board = self.document.committed
+        figure = without_missing(self._figure, board)
+        # A fault is reported here, before there is a window.
+        stage(board, figure)
+        window = FigureWindow(self.bench, figure)
+        if figure != self._figure:
+            window.notify(
+                "missing", "This figure named units or terrain that the map no longer has. They are left out."
+            )
+        window.closed.connect(lambda: self._put("Edit figure", window.figure))

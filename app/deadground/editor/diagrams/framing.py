@@ -1,0 +1,117 @@
+"""Frames on the map: the tool that drags one out, and the corners that adjust a figure's."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPainterPath
+
+from deadground.editor.canvas.view import Pointer
+from deadground.editor.diagrams.annotation_edits import Reshape
+from deadground.editor.diagrams.annotation_tools import ANNOTATION_GROUP
+from deadground.editor.diagrams.capture import on_table
+from deadground.editor.tools.base import Gesture, Handle, Selectable, Tool
+from deadground.editor.tools.marks import paint_highlight
+from deadground.editor.workbench import Workbench
+from deadground.model.board import Board
+from deadground.model.diagrams import Window
+from deadground.model.records import Point
+from deadground.render.frame import Bounds, Frame
+from deadground.render.theme import Theme, with_alpha
+
+_DEPTH = 27
+# In pixels.
+_SMALLEST = 12
+
+
+def between(first: Point, second: Point) -> Bounds:
+    (left, right), (top, bottom) = (sorted(pair) for pair in zip(first, second, strict=True))
+    return left, top, right, bottom
+
+
+def paint_frame(painter: QPainter, frame: Frame, theme: Theme, bounds: Bounds) -> None:
+    """What lies outside it is dimmed."""
+    path, around = QPainterPath(), frame.rect.adjusted(-5, -5, 5, 5)
+    path.addRect(QRectF(frame.to_view(bounds[:2]), frame.to_view(bounds[2:])) & around)
+    outside = QPainterPath(path)
+    outside.addRect(around)
+    painter.fillPath(outside, with_alpha(theme.colour("map.surround"), 0.7))
+    paint_highlight(painter, theme, path)
+
+
+def _is_roomy(bench: Workbench, bounds: Bounds) -> bool:
+    left, top, right, bottom = bounds
+    width, height = bench.document.board.size
+    across, down = min(right, width) - max(left, 0), min(bottom, height) - max(top, 0)
+    return min(across, down) * bench.canvas.frame.scale >= _SMALLEST
+
+
+class _Framing(Gesture):
+    def __init__(self, bench: Workbench, start: Pointer, take: Callable[[Window | None], None]) -> None:
+        super().__init__(bench, start)
+        self._take, self._end = take, start.at
+
+    def drag(self, pointer: Pointer) -> None:
+        self._end = pointer.at
+
+    def drop(self, pointer: Pointer) -> None:
+        if _is_roomy(self.bench, bounds := between(self.start.at, pointer.at)):
+            self.bench.toolbox.choose_first()
+            self._take(on_table(self.bench.document.board, bounds))
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        paint_frame(painter, frame, self.bench.session.theme, between(self.start.at, self._end))
+
+
+class FrameTool(Tool):
+    name, key, icon = "Frame a picture", "Shift+F", "crop"
+    hint = "Drag round the part of the map that the picture is to show."
+    group = ANNOTATION_GROUP
+
+    def __init__(self, bench: Workbench, take: Callable[[Window | None], None]) -> None:
+        super().__init__(bench)
+        self._take = take
+
+    def begin(self, pointer: Pointer) -> Gesture:
+        return _Framing(self.bench, pointer, self._take)
+
+
+def framed(board: Board, window: Window | None) -> Board:
+    """A figure's own map, whose one figure is itself, with another frame."""
+    return board.but(figures=(board.figures[0].but(frame=window),))
+
+
+class FigureFrame(Selectable):
+    """The frame of the figure that a window is editing."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        bench.selectables.append(self)
+        bench.canvas.add_layer(_DEPTH, self._paint)
+
+    def _bounds(self) -> Bounds:
+        board = self._bench.document.board
+        return board.figures[0].frame or (0, 0, *board.size)
+
+    def _paint(self, painter: QPainter, frame: Frame) -> None:
+        paint_frame(painter, frame, self._bench.session.theme, self._bounds())
+
+    def handles(self, frame: Frame) -> list[Handle]:
+        left, top, right, bottom = self._bounds()
+        corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
+        return [
+            Handle(
+                frame.to_view(corner),
+                "square",
+                "Drag to change the frame.",
+                partial(self._begin, corners[number - 2]),
+            )
+            for number, corner in enumerate(corners)
+        ]
+
+    def _begin(self, opposite: Point, bench: Workbench, start: Pointer) -> Gesture:
+        def edit(pointer: Pointer) -> Board:
+            board, bounds = bench.document.committed, between(opposite, pointer.at)
+            return framed(board, on_table(board, bounds)) if _is_roomy(bench, bounds) else board
+
+        return Reshape(bench, start, edit, "Change frame")

@@ -1,0 +1,94 @@
+"""One export as the user has set it up, and carrying it out: to a file, the clipboard or a printer."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+from PySide6.QtCore import QSizeF, Qt
+from PySide6.QtGui import QGuiApplication, QPageLayout, QPageSize
+from PySide6.QtPrintSupport import QPrinter
+
+from deadground.analysis.planning.memory import Memory
+from deadground.model.board import Board
+from deadground.model.diagrams import Diagram
+from deadground.model.errors import MapError
+from deadground.model.records import Flag, Number, Record, Whole
+from deadground.render.export.composing import compose
+from deadground.render.export.layouts import pages_for
+from deadground.render.export.output import Resolution, write_pages
+from deadground.render.export.page import Page
+from deadground.render.export.pdf import paint_pages
+from deadground.render.export.png import DEFAULT_DPI, FEWEST_PIXELS, MOST_PIXELS, image_of, pixel_size
+from deadground.render.export.sheets import PAPERS, Millimetres
+from deadground.render.export.staging import stage
+
+_MOST_DPI = 10_000
+
+
+class Output(Record):
+    """`layout` is None for a bare picture. A `width` in pixels wins over `dpi`."""
+
+    format: str = "png"
+    dpi: Annotated[Number, Field(ge=1, le=_MOST_DPI)] = DEFAULT_DPI
+    width: Annotated[Whole, Field(ge=FEWEST_PIXELS, le=MOST_PIXELS)] | None = None
+    transparent: Flag = False
+    layout: str | None = None
+    paper: str = "a4"
+
+    @property
+    def resolution(self) -> Resolution:
+        return Resolution(self.width, self.dpi)
+
+
+@contextmanager
+def waiting() -> Iterator[None]:
+    QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+    try:
+        yield
+    finally:
+        QGuiApplication.restoreOverrideCursor()
+
+
+@dataclass(frozen=True)
+class Order:
+    board: Board
+    figure: Diagram
+    output: Output
+    memory: Memory | None = None
+
+    def pages(self, paper: Millimetres | None = None) -> list[Page]:
+        staged, output = stage(self.board, self.figure, self.memory), self.output
+        if output.layout:
+            return pages_for(staged, output.layout, paper or PAPERS[output.paper])
+        return [compose(staged, transparent=output.transparent)]
+
+    def write(self, path: Path) -> None:
+        with waiting():
+            write_pages(self.pages(), path, self.output.resolution)
+
+    def copy(self) -> None:
+        with waiting():
+            page = self.pages()[0]
+            size = pixel_size(page, width=self.output.width, dpi=self.output.dpi)
+            QGuiApplication.clipboard().setImage(image_of(page, size))
+
+    def printer(self) -> QPrinter:
+        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        printer.setDocName(self.figure.title or self.board.name or "Deadground")
+        printer.setPageSize(QPageSize(QSizeF(*PAPERS[self.output.paper]), QPageSize.Unit.Millimeter))
+        return printer
+
+    def print_on(self, printer: QPrinter) -> None:
+        """On whatever paper the printer has been given, which may not be the one that was previewed."""
+        with waiting():
+            paper = printer.pageLayout().pageSize().size(QPageSize.Unit.Millimeter)
+            pages = self.pages((paper.width(), paper.height()))
+            ways = QPageLayout.Orientation
+            printer.setPageOrientation(ways.Landscape if pages[0].width > pages[0].height else ways.Portrait)
+            printer.setFullPage(True)
+            if not (wanted := pages[max(printer.fromPage(), 1) - 1 : printer.toPage() or None]):
+                raise MapError(f"there is no page {printer.fromPage()}")
+            paint_pages(printer, wanted)

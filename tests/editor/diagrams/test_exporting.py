@@ -1,0 +1,117 @@
+from xml.etree import ElementTree
+
+from PySide6.QtGui import QGuiApplication, QImage, QPageSize
+
+from deadground.editor.diagrams.order import Order, Output
+from deadground.model.diagrams import Diagram
+from tests.editor.driver import enter_file, named, pick, push, type_into
+from tests.render.export.exports import pdf_sizes, yard
+
+SCOUT, SNIPER = (100, 250), (600, 250)
+
+
+def words_in(path):
+    return {text.text for text in ElementTree.parse(path).iterfind(".//{*}text")}
+
+
+def as_svg(dialog):
+    pick(dialog, "Format", "SVG")
+    push(dialog, "Save…")
+
+
+def test_an_export_shows_what_the_screen_does_but_no_selection(editor, tmp_path):
+    editor.open(yard()).click(SCOUT)
+    editor.keys("R")
+    editor.drag(SCOUT, SNIPER)
+    with editor.answering(as_svg, enter_file(tmp_path / "yard")):
+        editor.keys("Ctrl+E")
+    assert {"For scout", "Dead ground", "Not seen: dead ground"} <= words_in(tmp_path / "yard.svg")
+    assert editor.session.theme.colour("overlay.selection").name() not in (tmp_path / "yard.svg").read_text(
+        "utf-8"
+    )
+
+
+def test_a_side_s_export_leaves_out_what_it_does_not_know(editor, tmp_path):
+    pick(editor.open(yard()).bench, "View as", "Blue")
+    with editor.answering(as_svg, enter_file(tmp_path / "blue.svg")):
+        editor.keys("Ctrl+E")
+    assert words_in(tmp_path / "blue.svg") & {"sentry", "sniper"} == {"sentry"}
+
+
+def test_the_preview_follows_the_settings(editor):
+    def choose_dark(dialog):
+        def corner():
+            return dialog.preview.image.pixelColor(0, 0).name()
+
+        editor.qtbot.waitUntil(lambda: not dialog.preview.image.isNull() and corner() == "#ffffff")
+        pick(dialog, "Theme", "Dark")
+        editor.qtbot.waitUntil(lambda: corner() == "#14171a")
+        push(dialog, "Close")
+
+    with editor.open(yard()).answering(choose_dark):
+        editor.keys("Ctrl+E")
+    assert editor.session.options.theme == "colour"
+
+
+def test_a_dragged_frame_is_exported_at_the_width_asked_for(editor, tmp_path):
+    def bare(dialog):
+        for switch in ("Legend", "Scale bar", "North arrow"):
+            push(dialog, switch)
+        type_into(dialog, "Width in pixels", "400")
+        push(dialog, "Save…")
+
+    editor.open(yard()).keys("Shift+F")
+    with editor.answering(bare, enter_file(tmp_path / "barn.png")):
+        editor.drag((250, 150), (450, 350))
+    image = QImage(str(tmp_path / "barn.png"))
+    assert image.width() == 400 and abs(image.height() - 400) < 5
+    roof = image.pixelColor(170, 200)
+    assert roof.red() > roof.blue() + 40
+
+
+def test_export_again_draws_the_map_as_it_is_now(editor, tmp_path):
+    with editor.open(yard()).answering(as_svg, enter_file(tmp_path / "a.svg")):
+        editor.keys("Ctrl+E")
+    editor.click(SNIPER)
+    editor.keys("Del", "Ctrl+Shift+E")
+    assert words_in(tmp_path / "a.svg") & {"sentry", "sniper"} == {"sentry"}
+    assert not editor.open(yard()).bench.commands["Export again"].isEnabled()
+
+
+def test_a_refusal_is_shown_in_the_dialog_and_writes_nothing(editor, tmp_path):
+    def absurd(dialog):
+        type_into(dialog, "Dots per inch", "9000")
+        push(dialog, "Save…")
+        assert "pixels wide" in named(dialog, "Problem").text()
+        push(dialog, "Close")
+
+    with editor.open(yard()).answering(absurd, enter_file(tmp_path / "a.png")):
+        editor.keys("Ctrl+E")
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_view_is_copied_as_a_picture(editor):
+    editor.open(yard()).keys("Ctrl+Shift+C")
+    assert QGuiApplication.clipboard().image().width() == 1890
+    QGuiApplication.clipboard().clear()
+
+
+def test_a_true_scale_print_is_saved_as_sheets(editor, tmp_path):
+    def tiled(dialog):
+        pick(dialog, "Layout", "At true scale, over many sheets")
+        pick(dialog, "Paper", "Letter")
+        editor.qtbot.waitUntil(lambda: dialog.sheet.maximum() == 3)
+        push(dialog, "Save as PDF…")
+
+    with editor.open(yard()).answering(tiled, enter_file(tmp_path / "table.pdf")):
+        editor.menu("File", "Print")
+    assert pdf_sizes((tmp_path / "table.pdf").read_bytes()) == [(612, 792)] * 3
+
+
+def test_a_print_is_laid_out_for_the_printer_s_own_paper(qapp, tmp_path):
+    order = Order(yard(), Diagram(name="Yard"), Output(layout="tiles"))
+    printer = order.printer()
+    printer.setOutputFileName(str(tmp_path / "printed.pdf"))
+    printer.setPageSize(QPageSize(QPageSize.PageSizeId.A3))
+    order.print_on(printer)
+    assert pdf_sizes((tmp_path / "printed.pdf").read_bytes()) == [(842, 1191)] * 2
