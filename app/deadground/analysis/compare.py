@@ -118,7 +118,7 @@ def _changed_ground(
     change = after.astype(np.intp) - before
     heat = Heat(
         "change",
-        f"Ground that {board.side(side).name} sees",
+        f"Ground seen by {board.side(side).name}",
         f"At {samples.density(board.scale)}.",
         board.size,
         samples,

@@ -90,7 +90,7 @@ def enemy_heat(survey: Survey, side: str, progress: Progress = quietly) -> Heat:
     )
     return Heat(
         "enemies",
-        f"Enemies of {board.side(side).name} that see each spot",
+        f"{board.side(side).name}: enemies that see each spot",
         f"From {counted(len(enemies), 'unit')}, at {samples.density(board.scale)}.",
         board.size,
         samples,
@@ -120,7 +120,7 @@ def zone_heat(survey: Survey, zones: Sequence[Terrain], progress: Progress = qui
 def zones_in_words(survey: Survey, zones: Sequence[Terrain]) -> str:
     sides = {zone.side for zone in zones}
     if len(sides) == 1 and zones[0].side and list(zones) == survey.zones_of(zones[0].side):
-        return f"the {survey.board.side(zones[0].side).name} deployment zone{'s' * (len(zones) > 1)}"
+        return f"the {survey.board.side(zones[0].side).name} deployment"
     return ", ".join(zone.label for zone in zones) or "a zone that is off the table"
 
 
@@ -139,7 +139,7 @@ def vantage_heat(survey: Survey, progress: Progress = quietly, posts: int = _VAN
     count = max(1, math.ceil(round(100 * shares.max() / step, 6)))
     return Heat(
         "vantage",
-        "Share of the table seen from each spot",
+        "Table seen from each spot",
         f"From {samples.density(board.scale)}.",
         board.size,
         samples,

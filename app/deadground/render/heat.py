@@ -20,7 +20,7 @@ from deadground.render.theme import Theme, mixed, with_alpha
 
 # Each runs from light to dark, so the grades read in grey and to any eye.
 _RAMPS = {
-    "enemies": ("#ffd45e", "#f5902f", "#d1412e", "#7a1250"),
+    "enemies": ("#ffab2e", "#f2622a", "#c01d42", "#560a55"),
     "zone": ("#a5e0d2", "#4bb0c9", "#2b6fba", "#2a2680"),
     "vantage": ("#e3c8f0", "#bf86dd", "#8e3fb8", "#4a1275"),
 }

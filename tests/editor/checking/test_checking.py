@@ -300,3 +300,13 @@ def test_the_report_is_written_or_the_reason_is_given(editor, tmp_path):
     with editor.answering(lose_the_folder, press_button("OK")):
         editor.menu("Check", "Export who sees whom")
         editor.settle()
+
+
+def test_the_rows_stay_put_as_the_ruler_comes_and_goes(editor):
+    panel = start(editor, "Musts", terrain=[EAST], must=[HIDDEN, {**HIDDEN, "target": "east"}])
+    table, tops = named(panel, "Musts"), set()
+    for row in (0, 1, 0, 1):
+        tops.add(table.mapTo(editor.bench, QPoint()).y())
+        click_row(panel, "Musts", row)
+        editor.settle()
+    assert len(tops) == 1

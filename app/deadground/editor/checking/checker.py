@@ -111,7 +111,7 @@ class Checker(QObject):
         self.keep_up()
 
     def clear_overlay(self) -> None:
-        """A unit's own shading would muddle a heat map."""
+        """A unit's own shading would muddle a heat map or a line."""
         self._document.select(())
         self.bench.session.set(watched=())
 

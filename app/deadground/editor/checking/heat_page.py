@@ -45,7 +45,7 @@ class HeatPage(Page):
             Column("At", lambda row: self._place(row[1])),
         )
         self.peaks.setHeaderHidden(not (heat and heat.peaks))
-        note = f"{heat.title}.\n{_DASHES}" if heat else self.waiting if checker.heat_choice else ""
+        note = _DASHES if heat else self.waiting if checker.heat_choice else ""
         self.peaks.display(columns, list(enumerate(heat.peaks, 1)) if heat else [], note)
 
     def _place(self, peak: Peak) -> str:

@@ -1,5 +1,7 @@
 """What a check draws on the map: the heat map, its legend, and the place of the row last clicked."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QImage, QPainter
 
@@ -13,6 +15,7 @@ from deadground.render.pens import borrowed, pen
 from deadground.render.theme import Theme
 
 _RING, _END = 20, 4
+_LEGEND_INK = 0.88
 
 
 class Layers:
@@ -57,6 +60,7 @@ class Layers:
             theme, inset = self._session.theme, 0 if "rulers" in self._session.options.hidden else RULER_WIDTH
             with borrowed(painter):
                 painter.translate(inset, inset)
+                frame = replace(frame, ink=_LEGEND_INK)
                 paint_legend(
                     painter,
                     frame,

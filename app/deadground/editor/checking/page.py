@@ -74,9 +74,9 @@ class Page(QWidget):
         return area
 
     def show_line(self, line: Lane | None) -> None:
-        self.bench.session.set(ruler=None)
         self.checker.point_out(line)
         if line:
+            self._lay_ruler(None)
             xs, ys = zip(*line, strict=True)
             self.bench.canvas.zoom_to((min(xs), min(ys), max(xs), max(ys)))
 
@@ -84,9 +84,20 @@ class Page(QWidget):
         """Lay the ruler between two units. Its own panel opens behind this one."""
         canvas, board = self.bench.canvas, self.document.board
         self.checker.point_out(None)
-        self.bench.session.set(ruler=(observer, target))
-        self.bench.show_panel(PANEL_TITLE)
+        self._lay_ruler((observer, target))
         ends = [board.unit(name).at for name in (observer, target)]
         if not all(canvas.frame.rect.contains(canvas.frame.to_view(end)) for end in ends):
             xs, ys = zip(*ends, strict=True)
             canvas.zoom_to((min(xs), min(ys), max(xs), max(ys)))
+
+    def _lay_ruler(self, ruler: tuple[str, str] | None) -> None:
+        """On a clear map. The ruler's tab comes or goes, but these rows must stay under the pointer."""
+        dock = self.bench.docks[PANEL_TITLE]
+        height = dock.height()
+        self.checker.clear_overlay()
+        self.bench.session.set(ruler=ruler)
+        self.bench.show_panel(PANEL_TITLE)
+        if layout := self.bench.layout():
+            layout.activate()
+            self.bench.resizeDocks([dock], [height], Qt.Orientation.Vertical)
+            layout.activate()

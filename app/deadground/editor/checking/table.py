@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QTreeView
 
@@ -32,6 +32,10 @@ def verdict_icon(word: str) -> QIcon:
     with QPainter(picture) as painter:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
         painter.fillRect(picture.rect(), QColor(colour))
+        if word in ("error", "holds"):
+            # A white heart keeps it legible on a selected row.
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOver)
+            painter.fillRect(QRect(11, 11, 26, 26), Qt.GlobalColor.white)
     return QIcon(picture)
 
 
@@ -143,9 +147,9 @@ class Table(QTreeView):
         self._model.columns, self._model.rows = columns, rows
         self._model.endResetModel()
         if rows:
-            for number in range(len(columns) - 1):
+            for number in range(len(columns)):
                 widest = max(self.sizeHintForColumn(number), header.sectionSizeHint(number))
-                self.setColumnWidth(number, min(widest + 14, _WIDEST_COLUMN))
+                self.setColumnWidth(number, min(widest + 12, max(_WIDEST_COLUMN, self.width() // 2)))
             self.select_row(self._place[0])
             self.verticalScrollBar().setValue(self._place[1])
 
