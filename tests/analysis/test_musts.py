@@ -107,3 +107,10 @@ def test_a_must_that_names_no_unit_or_zone_fails_and_says_so(name):
 def test_a_bad_entry_is_refused_by_name(fields, message):
     with pytest.raises(MapError, match=message):
         make_board(**fields)
+
+
+def test_musts_and_dismissals_follow_a_new_id():
+    dismissed = [{"code": "seen-at-start", "ids": ["q", "p"]}]
+    board = make_board(must=[{"observer": "p", "target": "q", "seen": True}], checks={"dismissed": dismissed})
+    assert board.must[0].renaming("q", "r").fields() == {"observer": "p", "target": "r", "seen": True}
+    assert board.checks.renaming("q", "r").dismissed[0].ids == ("r", "p")

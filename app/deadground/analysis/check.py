@@ -89,4 +89,4 @@ def _unbalanced(survey: Survey, fair: Fairness) -> Iterator[Finding]:
             )
             message = f"{measure.title} differs by {measure.spread:.0f} points: {shares}."
             ids = (measure.objective, *zones) if measure.objective else zones
-            yield Finding("unbalanced", message, ids, measure.key)
+            yield Finding("unbalanced", message, ids, measure.key.partition(":")[0])

@@ -46,6 +46,9 @@ class Must(Record):
             raise MapError('needs "seen" or "heard", as true or false')
         return self
 
+    def renaming(self, old: str, new: str) -> Self:
+        return self.but(**{end: new for end in ("observer", "target") if getattr(self, end) == old})
+
 
 class Dismissal(Record):
     """A warning that the designer accepts. `about` tells apart those with the same code and ids."""
@@ -68,3 +71,9 @@ class Checks(Record):
     def stand_in_unit(self) -> Unit:
         """The unit that ground is judged with."""
         return _as_unit(self.stand_in)
+
+    def renaming(self, old: str, new: str) -> Self:
+        def renamed(one: Dismissal) -> Dismissal:
+            return one.but(ids=tuple(new if name == old else name for name in one.ids))
+
+        return self.but(dismissed=tuple(map(renamed, self.dismissed)))
