@@ -21,6 +21,7 @@ from deadground.editor.features import (
     setting_up,
     viewing,
 )
+from deadground.editor.importing import feature as importing
 from deadground.editor.workbench import Workbench
 from deadground.model.board import Board
 
@@ -38,6 +39,7 @@ _FEATURES = (
     docking,
     diagrams,
     checking,
+    importing,
 )
 
 # Python would otherwise collect a window that nothing else refers to.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from deadground.formats import dgmap
 from deadground.formats.files import PathLike, write_bytes
-from deadground.formats.foreign.job import Job, Progress
+from deadground.formats.foreign.job import Fit, Job, Progress
 from deadground.formats.foreign.options import Options, flag
 from deadground.formats.foreign.registry import EXPORTERS, IMPORTERS, Format
 from deadground.formats.foreign.summary import Summary
@@ -26,6 +26,7 @@ __all__ = [
     "export_file",
     "import_file",
     "importer_for",
+    "importers_by_ending",
 ]
 
 # Takes a width and height in pixels, and gives a PNG of the whole table.
@@ -36,6 +37,7 @@ Painter = Callable[[int, int], bytes]
 class Imported:
     board: Board
     summary: Summary
+    fit: Fit
 
 
 def import_file(
@@ -64,13 +66,19 @@ def import_file(
         job.progress(0.9, "Checking the map")
         _require_loadable(board)
         job.progress(1, "Done")
-    return Imported(board, job.summary)
+    return Imported(board, job.summary, job.fit)
 
 
 def importer_for(path: PathLike) -> Format:
     """The importer that `import_file` would choose, by the file's ending and content."""
     with located(path):
         return _importer(Path(path), Options(), None)
+
+
+def importers_by_ending(path: PathLike) -> list[Format]:
+    """The importers that the file might be for, without reading it."""
+    with located(path):
+        return _by_ending(Path(path), IMPORTERS, "import")
 
 
 def export_file(board: Board, path: PathLike, picture: Painter | None = None) -> Summary:

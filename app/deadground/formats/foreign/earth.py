@@ -36,7 +36,7 @@ def named_system(name: object) -> str:
         return DEGREES
     if found := re.search(r"(?:^|EPSG[:/]+(?:[\d.]+[:/]|)|EPSG )(\d{4,6})$", text, re.IGNORECASE):
         return f"EPSG:{found[1]}"
-    raise MapError(f"unknown coordinate system {quoted(name)}; give its code, such as --crs EPSG:27700")
+    raise MapError(f"unknown coordinate system {quoted(name)}; give its code, such as EPSG:27700 (--crs)")
 
 
 def could_be_degrees(bounds: Floats) -> bool:

@@ -40,7 +40,11 @@ def choose_framing(job: Job, system: str | None, outline: Floats) -> Framing:
     options = job.options
     if system is None and (options.bounds or options.centre):
         raise MapError("does not say where on the earth it lies; give its coordinate system (--crs)")
-    if system and job.into and job.into.place:
+    if system is None:
+        job.fit.idle |= {"bounds", "centre"}
+    elif job.into and job.into.place:
+        job.fit.idle |= {"centre", "size"}
+        job.fit.is_lined_up = True
         return _on_table(job, job.into, Projection(system, job.into.place), outline)
     if options.bounds:
         west, south, east, north = options.bounds
@@ -79,7 +83,7 @@ def covered(framing: Framing, outline: Floats) -> Box:
 
 def _latitude(degrees: float) -> float:
     if abs(degrees) > 90:
-        raise MapError("--centre takes the latitude first, from -90 to 90")
+        raise MapError("give the latitude first, from -90 to 90 (--centre)")
     return degrees
 
 

@@ -38,6 +38,7 @@ def read(job: Job) -> Board:
     system = _system(job, document, features)
     tagged = [Feature(feature.shape, tags_of(feature.properties)) for feature in features]
     if not job.options.height_field and any(is_terrain(feature) for feature in tagged):
+        job.fit.idle |= {"interval", "height_unit", "height_field"}
         return read_features(job, tagged, system, _stated_bounds(document))
     return read_contour_lines(job, features, system)
 

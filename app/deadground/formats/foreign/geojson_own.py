@@ -8,7 +8,7 @@ import shapely
 from deadground.formats import dgmap
 from deadground.formats.foreign.earth import DEGREES, Projection
 from deadground.formats.foreign.job import Job, size_text
-from deadground.formats.foreign.options import flag
+from deadground.formats.foreign.options import CHOICES, flag
 from deadground.model.board import Board, Thing
 from deadground.model.errors import MapError, located
 from deadground.model.geometry import Floats, as_ring
@@ -58,7 +58,8 @@ class Globe:
 
 
 def read(job: Job, document: dict[str, Any], entries: list[Any]) -> Board:
-    if unused := job.options.given().keys() - {"credit"}:
+    job.fit.idle |= CHOICES.keys() - {"credit"}
+    if unused := job.options.given().keys() & job.fit.idle:
         raise MapError(f"{flag(min(unused))} does not apply to a map that Deadground exported")
     with located(MEMBER):
         empty = dgmap.from_fields(document[MEMBER])

@@ -22,6 +22,15 @@ MAX_SOURCE_BYTES = 256 * 1024 * 1024
 USUAL_TABLE: Pair = (3600, 2400)
 
 
+@dataclass
+class Fit:
+    """What only the file's content tells: the options that it has no use for, and how it joins the map."""
+
+    idle: set[str] = field(default_factory=set)
+    # It was placed by the map's place on the earth, so a crop is measured on the map's table.
+    is_lined_up: bool = False
+
+
 @dataclass(frozen=True)
 class Job:
     path: Path
@@ -29,6 +38,7 @@ class Job:
     options: Options
     progress: Progress
     summary: Summary = field(default_factory=Summary)
+    fit: Fit = field(default_factory=Fit)
 
     @property
     def edge_budget(self) -> int:

@@ -77,7 +77,9 @@ def contoured(job: Job, framing: Framing, relief: Relief) -> Board:
         maker.add(area, {"kind": "contour", "level": level})
     if not maker.pieces:
         rise = figure(float(np.ptp(relief.heights)))
-        job.summary.assume(f"The ground rises only {rise} m, so it is flat; try a smaller --interval.")
+        job.summary.assume(
+            f"The ground rises only {rise} m, so it is flat; try less height per level (--interval)."
+        )
     return framing.board(job, maker.pieces, elevation=base, interval=interval)
 
 

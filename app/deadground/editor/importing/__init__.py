@@ -1,0 +1,1 @@
+"""Brings other tools' files into the editor, and writes maps for them."""

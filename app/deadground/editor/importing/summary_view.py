@@ -1,0 +1,33 @@
+"""Shows what an import or export made, assumed and skipped."""
+
+import html
+
+from PySide6.QtWidgets import QTextBrowser
+
+from deadground.editor.importing.wording import without_flags
+from deadground.formats.foreign import Summary
+from deadground.rules.part import capital
+
+
+class SummaryView(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Summary")
+        self.setTabChangesFocus(True)
+        self.document().setDocumentMargin(8)
+        self.document().setIndentWidth(16)
+
+    def display(self, summary: Summary) -> None:
+        sections = summary.sections()
+        if summary.made:
+            made = (
+                what if count == 1 else f"{count:,}\xa0×\xa0{what}" for what, count in summary.made.items()
+            )
+            sections["Made"] = [capital(", ".join(made))]
+        if summary.assumed:
+            sections["Assumed"] = [without_flags(line) for line in summary.assumed]
+        parts = []
+        for title, lines in sections.items():
+            items = "".join(f"<li>{html.escape(line)}</li>" for line in lines)
+            parts.append(f"<b>{title}</b><ul style='margin-top: 1px; margin-bottom: 7px'>{items}</ul>")
+        self.setHtml("".join(parts))
