@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from deadground.editor.application import dress
+from deadground.editor.application import prepare
 from deadground.editor.window import new_window, open_windows
 from tests.editor.driver import Driver, flush
 
@@ -18,7 +18,7 @@ def home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def editor(qtbot, qapp, home):
     """A window on an empty table. The test fails if it leaves a widget or a thread behind."""
-    dress(qapp)
+    prepare(qapp)
     threads, widgets = set(threading.enumerate()), set(qapp.topLevelWidgets())
     bench = new_window()
     bench.resize(1366, 768)

@@ -86,8 +86,7 @@ class Driver:
         self.activate()
 
     def activate(self):
-        self.bench.activateWindow()
-        self.qtbot.waitUntil(self.bench.isActiveWindow)
+        self.qtbot.waitUntil(lambda: self.bench.activateWindow() or self.bench.isActiveWindow())
 
     @property
     def board(self):

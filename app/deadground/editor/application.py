@@ -34,7 +34,9 @@ class _Application(QApplication):
         return super().event(event)
 
 
-def dress(application: QApplication) -> None:
+def prepare(application: QApplication) -> None:
+    # Background work hands Python back to the window sooner.
+    sys.setswitchinterval(_SWITCH_SECONDS)
     application.setApplicationName("Deadground")
     application.setDesktopFileName("deadground")
     application.setWindowIcon(app_icon())
@@ -63,10 +65,8 @@ def _last_map() -> tuple[Board, Path | None]:
 
 def run(opened: tuple[Board, Path] | None) -> int:
     application = _Application(sys.argv[:1])
-    dress(application)
+    prepare(application)
     sys.excepthook = Faults(application).report
-    # Background work hands Python back to the window sooner.
-    sys.setswitchinterval(_SWITCH_SECONDS)
     # Ctrl+C in a terminal asks about unsaved work too. The timer lets Python see the signal.
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
     heartbeat = QTimer(application, interval=500)

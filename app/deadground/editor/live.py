@@ -55,6 +55,11 @@ class LiveOverlay(QObject):
     def is_settled(self) -> bool:
         return self._question().is_same(self._answered) and not self.overlay.is_draft
 
+    @property
+    def answered_board(self) -> Board | None:
+        """The map that `overlay` was worked out for, which trails the one on screen while drafts are slow."""
+        return self._answered.board if self._answered else None
+
     def _question(self) -> _Question:
         return _Question(self._session.document.board, self._session.request)
 

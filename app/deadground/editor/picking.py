@@ -16,6 +16,8 @@ from deadground.render.units import SYMBOL_RADIUS
 
 # In pixels.
 REACH = 6
+# A selected unit can be grabbed anywhere inside its ring.
+_RING = 25
 
 
 def terrain_near(session: Session, point: Point, metres: float) -> list[Terrain]:
@@ -26,9 +28,9 @@ def terrain_near(session: Session, point: Point, metres: float) -> list[Terrain]
     return [piece.terrain for kind, pieces in found.items() if kind not in hidden for piece in pieces]
 
 
-def units_at(session: Session, frame: Frame, point: Point) -> list[Unit]:
+def units_at(session: Session, frame: Frame, point: Point, pixels: float = SYMBOL_RADIUS + 2) -> list[Unit]:
     """The nearest first."""
-    reach = (SYMBOL_RADIUS + 2) / frame.scale
+    reach = pixels / frame.scale
     shown = () if UNITS in session.options.hidden else session.board.units
     near = [unit for unit in reversed(shown) if math.dist(unit.at, point) <= reach]
     return sorted(near, key=lambda unit: math.dist(unit.at, point))
@@ -56,8 +58,11 @@ def things_at(session: Session, frame: Frame, point: Point) -> list[Thing]:
         for piece in terrain_near(session, point, REACH / frame.scale)
         if shapely.intersects_xy(piece.shape, *point) or is_on_outline(piece, frame, point)
     ]
+    ringed = [
+        unit for unit in units_at(session, frame, point, _RING) if unit.id in session.document.selection
+    ]
     found: list[Thing] = [
-        *units_at(session, frame, point),
+        *(units_at(session, frame, point) or ringed),
         *sorted(pieces, key=lambda piece: piece.shape.area),
     ]
     return [thing for thing in found if session.can_edit(thing)]

@@ -107,10 +107,13 @@ class Board(Record):
         return self.but(**changes)
 
     def renaming(self, old: str, new: str) -> Self:
-        """The map with one thing's id changed."""
+        """The map with one thing's id changed, wherever it is named."""
         field = "units" if old in self._units_by_id else "terrain"
         things = getattr(self, field)
-        return self.but(**{field: tuple(thing.but(id=new) if thing.id == old else thing for thing in things)})
+        changes = {field: tuple(thing.but(id=new) if thing.id == old else thing for thing in things)}
+        for naming in ("must", "annotations", "figures"):
+            changes[naming] = tuple(record.renaming(old, new) for record in getattr(self, naming))
+        return self.but(**changes, checks=self.checks.renaming(old, new))
 
     def without(self, ids: Collection[str]) -> Self:
         gone = set(ids)

@@ -79,12 +79,13 @@ class Scale:
         unit = unit or self.unit
         return figure(metres / self.metres_per(unit), places) + _SYMBOLS[unit]
 
+    def roughly(self, metres: float, unit: LengthUnit | None = None) -> str:
+        """As `show`, but a long distance in whole metres."""
+        return self.show(metres, unit, 0 if metres >= 100 and (unit or self.unit) == "metres" else 1)
+
     def show_both(self, metres: float) -> str:
         """Such as `450 m (9")`, with the chosen unit first."""
-        ground, table = (
-            self.show(metres, "metres", 0 if metres >= 100 else 1),
-            self.show(metres, self.table_unit),
-        )
+        ground, table = self.roughly(metres, "metres"), self.show(metres, self.table_unit)
         return f"{ground} ({table})" if self.unit == "metres" else f"{table} ({ground})"
 
     def read(self, text: str, unit: LengthUnit | None = None) -> float:

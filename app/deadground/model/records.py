@@ -1,6 +1,8 @@
 """The base of every value in a map file, and the field types they share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
+from operator import itemgetter
 from typing import Annotated, Any, Self, get_args
 
 from pydantic import (
@@ -55,6 +57,13 @@ class Record(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="allow", defer_build=True)
 
+    def __eq__(self, other: object) -> bool:
+        """By fields alone, whatever has been worked out from them."""
+        if self is other or not isinstance(other, type(self)):
+            return self is other
+        values = _values_of(type(self))
+        return values(self.__dict__) == values(other.__dict__) and self.model_extra == other.model_extra
+
     @classmethod
     def read(cls, fields: object, *, as_typed: object = None) -> Self:
         """Build one from a file's fields, or raise a `MapError` that names the field at fault.
@@ -87,6 +96,11 @@ class Record(BaseModel):
         """A copy with some fields changed, checked as a file's would be."""
         known = {name: getattr(self, name) for name in type(self).model_fields}
         return self.read({**known, **(self.model_extra or {}), **changes})
+
+
+@cache
+def _values_of(kind: type[Record]) -> Callable[[dict[str, Any]], object]:
+    return itemgetter(*kind.model_fields)
 
 
 def _place(path: Sequence[int | str], fields: object) -> str:

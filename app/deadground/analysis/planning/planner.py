@@ -7,7 +7,7 @@ from deadground.analysis.planning.contacts import knowledge_of, known_to, lookin
 from deadground.analysis.planning.memory import Memory
 from deadground.analysis.planning.overlay import Layer, Overlay, Request, Shade, Spot, Stretch
 from deadground.analysis.planning.routes import exposure_along
-from deadground.analysis.planning.sight_shades import firing_positions, one_view, seen_by_any
+from deadground.analysis.planning.sight_shades import firing_positions, one_view, plain_range, seen_by_any
 from deadground.analysis.planning.sound_shades import sound_rings, sound_shades
 from deadground.model.board import Board
 from deadground.model.geometry import bearing_to
@@ -25,6 +25,7 @@ _GUIDE_LAYERS: dict[GuideStyle, Layer] = {
     "dust": "dust",
     "sound": "sound-rings",
 }
+_OUT_TO_RANGE = ("arc", "turret", "firing")
 
 
 def overlay_of(
@@ -90,12 +91,12 @@ def pair_at(board: Board, observer: Spot, target: Spot, stand_in: Unit) -> tuple
 def _one_unit(setting: Setting, unit: Unit, request: Request, draft: bool) -> Overlay:
     fan, reach = Fan(setting, unit, request.target, draft=draft), setting.reach(unit)
     shades = list(one_view(fan, request.layers)) if request.layers & {"vision", "dead-ground", "dust"} else []
-    guides = [*fan.guides, Guide("range", "Range", unit.at, reach)]
+    guides = [*fan.guides, Guide("range", "Range", unit.at, plain_range(fan))]
     if "sound" in request.layers:
         shades += sound_shades(setting, unit, draft=draft)
         guides += sound_rings(setting, unit)
     shown = (guide for guide in guides if _GUIDE_LAYERS[guide.style] in request.layers)
-    bounded = (guide._replace(radius=reach) if guide.radius == float("inf") else guide for guide in shown)
+    bounded = (guide._replace(radius=reach) if guide.style in _OUT_TO_RANGE else guide for guide in shown)
     return Overlay(unit.label, shades=tuple(shades), guides=tuple(bounded))
 
 

@@ -34,7 +34,7 @@ _MOST_APART = 3
 def one_view(fan: Fan, layers: Collection[Layer]) -> Iterator[Shade]:
     """Each reason for not seeing the ground gets a shade of its own."""
     in_range = fan.passing("range")
-    if "vision" in layers and not _covers_table(fan, in_range):
+    if "vision" in layers and plain_range(fan) < np.inf:
         yield Shade("out-of-range", "Out of range", fan.outline(in_range), inverted=True)
     for layer, failure, style, name in _UNSEEN:
         if layer in layers and (region := fan.outline(fan.failing(failure))):
@@ -50,9 +50,13 @@ def one_view(fan: Fan, layers: Collection[Layer]) -> Iterator[Shade]:
         yield Shade("seen", "Seen", fan.outline(fan.passing()))
 
 
-def _covers_table(fan: Fan, strips: Strips) -> bool:
+def plain_range(fan: Fan) -> float:
+    """How far the unit sees where nothing, such as a flare, helps; infinite if that is off the table."""
+    strips = fan.passing("range")
     to_edge = to_table_edge(fan.near.at, fan.setting.board.size, strips.angle)
-    return bool((strips.high - strips.low).sum() >= to_edge.sum() * (1 - 1e-9))
+    first = np.zeros(len(to_edge))
+    first[strips.ray[strips.low == 0]] = strips.high[strips.low == 0]
+    return float(first[first < to_edge - 1e-3].min(initial=np.inf))
 
 
 def _graded(fan: Fan, part: Part, field: str) -> Iterator[Shade]:

@@ -1,6 +1,7 @@
 """The view of the map: where it looks, its layers, and the input that it passes to the tool in hand."""
 
 import math
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -64,7 +65,11 @@ class _Layer(QGraphicsItem):
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
         painter.setWorldTransform(QTransform())
-        self._paint(painter, self._canvas.frame)
+        try:
+            self._paint(painter, self._canvas.frame)
+        except Exception as error:
+            # Qt crashes if this is left to unwind through the scene's own painting.
+            sys.excepthook(type(error), error, error.__traceback__)
 
 
 class Canvas(QGraphicsView):

@@ -22,7 +22,7 @@ class Panel(QWidget):
     def __init__(self, bench: "Workbench") -> None:
         super().__init__()
         self.bench, self.document, self.session = bench, bench.document, bench.session
-        self.setAccessibleName(self.title)
+        self.setAccessibleName(f"{self.title} panel")
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(6, 6, 6, 6)
         self.is_on_top = False

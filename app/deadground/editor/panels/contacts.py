@@ -33,7 +33,7 @@ class ContactsPanel(Panel):
         self.tree = QTreeWidget()
         self.tree.setRootIsDecorated(False)
         self.tree.setIndentation(8)
-        self.tree.setAccessibleName("Contacts")
+        self.tree.setAccessibleName("Contacts list")
         self.tree.setUniformRowHeights(True)
         self.tree.setHeaderLabels(["Unit", "Contact", "Range", "Cover"])
         header = self.tree.header()
@@ -119,10 +119,7 @@ class ContactsPanel(Panel):
             pairs, key=lambda pair: (_ORDER.index(contact_of(pair.verdict)), pair.verdict.distance)
         ):
             verdict, contact = pair.verdict, contact_of(pair.verdict)
-            distance = self.document.board.scale.show(
-                verdict.distance,
-                places=0 if verdict.distance > 100 and self.document.board.length_unit == "metres" else 1,
-            )
+            distance = self.document.board.scale.roughly(verdict.distance)
             cover = spoken(verdict.cover or "") if verdict.seen else ""
             texts = [getattr(pair, other).label, spoken(contact), distance, cover]
             row = self._add_row(
@@ -133,7 +130,7 @@ class ContactsPanel(Panel):
                     row.setForeground(column, self.palette().placeholderText())
 
     def _add_route(self, unit: Unit) -> None:
-        board, show = self.session.board, self.document.board.scale.show
+        board, show = self.session.board, self.document.board.scale.roughly
         group = self._add_group(
             f"Route: {show(exposed_length(self._route))} of {show(self._route[-1].end)} exposed"
         )
@@ -144,7 +141,7 @@ class ContactsPanel(Panel):
                 line = stretch.watchers[0], stretch.middle
                 self._add_row(
                     group,
-                    [names, f"at {show(stretch.start, places=0)}", show(stretch.end - stretch.start), ""],
+                    [names, f"at {show(stretch.start)}", show(stretch.end - stretch.start), ""],
                     line,
                     where,
                 )

@@ -34,7 +34,7 @@ class TextInput(QLineEdit):
         shown = "" if isinstance(text, Mixed) else text
         self.setPlaceholderText("mixed" if isinstance(text, Mixed) else placeholder)
         # A refresh for some other reason must not wipe what is half typed.
-        if shown != self._shown or not (self.hasFocus() and self.isModified()):
+        if shown != self._shown or not self.isModified():
             self._shown = shown
             if shown != self.text():
                 self.setText(shown)

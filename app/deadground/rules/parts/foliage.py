@@ -53,8 +53,8 @@ def _passage(look: Look, end: End, depth: Growing) -> str:
     return f"{metres_text(length)} of {lush}{terrain}, where sight reaches {metres_text(limit)}"
 
 
-def _heading(look: Look) -> str:
-    return "Hidden by foliage" if "foliage" in look.failed else "Foliage"
+def _heading(hides: bool) -> str:
+    return "Hidden by foliage" if hides else "Foliage"
 
 
 class DepthFoliage(Part):
@@ -71,14 +71,15 @@ class DepthFoliage(Part):
     def explain(self, look: Look) -> Iterable[str]:
         ends = [(unit, end) for unit, end in look.ends() if look.of(own_stretch(end).exists)]
         if look.of(own_stretch(look.lines.near).is_shared):
-            yield f"{_heading(look)}: the line runs through {_passage(look, ends[0][1], _depth(ends[0][1]))}."
+            passage = _passage(look, look.lines.far, _depth(look.lines.far))
+            yield f"{_heading('foliage' in look.failed)}: the line runs through {passage}."
         elif ends:
-            behind = "; ".join(
-                f"{unit.label} is behind {_passage(look, end, _depth(end))}" for unit, end in ends
+            inside = "; ".join(
+                f"{unit.label} is inside {_passage(look, end, _depth(end))}" for unit, end in ends
             )
             shares = sum(_at_target(look, _depth(end)) for _, end in ends)
             together = f"; together that is {figure(shares * 100, 0)}% of the limit" if len(ends) > 1 else ""
-            yield f"{_heading(look)}: {behind}{together}."
+            yield f"{_heading('foliage' in look.failed)}: {inside}{together}."
 
 
 class _Limits(NamedTuple):
@@ -139,15 +140,17 @@ class EdgeFoliage(Part):
             times = look.of(self._shared_limit(lines))
             floors = f", times {figure(times)} between different floors" if times != 1 else ""
             passage = _passage(look, lines.far, _depth(lines.far))
-            yield f"{_heading(look)}: the line runs through {passage}{floors}."
+            yield f"{_heading('foliage' in look.failed)}: the line runs through {passage}{floors}."
             return
         for (unit, end), other in zip(look.ends(), (look.target, look.observer), strict=True):
             if look.of(touches_own_edge(end)):
                 yield f"Foliage: {unit.label} touches the edge of its cover, so that hides nothing."
             elif look.of(own_stretch(end).exists):
                 depth, outside = self._limits(lines, end)
-                beyond = metres_text(_at_target(look, other_unit_beyond(end)))
+                is_deep = not look.of(depth.at_most(1).holds(lines.distance))
+                yield f"{_heading(is_deep)}: {unit.label} is inside {_passage(look, end, depth)}."
+                beyond, limit = _at_target(look, other_unit_beyond(end)), look.of(outside)
                 yield (
-                    f"{_heading(look)}: {unit.label} is behind {_passage(look, end, depth)}; "
-                    f"{other.label} is {beyond} outside it, and the limit is {metres_text(look.of(outside))}."
+                    f"{_heading(beyond > limit + TOUCH)}: {other.label} is {metres_text(beyond)} outside it, "
+                    f"and the limit is {metres_text(limit)}."
                 )

@@ -31,6 +31,7 @@ class Range(Part):
         if np.isinf(limit):
             yield f"Range: {distance}, with no limit."
         elif "range" in look.failed:
+            distance = f"just over {distance}" if distance == metres_text(limit) else distance
             yield f"Out of range: {distance} is beyond the {metres_text(limit)} {self.source(look)}."
         else:
             yield f"Range: {distance} is within the {metres_text(limit)} {self.source(look)}."

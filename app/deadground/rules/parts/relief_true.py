@@ -47,9 +47,10 @@ class TrueRelief(Relief):
         if block := look.block:
             is_foliage = block.feature >= 0 and self.board.terrain[block.feature].kind in CLOSE
             through = "; units see into close terrain, never through it" if is_foliage else ""
+            passes = min(eye + (aim - eye) * at / look.distance for at in (block.start, block.end))
             yield (
                 f"Blocked: {self.blocker_name(block)}, {metres_text(block.at)} away, rises to "
-                f"{metres_text(block.top)}, above {line}{through}."
+                f"{metres_text(block.top)}, where {line} passes at {metres_text(passes)}{through}."
             )
         else:
             yield f"Relief: nothing stands above {line}."

@@ -158,15 +158,25 @@ class Brackets(Part):
             return
         visibility, bonus = int(look.fields["visibility"]), int(look.fields["evasion_bonus"])
         advantage = look.of(_advantage(look.lines))
-        causes = [_STARTS[name] for name, applies in _starts(look.lines).items() if look.of(applies)]
+        causes = [
+            f"{_STARTS[name]} {self.figures[f'to_hit.start.{name}']:+g}"
+            for name, applies in _starts(look.lines).items()
+            if look.of(applies)
+        ]
+        if len(causes) > 1:
+            causes = [f"the lowest of {' and '.join(causes)}"]
         if advantage:
-            causes.append(f'{figure(abs(advantage))}" {"below" if advantage > 0 else "above"} the firer')
+            height = f'{figure(abs(advantage))}" {"below" if advantage > 0 else "above"} the firer'
+            if advantage < 0:
+                causes.append(f"{height}, so at most {self.figures['to_hit.start.above']:+g}")
+            elif not causes:
+                causes.append(f"{height} {self.figures['to_hit.start.below']:+g}")
         causes += [
             f"{'firing or fast' if name == 'conspicuous' else name.replace('-', ' ')} {self._sum([name]):+g}"
             for name in _modifiers(look.target) + _senses(look.observer)
         ]
         name = f"{_NAMES[visibility]} ({visibility:+})" if visibility in _NAMES else f"{visibility:+}"
-        yield f"Visibility is {name}{': ' if causes else ''}{', '.join(causes)}."
+        yield f"Visibility is {name}{': ' if causes else ''}{'; '.join(causes)}."
         inches, end = (
             look.distance / self.board.metres_per_inch,
             self._bracket_end(visibility + bonus, advantage),

@@ -1,0 +1,154 @@
+"""Long seeded streams of real events. Set DEADGROUND_WALKS for more of them."""
+
+import os
+import random
+
+import pytest
+from PySide6.QtCore import QPointF, QTimer
+from PySide6.QtWidgets import QApplication, QComboBox
+
+import deadground
+from deadground.bundled import MAPS
+from deadground.editor.features.files import files_of
+from tests.editor.driver import ALT, CTRL, LEFT, MIDDLE, NONE, RIGHT, SHIFT, flush
+
+SEEDS = range(int(os.environ.get("DEADGROUND_WALKS", "3")))
+EXAMPLES = sorted(MAPS.glob("*.dgmap"))
+EDITS = [
+    "Delete",
+    "Backspace",
+    "Return",
+    "Return",
+    "Escape",
+    "Ctrl+D",
+    "Ctrl+C",
+    "Ctrl+V",
+    "Ctrl+X",
+    "M",
+    "]",
+    "Shift+X",
+    "Shift+Y",
+    "Left",
+    "Shift+Down",
+]
+OTHERS = ["Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+A", "1", "2", "3", "4", "Ctrl+0", "Ctrl+1"]
+
+
+class Hand:
+    def __init__(self, editor, seed):
+        self.editor, self.dice = editor, random.Random(seed)
+
+    def place(self):
+        """Often on something, since that is where the faults are."""
+        editor, dice = self.editor, self.dice
+        handles = editor.bench.toolbox.tools[0].handles(editor.canvas.frame)
+        if handles and dice.random() < 0.3:
+            return dice.choice(handles).pos
+        if editor.board.units and dice.random() < 0.3:
+            return editor.pixel(dice.choice(editor.board.units).at)
+        return QPointF(
+            dice.uniform(-20, editor.canvas.width() + 20), dice.uniform(-20, editor.canvas.height() + 20)
+        )
+
+    def modifiers(self):
+        return self.dice.choice([NONE] * 6 + [SHIFT, CTRL, ALT])
+
+    def tool(self):
+        tools = self.editor.bench.toolbox.tools
+        self.editor.keys(self.dice.choice([tools[0]] * len(tools) + tools).key)
+
+    def edit(self):
+        self.dice.choice(
+            [
+                self.tool,
+                lambda: self.editor.keys(self.dice.choice(EDITS)),
+                lambda: self.editor.click(*(self.place() for _ in range(3)), modifiers=self.modifiers()),
+                lambda: self.editor.drag(*(self.place() for _ in range(4)), modifiers=self.modifiers()),
+                lambda: self.editor.drag(self.place(), self.place()),
+                lambda: self.editor.double_click(self.place()),
+            ]
+        )()
+
+    def choose(self):
+        boxes = [
+            box for box in self.editor.bench.findChildren(QComboBox) if box.isVisible() and box.isEnabled()
+        ]
+        self.dice.choice(boxes).setFocus()
+        self.editor.keys(self.dice.choice(["Down", "Up", "End"]))
+
+    def command(self):
+        """Whatever the menus offer, short of leaving."""
+        bench = self.editor.bench
+        self.dice.choice(
+            [action for command, action in bench.menus.commands if not command.menu.startswith("File")]
+        ).trigger()
+
+    def anything(self):
+        editor, dice = self.editor, self.dice
+        dice.choice(
+            [
+                self.edit,
+                self.tool,
+                self.choose,
+                self.command,
+                lambda: editor.keys(dice.choice(EDITS + OTHERS)),
+                lambda: editor.press(
+                    self.place(), self.modifiers(), dice.choice([LEFT] * 6 + [MIDDLE, RIGHT])
+                ),
+                lambda: editor.release(self.place(), self.modifiers(), dice.choice([LEFT, LEFT, MIDDLE])),
+                *[lambda: editor.move(self.place(), self.modifiers())] * 3,
+                lambda: editor.wheel(self.place(), dice.choice([-3, -1, 1, 3])),
+                lambda: editor.panel(dice.choice(list(editor.bench.panels))),
+                lambda: (
+                    dice.random() < 0.1
+                    and files_of(editor.bench).show(deadground.load(dice.choice(EXAMPLES)), None)
+                ),
+            ]
+        )()
+
+
+@pytest.fixture
+def dismissing_dialogs():
+    def dismiss():
+        if in_the_way := QApplication.activePopupWidget() or QApplication.activeModalWidget():
+            in_the_way.close()
+
+    timer = QTimer(interval=1, timeout=dismiss)
+    timer.start()
+    yield dismiss
+    timer.stop()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_edits_save_and_load_equal_and_undo_back_to_the_first_map(
+    editor, seed, tmp_path, dismissing_dialogs
+):
+    first = deadground.load(EXAMPLES[seed % len(EXAMPLES)])
+    hand = Hand(editor.open(first), seed)
+    for _ in range(100):
+        hand.edit()
+    editor.keys("Escape", "V")
+    last, steps = editor.board, editor.document.history.count()
+    assert steps >= 10
+    deadground.save(last, tmp_path / "walk.dgmap")
+    assert deadground.load(tmp_path / "walk.dgmap") == last
+    editor.keys(*["Ctrl+Z"] * steps)
+    assert (editor.board, editor.document.is_modified) == (first, False)
+    editor.keys(*["Ctrl+Shift+Z"] * steps)
+    assert editor.board == last
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_stream_of_events_raises_or_leaves_a_map_that_cannot_be_saved(
+    editor, seed, tmp_path, dismissing_dialogs
+):
+    hand = Hand(editor.open(deadground.load(EXAMPLES[seed % len(EXAMPLES)])), seed)
+    for _ in range(200):
+        hand.anything()
+        dismissing_dialogs()
+    editor.bench.toolbox.interrupt()
+    flush()
+    assert not editor.settle().is_draft
+    assert not editor.document.is_previewing
+    deadground.save(editor.board, tmp_path / "walk.dgmap")
+    assert deadground.load(tmp_path / "walk.dgmap") == editor.board

@@ -1,0 +1,132 @@
+"""Autosaves, tested by really killing the program."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import deadground
+from deadground.editor.application import start
+from deadground.editor.autosaves import abandoned_shelves, new_shelf
+from deadground.editor.features.recovery import autosave_of
+from tests.boards import make_board, map_fields
+from tests.editor.driver import Driver, press_button, push
+
+# Places three units, each autosaved by the editor's own timer, then waits to be killed.
+VICTIM = """
+import os, sys, time
+from pathlib import Path
+from PySide6.QtCore import Qt, QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+import deadground
+from deadground.editor.application import start
+from deadground.editor.features import recovery
+
+recovery._AFTER_MS = 10
+application, path = QApplication([]), Path(sys.argv[1])
+bench = start((deadground.load(path), path))
+bench.commands["Unit"].trigger()
+for number in (1, 2, 3):
+    QTest.mouseClick(bench.canvas.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(60 * number + 60, 200))
+    while not (shelf := recovery.autosave_of(bench).shelf) or len(shelf.generations()) < number:
+        application.processEvents()
+        time.sleep(0.005)
+
+def hang(*_):
+    print("ready", flush=True)
+    time.sleep(60)
+
+if sys.argv[2] == "saving":
+    os.fsync = hang
+    bench.commands["Save"].trigger()
+elif sys.argv[2] == "autosaving":
+    os.fsync = hang
+    recovery.autosave_of(bench).save().result()
+hang()
+"""
+
+
+def crash(path, moment="idle"):
+    path.write_text(json.dumps(map_fields(name="Ford")))
+    with subprocess.Popen(
+        [sys.executable, "-c", VICTIM, str(path), moment], stdout=subprocess.PIPE
+    ) as victim:
+        try:
+            assert victim.stdout.readline().strip() == b"ready"
+            assert not abandoned_shelves(), "a running program's autosaves are its own"
+        finally:
+            victim.kill()
+
+
+@pytest.mark.parametrize("moment", ["idle", "saving", "autosaving"])
+def test_work_is_offered_after_the_program_is_killed(editor, qtbot, tmp_path, moment):
+    path = tmp_path / "ford.dgmap"
+    crash(path, moment)
+    assert not deadground.load(path).units
+
+    def recover(dialog):
+        assert dialog.list.count() == 3
+        push(dialog, "Recover")
+
+    with editor.answering(recover):
+        again = Driver(qtbot, start(None))
+    assert (len(again.board.units), again.document.path, again.document.is_modified) == (3, path, True)
+    again.keys("Ctrl+S")
+    assert len(deadground.load(path).units) == 3
+    again.bench.close()
+    assert not abandoned_shelves()
+
+
+def abandon(*names):
+    shelf = new_shelf()
+    for name in names:
+        shelf.put(make_board(name=name), None)
+    shelf.lock.unlock()
+    return shelf
+
+
+def test_not_now_keeps_the_autosaves_and_discard_removes_them(editor):
+    shelf = abandon("Ford")
+    with editor.answering(press_button("Not now")):
+        start(None)
+    assert shelf.generations()
+    with editor.answering(press_button("Discard")):
+        start(None)
+    assert not shelf.generations()
+
+
+def test_a_damaged_autosave_gives_way_to_the_one_before(editor):
+    abandon("Older", "Newer").generations()[0].write_text("{")
+    with editor.answering(press_button("Recover")):
+        bench = start(None)
+    assert bench.document.title == "Older"
+
+
+def test_the_last_edits_are_kept_and_a_few_from_long_before(home):
+    shelf = new_shelf()
+    for minute in range(40):
+        shelf.put(make_board(name=str(minute)), None)
+        os.utime(shelf.generations()[0], (minute * 60, minute * 60))
+    assert [int(deadground.load(path).name) for path in shelf.generations()] == [
+        39,
+        38,
+        37,
+        36,
+        34,
+        32,
+        30,
+        28,
+    ]
+    shelf.remove()
+
+
+def test_a_clean_exit_leaves_no_autosaves(editor, home):
+    editor.keys("U")
+    editor.click((500, 500))
+    autosave_of(editor.bench).save().result()
+    with editor.answering(press_button("Discard")):
+        editor.bench.close()
+    assert not list((home / "autosaves").iterdir())

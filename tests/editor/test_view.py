@@ -1,0 +1,109 @@
+"""Zoom, pan, and the window's manners."""
+
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QNativeGestureEvent, QPalette, QPointingDevice
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QTabBar, QToolBar
+
+from deadground.editor.window import new_window
+from tests.boards import box
+from tests.editor.driver import MIDDLE, flush
+
+
+def test_the_wheel_zooms_about_the_pointer_and_a_key_fits_the_table(editor):
+    before, pixel = editor.canvas.frame, editor.pixel((400, 1500))
+    editor.wheel(pixel, 5)
+    assert editor.canvas.frame.scale == pytest.approx(before.scale * 1.25**5)
+    assert (editor.pixel((400, 1500)) - pixel).manhattanLength() <= 1
+    assert (editor.canvas.mapFromScene(400, 1500) - pixel.toPoint()).manhattanLength() <= 2
+    editor.keys("Ctrl+0")
+    assert editor.canvas.frame == before
+
+
+def test_the_middle_button_space_and_a_trackpad_all_pan(editor):
+    start, origin = QPointF(300, 300), editor.pixel((0, 0))
+    editor.drag(start, start + QPointF(40, 10), button=MIDDLE)
+    QTest.keyPress(editor.canvas, Qt.Key.Key_Space)
+    editor.drag(start, start + QPointF(5, 20))
+    QTest.keyRelease(editor.canvas, Qt.Key.Key_Space)
+    editor.wheel(start, pixels=(-15, 30))
+    assert (editor.pixel((0, 0)) - origin).toPoint().toTuple() == (30, 60)
+
+
+def test_a_pinch_zooms(editor):
+    before, at = editor.canvas.frame.scale, QPointF(300, 300)
+    kind, device = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice()
+    QApplication.sendEvent(
+        editor.canvas.viewport(), QNativeGestureEvent(kind, device, 2, at, at, at, 0.5, QPointF())
+    )
+    assert editor.canvas.frame.scale == pytest.approx(1.5 * before)
+
+
+def test_zoom_stops_at_its_limits_and_still_paints(editor):
+    editor.open(terrain=[{"kind": "woods", "points": box(900, 900, 1100, 1100)}], units=[{"at": [950, 950]}])
+    editor.click((950, 950))
+    editor.settle()
+    whole = editor.canvas.frame.scale
+    for notches, limit in ((60, 2000), (-120, 0.2)):
+        editor.wheel((1000, 1000), notches)
+        assert editor.canvas.frame.scale == pytest.approx(whole * limit)
+        editor.qtbot.waitUntil(lambda: not editor.canvas.is_moving)
+        assert editor.colour_at((1000, 1000)).isValid()
+
+
+def test_the_dark_theme_darkens_the_map(editor):
+    editor.menu("View", "Theme", "Dark")
+    assert editor.colour_at((1000, 1000)).lightness() < 80
+
+
+def test_tool_icons_stay_visible_on_a_dark_desktop(editor, qapp):
+    usual = qapp.palette()
+    qapp.setPalette(QPalette(QColor("#303030")))
+    try:
+        flush()
+        image = editor.bench.commands["Building"].icon().pixmap(24, 24).toImage()
+    finally:
+        qapp.setPalette(usual)
+    assert image.pixelColor(12, 9).lightness() > 200
+
+
+def test_the_window_fits_a_small_screen_with_its_ruler_open(editor):
+    editor.keys("R")
+    editor.drag((100, 100), (900, 900))
+    flush()
+    assert editor.bench.minimumSizeHint().height() <= 700
+    assert editor.bench.size().toTuple() == (1366, 768)
+    assert editor.canvas.height() >= 280
+    for bar in editor.bench.findChildren(QToolBar):
+        assert bar.sizeHint().width() <= bar.width()
+
+
+def test_every_control_has_a_name_and_every_tool_a_key_and_a_hint(editor):
+    editor.open(units=[{"at": [100, 100], "type": "afv"}])
+    editor.keys("Ctrl+A")
+    for title in editor.bench.panels:
+        editor.panel(title)
+        for kind in (QLineEdit, QComboBox, QAbstractButton):
+            for widget in editor.bench.findChildren(kind):
+                is_qt_s = widget.objectName().startswith("qt_") or isinstance(
+                    widget.parent(), QTabBar | QLineEdit
+                )
+                if widget.isVisible() and not is_qt_s:
+                    assert widget.accessibleName() or (kind is QAbstractButton and widget.text()), widget
+    assert all(tool.key and tool.hint and tool.icon for tool in editor.bench.toolbox.tools)
+
+
+def test_no_two_commands_share_a_shortcut(editor):
+    keys = [key.toString() for action in editor.bench.actions() for key in action.shortcuts()]
+    assert len(keys) == len(set(keys)), [key for key in keys if keys.count(key) > 1]
+
+
+def test_the_layout_and_theme_are_remembered(editor):
+    editor.menu("View", "Panels", "Outline")
+    editor.menu("View", "Theme", "Print")
+    editor.bench.close()
+    again = new_window()
+    assert again.docks["Outline"].isHidden()
+    assert not again.docks["Layers"].isHidden()
+    assert again.session.options.theme == "print"
