@@ -1,6 +1,7 @@
 import pytest
 
 from deadground.model.errors import MapError
+from deadground.model.transforms import rescaled
 from tests.boards import make_board
 
 
@@ -32,3 +33,25 @@ def test_scaling_a_figure_moves_every_place_in_it():
     assert (twice.frame, twice.quarry, twice.profile) == ((2, 4, 6, 8), (10, 12), ("a", (14, 16)))
     assert twice.moves == {"a": {"at": (18, 20), "facing": 90}}
     assert (twice.annotations[0].points, twice.annotations[0].radius) == (((2, 4),), 6)
+
+
+def test_a_figure_follows_a_renamed_unit():
+    sight = {"kind": "sight", "points": ["a", "b"]}
+    fields = {
+        "units": ["a"],
+        "quarry": "a",
+        "profile": ["b", "a"],
+        "moves": {"a": {}},
+        "annotations": [sight],
+    }
+    figure = make_board(figures=[{"name": "A", **fields}]).figures[0].renaming("a", "z")
+    assert (figure.units, figure.quarry, figure.profile, figure.moves) == (("z",), "z", ("b", "z"), {"z": {}})
+    assert figure.annotations[0].points == ("z", "b")
+
+
+def test_rescaling_a_map_takes_its_annotations_and_figures_along():
+    board = make_board(
+        annotations=[{"kind": "text", "points": [[1, 2]]}], figures=[{"name": "A", "frame": [1, 2, 3, 4]}]
+    )
+    twice = rescaled(board, 2)
+    assert (twice.annotations[0].points, twice.figures[0].frame) == (((2, 4),), (2, 4, 6, 8))

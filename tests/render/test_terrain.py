@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage
 from deadground.model.terrain import KINDS, LINES
 from deadground.render.frame import Frame
 from deadground.render.terrain import SPILL, paint_terrain, terrain_layers
-from deadground.render.theme import load_theme, theme_names
+from deadground.render.theme import brightness, load_theme, theme_names
 from tests.boards import box, make_board
 from tests.render.pictures import changed, every_kind, picture, piece, rgb, svg, svg_picture
 
@@ -210,3 +210,28 @@ def test_the_painter_is_left_as_it_was_and_its_clip_is_kept():
         assert (painter.pen(), painter.brush(), painter.transform(), painter.renderHints()) == before
 
     assert (picture(FRAME, paint)[:, 200:] == 255).all()
+
+
+def words_on(board):
+    frame = replace(FRAME, vector=True)
+    root = ElementTree.fromstring(svg(frame, lambda painter: paint_terrain(painter, frame, board, COLOUR)))
+    return {text.text for text in root.iterfind(".//{*}text")}
+
+
+def test_of_two_names_that_would_collide_the_larger_piece_keeps_its_own():
+    houses = [("The Old Bakery", 100, 110), ("The Parish Church", 112, 130), ("The Forge", 250, 260)]
+    terrain = [
+        {"kind": "building", "name": name, "points": box(left, 100, right, 110)}
+        for name, left, right in houses
+    ]
+    assert words_on(make_board(terrain=terrain)) == {"The Parish Church", "The Forge"}
+
+
+def test_no_level_number_lies_on_the_table_s_rim():
+    assert not words_on(
+        make_board(size=[300, 300], terrain=[{"kind": "contour", "points": box(0, 0, 300, 300)}])
+    )
+
+
+def test_the_top_levels_of_a_very_tall_map_still_differ():
+    assert brightness(COLOUR.level_colour(30, 60)) - brightness(COLOUR.level_colour(60, 60)) > 0.03

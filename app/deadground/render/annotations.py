@@ -23,7 +23,8 @@ from deadground.render.theme import Theme
 
 # In painter units at ink 1.
 _TEXT_SIZE, _MEASURE_SIZE = 13, 12
-_WIDEST_TEXT = 240
+_WIDEST_TEXT, _WIDEST_BESIDE_LINE = 240, 135
+_LEVEL_DEGREES = 15
 _CLEAR_OF_UNIT = 19
 _HEAD_LENGTH, _HEAD_WIDTH = 12, 4.4
 _TICK = 6
@@ -158,10 +159,12 @@ def paint_callout(
 def _paint_words(painter: QPainter, frame: Frame, theme: Theme, placed: Placed, space: LabelSpace) -> QRectF:
     annotation = placed.annotation
     size = annotation.size * (_TEXT_SIZE if annotation.kind in ("text", "arrow") else _MEASURE_SIZE)
-    widest = min(_WIDEST_TEXT * annotation.size, frame.width / frame.ink)
-    lines = wrapped(Lettering(placed.label, size, bold=True), widest)
-    if placed.verdict:
-        lines[1:] = [line._replace(bold=False) for line in lines[1:]]
+    widest = min(_widest(placed) * annotation.size, frame.width / frame.ink)
+    # A verdict stands out from its range.
+    verdict, _, rest = placed.label.partition("\n") if placed.verdict else (placed.label, "", "")
+    lines = wrapped(Lettering(verdict, size, bold=True), widest) + wrapped(Lettering(rest, size), widest)
+    if not lines:
+        return QRectF()
     block = QSizeF(max(line.width for line in lines), sum(line.height for line in lines)) * frame.ink
     centres = list(_label_centres(frame, placed, block))
     room = frame.rect.adjusted(block.width() / 2, block.height() / 2, -block.width() / 2, -block.height() / 2)
@@ -180,6 +183,14 @@ def _paint_words(painter: QPainter, frame: Frame, theme: Theme, placed: Placed, 
         )
         draw_lettering(painter, frame, corner, line, theme.colour("map.ink"), theme.colour("map.halo"))
     return box
+
+
+def _widest(placed: Placed) -> float:
+    """A wide label would have to stand far off a steep line."""
+    if placed.annotation.kind not in ("sight", "dimension"):
+        return _WIDEST_TEXT
+    is_level = abs(bearing_to(*placed.points) % 180 - 90) < _LEVEL_DEGREES
+    return _WIDEST_TEXT if is_level else _WIDEST_BESIDE_LINE
 
 
 def _label_centres(frame: Frame, placed: Placed, block: QSizeF) -> Iterator[QPointF]:

@@ -111,6 +111,9 @@ def paint_fields(painter: QPainter, scene: Scene) -> None:
     """Furrows run along each field's longest side."""
     theme, ink = scene.theme, scene.frame.ink
     furrow = pen(theme.colour("field.furrow"), 0.8 * ink, flat=True)
+    if theme.monochrome:
+        # With no colour, whole lines would pass for the overlay's hatching.
+        furrow.setDashPattern([7, 3])
     step = _FURROW_STEP * scene.growth * scene.dot
     painter.setBrush(theme.colour("field.fill"))
     painter.setPen(pen(theme.colour("field.line"), 0.8 * ink))

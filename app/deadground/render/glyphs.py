@@ -17,6 +17,8 @@ from deadground.render.pieces import Scene
 from deadground.render.sprites import HALF, Sprite, in_pixels, make_sprite, pixels_of
 from deadground.render.theme import Theme
 
+# Sharing a path keeps a vector file small, but Qt is slow to fill a very long one.
+_GLYPHS_IN_A_PATH = 40
 VARIANTS = 4
 
 
@@ -196,15 +198,16 @@ def stamp(painter: QPainter, scene: Scene, glyph: Glyph, at: Floats, luck: Float
                 image, left, top = sprites[choice]
                 painter.drawImage(x + left, y + top, image)
         return
-    # One path for each part of all the glyphs keeps a vector file small.
+    places = list(zip((centres / size).tolist(), variants.tolist(), strict=True))
     with borrowed(painter):
         painter.scale(size, size)
         for parts in zip(*map(glyph, range(VARIANTS)), strict=True):
-            together = QPainterPath()
-            together.setFillRule(Qt.FillRule.WindingFill)
-            for (x, y), variant in zip((centres / size).tolist(), variants.tolist(), strict=True):
-                together.addPath(parts[variant].path.translated(x, y))
-            _draw(painter, scene.theme, parts[0]._replace(path=together))
+            for first in range(0, len(places), _GLYPHS_IN_A_PATH):
+                together = QPainterPath()
+                together.setFillRule(Qt.FillRule.WindingFill)
+                for (x, y), variant in places[first : first + _GLYPHS_IN_A_PATH]:
+                    together.addPath(parts[variant].path.translated(x, y))
+                _draw(painter, scene.theme, parts[0]._replace(path=together))
 
 
 def _draw(painter: QPainter, theme: Theme, part: Part) -> None:

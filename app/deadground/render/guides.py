@@ -33,8 +33,8 @@ class _Look(NamedTuple):
 _LOOKS: dict[GuideStyle, _Look] = {
     "range": _Look("", "seen_outline", 1),
     "arc": _Look("Arc of vision", "arc", 1.1, bow=60),
-    "turret": _Look("Turret's arc", "arc", 1.1, (1.5, 2.5), bow=72),
-    "firing": _Look("Firing arc", "firing_arc", 1.3, (7, 3.5), bow=84),
+    "turret": _Look("Turret's arc", "arc", 1.1, (6, 2, 1, 2), bow=72),
+    "firing": _Look("Firing arc", "firing_arc", 1.3, (14, 3), bow=84),
     "reveal": _Look("Reveals enemies", "reveal", 1.2, (3, 2)),
     "dust": _Look("Dust plume", "dust_hatch", 1, (2, 2)),
     "sound": _Look("Sound rings", "sound", 0.9, (1.2, 3)),

@@ -21,6 +21,7 @@ _PATTERNS = {
     "cross": (10, (-45, 45)),
     "horizontal": (6, (0,)),
     "dots": (6, (0,)),
+    "sparse-dots": (13, (0,)),
 }
 PATTERNS = tuple(_PATTERNS)
 _LINE_WIDTH = 0.8
@@ -64,7 +65,7 @@ def hatch(
             lines = rulings(
                 rings, angle, repeat * math.cos(angle), (-repeat, -repeat, frame.width, frame.height)
             )
-            if pattern == "dots":
+            if pattern.endswith("dots"):
                 lines, stroke = _dots(lines, repeat), pen(colour, _DOT_WIDTH * frame.ink)
             else:
                 stroke = pen(colour, _LINE_WIDTH * frame.ink, flat=True)
@@ -87,7 +88,7 @@ def _texture(pattern: str, rgba: int, under_rgba: int, period: int, zoom: float)
     colour = QColor.fromRgba(rgba)
     places = [(number + 0.5) * period for number in range(-count - 1, 2 * count + 1)]
     with QPainter(image) as painter, borrowed(painter):
-        if pattern == "dots":
+        if pattern.endswith("dots"):
             painter.setBrush(colour)
             radius = _DOT_WIDTH * zoom / 2
             for x in places[count + 1 : -count]:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from deadground.analysis.planning.overlay import Bearing, Overlay, Shade
@@ -31,6 +31,7 @@ from deadground.render.theme import Theme
 from deadground.render.units import Mark
 
 _LABEL_SIZE = 11.5
+_LABEL_GAP = 6
 _OUTLINE_SPOTS = 40
 # The label of a smaller ring, in painter units at ink 1, would crowd its unit.
 _SMALLEST_LABELLED = 75
@@ -123,7 +124,7 @@ def paint_overlay_labels(
         centres = (
             centre for centre in map(frame.to_view, places) if room.isValid() and room.contains(centre)
         )
-        if box := space.place(size, centres):
+        if box := space.place(size + QSizeF(_LABEL_GAP * frame.ink, 0), centres):
             draw_label(painter, frame, theme, box.center(), text, colour=colour, size=_LABEL_SIZE, bold=True)
 
 

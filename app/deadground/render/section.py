@@ -8,15 +8,14 @@ from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
 
 from deadground.analysis.planning.overlay import Shade, ShadeStyle
 from deadground.model.board import Board
-from deadground.model.geometry import towards
 from deadground.model.lengths import figure
 from deadground.model.terrain import TREES
 from deadground.model.units import Unit
 from deadground.render.frame import Frame
-from deadground.render.overlay import line_in_view
 from deadground.render.pens import borrowed, pen
 from deadground.render.shading import paint_shade_swatch
-from deadground.render.text import LabelSpace, draw_label, label_size
+from deadground.render.sight_lines import clear_for, paint_cross, paint_line, paint_sight
+from deadground.render.text import LabelSpace, Lettering, draw_label, label_size
 from deadground.render.theme import Theme, mixed, with_alpha
 from deadground.render.units import paint_symbol
 from deadground.rules.part import Failure
@@ -36,6 +35,7 @@ _UNSEEN_STYLES: dict[Failure, ShadeStyle] = {
 # In painter units at ink 1: the margins round the profile, and the band under it.
 _LEFT, _RIGHT, _TOP, _BOTTOM, _BAND = 58, 34, 40, 42, 15
 _CROWN = 9
+_WIDEST_NAME = 120
 
 
 def paint_sight_line(
@@ -48,17 +48,8 @@ def paint_sight_line(
     verdict: Verdict,
 ) -> QRectF:
     """The line on the map, solid as far as it is clear. Returns the box of its label."""
-    stop = towards(observer.at, verdict.bearing, _clear_for(verdict))
-    with borrowed(painter):
-        _paint_line(painter, frame, theme, line_in_view(frame, (observer.at, stop)), is_clear=True)
-        _paint_line(painter, frame, theme, line_in_view(frame, (stop, target.at)), is_clear=False)
-        for unit in (observer, target):
-            painter.setBrush(theme.colour("map.halo"))
-            painter.setPen(pen(theme.colour("map.ink"), 1.6 * frame.ink))
-            if board.find(unit.id) != unit:
-                painter.drawEllipse(frame.to_view(unit.at), 4 * frame.ink, 4 * frame.ink)
-        if verdict.blocked_at is not None:
-            _paint_cross(painter, frame, theme, frame.to_view(stop))
+    dots = [unit.at for unit in (observer, target) if board.find(unit.id) != unit]
+    paint_sight(painter, frame, theme, (observer.at, target.at), verdict, dots)
     text = f"{board.scale.show_both(verdict.distance)} · {headline(verdict)}"
     line = QLineF(frame.to_view(observer.at), frame.to_view(target.at))
     size = label_size(frame, text, size=13, bold=True)
@@ -72,29 +63,6 @@ def paint_sight_line(
     )
     at.setX(min(max(at.x(), size.width() / 2), frame.width - size.width() / 2))
     return draw_label(painter, frame, theme, at, text, size=13, bold=True)
-
-
-def _clear_for(verdict: Verdict) -> float:
-    if verdict.seen:
-        return verdict.distance
-    return (verdict.max_range if verdict.reason == "range" else verdict.blocked_at) or 0
-
-
-def _paint_line(painter: QPainter, frame: Frame, theme: Theme, path: QPainterPath, *, is_clear: bool) -> None:
-    stroke = pen(theme.colour("map.ink"), (2 if is_clear else 1.4) * frame.ink, flat=True)
-    if not is_clear:
-        stroke.setDashPattern([3, 2.5])
-    painter.strokePath(path, pen(theme.colour("map.halo"), 4.5 * frame.ink, flat=True))
-    painter.strokePath(path, stroke)
-
-
-def _paint_cross(painter: QPainter, frame: Frame, theme: Theme, at: QPointF) -> None:
-    arm = 5.5 * frame.ink
-    for colour, width in (("map.halo", 5.5), ("overlay.exposed", 2.6)):
-        painter.setPen(pen(theme.colour(colour), width * frame.ink))
-        painter.drawLines(
-            [QLineF(-arm, -arm, arm, arm).translated(at), QLineF(-arm, arm, arm, -arm).translated(at)]
-        )
 
 
 class _Plot:
@@ -132,7 +100,7 @@ def paint_section(
         _paint_unseen(painter, frame, theme, plot, section)
         _paint_distances(painter, frame, board, theme, plot)
 
-        share = _clear_for(section.verdict) / plot.length
+        share = clear_for(section.verdict) / plot.length
         line = QLineF(plot.at(0, section.eye), plot.at(plot.length, section.aim))
         for start, end, is_clear in (
             (line.p1(), line.pointAt(share), True),
@@ -140,9 +108,9 @@ def paint_section(
         ):
             path = QPainterPath(start)
             path.lineTo(end)
-            _paint_line(painter, frame, theme, path, is_clear=is_clear)
+            paint_line(painter, frame, theme, path, is_clear=is_clear)
         if section.verdict.blocked_at is not None:
-            _paint_cross(painter, frame, theme, line.pointAt(share))
+            paint_cross(painter, frame, theme, line.pointAt(share))
         for unit, end in ((section.observer, line.p1()), (section.target, line.p2())):
             painter.setPen(pen(theme.colour("map.ink"), ink))
             painter.setBrush(theme.colour("map.halo"))
@@ -152,6 +120,19 @@ def paint_section(
                     facing=90 if unit is section.observer else 270, turret=None, status=(), movement="still"
                 )
                 paint_symbol(painter, end - QPointF(0, 17 * ink), board, side_on, theme, ink=0.75 * ink)
+            if board.find(unit.id):
+                _paint_name(painter, frame, theme, unit, end, is_observer=unit is section.observer)
+
+
+def _paint_name(
+    painter: QPainter, frame: Frame, theme: Theme, unit: Unit, end: QPointF, *, is_observer: bool
+) -> None:
+    """Beside its symbol, towards the middle."""
+    at = end + QPointF(26 if is_observer else -26, -19) * frame.ink
+    side = Qt.AlignmentFlag.AlignLeft if is_observer else Qt.AlignmentFlag.AlignRight
+    draw_label(
+        painter, frame, theme, at, Lettering(unit.label, 11).elided(_WIDEST_NAME).text, size=11, align=side
+    )
 
 
 def _paint_levels(painter: QPainter, frame: Frame, theme: Theme, plot: _Plot, contour: float) -> None:

@@ -33,16 +33,16 @@ class Look(NamedTuple):
 
 
 LOOKS: dict[ShadeStyle, Look] = {
-    "out-of-range": Look("out_of_range"),
+    "out-of-range": Look("out_of_range", hatch="out_of_range_hatch", pattern="sparse-dots"),
     "out-of-arc": Look("out_of_arc", hatch="out_of_arc_hatch", pattern="horizontal"),
     "blind": Look("blind", hatch="dead_hatch", pattern="cross"),
     "dead": Look("dead", hatch="dead_hatch"),
     "foliage": Look("foliage", hatch="foliage_hatch", pattern="dots"),
-    "concealed": Look("dead", hatch="dead_hatch", pattern="horizontal"),
+    "concealed": Look("dead", hatch="dead_hatch", pattern="backward"),
     "grade": Look("grade", 0.4, line="grade", width=0.7),
     "dust": Look("dust", hatch="dust_hatch", pattern="dots"),
     "seen": Look(line="seen_outline"),
-    "exposed": Look("exposed", 0.26, hatch="exposed_hatch", line="exposed"),
+    "exposed": Look("exposed", 0.26, hatch="exposed_hatch", pattern="backward", line="exposed"),
     "hull-down": Look("safe", 0.85, line="safe", width=1.6),
     "cover": Look("safe", 0.35, hatch="safe", pattern="cross", line="safe", width=1.2),
     "sound": Look(line="sound", width=1.7, dashes=(4, 2.5)),
@@ -95,7 +95,7 @@ def _fill(
     if look.opacity is not None:
         colour = with_alpha(colour, look.opacity * shade.strength)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, not quick)
-    if look.hatch:
+    if look.hatch and theme.colour(f"overlay.{look.hatch}").alpha():
         hatch(painter, frame, path, theme.colour(f"overlay.{look.hatch}"), look.pattern, under=colour)
     else:
         painter.fillPath(path, colour)

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPaintEng
 from deadground.render.frame import Bounds, Frame
 from deadground.render.pens import borrowed, pen
 from deadground.render.sprites import Sprite, in_pixels, make_sprite, pixels_of
-from deadground.render.theme import Theme
+from deadground.render.theme import Theme, with_alpha
 
 FAMILY = "Source Sans Pro"
 FONT_FILES: tuple[str, ...] = tuple(
@@ -95,7 +95,11 @@ class Lettering(NamedTuple):
         painter.scale(self.stretch, self.stretch)
         if halo is not None:
             stroke = pen(halo, 2 * _HALO * self.size / self.stretch)
-            if as_text and painter.paintEngine().type() == QPaintEngine.Type.SVG:
+            engine = painter.paintEngine().type()
+            if engine == QPaintEngine.Type.Pdf:
+                # Qt would write a translucent stroke as its outline, at many times the size.
+                stroke.setColor(with_alpha(halo, 1))
+            if as_text and engine == QPaintEngine.Type.SVG:
                 # Written as text with a round pen, which export/svg.py strokes: it then fits any font.
                 painter.setFont(self.font)
                 painter.setPen(stroke)

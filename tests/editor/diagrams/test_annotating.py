@@ -114,3 +114,10 @@ def test_a_line_to_an_unknown_enemy_is_not_shown_to_a_side(editor):
     assert labels(editor)
     pick(editor.bench, "View as", "Blue")
     assert not labels(editor)
+
+
+def test_annotations_left_by_a_deleted_unit_can_be_removed(editor):
+    editor.open(yard(annotations=[{"kind": "ring", "points": ["sniper"], "radius": 50}, ARROW])).click(SNIPER)
+    editor.keys("Del")
+    editor.menu("Diagram", "Remove annotations of deleted units")
+    assert [annotation.kind for annotation in editor.board.annotations] == ["arrow"]

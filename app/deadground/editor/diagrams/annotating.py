@@ -152,7 +152,7 @@ class Annotating(QObject, Selectable):
             hits += [
                 each.annotation
                 for each in reversed(self.placed)
-                if course_of(frame, each).distance(place) <= reach
+                if shapely.dwithin(course_of(frame, each), place, reach)
             ]
         own = {id(annotation): index for index, annotation in enumerate(self._document.board.annotations)}
         return next((own[id(hit)] for hit in hits if id(hit) in own), None)

@@ -27,6 +27,13 @@ def install(bench: Workbench, fixed: Sequence[Annotation] | None = None) -> Anno
             bench.toolbox.choose_first()
             annotating.add(line, "Pin sight line")
 
+    def attached() -> tuple[Annotation, ...]:
+        board = bench.document.committed
+        return tuple(each for each in board.annotations if all(map(board.find, each.unit_ids)))
+
+    def tidy() -> None:
+        bench.document.commit("Remove annotations", bench.document.committed.but(annotations=attached()))
+
     def is_shown() -> bool:
         return "annotations" not in session.options.hidden
 
@@ -47,6 +54,15 @@ def install(bench: Workbench, fixed: Sequence[Annotation] | None = None) -> Anno
             lambda: session.switch("hidden", "annotations", is_shown()),
             group=2,
             checked=is_shown,
+        )
+    )
+    bench.add_command(
+        Command(
+            "Diagram",
+            "Remove annotations of &deleted units",
+            tidy,
+            group=2,
+            enabled=lambda: len(attached()) < len(bench.document.committed.annotations),
         )
     )
     if isinstance(panel := bench.panels.get(SightLinePanel.title), SightLinePanel):

@@ -57,6 +57,9 @@ class FigureWindow(Workbench):
         self.resize(parent.size())
         self.show()
         self.resizeDocks([self.docks["Preview"]], [_PREVIEW_WIDTH], Qt.Orientation.Horizontal)
+        if layout := self.layout():
+            # The frame is fitted to the room that the panels leave.
+            layout.activate()
         show_figure(self, figure)
         self._as_opened = as_shown(figure, self.session)
         self.activateWindow()
@@ -81,7 +84,7 @@ class FigureWindow(Workbench):
         self._planning = Planning(self)
         for tool in (SelectTool, RulerTool, RouteTool, PositionsTool):
             self.toolbox.add(tool(self))
-        for panel in (_FigurePanel, Inspector, LayersPanel, ConditionsPanel, _PreviewPanel, SightLinePanel):
+        for panel in (_FigurePanel, Inspector, _PreviewPanel, LayersPanel, ConditionsPanel, SightLinePanel):
             self.add_panel(panel(self))
         self.annotating = annotation_feature.install(self, self.map.annotations)
         self.toolbox.add(

@@ -1,0 +1,59 @@
+import itertools
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from deadground.model.annotations import ANNOTATION_KINDS
+from deadground.render.annotations import paint_annotation_labels, paint_annotation_lines
+from deadground.render.annotations_placed import place_annotations
+from deadground.render.frame import Frame
+from deadground.render.text import LabelSpace, Lettering, wrapped
+from deadground.render.theme import load_theme
+from deadground.rules.setting import Setting
+from tests.render.export.exports import yard
+from tests.render.pictures import picture
+
+pytestmark = pytest.mark.usefixtures("qapp")
+FRAME = Frame(0, 0, 0.5, 500, 250)
+ANCHORS = st.sampled_from(
+    ["scout", "sniper", [100, 250], [0, 0], [999, 499], [-1e6, 1e6], [500, 100], [500, 100.001]]
+)
+
+
+def label_boxes(*annotations):
+    board, theme, space, boxes = yard(annotations=annotations), load_theme("colour"), LabelSpace(), []
+    placed = place_annotations(Setting(board), board.annotations)
+
+    def paint(painter):
+        paint_annotation_lines(painter, FRAME, theme, placed, space)
+        boxes.extend(paint_annotation_labels(painter, FRAME, theme, placed, space))
+
+    picture(FRAME, paint)
+    return boxes
+
+
+@settings(max_examples=150)
+@given(
+    st.sampled_from(ANNOTATION_KINDS),
+    st.lists(ANCHORS, min_size=3, max_size=3),
+    st.sampled_from(["", " ", "\x01", "Words " * 9]),
+)
+def test_words_stay_inside_the_picture_however_odd_the_ends(kind, ends, text):
+    count = {"text": 1, "ring": 1, "arrow": 3}.get(kind, 2)
+    [box] = label_boxes({"kind": kind, "points": ends[:count], "text": text, "radius": 80})
+    assert box.isNull() or kind == "callout" or FRAME.rect.adjusted(-0.1, -0.1, 0.1, 0.1).contains(box)
+
+
+def test_labels_of_lines_that_run_together_do_not_collide():
+    lines = [{"kind": "dimension", "points": [[100, y], [900, y]]} for y in (240, 250, 260)]
+    assert not any(
+        first.intersects(second) for first, second in itertools.combinations(label_boxes(*lines), 2)
+    )
+
+
+def test_wrapping_loses_no_letter_and_fits_the_width():
+    text = "Some short words, and " + "long" * 30 + "\n\nthe end"
+    lines = wrapped(Lettering(text), 100)
+    assert "".join(line.text for line in lines).replace(" ", "") == "".join(text.split())
+    assert max(line.width for line in lines) <= 100 and lines[-2].text == ""
