@@ -66,3 +66,17 @@ def test_an_import_that_would_overfill_the_map_is_refused(tmp_path):
     (file := tmp_path / "roster.csv").write_text("name\nRifles")
     with pytest.raises(MapError, match="would not make a valid map: units: holds too many"):
         import_file(file, make_board(units=[{"at": [1, 1]}] * 5000))
+
+
+@pytest.mark.parametrize(("cell", "inch"), [(3, 2), (10, 10), (20, 50)])
+def test_a_small_place_gets_a_scale_that_can_be_played_on(tmp_path, cell, inch):
+    imported = import_file(asc(tmp_path, cone(side=41), cell=cell))
+    assert imported.board.metres_per_inch == inch
+    assert ("one table inch" in imported.summary.text()) == (inch != 50)
+
+
+@pytest.mark.parametrize(("inch", "radius"), [(1.5, 0.75), (50, 5)])
+def test_a_rosters_default_base_suits_the_maps_scale(tmp_path, inch, radius):
+    (file := tmp_path / "roster.csv").write_text("name,radius\nRifles,\nOgre,5")
+    board = import_file(file, make_board(metres_per_inch=inch)).board
+    assert [unit.radius for unit in board.units] == [radius, 5]

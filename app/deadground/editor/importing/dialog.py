@@ -13,13 +13,14 @@ from deadground.editor.importing.fields import fields_for
 from deadground.editor.importing.plan import Plan, Trial, try_out
 from deadground.editor.importing.preview import Preview
 from deadground.editor.importing.summary_view import SummaryView
-from deadground.editor.importing.wording import cause
+from deadground.editor.importing.wording import LABELS, cause
 from deadground.editor.jobs import Worker
 from deadground.editor.widgets.form import Form
 from deadground.editor.widgets.inputs import TextInput
 from deadground.editor.widgets.messages import Complaint, plain_label
 from deadground.editor.workbench import Workbench
 from deadground.formats.foreign import Summary
+from deadground.formats.foreign.options import Pair
 from deadground.model.board import Board
 from deadground.model.lengths import Scale
 
@@ -50,11 +51,14 @@ class ImportDialog(Dialog):
         self._clear = QPushButton(autoDefault=False)
         self._import = self.buttons.button(QDialogButtonBox.StandardButton.Ok)
         self._import.setText("Import")
+        self._import.setDefault(True)
         self._lay_out()
+        # Import starts disabled, so Cancel would get the focus, and Enter with it.
+        self.preview.result.setFocus()
         self.resize((bench.size() * 0.92).boundedTo(_LARGEST))
 
         self.preview.cropped.connect(lambda box: self._change(self._plan.setting(crop=box)))
-        self.preview.marked.connect(lambda marks: self._change(replace(self._plan, marks=marks)))
+        self.preview.marked.connect(self._mark)
         self._clear.clicked.connect(lambda: self._change(replace(self._plan, marks=()).setting(crop=None)))
         worker.progressed.connect(self._show_progress)
         worker.failed.connect(self._show_fault)
@@ -88,6 +92,11 @@ class ImportDialog(Dialog):
             self._plan, self._is_awaited = plan, False
             self._start()
 
+    def _mark(self, marks: tuple[Pair, ...]) -> None:
+        self._change(replace(self._plan, marks=marks))
+        if not (self._plan.lacks_marks or self._plan.is_complete):
+            self.form.inputs[LABELS["distance"]].setFocus()
+
     def _start(self) -> None:
         plan, board, last = self._plan, self._board, self._trial
         self._worker.start(lambda job: try_out(plan, board, last, job.progress), self._finish)
@@ -102,14 +111,11 @@ class ImportDialog(Dialog):
         self._finish(Trial(self._plan, problem=f"{self._plan.path}: could not be imported"))
 
     def _finish(self, trial: Trial) -> None:
-        was_marking = bool(self._trial and self._trial.plan.lacks_marks)
         self._trial, self._plan = trial, trial.plan
         self.preview.display(trial, self._unknown if trial.plan.adds else ())
         self._problem.say(trial.problem and cause(trial.problem, trial.plan.path))
         self._summary.display(trial.imported.summary if trial.imported else Summary())
         self._show()
-        if was_marking and not trial.plan.lacks_marks and (distance := self.form.inputs.get("Distance")):
-            distance.setFocus()
         if self._is_awaited:
             self._is_awaited = False
             self.accept()

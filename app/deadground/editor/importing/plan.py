@@ -14,6 +14,8 @@ Scaling = Literal["size", "points", "corners"]
 
 MARKS_WANTED: dict[Scaling, int] = {"size": 0, "points": 2, "corners": 4}
 _PHOTO_SIDE = 2400
+# These are often so dark that dead ground would not show on them.
+_BATTLE_MAP_OPACITY = 0.6
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,8 @@ def _first(plan: Plan, importer: Format, board: Board, progress: Progress) -> Tr
         joined = try_out(replace(plan, adds=True), board, None, progress)
         if joined.fit and joined.fit.is_lined_up:
             return joined
+    if importer.id == "uvtt":
+        plan = plan.setting(opacity=_BATTLE_MAP_OPACITY)
     is_bare = not (board.terrain or board.backdrop)
     adds = importer.id == "roster" or (importer.id == "picture" and is_bare)
     return try_out(replace(plan, adds=adds), board, None, progress)

@@ -1,12 +1,21 @@
 """Shows what an import or export made, assumed and skipped."""
 
 import html
+from collections import Counter
 
 from PySide6.QtWidgets import QTextBrowser
 
 from deadground.editor.importing.wording import without_flags
 from deadground.formats.foreign import Summary
 from deadground.rules.part import capital
+
+
+def _by_reason(skipped: Counter[str]) -> list[str]:
+    reasons: dict[str, list[str]] = {}
+    for entry, count in skipped.most_common():
+        what, _, why = entry.rpartition(": ")
+        reasons.setdefault(why, []).append(f"{count:,}\xa0×\xa0{what}")
+    return [f"{', '.join(things)}: {why}" for why, things in reasons.items()]
 
 
 class SummaryView(QTextBrowser):
@@ -26,6 +35,10 @@ class SummaryView(QTextBrowser):
             sections["Made"] = [capital(", ".join(made))]
         if summary.assumed:
             sections["Assumed"] = [without_flags(line) for line in summary.assumed]
+        if summary.skipped:
+            # Last, as it can be long.
+            del sections["Skipped"]
+            sections["Skipped"] = _by_reason(summary.skipped)
         parts = []
         for title, lines in sections.items():
             items = "".join(f"<li>{html.escape(line)}</li>" for line in lines)

@@ -14,6 +14,8 @@ from deadground.model.place import Place
 from deadground.model.words import quoted
 
 DEGREES = "EPSG:4326"
+# No coordinate system has larger numbers.
+FARTHEST = 1e9
 # The ways in which a coordinate system's definition can name a file or an address to fetch.
 _NAMES_A_FILE = re.compile(r"PARAMETERFILE|GEOIDMODEL|PROJ4_GRIDS|(?:grids|init|file)\s*=", re.IGNORECASE)
 

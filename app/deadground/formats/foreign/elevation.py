@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from deadground.formats.files import decode_text, read_bytes
-from deadground.formats.foreign.earth import DEGREES, could_be_degrees, geo_library, named_system
+from deadground.formats.foreign.earth import DEGREES, FARTHEST, could_be_degrees, geo_library, named_system
 from deadground.formats.foreign.esri_ascii import tidied
 from deadground.formats.foreign.framing import choose_framing, covered, rim
 from deadground.formats.foreign.job import MAX_SOURCE_BYTES, Job
@@ -71,6 +71,8 @@ def _board(job: Job, grid: Any) -> Board:
     to_file = np.array(tuple(grid.transform)[:6]).reshape(2, 3)
     if not np.isfinite(to_file).all() or grid.transform.is_degenerate:
         raise MapError("its cells have no size")
+    if np.abs(to_file).max() > FARTHEST:
+        raise MapError("its corner or cell size is beyond any on the earth")
     outline = rim((0, 0, grid.width, grid.height)) @ to_file[:, :2].T + to_file[:, 2]
     framing = choose_framing(job, _system(job, grid, outline), outline)
     box = covered(framing, outline)

@@ -12,7 +12,7 @@ import shapely.geometry
 from deadground.formats.files import decode_text, read_bytes
 from deadground.formats.foreign import geojson_own
 from deadground.formats.foreign.contour_lines import read_contour_lines
-from deadground.formats.foreign.earth import DEGREES, could_be_degrees, named_system
+from deadground.formats.foreign.earth import DEGREES, FARTHEST, could_be_degrees, named_system
 from deadground.formats.foreign.features import Feature
 from deadground.formats.foreign.job import MAX_SOURCE_BYTES, Job
 from deadground.formats.foreign.options import Box
@@ -23,7 +23,6 @@ from deadground.model.board import Board
 from deadground.model.errors import MapError
 
 _CREDITS = ("attribution", "copyright", "licence", "license")
-_FARTHEST = 1e9
 
 
 def read(job: Job) -> Board:
@@ -79,9 +78,7 @@ def _shape(geometry: Any) -> shapely.geometry.base.BaseGeometry | None:
             shape = shapely.geometry.shape(geometry)
     except (shapely.errors.ShapelyError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         return None
-    return (
-        shape if not shape.is_empty and (np.abs(shapely.get_coordinates(shape)) < _FARTHEST).all() else None
-    )
+    return shape if not shape.is_empty and (np.abs(shapely.get_coordinates(shape)) < FARTHEST).all() else None
 
 
 def _system(job: Job, document: dict[str, Any], features: list[Feature]) -> str | None:
@@ -100,7 +97,7 @@ def _stated_bounds(document: dict[str, Any]) -> Box | None:
     box = document.get("bbox")
     if not isinstance(box, list) or len(box) not in (4, 6):
         return None
-    if not all(isinstance(number, int | float) and abs(number) < _FARTHEST for number in box):
+    if not all(isinstance(number, int | float) and abs(number) < FARTHEST for number in box):
         return None
     half = len(box) // 2
     west, south, east, north = *box[:2], *box[half : half + 2]

@@ -20,6 +20,7 @@ EDGE_BUDGET = 50_000
 MAX_SOURCE_BYTES = 256 * 1024 * 1024
 # Six feet by four at the default scale.
 USUAL_TABLE: Pair = (3600, 2400)
+_FEWEST_INCHES, _MOST_INCHES = 12, 72
 
 
 @dataclass
@@ -51,6 +52,7 @@ class Job:
         """The map being imported into, or else a new one, with these added and room for `size`."""
         if self.into is None:
             board = Board.read({"name": self.path.stem, "size": size, **when_new})
+            board = board if "metres_per_inch" in when_new else self._at_playable_scale(board)
             self.summary.made[f"map of {size_text(size)}"] = 1
         else:
             board = self.into
@@ -71,6 +73,14 @@ class Job:
         if renamed := [new for thing, new in units if thing.id != new]:
             self.summary.assume(f"Units whose ids were taken got new ones: {listed(renamed)}.")
         return board
+
+    def _at_playable_scale(self, board: Board) -> Board:
+        """At the default scale a farmyard would be smaller than a model's base."""
+        if max(board.size) >= _FEWEST_INCHES * board.metres_per_inch:
+            return board
+        inch = board.scale.round_step(max(max(board.size) / _MOST_INCHES, 0.1))
+        self.summary.assume(f"The place is small, so one table inch stands for {figure(inch)} m.")
+        return board.but(metres_per_inch=inch, grid=2 * inch)
 
     def count(self, things: Iterable[Thing]) -> None:
         self.summary.made.update(thing.kind if isinstance(thing, Terrain) else "unit" for thing in things)

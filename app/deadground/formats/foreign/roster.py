@@ -1,6 +1,7 @@
 """A roster of units from a spreadsheet."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from deadground.formats.files import decode_text, read_bytes
@@ -48,7 +49,7 @@ def read(job: Job) -> Board:
     new_sides = _unify_sides(job, list(entries.values()))
     size = _table_size(job, list(entries.values()))
     _line_up(job, [fields for fields in entries.values() if "at" not in fields], size)
-    board = job.board(size, _units(entries))
+    board = job.board(size, _on_small_bases(job, _units(entries), entries.values(), scale))
     return board.but(sides=board.sides + new_sides)
 
 
@@ -151,6 +152,20 @@ def _line_up(job: Job, entries: list[dict[str, Any]], size: Pair) -> None:
         job.summary.assume(
             f"Units with no position are lined up at the table's edges: {len(entries)} of them."
         )
+
+
+def _on_small_bases(
+    job: Job, units: list[Unit], entries: Iterable[dict[str, Any]], scale: Scale
+) -> list[Unit]:
+    """The default base is sized for a battlefield, and would fill a room."""
+    most = scale.metres_per_inch / 2
+    fitted = [
+        unit.but(radius=most) if "radius" not in fields and unit.radius > most else unit
+        for unit, fields in zip(units, entries, strict=True)
+    ]
+    if fitted != units:
+        job.summary.assume("Units that give no radius stand on a base one table inch across.")
+    return fitted
 
 
 def _units(entries: dict[int, dict[str, Any]]) -> list[Unit]:
