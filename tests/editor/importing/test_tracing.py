@@ -4,9 +4,11 @@ import io
 import pytest
 from PIL import Image, ImageDraw
 from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
-from tests.editor.driver import LEFT, named, pick, push, type_into
+from tests.editor.driver import LEFT, NONE, named, pick, push, type_into
 from tests.editor.importing.hands import UP, colour_on, drag, importing, mouse
 from tests.formats.foreign.sources import png
 
@@ -133,3 +135,15 @@ def test_removing_the_picture_takes_its_bar_away_and_can_be_undone(traced):
         named(traced.bench, "Picture opacity")
     traced.keys("Ctrl+Z")
     assert traced.board == before
+
+
+def test_the_wheel_zooms_the_photo_about_the_pointer(editor, photo):
+    def zoom(dialog):
+        stage = marking(editor, dialog, "Two points")
+        before, pos = stage.frame, stage.frame.to_view(CORNERS[0])
+        turn = QPoint(), QPoint(0, 240), UP, NONE, Qt.ScrollPhase.NoScrollPhase, False
+        QApplication.sendEvent(stage, QWheelEvent(pos, stage.mapToGlobal(pos), *turn))
+        assert stage.frame.scale > 1.5 * before.scale
+        assert stage.frame.to_map(pos) == pytest.approx(CORNERS[0])
+
+    importing(editor, photo, zoom, button="Cancel")

@@ -171,4 +171,8 @@ def _hint(plan: Plan, trial: Trial | None) -> str:
         return "Drag the frame to move it, or its sides to resize it. The wheel zooms; the right button pans."
     if trial and trial.whole:
         return "Drag a frame to keep only a part, or type its size. The wheel zooms; the right button pans."
+    if plan.importer and "points" in plan.importer.options and not plan.options.size:
+        return (
+            "To set the scale, type the picture's size, or choose to mark two points or the table's corners."
+        )
     return "The wheel zooms; drag to pan." if trial and trial.imported else ""

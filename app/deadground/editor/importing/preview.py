@@ -60,7 +60,7 @@ class Preview(QWidget):
                 (0, 0, *made.size), lambda painter, frame: paint_board(painter, frame, made, self._theme)
             )
         else:
-            self.result.display((0, 0, 1, 1), None)
+            self.result.clear("Nothing could be imported.")
         if photo:
             self.source.hand = self._marking = self._marking or Marking(self._theme, photo, self.marked.emit)
             self.source.display(self._marking.bounds, self._marking.paint_photo)

@@ -19,6 +19,8 @@ _MARGIN = 22
 _WHEEL_ZOOM = 1.25
 _ZOOM_RANGE = (0.3, 200)
 _STILL_MS = 120
+# On a narrower stage, symbols and names shrink so that they do not bury the map.
+_FULL_INK_WIDTH, _LEAST_INK = 700, 0.55
 
 Drag = Callable[[QPointF], None]
 
@@ -45,6 +47,7 @@ def area_in(frame: Frame, bounds: Bounds) -> QRectF:
 
 
 def paint_board(painter: QPainter, frame: Frame, board: Board, theme: Theme) -> None:
+    frame = replace(frame, ink=min(max(frame.width / _FULL_INK_WIDTH, _LEAST_INK), 1))
     paint_terrain(painter, frame, board, theme)
     paint_units(painter, frame, board, theme, {})
 
@@ -59,6 +62,7 @@ class Stage(QWidget):
         self._theme = theme
         self._bounds: Bounds = (0, 0, 1, 1)
         self._paint: Paint | None = None
+        self._blank = "Reading the file…"
         self._kept: tuple[Frame, QImage] | None = None
         self._pointer: QPointF | None = None
         self._drag: Drag | None = None
@@ -71,12 +75,16 @@ class Stage(QWidget):
         self.setMinimumSize(QSize(200, 200))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
 
-    def display(self, bounds: Bounds, paint: Paint | None) -> None:
+    def display(self, bounds: Bounds, paint: Paint) -> None:
         """The view stays where it is unless the bounds change."""
         self._paint, self._kept = paint, None
         if bounds != self._bounds:
             self._bounds = bounds
             self.frame = self._fitting()
+        self.update()
+
+    def clear(self, why: str) -> None:
+        self._paint, self._blank = None, why
         self.update()
 
     def _fitting(self) -> Frame:
@@ -132,6 +140,8 @@ class Stage(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), self._theme.colour("map.surround"))
             if not self._paint:
+                painter.setPen(self._theme.colour("map.ink"))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._blank)
                 return
             if not self._kept or (self._kept[0] != self.frame and not self._moving.isActive()):
                 self._kept = self.frame, self._picture(self._paint)
