@@ -1,0 +1,166 @@
+"""The real window at 1600 x 1000, worked by mouse events. Run as a process of its own, for its memory.
+
+Prints its rows of figures as JSON.
+"""
+
+import json
+import math
+import resource
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import shapely
+from PySide6.QtCore import QEventLoop, QPointF
+from PySide6.QtWidgets import QApplication
+
+import deadground
+from deadground.editor.application import prepare, start
+from tests.benchmarks.timing import ms, observers_of
+from tests.editor.driver import CTRL, MIDDLE, Driver
+
+STEPS = 12
+
+
+class Waiter:
+    """The part of pytest-qt's `qtbot` that the driver uses."""
+
+    def waitUntil(self, is_done, timeout=0):
+        while not is_done():
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
+            time.sleep(0.0001)
+
+
+class Stopwatch:
+    """A frame runs from an event until the window has painted the map with that event's own overlay."""
+
+    def __init__(self, editor):
+        self.editor, self.painted = editor, None
+        editor.canvas.add_layer(99, self._note)
+
+    def _note(self, painter, frame):
+        self.painted = self.editor.bench.live.answered_board
+
+    def frame(self, act):
+        self.painted, started = None, time.perf_counter()
+        act()
+        Waiter().waitUntil(lambda: self.painted is self.editor.document.board)
+        return time.perf_counter() - started
+
+    def drag(self, start, steps=STEPS, button=None):
+        """Each frame's time, round a small circle so that no place comes twice."""
+        editor, options = self.editor, {"button": button} if button else {}
+        centre = editor.pixel(start)
+        editor.press(centre, CTRL, **options)
+        places = [
+            centre + QPointF(math.cos(step / 5), math.sin(step / 5)) * (8 + 20 * step / steps)
+            for step in range(steps + 1)
+        ]
+        times = [self.frame(lambda place=place: editor.move(place, CTRL)) for place in places]
+        editor.release(places[-1], CTRL, **options)
+        return times
+
+    def drag_unit(self, unit, steps=STEPS):
+        self.editor.document.select([unit.id])
+        self.editor.settle()
+        return self.drag(unit.at, steps)
+
+
+def resident_mb():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 2**20
+
+
+def highest_place(board):
+    top = max((piece for piece in board.terrain if piece.kind == "contour"), key=lambda piece: piece.level)
+    standing = shapely.union_all(
+        [
+            piece.shape
+            for piece in board.terrain
+            if piece.kind != "contour" and piece.shape.intersects(top.shape)
+        ]
+    )
+    return top.shape.difference(standing).point_on_surface().coords[0]
+
+
+def frames(editor, watch, gdal_time):
+    board = editor.board
+    times = [took for unit in observers_of(board) for took in watch.drag_unit(unit)]
+    high = board.units[0].but(at=highest_place(board))
+    editor.document.commit("Climb", editor.board.replacing([high]))
+    rows = {
+        "Drag frame, `combined`": ms(times),
+        "… as a share of GDAL's viewshed": f"{np.median(times) / gdal_time:.2f}",
+        "… 95th percentile": ms(times, 95),
+        "… on the highest ground": ms(watch.drag_unit(high, 40)),
+    }
+    editor.document.select([board.units[3].id])
+    wood = max(
+        (piece for piece in board.terrain if piece.kind == "woods"), key=lambda piece: piece.shape.area
+    )
+    hill = max(
+        (piece for piece in board.terrain if piece.kind == "contour"), key=lambda piece: len(piece.points)
+    )
+    editor.session.set(locked=frozenset({"units"}))
+    for name, piece in (("Dragging a wood", wood), ("Dragging the longest contour's vertex", hill)):
+        editor.document.select([piece.id])
+        editor.settle()
+        grip = (
+            editor.bench.toolbox.tool.handles(editor.canvas.frame)[0].pos
+            if piece is hill
+            else wood.shape.point_on_surface().coords[0]
+        )
+        rows[name] = ms(watch.drag(grip, 30))
+        assert editor.board.find(piece.id) != piece
+    editor.session.set(locked=frozenset())
+    editor.document.select([])
+    editor.settle()
+    middle = editor.canvas.frame.rect.center()
+    rows["Zoom frame"] = ms(
+        [watch.frame(lambda turn=turn: editor.wheel(middle, turn)) for turn in [1] * 8 + [-1] * 4]
+    )
+    rows["Pan frame"] = ms(watch.drag(middle, 30, MIDDLE))
+    editor.canvas.fit()
+    rows["Peak memory"] = f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"
+    editor.document.select([board.units[2].id])
+    editor.settle()
+    editor.session.set(focus="side")
+    rows["A side of 100: first draft"] = ms(
+        [watch.frame(lambda: Waiter().waitUntil(lambda: editor.bench.live.overlay.title == "Blue"))]
+    )
+    rows["A side of 100: dragging one"] = ms(watch.drag_unit(editor.board.units[2], 30))
+    editor.session.set(focus="selection")
+    return rows
+
+
+def growth(editor, watch, count):
+    unit = editor.board.units[1]
+    watch.drag_unit(unit, 500)
+    before = resident_mb()
+    watch.drag_unit(editor.board.unit(unit.id), count)
+    dragged = resident_mb()
+    for _ in range(count // 2):
+        editor.keys("Ctrl+Z", "Ctrl+Shift+Z")
+    return {
+        f"Memory growth over {count:,} drag frames": f"{dragged - before:+.0f} MB",
+        f"Memory growth over {count:,} undo steps": f"{resident_mb() - dragged:+.0f} MB",
+    }
+
+
+def main(path, gdal_time, long_run):
+    application = QApplication([])
+    prepare(application)
+    bench = start((deadground.load(path), Path(path)))
+    bench.resize(1600, 1000)
+    editor = Driver(Waiter(), bench)
+    watch = Stopwatch(editor)
+    watch.frame(editor.canvas.redraw)
+    print("painted", flush=True)
+    rows = {} if gdal_time is None else frames(editor, watch, gdal_time)
+    print(json.dumps(rows | (growth(editor, watch, long_run) if long_run else {})))
+    bench.close_guards.clear()
+    bench.close()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], *json.loads(sys.argv[2]))
