@@ -2,6 +2,7 @@
 
 import importlib
 import re
+import sys
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -27,7 +28,7 @@ def geo_library(name: str) -> Any:
     except ImportError:
         raise MapError(
             f"needs the geo extra, and {name.split('.')[0]} is not installed; in Deadground's folder, "
-            'run: pip install ".[geo]"'
+            f'run: "{sys.executable}" -m pip install ".[geo]"'
         ) from None
 
 
