@@ -1,24 +1,22 @@
-"""Checks that the installed Deadground is whole and runs on its own: `python check_install.py CHECKOUT`."""
+"""Checks that the installed Deadground is whole and opens on its own: `python check_install.py CHECKOUT`."""
 
 import importlib
-import json
+import os
 import pkgutil
-import subprocess
 import sys
-import sysconfig
 import tempfile
 from pathlib import Path
 
+from PySide6.QtWidgets import QApplication
+
 import deadground
 from deadground import bundled
+from deadground.editor import application
+from deadground.editor.help.libraries import libraries
+from deadground.editor.help.manual import Manual
 
-MAP = {
-    "format": "deadground",
-    "version": 1,
-    "size": [400, 200],
-    "terrain": [{"id": "barn", "kind": "building", "points": [[190, 90], [210, 90], [210, 110], [190, 110]]}],
-    "units": [{"id": "a", "at": [100, 100]}, {"id": "b", "at": [300, 100]}],
-}
+# These only rebuild the manual's pictures.
+NOT_SHIPPED = Path("docs/rules/maps")
 
 
 def require(holds: object, fault: str) -> None:
@@ -27,37 +25,44 @@ def require(holds: object, fault: str) -> None:
 
 
 def files_under(folder: Path) -> set[Path]:
-    return {file.relative_to(folder) for file in folder.rglob("*") if file.is_file()}
+    return {file.relative_to(folder.parent) for file in folder.rglob("*") if file.is_file()}
+
+
+def check_files(checkout: Path) -> None:
+    folders = (bundled.RESOURCES, bundled.MAPS, bundled.MANUAL)
+    for path in (Path(deadground.__file__), *folders):
+        require(not path.resolve().is_relative_to(checkout), f"it uses the checkout's {path}")
+    for folder in folders:
+        wanted = {file for file in files_under(checkout / folder.name) if file.parent != NOT_SHIPPED}
+        odd = wanted ^ files_under(folder)
+        require(not odd, f"it differs from the checkout in {', '.join(sorted(map(str, odd)))}")
+
+
+def check_window() -> None:
+    qt = QApplication([])
+    application.prepare(qt)
+    bench = application.start(None)
+    bench.commands["Manual"].trigger()
+    qt.processEvents()
+    require(bench.document.board.units, "it does not open on an example")
+    for icon in (qt.windowIcon(), bench.commands["Woods"].icon()):
+        require(not icon.pixmap(32).isNull(), "an icon is blank")
+    require(bench.findChildren(Manual)[0].reader.toPlainText(), "its manual is blank")
+    require(libraries(), "its About box lists no libraries")
+    bench.close()
 
 
 def main(checkout: Path) -> None:
-    for path in (Path(deadground.__file__), bundled.RESOURCES, bundled.MAPS):
-        require(not path.resolve().is_relative_to(checkout), f"it uses the checkout's {path}")
-    for folder in (bundled.RESOURCES, bundled.MAPS):
-        missing = files_under(checkout / folder.name) - files_under(folder)
-        require(not missing, f"its {folder.name} lack {', '.join(sorted(map(str, missing)))}")
-
+    check_files(checkout)
     # With no extras installed, this also finds an import that the requirements leave out.
     for module in pkgutil.walk_packages(deadground.__path__, "deadground."):
         if not module.name.endswith("__main__"):
             importlib.import_module(module.name)
-
     examples = [deadground.load(file) for file in bundled.MAPS.glob("*.dgmap")]
-    require(examples, "it has no example maps")
-
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "barn.dgmap").write_text(json.dumps(MAP), encoding="utf-8")
-        command = [
-            str(Path(sysconfig.get_path("scripts"), "deadground")),
-            "look",
-            "barn.dgmap",
-            "a",
-            "b",
-            "--json",
-        ]
-        verdict = json.loads(subprocess.check_output(command, cwd=folder))
-    require(verdict["blocker"] == "barn", f"it gave the verdict {verdict}")
-    print(f"The installed Deadground runs, with {len(examples)} example maps.")
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["DEADGROUND_HOME"] = home
+        check_window()
+    print(f"The installed Deadground opens, with its manual and {len(examples)} example maps.")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,80 @@
+"""What PyInstaller puts in the bundle. `bundle.py` runs this with Deadground installed."""
+
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+import deadground
+from deadground.editor.help.libraries import libraries
+from deadground.editor.widgets.icons import app_icon
+from deadground.render.snapshot import ensure_application
+
+# Commands, formats and the geographic libraries are imported by name, which PyInstaller cannot follow.
+modules = [
+    module
+    for package in ("deadground", "pyogrio", "pyproj", "rasterio")
+    for module in collect_submodules(package, lambda name: not {"tests", "rio"} & set(name.split(".")))
+]
+data = [
+    file
+    for package in ("deadground", "font_source_sans_pro", "pyogrio", "rasterio")
+    for file in collect_data_files(package, excludes=["**/tests/**"])
+]
+# The About box reads versions and licences from these.
+for name in ("deadground", *(library.package.name for library in libraries())):
+    data += copy_metadata(name)
+
+# PyInstaller turns a PNG into the icon format of Windows or macOS.
+ensure_application()
+icon = str(Path(workpath, "deadground.png"))
+app_icon().pixmap(1024, 1024).save(icon)
+
+found = Analysis(
+    [str(Path(deadground.__file__).with_name("__main__.py"))],
+    hiddenimports=modules,
+    datas=data,
+    excludes=["tkinter"],
+)
+code = PYZ(found.pure)
+
+
+def program(name, *, console):
+    shown = None if sys.platform == "linux" else icon
+    return EXE(code, found.scripts, exclude_binaries=True, name=name, console=console, icon=shown, upx=False)
+
+
+programs = [program("deadground", console=sys.platform != "darwin")]
+if sys.platform == "win32":
+    # A Windows program either has a console or cannot print, so there is one of each.
+    programs.append(program("Deadground Editor", console=False))
+folder = COLLECT(*programs, found.binaries, found.datas, name="deadground", upx=False)
+
+if sys.platform == "darwin":
+    MAP_TYPE = "deadground.map"
+    BUNDLE(
+        folder,
+        name="Deadground.app",
+        icon=icon,
+        version=version("deadground"),
+        bundle_identifier="deadground.editor",
+        info_plist={
+            "CFBundleDocumentTypes": [
+                {
+                    "CFBundleTypeName": "Deadground map",
+                    "CFBundleTypeRole": "Editor",
+                    "LSHandlerRank": "Owner",
+                    "LSItemContentTypes": [MAP_TYPE],
+                }
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": MAP_TYPE,
+                    "UTTypeDescription": "Deadground map",
+                    "UTTypeConformsTo": ["public.json"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["dgmap"]},
+                }
+            ],
+        },
+    )
