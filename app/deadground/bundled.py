@@ -9,6 +9,7 @@ _ROOT = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[2]
 
 RESOURCES = _ROOT / "resources"
 MAPS = _ROOT / "maps"
+MANUAL = _ROOT / "docs"
 
 
 def read_table(*parts: str) -> dict[str, Any]:

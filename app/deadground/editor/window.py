@@ -21,6 +21,7 @@ from deadground.editor.features import (
     setting_up,
     viewing,
 )
+from deadground.editor.help import feature as helping
 from deadground.editor.importing import feature as importing
 from deadground.editor.workbench import Workbench
 from deadground.model.board import Board
@@ -40,6 +41,7 @@ _FEATURES = (
     diagrams,
     checking,
     importing,
+    helping,
 )
 
 # Python would otherwise collect a window that nothing else refers to.
