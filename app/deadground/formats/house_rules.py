@@ -14,23 +14,41 @@ from deadground.rules.figures import nested
 from deadground.rules.rulesets import HouseRules, checked_id, checked_overrides
 
 SUFFIX = ".toml"
-_MOST_BYTES = 256 * 1024
+MAX_BYTES = 256 * 1024
+_TOO_DEEP = f"is nested too deeply (the limit is {MAX_NESTING} levels)"
+_TEXT_OR_COMMENT = re.compile(
+    r'"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']|'(?!''))*+'{0,5}"
+    r'|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'[^'\n]*+'?"
+    r"|#[^\n]*",
+    re.DOTALL,
+)
 
 
 def load_house_rules(path: PathLike) -> HouseRules:
     with located(path):
-        return house_rules_from_text(decode_text(read_bytes(path, _MOST_BYTES)))
+        return house_rules_from_text(decode_text(read_bytes(path, MAX_BYTES)))
+
+
+def _require_modest(text: str) -> None:
+    bare = _TEXT_OR_COMMENT.sub("", text)
+    # The parser takes a time that grows with the square of a dotted key's length.
+    if any(key.count(".") > MAX_NESTING for key in re.split("[=,\n]", bare)):
+        raise MapError(_TOO_DEEP)
+    # It also reads hexadecimal numbers that are too long for Python to print in a message.
+    if re.search(r"\b0[xob]\w{100}", bare):
+        raise MapError("holds a number with too many digits")
 
 
 def house_rules_from_text(text: str) -> HouseRules:
-    too_deep = MapError(f"is nested too deeply (the limit is {MAX_NESTING} levels)")
-    # The parser takes a time that grows with the square of a dotted key's length.
-    if any(re.split("[=#]", line)[0].count(".") > MAX_NESTING for line in text.splitlines()):
-        raise too_deep
+    # Pasted text brings odd spaces and curly quotes. No value is free text, so none is harmed.
+    text = re.sub(r"[^\S\n]|\u200b", " ", re.sub(r"\r\n?", "\n", text)).replace("“", '"').replace("”", '"')
+    _require_modest(text)
     try:
-        tables = tomllib.loads(re.sub(r"\r\n?", "\n", text))
+        tables = tomllib.loads(text)
     except RecursionError:
-        raise too_deep from None
+        raise MapError(_TOO_DEEP) from None
     except ValueError as error:
         raise MapError(f"not valid TOML: {str(error)[:200]}") from None
     require_plain(tables)
