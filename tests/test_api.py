@@ -1,0 +1,48 @@
+import math
+import subprocess
+import sys
+
+import pytest
+
+import deadground
+from deadground.bundled import MAPS
+from tests.boards import make_board
+
+BOARD = make_board(units=[{"id": "scout", "at": [100, 100]}])
+
+
+def test_using_the_api_loads_no_qt():
+    script = (
+        "import sys, deadground as d; board = d.load(sys.argv[1]); d.look(board, 'panther', 't34');"
+        "d.view(board, 'panther').seen; d.earshot(board, 'panther');"
+        "print([name for name in sys.modules if name.startswith(('PySide', 'shiboken', 'qt'))])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script, MAPS / "mill-ridge.dgmap"]).strip() == b"[]"
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "message"),
+    [
+        ("look", ("scuot", (0, 0)), 'did you mean "scout"'),
+        ("look", ("scout", "tank"), 'no unit "tank"'),
+        ("look", ("scout", (1, 2, 3)), "target: expected a unit's id or a point"),
+        ("look", ("scout", None), "target: expected a unit's id or a point"),
+        ("look", ("scout", (math.nan, 0)), "target: .*finite"),
+        ("look", ("scout", (0, 0), "chess"), 'unknown rule set "chess"'),
+        ("look", ("scout", (0, 0), "absent.toml"), "absent.toml: no such file"),
+        ("view", ("scout", None, "boat"), 'target_type: .*"boat"'),
+        ("view", ("scout", None, {"radius": -1}), "target_type: radius: must be at least 0"),
+        ("view", ("tank",), 'no unit "tank"'),
+        ("earshot", ("tank",), 'no unit "tank"'),
+    ],
+)
+def test_a_bad_argument_raises_a_map_error_that_names_it(function, arguments, message):
+    with pytest.raises(deadground.MapError, match=message):
+        getattr(deadground, function)(BOARD, *arguments)
+
+
+def test_a_file_that_cannot_be_read_or_written_raises_a_map_error(tmp_path):
+    with pytest.raises(deadground.MapError, match=r"absent\.dgmap: no such file"):
+        deadground.load(tmp_path / "absent.dgmap")
+    with pytest.raises(deadground.MapError, match="its folder does not exist"):
+        deadground.save(BOARD, tmp_path / "absent" / "map.dgmap")
