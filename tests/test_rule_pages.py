@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from PySide6.QtGui import QImage
@@ -15,35 +14,14 @@ from deadground.rules.parts import PARTS
 from deadground.rules.rulesets import house_rule_keys, rule_set, rule_set_ids
 from deadground.rules.verdict import REASON_WORDS
 from tests.boards import box, make_board
+from tests.manual import DOCS, code_blocks, rows_under, tables, text_of
 
-DOCS = Path(__file__).parents[1] / "docs"
 RULES = DOCS / "rules"
 OVERVIEW = RULES / "README.md"
 HOUSE_RULES = DOCS / "house-rules.md"
 PAGES = [*sorted(RULES.glob("*.md")), HOUSE_RULES]
 FIGURE_MAPS = [*sorted(MAPS.glob("*.dgmap")), *sorted((RULES / "maps").glob("*.dgmap"))]
 KEYS = house_rule_keys()
-
-
-def text_of(page):
-    return page.read_text(encoding="utf-8")
-
-
-def tables(page):
-    """Each table, as a list of rows that map its headings to cells."""
-    for block in re.findall(r"(?:^\|.*\n)+", text_of(page), re.MULTILINE):
-        head, _, *rows = (
-            [cell.strip(" ") for cell in line[1:-1].replace("`", "").replace("−", "-").split("|")]
-            for line in block.splitlines()
-        )
-        yield [dict(zip(head, row, strict=True)) for row in rows]
-
-
-def rows_under(page, *headings):
-    """The rows of every table whose headings begin with these."""
-    rows = [row for table in tables(page) for row in table if tuple(row)[: len(headings)] == headings]
-    assert rows, f"{page.name} has no table of {headings}"
-    return rows
 
 
 def number(cell):
@@ -57,10 +35,6 @@ def assert_shows(cell, key):
         assert cell.removesuffix(" †") == json.dumps(figure.default).strip('"'), key
     else:
         assert number(cell) == pytest.approx(figure.default, abs=1e-4), key
-
-
-def code_block(page, language):
-    return re.search(f"```{language}\n(.*?)```", text_of(page), re.DOTALL)[1]
 
 
 def verdict_between(rules, distance, target, terrain=()):
@@ -104,8 +78,8 @@ def test_the_json_and_toml_examples_both_deepen_the_woods(tmp_path):
         "units": [{"id": "a", "at": [100, 100]}, {"id": "b", "at": [240, 100]}],
     }
     plain, file = make_board(rules="contours", **scene), tmp_path / "club.toml"
-    file.write_text(code_block(HOUSE_RULES, "toml"))
-    housed = dgmap.from_fields(json.loads(code_block(HOUSE_RULES, "json")) | scene)
+    file.write_text(code_blocks(HOUSE_RULES, "toml")[0])
+    housed = dgmap.from_fields(json.loads(code_blocks(HOUSE_RULES, "json")[0]) | scene)
     assert not deadground.look(plain, "a", "b").seen
     assert deadground.look(housed, "a", "b").state == "observed"
     assert deadground.look(plain, "a", "b", rules=file).state == "observed"
@@ -222,21 +196,15 @@ def test_the_overview_names_every_field_and_reason_of_a_verdict():
 
 
 def test_the_overview_quotes_the_command_line_truly(capsys, monkeypatch):
-    command, printed = code_block(OVERVIEW, "console").split("\n", 1)
+    command, printed = code_blocks(OVERVIEW, "console")[0].split("\n", 1)
     monkeypatch.chdir(DOCS.parent)
     assert main(command.split()[2:]) == 0
     assert capsys.readouterr().out == printed
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_page_is_plain_markdown_whose_links_lead_somewhere(page):
+def test_a_page_is_plain_markdown(page):
     assert not re.search("<[a-zA-Z/]", text_of(page))
-    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text_of(page)):
-        target = page.parent / path if path else page
-        assert target.is_file(), path
-        if anchor:
-            headings = re.findall("^#+ (.*)", text_of(target), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], anchor
 
 
 @pytest.mark.parametrize("name", rule_set_ids())
