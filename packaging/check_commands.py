@@ -14,7 +14,7 @@ MAP = {
     "units": [{"id": "a", "side": "blue", "at": [100, 100]}, {"id": "b", "side": "red", "at": [300, 100]}],
 }
 HILL = "ncols 9\nnrows 9\nxllcorner 400000\nyllcorner 300000\ncellsize 50\n" + "\n".join(
-    " ".join(str(4 * min(x, y, 8 - x, 8 - y)) for x in range(9)) for y in range(9)
+    " ".join(str(6 * min(x, y, 8 - x, 8 - y, 3)) for x in range(9)) for y in range(9)
 )
 HEDGE = """<osm version="0.6"><node id="1" lat="52" lon="1"/><node id="2" lat="52.002" lon="1.003"/>
 <way id="1"><nd ref="1"/><nd ref="2"/><tag k="barrier" v="hedge"/></way></osm>"""

@@ -35,7 +35,7 @@ found = Analysis(
     [str(Path(deadground.__file__).with_name("__main__.py"))],
     hiddenimports=modules,
     datas=data,
-    excludes=["tkinter"],
+    excludes=["readline", "tkinter"],
 )
 code = PYZ(found.pure)
 
