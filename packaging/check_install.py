@@ -47,7 +47,8 @@ def check_window() -> None:
     require(bench.document.board.units, "it does not open on an example")
     for icon in (qt.windowIcon(), bench.commands["Woods"].icon()):
         require(not icon.pixmap(32).isNull(), "an icon is blank")
-    require(bench.findChildren(Manual)[0].reader.toPlainText(), "its manual is blank")
+    (manual,) = (window for window in qt.topLevelWidgets() if isinstance(window, Manual))
+    require(manual.reader.toPlainText(), "its manual is blank")
     require(libraries(), "its About box lists no libraries")
     bench.close()
 

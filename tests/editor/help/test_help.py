@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette, QTextCursor, QTextDocument
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from deadground.bundled import MANUAL
 from deadground.editor.commands import Command
@@ -17,7 +18,11 @@ from tests.editor.driver import LEFT, flush, named, push, type_into
 def manual(editor):
     editor.keys("F1")
     flush()
-    return editor.bench.findChild(Manual)
+    return manuals()[0]
+
+
+def manuals():
+    return [window for window in QApplication.topLevelWidgets() if isinstance(window, Manual)]
 
 
 def turn_to(manual, row):
@@ -69,9 +74,15 @@ def test_f1_opens_one_manual_that_keeps_its_place(editor, manual):
     turn_to(manual, "Diagrams")
     manual.close()
     editor.menu("Help", "Manual")
-    assert editor.bench.findChildren(Manual) == [manual]
+    assert manuals() == [manual]
     assert manual.isVisible()
     assert manual.reader.toPlainText().startswith("Diagrams")
+
+
+def test_the_manual_closes_with_its_window(editor, manual):
+    editor.bench.close()
+    flush()
+    assert manuals() == []
 
 
 def test_every_page_is_listed_and_fits_the_window_with_its_pictures(manual):
@@ -132,6 +143,7 @@ def test_the_shortcuts_follow_from_the_commands_and_can_be_searched(editor):
     def read(dialog):
         rows = rows_of(dialog.tree)
         assert (rows["Woods"], rows["Sound the retreat"]) == ("W", "Ctrl+F9")
+        assert rows["Quit"] == "Ctrl+Q"
         assert rows["Select what lies beneath"] == "Alt-click"
         assert {command.name for command, action in editor.bench.menus.commands if action.shortcuts()} <= {
             *rows

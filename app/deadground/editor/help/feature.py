@@ -1,5 +1,6 @@
 """The commands of the Help menu."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 
 from deadground.editor.commands import Command
@@ -9,12 +10,22 @@ from deadground.editor.help.shortcuts import ShortcutsDialog
 from deadground.editor.workbench import Workbench
 
 
-def _show_manual(bench: Workbench) -> None:
-    """It opens where it was left."""
-    manual = bench.findChild(Manual) or Manual(bench)
-    manual.show()
-    manual.raise_()
-    manual.activateWindow()
+class _Opener:
+    """The manual opens where it was left. It has no parent, or it would always lie over the map."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self._manual: Manual | None = None
+
+    def show(self) -> None:
+        if not self._manual:
+            self._manual = Manual()
+            self._bench.closed.connect(self._manual.close)
+            self._bench.closed.connect(self._manual.deleteLater)
+        self._manual.setWindowState(self._manual.windowState() & ~Qt.WindowState.WindowMinimized)
+        self._manual.show()
+        self._manual.raise_()
+        self._manual.activateWindow()
 
 
 def install(bench: Workbench) -> None:
@@ -22,7 +33,7 @@ def install(bench: Workbench) -> None:
         Command(
             "Help",
             "&Manual",
-            lambda: _show_manual(bench),
+            _Opener(bench).show,
             ["F1", QKeySequence.StandardKey.HelpContents],
             "book-open-variant",
             interrupts=False,

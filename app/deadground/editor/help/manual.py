@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor, QTextDocumentFragment
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListWidget, QToolButton, QVBoxLayout, QWidget
 
@@ -37,8 +37,8 @@ def _words_of(page: Path) -> str:
 
 
 class Manual(QWidget):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, Qt.WindowType.Window)
+    def __init__(self) -> None:
+        super().__init__()
         self.setWindowTitle("Deadground manual")
         self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() * 0.92))
         self._pages = pages()

@@ -42,9 +42,10 @@ class Reader(QTextBrowser):
             self._load(*self.trail.pop())
 
     def _follow(self, link: QUrl) -> None:
+        page = (self.page.parent / link.path()).resolve() if link.path() else self.page
         if link.scheme():
             QDesktopServices.openUrl(link)
-        elif (page := (self.page.parent / link.path()).resolve() if link.path() else self.page).is_file():
+        elif page.suffix == ".md" and page.is_file():
             self.go_to(page, link.fragment())
 
     def _load(self, page: Path, scrolled: int = 0) -> None:

@@ -1,5 +1,6 @@
 """Lists the keys of the window's commands, and what the mouse does."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem
 
@@ -41,9 +42,9 @@ def _commands_by_menu(bench: Workbench) -> dict[str, dict[str, str]]:
         title.text().replace("&", ""): {} for title in bench.menuBar().actions()
     }
     for command, action in sorted(bench.menus.commands, key=lambda entry: entry[0].group):
-        keys = [key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()]
-        # Qt also offers the keys named "Undo", "Save" and so on, which few keyboards have.
-        keys = [key for key in keys if key not in command.name.split() or len(key) == 1]
+        # Qt also binds keys past F12, such as "Exit" and "Undo", which few keyboards have.
+        usual = [key for key in action.shortcuts() if key[0].key() <= Qt.Key.Key_F12]  # type: ignore[index]
+        keys = [key.toString(QKeySequence.SequenceFormat.NativeText) for key in usual]
         if keys:
             menus[command.menu.partition("/")[0]][command.name] = "  or  ".join(keys[:_KEYS_SHOWN])
     return {title: rows for title, rows in menus.items() if rows}
