@@ -6,11 +6,11 @@ import shapely
 
 from deadground.analysis.fairness import Lane
 from deadground.analysis.findings import Finding
-from deadground.analysis.matrix import glance
 from deadground.analysis.progress import Progress, tracked
 from deadground.analysis.survey import Survey
 from deadground.model.limits import TOUCH
 from deadground.model.units import Unit
+from deadground.rules.queries import judge
 
 # A unit that this many enemies see is looked for no further.
 _MOST_WATCHERS = 4
@@ -59,7 +59,9 @@ def seen_at_start(survey: Survey, progress: Progress) -> Iterator[Finding]:
         targets = [
             unit for unit in board.enemies_of(observer.side) if len(watchers[unit.id]) < _MOST_WATCHERS
         ]
-        for target, verdict in zip(targets, glance(survey.setting, observer, targets), strict=True):
+        for target, verdict in zip(
+            targets, judge(survey.setting, observer, targets, explain=False), strict=True
+        ):
             if verdict.seen:
                 watchers[target.id].append(observer)
     for unit in board.units:

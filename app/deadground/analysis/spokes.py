@@ -4,11 +4,10 @@ import numpy as np
 
 from deadground.analysis.samples import Samples
 from deadground.model.geometry import Bools, Floats
-from deadground.model.records import Point
 from deadground.model.units import Unit
 from deadground.rules.setting import Setting
 from deadground.sight.crossings import Rays
-from deadground.sight.fans import BATCH
+from deadground.sight.fans import BATCH, to_table_edge
 from deadground.sight.intervals import ALWAYS
 from deadground.sight.profile import cast
 from deadground.sight.strips import Strips
@@ -32,7 +31,7 @@ class Spokes:
         self.origin = observer.at
         self._wedge = 2 * np.pi / count
         self._angle = (np.arange(count) + (turn + 1) * _GOLDEN % 1) * self._wedge - np.pi
-        self._to_edge = _across_table(observer.at, setting.board.size, self._angle)
+        self._to_edge = to_table_edge(observer.at, setting.board.size, self._angle)
         reach = np.minimum(self._to_edge, setting.reach(observer))
         viewpoint, cutter, batches = setting.land.viewpoint(observer.at), setting.cutter(target), []
         for first in range(0, count, BATCH):
@@ -76,8 +75,3 @@ def _slid(x: Floats, y: Floats, along: Floats, angle: Floats) -> Floats:
     return np.where(
         is_steep, np.abs((x * along[:, 1] - y * along[:, 0]) / np.where(is_steep, across, 1)), distance
     )
-
-
-def _across_table(origin: Point, size: Point, angle: Floats) -> Floats:
-    way = np.c_[np.sin(angle), -np.cos(angle)]
-    return np.asarray(np.maximum(((np.where(way > 0, size, 0) - origin) / way).min(axis=1), 0))

@@ -1,5 +1,6 @@
 """Starts the editor."""
 
+import gc
 import signal
 import sys
 from pathlib import Path
@@ -24,6 +25,7 @@ from deadground.render.text import map_font
 # What Qt falls back on where no desktop has chosen a font.
 _FALLBACK_FONTS = ("Sans Serif", "DejaVu Sans")
 _SWITCH_SECONDS = 0.001
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class _Application(QApplication):
@@ -37,6 +39,8 @@ class _Application(QApplication):
 def prepare(application: QApplication) -> None:
     # Background work hands Python back to the window sooner.
     sys.setswitchinterval(_SWITCH_SECONDS)
+    # A frame makes thousands of short-lived objects, and each full collection walks the whole map.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     application.setApplicationName("Deadground")
     application.setDesktopFileName("deadground")
     application.setWindowIcon(app_icon())

@@ -64,7 +64,7 @@ class Workbench(QMainWindow):
         self.presets = Presets(self)
         self.live = LiveOverlay(self.session, self.new_worker(), self)
         self.canvas = Canvas(self.session)
-        self.foreground = Foreground(self.session, self.live)
+        self.foreground = Foreground(self.session, self.live, self.canvas)
         self.legend = Legend(self.session, self.live, self.canvas)
         self.menus = Menus(self)
         self.toolbox = Toolbox(self)

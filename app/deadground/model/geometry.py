@@ -34,9 +34,11 @@ def degrees_apart(first: ArrayLike, second: ArrayLike) -> Floats:
 def sector(origin: Point, axis: float, half_width: float, radius: float) -> shapely.Polygon:
     """A slice of a disc, or the whole disc from 180° either side."""
     half_width = min(half_width, 180)
-    bearings = np.linspace(axis - half_width, axis + half_width, max(2, math.ceil(half_width * 4)) + 1)
-    rim = [towards(origin, bearing, radius) for bearing in bearings]
-    return shapely.Polygon(rim[:-1] if half_width == 180 else [origin, *rim])
+    angle = np.radians(
+        np.linspace(axis - half_width, axis + half_width, max(2, math.ceil(half_width * 4)) + 1)
+    )
+    rim = np.column_stack([np.sin(angle), -np.cos(angle)]) * radius + origin
+    return shapely.Polygon(shapely.linearrings(rim[:-1] if half_width == 180 else np.vstack([origin, rim])))
 
 
 def as_ring(coordinates: ArrayLike) -> Ring:
@@ -58,7 +60,7 @@ def polygons_of(shape: BaseGeometry) -> list[shapely.Polygon]:
     return [polygon for part in getattr(shape, "geoms", ()) for polygon in polygons_of(part)]
 
 
-def area_within(points: Ring, holes: Sequence[Ring] = ()) -> BaseGeometry:
+def area_within(points: Ring | Floats, holes: Sequence[Ring | Floats] = ()) -> BaseGeometry:
     """The valid area that an outline encloses, even if it crosses itself. Empty for a sliver."""
     if len(points) < 3:
         return shapely.Polygon()

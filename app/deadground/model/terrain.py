@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Annotated, Literal, Self, get_args
 
 import numpy as np
@@ -85,24 +86,29 @@ class Terrain(Record):
         return (self.points, *self.holes)
 
     @cached_property
+    def arrays(self) -> tuple[Floats, ...]:
+        """`rings`, as arrays."""
+        return tuple(np.fromiter(chain.from_iterable(ring), float).reshape(-1, 2) for ring in self.rings)
+
+    @cached_property
     def shape(self) -> BaseGeometry:
         """A line, or a valid area: several polygons if the outline crosses itself, none for a sliver."""
         if self.is_line:
-            return shapely.LineString(np.array(self.points))
-        return area_within(self.points, self.holes)
+            return shapely.LineString(shapely.linestrings(self.arrays[0]))
+        return area_within(self.arrays[0], self.arrays[1:])
 
     @cached_property
     def paths(self) -> tuple[Floats, ...]:
         """The coordinates of the line, or of each ring of `shape` with its first point repeated."""
         if self.is_line:
-            return (np.array(self.points),)
+            return self.arrays[:1]
         rings = shapely.get_rings(shapely.get_parts(self.shape))
         return tuple(shapely.get_coordinates(ring) for ring in rings)
 
     @cached_property
     def bounds(self) -> tuple[float, float, float, float]:
         """Left, top, right and bottom."""
-        xs, ys = zip(*self.points, strict=True)
+        xs, ys = self.arrays[0].T.tolist()
         return min(xs), min(ys), max(xs), max(ys)
 
     def with_rings(self, rings: Sequence[Ring]) -> Self:

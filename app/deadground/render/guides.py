@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from deadground.analysis.planning.overlay import Bearing
 from deadground.model.geometry import sector, towards
@@ -19,6 +19,8 @@ from deadground.rules.part import Guide, GuideStyle
 SMALLEST_RING = 30
 WEDGE_LENGTH = 105
 _CLEAR_OF_SYMBOL = 27
+# Anything larger is cut down to the frame first, since Qt would dash all of it.
+_LARGEST_UNCUT = 3000
 
 
 class _Look(NamedTuple):
@@ -57,24 +59,44 @@ def _pen(frame: Frame, theme: Theme, style: GuideStyle) -> QPen:
     return stroke
 
 
-def paint_guide(painter: QPainter, frame: Frame, theme: Theme, guide: Guide) -> None:
-    look, dot, window = _LOOKS[guide.style], frame.ink / frame.scale, frame.reach(10)
+def _arc(
+    centre: QPointF, radius: float, axis: float, half_width: float, *, pie: bool = False
+) -> QPainterPath:
+    box, path = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius), QPainterPath(centre)
+    if not pie:
+        path.arcMoveTo(box, 90 - axis - half_width)
+    path.arcTo(box, 90 - axis - half_width, 2 * half_width)
+    if pie:
+        path.closeSubpath()
+    return path
+
+
+def paint_guide(painter: QPainter, frame: Frame, theme: Theme, guide: Guide, *, quick: bool) -> None:
+    look, window = _LOOKS[guide.style], frame.reach(10)
     farthest = max(math.dist(guide.centre, (x, y)) for x in window[::2] for y in window[1::2])
-    radius = min(guide.radius, farthest)
-    if look.bow:
-        sides = (guide.axis - guide.half_width, guide.axis + guide.half_width)
-        near = min(_CLEAR_OF_SYMBOL * dot, radius)
-        edges = [[towards(guide.centre, side, near), towards(guide.centre, side, radius)] for side in sides]
-        bow = sector(guide.centre, guide.axis, guide.half_width, min(look.bow * dot, radius) or dot)
-        lines: shapely.Geometry = shapely.MultiLineString([*edges, list(bow.exterior.coords)[1:-1]])
+    centre, radius = frame.to_view(guide.centre), min(guide.radius, farthest) * frame.scale
+    sides = (guide.axis - guide.half_width, guide.axis + guide.half_width)
+    if radius > _LARGEST_UNCUT:
+        area = sector(guide.centre, guide.axis, guide.half_width, radius / frame.scale)
+        lines, inside = (
+            frame.transform.map(shape_path(shapely.clip_by_rect(shape, *window)))
+            for shape in (area.exterior, area)
+        )
+    elif look.bow:
+        lines = inside = QPainterPath()
+        for side in sides:
+            lines.moveTo(*towards((centre.x(), centre.y()), side, min(_CLEAR_OF_SYMBOL * frame.ink, radius)))
+            lines.lineTo(*towards((centre.x(), centre.y()), side, radius))
     else:
-        area = sector(guide.centre, guide.axis, guide.half_width, radius)
-        lines = area.exterior
-        if guide.style == "dust" and radius:
-            path = frame.transform.map(shape_path(shapely.clip_by_rect(area, *window)))
-            painter.fillPath(path, theme.colour("overlay.dust"))
-    visible = shapely.clip_by_rect(lines, *window)
-    painter.strokePath(frame.transform.map(shape_path(visible)), _pen(frame, theme, guide.style))
+        lines = inside = _arc(centre, radius, guide.axis, guide.half_width, pie=guide.half_width < 180)
+    if look.bow:
+        lines.addPath(_arc(centre, min(look.bow * frame.ink, radius), guide.axis, guide.half_width))
+    elif guide.style == "dust":
+        painter.fillPath(inside, theme.colour("overlay.dust"))
+    stroke = _pen(frame, theme, guide.style)
+    if quick:
+        stroke.setWidth(0)
+    painter.strokePath(lines, stroke)
 
 
 def paint_guide_swatch(frame: Frame, theme: Theme, style: GuideStyle, painter: QPainter, box: QRectF) -> None:
@@ -89,11 +111,11 @@ def paint_wedge(
     painter: QPainter, theme: Theme, centre: QPointF, bearing: Bearing, length: float, ink: float
 ) -> None:
     """A listener's wedge has one length whatever the distance, which the listener does not know."""
-    colour, origin = theme.colour("overlay.sound"), (centre.x(), centre.y())
-    wedge = sector(origin, bearing.axis, bearing.half_width, length)
+    colour = theme.colour("overlay.sound")
     with borrowed(painter):
-        painter.fillPath(shape_path(wedge), with_alpha(colour, 0.17))
+        painter.fillPath(
+            _arc(centre, length, bearing.axis, bearing.half_width, pie=True), with_alpha(colour, 0.17)
+        )
         painter.setPen(pen(colour, 1.3 * ink))
         for share in (0.6, 0.8, 1):
-            ripple = sector(origin, bearing.axis, bearing.half_width, length * share).exterior.coords[1:-1]
-            painter.drawPath(shape_path(shapely.LineString(ripple)))
+            painter.drawPath(_arc(centre, length * share, bearing.axis, bearing.half_width))

@@ -1,8 +1,8 @@
 """Paints an overlay: its ground under the units, its labels over them, and its legend."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import shapely
@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from deadground.analysis.planning.overlay import Bearing, Overlay, Shade
 from deadground.model.board import Board
-from deadground.model.geometry import towards
+from deadground.model.geometry import Floats, towards
 from deadground.model.records import Point
 from deadground.render.frame import Frame
 from deadground.render.guides import (
@@ -38,9 +38,11 @@ _SMALLEST_LABELLED = 75
 # Ring labels try these bearings in turn.
 _RING_BEARINGS = (0, 180, 45, 315, 135, 225, 90, 270, *range(10, 360, 20))
 
+_mark = cache(Mark)
+
 
 def marks_of(overlay: Overlay, selected: Collection[str] = ()) -> dict[str, Mark]:
-    marks = {enemy: Mark(*sighting) for enemy, sighting in overlay.sightings.items()}
+    marks = {enemy: _mark(*sighting) for enemy, sighting in overlay.sightings.items()}
     return marks | {unit: replace(marks.get(unit, Mark()), selected=True) for unit in selected}
 
 
@@ -59,7 +61,7 @@ def paint_overlay(
             paint_shade(painter, frame, theme, shade, quick=quick)
         for guide in overlay.guides:
             if is_visible(frame, guide):
-                paint_guide(painter, frame, theme, guide)
+                paint_guide(painter, frame, theme, guide, quick=quick)
     with borrowed(painter):
         for bearing in overlay.bearings:
             paint_wedge(
@@ -75,11 +77,14 @@ def paint_overlay(
             _paint_quarry(frame, theme, painter, frame.to_view(overlay.quarry))
 
 
-def line_in_view(frame: Frame, points: Collection[Point]) -> QPainterPath:
-    if len(set(points)) < 2:
+def line_in_view(frame: Frame, points: Sequence[Point] | Floats) -> QPainterPath:
+    if len(points) < 2:
         return QPainterPath()
-    return frame.transform.map(
-        shape_path(shapely.clip_by_rect(shapely.LineString(list(points)), *frame.reach(20)))
+    line = shapely.LineString(shapely.linestrings(points))
+    return (
+        frame.transform.map(shape_path(shapely.clip_by_rect(line, *frame.reach(20))))
+        if line.length
+        else QPainterPath()
     )
 
 

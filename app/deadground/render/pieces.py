@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
+from operator import is_not
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -161,26 +163,39 @@ class Scene:
 
 
 class _Index:
-    def __init__(self, terrain: tuple[Terrain, ...], known: dict[int, Piece]) -> None:
+    """An edit shares with the `earlier` index all but the pieces that it changed."""
+
+    def __init__(self, terrain: tuple[Terrain, ...], earlier: "_Index | None") -> None:
         self.terrain = terrain
-        self.pieces = [known.get(id(piece)) or Piece(piece) for piece in terrain]
-        self.highest = max((piece.level for piece in terrain if piece.kind == "contour"), default=0)
-        self.by_identity = dict(zip(map(id, terrain), self.pieces, strict=True))
-        self.bounds = np.array([piece.bounds for piece in self.pieces]).reshape(-1, 4)
-        self.bounds += np.array([piece.width or 0 for piece in terrain])[:, None] * (-1, -1, 1, 1)
+        self.pieces: list[Piece]
+        self._rows: Floats
+        if earlier and len(earlier.terrain) == len(terrain):
+            self.pieces, self._rows = list(earlier.pieces), earlier._rows.copy()
+            for number in compress(range(len(terrain)), map(is_not, terrain, earlier.terrain)):
+                self.pieces[number] = Piece(terrain[number])
+                self._rows[number] = _row(terrain[number])
+        else:
+            known = {id(piece.terrain): piece for piece in earlier.pieces} if earlier else {}
+            self.pieces = [known.get(id(piece)) or Piece(piece) for piece in terrain]
+            self._rows = np.array([_row(piece) for piece in terrain], float).reshape(-1, 5)
+        self.bounds: Floats = self._rows[:, :4]
+        self.highest = int(self._rows[:, 4].max(initial=0))
 
 
-# Only the last few maps' pieces are kept. An edit shares all but the pieces that it changed.
+def _row(piece: Terrain) -> tuple[float, ...]:
+    """Its bounds with its width, and its level if it is a contour."""
+    (left, top, right, bottom), width = piece.bounds, piece.width or 0
+    return left - width, top - width, right + width, bottom + width, piece.level * (piece.kind == "contour")
+
+
+# Only the last few maps' pieces are kept.
 _recent: deque[_Index] = deque(maxlen=3)
 
 
 def _index_of(board: Board) -> _Index:
     index = next((index for index in _recent if index.terrain is board.terrain), None)
     if index is None:
-        known: dict[int, Piece] = {}
-        for earlier in _recent:
-            known |= earlier.by_identity
-        index = _Index(board.terrain, known)
+        index = _Index(board.terrain, _recent[-1] if _recent else None)
         _recent.append(index)
     return index
 

@@ -60,7 +60,7 @@ def region_path(frame: Frame, region: Region) -> QPainterPath:
     return frame.transform.map(shape_path(shapely.clip_by_rect(region.shape, *frame.reach(_MARGIN))))
 
 
-def _outside(path: QPainterPath, frame: Frame) -> QPainterPath:
+def outside(path: QPainterPath, frame: Frame) -> QPainterPath:
     rest = QPainterPath(path)
     rest.addRect(path.boundingRect().united(frame.rect).adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN))
     return rest
@@ -75,7 +75,7 @@ def paint_shade(painter: QPainter, frame: Frame, theme: Theme, shade: Shade, *, 
         with borrowed(painter):
             if look.fill:
                 _keep_out_of(painter, frame, paths[1:] if shade.inverted else paths[:index])
-                _fill(painter, frame, theme, shade, _outside(path, frame) if shade.inverted else path, quick)
+                _fill(painter, frame, theme, shade, outside(path, frame) if shade.inverted else path, quick)
         with borrowed(painter):
             if look.line:
                 _keep_out_of(painter, frame, paths[:index] + paths[index + 1 :])
@@ -84,7 +84,7 @@ def paint_shade(painter: QPainter, frame: Frame, theme: Theme, shade: Shade, *, 
 
 def _keep_out_of(painter: QPainter, frame: Frame, paths: list[QPainterPath]) -> None:
     for path in paths:
-        painter.setClipPath(_outside(path, frame), Qt.ClipOperation.IntersectClip)
+        painter.setClipPath(outside(path, frame), Qt.ClipOperation.IntersectClip)
 
 
 def _fill(

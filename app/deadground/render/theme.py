@@ -74,9 +74,10 @@ def side_rank(board: Board, side_id: str) -> int:
     return {side: customary[side] if side in customary else next(free) for side in sides}[side_id]
 
 
-def theme_names() -> list[str]:
+@functools.cache
+def theme_names() -> tuple[str, ...]:
     names = (path.stem for path in (RESOURCES / "themes").glob("*.toml"))
-    return sorted(names, key=lambda name: (name != DEFAULT_THEME, name))
+    return tuple(sorted(names, key=lambda name: (name != DEFAULT_THEME, name)))
 
 
 def load_theme(name: str) -> Theme:

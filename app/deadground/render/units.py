@@ -133,6 +133,13 @@ def paint_unit_labels(
         _paint_labels(painter, frame, theme, pixels, _place_labels(frame, space, placed))
 
 
+def reserve_units(
+    space: LabelSpace, frame: Frame, board: Board, theme: Theme, marks: Mapping[str, Mark]
+) -> None:
+    """Keep later labels off the units' symbols."""
+    _reserve(space, _in_view(frame, board, _wardrobe(theme, frame.ink, None), marks, board.units))
+
+
 def _reserve(space: LabelSpace, placed: list[_Placed]) -> None:
     for x, y, look in placed:
         left, top, right, bottom = look.body

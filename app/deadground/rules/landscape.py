@@ -2,9 +2,10 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
+from copy import copy
 from functools import cached_property
-from typing import Generic, TypeVar
+from itertools import compress
+from operator import is_not
 
 import numpy as np
 import shapely
@@ -16,10 +17,9 @@ from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES, Kind, Terrai
 from deadground.rules.figures import Figures
 from deadground.sight.edges import Edges, Viewpoint
 
-Made = TypeVar("Made")
-
 SIGHT_KINDS: tuple[Kind, ...] = ("contour", *CLOSE, "building", "smoke", "light", "barrage", *BARRIERS)
 SOUND_KINDS: tuple[Kind, ...] = (*CLOSE, "building", "wall")
+_MOST_RESHAPED = 8
 _CODES = {kind: code for code, kind in enumerate(KINDS)}
 
 
@@ -38,21 +38,6 @@ def end_height_of(smoke: Terrain, figures: Figures) -> float:
     return figures.contours("ground.height.smoke_end") if smoke.end_height is None else smoke.end_height
 
 
-class _Recent(Generic[Made]):
-    """Remembers the last few things made, by the identity of what they were made from."""
-
-    def __init__(self, most: int) -> None:
-        self._kept: deque[tuple[tuple[object, ...], Made]] = deque(maxlen=most)
-
-    def get(self, sources: tuple[object, ...], make: Callable[[], Made]) -> Made:
-        for kept_sources, made in list(self._kept):
-            if all(kept is source for kept, source in zip(kept_sources, sources, strict=True)):
-                return made
-        made = make()
-        self._kept.appendleft((sources, made))
-        return made
-
-
 class Landscape:
     """Arrays by feature, where a feature's number is its piece's place in the file."""
 
@@ -66,6 +51,24 @@ class Landscape:
         self._viewpoints: dict[tuple[Kind, ...], Viewpoint] = {}
         self._smoke: dict[float | None, Floats] = {}
 
+    def reshaped(self, pieces: tuple[Terrain, ...]) -> "Landscape | None":
+        """This one with a few outlines changed, sharing all else. None if more than that differs."""
+        if len(pieces) != len(self.pieces):
+            return None
+        changed = list(compress(range(len(pieces)), map(is_not, pieces, self.pieces)))
+        if len(changed) > _MOST_RESHAPED or any(
+            self.pieces[number].with_rings(pieces[number].rings) != pieces[number] for number in changed
+        ):
+            return None
+        land = copy(self)
+        land.pieces, land._edges, land._viewpoints, land._smoke = pieces, {}, {}, {}
+        vars(land).pop("trenches", None)
+        for kinds, edges in list(self._edges.items()):
+            land._edges[kinds] = edges.replacing(
+                {n: pieces[n].paths for n in changed if pieces[n].kind in kinds}
+            )
+        return land
+
     def is_kind(self, *kinds: Kind) -> Bools:
         if kinds not in self._masks:
             self._masks[kinds] = np.isin(self._code, [_CODES[kind] for kind in kinds])
@@ -77,7 +80,7 @@ class Landscape:
             if kinds not in self._edges:
                 numbers = np.flatnonzero(self.is_kind(*kinds)).tolist()
                 paths = ((number, self.pieces[number].paths) for number in numbers)
-                self._edges[kinds] = Edges(paths, ~self.is_kind(*LINES))
+                self._edges[kinds] = Edges.of(paths, ~self.is_kind(*LINES))
             viewpoint = self._viewpoints[kinds] = Viewpoint(self._edges[kinds], origin)
         return viewpoint
 
@@ -141,9 +144,15 @@ class Landscape:
         )
 
 
-_landscapes: _Recent[Landscape] = _Recent(3)
+_recent: deque[Landscape] = deque(maxlen=3)
 
 
 def landscape_of(board: Board, figures: Figures) -> Landscape:
-    """Shared between maps that have the very same terrain, so moving a unit rebuilds nothing."""
-    return _landscapes.get((board.terrain, figures), lambda: Landscape(board.terrain, figures))
+    """Shared between maps with the very same terrain, so that moving a unit rebuilds nothing."""
+    alike = [land for land in list(_recent) if land.figures is figures]
+    for land in alike:
+        if land.pieces is board.terrain:
+            return land
+    land = (alike and alike[0].reshaped(board.terrain)) or Landscape(board.terrain, figures)
+    _recent.appendleft(land)
+    return land

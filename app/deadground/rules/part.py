@@ -53,7 +53,7 @@ class Margin(NamedTuple):
     metres: float
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Look:
     """One line of a cast, judged: all that is needed to put it into words."""
 

@@ -1,20 +1,22 @@
 """Exact answers about given targets: one ray to each."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from deadground.model.geometry import Bools, Floats, Ints, bearing_to
+from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
 from deadground.model.units import Unit
 from deadground.rules.lines.ends import Sightlines
-from deadground.rules.part import FAILURES, Failure, Look
+from deadground.rules.part import FAILURES, Failure, Look, Part
 from deadground.rules.parts.cover import BEST_COVER_FIRST
 from deadground.rules.setting import Setting
-from deadground.rules.verdict import Verdict
-from deadground.sight.arrays import pick
+from deadground.rules.verdict import Verdict, made_verdict
+from deadground.sight.arrays import Values, pick
 from deadground.sight.crossings import Rays
 from deadground.sight.fans import BATCH
 from deadground.sight.profile import cast
@@ -73,43 +75,56 @@ def hears(setting: Setting, listener: Unit, source: Unit, xs: Floats, ys: Floats
 def judge(
     setting: Setting, observer: Unit, targets: Sequence[Unit], *, explain: bool = True
 ) -> list[Verdict]:
-    """A verdict on each target where it stands. Without `explain` they have no steps, and come sooner."""
-    return [_verdict(setting, sides, explain) for sides in _looks(setting, observer, targets)]
+    """A verdict on each target where it stands. Without `explain` it is quicker, with no steps or blocker."""
+    concluding = [part for part in setting.parts.values() if type(part).conclude is not Part.conclude]
+    return [
+        _verdict(setting, concluding, sides, explain) for sides in _looks(setting, observer, targets, explain)
+    ]
 
 
 def deciding_look(setting: Setting, observer: Unit, target: Unit) -> Look:
     """The line that a verdict's sight is taken from."""
-    return min(_looks(setting, observer, [target])[0], key=_worse_sight_first)
+    return min(_looks(setting, observer, [target], True)[0], key=_worse_sight_first)
 
 
-def _looks(setting: Setting, observer: Unit, targets: Sequence[Unit]) -> list[list[Look]]:
+def _looks(setting: Setting, observer: Unit, targets: Sequence[Unit], explain: bool) -> list[list[Look]]:
     """For each target, its one line, or its two if it is tied."""
     looks: list[list[Look]] = [[] for _ in targets]
     xs, ys = np.array([target.at for target in targets], float).reshape(-1, 2).T
     for index, lines in exact_lines(setting, observer, targets, xs, ys):
-        last, count = lines.profile.last, len(index)
-        failed = {failure: rays.tolist() for failure, rays in _failures(setting, lines).items()}
-        blocks = setting.relief.blocks(lines) if any(failed.get("blocked", ())) else {}
-        reported = setting.report(lines).items()
-        fields = {name: np.broadcast_to(pick(values, last), count).tolist() for name, values in reported}
-        for ray, (place, distance) in enumerate(
-            zip(index.tolist(), lines.profile.rays.reach.tolist(), strict=True)
-        ):
-            target = targets[place]
-            failures = tuple(failure for failure, rays in failed.items() if rays[ray])
-            look = Look(
-                lines,
-                int(last[ray]),
-                observer,
-                target,
-                distance,
-                bearing_to(observer.at, target.at) if distance else 0.0,
-                failures,
-                blocks.get(ray) if "blocked" in failures else None,
-                {name: values[ray] for name, values in fields.items()},
+        last, rays = lines.profile.last, lines.profile.rays
+        failed, reported = _failures(setting, lines), setting.report(lines)
+        blocks = setting.relief.blocks(lines) if explain and np.any(failed.get("blocked")) else {}
+        rows = zip(
+            index.tolist(),
+            last.tolist(),
+            rays.reach.tolist(),
+            (np.degrees(rays.angle).round(10) % 360).tolist(),
+            _rows([mask.tolist() for mask in failed.values()], len(index)),
+            _rows([_plain(pick(values, last), len(index)) for values in reported.values()], len(index)),
+            strict=True,
+        )
+        for ray, (place, span, distance, bearing, fails, values) in enumerate(rows):
+            failures, fields = tuple(compress(failed, fails)), dict(zip(reported, values, strict=True))
+            block = blocks.get(ray) if "blocked" in failures else None
+            looks[place].append(
+                Look(lines, span, observer, targets[place], distance, bearing, failures, block, fields)
             )
-            looks[place].append(look)
     return looks
+
+
+def _rows(columns: list[list[Any]], count: int) -> Iterable[tuple[Any, ...]]:
+    return zip(*columns, strict=True) if columns else [()] * count
+
+
+def _plain(values: Values, count: int) -> list[Any]:
+    """As Python values: whole numbers as integers, and no limit as None."""
+    listed: list[Any] = np.atleast_1d(values).tolist()
+    if values.dtype.kind == "f":
+        listed = [
+            None if value == math.inf else int(value) if value.is_integer() else value for value in listed
+        ]
+    return listed if values.ndim else listed * count
 
 
 def _worse_sight_first(look: Look) -> tuple[Any, ...]:
@@ -127,7 +142,7 @@ def _worse_sight_first(look: Look) -> tuple[Any, ...]:
     )
 
 
-def _verdict(setting: Setting, sides: list[Look], explain: bool) -> Verdict:
+def _verdict(setting: Setting, concluding: list[Part], sides: list[Look], explain: bool) -> Verdict:
     sight = sound = sides[0]
     if len(sides) > 1:
         sight = min(sides, key=_worse_sight_first)
@@ -137,20 +152,20 @@ def _verdict(setting: Setting, sides: list[Look], explain: bool) -> Verdict:
         }
         sight, sound = replace(sight, fields=fields), replace(sound, failed=sight.failed, fields=fields)
 
-    fields, parts = sight.fields, setting.parts.values()
-    for part in parts:
-        fields |= part.conclude(sight)
+    for part in concluding:
+        sight.fields.update(part.conclude(sight))
     steps: list[str] = []
     reason = sight.failed[0] if sight.failed else "clear"
     block = sight.block if reason == "blocked" else None
     if explain:
-        for part in parts:
+        for part in setting.parts.values():
             steps += part.explain(sound if part is setting.sound else sight)
         steps.append(
             f"So {sight.observer.label} {'sees' if sight.seen else 'does not see'} {sight.target.label}."
         )
-    return Verdict(
-        seen=sight.seen,
+    return made_verdict(
+        sight.fields,
+        seen=not sight.failed,
         reason=reason,
         distance=sight.distance,
         bearing=sight.bearing,
@@ -158,12 +173,4 @@ def _verdict(setting: Setting, sides: list[Look], explain: bool) -> Verdict:
         blocked_at=block.at if block else None,
         steps=steps,
         _reported=setting.reported,
-        **{name: _plain(value) for name, value in fields.items()},
     )
-
-
-def _plain(value: Any) -> Any:
-    """Whole numbers as integers, and no limit as None."""
-    if isinstance(value, float):
-        return None if value == np.inf else int(value) if value.is_integer() else value
-    return value

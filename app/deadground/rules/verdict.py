@@ -69,6 +69,13 @@ class Verdict:
         }
 
 
+def made_verdict(reported: dict[str, Any], **common: Any) -> Verdict:
+    """As calling `Verdict`, in a fifth of the time: a matrix makes tens of thousands."""
+    verdict = object.__new__(Verdict)
+    vars(verdict).update(reported, **common)
+    return verdict
+
+
 def headline(verdict: Verdict) -> str:
     """A few words, such as "Seen, hull-down" or "Not seen: dead ground, but heard"."""
     if verdict.seen:

@@ -127,9 +127,9 @@ def _breaks(lines: Sightlines, parts: list[Part]) -> tuple[Ints, Floats]:
     polygons = [polygon for part in parts for area in part.areas(lines) for polygon in polygons_of(area)]
     if polygons:
         outlines = [shapely.get_coordinates(ring) for ring in shapely.get_rings(np.array(polygons))]
-        crossings = meet(Viewpoint(Edges([(0, outlines)], np.zeros(1, bool)), profile.origin), profile.rays)[
-            0
-        ]
+        crossings = meet(
+            Viewpoint(Edges.of([(0, outlines)], np.zeros(1, bool)), profile.origin), profile.rays
+        )[0]
         rays.append(crossings.ray)
         places.append(crossings.at)
     return np.concatenate(rays), np.concatenate(places)

@@ -33,6 +33,10 @@ def rows_of(table: Table, chosen: Bools) -> Table:
     return type(table)(*(column[index] for column in table))
 
 
+def rows_between(table: Table, first: int, stop: int) -> Table:
+    return type(table)(*(column[first:stop] for column in table))
+
+
 def stacked(tables: Sequence[Table]) -> Table:
     """The rows of all these named tuples of columns."""
     return type(tables[0])(*map(np.concatenate, zip(*tables, strict=True)))

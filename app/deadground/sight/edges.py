@@ -1,36 +1,63 @@
 """Outlines as flat arrays, and how they lie around one point."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
 from deadground.model.records import Point
+from deadground.sight.arrays import rows_between, stacked
 
 BUCKETS = 8192
+
+
+class Vertices(NamedTuple):
+    """In order of feature. `joined` is false at the end of each path."""
+
+    x: Floats
+    y: Floats
+    feature: Ints
+    joined: Bools
+
+    @staticmethod
+    def of(features: Iterable[tuple[int, Sequence[Floats]]]) -> "Vertices":
+        numbered = [(number, path) for number, paths in features for path in paths]
+        sizes = np.array([len(path) for _, path in numbered], np.intp)
+        x, y = np.concatenate([path for _, path in numbered] or [np.zeros((0, 2))]).T.copy()
+        joined = np.ones(len(x), bool)
+        joined[np.cumsum(sizes) - 1] = False
+        return Vertices(x, y, np.repeat(np.array([number for number, _ in numbered], np.intp), sizes), joined)
 
 
 class Edges:
     """Edge i runs from vertex i to vertex i + 1 where `joined[i]`, and belongs to `feature[i]`.
 
-    Each feature comes as its number and its paths. `is_area` says, by number, which paths are closed rings.
+    `is_area` says, by feature, which paths are closed rings.
     """
 
-    def __init__(self, features: Iterable[tuple[int, Sequence[Floats]]], is_area: Bools) -> None:
-        numbered = [(number, path) for number, paths in features for path in paths]
-        sizes = np.array([len(path) for _, path in numbered], np.intp)
-        vertices = np.concatenate([path for _, path in numbered] or [np.zeros((0, 2))])
-        self.is_area = is_area
-        self.x: Floats = np.ascontiguousarray(vertices[:, 0])
-        self.y: Floats = np.ascontiguousarray(vertices[:, 1])
-        self.feature: Ints = np.repeat(np.array([number for number, _ in numbered], np.intp), sizes)[:-1]
-        joined = np.ones(len(vertices), bool)
-        joined[np.cumsum(sizes) - 1] = False
-        self.joined: Bools = joined[:-1]
+    def __init__(self, vertices: Vertices, is_area: Bools) -> None:
+        self._vertices, self.is_area = vertices, is_area
+        self.x, self.y = vertices.x, vertices.y
+        self.feature, self.joined = vertices.feature[:-1], vertices.joined[:-1]
         self.top: Floats = np.minimum(self.y[:-1], self.y[1:])
         self.bottom: Floats = np.maximum(self.y[:-1], self.y[1:])
+
+    @staticmethod
+    def of(features: Iterable[tuple[int, Sequence[Floats]]], is_area: Bools) -> "Edges":
+        """Each feature comes as its number and its paths, in order of number."""
+        return Edges(Vertices.of(features), is_area)
+
+    def replacing(self, paths: Mapping[int, Sequence[Floats]]) -> "Edges":
+        """With new paths for these features."""
+        old, parts, done = self._vertices, [], 0
+        for number in sorted(paths):
+            first, stop = np.searchsorted(old.feature, [number, number + 1])
+            parts += [rows_between(old, done, first), Vertices.of([(number, paths[number])])]
+            done = stop
+        return Edges(stacked([*parts, rows_between(old, done, len(old.x))]), self.is_area) if paths else self
 
 
 class Viewpoint:

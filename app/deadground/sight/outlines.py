@@ -32,6 +32,19 @@ class Region:
         points, ring = shapely.get_coordinates(rings, return_index=True)
         return Region(points, np.flatnonzero(changes(ring)))
 
+    def thinned(self, metres: float) -> "Region":
+        """Without the points that move its outline by less than that."""
+        sizes = np.diff(self.starts, append=len(self.points))
+        ring = np.repeat(np.arange(len(sizes)), sizes)
+        kept = (sizes >= 3)[ring]
+        if not kept.any():
+            return NOWHERE
+        lines = shapely.linestrings(self.points[kept], indices=np.cumsum(changes(ring[kept])) - 1)
+        points, ring = shapely.get_coordinates(
+            shapely.simplify(lines, metres, preserve_topology=False), return_index=True
+        )
+        return Region(points, np.flatnonzero(changes(ring)))
+
     @cached_property
     def shape(self) -> BaseGeometry:
         sizes = np.diff(self.starts, append=len(self.points))

@@ -28,18 +28,30 @@ def contact_of(verdict: Verdict) -> Contact:
     return "seen" if verdict.seen else "heard" if verdict.heard or verdict.state == "spotted" else "hidden"
 
 
-def looking_out(setting: Setting, observer: Unit, memory: Memory) -> list[Pair]:
-    """The observer against each of its enemies."""
+class _Outlook(NamedTuple):
+    pairs: list[Pair]
+    # Those that are anything but hidden: usually few, and all that a side's knowledge depends on.
+    noticed: list[Pair]
+
+
+def _outlook(setting: Setting, observer: Unit, enemies: tuple[Unit, ...], memory: Memory) -> _Outlook:
     board = setting.board
-    enemies = board.enemies_of(observer.side)
     # Dust and masking sounds let a friend's move change the verdict too.
     others = board.units if board.conditions.dusty or "recon" in observer.traits else enemies
 
-    def work_out() -> list[Pair]:
+    def work_out() -> _Outlook:
         verdicts = judge(setting, observer, enemies, explain=False)
-        return [Pair(observer, enemy, verdict) for enemy, verdict in zip(enemies, verdicts, strict=True)]
+        pairs = [Pair(observer, enemy, verdict) for enemy, verdict in zip(enemies, verdicts, strict=True)]
+        return _Outlook(
+            pairs, [pair for pair in pairs if pair.verdict.revealed or contact_of(pair.verdict) != "hidden"]
+        )
 
     return memory.get(setting, ("contacts", observer.id), (observer, others), work_out)
+
+
+def looking_out(setting: Setting, observer: Unit, memory: Memory) -> list[Pair]:
+    """The observer against each of its enemies."""
+    return _outlook(setting, observer, setting.board.enemies_of(observer.side), memory).pairs
 
 
 def looking_in(setting: Setting, target: Unit) -> list[Pair]:
@@ -59,11 +71,14 @@ class Knowledge:
 
 
 def knowledge_of(setting: Setting, observers: Sequence[Unit], memory: Memory) -> Knowledge:
+    """The observers are all of one side."""
+    enemies = setting.board.enemies_of(observers[0].side) if observers else ()
     by_enemy: dict[str, list[Pair]] = {}
     for observer in observers:
-        for pair in looking_out(setting, observer, memory):
+        for pair in _outlook(setting, observer, enemies, memory).noticed:
             by_enemy.setdefault(pair.target.id, []).append(pair)
-    sightings, on_table, bearings, flashes = {}, set(), [], []
+    sightings = dict.fromkeys((enemy.id for enemy in enemies), Sighting("hidden", None))
+    on_table, bearings, flashes = set(), [], []
     for enemy, pairs in by_enemy.items():
         covers = [pair.verdict.cover for pair in pairs if pair.verdict.seen]
         heard = [pair for pair in pairs if contact_of(pair.verdict) == "heard"]

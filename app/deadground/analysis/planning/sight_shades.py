@@ -29,6 +29,8 @@ _UNSEEN: tuple[tuple[Layer, Failure, ShadeStyle, str], ...] = (
 _LABEL_SPOTS = 24
 # While no more units than this have moved, each is shaded by itself and the rest are not joined again.
 _MOST_APART = 3
+# Outlines are thinned by this share of the table before they are joined, which is then far quicker.
+_ROUGH, _FINE = 2e-4, 1e-5
 
 
 def one_view(fan: Fan, layers: Collection[Layer]) -> Iterator[Shade]:
@@ -101,12 +103,18 @@ def seen_by_any(
 
         return memory.get(setting, ("seen", observer.id, draft), (observer, target), work_out)
 
+    def thinned(observer: Unit, draft: bool) -> BaseGeometry:
+        def work_out() -> BaseGeometry:
+            return seen(observer, draft).thinned(max(setting.board.size) * (_ROUGH if draft else _FINE)).shape
+
+        return memory.get(setting, ("shape", observer.id, draft), (observer, target), work_out)
+
     def joined(slot: str, units: list[Unit]) -> BaseGeometry:
         return memory.get(
             setting,
             slot,
             (units, target),
-            lambda: shapely.union_all([seen(unit, False).shape for unit in units]),
+            lambda: shapely.union_all([thinned(unit, False) for unit in units]),
         )
 
     is_known = [memory.has(setting, ("seen", unit.id, False), (unit, target)) for unit in observers]
@@ -118,7 +126,7 @@ def seen_by_any(
 
     def whole() -> Region:
         return Region.of(
-            shapely.union_all([joined("rest", known), *(seen(unit, draft).shape for unit in moved)])
+            shapely.union_all([joined("rest", known), *(thinned(unit, draft) for unit in moved)])
         )
 
     is_draft = draft and bool(moved)

@@ -5,6 +5,8 @@ import math
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from deadground.editor.canvas.transparency import Same, Transparency
+from deadground.editor.canvas.view import Canvas
 from deadground.editor.live import LiveOverlay
 from deadground.editor.session import UNITS, Session
 from deadground.model.lengths import figure
@@ -15,17 +17,19 @@ from deadground.render.overlay import line_in_view, marks_of, paint_overlay_labe
 from deadground.render.pens import borrowed, pen
 from deadground.render.text import LabelSpace, draw_label, label_size
 from deadground.render.theme import with_alpha
-from deadground.render.units import paint_units
+from deadground.render.units import Mark, paint_unit_labels, paint_units, reserve_units
 from deadground.rules.standing import standing_in_words
 
 RULER_WIDTH = 18
 # From a unit's centre to the words for its position, clear of its label.
 _STANDING_DROP = 54
 _TICK_SPACING = 70
+_MANY_UNITS = 30
 
 
 class Foreground:
-    def __init__(self, session: Session, live: LiveOverlay) -> None:
+    def __init__(self, session: Session, live: LiveOverlay, canvas: Canvas) -> None:
+        self._furniture, self._labels = Transparency(canvas), Transparency(canvas)
         self._session, self._live = session, live
         self._cards: list[QRectF] = []
         self._standing: tuple[object, str] = (None, "")
@@ -54,12 +58,39 @@ class Foreground:
             if words:
                 space.reserve(words[1])
             marks = marks_of(overlay, [unit.id for unit in watched])
-            paint_units(
-                painter, frame, board, theme, marks, labels="names" not in session.options.hidden, space=space
-            )
+            labels = "names" not in session.options.hidden
+            if labels and session.document.is_previewing and len(board.units) > _MANY_UNITS:
+                self._paint_crowd(painter, frame, marks, space)
+            else:
+                paint_units(painter, frame, board, theme, marks, labels=labels, space=space)
             if words:
                 self._paint_words(painter, frame, *words)
         paint_overlay_labels(painter, frame, board, theme, overlay, space)
+
+    def _paint_crowd(
+        self, painter: QPainter, frame: Frame, marks: dict[str, Mark], space: LabelSpace
+    ) -> None:
+        """During a drag, the labels of the units that stand still keep their places and their picture."""
+        session, document = self._session, self._session.document
+        board, theme, held = session.board, session.theme, {*document.selection, *session.options.watched}
+        still = [unit for unit in board.units if unit.id not in held]
+
+        def paint_labels(on_image: QPainter) -> None:
+            taken, others = LabelSpace(), board.but(units=tuple(still))
+            reserve_units(taken, frame, others, theme, marks)
+            paint_unit_labels(on_image, frame, others, theme, marks, taken)
+
+        self._labels.show(painter, (frame, theme, Same(document.committed), len(still)), paint_labels)
+        paint_units(painter, frame, board, theme, marks, units=still, labels=False)
+        paint_units(
+            painter,
+            frame,
+            board,
+            theme,
+            marks,
+            units=[unit for unit in board.units if unit.id in held],
+            space=space,
+        )
 
     def _words_under(self, frame: Frame, unit: Unit) -> tuple[str, QRectF]:
         text = self.standing(unit)
@@ -76,6 +107,11 @@ class Foreground:
         draw_label(painter, frame, theme, box.center(), text, size=11.5, halo=False)
 
     def paint_furniture(self, painter: QPainter, frame: Frame) -> None:
+        session, board = self._session, self._session.document.board
+        subject = frame, session.theme, session.options.hidden, board.scale, board.attribution
+        self._furniture.show(painter, subject, lambda on_image: self._paint_furniture(on_image, frame))
+
+    def _paint_furniture(self, painter: QPainter, frame: Frame) -> None:
         session = self._session
         board, theme, hidden = session.board, session.theme, session.options.hidden
         self._cards = []

@@ -3,22 +3,28 @@
 import math
 import time
 from dataclasses import dataclass, replace
+from functools import reduce
 
-from PySide6.QtCore import QPointF, QRect, QRectF
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from deadground.analysis.planning.overlay import Overlay
+from deadground.editor.canvas.transparency import Same, Transparency
 from deadground.editor.canvas.view import Canvas
 from deadground.editor.live import LiveOverlay
 from deadground.editor.session import Session
 from deadground.model.board import Board
 from deadground.model.terrain import Terrain
-from deadground.render.frame import Frame
+from deadground.render.frame import Bounds, Frame
 from deadground.render.overlay import paint_overlay
+from deadground.render.pens import borrowed
+from deadground.render.shading import outside, region_path
 from deadground.render.terrain import SPILL, paint_terrain
 
 # Terrain that takes longer than this to paint is stretched, not painted, while the view moves.
 _QUICK_SECONDS = 0.03
+_LONGEST_REST = 0.2
 _MOST_PIECES_PATCHED = 50
 # An overlay with more points than this keeps its quick look, since smoothing it would stall the window.
 _MOST_POINTS_SMOOTHED = 40_000
@@ -47,6 +53,29 @@ class _Picture:
             painter.drawImage(shown, self.image, source)
 
 
+def _changed(before: tuple[Terrain, ...], after: tuple[Terrain, ...]) -> list[Terrain]:
+    """The pieces that only one of them has."""
+    if len(before) == len(after):
+        return [piece for pair in zip(before, after, strict=True) if pair[0] is not pair[1] for piece in pair]
+    by_identity = {id(piece): piece for piece in (*before, *after)}
+    return [by_identity[key] for key in set(map(id, before)) ^ set(map(id, after))]
+
+
+def _moved_vertices(before: Terrain, after: Terrain) -> Bounds | None:
+    """The bounds of the edges that differ, if that is all that does."""
+    if before.but(points=after.points) != after or len(before.points) != len(after.points):
+        return None
+    points = np.array([before.arrays[0], after.arrays[0]])
+    differs = (points[0] != points[1]).any(axis=1)
+    near = points[:, differs | np.roll(differs, 1) | np.roll(differs, -1)].reshape(-1, 2)
+    return (*near.min(axis=0), *near.max(axis=0)) if len(near) else None
+
+
+def _inked(frame: Frame, piece: Terrain, bounds: Bounds) -> QRectF:
+    spill = SPILL + (piece.width or 0) * frame.scale
+    return QRectF(frame.to_view(bounds[:2]), frame.to_view(bounds[2:])).adjusted(-spill, -spill, spill, spill)
+
+
 class TerrainLayer:
     def __init__(self, session: Session, canvas: Canvas) -> None:
         self._session, self._canvas = session, canvas
@@ -57,6 +86,10 @@ class TerrainLayer:
         self._terrain: tuple[Terrain, ...] = ()
         self._seconds = 0.0
         self._is_patched = False
+        # What a drag has touched. Only part of it is repainted until the drag ends.
+        self._owed = QRectF()
+        # After a slow patch, a drag shows only the piece's outline for a moment, to keep up with the hand.
+        self._rest_until = 0.0
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         session, ratio = self._session, self._canvas.devicePixelRatioF()
@@ -97,21 +130,24 @@ class TerrainLayer:
 
     def _patch(self, picture: _Picture, board: Board) -> bool:
         """Repaint round the pieces that changed, unless there are too many."""
-        if board.terrain is self._terrain:
+        frame, dirty, is_dragging = picture.frame, QRectF(), self._session.document.is_previewing
+        if is_dragging and time.monotonic() < self._rest_until:
             return True
-        before, after = ({id(piece): piece for piece in pieces} for pieces in (self._terrain, board.terrain))
-        changed = [before.get(key) or after[key] for key in before.keys() ^ after.keys()]
-        if not 0 < len(changed) <= _MOST_PIECES_PATCHED:
-            return False
-        frame, dirty = picture.frame, QRectF()
-        for piece in changed:
-            left, top, right, bottom = piece.bounds
-            spill = SPILL + (piece.width or 0) * frame.scale
-            dirty |= QRectF(frame.to_view((left, top)), frame.to_view((right, bottom))).adjusted(
-                -spill, -spill, spill, spill
-            )
+        if board.terrain is not self._terrain:
+            changed = _changed(self._terrain, board.terrain)
+            if not 0 < len(changed) <= _MOST_PIECES_PATCHED:
+                return False
+            whole = reduce(QRectF.united, (_inked(frame, piece, piece.bounds) for piece in changed))
+            self._owed |= whole
+            moved = _moved_vertices(*changed) if len(changed) == 2 and is_dragging else None
+            dirty = _inked(frame, changed[0], moved) if moved else whole
+            self._terrain, self._is_patched = board.terrain, True
+        if not is_dragging:
+            dirty, self._owed = self._owed, QRectF()
+        started = time.thread_time()
         self._repaint(picture, board, dirty.intersected(frame.rect).toAlignedRect())
-        self._terrain, self._is_patched = board.terrain, True
+        if (took := time.thread_time() - started) > _QUICK_SECONDS:
+            self._rest_until = time.monotonic() + min(4 * took, _LONGEST_REST)
         return True
 
     def _repaint(self, picture: _Picture, board: Board, part: QRect) -> None:
@@ -128,20 +164,34 @@ class TerrainLayer:
 class OverlayLayer:
     def __init__(self, session: Session, canvas: Canvas, live: LiveOverlay) -> None:
         self._session, self._canvas, self._live = session, canvas, live
-        self._kept: tuple[Overlay, object, QImage] | None = None
+        self._kept = Transparency(canvas)
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         overlay, board, theme = self._live.overlay, self._session.document.board, self._session.theme
-        if overlay.is_draft or self._canvas.is_moving:
+        moving = next((shade.also for shade in overlay.shades if shade.also), ())
+        if self._canvas.is_moving or (overlay.is_draft and not moving):
             paint_overlay(painter, frame, board, theme, overlay, quick=True)
             return
-        look = frame, theme, board.size, self._canvas.devicePixelRatioF()
-        if not self._kept or self._kept[0] is not overlay or self._kept[1] != look:
-            image = _Picture.blank(frame, look[-1]).image
-            image.reinterpretAsFormat(QImage.Format.Format_ARGB32_Premultiplied)
-            image.fill(0)
-            is_complex = sum(len(shade.region.points) for shade in overlay.shades) > _MOST_POINTS_SMOOTHED
-            with QPainter(image) as on_image:
-                paint_overlay(on_image, frame, board, theme, overlay, quick=is_complex)
-            self._kept = overlay, look, image
-        painter.drawImage(QPointF(), self._kept[2])
+        # With one of many units on the move, the rest keep their picture, with a hole for what it sees.
+        still = (
+            Overlay(shades=tuple(replace(shade, also=()) for shade in overlay.shades)) if moving else overlay
+        )
+        is_complex = sum(len(shade.region.points) for shade in still.shades) > _MOST_POINTS_SMOOTHED
+        with borrowed(painter):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            for region in moving:
+                painter.setClipPath(
+                    outside(region_path(frame, region), frame), Qt.ClipOperation.IntersectClip
+                )
+            self._kept.show(
+                painter,
+                (frame, theme, board.size, Same(still.shades[0].region if moving else overlay)),
+                lambda on_image: paint_overlay(on_image, frame, board, theme, still, quick=is_complex),
+            )
+        if moving:
+            own = (
+                replace(shade, region=moving[0], also=moving[1:])
+                for shade in overlay.shades
+                if not shade.inverted
+            )
+            paint_overlay(painter, frame, board, theme, replace(overlay, shades=tuple(own)), quick=True)

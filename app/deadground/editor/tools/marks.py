@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
 
@@ -47,8 +48,8 @@ def paint_highlight(painter: QPainter, theme: Theme, path: QPainterPath, *, bold
 
 def paint_outlines(painter: QPainter, frame: Frame, theme: Theme, pieces: list[Terrain]) -> None:
     for piece in pieces:
-        for ring in piece.rings:
-            path = line_in_view(frame, ring if piece.is_line else (*ring, *ring[:1]))
+        for ring in piece.arrays:
+            path = line_in_view(frame, ring if piece.is_line else np.vstack([ring, ring[:1]]))
             paint_highlight(painter, theme, path, bold=len(pieces) <= _MOST_BOLD and len(ring) < 2000)
 
 

@@ -87,8 +87,8 @@ def vertex_handles(piece: Terrain, frame: Frame) -> list[tuple[Handle, Vertex | 
     if max(right - left, bottom - top) * frame.scale < _SMALLEST_PIECE:
         return []
     found: list[tuple[Handle, Vertex | None]] = []
-    for number, ring in enumerate(piece.rings):
-        points = (np.array(ring, float).reshape(-1, 2) - (frame.left, frame.top)) * frame.scale
+    for number, ring in enumerate(piece.arrays):
+        points = (ring - (frame.left, frame.top)) * frame.scale
         before = np.roll(points, 1, axis=0)
         lengths = np.hypot(*(points - before).T)
         is_spaced = np.diff(np.cumsum(lengths) // _CLOSEST, prepend=-1) > 0

@@ -28,7 +28,7 @@ class Range(Part):
 
     def explain(self, look: Look) -> Iterable[str]:
         limit, distance = look.fields["max_range"], metres_text(look.distance)
-        if np.isinf(limit):
+        if limit is None:
             yield f"Range: {distance}, with no limit."
         elif "range" in look.failed:
             distance = f"just over {distance}" if distance == metres_text(limit) else distance

@@ -74,13 +74,10 @@ class SignatureSound(Sound):
                 )
 
     def _shows_flash(self, look: Look) -> bool:
-        reach = noise_of(look.target, self.figures) ** self.figures["sound.power"]
-        return (
-            look.target.fired
-            and reach > 0
-            and look.distance <= reach + TOUCH
-            and set(look.failed) <= {"range"}
-        )
+        if not look.target.fired or not set(look.failed) <= {"range"}:
+            return False
+        reach: float = noise_of(look.target, self.figures) ** self.figures["sound.power"]
+        return reach > 0 and look.distance <= reach + TOUCH
 
     def conclude(self, look: Look) -> Mapping[str, Any]:
         heard = look.fields["heard"]
