@@ -151,6 +151,7 @@ def main(path, gdal_time, long_run):
     application = QApplication([])
     prepare(application)
     bench = start((deadground.load(path), Path(path)))
+    bench.showNormal()
     bench.resize(1600, 1000)
     editor = Driver(Waiter(), bench)
     watch = Stopwatch(editor)

@@ -21,6 +21,7 @@ def editor(qtbot, qapp, home):
     prepare(qapp)
     threads, widgets = set(threading.enumerate()), set(qapp.topLevelWidgets())
     bench = new_window()
+    bench.showNormal()
     bench.resize(1366, 768)
     yield Driver(qtbot, bench).open()
     for window in list(open_windows):

@@ -234,7 +234,7 @@ def test_a_route_shows_which_stretches_are_exposed_to_whom_and_for_how_far(edito
     assert (exposed.start, exposed.end) == pytest.approx((400, 900), abs=1)
     editor.settle()
     title, (row,) = next(iter(rows(named(editor.bench, "Contacts list")).items()))
-    assert (title, texts(row)[0]) == ("Route: 500 m of 900 m exposed", "east")
+    assert (title, texts(row)[0]) == ("Route: 500 m of 900 m exposed", "500 m from 400 m on, to east")
     editor.menu("Plan", "Clear route")
     assert not editor.settle().routes
 

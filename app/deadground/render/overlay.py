@@ -148,7 +148,7 @@ def _labels(
         elif shade.label:
             yield shade.label, sound, _along_outline(shade)
     for guide in overlay.guides:
-        if guide.half_width == 180 and _SMALLEST_LABELLED * dot <= guide.radius < np.inf:
+        if guide.label and guide.half_width == 180 and _SMALLEST_LABELLED * dot <= guide.radius < np.inf:
             places = [towards(guide.centre, bearing, guide.radius) for bearing in _RING_BEARINGS]
             colour = {"sound": sound, "reveal": theme.colour("overlay.reveal")}.get(guide.style, ink)
             yield f"{guide.label}: {board.scale.show(guide.radius)}", colour, places

@@ -154,6 +154,8 @@ def piece_name(piece: Terrain) -> str:
         return piece.name
     if re.fullmatch(r"[^\W\d]{3,}([ -][^\W\d]+)*", piece.id):
         return f"the {piece.id}"
-    return {"contour": "the hill" if piece.level > 0 else "the hollow", "built-up": "the built-up area"}.get(
-        piece.kind, f"the {piece.kind}"
-    )
+    return {
+        "contour": "the hill" if piece.level > 0 else "the hollow",
+        "built-up": "the built-up area",
+        "woods": "the wood",
+    }.get(piece.kind, f"the {piece.kind}")

@@ -17,7 +17,7 @@ from deadground.render.swatches import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry
 from deadground.render.text import Lettering, draw_label, label_size
 
 _ROW, _MARGIN, _GAP, _AFTER = 21, 5, 5, 12
-_WIDE = 1100
+_WIDE = 850
 _WIDEST_TITLE = 220
 
 

@@ -17,6 +17,7 @@ from deadground.rules.verdict import headline, why
 
 _REST_MS = 40
 _WIDEST = 520
+_INSET = RULER_WIDTH + 10
 
 
 def _explained(setting: Setting, observers: Sequence[Unit], target: Unit) -> str:
@@ -40,7 +41,6 @@ class HoverNote(QLabel):
         self.setStyleSheet(
             "background: rgba(40, 38, 34, 225); color: #fdfbf3; border-radius: 4px; padding: 5px 8px"
         )
-        self.move(RULER_WIDTH + 10, RULER_WIDTH + 10)
         self.hide()
         self._timer = QTimer(self, singleShot=True, interval=_REST_MS)
         self._timer.timeout.connect(self._ask)
@@ -81,6 +81,13 @@ class HoverNote(QLabel):
         longest = max(self.fontMetrics().horizontalAdvance(line) for line in text.splitlines())
         width = min(longest + 30, _WIDEST, self._bench.canvas.width() - 90)
         self.resize(width, self.heightForWidth(width))
+        self.move(_INSET, _INSET)
+        pointer = self._bench.toolbox.pointer
+        if pointer and self.geometry().adjusted(0, 0, _INSET, _INSET).contains(pointer.pos.toPoint()):
+            self.move(
+                self._bench.canvas.width() - width - _INSET,
+                self._bench.canvas.height() - self.height() - _INSET,
+            )
         self.show()
 
 

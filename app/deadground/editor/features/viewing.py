@@ -17,6 +17,7 @@ from deadground.render.theme import theme_names
 _ZOOM = 1.5
 _PANEL_WIDTH = 320
 _USUAL_SIZE = (1600, 1000)
+_TITLE_BAR = 40
 
 
 def restore_layout(bench: Workbench) -> None:
@@ -29,6 +30,8 @@ def restore_layout(bench: Workbench) -> None:
     if not (isinstance(geometry, QByteArray) and bench.restoreGeometry(geometry)):
         room = bench.screen().availableGeometry()
         bench.resize(min(_USUAL_SIZE[0], room.width()), min(_USUAL_SIZE[1], room.height()))
+        if room.width() < _USUAL_SIZE[0] or room.height() < _USUAL_SIZE[1] + _TITLE_BAR:
+            bench.setWindowState(Qt.WindowState.WindowMaximized)
     if isinstance(state, QByteArray):
         bench.restoreState(state)
     for title, panel in bench.panels.items():

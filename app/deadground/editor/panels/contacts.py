@@ -13,6 +13,7 @@ from deadground.editor.workbench import Workbench
 from deadground.model.board import Board
 from deadground.model.units import Unit
 from deadground.model.words import spoken
+from deadground.rules.part import capital
 from deadground.rules.setting import Setting
 from deadground.rules.verdict import headline
 
@@ -120,7 +121,7 @@ class ContactsPanel(Panel):
         ):
             verdict, contact = pair.verdict, contact_of(pair.verdict)
             distance = self.document.board.scale.roughly(verdict.distance)
-            cover = spoken(verdict.cover or "") if verdict.seen else ""
+            cover = capital(verdict.cover or "") if verdict.seen else ""
             texts = [getattr(pair, other).label, spoken(contact), distance, cover]
             row = self._add_row(
                 group, texts, (pair.observer.id, pair.target.id), f"{texts[0]}\n{headline(verdict)}"
@@ -137,14 +138,11 @@ class ContactsPanel(Panel):
         for stretch in self._route:
             if stretch.watchers:
                 names = ", ".join(watcher.label for name in stretch.watchers if (watcher := board.find(name)))
-                where = f"From {show(stretch.start)} to {show(stretch.end)} along the route, seen by {names}"
-                line = stretch.watchers[0], stretch.middle
-                self._add_row(
-                    group,
-                    [names, f"at {show(stretch.start)}", show(stretch.end - stretch.start), ""],
-                    line,
-                    where,
+                text = f"{show(stretch.end - stretch.start)} from {show(stretch.start)} on, to {names}"
+                row = self._add_row(
+                    group, [text], (stretch.watchers[0], stretch.middle), f"Exposed for {text}"
                 )
+                row.setFirstColumnSpanned(True)
 
     def _open_ruler(self, row: QTreeWidgetItem) -> None:
         line = row.data(0, Qt.ItemDataRole.UserRole)

@@ -56,3 +56,4 @@ class RouteTool(OutlineTool):
                 "Draw route", self.document.committed.replacing([unit.but(route=points)]), [unit.id]
             )
             self.bench.show_panel("Contacts")
+            self.bench.toolbox.choose_first()

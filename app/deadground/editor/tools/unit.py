@@ -69,6 +69,6 @@ class UnitTool(Tool):
         if self.hovering and not self.gesture and not self._unit_under(self.hovering):
             unit = self._unit_at(self.hovering)
             with borrowed(painter):
-                painter.setOpacity(0.6)
+                painter.setOpacity(0.35)
                 paint_symbol(painter, frame.to_view(unit.at), self.document.board, unit, self.session.theme)
         super().paint(painter, frame)

@@ -69,9 +69,7 @@ class SignatureSound(Sound):
     def rings(self, source: Unit) -> Iterable[Guide]:
         for count in range(_RINGS):
             if reach := float(self._range(self.audible_noise(source), count)):
-                yield Guide(
-                    "sound", counted(count, "obstruction") if count else "Unobstructed", source.at, reach
-                )
+                yield Guide("sound", counted(count, "obstruction") if count else "", source.at, reach)
 
     def _shows_flash(self, look: Look) -> bool:
         if not look.target.fired or not set(look.failed) <= {"range"}:
