@@ -13,7 +13,7 @@ from deadground.model.lengths import figure
 from deadground.model.records import Point
 from deadground.model.terrain import Kind, Terrain
 from deadground.model.units import Unit
-from deadground.rules.figures import Figures
+from deadground.rules.landscape import Landscape
 from deadground.rules.lines.blockers import Block
 from deadground.rules.lines.ends import End, Sightlines
 from deadground.sight.arrays import Values
@@ -90,9 +90,10 @@ class Part:
     # The reported field, if any, by which the overlay grades seen ground.
     graded_by: ClassVar[str | None] = None
 
-    def __init__(self, board: Board, figures: Figures) -> None:
+    def __init__(self, board: Board, land: Landscape) -> None:
         self.board = board
-        self.figures = figures
+        self.land = land
+        self.figures = land.figures
 
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         """For each way that sight can fail, where it does not."""

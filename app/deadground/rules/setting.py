@@ -45,10 +45,10 @@ class Setting:
         self.figures = self.rules.figures
         self.land = landscape_of(board, self.figures)
         self.parts: dict[str, Part] = {
-            slot: part(board, self.figures) for slot, part in self.rules.parts.items()
+            slot: part(board, self.land) for slot, part in self.rules.parts.items()
         }
         relief, sound = self.parts.get("relief"), self.parts.get("sound")
-        self.relief = relief if isinstance(relief, Relief) else Relief(board, self.figures)
+        self.relief = relief if isinstance(relief, Relief) else Relief(board, self.land)
         self.sound = sound if isinstance(sound, Sound) else None
         self.reported = tuple(name for part in self.parts.values() for name in part.reports)
 

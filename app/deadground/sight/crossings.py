@@ -82,7 +82,7 @@ def meet(viewpoint: Viewpoint, rays: Rays) -> Met:
 
 def _cross_fan(viewpoint: Viewpoint, rays: Rays) -> Crossings:
     # Each vertex is binned once, so a ray crosses exactly one of two edges that meet at it.
-    rays_before = np.searchsorted(rays.angle, viewpoint.angle)
+    rays_before = _rays_before(viewpoint, rays)
     edge = np.flatnonzero(((rays_before[:-1] != rays_before[1:]) | viewpoint.wraps) & viewpoint.castable)
     here, there, wraps = rays_before[edge], rays_before[edge + 1], viewpoint.wraps[edge]
     low, high = np.minimum(here, there), np.maximum(here, there)
@@ -99,6 +99,15 @@ def _cross_fan(viewpoint: Viewpoint, rays: Rays) -> Crossings:
     sine = np.abs(rays.x[ray] * normal_x[owner] + rays.y[ray] * normal_y[owner])
     at = offset[owner] / np.maximum(sine, 1e-300)
     return Crossings(ray, at, viewpoint.edges.feature[edge][owner], sine, np.zeros(len(ray)))
+
+
+def _rays_before(viewpoint: Viewpoint, rays: Rays) -> Ints:
+    """By vertex. Most lie in a bucket with no ray in it, and need no search."""
+    in_bucket = np.bincount(bucket_of(rays.angle), minlength=BUCKETS)
+    before = np.where(in_bucket > 0, -1, np.cumsum(in_bucket))[viewpoint.bucket]
+    close = np.flatnonzero(before < 0)
+    before[close] = np.searchsorted(rays.angle, viewpoint.angle[close])
+    return before
 
 
 def _cross_exactly(viewpoint: Viewpoint, rays: Rays) -> tuple[Crossings, Bools, Crossings, Bools]:

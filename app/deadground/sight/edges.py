@@ -95,9 +95,13 @@ class Viewpoint:
         return np.asarray(np.abs(np.diff(self.angle)) > np.pi)
 
     @cached_property
+    def bucket(self) -> Ints:
+        return bucket_of(self.angle)
+
+    @cached_property
     def bucket_ranges(self) -> tuple[Ints, Ints]:
         """The first and past-the-last bucket that each edge might touch, counted from one turn back."""
-        bucket = bucket_of(self.angle)
+        bucket = self.bucket
         low, high = np.minimum(bucket[:-1], bucket[1:]), np.maximum(bucket[:-1], bucket[1:])
         first, last = np.where(self.wraps, high, low), np.where(self.wraps, low + BUCKETS, high)
         return first + BUCKETS - 1, np.minimum(last + BUCKETS + 2, 3 * BUCKETS)

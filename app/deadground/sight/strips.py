@@ -67,6 +67,8 @@ class Strips:
 
     def less(self, inner: "Strips") -> "Strips":
         """What is left without `inner`, which must lie inside these strips, on the same rays."""
+        if inner is self:
+            return Strips.none(self.angle)
         ray = np.concatenate([self.ray, inner.ray])
         low, high = np.concatenate([self.low, inner.high]), np.concatenate([self.high, inner.low])
         lows, highs = np.argsort(ray * self.stride + low), np.argsort(ray * self.stride + high)

@@ -82,7 +82,7 @@ class Dust(Part):
         return self._plumes.values()
 
     def has_grades(self) -> bool:
-        return self.board.conditions.dusty or any(piece.kind == "barrage" for piece in self.board.terrain)
+        return self.board.conditions.dusty or bool(self.land.is_kind("barrage").any())
 
     def grade(self, value: Any) -> Grade | None:
         return Grade("dust", "Seen, but obscured", "Obscured", 1) if value else None

@@ -64,7 +64,7 @@ class ChartRange(Range):
 
     def reach(self, observer: Unit) -> float:
         lit, unlit = self._lit(observer), self._unlit(observer)
-        return lit if lit > unlit and any(piece.kind == "light" for piece in self.board.terrain) else unlit
+        return lit if lit > unlit and self.land.is_kind("light").any() else unlit
 
     def limit(self, lines: Sightlines) -> Values:
         lit, unlit = lines.observer.each(self._lit), lines.observer.each(self._unlit)

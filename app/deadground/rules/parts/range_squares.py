@@ -19,8 +19,7 @@ class SquaresRange(Range):
         return np.asarray(np.floor(sight_range + gained) * self.board.grid)
 
     def reach(self, observer: Unit) -> float:
-        highest = max((piece.level for piece in self.board.terrain if piece.kind == "contour"), default=0)
-        return float(self._metres(observer.sight_range, highest))
+        return float(self._metres(observer.sight_range, self.land.level_of_rank.max()))
 
     def limit(self, lines: Sightlines) -> Values:
         observer = lines.observer
