@@ -1,6 +1,7 @@
 """What lies over the shaded ground: units, labels, the scale bar and the rulers round the edge."""
 
 import math
+from dataclasses import replace
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
@@ -25,6 +26,8 @@ RULER_WIDTH = 18
 _STANDING_DROP = 54
 _TICK_SPACING = 70
 _MANY_UNITS = 30
+# Symbols shrink while each unit has less than a square of this many pixels to itself.
+_ELBOW_ROOM, _CROWDED_INK = 100, 0.72
 
 
 class Foreground:
@@ -46,6 +49,12 @@ class Foreground:
         for card in self._cards:
             space.reserve(card)
         if UNITS not in session.options.hidden:
+            room = board.size[0] * board.size[1] * frame.scale**2 / max(len(board.units), 1)
+            small = (
+                replace(frame, ink=_CROWDED_INK)
+                if len(board.units) > _MANY_UNITS and room < _ELBOW_ROOM**2
+                else frame
+            )
             watched = session.watched
             for unit in board.units if "routes" in session.options.layers else ():
                 if unit.route and unit.id not in overlay.routes:
@@ -60,9 +69,9 @@ class Foreground:
             marks = marks_of(overlay, [unit.id for unit in watched])
             labels = "names" not in session.options.hidden
             if labels and session.document.is_previewing and len(board.units) > _MANY_UNITS:
-                self._paint_crowd(painter, frame, marks, space)
+                self._paint_crowd(painter, small, marks, space)
             else:
-                paint_units(painter, frame, board, theme, marks, labels=labels, space=space)
+                paint_units(painter, small, board, theme, marks, labels=labels, space=space)
             if words:
                 self._paint_words(painter, frame, *words)
         paint_overlay_labels(painter, frame, board, theme, overlay, space)

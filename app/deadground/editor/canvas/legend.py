@@ -19,6 +19,7 @@ from deadground.render.text import Lettering, draw_label, label_size
 _ROW, _MARGIN, _GAP, _AFTER = 21, 5, 5, 12
 _WIDE = 850
 _WIDEST_TITLE = 220
+_NO_UNIT = "Select a unit to shade what it sees and where it is heard."
 
 
 class Legend(QWidget):
@@ -44,7 +45,7 @@ class Legend(QWidget):
         self.entries = overlay_entries(self._canvas.frame, session.theme, overlay)
         self.entries += contact_entries(whole, session.board, session.theme, marks_of(overlay))
         texts = [entry.text for entry in self.entries]
-        if self._shown != (shown := (overlay.title, texts, session.theme)):
+        if self._shown != (shown := (overlay.title, texts, session.theme, bool(session.watched))):
             self._shown = shown
             self.setAccessibleDescription(", ".join(texts))
             self.update()
@@ -78,7 +79,7 @@ class Legend(QWidget):
             painter.fillRect(self.rect(), theme.colour("map.card"))
             painter.fillRect(0, 0, self.width(), 1, theme.colour("map.card_edge"))
             at = QPointF(2 * _MARGIN, _MARGIN + 2 + swatch.height() / 2)
-            words = title or "Select a unit to shade what it sees and where it is heard."
+            words = title or ("Working…" if self._session.watched else _NO_UNIT)
             draw_label(painter, frame, theme, at, words, bold=bool(title), halo=False, align=left)
             for entry, corner in zip(self.entries, corners, strict=True):
                 box = QRectF(corner + QPointF(0, 2), swatch)
