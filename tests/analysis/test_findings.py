@@ -96,6 +96,12 @@ CASES = [
         terrain(area("s", "smoke", 0, 0, 90, 90, end_height=19)),
         terrain(area("s", "smoke", 0, 0, 90, 90, height=5)),
     ),
+    (
+        "unknown-field",
+        {"p"},
+        {"units": [unit("p", "", 5, 5, facng=90)]},
+        {"units": [unit("p", "", 5, 5, morale=9)]},
+    ),
 ]
 
 
@@ -113,6 +119,74 @@ def test_each_finding_has_a_map_that_raises_it_and_one_that_does_not(code, ids, 
 
 def test_the_cases_cover_every_code():
     assert {case[0] for case in CASES} == set(CODES)
+
+
+@pytest.mark.parametrize(
+    ("fields", "place", "meant"),
+    [
+        *(
+            ({"units": [unit("p", "", 5, 5, **{typed: 90})]}, typed, "facing")
+            for typed in ("facng", "faccing", "facign", "facimg", "Facing")
+        ),
+        ({"units": [unit("p", "", 5, 5, firingArc={})]}, "firingArc", "firing_arc"),
+        ({"units": [unit("p", "", 5, 5, weapon={"caliber": 75})]}, "weapon.caliber", "calibre"),
+        (terrain({**BARN, "hieght": 9}), "hieght", "height"),
+        ({"terain": []}, "terain", "terrain"),
+        ({"conditions": {"wether": "fog"}}, "conditions.wether", "weather"),
+        ({"sides": [{"id": "a"}, {"id": "b", "color": "#000000"}]}, "sides[1].color", "colour"),
+        ({"checks": {"stand_in": {"radus": 9}}}, "checks.stand_in.radus", "radius"),
+    ],
+)
+def test_a_misspelt_field_is_named_with_the_one_that_was_meant(fields, place, meant):
+    [finding] = found("unknown-field", fields)
+    assert finding.message.endswith(f'the field "{place}" has no effect; did you mean "{meant}"?')
+
+
+def test_other_tools_own_fields_raise_nothing():
+    names = [
+        "notes",
+        "weight",
+        "size",
+        "uid",
+        "alt",
+        "rank",
+        "points",
+        "weapon2",
+        "_facing",
+        "turret_arc",
+        "",
+    ]
+    own = {**unit("p", "", 5, 5), **dict.fromkeys(names, 1), "mine": {"facng": 1}}
+    assert not found("unknown-field", {"units": [own], "game": "ours", "author": "me"})
+
+
+def test_each_misspelt_field_of_the_map_is_dismissed_by_itself():
+    survey = survey_of(terain=[], grd=50)
+    first, second = check(survey).findings
+    assert check(Survey(dismissing(survey.board, first))).findings == [second]
+
+
+def test_messages_read_well_with_plural_names():
+    units = [
+        {**unit("g", "blue", 300, 500), "name": "Grenadiers"},
+        {**unit("t", "red", 110, 110, type="afv"), "name": "Tigers"},
+        {**unit("s", "red", 2100, 500), "name": "Scouts"},
+    ]
+    pieces = [
+        WEST,
+        {**BARN, "name": "Stables"},
+        {**area("w", "woods", 900, 0, 990, 90, height=40), "name": "Pines"},
+        {**line("a", "hedge", [600, 900], [700, 900]), "name": "Hedges"},
+        {**line("b", "wall", [702, 900], [800, 900]), "name": "Walls"},
+    ]
+    assert {finding.message for finding in check(survey_of(units=units, terrain=pieces)).findings} >= {
+        "Scouts: off the table.",
+        'Grenadiers: 100 m (2") outside the Blue deployment.',
+        "Scouts: seen at the start by Grenadiers.",
+        "Tigers: a vehicle inside Stables.",
+        "Hedges: short of Walls by 1.02 mm on the table (2 m).",
+        "Pines: 40 m high; the rules give 10 to 30 m.",
+    }
 
 
 def test_two_ends_that_miss_each_other_are_one_gap_at_that_place():

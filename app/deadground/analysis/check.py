@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from deadground.analysis import drawing, placement
+from deadground.analysis import drawing, placement, spelling
 from deadground.analysis.fairness import Fairness, fairness, percent
 from deadground.analysis.findings import CODES, Finding
 from deadground.analysis.musts import Outcome, check_musts, must_in_words
@@ -19,6 +19,7 @@ _SLIPS = (
     drawing.crossing_contours,
     drawing.gaps,
     drawing.odd_heights,
+    spelling.misspelt_fields,
 )
 
 
@@ -75,7 +76,7 @@ def _failed(board: Board, outcomes: Iterable[Outcome]) -> Iterator[Finding]:
 def _exposed(board: Board, fair: Fairness) -> Iterator[Finding]:
     for zone, share in fair.exposed:
         if round(100 * share, 6) > board.checks.zone_exposed:
-            message = f"{percent(share)} of {zone.label} is seen from an enemy zone."
+            message = f"{zone.label}: {percent(share)} seen from an enemy zone."
             yield Finding("zone-exposed", message, (zone.id,))
 
 
@@ -87,6 +88,6 @@ def _unbalanced(survey: Survey, fair: Fairness) -> Iterator[Finding]:
             shares = ", ".join(
                 f"{board.side(side).name} {percent(share)}" for side, share in measure.shares.items()
             )
-            message = f"{measure.title} differs by {measure.spread:.0f} points: {shares}."
+            message = f"{measure.title}: a difference of {measure.spread:.0f} points ({shares})."
             ids = (measure.objective, *zones) if measure.objective else zones
             yield Finding("unbalanced", message, ids, measure.key.partition(":")[0])

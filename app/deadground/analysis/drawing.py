@@ -45,7 +45,7 @@ def crossing_contours(survey: Survey) -> Iterator[Finding]:
             )
             if (low.id, high.id) not in found:
                 found.add((low.id, high.id))
-                message = f"{high.label} (level {high.level}) crosses {low.label} (level {low.level})."
+                message = f"{high.label} (level {high.level}) and {low.label} (level {low.level}) cross."
                 yield Finding("contours-cross", message, (low.id, high.id), spot=(spot.x, spot.y))
 
 
@@ -89,7 +89,7 @@ def gaps(survey: Survey) -> Iterator[Finding]:
                 missed = "closing" if other is piece else other.label
                 size = f"{figure(apart / millimetre, 2)} mm on the table ({figure(apart, 2)} m)"
                 ids = tuple(dict.fromkeys((piece.id, other.id)))
-                yield Finding("gap", f"{piece.label} misses {missed} by {size}.", ids, name, spot=end)
+                yield Finding("gap", f"{piece.label}: short of {missed} by {size}.", ids, name, spot=end)
 
 
 def _miss(piece: Terrain, at_start: bool, other: Terrain, nearest: shapely.Point, limit: float) -> float:
@@ -119,7 +119,7 @@ def odd_heights(survey: Survey) -> Iterator[Finding]:
             height = getattr(piece, field)
             least, most = (figures.contours(f"ground.usual_height.{key}.{end}") for end in ("least", "most"))
             if height is not None and not least - TOUCH <= height <= most + TOUCH:
-                where = {"trees": "", "smoke": " at its upwind end", "smoke_end": " at its downwind end"}[key]
+                where = {"trees": "", "smoke": " at the upwind end", "smoke_end": " at the downwind end"}[key]
                 bounds = f"{figure(least)} to {metres_text(most)}"
-                message = f"{piece.label} is {metres_text(height)} high{where}; the rules give {bounds}."
+                message = f"{piece.label}: {metres_text(height)} high{where}; the rules give {bounds}."
                 yield Finding("odd-height", message, (piece.id,), field)

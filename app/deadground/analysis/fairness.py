@@ -181,7 +181,7 @@ def _footing(survey: Survey, threat: Floats, points: Floats) -> tuple[Bools, Int
     The rule of cover is asked even where the rule set leaves it out, so that every table can be weighed.
     """
     setting = survey.setting
-    cover = setting.parts.get("cover") or Cover(survey.board, setting.figures)
+    cover = setting.parts.get("cover") or Cover(survey.board, setting.land)
     in_cover, levels = np.zeros(len(points), bool), np.zeros(len(points), np.intp)
     for index, lines in exact_lines(setting, survey.stand_in_at(threat), [survey.stand_in], *points.T):
         in_cover[index] |= lines.at_last_span(np.asarray(cover.report(lines, {})["cover"] != "open"))

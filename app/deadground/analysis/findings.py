@@ -23,6 +23,7 @@ Code = Literal[
     "gap",
     "vehicle-indoors",
     "odd-height",
+    "unknown-field",
 ]
 CODES: tuple[Code, ...] = get_args(Code)
 _ERRORS = ("off-table", "must-failed")

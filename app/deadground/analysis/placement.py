@@ -1,4 +1,4 @@
-"""Findings about where things stand."""
+"""Findings about where things stand. No verb follows a name, since a name may be plural."""
 
 from collections.abc import Iterator, Sequence
 
@@ -21,11 +21,11 @@ def off_table(survey: Survey) -> Iterator[Finding]:
     board = survey.board
     for unit in board.units:
         if not all(-TOUCH <= at <= side + TOUCH for at, side in zip(unit.at, board.size, strict=True)):
-            yield Finding("off-table", f"{unit.label} is off the table.", (unit.id,))
+            yield Finding("off-table", f"{unit.label}: off the table.", (unit.id,))
     apart = shapely.distance(survey.table, [piece.shape for piece in board.terrain])
     for piece, distance in zip(board.terrain, apart, strict=True):
         if distance > TOUCH:
-            yield Finding("off-table", f"{piece.label} lies wholly off the table.", (piece.id,))
+            yield Finding("off-table", f"{piece.label}: wholly off the table.", (piece.id,))
 
 
 def outside_zones(survey: Survey) -> Iterator[Finding]:
@@ -37,8 +37,8 @@ def outside_zones(survey: Survey) -> Iterator[Finding]:
         area = shapely.union_all(zones)
         for unit in board.units if zones else ():
             if unit.side == side and (apart := area.distance(shapely.Point(unit.at))) > TOUCH:
-                where = f"{board.scale.show_both(apart)} outside its deployment zone"
-                yield Finding("outside-zone", f"{unit.label} is {where}.", (unit.id,))
+                where = f"{board.scale.show_both(apart)} outside the {board.side(side).name} deployment"
+                yield Finding("outside-zone", f"{unit.label}: {where}.", (unit.id,))
 
 
 def vehicles_indoors(survey: Survey) -> Iterator[Finding]:
@@ -47,7 +47,7 @@ def vehicles_indoors(survey: Survey) -> Iterator[Finding]:
     for unit in survey.board.units:
         if unit.is_vehicle and len(holding := tree.query(shapely.Point(unit.at), "dwithin", TOUCH)):
             building = buildings[holding.min()]
-            message = f"{unit.label} is a vehicle, and stands inside {building.label}."
+            message = f"{unit.label}: a vehicle inside {building.label}."
             yield Finding("vehicle-indoors", message, (unit.id, building.id), spot=unit.at)
 
 
@@ -66,7 +66,7 @@ def seen_at_start(survey: Survey, progress: Progress) -> Iterator[Finding]:
                 watchers[target.id].append(observer)
     for unit in board.units:
         if seen_by := watchers[unit.id]:
-            message = f"{unit.label} is seen at the start by {_listed(seen_by)}."
+            message = f"{unit.label}: seen at the start by {_listed(seen_by)}."
             ids = (unit.id, *(watcher.id for watcher in seen_by))
             yield Finding("seen-at-start", message, ids, line=Lane(seen_by[0].at, unit.at))
 

@@ -36,6 +36,24 @@ def suggestion(word: str, options: Collection[str]) -> str:
     return f"; use one of {listed}{', …' if len(options) > _LISTED_AT_MOST else ''}"
 
 
+def misspelling_of(word: str, options: Collection[str]) -> str | None:
+    """The option that `word` misses only by its case, its spacing or one slip after its first letter."""
+    alike = [option for option in options if option[:1] == word[:1].casefold()]
+    near = (option for option in alike if _is_slip(_bare(word), _bare(option)))
+    return next((option for option in alike if _bare(option) == _bare(word)), None) or next(near, None)
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """A letter dropped, added, swapped with the next or replaced. Short words are too easily neighbours."""
+    if len(meant) < 4 or not typed.isalpha():
+        return False
+    got, wanted = typed, meant
+    while got and got[:1] == wanted[:1]:
+        got, wanted = got[1:], wanted[1:]
+    is_replaced = len(meant) > 4 and got[1:] == wanted[1:]
+    return is_replaced or wanted == got[1:] or got in (wanted[1:], wanted[1::-1] + wanted[2:])
+
+
 def choose(word: object, options: Collection[str], noun: str = "word") -> str:
     """The option that `word` spells, whatever its case, spaces, hyphens or underscores."""
     if not isinstance(word, str):

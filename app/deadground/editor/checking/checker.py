@@ -164,9 +164,9 @@ class Checker(QObject):
     def _forces(self) -> tuple[object, ...]:
         return self._ground(), self.board.units
 
-    def _scenario(self) -> tuple[object, ...]:
-        checks = self.board.checks
-        return self._forces(), self.board.must, checks.zone_exposed, checks.unbalanced, checks.gap
+    def _scenario(self) -> Board:
+        """All but the dismissals, since a misspelt field can lie anywhere."""
+        return self.board.but(checks=self.board.checks.but(dismissed=()))
 
     def _heat_basis(self) -> tuple[object, ...]:
         choice = self.heat_choice
