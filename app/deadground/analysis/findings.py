@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-import numpy as np
-
 from deadground.analysis.fairness import Lane
 from deadground.model.board import Board, Thing
 from deadground.model.checks import Dismissal
+from deadground.model.geometry import Bounds, bounds_around
 from deadground.model.records import Point
 from deadground.model.units import Unit
 
@@ -60,12 +59,11 @@ class Finding:
     def is_dismissed(self, board: Board) -> bool:
         return any(map(self.is_dismissed_by, board.checks.dismissed))
 
-    def bounds(self, board: Board) -> tuple[float, float, float, float]:
-        """Left, top, right and bottom of the place to look at."""
+    def bounds(self, board: Board) -> Bounds:
+        """The place to look at."""
         things = filter(None, map(board.find, self.ids))
         points = [self.spot] if self.spot else list(self.line or _corners(things)) or [(0, 0), board.size]
-        (left, top), (right, bottom) = np.min(points, axis=0).tolist(), np.max(points, axis=0).tolist()
-        return left, top, right, bottom
+        return bounds_around(points)
 
     def to_dict(self) -> dict[str, Any]:
         return {"code": self.code, "severity": self.severity, "message": self.message, "ids": list(self.ids)}

@@ -7,10 +7,11 @@ import shapely
 from deadground.analysis.planning.overlay import Spot
 from deadground.editor.session import UNITS, Session
 from deadground.model.board import Thing
+from deadground.model.geometry import Bounds
 from deadground.model.records import Point
 from deadground.model.terrain import Terrain
 from deadground.model.units import Unit
-from deadground.render.frame import Bounds, Frame
+from deadground.render.frame import Frame
 from deadground.render.pieces import pieces_within
 from deadground.render.units import SYMBOL_RADIUS
 

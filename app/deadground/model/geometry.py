@@ -1,7 +1,7 @@
 """Plane geometry in map terms: x runs right, y down, and bearings clockwise from up."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import shapely
@@ -14,6 +14,20 @@ from deadground.model.records import Point, Ring
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
+# Left, top, right and bottom.
+Bounds = tuple[float, float, float, float]
+
+
+def bounds_around(points: Iterable[Point]) -> Bounds:
+    xs, ys = zip(*points, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def overlap(first: Bounds, second: Bounds) -> Bounds | None:
+    """The ground that they share, if any."""
+    left, top = max(first[0], second[0]), max(first[1], second[1])
+    right, bottom = min(first[2], second[2]), min(first[3], second[3])
+    return (left, top, right, bottom) if left < right and top < bottom else None
 
 
 def bearing_to(origin: Point, point: Point) -> float:

@@ -11,7 +11,14 @@ from pydantic import Field, ValidationInfo, field_validator
 from shapely.geometry.base import BaseGeometry
 
 from deadground.model.errors import MapError
-from deadground.model.geometry import Floats, area_within, as_ring, polygons_of, without_repeats
+from deadground.model.geometry import (
+    Bounds,
+    Floats,
+    area_within,
+    as_ring,
+    polygons_of,
+    without_repeats,
+)
 from deadground.model.limits import MAX_LEVEL
 from deadground.model.records import Height, Id, Length, Record, Ring, Text, Whole, spelled
 
@@ -106,8 +113,7 @@ class Terrain(Record):
         return tuple(shapely.get_coordinates(ring) for ring in rings)
 
     @cached_property
-    def bounds(self) -> tuple[float, float, float, float]:
-        """Left, top, right and bottom."""
+    def bounds(self) -> Bounds:
         xs, ys = self.arrays[0].T.tolist()
         return min(xs), min(ys), max(xs), max(ys)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from deadground.model.board import Board, Thing
-from deadground.model.geometry import as_ring, bearing_to, towards
+from deadground.model.geometry import Bounds, as_ring, bearing_to, towards
 from deadground.model.records import Point, Ring
 from deadground.model.terrain import Terrain
 from deadground.model.units import Unit
@@ -76,8 +76,8 @@ def transformed(thing: Moved, affine: Affine) -> Moved:
     )
 
 
-def bounds_of(things: Iterable[Thing]) -> tuple[float, float, float, float]:
-    """Left, top, right and bottom of at least one thing."""
+def bounds_of(things: Iterable[Thing]) -> Bounds:
+    """Of at least one thing."""
     lefts, tops, rights, bottoms = zip(
         *(thing.bounds if isinstance(thing, Terrain) else thing.at * 2 for thing in things), strict=True
     )

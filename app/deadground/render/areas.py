@@ -7,8 +7,8 @@ import numpy as np
 import shapely
 from PySide6.QtGui import QPainter, QPen
 
+from deadground.model.geometry import Bounds
 from deadground.render import glyphs
-from deadground.render.frame import Bounds
 from deadground.render.names import zone_colour
 from deadground.render.paths import strokes_path
 from deadground.render.pens import pen

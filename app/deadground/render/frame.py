@@ -6,9 +6,8 @@ from typing import Self
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QTransform
 
+from deadground.model.geometry import Bounds
 from deadground.model.records import Point
-
-Bounds = tuple[float, float, float, float]
 
 _SMALLEST = 1e-6
 
@@ -62,6 +61,9 @@ class Frame:
 
     def to_view(self, point: Point) -> QPointF:
         return QPointF((point[0] - self.left) * self.scale, (point[1] - self.top) * self.scale)
+
+    def rect_of(self, bounds: Bounds) -> QRectF:
+        return QRectF(self.to_view(bounds[:2]), self.to_view(bounds[2:]))
 
     def to_map(self, point: QPointF) -> Point:
         return self.left + point.x() / self.scale, self.top + point.y() / self.scale

@@ -16,10 +16,10 @@ from PySide6.QtGui import QPainterPath, QTransform
 from shapely.geometry.base import BaseGeometry
 
 from deadground.model.board import Board
-from deadground.model.geometry import Floats
+from deadground.model.geometry import Bounds, Floats
 from deadground.model.records import Point
 from deadground.model.terrain import Terrain
-from deadground.render.frame import Bounds, Frame
+from deadground.render.frame import Frame
 from deadground.render.paths import lines_of, lines_path, shape_path
 from deadground.render.spacing import legs_of
 from deadground.render.theme import Theme

@@ -8,8 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from deadground.model.geometry import Floats
-from deadground.render.frame import Bounds
+from deadground.model.geometry import Bounds, Floats, overlap
 from deadground.render.paths import strokes_path
 from deadground.render.pens import pen
 from deadground.render.pieces import Scene
@@ -80,9 +79,8 @@ def _picture(encoded: str, grey: bool, halvings: int) -> QImage:
 
 def paint_grid(painter: QPainter, scene: Scene) -> None:
     board = scene.board
-    left, top, right, bottom = scene.frame.reach(4)
-    window = max(left, 0), max(top, 0), min(right, board.size[0]), min(bottom, board.size[1])
-    if board.grid < _FINEST_GRID * scene.dot or window[0] >= window[2] or window[1] >= window[3]:
+    window = overlap(scene.frame.reach(4), (0, 0, *board.size))
+    if window is None or board.grid < _FINEST_GRID * scene.dot:
         return
     lines = _hexes(board.grid, window) if board.grid_style == "hex" else _squares(board.grid, window)
     stroke = pen(scene.theme.colour("map.grid"), 0.8 * scene.frame.ink, flat=True)

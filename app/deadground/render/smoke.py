@@ -5,9 +5,8 @@ import shapely
 from PySide6.QtGui import QPainter, QPainterPath
 from shapely.geometry.base import BaseGeometry
 
-from deadground.model.geometry import Floats
+from deadground.model.geometry import Bounds, Floats
 from deadground.render.areas import scatter
-from deadground.render.frame import Bounds
 from deadground.render.paths import lines_of, shape_path
 from deadground.render.pens import pen
 from deadground.render.pieces import Piece, Scene

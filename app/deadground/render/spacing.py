@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.model.geometry import Floats, Ints
-from deadground.render.frame import Bounds
+from deadground.model.geometry import Bounds, Floats, Ints
 
 
 class Stations(NamedTuple):

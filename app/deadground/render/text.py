@@ -9,7 +9,8 @@ import font_source_sans_pro
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPaintEngine, QPainter, QPainterPath
 
-from deadground.render.frame import Bounds, Frame
+from deadground.model.geometry import Bounds
+from deadground.render.frame import Frame
 from deadground.render.pens import borrowed, pen
 from deadground.render.sprites import Sprite, in_pixels, make_sprite, pixels_of
 from deadground.render.theme import Theme, with_alpha

@@ -9,8 +9,9 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from deadground.model.board import Board
+from deadground.model.geometry import Bounds
 from deadground.model.units import Unit
-from deadground.render.frame import Bounds, Frame
+from deadground.render.frame import Frame
 from deadground.render.pens import borrowed, pen
 from deadground.render.sprites import HALF, Pixels, Sprite, in_pixels, make_sprite, pixels_of
 from deadground.render.symbols import SYMBOL_RADIUS, Symbol

@@ -15,8 +15,9 @@ from deadground.editor.canvas.view import Canvas
 from deadground.editor.live import LiveOverlay
 from deadground.editor.session import Session
 from deadground.model.board import Board
+from deadground.model.geometry import Bounds
 from deadground.model.terrain import Terrain
-from deadground.render.frame import Bounds, Frame
+from deadground.render.frame import Frame
 from deadground.render.overlay import paint_overlay
 from deadground.render.pens import borrowed
 from deadground.render.shading import outside, region_path

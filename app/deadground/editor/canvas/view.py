@@ -26,9 +26,10 @@ from PySide6.QtWidgets import (
 )
 
 from deadground.editor.session import Session
+from deadground.model.geometry import Bounds
 from deadground.model.limits import MAX_COORDINATE
 from deadground.model.records import Point
-from deadground.render.frame import Bounds, Frame
+from deadground.render.frame import Frame
 
 Paint = Callable[[QPainter, Frame], None]
 

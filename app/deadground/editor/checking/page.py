@@ -10,6 +10,7 @@ from deadground.analysis.fairness import Lane
 from deadground.editor.checking.answers import Answer
 from deadground.editor.checking.checker import Checker
 from deadground.editor.widgets.messages import plain_label
+from deadground.model.geometry import bounds_around
 
 PANEL_TITLE = "Scenario check"
 _FORM_WIDTH = 270
@@ -77,8 +78,7 @@ class Page(QWidget):
         self.checker.point_out(line)
         if line:
             self._lay_ruler(None)
-            xs, ys = zip(*line, strict=True)
-            self.bench.canvas.zoom_to((min(xs), min(ys), max(xs), max(ys)))
+            self.bench.canvas.zoom_to(bounds_around(line))
 
     def show_pair(self, observer: str, target: str) -> None:
         """Lay the ruler between two units. Its own panel opens behind this one."""
@@ -87,8 +87,7 @@ class Page(QWidget):
         self._lay_ruler((observer, target))
         ends = [board.unit(name).at for name in (observer, target)]
         if not all(canvas.frame.rect.contains(canvas.frame.to_view(end)) for end in ends):
-            xs, ys = zip(*ends, strict=True)
-            canvas.zoom_to((min(xs), min(ys), max(xs), max(ys)))
+            canvas.zoom_to(bounds_around(ends))
 
     def _lay_ruler(self, ruler: tuple[str, str] | None) -> None:
         """On a clear map. The ruler's tab comes or goes, but these rows must stay under the pointer."""

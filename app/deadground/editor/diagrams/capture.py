@@ -7,10 +7,10 @@ from deadground.editor.workbench import Workbench
 from deadground.model.annotations import Annotation
 from deadground.model.board import Board
 from deadground.model.diagrams import Diagram, Window
+from deadground.model.geometry import Bounds, overlap
 from deadground.model.records import Record
 from deadground.model.units import Unit
 from deadground.render.export.staging import HIDEABLE, board_for, hidden_in, request_for
-from deadground.render.frame import Bounds
 from deadground.render.theme import load_theme
 
 # What the editor has no switch for, and so leaves as the figure has it.
@@ -20,9 +20,8 @@ _NOT_ON_SCREEN = ("paper", "labels", "unit-legend", "terrain-legend")
 def on_table(board: Board, bounds: Bounds) -> Window | None:
     """The part of the table inside `bounds`. None for all of it, or for none of it."""
     left, top, right, bottom = (round(edge, 2) for edge in bounds)
-    window = max(left, 0), max(top, 0), min(right, board.size[0]), min(bottom, board.size[1])
-    is_part = window[0] < window[2] and window[1] < window[3] and window != (0, 0, *board.size)
-    return window if is_part else None
+    window = overlap((left, top, right, bottom), (0, 0, *board.size))
+    return None if window == (0, 0, *board.size) else window
 
 
 def as_shown(figure: Diagram, session: Session) -> Diagram:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.editor.canvas.view import Pointer
@@ -15,8 +14,9 @@ from deadground.editor.tools.marks import paint_highlight
 from deadground.editor.workbench import Workbench
 from deadground.model.board import Board
 from deadground.model.diagrams import Window
+from deadground.model.geometry import Bounds, bounds_around
 from deadground.model.records import Point
-from deadground.render.frame import Bounds, Frame
+from deadground.render.frame import Frame
 from deadground.render.theme import Theme, with_alpha
 
 _DEPTH = 27
@@ -24,15 +24,10 @@ _DEPTH = 27
 _SMALLEST = 12
 
 
-def between(first: Point, second: Point) -> Bounds:
-    (left, right), (top, bottom) = (sorted(pair) for pair in zip(first, second, strict=True))
-    return left, top, right, bottom
-
-
 def paint_frame(painter: QPainter, frame: Frame, theme: Theme, bounds: Bounds) -> None:
     """What lies outside it is dimmed."""
     path, around = QPainterPath(), frame.rect.adjusted(-5, -5, 5, 5)
-    path.addRect(QRectF(frame.to_view(bounds[:2]), frame.to_view(bounds[2:])) & around)
+    path.addRect(frame.rect_of(bounds) & around)
     outside = QPainterPath(path)
     outside.addRect(around)
     painter.fillPath(outside, with_alpha(theme.colour("map.surround"), 0.7))
@@ -55,12 +50,12 @@ class _Framing(Gesture):
         self._end = pointer.at
 
     def drop(self, pointer: Pointer) -> None:
-        if _is_roomy(self.bench, bounds := between(self.start.at, pointer.at)):
+        if _is_roomy(self.bench, bounds := bounds_around((self.start.at, pointer.at))):
             self.bench.toolbox.choose_first()
             self._take(on_table(self.bench.document.board, bounds))
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        paint_frame(painter, frame, self.bench.session.theme, between(self.start.at, self._end))
+        paint_frame(painter, frame, self.bench.session.theme, bounds_around((self.start.at, self._end)))
 
 
 class FrameTool(Tool):
@@ -111,7 +106,7 @@ class FigureFrame(Selectable):
 
     def _begin(self, opposite: Point, bench: Workbench, start: Pointer) -> Gesture:
         def edit(pointer: Pointer) -> Board:
-            board, bounds = bench.document.committed, between(opposite, pointer.at)
+            board, bounds = bench.document.committed, bounds_around((opposite, pointer.at))
             return framed(board, on_table(board, bounds)) if _is_roomy(bench, bounds) else board
 
         return Reshape(bench, start, edit, "Change frame")

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
-from deadground.editor.importing.stage import Drag, Hand, area_in
+from deadground.editor.importing.stage import Drag, Hand
 from deadground.editor.picking import REACH
 from deadground.formats.foreign.job import size_text
-from deadground.formats.foreign.options import Box
+from deadground.model.geometry import Bounds
 from deadground.render.frame import Frame
 from deadground.render.pens import pen
 from deadground.render.text import draw_label
@@ -30,15 +30,15 @@ _SMALLEST = 8
 class Cropping(Hand):
     """Drag outside the frame for a new one, inside to move it, or by a side or corner to resize it."""
 
-    def __init__(self, theme: Theme, chosen: Callable[[Box], None]) -> None:
-        self.box: Box | None = None
-        self._dragged: Box | None = None
+    def __init__(self, theme: Theme, chosen: Callable[[Bounds], None]) -> None:
+        self.box: Bounds | None = None
+        self._dragged: Bounds | None = None
         self._theme, self._chosen = theme, chosen
 
     def _sides_at(self, frame: Frame, pos: QPointF) -> tuple[int, ...]:
         if not self.box:
             return ()
-        area = area_in(frame, self.box)
+        area = frame.rect_of(self.box)
         if not area.adjusted(-REACH, -REACH, REACH, REACH).contains(pos):
             return ()
         sides = area.left(), area.top(), area.right(), area.bottom()
@@ -72,7 +72,7 @@ class Cropping(Hand):
     def paint(self, painter: QPainter, frame: Frame, pointer: QPointF | None) -> None:
         if not (box := self._dragged or self.box):
             return
-        theme, area, outside = self._theme, area_in(frame, box), QPainterPath()
+        theme, area, outside = self._theme, frame.rect_of(box), QPainterPath()
         outside.addRect(frame.rect.united(area))
         outside.addRect(area)
         painter.fillPath(outside, with_alpha(theme.colour("map.surround"), 0.68))

@@ -20,9 +20,9 @@ from deadground.editor.widgets.inputs import TextInput
 from deadground.editor.widgets.messages import Complaint, plain_label
 from deadground.editor.workbench import Workbench
 from deadground.formats.foreign import Summary
-from deadground.formats.foreign.options import Pair
 from deadground.model.board import Board
 from deadground.model.lengths import Scale
+from deadground.model.records import Point
 
 _LARGEST = QSize(1400, 880)
 _SIDE_WIDTH = 350
@@ -92,7 +92,7 @@ class ImportDialog(Dialog):
             self._plan, self._is_awaited = plan, False
             self._start()
 
-    def _mark(self, marks: tuple[Pair, ...]) -> None:
+    def _mark(self, marks: tuple[Point, ...]) -> None:
         self._change(replace(self._plan, marks=marks))
         if not (self._plan.lacks_marks or self._plan.is_complete):
             self.form.inputs[LABELS["distance"]].setFocus()

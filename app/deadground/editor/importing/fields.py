@@ -9,9 +9,10 @@ from deadground.editor.importing.plan import Plan, Trial
 from deadground.editor.importing.wording import LABELS
 from deadground.editor.widgets.form import Field, Kind
 from deadground.formats.foreign import importers_by_ending
-from deadground.formats.foreign.options import CHOICES, Pair
+from deadground.formats.foreign.options import CHOICES
 from deadground.model.errors import MapError
 from deadground.model.lengths import Scale, figure, read_number
+from deadground.model.records import Point
 
 _SCALINGS = (("size", "Its size"), ("points", "Two points"), ("corners", "The table's corners"))
 _UNITS = ((None, "As the file says"), ("metres", "Metres"), ("feet", "Feet"))
@@ -145,7 +146,7 @@ def _size_field(trial: Trial | None, scale: Scale) -> Field:
     return Field(LABELS["size"], "text", shown, put, default=lambda _: "width × depth", tip=tip)
 
 
-def _read_size(text: str, scale: Scale) -> Pair:
+def _read_size(text: str, scale: Scale) -> Point:
     parts = [part.strip() for part in re.split(r"[x×*]|\bby\b", text.casefold())]
     if len(parts) != 2 or not all(parts):
         raise MapError("type a width and a depth, such as 3600 × 2400 m or 6 × 4 ft")

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPolygonF
 
-from deadground.editor.importing.stage import Drag, Hand, area_in
-from deadground.formats.foreign.options import Pair
-from deadground.render.frame import Bounds, Frame
+from deadground.editor.importing.stage import Drag, Hand
+from deadground.model.geometry import Bounds
+from deadground.model.records import Point
+from deadground.render.frame import Frame
 from deadground.render.pens import borrowed, pen
 from deadground.render.text import draw_label
 from deadground.render.theme import Theme
@@ -25,16 +26,16 @@ class Marking(Hand):
         self,
         theme: Theme,
         photo: tuple[bytes, tuple[int, int]],
-        chosen: Callable[[tuple[Pair, ...]], None],
+        chosen: Callable[[tuple[Point, ...]], None],
     ) -> None:
-        self.marks: list[Pair] = []
+        self.marks: list[Point] = []
         self.wanted = 0
         self.bounds: Bounds = (0, 0, *photo[1])
         self._image = QImage.fromData(photo[0])
         self._theme, self._chosen = theme, chosen
         self._held: int | None = None
 
-    def show(self, marks: tuple[Pair, ...], wanted: int) -> None:
+    def show(self, marks: tuple[Point, ...], wanted: int) -> None:
         if self._held is None:
             self.marks, self.wanted = list(marks), wanted
 
@@ -67,7 +68,7 @@ class Marking(Hand):
 
     def paint_photo(self, painter: QPainter, frame: Frame) -> None:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(area_in(frame, self.bounds), self._image)
+        painter.drawImage(frame.rect_of(self.bounds), self._image)
 
     def paint(self, painter: QPainter, frame: Frame, pointer: QPointF | None) -> None:
         points = [frame.to_view(mark) for mark in self.marks]
@@ -95,7 +96,7 @@ class Marking(Hand):
         )
         glass = QPainterPath()
         glass.addEllipse(centre, _LOUPE_RADIUS, _LOUPE_RADIUS)
-        photo = area_in(frame, self.bounds)
+        photo = frame.rect_of(self.bounds)
         with borrowed(painter):
             painter.setClipPath(glass)
             painter.fillPath(glass, self._theme.colour("map.surround"))

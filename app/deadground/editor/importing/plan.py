@@ -6,9 +6,9 @@ from typing import Any, Literal, Self
 
 from deadground.formats.foreign import IMPORTERS, Format, Imported, Options, import_file, importer_for
 from deadground.formats.foreign.job import Fit, Progress
-from deadground.formats.foreign.options import Pair
 from deadground.model.board import Board
 from deadground.model.errors import MapError
+from deadground.model.records import Point
 
 Scaling = Literal["size", "points", "corners"]
 
@@ -27,7 +27,7 @@ class Plan:
     adds: bool | None = None
     options: Options = field(default_factory=Options)
     scaling: Scaling = "size"
-    marks: tuple[Pair, ...] = ()
+    marks: tuple[Point, ...] = ()
 
     def setting(self, **options: Any) -> Self:
         return replace(self, options=replace(self.options, **options))

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from deadground.editor.importing.cropping import Cropping
 from deadground.editor.importing.marking import Marking
 from deadground.editor.importing.plan import MARKS_WANTED, Plan, Trial
-from deadground.editor.importing.stage import Hand, Stage, area_in, paint_board
+from deadground.editor.importing.stage import Hand, Stage, paint_board
 from deadground.editor.widgets.messages import heading
-from deadground.formats.foreign.options import Box
 from deadground.model.board import Board
+from deadground.model.geometry import Bounds
 from deadground.render.frame import Frame
 from deadground.render.theme import Theme
 
@@ -72,7 +72,7 @@ class Preview(QWidget):
         self,
         stage: Stage,
         whole: Board,
-        crop: Box | None,
+        crop: Bounds | None,
         made: Board | None = None,
         is_shifted: bool = False,
     ) -> None:
@@ -81,7 +81,7 @@ class Preview(QWidget):
         def paint(painter: QPainter, frame: Frame) -> None:
             paint_board(painter, frame, whole, self._theme)
             if crop and made:
-                painter.setClipRect(area_in(frame, crop))
+                painter.setClipRect(frame.rect_of(crop))
                 if is_shifted:
                     frame = replace(frame, left=frame.left - crop[0], top=frame.top - crop[1])
                 paint_board(painter, frame, made, self._theme)

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from deadground.editor.canvas.view import Paint
 from deadground.model.board import Board
-from deadground.render.frame import Bounds, Frame
+from deadground.model.geometry import Bounds
+from deadground.render.frame import Frame
 from deadground.render.pens import borrowed
 from deadground.render.terrain import paint_terrain
 from deadground.render.theme import Theme
@@ -40,10 +41,6 @@ class Hand:
 
     def paint(self, painter: QPainter, frame: Frame, pointer: QPointF | None) -> None:
         pass
-
-
-def area_in(frame: Frame, bounds: Bounds) -> QRectF:
-    return QRectF(frame.to_view(bounds[:2]), frame.to_view(bounds[2:]))
 
 
 def paint_board(painter: QPainter, frame: Frame, board: Board, theme: Theme) -> None:
@@ -145,7 +142,7 @@ class Stage(QWidget):
                 return
             if not self._kept or (self._kept[0] != self.frame and not self._moving.isActive()):
                 self._kept = self.frame, self._picture(self._paint)
-            painter.drawImage(area_in(self.frame, self._kept[0].bounds), self._kept[1])
+            painter.drawImage(self.frame.rect_of(self._kept[0].bounds), self._kept[1])
             with borrowed(painter):
                 self.hand.paint(painter, self.frame, self._pointer)
 

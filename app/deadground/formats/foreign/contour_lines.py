@@ -13,12 +13,11 @@ from deadground.formats.foreign.framing import choose_framing, covered
 from deadground.formats.foreign.height_field import line_heights
 from deadground.formats.foreign.job import Job
 from deadground.formats.foreign.levels import Relief, contoured, level_interval
-from deadground.formats.foreign.options import Box
 from deadground.formats.foreign.pieces import lines_of
 from deadground.formats.foreign.surface import filled, sample
 from deadground.model.board import Board
 from deadground.model.errors import MapError
-from deadground.model.geometry import Floats
+from deadground.model.geometry import Bounds, Floats
 from deadground.model.lengths import figure
 
 # Cells along the longer side: enough to keep lines apart, and to keep a ditch or a bank.
@@ -70,7 +69,7 @@ def read_contour_lines(job: Job, features: Sequence[Feature], system: str | None
     return contoured(job, framing, Relief(ground, box, lowest))
 
 
-def _ground(job: Job, shapes: np.ndarray, heights: Floats, box: Box, *, tilt: float) -> Floats:
+def _ground(job: Job, shapes: np.ndarray, heights: Floats, box: Bounds, *, tilt: float) -> Floats:
     """Heights over `box`. Beside a line, the ground rises `tilt` metres a cell, which marks its high side."""
     corner, size = np.array(box[:2]), np.subtract(box[2:], box[:2])
     length = float(shapely.length(shapely.clip_by_rect(shapes, *box)).sum())

@@ -8,10 +8,10 @@ import shapely
 
 from deadground.formats.foreign.earth import DEGREES, Projection, place_of
 from deadground.formats.foreign.job import USUAL_TABLE, Job, size_text
-from deadground.formats.foreign.options import Box, Pair
 from deadground.model.board import Board
 from deadground.model.errors import MapError
-from deadground.model.geometry import Floats
+from deadground.model.geometry import Bounds, Floats, overlap
+from deadground.model.records import Point
 from deadground.model.terrain import Terrain
 
 # Up to this width, distances anywhere on the table are true to better than 0.1%.
@@ -24,8 +24,8 @@ class Framing:
     """How a file lands on a table of `size`. What lies outside `window`, in map metres, is cropped."""
 
     projection: Projection
-    size: Pair
-    window: Box
+    size: Point
+    window: Bounds
 
     def board(self, job: Job, pieces: Sequence[Terrain], **place_fields: float) -> Board:
         board = job.board(self.size, pieces)
@@ -67,13 +67,7 @@ def rim(bounds: Sequence[float]) -> Floats:
     return np.array([(left + (right - left) * u, top + (bottom - top) * v) for u in steps for v in steps])
 
 
-def overlap(first: Box, second: Box) -> Box | None:
-    left, top = max(first[0], second[0]), max(first[1], second[1])
-    right, bottom = min(first[2], second[2]), min(first[3], second[3])
-    return (left, top, right, bottom) if left < right and top < bottom else None
-
-
-def covered(framing: Framing, outline: Floats) -> Box:
+def covered(framing: Framing, outline: Floats) -> Bounds:
     """The part of the window that the data reaches."""
     reached = overlap(framing.window, _extent(framing.projection, outline, margin=0.5))
     if reached is None:
@@ -87,7 +81,7 @@ def _latitude(degrees: float) -> float:
     return degrees
 
 
-def _part(job: Job, whole: Box) -> Box:
+def _part(job: Job, whole: Bounds) -> Bounds:
     left, top, right, bottom = whole
     if crop := job.options.crop:
         return left + crop[0], top + crop[1], left + crop[2], top + crop[3]
@@ -97,7 +91,7 @@ def _part(job: Job, whole: Box) -> Box:
     return left, top, max(right, left + 1), max(bottom, top + 1)
 
 
-def _framed(job: Job, projection: Projection, window: Box, outline: Floats) -> Framing:
+def _framed(job: Job, projection: Projection, window: Bounds, outline: Floats) -> Framing:
     left, top, right, bottom = window
     size = (round(right - left, 1), round(bottom - top, 1))
     if min(size) <= 0:
@@ -147,11 +141,11 @@ def _on_table(job: Job, board: Board, projection: Projection, outline: Floats) -
     return framing
 
 
-def _around(centre: Pair, size: Pair) -> Box:
+def _around(centre: Point, size: Point) -> Bounds:
     return centre[0] - size[0] / 2, centre[1] - size[1] / 2, centre[0] + size[0] / 2, centre[1] + size[1] / 2
 
 
-def _extent(projection: Projection, points: Floats, margin: float = 0) -> Box:
+def _extent(projection: Projection, points: Floats, margin: float = 0) -> Bounds:
     projected = projection.to_map(points)
     if not np.isfinite(projected).all():
         raise MapError("its coordinates are not on the earth; give the right coordinate system (--crs)")

@@ -15,12 +15,12 @@ from deadground.formats.foreign.contour_lines import read_contour_lines
 from deadground.formats.foreign.earth import DEGREES, FARTHEST, could_be_degrees, named_system
 from deadground.formats.foreign.features import Feature
 from deadground.formats.foreign.job import MAX_SOURCE_BYTES, Job
-from deadground.formats.foreign.options import Box
 from deadground.formats.foreign.osm import read_features
 from deadground.formats.foreign.osm_tags import is_terrain, tags_of
 from deadground.formats.jsontext import parse_json
 from deadground.model.board import Board
 from deadground.model.errors import MapError
+from deadground.model.geometry import Bounds
 
 _CREDITS = ("attribution", "copyright", "licence", "license")
 
@@ -93,7 +93,7 @@ def _system(job: Job, document: dict[str, Any], features: list[Feature]) -> str 
     return DEGREES if could_be_degrees(shapely.total_bounds([one.shape for one in features])) else None
 
 
-def _stated_bounds(document: dict[str, Any]) -> Box | None:
+def _stated_bounds(document: dict[str, Any]) -> Bounds | None:
     box = document.get("bbox")
     if not isinstance(box, list) or len(box) not in (4, 6):
         return None

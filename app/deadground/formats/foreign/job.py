@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from deadground.formats.foreign.options import Options, Pair
+from deadground.formats.foreign.options import Options
 from deadground.formats.foreign.summary import Summary
 from deadground.model.backdrop import Backdrop
 from deadground.model.board import Board, Thing
 from deadground.model.lengths import figure
+from deadground.model.records import Point
 from deadground.model.terrain import Terrain
 
 # Takes the fraction done and what is being done. It may raise, which cancels the import.
@@ -19,7 +20,7 @@ Progress = Callable[[float, str], None]
 EDGE_BUDGET = 50_000
 MAX_SOURCE_BYTES = 256 * 1024 * 1024
 # Six feet by four at the default scale.
-USUAL_TABLE: Pair = (3600, 2400)
+USUAL_TABLE: Point = (3600, 2400)
 _FEWEST_INCHES, _MOST_INCHES = 12, 72
 
 
@@ -47,7 +48,7 @@ class Job:
         return max(EDGE_BUDGET - (edges_of(self.into.terrain) if self.into else 0), EDGE_BUDGET // 3)
 
     def board(
-        self, size: Pair, things: Sequence[Thing] = (), backdrop: Backdrop | None = None, **when_new: Any
+        self, size: Point, things: Sequence[Thing] = (), backdrop: Backdrop | None = None, **when_new: Any
     ) -> Board:
         """The map being imported into, or else a new one, with these added and room for `size`."""
         if self.into is None:
@@ -90,7 +91,7 @@ def edges_of(pieces: Iterable[Terrain]) -> int:
     return sum(len(ring) for piece in pieces for ring in piece.rings)
 
 
-def size_text(size: Pair) -> str:
+def size_text(size: Point) -> str:
     return f"{figure(size[0])} × {figure(size[1])} m"
 
 

@@ -10,12 +10,11 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.formats.foreign.framing import Framing
 from deadground.formats.foreign.job import Job
-from deadground.formats.foreign.options import Box
 from deadground.formats.foreign.pieces import PieceMaker
 from deadground.formats.foreign.surface import cell_centres
 from deadground.model.board import Board
 from deadground.model.errors import MapError
-from deadground.model.geometry import Floats, polygons_of
+from deadground.model.geometry import Bounds, Floats, polygons_of
 from deadground.model.lengths import figure
 from deadground.model.limits import MAX_LEVEL
 from deadground.model.words import choose
@@ -39,7 +38,7 @@ class Relief:
     """Heights in metres, north row first and with no gaps, whose cells fill `box` on the map."""
 
     heights: Floats
-    box: Box
+    box: Bounds
     lowest: float
 
 
@@ -99,7 +98,7 @@ def _thinned(job: Job, levels: Floats) -> tuple[Floats, int]:
     return levels, step
 
 
-def _traced(job: Job, levels: Floats, step: int, box: Box) -> dict[int, list[shapely.Polygon]]:
+def _traced(job: Job, levels: Floats, step: int, box: Bounds) -> dict[int, list[shapely.Polygon]]:
     """The ground at or beyond each level, outwards from level 0."""
     xs, ys = cell_centres(box, levels.shape)
     # Running well past the edge, so that simplifying cannot pull an outline away from it.

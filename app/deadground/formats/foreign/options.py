@@ -5,10 +5,9 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from deadground.model.errors import MapError
+from deadground.model.geometry import Bounds
 from deadground.model.limits import MAX_COORDINATE
-
-Pair = tuple[float, float]
-Box = tuple[float, float, float, float]
+from deadground.model.records import Point
 
 
 @dataclass(frozen=True)
@@ -34,19 +33,19 @@ def _length(help: str, values: str = "METRES", most: float = MAX_COORDINATE) -> 
 class Options:
     """None leaves a choice to the importer, whose summary says what it assumed. Lengths are ground metres."""
 
-    crop: Box | None = field(
+    crop: Bounds | None = field(
         default=None,
         metadata=_option("keep this part, in metres on the uncropped import", "LEFT TOP RIGHT BOTTOM"),
     )
-    bounds: Box | None = field(
+    bounds: Bounds | None = field(
         default=None,
         metadata=_option("keep this part, in degrees", "WEST SOUTH EAST NORTH", least=-180, most=180),
     )
-    centre: Pair | None = field(
+    centre: Point | None = field(
         default=None,
         metadata=_option("centre the table on this place", "LATITUDE LONGITUDE", least=-180, most=180),
     )
-    size: Pair | None = field(
+    size: Point | None = field(
         default=None, metadata=_length("the ground that the table or picture covers", "WIDTH DEPTH")
     )
     crs: str | None = field(
@@ -65,7 +64,7 @@ class Options:
         default=None,
         metadata=_length("a height map's rise from darkest to lightest (default 50)", most=10_000),
     )
-    points: Box | None = field(
+    points: Bounds | None = field(
         default=None, metadata=_option("two pixels of a picture, a known distance apart", "X1 Y1 X2 Y2")
     )
     distance: float | None = field(default=None, metadata=_length("the ground between those two points"))

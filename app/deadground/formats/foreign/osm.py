@@ -12,11 +12,10 @@ from deadground.formats.foreign import osm_tags
 from deadground.formats.foreign.features import Feature, outline_of, projected
 from deadground.formats.foreign.framing import choose_framing, rim
 from deadground.formats.foreign.job import Job
-from deadground.formats.foreign.options import Box
 from deadground.formats.foreign.pieces import PieceMaker, cropped_lines, lines_of
 from deadground.model.board import Board
 from deadground.model.errors import MapError
-from deadground.model.geometry import Floats, polygons_of
+from deadground.model.geometry import Bounds, Floats, polygons_of
 from deadground.model.lengths import figure
 from deadground.model.terrain import LINES, Terrain
 
@@ -42,7 +41,7 @@ class _Found:
         return self.meaning.kind
 
 
-def read_features(job: Job, features: Sequence[Feature], system: str | None, bounds: Box | None) -> Board:
+def read_features(job: Job, features: Sequence[Feature], system: str | None, bounds: Bounds | None) -> Board:
     """`features` have their tags as properties; `bounds` is the area that the file says it covers."""
     found = _recognised(job, features)
     if not found:
@@ -124,7 +123,7 @@ def _area(shape: BaseGeometry) -> BaseGeometry:
     return shape if shape.is_valid else shapely.make_valid(shape, method="structure", keep_collapsed=False)
 
 
-def _outline(job: Job, found: list[_Found], bounds: Box | None) -> Floats:
+def _outline(job: Job, found: list[_Found], bounds: Bounds | None) -> Floats:
     if bounds:
         job.summary.assume("The file's own bounds are the frame, unless another was chosen.")
         return rim(bounds)

@@ -17,11 +17,11 @@ from deadground.formats.files import decode_text, read_bytes
 from deadground.formats.foreign.earth import DEGREES, geo_library
 from deadground.formats.foreign.features import Feature
 from deadground.formats.foreign.job import MAX_SOURCE_BYTES, Job
-from deadground.formats.foreign.options import Box
 from deadground.formats.foreign.osm import read_features
 from deadground.formats.foreign.osm_tags import Tags, label, tags_of
 from deadground.model.board import Board
 from deadground.model.errors import MapError
+from deadground.model.geometry import Bounds
 
 Position = tuple[float, float]
 # A way's nodes: the id of each, or its position where the file gives that in place.
@@ -30,7 +30,7 @@ Path = list[str | Position]
 
 @dataclass
 class _Extract:
-    bounds: Box | None = None
+    bounds: Bounds | None = None
     nodes: dict[str, Position] = field(default_factory=dict)
     ways: dict[str, tuple[Path, Tags]] = field(default_factory=dict)
     # Each member is a role, a way's id, and its path if the file gives that in place.

@@ -9,11 +9,11 @@ from PIL import ExifTags, Image
 from deadground.formats.files import PathLike, read_bytes
 from deadground.formats.foreign.images import MAX_SIDE, decoded, encoded, in_colour, packed
 from deadground.formats.foreign.job import MAX_SOURCE_BYTES, USUAL_TABLE, Job, size_text
-from deadground.formats.foreign.options import Pair
 from deadground.model.backdrop import Backdrop
 from deadground.model.board import Board
 from deadground.model.errors import MapError, located
 from deadground.model.geometry import Floats
+from deadground.model.records import Point
 
 
 def read(job: Job) -> Board:
@@ -41,7 +41,7 @@ def preview(path: PathLike, side: int = 1600) -> tuple[bytes, tuple[int, int]]:
     return encoded(small, "PNG"), image.size
 
 
-def ground_size(job: Job, pixels: tuple[int, int]) -> Pair:
+def ground_size(job: Job, pixels: tuple[int, int]) -> Point:
     """The ground that a picture covers: as the options say, or else as much of the table as it fits."""
     options = job.options
     if options.points and options.distance:
@@ -62,7 +62,7 @@ def ground_size(job: Job, pixels: tuple[int, int]) -> Pair:
     return size
 
 
-def _assumed_table(job: Job) -> Pair:
+def _assumed_table(job: Job) -> Point:
     size = job.into.size if job.into else USUAL_TABLE
     job.summary.assume(f"The table in the photo is {size_text(size)} on the ground (--size).")
     return size
@@ -80,7 +80,7 @@ def _clockwise(corners: Floats, pixels: tuple[int, int]) -> Floats:
     return corners[np.argsort((angles - angles[0]) % math.tau)]
 
 
-def _straightened(image: Image.Image, corners: Floats, size: Pair) -> Image.Image:
+def _straightened(image: Image.Image, corners: Floats, size: Point) -> Image.Image:
     longest = max(math.dist(corners[index - 1], corners[index]) for index in range(4))
     width, height = (max(1, round(min(longest, MAX_SIDE) * side / max(size))) for side in size)
     equations = []

@@ -6,13 +6,13 @@ from typing import Any
 
 from deadground.formats.files import decode_text, read_bytes
 from deadground.formats.foreign.job import USUAL_TABLE, Job
-from deadground.formats.foreign.options import Pair
 from deadground.formats.foreign.roster_columns import NUMERIC, Column, column_for
 from deadground.formats.foreign.sheet import Numbers, Row, Sheet, read_sheet
 from deadground.model.board import Board, IdMaker
 from deadground.model.errors import MapError, located
 from deadground.model.lengths import Scale
 from deadground.model.limits import MAX_UNITS
+from deadground.model.records import Point
 from deadground.model.sides import Side
 from deadground.model.units import Unit
 from deadground.model.words import quoted, spoken
@@ -123,7 +123,7 @@ def _unify_sides(job: Job, entries: list[dict[str, Any]]) -> tuple[Side, ...]:
     return tuple(named)
 
 
-def _table_size(job: Job, entries: list[dict[str, Any]]) -> Pair:
+def _table_size(job: Job, entries: list[dict[str, Any]]) -> Point:
     width, depth = job.into.size if job.into else USUAL_TABLE
     places = [fields["at"] for fields in entries if "at" in fields]
     if places:
@@ -135,7 +135,7 @@ def _table_size(job: Job, entries: list[dict[str, Any]]) -> Pair:
     return width, depth
 
 
-def _line_up(job: Job, entries: list[dict[str, Any]], size: Pair) -> None:
+def _line_up(job: Job, entries: list[dict[str, Any]], size: Point) -> None:
     """Put the units in ranks, with the sides by turns along the bottom and top edges, facing inwards."""
     ranks = [0, 0]
     for number, side in enumerate(dict.fromkeys(fields.get("side") for fields in entries)):

@@ -4,14 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from deadground.formats.foreign.options import Box
-from deadground.model.geometry import Bools, Floats
+from deadground.model.geometry import Bools, Bounds, Floats
 
 _MAX_ROUNDS = 60
 _SETTLED = 1e-4
 
 
-def cell_centres(box: Box, shape: tuple[int, ...]) -> tuple[Floats, Floats]:
+def cell_centres(box: Bounds, shape: tuple[int, ...]) -> tuple[Floats, Floats]:
     """The x of each column and the y of each row, for a grid that fills `box`."""
     left, top, right, bottom = box
     rows, columns = shape

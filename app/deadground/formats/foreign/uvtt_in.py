@@ -12,7 +12,6 @@ from pydantic import BeforeValidator, Field
 from deadground.formats.files import decode_text, read_bytes
 from deadground.formats.foreign.images import decoded, packed
 from deadground.formats.foreign.job import MAX_SOURCE_BYTES, Job, edges_of
-from deadground.formats.foreign.options import Pair
 from deadground.formats.foreign.pieces import PieceMaker, cropped_lines
 from deadground.formats.jsontext import parse_json
 from deadground.model.backdrop import Backdrop
@@ -20,7 +19,7 @@ from deadground.model.board import Board
 from deadground.model.errors import MapError, located
 from deadground.model.geometry import without_repeats
 from deadground.model.lengths import figure
-from deadground.model.records import Extent, Record
+from deadground.model.records import Extent, Point, Record
 from deadground.model.terrain import Terrain
 
 _USUAL_SQUARE = 1.5
@@ -91,7 +90,7 @@ def read(job: Job) -> Board:
     return job.board(size, walls, backdrop, metres_per_inch=square, grid=square, grid_style="square")
 
 
-def _walls(job: Job, document: _Document, square: float, size: Pair) -> list[Terrain]:
+def _walls(job: Job, document: _Document, square: float, size: Point) -> list[Terrain]:
     height = job.options.wall_height or _USUAL_WALL_HEIGHT
     origin, table = document.resolution.map_origin, shapely.box(0, 0, *size)
     doors = [portal.bounds for portal in document.portals if portal.closed is not False]
@@ -119,7 +118,7 @@ def _walls(job: Job, document: _Document, square: float, size: Pair) -> list[Ter
     return maker.pieces
 
 
-def _backdrop(job: Job, text: str | None, size: Pair) -> Backdrop | None:
+def _backdrop(job: Job, text: str | None, size: Point) -> Backdrop | None:
     if not text:
         job.summary.assume("It has no picture.")
         return None

@@ -50,7 +50,7 @@ def plan_numbers(staged: Staged, things: Sequence[Thing], width: float) -> list[
 def _kept_clear(frame: Frame, thing: Thing) -> QRectF:
     if isinstance(thing, Unit):
         return QRectF(-_SYMBOL, -_SYMBOL, 2 * _SYMBOL, 2 * _SYMBOL).translated(frame.to_view(thing.at))
-    box = QRectF(frame.to_view(thing.bounds[:2]), frame.to_view(thing.bounds[2:]))
+    box = frame.rect_of(thing.bounds)
     return box if max(box.width(), box.height()) < _SMALL else QRectF()
 
 

@@ -13,12 +13,12 @@ from deadground.analysis.planning.planner import overlay_of, pair_at
 from deadground.model.board import Board
 from deadground.model.diagrams import Diagram
 from deadground.model.errors import MapError, located
+from deadground.model.geometry import Bounds, overlap
 from deadground.model.records import Record
 from deadground.model.terrain import KINDS
 from deadground.model.units import Unit, ground_point
 from deadground.model.words import choose, quoted, suggestion
 from deadground.render.annotations_placed import Placed, place_annotations
-from deadground.render.frame import Bounds
 from deadground.render.theme import Theme, load_theme
 from deadground.rules.figures import nested
 from deadground.rules.rulesets import checked_id, checked_overrides
@@ -157,9 +157,8 @@ def _require_units(board: Board, field: str, anchors: Iterable[object]) -> None:
 
 
 def _window(board: Board, figure: Diagram) -> Bounds:
-    left, top, right, bottom = figure.frame or (0, 0, *board.size)
-    window = max(left, 0), max(top, 0), min(right, board.size[0]), min(bottom, board.size[1])
-    if window[0] >= window[2] or window[1] >= window[3]:
+    window = overlap(figure.frame or (0, 0, *board.size), (0, 0, *board.size))
+    if window is None:
         raise MapError("frame: lies off the table")
     return window
 
