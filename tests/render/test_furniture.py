@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from deadground.render import furniture
+from deadground.render import furniture, swatches
 from deadground.render.frame import Frame
 from deadground.render.theme import load_theme
 from deadground.render.units import Mark
@@ -22,14 +22,14 @@ def words_in(frame, paint):
 
 def test_the_legend_lists_only_terrain_in_the_picture():
     terrain = [piece("woods"), piece("woods"), piece("wall"), piece("contour", level=-1), piece("smoke", 950)]
-    entries = furniture.terrain_entries(FRAME, make_board(terrain=terrain), THEME, ["wall"])
+    entries = swatches.terrain_entries(FRAME, make_board(terrain=terrain), THEME, ["wall"])
     assert [entry.text for entry in entries] == ["Hollow", "Woods"]
 
 
 def test_the_legend_lists_only_marks_in_the_picture():
     board = make_board(units=[{"id": "near", "at": [9, 9]}, {"id": "far", "at": [1900, 9]}])
     marks = {"near": Mark("seen", "hull-down"), "far": Mark("heard")}
-    assert [entry.text for entry in furniture.contact_entries(FRAME, board, THEME, marks)] == [
+    assert [entry.text for entry in swatches.contact_entries(FRAME, board, THEME, marks)] == [
         "Seen",
         "Hull-down",
     ]
@@ -40,7 +40,7 @@ def test_a_long_legend_is_vector_and_fits_in_its_corner(size):
     board = every_kind(units=[{"side": "red", "type": "afv", "at": [9, 9], "movement": "fast"}])
     frame = Frame.fitting((0, 0, 1300, 800), *size)
     frame = Frame(frame.left, frame.top, frame.scale, *size, vector=True)
-    entries = furniture.terrain_entries(frame, board, THEME) + furniture.unit_entries(frame, board, THEME)
+    entries = swatches.terrain_entries(frame, board, THEME) + swatches.unit_entries(frame, board, THEME)
     cards = []
 
     def paint(painter):

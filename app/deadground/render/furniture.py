@@ -17,22 +17,9 @@ from deadground.render.swatches import (
     SWATCH_HEIGHT,
     SWATCH_WIDTH,
     LegendEntry,
-    contact_entries,
-    terrain_entries,
-    unit_entries,
 )
 from deadground.render.text import Lettering, draw_label, draw_lettering, label_size
 from deadground.render.theme import Theme
-
-__all__ = [
-    "LegendEntry",
-    "contact_entries",
-    "paint_legend",
-    "paint_north_arrow",
-    "paint_scale_bar",
-    "terrain_entries",
-    "unit_entries",
-]
 
 # In painter units at ink 1.
 _MARGIN = 12

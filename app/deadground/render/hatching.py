@@ -11,7 +11,7 @@ from deadground.model.geometry import Floats
 from deadground.render.frame import Frame
 from deadground.render.paths import rings_of, strokes_path
 from deadground.render.pens import borrowed, pen
-from deadground.render.spacing import counted, rulings
+from deadground.render.spacing import rulings, whole_numbers
 from deadground.render.sprites import pixels_of
 
 # Each pattern's repeat, in painter units at ink 1, and the angles of its lines in degrees.
@@ -74,7 +74,7 @@ def hatch(
 
 def _dots(rows: Floats, repeat: float) -> Floats:
     """Strokes so short that their round ends make dots. Some viewers drop those of no length."""
-    row, number = counted(*np.ceil(rows[:, :, 0].T / repeat - 0.5))
+    row, number = whole_numbers(*np.ceil(rows[:, :, 0].T / repeat - 0.5))
     centres = np.stack([(number + 0.5) * repeat, rows[row, 0, 1]], axis=1)
     return np.stack([centres, np.add(centres, (repeat / 100, 0))], axis=1)
 

@@ -1,4 +1,4 @@
-"""Small helpers for using a painter."""
+"""Pens, and borrowing a painter without disturbing it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

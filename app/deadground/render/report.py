@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
 from deadground.analysis.check import Checked
@@ -17,19 +17,14 @@ from deadground.analysis.survey import Survey
 from deadground.formats.files import PathLike, write_bytes
 from deadground.model.board import Board
 from deadground.model.words import spoken
+from deadground.render.export.pdf import painted_pdf
 from deadground.render.frame import Frame
-from deadground.render.furniture import (
-    LegendEntry,
-    paint_north_arrow,
-    paint_scale_bar,
-    terrain_entries,
-    unit_entries,
-)
+from deadground.render.furniture import paint_north_arrow, paint_scale_bar
 from deadground.render.heat import heat_entries, paint_heat, paint_peaks
 from deadground.render.pens import borrowed, pen
 from deadground.render.report_pages import BODY, MARGIN, Pages
 from deadground.render.snapshot import ensure_application
-from deadground.render.swatches import SWATCH_HEIGHT, SWATCH_WIDTH
+from deadground.render.swatches import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry, terrain_entries, unit_entries
 from deadground.render.terrain import paint_terrain, reserve_names
 from deadground.render.text import LabelSpace, Lettering
 from deadground.render.theme import DEFAULT_THEME, load_theme
@@ -47,13 +42,11 @@ _MOST_OF_A_WARNING = 6
 def write_report(dossiers: Sequence[Dossier], path: PathLike) -> None:
     """Each map starts a page. If it cannot be written it raises `MapError`, and any old file is left."""
     ensure_application()
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF())
-    writer.setTitle(", ".join(one.title for one in dossiers))
-    writer.setCreator("Deadground")
+    title, size = ", ".join(one.title for one in dossiers), QPageSize(QPageSize.PageSizeId.A4)
+    write_bytes(path, painted_pdf(title, size, lambda writer: _paint_dossiers(writer, dossiers)))
+
+
+def _paint_dossiers(writer: QPdfWriter, dossiers: Sequence[Dossier]) -> None:
     with QPainter(writer) as painter:
         pages = Pages(writer, painter, load_theme(DEFAULT_THEME))
         for number, one in enumerate(dossiers):
@@ -61,7 +54,6 @@ def write_report(dossiers: Sequence[Dossier], path: PathLike) -> None:
                 pages.turn()
             _write_dossier(pages, one)
         pages.finish_page()
-    write_bytes(path, bytes(buffer.data().data()))
 
 
 def _write_dossier(pages: Pages, dossier: Dossier) -> None:

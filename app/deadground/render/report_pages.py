@@ -6,12 +6,13 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPdfWriter
 
 from deadground.render.frame import Frame
-from deadground.render.text import Lettering, draw_lettering
+from deadground.render.text import Lettering, draw_lettering, wrapped
 from deadground.render.theme import Theme
 
 # Lengths are points.
 MARGIN = 40
 BODY = 9.0
+_MOST_LINES = 6
 
 
 class Pages:
@@ -75,7 +76,7 @@ class Pages:
         *,
         ruled: bool = True,
     ) -> None:
-        lines = [wrapped(cell, width - 4) for cell, width in zip(cells, widths, strict=True)]
+        lines = [_lines(cell, width - 4) for cell, width in zip(cells, widths, strict=True)]
         height = max(cell.height * len(split) for cell, split in zip(cells, lines, strict=True)) + 3
         self.need(height)
         if ruled:
@@ -90,13 +91,8 @@ class Pages:
         self.top += height
 
 
-def wrapped(words: Lettering, width: float, most: int = 6) -> list[Lettering]:
-    """Broken at spaces into at most `most` lines."""
-    lines = [""]
-    for word in words.text.split():
-        longer = f"{lines[-1]} {word}".lstrip()
-        if lines[-1] and len(lines) < most and words._replace(text=longer).width > width:
-            lines.append(word)
-        else:
-            lines[-1] = longer
-    return [words._replace(text=line).elided(width + 1) for line in lines]
+def _lines(words: Lettering, width: float) -> list[Lettering]:
+    """At least one, and the last cut short if there would be too many."""
+    lines = wrapped(words._replace(text=" ".join(words.text.split())), width) or [words._replace(text="")]
+    rest = " ".join(line.text for line in lines[_MOST_LINES - 1 :])
+    return [*lines[: _MOST_LINES - 1], words._replace(text=rest).elided(width + 1)] if rest else lines

@@ -1,10 +1,11 @@
 """A picture of a whole table, made with no window."""
 
-from PySide6.QtCore import QBuffer, QCoreApplication, QHashSeed, QIODevice, Qt
-from PySide6.QtGui import QImage, QImageWriter, QPainter
+from PySide6.QtCore import QCoreApplication, QHashSeed, Qt
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 from deadground.model.board import Board
+from deadground.render.export.png import png_of
 from deadground.render.frame import Frame
 from deadground.render.terrain import paint_terrain
 from deadground.render.text import Lettering
@@ -35,10 +36,7 @@ def terrain_png(board: Board, width: int, height: int) -> bytes:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         paint_terrain(painter, frame, board, theme, hidden=("grid", "edge", "zone"))
         _paint_credit(painter, frame, board, theme)
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    QImageWriter(buffer, b"png").write(image)
-    return bytes(buffer.data().data())
+    return png_of(image)
 
 
 def _paint_credit(painter: QPainter, frame: Frame, board: Board, theme: Theme) -> None:

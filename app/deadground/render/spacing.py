@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from deadground.model.geometry import Bounds, Floats, Ints
+from deadground.sight.arrays import expand
 
 
 class Stations(NamedTuple):
@@ -42,7 +43,7 @@ def legs_of(lines: Sequence[Floats]) -> Floats:
 def stations(legs: Floats, step: float, window: Bounds, phase: float = 0.5) -> Stations:
     """A place every `step` along the legs, the first `phase` of a step from each line's start."""
     legs, enter, leave = _within(legs, window)
-    leg, number = counted(np.ceil(enter / step - phase), np.ceil(leave / step - phase))
+    leg, number = whole_numbers(np.ceil(enter / step - phase), np.ceil(leave / step - phase))
     return Stations(_along(legs[leg], (number + phase) * step), legs[leg, 2:4], number)
 
 
@@ -50,7 +51,7 @@ def dashes(legs: Floats, dash: float, gap: float, window: Bounds) -> Floats:
     """The two ends of each dash. One that turns a corner comes in parts."""
     legs, enter, leave = _within(legs, window)
     step = dash + gap
-    leg, number = counted(np.floor((enter - dash) / step) + 1, np.ceil(leave / step))
+    leg, number = whole_numbers(np.floor((enter - dash) / step) + 1, np.ceil(leave / step))
     start, end = np.maximum(number * step, enter[leg]), np.minimum(number * step + dash, leave[leg])
     return np.stack([_along(legs[leg], start), _along(legs[leg], end)], axis=1)
 
@@ -77,7 +78,7 @@ def rulings(rings: Sequence[Floats], angle: float, step: float, window: Bounds) 
     start = np.concatenate([ring[:-1] for ring in turned])
     end = np.concatenate([ring[1:] for ring in turned])
     heights = np.clip(np.sort([start[:, 1], end[:, 1]], axis=0), low[1], high[1])
-    edge, number = counted(*np.ceil(heights / step - 0.5))
+    edge, number = whole_numbers(*np.ceil(heights / step - 0.5))
     start, end, down = start[edge], end[edge], (number + 0.5) * step
     along = start[:, 0] + (down - start[:, 1]) / (end[:, 1] - start[:, 1]) * (end[:, 0] - start[:, 0])
     order = np.lexsort((along, number))
@@ -105,11 +106,9 @@ def chances(seeds: Ints) -> Floats:
     return np.asarray(bits.astype("<u8").view("<u2").reshape(-1, 4) / 65536)
 
 
-def counted(first: Floats, stop: Floats) -> tuple[Ints, Ints]:
+def whole_numbers(first: Floats, stop: Floats) -> tuple[Ints, Ints]:
     """Every whole number from each `first` up to its `stop`, as (which range, the number)."""
-    counts = np.maximum(stop - first, 0).astype(np.intp)
-    owner = np.repeat(np.arange(len(counts)), counts)
-    return owner, np.arange(len(owner)) + (first.astype(np.intp) - counts.cumsum() + counts)[owner]
+    return expand(first.astype(np.intp), np.maximum(stop - first, 0).astype(np.intp))
 
 
 def _along(legs: Floats, distance: Floats) -> Floats:

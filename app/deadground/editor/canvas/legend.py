@@ -10,10 +10,9 @@ from deadground.editor.canvas.view import Canvas
 from deadground.editor.live import LiveOverlay
 from deadground.editor.session import Session
 from deadground.render.frame import Frame
-from deadground.render.furniture import contact_entries
 from deadground.render.overlay import marks_of, overlay_entries
 from deadground.render.pens import borrowed
-from deadground.render.swatches import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry
+from deadground.render.swatches import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry, contact_entries
 from deadground.render.text import Lettering, draw_label, label_size
 
 _ROW, _MARGIN, _GAP, _AFTER = 21, 5, 5, 12

@@ -17,6 +17,8 @@ from PySide6.QtGui import (
     QTextTable,
 )
 
+from deadground.render.theme import mixed
+
 # In pixels.
 MARGIN = 22
 _TEXT, _CODE = 15, 13
@@ -60,12 +62,7 @@ def typeset(document: QTextDocument, palette: QPalette) -> None:
 
 def _shade(palette: QPalette, share: float) -> QColor:
     """The page's colour, that share of the way to the text's."""
-    page, ink = palette.base().color(), palette.text().color()
-    return QColor.fromRgbF(
-        page.redF() + (ink.redF() - page.redF()) * share,
-        page.greenF() + (ink.greenF() - page.greenF()) * share,
-        page.blueF() + (ink.blueF() - page.blueF()) * share,
-    )
+    return mixed(palette.base().color(), palette.text().color(), share)
 
 
 def _is_code(block: QTextBlock) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, QUuid
 from PySide6.QtGui import QPagedPaintDevice, QPageSize, QPainter, QPdfWriter
@@ -17,20 +17,26 @@ _NO_METADATA = b'<x:xmpmeta xmlns:x="adobe:ns:meta/"/>'
 
 
 def pdf_of(pages: Sequence[Page]) -> bytes:
-    """The same pages always give the same bytes. All take the size of the first."""
+    """All pages take the size of the first."""
+    # Qt's page sizes are whole points.
+    points = QSizeF(*(round(mm / MM_PER_INCH * POINTS_PER_INCH) for mm in pages[0].size_mm))
+    size = QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    return painted_pdf(pages[0].title, size, lambda writer: paint_pages(writer, pages))
+
+
+def painted_pdf(title: str, size: QPageSize, paint: Callable[[QPdfWriter], None]) -> bytes:
+    """It has no margins and no date, so the same painting always gives the same bytes."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setResolution(_RESOLUTION)
-    writer.setTitle(pages[0].title)
+    writer.setTitle(title)
     writer.setCreator("Deadground")
-    writer.setDocumentId(QUuid(str(uuid.uuid5(uuid.NAMESPACE_OID, ascii(pages[0].title)))))
+    writer.setDocumentId(QUuid(str(uuid.uuid5(uuid.NAMESPACE_OID, ascii(title)))))
     writer.setDocumentXmpMetadata(_NO_METADATA)
-    # Qt's page sizes are whole points.
-    points = QSizeF(*(round(mm / MM_PER_INCH * POINTS_PER_INCH) for mm in pages[0].size_mm))
-    writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageSize(size)
     writer.setPageMargins(QMarginsF())
-    paint_pages(writer, pages)
+    paint(writer)
     # Blanked, not cut, since the file's index counts bytes.
     return _DATE.sub(lambda date: b" " * len(date[0]), bytes(buffer.data().data()), count=2)
 
