@@ -2,6 +2,8 @@ import csv
 import io
 import json
 import re
+import shutil
+import subprocess
 import sys
 
 import pytest
@@ -95,6 +97,13 @@ def test_progress_shows_only_on_a_terminal(write, capsys, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     main(["check", write()])
     assert "100% Checking" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
+def test_the_report_says_that_a_file_of_house_rules_was_used(write, tmp_path, qapp):
+    (rules := tmp_path / "club.toml").write_text('extends = "optics"\n[ground]\ncontour = 6\n')
+    assert main(["check", write(), "--rules", str(rules), "--report", str(out := tmp_path / "out.pdf")]) == 0
+    assert "withhouserules" in "".join(subprocess.check_output(["pdftotext", out, "-"], text=True).split())
 
 
 def test_the_report_is_two_pages(write, tmp_path, qapp):

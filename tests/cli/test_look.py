@@ -20,6 +20,10 @@ def look(tmp_path, capsys, monkeypatch):
     return lambda *words: (main(["look", "farm.dgmap", *words]), *capsys.readouterr())
 
 
+def test_a_bearing_just_west_of_north_reads_as_zero(look):
+    assert look("a", "99.9,0")[1].splitlines()[0].endswith("bearing 0°.")
+
+
 def test_the_first_line_gives_the_verdict_with_both_ranges_and_the_bearing(look):
     status, out, _ = look("a", "open")
     assert (status, out.splitlines()[0]) == (0, 'Seen, in the open. 500 m (10"), bearing 143°.')

@@ -1,10 +1,10 @@
 """`deadground import`: make a map from another tool's file, or add the file to a map."""
 
 import argparse
-import sys
 from pathlib import Path
 from typing import Any
 
+from deadground.cli.terminal import status_line
 from deadground.formats import dgmap
 from deadground.formats.foreign import IMPORTERS, Options, import_file
 from deadground.formats.foreign.options import CHOICES, flag
@@ -33,26 +33,8 @@ def run(arguments: argparse.Namespace) -> int:
     values |= {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
     options = Options(**values)
     into = dgmap.load(arguments.into) if arguments.into else None
-    line = _ProgressLine()
-    try:
-        imported = import_file(arguments.file, into, options, line.show, kind=arguments.kind)
-    finally:
-        line.write("")
+    with status_line() as progress:
+        imported = import_file(arguments.file, into, options, progress, kind=arguments.kind)
     dgmap.save(imported.board, arguments.output)
     print(f"Wrote {arguments.output}\n{imported.summary.text()}")
     return 0
-
-
-class _ProgressLine:
-    """One line that rewrites itself, on a terminal only."""
-
-    def __init__(self) -> None:
-        self._shown = ""
-
-    def show(self, fraction: float, text: str) -> None:
-        self.write(f"{fraction:4.0%} {text}")
-
-    def write(self, line: str) -> None:
-        if line != self._shown and sys.stderr.isatty():
-            print(f"\r{line:{len(self._shown)}}\r", end="", file=sys.stderr, flush=True)
-        self._shown = line

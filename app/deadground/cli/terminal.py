@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from deadground.analysis.progress import Progress
@@ -20,7 +20,7 @@ def columns(rows: Sequence[Sequence[str]], indent: str = "") -> str:
 
 
 @contextmanager
-def progress_line(title: str) -> Iterator[Progress]:
+def status_line() -> Iterator[Callable[[float, str], None]]:
     """One line of standard error that rewrites itself and is then wiped, on a terminal only."""
     shown, on_terminal = "", sys.stderr.isatty()
 
@@ -30,8 +30,15 @@ def progress_line(title: str) -> Iterator[Progress]:
             print(f"\r{line:{len(shown)}}\r", end="", file=sys.stderr, flush=True)
             shown = line
 
-    title = printable(title)[: shutil.get_terminal_size().columns - 6]
+    room = shutil.get_terminal_size().columns - 6
     try:
-        yield lambda fraction: write(f"{fraction:4.0%} {title}")
+        yield lambda fraction, doing: write(f"{fraction:4.0%} {printable(doing)[:room]}")
     finally:
         write("")
+
+
+@contextmanager
+def progress_line(title: str) -> Iterator[Progress]:
+    """A status line for work that is all one thing."""
+    with status_line() as show:
+        yield lambda fraction: show(fraction, title)

@@ -29,6 +29,7 @@ from deadground.render.terrain import paint_terrain, reserve_names
 from deadground.render.text import LabelSpace, Lettering
 from deadground.render.theme import DEFAULT_THEME, load_theme
 from deadground.render.units import paint_units
+from deadground.rules.rulesets import HouseRules
 
 # Lengths are points. Maps are drawn larger and shrunk, so that their symbols come out fine.
 _TALLEST_MAP, _TALLEST_HEAT, _LOWEST_HEAT = 345, 175, 105
@@ -78,7 +79,8 @@ def _particulars(survey: Survey) -> str:
     ground, table = (
         " × ".join(scale.show(side, unit) for side in board.size) for unit in ("metres", scale.table_unit)
     )
-    rules = survey.setting.rules.title + (" with house rules" if board.house_rules else " rules")
+    has_house_rules = board.house_rules or isinstance(survey.rules, HouseRules)
+    rules = survey.setting.rules.title + (" with house rules" if has_house_rules else " rules")
     when = f"{board.conditions.time}, {spoken(board.conditions.weather).lower()}"
     return f"{ground} ({table}) · {rules} · {when} · Stand-in: {survey.stand_in_words}"
 
