@@ -26,6 +26,11 @@ from deadground.model.words import quoted, spoken, suggestion
 GridStyle = Literal["none", "square", "hex"]
 Thing = Terrain | Unit
 
+_PLAYED_WITH = (
+    *("name", "metres_per_inch", "length_unit", "grid", "grid_style", "rules", "house_rules"),
+    *("conditions", "sides", "place", "attribution", "terrain", "units", "backdrop"),
+)
+
 
 class Board(Record):
     """A map: the table, its terrain and units, the conditions and the rules. Lengths are ground metres."""
@@ -123,6 +128,10 @@ class Board(Record):
             if len(kept) < len(getattr(self, field)):
                 changes[field] = kept
         return self.but(**changes)
+
+    def for_a_player(self) -> Self:
+        """Only what a game is played with. Checks, figures and foreign fields could name hidden units."""
+        return type(self)(size=self.size).but(**{name: getattr(self, name) for name in _PLAYED_WITH})
 
     def adding(self, things: Iterable[Thing]) -> tuple[Self, list[str]]:
         """The map with these added, and the ids that they got: a number is added to one already taken."""

@@ -10,14 +10,16 @@ from PySide6.QtWidgets import QFileDialog
 
 from deadground.editor.diagrams.capture import on_screen, on_table, pinned
 from deadground.editor.diagrams.export_dialog import ExportDialog
-from deadground.editor.diagrams.order import Order, Output, waiting
+from deadground.editor.diagrams.order import Order, Output
 from deadground.editor.folders import settings
 from deadground.editor.widgets.messages import ask
+from deadground.editor.widgets.waiting import waiting
 from deadground.editor.workbench import Workbench
 from deadground.model.diagrams import MAX_FIGURES, Diagram, Window
 from deadground.model.errors import MapError
 from deadground.render.export.output import figure_paths, write_figures
 from deadground.render.export.staging import figure_named
+from deadground.rules.part import counted
 
 _MOST_LISTED = 6
 
@@ -139,7 +141,7 @@ class Exporting(QObject):
             written = write_figures(
                 board, board.figures, folder, ending, output.resolution, transparent=output.transparent
             )
-        self._bench.say(f"Wrote {len(written)} figure{'s' * (len(written) != 1)} to {folder}.")
+        self._bench.say(f"Wrote {counted(len(written), 'figure')} to {folder}.")
 
     def store(self, figure: Diagram) -> None:
         board = self._document.committed

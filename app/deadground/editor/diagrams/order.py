@@ -1,17 +1,16 @@
 """One export as the user has set it up, and carrying it out: to a file, the clipboard or a printer."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
-from PySide6.QtCore import QSizeF, Qt
+from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QGuiApplication, QPageLayout, QPageSize
 from PySide6.QtPrintSupport import QPrinter
 
 from deadground.analysis.planning.memory import Memory
+from deadground.editor.widgets.waiting import waiting
 from deadground.model.board import Board
 from deadground.model.diagrams import Diagram
 from deadground.model.errors import MapError
@@ -41,15 +40,6 @@ class Output(Record):
     @property
     def resolution(self) -> Resolution:
         return Resolution(self.width, self.dpi)
-
-
-@contextmanager
-def waiting() -> Iterator[None]:
-    QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
-    try:
-        yield
-    finally:
-        QGuiApplication.restoreOverrideCursor()
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,13 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
-
 from deadground.editor.commands import Command
 from deadground.editor.dialogs.base import Dialog
 from deadground.editor.dialogs.choosing import file_to_save
 from deadground.editor.importing.summary_view import SummaryView
 from deadground.editor.importing.wording import cause
 from deadground.editor.widgets.messages import heading, tell
+from deadground.editor.widgets.waiting import waiting
 from deadground.editor.workbench import Workbench
 from deadground.formats.foreign import EXPORTERS, Format, Summary, export_file
 from deadground.model.board import id_stem
@@ -24,13 +22,9 @@ _MENU = "File/Export for other tools"
 def _write(bench: Workbench, path: Path) -> Summary:
     board, side = bench.session.board, bench.session.options.as_side
     if side is not None:
-        # These can name and place units that the side does not know of.
-        board = board.but(must=(), annotations=(), figures=())
-    QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
-    try:
+        board = board.for_a_player()
+    with waiting():
         summary = export_file(board, path, partial(terrain_png, board))
-    finally:
-        QApplication.restoreOverrideCursor()
     if side is not None:
         summary.assume(
             f"It holds only what {board.side(side).name} knows, with no annotations, figures or musts."
