@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from deadground.analysis import drawing, placement, spelling
-from deadground.analysis.fairness import Fairness, fairness, percent
+from deadground.analysis.fairness import Fairness, fairness
 from deadground.analysis.findings import CODES, Finding
 from deadground.analysis.musts import Outcome, check_musts, must_in_words
 from deadground.analysis.progress import Progress, between, quietly, tracked
 from deadground.analysis.survey import Survey
 from deadground.model.board import Board
+from deadground.model.words import percent
 from deadground.rules.part import counted
 
 _SLIPS = (

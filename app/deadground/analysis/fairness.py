@@ -13,6 +13,7 @@ from deadground.analysis.survey import Survey
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.records import Point
 from deadground.model.terrain import Terrain
+from deadground.model.words import percent
 from deadground.rules.part import capital
 from deadground.rules.parts.cover import Cover
 from deadground.rules.queries import exact_lines
@@ -187,14 +188,6 @@ def _footing(survey: Survey, threat: Floats, points: Floats) -> tuple[Bools, Int
         in_cover[index] |= lines.at_last_span(np.asarray(cover.report(lines, {})["cover"] != "open"))
         levels[index] = lines.at_last_span(lines.spans.level)
     return in_cover, levels
-
-
-def percent(share: float) -> str:
-    """Only all is 100%, and only none is 0%."""
-    whole = round(100 * share)
-    if whole in (0, 100) and abs(100 * share - whole) > 1e-6:
-        return ">99%" if whole else "<1%"
-    return f"{whole}%"
 
 
 def fairness_rows(survey: Survey, found: Fairness) -> list[list[str]]:

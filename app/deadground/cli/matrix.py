@@ -7,7 +7,6 @@ from contextlib import suppress
 from typing import Any
 
 from deadground.analysis.compare import Comparison, changed_words, compare
-from deadground.analysis.fairness import percent
 from deadground.analysis.matrix import Pair, who_sees_whom
 from deadground.analysis.survey import Rules, Survey
 from deadground.cli.options import add_map, add_rules
@@ -18,6 +17,7 @@ from deadground.formats.matrix_csv import changes_csv, encoded, matrix_csv
 from deadground.model.board import Board
 from deadground.model.checks import some_conditions
 from deadground.model.errors import MapError, located
+from deadground.model.words import percent
 from deadground.rules.verdict import REASON_WORDS
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from deadground.model.board import Board, Thing
-from deadground.model.bounds import require_within_limits
+from deadground.model.edit_limits import require_within_limits
 from deadground.model.terrain import Terrain
 from deadground.model.units import Unit
 

@@ -1,4 +1,4 @@
-"""Reads words as people type them, and suggests the nearest when they slip."""
+"""Reads words as people type them, suggests the nearest when they slip, and puts values into words."""
 
 import difflib
 import json
@@ -71,3 +71,11 @@ def spoken(word: str) -> str:
     """A file's word as a label: `light-rain` is "Light rain"."""
     text = re.sub(r"\b(afv|lmg|hmg)\b", lambda found: found[0].upper(), re.sub("[-_]", " ", word))
     return text[:1].upper() + text[1:]
+
+
+def percent(share: float) -> str:
+    """Only all is 100%, and only none is 0%."""
+    whole = round(100 * share)
+    if whole in (0, 100) and abs(100 * share - whole) > 1e-6:
+        return ">99%" if whole else "<1%"
+    return f"{whole}%"

@@ -8,9 +8,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from deadground.analysis.fairness import percent
 from deadground.analysis.heat import Heat
 from deadground.model.geometry import Floats
+from deadground.model.words import percent
 from deadground.render.frame import Frame
 from deadground.render.paths import path_of, strokes_path
 from deadground.render.pens import borrowed, pen

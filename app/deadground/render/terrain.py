@@ -10,7 +10,7 @@ from functools import partial
 from PySide6.QtGui import QPainter
 
 from deadground.model.board import Board
-from deadground.render import areas, buildings, hills, lines, names, sheet, smoke
+from deadground.render import areas, buildings, hills, lines, names, paper, smoke
 from deadground.render.frame import Frame
 from deadground.render.pens import borrowed
 from deadground.render.pieces import SPILL, Scene, pieces_within
@@ -41,9 +41,9 @@ def _area(kind: str) -> tuple[str, tuple[str, ...], Paint]:
 
 # From the bottom up: each layer's name, the kinds that it shows, and its painter unless it is lettering.
 _LAYERS: tuple[tuple[str, tuple[str, ...], Paint | None], ...] = (
-    ("surround", (), sheet.paint_surround),
-    ("paper", (), sheet.paint_paper),
-    ("backdrop", (), sheet.paint_backdrop),
+    ("surround", (), paper.paint_surround),
+    ("paper", (), paper.paint_paper),
+    ("backdrop", (), paper.paint_backdrop),
     ("contour", ("contour",), hills.paint_hills),
     ("field", ("field",), areas.paint_fields),
     _area("woods"),
@@ -52,14 +52,14 @@ _LAYERS: tuple[tuple[str, tuple[str, ...], Paint | None], ...] = (
     _area("jungle"),
     ("water", ("water", "river"), lines.paint_waters),
     ("road", ("road",), lines.paint_roads),
-    ("grid", (), sheet.paint_grid),
+    ("grid", (), paper.paint_grid),
     ("trench", ("trench",), lines.paint_trenches),
     ("wall", ("wall",), lines.paint_walls),
     ("hedge", ("hedge",), lines.paint_hedges),
     ("bocage", ("bocage",), lines.paint_bocage),
     ("levels", ("contour",), None),
     ("building", ("building",), buildings.paint_buildings),
-    ("edge", (), sheet.paint_edge),
+    ("edge", (), paper.paint_edge),
     _area("light"),
     _area("barrage"),
     ("smoke", ("smoke",), smoke.paint_smoke),

@@ -4,15 +4,16 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from deadground.analysis.compare import Comparison, changed_words
-from deadground.analysis.fairness import percent
 from deadground.analysis.survey import Rules
 from deadground.editor.checking.checker import Checker
-from deadground.editor.checking.exports import choose_house_rules
 from deadground.editor.checking.overrides import AS_THE_MAP, CONDITION_FIELDS
 from deadground.editor.checking.page import Page
 from deadground.editor.checking.table import Column, Table
+from deadground.editor.dialogs.choosing import file_to_open
 from deadground.editor.widgets.form import Field, Form
 from deadground.editor.widgets.inputs import Choice
+from deadground.formats.house_rules import load_house_rules
+from deadground.model.words import percent
 from deadground.rules.rulesets import HouseRules, rule_set, rule_set_ids
 
 _FROM_A_FILE = "a file"
@@ -84,9 +85,10 @@ class ComparePage(Page):
         self.table.display(columns, found.pairs, "No pair changes.")
 
     def _with_rules(self, other: _Other, rules: Rules) -> _Other:
-        return other.but(
-            rules=choose_house_rules(self.bench) or other.rules if rules == _FROM_A_FILE else rules
-        )
+        if rules != _FROM_A_FILE:
+            return other.but(rules=rules)
+        path = file_to_open(self.bench, "Compare with house rules", "House rules (*.toml)")
+        return other.but(rules=load_house_rules(path)) if path else other
 
     def _apply(self, field: Field, changed: list[_Other]) -> None:
         self.checker.other_rules, self.checker.other_conditions = changed[0].rules, changed[0].conditions

@@ -1,4 +1,4 @@
-"""The files that a check writes and reads."""
+"""The files that a check writes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,15 +11,12 @@ from deadground.analysis.progress import between
 from deadground.analysis.survey import Survey
 from deadground.editor.checking.answers import Task
 from deadground.editor.checking.checker import Checker
-from deadground.editor.dialogs.choosing import file_to_open, file_to_save
+from deadground.editor.dialogs.choosing import file_to_save
 from deadground.editor.jobs import Job
 from deadground.editor.widgets.messages import tell
-from deadground.editor.workbench import Workbench
-from deadground.formats.house_rules import load_house_rules
 from deadground.formats.matrix_csv import matrix_csv, save_csv
 from deadground.model.errors import MapError, located
 from deadground.render.report import write_report
-from deadground.rules.rulesets import HouseRules
 from deadground.rules.setting import Setting
 
 
@@ -66,8 +63,3 @@ class Exports:
             tell(self._bench, f"{path.name} was not written.", error)
         else:
             self._bench.say(f"Wrote {path}")
-
-
-def choose_house_rules(bench: Workbench) -> HouseRules | None:
-    path = file_to_open(bench, "Compare with house rules", "House rules (*.toml)")
-    return load_house_rules(path) if path else None

@@ -1,13 +1,14 @@
 """Chooses the heat map, and lists its best spots."""
 
 from deadground.analysis.dossier import HeatChoice, heat_choices
-from deadground.analysis.fairness import Lane, percent
+from deadground.analysis.fairness import Lane
 from deadground.analysis.heat import Peak
 from deadground.editor.canvas.view import Pointer
 from deadground.editor.checking.checker import Checker
 from deadground.editor.checking.page import Page
 from deadground.editor.checking.table import Column, Table
 from deadground.editor.widgets.messages import plain_label
+from deadground.model.words import percent
 
 _DASHES = "Dashes mark strips along hedges, crests and wood edges that differ from the ground beside them."
 

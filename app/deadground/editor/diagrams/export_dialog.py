@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from deadground.analysis.planning.memory import Memory
 from deadground.editor.diagrams.figure_fields import THEME, output_fields, page_fields
 from deadground.editor.diagrams.order import Order, Output
-from deadground.editor.diagrams.preview import Preview
+from deadground.editor.diagrams.preview import PagePreview
 from deadground.editor.dialogs.base import Dialog
 from deadground.editor.dialogs.choosing import file_to_save
 from deadground.editor.widgets.form import Field, Form, plain_field
@@ -50,7 +50,7 @@ class ExportDialog(Dialog):
             "frame", "Area", "choice", choices=[(frame, name) for name, frame in areas.items()]
         )
         self.figure_form, self.output_form = Form(self._set_figure), Form(self._set_output)
-        self.preview = Preview(lambda: self.order.pages())
+        self.preview = PagePreview(lambda: self.order.pages())
         self.preview.drawn.connect(self._describe)
         self.summary, self.complaint = plain_label(), Complaint()
         self.sheet = QSpinBox(prefix="Sheet ", minimum=1)

@@ -13,7 +13,7 @@ from deadground.editor.diagrams.capture import arranged, as_shown, show_figure
 from deadground.editor.diagrams.figure_fields import THEME, page_fields
 from deadground.editor.diagrams.framing import FigureFrame, FrameTool, framed
 from deadground.editor.diagrams.order import Order, Output
-from deadground.editor.diagrams.preview import Preview
+from deadground.editor.diagrams.preview import PagePreview
 from deadground.editor.features import editing
 from deadground.editor.features.planning import Planning
 from deadground.editor.panels.base import Panel
@@ -180,7 +180,7 @@ class _PreviewPanel(Panel):
     def __init__(self, window: FigureWindow) -> None:
         super().__init__(window)
         memory = Memory()
-        self.preview = Preview(lambda: Order(window.map, window.figure, Output(), memory).pages())
+        self.preview = PagePreview(lambda: Order(window.map, window.figure, Output(), memory).pages())
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.addWidget(self.preview)
 

@@ -17,7 +17,7 @@ _DESK, _CHEQUER = QColor("#85878a"), QColor("#d4d4d4")
 _SQUARE = 8
 
 
-class Preview(QWidget):
+class PagePreview(QWidget):
     """`make` gives the pages. Changes that come together are drawn once; a `MapError` is shown."""
 
     drawn = Signal()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QHBoxLayout, QProgressBar, QPush
 from deadground.editor.dialogs.base import Dialog
 from deadground.editor.importing.fields import fields_for
 from deadground.editor.importing.plan import Plan, Trial, try_out
-from deadground.editor.importing.preview import Preview
+from deadground.editor.importing.preview import ImportPreview
 from deadground.editor.importing.summary_view import SummaryView
 from deadground.editor.importing.wording import LABELS, cause
 from deadground.editor.jobs import Worker
@@ -41,7 +41,7 @@ class ImportDialog(Dialog):
         self._is_awaited = False
         known = {unit.id for unit in bench.session.board.units}
         self._unknown = {unit.id for unit in self._board.units} - known
-        self.preview = Preview(bench.session.theme)
+        self.preview = ImportPreview(bench.session.theme)
         self.form = Form(lambda field, plans: self._change(plans[0]))
         self._problem, self._summary = Complaint(), SummaryView()
         self._problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

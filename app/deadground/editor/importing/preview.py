@@ -18,7 +18,7 @@ from deadground.render.frame import Frame
 from deadground.render.theme import Theme
 
 
-class Preview(QWidget):
+class ImportPreview(QWidget):
     cropped = Signal(object)
     marked = Signal(object)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from deadground.formats import dgmap
 from deadground.formats.files import PathLike, write_bytes
-from deadground.formats.foreign.job import Fit, Job, Progress
+from deadground.formats.foreign.job import Fit, ImportJob, Progress
 from deadground.formats.foreign.options import Options, flag
 from deadground.formats.foreign.registry import EXPORTERS, IMPORTERS, Format
 from deadground.formats.foreign.summary import Summary
@@ -52,7 +52,7 @@ def import_file(
 
     `kind` is an importer's id, where the file should not decide. What `progress` raises passes through.
     """
-    job = Job(Path(path), into, options or Options(), progress or (lambda fraction, text: None))
+    job = ImportJob(Path(path), into, options or Options(), progress or (lambda fraction, text: None))
     with located(path):
         job.options.check()
         job.progress(0, "Reading the file")

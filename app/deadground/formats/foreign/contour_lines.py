@@ -11,7 +11,7 @@ import shapely
 from deadground.formats.foreign.features import Feature, outline_of, projected
 from deadground.formats.foreign.framing import choose_framing, covered
 from deadground.formats.foreign.height_field import line_heights
-from deadground.formats.foreign.job import Job
+from deadground.formats.foreign.job import ImportJob
 from deadground.formats.foreign.levels import Relief, contoured, level_interval
 from deadground.formats.foreign.pieces import lines_of
 from deadground.formats.foreign.surface import filled, sample
@@ -41,7 +41,7 @@ class _Line:
     rise: int = 0
 
 
-def read_contour_lines(job: Job, features: Sequence[Feature], system: str | None) -> Board:
+def read_contour_lines(job: ImportJob, features: Sequence[Feature], system: str | None) -> Board:
     lines = [feature for feature in features if lines_of(feature.shape)]
     job.summary.skip("point", "only lines give heights", len(features) - len(lines))
     if not lines:
@@ -69,7 +69,7 @@ def read_contour_lines(job: Job, features: Sequence[Feature], system: str | None
     return contoured(job, framing, Relief(ground, box, lowest))
 
 
-def _ground(job: Job, shapes: np.ndarray, heights: Floats, box: Bounds, *, tilt: float) -> Floats:
+def _ground(job: ImportJob, shapes: np.ndarray, heights: Floats, box: Bounds, *, tilt: float) -> Floats:
     """Heights over `box`. Beside a line, the ground rises `tilt` metres a cell, which marks its high side."""
     corner, size = np.array(box[:2]), np.subtract(box[2:], box[:2])
     length = float(shapely.length(shapely.clip_by_rect(shapes, *box)).sum())

@@ -11,7 +11,7 @@ from deadground.formats.files import decode_text, read_bytes
 from deadground.formats.foreign.earth import DEGREES, FARTHEST, could_be_degrees, geo_library, named_system
 from deadground.formats.foreign.esri_ascii import tidied
 from deadground.formats.foreign.framing import choose_framing, covered, rim
-from deadground.formats.foreign.job import MAX_SOURCE_BYTES, Job
+from deadground.formats.foreign.job import MAX_SOURCE_BYTES, ImportJob
 from deadground.formats.foreign.levels import GRID_SIDE, Relief, contoured, metres_per_height_unit
 from deadground.formats.foreign.surface import cell_centres, filled, sample
 from deadground.model.board import Board
@@ -31,7 +31,7 @@ _SETTINGS = {
 }
 
 
-def read(job: Job) -> Board:
+def read(job: ImportJob) -> Board:
     content, name, driver, noun = _source(job)
     rasterio = geo_library("rasterio")
     # GDAL gets a lone copy in memory and one driver, so the file cannot lead it to any other.
@@ -44,7 +44,7 @@ def read(job: Job) -> Board:
         raise MapError(f"is not {noun}, or is damaged or cut short") from None
 
 
-def _source(job: Job) -> tuple[bytes, str, str, str]:
+def _source(job: ImportJob) -> tuple[bytes, str, str, str]:
     """The content, a name for its copy, the driver, and what to call the format."""
     content = read_bytes(job.path, MAX_SOURCE_BYTES)
     if not content:
@@ -59,7 +59,7 @@ def _source(job: Job) -> tuple[bytes, str, str, str]:
     return content, f"{tile[0]}.hgt", "SRTMHGT", "an SRTM tile of 1201 or 3601 cells a side"
 
 
-def _board(job: Job, grid: Any) -> Board:
+def _board(job: ImportJob, grid: Any) -> Board:
     if grid.count >= 3 and grid.dtypes[0] == "uint8":
         raise MapError("is a colour picture, not heights; save it as PNG or JPEG to trace over it")
     if "complex" in grid.dtypes[0]:
@@ -97,7 +97,7 @@ def _board(job: Job, grid: Any) -> Board:
     return contoured(job, framing, Relief(heights, box, float(heights.min())))
 
 
-def _system(job: Job, grid: Any, outline: Floats) -> str | None:
+def _system(job: ImportJob, grid: Any, outline: Floats) -> str | None:
     if job.options.crs:
         return named_system(job.options.crs)
     if grid.crs and (grid.crs.is_geographic or grid.crs.is_projected):
@@ -108,7 +108,7 @@ def _system(job: Job, grid: Any, outline: Floats) -> str | None:
     return None
 
 
-def _heights_at(job: Job, grid: Any, cells: Floats) -> Floats:
+def _heights_at(job: ImportJob, grid: Any, cells: Floats) -> Floats:
     """Metres at rows of (column, row), reading only the part of the file that they need."""
     size = np.array([grid.width, grid.height])
     inside = ((cells > -1) & (cells < size)).all(axis=1)

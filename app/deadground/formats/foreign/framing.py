@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from deadground.formats.foreign.earth import DEGREES, Projection, place_of
-from deadground.formats.foreign.job import USUAL_TABLE, Job, size_text
+from deadground.formats.foreign.job import USUAL_TABLE, ImportJob, size_text
 from deadground.model.board import Board
 from deadground.model.errors import MapError
 from deadground.model.geometry import Bounds, Floats, overlap
@@ -27,7 +27,7 @@ class Framing:
     size: Point
     window: Bounds
 
-    def board(self, job: Job, pieces: Sequence[Terrain], **place_fields: float) -> Board:
+    def board(self, job: ImportJob, pieces: Sequence[Terrain], **place_fields: float) -> Board:
         board = job.board(self.size, pieces)
         if self.projection.system and not (job.summary.credits or job.options.credit):
             job.summary.assume("The file names no source; add any attribution that it needs (--credit).")
@@ -35,7 +35,7 @@ class Framing:
         return board.but(place=place.but(**place_fields)) if place else board
 
 
-def choose_framing(job: Job, system: str | None, outline: Floats) -> Framing:
+def choose_framing(job: ImportJob, system: str | None, outline: Floats) -> Framing:
     """Frame data whose extent is marked out by the points `outline`, in `system`."""
     options = job.options
     if system is None and (options.bounds or options.centre):
@@ -81,7 +81,7 @@ def _latitude(degrees: float) -> float:
     return degrees
 
 
-def _part(job: Job, whole: Bounds) -> Bounds:
+def _part(job: ImportJob, whole: Bounds) -> Bounds:
     left, top, right, bottom = whole
     if crop := job.options.crop:
         return left + crop[0], top + crop[1], left + crop[2], top + crop[3]
@@ -91,7 +91,7 @@ def _part(job: Job, whole: Bounds) -> Bounds:
     return left, top, max(right, left + 1), max(bottom, top + 1)
 
 
-def _framed(job: Job, projection: Projection, window: Bounds, outline: Floats) -> Framing:
+def _framed(job: ImportJob, projection: Projection, window: Bounds, outline: Floats) -> Framing:
     left, top, right, bottom = window
     size = (round(right - left, 1), round(bottom - top, 1))
     if min(size) <= 0:
@@ -124,7 +124,7 @@ def _framed(job: Job, projection: Projection, window: Bounds, outline: Floats) -
     return framing
 
 
-def _on_table(job: Job, board: Board, projection: Projection, outline: Floats) -> Framing:
+def _on_table(job: ImportJob, board: Board, projection: Projection, outline: Floats) -> Framing:
     options = job.options
     table = (0, 0, *board.size)
     if options.centre or options.size:

@@ -14,7 +14,7 @@ from deadground.formats.foreign import geojson_own
 from deadground.formats.foreign.contour_lines import read_contour_lines
 from deadground.formats.foreign.earth import DEGREES, FARTHEST, could_be_degrees, named_system
 from deadground.formats.foreign.features import Feature
-from deadground.formats.foreign.job import MAX_SOURCE_BYTES, Job
+from deadground.formats.foreign.job import MAX_SOURCE_BYTES, ImportJob
 from deadground.formats.foreign.osm import read_features
 from deadground.formats.foreign.osm_tags import is_terrain, tags_of
 from deadground.formats.jsontext import parse_json
@@ -25,7 +25,7 @@ from deadground.model.geometry import Bounds
 _CREDITS = ("attribution", "copyright", "licence", "license")
 
 
-def read(job: Job) -> Board:
+def read(job: ImportJob) -> Board:
     document = parse_json(decode_text(read_bytes(job.path, MAX_SOURCE_BYTES)))
     entries = _entries(document)
     if geojson_own.MEMBER in document:
@@ -55,7 +55,7 @@ def _entries(document: Any) -> list[Any]:
     raise MapError('is not GeoJSON: it has no list of "features"')
 
 
-def _features(job: Job, entries: list[Any]) -> list[Feature]:
+def _features(job: ImportJob, entries: list[Any]) -> list[Feature]:
     features = []
     for index, entry in enumerate(entries):
         if index % 500 == 0:
@@ -81,7 +81,7 @@ def _shape(geometry: Any) -> shapely.geometry.base.BaseGeometry | None:
     return shape if not shape.is_empty and (np.abs(shapely.get_coordinates(shape)) < FARTHEST).all() else None
 
 
-def _system(job: Job, document: dict[str, Any], features: list[Feature]) -> str | None:
+def _system(job: ImportJob, document: dict[str, Any], features: list[Feature]) -> str | None:
     if job.options.crs:
         return named_system(job.options.crs)
     if stated := document.get("crs"):

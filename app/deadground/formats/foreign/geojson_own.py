@@ -7,7 +7,7 @@ import shapely
 
 from deadground.formats import dgmap
 from deadground.formats.foreign.earth import DEGREES, Projection
-from deadground.formats.foreign.job import Job, size_text
+from deadground.formats.foreign.job import ImportJob, size_text
 from deadground.formats.foreign.options import CHOICES, flag
 from deadground.model.board import Board, Thing
 from deadground.model.errors import MapError, located
@@ -57,7 +57,7 @@ class Globe:
         return list(np.round(self.degrees(points), _PLACES).tolist())
 
 
-def read(job: Job, document: dict[str, Any], entries: list[Any]) -> Board:
+def read(job: ImportJob, document: dict[str, Any], entries: list[Any]) -> Board:
     job.fit.idle |= CHOICES.keys() - {"credit"}
     if unused := job.options.given().keys() & job.fit.idle:
         raise MapError(f"{flag(min(unused))} does not apply to a map that Deadground exported")
@@ -113,7 +113,7 @@ def _rings(geometry: dict[str, Any]) -> list[Floats]:
     ]
 
 
-def _joined(job: Job, into: Board, board: Board) -> Board:
+def _joined(job: ImportJob, into: Board, board: Board) -> Board:
     job.summary.assume("The map keeps its own name, scale, conditions and rules.")
     things, backdrop, size = list(board.things.values()), board.backdrop, board.size
     if into.place and board.place and into.place != board.place:

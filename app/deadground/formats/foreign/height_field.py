@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from deadground.formats.foreign.features import Feature
-from deadground.formats.foreign.job import Job, listed
+from deadground.formats.foreign.job import ImportJob, listed
 from deadground.formats.foreign.levels import metres_per_height_unit
 from deadground.model.errors import MapError
 from deadground.model.geometry import Floats
@@ -25,7 +25,7 @@ _NUMBER = re.compile(r"\s*([-+]?\d+(?:[.,]\d+)?)\s*(m|ft)?\s*")
 _HIGHEST = 30_000
 
 
-def line_heights(job: Job, lines: Sequence[Feature]) -> Floats:
+def line_heights(job: ImportJob, lines: Sequence[Feature]) -> Floats:
     """Each line's height in metres, or NaN if it has none."""
     names = list(dict.fromkeys(name for line in lines for name in line.properties))
 

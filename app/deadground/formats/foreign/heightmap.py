@@ -9,7 +9,7 @@ from deadground.formats.files import read_bytes
 from deadground.formats.foreign.earth import Projection
 from deadground.formats.foreign.framing import Framing
 from deadground.formats.foreign.images import decoded
-from deadground.formats.foreign.job import MAX_SOURCE_BYTES, Job
+from deadground.formats.foreign.job import MAX_SOURCE_BYTES, ImportJob
 from deadground.formats.foreign.levels import GRID_SIDE, Relief, contoured
 from deadground.formats.foreign.picture import ground_size
 from deadground.model.board import Board
@@ -35,7 +35,7 @@ def recognises(path: Path) -> bool:
     return len(np.unique(greys)) >= _FEWEST_GREYS and bool((steps > sharp).mean() < 0.001)
 
 
-def read(job: Job) -> Board:
+def read(job: ImportJob) -> Board:
     image = decoded(read_bytes(job.path, MAX_SOURCE_BYTES))
     size = ground_size(job, image.size)
     greys = (image if image.mode.startswith("I") else image.convert("L")).convert("F")

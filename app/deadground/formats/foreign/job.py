@@ -34,7 +34,7 @@ class Fit:
 
 
 @dataclass(frozen=True)
-class Job:
+class ImportJob:
     path: Path
     into: Board | None
     options: Options

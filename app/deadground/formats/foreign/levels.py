@@ -9,7 +9,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.formats.foreign.framing import Framing
-from deadground.formats.foreign.job import Job
+from deadground.formats.foreign.job import ImportJob
 from deadground.formats.foreign.pieces import PieceMaker
 from deadground.formats.foreign.surface import cell_centres
 from deadground.model.board import Board
@@ -42,7 +42,7 @@ class Relief:
     lowest: float
 
 
-def metres_per_height_unit(job: Job, file_says_feet: bool) -> float:
+def metres_per_height_unit(job: ImportJob, file_says_feet: bool) -> float:
     units = {"metres": 1, "meters": 1, "m": 1, "feet": METRES_PER_FOOT, "ft": METRES_PER_FOOT}
     if job.options.height_unit:
         return units[choose(job.options.height_unit, units, "height unit")]
@@ -50,12 +50,12 @@ def metres_per_height_unit(job: Job, file_says_feet: bool) -> float:
     return METRES_PER_FOOT if file_says_feet else 1
 
 
-def level_interval(job: Job, framing: Framing) -> float:
+def level_interval(job: ImportJob, framing: Framing) -> float:
     place = framing.projection.place
     return job.options.interval or (place.interval if place else CONTOUR_METRES)
 
 
-def contoured(job: Job, framing: Framing, relief: Relief) -> Board:
+def contoured(job: ImportJob, framing: Framing, relief: Relief) -> Board:
     """The map with the relief on it. Level 0 is the lowest ground, unless the map already has its own."""
     place, interval = framing.projection.place, level_interval(job, framing)
     if place and place.elevation is not None:
@@ -82,7 +82,7 @@ def contoured(job: Job, framing: Framing, relief: Relief) -> Board:
     return framing.board(job, maker.pieces, elevation=base, interval=interval)
 
 
-def _thinned(job: Job, levels: Floats) -> tuple[Floats, int]:
+def _thinned(job: ImportJob, levels: Floats) -> tuple[Floats, int]:
     """The ground, smoothed if it is too rough to trace, and how many levels to take at a step."""
     span = float(np.ptp(levels))
     step = max(1, math.ceil(span / _MOST_OUTLINES))
@@ -98,7 +98,7 @@ def _thinned(job: Job, levels: Floats) -> tuple[Floats, int]:
     return levels, step
 
 
-def _traced(job: Job, levels: Floats, step: int, box: Bounds) -> dict[int, list[shapely.Polygon]]:
+def _traced(job: ImportJob, levels: Floats, step: int, box: Bounds) -> dict[int, list[shapely.Polygon]]:
     """The ground at or beyond each level, outwards from level 0."""
     xs, ys = cell_centres(box, levels.shape)
     # Running well past the edge, so that simplifying cannot pull an outline away from it.
@@ -125,7 +125,7 @@ def _polygon(points: Floats, offsets: np.ndarray) -> shapely.Polygon:
 
 
 def _simplified(
-    job: Job, traced: dict[int, list[shapely.Polygon]], relief: Relief
+    job: ImportJob, traced: dict[int, list[shapely.Polygon]], relief: Relief
 ) -> dict[int, BaseGeometry]:
     table = shapely.box(*relief.box)
     tolerance = (relief.box[2] - relief.box[0]) / relief.heights.shape[1] / 8

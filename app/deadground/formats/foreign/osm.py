@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from deadground.formats.foreign import osm_tags
 from deadground.formats.foreign.features import Feature, outline_of, projected
 from deadground.formats.foreign.framing import choose_framing, rim
-from deadground.formats.foreign.job import Job
+from deadground.formats.foreign.job import ImportJob
 from deadground.formats.foreign.pieces import PieceMaker, cropped_lines, lines_of
 from deadground.model.board import Board
 from deadground.model.errors import MapError
@@ -41,7 +41,9 @@ class _Found:
         return self.meaning.kind
 
 
-def read_features(job: Job, features: Sequence[Feature], system: str | None, bounds: Bounds | None) -> Board:
+def read_features(
+    job: ImportJob, features: Sequence[Feature], system: str | None, bounds: Bounds | None
+) -> Board:
     """`features` have their tags as properties; `bounds` is the area that the file says it covers."""
     found = _recognised(job, features)
     if not found:
@@ -76,7 +78,7 @@ def read_features(job: Job, features: Sequence[Feature], system: str | None, bou
     return framing.board(job, _named_once(job, maker.pieces))
 
 
-def _named_once(job: Job, pieces: list[Terrain]) -> list[Terrain]:
+def _named_once(job: ImportJob, pieces: list[Terrain]) -> list[Terrain]:
     """A street comes as many short ways, whose labels would bury the map."""
     named = [piece for piece in pieces if piece.name and piece.kind in ("road", "river")]
     longest = {piece.name: piece.id for piece in sorted(named, key=lambda piece: piece.shape.length)}
@@ -86,7 +88,7 @@ def _named_once(job: Job, pieces: list[Terrain]) -> list[Terrain]:
     return [piece.but(name="") if piece.id in repeats else piece for piece in pieces]
 
 
-def _recognised(job: Job, features: Sequence[Feature]) -> list[_Found]:
+def _recognised(job: ImportJob, features: Sequence[Feature]) -> list[_Found]:
     found = []
     for index, feature in enumerate(features):
         job.progress(0.25 + 0.15 * index / len(features), "Reading tags")
@@ -123,7 +125,7 @@ def _area(shape: BaseGeometry) -> BaseGeometry:
     return shape if shape.is_valid else shapely.make_valid(shape, method="structure", keep_collapsed=False)
 
 
-def _outline(job: Job, found: list[_Found], bounds: Bounds | None) -> Floats:
+def _outline(job: ImportJob, found: list[_Found], bounds: Bounds | None) -> Floats:
     if bounds:
         job.summary.assume("The file's own bounds are the frame, unless another was chosen.")
         return rim(bounds)
@@ -148,7 +150,7 @@ def _cropped(found: _Found, shape: BaseGeometry, window: shapely.Polygon) -> Bas
     return area if window.covers(area) else shapely.MultiPolygon(polygons_of(area & window))
 
 
-def _simplified(job: Job, found: list[_Found]) -> list[BaseGeometry]:
+def _simplified(job: ImportJob, found: list[_Found]) -> list[BaseGeometry]:
     shapes = np.array([one.shape for one in found], dtype=object)
     most = np.array([_BUILDING_TOLERANCE if one.kind == "building" else np.inf for one in found])
     budget = job.edge_budget

@@ -16,7 +16,7 @@ import shapely
 from deadground.formats.files import decode_text, read_bytes
 from deadground.formats.foreign.earth import DEGREES, geo_library
 from deadground.formats.foreign.features import Feature
-from deadground.formats.foreign.job import MAX_SOURCE_BYTES, Job
+from deadground.formats.foreign.job import MAX_SOURCE_BYTES, ImportJob
 from deadground.formats.foreign.osm import read_features
 from deadground.formats.foreign.osm_tags import Tags, label, tags_of
 from deadground.model.board import Board
@@ -75,7 +75,7 @@ _AS_LINE = '<tag k="highway" v="road"/>'
 _AS_AREA = '<tag k="type" v="multipolygon"/><tag k="landuse" v="grass"/>'
 
 
-def read(job: Job) -> Board:
+def read(job: ImportJob) -> Board:
     extract, copy = _parsed(job), _Copy()
     for path, tags in extract.ways.values():
         runs = extract.runs(path) if tags else []
@@ -102,7 +102,7 @@ def read(job: Job) -> Board:
     return read_features(job, _built(job, copy), DEGREES, extract.bounds)
 
 
-def _built(job: Job, copy: _Copy) -> list[Feature]:
+def _built(job: ImportJob, copy: _Copy) -> list[Feature]:
     features: list[Feature] = []
     raw, content = geo_library("pyogrio.raw"), copy.content()
     for layer in ("lines", "multipolygons") if copy.tags else ():
@@ -119,7 +119,7 @@ def _built(job: Job, copy: _Copy) -> list[Feature]:
     return features
 
 
-def _parsed(job: Job) -> _Extract:
+def _parsed(job: ImportJob) -> _Extract:
     extract = _Extract()
     for element in _elements(job):
         tags = tags_of({tag.get("k", ""): tag.get("v") for tag in element.iterfind("tag")})
@@ -147,7 +147,7 @@ def _parsed(job: Job) -> _Extract:
     return extract
 
 
-def _elements(job: Job) -> Iterator[ElementTree.Element]:
+def _elements(job: ImportJob) -> Iterator[ElementTree.Element]:
     """Each child of the root, forgotten once it has been read."""
     text = decode_text(read_bytes(job.path, MAX_SOURCE_BYTES)).lstrip()
     if "<!ENTITY" in text:

@@ -8,7 +8,7 @@ from PIL import ExifTags, Image
 
 from deadground.formats.files import PathLike, read_bytes
 from deadground.formats.foreign.images import MAX_SIDE, decoded, encoded, in_colour, packed
-from deadground.formats.foreign.job import MAX_SOURCE_BYTES, USUAL_TABLE, Job, size_text
+from deadground.formats.foreign.job import MAX_SOURCE_BYTES, USUAL_TABLE, ImportJob, size_text
 from deadground.model.backdrop import Backdrop
 from deadground.model.board import Board
 from deadground.model.errors import MapError, located
@@ -16,7 +16,7 @@ from deadground.model.geometry import Floats
 from deadground.model.records import Point
 
 
-def read(job: Job) -> Board:
+def read(job: ImportJob) -> Board:
     content = read_bytes(job.path, MAX_SOURCE_BYTES)
     image = decoded(content)
     job.summary.credit(image.getexif().get(ExifTags.Base.Copyright) or image.info.get("Copyright"))
@@ -41,7 +41,7 @@ def preview(path: PathLike, side: int = 1600) -> tuple[bytes, tuple[int, int]]:
     return encoded(small, "PNG"), image.size
 
 
-def ground_size(job: Job, pixels: tuple[int, int]) -> Point:
+def ground_size(job: ImportJob, pixels: tuple[int, int]) -> Point:
     """The ground that a picture covers: as the options say, or else as much of the table as it fits."""
     options = job.options
     if options.points and options.distance:
@@ -62,7 +62,7 @@ def ground_size(job: Job, pixels: tuple[int, int]) -> Point:
     return size
 
 
-def _assumed_table(job: Job) -> Point:
+def _assumed_table(job: ImportJob) -> Point:
     size = job.into.size if job.into else USUAL_TABLE
     job.summary.assume(f"The table in the photo is {size_text(size)} on the ground (--size).")
     return size

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from deadground.formats.files import decode_text, read_bytes
-from deadground.formats.foreign.job import USUAL_TABLE, Job
+from deadground.formats.foreign.job import USUAL_TABLE, ImportJob
 from deadground.formats.foreign.roster_columns import NUMERIC, Column, column_for
-from deadground.formats.foreign.sheet import Numbers, Row, Sheet, read_sheet
+from deadground.formats.foreign.spreadsheet import Numbers, Row, Sheet, read_sheet
 from deadground.model.board import Board, IdMaker
 from deadground.model.errors import MapError, located
 from deadground.model.lengths import Scale
@@ -22,7 +22,7 @@ _PER_RANK = 20
 _TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum):?", re.IGNORECASE)
 
 
-def read(job: Job) -> Board:
+def read(job: ImportJob) -> Board:
     content = read_bytes(job.path, _MAX_BYTES)
     if not content.strip():
         raise MapError("is empty")
@@ -53,7 +53,7 @@ def read(job: Job) -> Board:
     return board.but(sides=board.sides + new_sides)
 
 
-def _columns(job: Job, sheet: Sheet) -> dict[int, Column]:
+def _columns(job: ImportJob, sheet: Sheet) -> dict[int, Column]:
     columns: dict[int, Column] = {}
     for index, heading in enumerate(sheet.header.cells):
         if column := column_for(heading):
@@ -69,7 +69,7 @@ def _columns(job: Job, sheet: Sheet) -> dict[int, Column]:
     return columns
 
 
-def _unit_rows(job: Job, sheet: Sheet) -> list[Row]:
+def _unit_rows(job: ImportJob, sheet: Sheet) -> list[Row]:
     """The rows that are units, each as wide as the header."""
     headings, rows = sheet.header.cells, []
     for row in sheet.rows:
@@ -108,7 +108,7 @@ def _fields(row: Row, columns: dict[int, Column], numbers: Numbers, scale: Scale
     return fields
 
 
-def _unify_sides(job: Job, entries: list[dict[str, Any]]) -> tuple[Side, ...]:
+def _unify_sides(job: ImportJob, entries: list[dict[str, Any]]) -> tuple[Side, ...]:
     """Give each side the map's id for it, or a lower-case one. Returns new sides named such as `US Army`."""
     sides = [job.into.side(side) for side in job.into.side_ids] if job.into else []
     ids = {side.name.casefold(): side.id for side in sides} | {side.id.casefold(): side.id for side in sides}
@@ -123,7 +123,7 @@ def _unify_sides(job: Job, entries: list[dict[str, Any]]) -> tuple[Side, ...]:
     return tuple(named)
 
 
-def _table_size(job: Job, entries: list[dict[str, Any]]) -> Point:
+def _table_size(job: ImportJob, entries: list[dict[str, Any]]) -> Point:
     width, depth = job.into.size if job.into else USUAL_TABLE
     places = [fields["at"] for fields in entries if "at" in fields]
     if places:
@@ -135,7 +135,7 @@ def _table_size(job: Job, entries: list[dict[str, Any]]) -> Point:
     return width, depth
 
 
-def _line_up(job: Job, entries: list[dict[str, Any]], size: Point) -> None:
+def _line_up(job: ImportJob, entries: list[dict[str, Any]], size: Point) -> None:
     """Put the units in ranks, with the sides by turns along the bottom and top edges, facing inwards."""
     ranks = [0, 0]
     for number, side in enumerate(dict.fromkeys(fields.get("side") for fields in entries)):
@@ -155,7 +155,7 @@ def _line_up(job: Job, entries: list[dict[str, Any]], size: Point) -> None:
 
 
 def _on_small_bases(
-    job: Job, units: list[Unit], entries: Iterable[dict[str, Any]], scale: Scale
+    job: ImportJob, units: list[Unit], entries: Iterable[dict[str, Any]], scale: Scale
 ) -> list[Unit]:
     """The default base is sized for a battlefield, and would fill a room."""
     most = scale.metres_per_inch / 2

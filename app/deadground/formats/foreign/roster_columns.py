@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from deadground.formats.foreign.sheet import Numbers
+from deadground.formats.foreign.spreadsheet import Numbers
 from deadground.model.errors import MapError
 from deadground.model.lengths import Scale, read_number
 from deadground.model.records import Record

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field
 
 from deadground.formats.files import decode_text, read_bytes
 from deadground.formats.foreign.images import decoded, packed
-from deadground.formats.foreign.job import MAX_SOURCE_BYTES, Job, edges_of
+from deadground.formats.foreign.job import MAX_SOURCE_BYTES, ImportJob, edges_of
 from deadground.formats.foreign.pieces import PieceMaker, cropped_lines
 from deadground.formats.jsontext import parse_json
 from deadground.model.backdrop import Backdrop
@@ -63,7 +63,7 @@ def recognises(path: Path) -> bool:
     return path.suffix.lower() != ".json" or b'"pixels_per_grid"' in read_bytes(path, MAX_SOURCE_BYTES)
 
 
-def read(job: Job) -> Board:
+def read(job: ImportJob) -> Board:
     text = decode_text(read_bytes(job.path, MAX_SOURCE_BYTES))
     if text.count("{") > _MOST_EDGES:
         raise MapError(f"has over {_MOST_EDGES:,} wall points; export a smaller part, or without objects")
@@ -90,7 +90,7 @@ def read(job: Job) -> Board:
     return job.board(size, walls, backdrop, metres_per_inch=square, grid=square, grid_style="square")
 
 
-def _walls(job: Job, document: _Document, square: float, size: Point) -> list[Terrain]:
+def _walls(job: ImportJob, document: _Document, square: float, size: Point) -> list[Terrain]:
     height = job.options.wall_height or _USUAL_WALL_HEIGHT
     origin, table = document.resolution.map_origin, shapely.box(0, 0, *size)
     doors = [portal.bounds for portal in document.portals if portal.closed is not False]
@@ -118,7 +118,7 @@ def _walls(job: Job, document: _Document, square: float, size: Point) -> list[Te
     return maker.pieces
 
 
-def _backdrop(job: Job, text: str | None, size: Point) -> Backdrop | None:
+def _backdrop(job: ImportJob, text: str | None, size: Point) -> Backdrop | None:
     if not text:
         job.summary.assume("It has no picture.")
         return None
