@@ -25,6 +25,9 @@ _RAMPS = {
     "vantage": ("#e3c8f0", "#bf86dd", "#8e3fb8", "#4a1275"),
 }
 _OPACITY = 0.56
+DASHES_NOTE = (
+    "Dashes mark strips along hedges, crests and wood edges that differ from the ground beside them."
+)
 # In painter units at ink 1.
 _DASH_WIDTH = 2.6
 _LONGEST_DASH = 26

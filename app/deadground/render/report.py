@@ -20,7 +20,7 @@ from deadground.model.words import spoken
 from deadground.render.export.pdf import painted_pdf
 from deadground.render.frame import Frame
 from deadground.render.furniture import paint_north_arrow, paint_scale_bar
-from deadground.render.heat import heat_entries, paint_heat, paint_peaks
+from deadground.render.heat import DASHES_NOTE, heat_entries, paint_heat, paint_peaks
 from deadground.render.pens import borrowed, pen
 from deadground.render.report_pages import BODY, MARGIN, Pages
 from deadground.render.snapshot import ensure_application
@@ -186,8 +186,7 @@ def _write_heats(pages: Pages, board: Board, heats: Sequence[Heat]) -> None:
     height = board.size[1] * _map_scale(board, width, min(tallest, _TALLEST_HEAT))
     room = height + _HEAT_CAPTIONS - 1
     pages.heading("Heat maps")
-    note = "Dashes mark strips along hedges, crests and wood edges that differ from the ground beside them."
-    pages.paragraph(Lettering(note, 7.5), pages.faint)
+    pages.paragraph(Lettering(DASHES_NOTE, 7.5), pages.faint)
     for first in range(0, len(heats), 2):
         pages.need(room)
         top, bottom = pages.top + 3, 0.0

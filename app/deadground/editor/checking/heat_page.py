@@ -9,8 +9,7 @@ from deadground.editor.checking.page import Page
 from deadground.editor.checking.table import Column, Table
 from deadground.editor.widgets.messages import plain_label
 from deadground.model.words import percent
-
-_DASHES = "Dashes mark strips along hedges, crests and wood edges that differ from the ground beside them."
+from deadground.render.heat import DASHES_NOTE
 
 
 class HeatPage(Page):
@@ -46,7 +45,7 @@ class HeatPage(Page):
             Column("At", lambda row: self._place(row[1])),
         )
         self.peaks.setHeaderHidden(not (heat and heat.peaks))
-        note = _DASHES if heat else self.waiting if checker.heat_choice else ""
+        note = DASHES_NOTE if heat else self.waiting if checker.heat_choice else ""
         self.peaks.display(columns, list(enumerate(heat.peaks, 1)) if heat else [], note)
 
     def _place(self, peak: Peak) -> str:
