@@ -6,7 +6,7 @@ import shapely
 from deadground.editor.tools.terrain import KIND_TOOLS
 from deadground.model.terrain import KINDS, LINES
 from tests.boards import box
-from tests.editor.driver import CTRL, SHIFT, push
+from tests.editor.driver import CTRL, RIGHT, SHIFT, pick, push
 
 TRIANGLE = ((400, 400), (1200, 400), (800, 1100))
 
@@ -190,3 +190,28 @@ def test_a_clearing_is_a_hole_in_woods_and_a_gap_in_a_hedge(editor):
     woods, *hedges = editor.board.terrain
     assert (woods.id, len(woods.holes), woods.shape.area) == ("w", 1, 1000**2 - 400**2)
     assert sorted(piece.shape.length for piece in hedges) == [400, 1000]
+
+
+def test_undo_drops_the_last_point_of_an_outline_and_a_right_click_finishes_it(editor):
+    assert not editor.bench.commands["Undo"].isEnabled()
+    editor.keys("W")
+    editor.click(*TRIANGLE, (100, 1500))
+    editor.keys("Ctrl+Z")
+    editor.click((1500, 1500), button=RIGHT)
+    assert editor.board.terrain[0].points == TRIANGLE
+
+
+def test_a_shape_chosen_for_areas_leaves_lines_alone(editor):
+    editor.keys("F")
+    push(editor.bench, "Ellipse")
+    editor.keys("H")
+    editor.drag((200, 300), (600, 500), (1000, 700))
+    assert len(editor.board.terrain[0].points) == 2
+
+
+def test_a_zone_is_an_objective_or_a_side_s_deployment(editor):
+    editor.keys("Z")
+    editor.click(*TRIANGLE, TRIANGLE[0])
+    pick(editor.bench, "Zone to draw", "Red deployment")
+    editor.click(*box(100, 1300, 900, 1900), (100, 1300))
+    assert [piece.side for piece in editor.board.terrain] == [None, "red"]

@@ -206,3 +206,22 @@ def test_deleting_the_unit_being_dragged_ends_the_drag(scene):
     scene.release((1300, 1000))
     assert not scene.board.units
     assert not scene.settle().shades
+
+
+def test_a_new_unit_does_not_inherit_the_musts_of_a_deleted_one_but_a_pasted_one_keeps_its_own(editor):
+    must = {"observer": "tank-1", "target": "squad", "seen": True}
+    editor.open(units=[SQUAD, {"id": "tank-1", "at": [300, 300]}], must=[must])
+    editor.click((300, 300))
+    editor.keys("Ctrl+X", "U")
+    editor.click((300, 1500))
+    editor.keys("Ctrl+Shift+V")
+    assert [(unit.id, unit.at) for unit in editor.board.units[1:]] == [
+        ("tank-2", (300, 1500)),
+        ("tank-1", (300, 300)),
+    ]
+
+
+def test_copies_of_a_unit_are_numbered_apart(editor):
+    editor.open(units=[SQUAD | {"name": "Squad 1"}])
+    editor.keys("Ctrl+A", "Ctrl+D", "Ctrl+D")
+    assert [unit.name for unit in editor.board.units] == ["Squad 1", "Squad 2", "Squad 3"]

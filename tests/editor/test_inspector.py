@@ -106,7 +106,7 @@ def test_every_field_of_a_unit_can_be_set_under_some_rule_set(editor):
 
 def test_every_condition_can_be_set(editor):
     weather = editor.panel("Weather")
-    push(weather, "Air")
+    push(weather, "Air for sound")
     pick(editor.bench, "Rule set", "Contours")
     for label, text in {"Time": "4.15", "Sunrise": "5:00", "Sunset": "9 pm", "Wind towards": "270"}.items():
         type_into(weather, label, text)
@@ -224,3 +224,9 @@ def test_a_new_id_is_followed_by_whatever_names_it(editor):
     type_into(editor.panel("Inspector"), "Id", "tiger")
     assert (editor.board.must[0].observer, editor.board.figures[0].units) == ("tiger", ("tiger",))
     assert editor.document.selection == ("tiger",)
+
+
+def test_after_enter_the_keys_are_the_tools_again(editor):
+    type_into(inspecting(editor, units=[TANK]), "Name", "Tiger")
+    editor.keys("W")
+    assert (editor.board.unit("tank").name, editor.bench.toolbox.tool.name) == ("Tiger", "Woods")

@@ -211,6 +211,10 @@ def test_viewing_as_a_side_hides_what_it_does_not_know_everywhere(editor, tmp_pa
     assert set(overlay.sightings) == {"known"}
     editor.keys("Ctrl+A")
     assert editor.document.selection == ("wall", "west")
+    tree = named(editor.panel("Contacts"), "Contacts list")
+    editor.settle()
+    listed = [row.text(0) for group in rows(tree).values() for row in group]
+    assert listed == ["known", "known", "A vehicle, at about 90°"]
     assert named(editor.panel("Outline"), "Everything on the map").model().rowCount() == 3
     assert named(editor.bench, "Target").findText("east, as a stand-in") == -1
     with editor.answering(enter_file(tmp_path / "blue.dgmap")):

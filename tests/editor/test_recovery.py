@@ -130,3 +130,17 @@ def test_a_clean_exit_leaves_no_autosaves(editor, home):
     with editor.answering(press_button("Discard")):
         editor.bench.close()
     assert not list((home / "autosaves").iterdir())
+
+
+def test_recovered_work_does_not_replace_a_newer_file_unasked(editor, qtbot, tmp_path):
+    path, shelf = tmp_path / "ford.dgmap", new_shelf()
+    shelf.put(make_board(name="Recovered"), path)
+    os.utime(shelf.generations()[0], (0, 0))
+    shelf.lock.unlock()
+    path.write_text(json.dumps(map_fields(name="Newer")))
+    with editor.answering(press_button("Recover")):
+        again = Driver(qtbot, start(None))
+    assert "changed by another program" in again.banners[0]
+    with again.answering(press_button("Cancel")):
+        again.keys("Ctrl+S")
+    assert deadground.load(path).name == "Newer"

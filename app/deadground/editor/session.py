@@ -35,12 +35,15 @@ class Options:
     as_side: str | None = None
     ruler: tuple[Spot, Spot] | None = None
     shape: Shape = "outline"
+    line_shape: Shape = "outline"
     snap_to: frozenset[str] = frozenset({"vertices", "edges"})
     preset: str = "Tank"
     side: str = "blue"
+    # Whose deployment zone the zone tool draws; with None, an objective.
+    zone_side: str | None = None
 
 
-_OF_ONE_MAP = ("watched", "focus", "stand_in", "quarry", "as_side", "ruler")
+_OF_ONE_MAP = ("watched", "focus", "stand_in", "quarry", "as_side", "ruler", "zone_side")
 
 
 def layer_of(thing: Thing) -> str:

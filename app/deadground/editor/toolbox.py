@@ -41,7 +41,8 @@ class Toolbox(QWidget):
         canvas.menu_wanted.connect(self._offer_menu)
         canvas.key_pressed.connect(self._key)
         canvas.add_layer(30, self._paint)
-        bench.document.committed_changed.connect(lambda: self.tool.map_changed())
+        # Whatever else changes the map may take away what a drag holds.
+        bench.document.committed_changed.connect(lambda: self.tool.drop_gesture())
         bench.document.replaced.connect(self.interrupt)
 
     def add(self, tool: Tool) -> None:
@@ -89,6 +90,10 @@ class Toolbox(QWidget):
     def choose_first(self) -> None:
         self.choose(self.tools[0])
 
+    def can_undo(self) -> bool:
+        document = self._bench.document
+        return self.tool.is_busy or document.is_previewing or document.history.canUndo()
+
     def interrupt(self) -> None:
         """Drop the gesture or outline in hand."""
         self.tool.cancel()
@@ -96,7 +101,10 @@ class Toolbox(QWidget):
 
     def _pass(self, handler: Callable[[Pointer], None], pointer: Pointer) -> None:
         self.pointer = pointer
+        was_busy = self.tool.is_busy
         self._bench.guarded(lambda: handler(pointer))()
+        if self.tool.is_busy != was_busy:
+            self._bench.commands["Undo"].setEnabled(self.can_undo())
         # A preview is painted once its overlay has caught up.
         if not self._bench.document.is_previewing:
             self._bench.canvas.redraw()
@@ -118,7 +126,7 @@ class Toolbox(QWidget):
 
     def _offer_menu(self, pointer: Pointer) -> None:
         if self.tool.is_busy:
-            self.interrupt()
+            self._pass(lambda _: self.tool.conclude(), pointer)
             return
         self.pointer = pointer
         self.choose_first()

@@ -88,6 +88,7 @@ class Workbench(QMainWindow):
         self._above_map.setSpacing(0)
         self._above_map.addWidget(self.canvas, 1)
         self._above_map.addWidget(self.legend)
+        centre.setFocusProxy(self.canvas)
         self.setCentralWidget(centre)
         self.toolbar = self.add_toolbar("Main", Qt.ToolBarArea.TopToolBarArea)
         self.add_toolbar("Tools", Qt.ToolBarArea.LeftToolBarArea).addWidget(self.toolbox)
@@ -119,6 +120,9 @@ class Workbench(QMainWindow):
         if command.on_toolbar:
             self.toolbar.addAction(action)
         return action
+
+    def refresh_commands(self) -> None:
+        self.menus.refresh()
 
     def add_panel(self, panel: Panel) -> QDockWidget:
         dock = QDockWidget(panel.title, self)

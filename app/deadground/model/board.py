@@ -133,9 +133,22 @@ class Board(Record):
         """Only what a game is played with. Checks, figures and foreign fields could name hidden units."""
         return type(self)(size=self.size).but(**{name: getattr(self, name) for name in _PLAYED_WITH})
 
-    def adding(self, things: Iterable[Thing]) -> tuple[Self, list[str]]:
-        """The map with these added, and the ids that they got: a number is added to one already taken."""
-        names = IdMaker(self.things)
+    @property
+    def named_ids(self) -> set[str]:
+        """The ids that musts, annotations and figures refer to, whether or not anything still has them."""
+        notes = (*self.annotations, *(note for figure in self.figures for note in figure.annotations))
+        named = [end for must in self.must for end in (must.observer, must.target)]
+        anchors: list[object] = [at for note in notes for at in note.points]
+        for figure in self.figures:
+            anchors += [*figure.units, *figure.omit, *figure.moves, figure.quarry, *(figure.profile or ())]
+        return {*named, *(at for at in anchors if isinstance(at, str))}
+
+    def adding(self, things: Iterable[Thing], *, are_new: bool = True) -> tuple[Self, list[str]]:
+        """The map with these added, and the ids that they got: a number is added to one already taken.
+
+        A new thing never takes the id of a deleted one that is still referred to, but one put back may.
+        """
+        names = IdMaker([*self.things, *(self.named_ids if are_new else ())])
         added = [thing.but(id=names.claim(thing.id)) for thing in things]
         pieces = tuple(thing for thing in added if isinstance(thing, Terrain))
         units = tuple(thing for thing in added if isinstance(thing, Unit))

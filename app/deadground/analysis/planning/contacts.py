@@ -94,8 +94,8 @@ def knowledge_of(setting: Setting, observers: Sequence[Unit], memory: Memory) ->
             flashes.append(pairs[0].target.at)
         elif heard:
             best = min(heard, key=lambda pair: (pair.verdict.contact != "weapon", pair.verdict.distance))
-            bearings.append(_bearing(setting, best))
-    return Knowledge(sightings, frozenset(on_table), _merged(bearings), tuple(flashes))
+            bearings.append(best)
+    return Knowledge(sightings, frozenset(on_table), bearings_of(setting, bearings), tuple(flashes))
 
 
 def _bearing(setting: Setting, pair: Pair) -> Bearing:
@@ -106,12 +106,12 @@ def _bearing(setting: Setting, pair: Pair) -> Bearing:
     return Bearing(pair.observer.at, axis, half_width, capital(text))
 
 
-def _merged(bearings: list[Bearing]) -> tuple[Bearing, ...]:
-    """A listener cannot count what it hears."""
+def bearings_of(setting: Setting, heard: list[Pair]) -> tuple[Bearing, ...]:
+    """Like sounds from one direction are one, since a listener cannot count what it hears."""
     texts: dict[Bearing, set[str]] = {}
-    for bearing in bearings:
+    for bearing in (_bearing(setting, pair) for pair in heard):
         texts.setdefault(bearing._replace(text=""), set()).add(bearing.text)
-    return tuple(wedge._replace(text="; ".join(sorted(heard))) for wedge, heard in texts.items())
+    return tuple(wedge._replace(text="; ".join(sorted(sounds))) for wedge, sounds in texts.items())
 
 
 def known_to(setting: Setting, side: str, memory: Memory) -> Board:

@@ -108,6 +108,7 @@ class TableDialog(Dialog):
         self.column.addWidget(self.form)
         self.column.addWidget(self._summary)
         self._show()
+        self.form.inputs["Name"].setFocus()
 
     def _apply(self, field: Field, changed: list[Board]) -> None:
         self.table = changed[0]

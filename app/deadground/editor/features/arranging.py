@@ -7,6 +7,7 @@ from deadground.editor.commands import Command
 from deadground.editor.document import Document
 from deadground.editor.workbench import Workbench
 from deadground.model.board import Board, Thing
+from deadground.model.naming import with_fresh_names
 from deadground.model.records import Point
 from deadground.model.shaping import merged, swapped
 from deadground.model.transforms import Affine, centre_of, stretch, transformed, turn
@@ -45,10 +46,8 @@ def _for_other_side(board: Board, thing: Thing) -> Thing:
 def _copy_opposite(document: Document, label: str, about: About) -> None:
     board = document.committed
     affine = about((board.size[0] / 2, board.size[1] / 2))
-    document.commit(
-        label,
-        *board.adding(_for_other_side(board, transformed(thing, affine)) for thing in document.selected),
-    )
+    copies = (_for_other_side(board, transformed(thing, affine)) for thing in document.selected)
+    document.commit(label, *board.adding(with_fresh_names(copies, board)))
 
 
 def _merge(document: Document) -> None:

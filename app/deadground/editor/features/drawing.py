@@ -42,6 +42,7 @@ class OptionsBar(QToolBar):
         self.addWidget(self._name)
         self.preset = Choice("Unit to place", partial(self._choose, "preset"), letters=14)
         self.side = Choice("Side to place", partial(self._choose, "side"))
+        self.zone = Choice("Zone to draw", partial(self._choose, "zone_side"), letters=16)
         self._groups: dict[str, list[QAction]] = {
             "unit": [
                 self.addWidget(self.preset),
@@ -49,13 +50,14 @@ class OptionsBar(QToolBar):
                 self.addWidget(self.side),
                 self.addSeparator(),
             ],
+            "zone": [self.addWidget(self.zone), self.addSeparator()],
             "shape": [*map(self._shape_button, get_args(Shape)), self.addSeparator()],
             "snap": [self.addWidget(plain_label(" Snap to ")), *map(self._snap_button, _SNAP_ICONS)],
         }
         for signal in (bench.toolbox.chosen, bench.session.rested, bench.presets.changed):
             signal.connect(self._refresh)
 
-    def _choose(self, option: str, value: str) -> None:
+    def _choose(self, option: str, value: str | None) -> None:
         self._session.set(**{option: value})
         self._bench.canvas.setFocus()
 
@@ -70,15 +72,19 @@ class OptionsBar(QToolBar):
         button.setAccessibleName(command.name)
         return self.addWidget(button)
 
+    @property
+    def _shape_option(self) -> str:
+        return "shape" if self._bench.toolbox.tool.is_area else "line_shape"
+
     def _shape_button(self, shape: Shape) -> QAction:
         session, text = self._session, "Points or freehand" if shape == "outline" else spoken(shape)
         command = Command(
             "Tools/Shape",
             text,
-            partial(session.set, shape=shape),
+            lambda: session.set(**{self._shape_option: shape}),
             icon=_SHAPE_ICONS[shape],
             group=8,
-            checked=lambda: session.options.shape == shape,
+            checked=lambda: getattr(session.options, self._shape_option) == shape,
             interrupts=False,
         )
         return self._button(command, text)
@@ -103,6 +109,10 @@ class OptionsBar(QToolBar):
         for group, actions in self._groups.items():
             for action in actions:
                 action.setVisible(group in tool.options)
+        if "zone" in tool.options:
+            owned = [(side, f"{name} deployment") for side, name in side_choices(self._session.board) if side]
+            self.zone.offer([(None, "An objective"), *owned])
+            self.zone.display(options.zone_side)
         if "unit" in tool.options:
             sides = dict(side_choices(self._session.document.board))
             self.preset.offer([(name, name) for name in self._bench.presets.names])

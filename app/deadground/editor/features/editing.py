@@ -12,6 +12,7 @@ from deadground.formats.dgmap import from_text, to_text
 from deadground.model.board import Board, Thing
 from deadground.model.errors import MapError, located
 from deadground.model.limits import MAX_FILE_BYTES
+from deadground.model.naming import with_fresh_names
 from deadground.model.transforms import centre_of, rescaled, shift, transformed
 
 # In pixels: how far a copy lands from its original.
@@ -23,9 +24,11 @@ class Editing:
         self._bench, self._document = bench, bench.document
 
     def undo(self) -> None:
-        """Half-way through a gesture or an outline, that is what is undone."""
-        if self._bench.toolbox.tool.is_busy or self._document.is_previewing:
-            self._bench.toolbox.interrupt()
+        """Half-way through a drag that is dropped, and half-way through an outline its last point."""
+        if self._bench.toolbox.tool.is_busy:
+            self._bench.toolbox.tool.undo()
+            self._bench.canvas.redraw()
+        elif self._document.is_previewing:
             self._document.drop_preview()
         else:
             self._document.history.undo()
@@ -59,16 +62,21 @@ class Editing:
             place = pointer.at if pointer else canvas.frame.to_map(canvas.frame.rect.center())
             move = shift(*map(canvas.tidy, offset(centre_of(things), place)))
             things = [transformed(thing, move) for thing in things]
-        self._add("Paste", things)
+        self._add("Paste", things, are_new=False)
 
     def duplicate(self) -> None:
         canvas = self._bench.canvas
         step = canvas.tidy(_BESIDE / canvas.frame.scale)
-        self._add("Duplicate", [transformed(thing, shift(step, step)) for thing in self._document.selected])
+        self._add(
+            "Duplicate",
+            [transformed(thing, shift(step, step)) for thing in self._document.selected],
+            are_new=True,
+        )
 
-    def _add(self, label: str, things: list[Thing]) -> None:
+    def _add(self, label: str, things: list[Thing], *, are_new: bool) -> None:
         self._bench.toolbox.choose_first()
-        self._document.commit(label, *self._document.committed.adding(things))
+        things = with_fresh_names(things, self._bench.session.board)
+        self._document.commit(label, *self._document.committed.adding(things, are_new=are_new))
 
     def select_all(self) -> None:
         session = self._bench.session
@@ -87,7 +95,16 @@ def install(bench: Workbench) -> None:
 
     bench.toolbar.addSeparator()
     undo = bench.add_command(
-        Command("Edit", "&Undo", editing.undo, [key.Undo], "undo", on_toolbar=True, interrupts=False)
+        Command(
+            "Edit",
+            "&Undo",
+            editing.undo,
+            [key.Undo],
+            "undo",
+            enabled=bench.toolbox.can_undo,
+            on_toolbar=True,
+            interrupts=False,
+        )
     )
     redo = bench.add_command(
         Command(
@@ -116,4 +133,4 @@ def install(bench: Workbench) -> None:
         redo.setText(f"&Redo {menu_text(history.redoText()).lower()}")
 
     bench.menus.menu("Edit").aboutToShow.connect(name_steps)
-    history.canRedoChanged.connect(redo.setEnabled)
+    history.indexChanged.connect(bench.refresh_commands)

@@ -71,6 +71,11 @@ class Files(QObject):
         if path:
             self._remember(path)
 
+    def distrust_file(self) -> None:
+        """The open map was not read from its file as that now is, so saving over it needs a yes."""
+        self._known = (0, 0)
+        self._look_at_disk()
+
     def new(self) -> None:
         if self.may_leave():
             dialog = TableDialog(self._bench, "New map", Board(size=NEW_BOARD_SIZE))

@@ -28,8 +28,10 @@ def _explained(setting: Setting, observers: Sequence[Unit], target: Unit) -> str
         nearest_first[0],
     )
     verdict = judge(setting, observer, [target])[0]
-    lead = f"{headline(verdict)}. {setting.board.scale.show_both(verdict.distance)} from {observer.label}."
-    return "\n".join(filter(None, (lead, why(verdict))))
+    away = f"{setting.board.scale.show_both(verdict.distance)} from {observer.label}"
+    if verdict.seen:
+        return f"{headline(verdict)}. {away}."
+    return f"Not seen{', but heard' if verdict.heard else ''}. {away}.\n{why(verdict)}"
 
 
 class HoverNote(QLabel):

@@ -123,7 +123,10 @@ def offer_recovery(bench: Workbench, another_window: Callable[[], Workbench]) ->
         dialog = RecoveryDialog(bench, shelf.origin(), versions) if versions else None
         if dialog and dialog.ask():
             window = another_window() if bench.document.is_modified else bench
-            files_of(window).show(versions[dialog.list.currentRow()][1], shelf.origin(), is_modified=True)
+            (path, board), origin = versions[dialog.list.currentRow()], shelf.origin()
+            files_of(window).show(board, origin, is_modified=True)
+            if origin and origin.is_file() and origin.stat().st_mtime > path.stat().st_mtime:
+                files_of(window).distrust_file()
             # The old copies go only once there is a new one.
             if (written := autosave_of(window).save()) and not written.exception():
                 shelf.empty()

@@ -24,7 +24,7 @@ _FIELDS = {
     ),
     "snow": plain_field("snow", "Settled snow", "switch"),
     "dusty": plain_field("dusty", "Dusty ground", "switch"),
-    "atmosphere": plain_field("atmosphere", "Air", "switch", tip="Without air, nothing is heard"),
+    "atmosphere": plain_field("atmosphere", "Air for sound", "switch", tip="Without air, nothing is heard"),
 }
 
 

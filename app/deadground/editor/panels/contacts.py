@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from deadground.analysis.planning.contacts import Pair, contact_of, looking_in, looking_out
+from deadground.analysis.planning.contacts import Pair, bearings_of, contact_of, looking_in, looking_out
 from deadground.analysis.planning.overlay import Spot, Stretch
 from deadground.analysis.planning.routes import exposed_length
 from deadground.editor.jobs import Job
@@ -63,7 +63,7 @@ class ContactsPanel(Panel):
             def work(job: Job) -> tuple[Unit, list[Pair], list[Pair]]:
                 # Judged on the whole map, where hidden units still raise dust and mask sounds.
                 setting = Setting(whole, checkpoint=job.checkpoint)
-                outward = [pair for pair in looking_out(setting, unit, memory) if board.find(pair.target.id)]
+                outward = looking_out(setting, unit, memory)
                 return (
                     unit,
                     outward,
@@ -79,10 +79,16 @@ class ContactsPanel(Panel):
 
     def _fill(self, pairs: tuple[Unit, list[Pair], list[Pair]]) -> None:
         unit, outward, inward = self._pairs = pairs
+        board = self.session.board
+        unplaced = [pair for pair in outward if not board.find(pair.target.id)]
+        sounds = bearings_of(
+            self.session.setting, [pair for pair in unplaced if contact_of(pair.verdict) == "heard"]
+        )
+        outward = [pair for pair in outward if board.find(pair.target.id)]
         self.tree.clear()
         self._lines = []
         self.note.setText(
-            "Click a row to see its sight line." if outward else f"{unit.label} has no enemies on the map."
+            "Click a row to see its sight line." if outward else f"{unit.label} has no enemies on show."
         )
         self._route = self.bench.live.overlay.routes.get(unit.id, ()) if self.bench.live.is_settled else ()
         if self._route:
@@ -90,6 +96,12 @@ class ContactsPanel(Panel):
         if outward:
             self._add_pairs(f"{unit.label} looking out", outward, "target")
             self._add_pairs(f"Looking at {unit.label}", inward, "observer")
+        if sounds:
+            group = self._add_group("Heard, from no known place")
+            for sound in sounds:
+                QTreeWidgetItem(group, [f"{sound.text}, at about {sound.axis:.0f}°"]).setFirstColumnSpanned(
+                    True
+                )
         self.tree.expandAll()
 
     def _add_group(self, text: str) -> QTreeWidgetItem:

@@ -87,8 +87,9 @@ class Tool:
     key = ""
     icon = ""
     hint = ""
+    is_area = True
     group: ClassVar[int] = 0
-    options: ClassVar[tuple[str, ...]] = ()
+    options: tuple[str, ...] = ()
     cursor: ClassVar[Qt.CursorShape] = Qt.CursorShape.CrossCursor
 
     def __init__(self, bench: "Workbench") -> None:
@@ -111,6 +112,14 @@ class Tool:
     def key_press(self, event: QKeyEvent) -> None:
         pass
 
+    def undo(self) -> None:
+        """Undo, with something in hand."""
+        self.cancel()
+
+    def conclude(self) -> None:
+        """A right click, with something in hand."""
+        self.cancel()
+
     def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
         """Add to the top of the context menu."""
 
@@ -128,16 +137,15 @@ class Tool:
 
     def cancel(self) -> None:
         """Drop whatever is in hand."""
+        self.drop_gesture()
+
+    def drop_gesture(self) -> None:
         had_gesture, self.gesture, self.is_dragging = self.gesture is not None, None, False
         if had_gesture:
             self.document.drop_preview()
 
-    def map_changed(self) -> None:
-        """Something else changed the map, so a drag may have lost what it holds."""
-        Tool.cancel(self)
-
     def press(self, pointer: Pointer) -> None:
-        Tool.cancel(self)
+        self.drop_gesture()
         self.gesture = self.begin(pointer)
 
     def move(self, pointer: Pointer) -> None:

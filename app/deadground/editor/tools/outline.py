@@ -1,7 +1,6 @@
 """What the tools that draw lines and areas share: clicked points, freehand strokes and dragged shapes."""
 
 import math
-from typing import ClassVar
 
 import shapely
 from PySide6.QtCore import Qt
@@ -83,8 +82,7 @@ class _Box(_Stroke):
 
 
 class OutlineTool(Tool):
-    options: ClassVar[tuple[str, ...]] = ("shape", "snap")
-    is_area = True
+    options: tuple[str, ...] = ("shape", "snap")
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -99,7 +97,8 @@ class OutlineTool(Tool):
 
     @property
     def shape(self) -> Shape:
-        return self.session.options.shape
+        options = self.session.options
+        return options.shape if self.is_area else options.line_shape
 
     @property
     def fewest(self) -> int:
@@ -142,6 +141,15 @@ class OutlineTool(Tool):
             self._finish_if_enough()
         elif event.key() == Qt.Key.Key_Backspace and self.points:
             self.points.pop()
+
+    def undo(self) -> None:
+        if not self.gesture:
+            self.points.pop()
+        self.drop_gesture()
+
+    def conclude(self) -> None:
+        self.drop_gesture()
+        self._finish_if_enough()
 
     def _finish_if_enough(self) -> None:
         if len(set(self.points)) >= self.fewest:

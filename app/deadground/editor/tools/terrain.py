@@ -45,6 +45,7 @@ class TerrainTool(OutlineTool):
         super().__init__(bench)
         self.kind, self.is_area = kind, kind not in LINES
         self.name, (self.key, self.icon) = spoken(kind), KIND_TOOLS[kind]
+        self.options = ("zone", *self.options) if kind == "zone" else self.options
         self.hint = _HOW.format("a rectangle" if kind == "building" else "freehand")
 
     @property
@@ -60,6 +61,8 @@ class TerrainTool(OutlineTool):
         pieces = repaired(Terrain(id=f"{self.kind}-1", kind=self.kind, points=points))
         if not pieces:
             raise MapError("that outline encloses no ground")
+        if self.kind == "zone":
+            pieces = [piece.but(side=self.session.options.zone_side) for piece in pieces]
         if self.kind == "contour":
             pieces = [piece.but(level=next_level(board, piece)) for piece in pieces]
         # Drawing on a hidden layer would look like drawing nothing.

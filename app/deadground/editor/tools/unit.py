@@ -11,6 +11,7 @@ from deadground.editor.tools.moving import Move
 from deadground.editor.workbench import Workbench
 from deadground.model.board import Board
 from deadground.model.geometry import bearing_to
+from deadground.model.naming import with_fresh_names
 from deadground.model.units import Unit
 from deadground.render.frame import Frame
 from deadground.render.pens import borrowed
@@ -20,14 +21,15 @@ from deadground.render.units import paint_symbol
 class _Place(Gesture):
     def __init__(self, bench: Workbench, start: Pointer, unit: Unit) -> None:
         super().__init__(bench, start)
-        self._unit = unit
+        self._unit, self._others = unit, bench.session.board
         bench.session.switch("hidden", UNITS, False)
         bench.document.preview(*self._placed())
 
     def _placed(self) -> tuple[Board, list[str]]:
-        board, (name,) = self.bench.document.committed.adding([self._unit])
-        label = f"{self.bench.session.options.preset[:100]} {name.rpartition('-')[2]}"
-        return board.replacing([board.unit(name).but(name=label)]), [name]
+        # Numbered among the units on show, so that a number gives away no hidden ones.
+        session = self.bench.session
+        named = self._unit.but(name=f"{session.options.preset} 1")
+        return self.bench.document.committed.adding(with_fresh_names([named], self._others))
 
     def drag(self, pointer: Pointer) -> None:
         self._unit = self._unit.but(facing=stepped(bearing_to(self.start.at, pointer.at), pointer))

@@ -21,7 +21,7 @@ from deadground.render.frame import Frame
 # In pixels. A piece smaller than the first would be all handles, with nothing left to move it by.
 _SMALLEST_PIECE = 28
 _ROOM_FOR_MIDPOINT = 44
-_CLOSEST = 7
+_CLOSEST = 12
 _MOST_SHOWN = 400
 
 

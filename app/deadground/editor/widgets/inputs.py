@@ -5,10 +5,11 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QMainWindow
 
 from deadground.model.limits import MAX_TEXT
 
+_DONE_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 _HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
@@ -50,6 +51,10 @@ class TextInput(QLineEdit):
             self.setText(self._shown)
         else:
             super().keyPressEvent(event)
+        # Beside the map, the keys go back to its tools once the typing is done.
+        window = self.window()
+        if event.key() in _DONE_KEYS and isinstance(window, QMainWindow) and self.hasFocus():
+            window.centralWidget().setFocus()
 
     def event(self, event: QEvent) -> bool:
         # With nothing half typed, undo and redo are the map's.
