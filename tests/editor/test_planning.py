@@ -273,3 +273,30 @@ def test_a_line_widens_its_flanks_and_pairs_off_with_the_enemy(editor):
     assert arcs == [None, (75, 45), (105, 45)]
     editor.menu("Plan", "Pair off with the enemy line")
     assert [unit.firing_arc.axis for unit in editor.board.units[1:3]] == [90, 90]
+
+
+def test_an_enemy_s_overlay_that_is_under_way_never_arrives_once_a_side_has_the_screen(editor):
+    editor.open(terrain=[WALL], units=[WEST, EAST])
+    titles = []
+    editor.bench.live.changed.connect(lambda: titles.append(editor.bench.live.overlay.title))
+    editor.document.select(["east"])
+    editor.bench.live._draft()
+    editor.session.set(as_side="blue", watched=())
+    editor.bench.live._draft()
+    editor.settle()
+    assert set(titles) == {"", "west"}
+
+
+def test_a_side_gets_none_of_the_referee_s_notes_figures_or_exports(editor):
+    note = {"kind": "text", "text": "Ambush here", "points": [[1500, 300]]}
+    seen = EAST | {"id": "seen", "at": [500, 300], "firing_arc": {"axis": 10}, "plan": "flank"}
+    editor.open(terrain=[WALL], units=[WEST, EAST, seen], annotations=[note], figures=[{"name": "All"}])
+    figures = editor.panel("Figures")
+    assert named(figures, "Export…").isEnabled()
+    pick(editor.bench, "View as", "Blue")
+    assert "annotations" in editor.session.options.hidden
+    assert not any(named(figures, button).isEnabled() for button in ("Show", "Edit…", "Export…"))
+    assert not editor.bench.commands["As PNG files"].isEnabled()
+    assert editor.session.board.unit("seen").fields() == {"id": "seen", "side": "red", "at": (500, 300)}
+    pick(editor.bench, "View as", "Referee")
+    assert "annotations" not in editor.session.options.hidden

@@ -10,8 +10,8 @@ from deadground.analysis.musts import Outcome, check_musts, must_in_words
 from deadground.analysis.progress import Progress, between, quietly, tracked
 from deadground.analysis.survey import Survey
 from deadground.model.board import Board
+from deadground.model.lengths import counted
 from deadground.model.words import percent
-from deadground.rules.part import counted
 
 _SLIPS = (
     placement.off_table,

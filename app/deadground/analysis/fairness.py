@@ -13,8 +13,7 @@ from deadground.analysis.survey import Survey
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.records import Point
 from deadground.model.terrain import Terrain
-from deadground.model.words import percent
-from deadground.rules.part import capital
+from deadground.model.words import capital, percent
 from deadground.rules.parts.cover import Cover
 from deadground.rules.queries import exact_lines
 

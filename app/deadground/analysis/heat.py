@@ -13,10 +13,10 @@ from deadground.analysis.samples import Samples
 from deadground.analysis.spokes import Spokes, rays_for
 from deadground.analysis.survey import Survey
 from deadground.model.geometry import Floats, Ints
+from deadground.model.lengths import counted
 from deadground.model.records import Point
 from deadground.model.terrain import Terrain
 from deadground.model.units import Unit
-from deadground.rules.part import counted
 from deadground.rules.setting import Setting
 
 # A heat map is finer the fewer its observers.

@@ -25,10 +25,12 @@ class _Question(NamedTuple):
         return other is not None and other.board is self.board and other.request == self.request
 
     @property
-    def subject(self) -> tuple[object, ...]:
-        """What it is about. How long a draft takes depends on this, and little on where the unit stands."""
-        request = self.request
-        return request.units, request.focus, request.as_side, self.board.rules, len(self.board.terrain)
+    def whose(self) -> tuple[object, ...]:
+        return self.request.units, self.request.focus, self.request.as_side
+
+    def costs_as(self, other: "_Question") -> bool:
+        """A draft's time depends on the rules and the terrain, and little on where the unit stands."""
+        return (self.board.rules, len(self.board.terrain)) == (other.board.rules, len(other.board.terrain))
 
 
 class LiveOverlay(QObject):
@@ -40,6 +42,7 @@ class LiveOverlay(QObject):
         self.overlay = Overlay()
         self._session, self._worker = session, worker
         self._answered: _Question | None = None
+        self._whose: object = None
         self._is_drafting = False
         self._was_quick = False
         # Changes that come together, as mouse moves do, get one draft between them.
@@ -73,16 +76,17 @@ class LiveOverlay(QObject):
 
     def _draft(self) -> None:
         question = self._question()
+        # One unit's overlay must never pass for another's, nor arrive after a side has taken the screen.
+        if question.whose != self._whose:
+            self._clear()
+            self._whose = question.whose
         if question.is_same(self._answered):
             self._wait_to_settle()
-        elif self._answered and question.subject == self._answered.subject and self._was_quick:
+        elif self._answered and question.costs_as(self._answered) and self._was_quick:
             self._worker.cancel()
             self._is_drafting = False
             self._show_draft(question, self._timed_draft(question, None))
         else:
-            if self._answered and question.subject[:3] != self._answered.subject[:3]:
-                # One unit's overlay must never pass for another's.
-                self._clear()
             # A draft in hand is left to finish, or a steady drag would never show one.
             if not self._is_drafting:
                 self._is_drafting = True

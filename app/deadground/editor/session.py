@@ -124,6 +124,8 @@ class Session(QObject):
     def _start_afresh(self) -> None:
         sides = [side for side in self.document.board.side_ids if side]
         fresh = {name: getattr(Options, name) for name in _OF_ONE_MAP}
+        if self.options.as_side is not None:
+            fresh["hidden"] = self.options.hidden - {"annotations"}
         self.options = replace(self.options, **fresh, side=sides[0] if sides else Options.side)
 
     def _announce(self) -> None:

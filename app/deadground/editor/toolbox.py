@@ -41,8 +41,7 @@ class Toolbox(QWidget):
         canvas.menu_wanted.connect(self._offer_menu)
         canvas.key_pressed.connect(self._key)
         canvas.add_layer(30, self._paint)
-        # Whatever else changes the map may take away what a drag holds.
-        bench.document.committed_changed.connect(lambda: self.tool.drop_gesture())
+        bench.document.committed_changed.connect(lambda: self.tool.map_changed())
         bench.document.replaced.connect(self.interrupt)
 
     def add(self, tool: Tool) -> None:

@@ -7,6 +7,7 @@ from pydantic import Field, field_validator
 from deadground.model.annotations import MAX_ANNOTATIONS, Anchor, Annotation
 from deadground.model.errors import MapError
 from deadground.model.records import Coordinate, Flag, Id, Number, Record, Text
+from deadground.model.units import scaled_fields
 
 MAX_FIGURES = 1_000
 WIDTHS_MM = (30, 2_000)
@@ -74,13 +75,11 @@ class Diagram(Record):
             is_place = isinstance(at, list | tuple) and all(isinstance(each, int | float) for each in at)
             return tuple(each * factor for each in at) if is_place else at
 
-        def move(fields: dict[str, Any]) -> dict[str, Any]:
-            return fields | {"at": anchor(fields["at"])} if "at" in fields else fields
-
         return self.but(
             frame=anchor(self.frame),
             quarry=anchor(self.quarry),
             profile=self.profile and tuple(map(anchor, self.profile)),
-            moves={unit: move(fields) for unit, fields in self.moves.items()},
+            target=self.target if isinstance(self.target, str) else scaled_fields(self.target, factor),
+            moves={unit: scaled_fields(fields, factor) for unit, fields in self.moves.items()},
             annotations=tuple(annotation.scaled(factor) for annotation in self.annotations),
         )

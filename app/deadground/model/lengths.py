@@ -37,6 +37,12 @@ def figure(value: float, places: int = 1) -> str:
     return text.rstrip("0").rstrip(".") if places else text
 
 
+def counted(amount: float, noun: str) -> str:
+    """Such as "1 contour" or "2.5 contours"."""
+    number = figure(amount)
+    return f"{number} {noun}" if number == "1" else f"{number} {noun}s"
+
+
 def metres_text(metres: float) -> str:
     return f"{figure(metres)} m"
 

@@ -10,7 +10,7 @@ from deadground.model.board import Board, Thing
 from deadground.model.geometry import Bounds, as_ring, bearing_to, towards
 from deadground.model.records import Point, Ring
 from deadground.model.terrain import Terrain
-from deadground.model.units import Unit
+from deadground.model.units import Unit, scaled_fields
 
 Moved = TypeVar("Moved", bound=Thing)
 
@@ -105,6 +105,7 @@ def rescaled(board: Board, factor: float) -> Board:
             for piece in board.terrain
         ),
         units=tuple(transformed(unit, affine).but(radius=grown(unit.radius)) for unit in board.units),
+        checks=board.checks.but(stand_in=scaled_fields(board.checks.stand_in, factor)),
         backdrop=backdrop and backdrop.but(at=affine.point(backdrop.at), size=affine.point(backdrop.size)),
         annotations=tuple(annotation.scaled(factor) for annotation in board.annotations),
         figures=tuple(figure.scaled(factor) for figure in board.figures),

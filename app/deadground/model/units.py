@@ -1,6 +1,6 @@
 """Units, and what they carry."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -115,3 +115,16 @@ _RIFLE = Weapon.model_construct()
 def ground_point(unit_type: UnitType = "infantry", at: Point = (0, 0)) -> Unit:
     """What a point on the ground is judged as: a plain unit with no radius, which touches nothing."""
     return Unit(id="the point", type=unit_type, at=at, radius=0)
+
+
+def scaled_fields(fields: dict[str, Any], factor: float) -> dict[str, Any]:
+    """Some of a unit's fields, as a file has them, with every length on the ground multiplied."""
+
+    def scaled(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return tuple(map(scaled, value))
+        return value * factor if isinstance(value, int | float) else value
+
+    return {
+        name: scaled(value) if name in ("at", "radius", "route") else value for name, value in fields.items()
+    }

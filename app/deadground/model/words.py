@@ -67,10 +67,14 @@ def choose(word: object, options: Collection[str], noun: str = "word") -> str:
     raise MapError(f"unknown {noun} {quoted(word)}{suggestion(word, options)}")
 
 
+def capital(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]
+
+
 def spoken(word: str) -> str:
     """A file's word as a label: `light-rain` is "Light rain"."""
     text = re.sub(r"\b(afv|lmg|hmg)\b", lambda found: found[0].upper(), re.sub("[-_]", " ", word))
-    return text[:1].upper() + text[1:]
+    return capital(text)
 
 
 def percent(share: float) -> str:

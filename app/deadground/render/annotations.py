@@ -18,7 +18,7 @@ from deadground.render.paths import shape_path
 from deadground.render.pens import borrowed, pen
 from deadground.render.sight_lines import paint_sight, paint_sight_swatch
 from deadground.render.swatches import LegendEntry
-from deadground.render.text import LabelSpace, Lettering, draw_label, draw_lettering, wrapped
+from deadground.render.text import RING_BEARINGS, LabelSpace, Lettering, draw_label, draw_lettering, wrapped
 from deadground.render.theme import Theme
 
 # In painter units at ink 1.
@@ -31,7 +31,6 @@ _TICK = 6
 CALLOUT_RADIUS = 9.5
 _CALLOUT_REACH = 42
 _GAP = 5
-_RING_BEARINGS = (0, 180, 45, 315, 135, 225, 90, 270, *range(10, 360, 20))
 _SHARES_ALONG = (0.5, 0.38, 0.62, 0.26, 0.74, 0.15, 0.85)
 
 
@@ -203,7 +202,7 @@ def _label_centres(frame: Frame, placed: Placed, block: QSizeF) -> Iterator[QPoi
     annotation, points = placed.annotation, placed.points
     first = frame.to_view(points[0])
     if annotation.kind == "ring":
-        for turn, bearing in itertools.product((0, 180), _RING_BEARINGS):
+        for turn, bearing in itertools.product((0, 180), RING_BEARINGS):
             yield beside(frame.to_view(towards(points[0], bearing, annotation.radius)), bearing + turn, 3)
     elif annotation.kind == "text":
         sides = (0, 90, 270, 180) if annotation.unit_ids else ()

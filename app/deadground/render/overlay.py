@@ -26,7 +26,7 @@ from deadground.render.paths import shape_path
 from deadground.render.pens import borrowed, pen
 from deadground.render.shading import paint_shade, paint_shade_swatch
 from deadground.render.swatches import LegendEntry
-from deadground.render.text import LabelSpace, draw_label, label_size
+from deadground.render.text import RING_BEARINGS, LabelSpace, draw_label, label_size
 from deadground.render.theme import Theme
 from deadground.render.units import Mark
 
@@ -35,8 +35,6 @@ _LABEL_GAP = 6
 _OUTLINE_SPOTS = 40
 # The label of a smaller ring, in painter units at ink 1, would crowd its unit.
 _SMALLEST_LABELLED = 75
-# Ring labels try these bearings in turn.
-_RING_BEARINGS = (0, 180, 45, 315, 135, 225, 90, 270, *range(10, 360, 20))
 
 _mark = cache(Mark)
 
@@ -149,7 +147,7 @@ def _labels(
             yield shade.label, sound, _along_outline(shade)
     for guide in overlay.guides:
         if guide.label and guide.half_width == 180 and _SMALLEST_LABELLED * dot <= guide.radius < np.inf:
-            places = [towards(guide.centre, bearing, guide.radius) for bearing in _RING_BEARINGS]
+            places = [towards(guide.centre, bearing, guide.radius) for bearing in RING_BEARINGS]
             colour = {"sound": sound, "reveal": theme.colour("overlay.reveal")}.get(guide.style, ink)
             yield f"{guide.label}: {board.scale.show(guide.radius)}", colour, places
 

@@ -20,6 +20,9 @@ FONT_FILES: tuple[str, ...] = tuple(
     font_source_sans_pro.font_files_ttf[f"SourceSansPro{face}"] for face in ("", "It", "Bold", "BoldIt")
 )
 
+# The label of a ring tries these bearings in turn.
+RING_BEARINGS = (0, 180, 45, 315, 135, 225, 90, 270, *range(10, 360, 20))
+
 # As shares of the font's size.
 _LINE_HEIGHT = 1.25
 _BASELINE = 0.94

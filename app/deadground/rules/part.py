@@ -9,7 +9,6 @@ import numpy as np
 from shapely.geometry.base import BaseGeometry
 
 from deadground.model.board import Board
-from deadground.model.lengths import figure
 from deadground.model.records import Point
 from deadground.model.terrain import Kind, Terrain
 from deadground.model.units import Unit
@@ -137,16 +136,6 @@ class Part:
     def reach(self, observer: Unit) -> float:
         """A distance beyond which it lets nothing be seen."""
         return np.inf
-
-
-def capital(sentence: str) -> str:
-    return sentence[:1].upper() + sentence[1:]
-
-
-def counted(amount: float, noun: str) -> str:
-    """Such as "1 contour" or "2.5 contours"."""
-    number = figure(amount)
-    return f"{number} {noun}" if number == "1" else f"{number} {noun}s"
 
 
 def piece_name(piece: Terrain) -> str:

@@ -4,23 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from deadground.analysis.matrix import Pair
 from deadground.analysis.planning.memory import Memory
 from deadground.analysis.planning.overlay import Bearing, Contact, Sighting
 from deadground.model.board import Board
 from deadground.model.records import Point
 from deadground.model.units import Unit
-from deadground.rules.part import capital
+from deadground.model.words import capital
 from deadground.rules.parts.cover import BEST_COVER_FIRST
 from deadground.rules.parts.sound import heard_as
 from deadground.rules.queries import judge
 from deadground.rules.setting import Setting
 from deadground.rules.verdict import Verdict
-
-
-class Pair(NamedTuple):
-    observer: Unit
-    target: Unit
-    verdict: Verdict
 
 
 def contact_of(verdict: Verdict) -> Contact:
@@ -115,8 +110,17 @@ def bearings_of(setting: Setting, heard: list[Pair]) -> tuple[Bearing, ...]:
 
 
 def known_to(setting: Setting, side: str, memory: Memory) -> Board:
-    """The map without the enemies that a side does not know of, and without any enemy's route."""
+    """The map without the enemies that a side does not know of, and without any enemy's orders."""
     board = setting.board
     on_table = knowledge_of(setting, [unit for unit in board.units if unit.side == side], memory).on_table
     known = (unit for unit in board.units if unit.side == side or unit.id in on_table)
-    return board.but(units=tuple(u.but(route=()) if u.route and u.side != side else u for u in known))
+    return board.but(units=tuple(unit if unit.side == side else _as_seen(unit) for unit in known))
+
+
+def _as_seen(enemy: Unit) -> Unit:
+    """Without its orders, or whatever other tools have noted of it."""
+    if not (enemy.route or enemy.firing_arc or enemy.model_extra):
+        return enemy
+    return Unit.model_construct(**{name: getattr(enemy, name) for name in Unit.model_fields}).but(
+        route=(), firing_arc=None
+    )

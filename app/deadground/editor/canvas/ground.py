@@ -104,6 +104,7 @@ class TerrainLayer:
             board.grid_style,
             board.backdrop,
             board.sides,
+            board.side_ids,
         )
         is_slow = self._seconds > _QUICK_SECONDS
         if look != self._look or not self._picture:

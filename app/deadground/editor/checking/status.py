@@ -11,7 +11,7 @@ from deadground.editor.checking.checker import Checker
 from deadground.editor.checking.table import verdict_icon
 from deadground.editor.jobs import Worker
 from deadground.editor.widgets.messages import plain_label
-from deadground.rules.part import counted
+from deadground.model.lengths import counted
 
 # Work that ends sooner than this would only make the bar flicker.
 _PATIENCE_MS = 200

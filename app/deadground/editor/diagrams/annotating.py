@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 
 from deadground.editor.canvas.view import Pointer
-from deadground.editor.diagrams.annotation_edits import ARROW_KEYS, Reshape, shifted, with_end, with_radius
+from deadground.editor.diagrams.annotation_edits import Reshape, shifted, with_end, with_radius
 from deadground.editor.picking import REACH, units_at
-from deadground.editor.tools.base import Gesture, Handle, Selectable, offset
+from deadground.editor.tools.base import ARROW_KEYS, Gesture, Handle, Selectable, offset
 from deadground.editor.tools.marks import paint_highlight
 from deadground.editor.workbench import Workbench
 from deadground.model.annotations import MAX_ANNOTATIONS, Annotation

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
-
 from deadground.analysis.planning.overlay import Spot
 from deadground.editor.canvas.view import Pointer
 from deadground.editor.picking import spot_at
@@ -16,12 +14,6 @@ from deadground.model.board import Board
 from deadground.model.records import Point
 from deadground.model.transforms import shift
 
-ARROW_KEYS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 # A dragged radius goes in round steps of at least this many pixels.
 _RADIUS_STEP = 4
 

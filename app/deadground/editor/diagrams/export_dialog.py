@@ -4,14 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import (
     QDialogButtonBox,
     QGridLayout,
     QHBoxLayout,
-    QLineEdit,
     QPushButton,
     QSpinBox,
     QVBoxLayout,
@@ -38,6 +35,8 @@ _SHARE_OF_WINDOW = 0.85
 
 class ExportDialog(Dialog):
     """`areas` are the frames on offer, by name. It is accepted once a file is written or printed."""
+
+    previews = True
 
     def __init__(
         self, bench: Workbench, figure: Diagram, output: Output, areas: Mapping[str, Window | None], stem: str
@@ -161,10 +160,3 @@ class ExportDialog(Dialog):
         if is_accepted:
             self.order.print_on(printer)
             self.accept()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter in a field applies it, to be seen in the preview, and does not save."""
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or not isinstance(
-            self.focusWidget(), QLineEdit
-        ):
-            super().keyPressEvent(event)

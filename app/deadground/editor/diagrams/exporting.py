@@ -17,9 +17,9 @@ from deadground.editor.widgets.waiting import waiting
 from deadground.editor.workbench import Workbench
 from deadground.model.diagrams import MAX_FIGURES, Diagram, Window
 from deadground.model.errors import MapError
+from deadground.model.lengths import counted
 from deadground.render.export.output import figure_paths, write_figures
 from deadground.render.export.staging import figure_named
-from deadground.rules.part import counted
 
 _MOST_LISTED = 6
 
@@ -38,11 +38,16 @@ class Exporting(QObject):
         # The theme last chosen for pictures, and the screen's at the time.
         self._themes = ("", "")
         self._dragged: Window | None = None
-        self.again: Callable[[], None] | None = None
+        # The last export, by the side that the map was viewed as: the referee's must not be had by a player.
+        self._again: dict[str | None, Callable[[], None]] = {}
         self._document.replaced.connect(self._start_afresh)
 
     def _start_afresh(self) -> None:
-        self._style, self._dragged, self.again = self._style.but(title="", caption=""), None, None
+        self._style, self._dragged, self._again = self._style.but(title="", caption=""), None, {}
+
+    @property
+    def again(self) -> Callable[[], None] | None:
+        return self._again.get(self._bench.session.options.as_side)
 
     def view(self) -> Window | None:
         return on_table(self._document.board, self._bench.canvas.frame.bounds)
@@ -99,7 +104,7 @@ class Exporting(QObject):
         return dialog
 
     def _repeats(self, again: Callable[[], None]) -> None:
-        self.again = again
+        self._again[self._bench.session.options.as_side] = again
         self._bench.menus.refresh()
 
     def _write(self, figure: Callable[[], Diagram], output: Output, path: Path) -> None:

@@ -65,6 +65,6 @@ def install(bench: Workbench) -> None:
                 f"As {ending.upper()} files…",
                 partial(exporting.export_all, ending),
                 group=1,
-                enabled=lambda: bench.document.committed.figures,
+                enabled=lambda: bench.document.committed.figures and bench.session.options.as_side is None,
             )
         )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
@@ -40,6 +40,8 @@ _PREVIEW_WIDTH = 420
 
 class FigureWindow(Workbench):
     """Its document is the figure's map, with the figure's own annotations and the figure as its only one."""
+
+    edited = Signal()
 
     def __init__(self, parent: Workbench, figure: Diagram) -> None:
         self.map = parent.document.committed
@@ -128,6 +130,8 @@ class FigureWindow(Workbench):
             history.command(history.index()).setObsolete(True)
             history.redo()
             self.say(_REFUSAL)
+        else:
+            self.edited.emit()
 
 
 class _FigurePanel(Panel):

@@ -1,6 +1,6 @@
 """The map's stored figures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -35,7 +35,8 @@ class FiguresPanel(Panel):
         self.list.setToolTip("Double-click to edit. F2 renames.")
         triggers = QAbstractItemView.EditTrigger
         self.list.setEditTriggers(triggers.EditKeyPressed | triggers.SelectedClicked)
-        self.list.itemActivated.connect(lambda: self._attempt(self._edit))
+        self.list.itemActivated.connect(lambda: self.buttons["Edit…"].click())
+        self.list.currentRowChanged.connect(lambda: self._enable_buttons())
         self.list.itemChanged.connect(lambda item: self._attempt(partial(self._rename, item.text().strip())))
         self._empty, self.complaint = plain_label(_NONE_YET, wraps=True), Complaint()
         self.buttons: dict[str, QPushButton] = {}
@@ -69,8 +70,15 @@ class FiguresPanel(Panel):
                 item.setText(name)
         self.list.setCurrentRow(row)
         self._empty.setVisible(not names)
+        self._enable_buttons()
+
+    def _may_be_shown(self) -> bool:
+        """While one side has the screen, only its own figures: any other could show hidden units."""
+        return self.list.currentRow() >= 0 and self.session.options.as_side in (None, self._figure.as_side)
+
+    def _enable_buttons(self) -> None:
         for text, button in self.buttons.items():
-            button.setEnabled(bool(names) or text == "New")
+            button.setEnabled(text == "New" or self._may_be_shown())
 
     def _attempt(self, run: Callable[[], object]) -> None:
         self.complaint.say(None)
@@ -85,11 +93,11 @@ class FiguresPanel(Panel):
     def _figure(self) -> Diagram:
         return self.document.committed.figures[self.list.currentRow()]
 
-    def _put(self, label: str, *figures: Diagram) -> None:
+    def _put(self, label: str, *figures: Diagram, run: Hashable = None) -> None:
         """These in place of the chosen one."""
         board, row = self.document.committed, self.list.currentRow()
         self.document.commit(
-            label, board.but(figures=(*board.figures[:row], *figures, *board.figures[row + 1 :]))
+            label, board.but(figures=(*board.figures[:row], *figures, *board.figures[row + 1 :])), run=run
         )
 
     def store(self) -> None:
@@ -131,4 +139,7 @@ class FiguresPanel(Panel):
             window.notify(
                 "missing", "This figure named units or terrain that the map no longer has. They are left out."
             )
-        window.closed.connect(lambda: self._put("Edit figure", window.figure))
+        # Each change goes into the map at once, where it is autosaved, and all of them make one step.
+        keep = partial(lambda run: self._put("Edit figure", window.figure, run=run), object())
+        window.edited.connect(keep)
+        window.closed.connect(keep)

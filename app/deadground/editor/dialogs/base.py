@@ -1,11 +1,15 @@
 """What every dialog shares."""
 
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QKeyEvent
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 
 class Dialog(QDialog):
     """Fill `column`, then call `ask`."""
+
+    # Whether Enter in a field only shows its effect, and leaves the dialog open.
+    previews = False
 
     def __init__(self, parent: QWidget, title: str, *, can_cancel: bool = True) -> None:
         super().__init__(parent)
@@ -25,6 +29,11 @@ class Dialog(QDialog):
         button = self.buttons.addButton(text, QDialogButtonBox.ButtonRole.ResetRole)
         button.setAutoDefault(False)
         return button
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (self.previews and is_enter and isinstance(self.focusWidget(), QLineEdit)):
+            super().keyPressEvent(event)
 
     def ask(self) -> bool:
         """Whether it was accepted. It is deleted afterwards, once control returns to the event loop."""

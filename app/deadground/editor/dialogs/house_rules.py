@@ -5,8 +5,6 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QListWidget, QScrollArea, QVBoxLayout, QWidget
 
 from deadground.editor.dialogs.base import Dialog
@@ -31,6 +29,8 @@ _CELLS_ACROSS = 4
 
 class HouseRulesDialog(Dialog):
     """`on_change` is told of each change, so that the map can show it at once."""
+
+    previews = True
 
     def __init__(self, parent: QWidget, board: Board, on_change: Callable[[HouseRules], None]) -> None:
         super().__init__(parent, "House rules")
@@ -202,10 +202,3 @@ class HouseRulesDialog(Dialog):
     def _save(self) -> None:
         if path := file_to_save(self, "Save house rules", _FILTER, Path(f"house-rules{SUFFIX}")):
             save_house_rules(self.rules, path)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        # Enter in a cell sets that cell, and does not close the dialog.
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or not isinstance(
-            self.focusWidget(), TextInput
-        ):
-            super().keyPressEvent(event)

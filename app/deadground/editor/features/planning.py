@@ -14,7 +14,7 @@ from deadground.editor.widgets.inputs import Choice
 from deadground.editor.widgets.messages import plain_label
 from deadground.editor.workbench import Workbench
 from deadground.formats.dgmap import SUFFIX, save
-from deadground.model.board import Board, id_stem
+from deadground.model.board import id_stem
 from deadground.model.errors import MapError
 from deadground.model.units import Unit, UnitType
 from deadground.model.words import spoken
@@ -25,11 +25,6 @@ _FOCUSES: dict[Focus, tuple[str, str]] = {
     "exposure": ("Where the enemy can see it", "3"),
     "positions": ("Firing positions", "4"),
 }
-# All that a side's copy of the map holds. Figures, musts and fields from elsewhere could name hidden units.
-_SHARED_FIELDS = (
-    *("name", "size", "metres_per_inch", "length_unit", "grid", "grid_style", "rules", "house_rules"),
-    *("conditions", "sides", "place", "attribution", "terrain", "units", "backdrop"),
-)
 
 
 class Planning:
@@ -81,6 +76,8 @@ class Planning:
 
     def view_as(self, side: str | None) -> None:
         own = tuple(unit.id for unit in self._session.watched if side in (None, unit.side))
+        # The map's own notes are the referee's. The Diagram menu can show them again.
+        self._session.switch("hidden", "annotations", side is not None)
         self._session.set(as_side=side, watched=own, ruler=None, quarry=None, focus="selection")
 
     def export_side(self) -> None:
@@ -89,7 +86,7 @@ class Planning:
         if path := file_to_save(self._bench, "Save this side's map", MAP_FILTER, suggested):
             if path == self._document.path:
                 raise MapError("that is the whole map's own file; choose another name")
-            save(Board(size=board.size).but(**{name: getattr(board, name) for name in _SHARED_FIELDS}), path)
+            save(board.for_a_player(), path)
             self._bench.say(
                 f"Saved {path.name}, with only the enemies that {board.side(side).name} knows of."
             )

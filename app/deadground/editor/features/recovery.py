@@ -16,7 +16,7 @@ from deadground.editor.workbench import Workbench
 from deadground.formats.dgmap import load
 from deadground.model.board import Board
 from deadground.model.errors import MapError
-from deadground.rules.part import counted
+from deadground.model.lengths import counted
 
 _AFTER_MS = 2000
 _DISCARD = 2

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialogButtonBox, QHBoxLayout, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from deadground.editor.dialogs.base import Dialog
@@ -16,7 +15,6 @@ from deadground.editor.importing.summary_view import SummaryView
 from deadground.editor.importing.wording import LABELS, cause
 from deadground.editor.jobs import Worker
 from deadground.editor.widgets.form import Form
-from deadground.editor.widgets.inputs import TextInput
 from deadground.editor.widgets.messages import Complaint, plain_label
 from deadground.editor.workbench import Workbench
 from deadground.formats.foreign import Summary
@@ -31,6 +29,8 @@ _CORNERS = ("top left", "top right", "bottom right", "bottom left")
 
 class ImportDialog(Dialog):
     """`take(trial)` is asked to carry the import out, and says whether it did."""
+
+    previews = True
 
     def __init__(self, bench: Workbench, worker: Worker, path: Path, take: Callable[[Trial], bool]) -> None:
         super().__init__(bench, f"Import {path.name}")
@@ -134,12 +134,6 @@ class ImportDialog(Dialog):
     def _scale(self) -> Scale:
         """Table lengths are typed at the scale of the map that they will be on."""
         return (self._board if self._plan.adds else Board(size=self._board.size)).scale
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        # Enter in a field shows its effect, and does not import.
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if not (is_enter and isinstance(self.focusWidget(), TextInput)):
-            super().keyPressEvent(event)
 
     def accept(self) -> None:
         if not self.form.finish() or not self._plan.is_complete:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTextBrowser
 
 from deadground.editor.importing.wording import without_flags
 from deadground.formats.foreign import Summary
-from deadground.rules.part import capital
+from deadground.model.words import capital
 
 
 def _by_reason(skipped: Counter[str]) -> list[str]:

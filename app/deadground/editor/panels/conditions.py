@@ -9,7 +9,7 @@ from deadground.editor.widgets.messages import plain_label
 from deadground.editor.workbench import Workbench
 from deadground.model.board import Board
 from deadground.model.conditions import DAY_MINUTES, Conditions, Moon, Season, Weather, clock, minutes
-from deadground.rules.part import capital
+from deadground.model.words import capital
 
 _STEP_MINUTES = 5
 _FIELDS = {

@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from deadground.analysis.planning.contacts import Pair, bearings_of, contact_of, looking_in, looking_out
+from deadground.analysis.matrix import Pair
+from deadground.analysis.planning.contacts import bearings_of, contact_of, looking_in, looking_out
 from deadground.analysis.planning.overlay import Spot, Stretch
 from deadground.analysis.planning.routes import exposed_length
 from deadground.editor.jobs import Job
@@ -12,8 +13,7 @@ from deadground.editor.widgets.messages import plain_label, plain_tip
 from deadground.editor.workbench import Workbench
 from deadground.model.board import Board
 from deadground.model.units import Unit
-from deadground.model.words import spoken
-from deadground.rules.part import capital
+from deadground.model.words import capital, spoken
 from deadground.rules.setting import Setting
 from deadground.rules.verdict import headline
 

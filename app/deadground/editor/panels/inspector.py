@@ -11,8 +11,7 @@ from deadground.model.board import Thing
 from deadground.model.errors import MapError
 from deadground.model.terrain import Terrain
 from deadground.model.transforms import bounds_of
-from deadground.model.words import quoted, spoken
-from deadground.rules.part import capital
+from deadground.model.words import capital, quoted, spoken
 
 _NOTHING = "Click a unit to see what it sees, or pick a tool on the left and draw."
 

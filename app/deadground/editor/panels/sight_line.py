@@ -8,9 +8,9 @@ from deadground.analysis.planning.planner import pair_at
 from deadground.editor.panels.base import Panel
 from deadground.editor.widgets.messages import heading
 from deadground.editor.workbench import Workbench
+from deadground.model.words import capital
 from deadground.render.frame import Frame
 from deadground.render.section import paint_section, paint_sight_line
-from deadground.rules.part import capital
 from deadground.rules.sections import Section, section
 from deadground.rules.verdict import headline, why
 
@@ -79,7 +79,9 @@ class SightLinePanel(Panel):
             return
         verdict, distance = line.verdict, self.document.board.scale.show_both(line.verdict.distance)
         ends = capital(f"{line.observer.label} to {line.target.label}")
-        self.heading.setText(f"{ends}: {distance}, bearing {verdict.bearing:.0f}°. {headline(verdict)}.")
+        self.heading.setText(
+            f"{ends}: {distance}, bearing {round(verdict.bearing) % 360}°. {headline(verdict)}."
+        )
         # What decides the verdict comes first, since the panel may be too short for it all.
         steps = "\n".join(sorted(verdict.steps, key=lambda step: step not in why(verdict)))
         if steps != self.steps.toPlainText():

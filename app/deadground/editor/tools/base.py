@@ -15,6 +15,12 @@ from deadground.render.frame import Frame
 if TYPE_CHECKING:
     from deadground.editor.workbench import Workbench
 
+ARROW_KEYS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
 # In pixels: a press that moves less than this is a click.
 _DRAG_STARTS = 4
 
@@ -143,6 +149,10 @@ class Tool:
         had_gesture, self.gesture, self.is_dragging = self.gesture is not None, None, False
         if had_gesture:
             self.document.drop_preview()
+
+    def map_changed(self) -> None:
+        """Whatever else changes the map may take away what a drag holds."""
+        self.drop_gesture()
 
     def press(self, pointer: Pointer) -> None:
         self.drop_gesture()

@@ -8,24 +8,19 @@ from PySide6.QtWidgets import QMenu
 
 from deadground.editor.canvas.view import Pointer
 from deadground.editor.picking import REACH, is_on_outline, things_at, things_inside
-from deadground.editor.tools.base import Gesture, Handle, Tool
+from deadground.editor.tools.base import ARROW_KEYS, Gesture, Handle, Tool
 from deadground.editor.tools.marks import paint_handles, paint_outlines
 from deadground.editor.tools.moving import Move, box_handles, box_of, moved, unit_handles
 from deadground.editor.tools.vertices import Vertex, add_vertex, remove_vertex, vertex_handles
 from deadground.editor.workbench import Workbench
 from deadground.model.board import Thing
+from deadground.model.geometry import bounds_around
 from deadground.model.terrain import Terrain
 from deadground.model.units import Unit
 from deadground.render.frame import Frame
 from deadground.render.pens import borrowed, pen
 from deadground.render.theme import with_alpha
 
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 # These cover much of a table, so dragging across one selects, and moves it only once it is selected.
 _BACKGROUND = ("contour", "zone")
 
@@ -41,8 +36,10 @@ class Band(Gesture):
         self._end = pointer.at
 
     def drop(self, pointer: Pointer) -> None:
-        (left, right), (top, bottom) = (sorted(pair) for pair in zip(self.start.at, pointer.at, strict=True))
-        inside = [thing.id for thing in things_inside(self.bench.session, (left, top, right, bottom))]
+        inside = [
+            thing.id
+            for thing in things_inside(self.bench.session, bounds_around([self.start.at, pointer.at]))
+        ]
         document = self.bench.document
         document.select([*document.selection, *inside] if self.start.shift else inside)
 
@@ -169,7 +166,7 @@ class SelectTool(Tool):
             return
         if event.key() == Qt.Key.Key_Backspace:
             self.bench.commands["Delete"].trigger()
-        elif direction := _ARROWS.get(Qt.Key(event.key())):
+        elif direction := ARROW_KEYS.get(Qt.Key(event.key())):
             self._nudge(direction, 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
 
     def _nudge(self, direction: tuple[int, int], steps: int) -> None:

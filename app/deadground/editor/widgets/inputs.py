@@ -54,7 +54,7 @@ class TextInput(QLineEdit):
         # Beside the map, the keys go back to its tools once the typing is done.
         window = self.window()
         if event.key() in _DONE_KEYS and isinstance(window, QMainWindow) and self.hasFocus():
-            window.centralWidget().setFocus()
+            (window.centralWidget() or window).setFocus()
 
     def event(self, event: QEvent) -> bool:
         # With nothing half typed, undo and redo are the map's.

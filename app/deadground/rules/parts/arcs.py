@@ -8,8 +8,9 @@ import numpy as np
 from deadground.model.geometry import degrees_apart
 from deadground.model.lengths import figure, metres_text
 from deadground.model.units import Unit
+from deadground.model.words import capital
 from deadground.rules.lines.ends import Sightlines
-from deadground.rules.part import Failure, Guide, GuideStyle, Look, Part, capital
+from deadground.rules.part import Failure, Guide, GuideStyle, Look, Part
 from deadground.sight.arrays import Values
 from deadground.sight.intervals import Interval, beyond, only
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from deadground.model.lengths import metres_text
+from deadground.model.lengths import counted, metres_text
 from deadground.model.units import Unit
 from deadground.rules.lines.ends import Sightlines
-from deadground.rules.part import Look, counted
+from deadground.rules.part import Look
 from deadground.rules.parts.ranges import Range
 from deadground.sight.arrays import Values
 

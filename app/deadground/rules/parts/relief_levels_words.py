@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from deadground.model.lengths import figure, metres_text
+from deadground.model.lengths import counted, figure, metres_text
 from deadground.model.limits import TOUCH
 from deadground.rules.lines.blockers import Block
 from deadground.rules.lines.crests import crest_of, first_step
-from deadground.rules.part import Look, counted
+from deadground.rules.part import Look
 from deadground.rules.parts.hedge_lining import hedges_on, stances
 from deadground.rules.parts.relief import Relief
 

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from deadground.model.lengths import figure, metres_text
+from deadground.model.lengths import counted, figure, metres_text
 from deadground.model.limits import TOUCH
 from deadground.model.units import Unit
 from deadground.rules.lines.barriers import barriers_on
 from deadground.rules.lines.ends import Sightlines, remembered
 from deadground.rules.lines.trenches import is_entrenched
-from deadground.rules.part import Guide, Look, counted
+from deadground.rules.part import Guide, Look
 from deadground.rules.parts.sound import Sound, heard_as, noise_of
 from deadground.sight.arrays import Values
 from deadground.sight.intervals import Growing, Interval, within
