@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tests.benchmarks import engine
 from tests.benchmarks.make_map import RECIPES, make_map
-from tests.benchmarks.timing import ms, seconds
+from tests.benchmarks.timing import Gdal, ms, seconds
 
 
 def python_with_gdal():
@@ -23,9 +23,15 @@ def python_with_gdal():
     sys.exit("No Python here has GDAL's bindings. Install python3-gdal, or give --gdal-python.")
 
 
-def in_window(path, gdal_time=None, long_run=0):
+def in_window(path, gdal_python=None, long_run=0):
     """The seconds from starting Python to the first picture with its overlay, and the window's rows."""
-    command = [sys.executable, "-m", "tests.benchmarks.window", str(path), json.dumps([gdal_time, long_run])]
+    command = [
+        sys.executable,
+        "-m",
+        "tests.benchmarks.window",
+        str(path),
+        json.dumps([gdal_python, long_run]),
+    ]
     with tempfile.TemporaryDirectory() as home:
         started = time.perf_counter()
         with subprocess.Popen(
@@ -36,15 +42,17 @@ def in_window(path, gdal_time=None, long_run=0):
 
 
 def measure(path, arguments):
-    rows, gdal_time, version = engine.against_gdal(path, arguments.gdal_python or python_with_gdal())
-    rows |= in_window(path, gdal_time, arguments.long_run if path.stem == "table" else 0)[1]
-    rows |= engine.analyses(path, gdal_time)
+    python = arguments.gdal_python or python_with_gdal()
+    with Gdal(python, path) as gdal:
+        rows = engine.against_gdal(path, gdal)
+        rows |= in_window(path, python, arguments.long_run if path.stem == "table" else 0)[1]
+        rows |= engine.analyses(path, gdal)
     look = [sys.executable, "-m", "deadground", "look", str(path), "u0", "u1"]
     rows["`deadground look`"] = ms(
         [seconds(subprocess.run, look, capture_output=True, check=True) for _ in range(5)]
     )
     rows["Start to first picture"] = ms([in_window(path)[0] for _ in range(3)])
-    return rows, version
+    return rows, gdal.version
 
 
 def main():

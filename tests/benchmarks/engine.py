@@ -1,8 +1,5 @@
 """The rules module against GDAL's viewshed."""
 
-import json
-import subprocess
-from pathlib import Path
 
 import numpy as np
 import shapely
@@ -30,66 +27,52 @@ def as_infantry(board):
     return board.but(units=tuple(unit.but(type="infantry") for unit in board.units))
 
 
-def against_gdal(path, gdal_python):
-    """The rows of figures, GDAL's median time, and its version."""
+def against_gdal(path, gdal):
     board = as_infantry(deadground.load(path))
-    observers, (xs, ys) = observers_of(board), open_ground(board, POINTS).T
-    request = {
-        "map": json.loads(path.read_text()),
-        "observers": [unit.at for unit in observers],
-        "points": [xs.tolist(), ys.tolist()],
-    }
-    peer = [gdal_python, str(Path(__file__).with_name("gdal_peer.py"))]
-    gdal = json.loads(
-        subprocess.run(peer, input=json.dumps(request), stdout=subprocess.PIPE, text=True, check=True).stdout
-    )
-
+    xs, ys = open_ground(board, POINTS).T
     # The first view of a map also indexes its edges, as GDAL's raster is made beforehand.
-    deadground.view(board, board.units[-1].id, "true-sight", draft=True)
-    drafts = [seconds(deadground.view, board, unit.id, "true-sight", draft=True) for unit in observers]
-    settled, wrong = [], []
-    for unit, gdal_seen in zip(observers, gdal["seen"], strict=True):
+    deadground.view(board, board.units[-1].id, "true-sight")
+    theirs, drafts, settled, wrong = [], [], [], []
+    for unit in observers_of(board):
+        theirs.append(gdal.seconds([unit]))
+        drafts.append(seconds(deadground.view, board, unit.id, "true-sight", draft=True))
+    for unit in observers_of(board):
         settled.append(seconds(deadground.view, board, unit.id, "true-sight"))
         view, draft = (deadground.view(board, unit.id, "true-sight", draft=draft) for draft in (False, True))
-        exact = view.contains(xs, ys)
+        exact, gdal_seen = view.contains(xs, ys), gdal.viewshed(unit.at, [xs.tolist(), ys.tolist()])[1]
         answers = (
             shapely.contains_xy(view.seen, xs, ys),
             shapely.contains_xy(draft.seen, xs, ys),
             np.array(gdal_seen, bool),
         )
         wrong.append([np.mean(answer != exact) for answer in answers])
-    ours, rough, theirs = np.mean(wrong, axis=0)
-    gdal_time = float(np.median(gdal["seconds"]))
-    rows = {
-        "GDAL's viewshed": ms(gdal["seconds"]),
+    settled_wrong, draft_wrong, gdal_wrong = np.mean(wrong, axis=0)
+    return {
+        "GDAL's viewshed": ms(theirs),
         "Draft view, `true-sight`": ms(drafts),
-        "… times faster than GDAL": f"{gdal_time / np.median(drafts):.1f}",
+        "… times faster than GDAL": f"{np.median(theirs) / np.median(drafts):.1f}",
         "Settled view, `true-sight`": ms(settled),
-        "Points shaded wrongly: settled": f"{ours:.4%}",
-        "Points shaded wrongly: draft": f"{rough:.2%}",
-        "Points shaded wrongly: GDAL": f"{theirs:.2%}",
+        "Points shaded wrongly: settled": f"{settled_wrong:.4%}",
+        "Points shaded wrongly: draft": f"{draft_wrong:.2%}",
+        "Points shaded wrongly: GDAL": f"{gdal_wrong:.2%}",
     }
-    return rows, gdal_time, gdal["version"]
 
 
-def in_viewsheds(took, gdal_time):
-    return f"{took:.2f} s, {took / gdal_time:.0f} viewsheds"
-
-
-def analyses(path, gdal_time):
+def analyses(path, gdal):
     board = deadground.load(path)
     watchers = [
         Unit(id=f"w{index}", side="red", at=tuple(at)) for index, at in enumerate(open_ground(board, 500))
     ]
     crowded = board.but(units=tuple(watchers))
+
+    def in_viewsheds(run):
+        took = seconds(run)
+        return f"{took:.2f} s, {took / gdal.seconds(observers_of(board)):.0f} viewsheds"
+
     return {
-        "Matrix of 200 units": in_viewsheds(seconds(who_sees_whom, Setting(board)), gdal_time),
-        "… with every verdict's steps": in_viewsheds(
-            seconds(who_sees_whom, Setting(board), explain=True), gdal_time
-        ),
-        "Heat map from 500 observers": in_viewsheds(
-            seconds(lambda: enemy_heat(Survey(crowded), "blue")), gdal_time
-        ),
+        "Matrix of 200 units": in_viewsheds(lambda: who_sees_whom(Setting(board))),
+        "… with every verdict's steps": in_viewsheds(lambda: who_sees_whom(Setting(board), explain=True)),
+        "Heat map from 500 observers": in_viewsheds(lambda: enemy_heat(Survey(crowded), "blue")),
         "Load": ms([seconds(deadground.load, path) for _ in range(3)]),
         "Save": ms([seconds(deadground.save, board, path.with_suffix(".copy")) for _ in range(3)]),
     }

@@ -1,11 +1,12 @@
 """GDAL's viewshed of the same map, run by whichever Python has GDAL's bindings.
 
-Reads a request as JSON on standard input. Writes each observer's seconds, and which points it saw.
+Each line in is an observer and some points, as JSON. Each line out is its seconds and which points it saw.
 """
 
 import json
 import sys
 import time
+from pathlib import Path
 
 from osgeo import gdal, ogr
 
@@ -38,8 +39,8 @@ def burn(raster, pieces, value_of):
 def main():
     gdal.UseExceptions()
     gdal.PushErrorHandler("CPLQuietErrorHandler")
-    request = json.load(sys.stdin)
-    (width, height), terrain = request["map"]["size"], request["map"]["terrain"]
+    board = json.loads(Path(sys.argv[1]).read_text())
+    (width, height), terrain = board["size"], board["terrain"]
     raster = gdal.GetDriverByName("MEM").Create("", width // CELL, height // CELL, 1, gdal.GDT_Float32)
     raster.SetGeoTransform((0, CELL, 0, 0, 0, CELL))
     ground = burn(
@@ -48,14 +49,14 @@ def main():
     standing = burn(raster, [piece for piece in terrain if "height" in piece], lambda piece: piece["height"])
     band = raster.GetRasterBand(1)
     band.WriteArray(ground + standing)
-    columns, rows = ([int(value / CELL) for value in values] for values in request["points"])
-    seconds, seen = [], []
-    for x, y in request["observers"]:
+    print(json.dumps(gdal.__version__), flush=True)
+    for line in sys.stdin:
+        (x, y), points = json.loads(line)
         started = time.perf_counter()
         result = gdal.ViewshedGenerate(band, "MEM", "", [], x, y, EYE, EYE, 1, 0, 0, -1, 0, gdal.GVM_Edge, 0)
-        seconds.append(time.perf_counter() - started)
-        seen.append(result.ReadAsArray()[rows, columns].tolist())
-    json.dump({"version": gdal.__version__, "seconds": seconds, "seen": seen}, sys.stdout)
+        seconds = time.perf_counter() - started
+        columns, rows = ([int(value / CELL) for value in values] for values in points)
+        print(json.dumps([seconds, result.ReadAsArray()[rows, columns].tolist() if rows else []]), flush=True)
 
 
 main()

@@ -1,6 +1,9 @@
-"""Small helpers for measuring."""
+"""Clocks, and the peer to measure against."""
 
+import json
+import subprocess
 import time
+from pathlib import Path
 
 import numpy as np
 
@@ -20,3 +23,20 @@ def ms(times, percentile=50):
 def observers_of(board):
     """The map's first units, which stand at random on open ground and are of every type."""
     return board.units[:OBSERVERS]
+
+
+class Gdal(subprocess.Popen):
+    """It is timed turn and turn about with us, since a shared machine's speed drifts."""
+
+    def __init__(self, python, path):
+        command = [python, str(Path(__file__).with_name("gdal_peer.py")), str(path)]
+        super().__init__(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self.version = json.loads(self.stdout.readline())
+
+    def viewshed(self, at, points=((), ())):
+        """Its seconds, and which of the points it saw."""
+        print(json.dumps([at, points]), file=self.stdin, flush=True)
+        return json.loads(self.stdout.readline())
+
+    def seconds(self, units):
+        return float(np.median([self.viewshed(unit.at)[0] for unit in units]))

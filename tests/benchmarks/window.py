@@ -17,10 +17,10 @@ from PySide6.QtWidgets import QApplication
 
 import deadground
 from deadground.editor.application import prepare, start
-from tests.benchmarks.timing import ms, observers_of
+from tests.benchmarks.timing import Gdal, ms, observers_of
 from tests.editor.driver import CTRL, MIDDLE, Driver
 
-STEPS = 12
+STEPS = 30
 
 
 class Waiter:
@@ -83,14 +83,19 @@ def highest_place(board):
     return top.shape.difference(standing).point_on_surface().coords[0]
 
 
-def frames(editor, watch, gdal_time):
+def frames(editor, watch, gdal):
     board = editor.board
-    times = [took for unit in observers_of(board) for took in watch.drag_unit(unit)]
+    times, theirs = [], []
+    for unit in observers_of(board):
+        times += watch.drag_unit(unit)
+        editor.settle()
+        theirs.append(gdal.seconds([unit]))
     high = board.units[0].but(at=highest_place(board))
     editor.document.commit("Climb", editor.board.replacing([high]))
     rows = {
         "Drag frame, `combined`": ms(times),
-        "… as a share of GDAL's viewshed": f"{np.median(times) / gdal_time:.2f}",
+        "… GDAL's viewshed, between the drags": ms(theirs),
+        "… the frame as a share of that": f"{np.median(times) / np.median(theirs):.2f}",
         "… 95th percentile": ms(times, 95),
         "… on the highest ground": ms(watch.drag_unit(high, 40)),
     }
@@ -147,7 +152,7 @@ def growth(editor, watch, count):
     }
 
 
-def main(path, gdal_time, long_run):
+def main(path, gdal_python, long_run):
     application = QApplication([])
     prepare(application)
     bench = start((deadground.load(path), Path(path)))
@@ -157,7 +162,10 @@ def main(path, gdal_time, long_run):
     watch = Stopwatch(editor)
     watch.frame(editor.canvas.redraw)
     print("painted", flush=True)
-    rows = {} if gdal_time is None else frames(editor, watch, gdal_time)
+    rows = {}
+    if gdal_python:
+        with Gdal(gdal_python, path) as gdal:
+            rows = frames(editor, watch, gdal)
     print(json.dumps(rows | (growth(editor, watch, long_run) if long_run else {})))
     bench.close_guards.clear()
     bench.close()

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPointF
 
 import deadground
 from deadground.bundled import MAPS
@@ -66,3 +67,23 @@ def test_dragging_one_unit_of_a_side_lights_its_ground_and_keeps_the_others(edit
     editor.qtbot.waitUntil(lambda: editor.bench.live.answered_board is editor.board)
     assert lit() == [True, False, True]
     editor.release((1700, 300))
+
+
+def test_badges_in_a_crowd_keep_up_with_a_drag(editor):
+    friends = [{"side": "blue", "at": [100 + 50 * step, 1900]} for step in range(35)]
+    wall = {"kind": "wall", "height": 10, "points": [[1000, 800], [1000, 1200]]}
+    editor.open(
+        terrain=[wall],
+        units=[{"side": "blue", "at": [500, 1000]}, {"side": "red", "at": [1500, 1000]}, *friends],
+    )
+    editor.click((500, 1000))
+    editor.settle()
+    editor.press((500, 1000))
+    colours = []
+    for at in ((500, 1050), (500, 200), (500, 950)):
+        editor.move(at)
+        editor.qtbot.waitUntil(lambda: editor.bench.live.answered_board is editor.board)
+        colours.append(editor.colour_at(editor.pixel((1500, 1000)) + QPointF(5, 0)))
+    editor.release((500, 950))
+    assert colours[0] == colours[2]
+    assert colours[1].blue() < 120 < colours[0].blue()

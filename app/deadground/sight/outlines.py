@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.model.geometry import Bools, Floats, Ints, polygons_of
 from deadground.model.records import Point
-from deadground.sight.arrays import NO_INDICES, changes
+from deadground.sight.arrays import NO_INDICES, changes, expand
 from deadground.sight.strips import Strips
 
 # An outline that runs this many times farther outward than across, between two rays, has jumped.
@@ -123,7 +123,9 @@ def trace(strips: Strips, origin: Point) -> Region:
     following = np.empty(2 * count, np.intp)
     following[in_order(np.concatenate([behind, strips.ray]))] = in_order(np.concatenate([strips.ray, behind]))
 
-    end, starts = _cycles(following)
+    # In this order an outline mostly runs from each end to the next, and is followed a run at a time.
+    in_rank = np.argsort(rank, kind="stable")
+    end, starts = _cycles(following, np.concatenate([in_rank[::-1], in_rank + count]))
     repeats_origin = (distance[end] == 0) & ~changes(distance[end])
     repeats_origin[starts] = False
     starts = starts - np.cumsum(repeats_origin)[starts]
@@ -133,17 +135,23 @@ def trace(strips: Strips, origin: Point) -> Region:
     return Region(np.column_stack([origin[0] + x, origin[1] - y]), starts)
 
 
-def _cycles(following: Ints) -> tuple[Ints, Ints]:
+def _cycles(following: Ints, order: Ints) -> tuple[Ints, Ints]:
     """Every index in the order that its cycle visits it, and where each cycle starts in that order."""
-    links: list[int] = following.tolist()
+    place = np.empty(len(order), np.intp)
+    place[order] = np.arange(len(order))
+    after = place[following[order]]
+    last = np.flatnonzero(after != np.arange(1, len(order) + 1))
+    first = np.concatenate([[0], last[:-1] + 1])
+    links: list[int] = np.searchsorted(first, after[last]).tolist()
     visited: list[int] = []
     starts = []
-    for first in range(len(links)):
-        if links[first] >= 0:
+    for start in range(len(links)):
+        if links[start] >= 0:
             starts.append(len(visited))
-            at = first
-            while (after := links[at]) >= 0:
-                visited.append(at)
-                links[at] = -1
-                at = after
-    return np.array(visited, np.intp), np.array(starts, np.intp)
+            run = start
+            while (next_run := links[run]) >= 0:
+                visited.append(run)
+                links[run] = -1
+                run = next_run
+    sizes = (last + 1 - first)[visited]
+    return order[expand(first[visited], sizes)[1]], (np.cumsum(sizes) - sizes)[starts]

@@ -6,7 +6,8 @@ from dataclasses import replace
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from deadground.editor.canvas.transparency import Same, Transparency
+from deadground.editor.canvas.crowd import Crowd
+from deadground.editor.canvas.transparency import Transparency
 from deadground.editor.canvas.view import Canvas
 from deadground.editor.live import LiveOverlay
 from deadground.editor.session import UNITS, Session
@@ -18,7 +19,7 @@ from deadground.render.overlay import line_in_view, marks_of, paint_overlay_labe
 from deadground.render.pens import borrowed, pen
 from deadground.render.text import LabelSpace, draw_label, label_size
 from deadground.render.theme import with_alpha
-from deadground.render.units import Mark, paint_unit_labels, paint_units, reserve_units
+from deadground.render.units import paint_units
 from deadground.rules.standing import standing_in_words
 
 RULER_WIDTH = 18
@@ -32,7 +33,7 @@ _ELBOW_ROOM, _CROWDED_INK = 100, 0.72
 
 class Foreground:
     def __init__(self, session: Session, live: LiveOverlay, canvas: Canvas) -> None:
-        self._furniture, self._labels = Transparency(canvas), Transparency(canvas)
+        self._furniture, self._crowd = Transparency(canvas), Crowd(session, canvas)
         self._session, self._live = session, live
         self._cards: list[QRectF] = []
         self._standing: tuple[object, str] = (None, "")
@@ -69,37 +70,12 @@ class Foreground:
             marks = marks_of(overlay, [unit.id for unit in watched])
             labels = "names" not in session.options.hidden
             if labels and session.document.is_previewing and len(board.units) > _MANY_UNITS:
-                self._paint_crowd(painter, small, marks, space)
+                self._crowd.paint(painter, small, marks, space)
             else:
                 paint_units(painter, small, board, theme, marks, labels=labels, space=space)
             if words:
                 self._paint_words(painter, frame, *words)
         paint_overlay_labels(painter, frame, board, theme, overlay, space)
-
-    def _paint_crowd(
-        self, painter: QPainter, frame: Frame, marks: dict[str, Mark], space: LabelSpace
-    ) -> None:
-        """During a drag, the labels of the units that stand still keep their places and their picture."""
-        session, document = self._session, self._session.document
-        board, theme, held = session.board, session.theme, {*document.selection, *session.options.watched}
-        still = [unit for unit in board.units if unit.id not in held]
-
-        def paint_labels(on_image: QPainter) -> None:
-            taken, others = LabelSpace(), board.but(units=tuple(still))
-            reserve_units(taken, frame, others, theme, marks)
-            paint_unit_labels(on_image, frame, others, theme, marks, taken)
-
-        self._labels.show(painter, (frame, theme, Same(document.committed), len(still)), paint_labels)
-        paint_units(painter, frame, board, theme, marks, units=still, labels=False)
-        paint_units(
-            painter,
-            frame,
-            board,
-            theme,
-            marks,
-            units=[unit for unit in board.units if unit.id in held],
-            space=space,
-        )
 
     def _words_under(self, frame: Frame, unit: Unit) -> tuple[str, QRectF]:
         text = self.standing(unit)

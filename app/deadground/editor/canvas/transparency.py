@@ -23,19 +23,22 @@ class Transparency:
     def __init__(self, canvas: Canvas) -> None:
         self._canvas = canvas
         self._shows: object = None
-        self._image = QImage()
+        self.image = QImage()
+
+    def shows(self, subject: object) -> bool:
+        return self._shows == (subject, self._canvas.devicePixelRatioF())
 
     def show(self, painter: QPainter, subject: object, paint: Callable[[QPainter], object]) -> None:
         """`subject` is all that the picture depends on."""
         frame, ratio = self._canvas.frame, self._canvas.devicePixelRatioF()
-        if self._shows != (subject, ratio):
+        if not self.shows(subject):
             self._shows = None
             size = math.ceil(frame.width * ratio), math.ceil(frame.height * ratio)
-            if (self._image.width(), self._image.height()) != size:
-                self._image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
-            self._image.setDevicePixelRatio(ratio)
-            self._image.fill(0)
-            with QPainter(self._image) as on_image:
+            if (self.image.width(), self.image.height()) != size:
+                self.image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
+            self.image.setDevicePixelRatio(ratio)
+            self.image.fill(0)
+            with QPainter(self.image) as on_image:
                 paint(on_image)
             self._shows = subject, ratio
-        painter.drawImage(QPointF(), self._image)
+        painter.drawImage(QPointF(), self.image)
