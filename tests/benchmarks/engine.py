@@ -1,6 +1,5 @@
 """The rules module against GDAL's viewshed."""
 
-
 import numpy as np
 import shapely
 

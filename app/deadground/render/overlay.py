@@ -51,7 +51,8 @@ def paint_overlay(
     table = frame.transform.mapRect(QRectF(0, 0, *board.size)).intersected(frame.rect.adjusted(-5, -5, 5, 5))
     with borrowed(painter):
         # Just inside the table, since an outline that runs along its edge says nothing.
-        inside = table.adjusted(frame.ink, frame.ink, -frame.ink, -frame.ink)
+        inset = 1.6 * frame.ink
+        inside = table.adjusted(inset, inset, -inset, -inset)
         painter.setClipRect(
             inside if frame.vector else QRectF(inside.toRect()), Qt.ClipOperation.IntersectClip
         )

@@ -9,6 +9,7 @@ import numpy as np
 from shapely.geometry.base import BaseGeometry
 
 from deadground.model.board import Board
+from deadground.model.geometry import Floats
 from deadground.model.records import Point
 from deadground.model.terrain import Kind, Terrain
 from deadground.model.units import Unit
@@ -136,6 +137,14 @@ class Part:
     def reach(self, observer: Unit) -> float:
         """A distance beyond which it lets nothing be seen."""
         return np.inf
+
+    def reaches_evenly(self, observer: Unit) -> bool:
+        """Whether all ground within `reach` is in range, whatever the terrain."""
+        return True
+
+    def faces(self, observer: Unit, bearing: Floats) -> Values:
+        """False for each bearing along which it lets nothing be seen."""
+        return np.asarray(True)
 
 
 def piece_name(piece: Terrain) -> str:

@@ -1,6 +1,7 @@
 """What one unit sees of the whole table: a fan of rays, judged by the same rules as a single look."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -69,7 +70,24 @@ class Fan:
 
     @cached_property
     def _stages(self) -> dict[Failure, Strips]:
-        return self._sweep(lambda rays: stages_on(self.setting, self._lines(rays)), FAILURES[-1])
+        return self._sweep(self._stages_on, FAILURES[-1])
+
+    def _stages_on(self, rays: Rays) -> dict[Failure, Strips]:
+        """Rays out of arc are not cast, unless only the terrain can say how much of them is in range."""
+        parts, faced = self.setting.parts.values(), np.ones(len(rays), bool)
+        if not self.reverse and all(part.reaches_evenly(self.near) for part in parts):
+            for part in parts:
+                faced &= part.faces(self.near, np.degrees(rays.angle))
+        if faced.all() or not faced.any():
+            return stages_on(self.setting, self._lines(rays))
+        index = np.flatnonzero(faced)
+        ahead = stages_on(self.setting, self._lines(Rays(rays.angle[index], rays.reach[index])))
+        spread = {
+            id(strips): replace(strips, angle=rays.angle, ray=index[strips.ray]) for strips in ahead.values()
+        }
+        return {failure: spread[id(strips)] for failure, strips in ahead.items()} | {
+            "range": Strips.whole(rays)
+        }
 
     def passing(self, failure: Failure = FAILURES[-1]) -> Strips:
         """The ground that passes this test and all before it: by default, the seen ground."""

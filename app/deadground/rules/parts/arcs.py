@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.model.geometry import degrees_apart
+from deadground.model.geometry import Floats, degrees_apart
 from deadground.model.lengths import figure, metres_text
 from deadground.model.units import Unit
 from deadground.model.words import capital
@@ -56,12 +56,15 @@ class Arcs(Part):
             return self._hull(unit, "infantry")
         return self._hull(unit, "suppressed" if is_suppressed(unit) else "frontal")
 
+    def faces(self, observer: Unit, bearing: Floats) -> Values:
+        return np.asarray(np.any([holds(arc, bearing, np.inf) for arc in self.arcs(observer)], axis=0))
+
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         if not lines.observer.is_near:
             return {}
         unit, rays, ray = lines.observer.units[0], lines.profile.rays, lines.profile.ray
         bearing = np.degrees(rays.angle)
-        in_arc = np.any([holds(arc, bearing, rays.reach) for arc in self.arcs(unit)], axis=0)
+        in_arc = self.faces(unit, bearing) | (rays.reach == 0)
         tests: dict[Failure, Interval] = {"arc": only(in_arc[ray])}
         if self.has_blind_spots(unit):
             all_round, off_turret = (

@@ -66,6 +66,9 @@ class ChartRange(Range):
         lit, unlit = self._lit(observer), self._unlit(observer)
         return lit if lit > unlit and self.land.is_kind("light").any() else unlit
 
+    def reaches_evenly(self, observer: Unit) -> bool:
+        return self.reach(observer) == self._unlit(observer)
+
     def limit(self, lines: Sightlines) -> Values:
         lit, unlit = lines.observer.each(self._lit), lines.observer.each(self._unlit)
         if np.all(lit == unlit):

@@ -21,6 +21,9 @@ class SquaresRange(Range):
     def reach(self, observer: Unit) -> float:
         return float(self._metres(observer.sight_range, self.land.level_of_rank.max()))
 
+    def reaches_evenly(self, observer: Unit) -> bool:
+        return False
+
     def limit(self, lines: Sightlines) -> Values:
         observer = lines.observer
         return self._metres(observer.each(lambda unit: unit.sight_range), observer.here(lines.spans.level))
