@@ -115,3 +115,11 @@ def test_a_print_is_laid_out_for_the_printer_s_own_paper(qapp, tmp_path):
     printer.setPageSize(QPageSize(QPageSize.PageSizeId.A3))
     order.print_on(printer)
     assert pdf_sizes((tmp_path / "printed.pdf").read_bytes()) == [(842, 1191)] * 2
+
+
+def test_the_referee_s_export_cannot_be_repeated_by_a_side(editor, tmp_path):
+    with editor.open(yard()).answering(as_svg, enter_file(tmp_path / "a.svg")):
+        editor.keys("Ctrl+E")
+    for viewer, can_repeat in (("Blue", False), ("Referee", True)):
+        pick(editor.bench, "View as", viewer)
+        assert editor.bench.commands["Export again"].isEnabled() == can_repeat

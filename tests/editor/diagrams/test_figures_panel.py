@@ -128,3 +128,13 @@ def test_all_figures_are_exported_and_old_files_are_asked_about(editor, tmp_path
         "barn.pdf": b"%PDF",
         "whole-yard.pdf": b"%PDF",
     }
+
+
+def test_edits_in_a_figure_s_window_reach_the_map_at_once_and_undo_together(editor):
+    window = opened(editor)
+    window.drag(SNIPER, (700, 400))
+    editor.qtbot.waitUntil(lambda: "sniper" in editor.board.figures[0].moves)
+    assert editor.document.is_modified
+    window.drag(SENTRY, (300, 100))
+    assert set(done(editor, window).moves) == {"sniper", "sentry"}
+    assert editor.document.history.count() == 1

@@ -11,6 +11,7 @@ from deadground.editor.canvas.foreground import RULER_WIDTH
 from deadground.editor.picking import spot_at
 from deadground.editor.workbench import Workbench
 from deadground.model.units import Unit
+from deadground.render.text import map_font
 from deadground.rules.queries import judge
 from deadground.rules.setting import Setting
 from deadground.rules.verdict import headline, why
@@ -41,8 +42,9 @@ class HoverNote(QLabel):
         self._bench, self._worker = bench, bench.new_worker()
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setStyleSheet(
-            "background: rgba(40, 38, 34, 225); color: #fdfbf3; border-radius: 4px; padding: 5px 8px"
+            "background: rgba(40, 38, 34, 225); color: #fdfbf3; border-radius: 4px; padding: 4px 7px"
         )
+        self.setFont(map_font(bench.canvas.frame, 12))
         self.hide()
         self._timer = QTimer(self, singleShot=True, interval=_REST_MS)
         self._timer.timeout.connect(self._ask)
