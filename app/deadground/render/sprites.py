@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter, QTransform
 
 from deadground.render.frame import Frame
@@ -69,3 +69,11 @@ def make_sprite(box: QRectF, zoom: float, draw: Callable[[QPainter], None]) -> S
         painter.scale(zoom, zoom)
         draw(painter)
     return Sprite(image, area.left(), area.top())
+
+
+def stamp(painter: QPainter, pixels: Pixels, sprite: Sprite, origin: QPointF) -> None:
+    """Copy a sprite so that its origin lies on the pixel nearest to `origin`."""
+    image, left, top = sprite
+    x, y = pixels.of(origin.x(), origin.y())
+    with in_pixels(painter):
+        painter.drawImage(x + left, y + top, image)

@@ -21,7 +21,7 @@ from deadground.render.badges import draw_badge
 from deadground.render.frame import Frame
 from deadground.render.pens import borrowed
 from deadground.render.pieces import Piece, Scene, pieces_within
-from deadground.render.sprites import Sprite, in_pixels, make_sprite, pixels_of
+from deadground.render.sprites import Sprite, make_sprite, pixels_of, stamp
 from deadground.render.terrain import kind_painter
 from deadground.render.theme import Theme
 from deadground.render.units import Mark, paint_symbol
@@ -118,10 +118,7 @@ def _paint_sample(frame: Frame, sample: _Sample, painter: QPainter, box: QRectF)
     ink = min(box.width() / SWATCH_WIDTH, box.height() / SWATCH_HEIGHT)
     corner = box.center() - QPointF(SWATCH_WIDTH, SWATCH_HEIGHT) * ink / 2
     if pixels := pixels_of(painter, frame):
-        image, left, top = _sprite(sample, round(ink * pixels.ratio, 3))
-        x, y = pixels.of(corner.x(), corner.y())
-        with in_pixels(painter):
-            painter.drawImage(x + left, y + top, image)
+        stamp(painter, pixels, _sprite(sample, round(ink * pixels.ratio, 3)), corner)
         return
     with borrowed(painter):
         painter.translate(corner)

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPaintEng
 from deadground.model.geometry import Bounds
 from deadground.render.frame import Frame
 from deadground.render.pens import borrowed, pen
-from deadground.render.sprites import Sprite, in_pixels, make_sprite, pixels_of
+from deadground.render.sprites import Sprite, make_sprite, pixels_of, stamp
 from deadground.render.theme import Theme, with_alpha
 
 FAMILY = "Source Sans Pro"
@@ -175,10 +175,12 @@ def draw_lettering(
     pixels = pixels_of(painter, frame)
     if pixels and lettering.width <= _WIDEST_SPRITE:
         halo_rgba = None if halo is None else halo.rgba()
-        image, left, top = lettering_sprite(lettering, colour.rgba(), halo_rgba, frame.ink * pixels.ratio)
-        x, y = pixels.of(corner.x(), corner.y())
-        with in_pixels(painter):
-            painter.drawImage(x + left, y + top, image)
+        stamp(
+            painter,
+            pixels,
+            lettering_sprite(lettering, colour.rgba(), halo_rgba, frame.ink * pixels.ratio),
+            corner,
+        )
         return
     with borrowed(painter):
         painter.translate(corner)

@@ -41,7 +41,7 @@ class Setting:
             rules = rules.extends
         self.board = board
         self.rules = rule_set(board.rules if rules is None else rules, overrides)
-        self._chosen = HouseRules(self.rules.id, checked_overrides(overrides))
+        self._overrides = overrides
         self.figures = self.rules.figures
         self.land = landscape_of(board, self.figures)
         self.parts: dict[str, Part] = {
@@ -51,6 +51,10 @@ class Setting:
         self.relief = relief if isinstance(relief, Relief) else Relief(board, self.land)
         self.sound = sound if isinstance(sound, Sound) else None
         self.reported = tuple(name for part in self.parts.values() for name in part.reports)
+
+    @property
+    def _chosen(self) -> HouseRules:
+        return HouseRules(self.rules.id, checked_overrides(self._overrides))
 
     def on(self, board: Board) -> "Setting":
         """The same rules on another map."""

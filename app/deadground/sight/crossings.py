@@ -35,6 +35,11 @@ class Rays:
     def y(self) -> Floats:
         return -np.cos(self.angle)
 
+    @cached_property
+    def by_bucket(self) -> Ints:
+        """How many rays lie in each bucket of angle."""
+        return np.bincount(bucket_of(self.angle), minlength=BUCKETS)
+
     def __len__(self) -> int:
         return len(self.angle)
 
@@ -103,8 +108,7 @@ def _cross_fan(viewpoint: Viewpoint, rays: Rays) -> Crossings:
 
 def _rays_before(viewpoint: Viewpoint, rays: Rays) -> Ints:
     """By vertex. Most lie in a bucket with no ray in it, and need no search."""
-    in_bucket = np.bincount(bucket_of(rays.angle), minlength=BUCKETS)
-    before = np.where(in_bucket > 0, -1, np.cumsum(in_bucket))[viewpoint.bucket]
+    before = np.where(rays.by_bucket > 0, -1, np.cumsum(rays.by_bucket))[viewpoint.bucket]
     close = np.flatnonzero(before < 0)
     before[close] = np.searchsorted(rays.angle, viewpoint.angle[close])
     return before
@@ -140,8 +144,7 @@ def _cross_exactly(viewpoint: Viewpoint, rays: Rays) -> tuple[Crossings, Bools, 
 
 def _candidates(viewpoint: Viewpoint, rays: Rays) -> tuple[Ints, Ints]:
     """Pairs of edge and ray that come near enough in angle to be worth an exact test."""
-    in_bucket = np.bincount(bucket_of(rays.angle), minlength=BUCKETS)
-    before = np.concatenate([[0], np.cumsum(np.tile(in_bucket, 3))])
+    before = np.concatenate([[0], np.cumsum(np.tile(rays.by_bucket, 3))])
     low, high = viewpoint.bucket_ranges
     first = before[low]
     count = before[high] - first

@@ -28,31 +28,33 @@ class Region:
 
     @staticmethod
     def of(shape: BaseGeometry) -> "Region":
-        rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(_as_area(shape))))
-        points, ring = shapely.get_coordinates(rings, return_index=True)
-        return Region(points, np.flatnonzero(changes(ring)))
+        return Region._along(shapely.get_rings(shapely.get_parts(shapely.orient_polygons(_as_area(shape)))))
+
+    @staticmethod
+    def _along(lines: np.ndarray) -> "Region":
+        points, line = shapely.get_coordinates(lines, return_index=True)
+        return Region(points, np.flatnonzero(changes(line)))
+
+    def _enclosing(self) -> tuple[Floats, Ints]:
+        """The points of the rings that can enclose ground, and each one's ring, numbered afresh."""
+        sizes = np.diff(self.starts, append=len(self.points))
+        enough = sizes >= 3
+        return self.points[np.repeat(enough, sizes)], np.repeat(np.arange(enough.sum()), sizes[enough])
 
     def thinned(self, metres: float) -> "Region":
         """Without the points that move its outline by less than that."""
-        sizes = np.diff(self.starts, append=len(self.points))
-        ring = np.repeat(np.arange(len(sizes)), sizes)
-        kept = (sizes >= 3)[ring]
-        if not kept.any():
+        points, ring = self._enclosing()
+        if not len(points):
             return NOWHERE
-        lines = shapely.linestrings(self.points[kept], indices=np.cumsum(changes(ring[kept])) - 1)
-        points, ring = shapely.get_coordinates(
-            shapely.simplify(lines, metres, preserve_topology=False), return_index=True
-        )
-        return Region(points, np.flatnonzero(changes(ring)))
+        lines = np.asarray(shapely.linestrings(points, indices=ring))
+        return Region._along(shapely.simplify(lines, metres, preserve_topology=False))
 
     @cached_property
     def shape(self) -> BaseGeometry:
-        sizes = np.diff(self.starts, append=len(self.points))
-        ring = np.repeat(np.arange(len(sizes)), sizes)
-        kept = (sizes >= 3)[ring]
-        if not kept.any():
+        points, ring = self._enclosing()
+        if not len(points):
             return shapely.Polygon()
-        rings = np.asarray(shapely.linearrings(self.points[kept], indices=np.cumsum(changes(ring[kept])) - 1))
+        rings = np.asarray(shapely.linearrings(points, indices=ring))
         areas = np.asarray(shapely.polygons(rings))
         broken = ~shapely.is_valid(areas)
         areas[broken] = shapely.make_valid(areas[broken], method="structure", keep_collapsed=False)
