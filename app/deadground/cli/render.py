@@ -11,9 +11,10 @@ from deadground.model.board import Board
 from deadground.model.diagrams import Diagram
 from deadground.model.errors import MapError, located
 from deadground.model.words import quoted
+from deadground.render.export import FORMATS
 from deadground.render.export.composing import compose
 from deadground.render.export.layouts import LAYOUTS, pages_for
-from deadground.render.export.output import FORMATS, Resolution, format_of, write_figures, write_pages
+from deadground.render.export.output import Resolution, format_of, write_figures, write_pages
 from deadground.render.export.sheets import PAPERS
 from deadground.render.export.staging import figure_named, stage
 from deadground.render.snapshot import ensure_application

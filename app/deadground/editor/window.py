@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
 
-from deadground.editor import checking
+from deadground.editor.checking import feature as checking
 from deadground.editor.commands import Command
 from deadground.editor.diagrams import feature as diagrams
 from deadground.editor.dialogs.table import NEW_BOARD_SIZE

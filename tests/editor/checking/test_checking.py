@@ -199,7 +199,7 @@ def test_a_heat_map_tints_the_map_and_is_withdrawn_while_it_is_outdated(editor):
     assert editor.colour_at((1500, 200)) != plain
     assert editor.colour_at((700, 800)) == plain
     editor.move((1500, 200))
-    assert panel.page.reading.text().endswith(": 1")
+    assert panel.pages.chosen.reading.text().endswith(": 1")
 
     editor.press((1900, 500))
     editor.move((600, 500))
@@ -259,7 +259,7 @@ def test_long_work_shows_progress_and_can_be_cancelled_and_run_again(editor, mon
     panel = start(editor)
     editor.keys("F7")
     editor.qtbot.waitUntil(lambda: any(bar.value() == 40 for bar in editor.bench.findChildren(QProgressBar)))
-    push(editor.bench, "Cancel the check")
+    push(editor.bench, "Cancel the work")
     finish.set()
     editor.settle()
     assert (cells(panel, "Findings"), named(panel, "Findings").note) == ([], "Cancelled.")

@@ -5,21 +5,12 @@ from typing import Any, Generic, TypeVar
 
 from deadground.analysis.progress import Progress
 from deadground.editor.jobs import Job, Worker
+from deadground.editor.tasks import Task
 from deadground.editor.widgets.messages import sentence
 from deadground.model.errors import MapError
 
 Result = TypeVar("Result")
 Work = Callable[[Progress], Result]
-
-
-class Task:
-    """Background work, with the words for it."""
-
-    def __init__(self, doing: str, worker: Worker) -> None:
-        self.doing, self.worker = doing, worker
-
-    def cancel(self) -> None:
-        self.worker.cancel()
 
 
 class Answer(Task, Generic[Result]):

@@ -16,6 +16,7 @@ from deadground.analysis.musts import Outcome, check_musts
 from deadground.analysis.progress import Progress
 from deadground.analysis.survey import Rules, Survey
 from deadground.editor.checking.answers import Answer, Result, Work
+from deadground.editor.tasks import task_bar_of
 from deadground.editor.workbench import Workbench
 from deadground.model.board import Board
 
@@ -153,6 +154,7 @@ class Checker(QObject):
         self, doing: str, basis: Callable[[], object], prepare: Callable[[], Work[Result]]
     ) -> Answer[Result]:
         self.answers.append(answer := Answer(doing, self.bench.new_worker(), basis, prepare, self._announce))
+        task_bar_of(self.bench).watch(answer)
         return answer
 
     def _ground(self) -> tuple[object, ...]:

@@ -30,10 +30,6 @@ class _Other:
 
 
 class ComparePage(Page):
-    title, icon = "Compare", "compare"
-    tip = "Which pairs and which ground change under other rules or conditions"
-    command = "Compare rules or conditions"
-
     def __init__(self, checker: Checker) -> None:
         super().__init__(checker, checker.comparison)
         self.side = Choice("Ground shown", self._choose_side, letters=16)

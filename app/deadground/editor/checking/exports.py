@@ -9,10 +9,10 @@ from deadground.analysis.dossier import Dossier, dossier
 from deadground.analysis.matrix import who_sees_whom
 from deadground.analysis.progress import between
 from deadground.analysis.survey import Survey
-from deadground.editor.checking.answers import Task
 from deadground.editor.checking.checker import Checker
 from deadground.editor.dialogs.choosing import file_to_save
 from deadground.editor.jobs import Job
+from deadground.editor.tasks import Task, task_bar_of
 from deadground.editor.widgets.messages import tell
 from deadground.formats.matrix_csv import matrix_csv, save_csv
 from deadground.model.errors import MapError, located
@@ -27,7 +27,8 @@ class Exports:
         self._checker, self._bench = checker, checker.bench
         self._listing = Task("Exporting who sees whom", self._bench.new_worker())
         self._reporting = Task("Making the report", self._bench.new_worker())
-        self.tasks = (self._listing, self._reporting)
+        for task in (self._listing, self._reporting):
+            task_bar_of(self._bench).watch(task)
 
     def matrix(self) -> None:
         board, title = self._checker.board, self._bench.document.title

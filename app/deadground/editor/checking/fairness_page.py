@@ -11,9 +11,6 @@ _NO_ZONES = "Fairness is weighed between deployment zones. Draw a zone for each 
 
 
 class FairnessPage(Page):
-    title, icon = "Fairness", "scale-balance"
-    tip = "What the table gives each side"
-
     def __init__(self, checker: Checker) -> None:
         super().__init__(checker, checker.check)
         self.table = Table("Fairness")

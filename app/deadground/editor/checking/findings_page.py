@@ -11,9 +11,6 @@ from deadground.model.words import spoken
 
 
 class FindingsPage(Page):
-    title, icon = "Findings", "clipboard-check-outline"
-    tip = "Slips, failed musts and what is unfair"
-
     def __init__(self, checker: Checker, exports: Exports) -> None:
         super().__init__(checker, checker.check)
         self.show_dismissed = Switch("Show dismissed")

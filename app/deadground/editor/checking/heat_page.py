@@ -13,9 +13,6 @@ from deadground.render.heat import DASHES_NOTE
 
 
 class HeatPage(Page):
-    title, icon = "Heat maps", "fire"
-    tip = "How exposed the ground is, and where the view is best"
-
     def __init__(self, checker: Checker) -> None:
         super().__init__(checker, checker.heat)
         self.reading = plain_label()

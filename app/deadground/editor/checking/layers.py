@@ -22,8 +22,10 @@ class Layers:
     def __init__(self, checker: Checker) -> None:
         self._checker, self._session = checker, checker.bench.session
         self._picture: tuple[tuple[Heat, Theme, float], Frame, QImage] | None = None
+        for depth, paint in ((5, self._paint_heat), (25, self._paint_marks), (41, self._paint_legend)):
+            checker.bench.canvas.add_layer(depth, paint)
 
-    def paint_heat(self, painter: QPainter, frame: Frame) -> None:
+    def _paint_heat(self, painter: QPainter, frame: Frame) -> None:
         heat, canvas = self._checker.shown_heat, self._checker.bench.canvas
         if heat is None:
             self._picture = None
@@ -39,7 +41,7 @@ class Layers:
         _, made_for, image = self._picture
         painter.drawImage((made_for.transform.inverted()[0] * frame.transform).mapRect(made_for.rect), image)
 
-    def paint_marks(self, painter: QPainter, frame: Frame) -> None:
+    def _paint_marks(self, painter: QPainter, frame: Frame) -> None:
         theme = self._session.theme
         if heat := self._checker.shown_heat:
             paint_peaks(painter, frame, heat, theme)
@@ -55,7 +57,7 @@ class Layers:
                             line.pointAt(_END / line.length()), line.pointAt(1 - _RING / line.length())
                         )
 
-    def paint_legend(self, painter: QPainter, frame: Frame) -> None:
+    def _paint_legend(self, painter: QPainter, frame: Frame) -> None:
         if heat := self._checker.shown_heat:
             theme, inset = self._session.theme, 0 if "rulers" in self._session.options.hidden else RULER_WIDTH
             with borrowed(painter):

@@ -20,9 +20,6 @@ _FILTERS: dict[str, Callable[[Verdict], bool]] = {
 
 
 class MatrixPage(Page):
-    title, icon = "Who sees whom", "table-eye"
-    tip = "Every unit against every enemy"
-
     def __init__(self, checker: Checker, exports: Exports) -> None:
         super().__init__(checker, checker.matrix)
         self._shown: tuple[object, str, str | None] = (None, "", None)

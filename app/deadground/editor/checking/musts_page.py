@@ -6,10 +6,11 @@ from deadground.analysis.musts import Outcome, must_in_words
 from deadground.editor.checking.checker import Checker
 from deadground.editor.checking.overrides import CONDITION_FIELDS
 from deadground.editor.checking.page import Page
+from deadground.editor.checking.ruler import with_must
 from deadground.editor.checking.table import Column, Table
 from deadground.editor.widgets.form import Field, Form, plain_field
 from deadground.model.board import Board
-from deadground.model.checks import MAX_MUSTS, Must
+from deadground.model.checks import Must
 from deadground.model.errors import MapError
 from deadground.model.units import Unit
 
@@ -32,12 +33,6 @@ _COLUMNS = (
 )
 
 
-def with_must(board: Board, must: Must) -> Board:
-    if len(board.must) >= MAX_MUSTS:
-        raise MapError(f"a map holds at most {MAX_MUSTS:,} musts")
-    return board.but(must=(*board.must, must))
-
-
 def _ends(board: Board) -> dict[str, str]:
     """The units and zones, by id, with their names."""
     zones = {piece.id: f"{piece.label} (zone)" for piece in board.terrain if piece.kind == "zone"}
@@ -55,9 +50,6 @@ def _sense(name: str, label: str, verb: str) -> Field:
 
 
 class MustsPage(Page):
-    title, icon = "Musts", "flag-checkered"
-    tip = "What you intend, rechecked after each edit"
-
     def __init__(self, checker: Checker) -> None:
         super().__init__(checker, checker.musts)
         self.add = self.add_button("Add must", self._add, "Between the two units or zones selected, if any")

@@ -1,7 +1,7 @@
 """What the pages of the check's panel share."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
@@ -9,21 +9,15 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVB
 from deadground.analysis.fairness import Lane
 from deadground.editor.checking.answers import Answer
 from deadground.editor.checking.checker import Checker
+from deadground.editor.checking.topics import PANEL_TITLE
 from deadground.editor.widgets.messages import plain_label
 from deadground.model.geometry import bounds_around
 
-PANEL_TITLE = "Scenario check"
 _FORM_WIDTH = 270
 
 
 class Page(QWidget):
     """A line of words and buttons, over a row of tables and forms."""
-
-    title: ClassVar[str]
-    icon: ClassVar[str]
-    tip: ClassVar[str] = ""
-    # Its name in the menu, if not its title.
-    command: ClassVar[str] = ""
 
     def __init__(self, checker: Checker, answer: Answer[Any] | None) -> None:
         super().__init__()

@@ -26,10 +26,6 @@ _THRESHOLDS = (
 
 
 class SettingsPage(Page):
-    title, icon = "Settings", "tune"
-    tip = "The stand-in, and when to warn"
-    command = "Stand-in and thresholds"
-
     def __init__(self, checker: Checker) -> None:
         super().__init__(checker, None)
         self.copy = self.add_button("Use selected unit", self._copy, "Make the stand-in like it in every way")

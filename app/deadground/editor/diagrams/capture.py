@@ -24,6 +24,10 @@ def on_table(board: Board, bounds: Bounds) -> Window | None:
     return None if window == (0, 0, *board.size) else window
 
 
+def in_view(bench: Workbench) -> Window | None:
+    return on_table(bench.document.board, bench.canvas.frame.bounds)
+
+
 def as_shown(figure: Diagram, session: Session) -> Diagram:
     """The figure with the theme, layers and overlay that are on screen."""
     options, board, target = session.options, session.board, session.target

@@ -1,22 +1,21 @@
 """The commands that export, copy and print."""
 
-import itertools
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFileDialog
 
-from deadground.editor.diagrams.capture import on_screen, on_table, pinned
+from deadground.editor.diagrams.capture import in_view
 from deadground.editor.diagrams.export_dialog import ExportDialog
+from deadground.editor.diagrams.last_export import LastExport
 from deadground.editor.diagrams.order import Order, Output
 from deadground.editor.folders import settings
 from deadground.editor.widgets.messages import ask
 from deadground.editor.widgets.waiting import waiting
 from deadground.editor.workbench import Workbench
-from deadground.model.diagrams import MAX_FIGURES, Diagram, Window
-from deadground.model.errors import MapError
+from deadground.model.diagrams import Diagram, Window
 from deadground.model.lengths import counted
 from deadground.render.export.output import figure_paths, write_figures
 from deadground.render.export.staging import figure_named
@@ -24,56 +23,30 @@ from deadground.render.export.staging import figure_named
 _MOST_LISTED = 6
 
 
-class Exporting(QObject):
-    """Remembers the last settings, to offer them again."""
+class Exporting:
+    """`store` adds a figure to the map."""
 
-    # A figure has been added to the map, as its last.
-    stored = Signal()
-
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self._bench, self._document = bench, bench.document
-        self._style = Diagram(name="Picture")
+    def __init__(self, bench: Workbench, last: LastExport, store: Callable[[Diagram], None]) -> None:
+        self._bench, self._document, self._last, self._store = bench, bench.document, last, store
         self._output, self._layout = Output(), "page"
-        # The theme last chosen for pictures, and the screen's at the time.
-        self._themes = ("", "")
-        self._dragged: Window | None = None
-        # The last export, by the side that the map was viewed as: the referee's must not be had by a player.
-        self._again: dict[str | None, Callable[[], None]] = {}
-        self._document.replaced.connect(self._start_afresh)
-
-    def _start_afresh(self) -> None:
-        self._style, self._dragged, self._again = self._style.but(title="", caption=""), None, {}
-
-    @property
-    def again(self) -> Callable[[], None] | None:
-        return self._again.get(self._bench.session.options.as_side)
-
-    def view(self) -> Window | None:
-        return on_table(self._document.board, self._bench.canvas.frame.bounds)
-
-    def on_screen(self, frame: Window | None) -> Diagram:
-        figure = on_screen(self._style.but(frame=frame), self._bench.session)
-        return figure.but(theme=self._themes[0]) if figure.theme == self._themes[1] else figure
 
     def export_view(self) -> None:
-        self._offer_screen(self.view(), None)
+        self._offer_screen(in_view(self._bench), None)
 
     def export_frame(self, frame: Window | None) -> None:
-        self._dragged = frame
+        self._last.dragged = frame
         # Once the drag is over and done with.
-        QTimer.singleShot(0, self, partial(self._offer_screen, frame, None))
+        QTimer.singleShot(0, self._bench, partial(self._offer_screen, frame, None))
 
     def print_map(self) -> None:
         self._offer_screen(None, self._layout)
 
     def _offer_screen(self, frame: Window | None, layout: str | None) -> None:
-        others = {"What is in view": self.view(), "The dragged frame": self._dragged}
-        dialog = self._ask(self.on_screen(frame), layout, others, self._document.title)
-        figure = self._style = dialog.figure
-        self._themes = figure.theme, self._bench.session.options.theme
+        others = {"What is in view": in_view(self._bench), "The dragged frame": self._last.dragged}
+        dialog = self._ask(self._last.on_screen(frame), layout, others, self._document.title)
+        self._last.keep_style(figure := dialog.figure)
         if dialog.path:
-            self._repeats(partial(self._write, lambda: figure, dialog.output, dialog.path))
+            self._last.repeats_as(partial(self._write, lambda: figure, dialog.output, dialog.path))
 
     def export_figure(self, figure: Diagram) -> None:
         dialog = self._ask(figure, None, {"The figure's frame": figure.frame}, figure.name)
@@ -83,7 +56,7 @@ class Exporting(QObject):
             return figure_named(self._document.committed, figure.name).but(**changes)
 
         if dialog.path:
-            self._repeats(partial(self._write, latest, dialog.output, dialog.path))
+            self._last.repeats_as(partial(self._write, latest, dialog.output, dialog.path))
 
     def _ask(
         self, figure: Diagram, layout: str | None, frames: dict[str, Window | None], stem: str
@@ -93,7 +66,7 @@ class Exporting(QObject):
 
         def store() -> None:
             dialog.preview.setFocus()
-            self.store(dialog.figure)
+            self._store(dialog.figure)
             dialog.reject()
 
         dialog.store_button.clicked.connect(self._bench.guarded(store))
@@ -103,21 +76,12 @@ class Exporting(QObject):
             self._bench.say(f"Wrote {dialog.path}.")
         return dialog
 
-    def _repeats(self, again: Callable[[], None]) -> None:
-        self._again[self._bench.session.options.as_side] = again
-        self._bench.menus.refresh()
-
     def _write(self, figure: Callable[[], Diagram], output: Output, path: Path) -> None:
         Order(self._document.committed, figure(), output).write(path)
         self._bench.say(f"Wrote {path}.")
 
-    def repeat(self) -> None:
-        """The same picture of the map as it is now, to the same file."""
-        if self.again:
-            self.again()
-
     def copy(self) -> None:
-        figure = self.on_screen(self.view()).but(title="", caption="")
+        figure = self._last.untitled_view()
         Order(self._document.committed, figure, self._output.but(layout=None)).copy()
         self._bench.say("Copied a picture of the view to the clipboard.")
 
@@ -129,8 +93,8 @@ class Exporting(QObject):
         folder = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
         dialog.deleteLater()
         if folder and self._may_replace(figure_paths(self._document.committed.figures, folder, ending)):
-            self._repeats(partial(self._write_all, folder, ending, self._output))
-            self.repeat()
+            self._last.repeats_as(partial(self._write_all, folder, ending, self._output))
+            self._last.repeat()
 
     def _may_replace(self, paths: list[Path]) -> bool:
         there = [path.name for path in paths if path.exists()]
@@ -147,15 +111,3 @@ class Exporting(QObject):
                 board, board.figures, folder, ending, output.resolution, transparent=output.transparent
             )
         self._bench.say(f"Wrote {counted(len(written), 'figure')} to {folder}.")
-
-    def store(self, figure: Diagram) -> None:
-        board = self._document.committed
-        if len(board.figures) >= MAX_FIGURES:
-            raise MapError(f"a map holds at most {MAX_FIGURES:,} figures")
-        taken = {other.name for other in board.figures}
-        numbered = (f"Figure {number}" for number in itertools.count(len(taken) + 1))
-        name = next(name for name in itertools.chain([figure.title], numbered) if name and name not in taken)
-        self._document.commit(
-            "Add figure", board.but(figures=(*board.figures, pinned(figure, board).but(name=name)))
-        )
-        self.stored.emit()

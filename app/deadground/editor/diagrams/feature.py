@@ -1,29 +1,41 @@
 """The Diagram menu, and the tools and panels that go with it."""
 
-from functools import partial
+from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
 from deadground.editor.commands import Command
 from deadground.editor.diagrams import annotation_feature
-from deadground.editor.diagrams.exporting import Exporting
 from deadground.editor.diagrams.figures_panel import FiguresPanel
 from deadground.editor.diagrams.framing import FrameTool
+from deadground.editor.diagrams.last_export import LastExport
 from deadground.editor.workbench import Workbench
-from deadground.render.export.output import FORMATS
+from deadground.render.export import FORMATS
+
+if TYPE_CHECKING:
+    from deadground.editor.diagrams.exporting import Exporting
 
 
 def install(bench: Workbench) -> None:
     annotation_feature.install(bench)
-    exporting = Exporting(bench)
-    frame_tool, figures = FrameTool(bench, exporting.export_frame), FiguresPanel(bench, exporting)
+    last = LastExport(bench)
+
+    @cache
+    def exporting() -> "Exporting":
+        from deadground.editor.diagrams.exporting import Exporting
+
+        return Exporting(bench, last, figures.store)
+
+    figures = FiguresPanel(bench, last, lambda figure: exporting().export_figure(figure))
+    frame_tool = FrameTool(bench, lambda frame: exporting().export_frame(frame))
     bench.toolbox.add(frame_tool)
     bench.add_panel(figures)
     for command in (
         Command(
             "Diagram",
             "&Export a picture…",
-            exporting.export_view,
+            lambda: exporting().export_view(),
             ["Ctrl+E"],
             "image-outline",
             on_toolbar=True,
@@ -34,12 +46,12 @@ def install(bench: Workbench) -> None:
         Command(
             "Diagram",
             "Export a&gain",
-            exporting.repeat,
+            last.repeat,
             ["Ctrl+Shift+E"],
             tip="The last export, of the map as it is now",
-            enabled=lambda: exporting.again,
+            enabled=last.can_repeat,
         ),
-        Command("Diagram", "&Copy as a picture", exporting.copy, ["Ctrl+Shift+C"]),
+        Command("Diagram", "&Copy as a picture", lambda: exporting().copy(), ["Ctrl+Shift+C"]),
         Command(
             "Diagram",
             "&Figures",
@@ -47,11 +59,11 @@ def install(bench: Workbench) -> None:
             icon="image-multiple-outline",
             group=1,
         ),
-        Command("Diagram", "&New figure from the view", figures.store, group=1),
+        Command("Diagram", "&New figure from the view", lambda: figures.store(last.untitled_view()), group=1),
         Command(
             "File",
             "&Print…",
-            exporting.print_map,
+            lambda: exporting().print_map(),
             [QKeySequence.StandardKey.Print],
             "printer-outline",
             group=5,
@@ -63,7 +75,7 @@ def install(bench: Workbench) -> None:
             Command(
                 "Diagram/Export all figures",
                 f"As {ending.upper()} files…",
-                partial(exporting.export_all, ending),
+                partial(lambda ending: exporting().export_all(ending), ending),
                 group=1,
                 enabled=lambda: bench.document.committed.figures and bench.session.options.as_side is None,
             )

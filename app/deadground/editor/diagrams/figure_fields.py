@@ -8,8 +8,8 @@ from deadground.editor.widgets.form import Field, plain_field
 from deadground.model.board import Board
 from deadground.model.diagrams import Diagram
 from deadground.model.words import spoken
+from deadground.render.export import FORMATS
 from deadground.render.export.layouts import LAYOUTS
-from deadground.render.export.output import FORMATS
 from deadground.render.export.png import DEFAULT_DPI
 from deadground.render.export.sheets import PAPERS
 from deadground.render.theme import theme_names

@@ -1,18 +1,18 @@
 """The map's stored figures."""
 
+import itertools
 from collections.abc import Callable, Hashable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QAbstractItemView, QGridLayout, QListWidget, QListWidgetItem, QPushButton
 
-from deadground.editor.diagrams.capture import as_shown, show_figure, without_missing
-from deadground.editor.diagrams.exporting import Exporting
-from deadground.editor.diagrams.figure_window import FigureWindow
+from deadground.editor.diagrams.capture import as_shown, in_view, pinned, show_figure, without_missing
+from deadground.editor.diagrams.last_export import LastExport
 from deadground.editor.panels.base import Panel
 from deadground.editor.widgets.messages import Complaint, plain_label
 from deadground.editor.workbench import Workbench
-from deadground.model.diagrams import Diagram, Window
+from deadground.model.diagrams import MAX_FIGURES, Diagram, Window
 from deadground.model.errors import MapError
 from deadground.model.words import quoted
 from deadground.render.export.staging import board_for, stage
@@ -26,9 +26,8 @@ _NONE_YET = "A figure remembers a picture, to draw it again after any edit. Set 
 class FiguresPanel(Panel):
     title, place, starts_open = "Figures", "upper", False
 
-    def __init__(self, bench: Workbench, exporting: Exporting) -> None:
+    def __init__(self, bench: Workbench, last: LastExport, export: Callable[[Diagram], None]) -> None:
         super().__init__(bench)
-        self._exporting = exporting
         self._shown_through: tuple[Frame | None, Window | None] = None, None
         self.list = QListWidget()
         self.list.setAccessibleName("Stored figures")
@@ -42,11 +41,11 @@ class FiguresPanel(Panel):
         self.buttons: dict[str, QPushButton] = {}
         grid = QGridLayout()
         for text, tip, run in (
-            ("New", "Store what the screen shows", self.store),
+            ("New", "Store what the screen shows", lambda: self.store(last.untitled_view())),
             ("Show", "Look at the map with its frame, layers, units and theme", self._show),
             ("Update", "Give it the frame, layers, units and theme that are on screen", self._update),
             ("Edit…", "Move units, change the weather and annotate, for this figure alone", self._edit),
-            ("Export…", "As PNG, SVG or PDF, or to a printer", lambda: exporting.export_figure(self._figure)),
+            ("Export…", "As PNG, SVG or PDF, or to a printer", lambda: export(self._figure)),
             ("Delete", "Remove it from the map", lambda: self._put("Delete figure")),
         ):
             button = self.buttons[text] = QPushButton(text)
@@ -56,7 +55,6 @@ class FiguresPanel(Panel):
         for widget in (self._empty, self.list, self.complaint):
             self.column.addWidget(widget)
         self.column.addLayout(grid)
-        exporting.stored.connect(self._choose_last)
 
     def refresh(self) -> None:
         names = [figure.name for figure in self.document.committed.figures]
@@ -100,10 +98,16 @@ class FiguresPanel(Panel):
             label, board.but(figures=(*board.figures[:row], *figures, *board.figures[row + 1 :])), run=run
         )
 
-    def store(self) -> None:
-        self._exporting.store(self._exporting.on_screen(self._exporting.view()).but(title="", caption=""))
-
-    def _choose_last(self) -> None:
+    def store(self, figure: Diagram) -> None:
+        board = self.document.committed
+        if len(board.figures) >= MAX_FIGURES:
+            raise MapError(f"a map holds at most {MAX_FIGURES:,} figures")
+        taken = {other.name for other in board.figures}
+        numbered = (f"Figure {number}" for number in itertools.count(len(taken) + 1))
+        name = next(name for name in itertools.chain([figure.title], numbered) if name and name not in taken)
+        self.document.commit(
+            "Add figure", board.but(figures=(*board.figures, pinned(figure, board).but(name=name)))
+        )
         self.bench.show_panel(self.title)
         self.refresh()
         self.list.setCurrentRow(self.list.count() - 1)
@@ -125,11 +129,13 @@ class FiguresPanel(Panel):
         looked_through, frame = self._shown_through
         # The view is wider than the frame that it was fitted to, so only a view that has moved replaces it.
         if self.bench.canvas.frame != looked_through or frame != self._figure.frame:
-            frame = self._exporting.view()
+            frame = in_view(self.bench)
         self._put("Update figure", as_shown(self._figure, self.session).but(frame=frame))
         self.bench.say(f"{quoted(self._figure.name)} now shows what the screen does.")
 
     def _edit(self) -> None:
+        from deadground.editor.diagrams.figure_window import FigureWindow
+
         board = self.document.committed
         figure = without_missing(self._figure, board)
         # A fault is reported here, before there is a window.

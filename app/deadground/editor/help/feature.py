@@ -1,39 +1,52 @@
 """The commands of the Help menu."""
 
+from functools import cache, partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
 
 from deadground.editor.commands import Command
-from deadground.editor.help.about import AboutDialog
-from deadground.editor.help.manual import Manual
-from deadground.editor.help.shortcuts import ShortcutsDialog
 from deadground.editor.workbench import Workbench
 
 
-class _Opener:
-    """The manual opens where it was left. It has no parent, or it would always lie over the map."""
+def _new_manual(bench: Workbench) -> QWidget:
+    """It has no parent, or it would always lie over the map."""
+    from deadground.editor.help.manual import Manual
 
-    def __init__(self, bench: Workbench) -> None:
-        self._bench = bench
-        self._manual: Manual | None = None
+    manual = Manual()
+    bench.closed.connect(manual.close)
+    bench.closed.connect(manual.deleteLater)
+    return manual
 
-    def show(self) -> None:
-        if not self._manual:
-            self._manual = Manual()
-            self._bench.closed.connect(self._manual.close)
-            self._bench.closed.connect(self._manual.deleteLater)
-        self._manual.setWindowState(self._manual.windowState() & ~Qt.WindowState.WindowMinimized)
-        self._manual.show()
-        self._manual.raise_()
-        self._manual.activateWindow()
+
+def _bring_forward(window: QWidget) -> None:
+    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+    window.show()
+    window.raise_()
+    window.activateWindow()
+
+
+def _list_shortcuts(bench: Workbench) -> None:
+    from deadground.editor.help.shortcuts import ShortcutsDialog
+
+    ShortcutsDialog(bench).ask()
+
+
+def _tell_about(bench: Workbench) -> None:
+    from deadground.editor.help.about import AboutDialog
+
+    AboutDialog(bench).ask()
 
 
 def install(bench: Workbench) -> None:
+    # There is one, so it opens where it was left.
+    manual = cache(partial(_new_manual, bench))
     for command in (
         Command(
             "Help",
             "&Manual",
-            _Opener(bench).show,
+            lambda: _bring_forward(manual()),
             ["F1", QKeySequence.StandardKey.HelpContents],
             "book-open-variant",
             interrupts=False,
@@ -41,10 +54,10 @@ def install(bench: Workbench) -> None:
         Command(
             "Help",
             "&Shortcuts",
-            lambda: ShortcutsDialog(bench).ask(),
+            partial(_list_shortcuts, bench),
             ["Ctrl+/"],
             "keyboard-outline",
         ),
-        Command("Help", "&About Deadground", lambda: AboutDialog(bench).ask(), group=1),
+        Command("Help", "&About Deadground", partial(_tell_about, bench), group=1),
     ):
         bench.add_command(command)

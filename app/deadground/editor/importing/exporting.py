@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from deadground.editor.commands import Command
 from deadground.editor.dialogs.base import Dialog
 from deadground.editor.dialogs.choosing import file_to_save
 from deadground.editor.importing.summary_view import SummaryView
@@ -11,12 +10,10 @@ from deadground.editor.importing.wording import cause
 from deadground.editor.widgets.messages import heading, tell
 from deadground.editor.widgets.waiting import waiting
 from deadground.editor.workbench import Workbench
-from deadground.formats.foreign import EXPORTERS, Format, Summary, export_file
+from deadground.formats.foreign import Format, Summary, export_file
 from deadground.model.board import id_stem
 from deadground.model.errors import MapError
 from deadground.render.snapshot import terrain_png
-
-_MENU = "File/Export for other tools"
 
 
 def _write(bench: Workbench, path: Path) -> Summary:
@@ -32,7 +29,7 @@ def _write(bench: Workbench, path: Path) -> Summary:
     return summary
 
 
-def _export(bench: Workbench, exporter: Format) -> None:
+def export(bench: Workbench, exporter: Format) -> None:
     document = bench.document
     name = Path((document.path.stem if document.path else id_stem(document.title)) + exporter.suffixes[0])
     if not (path := file_to_save(bench, f"Export as {exporter.name}", exporter.file_filter, name)):
@@ -48,8 +45,3 @@ def _export(bench: Workbench, exporter: Format) -> None:
     dialog.column.addWidget(view)
     dialog.resize(520, 380)
     dialog.ask()
-
-
-def install(bench: Workbench, group: int) -> None:
-    for exporter in EXPORTERS:
-        bench.add_command(Command(_MENU, f"{exporter.name}…", partial(_export, bench, exporter), group=group))

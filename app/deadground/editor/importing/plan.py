@@ -88,7 +88,7 @@ def try_out(plan: Plan, board: Board, last: Trial | None, progress: Progress) ->
 
     try:
         if plan.scaling != "size" and not trial.photo:
-            # Pillow is slow to load, and the editor starts without it.
+            # Only a picture needs Pillow, which is slow to load.
             from deadground.formats.foreign.picture import preview
 
             trial = replace(trial, photo=preview(plan.path, _PHOTO_SIDE))

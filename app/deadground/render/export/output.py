@@ -11,13 +11,13 @@ from deadground.model.board import Board, IdMaker
 from deadground.model.diagrams import Diagram
 from deadground.model.errors import MapError, located
 from deadground.model.words import quoted
+from deadground.render.export import FORMATS
 from deadground.render.export.composing import compose
 from deadground.render.export.page import Page
 from deadground.render.export.pdf import pdf_of
 from deadground.render.export.png import image_of, pixel_size, png_of
 from deadground.render.export.staging import stage
 
-FORMATS = ("png", "svg", "pdf")
 _LONGEST_STEM = 60
 
 

@@ -1,0 +1,29 @@
+"""The pages of the check's panel, as the menu and the panel's own list name them."""
+
+from typing import NamedTuple
+
+PANEL_TITLE = "Scenario check"
+ROW_HEIGHT = 26
+
+
+class Topic(NamedTuple):
+    """`command` is its name in the menu, if that is not its title."""
+
+    icon: str
+    tip: str
+    command: str = ""
+
+
+TOPICS = {
+    "Findings": Topic("clipboard-check-outline", "Slips, failed musts and what is unfair", "Check scenario"),
+    "Musts": Topic("flag-checkered", "What you intend, rechecked after each edit"),
+    "Who sees whom": Topic("table-eye", "Every unit against every enemy"),
+    "Fairness": Topic("scale-balance", "What the table gives each side"),
+    "Heat maps": Topic("fire", "How exposed the ground is, and where the view is best"),
+    "Compare": Topic(
+        "compare",
+        "Which pairs and which ground change under other rules or conditions",
+        "Compare rules or conditions",
+    ),
+    "Settings": Topic("tune", "The stand-in, and when to warn", "Stand-in and thresholds"),
+}

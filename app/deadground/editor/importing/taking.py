@@ -1,0 +1,48 @@
+"""Offers a file for import, and puts the result on the map."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+
+from deadground.editor.features.files import files_of
+from deadground.editor.importing.dialog import ImportDialog
+from deadground.editor.importing.plan import Trial
+from deadground.editor.importing.wording import cause
+from deadground.editor.jobs import Worker
+from deadground.editor.session import layer_of
+from deadground.editor.widgets.messages import tell
+from deadground.editor.workbench import Workbench
+from deadground.formats.foreign import importers_by_ending
+from deadground.model.board import Board
+from deadground.model.errors import MapError
+
+
+def offer(bench: Workbench, worker: Worker, path: Path) -> None:
+    try:
+        importers_by_ending(path)
+    except MapError as error:
+        tell(bench, "That file could not be imported.", cause(error, path))
+    else:
+        bench.finish_typing()
+        ImportDialog(bench, worker, path, partial(_take, bench)).ask()
+
+
+def _take(bench: Workbench, trial: Trial) -> bool:
+    files, document, session = files_of(bench), bench.document, bench.session
+    if not trial.imported or not (trial.plan.adds or files.may_leave()):
+        return False
+    board, name = trial.imported.board, trial.plan.path.name
+    if not trial.plan.adds:
+        files.show(Board(size=board.size, sides=tuple(map(board.side, filter(None, board.side_ids)))), None)
+    before = document.committed
+    document.commit(f"Import {name}", board, select=())
+    # What has just come in must be seen.
+    fresh = {layer_of(thing) for thing in board.things.values() if not before.find(thing.id)}
+    if board.backdrop is not before.backdrop:
+        fresh.add("backdrop")
+    session.set(hidden=session.options.hidden - fresh)
+    # The picture's bar may have taken some of the map's room.
+    QTimer.singleShot(0, bench, bench.canvas.fit)
+    bench.say(f"Imported {name}.")
+    return True
