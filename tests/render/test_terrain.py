@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 
 from deadground.model.terrain import KINDS, LINES
 from deadground.render.frame import Frame
-from deadground.render.terrain import SPILL, paint_terrain, terrain_layers
+from deadground.render.terrain import paint_terrain, spill_of, terrain_layers
 from deadground.render.theme import brightness, load_theme, theme_names
 from tests.boards import box, make_board
 from tests.render.pictures import changed, every_kind, picture, piece, rgb, svg, svg_picture
@@ -110,13 +110,16 @@ def test_a_part_repainted_alone_matches_the_whole_picture(scale, ratio):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("scale", [0.05, 1])
-def test_no_ink_lies_beyond_the_spill(kind, scale):
+@pytest.mark.parametrize(("scale", "name"), [(0.05, "Wide " * 50), (1, "Wide " * 50), (0.1, ""), (40, "")])
+def test_no_ink_lies_beyond_the_spill(kind, scale, name):
+    side = 200 * min(scale, 1)
+    corners = box(1000, 1000, 1000 + side / scale, 1000 + side / scale)
     frame = Frame(1000 - 150 / scale, 1000 - 150 / scale, scale, 500, 500)
-    named = with_terrain(piece(kind, 1000, 1000, name="Wide " * 50), frame=frame)
-    rows, columns = np.nonzero(changed(named, with_terrain(frame=frame), by=0))
-    assert min(rows.min(), columns.min()) >= 150 - SPILL
-    assert max(rows.max(), columns.max()) <= 150 + 200 * scale + SPILL
+    board = make_board(terrain=[{"kind": kind, "name": name, "points": corners}])
+    rows, columns = np.nonzero(changed(shown(board, frame), with_terrain(frame=frame), by=0))
+    spill = spill_of(board.terrain[0])
+    assert min(rows.min(), columns.min()) >= 150 - spill
+    assert max(rows.max(), columns.max()) <= 150 + side + spill
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -235,3 +238,15 @@ def test_no_level_number_lies_on_the_table_s_rim():
 
 def test_the_top_levels_of_a_very_tall_map_still_differ():
     assert brightness(COLOUR.level_colour(30, 60)) - brightness(COLOUR.level_colour(60, 60)) > 0.03
+
+
+@pytest.mark.parametrize("kind", ["contour", "woods", "water", "road", "zone"])
+def test_any_patch_of_a_long_winding_outline_matches_the_whole_picture(kind):
+    turns = np.linspace(0, 2 * np.pi, 700, endpoint=False)
+    reach = 130 + 55 * np.sin(7 * turns)
+    points = (np.stack([np.cos(turns), np.sin(turns)], axis=1) * reach[:, None] + 200).tolist()
+    holes = [] if kind in LINES else [box(170, 170, 230, 230)]
+    board = make_board(terrain=[{"kind": kind, "points": points, "holes": holes}])
+    whole = shown(board)
+    for x, y in itertools.product(range(0, 400, 50), repeat=2):
+        assert not changed(shown(board, Frame(x, y, 1, 50, 50)), whole[y : y + 50, x : x + 50]).any()

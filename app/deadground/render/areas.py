@@ -7,12 +7,12 @@ import numpy as np
 import shapely
 from PySide6.QtGui import QPainter, QPen
 
-from deadground.model.geometry import Bounds
 from deadground.render import glyphs
 from deadground.render.names import zone_colour
 from deadground.render.paths import strokes_path
 from deadground.render.pens import pen
-from deadground.render.pieces import Piece, Scene
+from deadground.render.pieces import Piece
+from deadground.render.scene import Scene
 from deadground.render.spacing import dashes, lattice, rulings
 from deadground.render.theme import with_alpha
 
@@ -58,46 +58,38 @@ def scatter(painter: QPainter, scene: Scene, kind: str) -> None:
     """Repeat a kind's symbol over its pieces. Those too small for one stay plain."""
     glyph, across, down, jitter, margin = _PATTERNS[kind]
     metres = scene.dot * scene.growth
-    window = scene.frame.reach(10 * scene.growth)
     if scene.is_sample and kind in scene.pieces:
         # A legend's swatch is too small for chance: it takes one tidy row.
         row = np.array([-9, 0, 9] if across < 12 else [0] if kind == "smoke" else [-8, 8])
         at = np.outer(row, (metres / 0.9, 0)) + scene.of(kind)[0].heart
         glyphs.stamp(painter, scene, glyph, at, np.arange(len(at)) / glyphs.VARIANTS)
         return
-    found = []
-    for piece in scene.of(kind):
-        if piece.extent < 2 * margin * metres or (core := piece.inset(margin * metres)).is_empty:
-            continue
-        # A copse is tried whole, wherever the frame is, to learn whether any symbol falls in it.
-        is_copse = piece.extent < 4 * across * metres
-        within = piece.bounds if is_copse else _overlap(piece.bounds, window)
-        at, luck = lattice(within, across * metres, down * metres, jitter)
-        inside = shapely.contains_xy(core, at[:, 0], at[:, 1])
-        if is_copse and not inside.any():
-            found.append(np.array([[*piece.heart, 0]]))
-            continue
+    pieces = [
+        piece
+        for piece in scene.of(kind)
+        if piece.extent >= 2 * margin * metres and not piece.inset(margin * metres).is_empty
+    ]
+    if not pieces:
+        return
+    cores = np.array([piece.inset(margin * metres) for piece in pieces])
+    windows, view = np.array([piece.bounds for piece in pieces]), scene.frame.reach(10 * scene.growth)
+    # A copse is tried whole, wherever the frame is, to learn whether any symbol falls in it.
+    is_copse = np.array([piece.extent < 4 * across * metres for piece in pieces])
+    windows[~is_copse] = np.clip(windows[~is_copse], view[:2] * 2, view[2:] * 2)
+    owner, at, luck = lattice(windows, across * metres, down * metres, jitter)
+    inside = shapely.contains_xy(cores[owner], at[:, 0], at[:, 1])
+    is_bare = is_copse & (np.bincount(owner[inside], minlength=len(pieces)) == 0)
+    for number, piece in enumerate(pieces):
         if (name := scene.name_boxes.get(piece.terrain.id)) and piece.extent > 2 * across * metres:
-            reach = (
-                np.array([name.width(), name.height() * 0.8]) / 2 / scene.frame.scale
-                + (margin - 1.5) * metres
-            )
-            inside &= (np.abs(at - scene.frame.to_map(name.center())) >= reach).any(axis=1)
-        found.append(np.column_stack([at, luck])[inside])
-    if found:
-        symbols = np.concatenate(found)
-        # From the top down, and once each where pieces overlap.
-        symbols = symbols[np.unique(symbols[:, 1] + 1j * symbols[:, 0], return_index=True)[1]]
-        glyphs.stamp(painter, scene, glyph, symbols[:, :2], symbols[:, 2])
-
-
-def _overlap(first: Bounds, second: Bounds) -> Bounds:
-    return (
-        max(first[0], second[0]),
-        max(first[1], second[1]),
-        min(first[2], second[2]),
-        min(first[3], second[3]),
-    )
+            half = np.array([name.width(), name.height() * 0.8]) / 2 / scene.frame.scale
+            own = slice(*np.searchsorted(owner, (number, number + 1)))
+            apart = np.abs(at[own] - scene.frame.to_map(name.center()))
+            inside[own] &= (apart >= half + (margin - 1.5) * metres).any(axis=1)
+    lone = shapely.get_coordinates(shapely.point_on_surface(cores[is_bare]))
+    at, luck = np.concatenate([at[inside], lone]), np.concatenate([luck[inside], np.zeros(len(lone))])
+    # From the top down, and once each where pieces overlap.
+    order = np.unique(at[:, 1] + 1j * at[:, 0], return_index=True)[1]
+    glyphs.stamp(painter, scene, glyph, at[order], luck[order])
 
 
 def _dash_outlines(

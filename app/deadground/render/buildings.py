@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
+from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.model.geometry import Floats
 from deadground.render.paths import path_of, strokes_path
 from deadground.render.pens import pen
-from deadground.render.pieces import Piece, Scene
+from deadground.render.pieces import Piece
+from deadground.render.scene import Scene
 
 # The size from which a building shows its roof, in painter units at ink 1.
 _SMALLEST_ROOFED = 9
@@ -31,9 +31,8 @@ def paint_buildings(painter: QPainter, scene: Scene) -> None:
     roofed = [(piece, scene.path(piece)) for piece in pieces if piece.extent >= _SMALLEST_ROOFED * scene.dot]
     painter.setBrush(dark)
     painter.setPen(pen(line, 0.6 * ink))
-    for piece in pieces:
-        if piece.extent < _SMALLEST_ROOFED * scene.dot:
-            painter.drawPolygon(scene.transform.map(_footprint(piece)))
+    for speck in scene.polylines([piece for piece in pieces if piece.extent < _SMALLEST_ROOFED * scene.dot]):
+        painter.drawPolygon(speck)
     shadow = theme.colour("building.shadow")
     for piece, path in roofed:
         drop = min(piece.extent / scene.dot / 10, 5) * ink
@@ -46,13 +45,6 @@ def paint_buildings(painter: QPainter, scene: Scene) -> None:
         painter.fillPath(scene.transform.map(roof.shaded), dark)
         painter.strokePath(scene.transform.map(roof.ridges), ridges)
         painter.strokePath(path, walls)
-
-
-def _footprint(piece: Piece) -> QPolygonF:
-    """The bare outline, which is all that a speck needs and far cheaper than a repaired shape."""
-    return piece.kept(
-        "footprint", None, lambda: QPolygonF([QPointF(*point) for point in piece.terrain.points])
-    )
 
 
 def _roof(piece: Piece) -> _Roof:

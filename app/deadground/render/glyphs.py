@@ -13,7 +13,7 @@ from PySide6.QtGui import QPainter, QPainterPath, QTransform
 from deadground.model.geometry import Floats
 from deadground.render.paths import path_of
 from deadground.render.pens import borrowed, pen
-from deadground.render.pieces import Scene
+from deadground.render.scene import Scene
 from deadground.render.sprites import HALF, Sprite, in_pixels, make_sprite, pixels_of
 from deadground.render.theme import Theme
 

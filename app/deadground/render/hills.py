@@ -9,12 +9,13 @@ import shapely
 from PySide6.QtGui import QPainter, QPainterPath
 from shapely import affinity
 
-from deadground.model.geometry import Floats
+from deadground.model.geometry import Bounds, overlap
 from deadground.model.records import Point
 from deadground.render.names import Name, first_with_room
 from deadground.render.paths import shape_path, strokes_path
 from deadground.render.pens import borrowed, pen
-from deadground.render.pieces import Piece, Scene
+from deadground.render.pieces import Piece
+from deadground.render.scene import Scene
 from deadground.render.spacing import stations
 from deadground.render.text import LabelSpace, Lettering
 from deadground.render.theme import with_alpha
@@ -94,15 +95,24 @@ def _shaded_rims(scene: Scene, hollow: Piece) -> list[QPainterPath]:
 
 def steady_levels(scene: Scene) -> Iterator[Name]:
     """Each contour's level, on its line, at places that do not depend on the frame."""
-    clear = _CLEAR_OF_RIM * scene.dot
+    clear, (width, height) = _CLEAR_OF_RIM * scene.dot, scene.board.size
+    window = overlap(scene.window, (clear, clear, width - clear, height - clear))
+    if not window:
+        return
+    left, top, right, bottom = window
     for piece in scene.of("contour"):
-        for legs in piece.kept("rings", None, partial(_ring_legs, piece)):
-            if (length := legs[-1, 5]) < _SHORTEST_NUMBERED * scene.dot:
-                continue
-            step = length / max(1, round(length / scene.dot / _NUMBER_STEP))
-            for x, y in stations(legs, step, scene.window, _first_share(piece)).at.tolist():
-                if clear < x < scene.board.size[0] - clear and clear < y < scene.board.size[1] - clear:
-                    yield _level(scene, piece, (x, y))
+        for x, y in scene.kept(piece, "levels", partial(_level_places, piece, scene.dot)):
+            if left < x < right and top < y < bottom:
+                yield _level(scene, piece, (x, y))
+
+
+def _level_places(piece: Piece, dot: float, window: Bounds) -> list[Point]:
+    places = []
+    for legs in np.split(piece.legs, np.flatnonzero(piece.legs[:, 4] == 0))[1:]:
+        if (length := legs[-1, 5]) >= _SHORTEST_NUMBERED * dot:
+            step = length / max(1, round(length / dot / _NUMBER_STEP))
+            places += stations(legs, step, window, _first_share(piece)).at.tolist()
+    return places
 
 
 def fitted_levels(scene: Scene, space: LabelSpace) -> Iterator[Name]:
@@ -134,7 +144,3 @@ def _level(scene: Scene, piece: Piece, at: Point) -> Name:
     return Name(
         piece.terrain.id, number, theme.colour("contour.number"), theme.level_colour(level, scene.highest), at
     )
-
-
-def _ring_legs(piece: Piece) -> list[Floats]:
-    return np.split(piece.legs, np.flatnonzero(piece.legs[:, 4] == 0))[1:]

@@ -7,7 +7,8 @@ from deadground.render import glyphs
 from deadground.render.areas import scatter
 from deadground.render.paths import path_of, strokes_path
 from deadground.render.pens import pen
-from deadground.render.pieces import Piece, Scene
+from deadground.render.pieces import Piece
+from deadground.render.scene import Scene
 from deadground.render.spacing import chances, stations
 
 # The metres taken where a piece gives no width. The rest are painter units at ink 1.
@@ -56,10 +57,11 @@ def paint_waters(painter: QPainter, scene: Scene) -> None:
 
 
 def _stroke_all(painter: QPainter, scene: Scene, kind: str, *pens: QPen) -> None:
-    paths = [scene.path(piece) for piece in scene.of(kind)]
+    lines = scene.polylines(scene.of(kind))
     for stroke in pens:
-        for path in paths:
-            painter.strokePath(path, stroke)
+        painter.setPen(stroke)
+        for line in lines:
+            painter.drawPolyline(line)
 
 
 def _plant(painter: QPainter, scene: Scene, kind: str, glyph: glyphs.Glyph, step: float) -> None:

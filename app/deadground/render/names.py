@@ -12,7 +12,8 @@ from deadground.model.geometry import towards
 from deadground.model.records import Point
 from deadground.render.frame import Frame
 from deadground.render.pens import borrowed
-from deadground.render.pieces import SPILL, Piece, Scene, pieces_within
+from deadground.render.pieces import Piece, is_named, named_within
+from deadground.render.scene import SPILL, Scene
 from deadground.render.text import LabelSpace, Lettering, draw_lettering
 
 # In painter units at ink 1.
@@ -51,8 +52,8 @@ def steady_names(scene: Scene, hidden: Collection[str]) -> list[Name]:
     A name yields even to one that has itself yielded, so that only its neighbours matter, not the frame.
     """
     frame, space, names = scene.frame, LabelSpace(), []
-    nearby = pieces_within(scene.board, frame.reach(3 * SPILL))
-    for piece in _named(scene, (piece for kind in nearby if kind not in hidden for piece in nearby[kind])):
+    nearby = named_within(scene.board, frame.reach(3 * SPILL))
+    for piece in _named(scene, (piece for piece in nearby if piece.terrain.kind not in hidden)):
         name = _usual_name(scene, piece)
         box = name.box(frame)
         if space.is_free(box.left(), box.top(), box.right(), box.bottom()):
@@ -90,7 +91,7 @@ def first_with_room(frame: Frame, space: LabelSpace, choices: Iterable[Name]) ->
 
 def _named(scene: Scene, pieces: Iterable[Piece]) -> list[Piece]:
     least = _SMALLEST_NAMED * scene.dot
-    named = (p for p in pieces if (p.terrain.name or p.terrain.kind == "zone") and p.extent >= least)
+    named = (p for p in pieces if is_named(p.terrain) and p.extent >= least)
     return sorted(named, key=lambda p: (p.terrain.kind not in _FIRST_NAMED, -p.extent, p.terrain.id))
 
 

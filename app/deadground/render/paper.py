@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage, QPainter
 from deadground.model.geometry import Bounds, Floats, overlap
 from deadground.render.paths import strokes_path
 from deadground.render.pens import pen
-from deadground.render.pieces import Scene
+from deadground.render.scene import Scene
 from deadground.render.spacing import parts_within
 
 # A grid finer than this, in painter units at ink 1, would only grey the map.

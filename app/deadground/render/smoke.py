@@ -1,5 +1,7 @@
 """Smoke, as soft billows."""
 
+import math
+
 import numpy as np
 import shapely
 from PySide6.QtGui import QPainter, QPainterPath
@@ -7,9 +9,10 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.model.geometry import Bounds, Floats
 from deadground.render.areas import scatter
-from deadground.render.paths import lines_of, shape_path
+from deadground.render.paths import lines_of, lines_path, shape_path
 from deadground.render.pens import pen
-from deadground.render.pieces import Piece, Scene
+from deadground.render.pieces import Piece
+from deadground.render.scene import SPILL, Scene
 from deadground.render.spacing import chances, legs_of, stations
 
 # In painter units at ink 1.
@@ -31,7 +34,7 @@ def paint_smoke(painter: QPainter, scene: Scene) -> None:
 def _cloud(scene: Scene, piece: Piece) -> tuple[QPainterPath, QPainterPath]:
     """The whole cloud and its sunlit top, in metres."""
     if piece.is_sliver or piece.extent < 3 * _SMALLEST_BILLOW * scene.dot:
-        return piece.path, QPainterPath()
+        return lines_path(piece.lines), QPainterPath()
 
     def make(window: Bounds) -> tuple[QPainterPath, QPainterPath]:
         shape = piece.terrain.shape
@@ -45,14 +48,19 @@ def _cloud(scene: Scene, piece: Piece) -> tuple[QPainterPath, QPainterPath]:
         ring = stations(legs, 1.3 * radius, window)
         radii = radius * (0.78 + 0.42 * chances(ring.number)[:, 0])
         core = shapely.intersection(core, shapely.box(*window))
-        return _billowed(core, ring.at, radii), _billowed(core, ring.at - 0.17 * radius, radii * 0.68)
+        # A small billow looks round with few corners, and joining the billows is what takes the time.
+        corners = round(2 * math.sqrt(radius / scene.dot))
+        return (
+            _billowed(core, ring.at, radii, corners),
+            _billowed(core, ring.at - 0.17 * radius, radii * 0.68, corners),
+        )
 
     if piece.extent > _LARGEST_KEPT * scene.dot:
-        return make(scene.window)
-    left, top, right, bottom = piece.bounds
-    return piece.kept("cloud", scene.dot, lambda: make((left - 1, top - 1, right + 1, bottom + 1)))
+        return make(scene.frame.reach(SPILL))
+    return scene.kept(piece, "cloud", make)
 
 
-def _billowed(core: BaseGeometry, centres: Floats, radii: Floats) -> QPainterPath:
-    billows = shapely.buffer(shapely.points(centres), radii, quad_segs=8)
+def _billowed(core: BaseGeometry, centres: Floats, radii: Floats, corners: int) -> QPainterPath:
+    """Each billow has that many corners in a quarter turn."""
+    billows = shapely.buffer(shapely.points(centres), radii, quad_segs=corners)
     return shape_path(shapely.union_all(np.append(billows, np.array([core]))))

@@ -28,16 +28,19 @@ class Stations(NamedTuple):
 
 def legs_of(lines: Sequence[Floats]) -> Floats:
     """A row for each straight leg: its start x and y, unit direction, and distances along its line."""
-    rows = [np.empty((0, 6))]
-    for line in lines:
-        steps = line[1:] - line[:-1]
-        lengths = np.hypot(steps[:, 0], steps[:, 1])
-        ends = lengths.cumsum()
-        legs = np.empty((len(steps), 6))
-        legs[:, :2], legs[:, 2:4] = line[:-1], steps / np.maximum(lengths, 1e-300)[:, None]
-        legs[:1, 4], legs[1:, 4], legs[:, 5] = 0, ends[:-1], ends
-        rows.append(legs[lengths > 0])
-    return np.concatenate(rows)
+    if not lines:
+        return np.empty((0, 6))
+    counts = np.array([len(line) for line in lines])
+    starts, (x, y) = counts.cumsum() - counts, np.concatenate(lines).T
+    across, down = np.diff(x), np.diff(y)
+    lengths = np.hypot(across, down)
+    # No leg joins the end of one line to the start of the next.
+    lengths[starts[1:] - 1] = 0
+    along = np.concatenate([[0], lengths.cumsum()])
+    along -= np.repeat(along[starts], counts)
+    leg = np.flatnonzero(lengths)
+    heading = across[leg] / lengths[leg], down[leg] / lengths[leg]
+    return np.array([x[leg], y[leg], *heading, along[leg], along[leg + 1]]).T
 
 
 def stations(legs: Floats, step: float, window: Bounds, phase: float = 0.5) -> Stations:
@@ -86,15 +89,18 @@ def rulings(rings: Sequence[Floats], angle: float, step: float, window: Bounds) 
     return np.asarray(spans[spans[:, 1, 0] > spans[:, 0, 0]] @ turn.T)
 
 
-def lattice(window: Bounds, across: float, down: float, jitter: float) -> tuple[Floats, Floats]:
-    """Staggered rows of points, each nudged by up to `jitter` of a step, and a chance (0 to 1) for each."""
-    left, top, right, bottom = window
-    columns = np.arange(math.floor(left / across) - 1, math.ceil(right / across) + 1)
-    rows = np.arange(math.floor(top / down), math.ceil(bottom / down) + 1)
-    column, row = np.tile(columns, len(rows)), np.repeat(rows, len(columns))
+def lattice(windows: Floats, across: float, down: float, jitter: float) -> tuple[Ints, Floats, Floats]:
+    """Staggered rows of points over each window, each nudged by up to `jitter` of a step.
+
+    For each point: the number of its window, its place, and a chance from 0 to 1.
+    """
+    left, top, right, bottom = windows.T
+    window, row = whole_numbers(np.floor(top / down), np.ceil(bottom / down) + 1)
+    of_row, column = whole_numbers(np.floor(left / across)[window] - 1, np.ceil(right / across)[window] + 1)
+    window, row = window[of_row], row[of_row]
     luck = chances(column * 73_856_093 + row * 19_349_663)
     nudge = (luck[:, :2] * 2 - 1) * jitter
-    return (np.stack([column + row % 2 / 2, row], axis=1) + nudge) * (across, down), luck[:, 2]
+    return window, (np.stack([column + row % 2 / 2, row], axis=1) + nudge) * (across, down), luck[:, 2]
 
 
 def chances(seeds: Ints) -> Floats:
@@ -117,9 +123,11 @@ def _along(legs: Floats, distance: Floats) -> Floats:
 
 def _within(legs: Floats, window: Bounds) -> tuple[Floats, Floats, Floats]:
     """The legs that cross the window, and the distances along their lines at which they enter and leave."""
-    heading = np.where(np.abs(legs[:, 2:4]) < 1e-12, 1e-12, legs[:, 2:4])
-    first, second = (window[:2] - legs[:, :2]) / heading, (window[2:] - legs[:, :2]) / heading
-    enter = legs[:, 4] + np.maximum(np.minimum(first, second).max(axis=1), 0)
-    leave = np.minimum(legs[:, 4] + np.maximum(first, second).min(axis=1), legs[:, 5])
+    enter, leave = legs[:, 4], legs[:, 5]
+    for axis in (0, 1):
+        heading = np.where(np.abs(legs[:, 2 + axis]) < 1e-12, 1e-12, legs[:, 2 + axis])
+        first, second = (legs[:, 4] + (edge - legs[:, axis]) / heading for edge in window[axis::2])
+        enter = np.maximum(enter, np.minimum(first, second))
+        leave = np.minimum(leave, np.maximum(first, second))
     crosses = enter < leave
     return legs[crosses], enter[crosses], leave[crosses]

@@ -20,7 +20,8 @@ from deadground.model.words import spoken
 from deadground.render.badges import draw_badge
 from deadground.render.frame import Frame
 from deadground.render.pens import borrowed
-from deadground.render.pieces import Piece, Scene, pieces_within
+from deadground.render.pieces import Piece, pieces_within
+from deadground.render.scene import Scene
 from deadground.render.sprites import Sprite, make_sprite, pixels_of, stamp
 from deadground.render.terrain import kind_painter
 from deadground.render.theme import Theme

@@ -10,10 +10,12 @@ from functools import partial
 from PySide6.QtGui import QPainter
 
 from deadground.model.board import Board
+from deadground.model.terrain import Terrain
 from deadground.render import areas, buildings, hills, lines, names, paper, smoke
 from deadground.render.frame import Frame
 from deadground.render.pens import borrowed
-from deadground.render.pieces import SPILL, Scene, pieces_within
+from deadground.render.pieces import is_named, pieces_within
+from deadground.render.scene import SPILL, UNNAMED_SPILL, Scene
 from deadground.render.text import LabelSpace
 from deadground.render.theme import Theme
 
@@ -24,6 +26,7 @@ __all__ = [
     "paint_terrain",
     "reserve_names",
     "shun_buildings",
+    "spill_of",
     "terrain_layers",
 ]
 
@@ -128,14 +131,18 @@ def shun_buildings(space: LabelSpace, frame: Frame, board: Board) -> None:
             space.shun(frame.to_view(((left + right) / 2, (top + bottom) / 2)), 0.8 * reach)
 
 
+def spill_of(piece: Terrain) -> float:
+    """How far its ink can reach beyond its bounds and its width, in painter units at ink 1."""
+    return SPILL if is_named(piece) else UNNAMED_SPILL
+
+
 def kind_painter(kind: str) -> Paint:
     return next(paint for _, kinds, paint in _LAYERS if paint and kind in kinds)
 
 
 def _scene(frame: Frame, board: Board, theme: Theme, hidden: Collection[str]) -> Scene:
-    pieces = {
-        kind: found for kind, found in pieces_within(board, frame.reach(SPILL)).items() if kind not in hidden
-    }
+    nearby = pieces_within(board, frame.reach(UNNAMED_SPILL))
+    pieces = {kind: found for kind, found in nearby.items() if kind not in hidden}
     return Scene(frame, board, theme, pieces, board.backdrop is not None and "backdrop" not in hidden)
 
 
