@@ -20,7 +20,7 @@ from deadground.formats import dgmap, house_rules
 from deadground.model import conditions, limits, terrain, units
 from deadground.model.annotations import MAX_ANNOTATIONS
 from deadground.model.checks import MAX_MUSTS
-from deadground.model.diagrams import MAX_FIGURES
+from deadground.model.figures import MAX_FIGURES
 from tests.manual import DOCS, PAGES, README, code_blocks, rows_under, text_of
 
 FORMAT = DOCS / "map-format.md"

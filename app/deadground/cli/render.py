@@ -8,8 +8,8 @@ from deadground.cli.options import add_map, add_rules
 from deadground.formats import dgmap
 from deadground.formats.house_rules import named_rules
 from deadground.model.board import Board
-from deadground.model.diagrams import Diagram
 from deadground.model.errors import MapError, located
+from deadground.model.figures import Figure
 from deadground.model.words import quoted
 from deadground.render.export import FORMATS
 from deadground.render.export.composing import compose
@@ -100,11 +100,11 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _chosen(board: Board, name: str | None) -> Diagram:
-    return Diagram(name="Map", width_mm=_TABLE_WIDTH_MM) if name is None else figure_named(board, name)
+def _chosen(board: Board, name: str | None) -> Figure:
+    return Figure(name="Map", width_mm=_TABLE_WIDTH_MM) if name is None else figure_named(board, name)
 
 
-def _overridden(figure: Diagram, arguments: argparse.Namespace, rules: str | HouseRules | None) -> Diagram:
+def _overridden(figure: Figure, arguments: argparse.Namespace, rules: str | HouseRules | None) -> Figure:
     typed = {name: getattr(arguments, name) for name in (*_AS_TYPED, *_SWITCHES, "layers", "hide")}
     changes: dict[str, Any] = {name: value for name, value in typed.items() if value is not None}
     if isinstance(rules, HouseRules):

@@ -12,8 +12,8 @@ from deadground.model.annotations import MAX_ANNOTATIONS, Annotation
 from deadground.model.backdrop import Backdrop
 from deadground.model.checks import MAX_MUSTS, Checks, Must
 from deadground.model.conditions import Conditions
-from deadground.model.diagrams import MAX_FIGURES, Diagram
 from deadground.model.errors import MapError
+from deadground.model.figures import MAX_FIGURES, Figure
 from deadground.model.lengths import LengthUnit, Scale
 from deadground.model.limits import MAX_PIECES, MAX_UNITS
 from deadground.model.place import Place
@@ -52,7 +52,7 @@ class Board(Record):
     terrain: Annotated[tuple[Terrain, ...], Field(max_length=MAX_PIECES, fail_fast=True)] = ()
     units: Annotated[tuple[Unit, ...], Field(max_length=MAX_UNITS, fail_fast=True)] = ()
     annotations: Annotated[tuple[Annotation, ...], Field(max_length=MAX_ANNOTATIONS, fail_fast=True)] = ()
-    figures: Annotated[tuple[Diagram, ...], Field(max_length=MAX_FIGURES, fail_fast=True)] = ()
+    figures: Annotated[tuple[Figure, ...], Field(max_length=MAX_FIGURES, fail_fast=True)] = ()
     backdrop: Backdrop | None = None
 
     @model_validator(mode="after")

@@ -4,10 +4,10 @@ import math
 import random
 
 from deadground.model.terrain import Terrain
-from deadground.rules.figures import Figures
+from deadground.rules.figures import RuleFigures
 
 
-def with_rolled_height(piece: Terrain, figures: Figures, dice: random.Random) -> Terrain:
+def with_rolled_height(piece: Terrain, figures: RuleFigures, dice: random.Random) -> Terrain:
     """Each whole number of contours in the usual range is equally likely, as it is on the published dice."""
 
     def roll(what: str) -> float:

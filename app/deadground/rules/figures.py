@@ -15,7 +15,7 @@ Value = float | str | bool
 
 
 @dataclass(frozen=True)
-class Figure:
+class RuleFigure:
     """One value. Its `key` is its `table` (a slot and a name), then the path of its cell if it has one."""
 
     key: str
@@ -68,7 +68,7 @@ def nested(flat: Mapping[str, Any]) -> dict[str, Any]:
 
 
 @cache
-def catalogue() -> dict[str, Figure]:
+def catalogue() -> dict[str, RuleFigure]:
     """Every figure, by key."""
     return {
         figure.key: figure
@@ -78,19 +78,19 @@ def catalogue() -> dict[str, Figure]:
     }
 
 
-def _figures_of(table: str, entry: dict[str, Any]) -> Iterator[Figure]:
+def _figures_of(table: str, entry: dict[str, Any]) -> Iterator[RuleFigure]:
     house = entry.get("house", [])
     for row, cells in flattened({table: entry["value"]}):
         keys = [f"{row}.{column}" for column in entry["columns"]] if "columns" in entry else [row]
         for key, default in zip(keys, cells if "columns" in entry else [cells], strict=True):
-            yield Figure(
+            yield RuleFigure(
                 key,
                 table,
                 entry["about"],
                 default,
                 entry.get("unit", ""),
-                entry.get("min", Figure.least),
-                entry.get("max", Figure.most),
+                entry.get("min", RuleFigure.least),
+                entry.get("max", RuleFigure.most),
                 entry.get("whole", False),
                 tuple(entry.get("choices", ())),
                 tuple(entry.get("parts", ())),
@@ -98,7 +98,7 @@ def _figures_of(table: str, entry: dict[str, Any]) -> Iterator[Figure]:
             )
 
 
-def read_overrides(overrides: Mapping[str, Any], known: Mapping[str, Figure]) -> dict[str, Value]:
+def read_overrides(overrides: Mapping[str, Any], known: Mapping[str, RuleFigure]) -> dict[str, Value]:
     """Check house rules against the `known` figures, and give them by their proper dotted keys."""
     found: dict[str, Value] = {}
     for typed, value in flattened(overrides):
@@ -112,7 +112,7 @@ def read_overrides(overrides: Mapping[str, Any], known: Mapping[str, Figure]) ->
     return found
 
 
-class Figures:
+class RuleFigures:
     """The figures in force, by key."""
 
     def __init__(self, overrides: Mapping[str, Value]) -> None:

@@ -14,7 +14,7 @@ from deadground.model.board import Board
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.records import Point
 from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES, Kind, Terrain
-from deadground.rules.figures import Figures
+from deadground.rules.figures import RuleFigures
 from deadground.sight.edges import Edges, Viewpoint
 
 SIGHT_KINDS: tuple[Kind, ...] = ("contour", *CLOSE, "building", "smoke", "light", "barrage", *BARRIERS)
@@ -23,7 +23,7 @@ _MOST_RESHAPED = 8
 _CODES = {kind: code for code, kind in enumerate(KINDS)}
 
 
-def height_of(piece: Terrain, figures: Figures) -> float:
+def height_of(piece: Terrain, figures: RuleFigures) -> float:
     """How far a piece stands above the ground; for smoke, at its upwind end."""
     if piece.height is not None:
         return piece.height
@@ -34,14 +34,14 @@ def height_of(piece: Terrain, figures: Figures) -> float:
     return figures.contours(key) if key in figures.values else 0
 
 
-def end_height_of(smoke: Terrain, figures: Figures) -> float:
+def end_height_of(smoke: Terrain, figures: RuleFigures) -> float:
     return figures.contours("ground.height.smoke_end") if smoke.end_height is None else smoke.end_height
 
 
 class Landscape:
     """Arrays by feature, where a feature's number is its piece's place in the file."""
 
-    def __init__(self, pieces: tuple[Terrain, ...], figures: Figures) -> None:
+    def __init__(self, pieces: tuple[Terrain, ...], figures: RuleFigures) -> None:
         self.pieces = pieces
         self.figures = figures
         self.contour = figures["ground.contour"]
@@ -147,7 +147,7 @@ class Landscape:
 _recent: deque[Landscape] = deque(maxlen=3)
 
 
-def landscape_of(board: Board, figures: Figures) -> Landscape:
+def landscape_of(board: Board, figures: RuleFigures) -> Landscape:
     """Shared between maps with the very same terrain, so that moving a unit rebuilds nothing."""
     alike = [land for land in list(_recent) if land.figures is figures]
     for land in alike:

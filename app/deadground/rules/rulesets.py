@@ -8,7 +8,7 @@ from typing import Any
 from deadground.bundled import read_table
 from deadground.model.errors import located
 from deadground.model.words import choose
-from deadground.rules.figures import Figure, Figures, Value, catalogue, flattened, read_overrides
+from deadground.rules.figures import RuleFigure, RuleFigures, Value, catalogue, flattened, read_overrides
 from deadground.rules.part import Part
 from deadground.rules.parts import PARTS
 
@@ -26,7 +26,7 @@ class RuleSet:
     id: str
     title: str
     about: str
-    figures: Figures
+    figures: RuleFigures
     # The slots whose part the published rules do not name.
     house_slots: tuple[str, ...]
 
@@ -54,10 +54,10 @@ def rule_set_ids() -> tuple[str, ...]:
 
 
 @cache
-def house_rule_keys() -> dict[str, Figure]:
+def house_rule_keys() -> dict[str, RuleFigure]:
     """All that house rules can set: the part in each slot, and every figure."""
     slots = (
-        Figure(f"{slot}.use", f"{slot}.use", "The part in use", next(iter(named)), choices=tuple(named))
+        RuleFigure(f"{slot}.use", f"{slot}.use", "The part in use", next(iter(named)), choices=tuple(named))
         for slot, named in PARTS.items()
     )
     return {figure.key: figure for figure in slots} | catalogue()
@@ -82,5 +82,5 @@ def rule_set(name: str, house_rules: Mapping[str, Any] | None = None) -> RuleSet
 def _rule_set(name: str, overrides: tuple[tuple[str, Value], ...]) -> RuleSet:
     entry = _published()[name]
     parts = {f"{slot}.use": entry["parts"].get(slot, next(iter(named))) for slot, named in PARTS.items()}
-    figures = Figures(parts | dict(flattened(entry.get("figures", {}))) | dict(overrides))
+    figures = RuleFigures(parts | dict(flattened(entry.get("figures", {}))) | dict(overrides))
     return RuleSet(name, entry["title"], entry["about"], figures, tuple(entry.get("house", ())))

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 from PySide6.QtGui import QGuiApplication, QImage, QPageSize
 
 from deadground.editor.diagrams.order import Order, Output
-from deadground.model.diagrams import Diagram
+from deadground.model.figures import Figure
 from tests.editor.driver import enter_file, named, pick, push, type_into
 from tests.render.export.exports import pdf_sizes, yard
 
@@ -109,7 +109,7 @@ def test_a_true_scale_print_is_saved_as_sheets(editor, tmp_path):
 
 
 def test_a_print_is_laid_out_for_the_printer_s_own_paper(qapp, tmp_path):
-    order = Order(yard(), Diagram(name="Yard"), Output(layout="tiles"))
+    order = Order(yard(), Figure(name="Yard"), Output(layout="tiles"))
     printer = order.printer()
     printer.setOutputFileName(str(tmp_path / "printed.pdf"))
     printer.setPageSize(QPageSize(QPageSize.PageSizeId.A3))

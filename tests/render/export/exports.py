@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 from PySide6.QtGui import QImage
 
-from deadground.model.diagrams import Diagram
+from deadground.model.figures import Figure
 from deadground.render.export.composing import compose
 from deadground.render.export.png import image_of
 from deadground.render.export.staging import stage
@@ -36,7 +36,7 @@ def yard(**fields):
 
 
 def staged(board=None, **figure):
-    return stage(board or yard(), Diagram.read({"name": "test", **figure}))
+    return stage(board or yard(), Figure.read({"name": "test", **figure}))
 
 
 def page(board=None, **figure):

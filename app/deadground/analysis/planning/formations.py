@@ -8,7 +8,7 @@ import numpy as np
 from deadground.model.geometry import bearing_to
 from deadground.model.records import Point
 from deadground.model.units import FiringArc, Unit
-from deadground.rules.figures import Figures
+from deadground.rules.figures import RuleFigures
 
 
 def _front(units: Sequence[Unit]) -> float:
@@ -27,7 +27,7 @@ def _ordered(unit: Unit, axis: float, half_width: float | None) -> Unit:
     return unit.but(firing_arc=arc)
 
 
-def with_flanks_covered(line: Sequence[Unit], figures: Figures) -> list[Unit]:
+def with_flanks_covered(line: Sequence[Unit], figures: RuleFigures) -> list[Unit]:
     """The two end units, each with its arc widened towards its open flank."""
     left, *_, right = _from_left(line, _front(line))
     extra = figures["firing_arc.flank"] / 2

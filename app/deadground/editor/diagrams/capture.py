@@ -6,7 +6,7 @@ from deadground.editor.session import Session
 from deadground.editor.workbench import Workbench
 from deadground.model.annotations import Annotation
 from deadground.model.board import Board
-from deadground.model.diagrams import Diagram, Window
+from deadground.model.figures import Figure
 from deadground.model.geometry import Bounds, overlap
 from deadground.model.records import Record
 from deadground.model.units import Unit
@@ -17,18 +17,18 @@ from deadground.render.theme import load_theme
 _NOT_ON_SCREEN = ("paper", "labels", "unit-legend", "terrain-legend")
 
 
-def on_table(board: Board, bounds: Bounds) -> Window | None:
+def on_table(board: Board, bounds: Bounds) -> Bounds | None:
     """The part of the table inside `bounds`. None for all of it, or for none of it."""
     left, top, right, bottom = (round(edge, 2) for edge in bounds)
     window = overlap((left, top, right, bottom), (0, 0, *board.size))
     return None if window == (0, 0, *board.size) else window
 
 
-def in_view(bench: Workbench) -> Window | None:
+def in_view(bench: Workbench) -> Bounds | None:
     return on_table(bench.document.board, bench.canvas.frame.bounds)
 
 
-def as_shown(figure: Diagram, session: Session) -> Diagram:
+def as_shown(figure: Figure, session: Session) -> Figure:
     """The figure with the theme, layers and overlay that are on screen."""
     options, board, target = session.options, session.board, session.target
     units = tuple(unit.id for unit in session.watched)
@@ -54,7 +54,7 @@ def ruler_line(session: Session) -> Annotation | None:
     return line if line and all(map(session.board.find, line.unit_ids)) else None
 
 
-def on_screen(style: Diagram, session: Session) -> Diagram:
+def on_screen(style: Figure, session: Session) -> Figure:
     """A picture of what the screen shows, ruler and all, with the frame, words and sizes of `style`."""
     line, figure = ruler_line(session), as_shown(style, session)
     # On screen, one switch hides the names of both terrain and units.
@@ -66,7 +66,7 @@ def on_screen(style: Diagram, session: Session) -> Diagram:
     )
 
 
-def without_missing(figure: Diagram, board: Board) -> Diagram:
+def without_missing(figure: Figure, board: Board) -> Figure:
     """The figure, less whatever names something that is no longer on the map."""
 
     def is_there(*anchors: object) -> bool:
@@ -84,13 +84,13 @@ def without_missing(figure: Diagram, board: Board) -> Diagram:
     )
 
 
-def pinned(figure: Diagram, board: Board) -> Diagram:
+def pinned(figure: Figure, board: Board) -> Figure:
     """The figure, keeping the rules and conditions that the map has now, whatever it has later."""
     conditions = {name: getattr(board.conditions, name) for name in type(board.conditions).model_fields}
     return figure.but(rules=figure.rules or board.rules, conditions=conditions | figure.conditions)
 
 
-def show_figure(bench: Workbench, figure: Diagram) -> None:
+def show_figure(bench: Workbench, figure: Figure) -> None:
     """Look at the open map as the figure does."""
     board, session = bench.document.committed, bench.session
     request, theme, hidden = request_for(board, figure), load_theme(figure.theme), hidden_in(figure)
@@ -121,7 +121,7 @@ def show_figure(bench: Workbench, figure: Diagram) -> None:
         bench.canvas.fit()
 
 
-def arranged(figure: Diagram, board: Board, now: Board) -> Diagram:
+def arranged(figure: Figure, board: Board, now: Board) -> Figure:
     """The figure whose version of `board` is `now`: it keeps how the two differ."""
     before = board_for(board, figure)
     moves = {

@@ -24,8 +24,9 @@ from deadground.editor.dialogs.choosing import file_to_save
 from deadground.editor.widgets.form import Field, Form, plain_field
 from deadground.editor.widgets.messages import Complaint, plain_label
 from deadground.editor.workbench import Workbench
-from deadground.model.diagrams import Diagram, Window
 from deadground.model.errors import MapError
+from deadground.model.figures import Figure
+from deadground.model.geometry import Bounds
 from deadground.render.export.output import file_stem
 from deadground.render.export.png import pixel_size
 
@@ -39,7 +40,7 @@ class ExportDialog(Dialog):
     previews = True
 
     def __init__(
-        self, bench: Workbench, figure: Diagram, output: Output, areas: Mapping[str, Window | None], stem: str
+        self, bench: Workbench, figure: Figure, output: Output, areas: Mapping[str, Bounds | None], stem: str
     ) -> None:
         super().__init__(bench, "Print" if output.layout else "Export a picture", can_cancel=False)
         self.figure, self.output = figure, output
@@ -101,7 +102,7 @@ class ExportDialog(Dialog):
     def order(self) -> Order:
         return Order(self._bench.document.committed, self.figure, self.output, self._memory)
 
-    def _set_figure(self, field: Field, changed: list[Diagram]) -> None:
+    def _set_figure(self, field: Field, changed: list[Figure]) -> None:
         self.figure = changed[0]
         self._refresh()
 

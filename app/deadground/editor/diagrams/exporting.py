@@ -15,7 +15,8 @@ from deadground.editor.folders import settings
 from deadground.editor.widgets.messages import ask
 from deadground.editor.widgets.waiting import waiting
 from deadground.editor.workbench import Workbench
-from deadground.model.diagrams import Diagram, Window
+from deadground.model.figures import Figure
+from deadground.model.geometry import Bounds
 from deadground.model.lengths import counted
 from deadground.render.export.output import figure_paths, write_figures
 from deadground.render.export.staging import figure_named
@@ -26,14 +27,14 @@ _MOST_LISTED = 6
 class Exporting:
     """`store` adds a figure to the map."""
 
-    def __init__(self, bench: Workbench, last: LastExport, store: Callable[[Diagram], None]) -> None:
+    def __init__(self, bench: Workbench, last: LastExport, store: Callable[[Figure], None]) -> None:
         self._bench, self._document, self._last, self._store = bench, bench.document, last, store
         self._output, self._layout = Output(), "page"
 
     def export_view(self) -> None:
         self._offer_screen(in_view(self._bench), None)
 
-    def export_frame(self, frame: Window | None) -> None:
+    def export_frame(self, frame: Bounds | None) -> None:
         self._last.dragged = frame
         # Once the drag is over and done with.
         QTimer.singleShot(0, self._bench, partial(self._offer_screen, frame, None))
@@ -41,25 +42,25 @@ class Exporting:
     def print_map(self) -> None:
         self._offer_screen(None, self._layout)
 
-    def _offer_screen(self, frame: Window | None, layout: str | None) -> None:
+    def _offer_screen(self, frame: Bounds | None, layout: str | None) -> None:
         others = {"What is in view": in_view(self._bench), "The dragged frame": self._last.dragged}
         dialog = self._ask(self._last.on_screen(frame), layout, others, self._document.title)
         self._last.keep_style(figure := dialog.figure)
         if dialog.path:
             self._last.repeats_as(partial(self._write, lambda: figure, dialog.output, dialog.path))
 
-    def export_figure(self, figure: Diagram) -> None:
+    def export_figure(self, figure: Figure) -> None:
         dialog = self._ask(figure, None, {"The figure's frame": figure.frame}, figure.name)
         changes = {name: value for name, value in dialog.figure if value != getattr(figure, name)}
 
-        def latest() -> Diagram:
+        def latest() -> Figure:
             return figure_named(self._document.committed, figure.name).but(**changes)
 
         if dialog.path:
             self._last.repeats_as(partial(self._write, latest, dialog.output, dialog.path))
 
     def _ask(
-        self, figure: Diagram, layout: str | None, frames: dict[str, Window | None], stem: str
+        self, figure: Figure, layout: str | None, frames: dict[str, Bounds | None], stem: str
     ) -> ExportDialog:
         areas = {"The whole table": None} | {name: frame for name, frame in frames.items() if frame}
         dialog = ExportDialog(self._bench, figure, self._output.but(layout=layout), areas, stem)
@@ -76,7 +77,7 @@ class Exporting:
             self._bench.say(f"Wrote {dialog.path}.")
         return dialog
 
-    def _write(self, figure: Callable[[], Diagram], output: Output, path: Path) -> None:
+    def _write(self, figure: Callable[[], Figure], output: Output, path: Path) -> None:
         Order(self._document.committed, figure(), output).write(path)
         self._bench.say(f"Wrote {path}.")
 

@@ -6,7 +6,7 @@ from deadground.analysis.planning.overlay import Spot
 from deadground.editor.diagrams.order import Output
 from deadground.editor.widgets.form import Field, plain_field
 from deadground.model.board import Board
-from deadground.model.diagrams import Diagram
+from deadground.model.figures import Figure
 from deadground.model.words import spoken
 from deadground.render.export import FORMATS
 from deadground.render.export.layouts import LAYOUTS
@@ -18,14 +18,14 @@ THEME = plain_field("theme", "Theme", "choice", choices=[(name, spoken(name)) fo
 
 
 def _shown(word: str, label: str, tip: str = "") -> Field:
-    def put(figure: Diagram, is_shown: bool) -> Diagram:
+    def put(figure: Figure, is_shown: bool) -> Figure:
         return figure.but(hide=(*(other for other in figure.hide if other != word), *[word] * (not is_shown)))
 
     return Field(label, "switch", lambda figure: word not in figure.hide, put, tip=tip)
 
 
 def page_fields(
-    board: Board, figure: Diagram, ruler: Sequence[Spot] | None, layout: str | None = None
+    board: Board, figure: Figure, ruler: Sequence[Spot] | None, layout: str | None = None
 ) -> list[Field]:
     """What stands round the map, and how large it all is in print."""
     if layout in ("tiles", "setup"):

@@ -28,7 +28,7 @@ from deadground.editor.tools.select import SelectTool
 from deadground.editor.widgets.form import Field, Form, plain_field
 from deadground.editor.widgets.messages import plain_label
 from deadground.editor.workbench import Workbench
-from deadground.model.diagrams import Diagram
+from deadground.model.figures import Figure
 from deadground.model.terrain import KINDS
 from deadground.render.export.staging import board_for
 from deadground.rules.rulesets import rule_set, rule_set_ids
@@ -43,7 +43,7 @@ class FigureWindow(Workbench):
 
     edited = Signal()
 
-    def __init__(self, parent: Workbench, figure: Diagram) -> None:
+    def __init__(self, parent: Workbench, figure: Figure) -> None:
         self.map = parent.document.committed
         own = board_for(self.map, figure).but(annotations=figure.annotations, figures=(figure,))
         super().__init__(own)
@@ -109,7 +109,7 @@ class FigureWindow(Workbench):
         self.setWindowTitle(f"Figure: {self.document.committed.figures[0].name.replace('[*]', '[*][*]')}")
 
     @property
-    def figure(self) -> Diagram:
+    def figure(self) -> Figure:
         """The figure as it now stands. What was not touched on screen stays as it was written."""
         board = self.document.committed
         shown = as_shown(board.figures[0], self.session)
@@ -157,7 +157,7 @@ class _FigurePanel(Panel):
         fields = page_fields(annotated, figure.but(annotations=()), options.ruler)
         self.form.display([self._whose_view(figure), THEME, rules, *fields], [figure], board.scale)
 
-    def _whose_view(self, figure: Diagram) -> Field:
+    def _whose_view(self, figure: Figure) -> Field:
         board = self.document.committed
         selected = tuple(unit.id for unit in self.document.selected_units)
         groups = dict.fromkeys(((), figure.units, selected, *((unit.id,) for unit in board.units)))
@@ -171,7 +171,7 @@ class _FigurePanel(Panel):
             tip="Select several units to have them offered together",
         )
 
-    def _apply(self, field: Field, changed: list[Diagram]) -> None:
+    def _apply(self, field: Field, changed: list[Figure]) -> None:
         board, figure = self.document.committed, changed[0]
         self.session.set(theme=figure.theme)
         kept = figure.but(theme=board.figures[0].theme, rules=board.figures[0].rules)

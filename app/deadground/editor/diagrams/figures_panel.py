@@ -12,8 +12,9 @@ from deadground.editor.diagrams.last_export import LastExport
 from deadground.editor.panels.base import Panel
 from deadground.editor.widgets.messages import Complaint, plain_label
 from deadground.editor.workbench import Workbench
-from deadground.model.diagrams import MAX_FIGURES, Diagram, Window
 from deadground.model.errors import MapError
+from deadground.model.figures import MAX_FIGURES, Figure
+from deadground.model.geometry import Bounds
 from deadground.model.words import quoted
 from deadground.render.export.staging import board_for, stage
 from deadground.render.frame import Frame
@@ -26,9 +27,9 @@ _NONE_YET = "A figure remembers a picture, to draw it again after any edit. Set 
 class FiguresPanel(Panel):
     title, place, starts_open = "Figures", "upper", False
 
-    def __init__(self, bench: Workbench, last: LastExport, export: Callable[[Diagram], None]) -> None:
+    def __init__(self, bench: Workbench, last: LastExport, export: Callable[[Figure], None]) -> None:
         super().__init__(bench)
-        self._shown_through: tuple[Frame | None, Window | None] = None, None
+        self._shown_through: tuple[Frame | None, Bounds | None] = None, None
         self.list = QListWidget()
         self.list.setAccessibleName("Stored figures")
         self.list.setToolTip("Double-click to edit. F2 renames.")
@@ -88,17 +89,17 @@ class FiguresPanel(Panel):
         self.refresh()
 
     @property
-    def _figure(self) -> Diagram:
+    def _figure(self) -> Figure:
         return self.document.committed.figures[self.list.currentRow()]
 
-    def _put(self, label: str, *figures: Diagram, run: Hashable = None) -> None:
+    def _put(self, label: str, *figures: Figure, run: Hashable = None) -> None:
         """These in place of the chosen one."""
         board, row = self.document.committed, self.list.currentRow()
         self.document.commit(
             label, board.but(figures=(*board.figures[:row], *figures, *board.figures[row + 1 :])), run=run
         )
 
-    def store(self, figure: Diagram) -> None:
+    def store(self, figure: Figure) -> None:
         board = self.document.committed
         if len(board.figures) >= MAX_FIGURES:
             raise MapError(f"a map holds at most {MAX_FIGURES:,} figures")

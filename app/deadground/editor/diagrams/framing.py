@@ -13,7 +13,6 @@ from deadground.editor.tools.base import Gesture, Handle, Selectable, Tool
 from deadground.editor.tools.marks import paint_highlight
 from deadground.editor.workbench import Workbench
 from deadground.model.board import Board
-from deadground.model.diagrams import Window
 from deadground.model.geometry import Bounds, bounds_around
 from deadground.model.records import Point
 from deadground.render.frame import Frame
@@ -42,7 +41,7 @@ def _is_roomy(bench: Workbench, bounds: Bounds) -> bool:
 
 
 class _Framing(Gesture):
-    def __init__(self, bench: Workbench, start: Pointer, take: Callable[[Window | None], None]) -> None:
+    def __init__(self, bench: Workbench, start: Pointer, take: Callable[[Bounds | None], None]) -> None:
         super().__init__(bench, start)
         self._take, self._end = take, start.at
 
@@ -63,7 +62,7 @@ class FrameTool(Tool):
     hint = "Drag round the part of the map that the picture is to show."
     group = ANNOTATION_GROUP
 
-    def __init__(self, bench: Workbench, take: Callable[[Window | None], None]) -> None:
+    def __init__(self, bench: Workbench, take: Callable[[Bounds | None], None]) -> None:
         super().__init__(bench)
         self._take = take
 
@@ -71,7 +70,7 @@ class FrameTool(Tool):
         return _Framing(self.bench, pointer, self._take)
 
 
-def framed(board: Board, window: Window | None) -> Board:
+def framed(board: Board, window: Bounds | None) -> Board:
     """A figure's own map, whose one figure is itself, with another frame."""
     return board.but(figures=(board.figures[0].but(frame=window),))
 

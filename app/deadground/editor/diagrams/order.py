@@ -12,8 +12,8 @@ from PySide6.QtPrintSupport import QPrinter
 from deadground.analysis.planning.memory import Memory
 from deadground.editor.widgets.waiting import waiting
 from deadground.model.board import Board
-from deadground.model.diagrams import Diagram
 from deadground.model.errors import MapError
+from deadground.model.figures import Figure
 from deadground.model.records import Flag, Number, Record, Whole
 from deadground.render.export.composing import compose
 from deadground.render.export.layouts import pages_for
@@ -45,7 +45,7 @@ class Output(Record):
 @dataclass(frozen=True)
 class Order:
     board: Board
-    figure: Diagram
+    figure: Figure
     output: Output
     memory: Memory | None = None
 

@@ -16,7 +16,7 @@ from deadground.model.board import Board
 from deadground.model.errors import MapError, located
 from deadground.model.lengths import figure, read_number
 from deadground.model.words import spoken
-from deadground.rules.figures import Figure, Value
+from deadground.rules.figures import RuleFigure, Value
 from deadground.rules.parts import PARTS
 from deadground.rules.rulesets import HouseRules, checked_overrides, house_rule_keys, rule_set
 
@@ -103,7 +103,7 @@ class HouseRulesDialog(Dialog):
         self._page.setWidget(page)
         self._show_values()
 
-    def _table(self, cells: list[Figure], *, marks_cells: bool) -> QGridLayout:
+    def _table(self, cells: list[RuleFigure], *, marks_cells: bool) -> QGridLayout:
         """Rows and columns where the keys have them, and else a few labelled cells across."""
         grid = QGridLayout()
         grid.setVerticalSpacing(3)
@@ -125,7 +125,7 @@ class HouseRulesDialog(Dialog):
         grid.setColumnStretch(grid.columnCount(), 1)
         return grid
 
-    def _input(self, cell: Figure) -> QWidget:
+    def _input(self, cell: RuleFigure) -> QWidget:
         widget: TextInput | Choice | Switch
         if cell.choices:
             widget = Choice()
@@ -177,7 +177,7 @@ class HouseRulesDialog(Dialog):
         if self.rules != before:
             self._on_change(self.rules)
 
-    def _set(self, cell: Figure, value: Value) -> None:
+    def _set(self, cell: RuleFigure, value: Value) -> None:
         """A blank puts a number back to its usual value."""
         with located(cell.key):
             if isinstance(value, str) and not cell.choices:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from deadground.formats.files import PathLike, replacing
 from deadground.model.board import Board, IdMaker
-from deadground.model.diagrams import Diagram
 from deadground.model.errors import MapError, located
+from deadground.model.figures import Figure
 from deadground.model.words import quoted
 from deadground.render.export import FORMATS
 from deadground.render.export.composing import compose
@@ -66,7 +66,7 @@ def write_all(files: Mapping[Path, Sequence[Page]], resolution: Resolution) -> N
 
 def write_figures(
     board: Board,
-    figures: Sequence[Diagram],
+    figures: Sequence[Figure],
     folder: Path,
     ending: str,
     resolution: Resolution,
@@ -90,7 +90,7 @@ def write_figures(
     return list(files)
 
 
-def figure_paths(figures: Sequence[Diagram], folder: Path, ending: str) -> list[Path]:
+def figure_paths(figures: Sequence[Figure], folder: Path, ending: str) -> list[Path]:
     stems = IdMaker(())
     return [folder / f"{stems.claim(file_stem(figure.name))}.{ending}" for figure in figures]
 

@@ -11,8 +11,8 @@ from deadground.analysis.planning.memory import Memory
 from deadground.analysis.planning.overlay import LAYERS, Focus, Layer, Overlay, Request, Shade
 from deadground.analysis.planning.planner import overlay_of, pair_at
 from deadground.model.board import Board
-from deadground.model.diagrams import Diagram
 from deadground.model.errors import MapError, located
+from deadground.model.figures import Figure
 from deadground.model.geometry import Bounds, overlap
 from deadground.model.records import Record
 from deadground.model.terrain import KINDS
@@ -47,7 +47,7 @@ R = TypeVar("R", bound=Record)
 class Staged:
     """`board` is the map as this figure has it, and `window` the ground that it shows."""
 
-    figure: Diagram
+    figure: Figure
     board: Board
     theme: Theme
     window: Bounds
@@ -57,14 +57,14 @@ class Staged:
     profile: Section | None
 
 
-def figure_named(board: Board, name: str) -> Diagram:
+def figure_named(board: Board, name: str) -> Figure:
     if not board.figures:
         raise MapError("has no figures")
     by_name = {figure.name: figure for figure in board.figures}
     return by_name[choose(name, by_name, "figure")]
 
 
-def stage(board: Board, figure: Diagram, memory: Memory | None = None) -> Staged:
+def stage(board: Board, figure: Figure, memory: Memory | None = None) -> Staged:
     """Raises a `MapError` that names the figure's field at fault."""
     board = board_for(board, figure)
     with located("theme"):
@@ -91,7 +91,7 @@ def stage(board: Board, figure: Diagram, memory: Memory | None = None) -> Staged
     )
 
 
-def board_for(board: Board, figure: Diagram) -> Board:
+def board_for(board: Board, figure: Figure) -> Board:
     """The map under the figure's rules and conditions, with its units moved and left out."""
     with located("rules"):
         rules = checked_id(figure.rules or board.rules)
@@ -114,12 +114,12 @@ def board_for(board: Board, figure: Diagram) -> Board:
     return board.but(rules=rules, house_rules=house_rules, conditions=conditions, sides=sides)
 
 
-def hidden_in(figure: Diagram) -> frozenset[str]:
+def hidden_in(figure: Figure) -> frozenset[str]:
     with located("hide"):
         return frozenset(choose(word, HIDEABLE, "layer") for word in figure.hide)
 
 
-def request_for(board: Board, figure: Diagram) -> Request:
+def request_for(board: Board, figure: Figure) -> Request:
     _require_units(board, "units", figure.units)
     _require_units(board, "quarry", [figure.quarry])
     with located("focus"):
@@ -156,7 +156,7 @@ def _require_units(board: Board, field: str, anchors: Iterable[object]) -> None:
                 board.unit(anchor)
 
 
-def _window(board: Board, figure: Diagram) -> Bounds:
+def _window(board: Board, figure: Figure) -> Bounds:
     window = overlap(figure.frame or (0, 0, *board.size), (0, 0, *board.size))
     if window is None:
         raise MapError("frame: lies off the table")
@@ -171,7 +171,7 @@ def _joined(shade: Shade) -> Shade:
     return replace(shade, region=Region.of(whole), also=())
 
 
-def _profile(setting: Setting, figure: Diagram, stand_in: Unit) -> Section | None:
+def _profile(setting: Setting, figure: Figure, stand_in: Unit) -> Section | None:
     _require_units(setting.board, "profile", figure.profile or ())
     pair = figure.profile and pair_at(setting.board, *figure.profile, stand_in)
     return section(setting, *pair) if pair else None

@@ -7,7 +7,7 @@ import numpy as np
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
 from deadground.model.units import Unit
-from deadground.rules.figures import Figures
+from deadground.rules.figures import RuleFigures
 from deadground.rules.lines.ends import End, Sightlines, along_line, remembered
 from deadground.sight.arrays import Values, expand, pick, rows_of
 
@@ -56,7 +56,7 @@ def near_until(end: End, barriers: Barriers, gap: Values | float = 0) -> Ints:
     return np.where(square > 0, until, barriers.span)
 
 
-def lining_gap(unit: Unit, figures: Figures) -> float:
+def lining_gap(unit: Unit, figures: RuleFigures) -> float:
     """Foot line a hedge by touching it, and vehicles from farther back."""
     return 0 if unit.is_foot else figures["relief.hedge_distance.vehicle_lines"]
 

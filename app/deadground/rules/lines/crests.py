@@ -8,7 +8,7 @@ import numpy as np
 from deadground.model.board import Board
 from deadground.model.limits import TOUCH
 from deadground.model.units import Unit
-from deadground.rules.figures import Figures
+from deadground.rules.figures import RuleFigures
 from deadground.rules.lines.ends import End, Sightlines, remembered
 from deadground.sight.arrays import Values
 
@@ -28,11 +28,11 @@ def has_roof_sight(unit: Unit) -> bool:
     return unit.is_vehicle and "roof-sight" in unit.traits
 
 
-def turret_down_gap(board: Board, figures: Figures) -> float:
+def turret_down_gap(board: Board, figures: RuleFigures) -> float:
     return figures["relief.turret_down"] * board.scale.metres_per("centimetres")
 
 
-def crest_margins(unit: Unit, board: Board, figures: Figures) -> Iterator[float]:
+def crest_margins(unit: Unit, board: Board, figures: RuleFigures) -> Iterator[float]:
     """The distances from a contour's edge at which the unit's position changes."""
     yield unit.radius
     if has_roof_sight(unit):

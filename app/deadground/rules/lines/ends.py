@@ -14,7 +14,7 @@ import numpy as np
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
 from deadground.model.units import Unit
-from deadground.rules.figures import Figures
+from deadground.rules.figures import RuleFigures
 from deadground.rules.lines.spans import Spans
 from deadground.sight.arrays import Values, pick
 from deadground.sight.profile import Runs
@@ -22,7 +22,7 @@ from deadground.sight.profile import Runs
 Fact = TypeVar("Fact")
 
 
-def along_line(square: Values | float, sine: Values, figures: Figures) -> Values:
+def along_line(square: Values | float, sine: Values, figures: RuleFigures) -> Values:
     """How far along a line a unit may be from an edge, and still be within `square` metres of it."""
     return np.asarray(square / np.maximum(sine, 1 / figures["ground.oblique"]))
 

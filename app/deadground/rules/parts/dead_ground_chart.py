@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from deadground.model.limits import TOUCH
-from deadground.rules.figures import Figures
+from deadground.rules.figures import RuleFigures
 from deadground.rules.lines.obstacles import Obstacles
 from deadground.sight.arrays import Values
 
 _HIGHEST = 6
 
 
-def charted_top(top: Values, one: Values, other: Values, figures: Figures) -> Values:
+def charted_top(top: Values, one: Values, other: Values, figures: RuleFigures) -> Values:
     """The top that casts, by a straight line between units at these heights, the dead ground of the chart."""
     if figures.word("relief.chart") != "printed":
         return top
@@ -27,7 +27,7 @@ def charted_top(top: Values, one: Values, other: Values, figures: Figures) -> Va
     return top
 
 
-def charted(group: Obstacles, one: Values, other: Values, figures: Figures) -> Obstacles:
+def charted(group: Obstacles, one: Values, other: Values, figures: RuleFigures) -> Obstacles:
     top = charted_top(group.top, one, other, figures)
     if group.slope is not None:
         top = np.where(group.slope == 0, top, group.top)

@@ -6,14 +6,14 @@ import numpy as np
 
 from deadground.model.lengths import figure
 from deadground.model.units import FiringArc, Unit
-from deadground.rules.figures import Figures
+from deadground.rules.figures import RuleFigures
 from deadground.rules.lines.ends import Sightlines
 from deadground.rules.part import Guide, Look, Part
 from deadground.rules.parts.arcs import Arc, holds
 from deadground.sight.arrays import Values
 
 
-def firing_arc_of(unit: Unit, figures: Figures) -> Arc:
+def firing_arc_of(unit: Unit, figures: RuleFigures) -> Arc:
     ordered = unit.firing_arc or FiringArc()
     axis = unit.facing if ordered.axis is None else ordered.axis
     return Arc(

@@ -6,7 +6,7 @@ import numpy as np
 
 from deadground.model.conditions import DAY_MINUTES, minutes
 from deadground.model.units import Unit
-from deadground.rules.figures import Figures
+from deadground.rules.figures import RuleFigures
 from deadground.rules.lines.ends import Sightlines
 from deadground.rules.part import Look
 from deadground.rules.parts.ranges import Range
@@ -29,7 +29,7 @@ _LIGHTS = {
 }
 
 
-def period_at(minute: int, figures: Figures) -> str:
+def period_at(minute: int, figures: RuleFigures) -> str:
     """Dawn, day, dusk or night: whichever began last."""
     periods = ("dawn", "day", "dusk", "night")
     return min(periods, key=lambda period: (minute - figures[f"range.begins.{period}"] * 60) % DAY_MINUTES)

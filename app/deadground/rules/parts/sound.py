@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from deadground.model.units import Unit
-from deadground.rules.figures import Figures
+from deadground.rules.figures import RuleFigures
 from deadground.rules.lines.ends import Sightlines
 from deadground.rules.part import Guide, Part
 from deadground.sight.intervals import Interval
 
 
-def noise_of(unit: Unit, figures: Figures) -> float:
+def noise_of(unit: Unit, figures: RuleFigures) -> float:
     """The level given, or else the loudest thing that the unit does."""
     if unit.noise is not None:
         return unit.noise

@@ -14,17 +14,17 @@ WIDTHS_MM = (30, 2_000)
 LABEL_SIZES_PT = (3, 48)
 _NARROWEST_FRAME = 0.001
 
-Window = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
+_Frame = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
 Words = Annotated[tuple[Text, ...], Field(fail_fast=True)]
 
 
-class Diagram(Record):
-    """A figure. The units, layers, rules and theme that it names are looked up only when it is drawn."""
+class Figure(Record):
+    """The units, layers, rules and theme that it names are looked up only when it is drawn."""
 
     name: Id
     title: Text = ""
     caption: Text = ""
-    frame: Window | None = None
+    frame: _Frame | None = None
     width_mm: Annotated[Number, Field(ge=WIDTHS_MM[0], le=WIDTHS_MM[1])] = 160
     label_pt: Annotated[Number, Field(ge=LABEL_SIZES_PT[0], le=LABEL_SIZES_PT[1])] = 7
     theme: Text = "colour"
@@ -48,7 +48,7 @@ class Diagram(Record):
 
     @field_validator("frame")
     @classmethod
-    def _encloses_ground(cls, frame: Window | None) -> Window | None:
+    def _encloses_ground(cls, frame: _Frame | None) -> _Frame | None:
         if frame and min(frame[2] - frame[0], frame[3] - frame[1]) < _NARROWEST_FRAME:
             raise MapError("expected [left, top, right, bottom], with right and bottom the greater")
         return frame
