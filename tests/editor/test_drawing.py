@@ -215,3 +215,14 @@ def test_a_zone_is_an_objective_or_a_side_s_deployment(editor):
     pick(editor.bench, "Zone to draw", "Red deployment")
     editor.click(*box(100, 1300, 900, 1900), (100, 1300))
     assert [piece.side for piece in editor.board.terrain] == [None, "red"]
+
+
+def test_a_grid_pulls_only_while_it_is_shown(editor):
+    editor.keys("H")
+    push(editor.bench, "Snap to grid")
+    assert editor.board.grid_style == "square"
+    push(editor.panel("Layers"), "Show Grid")
+    assert not editor.bench.commands["Snap to grid"].isChecked()
+    editor.click((320, 480), (1160, 830))
+    editor.keys("Return")
+    assert editor.board.terrain[0].points == ((320, 480), (1160, 830))

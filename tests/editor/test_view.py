@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QNativeGestureEvent, QPalette, QPointingDevice
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QTabBar, QToolBar
 
+from deadground.editor.widgets import icons
 from deadground.editor.window import new_window
 from tests.boards import box
 from tests.editor.driver import MIDDLE, flush
@@ -107,3 +108,10 @@ def test_the_layout_and_theme_are_remembered(editor):
     assert again.docks["Outline"].isHidden()
     assert not again.docks["Layers"].isHidden()
     assert again.session.options.theme == "print"
+
+
+def test_icons_are_the_same_from_a_qtawesome_that_keeps_its_fonts_elsewhere(qapp, monkeypatch):
+    direct = icons.icon("tank").pixmap(32, 32).toImage()
+    monkeypatch.setattr(icons, "_icon_font", lambda: ("", {}))
+    assert any(direct.pixelColor(x, 16).alpha() for x in range(32))
+    assert icons.icon("tank").pixmap(32, 32).toImage() == direct

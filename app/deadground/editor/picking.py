@@ -1,13 +1,15 @@
 """What lies under the pointer."""
 
 import math
+from collections.abc import Iterable
 
+import numpy as np
 import shapely
 
 from deadground.analysis.planning.overlay import Spot
 from deadground.editor.session import UNITS, Session
 from deadground.model.board import Thing
-from deadground.model.geometry import Bounds
+from deadground.model.geometry import Bounds, Floats
 from deadground.model.records import Point
 from deadground.model.terrain import Terrain
 from deadground.model.units import Unit
@@ -43,13 +45,40 @@ def spot_at(session: Session, frame: Frame, point: Point) -> Spot:
     return units[0].id if units else point
 
 
+def edges_near(paths: Iterable[Floats], point: Point, metres: float) -> Floats:
+    """The two ends of each edge whose bounds come that near."""
+    found = [np.empty((0, 2, 2))]
+    for path in paths:
+        x, y = (path - point).T
+        beyond = (x < -metres) + 2 * (x > metres) + 4 * (y < -metres) + 8 * (y > metres)
+        first = np.flatnonzero(beyond[:-1] & beyond[1:] == 0)
+        found.append(np.stack([path[first], path[first + 1]], axis=1))
+    return np.concatenate(found)
+
+
+def feet_on(edges: Floats, point: Point) -> Floats:
+    """The nearest place on each edge."""
+    starts, along = edges[:, 0], edges[:, 1] - edges[:, 0]
+    share = ((point - starts) * along).sum(axis=1) / np.maximum((along * along).sum(axis=1), 1e-30)
+    return np.asarray(starts + np.clip(share, 0, 1)[:, None] * along)
+
+
+def nearest(places: Floats, point: Point, within: float) -> Point | None:
+    apart = np.hypot(*(places - point).T)
+    if apart.min(initial=math.inf) > within:
+        return None
+    x, y = places[np.argmin(apart)].tolist()
+    return x, y
+
+
+def outlines_of(piece: Terrain) -> list[Floats]:
+    """Its line or its rings as they were drawn, each ring with its first point repeated."""
+    return [ring if piece.is_line else np.concatenate([ring, ring[:1]]) for ring in piece.arrays]
+
+
 def is_on_outline(piece: Terrain, frame: Frame, point: Point) -> bool:
-    outline = shapely.MultiLineString(
-        [ring if piece.is_line else (*ring, ring[0]) for ring in piece.rings if ring]
-    )
-    return (
-        outline.distance(shapely.Point(point)) <= REACH / frame.scale + (piece.width or 0) / 2 * piece.is_line
-    )
+    reach = REACH / frame.scale + (piece.width or 0) / 2 * piece.is_line
+    return nearest(feet_on(edges_near(outlines_of(piece), point, reach), point), point, reach) is not None
 
 
 def things_at(session: Session, frame: Frame, point: Point) -> list[Thing]:

@@ -1,17 +1,17 @@
 """Pulls a point to the grid, to vertices and to edges. Holding Ctrl turns it off."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 import numpy as np
 
 from deadground.editor.canvas.view import Pointer
-from deadground.editor.picking import terrain_near
+from deadground.editor.picking import edges_near, feet_on, nearest, terrain_near
 from deadground.editor.session import Session
 from deadground.model.board import Board
-from deadground.model.geometry import Floats, bearing_to, towards
+from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point
-from deadground.model.terrain import BARRIERS, CLOSE, Terrain
+from deadground.model.terrain import BARRIERS, CLOSE
 from deadground.render.frame import Frame
 
 ANGLE_STEP = 15
@@ -45,12 +45,12 @@ def snapped(
     pieces = [piece for piece in terrain_near(session, point, pull) if piece.id not in ignoring]
     width, height = session.document.board.size
     table = np.array([(0, 0), (width, 0), (width, height), (0, height), (0, 0)], float)
-    starts, ends = _edges([table, *(path for piece in pieces for path in piece.paths)])
-    if "vertices" in snap_to and (vertex := _nearest(np.concatenate([starts, ends]), point, pull)):
+    edges = edges_near([table, *(path for piece in pieces for path in piece.paths)], point, pull)
+    if "vertices" in snap_to and (vertex := nearest(edges.reshape(-1, 2), point, pull)):
         return vertex
-    if "edges" in snap_to and (foot := _nearest(_feet(starts, ends, point), point, pull)):
+    if "edges" in snap_to and (foot := nearest(feet_on(edges, point), point, pull)):
         return round(foot[0], 8), round(foot[1], 8)
-    return _on_grid(session.document.board, point, centres=False) if "grid" in snap_to else point
+    return _on_grid(session.document.board, point, centres=False) if snaps_to_grid(session) else point
 
 
 def snapped_unit(session: Session, frame: Frame, pointer: Pointer, point: Point, radius: float) -> Point:
@@ -58,38 +58,24 @@ def snapped_unit(session: Session, frame: Frame, pointer: Pointer, point: Point,
     snap_to, pull = session.options.snap_to, _PULL / frame.scale + radius / 2
     if pointer.control:
         return point
-    pieces: list[Terrain] = [
-        piece for piece in terrain_near(session, point, pull) if piece.kind in _SHELTERING
-    ]
-    if "edges" in snap_to and radius and (paths := [path for piece in pieces for path in piece.paths]):
-        starts, ends = _edges(paths)
-        feet = _feet(starts, ends, point)
-        if foot := _nearest(feet, point, pull):
+    if "edges" in snap_to and radius:
+        pieces = [piece for piece in terrain_near(session, point, pull) if piece.kind in _SHELTERING]
+        edges = edges_near((path for piece in pieces for path in piece.paths), point, pull)
+        feet = feet_on(edges, point)
+        if foot := nearest(feet, point, pull):
             if math.dist(foot, point) > 1e-9:
                 away = bearing_to(foot, point)
             else:
-                edge = np.argmin(np.hypot(*(feet - point).T))
-                away = bearing_to(tuple(starts[edge]), tuple(ends[edge])) + 90
+                away = bearing_to(*edges[np.argmin(np.hypot(*(feet - point).T))]) + 90
             x, y = towards(foot, away, radius / 2)
             return round(x, 3), round(y, 3)
-    return _on_grid(session.document.board, point, centres=True) if "grid" in snap_to else point
+    return _on_grid(session.document.board, point, centres=True) if snaps_to_grid(session) else point
 
 
-def _edges(paths: Sequence[Floats]) -> tuple[Floats, Floats]:
-    return np.concatenate([path[:-1] for path in paths]), np.concatenate([path[1:] for path in paths])
-
-
-def _feet(starts: Floats, ends: Floats, point: Point) -> Floats:
-    """The nearest place on each edge."""
-    along = ends - starts
-    share = ((np.array(point) - starts) * along).sum(axis=1) / np.maximum((along * along).sum(axis=1), 1e-30)
-    return np.asarray(starts + np.clip(share, 0, 1)[:, None] * along)
-
-
-def _nearest(places: Floats, point: Point, within: float) -> Point | None:
-    apart = np.hypot(*(places - point).T)
-    x, y = places[np.argmin(apart)].tolist()
-    return (x, y) if apart.min() <= within else None
+def snaps_to_grid(session: Session) -> bool:
+    """Like terrain, a grid that is not shown does not pull."""
+    options, has_grid = session.options, session.document.board.grid_style != "none"
+    return has_grid and "grid" in options.snap_to and "grid" not in options.hidden
 
 
 def _on_grid(board: Board, point: Point, *, centres: bool) -> Point:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QDockWidget,
@@ -29,7 +29,6 @@ from deadground.editor.presets import Presets
 from deadground.editor.session import Session
 from deadground.editor.toolbox import Toolbox
 from deadground.editor.tools.base import Selectable
-from deadground.editor.widgets.icons import follow_palette
 from deadground.editor.widgets.inputs import TextInput
 from deadground.editor.widgets.messages import Banner, plain_label, sentence
 from deadground.model.board import Board
@@ -121,9 +120,6 @@ class Workbench(QMainWindow):
             self.toolbar.addAction(action)
         return action
 
-    def refresh_commands(self) -> None:
-        self.menus.refresh()
-
     def add_panel(self, panel: Panel) -> QDockWidget:
         dock = QDockWidget(panel.title, self)
         dock.setObjectName(panel.title)
@@ -200,11 +196,6 @@ class Workbench(QMainWindow):
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.document.title.replace('[*]', '[*][*]')}[*] – Deadground")
         self.setWindowModified(self.document.is_modified)
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
-            follow_palette()
-        super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

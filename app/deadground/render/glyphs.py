@@ -11,7 +11,6 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QTransform
 
 from deadground.model.geometry import Floats
-from deadground.render.paths import path_of
 from deadground.render.pens import borrowed, pen
 from deadground.render.scene import Scene
 from deadground.render.sprites import HALF, Sprite, in_pixels, make_sprite, pixels_of
@@ -35,7 +34,15 @@ Glyph = Callable[[int], list[Part]]
 
 
 def polyline(points: Sequence[tuple[float, float]], closed: bool = False) -> QPainterPath:
-    return path_of(points, [0], closed)
+    """For a few points, where `paths.path_of` would take far longer to set up than to run."""
+    path = QPainterPath()
+    if points:
+        path.moveTo(*points[0])
+        for x, y in points[1:]:
+            path.lineTo(x, y)
+        if closed:
+            path.closeSubpath()
+    return path
 
 
 def disc(x: float, y: float, radius: float) -> QPainterPath:

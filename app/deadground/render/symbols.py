@@ -97,6 +97,7 @@ def _draw_icon(painter: QPainter, unit_type: str, colour: QColor, cross: tuple[f
     painter.fillPath(solid, colour)
 
 
+@functools.lru_cache(maxsize=2048)
 def _reach(rank: int, bearing: float) -> float:
     """How far out a pointer must start to clear the frame."""
     frame, turn = _FRAMES[rank % len(_FRAMES)][0], QTransform().rotate(-bearing)

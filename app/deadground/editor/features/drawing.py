@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QInputDialog, QToolBar, QToolButton
 from deadground.editor.commands import Command
 from deadground.editor.panels.fields import side_choices
 from deadground.editor.session import Shape
+from deadground.editor.snapping import snaps_to_grid
 from deadground.editor.tools.clearing import ClearingTool
 from deadground.editor.tools.positions import PositionsTool
 from deadground.editor.tools.route import RouteTool
@@ -90,18 +91,32 @@ class OptionsBar(QToolBar):
         return self._button(command, text)
 
     def _snap_button(self, what: str) -> QAction:
-        session = self._session
         command = Command(
             "View/Snapping",
             f"Snap to {what}",
-            lambda: session.switch("snap_to", what, what not in session.options.snap_to),
+            partial(self._switch_snapping, what),
             icon=_SNAP_ICONS[what],
             tip="Hold Ctrl to place something without snapping",
             group=2,
-            checked=lambda: what in session.options.snap_to,
+            checked=partial(self._snaps_to, what),
             interrupts=False,
         )
         return self._button(command, spoken(what))
+
+    def _snaps_to(self, what: str) -> bool:
+        return snaps_to_grid(self._session) if what == "grid" else what in self._session.options.snap_to
+
+    def _switch_snapping(self, what: str) -> None:
+        """Asking to snap to the grid shows it, and gives a square one to a map that has none."""
+        session, on = self._session, not self._snaps_to(what)
+        if on and what == "grid":
+            session.switch("hidden", "grid", False)
+            if (board := session.document.committed).grid_style == "none":
+                session.document.commit("Add a grid", board.but(grid_style="square"))
+                self._bench.say(
+                    f"Added a grid of {board.scale.show(board.grid)}. Map > Table and scale changes it."
+                )
+        session.switch("snap_to", what, on)
 
     def _refresh(self) -> None:
         tool, options = self._bench.toolbox.tool, self._session.options

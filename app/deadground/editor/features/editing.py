@@ -133,4 +133,5 @@ def install(bench: Workbench) -> None:
         redo.setText(f"&Redo {menu_text(history.redoText()).lower()}")
 
     bench.menus.menu("Edit").aboutToShow.connect(name_steps)
-    history.indexChanged.connect(bench.refresh_commands)
+    history.canUndoChanged.connect(undo.setEnabled)
+    history.canRedoChanged.connect(redo.setEnabled)

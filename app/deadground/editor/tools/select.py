@@ -73,17 +73,24 @@ class SelectTool(Tool):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._hot: QPointF | None = None
+        self._known: tuple[Terrain, Frame, list[tuple[Handle, Vertex | None]]] | None = None
 
     def _sole_piece(self) -> Terrain | None:
         selected = self.document.selected
         return selected[0] if len(selected) == 1 and isinstance(selected[0], Terrain) else None
+
+    def _vertex_handles(self, piece: Terrain, frame: Frame) -> list[tuple[Handle, Vertex | None]]:
+        if not self._known or self._known[0] is not piece or self._known[1] != frame:
+            self._known = piece, frame, vertex_handles(piece, frame)
+        return self._known[2]
 
     def handles(self, frame: Frame) -> list[Handle]:
         selected, piece = self.document.selected, self._sole_piece()
         handles = [handle for others in self.bench.selectables for handle in others.handles(frame)]
         if len(selected) == 1 and isinstance(selected[0], Unit):
             return handles + unit_handles(selected[0], frame)
-        handles += [handle for handle, _ in vertex_handles(piece, frame)] if piece else []
+        if piece and not self.is_dragging:
+            handles += [handle for handle, _ in self._vertex_handles(piece, frame)]
         return handles + (box_handles(selected, frame) if selected else [])
 
     def _handle_at(self, pointer: Pointer) -> Handle | None:
@@ -102,7 +109,7 @@ class SelectTool(Tool):
         return next(
             (
                 vertex
-                for handle, vertex in vertex_handles(piece, self.canvas.frame)
+                for handle, vertex in self._vertex_handles(piece, self.canvas.frame)
                 if hot and handle.pos == hot.pos
             ),
             None,

@@ -1,15 +1,18 @@
 """Dragging, adding and removing the vertices of one piece."""
 
+import math
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
 
 from deadground.editor.canvas.view import Pointer
+from deadground.editor.picking import edges_near, feet_on, outlines_of
 from deadground.editor.snapping import in_line, snapped
 from deadground.editor.tools.base import Edit, Handle
+from deadground.editor.tools.marks import paint_handles
 from deadground.editor.workbench import Workbench
 from deadground.model.board import Board
 from deadground.model.errors import MapError
@@ -49,6 +52,7 @@ class DragVertex(Edit):
         super().__init__(bench, start)
         self.vertex, self.is_new = vertex, is_new
         self._piece = bench.document.selected_terrain[0]
+        self._at = start.at
 
     def _reshaped(self, pointer: Pointer) -> Terrain:
         ring, place = self._piece.rings[self.vertex.ring], self.vertex.place
@@ -56,10 +60,15 @@ class DragVertex(Edit):
             at = in_line(ring[place - 1] if place or not self._piece.is_line else ring[1], pointer.at)
         else:
             at = snapped(self.bench.session, self.bench.canvas.frame, pointer, pointer.at, [self._piece.id])
+        self._at = at
         return _spliced(self._piece, self.vertex, [at], not self.is_new)
 
     def edited(self, board: Board, pointer: Pointer) -> Board:
         return board.replacing([self._reshaped(pointer)])
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        at = frame.to_view(self._at)
+        paint_handles(painter, self.bench.session.theme, [_handle(self.vertex, at, False)], at)
 
     def drop(self, pointer: Pointer) -> None:
         _commit(self.bench, "Add vertex" if self.is_new else "Move vertex", self._reshaped(pointer))
@@ -73,12 +82,12 @@ def remove_vertex(bench: Workbench, piece: Terrain, vertex: Vertex) -> None:
 
 def add_vertex(bench: Workbench, piece: Terrain, near: Point) -> None:
     """On the nearest edge."""
-    rings = [ring if piece.is_line else (*ring, *ring[:1]) for ring in piece.rings]
+    rings = outlines_of(piece)
     places = [Vertex(number, place) for number, ring in enumerate(rings) for place in range(1, len(ring))]
-    edges = np.asarray(shapely.linestrings([rings[ring][place - 1 : place + 1] for ring, place in places]))
-    nearest = int(np.argmin(shapely.distance(edges, shapely.Point(near))))
-    x, y = shapely.shortest_line(edges[nearest], shapely.Point(near)).coords[0]
-    _commit(bench, "Add vertex", _spliced(piece, places[nearest], [(round(x, 8), round(y, 8))], 0))
+    feet = feet_on(edges_near(rings, near, math.inf), near)
+    edge = int(np.argmin(np.hypot(*(feet - near).T)))
+    x, y = feet[edge].round(8).tolist()
+    _commit(bench, "Add vertex", _spliced(piece, places[edge], [(x, y)], 0))
 
 
 def vertex_handles(piece: Terrain, frame: Frame) -> list[tuple[Handle, Vertex | None]]:
@@ -86,7 +95,7 @@ def vertex_handles(piece: Terrain, frame: Frame) -> list[tuple[Handle, Vertex | 
     left, top, right, bottom = piece.bounds
     if max(right - left, bottom - top) * frame.scale < _SMALLEST_PIECE:
         return []
-    found: list[tuple[Handle, Vertex | None]] = []
+    found: list[tuple[Vertex, list[float], bool]] = []
     for number, ring in enumerate(piece.arrays):
         points = (ring - (frame.left, frame.top)) * frame.scale
         before = np.roll(points, 1, axis=0)
@@ -94,19 +103,18 @@ def vertex_handles(piece: Terrain, frame: Frame) -> list[tuple[Handle, Vertex | 
         is_spaced = np.diff(np.cumsum(lengths) // _CLOSEST, prepend=-1) > 0
         has_room = (lengths > _ROOM_FOR_MIDPOINT) & ((np.arange(len(ring)) > 0) | (not piece.is_line))
         for places, shown, is_new in ((points, is_spaced, False), ((points + before) / 2, has_room, True)):
-            in_view = ((places >= 0) & (places <= (frame.width, frame.height))).all(axis=1)
-            for place in np.flatnonzero(shown & in_view).tolist():
-                vertex = Vertex(number, place)
-                hint = (
-                    "Drag to add a vertex."
-                    if is_new
-                    else "Drag to move this vertex; double-click to remove it."
-                )
-                begin = partial(DragVertex, vertex=vertex, is_new=is_new)
-                found.append(
-                    (
-                        Handle(QPointF(*places[place]), "small" if is_new else "square", hint, begin),
-                        None if is_new else vertex,
-                    )
-                )
-    return found[:: len(found) // _MOST_SHOWN + 1]
+            x, y = places.T
+            in_view = (x >= 0) & (y >= 0) & (x <= frame.width) & (y <= frame.height)
+            chosen = np.flatnonzero(shown & in_view).tolist()
+            found += [(Vertex(number, place), places[place].tolist(), is_new) for place in chosen]
+    return [
+        (_handle(vertex, QPointF(*at), is_new), None if is_new else vertex)
+        for vertex, at, is_new in found[:: len(found) // _MOST_SHOWN + 1]
+    ]
+
+
+def _handle(vertex: Vertex, pos: QPointF, is_new: bool) -> Handle:
+    begin = partial(DragVertex, vertex=vertex, is_new=is_new)
+    if is_new:
+        return Handle(pos, "small", "Drag to add a vertex.", begin)
+    return Handle(pos, "square", "Drag to move this vertex; double-click to remove it.", begin)
