@@ -30,6 +30,16 @@ def test_a_chink_in_a_wall_is_found(ends):
     assert 613 <= y0 + (y1 - y0) * (1000 - x0) / (x1 - x0) <= 613.2
 
 
+@pytest.mark.parametrize("y", [137, 421, 866])
+def test_a_tiny_knoll_among_many_hedges_is_looked_from(y):
+    hedges = [line(f"h{x}", "hedge", [x, 0], [x, 1000]) for x in range(5, 200, 10)]
+    knoll = area("knoll", "contour", 68, y, 70, y + 2, level=20)
+    assert outcome("west", "east", [high_wall(1000), *hedges], seen=False).holds
+    found = outcome("west", "east", [high_wall(1000), *hedges, knoll], seen=False)
+    assert not found.holds
+    assert found.line.start == pytest.approx((69, y + 1), abs=2)
+
+
 def test_a_zone_behind_a_hedge_is_seen_where_troops_would_line_it():
     terrain = [area("field", "zone", 1001, 0, 1400, 1000), line("hedge", "hedge", [1000, -10], [1000, 1010])]
     found = outcome("p", "field", terrain, seen=False)

@@ -26,6 +26,8 @@ from deadground.rules.views import Fan
 # Places in a zone whose other end is a unit; then, between two zones, to look from and to look at.
 _FOR_A_UNIT = 2000
 _POSTS, _TARGETS = 160, 400
+# At each end, besides.
+_PATCHES = 300
 _MOST_GLIMPSES = 200
 
 
@@ -196,11 +198,14 @@ def _nearest(area: BaseGeometry, other: BaseGeometry) -> Floats:
 
 def _places(survey: Survey, area: BaseGeometry, other: BaseGeometry, count: int) -> Floats:
     inside = survey.sample(area, count // 2, count // 2, hug=0.2)
-    return np.concatenate([_nearest(area, other), inside.points, rim(area, count // 10)])
+    return np.concatenate(
+        [_nearest(area, other), inside.points, rim(area, count // 10), survey.patches(area, _PATCHES)]
+    )
 
 
 def _stand_ins(survey: Survey, area: BaseGeometry, other: BaseGeometry) -> list[Unit]:
-    return [survey.stand_in_at(post) for post in (*_nearest(area, other), *survey.posts(area, _POSTS))]
+    posts = (*_nearest(area, other), *survey.posts(area, _POSTS), *survey.patches(area, _PATCHES))
+    return [survey.stand_in_at(post) for post in posts]
 
 
 def _middlemost(places: Floats) -> Point | None:

@@ -108,6 +108,15 @@ def rim(area: BaseGeometry, count: int) -> Floats:
     return np.concatenate([corners, marks_along(rings, step, _middle(area)).points])
 
 
+def patch_places(area: BaseGeometry, edges: Shapes, most: int) -> Floats:
+    """A place in each of the `most` smallest patches into which `edges` cut an area."""
+    shapely.prepare(area)
+    mesh = shapely.union_all(np.append(edges[shapely.intersects(area, edges)], np.array([area.boundary])))
+    patches = shapely.get_parts(shapely.polygonize(shapely.get_parts(mesh)))
+    places = shapely.get_coordinates(shapely.point_on_surface(patches[np.argsort(shapely.area(patches))]))
+    return np.asarray(places[shapely.contains_xy(area, *places.T)][:most])
+
+
 def _middle(area: BaseGeometry) -> Point:
     left, top, right, bottom = area.bounds
     return (left + right) / 2, (top + bottom) / 2

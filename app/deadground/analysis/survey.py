@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.analysis.samples import Samples, Shapes, rim, sample
+from deadground.analysis.samples import Samples, Shapes, patch_places, rim, sample
 from deadground.model.board import Board
 from deadground.model.geometry import Bools, Floats, polygons_of
 from deadground.model.limits import TOUCH
@@ -23,6 +23,7 @@ from deadground.rules.setting import Setting
 Rules = str | HouseRules | None
 
 _EDGED = ("contour", *CLOSE, "building", *BARRIERS, "trench")
+_IN_THE_AIR = ("smoke", "light", "barrage")
 _NARROWEST_STRIP = 0.1
 
 
@@ -66,7 +67,10 @@ class Survey:
 
     @cached_property
     def _edges(self) -> Shapes:
-        pieces = (piece for piece in self.board.terrain if piece.kind in _EDGED)
+        return self._outlines(_EDGED)
+
+    def _outlines(self, kinds: tuple[str, ...]) -> Shapes:
+        pieces = (piece for piece in self.board.terrain if piece.kind in kinds)
         return np.array([shapely.LineString(path) for piece in pieces for path in piece.paths], object)
 
     def sample(self, area: BaseGeometry, count: int, in_strips: int, *, hug: float = 1) -> Samples:
@@ -78,6 +82,10 @@ class Survey:
         """About `count` places to look from: on an area's outline, along its edges and all over it."""
         inside = self.sample(area, max(1, count // 4), max(2, count // 2), hug=0.2)
         return np.concatenate([rim(area, max(4, count // 4)), inside.points[::-1]])
+
+    def patches(self, area: BaseGeometry, most: int) -> Floats:
+        """A place in each patch into which terrain cuts an area, from the smallest, which grids miss."""
+        return patch_places(area, np.concatenate([self._edges, self._outlines(_IN_THE_AIR)]), most)
 
     def stand_in_at(self, point: Floats) -> Unit:
         return self.stand_in.but(at=(float(point[0]), float(point[1])))
