@@ -230,6 +230,18 @@ def test_of_two_names_that_would_collide_the_larger_piece_keeps_its_own():
     assert words_on(make_board(terrain=terrain)) == {"The Parish Church", "The Forge"}
 
 
+@pytest.mark.parametrize(
+    "points",
+    [[[-900, 150], [200, 160]], [[0, 4], [300, 4]], [[296, 0], [296, 300]], [[150, 280], [160, 900]]],
+)
+def test_a_river_s_name_stays_on_the_table(points):
+    river = {"kind": "river", "name": "Long Brook", "points": points}
+    board, frame = make_board(size=[300, 300], terrain=[river]), Frame(-50, -50, 1, 400, 400)
+    lettered = changed(shown(board, frame), shown(board, frame, hidden=["names"]))
+    assert lettered.sum() == lettered[50:350, 50:350].sum()
+    assert lettered.any() == (points[0] != [150, 280])
+
+
 def test_no_level_number_lies_on_the_table_s_rim():
     assert not words_on(
         make_board(size=[300, 300], terrain=[{"kind": "contour", "points": box(0, 0, 300, 300)}])

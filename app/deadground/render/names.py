@@ -7,8 +7,9 @@ from typing import NamedTuple
 import shapely
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QTransform
+from shapely.geometry.base import BaseGeometry
 
-from deadground.model.geometry import towards
+from deadground.model.geometry import Bounds, overlap, towards
 from deadground.model.records import Point
 from deadground.render.frame import Frame
 from deadground.render.pens import borrowed
@@ -54,7 +55,8 @@ def steady_names(scene: Scene, hidden: Collection[str]) -> list[Name]:
     frame, space, names = scene.frame, LabelSpace(), []
     nearby = named_within(scene.board, frame.reach(3 * SPILL))
     for piece in _named(scene, (piece for piece in nearby if piece.terrain.kind not in hidden)):
-        name = _usual_name(scene, piece)
+        if not (name := _usual_name(scene, piece)):
+            continue
         box = name.box(frame)
         if space.is_free(box.left(), box.top(), box.right(), box.bottom()):
             names.append(name)
@@ -62,21 +64,46 @@ def steady_names(scene: Scene, hidden: Collection[str]) -> list[Name]:
     return names
 
 
-def _usual_name(scene: Scene, piece: Piece) -> Name:
-    def make() -> Name:
-        return next(_choices(scene, piece, piece.terrain.shape))
+def _usual_name(scene: Scene, piece: Piece) -> Name | None:
+    """Its best place that is wholly on the table. A line that has none goes without."""
 
-    return piece.kept("name", (scene.dot, scene.theme, scene.board.sides, scene.board.side_ids), make)
+    def make() -> Name | None:
+        frame, shape, table = scene.frame, piece.terrain.shape, (0, 0, *scene.board.size)
+        visible = _part_within(piece, table)
+        if visible.length:
+            spill = SPILL * frame.ink + (piece.terrain.width or 0) * frame.scale
+            room = frame.rect_of(table) & frame.rect_of(piece.bounds).adjusted(-spill, -spill, spill, spill)
+            for name in _choices(scene, piece, visible):
+                if room.contains(name.box(frame)):
+                    return name
+            if piece.terrain.is_line:
+                return None
+        return next(_choices(scene, piece, shape))
+
+    board = scene.board
+    return piece.kept("name", (scene.dot, scene.theme, board.size, board.sides, board.side_ids), make)
+
+
+def _part_within(piece: Piece, bounds: Bounds) -> BaseGeometry:
+    shape, box = piece.terrain.shape, shapely.box(*bounds)
+    if box.covers(shape):
+        return shape
+    part = shape.intersection(box)
+    return shapely.line_merge(part) if piece.terrain.is_line else part
 
 
 def fitted_names(scene: Scene, space: LabelSpace) -> list[Name]:
     """For a finished picture: each name wholly inside the frame, moved to where there is room."""
-    view, names = shapely.box(*scene.frame.bounds), []
+    frame, table, names = scene.frame, (0, 0, *scene.board.size), []
+    if not (view := overlap(frame.bounds, table)):
+        return []
     for piece in _named(scene, scene.of(*scene.pieces)):
-        shape = piece.terrain.shape
-        visible = shape if view.covers(shape) else shape.intersection(view)
+        visible = _part_within(piece, view)
         if visible.length >= _SMALLEST_NAMED * scene.dot:
-            names += first_with_room(scene.frame, space, _choices(scene, piece, visible))
+            choices = _choices(scene, piece, visible)
+            if piece.terrain.is_line:
+                choices = (name for name in choices if frame.rect_of(table).contains(name.box(frame)))
+            names += first_with_room(frame, space, choices)
     return names
 
 
@@ -129,7 +156,7 @@ def _style(scene: Scene, piece: Piece) -> tuple[Lettering, QColor]:
     return Lettering(terrain.name, 13, italic=True), theme.colour("map.ink")
 
 
-def _choices(scene: Scene, piece: Piece, visible: shapely.Geometry) -> Iterator[Name]:
+def _choices(scene: Scene, piece: Piece, visible: BaseGeometry) -> Iterator[Name]:
     """Its name at each place on or beside the `visible` part of it, best first."""
     lettering, colour = _style(scene, piece)
     lettering = lettering.elided(_WIDEST)
@@ -139,7 +166,7 @@ def _choices(scene: Scene, piece: Piece, visible: shapely.Geometry) -> Iterator[
 
 
 def _along_line(
-    scene: Scene, piece: Piece, visible: shapely.Geometry, lettering: Lettering
+    scene: Scene, piece: Piece, visible: BaseGeometry, lettering: Lettering
 ) -> Iterator[tuple[Point, float]]:
     line = max(shapely.get_parts(visible), key=lambda part: part.length)
     half, lift = lettering.width * scene.dot / 2, _BESIDE_LINE * scene.dot + (piece.terrain.width or 0) / 2
@@ -152,7 +179,7 @@ def _along_line(
 
 
 def _about_area(
-    scene: Scene, piece: Piece, visible: shapely.Geometry, lettering: Lettering
+    scene: Scene, piece: Piece, visible: BaseGeometry, lettering: Lettering
 ) -> Iterator[tuple[Point, float]]:
     terrain, dot = piece.terrain, scene.dot
     is_whole = visible is terrain.shape
