@@ -89,6 +89,52 @@ def test_sides_are_named_and_coloured(editor):
     assert editor.board.side("blue").fields() == {"id": "blue", "name": "Allies", "colour": "#00ff00"}
 
 
+@pytest.mark.parametrize(("fate", "left"), [("Give to Red", ["red", "red"]), ("Delete", [])])
+def test_a_removed_side_s_units_and_zones_go_to_another_or_are_deleted(editor, fate, left):
+    editor.open(units=[SQUAD], terrain=[{**WOOD, "kind": "zone", "side": "blue"}])
+    before = editor.board
+
+    def decide(dialog):
+        pick(dialog, "Its units and zones", fate)
+        push(dialog, "OK")
+
+    def answer(dialog):
+        push(dialog, "Remove Blue")
+        assert not named(dialog, "Remove Red").isEnabled()
+        push(dialog, "OK")
+
+    with editor.answering(answer, decide):
+        editor.menu("Map", "Sides")
+    assert [thing.side for thing in editor.board.things.values()] == left
+    assert editor.board.side_ids == (editor.session.options.side,) == ("red",)
+    editor.keys("Ctrl+Z")
+    assert editor.board == before
+
+
+def test_two_sides_cannot_share_a_name_in_any_case(editor):
+    editor.open(units=[{**SQUAD, "side": "Blue"}])
+
+    def answer(dialog):
+        push(dialog, "Add a side")
+        type_into(dialog, "Name of Green", "BLUE", enter=False)
+        push(dialog, "OK")
+        assert "Two sides are called Blue" in named(dialog, "Problem").text()
+        push(dialog, "Remove Green")
+        push(dialog, "OK")
+
+    with editor.answering(answer):
+        editor.menu("Map", "Sides")
+    assert editor.board.side_ids == ("Blue", "red")
+
+
+def test_a_pasted_unit_joins_the_side_with_its_id_in_another_case(editor):
+    editor.open(units=[{**SQUAD, "side": "Blue"}])
+    editor.keys("Ctrl+A", "Ctrl+C")
+    editor.open(units=[SQUAD])
+    editor.keys("Ctrl+V")
+    assert [unit.side for unit in editor.board.units] == ["blue", "blue"]
+
+
 def turn_to(dialog, slot):
     dialog.pages.setCurrentRow(["ground", *PARTS].index(slot))
 

@@ -5,8 +5,8 @@ from functools import partial
 
 from deadground.editor.commands import Command
 from deadground.editor.document import Document
+from deadground.editor.sides import for_other_side
 from deadground.editor.workbench import Workbench
-from deadground.model.board import Board, Thing
 from deadground.model.naming import with_fresh_names
 from deadground.model.records import Point
 from deadground.model.shaping import merged, swapped
@@ -35,18 +35,10 @@ def _transform(document: Document, label: str, about: About) -> None:
     )
 
 
-def _for_other_side(board: Board, thing: Thing) -> Thing:
-    """Between two sides, the copy of a unit or a deployment zone is the other's."""
-    others = [side for side in board.side_ids if side and side != thing.side]
-    usual = {"blue": "red", "red": "blue"}.get(thing.side or "")
-    other = others[0] if len(others) == 1 else None if others else usual
-    return thing.but(side=other) if thing.side and other else thing
-
-
 def _copy_opposite(document: Document, label: str, about: About) -> None:
     board = document.committed
     affine = about((board.size[0] / 2, board.size[1] / 2))
-    copies = (_for_other_side(board, transformed(thing, affine)) for thing in document.selected)
+    copies = (for_other_side(board, transformed(thing, affine)) for thing in document.selected)
     document.commit(label, *board.adding(with_fresh_names(copies, board)))
 
 

@@ -8,8 +8,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QToolBar, QToolButton
 
 from deadground.editor.commands import Command
-from deadground.editor.panels.fields import side_choices
 from deadground.editor.session import Shape
+from deadground.editor.sides import side_choices
 from deadground.editor.snapping import snaps_to_grid
 from deadground.editor.tools.clearing import ClearingTool
 from deadground.editor.tools.positions import PositionsTool

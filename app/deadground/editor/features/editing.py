@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from deadground.editor.commands import Command, Key
+from deadground.editor.sides import in_own_spelling
 from deadground.editor.tools.base import offset
 from deadground.editor.widgets.messages import menu_text
 from deadground.editor.workbench import Workbench
@@ -57,6 +58,7 @@ class Editing:
         things = list(
             rescaled(copied, self._document.board.metres_per_inch / copied.metres_per_inch).things.values()
         )
+        things = [in_own_spelling(self._document.board, thing) for thing in things]
         if things and not in_place:
             pointer, canvas = self._bench.toolbox.pointer, self._bench.canvas
             place = pointer.at if pointer else canvas.frame.to_map(canvas.frame.rect.center())

@@ -44,10 +44,16 @@ def _edit_table(bench: Workbench) -> None:
 
 
 def _edit_sides(bench: Workbench) -> None:
-    board = bench.document.committed
-    dialog = SidesDialog(bench, board)
-    if dialog.ask():
-        bench.document.commit("Change sides", board.but(sides=tuple(dialog.sides)))
+    dialog = SidesDialog(bench, bench.document.committed)
+    if not dialog.ask():
+        return
+    bench.document.commit("Change sides", dialog.board)
+    options, sides = bench.session.options, dialog.board.side_ids
+    # A tool that still drew for a removed side would bring it back.
+    bench.session.set(
+        side=options.side if options.side in sides else sides[0],
+        zone_side=options.zone_side if options.zone_side in sides else None,
+    )
 
 
 def _edit_house_rules(bench: Workbench) -> None:
@@ -89,7 +95,15 @@ def install(bench: Workbench) -> None:
     bench.add_command(
         Command("Map", "&Table and scale…", partial(_edit_table, bench), ["Ctrl+T"], "ruler-square")
     )
-    bench.add_command(Command("Map", "&Sides…", partial(_edit_sides, bench), icon="flag-variant-outline"))
+    bench.add_command(
+        Command(
+            "Map",
+            "&Sides…",
+            partial(_edit_sides, bench),
+            icon="flag-variant-outline",
+            enabled=lambda: bench.session.options.as_side is None,
+        )
+    )
     _add_rules_choice(bench)
     bench.add_command(
         Command(

@@ -4,8 +4,9 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
+from deadground.editor.sides import side_choices
 from deadground.editor.widgets.form import Field, Kind, plain_field, words_of
-from deadground.model.board import Board, Thing
+from deadground.model.board import Thing
 from deadground.model.errors import MapError
 from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES, TREES, Terrain
 from deadground.model.units import (
@@ -28,13 +29,6 @@ from deadground.rules.setting import Setting
 
 _STANDING = (*CLOSE, *BARRIERS, "building", "smoke")
 _OF_ARMOUR = ("turret", "status.closed-up", "status.suppressed", "traits.open-topped")
-
-
-def side_choices(board: Board) -> list[tuple[str, str]]:
-    """The map's sides, and blue and red while it has fewer than two."""
-    named = [side for side in board.side_ids if side]
-    sides = dict.fromkeys([*board.side_ids, *(("blue", "red") if len(named) < 2 else ())])
-    return [(side, board.side(side).name) for side in sides]
 
 
 def fields_for(things: Sequence[Thing], setting: Setting) -> list[Field]:

@@ -1,0 +1,44 @@
+"""The sides that the editor offers. It never makes one whose id differs from another's only by case."""
+
+from deadground.model.board import Board, Thing
+
+_USUAL = ("blue", "red")
+
+
+def side_meant(board: Board, side: str) -> str:
+    """The map's own spelling of a side's id."""
+    alike = (known for known in board.side_ids if known.casefold() == side.casefold())
+    return side if side in board.side_ids else next(alike, side)
+
+
+def side_choices(board: Board) -> list[tuple[str, str]]:
+    """Each id and name: the map's sides, and blue and red while it has fewer than two."""
+    usual = _USUAL if sum(map(bool, board.side_ids)) < 2 else ()
+    sides = dict.fromkeys([*board.side_ids, *(side_meant(board, side) for side in usual)])
+    return [(side, board.side(side).name) for side in sides]
+
+
+def in_own_spelling(board: Board, thing: Thing) -> Thing:
+    """A thing from another map, on this map's side of that id."""
+    return thing.but(side=side_meant(board, thing.side)) if thing.side else thing
+
+
+def for_other_side(board: Board, thing: Thing) -> Thing:
+    """Between two sides, a unit or a deployment zone made the other's."""
+    others = [side for side, _ in side_choices(board) if side and side != thing.side]
+    return thing.but(side=others[0]) if thing.side and len(others) == 1 else thing
+
+
+def members_of(board: Board, side: str) -> list[Thing]:
+    """Its units and zones."""
+    return [thing for thing in board.things.values() if thing.side == side]
+
+
+def without_side(board: Board, side: str, heir: str | None) -> Board:
+    """Its units and zones go to the `heir`, or with none are deleted. Its figures are the heir's too."""
+    members = members_of(board, side)
+    board = board.but(sides=tuple(other for other in board.sides if other.id != side))
+    if heir is None:
+        return board.without([thing.id for thing in members])
+    figures = tuple(one.but(as_side=heir) if one.as_side == side else one for one in board.figures)
+    return board.replacing(thing.but(side=heir) for thing in members).but(figures=figures)
