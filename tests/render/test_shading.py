@@ -7,7 +7,7 @@ from deadground.analysis.planning.overlay import Shade
 from deadground.render.frame import Frame
 from deadground.render.shading import LOOKS, paint_shade
 from deadground.render.theme import load_theme
-from deadground.sight.outlines import Region
+from deadground.sight.regions import Region
 from tests.render.pictures import picture
 
 FRAME = Frame(0, 0, 3, 300, 300, ink=3, vector=True)

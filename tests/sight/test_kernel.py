@@ -67,7 +67,7 @@ def test_strips_are_traced_into_rings_with_holes_and_islands():
     angle = np.linspace(-np.pi, np.pi, 2000, endpoint=False)
     ray = np.repeat(np.arange(2000), 3)
     strips = Strips(angle, ray, np.tile([0.0, 20, 40], 2000), np.tile([10.0, 30, 50], 2000))
-    shape = trace(strips, (5, 5)).shape
+    shape = trace([strips], (5, 5))[0].shape
     assert shape.is_valid
     assert shape.area == pytest.approx(math.pi * (100 + 900 - 400 + 2500 - 1600), rel=1e-4)
     assert [shapely.contains_xy(shape, 5 + out, 5) for out in (0, 15, 25, 35, 45)] == [
@@ -83,6 +83,6 @@ def test_a_thin_slanting_strip_stays_whole():
     angle = np.linspace(-np.pi, np.pi, 720, endpoint=False)
     ray = np.flatnonzero((angle > 1) & (angle < 1.3))
     low = 100 / np.cos(angle[ray])
-    shape = trace(Strips(angle, ray, low, low + 1), (0, 0)).shape
+    shape = trace([Strips(angle, ray, low, low + 1)], (0, 0))[0].shape
     assert shape.geom_type == "Polygon"
     assert shape.area == pytest.approx(np.trapezoid(low + 0.5, angle[ray]), rel=0.01)

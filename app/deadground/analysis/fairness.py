@@ -183,7 +183,7 @@ def _footing(survey: Survey, threat: Floats, points: Floats) -> tuple[Bools, Int
     setting = survey.setting
     cover = setting.parts.get("cover") or Cover(survey.board, setting.land)
     in_cover, levels = np.zeros(len(points), bool), np.zeros(len(points), np.intp)
-    for index, lines in exact_lines(setting, survey.stand_in_at(threat), [survey.stand_in], *points.T):
+    for index, lines in exact_lines(setting, survey.stand_in_at(threat), survey.stand_in, *points.T):
         in_cover[index] |= lines.at_last_span(np.asarray(cover.report(lines, {})["cover"] != "open"))
         levels[index] = lines.at_last_span(lines.spans.level)
     return in_cover, levels

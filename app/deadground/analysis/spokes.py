@@ -36,7 +36,7 @@ class Spokes:
         viewpoint, cutter, batches = setting.land.viewpoint(observer.at), setting.cutter(target), []
         for first in range(0, count, BATCH):
             rays = Rays(self._angle[first : first + BATCH], reach[first : first + BATCH])
-            lines, passing = setting.lines(cast(viewpoint, rays, cutter), observer, [target]), ALWAYS
+            lines, passing = setting.lines(cast(viewpoint, rays, cutter), observer, target), ALWAYS
             for test in setting.tests(lines).values():
                 passing &= test
             batches.append(Strips.of(lines.profile, passing))

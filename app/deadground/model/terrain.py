@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress
 from typing import Annotated, Literal, Self, get_args
 
 import numpy as np
@@ -19,7 +19,7 @@ from deadground.model.geometry import (
     polygons_of,
     without_repeats,
 )
-from deadground.model.limits import MAX_LEVEL
+from deadground.model.limits import MAX_LEVEL, TOUCH
 from deadground.model.records import Height, Id, Length, Record, Ring, Text, Whole, spelled
 
 Kind = Literal[
@@ -126,3 +126,18 @@ class Terrain(Record):
             self.with_rings([as_ring(ring.coords[:-1]) for ring in (polygon.exterior, *polygon.interiors)])
             for polygon in sorted(polygons_of(area), key=lambda polygon: -polygon.area)
         ]
+
+
+def paths_of(pieces: Sequence[Terrain]) -> list[tuple[Floats, ...]]:
+    """Each piece's `paths`. Those with one sound outline, as most have, are checked all at once."""
+    plain = [piece for piece in pieces if not (piece.is_line or piece.holes or "paths" in vars(piece))]
+    if len(plain) > 1:
+        rings = [(*piece.points, piece.points[0]) for piece in plain]
+        sizes = np.array([len(ring) for ring in rings])
+        points = np.fromiter(chain.from_iterable(chain.from_iterable(rings)), float).reshape(-1, 2)
+        areas = shapely.polygons(shapely.linearrings(points, indices=np.arange(len(rings)).repeat(sizes)))
+        is_sound = shapely.is_valid(areas) & (shapely.area(areas) > TOUCH * shapely.length(areas))
+        stops = sizes.cumsum().tolist()
+        for piece, first, stop in compress(zip(plain, [0, *stops], stops, strict=False), is_sound.tolist()):
+            vars(piece)["paths"] = (points[first:stop],)
+    return [piece.paths for piece in pieces]

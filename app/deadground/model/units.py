@@ -1,5 +1,6 @@
 """Units, and what they carry."""
 
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -112,6 +113,7 @@ class Unit(Record):
 _RIFLE = Weapon.model_construct()
 
 
+@lru_cache(maxsize=8)
 def ground_point(unit_type: UnitType = "infantry", at: Point = (0, 0)) -> Unit:
     """What a point on the ground is judged as: a plain unit with no radius, which touches nothing."""
     return Unit(id="the point", type=unit_type, at=at, radius=0)

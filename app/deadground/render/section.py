@@ -21,7 +21,7 @@ from deadground.render.units import paint_symbol
 from deadground.rules.part import Failure
 from deadground.rules.sections import Section, Standing
 from deadground.rules.verdict import REASON_WORDS, Verdict, headline
-from deadground.sight.outlines import NOWHERE
+from deadground.sight.regions import NOWHERE
 
 _UNSEEN_STYLES: dict[Failure, ShadeStyle] = {
     "range": "out-of-range",

@@ -13,7 +13,7 @@ from deadground.render.hatching import hatch
 from deadground.render.paths import path_of, shape_path
 from deadground.render.pens import borrowed, pen
 from deadground.render.theme import Theme, with_alpha
-from deadground.sight.outlines import Region
+from deadground.sight.regions import Region
 
 # Outlines that run further than this beyond the frame, in painter units, are cut down first.
 _OVERHANG = 3000

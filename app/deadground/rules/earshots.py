@@ -7,9 +7,13 @@ from deadground.rules.landscape import SOUND_KINDS
 from deadground.rules.setting import Setting
 from deadground.sight.crossings import Rays
 from deadground.sight.fans import sweep
-from deadground.sight.outlines import NOWHERE, Region, trace
+from deadground.sight.outlines import trace
 from deadground.sight.profile import cast
+from deadground.sight.regions import NOWHERE, Region
 from deadground.sight.strips import Strips
+
+# Sound is only a dashed line, which needs fewer rays than shaded ground.
+_DRAFT_RAYS = 360
 
 
 def earshots(setting: Setting, sources: Sequence[Unit], *, draft: bool = False) -> list[Region]:
@@ -18,13 +22,21 @@ def earshots(setting: Setting, sources: Sequence[Unit], *, draft: bool = False) 
     carries = [sound.carry(source) if sound else 0 for source in sources]
     if not sound or not any(carries):
         return [NOWHERE] * len(sources)
-    viewpoint, listener = setting.land.viewpoint(origin, SOUND_KINDS), ground_point()
+    loudest, listener = max(carries), ground_point()
+    viewpoint = setting.land.surroundings(origin, loudest, SOUND_KINDS)
 
     def judge(rays: Rays) -> dict[int, Strips]:
         profile = cast(viewpoint, rays)
-        lines = setting.lines(profile, sources[0], [listener], reverse=True)
+        lines = setting.lines(profile, sources[0], listener, reverse=True)
         return {index: Strips.of(profile, sound.heard(lines, source)) for index, source in enumerate(sources)}
 
-    loudest = max(carries)
-    found = sweep(viewpoint, setting.board.size, loudest, judge, main=carries.index(loudest), draft=draft)
-    return [trace(strips, origin) for strips in found.values()]
+    found = sweep(
+        viewpoint,
+        setting.board.size,
+        loudest,
+        judge,
+        main=carries.index(loudest),
+        draft=draft,
+        draft_rays=_DRAFT_RAYS,
+    )
+    return trace(list(found.values()), origin)

@@ -13,7 +13,7 @@ import shapely
 from deadground.model.board import Board
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.records import Point
-from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES, Kind, Terrain
+from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES, Kind, Terrain, paths_of
 from deadground.rules.figures import RuleFigures
 from deadground.sight.edges import Edges, Viewpoint
 
@@ -46,9 +46,10 @@ class Landscape:
         self.figures = figures
         self.contour = figures["ground.contour"]
         self._code = np.array([_CODES[piece.kind] for piece in pieces], np.intp)
+        self._kinds = {piece.kind for piece in pieces}
         self._masks: dict[tuple[Kind, ...], Bools] = {}
         self._edges: dict[tuple[Kind, ...], Edges] = {}
-        self._viewpoints: dict[tuple[Kind, ...], Viewpoint] = {}
+        self._viewpoint: Viewpoint | None = None
         self._smoke: dict[float | None, Floats] = {}
 
     def reshaped(self, pieces: tuple[Terrain, ...]) -> "Landscape | None":
@@ -61,7 +62,7 @@ class Landscape:
         ):
             return None
         land = copy(self)
-        land.pieces, land._edges, land._viewpoints, land._smoke = pieces, {}, {}, {}
+        land.pieces, land._edges, land._viewpoint, land._smoke = pieces, {}, None, {}
         vars(land).pop("trenches", None)
         for kinds, edges in list(self._edges.items()):
             land._edges[kinds] = edges.replacing(
@@ -74,15 +75,26 @@ class Landscape:
             self._masks[kinds] = np.isin(self._code, [_CODES[kind] for kind in kinds])
         return self._masks[kinds]
 
-    def viewpoint(self, origin: Point, kinds: tuple[Kind, ...] = SIGHT_KINDS) -> Viewpoint:
-        viewpoint = self._viewpoints.get(kinds)
+    def has(self, kind: Kind) -> bool:
+        return kind in self._kinds
+
+    def _edges_of(self, kinds: tuple[Kind, ...]) -> Edges:
+        if kinds not in self._edges:
+            numbers = np.flatnonzero(self.is_kind(*kinds)).tolist()
+            paths = paths_of([self.pieces[number] for number in numbers])
+            self._edges[kinds] = Edges.of(zip(numbers, paths, strict=True), ~self.is_kind(*LINES))
+        return self._edges[kinds]
+
+    def viewpoint(self, origin: Point) -> Viewpoint:
+        """The last one is kept, since a unit's fan and its verdicts start from the same place."""
+        viewpoint = self._viewpoint
         if viewpoint is None or viewpoint.origin != origin:
-            if kinds not in self._edges:
-                numbers = np.flatnonzero(self.is_kind(*kinds)).tolist()
-                paths = ((number, self.pieces[number].paths) for number in numbers)
-                self._edges[kinds] = Edges.of(paths, ~self.is_kind(*LINES))
-            viewpoint = self._viewpoints[kinds] = Viewpoint(self._edges[kinds], origin)
+            viewpoint = self._viewpoint = Viewpoint(self._edges_of(SIGHT_KINDS), origin)
         return viewpoint
+
+    def surroundings(self, origin: Point, reach: float, kinds: tuple[Kind, ...] = SIGHT_KINDS) -> Viewpoint:
+        """A viewpoint for rays no longer than `reach`."""
+        return Viewpoint(self._edges_of(kinds).around(origin, reach), origin)
 
     @cached_property
     def height(self) -> Floats:

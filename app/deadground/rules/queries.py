@@ -12,20 +12,21 @@ from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
 from deadground.model.units import Unit
 from deadground.rules.lines.ends import Sightlines
-from deadground.rules.part import FAILURES, Failure, Look, Part
+from deadground.rules.lines.lineups import Lineup, Targets, lineup_of
+from deadground.rules.part import FAILURES, Failure, Look
 from deadground.rules.parts.cover import BEST_COVER_FIRST
 from deadground.rules.setting import Setting
 from deadground.rules.verdict import Verdict, made_verdict
-from deadground.sight.arrays import Values, pick
+from deadground.sight.arrays import Values, indices_of, pick, some
 from deadground.sight.crossings import Rays
 from deadground.sight.fans import BATCH
 from deadground.sight.profile import cast
 
 
 def exact_lines(
-    setting: Setting, near: Unit, far: Sequence[Unit], xs: Floats, ys: Floats, *, reverse: bool = False
+    setting: Setting, near: Unit, far: Unit | Lineup, xs: Floats, ys: Floats, *, reverse: bool = False
 ) -> Iterator[tuple[Ints, Sightlines]]:
-    """Lines to these places in batches, each with the places' indices. `far` has one unit, or one a place.
+    """Lines to these places in batches, each with the places' indices. A lineup has a unit for each place.
 
     A line that only touches a corner or runs along an edge comes twice: a hair to each side.
     """
@@ -38,8 +39,8 @@ def exact_lines(
         index = order[first : first + BATCH]
         for hair in (1, -1):
             profile = cast(viewpoint, Rays(angle[index], reach[index], hair))
-            units = far if len(far) == 1 else [far[place] for place in index]
-            yield index, setting.lines(profile, near, units, reverse=reverse)
+            who = Targets(far, index) if isinstance(far, Lineup) else far
+            yield index, setting.lines(profile, near, who, reverse=reverse)
             index = index[profile.tied]
             if not len(index):
                 break
@@ -57,7 +58,7 @@ def _failures(setting: Setting, lines: Sightlines) -> dict[Failure, Bools]:
 def sees(setting: Setting, near: Unit, far: Unit, xs: Floats, ys: Floats, *, reverse: bool = False) -> Bools:
     """Whether `near` sees `far` put at each place; or with `reverse`, is seen by it, facing any way."""
     seen = np.ones(len(xs), bool)
-    for index, lines in exact_lines(setting, near, [far], xs, ys, reverse=reverse):
+    for index, lines in exact_lines(setting, near, far, xs, ys, reverse=reverse):
         for failed in _failures(setting, lines).values():
             seen[index[failed]] = False
     return seen
@@ -67,7 +68,7 @@ def hears(setting: Setting, listener: Unit, source: Unit, xs: Floats, ys: Floats
     """Whether `listener` hears `source` put at each place."""
     heard = np.full(len(xs), setting.sound is not None)
     if setting.sound:
-        for index, lines in exact_lines(setting, listener, [source], xs, ys):
+        for index, lines in exact_lines(setting, listener, source, xs, ys):
             heard[index] &= lines.at_last_span(setting.sound.report(lines, {})["heard"])
     return heard
 
@@ -76,41 +77,62 @@ def judge(
     setting: Setting, observer: Unit, targets: Sequence[Unit], *, explain: bool = True
 ) -> list[Verdict]:
     """A verdict on each target where it stands. Without `explain` it is quicker, with no steps or blocker."""
-    concluding = [part for part in setting.parts.values() if type(part).conclude is not Part.conclude]
-    return [
-        _verdict(setting, concluding, sides, explain) for sides in _looks(setting, observer, targets, explain)
-    ]
+    looks = _looks(setting, observer, targets, explain=explain)
+    return [_verdict(setting, looks[place], explain) for place in range(len(targets))]
+
+
+def judge_noticed(setting: Setting, observer: Unit, targets: Sequence[Unit]) -> list[tuple[Unit, Verdict]]:
+    """Quicker still: unexplained verdicts, which may leave out targets that nothing gives away."""
+    looks = _looks(setting, observer, targets, explain=False, only_noticed=True)
+    return [(targets[place], _verdict(setting, looks[place], False)) for place in sorted(looks)]
 
 
 def deciding_look(setting: Setting, observer: Unit, target: Unit) -> Look:
     """The line that a verdict's sight is taken from."""
-    return min(_looks(setting, observer, [target], True)[0], key=_worse_sight_first)
+    return min(_looks(setting, observer, [target], explain=True)[0], key=_worse_sight_first)
 
 
-def _looks(setting: Setting, observer: Unit, targets: Sequence[Unit], explain: bool) -> list[list[Look]]:
-    """For each target, its one line, or its two if it is tied."""
-    looks: list[list[Look]] = [[] for _ in targets]
-    xs, ys = np.array([target.at for target in targets], float).reshape(-1, 2).T
-    for index, lines in exact_lines(setting, observer, targets, xs, ys):
-        last, rays = lines.profile.last, lines.profile.rays
+def _looks(
+    setting: Setting, observer: Unit, targets: Sequence[Unit], *, explain: bool, only_noticed: bool = False
+) -> dict[int, list[Look]]:
+    """By each target's place in the list, its one line, or its two if it is tied."""
+    looks: dict[int, list[Look]] = {}
+    lineup = lineup_of(targets, setting.board, setting.figures)
+    for index, lines in exact_lines(setting, observer, lineup, lineup.xs, lineup.ys):
+        rays = lines.profile.rays
         failed, reported = _failures(setting, lines), setting.report(lines)
-        blocks = setting.relief.blocks(lines) if explain and np.any(failed.get("blocked")) else {}
+        blocks = setting.relief.blocks(lines) if explain and some(failed.get("blocked", False)) else {}
+        ray = indices_of(_may_be_noticed(lines, failed, reported)) if only_noticed else np.arange(len(rays))
+        last = lines.profile.last[ray]
         rows = zip(
-            index.tolist(),
+            ray.tolist(),
+            index[ray].tolist(),
             last.tolist(),
-            rays.reach.tolist(),
-            (np.degrees(rays.angle).round(10) % 360).tolist(),
-            _rows([mask.tolist() for mask in failed.values()], len(index)),
-            _rows([_plain(pick(values, last), len(index)) for values in reported.values()], len(index)),
+            rays.reach[ray].tolist(),
+            (np.degrees(rays.angle[ray]).round(10) % 360).tolist(),
+            _rows([mask[ray].tolist() for mask in failed.values()], len(ray)),
+            _rows([_plain(pick(values, last), len(ray)) for values in reported.values()], len(ray)),
             strict=True,
         )
-        for ray, (place, span, distance, bearing, fails, values) in enumerate(rows):
+        for number, place, span, distance, bearing, fails, values in rows:
             failures, fields = tuple(compress(failed, fails)), dict(zip(reported, values, strict=True))
-            block = blocks.get(ray) if "blocked" in failures else None
-            looks[place].append(
+            block = blocks.get(number) if "blocked" in failures else None
+            looks.setdefault(place, []).append(
                 Look(lines, span, observer, targets[place], distance, bearing, failures, block, fields)
             )
     return looks
+
+
+def _may_be_noticed(lines: Sightlines, failed: dict[Failure, Bools], reported: dict[str, Values]) -> Bools:
+    """By ray: heard, revealed, or in plain view at any range. Both sides of a tie are kept."""
+    profile = lines.profile
+    noticed = np.ones(len(profile.rays), bool)
+    if profile.rays.hair > 0:
+        for failure in failed.keys() - {"range"}:
+            noticed &= ~failed[failure]
+        for field in reported.keys() & {"heard", "revealed"}:
+            noticed |= lines.at_last_span(reported[field])
+    return noticed | profile.tied
 
 
 def _rows(columns: list[list[Any]], count: int) -> Iterable[tuple[Any, ...]]:
@@ -142,7 +164,7 @@ def _worse_sight_first(look: Look) -> tuple[Any, ...]:
     )
 
 
-def _verdict(setting: Setting, concluding: list[Part], sides: list[Look], explain: bool) -> Verdict:
+def _verdict(setting: Setting, sides: list[Look], explain: bool) -> Verdict:
     sight = sound = sides[0]
     if len(sides) > 1:
         sight = min(sides, key=_worse_sight_first)
@@ -152,7 +174,7 @@ def _verdict(setting: Setting, concluding: list[Part], sides: list[Look], explai
         }
         sight, sound = replace(sight, fields=fields), replace(sound, failed=sight.failed, fields=fields)
 
-    for part in concluding:
+    for part in setting.concluding:
         sight.fields.update(part.conclude(sight))
     steps: list[str] = []
     reason = sight.failed[0] if sight.failed else "clear"

@@ -113,7 +113,7 @@ def _unseen(setting: Setting, observer: Unit, target: Unit, ray: Rays) -> list[U
     longer = Rays(ray.angle, ray.reach + 1e-3, ray.hair)
     cutter = setting.cutter(target, (np.zeros(1, np.intp), ray.reach))
     profile = cast(setting.land.viewpoint(observer.at), longer, cutter)
-    passing, found = stages_on(setting, setting.lines(profile, observer, [target])), []
+    passing, found = stages_on(setting, setting.lines(profile, observer, target)), []
     before = Strips.whole(longer)
     for failure in FAILURES:
         failing, before = before.less(passing[failure]), passing[failure]

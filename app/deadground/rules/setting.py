@@ -1,6 +1,6 @@
 """A map under one rule set: where every question starts."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 
@@ -10,12 +10,13 @@ from deadground.model.units import Unit
 from deadground.rules.figures import Value
 from deadground.rules.landscape import landscape_of
 from deadground.rules.lines.ends import End, Sightlines, along_line
+from deadground.rules.lines.lineups import Targets
 from deadground.rules.lines.spans import Spans
 from deadground.rules.part import FAILURES, Failure, Margin, Part
 from deadground.rules.parts.relief import Relief
 from deadground.rules.parts.sound import Sound
 from deadground.rules.rulesets import HouseRules, checked_overrides, rule_set
-from deadground.sight.arrays import NO_INDICES, Values
+from deadground.sight.arrays import NO_INDICES, Values, indices_of
 from deadground.sight.crossings import Crossings
 from deadground.sight.intervals import ALWAYS, Interval
 from deadground.sight.profile import Cutter, Profile
@@ -51,6 +52,7 @@ class Setting:
         self.relief = relief if isinstance(relief, Relief) else Relief(board, self.land)
         self.sound = sound if isinstance(sound, Sound) else None
         self.reported = tuple(name for part in self.parts.values() for name in part.reports)
+        self.concluding = [part for part in self.parts.values() if type(part).conclude is not Part.conclude]
 
     @property
     def _chosen(self) -> HouseRules:
@@ -67,14 +69,14 @@ class Setting:
         return Setting(self.board, swapped, checkpoint=self._checkpoint)
 
     def lines(
-        self, profile: Profile, near: Unit, far: Sequence[Unit], *, reverse: bool = False
+        self, profile: Profile, near: Unit, far: Unit | Targets, *, reverse: bool = False
     ) -> Sightlines:
         """The near unit observes, unless `reverse`."""
         if self._checkpoint:
             self._checkpoint()
         spans, height = Spans(self.board, self.land, profile), self.relief.height
         return Sightlines(
-            End(spans, [near], height, is_near=True), End(spans, far, height, is_near=False), reverse=reverse
+            End(spans, near, height, is_near=True), End(spans, far, height, is_near=False), reverse=reverse
         )
 
     def tests(self, lines: Sightlines) -> dict[Failure, Interval]:
@@ -102,7 +104,7 @@ class Setting:
         def cut(crossings: Crossings) -> tuple[Ints, Floats]:
             cuts = [also or (NO_INDICES, np.zeros(0))]
             for kinds, metres in margins:
-                edge = np.flatnonzero(self.land.is_kind(*kinds)[crossings.feature])
+                edge = indices_of(self.land.is_kind(*kinds)[crossings.feature])
                 behind = along_line(metres, crossings.sine[edge], self.figures)
                 cuts.append((crossings.ray[edge], crossings.at[edge] + behind))
             return np.concatenate([ray for ray, _ in cuts]), np.concatenate([at for _, at in cuts])

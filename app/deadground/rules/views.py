@@ -17,13 +17,14 @@ from deadground.rules.lines.ends import Sightlines
 from deadground.rules.part import FAILURES, Failure, Guide, Part
 from deadground.rules.queries import sees
 from deadground.rules.setting import Setting
-from deadground.sight.arrays import NO_INDICES, pick
+from deadground.sight.arrays import NO_INDICES, every, indices_of, pick, some
 from deadground.sight.crossings import Rays, meet
 from deadground.sight.edges import Edges, Viewpoint
 from deadground.sight.fans import Key, sweep
 from deadground.sight.intervals import ALWAYS, only
-from deadground.sight.outlines import Region, trace
+from deadground.sight.outlines import trace
 from deadground.sight.profile import cast
+from deadground.sight.regions import Region
 from deadground.sight.strips import Strips
 
 
@@ -66,7 +67,7 @@ class Fan:
 
     def _lines(self, rays: Rays, also_cut: tuple[Ints, Floats] | None = None) -> Sightlines:
         profile = cast(self._viewpoint, rays, self.setting.cutter(self.far, also_cut))
-        return self.setting.lines(profile, self.near, [self.far], reverse=self.reverse)
+        return self.setting.lines(profile, self.near, self.far, reverse=self.reverse)
 
     @cached_property
     def _stages(self) -> dict[Failure, Strips]:
@@ -78,9 +79,9 @@ class Fan:
         if not self.reverse and all(part.reaches_evenly(self.near) for part in parts):
             for part in parts:
                 faced &= part.faces(self.near, np.degrees(rays.angle))
-        if faced.all() or not faced.any():
+        if every(faced) or not some(faced):
             return stages_on(self.setting, self._lines(rays))
-        index = np.flatnonzero(faced)
+        index = indices_of(faced)
         ahead = stages_on(self.setting, self._lines(Rays(rays.angle[index], rays.reach[index])))
         spread = {
             id(strips): replace(strips, angle=rays.angle, ray=index[strips.ray]) for strips in ahead.values()
@@ -98,7 +99,7 @@ class Fan:
         return self.passing(FAILURES[max(FAILURES.index(first) - 1, 0)]).less(self.passing(last or first))
 
     def outline(self, strips: Strips) -> Region:
-        return trace(strips, self.near.at)
+        return trace([strips], self.near.at)[0]
 
     def bands(self, field: str, parts: Iterable[Part]) -> list[Band]:
         """The seen ground by the value of a field that these parts report of the far unit."""
@@ -125,10 +126,10 @@ class Fan:
 
 def stages_on(setting: Setting, lines: Sightlines) -> dict[Failure, Strips]:
     """For each test, the ground that passes it and all before it."""
-    tests, passing = setting.tests(lines), ALWAYS
-    strips, stages = Strips.whole(lines.profile.rays), {}
+    tests, passing, rays = setting.tests(lines), ALWAYS, lines.profile.rays
+    strips, stages = Strips.whole(rays), {}
     for failure in FAILURES:
-        if failure in tests:
+        if failure in tests and not tests[failure].is_all_of(rays.reach):
             passing &= tests[failure]
             strips = Strips.of(lines.profile, passing)
         stages[failure] = strips
@@ -139,7 +140,7 @@ def _breaks(lines: Sightlines, parts: list[Part]) -> tuple[Ints, Floats]:
     """Every (ray, distance) at which a field of these parts may change."""
     profile, rays, places = lines.profile, [NO_INDICES], [np.zeros(0)]
     for distance in (distance for part in parts for distance in part.breaks(lines)):
-        span = np.flatnonzero((distance > profile.start) & (distance < profile.end))
+        span = indices_of((distance > profile.start) & (distance < profile.end))
         rays.append(profile.ray[span])
         places.append(np.broadcast_to(pick(distance, span), len(span)))
     polygons = [polygon for part in parts for area in part.areas(lines) for polygon in polygons_of(area)]

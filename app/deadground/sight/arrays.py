@@ -1,10 +1,13 @@
-"""Small array idioms that the kernel and the rules share."""
+"""Small array idioms that the kernel and the rules share.
+
+A frame makes thousands of calls on small arrays, where NumPy's conveniences cost more than their work.
+"""
 
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from deadground.model.geometry import Bools, Ints
 
@@ -16,25 +19,46 @@ Table = TypeVar("Table", bound=tuple[Values, ...])
 NO_INDICES: Ints = np.zeros(0, np.intp)
 
 
+def indices_of(chosen: Values) -> Ints:
+    return chosen.nonzero()[0]
+
+
+def some(values: ArrayLike) -> bool:
+    return bool(np.count_nonzero(values))
+
+
+def every(values: Values) -> bool:
+    return bool(np.count_nonzero(values) == values.size)
+
+
+def shifted(values: Values, last: ArrayLike) -> Values:
+    """In each entry's place the next entry, and `last` at the end."""
+    moved = np.empty_like(values)
+    moved[:-1], moved[-1:] = values[1:], last
+    return moved
+
+
 def expand(first: Ints, count: Ints) -> tuple[Ints, Ints]:
     """Every index in each range of `count` from `first`, as (which range, index)."""
-    owner = np.repeat(np.arange(len(count)), count)
-    return owner, np.arange(len(owner)) + (first + count - np.cumsum(count))[owner]
+    owner = np.arange(len(count)).repeat(count)
+    index = (first + count - count.cumsum())[owner]
+    index += np.arange(len(owner))
+    return owner, index
 
 
 def pick(values: Values, index: Ints | Bools | int) -> Values:
     """`values[index]`, where a single value stands for all."""
-    return np.asarray(values[index]) if np.ndim(values) else np.asarray(values)
+    return np.asarray(values[index]) if values.ndim else values
 
 
 def rows_of(table: Table, chosen: Bools) -> Table:
     """The chosen rows of a named tuple of columns."""
-    index = np.flatnonzero(chosen)
-    return type(table)(*(column[index] for column in table))
+    index = indices_of(chosen)
+    return table if len(index) == len(chosen) else rows_at(table, index)
 
 
-def rows_between(table: Table, first: int, stop: int) -> Table:
-    return type(table)(*(column[first:stop] for column in table))
+def rows_at(table: Table, index: Ints | slice) -> Table:
+    return type(table)(*[column[index] for column in table])
 
 
 def stacked(tables: Sequence[Table]) -> Table:
@@ -44,6 +68,7 @@ def stacked(tables: Sequence[Table]) -> Table:
 
 def changes(values: Values) -> Bools:
     """True at the first entry, and wherever one differs from the one before."""
-    changed = np.ones(len(values), bool)
+    changed = np.empty(len(values), bool)
+    changed[:1] = True
     np.not_equal(values[1:], values[:-1], out=changed[1:])
     return changed

@@ -8,8 +8,8 @@ import numpy as np
 
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
-from deadground.sight.arrays import NO_INDICES, expand, rows_of, stacked
-from deadground.sight.edges import BUCKETS, Viewpoint, bucket_of, distance_from_origin
+from deadground.sight.arrays import NO_INDICES, Values, expand, indices_of, rows_of, stacked
+from deadground.sight.edges import BUCKETS, Viewpoint, bucket_of, distance_from_origin, quarters_of
 
 # A lean beyond that of any edge, which sorts a crossing before or after all others at its distance.
 OUTERMOST = 2.0
@@ -17,7 +17,7 @@ OUTERMOST = 2.0
 
 @dataclass(frozen=True)
 class Rays:
-    """Rays in order of `angle`, each `reach` long.
+    """Rays in order of `angle`, a bearing in radians from -pi to pi. Each is `reach` long.
 
     With a `hair` of 1 or -1, each ray ends exactly at a target, and passes a hair to that side of whatever
     it only touches. With 0 it is one of a fan, where no single ray is worth that cost.
@@ -36,9 +36,13 @@ class Rays:
         return -np.cos(self.angle)
 
     @cached_property
-    def by_bucket(self) -> Ints:
-        """How many rays lie in each bucket of angle."""
-        return np.bincount(bucket_of(self.angle), minlength=BUCKETS)
+    def quarters(self) -> Floats:
+        return quarters_of(self.x, self.y)
+
+    @cached_property
+    def stride(self) -> float:
+        """Sorting on `ray * stride + distance` orders by ray and then outward, on one key."""
+        return float(self.reach.max()) // 1 + 5
 
     def __len__(self) -> int:
         return len(self.angle)
@@ -87,18 +91,25 @@ def meet(viewpoint: Viewpoint, rays: Rays) -> Met:
 
 def _cross_fan(viewpoint: Viewpoint, rays: Rays) -> Crossings:
     # Each vertex is binned once, so a ray crosses exactly one of two edges that meet at it.
-    rays_before = _rays_before(viewpoint, rays)
-    edge = np.flatnonzero(((rays_before[:-1] != rays_before[1:]) | viewpoint.wraps) & viewpoint.castable)
-    here, there, wraps = rays_before[edge], rays_before[edge + 1], viewpoint.wraps[edge]
-    low, high = np.minimum(here, there), np.maximum(here, there)
-    first, count = np.where(wraps, high, low), np.where(wraps, len(rays) - high + low, high - low)
+    buckets = bucket_of(rays.quarters)
+    by_bucket = _rays_before(buckets, BUCKETS + 1)
+    # Only a vertex that shares its bucket with a ray needs a closer look.
+    by_bucket[buckets] = -1
+    before = by_bucket.take(viewpoint.bucket)
+    close = indices_of(before < 0)
+    before[close] = rays.quarters.searchsorted(viewpoint.quarters[close])
+    edge = indices_of(((before[:-1] != before[1:]) | viewpoint.wraps) & viewpoint.castable)
     x0, y0, x1, y1 = viewpoint.ends(edge)
-    length = np.sqrt((x1 - x0) ** 2 + (y1 - y0) ** 2)
-    normal_x, normal_y = (y1 - y0) / length, (x0 - x1) / length
+    normal_x, normal_y = y1 - y0, x0 - x1
+    length = np.sqrt(normal_x * normal_x + normal_y * normal_y)
+    normal_x /= length
+    normal_y /= length
     offset = np.abs(x0 * normal_x + y0 * normal_y)
-    if not len(viewpoint.underfoot):
-        count = np.where(offset < rays.reach.max(), count, 0)
 
+    here, there = before[edge], before[1:][edge]
+    first, count = _between(here, there, here, there, viewpoint.wraps[edge], len(rays))
+    if not len(viewpoint.underfoot):
+        count *= offset < rays.reach.max()
     owner, ray = expand(first, count)
     ray[ray >= len(rays)] -= len(rays)
     sine = np.abs(rays.x[ray] * normal_x[owner] + rays.y[ray] * normal_y[owner])
@@ -106,12 +117,19 @@ def _cross_fan(viewpoint: Viewpoint, rays: Rays) -> Crossings:
     return Crossings(ray, at, viewpoint.edges.feature[edge][owner], sine, np.zeros(len(ray)))
 
 
-def _rays_before(viewpoint: Viewpoint, rays: Rays) -> Ints:
-    """By vertex. Most lie in a bucket with no ray in it, and need no search."""
-    before = np.where(rays.by_bucket > 0, -1, np.cumsum(rays.by_bucket))[viewpoint.bucket]
-    close = np.flatnonzero(before < 0)
-    before[close] = np.searchsorted(rays.angle, viewpoint.angle[close])
-    return before
+def _rays_before(buckets: Ints, size: int) -> Values:
+    """For each bucket up to `size`, how many of the rays in these `buckets` lie in it or before."""
+    bounds = np.concatenate(((0,), np.minimum(np.maximum(buckets, 0), size), (size,)))
+    return np.arange(len(buckets) + 1, dtype=np.int32).repeat(np.maximum(bounds[1:] - bounds[:-1], 0))
+
+
+def _between(low0: Ints, low1: Ints, high0: Ints, high1: Ints, wraps: Bools, rays: int) -> tuple[Ints, Ints]:
+    """The first ray that each edge spans and their count, from the rays before and after each of its ends."""
+    first, stop = np.minimum(low0, low1), np.maximum(high0, high1)
+    south = indices_of(wraps)
+    first[south] = np.maximum(low0[south], low1[south])
+    stop[south] = np.minimum(high0[south], high1[south]) + rays
+    return first, stop - first
 
 
 def _cross_exactly(viewpoint: Viewpoint, rays: Rays) -> tuple[Crossings, Bools, Crossings, Bools]:
@@ -144,12 +162,15 @@ def _cross_exactly(viewpoint: Viewpoint, rays: Rays) -> tuple[Crossings, Bools, 
 
 def _candidates(viewpoint: Viewpoint, rays: Rays) -> tuple[Ints, Ints]:
     """Pairs of edge and ray that come near enough in angle to be worth an exact test."""
-    before = np.concatenate([[0], np.cumsum(np.tile(rays.by_bucket, 3))])
-    low, high = viewpoint.bucket_ranges
-    first = before[low]
-    count = before[high] - first
-    edge = np.flatnonzero((count > 0) & viewpoint.castable)
-    owner, ray = expand(first[edge], count[edge])
+    buckets = bucket_of(rays.quarters) + 2
+    by_bucket = _rays_before(np.concatenate((buckets - BUCKETS, buckets, buckets + BUCKETS)), BUCKETS + 4)
+    # A ray in the next bucket to a vertex, on either side, may still touch it.
+    low, high = by_bucket.take(viewpoint.bucket), by_bucket[3:].take(viewpoint.bucket)
+    edge = indices_of(
+        ((low[:-1] != high[1:]) | (low[1:] != high[:-1]) | viewpoint.wraps) & viewpoint.castable
+    )
+    ends = low[edge], low[1:][edge], high[edge], high[1:][edge]
+    owner, ray = expand(*_between(*ends, viewpoint.wraps[edge], len(rays)))
     return edge[owner], ray % len(rays)
 
 
@@ -159,9 +180,7 @@ def _under_both_ends(viewpoint: Viewpoint, rays: Rays) -> Crossings:
     for edge in viewpoint.underfoot[:, None]:
         x0, y0, x1, y1 = viewpoint.ends(edge)
         x, y = rays.x * rays.reach, rays.y * rays.reach
-        ray = np.flatnonzero(
-            (distance_from_origin(x0 - x, y0 - y, x1 - x, y1 - y) <= TOUCH) & (rays.reach > 0)
-        )
+        ray = indices_of((distance_from_origin(x0 - x, y0 - y, x1 - x, y1 - y) <= TOUCH) & (rays.reach > 0))
         feature, lean = np.full(len(ray), viewpoint.edges.feature[edge]), np.full(len(ray), OUTERMOST)
         found = found.plus(Crossings(ray, rays.reach[ray], feature, np.zeros(len(ray)), lean))
     return found

@@ -9,9 +9,11 @@ import numpy as np
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
 from deadground.model.records import Point
-from deadground.sight.arrays import rows_between, stacked
+from deadground.sight.arrays import changes, expand, indices_of, rows_at, stacked
 
-BUCKETS = 8192
+BUCKETS = 16384
+# Copying more than this share of the vertices takes longer than casting at the rest.
+_WORTH_CULLING = 0.5
 
 
 class Vertices(NamedTuple):
@@ -42,8 +44,6 @@ class Edges:
         self._vertices, self.is_area = vertices, is_area
         self.x, self.y = vertices.x, vertices.y
         self.feature, self.joined = vertices.feature[:-1], vertices.joined[:-1]
-        self.top: Floats = np.minimum(self.y[:-1], self.y[1:])
-        self.bottom: Floats = np.maximum(self.y[:-1], self.y[1:])
 
     @staticmethod
     def of(features: Iterable[tuple[int, Sequence[Floats]]], is_area: Bools) -> "Edges":
@@ -55,65 +55,83 @@ class Edges:
         old, parts, done = self._vertices, [], 0
         for number in sorted(paths):
             first, stop = np.searchsorted(old.feature, [number, number + 1])
-            parts += [rows_between(old, done, first), Vertices.of([(number, paths[number])])]
+            parts += [rows_at(old, slice(done, first)), Vertices.of([(number, paths[number])])]
             done = stop
-        return Edges(stacked([*parts, rows_between(old, done, len(old.x))]), self.is_area) if paths else self
+        return Edges(stacked([*parts, rows_at(old, slice(done, None))]), self.is_area) if paths else self
+
+    def around(self, origin: Point, reach: float) -> "Edges":
+        """Whole features, among them all that come within `reach`."""
+        first, count, left, top, right, bottom = self._boxes
+        x, y, reach = *origin, reach + TOUCH
+        near = indices_of(
+            (left <= x + reach) & (right >= x - reach) & (top <= y + reach) & (bottom >= y - reach)
+        )
+        if count[near].sum() > _WORTH_CULLING * len(self.x):
+            return self
+        return Edges(rows_at(self._vertices, expand(first[near], count[near])[1]), self.is_area)
+
+    @cached_property
+    def _boxes(self) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats]:
+        """Each feature's first vertex, its count of them, and its bounds."""
+        first = indices_of(changes(self._vertices.feature))
+        left, top, right, bottom = (
+            bound.reduceat(values, first) for bound in (np.minimum, np.maximum) for values in (self.x, self.y)
+        )
+        return first, np.diff(first, append=len(self.x)), left, top, right, bottom
 
 
 class Viewpoint:
-    """The edges as seen from `origin`. Angles are bearings in radians, from -pi to pi."""
+    """The edges as seen from `origin`."""
 
     def __init__(self, edges: Edges, origin: Point) -> None:
         self.edges = edges
         self.origin = origin
         self.x = edges.x - origin[0]
         self.y = edges.y - origin[1]
-        self.angle = np.arctan2(self.x, -self.y)
+        self.quarters = quarters_of(self.x, self.y)
+        self.bucket = bucket_of(self.quarters)
+        # Which edges lie across due south, where bearings jump.
+        self.wraps: Bools = np.abs(self.quarters[1:] - self.quarters[:-1]) > 2
 
-        level = np.flatnonzero(
-            edges.joined & (edges.top <= origin[1] + TOUCH) & (edges.bottom >= origin[1] - TOUCH)
-        )
+        above, below = self.y < -TOUCH, self.y > TOUCH
+        level = indices_of(edges.joined & ~((above[:-1] & above[1:]) | (below[:-1] & below[1:])))
         x0, y0, x1, y1 = self.ends(level)
         # Edges through the origin have no bearing, so they are kept out of every cast and handled apart.
         self.underfoot: Ints = level[distance_from_origin(x0, y0, x1, y1) <= TOUCH]
         self.castable: Bools = edges.joined.copy()
         self.castable[self.underfoot] = False
 
-        to_the_right = ((y0 > 0) != (y1 > 0)) & ((x0 * y1 - y0 * x1 > 0) == (y1 > y0))
-        features, crossed = np.unique(edges.feature[level[to_the_right]], return_counts=True)
-        around = np.union1d(features[crossed % 2 == 1], edges.feature[self.underfoot])
+        to_the_right = ((y0 > 0) != (y1 > 0)) & ((x0 * y1 > y0 * x1) == (y1 > y0))
+        around = np.bincount(edges.feature[level[to_the_right]], minlength=len(edges.is_area)) & 1
         # A point on an outline is inside it.
-        self.holding: Ints = around[edges.is_area[around]]
+        around[edges.feature[self.underfoot]] = 1
+        self.holding: Ints = indices_of(around & edges.is_area)
 
     def ends(self, edge: Ints) -> tuple[Floats, Floats, Floats, Floats]:
         """The x and y of each edge's two ends, from the origin."""
-        return self.x[edge], self.y[edge], self.x[edge + 1], self.y[edge + 1]
-
-    @cached_property
-    def wraps(self) -> Bools:
-        """Which edges lie across due south, where angles jump."""
-        return np.asarray(np.abs(np.diff(self.angle)) > np.pi)
-
-    @cached_property
-    def bucket(self) -> Ints:
-        return bucket_of(self.angle)
-
-    @cached_property
-    def bucket_ranges(self) -> tuple[Ints, Ints]:
-        """The first and past-the-last bucket that each edge might touch, counted from one turn back."""
-        bucket = self.bucket
-        low, high = np.minimum(bucket[:-1], bucket[1:]), np.maximum(bucket[:-1], bucket[1:])
-        first, last = np.where(self.wraps, high, low), np.where(self.wraps, low + BUCKETS, high)
-        return first + BUCKETS - 1, np.minimum(last + BUCKETS + 2, 3 * BUCKETS)
+        return self.x[edge], self.y[edge], self.x[1:][edge], self.y[1:][edge]
 
 
-def bucket_of(angle: Floats) -> Ints:
-    return np.minimum(((angle + np.pi) * (BUCKETS / (2 * np.pi))).astype(np.intp), BUCKETS - 1)
+def quarters_of(x: Floats, y: Floats) -> Floats:
+    """Roughly each direction's bearing in right angles, from -2 to 2: in the same order, and far quicker."""
+    quarters = np.abs(x)
+    quarters += np.abs(y)
+    quarters += 1e-300
+    np.divide(y, quarters, out=quarters)
+    quarters += 1
+    return np.copysign(quarters, x, out=quarters)
+
+
+def bucket_of(quarters: Floats) -> Ints:
+    """From 0 to `BUCKETS`, both included."""
+    bucket = quarters * (BUCKETS / 4)
+    bucket += BUCKETS / 2
+    return bucket.astype(np.intp)
 
 
 def distance_from_origin(x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> Floats:
     """How far each segment passes from (0, 0)."""
     dx, dy = x1 - x0, y1 - y0
-    share = np.clip(-(x0 * dx + y0 * dy) / np.maximum(dx * dx + dy * dy, 1e-300), 0, 1)
+    share = np.minimum(np.maximum((x0 * dx + y0 * dy) / (-1e-300 - dx * dx - dy * dy), 0), 1)
     x, y = x0 + share * dx, y0 + share * dy
     return np.asarray(np.sqrt(x * x + y * y))

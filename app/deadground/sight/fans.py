@@ -1,5 +1,6 @@
 """Chooses the rays of a fan: evenly for a draft, and then more wherever the outline needs them."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
@@ -7,9 +8,10 @@ import numpy as np
 
 from deadground.model.geometry import Floats
 from deadground.model.records import Point
+from deadground.sight.arrays import changes, indices_of
 from deadground.sight.crossings import Rays
-from deadground.sight.edges import Viewpoint
-from deadground.sight.outlines import smooth_wedges, wedge_widths
+from deadground.sight.edges import Viewpoint, quarters_of
+from deadground.sight.outlines import jumps, wedge_widths
 from deadground.sight.strips import Strips
 
 Key = TypeVar("Key")
@@ -35,6 +37,7 @@ def sweep(
     main: Key,
     draft: bool,
     sharp_at: Iterable[float] = (),
+    draft_rays: int = DRAFT_RAYS,
 ) -> dict[Key, Strips]:
     """What `judge` makes of a fan out to `reach` or the table's edge.
 
@@ -43,7 +46,9 @@ def sweep(
     batches: list[tuple[Floats, Mapping[Key, Strips]]] = []
 
     def add(angles: Floats) -> dict[Key, Strips]:
-        angles = np.unique((angles + np.pi) % (2 * np.pi) - np.pi)
+        angles = (angles + np.pi) % (2 * np.pi) - np.pi
+        angles.sort()
+        angles = angles[changes(angles)]
         for first in range(0, len(angles), BATCH):
             batch = angles[first : first + BATCH]
             to_edge = to_table_edge(viewpoint.origin, size, batch)
@@ -54,12 +59,12 @@ def sweep(
             for key in keys
         }
 
-    count = DRAFT_RAYS if draft else _SETTLED_RAYS
+    count = draft_rays if draft else _SETTLED_RAYS
     # The odd phase keeps rays off the round bearings that grid-snapped edges run along.
     even = (np.arange(count) + 0.381966) * (2 * np.pi / count)
     x, y = viewpoint.origin
-    corners = np.arctan2(np.array([0, size[0]])[:, None] - x, y - np.array([0, size[1]])).ravel()
-    found = add(np.concatenate([even, _astride(np.append(corners, np.radians(list(sharp_at))))]))
+    corners = [math.atan2(across - x, y - down) for across in (0, size[0]) for down in (0, size[1])]
+    found = add(np.concatenate((even, _astride(np.array([*corners, *map(math.radians, sharp_at)])))))
     if draft:
         return found
     found = add(_astride(_corners_in_view(viewpoint, found[main], list(found.values()))))
@@ -73,30 +78,27 @@ def _astride(angles: Floats) -> Floats:
 
 
 def to_table_edge(origin: Point, size: Point, angle: Floats) -> Floats:
+    steps = np.sin(angle) + 1e-30, 1e-30 - np.cos(angle)
     exits = [
-        (np.where(step > 0, side, 0) - at) / np.where(step == 0, -1e-30, step)
-        for at, side, step in zip(origin, size, (np.sin(angle), -np.cos(angle)), strict=True)
+        np.maximum(-at / step, (side - at) / step) for at, side, step in zip(origin, size, steps, strict=True)
     ]
     return np.maximum(np.minimum(*exits), 0)
 
 
-def _jumps(fans: list[Strips]) -> np.ndarray:
-    return np.asarray(~np.logical_and.reduce([smooth_wedges(strips) for strips in fans]))
-
-
 def _corners_in_view(viewpoint: Viewpoint, seen: Strips, fans: list[Strips]) -> Floats:
     """The angles of vertices that could shape an outline: first those where one jumps, then the nearest."""
-    farthest, jumps = seen.farthest(), _jumps(fans)
-    wedge = np.searchsorted(seen.angle, viewpoint.angle) - 1
-    distance = np.hypot(viewpoint.x, viewpoint.y)
-    vertex = np.flatnonzero(distance <= np.maximum(farthest, np.roll(farthest, -1))[wedge] * 1.02)
-    order = np.lexsort((distance[vertex], ~jumps[wedge[vertex]]))
-    return np.asarray(viewpoint.angle[vertex[order[:_MOST_CORNERS]]])
+    farthest, jumping = seen.farthest(), jumps(fans)
+    wedge = quarters_of(np.sin(seen.angle), -np.cos(seen.angle)).searchsorted(viewpoint.quarters) - 1
+    distance = np.sqrt(viewpoint.x**2 + viewpoint.y**2)
+    vertex = indices_of(distance <= np.maximum(farthest, np.roll(farthest, -1))[wedge] * 1.02)
+    order = np.lexsort((distance[vertex], ~jumping[wedge[vertex]]))
+    chosen = vertex[order[:_MOST_CORNERS]]
+    return np.asarray(np.arctan2(viewpoint.x[chosen], -viewpoint.y[chosen]))
 
 
 def _splitting_jumps(fans: list[Strips]) -> Floats:
     angle = fans[0].angle
     width = wedge_widths(angle)
-    wedge = np.flatnonzero(_jumps(fans) & (width > _NARROWEST))
+    wedge = indices_of(jumps(fans) & (width > _NARROWEST))
     wedge = wedge[np.argsort(-width[wedge], kind="stable")[:_MOST_SPLIT]]
     return np.asarray(angle[wedge, None] + width[wedge, None] * np.array([0.25, 0.5, 0.75])).ravel()

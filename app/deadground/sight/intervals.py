@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from deadground.model.limits import TOUCH
-from deadground.sight.arrays import Values, pick
+from deadground.sight.arrays import Values, every, pick, some
 
 
 class Interval(NamedTuple):
@@ -22,6 +22,10 @@ class Interval(NamedTuple):
 
     def unless(self, exempt: Values) -> "Interval":
         return either(exempt, ALWAYS, self)
+
+    def is_all_of(self, reach: Values) -> bool:
+        """Whether it plainly takes nothing from rays of these lengths."""
+        return not (self.low.ndim or self.high.ndim) and bool(self.low <= 0) and every(reach <= self.high)
 
     def holds(self, distance: Values, span: Values | None = None) -> Values:
         low, high = self if span is None else (pick(self.low, span), pick(self.high, span))
@@ -42,12 +46,12 @@ def beyond(limit: ArrayLike) -> Interval:
 
 def only(passes: Values) -> Interval:
     """All of each span where `passes`, and none of the others."""
-    return ALWAYS if np.all(passes) else within(np.where(passes, np.inf, -np.inf))
+    return ALWAYS if every(passes) else within(np.where(passes, np.inf, -np.inf))
 
 
 def either(choice: Values, chosen: Interval, other: Interval) -> Interval:
-    if np.all(choice) or not np.any(choice):
-        return chosen if np.all(choice) else other
+    if every(choice) or not some(choice):
+        return chosen if every(choice) else other
     low = chosen.low if chosen.low is other.low else np.where(choice, chosen.low, other.low)
     return Interval(low, np.where(choice, chosen.high, other.high))
 

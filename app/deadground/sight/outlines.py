@@ -1,153 +1,120 @@
 """Traces strips into closed outlines."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
-import shapely
-from shapely.geometry.base import BaseGeometry
 
-from deadground.model.geometry import Bools, Floats, Ints, polygons_of
+from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.records import Point
-from deadground.sight.arrays import NO_INDICES, changes, expand
+from deadground.sight.arrays import expand, indices_of, shifted
+from deadground.sight.regions import NOWHERE, Region
 from deadground.sight.strips import Strips
 
 # An outline that runs this many times farther outward than across, between two rays, has jumped.
 _STEEPEST = 16
 
 
-@dataclass(frozen=True)
-class Region:
-    """Ground inside rings, by the even-odd rule. `starts` has each ring's first index in `points`."""
+class _Stack:
+    """Several fans on the same rays, numbered through, so that one pass serves them all.
 
-    points: Floats
-    starts: Ints
+    A wedge lies between a ray and the next, and has that ray's number. It is `smooth` if each strip
+    carries on to its `partner` on the next ray, with none begun or ended between.
+    """
 
-    def __bool__(self) -> bool:
-        return len(self.starts) > 0
-
-    @staticmethod
-    def of(shape: BaseGeometry) -> "Region":
-        return Region._along(shapely.get_rings(shapely.get_parts(shapely.orient_polygons(_as_area(shape)))))
-
-    @staticmethod
-    def _along(lines: np.ndarray) -> "Region":
-        points, line = shapely.get_coordinates(lines, return_index=True)
-        return Region(points, np.flatnonzero(changes(line)))
-
-    def _enclosing(self) -> tuple[Floats, Ints]:
-        """The points of the rings that can enclose ground, and each one's ring, numbered afresh."""
-        sizes = np.diff(self.starts, append=len(self.points))
-        enough = sizes >= 3
-        return self.points[np.repeat(enough, sizes)], np.repeat(np.arange(enough.sum()), sizes[enough])
-
-    def thinned(self, metres: float) -> "Region":
-        """Without the points that move its outline by less than that."""
-        points, ring = self._enclosing()
-        if not len(points):
-            return NOWHERE
-        lines = np.asarray(shapely.linestrings(points, indices=ring))
-        return Region._along(shapely.simplify(lines, metres, preserve_topology=False))
-
-    @cached_property
-    def shape(self) -> BaseGeometry:
-        points, ring = self._enclosing()
-        if not len(points):
-            return shapely.Polygon()
-        rings = np.asarray(shapely.linearrings(points, indices=ring))
-        areas = np.asarray(shapely.polygons(rings))
-        broken = ~shapely.is_valid(areas)
-        areas[broken] = shapely.make_valid(areas[broken], method="structure", keep_collapsed=False)
-        return _nested(areas, shapely.is_ccw(rings))
-
-
-NOWHERE = Region(np.zeros((0, 2)), NO_INDICES)
-
-
-def _as_area(shape: BaseGeometry) -> BaseGeometry:
-    polygons = polygons_of(shape)
-    return polygons[0] if len(polygons) == 1 else shapely.MultiPolygon(polygons)
-
-
-def _nested(areas: np.ndarray, is_outer: Bools) -> BaseGeometry:
-    """Cut each hole from the smallest outer ring around it."""
-    outers, holes = areas[is_outer], areas[~is_outer & ~shapely.is_empty(areas)]
-    hole, outer = shapely.STRtree(outers).query(shapely.point_on_surface(holes), "within")
-    sizes = shapely.area(outers)
-    around = sizes[outer] >= shapely.area(holes)[hole]
-    hole, outer = hole[around], outer[around]
-    order = np.lexsort((sizes[outer], hole))
-    tightest = order[changes(hole[order])]
-    for index in np.unique(outer[tightest]):
-        outers[index] = outers[index].difference(
-            shapely.union_all(holes[hole[tightest][outer[tightest] == index]])
+    def __init__(self, fans: Sequence[Strips]) -> None:
+        angle = fans[0].angle
+        each, rays = len(angle), len(angle) * len(fans)
+        self.ray = ray = np.concatenate([fan.ray + number * each for number, fan in enumerate(fans)])
+        self.low = low = np.concatenate([fan.low for fan in fans])
+        self.high = high = np.concatenate([fan.high for fan in fans])
+        self.next_ray = np.arange(1, rays + 1)
+        self.next_ray[each - 1 :: each] -= each
+        count = np.bincount(ray, minlength=rays)
+        first = count.cumsum() - count
+        self.rank = np.arange(len(ray)) - first[ray]
+        self.partner = partner = np.minimum(first[self.next_ray][ray] + self.rank, len(ray) - 1)
+        steepest = np.concatenate([_STEEPEST * wedge_widths(angle)] * len(fans))[ray] * high
+        self.smooth: Bools = count == count[self.next_ray]
+        self.smooth[ray[np.maximum(np.abs(low - low[partner]), np.abs(high - high[partner])) > steepest]] = (
+            False
         )
-    whole = _as_area(shapely.GeometryCollection(list(outers)))
-    return whole if whole.is_valid else _as_area(shapely.union_all(polygons_of(whole)))
+
+    def links(self) -> Ints:
+        """For each near end and then each far end, the end that the outline goes to next.
+
+        It runs clockwise along far ends, and back along near ends. Across a smooth wedge it keeps to its
+        strip, so a thin slanting one stays whole. Across others the n-th end that leaves links to the n-th
+        that arrives, so no links cross.
+        """
+        count, ray, carries_on = len(self.ray), self.ray, self.smooth[self.ray]
+        following = np.empty(2 * count, np.intp)
+        following[count:] = self.partner + count
+        carrying = indices_of(carries_on)
+        following[self.partner[carrying]] = carrying
+
+        wedge_behind = np.empty_like(self.next_ray)
+        wedge_behind[self.next_ray] = np.arange(len(wedge_behind))
+        before, after = indices_of(~carries_on), indices_of(~self.smooth[wedge_behind][ray])
+        stride = self.high.max() + 2
+        key_before, key_after = ray[before] * stride, wedge_behind[ray[after]] * stride
+        leaving = np.concatenate((key_after + self.low[after], key_before + self.high[before])).argsort()
+        arriving = np.concatenate((key_before + self.low[before], key_after + self.high[after])).argsort()
+        following[np.concatenate((after, before + count))[leaving]] = np.concatenate((before, after + count))[
+            arriving
+        ]
+        return following
 
 
-def smooth_wedges(strips: Strips) -> Bools:
-    """By ray: whether each of its strips carries on to the next ray, with none begun or ended between."""
-    rays = len(strips.angle)
-    count = np.bincount(strips.ray, minlength=rays)
-    first = np.cumsum(count) - count
-    smooth = count == np.roll(count, -1)
-    strip = np.flatnonzero(smooth[strips.ray])
-    ray = strips.ray[strip]
-    partner = strip - first[ray] + first[(ray + 1) % rays]
-    jump = np.maximum(*(np.abs(ends[strip] - ends[partner]) for ends in (strips.low, strips.high)))
-    smooth[ray[jump > _STEEPEST * wedge_widths(strips.angle)[ray] * strips.high[strip]]] = False
-    return np.asarray(smooth)
+def jumps(fans: Sequence[Strips]) -> Bools:
+    """By wedge: whether any of these fans, which are on the same rays, breaks there."""
+    return np.asarray(~_Stack(fans).smooth.reshape(len(fans), -1).all(axis=0))
 
 
 def wedge_widths(angle: Floats) -> Floats:
-    return np.diff(angle, append=angle[0] + 2 * np.pi)
+    return np.asarray(shifted(angle, angle[0] + 2 * np.pi) - angle)
 
 
-def trace(strips: Strips, origin: Point) -> Region:
-    """Link the strips' ends from ray to ray: clockwise along their far ends, and back along their near ends.
+def trace(fans: Sequence[Strips], origin: Point) -> list[Region]:
+    """The outline of each of these fans, which are on the same rays."""
+    found = [fan for fan in fans if len(fan.ray)]
+    regions = iter(_outlines(found, origin) if found else ())
+    return [next(regions) if len(fan.ray) else NOWHERE for fan in fans]
 
-    Across each wedge, the n-th end that leaves links to the n-th that arrives, so no links cross.
-    """
-    count, rays = len(strips.ray), len(strips.angle)
-    if not count:
-        return NOWHERE
-    distance = np.concatenate([strips.low, strips.high])
-    behind = (strips.ray - 1) % rays
-    rank = np.arange(count) - np.searchsorted(strips.ray, strips.ray)
-    # Smooth wedges link by rank, which keeps a thin slanting strip whole; the rest link by distance.
-    by_rank = np.concatenate([rank, rank + 0.5]) / (rank.max() + 1)
-    smooth = smooth_wedges(strips)
 
-    def in_order(wedge: Ints) -> Ints:
-        return np.argsort(wedge + np.where(smooth[wedge], by_rank, distance / strips.stride))
-
-    following = np.empty(2 * count, np.intp)
-    following[in_order(np.concatenate([behind, strips.ray]))] = in_order(np.concatenate([strips.ray, behind]))
-
+def _outlines(fans: Sequence[Strips], origin: Point) -> list[Region]:
+    stack, angle = _Stack(fans), fans[0].angle
+    ray, distance = np.concatenate((stack.ray, stack.ray)), np.concatenate((stack.low, stack.high))
     # In this order an outline mostly runs from each end to the next, and is followed a run at a time.
-    in_rank = np.argsort(rank, kind="stable")
-    end, starts = _cycles(following, np.concatenate([in_rank[::-1], in_rank + count]))
-    repeats_origin = (distance[end] == 0) & ~changes(distance[end])
-    repeats_origin[starts] = False
-    starts = starts - np.cumsum(repeats_origin)[starts]
-    end = end[~repeats_origin]
-    ray, distance = strips.ray[end % count], distance[end]
-    x, y = np.sin(strips.angle)[ray] * distance, np.cos(strips.angle)[ray] * distance
-    return Region(np.column_stack([origin[0] + x, origin[1] - y]), starts)
+    in_rank = stack.rank.astype(np.uint16).argsort(kind="stable")
+    end, starts = _cycles(stack.links(), np.concatenate((in_rank[::-1], in_rank + len(in_rank))), ray)
+
+    is_new = distance[end] > 0
+    is_new[1:] |= is_new[:-1]
+    is_new[starts] = True
+    kept = indices_of(is_new)
+    end, starts = end[kept], kept.searchsorted(starts)
+    direction = np.concatenate([np.sin(angle) - 1j * np.cos(angle)] * len(fans))
+    points = (direction[ray[end]] * distance[end] + complex(*origin)).view(float).reshape(-1, 2)
+    rings = (ray[end[starts]] // len(angle)).searchsorted(np.arange(len(fans) + 1)).tolist()
+    bounds = [*starts.tolist(), len(points)]
+    return [
+        Region(points[bounds[first] : bounds[stop]], starts[first:stop] - bounds[first])
+        for first, stop in pairwise(rings)
+    ]
 
 
-def _cycles(following: Ints, order: Ints) -> tuple[Ints, Ints]:
-    """Every index in the order that its cycle visits it, and where each cycle starts in that order."""
-    place = np.empty(len(order), np.intp)
-    place[order] = np.arange(len(order))
-    after = place[following[order]]
-    last = np.flatnonzero(after != np.arange(1, len(order) + 1))
-    first = np.concatenate([[0], last[:-1] + 1])
-    links: list[int] = np.searchsorted(first, after[last]).tolist()
+def _cycles(following: Ints, order: Ints, ray: Ints) -> tuple[Ints, Ints]:
+    """Each cycle's indices, with its first again at the end, and where each starts. Lower rays come first."""
+    after = following[order]
+    last = indices_of(after != shifted(order, -1))
+    first = np.concatenate(((0,), last[:-1] + 1))
+    run_from = np.empty(len(order), np.intp)
+    run_from[order[first]] = np.arange(len(first))
+    links: list[int] = run_from[after[last]].tolist()
     visited: list[int] = []
     starts = []
-    for start in range(len(links)):
+    for start in ray[order[first]].argsort().tolist():
         if links[start] >= 0:
             starts.append(len(visited))
             run = start
@@ -155,5 +122,7 @@ def _cycles(following: Ints, order: Ints) -> tuple[Ints, Ints]:
                 visited.append(run)
                 links[run] = -1
                 run = next_run
-    sizes = (last + 1 - first)[visited]
-    return order[expand(first[visited], sizes)[1]], (np.cumsum(sizes) - sizes)[starts]
+            visited.append(start + len(links))
+    runs = np.array(visited)
+    sizes = np.concatenate((last + 1 - first, np.ones_like(first)))[runs]
+    return order[expand(first[runs % len(first)], sizes)[1]], (sizes.cumsum() - sizes)[starts]

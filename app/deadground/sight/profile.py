@@ -10,7 +10,7 @@ import numpy as np
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
 from deadground.model.records import Point
-from deadground.sight.arrays import Values, changes, expand, rows_of, stacked
+from deadground.sight.arrays import Values, changes, every, expand, indices_of, rows_of, shifted, stacked
 from deadground.sight.crossings import Crossings, Rays, meet
 from deadground.sight.edges import Viewpoint
 
@@ -18,6 +18,7 @@ from deadground.sight.edges import Viewpoint
 Cutter = Callable[[Crossings], tuple[Ints, Floats]]
 
 _PARALLEL = 1e-6
+_NEVER = 2**62
 
 
 class Passages(NamedTuple):
@@ -71,6 +72,11 @@ class Profile:
         return np.arange(len(self))
 
     @cached_property
+    def ray_first(self) -> Ints:
+        """For each span, the first of its ray."""
+        return self.first[self.ray]
+
+    @cached_property
     def probe(self) -> Floats:
         """Where the far unit is taken to stand in each span: at its target if it has one, else midway."""
         probe = (self.start + self.end) / 2
@@ -85,14 +91,15 @@ class Profile:
     def runs(self, values: Values) -> Runs:
         changed = changes(values)
         changed[self.first] = True
-        firsts = np.flatnonzero(changed)
-        stops = np.append(firsts[1:], len(self))
-        return Runs(np.repeat(firsts, stops - firsts), np.repeat(stops, stops - firsts))
+        firsts = indices_of(changed)
+        stops = shifted(firsts, len(self))
+        run = np.arange(len(firsts)).repeat(stops - firsts)
+        return Runs(firsts[run], stops[run])
 
     def sum_before(self, values: Values, since: Ints | None = None) -> Floats:
         """For each span, the sum over the spans before it: on its ray, or from span `since`."""
-        before = np.cumsum(values, dtype=float) - values
-        return np.asarray(before - before[self.first[self.ray] if since is None else since])
+        before = values.cumsum(dtype=float) - values
+        return np.asarray(before - before[self.ray_first if since is None else since])
 
     def running_max(self, values: Floats) -> Floats:
         """For each span, the greatest value on its ray so far, its own included."""
@@ -114,66 +121,58 @@ class Profile:
 
     def first_beyond(self, ray: Ints, distance: Floats) -> Ints:
         """The first span of each ray whose probe lies beyond that distance, else one past the ray's last."""
-        stride = _stride(self.rays)
+        stride = self.rays.stride
         key: Floats = ray * stride + np.minimum(distance, stride - 1)
-        return np.searchsorted(self._probe_keys, key, "right")
+        return self._probe_keys.searchsorted(key, "right")
 
     @cached_property
     def _probe_keys(self) -> Floats:
-        return np.asarray(self.ray * _stride(self.rays) + self.probe)
-
-
-def _stride(rays: Rays) -> float:
-    """Sorting on `ray * stride + distance` orders by ray and then outward, on one key."""
-    return float(np.ceil(rays.reach.max())) + 4
+        return np.asarray(self.ray * self.rays.stride + self.probe)
 
 
 def cast(viewpoint: Viewpoint, rays: Rays, cutter: Cutter | None = None) -> Profile:
     crossings, at_target, tied = meet(viewpoint, rays)
     passed = len(crossings.ray)
     crossings = crossings.plus(at_target)
-    every_ray = np.arange(len(rays))
-    ray_parts, at_parts = [crossings.ray, every_ray], [crossings.at, np.full(len(rays), -1.0)]
-    if cutter:
-        cut_ray, cut_at = cutter(crossings)
-        inside = (cut_at > TOUCH) & (cut_at < rays.reach[cut_ray] - TOUCH)
+    ray_parts, at_parts = [crossings.ray, np.arange(len(rays))], [crossings.at, np.zeros(len(rays)) - 1]
+    if cutter and len((cuts := cutter(crossings))[0]):
+        cut_ray, cut_at = cuts
+        inside = indices_of((cut_at > TOUCH) & (cut_at < rays.reach[cut_ray] - TOUCH))
         ray_parts.append(cut_ray[inside])
         at_parts.append(cut_at[inside])
     ray, at = np.concatenate(ray_parts), np.concatenate(at_parts)
 
-    key = ray * _stride(rays) + at
-    order = np.argsort(key)
+    key = ray * rays.stride + at
+    order = key.argsort()
     # Edges that coincide make one boundary, or rounding would open gaps between abutting areas.
-    starts = np.ones(len(order), bool)
-    ordered = key[order]
+    starts, ordered = np.empty(len(order), bool), key[order]
+    starts[0] = True
     np.greater(ordered[1:] - ordered[:-1], TOUCH, out=starts[1:])
-    if rays.hair and not starts.all():
+    all_apart = every(starts)
+    if rays.hair and not all_apart:
         lean = np.concatenate([crossings.lean, np.zeros(len(ray) - len(crossings.ray))])
-        order = order[np.lexsort((lean[order], np.cumsum(starts)))]
+        order = order[np.lexsort((lean[order], starts.cumsum()))]
         corners = ~starts & (np.diff(lean[order], prepend=0) > _PARALLEL)
         tied[ray[order[corners]]] = True
         starts |= corners
 
     span_of = np.empty(len(order), np.intp)
-    span_of[order] = np.cumsum(starts) - 1
-    opening = order[np.flatnonzero(starts)]
+    span_of[order] = np.arange(len(order)) if all_apart else starts.cumsum() - 1
+    opening = order if all_apart else order[starts]
     crossed, first = span_of[: len(crossings.ray)], span_of[len(crossings.ray) :][: len(rays)]
-    last = np.append(first[1:], len(opening)) - 1
+    last = shifted(first, len(opening)) - 1
     span_ray, start = ray[opening], at[opening]
     start[first] = 0
-    end = np.append(start[1:], 0.0)
+    end = shifted(start, 0)
     end[last] = rays.reach
     sine = np.zeros(len(start))
     np.maximum.at(sine, crossed, crossings.sine)
 
     is_area = viewpoint.edges.is_area[crossings.feature]
-    lines, areas = np.flatnonzero(~is_area), np.flatnonzero(is_area[:passed])
-    passages = _pair_up(
-        np.concatenate([crossings.feature[areas], np.repeat(viewpoint.holding, len(rays))]),
-        np.concatenate([crossed[areas], np.tile(first, len(viewpoint.holding))]),
-        span_ray,
-        last,
-    )
+    lines = indices_of(~is_area)
+    outlines = ((crossings.feature[:passed] << 32) | crossed[:passed])[is_area[:passed]]
+    from_inside = ((viewpoint.holding[:, None] << 32) | first).ravel()
+    passages = _pair_up(np.concatenate((outlines, from_inside)), last[span_ray] + 1)
     if len(at_target.ray):
         passages = _holding_targets(passages, at_target.where(is_area[passed:]), last, len(start))
     return Profile(
@@ -192,20 +191,20 @@ def cast(viewpoint: Viewpoint, rays: Rays, cutter: Cutter | None = None) -> Prof
     )
 
 
-def _pair_up(feature: Ints, span: Ints, span_ray: Ints, last: Ints) -> Passages:
-    """Along a ray, the crossings of one outline go in and out by turns."""
-    key = np.sort((feature << 32) | span)
-    feature, span = key >> 32, key & 0xFFFFFFFF
-    ray = span_ray[span]
-    opens = changes((feature << 32) | ray)
-    position = np.arange(len(key))
-    position -= np.maximum.accumulate(position * opens)
-    entry = np.flatnonzero(position & 1 == 0)
-    never_leaves = np.append(opens[1:], True)[entry]
-    stop = np.where(never_leaves, last[ray[entry]] + 1, np.append(span[1:], 0)[entry])
-    passages = Passages(feature[entry], span[entry], stop)
-    empty = passages.first == passages.stop
-    return passages.where(~empty) if empty.any() else passages
+def _pair_up(crossings: Ints, ray_stop: Ints) -> Passages:
+    """Along a ray, the crossings of one outline go in and out by turns.
+
+    Each has its feature in the high 32 bits and its span in the low. `ray_stop` is by span.
+    """
+    crossings.sort()
+    span = crossings & 0xFFFFFFFF
+    end_of_ray = crossings - span + ray_stop[span]
+    position = np.arange(len(span))
+    position -= np.maximum.accumulate(position * changes(end_of_ray))
+    entry = indices_of(position & 1 == 0)
+    entering = crossings[entry]
+    leaving = np.minimum(shifted(crossings, _NEVER)[entry], end_of_ray[entry])
+    return Passages(entering >> 32, span[entry], leaving & 0xFFFFFFFF).where(leaving > entering)
 
 
 def _holding_targets(passages: Passages, outlines: Crossings, last: Ints, spans: int) -> Passages:

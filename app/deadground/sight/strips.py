@@ -8,7 +8,7 @@ import numpy as np
 
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
-from deadground.sight.arrays import NO_INDICES
+from deadground.sight.arrays import NO_INDICES, indices_of
 from deadground.sight.crossings import Rays
 from deadground.sight.intervals import Interval
 from deadground.sight.profile import Profile
@@ -29,12 +29,12 @@ class Strips:
     @staticmethod
     def of(profile: Profile, passing: Interval) -> "Strips":
         low, high = np.maximum(profile.start, passing.low), np.minimum(profile.end, passing.high)
-        kept = np.flatnonzero(high > low)
+        kept = indices_of(high > low)
         return Strips(profile.rays.angle, profile.ray[kept], low[kept], high[kept]).joined_up()
 
     @staticmethod
     def whole(rays: Rays) -> "Strips":
-        ray = np.flatnonzero(rays.reach > _THINNEST)
+        ray = indices_of(rays.reach > _THINNEST)
         return Strips(rays.angle, ray, np.zeros(len(ray)), rays.reach[ray])
 
     @staticmethod
@@ -57,13 +57,14 @@ class Strips:
 
     def joined_up(self) -> "Strips":
         """With strips that meet made one, and hairlines dropped."""
-        opens = np.ones(len(self.ray) + 1, bool)
+        opens = np.empty(len(self.ray) + 1, bool)
+        opens[0] = opens[-1] = True
         opens[1:-1] = (self.ray[1:] != self.ray[:-1]) | (self.low[1:] > self.high[:-1] + _THINNEST)
-        bounds = np.flatnonzero(opens)
+        bounds = indices_of(opens)
         first, last = bounds[:-1], bounds[1:] - 1
-        wide = self.high[last] - self.low[first] > _THINNEST
-        first, last = first[wide], last[wide]
-        return Strips(self.angle, self.ray[first], self.low[first], self.high[last])
+        low, high = self.low[first], self.high[last]
+        wide = indices_of(high - low > _THINNEST)
+        return Strips(self.angle, self.ray[first[wide]], low[wide], high[wide])
 
     def less(self, inner: "Strips") -> "Strips":
         """What is left without `inner`, which must lie inside these strips, on the same rays."""
@@ -71,7 +72,8 @@ class Strips:
             return Strips.none(self.angle)
         ray = np.concatenate([self.ray, inner.ray])
         low, high = np.concatenate([self.low, inner.high]), np.concatenate([self.high, inner.low])
-        lows, highs = np.argsort(ray * self.stride + low), np.argsort(ray * self.stride + high)
+        # A stable sort merges the two sorted halves in one pass.
+        lows, highs = ((ray * self.stride + ends).argsort(kind="stable") for ends in (low, high))
         kept = high[highs] > low[lows]
         lows, highs = lows[kept], highs[kept]
         return Strips(self.angle, ray[lows], low[lows], high[highs]).joined_up()

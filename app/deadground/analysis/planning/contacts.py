@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from deadground.analysis.matrix import Pair
 from deadground.analysis.planning.memory import Memory
@@ -13,7 +12,7 @@ from deadground.model.units import Unit
 from deadground.model.words import capital
 from deadground.rules.parts.cover import BEST_COVER_FIRST
 from deadground.rules.parts.sound import heard_as
-from deadground.rules.queries import judge
+from deadground.rules.queries import judge, judge_noticed
 from deadground.rules.setting import Setting
 from deadground.rules.verdict import Verdict
 
@@ -23,30 +22,27 @@ def contact_of(verdict: Verdict) -> Contact:
     return "seen" if verdict.seen else "heard" if verdict.heard or verdict.state == "spotted" else "hidden"
 
 
-class _Outlook(NamedTuple):
-    pairs: list[Pair]
-    # Those that are anything but hidden: usually few, and all that a side's knowledge depends on.
-    noticed: list[Pair]
-
-
-def _outlook(setting: Setting, observer: Unit, enemies: tuple[Unit, ...], memory: Memory) -> _Outlook:
+def _noticed(setting: Setting, observer: Unit, enemies: tuple[Unit, ...], memory: Memory) -> list[Pair]:
+    """The enemies that are anything but hidden: usually few, and all that a side's knowledge depends on."""
     board = setting.board
     # Dust and masking sounds let a friend's move change the verdict too.
     others = board.units if board.conditions.dusty or "recon" in observer.traits else enemies
 
-    def work_out() -> _Outlook:
-        verdicts = judge(setting, observer, enemies, explain=False)
-        pairs = [Pair(observer, enemy, verdict) for enemy, verdict in zip(enemies, verdicts, strict=True)]
-        return _Outlook(
-            pairs, [pair for pair in pairs if pair.verdict.revealed or contact_of(pair.verdict) != "hidden"]
-        )
+    def work_out() -> list[Pair]:
+        return [
+            Pair(observer, enemy, verdict)
+            for enemy, verdict in judge_noticed(setting, observer, enemies)
+            if verdict.revealed or contact_of(verdict) != "hidden"
+        ]
 
     return memory.get(setting, ("contacts", observer.id), (observer, others), work_out)
 
 
-def looking_out(setting: Setting, observer: Unit, memory: Memory) -> list[Pair]:
+def looking_out(setting: Setting, observer: Unit) -> list[Pair]:
     """The observer against each of its enemies."""
-    return _outlook(setting, observer, setting.board.enemies_of(observer.side), memory).pairs
+    enemies = setting.board.enemies_of(observer.side)
+    verdicts = judge(setting, observer, enemies, explain=False)
+    return [Pair(observer, *judged) for judged in zip(enemies, verdicts, strict=True)]
 
 
 def looking_in(setting: Setting, target: Unit) -> list[Pair]:
@@ -70,7 +66,7 @@ def knowledge_of(setting: Setting, observers: Sequence[Unit], memory: Memory) ->
     enemies = setting.board.enemies_of(observers[0].side) if observers else ()
     by_enemy: dict[str, list[Pair]] = {}
     for observer in observers:
-        for pair in _outlook(setting, observer, enemies, memory).noticed:
+        for pair in _noticed(setting, observer, enemies, memory):
             by_enemy.setdefault(pair.target.id, []).append(pair)
     sightings = dict.fromkeys((enemy.id for enemy in enemies), Sighting("hidden", None))
     on_table, bearings, flashes = set(), [], []

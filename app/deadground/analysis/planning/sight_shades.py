@@ -15,7 +15,8 @@ from deadground.rules.part import Failure, Part
 from deadground.rules.setting import Setting
 from deadground.rules.views import Fan
 from deadground.sight.fans import to_table_edge
-from deadground.sight.outlines import Region
+from deadground.sight.outlines import trace
+from deadground.sight.regions import Region
 from deadground.sight.strips import Strips
 
 _UNSEEN: tuple[tuple[Layer, Failure, ShadeStyle, str], ...] = (
@@ -35,11 +36,15 @@ _ROUGH, _FINE = 2e-4, 1e-5
 
 def one_view(fan: Fan, layers: Collection[Layer]) -> Iterator[Shade]:
     """Each reason for not seeing the ground gets a shade of its own."""
-    in_range = fan.passing("range")
+    unseen = [
+        (style, name, fan.failing(failure)) for layer, failure, style, name in _UNSEEN if layer in layers
+    ]
+    fans = [fan.passing("range"), fan.passing(), *(strips for _, _, strips in unseen)]
+    in_range, seen, *regions = trace(fans, fan.near.at)
     if "vision" in layers and plain_range(fan) < np.inf:
-        yield Shade("out-of-range", "Out of range", fan.outline(in_range), inverted=True)
-    for layer, failure, style, name in _UNSEEN:
-        if layer in layers and (region := fan.outline(fan.failing(failure))):
+        yield Shade("out-of-range", "Out of range", in_range, inverted=True)
+    for (style, name, _), region in zip(unseen, regions, strict=True):
+        if region:
             yield Shade(style, name, region)
     for part in fan.setting.parts.values():
         if (
@@ -49,7 +54,7 @@ def one_view(fan: Fan, layers: Collection[Layer]) -> Iterator[Shade]:
         ):
             yield from _graded(fan, part, part.graded_by)
     if "vision" in layers:
-        yield Shade("seen", "Seen", fan.outline(fan.passing()))
+        yield Shade("seen", "Seen", seen)
 
 
 def plain_range(fan: Fan) -> float:

@@ -58,12 +58,12 @@ class ContactsPanel(Panel):
         self.tree.clear()
         self.note.setText("Working…" if unit else "Select one unit to list its contacts.")
         if unit:
-            whole, memory = self.document.board, self.session.memory
+            whole = self.document.board
 
             def work(job: Job) -> tuple[Unit, list[Pair], list[Pair]]:
                 # Judged on the whole map, where hidden units still raise dust and mask sounds.
                 setting = Setting(whole, checkpoint=job.checkpoint)
-                outward = looking_out(setting, unit, memory)
+                outward = looking_out(setting, unit)
                 return (
                     unit,
                     outward,

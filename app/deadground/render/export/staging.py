@@ -24,7 +24,7 @@ from deadground.rules.figures import nested
 from deadground.rules.rulesets import checked_id, checked_overrides
 from deadground.rules.sections import Section, section
 from deadground.rules.setting import Setting
-from deadground.sight.outlines import Region
+from deadground.sight.regions import Region
 
 HIDEABLE = (
     *KINDS,

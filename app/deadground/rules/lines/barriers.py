@@ -9,7 +9,7 @@ from deadground.model.limits import TOUCH
 from deadground.model.units import Unit
 from deadground.rules.figures import RuleFigures
 from deadground.rules.lines.ends import End, Sightlines, along_line, remembered
-from deadground.sight.arrays import Values, expand, pick, rows_of
+from deadground.sight.arrays import Values, expand, pick, rows_of, some
 
 
 class Barriers(NamedTuple):
@@ -40,13 +40,13 @@ def barriers_on(lines: Sightlines) -> Barriers:
     # A bare point on a hedge is on neither side of it.
     under_near = (at == 0) & (lines.near.radius == 0)
     under_far = (at >= profile.rays.reach[ray]) & (lines.far.each(lambda unit: unit.radius, ray) == 0)
-    return barriers.where(~(under_near | under_far)) if under_near.any() or under_far.any() else barriers
+    return barriers.where(~(under_near | under_far)) if some(under_near) or some(under_far) else barriers
 
 
 def near_until(end: End, barriers: Barriers, gap: Values | float = 0) -> Ints:
     """By barrier: the unit is within `gap` of it while the far unit is past it and short of this span."""
     square = end.each(lambda unit: unit.radius, barriers.ray) + gap
-    if not np.any(square):
+    if not some(square):
         return barriers.span
     reach = along_line(square + TOUCH, end.profile.sine[barriers.span], end.figures)
     if end.is_near:

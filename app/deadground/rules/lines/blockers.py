@@ -9,7 +9,7 @@ from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
 from deadground.rules.lines.ends import Sightlines
 from deadground.rules.lines.obstacles import Obstacles
-from deadground.sight.arrays import changes, pick, stacked
+from deadground.sight.arrays import changes, indices_of, pick, stacked
 
 
 class Hits(NamedTuple):
@@ -50,7 +50,7 @@ def hits_on(lines: Sightlines, group: Obstacles) -> Hits:
     gain = (0 if group.slope is None else group.slope) - climb
     above_start = group.top - (eye + climb * group.start) - TOUCH / 2
     above_end = above_start + gain * (group.end - group.start)
-    hit = np.flatnonzero(counts & (np.maximum(above_start, above_end) > 0))
+    hit = indices_of(counts & (np.maximum(above_start, above_end) > 0))
     start, end, top = group.start[hit], group.end[hit], group.top[hit]
     at = start + np.maximum(-above_start[hit] - TOUCH / 2, 0) / np.maximum(gain[hit], 1e-30)
     real_top = top if group.real_top is None else group.real_top[hit]
@@ -66,7 +66,7 @@ def first_blocks(all_hits: Sequence[Hits]) -> dict[int, Block]:
     first = order[changes(hits.ray[order])]
     # Other features cut one obstacle into several, so gather its whole extent.
     chosen = first[np.searchsorted(hits.ray[first], hits.ray)]
-    same = np.flatnonzero((hits.feature == hits.feature[chosen]) & (hits.top == hits.top[chosen]))
+    same = indices_of((hits.feature == hits.feature[chosen]) & (hits.top == hits.top[chosen]))
     np.minimum.at(hits.start, chosen[same], hits.start[same])
     np.maximum.at(hits.end, chosen[same], hits.end[same])
     rows = zip(*(column[first].tolist() for column in hits), strict=True)

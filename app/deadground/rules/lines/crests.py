@@ -10,7 +10,7 @@ from deadground.model.limits import TOUCH
 from deadground.model.units import Unit
 from deadground.rules.figures import RuleFigures
 from deadground.rules.lines.ends import End, Sightlines, remembered
-from deadground.sight.arrays import Values
+from deadground.sight.arrays import Values, some
 
 _OVERLOOKS = ("cover.overlook.near", "cover.overlook.far")
 
@@ -49,19 +49,19 @@ def first_step(end: End) -> Values:
 @remembered
 def crest_of(end: End) -> Crest:
     roof_sight = end.each(has_roof_sight)
-    if not (end.radius.any() or roof_sight.any()):
+    if not (some(end.radius) or some(roof_sight)):
         return _NO_CREST
     change, step = end.first_change(end.spans.level_runs), first_step(end)
     on_ground = end.storey == 0
     touches = end.is_within(change) & on_ground
     climbable = (step > 0) & (step <= end.figures["relief.step"])
     turret_down = _NO_CREST.turret_down
-    if roof_sight.any():
+    if some(roof_sight):
         near = end.is_within(change, turret_down_gap(end.spans.board, end.figures))
         turret_down = roof_sight & climbable & near & on_ground & ~touches
     raised = (touches & climbable) | turret_down
     return Crest(
-        touches & (climbable | (step < 0)), turret_down, step * raised if raised.any() else np.asarray(0)
+        touches & (climbable | (step < 0)), turret_down, step * raised if some(raised) else np.asarray(0)
     )
 
 

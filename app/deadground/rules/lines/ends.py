@@ -5,7 +5,7 @@ array by span: what would be so if the line ended there. Rules are written for a
 either may be the near one.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property, wraps
 from typing import Any, NamedTuple, TypeVar
 
@@ -15,8 +15,9 @@ from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
 from deadground.model.units import Unit
 from deadground.rules.figures import RuleFigures
+from deadground.rules.lines.lineups import Targets
 from deadground.rules.lines.spans import Spans
-from deadground.sight.arrays import Values, pick
+from deadground.sight.arrays import Values, pick, some
 from deadground.sight.profile import Runs
 
 Fact = TypeVar("Fact")
@@ -36,25 +37,33 @@ class Change(NamedTuple):
 
 
 class End:
-    """One end of every line. `units` holds one unit, or one for each ray."""
+    """One end of every line: one unit, or at the far end perhaps another for each ray."""
 
     def __init__(
-        self, spans: Spans, units: Sequence[Unit], height_of: Callable[["End"], Values], *, is_near: bool
+        self, spans: Spans, who: Unit | Targets, height_of: Callable[["End"], Values], *, is_near: bool
     ) -> None:
         self.spans = spans
         self.profile = spans.profile
         self.figures = spans.figures
-        self.units = units
+        self._who = who
         self.is_near = is_near
         self.facts: dict[object, Any] = {}
         self._height_of = height_of
 
+    @property
+    def unit(self) -> Unit:
+        """Where there is only one, as at the near end."""
+        assert not isinstance(self._who, Targets)
+        return self._who
+
     def each(self, value_of: Callable[[Unit], Any], ray: Ints | None = None) -> Values:
-        """Something about the unit, by span, or for each of the given rays."""
-        values = [value_of(unit) for unit in self.units]
-        if values.count(values[0]) == len(values):
-            return np.asarray(values[0])
-        return np.array(values)[self.profile.ray if ray is None else ray]
+        """Something about the unit, by span, or for each of the given rays.
+
+        A target's is kept, so it must follow from the unit, the figures, the conditions and the scale alone.
+        """
+        if isinstance(self._who, Targets):
+            return pick(self._who.by_ray(value_of), self.profile.ray if ray is None else ray)
+        return np.asarray(value_of(self._who))
 
     def here(self, values: Values) -> Values:
         """What is so of the span that the unit stands in."""
@@ -77,12 +86,12 @@ class End:
             stop = runs.stop[profile.first]
             boundary = np.minimum(stop, profile.last)[profile.ray]
             return Change(profile.index >= stop[profile.ray], boundary, boundary)
-        return Change(runs.first > self.spans.ray_first, runs.first, runs.first - 1)
+        return Change(runs.first > profile.ray_first, runs.first, runs.first - 1)
 
     def is_within(self, change: Change, gap: float = 0) -> Values:
         """Whether the unit is within `gap` of that edge. With no gap: whether it touches it."""
         profile, square = self.profile, self.radius + gap
-        if not np.any(square):
+        if not some(square):
             return np.asarray(False)
         at = profile.start[change.boundary]
         apart = at if self.is_near else profile.probe - at
@@ -101,7 +110,7 @@ class End:
     def storey(self) -> Values:
         """0 unless the unit is in a building."""
         storey = self.each(lambda unit: unit.storey)
-        return storey * self.here(self.spans.in_building) if storey.any() else np.asarray(0)
+        return storey * self.here(self.spans.in_building) if some(storey) else np.asarray(0)
 
     @cached_property
     def floor(self) -> Values:

@@ -11,7 +11,7 @@ from deadground.model.terrain import CLOSE
 from deadground.rules.lines.barriers import Barriers
 from deadground.rules.lines.ends import Sightlines
 from deadground.rules.lines.stretches import is_shared, towers
-from deadground.sight.arrays import Values, pick
+from deadground.sight.arrays import Values, every, pick, some
 from deadground.sight.intervals import ALWAYS, Interval
 
 
@@ -52,7 +52,7 @@ def buildings(lines: Sightlines) -> Obstacles:
     feature, span, stop = lines.spans.cells("building")
     if lines.spans.in_building[0]:
         passages = lines.spans.passages("building")
-        others = passages.where(passages.first != lines.spans.ray_first[passages.first])
+        others = passages.where(passages.first != lines.profile.ray_first[passages.first])
         owner, span = others.cells()
         feature, stop = others.feature[owner], others.stop[owner]
     return Obstacles(*_standing(lines, feature, span), since=stop)
@@ -67,12 +67,12 @@ def close_terrain(lines: Sightlines, eye: Values, counts: Bools | None = None) -
     kept = np.ones(len(span), bool) if counts is None else counts[span]
     if spans.in_close[0]:
         kept &= ~is_shared(spans)[span] | pick(towers(lines.near, eye), profile.ray[span])
-    if not kept.all():
+    if not every(kept):
         feature, span = feature[kept], span[kept]
     standing = _standing(lines, feature, span)
     yield Obstacles(*standing, since=spans.stretches.stop[span])
     above = towers(lines.far, lines.far.height) & ~is_shared(spans)
-    if above.any():
+    if some(above):
         yield Obstacles(*standing, limit=np.where(above, profile.index, -1))
 
 
@@ -101,7 +101,7 @@ def clear_of(lines: Sightlines, groups: Sequence[Obstacles], eye: Values) -> Int
     for group in groups:
         if group.limit is not None:
             limited = _horizon(lines, [group], eye)[group.limit]
-            horizon = np.maximum(horizon, np.where(group.limit >= lines.spans.ray_first, limited, -np.inf))
+            horizon = np.maximum(horizon, np.where(group.limit >= lines.profile.ray_first, limited, -np.inf))
     with np.errstate(divide="ignore", invalid="ignore"):
         grazing = (lines.far.height - pick(eye, profile.ray)) / horizon
     rises = horizon >= 0

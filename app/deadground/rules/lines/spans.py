@@ -102,9 +102,5 @@ class Spans:
         return self.profile.end - self.profile.start
 
     @cached_property
-    def ray_first(self) -> Ints:
-        return self.profile.first[self.profile.ray]
-
-    @cached_property
     def bearing(self) -> Floats:
         return np.degrees(self.profile.rays.angle)[self.profile.ray]

@@ -9,7 +9,7 @@ from deadground.model.limits import TOUCH
 from deadground.model.terrain import Kind
 from deadground.rules.lines.ends import Change, End, remembered
 from deadground.rules.lines.spans import Spans
-from deadground.sight.arrays import Values
+from deadground.sight.arrays import Values, some
 from deadground.sight.intervals import Growing
 
 
@@ -23,13 +23,13 @@ def is_shared(spans: Spans) -> Values:
     """Whether both units are in one stretch."""
     if not spans.in_close[0]:
         return np.asarray(False)
-    return np.asarray(spans.stretches.first == spans.ray_first)
+    return np.asarray(spans.stretches.first == spans.profile.ray_first)
 
 
 def towers(end: End, height: Values) -> Values:
     """Whether a unit at that height is above the close terrain that it stands in."""
     in_close = end.here(end.spans.in_close)
-    if not in_close.any():
+    if not some(in_close):
         return np.asarray(False)
     return np.asarray(in_close & (height > end.here(end.spans.close_top) + TOUCH))
 
@@ -38,7 +38,7 @@ def towers(end: End, height: Values) -> Values:
 def own_stretch(end: End) -> OwnStretch:
     spans = end.spans
     in_close, shared = end.here(spans.in_close), is_shared(spans)
-    if not in_close.any():
+    if not some(in_close):
         return OwnStretch(np.asarray(False), shared, Change(np.asarray(False), np.asarray(0), np.asarray(0)))
     return OwnStretch(
         in_close & (shared | ~towers(end, end.height)), shared, end.first_change(spans.stretches)
@@ -48,7 +48,7 @@ def own_stretch(end: End) -> OwnStretch:
 def own_depth(end: End, limit_of: Callable[[Kind], float]) -> Growing:
     """The sum of the own stretch's lengths, each divided by its terrain's limit; 0 where there is none."""
     spans, stretch = end.spans, own_stretch(end)
-    if not stretch.exists.any():
+    if not some(stretch.exists):
         return Growing(np.asarray(0.0), np.asarray(0.0))
     rate = spans.by_close(lambda kind: 1 / limit_of(kind))
     depth = rate * spans.length

@@ -6,7 +6,7 @@ import shapely
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
 from deadground.rules.lines.ends import End, remembered
-from deadground.sight.arrays import Values
+from deadground.sight.arrays import Values, some
 
 
 @remembered
@@ -18,6 +18,6 @@ def is_entrenched(end: End) -> Values:
         return np.asarray((shapely.distance(trenches, shapely.points(x, y)) <= radius + TOUCH) & (radius > 0))
 
     dug_in = end.each(lambda unit: "dug-in" in unit.status)
-    if not trenches.is_empty and np.any(end.is_foot & (end.radius > 0)):
+    if not trenches.is_empty and some(end.is_foot & (end.radius > 0)):
         dug_in = dug_in | end.by_place(in_trench)
     return np.asarray(end.is_foot & dug_in)

@@ -1,6 +1,7 @@
 """Arcs of vision, and the blind spots of closed armour."""
 
 from collections.abc import Iterable, Mapping
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +12,8 @@ from deadground.model.units import Unit
 from deadground.model.words import capital
 from deadground.rules.lines.ends import Sightlines
 from deadground.rules.part import Failure, Guide, GuideStyle, Look, Part
-from deadground.sight.arrays import Values
-from deadground.sight.intervals import Interval, beyond, only
+from deadground.sight.arrays import Values, every
+from deadground.sight.intervals import ALWAYS, Interval, beyond, only
 
 _ANGLE_TOUCH = 1e-6
 
@@ -57,15 +58,15 @@ class Arcs(Part):
         return self._hull(unit, "suppressed" if is_suppressed(unit) else "frontal")
 
     def faces(self, observer: Unit, bearing: Floats) -> Values:
-        return np.asarray(np.any([holds(arc, bearing, np.inf) for arc in self.arcs(observer)], axis=0))
+        return reduce(np.logical_or, (holds(arc, bearing, np.inf) for arc in self.arcs(observer)))
 
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         if not lines.observer.is_near:
             return {}
-        unit, rays, ray = lines.observer.units[0], lines.profile.rays, lines.profile.ray
+        unit, rays, ray = lines.observer.unit, lines.profile.rays, lines.profile.ray
         bearing = np.degrees(rays.angle)
         in_arc = self.faces(unit, bearing) | (rays.reach == 0)
-        tests: dict[Failure, Interval] = {"arc": only(in_arc[ray])}
+        tests: dict[Failure, Interval] = {"arc": ALWAYS if every(in_arc) else only(in_arc[ray])}
         if self.has_blind_spots(unit):
             all_round, off_turret = (
                 self.figures["arcs.blind.all_round"],

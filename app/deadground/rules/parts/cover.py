@@ -47,7 +47,10 @@ def _row_that_applies(lines: Sightlines) -> tuple[list[_Row], Values]:
         _Row("open", "as it is overlooked"): crest.at_crest | lining,
         _Row("open", ""): np.asarray(True),
     }
-    return list(table), np.argmax(np.broadcast_arrays(*table.values()), axis=0)
+    first = np.empty(len(lines.profile), np.intp)
+    for row, applies in reversed(list(enumerate(table.values()))):
+        first[applies] = row
+    return list(table), first
 
 
 class Cover(Part):
@@ -68,7 +71,7 @@ class Cover(Part):
         yield overlooked_within(lines)
 
     def areas(self, lines: Sightlines) -> Iterable[BaseGeometry]:
-        yield lines.spans.land.trenches.buffer(lines.far.units[0].radius)
+        yield lines.spans.land.trenches.buffer(lines.far.unit.radius)
 
     def explain(self, look: Look) -> Iterable[str]:
         if look.seen:

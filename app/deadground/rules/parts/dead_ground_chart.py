@@ -7,7 +7,7 @@ import numpy as np
 from deadground.model.limits import TOUCH
 from deadground.rules.figures import RuleFigures
 from deadground.rules.lines.obstacles import Obstacles
-from deadground.sight.arrays import Values
+from deadground.sight.arrays import Values, some
 
 _HIGHEST = 6
 
@@ -22,7 +22,7 @@ def charted_top(top: Values, one: Values, other: Values, figures: RuleFigures) -
         for higher in range(obstacle + 1, _HIGHEST + 1):
             multiple = figures[f"relief.printed.obstacle_{obstacle}.from_{higher}"]
             on_chart = (np.abs(higher_by - higher) < TOUCH) & (np.abs(obstacle_by - obstacle) < TOUCH)
-            if on_chart.any():
+            if some(on_chart):
                 top = np.where(on_chart, lower + higher * contour * multiple / (1 + multiple), top)
     return top
 

@@ -1,7 +1,7 @@
 """Dust and barrages, which obscure a line without blocking it."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from deadground.model.units import Unit
 from deadground.rules.lines.ends import End, Sightlines
 from deadground.rules.part import Grade, Guide, Look, Part
 from deadground.rules.parts.arcs import Arc, holds
-from deadground.sight.arrays import Values
+from deadground.sight.arrays import Values, some
 
 
 class Dust(Part):
@@ -45,16 +45,18 @@ class Dust(Part):
             return inside
 
         moving = end.each(lambda unit: unit.is_moving)
-        return moving & end.by_place(in_plume) if moving.any() and self._plumes else np.asarray(False)
+        return moving & end.by_place(in_plume) if some(moving) and self._plumes else np.asarray(False)
 
     def _causes(self, lines: Sightlines) -> dict[str, Values]:
         if self in lines.facts:
             known: dict[str, Values] = lines.facts[self]
             return known
-        in_barrage = lines.spans.inside("barrage")
-        causes = {"the line passes through a barrage": lines.profile.sum_before(in_barrage) + in_barrage > 0}
+        causes = {"the line passes through a barrage": np.asarray(False)}
+        if lines.spans.land.has("barrage"):
+            inside = lines.spans.inside("barrage")
+            causes = dict.fromkeys(causes, lines.profile.sum_before(inside) + inside > 0)
         if self.board.conditions.dusty:
-            calibre, unit = self.figures["dust.calibre"], lines.observer.units[0]
+            calibre, unit = self.figures["dust.calibre"], lines.observer.unit
             for role, end in (("the observer", lines.observer), ("the target", lines.target)):
                 causes[f"{role} fired a weapon of {figure(calibre)} mm or more"] = end.each(
                     lambda unit: unit.fired and unit.armament.calibre >= calibre
@@ -70,7 +72,7 @@ class Dust(Part):
         return causes
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
-        return {"obscured": np.any(np.broadcast_arrays(*self._causes(lines).values()), axis=0)}
+        return {"obscured": reduce(np.logical_or, self._causes(lines).values())}
 
     def areas(self, lines: Sightlines) -> Iterable[BaseGeometry]:
         return (
@@ -82,7 +84,7 @@ class Dust(Part):
         return self._plumes.values()
 
     def has_grades(self) -> bool:
-        return self.board.conditions.dusty or bool(self.land.is_kind("barrage").any())
+        return self.board.conditions.dusty or self.land.has("barrage")
 
     def grade(self, value: Any) -> Grade | None:
         return Grade("dust", "Seen, but obscured", "Obscured", 1) if value else None

@@ -27,7 +27,7 @@ class OrderedFiringArc(Part):
     reports = ("in_firing_arc",)
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
-        arc = firing_arc_of(lines.observer.units[0], self.figures)
+        arc = firing_arc_of(lines.observer.unit, self.figures)
         return {"in_firing_arc": holds(arc, lines.spans.bearing, lines.distance)}
 
     def explain(self, look: Look) -> Iterable[str]:

@@ -13,7 +13,7 @@ from deadground.rules.lines.ends import End, Sightlines, remembered
 from deadground.rules.lines.spans import CLOSE_BY_RANK
 from deadground.rules.lines.stretches import other_unit_beyond, own_depth, own_stretch, touches_own_edge
 from deadground.rules.part import Failure, Look, Margin, Part
-from deadground.sight.arrays import Values
+from deadground.sight.arrays import Values, some
 from deadground.sight.intervals import ALWAYS, Growing, Interval, either
 
 
@@ -61,12 +61,12 @@ class DepthFoliage(Part):
     about = "The depths of both units' own stretches add up"
 
     def _total(self, lines: Sightlines) -> Growing:
-        if not own_stretch(lines.near).exists.any():
+        if not some(own_stretch(lines.near).exists):
             return _depth(lines.far)
         return _depth(lines.near).plus(_depth(lines.far).where(~own_stretch(lines.far).is_shared))
 
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
-        return {"foliage": self._total(lines).at_most(1) if lines.spans.in_close.any() else ALWAYS}
+        return {"foliage": self._total(lines).at_most(1) if some(lines.spans.in_close) else ALWAYS}
 
     def explain(self, look: Look) -> Iterable[str]:
         ends = [(unit, end) for unit, end in look.ends() if look.of(own_stretch(end).exists)]

@@ -9,7 +9,7 @@ from deadground.model.limits import TOUCH
 from deadground.rules.lines.barriers import Barriers, barriers_on, lining_until, near_until
 from deadground.rules.lines.blockers import Hits
 from deadground.rules.lines.ends import End, Sightlines, remembered
-from deadground.sight.arrays import Values, expand, pick
+from deadground.sight.arrays import Values, expand, indices_of, pick
 from deadground.sight.intervals import ALWAYS, Interval, only
 
 
@@ -20,6 +20,11 @@ class Stance(NamedTuple):
     above: Values
     lining: Values
     crouching: Values  # foot close behind it
+
+
+_YES, _NO = np.asarray(True), np.asarray(False)
+# A unit that is well clear of a hedge, by its height against the top.
+_ABOVE, _LEVEL, _BELOW = Stance(_NO, _YES, _NO, _NO), Stance(_NO, _NO, _NO, _NO), Stance(_YES, _NO, _NO, _NO)
 
 
 def blocks(one: Stance, other: Stance) -> Values:
@@ -81,15 +86,10 @@ def clear_of_hedges(lines: Sightlines, eye: Values) -> Interval:
     hidden_close_by = profile.marked(span[blocks(*stances(lines, hedge, span, eye))])
 
     # Well past a hedge only the far unit's height matters, so each hedge sets a height that it must exceed.
-    hedge = np.flatnonzero(well_past < crossed.stop)
+    hedge = indices_of(well_past < crossed.stop)
     near, top = stances(lines, hedge, well_past[hedge], eye)[0], crossed.top[hedge]
-    yes, no = np.asarray(True), np.asarray(False)
-    above, level, below = Stance(no, yes, no, no), Stance(no, no, no, no), Stance(yes, no, no, no)
-    needed = np.select(
-        [blocks(near, above), blocks(near, level), blocks(near, below)],
-        [np.inf, top + TOUCH, top - TOUCH],
-        -np.inf,
-    )
+    needed = np.where(blocks(near, _BELOW), top - TOUCH, -np.inf)
+    needed = np.where(blocks(near, _ABOVE), np.inf, np.where(blocks(near, _LEVEL), top + TOUCH, needed))
     must_exceed = profile.running_max(profile.greatest(well_past[hedge], needed, -np.inf))
     return only(~hidden_close_by & (lines.far.height > must_exceed))
 

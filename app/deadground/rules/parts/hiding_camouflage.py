@@ -8,7 +8,7 @@ from deadground.model.lengths import metres_text
 from deadground.model.units import Unit
 from deadground.rules.lines.ends import Sightlines
 from deadground.rules.part import Failure, Guide, Look, Part
-from deadground.sight.arrays import Values
+from deadground.sight.arrays import Values, every
 from deadground.sight.intervals import ALWAYS, Interval, within
 
 
@@ -33,7 +33,7 @@ class Camouflage(Part):
 
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         limit = lines.target.each(self._seen_within)
-        return {"camouflage": ALWAYS if np.isinf(limit).all() else within(limit)}
+        return {"camouflage": ALWAYS if every(np.isinf(limit)) else within(limit)}
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
         target, spans = lines.target, lines.spans

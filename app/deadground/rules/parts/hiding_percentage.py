@@ -9,7 +9,7 @@ from deadground.model.lengths import figure
 from deadground.model.limits import TOUCH
 from deadground.rules.lines.ends import Sightlines
 from deadground.rules.part import Failure, Grade, Look, Part
-from deadground.sight.arrays import Values
+from deadground.sight.arrays import Values, some
 from deadground.sight.intervals import Interval, within
 
 _MOST_RINGS = 200
@@ -39,7 +39,7 @@ class Percentage(Part):
     def breaks(self, lines: Sightlines) -> Iterable[Values]:
         rings = (
             min(int(self._square(lines.profile.rays.reach.max())), _MOST_RINGS)
-            if self._fall(lines).any()
+            if some(self._fall(lines))
             else 0
         )
         return (np.asarray(ring * self.board.grid) for ring in range(1, rings))

@@ -10,7 +10,7 @@ from deadground.rules.figures import RuleFigures
 from deadground.rules.lines.ends import Sightlines
 from deadground.rules.part import Look
 from deadground.rules.parts.ranges import Range
-from deadground.sight.arrays import Values
+from deadground.sight.arrays import Values, every
 
 _INSTRUMENTS = {
     "eye": "the eye sees",
@@ -64,14 +64,14 @@ class ChartRange(Range):
 
     def reach(self, observer: Unit) -> float:
         lit, unlit = self._lit(observer), self._unlit(observer)
-        return lit if lit > unlit and self.land.is_kind("light").any() else unlit
+        return lit if lit > unlit and self.land.has("light") else unlit
 
     def reaches_evenly(self, observer: Unit) -> bool:
         return self.reach(observer) == self._unlit(observer)
 
     def limit(self, lines: Sightlines) -> Values:
         lit, unlit = lines.observer.each(self._lit), lines.observer.each(self._unlit)
-        if np.all(lit == unlit):
+        if every(lit == unlit):
             return unlit
         return np.where(lines.target.here(lines.spans.inside("light")), lit, unlit)
 

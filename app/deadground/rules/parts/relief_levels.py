@@ -24,7 +24,7 @@ from deadground.rules.parts.dead_ground_chart import charted
 from deadground.rules.parts.hedge_lining import clear_of_hedges, hedge_hits
 from deadground.rules.parts.relief import Relief
 from deadground.rules.parts.relief_levels_words import explain_levels
-from deadground.sight.arrays import Values, pick
+from deadground.sight.arrays import Values, pick, some
 from deadground.sight.intervals import ALWAYS, Interval, either, within
 
 
@@ -38,11 +38,11 @@ class LevelsRelief(Relief):
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         near = lines.near
         clear = self._clear(lines, lines.at_last_span(near.height))
-        if crest_of(near).raised_by.any():
+        if some(crest_of(near).raised_by):
             # Short of the rise that it touches, the near unit looks from its own floor.
             clear = either(crest_of(near).raised_by > 0, clear, self._clear(lines, near.floor))
         turret_down = crest_of(lines.target).turret_down
-        exposed = within(overlooked_within(lines)).unless(~turret_down) if turret_down.any() else ALWAYS
+        exposed = within(overlooked_within(lines)).unless(~turret_down) if some(turret_down) else ALWAYS
         return {"blocked": clear, "turret-down": exposed}
 
     def _clear(self, lines: Sightlines, eye: Values) -> Interval:
@@ -93,7 +93,7 @@ class LevelsRelief(Relief):
         """The spans whose ground the near unit's own ground does not excuse."""
         profile, stop = lines.profile, lines.spans.level_runs.stop
         is_open = lines.at_last_span(self._own_ground_is_open(lines.near))
-        if not is_open.any():
+        if not some(is_open):
             return None
         own_stop = stop[profile.first]
         is_raised = lines.at_last_span(crest_of(lines.near).raised_by) > 0
@@ -104,7 +104,7 @@ class LevelsRelief(Relief):
         """By the far unit's span, the last span whose ground counts. Its own matters only above the eye."""
         profile, first = lines.profile, lines.spans.level_runs.first
         excused = self._own_ground_is_open(lines.far) & (lines.far.height > pick(eye, profile.ray))
-        if not excused.any():
+        if not some(excused):
             return None
         own_first = np.where(crest_of(lines.far).raised_by > 0, first[first - 1], first)
         return np.where(excused, own_first - 1, profile.index)

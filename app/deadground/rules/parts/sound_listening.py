@@ -14,7 +14,7 @@ from deadground.rules.lines.ends import Sightlines
 from deadground.rules.part import Look
 from deadground.rules.parts.arcs import Arc, holds
 from deadground.rules.parts.sound import Sound, heard_as, noise_of
-from deadground.sight.arrays import Values
+from deadground.sight.arrays import Values, indices_of
 from deadground.sight.intervals import Interval, within
 
 
@@ -41,13 +41,13 @@ class Listening(Sound):
         )
 
     def _is_masked(self, lines: Sightlines) -> Values:
-        listener, rays = lines.observer.units[0], lines.profile.rays
+        listener, rays = lines.observer.unit, lines.profile.rays
         ids, places, carries = self._sources
         x, y = (places - listener.at).T
         apart = np.hypot(x, y)
         source = lines.target.each(lambda unit: unit.id, np.arange(len(rays)))
         nearest = np.full(len(rays), np.inf)
-        for other in np.flatnonzero((apart <= carries + TOUCH) & (ids != listener.id)):
+        for other in indices_of((apart <= carries + TOUCH) & (ids != listener.id)):
             arc = Arc(
                 "sound", np.degrees(np.arctan2(x[other], -y[other])), self.figures["sound.masking_angle"]
             )
@@ -56,7 +56,7 @@ class Listening(Sound):
         return np.asarray(nearest[lines.profile.ray] < lines.distance - TOUCH)
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
-        if "recon" not in lines.observer.units[0].traits:
+        if "recon" not in lines.observer.unit.traits:
             return {"heard": np.asarray(False), "sound_range": np.asarray(0)}
         reach = lines.target.each(self.carry) * np.where(
             self._is_masked(lines), self.figures["sound.masked"], 1

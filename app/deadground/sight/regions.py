@@ -1,0 +1,81 @@
+"""Ground as closed outlines, which are quick to paint and become shapes only when asked."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from deadground.model.geometry import Bools, Floats, Ints, polygons_of
+from deadground.sight.arrays import NO_INDICES, changes
+
+
+@dataclass(frozen=True)
+class Region:
+    """Ground inside closed rings, by the even-odd rule. `starts` has each ring's first index in `points`."""
+
+    points: Floats
+    starts: Ints
+
+    def __bool__(self) -> bool:
+        return len(self.starts) > 0
+
+    @staticmethod
+    def of(shape: BaseGeometry) -> "Region":
+        return Region._along(shapely.get_rings(shapely.get_parts(shapely.orient_polygons(_as_area(shape)))))
+
+    @staticmethod
+    def _along(lines: np.ndarray) -> "Region":
+        points, line = shapely.get_coordinates(lines, return_index=True)
+        return Region(points, np.flatnonzero(changes(line)))
+
+    def _enclosing(self) -> tuple[Floats, Ints]:
+        """The points of the rings that can enclose ground, and each one's ring, numbered afresh."""
+        sizes = np.diff(self.starts, append=len(self.points))
+        enough = sizes > 3
+        return self.points[np.repeat(enough, sizes)], np.repeat(np.arange(enough.sum()), sizes[enough])
+
+    def thinned(self, metres: float) -> "Region":
+        """Without the points that move its outline by less than that."""
+        points, ring = self._enclosing()
+        if not len(points):
+            return NOWHERE
+        lines = np.asarray(shapely.linestrings(points, indices=ring))
+        return Region._along(shapely.simplify(lines, metres, preserve_topology=False))
+
+    @cached_property
+    def shape(self) -> BaseGeometry:
+        points, ring = self._enclosing()
+        if not len(points):
+            return shapely.Polygon()
+        rings = np.asarray(shapely.linearrings(points, indices=ring))
+        areas = np.asarray(shapely.polygons(rings))
+        broken = ~shapely.is_valid(areas)
+        areas[broken] = shapely.make_valid(areas[broken], method="structure", keep_collapsed=False)
+        return _nested(areas, shapely.is_ccw(rings))
+
+
+NOWHERE = Region(np.zeros((0, 2)), NO_INDICES)
+
+
+def _as_area(shape: BaseGeometry) -> BaseGeometry:
+    polygons = polygons_of(shape)
+    return polygons[0] if len(polygons) == 1 else shapely.MultiPolygon(polygons)
+
+
+def _nested(areas: np.ndarray, is_outer: Bools) -> BaseGeometry:
+    """Cut each hole from the smallest outer ring around it."""
+    outers, holes = areas[is_outer], areas[~is_outer & ~shapely.is_empty(areas)]
+    hole, outer = shapely.STRtree(outers).query(shapely.point_on_surface(holes), "within")
+    sizes = shapely.area(outers)
+    around = sizes[outer] >= shapely.area(holes)[hole]
+    hole, outer = hole[around], outer[around]
+    order = np.lexsort((sizes[outer], hole))
+    tightest = order[changes(hole[order])]
+    for index in np.unique(outer[tightest]):
+        outers[index] = outers[index].difference(
+            shapely.union_all(holes[hole[tightest][outer[tightest] == index]])
+        )
+    whole = _as_area(shapely.GeometryCollection(list(outers)))
+    return whole if whole.is_valid else _as_area(shapely.union_all(polygons_of(whole)))
