@@ -115,3 +115,23 @@ def test_icons_are_the_same_from_a_qtawesome_that_keeps_its_fonts_elsewhere(qapp
     monkeypatch.setattr(icons, "_icon_font", lambda: ("", {}))
     assert any(direct.pixelColor(x, 16).alpha() for x in range(32))
     assert icons.icon("tank").pixmap(32, 32).toImage() == direct
+
+
+def test_the_ruler_s_panel_opens_without_moving_the_map(editor):
+    editor.keys("R")
+    before = editor.canvas.frame
+    editor.drag((300, 300), (900, 700))
+    editor.settle()
+    assert editor.bench.panels["Sight line"].is_on_top
+    assert editor.canvas.frame == before
+
+
+def test_in_a_short_window_a_panel_under_the_map_takes_the_legend_s_place(editor):
+    editor.bench.showNormal()
+    editor.bench.resize(1366, 740)
+    editor.panel("Scenario check")
+    editor.settle()
+    assert not editor.bench.legend.isVisible()
+    assert editor.canvas.height() > 390
+    editor.bench.docks["Scenario check"].close()
+    assert editor.bench.legend.isVisible()

@@ -15,6 +15,7 @@ from deadground.model.terrain import Terrain
 from deadground.model.units import Unit
 from deadground.render.frame import Frame
 from deadground.render.pieces import pieces_within
+from deadground.render.spacing import beyond
 from deadground.render.units import SYMBOL_RADIUS
 
 # In pixels.
@@ -23,10 +24,14 @@ REACH = 6
 _RING = 25
 
 
+def _around(point: Point, metres: float) -> Bounds:
+    x, y = point
+    return x - metres, y - metres, x + metres, y + metres
+
+
 def terrain_near(session: Session, point: Point, metres: float) -> list[Terrain]:
     """The shown pieces whose bounds come that near."""
-    x, y = point
-    found = pieces_within(session.document.committed, (x - metres, y - metres, x + metres, y + metres))
+    found = pieces_within(session.document.committed, _around(point, metres))
     hidden = session.options.hidden
     return [piece.terrain for kind, pieces in found.items() if kind not in hidden for piece in pieces]
 
@@ -49,9 +54,8 @@ def edges_near(paths: Iterable[Floats], point: Point, metres: float) -> Floats:
     """The two ends of each edge whose bounds come that near."""
     found = [np.empty((0, 2, 2))]
     for path in paths:
-        x, y = (path - point).T
-        beyond = (x < -metres) + 2 * (x > metres) + 4 * (y < -metres) + 8 * (y > metres)
-        first = np.flatnonzero(beyond[:-1] & beyond[1:] == 0)
+        sides = beyond(path, _around(point, metres))
+        first = np.flatnonzero(sides[:-1] & sides[1:] == 0)
         found.append(np.stack([path[first], path[first + 1]], axis=1))
     return np.concatenate(found)
 

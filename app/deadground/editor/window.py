@@ -16,6 +16,7 @@ from deadground.editor.features import (
     examples,
     files,
     hovering,
+    own_presets,
     planning,
     recovery,
     setting_up,
@@ -34,6 +35,7 @@ _FEATURES = (
     arranging,
     viewing,
     drawing,
+    own_presets,
     setting_up,
     planning,
     hovering,
@@ -60,7 +62,7 @@ def new_window() -> Workbench:
             "File", "&Quit", QApplication.closeAllWindows, ["Ctrl+Q", QKeySequence.StandardKey.Quit], group=9
         )
     )
-    viewing.restore_layout(bench)
+    docking.restore_layout(bench)
     bench.document.open(bench.document.board, None)
     open_windows.append(bench)
     bench.closed.connect(lambda: open_windows.remove(bench))

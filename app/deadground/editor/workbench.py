@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QDockWidget,
     QMainWindow,
@@ -35,6 +35,7 @@ from deadground.model.board import Board
 from deadground.model.errors import MapError
 
 _MESSAGE_MS = 7000
+_SHORT = 850
 
 
 class Workbench(QMainWindow):
@@ -86,7 +87,11 @@ class Workbench(QMainWindow):
         self._above_map.setContentsMargins(0, 0, 0, 0)
         self._above_map.setSpacing(0)
         self._above_map.addWidget(self.canvas, 1)
-        self._above_map.addWidget(self.legend)
+        self._under_map = QWidget()
+        under_map = QVBoxLayout(self._under_map)
+        under_map.setContentsMargins(0, 0, 0, 0)
+        under_map.addWidget(self.legend)
+        self._above_map.addWidget(self._under_map)
         centre.setFocusProxy(self.canvas)
         self.setCentralWidget(centre)
         self.toolbar = self.add_toolbar("Main", Qt.ToolBarArea.TopToolBarArea)
@@ -127,6 +132,9 @@ class Workbench(QMainWindow):
         if panel.place == "lower":
             # Its tab names it, and a small screen needs the room.
             dock.setTitleBarWidget(QWidget())
+        elif panel.place == "under":
+            dock.setFeatures(dock.features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar)
+            dock.visibilityChanged.connect(self._make_room)
         dock.visibilityChanged.connect(panel.set_on_top)
         first = next((title for title, other in self.panels.items() if other.place == panel.place), None)
         is_under = panel.place == "under"
@@ -141,6 +149,14 @@ class Workbench(QMainWindow):
         self.panels[panel.title], self.docks[panel.title] = panel, dock
         self.menus.place("View/Panels", 3, dock.toggleViewAction())
         return dock
+
+    def _make_room(self) -> None:
+        """In a short window, a panel under the map takes the legend's place."""
+        under = (self.docks[title] for title, panel in self.panels.items() if panel.place == "under")
+        is_crowded = self.height() < _SHORT and any(
+            dock.isVisible() and not dock.isFloating() for dock in under
+        )
+        self._under_map.setHidden(is_crowded)
 
     def show_panel(self, title: str) -> None:
         self.docks[title].show()
@@ -196,6 +212,9 @@ class Workbench(QMainWindow):
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.document.title.replace('[*]', '[*][*]')}[*] – Deadground")
         self.setWindowModified(self.document.is_modified)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -7,20 +7,22 @@ import numpy as np
 import shapely
 from PySide6.QtGui import QPainter, QPen
 
-from deadground.render import glyphs
+from deadground.render import terrain_glyphs as glyphs
+from deadground.render.glyphs import star
 from deadground.render.names import zone_colour
 from deadground.render.paths import strokes_path
 from deadground.render.pens import pen
 from deadground.render.pieces import Piece
 from deadground.render.scene import Scene
 from deadground.render.spacing import dashes, lattice, rulings
+from deadground.render.stamping import VARIANTS, Glyph, stamp
 from deadground.render.theme import with_alpha
 
 
 class _Pattern(NamedTuple):
     """A glyph, its steps across and down, its scatter, and how far it keeps from the edge."""
 
-    glyph: glyphs.Glyph
+    glyph: Glyph
     across: float
     down: float
     jitter: float
@@ -62,7 +64,7 @@ def scatter(painter: QPainter, scene: Scene, kind: str) -> None:
         # A legend's swatch is too small for chance: it takes one tidy row.
         row = np.array([-9, 0, 9] if across < 12 else [0] if kind == "smoke" else [-8, 8])
         at = np.outer(row, (metres / 0.9, 0)) + scene.of(kind)[0].heart
-        glyphs.stamp(painter, scene, glyph, at, np.arange(len(at)) / glyphs.VARIANTS)
+        stamp(painter, scene, glyph, at, np.arange(len(at)) / VARIANTS)
         return
     pieces = [
         piece
@@ -89,7 +91,7 @@ def scatter(painter: QPainter, scene: Scene, kind: str) -> None:
     at, luck = np.concatenate([at[inside], lone]), np.concatenate([luck[inside], np.zeros(len(lone))])
     # From the top down, and once each where pieces overlap.
     order = np.unique(at[:, 1] + 1j * at[:, 0], return_index=True)[1]
-    glyphs.stamp(painter, scene, glyph, at[order], luck[order])
+    stamp(painter, scene, glyph, at[order], luck[order])
 
 
 def _dash_outlines(
@@ -129,6 +131,6 @@ def paint_zones(painter: QPainter, scene: Scene) -> None:
             continue
         painter.strokePath(path, pen(colour, 1.5 * ink))
         radius = min(8, piece.extent / scene.dot / 5) * ink
-        mark = glyphs.star(5, [radius], radius * 0.42).translated(scene.frame.to_view(piece.heart))
+        mark = star(5, [radius], radius * 0.42).translated(scene.frame.to_view(piece.heart))
         painter.strokePath(mark, pen(scene.theme.colour("map.halo"), 2.5 * ink))
         painter.fillPath(mark, colour)

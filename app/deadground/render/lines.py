@@ -3,13 +3,14 @@
 import numpy as np
 from PySide6.QtGui import QPainter, QPen
 
-from deadground.render import glyphs
+from deadground.render import terrain_glyphs as glyphs
 from deadground.render.areas import scatter
 from deadground.render.paths import path_of, strokes_path
 from deadground.render.pens import pen
 from deadground.render.pieces import Piece
 from deadground.render.scene import Scene
 from deadground.render.spacing import chances, stations
+from deadground.render.stamping import Glyph, stamp
 
 # The metres taken where a piece gives no width. The rest are painter units at ink 1.
 _USUAL_WIDTH = {"road": 6.0, "river": 12.0}
@@ -64,10 +65,10 @@ def _stroke_all(painter: QPainter, scene: Scene, kind: str, *pens: QPen) -> None
             painter.drawPolyline(line)
 
 
-def _plant(painter: QPainter, scene: Scene, kind: str, glyph: glyphs.Glyph, step: float) -> None:
+def _plant(painter: QPainter, scene: Scene, kind: str, glyph: Glyph, step: float) -> None:
     window = scene.frame.reach(6 * scene.growth)
     bushes = stations(scene.legs(scene.of(kind)), step * scene.growth * scene.dot, window)
-    glyphs.stamp(painter, scene, glyph, bushes.at, chances(bushes.number)[:, 0])
+    stamp(painter, scene, glyph, bushes.at, chances(bushes.number)[:, 0])
 
 
 def paint_hedges(painter: QPainter, scene: Scene) -> None:

@@ -15,7 +15,7 @@ from deadground.model.geometry import Bounds, Floats
 from deadground.render.frame import Frame
 from deadground.render.paths import lines_path, path_of, shape_path
 from deadground.render.pieces import Piece, highest_level, joined_points
-from deadground.render.spacing import legs_of
+from deadground.render.spacing import beyond, legs_of
 from deadground.render.theme import Theme
 
 # Sizes are painter units at ink 1.
@@ -114,11 +114,10 @@ def _drawn_in(line: Floats, window: Bounds) -> Floats:
 
     Inside the window the line is as it was, and a ring encloses the same ground.
     """
-    (left, top, right, bottom), (x, y) = window, line.T
-    beyond = (x < left) + 2 * (x > right) + 4 * (y < top) + 8 * (y > bottom)
-    is_away = beyond[:-1] & beyond[1:] > 0
+    sides = beyond(line, window)
+    is_away = sides[:-1] & sides[1:] > 0
     is_free = np.concatenate([is_away[-1:], is_away]) & np.concatenate([is_away, is_away[:1]])
     line = np.where(is_free[:, None], line.clip(window[:2], window[2:]), line)
     is_needed = np.ones(len(line), bool)
-    is_needed[1:-1] = (beyond[1:-1] == 0) | (beyond[1:-1] != beyond[:-2]) | (beyond[1:-1] != beyond[2:])
+    is_needed[1:-1] = (sides[1:-1] == 0) | (sides[1:-1] != sides[:-2]) | (sides[1:-1] != sides[2:])
     return line[is_needed]

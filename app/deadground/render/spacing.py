@@ -112,6 +112,12 @@ def chances(seeds: Ints) -> Floats:
     return np.asarray(bits.astype("<u8").view("<u2").reshape(-1, 4) / 65536)
 
 
+def beyond(points: Floats, window: Bounds) -> Ints:
+    """A bit for each side of the window that a point is past. An edge whose ends share one misses it."""
+    (left, top, right, bottom), (x, y) = window, points.T
+    return np.asarray((x < left) + 2 * (x > right) + 4 * (y < top) + 8 * (y > bottom))
+
+
 def whole_numbers(first: Floats, stop: Floats) -> tuple[Ints, Ints]:
     """Every whole number from each `first` up to its `stop`, as (which range, the number)."""
     return expand(first.astype(np.intp), np.maximum(stop - first, 0).astype(np.intp))

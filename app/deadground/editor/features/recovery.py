@@ -2,24 +2,19 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QDialogButtonBox, QListWidget
 
 from deadground.editor.autosaves import Shelf, abandoned_shelves, new_shelf
-from deadground.editor.dialogs.base import Dialog
+from deadground.editor.dialogs.recovery import DISCARD, RecoveryDialog
 from deadground.editor.features.files import files_of
-from deadground.editor.widgets.messages import plain_label
 from deadground.editor.workbench import Workbench
 from deadground.formats.dgmap import load
 from deadground.model.board import Board
 from deadground.model.errors import MapError
-from deadground.model.lengths import counted
 
 _AFTER_MS = 2000
-_DISCARD = 2
 
 
 class Autosave(QObject):
@@ -87,25 +82,6 @@ def autosave_of(bench: Workbench) -> Autosave:
     return bench.findChildren(Autosave)[0]
 
 
-class RecoveryDialog(Dialog):
-    def __init__(self, bench: Workbench, origin: Path | None, versions: list[tuple[Path, Board]]) -> None:
-        super().__init__(bench, "Recover unsaved work")
-        self.setMinimumWidth(460)
-        name = versions[0][1].name or (origin.stem if origin else "an untitled map")
-        self.column.addWidget(plain_label(f"Deadground stopped with unsaved changes to {name}.", wraps=True))
-        self.list = QListWidget()
-        self.list.setAccessibleName("Autosaved versions")
-        for path, board in versions:
-            time = datetime.fromtimestamp(path.stat().st_mtime).strftime("%d %b %Y, %H:%M:%S")
-            pieces, units = counted(len(board.terrain), "piece"), counted(len(board.units), "unit")
-            self.list.addItem(f"{time}  ·  {pieces} of terrain, {units}")
-        self.list.setCurrentRow(0)
-        self.column.addWidget(self.list)
-        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setText("Recover")
-        self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setText("Not now")
-        self.add_button("Discard").clicked.connect(lambda: self.done(_DISCARD))
-
-
 def _readable(shelf: Shelf) -> list[tuple[Path, Board]]:
     versions = []
     for path in shelf.generations():
@@ -130,7 +106,7 @@ def offer_recovery(bench: Workbench, another_window: Callable[[], Workbench]) ->
             # The old copies go only once there is a new one.
             if (written := autosave_of(window).save()) and not written.exception():
                 shelf.empty()
-        elif dialog and dialog.result() == _DISCARD:
+        elif dialog and dialog.result() == DISCARD:
             shelf.empty()
         shelf.lock.unlock()
 

@@ -1,8 +1,7 @@
-"""Zoom, themes, the pointer's place, and the window's remembered layout."""
+"""Zoom, themes and the pointer's place."""
 
 from functools import partial
 
-from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QKeySequence
 
 from deadground.editor.canvas.view import Pointer
@@ -15,38 +14,6 @@ from deadground.model.words import spoken
 from deadground.render.theme import theme_names
 
 _ZOOM = 1.5
-_PANEL_WIDTH = 320
-_USUAL_SIZE = (1600, 1000)
-_TITLE_BAR = 40
-
-
-def restore_layout(bench: Workbench) -> None:
-    """Once every panel is in place."""
-    stacks = [bench.docks["Inspector"], bench.docks["Weather"]]
-    bench.resizeDocks(stacks, [_PANEL_WIDTH] * 2, Qt.Orientation.Horizontal)
-    bench.resizeDocks(stacks, [540, 380], Qt.Orientation.Vertical)
-    stored, usual = settings(), bench.saveState()
-    geometry, state, theme = (stored.value(key) for key in ("geometry", "layout", "theme"))
-    if not (isinstance(geometry, QByteArray) and bench.restoreGeometry(geometry)):
-        room = bench.screen().availableGeometry()
-        bench.resize(min(_USUAL_SIZE[0], room.width()), min(_USUAL_SIZE[1], room.height()))
-        if room.width() < _USUAL_SIZE[0] or room.height() < _USUAL_SIZE[1] + _TITLE_BAR:
-            bench.setWindowState(Qt.WindowState.WindowMaximized)
-    if isinstance(state, QByteArray):
-        bench.restoreState(state)
-    for title, panel in bench.panels.items():
-        if panel.place == "under":
-            bench.docks[title].hide()
-    if theme in theme_names():
-        bench.session.set(theme=theme)
-    bench.add_command(Command("View/Panels", "Reset the layout", partial(bench.restoreState, usual), group=9))
-
-
-def _remember_layout(bench: Workbench) -> None:
-    stored = settings()
-    stored.setValue("geometry", bench.saveGeometry())
-    stored.setValue("layout", bench.saveState())
-    stored.setValue("theme", bench.session.options.theme)
 
 
 def install(bench: Workbench) -> None:
@@ -94,4 +61,6 @@ def install(bench: Workbench) -> None:
         place.setText(", ".join(map(document.board.scale.show, pointer.at)))
 
     canvas.moved.connect(show_place)
-    bench.closed.connect(partial(_remember_layout, bench))
+    if (theme := settings().value("theme")) in theme_names():
+        session.set(theme=theme)
+    bench.closed.connect(lambda: settings().setValue("theme", session.options.theme))

@@ -29,7 +29,7 @@ class Panel(QWidget):
         bench.session.rested.connect(self.catch_up)
 
     def sizeHint(self) -> QSize:
-        return QSize(320, 215 if self.place == "under" else 400)
+        return QSize(320, 400)
 
     def refresh(self) -> None:
         raise NotImplementedError

@@ -50,9 +50,8 @@ class Inspector(Panel):
             return f"{len(things)} selected", extent
         if not isinstance(thing, Terrain):
             return thing.label, capital(self.bench.foreground.standing(thing))
-        return thing.name or spoken(
-            thing.kind
-        ), f"{show(thing.shape.length)} long" if thing.is_line else extent
+        size = f"{show(thing.shape.length)} long" if thing.is_line else extent
+        return thing.name or spoken(thing.kind), size
 
     def _apply(self, field: Field, changed: list[Thing]) -> None:
         board, label = self.document.committed, f"Change {field.label.lower()}"

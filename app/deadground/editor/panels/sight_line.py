@@ -1,8 +1,8 @@
 """The ruler's line on the map, and the panel with its verdict, its reasoning and its side profile."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPlainTextEdit, QPushButton, QWidget
 
 from deadground.analysis.planning.planner import pair_at
 from deadground.editor.panels.base import Panel
@@ -13,6 +13,8 @@ from deadground.render.frame import Frame
 from deadground.render.section import paint_section, paint_sight_line
 from deadground.rules.sections import Section, section
 from deadground.rules.verdict import headline, why
+
+_WIDE = 700
 
 
 class _Profile(QWidget):
@@ -33,7 +35,7 @@ class _Profile(QWidget):
 
 class SightLinePanel(Panel):
     title = "Sight line"
-    place = "under"
+    place = "upper"
     starts_open = False
 
     def __init__(self, bench: Workbench) -> None:
@@ -52,16 +54,23 @@ class SightLinePanel(Panel):
         swap.clicked.connect(self._swap)
         # Other features add their buttons to this row.
         self.top_row = QHBoxLayout()
-        self.top_row.addWidget(self.heading, 1)
         self.top_row.addWidget(swap)
-        below = QHBoxLayout()
-        below.addWidget(self.steps, 2)
-        below.addWidget(self.profile, 3)
-        self.column.addLayout(self.top_row)
-        self.column.addLayout(below, 1)
+        self._top, self._body = (QBoxLayout(QBoxLayout.Direction.TopToBottom) for _ in range(2))
+        self._top.addWidget(self.heading, 1)
+        self._top.addLayout(self.top_row)
+        self._body.addWidget(self.profile, 3)
+        self._body.addWidget(self.steps, 3)
+        self.column.addLayout(self._top)
+        self.column.addLayout(self._body, 1)
         bench.canvas.add_layer(15, self._paint_line)
         bench.live.changed.connect(self.catch_up)
         bench.session.rested.connect(self._open_or_close)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Beside the map it is a column, and dragged under the map it is a row."""
+        is_wide, direction = self.width() >= _WIDE, QBoxLayout.Direction
+        self._top.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
+        self._body.setDirection(direction.RightToLeft if is_wide else direction.TopToBottom)
 
     def section(self) -> Section | None:
         session, ruler = self.session, self.session.options.ruler

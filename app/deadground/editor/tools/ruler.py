@@ -69,7 +69,7 @@ class RulerTool(Tool):
 
     def let_go(self) -> None:
         self.fixed = None
-        # The panel waits for this, so that the map does not shift under the hand.
+        # The panel waits for this, so that it does not open in the middle of a drag.
         self.session.rested.emit()
 
     def hover(self, pointer: Pointer | None) -> None:

@@ -47,7 +47,7 @@ def plain_field(name: str, label: str, kind: Kind, **details: Any) -> Field:
 
 
 def _shown(kind: Kind, value: Any, scale: Scale) -> str:
-    if value is None or kind == "text":
+    if value is None or isinstance(value, str):
         return value or ""
     if kind in ("length", "height"):
         return scale.show(value, "metres" if kind == "height" else None, places=2)
@@ -109,13 +109,7 @@ class Form(QWidget):
         widget = self.inputs.get(field.label)
         if isinstance(widget, TextInput):
             value, default = shared(field.get), shared(field.default)
-            hint = (
-                default
-                if isinstance(default, str)
-                else ""
-                if default is MIXED
-                else _shown(field.kind, default, self._scale)
-            )
+            hint = "" if default is MIXED else _shown(field.kind, default, self._scale)
             widget.display(MIXED if value is MIXED else _shown(field.kind, value, self._scale), hint)
         elif isinstance(widget, Choice):
             widget.offer(field.choices)
@@ -155,13 +149,11 @@ class Form(QWidget):
             widget = QPushButton(field.label, autoDefault=False)
             widget.clicked.connect(partial(self._edit, field.label))
         else:
-            widget = (
-                Switch(field.label)
-                if field.kind == "switch"
-                else Choice()
-                if field.kind == "choice"
-                else TextInput()
-            )
+            makers: dict[Kind, Callable[[], Switch | Choice | TextInput]] = {
+                "switch": partial(Switch, field.label),
+                "choice": Choice,
+            }
+            widget = makers.get(field.kind, TextInput)()
             widget.edited.connect(partial(self._edit, field.label))
         widget.setAccessibleName(field.label)
         widget.setToolTip(plain_tip(field.tip) if field.tip else "")
