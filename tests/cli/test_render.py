@@ -7,7 +7,7 @@ from PIL import Image
 
 from deadground.cli import main
 from deadground.formats import dgmap
-from tests.render.export.exports import yard
+from tests.render.export.exports import huddle, yard
 
 pytestmark = pytest.mark.usefixtures("qapp")
 FIGURES = [{"name": "Dead ground", "units": ["scout"], "width_mm": 50.8}, {"name": "../Dead/ground"}]
@@ -76,3 +76,13 @@ def test_it_needs_no_display_and_gives_the_same_file_each_time(tmp_path):
         command = [sys.executable, "-m", "deadground", "render", "yard.dgmap", "-o", name, "--unit", "scout"]
         subprocess.run(command, env=bare, cwd=tmp_path, check=True, capture_output=True)
     assert (tmp_path / "first.pdf").read_bytes() == (tmp_path / "second.pdf").read_bytes()
+
+
+def test_labels_with_no_room_are_named_in_a_warning(render, tmp_path, capsys):
+    assert render("-o", "roomy.svg") == 0
+    assert capsys.readouterr().err == ""
+    dgmap.save(yard(units=huddle(60)), "crowd.dgmap")
+    assert main(["render", "crowd.dgmap", "-o", "crowd.svg"]) == 0
+    warning = capsys.readouterr().err
+    assert warning.startswith("deadground: warning: crowd.svg: no room for ")
+    assert f">{warning.split(chr(34))[1]}<" not in (tmp_path / "crowd.svg").read_text("utf-8")

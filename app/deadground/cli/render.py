@@ -1,10 +1,12 @@
 """`deadground render`: a picture of the map, or of its figures."""
 
 import argparse
+import sys
 from pathlib import Path
 from typing import Any
 
 from deadground.cli.options import add_map, add_rules
+from deadground.cli.terminal import printable
 from deadground.formats import dgmap
 from deadground.formats.house_rules import named_rules
 from deadground.model.board import Board
@@ -14,7 +16,14 @@ from deadground.model.words import quoted
 from deadground.render.export import FORMATS
 from deadground.render.export.composing import compose
 from deadground.render.export.layouts import LAYOUTS, pages_for
-from deadground.render.export.output import Resolution, format_of, write_figures, write_pages
+from deadground.render.export.output import (
+    Resolution,
+    format_of,
+    left_out_in_words,
+    write_figures,
+    write_pages,
+)
+from deadground.render.export.page import Page
 from deadground.render.export.sheets import PAPERS
 from deadground.render.export.staging import figure_named, stage
 from deadground.render.snapshot import ensure_application
@@ -82,7 +91,8 @@ def run(arguments: argparse.Namespace) -> int:
             written = write_figures(
                 board, figures, folder, ending, resolution, transparent=arguments.transparent
             )
-        print(*(f"Wrote {path}" for path in written), sep="\n")
+        for path, pages in written.items():
+            _report(path, pages)
         return 0
 
     if format_of(arguments.output) != (arguments.format or format_of(arguments.output)):
@@ -96,8 +106,14 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             pages = [compose(staged, transparent=arguments.transparent)]
     write_pages(pages, arguments.output, resolution)
-    print(f"Wrote {arguments.output}" + (f" ({len(pages)} pages)" if len(pages) > 1 else ""))
+    _report(arguments.output, pages)
     return 0
+
+
+def _report(path: Path | str, pages: list[Page]) -> None:
+    print(f"Wrote {path}" + (f" ({len(pages)} pages)" if len(pages) > 1 else ""))
+    if words := left_out_in_words(pages):
+        print(printable(f"deadground: warning: {path}: {words}"), file=sys.stderr)
 
 
 def _chosen(board: Board, name: str | None) -> Figure:

@@ -1,8 +1,6 @@
 """Background work that the user can watch and cancel."""
 
-from functools import partial
-
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QToolButton, QWidget
 
 from deadground.editor.jobs import Worker
@@ -10,7 +8,7 @@ from deadground.editor.widgets.messages import plain_label
 from deadground.editor.workbench import Workbench
 
 # Work that ends sooner than this would only make the bar flicker.
-_PATIENCE_MS = 200
+PATIENCE_MS = 200
 
 
 class Task:
@@ -28,7 +26,8 @@ class TaskBar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._fractions: dict[Task, float] = {}
+        self._tasks: list[Task] = []
+        self._fractions: dict[QObject, float] = {}
         self._doing = plain_label()
         self._bar = QProgressBar(maximum=100, textVisible=False)
         self._bar.setAccessibleName("Progress")
@@ -44,25 +43,25 @@ class TaskBar(QWidget):
             widget.hide()
         # It keeps its height, or what lies above would shift whenever work began.
         self.setFixedHeight(self._cancel.sizeHint().height())
-        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._show)
 
     def watch(self, task: Task) -> None:
-        self._fractions[task] = 0
-        task.worker.busy_changed.connect(partial(self._begin_or_end, task))
-        task.worker.progressed.connect(partial(self._advance, task))
+        self._tasks.append(task)
+        task.worker.busy_changed.connect(self._begin_or_end)
+        task.worker.progressed.connect(self._advance)
 
     @property
     def _shown(self) -> Task | None:
-        return next((task for task in reversed(self._fractions) if task.worker.is_busy), None)
+        return next((task for task in reversed(self._tasks) if task.worker.is_busy), None)
 
-    def _begin_or_end(self, task: Task, is_busy: bool) -> None:
-        self._advance(task, 0, "")
+    def _begin_or_end(self, is_busy: bool) -> None:
+        self._advance(0)
         if is_busy and self._bar.isHidden():
             self._patience.start()
 
-    def _advance(self, task: Task, fraction: float, text: str) -> None:
-        self._fractions[task] = fraction
+    def _advance(self, fraction: float) -> None:
+        self._fractions[self.sender()] = fraction
         if not self._bar.isHidden():
             self._show()
 
@@ -72,7 +71,7 @@ class TaskBar(QWidget):
             widget.setVisible(task is not None)
         if task:
             self._doing.setText(f"{task.doing}…")
-            self._bar.setValue(round(100 * self._fractions[task]))
+            self._bar.setValue(round(100 * self._fractions[task.worker]))
 
     def _cancel_shown(self) -> None:
         if task := self._shown:

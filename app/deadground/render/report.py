@@ -13,6 +13,7 @@ from deadground.analysis.dossier import Dossier
 from deadground.analysis.fairness import fairness_rows
 from deadground.analysis.heat import Heat
 from deadground.analysis.musts import must_in_words
+from deadground.analysis.progress import Progress, quietly, stages, tracked
 from deadground.analysis.survey import Survey
 from deadground.formats.files import PathLike, write_bytes
 from deadground.model.board import Board
@@ -40,24 +41,24 @@ _KEY_SIZE, _KEY_ROW, _SWATCH = 7.5, 12, 0.5
 _MOST_OF_A_WARNING = 6
 
 
-def write_report(dossiers: Sequence[Dossier], path: PathLike) -> None:
+def write_report(dossiers: Sequence[Dossier], path: PathLike, progress: Progress = quietly) -> None:
     """Each map starts a page. If it cannot be written it raises `MapError`, and any old file is left."""
     ensure_application()
     title, size = ", ".join(one.title for one in dossiers), QPageSize(QPageSize.PageSizeId.A4)
-    write_bytes(path, painted_pdf(title, size, lambda writer: _paint_dossiers(writer, dossiers)))
+    write_bytes(path, painted_pdf(title, size, lambda writer: _paint_dossiers(writer, dossiers, progress)))
 
 
-def _paint_dossiers(writer: QPdfWriter, dossiers: Sequence[Dossier]) -> None:
+def _paint_dossiers(writer: QPdfWriter, dossiers: Sequence[Dossier], progress: Progress) -> None:
     with QPainter(writer) as painter:
         pages = Pages(writer, painter, load_theme(DEFAULT_THEME))
-        for number, one in enumerate(dossiers):
+        for number, (one, its_progress) in enumerate(stages(dossiers, progress)):
             if number:
                 pages.turn()
-            _write_dossier(pages, one)
+            _write_dossier(pages, one, its_progress)
         pages.finish_page()
 
 
-def _write_dossier(pages: Pages, dossier: Dossier) -> None:
+def _write_dossier(pages: Pages, dossier: Dossier, progress: Progress) -> None:
     survey = dossier.checked.survey
     board = survey.board
     pages.footer = " · ".join((dossier.title, "Checked with Deadground", *board.attribution))
@@ -71,7 +72,7 @@ def _write_dossier(pages: Pages, dossier: Dossier) -> None:
     pages.top = _paint_key(pages, entries, MARGIN, pages.top, pages.width)
     _write_fairness(pages, dossier.checked)
     _write_findings(pages, dossier.checked)
-    _write_heats(pages, board, dossier.heats)
+    _write_heats(pages, board, dossier.heats, progress)
 
 
 def _particulars(survey: Survey) -> str:
@@ -176,7 +177,7 @@ def _write_findings(pages: Pages, checked: Checked) -> None:
             row("Holds", "must", f"{must_in_words(checked.survey.board, outcome.must)}.")
 
 
-def _write_heats(pages: Pages, board: Board, heats: Sequence[Heat]) -> None:
+def _write_heats(pages: Pages, board: Board, heats: Sequence[Heat], progress: Progress) -> None:
     width = (pages.width - _GUTTER) / 2
     # They shrink a little to share the page, and otherwise start one of their own.
     tallest = (pages.room - 45) / math.ceil(len(heats) / 2) - _HEAT_CAPTIONS
@@ -187,7 +188,7 @@ def _write_heats(pages: Pages, board: Board, heats: Sequence[Heat]) -> None:
     room = height + _HEAT_CAPTIONS - 1
     pages.heading("Heat maps")
     pages.paragraph(Lettering(DASHES_NOTE, 7.5), pages.faint)
-    for first in range(0, len(heats), 2):
+    for first in tracked(range(0, len(heats), 2), progress):
         pages.need(room)
         top, bottom = pages.top + 3, 0.0
         for column, heat in enumerate(heats[first : first + 2]):

@@ -4,10 +4,11 @@ from PySide6.QtCore import QCoreApplication, QHashSeed, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
+from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.model.board import Board
 from deadground.render.export.png import png_of
 from deadground.render.frame import Frame
-from deadground.render.terrain import paint_terrain
+from deadground.render.terrain import terrain_layers
 from deadground.render.text import Lettering
 from deadground.render.theme import DEFAULT_THEME, Theme, load_theme
 
@@ -24,7 +25,7 @@ def ensure_application() -> None:
         QApplication(["deadground", "-platform", "offscreen"])
 
 
-def terrain_png(board: Board, width: int, height: int) -> bytes:
+def terrain_png(board: Board, width: int, height: int, progress: Progress = quietly) -> bytes:
     """The table from edge to edge with its attribution, but no grid, zones or units."""
     ensure_application()
     theme = load_theme(DEFAULT_THEME)
@@ -34,7 +35,10 @@ def terrain_png(board: Board, width: int, height: int) -> bytes:
     image.fill(Qt.GlobalColor.white)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        paint_terrain(painter, frame, board, theme, hidden=("grid", "edge", "zone"))
+        for _, paint in tracked(
+            list(terrain_layers(frame, board, theme, ("grid", "edge", "zone"))), progress
+        ):
+            paint(painter)
         _paint_credit(painter, frame, board, theme)
     return png_of(image)
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QProgressBar
 from deadground.editor.checking import checker as checker_module
 from deadground.formats import dgmap
 from tests.analysis.scenarios import EAST, WEST, area, high_wall, line, unit
-from tests.editor.driver import LEFT, enter_file, flush, named, pick, press_button, push, type_into
+from tests.editor.driver import LEFT, enter_file, flush, named, pick, push, type_into
 
 P, Q = unit("p", "blue", 100, 500), unit("q", "red", 1900, 500)
 # It hides the middle of the table's two ends from each other.
@@ -297,9 +297,10 @@ def test_the_report_is_written_or_the_reason_is_given(editor, tmp_path):
         enter_file(tmp_path / "gone" / "out")(dialog)
         (tmp_path / "gone").rmdir()
 
-    with editor.answering(lose_the_folder, press_button("OK")):
+    with editor.answering(lose_the_folder):
         editor.menu("Check", "Export who sees whom")
-        editor.settle()
+    editor.settle()
+    assert "its folder does not exist" in editor.banners[0]
 
 
 def test_the_rows_stay_put_as_the_ruler_comes_and_goes(editor):

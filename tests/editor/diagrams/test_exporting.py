@@ -1,11 +1,15 @@
+import threading
 from xml.etree import ElementTree
 
+import pytest
 from PySide6.QtGui import QGuiApplication, QImage, QPageSize
+from PySide6.QtWidgets import QToolButton
 
 from deadground.editor.diagrams.order import Order, Output
 from deadground.model.figures import Figure
-from tests.editor.driver import enter_file, named, pick, push, type_into
-from tests.render.export.exports import pdf_sizes, yard
+from deadground.render.export.page import Page
+from tests.editor.driver import enter_file, named, pick, press_button, push, type_into
+from tests.render.export.exports import huddle, pdf_sizes, yard
 
 SCOUT, SNIPER = (100, 250), (600, 250)
 
@@ -25,6 +29,7 @@ def test_an_export_shows_what_the_screen_does_but_no_selection(editor, tmp_path)
     editor.drag(SCOUT, SNIPER)
     with editor.answering(as_svg, enter_file(tmp_path / "yard")):
         editor.keys("Ctrl+E")
+    editor.settle()
     assert {"For scout", "Dead ground", "Not seen: dead ground"} <= words_in(tmp_path / "yard.svg")
     assert editor.session.theme.colour("overlay.selection").name() not in (tmp_path / "yard.svg").read_text(
         "utf-8"
@@ -35,6 +40,7 @@ def test_a_side_s_export_leaves_out_what_it_does_not_know(editor, tmp_path):
     pick(editor.open(yard()).bench, "View as", "Blue")
     with editor.answering(as_svg, enter_file(tmp_path / "blue.svg")):
         editor.keys("Ctrl+E")
+    editor.settle()
     assert words_in(tmp_path / "blue.svg") & {"sentry", "sniper"} == {"sentry"}
 
 
@@ -50,6 +56,7 @@ def test_the_preview_follows_the_settings(editor):
 
     with editor.open(yard()).answering(choose_dark):
         editor.keys("Ctrl+E")
+    editor.settle()
     assert editor.session.options.theme == "colour"
 
 
@@ -63,6 +70,7 @@ def test_a_dragged_frame_is_exported_at_the_width_asked_for(editor, tmp_path):
     editor.open(yard()).keys("Shift+F")
     with editor.answering(bare, enter_file(tmp_path / "barn.png")):
         editor.drag((250, 150), (450, 350))
+    editor.settle()
     image = QImage(str(tmp_path / "barn.png"))
     assert image.width() == 400 and abs(image.height() - 400) < 5
     roof = image.pixelColor(170, 200)
@@ -74,24 +82,39 @@ def test_export_again_draws_the_map_as_it_is_now(editor, tmp_path):
         editor.keys("Ctrl+E")
     editor.click(SNIPER)
     editor.keys("Del", "Ctrl+Shift+E")
+    editor.settle()
     assert words_in(tmp_path / "a.svg") & {"sentry", "sniper"} == {"sentry"}
     assert not editor.open(yard()).bench.commands["Export again"].isEnabled()
 
 
-def test_a_refusal_is_shown_in_the_dialog_and_writes_nothing(editor, tmp_path):
+def test_a_refusal_is_shown_in_the_dialog(editor):
     def absurd(dialog):
         type_into(dialog, "Dots per inch", "9000")
-        push(dialog, "Save…")
+        editor.settle()
         assert "pixels wide" in named(dialog, "Problem").text()
+        assert not named(dialog, "Save…").isEnabled()
         push(dialog, "Close")
 
-    with editor.open(yard()).answering(absurd, enter_file(tmp_path / "a.png")):
+    with editor.open(yard()).answering(absurd):
         editor.keys("Ctrl+E")
+
+
+def test_a_refusal_that_the_preview_had_no_time_for_is_shown_and_writes_nothing(editor, tmp_path):
+    def hurried(dialog):
+        dialog.preview.hide()
+        type_into(dialog, "Dots per inch", "9000")
+        push(dialog, "Save…")
+
+    with editor.open(yard()).answering(hurried, enter_file(tmp_path / "a.png")):
+        editor.keys("Ctrl+E")
+    editor.settle()
+    assert "pixels wide" in editor.banners[0]
     assert not list(tmp_path.iterdir())
 
 
 def test_the_view_is_copied_as_a_picture(editor):
     editor.open(yard()).keys("Ctrl+Shift+C")
+    editor.settle()
     assert QGuiApplication.clipboard().image().width() == 1890
     QGuiApplication.clipboard().clear()
 
@@ -105,6 +128,7 @@ def test_a_true_scale_print_is_saved_as_sheets(editor, tmp_path):
 
     with editor.open(yard()).answering(tiled, enter_file(tmp_path / "table.pdf")):
         editor.menu("File", "Print")
+    editor.settle()
     assert pdf_sizes((tmp_path / "table.pdf").read_bytes()) == [(612, 792)] * 3
 
 
@@ -123,3 +147,72 @@ def test_the_referee_s_export_cannot_be_repeated_by_a_side(editor, tmp_path):
     for viewer, can_repeat in (("Blue", False), ("Referee", True)):
         pick(editor.bench, "View as", viewer)
         assert editor.bench.commands["Export again"].isEnabled() == can_repeat
+
+
+def test_the_dialog_names_the_labels_that_have_no_room(editor):
+    def read(dialog):
+        editor.settle()
+        assert '"platoon-' in named(dialog, "Left out").text()
+        push(dialog, "Unit labels")
+        editor.settle()
+        with pytest.raises(LookupError):
+            named(dialog, "Left out")
+        push(dialog, "Close")
+
+    with editor.open(yard(units=huddle(60))).answering(read):
+        editor.keys("Ctrl+E")
+
+
+@pytest.fixture
+def painting_may_end(monkeypatch):
+    """Until it is set, no page is finished."""
+    may_end, paint = threading.Event(), Page.paint
+
+    def held_up(page, painter, progress):
+        assert threading.current_thread() is not threading.main_thread()
+        while not may_end.wait(0.01):
+            progress(0.5)
+        paint(page, painter, progress)
+
+    monkeypatch.setattr(Page, "paint", held_up)
+    return may_end
+
+
+def start_export(editor, path):
+    with editor.answering(press_button("Save…"), enter_file(path)):
+        editor.keys("Ctrl+E")
+
+
+def test_the_map_can_be_edited_while_exports_wait_their_turn(editor, tmp_path, painting_may_end):
+    start_export(editor.open(yard()), tmp_path / "before.png")
+    editor.click(SNIPER)
+    editor.keys("Del")
+    start_export(editor, tmp_path / "after.png")
+    assert not list(tmp_path.glob("*.png"))
+    painting_may_end.set()
+    editor.qtbot.waitUntil(lambda: "after.png" in editor.message)
+    before, after = (QImage(str(tmp_path / name)) for name in ("before.png", "after.png"))
+    assert before.width() == after.width() > 0 and before != after
+
+
+def test_a_cancelled_export_leaves_the_old_file(editor, tmp_path, painting_may_end):
+    painting_may_end.set()
+    start_export(editor.open(yard()), tmp_path / "a.png")
+    editor.settle()
+    (tmp_path / "a.png").write_bytes(b"old")
+    painting_may_end.clear()
+    editor.keys("Ctrl+Shift+E")
+    buttons = editor.bench.statusBar().findChildren(QToolButton)
+    editor.qtbot.waitUntil(lambda: any(button.isVisible() for button in buttons))
+    push(editor.bench, "Cancel the work")
+    editor.qtbot.waitUntil(lambda: [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"])
+    assert not any(worker.is_busy for worker in editor.bench.workers)
+
+
+def test_closing_the_window_asks_about_an_unfinished_export(editor, tmp_path, painting_may_end):
+    start_export(editor.open(yard()), tmp_path / "a.png")
+    with editor.answering(press_button("Cancel")):
+        editor.bench.close()
+    painting_may_end.set()
+    editor.settle()
+    assert (tmp_path / "a.png").exists()

@@ -124,6 +124,7 @@ def test_all_figures_are_exported_and_old_files_are_asked_about(editor, tmp_path
     editor.open(yard(figures=[FIGURE, {"name": "Whole yard"}]))
     with editor.answering(enter_file(tmp_path), press_button("Replace")):
         editor.menu("Diagram", "Export all figures", "As PDF files")
+    editor.settle()
     assert {file.name: file.read_bytes()[:4] for file in tmp_path.iterdir()} == {
         "barn.pdf": b"%PDF",
         "whole-yard.pdf": b"%PDF",

@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from PySide6.QtWidgets import QLabel
 
 import deadground
 from deadground.formats.foreign import import_file
@@ -48,12 +47,10 @@ def test_universal_vtt_has_the_walls_and_says_what_it_left_out(editor, tmp_path)
 
 
 def test_an_export_that_cannot_be_written_says_so(editor, tmp_path):
-    def read(box):
-        assert any("not exported" in label.text() for label in box.findChildren(QLabel))
-        push(box, "OK")
-
-    with editor.answering(enter_file(tmp_path / "out.txt"), read):
+    with editor.answering(enter_file(tmp_path / "out.txt")):
         editor.menu("File", "Export for other tools", "GeoJSON")
+    editor.settle()
+    assert "cannot export a file ending in" in editor.banners[0]
     assert not list(tmp_path.iterdir())
 
 

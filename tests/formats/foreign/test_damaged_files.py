@@ -6,11 +6,12 @@ import json
 import random
 import re
 
+import numpy as np
 import pytest
 import rasterio
 from PIL import Image
 
-from deadground.formats.foreign import export_file, import_file
+from deadground.formats.foreign import Options, export_file, import_file
 from deadground.model.errors import MapError
 from tests.boards import make_board
 from tests.formats.foreign.sources import area, asc, circle, cone, geojson, line, path, png, square
@@ -33,6 +34,12 @@ def _geotiff(folder):
     with rasterio.open(folder / "made.tif", "w", driver="GTiff", **shape, **place) as grid:
         grid.write(cone(9).astype("float32"), 1)
     return (folder / "made.tif").read_bytes()
+
+
+def _srtm(folder):
+    heights = np.zeros((1201, 1201), ">i2")
+    heights[580:621, 580:621] = cone(41, foot=0)
+    return heights.tobytes()
 
 
 def _features(folder):
@@ -82,6 +89,7 @@ SOURCES = {
     "heights.png": lambda folder: _image("PNG", Image.fromarray((cone(9) * 100).astype("uint16"))),
     "ground.asc": lambda folder: asc(folder, cone(5), header="nodata_value 0\n").read_bytes(),
     "ground.tif": _geotiff,
+    "N53E010.hgt": _srtm,
     "village.geojson": _features,
     "contours.geojson": _contours,
     "own.geojson": _own,
@@ -89,6 +97,8 @@ SOURCES = {
     "cell.dd2vtt": _uvtt,
     "forces.csv": lambda folder: b'name;x;y;facing;weapon;calibre\n"A";1,5;20;90;gun;75\n"B";3;4;N;rifle;8\n',
 }
+# A whole tile is larger than a map can be.
+OPTIONS = {"N53E010.hgt": Options(centre=(53.5, 10.5), size=(3000, 3000))}
 
 
 def damaged(content, chance):
@@ -109,13 +119,24 @@ def damaged(content, chance):
 def test_a_damaged_file_loads_or_is_refused_by_name(tmp_path, name):
     content, file, chance = SOURCES[name](tmp_path), tmp_path / name, random.Random(name)
     file.write_bytes(content)
-    import_file(file)
+    import_file(file, options=OPTIONS.get(name))
     refusals = []
     for _ in range(ROUNDS):
         file.write_bytes(damaged(content, chance))
         try:
-            import_file(file)
+            import_file(file, options=OPTIONS.get(name))
         except MapError as error:
             refusals.append(str(error))
     assert refusals
     assert all(refusal.startswith(f"{file}: ") for refusal in refusals)
+
+
+def test_an_srtm_tile_of_any_bytes_at_all_loads_or_is_refused_by_name(tmp_path):
+    """Nothing in a tile but its length can be checked, so noise is read as heights."""
+    file = tmp_path / "N53E010.hgt"
+    for content in (b"\x80\0" * 1201**2, b"\x7f\xff" * 1201**2, random.Random(1).randbytes(2 * 1201**2)):
+        file.write_bytes(content)
+        try:
+            assert import_file(file, options=OPTIONS[file.name]).board.size == (3000, 3000)
+        except MapError as error:
+            assert str(error).startswith(f"{file}: ")

@@ -76,3 +76,8 @@ def pdf_drawing(content):
         if stream.startswith(b"x") and b" cm\n" in (plain := zlib.decompress(stream)):
             return plain.decode("latin-1")
     raise AssertionError("no page")
+
+
+def huddle(count):
+    """Units on one spot, where their labels cannot all stand beside them."""
+    return [{"id": f"platoon-{number}", "at": [500 + number % 3, 250]} for number in range(count)]

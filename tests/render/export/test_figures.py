@@ -5,7 +5,7 @@ import pytest
 from deadground.analysis.planning.overlay import LAYERS
 from deadground.model.errors import MapError
 from tests.boards import box
-from tests.render.export.exports import YARD, groups, metre_pixels, page, staged, yard
+from tests.render.export.exports import YARD, groups, huddle, metre_pixels, page, staged, yard
 from tests.render.pictures import changed
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -137,3 +137,31 @@ def test_leaving_out_a_side_does_not_recolour_another():
     )
     alone = staged(board, omit=["a"])
     assert alone.theme.side_colour(alone.board, "south") == alone.theme.side_colour(board, "south")
+
+
+def test_a_label_with_no_room_beside_its_unit_gets_a_leader():
+    picture = page(yard(units=huddle(9)))
+    drawn = groups(picture)
+    assert drawn["leaders"] and not picture.left_out()
+    assert sorted(drawn["labels"] + drawn["leaders"]) == sorted(unit["id"] for unit in huddle(9))
+
+
+def test_every_label_is_either_drawn_or_said_to_be_left_out():
+    picture = page(yard(units=huddle(60)))
+    drawn = groups(picture)
+    assert picture.left_out()
+    every = [*drawn["labels"], *drawn["leaders"], *picture.left_out()]
+    assert sorted(every) == sorted(unit["id"] for unit in huddle(60))
+
+
+def test_a_name_that_is_covered_by_a_unit_gets_a_leader():
+    well = {"id": "well", "kind": "building", "name": "Well", "points": box(490, 240, 510, 260)}
+    around = [{"at": [500 + x, 250 + y]} for x, y in ((0, 35), (0, -35), (45, 0), (-45, 0))]
+    picture = page(yard(terrain=[well], units=around), hide=["labels"])
+    assert groups(picture)["leaders"] == ["Well"]
+    assert not picture.left_out()
+
+
+@pytest.mark.parametrize("figure", [{"hide": ["labels"]}, {"hide": ["units"]}, {"frame": [0, 0, 400, 300]}])
+def test_a_label_that_was_not_asked_for_is_not_missed(figure):
+    assert not page(yard(units=huddle(60)), **figure).left_out()

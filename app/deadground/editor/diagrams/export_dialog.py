@@ -17,10 +17,11 @@ from PySide6.QtWidgets import (
 
 from deadground.analysis.planning.memory import Memory
 from deadground.editor.diagrams.figure_fields import THEME, output_fields, page_fields
-from deadground.editor.diagrams.order import Order, Output
-from deadground.editor.diagrams.preview import PagePreview
+from deadground.editor.diagrams.order import Destination, Order, Output
+from deadground.editor.diagrams.preview import LeftOut, PagePreview
 from deadground.editor.dialogs.base import Dialog
 from deadground.editor.dialogs.choosing import file_to_save
+from deadground.editor.jobs import Worker
 from deadground.editor.widgets.form import Field, Form, plain_field
 from deadground.editor.widgets.messages import Complaint, plain_label
 from deadground.editor.workbench import Workbench
@@ -28,38 +29,44 @@ from deadground.model.errors import MapError
 from deadground.model.figures import Figure
 from deadground.model.geometry import Bounds
 from deadground.render.export.output import file_stem
-from deadground.render.export.png import pixel_size
+from deadground.render.export.sheets import MOST_TILES
 
 _FORM_WIDTH, _LABEL_WIDTH = 340, 130
 _SHARE_OF_WINDOW = 0.85
 
 
 class ExportDialog(Dialog):
-    """`areas` are the frames on offer, by name. It is accepted once a file is written or printed."""
+    """`areas` are the frames on offer, by name. It may leave a `destination` for its `order`."""
 
     previews = True
 
     def __init__(
-        self, bench: Workbench, figure: Figure, output: Output, areas: Mapping[str, Bounds | None], stem: str
+        self,
+        bench: Workbench,
+        worker: Worker,
+        figure: Figure,
+        output: Output,
+        areas: Mapping[str, Bounds | None],
+        stem: str,
     ) -> None:
         super().__init__(bench, "Print" if output.layout else "Export a picture", can_cancel=False)
         self.figure, self.output = figure, output
-        self.path: Path | None = None
+        self.destination: Destination | None = None
         self._bench, self._stem, self._memory = bench, file_stem(stem), Memory()
         self._area = plain_field(
             "frame", "Area", "choice", choices=[(frame, name) for name, frame in areas.items()]
         )
         self.figure_form, self.output_form = Form(self._set_figure), Form(self._set_output)
-        self.preview = PagePreview(lambda: self.order.pages())
+        self.preview = PagePreview(worker)
         self.preview.drawn.connect(self._describe)
-        self.summary, self.complaint = plain_label(), Complaint()
+        self.summary, self.complaint, self._left_out = plain_label(), Complaint(), LeftOut()
         self.sheet = QSpinBox(prefix="Sheet ", minimum=1)
         self.sheet.setAccessibleName("Sheet")
         self.sheet.valueChanged.connect(lambda number: self.preview.turn_to(number - 1))
         self._lay_out()
 
         self.store_button = self.add_button("Keep as a figure")
-        self.copy_button = self._action("Copy", self._copy)
+        self.copy_button = self._action("Copy", partial(self._send, "clipboard"))
         self.print_button = self._action("Print…", self._print)
         self.save_button = self._action("Save…", self._save)
         self._refresh()
@@ -79,6 +86,7 @@ class ExportDialog(Dialog):
         below.addWidget(self.summary, 1)
         below.addWidget(self.sheet)
         right.addWidget(self.preview, 1)
+        right.addWidget(self._left_out)
         right.addLayout(below)
         whole.addWidget(side)
         whole.addLayout(right, 1)
@@ -86,17 +94,10 @@ class ExportDialog(Dialog):
 
     def _action(self, text: str, run: Callable[[], None]) -> QPushButton:
         button = self.buttons.addButton(text, QDialogButtonBox.ButtonRole.ActionRole)
-        button.clicked.connect(partial(self._attempt, run))
-        return button
-
-    def _attempt(self, run: Callable[[], None]) -> None:
         # Where buttons take no focus, what is being typed would be lost.
-        self.preview.setFocus()
-        try:
-            self.complaint.say(None)
-            run()
-        except MapError as error:
-            self.complaint.say(error)
+        button.clicked.connect(lambda: self.preview.setFocus())
+        button.clicked.connect(lambda: run())
+        return button
 
     @property
     def order(self) -> Order:
@@ -119,45 +120,44 @@ class ExportDialog(Dialog):
         self.print_button.setVisible(bool(layout))
         self.save_button.setText("Save as PDF…" if layout else "Save…")
         (self.print_button if layout else self.save_button).setDefault(True)
-        self.complaint.say(None)
-        self.preview.remake()
+        self.preview.display(self.order)
+        self._describe()
 
     def _describe(self) -> None:
-        pages, output = self.preview.pages, self.output
-        self.sheet.setVisible(len(pages) > 1)
-        self.sheet.setMaximum(max(1, len(pages)))
-        self.sheet.setSuffix(f" of {len(pages)}")
-        for button in (self.copy_button, self.print_button, self.save_button):
-            button.setEnabled(bool(pages))
+        """Until the preview is drawn nothing is known to be wrong, so the buttons need not wait for it."""
+        pages, output, refusal = self.preview.pages, self.output, None
         text = "{:.0f} × {:.0f} mm".format(*pages[0].size_mm) if pages else ""
         if pages and output.format == "png" and not output.layout:
             try:
-                text += ", {:,} × {:,} pixels".format(
-                    *pixel_size(pages[0], width=output.width, dpi=output.dpi)
-                )
+                text += ", {:,} × {:,} pixels".format(*output.resolution.size_of(pages[0]))
             except MapError as error:
-                self.complaint.say(error)
+                refusal = error
         self.summary.setText(text)
+        self.complaint.say(refusal)
+        for button in (self.copy_button, self.print_button, self.save_button):
+            button.setEnabled(not (refusal or self.preview.problem))
+        if pages or self.preview.problem:
+            self._left_out.display(pages)
+            self.sheet.setVisible(len(pages) > 1)
+            self.sheet.setMaximum(max(1, len(pages)))
+            self.sheet.setSuffix(f" of {len(pages)}")
+
+    def _send(self, destination: Destination) -> None:
+        self.destination = destination
+        self.accept()
 
     def _save(self) -> None:
         ending = "pdf" if self.output.layout else self.output.format
         if path := file_to_save(
             self, "Save the picture", f"{ending.upper()} (*.{ending})", Path(f"{self._stem}.{ending}")
         ):
-            self.order.write(path)
-            self.path = path
-            self.accept()
-
-    def _copy(self) -> None:
-        self.order.copy()
-        self.summary.setText("Copied to the clipboard.")
+            self._send(path)
 
     def _print(self) -> None:
         printer = self.order.printer()
         dialog = QPrintDialog(printer, self)
-        dialog.setMinMax(1, max(1, len(self.preview.pages)))
+        dialog.setMinMax(1, len(self.preview.pages) or MOST_TILES)
         is_accepted = dialog.exec()
         dialog.deleteLater()
         if is_accepted:
-            self.order.print_on(printer)
-            self.accept()
+            self._send(printer)

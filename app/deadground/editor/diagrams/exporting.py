@@ -5,20 +5,23 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog
 
+from deadground.analysis.progress import Progress
 from deadground.editor.diagrams.capture import in_view
 from deadground.editor.diagrams.export_dialog import ExportDialog
 from deadground.editor.diagrams.last_export import LastExport
-from deadground.editor.diagrams.order import Order, Output
+from deadground.editor.diagrams.order import Destination, Order, Output
+from deadground.editor.errands import run_errand
 from deadground.editor.folders import settings
-from deadground.editor.widgets.messages import ask
-from deadground.editor.widgets.waiting import waiting
+from deadground.editor.widgets.messages import ask, sentence
 from deadground.editor.workbench import Workbench
 from deadground.model.figures import Figure
 from deadground.model.geometry import Bounds
 from deadground.model.lengths import counted
-from deadground.render.export.output import figure_paths, write_figures
+from deadground.render.export.output import figure_paths, left_out_in_words, write_figures
+from deadground.render.export.page import Page
 from deadground.render.export.staging import figure_named
 
 _MOST_LISTED = 6
@@ -30,6 +33,7 @@ class Exporting:
     def __init__(self, bench: Workbench, last: LastExport, store: Callable[[Figure], None]) -> None:
         self._bench, self._document, self._last, self._store = bench, bench.document, last, store
         self._output, self._layout = Output(), "page"
+        self._previewer = bench.new_worker()
 
     def export_view(self) -> None:
         self._offer_screen(in_view(self._bench), None)
@@ -46,8 +50,8 @@ class Exporting:
         others = {"What is in view": in_view(self._bench), "The dragged frame": self._last.dragged}
         dialog = self._ask(self._last.on_screen(frame), layout, others, self._document.title)
         self._last.keep_style(figure := dialog.figure)
-        if dialog.path:
-            self._last.repeats_as(partial(self._write, lambda: figure, dialog.output, dialog.path))
+        if isinstance(dialog.destination, Path):
+            self._last.repeats_as(partial(self._write, lambda: figure, dialog.output, dialog.destination))
 
     def export_figure(self, figure: Figure) -> None:
         dialog = self._ask(figure, None, {"The figure's frame": figure.frame}, figure.name)
@@ -56,14 +60,16 @@ class Exporting:
         def latest() -> Figure:
             return figure_named(self._document.committed, figure.name).but(**changes)
 
-        if dialog.path:
-            self._last.repeats_as(partial(self._write, latest, dialog.output, dialog.path))
+        if isinstance(dialog.destination, Path):
+            self._last.repeats_as(partial(self._write, latest, dialog.output, dialog.destination))
 
     def _ask(
         self, figure: Figure, layout: str | None, frames: dict[str, Bounds | None], stem: str
     ) -> ExportDialog:
         areas = {"The whole table": None} | {name: frame for name, frame in frames.items() if frame}
-        dialog = ExportDialog(self._bench, figure, self._output.but(layout=layout), areas, stem)
+        dialog = ExportDialog(
+            self._bench, self._previewer, figure, self._output.but(layout=layout), areas, stem
+        )
 
         def store() -> None:
             dialog.preview.setFocus()
@@ -73,18 +79,36 @@ class Exporting:
         dialog.store_button.clicked.connect(self._bench.guarded(store))
         dialog.ask()
         self._output, self._layout = dialog.output, dialog.output.layout or self._layout
-        if dialog.path:
-            self._bench.say(f"Wrote {dialog.path}.")
+        if dialog.destination is not None:
+            self._send(dialog.order, dialog.destination)
         return dialog
 
     def _write(self, figure: Callable[[], Figure], output: Output, path: Path) -> None:
-        Order(self._document.committed, figure(), output).write(path)
-        self._bench.say(f"Wrote {path}.")
+        self._send(Order(self._document.committed, figure(), output), path)
 
     def copy(self) -> None:
-        figure = self._last.untitled_view()
-        Order(self._document.committed, figure, self._output.but(layout=None)).copy()
-        self._bench.say("Copied a picture of the view to the clipboard.")
+        figure, output = self._last.untitled_view(), self._output.but(layout=None)
+        self._send(Order(self._document.committed, figure, output), "clipboard")
+
+    def _send(self, order: Order, destination: Destination) -> None:
+        bench = self._bench
+        if isinstance(destination, Path):
+            done = partial(self._say, f"Wrote {destination}.")
+            run_errand(bench, f"Writing {destination.name}", partial(order.write, destination), done)
+        elif destination == "clipboard":
+            run_errand(bench, "Copying the picture", order.image, lambda drawn: self._clip(*drawn))
+        else:
+            run_errand(
+                bench, "Printing", partial(order.print_on, destination), partial(self._say, "Printed.")
+            )
+
+    def _clip(self, image: QImage, pages: list[Page]) -> None:
+        QGuiApplication.clipboard().setImage(image)
+        self._say("Copied the picture to the clipboard.", pages)
+
+    def _say(self, done: str, pages: list[Page]) -> None:
+        words = left_out_in_words(pages)
+        self._bench.say(f"{done} {sentence(words)}" if words else done)
 
     def export_all(self, ending: str) -> None:
         start = str(settings().value("folder", Path.home()))
@@ -107,8 +131,21 @@ class Exporting:
 
     def _write_all(self, folder: Path, ending: str, output: Output) -> None:
         board = self._document.committed
-        with waiting():
-            written = write_figures(
-                board, board.figures, folder, ending, output.resolution, transparent=output.transparent
+
+        def write(progress: Progress) -> dict[Path, list[Page]]:
+            resolution, transparent = output.resolution, output.transparent
+            return write_figures(
+                board, board.figures, folder, ending, resolution, transparent=transparent, progress=progress
             )
+
+        run_errand(self._bench, "Writing the figures", write, partial(self._say_all, folder))
+
+    def _say_all(self, folder: Path, written: dict[Path, list[Page]]) -> None:
         self._bench.say(f"Wrote {counted(len(written), 'figure')} to {folder}.")
+        gaps = [
+            f"{path.name}: {words}." for path, pages in written.items() if (words := left_out_in_words(pages))
+        ]
+        self._bench.withdraw("left out")
+        if gaps:
+            more = [f"And so in {counted(len(gaps) - _MOST_LISTED, 'other')}."] * (len(gaps) > _MOST_LISTED)
+            self._bench.notify("left out", "\n".join(gaps[:_MOST_LISTED] + more))

@@ -13,7 +13,7 @@ from deadground.editor.diagrams.capture import arranged, as_shown, show_figure
 from deadground.editor.diagrams.figure_fields import THEME, page_fields
 from deadground.editor.diagrams.framing import FigureFrame, FrameTool, framed
 from deadground.editor.diagrams.order import Order, Output
-from deadground.editor.diagrams.preview import PagePreview
+from deadground.editor.diagrams.preview import LeftOut, PagePreview
 from deadground.editor.features import editing
 from deadground.editor.features.planning import Planning
 from deadground.editor.panels.base import Panel
@@ -51,6 +51,7 @@ class FigureWindow(Workbench):
         self.setWindowModality(Qt.WindowModality.WindowModal)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setAcceptDrops(False)
+        self._as_opened: Figure | None = None
         self._install()
         self.document.open(own, None)
         self.session.set(locked=frozenset(KINDS), hidden=frozenset({"legend", "scale"}))
@@ -113,10 +114,9 @@ class FigureWindow(Workbench):
         """The figure as it now stands. What was not touched on screen stays as it was written."""
         board = self.document.committed
         shown = as_shown(board.figures[0], self.session)
+        opened = self._as_opened or shown
         names = ("theme", "focus", "target", "quarry", "as_side", "layers", "hide")
-        touched = {
-            name: value for name in names if (value := getattr(shown, name)) != getattr(self._as_opened, name)
-        }
+        touched = {name: value for name in names if (value := getattr(shown, name)) != getattr(opened, name)}
         return arranged(board.figures[0].but(**touched), self.map, board)
 
     def _refuse_map_edits(self) -> None:
@@ -183,10 +183,12 @@ class _PreviewPanel(Panel):
 
     def __init__(self, window: FigureWindow) -> None:
         super().__init__(window)
-        memory = Memory()
-        self.preview = PagePreview(lambda: Order(window.map, window.figure, Output(), memory).pages())
+        self._window, self._memory = window, Memory()
+        self.preview, self._left_out = PagePreview(window.new_worker()), LeftOut()
+        self.preview.drawn.connect(lambda: self._left_out.display(self.preview.pages))
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.addWidget(self.preview)
+        self.column.addWidget(self._left_out)
 
     def refresh(self) -> None:
-        self.preview.remake()
+        self.preview.display(Order(self._window.map, self._window.figure, Output(), self._memory))

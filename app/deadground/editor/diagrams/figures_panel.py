@@ -16,7 +16,7 @@ from deadground.model.errors import MapError
 from deadground.model.figures import MAX_FIGURES, Figure
 from deadground.model.geometry import Bounds
 from deadground.model.words import quoted
-from deadground.render.export.staging import board_for, stage
+from deadground.render.export.staging import board_for, require_drawable
 from deadground.render.frame import Frame
 
 _COLUMNS = 3
@@ -140,7 +140,7 @@ class FiguresPanel(Panel):
         board = self.document.committed
         figure = without_missing(self._figure, board)
         # A fault is reported here, before there is a window.
-        stage(board, figure)
+        require_drawable(board, figure)
         window = FigureWindow(self.bench, figure)
         if figure != self._figure:
             window.notify(

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 from PySide6.QtCore import QSizeF
-from PySide6.QtGui import QGuiApplication, QPageLayout, QPageSize
+from PySide6.QtGui import QImage, QPageLayout, QPageSize
 from PySide6.QtPrintSupport import QPrinter
 
 from deadground.analysis.planning.memory import Memory
-from deadground.editor.widgets.waiting import waiting
+from deadground.analysis.progress import Progress, quietly
 from deadground.model.board import Board
 from deadground.model.errors import MapError
 from deadground.model.figures import Figure
@@ -20,11 +20,13 @@ from deadground.render.export.layouts import pages_for
 from deadground.render.export.output import Resolution, write_pages
 from deadground.render.export.page import Page
 from deadground.render.export.pdf import paint_pages
-from deadground.render.export.png import DEFAULT_DPI, FEWEST_PIXELS, MOST_PIXELS, image_of, pixel_size
+from deadground.render.export.png import DEFAULT_DPI, FEWEST_PIXELS, MOST_PIXELS, image_of
 from deadground.render.export.sheets import PAPERS, Millimetres
 from deadground.render.export.staging import stage
 
 _MOST_DPI = 10_000
+
+Destination = Path | QPrinter | Literal["clipboard"]
 
 
 class Output(Record):
@@ -44,6 +46,8 @@ class Output(Record):
 
 @dataclass(frozen=True)
 class Order:
+    """It can be carried out on any thread. Each way gives back the pages that it drew."""
+
     board: Board
     figure: Figure
     output: Output
@@ -55,15 +59,13 @@ class Order:
             return pages_for(staged, output.layout, paper or PAPERS[output.paper])
         return [compose(staged, transparent=output.transparent)]
 
-    def write(self, path: Path) -> None:
-        with waiting():
-            write_pages(self.pages(), path, self.output.resolution)
+    def write(self, path: Path, progress: Progress = quietly) -> list[Page]:
+        write_pages(pages := self.pages(), path, self.output.resolution, progress)
+        return pages
 
-    def copy(self) -> None:
-        with waiting():
-            page = self.pages()[0]
-            size = pixel_size(page, width=self.output.width, dpi=self.output.dpi)
-            QGuiApplication.clipboard().setImage(image_of(page, size))
+    def image(self, progress: Progress = quietly) -> tuple[QImage, list[Page]]:
+        pages = self.pages()
+        return image_of(pages[0], self.output.resolution.size_of(pages[0]), progress), pages
 
     def printer(self) -> QPrinter:
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)
@@ -71,14 +73,14 @@ class Order:
         printer.setPageSize(QPageSize(QSizeF(*PAPERS[self.output.paper]), QPageSize.Unit.Millimeter))
         return printer
 
-    def print_on(self, printer: QPrinter) -> None:
+    def print_on(self, printer: QPrinter, progress: Progress = quietly) -> list[Page]:
         """On whatever paper the printer has been given, which may not be the one that was previewed."""
-        with waiting():
-            paper = printer.pageLayout().pageSize().size(QPageSize.Unit.Millimeter)
-            pages = self.pages((paper.width(), paper.height()))
-            ways = QPageLayout.Orientation
-            printer.setPageOrientation(ways.Landscape if pages[0].width > pages[0].height else ways.Portrait)
-            printer.setFullPage(True)
-            if not (wanted := pages[max(printer.fromPage(), 1) - 1 : printer.toPage() or None]):
-                raise MapError(f"there is no page {printer.fromPage()}")
-            paint_pages(printer, wanted)
+        paper = printer.pageLayout().pageSize().size(QPageSize.Unit.Millimeter)
+        pages = self.pages((paper.width(), paper.height()))
+        ways = QPageLayout.Orientation
+        printer.setPageOrientation(ways.Landscape if pages[0].width > pages[0].height else ways.Portrait)
+        printer.setFullPage(True)
+        if not (wanted := pages[max(printer.fromPage(), 1) - 1 : printer.toPage() or None]):
+            raise MapError(f"there is no page {printer.fromPage()}")
+        paint_pages(printer, wanted, progress)
+        return wanted

@@ -1,6 +1,6 @@
 """The import dialog. Every change runs the real import again, so what it shows is what will be made."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,12 +28,18 @@ _CORNERS = ("top left", "top right", "bottom right", "bottom left")
 
 
 class ImportDialog(Dialog):
-    """`take(trial)` is asked to carry the import out, and says whether it did."""
+    """`take(trial)` is asked to carry the import out, and says whether it did.
+
+    The first of `workers` imports, and the other two paint the preview.
+    """
 
     previews = True
 
-    def __init__(self, bench: Workbench, worker: Worker, path: Path, take: Callable[[Trial], bool]) -> None:
+    def __init__(
+        self, bench: Workbench, workers: Sequence[Worker], path: Path, take: Callable[[Trial], bool]
+    ) -> None:
         super().__init__(bench, f"Import {path.name}")
+        worker, *painters = workers
         self._board, self._worker, self._take = bench.document.committed, worker, take
         self._plan = Plan(path)
         self._trial: Trial | None = None
@@ -41,7 +47,7 @@ class ImportDialog(Dialog):
         self._is_awaited = False
         known = {unit.id for unit in bench.session.board.units}
         self._unknown = {unit.id for unit in self._board.units} - known
-        self.preview = ImportPreview(bench.session.theme)
+        self.preview = ImportPreview(bench.session.theme, painters)
         self.form = Form(lambda field, plans: self._change(plans[0]))
         self._problem, self._summary = Complaint(), SummaryView()
         self._problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

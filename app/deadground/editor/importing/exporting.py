@@ -3,25 +3,31 @@
 from functools import partial
 from pathlib import Path
 
+from deadground.analysis.progress import Progress, between
 from deadground.editor.dialogs.base import Dialog
 from deadground.editor.dialogs.choosing import file_to_save
+from deadground.editor.errands import run_errand
 from deadground.editor.importing.summary_view import SummaryView
-from deadground.editor.importing.wording import cause
-from deadground.editor.widgets.messages import heading, tell
-from deadground.editor.widgets.waiting import waiting
+from deadground.editor.widgets.messages import heading
 from deadground.editor.workbench import Workbench
 from deadground.formats.foreign import Format, Summary, export_file
-from deadground.model.board import id_stem
-from deadground.model.errors import MapError
+from deadground.model.board import Board, id_stem
 from deadground.render.snapshot import terrain_png
 
 
-def _write(bench: Workbench, path: Path) -> Summary:
-    board, side = bench.session.board, bench.session.options.as_side
+def export(bench: Workbench, exporter: Format) -> None:
+    document, board, side = bench.document, bench.session.board, bench.session.options.as_side
+    name = Path((document.path.stem if document.path else id_stem(document.title)) + exporter.suffixes[0])
+    if path := file_to_save(bench, f"Export as {exporter.name}", exporter.file_filter, name):
+        show = partial(_show, bench, exporter, path)
+        run_errand(bench, f"Writing {path.name}", partial(_write, board, side, path), show)
+
+
+def _write(board: Board, side: str | None, path: Path, progress: Progress) -> Summary:
     if side is not None:
         board = board.for_a_player()
-    with waiting():
-        summary = export_file(board, path, partial(terrain_png, board))
+    picture = partial(terrain_png, board, progress=between(progress, 0, 0.6))
+    summary = export_file(board, path, picture, lambda: progress(1))
     if side is not None:
         summary.assume(
             f"It holds only what {board.side(side).name} knows, with no annotations, figures or musts."
@@ -29,16 +35,8 @@ def _write(bench: Workbench, path: Path) -> Summary:
     return summary
 
 
-def export(bench: Workbench, exporter: Format) -> None:
-    document = bench.document
-    name = Path((document.path.stem if document.path else id_stem(document.title)) + exporter.suffixes[0])
-    if not (path := file_to_save(bench, f"Export as {exporter.name}", exporter.file_filter, name)):
-        return
-    try:
-        summary = _write(bench, path)
-    except MapError as error:
-        tell(bench, "The map was not exported.", cause(error, path))
-        return
+def _show(bench: Workbench, exporter: Format, path: Path, summary: Summary) -> None:
+    bench.toolbox.interrupt()
     dialog, view = Dialog(bench, f"Exported as {exporter.name}", can_cancel=False), SummaryView()
     view.display(summary)
     dialog.column.addWidget(heading(f"Wrote {path.name}"))

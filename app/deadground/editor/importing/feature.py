@@ -1,5 +1,6 @@
 """Adds importing, the traced picture's controls and exporting to a window."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -15,21 +16,21 @@ from deadground.formats.foreign import EXPORTERS, IMPORTERS, Format
 _GROUP = 2
 
 
-def _choose(bench: Workbench, worker: Worker) -> None:
+def _choose(bench: Workbench, workers: Sequence[Worker]) -> None:
     endings = dict.fromkeys(f"*{suffix}" for importer in IMPORTERS for suffix in importer.suffixes)
     filters = (f"All that can be imported ({' '.join(endings)})", *(one.file_filter for one in IMPORTERS))
     path = file_to_open(bench, "Import", ";;".join((*filters, "All files (*)")))
-    if path and not _offer(bench, worker, path):
+    if path and not _offer(bench, workers, path):
         files_of(bench).open(path)
 
 
-def _offer(bench: Workbench, worker: Worker, path: Path) -> bool:
+def _offer(bench: Workbench, workers: Sequence[Worker], path: Path) -> bool:
     """False for a map, which is opened and not imported."""
     if path.suffix.lower() == SUFFIX:
         return False
     from deadground.editor.importing.taking import offer
 
-    offer(bench, worker, path)
+    offer(bench, workers, path)
     return True
 
 
@@ -40,11 +41,11 @@ def _export(bench: Workbench, exporter: Format) -> None:
 
 
 def install(bench: Workbench) -> None:
-    worker = bench.new_worker()
-    choose = partial(_choose, bench, worker)
+    workers = [bench.new_worker() for _ in range(3)]
+    choose = partial(_choose, bench, workers)
     tip = "A picture, a real place, another tool's map or a roster"
     bench.add_command(Command("File", "&Import…", choose, ["Ctrl+I"], "file-import-outline", tip, _GROUP))
-    bench.drop_handlers.append(partial(_offer, bench, worker))
+    bench.drop_handlers.append(partial(_offer, bench, workers))
     for exporter in EXPORTERS:
         export = partial(_export, bench, exporter)
         bench.add_command(Command("File/Export for other tools", f"{exporter.name}…", export, group=_GROUP))

@@ -1,6 +1,6 @@
 """Shows what an import will make, beside the file itself when that is being marked or framed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
@@ -11,6 +11,7 @@ from deadground.editor.importing.cropping import Cropping
 from deadground.editor.importing.marking import Marking
 from deadground.editor.importing.plan import MARKS_WANTED, Plan, Trial
 from deadground.editor.importing.stage import Hand, Stage, paint_board
+from deadground.editor.jobs import Worker
 from deadground.editor.widgets.messages import heading
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
@@ -22,10 +23,11 @@ class ImportPreview(QWidget):
     cropped = Signal(object)
     marked = Signal(object)
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, workers: Sequence[Worker]) -> None:
+        """`workers` has one for each stage."""
         super().__init__()
         self._theme = theme
-        self.source, self.result = Stage("The file", theme), Stage("Preview", theme)
+        self.source, self.result = Stage("The file", theme, workers[0]), Stage("Preview", theme, workers[1])
         self._cropping = Cropping(theme, self.cropped.emit)
         self._marking: Marking | None = None
         self._headings = heading("The file"), heading("The result")

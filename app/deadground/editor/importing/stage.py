@@ -2,12 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt, QTimer
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QHideEvent,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from deadground.editor.canvas.view import Paint
+from deadground.editor.jobs import Worker
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
 from deadground.render.frame import Frame
@@ -50,13 +61,13 @@ def paint_board(painter: QPainter, frame: Frame, board: Board, theme: Theme) -> 
 
 
 class Stage(QWidget):
-    """Its picture is kept, so that a hand moves freely over a large map."""
+    """Its picture is painted by `worker` and kept, so that a hand moves freely over a large map."""
 
-    def __init__(self, name: str, theme: Theme) -> None:
+    def __init__(self, name: str, theme: Theme, worker: Worker) -> None:
         super().__init__()
         self.hand = Hand()
         self.frame = Frame(0, 0, 1, 1, 1)
-        self._theme = theme
+        self._theme, self._worker = theme, worker
         self._bounds: Bounds = (0, 0, 1, 1)
         self._paint: Paint | None = None
         self._blank = "Reading the file…"
@@ -65,7 +76,7 @@ class Stage(QWidget):
         self._drag: Drag | None = None
         self._is_panning = False
         self._moving = QTimer(self, singleShot=True, interval=_STILL_MS)
-        self._moving.timeout.connect(self.update)
+        self._moving.timeout.connect(self._repaint)
         self.setAccessibleName(name)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -74,15 +85,33 @@ class Stage(QWidget):
 
     def display(self, bounds: Bounds, paint: Paint) -> None:
         """The view stays where it is unless the bounds change."""
-        self._paint, self._kept = paint, None
+        self._paint, self._blank = paint, "Drawing…"
         if bounds != self._bounds:
-            self._bounds = bounds
+            self._bounds, self._kept = bounds, None
             self.frame = self._fitting()
+        self._repaint()
         self.update()
 
     def clear(self, why: str) -> None:
-        self._paint, self._blank = None, why
+        self._worker.cancel()
+        self._paint, self._kept, self._blank = None, None, why
         self.update()
+
+    def _repaint(self) -> None:
+        self._moving.stop()
+        if self._paint and self.isVisible():
+            work = partial(_picture, self._paint, self.frame, self._theme, self.devicePixelRatioF())
+            self._worker.start(lambda job: work(), partial(self._keep, self.frame))
+
+    def _keep(self, frame: Frame, picture: QImage) -> None:
+        self._kept = frame, picture
+        self.update()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._repaint()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._worker.cancel()
 
     def _fitting(self) -> Frame:
         return Frame.fitting(self._bounds, self.width(), self.height(), _MARGIN)
@@ -136,21 +165,20 @@ class Stage(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), self._theme.colour("map.surround"))
-            if not self._paint:
+            if self._kept:
+                painter.drawImage(self.frame.rect_of(self._kept[0].bounds), self._kept[1])
+            else:
                 painter.setPen(self._theme.colour("map.ink"))
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._blank)
-                return
-            if not self._kept or (self._kept[0] != self.frame and not self._moving.isActive()):
-                self._kept = self.frame, self._picture(self._paint)
-            painter.drawImage(self.frame.rect_of(self._kept[0].bounds), self._kept[1])
-            with borrowed(painter):
-                self.hand.paint(painter, self.frame, self._pointer)
+            if self._paint:
+                with borrowed(painter):
+                    self.hand.paint(painter, self.frame, self._pointer)
 
-    def _picture(self, paint: Paint) -> QImage:
-        ratio = self.devicePixelRatioF()
-        image = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(ratio)
-        image.fill(self._theme.colour("map.surround"))
-        with QPainter(image) as painter:
-            paint(painter, self.frame)
-        return image
+
+def _picture(paint: Paint, frame: Frame, theme: Theme, ratio: float) -> QImage:
+    image = QImage(round(frame.width * ratio), round(frame.height * ratio), QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(ratio)
+    image.fill(theme.colour("map.surround"))
+    with QPainter(image) as painter:
+        paint(painter, frame)
+    return image

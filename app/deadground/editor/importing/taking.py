@@ -1,5 +1,6 @@
 """Offers a file for import, and puts the result on the map."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -18,14 +19,14 @@ from deadground.model.board import Board
 from deadground.model.errors import MapError
 
 
-def offer(bench: Workbench, worker: Worker, path: Path) -> None:
+def offer(bench: Workbench, workers: Sequence[Worker], path: Path) -> None:
     try:
         importers_by_ending(path)
     except MapError as error:
         tell(bench, "That file could not be imported.", cause(error, path))
     else:
         bench.finish_typing()
-        ImportDialog(bench, worker, path, partial(_take, bench)).ask()
+        ImportDialog(bench, workers, path, partial(_take, bench)).ask()
 
 
 def _take(bench: Workbench, trial: Trial) -> bool:

@@ -81,12 +81,21 @@ def importers_by_ending(path: PathLike) -> list[Format]:
         return _by_ending(Path(path), IMPORTERS, "import")
 
 
-def export_file(board: Board, path: PathLike, picture: Painter | None = None) -> Summary:
-    """Write the format that the ending names, or leave any old file whole. Universal VTT needs `picture`."""
+def export_file(
+    board: Board,
+    path: PathLike,
+    picture: Painter | None = None,
+    checkpoint: Callable[[], None] = lambda: None,
+) -> Summary:
+    """Write the format that the ending names, or leave any old file whole.
+
+    Universal VTT needs `picture`. `checkpoint` is called before the file is touched, and may raise to cancel.
+    """
     summary = Summary(credits=list(board.attribution))
     with located(path):
         exporter = _by_ending(Path(path), EXPORTERS, "export")[0]
         content = exporter.module.write(board, summary, picture)
+    checkpoint()
     write_bytes(path, content)
     return summary
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -10,7 +10,8 @@ from PySide6.QtGui import QPainter
 from deadground.model.errors import MapError
 from deadground.render.annotations import drawn_points
 from deadground.render.export.blocks import Block, key_block, legend_block, text_block
-from deadground.render.export.map_layers import MapLayers, legend_entries
+from deadground.render.export.legend import legend_entries
+from deadground.render.export.map_layers import MapLayers
 from deadground.render.export.page import Layer, Page, dot_for
 from deadground.render.export.staging import Staged
 from deadground.render.frame import Frame
@@ -51,15 +52,20 @@ def compose(staged: Staged, *, transparent: bool = False) -> Page:
     box = frame.rect.translated(margin, margin + (title.height and title.height + _GAP / 2))
     below, depth = _under_map(staged, frame)
 
+    # Not yet, since a page is often composed only to learn its size.
+    the_map = cache(partial(MapLayers, staged, frame))
+
     def layers() -> Iterator[Layer]:
-        yield from MapLayers(staged, frame).layers(box)
+        yield from the_map().layers(box)
         yield Layer("border", partial(paint_border, theme, frame.rect), box)
         yield Layer(title.name, title.paint, frame.rect.translated(margin, margin))
         yield from (layer._replace(box=layer.box.translated(box.bottomLeft())) for layer in below)
 
     background = None if transparent else theme.colour("map.page")
     name = figure.title or staged.board.name or figure.name
-    return Page(width, box.bottom() + depth + margin, dot, background, layers, name)
+    return Page(
+        width, box.bottom() + depth + margin, dot, background, layers, name, lambda: the_map().left_out
+    )
 
 
 def _frame(staged: Staged, width: float) -> Frame:

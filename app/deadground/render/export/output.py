@@ -6,10 +6,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+from deadground.analysis.progress import Progress, between, quietly, stages, tracked
 from deadground.formats.files import PathLike, replacing
 from deadground.model.board import Board, IdMaker
 from deadground.model.errors import MapError, located
 from deadground.model.figures import Figure
+from deadground.model.lengths import counted
 from deadground.model.words import quoted
 from deadground.render.export import FORMATS
 from deadground.render.export.composing import compose
@@ -19,6 +21,7 @@ from deadground.render.export.png import image_of, pixel_size, png_of
 from deadground.render.export.staging import stage
 
 _LONGEST_STEM = 60
+_MOST_NAMED = 12
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,9 @@ class Resolution:
     width: int | None = None
     dpi: float | None = None
 
+    def size_of(self, page: Page) -> tuple[int, int]:
+        return pixel_size(page, width=self.width, dpi=self.dpi)
+
 
 def format_of(path: PathLike) -> str:
     ending = Path(path).suffix.lower().removeprefix(".")
@@ -36,32 +42,36 @@ def format_of(path: PathLike) -> str:
     return ending
 
 
-def content_of(pages: Sequence[Page], ending: str, resolution: Resolution) -> bytes:
+def content_of(
+    pages: Sequence[Page], ending: str, resolution: Resolution, progress: Progress = quietly
+) -> bytes:
     if ending == "pdf":
-        return pdf_of(pages)
+        return pdf_of(pages, progress)
     if len(pages) > 1:
         raise MapError(f"{len(pages)} pages need a PDF")
     if ending == "png":
-        return png_of(image_of(pages[0], pixel_size(pages[0], width=resolution.width, dpi=resolution.dpi)))
+        return png_of(image_of(pages[0], resolution.size_of(pages[0]), progress))
     # Its font tools are slow to load.
     from deadground.render.export.svg import svg_of
 
-    return svg_of(pages[0])
+    return svg_of(pages[0], progress)
 
 
-def write_pages(pages: Sequence[Page], path: PathLike, resolution: Resolution) -> None:
+def write_pages(
+    pages: Sequence[Page], path: PathLike, resolution: Resolution, progress: Progress = quietly
+) -> None:
     """In the format of the path's ending. A failure leaves any old file as it was."""
-    write_all({Path(path): pages}, resolution)
+    _write_all({Path(path): pages}, resolution, progress)
 
 
-def write_all(files: Mapping[Path, Sequence[Page]], resolution: Resolution) -> None:
+def _write_all(files: Mapping[Path, Sequence[Page]], resolution: Resolution, progress: Progress) -> None:
     """No file is touched until every one has been drawn."""
     with ExitStack() as stack:
-        for path, pages in files.items():
+        for (path, pages), its_progress in stages(list(files.items()), progress):
             ending = format_of(path)
             draft = stack.enter_context(replacing(path))
             with located(path):
-                draft.write_bytes(content_of(pages, ending, resolution))
+                draft.write_bytes(content_of(pages, ending, resolution, its_progress))
 
 
 def write_figures(
@@ -72,22 +82,34 @@ def write_figures(
     resolution: Resolution,
     *,
     transparent: bool = False,
-) -> list[Path]:
+    progress: Progress = quietly,
+) -> dict[Path, list[Page]]:
     """Each figure in a file named after it. The folder is made if need be."""
     files: dict[Path, list[Page]] = {}
-    for figure, path in zip(figures, figure_paths(figures, folder, ending), strict=True):
+    paths = figure_paths(figures, folder, ending)
+    for figure, path in zip(tracked(figures, between(progress, 0, 0.2)), paths, strict=True):
         with located(f"figure {quoted(figure.name)}"):
             page = compose(stage(board, figure), transparent=transparent)
             if ending == "png":
-                pixel_size(page, width=resolution.width, dpi=resolution.dpi)
+                resolution.size_of(page)
         files[path] = [page]
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         cause = "it is a file, not a folder" if isinstance(error, FileExistsError) else error.strerror
         raise MapError(f"{folder}: cannot be written: {cause}") from None
-    write_all(files, resolution)
-    return list(files)
+    _write_all(files, resolution, between(progress, 0.2, 1))
+    return files
+
+
+def left_out_in_words(pages: Sequence[Page]) -> str:
+    """Which labels found no room, for a warning. Empty if all did."""
+    labels = list(dict.fromkeys(label for page in pages for label in page.left_out()))
+    if not labels:
+        return ""
+    more = len(labels) - _MOST_NAMED
+    listed = ", ".join(map(quoted, labels[:_MOST_NAMED])) + f" and {more:,} more" * (more > 0)
+    return f"no room for {counted(len(labels), 'label')}: {listed}"
 
 
 def figure_paths(figures: Sequence[Figure], folder: Path, ending: str) -> list[Path]:

@@ -1,12 +1,13 @@
 """One picture, described once for every format."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.render.pens import borrowed
 
 MM_PER_INCH = 25.4
@@ -42,14 +43,16 @@ class Page:
     background: QColor | None
     layers: Callable[[], Iterable[Layer]]
     title: str = ""
+    # The labels that found no room.
+    left_out: Callable[[], Sequence[str]] = tuple
 
     @property
     def size_mm(self) -> tuple[float, float]:
         return self.width * self.dot_mm, self.height * self.dot_mm
 
-    def paint(self, painter: QPainter) -> None:
+    def paint(self, painter: QPainter, progress: Progress = quietly) -> None:
         """Everything but the background."""
-        for layer in self.layers():
+        for layer in tracked(list(self.layers()), progress):
             with borrowed(painter):
                 if layer.is_clipped:
                     painter.setClipRect(layer.box, Qt.ClipOperation.IntersectClip)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, QUuid
 from PySide6.QtGui import QPagedPaintDevice, QPageSize, QPainter, QPdfWriter
 
+from deadground.analysis.progress import Progress, quietly, stages
 from deadground.model.errors import MapError
 from deadground.render.export.page import MM_PER_INCH, POINTS_PER_INCH, Page
 from deadground.render.pens import borrowed
@@ -16,12 +17,12 @@ _DATE = re.compile(rb"/(?:Creation|Mod)Date ?\([^)]*\)")
 _NO_METADATA = b'<x:xmpmeta xmlns:x="adobe:ns:meta/"/>'
 
 
-def pdf_of(pages: Sequence[Page]) -> bytes:
+def pdf_of(pages: Sequence[Page], progress: Progress = quietly) -> bytes:
     """All pages take the size of the first."""
     # Qt's page sizes are whole points.
     points = QSizeF(*(round(mm / MM_PER_INCH * POINTS_PER_INCH) for mm in pages[0].size_mm))
     size = QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
-    return painted_pdf(pages[0].title, size, lambda writer: paint_pages(writer, pages))
+    return painted_pdf(pages[0].title, size, lambda writer: paint_pages(writer, pages, progress))
 
 
 def painted_pdf(title: str, size: QPageSize, paint: Callable[[QPdfWriter], None]) -> bytes:
@@ -41,13 +42,13 @@ def painted_pdf(title: str, size: QPageSize, paint: Callable[[QPdfWriter], None]
     return _DATE.sub(lambda date: b" " * len(date[0]), bytes(buffer.data().data()), count=2)
 
 
-def paint_pages(device: QPagedPaintDevice, pages: Sequence[Page]) -> None:
+def paint_pages(device: QPagedPaintDevice, pages: Sequence[Page], progress: Progress = quietly) -> None:
     """Each page at its true size, from the corner of the paper."""
     painter = QPainter()
     if not painter.begin(device):
         raise MapError("the printer could not be started")
     try:
-        for number, page in enumerate(pages):
+        for number, (page, its_progress) in enumerate(stages(pages, progress)):
             if number:
                 device.newPage()
             with borrowed(painter):
@@ -55,6 +56,6 @@ def paint_pages(device: QPagedPaintDevice, pages: Sequence[Page]) -> None:
                     painter.fillRect(QRectF(0, 0, device.width(), device.height()), page.background)
                 per_dot = page.dot_mm / MM_PER_INCH
                 painter.scale(per_dot * device.logicalDpiX(), per_dot * device.logicalDpiY())
-                page.paint(painter)
+                page.paint(painter, its_progress)
     finally:
         painter.end()

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QBuffer, QIODevice, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPainter
 
+from deadground.analysis.progress import Progress, quietly
 from deadground.model.errors import MapError
 from deadground.render.export.page import MM_PER_INCH, Page
 
@@ -25,7 +26,7 @@ def pixel_size(page: Page, *, width: int | None = None, dpi: float | None = None
     return size
 
 
-def image_of(page: Page, size: tuple[int, int]) -> QImage:
+def image_of(page: Page, size: tuple[int, int], progress: Progress = quietly) -> QImage:
     is_clear = page.background is None
     image = QImage(
         *size, QImage.Format.Format_ARGB32_Premultiplied if is_clear else QImage.Format.Format_RGB32
@@ -35,7 +36,7 @@ def image_of(page: Page, size: tuple[int, int]) -> QImage:
     image.fill(Qt.GlobalColor.transparent if page.background is None else page.background)
     with QPainter(image) as painter:
         painter.scale(size[0] / page.width, size[0] / page.width)
-        page.paint(painter)
+        page.paint(painter, progress)
     per_metre = round(size[0] / page.size_mm[0] * 1000)
     image.setDotsPerMeterX(per_metre)
     image.setDotsPerMeterY(per_metre)

@@ -115,7 +115,8 @@ def _tile(
         yield Layer("attribution", text_block("", whole, theme, credit, width - 2 * rule).paint, foot)
         yield Layer("rule", partial(_paint_rule, whole, theme, rule), foot.translated(width - rule, 6))
 
-    return Page(paper[0] / dot, paper[1] / dot, dot, theme.colour("map.page"), layers, staged.board.name)
+    size, colour = (paper[0] / dot, paper[1] / dot), theme.colour("map.page")
+    return Page(*size, dot, colour, layers, staged.board.name, lambda: the_map.left_out)
 
 
 def _paint_joins(theme: Theme, part: QRectF, xs: list[float], ys: list[float], painter: QPainter) -> None:

@@ -66,14 +66,9 @@ def figure_named(board: Board, name: str) -> Figure:
 
 def stage(board: Board, figure: Figure, memory: Memory | None = None) -> Staged:
     """Raises a `MapError` that names the figure's field at fault."""
-    board = board_for(board, figure)
-    with located("theme"):
-        theme = load_theme(figure.theme)
-    hidden = hidden_in(figure)
+    require_drawable(board, figure)
+    board, hidden = board_for(board, figure), hidden_in(figure)
     request = request_for(board, figure)
-    for number, annotation in enumerate(figure.annotations):
-        _require_units(board, f"annotations[{number}]", annotation.points)
-
     setting, memory = Setting(board), memory or Memory()
     overlay = overlay_of(setting, request, memory)
     if request.as_side is not None:
@@ -82,13 +77,26 @@ def stage(board: Board, figure: Figure, memory: Memory | None = None) -> Staged:
     return Staged(
         figure,
         setting.board,
-        theme,
+        load_theme(figure.theme),
         _window(board, figure),
         hidden,
         replace(overlay, shades=tuple(map(_joined, overlay.shades))),
         place_annotations(setting, (*shared, *figure.annotations)),
         _profile(setting, figure, request.target),
     )
+
+
+def require_drawable(board: Board, figure: Figure) -> None:
+    """The faults that `stage` raises, without its work."""
+    board = board_for(board, figure)
+    with located("theme"):
+        load_theme(figure.theme)
+    hidden_in(figure)
+    request_for(board, figure)
+    for number, annotation in enumerate(figure.annotations):
+        _require_units(board, f"annotations[{number}]", annotation.points)
+    _window(board, figure)
+    _require_units(board, "profile", figure.profile or ())
 
 
 def board_for(board: Board, figure: Figure) -> Board:

@@ -18,6 +18,7 @@ from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
+from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.model.lengths import figure
 from deadground.render.export.page import POINTS_PER_INCH, Layer, Page
 from deadground.render.pens import borrowed
@@ -41,7 +42,7 @@ _IDLE = {
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def svg_of(page: Page) -> bytes:
+def svg_of(page: Page, progress: Progress = quietly) -> bytes:
     width, height = (f"{figure(mm, 3)}mm" for mm in page.size_mm)
     view = f"0 0 {figure(page.width, 3)} {figure(page.height, 3)}"
     root = Element("svg", _NAMESPACES, version="1.1", width=width, height=height, viewBox=view)
@@ -51,7 +52,7 @@ def svg_of(page: Page) -> bytes:
     if page.background is not None:
         whole = QRectF(0, 0, page.width, page.height)
         SubElement(_group(root, "page"), "rect", _rectangle(whole), fill=page.background.name())
-    for layer in page.layers():
+    for layer in tracked(list(page.layers()), progress):
         if not (drawn := list(_drawn(page, layer, definitions))):
             continue
         group = _group(root, layer.name)

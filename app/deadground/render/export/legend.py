@@ -1,0 +1,63 @@
+"""What a picture's legend lists."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import shapely
+
+from deadground.analysis.planning.overlay import Overlay, Shade
+from deadground.model.geometry import sector
+from deadground.model.records import Point
+from deadground.render.annotations import annotation_entries
+from deadground.render.export.staging import Staged
+from deadground.render.frame import Frame
+from deadground.render.overlay import marks_of, overlay_entries
+from deadground.render.swatches import LegendEntry, contact_entries, terrain_entries, unit_entries
+from deadground.rules.part import Guide
+
+# A shade that covers fewer square dots than this cannot be made out.
+_LEAST_SHADE = 4
+
+
+def legend_entries(staged: Staged, frame: Frame) -> list[LegendEntry]:
+    """Only what is in the picture."""
+    board, theme = staged.board, staged.theme
+    entries = overlay_entries(frame, theme, _within(staged.overlay, frame))
+    entries += annotation_entries(frame, theme, staged.annotations)
+    if "units" not in staged.hidden:
+        # The ground has a "Seen" too.
+        contacts = contact_entries(frame, board, theme, marks_of(staged.overlay))
+        entries += [replace(entry, text="Unit seen") if entry.text == "Seen" else entry for entry in contacts]
+        entries += [] if "unit-legend" in staged.hidden else unit_entries(frame, board, theme)
+    return entries + (
+        [] if "terrain-legend" in staged.hidden else terrain_entries(frame, board, theme, staged.hidden)
+    )
+
+
+def _within(overlay: Overlay, frame: Frame) -> Overlay:
+    view = shapely.box(*frame.reach(-2))
+
+    def shows(shade: Shade) -> bool:
+        if shade.style in ("sound", "faint-sound"):
+            return bool(shade.region) and view.intersects(shade.region.shape.boundary)
+        inside = view.intersection(shade.region.shape).area
+        return (view.area - inside if shade.inverted else inside) * frame.scale**2 > _LEAST_SHADE
+
+    def reaches(guide: Guide) -> bool:
+        area = sector(guide.centre, guide.axis, guide.half_width, min(guide.radius, 1e7))
+        return view.intersects(area if guide.style == "dust" else area.exterior)
+
+    def meets(points: Sequence[Point]) -> bool:
+        return view.intersects(shapely.LineString(points))
+
+    return replace(
+        overlay,
+        shades=tuple(filter(shows, overlay.shades)),
+        guides=tuple(filter(reaches, overlay.guides)),
+        bearings=tuple(each for each in overlay.bearings if view.covers(shapely.Point(each.listener))),
+        flashes=tuple(at for at in overlay.flashes if view.covers(shapely.Point(at))),
+        threats=tuple(filter(meets, overlay.threats)),
+        routes={
+            unit: route for unit, route in overlay.routes.items() if any(meets(part.points) for part in route)
+        },
+    )
