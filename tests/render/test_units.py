@@ -9,9 +9,10 @@ from PySide6.QtCore import QRectF
 
 from deadground.model.units import Movement, Status, UnitType
 from deadground.render.frame import Frame
+from deadground.render.symbols import SYMBOL_RADIUS
 from deadground.render.text import LabelSpace
 from deadground.render.theme import load_theme
-from deadground.render.units import SYMBOL_RADIUS, Mark, paint_units
+from deadground.render.units import Mark, paint_units
 from tests.boards import make_board
 from tests.render.pictures import changed, picture, rgb, svg
 

@@ -16,7 +16,7 @@ from deadground.model.units import Unit
 from deadground.render.frame import Frame
 from deadground.render.pieces import pieces_within
 from deadground.render.spacing import beyond
-from deadground.render.units import SYMBOL_RADIUS
+from deadground.render.symbols import SYMBOL_RADIUS
 
 # In pixels.
 REACH = 6

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from deadground.editor.canvas.foreground import Foreground
+from deadground.editor.canvas.furniture import Furniture
 from deadground.editor.canvas.ground import OverlayLayer, TerrainLayer
 from deadground.editor.canvas.legend import Legend
 from deadground.editor.canvas.view import Canvas
@@ -64,14 +65,15 @@ class Workbench(QMainWindow):
         self.presets = Presets(self)
         self.live = LiveOverlay(self.session, self.new_worker(), self)
         self.canvas = Canvas(self.session)
-        self.foreground = Foreground(self.session, self.live, self.canvas)
+        furniture = Furniture(self.session, self.canvas)
+        self.foreground = Foreground(self.session, self.live, self.canvas, furniture)
         self.legend = Legend(self.session, self.live, self.canvas)
         self.menus = Menus(self)
         self.toolbox = Toolbox(self)
         self.canvas.add_layer(0, TerrainLayer(self.session, self.canvas).paint)
         self.canvas.add_layer(10, OverlayLayer(self.session, self.canvas, self.live).paint)
-        self.canvas.add_layer(20, self.foreground.paint_units)
-        self.canvas.add_layer(40, self.foreground.paint_furniture)
+        self.canvas.add_layer(20, self.foreground.paint)
+        self.canvas.add_layer(40, furniture.paint)
         self._lay_out()
 
         self.live.changed.connect(self.canvas.redraw)

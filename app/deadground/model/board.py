@@ -30,6 +30,8 @@ _PLAYED_WITH = (
     *("name", "metres_per_inch", "length_unit", "grid", "grid_style", "rules", "house_rules"),
     *("conditions", "sides", "place", "attribution", "terrain", "units", "backdrop"),
 )
+# What a map works out from one of its lists, and which list.
+_INDEXES = {f"_{field}_{index}": field for field in ("terrain", "units") for index in ("places", "sides")}
 
 
 class Board(Record):
@@ -69,32 +71,54 @@ class Board(Record):
     def scale(self) -> Scale:
         return Scale(self.metres_per_inch, self.length_unit)
 
+    def but(self, **changes: Any) -> Self:
+        board = super().but(**changes)
+        # Every frame of a drag makes a map, and most of what it holds has not changed.
+        for index, field in _INDEXES.items():
+            if index in vars(self) and field not in changes:
+                vars(board)[index] = vars(self)[index]
+        return board
+
     @cached_property
     def things(self) -> dict[str, Thing]:
         """Terrain and units by id, in file order."""
-        return {piece.id: piece for piece in self.terrain} | self._units_by_id
+        things: tuple[Thing, ...] = (*self.terrain, *self.units)
+        return {thing.id: thing for thing in things}
 
     @cached_property
-    def _units_by_id(self) -> dict[str, Unit]:
-        return {unit.id: unit for unit in self.units}
+    def _terrain_places(self) -> dict[str, int]:
+        return {piece.id: place for place, piece in enumerate(self.terrain)}
+
+    @cached_property
+    def _units_places(self) -> dict[str, int]:
+        return {unit.id: place for place, unit in enumerate(self.units)}
+
+    @cached_property
+    def _terrain_sides(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(piece.side for piece in self.terrain if piece.side))
+
+    @cached_property
+    def _units_sides(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(unit.side for unit in self.units))
 
     def find(self, thing_id: str) -> Thing | None:
-        return self._units_by_id.get(thing_id) or self.things.get(thing_id)
+        if thing_id in self._units_places:
+            return self.units[self._units_places[thing_id]]
+        return self.terrain[self._terrain_places[thing_id]] if thing_id in self._terrain_places else None
 
     def unit(self, unit_id: str) -> Unit:
-        if unit_id not in self._units_by_id:
-            raise MapError(f"no unit {quoted(unit_id)}{suggestion(str(unit_id), self._units_by_id)}")
-        return self._units_by_id[unit_id]
+        if unit_id not in self._units_places:
+            raise MapError(f"no unit {quoted(unit_id)}{suggestion(str(unit_id), self._units_places)}")
+        return self.units[self._units_places[unit_id]]
 
     def enemies_of(self, side: str) -> tuple[Unit, ...]:
-        return tuple(unit for unit in self.units if unit.side != side)
+        return tuple([unit for unit in self.units if unit.side != side])
 
     @cached_property
     def side_ids(self) -> tuple[str, ...]:
         """Every side that is declared or that a unit or zone belongs to, in order of first mention."""
-        zones = (piece.side for piece in self.terrain if piece.side)
         return tuple(
-            dict.fromkeys((*(side.id for side in self.sides), *(u.side for u in self.units), *zones))
+            dict.fromkeys((*(side.id for side in self.sides), *self._units_sides, *self._terrain_sides))
         )
 
     def side(self, side_id: str) -> Side:
@@ -104,16 +128,24 @@ class Board(Record):
 
     def replacing(self, things: Iterable[Thing]) -> Self:
         """The map with these in place of the things that have their ids."""
-        things = list(things)
-        changes = {}
+        things, changes = list(things), {}
+        indexes: dict[str, object] = {}
         for field, kind in (("terrain", Terrain), ("units", Unit)):
-            if by_id := {thing.id: thing for thing in things if isinstance(thing, kind)}:
-                changes[field] = tuple(by_id.get(old.id, old) for old in getattr(self, field))
-        return self.but(**changes)
+            if new := [thing for thing in things if isinstance(thing, kind)]:
+                listed, places = list(getattr(self, field)), getattr(self, f"_{field}_places")
+                indexes |= {name: getattr(self, name) for name, of in _INDEXES.items() if of == field}
+                for thing in (thing for thing in new if thing.id in places):
+                    if listed[places[thing.id]].side != thing.side:
+                        indexes.pop(f"_{field}_sides", None)
+                    listed[places[thing.id]] = thing
+                changes[field] = tuple(listed)
+        board = self.but(**changes)
+        vars(board).update(indexes)
+        return board
 
     def renaming(self, old: str, new: str) -> Self:
         """The map with one thing's id changed, wherever it is named."""
-        field = "units" if old in self._units_by_id else "terrain"
+        field = "units" if old in self._units_places else "terrain"
         things = getattr(self, field)
         changes = {field: tuple(thing.but(id=new) if thing.id == old else thing for thing in things)}
         for naming in ("must", "annotations", "figures"):

@@ -7,11 +7,10 @@ import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
-from deadground.analysis.planning.overlay import Bearing
 from deadground.model.geometry import sector, towards
 from deadground.render.frame import Frame
 from deadground.render.paths import shape_path
-from deadground.render.pens import borrowed, pen
+from deadground.render.pens import pen
 from deadground.render.theme import Theme, with_alpha
 from deadground.rules.part import Guide, GuideStyle
 
@@ -107,15 +106,23 @@ def paint_guide_swatch(frame: Frame, theme: Theme, style: GuideStyle, painter: Q
         painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()))
 
 
-def paint_wedge(
-    painter: QPainter, theme: Theme, centre: QPointF, bearing: Bearing, length: float, ink: float
-) -> None:
+class Wedge(NamedTuple):
     """A listener's wedge has one length whatever the distance, which the listener does not know."""
-    colour = theme.colour("overlay.sound")
-    with borrowed(painter):
-        painter.fillPath(
-            _arc(centre, length, bearing.axis, bearing.half_width, pie=True), with_alpha(colour, 0.17)
-        )
-        painter.setPen(pen(colour, 1.3 * ink))
+
+    theme: Theme
+    axis: float
+    half_width: float
+    length: float = WEDGE_LENGTH
+
+    def _pie(self) -> QPainterPath:
+        return _arc(QPointF(), self.length, self.axis, self.half_width, pie=True)
+
+    def box(self) -> QRectF:
+        return self._pie().boundingRect().adjusted(-1, -1, 1, 1)
+
+    def draw(self, painter: QPainter) -> None:
+        colour = self.theme.colour("overlay.sound")
+        painter.fillPath(self._pie(), with_alpha(colour, 0.17))
+        painter.setPen(pen(colour, 1.3))
         for share in (0.6, 0.8, 1):
-            painter.drawPath(_arc(centre, length * share, bearing.axis, bearing.half_width))
+            painter.drawPath(_arc(QPointF(), self.length * share, self.axis, self.half_width))

@@ -1,6 +1,7 @@
 """Paints an overlay: its ground under the units, its labels over them, and its legend."""
 
-from collections.abc import Collection, Iterator, Sequence
+import math
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -9,22 +10,23 @@ import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from deadground.analysis.planning.overlay import Bearing, Overlay, Shade
+from deadground.analysis.planning.overlay import Overlay, Shade
 from deadground.model.board import Board
 from deadground.model.geometry import Floats, towards
 from deadground.model.records import Point
 from deadground.render.frame import Frame
 from deadground.render.guides import (
     WEDGE_LENGTH,
+    Wedge,
     is_visible,
     legend_of,
     paint_guide,
     paint_guide_swatch,
-    paint_wedge,
 )
 from deadground.render.paths import shape_path
 from deadground.render.pens import borrowed, pen
 from deadground.render.shading import paint_shade, paint_shade_swatch
+from deadground.render.sprites import place
 from deadground.render.swatches import LegendEntry
 from deadground.render.text import RING_BEARINGS, LabelSpace, draw_label, label_size
 from deadground.render.theme import Theme
@@ -63,8 +65,11 @@ def paint_overlay(
                 paint_guide(painter, frame, theme, guide, quick=quick)
     with borrowed(painter):
         for bearing in overlay.bearings:
-            paint_wedge(
-                painter, theme, frame.to_view(bearing.listener), bearing, WEDGE_LENGTH * frame.ink, frame.ink
+            place(
+                painter,
+                frame,
+                Wedge(theme, bearing.axis, bearing.half_width),
+                frame.to_view(bearing.listener),
             )
         for ends in overlay.threats:
             _paint_threat(frame, theme, painter, line_in_view(frame, ends))
@@ -134,7 +139,7 @@ def paint_overlay_labels(
 
 def _labels(
     frame: Frame, board: Board, theme: Theme, overlay: Overlay
-) -> Iterator[tuple[str, QColor, list[Point]]]:
+) -> Iterator[tuple[str, QColor, Iterable[Point]]]:
     sound, ink, dot = theme.colour("overlay.sound"), theme.colour("map.ink"), frame.ink / frame.scale
     for bearing in overlay.bearings:
         places = [
@@ -143,23 +148,21 @@ def _labels(
         yield bearing.text, sound, places
     for shade in overlay.shades:
         if shade.label_spots:
-            yield shade.label, ink, list(shade.label_spots)
+            yield shade.label, ink, shade.label_spots
         elif shade.label:
             yield shade.label, sound, _along_outline(shade)
     for guide in overlay.guides:
         if guide.label and guide.half_width == 180 and _SMALLEST_LABELLED * dot <= guide.radius < np.inf:
-            places = [towards(guide.centre, bearing, guide.radius) for bearing in RING_BEARINGS]
+            ring = map(partial(towards, guide.centre, distance=guide.radius), RING_BEARINGS)
             colour = {"sound": sound, "reveal": theme.colour("overlay.reveal")}.get(guide.style, ink)
-            yield f"{guide.label}: {board.scale.show(guide.radius)}", colour, places
+            yield f"{guide.label}: {board.scale.show(guide.radius)}", colour, ring
 
 
 def _along_outline(shade: Shade) -> list[Point]:
     """Its outermost points first, where it is least broken up."""
-    points = shade.region.points[:: max(1, len(shade.region.points) // _OUTLINE_SPOTS)]
-    if not len(points):
-        return []
-    outward = np.hypot(*(points - points.mean(axis=0)).T)
-    return [(x, y) for x, y in points[np.argsort(-outward, kind="stable")].tolist()]
+    points = shade.region.points[:: max(1, len(shade.region.points) // _OUTLINE_SPOTS)].tolist()
+    middle = [sum(values) / len(points) for values in zip(*points, strict=True)]
+    return [(x, y) for x, y in sorted(points, key=partial(math.dist, middle), reverse=True)]
 
 
 def overlay_entries(frame: Frame, theme: Theme, overlay: Overlay) -> list[LegendEntry]:
@@ -171,7 +174,8 @@ def overlay_entries(frame: Frame, theme: Theme, overlay: Overlay) -> list[Legend
 
     def wedge(painter: QPainter, box: QRectF) -> None:
         start = QPointF(box.left(), box.center().y())
-        paint_wedge(painter, theme, start, Bearing((0, 0), 90, 15, ""), box.width() * 0.9, frame.ink * 0.8)
+        ink = frame.ink * 0.8
+        place(painter, replace(frame, ink=ink), Wedge(theme, 90, 15, box.width() * 0.9 / ink), start)
 
     shades = sorted(overlay.shades, key=lambda shade: shade.style != "seen")
     swatches = {

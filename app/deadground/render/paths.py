@@ -13,6 +13,7 @@ from PySide6.QtGui import QPainterPath, QPolygonF
 from shapely.geometry.base import BaseGeometry
 
 from deadground.model.geometry import Floats, Ints
+from deadground.sight.arrays import shifted
 
 # How QDataStream holds one element of a path.
 _ELEMENT = np.dtype([("type", ">i4"), ("at", ">c16")])
@@ -26,7 +27,7 @@ def path_of(points: ArrayLike, starts: ArrayLike, closed: bool = True) -> QPaint
     """An even-odd path through `points`, with a new ring or line at each index in `starts`."""
     corners = np.asarray(points, dtype=float).reshape(-1, 2)
     firsts = np.asarray(starts, dtype=np.intp)
-    firsts = firsts[np.diff(firsts, append=len(corners)) > 0]
+    firsts = firsts[shifted(firsts, len(corners)) > firsts]
     if not len(firsts):
         return QPainterPath()
     # As complex numbers each point is one item, which numpy moves several times faster than a row.

@@ -1,27 +1,32 @@
 """Pens, and borrowing a painter without disturbing it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen
+
+# Looked up once: a frame makes dozens of pens, and Qt's enums are slow to reach.
+_CAPS = Qt.PenCapStyle.RoundCap, Qt.PenCapStyle.FlatCap
+_JOINS = Qt.PenJoinStyle.RoundJoin, Qt.PenJoinStyle.MiterJoin
+_SOLID, _SMOOTH = Qt.PenStyle.SolidLine, QPainter.RenderHint.Antialiasing
+_NO_PEN, _NO_BRUSH = QPen(Qt.PenStyle.NoPen), QBrush(Qt.BrushStyle.NoBrush)
 
 
 def pen(colour: QColor, width: float, *, flat: bool = False, sharp: bool = False) -> QPen:
     """A solid pen with round ends and corners, unless they are to be `flat` and `sharp`."""
-    cap = Qt.PenCapStyle.FlatCap if flat else Qt.PenCapStyle.RoundCap
-    join = Qt.PenJoinStyle.MiterJoin if sharp else Qt.PenJoinStyle.RoundJoin
-    return QPen(colour, width, Qt.PenStyle.SolidLine, cap, join)
+    return QPen(QBrush(colour), width, _SOLID, _CAPS[flat], _JOINS[sharp])
 
 
-@contextmanager
-def borrowed(painter: QPainter) -> Iterator[None]:
+class borrowed:
     """Paint smoothly from a clean pen and brush, and hand the painter back as it was."""
-    painter.save()
-    try:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        yield
-    finally:
-        painter.restore()
+
+    def __init__(self, painter: QPainter) -> None:
+        self._painter = painter
+
+    def __enter__(self) -> None:
+        painter = self._painter
+        painter.save()
+        painter.setRenderHint(_SMOOTH)
+        painter.setPen(_NO_PEN)
+        painter.setBrush(_NO_BRUSH)
+
+    def __exit__(self, *_: object) -> None:
+        self._painter.restore()

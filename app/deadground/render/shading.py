@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
 import shapely
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
@@ -51,18 +50,16 @@ LOOKS: dict[ShadeStyle, Look] = {
 
 
 def region_path(frame: Frame, region: Region) -> QPainterPath:
-    points = (region.points - (frame.left, frame.top)) * frame.scale
-    beyond = np.abs(points - (frame.width / 2, frame.height / 2)).max(initial=0) - max(
-        frame.width, frame.height
-    )
-    if beyond < _OVERHANG:
-        return path_of(points, region.starts)
+    path = path_of(region.points, region.starts, closed=False)
+    left, top, right, bottom = frame.reach(_OVERHANG)
+    if QRectF(left, top, right - left, bottom - top).contains(path.controlPointRect()) or not region:
+        return frame.transform.map(path)
     return frame.transform.map(shape_path(shapely.clip_by_rect(region.shape, *frame.reach(_MARGIN))))
 
 
 def outside(path: QPainterPath, frame: Frame) -> QPainterPath:
     rest = QPainterPath(path)
-    rest.addRect(path.boundingRect().united(frame.rect).adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN))
+    rest.addRect(path.controlPointRect().united(frame.rect).adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN))
     return rest
 
 
@@ -72,12 +69,12 @@ def paint_shade(painter: QPainter, frame: Frame, theme: Theme, shade: Shade, *, 
     paths = [region_path(frame, region) for region in (shade.region, *shade.also)]
     for index, path in enumerate(paths[:1] if shade.inverted else paths):
         # Several regions are one piece of ground: none is shaded twice, nor outlined inside another.
-        with borrowed(painter):
-            if look.fill:
+        if look.fill:
+            with borrowed(painter):
                 _keep_out_of(painter, frame, paths[1:] if shade.inverted else paths[:index])
                 _fill(painter, frame, theme, shade, outside(path, frame) if shade.inverted else path, quick)
-        with borrowed(painter):
-            if look.line:
+        if look.line:
+            with borrowed(painter):
                 _keep_out_of(painter, frame, paths[:index] + paths[index + 1 :])
                 _outline(painter, frame, theme.colour(f"overlay.{look.line}"), look, path, quick)
 
@@ -95,8 +92,8 @@ def _fill(
     if look.opacity is not None:
         colour = with_alpha(colour, look.opacity * shade.strength)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, not quick)
-    if look.hatch and theme.colour(f"overlay.{look.hatch}").alpha():
-        hatch(painter, frame, path, theme.colour(f"overlay.{look.hatch}"), look.pattern, under=colour)
+    if look.hatch and (lines := theme.colour(f"overlay.{look.hatch}")).alpha():
+        hatch(painter, frame, path, lines, look.pattern, under=colour)
     else:
         painter.fillPath(path, colour)
 

@@ -1,9 +1,10 @@
 """Small drawings kept as pixels at the screen's own resolution, to be stamped quickly."""
 
+import functools
 import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import NamedTuple
+from contextlib import contextmanager, nullcontext
+from typing import NamedTuple, Protocol
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter, QTransform
@@ -34,6 +35,9 @@ class Pixels(NamedTuple):
 
     def of(self, x: float, y: float) -> tuple[int, int]:
         return math.floor(x * self.ratio + self.left + HALF), math.floor(y * self.ratio + self.top + HALF)
+
+
+_PLAIN = Pixels(1, 0, 0)
 
 
 def pixels_of(painter: QPainter, frame: Frame) -> Pixels | None:
@@ -75,5 +79,31 @@ def stamp(painter: QPainter, pixels: Pixels, sprite: Sprite, origin: QPointF) ->
     """Copy a sprite so that its origin lies on the pixel nearest to `origin`."""
     image, left, top = sprite
     x, y = pixels.of(origin.x(), origin.y())
-    with in_pixels(painter):
-        painter.drawImage(x + left, y + top, image)
+    with nullcontext() if pixels == _PLAIN else in_pixels(painter):
+        painter.drawImage(QPointF(x + left, y + top), image)
+
+
+class Drawing(Protocol):
+    """A hashable value that can draw itself about the origin, at ink 1."""
+
+    def __hash__(self) -> int: ...
+
+    def box(self) -> QRectF: ...
+
+    def draw(self, painter: QPainter) -> None: ...
+
+
+@functools.lru_cache(maxsize=128)
+def _kept(drawing: Drawing, zoom: float) -> Sprite:
+    return make_sprite(drawing.box(), zoom, drawing.draw)
+
+
+def place(painter: QPainter, frame: Frame, drawing: Drawing, origin: QPointF) -> None:
+    """Stamp it where sprites will do, and else draw it."""
+    if pixels := pixels_of(painter, frame):
+        stamp(painter, pixels, _kept(drawing, frame.ink * pixels.ratio), origin)
+        return
+    with borrowed(painter):
+        painter.translate(origin)
+        painter.scale(frame.ink, frame.ink)
+        drawing.draw(painter)

@@ -121,7 +121,7 @@ class Lettering(NamedTuple):
         return QPointF(_HALO, _BASELINE) * (self.size / self.stretch)
 
 
-@functools.lru_cache(maxsize=8192)
+@functools.lru_cache(maxsize=2048)
 def _advance(lettering: Lettering) -> float:
     return QFontMetricsF(lettering.font).horizontalAdvance(lettering.text) * lettering.stretch
 

@@ -5,23 +5,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QBrush, QPainter
 
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
 from deadground.model.units import Unit
 from deadground.render.frame import Frame
 from deadground.render.pens import borrowed, pen
-from deadground.render.sprites import HALF, Pixels, Sprite, in_pixels, make_sprite, pixels_of
-from deadground.render.symbols import SYMBOL_RADIUS, Symbol
+from deadground.render.sprites import HALF, Pixels, Sprite, in_pixels, make_sprite, pixels_of, place
+from deadground.render.symbols import Symbol
 from deadground.render.text import LabelSpace, Lettering, draw_lettering, lettering_sprite
 from deadground.render.theme import Theme, side_rank, with_alpha
 
-__all__ = ["SYMBOL_RADIUS", "Mark", "paint_symbol", "paint_unit_labels", "paint_units"]
-
 # In painter units at ink 1.
 _RING_RADIUS = 25
+_UNDER_SYMBOL = 5
 _FURTHEST_INK = 64
 _WIDEST_LABEL = 140
 _LABEL_GAP = 1.5
@@ -37,6 +36,11 @@ class Mark:
 
 
 _PLAIN = Mark()
+
+
+class PlacedLabel(NamedTuple):
+    box: Bounds
+    lettering: Lettering
 
 
 class _Look(NamedTuple):
@@ -60,32 +64,32 @@ class _Wardrobe:
         self.looks: dict[str, _Look] = {}
 
     def make(self, unit: Unit, mark: Mark, side: tuple[int, int]) -> _Look:
-        symbol, ink = _symbol(unit, self.theme, mark, side), self.ink
-        box = symbol.body()
-        left, top, right, bottom = box.left(), box.top(), box.right(), box.bottom()
-        if mark.selected:
-            left, top = min(left, -_RING_RADIUS), min(top, -_RING_RADIUS)
-            right, bottom = max(right, _RING_RADIUS), max(bottom, _RING_RADIUS)
-        label = Lettering(unit.label, 12, bold=mark.selected).elided(_WIDEST_LABEL)
-        width, height = label.width, label.height
-        below, above = bottom + _LABEL_GAP, top - _LABEL_GAP - height
-        after, before = right + _LABEL_GAP, left - _LABEL_GAP - width
-        corners = (
-            *((-width / 2, below), (after, -height / 2), (before, -height / 2), (-width / 2, above)),
-            *((after, 4), (after, -4 - height), (before, 4), (before, -4 - height)),
-        )
-        places = tuple((x * ink, y * ink, (x + width) * ink, (y + height) * ink) for x, y in corners)
-        sprite = None if self.ratio is None else _sprite(symbol, ink * self.ratio)
+        symbol = _symbol(unit, self.theme, mark, side)
         return _Look(
-            unit,
-            mark,
-            side,
-            symbol,
-            (left * ink, top * ink, right * ink, bottom * ink),
-            label,
-            places,
-            sprite,
+            unit, mark, side, symbol, *_laid_out(symbol, unit.label, mark.selected, self.ink, self.ratio)
         )
+
+
+@functools.lru_cache(maxsize=256)
+def _laid_out(
+    symbol: Symbol, name: str, selected: bool, ink: float, ratio: float | None
+) -> tuple[Bounds, Lettering, tuple[Bounds, ...], Sprite | None]:
+    box = symbol.body()
+    left, top, right, bottom = box.left(), box.top(), box.right(), box.bottom()
+    if selected:
+        left, top = min(left, -_RING_RADIUS), min(top, -_RING_RADIUS)
+        right, bottom = max(right, _RING_RADIUS), max(bottom, _RING_RADIUS)
+    label = Lettering(name, 12, bold=selected).elided(_WIDEST_LABEL)
+    width, height = label.width, label.height
+    below, above = bottom + _LABEL_GAP, top - _LABEL_GAP - height
+    after, before = right + _LABEL_GAP, left - _LABEL_GAP - width
+    corners = (
+        *((-width / 2, below), (after, -height / 2), (before, -height / 2), (-width / 2, above)),
+        *((after, 4), (after, -4 - height), (before, 4), (before, -4 - height)),
+    )
+    places = tuple((x * ink, y * ink, (x + width) * ink, (y + height) * ink) for x, y in corners)
+    sprite = None if ratio is None else _sprite(symbol, ink * ratio)
+    return (left * ink, top * ink, right * ink, bottom * ink), label, places, sprite
 
 
 _wardrobe = functools.lru_cache(maxsize=4)(_Wardrobe)
@@ -110,7 +114,8 @@ def paint_units(
     with borrowed(painter):
         for x, y, look in placed:
             if look.mark.selected:
-                _paint_selection(painter, theme, QPointF(x, y), frame.ink, look.unit.radius * frame.scale)
+                place(painter, frame, _SelectionRing(theme), QPointF(x, y))
+                _paint_footprint(painter, theme, QPointF(x, y), frame.ink, look.unit.radius * frame.scale)
         if pixels:
             _stamp(painter, pixels, [(x, y, look.sprite) for x, y, look in placed if look.sprite])
         else:
@@ -120,18 +125,22 @@ def paint_units(
             space = LabelSpace() if space is None else space
             _reserve(space, placed)
             if labels:
-                _paint_labels(painter, frame, theme, pixels, _place_labels(frame, space, placed))
+                paint_labels(painter, frame, theme, _place_labels(frame, space, placed))
 
 
 def paint_unit_labels(
     painter: QPainter, frame: Frame, board: Board, theme: Theme, marks: Mapping[str, Mark], space: LabelSpace
 ) -> None:
     """The labels alone, for where others must find room between them and the symbols."""
-    pixels = pixels_of(painter, frame)
-    wardrobe = _wardrobe(theme, frame.ink, pixels.ratio if pixels else None)
-    placed = _in_view(frame, board, wardrobe, marks, board.units)
-    with borrowed(painter):
-        _paint_labels(painter, frame, theme, pixels, _place_labels(frame, space, placed))
+    paint_labels(painter, frame, theme, placed_labels(frame, board, theme, marks, space))
+
+
+def placed_labels(
+    frame: Frame, board: Board, theme: Theme, marks: Mapping[str, Mark], space: LabelSpace
+) -> list[PlacedLabel]:
+    return _place_labels(
+        frame, space, _in_view(frame, board, _wardrobe(theme, frame.ink, None), marks, board.units)
+    )
 
 
 def reserve_units(
@@ -159,7 +168,7 @@ def paint_symbol(
     """One unit's symbol as vectors, with no label or footprint."""
     with borrowed(painter):
         if mark.selected:
-            _paint_selection(painter, theme, centre, ink, 0)
+            _draw(painter, centre, _SelectionRing(theme), ink)
         _draw(painter, centre, _symbol(unit, theme, mark, _side(board, theme, unit.side)), ink)
 
 
@@ -212,7 +221,7 @@ def _sprite(symbol: Symbol, zoom: float) -> Sprite:
     return make_sprite(symbol.body().adjusted(-2, -2, 2, 2), zoom, symbol.draw)
 
 
-def _draw(painter: QPainter, centre: QPointF, symbol: Symbol, ink: float) -> None:
+def _draw(painter: QPainter, centre: QPointF, symbol: "Symbol | _SelectionRing", ink: float) -> None:
     with borrowed(painter):
         painter.translate(centre)
         painter.scale(ink, ink)
@@ -226,23 +235,33 @@ def _stamp(painter: QPainter, pixels: Pixels, sprites: list[tuple[float, float, 
             painter.drawImage(QPointF((x * ratio + across) // 1 + left, (y * ratio + down) // 1 + top), image)
 
 
-def _paint_selection(painter: QPainter, theme: Theme, centre: QPointF, ink: float, footprint: float) -> None:
-    colour, ring = theme.colour("overlay.selection"), _RING_RADIUS * ink
-    with borrowed(painter):
-        painter.setBrush(with_alpha(theme.colour("map.halo"), 0.45))
-        painter.setPen(pen(theme.colour("map.halo"), 4.4 * ink))
-        painter.drawEllipse(centre, ring, ring)
-    with borrowed(painter):
-        painter.setPen(pen(colour, 2 * ink))
-        painter.drawEllipse(centre, ring, ring)
-        if footprint:
+class _SelectionRing(NamedTuple):
+    theme: Theme
+
+    def box(self) -> QRectF:
+        return QRectF().adjusted(-_RING_RADIUS - 3, -_RING_RADIUS - 3, _RING_RADIUS + 3, _RING_RADIUS + 3)
+
+    def draw(self, painter: QPainter) -> None:
+        halo = self.theme.colour("map.halo")
+        painter.setBrush(with_alpha(halo, 0.45))
+        painter.setPen(pen(halo, 4.4))
+        painter.drawEllipse(QPointF(), _RING_RADIUS, _RING_RADIUS)
+        painter.setBrush(QBrush())
+        painter.setPen(pen(self.theme.colour("overlay.selection"), 2))
+        painter.drawEllipse(QPointF(), _RING_RADIUS, _RING_RADIUS)
+
+
+def _paint_footprint(painter: QPainter, theme: Theme, centre: QPointF, ink: float, radius: float) -> None:
+    if radius > _UNDER_SYMBOL * ink:
+        colour = theme.colour("overlay.selection")
+        with borrowed(painter):
             painter.setBrush(with_alpha(colour, 0.16))
             painter.setPen(pen(colour, ink))
-            painter.drawEllipse(centre, footprint, footprint)
+            painter.drawEllipse(centre, radius, radius)
 
 
-def _place_labels(frame: Frame, space: LabelSpace, placed: list[_Placed]) -> list[_Placed]:
-    """The top-left corner of each label that has room. Selected units choose first."""
+def _place_labels(frame: Frame, space: LabelSpace, placed: list[_Placed]) -> list[PlacedLabel]:
+    """Each label that has room. Selected units choose first."""
     found = []
     width, height = frame.width, frame.height
     for x, y, look in reversed(placed):
@@ -252,17 +271,15 @@ def _place_labels(frame: Frame, space: LabelSpace, placed: list[_Placed]) -> lis
             if left + x >= 0 and top + y >= 0 and right + x <= width and bottom + y <= height
         )
         if box := space.claim(boxes):
-            found.append((box[0], box[1], look))
+            found.append(PlacedLabel(box, look.label))
     return found
 
 
-def _paint_labels(
-    painter: QPainter, frame: Frame, theme: Theme, pixels: Pixels | None, placed: list[_Placed]
-) -> None:
+def paint_labels(painter: QPainter, frame: Frame, theme: Theme, labels: Sequence[PlacedLabel]) -> None:
     colour, halo = theme.colour("map.ink"), theme.colour("map.halo")
-    if pixels:
+    if pixels := pixels_of(painter, frame):
         style = colour.rgba(), halo.rgba(), frame.ink * pixels.ratio
-        _stamp(painter, pixels, [(x, y, lettering_sprite(look.label, *style)) for x, y, look in placed])
+        _stamp(painter, pixels, [(box[0], box[1], lettering_sprite(text, *style)) for box, text in labels])
     else:
-        for x, y, look in placed:
-            draw_lettering(painter, frame, QPointF(x, y), look.label, colour, halo)
+        for box, text in labels:
+            draw_lettering(painter, frame, QPointF(*box[:2]), text, colour, halo)

@@ -1,18 +1,19 @@
 """Many units during a drag. Those that stand still keep their picture, patched where a badge changes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import compress
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QRegion
 
 from deadground.editor.canvas.transparency import Same, Transparency
 from deadground.editor.canvas.view import Canvas
 from deadground.editor.session import Session
-from deadground.model.board import Board
 from deadground.model.units import Unit
 from deadground.render.frame import Frame
 from deadground.render.text import LabelSpace
-from deadground.render.units import Mark, paint_unit_labels, paint_units, reserve_units
+from deadground.render.units import Mark, PlacedLabel, paint_labels, paint_units, placed_labels, reserve_units
 
 # How far a symbol and its badges reach from its centre, in painter units at ink 1.
 _SYMBOL_REACH = 48
@@ -22,46 +23,69 @@ _MOST_PATCHED = 12
 class Crowd:
     def __init__(self, session: Session, canvas: Canvas) -> None:
         self._session = session
-        self._symbols, self._labels = Transparency(canvas), Transparency(canvas)
+        self._picture = Transparency(canvas)
+        self._still = session.board
         self._marks: Mapping[str, Mark] = {}
-        self._edition = 0
+        self._labels: list[PlacedLabel] = []
+        # The box of each still unit, and then of each label.
+        self._inked = np.zeros((0, 4))
+        self._subject: object = None
 
     def paint(self, painter: QPainter, frame: Frame, marks: Mapping[str, Mark], space: LabelSpace) -> None:
         session, document = self._session, self._session.document
         board, theme, held = session.board, session.theme, {*document.selection, *session.options.watched}
-        still = board.but(units=tuple(unit for unit in board.units if unit.id not in held))
-        subject = frame, theme, Same(document.committed), still.units
-
-        def paint_labels(on_image: QPainter) -> None:
-            taken = LabelSpace()
-            reserve_units(taken, frame, still, theme, marks)
-            paint_unit_labels(on_image, frame, still, theme, marks, taken)
-
-        changed = [unit for unit in still.units if marks.get(unit.id) is not self._marks.get(unit.id)]
-        self._marks = marks
-        self._edition += len(changed) > _MOST_PATCHED
-        if self._symbols.shows((subject, self._edition)):
-            for unit in changed:
-                self._patch(frame, still, unit)
-        self._symbols.show(
-            painter,
-            (subject, self._edition),
-            lambda on_image: paint_units(on_image, frame, still, theme, marks, labels=False),
+        standing = tuple([unit for unit in board.units if unit.id not in held])
+        subject = frame, theme, Same(document.committed), standing
+        before, self._marks = self._marks, marks
+        if subject != self._subject:
+            self._subject, self._still = subject, board.but(units=standing)
+            self._lay_out(frame)
+        elif self._picture.shows(subject):
+            names = [
+                name
+                for name in (marks.keys() | before.keys()) - held
+                if marks.get(name) is not before.get(name)
+            ]
+            if len(names) > _MOST_PATCHED:
+                self._picture.forget()
+            else:
+                self._patch(frame, [unit for name in names if isinstance(unit := board.find(name), Unit)])
+        self._picture.show(
+            painter, subject, lambda on_image: self._paint(on_image, frame, standing, self._labels)
         )
-        self._labels.show(painter, subject, paint_labels)
-        moving = [unit for unit in board.units if unit.id in held]
+        moving = [unit for name in sorted(held) if isinstance(unit := board.find(name), Unit)]
         paint_units(painter, frame, board, theme, marks, units=moving, space=space)
 
-    def _patch(self, frame: Frame, board: Board, unit: Unit) -> None:
-        reach, (x, y) = _SYMBOL_REACH * frame.ink, unit.at
-        box = QRectF(-reach, -reach, 2 * reach, 2 * reach).translated(frame.to_view(unit.at)).toAlignedRect()
-        metres = 2 * reach / frame.scale
-        near = [
-            other for other in board.units if abs(other.at[0] - x) < metres and abs(other.at[1] - y) < metres
-        ]
-        with QPainter(self._symbols.image) as painter:
-            painter.setClipRect(box)
+    def _lay_out(self, frame: Frame) -> None:
+        theme, taken, reach = self._session.theme, LabelSpace(), _SYMBOL_REACH * frame.ink
+        reserve_units(taken, frame, self._still, theme, self._marks)
+        self._labels = placed_labels(frame, self._still, theme, self._marks, taken)
+        centres = (frame.to_view(unit.at) for unit in self._still.units)
+        symbols = [(at.x() - reach, at.y() - reach, at.x() + reach, at.y() + reach) for at in centres]
+        self._inked = np.array([*symbols, *(label.box for label in self._labels)]).reshape(-1, 4)
+
+    def _paint(
+        self, painter: QPainter, frame: Frame, units: Sequence[Unit], labels: Sequence[PlacedLabel]
+    ) -> None:
+        theme = self._session.theme
+        paint_units(painter, frame, self._still, theme, self._marks, units=units, labels=False)
+        paint_labels(painter, frame, theme, labels)
+
+    def _patch(self, frame: Frame, changed: list[Unit]) -> None:
+        if not changed:
+            return
+        reach = _SYMBOL_REACH * frame.ink
+        region, touched = QRegion(), np.zeros(len(self._inked), bool)
+        for unit in changed:
+            centre = frame.to_view(unit.at)
+            region += QRectF(-reach, -reach, 2 * reach, 2 * reach).translated(centre).toAlignedRect()
+            (left, top, right, bottom), x, y, margin = self._inked.T, centre.x(), centre.y(), reach + 4
+            touched |= (left < x + margin) & (right > x - margin) & (top < y + margin) & (bottom > y - margin)
+        with QPainter(self._picture.image) as painter:
+            painter.setClipRegion(region)
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
-            painter.fillRect(box, Qt.GlobalColor.transparent)
+            painter.fillRect(region.boundingRect(), Qt.GlobalColor.transparent)
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
-            paint_units(painter, frame, board, self._session.theme, self._marks, units=near, labels=False)
+            units, chosen = self._still.units, touched.tolist()
+            labels = list(compress(self._labels, chosen[len(units) :]))
+            self._paint(painter, frame, list(compress(units, chosen)), labels)

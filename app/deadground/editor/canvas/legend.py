@@ -36,10 +36,10 @@ class Legend(QWidget):
 
     def _refresh(self) -> None:
         session, overlay = self._session, self._live.overlay
-        self.setVisible("legend" not in session.options.hidden)
         # Entries would flicker in and out during a drag.
         if session.document.is_previewing and self.entries:
             return
+        self.setVisible("legend" not in session.options.hidden)
         whole = Frame.fitting((0, 0, *session.board.size), 1, 1)
         self.entries = overlay_entries(self._canvas.frame, session.theme, overlay)
         self.entries += contact_entries(whole, session.board, session.theme, marks_of(overlay))

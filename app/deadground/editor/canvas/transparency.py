@@ -1,12 +1,14 @@
 """A see-through picture over the map, painted again only when what it shows has changed."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import reduce
 
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QRegion
 
 from deadground.editor.canvas.view import Canvas
+from deadground.render.pens import borrowed
 
 
 class Same:
@@ -23,13 +25,19 @@ class Transparency:
     def __init__(self, canvas: Canvas) -> None:
         self._canvas = canvas
         self._shows: object = None
+        self._parts: QRegion | None = None
         self.image = QImage()
 
     def shows(self, subject: object) -> bool:
         return self._shows == (subject, self._canvas.devicePixelRatioF())
 
-    def show(self, painter: QPainter, subject: object, paint: Callable[[QPainter], object]) -> None:
-        """`subject` is all that the picture depends on."""
+    def forget(self) -> None:
+        self._shows = None
+
+    def show(
+        self, painter: QPainter, subject: object, paint: Callable[[QPainter], Sequence[QRectF] | None]
+    ) -> None:
+        """`subject` is all that the picture depends on. `paint` may say which parts it has painted."""
         frame, ratio = self._canvas.frame, self._canvas.devicePixelRatioF()
         if not self.shows(subject):
             self._shows = None
@@ -39,6 +47,14 @@ class Transparency:
             self.image.setDevicePixelRatio(ratio)
             self.image.fill(0)
             with QPainter(self.image) as on_image:
-                paint(on_image)
+                parts = paint(on_image)
+            self._parts = (
+                None
+                if parts is None
+                else reduce(QRegion.united, (QRegion(part.toAlignedRect()) for part in parts), QRegion())
+            )
             self._shows = subject, ratio
-        painter.drawImage(QPointF(), self.image)
+        with borrowed(painter):
+            if self._parts is not None:
+                painter.setClipRegion(self._parts, Qt.ClipOperation.IntersectClip)
+            painter.drawImage(QPointF(), self.image)

@@ -1,5 +1,6 @@
 """The view of the map: where it looks, its layers, and the input that it passes to the tool in hand."""
 
+import bisect
 import math
 import sys
 from collections.abc import Callable
@@ -51,26 +52,34 @@ class Pointer:
     alt: bool = False
 
 
-class _Layer(QGraphicsItem):
-    """A whole layer is one item, painted in pixels: an item for each piece is too slow on a large map."""
+class _Layers(QGraphicsItem):
+    """All layers are one item, painted in pixels: Qt's work for each item would outweigh most of theirs."""
 
-    def __init__(self, canvas: "Canvas", paint: Paint) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._canvas, self._paint = canvas, paint
+        self.painters: list[tuple[float, Paint]] = []
+        self._frame, self._bounds = Frame(0, 0, 1, 1, 1), QRectF()
+
+    def look(self, frame: Frame) -> None:
+        self.prepareGeometryChange()
+        left, top, right, bottom = frame.bounds
+        self._frame, self._bounds = frame, QRectF(left, top, right - left, bottom - top)
 
     def boundingRect(self) -> QRectF:
-        left, top, right, bottom = self._canvas.frame.bounds
-        return QRectF(left, top, right - left, bottom - top)
+        return self._bounds
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
         painter.setWorldTransform(QTransform())
-        try:
-            self._paint(painter, self._canvas.frame)
-        except Exception as error:
-            # Qt crashes if this is left to unwind through the scene's own painting.
-            sys.excepthook(type(error), error, error.__traceback__)
+        for _, paint in self.painters:
+            painter.save()
+            try:
+                paint(painter, self._frame)
+            except Exception as error:
+                # Qt crashes if this is left to unwind through the scene's own painting.
+                sys.excepthook(type(error), error, error.__traceback__)
+            painter.restore()
 
 
 class Canvas(QGraphicsView):
@@ -90,11 +99,12 @@ class Canvas(QGraphicsView):
         self._pan_from: QPointF | None = None
         self._is_space_down = False
         self._tool_cursor = Qt.CursorShape.ArrowCursor
-        self._layers: list[_Layer] = []
+        self._layers = _Layers()
         self._still = QTimer(self, singleShot=True, interval=_STILL_MS)
         self._still.timeout.connect(self.redraw)
         self.setScene(QGraphicsScene(self))
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self.scene().addItem(self._layers)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -110,10 +120,8 @@ class Canvas(QGraphicsView):
 
     def add_layer(self, depth: float, paint: Paint) -> None:
         """Terrain is at depth 0, the overlay at 10, units at 20, the tool at 30 and the scale bar at 40."""
-        layer = _Layer(self, paint)
-        layer.setZValue(depth)
-        self._layers.append(layer)
-        self.scene().addItem(layer)
+        bisect.insort(self._layers.painters, (depth, paint), key=lambda layer: layer[0])
+        self.redraw()
 
     def redraw(self) -> None:
         self.viewport().update()
@@ -167,9 +175,8 @@ class Canvas(QGraphicsView):
         # The table is never lost, and the corner stays on a whole pixel so that cached pictures line up.
         left = min(max(frame.left, -across - width), 2 * width)
         top = min(max(frame.top, -down - height), 2 * height)
-        for layer in self._layers:
-            layer.prepareGeometryChange()
         self.frame = replace(frame, left=round(left * scale) / scale, top=round(top * scale) / scale)
+        self._layers.look(self.frame)
         self._is_fitted = False
         self.setSceneRect(self.frame.left, self.frame.top, across, down)
         self.setTransform(QTransform.fromScale(scale, scale))

@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from deadground.analysis.heat import Heat
-from deadground.editor.canvas.foreground import RULER_WIDTH
+from deadground.editor.canvas.furniture import RULER_WIDTH
 from deadground.editor.checking.checker import Checker
 from deadground.render.frame import Frame
 from deadground.render.furniture import paint_legend

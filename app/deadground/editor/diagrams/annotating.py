@@ -26,9 +26,9 @@ from deadground.render.annotations import (
 from deadground.render.annotations_placed import Placed, place_annotations
 from deadground.render.frame import Frame
 from deadground.render.paths import shape_path
+from deadground.render.symbols import SYMBOL_RADIUS
 from deadground.render.terrain import shun_buildings
 from deadground.render.text import LabelSpace
-from deadground.render.units import SYMBOL_RADIUS
 from deadground.rules.setting import Setting
 
 # In pixels.

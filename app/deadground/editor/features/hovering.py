@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel
 
 from deadground.analysis.planning.planner import observers_of, unit_at
-from deadground.editor.canvas.foreground import RULER_WIDTH
+from deadground.editor.canvas.furniture import RULER_WIDTH
 from deadground.editor.picking import spot_at
 from deadground.editor.workbench import Workbench
 from deadground.model.units import Unit

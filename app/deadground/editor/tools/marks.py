@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
 
 from deadground.editor.tools.base import Handle
@@ -11,7 +11,8 @@ from deadground.model.terrain import Terrain
 from deadground.render.frame import Frame
 from deadground.render.overlay import line_in_view
 from deadground.render.pens import borrowed, pen
-from deadground.render.text import draw_label
+from deadground.render.tags import Tag
+from deadground.render.text import Lettering
 from deadground.render.theme import Theme
 
 _SIZES = {"square": 3.5, "round": 5.5, "diamond": 6.5, "small": 2.5}
@@ -54,5 +55,10 @@ def paint_outlines(painter: QPainter, frame: Frame, theme: Theme, pieces: list[T
 
 
 def paint_readout(painter: QPainter, frame: Frame, theme: Theme, beside: QPointF, text: str) -> None:
-    at = beside + QPointF(16, -16)
-    draw_label(painter, frame, theme, at, text, bold=True, align=Qt.AlignmentFlag.AlignLeft)
+    tag = Tag(theme, Lettering(text, bold=True))
+    half = tag.box().width() / 2
+    with borrowed(painter):
+        painter.translate(
+            round(min(beside.x() + 16 + half, frame.width - half)), round(max(beside.y() - 16, 28))
+        )
+        tag.draw(painter)

@@ -38,15 +38,17 @@ def barriers_on(lines: Sightlines) -> Barriers:
     is_low = height <= lines.figures.contours("relief.hedge_height.most") + TOUCH
     barriers = Barriers(feature, ray, span, profile.last[ray] + 1, at, height, top, is_low)
     # A bare point on a hedge is on neither side of it.
+    if not (some(at == 0) or some(at >= profile.rays.reach[ray])):
+        return barriers
     under_near = (at == 0) & (lines.near.radius == 0)
     under_far = (at >= profile.rays.reach[ray]) & (lines.far.each(lambda unit: unit.radius, ray) == 0)
-    return barriers.where(~(under_near | under_far)) if some(under_near) or some(under_far) else barriers
+    return barriers.where(~(under_near | under_far))
 
 
 def near_until(end: End, barriers: Barriers, gap: Values | float = 0) -> Ints:
     """By barrier: the unit is within `gap` of it while the far unit is past it and short of this span."""
     square = end.each(lambda unit: unit.radius, barriers.ray) + gap
-    if not some(square):
+    if not (len(barriers.span) and some(square)):
         return barriers.span
     reach = along_line(square + TOUCH, end.profile.sine[barriers.span], end.figures)
     if end.is_near:
@@ -68,6 +70,8 @@ def lining_until(end: End, barriers: Barriers) -> Ints:
 def is_lining(lines: Sightlines, end: End) -> Values:
     """Whether the unit lines a barrier on the line whose top is above its floor."""
     barriers = barriers_on(lines)
+    if not len(barriers.span):
+        return np.asarray(False)
     barriers = barriers.where(barriers.is_low)
     owner, span = expand(barriers.span, lining_until(end, barriers) - barriers.span)
     return lines.profile.marked(span[pick(end.floor, span) < barriers.top[owner] - TOUCH])

@@ -9,7 +9,7 @@ from deadground.model.board import Board
 from deadground.model.limits import TOUCH
 from deadground.model.units import Unit
 from deadground.rules.figures import RuleFigures
-from deadground.rules.lines.ends import End, Sightlines, remembered
+from deadground.rules.lines.ends import Change, End, Sightlines, remembered
 from deadground.sight.arrays import Values, some
 
 _OVERLOOKS = ("cover.overlook.near", "cover.overlook.far")
@@ -40,18 +40,23 @@ def crest_margins(unit: Unit, board: Board, figures: RuleFigures) -> Iterator[fl
 
 
 @remembered
+def _first_edge(end: End) -> Change:
+    return end.first_change(end.spans.level_runs)
+
+
+@remembered
 def first_step(end: End) -> Values:
     """The first change of level from the unit along the line: above 0 for a rise, and 0 for none."""
-    change, level = end.first_change(end.spans.level_runs), end.spans.level
+    change, level = _first_edge(end), end.spans.level
     return np.asarray((level[change.beyond] - end.here(level)) * change.crossed)
 
 
 @remembered
 def crest_of(end: End) -> Crest:
     roof_sight = end.each(has_roof_sight)
-    if not (some(end.radius) or some(roof_sight)):
+    if not (some(roof_sight) or end.may_reach_an_edge()):
         return _NO_CREST
-    change, step = end.first_change(end.spans.level_runs), first_step(end)
+    change, step = _first_edge(end), first_step(end)
     on_ground = end.storey == 0
     touches = end.is_within(change) & on_ground
     climbable = (step > 0) & (step <= end.figures["relief.step"])
@@ -67,7 +72,8 @@ def crest_of(end: End) -> Crest:
 
 def counted_height(end: End) -> Values:
     """The unit's floor, or the higher level that it counts at behind a crest."""
-    return np.asarray(end.floor + crest_of(end).raised_by * end.spans.land.contour)
+    raised_by = crest_of(end).raised_by
+    return np.asarray(end.floor + raised_by * end.spans.land.contour) if some(raised_by) else end.floor
 
 
 @remembered

@@ -88,11 +88,20 @@ class End:
             return Change(profile.index >= stop[profile.ray], boundary, boundary)
         return Change(runs.first > profile.ray_first, runs.first, runs.first - 1)
 
+    def may_reach_an_edge(self, gap: float = 0) -> bool:
+        """False where `is_within` could hold of no edge, which is usual and far quicker to tell."""
+        square = self.radius + gap
+        if not (self.is_near and some(square)):
+            return some(square)
+        return some(
+            self.profile.end[self.profile.first] <= along_line(square + TOUCH, np.asarray(0), self.figures)
+        )
+
     def is_within(self, change: Change, gap: float = 0) -> Values:
         """Whether the unit is within `gap` of that edge. With no gap: whether it touches it."""
-        profile, square = self.profile, self.radius + gap
-        if not some(square):
+        if not self.may_reach_an_edge(gap):
             return np.asarray(False)
+        profile, square = self.profile, self.radius + gap
         at = profile.start[change.boundary]
         apart = at if self.is_near else profile.probe - at
         near = apart <= along_line(square + TOUCH, profile.sine[change.boundary], self.figures)
@@ -114,7 +123,12 @@ class End:
 
     @cached_property
     def floor(self) -> Values:
-        return np.asarray(self.here(self.spans.ground) + self.storey * self.figures.contours("ground.storey"))
+        ground = self.here(self.spans.ground)
+        return (
+            np.asarray(ground + self.storey * self.figures.contours("ground.storey"))
+            if some(self.storey)
+            else ground
+        )
 
     @cached_property
     def height(self) -> Values:

@@ -82,11 +82,11 @@ class LevelsRelief(Relief):
     def _own_ground_is_open(self, end: End) -> Values:
         crest = crest_of(end)
         is_open = crest.at_crest | crest.turret_down
-        if self.figures.word("relief.own_ground") == "open":
+        if self.figures.word("relief.own_ground") == "open" and some(
+            on_hill := end.here(end.spans.level) > 0
+        ):
             step = first_step(end)
-            is_open = is_open | (
-                (end.here(end.spans.level) > 0) & (step < 0) & (-step <= self.figures["relief.step"])
-            )
+            is_open = is_open | (on_hill & (step < 0) & (step >= -int(self.figures["relief.step"])))
         return np.asarray(is_open)
 
     def _beyond_near_ground(self, lines: Sightlines) -> Bools | None:
