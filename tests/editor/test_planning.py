@@ -140,6 +140,16 @@ def test_hovering_says_why_a_point_is_not_seen(editor):
     editor.qtbot.waitUntil(lambda: note_text(editor).startswith("Seen, in the open. 500 m"))
 
 
+def test_where_the_enemy_sees_a_unit_the_note_does_not_put_it_on_top_of_an_enemy(editor):
+    editor.open(units=[WEST, EAST])
+    editor.click((500, 1000))
+    editor.keys("3")
+    editor.move((510, 1010))
+    editor.qtbot.waitUntil(lambda: "1000 m" in note_text(editor))
+    editor.move((1500, 1000))
+    editor.qtbot.waitUntil(lambda: not note_text(editor))
+
+
 def note_text(editor):
     try:
         return named(editor.canvas, "Under the pointer").text()
@@ -238,7 +248,7 @@ def test_a_route_shows_which_stretches_are_exposed_to_whom_and_for_how_far(edito
     assert (exposed.start, exposed.end) == pytest.approx((400, 900), abs=1)
     editor.settle()
     title, (row,) = next(iter(rows(named(editor.bench, "Contacts list")).items()))
-    assert (title, texts(row)[0]) == ("Route: 500 m of 900 m exposed", "500 m from 400 m on, to east")
+    assert (title, texts(row)[0]) == ("Route: 500 m of 900 m exposed", "At 400 m, for 500 m: east")
     editor.menu("Plan", "Clear route")
     assert not editor.settle().routes
 

@@ -77,6 +77,13 @@ def test_roads_meet_in_an_open_junction_and_have_their_true_width():
     assert is_road[:, 100].sum() == 20
 
 
+def test_a_wall_that_closes_has_a_square_corner_where_it_starts():
+    corners = box(100, 100, 300, 300)
+    inked = changed(with_terrain({"kind": "wall", "points": [*corners, corners[0]]}), with_terrain(), by=60)
+    assert (inked[95:100, 95:100] == inked[300:305, 300:305][::-1, ::-1]).all()
+    assert inked[95:100, 95:100].any()
+
+
 def test_every_kind_differs_from_every_other_on_a_photocopy():
     pieces = [{"kind": "contour", "points": box(900, 900, 950, 950)}, *map(piece, KINDS)]
     pieces += [piece("contour", level=-1), piece("zone", side="blue")]

@@ -55,27 +55,31 @@ class HoverNote(QLabel):
         if not self._timer.isActive():
             self._timer.start()
 
-    def _ask(self) -> None:
+    def _question(self) -> tuple[list[Unit], Unit | None]:
+        """Who looks, and at what, with the pointer where it is."""
         session, toolbox = self._bench.session, self._bench.toolbox
-        pointer, board = toolbox.pointer, session.board
-        width, height = board.size
-        observers, target = [], None
-        if (
-            pointer
-            and not toolbox.tool.is_busy
-            and 0 <= pointer.at[0] <= width
-            and 0 <= pointer.at[1] <= height
-        ):
-            spot = spot_at(session, self._bench.canvas.frame, pointer.at)
-            observers, target = observers_of(board, session.request), unit_at(board, spot, session.target)
-            if session.watched and session.options.focus == "exposure":
-                unit = session.watched[0]
-                observers, target = list(board.enemies_of(unit.side)), unit.but(at=pointer.at)
-        if not observers or not target or target in observers or session.options.focus == "positions":
+        pointer, board, focus = toolbox.pointer, session.board, session.options.focus
+        if not pointer or toolbox.tool.is_busy or focus == "positions":
+            return [], None
+        if not all(0 <= at <= side for at, side in zip(pointer.at, board.size, strict=True)):
+            return [], None
+        spot = spot_at(session, self._bench.canvas.frame, pointer.at)
+        if focus != "exposure" or not session.watched:
+            return observers_of(board, session.request), unit_at(board, spot, session.target)
+        unit = session.watched[0]
+        enemies = list(board.enemies_of(unit.side))
+        if isinstance(spot, str):
+            # On its own symbol it is judged where it stands, and it cannot stand on another's.
+            return enemies, unit if spot == unit.id else None
+        return enemies, unit.but(at=spot)
+
+    def _ask(self) -> None:
+        observers, target = self._question()
+        if not observers or not target or target in observers:
             self._worker.cancel()
             self.hide()
             return
-        whole = session.document.board
+        whole = self._bench.session.document.board
         self._worker.start(
             lambda job: _explained(Setting(whole, checkpoint=job.checkpoint), observers, target), self._show
         )

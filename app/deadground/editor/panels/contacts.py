@@ -150,10 +150,9 @@ class ContactsPanel(Panel):
         for stretch in self._route:
             if stretch.watchers:
                 names = ", ".join(watcher.label for name in stretch.watchers if (watcher := board.find(name)))
-                text = f"{show(stretch.end - stretch.start)} from {show(stretch.start)} on, to {names}"
-                row = self._add_row(
-                    group, [text], (stretch.watchers[0], stretch.middle), f"Exposed for {text}"
-                )
+                where = f"At {show(stretch.start)}, for {show(stretch.end - stretch.start)}"
+                line = stretch.watchers[0], stretch.middle
+                row = self._add_row(group, [f"{where}: {names}"], line, f"{where}, it is seen by {names}")
                 row.setFirstColumnSpanned(True)
 
     def _open_ruler(self, row: QTreeWidgetItem) -> None:
