@@ -1,6 +1,7 @@
 """The main window, bare: what features plug their commands, tools, panels and layers into."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
@@ -37,6 +38,7 @@ from deadground.model.errors import MapError
 
 _MESSAGE_MS = 7000
 _SHORT = 850
+_UNDER = Qt.DockWidgetArea.BottomDockWidgetArea
 
 
 class Workbench(QMainWindow):
@@ -136,29 +138,29 @@ class Workbench(QMainWindow):
             dock.setTitleBarWidget(QWidget())
         elif panel.place == "under":
             dock.setFeatures(dock.features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar)
-            dock.visibilityChanged.connect(self._make_room)
         dock.visibilityChanged.connect(panel.set_on_top)
+        dock.visibilityChanged.connect(self._make_room)
         first = next((title for title, other in self.panels.items() if other.place == panel.place), None)
-        is_under = panel.place == "under"
-        self.addDockWidget(
-            Qt.DockWidgetArea.BottomDockWidgetArea if is_under else Qt.DockWidgetArea.RightDockWidgetArea,
-            dock,
-        )
+        self.addDockWidget(_UNDER if panel.place == "under" else Qt.DockWidgetArea.RightDockWidgetArea, dock)
         if first:
             self.tabifyDockWidget(self.docks[first], dock)
             self.docks[first].raise_()
         dock.setVisible(panel.starts_open)
+        dock.dockLocationChanged.connect(partial(self._settle_dock, dock))
         self.panels[panel.title], self.docks[panel.title] = panel, dock
         self.menus.place("View/Panels", 3, dock.toggleViewAction())
         return dock
 
+    def _settle_dock(self, dock: QDockWidget, area: Qt.DockWidgetArea) -> None:
+        """One dragged from beside the map would keep its height under it."""
+        if area == _UNDER and dock.isVisible():
+            height = min(dock.height(), self.height() // 3)
+            QTimer.singleShot(0, dock, lambda: self.resizeDocks([dock], [height], Qt.Orientation.Vertical))
+
     def _make_room(self) -> None:
         """In a short window, a panel under the map takes the legend's place."""
-        under = (self.docks[title] for title, panel in self.panels.items() if panel.place == "under")
-        is_crowded = self.height() < _SHORT and any(
-            dock.isVisible() and not dock.isFloating() for dock in under
-        )
-        self._under_map.setHidden(is_crowded)
+        docked = (dock for dock in self.docks.values() if dock.isVisible() and not dock.isFloating())
+        self._under_map.setHidden(self.height() < _SHORT and _UNDER in map(self.dockWidgetArea, docked))
 
     def show_panel(self, title: str) -> None:
         self.docks[title].show()

@@ -10,6 +10,7 @@ from deadground.editor.widgets.messages import heading
 from deadground.editor.workbench import Workbench
 from deadground.model.words import capital
 from deadground.render.frame import Frame
+from deadground.render.pens import borrowed
 from deadground.render.section import paint_section, paint_sight_line
 from deadground.rules.sections import Section, section
 from deadground.rules.verdict import headline, why
@@ -42,6 +43,7 @@ class SightLinePanel(Panel):
         super().__init__(bench)
         self._known: tuple[object, object, Section | None] = (None, None, None)
         self._opened_for: object = None
+        self._label = QRectF()
         self.heading = heading()
         self.steps = QPlainTextEdit(readOnly=True)
         self.steps.setAccessibleName("Reasoning")
@@ -63,6 +65,7 @@ class SightLinePanel(Panel):
         self.column.addLayout(self._top)
         self.column.addLayout(self._body, 1)
         bench.canvas.add_layer(15, self._paint_line)
+        bench.canvas.add_layer(22, self._paint_label)
         bench.live.changed.connect(self.catch_up)
         bench.session.rested.connect(self._open_or_close)
 
@@ -112,6 +115,12 @@ class SightLinePanel(Panel):
     def _paint_line(self, painter: QPainter, frame: Frame) -> None:
         if line := self.section():
             session = self.session
-            paint_sight_line(
+            self._label = paint_sight_line(
                 painter, frame, session.board, session.theme, line.observer, line.target, line.verdict
             )
+
+    def _paint_label(self, painter: QPainter, frame: Frame) -> None:
+        """The line runs under the units, but its verdict must be read over them."""
+        with borrowed(painter):
+            painter.setClipRect(self._label, Qt.ClipOperation.IntersectClip)
+            self._paint_line(painter, frame)
