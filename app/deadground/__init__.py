@@ -1,10 +1,19 @@
 """Deadground: line of sight, dead ground and sound for tabletop wargames. Importing it loads no Qt."""
 
-from deadground.api import earshot, look, view
-from deadground.formats.dgmap import load, save
-from deadground.model.board import Board
-from deadground.model.errors import MapError
-from deadground.rules.verdict import Verdict
-from deadground.rules.views import View
+import importlib
+from typing import TYPE_CHECKING
 
 __all__ = ["Board", "MapError", "Verdict", "View", "earshot", "load", "look", "save", "view"]
+
+if TYPE_CHECKING:
+    from deadground.api import Board, MapError, Verdict, View, earshot, load, look, save, view
+else:
+    # Loaded on first use, so that the command line can set Python up for its imports first.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        value = globals()[name] = getattr(importlib.import_module("deadground.api"), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

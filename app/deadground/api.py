@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
+from deadground.formats.dgmap import load, save
 from deadground.formats.files import PathLike
 from deadground.formats.house_rules import named_rules
 from deadground.model.board import Board
@@ -17,6 +18,8 @@ from deadground.rules.queries import judge
 from deadground.rules.setting import Setting
 from deadground.rules.verdict import Verdict
 from deadground.rules.views import Fan, View, on_table
+
+__all__ = ["Board", "MapError", "Verdict", "View", "earshot", "load", "look", "save", "view"]
 
 TargetType = str | Mapping[str, Any]
 
@@ -33,12 +36,19 @@ def look(
     `rules` is a rule set's id or a house-rules file, and defaults to the map's. A point is judged as
     `target_type`: a plain unit of that type with no radius, or a stand-in with those fields.
     """
+    return look_under(Setting(board, named_rules(rules)), observer, target, target_type)
+
+
+def look_under(
+    setting: Setting, observer: str, target: str | Sequence[float], target_type: TargetType | None
+) -> Verdict:
+    board = setting.board
     if isinstance(target, str):
         unit = board.unit(target)
     else:
         with located("target"):
             unit = _stand_in(target_type).checked(at=_as_point(target))
-    return judge(Setting(board, named_rules(rules)), board.unit(observer), [unit])[0]
+    return judge(setting, board.unit(observer), [unit])[0]
 
 
 def view(

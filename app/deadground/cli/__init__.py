@@ -1,6 +1,8 @@
 """The command line. Each command is a module with `describe(parser)` and `run(arguments)`."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -13,6 +15,7 @@ __all__ = ["main"]
 
 BAD_INPUT = 2
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 # Name: module and summary. A module is imported only when its command runs, so each starts quickly.
 _COMMANDS = {
@@ -27,6 +30,7 @@ _COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run `deadground` with these arguments, and return its exit status."""
+    _collect_seldom()
     words = list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -50,6 +54,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader, such as `head`, has had enough; keep the final flush quiet too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+
+
+def _collect_seldom() -> None:
+    """Imports and maps make many objects and little garbage. Searching them is a fifth of a short run."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def _main_parser() -> argparse.ArgumentParser:

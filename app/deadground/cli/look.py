@@ -4,13 +4,14 @@ import argparse
 import json
 import re
 
-from deadground.api import look
+from deadground.api import look_under
 from deadground.cli.options import add_map, add_rules
 from deadground.formats.dgmap import load
 from deadground.formats.house_rules import named_rules
 from deadground.model.board import Board
 from deadground.model.errors import located
 from deadground.model.records import Point
+from deadground.rules.setting import Setting
 from deadground.rules.verdict import headline
 
 _NUMBER = r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*"
@@ -30,11 +31,10 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     board = load(arguments.map)
-    # A fault in the rules is theirs, and is reported without the map's name.
-    named_rules(arguments.rules)
+    rules = named_rules(arguments.rules)
     with located(arguments.map):
         target = _unit_or_point(board, arguments.target)
-        verdict = look(board, arguments.observer, target, arguments.rules, arguments.target_type)
+        verdict = look_under(Setting(board, rules), arguments.observer, target, arguments.target_type)
     if arguments.json:
         print(json.dumps(verdict.to_dict(), indent=2))
     else:

@@ -14,6 +14,8 @@ _TOO_DEEP = f"is nested too deeply (the limit is {MAX_NESTING} levels)"
 # Text pasted from a web page or a word processor is indented with spaces that JSON does not know.
 _ODD_SPACES = "\u00a0\u2002\u2003\u2009\u200b\u202f\u3000\ufeff"
 _TEXT_OR_ODD_SPACE = re.compile(rf'("(?:[^"\\]++|\\.)*+"?)|[{_ODD_SPACES}]')
+_TEXT_OR_NEEDLESS = re.compile(r'("(?:[^"\\]++|\\.)*+")|\.0(?!\d)|-(?=0\.0(?!\d))')
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 
 
 def parse_json(text: str) -> Any:
@@ -67,33 +69,23 @@ def require_plain(value: object, place: str = "", depth: int = 0) -> None:
         raise MapError(f"{place[:60]}: {_TOO_DEEP}")
     if isinstance(value, dict):
         for key, inner in value.items():
-            require_plain(inner, f"{place}.{key}" if place else key, depth + 1)
-    elif isinstance(value, list | tuple):
+            if not isinstance(inner, str):
+                require_plain(inner, f"{place}.{key}" if place else key, depth + 1)
+    elif isinstance(value, list | tuple) and not _is_finite_ring(value):
         for index, inner in enumerate(value):
-            if not _is_finite_point(inner):
-                require_plain(inner, f"{place}[{index}]", depth + 1)
+            require_plain(inner, f"{place}[{index}]", depth + 1)
     elif isinstance(value, float) and not math.isfinite(value):
         raise MapError(f"{place[:200]}: expected a finite number, not {quoted(value)}")
 
 
-def _is_finite_point(value: Any) -> bool:
+def _is_finite_ring(value: Any) -> bool:
     """A short cut past the bulk of a map."""
     try:
-        return type(value) is list and len(value) == 2 and math.isfinite(value[0] + value[1])
+        return math.isfinite(sum(map(sum, value)))
     except (TypeError, OverflowError):
         return False
 
 
 def one_line(value: object) -> str:
     """JSON on one line, with whole numbers written without a decimal point."""
-    return json.dumps(_shortened(value), ensure_ascii=False, allow_nan=False)
-
-
-def _shortened(value: object) -> object:
-    if isinstance(value, float):
-        return int(value) if value.is_integer() and abs(value) < 1e15 else value
-    if isinstance(value, list | tuple):
-        return [_shortened(inner) for inner in value]
-    if isinstance(value, dict):
-        return {key: _shortened(inner) for key, inner in value.items()}
-    return value
+    return _TEXT_OR_NEEDLESS.sub(lambda found: found[1] or "", _ENCODER.encode(value))

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import compress
+from operator import ne
 
 import numpy as np
 import shapely
@@ -61,7 +63,7 @@ def as_ring(coordinates: ArrayLike) -> Ring:
 
 def without_repeats(points: Ring, *, closed: bool) -> Ring:
     """Drop each point that repeats the one before it, and a closed ring's repeat of its first."""
-    kept = [point for before, point in zip((None, *points), points, strict=False) if point != before]
+    kept = list(compress(points, map(ne, points, (None, *points))))
     if closed and len(kept) > 1 and kept[0] == kept[-1]:
         kept.pop()
     return tuple(kept)

@@ -13,9 +13,10 @@ from deadground.render.frame import Frame
 from deadground.render.names import Name
 from deadground.render.overlay import marks_of
 from deadground.render.pieces import named_within
+from deadground.render.symbols import SYMBOL_RADIUS
 from deadground.render.terrain import Words, fitted_lettering
 from deadground.render.text import LabelSpace, Lettering
-from deadground.render.units import SYMBOL_RADIUS, paint_unit_labels
+from deadground.render.units import paint_unit_labels
 
 # In dots.
 _WIDEST_LABEL = 140
