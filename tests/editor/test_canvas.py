@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF
 import deadground
 from deadground.bundled import MAPS
 from deadground.editor import live
-from deadground.editor.canvas import ground
+from deadground.editor.canvas import terrain_layer
 from tests.boards import box
 from tests.editor.driver import CTRL
 from tests.editor.test_units import holds
@@ -24,7 +24,7 @@ def picture(editor):
 
 @pytest.mark.parametrize("is_slow", [False, True])
 def test_after_a_drag_the_picture_is_that_of_the_map_opened_afresh(editor, monkeypatch, is_slow):
-    monkeypatch.setattr(ground, "_QUICK_SECONDS", 0 if is_slow else 99)
+    monkeypatch.setattr(terrain_layer, "_QUICK_SECONDS", 0 if is_slow else 99)
     editor.open(deadground.load(MAPS / "mill-ridge.dgmap"))
     wood = next(piece for piece in editor.board.terrain if piece.kind == "forest")
     editor.drag(wood.shape.point_on_surface().coords[0], (1800, 600), (1500, 1700), modifiers=CTRL)

@@ -310,3 +310,41 @@ def test_a_side_gets_none_of_the_referee_s_notes_figures_or_exports(editor):
     assert editor.session.board.unit("seen").fields() == {"id": "seen", "side": "red", "at": (500, 300)}
     pick(editor.bench, "View as", "Referee")
     assert "annotations" not in editor.session.options.hidden
+
+
+def large_side(editor):
+    """Thirty units west of the wall, an enemy in their sight, and one behind it."""
+    own = [WEST | {"id": f"w{number}", "at": [500 + number, 1000]} for number in range(30)]
+    editor.open(terrain=[WALL], units=[*own, EAST, EAST | {"id": "seen", "at": [500, 300]}])
+
+
+def enemies_shown(editor):
+    return [unit.id for unit in editor.session.board.units if unit.side == "red"]
+
+
+def test_a_large_side_gets_the_screen_at_once_and_its_known_enemies_when_they_are_found(editor):
+    large_side(editor)
+    editor.session.set(as_side="blue")
+    assert enemies_shown(editor) == []
+    editor.settle()
+    assert enemies_shown(editor) == ["seen"]
+
+
+def test_what_is_saved_for_a_large_side_waits_for_its_known_enemies(editor):
+    large_side(editor)
+    editor.session.set(as_side="blue")
+    assert editor.session.exact_board().find("seen")
+    assert not editor.session.exact_board().find("east")
+
+
+def test_a_large_side_s_enemies_stay_through_a_drag_and_are_judged_again_after_it(editor):
+    large_side(editor)
+    pick(editor.bench, "View as", "Blue")
+    editor.settle()
+    editor.press((1000, 1000))
+    editor.move((1000, 1300))
+    editor.move((1000, 1600))
+    assert "seen" in enemies_shown(editor)
+    editor.release((1000, 1600))
+    editor.settle()
+    assert enemies_shown(editor) == ["east", "seen"]

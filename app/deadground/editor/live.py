@@ -82,7 +82,7 @@ class LiveOverlay(QObject):
             self._whose = question.whose
         if question.is_same(self._answered):
             self._wait_to_settle()
-        elif self._answered and question.costs_as(self._answered) and self._was_quick:
+        elif self._is_quick(question):
             self._worker.cancel()
             self._is_drafting = False
             self._show_draft(question, self._timed_draft(question, None))
@@ -96,6 +96,10 @@ class LiveOverlay(QObject):
                     lambda timed: self._show_draft(question, timed),
                 )
         self.changed.emit()
+
+    def _is_quick(self, question: _Question) -> bool:
+        is_like_the_last = self._answered is not None and question.costs_as(self._answered)
+        return self._was_quick and is_like_the_last and not self._session.is_catching_up
 
     def _work_out(self, question: _Question, job: Job | None, *, draft: bool) -> Overlay:
         setting = Setting(question.board, checkpoint=job.checkpoint if job else None)
@@ -111,6 +115,7 @@ class LiveOverlay(QObject):
         # With several units, a draft is quick only until something that they all depend on changes.
         is_single = len(question.request.units) == 1 and question.request.focus in ("selection", "positions")
         self._was_quick = timed[1] < _QUICK_SECONDS and is_single
+        self._session.catch_up()
         self.changed.emit()
         if question.is_same(self._question()):
             self._wait_to_settle()

@@ -1,11 +1,11 @@
 """How the open map is being looked at and worked on: all that is not saved in it."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from deadground.analysis.planning.contacts import known_to
+from deadground.analysis.planning.contacts import knowing_only, known_to, yet_to_look
 from deadground.analysis.planning.memory import Memory
 from deadground.analysis.planning.overlay import LAYERS, Focus, Layer, Request, Spot
 from deadground.editor.document import Document
@@ -44,6 +44,16 @@ class Options:
 
 
 _OF_ONE_MAP = ("watched", "focus", "stand_in", "quarry", "as_side", "ruler", "zone_side")
+# With more of a side's units than this to look out afresh, the window does not wait for them.
+_MOST_LOOKING_AT_ONCE = 12
+
+
+class _Known(NamedTuple):
+    whole: Board
+    side: str
+    board: Board
+    is_exact: bool
+    is_from_drag: bool
 
 
 def layer_of(thing: Thing) -> str:
@@ -63,7 +73,7 @@ class Session(QObject):
         self.document = document
         self.options = Options()
         self.memory = Memory()
-        self._known: tuple[Board, str, Board] | None = None
+        self._known: _Known | None = None
         self._setting: Setting | None = None
         document.replaced.connect(self._start_afresh)
         document.changed.connect(self._announce)
@@ -81,12 +91,41 @@ class Session(QObject):
 
     @property
     def board(self) -> Board:
+        """Never waits long: while a large side's knowledge is worked out, it may lack known enemies."""
+        whole, side, known = self.document.board, self.options.as_side, self._known
+        if side is None:
+            return whole
+        if known and known.whole is whole and known.side == side and not self._has_outlived_drag(known):
+            return known.board
+        if yet_to_look(self.setting, side, self.memory) <= _MOST_LOOKING_AT_ONCE:
+            return self.exact_board()
+        # Enemies stay put through a drag, rather than vanish on every frame.
+        is_dragging = self.document.is_previewing and known and known.side == side
+        shown = {unit.id for unit in known.board.units} if known and is_dragging else set()
+        self._known = _Known(whole, side, knowing_only(whole, side, shown), False, bool(is_dragging))
+        return self._known.board
+
+    def _has_outlived_drag(self, known: _Known) -> bool:
+        return known.is_from_drag and not self.document.is_previewing
+
+    def exact_board(self) -> Board:
+        """`board` with every known enemy, however long that takes: for what is saved or exported."""
         whole, side = self.document.board, self.options.as_side
         if side is None:
             return whole
-        if not self._known or self._known[0] is not whole or self._known[1] != side:
-            self._known = whole, side, known_to(self.setting, side, self.memory)
-        return self._known[2]
+        self._known = _Known(whole, side, known_to(self.setting, side, self.memory), True, False)
+        return self._known.board
+
+    @property
+    def is_catching_up(self) -> bool:
+        """Whether `board` may lack enemies that the viewing side knows of."""
+        return self.board is not self.document.board and self._known is not None and not self._known.is_exact
+
+    def catch_up(self) -> None:
+        """Show the known enemies, if background work has now found them."""
+        if self.is_catching_up and not yet_to_look(self.setting, self.options.as_side or "", self.memory):
+            self._known = None
+            self._announce()
 
     @property
     def setting(self) -> Setting:

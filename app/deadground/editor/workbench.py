@@ -18,8 +18,9 @@ from PySide6.QtWidgets import (
 
 from deadground.editor.canvas.foreground import Foreground
 from deadground.editor.canvas.furniture import Furniture
-from deadground.editor.canvas.ground import OverlayLayer, TerrainLayer
 from deadground.editor.canvas.legend import Legend
+from deadground.editor.canvas.overlay_layer import OverlayLayer
+from deadground.editor.canvas.terrain_layer import TerrainLayer
 from deadground.editor.canvas.view import Canvas
 from deadground.editor.commands import Command
 from deadground.editor.document import Document

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from deadground.model.errors import MapError
@@ -31,9 +32,11 @@ _VULGAR = str.maketrans(
 _LONGEST = 60
 
 
+# The steps of a matrix quote the same few figures a hundred thousand times.
+@lru_cache(maxsize=256)
 def figure(value: float, places: int = 1) -> str:
     """A number with at most that many decimals, and no trailing zeros."""
-    text = f"{round(value, places) + 0.0:.{places}f}"
+    text = f"{value:z.{places}f}"
     return text.rstrip("0").rstrip(".") if places else text
 
 

@@ -20,7 +20,6 @@ from deadground.render.text import LabelSpace
 from deadground.render.theme import Theme
 
 __all__ = [
-    "SPILL",
     "fitted_lettering",
     "kind_painter",
     "paint_terrain",

@@ -25,6 +25,8 @@ FAILURES: tuple[Failure, ...] = get_args(Failure)
 
 GuideStyle = Literal["range", "arc", "turret", "firing", "reveal", "dust", "sound"]
 
+_WORDS = re.compile(r"[^\W\d]{3,}([ -][^\W\d]+)*")
+
 
 class Guide(NamedTuple):
     """A ring or a sector that an overlay draws to show a rule's figures."""
@@ -151,7 +153,7 @@ def piece_name(piece: Terrain) -> str:
     """What a sentence calls a piece: its name, its id if that is a word, or else its kind."""
     if piece.name:
         return piece.name
-    if re.fullmatch(r"[^\W\d]{3,}([ -][^\W\d]+)*", piece.id):
+    if _WORDS.fullmatch(piece.id):
         return f"the {piece.id}"
     return {
         "contour": "the hill" if piece.level > 0 else "the hollow",

@@ -1,6 +1,6 @@
 """Who sees and hears whom, and what a side knows of its enemies."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from deadground.analysis.matrix import Pair
@@ -22,11 +22,13 @@ def contact_of(verdict: Verdict) -> Contact:
     return "seen" if verdict.seen else "heard" if verdict.heard or verdict.state == "spotted" else "hidden"
 
 
+def _depends_on(board: Board, observer: Unit, enemies: tuple[Unit, ...]) -> object:
+    # Dust and masking sounds let a friend's move change the verdict too.
+    return observer, board.units if board.conditions.dusty or "recon" in observer.traits else enemies
+
+
 def _noticed(setting: Setting, observer: Unit, enemies: tuple[Unit, ...], memory: Memory) -> list[Pair]:
     """The enemies that are anything but hidden: usually few, and all that a side's knowledge depends on."""
-    board = setting.board
-    # Dust and masking sounds let a friend's move change the verdict too.
-    others = board.units if board.conditions.dusty or "recon" in observer.traits else enemies
 
     def work_out() -> list[Pair]:
         return [
@@ -35,7 +37,9 @@ def _noticed(setting: Setting, observer: Unit, enemies: tuple[Unit, ...], memory
             if verdict.revealed or contact_of(verdict) != "hidden"
         ]
 
-    return memory.get(setting, ("contacts", observer.id), (observer, others), work_out)
+    return memory.get(
+        setting, ("contacts", observer.id), _depends_on(setting.board, observer, enemies), work_out
+    )
 
 
 def looking_out(setting: Setting, observer: Unit) -> list[Pair]:
@@ -105,11 +109,23 @@ def bearings_of(setting: Setting, heard: list[Pair]) -> tuple[Bearing, ...]:
     return tuple(wedge._replace(text="; ".join(sorted(sounds))) for wedge, sounds in texts.items())
 
 
+def yet_to_look(setting: Setting, side: str, memory: Memory) -> int:
+    """How many of a side's units `known_to` would have to work out afresh."""
+    board, enemies = setting.board, setting.board.enemies_of(side)
+    own = (unit for unit in board.units if unit.side == side)
+    return sum(
+        not memory.has(setting, ("contacts", unit.id), _depends_on(board, unit, enemies)) for unit in own
+    )
+
+
 def known_to(setting: Setting, side: str, memory: Memory) -> Board:
     """The map without the enemies that a side does not know of, and without any enemy's orders."""
-    board = setting.board
-    on_table = knowledge_of(setting, [unit for unit in board.units if unit.side == side], memory).on_table
-    known = (unit for unit in board.units if unit.side == side or unit.id in on_table)
+    own = [unit for unit in setting.board.units if unit.side == side]
+    return knowing_only(setting.board, side, knowledge_of(setting, own, memory).on_table)
+
+
+def knowing_only(board: Board, side: str, enemies: Collection[str]) -> Board:
+    known = (unit for unit in board.units if unit.side == side or unit.id in enemies)
     return board.but(units=tuple(unit if unit.side == side else _as_seen(unit) for unit in known))
 
 

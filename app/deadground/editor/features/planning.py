@@ -81,7 +81,7 @@ class Planning:
         self._session.set(as_side=side, watched=own, ruler=None, quarry=None, focus="selection")
 
     def export_side(self) -> None:
-        board, side = self._session.board, self._session.options.as_side or ""
+        board, side = self._session.exact_board(), self._session.options.as_side or ""
         suggested = Path(f"{id_stem(self._document.title)}-{id_stem(side)}{SUFFIX}")
         if path := file_to_save(self._bench, "Save this side's map", MAP_FILTER, suggested):
             if path == self._document.path:

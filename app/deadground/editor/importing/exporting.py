@@ -16,7 +16,7 @@ from deadground.render.snapshot import terrain_png
 
 
 def export(bench: Workbench, exporter: Format) -> None:
-    document, board, side = bench.document, bench.session.board, bench.session.options.as_side
+    document, board, side = bench.document, bench.session.exact_board(), bench.session.options.as_side
     name = Path((document.path.stem if document.path else id_stem(document.title)) + exporter.suffixes[0])
     if path := file_to_save(bench, f"Export as {exporter.name}", exporter.file_filter, name):
         show = partial(_show, bench, exporter, path)

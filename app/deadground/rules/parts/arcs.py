@@ -78,13 +78,21 @@ class Arcs(Part):
             tests["blind-spot"] = beyond(blind[ray]).unless(~lines.target.is_foot)
         return tests
 
+    def _in_words(self, unit: Unit, bearing: Floats) -> tuple[str, list[tuple[str, Floats]]]:
+        """What the unit sees, unless that is all round, and how far each bearing lies off each arc."""
+        arcs = self.arcs(unit)
+        if any(arc.half_width >= 180 for arc in arcs):
+            return "", []
+        sees = " and ".join(f"{figure(arc.half_width)}° either side of its {arc.of}" for arc in arcs)
+        return sees, [(arc.of, degrees_apart(bearing, arc.axis)) for arc in arcs]
+
     def explain(self, look: Look) -> Iterable[str]:
-        unit, arcs = look.observer, self.arcs(look.observer)
-        if all(arc.half_width < 180 for arc in arcs):
-            sees = " and ".join(f"{figure(arc.half_width)}° either side of its {arc.of}" for arc in arcs)
-            lies = " and ".join(
-                f"{figure(float(degrees_apart(look.bearing, arc.axis)))}° off its {arc.of}" for arc in arcs
-            )
+        unit = look.observer
+        if self not in look.lines.facts:
+            look.lines.facts[self] = self._in_words(unit, look.lines.spans.bearing)
+        sees, apart = look.lines.facts[self]
+        if sees:
+            lies = " and ".join([f"{figure(look.of(degrees))}° off its {of}" for of, degrees in apart])
             heading = "Out of arc" if "arc" in look.failed else "In arc"
             yield f"{heading}: {unit.label} sees {sees}; {look.target.label} is {lies}."
         if "blind-spot" in look.failed:

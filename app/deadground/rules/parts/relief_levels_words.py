@@ -8,18 +8,19 @@ from deadground.model.lengths import counted, figure, metres_text
 from deadground.model.limits import TOUCH
 from deadground.rules.lines.blockers import Block
 from deadground.rules.lines.crests import crest_of, first_step
+from deadground.rules.lines.ends import Sightlines, remembered
 from deadground.rules.part import Look
 from deadground.rules.parts.hedge_lining import hedges_on, stances
 from deadground.rules.parts.relief import Relief
 
 
 def explain_levels(relief: Relief, look: Look) -> Iterator[str]:
-    eye, aim = (_level(relief, height) for height in relief.heights(look))
-    for (unit, end), level in zip(look.ends(), (eye, aim), strict=True):
+    eye, aim = relief.heights(look)
+    for (unit, end), height in zip(look.ends(), (eye, aim), strict=True):
         crest = crest_of(end)
         if look.of(crest.raised_by):
             position = "is turret-down behind" if look.of(crest.turret_down) else "touches"
-            yield f"Crest: {unit.label} {position} a rise, so it counts at {level}."
+            yield f"Crest: {unit.label} {position} a rise, so it counts at {_level(relief, height)}."
     if block := look.block:
         yield (
             _by_hedge(relief, look, block)
@@ -27,26 +28,32 @@ def explain_levels(relief: Relief, look: Look) -> Iterator[str]:
             or _by_line(relief, look, block)
         )
     else:
-        yield f"Relief: nothing stands above the line from {eye} to {aim}."
+        yield f"Relief: nothing stands above the line from {_level(relief, eye)} to {_level(relief, aim)}."
     if "turret-down" in look.failed:
         yield f"Turret-down: {look.target.label} is seen only by a unit that overlooks it."
 
 
 def _level(relief: Relief, height: float) -> str:
-    return f"level {figure(height / relief.figures['ground.contour'])}"
+    return f"level {figure(height / relief.land.contour)}"
+
+
+@remembered
+def _hiding_at_hedges(lines: Sightlines) -> dict[tuple[int, int, float], tuple[bool, bool]]:
+    """By a line's last span, a hedge and its distance: whether each unit is foot crouching below its top."""
+    crossed, eye = hedges_on(lines).crossed, lines.at_last_span(lines.near.height)
+    both = stances(lines, np.arange(len(crossed.span)), crossed.stop - 1, eye)
+    near, far = ((stance.below & stance.crouching).tolist() for stance in both)
+    crossings = zip((crossed.stop - 1).tolist(), crossed.feature.tolist(), crossed.at.tolist(), strict=True)
+    return dict(zip(crossings, zip(near, far, strict=True), strict=True))
 
 
 def _by_hedge(relief: Relief, look: Look, block: Block) -> str | None:
-    lines = look.lines
-    crossed = hedges_on(lines).crossed
-    hedge = np.flatnonzero((crossed.stop == look.span + 1) & (crossed.feature == block.feature))
-    if not len(hedge):
+    hiding = _hiding_at_hedges(look.lines).get((look.span, block.feature, block.at))
+    if hiding is None:
         return None
-    hedge = hedge[[np.argmin(np.abs(crossed.at[hedge] - block.at))]]
-    name, eye = relief.blocker_name(block), lines.at_last_span(lines.near.height)
-    both = stances(lines, hedge, np.array([look.span]), eye)
-    for unit, stance in zip((look.observer, look.target), both, strict=True):
-        if np.all(stance.below & stance.crouching):
+    name = relief.blocker_name(block)
+    for unit, is_hiding in zip((look.observer, look.target), hiding, strict=True):
+        if is_hiding:
             close = metres_text(relief.figures["relief.hedge_distance.foot_hidden"])
             return (
                 f"Blocked: {unit.label} is foot within {close} of {name} but is not lining it, "

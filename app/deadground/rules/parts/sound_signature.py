@@ -102,15 +102,11 @@ class SignatureSound(Sound):
     def _carrying(self, look: Look) -> str:
         walls, trees, trench = _obstructions(look.lines)
         belts = int(look.of(trees.base) + look.of(trees.rate) * look.distance)
-        through = [
-            text
-            for amount, text in (
-                (look.of(walls), counted(look.of(walls), "wall")),
-                (belts, f"{belts} × {metres_text(self.figures['sound.trees'])} of trees"),
-                (look.of(trench), "the listener's trench"),
-            )
-            if amount
-        ]
+        through = [counted(look.of(walls), "wall")] if look.of(walls) else []
+        if belts:
+            through.append(f"{belts} × {metres_text(self.figures['sound.trees'])} of trees")
+        if look.of(trench):
+            through.append("the listener's trench")
         return (
             f"{'Heard' if look.fields['heard'] else 'Not heard'}: "
             f"noise {figure(noise_of(look.target, self.figures))} "

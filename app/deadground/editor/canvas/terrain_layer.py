@@ -1,4 +1,4 @@
-"""The terrain and the overlay on it, kept as pictures so that a frame repaints only what changed."""
+"""The terrain, kept as a picture so that a frame repaints only what changed."""
 
 import math
 import time
@@ -6,29 +6,21 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from deadground.analysis.planning.overlay import Overlay
-from deadground.editor.canvas.transparency import Same, Transparency
 from deadground.editor.canvas.view import Canvas
-from deadground.editor.live import LiveOverlay
 from deadground.editor.session import Session
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
 from deadground.model.terrain import Terrain
 from deadground.render.frame import Frame
-from deadground.render.overlay import paint_overlay
-from deadground.render.pens import borrowed
-from deadground.render.shading import outside, region_path
-from deadground.render.terrain import SPILL, paint_terrain
+from deadground.render.terrain import paint_terrain, spill_of
 
 # Terrain that takes longer than this to paint is stretched, not painted, while the view moves.
 _QUICK_SECONDS = 0.03
 _LONGEST_REST = 0.2
 _MOST_PIECES_PATCHED = 50
-# An overlay with more points than this keeps its quick look, since smoothing it would stall the window.
-_MOST_POINTS_SMOOTHED = 40_000
 
 
 @dataclass
@@ -73,7 +65,7 @@ def _moved_vertices(before: Terrain, after: Terrain) -> Bounds | None:
 
 
 def _inked(frame: Frame, piece: Terrain, bounds: Bounds) -> QRectF:
-    spill = SPILL + (piece.width or 0) * frame.scale
+    spill = spill_of(piece) + (piece.width or 0) * frame.scale
     return QRectF(frame.to_view(bounds[:2]), frame.to_view(bounds[2:])).adjusted(-spill, -spill, spill, spill)
 
 
@@ -161,39 +153,3 @@ class TerrainLayer:
             painter.setClipRect(part)
             painter.translate(part.topLeft())
             paint_terrain(painter, frame, board, self._session.theme, self._session.options.hidden)
-
-
-class OverlayLayer:
-    def __init__(self, session: Session, canvas: Canvas, live: LiveOverlay) -> None:
-        self._session, self._canvas, self._live = session, canvas, live
-        self._kept = Transparency(canvas)
-
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        overlay, board, theme = self._live.overlay, self._session.document.board, self._session.theme
-        moving = next((shade.also for shade in overlay.shades if shade.also), ())
-        if self._canvas.is_moving or (overlay.is_draft and not moving):
-            paint_overlay(painter, frame, board, theme, overlay, quick=True)
-            return
-        # With one of many units on the move, the rest keep their picture, with a hole for what it sees.
-        still = (
-            Overlay(shades=tuple(replace(shade, also=()) for shade in overlay.shades)) if moving else overlay
-        )
-        is_complex = sum(len(shade.region.points) for shade in still.shades) > _MOST_POINTS_SMOOTHED
-        with borrowed(painter):
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            for region in moving:
-                painter.setClipPath(
-                    outside(region_path(frame, region), frame), Qt.ClipOperation.IntersectClip
-                )
-            self._kept.show(
-                painter,
-                (frame, theme, board.size, Same(still.shades[0].region if moving else overlay)),
-                lambda on_image: paint_overlay(on_image, frame, board, theme, still, quick=is_complex),
-            )
-        if moving:
-            own = (
-                replace(shade, region=moving[0], also=moving[1:])
-                for shade in overlay.shades
-                if not shade.inverted
-            )
-            paint_overlay(painter, frame, board, theme, replace(overlay, shades=tuple(own)), quick=True)
