@@ -12,7 +12,7 @@ bench = application.start(None)
 print(*sys.modules)
 bench.close()
 """
-LIBRARIES = ("PIL", "PySide6.QtPrintSupport", "contourpy", "fontTools", "pyogrio", "pyproj", "rasterio")
+LIBRARIES = ("PIL", "PySide6.QtPrintSupport", "contourpy", "fontTools", "pyproj", "rasterio")
 OUR_OWN = (
     *("analysis.check", "analysis.heat", "analysis.musts", "analysis.survey"),
     *("editor.checking.checker", "editor.checking.pages", "editor.importing.dialog"),

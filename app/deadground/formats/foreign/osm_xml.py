@@ -1,12 +1,7 @@
-"""OpenStreetMap's own XML.
-
-pyogrio cannot be held to one driver, and GDAL picks one by a file's content. So GDAL builds the shapes from a
-copy that holds nothing but numbers. That also puts in order a file that an editor saved.
-"""
+"""OpenStreetMap's own XML."""
 
 import io
 import itertools
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
@@ -14,10 +9,11 @@ from xml.etree import ElementTree
 import shapely
 
 from deadground.formats.files import decode_text, read_bytes
-from deadground.formats.foreign.earth import DEGREES, geo_library
+from deadground.formats.foreign.earth import DEGREES
 from deadground.formats.foreign.features import Feature
 from deadground.formats.foreign.job import MAX_SOURCE_BYTES, ImportJob
 from deadground.formats.foreign.osm import read_features
+from deadground.formats.foreign.osm_areas import area_of
 from deadground.formats.foreign.osm_tags import Tags, label, tags_of
 from deadground.model.board import Board
 from deadground.model.errors import MapError
@@ -43,80 +39,40 @@ class _Extract:
         return [run for run in runs if len(run) >= 2]
 
 
-class _Copy:
-    """A file for GDAL, with the tags kept aside by the number that each way or relation has in it."""
-
-    def __init__(self) -> None:
-        self.tags: dict[int, Tags] = {}
-        self._nodes: dict[Position, int] = {}
-        self._ways: list[str] = []
-        self._relations: list[str] = []
-        self._numbers = itertools.count(1)
-
-    def way(self, run: list[Position], tags: Tags | None = None) -> int:
-        number = next(self._numbers)
-        nodes = "".join(f'<nd ref="{self._nodes.setdefault(one, len(self._nodes) + 1)}"/>' for one in run)
-        self._ways.append(f'<way id="{number}">{nodes}{_AS_LINE if tags else ""}</way>')
-        if tags:
-            self.tags[number] = tags
-        return number
-
-    def area(self, rings: list[tuple[str, list[Position]]], tags: Tags) -> None:
-        members = "".join(f'<member type="way" ref="{self.way(run)}" role="{role}"/>' for role, run in rings)
-        self.tags[number := next(self._numbers)] = tags
-        self._relations.append(f'<relation id="{number}">{members}{_AS_AREA}</relation>')
-
-    def content(self) -> bytes:
-        nodes = (f'<node id="{n}" lon="{x:.7f}" lat="{y:.7f}"/>' for (x, y), n in self._nodes.items())
-        return "\n".join(('<osm version="0.6">', *nodes, *self._ways, *self._relations, "</osm>")).encode()
-
-
-_AS_LINE = '<tag k="highway" v="road"/>'
-_AS_AREA = '<tag k="type" v="multipolygon"/><tag k="landuse" v="grass"/>'
-
-
 def read(job: ImportJob) -> Board:
-    extract, copy = _parsed(job), _Copy()
+    extract = _parsed(job)
+    job.progress(0.2, "Building shapes")
+    return read_features(job, [*_ways(job, extract), *_areas(job, extract)], DEGREES, extract.bounds)
+
+
+def _ways(job: ImportJob, extract: _Extract) -> Iterator[Feature]:
     for path, tags in extract.ways.values():
         runs = extract.runs(path) if tags else []
-        for run in runs:
-            copy.way(run, tags)
+        yield from (Feature(shapely.LineString(run), tags) for run in runs)
         if tags and not runs:
             job.summary.skip(label(tags), "the file lacks its nodes")
         elif tags and len(runs[0]) < len(path):
             job.summary.assume("Ways with missing nodes were cut there.")
+
+
+def _areas(job: ImportJob, extract: _Extract) -> Iterator[Feature]:
     for members, tags in extract.relations:
-        rings, missing = [], []
+        whole: dict[str, list[list[Position]]] = {"outer": [], "inner": []}
+        missing = []
         for role, way, inline in members:
             path = inline or extract.ways.get(way, ([], {}))[0]
             runs = extract.runs(path)
             if runs and len(runs[0]) == len(path):
-                rings.append((role, runs[0]))
+                whole[role].append(runs[0])
             else:
                 missing.append(role)
-        if "outer" in missing or not rings:
+        if "outer" in missing or len(missing) == len(members):
             job.summary.skip(f"relation ({label(tags)})", "it is incomplete in the file")
-        else:
-            copy.area(rings, tags)
+        elif area := area_of(whole["outer"], whole["inner"]):
+            yield Feature(area, tags)
             job.summary.skip("hole in an area", "it is incomplete in the file", len(missing))
-    return read_features(job, _built(job, copy), DEGREES, extract.bounds)
-
-
-def _built(job: ImportJob, copy: _Copy) -> list[Feature]:
-    features: list[Feature] = []
-    raw, content = geo_library("pyogrio.raw"), copy.content()
-    for layer in ("lines", "multipolygons") if copy.tags else ():
-        job.progress(0.2, "Building shapes")
-        with warnings.catch_warnings():
-            # What GDAL cannot build is counted below.
-            warnings.simplefilter("ignore")
-            _, _, shapes, (numbers,) = raw.read(content, layer=layer, columns=["osm_id"])
-        for number, shape in zip(numbers, shapely.from_wkb(shapes, on_invalid="ignore"), strict=True):
-            if number and shape and int(number) in copy.tags:
-                features.append(Feature(shape, copy.tags.pop(int(number))))
-    for tags in copy.tags.values():
-        job.summary.skip(label(tags), "its outline does not close")
-    return features
+        else:
+            job.summary.skip(label(tags), "its outline does not close")
 
 
 def _parsed(job: ImportJob) -> _Extract:
