@@ -35,6 +35,7 @@ def finish() -> tuple[Path, Path]:
     if sys.platform == "darwin":
         return DIST / "Deadground.app", DIST / "Deadground.app/Contents/MacOS/deadground"
     bundle = DIST / "deadground"
+    shutil.move(bundle / "_internal/licences", bundle)
     if sys.platform == "win32":
         shutil.copytree(PACKAGING / "windows", bundle, dirs_exist_ok=True)
         return bundle, bundle / "deadground.exe"

@@ -11,15 +11,23 @@ from deadground.editor.help.libraries import libraries
 from deadground.editor.widgets.icons import app_icon
 from deadground.render.snapshot import ensure_application
 
+sys.path.insert(0, SPECPATH)
+import licences
+import trimming
+
+# First, since a bundle without them is not worth building.
+licence_folder = Path(workpath, "licences")
+licences.write_for_libraries(licence_folder)
+
 # Commands, formats and the geographic libraries are imported by name, which PyInstaller cannot follow.
 modules = [
     module
-    for package in ("deadground", "pyogrio", "pyproj", "rasterio")
+    for package in ("deadground", "pyproj", "rasterio")
     for module in collect_submodules(package, lambda name: not {"tests", "rio"} & set(name.split(".")))
 ]
 data = [
     file
-    for package in ("deadground", "font_source_sans_pro", "pyogrio", "rasterio")
+    for package in ("deadground", "font_source_sans_pro", "rasterio")
     for file in collect_data_files(package, excludes=["**/tests/**"])
 ]
 # The About box reads versions and licences from these.
@@ -35,8 +43,11 @@ found = Analysis(
     [str(Path(deadground.__file__).with_name("__main__.py"))],
     hiddenimports=modules,
     datas=data,
-    excludes=["readline", "tkinter"],
+    excludes=trimming.UNUSED_MODULES,
 )
+binaries, data = trimming.trimmed(found.binaries, found.datas, Path(workpath, "stripped"))
+licences.write_for_system(licence_folder, [Path(source) for _, source, kind in binaries if kind == "BINARY"])
+data += Tree(str(licence_folder), "licences")
 code = PYZ(found.pure)
 
 
@@ -49,7 +60,7 @@ programs = [program("deadground", console=sys.platform != "darwin")]
 if sys.platform == "win32":
     # A Windows program either has a console or cannot print, so there is one of each.
     programs.append(program("Deadground Editor", console=False))
-folder = COLLECT(*programs, found.binaries, found.datas, name="deadground", upx=False)
+folder = COLLECT(*programs, binaries, data, name="deadground", upx=False)
 
 if sys.platform == "darwin":
     MAP_TYPE = "deadground.map"
