@@ -52,6 +52,11 @@ def test_labels_of_lines_that_run_together_do_not_collide():
     )
 
 
+def test_labels_of_short_lines_on_one_spot_stand_further_off():
+    boxes = label_boxes(*[{"kind": "dimension", "points": [[500, 250], [510, 250]]}] * 9)
+    assert not any(first.intersects(second) for first, second in itertools.combinations(boxes, 2))
+
+
 def test_wrapping_loses_no_letter_and_fits_the_width():
     text = "Some short words, and " + "long" * 30 + "\n\nthe end"
     lines = wrapped(Lettering(text), 100)

@@ -31,6 +31,7 @@ _TICK = 6
 CALLOUT_RADIUS = 9.5
 _CALLOUT_REACH = 42
 _GAP = 5
+_FURTHER_OFF = range(16, 100, 16)
 _SHARES_ALONG = (0.5, 0.38, 0.62, 0.26, 0.74, 0.15, 0.85)
 
 
@@ -170,6 +171,9 @@ def _paint_words(painter: QPainter, frame: Frame, theme: Theme, placed: Placed, 
     if not (in_view := [centre for centre in centres if frame.rect.contains(centre)]):
         return QRectF()
     box = space.place(block, filter(room.contains, in_view))
+    # Text that the author put on the ground stays there.
+    if box is None and (annotation.kind != "text" or annotation.unit_ids):
+        box = space.place(block, filter(room.contains, _round_about(in_view[0], frame)))
     if box is None:
         # An author's words are never dropped, nor cut by the edge of the picture.
         x = min(max(in_view[0].x(), room.left()), room.right())
@@ -182,6 +186,11 @@ def _paint_words(painter: QPainter, frame: Frame, theme: Theme, placed: Placed, 
         )
         draw_lettering(painter, frame, corner, line, theme.colour("map.ink"), theme.colour("map.halo"))
     return box
+
+
+def _round_about(centre: QPointF, frame: Frame) -> Iterator[QPointF]:
+    for reach, bearing in itertools.product(_FURTHER_OFF, range(0, 360, 30)):
+        yield centre + QPointF(*towards((0, 0), bearing, reach * frame.ink))
 
 
 def _widest(placed: Placed) -> float:

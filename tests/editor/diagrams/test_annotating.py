@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import QPointF, QRect
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -121,3 +122,16 @@ def test_annotations_left_by_a_deleted_unit_can_be_removed(editor):
     editor.keys("Del")
     editor.menu("Diagram", "Remove annotations of deleted units")
     assert [annotation.kind for annotation in editor.board.annotations] == ["arrow"]
+
+
+def test_an_annotation_s_words_keep_off_a_unit_s_label(editor):
+    unit = {"id": "a", "name": "A platoon with a long name", "at": [500, 200]}
+    editor.open(yard(units=[unit], terrain=[]))
+    frame = editor.canvas.frame
+    below = frame.to_view(unit["at"]) + QPointF(0, 28)
+    label = QRect(round(below.x()) - 60, round(below.y()) - 9, 120, 14)
+    alone = editor.canvas.viewport().grab(label).toImage()
+    # Its words would go just above its middle, clear of the symbol but on the label.
+    ends = [frame.to_map(below + QPointF(x, 16)) for x in (40, 100)]
+    editor.open(yard(units=[unit], terrain=[], annotations=[{"kind": "dimension", "points": ends}]))
+    assert editor.canvas.viewport().grab(label).toImage() == alone

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent, QPainter
 
 from deadground.editor.canvas.view import Pointer
 from deadground.editor.diagrams.annotation_edits import Reshape, shifted, with_end, with_radius
+from deadground.editor.diagrams.label_room import room_on_screen
 from deadground.editor.picking import REACH, units_at
 from deadground.editor.tools.base import ARROW_KEYS, Gesture, Handle, Selectable, offset
 from deadground.editor.tools.marks import paint_highlight
@@ -26,7 +27,6 @@ from deadground.render.annotations import (
 from deadground.render.annotations_placed import Placed, place_annotations
 from deadground.render.frame import Frame
 from deadground.render.paths import shape_path
-from deadground.render.symbols import SYMBOL_RADIUS
 from deadground.render.terrain import shun_buildings
 from deadground.render.text import LabelSpace
 from deadground.rules.setting import Setting
@@ -118,7 +118,9 @@ class Annotating(QObject, Selectable):
         return next((placed for placed in self.placed if placed.annotation is self.selected), None)
 
     def _paint_lines(self, painter: QPainter, frame: Frame) -> None:
-        self._space = LabelSpace()
+        if not self.placed:
+            return
+        self._space = room_on_screen(self.bench, frame)
         under = [each for each in self.placed if each.annotation.kind in _UNDER_UNITS]
         paint_annotation_lines(painter, frame, self._session.theme, under, self._space)
 
@@ -127,8 +129,6 @@ class Annotating(QObject, Selectable):
             self._boxes = []
             return
         theme = self._session.theme
-        for unit in self._session.board.units:
-            self._space.shun(frame.to_view(unit.at), 2 * SYMBOL_RADIUS)
         shun_buildings(self._space, frame, self._session.board)
         over = [each for each in placed if each.annotation.kind not in _UNDER_UNITS]
         paint_annotation_lines(painter, frame, theme, over, self._space)

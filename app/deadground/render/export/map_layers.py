@@ -35,7 +35,7 @@ class MapLayers:
         with QPainter(nowhere) as painter:
             for name, paint in self._over_terrain(self._room.space):
                 if name == "labels":
-                    self._room.fit_unit_labels(painter)
+                    self._room.fit_unit_labels()
                 else:
                     paint(painter)
         self._lettering = self._room.fit_lettering()

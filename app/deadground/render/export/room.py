@@ -1,12 +1,9 @@
 """Finds room in a finished picture for the names of units and terrain, and notes those that have none."""
 
-from collections.abc import Iterable
-
 import shapely
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor
 
-from deadground.model.geometry import Bounds
 from deadground.render.export.leaders import Leader, leaders_from
 from deadground.render.export.staging import Staged
 from deadground.render.frame import Frame
@@ -16,7 +13,7 @@ from deadground.render.pieces import named_within
 from deadground.render.symbols import SYMBOL_RADIUS
 from deadground.render.terrain import Words, fitted_lettering
 from deadground.render.text import LabelSpace, Lettering
-from deadground.render.units import paint_unit_labels
+from deadground.render.units import placed_labels
 
 # In dots.
 _WIDEST_LABEL = 140
@@ -25,37 +22,26 @@ _MOST_TO_TERRAIN = 10
 _WORDS_WEIGHT = 5
 
 
-class _Space(LabelSpace):
-    """It keeps words apart from symbols, which a leader would sooner cross."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.words, self.claims = LabelSpace(), 0
-
-    def claim(self, boxes: Iterable[Bounds]) -> Bounds | None:
-        if box := super().claim(boxes):
-            self.words.take(*box)
-            self.claims += 1
-        return box
-
-
 class Room:
     """A label with no room beside its thing gets a leader. Failing that, it is `left_out`."""
 
     def __init__(self, staged: Staged, frame: Frame) -> None:
         self._staged, self._frame = staged, frame
-        self.space = _Space()
+        # All that is taken; and the words alone, which a leader least wants to cross.
+        self.space, self._words = LabelSpace(), LabelSpace()
         self.leaders: list[Leader] = []
         self.left_out: list[str] = []
 
-    def fit_unit_labels(self, painter: QPainter) -> None:
+    def fit_unit_labels(self) -> None:
         staged, frame, crowded = self._staged, self._frame, []
         marks = marks_of(staged.overlay)
         # One at a time, in the order that they choose in, to learn which find no place.
         for unit in reversed(staged.board.units):
-            before, alone = self.space.claims, staged.board.but(units=(unit,))
-            paint_unit_labels(painter, frame, alone, staged.theme, marks, self.space)
-            if self.space.claims == before and frame.rect.contains(frame.to_view(unit.at)):
+            if found := placed_labels(
+                frame, staged.board.but(units=(unit,)), staged.theme, marks, self.space
+            ):
+                self._words.take(*found[0].box)
+            elif frame.rect.contains(frame.to_view(unit.at)):
                 crowded.append(unit)
         for unit in reversed(crowded):
             label = Lettering(unit.label).elided(_WIDEST_LABEL)
@@ -71,6 +57,8 @@ class Room:
         lettering = fitted_lettering(self.space, frame, board, staged.theme, staged.hidden)
         if "names" in staged.hidden:
             return lettering
+        for name in lettering["names"]:
+            self._words.reserve(name.box(frame))
         shown = {board.things[name.of].name for name in lettering["names"]}
         missing = {
             piece.name: piece
@@ -81,8 +69,8 @@ class Room:
         styles = self._styles() if 0 < len(missing) <= _MOST_TO_TERRAIN else {}
         for text, piece in missing.items():
             x, y = shapely.get_coordinates(piece.shape.intersection(view).point_on_surface())[0]
-            name = styles.get(text)
-            if not (name and self._lead(frame.to_view((x, y)), 0, name.lettering, name.colour)):
+            style = styles.get(text)
+            if not (style and self._lead(frame.to_view((x, y)), 0, style.lettering, style.colour)):
                 self.left_out.append(text)
         return lettering
 
@@ -105,9 +93,9 @@ class Room:
         if best:
             for box in (best.bounds, *best.steps()):
                 space.take(*box)
-                space.words.take(*box)
+                self._words.take(*box)
             self.leaders.append(best)
         return best is not None
 
     def _muddle(self, leader: Leader) -> int:
-        return leader.crossings(self.space) + _WORDS_WEIGHT * leader.crossings(self.space.words)
+        return leader.crossings(self.space) + _WORDS_WEIGHT * leader.crossings(self._words)
