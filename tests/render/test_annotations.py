@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deadground.model.annotations import ANNOTATION_KINDS
-from deadground.render.annotations import paint_annotation_labels, paint_annotation_lines
+from deadground.render.annotation_labels import paint_annotation_labels
+from deadground.render.annotation_lines import paint_annotation_lines
 from deadground.render.annotations_placed import place_annotations
 from deadground.render.frame import Frame
 from deadground.render.text import LabelSpace, Lettering, wrapped

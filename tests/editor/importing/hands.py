@@ -33,21 +33,21 @@ def importing(editor, file, steps=lambda dialog: None, *later_answers, button="I
         drop(editor, file)
 
 
-def mouse(stage, kind, at, button, held):
-    pos = stage.frame.to_view(at)
-    QApplication.sendEvent(stage, QMouseEvent(kind, pos, stage.mapToGlobal(QPointF(pos)), button, held, NONE))
+def mouse(pane, kind, at, button, held):
+    pos = pane.frame.to_view(at)
+    QApplication.sendEvent(pane, QMouseEvent(kind, pos, pane.mapToGlobal(QPointF(pos)), button, held, NONE))
 
 
-def drag(stage, start, *path):
-    """In the stage's own units. With no path, it is a click."""
-    mouse(stage, QEvent.Type.MouseButtonPress, start, LEFT, LEFT)
+def drag(pane, start, *path):
+    """In the pane's own units. With no path, it is a click."""
+    mouse(pane, QEvent.Type.MouseButtonPress, start, LEFT, LEFT)
     for at in path:
-        mouse(stage, QEvent.Type.MouseMove, at, UP, LEFT)
-    mouse(stage, QEvent.Type.MouseButtonRelease, (start, *path)[-1], LEFT, UP)
+        mouse(pane, QEvent.Type.MouseMove, at, UP, LEFT)
+    mouse(pane, QEvent.Type.MouseButtonRelease, (start, *path)[-1], LEFT, UP)
 
 
-def colour_on(stage, at):
-    return stage.grab().toImage().pixelColor(stage.frame.to_view(at).toPoint())
+def colour_on(pane, at):
+    return pane.grab().toImage().pixelColor(pane.frame.to_view(at).toPoint())
 
 
 def summary(dialog):

@@ -70,9 +70,9 @@ def test_declining_to_leave_unsaved_work_keeps_the_dialog_and_the_map(editor, tm
 
 def test_a_frame_is_drawn_moved_and_resized_on_the_preview(editor, tmp_path):
     def frame(dialog):
-        stage = named(dialog, "Preview")
+        pane = named(dialog, "Preview")
         for start, end in (((600, 500), (200, 100)), ((400, 300), (800, 250)), ((800, 450), (800, 300))):
-            drag(stage, start, end)
+            drag(pane, start, end)
             editor.settle()
         assert "1 × woods: it lies outside the frame" in summary(dialog)
 
@@ -148,11 +148,11 @@ def test_the_preview_shows_the_result(editor, tmp_path):
     (file := tmp_path / "red.png").write_bytes(png(60, 40, "red"))
 
     def look(dialog):
-        stage = named(dialog, "Preview")
-        assert colour_on(stage, (500, 500)).name() == "#ff0000"
+        pane = named(dialog, "Preview")
+        assert colour_on(pane, (500, 500)).name() == "#ff0000"
         type_into(dialog, "Opacity (%)", "50")
         editor.settle()
-        assert 100 < colour_on(stage, (500, 500)).green() < 130
+        assert 100 < colour_on(pane, (500, 500)).green() < 130
 
     importing(editor, file, look)
     assert editor.board.backdrop.opacity == 0.5
@@ -219,8 +219,8 @@ def test_the_preview_hides_what_the_viewing_side_does_not_know(editor, forces):
     seen = []
 
     def look(dialog):
-        stage = named(dialog, "Preview")
-        seen.append(colour_on(stage, (600, 400)) == colour_on(stage, (600, 700)))
+        pane = named(dialog, "Preview")
+        seen.append(colour_on(pane, (600, 400)) == colour_on(pane, (600, 700)))
 
     for side in (None, "blue"):
         editor.session.set(as_side=side)

@@ -38,10 +38,10 @@ def marking(editor, dialog, way):
 
 def test_two_points_and_a_distance_set_the_scale(editor, photo):
     def mark(dialog):
-        stage = marking(editor, dialog, "Two points")
-        drag(stage, (50, 50))
-        drag(stage, (200, 200))
-        drag(stage, (200, 200), (350, 50))
+        pane = marking(editor, dialog, "Two points")
+        drag(pane, (50, 50))
+        drag(pane, (200, 200))
+        drag(pane, (200, 200), (350, 50))
         editor.settle()
         assert not named(dialog, "Import").isEnabled()
         assert dialog.focusWidget() is named(dialog, "Distance")
@@ -53,14 +53,14 @@ def test_two_points_and_a_distance_set_the_scale(editor, photo):
 
 def test_four_corners_straighten_a_photo(editor, photo):
     def mark(dialog):
-        stage = marking(editor, dialog, "The table's corners")
-        drag(stage, (5, 5))
+        pane = marking(editor, dialog, "The table's corners")
+        drag(pane, (5, 5))
         push(dialog, "Clear the marks")
         for corner, name in zip(
             CORNERS, ("top left", "top right", "bottom right", "bottom left"), strict=True
         ):
             assert name in named(dialog, "Hint").text()
-            drag(stage, corner)
+            drag(pane, corner)
         pick(dialog, "Import as", "A new map")
         type_into(dialog, "Size", "4 x 3 ft")
 
@@ -73,11 +73,11 @@ def test_four_corners_straighten_a_photo(editor, photo):
 
 def test_a_loupe_shows_what_is_under_the_pointer(editor, photo):
     def look(dialog):
-        stage = marking(editor, dialog, "Two points")
-        beside = stage.frame.to_map(stage.frame.to_view((200, 85)) + QPoint(82, -82))
-        assert colour_on(stage, beside).name() == "#ff0000"
-        mouse(stage, QEvent.Type.MouseMove, (200, 85), UP, UP)
-        assert colour_on(stage, beside).name() == "#00ff00"
+        pane = marking(editor, dialog, "Two points")
+        beside = pane.frame.to_map(pane.frame.to_view((200, 85)) + QPoint(82, -82))
+        assert colour_on(pane, beside).name() == "#ff0000"
+        mouse(pane, QEvent.Type.MouseMove, (200, 85), UP, UP)
+        assert colour_on(pane, beside).name() == "#00ff00"
 
     importing(editor, photo, look, button="Cancel")
 
@@ -139,11 +139,11 @@ def test_removing_the_picture_takes_its_bar_away_and_can_be_undone(traced):
 
 def test_the_wheel_zooms_the_photo_about_the_pointer(editor, photo):
     def zoom(dialog):
-        stage = marking(editor, dialog, "Two points")
-        before, pos = stage.frame, stage.frame.to_view(CORNERS[0])
+        pane = marking(editor, dialog, "Two points")
+        before, pos = pane.frame, pane.frame.to_view(CORNERS[0])
         turn = QPoint(), QPoint(0, 240), UP, NONE, Qt.ScrollPhase.NoScrollPhase, False
-        QApplication.sendEvent(stage, QWheelEvent(pos, stage.mapToGlobal(pos), *turn))
-        assert stage.frame.scale > 1.5 * before.scale
-        assert stage.frame.to_map(pos) == pytest.approx(CORNERS[0])
+        QApplication.sendEvent(pane, QWheelEvent(pos, pane.mapToGlobal(pos), *turn))
+        assert pane.frame.scale > 1.5 * before.scale
+        assert pane.frame.to_map(pos) == pytest.approx(CORNERS[0])
 
     importing(editor, photo, zoom, button="Cancel")

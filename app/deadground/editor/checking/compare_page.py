@@ -41,17 +41,18 @@ class ComparePage(Page):
         self.body.addWidget(self.table, 1)
 
     def refresh(self) -> None:
-        checker = self.checker
+        checker, board = self.checker, self.document.board
+        others = (name for name in rule_set_ids() if name != board.rules or name == checker.other_rules)
         choices: list[tuple[Rules, str]] = [
             (None, AS_THE_MAP),
-            *((name, rule_set(name).title) for name in rule_set_ids()),
+            *((name, rule_set(name).title) for name in others),
         ]
         if isinstance(checker.other_rules, HouseRules):
             choices.append((checker.other_rules, "House rules"))
         choices.append((_FROM_A_FILE, "House-rules file…"))
         rules = Field("Rules", "choice", lambda other: other.rules, self._with_rules, choices)
         other = _Other(checker.other_rules, checker.other_conditions)
-        self.form.display([rules, *CONDITION_FIELDS], [other], self.document.board.scale)
+        self.form.display([rules, *CONDITION_FIELDS], [other], board.scale)
         found = checker.comparison.value if checker.has_comparison else None
         self.side.setVisible(bool(found and found.ground))
         if found:

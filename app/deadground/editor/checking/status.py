@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
 from deadground.editor.checking.checker import Checker
-from deadground.editor.checking.table import verdict_icon
+from deadground.editor.checking.verdict_icons import verdict_icon
 from deadground.editor.tasks import task_bar_of
 from deadground.model.lengths import counted
 

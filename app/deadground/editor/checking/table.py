@@ -1,42 +1,19 @@
 """A table over a list of results. Cells are put into words only when shown, so it can be very long."""
 
-import functools
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QTreeView
 
-from deadground.editor.widgets.icons import icon
+from deadground.editor.checking.verdict_icons import verdict_icon
 from deadground.editor.widgets.messages import plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
 
 _WIDEST_COLUMN = 260
-_ICONS = {
-    "error": ("close-octagon", "#d9480f"),
-    "warning": ("alert", "#d99a00"),
-    "holds": ("check-circle", "#1f7fc4"),
-    "dismissed": ("bell-off-outline", "#8a8a8a"),
-    "unknown": ("timer-sand", "#8a8a8a"),
-    "lane": ("ray-start-arrow", "#8a8a8a"),
-}
 _ROOT = QModelIndex()
-
-
-@functools.cache
-def verdict_icon(word: str) -> QIcon:
-    name, colour = _ICONS[word]
-    picture: QPixmap = icon(name).pixmap(48, 48)
-    with QPainter(picture) as painter:
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
-        painter.fillRect(picture.rect(), QColor(colour))
-        if word in ("error", "holds"):
-            # A white heart keeps it legible on a selected row.
-            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOver)
-            painter.fillRect(QRect(11, 11, 26, 26), Qt.GlobalColor.white)
-    return QIcon(picture)
 
 
 class Column(NamedTuple):

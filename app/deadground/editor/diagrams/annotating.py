@@ -18,12 +18,8 @@ from deadground.model.annotations import MAX_ANNOTATIONS, Annotation
 from deadground.model.board import Board
 from deadground.model.errors import MapError
 from deadground.model.geometry import bearing_to, towards
-from deadground.render.annotations import (
-    course_of,
-    drawn_points,
-    paint_annotation_labels,
-    paint_annotation_lines,
-)
+from deadground.render.annotation_labels import paint_annotation_labels
+from deadground.render.annotation_lines import course_of, drawn_points, paint_annotation_lines
 from deadground.render.annotations_placed import Placed, place_annotations
 from deadground.render.frame import Frame
 from deadground.render.paths import shape_path

@@ -4,19 +4,15 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton
 
-from deadground.analysis.planning.memory import Memory
 from deadground.editor.commands import Command
 from deadground.editor.diagrams import annotation_feature
 from deadground.editor.diagrams.capture import arranged, as_shown, show_figure
-from deadground.editor.diagrams.figure_fields import THEME, page_fields
+from deadground.editor.diagrams.figure_window_panels import FigurePanel, PreviewPanel
 from deadground.editor.diagrams.framing import FigureFrame, FrameTool, framed
-from deadground.editor.diagrams.order import Order, Output
-from deadground.editor.diagrams.preview import LeftOut, PagePreview
 from deadground.editor.features import editing
 from deadground.editor.features.planning import Planning
-from deadground.editor.panels.base import Panel
 from deadground.editor.panels.conditions import ConditionsPanel
 from deadground.editor.panels.inspector import Inspector
 from deadground.editor.panels.layers import LayersPanel
@@ -25,13 +21,11 @@ from deadground.editor.tools.positions import PositionsTool
 from deadground.editor.tools.route import RouteTool
 from deadground.editor.tools.ruler import RulerTool
 from deadground.editor.tools.select import SelectTool
-from deadground.editor.widgets.form import Field, Form, plain_field
 from deadground.editor.widgets.messages import plain_label
 from deadground.editor.workbench import Workbench
 from deadground.model.figures import Figure
 from deadground.model.terrain import KINDS
 from deadground.render.export.staging import board_for
-from deadground.rules.rulesets import rule_set, rule_set_ids
 
 _ADVICE = "Move, turn or delete units, change the weather, annotate: all for this figure alone."
 _REFUSAL = "A figure can move units and leave things out. Draw, add and rename them on the map itself."
@@ -87,7 +81,7 @@ class FigureWindow(Workbench):
         self._planning = Planning(self)
         for tool in (SelectTool, RulerTool, RouteTool, PositionsTool):
             self.toolbox.add(tool(self))
-        for panel in (_FigurePanel, Inspector, _PreviewPanel, LayersPanel, ConditionsPanel, SightLinePanel):
+        for panel in (FigurePanel, Inspector, PreviewPanel, LayersPanel, ConditionsPanel, SightLinePanel):
             self.add_panel(panel(self))
         self.annotating = annotation_feature.install(self, self.map.annotations)
         self.toolbox.add(
@@ -132,63 +126,3 @@ class FigureWindow(Workbench):
             self.say(_REFUSAL)
         else:
             self.edited.emit()
-
-
-class _FigurePanel(Panel):
-    title, place = "Figure", "upper"
-
-    def __init__(self, window: FigureWindow) -> None:
-        super().__init__(window)
-        self._window = window
-        self.form = Form(self._apply)
-        content = QWidget()
-        column = QVBoxLayout(content)
-        column.addWidget(self.form)
-        column.addStretch()
-        self.add_scrolling(content)
-
-    def refresh(self) -> None:
-        board, options = self.document.committed, self.session.options
-        figure = board.figures[0].but(theme=options.theme, rules=board.rules)
-        rules = plain_field(
-            "rules", "Rules", "choice", choices=[(name, rule_set(name).title) for name in rule_set_ids()]
-        )
-        annotated = board.but(annotations=(*self._window.map.annotations, *board.annotations))
-        fields = page_fields(annotated, figure.but(annotations=()), options.ruler)
-        self.form.display([self._whose_view(figure), THEME, rules, *fields], [figure], board.scale)
-
-    def _whose_view(self, figure: Figure) -> Field:
-        board = self.document.committed
-        selected = tuple(unit.id for unit in self.document.selected_units)
-        groups = dict.fromkeys(((), figure.units, selected, *((unit.id,) for unit in board.units)))
-        names = (", ".join(unit.label for name in group if (unit := board.find(name))) for group in groups)
-        choices = [(group, name or "Nobody") for group, name in zip(groups, names, strict=True)]
-        return plain_field(
-            "units",
-            "View of",
-            "choice",
-            choices=choices,
-            tip="Select several units to have them offered together",
-        )
-
-    def _apply(self, field: Field, changed: list[Figure]) -> None:
-        board, figure = self.document.committed, changed[0]
-        self.session.set(theme=figure.theme)
-        kept = figure.but(theme=board.figures[0].theme, rules=board.figures[0].rules)
-        self.document.commit(f"Change {field.label.lower()}", board.but(rules=figure.rules, figures=(kept,)))
-
-
-class _PreviewPanel(Panel):
-    title = "Preview"
-
-    def __init__(self, window: FigureWindow) -> None:
-        super().__init__(window)
-        self._window, self._memory = window, Memory()
-        self.preview, self._left_out = PagePreview(window.new_worker()), LeftOut()
-        self.preview.drawn.connect(lambda: self._left_out.display(self.preview.pages))
-        self.column.setContentsMargins(0, 0, 0, 0)
-        self.column.addWidget(self.preview)
-        self.column.addWidget(self._left_out)
-
-    def refresh(self) -> None:
-        self.preview.display(Order(self._window.map, self._window.figure, Output(), self._memory))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
-from deadground.editor.importing.stage import Drag, Hand
+from deadground.editor.importing.pane import Drag, Hand
 from deadground.editor.picking import REACH
 from deadground.formats.foreign.job import size_text
 from deadground.model.geometry import Bounds

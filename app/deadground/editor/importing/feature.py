@@ -35,7 +35,7 @@ def _offer(bench: Workbench, workers: Sequence[Worker], path: Path) -> bool:
 
 
 def _export(bench: Workbench, exporter: Format) -> None:
-    from deadground.editor.importing.exporting import export
+    from deadground.editor.importing.other_tools import export
 
     export(bench, exporter)
 

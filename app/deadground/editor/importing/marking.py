@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPolygonF
 
-from deadground.editor.importing.stage import Drag, Hand
+from deadground.editor.importing.pane import Drag, Hand
 from deadground.model.geometry import Bounds
 from deadground.model.records import Point
 from deadground.render.frame import Frame
@@ -13,7 +13,7 @@ from deadground.render.pens import borrowed, pen
 from deadground.render.text import draw_label
 from deadground.render.theme import Theme
 
-# In the stage's pixels.
+# In the pane's pixels.
 _MARK_RADIUS = 9
 _LOUPE_RADIUS = 58
 _LOUPE_POWER = 5

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from deadground.formats.foreign import IMPORTERS, Format, Imported, Options, import_file, importer_for
-from deadground.formats.foreign.job import Fit, Progress
+from deadground.formats.foreign.job import Fit, ImportProgress
 from deadground.model.board import Board
 from deadground.model.errors import MapError
 from deadground.model.records import Point
@@ -69,7 +69,7 @@ class Trial:
     photo: tuple[bytes, tuple[int, int]] | None = None
 
 
-def try_out(plan: Plan, board: Board, last: Trial | None, progress: Progress) -> Trial:
+def try_out(plan: Plan, board: Board, last: Trial | None, progress: ImportProgress) -> Trial:
     """Import by the plan, with `board` as the open map. What still holds of the `last` trial is kept."""
     try:
         importer = plan.importer or importer_for(plan.path)
@@ -105,7 +105,7 @@ def try_out(plan: Plan, board: Board, last: Trial | None, progress: Progress) ->
     return replace(trial, imported=imported, fit=imported.fit, whole=whole)
 
 
-def _first(plan: Plan, importer: Format, board: Board, progress: Progress) -> Trial:
+def _first(plan: Plan, importer: Format, board: Board, progress: ImportProgress) -> Trial:
     """A file joins the open map if it seems to belong there."""
     if board.place and "crop" in importer.options:
         joined = try_out(replace(plan, adds=True), board, None, progress)

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from deadground.editor.importing.cropping import Cropping
 from deadground.editor.importing.marking import Marking
+from deadground.editor.importing.pane import Hand, Pane, paint_board
 from deadground.editor.importing.plan import MARKS_WANTED, Plan, Trial
-from deadground.editor.importing.stage import Hand, Stage, paint_board
 from deadground.editor.jobs import Worker
 from deadground.editor.widgets.messages import heading
 from deadground.model.board import Board
@@ -24,18 +24,18 @@ class ImportPreview(QWidget):
     marked = Signal(object)
 
     def __init__(self, theme: Theme, workers: Sequence[Worker]) -> None:
-        """`workers` has one for each stage."""
+        """`workers` has one for each pane."""
         super().__init__()
         self._theme = theme
-        self.source, self.result = Stage("The file", theme, workers[0]), Stage("Preview", theme, workers[1])
+        self.source, self.result = Pane("The file", theme, workers[0]), Pane("Preview", theme, workers[1])
         self._cropping = Cropping(theme, self.cropped.emit)
         self._marking: Marking | None = None
         self._headings = heading("The file"), heading("The result")
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        for column, stage in enumerate((self.source, self.result)):
+        for column, pane in enumerate((self.source, self.result)):
             self._grid.addWidget(self._headings[column], 0, column)
-            self._grid.addWidget(stage, 1, column)
+            self._grid.addWidget(pane, 1, column)
         self._grid.setRowStretch(1, 1)
         self._split(False)
 
@@ -72,7 +72,7 @@ class ImportPreview(QWidget):
 
     def _offer_frame(
         self,
-        stage: Stage,
+        pane: Pane,
         whole: Board,
         crop: Bounds | None,
         made: Board | None = None,
@@ -90,8 +90,8 @@ class ImportPreview(QWidget):
 
         left, top, right, bottom = crop or (0, 0, 0, 0)
         width, depth = whole.size
-        stage.hand = self._cropping
-        stage.display((min(left, 0), min(top, 0), max(right, width), max(bottom, depth)), paint)
+        pane.hand = self._cropping
+        pane.display((min(left, 0), min(top, 0), max(right, width), max(bottom, depth)), paint)
 
     def _split(self, is_split: bool) -> None:
         for widget in (self.source, *self._headings):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from deadground.formats import dgmap
 from deadground.formats.files import PathLike, write_bytes
-from deadground.formats.foreign.job import Fit, ImportJob, Progress
+from deadground.formats.foreign.job import Fit, ImportJob, ImportProgress
 from deadground.formats.foreign.options import Options, flag
 from deadground.formats.foreign.registry import EXPORTERS, IMPORTERS, Format
 from deadground.formats.foreign.summary import Summary
@@ -44,7 +44,7 @@ def import_file(
     path: PathLike,
     into: Board | None = None,
     options: Options | None = None,
-    progress: Progress | None = None,
+    progress: ImportProgress | None = None,
     *,
     kind: str | None = None,
 ) -> Imported:

@@ -14,7 +14,7 @@ from deadground.model.records import Point
 from deadground.model.terrain import Terrain
 
 # Takes the fraction done and what is being done. It may raise, which cancels the import.
-Progress = Callable[[float, str], None]
+ImportProgress = Callable[[float, str], None]
 
 # Overlays stay live up to about this many edges.
 EDGE_BUDGET = 50_000
@@ -38,7 +38,7 @@ class ImportJob:
     path: Path
     into: Board | None
     options: Options
-    progress: Progress
+    progress: ImportProgress
     summary: Summary = field(default_factory=Summary)
     fit: Fit = field(default_factory=Fit)
 

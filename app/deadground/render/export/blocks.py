@@ -7,7 +7,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from deadground.render.annotations import CALLOUT_RADIUS, paint_callout
+from deadground.render.annotation_labels import paint_callout
+from deadground.render.annotation_lines import CALLOUT_RADIUS
 from deadground.render.frame import Frame
 from deadground.render.pens import borrowed
 from deadground.render.swatches import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from deadground.model.errors import MapError
-from deadground.render.annotations import drawn_points
+from deadground.render.annotation_lines import drawn_points
 from deadground.render.export.blocks import Block, key_block, legend_block, text_block
 from deadground.render.export.legend import legend_entries
 from deadground.render.export.map_layers import MapLayers

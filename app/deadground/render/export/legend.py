@@ -8,7 +8,7 @@ import shapely
 from deadground.analysis.planning.overlay import Overlay, Shade
 from deadground.model.geometry import sector
 from deadground.model.records import Point
-from deadground.render.annotations import annotation_entries
+from deadground.render.annotation_lines import annotation_entries
 from deadground.render.export.staging import Staged
 from deadground.render.frame import Frame
 from deadground.render.overlay import marks_of, overlay_entries

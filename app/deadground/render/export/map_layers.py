@@ -8,7 +8,8 @@ from functools import partial
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from deadground.render.annotations import paint_annotation_labels, paint_annotation_lines
+from deadground.render.annotation_labels import paint_annotation_labels
+from deadground.render.annotation_lines import paint_annotation_lines
 from deadground.render.export.leaders import paint_leaders
 from deadground.render.export.page import Layer
 from deadground.render.export.room import Room

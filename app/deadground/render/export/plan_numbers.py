@@ -10,7 +10,7 @@ from deadground.model.board import Thing
 from deadground.model.geometry import towards
 from deadground.model.records import Point
 from deadground.model.units import Unit
-from deadground.render.annotations import CALLOUT_RADIUS
+from deadground.render.annotation_lines import CALLOUT_RADIUS
 from deadground.render.annotations_placed import Placed
 from deadground.render.export.staging import Staged
 from deadground.render.frame import Frame

@@ -31,14 +31,14 @@ _MARGIN = 22
 _WHEEL_ZOOM = 1.25
 _ZOOM_RANGE = (0.3, 200)
 _STILL_MS = 120
-# On a narrower stage, symbols and names shrink so that they do not bury the map.
+# On a narrower pane, symbols and names shrink so that they do not bury the map.
 _FULL_INK_WIDTH, _LEAST_INK = 700, 0.55
 
 Drag = Callable[[QPointF], None]
 
 
 class Hand:
-    """What the left button does on a stage. Positions are in the stage's pixels."""
+    """What the left button does on a pane. Positions are in the pane's pixels."""
 
     def grab(self, frame: Frame, pos: QPointF) -> Drag | None:
         """What to call as the pointer moves. With None, the drag pans."""
@@ -60,7 +60,7 @@ def paint_board(painter: QPainter, frame: Frame, board: Board, theme: Theme) -> 
     paint_units(painter, frame, board, theme, {})
 
 
-class Stage(QWidget):
+class Pane(QWidget):
     """Its picture is painted by `worker` and kept, so that a hand moves freely over a large map."""
 
     def __init__(self, name: str, theme: Theme, worker: Worker) -> None:
