@@ -10,6 +10,7 @@ from deadground.analysis.planning.contacts import known_to
 from deadground.analysis.planning.memory import Memory
 from deadground.analysis.planning.overlay import LAYERS, Focus, Layer, Overlay, Request, Shade
 from deadground.analysis.planning.planner import overlay_of, pair_at
+from deadground.analysis.progress import Progress, quietly
 from deadground.model.board import Board
 from deadground.model.errors import MapError, located
 from deadground.model.figures import Figure
@@ -64,12 +65,12 @@ def figure_named(board: Board, name: str) -> Figure:
     return by_name[choose(name, by_name, "figure")]
 
 
-def stage(board: Board, figure: Figure, memory: Memory | None = None) -> Staged:
+def stage(board: Board, figure: Figure, memory: Memory | None = None, progress: Progress = quietly) -> Staged:
     """Raises a `MapError` that names the figure's field at fault."""
     require_drawable(board, figure)
     board, hidden = board_for(board, figure), hidden_in(figure)
     request = request_for(board, figure)
-    setting, memory = Setting(board), memory or Memory()
+    setting, memory = Setting(board, checkpoint=lambda: progress(0)), memory or Memory()
     overlay = overlay_of(setting, request, memory)
     if request.as_side is not None:
         setting = setting.on(known_to(setting, request.as_side, memory))
