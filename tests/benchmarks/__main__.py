@@ -1,6 +1,7 @@
 """Prints the table in docs/performance.md. The window needs a display: use xvfb-run where there is none."""
 
 import argparse
+import compileall
 import json
 import os
 import subprocess
@@ -9,6 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import deadground
 from tests.benchmarks import engine
 from tests.benchmarks.make_map import RECIPES, make_map
 from tests.benchmarks.timing import Gdal, ms, seconds
@@ -61,6 +63,8 @@ def main():
     parser.add_argument("--gdal-python", help="a Python that has GDAL's bindings")
     parser.add_argument("--long-run", type=int, default=10_000, help="frames over which to watch memory")
     arguments, columns = parser.parse_args(), {}
+    # As pip does, or with PYTHONDONTWRITEBYTECODE set every start would be timed compiling the source.
+    compileall.compile_dir(Path(deadground.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         for name in arguments.maps:
             print(f"Measuring {name}…", file=sys.stderr)

@@ -126,7 +126,6 @@ def frames(editor, watch, gdal):
     )
     rows["Pan frame"] = ms(watch.drag(middle, 30, MIDDLE))
     editor.canvas.fit()
-    rows["Peak memory"] = f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"
     editor.document.select([board.units[2].id])
     editor.settle()
     editor.session.set(focus="side")
@@ -134,6 +133,7 @@ def frames(editor, watch, gdal):
         [watch.frame(lambda: Waiter().waitUntil(lambda: editor.bench.live.overlay.title == "Blue"))]
     )
     rows["A side of 100: dragging one"] = ms(watch.drag_unit(editor.board.units[2], 30))
+    editor.settle()
     editor.session.set(focus="selection")
     return rows
 
@@ -166,7 +166,9 @@ def main(path, gdal_python, long_run):
     if gdal_python:
         with Gdal(gdal_python, path) as gdal:
             rows = frames(editor, watch, gdal)
-    print(json.dumps(rows | (growth(editor, watch, long_run) if long_run else {})))
+    rows |= growth(editor, watch, long_run) if long_run else {}
+    rows["Peak memory"] = f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"
+    print(json.dumps(rows))
     bench.close_guards.clear()
     bench.close()
 

@@ -102,7 +102,7 @@ class LiveOverlay(QObject):
         return self._was_quick and is_like_the_last and not self._session.is_catching_up
 
     def _work_out(self, question: _Question, job: Job | None, *, draft: bool) -> Overlay:
-        setting = Setting(question.board, checkpoint=job.checkpoint if job else None)
+        setting = Setting(question.board, checkpoint=job.checkpoint) if job else self._session.setting
         return overlay_of(setting, question.request, self._session.memory, draft=draft)
 
     def _timed_draft(self, question: _Question, job: Job | None) -> tuple[Overlay, float]:

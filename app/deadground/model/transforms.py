@@ -38,7 +38,9 @@ class Affine(NamedTuple):
         return as_ring(moved.round(_DECIMALS) + 0.0)
 
     def point(self, point: Point) -> Point:
-        return self.ring((point,))[0]
+        x, y = point
+        x, y = self.xx * x + self.xy * y + self.dx, self.yx * x + self.yy * y + self.dy
+        return round(x, _DECIMALS) + 0.0, round(y, _DECIMALS) + 0.0
 
     def bearing(self, bearing: float) -> float:
         if self.xx == self.yy > 0 and self.xy == self.yx == 0:

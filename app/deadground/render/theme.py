@@ -90,8 +90,13 @@ def _loaded(name: str) -> Theme:
 
 
 def _parsed(text: str) -> QColor:
+    return QColor.fromRgba(_rgba(text))
+
+
+@functools.lru_cache(maxsize=512)
+def _rgba(text: str) -> int:
     # Qt would read the alpha first.
-    return QColor(*bytes.fromhex(text[1:]))
+    return QColor(*bytes.fromhex(text[1:])).rgba()
 
 
 def brightness(colour: QColor) -> float:

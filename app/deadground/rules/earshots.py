@@ -13,7 +13,7 @@ from deadground.sight.regions import NOWHERE, Region
 from deadground.sight.strips import Strips
 
 # Sound is only a dashed line, which needs fewer rays than shaded ground.
-_DRAFT_RAYS = 360
+_DRAFT_RAYS = 270
 
 
 def earshots(setting: Setting, sources: Sequence[Unit], *, draft: bool = False) -> list[Region]:

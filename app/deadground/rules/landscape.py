@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from copy import copy
-from functools import cached_property
 from itertools import compress
 from operator import is_not
 
@@ -15,6 +14,7 @@ from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.records import Point
 from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES, Kind, Terrain, paths_of
 from deadground.rules.figures import RuleFigures
+from deadground.sight.caching import cached_property
 from deadground.sight.edges import Edges, Viewpoint
 
 SIGHT_KINDS: tuple[Kind, ...] = ("contour", *CLOSE, "building", "smoke", "light", "barrage", *BARRIERS)

@@ -22,6 +22,8 @@ from deadground.sight.crossings import Rays
 from deadground.sight.fans import BATCH
 from deadground.sight.profile import cast
 
+_ONLY_FOR_SHOOTING = ("dust", "shots", "firing_arc", "to_hit")
+
 
 def exact_lines(
     setting: Setting, near: Unit, far: Unit | Lineup, xs: Floats, ys: Floats, *, reverse: bool = False
@@ -82,7 +84,7 @@ def judge(
 
 
 def judge_noticed(setting: Setting, observer: Unit, targets: Sequence[Unit]) -> list[tuple[Unit, Verdict]]:
-    """Quicker still: unexplained verdicts, which may leave out targets that nothing gives away."""
+    """Quicker still: without steps or what only shooting needs, and perhaps without the unnoticed."""
     looks = _looks(setting, observer, targets, explain=False, only_noticed=True)
     return [(targets[place], _verdict(setting, looks[place], False)) for place in sorted(looks)]
 
@@ -97,10 +99,13 @@ def _looks(
 ) -> dict[int, list[Look]]:
     """By each target's place in the list, its one line, or its two if it is tied."""
     looks: dict[int, list[Look]] = {}
+    parts = [
+        part for slot, part in setting.parts.items() if not (only_noticed and slot in _ONLY_FOR_SHOOTING)
+    ]
     lineup = lineup_of(targets, setting.board, setting.figures)
     for index, lines in exact_lines(setting, observer, lineup, lineup.xs, lineup.ys):
         rays = lines.profile.rays
-        failed, reported = _failures(setting, lines), setting.report(lines)
+        failed, reported = _failures(setting, lines), setting.report(lines, parts)
         blocks = setting.relief.blocks(lines) if explain and some(failed.get("blocked", False)) else {}
         ray = indices_of(_may_be_noticed(lines, failed, reported)) if only_noticed else np.arange(len(rays))
         last = lines.profile.last[ray]

@@ -1,6 +1,7 @@
 """A unit's position in words, such as "level 2, at the crest"."""
 
 import numpy as np
+import shapely
 
 from deadground.model.units import Unit, ground_point
 from deadground.rules.lines.barriers import is_lining, lining_gap
@@ -16,12 +17,32 @@ from deadground.sight.profile import cast
 _DIRECTIONS = 48
 
 
+def _reaches(setting: Setting, unit: Unit) -> tuple[float, float]:
+    """No area's edge, and no hedge or wall, changes the unit's position from farther off than these."""
+    figures, oblique = setting.figures, setting.figures["ground.oblique"]
+    crest, lining = max(crest_margins(unit, setting.board, figures)), unit.radius + lining_gap(unit, figures)
+    return crest * oblique + 1, lining * oblique + 1
+
+
+def situation_of(setting: Setting, unit: Unit) -> object:
+    """All of the unit's place that `standing_in_words` depends on: clear of edges, only what it is inside."""
+    land, viewpoint, (to_area, to_line) = (
+        setting.land,
+        setting.land.viewpoint(unit.at),
+        _reaches(setting, unit),
+    )
+    feature, distance = viewpoint.edges_near(max(to_area, to_line))
+    if some(distance <= np.where(viewpoint.edges.is_area[feature], to_area, to_line)) or (
+        land.has("trench") and shapely.dwithin(land.trenches, shapely.Point(unit.at), unit.radius + 1)
+    ):
+        return unit.at
+    return viewpoint.holding.tolist()
+
+
 def standing_in_words(setting: Setting, unit: Unit) -> str:
     """What holds towards at least one direction."""
-    figures = setting.figures
-    margin = max(unit.radius + lining_gap(unit, figures), *crest_margins(unit, setting.board, figures))
     angle = (np.arange(_DIRECTIONS) + 0.37) * (2 * np.pi / _DIRECTIONS) - np.pi
-    rays = Rays(angle, np.full(_DIRECTIONS, margin * figures["ground.oblique"] + 1))
+    rays = Rays(angle, np.full(_DIRECTIONS, max(_reaches(setting, unit))))
     lines = setting.lines(cast(setting.land.viewpoint(unit.at), rays), unit, ground_point())
     near, spans = lines.near, lines.spans
     words = [f"level {spans.level[0]}"]

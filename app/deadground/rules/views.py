@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,9 +17,10 @@ from deadground.rules.part import FAILURES, Failure, Guide, Part
 from deadground.rules.queries import sees
 from deadground.rules.setting import Setting
 from deadground.sight.arrays import NO_INDICES, every, indices_of, pick, some
+from deadground.sight.caching import cached_property
 from deadground.sight.crossings import Rays, meet
 from deadground.sight.edges import Edges, Viewpoint
-from deadground.sight.fans import Key, sweep
+from deadground.sight.fans import Key, sweep, to_table_edge
 from deadground.sight.intervals import ALWAYS, only
 from deadground.sight.outlines import trace
 from deadground.sight.profile import cast
@@ -97,6 +97,15 @@ class Fan:
     def failing(self, first: Failure, last: Failure | None = None) -> Strips:
         """The ground whose reason is from `first` to `last`. Nothing is cast out of range."""
         return self.passing(FAILURES[max(FAILURES.index(first) - 1, 0)]).less(self.passing(last or first))
+
+    @cached_property
+    def plain_range(self) -> float:
+        """How far the unit sees where nothing, such as a flare, helps; infinite if that is off the table."""
+        strips = self.passing("range")
+        to_edge = to_table_edge(self.near.at, self.setting.board.size, strips.angle)
+        first, from_origin = np.zeros(len(to_edge)), indices_of(strips.low == 0)
+        first[strips.ray[from_origin]] = strips.high[from_origin]
+        return float(first[first < to_edge - 1e-3].min(initial=np.inf))
 
     def outline(self, strips: Strips) -> Region:
         return trace([strips], self.near.at)[0]

@@ -1,7 +1,6 @@
 """Where rays cross edges."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
 from deadground.sight.arrays import NO_INDICES, Values, expand, indices_of, rows_of, stacked
+from deadground.sight.caching import cached_property
 from deadground.sight.edges import BUCKETS, Viewpoint, bucket_of, distance_from_origin, quarters_of
 
 # A lean beyond that of any edge, which sorts a crossing before or after all others at its distance.

@@ -1,7 +1,6 @@
 """Outlines as flat arrays, and how they lie around one point."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
 from deadground.model.records import Point
 from deadground.sight.arrays import changes, expand, indices_of, rows_at, stacked
+from deadground.sight.caching import cached_property
 
 BUCKETS = 16384
 # Copying more than this share of the vertices takes longer than casting at the rest.
@@ -93,8 +93,7 @@ class Viewpoint:
         # Which edges lie across due south, where bearings jump.
         self.wraps: Bools = np.abs(self.quarters[1:] - self.quarters[:-1]) > 2
 
-        above, below = self.y < -TOUCH, self.y > TOUCH
-        level = indices_of(edges.joined & ~((above[:-1] & above[1:]) | (below[:-1] & below[1:])))
+        level = self._level_with(TOUCH)
         x0, y0, x1, y1 = self.ends(level)
         # Edges through the origin have no bearing, so they are kept out of every cast and handled apart.
         self.underfoot: Ints = level[distance_from_origin(x0, y0, x1, y1) <= TOUCH]
@@ -106,6 +105,16 @@ class Viewpoint:
         # A point on an outline is inside it.
         around[edges.feature[self.underfoot]] = 1
         self.holding: Ints = indices_of(around & edges.is_area)
+
+    def edges_near(self, reach: float) -> tuple[Ints, Floats]:
+        """The feature and distance of some edges, among them all that come within `reach`."""
+        edge = self._level_with(reach)
+        return self.edges.feature[edge], distance_from_origin(*self.ends(edge))
+
+    def _level_with(self, margin: float) -> Ints:
+        """The edges that are not wholly above or below the origin by more than that."""
+        above, below = self.y < -margin, self.y > margin
+        return indices_of(self.edges.joined & ~((above[:-1] & above[1:]) | (below[:-1] & below[1:])))
 
     def ends(self, edge: Ints) -> tuple[Floats, Floats, Floats, Floats]:
         """The x and y of each edge's two ends, from the origin."""

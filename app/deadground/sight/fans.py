@@ -16,7 +16,7 @@ from deadground.sight.strips import Strips
 
 Key = TypeVar("Key")
 
-DRAFT_RAYS = 720
+DRAFT_RAYS = 540
 # Rays are cast this many at a time, which bounds the memory that a crowded map takes.
 BATCH = 1024
 _SETTLED_RAYS = 2048

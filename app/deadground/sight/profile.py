@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
 from deadground.model.records import Point
 from deadground.sight.arrays import Values, changes, every, expand, indices_of, rows_of, shifted, stacked
+from deadground.sight.caching import cached_property
 from deadground.sight.crossings import Crossings, Rays, meet
 from deadground.sight.edges import Viewpoint
 

@@ -1,7 +1,6 @@
 """Ground as closed outlines, which are quick to paint and become shapes only when asked."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import shapely
@@ -9,6 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.model.geometry import Bools, Floats, Ints, polygons_of
 from deadground.sight.arrays import NO_INDICES, changes
+from deadground.sight.caching import cached_property
 
 
 @dataclass(frozen=True)

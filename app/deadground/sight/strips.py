@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.limits import TOUCH
 from deadground.sight.arrays import NO_INDICES, indices_of
+from deadground.sight.caching import cached_property
 from deadground.sight.crossings import Rays
 from deadground.sight.intervals import Interval
 from deadground.sight.profile import Profile

@@ -7,7 +7,7 @@ from deadground.analysis.planning.contacts import knowledge_of, known_to, lookin
 from deadground.analysis.planning.memory import Memory
 from deadground.analysis.planning.overlay import Layer, Overlay, Request, Shade, Spot, Stretch
 from deadground.analysis.planning.routes import exposure_along
-from deadground.analysis.planning.sight_shades import firing_positions, one_view, plain_range, seen_by_any
+from deadground.analysis.planning.sight_shades import firing_positions, one_view, seen_by_any
 from deadground.analysis.planning.sound_shades import sound_rings, sound_shades
 from deadground.model.board import Board
 from deadground.model.geometry import bearing_to
@@ -91,7 +91,7 @@ def pair_at(board: Board, observer: Spot, target: Spot, stand_in: Unit) -> tuple
 def _one_unit(setting: Setting, unit: Unit, request: Request, draft: bool) -> Overlay:
     fan, reach = Fan(setting, unit, request.target, draft=draft), setting.reach(unit)
     shades = list(one_view(fan, request.layers)) if request.layers & {"vision", "dead-ground", "dust"} else []
-    guides = [*fan.guides, Guide("range", "Range", unit.at, plain_range(fan))]
+    guides = [*fan.guides, Guide("range", "Range", unit.at, fan.plain_range)]
     if "sound" in request.layers:
         shades += sound_shades(setting, unit, draft=draft)
         guides += sound_rings(setting, unit)

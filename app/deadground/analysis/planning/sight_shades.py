@@ -14,7 +14,6 @@ from deadground.model.units import Unit
 from deadground.rules.part import Failure, Part
 from deadground.rules.setting import Setting
 from deadground.rules.views import Fan
-from deadground.sight.fans import to_table_edge
 from deadground.sight.outlines import trace
 from deadground.sight.regions import Region
 from deadground.sight.strips import Strips
@@ -41,7 +40,7 @@ def one_view(fan: Fan, layers: Collection[Layer]) -> Iterator[Shade]:
     ]
     fans = [fan.passing("range"), fan.passing(), *(strips for _, _, strips in unseen)]
     in_range, seen, *regions = trace(fans, fan.near.at)
-    if "vision" in layers and plain_range(fan) < np.inf:
+    if "vision" in layers and fan.plain_range < np.inf:
         yield Shade("out-of-range", "Out of range", in_range, inverted=True)
     for (style, name, _), region in zip(unseen, regions, strict=True):
         if region:
@@ -55,15 +54,6 @@ def one_view(fan: Fan, layers: Collection[Layer]) -> Iterator[Shade]:
             yield from _graded(fan, part, part.graded_by)
     if "vision" in layers:
         yield Shade("seen", "Seen", seen)
-
-
-def plain_range(fan: Fan) -> float:
-    """How far the unit sees where nothing, such as a flare, helps; infinite if that is off the table."""
-    strips = fan.passing("range")
-    to_edge = to_table_edge(fan.near.at, fan.setting.board.size, strips.angle)
-    first = np.zeros(len(to_edge))
-    first[strips.ray[strips.low == 0]] = strips.high[strips.low == 0]
-    return float(first[first < to_edge - 1e-3].min(initial=np.inf))
 
 
 def _graded(fan: Fan, part: Part, field: str) -> Iterator[Shade]:

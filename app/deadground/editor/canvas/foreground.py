@@ -19,7 +19,7 @@ from deadground.render.tags import Tag
 from deadground.render.text import LabelSpace, Lettering
 from deadground.render.theme import with_alpha
 from deadground.render.units import paint_units
-from deadground.rules.standing import standing_in_words
+from deadground.rules.standing import situation_of, standing_in_words
 
 # From a unit's centre to the words for its position, clear of its label.
 _STANDING_DROP = 54
@@ -36,7 +36,8 @@ class Foreground:
 
     def standing(self, unit: Unit) -> str:
         setting = self._session.setting
-        if self._standing[0] != (key := (unit, setting.land, setting.board.metres_per_inch)):
+        key = unit.but(at=(0, 0)), situation_of(setting, unit), setting.land, setting.board.metres_per_inch
+        if self._standing[0] != key:
             self._standing = key, standing_in_words(setting, unit)
         return self._standing[1]
 

@@ -2,18 +2,39 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QLabel
 
 from deadground.editor.canvas.view import Pointer
 from deadground.editor.commands import Command
 from deadground.editor.folders import settings
-from deadground.editor.widgets.messages import plain_label
 from deadground.editor.workbench import Workbench
 from deadground.model.transforms import bounds_of
 from deadground.model.words import spoken
 from deadground.render.theme import theme_names
 
 _ZOOM = 1.5
+
+
+class _PointerPosition(QLabel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setAccessibleName("Pointer position")
+        # Unless its size is fixed, each new text lays out the whole window again.
+        self.setFixedSize(self.fontMetrics().size(0, "-00000.0 cm, -00000.0 cm"))
+        self._document, self._text = bench.document, ""
+        bench.canvas.moved.connect(self._follow)
+        bench.live.changed.connect(self._show)
+
+    def _follow(self, pointer: Pointer) -> None:
+        self._text = ", ".join(map(self._document.board.scale.show, pointer.at))
+        # In a drag it waits for the overlay, so that the window is painted once.
+        if not self._document.is_previewing:
+            self._show()
+
+    def _show(self) -> None:
+        self.setText(self._text)
 
 
 def install(bench: Workbench) -> None:
@@ -53,14 +74,7 @@ def install(bench: Workbench) -> None:
             )
         )
 
-    place = plain_label()
-    place.setAccessibleName("Pointer position")
-    bench.statusBar().addPermanentWidget(place)
-
-    def show_place(pointer: Pointer) -> None:
-        place.setText(", ".join(map(document.board.scale.show, pointer.at)))
-
-    canvas.moved.connect(show_place)
+    bench.statusBar().addPermanentWidget(_PointerPosition(bench))
     if (theme := settings().value("theme")) in theme_names():
         session.set(theme=theme)
     bench.closed.connect(lambda: settings().setValue("theme", session.options.theme))

@@ -10,7 +10,6 @@ from deadground.editor.widgets.messages import heading
 from deadground.editor.workbench import Workbench
 from deadground.model.words import capital
 from deadground.render.frame import Frame
-from deadground.render.pens import borrowed
 from deadground.render.section import paint_section, paint_sight_line
 from deadground.rules.sections import Section, section
 from deadground.rules.verdict import headline, why
@@ -77,7 +76,9 @@ class SightLinePanel(Panel):
 
     def section(self) -> Section | None:
         session, ruler = self.session, self.session.options.ruler
-        pair = pair_at(session.board, *ruler, session.target) if ruler else None
+        if not ruler:
+            return None
+        pair = pair_at(session.board, *ruler, session.target)
         if self._known[0] is not session.setting or self._known[1] != pair:
             self._known = session.setting, pair, section(session.setting, *pair) if pair else None
         return self._known[2]
@@ -121,6 +122,6 @@ class SightLinePanel(Panel):
 
     def _paint_label(self, painter: QPainter, frame: Frame) -> None:
         """The line runs under the units, but its verdict must be read over them."""
-        with borrowed(painter):
+        if self.section():
             painter.setClipRect(self._label, Qt.ClipOperation.IntersectClip)
             self._paint_line(painter, frame)

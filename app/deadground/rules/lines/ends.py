@@ -6,7 +6,7 @@ either may be the near one.
 """
 
 from collections.abc import Callable
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -18,6 +18,7 @@ from deadground.rules.figures import RuleFigures
 from deadground.rules.lines.lineups import Targets
 from deadground.rules.lines.spans import Spans
 from deadground.sight.arrays import Values, pick, some
+from deadground.sight.caching import cached_property
 from deadground.sight.profile import Runs
 
 Fact = TypeVar("Fact")

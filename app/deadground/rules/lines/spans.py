@@ -1,7 +1,6 @@
 """What lies in each span of a profile."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.terrain import CLOSE, TREES, Kind
 from deadground.rules.landscape import Landscape
 from deadground.sight.arrays import Values
+from deadground.sight.caching import cached_property
 from deadground.sight.profile import Passages, Profile, Runs
 
 # By rank, as `Spans.close` gives it.

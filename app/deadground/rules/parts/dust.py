@@ -1,7 +1,7 @@
 """Dust and barrages, which obscure a line without blocking it."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from deadground.rules.lines.ends import End, Sightlines
 from deadground.rules.part import Grade, Guide, Look, Part
 from deadground.rules.parts.arcs import Arc, holds
 from deadground.sight.arrays import Values, some
+from deadground.sight.caching import cached_property
 
 
 class Dust(Part):

@@ -1,11 +1,10 @@
 """Range by category of light and weather."""
 
-from functools import cached_property
-
 from deadground.model.conditions import DAY_MINUTES, minutes
 from deadground.model.units import Unit
 from deadground.rules.part import Look
 from deadground.rules.parts.ranges import Range
+from deadground.sight.caching import cached_property
 
 _BEST_FIRST = ("normal", "A", "B", "C")
 

@@ -1,7 +1,5 @@
 """Range from the chart of light, weather and instrument."""
 
-from functools import cached_property
-
 import numpy as np
 
 from deadground.model.conditions import DAY_MINUTES, minutes
@@ -11,6 +9,7 @@ from deadground.rules.lines.ends import Sightlines
 from deadground.rules.part import Look
 from deadground.rules.parts.ranges import Range
 from deadground.sight.arrays import Values, every
+from deadground.sight.caching import cached_property
 
 _INSTRUMENTS = {
     "eye": "the eye sees",

@@ -1,7 +1,6 @@
 """Listening posts, for whom a nearer sound masks a farther one."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from deadground.rules.part import Look
 from deadground.rules.parts.arcs import Arc, holds
 from deadground.rules.parts.sound import Sound, heard_as, noise_of
 from deadground.sight.arrays import Values, indices_of
+from deadground.sight.caching import cached_property
 from deadground.sight.intervals import Interval, within
 
 

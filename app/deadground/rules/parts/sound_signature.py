@@ -1,6 +1,8 @@
 """Sound that each obstruction halves."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from itertools import count, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +10,7 @@ import numpy as np
 from deadground.model.lengths import counted, figure, metres_text
 from deadground.model.limits import TOUCH
 from deadground.model.units import Unit
+from deadground.rules.figures import RuleFigures
 from deadground.rules.lines.barriers import barriers_on
 from deadground.rules.lines.ends import Sightlines, remembered
 from deadground.rules.lines.trenches import is_entrenched
@@ -39,37 +42,43 @@ def _obstructions(lines: Sightlines) -> _Obstructions:
     return _Obstructions(profile.sum_before(is_crossing) + is_crossing, trees, trench)
 
 
+def _range(figures: RuleFigures, noise: Values | float, obstructions: Values | int) -> Values:
+    level = noise * figures["sound.muffling"] ** -np.asarray(obstructions, float)
+    return np.asarray(np.floor(level ** figures["sound.power"] + 0.5))
+
+
+@lru_cache(maxsize=64)
+def _falling_ranges(figures: RuleFigures, noise: float) -> tuple[float, ...]:
+    """Through no obstruction, one, two and so on, while it is heard at all."""
+    return tuple(takewhile(bool, (float(_range(figures, noise, passed)) for passed in count())))
+
+
 class SignatureSound(Sound):
     about = "Range is the noise cubed, and each wall or 50 m of trees halves the noise"
     reads = (*Sound.reads, "weapon.name", "traits.veteran", "status.dug-in")
     reports = ("heard", "sound_range", "contact", "state")
 
-    def _range(self, noise: Values | float, obstructions: Values | int) -> Values:
-        level = noise * self.figures["sound.muffling"] ** -np.asarray(obstructions, float)
-        return np.asarray(np.floor(level ** self.figures["sound.power"] + 0.5))
+    def _ranges(self, source: Unit) -> tuple[float, ...]:
+        return _falling_ranges(self.figures, self.audible_noise(source))
 
     def carry(self, source: Unit) -> float:
-        return float(self._range(self.audible_noise(source), 0))
+        return max(self._ranges(source), default=0.0)
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
         walls, trees, trench = _obstructions(lines)
-        count = walls + trench + np.floor(trees.at(lines.distance))
-        reach = self._range(lines.target.each(self.audible_noise), count)
+        passed = walls + trench + np.floor(trees.at(lines.distance))
+        reach = _range(self.figures, lines.target.each(self.audible_noise), passed)
         return {"sound_range": reach, "heard": (reach > 0) & within(reach).holds(lines.distance)}
 
     def heard(self, lines: Sightlines, source: Unit) -> Interval:
         walls, trees, trench = _obstructions(lines)
-        noise, farthest, count = self.audible_noise(source), np.asarray(-1.0), 0
-        while reach := self._range(noise, count):
-            until_next = trees.at_most(count + 1 - walls - trench - TOUCH / 50).high
-            farthest = np.maximum(farthest, np.minimum(reach, until_next))
-            count += 1
-        return within(farthest)
+        reaches = np.array(self._ranges(source))[:, None]
+        one_more = np.arange(1, len(reaches) + 1)[:, None] - (walls + trench + TOUCH / 50)
+        return within(np.minimum(reaches, trees.at_most(one_more).high).max(axis=0, initial=-1))
 
     def rings(self, source: Unit) -> Iterable[Guide]:
-        for count in range(_RINGS):
-            if reach := float(self._range(self.audible_noise(source), count)):
-                yield Guide("sound", counted(count, "obstruction") if count else "", source.at, reach)
+        for passed, reach in enumerate(self._ranges(source)[:_RINGS]):
+            yield Guide("sound", counted(passed, "obstruction") if passed else "", source.at, reach)
 
     def _shows_flash(self, look: Look) -> bool:
         if not look.target.fired or not set(look.failed) <= {"range"}:
