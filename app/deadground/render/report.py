@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QPageSize, QPdfWriter
 
 from deadground.analysis.check import Checked
 from deadground.analysis.dossier import Dossier
@@ -18,7 +18,7 @@ from deadground.analysis.survey import Survey
 from deadground.formats.files import PathLike, write_bytes
 from deadground.model.board import Board
 from deadground.model.words import spoken
-from deadground.render.export.pdf import painted_pdf
+from deadground.render.export.pdf import painted_pdf, painting_on
 from deadground.render.frame import Frame
 from deadground.render.furniture import paint_north_arrow, paint_scale_bar
 from deadground.render.heat import DASHES_NOTE, heat_entries, paint_heat, paint_peaks
@@ -49,7 +49,7 @@ def write_report(dossiers: Sequence[Dossier], path: PathLike, progress: Progress
 
 
 def _paint_dossiers(writer: QPdfWriter, dossiers: Sequence[Dossier], progress: Progress) -> None:
-    with QPainter(writer) as painter:
+    with painting_on(writer) as painter:
         pages = Pages(writer, painter, load_theme(DEFAULT_THEME))
         for number, (one, its_progress) in enumerate(stages(dossiers, progress)):
             if number:

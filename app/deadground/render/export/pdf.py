@@ -2,8 +2,10 @@
 
 import re
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
+import shiboken6
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, QUuid
 from PySide6.QtGui import QPagedPaintDevice, QPageSize, QPainter, QPdfWriter
 
@@ -42,12 +44,21 @@ def painted_pdf(title: str, size: QPageSize, paint: Callable[[QPdfWriter], None]
     return _DATE.sub(lambda date: b" " * len(date[0]), bytes(buffer.data().data()), count=2)
 
 
-def paint_pages(device: QPagedPaintDevice, pages: Sequence[Page], progress: Progress = quietly) -> None:
-    """Each page at its true size, from the corner of the paper."""
+@contextmanager
+def painting_on(device: QPagedPaintDevice) -> Iterator[QPainter]:
     painter = QPainter()
     if not painter.begin(device):
         raise MapError("the printer could not be started")
     try:
+        yield painter
+    finally:
+        # This ends it too. `end` would keep Python from the window while the last page is compressed.
+        shiboken6.delete(painter)
+
+
+def paint_pages(device: QPagedPaintDevice, pages: Sequence[Page], progress: Progress = quietly) -> None:
+    """Each page at its true size, from the corner of the paper."""
+    with painting_on(device) as painter:
         for number, (page, its_progress) in enumerate(stages(pages, progress)):
             if number:
                 device.newPage()
@@ -57,5 +68,3 @@ def paint_pages(device: QPagedPaintDevice, pages: Sequence[Page], progress: Prog
                 per_dot = page.dot_mm / MM_PER_INCH
                 painter.scale(per_dot * device.logicalDpiX(), per_dot * device.logicalDpiY())
                 page.paint(painter, its_progress)
-    finally:
-        painter.end()
