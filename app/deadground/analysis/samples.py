@@ -14,7 +14,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from deadground.model.geometry import Bools, Floats, Ints, polygons_of
+from deadground.model.geometry import Bools, Floats, Ints, polygons_of, prepared
 from deadground.model.lengths import Scale
 from deadground.model.limits import TOUCH
 from deadground.model.records import Point
@@ -110,7 +110,7 @@ def rim(area: BaseGeometry, count: int) -> Floats:
 
 def patch_places(area: BaseGeometry, edges: Shapes, most: int) -> Floats:
     """A place in each of the `most` smallest patches into which `edges` cut an area."""
-    shapely.prepare(area)
+    area = prepared(area)
     mesh = shapely.union_all(np.append(edges[shapely.intersects(area, edges)], np.array([area.boundary])))
     patches = shapely.get_parts(shapely.polygonize(shapely.get_parts(mesh)))
     places = shapely.get_coordinates(shapely.point_on_surface(patches[np.argsort(shapely.area(patches))]))
@@ -135,9 +135,9 @@ def _grid(area: shapely.Polygon, spacing: float, most_across: int) -> tuple[Floa
     if area.equals(area.envelope):
         return points, weight
     cells = np.asarray(shapely.box(x0, y0, x1, y1))
-    shapely.prepare(area)
-    weight[~shapely.intersects(area, cells)] = 0
-    cut = np.flatnonzero((weight > 0) & ~shapely.covers(area, cells))
+    ready = prepared(area)
+    weight[~shapely.intersects(ready, cells)] = 0
+    cut = np.flatnonzero((weight > 0) & ~shapely.covers(ready, cells))
     pieces = shapely.intersection(cells[cut], area)
     weight[cut] = shapely.area(pieces)
     centres = shapely.centroid(pieces)
@@ -149,7 +149,7 @@ def _grid(area: shapely.Polygon, spacing: float, most_across: int) -> tuple[Floa
 
 
 def _clipped(lines: Shapes, area: BaseGeometry) -> Shapes:
-    shapely.prepare(area)
+    area = prepared(area)
     lines = lines[shapely.intersects(area, lines)]
     cut = ~shapely.covers(area, lines)
     parts = shapely.get_parts(np.concatenate([lines[~cut], shapely.intersection(lines[cut], area)]))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from copy import copy
 from itertools import compress
 from operator import ne
 
@@ -74,6 +75,13 @@ def polygons_of(shape: BaseGeometry) -> list[shapely.Polygon]:
     if isinstance(shape, shapely.Polygon):
         return [shape] if shape.area > TOUCH * shape.length else []
     return [polygon for part in getattr(shape, "geoms", ()) for polygon in polygons_of(part)]
+
+
+def prepared(shape: BaseGeometry) -> BaseGeometry:
+    """A copy for quick tests. Preparing a shape that threads share could crash GEOS."""
+    own = copy(shape)
+    shapely.prepare(own)
+    return own
 
 
 def area_within(points: Ring | Floats, holes: Sequence[Ring | Floats] = ()) -> BaseGeometry:

@@ -1,6 +1,7 @@
 """Terrain made ready to paint: what each piece keeps between pictures, and which pieces lie where."""
 
 import math
+import threading
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
@@ -150,17 +151,24 @@ def _measured(terrain: list[Terrain]) -> tuple[list[Piece], Floats]:
     return pieces, np.column_stack([bounds + widths, levels, list(map(is_named, terrain))])
 
 
-# Only the last few maps' pieces are kept, the one last used at the end.
-_recent: deque[_Index] = deque(maxlen=3)
+class _Recent(threading.local):
+    """The last few maps' pieces, the one last used at the end. A thread that exports has its own."""
+
+    def __init__(self) -> None:
+        self.indexes: deque[_Index] = deque(maxlen=3)
+
+
+_recent = _Recent()
 
 
 def _index_of(board: Board) -> _Index:
-    index = next((index for index in _recent if index.terrain is board.terrain), None)
+    indexes = _recent.indexes
+    index = next((index for index in indexes if index.terrain is board.terrain), None)
     if index is None:
-        index = _Index(board.terrain, _recent[-1] if _recent else None)
+        index = _Index(board.terrain, indexes[-1] if indexes else None)
     else:
-        _recent.remove(index)
-    _recent.append(index)
+        indexes.remove(index)
+    indexes.append(index)
     return index
 
 
