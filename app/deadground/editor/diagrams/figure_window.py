@@ -13,10 +13,10 @@ from deadground.editor.diagrams.figure_window_panels import FigurePanel, Preview
 from deadground.editor.diagrams.framing import FigureFrame, FrameTool, framed
 from deadground.editor.features import editing
 from deadground.editor.features.planning import Planning
-from deadground.editor.panels.conditions import ConditionsPanel
 from deadground.editor.panels.inspector import Inspector
 from deadground.editor.panels.layers import LayersPanel
 from deadground.editor.panels.sight_line import SightLinePanel
+from deadground.editor.panels.weather import WeatherPanel
 from deadground.editor.tools.positions import PositionsTool
 from deadground.editor.tools.route import RouteTool
 from deadground.editor.tools.ruler import RulerTool
@@ -81,7 +81,7 @@ class FigureWindow(Workbench):
         self._planning = Planning(self)
         for tool in (SelectTool, RulerTool, RouteTool, PositionsTool):
             self.toolbox.add(tool(self))
-        for panel in (FigurePanel, Inspector, PreviewPanel, LayersPanel, ConditionsPanel, SightLinePanel):
+        for panel in (FigurePanel, Inspector, PreviewPanel, LayersPanel, WeatherPanel, SightLinePanel):
             self.add_panel(panel(self))
         self.annotating = annotation_feature.install(self, self.map.annotations)
         self.toolbox.add(

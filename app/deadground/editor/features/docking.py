@@ -6,12 +6,12 @@ from PySide6.QtCore import QByteArray, Qt
 
 from deadground.editor.commands import Command
 from deadground.editor.folders import settings
-from deadground.editor.panels.conditions import ConditionsPanel
 from deadground.editor.panels.contacts import ContactsPanel
 from deadground.editor.panels.inspector import Inspector
 from deadground.editor.panels.layers import LayersPanel
 from deadground.editor.panels.outline import OutlinePanel
 from deadground.editor.panels.sight_line import SightLinePanel
+from deadground.editor.panels.weather import WeatherPanel
 from deadground.editor.workbench import Workbench
 
 _PANEL_WIDTH = 320
@@ -50,6 +50,6 @@ def _remember_layout(bench: Workbench) -> None:
 
 
 def install(bench: Workbench) -> None:
-    for panel in (Inspector, ConditionsPanel, ContactsPanel, LayersPanel, OutlinePanel, SightLinePanel):
+    for panel in (Inspector, WeatherPanel, ContactsPanel, LayersPanel, OutlinePanel, SightLinePanel):
         bench.add_panel(panel(bench))
     bench.closed.connect(partial(_remember_layout, bench))

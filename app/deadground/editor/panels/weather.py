@@ -28,7 +28,7 @@ _FIELDS = {
 }
 
 
-class ConditionsPanel(Panel):
+class WeatherPanel(Panel):
     title = "Weather"
 
     def __init__(self, bench: Workbench) -> None:
