@@ -12,7 +12,7 @@ from deadground.analysis.samples import rim
 from deadground.analysis.survey import Survey, conditions_in_words
 from deadground.model.board import Board, Thing
 from deadground.model.checks import Must
-from deadground.model.geometry import Floats, polygons_of
+from deadground.model.geometry import Floats, polygons_of, prepared
 from deadground.model.records import Point
 from deadground.model.terrain import Terrain
 from deadground.model.units import Unit
@@ -50,7 +50,7 @@ def must_in_words(board: Board, must: Must) -> str:
     ]
     verbs = " and ".join(f"must {verb}" if wanted else f"must not {verb}" for verb, wanted in asked)
     observer, target = (
-        thing.label if (thing := board.find(end)) else end for end in (must.observer, must.target)
+        board.label_of(thing) if (thing := board.find(end)) else end for end in (must.observer, must.target)
     )
     return f"{observer} {verbs} {target}" + (
         f" ({conditions_in_words(must.conditions)})" if must.conditions else ""
@@ -104,7 +104,7 @@ def _fault(survey: Survey, observer: Thing, target: Thing, line: Lane | None, by
         unheard = (step for step in verdict.steps if step.startswith("Not heard"))
         return (next(unheard, "") if by_ear else why(verdict)) or f"It is not {sensed}."
     if isinstance(observer, Terrain):
-        return f"It is {sensed} from no point of {observer.label}."
+        return f"It is {sensed} from no point of {survey.board.label_of(observer)}."
     return f"No point of it is {sensed}."
 
 
@@ -160,7 +160,7 @@ def _glimpses(fan: Fan, area: BaseGeometry) -> Floats:
     way = np.c_[np.sin(angle), -np.cos(angle)]
     ends = np.stack([way * strips.low[:, None], way * strips.high[:, None]], axis=1) + fan.near.at
     lines = np.asarray(shapely.linestrings(ends))
-    shapely.prepare(area)
+    area = prepared(area)
     inside = shapely.get_parts(shapely.intersection(lines[shapely.intersects(area, lines)], area))
     longest = inside[np.argsort(-shapely.length(inside))[:_MOST_GLIMPSES]]
     return np.asarray(shapely.get_coordinates(shapely.centroid(longest)))

@@ -126,6 +126,15 @@ class Board(Record):
         side = next((side for side in self.sides if side.id == side_id), Side(id=side_id))
         return side if side.name else side.but(name=spoken(side_id) or "No side")
 
+    def zone_title(self, zone: Terrain) -> str:
+        return f"{self.side(zone.side).name} deployment" if zone.side else "Objective"
+
+    def label_of(self, thing: Thing) -> str:
+        """Its label, except that a deployment zone with no name is called what the map shows on it."""
+        if isinstance(thing, Terrain) and thing.kind == "zone" and thing.side and not thing.name:
+            return self.zone_title(thing)
+        return thing.label
+
     def replacing(self, things: Iterable[Thing]) -> Self:
         """The map with these in place of the things that have their ids."""
         things, changes = list(things), {}

@@ -9,10 +9,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QTransform
 from shapely.geometry.base import BaseGeometry
 
-from deadground.model.board import Board
-from deadground.model.geometry import Bounds, overlap, towards
+from deadground.model.geometry import Bounds, overlap, prepared, towards
 from deadground.model.records import Point
-from deadground.model.terrain import Terrain
 from deadground.render.frame import Frame
 from deadground.render.pens import borrowed
 from deadground.render.pieces import Piece, is_named, named_within
@@ -124,10 +122,6 @@ def _named(scene: Scene, pieces: Iterable[Piece]) -> list[Piece]:
     return sorted(named, key=lambda p: (p.terrain.kind not in _FIRST_NAMED, -p.extent, p.terrain.id))
 
 
-def zone_title(board: Board, zone: Terrain) -> str:
-    return f"{board.side(zone.side).name} deployment" if zone.side else "Objective"
-
-
 def zone_colour(scene: Scene, piece: Piece) -> QColor:
     side, theme = piece.terrain.side, scene.theme
     if not side or theme.monochrome:
@@ -149,7 +143,7 @@ def _style(scene: Scene, piece: Piece) -> tuple[Lettering, QColor]:
     terrain, theme = piece.terrain, scene.theme
     match terrain.kind:
         case "zone":
-            usual = zone_title(scene.board, terrain)
+            usual = scene.board.zone_title(terrain)
             return Lettering(terrain.name or usual, 12, bold=True), zone_colour(scene, piece)
         case "river" | "water":
             return Lettering(terrain.name, 13, italic=True), theme.colour("water.name")
@@ -194,6 +188,7 @@ def _about_area(
         x, y = piece.heart if is_whole else shapely.get_coordinates(shapely.point_on_surface(visible))[0]
         below_star = _BELOW_STAR * dot * (terrain.kind == "zone" and not terrain.side)
         yield (x, y + below_star), 0
+        visible = prepared(visible)
         for reach in range(16, 100, 16):
             nearby = (
                 towards((x, y), bearing, reach * dot) for bearing in (0, 180, 90, 270, 45, 135, 225, 315)

@@ -19,7 +19,6 @@ from deadground.model.units import Status, Unit
 from deadground.model.words import spoken
 from deadground.render.badges import draw_badge
 from deadground.render.frame import Frame
-from deadground.render.names import zone_title
 from deadground.render.pens import borrowed
 from deadground.render.pieces import Piece, pieces_within
 from deadground.render.scene import Scene
@@ -95,7 +94,7 @@ def _name(board: Board, terrain: Terrain) -> str:
     if terrain.kind == "contour":
         return "Hollow" if terrain.level < 0 else "Hill, with its level"
     if terrain.kind == "zone":
-        return zone_title(board, terrain)
+        return board.zone_title(terrain)
     return _KIND_NAMES.get(terrain.kind, spoken(terrain.kind))
 
 

@@ -129,12 +129,12 @@ def test_a_ruler_that_ends_on_open_ground_needs_a_zone_there(editor):
 def test_a_must_is_added_changed_and_removed_by_hand(editor):
     panel = start(editor, "Musts", terrain=[EAST], rules="combined")
     push(panel, "Add must")
-    pick(panel, "Target", "east (zone)")
+    pick(panel, "Target", "Red deployment (east)")
     editor.settle()
     assert cells(panel, "Musts")[0][1].startswith("It is seen at")
     pick(panel, "Weather", "Fog")
     editor.settle()
-    assert cells(panel, "Musts") == [["p must not see east (weather fog)", "Holds."]]
+    assert cells(panel, "Musts") == [["p must not see Red deployment (weather fog)", "Holds."]]
     pick(panel, "Sight", "Either way")
     assert editor.board.must[0].seen is False
     push(panel, "Remove")

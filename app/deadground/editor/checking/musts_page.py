@@ -35,7 +35,8 @@ _COLUMNS = (
 
 def _ends(board: Board) -> dict[str, str]:
     """The units and zones, by id, with their names."""
-    zones = {piece.id: f"{piece.label} (zone)" for piece in board.terrain if piece.kind == "zone"}
+    named = ((piece, board.label_of(piece)) for piece in board.terrain if piece.kind == "zone")
+    zones = {piece.id: f"{label} ({'zone' if label == piece.label else piece.id})" for piece, label in named}
     return {unit.id: f"{unit.label} ({board.side(unit.side).name})" for unit in board.units} | zones
 
 
