@@ -14,13 +14,13 @@ from deadground.model.units import Unit
 from deadground.render.frame import Frame
 from deadground.render.pens import borrowed, pen
 from deadground.render.shading import paint_shade_swatch
-from deadground.render.sight_lines import clear_for, paint_cross, paint_line, paint_sight
+from deadground.render.sight_lines import clear_for, paint_cross, paint_line
 from deadground.render.text import LabelSpace, Lettering, draw_label, label_size
 from deadground.render.theme import Theme, mixed, with_alpha
 from deadground.render.units import paint_symbol
 from deadground.rules.part import Failure
 from deadground.rules.sections import Section, Standing
-from deadground.rules.verdict import REASON_WORDS, Verdict, headline
+from deadground.rules.verdict import REASON_WORDS
 from deadground.sight.regions import NOWHERE
 
 _UNSEEN_STYLES: dict[Failure, ShadeStyle] = {
@@ -36,33 +36,6 @@ _UNSEEN_STYLES: dict[Failure, ShadeStyle] = {
 _LEFT, _RIGHT, _TOP, _BOTTOM, _BAND = 58, 34, 40, 42, 15
 _CROWN = 9
 _WIDEST_NAME = 120
-
-
-def paint_sight_line(
-    painter: QPainter,
-    frame: Frame,
-    board: Board,
-    theme: Theme,
-    observer: Unit,
-    target: Unit,
-    verdict: Verdict,
-) -> QRectF:
-    """The line on the map, solid as far as it is clear. Returns the box of its label."""
-    dots = [unit.at for unit in (observer, target) if board.find(unit.id) != unit]
-    paint_sight(painter, frame, theme, (observer.at, target.at), verdict, dots)
-    text = f"{board.scale.show_both(verdict.distance)} · {headline(verdict)}"
-    line = QLineF(frame.to_view(observer.at), frame.to_view(target.at))
-    size = label_size(frame, text, size=13, bold=True)
-    # Beside the line, far enough that no corner of the label touches it.
-    across = math.radians(line.angle())
-    clearance = (
-        abs(math.sin(across)) * size.width() + abs(math.cos(across)) * size.height()
-    ) / 2 + 7 * frame.ink
-    at = line.center() + QPointF(math.sin(across), math.cos(across)) * math.copysign(
-        clearance, -math.cos(across)
-    )
-    at.setX(min(max(at.x(), size.width() / 2), frame.width - size.width() / 2))
-    return draw_label(painter, frame, theme, at, text, size=13, bold=True)
 
 
 class _Plot:
@@ -109,8 +82,6 @@ def paint_section(
             path = QPainterPath(start)
             path.lineTo(end)
             paint_line(painter, frame, theme, path, is_clear=is_clear)
-        if section.verdict.blocked_at is not None:
-            paint_cross(painter, frame, theme, line.pointAt(share))
         for unit, end in ((section.observer, line.p1()), (section.target, line.p2())):
             painter.setPen(pen(theme.colour("map.ink"), ink))
             painter.setBrush(theme.colour("map.halo"))
@@ -122,6 +93,8 @@ def paint_section(
                 paint_symbol(painter, end - QPointF(0, 17 * ink), board, side_on, theme, ink=0.75 * ink)
             if board.find(unit.id):
                 _paint_name(painter, frame, theme, unit, end, is_observer=unit is section.observer)
+        if section.verdict.blocked_at is not None:
+            paint_cross(painter, frame, theme, line.pointAt(share))
 
 
 def _paint_name(

@@ -1,8 +1,9 @@
 """Paints a sight line: solid as far as it is clear, with a cross where it is blocked."""
 
+import math
 from collections.abc import Iterable, Sequence
 
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.model.geometry import towards
@@ -35,6 +36,16 @@ def paint_sight(
             painter.drawEllipse(frame.to_view(dot), 4 * frame.ink, 4 * frame.ink)
         if verdict.blocked_at is not None:
             paint_cross(painter, frame, theme, frame.to_view(stop))
+
+
+def place_beside(frame: Frame, ends: Sequence[Point], size: QSizeF) -> QRectF:
+    """A box by the middle of a line, far enough off that no corner touches it."""
+    line = QLineF(frame.to_view(ends[0]), frame.to_view(ends[1]))
+    sine, cosine = math.sin(math.radians(line.angle())), math.cos(math.radians(line.angle()))
+    clearance = (abs(sine) * size.width() + abs(cosine) * size.height()) / 2 + 7 * frame.ink
+    at = line.center() + QPointF(sine, cosine) * math.copysign(clearance, -cosine)
+    at.setX(min(max(at.x(), size.width() / 2), frame.width - size.width() / 2))
+    return QRectF(at - QPointF(size.width(), size.height()) / 2, size)
 
 
 def clear_for(verdict: Verdict) -> float:

@@ -238,6 +238,11 @@ class LabelSpace:
     def __init__(self) -> None:
         self._bands: defaultdict[int, list[tuple[float, float, float, float]]] = defaultdict(list)
         self._shunned: LabelSpace | None = None
+        self._kept: LabelSpace | None = None
+
+    def keep_clear_of(self, kept: "LabelSpace") -> None:
+        """Count what is taken in a space that outlasts this one, without copying it."""
+        self._kept = kept
 
     def shun(self, at: QPointF, reach: float) -> None:
         """Labels keep this far from a point, unless they have nowhere else to go."""
@@ -279,4 +284,4 @@ class LabelSpace:
             for box in self._bands[band]:
                 if box[1] < bottom and top < box[3] and box[0] < right and left < box[2]:
                     return False
-        return True
+        return self._kept is None or self._kept.is_free(left, top, right, bottom)

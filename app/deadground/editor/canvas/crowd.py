@@ -29,6 +29,7 @@ class Crowd:
         self._labels: list[PlacedLabel] = []
         # The box of each still unit, and then of each label.
         self._inked = np.zeros((0, 4))
+        self._taken = LabelSpace()
         self._subject: object = None
 
     def paint(self, painter: QPainter, frame: Frame, marks: Mapping[str, Mark], space: LabelSpace) -> None:
@@ -55,9 +56,11 @@ class Crowd:
         )
         moving = [unit for name in sorted(held) if isinstance(unit := board.find(name), Unit)]
         paint_units(painter, frame, board, theme, marks, units=moving, space=space)
+        space.keep_clear_of(self._taken)
 
     def _lay_out(self, frame: Frame) -> None:
-        theme, taken, reach = self._session.theme, LabelSpace(), _SYMBOL_REACH * frame.ink
+        theme, reach = self._session.theme, _SYMBOL_REACH * frame.ink
+        taken = self._taken = LabelSpace()
         reserve_units(taken, frame, self._still, theme, self._marks)
         self._labels = placed_labels(frame, self._still, theme, self._marks, taken)
         centres = (frame.to_view(unit.at) for unit in self._still.units)

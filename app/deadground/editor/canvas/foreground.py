@@ -16,7 +16,7 @@ from deadground.render.overlay import line_in_view, marks_of, paint_overlay_labe
 from deadground.render.pens import borrowed, pen
 from deadground.render.sprites import place
 from deadground.render.tags import Tag
-from deadground.render.text import LabelSpace, Lettering
+from deadground.render.text import Lettering
 from deadground.render.theme import with_alpha
 from deadground.render.units import paint_units
 from deadground.rules.standing import situation_of, standing_in_words
@@ -31,7 +31,7 @@ _ELBOW_ROOM, _CROWDED_INK = 100, 0.72
 class Foreground:
     def __init__(self, session: Session, live: LiveOverlay, canvas: Canvas, furniture: Furniture) -> None:
         self._furniture, self._crowd = furniture, Crowd(session, canvas)
-        self._session, self._live = session, live
+        self._session, self._live, self._canvas = session, live, canvas
         self._standing: tuple[object, str] = (None, "")
 
     def standing(self, unit: Unit) -> str:
@@ -43,7 +43,7 @@ class Foreground:
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         session, overlay = self._session, self._live.overlay
-        board, theme, space = session.board, session.theme, LabelSpace()
+        board, theme, space = session.board, session.theme, self._canvas.labels
         for card in self._furniture.cards:
             space.reserve(card)
         if UNITS not in session.options.hidden:

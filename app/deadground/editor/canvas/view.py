@@ -31,6 +31,7 @@ from deadground.model.geometry import Bounds
 from deadground.model.limits import MAX_COORDINATE
 from deadground.model.records import Point
 from deadground.render.frame import Frame
+from deadground.render.text import LabelSpace
 
 Paint = Callable[[QPainter, Frame], None]
 
@@ -58,6 +59,7 @@ class _Layers(QGraphicsItem):
     def __init__(self) -> None:
         super().__init__()
         self.painters: list[tuple[float, Paint]] = []
+        self.labels = LabelSpace()
         self._frame, self._bounds = Frame(0, 0, 1, 1, 1), QRectF()
 
     def look(self, frame: Frame) -> None:
@@ -72,6 +74,7 @@ class _Layers(QGraphicsItem):
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
         painter.setWorldTransform(QTransform())
+        self.labels = LabelSpace()
         for _, paint in self.painters:
             painter.save()
             try:
@@ -122,6 +125,11 @@ class Canvas(QGraphicsView):
         """Terrain is at depth 0, the overlay at 10, units at 20, the tool at 30 and the scale bar at 40."""
         bisect.insort(self._layers.painters, (depth, paint), key=lambda layer: layer[0])
         self.redraw()
+
+    @property
+    def labels(self) -> LabelSpace:
+        """What the layers so far have taken of the picture being painted."""
+        return self._layers.labels
 
     def redraw(self) -> None:
         self.viewport().update()

@@ -9,7 +9,6 @@ from PySide6.QtGui import QKeyEvent, QPainter
 
 from deadground.editor.canvas.view import Pointer
 from deadground.editor.diagrams.annotation_edits import Reshape, shifted, with_end, with_radius
-from deadground.editor.diagrams.label_room import room_on_screen
 from deadground.editor.picking import REACH, units_at
 from deadground.editor.tools.base import ARROW_KEYS, Gesture, Handle, Selectable, offset
 from deadground.editor.tools.marks import paint_highlight
@@ -24,7 +23,6 @@ from deadground.render.annotations_placed import Placed, place_annotations
 from deadground.render.frame import Frame
 from deadground.render.paths import shape_path
 from deadground.render.terrain import shun_buildings
-from deadground.render.text import LabelSpace
 from deadground.rules.setting import Setting
 
 # In pixels.
@@ -48,7 +46,6 @@ class Annotating(QObject, Selectable):
         self._document, self._session = bench.document, bench.session
         self._count = len(bench.document.committed.annotations)
         self._kept: tuple[Board, bool, list[Placed]] | None = None
-        self._space = LabelSpace()
         self._boxes: list[tuple[Annotation, QRectF]] = []
         bench.canvas.add_layer(_LINES_DEPTH, self._paint_lines)
         bench.canvas.add_layer(_WORDS_DEPTH, self._paint_words)
@@ -116,19 +113,18 @@ class Annotating(QObject, Selectable):
     def _paint_lines(self, painter: QPainter, frame: Frame) -> None:
         if not self.placed:
             return
-        self._space = room_on_screen(self.bench, frame)
         under = [each for each in self.placed if each.annotation.kind in _UNDER_UNITS]
-        paint_annotation_lines(painter, frame, self._session.theme, under, self._space)
+        paint_annotation_lines(painter, frame, self._session.theme, under, self.bench.canvas.labels)
 
     def _paint_words(self, painter: QPainter, frame: Frame) -> None:
         if not (placed := self.placed):
             self._boxes = []
             return
         theme = self._session.theme
-        shun_buildings(self._space, frame, self._session.board)
+        shun_buildings(self.bench.canvas.labels, frame, self._session.board)
         over = [each for each in placed if each.annotation.kind not in _UNDER_UNITS]
-        paint_annotation_lines(painter, frame, theme, over, self._space)
-        boxes = paint_annotation_labels(painter, frame, theme, placed, self._space)
+        paint_annotation_lines(painter, frame, theme, over, self.bench.canvas.labels)
+        boxes = paint_annotation_labels(painter, frame, theme, placed, self.bench.canvas.labels)
         self._boxes = [(each.annotation, box) for each, box in zip(placed, boxes, strict=True)]
         for each, box in zip(placed, boxes, strict=True):
             if each.annotation is self.selected:

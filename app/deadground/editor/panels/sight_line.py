@@ -1,6 +1,6 @@
 """The ruler's line on the map, and the panel with its verdict, its reasoning and its side profile."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPlainTextEdit, QPushButton, QWidget
 
@@ -10,10 +10,13 @@ from deadground.editor.widgets.messages import heading
 from deadground.editor.workbench import Workbench
 from deadground.model.words import capital
 from deadground.render.frame import Frame
-from deadground.render.section import paint_section, paint_sight_line
+from deadground.render.section import paint_section
+from deadground.render.sight_lines import paint_sight, place_beside
+from deadground.render.text import draw_label, label_size
 from deadground.rules.sections import Section, section
 from deadground.rules.verdict import headline, why
 
+_LABEL_SIZE = 13
 _WIDE = 700
 
 
@@ -42,7 +45,7 @@ class SightLinePanel(Panel):
         super().__init__(bench)
         self._known: tuple[object, object, Section | None] = (None, None, None)
         self._opened_for: object = None
-        self._label = QRectF()
+        self._label: tuple[QPointF, str] | None = None
         self.heading = heading()
         self.steps = QPlainTextEdit(readOnly=True)
         self.steps.setAccessibleName("Reasoning")
@@ -114,14 +117,17 @@ class SightLinePanel(Panel):
             self.session.set(ruler=ruler[::-1])
 
     def _paint_line(self, painter: QPainter, frame: Frame) -> None:
+        self._label = None
         if line := self.section():
-            session = self.session
-            self._label = paint_sight_line(
-                painter, frame, session.board, session.theme, line.observer, line.target, line.verdict
-            )
+            board, ends = self.session.board, (line.observer.at, line.target.at)
+            dots = [unit.at for unit in (line.observer, line.target) if board.find(unit.id) != unit]
+            paint_sight(painter, frame, self.session.theme, ends, line.verdict, dots)
+            text = f"{board.scale.show_both(line.verdict.distance)} · {headline(line.verdict)}"
+            box = place_beside(frame, ends, label_size(frame, text, size=_LABEL_SIZE, bold=True))
+            self.bench.canvas.labels.reserve(box)
+            self._label = box.center(), text
 
     def _paint_label(self, painter: QPainter, frame: Frame) -> None:
         """The line runs under the units, but its verdict must be read over them."""
-        if self.section():
-            painter.setClipRect(self._label, Qt.ClipOperation.IntersectClip)
-            self._paint_line(painter, frame)
+        if self._label:
+            draw_label(painter, frame, self.session.theme, *self._label, size=_LABEL_SIZE, bold=True)
