@@ -1,4 +1,6 @@
+import copy
 import math
+import pickle
 import subprocess
 import sys
 
@@ -46,3 +48,25 @@ def test_a_file_that_cannot_be_read_or_written_raises_a_map_error(tmp_path):
         deadground.load(tmp_path / "absent.dgmap")
     with pytest.raises(deadground.MapError, match="its folder does not exist"):
         deadground.save(BOARD, tmp_path / "absent" / "map.dgmap")
+
+
+def test_every_public_name_is_listed_and_importable_before_any_is_used():
+    script = (
+        "import deadground; listed = dir(deadground); from deadground import *;"
+        "print(*[name for name in deadground.__all__ if name in listed and callable(globals()[name])])"
+    )
+    names = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert names.strip() == "Board MapError Verdict View earshot load look save view"
+
+
+def test_an_unknown_name_is_an_attribute_error():
+    with pytest.raises(AttributeError, match="'deadground' has no attribute 'look_under'"):
+        _ = deadground.look_under
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
+def test_maps_verdicts_and_views_can_be_copied_and_pickled(duplicate):
+    verdict, view = deadground.look(BOARD, "scout", (100, 50)), deadground.view(BOARD, "scout", draft=True)
+    assert duplicate(BOARD).unit("scout") == BOARD.unit("scout")
+    assert duplicate(verdict).to_dict() == verdict.to_dict()
+    assert duplicate(view).seen.equals(view.seen)

@@ -1,5 +1,6 @@
 import pytest
 
+from deadground.model.board import Board
 from deadground.model.errors import MapError
 from deadground.model.units import Unit
 from tests.boards import box, make_board
@@ -52,3 +53,30 @@ def test_a_units_defaults_follow_its_type_and_facing():
     tank, squad = Unit(id="a", at=(0, 0), type="afv", facing=90), Unit(id="b", at=(0, 0), height=0, turret=0)
     assert (tank.stature, tank.turret_bearing, tank.armament.kind) == (2.4, 90, "rifle")
     assert (squad.stature, squad.but(height=None).stature, squad.but(facing=90).turret_bearing) == (0, 1.7, 0)
+
+
+def test_a_map_made_from_another_finds_things_and_sides_as_one_read_afresh(board):
+    edits = [
+        lambda it: it.replacing([it.units[0].but(at=(7, 7))]),
+        lambda it: it.replacing([it.units[0].but(side="green"), it.terrain[0].but(side="grey")]),
+        lambda it: it.replacing([Unit(id="stranger", side="white", at=(0, 0))]),
+        lambda it: it.but(units=it.units[::-1]),
+        lambda it: it.but(sides=()),
+        lambda it: it.adding([it.terrain[0].but(side="pink"), it.units[0]])[0],
+        lambda it: it.renaming("panther", "tiger"),
+        lambda it: it.without(["t34-2", "start"]),
+    ]
+    names = ("panther", "tiger", "t34-2", "t34-3", "start", "start-2", "stranger")
+    for edit in edits:
+        board = edit(board)
+        afresh = Board.read(board.fields())
+        assert list(map(board.find, names)) == list(map(afresh.find, names))
+        assert board.side_ids == afresh.side_ids
+    assert board.side_ids == ("green", "red", "pink")
+
+
+def test_only_a_deployment_zone_with_no_name_is_labelled_by_its_side(board):
+    zone = board.terrain[0]
+    things = (zone, zone.but(side="red"), zone.but(name="Start"), zone.but(side=None), board.units[1])
+    labels = ["Free french deployment", "Guards deployment", "Start", "start", "t34-2"]
+    assert list(map(board.label_of, things)) == labels

@@ -5,7 +5,7 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Terrain, paths_of
 from tests.boards import box
 
 SQUARE = box(0, 0, 10, 10)
@@ -75,3 +75,10 @@ def test_a_changed_piece_has_its_new_shape():
     assert (old.shape.area, old.bounds) == (100, (0, 0, 10, 10))
     new = old.with_rings([((0, 0), (4, 0), (0, 4))])
     assert (new.shape.area, new.bounds) == (8, (0, 0, 4, 4))
+
+
+@given(st.lists(st.lists(st.tuples(*[st.integers(0, 4)] * 2), min_size=3, max_size=6), max_size=5))
+def test_outlines_checked_all_at_once_are_those_that_each_has_alone(outlines):
+    together, alone = ([Terrain(id="a", kind="woods", points=ring) for ring in outlines] for _ in range(2))
+    for paths, piece in zip(paths_of(together), alone, strict=True):
+        assert [path.tolist() for path in paths] == [path.tolist() for path in piece.paths]

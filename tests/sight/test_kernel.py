@@ -86,3 +86,38 @@ def test_a_thin_slanting_strip_stays_whole():
     shape = trace([Strips(angle, ray, low, low + 1)], (0, 0))[0].shape
     assert shape.geom_type == "Polygon"
     assert shape.area == pytest.approx(np.trapezoid(low + 0.5, angle[ray]), rel=0.01)
+
+
+def ragged_fan(dice, angle):
+    """Up to three strips a ray, which drift and now and then jump or stop."""
+    bounds = np.cumsum(dice.uniform(5, 40, (len(angle) // 10, 6)), axis=1).repeat(10, axis=0)
+    bounds += dice.uniform(0, 1, (len(angle), 1))
+    bounds[:, 0] *= dice.integers(2)
+    kept = (dice.random((len(angle) // 10, 3)) < 0.7).repeat(10, axis=0)
+    return Strips(angle, kept.nonzero()[0], bounds[:, ::2][kept], bounds[:, 1::2][kept])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_fans_traced_together_have_the_outlines_that_each_has_alone(seed):
+    dice = np.random.default_rng(seed)
+    angle = np.linspace(-np.pi, np.pi, 300, endpoint=False) + 0.01
+    whole = Strips.whole(Rays(angle, np.full(300, 80.0)))
+    fans = [ragged_fan(dice, angle), Strips.none(angle), whole, ragged_fan(dice, angle), Strips.none(angle)]
+    together = trace(fans, (7, -3))
+    assert [bool(region) for region in together] == [True, False, True, True, False]
+    assert together[2].shape.area == pytest.approx(math.pi * 80**2, rel=1e-3)
+    for fan, region in zip(fans, together, strict=True):
+        assert region.shape.symmetric_difference(trace([fan], (7, -3))[0].shape).area < 1e-6
+
+
+@pytest.mark.parametrize("reach", [1, 12, 45])
+@pytest.mark.parametrize("origin", [(50, 50), (25, 65), (-200, 0)], ids=["inside", "between", "far off"])
+def test_edges_culled_to_a_reach_cut_its_rays_as_all_the_edges_do(origin, reach):
+    shapes = [shapely.Point(x, y).buffer(6) for x in range(10, 400, 20) for y in range(10, 400, 20)]
+    shapes.append(shapely.box(-5, -5, 500, 500))
+    edges, rays = edges_of(*shapes), Rays(np.linspace(-3.1, 3.1, 90), np.full(90, float(reach)))
+    near = edges.around(origin, reach)
+    assert len(near.x) < len(edges.x) / 10
+    culled, whole = (cast(Viewpoint(each, origin), rays) for each in (near, edges))
+    assert np.array_equal(culled.start, whole.start)
+    assert np.array_equal(culled.passages, whole.passages)

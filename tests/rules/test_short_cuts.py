@@ -1,0 +1,102 @@
+"""What is kept or skipped for speed never changes an answer."""
+
+import numpy as np
+import pytest
+import shapely
+
+import deadground
+from deadground.analysis.planning.contacts import contact_of
+from deadground.formats import dgmap
+from deadground.model.units import ground_point
+from deadground.rules.queries import hears, judge, judge_noticed
+from deadground.rules.rulesets import HouseRules
+from deadground.rules.setting import Setting
+from deadground.rules.standing import situation_of, standing_in_words
+from tests.boards import box, make_board
+from tests.rules.battlefields import RULE_SETS, battlefield, snapped_battlefield, stand_in
+
+
+def assert_judged_as_if_alone(setting, targets):
+    observer = setting.board.units[0]
+    together = [verdict.to_dict() for verdict in judge(setting, observer, targets)]
+    assert together == [judge(setting, observer, [target])[0].to_dict() for target in targets]
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_targets_judged_together_follow_every_change_to_one_of_them(rules):
+    board = dgmap.from_fields(battlefield(rules, units=5))
+    changes = [{"status": ["camouflaged"]}, {"status": ["fired"]}, {"type": "afv"}, {"at": (40, 60)}]
+    for change in [{}, *changes, *map(stand_in, range(3))]:
+        board = board.replacing([board.units[1].checked(**change)])
+        assert_judged_as_if_alone(Setting(board, rules), board.units[1:])
+
+
+def test_targets_judged_together_follow_the_rules_the_conditions_and_the_scale():
+    noisy = {"status": ["camouflaged"], "noise": 6, "snow_camouflage": "partial"}
+    board = make_board(units=[{"at": [100, 100 + 40 * step], "facing": 180, **noisy} for step in range(4)])
+    foggy = board.checked(conditions={"weather": "fog", "snow": True, "atmosphere": False})
+    house = HouseRules("combined", {"sound.power": 2, "hiding.revealed_within.camouflaged_foot": 500})
+    for rules in (*RULE_SETS, house):
+        for version in (board, foggy, board.but(metres_per_inch=5), board.but(grid=25)):
+            assert_judged_as_if_alone(Setting(version, rules), board.units[1:])
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize("make", [battlefield, snapped_battlefield])
+def test_the_quick_judgement_misses_no_target_that_is_noticed(make, rules):
+    def noticed(judged):
+        return [
+            (target.id, verdict.seen, verdict.heard, verdict.revealed, verdict.cover, verdict.contact)
+            for target, verdict in judged
+            if verdict.revealed or contact_of(verdict) != "hidden"
+        ]
+
+    for seed in range(3):
+        setting = Setting(board := dgmap.from_fields(make(f"{rules} {seed}")), rules)
+        for observer in board.units:
+            enemies = board.enemies_of(observer.side)
+            in_full = zip(enemies, judge(setting, observer, enemies), strict=True)
+            assert noticed(judge_noticed(setting, observer, enemies)) == noticed(in_full), (seed, observer.id)
+
+
+@pytest.mark.parametrize(
+    ("fields", "stances"),
+    [
+        ({"storey": 1}, ["at the crest", "at the edge of woods", "lining a hedge", "entrenched", "storey 1"]),
+        (
+            {"type": "afv", "traits": ["roof-sight"]},
+            ["turret-down", "in woods", "lining a hedge", "in smoke"],
+        ),
+    ],
+)
+def test_a_unit_in_the_same_situation_is_described_in_the_same_words(fields, stances):
+    areas = enumerate(("contour", "woods", "building", "smoke"), start=1)
+    terrain = [{"kind": kind, "points": box(300 * place, 0, 300 * place + 120, 400)} for place, kind in areas]
+    terrain += [
+        {"kind": kind, "points": [[x, 0], [x, 400]]} for kind, x in (("hedge", 100), ("trench", 1500))
+    ]
+    setting = Setting(board := make_board(terrain=terrain, units=[{"at": [0, 0], **fields}]))
+    words, places = {}, range(1, 1600, 3)
+    for x in places:
+        unit = board.units[0].but(at=(x, 200))
+        now = standing_in_words(setting, unit)
+        assert words.setdefault(str(situation_of(setting, unit)), now) == now, x
+    assert all(stance in "; ".join(words.values()) for stance in stances)
+    assert len(words) < len(places) - 100
+
+
+def test_an_earshot_among_far_more_terrain_than_it_reaches_agrees_with_the_exact_query():
+    copses = [
+        {"kind": "woods", "points": box(x, y, x + 70, y + 70)}
+        for x in range(0, 2000, 150)
+        for y in range(0, 2000, 150)
+    ]
+    wall = {"kind": "wall", "points": [[-100, 1030], [2100, 1030]]}
+    board = make_board(terrain=[*copses, wall], units=[{"id": "gun", "at": [1000, 1000], "noise": 7}])
+    heard, gun = deadground.earshot(board, "gun"), board.unit("gun")
+    places = np.random.default_rng(0).uniform(650, 1350, (150, 2))
+    places = places[shapely.distance(heard.boundary, shapely.points(places)) > 1].tolist()
+    setting, at = Setting(board), np.array([gun.at]).T
+    exact = [bool(hears(setting, ground_point(at=tuple(place)), gun, *at)[0]) for place in places]
+    assert [bool(shapely.contains_xy(heard, *place)) for place in places] == exact
+    assert 10 < sum(exact) < len(exact) - 10
