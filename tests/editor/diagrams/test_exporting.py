@@ -216,3 +216,42 @@ def test_closing_the_window_asks_about_an_unfinished_export(editor, tmp_path, pa
     painting_may_end.set()
     editor.settle()
     assert (tmp_path / "a.png").exists()
+
+
+def test_a_cancelled_print_to_a_file_leaves_the_old_one(qapp, tmp_path):
+    def cancel_half_way(fraction):
+        if fraction > 0.5:
+            raise KeyboardInterrupt
+
+    order, path = Order(yard(), Figure(name="Yard"), Output(layout="tiles")), tmp_path / "printed.pdf"
+    path.write_bytes(b"old")
+    printer = order.printer()
+    printer.setOutputFileName(str(path))
+    with pytest.raises(KeyboardInterrupt):
+        order.print_on(printer, cancel_half_way)
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
+
+
+@pytest.mark.parametrize("is_finished", [True, False])
+@pytest.mark.parametrize("is_all", [True, False], ids=["all figures", "one picture"])
+def test_labels_left_out_of_the_referee_s_export_are_not_named_to_a_side(
+    editor, tmp_path, painting_may_end, is_all, is_finished
+):
+    def told():
+        return " ".join([editor.message, *editor.banners])
+
+    editor.open(yard(units=[*huddle(60), {"side": "blue", "at": [900, 50]}], figures=[{"name": "a"}]))
+    if is_all:
+        with editor.answering(enter_file(tmp_path)):
+            editor.menu("Diagram", "Export all figures", "As PNG files")
+    else:
+        editor.keys("Ctrl+Shift+C")
+    if is_finished:
+        painting_may_end.set()
+        editor.settle()
+        assert "platoon-" in told()
+    pick(editor.bench, "View as", "Blue")
+    painting_may_end.set()
+    editor.settle()
+    assert "platoon-" not in told()
+    QGuiApplication.clipboard().clear()

@@ -34,6 +34,15 @@ class Exporting:
         self._bench, self._document, self._last, self._store = bench, bench.document, last, store
         self._output, self._layout = Output(), "page"
         self._previewer = bench.new_worker()
+        self._viewer = bench.session.options.as_side
+        bench.session.rested.connect(self._follow_viewer)
+
+    def _follow_viewer(self) -> None:
+        """What was said of labels left out may name units that the next viewer does not know of."""
+        if self._viewer != (viewer := self._bench.session.options.as_side):
+            self._viewer = viewer
+            self._bench.withdraw("left out")
+            self._bench.say("")
 
     def export_view(self) -> None:
         self._offer_screen(in_view(self._bench), None)
@@ -91,23 +100,23 @@ class Exporting:
         self._send(Order(self._document.committed, figure, output), "clipboard")
 
     def _send(self, order: Order, destination: Destination) -> None:
-        bench = self._bench
+        bench, say = self._bench, partial(self._say, order.figure)
         if isinstance(destination, Path):
-            done = partial(self._say, f"Wrote {destination}.")
+            done = partial(say, f"Wrote {destination}.")
             run_errand(bench, f"Writing {destination.name}", partial(order.write, destination), done)
         elif destination == "clipboard":
-            run_errand(bench, "Copying the picture", order.image, lambda drawn: self._clip(*drawn))
-        else:
             run_errand(
-                bench, "Printing", partial(order.print_on, destination), partial(self._say, "Printed.")
+                bench, "Copying the picture", order.image, lambda drawn: self._clip(order.figure, *drawn)
             )
+        else:
+            run_errand(bench, "Printing", partial(order.print_on, destination), partial(say, "Printed."))
 
-    def _clip(self, image: QImage, pages: list[Page]) -> None:
+    def _clip(self, figure: Figure, image: QImage, pages: list[Page]) -> None:
         QGuiApplication.clipboard().setImage(image)
-        self._say("Copied the picture to the clipboard.", pages)
+        self._say(figure, "Copied the picture to the clipboard.", pages)
 
-    def _say(self, done: str, pages: list[Page]) -> None:
-        words = left_out_in_words(pages)
+    def _say(self, figure: Figure, done: str, pages: list[Page]) -> None:
+        words = left_out_in_words(pages) if self._viewer in (None, figure.as_side) else ""
         self._bench.say(f"{done} {sentence(words)}" if words else done)
 
     def export_all(self, ending: str) -> None:
@@ -146,6 +155,6 @@ class Exporting:
             f"{path.name}: {words}." for path, pages in written.items() if (words := left_out_in_words(pages))
         ]
         self._bench.withdraw("left out")
-        if gaps:
+        if gaps and self._viewer is None:
             more = [f"And so in {counted(len(gaps) - _MOST_LISTED, 'other')}."] * (len(gaps) > _MOST_LISTED)
             self._bench.notify("left out", "\n".join(gaps[:_MOST_LISTED] + more))

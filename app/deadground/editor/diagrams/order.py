@@ -1,5 +1,7 @@
 """One export as the user has set it up, and carrying it out: to a file, the clipboard or a printer."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,6 +13,7 @@ from PySide6.QtPrintSupport import QPrinter
 
 from deadground.analysis.planning.memory import Memory
 from deadground.analysis.progress import Progress, quietly
+from deadground.formats.files import replacing
 from deadground.model.board import Board
 from deadground.model.errors import MapError
 from deadground.model.figures import Figure
@@ -82,5 +85,17 @@ class Order:
         printer.setFullPage(True)
         if not (wanted := pages[max(printer.fromPage(), 1) - 1 : printer.toPage() or None]):
             raise MapError(f"there is no page {printer.fromPage()}")
-        paint_pages(printer, wanted, progress)
+        with _whole_or_not_at_all(printer):
+            paint_pages(printer, wanted, progress)
         return wanted
+
+
+@contextmanager
+def _whole_or_not_at_all(printer: QPrinter) -> Iterator[None]:
+    """A print to a file that fails or is cancelled leaves any old file as it was."""
+    if not (path := printer.outputFileName()):
+        yield
+        return
+    with replacing(path) as draft:
+        printer.setOutputFileName(str(draft))
+        yield
