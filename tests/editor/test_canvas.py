@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF
 import deadground
 from deadground.bundled import MAPS
 from deadground.editor import live
-from deadground.editor.canvas import terrain_layer
+from deadground.editor.canvas import crowd, terrain_layer
 from tests.boards import box
-from tests.editor.driver import CTRL
+from tests.editor.driver import CTRL, type_into
 from tests.editor.test_units import holds
 
 
@@ -87,3 +87,71 @@ def test_badges_in_a_crowd_keep_up_with_a_drag(editor):
     editor.release((500, 950))
     assert colours[0] == colours[2]
     assert colours[1].blue() < 120 < colours[0].blue()
+
+
+def crowded(editor, sides=("blue", "red")):
+    """The first unit is selected. A wall hides some of its many enemies, whose symbols and labels jostle."""
+    laden = {"status": ["fired", "suppressed", "marked", "dug-in", "closed-up"], "movement": "slow"}
+    enemies = [
+        {"side": sides[1], "at": [1400 + 110 * (step % 2), 100 + 50 * step], "noise": 0, **laden}
+        for step in range(36)
+    ]
+    wall = {"kind": "wall", "height": 10, "points": [[1000, 950], [1000, 1050]]}
+    editor.open(terrain=[wall], units=[{"side": sides[0], "at": [500, 1000], "facing": 90}, *enemies])
+    editor.click((500, 1000))
+    editor.settle()
+
+
+def drag_on(editor, *places):
+    """Ends with the overlay settled, and the button still down."""
+    for at in places:
+        editor.move(at)
+        editor.settle()
+        editor.canvas.viewport().grab()
+
+
+def test_a_crowd_patched_during_a_drag_is_the_crowd_painted_afresh(editor, monkeypatch):
+    pictures = []
+    for most_patched in (99, 0):
+        monkeypatch.setattr(crowd, "_MOST_PATCHED", most_patched)
+        crowded(editor)
+        editor.press((500, 1000))
+        drag_on(editor, (500, 1100), (500, 1300), (500, 700))
+        pictures.append(picture(editor))
+        editor.release((500, 700))
+    assert np.array_equal(*pictures)
+
+
+def test_a_crowd_keeps_its_colours_while_the_only_unit_of_another_side_is_dragged(editor):
+    crowded(editor, ("allies", "axis"))
+    symbol = editor.pixel((1510, 1850)) + QPointF(0, 6)
+    colour = editor.colour_at(symbol)
+    editor.press((500, 1000))
+    drag_on(editor, (500, 1100))
+    assert editor.colour_at(symbol) == colour
+    editor.release((500, 1100))
+
+
+def test_the_words_for_a_unit_s_position_follow_drags_edits_and_undo(editor):
+    hill = {"kind": "contour", "level": 2, "points": box(800, 200, 1800, 1800)}
+    editor.open(terrain=[hill], units=[{"id": "a", "at": [300, 1000]}])
+
+    def words():
+        return editor.bench.foreground.standing(editor.board.unit("a"))
+
+    editor.press((300, 1000))
+    for x, expected in (
+        (400, "level 0"),
+        (1300, "level 2"),
+        (802, "level 2, at the crest"),
+        (1300, "level 2"),
+    ):
+        editor.move((x, 1000), CTRL)
+        assert words() == expected
+    editor.release((1300, 1000), CTRL)
+    editor.click((1600, 400))
+    type_into(editor.bench, "Level", "3")
+    assert words() == "level 3"
+    editor.canvas.setFocus()
+    editor.keys("Ctrl+Z")
+    assert words() == "level 2"

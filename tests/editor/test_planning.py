@@ -3,11 +3,13 @@
 import math
 
 import pytest
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtTest import QTest
 
 import deadground
+from deadground.rules.setting import Setting
 from tests.boards import box
-from tests.editor.driver import LEFT, SHIFT, enter_file, named, pick, push
+from tests.editor.driver import LEFT, SHIFT, enter_file, flush, named, pick, push
 from tests.editor.test_units import holds, shaded
 
 WALL = {"id": "wall", "kind": "wall", "height": 10, "points": [[1000, 800], [1000, 1200]]}
@@ -348,3 +350,69 @@ def test_a_large_side_s_enemies_stay_through_a_drag_and_are_judged_again_after_i
     editor.release((1000, 1600))
     editor.settle()
     assert enemies_shown(editor) == ["east", "seen"]
+
+
+def test_a_large_side_s_enemies_are_found_after_other_work_on_other_maps(editor):
+    large_side(editor)
+    editor.click((500, 300))
+    editor.settle()
+    # As an export of several figures does, or a comparison of rules.
+    for rules in ("optics", "fog", "contours"):
+        Setting(editor.board, rules)
+    pick(editor.bench, "View as", "Blue")
+    editor.settle()
+    assert enemies_shown(editor) == ["seen"]
+
+
+def test_panels_learn_of_a_large_side_s_enemies_even_if_an_export_found_them_first(editor):
+    large_side(editor)
+    editor.settle()
+    editor.session.set(as_side="blue")
+    announced = []
+    editor.session.rested.connect(lambda: announced.append(enemies_shown(editor)))
+    editor.session.exact_board()
+    editor.settle()
+    assert announced[-1:] == [["seen"]]
+
+
+def test_a_side_keeps_its_colour_and_shape_when_it_knows_of_no_enemy(editor):
+    editor.open(terrain=[WALL], units=[WEST | {"side": "allies"}, EAST | {"side": "axis"}])
+    symbol = editor.pixel((1500, 1000)) + QPointF(5, 0)
+    colour = editor.colour_at(symbol)
+    pick(editor.bench, "View as", "Axis")
+    editor.settle()
+    assert editor.colour_at(symbol) == colour
+
+
+def test_the_ruler_s_verdict_and_a_unit_s_label_keep_apart(editor):
+    between = {"id": "a", "name": "A platoon with a long name", "at": [1000, 1000]}
+    editor.open(units=[between])
+    centre = editor.pixel((1000, 1000))
+    below = QRectF(centre.x() - 60, centre.y() + 14, 120, 10)
+
+    def is_free(box):
+        editor.canvas.viewport().grab()
+        return editor.canvas.labels.is_free(box.left(), box.top(), box.right(), box.bottom())
+
+    # The label's usual place is below the symbol, and its next is to the right.
+    right = QRectF(centre.x() + 60, centre.y() - 4, 20, 8)
+    assert (is_free(below), is_free(right)) == (False, True)
+    editor.keys("R")
+    editor.drag(centre + QPointF(-200, 42), centre + QPointF(200, 42))
+    editor.settle()
+    assert (is_free(below), is_free(right)) == (False, False)
+
+
+def test_a_large_side_s_enemies_come_back_after_an_edit_that_is_undone_before_the_next_frame(editor):
+    large_side(editor)
+    pick(editor.bench, "View as", "Blue")
+    editor.settle()
+    editor.click((1000, 1000))
+    editor.settle()
+    # Sending keys would let the window catch up between them, which a busy one does not.
+    for command in ("Delete", "Undo"):
+        editor.bench.commands[command].trigger()
+    assert editor.document.history.canRedo()
+    flush()
+    editor.settle()
+    assert enemies_shown(editor) == ["seen"]

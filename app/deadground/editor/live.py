@@ -80,7 +80,7 @@ class LiveOverlay(QObject):
         if question.whose != self._whose:
             self._clear()
             self._whose = question.whose
-        if question.is_same(self._answered):
+        if question.is_same(self._answered) and not self._session.is_catching_up:
             self._wait_to_settle()
         elif self._is_quick(question):
             self._worker.cancel()

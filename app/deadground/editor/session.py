@@ -97,12 +97,12 @@ class Session(QObject):
             return whole
         if known and known.whole is whole and known.side == side and not self._has_outlived_drag(known):
             return known.board
-        if yet_to_look(self.setting, side, self.memory) <= _MOST_LOOKING_AT_ONCE:
-            return self.exact_board()
+        is_exact = yet_to_look(self.setting, side, self.memory) <= _MOST_LOOKING_AT_ONCE
         # Enemies stay put through a drag, rather than vanish on every frame.
-        is_dragging = self.document.is_previewing and known and known.side == side
-        shown = {unit.id for unit in known.board.units} if known and is_dragging else set()
-        self._known = _Known(whole, side, knowing_only(whole, side, shown), False, bool(is_dragging))
+        is_from_drag = bool(not is_exact and self.document.is_previewing and known and known.side == side)
+        shown = {unit.id for unit in known.board.units} if known and is_from_drag else set()
+        board = self.exact_board() if is_exact else knowing_only(whole, side, shown)
+        self._known = _Known(whole, side, board.with_sides_of(whole), is_exact, is_from_drag)
         return self._known.board
 
     def _has_outlived_drag(self, known: _Known) -> bool:
@@ -110,11 +110,8 @@ class Session(QObject):
 
     def exact_board(self) -> Board:
         """`board` with every known enemy, however long that takes: for what is saved or exported."""
-        whole, side = self.document.board, self.options.as_side
-        if side is None:
-            return whole
-        self._known = _Known(whole, side, known_to(self.setting, side, self.memory), True, False)
-        return self._known.board
+        side = self.options.as_side
+        return self.document.board if side is None else known_to(self.setting, side, self.memory)
 
     @property
     def is_catching_up(self) -> bool:

@@ -75,8 +75,8 @@ class Board(Record):
         board = super().but(**changes)
         # Every frame of a drag makes a map, and most of what it holds has not changed.
         for index, field in _INDEXES.items():
-            if index in vars(self) and field not in changes:
-                vars(board)[index] = vars(self)[index]
+            if field not in changes and (known := vars(self).get(index)) is not None:
+                vars(board)[index] = known
         return board
 
     @cached_property
@@ -125,6 +125,12 @@ class Board(Record):
         """The side as declared, with a name made from its id if it has none."""
         side = next((side for side in self.sides if side.id == side_id), Side(id=side_id))
         return side if side.name else side.but(name=spoken(side_id) or "No side")
+
+    def with_sides_of(self, whole: "Board") -> Self:
+        """Part of a map, with each side in its place in the whole, which decides its colour and shape."""
+        if self.side_ids == whole.side_ids:
+            return self
+        return self.but(sides=tuple(map(whole.side, whole.side_ids)))
 
     def zone_title(self, zone: Terrain) -> str:
         return f"{self.side(zone.side).name} deployment" if zone.side else "Objective"

@@ -18,9 +18,9 @@ class Memory:
         self._world: object = None
 
     def has(self, setting: Setting, slot: Hashable, inputs: object) -> bool:
-        self._notice(setting)
+        key = self._notice(setting), inputs
         kept = self._kept.get(slot)
-        return kept is not None and kept[0] == (self._world, inputs)
+        return kept is not None and kept[0] == key
 
     def get(self, setting: Setting, slot: Hashable, inputs: object, work_out: Callable[[], Kept]) -> Kept:
         key = self._notice(setting), inputs
@@ -32,7 +32,9 @@ class Memory:
 
     def _notice(self, setting: Setting) -> object:
         board = setting.board
-        world = setting.land, board.conditions, board.size, board.grid, board.metres_per_inch
+        # By the terrain's identity, not the landscape's: two settings of one map may each have built one.
+        ground = id(board.terrain), board.terrain, setting.figures
+        world = ground, board.conditions, board.size, board.grid, board.metres_per_inch
         if world != self._world or len(self._kept) > _MOST_KEPT:
             self._kept, self._world = {}, world
         return world

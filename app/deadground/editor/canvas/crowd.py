@@ -39,7 +39,7 @@ class Crowd:
         subject = frame, theme, Same(document.committed), standing
         before, self._marks = self._marks, marks
         if subject != self._subject:
-            self._subject, self._still = subject, board.but(units=standing)
+            self._subject, self._still = subject, board.but(units=standing).with_sides_of(board)
             self._lay_out(frame)
         elif self._picture.shows(subject):
             names = [

@@ -37,9 +37,8 @@ class Room:
         marks = marks_of(staged.overlay)
         # One at a time, in the order that they choose in, to learn which find no place.
         for unit in reversed(staged.board.units):
-            if found := placed_labels(
-                frame, staged.board.but(units=(unit,)), staged.theme, marks, self.space
-            ):
+            alone = staged.board.but(units=(unit,)).with_sides_of(staged.board)
+            if found := placed_labels(frame, alone, staged.theme, marks, self.space):
                 self._words.take(*found[0].box)
             elif frame.rect.contains(frame.to_view(unit.at)):
                 crowded.append(unit)

@@ -73,7 +73,7 @@ def stage(board: Board, figure: Figure, memory: Memory | None = None, progress: 
     setting, memory = Setting(board, checkpoint=lambda: progress(0)), memory or Memory()
     overlay = overlay_of(setting, request, memory)
     if request.as_side is not None:
-        setting = setting.on(known_to(setting, request.as_side, memory))
+        setting = setting.on(known_to(setting, request.as_side, memory).with_sides_of(board))
     shared = () if "annotations" in hidden else board.annotations
     return Staged(
         figure,
@@ -117,10 +117,9 @@ def board_for(board: Board, figure: Figure) -> Board:
     for name in figure.omit:
         if not board.find(name):
             raise MapError(f"omit: no unit or terrain {quoted(name)}{suggestion(name, board.things)}")
-    # Each side keeps its colour and shape even if all the units of another are left out.
-    sides = tuple(map(board.side, board.side_ids)) if figure.omit else board.sides
-    board = board.replacing(moved).without(figure.omit)
-    return board.but(rules=rules, house_rules=house_rules, conditions=conditions, sides=sides)
+    board = board.replacing(moved)
+    board = board.without(figure.omit).with_sides_of(board)
+    return board.but(rules=rules, house_rules=house_rules, conditions=conditions)
 
 
 def hidden_in(figure: Figure) -> frozenset[str]:
