@@ -16,7 +16,8 @@ from deadground.formats.foreign.earth import DEGREES, FARTHEST, could_be_degrees
 from deadground.formats.foreign.features import Feature
 from deadground.formats.foreign.job import MAX_SOURCE_BYTES, ImportJob
 from deadground.formats.foreign.osm import read_features
-from deadground.formats.foreign.osm_tags import is_terrain, tags_of
+from deadground.formats.foreign.osm_meanings import is_terrain
+from deadground.formats.foreign.osm_tags import tags_of
 from deadground.formats.jsontext import parse_json
 from deadground.model.board import Board
 from deadground.model.errors import MapError

@@ -23,6 +23,7 @@ _NOT_HEIGHT = re.compile(
 _FEET = re.compile(r"(ft|feet|foot)\)?$")
 _NUMBER = re.compile(r"\s*([-+]?\d+(?:[.,]\d+)?)\s*(m|ft)?\s*")
 _HIGHEST = 30_000
+_NO_DATA = (-999, -9999)
 
 
 def line_heights(job: ImportJob, lines: Sequence[Feature]) -> Floats:
@@ -30,7 +31,7 @@ def line_heights(job: ImportJob, lines: Sequence[Feature]) -> Floats:
     names = list(dict.fromkeys(name for line in lines for name in line.properties))
 
     def column(name: str) -> Floats:
-        return np.array([_number(line.properties.get(name)) for line in lines])
+        return np.array([_as_height(line.properties.get(name)) for line in lines])
 
     if job.options.height_field:
         name = choose(job.options.height_field, names, "height field")
@@ -38,11 +39,11 @@ def line_heights(job: ImportJob, lines: Sequence[Feature]) -> Floats:
             raise MapError(f"the field {quoted(name)} holds no heights")
     else:
         columns = {name: values for name in names[:200] if np.isfinite(values := column(name)).mean() >= 0.5}
-        levels: Floats = np.array([_level_z(line) for line in lines])
-        has_z = np.isfinite(levels).all() and levels.any()
+        zs: Floats = np.array([_constant_z(line) for line in lines])
+        has_z = np.isfinite(zs).all() and zs.any()
         if has_z and not any(_HEIGHT.search(name.lower()) and _varies(columns[name]) for name in columns):
             job.summary.assume("The heights are the lines' third coordinates (--height-field).")
-            return levels * metres_per_height_unit(job, False)
+            return zs * metres_per_height_unit(job, file_says_feet=False)
         name = _likeliest(columns)
         job.summary.assume(f"The heights are in the field {quoted(name)} (--height-field).")
     in_feet = _FEET.search(name.lower()) or any(str(one.properties.get(name)).endswith("ft") for one in lines)
@@ -53,9 +54,8 @@ def _likeliest(columns: dict[str, Floats]) -> str:
     """The field that is named like a height, or else the only one that steps evenly, as contours do."""
     named = [name for name in columns if _HEIGHT.search(name.lower())]
     even = [name for name in columns if not _NOT_HEIGHT.search(name.lower()) and _steps_evenly(columns[name])]
-    likely = (
-        [name for name in named if name in even] or [n for n in named if _varies(columns[n])] or even or named
-    )
+    varying = [name for name in named if _varies(columns[name])]
+    likely = [name for name in named if name in even] or varying or even or named
     likely = [name for name in likely if not _FEET.search(name.lower())] or likely
     if not likely:
         hint = f"; if one of {listed(list(columns))} is a height, name it (--height-field)" if columns else ""
@@ -77,15 +77,18 @@ def _steps_evenly(values: Floats) -> bool:
     return bool(np.allclose(steps, np.round(steps), atol=0.02) and np.median(steps) <= 2)
 
 
-def _number(value: object) -> float:
+def _as_height(value: object) -> float:
     if isinstance(value, str) and (found := _NUMBER.fullmatch(value.replace("−", "-"))):
         value = float(found[1].replace(",", "."))
-    is_height = isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < _HIGHEST
-    return float(value) if is_height and value not in (-999, -9999) else math.nan  # type: ignore[arg-type]
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return math.nan
+    return float(value) if abs(value) < _HIGHEST and value not in _NO_DATA else math.nan
 
 
-def _level_z(line: Feature) -> float:
+def _constant_z(line: Feature) -> float:
     if not line.shape.has_z:
         return math.nan
     heights = shapely.get_coordinates(line.shape, include_z=True)[:, 2]
-    return _number(float(heights[0])) if np.isfinite(heights).all() and np.ptp(heights) < 0.01 else math.nan
+    return (
+        _as_height(float(heights[0])) if np.isfinite(heights).all() and np.ptp(heights) < 0.01 else math.nan
+    )

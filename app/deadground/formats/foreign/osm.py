@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.formats.foreign import osm_tags
+from deadground.formats.foreign import osm_meanings, osm_tags
 from deadground.formats.foreign.features import Feature, outline_of, projected
 from deadground.formats.foreign.framing import choose_framing, rim
 from deadground.formats.foreign.job import ImportJob
@@ -33,7 +33,7 @@ _BENEATH = ("field", "built-up", "woods", "water", "river", "road")
 @dataclass(frozen=True)
 class _Found:
     shape: BaseGeometry
-    meaning: osm_tags.Meaning
+    meaning: osm_meanings.Meaning
     fields: dict[str, Any]
 
     @property
@@ -49,7 +49,8 @@ def read_features(
     if not found:
         raise MapError("holds no woods, hedges, walls, buildings, roads or water")
     if not all(
-        osm_tags.is_own(feature.properties) or not osm_tags.is_terrain(feature) for feature in features
+        osm_meanings.names_its_kind(feature.properties) or not osm_meanings.is_terrain(feature)
+        for feature in features
     ):
         job.summary.credit(CREDIT)
     framing = choose_framing(job, system, _outline(job, found, bounds))
@@ -93,7 +94,7 @@ def _recognised(job: ImportJob, features: Sequence[Feature]) -> list[_Found]:
     for index, feature in enumerate(features):
         job.progress(0.25 + 0.15 * index / len(features), "Reading tags")
         tags = feature.properties
-        meanings = osm_tags.meanings(tags)
+        meanings = osm_meanings.meanings_of(tags)
         if shapely.get_dimensions(feature.shape) == 0:
             job.summary.skip("point, such as a lone tree or a gate", "it has no outline")
         elif not meanings:
@@ -102,18 +103,18 @@ def _recognised(job: ImportJob, features: Sequence[Feature]) -> list[_Found]:
             job.summary.skip(osm_tags.label(tags), "it is underground")
         else:
             for meaning in meanings:
-                is_line = meaning.kind in LINES or meaning is osm_tags.TREE_ROW
+                is_line = meaning.kind in LINES or meaning is osm_meanings.TREE_ROW
                 shape = feature.shape if is_line else _area(feature.shape)
                 if shape.is_empty:
                     job.summary.skip(meaning.kind, "its outline does not close")
                     continue
-                fields, unread = osm_tags.fields_of(meaning, tags)
+                fields, unread = osm_meanings.fields_of(meaning, tags)
                 found.append(_Found(shape, meaning, fields))
                 for key in unread:
                     job.summary.skip(f"{key} tag", "it could not be read, so the default applies")
     if not any(one.kind == "building" for one in found):
         return found
-    kept = [one for one in found if one.meaning is not osm_tags.BUILT_UP]
+    kept = [one for one in found if one.meaning is not osm_meanings.BUILT_UP]
     job.summary.skip("settled area", "its buildings stand for it", len(found) - len(kept))
     return kept
 
@@ -144,7 +145,7 @@ def _outline(job: ImportJob, found: list[_Found], bounds: Bounds | None) -> Floa
 def _cropped(found: _Found, shape: BaseGeometry, window: shapely.Polygon) -> BaseGeometry:
     if found.kind in LINES:
         return cropped_lines(shape, window)
-    if found.meaning is osm_tags.TREE_ROW:
+    if found.meaning is osm_meanings.TREE_ROW:
         shape = shapely.MultiLineString(lines_of(shape)).buffer(_TREE_ROW_WIDTH / 2, quad_segs=2)
     area = _area(shapely.MultiPolygon(polygons_of(shape)))
     return area if window.covers(area) else shapely.MultiPolygon(polygons_of(area & window))

@@ -6,7 +6,8 @@ from typing import Any
 
 from deadground.formats.files import decode_text, read_bytes
 from deadground.formats.foreign.job import USUAL_TABLE, ImportJob
-from deadground.formats.foreign.roster_columns import NUMERIC, Column, column_for
+from deadground.formats.foreign.roster_columns import NUMERIC, Column
+from deadground.formats.foreign.roster_headings import column_for
 from deadground.formats.foreign.spreadsheet import Numbers, Row, Sheet, read_sheet
 from deadground.model.board import Board, IdMaker
 from deadground.model.errors import MapError, located

@@ -1,4 +1,4 @@
-"""What a roster's columns mean, and how their cells are read."""
+"""How the cells of a roster's columns are read."""
 
 import re
 from dataclasses import dataclass
@@ -7,16 +7,14 @@ from typing import Any, get_args
 from deadground.formats.foreign.spreadsheet import Numbers
 from deadground.model.errors import MapError
 from deadground.model.lengths import Scale, read_number
-from deadground.model.records import Record
-from deadground.model.units import FiringArc, Status, Trait, Unit, Weapon
+from deadground.model.units import Status, Trait
 from deadground.model.words import quoted
 
-_PARTS: dict[str, type[Record]] = {"weapon": Weapon, "firing_arc": FiringArc}
 _LENGTHS = {"x", "y", "radius", "height", "weapon.range"}
 _BEARINGS = {"facing", "turret", "firing_arc.axis", "firing_arc.half_width"}
 _PLAIN_NUMBERS = {"storey", "noise", "sight_range", "deterioration", "camouflage", "skill", "evasion"}
 NUMERIC = _LENGTHS | _BEARINGS | _PLAIN_NUMBERS | {"weapon.calibre"}
-_LISTS = {"traits": get_args(Trait), "status": get_args(Status)}
+WORD_LISTS = {"traits": get_args(Trait), "status": get_args(Status)}
 _COMPASS = ["n", "ne", "e", "se", "s", "sw", "w", "nw"]
 _NOTHING = {"", "-", "–", "—", "n/a", "#n/a", "na", "null", "nan", "\\n"}
 # Full-width letters and digits, as East Asian keyboards type them.
@@ -25,33 +23,8 @@ _YES, _NO = {"yes", "y", "true", "x", "1", "✓"}, {"no", "n", "false", "0"}
 _TYPES = {"tank": "afv", "foot": "infantry", "inf": "infantry", "truck": "vehicle", "gun": "heavy-weapon"}
 
 
-def _bare(word: str) -> str:
+def alphanumeric(word: str) -> str:
     return re.sub(r"[\W_]+", "", word.casefold())
-
-
-_OTHER_NAMES = {
-    "id": "unit id",
-    "name": "unit, unit name",
-    "side": "team, army, faction, force",
-    "type": "unit type",
-    "at": "position",
-    "x": "x, at x",
-    "y": "y, at y",
-    "facing": "heading, bearing",
-    "storey": "story, floor",
-    "traits": "trait",
-    "weapon.kind": "weapon, weapon type",
-    "weapon.calibre": "calibre, caliber, weapon caliber",
-    "weapon.range": "range",
-    "firing_arc.axis": "axis",
-    "firing_arc.half_width": "half width",
-}
-_FIELDS = {
-    **{_bare(word): f"{field}:{word}" for field, words in _LISTS.items() for word in words},
-    **{_bare(name): name for name in Unit.model_fields if name not in (*_PARTS, "route")},
-    **{_bare(part + name): f"{part}.{name}" for part, kind in _PARTS.items() for name in kind.model_fields},
-    **{_bare(name): field for field, names in _OTHER_NAMES.items() for name in names.split(", ")},
-}
 
 
 @dataclass(frozen=True)
@@ -75,8 +48,8 @@ class Column:
             if word not in _YES | _NO:
                 raise MapError(f"expected yes or no, not {quoted(cell)}")
             return [self.field.partition(":")[2]] if word in _YES else None
-        if self.field in _LISTS:
-            return None if word == "none" else _words(cell, _LISTS[self.field])
+        if self.field in WORD_LISTS:
+            return None if word == "none" else _words(cell, WORD_LISTS[self.field])
         if self.field == "at":
             return [scale.read(self._with_unit(part)) for part in _pair(cell)]
         if self.field in _LENGTHS:
@@ -93,14 +66,6 @@ class Column:
         return f"{length} {self.unit}" if self.unit and length[-1:].isdigit() else length
 
 
-def column_for(heading: str) -> Column | None:
-    """The column that a heading such as `Facing` or `X (in)` names."""
-    with_unit = re.fullmatch(r"(.+?) ?[(\[](.*)[)\]]|(.+)[ _](m|km|in|cm|mm|deg)", heading.casefold()[:80])
-    name, unit = filter(lambda part: part is not None, with_unit.groups()) if with_unit else (heading, "")
-    field = _FIELDS.get(_bare(name))
-    return Column(field, heading, unit) if field else None
-
-
 def _pair(cell: str) -> list[str]:
     text = cell.strip("()[] ")
     for separator in (";", ", ", " ", ","):
@@ -111,6 +76,6 @@ def _pair(cell: str) -> list[str]:
 
 def _words(cell: str, known: tuple[str, ...]) -> list[str]:
     """The words of a list, which may have only spaces between them, or spaces within them."""
-    spelled = {_bare(word) for word in known}
+    spelled = {alphanumeric(word) for word in known}
     parts = [part.strip() for part in re.split(r"[,;|/+&]| and ", cell) if part.strip()]
-    return [word for part in parts for word in ([part] if _bare(part) in spelled else part.split())]
+    return [word for part in parts for word in ([part] if alphanumeric(part) in spelled else part.split())]
