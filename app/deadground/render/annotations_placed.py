@@ -49,7 +49,8 @@ def _free_letters(taken: set[str]) -> Iterator[str]:
 
 def _verdict(setting: Setting, sight: Annotation) -> Verdict | None:
     pair = pair_at(setting.board, sight.points[0], sight.points[1], ground_point(sight.target))
-    return pair and judge(setting, pair[0], [pair[1]], explain=False)[0]
+    # Only an explained verdict says where the line is blocked.
+    return pair and judge(setting, pair[0], [pair[1]])[0]
 
 
 def _label(board: Board, annotation: Annotation, points: Sequence[Point], verdict: Verdict | None) -> str:

@@ -135,3 +135,19 @@ def test_an_annotation_s_words_keep_off_a_unit_s_label(editor):
     ends = [frame.to_map(below + QPointF(x, 16)) for x in (40, 100)]
     editor.open(yard(units=[unit], terrain=[], annotations=[{"kind": "dimension", "points": ends}]))
     assert editor.canvas.viewport().grab(label).toImage() == alone
+
+
+def test_a_pinned_sight_line_has_a_cross_where_it_is_blocked(editor):
+    editor.open(yard()).keys("Shift+R")
+    editor.drag(SCOUT, SNIPER)
+    editor.keys("Escape", "Escape")
+    assert editor.bench.findChild(Annotating).placed[0].verdict.blocked_at == pytest.approx(200)
+    assert editor.colour_at((300, 250)) == editor.session.theme.colour("overlay.exposed")
+
+
+def test_escape_lets_go_of_an_annotation_and_keeps_the_overlay(editor):
+    editor.open(yard(annotations=[ARROW])).click(SCOUT, (650, 400))
+    annotating = editor.bench.findChild(Annotating)
+    assert annotating.selected
+    editor.keys("Escape")
+    assert (annotating.selected, editor.session.options.watched) == (None, ("scout",))

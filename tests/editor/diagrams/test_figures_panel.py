@@ -139,3 +139,11 @@ def test_edits_in_a_figure_s_window_reach_the_map_at_once_and_undo_together(edit
     window.drag(SENTRY, (300, 100))
     assert set(done(editor, window).moves) == {"sniper", "sentry"}
     assert editor.document.history.count() == 1
+
+
+def test_a_new_figure_is_renamed_straight_away_with_f2(editor):
+    push(editor.open(yard()).panel("Figures"), "New")
+    editor.keys("F2")
+    QTest.keyClicks(QApplication.focusWidget(), "Ridge")
+    editor.keys("Return")
+    assert editor.board.figures[0].name == "Ridge"

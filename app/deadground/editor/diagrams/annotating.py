@@ -67,6 +67,11 @@ class Annotating(QObject, Selectable):
             self.chosen.emit()
             self.bench.canvas.redraw()
 
+    def let_go(self) -> bool:
+        was_chosen = self.index is not None
+        self.choose(None)
+        return was_chosen
+
     def _check_choice(self) -> None:
         count, self._count = self._count, len(self._document.committed.annotations)
         if self._document.selection or count != self._count:

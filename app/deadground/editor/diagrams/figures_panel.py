@@ -112,6 +112,8 @@ class FiguresPanel(Panel):
         self.bench.show_panel(self.title)
         self.refresh()
         self.list.setCurrentRow(self.list.count() - 1)
+        # So that F2 names it.
+        self.list.setFocus()
 
     def _rename(self, name: str) -> None:
         if name != self._figure.name and any(other.name == name for other in self.document.committed.figures):

@@ -85,6 +85,10 @@ class Selectable:
     def key(self, event: QKeyEvent) -> bool:
         return False
 
+    def let_go(self) -> bool:
+        """Escape. Whether something was selected."""
+        return False
+
 
 class Tool:
     """One way of working on the map. `options` names the groups of the options bar that it uses."""

@@ -191,7 +191,7 @@ class SelectTool(Tool):
             self.session.set(ruler=None)
         elif self.document.selected_terrain:
             self.document.select([])
-        else:
+        elif not any(others.let_go() for others in self.bench.selectables):
             self.document.select([])
             self.session.set(watched=())
 
