@@ -416,3 +416,30 @@ def test_a_large_side_s_enemies_come_back_after_an_edit_that_is_undone_before_th
     flush()
     editor.settle()
     assert enemies_shown(editor) == ["seen"]
+
+
+def test_escape_puts_the_ruler_away_after_a_click_in_a_panel(editor):
+    editor.open(units=[WEST, EAST]).click(WEST["at"])
+    editor.keys("R")
+    editor.drag(WEST["at"], EAST["at"])
+    named(editor.bench, "Swap ends").setFocus()
+    push(editor.bench, "Swap ends")
+    editor.keys("Escape")
+    assert editor.session.options.ruler is None
+    assert editor.canvas.hasFocus()
+
+
+def test_escape_in_a_field_only_leaves_the_field(editor):
+    editor.open(units=[WEST]).click(WEST["at"])
+    named(editor.bench, "Name").setFocus()
+    editor.keys("Escape")
+    assert editor.canvas.hasFocus()
+    assert editor.document.selection == ("west",)
+
+
+def test_the_panels_put_no_verb_after_a_name_which_may_be_plural(editor):
+    editor.open(units=[WEST | {"name": "Scouts"}]).click(WEST["at"])
+    assert editor.panel("Weather").summary.text().startswith("At 12:00, Scouts can see up to")
+    contacts = editor.panel("Contacts")
+    editor.settle()
+    assert contacts.note.text() == "There are no enemies on show."

@@ -1,15 +1,15 @@
 """Zoom, pan, and the window's manners."""
 
 import pytest
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QNativeGestureEvent, QPalette, QPointingDevice
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QColor, QNativeGestureEvent, QPalette, QPointingDevice, QScreen
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QTabBar, QToolBar
 
 from deadground.editor.widgets import icons
 from deadground.editor.window import new_window
 from tests.boards import box
-from tests.editor.driver import MIDDLE, flush
+from tests.editor.driver import MIDDLE, flush, named, pick
 
 
 def test_the_wheel_zooms_about_the_pointer_and_a_key_fits_the_table(editor):
@@ -135,3 +135,39 @@ def test_in_a_short_window_a_panel_under_the_map_takes_the_legend_s_place(editor
     assert editor.canvas.height() > 390
     editor.bench.docks["Scenario check"].close()
     assert editor.bench.legend.isVisible()
+
+
+def test_the_toolbar_s_boxes_show_every_standing_choice_whole_on_a_small_screen(editor):
+    for name in ("Rule set", "Target", "Show", "View as"):
+        box = named(editor.bench, name)
+        for text in [box.itemText(row) for row in range(box.count())]:
+            pick(editor.bench, name, text)
+            assert box.shown_text == text
+
+
+def test_in_a_narrow_window_the_toolbar_s_boxes_shrink_and_stay_in_sight(editor):
+    editor.bench.resize(960, 700)
+    editor.keys("3")
+    assert named(editor.bench, "View as").isVisible()
+    assert named(editor.bench, "Show").shown_text.endswith("…")
+    assert not named(editor.bench, "Show").grab().isNull()
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        ("Diagram", "Export a picture"),
+        ("Help", "About Deadground"),
+        ("Help", "Shortcuts"),
+        ("Map", "House rules"),
+    ],
+)
+def test_a_dialog_s_buttons_are_on_a_small_screen(editor, monkeypatch, path):
+    def measure(dialog):
+        assert dialog.width() <= 1024
+        assert dialog.height() <= 600 - 30
+        dialog.reject()
+
+    monkeypatch.setattr(QScreen, "availableSize", lambda _: QSize(1024, 600))
+    with editor.answering(measure):
+        editor.menu(*path)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QDockWidget,
     QMainWindow,
@@ -158,10 +158,14 @@ class Workbench(QMainWindow):
             height = min(dock.height(), self.height() // 3)
             QTimer.singleShot(0, dock, lambda: self.resizeDocks([dock], [height], Qt.Orientation.Vertical))
 
+    @property
+    def is_short(self) -> bool:
+        return self.height() < _SHORT
+
     def _make_room(self) -> None:
         """In a short window, a panel under the map takes the legend's place."""
         docked = (dock for dock in self.docks.values() if dock.isVisible() and not dock.isFloating())
-        self._under_map.setHidden(self.height() < _SHORT and _UNDER in map(self.dockWidgetArea, docked))
+        self._under_map.setHidden(self.is_short and _UNDER in map(self.dockWidgetArea, docked))
 
     def show_panel(self, title: str) -> None:
         self.docks[title].show()
@@ -217,6 +221,14 @@ class Workbench(QMainWindow):
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.document.title.replace('[*]', '[*][*]')}[*] – Deadground")
         self.setWindowModified(self.document.is_modified)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """An Escape that a panel has no use for is the map's."""
+        if event.key() == Qt.Key.Key_Escape:
+            self.canvas.setFocus()
+            self.canvas.key_pressed.emit(event)
+        else:
+            super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._make_room()

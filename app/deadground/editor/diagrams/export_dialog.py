@@ -70,7 +70,7 @@ class ExportDialog(Dialog):
         self.print_button = self._action("Print…", self._print)
         self.save_button = self._action("Save…", self._save)
         self._refresh()
-        self.resize(self.sizeHint().expandedTo(bench.size() * _SHARE_OF_WINDOW))
+        self.open_at_size(self.sizeHint().expandedTo(bench.size() * _SHARE_OF_WINDOW))
 
     def _lay_out(self) -> None:
         side = QWidget()

@@ -1,8 +1,11 @@
 """What every dialog shares."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPushButton, QVBoxLayout, QWidget
+
+# The rest is for the title bar and borders.
+_SHARE_OF_SCREEN = 0.92
 
 
 class Dialog(QDialog):
@@ -24,6 +27,10 @@ class Dialog(QDialog):
         whole = QVBoxLayout(self)
         whole.addLayout(self.column, 1)
         whole.addWidget(self.buttons)
+
+    def open_at_size(self, size: QSize) -> None:
+        """Or smaller, so that its buttons are on the screen."""
+        self.resize(size.boundedTo(self.screen().availableSize() * _SHARE_OF_SCREEN))
 
     def add_button(self, text: str) -> QPushButton:
         button = self.buttons.addButton(text, QDialogButtonBox.ButtonRole.ResetRole)

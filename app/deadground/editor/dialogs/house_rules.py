@@ -5,6 +5,7 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QListWidget, QScrollArea, QVBoxLayout, QWidget
 
 from deadground.editor.dialogs.base import Dialog
@@ -34,7 +35,7 @@ class HouseRulesDialog(Dialog):
 
     def __init__(self, parent: QWidget, board: Board, on_change: Callable[[HouseRules], None]) -> None:
         super().__init__(parent, "House rules")
-        self.resize(820, 600)
+        self.open_at_size(QSize(820, 600))
         self._extends, self._overrides = board.rules, checked_overrides(board.house_rules)
         self._on_change = on_change
         self.inputs: dict[str, TextInput | Choice | Switch] = {}

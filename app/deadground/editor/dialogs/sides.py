@@ -36,7 +36,7 @@ class _HeirDialog(Dialog):
         choice = Choice("Its units and zones", partial(setattr, self, "heir"))
         choice.offer([*heirs, (None, "Delete")])
         choice.display(self.heir)
-        self.column.addWidget(plain_label(f"{board.side(side).name} has {owned}.", wraps=True))
+        self.column.addWidget(plain_label(f"This side has {owned}.", wraps=True))
         self.column.addWidget(choice)
 
 

@@ -10,7 +10,7 @@ from deadground.analysis.planning.overlay import Focus
 from deadground.editor.commands import Command
 from deadground.editor.dialogs.choosing import file_to_save
 from deadground.editor.features.files import MAP_FILTER
-from deadground.editor.widgets.inputs import Choice
+from deadground.editor.widgets.inputs import BarChoice
 from deadground.editor.widgets.messages import plain_label
 from deadground.editor.workbench import Workbench
 from deadground.formats.dgmap import SUFFIX, save
@@ -31,21 +31,23 @@ class Planning:
     def __init__(self, bench: Workbench) -> None:
         self._bench, self._session, self._document = bench, bench.session, bench.document
         bench.toolbar.addSeparator()
-        self.focus = self._choice("Show", "Whose sight the overlay shows", self.set_focus, 19)
+        self.focus = self._choice(
+            "Show", "Whose sight the overlay shows", self.set_focus, _FOCUSES["exposure"][0]
+        )
         self.target = self._choice(
             "Target",
             "What the ground is judged as: a bare point, or a unit put at each point",
             self._set_target,
-            14,
+            "Heavy weapon, at a point",
         )
         self.viewer = self._choice(
-            "View as", "Hide the enemies that one side does not know of", self.view_as, 9
+            "View as", "Hide the enemies that one side does not know of", self.view_as, "Commonwealth"
         )
         self.focus.offer([(focus, text) for focus, (text, _) in _FOCUSES.items()])
         self._session.rested.connect(lambda: self._refresh())
 
-    def _choice(self, name: str, tip: str, choose: Callable[[Any], None], letters: int) -> Choice:
-        choice = Choice(name, choose, letters)
+    def _choice(self, name: str, tip: str, choose: Callable[[Any], None], widest: str) -> BarChoice:
+        choice = BarChoice(name, choose, widest)
         choice.edited.connect(lambda: self._bench.canvas.setFocus())
         choice.setToolTip(tip)
         self._bench.toolbar.addWidget(plain_label(f"  {name} "))
@@ -87,9 +89,7 @@ class Planning:
             if path == self._document.path:
                 raise MapError("that is the whole map's own file; choose another name")
             save(board.for_a_player(), path)
-            self._bench.say(
-                f"Saved {path.name}, with only the enemies that {board.side(side).name} knows of."
-            )
+            self._bench.say(f"Saved {path.name}, with only the enemies known to {board.side(side).name}.")
 
     def line(self) -> list[Unit]:
         """The selected units, if they could be a firing line."""

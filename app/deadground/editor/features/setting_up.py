@@ -6,7 +6,7 @@ from deadground.editor.commands import Command
 from deadground.editor.dialogs.house_rules import HouseRulesDialog
 from deadground.editor.dialogs.sides import SidesDialog
 from deadground.editor.dialogs.table import TableDialog
-from deadground.editor.widgets.inputs import Choice
+from deadground.editor.widgets.inputs import BarChoice
 from deadground.editor.widgets.messages import ask, plain_label, plain_tip
 from deadground.editor.workbench import Workbench
 from deadground.model.board import Board
@@ -84,7 +84,7 @@ def _add_rules_choice(bench: Workbench) -> None:
         choice.display(board.rules)
         choice.setToolTip(plain_tip(rule_set(board.rules).about))
 
-    choice = Choice("Rule set", choose, letters=12)
+    choice = BarChoice("Rule set", choose, "Fog of war + house")
     bench.toolbar.addSeparator()
     bench.toolbar.addWidget(plain_label(" Rules "))
     bench.toolbar.addWidget(choice)

@@ -3,7 +3,7 @@
 import platform
 from importlib.metadata import metadata
 
-from PySide6.QtCore import qVersion
+from PySide6.QtCore import QSize, qVersion
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QHeaderView,
@@ -24,7 +24,7 @@ from deadground.editor.widgets.messages import heading, plain_label
 class AboutDialog(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "About Deadground", can_cancel=False)
-        self.resize(700, 620)
+        self.open_at_size(QSize(700, 620))
         self._add_title()
         found = libraries()
         self.list = QTreeWidget()

@@ -1,6 +1,6 @@
 """Lists the keys of the window's commands, and what the mouse does."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem
 
@@ -53,7 +53,7 @@ def _commands_by_menu(bench: Workbench) -> dict[str, dict[str, str]]:
 class ShortcutsDialog(Dialog):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench, "Shortcuts", can_cancel=False)
-        self.resize(600, 640)
+        self.open_at_size(QSize(600, 640))
         search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         search.setAccessibleName("Search the shortcuts")
         self.tree = QTreeWidget(columnCount=2)

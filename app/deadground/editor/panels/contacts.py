@@ -88,7 +88,7 @@ class ContactsPanel(Panel):
         self.tree.clear()
         self._lines = []
         self.note.setText(
-            "Click a row to see its sight line." if outward else f"{unit.label} has no enemies on show."
+            "Click a row to see its sight line." if outward else "There are no enemies on show."
         )
         self._route = self.bench.live.overlay.routes.get(unit.id, ()) if self.bench.live.is_settled else ()
         if self._route:

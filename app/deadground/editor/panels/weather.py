@@ -66,7 +66,7 @@ class WeatherPanel(Panel):
             return
         viewer = next(iter(self.session.watched), self.session.target.but(name="the eye", instrument="eye"))
         reach = board.scale.show_both(setting.reach(viewer))
-        self.summary.setText(capital(f"at {board.conditions.time}, {viewer.label} sees up to {reach}."))
+        self.summary.setText(capital(f"at {board.conditions.time}, {viewer.label} can see up to {reach}."))
 
     def _at_slider(self) -> Board:
         board = self.document.committed

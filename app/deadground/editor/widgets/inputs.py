@@ -3,9 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QMainWindow
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QMainWindow,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+)
 
 from deadground.model.limits import MAX_TEXT
 
@@ -55,6 +63,7 @@ class TextInput(QLineEdit):
         window = self.window()
         if event.key() in _DONE_KEYS and isinstance(window, QMainWindow) and self.hasFocus():
             (window.centralWidget() or window).setFocus()
+            event.accept()
 
     def event(self, event: QEvent) -> bool:
         # With nothing half typed, undo and redo are the map's.
@@ -101,6 +110,45 @@ class Choice(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling a panel must not change whatever passes under the pointer."""
         event.ignore()
+
+    def _option(self) -> QStyleOptionComboBox:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        return option
+
+    @property
+    def shown_text(self) -> str:
+        """The label chosen, with an ellipsis if the box is too narrow for it."""
+        field = self.style().subControlRect(
+            QStyle.ComplexControl.CC_ComboBox, self._option(), QStyle.SubControl.SC_ComboBoxEditField, self
+        )
+        return self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, field.width() - 2
+        )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (shown := self.shown_text) == self.currentText():
+            super().paintEvent(event)
+            return
+        option = self._option()
+        option.currentText = shown
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+
+class BarChoice(Choice):
+    """On a toolbar: as wide as `widest` where there is room, and narrower rather than out of sight."""
+
+    def __init__(self, name: str, on_edit: Callable[[Any], object], widest: str) -> None:
+        super().__init__(name, on_edit, letters=5)
+        self._widest = widest
+
+    def sizeHint(self) -> QSize:
+        text = self.fontMetrics().size(0, f"{self._widest} ")
+        box = self.style().sizeFromContents(QStyle.ContentsType.CT_ComboBox, self._option(), text, self)
+        return QSize(box.width(), super().sizeHint().height())
 
 
 class Switch(QCheckBox):
