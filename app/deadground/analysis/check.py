@@ -77,7 +77,7 @@ def _failed(board: Board, outcomes: Iterable[Outcome]) -> Iterator[Finding]:
 def _exposed(board: Board, fair: Fairness) -> Iterator[Finding]:
     for zone, share in fair.exposed:
         if round(100 * share, 6) > board.checks.zone_exposed:
-            message = f"{zone.label}: {percent(share)} seen from an enemy zone."
+            message = f"{board.label_of(zone)}: {percent(share)} seen from an enemy zone."
             yield Finding("zone-exposed", message, (zone.id,))
 
 

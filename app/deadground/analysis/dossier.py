@@ -52,7 +52,7 @@ def heat_choices(board: Board) -> dict[HeatChoice, str]:
         },
         HeatChoice("vantage"): "Best vantage points",
         **{
-            HeatChoice("zone", zone.id): f"Seen from {zone.label}"
+            HeatChoice("zone", zone.id): f"Seen from {board.label_of(zone)}"
             for zone in zones
             if not zone.side or owners.count(zone.side) > 1
         },

@@ -115,7 +115,7 @@ def fairness(survey: Survey, progress: Progress = quietly) -> Fairness:
         *(
             Measure(
                 f"objective:{zone.id}",
-                f"{capital(zone.label)} seen",
+                f"{capital(survey.board.label_of(zone))} seen",
                 on_objective[zone.id],
                 ground[zone.id].density(scale),
                 zone.id,

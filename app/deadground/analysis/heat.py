@@ -121,7 +121,7 @@ def zones_in_words(survey: Survey, zones: Sequence[Terrain]) -> str:
     sides = {zone.side for zone in zones}
     if len(sides) == 1 and zones[0].side and list(zones) == survey.zones_of(zones[0].side):
         return f"the {survey.board.side(zones[0].side).name} deployment"
-    return ", ".join(zone.label for zone in zones) or "a zone that is off the table"
+    return ", ".join(map(survey.board.label_of, zones)) or "a zone that is off the table"
 
 
 def vantage_heat(survey: Survey, progress: Progress = quietly, posts: int = _VANTAGE_POSTS) -> Heat:

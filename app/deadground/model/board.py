@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
@@ -136,10 +137,18 @@ class Board(Record):
         return f"{self.side(zone.side).name} deployment" if zone.side else "Objective"
 
     def label_of(self, thing: Thing) -> str:
-        """Its label, except that a deployment zone with no name is called what the map shows on it."""
-        if isinstance(thing, Terrain) and thing.kind == "zone" and thing.side and not thing.name:
-            return self.zone_title(thing)
-        return thing.label
+        """Its label, except that a zone with no name is called what the map shows on it."""
+        if not isinstance(thing, Terrain) or thing.kind != "zone" or thing.name:
+            return thing.label
+        # An objective's id, if someone chose it, says more than its title.
+        if not thing.side and not re.fullmatch(r"zone(-\d+)?", thing.id):
+            return thing.label
+        title = self.zone_title(thing)
+        return f"{title} ({thing.id})" if self._nameless_zones[thing.side] > 1 else title
+
+    @cached_property
+    def _nameless_zones(self) -> Counter[str | None]:
+        return Counter(piece.side for piece in self.terrain if piece.kind == "zone" and not piece.name)
 
     def replacing(self, things: Iterable[Thing]) -> Self:
         """The map with these in place of the things that have their ids."""

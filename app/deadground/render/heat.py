@@ -8,14 +8,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from deadground.analysis.heat import Heat
+from deadground.analysis.heat import Heat, Peak
 from deadground.model.geometry import Floats
 from deadground.model.words import percent
 from deadground.render.frame import Frame
 from deadground.render.paths import path_of, strokes_path
 from deadground.render.pens import borrowed, pen
 from deadground.render.swatches import LegendEntry
-from deadground.render.text import draw_label
+from deadground.render.text import draw_label, label_size
 from deadground.render.theme import Theme, mixed, with_alpha
 
 # Each runs from light to dark, so the grades read in grey and to any eye.
@@ -79,6 +79,20 @@ def paint_heat(painter: QPainter, frame: Frame, heat: Heat, theme: Theme) -> Non
                 painter.strokePath(_dashes(frame, band), pen(tint, _DASH_WIDTH * frame.ink, flat=True))
 
 
+def peak_boxes(frame: Frame, heat: Heat) -> list[QRectF]:
+    """The room that `paint_peaks` takes."""
+    radius, boxes = _PEAK_RADIUS * frame.ink, []
+    for peak in heat.peaks:
+        disc = QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(frame.to_view(peak.at))
+        words = label_size(frame, percent(peak.share), bold=True).width() + 0.2 * radius
+        boxes.append(disc.united(disc.translated(_way_to_words(heat, peak) * words, 0)))
+    return boxes
+
+
+def _way_to_words(heat: Heat, peak: Peak) -> int:
+    return -1 if peak.at[0] > 0.85 * heat.size[0] else 1
+
+
 def paint_peaks(painter: QPainter, frame: Frame, heat: Heat, theme: Theme) -> None:
     """The best spots, numbered. They go over the units."""
     radius = _PEAK_RADIUS * frame.ink
@@ -91,7 +105,7 @@ def paint_peaks(painter: QPainter, frame: Frame, heat: Heat, theme: Theme) -> No
         draw_label(
             painter, frame, theme, centre, str(rank), colour=theme.colour("map.card"), bold=True, halo=False
         )
-        way = -1 if peak.at[0] > 0.85 * heat.size[0] else 1
+        way = _way_to_words(heat, peak)
         align = Qt.AlignmentFlag.AlignLeft if way > 0 else Qt.AlignmentFlag.AlignRight
         beside = centre + QPointF(way * 1.2 * radius, 0)
         draw_label(painter, frame, theme, beside, percent(peak.share), bold=True, align=align)

@@ -1,5 +1,6 @@
 import csv
 import threading
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint
@@ -311,3 +312,55 @@ def test_the_rows_stay_put_as_the_ruler_comes_and_goes(editor):
         click_row(panel, "Musts", row)
         editor.settle()
     assert len(tops) == 1
+
+
+def test_a_zone_with_no_name_is_called_what_the_map_calls_it(editor):
+    panel = start(editor, terrain=[WEST, EAST, EAST | {"id": "flank"}])
+    editor.keys("Z")
+    editor.click((900, 400), (1100, 400), (1100, 600))
+    editor.keys("Return", "F7")
+    editor.settle()
+    exposed = [row[2].partition(":")[0] for row in cells(panel, "Findings") if row[1] == "Zone exposed"]
+    assert exposed == ["Blue deployment", "Red deployment (east)", "Red deployment (flank)"]
+    editor.menu("Check", "Fairness")
+    assert cells(panel, "Fairness")[1][0] == "Objective seen"
+    editor.menu("Check", "Heat maps")
+    assert ["Seen from Objective"] in cells(panel, "Heat maps")
+
+
+def test_in_a_short_window_the_panel_opens_without_moving_the_map(editor):
+    start(editor, size=[2000, 2000])
+    before = editor.canvas.frame
+    editor.keys("F7")
+    editor.settle()
+    assert replace(editor.canvas.frame, height=before.height) == before
+    editor.bench.docks["Scenario check"].close()
+    editor.bench.resize(1366, 700)
+    flush()
+    assert editor.canvas.frame.bounds[3] >= 2000
+
+
+def test_a_heat_map_brings_the_whole_table_back_into_view(editor):
+    panel = start(editor, "Heat maps", size=[2000, 2000])
+    assert editor.canvas.frame.bounds[3] < 2000
+    click_text(panel, "Heat maps", "Enemies of Blue")
+    editor.settle()
+    assert editor.canvas.frame.bounds[3] >= 2000
+
+
+def test_the_panel_leaves_the_inspector_its_width_in_a_narrow_window(editor):
+    editor.bench.resize(1066, 700)
+    start(editor)
+    width = editor.bench.docks["Inspector"].width()
+    editor.keys("F7")
+    editor.settle()
+    assert editor.bench.docks["Inspector"].width() == width
+
+
+def test_labels_keep_clear_of_the_best_vantage_points(editor):
+    panel = start(editor, "Heat maps", terrain=[SCREEN], units=[])
+    click_text(panel, "Heat maps", "Best vantage points")
+    editor.settle()
+    editor.canvas.viewport().repaint()
+    x, y = editor.pixel(panel.checker.shown_heat.peaks[0].at).toTuple()
+    assert not editor.canvas.labels.is_free(x - 1, y - 1, x + 1, y + 1)

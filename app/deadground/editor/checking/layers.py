@@ -10,7 +10,7 @@ from deadground.editor.canvas.furniture import RULER_WIDTH
 from deadground.editor.checking.checker import Checker
 from deadground.render.frame import Frame
 from deadground.render.furniture import paint_legend
-from deadground.render.heat import heat_entries, paint_heat, paint_peaks
+from deadground.render.heat import heat_entries, paint_heat, paint_peaks, peak_boxes
 from deadground.render.pens import borrowed, pen
 from deadground.render.theme import Theme
 
@@ -30,6 +30,9 @@ class Layers:
         if heat is None:
             self._picture = None
             return
+        # Now, before the units' labels are placed.
+        for box in peak_boxes(frame, heat):
+            canvas.labels.reserve(box)
         subject = heat, self._session.theme, canvas.devicePixelRatioF()
         # While the view moves, the last picture is stretched to follow it.
         if (

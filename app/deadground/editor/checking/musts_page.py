@@ -35,8 +35,13 @@ _COLUMNS = (
 
 def _ends(board: Board) -> dict[str, str]:
     """The units and zones, by id, with their names."""
-    named = ((piece, board.label_of(piece)) for piece in board.terrain if piece.kind == "zone")
-    zones = {piece.id: f"{label} ({'zone' if label == piece.label else piece.id})" for piece, label in named}
+    zones = {
+        piece.id: f"{piece.label} (zone)"
+        if board.label_of(piece) == piece.label
+        else f"{board.zone_title(piece)} ({piece.id})"
+        for piece in board.terrain
+        if piece.kind == "zone"
+    }
     return {unit.id: f"{unit.label} ({board.side(unit.side).name})" for unit in board.units} | zones
 
 

@@ -13,7 +13,7 @@ from deadground.editor.checking.topics import PANEL_TITLE
 from deadground.editor.widgets.messages import plain_label
 from deadground.model.geometry import bounds_around
 
-_FORM_WIDTH = 270
+_FORM_WIDTH, _NARROWEST_FORM = 270, 200
 
 
 class Page(QWidget):
@@ -64,8 +64,10 @@ class Page(QWidget):
         area = QScrollArea(widgetResizable=True)
         area.setFrameShape(QFrame.Shape.NoFrame)
         area.setWidget(content)
-        area.setFixedWidth(width)
-        self.body.addWidget(area)
+        # Its full width where there is room, but never at the cost of the panels beside the map.
+        area.setMinimumWidth(_NARROWEST_FORM)
+        area.setMaximumWidth(width)
+        self.body.addWidget(area, 100)
         return area
 
     def show_line(self, line: Lane | None) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 
 from deadground.editor.checking.topics import PANEL_TITLE, ROW_HEIGHT, TOPICS
+from deadground.editor.checking.view_hold import ViewHold
 from deadground.editor.panels.base import Panel
 from deadground.editor.workbench import Workbench
 
@@ -21,6 +22,7 @@ class CheckPanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._has_opened = False
+        self._view = ViewHold(bench)
         bench.canvas.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -43,6 +45,8 @@ class CheckPanel(Panel):
 
         checker = Checker(self.bench)
         checker.changed.connect(self.catch_up)
+        # A heat map is of the whole table.
+        checker.changed.connect(lambda: self._view.release() if checker.shown_heat else None)
         self.bench.statusBar().addPermanentWidget(MustsButton(checker, partial(self.open_at, "Musts")))
         return checker
 
@@ -70,12 +74,16 @@ class CheckPanel(Panel):
 
     def open_at(self, title: str) -> None:
         self.pages.choose(title)
+        if self.bench.docks[self.title].isHidden():
+            self._view.hold()
         self.bench.show_panel(self.title)
         self.checker.retry()
 
     def set_on_top(self, is_on_top: bool) -> None:
         self._has_opened |= is_on_top
         if self._has_opened:
+            if self.bench.docks[self.title].isHidden():
+                self._view.release()
             answer = self.pages.chosen.answer
             super().set_on_top(is_on_top)
             self.checker.show(answer if is_on_top else None)
