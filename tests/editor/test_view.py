@@ -22,6 +22,13 @@ def test_the_wheel_zooms_about_the_pointer_and_a_key_fits_the_table(editor):
     assert editor.canvas.frame == before
 
 
+def test_the_fitted_table_s_corner_is_not_under_the_scale_bar(editor):
+    editor.open(size=[3000, 1800], terrain=[{"kind": "water", "points": box(0, 1500, 900, 1800)}])
+    for x in (60, 200, 400):
+        colour = editor.colour_at((x, 1785))
+        assert colour.blue() > colour.red() + 30
+
+
 def test_the_middle_button_space_and_a_trackpad_all_pan(editor):
     start, origin = QPointF(300, 300), editor.pixel((0, 0))
     editor.drag(start, start + QPointF(40, 10), button=MIDDLE)

@@ -84,10 +84,14 @@ def scale_bar_width(frame: Frame, board: Board) -> float:
     return _scales(frame, board)[1] * frame.ink
 
 
+def scale_card(frame: Frame, board: Board) -> QRectF:
+    size = QSizeF(_scales(frame, board)[1] + 2 * _PADDING + 3, 48)
+    return _in_corner(frame, size, Qt.Corner.BottomLeftCorner)
+
+
 def paint_scale_bar(painter: QPainter, frame: Frame, board: Board, theme: Theme) -> QRectF:
     """The scale bar on a card in the frame's corner."""
-    size = QSizeF(_scales(frame, board)[1] + 2 * _PADDING + 3, 48)
-    card = _in_corner(frame, size, Qt.Corner.BottomLeftCorner)
+    card = scale_card(frame, board)
     _paint_card(painter, frame, theme, card)
     draw_scale_bar(
         painter, frame, board, theme, QPointF(card.left() + (_PADDING + 4) * frame.ink, card.center().y())

@@ -31,11 +31,13 @@ from deadground.model.geometry import Bounds
 from deadground.model.limits import MAX_COORDINATE
 from deadground.model.records import Point
 from deadground.render.frame import Frame
+from deadground.render.furniture import scale_card
 from deadground.render.text import LabelSpace
 
 Paint = Callable[[QPainter, Frame], None]
 
 _FIT_MARGIN = 30
+_CARD_GAP = 5
 _WHEEL_ZOOM = 1.25
 # How far the view may zoom out from, and in on, the whole table.
 _ZOOM_RANGE = (0.2, 2000)
@@ -146,8 +148,19 @@ class Canvas(QGraphicsView):
 
     def fit(self) -> None:
         """Show the whole table, and keep doing so as the window changes size."""
-        self._look(self._fitting((0, 0, *self._session.document.board.size), _FIT_MARGIN))
+        self._look(self._whole_table())
         self._is_fitted = True
+
+    def _whole_table(self) -> Frame:
+        """Clear of the scale bar."""
+        board = self._session.document.board
+        table = (0, 0, *board.size)
+        frame = self._fitting(table, _FIT_MARGIN)
+        card = scale_card(frame, board).adjusted(0, -_CARD_GAP, _FIT_MARGIN, 0)
+        if "scale" in self._session.options.hidden or not card.intersects(frame.rect_of(table)):
+            return frame
+        above_card = Frame.fitting(table, frame.width, card.top() + _FIT_MARGIN, _FIT_MARGIN)
+        return replace(above_card, height=frame.height)
 
     def zoom_to(self, bounds: Bounds) -> None:
         """Show this part of the map, with some ground around it."""
@@ -163,7 +176,7 @@ class Canvas(QGraphicsView):
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         frame, about = self.frame, self.frame.rect.center() if about is None else about
-        whole = self._fitting((0, 0, *self._session.document.board.size), _FIT_MARGIN).scale
+        whole = self._whole_table().scale
         scale = min(max(frame.scale * factor, whole * _ZOOM_RANGE[0]), whole * _ZOOM_RANGE[1])
         x, y = frame.to_map(about)
         self._still.start()
