@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -19,6 +20,10 @@ UNDO_STEPS = 1000
 class _State:
     board: Board
     selection: tuple[str, ...]
+
+    @cached_property
+    def selected(self) -> tuple[Thing, ...]:
+        return tuple(filter(None, map(self.board.find, self.selection)))
 
 
 class _Edit(QUndoCommand):
@@ -91,7 +96,7 @@ class Document(QObject):
 
     @property
     def selected(self) -> list[Thing]:
-        return [thing for name in self.selection if (thing := self.board.find(name))]
+        return list((self._preview or self._state).selected)
 
     @property
     def selected_units(self) -> list[Unit]:

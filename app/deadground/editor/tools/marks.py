@@ -1,22 +1,28 @@
 """How tools draw their handles, outlines and read-outs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
 
 from deadground.editor.tools.base import Handle
+from deadground.model.board import Thing
 from deadground.model.terrain import Terrain
+from deadground.model.transforms import bounds_of
+from deadground.model.units import Unit
 from deadground.render.frame import Frame
 from deadground.render.overlay import line_in_view
+from deadground.render.paths import path_of
 from deadground.render.pens import borrowed, pen
 from deadground.render.tags import Tag
 from deadground.render.text import Lettering
 from deadground.render.theme import Theme
 
+_BOX_MARGIN = 14
 _SIZES = {"square": 3.5, "round": 5.5, "diamond": 6.5, "small": 2.5}
-# More selected pieces than this are outlined with a hairline, which is much quicker.
+# More selected pieces than this are outlined together with a hairline, which is much quicker.
 _MOST_BOLD = 60
 
 
@@ -47,11 +53,41 @@ def paint_highlight(painter: QPainter, theme: Theme, path: QPainterPath, *, bold
         painter.strokePath(path, pen(theme.colour("overlay.selection"), 1.8 if bold else 0))
 
 
-def paint_outlines(painter: QPainter, frame: Frame, theme: Theme, pieces: list[Terrain]) -> None:
-    for piece in pieces:
-        for ring in piece.arrays:
-            path = line_in_view(frame, ring if piece.is_line else np.vstack([ring, ring[:1]]))
-            paint_highlight(painter, theme, path, bold=len(pieces) <= _MOST_BOLD and len(ring) < 2000)
+def outlines_of(pieces: Sequence[Terrain]) -> QPainterPath:
+    """One path for them all, in map metres."""
+    path = QPainterPath()
+    for is_line in (False, True):
+        if rings := [ring for piece in pieces if piece.is_line is is_line for ring in piece.arrays]:
+            starts = np.cumsum([0, *map(len, rings[:-1])])
+            path.addPath(path_of(np.concatenate(rings), starts, closed=not is_line))
+    return path
+
+
+class SelectionOutline:
+    """What marks some things in one frame. Keep it while they stay the same: there may be thousands."""
+
+    def __init__(self, things: Sequence[Thing], frame: Frame) -> None:
+        self._things, self._frame = things, frame
+
+    @cached_property
+    def box(self) -> QRectF:
+        margin = _BOX_MARGIN * (2 if any(isinstance(thing, Unit) for thing in self._things) else 1)
+        return self._frame.rect_of(bounds_of(self._things)).adjusted(-margin, -margin, margin, margin)
+
+    @cached_property
+    def _paths(self) -> list[tuple[QPainterPath, bool]]:
+        frame, pieces = self._frame, [thing for thing in self._things if isinstance(thing, Terrain)]
+        if len(pieces) > _MOST_BOLD:
+            return [(frame.transform.map(outlines_of(pieces)), False)]
+        return [
+            (line_in_view(frame, ring if piece.is_line else np.vstack([ring, ring[:1]])), len(ring) < 2000)
+            for piece in pieces
+            for ring in piece.arrays
+        ]
+
+    def paint(self, painter: QPainter, theme: Theme) -> None:
+        for path, is_bold in self._paths:
+            paint_highlight(painter, theme, path, bold=is_bold)
 
 
 def paint_readout(painter: QPainter, frame: Frame, theme: Theme, beside: QPointF, text: str) -> None:

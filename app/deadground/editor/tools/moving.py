@@ -4,12 +4,12 @@ import math
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QTransform
 
 from deadground.editor.canvas.view import Pointer
 from deadground.editor.snapping import in_line, snapped, snapped_unit, stepped
 from deadground.editor.tools.base import Edit, Handle, offset
-from deadground.editor.tools.marks import paint_readout
+from deadground.editor.tools.marks import outlines_of, paint_highlight, paint_readout
 from deadground.editor.workbench import Workbench
 from deadground.model.board import Board, Thing
 from deadground.model.geometry import bearing_to, towards
@@ -21,9 +21,9 @@ from deadground.render.frame import Frame
 
 # In pixels.
 _HULL_HANDLE, _TURRET_HANDLE = 60, 40
-BOX_MARGIN = 14
 _TURN_HANDLE = 26
 _LEAST_FACTOR = 0.01
+_MOST_SHOWN_WHOLE = 200
 
 
 def moved(thing: Thing, by: Point) -> Thing:
@@ -33,37 +33,73 @@ def moved(thing: Thing, by: Point) -> Thing:
     return transformed(thing, shift(*by))
 
 
-class Move(Edit):
+class _Transform(Edit):
+    """Very many pieces are shown only in outline until they are dropped, to keep up with the hand."""
+
+    readout_offset = QPointF()
+
+    def __init__(self, bench: Workbench, start: Pointer) -> None:
+        super().__init__(bench, start)
+        self.things, self.readout = bench.document.selected, ""
+        self._pointer, self._affine = start, Affine()
+        pieces = bench.document.selected_terrain
+        self._ghost = outlines_of(pieces) if len(pieces) > _MOST_SHOWN_WHOLE else None
+
+    def affine(self, pointer: Pointer) -> Affine:
+        """It also sets `readout`."""
+        raise NotImplementedError
+
+    def changed(self, thing: Thing, affine: Affine) -> Thing:
+        return transformed(thing, affine)
+
+    def drag(self, pointer: Pointer) -> None:
+        if self._ghost is None:
+            super().drag(pointer)
+        else:
+            self._pointer, self._affine = pointer, self.affine(pointer)
+
+    def edited(self, board: Board, pointer: Pointer) -> Board:
+        self._pointer, affine = pointer, self.affine(pointer)
+        return board.replacing(self.changed(thing, affine) for thing in self.things)
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        theme, (xx, xy, yx, yy, dx, dy) = self.bench.session.theme, self._affine
+        if self._ghost is not None:
+            onto_view = QTransform(xx, yx, xy, yy, dx, dy) * frame.transform
+            paint_highlight(painter, theme, onto_view.map(self._ghost), bold=False)
+        paint_readout(painter, frame, theme, self._pointer.pos + self.readout_offset, self.readout)
+
+
+class Move(_Transform):
     """Moves the selection. The grabbed unit, or the nearest vertex of the grabbed piece, is what snaps."""
 
     label = "Move"
+    readout_offset = QPointF(14, -14)
 
     def __init__(self, bench: Workbench, start: Pointer, grabbed: Thing) -> None:
         super().__init__(bench, start)
-        self._grabbed, self._things = grabbed, bench.document.selected
+        self._grabbed, self._ids = grabbed, frozenset(bench.document.selection)
         corners = grabbed.points if isinstance(grabbed, Terrain) else (grabbed.at,)
         self._anchor = min(corners, key=lambda corner: math.dist(corner, start.at))
-        self._pointer, self._distance = start, 0.0
 
-    def edited(self, board: Board, pointer: Pointer) -> Board:
+    def affine(self, pointer: Pointer) -> Affine:
         session, frame = self.bench.session, self.bench.canvas.frame
         place = shift(*offset(self.start.at, pointer.at)).point(self._anchor)
         if pointer.shift:
             place = in_line(self._anchor, place)
         elif isinstance(self._grabbed, Terrain):
-            place = snapped(session, frame, pointer, place, [thing.id for thing in self._things])
-        elif len(self._things) == 1:
+            place = snapped(session, frame, pointer, place, self._ids)
+        elif len(self.things) == 1:
             place = snapped_unit(session, frame, pointer, place, self._grabbed.radius)
-        self._pointer, self._distance = pointer, math.dist(self._anchor, place)
-        return board.replacing(moved(thing, offset(self._anchor, place)) for thing in self._things)
+        self.readout = self.bench.document.board.scale.show_both(math.dist(self._anchor, place))
+        return shift(*offset(self._anchor, place))
+
+    def changed(self, thing: Thing, affine: Affine) -> Thing:
+        return moved(thing, (affine.dx, affine.dy))
 
     def click(self, pointer: Pointer) -> None:
         if not pointer.alt:
             self.bench.document.select([self._grabbed.id])
-
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        text = self.bench.document.board.scale.show_both(self._distance)
-        paint_readout(painter, frame, self.bench.session.theme, self._pointer.pos + QPointF(14, -14), text)
 
 
 class TurnHull(Edit):
@@ -106,23 +142,6 @@ def unit_handles(unit: Unit, frame: Frame) -> list[Handle]:
     ]
 
 
-class _Transform(Edit):
-    def __init__(self, bench: Workbench, start: Pointer) -> None:
-        super().__init__(bench, start)
-        self.things = bench.document.selected
-        self._pointer, self.readout = start, ""
-
-    def affine(self, pointer: Pointer) -> Affine:
-        raise NotImplementedError
-
-    def edited(self, board: Board, pointer: Pointer) -> Board:
-        self._pointer, affine = pointer, self.affine(pointer)
-        return board.replacing(transformed(thing, affine) for thing in self.things)
-
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        paint_readout(painter, frame, self.bench.session.theme, self._pointer.pos, self.readout)
-
-
 class Rotate(_Transform):
     label = "Rotate"
 
@@ -157,16 +176,7 @@ class Resize(_Transform):
         return stretch(across, down, (x - self._side[0] * sizes[0] / 2, y - self._side[1] * sizes[1] / 2))
 
 
-def box_of(things: list[Thing], frame: Frame) -> QRectF:
-    left, top, right, bottom = bounds_of(things)
-    margin = BOX_MARGIN * (2 if any(isinstance(thing, Unit) for thing in things) else 1)
-    return QRectF(frame.to_view((left, top)), frame.to_view((right, bottom))).adjusted(
-        -margin, -margin, margin, margin
-    )
-
-
-def box_handles(things: list[Thing], frame: Frame) -> list[Handle]:
-    box = box_of(things, frame)
+def box_handles(box: QRectF) -> list[Handle]:
     top = QPointF(box.center().x(), box.top())
     handles = [
         Handle(

@@ -6,11 +6,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
+from deadground.editor.canvas.transparency import Same
 from deadground.editor.canvas.view import Pointer
 from deadground.editor.picking import REACH, is_on_outline, things_at, things_inside
-from deadground.editor.tools.base import ARROW_KEYS, Gesture, Handle, Tool
-from deadground.editor.tools.marks import paint_handles, paint_outlines
-from deadground.editor.tools.moving import Move, box_handles, box_of, moved, unit_handles
+from deadground.editor.tools.base import ARROW_KEYS, Edit, Gesture, Handle, Tool
+from deadground.editor.tools.marks import SelectionOutline, paint_handles
+from deadground.editor.tools.moving import Move, box_handles, moved, unit_handles
 from deadground.editor.tools.vertices import Vertex, add_vertex, remove_vertex, vertex_handles
 from deadground.editor.workbench import Workbench
 from deadground.model.board import Thing
@@ -74,6 +75,13 @@ class SelectTool(Tool):
         super().__init__(bench)
         self._hot: QPointF | None = None
         self._known: tuple[Terrain, Frame, list[tuple[Handle, Vertex | None]]] | None = None
+        self._outlined: tuple[object, SelectionOutline] | None = None
+
+    def _outline(self, frame: Frame) -> SelectionOutline:
+        subject = Same(self.document.board), self.document.selection, frame
+        if not self._outlined or self._outlined[0] != subject:
+            self._outlined = subject, SelectionOutline(self.document.selected, frame)
+        return self._outlined[1]
 
     def _sole_piece(self) -> Terrain | None:
         selected = self.document.selected
@@ -91,7 +99,7 @@ class SelectTool(Tool):
             return handles + unit_handles(selected[0], frame)
         if piece and not self.is_dragging:
             handles += [handle for handle, _ in self._vertex_handles(piece, frame)]
-        return handles + (box_handles(selected, frame) if selected else [])
+        return handles + (box_handles(self._outline(frame).box) if selected else [])
 
     def _handle_at(self, pointer: Pointer) -> Handle | None:
         def apart(handle: Handle) -> float:
@@ -196,12 +204,14 @@ class SelectTool(Tool):
             self.session.set(watched=())
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        theme, selected = self.session.theme, self.document.selected
-        paint_outlines(painter, frame, theme, self.document.selected_terrain)
+        theme, selected, outline = self.session.theme, self.document.selected, self._outline(frame)
+        # An edit that is not previewed paints the outlines itself, where they will go.
+        if not (self.is_dragging and isinstance(self.gesture, Edit) and not self.document.is_previewing):
+            outline.paint(painter, theme)
         if len(selected) > 1 or self._sole_piece():
             with borrowed(painter):
                 painter.setPen(pen(with_alpha(theme.colour("overlay.selection"), 0.5), 1))
-                painter.drawRect(box_of(selected, frame).intersected(frame.rect.adjusted(-5, -5, 5, 5)))
+                painter.drawRect(outline.box.intersected(frame.rect.adjusted(-5, -5, 5, 5)))
         if not isinstance(self.gesture, Move) or not self.is_dragging:
             paint_handles(painter, theme, self.handles(frame), self._hot)
         super().paint(painter, frame)
