@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 
 import deadground
 from deadground.editor.application import prepare, start
-from tests.benchmarks.timing import Gdal, ms, observers_of
+from tests.benchmarks.timing import Gdal, ms, observers_of, seconds
 from tests.editor.driver import CTRL, MIDDLE, Driver
 
 STEPS = 30
@@ -60,6 +60,17 @@ class Stopwatch:
         times = [self.frame(lambda place=place: editor.move(place, CTRL)) for place in places]
         editor.release(places[-1], CTRL, **options)
         return times
+
+    def longest_wait(self):
+        """The longest that the window takes to come back for input, until it has nothing left to do."""
+        editor, waits = self.editor, []
+        for _ in range(20):
+            waits.append(seconds(QApplication.processEvents))
+            while editor.canvas.is_moving or any(worker.is_busy for worker in editor.bench.workers):
+                time.sleep(0.001)
+                waits.append(seconds(QApplication.processEvents))
+            time.sleep(0.002)
+        return max(waits)
 
     def drag_unit(self, unit, steps=STEPS):
         self.editor.document.select([unit.id])
@@ -125,6 +136,11 @@ def frames(editor, watch, gdal):
         [watch.frame(lambda turn=turn: editor.wheel(middle, turn)) for turn in [1] * 8 + [-1] * 4]
     )
     rows["Pan frame"] = ms(watch.drag(middle, 30, MIDDLE))
+    waits = []
+    for turn in (1, 1, -2, -2, -2):
+        watch.frame(lambda turn=turn: editor.wheel(middle, turn))
+        waits.append(watch.longest_wait())
+    rows["Longest wait for input as a zoom sharpens"] = ms(waits)
     editor.canvas.fit()
     editor.document.select([board.units[2].id])
     editor.settle()

@@ -33,7 +33,7 @@ class Job:
 
 
 class Worker(QObject):
-    """Runs one job at a time. A cancelled job's result is never delivered. Work must not touch Qt."""
+    """Runs one job at a time. A cancelled job's result is never delivered. Work must touch no widget."""
 
     progressed = Signal(float, str)
     busy_changed = Signal(bool)

@@ -73,7 +73,7 @@ class Workbench(QMainWindow):
         self.legend = Legend(self.session, self.live, self.canvas)
         self.menus = Menus(self)
         self.toolbox = Toolbox(self)
-        self.canvas.add_layer(0, TerrainLayer(self.session, self.canvas).paint)
+        self.canvas.add_layer(0, TerrainLayer(self.session, self.canvas, self.new_worker()).paint)
         self.canvas.add_layer(10, OverlayLayer(self.session, self.canvas, self.live).paint)
         self.canvas.add_layer(20, self.foreground.paint)
         self.canvas.add_layer(40, furniture.paint)

@@ -33,6 +33,7 @@ class Foreground:
         self._furniture, self._crowd = furniture, Crowd(session, canvas)
         self._session, self._live, self._canvas = session, live, canvas
         self._standing: tuple[object, str] = (None, "")
+        self._shown: tuple[Unit | None, str] = (None, "")
 
     def standing(self, unit: Unit) -> str:
         setting = self._session.setting
@@ -77,5 +78,10 @@ class Foreground:
                 painter.strokePath(route, pen(with_alpha(theme.side_colour(board, unit.side), 0.7), 1.5))
 
     def _words_under(self, frame: Frame, unit: Unit) -> tuple[Tag, QPointF]:
-        tag = Tag(self._session.theme, Lettering(self.standing(unit)))
+        document, answered = self._session.document, self._live.answered_board
+        # While terrain is dragged, indexing it is left to the overlay's worker, and the words wait for that.
+        is_behind = document.is_previewing and answered and answered.terrain is not document.board.terrain
+        words = self._shown if is_behind and self._shown[0] is unit else (unit, self.standing(unit))
+        self._shown = words
+        tag = Tag(self._session.theme, Lettering(words[1]))
         return tag, frame.to_view(unit.at) + QPointF(0, _STANDING_DROP)

@@ -1,49 +1,28 @@
 """The terrain, kept as a picture so that a frame repaints only what changed."""
 
-import math
 import time
-from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
+from deadground.editor.canvas.terrain_picture import TerrainPicture
 from deadground.editor.canvas.view import Canvas
+from deadground.editor.jobs import Worker
 from deadground.editor.session import Session
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
 from deadground.model.terrain import Terrain
 from deadground.render.frame import Frame
-from deadground.render.terrain import paint_terrain, spill_of
+from deadground.render.terrain import spill_of
 
 # Terrain that takes longer than this to paint is stretched, not painted, while the view moves.
 _QUICK_SECONDS = 0.03
+# A map with more points than this is painted on a worker, and shows its last picture meanwhile.
+_MOST_POINTS_AT_ONCE = 10_000
 _LONGEST_REST = 0.2
 _MOST_PIECES_PATCHED = 50
-
-
-@dataclass
-class _Picture:
-    image: QImage
-    frame: Frame
-
-    @classmethod
-    def blank(cls, frame: Frame, ratio: float) -> "_Picture":
-        image = QImage(
-            math.ceil(frame.width * ratio), math.ceil(frame.height * ratio), QImage.Format.Format_RGB32
-        )
-        image.setDevicePixelRatio(ratio)
-        return cls(image, frame)
-
-    def stretch_onto(self, painter: QPainter, frame: Frame) -> None:
-        left, top, right, bottom = self.frame.bounds
-        place = QRectF(frame.to_view((left, top)), frame.to_view((right, bottom)))
-        shown = place.intersected(frame.rect)
-        if not shown.isEmpty():
-            per_pixel = self.image.width() / place.width()
-            source = QRectF((shown.topLeft() - place.topLeft()) * per_pixel, shown.size() * per_pixel)
-            painter.drawImage(shown, self.image, source)
 
 
 def _changed(before: tuple[Terrain, ...], after: tuple[Terrain, ...]) -> list[Terrain]:
@@ -66,63 +45,86 @@ def _moved_vertices(before: Terrain, after: Terrain) -> Bounds | None:
 
 def _inked(frame: Frame, piece: Terrain, bounds: Bounds) -> QRectF:
     spill = spill_of(piece) + (piece.width or 0) * frame.scale
-    return QRectF(frame.to_view(bounds[:2]), frame.to_view(bounds[2:])).adjusted(-spill, -spill, spill, spill)
+    return frame.rect_of(bounds).adjusted(-spill, -spill, spill, spill)
 
 
 class TerrainLayer:
-    def __init__(self, session: Session, canvas: Canvas) -> None:
-        self._session, self._canvas = session, canvas
-        self._picture: _Picture | None = None
+    def __init__(self, session: Session, canvas: Canvas, worker: Worker) -> None:
+        self._session, self._canvas, self._worker = session, canvas, worker
+        self._picture: TerrainPicture | None = None
         # The last picture of the whole table, which fills the gaps round a stretched one.
-        self._overview: _Picture | None = None
+        self._overview: TerrainPicture | None = None
         self._look: object = None
         self._terrain: tuple[Terrain, ...] = ()
-        self._seconds = 0.0
+        # The frame and look that the worker was last asked for.
+        self._ordered: object = None
         self._is_patched = False
         # What a drag has touched. Only part of it is repainted until the drag ends.
         self._owed = QRectF()
         # After a slow patch, a drag shows only the piece's outline for a moment, to keep up with the hand.
         self._rest_until = 0.0
+        session.document.replaced.connect(self._forget)
+
+    def _forget(self) -> None:
+        self._worker.cancel()
+        self._picture = self._overview = None
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        session, ratio = self._session, self._canvas.devicePixelRatioF()
-        board = session.document.board
+        session, picture = self._session, self._picture
+        board, theme, hidden = session.document.board, session.theme, session.options.hidden
+        ratio = self._canvas.devicePixelRatioF()
         look = (
-            session.theme,
-            session.options.hidden,
-            ratio,
-            board.size,
-            board.grid,
-            board.grid_style,
-            board.backdrop,
-            board.sides,
-            board.side_ids,
+            *(theme, hidden, ratio),
+            *(board.size, board.grid, board.grid_style, board.backdrop, board.sides, board.side_ids),
         )
-        is_slow = self._seconds > _QUICK_SECONDS
-        if look != self._look or not self._picture:
-            self._overview = None
-        elif self._picture.frame != frame:
-            if is_slow and self._canvas.is_moving:
-                painter.fillRect(frame.rect, session.theme.colour("map.surround"))
-                for picture in filter(None, (self._overview, self._picture)):
-                    picture.stretch_onto(painter, frame)
-                return
-        # Names and tints depend a little on their neighbours, so a quick map is painted whole after an edit.
-        elif self._patch(self._picture, board) and (
-            is_slow or not self._is_patched or session.document.is_previewing
-        ):
-            painter.drawImage(QPointF(), self._picture.image)
+        is_right = (
+            picture and (picture.frame, self._look) == (frame, look) and self._bring_up_to_date(picture)
+        )
+        if is_right or self._ordered != (frame, look):
+            self._worker.cancel()
+        if picture and is_right:
+            painter.drawImage(QPointF(), picture.image)
             return
-        started = time.thread_time()
-        self._picture = _Picture.blank(frame, ratio)
-        self._repaint(self._picture, board, frame.rect.toAlignedRect())
-        self._look, self._terrain, self._is_patched = look, board.terrain, False
-        self._seconds = time.thread_time() - started
-        if frame.rect.contains(frame.transform.mapRect(QRectF(0, 0, *board.size))):
-            self._overview = self._picture
-        painter.drawImage(QPointF(), self._picture.image)
+        make = partial(TerrainPicture, frame, ratio, board, theme, hidden)
+        is_large = sum(len(piece.points) for piece in board.terrain) > _MOST_POINTS_AT_ONCE
+        if picture and self._canvas.is_moving and (is_large or picture.seconds > _QUICK_SECONDS):
+            self._stretch(painter, frame)
+        elif picture and is_large:
+            # A picture in hand is left to finish, or a steady drag of many pieces would never show one.
+            if not self._worker.is_busy:
+                self._ordered = frame, look
+                self._worker.start(lambda job: make(job.checkpoint), partial(self._receive, look, board))
+            self._stretch(painter, frame)
+        else:
+            self._worker.cancel()
+            self._keep(look, board, picture := make())
+            painter.drawImage(QPointF(), picture.image)
 
-    def _patch(self, picture: _Picture, board: Board) -> bool:
+    def _stretch(self, painter: QPainter, frame: Frame) -> None:
+        painter.fillRect(frame.rect, self._session.theme.colour("map.surround"))
+        for picture in filter(None, (self._overview, self._picture)):
+            picture.stretch_onto(painter, frame)
+
+    def _receive(self, look: object, board: Board, picture: TerrainPicture) -> None:
+        self._keep(look, board, picture)
+        self._canvas.redraw()
+
+    def _keep(self, look: object, board: Board, picture: TerrainPicture) -> None:
+        if picture.frame.rect.contains(picture.frame.rect_of((0, 0, *board.size))):
+            self._overview = picture
+        elif look != self._look:
+            self._overview = None
+        self._picture, self._look, self._terrain = picture, look, board.terrain
+        self._is_patched, self._owed = False, QRectF()
+
+    def _bring_up_to_date(self, picture: TerrainPicture) -> bool:
+        """Names and tints depend a little on neighbours, so a quick map is painted anew after an edit."""
+        document = self._session.document
+        return self._patch(picture, document.board) and (
+            picture.seconds > _QUICK_SECONDS or not self._is_patched or document.is_previewing
+        )
+
+    def _patch(self, picture: TerrainPicture, board: Board) -> bool:
         """Repaint round the pieces that changed, unless there are too many."""
         frame, dirty, is_dragging = picture.frame, QRectF(), self._session.document.is_previewing
         if is_dragging and time.monotonic() < self._rest_until:
@@ -139,17 +141,7 @@ class TerrainLayer:
         if not is_dragging:
             dirty, self._owed = self._owed, QRectF()
         started = time.thread_time()
-        self._repaint(picture, board, dirty.intersected(frame.rect).toAlignedRect())
+        picture.repaint(board, dirty.intersected(frame.rect).toAlignedRect())
         if (took := time.thread_time() - started) > _QUICK_SECONDS:
             self._rest_until = time.monotonic() + min(4 * took, _LONGEST_REST)
         return True
-
-    def _repaint(self, picture: _Picture, board: Board, part: QRect) -> None:
-        if part.isEmpty():
-            return
-        left, top = picture.frame.to_map(QPointF(part.topLeft()))
-        frame = replace(picture.frame, left=left, top=top, width=part.width(), height=part.height())
-        with QPainter(picture.image) as painter:
-            painter.setClipRect(part)
-            painter.translate(part.topLeft())
-            paint_terrain(painter, frame, board, self._session.theme, self._session.options.hidden)

@@ -1,0 +1,120 @@
+"""On a large map the window shows something at once, and the right thing a moment later."""
+
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+
+from deadground.editor.canvas import terrain_layer, terrain_picture
+from tests.boards import box
+from tests.editor.driver import CTRL, MIDDLE, SHIFT
+from tests.editor.test_canvas import picture
+
+TOWN = [
+    {"id": f"b{x}-{y}", "kind": "building", "points": box(x, y, x + 30, y + 30)}
+    for x in range(100, 1000, 60)
+    for y in range(100, 1000, 60)
+]
+
+
+@pytest.fixture
+def town(editor, monkeypatch):
+    monkeypatch.setattr(terrain_layer, "_MOST_POINTS_AT_ONCE", 500)
+    editor.open(terrain=TOWN)
+    picture(editor)
+    return editor
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """Until it is set, no worker paints terrain. Its `painters` are the threads that were asked to."""
+    gate, layers = threading.Event(), terrain_picture.terrain_layers
+    gate.painters = set()
+
+    def held(*arguments):
+        gate.painters.add(threading.current_thread())
+        if threading.current_thread() is not threading.main_thread():
+            gate.wait(30)
+        return layers(*arguments)
+
+    monkeypatch.setattr(terrain_picture, "terrain_layers", held)
+    yield gate
+    gate.set()
+
+
+def settled_picture(editor):
+    editor.qtbot.waitUntil(lambda: not editor.canvas.is_moving)
+    picture(editor)
+    editor.settle()
+    return picture(editor)
+
+
+def is_building(editor, at):
+    return editor.colour_at(at).lightness() < 210
+
+
+def test_after_a_zoom_the_old_picture_stands_in_until_a_worker_has_painted_the_new(town, gate, monkeypatch):
+    town.wheel((500, 500), 5)
+    town.qtbot.waitUntil(lambda: bool(gate.painters))
+    assert (is_building(town, (475, 470)), is_building(town, (505, 505))) == (True, False)
+    town.drag(QPointF(300, 300), QPointF(330, 280), button=MIDDLE)
+    gate.set()
+    from_worker = settled_picture(town)
+    assert threading.main_thread() not in gate.painters
+
+    monkeypatch.setattr(terrain_layer, "_MOST_POINTS_AT_ONCE", 10**9)
+    for theme in ("Dark", "Colour"):
+        town.menu("View", "Theme", theme)
+        at_once = picture(town)
+    assert np.array_equal(from_worker, at_once)
+
+
+def test_an_edit_made_while_the_worker_paints_is_in_the_picture(town, gate):
+    town.wheel((500, 500), 3)
+    town.qtbot.waitUntil(lambda: bool(gate.painters))
+    town.click((475, 475))
+    town.keys("Delete")
+    gate.set()
+    settled_picture(town)
+    assert (is_building(town, (475, 470)), is_building(town, (535, 470))) == (False, True)
+
+
+def test_the_last_map_s_terrain_never_stands_in_for_the_next(town, gate):
+    town.menu("View", "Theme", "Print")
+    town.qtbot.waitUntil(lambda: bool(gate.painters))
+    town.menu("View", "Theme", "Colour")
+    town.open(terrain=[{**piece, "points": [[x + 900, y] for x, y in piece["points"]]} for piece in TOWN])
+    assert (is_building(town, (475, 470)), is_building(town, (1375, 470))) == (False, True)
+
+
+def test_hundreds_of_pieces_are_dragged_in_outline_and_land_where_it_showed(town):
+    before = town.board
+    town.keys("Ctrl+A")
+    town.press((115, 115))
+    town.move((1015, 1015), CTRL)
+    assert town.board is before
+    corner = town.pixel((1480, 1480))
+    near = [town.colour_at(corner + QPointF(across, down)) for across in range(6) for down in (-1, 0, 1)]
+    assert any(colour.blue() > colour.red() + 40 for colour in near)
+    town.release((1015, 1015), CTRL)
+    assert town.board.find("b580-580").points[0] == (1480, 1480)
+    settled_picture(town)
+    assert (is_building(town, (595, 590)), is_building(town, (1495, 1490))) == (False, True)
+    town.keys("Ctrl+Z")
+    assert town.board == before
+
+
+def test_hundreds_of_pieces_turn_about_their_middle_and_escape_lets_go_of_them(town):
+    town.keys("Ctrl+A")
+    before, still = town.board, picture(town)
+    handle = town.bench.toolbox.tool.handles(town.canvas.frame)[0].pos
+    town.press(handle)
+    town.move((1500, 535), SHIFT)
+    assert not np.array_equal(picture(town), still)
+    town.keys("Escape")
+    town.release((1500, 535), SHIFT)
+    assert town.board is before
+    assert np.array_equal(picture(town), still)
+    town.drag(handle, (1500, 535), modifiers=SHIFT)
+    assert town.board.find("b100-100").points[0] == (970, 100)
