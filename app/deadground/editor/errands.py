@@ -49,7 +49,12 @@ class _Errands(QObject):
             except MapError as error:
                 return partial(self._bench.notify, "errand", f"{failure} {error}.")
 
-        self._task.worker.start(attempt, _call)
+        self._task.worker.start(attempt, self._finish)
+
+    def _finish(self, report: Callable[[], object]) -> None:
+        # The next one first, since a report may wait for an answer.
+        self._start_next()
+        report()
 
     def _may_close(self) -> bool:
         if not (self._task.worker.is_busy or self._waiting):
@@ -59,10 +64,6 @@ class _Errands(QObject):
             ask(self._bench, f"{self._task.doing} is not finished.", detail, "Close anyway", "Cancel")
             == "Close anyway"
         )
-
-
-def _call(report: Callable[[], object]) -> None:
-    report()
 
 
 def run_errand(

@@ -52,5 +52,5 @@ def lineup_of(units: Sequence[Unit], board: Board, figures: RuleFigures) -> Line
     for known, lineup in list(_recent):
         if known == key:
             return lineup
-    _recent.appendleft((key, lineup := Lineup(units)))
+    _recent.appendleft((key, lineup := Lineup(key[-1])))
     return lineup
