@@ -19,7 +19,9 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 
 
 def python(*arguments: str | Path) -> None:
-    subprocess.run([PYTHON, *arguments], check=True, cwd=BUILD)
+    # A checkout on PYTHONPATH would be frozen in place of the installed package, and without its data.
+    variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    subprocess.run([PYTHON, *arguments], check=True, cwd=BUILD, env=variables)
 
 
 def freeze() -> None:
