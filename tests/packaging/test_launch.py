@@ -23,7 +23,9 @@ sys.exit(2 if "bad" in sys.argv else 0)
 
 
 @pytest.fixture
-def checkout(tmp_path):
+def checkout(tmp_path, monkeypatch):
+    # It could put the real package in the toy's place.
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     root = tmp_path.resolve() / "my war games [2]"
     for folder in ("packaging", "app"):
         (root / folder).mkdir(parents=True)
