@@ -221,6 +221,7 @@ def test_viewing_as_a_side_hides_what_it_does_not_know_everywhere(editor, tmp_pa
         ((500, 1000), 90, "A vehicle")
     ]
     assert set(overlay.sightings) == {"known"}
+    assert "Seen by Blue" in [entry.text for entry in editor.bench.legend.entries]
     editor.keys("Ctrl+A")
     assert editor.document.selection == ("wall", "west")
     tree = named(editor.panel("Contacts"), "Contacts list")

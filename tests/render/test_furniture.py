@@ -29,8 +29,8 @@ def test_the_legend_lists_only_terrain_in_the_picture():
 def test_the_legend_lists_only_marks_in_the_picture():
     board = make_board(units=[{"id": "near", "at": [9, 9]}, {"id": "far", "at": [1900, 9]}])
     marks = {"near": Mark("seen", "hull-down"), "far": Mark("heard")}
-    assert [entry.text for entry in swatches.contact_entries(FRAME, board, THEME, marks)] == [
-        "Seen",
+    assert [entry.text for entry in swatches.contact_entries(FRAME, board, THEME, marks, None)] == [
+        "Unit seen",
         "Hull-down",
     ]
 

@@ -31,7 +31,7 @@ from deadground.render.units import Mark, paint_symbol
 SWATCH_WIDTH, SWATCH_HEIGHT = 32.0, 17.0
 
 _KIND_NAMES = {"built-up": "Built-up area", "light": "Lit area"}
-_CONTACT_NAMES = {"seen": "Seen", "heard": "Heard only", "hidden": "Hidden"}
+_CONTACT_NAMES = {"seen": "Unit seen", "heard": "Heard only", "hidden": "Hidden"}
 _COVER_NAMES = {
     "open": "In the open",
     "cover": "In cover",
@@ -132,11 +132,15 @@ def _sprite(sample: _Sample, zoom: float) -> Sprite:
     return make_sprite(QRectF(-3, -3, SWATCH_WIDTH + 8, SWATCH_HEIGHT + 8), zoom, sample.draw)
 
 
-def contact_entries(frame: Frame, board: Board, theme: Theme, marks: Mapping[str, Mark]) -> list[LegendEntry]:
+def contact_entries(
+    frame: Frame, board: Board, theme: Theme, marks: Mapping[str, Mark], as_side: str | None
+) -> list[LegendEntry]:
     """An entry for each contact and cover that a unit in the picture shows."""
     shown = [marks[unit.id] for unit in _units_in(frame, board) if unit.id in marks]
     used = {mark.contact for mark in shown} | {mark.cover for mark in shown}
-    return _badge_entries(theme, _CONTACT_NAMES | _COVER_NAMES, used)
+    # In a side's view the badges are the whole side's, whichever unit the shading is for.
+    whose = {} if as_side is None else {"seen": f"Seen by {board.side(as_side).name}"}
+    return _badge_entries(theme, _CONTACT_NAMES | whose | _COVER_NAMES, used)
 
 
 def unit_entries(frame: Frame, board: Board, theme: Theme) -> list[LegendEntry]:

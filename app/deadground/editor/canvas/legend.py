@@ -42,7 +42,8 @@ class Legend(QWidget):
         self.setVisible("legend" not in session.options.hidden)
         whole = Frame.fitting((0, 0, *session.board.size), 1, 1)
         self.entries = overlay_entries(self._canvas.frame, session.theme, overlay)
-        self.entries += contact_entries(whole, session.board, session.theme, marks_of(overlay))
+        marks, as_side = marks_of(overlay), session.options.as_side
+        self.entries += contact_entries(whole, session.board, session.theme, marks, as_side)
         texts = [entry.text for entry in self.entries]
         if self._shown != (shown := (overlay.title, texts, session.theme, bool(session.watched))):
             self._shown = shown

@@ -25,9 +25,7 @@ def legend_entries(staged: Staged, frame: Frame) -> list[LegendEntry]:
     entries = overlay_entries(frame, theme, _within(staged.overlay, frame))
     entries += annotation_entries(frame, theme, staged.annotations)
     if "units" not in staged.hidden:
-        # The ground has a "Seen" too.
-        contacts = contact_entries(frame, board, theme, marks_of(staged.overlay))
-        entries += [replace(entry, text="Unit seen") if entry.text == "Seen" else entry for entry in contacts]
+        entries += contact_entries(frame, board, theme, marks_of(staged.overlay), staged.figure.as_side)
         entries += [] if "unit-legend" in staged.hidden else unit_entries(frame, board, theme)
     return entries + (
         [] if "terrain-legend" in staged.hidden else terrain_entries(frame, board, theme, staged.hidden)
