@@ -155,3 +155,30 @@ def test_the_words_for_a_unit_s_position_follow_drags_edits_and_undo(editor):
     editor.canvas.setFocus()
     editor.keys("Ctrl+Z")
     assert words() == "level 2"
+
+
+NAMED = {"id": "farm", "kind": "field", "name": "Long Acre", "points": box(200, 800, 800, 1200)}
+
+
+def ink_near(editor, at):
+    """The darkest pixel's lightness, along a line through a name."""
+    image, centre = editor.canvas.viewport().grab().toImage(), editor.pixel(at).toPoint()
+    return min(image.pixelColor(centre.x() + across, centre.y()).lightness() for across in range(-20, 21))
+
+
+def test_shading_does_not_dim_the_terrain_s_names(editor):
+    editor.open(terrain=[NAMED], units=[{"type": "afv", "at": [1200, 1000], "facing": 90}])
+    ink, ground = ink_near(editor, (500, 1000)), editor.colour_at((100, 300))
+    editor.click((1200, 1000))
+    editor.settle()
+    assert editor.colour_at((100, 300)) != ground
+    assert ink_near(editor, (500, 1000)) == pytest.approx(ink, abs=3) and ink < 130
+
+
+def test_a_name_goes_with_its_piece_during_a_drag(editor):
+    editor.open(terrain=[NAMED])
+    editor.press((300, 900))
+    editor.move((1300, 900), CTRL)
+    editor.settle()
+    assert ink_near(editor, (1500, 1000)) < 130 < ink_near(editor, (500, 1000))
+    editor.release((1300, 900), CTRL)

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from deadground.editor.canvas.foreground import Foreground
 from deadground.editor.canvas.furniture import Furniture
 from deadground.editor.canvas.legend import Legend
+from deadground.editor.canvas.names_layer import NamesLayer
 from deadground.editor.canvas.overlay_layer import OverlayLayer
 from deadground.editor.canvas.terrain_layer import TerrainLayer
 from deadground.editor.canvas.view import Canvas
@@ -73,8 +74,10 @@ class Workbench(QMainWindow):
         self.legend = Legend(self.session, self.live, self.canvas)
         self.menus = Menus(self)
         self.toolbox = Toolbox(self)
-        self.canvas.add_layer(0, TerrainLayer(self.session, self.canvas, self.new_worker()).paint)
+        terrain = TerrainLayer(self.session, self.canvas, self.new_worker())
+        self.canvas.add_layer(0, terrain.paint)
         self.canvas.add_layer(10, OverlayLayer(self.session, self.canvas, self.live).paint)
+        self.canvas.add_layer(14, NamesLayer(self.canvas, terrain).paint)
         self.canvas.add_layer(20, self.foreground.paint)
         self.canvas.add_layer(40, furniture.paint)
         self._lay_out()

@@ -26,7 +26,7 @@ from deadground.render.pens import borrowed, pen
 from deadground.render.report_pages import BODY, MARGIN, Pages
 from deadground.render.snapshot import ensure_application
 from deadground.render.swatches import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry, terrain_entries, unit_entries
-from deadground.render.terrain import paint_terrain, reserve_names
+from deadground.render.terrain import paint_terrain, steady_names
 from deadground.render.text import LabelSpace, Lettering
 from deadground.render.theme import DEFAULT_THEME, load_theme
 from deadground.render.units import paint_units
@@ -108,7 +108,8 @@ def _paint_map(
             if heat:
                 paint_heat(painter, frame, heat, theme)
             else:
-                reserve_names(space, frame, board, theme)
+                for name in steady_names(frame, board, theme):
+                    space.reserve(name.box(frame))
                 space.reserve(paint_scale_bar(painter, frame, board, theme))
                 space.reserve(paint_north_arrow(painter, frame, theme))
             if heat is None or heat.kind == "enemies":

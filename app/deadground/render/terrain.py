@@ -23,9 +23,9 @@ __all__ = [
     "fitted_lettering",
     "kind_painter",
     "paint_terrain",
-    "reserve_names",
     "shun_buildings",
     "spill_of",
+    "steady_names",
     "terrain_layers",
 ]
 
@@ -85,10 +85,7 @@ def terrain_layers(
     scene = _scene(frame, board, theme, hidden)
     if lettering is None:
         levels = [] if "levels" in hidden else list(hills.steady_levels(scene))
-        lettering = {
-            "levels": levels,
-            "names": [] if "names" in hidden else names.steady_names(scene, hidden),
-        }
+        lettering = {"levels": levels, "names": steady_names(frame, board, theme, hidden)}
     scene = replace(scene, name_boxes={name.of: name.box(frame) for name in lettering["names"]})
     absent = {"backdrop": board.backdrop is None, "grid": board.grid_style == "none"}
     for name, kinds, paint in _LAYERS:
@@ -112,13 +109,9 @@ def fitted_lettering(
     }
 
 
-def reserve_names(
-    space: LabelSpace, frame: Frame, board: Board, theme: Theme, hidden: Collection[str] = ()
-) -> None:
-    """Keep later labels off the terrain's names."""
-    if "names" not in hidden:
-        for name in names.steady_names(Scene(frame, board, theme, {}), hidden):
-            space.reserve(name.box(frame))
+def steady_names(frame: Frame, board: Board, theme: Theme, hidden: Collection[str] = ()) -> list[names.Name]:
+    """Those that `paint_terrain` shows, and some just outside the frame."""
+    return [] if "names" in hidden else names.steady_names(Scene(frame, board, theme, {}), hidden)
 
 
 def shun_buildings(space: LabelSpace, frame: Frame, board: Board) -> None:

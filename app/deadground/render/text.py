@@ -246,8 +246,14 @@ class LabelSpace:
 
     def shun(self, at: QPointF, reach: float) -> None:
         """Labels keep this far from a point, unless they have nowhere else to go."""
+        self.shun_box(QRectF(at.x() - reach, at.y() - reach, 2 * reach, 2 * reach))
+
+    def shun_box(self, rect: QRectF) -> None:
         self._shunned = self._shunned or LabelSpace()
-        self._shunned.take(at.x() - reach, at.y() - reach, at.x() + reach, at.y() + reach)
+        self._shunned.reserve(rect)
+
+    def shun_as(self, other: "LabelSpace") -> None:
+        self._shunned = other._shunned
 
     def is_shunned(self, left: float, top: float, right: float, bottom: float) -> bool:
         return self._shunned is not None and not self._shunned.is_free(left, top, right, bottom)

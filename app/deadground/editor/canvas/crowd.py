@@ -40,7 +40,7 @@ class Crowd:
         before, self._marks = self._marks, marks
         if subject != self._subject:
             self._subject, self._still = subject, board.but(units=standing).with_sides_of(board)
-            self._lay_out(frame)
+            self._lay_out(frame, space)
         elif self._picture.shows(subject):
             names = [
                 name
@@ -58,9 +58,10 @@ class Crowd:
         paint_units(painter, frame, board, theme, marks, units=moving, space=space)
         space.keep_clear_of(self._taken)
 
-    def _lay_out(self, frame: Frame) -> None:
+    def _lay_out(self, frame: Frame, space: LabelSpace) -> None:
         theme, reach = self._session.theme, _SYMBOL_REACH * frame.ink
         taken = self._taken = LabelSpace()
+        taken.shun_as(space)
         reserve_units(taken, frame, self._still, theme, self._marks)
         self._labels = placed_labels(frame, self._still, theme, self._marks, taken)
         centres = (frame.to_view(unit.at) for unit in self._still.units)

@@ -15,6 +15,7 @@ from deadground.model.board import Board
 from deadground.model.geometry import Bounds
 from deadground.model.terrain import Terrain
 from deadground.render.frame import Frame
+from deadground.render.names import Name
 from deadground.render.terrain import spill_of
 
 # Terrain that takes longer than this to paint is stretched, not painted, while the view moves.
@@ -64,6 +65,11 @@ class TerrainLayer:
         # After a slow patch, a drag shows only the piece's outline for a moment, to keep up with the hand.
         self._rest_until = 0.0
         session.document.replaced.connect(self._forget)
+
+    @property
+    def names(self) -> list[Name]:
+        """Those that go with the picture last painted."""
+        return self._picture.names if self._picture else []
 
     def _forget(self) -> None:
         self._worker.cancel()

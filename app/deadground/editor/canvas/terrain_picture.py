@@ -10,12 +10,13 @@ from PySide6.QtGui import QImage, QPainter
 
 from deadground.model.board import Board
 from deadground.render.frame import Frame
-from deadground.render.terrain import terrain_layers
+from deadground.render.names import Name
+from deadground.render.terrain import steady_names, terrain_layers
 from deadground.render.theme import Theme
 
 
 class TerrainPicture:
-    """It may be made on a worker, which `checkpoint` lets stop between layers."""
+    """It may be made on a worker, which `checkpoint` lets stop between layers. `names` are not in `image`."""
 
     def __init__(
         self,
@@ -32,6 +33,9 @@ class TerrainPicture:
             math.ceil(frame.width * ratio), math.ceil(frame.height * ratio), QImage.Format.Format_RGB32
         )
         self.image.setDevicePixelRatio(ratio)
+        # At a fractional ratio, nothing paints the last row and column.
+        self.image.fill(theme.colour("map.surround"))
+        self.names: list[Name] = []
         self.repaint(board, frame.rect.toAlignedRect(), checkpoint)
         self.seconds = time.thread_time() - started
 
@@ -43,9 +47,14 @@ class TerrainPicture:
         with QPainter(self.image) as painter:
             painter.setClipRect(part)
             painter.translate(part.topLeft())
-            for _, paint in terrain_layers(frame, board, self._theme, self._hidden):
+            for layer, paint in terrain_layers(frame, board, self._theme, self._hidden):
                 checkpoint()
-                paint(painter)
+                if layer != "names":
+                    paint(painter)
+        kept = [name for name in self.names if not name.box(frame).intersects(frame.rect)]
+        found = steady_names(frame, board, self._theme, self._hidden)
+        shown = (name for name in found if name.box(frame).intersects(frame.rect))
+        self.names = list({name.of: name for name in (*kept, *shown)}.values())
 
     def stretch_onto(self, painter: QPainter, frame: Frame) -> None:
         place = frame.rect_of(self.frame.bounds)

@@ -124,7 +124,7 @@ class Canvas(QGraphicsView):
         self.viewport().setAutoFillBackground(False)
 
     def add_layer(self, depth: float, paint: Paint) -> None:
-        """Terrain is at depth 0, the overlay at 10, units at 20, the tool at 30 and the scale bar at 40."""
+        """Terrain is at depth 0, shading at 10, names at 14, units at 20, the tool at 30 and rulers at 40."""
         bisect.insort(self._layers.painters, (depth, paint), key=lambda layer: layer[0])
         self.redraw()
 

@@ -24,7 +24,7 @@ class _Profile(QWidget):
     def __init__(self, panel: "SightLinePanel") -> None:
         super().__init__()
         self._panel = panel
-        self.setMinimumSize(240, 150)
+        self.setMinimumSize(240, 120)
         self.setAccessibleName("Side profile")
 
     def paintEvent(self, event: QPaintEvent) -> None:
