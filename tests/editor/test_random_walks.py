@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QApplication, QComboBox
 
 import deadground
 from deadground.bundled import MAPS
+from deadground.editor.canvas import terrain_layer
 from deadground.editor.features.files import files_of
+from deadground.editor.tools import moving
 from tests.editor.driver import ALT, CTRL, LEFT, MIDDLE, NONE, RIGHT, SHIFT, flush
 
 SEEDS = range(int(os.environ.get("DEADGROUND_WALKS", "3")))
@@ -140,8 +142,12 @@ def test_random_edits_save_and_load_equal_and_undo_back_to_the_first_map(
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_stream_of_events_raises_or_leaves_a_map_that_cannot_be_saved(
-    editor, seed, tmp_path, dismissing_dialogs
+    editor, seed, tmp_path, dismissing_dialogs, monkeypatch
 ):
+    if seed % 2:
+        # As on a large map.
+        monkeypatch.setattr(terrain_layer, "_MOST_POINTS_AT_ONCE", 0)
+        monkeypatch.setattr(moving, "_MOST_SHOWN_WHOLE", 3)
     hand = Hand(editor.open(deadground.load(EXAMPLES[seed % len(EXAMPLES)])), seed)
     for _ in range(200):
         hand.anything()
