@@ -22,7 +22,7 @@ from deadground.render.theme import Theme, side_rank, with_alpha
 _RING_RADIUS = 25
 _UNDER_SYMBOL = 5
 _FURTHEST_INK = 64
-_WIDEST_LABEL = 140
+WIDEST_LABEL = 140
 _LABEL_GAP = 1.5
 
 
@@ -79,7 +79,7 @@ def _laid_out(
     if selected:
         left, top = min(left, -_RING_RADIUS), min(top, -_RING_RADIUS)
         right, bottom = max(right, _RING_RADIUS), max(bottom, _RING_RADIUS)
-    label = Lettering(name, 12, bold=selected).elided(_WIDEST_LABEL)
+    label = Lettering(name, 12, bold=selected).elided(WIDEST_LABEL)
     width, height = label.width, label.height
     below, above = bottom + _LABEL_GAP, top - _LABEL_GAP - height
     after, before = right + _LABEL_GAP, left - _LABEL_GAP - width

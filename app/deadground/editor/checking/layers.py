@@ -42,7 +42,7 @@ class Layers:
         ):
             self._picture = subject, frame, _picture_of(frame, *subject)
         _, made_for, image = self._picture
-        painter.drawImage((made_for.transform.inverted()[0] * frame.transform).mapRect(made_for.rect), image)
+        painter.drawImage(frame.rect_of(made_for.bounds), image)
 
     def _paint_marks(self, painter: QPainter, frame: Frame) -> None:
         theme = self._session.theme

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
 
+from deadground.editor.picking import outlines_of
 from deadground.editor.tools.base import Handle
 from deadground.model.board import Thing
 from deadground.model.terrain import Terrain
@@ -14,7 +14,7 @@ from deadground.model.transforms import bounds_of
 from deadground.model.units import Unit
 from deadground.render.frame import Frame
 from deadground.render.overlay import line_in_view
-from deadground.render.paths import path_of
+from deadground.render.paths import lines_path
 from deadground.render.pens import borrowed, pen
 from deadground.render.tags import Tag
 from deadground.render.text import Lettering
@@ -53,14 +53,9 @@ def paint_highlight(painter: QPainter, theme: Theme, path: QPainterPath, *, bold
         painter.strokePath(path, pen(theme.colour("overlay.selection"), 1.8 if bold else 0))
 
 
-def outlines_of(pieces: Sequence[Terrain]) -> QPainterPath:
+def path_round(pieces: Sequence[Terrain]) -> QPainterPath:
     """One path for them all, in map metres."""
-    path = QPainterPath()
-    for is_line in (False, True):
-        if rings := [ring for piece in pieces if piece.is_line is is_line for ring in piece.arrays]:
-            starts = np.cumsum([0, *map(len, rings[:-1])])
-            path.addPath(path_of(np.concatenate(rings), starts, closed=not is_line))
-    return path
+    return lines_path([line for piece in pieces for line in outlines_of(piece)])
 
 
 class SelectionOutline:
@@ -78,11 +73,11 @@ class SelectionOutline:
     def _paths(self) -> list[tuple[QPainterPath, bool]]:
         frame, pieces = self._frame, [thing for thing in self._things if isinstance(thing, Terrain)]
         if len(pieces) > _MOST_BOLD:
-            return [(frame.transform.map(outlines_of(pieces)), False)]
+            return [(frame.transform.map(path_round(pieces)), False)]
         return [
-            (line_in_view(frame, ring if piece.is_line else np.vstack([ring, ring[:1]])), len(ring) < 2000)
+            (line_in_view(frame, line), len(ring) < 2000)
             for piece in pieces
-            for ring in piece.arrays
+            for ring, line in zip(piece.arrays, outlines_of(piece), strict=True)
         ]
 
     def paint(self, painter: QPainter, theme: Theme) -> None:

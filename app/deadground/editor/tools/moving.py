@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QTransform
 from deadground.editor.canvas.view import Pointer
 from deadground.editor.snapping import in_line, snapped, snapped_unit, stepped
 from deadground.editor.tools.base import Edit, Handle, offset
-from deadground.editor.tools.marks import outlines_of, paint_highlight, paint_readout
+from deadground.editor.tools.marks import paint_highlight, paint_readout, path_round
 from deadground.editor.workbench import Workbench
 from deadground.model.board import Board, Thing
 from deadground.model.geometry import bearing_to, towards
@@ -43,7 +43,7 @@ class _Transform(Edit):
         self.things, self.readout = bench.document.selected, ""
         self._pointer, self._affine = start, Affine()
         pieces = bench.document.selected_terrain
-        self._ghost = outlines_of(pieces) if len(pieces) > _MOST_SHOWN_WHOLE else None
+        self._ghost = path_round(pieces) if len(pieces) > _MOST_SHOWN_WHOLE else None
 
     def affine(self, pointer: Pointer) -> Affine:
         """It also sets `readout`."""

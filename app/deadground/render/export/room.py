@@ -13,10 +13,8 @@ from deadground.render.pieces import named_within
 from deadground.render.symbols import SYMBOL_RADIUS
 from deadground.render.terrain import Words, fitted_lettering
 from deadground.render.text import LabelSpace, Lettering
-from deadground.render.units import placed_labels
+from deadground.render.units import WIDEST_LABEL, placed_labels
 
-# In dots.
-_WIDEST_LABEL = 140
 # More leaders than this to terrain would bury a town.
 _MOST_TO_TERRAIN = 10
 _WORDS_WEIGHT = 5
@@ -43,7 +41,7 @@ class Room:
             elif frame.rect.contains(frame.to_view(unit.at)):
                 crowded.append(unit)
         for unit in reversed(crowded):
-            label = Lettering(unit.label).elided(_WIDEST_LABEL)
+            label = Lettering(unit.label).elided(WIDEST_LABEL)
             if not self._lead(
                 frame.to_view(unit.at), 0.6 * SYMBOL_RADIUS, label, staged.theme.colour("map.ink")
             ):
