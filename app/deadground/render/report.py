@@ -18,7 +18,8 @@ from deadground.analysis.survey import Survey
 from deadground.formats.files import PathLike, write_bytes
 from deadground.model.board import Board
 from deadground.model.words import spoken
-from deadground.render.export.pdf import painted_pdf, painting_on
+from deadground.render.export.devices import painting_on
+from deadground.render.export.pdf import painted_pdf
 from deadground.render.frame import Frame
 from deadground.render.furniture import paint_north_arrow, paint_scale_bar
 from deadground.render.heat import DASHES_NOTE, heat_entries, paint_heat, paint_peaks

@@ -2,15 +2,13 @@
 
 import re
 import uuid
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 
-import shiboken6
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, QUuid
-from PySide6.QtGui import QPagedPaintDevice, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QPagedPaintDevice, QPageSize, QPdfWriter
 
 from deadground.analysis.progress import Progress, quietly, stages
-from deadground.model.errors import MapError
+from deadground.render.export.devices import painting_on
 from deadground.render.export.page import MM_PER_INCH, POINTS_PER_INCH, Page
 from deadground.render.pens import borrowed
 
@@ -42,18 +40,6 @@ def painted_pdf(title: str, size: QPageSize, paint: Callable[[QPdfWriter], None]
     paint(writer)
     # Blanked, not cut, since the file's index counts bytes.
     return _DATE.sub(lambda date: b" " * len(date[0]), bytes(buffer.data().data()), count=2)
-
-
-@contextmanager
-def painting_on(device: QPagedPaintDevice) -> Iterator[QPainter]:
-    painter = QPainter()
-    if not painter.begin(device):
-        raise MapError("the printer could not be started")
-    try:
-        yield painter
-    finally:
-        # This ends it too. `end` would keep Python from the window while the last page is compressed.
-        shiboken6.delete(painter)
 
 
 def paint_pages(device: QPagedPaintDevice, pages: Sequence[Page], progress: Progress = quietly) -> None:

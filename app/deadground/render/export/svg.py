@@ -9,17 +9,21 @@ import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
+import shiboken6
 from fontTools import subset
 from fontTools.ttLib import TTFont
-from PySide6.QtCore import QBuffer, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRectF
 from PySide6.QtSvg import QSvgGenerator
 
 from deadground.analysis.progress import Progress, quietly, tracked
+from deadground.model.errors import MapError
 from deadground.model.lengths import figure
+from deadground.render.export.devices import painting_on
 from deadground.render.export.page import POINTS_PER_INCH, Layer, Page
 from deadground.render.pens import borrowed
 from deadground.render.text import FAMILY, FONT_FILES
@@ -39,6 +43,7 @@ _IDLE = {
     "vector-effect": "none",
     "transform": "matrix(1,0,0,1,0,0)",
 }
+_NO_ROOM = "the temporary folder is full, or cannot be written"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -77,15 +82,28 @@ def _rectangle(box: QRectF) -> dict[str, str]:
     return {name: figure(size, 3) for name, size in sizes.items()}
 
 
+def _written(page: Page, layer: Layer) -> str:
+    """Through a file: with a QBuffer, Qt would call on Python while it holds a lock that the window needs."""
+    with TemporaryDirectory() as folder:
+        path, generator = Path(folder, "layer.svg"), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        generator.setFileName(str(path))
+        generator.setResolution(POINTS_PER_INCH)
+        generator.setViewBox(QRectF(0, 0, page.width, page.height))
+        try:
+            with painting_on(generator, _NO_ROOM) as painter, borrowed(painter):
+                painter.translate(layer.box.topLeft())
+                layer.paint(painter)
+        finally:
+            # This closes the file.
+            shiboken6.delete(generator)
+        text = path.read_text("utf-8", "replace")
+    if not text.rstrip().endswith("</svg>"):
+        raise MapError(_NO_ROOM)
+    return text
+
+
 def _from_qt(page: Page, layer: Layer) -> Element:
-    output, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-    generator.setOutputDevice(output)
-    generator.setResolution(POINTS_PER_INCH)
-    generator.setViewBox(QRectF(0, 0, page.width, page.height))
-    with QPainter(generator) as painter, borrowed(painter):
-        painter.translate(layer.box.topLeft())
-        layer.paint(painter)
-    root = ElementTree.fromstring(_NOT_XML.sub("", bytes(output.data().data()).decode(errors="replace")))
+    root = ElementTree.fromstring(_NOT_XML.sub("", _written(page, layer)))
     for element in root.iter():
         element.tag = _plain(element.tag)
         element.attrib = {_plain(name): value for name, value in element.attrib.items()}
