@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication
 import deadground
 from deadground import bundled
 from deadground.editor import application
-from deadground.editor.help.libraries import libraries
-from deadground.editor.help.manual import Manual
+from deadground.editor.features.help.libraries import libraries
+from deadground.editor.features.help.manual import Manual
 
 # These only rebuild the manual's pictures.
 NOT_SHIPPED = Path("docs/rules/maps")

@@ -7,7 +7,7 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 import deadground
-from deadground.editor.help.libraries import libraries
+from deadground.editor.features.help.libraries import libraries
 from deadground.editor.widgets.icons import app_icon
 from deadground.render.snapshot import ensure_application
 

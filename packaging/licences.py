@@ -9,7 +9,7 @@ import sysconfig
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from deadground.editor.help.libraries import libraries
+from deadground.editor.features.help.libraries import libraries
 
 # Names a folder of licence texts, for a system that has none.
 VARIABLE = "DEADGROUND_LICENCES"

@@ -2,7 +2,7 @@
 
 import json
 
-from deadground.formats import dgmap
+from deadground.formats.native import dgmap
 
 
 def box(left, top, right, bottom):

@@ -12,12 +12,13 @@ from typing import get_args
 import pytest
 
 import deadground
+from deadground import limits
 from deadground.analysis.matrix import MAX_PAIRS
 from deadground.bundled import MAPS
 from deadground.cli import main
-from deadground.editor.help.typesetting import anchor_of
-from deadground.formats import dgmap, house_rules
-from deadground.model import conditions, limits, terrain, units
+from deadground.editor.features.help.typesetting import anchor_of
+from deadground.formats.native import dgmap, house_rules
+from deadground.model import conditions, terrain, units
 from deadground.model.annotations import MAX_ANNOTATIONS
 from deadground.model.checks import MAX_MUSTS
 from deadground.model.figures import MAX_FIGURES

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage
 import deadground
 from deadground.bundled import MAPS
 from deadground.cli import main
-from deadground.formats import dgmap
+from deadground.formats.native import dgmap
 from deadground.rules.parts import PARTS
 from deadground.rules.rulesets import house_rule_keys, rule_set, rule_set_ids
 from deadground.rules.verdict import REASON_WORDS

@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
-from deadground.formats.dgmap import load, save
+from deadground.errors import MapError, located
 from deadground.formats.files import PathLike
-from deadground.formats.house_rules import named_rules
+from deadground.formats.native.dgmap import load, save
+from deadground.formats.native.house_rules import named_rules
 from deadground.model.board import Board
-from deadground.model.errors import MapError, located
 from deadground.model.units import Unit, ground_point
-from deadground.model.words import quoted
+from deadground.rules.context import Setting
 from deadground.rules.earshots import earshots
 from deadground.rules.queries import judge
-from deadground.rules.setting import Setting
 from deadground.rules.verdict import Verdict
 from deadground.rules.views import Fan, View, on_table
+from deadground.text.words import quoted
 
 __all__ = ["Board", "MapError", "Verdict", "View", "earshot", "load", "look", "save", "view"]
 

@@ -1,6 +1,6 @@
 """Pieces for maps whose answers can be worked out on paper."""
 
-from deadground.analysis.survey import Survey
+from deadground.analysis.sampling.survey import Survey
 from tests.boards import box, make_board
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import shapely
 
-from deadground.analysis.fairness import fairness, fairness_rows
-from deadground.model.words import percent
+from deadground.analysis.checks.fairness import fairness, fairness_rows
+from deadground.text.words import percent
 from tests.analysis.scenarios import EAST, WEST, area, high_wall, line, survey_of
 
 

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from deadground.analysis.check import check
-from deadground.analysis.findings import CODES, dismissing, restoring
-from deadground.analysis.survey import Survey
-from deadground.formats import dgmap
+from deadground.analysis.checks.findings import CODES, dismissing, restoring
+from deadground.analysis.checks.scenario import check
+from deadground.analysis.sampling.survey import Survey
+from deadground.formats.native import dgmap
 from deadground.rules.rulesets import rule_set_ids
 from tests.analysis.scenarios import EAST, WEST, area, high_wall, line, survey_of, unit
 

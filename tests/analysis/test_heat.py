@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 
-from deadground.analysis.compare import compare
-from deadground.analysis.heat import enemy_heat, vantage_heat, zone_heat
+from deadground.analysis.checks.compare import compare
+from deadground.analysis.checks.heat import enemy_heat, vantage_heat, zone_heat
 from deadground.analysis.progress import quietly
-from deadground.analysis.spokes import Spokes
+from deadground.analysis.sampling.sparse_fans import Spokes
 from deadground.rules.queries import sees
 from tests.analysis.scenarios import WEST, area, high_wall, line, survey_of, unit
 

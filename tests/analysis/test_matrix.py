@@ -1,8 +1,8 @@
 import pytest
 
 from deadground.analysis.matrix import who_sees_whom
-from deadground.formats import dgmap
-from deadground.rules.setting import Setting
+from deadground.formats.native import dgmap
+from deadground.rules.context import Setting
 from tests.rules.battlefields import RULE_SETS, battlefield, snapped_battlefield
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from deadground.analysis.musts import check_musts
-from deadground.formats import dgmap
-from deadground.model.errors import MapError
+from deadground.analysis.checks.musts import check_musts
+from deadground.errors import MapError
+from deadground.formats.native import dgmap
 from tests.analysis.scenarios import EAST, WEST, area, high_wall, line, survey_of, unit
 from tests.boards import make_board
 

@@ -4,11 +4,11 @@ import numpy as np
 import shapely
 
 import deadground
-from deadground.analysis.heat import enemy_heat
+from deadground.analysis.checks.heat import enemy_heat
 from deadground.analysis.matrix import who_sees_whom
-from deadground.analysis.survey import Survey
+from deadground.analysis.sampling.survey import Survey
 from deadground.model.units import Unit
-from deadground.rules.setting import Setting
+from deadground.rules.context import Setting
 from tests.benchmarks.timing import ms, observers_of, seconds
 
 POINTS = 20_000

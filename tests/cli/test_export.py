@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from deadground.cli import main
-from deadground.formats import dgmap
+from deadground.formats.native import dgmap
 from tests.boards import box, make_board
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from deadground.cli import main
-from deadground.formats import dgmap
-from tests.formats.foreign.sources import area, asc, cone, degrees, geojson, level_at, square
+from deadground.formats.native import dgmap
+from tests.formats.exchange.sources import area, asc, cone, degrees, geojson, level_at, square
 
 
 def run(*words):

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from deadground.cli import main
-from deadground.formats import dgmap
+from deadground.formats.native import dgmap
 from tests.render.export.exports import huddle, yard
 
 pytestmark = pytest.mark.usefixtures("qapp")

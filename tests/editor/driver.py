@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMenu, QWidget
 
-from deadground.editor.features.files import files_of
+from deadground.editor.features.files.feature import files_of
 from deadground.editor.widgets.messages import Banner
 from tests.boards import make_board
 

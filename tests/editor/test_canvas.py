@@ -6,8 +6,7 @@ from PySide6.QtCore import QPointF
 
 import deadground
 from deadground.bundled import MAPS
-from deadground.editor import live
-from deadground.editor.canvas import crowd, terrain_layer
+from deadground.editor.scene import crowd, live_overlay, terrain_layer
 from tests.boards import box
 from tests.editor.driver import CTRL, type_into
 from tests.editor.test_units import holds
@@ -40,7 +39,7 @@ def test_after_a_drag_the_picture_is_that_of_the_map_opened_afresh(editor, monke
 
 
 def test_on_a_slow_map_the_overlay_trails_the_hand_and_the_newest_place_wins(editor, monkeypatch):
-    monkeypatch.setattr(live, "_QUICK_SECONDS", 0)
+    monkeypatch.setattr(live_overlay, "_QUICK_SECONDS", 0)
     editor.open(
         terrain=[{"kind": "building", "points": box(900, 900, 1100, 1100)}], units=[{"at": [500, 1000]}]
     )

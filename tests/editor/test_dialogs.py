@@ -6,10 +6,10 @@ import pytest
 from PySide6.QtWidgets import QLabel
 
 import deadground
-from deadground.editor.dialogs.house_rules import OURS
-from deadground.model.words import spoken
+from deadground.editor.features.setup.house_rules_dialog import OURS
 from deadground.rules.parts import PARTS
 from deadground.rules.rulesets import house_rule_keys
+from deadground.text.words import spoken
 from tests.boards import box
 from tests.editor.driver import enter_file, named, pick, press_button, push, type_into
 from tests.editor.test_units import shaded

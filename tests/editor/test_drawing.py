@@ -3,7 +3,7 @@ import math
 import pytest
 import shapely
 
-from deadground.editor.tools.terrain import KIND_TOOLS
+from deadground.editor.features.drawing.terrain_tool import KIND_TOOLS
 from deadground.model.terrain import KINDS, LINES
 from tests.boards import box
 from tests.editor.driver import CTRL, RIGHT, SHIFT, pick, push

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication, QToolButton
 import deadground
 from deadground.bundled import MAPS
 from deadground.editor.application import start
-from deadground.editor.faults import Faults
-from deadground.editor.features.recovery import autosave_of
+from deadground.editor.features.files.recovery import autosave_of
+from deadground.editor.shell.faults import Faults
 from tests.boards import map_fields
 from tests.editor.driver import LEFT, NONE, Driver, enter_file, press_button, push
 

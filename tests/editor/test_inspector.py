@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from deadground.model.units import Status, Trait
-from deadground.model.words import spoken
 from deadground.rules.rulesets import rule_set, rule_set_ids
+from deadground.text.words import spoken
 from tests.boards import box
 from tests.editor.driver import named, pick, push, type_into
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
-from deadground.editor.canvas import terrain_layer, terrain_picture
+from deadground.editor.scene import terrain_layer, terrain_picture
 from tests.boards import box
 from tests.editor.driver import CTRL, MIDDLE, SHIFT
 from tests.editor.test_canvas import picture

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtTest import QTest
 
 import deadground
-from deadground.rules.setting import Setting
+from deadground.rules.context import Setting
 from tests.boards import box
 from tests.editor.driver import LEFT, SHIFT, enter_file, flush, named, pick, push
 from tests.editor.test_units import holds, shaded

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QComboBox
 
 import deadground
 from deadground.bundled import MAPS
-from deadground.editor.canvas import terrain_layer
-from deadground.editor.features.files import files_of
+from deadground.editor.features.files.feature import files_of
+from deadground.editor.scene import terrain_layer
 from deadground.editor.tools import moving
 from tests.editor.driver import ALT, CTRL, LEFT, MIDDLE, NONE, RIGHT, SHIFT, flush
 

@@ -9,8 +9,8 @@ import pytest
 
 import deadground
 from deadground.editor.application import start
-from deadground.editor.autosaves import abandoned_shelves, new_shelf
-from deadground.editor.features.recovery import autosave_of
+from deadground.editor.features.files.autosaves import abandoned_shelves, new_shelf
+from deadground.editor.features.files.recovery import autosave_of
 from tests.boards import make_board, map_fields
 from tests.editor.driver import Driver, press_button, push
 

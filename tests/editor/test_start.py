@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from importlib.util import find_spec
 
 # In a process of its own, since other tests have imported everything.
 START = """
@@ -14,16 +15,23 @@ bench.close()
 """
 LIBRARIES = ("PIL", "PySide6.QtPrintSupport", "contourpy", "fontTools", "pyproj", "rasterio")
 OUR_OWN = (
-    *("analysis.check", "analysis.heat", "analysis.musts", "analysis.survey"),
-    *("editor.checking.checker", "editor.checking.pages", "editor.importing.dialog"),
-    *("editor.diagrams.exporting", "editor.diagrams.figure_window"),
-    *("editor.help.about", "editor.help.manual", "editor.help.shortcuts"),
-    *("render.export.page", "render.report", "render.snapshot"),
+    *("analysis.checks.scenario", "analysis.checks.heat", "analysis.checks.musts"),
+    *("analysis.sampling.survey", "editor.features.checking.checker", "editor.features.checking.pages"),
+    *("editor.features.importing.dialog", "editor.features.exporting.commands"),
+    *("editor.features.figures.window", "editor.features.help.about", "editor.features.help.manual"),
+    *("editor.features.help.shortcuts", "render.export.page", "render.export.sheets.report"),
+    "render.snapshot",
 )
+DEFERRED = (*LIBRARIES, *(f"deadground.{name}" for name in OUR_OWN))
+
+
+def test_every_deferred_module_exists():
+    """Otherwise a rename would let the next test pass for nothing."""
+    assert [name for name in DEFERRED if not find_spec(name)] == []
 
 
 def test_a_window_starts_without_what_its_first_picture_does_not_need():
     done = subprocess.run([sys.executable, "-c", START], capture_output=True, text=True, check=True)
     loaded = set(done.stdout.split())
     assert "deadground.editor.window" in loaded
-    assert loaded & {*LIBRARIES, *(f"deadground.{name}" for name in OUR_OWN)} == set()
+    assert loaded & set(DEFERRED) == set()

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from deadground.formats import dgmap
-from deadground.model.errors import MapError
-from deadground.model.limits import MAX_FILE_BYTES, MAX_PIECES, MAX_POINTS, MAX_UNITS
+from deadground.errors import MapError
+from deadground.formats.native import dgmap
+from deadground.limits import MAX_FILE_BYTES, MAX_PIECES, MAX_POINTS, MAX_UNITS
 from tests.boards import box, map_fields
 
 GOOD = (Path(__file__).with_name("fixtures") / "every-field-v1.dgmap").read_bytes()

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from deadground.formats import dgmap
-from deadground.model.errors import MapError
+from deadground.errors import MapError
+from deadground.formats.native import dgmap
 from deadground.model.terrain import KINDS
 from tests.boards import box, make_board, map_fields
 

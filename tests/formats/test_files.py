@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from deadground.errors import MapError
 from deadground.formats import files
-from deadground.model.errors import MapError
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links, modes and pipes")
 

@@ -4,8 +4,8 @@ import tracemalloc
 import pytest
 
 import deadground
-from deadground.formats.house_rules import MAX_BYTES, load_house_rules, save_house_rules
-from deadground.model.errors import MapError
+from deadground.errors import MapError
+from deadground.formats.native.house_rules import MAX_BYTES, load_house_rules, save_house_rules
 from deadground.rules.rulesets import HouseRules, house_rule_keys, rule_set_ids
 from tests.boards import box, make_board
 

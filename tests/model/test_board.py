@@ -1,7 +1,7 @@
 import pytest
 
+from deadground.errors import MapError
 from deadground.model.board import Board
-from deadground.model.errors import MapError
 from deadground.model.units import Unit
 from tests.boards import box, make_board
 

@@ -1,7 +1,7 @@
 import pytest
 
-from deadground.model.errors import MapError
-from deadground.model.transforms import rescaled
+from deadground.errors import MapError
+from deadground.model.edits.transforms import rescaled
 from tests.boards import make_board
 
 

@@ -5,13 +5,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deadground.model.annotations import ANNOTATION_KINDS
-from deadground.render.annotation_labels import paint_annotation_labels
-from deadground.render.annotation_lines import paint_annotation_lines
-from deadground.render.annotations_placed import place_annotations
-from deadground.render.frame import Frame
-from deadground.render.text import LabelSpace, Lettering, wrapped
+from deadground.render.annotations.labels import paint_annotation_labels
+from deadground.render.annotations.lines import paint_annotation_lines
+from deadground.render.annotations.placement import place_annotations
+from deadground.render.primitives.text import LabelSpace, Lettering, wrapped
+from deadground.render.primitives.viewport import Frame
 from deadground.render.theme import load_theme
-from deadground.rules.setting import Setting
+from deadground.rules.context import Setting
 from tests.render.export.exports import yard
 from tests.render.pictures import picture
 

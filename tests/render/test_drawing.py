@@ -6,10 +6,10 @@ import shapely
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontInfo
 
-from deadground.render.frame import Frame
-from deadground.render.hatching import PATTERNS, hatch
-from deadground.render.paths import path_of, shape_path
-from deadground.render.text import LabelSpace, draw_label, map_font
+from deadground.render.primitives.hatching import PATTERNS, hatch
+from deadground.render.primitives.paths import path_of, shape_path
+from deadground.render.primitives.text import LabelSpace, draw_label, map_font
+from deadground.render.primitives.viewport import Frame
 from deadground.render.theme import load_theme
 from tests.render.pictures import picture, svg, svg_picture
 

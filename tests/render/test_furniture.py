@@ -3,10 +3,11 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from deadground.render import furniture, swatches
-from deadground.render.frame import Frame
+from deadground.render import furniture
+from deadground.render import legend as swatches
+from deadground.render.primitives.viewport import Frame
 from deadground.render.theme import load_theme
-from deadground.render.units import Mark
+from deadground.render.units.painting import Mark
 from tests.boards import make_board
 from tests.render.pictures import every_kind, picture, piece, svg
 

@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from deadground.analysis.heat import enemy_heat
-from deadground.render.frame import Frame
-from deadground.render.heat import heat_entries, paint_heat
+from deadground.analysis.checks.heat import enemy_heat
+from deadground.render.overlays.heat import heat_entries, paint_heat
+from deadground.render.primitives.viewport import Frame
 from deadground.render.theme import load_theme, theme_names
 from tests.analysis.scenarios import high_wall, survey_of, unit
 

@@ -3,9 +3,9 @@ import itertools
 import pytest
 import shapely
 
-from deadground.analysis.planning.overlay import Shade
-from deadground.render.frame import Frame
-from deadground.render.shading import LOOKS, paint_shade
+from deadground.analysis.overlays.overlay import Shade
+from deadground.render.overlays.shading import LOOKS, paint_shade
+from deadground.render.primitives.viewport import Frame
 from deadground.render.theme import load_theme
 from deadground.sight.regions import Region
 from tests.render.pictures import picture

@@ -9,8 +9,8 @@ from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QImage
 
 from deadground.model.terrain import KINDS, LINES
-from deadground.render.frame import Frame
-from deadground.render.terrain import paint_terrain, spill_of, terrain_layers
+from deadground.render.primitives.viewport import Frame
+from deadground.render.terrain.layers import paint_terrain, spill_of, terrain_layers
 from deadground.render.theme import brightness, load_theme, theme_names
 from tests.boards import box, make_board
 from tests.render.pictures import changed, every_kind, picture, piece, rgb, svg, svg_picture

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from deadground.model.errors import MapError
+from deadground.errors import MapError
 from deadground.model.terrain import KINDS
 from deadground.render.theme import load_theme, side_rank, theme_names
 from tests.boards import make_board

@@ -8,11 +8,11 @@ import pytest
 from PySide6.QtCore import QRectF
 
 from deadground.model.units import Movement, Status, UnitType
-from deadground.render.frame import Frame
-from deadground.render.symbols import SYMBOL_RADIUS
-from deadground.render.text import LabelSpace
+from deadground.render.primitives.text import LabelSpace
+from deadground.render.primitives.viewport import Frame
 from deadground.render.theme import load_theme
-from deadground.render.units import Mark, paint_units
+from deadground.render.units.painting import Mark, paint_units
+from deadground.render.units.symbols import SYMBOL_RADIUS
 from tests.boards import make_board
 from tests.render.pictures import changed, picture, rgb, svg
 

@@ -6,7 +6,7 @@ import random
 import pytest
 
 import deadground
-from deadground.formats import dgmap
+from deadground.formats.native import dgmap
 from tests.rules.battlefields import RULE_SETS, battlefield, stand_in
 from tests.rules.oracle import look as oracle
 from tests.rules.verdicts import differences

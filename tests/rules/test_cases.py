@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import deadground
-from deadground.formats import dgmap
+from deadground.formats.native import dgmap
 from tests.rules.oracle import look as oracle
 
 FILES = sorted(Path(__file__).with_name("cases").glob("*.json"))

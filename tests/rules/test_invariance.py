@@ -12,7 +12,7 @@ from shapely import Polygon
 from shapely import box as rectangle
 
 import deadground
-from deadground.formats import dgmap
+from deadground.formats.native import dgmap
 from deadground.model.geometry import polygons_of
 from deadground.model.terrain import CLOSE, LINES
 from tests.boards import box, make_board

@@ -5,7 +5,7 @@ import pytest
 import shapely
 
 import deadground
-from deadground.formats import dgmap
+from deadground.formats.native import dgmap
 from deadground.model.units import Unit
 from tests.rules.battlefields import RULE_SETS, battlefield, stand_in
 

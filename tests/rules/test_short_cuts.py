@@ -5,13 +5,13 @@ import pytest
 import shapely
 
 import deadground
-from deadground.analysis.planning.contacts import contact_of
-from deadground.formats import dgmap
+from deadground.analysis.contacts import contact_of
+from deadground.formats.native import dgmap
 from deadground.model.units import ground_point
+from deadground.rules.context import Setting
 from deadground.rules.queries import hears, judge, judge_noticed
 from deadground.rules.rulesets import HouseRules
-from deadground.rules.setting import Setting
-from deadground.rules.standing import situation_of, standing_in_words
+from deadground.rules.wording.positions import situation_of, standing_in_words
 from tests.boards import box, make_board
 from tests.rules.battlefields import RULE_SETS, battlefield, snapped_battlefield, stand_in
 

@@ -4,10 +4,10 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from deadground.analysis.progress import Progress, quietly, tracked
-from deadground.model.errors import MapError
+from deadground.errors import MapError
 from deadground.model.units import Unit
+from deadground.rules.context import Setting
 from deadground.rules.queries import judge
-from deadground.rules.setting import Setting
 from deadground.rules.verdict import Verdict
 
 MAX_PAIRS = 500_000

@@ -9,7 +9,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from deadground.model.errors import MapError
+from deadground.errors import MapError
 
 __all__ = ["main"]
 

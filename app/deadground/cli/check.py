@@ -6,17 +6,17 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from deadground.analysis.check import Checked, check
-from deadground.analysis.dossier import dossier
-from deadground.analysis.fairness import fairness_rows
+from deadground.analysis.checks.fairness import fairness_rows
+from deadground.analysis.checks.report_data import dossier
+from deadground.analysis.checks.scenario import Checked, check
 from deadground.analysis.progress import stages
-from deadground.analysis.survey import Survey
+from deadground.analysis.sampling.survey import Survey
 from deadground.cli import BAD_INPUT
 from deadground.cli.options import add_rules
 from deadground.cli.terminal import columns, printable, progress_line
-from deadground.formats.dgmap import load
-from deadground.formats.house_rules import named_rules
-from deadground.model.errors import MapError
+from deadground.errors import MapError
+from deadground.formats.native.dgmap import load
+from deadground.formats.native.house_rules import named_rules
 
 FOUND_AN_ERROR = 1
 
@@ -89,7 +89,7 @@ def _document(results: dict[str, Checked | MapError]) -> dict[str, Any]:
 
 def _write_report(results: dict[str, Checked], out: str) -> None:
     # Only the report needs Qt, which is slow to load.
-    from deadground.render.report import write_report
+    from deadground.render.export.sheets.report import write_report
 
     with progress_line(f"Writing {out}") as progress:
         dossiers = [

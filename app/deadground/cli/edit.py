@@ -6,8 +6,8 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from deadground.formats.dgmap import load
-from deadground.model.errors import MapError
+from deadground.errors import MapError
+from deadground.formats.native.dgmap import load
 
 
 def describe(parser: argparse.ArgumentParser) -> None:

@@ -2,8 +2,8 @@
 
 import argparse
 
-from deadground.formats import dgmap
-from deadground.formats.foreign import EXPORTERS, export_file
+from deadground.formats.exchange import EXPORTERS, export_file
+from deadground.formats.native import dgmap
 
 
 def describe(parser: argparse.ArgumentParser) -> None:

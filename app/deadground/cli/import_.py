@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from deadground.cli.terminal import status_line
-from deadground.formats import dgmap
-from deadground.formats.foreign import IMPORTERS, Options, import_file
-from deadground.formats.foreign.options import CHOICES, flag
-from deadground.model.errors import MapError
+from deadground.errors import MapError
+from deadground.formats.exchange import IMPORTERS, Options, import_file
+from deadground.formats.exchange.options import CHOICES, flag
+from deadground.formats.native import dgmap
 
 
 def describe(parser: argparse.ArgumentParser) -> None:

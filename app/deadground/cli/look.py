@@ -6,12 +6,12 @@ import re
 
 from deadground.api import look_under
 from deadground.cli.options import add_map, add_rules
-from deadground.formats.dgmap import load
-from deadground.formats.house_rules import named_rules
+from deadground.errors import located
+from deadground.formats.native.dgmap import load
+from deadground.formats.native.house_rules import named_rules
 from deadground.model.board import Board
-from deadground.model.errors import located
 from deadground.model.records import Point
-from deadground.rules.setting import Setting
+from deadground.rules.context import Setting
 from deadground.rules.verdict import headline
 
 _NUMBER = r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*"

@@ -6,19 +6,19 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from deadground.analysis.compare import Comparison, changed_words, compare
+from deadground.analysis.checks.compare import Comparison, changed_words, compare
 from deadground.analysis.matrix import Pair, who_sees_whom
-from deadground.analysis.survey import Rules, Survey
+from deadground.analysis.sampling.survey import Rules, Survey
 from deadground.cli.options import add_map, add_rules
 from deadground.cli.terminal import columns, progress_line
-from deadground.formats.dgmap import load
-from deadground.formats.house_rules import named_rules
+from deadground.errors import MapError, located
 from deadground.formats.matrix_csv import changes_csv, encoded, matrix_csv
+from deadground.formats.native.dgmap import load
+from deadground.formats.native.house_rules import named_rules
 from deadground.model.board import Board
 from deadground.model.checks import some_conditions
-from deadground.model.errors import MapError, located
-from deadground.model.words import percent
 from deadground.rules.verdict import REASON_WORDS
+from deadground.text.words import percent
 
 
 def describe(parser: argparse.ArgumentParser) -> None:

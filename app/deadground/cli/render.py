@@ -7,15 +7,13 @@ from typing import Any
 
 from deadground.cli.options import add_map, add_rules
 from deadground.cli.terminal import printable
-from deadground.formats import dgmap
-from deadground.formats.house_rules import named_rules
+from deadground.errors import MapError, located
+from deadground.formats.native import dgmap
+from deadground.formats.native.house_rules import named_rules
 from deadground.model.board import Board
-from deadground.model.errors import MapError, located
 from deadground.model.figures import Figure
-from deadground.model.words import quoted
 from deadground.render.export import FORMATS
 from deadground.render.export.composing import compose
-from deadground.render.export.layouts import LAYOUTS, pages_for
 from deadground.render.export.output import (
     Resolution,
     format_of,
@@ -24,11 +22,13 @@ from deadground.render.export.output import (
     write_pages,
 )
 from deadground.render.export.page import Page
-from deadground.render.export.sheets import PAPERS
+from deadground.render.export.sheets.layouts import LAYOUTS, pages_for
+from deadground.render.export.sheets.paper import PAPERS
 from deadground.render.export.staging import figure_named, stage
 from deadground.render.snapshot import ensure_application
 from deadground.render.theme import theme_names
 from deadground.rules.rulesets import HouseRules, checked_overrides
+from deadground.text.words import quoted
 
 # A whole table needs more room than a figure in a book: the width of A4 on its side.
 _TABLE_WIDTH_MM = 270

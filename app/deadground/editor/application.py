@@ -9,18 +9,18 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QFileOpenEvent, QFont
 from PySide6.QtWidgets import QApplication
 
-from deadground.editor.faults import Faults
-from deadground.editor.features.examples import FIRST_EXAMPLE
-from deadground.editor.features.files import files_of, recent_files
-from deadground.editor.features.recovery import offer_recovery
+from deadground.editor.features.files.examples import FIRST_EXAMPLE
+from deadground.editor.features.files.feature import files_of, recent_files
+from deadground.editor.features.files.recovery import offer_recovery
+from deadground.editor.shell.faults import Faults
+from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.icons import app_icon
 from deadground.editor.window import new_window, open_windows
-from deadground.editor.workbench import Workbench
-from deadground.formats.dgmap import load
+from deadground.errors import MapError
+from deadground.formats.native.dgmap import load
 from deadground.model.board import Board
-from deadground.model.errors import MapError
-from deadground.render.frame import Frame
-from deadground.render.text import map_font
+from deadground.render.primitives.text import map_font
+from deadground.render.primitives.viewport import Frame
 
 # What Qt falls back on where no desktop has chosen a font.
 _FALLBACK_FONTS = ("Sans Serif", "DejaVu Sans")

@@ -4,27 +4,24 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
 
-from deadground.editor.checking import feature as checking
-from deadground.editor.commands import Command
-from deadground.editor.diagrams import feature as diagrams
-from deadground.editor.dialogs.table import NEW_BOARD_SIZE
-from deadground.editor.features import (
-    arranging,
-    docking,
-    drawing,
-    editing,
-    examples,
-    files,
-    hovering,
-    own_presets,
-    planning,
-    recovery,
-    setting_up,
-    viewing,
-)
-from deadground.editor.help import feature as helping
-from deadground.editor.importing import feature as importing
-from deadground.editor.workbench import Workbench
+from deadground.editor.features.checking import feature as checking
+from deadground.editor.features.drawing import feature as drawing
+from deadground.editor.features.drawing import own_presets
+from deadground.editor.features.editing import arranging
+from deadground.editor.features.editing import feature as editing
+from deadground.editor.features.figures import feature as diagrams
+from deadground.editor.features.files import examples, recovery
+from deadground.editor.features.files import feature as files
+from deadground.editor.features.help import feature as helping
+from deadground.editor.features.importing import feature as importing
+from deadground.editor.features.planning import feature as planning
+from deadground.editor.features.planning import hover_note
+from deadground.editor.features.setup import feature as setting_up
+from deadground.editor.features.setup.table_dialog import NEW_BOARD_SIZE
+from deadground.editor.features.viewing import docking
+from deadground.editor.features.viewing import feature as viewing
+from deadground.editor.shell.commands import Command
+from deadground.editor.shell.workbench import Workbench
 from deadground.model.board import Board
 
 _FEATURES = (
@@ -38,7 +35,7 @@ _FEATURES = (
     own_presets,
     setting_up,
     planning,
-    hovering,
+    hover_note,
     docking,
     diagrams,
     checking,

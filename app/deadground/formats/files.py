@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from deadground.model.errors import MapError, located
-from deadground.model.limits import MAX_FILE_BYTES
+from deadground.errors import MapError, located
+from deadground.limits import MAX_FILE_BYTES
 
 PathLike = str | os.PathLike[str]
 

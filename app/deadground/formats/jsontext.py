@@ -6,9 +6,9 @@ import re
 from collections import Counter
 from typing import Any
 
-from deadground.model.errors import MapError
-from deadground.model.limits import MAX_NESTING
-from deadground.model.words import quoted
+from deadground.errors import MapError
+from deadground.limits import MAX_NESTING
+from deadground.text.words import quoted
 
 _TOO_DEEP = f"is nested too deeply (the limit is {MAX_NESTING} levels)"
 # Text pasted from a web page or a word processor is indented with spaces that JSON does not know.

@@ -4,10 +4,10 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from deadground.analysis.compare import ChangedPair
+from deadground.analysis.checks.compare import ChangedPair
 from deadground.analysis.matrix import Pair
 from deadground.formats.files import PathLike, write_bytes
-from deadground.model.lengths import Scale
+from deadground.text.lengths import Scale
 
 _ENDS = ("observer", "target", "observer_name", "target_name", "observer_side", "target_side")
 _RESULT = ("seen", "heard", "cover", "reason")

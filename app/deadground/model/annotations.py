@@ -5,11 +5,11 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator, model_validator
 
-from deadground.model.errors import MapError
-from deadground.model.lengths import LengthUnit
+from deadground.errors import MapError
 from deadground.model.records import Length, Number, Point, Record, Text, spelled
 from deadground.model.units import UnitType
-from deadground.model.words import quoted
+from deadground.text.lengths import LengthUnit
+from deadground.text.words import quoted
 
 AnnotationKind = Literal["text", "arrow", "callout", "dimension", "ring", "sight"]
 ANNOTATION_KINDS: tuple[AnnotationKind, ...] = get_args(AnnotationKind)

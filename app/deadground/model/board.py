@@ -9,20 +9,20 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from deadground.errors import MapError
+from deadground.limits import MAX_PIECES, MAX_UNITS
 from deadground.model.annotations import MAX_ANNOTATIONS, Annotation
 from deadground.model.backdrop import Backdrop
 from deadground.model.checks import MAX_MUSTS, Checks, Must
 from deadground.model.conditions import Conditions
-from deadground.model.errors import MapError
 from deadground.model.figures import MAX_FIGURES, Figure
-from deadground.model.lengths import LengthUnit, Scale
-from deadground.model.limits import MAX_PIECES, MAX_UNITS
 from deadground.model.place import Place
 from deadground.model.records import Extent, Record, Text, spelled
 from deadground.model.sides import Side
 from deadground.model.terrain import Terrain
 from deadground.model.units import Unit
-from deadground.model.words import quoted, spoken, suggestion
+from deadground.text.lengths import LengthUnit, Scale
+from deadground.text.words import quoted, spoken, suggestion
 
 GridStyle = Literal["none", "square", "hex"]
 Thing = Terrain | Unit

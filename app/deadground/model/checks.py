@@ -4,11 +4,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from deadground.errors import MapError
 from deadground.model.conditions import Conditions
-from deadground.model.errors import MapError
 from deadground.model.records import Flag, Id, Number, Record, Text
 from deadground.model.units import Percentage, Unit
-from deadground.model.words import choose
+from deadground.text.words import choose
 
 MAX_MUSTS = 1000
 

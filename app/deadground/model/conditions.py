@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
-from deadground.model.errors import MapError
+from deadground.errors import MapError
 from deadground.model.records import Bearing, Flag, Record, spelled
-from deadground.model.words import quoted
+from deadground.text.words import quoted
 
 Weather = Literal[
     "clear",

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator
 
+from deadground.errors import MapError
 from deadground.model.annotations import MAX_ANNOTATIONS, Anchor, Annotation
-from deadground.model.errors import MapError
 from deadground.model.records import Coordinate, Flag, Id, Number, Record, Text
 from deadground.model.units import scaled_fields
 

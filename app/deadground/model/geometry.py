@@ -11,7 +11,7 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 from shapely.geometry.base import BaseGeometry
 
-from deadground.model.limits import TOUCH
+from deadground.limits import TOUCH
 from deadground.model.records import Point, Ring
 
 Floats = NDArray[np.float64]

@@ -16,9 +16,9 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from deadground.model.errors import MapError
-from deadground.model.limits import MAX_COORDINATE, MAX_HEIGHT, MAX_TEXT
-from deadground.model.words import choose, quoted
+from deadground.errors import MapError
+from deadground.limits import MAX_COORDINATE, MAX_HEIGHT, MAX_TEXT
+from deadground.text.words import choose, quoted
 
 
 def _whole(value: object) -> object:

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from deadground.model.errors import MapError
+from deadground.errors import MapError
 from deadground.model.records import Record, Text
-from deadground.model.words import quoted
+from deadground.text.words import quoted
 
 
 def _hex_colour(colour: str) -> str:

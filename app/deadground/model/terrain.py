@@ -10,7 +10,8 @@ import shapely
 from pydantic import Field, ValidationInfo, field_validator
 from shapely.geometry.base import BaseGeometry
 
-from deadground.model.errors import MapError
+from deadground.errors import MapError
+from deadground.limits import MAX_LEVEL, TOUCH
 from deadground.model.geometry import (
     Bounds,
     Floats,
@@ -19,7 +20,6 @@ from deadground.model.geometry import (
     polygons_of,
     without_repeats,
 )
-from deadground.model.limits import MAX_LEVEL, TOUCH
 from deadground.model.records import Height, Id, Length, Record, Ring, Text, Whole, spelled
 
 Kind = Literal[

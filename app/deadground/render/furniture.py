@@ -9,17 +9,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
 from deadground.model.board import Board
-from deadground.model.lengths import LengthUnit, figure
-from deadground.render.frame import Frame
-from deadground.render.glyphs import polyline
-from deadground.render.pens import borrowed, pen
-from deadground.render.swatches import (
-    SWATCH_HEIGHT,
-    SWATCH_WIDTH,
-    LegendEntry,
-)
-from deadground.render.text import Lettering, draw_label, draw_lettering, label_size
+from deadground.render.legend import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.shapes import polyline
+from deadground.render.primitives.text import Lettering, draw_label, draw_lettering, label_size
+from deadground.render.primitives.viewport import Frame
 from deadground.render.theme import Theme
+from deadground.text.lengths import LengthUnit, figure
 
 # In painter units at ink 1.
 _MARGIN = 12

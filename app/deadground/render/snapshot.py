@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QApplication
 
 from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.model.board import Board
-from deadground.render.export.png import png_of
-from deadground.render.frame import Frame
-from deadground.render.terrain import terrain_layers
-from deadground.render.text import Lettering
+from deadground.render.export.writers.png import png_of
+from deadground.render.primitives.text import Lettering
+from deadground.render.primitives.viewport import Frame
+from deadground.render.terrain.layers import terrain_layers
 from deadground.render.theme import DEFAULT_THEME, Theme, load_theme
 
 # Lines and symbols are as bold as on a screen this many pixels wide.

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 
 from deadground.bundled import RESOURCES, read_table
 from deadground.model.board import Board
-from deadground.model.words import choose
+from deadground.text.words import choose
 
 DEFAULT_THEME = "colour"
 

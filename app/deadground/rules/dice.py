@@ -4,7 +4,7 @@ import math
 import random
 
 from deadground.model.terrain import Terrain
-from deadground.rules.figures import RuleFigures
+from deadground.rules.parameters import RuleFigures
 
 
 def with_rolled_height(piece: Terrain, figures: RuleFigures, dice: random.Random) -> Terrain:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from deadground.model.units import Unit, ground_point
-from deadground.rules.landscape import SOUND_KINDS
-from deadground.rules.setting import Setting
+from deadground.rules.context import Setting
+from deadground.rules.terrain_index import SOUND_KINDS
 from deadground.sight.crossings import Rays
 from deadground.sight.fans import sweep
 from deadground.sight.outlines import trace

@@ -13,9 +13,9 @@ from deadground.model.geometry import Floats
 from deadground.model.records import Point
 from deadground.model.terrain import Kind, Terrain
 from deadground.model.units import Unit
-from deadground.rules.landscape import Landscape
-from deadground.rules.lines.blockers import Block
-from deadground.rules.lines.ends import End, Sightlines
+from deadground.rules.facts.blockers import Block
+from deadground.rules.facts.ends import End, Sightlines
+from deadground.rules.terrain_index import Landscape
 from deadground.sight.arrays import Values
 from deadground.sight.intervals import Interval
 

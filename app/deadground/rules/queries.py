@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from deadground.limits import TOUCH
 from deadground.model.geometry import Bools, Floats, Ints
-from deadground.model.limits import TOUCH
 from deadground.model.units import Unit
-from deadground.rules.lines.ends import Sightlines
-from deadground.rules.lines.lineups import Lineup, Targets, lineup_of
+from deadground.rules.context import Setting
+from deadground.rules.facts.ends import Sightlines
+from deadground.rules.facts.targets import Lineup, Targets, lineup_of
 from deadground.rules.part import FAILURES, Failure, Look
 from deadground.rules.parts.cover import BEST_COVER_FIRST
-from deadground.rules.setting import Setting
 from deadground.rules.verdict import Verdict, made_verdict
 from deadground.sight.arrays import Values, indices_of, pick, some
 from deadground.sight.crossings import Rays

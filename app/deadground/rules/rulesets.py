@@ -6,11 +6,11 @@ from functools import cache, lru_cache
 from typing import Any
 
 from deadground.bundled import read_table
-from deadground.model.errors import located
-from deadground.model.words import choose
-from deadground.rules.figures import RuleFigure, RuleFigures, Value, catalogue, flattened, read_overrides
+from deadground.errors import located
+from deadground.rules.parameters import RuleFigure, RuleFigures, Value, catalogue, flattened, read_overrides
 from deadground.rules.part import Part
 from deadground.rules.parts import PARTS
+from deadground.text.words import choose
 
 
 @dataclass(frozen=True)

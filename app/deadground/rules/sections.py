@@ -7,12 +7,12 @@ import numpy as np
 
 from deadground.model.terrain import CLOSE, Terrain
 from deadground.model.units import Unit
-from deadground.rules.lines import obstacles
-from deadground.rules.lines.barriers import barriers_on
-from deadground.rules.lines.ends import Sightlines
+from deadground.rules.context import Setting
+from deadground.rules.facts import obstacles
+from deadground.rules.facts.barriers import barriers_on
+from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import FAILURES, Failure
 from deadground.rules.queries import deciding_look, judge
-from deadground.rules.setting import Setting
 from deadground.rules.verdict import Verdict
 from deadground.rules.views import stages_on
 from deadground.sight.crossings import Rays

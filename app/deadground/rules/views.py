@@ -9,13 +9,13 @@ import shapely
 from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
+from deadground.limits import MAX_COORDINATE
 from deadground.model.geometry import Bools, Floats, Ints, polygons_of
-from deadground.model.limits import MAX_COORDINATE
 from deadground.model.units import Unit
-from deadground.rules.lines.ends import Sightlines
+from deadground.rules.context import Setting
+from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import FAILURES, Failure, Guide, Part
 from deadground.rules.queries import sees
-from deadground.rules.setting import Setting
 from deadground.sight.arrays import NO_INDICES, every, indices_of, pick, some
 from deadground.sight.caching import cached_property
 from deadground.sight.crossings import Rays, meet

@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from deadground.limits import TOUCH
 from deadground.model.geometry import Bools, Floats, Ints
-from deadground.model.limits import TOUCH
 from deadground.sight.arrays import NO_INDICES, Values, expand, indices_of, rows_of, stacked
 from deadground.sight.caching import cached_property
 from deadground.sight.edges import BUCKETS, Viewpoint, bucket_of, distance_from_origin, quarters_of

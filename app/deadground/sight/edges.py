@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deadground.limits import TOUCH
 from deadground.model.geometry import Bools, Floats, Ints
-from deadground.model.limits import TOUCH
 from deadground.model.records import Point
 from deadground.sight.arrays import changes, expand, indices_of, rows_at, stacked
 from deadground.sight.caching import cached_property

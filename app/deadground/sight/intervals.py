@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from deadground.model.limits import TOUCH
+from deadground.limits import TOUCH
 from deadground.sight.arrays import Values, every, pick, some
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deadground.limits import TOUCH
 from deadground.model.geometry import Bools, Floats, Ints
-from deadground.model.limits import TOUCH
 from deadground.model.records import Point
 from deadground.sight.arrays import Values, changes, every, expand, indices_of, rows_of, shifted, stacked
 from deadground.sight.caching import cached_property

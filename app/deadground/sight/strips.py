@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from deadground.limits import TOUCH
 from deadground.model.geometry import Bools, Floats, Ints
-from deadground.model.limits import TOUCH
 from deadground.sight.arrays import NO_INDICES, indices_of
 from deadground.sight.caching import cached_property
 from deadground.sight.crossings import Rays

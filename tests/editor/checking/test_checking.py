@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QProgressBar
 
-from deadground.editor.checking import checker as checker_module
-from deadground.formats import dgmap
+from deadground.editor.features.checking import checker as checker_module
+from deadground.formats.native import dgmap
 from tests.analysis.scenarios import EAST, WEST, area, high_wall, line, unit
 from tests.editor.driver import LEFT, enter_file, flush, named, pick, push, type_into
 

@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from deadground.bundled import MANUAL
-from deadground.editor.commands import Command
-from deadground.editor.help.manual import Manual
-from deadground.editor.help.typesetting import blocks_of, runs_of
+from deadground.editor.features.help.manual import Manual
+from deadground.editor.features.help.typesetting import blocks_of, runs_of
+from deadground.editor.shell.commands import Command
 from tests.editor.driver import LEFT, flush, named, push, type_into
 
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from tests.editor.driver import LEFT, NONE, flush, named, push
-from tests.formats.foreign.sources import area, geojson, square
+from tests.formats.exchange.sources import area, geojson, square
 
 UP = Qt.MouseButton.NoButton
 

@@ -8,14 +8,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
-from deadground.editor.importing.wording import LABELS, without_flags
-from deadground.formats import dgmap, foreign
-from deadground.formats.foreign import import_file, roster
-from deadground.formats.foreign.options import CHOICES
+from deadground.editor.features.importing.wording import LABELS, without_flags
+from deadground.formats import exchange
+from deadground.formats.exchange import import_file
+from deadground.formats.exchange.options import CHOICES
+from deadground.formats.native import dgmap
+from deadground.formats.roster import reader as roster
 from tests.boards import make_board
 from tests.editor.driver import enter_file, named, pick, press_button, push, type_into
 from tests.editor.importing.hands import colour_on, drag, drop, importing, summary, two_woods
-from tests.formats.foreign.sources import LATITUDE, LONGITUDE, area, asc, cone, geojson, pieces, png, square
+from tests.formats.exchange.sources import LATITUDE, LONGITUDE, area, asc, cone, geojson, pieces, png, square
 
 
 @pytest.fixture
@@ -138,7 +140,7 @@ def test_an_option_changes_the_result_even_if_import_is_pressed_at_once(editor, 
 def test_every_option_has_a_control_and_no_message_keeps_its_flag():
     assert set(CHOICES) - set(LABELS) == {"crop", "points", "corners"}
     assert without_flags("give --centre and --size (--crs); a--size") == "give “Centre” and “Size”; a--size"
-    for module in Path(foreign.__file__).parent.glob("*.py"):
+    for module in Path(exchange.__file__).parent.glob("*.py"):
         # The dialog cannot make the mistakes with marks that these refuse.
         text = re.sub(r"give --points (and|or) --\w+", "", module.read_text())
         assert not re.findall(r"--[a-z]+", without_flags(text)), module.name

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import deadground
-from deadground.formats.foreign import import_file
+from deadground.formats.exchange import import_file
 from tests.editor.driver import enter_file, push
 from tests.editor.importing.hands import importing, summary
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.editor.driver import LEFT, NONE, named, pick, push, type_into
 from tests.editor.importing.hands import UP, colour_on, drag, importing, mouse
-from tests.formats.foreign.sources import png
+from tests.formats.exchange.sources import png
 
 CORNERS = [(120, 60), (300, 70), (380, 260), (30, 240)]
 

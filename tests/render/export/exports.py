@@ -9,9 +9,9 @@ from PySide6.QtGui import QImage
 
 from deadground.model.figures import Figure
 from deadground.render.export.composing import compose
-from deadground.render.export.png import image_of
 from deadground.render.export.staging import stage
-from deadground.render.export.svg import svg_of
+from deadground.render.export.writers.png import image_of
+from deadground.render.export.writers.svg import svg_of
 from tests.boards import box, make_board
 
 BARE = {"legend": False, "scale_bar": False, "north_arrow": False}

@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
-from deadground.analysis.planning.overlay import LAYERS
-from deadground.model.errors import MapError
+from deadground.analysis.overlays.overlay import LAYERS
+from deadground.errors import MapError
 from tests.boards import box
 from tests.render.export.exports import YARD, groups, huddle, metre_pixels, page, staged, yard
 from tests.render.pictures import changed

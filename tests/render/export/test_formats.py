@@ -8,12 +8,12 @@ from fontTools.ttLib import TTFont
 from PySide6.QtGui import QImage, QPainter, QTransform
 from PySide6.QtSvg import QSvgRenderer
 
-from deadground.model.errors import MapError
+from deadground.errors import MapError
 from deadground.render.export.composing import compose
 from deadground.render.export.output import Resolution, content_of, write_pages
-from deadground.render.export.pdf import pdf_of
-from deadground.render.export.png import pixel_size
-from deadground.render.export.svg import svg_of
+from deadground.render.export.writers.pdf import pdf_of
+from deadground.render.export.writers.png import pixel_size
+from deadground.render.export.writers.svg import svg_of
 from tests.render.export.exports import (
     BARE,
     groups,

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from deadground.model.errors import MapError
-from deadground.render.export.layouts import pages_for
-from deadground.render.export.pdf import pdf_of
-from deadground.render.export.png import image_of
-from deadground.render.export.sheets import PAPERS
+from deadground.errors import MapError
+from deadground.render.export.sheets.layouts import pages_for
+from deadground.render.export.sheets.paper import PAPERS
+from deadground.render.export.writers.pdf import pdf_of
+from deadground.render.export.writers.png import image_of
 from tests.render.export.exports import groups, pdf_sizes, pixels, staged, yard
 
 pytestmark = pytest.mark.usefixtures("qapp")

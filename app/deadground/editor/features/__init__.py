@@ -1,1 +1,1 @@
-"""The menus. Each module has `install(bench)`."""
+"""One folder for each feature, with its commands, panels, dialogs and tools. Each has `feature.install`."""

@@ -1,1 +1,1 @@
-"""The tools. Each is one class that owns its key, hint, cursor and preview."""
+"""The base classes of tools, and the select tool."""

@@ -7,13 +7,13 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
-from deadground.editor.canvas.view import Pointer
+from deadground.editor.scene.canvas import Pointer
 from deadground.model.board import Board
 from deadground.model.records import Point
-from deadground.render.frame import Frame
+from deadground.render.primitives.viewport import Frame
 
 if TYPE_CHECKING:
-    from deadground.editor.workbench import Workbench
+    from deadground.editor.shell.workbench import Workbench
 
 ARROW_KEYS = {
     Qt.Key.Key_Left: (-1, 0),

@@ -6,18 +6,18 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QTransform
 
-from deadground.editor.canvas.view import Pointer
-from deadground.editor.snapping import in_line, snapped, snapped_unit, stepped
+from deadground.editor.scene.canvas import Pointer
+from deadground.editor.scene.snapping import in_line, snapped, snapped_unit, stepped
+from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import Edit, Handle, offset
-from deadground.editor.tools.marks import paint_highlight, paint_readout, path_round
-from deadground.editor.workbench import Workbench
+from deadground.editor.tools.feedback import paint_highlight, paint_readout, path_round
 from deadground.model.board import Board, Thing
+from deadground.model.edits.transforms import Affine, bounds_of, centre_of, shift, stretch, transformed, turn
 from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point
 from deadground.model.terrain import Terrain
-from deadground.model.transforms import Affine, bounds_of, centre_of, shift, stretch, transformed, turn
 from deadground.model.units import Unit
-from deadground.render.frame import Frame
+from deadground.render.primitives.viewport import Frame
 
 # In pixels.
 _HULL_HANDLE, _TURRET_HANDLE = 60, 40

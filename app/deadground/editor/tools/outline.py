@@ -6,20 +6,20 @@ import shapely
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 
-from deadground.editor.canvas.view import Pointer
-from deadground.editor.picking import REACH
-from deadground.editor.session import Shape
-from deadground.editor.snapping import in_line, snapped
+from deadground.editor.document.session import Shape
+from deadground.editor.scene.canvas import Pointer
+from deadground.editor.scene.picking import REACH
+from deadground.editor.scene.snapping import in_line, snapped
+from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import Gesture, Handle, Tool, offset
-from deadground.editor.tools.marks import paint_handles, paint_highlight, paint_readout
-from deadground.editor.workbench import Workbench
+from deadground.editor.tools.feedback import paint_handles, paint_highlight, paint_readout
+from deadground.model.edits.shaping import ellipse, rectangle, smoothed
 from deadground.model.geometry import without_repeats
 from deadground.model.records import Point, Ring
-from deadground.model.shaping import ellipse, rectangle, smoothed
-from deadground.render.frame import Frame
-from deadground.render.overlay import line_in_view
-from deadground.render.paths import path_of
-from deadground.render.pens import borrowed
+from deadground.render.overlays.painting import line_in_view
+from deadground.render.primitives.paths import path_of
+from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.viewport import Frame
 from deadground.render.theme import with_alpha
 
 # In pixels: a stroke shorter than this is a click made on the move.

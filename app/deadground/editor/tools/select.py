@@ -6,20 +6,20 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
-from deadground.editor.canvas.transparency import Same
-from deadground.editor.canvas.view import Pointer
-from deadground.editor.picking import REACH, is_on_outline, things_at, things_inside
+from deadground.editor.scene.canvas import Pointer
+from deadground.editor.scene.picking import REACH, is_on_outline, things_at, things_inside
+from deadground.editor.scene.transparency import Same
+from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import ARROW_KEYS, Edit, Gesture, Handle, Tool
-from deadground.editor.tools.marks import SelectionOutline, paint_handles
+from deadground.editor.tools.feedback import SelectionOutline, paint_handles
 from deadground.editor.tools.moving import Move, box_handles, moved, unit_handles
 from deadground.editor.tools.vertices import Vertex, add_vertex, remove_vertex, vertex_handles
-from deadground.editor.workbench import Workbench
 from deadground.model.board import Thing
 from deadground.model.geometry import bounds_around
 from deadground.model.terrain import Terrain
 from deadground.model.units import Unit
-from deadground.render.frame import Frame
-from deadground.render.pens import borrowed, pen
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.viewport import Frame
 from deadground.render.theme import with_alpha
 
 # These cover much of a table, so dragging across one selects, and moves it only once it is selected.

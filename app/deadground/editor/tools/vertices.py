@@ -8,18 +8,18 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from deadground.editor.canvas.view import Pointer
-from deadground.editor.picking import edges_near, feet_on, outlines_of
-from deadground.editor.snapping import in_line, snapped
+from deadground.editor.scene.canvas import Pointer
+from deadground.editor.scene.picking import edges_near, feet_on, outlines_of
+from deadground.editor.scene.snapping import in_line, snapped
+from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import Edit, Handle
-from deadground.editor.tools.marks import paint_handles
-from deadground.editor.workbench import Workbench
+from deadground.editor.tools.feedback import paint_handles
+from deadground.errors import MapError
 from deadground.model.board import Board
-from deadground.model.errors import MapError
+from deadground.model.edits.shaping import repaired, swapped
 from deadground.model.records import Point
-from deadground.model.shaping import repaired, swapped
 from deadground.model.terrain import Terrain
-from deadground.render.frame import Frame
+from deadground.render.primitives.viewport import Frame
 
 # In pixels. A piece smaller than the first would be all handles, with nothing left to move it by.
 _SMALLEST_PIECE = 28

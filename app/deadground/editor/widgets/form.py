@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from deadground.editor.widgets.inputs import MIXED, Choice, Switch, TextInput
 from deadground.editor.widgets.messages import Complaint, heading, plain_label, plain_tip
-from deadground.model.errors import MapError, located
-from deadground.model.lengths import Scale, figure, read_number
-from deadground.model.words import spoken
+from deadground.errors import MapError, located
+from deadground.text.lengths import Scale, figure, read_number
+from deadground.text.words import spoken
 
 Kind = Literal["text", "number", "bearing", "length", "height", "choice", "switch", "button", "heading"]
 

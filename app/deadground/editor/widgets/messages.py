@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMessageBox, QPushButton, QSizePolicy, QWidget
 
-from deadground.model.words import capital
+from deadground.text.words import capital
 
 _ROLES = {
     "Cancel": QMessageBox.ButtonRole.RejectRole,

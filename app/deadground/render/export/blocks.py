@@ -7,12 +7,12 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from deadground.render.annotation_labels import paint_callout
-from deadground.render.annotation_lines import CALLOUT_RADIUS
-from deadground.render.frame import Frame
-from deadground.render.pens import borrowed
-from deadground.render.swatches import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry
-from deadground.render.text import Lettering, draw_lettering, wrapped
+from deadground.render.annotations.labels import paint_callout
+from deadground.render.annotations.lines import CALLOUT_RADIUS
+from deadground.render.legend import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry
+from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.text import Lettering, draw_lettering, wrapped
+from deadground.render.primitives.viewport import Frame
 from deadground.render.theme import Theme
 
 # In dots.

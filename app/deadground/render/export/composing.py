@@ -7,18 +7,18 @@ from functools import cache, partial
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from deadground.model.errors import MapError
-from deadground.render.annotation_lines import drawn_points
+from deadground.errors import MapError
+from deadground.render.annotations.lines import drawn_points
 from deadground.render.export.blocks import Block, key_block, legend_block, text_block
 from deadground.render.export.legend import legend_entries
 from deadground.render.export.map_layers import MapLayers
 from deadground.render.export.page import Layer, Page, dot_for
 from deadground.render.export.staging import Staged
-from deadground.render.frame import Frame
 from deadground.render.furniture import draw_north_arrow, draw_scale_bar, scale_bar_width
-from deadground.render.pens import pen
-from deadground.render.section import paint_section
-from deadground.render.text import Lettering
+from deadground.render.overlays.section import paint_section
+from deadground.render.primitives.pens import pen
+from deadground.render.primitives.text import Lettering
+from deadground.render.primitives.viewport import Frame
 from deadground.render.theme import Theme
 
 # In dots.

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import shapely
 
-from deadground.analysis.planning.overlay import Overlay, Shade
+from deadground.analysis.overlays.overlay import Overlay, Shade
 from deadground.model.geometry import sector
 from deadground.model.records import Point
-from deadground.render.annotation_lines import annotation_entries
+from deadground.render.annotations.lines import annotation_entries
 from deadground.render.export.staging import Staged
-from deadground.render.frame import Frame
-from deadground.render.overlay import marks_of, overlay_entries
-from deadground.render.swatches import LegendEntry, contact_entries, terrain_entries, unit_entries
+from deadground.render.legend import LegendEntry, contact_entries, terrain_entries, unit_entries
+from deadground.render.overlays.painting import marks_of, overlay_entries
+from deadground.render.primitives.viewport import Frame
 from deadground.rules.part import Guide
 
 # A shade that covers fewer square dots than this cannot be made out.

@@ -8,17 +8,16 @@ from functools import partial
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from deadground.render.annotation_labels import paint_annotation_labels
-from deadground.render.annotation_lines import paint_annotation_lines
-from deadground.render.export.leaders import paint_leaders
+from deadground.render.annotations.labels import paint_annotation_labels
+from deadground.render.annotations.lines import paint_annotation_lines
+from deadground.render.export.label_placement import Room, paint_leaders
 from deadground.render.export.page import Layer
-from deadground.render.export.room import Room
 from deadground.render.export.staging import Staged
-from deadground.render.frame import Frame
-from deadground.render.overlay import marks_of, paint_overlay, paint_overlay_labels
-from deadground.render.terrain import shun_buildings, terrain_layers
-from deadground.render.text import LabelSpace
-from deadground.render.units import paint_unit_labels, paint_units
+from deadground.render.overlays.painting import marks_of, paint_overlay, paint_overlay_labels
+from deadground.render.primitives.text import LabelSpace
+from deadground.render.primitives.viewport import Frame
+from deadground.render.terrain.layers import shun_buildings, terrain_layers
+from deadground.render.units.painting import paint_unit_labels, paint_units
 
 # Lettering lies over the overlay, where hatching cannot spoil it.
 _LETTERING = ("levels", "names")

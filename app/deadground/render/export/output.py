@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deadground.analysis.progress import Progress, between, quietly, stages
+from deadground.errors import MapError, located
 from deadground.formats.files import PathLike, replacing
 from deadground.model.board import Board, IdMaker
-from deadground.model.errors import MapError, located
 from deadground.model.figures import Figure
-from deadground.model.lengths import counted
-from deadground.model.words import quoted
 from deadground.render.export import FORMATS
 from deadground.render.export.composing import compose
 from deadground.render.export.page import Page
-from deadground.render.export.pdf import pdf_of
-from deadground.render.export.png import image_of, pixel_size, png_of
 from deadground.render.export.staging import stage
+from deadground.render.export.writers.pdf import pdf_of
+from deadground.render.export.writers.png import image_of, pixel_size, png_of
+from deadground.text.lengths import counted
+from deadground.text.words import quoted
 
 _LONGEST_STEM = 60
 _MOST_NAMED = 12
@@ -52,7 +52,7 @@ def content_of(
     if ending == "png":
         return png_of(image_of(pages[0], resolution.size_of(pages[0]), progress))
     # Its font tools are slow to load.
-    from deadground.render.export.svg import svg_of
+    from deadground.render.export.writers.svg import svg_of
 
     return svg_of(pages[0], progress)
 

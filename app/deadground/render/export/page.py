@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from deadground.analysis.progress import Progress, quietly, tracked
-from deadground.render.pens import borrowed
+from deadground.render.primitives.pens import borrowed
 
 MM_PER_INCH = 25.4
 POINTS_PER_INCH = 72

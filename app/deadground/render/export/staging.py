@@ -6,26 +6,26 @@ from typing import Any, TypeVar, cast, get_args
 
 import shapely
 
-from deadground.analysis.planning.contacts import known_to
-from deadground.analysis.planning.memory import Memory
-from deadground.analysis.planning.overlay import LAYERS, Focus, Layer, Overlay, Request, Shade
-from deadground.analysis.planning.planner import overlay_of, pair_at
+from deadground.analysis.contacts import known_to
+from deadground.analysis.overlays.builder import overlay_of, pair_at
+from deadground.analysis.overlays.cache import Memory
+from deadground.analysis.overlays.overlay import LAYERS, Focus, Layer, Overlay, Request, Shade
 from deadground.analysis.progress import Progress, quietly
+from deadground.errors import MapError, located
 from deadground.model.board import Board
-from deadground.model.errors import MapError, located
 from deadground.model.figures import Figure
 from deadground.model.geometry import Bounds, overlap
 from deadground.model.records import Record
 from deadground.model.terrain import KINDS
 from deadground.model.units import Unit, ground_point
-from deadground.model.words import choose, quoted, suggestion
-from deadground.render.annotations_placed import Placed, place_annotations
+from deadground.render.annotations.placement import Placed, place_annotations
 from deadground.render.theme import Theme, load_theme
-from deadground.rules.figures import nested
+from deadground.rules.context import Setting
+from deadground.rules.parameters import nested
 from deadground.rules.rulesets import checked_id, checked_overrides
 from deadground.rules.sections import Section, section
-from deadground.rules.setting import Setting
 from deadground.sight.regions import Region
+from deadground.text.words import choose, quoted, suggestion
 
 HIDEABLE = (
     *KINDS,

@@ -4,21 +4,21 @@ from deadground.rules.part import Part
 from deadground.rules.parts.arcs import CombinedArcs, FrontalArcs, HatchArcs
 from deadground.rules.parts.cover import Cover
 from deadground.rules.parts.dust import Dust
-from deadground.rules.parts.firing_arc import OrderedFiringArc
 from deadground.rules.parts.foliage import DepthFoliage, EdgeFoliage
-from deadground.rules.parts.hiding_camouflage import Camouflage
-from deadground.rules.parts.hiding_percentage import Percentage
-from deadground.rules.parts.range_categories import CategoryRange
-from deadground.rules.parts.range_chart import ChartRange
-from deadground.rules.parts.range_squares import SquaresRange
-from deadground.rules.parts.ranges import WeaponRange
-from deadground.rules.parts.relief_levels import LevelsRelief
-from deadground.rules.parts.relief_true import TrueRelief
-from deadground.rules.parts.shots import ShotPenalties
+from deadground.rules.parts.hiding.camouflage import Camouflage
+from deadground.rules.parts.hiding.percentage import Percentage
+from deadground.rules.parts.range.base import WeaponRange
+from deadground.rules.parts.range.categories import CategoryRange
+from deadground.rules.parts.range.chart import ChartRange
+from deadground.rules.parts.range.squares import SquaresRange
+from deadground.rules.parts.relief.levels import LevelsRelief
+from deadground.rules.parts.relief.true import TrueRelief
+from deadground.rules.parts.shooting.firing_arc import OrderedFiringArc
+from deadground.rules.parts.shooting.shots import ShotPenalties
+from deadground.rules.parts.shooting.to_hit import Brackets
 from deadground.rules.parts.snow import SettledSnow
-from deadground.rules.parts.sound_listening import Listening
-from deadground.rules.parts.sound_signature import SignatureSound
-from deadground.rules.parts.to_hit import Brackets
+from deadground.rules.parts.sound.listening import Listening
+from deadground.rules.parts.sound.signature import SignatureSound
 
 # Slots are asked in this order, and a verdict's steps follow it. The first name of each leaves it empty.
 PARTS: dict[str, dict[str, type[Part] | None]] = {

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from deadground.model.geometry import Floats, degrees_apart
-from deadground.model.lengths import figure, metres_text
 from deadground.model.units import Unit
-from deadground.model.words import capital
-from deadground.rules.lines.ends import Sightlines
+from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import Failure, Guide, GuideStyle, Look, Part
 from deadground.sight.arrays import Values, every
 from deadground.sight.intervals import ALWAYS, Interval, beyond, only
+from deadground.text.lengths import figure, metres_text
+from deadground.text.words import capital
 
 _ANGLE_TOUCH = 1e-6
 

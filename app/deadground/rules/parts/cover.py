@@ -8,10 +8,10 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.model.terrain import BARRIERS
 from deadground.model.units import Unit
-from deadground.rules.lines.barriers import is_lining, lining_gap
-from deadground.rules.lines.crests import crest_margins, crest_of, is_overlooked, overlooked_within
-from deadground.rules.lines.ends import Sightlines, remembered
-from deadground.rules.lines.trenches import is_entrenched
+from deadground.rules.facts.barriers import is_lining, lining_gap
+from deadground.rules.facts.crests import crest_margins, crest_of, is_overlooked, overlooked_within
+from deadground.rules.facts.ends import Sightlines, remembered
+from deadground.rules.facts.trenches import is_entrenched
 from deadground.rules.part import Look, Margin, Part
 from deadground.sight.arrays import Values
 

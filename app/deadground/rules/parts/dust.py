@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
+from deadground.limits import TOUCH
 from deadground.model.geometry import Bools, Floats, Ints, sector
-from deadground.model.lengths import figure
-from deadground.model.limits import TOUCH
 from deadground.model.units import Unit
-from deadground.rules.lines.ends import End, Sightlines
+from deadground.rules.facts.ends import End, Sightlines
 from deadground.rules.part import Grade, Guide, Look, Part
 from deadground.rules.parts.arcs import Arc, holds
 from deadground.sight.arrays import Values, some
 from deadground.sight.caching import cached_property
+from deadground.text.lengths import figure
 
 
 class Dust(Part):

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.model.lengths import figure, metres_text
-from deadground.model.limits import TOUCH
+from deadground.limits import TOUCH
 from deadground.model.terrain import CLOSE, Kind
 from deadground.model.units import Unit
-from deadground.rules.lines.ends import End, Sightlines, remembered
-from deadground.rules.lines.spans import CLOSE_BY_RANK
-from deadground.rules.lines.stretches import other_unit_beyond, own_depth, own_stretch, touches_own_edge
+from deadground.rules.facts.ends import End, Sightlines, remembered
+from deadground.rules.facts.spans import CLOSE_BY_RANK
+from deadground.rules.facts.stretches import other_unit_beyond, own_depth, own_stretch, touches_own_edge
 from deadground.rules.part import Failure, Look, Margin, Part
 from deadground.sight.arrays import Values, some
 from deadground.sight.intervals import ALWAYS, Growing, Interval, either
+from deadground.text.lengths import figure, metres_text
 
 
 @remembered

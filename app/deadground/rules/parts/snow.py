@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from deadground.rules.lines.ends import Sightlines
+from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import Look, Part
 from deadground.sight.arrays import Values
 

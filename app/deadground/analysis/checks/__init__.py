@@ -1,0 +1,1 @@
+"""Scenario checks: findings, musts, fairness and heat maps."""

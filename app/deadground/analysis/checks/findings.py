@@ -1,0 +1,83 @@
+"""What a check finds, and whether the designer has dismissed it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from deadground.analysis.checks.fairness import Lane
+from deadground.model.board import Board, Thing
+from deadground.model.checks import Dismissal
+from deadground.model.geometry import Bounds, bounds_around
+from deadground.model.records import Point
+from deadground.model.units import Unit
+
+Code = Literal[
+    "off-table",
+    "must-failed",
+    "outside-zone",
+    "seen-at-start",
+    "zone-exposed",
+    "unbalanced",
+    "contours-cross",
+    "gap",
+    "vehicle-indoors",
+    "odd-height",
+    "unknown-field",
+]
+CODES: tuple[Code, ...] = get_args(Code)
+_ERRORS = ("off-table", "must-failed")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`spot` or `line` is the very place, where that is less than all that `ids` name."""
+
+    code: Code
+    message: str
+    ids: tuple[str, ...]
+    about: str = ""
+    spot: Point | None = None
+    line: Lane | None = None
+
+    @property
+    def is_error(self) -> bool:
+        return self.code in _ERRORS
+
+    @property
+    def severity(self) -> str:
+        return "error" if self.is_error else "warning"
+
+    @property
+    def dismissal(self) -> Dismissal:
+        return Dismissal(code=self.code, ids=self.ids, about=self.about)
+
+    def is_dismissed_by(self, dismissal: Dismissal) -> bool:
+        """An error never is."""
+        same = dismissal.code == self.code and set(dismissal.ids) == set(self.ids)
+        return same and dismissal.about in ("", self.about) and not self.is_error
+
+    def is_dismissed(self, board: Board) -> bool:
+        return any(map(self.is_dismissed_by, board.checks.dismissed))
+
+    def bounds(self, board: Board) -> Bounds:
+        """The place to look at."""
+        things = filter(None, map(board.find, self.ids))
+        points = [self.spot] if self.spot else list(self.line or _corners(things)) or [(0, 0), board.size]
+        return bounds_around(points)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"code": self.code, "severity": self.severity, "message": self.message, "ids": list(self.ids)}
+
+
+def _corners(things: Iterable[Thing]) -> Iterable[Point]:
+    for thing in things:
+        yield from [thing.at] if isinstance(thing, Unit) else [thing.bounds[:2], thing.bounds[2:]]
+
+
+def dismissing(board: Board, finding: Finding) -> Board:
+    return board.but(checks=board.checks.but(dismissed=(*board.checks.dismissed, finding.dismissal)))
+
+
+def restoring(board: Board, finding: Finding) -> Board:
+    kept = tuple(one for one in board.checks.dismissed if not finding.is_dismissed_by(one))
+    return board.but(checks=board.checks.but(dismissed=kept))

@@ -1,0 +1,78 @@
+"""Findings about where things stand. No verb follows a name, since a name may be plural."""
+
+from collections.abc import Iterator, Sequence
+
+import shapely
+
+from deadground.analysis.checks.fairness import Lane
+from deadground.analysis.checks.findings import Finding
+from deadground.analysis.progress import Progress, tracked
+from deadground.analysis.sampling.survey import Survey
+from deadground.limits import TOUCH
+from deadground.model.units import Unit
+from deadground.rules.queries import judge
+
+# A unit that this many enemies see is looked for no further.
+_MOST_WATCHERS = 4
+
+
+def off_table(survey: Survey) -> Iterator[Finding]:
+    """Terrain may hang over the edge, so long as some of it is on the table."""
+    board = survey.board
+    for unit in board.units:
+        if not all(-TOUCH <= at <= side + TOUCH for at, side in zip(unit.at, board.size, strict=True)):
+            yield Finding("off-table", f"{unit.label}: off the table.", (unit.id,))
+    apart = shapely.distance(survey.table, [piece.shape for piece in board.terrain])
+    for piece, distance in zip(board.terrain, apart, strict=True):
+        if distance > TOUCH:
+            yield Finding("off-table", f"{piece.label}: wholly off the table.", (piece.id,))
+
+
+def outside_zones(survey: Survey) -> Iterator[Finding]:
+    board = survey.board
+    for side in board.side_ids:
+        zones = [
+            piece.shape for piece in board.terrain if piece.kind == "zone" and side and piece.side == side
+        ]
+        area = shapely.union_all(zones)
+        for unit in board.units if zones else ():
+            if unit.side == side and (apart := area.distance(shapely.Point(unit.at))) > TOUCH:
+                where = f"{board.scale.show_both(apart)} outside the {board.side(side).name} deployment"
+                yield Finding("outside-zone", f"{unit.label}: {where}.", (unit.id,))
+
+
+def vehicles_indoors(survey: Survey) -> Iterator[Finding]:
+    buildings = [piece for piece in survey.board.terrain if piece.kind == "building"]
+    tree = shapely.STRtree([building.shape for building in buildings])
+    for unit in survey.board.units:
+        if unit.is_vehicle and len(holding := tree.query(shapely.Point(unit.at), "dwithin", TOUCH)):
+            building = buildings[holding.min()]
+            message = f"{unit.label}: a vehicle inside {building.label}."
+            yield Finding("vehicle-indoors", message, (unit.id, building.id), spot=unit.at)
+
+
+def seen_at_start(survey: Survey, progress: Progress) -> Iterator[Finding]:
+    """One for each unit that is seen. Its id comes first, and then those of the enemies that see it."""
+    board = survey.board
+    watchers: dict[str, list[Unit]] = {unit.id: [] for unit in board.units}
+    for observer in tracked(board.units, progress):
+        targets = [
+            unit for unit in board.enemies_of(observer.side) if len(watchers[unit.id]) < _MOST_WATCHERS
+        ]
+        for target, verdict in zip(
+            targets, judge(survey.setting, observer, targets, explain=False), strict=True
+        ):
+            if verdict.seen:
+                watchers[target.id].append(observer)
+    for unit in board.units:
+        if seen_by := watchers[unit.id]:
+            message = f"{unit.label}: seen at the start by {_listed(seen_by)}."
+            ids = (unit.id, *(watcher.id for watcher in seen_by))
+            yield Finding("seen-at-start", message, ids, line=Lane(seen_by[0].at, unit.at))
+
+
+def _listed(units: Sequence[Unit]) -> str:
+    *names, last = (unit.label for unit in units)
+    if len(units) == _MOST_WATCHERS:
+        last = "at least one more"
+    return f"{', '.join(names)} and {last}" if names else last

@@ -1,0 +1,95 @@
+"""The whole check of a scenario."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from deadground.analysis.checks import placement, spelling
+from deadground.analysis.checks import terrain as drawing
+from deadground.analysis.checks.fairness import Fairness, fairness
+from deadground.analysis.checks.findings import CODES, Finding
+from deadground.analysis.checks.musts import Outcome, check_musts, must_in_words
+from deadground.analysis.progress import Progress, between, quietly, tracked
+from deadground.analysis.sampling.survey import Survey
+from deadground.model.board import Board
+from deadground.text.lengths import counted
+from deadground.text.words import percent
+
+_SLIPS = (
+    placement.off_table,
+    placement.outside_zones,
+    placement.vehicles_indoors,
+    drawing.crossing_contours,
+    drawing.gaps,
+    drawing.odd_heights,
+    spelling.misspelt_fields,
+)
+
+
+@dataclass(frozen=True)
+class Checked:
+    """Errors come first among the `findings`, which leave out those `dismissed`."""
+
+    survey: Survey
+    findings: list[Finding]
+    dismissed: list[Finding]
+    musts: list[Outcome]
+    fairness: Fairness
+
+    def dismissing_as(self, board: Board) -> "Checked":
+        """The same findings, divided afresh by what `board` has dismissed."""
+        found = sorted([*self.findings, *self.dismissed], key=lambda finding: CODES.index(finding.code))
+        standing = [finding for finding in found if not finding.is_dismissed(board)]
+        return replace(self, findings=standing, dismissed=[one for one in found if one.is_dismissed(board)])
+
+    @property
+    def passes(self) -> bool:
+        return not any(finding.is_error for finding in self.findings)
+
+    @property
+    def summary(self) -> str:
+        """Such as "1 error, 2 warnings; 3 of 4 musts hold"."""
+        errors = sum(finding.is_error for finding in self.findings)
+        counts = ((errors, "error"), (len(self.findings) - errors, "warning"))
+        text = ", ".join(counted(*count) for count in counts if count[0]) or "No findings"
+        text += f" ({len(self.dismissed)} dismissed)" if self.dismissed else ""
+        held = sum(outcome.holds for outcome in self.musts)
+        return text + (f"; musts holding: {held} of {len(self.musts)}" if self.musts else "")
+
+
+def check(survey: Survey, progress: Progress = quietly, fair: Fairness | None = None) -> Checked:
+    """`fair` saves working out the fairness, which takes longest, where it is already known."""
+    board = survey.board
+    found = [finding for slip in tracked(_SLIPS, between(progress, 0, 0.05)) for finding in slip(survey)]
+    found += placement.seen_at_start(survey, between(progress, 0.05, 0.15))
+    musts = check_musts(survey, between(progress, 0.15, 0.35))
+    fair = fair or fairness(survey, between(progress, 0.35, 1))
+    found += (*_failed(board, musts), *_exposed(board, fair), *_unbalanced(survey, fair))
+    progress(1)
+    return Checked(survey, found, [], musts, fair).dismissing_as(board)
+
+
+def _failed(board: Board, outcomes: Iterable[Outcome]) -> Iterator[Finding]:
+    for must, faults, line in outcomes:
+        if faults:
+            message = " ".join((f"{must_in_words(board, must)}.", *faults))
+            yield Finding("must-failed", message, (must.observer, must.target), line=line)
+
+
+def _exposed(board: Board, fair: Fairness) -> Iterator[Finding]:
+    for zone, share in fair.exposed:
+        if round(100 * share, 6) > board.checks.zone_exposed:
+            message = f"{board.label_of(zone)}: {percent(share)} seen from an enemy zone."
+            yield Finding("zone-exposed", message, (zone.id,))
+
+
+def _unbalanced(survey: Survey, fair: Fairness) -> Iterator[Finding]:
+    board = survey.board
+    zones = tuple(zone.id for zone in survey.zones if zone.side)
+    for measure in fair.measures:
+        if measure.spread > board.checks.unbalanced:
+            shares = ", ".join(
+                f"{board.side(side).name} {percent(share)}" for side, share in measure.shares.items()
+            )
+            message = f"{measure.title}: a difference of {measure.spread:.0f} points ({shares})."
+            ids = (measure.objective, *zones) if measure.objective else zones
+            yield Finding("unbalanced", message, ids, measure.key.partition(":")[0])

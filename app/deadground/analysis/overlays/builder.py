@@ -1,0 +1,149 @@
+"""Works out the overlay that a request asks for."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from deadground.analysis.contacts import knowledge_of, known_to, looking_in
+from deadground.analysis.overlays.cache import Memory
+from deadground.analysis.overlays.overlay import Layer, Overlay, Request, Shade, Spot, Stretch
+from deadground.analysis.overlays.sight_shades import firing_positions, one_view, seen_by_any
+from deadground.analysis.overlays.sound_shades import sound_rings, sound_shades
+from deadground.analysis.routes import exposure_along
+from deadground.model.board import Board
+from deadground.model.geometry import bearing_to
+from deadground.model.units import Unit
+from deadground.rules.context import Setting
+from deadground.rules.part import Guide, GuideStyle
+from deadground.rules.views import Fan
+
+_GUIDE_LAYERS: dict[GuideStyle, Layer] = {
+    "range": "vision",
+    "arc": "vision",
+    "turret": "vision",
+    "firing": "firing-arc",
+    "reveal": "reveal",
+    "dust": "dust",
+    "sound": "sound-rings",
+}
+_OUT_TO_RANGE = ("arc", "turret", "firing")
+
+
+def overlay_of(
+    setting: Setting, request: Request, memory: Memory | None = None, *, draft: bool = False
+) -> Overlay:
+    """With `as_side`, draw it over the map that `contacts.known_to` gives."""
+    memory = memory or Memory()
+    known = setting if request.as_side is None else setting.on(known_to(setting, request.as_side, memory))
+    chosen, observers = _chosen(known.board, request), observers_of(known.board, request)
+    quarry = unit_at(known.board, request.quarry, request.target)
+
+    if chosen and request.focus == "exposure":
+        overlay = _exposure(known, chosen[0], memory, draft)
+    elif chosen and request.focus == "positions" and quarry:
+        shades = tuple(firing_positions(known, chosen[0], quarry, draft=draft))
+        overlay = Overlay(f"Positions for {chosen[0].label}", shades=shades, quarry=quarry.at)
+    elif len(observers) == 1:
+        overlay = _one_unit(known, observers[0], request, draft)
+    elif observers:
+        names = {known.board.side(unit.side).name for unit in observers}
+        title = f"{len(observers)} units" if observers == chosen else " and ".join(sorted(names))
+        overlay = Overlay(title, shades=tuple(_several(known, observers, request, memory, draft)))
+    else:
+        overlay = Overlay()
+    routes = _routes(known, observers, memory, draft) if "routes" in request.layers else {}
+    return _with_contacts(
+        replace(overlay, is_draft=draft, routes=routes), setting, observers, request, memory
+    )
+
+
+def _chosen(board: Board, request: Request) -> list[Unit]:
+    return [unit for name in request.units if isinstance(unit := board.find(name), Unit)]
+
+
+def observers_of(board: Board, request: Request) -> list[Unit]:
+    """The chosen units or their whole sides; with none chosen, the side that the map is viewed as."""
+    chosen = _chosen(board, request)
+    if chosen and request.focus != "side":
+        return chosen
+    sides = [unit.side for unit in chosen] if chosen else [request.as_side]
+    return [unit for unit in board.units if unit.side in sides]
+
+
+def unit_at(board: Board, spot: Spot | None, stand_in: Unit) -> Unit | None:
+    """The unit that a spot names, or the stand-in put at its place. None if there is no such unit."""
+    if spot is None or isinstance(spot, str):
+        found = board.find(spot) if spot else None
+        return found if isinstance(found, Unit) else None
+    return stand_in.but(at=spot, route=())
+
+
+def pair_at(board: Board, observer: Spot, target: Spot, stand_in: Unit) -> tuple[Unit, Unit] | None:
+    """The two ends of a sight line. An observer that is only a place faces its target."""
+    looking, looked_at = unit_at(board, observer, stand_in), unit_at(board, target, stand_in)
+    if not (looking and looked_at):
+        return None
+    if not isinstance(observer, str):
+        facing = bearing_to(looking.at, looked_at.at)
+        looking = looking.but(name="the observer", facing=facing, turret=None, firing_arc=None)
+    return looking, looked_at
+
+
+def _one_unit(setting: Setting, unit: Unit, request: Request, draft: bool) -> Overlay:
+    fan, reach = Fan(setting, unit, request.target, draft=draft), setting.reach(unit)
+    shades = list(one_view(fan, request.layers)) if request.layers & {"vision", "dead-ground", "dust"} else []
+    guides = [*fan.guides, Guide("range", "Range", unit.at, fan.plain_range)]
+    if "sound" in request.layers:
+        shades += sound_shades(setting, unit, draft=draft)
+        guides += sound_rings(setting, unit)
+    shown = (guide for guide in guides if _GUIDE_LAYERS[guide.style] in request.layers)
+    bounded = (guide._replace(radius=reach) if guide.style in _OUT_TO_RANGE else guide for guide in shown)
+    return Overlay(unit.label, shades=tuple(shades), guides=tuple(bounded))
+
+
+def _several(
+    setting: Setting, units: Sequence[Unit], request: Request, memory: Memory, draft: bool
+) -> Iterator[Shade]:
+    if request.layers & {"vision", "dead-ground"}:
+        region, also = seen_by_any(setting, units, request.target, memory, draft=draft)
+        if "dead-ground" in request.layers:
+            yield Shade("dead", "Seen by none", region, also, inverted=True)
+        if "vision" in request.layers:
+            yield Shade("seen", "Seen", region, also)
+
+
+def _exposure(setting: Setting, unit: Unit, memory: Memory, draft: bool) -> Overlay:
+    region, also = seen_by_any(setting, setting.board.enemies_of(unit.side), unit, memory, draft=draft)
+    watchers = () if draft else (pair.observer for pair in looking_in(setting, unit) if pair.verdict.seen)
+    return Overlay(
+        f"Where {unit.label} is seen",
+        shades=(Shade("exposed", "Seen by the enemy", region, also),),
+        threats=tuple((watcher.at, unit.at) for watcher in watchers),
+    )
+
+
+def _routes(
+    setting: Setting, units: Sequence[Unit], memory: Memory, draft: bool
+) -> dict[str, tuple[Stretch, ...]]:
+    def along(unit: Unit) -> tuple[Stretch, ...]:
+        inputs = unit, setting.board.enemies_of(unit.side)
+        rough = draft and not memory.has(setting, ("route", unit.id, False), inputs)
+        return memory.get(
+            setting, ("route", unit.id, rough), inputs, lambda: exposure_along(setting, unit, draft=rough)
+        )
+
+    return {unit.id: along(unit) for unit in units if unit.route}
+
+
+def _with_contacts(
+    overlay: Overlay, setting: Setting, observers: Sequence[Unit], request: Request, memory: Memory
+) -> Overlay:
+    if request.as_side is not None:
+        own = [unit for unit in setting.board.units if unit.side == request.as_side]
+        known = knowledge_of(setting, own, memory)
+        sightings = {enemy: known.sightings[enemy] for enemy in known.on_table}
+        return replace(overlay, sightings=sightings, bearings=known.bearings, flashes=known.flashes)
+    if "contacts" not in request.layers or len({unit.side for unit in observers}) != 1:
+        return overlay
+    known = knowledge_of(setting, observers, memory)
+    shows_bearings = len(observers) == 1 and "sound" in request.layers and request.focus == "selection"
+    return replace(overlay, sightings=known.sightings, bearings=known.bearings if shows_bearings else ())

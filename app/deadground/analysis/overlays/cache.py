@@ -1,0 +1,40 @@
+"""Results kept from one overlay to the next, so that moving one unit recomputes one."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from deadground.rules.context import Setting
+
+Kept = TypeVar("Kept")
+
+_MOST_KEPT = 20_000
+
+
+class Memory:
+    """One result for each slot, good while the terrain, the rules and its own inputs are unchanged."""
+
+    def __init__(self) -> None:
+        self._kept: dict[Hashable, tuple[object, Any]] = {}
+        self._world: object = None
+
+    def has(self, setting: Setting, slot: Hashable, inputs: object) -> bool:
+        key = self._notice(setting), inputs
+        kept = self._kept.get(slot)
+        return kept is not None and kept[0] == key
+
+    def get(self, setting: Setting, slot: Hashable, inputs: object, work_out: Callable[[], Kept]) -> Kept:
+        key = self._notice(setting), inputs
+        kept = self._kept.get(slot)
+        if kept is None or kept[0] != key:
+            kept = self._kept[slot] = key, work_out()
+        result: Kept = kept[1]
+        return result
+
+    def _notice(self, setting: Setting) -> object:
+        board = setting.board
+        # By the terrain's identity, not the landscape's: two settings of one map may each have built one.
+        ground = id(board.terrain), board.terrain, setting.figures
+        world = ground, board.conditions, board.size, board.grid, board.metres_per_inch
+        if world != self._world or len(self._kept) > _MOST_KEPT:
+            self._kept, self._world = {}, world
+        return world

@@ -1,0 +1,143 @@
+"""Shades the ground by what one unit sees, what several see, and where a unit could shoot from cover."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from deadground.analysis.overlays.cache import Memory
+from deadground.analysis.overlays.overlay import Layer, Shade, ShadeStyle
+from deadground.model.geometry import degrees_apart
+from deadground.model.records import Point
+from deadground.model.units import Unit
+from deadground.rules.context import Setting
+from deadground.rules.part import Failure, Part
+from deadground.rules.views import Fan
+from deadground.sight.outlines import trace
+from deadground.sight.regions import Region
+from deadground.sight.strips import Strips
+
+_UNSEEN: tuple[tuple[Layer, Failure, ShadeStyle, str], ...] = (
+    ("vision", "arc", "out-of-arc", "Out of arc"),
+    ("vision", "blind-spot", "blind", "Blind spot"),
+    ("dead-ground", "blocked", "dead", "Dead ground"),
+    ("dead-ground", "foliage", "foliage", "Hidden by foliage"),
+    ("dead-ground", "turret-down", "concealed", "Turret-down"),
+    ("dead-ground", "camouflage", "concealed", "Too far to make out"),
+)
+_LABEL_SPOTS = 24
+# While no more units than this have moved, each is shaded by itself and the rest are not joined again.
+_MOST_APART = 3
+# Outlines are thinned by this share of the table before they are joined, which is then far quicker.
+_ROUGH, _FINE = 2e-4, 1e-5
+
+
+def one_view(fan: Fan, layers: Collection[Layer]) -> Iterator[Shade]:
+    """Each reason for not seeing the ground gets a shade of its own."""
+    unseen = [
+        (style, name, fan.failing(failure)) for layer, failure, style, name in _UNSEEN if layer in layers
+    ]
+    fans = [fan.passing("range"), fan.passing(), *(strips for _, _, strips in unseen)]
+    in_range, seen, *regions = trace(fans, fan.near.at)
+    if "vision" in layers and fan.plain_range < np.inf:
+        yield Shade("out-of-range", "Out of range", in_range, inverted=True)
+    for (style, name, _), region in zip(unseen, regions, strict=True):
+        if region:
+            yield Shade(style, name, region)
+    for part in fan.setting.parts.values():
+        if (
+            part.graded_by
+            and part.has_grades()
+            and ("dust" if part.graded_by == "obscured" else "vision") in layers
+        ):
+            yield from _graded(fan, part, part.graded_by)
+    if "vision" in layers:
+        yield Shade("seen", "Seen", seen)
+
+
+def _graded(fan: Fan, part: Part, field: str) -> Iterator[Shade]:
+    bands = [(grade, strips) for value, strips in fan.bands(field, [part]) if (grade := part.grade(value))]
+    # The best ground stays bright, however poor it is.
+    best = min((grade.strength for grade, _ in bands if grade.style == "grade"), default=0)
+    for grade, strips in bands:
+        spots = _label_spots(strips, fan.near)
+        yield Shade(
+            grade.style,
+            grade.legend,
+            fan.outline(strips),
+            strength=grade.strength - best,
+            label=grade.label,
+            label_spots=spots,
+        )
+
+
+def _label_spots(strips: Strips, unit: Unit) -> tuple[Point, ...]:
+    """The middles of the longer strips, from the one nearest a common bearing, so that labels line up."""
+    length = strips.high - strips.low
+    roomy = np.flatnonzero(length >= 0.6 * np.percentile(length, 90))
+    angle = strips.angle[strips.ray[roomy]]
+    order = np.argsort(degrees_apart(np.degrees(angle), unit.facing))
+    chosen = order[:: max(1, len(order) // _LABEL_SPOTS)]
+    middle = (strips.low + length / 2)[roomy[chosen]]
+    xs, ys = unit.at[0] + np.sin(angle[chosen]) * middle, unit.at[1] - np.cos(angle[chosen]) * middle
+    return tuple(zip(xs.tolist(), ys.tolist(), strict=True))
+
+
+def seen_by_any(
+    setting: Setting, observers: Sequence[Unit], target: Unit, memory: Memory, *, draft: bool
+) -> tuple[Region, tuple[Region, ...]]:
+    """The ground that any of them sees: one joined region, and in a draft those of units that just moved."""
+    # Where the stand-in stands makes no difference, so dragging it must not look like a change.
+    target = target.but(at=(0, 0), facing=0, turret=None, route=())
+
+    def seen(observer: Unit, draft: bool) -> Region:
+        def work_out() -> Region:
+            fan = Fan(setting, observer, target, draft=draft)
+            return fan.outline(fan.passing())
+
+        return memory.get(setting, ("seen", observer.id, draft), (observer, target), work_out)
+
+    def thinned(observer: Unit, draft: bool) -> BaseGeometry:
+        def work_out() -> BaseGeometry:
+            return seen(observer, draft).thinned(max(setting.board.size) * (_ROUGH if draft else _FINE)).shape
+
+        return memory.get(setting, ("shape", observer.id, draft), (observer, target), work_out)
+
+    def joined(slot: str, units: list[Unit]) -> BaseGeometry:
+        return memory.get(
+            setting,
+            slot,
+            (units, target),
+            lambda: shapely.union_all([thinned(unit, False) for unit in units]),
+        )
+
+    is_known = [memory.has(setting, ("seen", unit.id, False), (unit, target)) for unit in observers]
+    known = [unit for unit, has in zip(observers, is_known, strict=True) if has]
+    moved = [unit for unit, has in zip(observers, is_known, strict=True) if not has]
+    if draft and 0 < len(moved) <= _MOST_APART:
+        rest = memory.get(setting, "rest outline", (known, target), lambda: Region.of(joined("rest", known)))
+        return rest, tuple(seen(unit, True) for unit in moved)
+
+    def whole() -> Region:
+        return Region.of(
+            shapely.union_all([joined("rest", known), *(thinned(unit, draft) for unit in moved)])
+        )
+
+    is_draft = draft and bool(moved)
+    return memory.get(setting, ("whole", is_draft), (list(observers), target), whole), ()
+
+
+def firing_positions(setting: Setting, seeker: Unit, quarry: Unit, *, draft: bool) -> Iterator[Shade]:
+    """Where `seeker`, turned towards `quarry`, sees it, and where it is then hull-down or in cover."""
+    setting = setting.with_part("cover", "positions")
+    fan = Fan(setting, quarry, seeker, draft=draft, reverse=True)
+    seen = fan.outline(fan.passing())
+    yield Shade("dead", f"No sight of {quarry.label}", seen, inverted=True)
+    yield Shade("seen", "Sees it, from the open", seen)
+    for cover, strips in fan.bands(
+        "cover", [setting.parts[slot] for slot in ("cover", "snow") if slot in setting.parts]
+    ):
+        if cover != "open":
+            name = "Sees it, from cover" if cover == "cover" else f"Sees it, {cover}"
+            yield Shade("cover" if cover == "cover" else "hull-down", name, fan.outline(strips))

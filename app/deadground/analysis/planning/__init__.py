@@ -1,1 +1,0 @@
-"""What a player asks while planning: overlays, contacts, routes and positions."""

@@ -1,0 +1,1 @@
+"""Judging an area from a sample of places."""

@@ -1,0 +1,117 @@
+"""A map under one rule set, ready to have its ground judged with the designer's stand-in."""
+
+import copy
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from deadground.analysis.sampling.samples import Samples, Shapes, patch_places, rim, sample
+from deadground.limits import TOUCH
+from deadground.model.board import Board
+from deadground.model.geometry import Bools, Floats, polygons_of
+from deadground.model.terrain import BARRIERS, CLOSE, Terrain
+from deadground.model.units import Unit
+from deadground.rules.context import Setting
+from deadground.rules.queries import sees
+from deadground.rules.rulesets import HouseRules
+from deadground.text.words import spoken
+
+Rules = str | HouseRules | None
+
+_EDGED = ("contour", *CLOSE, "building", *BARRIERS, "trench")
+_IN_THE_AIR = ("smoke", "light", "barrage")
+_NARROWEST_STRIP = 0.1
+
+
+class Survey:
+    """`rules` defaults to the map's."""
+
+    def __init__(self, board: Board, rules: Rules = None) -> None:
+        self.board = board
+        self.rules = rules
+        self.setting = Setting(board, rules)
+        self.stand_in = board.checks.stand_in_unit
+        self.table = shapely.box(0, 0, *board.size)
+
+    def under(self, conditions: Mapping[str, Any], rules: Rules = None) -> "Survey":
+        """The same map with some conditions, or the rules, changed."""
+        if not conditions and rules is None:
+            return self
+        board = self.board.but(conditions=self.board.conditions.but(**conditions))
+        return Survey(board, self.rules if rules is None else rules)
+
+    @cached_property
+    def any_facing(self) -> Setting:
+        """For a stand-in that looks: it would turn towards what it wants to see."""
+        setting = copy.copy(self.setting)
+        setting.parts = {slot: part for slot, part in setting.parts.items() if slot != "arcs"}
+        return setting
+
+    @cached_property
+    def zones(self) -> tuple[Terrain, ...]:
+        """Deployment zones and objectives that have some ground on the table."""
+        zones = (piece for piece in self.board.terrain if piece.kind == "zone")
+        return tuple(zone for zone in zones if not self.ground_of([zone]).is_empty)
+
+    def zones_of(self, side: str) -> list[Terrain]:
+        return [zone for zone in self.zones if side and zone.side == side]
+
+    def ground_of(self, zones: Iterable[Terrain]) -> BaseGeometry:
+        """What these zones hold of the table."""
+        area = shapely.union_all([zone.shape for zone in zones]).intersection(self.table)
+        return shapely.MultiPolygon(polygons_of(area))
+
+    @cached_property
+    def _edges(self) -> Shapes:
+        return self._outlines(_EDGED)
+
+    def _outlines(self, kinds: tuple[str, ...]) -> Shapes:
+        pieces = (piece for piece in self.board.terrain if piece.kind in kinds)
+        return np.array([shapely.LineString(path) for piece in pieces for path in piece.paths], object)
+
+    def sample(self, area: BaseGeometry, count: int, in_strips: int, *, hug: float = 1) -> Samples:
+        """With `hug` under 1, the strips' places lie that much nearer their edges."""
+        width = max(self.stand_in.radius * hug, _NARROWEST_STRIP)
+        return sample(area, self._edges, width, count, in_strips=in_strips)
+
+    def posts(self, area: BaseGeometry, count: int) -> Floats:
+        """About `count` places to look from: on an area's outline, along its edges and all over it."""
+        inside = self.sample(area, max(1, count // 4), max(2, count // 2), hug=0.2)
+        return np.concatenate([rim(area, max(4, count // 4)), inside.points[::-1]])
+
+    def patches(self, area: BaseGeometry, most: int) -> Floats:
+        """A place in each patch into which terrain cuts an area, from the smallest, which grids miss."""
+        return patch_places(area, np.concatenate([self._edges, self._outlines(_IN_THE_AIR)]), most)
+
+    def stand_in_at(self, point: Floats) -> Unit:
+        return self.stand_in.but(at=(float(point[0]), float(point[1])))
+
+    def seen_from(self, post: Floats, points: Floats) -> Bools:
+        """Exactly where a stand-in at `post` sees another."""
+        observer = self.stand_in_at(post)
+        seen: Bools = np.hypot(*(points - post).T) <= self.setting.reach(observer) + 2 * TOUCH
+        if seen.any():
+            seen[seen] = sees(self.any_facing, observer, self.stand_in, *points[seen].T)
+        return seen
+
+    @property
+    def stand_in_words(self) -> str:
+        """Such as "Infantry, radius 5 m"."""
+        unit = self.stand_in
+        words = [unit.name or spoken(unit.type), f"radius {self.board.scale.show(unit.radius)}"]
+        return ", ".join([*words, *unit.status, *unit.traits])
+
+
+def conditions_in_words(conditions: Mapping[str, Any]) -> str:
+    """Such as "time 23:00, weather fog"."""
+
+    def one(name: str, value: object) -> str:
+        if value is None or isinstance(value, bool):
+            return name if value else f"not {name}" if name == "dusty" else f"no {name}"
+        return f"{name} {value:g}°" if isinstance(value, float) else f"{name} {value}"
+
+    return ", ".join(one(name, value) for name, value in conditions.items())

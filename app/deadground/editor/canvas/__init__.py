@@ -1,1 +1,0 @@
-"""The map on screen: the view, and the layers that it paints."""

@@ -1,1 +1,0 @@
-"""Annotations, figures, exporting and printing. `feature.install` adds them to a window."""

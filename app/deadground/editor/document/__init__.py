@@ -1,0 +1,1 @@
+"""The open map, and the state of a view of it."""

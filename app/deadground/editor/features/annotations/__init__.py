@@ -1,0 +1,1 @@
+"""Text, arrows, callouts, dimensions, rings and pinned sight lines."""

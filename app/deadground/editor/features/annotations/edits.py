@@ -1,0 +1,72 @@
+"""How the pointer changes an annotation."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from deadground.analysis.overlays.overlay import Spot
+from deadground.editor.scene.canvas import Pointer
+from deadground.editor.scene.picking import spot_at
+from deadground.editor.scene.snapping import in_line, snapped
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.tools.base import Edit
+from deadground.model.annotations import Annotation
+from deadground.model.board import Board
+from deadground.model.edits.transforms import shift
+from deadground.model.records import Point
+
+# A dragged radius goes in round steps of at least this many pixels.
+_RADIUS_STEP = 4
+
+
+class Reshape(Edit):
+    def __init__(
+        self,
+        bench: Workbench,
+        start: Pointer,
+        edit: Callable[[Pointer], Board],
+        label: str = "Move annotation",
+    ) -> None:
+        super().__init__(bench, start)
+        self._edit, self.label = edit, label
+
+    def edited(self, board: Board, pointer: Pointer) -> Board:
+        return self._edit(pointer)
+
+
+def place_of(bench: Workbench, anchor: Spot) -> Point:
+    return bench.document.committed.unit(anchor).at if isinstance(anchor, str) else anchor
+
+
+def anchor_at(bench: Workbench, pointer: Pointer, kind: str, other: Spot | None = None) -> Spot:
+    """The unit there, unless Ctrl is held. With Shift it is in line with the `other` end."""
+    session, frame = bench.session, bench.canvas.frame
+    if pointer.shift and other is not None:
+        return in_line(place_of(bench, other), pointer.at)
+    spot = pointer.at if pointer.control else spot_at(session, frame, pointer.at)
+    if isinstance(spot, str) and spot != other:
+        return spot
+    return snapped(session, frame, pointer, pointer.at) if kind == "dimension" else pointer.at
+
+
+def with_end(bench: Workbench, annotation: Annotation, end: int, pointer: Pointer) -> Annotation:
+    points = list(annotation.points)
+    points[end] = anchor_at(
+        bench, pointer, annotation.kind, points[end - 1 if end else 1] if points[1:] else None
+    )
+    return annotation.but(points=tuple(points))
+
+
+def with_radius(bench: Workbench, ring: Annotation, pointer: Pointer) -> Annotation:
+    radius = math.dist(place_of(bench, ring.points[0]), pointer.at)
+    step = bench.document.board.scale.round_step(
+        (1 if pointer.control else _RADIUS_STEP) / bench.canvas.frame.scale
+    )
+    return ring.but(radius=round(max(1, round(radius / step)) * step, 6))
+
+
+def shifted(annotation: Annotation, drawn: Sequence[Point], by: Point) -> Annotation:
+    """Moved as a whole; but a callout keeps pointing at the same place, and only its letter moves."""
+    move = shift(*by).point
+    if annotation.kind == "callout" and len(drawn) == 2:
+        return annotation.but(points=(annotation.points[0], move(drawn[1])))
+    return annotation.mapped(move)

@@ -1,0 +1,74 @@
+"""Adds annotations to a window."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
+
+from deadground.editor.features.annotations.controller import Annotating
+from deadground.editor.features.annotations.panel import AnnotationPanel
+from deadground.editor.features.annotations.tools import ANNOTATION_TOOLS
+from deadground.editor.features.figures.capture import ruler_line
+from deadground.editor.features.planning.sight_line_panel import SightLinePanel
+from deadground.editor.shell.commands import Command
+from deadground.editor.shell.workbench import Workbench
+from deadground.model.annotations import Annotation
+
+
+def install(bench: Workbench, fixed: Sequence[Annotation] | None = None) -> Annotating:
+    annotating, session = Annotating(bench, fixed), bench.session
+    for tool in ANNOTATION_TOOLS:
+        bench.toolbox.add(tool(annotating))
+    bench.add_panel(AnnotationPanel(annotating))
+
+    def pin() -> None:
+        if line := ruler_line(session):
+            session.set(ruler=None)
+            bench.toolbox.choose_first()
+            annotating.add(line, "Pin sight line")
+
+    def attached() -> tuple[Annotation, ...]:
+        board = bench.document.committed
+        return tuple(each for each in board.annotations if all(map(board.find, each.unit_ids)))
+
+    def tidy() -> None:
+        bench.document.commit("Remove annotations", bench.document.committed.but(annotations=attached()))
+
+    def is_shown() -> bool:
+        return "annotations" not in session.options.hidden
+
+    pin_action = bench.add_command(
+        Command(
+            "Diagram",
+            "&Pin the sight line",
+            pin,
+            icon="pin-outline",
+            group=2,
+            enabled=lambda: session.options.ruler,
+        )
+    )
+    bench.add_command(
+        Command(
+            "Diagram",
+            "Show the map's &annotations",
+            lambda: session.switch("hidden", "annotations", is_shown()),
+            group=2,
+            checked=is_shown,
+        )
+    )
+    bench.add_command(
+        Command(
+            "Diagram",
+            "Remove annotations of &deleted units",
+            tidy,
+            group=2,
+            enabled=lambda: len(attached()) < len(bench.document.committed.annotations),
+        )
+    )
+    if isinstance(panel := bench.panels.get(SightLinePanel.title), SightLinePanel):
+        button = QPushButton("Pin")
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button.setToolTip("Keep this line on the map")
+        button.clicked.connect(pin_action.trigger)
+        panel.top_row.addWidget(button)
+    return annotating

@@ -1,0 +1,87 @@
+"""Moving and resizing the picture that is being traced over."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QPointF
+
+from deadground.editor.scene.canvas import Pointer
+from deadground.editor.scene.picking import things_at
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.tools.base import Edit, Gesture, Handle, Selectable, offset
+from deadground.model.backdrop import Backdrop
+from deadground.model.board import Board
+from deadground.model.records import Point
+from deadground.render.primitives.viewport import Frame
+
+_LEAST_SHRINK = 0.02
+
+
+def with_picture(board: Board, **fields: Any) -> Board:
+    return board.but(backdrop=board.backdrop and board.backdrop.checked(**fields))
+
+
+def _corner(backdrop: Backdrop, across: int, down: int) -> Point:
+    return backdrop.at[0] + across * backdrop.size[0], backdrop.at[1] + down * backdrop.size[1]
+
+
+class _Move(Edit):
+    label = "Move picture"
+
+    def edited(self, board: Board, pointer: Pointer) -> Board:
+        assert board.backdrop
+        (x, y), (across, down) = board.backdrop.at, offset(self.start.at, pointer.at)
+        return with_picture(board, at=(self.bench.canvas.tidy(x + across), self.bench.canvas.tidy(y + down)))
+
+    def click(self, pointer: Pointer) -> None:
+        self.bench.document.select([])
+
+
+class _Resize(Edit):
+    """About the opposite corner, keeping its shape."""
+
+    label = "Resize picture"
+
+    def __init__(self, across: int, down: int, bench: Workbench, start: Pointer) -> None:
+        super().__init__(bench, start)
+        self._across, self._down = across, down
+
+    def edited(self, board: Board, pointer: Pointer) -> Board:
+        backdrop = board.backdrop
+        assert backdrop
+        fixed = _corner(backdrop, 1 - self._across, 1 - self._down)
+        diagonal, pull = (
+            QPointF(*offset(fixed, end)) for end in (_corner(backdrop, self._across, self._down), pointer.at)
+        )
+        factor = max(
+            QPointF.dotProduct(pull, diagonal) / QPointF.dotProduct(diagonal, diagonal), _LEAST_SHRINK
+        )
+        width, depth = (round(side * factor, 3) for side in backdrop.size)
+        at = fixed[0] - (1 - self._across) * width, fixed[1] - (1 - self._down) * depth
+        return with_picture(board, at=(round(at[0], 3), round(at[1], 3)), size=(width, depth))
+
+
+class UnlockedPicture(Selectable):
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+
+    def _backdrop(self) -> Backdrop | None:
+        backdrop = self._bench.document.board.backdrop
+        is_free = backdrop and not backdrop.locked and "backdrop" not in self._bench.session.options.hidden
+        return backdrop if is_free else None
+
+    def handles(self, frame: Frame) -> list[Handle]:
+        if not (backdrop := self._backdrop()):
+            return []
+        hint = "Drag to resize the picture."
+        return [
+            Handle(frame.to_view(_corner(backdrop, *corner)), "square", hint, partial(_Resize, *corner))
+            for corner in ((0, 0), (1, 0), (1, 1), (0, 1))
+        ]
+
+    def grab(self, pointer: Pointer) -> Gesture | None:
+        bench, backdrop = self._bench, self._backdrop()
+        if not backdrop or pointer.shift or things_at(bench.session, bench.canvas.frame, pointer.at):
+            return None
+        x, y = offset(backdrop.at, pointer.at)
+        return _Move(bench, pointer) if 0 <= x <= backdrop.size[0] and 0 <= y <= backdrop.size[1] else None

@@ -1,0 +1,193 @@
+"""What the editor knows of the open scenario, and what it is working out."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from deadground.analysis.checks.compare import Comparison, compare
+from deadground.analysis.checks.fairness import Fairness, Lane
+from deadground.analysis.checks.heat import Heat
+from deadground.analysis.checks.musts import Outcome, check_musts
+from deadground.analysis.checks.report_data import HeatChoice, heat_choices
+from deadground.analysis.checks.scenario import Checked, check
+from deadground.analysis.matrix import Pair, who_sees_whom
+from deadground.analysis.progress import Progress
+from deadground.analysis.sampling.survey import Rules, Survey
+from deadground.editor.background.tasks import task_bar_of
+from deadground.editor.features.checking.answers import Answer, Result, Work
+from deadground.editor.shell.workbench import Workbench
+from deadground.model.board import Board
+
+
+class Checker(QObject):
+    """Only what is on show is worked out, except the musts, which are rechecked after every edit."""
+
+    changed = Signal()
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.bench, self._document = bench, bench.document
+        self.answers: list[Answer[Any]] = []
+        # The answer that the page on show needs.
+        self._on_show: Answer[Any] | None = None
+        self._fair: tuple[object, Fairness | None] = (None, None)
+        self._mark: tuple[object, Lane | None] = (None, None)
+        self._was_previewing = False
+        self._start_afresh()
+        self.musts: Answer[list[Outcome]] = self._answer(
+            "Checking musts", lambda: (self._forces(), self.board.must), lambda: self._on_survey(check_musts)
+        )
+        self.check: Answer[Checked] = self._answer(
+            "Checking the scenario", self._scenario, self._prepare_check
+        )
+        self.matrix: Answer[list[Pair]] = self._answer(
+            "Judging pairs",
+            self._forces,
+            lambda: self._on_survey(lambda survey, progress: who_sees_whom(survey.setting, progress)),
+        )
+        self.heat: Answer[Heat] = self._answer("Making the heat map", self._heat_basis, self._prepare_heat)
+        self.comparison: Answer[Comparison] = self._answer(
+            "Comparing",
+            lambda: (self._forces(), self.other_rules, self.other_conditions),
+            self._prepare_comparison,
+        )
+        bench.session.changed.connect(self._follow_map)
+        bench.document.replaced.connect(self._start_afresh)
+
+    def _start_afresh(self) -> None:
+        self.heat_choice: HeatChoice | None = None
+        self.other_rules: Rules = None
+        self.other_conditions: dict[str, Any] = {}
+        self.compared_side: str | None = None
+
+    @property
+    def board(self) -> Board:
+        return self._document.board
+
+    @property
+    def is_allowed(self) -> bool:
+        """A check would give away what one side's view hides."""
+        return self.bench.session.options.as_side is None
+
+    @property
+    def has_comparison(self) -> bool:
+        return self.other_rules is not None or bool(self.other_conditions)
+
+    @property
+    def outcomes(self) -> list[Outcome] | None:
+        return checked.musts if (checked := self.check.value) else self.musts.value
+
+    @property
+    def shown_heat(self) -> Heat | None:
+        if not self.is_allowed:
+            return None
+        if self._on_show is self.comparison and self.has_comparison:
+            ground = comparison.ground if (comparison := self.comparison.value) else []
+            chosen = [one for one in ground if one.side == self.compared_side] or ground
+            return chosen[0].heat if chosen else None
+        return self.heat.value if self.heat_choice else None
+
+    @property
+    def mark(self) -> Lane | None:
+        """The line, or the spot, that the last row clicked is about."""
+        basis, line = self._mark
+        return line if line and self._on_show and self.is_allowed and basis == self._forces() else None
+
+    def point_out(self, line: Lane | None) -> None:
+        self._mark = (self._forces(), line)
+        self.bench.canvas.redraw()
+
+    def show(self, answer: Answer[Any] | None) -> None:
+        if answer is not self._on_show:
+            self._on_show, self._mark = answer, (None, None)
+            self.keep_up()
+
+    def choose_heat(self, choice: HeatChoice | None) -> None:
+        self.heat_choice = choice
+        self.heat.retry()
+        if choice:
+            self.clear_overlay()
+        self.keep_up()
+
+    def clear_overlay(self) -> None:
+        """A unit's own shading would muddle a heat map or a line."""
+        self._document.select(())
+        self.bench.session.set(watched=())
+
+    def retry(self) -> None:
+        for answer in self.answers:
+            answer.retry()
+        self.keep_up()
+
+    def keep_up(self) -> None:
+        is_free = self.is_allowed and not self._document.is_previewing
+        if is_free and self.heat_choice and self.heat_choice not in heat_choices(self.board):
+            self.heat_choice = None
+        has_musts = self._on_show is self.check or self.check.value is not None
+        wanted: dict[Answer[Any], bool] = {
+            self.check: self._on_show is self.check,
+            self.musts: bool(self.board.must) and not has_musts,
+            self.matrix: self._on_show is self.matrix,
+            self.heat: self.heat_choice is not None,
+            self.comparison: self._on_show is self.comparison and self.has_comparison,
+        }
+        for answer, is_wanted in wanted.items():
+            answer.keep_up(is_wanted and is_free)
+        self._announce()
+
+    def _follow_map(self) -> None:
+        # Once at the start of a gesture, to withdraw what it outdates, and not on each of its frames.
+        is_previewing = self._document.is_previewing and self.board is not self._document.committed
+        if not (is_previewing and self._was_previewing):
+            self.keep_up()
+        self._was_previewing = is_previewing
+
+    def _announce(self) -> None:
+        if checked := self.check.value:
+            self._fair = (self._ground(), checked.fairness)
+        self.changed.emit()
+        self.bench.canvas.redraw()
+
+    def _answer(
+        self, doing: str, basis: Callable[[], object], prepare: Callable[[], Work[Result]]
+    ) -> Answer[Result]:
+        self.answers.append(answer := Answer(doing, self.bench.new_worker(), basis, prepare, self._announce))
+        task_bar_of(self.bench).watch(answer)
+        return answer
+
+    def _ground(self) -> tuple[object, ...]:
+        """All that the ground's figures and their words depend on. Moving a unit changes none of it."""
+        board = self.board
+        rules = board.rules, board.house_rules, board.conditions, board.checks.stand_in, board.grid
+        return board.terrain, board.size, board.scale, board.sides, board.side_ids, rules
+
+    def _forces(self) -> tuple[object, ...]:
+        return self._ground(), self.board.units
+
+    def _scenario(self) -> Board:
+        """All but the dismissals, since a misspelt field can lie anywhere."""
+        return self.board.but(checks=self.board.checks.but(dismissed=()))
+
+    def _heat_basis(self) -> tuple[object, ...]:
+        choice = self.heat_choice
+        return choice, self._forces() if choice and choice.kind == "enemies" else self._ground()
+
+    def _on_survey(self, work: Callable[[Survey, Progress], Result]) -> Work[Result]:
+        board = self.board
+        return lambda progress: work(Survey(board), progress)
+
+    def _prepare_check(self) -> Work[Checked]:
+        basis, fair = self._fair
+        return self._on_survey(partial(check, fair=fair if basis == self._ground() else None))
+
+    def _prepare_heat(self) -> Work[Heat]:
+        assert self.heat_choice
+        return self._on_survey(self.heat_choice.make)
+
+    def _prepare_comparison(self) -> Work[Comparison]:
+        conditions, rules = self.other_conditions, self.other_rules
+        return self._on_survey(
+            lambda survey, progress: compare(survey, survey.under(conditions, rules), progress)
+        )

@@ -1,0 +1,52 @@
+"""The files that a check writes. Each is of the map as it stood when the file was asked for."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from deadground.analysis.checks.report_data import dossier
+from deadground.analysis.checks.scenario import check
+from deadground.analysis.matrix import who_sees_whom
+from deadground.analysis.progress import Progress, between
+from deadground.analysis.sampling.survey import Survey
+from deadground.editor.background.job_queue import run_errand
+from deadground.editor.features.checking.checker import Checker
+from deadground.editor.widgets.file_dialogs import file_to_save
+from deadground.errors import located
+from deadground.formats.matrix_csv import matrix_csv, save_csv
+from deadground.render.export.sheets.report import write_report
+from deadground.rules.context import Setting
+
+
+class Exports:
+    def __init__(self, checker: Checker) -> None:
+        self._checker, self._bench = checker, checker.bench
+
+    def matrix(self) -> None:
+        board, title = self._checker.board, self._bench.document.title
+
+        def write(path: Path, progress: Progress) -> None:
+            with located(title):
+                text = matrix_csv(who_sees_whom(Setting(board), progress), board.scale)
+            save_csv(text, path)
+
+        self._offer("Export who sees whom", "Spreadsheet (*.csv)", "-pairs.csv", write)
+
+    def report(self) -> None:
+        board, title, known = self._checker.board, self._bench.document.title, self._checker.check.value
+
+        def write(path: Path, progress: Progress) -> None:
+            checked = check(Survey(board), between(progress, 0, 0.3), known.fairness if known else None)
+            write_report(
+                [dossier(checked, title, between(progress, 0.3, 0.9))], path, between(progress, 0.9, 1)
+            )
+
+        self._offer("Write report", "PDF (*.pdf)", "-report.pdf", write)
+
+    def _offer(self, title: str, filters: str, ending: str, write: Callable[[Path, Progress], None]) -> None:
+        bench, own = self._bench, self._bench.document.path
+        suggested = own.with_name(own.stem + ending) if own else Path(f"scenario{ending}")
+        if path := file_to_save(bench, title, filters, suggested):
+            run_errand(
+                bench, f"Writing {path.name}", partial(write, path), lambda _: bench.say(f"Wrote {path}.")
+            )

@@ -1,0 +1,87 @@
+"""What a check draws on the map: the heat map, its legend, and the place of the row last clicked."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QLineF, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from deadground.analysis.checks.heat import Heat
+from deadground.editor.features.checking.checker import Checker
+from deadground.editor.scene.furniture import RULER_WIDTH
+from deadground.render.furniture import paint_legend
+from deadground.render.overlays.heat import heat_entries, paint_heat, paint_peaks, peak_boxes
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.viewport import Frame
+from deadground.render.theme import Theme
+
+_RING, _END = 20, 4
+_LEGEND_INK = 0.88
+
+
+class Layers:
+    def __init__(self, checker: Checker) -> None:
+        self._checker, self._session = checker, checker.bench.session
+        self._picture: tuple[tuple[Heat, Theme, float], Frame, QImage] | None = None
+        for depth, paint in ((5, self._paint_heat), (25, self._paint_marks), (41, self._paint_legend)):
+            checker.bench.canvas.add_layer(depth, paint)
+
+    def _paint_heat(self, painter: QPainter, frame: Frame) -> None:
+        heat, canvas = self._checker.shown_heat, self._checker.bench.canvas
+        if heat is None:
+            self._picture = None
+            return
+        # Now, before the units' labels are placed.
+        for box in peak_boxes(frame, heat):
+            canvas.labels.reserve(box)
+        subject = heat, self._session.theme, canvas.devicePixelRatioF()
+        # While the view moves, the last picture is stretched to follow it.
+        if (
+            not self._picture
+            or self._picture[0] != subject
+            or (self._picture[1] != frame and not canvas.is_moving)
+        ):
+            self._picture = subject, frame, _picture_of(frame, *subject)
+        _, made_for, image = self._picture
+        painter.drawImage(frame.rect_of(made_for.bounds), image)
+
+    def _paint_marks(self, painter: QPainter, frame: Frame) -> None:
+        theme = self._session.theme
+        if heat := self._checker.shown_heat:
+            paint_peaks(painter, frame, heat, theme)
+        if mark := self._checker.mark:
+            line = QLineF(frame.to_view(mark.start), frame.to_view(mark.end))
+            with borrowed(painter):
+                for colour, width in (("map.halo", 6), ("overlay.firing_arc", 2.5)):
+                    painter.setPen(pen(theme.colour(colour), width))
+                    painter.drawEllipse(line.p2(), _RING, _RING)
+                    if line.length() > _RING:
+                        painter.drawEllipse(line.p1(), _END, _END)
+                        painter.drawLine(
+                            line.pointAt(_END / line.length()), line.pointAt(1 - _RING / line.length())
+                        )
+
+    def _paint_legend(self, painter: QPainter, frame: Frame) -> None:
+        if heat := self._checker.shown_heat:
+            theme, inset = self._session.theme, 0 if "rulers" in self._session.options.hidden else RULER_WIDTH
+            with borrowed(painter):
+                painter.translate(inset, inset)
+                frame = replace(frame, ink=_LEGEND_INK)
+                paint_legend(
+                    painter,
+                    frame,
+                    theme,
+                    heat_entries(heat, theme),
+                    title=heat.title,
+                    corner=Qt.Corner.TopLeftCorner,
+                )
+
+
+def _picture_of(frame: Frame, heat: Heat, theme: Theme, ratio: float) -> QImage:
+    image = QImage(
+        round(frame.width * ratio), round(frame.height * ratio), QImage.Format.Format_ARGB32_Premultiplied
+    )
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    with QPainter(image) as painter:
+        paint_heat(painter, frame, heat, theme)
+    return image

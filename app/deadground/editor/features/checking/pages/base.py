@@ -1,0 +1,98 @@
+"""What the pages of the check's panel share."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from deadground.analysis.checks.fairness import Lane
+from deadground.editor.features.checking.answers import Answer
+from deadground.editor.features.checking.checker import Checker
+from deadground.editor.features.checking.topics import PANEL_TITLE
+from deadground.editor.widgets.messages import plain_label
+from deadground.model.geometry import bounds_around
+
+_FORM_WIDTH, _NARROWEST_FORM = 270, 200
+
+
+class Page(QWidget):
+    """A line of words and buttons, over a row of tables and forms."""
+
+    def __init__(self, checker: Checker, answer: Answer[Any] | None) -> None:
+        super().__init__()
+        self.checker, self.answer = checker, answer
+        self.bench, self.document = checker.bench, checker.bench.document
+        self.summary = plain_label(wraps=True)
+        self.top_row, self.body = QHBoxLayout(), QHBoxLayout()
+        self.top_row.addWidget(self.summary, 1)
+        self.again = self.add_button("Run again", checker.retry)
+        self.again.hide()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(4)
+        column.addLayout(self.top_row)
+        column.addLayout(self.body, 1)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def catch_up(self) -> None:
+        self.again.setVisible(bool(self.answer and self.answer.trouble))
+        self.refresh()
+
+    @property
+    def waiting(self) -> str:
+        """What to say while there is no result."""
+        return (self.answer.trouble or f"{self.answer.doing}…") if self.answer else ""
+
+    def add_button(self, text: str, run: Callable[[], object], tip: str = "") -> QPushButton:
+        button = QPushButton(text)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button.setToolTip(tip)
+        guarded = self.bench.guarded(run)
+        button.clicked.connect(lambda: guarded())
+        self.top_row.addWidget(button)
+        return button
+
+    def add_form(self, form: QWidget, width: int = _FORM_WIDTH) -> QScrollArea:
+        content = QWidget()
+        column = QVBoxLayout(content)
+        column.setContentsMargins(2, 0, 4, 0)
+        column.addWidget(form)
+        column.addStretch()
+        area = QScrollArea(widgetResizable=True)
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        area.setWidget(content)
+        # Its full width where there is room, but never at the cost of the panels beside the map.
+        area.setMinimumWidth(_NARROWEST_FORM)
+        area.setMaximumWidth(width)
+        self.body.addWidget(area, 100)
+        return area
+
+    def show_line(self, line: Lane | None) -> None:
+        self.checker.point_out(line)
+        if line:
+            self._lay_ruler(None)
+            self.bench.canvas.zoom_to(bounds_around(line))
+
+    def show_pair(self, observer: str, target: str) -> None:
+        """Lay the ruler between two units. Its own panel opens behind this one."""
+        canvas, board = self.bench.canvas, self.document.board
+        self.checker.point_out(None)
+        self._lay_ruler((observer, target))
+        ends = [board.unit(name).at for name in (observer, target)]
+        if not all(canvas.frame.rect.contains(canvas.frame.to_view(end)) for end in ends):
+            canvas.zoom_to(bounds_around(ends))
+
+    def _lay_ruler(self, ruler: tuple[str, str] | None) -> None:
+        """On a clear map. The ruler's tab comes or goes, but these rows must stay under the pointer."""
+        dock = self.bench.docks[PANEL_TITLE]
+        height = dock.height()
+        self.checker.clear_overlay()
+        self.bench.session.set(ruler=ruler)
+        self.bench.show_panel(PANEL_TITLE)
+        if layout := self.bench.layout():
+            layout.activate()
+            self.bench.resizeDocks([dock], [height], Qt.Orientation.Vertical)
+            layout.activate()

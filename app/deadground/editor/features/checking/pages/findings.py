@@ -1,0 +1,62 @@
+"""The findings: a click zooms to the place, and a warning can be dismissed."""
+
+from deadground.analysis.checks.fairness import Lane
+from deadground.analysis.checks.findings import Finding, dismissing, restoring
+from deadground.editor.features.checking.checker import Checker
+from deadground.editor.features.checking.exports import Exports
+from deadground.editor.features.checking.pages.base import Page
+from deadground.editor.features.checking.pages.table import Column, Table
+from deadground.editor.widgets.inputs import Switch
+from deadground.text.words import spoken
+
+
+class FindingsPage(Page):
+    def __init__(self, checker: Checker, exports: Exports) -> None:
+        super().__init__(checker, checker.check)
+        self.show_dismissed = Switch("Show dismissed")
+        self.show_dismissed.edited.connect(lambda: self.refresh())
+        self.top_row.addWidget(self.show_dismissed)
+        self.dismiss = self.add_button("Dismiss", self._dismiss, "Accept this warning; the map remembers")
+        self.add_button("Write report…", exports.report, "A PDF to send to playtesters")
+        self.table = Table("Findings")
+        self.table.chosen.connect(self._go_to)
+        self.body.addWidget(self.table)
+        self._columns = (
+            Column("Kind", lambda finding: spoken(self._kind(finding)), icon=self._kind),
+            Column("Check", lambda finding: spoken(finding.code)),
+            Column("Finding", lambda finding: finding.message),
+        )
+
+    def _kind(self, finding: Finding) -> str:
+        return "dismissed" if finding.is_dismissed(self.document.board) else finding.severity
+
+    def refresh(self) -> None:
+        found = self.checker.check.value
+        checked = found.dismissing_as(self.document.board) if found else None
+        rows = [*checked.findings, *checked.dismissed * self.show_dismissed.isChecked()] if checked else []
+        self.summary.setText(f"{checked.summary}." if checked else "")
+        self.show_dismissed.setVisible(bool(self.document.board.checks.dismissed))
+        self.table.display(self._columns, rows, "Nothing to put right." if checked else self.waiting)
+        self._offer_dismissal()
+
+    def _offer_dismissal(self) -> None:
+        finding = self.table.current
+        self.dismiss.setEnabled(finding is not None and not finding.is_error)
+        self.dismiss.setText(
+            "Restore" if finding and finding.is_dismissed(self.document.board) else "Dismiss"
+        )
+
+    def _go_to(self, finding: Finding) -> None:
+        self.show_line(Lane(finding.spot, finding.spot) if finding.spot else finding.line)
+        self.bench.canvas.zoom_to(finding.bounds(self.document.board))
+        # What is likely to be moved is selected; a whole line or table is only shown.
+        self.document.select(() if finding.line or finding.code == "unbalanced" else finding.ids[:1])
+        self._offer_dismissal()
+
+    def _dismiss(self) -> None:
+        finding, board = self.table.current, self.document.committed
+        self.checker.point_out(None)
+        if finding.is_dismissed(board):
+            self.document.commit("Restore warning", restoring(board, finding))
+        else:
+            self.document.commit("Dismiss warning", dismissing(board, finding))

@@ -1,0 +1,60 @@
+"""The stand-in and the thresholds, which the map remembers."""
+
+from deadground.editor.features.checking.checker import Checker
+from deadground.editor.features.checking.pages.base import Page
+from deadground.editor.widgets.form import Field, Form, plain_field, words_of
+from deadground.model.checks import Checks
+from deadground.model.units import Instrument, Unit, UnitType
+
+# What belongs to one unit on the table, and not to its kind.
+_PERSONAL = ("id", "at", "side", "facing", "turret", "firing_arc", "route")
+_STAND_IN = (
+    Field("Ground is judged with", "heading"),
+    plain_field("type", "Stand-in", "choice", choices=words_of(UnitType)),
+    plain_field("radius", "Radius", "length", tip="It touches a hedge or a crest within this distance"),
+    plain_field("instrument", "Looks with", "choice", choices=words_of(Instrument)),
+    plain_field(
+        "noise", "Noise", "number", default=lambda _: "from what it does", tip="From 0 (silent) to 20"
+    ),
+)
+_THRESHOLDS = (
+    Field("Warn when", "heading"),
+    plain_field("zone_exposed", "A zone is seen over (%)", "number"),
+    plain_field("unbalanced", "Shares differ by over (points)", "number"),
+    plain_field("gap", "Ends miss by under (mm)", "number", tip="Millimetres on the table"),
+)
+
+
+class SettingsPage(Page):
+    def __init__(self, checker: Checker) -> None:
+        super().__init__(checker, None)
+        self.copy = self.add_button("Use selected unit", self._copy, "Make the stand-in like it in every way")
+        self.add_button("Reset", self._reset, "Infantry, and the usual thresholds")
+        self.stand_in = Form(lambda field, units: self._set_stand_in(units[0]))
+        self.thresholds = Form(lambda field, checks: self._commit("Change threshold", checks[0]))
+        self.add_form(self.stand_in)
+        self.body.addSpacing(16)
+        self.add_form(self.thresholds, 300)
+        self.body.addStretch()
+
+    def refresh(self) -> None:
+        board = self.document.board
+        unit = board.checks.stand_in_unit
+        like = ", ".join(filter(None, (unit.name, *unit.status, *unit.traits)))
+        self.summary.setText("These are saved in the map." + (f" The stand-in is: {like}." if like else ""))
+        self.copy.setEnabled(len(self.document.selected_units) == 1)
+        self.stand_in.display(_STAND_IN, [unit], board.scale)
+        self.thresholds.display(_THRESHOLDS, [board.checks], board.scale)
+
+    def _copy(self) -> None:
+        self._set_stand_in(self.document.selected_units[0])
+
+    def _set_stand_in(self, unit: Unit) -> None:
+        fields = {name: value for name, value in unit.fields().items() if name not in _PERSONAL}
+        self._commit("Change stand-in", self.document.committed.checks.checked(stand_in=fields))
+
+    def _reset(self) -> None:
+        self._commit("Reset checks", Checks(dismissed=self.document.committed.checks.dismissed))
+
+    def _commit(self, label: str, checks: Checks) -> None:
+        self.document.commit(label, self.document.committed.but(checks=checks))

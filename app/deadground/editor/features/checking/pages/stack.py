@@ -1,0 +1,66 @@
+"""What the check's panel holds: a list of pages, and the page chosen."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QStackedWidget, QWidget
+
+from deadground.editor.features.checking.checker import Checker
+from deadground.editor.features.checking.exports import Exports
+from deadground.editor.features.checking.layers import Layers
+from deadground.editor.features.checking.pages.base import Page
+from deadground.editor.features.checking.pages.compare import ComparePage
+from deadground.editor.features.checking.pages.fairness import FairnessPage
+from deadground.editor.features.checking.pages.findings import FindingsPage
+from deadground.editor.features.checking.pages.heat import HeatPage
+from deadground.editor.features.checking.pages.matrix import MatrixPage
+from deadground.editor.features.checking.pages.musts import MustsPage
+from deadground.editor.features.checking.pages.settings import SettingsPage
+from deadground.editor.features.checking.topics import ROW_HEIGHT, TOPICS
+from deadground.editor.widgets.icons import icon
+from deadground.editor.widgets.messages import plain_label
+
+
+class Pages(QWidget):
+    def __init__(self, checker: Checker, exports: Exports) -> None:
+        super().__init__()
+        self._checker, self._layers = checker, Layers(checker)
+        self._pages: dict[str, Page] = {
+            "Findings": FindingsPage(checker, exports),
+            "Musts": MustsPage(checker),
+            "Who sees whom": MatrixPage(checker, exports),
+            "Fairness": FairnessPage(checker),
+            "Heat maps": HeatPage(checker),
+            "Compare": ComparePage(checker),
+            "Settings": SettingsPage(checker),
+        }
+        self.index = QListWidget()
+        self.index.setAccessibleName("Kind of check")
+        self.index.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._stack = QStackedWidget()
+        for title, topic in TOPICS.items():
+            QListWidgetItem(icon(topic.icon), title, self.index).setToolTip(topic.tip)
+            self._stack.addWidget(self._pages[title])
+        self.index.setFixedWidth(self.index.sizeHintForColumn(0) + 24)
+        for row in range(len(TOPICS)):
+            self.index.item(row).setSizeHint(QSize(1, ROW_HEIGHT))
+        self.index.setMinimumHeight(len(TOPICS) * ROW_HEIGHT + 6)
+        self.index.setCurrentRow(0)
+        self._withheld = plain_label(
+            "A check shows every unit, so it waits until you stop viewing as one side.", wraps=True
+        )
+        self._withheld.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._stack.addWidget(self._withheld)
+        both = QHBoxLayout(self)
+        both.setContentsMargins(0, 0, 0, 0)
+        both.addWidget(self.index)
+        both.addWidget(self._stack, 1)
+
+    @property
+    def chosen(self) -> Page:
+        return self._pages[self.index.currentItem().text()]
+
+    def choose(self, title: str) -> None:
+        self.index.setCurrentRow(list(TOPICS).index(title))
+
+    def refresh(self) -> None:
+        self._stack.setCurrentWidget(self.chosen if self._checker.is_allowed else self._withheld)
+        self.chosen.catch_up()

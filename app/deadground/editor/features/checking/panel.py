@@ -1,0 +1,92 @@
+"""The check's panel. What it holds is loaded and built when it is first wanted."""
+
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
+
+from deadground.editor.features.checking.topics import PANEL_TITLE, ROW_HEIGHT, TOPICS
+from deadground.editor.features.checking.view_hold import ViewHold
+from deadground.editor.shell.panel import Panel
+from deadground.editor.shell.workbench import Workbench
+
+if TYPE_CHECKING:
+    from deadground.editor.features.checking.checker import Checker
+    from deadground.editor.features.checking.exports import Exports
+    from deadground.editor.features.checking.pages.stack import Pages
+
+
+class CheckPanel(Panel):
+    title, place, starts_open = PANEL_TITLE, "under", False
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._has_opened = False
+        self._view = ViewHold(bench)
+        bench.canvas.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The window's first picture comes before the musts."""
+        if event.type() == QEvent.Type.Paint:
+            watched.removeEventFilter(self)
+            QTimer.singleShot(0, self, self._watch_musts)
+        return False
+
+    def _watch_musts(self) -> None:
+        if self.document.board.must:
+            self.checker.keep_up()
+        else:
+            self.session.rested.connect(self._watch_musts, Qt.ConnectionType.SingleShotConnection)
+
+    @cached_property
+    def checker(self) -> "Checker":
+        from deadground.editor.features.checking.checker import Checker
+        from deadground.editor.features.checking.status import MustsButton
+
+        checker = Checker(self.bench)
+        checker.changed.connect(self.catch_up)
+        # A heat map is of the whole table.
+        checker.changed.connect(lambda: self._view.release() if checker.shown_heat else None)
+        self.bench.statusBar().addPermanentWidget(MustsButton(checker, partial(self.open_at, "Musts")))
+        return checker
+
+    @cached_property
+    def exports(self) -> "Exports":
+        from deadground.editor.features.checking.exports import Exports
+
+        return Exports(self.checker)
+
+    @cached_property
+    def pages(self) -> "Pages":
+        from deadground.editor.features.checking.pages.stack import Pages
+
+        pages = Pages(self.checker, self.exports)
+        pages.index.currentRowChanged.connect(lambda: self.set_on_top(self.is_on_top))
+        self.column.addWidget(pages)
+        return pages
+
+    def sizeHint(self) -> QSize:
+        return QSize(800, len(TOPICS) * ROW_HEIGHT + 36)
+
+    @property
+    def shows_heat(self) -> bool:
+        return self._has_opened and self.checker.heat_choice is not None
+
+    def open_at(self, title: str) -> None:
+        self.pages.choose(title)
+        if self.bench.docks[self.title].isHidden():
+            self._view.hold()
+        self.bench.show_panel(self.title)
+        self.checker.retry()
+
+    def set_on_top(self, is_on_top: bool) -> None:
+        self._has_opened |= is_on_top
+        if self._has_opened:
+            if self.bench.docks[self.title].isHidden():
+                self._view.release()
+            answer = self.pages.chosen.answer
+            super().set_on_top(is_on_top)
+            self.checker.show(answer if is_on_top else None)
+
+    def refresh(self) -> None:
+        self.pages.refresh()

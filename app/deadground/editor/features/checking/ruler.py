@@ -1,0 +1,79 @@
+"""Makes a must of what the ruler lies between."""
+
+from functools import partial
+
+import shapely
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from deadground.analysis.overlays.overlay import Spot
+from deadground.editor.features.planning.sight_line_panel import SightLinePanel
+from deadground.editor.shell.commands import Command
+from deadground.editor.shell.workbench import Workbench
+from deadground.errors import MapError
+from deadground.model.board import Board
+from deadground.model.checks import MAX_MUSTS, Must
+
+_CHOICES = {
+    "Must not see": ("seen", False),
+    "Must see": ("seen", True),
+    "Must not hear": ("heard", False),
+    "Must hear": ("heard", True),
+}
+
+
+def add_ruler_musts(bench: Workbench) -> None:
+    panel = bench.panels[SightLinePanel.title]
+    assert isinstance(panel, SightLinePanel)
+    button = QPushButton("Make a must")
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.setToolTip("Record what you intend between these ends. A point stands for the zone that it is in.")
+    button.setMenu(menu := QMenu(button))
+    for text, (sense, wanted) in _CHOICES.items():
+        command = Command(
+            "Check/Must from the ruler",
+            text,
+            partial(_record, bench, sense, wanted),
+            group=2,
+            enabled=lambda: bench.session.options.ruler,
+        )
+        menu.addAction(bench.add_command(command))
+    panel.top_row.addWidget(button)
+
+
+def with_must(board: Board, must: Must) -> Board:
+    if len(board.must) >= MAX_MUSTS:
+        raise MapError(f"a map holds at most {MAX_MUSTS:,} musts")
+    return board.but(must=(*board.must, must))
+
+
+def _record(bench: Workbench, sense: str, wanted: bool) -> None:
+    from deadground.analysis.checks.musts import must_in_words
+
+    board, ruler = bench.document.committed, bench.session.options.ruler
+    if not ruler:
+        return
+    observer, target = (_end_at(board, spot) for spot in ruler)
+    same = (
+        one for one in board.must if (one.observer, one.target) == (observer, target) and not one.conditions
+    )
+    if old := next(same, None):
+        must = old.but(**{sense: wanted})
+        board = board.but(must=tuple(must if one is old else one for one in board.must))
+    else:
+        must = Must.read({"observer": observer, "target": target, sense: wanted})
+        board = with_must(board, must)
+    bench.document.commit("Add must", board)
+    bench.say(f"Recorded: {must_in_words(board, must)}.")
+
+
+def _end_at(board: Board, spot: Spot) -> str:
+    """A unit, or the smallest zone that holds a point."""
+    if isinstance(spot, str):
+        return board.unit(spot).id
+    zones = [
+        piece for piece in board.terrain if piece.kind == "zone" and piece.shape.covers(shapely.Point(spot))
+    ]
+    if not zones:
+        raise MapError("each end of a must is a unit or a zone; move the ruler's loose end on to one")
+    return min(zones, key=lambda zone: zone.shape.area).id

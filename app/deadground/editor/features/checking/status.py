@@ -1,0 +1,39 @@
+"""In the status bar: how the musts stand."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QToolButton
+
+from deadground.editor.background.tasks import task_bar_of
+from deadground.editor.features.checking.checker import Checker
+from deadground.editor.features.checking.verdict_icons import verdict_icon
+from deadground.text.lengths import counted
+
+
+class MustsButton(QToolButton):
+    def __init__(self, checker: Checker, open_musts: Callable[[], None]) -> None:
+        super().__init__(autoRaise=True)
+        self._checker = checker
+        self.setAccessibleName("How the musts stand")
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setFixedHeight(task_bar_of(checker.bench).height())
+        self.hide()
+        self.clicked.connect(lambda: open_musts())
+        checker.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        checker = self._checker
+        count, outcomes = len(checker.board.must), checker.outcomes
+        self.setVisible(count > 0 and checker.is_allowed)
+        if not count:
+            return
+        failed = None if outcomes is None else sum(not outcome.holds for outcome in outcomes)
+        musts = counted(count, "must")
+        if failed is None:
+            self.setText(f"{musts} to check")
+        elif failed:
+            self.setText(f"{failed} of {musts} fail{'s' * (failed == 1)}")
+        else:
+            self.setText(f"{musts} hold{'s' * (count == 1)}")
+        self.setIcon(verdict_icon("unknown" if failed is None else "error" if failed else "holds"))

@@ -1,0 +1,22 @@
+"""The tools, and the bar of their options."""
+
+from deadground.editor.features.drawing.clearing_tool import ClearingTool
+from deadground.editor.features.drawing.options_bar import OptionsBar
+from deadground.editor.features.drawing.terrain_tool import KIND_TOOLS, TerrainTool
+from deadground.editor.features.drawing.unit_tool import UnitTool
+from deadground.editor.features.planning.positions_tool import PositionsTool
+from deadground.editor.features.planning.route_tool import RouteTool
+from deadground.editor.features.planning.ruler_tool import RulerTool
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.tools.select import SelectTool
+
+_TOOLS = (SelectTool, UnitTool, RulerTool, RouteTool, PositionsTool, ClearingTool)
+
+
+def install(bench: Workbench) -> None:
+    for tool in _TOOLS:
+        bench.toolbox.add(tool(bench))
+    for kind in KIND_TOOLS:
+        bench.toolbox.add(TerrainTool(bench, kind))
+    bench.add_above_map(OptionsBar(bench))
+    bench.toolbox.choose_first()

@@ -1,0 +1,1 @@
+"""Undo, the clipboard, arranging, the inspector and the outline."""

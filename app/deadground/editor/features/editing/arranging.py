@@ -1,0 +1,72 @@
+"""Rotating, flipping and merging the selection, and copying it for a symmetrical layout."""
+
+from collections.abc import Callable
+from functools import partial
+
+from deadground.editor.document.document import Document
+from deadground.editor.document.sides import for_other_side
+from deadground.editor.shell.commands import Command
+from deadground.editor.shell.workbench import Workbench
+from deadground.model.edits.naming import with_fresh_names
+from deadground.model.edits.shaping import merged, swapped
+from deadground.model.edits.transforms import Affine, centre_of, stretch, transformed, turn
+from deadground.model.records import Point
+
+About = Callable[[Point], Affine]
+
+_IN_PLACE: dict[str, tuple[About, str, str]] = {
+    "Rotate clockwise": (partial(turn, 15), "]", "rotate-right"),
+    "Rotate anticlockwise": (partial(turn, -15), "[", "rotate-left"),
+    "Rotate a quarter turn": (partial(turn, 90), "Ctrl+]", "rotate-right-variant"),
+    "Flip left to right": (partial(stretch, -1, 1), "Shift+X", "flip-horizontal"),
+    "Flip top to bottom": (partial(stretch, 1, -1), "Shift+Y", "flip-vertical"),
+}
+_OPPOSITE: dict[str, About] = {
+    "Mirror left to right": partial(stretch, -1, 1),
+    "Mirror top to bottom": partial(stretch, 1, -1),
+    "Half-turn": partial(stretch, -1, -1),
+}
+
+
+def _transform(document: Document, label: str, about: About) -> None:
+    affine = about(centre_of(document.selected))
+    document.commit(
+        label, document.committed.replacing(transformed(thing, affine) for thing in document.selected)
+    )
+
+
+def _copy_opposite(document: Document, label: str, about: About) -> None:
+    board = document.committed
+    affine = about((board.size[0] / 2, board.size[1] / 2))
+    copies = (for_other_side(board, transformed(thing, affine)) for thing in document.selected)
+    document.commit(label, *board.adding(with_fresh_names(copies, board)))
+
+
+def _merge(document: Document) -> None:
+    document.commit("Merge", *swapped(document.committed, merged(document.selected_terrain)))
+
+
+def install(bench: Workbench) -> None:
+    document = bench.document
+    command = partial(Command, group=3, enabled=lambda: document.selection, in_context_menu=True)
+    for label, (about, key, icon) in _IN_PLACE.items():
+        bench.add_command(
+            command("Edit/Rotate and flip", label, partial(_transform, document, label, about), [key], icon)
+        )
+    for label, about in _OPPOSITE.items():
+        tip = "Copies the selection about the table's centre"
+        bench.add_command(
+            command(
+                "Edit/Copy across the table", label, partial(_copy_opposite, document, label, about), tip=tip
+            )
+        )
+    bench.add_command(
+        command(
+            "Edit",
+            "&Merge",
+            partial(_merge, document),
+            ["M"],
+            "vector-union",
+            enabled=lambda: len(document.selected_terrain) > 1,
+        )
+    )

@@ -1,0 +1,219 @@
+"""The fields that the inspector offers: only those that the rules in force read."""
+
+import random
+from collections.abc import Iterator, Sequence
+from typing import Any, get_args
+
+from deadground.editor.document.sides import side_choices
+from deadground.editor.widgets.form import Field, Kind, plain_field, words_of
+from deadground.errors import MapError
+from deadground.model.board import Thing
+from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES, TREES, Terrain
+from deadground.model.units import (
+    FiringArc,
+    Instrument,
+    Movement,
+    SnowCamouflage,
+    Status,
+    Trait,
+    Unit,
+    UnitType,
+    Weapon,
+    WeaponKind,
+)
+from deadground.rules.context import Setting
+from deadground.rules.dice import with_rolled_height
+from deadground.rules.parts.sound.base import noise_of
+from deadground.rules.terrain_index import end_height_of, height_of
+from deadground.text.words import spoken
+
+_STANDING = (*CLOSE, *BARRIERS, "building", "smoke")
+_OF_ARMOUR = ("turret", "status.closed-up", "status.suppressed", "traits.open-topped")
+
+
+def fields_for(things: Sequence[Thing], setting: Setting) -> list[Field]:
+    pieces = [thing for thing in things if isinstance(thing, Terrain)]
+    units = [thing for thing in things if isinstance(thing, Unit)]
+    if not things:
+        return []
+    fields = [plain_field("name", "Name", "text", default=lambda thing: thing.id)]
+    if pieces and not units:
+        fields += _terrain_fields(pieces, setting)
+    elif units and not pieces:
+        fields += _unit_fields(units, setting)
+    if len(things) == 1:
+        tip = "What scripts, commands and the map file call it"
+        fields += [Field("Reference", "heading"), plain_field("id", "Id", "text", tip=tip)]
+    return fields
+
+
+def _terrain_fields(pieces: list[Terrain], setting: Setting) -> Iterator[Field]:
+    figures, kinds = setting.figures, {piece.kind for piece in pieces}
+    if len({piece.is_line for piece in pieces}) == 1:
+        choices = [(kind, spoken(kind)) for kind in KINDS if (kind in LINES) == pieces[0].is_line]
+        yield plain_field("kind", "Kind", "choice", choices=choices)
+    if kinds == {"contour"}:
+        yield plain_field(
+            "level", "Level", "number", tip="Whole contours above the table; below 0 for a hollow"
+        )
+    if kinds <= {"road", "river"}:
+        yield plain_field("width", "Width", "length", default=lambda piece: "usual")
+    if kinds == {"zone"}:
+        choices_of_side = [
+            (None, "None: an objective"),
+            *(side for side in side_choices(setting.board) if side[0]),
+        ]
+        yield plain_field("side", "Side", "choice", choices=choices_of_side)
+    if not kinds <= set(_STANDING) or not {"relief", "to_hit"} & setting.parts.keys():
+        return
+    yield plain_field(
+        "height",
+        "Upwind height" if kinds == {"smoke"} else "Height",
+        "height",
+        default=lambda piece: height_of(piece, figures),
+    )
+    if kinds == {"smoke"}:
+        tip = "With no wind, its height all over"
+        yield plain_field(
+            "end_height",
+            "Downwind height",
+            "height",
+            default=lambda piece: end_height_of(piece, figures),
+            tip=tip,
+        )
+    if kinds == {"building"}:
+        metres_per_mm = figures["ground.contour"] / figures["ground.model_contour"]
+        yield Field(
+            "Storeys",
+            "number",
+            lambda piece: piece.storeys if piece.height is None else None,
+            lambda piece, storeys: piece.checked(storeys=storeys, height=None),
+            default=lambda piece: height_of(piece, figures) / (figures.contours("ground.storey") or 1),
+        )
+        yield Field(
+            "Model, in mm",
+            "number",
+            put=lambda piece, mm: piece.checked(
+                height=None if mm is None else round(mm * metres_per_mm, 3), storeys=None
+            ),
+            default=lambda piece: height_of(piece, figures) / metres_per_mm,
+            tip="The height of the model on the table",
+        )
+    if kinds <= {*TREES, "smoke"}:
+        yield Field(
+            "Roll the height",
+            "button",
+            put=lambda piece, _: with_rolled_height(piece, figures, random.Random()),
+        )
+
+
+def _coordinate(label: str, axis: int) -> Field:
+    def put(unit: Unit, value: float | None) -> Unit:
+        if value is None:
+            raise MapError("must not be blank")
+        return unit.checked(at=(value, unit.at[1]) if axis == 0 else (unit.at[0], value))
+
+    return Field(label, "length", lambda unit: unit.at[axis], put)
+
+
+def _inner_field(
+    owner: str, blank: Weapon | FiringArc, name: str, label: str, kind: Kind, **details: Any
+) -> Field:
+    """A field of a unit's weapon or firing arc, which it may not have yet."""
+    inner = plain_field(name, label, kind)
+
+    def put(unit: Unit, value: Any) -> Unit:
+        changed = inner.put(getattr(unit, owner) or blank, value)
+        return unit.but(**{owner: changed if changed.fields() else None})
+
+    return Field(label, kind, lambda unit: inner.get(getattr(unit, owner) or blank), put, **details)
+
+
+def _member(owner: str, word: str) -> Field:
+    def put(unit: Unit, on: bool) -> Unit:
+        others = tuple(other for other in getattr(unit, owner) if other != word)
+        return unit.but(**{owner: (*others, word) if on else others})
+
+    return Field(spoken(word), "switch", lambda unit: word in getattr(unit, owner), put)
+
+
+def _unit_fields(units: list[Unit], setting: Setting) -> Iterator[Field]:
+    figures, weapon, arc = setting.figures, Weapon(), FiringArc()
+    reads = set(setting.rules.reads)
+    if not any(unit.type == "afv" for unit in units):
+        reads -= set(_OF_ARMOUR)
+    if all(unit.is_foot for unit in units):
+        reads -= {"traits.roof-sight"}
+    yield plain_field("side", "Side", "choice", choices=side_choices(setting.board))
+    yield plain_field("type", "Type", "choice", choices=words_of(UnitType))
+    yield plain_field("facing", "Facing", "bearing")
+    # Each field, after the name by which a rule says that it reads it.
+    sections = {
+        "": [
+            ("turret", plain_field("turret", "Turret", "bearing", default=lambda unit: unit.facing)),
+            ("movement", plain_field("movement", "Movement", "choice", choices=words_of(Movement))),
+            ("instrument", plain_field("instrument", "Sees with", "choice", choices=words_of(Instrument))),
+            ("height", plain_field("height", "Height", "height", default=lambda unit: unit.stature)),
+            ("sight_range", plain_field("sight_range", "Sight, in squares", "number")),
+            ("deterioration", plain_field("deterioration", "Loss a square, %", "number")),
+            ("camouflage", plain_field("camouflage", "Camouflage, %", "number")),
+            ("skill", plain_field("skill", "Skill", "number")),
+            ("evasion", plain_field("evasion", "Evasion", "number")),
+        ],
+        "Status": [(f"status.{word}", _member("status", word)) for word in get_args(Status)],
+        "Traits": [(f"traits.{word}", _member("traits", word)) for word in get_args(Trait)],
+        "Weapon": [
+            (
+                "weapon.kind",
+                _inner_field("weapon", weapon, "kind", "Kind", "choice", choices=words_of(WeaponKind)),
+            ),
+            ("weapon.name", _inner_field("weapon", weapon, "name", "Weapon name", "text")),
+            ("weapon.calibre", _inner_field("weapon", weapon, "calibre", "Calibre, in mm", "number")),
+            (
+                "weapon.range",
+                _inner_field("weapon", weapon, "range", "Range", "length", default=lambda unit: "unlimited"),
+            ),
+            (
+                "firing_arc",
+                _inner_field(
+                    "firing_arc", arc, "axis", "Firing axis", "bearing", default=lambda unit: unit.facing
+                ),
+            ),
+            (
+                "firing_arc",
+                _inner_field(
+                    "firing_arc",
+                    arc,
+                    "half_width",
+                    "Either side",
+                    "bearing",
+                    default=lambda unit: figures["firing_arc.half_width"],
+                ),
+            ),
+        ],
+        "Signature": [
+            (
+                "noise",
+                plain_field(
+                    "noise", "Noise, 0 to 20", "number", default=lambda unit: noise_of(unit, figures)
+                ),
+            ),
+            (
+                "snow_camouflage",
+                plain_field("snow_camouflage", "Snow camouflage", "choice", choices=words_of(SnowCamouflage)),
+            ),
+        ],
+    }
+    for title, fields in sections.items():
+        used = [field for read, field in fields if read in reads]
+        yield from [Field(title, "heading"), *used] if used and title else used
+    yield Field("Position", "heading")
+    yield _coordinate("From the left", 0)
+    yield _coordinate("From the top", 1)
+    yield plain_field(
+        "radius", "Radius", "length", tip="Half its base: it touches any crest or hedge this near"
+    )
+    if "storey" in reads:
+        yield plain_field(
+            "storey", "Storey", "number", tip="Counts only in a building; 0 is the ground floor"
+        )

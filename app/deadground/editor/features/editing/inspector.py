@@ -1,0 +1,64 @@
+"""Shows and edits the selection."""
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from deadground.editor.features.editing.fields import fields_for
+from deadground.editor.shell.panel import Panel
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.form import Field, Form
+from deadground.editor.widgets.messages import heading, plain_label
+from deadground.errors import MapError
+from deadground.model.board import Thing
+from deadground.model.edits.transforms import bounds_of
+from deadground.model.terrain import Terrain
+from deadground.text.words import capital, quoted, spoken
+
+_NOTHING = "Click a unit to see what it sees, or pick a tool on the left and draw."
+
+
+class Inspector(Panel):
+    title = "Inspector"
+    place = "upper"
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.heading, self.summary = heading(), plain_label(wraps=True)
+        self.form = Form(self._apply)
+        self._things: list[Thing] = []
+        content = QWidget()
+        column = QVBoxLayout(content)
+        column.setSpacing(4)
+        for widget in (self.heading, self.summary, self.form):
+            column.addWidget(widget)
+        column.addStretch()
+        self.add_scrolling(content)
+
+    def refresh(self) -> None:
+        things = self._things = self.document.selected
+        title, summary = self._described(things)
+        self.heading.setText(title)
+        self.summary.setText(summary)
+        self.form.display(fields_for(things, self.session.setting), things, self.document.board.scale)
+
+    def _described(self, things: list[Thing]) -> tuple[str, str]:
+        if not things:
+            return "Nothing selected", _NOTHING
+        left, top, right, bottom = bounds_of(things)
+        show, thing = self.document.board.scale.show, things[0]
+        extent = f"{show(right - left)} × {show(bottom - top)}"
+        if len(things) > 1:
+            return f"{len(things)} selected", extent
+        if not isinstance(thing, Terrain):
+            return thing.label, capital(self.bench.foreground.standing(thing))
+        size = f"{show(thing.shape.length)} long" if thing.is_line else extent
+        return thing.name or spoken(thing.kind), size
+
+    def _apply(self, field: Field, changed: list[Thing]) -> None:
+        board, label = self.document.committed, f"Change {field.label.lower()}"
+        old, new = self._things[0].id, changed[0].id
+        if old == new:
+            self.document.commit(label, board.replacing(changed))
+        elif board.find(new):
+            raise MapError(f"something else is called {quoted(new)}")
+        else:
+            self.document.commit(label, board.renaming(old, new), [new])

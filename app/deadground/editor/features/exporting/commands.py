@@ -1,0 +1,160 @@
+"""The commands that export, copy and print."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QFileDialog
+
+from deadground.analysis.progress import Progress
+from deadground.editor.background.job_queue import run_errand
+from deadground.editor.features.exporting.dialog import ExportDialog
+from deadground.editor.features.exporting.last_export import LastExport
+from deadground.editor.features.exporting.request import Destination, Order, Output
+from deadground.editor.features.figures.capture import in_view
+from deadground.editor.shell.folders import settings
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.messages import ask, sentence
+from deadground.model.figures import Figure
+from deadground.model.geometry import Bounds
+from deadground.render.export.output import figure_paths, left_out_in_words, write_figures
+from deadground.render.export.page import Page
+from deadground.render.export.staging import figure_named
+from deadground.text.lengths import counted
+
+_MOST_LISTED = 6
+
+
+class Exporting:
+    """`store` adds a figure to the map."""
+
+    def __init__(self, bench: Workbench, last: LastExport, store: Callable[[Figure], None]) -> None:
+        self._bench, self._document, self._last, self._store = bench, bench.document, last, store
+        self._output, self._layout = Output(), "page"
+        self._previewer = bench.new_worker()
+        self._viewer = bench.session.options.as_side
+        bench.session.rested.connect(self._follow_viewer)
+
+    def _follow_viewer(self) -> None:
+        """What was said of labels left out may name units that the next viewer does not know of."""
+        if self._viewer != (viewer := self._bench.session.options.as_side):
+            self._viewer = viewer
+            self._bench.withdraw("left out")
+            self._bench.say("")
+
+    def export_view(self) -> None:
+        self._offer_screen(in_view(self._bench), None)
+
+    def export_frame(self, frame: Bounds | None) -> None:
+        self._last.dragged = frame
+        # Once the drag is over and done with.
+        QTimer.singleShot(0, self._bench, partial(self._offer_screen, frame, None))
+
+    def print_map(self) -> None:
+        self._offer_screen(None, self._layout)
+
+    def _offer_screen(self, frame: Bounds | None, layout: str | None) -> None:
+        others = {"What is in view": in_view(self._bench), "The dragged frame": self._last.dragged}
+        dialog = self._ask(self._last.on_screen(frame), layout, others, self._document.title)
+        self._last.keep_style(figure := dialog.figure)
+        if isinstance(dialog.destination, Path):
+            self._last.repeats_as(partial(self._write, lambda: figure, dialog.output, dialog.destination))
+
+    def export_figure(self, figure: Figure) -> None:
+        dialog = self._ask(figure, None, {"The figure's frame": figure.frame}, figure.name)
+        changes = {name: value for name, value in dialog.figure if value != getattr(figure, name)}
+
+        def latest() -> Figure:
+            return figure_named(self._document.committed, figure.name).but(**changes)
+
+        if isinstance(dialog.destination, Path):
+            self._last.repeats_as(partial(self._write, latest, dialog.output, dialog.destination))
+
+    def _ask(
+        self, figure: Figure, layout: str | None, frames: dict[str, Bounds | None], stem: str
+    ) -> ExportDialog:
+        areas = {"The whole table": None} | {name: frame for name, frame in frames.items() if frame}
+        dialog = ExportDialog(
+            self._bench, self._previewer, figure, self._output.but(layout=layout), areas, stem
+        )
+
+        def store() -> None:
+            dialog.preview.setFocus()
+            self._store(dialog.figure)
+            dialog.reject()
+
+        dialog.store_button.clicked.connect(self._bench.guarded(store))
+        dialog.ask()
+        self._output, self._layout = dialog.output, dialog.output.layout or self._layout
+        if dialog.destination is not None:
+            self._send(dialog.order, dialog.destination)
+        return dialog
+
+    def _write(self, figure: Callable[[], Figure], output: Output, path: Path) -> None:
+        self._send(Order(self._document.committed, figure(), output), path)
+
+    def copy(self) -> None:
+        figure, output = self._last.untitled_view(), self._output.but(layout=None)
+        self._send(Order(self._document.committed, figure, output), "clipboard")
+
+    def _send(self, order: Order, destination: Destination) -> None:
+        bench, say = self._bench, partial(self._say, order.figure)
+        if isinstance(destination, Path):
+            done = partial(say, f"Wrote {destination}.")
+            run_errand(bench, f"Writing {destination.name}", partial(order.write, destination), done)
+        elif destination == "clipboard":
+            run_errand(
+                bench, "Copying the picture", order.image, lambda drawn: self._clip(order.figure, *drawn)
+            )
+        else:
+            run_errand(bench, "Printing", partial(order.print_on, destination), partial(say, "Printed."))
+
+    def _clip(self, figure: Figure, image: QImage, pages: list[Page]) -> None:
+        QGuiApplication.clipboard().setImage(image)
+        self._say(figure, "Copied the picture to the clipboard.", pages)
+
+    def _say(self, figure: Figure, done: str, pages: list[Page]) -> None:
+        words = left_out_in_words(pages) if self._viewer in (None, figure.as_side) else ""
+        self._bench.say(f"{done} {sentence(words)}" if words else done)
+
+    def export_all(self, ending: str) -> None:
+        start = str(settings().value("folder", Path.home()))
+        dialog = QFileDialog(self._bench, "Choose a folder for the figures", start)
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+        folder = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        dialog.deleteLater()
+        if folder and self._may_replace(figure_paths(self._document.committed.figures, folder, ending)):
+            self._last.repeats_as(partial(self._write_all, folder, ending, self._output))
+            self._last.repeat()
+
+    def _may_replace(self, paths: list[Path]) -> bool:
+        there = [path.name for path in paths if path.exists()]
+        listed = ", ".join(there[:_MOST_LISTED]) + ", …" * (len(there) > _MOST_LISTED)
+        return (
+            not there
+            or ask(self._bench, "Replace the files that are there?", listed, "Replace", "Cancel") == "Replace"
+        )
+
+    def _write_all(self, folder: Path, ending: str, output: Output) -> None:
+        board = self._document.committed
+
+        def write(progress: Progress) -> dict[Path, list[Page]]:
+            resolution, transparent = output.resolution, output.transparent
+            return write_figures(
+                board, board.figures, folder, ending, resolution, transparent=transparent, progress=progress
+            )
+
+        run_errand(self._bench, "Writing the figures", write, partial(self._say_all, folder))
+
+    def _say_all(self, folder: Path, written: dict[Path, list[Page]]) -> None:
+        self._bench.say(f"Wrote {counted(len(written), 'figure')} to {folder}.")
+        gaps = [
+            f"{path.name}: {words}." for path, pages in written.items() if (words := left_out_in_words(pages))
+        ]
+        self._bench.withdraw("left out")
+        if gaps and self._viewer is None:
+            more = [f"And so in {counted(len(gaps) - _MOST_LISTED, 'other')}."] * (len(gaps) > _MOST_LISTED)
+            self._bench.notify("left out", "\n".join(gaps[:_MOST_LISTED] + more))

@@ -1,0 +1,45 @@
+"""What a window remembers of its last export, to offer it again."""
+
+from collections.abc import Callable
+
+from deadground.editor.features.figures.capture import in_view, on_screen
+from deadground.editor.shell.workbench import Workbench
+from deadground.model.figures import Figure
+from deadground.model.geometry import Bounds
+
+
+class LastExport:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench, self._session = bench, bench.session
+        self._style = Figure(name="Picture")
+        # The theme last chosen for pictures, and the screen's at the time.
+        self._themes = ("", "")
+        self.dragged: Bounds | None = None
+        # By the side that the map was viewed as: the referee's export must not be had by a player.
+        self._again: dict[str | None, Callable[[], None]] = {}
+        bench.document.replaced.connect(self._start_afresh)
+
+    def _start_afresh(self) -> None:
+        self._style, self.dragged, self._again = self._style.but(title="", caption=""), None, {}
+
+    def keep_style(self, figure: Figure) -> None:
+        self._style, self._themes = figure, (figure.theme, self._session.options.theme)
+
+    def on_screen(self, frame: Bounds | None) -> Figure:
+        """What the screen shows, in the last export's style."""
+        figure = on_screen(self._style.but(frame=frame), self._session)
+        return figure.but(theme=self._themes[0]) if figure.theme == self._themes[1] else figure
+
+    def untitled_view(self) -> Figure:
+        return self.on_screen(in_view(self._bench)).but(title="", caption="")
+
+    def repeats_as(self, again: Callable[[], None]) -> None:
+        self._again[self._session.options.as_side] = again
+        self._bench.menus.refresh()
+
+    def can_repeat(self) -> bool:
+        return self._session.options.as_side in self._again
+
+    def repeat(self) -> None:
+        """The same picture of the map as it is now, to the same file."""
+        self._again[self._session.options.as_side]()

@@ -1,0 +1,148 @@
+"""Between a figure and what the editor shows."""
+
+from typing import Any
+
+from deadground.editor.document.session import Session
+from deadground.editor.shell.workbench import Workbench
+from deadground.model.annotations import Annotation
+from deadground.model.board import Board
+from deadground.model.figures import Figure
+from deadground.model.geometry import Bounds, overlap
+from deadground.model.records import Record
+from deadground.model.units import Unit
+from deadground.render.export.staging import HIDEABLE, board_for, hidden_in, request_for
+from deadground.render.theme import load_theme
+
+# What the editor has no switch for, and so leaves as the figure has it.
+_NOT_ON_SCREEN = ("paper", "labels", "unit-legend", "terrain-legend")
+
+
+def on_table(board: Board, bounds: Bounds) -> Bounds | None:
+    """The part of the table inside `bounds`. None for all of it, or for none of it."""
+    left, top, right, bottom = (round(edge, 2) for edge in bounds)
+    window = overlap((left, top, right, bottom), (0, 0, *board.size))
+    return None if window == (0, 0, *board.size) else window
+
+
+def in_view(bench: Workbench) -> Bounds | None:
+    return on_table(bench.document.board, bench.canvas.frame.bounds)
+
+
+def as_shown(figure: Figure, session: Session) -> Figure:
+    """The figure with the theme, layers and overlay that are on screen."""
+    options, board, target = session.options, session.board, session.target
+    units = tuple(unit.id for unit in session.watched)
+    quarry = options.quarry if not isinstance(options.quarry, str) or board.find(options.quarry) else None
+    has_subject = units and (options.focus != "positions" or quarry is not None)
+    hidden = options.hidden | (set(figure.hide) & set(_NOT_ON_SCREEN))
+    stand_in = {name: value for name, value in _own(target).items() if name not in ("id", "at", "route")}
+    return figure.but(
+        theme=options.theme,
+        units=units,
+        focus=options.focus if has_subject else "selection",
+        target=stand_in if board.find(target.id) else target.type,
+        quarry=quarry if options.focus == "positions" else None,
+        as_side=options.as_side,
+        layers=tuple(sorted(options.layers)),
+        hide=tuple(name for name in HIDEABLE if name in hidden),
+    )
+
+
+def ruler_line(session: Session) -> Annotation | None:
+    ruler = session.options.ruler
+    line = ruler and Annotation(kind="sight", points=ruler, target=session.target.type)
+    return line if line and all(map(session.board.find, line.unit_ids)) else None
+
+
+def on_screen(style: Figure, session: Session) -> Figure:
+    """A picture of what the screen shows, ruler and all, with the frame, words and sizes of `style`."""
+    line, figure = ruler_line(session), as_shown(style, session)
+    # On screen, one switch hides the names of both terrain and units.
+    labels = ("labels",) if "names" in figure.hide and "labels" not in figure.hide else ()
+    return figure.but(
+        hide=figure.hide + labels,
+        annotations=(line,) if line else (),
+        profile=line.points if line and style.profile else None,
+    )
+
+
+def without_missing(figure: Figure, board: Board) -> Figure:
+    """The figure, less whatever names something that is no longer on the map."""
+
+    def is_there(*anchors: object) -> bool:
+        return all(board.find(at) and at not in figure.omit for at in anchors if isinstance(at, str))
+
+    units, quarry = tuple(filter(is_there, figure.units)), figure.quarry if is_there(figure.quarry) else None
+    return figure.but(
+        units=units,
+        quarry=quarry,
+        focus=figure.focus if (units or not figure.units) and quarry == figure.quarry else "selection",
+        omit=tuple(filter(board.find, figure.omit)),
+        moves={name: fields for name, fields in figure.moves.items() if board.find(name)},
+        profile=figure.profile if is_there(*figure.profile or ()) else None,
+        annotations=tuple(each for each in figure.annotations if is_there(*each.points)),
+    )
+
+
+def pinned(figure: Figure, board: Board) -> Figure:
+    """The figure, keeping the rules and conditions that the map has now, whatever it has later."""
+    conditions = {name: getattr(board.conditions, name) for name in type(board.conditions).model_fields}
+    return figure.but(rules=figure.rules or board.rules, conditions=conditions | figure.conditions)
+
+
+def show_figure(bench: Workbench, figure: Figure) -> None:
+    """Look at the open map as the figure does."""
+    board, session = bench.document.committed, bench.session
+    request, theme, hidden = request_for(board, figure), load_theme(figure.theme), hidden_in(figure)
+    stand_ins = (
+        unit.id
+        for unit in board.units
+        if request.target.but(id=unit.id, at=unit.at, route=unit.route) == unit
+    )
+    bench.document.select([])
+    session.set(
+        theme=theme.name,
+        hidden=session.options.hidden.difference(HIDEABLE) | hidden.difference(_NOT_ON_SCREEN),
+        layers=request.layers,
+        watched=request.units,
+        focus=request.focus,
+        target_type=request.target.type,
+        stand_in=next(stand_ins, None),
+        quarry=request.quarry,
+        as_side=request.as_side,
+        ruler=None,
+    )
+    if figure.frame:
+        # The view adds ground all round what it is given.
+        left, top, right, bottom = figure.frame
+        inset = min(max(right - left, bottom - top) / 8, (right - left) / 2, (bottom - top) / 2)
+        bench.canvas.zoom_to((left + inset, top + inset, right - inset, bottom - inset))
+    else:
+        bench.canvas.fit()
+
+
+def arranged(figure: Figure, board: Board, now: Board) -> Figure:
+    """The figure whose version of `board` is `now`: it keeps how the two differ."""
+    before = board_for(board, figure)
+    moves = {
+        unit.id: _differences(old, unit) for unit in now.units if isinstance(old := board.find(unit.id), Unit)
+    }
+    conditions = {name: getattr(now.conditions, name) for name in figure.conditions}
+    changed = figure.but(
+        rules=figure.rules if now.rules == before.rules else now.rules,
+        conditions=conditions | _differences(board.conditions, now.conditions),
+        moves={name: fields for name, fields in moves.items() if fields},
+        omit=tuple(name for name in board.things if not now.find(name)),
+        annotations=now.annotations,
+    )
+    return without_missing(changed, board)
+
+
+def _own(record: Record) -> dict[str, Any]:
+    """Its fields that are not at their defaults, as a file holds them."""
+    return record.model_dump(mode="json", exclude_defaults=True, include=set(type(record).model_fields))
+
+
+def _differences(old: Record, new: Record) -> dict[str, Any]:
+    names = {name for name in type(new).model_fields if getattr(old, name) != getattr(new, name)}
+    return new.model_dump(mode="json", include=names)

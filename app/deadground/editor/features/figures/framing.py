@@ -1,0 +1,111 @@
+"""Frames on the map: the tool that drags one out, and the corners that adjust a figure's."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QPainter, QPainterPath
+
+from deadground.editor.features.annotations.edits import Reshape
+from deadground.editor.features.annotations.tools import ANNOTATION_GROUP
+from deadground.editor.features.figures.capture import on_table
+from deadground.editor.scene.canvas import Pointer
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.tools.base import Gesture, Handle, Selectable, Tool
+from deadground.editor.tools.feedback import paint_highlight
+from deadground.model.board import Board
+from deadground.model.geometry import Bounds, bounds_around
+from deadground.model.records import Point
+from deadground.render.primitives.viewport import Frame
+from deadground.render.theme import Theme, with_alpha
+
+_DEPTH = 27
+# In pixels.
+_SMALLEST = 12
+
+
+def paint_frame(painter: QPainter, frame: Frame, theme: Theme, bounds: Bounds) -> None:
+    """What lies outside it is dimmed."""
+    path, around = QPainterPath(), frame.rect.adjusted(-5, -5, 5, 5)
+    path.addRect(frame.rect_of(bounds) & around)
+    outside = QPainterPath(path)
+    outside.addRect(around)
+    painter.fillPath(outside, with_alpha(theme.colour("map.surround"), 0.7))
+    paint_highlight(painter, theme, path)
+
+
+def _is_roomy(bench: Workbench, bounds: Bounds) -> bool:
+    left, top, right, bottom = bounds
+    width, height = bench.document.board.size
+    across, down = min(right, width) - max(left, 0), min(bottom, height) - max(top, 0)
+    return min(across, down) * bench.canvas.frame.scale >= _SMALLEST
+
+
+class _Framing(Gesture):
+    def __init__(self, bench: Workbench, start: Pointer, take: Callable[[Bounds | None], None]) -> None:
+        super().__init__(bench, start)
+        self._take, self._end = take, start.at
+
+    def drag(self, pointer: Pointer) -> None:
+        self._end = pointer.at
+
+    def drop(self, pointer: Pointer) -> None:
+        if _is_roomy(self.bench, bounds := bounds_around((self.start.at, pointer.at))):
+            self.bench.toolbox.choose_first()
+            self._take(on_table(self.bench.document.board, bounds))
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        paint_frame(painter, frame, self.bench.session.theme, bounds_around((self.start.at, self._end)))
+
+
+class FrameTool(Tool):
+    name, key, icon = "Frame a picture", "Shift+F", "crop"
+    hint = "Drag round the part of the map that the picture is to show."
+    group = ANNOTATION_GROUP
+
+    def __init__(self, bench: Workbench, take: Callable[[Bounds | None], None]) -> None:
+        super().__init__(bench)
+        self._take = take
+
+    def begin(self, pointer: Pointer) -> Gesture:
+        return _Framing(self.bench, pointer, self._take)
+
+
+def framed(board: Board, window: Bounds | None) -> Board:
+    """A figure's own map, whose one figure is itself, with another frame."""
+    return board.but(figures=(board.figures[0].but(frame=window),))
+
+
+class FigureFrame(Selectable):
+    """The frame of the figure that a window is editing."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        bench.selectables.append(self)
+        bench.canvas.add_layer(_DEPTH, self._paint)
+
+    def _bounds(self) -> Bounds:
+        board = self._bench.document.board
+        return board.figures[0].frame or (0, 0, *board.size)
+
+    def _paint(self, painter: QPainter, frame: Frame) -> None:
+        paint_frame(painter, frame, self._bench.session.theme, self._bounds())
+
+    def handles(self, frame: Frame) -> list[Handle]:
+        left, top, right, bottom = self._bounds()
+        corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
+        return [
+            Handle(
+                frame.to_view(corner),
+                "square",
+                "Drag to change the frame.",
+                partial(self._begin, corners[number - 2]),
+            )
+            for number, corner in enumerate(corners)
+        ]
+
+    def _begin(self, opposite: Point, bench: Workbench, start: Pointer) -> Gesture:
+        def edit(pointer: Pointer) -> Board:
+            board, bounds = bench.document.committed, bounds_around((opposite, pointer.at))
+            return framed(board, on_table(board, bounds)) if _is_roomy(bench, bounds) else board
+
+        return Reshape(bench, start, edit, "Change frame")

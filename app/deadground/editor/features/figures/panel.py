@@ -1,0 +1,154 @@
+"""The map's stored figures."""
+
+import itertools
+from collections.abc import Callable, Hashable
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QAbstractItemView, QGridLayout, QListWidget, QListWidgetItem, QPushButton
+
+from deadground.editor.features.exporting.last_export import LastExport
+from deadground.editor.features.figures.capture import as_shown, in_view, pinned, show_figure, without_missing
+from deadground.editor.shell.panel import Panel
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.messages import Complaint, plain_label
+from deadground.errors import MapError
+from deadground.model.figures import MAX_FIGURES, Figure
+from deadground.model.geometry import Bounds
+from deadground.render.export.staging import board_for, require_drawable
+from deadground.render.primitives.viewport import Frame
+from deadground.text.words import quoted
+
+_COLUMNS = 3
+_ITS_OWN = ("units", "terrain", "conditions", "rules")
+_NONE_YET = "A figure remembers a picture, to draw it again after any edit. Set up the view, then press New."
+
+
+class FiguresPanel(Panel):
+    title, place, starts_open = "Figures", "upper", False
+
+    def __init__(self, bench: Workbench, last: LastExport, export: Callable[[Figure], None]) -> None:
+        super().__init__(bench)
+        self._shown_through: tuple[Frame | None, Bounds | None] = None, None
+        self.list = QListWidget()
+        self.list.setAccessibleName("Stored figures")
+        self.list.setToolTip("Double-click to edit. F2 renames.")
+        triggers = QAbstractItemView.EditTrigger
+        self.list.setEditTriggers(triggers.EditKeyPressed | triggers.SelectedClicked)
+        self.list.itemActivated.connect(lambda: self.buttons["Edit…"].click())
+        self.list.currentRowChanged.connect(lambda: self._enable_buttons())
+        self.list.itemChanged.connect(lambda item: self._attempt(partial(self._rename, item.text().strip())))
+        self._empty, self.complaint = plain_label(_NONE_YET, wraps=True), Complaint()
+        self.buttons: dict[str, QPushButton] = {}
+        grid = QGridLayout()
+        for text, tip, run in (
+            ("New", "Store what the screen shows", lambda: self.store(last.untitled_view())),
+            ("Show", "Look at the map with its frame, layers, units and theme", self._show),
+            ("Update", "Give it the frame, layers, units and theme that are on screen", self._update),
+            ("Edit…", "Move units, change the weather and annotate, for this figure alone", self._edit),
+            ("Export…", "As PNG, SVG or PDF, or to a printer", lambda: export(self._figure)),
+            ("Delete", "Remove it from the map", lambda: self._put("Delete figure")),
+        ):
+            button = self.buttons[text] = QPushButton(text)
+            button.setToolTip(tip)
+            button.clicked.connect(lambda _=False, run=run: self._attempt(run))
+            grid.addWidget(button, *divmod(grid.count(), _COLUMNS))
+        for widget in (self._empty, self.list, self.complaint):
+            self.column.addWidget(widget)
+        self.column.addLayout(grid)
+
+    def refresh(self) -> None:
+        names = [figure.name for figure in self.document.committed.figures]
+        row = min(max(self.list.currentRow(), 0), len(names) - 1)
+        with QSignalBlocker(self.list):
+            while self.list.count() > len(names):
+                self.list.takeItem(len(names))
+            for number, name in enumerate(names):
+                item = self.list.item(number) or QListWidgetItem(self.list)
+                item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+                item.setText(name)
+        self.list.setCurrentRow(row)
+        self._empty.setVisible(not names)
+        self._enable_buttons()
+
+    def _may_be_shown(self) -> bool:
+        """While one side has the screen, only its own figures: any other could show hidden units."""
+        return self.list.currentRow() >= 0 and self.session.options.as_side in (None, self._figure.as_side)
+
+    def _enable_buttons(self) -> None:
+        for text, button in self.buttons.items():
+            button.setEnabled(text == "New" or self._may_be_shown())
+
+    def _attempt(self, run: Callable[[], object]) -> None:
+        self.complaint.say(None)
+        self.bench.toolbox.interrupt()
+        try:
+            run()
+        except MapError as error:
+            self.complaint.say(error)
+        self.refresh()
+
+    @property
+    def _figure(self) -> Figure:
+        return self.document.committed.figures[self.list.currentRow()]
+
+    def _put(self, label: str, *figures: Figure, run: Hashable = None) -> None:
+        """These in place of the chosen one."""
+        board, row = self.document.committed, self.list.currentRow()
+        self.document.commit(
+            label, board.but(figures=(*board.figures[:row], *figures, *board.figures[row + 1 :])), run=run
+        )
+
+    def store(self, figure: Figure) -> None:
+        board = self.document.committed
+        if len(board.figures) >= MAX_FIGURES:
+            raise MapError(f"a map holds at most {MAX_FIGURES:,} figures")
+        taken = {other.name for other in board.figures}
+        numbered = (f"Figure {number}" for number in itertools.count(len(taken) + 1))
+        name = next(name for name in itertools.chain([figure.title], numbered) if name and name not in taken)
+        self.document.commit(
+            "Add figure", board.but(figures=(*board.figures, pinned(figure, board).but(name=name)))
+        )
+        self.bench.show_panel(self.title)
+        self.refresh()
+        self.list.setCurrentRow(self.list.count() - 1)
+        # So that F2 names it.
+        self.list.setFocus()
+
+    def _rename(self, name: str) -> None:
+        if name != self._figure.name and any(other.name == name for other in self.document.committed.figures):
+            raise MapError(f"another figure is called {quoted(name)}")
+        self._put("Rename figure", self._figure.checked(name=name))
+
+    def _show(self) -> None:
+        board, figure = self.document.committed, self._figure
+        show_figure(self.bench, figure)
+        self._shown_through = self.bench.canvas.frame, figure.frame
+        own = board_for(board, figure)
+        if figure.annotations or any(getattr(own, name) != getattr(board, name) for name in _ITS_OWN):
+            self.bench.say("This figure has moves, conditions or annotations of its own. Edit… shows them.")
+
+    def _update(self) -> None:
+        looked_through, frame = self._shown_through
+        # The view is wider than the frame that it was fitted to, so only a view that has moved replaces it.
+        if self.bench.canvas.frame != looked_through or frame != self._figure.frame:
+            frame = in_view(self.bench)
+        self._put("Update figure", as_shown(self._figure, self.session).but(frame=frame))
+        self.bench.say(f"{quoted(self._figure.name)} now shows what the screen does.")
+
+    def _edit(self) -> None:
+        from deadground.editor.features.figures.window import FigureWindow
+
+        board = self.document.committed
+        figure = without_missing(self._figure, board)
+        # A fault is reported here, before there is a window.
+        require_drawable(board, figure)
+        window = FigureWindow(self.bench, figure)
+        if figure != self._figure:
+            window.notify(
+                "missing", "This figure named units or terrain that the map no longer has. They are left out."
+            )
+        # Each change goes into the map at once, where it is autosaved, and all of them make one step.
+        keep = partial(lambda run: self._put("Edit figure", window.figure, run=run), object())
+        window.edited.connect(keep)
+        window.closed.connect(keep)

@@ -1,0 +1,77 @@
+"""The panels that only a figure's window has."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from deadground.analysis.overlays.cache import Memory
+from deadground.editor.features.exporting.preview import LeftOut, PagePreview
+from deadground.editor.features.exporting.request import Order, Output
+from deadground.editor.features.figures.fields import THEME, page_fields
+from deadground.editor.shell.panel import Panel
+from deadground.editor.widgets.form import Field, Form, plain_field
+from deadground.model.figures import Figure
+from deadground.rules.rulesets import rule_set, rule_set_ids
+
+if TYPE_CHECKING:
+    from deadground.editor.features.figures.window import FigureWindow
+
+
+class FigurePanel(Panel):
+    title, place = "Figure", "upper"
+
+    def __init__(self, window: "FigureWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self.form = Form(self._apply)
+        content = QWidget()
+        column = QVBoxLayout(content)
+        column.addWidget(self.form)
+        column.addStretch()
+        self.add_scrolling(content)
+
+    def refresh(self) -> None:
+        board, options = self.document.committed, self.session.options
+        figure = board.figures[0].but(theme=options.theme, rules=board.rules)
+        rules = plain_field(
+            "rules", "Rules", "choice", choices=[(name, rule_set(name).title) for name in rule_set_ids()]
+        )
+        annotated = board.but(annotations=(*self._window.map.annotations, *board.annotations))
+        fields = page_fields(annotated, figure.but(annotations=()), options.ruler)
+        self.form.display([self._whose_view(figure), THEME, rules, *fields], [figure], board.scale)
+
+    def _whose_view(self, figure: Figure) -> Field:
+        board = self.document.committed
+        selected = tuple(unit.id for unit in self.document.selected_units)
+        groups = dict.fromkeys(((), figure.units, selected, *((unit.id,) for unit in board.units)))
+        names = (", ".join(unit.label for name in group if (unit := board.find(name))) for group in groups)
+        choices = [(group, name or "Nobody") for group, name in zip(groups, names, strict=True)]
+        return plain_field(
+            "units",
+            "View of",
+            "choice",
+            choices=choices,
+            tip="Select several units to have them offered together",
+        )
+
+    def _apply(self, field: Field, changed: list[Figure]) -> None:
+        board, figure = self.document.committed, changed[0]
+        self.session.set(theme=figure.theme)
+        kept = figure.but(theme=board.figures[0].theme, rules=board.figures[0].rules)
+        self.document.commit(f"Change {field.label.lower()}", board.but(rules=figure.rules, figures=(kept,)))
+
+
+class PreviewPanel(Panel):
+    title = "Preview"
+
+    def __init__(self, window: "FigureWindow") -> None:
+        super().__init__(window)
+        self._window, self._memory = window, Memory()
+        self.preview, self._left_out = PagePreview(window.new_worker()), LeftOut()
+        self.preview.drawn.connect(lambda: self._left_out.display(self.preview.pages))
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.addWidget(self.preview)
+        self.column.addWidget(self._left_out)
+
+    def refresh(self) -> None:
+        self.preview.display(Order(self._window.map, self._window.figure, Output(), self._memory))

@@ -1,0 +1,1 @@
+"""New, open, save, examples and crash recovery."""

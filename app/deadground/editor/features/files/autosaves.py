@@ -1,0 +1,94 @@
+"""Copies of unsaved work, kept away from the user's own file."""
+
+import shutil
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile
+
+from deadground.editor.shell.folders import data_folder
+from deadground.formats.files import write_bytes
+from deadground.formats.native.dgmap import SUFFIX, to_text
+from deadground.model.board import Board
+
+_NEWEST_KEPT = 3
+_OLDER_KEPT = 5
+_OLDER_APART_SECONDS = 120
+_ORIGIN = "origin.txt"
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """One window's folder of autosaves. Whoever holds its lock is still running."""
+
+    folder: Path
+    lock: QLockFile
+
+    @classmethod
+    def at(cls, folder: Path) -> "Shelf":
+        lock = QLockFile(str(folder.with_suffix(".lock")))
+        # Only the death of its owner makes a lock stale, however old it is.
+        lock.setStaleLockTime(0)
+        return cls(folder, lock)
+
+    def generations(self) -> list[Path]:
+        """The newest first."""
+        return sorted(
+            (path for path in self.folder.glob(f"*{SUFFIX}") if path.stem.isdecimal()), reverse=True
+        )
+
+    def origin(self) -> Path | None:
+        """The file that the work belongs to, if it has one."""
+        try:
+            name = (self.folder / _ORIGIN).read_bytes().decode(errors="surrogateescape")
+        except OSError:
+            return None
+        return Path(name) if name else None
+
+    def put(self, board: Board, origin: Path | None) -> None:
+        older = self.generations()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        write_bytes(self.folder / _ORIGIN, str(origin or "").encode(errors="surrogateescape"))
+        number = int(older[0].stem) + 1 if older else 1
+        write_bytes(self.folder / f"{number:08}{SUFFIX}", to_text(board).encode(errors="backslashreplace"))
+        # The last few edits are kept, and before them a few that lie minutes apart.
+        spaced: list[Path] = []
+        for path in reversed(older[_NEWEST_KEPT - 1 :]):
+            if spaced and path.stat().st_mtime - spaced[-1].stat().st_mtime < _OLDER_APART_SECONDS:
+                path.unlink()
+            else:
+                spaced.append(path)
+        for path in spaced[:-_OLDER_KEPT]:
+            path.unlink()
+
+    def empty(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def remove(self) -> None:
+        self.empty()
+        self.lock.unlock()
+
+
+def _root() -> Path:
+    return data_folder() / "autosaves"
+
+
+def new_shelf() -> Shelf:
+    _root().mkdir(exist_ok=True)
+    shelf = Shelf.at(_root() / uuid.uuid4().hex)
+    shelf.lock.tryLock(0)
+    return shelf
+
+
+def abandoned_shelves() -> list[Shelf]:
+    """Those left with work on them by a program that died, now locked by this one."""
+    folders = sorted({path.with_suffix("") for path in _root().glob("*")})
+    found = []
+    for shelf in map(Shelf.at, folders):
+        if shelf.lock.tryLock(0):
+            if shelf.generations():
+                found.append(shelf)
+            else:
+                shelf.remove()
+    return found

@@ -1,0 +1,77 @@
+"""The example maps, in a menu with thumbnails."""
+
+from functools import cache, partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget, QWidgetAction
+
+from deadground.analysis.overlays.builder import overlay_of
+from deadground.analysis.overlays.overlay import Request
+from deadground.bundled import MAPS
+from deadground.editor.features.files.feature import files_of
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.messages import menu_text
+from deadground.formats.native.dgmap import SUFFIX, load
+from deadground.render.overlays.painting import paint_overlay
+from deadground.render.primitives.viewport import Frame
+from deadground.render.terrain.layers import paint_terrain
+from deadground.render.theme import DEFAULT_THEME, load_theme
+from deadground.render.units.painting import paint_units
+from deadground.rules.context import Setting
+
+FIRST_EXAMPLE = MAPS / f"mill-ridge{SUFFIX}"
+_THUMBNAIL = QSize(192, 128)
+_ACROSS = 3
+
+
+@cache
+def _summary(path: Path, ratio: float) -> tuple[str, QIcon]:
+    board, theme = load(path), load_theme(DEFAULT_THEME)
+    setting = Setting(board)
+    request = Request(tuple(unit.id for unit in board.units[:1]), layers=frozenset({"vision", "dead-ground"}))
+    # Painted large and shrunk, so that symbols keep their proportion to the map.
+    width, height = _THUMBNAIL.width() * 3, _THUMBNAIL.height() * 3
+    picture, frame = QPixmap(width, height), Frame.fitting((0, 0, *board.size), width, height)
+    with QPainter(picture) as painter:
+        paint_terrain(painter, frame, board, theme, ("names", "levels"))
+        paint_overlay(painter, frame, board, theme, overlay_of(setting, request, draft=True))
+        paint_units(painter, frame, board, theme, {}, labels=False)
+    small = picture.scaled(_THUMBNAIL * ratio, mode=Qt.TransformationMode.SmoothTransformation)
+    small.setDevicePixelRatio(ratio)
+    return f"{menu_text(board.name)}\n{setting.rules.title} rules", QIcon(small)
+
+
+def _fill(bench: Workbench, menu: QMenu) -> None:
+    if not menu.isEmpty():
+        return
+    gallery = QWidget()
+    grid = QGridLayout(gallery)
+    for number, path in enumerate(
+        sorted(MAPS.glob(f"*{SUFFIX}"), key=lambda path: (path != FIRST_EXAMPLE, path))
+    ):
+        text, thumbnail = _summary(path, bench.devicePixelRatioF())
+        button = QToolButton(autoRaise=True)
+        button.setText(text)
+        button.setIcon(thumbnail)
+        button.setIconSize(_THUMBNAIL)
+        button.setAccessibleName(text)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        button.clicked.connect(partial(_open, bench, path))
+        grid.addWidget(button, *divmod(number, _ACROSS))
+    action = QWidgetAction(menu)
+    action.setDefaultWidget(gallery)
+    menu.addAction(action)
+
+
+def _open(bench: Workbench, path: Path) -> None:
+    for menu in ("File/Examples", "File"):
+        bench.menus.menu(menu).close()
+    bench.finish_typing()
+    files_of(bench).open(path, as_copy=True)
+
+
+def install(bench: Workbench) -> None:
+    menu = bench.menus.menu("File/Examples")
+    menu.aboutToShow.connect(partial(_fill, bench, menu))

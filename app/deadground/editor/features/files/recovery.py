@@ -1,0 +1,115 @@
+"""Autosaves unsaved work, and offers it again after a crash."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from deadground.editor.features.files.autosaves import Shelf, abandoned_shelves, new_shelf
+from deadground.editor.features.files.feature import files_of
+from deadground.editor.features.files.recovery_dialog import DISCARD, RecoveryDialog
+from deadground.editor.shell.workbench import Workbench
+from deadground.errors import MapError
+from deadground.formats.native.dgmap import load
+from deadground.model.board import Board
+
+_AFTER_MS = 2000
+
+
+class Autosave(QObject):
+    _failed = Signal(object)
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._bench, self._document = bench, bench.document
+        self.shelf: Shelf | None = None
+        self._has_warned = False
+        # One thread, so that writing and clearing happen in order.
+        self._thread = ThreadPoolExecutor(1, "autosave")
+        self._timer = QTimer(self, singleShot=True, interval=_AFTER_MS)
+        self._timer.timeout.connect(self._when_idle)
+        self._failed.connect(self._warn)
+        self._document.committed_changed.connect(self._soon)
+        self._document.status_changed.connect(self._soon)
+        self._document.replaced.connect(self._clear)
+        bench.closed.connect(self._close)
+
+    def _soon(self) -> None:
+        if not self._document.is_modified:
+            self._clear()
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _when_idle(self) -> None:
+        if self._document.is_previewing:
+            self._timer.start()
+        else:
+            self.save()
+
+    def save(self) -> Future[None] | None:
+        if not self._document.is_modified:
+            return None
+        try:
+            self.shelf = self.shelf or new_shelf()
+        except OSError as error:
+            self._warn(error)
+            return None
+        written = self._thread.submit(self.shelf.put, self._document.committed, self._document.path)
+        written.add_done_callback(
+            lambda done: self._failed.emit(done.exception()) if done.exception() else None
+        )
+        return written
+
+    def _warn(self, error: Exception) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            self._bench.notify("autosave", f"Autosave is not working, so save often. {error}")
+
+    def _clear(self) -> None:
+        if self.shelf:
+            self._thread.submit(self.shelf.empty)
+
+    def _close(self) -> None:
+        self._timer.stop()
+        self._thread.shutdown()
+        if self.shelf:
+            self.shelf.remove()
+            self.shelf = None
+
+
+def autosave_of(bench: Workbench) -> Autosave:
+    return bench.findChildren(Autosave)[0]
+
+
+def _readable(shelf: Shelf) -> list[tuple[Path, Board]]:
+    versions = []
+    for path in shelf.generations():
+        try:
+            versions.append((path, load(path)))
+        except MapError:
+            continue
+    return versions
+
+
+def offer_recovery(bench: Workbench, another_window: Callable[[], Workbench]) -> None:
+    """The first map recovered opens in `bench`, and any others in windows of their own."""
+    for shelf in abandoned_shelves():
+        versions = _readable(shelf)
+        dialog = RecoveryDialog(bench, shelf.origin(), versions) if versions else None
+        if dialog and dialog.ask():
+            window = another_window() if bench.document.is_modified else bench
+            (path, board), origin = versions[dialog.list.currentRow()], shelf.origin()
+            files_of(window).show(board, origin, is_modified=True)
+            if origin and origin.is_file() and origin.stat().st_mtime > path.stat().st_mtime:
+                files_of(window).distrust_file()
+            # The old copies go only once there is a new one.
+            if (written := autosave_of(window).save()) and not written.exception():
+                shelf.empty()
+        elif dialog and dialog.result() == DISCARD:
+            shelf.empty()
+        shelf.lock.unlock()
+
+
+def install(bench: Workbench) -> None:
+    Autosave(bench)

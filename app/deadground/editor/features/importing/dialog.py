@@ -1,0 +1,178 @@
+"""The import dialog. Every change runs the real import again, so what it shows is what will be made."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialogButtonBox, QHBoxLayout, QProgressBar, QPushButton, QVBoxLayout, QWidget
+
+from deadground.editor.background.jobs import Worker
+from deadground.editor.features.importing.fields import fields_for
+from deadground.editor.features.importing.plan import Plan, Trial, try_out
+from deadground.editor.features.importing.preview import ImportPreview
+from deadground.editor.features.importing.summary_view import SummaryView
+from deadground.editor.features.importing.wording import LABELS, cause
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.dialog import Dialog
+from deadground.editor.widgets.form import Form
+from deadground.editor.widgets.messages import Complaint, plain_label
+from deadground.formats.exchange import Summary
+from deadground.model.board import Board
+from deadground.model.records import Point
+from deadground.text.lengths import Scale
+
+_LARGEST = QSize(1400, 880)
+_SIDE_WIDTH = 350
+_CORNERS = ("top left", "top right", "bottom right", "bottom left")
+
+
+class ImportDialog(Dialog):
+    """`take(trial)` is asked to carry the import out, and says whether it did.
+
+    The first of `workers` imports, and the other two paint the preview.
+    """
+
+    previews = True
+
+    def __init__(
+        self, bench: Workbench, workers: Sequence[Worker], path: Path, take: Callable[[Trial], bool]
+    ) -> None:
+        super().__init__(bench, f"Import {path.name}")
+        worker, *painters = workers
+        self._board, self._worker, self._take = bench.document.committed, worker, take
+        self._plan = Plan(path)
+        self._trial: Trial | None = None
+        # Import was pressed while the last change was still being worked out.
+        self._is_awaited = False
+        known = {unit.id for unit in bench.session.board.units}
+        self._unknown = {unit.id for unit in self._board.units} - known
+        self.preview = ImportPreview(bench.session.theme, painters)
+        self.form = Form(lambda field, plans: self._change(plans[0]))
+        self._problem, self._summary = Complaint(), SummaryView()
+        self._problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._hint, self._progress = plain_label(wraps=True), QProgressBar()
+        self._hint.setAccessibleName("Hint")
+        self._progress.setAccessibleName("Progress")
+        self._clear = QPushButton(autoDefault=False)
+        self._import = self.buttons.button(QDialogButtonBox.StandardButton.Ok)
+        self._import.setText("Import")
+        self._import.setDefault(True)
+        self._lay_out()
+        # Import starts disabled, so Cancel would get the focus, and Enter with it.
+        self.preview.result.setFocus()
+        self.resize((bench.size() * 0.92).boundedTo(_LARGEST))
+
+        self.preview.cropped.connect(lambda box: self._change(self._plan.setting(crop=box)))
+        self.preview.marked.connect(self._mark)
+        self._clear.clicked.connect(lambda: self._change(replace(self._plan, marks=()).setting(crop=None)))
+        worker.progressed.connect(self._show_progress)
+        worker.failed.connect(self._show_fault)
+        self._start()
+
+    def _lay_out(self) -> None:
+        under = QHBoxLayout()
+        under.addWidget(self._hint, 1)
+        under.addWidget(self._progress)
+        under.addWidget(self._clear)
+        self._progress.setFixedWidth(240)
+        # Steady, so that the preview does not jump under the pointer as the hint changes.
+        self._hint.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
+        main = QVBoxLayout()
+        main.addWidget(self.preview, 1)
+        main.addLayout(under)
+        side = QWidget()
+        side.setFixedWidth(_SIDE_WIDTH)
+        column = QVBoxLayout(side)
+        column.setContentsMargins(4, 0, 0, 0)
+        column.addWidget(self.form)
+        column.addWidget(self._problem)
+        column.addWidget(self._summary, 1)
+        row = QHBoxLayout()
+        row.addLayout(main, 1)
+        row.addWidget(side)
+        self.column.addLayout(row)
+
+    def _change(self, plan: Plan) -> None:
+        if plan != self._plan:
+            self._plan, self._is_awaited = plan, False
+            self._start()
+
+    def _mark(self, marks: tuple[Point, ...]) -> None:
+        self._change(replace(self._plan, marks=marks))
+        if not (self._plan.lacks_marks or self._plan.is_complete):
+            self.form.inputs[LABELS["distance"]].setFocus()
+
+    def _start(self) -> None:
+        plan, board, last = self._plan, self._board, self._trial
+        self._worker.start(lambda job: try_out(plan, board, last, job.progress), self._finish)
+        self._show_progress(0, "Reading the file")
+        self._show()
+
+    def _show_progress(self, fraction: float, text: str) -> None:
+        self._progress.setValue(round(100 * fraction))
+        self._progress.setFormat(text)
+
+    def _show_fault(self) -> None:
+        self._finish(Trial(self._plan, problem=f"{self._plan.path}: could not be imported"))
+
+    def _finish(self, trial: Trial) -> None:
+        self._trial, self._plan = trial, trial.plan
+        self.preview.display(trial, self._unknown if trial.plan.adds else ())
+        self._problem.say(trial.problem and cause(trial.problem, trial.plan.path))
+        self._summary.display(trial.imported.summary if trial.imported else Summary())
+        self._show()
+        if self._is_awaited:
+            self._is_awaited = False
+            self.accept()
+
+    def _show(self) -> None:
+        plan, trial, is_busy = self._plan, self._trial, self._worker.is_busy
+        scale = self._scale()
+        self.form.display(fields_for(plan, trial, scale), [plan], scale)
+        self.preview.follow(plan)
+        self._progress.setVisible(is_busy)
+        self._hint.setText(_hint(plan, trial))
+        self._clear.setText("Clear the marks" if plan.marks else "Keep it all")
+        self._clear.setVisible(bool(plan.marks or plan.options.crop))
+        self._import.setEnabled(plan.is_complete and trial is not None and bool(is_busy or trial.imported))
+
+    def _scale(self) -> Scale:
+        """Table lengths are typed at the scale of the map that they will be on."""
+        return (self._board if self._plan.adds else Board(size=self._board.size)).scale
+
+    def accept(self) -> None:
+        if not self.form.finish() or not self._plan.is_complete:
+            return
+        if self._worker.is_busy:
+            self._is_awaited = True
+        elif self._trial and self._take(self._trial):
+            super().accept()
+
+    def done(self, result: int) -> None:
+        # Or a half-typed field would start more work as it loses the focus.
+        self.form.finish()
+        self._worker.cancel()
+        super().done(result)
+
+
+def _hint(plan: Plan, trial: Trial | None) -> str:
+    if plan.scaling == "corners" and plan.lacks_marks:
+        return (
+            f"Click the table's {_CORNERS[len(plan.marks)]} corner. The wheel zooms; the right button pans."
+        )
+    if plan.lacks_marks:
+        return "Click two points whose distance you know, far apart. The wheel zooms; the right button pans."
+    if not plan.is_complete:
+        return "Now type the distance between the two marks, and press Enter."
+    if plan.marks:
+        return "Drag a mark to adjust it. The wheel zooms."
+    if plan.options.crop:
+        return "Drag the frame to move it, or its sides to resize it. The wheel zooms; the right button pans."
+    if trial and trial.whole:
+        return "Drag a frame to keep only a part, or type its size. The wheel zooms; the right button pans."
+    if plan.importer and "points" in plan.importer.options and not plan.options.size:
+        return (
+            "To set the scale, type the picture's size, or choose to mark two points or the table's corners."
+        )
+    return "The wheel zooms; drag to pan." if trial and trial.imported else ""

@@ -1,0 +1,158 @@
+"""The form of an import: only the options that this file takes."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from deadground.editor.features.importing.plan import Plan, Trial
+from deadground.editor.features.importing.wording import LABELS
+from deadground.editor.widgets.form import Field, Kind
+from deadground.errors import MapError
+from deadground.formats.exchange import importers_by_ending
+from deadground.formats.exchange.options import CHOICES
+from deadground.model.records import Point
+from deadground.text.lengths import Scale, figure, read_number
+
+_SCALINGS = (("size", "Its size"), ("points", "Two points"), ("corners", "The table's corners"))
+_UNITS = ((None, "As the file says"), ("metres", "Metres"), ("feet", "Feet"))
+_HIDDEN_BY_SCALING = {"size": "distance", "points": "size", "corners": "distance"}
+
+
+def fields_for(plan: Plan, trial: Trial | None, scale: Scale) -> list[Field]:
+    if plan.importer is None:
+        return []
+    fields = [
+        Field(
+            "Import as",
+            "choice",
+            lambda plan: plan.adds,
+            # A frame is measured differently on a map that has a place.
+            lambda plan, adds: plan if adds == plan.adds else replace(plan, adds=adds).setting(crop=None),
+            ((False, "A new map"), (True, "Part of the open map")),
+        )
+    ]
+    if len(kinds := importers_by_ending(plan.path)) > 1:
+        choices = [(kind.id, kind.name) for kind in kinds]
+        fields.append(Field("The file is", "choice", lambda plan: plan.importer.id, Plan.as_kind, choices))
+    if "points" in plan.importer.options:
+        fields.append(Field("Set the scale by", "choice", lambda plan: plan.scaling, _rescaled, _SCALINGS))
+    idle = (trial.fit.idle if trial and trial.fit else set()) - plan.options.given().keys()
+    taken = set(plan.importer.options) - idle - {_HIDDEN_BY_SCALING[plan.scaling]}
+    every = _option_fields(trial, scale)
+    return fields + [every[name] for name in LABELS if name in taken]
+
+
+def _rescaled(plan: Plan, scaling: Any) -> Plan:
+    if scaling == plan.scaling:
+        return plan
+    return replace(plan, scaling=scaling, marks=()).setting(size=None, distance=None)
+
+
+def _option_fields(trial: Trial | None, scale: Scale) -> dict[str, Field]:
+    return {
+        "size": _size_field(trial, scale),
+        "centre": _degrees("centre", "latitude, longitude", "53.46, 10.14", {"bounds": None}),
+        "bounds": _degrees(
+            "bounds", "west, south, east, north", "10.1, 53.4, 10.2, 53.5", {"centre": None, "size": None}
+        ),
+        "crs": _plain("crs", "text", "as the file says", "The file's coordinate system, such as EPSG:27700"),
+        "interval": _plain("interval", "height", tip="Less than 5 m exaggerates gentle ground"),
+        "height_field": _plain("height_field", "text", tip="The property that holds the lines' heights"),
+        "height_unit": replace(_plain("height_unit", "choice"), choices=_UNITS),
+        "relief": _plain("relief", "height", tip="From the darkest ground to the lightest"),
+        "distance": _plain("distance", "length", 'such as 600 m or 12"', "Between the two marks"),
+        "opacity": Field(
+            f"{LABELS['opacity']} (%)",
+            "number",
+            lambda plan: plan.options.opacity and plan.options.opacity * 100,
+            _with_opacity,
+            default=lambda _: 100,
+        ),
+        "metres_per_square": _plain("metres_per_square", "height", tip="The ground that a square stands for"),
+        "wall_height": _plain("wall_height", "height", tip="Low walls can be seen over"),
+        "credit": _plain("credit", "text", "none added", "An attribution to keep in the map and its exports"),
+    }
+
+
+def _plain(name: str, kind: Kind, blank: str = "automatic", tip: str = "") -> Field:
+    def put(plan: Plan, value: Any) -> Plan:
+        if isinstance(value, float):
+            _require_within(name, value)
+        # Other coordinates move the data under the frame.
+        return plan.setting(**{name: value}, **({"crop": None} if name == "crs" else {}))
+
+    return Field(LABELS[name], kind, _getter(name), put, default=lambda _: blank, tip=tip)
+
+
+def _getter(name: str) -> Callable[[Plan], Any]:
+    return lambda plan: getattr(plan.options, name)
+
+
+def _require_within(name: str, *numbers: float) -> None:
+    choice = CHOICES[name]
+    if not all(choice.least <= number <= choice.most for number in numbers):
+        raise MapError(f"must be from {choice.least:,.10g} to {choice.most:,.10g}")
+
+
+def _with_opacity(plan: Plan, percent: float | None) -> Plan:
+    if percent is not None and not 0 <= percent <= 100:
+        raise MapError("must be from 0 to 100")
+    return plan.setting(opacity=percent and percent / 100)
+
+
+def _degrees(name: str, blank: str, example: str, clashing: dict[str, None]) -> Field:
+    def put(plan: Plan, text: str | None) -> Plan:
+        if text is None:
+            return plan.setting(**{name: None})
+        count, bare = len(CHOICES[name].values), text.replace("°", " ").strip()
+        # Commas part the numbers, unless spaces already do, when they may be decimal commas.
+        words = [word.strip(",") for word in re.split(r"[\s;]+", bare)]
+        words = words if len(words) == count else bare.split(",")
+        if len(words) != count:
+            raise MapError(f"type the {blank} in degrees, such as {example}")
+        numbers = tuple(read_number(word.strip().replace(",", ".")) for word in words)
+        _require_within(name, *numbers)
+        if name == "centre" and (crop := plan.options.crop):
+            plan = plan.setting(size=(crop[2] - crop[0], crop[3] - crop[1]))
+        return plan.setting(**{name: numbers}, crop=None, **clashing)
+
+    def shown(plan: Plan) -> str:
+        return ", ".join(f"{number:.10g}" for number in getattr(plan.options, name) or ())
+
+    return Field(LABELS[name], "text", shown, put, default=lambda _: blank, tip=f"Such as {example}")
+
+
+def _size_field(trial: Trial | None, scale: Scale) -> Field:
+    """Where there is a frame to drag, this is the frame's size."""
+    whole = trial and trial.whole
+
+    def shown(plan: Plan) -> str:
+        crop = plan.options.crop
+        size = (crop[2] - crop[0], crop[3] - crop[1]) if crop else plan.options.size
+        return f"{figure(size[0], 2)} × {figure(size[1], 2)} m" if size else ""
+
+    def put(plan: Plan, text: str | None) -> Plan:
+        if text is None:
+            return plan.setting(size=None, crop=None)
+        width, depth = _read_size(text, scale)
+        if not (whole and plan.can_crop):
+            return plan.setting(size=(width, depth), bounds=None, crop=None)
+        left, top, right, bottom = plan.options.crop or (0, 0, *whole.size)
+        x, y = (left + right - width) / 2, (top + bottom - depth) / 2
+        return plan.setting(crop=(x, y, x + width, y + depth))
+
+    tip = "On the ground, such as 3600 × 2400 m; or on the table, such as 6 × 4 ft"
+    return Field(LABELS["size"], "text", shown, put, default=lambda _: "width × depth", tip=tip)
+
+
+def _read_size(text: str, scale: Scale) -> Point:
+    parts = [part.strip() for part in re.split(r"[x×*]|\bby\b", text.casefold())]
+    if len(parts) != 2 or not all(parts):
+        raise MapError("type a width and a depth, such as 3600 × 2400 m or 6 × 4 ft")
+    width, depth = parts
+    if width[-1].isdigit():
+        width += re.split(r"\d", depth)[-1]
+    size = round(scale.read(width), 6), round(scale.read(depth), 6)
+    _require_within("size", *size)
+    return size

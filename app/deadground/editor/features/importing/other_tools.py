@@ -1,0 +1,45 @@
+"""Writes the map for another tool, and says what that left out."""
+
+from functools import partial
+from pathlib import Path
+
+from deadground.analysis.progress import Progress, between
+from deadground.editor.background.job_queue import run_errand
+from deadground.editor.features.importing.summary_view import SummaryView
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.dialog import Dialog
+from deadground.editor.widgets.file_dialogs import file_to_save
+from deadground.editor.widgets.messages import heading
+from deadground.formats.exchange import Format, Summary, export_file
+from deadground.model.board import Board, id_stem
+from deadground.render.snapshot import terrain_png
+
+
+def export(bench: Workbench, exporter: Format) -> None:
+    document, board, side = bench.document, bench.session.exact_board(), bench.session.options.as_side
+    name = Path((document.path.stem if document.path else id_stem(document.title)) + exporter.suffixes[0])
+    if path := file_to_save(bench, f"Export as {exporter.name}", exporter.file_filter, name):
+        show = partial(_show, bench, exporter, path)
+        run_errand(bench, f"Writing {path.name}", partial(_write, board, side, path), show)
+
+
+def _write(board: Board, side: str | None, path: Path, progress: Progress) -> Summary:
+    if side is not None:
+        board = board.for_a_player()
+    picture = partial(terrain_png, board, progress=between(progress, 0, 0.6))
+    summary = export_file(board, path, picture, lambda: progress(1))
+    if side is not None:
+        summary.assume(
+            f"It holds only what is known to {board.side(side).name}, with no annotations, figures or musts."
+        )
+    return summary
+
+
+def _show(bench: Workbench, exporter: Format, path: Path, summary: Summary) -> None:
+    bench.toolbox.interrupt()
+    dialog, view = Dialog(bench, f"Exported as {exporter.name}", can_cancel=False), SummaryView()
+    view.display(summary)
+    dialog.column.addWidget(heading(f"Wrote {path.name}"))
+    dialog.column.addWidget(view)
+    dialog.resize(520, 380)
+    dialog.ask()

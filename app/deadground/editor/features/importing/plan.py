@@ -1,0 +1,118 @@
+"""What the user has chosen about an import, and trying it out. Nothing here touches Qt."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from deadground.errors import MapError
+from deadground.formats.exchange import IMPORTERS, Format, Imported, Options, import_file, importer_for
+from deadground.formats.exchange.job import Fit, ImportProgress
+from deadground.model.board import Board
+from deadground.model.records import Point
+
+Scaling = Literal["size", "points", "corners"]
+
+MARKS_WANTED: dict[Scaling, int] = {"size": 0, "points": 2, "corners": 4}
+_PHOTO_SIDE = 2400
+# These are often so dark that dead ground would not show on them.
+_BATTLE_MAP_OPACITY = 0.6
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`importer` and `adds` are None until the first trial has guessed them. `marks` are in pixels."""
+
+    path: Path
+    importer: Format | None = None
+    adds: bool | None = None
+    options: Options = field(default_factory=Options)
+    scaling: Scaling = "size"
+    marks: tuple[Point, ...] = ()
+
+    def setting(self, **options: Any) -> Self:
+        return replace(self, options=replace(self.options, **options))
+
+    def as_kind(self, kind: str) -> Self:
+        importer = next(importer for importer in IMPORTERS if importer.id == kind)
+        return type(self)(self.path, importer, self.adds, Options(credit=self.options.credit))
+
+    @property
+    def lacks_marks(self) -> bool:
+        return len(self.marks) < MARKS_WANTED[self.scaling]
+
+    @property
+    def is_complete(self) -> bool:
+        return not self.lacks_marks and (self.scaling != "points" or self.options.distance is not None)
+
+    @property
+    def can_crop(self) -> bool:
+        is_typed = self.options.given().keys() & {"centre", "bounds", "size"}
+        return self.importer is not None and "crop" in self.importer.options and not is_typed
+
+    @property
+    def full_options(self) -> Options:
+        """With the marks, once they are all there."""
+        if self.scaling == "size" or not self.is_complete:
+            return replace(self.options, distance=None)
+        return self.setting(**{self.scaling: sum(self.marks, ())}).options
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`whole` is the uncropped import, and `photo` a picture's small PNG and its full size, to mark on."""
+
+    plan: Plan
+    imported: Imported | None = None
+    problem: str = ""
+    fit: Fit | None = None
+    whole: Board | None = None
+    photo: tuple[bytes, tuple[int, int]] | None = None
+
+
+def try_out(plan: Plan, board: Board, last: Trial | None, progress: ImportProgress) -> Trial:
+    """Import by the plan, with `board` as the open map. What still holds of the `last` trial is kept."""
+    try:
+        importer = plan.importer or importer_for(plan.path)
+    except MapError as error:
+        return Trial(plan, problem=str(error))
+    plan = replace(plan, importer=importer)
+    if plan.adds is None:
+        return _first(plan, importer, board, progress)
+    trial = Trial(plan, photo=last.photo if last else None)
+    if last and (last.plan.importer, last.plan.adds) == (importer, plan.adds):
+        is_same_whole = last.plan.setting(crop=None) == plan.setting(crop=None)
+        trial = replace(trial, fit=last.fit, whole=last.whole if is_same_whole else None)
+
+    def run(into: Board | None, options: Options) -> Imported:
+        return import_file(plan.path, into, options, progress, kind=importer.id)
+
+    try:
+        if plan.scaling != "size" and not trial.photo:
+            # Only a picture needs Pillow, which is slow to load.
+            from deadground.formats.pictures.reader import preview
+
+            trial = replace(trial, photo=preview(plan.path, _PHOTO_SIDE))
+        if plan.options.crop and not trial.whole:
+            into = board if trial.fit and trial.fit.is_lined_up else None
+            trial = replace(trial, whole=run(into, replace(plan.options, crop=None)).board)
+        imported = run(board if plan.adds else None, plan.full_options)
+        whole = trial.whole
+        if plan.can_crop and not whole and "crop" not in imported.fit.idle:
+            is_alone = not plan.adds or imported.fit.is_lined_up
+            whole = imported.board if is_alone else run(None, plan.options).board
+    except MapError as error:
+        return replace(trial, problem=str(error))
+    return replace(trial, imported=imported, fit=imported.fit, whole=whole)
+
+
+def _first(plan: Plan, importer: Format, board: Board, progress: ImportProgress) -> Trial:
+    """A file joins the open map if it seems to belong there."""
+    if board.place and "crop" in importer.options:
+        joined = try_out(replace(plan, adds=True), board, None, progress)
+        if joined.fit and joined.fit.is_lined_up:
+            return joined
+    if importer.id == "uvtt":
+        plan = plan.setting(opacity=_BATTLE_MAP_OPACITY)
+    is_bare = not (board.terrain or board.backdrop)
+    adds = importer.id == "roster" or (importer.id == "picture" and is_bare)
+    return try_out(replace(plan, adds=adds), board, None, progress)

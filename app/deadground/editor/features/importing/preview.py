@@ -1,0 +1,100 @@
+"""Shows what an import will make, beside the file itself when that is being marked or framed."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from deadground.editor.background.jobs import Worker
+from deadground.editor.features.importing.cropping import Cropping
+from deadground.editor.features.importing.marking import Marking
+from deadground.editor.features.importing.pane import Hand, Pane, paint_board
+from deadground.editor.features.importing.plan import MARKS_WANTED, Plan, Trial
+from deadground.editor.widgets.messages import heading
+from deadground.model.board import Board
+from deadground.model.geometry import Bounds
+from deadground.render.primitives.viewport import Frame
+from deadground.render.theme import Theme
+
+
+class ImportPreview(QWidget):
+    cropped = Signal(object)
+    marked = Signal(object)
+
+    def __init__(self, theme: Theme, workers: Sequence[Worker]) -> None:
+        """`workers` has one for each pane."""
+        super().__init__()
+        self._theme = theme
+        self.source, self.result = Pane("The file", theme, workers[0]), Pane("Preview", theme, workers[1])
+        self._cropping = Cropping(theme, self.cropped.emit)
+        self._marking: Marking | None = None
+        self._headings = heading("The file"), heading("The result")
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        for column, pane in enumerate((self.source, self.result)):
+            self._grid.addWidget(self._headings[column], 0, column)
+            self._grid.addWidget(pane, 1, column)
+        self._grid.setRowStretch(1, 1)
+        self._split(False)
+
+    def follow(self, plan: Plan) -> None:
+        """Show the frame and marks at once, while their result is being worked out."""
+        self._cropping.box = plan.options.crop
+        if self._marking:
+            self._marking.show(plan.marks, MARKS_WANTED[plan.scaling])
+        self.source.update()
+        self.result.update()
+
+    def display(self, trial: Trial, unknown: Collection[str]) -> None:
+        """`unknown` holds the ids of units that the viewing side must not be shown."""
+        plan, whole = trial.plan, trial.whole and trial.whole.without(unknown)
+        made = trial.imported.board.without(unknown) if trial.imported else None
+        photo = trial.photo if plan.scaling != "size" else None
+        is_in_place = not plan.adds or bool(trial.fit and trial.fit.is_lined_up)
+        self._split(bool(photo or (whole and not is_in_place)))
+        self.result.hand = Hand()
+        if whole and is_in_place:
+            self._offer_frame(self.result, whole, plan.options.crop, made, is_shifted=not plan.adds)
+        elif made:
+            self.result.display(
+                (0, 0, *made.size), lambda painter, frame: paint_board(painter, frame, made, self._theme)
+            )
+        else:
+            self.result.clear("Nothing could be imported.")
+        if photo:
+            self.source.hand = self._marking = self._marking or Marking(self._theme, photo, self.marked.emit)
+            self.source.display(self._marking.bounds, self._marking.paint_photo)
+        elif whole and not is_in_place:
+            self._offer_frame(self.source, whole, plan.options.crop)
+        self.follow(plan)
+
+    def _offer_frame(
+        self,
+        pane: Pane,
+        whole: Board,
+        crop: Bounds | None,
+        made: Board | None = None,
+        is_shifted: bool = False,
+    ) -> None:
+        """What was `made` shows inside the frame. If `is_shifted`, its corner is the frame's."""
+
+        def paint(painter: QPainter, frame: Frame) -> None:
+            paint_board(painter, frame, whole, self._theme)
+            if crop and made:
+                painter.setClipRect(frame.rect_of(crop))
+                if is_shifted:
+                    frame = replace(frame, left=frame.left - crop[0], top=frame.top - crop[1])
+                paint_board(painter, frame, made, self._theme)
+
+        left, top, right, bottom = crop or (0, 0, 0, 0)
+        width, depth = whole.size
+        pane.hand = self._cropping
+        pane.display((min(left, 0), min(top, 0), max(right, width), max(bottom, depth)), paint)
+
+    def _split(self, is_split: bool) -> None:
+        for widget in (self.source, *self._headings):
+            widget.setVisible(is_split)
+        self._grid.setColumnStretch(0, 2 * is_split)
+        self._grid.setColumnStretch(1, 1)

@@ -1,0 +1,49 @@
+"""Offers a file for import, and puts the result on the map."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+
+from deadground.editor.background.jobs import Worker
+from deadground.editor.document.session import layer_of
+from deadground.editor.features.files.feature import files_of
+from deadground.editor.features.importing.dialog import ImportDialog
+from deadground.editor.features.importing.plan import Trial
+from deadground.editor.features.importing.wording import cause
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.messages import tell
+from deadground.errors import MapError
+from deadground.formats.exchange import importers_by_ending
+from deadground.model.board import Board
+
+
+def offer(bench: Workbench, workers: Sequence[Worker], path: Path) -> None:
+    try:
+        importers_by_ending(path)
+    except MapError as error:
+        tell(bench, "That file could not be imported.", cause(error, path))
+    else:
+        bench.finish_typing()
+        ImportDialog(bench, workers, path, partial(_take, bench)).ask()
+
+
+def _take(bench: Workbench, trial: Trial) -> bool:
+    files, document, session = files_of(bench), bench.document, bench.session
+    if not trial.imported or not (trial.plan.adds or files.may_leave()):
+        return False
+    board, name = trial.imported.board, trial.plan.path.name
+    if not trial.plan.adds:
+        files.show(Board(size=board.size, sides=tuple(map(board.side, filter(None, board.side_ids)))), None)
+    before = document.committed
+    document.commit(f"Import {name}", board, select=())
+    # What has just come in must be seen.
+    fresh = {layer_of(thing) for thing in board.things.values() if not before.find(thing.id)}
+    if board.backdrop is not before.backdrop:
+        fresh.add("backdrop")
+    session.set(hidden=session.options.hidden - fresh)
+    # The picture's bar may have taken some of the map's room.
+    QTimer.singleShot(0, bench, bench.canvas.fit)
+    bench.say(f"Imported {name}.")
+    return True

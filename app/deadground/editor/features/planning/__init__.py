@@ -1,0 +1,1 @@
+"""Overlays, the ruler, contacts and routes."""

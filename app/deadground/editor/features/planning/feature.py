@@ -1,0 +1,149 @@
+"""What the overlay shows, of whom and to whom; and orders for the selected units."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, get_args
+
+from deadground.analysis.formations import paired_off, with_flanks_covered
+from deadground.analysis.overlays.overlay import Focus
+from deadground.editor.features.files.feature import MAP_FILTER
+from deadground.editor.shell.commands import Command
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.file_dialogs import file_to_save
+from deadground.editor.widgets.inputs import BarChoice
+from deadground.editor.widgets.messages import plain_label
+from deadground.errors import MapError
+from deadground.formats.native.dgmap import SUFFIX, save
+from deadground.model.board import id_stem
+from deadground.model.units import Unit, UnitType
+from deadground.text.words import spoken
+
+_FOCUSES: dict[Focus, tuple[str, str]] = {
+    "selection": ("What the selection sees", "1"),
+    "side": ("What its whole side sees", "2"),
+    "exposure": ("Where the enemy can see it", "3"),
+    "positions": ("Firing positions", "4"),
+}
+
+
+class Planning:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench, self._session, self._document = bench, bench.session, bench.document
+        bench.toolbar.addSeparator()
+        self.focus = self._choice(
+            "Show", "Whose sight the overlay shows", self.set_focus, _FOCUSES["exposure"][0]
+        )
+        self.target = self._choice(
+            "Target",
+            "What the ground is judged as: a bare point, or a unit put at each point",
+            self._set_target,
+            "Heavy weapon, at a point",
+        )
+        self.viewer = self._choice(
+            "View as", "Hide the enemies that one side does not know of", self.view_as, "Commonwealth"
+        )
+        self.focus.offer([(focus, text) for focus, (text, _) in _FOCUSES.items()])
+        self._session.rested.connect(lambda: self._refresh())
+
+    def _choice(self, name: str, tip: str, choose: Callable[[Any], None], widest: str) -> BarChoice:
+        choice = BarChoice(name, choose, widest)
+        choice.edited.connect(lambda: self._bench.canvas.setFocus())
+        choice.setToolTip(tip)
+        self._bench.toolbar.addWidget(plain_label(f"  {name} "))
+        self._bench.toolbar.addWidget(choice)
+        return choice
+
+    def _refresh(self) -> None:
+        options, board = self._session.options, self._session.board
+        points = [((kind, None), f"{spoken(kind)}, at a point") for kind in get_args(UnitType)]
+        self.target.offer(
+            [*points, *(((None, unit.id), f"{unit.label}, as a stand-in") for unit in board.units)]
+        )
+        has_stand_in = options.stand_in is not None and isinstance(board.find(options.stand_in), Unit)
+        self.target.display((None, options.stand_in) if has_stand_in else (options.target_type, None))
+        self.target.setEnabled(options.focus in ("selection", "side"))
+        sides = dict.fromkeys([*self._document.board.side_ids, *filter(None, [options.as_side])])
+        self.viewer.offer([(None, "Referee"), *((side, board.side(side).name) for side in sides)])
+        self.viewer.display(options.as_side)
+        self.focus.display(options.focus)
+
+    def set_focus(self, focus: Focus) -> None:
+        self._session.set(focus=focus)
+        if focus == "positions" and self._session.options.quarry is None:
+            self._bench.commands["Find positions"].trigger()
+
+    def _set_target(self, target: tuple[UnitType | None, str | None]) -> None:
+        self._session.set(target_type=target[0] or self._session.options.target_type, stand_in=target[1])
+
+    def view_as(self, side: str | None) -> None:
+        own = tuple(unit.id for unit in self._session.watched if side in (None, unit.side))
+        # The map's own notes are the referee's. The Diagram menu can show them again.
+        self._session.switch("hidden", "annotations", side is not None)
+        self._session.set(as_side=side, watched=own, ruler=None, quarry=None, focus="selection")
+
+    def export_side(self) -> None:
+        board, side = self._session.exact_board(), self._session.options.as_side or ""
+        suggested = Path(f"{id_stem(self._document.title)}-{id_stem(side)}{SUFFIX}")
+        if path := file_to_save(self._bench, "Save this side's map", MAP_FILTER, suggested):
+            if path == self._document.path:
+                raise MapError("that is the whole map's own file; choose another name")
+            save(board.for_a_player(), path)
+            self._bench.say(f"Saved {path.name}, with only the enemies known to {board.side(side).name}.")
+
+    def line(self) -> list[Unit]:
+        """The selected units, if they could be a firing line."""
+        units = self._document.selected_units
+        return units if len(units) > 1 and len({unit.side for unit in units}) == 1 else []
+
+    def order(self, label: str, units: list[Unit]) -> None:
+        self._document.commit(label, self._document.committed.replacing(units))
+
+    def pair_off(self) -> None:
+        line = self.line()
+        if not (enemies := self._session.board.enemies_of(line[0].side)):
+            raise MapError("there are no enemies to pair off with")
+        self.order("Pair off", paired_off(line, enemies))
+
+    def clear(self, label: str, **blank: object) -> None:
+        self.order(label, [unit.but(**blank) for unit in self._document.selected_units])
+
+
+def install(bench: Workbench) -> None:
+    planning, session, document = Planning(bench), bench.session, bench.document
+    for focus, (text, key) in _FOCUSES.items():
+        is_chosen = partial(lambda focus: session.options.focus == focus, focus)
+        bench.add_command(
+            Command(
+                "Plan", text, partial(planning.set_focus, focus), [key], checked=is_chosen, interrupts=False
+            )
+        )
+    order = partial(Command, "Plan", group=1, in_context_menu=True)
+    for command in (
+        order(
+            "Widen the arcs at the flanks",
+            lambda: planning.order(
+                "Widen arcs", with_flanks_covered(planning.line(), session.setting.figures)
+            ),
+            enabled=planning.line,
+        ),
+        order("Pair off with the enemy line", planning.pair_off, enabled=planning.line),
+        order(
+            "Clear firing orders",
+            partial(planning.clear, "Clear firing orders", firing_arc=None),
+            enabled=lambda: any(unit.firing_arc for unit in document.selected_units),
+        ),
+        order(
+            "Clear route",
+            partial(planning.clear, "Clear route", route=()),
+            enabled=lambda: any(unit.route for unit in document.selected_units),
+        ),
+        Command(
+            "Plan",
+            "Save this side's map…",
+            planning.export_side,
+            group=2,
+            enabled=lambda: session.options.as_side is not None,
+        ),
+    ):
+        bench.add_command(command)

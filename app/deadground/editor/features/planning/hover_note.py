@@ -1,0 +1,103 @@
+"""Says why the point under the pointer is seen or not."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QLabel
+
+from deadground.analysis.overlays.builder import observers_of, unit_at
+from deadground.editor.scene.furniture import RULER_WIDTH
+from deadground.editor.scene.picking import spot_at
+from deadground.editor.shell.workbench import Workbench
+from deadground.model.units import Unit
+from deadground.render.primitives.text import map_font
+from deadground.rules.context import Setting
+from deadground.rules.queries import judge
+from deadground.rules.verdict import headline, why
+
+_REST_MS = 40
+_WIDEST = 520
+_INSET = RULER_WIDTH + 10
+
+
+def _explained(setting: Setting, observers: Sequence[Unit], target: Unit) -> str:
+    """By the nearest observer that sees the target, or else the nearest of all."""
+    nearest_first = sorted(observers, key=lambda unit: math.dist(unit.at, target.at))
+    observer = next(
+        (unit for unit in nearest_first if judge(setting, unit, [target], explain=False)[0].seen),
+        nearest_first[0],
+    )
+    verdict = judge(setting, observer, [target])[0]
+    away = f"{setting.board.scale.show_both(verdict.distance)} from {observer.label}"
+    if verdict.seen:
+        return f"{headline(verdict)}. {away}."
+    return f"Not seen{', but heard' if verdict.heard else ''}. {away}.\n{why(verdict)}"
+
+
+class HoverNote(QLabel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench.canvas, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setAccessibleName("Under the pointer")
+        self._bench, self._worker = bench, bench.new_worker()
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setStyleSheet(
+            "background: rgba(40, 38, 34, 225); color: #fdfbf3; border-radius: 4px; padding: 4px 7px"
+        )
+        self.setFont(map_font(bench.canvas.frame, 12))
+        self.hide()
+        self._timer = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._timer.timeout.connect(self._ask)
+        for signal in (bench.canvas.moved, bench.canvas.pointer_left, bench.session.changed):
+            signal.connect(self._soon)
+
+    def _soon(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _question(self) -> tuple[list[Unit], Unit | None]:
+        """Who looks, and at what, with the pointer where it is."""
+        session, toolbox = self._bench.session, self._bench.toolbox
+        pointer, board, focus = toolbox.pointer, session.board, session.options.focus
+        if not pointer or toolbox.tool.is_busy or focus == "positions":
+            return [], None
+        if not all(0 <= at <= side for at, side in zip(pointer.at, board.size, strict=True)):
+            return [], None
+        spot = spot_at(session, self._bench.canvas.frame, pointer.at)
+        if focus != "exposure" or not session.watched:
+            return observers_of(board, session.request), unit_at(board, spot, session.target)
+        unit = session.watched[0]
+        enemies = list(board.enemies_of(unit.side))
+        if isinstance(spot, str):
+            # On its own symbol it is judged where it stands, and it cannot stand on another's.
+            return enemies, unit if spot == unit.id else None
+        return enemies, unit.but(at=spot)
+
+    def _ask(self) -> None:
+        observers, target = self._question()
+        if not observers or not target or target in observers:
+            self._worker.cancel()
+            self.hide()
+            return
+        whole = self._bench.session.document.board
+        self._worker.start(
+            lambda job: _explained(Setting(whole, checkpoint=job.checkpoint), observers, target), self._show
+        )
+
+    def _show(self, text: str) -> None:
+        self.setText(text)
+        longest = max(self.fontMetrics().horizontalAdvance(line) for line in text.splitlines())
+        width = min(longest + 30, _WIDEST, self._bench.canvas.width() - 90)
+        self.resize(width, self.heightForWidth(width))
+        self.move(_INSET, _INSET)
+        pointer = self._bench.toolbox.pointer
+        if pointer and self.geometry().adjusted(0, 0, _INSET, _INSET).contains(pointer.pos.toPoint()):
+            self.move(
+                self._bench.canvas.width() - width - _INSET,
+                self._bench.canvas.height() - self.height() - _INSET,
+            )
+        self.show()
+
+
+def install(bench: Workbench) -> None:
+    HoverNote(bench)

@@ -1,0 +1,22 @@
+"""Chooses the enemy or spot to find firing positions against."""
+
+from deadground.editor.scene.canvas import Pointer
+from deadground.editor.scene.picking import spot_at
+from deadground.editor.tools.base import Tool
+from deadground.errors import MapError
+
+
+class PositionsTool(Tool):
+    name, key, icon = "Find positions", "P", "crosshairs"
+    hint = (
+        "Click an enemy or a spot, to shade where the selected unit would see it while hull-down or in cover."
+    )
+
+    def press(self, pointer: Pointer) -> None:
+        watched, spot = self.session.watched, spot_at(self.session, self.canvas.frame, pointer.at)
+        if not watched or spot == watched[0].id:
+            raise MapError(
+                "select the unit that needs a position, then click the enemy or spot that it must see"
+            )
+        self.session.set(focus="positions", quarry=spot)
+        self.bench.toolbox.choose_first()

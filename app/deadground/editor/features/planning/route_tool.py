@@ -1,0 +1,59 @@
+"""Draws the path that a unit will take."""
+
+from deadground.editor.document.session import Shape
+from deadground.editor.scene.canvas import Pointer
+from deadground.editor.scene.picking import units_at
+from deadground.editor.scene.snapping import in_line
+from deadground.editor.tools.base import Gesture
+from deadground.editor.tools.outline import OutlineTool
+from deadground.errors import MapError
+from deadground.model.records import Point, Ring
+from deadground.model.units import Unit
+
+
+class RouteTool(OutlineTool):
+    name, key, icon = "Route", "T", "map-marker-path"
+    hint = "Click along the selected unit's path, or drag to draw it. Enter or a double-click finishes."
+    options = ()
+    is_area = False
+
+    @property
+    def shape(self) -> Shape:
+        return "outline"
+
+    @property
+    def fewest(self) -> int:
+        return 1
+
+    def _unit(self) -> Unit | None:
+        watched = self.session.watched
+        return watched[0] if len(watched) == 1 and self.session.can_edit(watched[0]) else None
+
+    def place(self, pointer: Pointer, after: Point | None = None) -> Point:
+        unit = self._unit()
+        after = self.points[-1] if self.points else unit.at if unit else None
+        return in_line(after, pointer.at) if pointer.shift and after else pointer.at
+
+    def begin(self, pointer: Pointer) -> Gesture:
+        under = units_at(self.session, self.canvas.frame, pointer.at)
+        if under and not self.points and self.session.can_edit(under[0]):
+            self.document.select([under[0].id])
+        if not self._unit():
+            raise MapError("select the unit first, or start its route on it")
+        return super().begin(pointer)
+
+    def drawn(self) -> list[Point]:
+        unit = self._unit()
+        return [unit.at, *super().drawn()] if unit else []
+
+    def make(self, points: Ring) -> None:
+        unit = self._unit()
+        if unit and unit in units_at(self.session, self.canvas.frame, points[0]):
+            points = points[1:]
+        if unit and points:
+            self.session.switch("layers", "routes", True)
+            self.document.commit(
+                "Draw route", self.document.committed.replacing([unit.but(route=points)]), [unit.id]
+            )
+            self.bench.show_panel("Contacts")
+            self.bench.toolbox.choose_first()

@@ -1,0 +1,133 @@
+"""The ruler's line on the map, and the panel with its verdict, its reasoning and its side profile."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPlainTextEdit, QPushButton, QWidget
+
+from deadground.analysis.overlays.builder import pair_at
+from deadground.editor.shell.panel import Panel
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.messages import heading
+from deadground.render.overlays.section import paint_section
+from deadground.render.overlays.sight_lines import paint_sight, place_beside
+from deadground.render.primitives.text import draw_label, label_size
+from deadground.render.primitives.viewport import Frame
+from deadground.rules.sections import Section, section
+from deadground.rules.verdict import headline, why
+from deadground.text.words import capital
+
+_LABEL_SIZE = 13
+_WIDE = 700
+
+
+class _Profile(QWidget):
+    def __init__(self, panel: "SightLinePanel") -> None:
+        super().__init__()
+        self._panel = panel
+        self.setMinimumSize(240, 120)
+        self.setAccessibleName("Side profile")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        session, line = self._panel.session, self._panel.section()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), session.theme.colour("map.card"))
+            if line:
+                frame = Frame(0, 0, 1, self.width(), self.height())
+                paint_section(painter, frame, QRectF(self.rect()), session.board, session.theme, line)
+
+
+class SightLinePanel(Panel):
+    title = "Sight line"
+    place = "upper"
+    starts_open = False
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._known: tuple[object, object, Section | None] = (None, None, None)
+        self._opened_for: object = None
+        self._label: tuple[QPointF, str] | None = None
+        self.heading = heading()
+        self.steps = QPlainTextEdit(readOnly=True)
+        self.steps.setAccessibleName("Reasoning")
+        self.steps.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.steps.setMinimumHeight(60)
+        self.profile = _Profile(self)
+        swap = QPushButton("Swap ends")
+        swap.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        swap.setToolTip("Look the other way")
+        swap.clicked.connect(self._swap)
+        # Other features add their buttons to this row.
+        self.top_row = QHBoxLayout()
+        self.top_row.addWidget(swap)
+        self._top, self._body = (QBoxLayout(QBoxLayout.Direction.TopToBottom) for _ in range(2))
+        self._top.addWidget(self.heading, 1)
+        self._top.addLayout(self.top_row)
+        self._body.addWidget(self.profile, 3)
+        self._body.addWidget(self.steps, 3)
+        self.column.addLayout(self._top)
+        self.column.addLayout(self._body, 1)
+        bench.canvas.add_layer(15, self._paint_line)
+        bench.canvas.add_layer(22, self._paint_label)
+        bench.live.changed.connect(self.catch_up)
+        bench.session.rested.connect(self._open_or_close)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Beside the map it is a column, and dragged under the map it is a row."""
+        is_wide, direction = self.width() >= _WIDE, QBoxLayout.Direction
+        self._top.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
+        self._body.setDirection(direction.RightToLeft if is_wide else direction.TopToBottom)
+
+    def section(self) -> Section | None:
+        session, ruler = self.session, self.session.options.ruler
+        if not ruler:
+            return None
+        pair = pair_at(session.board, *ruler, session.target)
+        if self._known[0] is not session.setting or self._known[1] != pair:
+            self._known = session.setting, pair, section(session.setting, *pair) if pair else None
+        return self._known[2]
+
+    def refresh(self) -> None:
+        line = self.section()
+        self.profile.update()
+        if not line:
+            self.heading.setText("Use the ruler (R) between two units or points.")
+            self.steps.clear()
+            return
+        verdict, distance = line.verdict, self.document.board.scale.show_both(line.verdict.distance)
+        ends = capital(f"{line.observer.label} to {line.target.label}")
+        self.heading.setText(
+            f"{ends}: {distance}, bearing {round(verdict.bearing) % 360}°. {headline(verdict)}."
+        )
+        # What decides the verdict comes first, since the panel may be too short for it all.
+        steps = "\n".join(sorted(verdict.steps, key=lambda step: step not in why(verdict)))
+        if steps != self.steps.toPlainText():
+            self.steps.setPlainText(steps)
+
+    def _open_or_close(self) -> None:
+        ruler = self.session.options.ruler
+        if ruler != self._opened_for and not self.bench.toolbox.tool.is_busy:
+            self._opened_for = ruler
+            if ruler:
+                self.bench.show_panel(self.title)
+            else:
+                self.bench.docks[self.title].hide()
+
+    def _swap(self) -> None:
+        if ruler := self.session.options.ruler:
+            self.session.set(ruler=ruler[::-1])
+
+    def _paint_line(self, painter: QPainter, frame: Frame) -> None:
+        self._label = None
+        if line := self.section():
+            board, ends = self.session.board, (line.observer.at, line.target.at)
+            dots = [unit.at for unit in (line.observer, line.target) if board.find(unit.id) != unit]
+            paint_sight(painter, frame, self.session.theme, ends, line.verdict, dots)
+            text = f"{board.scale.show_both(line.verdict.distance)} · {headline(line.verdict)}"
+            box = place_beside(frame, ends, label_size(frame, text, size=_LABEL_SIZE, bold=True))
+            self.bench.canvas.labels.reserve(box)
+            self._label = box.center(), text
+
+    def _paint_label(self, painter: QPainter, frame: Frame) -> None:
+        """The line runs under the units, but its verdict must be read over them."""
+        if self._label:
+            draw_label(painter, frame, self.session.theme, *self._label, size=_LABEL_SIZE, bold=True)

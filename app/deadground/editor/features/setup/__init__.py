@@ -1,0 +1,1 @@
+"""The map's table, sides, rules and weather."""

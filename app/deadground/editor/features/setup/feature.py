@@ -1,0 +1,112 @@
+"""The map's table, sides and rules."""
+
+from functools import partial
+
+from deadground.editor.features.setup.house_rules_dialog import HouseRulesDialog
+from deadground.editor.features.setup.sides_dialog import SidesDialog
+from deadground.editor.features.setup.table_dialog import TableDialog
+from deadground.editor.shell.commands import Command
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.inputs import BarChoice
+from deadground.editor.widgets.messages import ask, plain_label, plain_tip
+from deadground.model.board import Board
+from deadground.model.edits.transforms import rescaled
+from deadground.rules.parameters import nested
+from deadground.rules.rulesets import HouseRules, rule_set, rule_set_ids
+
+_TABLE_FIELDS = ("name", "size", "metres_per_inch", "length_unit", "grid_style")
+
+
+def _edit_table(bench: Workbench) -> None:
+    board = bench.document.committed
+    dialog = TableDialog(bench, "Table and scale", board)
+    if not dialog.ask():
+        return
+    table, changed = dialog.table, board
+    factor = table.metres_per_inch / board.metres_per_inch
+    if factor != 1 and (board.terrain or board.units or board.backdrop):
+        answer = ask(
+            bench,
+            "The scale has changed. What should terrain and units keep?",
+            "With their table size, the layout looks the same and stands for different distances. "
+            "With their ground size, distances stay and everything covers more or less of the table.",
+            *("Keep table size", "Keep ground size", "Cancel"),
+        )
+        if answer == "Cancel":
+            return
+        changed = rescaled(board, factor) if answer == "Keep table size" else board
+    grid = changed.grid if table.grid == board.grid else table.grid
+    bench.document.commit(
+        "Change table", changed.but(grid=grid, **{name: getattr(table, name) for name in _TABLE_FIELDS})
+    )
+    if table.size != board.size:
+        bench.canvas.fit()
+
+
+def _edit_sides(bench: Workbench) -> None:
+    dialog = SidesDialog(bench, bench.document.committed)
+    if not dialog.ask():
+        return
+    bench.document.commit("Change sides", dialog.board)
+    options, sides = bench.session.options, dialog.board.side_ids
+    # A tool that still drew for a removed side would bring it back.
+    bench.session.set(
+        side=options.side if options.side in sides else sides[0],
+        zone_side=options.zone_side if options.zone_side in sides else None,
+    )
+
+
+def _edit_house_rules(bench: Workbench) -> None:
+    document = bench.document
+
+    def under(rules: HouseRules) -> Board:
+        return document.committed.but(rules=rules.extends, house_rules=nested(rules.overrides))
+
+    dialog = HouseRulesDialog(bench, document.committed, lambda rules: document.preview(under(rules)))
+    before = dialog.rules
+    if dialog.ask() and dialog.rules != before:
+        document.commit("Change house rules", under(dialog.rules))
+    document.drop_preview()
+
+
+def _add_rules_choice(bench: Workbench) -> None:
+    document = bench.document
+
+    def choose(name: str) -> None:
+        document.commit("Change rules", document.committed.but(rules=name))
+        bench.canvas.setFocus()
+
+    def refresh() -> None:
+        board = document.board
+        choice.offer(
+            [(name, rule_set(name).title + " + house" * bool(board.house_rules)) for name in rule_set_ids()]
+        )
+        choice.display(board.rules)
+        choice.setToolTip(plain_tip(rule_set(board.rules).about))
+
+    choice = BarChoice("Rule set", choose, "Fog of war + house")
+    bench.toolbar.addSeparator()
+    bench.toolbar.addWidget(plain_label(" Rules "))
+    bench.toolbar.addWidget(choice)
+    document.committed_changed.connect(refresh)
+
+
+def install(bench: Workbench) -> None:
+    bench.add_command(
+        Command("Map", "&Table and scale…", partial(_edit_table, bench), ["Ctrl+T"], "ruler-square")
+    )
+    bench.add_command(
+        Command(
+            "Map",
+            "&Sides…",
+            partial(_edit_sides, bench),
+            icon="flag-variant-outline",
+            enabled=lambda: bench.session.options.as_side is None,
+        )
+    )
+    _add_rules_choice(bench)
+    bench.add_command(
+        Command(
+            "Map", "&House rules…", partial(_edit_house_rules, bench), ["Ctrl+R"], "tune", on_toolbar=True
+        )
+    )

@@ -1,0 +1,205 @@
+"""Edits every figure of the rules, and swaps their parts."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QListWidget, QScrollArea, QVBoxLayout, QWidget
+
+from deadground.editor.widgets.dialog import Dialog
+from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save
+from deadground.editor.widgets.inputs import Choice, Switch, TextInput
+from deadground.editor.widgets.messages import Complaint, heading, plain_label, plain_tip
+from deadground.errors import MapError, located
+from deadground.formats.native.house_rules import SUFFIX, load_house_rules, save_house_rules
+from deadground.model.board import Board
+from deadground.rules.parameters import RuleFigure, Value
+from deadground.rules.parts import PARTS
+from deadground.rules.rulesets import HouseRules, checked_overrides, house_rule_keys, rule_set
+from deadground.text.lengths import figure, read_number
+from deadground.text.words import spoken
+
+OURS = "◆"
+_PAGES = ("ground", *PARTS)
+_FILTER = f"House rules (*{SUFFIX})"
+_CHANGED = "font-weight: bold; background: #fff1c2; color: #2b2822"
+_CELLS_ACROSS = 4
+
+
+class HouseRulesDialog(Dialog):
+    """`on_change` is told of each change, so that the map can show it at once."""
+
+    previews = True
+
+    def __init__(self, parent: QWidget, board: Board, on_change: Callable[[HouseRules], None]) -> None:
+        super().__init__(parent, "House rules")
+        self.open_at_size(QSize(820, 600))
+        self._extends, self._overrides = board.rules, checked_overrides(board.house_rules)
+        self._on_change = on_change
+        self.inputs: dict[str, TextInput | Choice | Switch] = {}
+        self.pages = QListWidget()
+        self.pages.setAccessibleName("Parts of the rules")
+        self.pages.addItems([spoken(page) for page in _PAGES])
+        self.pages.setFixedWidth(150)
+        self._page = QScrollArea(widgetResizable=True)
+        self._page.setFrameShape(QFrame.Shape.NoFrame)
+        self._note, self.complaint = plain_label(wraps=True), Complaint()
+        beside = QHBoxLayout()
+        beside.addWidget(self.pages)
+        beside.addWidget(self._page, 1)
+        self.column.addWidget(self._note)
+        self.column.addLayout(beside, 1)
+        self.column.addWidget(self.complaint)
+        buttons = {
+            "Load…": self._load,
+            "Save…": self._save,
+            "Reset this page": self._reset_page,
+            "Reset all": self._reset,
+        }
+        for text, run in buttons.items():
+            self.add_button(text).clicked.connect(partial(self._attempt, run))
+        self.pages.currentRowChanged.connect(self._build_page)
+        self.pages.setCurrentRow(1)
+
+    @property
+    def rules(self) -> HouseRules:
+        return HouseRules(self._extends, dict(self._overrides))
+
+    @property
+    def _slot(self) -> str:
+        return _PAGES[self.pages.currentRow()]
+
+    def _build_page(self) -> None:
+        slot, rules = self._slot, rule_set(self._extends, self._overrides)
+        page, self.inputs = QWidget(), {}
+        column = QVBoxLayout(page)
+        part = rules.part_name(slot) if slot in PARTS else None
+        figures = [
+            figure
+            for key, figure in house_rule_keys().items()
+            if key.startswith(f"{slot}.")
+            and (not figure.parts or part in figure.parts or key in self._overrides)
+        ]
+        for _, table in groupby(figures, key=lambda figure: figure.table):
+            cells = list(table)
+            is_ours = all(cell.is_house for cell in cells) or (
+                cells[0].key == f"{slot}.use" and slot in rules.house_slots
+            )
+            unit = f" ({cells[0].unit})" if cells[0].unit else ""
+            column.addWidget(heading(f"{cells[0].about}{unit}{f'  {OURS}' * is_ours}"))
+            column.addLayout(self._table(cells, marks_cells=not is_ours))
+            if cells[0].key == f"{slot}.use" and part:
+                in_use = PARTS[slot][part]
+                column.addWidget(
+                    plain_label(f"{in_use.about}." if in_use else "This rule is not used.", wraps=True)
+                )
+            column.addSpacing(8)
+        column.addStretch()
+        # The old page may be in the middle of telling of its own change.
+        if old := self._page.takeWidget():
+            old.setParent(self)
+            old.deleteLater()
+        self._page.setWidget(page)
+        self._show_values()
+
+    def _table(self, cells: list[RuleFigure], *, marks_cells: bool) -> QGridLayout:
+        """Rows and columns where the keys have them, and else a few labelled cells across."""
+        grid = QGridLayout()
+        grid.setVerticalSpacing(3)
+        paths = [cell.key.removeprefix(cell.table).split(".")[1:] for cell in cells]
+        rows = list(dict.fromkeys(", ".join(path[:-1]) for path in paths))
+        columns = list(dict.fromkeys(path[-1] for path in paths if path))
+        for number, (cell, path) in enumerate(zip(cells, paths, strict=True)):
+            mark = f" {OURS}" * (marks_cells and cell.is_house)
+            if len(path) > 1:
+                row, place = rows.index(", ".join(path[:-1])) + 1, columns.index(path[-1]) + 1
+                for text, at in ((rows[row - 1] + mark, (row, 0)), (path[-1], (0, place))):
+                    if not grid.itemAtPosition(*at):
+                        grid.addWidget(plain_label(spoken(text)), *at)
+            else:
+                row, place = number // _CELLS_ACROSS * 2 + 1, number % _CELLS_ACROSS
+                if path:
+                    grid.addWidget(plain_label(spoken(path[0]) + mark), row - 1, place)
+            grid.addWidget(self._input(cell), row, place)
+        grid.setColumnStretch(grid.columnCount(), 1)
+        return grid
+
+    def _input(self, cell: RuleFigure) -> QWidget:
+        widget: TextInput | Choice | Switch
+        if cell.choices:
+            widget = Choice()
+            widget.offer([(word, spoken(word)) for word in cell.choices])
+        else:
+            widget = Switch("Yes") if isinstance(cell.default, bool) else TextInput()
+        widget.setFixedWidth(120 if len(cell.key.split(".")) < 5 and cell.table != "relief.printed" else 88)
+        widget.setAccessibleName(cell.key)
+        widget.setToolTip(plain_tip(f"{cell.key}\nUsually {self._usual(cell.key)}"))
+        widget.edited.connect(lambda value: self._attempt(partial(self._set, cell, value)))
+        self.inputs[cell.key] = widget
+        return widget
+
+    def _usual(self, key: str) -> Value:
+        return rule_set(self._extends).figures.values[key]
+
+    def _show_values(self) -> None:
+        rules = rule_set(self._extends, self._overrides)
+        self._note.setText(
+            f"Changes to {rules.title}. They are saved in the map, and apply under any rule set. "
+            f"{OURS} marks a figure that is ours, where the published rules give none."
+        )
+        for key, widget in self.inputs.items():
+            value = rules.figures.values[key]
+            widget.setStyleSheet(_CHANGED if key in self._overrides else "")
+            if isinstance(widget, TextInput):
+                widget.display(figure(float(value), 4))
+            elif isinstance(widget, Switch):
+                widget.display(bool(value))
+            else:
+                widget.display(value)
+        for row, page in enumerate(_PAGES):
+            changes = sum(key.startswith(f"{page}.") for key in self._overrides)
+            self.pages.item(row).setText(spoken(page) + f"  ({changes})" * bool(changes))
+
+    def _attempt(self, change: Callable[[], None]) -> None:
+        before = self.rules
+        try:
+            change()
+            self.complaint.say(None)
+        except MapError as error:
+            self.complaint.say(error)
+        keys = (*before.overrides, *self._overrides)
+        if before.extends != self._extends or any(
+            key.endswith(".use") and before.overrides.get(key) != self._overrides.get(key) for key in keys
+        ):
+            self._build_page()
+        self._show_values()
+        if self.rules != before:
+            self._on_change(self.rules)
+
+    def _set(self, cell: RuleFigure, value: Value) -> None:
+        """A blank puts a number back to its usual value."""
+        with located(cell.key):
+            if isinstance(value, str) and not cell.choices:
+                value = read_number(value) if value.strip() else self._usual(cell.key)
+            self._overrides[cell.key] = cell.read(value)
+        if value == self._usual(cell.key):
+            del self._overrides[cell.key]
+
+    def _reset(self) -> None:
+        self._overrides = {}
+
+    def _reset_page(self) -> None:
+        self._overrides = {
+            key: value for key, value in self._overrides.items() if not key.startswith(f"{self._slot}.")
+        }
+
+    def _load(self) -> None:
+        if path := file_to_open(self, "Load house rules", _FILTER):
+            rules = load_house_rules(path)
+            self._extends, self._overrides = rules.extends, dict(rules.overrides)
+
+    def _save(self) -> None:
+        if path := file_to_save(self, "Save house rules", _FILTER, Path(f"house-rules{SUFFIX}")):
+            save_house_rules(self.rules, path)

@@ -1,0 +1,1 @@
+"""Zoom, themes, layers and the layout of panels."""

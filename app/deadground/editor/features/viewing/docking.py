@@ -1,0 +1,55 @@
+"""The usual panels, and the window's remembered layout."""
+
+from functools import partial
+
+from PySide6.QtCore import QByteArray, Qt
+
+from deadground.editor.features.editing.inspector import Inspector
+from deadground.editor.features.editing.outline_panel import OutlinePanel
+from deadground.editor.features.planning.contacts_panel import ContactsPanel
+from deadground.editor.features.planning.sight_line_panel import SightLinePanel
+from deadground.editor.features.setup.weather_panel import WeatherPanel
+from deadground.editor.features.viewing.layers_panel import LayersPanel
+from deadground.editor.shell.commands import Command
+from deadground.editor.shell.folders import settings
+from deadground.editor.shell.workbench import Workbench
+
+_PANEL_WIDTH = 320
+_USUAL_SIZE = (1600, 1000)
+_TITLE_BAR = 40
+# A layout that was saved under another number is ignored.
+_LAYOUT = 1
+
+
+def restore_layout(bench: Workbench) -> None:
+    """Once every panel is in place."""
+    stacks = [bench.docks["Inspector"], bench.docks["Weather"]]
+    bench.resizeDocks(stacks, [_PANEL_WIDTH] * 2, Qt.Orientation.Horizontal)
+    bench.resizeDocks(stacks, [540, 380], Qt.Orientation.Vertical)
+    stored, usual = settings(), bench.saveState(_LAYOUT)
+    geometry, state = stored.value("geometry"), stored.value("layout")
+    if not (isinstance(geometry, QByteArray) and bench.restoreGeometry(geometry)):
+        room = bench.screen().availableGeometry()
+        bench.resize(min(_USUAL_SIZE[0], room.width()), min(_USUAL_SIZE[1], room.height()))
+        if room.width() < _USUAL_SIZE[0] or room.height() < _USUAL_SIZE[1] + _TITLE_BAR:
+            bench.setWindowState(Qt.WindowState.WindowMaximized)
+    if isinstance(state, QByteArray):
+        bench.restoreState(state, _LAYOUT)
+    for title, panel in bench.panels.items():
+        if not panel.starts_open:
+            bench.docks[title].hide()
+    bench.add_command(
+        Command("View/Panels", "Reset the layout", partial(bench.restoreState, usual, _LAYOUT), group=9)
+    )
+
+
+def _remember_layout(bench: Workbench) -> None:
+    stored = settings()
+    stored.setValue("geometry", bench.saveGeometry())
+    stored.setValue("layout", bench.saveState(_LAYOUT))
+
+
+def install(bench: Workbench) -> None:
+    for panel in (Inspector, WeatherPanel, ContactsPanel, LayersPanel, OutlinePanel, SightLinePanel):
+        bench.add_panel(panel(bench))
+    bench.closed.connect(partial(_remember_layout, bench))

@@ -1,1 +1,0 @@
-"""The panels docked round the map."""

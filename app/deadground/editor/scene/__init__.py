@@ -1,0 +1,1 @@
+"""The map on screen: the canvas and its items."""

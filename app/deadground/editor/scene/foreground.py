@@ -1,0 +1,87 @@
+"""What lies over the shaded ground: units and labels."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from deadground.editor.document.session import UNITS, Session
+from deadground.editor.scene.canvas import Canvas
+from deadground.editor.scene.crowd import Crowd
+from deadground.editor.scene.furniture import Furniture
+from deadground.editor.scene.live_overlay import LiveOverlay
+from deadground.model.units import Unit
+from deadground.render.overlays.painting import line_in_view, marks_of, paint_overlay_labels
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.sprites import place
+from deadground.render.primitives.tags import Tag
+from deadground.render.primitives.text import Lettering
+from deadground.render.primitives.viewport import Frame
+from deadground.render.theme import with_alpha
+from deadground.render.units.painting import paint_units
+from deadground.rules.wording.positions import situation_of, standing_in_words
+
+# From a unit's centre to the words for its position, clear of its label.
+_STANDING_DROP = 54
+_MANY_UNITS = 30
+# Symbols shrink while each unit has less than a square of this many pixels to itself.
+_ELBOW_ROOM, _CROWDED_INK = 100, 0.72
+
+
+class Foreground:
+    def __init__(self, session: Session, live: LiveOverlay, canvas: Canvas, furniture: Furniture) -> None:
+        self._furniture, self._crowd = furniture, Crowd(session, canvas)
+        self._session, self._live, self._canvas = session, live, canvas
+        self._standing: tuple[object, str] = (None, "")
+        self._shown: tuple[Unit | None, str] = (None, "")
+
+    def standing(self, unit: Unit) -> str:
+        setting = self._session.setting
+        key = unit.but(at=(0, 0)), situation_of(setting, unit), setting.land, setting.board.metres_per_inch
+        if self._standing[0] != key:
+            self._standing = key, standing_in_words(setting, unit)
+        return self._standing[1]
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        session, overlay = self._session, self._live.overlay
+        board, theme, space = session.board, session.theme, self._canvas.labels
+        for card in self._furniture.cards:
+            space.reserve(card)
+        if UNITS not in session.options.hidden:
+            room = board.size[0] * board.size[1] * frame.scale**2 / max(len(board.units), 1)
+            small = (
+                replace(frame, ink=_CROWDED_INK)
+                if len(board.units) > _MANY_UNITS and room < _ELBOW_ROOM**2
+                else frame
+            )
+            watched = session.watched
+            if "routes" in session.options.layers:
+                self._paint_other_routes(painter, frame)
+            words = self._words_under(frame, watched[0]) if len(watched) == 1 else None
+            if words:
+                space.reserve(words[0].box().translated(words[1]))
+            marks = marks_of(overlay, [unit.id for unit in watched])
+            labels = "names" not in session.options.hidden
+            if labels and session.document.is_previewing and len(board.units) > _MANY_UNITS:
+                self._crowd.paint(painter, small, marks, space)
+            else:
+                paint_units(painter, small, board, theme, marks, labels=labels, space=space)
+            if words:
+                place(painter, frame, *words)
+        paint_overlay_labels(painter, frame, board, theme, overlay, space)
+
+    def _paint_other_routes(self, painter: QPainter, frame: Frame) -> None:
+        board, theme, judged = self._session.board, self._session.theme, self._live.overlay.routes
+        for unit in [unit for unit in board.units if unit.route and unit.id not in judged]:
+            route = line_in_view(frame, (unit.at, *unit.route))
+            with borrowed(painter):
+                painter.strokePath(route, pen(with_alpha(theme.side_colour(board, unit.side), 0.7), 1.5))
+
+    def _words_under(self, frame: Frame, unit: Unit) -> tuple[Tag, QPointF]:
+        document, answered = self._session.document, self._live.answered_board
+        # While terrain is dragged, indexing it is left to the overlay's worker, and the words wait for that.
+        is_behind = document.is_previewing and answered and answered.terrain is not document.board.terrain
+        words = self._shown if is_behind and self._shown[0] is unit else (unit, self.standing(unit))
+        self._shown = words
+        tag = Tag(self._session.theme, Lettering(words[1]))
+        return tag, frame.to_view(unit.at) + QPointF(0, _STANDING_DROP)

@@ -1,0 +1,101 @@
+"""The scale bar, the north arrow, credits and the rulers round the edge."""
+
+import math
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from deadground.editor.document.session import Session
+from deadground.editor.scene.canvas import Canvas
+from deadground.editor.scene.transparency import Transparency
+from deadground.render.furniture import paint_north_arrow, paint_scale_bar
+from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.text import draw_label
+from deadground.render.primitives.viewport import Frame
+from deadground.text.lengths import figure
+
+RULER_WIDTH = 18
+_TICK_SPACING = 70
+_SHADOW = 4
+
+
+class Furniture:
+    def __init__(self, session: Session, canvas: Canvas) -> None:
+        self._session, self._picture = session, Transparency(canvas)
+        # Where labels should not go.
+        self.cards: list[QRectF] = []
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        session, board = self._session, self._session.document.board
+        subject = frame, session.theme, session.options.hidden, board.scale, board.attribution
+        self._picture.show(painter, subject, lambda on_image: self._paint_afresh(on_image, frame))
+
+    def _paint_afresh(self, painter: QPainter, frame: Frame) -> list[QRectF]:
+        session = self._session
+        board, theme, hidden = session.board, session.theme, session.options.hidden
+        self.cards = []
+        if "scale" not in hidden:
+            inset = 0 if "rulers" in hidden else RULER_WIDTH
+            with borrowed(painter):
+                painter.translate(inset, 0)
+                self.cards.append(paint_scale_bar(painter, frame, board, theme).translated(inset, 0))
+                painter.translate(-inset, inset)
+                self.cards.append(paint_north_arrow(painter, frame, theme).translated(0, inset))
+        parts = list(self.cards)
+        if board.attribution:
+            corner = QPointF(frame.width / 2, frame.height - 9)
+            parts.append(draw_label(painter, frame, theme, corner, " · ".join(board.attribution), size=10))
+        if "rulers" not in hidden:
+            self._paint_rulers(painter, frame)
+            parts += [QRectF(0, 0, frame.width, RULER_WIDTH), QRectF(0, 0, RULER_WIDTH, frame.height)]
+        return [part.adjusted(-_SHADOW, -_SHADOW, _SHADOW, _SHADOW) for part in parts]
+
+    def _paint_rulers(self, painter: QPainter, frame: Frame) -> None:
+        theme, scale = self._session.theme, self._session.document.board.scale
+        step, each = scale.round_step(_TICK_SPACING / frame.scale), scale.metres_per(scale.unit)
+        top, side = QRectF(0, 0, frame.width, RULER_WIDTH), QRectF(0, 0, RULER_WIDTH, frame.height)
+        for strip, start, length in ((top, frame.left, frame.width), (side, frame.top, frame.height)):
+            painter.fillRect(strip, theme.colour("map.card"))
+            first, last = math.ceil(start / step * 5), math.floor((start + length / frame.scale) / step * 5)
+            ticks = {
+                number: round((number * step / 5 - start) * frame.scale) for number in range(first, last + 1)
+            }
+            lines = [
+                QLineF(at, RULER_WIDTH - (3 if number % 5 else 8), at, RULER_WIDTH)
+                for number, at in ticks.items()
+            ]
+            lines.append(QLineF(0, RULER_WIDTH, length, RULER_WIDTH))
+            painter.setPen(theme.colour("map.card_edge"))
+            painter.drawLines(
+                lines
+                if strip is top
+                else [QLineF(line.p1().transposed(), line.p2().transposed()) for line in lines]
+            )
+            for number, at in ticks.items():
+                if number % 5 == 0 and at > RULER_WIDTH:
+                    with borrowed(painter):
+                        painter.translate(QPointF(at, 6.5) if strip is top else QPointF(6.5, at))
+                        painter.rotate(0 if strip is top else -90)
+                        draw_label(
+                            painter,
+                            frame,
+                            theme,
+                            QPointF(),
+                            figure(number * step / 5 / each, 4),
+                            size=10,
+                            halo=False,
+                        )
+        corner = QRectF(0, 0, RULER_WIDTH, RULER_WIDTH)
+        painter.fillRect(corner, theme.colour("map.card"))
+        symbol = {"metres": "m", "inches": "in", "centimetres": "cm"}[scale.unit]
+        draw_label(
+            painter,
+            frame,
+            theme,
+            corner.center(),
+            symbol,
+            size=10,
+            bold=True,
+            halo=False,
+            align=Qt.AlignmentFlag.AlignCenter,
+        )

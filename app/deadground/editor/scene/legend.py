@@ -1,0 +1,89 @@
+"""The legend, as a strip under the map, where it covers nothing."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from deadground.editor.document.session import Session
+from deadground.editor.scene.canvas import Canvas
+from deadground.editor.scene.live_overlay import LiveOverlay
+from deadground.render.legend import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry, contact_entries
+from deadground.render.overlays.painting import marks_of, overlay_entries
+from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.text import Lettering, draw_label, label_size
+from deadground.render.primitives.viewport import Frame
+
+_ROW, _MARGIN, _GAP, _AFTER = 21, 5, 5, 12
+_WIDE = 850
+_WIDEST_TITLE = 220
+_NO_UNIT = "Select a unit to shade what it sees and where it is heard."
+
+
+class Legend(QWidget):
+    """Its height depends on its width alone, so that the map never shifts when the entries change."""
+
+    def __init__(self, session: Session, live: LiveOverlay, canvas: Canvas) -> None:
+        super().__init__()
+        self._session, self._live, self._canvas = session, live, canvas
+        self.entries: list[LegendEntry] = []
+        self._shown: object = None
+        self.setAccessibleName("Legend")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFixedHeight(2 * _ROW + 2 * _MARGIN)
+        live.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        session, overlay = self._session, self._live.overlay
+        # Entries would flicker in and out during a drag.
+        if session.document.is_previewing and self.entries:
+            return
+        self.setVisible("legend" not in session.options.hidden)
+        whole = Frame.fitting((0, 0, *session.board.size), 1, 1)
+        self.entries = overlay_entries(self._canvas.frame, session.theme, overlay)
+        marks, as_side = marks_of(overlay), session.options.as_side
+        self.entries += contact_entries(whole, session.board, session.theme, marks, as_side)
+        texts = [entry.text for entry in self.entries]
+        if self._shown != (shown := (overlay.title, texts, session.theme, bool(session.watched))):
+            self._shown = shown
+            self.setAccessibleDescription(", ".join(texts))
+            self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setFixedHeight((2 if self.width() >= _WIDE else 3) * _ROW + 2 * _MARGIN)
+
+    def _flowed(self, frame: Frame, title: str) -> list[QPointF]:
+        """The top-left corner of each entry."""
+        ink, corners = frame.ink, []
+        x, y = 2 * _MARGIN + label_size(frame, title, bold=True).width() + _AFTER * ink, float(_MARGIN)
+        for entry in self.entries:
+            width = (SWATCH_WIDTH + _GAP) * ink + label_size(frame, entry.text).width()
+            if x + width > frame.width - _MARGIN:
+                x, y = 2 * _MARGIN, y + _ROW * ink
+            corners.append(QPointF(x, y))
+            x += width + _AFTER * ink
+        return corners
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, frame = self._session.theme, Frame(0, 0, 1, self.width(), self.height())
+        title = Lettering(self._live.overlay.title, bold=True).elided(_WIDEST_TITLE).text
+        while (
+            (corners := self._flowed(frame, title))
+            and corners[-1].y() + _ROW * frame.ink > frame.height
+            and frame.ink > 0.6
+        ):
+            frame = replace(frame, ink=frame.ink - 0.05)
+        left, swatch = Qt.AlignmentFlag.AlignLeft, QSizeF(SWATCH_WIDTH, SWATCH_HEIGHT) * frame.ink
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.colour("map.card"))
+            painter.fillRect(0, 0, self.width(), 1, theme.colour("map.card_edge"))
+            at = QPointF(2 * _MARGIN, _MARGIN + 2 + swatch.height() / 2)
+            words = title or ("Working…" if self._session.watched else _NO_UNIT)
+            draw_label(painter, frame, theme, at, words, bold=bool(title), halo=False, align=left)
+            for entry, corner in zip(self.entries, corners, strict=True):
+                box = QRectF(corner + QPointF(0, 2), swatch)
+                with borrowed(painter):
+                    entry.swatch(painter, box)
+                at = QPointF(box.right() + _GAP * frame.ink, box.center().y())
+                draw_label(painter, frame, theme, at, entry.text, halo=False, align=left)

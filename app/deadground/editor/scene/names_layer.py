@@ -1,0 +1,29 @@
+"""The terrain's names, over the shading so that they can be read wherever they lie."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from deadground.editor.scene.canvas import Canvas
+from deadground.editor.scene.terrain_layer import TerrainLayer
+from deadground.editor.scene.transparency import Transparency
+from deadground.render.primitives.viewport import Frame
+from deadground.render.terrain.names import Name, paint_names
+
+_HALO = 3
+
+
+class NamesLayer:
+    def __init__(self, canvas: Canvas, terrain: TerrainLayer) -> None:
+        self._canvas, self._terrain, self._picture = canvas, terrain, Transparency(canvas)
+        self._boxes: list[QRectF] = []
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if names := self._terrain.names:
+            self._picture.show(painter, (frame, names), lambda on_image: self._paint(on_image, frame, names))
+            for box in self._boxes:
+                self._canvas.labels.shun_box(box)
+
+    def _paint(self, painter: QPainter, frame: Frame, names: list[Name]) -> list[QRectF]:
+        paint_names(painter, frame, names)
+        self._boxes = [box for name in names if (box := name.box(frame)).intersects(frame.rect)]
+        return [box.adjusted(-_HALO, -_HALO, _HALO, _HALO) for box in self._boxes]

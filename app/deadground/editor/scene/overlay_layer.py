@@ -1,0 +1,55 @@
+"""The overlay on the terrain. A settled one is kept as a picture."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter
+
+from deadground.analysis.overlays.overlay import Overlay
+from deadground.editor.document.session import Session
+from deadground.editor.scene.canvas import Canvas
+from deadground.editor.scene.live_overlay import LiveOverlay
+from deadground.editor.scene.transparency import Same, Transparency
+from deadground.render.overlays.painting import paint_overlay
+from deadground.render.overlays.shading import outside, region_path
+from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.viewport import Frame
+
+# An overlay with more points than this keeps its quick look, since smoothing it would stall the window.
+_MOST_POINTS_SMOOTHED = 40_000
+
+
+class OverlayLayer:
+    def __init__(self, session: Session, canvas: Canvas, live: LiveOverlay) -> None:
+        self._session, self._canvas, self._live = session, canvas, live
+        self._kept = Transparency(canvas)
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        overlay, board, theme = self._live.overlay, self._session.document.board, self._session.theme
+        moving = next((shade.also for shade in overlay.shades if shade.also), ())
+        if self._canvas.is_moving or (overlay.is_draft and not moving):
+            paint_overlay(painter, frame, board, theme, overlay, quick=True)
+            return
+        # With one of many units on the move, the rest keep their picture, with a hole for what it sees.
+        still = (
+            Overlay(shades=tuple(replace(shade, also=()) for shade in overlay.shades)) if moving else overlay
+        )
+        is_complex = sum(len(shade.region.points) for shade in still.shades) > _MOST_POINTS_SMOOTHED
+        with borrowed(painter):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            for region in moving:
+                painter.setClipPath(
+                    outside(region_path(frame, region), frame), Qt.ClipOperation.IntersectClip
+                )
+            self._kept.show(
+                painter,
+                (frame, theme, board.size, Same(still.shades[0].region if moving else overlay)),
+                lambda on_image: paint_overlay(on_image, frame, board, theme, still, quick=is_complex),
+            )
+        if moving:
+            own = (
+                replace(shade, region=moving[0], also=moving[1:])
+                for shade in overlay.shades
+                if not shade.inverted
+            )
+            paint_overlay(painter, frame, board, theme, replace(overlay, shades=tuple(own)), quick=True)

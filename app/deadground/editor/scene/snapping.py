@@ -1,0 +1,99 @@
+"""Pulls a point to the grid, to vertices and to edges. Holding Ctrl turns it off."""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+
+from deadground.editor.document.session import Session
+from deadground.editor.scene.canvas import Pointer
+from deadground.editor.scene.picking import edges_near, feet_on, nearest, terrain_near
+from deadground.model.board import Board
+from deadground.model.geometry import bearing_to, towards
+from deadground.model.records import Point
+from deadground.model.terrain import BARRIERS, CLOSE
+from deadground.render.primitives.viewport import Frame
+
+ANGLE_STEP = 15
+# In pixels.
+_PULL = 7
+# Edges that give a unit something to stand behind.
+_SHELTERING = ("contour", "trench", *BARRIERS, *CLOSE)
+
+
+def stepped(bearing: float, pointer: Pointer) -> float:
+    """To the nearest degree, or with Shift to the nearest step."""
+    step = ANGLE_STEP if pointer.shift else 1
+    return round(bearing / step) * step % 360
+
+
+def in_line(origin: Point, point: Point) -> Point:
+    """The point, swung about `origin` to the nearest step of angle."""
+    x, y = towards(
+        origin, round(bearing_to(origin, point) / ANGLE_STEP) * ANGLE_STEP, math.dist(origin, point)
+    )
+    return round(x, 3), round(y, 3)
+
+
+def snapped(
+    session: Session, frame: Frame, pointer: Pointer, point: Point, ignoring: Collection[str] = ()
+) -> Point:
+    """Where a vertex put at `point` lands."""
+    snap_to, pull = session.options.snap_to, _PULL / frame.scale
+    if pointer.control:
+        return point
+    pieces = [piece for piece in terrain_near(session, point, pull) if piece.id not in ignoring]
+    width, height = session.document.board.size
+    table = np.array([(0, 0), (width, 0), (width, height), (0, height), (0, 0)], float)
+    edges = edges_near([table, *(path for piece in pieces for path in piece.paths)], point, pull)
+    if "vertices" in snap_to and (vertex := nearest(edges.reshape(-1, 2), point, pull)):
+        return vertex
+    if "edges" in snap_to and (foot := nearest(feet_on(edges, point), point, pull)):
+        return round(foot[0], 8), round(foot[1], 8)
+    return _on_grid(session.document.board, point, centres=False) if snaps_to_grid(session) else point
+
+
+def snapped_unit(session: Session, frame: Frame, pointer: Pointer, point: Point, radius: float) -> Point:
+    """Where a unit lands: half its radius short of an edge, so that it touches it from the side it came."""
+    snap_to, pull = session.options.snap_to, _PULL / frame.scale + radius / 2
+    if pointer.control:
+        return point
+    if "edges" in snap_to and radius:
+        pieces = [piece for piece in terrain_near(session, point, pull) if piece.kind in _SHELTERING]
+        edges = edges_near((path for piece in pieces for path in piece.paths), point, pull)
+        feet = feet_on(edges, point)
+        if foot := nearest(feet, point, pull):
+            if math.dist(foot, point) > 1e-9:
+                away = bearing_to(foot, point)
+            else:
+                away = bearing_to(*edges[np.argmin(np.hypot(*(feet - point).T))]) + 90
+            x, y = towards(foot, away, radius / 2)
+            return round(x, 3), round(y, 3)
+    return _on_grid(session.document.board, point, centres=True) if snaps_to_grid(session) else point
+
+
+def snaps_to_grid(session: Session) -> bool:
+    """Like terrain, a grid that is not shown does not pull."""
+    options, has_grid = session.options, session.document.board.grid_style != "none"
+    return has_grid and "grid" in options.snap_to and "grid" not in options.hidden
+
+
+def _on_grid(board: Board, point: Point, *, centres: bool) -> Point:
+    """The nearest corner of a cell, or with `centres` the nearest middle of one."""
+    size = board.grid
+    if board.grid_style != "hex":
+        offset = 0.5 if centres else 0
+        x, y = (round((round(value / size - offset) + offset) * size, 8) for value in point)
+        return x, y
+    # Flat-topped hexes, `size` from flat to flat, with one centred on the table's corner.
+    corner = size / math.sqrt(3)
+    column, row = round(point[0] / (1.5 * corner)), round(point[1] / size)
+    middles = [
+        (c * 1.5 * corner, (r + c % 2 / 2) * size)
+        for c in range(column - 1, column + 2)
+        for r in range(row - 1, row + 2)
+    ]
+    middle = min(middles, key=lambda place: math.dist(place, point))
+    corners = [towards(middle, 30 + 60 * side, corner) for side in range(6)]
+    x, y = middle if centres else min(corners, key=lambda place: math.dist(place, point))
+    return round(x, 8), round(y, 8)

@@ -1,0 +1,153 @@
+"""The terrain, kept as a picture so that a frame repaints only what changed."""
+
+import time
+from functools import partial, reduce
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from deadground.editor.background.jobs import Worker
+from deadground.editor.document.session import Session
+from deadground.editor.scene.canvas import Canvas
+from deadground.editor.scene.terrain_picture import TerrainPicture
+from deadground.model.board import Board
+from deadground.model.geometry import Bounds
+from deadground.model.terrain import Terrain
+from deadground.render.primitives.viewport import Frame
+from deadground.render.terrain.layers import spill_of
+from deadground.render.terrain.names import Name
+
+# Terrain that takes longer than this to paint is stretched, not painted, while the view moves.
+_QUICK_SECONDS = 0.03
+# A map with more points than this is painted on a worker, and shows its last picture meanwhile.
+_MOST_POINTS_AT_ONCE = 10_000
+_LONGEST_REST = 0.2
+_MOST_PIECES_PATCHED = 50
+
+
+def _changed(before: tuple[Terrain, ...], after: tuple[Terrain, ...]) -> list[Terrain]:
+    """The pieces that only one of them has."""
+    if len(before) == len(after):
+        return [piece for pair in zip(before, after, strict=True) if pair[0] is not pair[1] for piece in pair]
+    by_identity = {id(piece): piece for piece in (*before, *after)}
+    return [by_identity[key] for key in set(map(id, before)) ^ set(map(id, after))]
+
+
+def _moved_vertices(before: Terrain, after: Terrain) -> Bounds | None:
+    """The bounds of the edges that differ, if that is all that does."""
+    if before.but(points=after.points) != after or len(before.points) != len(after.points):
+        return None
+    points = np.array([before.arrays[0], after.arrays[0]])
+    differs = (points[0] != points[1]).any(axis=1)
+    near = points[:, differs | np.roll(differs, 1) | np.roll(differs, -1)].reshape(-1, 2)
+    return (*near.min(axis=0), *near.max(axis=0)) if len(near) else None
+
+
+def _inked(frame: Frame, piece: Terrain, bounds: Bounds) -> QRectF:
+    spill = spill_of(piece) + (piece.width or 0) * frame.scale
+    return frame.rect_of(bounds).adjusted(-spill, -spill, spill, spill)
+
+
+class TerrainLayer:
+    def __init__(self, session: Session, canvas: Canvas, worker: Worker) -> None:
+        self._session, self._canvas, self._worker = session, canvas, worker
+        self._picture: TerrainPicture | None = None
+        # The last picture of the whole table, which fills the gaps round a stretched one.
+        self._overview: TerrainPicture | None = None
+        self._look: object = None
+        self._terrain: tuple[Terrain, ...] = ()
+        # The frame and look that the worker was last asked for.
+        self._ordered: object = None
+        self._is_patched = False
+        # What a drag has touched. Only part of it is repainted until the drag ends.
+        self._owed = QRectF()
+        # After a slow patch, a drag shows only the piece's outline for a moment, to keep up with the hand.
+        self._rest_until = 0.0
+        session.document.replaced.connect(self._forget)
+
+    @property
+    def names(self) -> list[Name]:
+        """Those that go with the picture last painted."""
+        return self._picture.names if self._picture else []
+
+    def _forget(self) -> None:
+        self._worker.cancel()
+        self._picture = self._overview = None
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        session, picture = self._session, self._picture
+        board, theme, hidden = session.document.board, session.theme, session.options.hidden
+        ratio = self._canvas.devicePixelRatioF()
+        look = (
+            *(theme, hidden, ratio),
+            *(board.size, board.grid, board.grid_style, board.backdrop, board.sides, board.side_ids),
+        )
+        is_right = (
+            picture and (picture.frame, self._look) == (frame, look) and self._bring_up_to_date(picture)
+        )
+        if is_right or self._ordered != (frame, look):
+            self._worker.cancel()
+        if picture and is_right:
+            painter.drawImage(QPointF(), picture.image)
+            return
+        make = partial(TerrainPicture, frame, ratio, board, theme, hidden)
+        is_large = sum(len(piece.points) for piece in board.terrain) > _MOST_POINTS_AT_ONCE
+        if picture and self._canvas.is_moving and (is_large or picture.seconds > _QUICK_SECONDS):
+            self._stretch(painter, frame)
+        elif picture and is_large:
+            # A picture in hand is left to finish, or a steady drag of many pieces would never show one.
+            if not self._worker.is_busy:
+                self._ordered = frame, look
+                self._worker.start(lambda job: make(job.checkpoint), partial(self._receive, look, board))
+            self._stretch(painter, frame)
+        else:
+            self._worker.cancel()
+            self._keep(look, board, picture := make())
+            painter.drawImage(QPointF(), picture.image)
+
+    def _stretch(self, painter: QPainter, frame: Frame) -> None:
+        painter.fillRect(frame.rect, self._session.theme.colour("map.surround"))
+        for picture in filter(None, (self._overview, self._picture)):
+            picture.stretch_onto(painter, frame)
+
+    def _receive(self, look: object, board: Board, picture: TerrainPicture) -> None:
+        self._keep(look, board, picture)
+        self._canvas.redraw()
+
+    def _keep(self, look: object, board: Board, picture: TerrainPicture) -> None:
+        if picture.frame.rect.contains(picture.frame.rect_of((0, 0, *board.size))):
+            self._overview = picture
+        elif look != self._look:
+            self._overview = None
+        self._picture, self._look, self._terrain = picture, look, board.terrain
+        self._is_patched, self._owed = False, QRectF()
+
+    def _bring_up_to_date(self, picture: TerrainPicture) -> bool:
+        """Names and tints depend a little on neighbours, so a quick map is painted anew after an edit."""
+        document = self._session.document
+        return self._patch(picture, document.board) and (
+            picture.seconds > _QUICK_SECONDS or not self._is_patched or document.is_previewing
+        )
+
+    def _patch(self, picture: TerrainPicture, board: Board) -> bool:
+        """Repaint round the pieces that changed, unless there are too many."""
+        frame, dirty, is_dragging = picture.frame, QRectF(), self._session.document.is_previewing
+        if is_dragging and time.monotonic() < self._rest_until:
+            return True
+        if board.terrain is not self._terrain:
+            changed = _changed(self._terrain, board.terrain)
+            if not 0 < len(changed) <= _MOST_PIECES_PATCHED:
+                return False
+            whole = reduce(QRectF.united, (_inked(frame, piece, piece.bounds) for piece in changed))
+            self._owed |= whole
+            moved = _moved_vertices(*changed) if len(changed) == 2 and is_dragging else None
+            dirty = _inked(frame, changed[0], moved) if moved else whole
+            self._terrain, self._is_patched = board.terrain, True
+        if not is_dragging:
+            dirty, self._owed = self._owed, QRectF()
+        started = time.thread_time()
+        picture.repaint(board, dirty.intersected(frame.rect).toAlignedRect())
+        if (took := time.thread_time() - started) > _QUICK_SECONDS:
+            self._rest_until = time.monotonic() + min(4 * took, _LONGEST_REST)
+        return True

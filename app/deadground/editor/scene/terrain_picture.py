@@ -1,0 +1,65 @@
+"""A picture of the terrain, which can be stretched or painted again in part."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QPointF, QRect, QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from deadground.model.board import Board
+from deadground.render.primitives.viewport import Frame
+from deadground.render.terrain.layers import steady_names, terrain_layers
+from deadground.render.terrain.names import Name
+from deadground.render.theme import Theme
+
+
+class TerrainPicture:
+    """It may be made on a worker, which `checkpoint` lets stop between layers. `names` are not in `image`."""
+
+    def __init__(
+        self,
+        frame: Frame,
+        ratio: float,
+        board: Board,
+        theme: Theme,
+        hidden: frozenset[str],
+        checkpoint: Callable[[], None] = lambda: None,
+    ) -> None:
+        started = time.thread_time()
+        self.frame, self._theme, self._hidden = frame, theme, hidden
+        self.image = QImage(
+            math.ceil(frame.width * ratio), math.ceil(frame.height * ratio), QImage.Format.Format_RGB32
+        )
+        self.image.setDevicePixelRatio(ratio)
+        # At a fractional ratio, nothing paints the last row and column.
+        self.image.fill(theme.colour("map.surround"))
+        self.names: list[Name] = []
+        self.repaint(board, frame.rect.toAlignedRect(), checkpoint)
+        self.seconds = time.thread_time() - started
+
+    def repaint(self, board: Board, part: QRect, checkpoint: Callable[[], None] = lambda: None) -> None:
+        if part.isEmpty():
+            return
+        left, top = self.frame.to_map(QPointF(part.topLeft()))
+        frame = replace(self.frame, left=left, top=top, width=part.width(), height=part.height())
+        with QPainter(self.image) as painter:
+            painter.setClipRect(part)
+            painter.translate(part.topLeft())
+            for layer, paint in terrain_layers(frame, board, self._theme, self._hidden):
+                checkpoint()
+                if layer != "names":
+                    paint(painter)
+        kept = [name for name in self.names if not name.box(frame).intersects(frame.rect)]
+        found = steady_names(frame, board, self._theme, self._hidden)
+        shown = (name for name in found if name.box(frame).intersects(frame.rect))
+        self.names = list({name.of: name for name in (*kept, *shown)}.values())
+
+    def stretch_onto(self, painter: QPainter, frame: Frame) -> None:
+        place = frame.rect_of(self.frame.bounds)
+        shown = place.intersected(frame.rect)
+        if not shown.isEmpty():
+            per_pixel = self.image.width() / place.width()
+            source = QRectF((shown.topLeft() - place.topLeft()) * per_pixel, shown.size() * per_pixel)
+            painter.drawImage(shown, self.image, source)

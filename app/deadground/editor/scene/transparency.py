@@ -1,0 +1,60 @@
+"""A see-through picture over the map, painted again only when what it shows has changed."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import reduce
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QRegion
+
+from deadground.editor.scene.canvas import Canvas
+from deadground.render.primitives.pens import borrowed
+
+
+class Same:
+    """Equal only to a wrapper of the very same object, for values too large to compare."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Same) and other.value is self.value
+
+
+class Transparency:
+    def __init__(self, canvas: Canvas) -> None:
+        self._canvas = canvas
+        self._shows: object = None
+        self._parts: QRegion | None = None
+        self.image = QImage()
+
+    def shows(self, subject: object) -> bool:
+        return self._shows == (subject, self._canvas.devicePixelRatioF())
+
+    def forget(self) -> None:
+        self._shows = None
+
+    def show(
+        self, painter: QPainter, subject: object, paint: Callable[[QPainter], Sequence[QRectF] | None]
+    ) -> None:
+        """`subject` is all that the picture depends on. `paint` may say which parts it has painted."""
+        frame, ratio = self._canvas.frame, self._canvas.devicePixelRatioF()
+        if not self.shows(subject):
+            self._shows = None
+            size = math.ceil(frame.width * ratio), math.ceil(frame.height * ratio)
+            if (self.image.width(), self.image.height()) != size:
+                self.image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
+            self.image.setDevicePixelRatio(ratio)
+            self.image.fill(0)
+            with QPainter(self.image) as on_image:
+                parts = paint(on_image)
+            self._parts = (
+                None
+                if parts is None
+                else reduce(QRegion.united, (QRegion(part.toAlignedRect()) for part in parts), QRegion())
+            )
+            self._shows = subject, ratio
+        with borrowed(painter):
+            if self._parts is not None:
+                painter.setClipRegion(self._parts, Qt.ClipOperation.IntersectClip)
+            painter.drawImage(QPointF(), self.image)

@@ -1,0 +1,1 @@
+"""The bare window that features plug into."""

@@ -1,0 +1,74 @@
+"""Builds the menus from commands."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from deadground.editor.shell.commands import Command
+from deadground.editor.widgets.icons import icon
+from deadground.editor.widgets.messages import plain_tip
+
+_TITLES = ("&File", "&Edit", "&View", "&Tools", "&Map", "&Plan", "&Check", "&Diagram", "&Help")
+
+
+class Menus:
+    def __init__(self, window: QMainWindow) -> None:
+        self._window = window
+        self._menus = {title.replace("&", ""): window.menuBar().addMenu(title) for title in _TITLES}
+        self._groups: dict[str, list[tuple[int, QAction]]] = {}
+        self.commands: list[tuple[Command, QAction]] = []
+        for menu in self._menus.values():
+            menu.menuAction().setVisible(False)
+
+    def add(self, command: Command, run: Callable[[], None]) -> QAction:
+        action = QAction(command.text, self._window)
+        action.setCheckable(command.checked is not None)
+        action.setShortcuts(command.shortcuts())
+        if command.icon:
+            action.setIcon(icon(command.icon))
+        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(
+            plain_tip(
+                "\n".join(filter(None, (f"{command.name} ({key})" if key else command.name, command.tip)))
+            )
+        )
+        action.triggered.connect(lambda: run())
+        self._window.addAction(action)
+        self.place(command.menu, command.group, action)
+        self.commands.append((command, action))
+        return action
+
+    def menu(self, path: str, group: int = 0) -> QMenu:
+        """The menu at a path such as "Edit/Arrange". A new one goes in that `group` of its parent."""
+        if path not in self._menus:
+            parent, _, title = path.rpartition("/")
+            self._menus[path] = QMenu(title, self._window)
+            self.place(parent, group, self._menus[path].menuAction())
+        return self._menus[path]
+
+    def place(self, path: str, group: int, action: QAction) -> None:
+        menu, placed = self.menu(path, group), self._groups.setdefault(path, [])
+        menu.menuAction().setVisible(True)
+        later = min((entry for entry in placed if entry[0] > group), key=lambda entry: entry[0], default=None)
+        is_new_group = all(entry[0] != group for entry in placed)
+        separator = QAction(menu)
+        separator.setSeparator(True)
+        for added in [separator, action] if is_new_group else [action]:
+            placed.append((group, added))
+            if later:
+                menu.insertAction(later[1], added)
+            else:
+                menu.addAction(added)
+
+    def refresh(self) -> None:
+        for command, action in self.commands:
+            command.refresh(action)
+
+    def fill_context_menu(self, menu: QMenu) -> None:
+        last = None
+        for command, action in self.commands:
+            if command.in_context_menu and action.isEnabled():
+                if last != (last := (command.menu, command.group)):
+                    menu.addSeparator()
+                menu.addAction(action)

@@ -1,0 +1,50 @@
+"""What every panel shares."""
+
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+
+if TYPE_CHECKING:
+    from deadground.editor.shell.workbench import Workbench
+
+
+class Panel(QWidget):
+    """It is refreshed between gestures, and only while it can be seen.
+
+    `place` is beside the map, in the upper or lower stack of tabs, or under the map.
+    """
+
+    title: ClassVar[str]
+    place: ClassVar[Literal["upper", "lower", "under"]] = "lower"
+    starts_open: ClassVar[bool] = True
+
+    def __init__(self, bench: "Workbench") -> None:
+        super().__init__()
+        self.bench, self.document, self.session = bench, bench.document, bench.session
+        self.setAccessibleName(f"{self.title} panel")
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(6, 6, 6, 6)
+        self.is_on_top = False
+        bench.session.rested.connect(self.catch_up)
+
+    def sizeHint(self) -> QSize:
+        return QSize(320, 400)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def catch_up(self) -> None:
+        if self.is_on_top:
+            self.refresh()
+
+    def set_on_top(self, is_on_top: bool) -> None:
+        self.is_on_top = is_on_top
+        self.catch_up()
+
+    def add_scrolling(self, content: QWidget) -> None:
+        area = QScrollArea(widgetResizable=True)
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        area.setWidget(content)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.addWidget(area)

@@ -1,0 +1,139 @@
+"""Holds the tools, and passes the map's input to the one in hand."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QToolButton, QVBoxLayout, QWidget
+
+from deadground.editor.scene.canvas import Pointer
+from deadground.editor.shell.commands import Command
+from deadground.editor.tools.base import Tool
+from deadground.render.primitives.viewport import Frame
+
+if TYPE_CHECKING:
+    from deadground.editor.shell.workbench import Workbench
+
+_COLUMNS = 2
+
+
+class Toolbox(QWidget):
+    chosen = Signal()
+
+    def __init__(self, bench: "Workbench") -> None:
+        super().__init__()
+        self._bench = bench
+        self.tools: list[Tool] = []
+        self.tool = Tool(bench)
+        # Where the pointer last was on the map, while it is there.
+        self.pointer: Pointer | None = None
+        self._grids: dict[int, QGridLayout] = {}
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(2, 2, 2, 2)
+        self._column.setSpacing(3)
+        canvas = bench.canvas
+        canvas.pressed.connect(lambda pointer: self._pass(self.tool.press, pointer))
+        canvas.moved.connect(lambda pointer: self._pass(self.tool.move, pointer))
+        canvas.released.connect(lambda pointer: self._pass(self.tool.release, pointer))
+        canvas.double_clicked.connect(lambda pointer: self._pass(self.tool.double_click, pointer))
+        canvas.pointer_left.connect(self._leave)
+        canvas.menu_wanted.connect(self._offer_menu)
+        canvas.key_pressed.connect(self._key)
+        canvas.add_layer(30, self._paint)
+        bench.document.committed_changed.connect(lambda: self.tool.map_changed())
+        bench.document.replaced.connect(self.interrupt)
+
+    def add(self, tool: Tool) -> None:
+        self.tools.append(tool)
+        command = Command(
+            "Tools",
+            tool.name,
+            lambda: self.choose(tool),
+            keys=[tool.key] if tool.key else [],
+            icon=tool.icon,
+            tip=tool.hint,
+            group=tool.group,
+            checked=lambda: self.tool is tool,
+            interrupts=False,
+        )
+        button = QToolButton(autoRaise=True)
+        button.setIconSize(QSize(22, 22))
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        button.setDefaultAction(self._bench.add_command(command))
+        button.setAccessibleName(tool.name)
+        grid = self._grid(tool.group)
+        grid.addWidget(button, *divmod(grid.count(), _COLUMNS))
+
+    def _grid(self, group: int) -> QGridLayout:
+        if group not in self._grids:
+            if self._grids:
+                self._column.addWidget(
+                    QFrame(frameShape=QFrame.Shape.HLine, frameShadow=QFrame.Shadow.Sunken)
+                )
+            self._grids[group] = QGridLayout()
+            self._grids[group].setSpacing(1)
+            self._column.addLayout(self._grids[group])
+        return self._grids[group]
+
+    def choose(self, tool: Tool) -> None:
+        if tool is not self.tool:
+            self.interrupt()
+            self.tool.hovering, self.tool = None, tool
+        self._bench.show_hint(tool.hint)
+        self._bench.canvas.show_cursor(tool.cursor)
+        self._bench.canvas.setFocus()
+        self._bench.canvas.redraw()
+        self.chosen.emit()
+
+    def choose_first(self) -> None:
+        self.choose(self.tools[0])
+
+    def can_undo(self) -> bool:
+        document = self._bench.document
+        return self.tool.is_busy or document.is_previewing or document.history.canUndo()
+
+    def interrupt(self) -> None:
+        """Drop the gesture or outline in hand."""
+        self.tool.cancel()
+        self._bench.canvas.redraw()
+
+    def _pass(self, handler: Callable[[Pointer], None], pointer: Pointer) -> None:
+        self.pointer = pointer
+        was_busy = self.tool.is_busy
+        self._bench.guarded(lambda: handler(pointer))()
+        if self.tool.is_busy != was_busy:
+            self._bench.commands["Undo"].setEnabled(self.can_undo())
+        # A preview is painted once its overlay has caught up.
+        if not self._bench.document.is_previewing:
+            self._bench.canvas.redraw()
+
+    def _leave(self) -> None:
+        self.pointer = None
+        if not self.tool.gesture:
+            self.tool.hover(None)
+        self._bench.canvas.redraw()
+
+    def _key(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Escape:
+            self._bench.guarded(lambda: self.tool.key_press(event))()
+        elif self.tool.is_busy:
+            self.tool.cancel()
+        else:
+            self.tool.escape()
+        self._bench.canvas.redraw()
+
+    def _offer_menu(self, pointer: Pointer) -> None:
+        if self.tool.is_busy:
+            self._pass(lambda _: self.tool.conclude(), pointer)
+            return
+        self.pointer = pointer
+        self.choose_first()
+        menu = QMenu(self._bench)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.tool.fill_menu(menu, pointer)
+        self._bench.menus.fill_context_menu(menu)
+        menu.popup(self._bench.canvas.viewport().mapToGlobal(pointer.pos.toPoint()))
+
+    def _paint(self, painter: QPainter, frame: Frame) -> None:
+        self.tool.paint(painter, frame)

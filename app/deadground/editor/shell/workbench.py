@@ -1,0 +1,261 @@
+"""The main window, bare: what features plug their commands, tools, panels and layers into."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QMainWindow,
+    QSizePolicy,
+    QTabWidget,
+    QToolBar,
+    QVBoxLayout,
+    QWidget,
+)
+
+from deadground.editor.background.jobs import Worker
+from deadground.editor.document.document import Document
+from deadground.editor.document.presets import Presets
+from deadground.editor.document.session import Session
+from deadground.editor.scene.canvas import Canvas
+from deadground.editor.scene.foreground import Foreground
+from deadground.editor.scene.furniture import Furniture
+from deadground.editor.scene.legend import Legend
+from deadground.editor.scene.live_overlay import LiveOverlay
+from deadground.editor.scene.names_layer import NamesLayer
+from deadground.editor.scene.overlay_layer import OverlayLayer
+from deadground.editor.scene.terrain_layer import TerrainLayer
+from deadground.editor.shell.commands import Command
+from deadground.editor.shell.menus import Menus
+from deadground.editor.shell.panel import Panel
+from deadground.editor.shell.toolbox import Toolbox
+from deadground.editor.tools.base import Selectable
+from deadground.editor.widgets.inputs import TextInput
+from deadground.editor.widgets.messages import Banner, plain_label, sentence
+from deadground.errors import MapError
+from deadground.model.board import Board
+
+_MESSAGE_MS = 7000
+_SHORT = 850
+_UNDER = Qt.DockWidgetArea.BottomDockWidgetArea
+
+
+class Workbench(QMainWindow):
+    # The window is closing for good.
+    closed = Signal()
+
+    def __init__(self, board: Board) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
+        self.workers: list[Worker] = []
+        self.commands: dict[str, QAction] = {}
+        self.panels: dict[str, Panel] = {}
+        self.docks: dict[str, QDockWidget] = {}
+        self.selectables: list[Selectable] = []
+        # Each is asked before the window closes, and may refuse.
+        self.close_guards: list[Callable[[], bool]] = []
+        # Each is offered a dropped file, the last added first, and says whether it took it.
+        self.drop_handlers: list[Callable[[Path], bool]] = []
+        self._banners: dict[str, Banner] = {}
+
+        self.document = Document(board, self)
+        self.session = Session(self.document, self)
+        self.presets = Presets(self)
+        self.live = LiveOverlay(self.session, self.new_worker(), self)
+        self.canvas = Canvas(self.session)
+        furniture = Furniture(self.session, self.canvas)
+        self.foreground = Foreground(self.session, self.live, self.canvas, furniture)
+        self.legend = Legend(self.session, self.live, self.canvas)
+        self.menus = Menus(self)
+        self.toolbox = Toolbox(self)
+        terrain = TerrainLayer(self.session, self.canvas, self.new_worker())
+        self.canvas.add_layer(0, terrain.paint)
+        self.canvas.add_layer(10, OverlayLayer(self.session, self.canvas, self.live).paint)
+        self.canvas.add_layer(14, NamesLayer(self.canvas, terrain).paint)
+        self.canvas.add_layer(20, self.foreground.paint)
+        self.canvas.add_layer(40, furniture.paint)
+        self._lay_out()
+
+        self.live.changed.connect(self.canvas.redraw)
+        self.session.rested.connect(self.menus.refresh)
+        self.toolbox.chosen.connect(self.menus.refresh)
+        self.document.replaced.connect(self.canvas.fit)
+        for signal in (self.document.status_changed, self.document.committed_changed):
+            signal.connect(self._show_title)
+
+    def _lay_out(self) -> None:
+        centre = QWidget()
+        self._above_map = QVBoxLayout(centre)
+        self._above_map.setContentsMargins(0, 0, 0, 0)
+        self._above_map.setSpacing(0)
+        self._above_map.addWidget(self.canvas, 1)
+        self._under_map = QWidget()
+        under_map = QVBoxLayout(self._under_map)
+        under_map.setContentsMargins(0, 0, 0, 0)
+        under_map.addWidget(self.legend)
+        self._above_map.addWidget(self._under_map)
+        centre.setFocusProxy(self.canvas)
+        self.setCentralWidget(centre)
+        self.toolbar = self.add_toolbar("Main", Qt.ToolBarArea.TopToolBarArea)
+        self.add_toolbar("Tools", Qt.ToolBarArea.LeftToolBarArea).addWidget(self.toolbox)
+        self.hint = plain_label()
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.statusBar().addWidget(self.hint, 1)
+        self.statusBar().setSizeGripEnabled(False)
+
+    def add_above_map(self, widget: QWidget) -> None:
+        self._above_map.insertWidget(self._above_map.indexOf(self.canvas), widget)
+
+    def add_toolbar(self, name: str, area: Qt.ToolBarArea) -> QToolBar:
+        bar = QToolBar(name, movable=False, iconSize=QSize(20, 20))
+        bar.setObjectName(name)
+        self.addToolBar(area, bar)
+        return bar
+
+    def add_command(self, command: Command) -> QAction:
+        def run() -> None:
+            self.finish_typing()
+            if command.interrupts:
+                self.toolbox.interrupt()
+            try:
+                command.run()
+            finally:
+                self.menus.refresh()
+
+        action = self.commands[command.name] = self.menus.add(command, self.guarded(run))
+        if command.on_toolbar:
+            self.toolbar.addAction(action)
+        return action
+
+    def add_panel(self, panel: Panel) -> QDockWidget:
+        dock = QDockWidget(panel.title, self)
+        dock.setObjectName(panel.title)
+        dock.setWidget(panel)
+        if panel.place == "lower":
+            # Its tab names it, and a small screen needs the room.
+            dock.setTitleBarWidget(QWidget())
+        elif panel.place == "under":
+            dock.setFeatures(dock.features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar)
+        dock.visibilityChanged.connect(panel.set_on_top)
+        dock.visibilityChanged.connect(self._make_room)
+        first = next((title for title, other in self.panels.items() if other.place == panel.place), None)
+        self.addDockWidget(_UNDER if panel.place == "under" else Qt.DockWidgetArea.RightDockWidgetArea, dock)
+        if first:
+            self.tabifyDockWidget(self.docks[first], dock)
+            self.docks[first].raise_()
+        dock.setVisible(panel.starts_open)
+        dock.dockLocationChanged.connect(partial(self._settle_dock, dock))
+        self.panels[panel.title], self.docks[panel.title] = panel, dock
+        self.menus.place("View/Panels", 3, dock.toggleViewAction())
+        return dock
+
+    def _settle_dock(self, dock: QDockWidget, area: Qt.DockWidgetArea) -> None:
+        """One dragged from beside the map would keep its height under it."""
+        if area == _UNDER and dock.isVisible():
+            height = min(dock.height(), self.height() // 3)
+            QTimer.singleShot(0, dock, lambda: self.resizeDocks([dock], [height], Qt.Orientation.Vertical))
+
+    @property
+    def is_short(self) -> bool:
+        return self.height() < _SHORT
+
+    def _make_room(self) -> None:
+        """In a short window, a panel under the map takes the legend's place."""
+        docked = (dock for dock in self.docks.values() if dock.isVisible() and not dock.isFloating())
+        self._under_map.setHidden(self.is_short and _UNDER in map(self.dockWidgetArea, docked))
+
+    def show_panel(self, title: str) -> None:
+        self.docks[title].show()
+        self.docks[title].raise_()
+
+    def new_worker(self) -> Worker:
+        worker = Worker(self)
+        worker.failed.connect(self._fail)
+        self.workers.append(worker)
+        return worker
+
+    def guarded(self, run: Callable[[], object]) -> Callable[[], None]:
+        """`run`, but a `MapError` becomes a message."""
+
+        def attempt() -> None:
+            try:
+                run()
+            except MapError as error:
+                self._fail(error)
+
+        return attempt
+
+    def _fail(self, error: Exception) -> None:
+        if not isinstance(error, MapError):
+            raise error
+        self.say(sentence(error))
+
+    def finish_typing(self) -> None:
+        if isinstance(typing := self.focusWidget(), TextInput):
+            typing.finish()
+
+    def show_hint(self, text: str) -> None:
+        self.hint.setText(text)
+
+    def say(self, text: str) -> None:
+        """A passing message in the status bar."""
+        self.statusBar().showMessage(text, _MESSAGE_MS)
+
+    def notify(
+        self, topic: str, text: str, answers: Mapping[str, Callable[[], object]] | None = None
+    ) -> None:
+        """A banner above the map, in place of any other on that topic."""
+        self.withdraw(topic)
+        answers = {answer: self.guarded(run) for answer, run in (answers or {"OK": lambda: None}).items()}
+        banner = self._banners[topic] = Banner(text, answers)
+        banner.dismissed.connect(lambda: self._banners.pop(topic, None))
+        self._above_map.insertWidget(0, banner)
+
+    def withdraw(self, topic: str) -> None:
+        if topic in self._banners:
+            self._banners[topic].dismiss()
+
+    def _show_title(self) -> None:
+        self.setWindowTitle(f"{self.document.title.replace('[*]', '[*][*]')}[*] – Deadground")
+        self.setWindowModified(self.document.is_modified)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """An Escape that a panel has no use for is the map's."""
+        if event.key() == Qt.Key.Key_Escape:
+            self.canvas.setFocus()
+            self.canvas.key_pressed.emit(event)
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        event.acceptProposedAction()
+        self.toolbox.interrupt()
+        # Later, so that a question about unsaved work does not hold up the program that was dragged from.
+        QTimer.singleShot(
+            0, self, self.guarded(lambda: any(take(path) for take in reversed(self.drop_handlers)))
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.finish_typing()
+        self.toolbox.interrupt()
+        if not all(allows() for allows in self.close_guards):
+            event.ignore()
+            return
+        for worker in self.workers:
+            worker.close()
+        self.closed.emit()
+        event.accept()

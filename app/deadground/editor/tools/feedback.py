@@ -1,0 +1,95 @@
+"""How tools draw their handles, outlines and read-outs."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
+
+from deadground.editor.scene.picking import outlines_of
+from deadground.editor.tools.base import Handle
+from deadground.model.board import Thing
+from deadground.model.edits.transforms import bounds_of
+from deadground.model.terrain import Terrain
+from deadground.model.units import Unit
+from deadground.render.overlays.painting import line_in_view
+from deadground.render.primitives.paths import lines_path
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.tags import Tag
+from deadground.render.primitives.text import Lettering
+from deadground.render.primitives.viewport import Frame
+from deadground.render.theme import Theme
+
+_BOX_MARGIN = 14
+_SIZES = {"square": 3.5, "round": 5.5, "diamond": 6.5, "small": 2.5}
+# More selected pieces than this are outlined together with a hairline, which is much quicker.
+_MOST_BOLD = 60
+
+
+def paint_handles(
+    painter: QPainter, theme: Theme, handles: Iterable[Handle], hot: QPointF | None = None
+) -> None:
+    colour, paper = theme.colour("overlay.selection"), theme.colour("map.card")
+    with borrowed(painter):
+        painter.setPen(pen(colour, 1.4))
+        for handle in handles:
+            at, size = handle.pos, _SIZES[handle.shape]
+            if handle.stem is not None:
+                painter.drawLine(handle.stem, at)
+            painter.setBrush(colour if at == hot else paper)
+            if handle.shape == "square":
+                painter.drawRect(QRectF(at.x() - size, at.y() - size, 2 * size, 2 * size))
+            elif handle.shape == "diamond":
+                corners = ((0, -size), (size, 0), (0, size), (-size, 0))
+                painter.drawPolygon(QPolygonF([at + QPointF(*corner) for corner in corners]))
+            else:
+                painter.drawEllipse(at, size, size)
+
+
+def paint_highlight(painter: QPainter, theme: Theme, path: QPainterPath, *, bold: bool = True) -> None:
+    with borrowed(painter):
+        if bold:
+            painter.strokePath(path, pen(theme.colour("map.halo"), 3.6))
+        painter.strokePath(path, pen(theme.colour("overlay.selection"), 1.8 if bold else 0))
+
+
+def path_round(pieces: Sequence[Terrain]) -> QPainterPath:
+    """One path for them all, in map metres."""
+    return lines_path([line for piece in pieces for line in outlines_of(piece)])
+
+
+class SelectionOutline:
+    """What marks some things in one frame. Keep it while they stay the same: there may be thousands."""
+
+    def __init__(self, things: Sequence[Thing], frame: Frame) -> None:
+        self._things, self._frame = things, frame
+
+    @cached_property
+    def box(self) -> QRectF:
+        margin = _BOX_MARGIN * (2 if any(isinstance(thing, Unit) for thing in self._things) else 1)
+        return self._frame.rect_of(bounds_of(self._things)).adjusted(-margin, -margin, margin, margin)
+
+    @cached_property
+    def _paths(self) -> list[tuple[QPainterPath, bool]]:
+        frame, pieces = self._frame, [thing for thing in self._things if isinstance(thing, Terrain)]
+        if len(pieces) > _MOST_BOLD:
+            return [(frame.transform.map(path_round(pieces)), False)]
+        return [
+            (line_in_view(frame, line), len(ring) < 2000)
+            for piece in pieces
+            for ring, line in zip(piece.arrays, outlines_of(piece), strict=True)
+        ]
+
+    def paint(self, painter: QPainter, theme: Theme) -> None:
+        for path, is_bold in self._paths:
+            paint_highlight(painter, theme, path, bold=is_bold)
+
+
+def paint_readout(painter: QPainter, frame: Frame, theme: Theme, beside: QPointF, text: str) -> None:
+    tag = Tag(theme, Lettering(text, bold=True))
+    half = tag.box().width() / 2
+    with borrowed(painter):
+        painter.translate(
+            round(min(beside.x() + 16 + half, frame.width - half)), round(max(beside.y() - 16, 28))
+        )
+        tag.draw(painter)

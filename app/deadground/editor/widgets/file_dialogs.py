@@ -1,0 +1,35 @@
+"""Asks for a file, starting in the folder last used."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from deadground.editor.shell.folders import settings
+
+
+def _choose(dialog: QFileDialog) -> Path | None:
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    if chosen:
+        settings().setValue("folder", str(chosen.parent))
+    return chosen
+
+
+def _last_folder() -> Path:
+    return Path(str(settings().value("folder", Path.home())))
+
+
+def file_to_open(parent: QWidget, title: str, filters: str) -> Path | None:
+    dialog = QFileDialog(parent, title, str(_last_folder()), filters)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _choose(dialog)
+
+
+def file_to_save(parent: QWidget, title: str, filters: str, suggested: Path) -> Path | None:
+    """A name typed with no ending gets that of `suggested`."""
+    path = _last_folder() / suggested
+    dialog = QFileDialog(parent, title, str(path.parent), filters)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suggested.suffix)
+    dialog.selectFile(path.name)
+    return _choose(dialog)

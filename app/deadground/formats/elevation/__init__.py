@@ -1,0 +1,1 @@
+"""Importers of elevation grids, height maps and contour lines."""

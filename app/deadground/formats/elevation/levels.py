@@ -1,0 +1,164 @@
+"""From a grid of heights to nested contour levels."""
+
+import math
+from dataclasses import dataclass
+
+import contourpy
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from deadground.errors import MapError
+from deadground.formats.elevation.surface import cell_centres
+from deadground.formats.exchange.framing import Framing
+from deadground.formats.exchange.job import ImportJob
+from deadground.formats.exchange.pieces import PieceMaker
+from deadground.limits import MAX_LEVEL
+from deadground.model.board import Board
+from deadground.model.geometry import Bounds, Floats, polygons_of
+from deadground.text.lengths import figure
+from deadground.text.words import choose
+
+# The most cells along a side that heights are worked in.
+GRID_SIDE = 800
+CONTOUR_METRES = 5
+METRES_PER_FOOT = 0.3048
+_MOST_OUTLINES = 60
+_FEWEST_OUTLINES = 12
+# How often outlines may cross from cell to cell before tracing them gets slow.
+_MOST_CROSSINGS = 250_000
+# Leaves room for woods and buildings from another file.
+_MOST_EDGES = 30_000
+# Ground exactly at a contour's height belongs to that contour, whatever rounding did to it.
+_HAIR = 1e-4
+
+
+@dataclass(frozen=True)
+class Relief:
+    """Heights in metres, north row first and with no gaps, whose cells fill `box` on the map."""
+
+    heights: Floats
+    box: Bounds
+    lowest: float
+
+
+def metres_per_height_unit(job: ImportJob, file_says_feet: bool) -> float:
+    units = {"metres": 1, "meters": 1, "m": 1, "feet": METRES_PER_FOOT, "ft": METRES_PER_FOOT}
+    if job.options.height_unit:
+        return units[choose(job.options.height_unit, units, "height unit")]
+    job.summary.assume(f"Heights are in {'feet' if file_says_feet else 'metres'} (--height-unit).")
+    return METRES_PER_FOOT if file_says_feet else 1
+
+
+def level_interval(job: ImportJob, framing: Framing) -> float:
+    place = framing.projection.place
+    return job.options.interval or (place.interval if place else CONTOUR_METRES)
+
+
+def contoured(job: ImportJob, framing: Framing, relief: Relief) -> Board:
+    """The map with the relief on it. Level 0 is the lowest ground, unless the map already has its own."""
+    place, interval = framing.projection.place, level_interval(job, framing)
+    if place and place.elevation is not None:
+        base = place.elevation
+        job.summary.assume(f"Level 0 stays {figure(base)} m high; any lower ground became hollows.")
+    else:
+        base = math.floor(relief.lowest * 1000 + 1e-6) / 1000
+        job.summary.assume(f"Level 0 is the lowest ground, {figure(base)} m high.")
+    job.summary.assume(f"One level stands for {figure(interval, 2)} m of real height (--interval).")
+    if job.into and any(piece.kind == "contour" for piece in job.into.terrain):
+        job.summary.assume("The map's own contours stay; where they overlap the new ones, the higher counts.")
+    levels = (relief.heights - base) / interval + _HAIR
+    if np.abs(levels).max() > MAX_LEVEL:
+        raise MapError(f"would need over {MAX_LEVEL:,} levels; make each stand for more height (--interval)")
+    levels, step = _thinned(job, levels)
+    maker = PieceMaker()
+    for level, area in _simplified(job, _traced(job, levels, step, relief.box), relief).items():
+        maker.add(area, {"kind": "contour", "level": level})
+    if not maker.pieces:
+        rise = figure(float(np.ptp(relief.heights)))
+        job.summary.assume(
+            f"The ground rises only {rise} m, so it is flat; try less height per level (--interval)."
+        )
+    return framing.board(job, maker.pieces, elevation=base, interval=interval)
+
+
+def _thinned(job: ImportJob, levels: Floats) -> tuple[Floats, int]:
+    """The ground, smoothed if it is too rough to trace, and how many levels to take at a step."""
+    span = float(np.ptp(levels))
+    step = max(1, math.ceil(span / _MOST_OUTLINES))
+    while sum(np.abs(np.diff(levels // step, axis=axis)).sum() for axis in (0, 1)) > _MOST_CROSSINGS:
+        if span / (step + 1) >= 2 * _FEWEST_OUTLINES:
+            step += 1
+            continue
+        even = np.pad(levels, [(0, side % 2) for side in levels.shape], mode="edge")
+        levels = even.reshape(len(even) // 2, 2, -1, 2).mean(axis=(1, 3))
+        job.summary.assume("The ground is very rough, so it was smoothed.")
+    if step > 1:
+        job.summary.assume(f"The hills are tall, so they rise {step} levels at a step, to their true height.")
+    return levels, step
+
+
+def _traced(job: ImportJob, levels: Floats, step: int, box: Bounds) -> dict[int, list[shapely.Polygon]]:
+    """The ground at or beyond each level, outwards from level 0."""
+    xs, ys = cell_centres(box, levels.shape)
+    # Running well past the edge, so that simplifying cannot pull an outline away from it.
+    margin = max(box[2] - box[0], box[3] - box[1]) / 10
+    tracer = contourpy.contour_generator(
+        np.r_[box[0] - margin, xs, box[2] + margin],
+        np.r_[box[1] - margin, ys, box[3] + margin],
+        np.pad(levels, 1, mode="edge"),
+        fill_type=contourpy.FillType.OuterOffset,
+    )
+    hills = range(step, math.floor(levels.max()) + 1, step)
+    wanted = [*hills, *range(-step, math.floor(levels.min()) - step, -step)]
+    areas = {}
+    for done, level in enumerate(wanted):
+        job.progress(0.6 + 0.1 * done / len(wanted), "Tracing contours")
+        between = (level, np.inf) if level > 0 else (-np.inf, level + step)
+        areas[level] = [_polygon(*outline) for outline in zip(*tracer.filled(*between), strict=True)]
+    return areas
+
+
+def _polygon(points: Floats, offsets: np.ndarray) -> shapely.Polygon:
+    shell, *holes = np.split(points, offsets[1:-1])
+    return shapely.Polygon(shell, holes)
+
+
+def _simplified(
+    job: ImportJob, traced: dict[int, list[shapely.Polygon]], relief: Relief
+) -> dict[int, BaseGeometry]:
+    table = shapely.box(*relief.box)
+    tolerance = (relief.box[2] - relief.box[0]) / relief.heights.shape[1] / 8
+    while True:
+        areas: dict[int, BaseGeometry] = {}
+        below: dict[bool, BaseGeometry] = {True: table, False: table}
+        specks = 0
+        for level, polygons in traced.items():
+            job.progress(0.8, "Simplifying contours")
+            kept, dropped = _without_specks(polygons, (4 * tolerance) ** 2)
+            rough = shapely.simplify(shapely.MultiPolygon(kept), tolerance, preserve_topology=False)
+            # Cut to the level before it, since simplifying may push an outline across its neighbour.
+            area = shapely.make_valid(rough, method="structure", keep_collapsed=False) & below[level > 0]
+            areas[level] = below[level > 0] = shapely.MultiPolygon(polygons_of(area))
+            specks += dropped
+        edges = int(shapely.get_num_coordinates(list(areas.values())).sum()) if areas else 0
+        budget = min(job.edge_budget, _MOST_EDGES)
+        if edges <= budget:
+            break
+        tolerance *= min(max(1.25, edges / budget), 3)
+    if areas:
+        job.summary.assume(f"Outlines were simplified to within {figure(tolerance, 2)} m.")
+    job.summary.skip("knoll or dip", f"under {figure(4 * tolerance)} m across", specks)
+    return areas
+
+
+def _without_specks(polygons: list[shapely.Polygon], least: float) -> tuple[list[shapely.Polygon], int]:
+    kept, dropped = [], 0
+    for polygon in polygons:
+        if polygon.area < least:
+            dropped += 1
+            continue
+        holes = [hole for hole in polygon.interiors if shapely.Polygon(hole).area >= least]
+        dropped += len(polygon.interiors) - len(holes)
+        kept.append(shapely.Polygon(polygon.exterior, holes))
+    return kept, dropped

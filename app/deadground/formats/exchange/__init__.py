@@ -1,0 +1,127 @@
+"""Other tools' files: `import_file` and `export_file`, for the formats in `registry`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from deadground.errors import MapError, located
+from deadground.formats.exchange.job import Fit, ImportJob, ImportProgress
+from deadground.formats.exchange.options import Options, flag
+from deadground.formats.exchange.registry import EXPORTERS, IMPORTERS, Format
+from deadground.formats.exchange.summary import Summary
+from deadground.formats.files import PathLike, write_bytes
+from deadground.formats.native import dgmap
+from deadground.limits import MAX_FILE_BYTES
+from deadground.model.board import Board
+from deadground.text.words import choose, quoted
+
+__all__ = [
+    "EXPORTERS",
+    "IMPORTERS",
+    "Format",
+    "Imported",
+    "Options",
+    "Painter",
+    "Summary",
+    "export_file",
+    "import_file",
+    "importer_for",
+    "importers_by_ending",
+]
+
+# Takes a width and height in pixels, and gives a PNG of the whole table.
+Painter = Callable[[int, int], bytes]
+
+
+@dataclass(frozen=True)
+class Imported:
+    board: Board
+    summary: Summary
+    fit: Fit
+
+
+def import_file(
+    path: PathLike,
+    into: Board | None = None,
+    options: Options | None = None,
+    progress: ImportProgress | None = None,
+    *,
+    kind: str | None = None,
+) -> Imported:
+    """A new map from a file, or `into` with the file's content added. Nothing is written.
+
+    `kind` is an importer's id, where the file should not decide. What `progress` raises passes through.
+    """
+    job = ImportJob(Path(path), into, options or Options(), progress or (lambda fraction, text: None))
+    with located(path):
+        job.options.check()
+        job.progress(0, "Reading the file")
+        importer = _importer(job.path, job.options, kind)
+        if unused := [name for name in job.options.given() if name not in importer.options]:
+            raise MapError(f"{flag(unused[0])} does not apply to this kind of file ({importer.name})")
+        board: Board = importer.module.read(job)
+        job.summary.credit(job.options.credit)
+        credits = (line for line in job.summary.credits if line not in board.attribution)
+        board = board.but(attribution=(*board.attribution, *credits))
+        job.progress(0.9, "Checking the map")
+        _require_loadable(board)
+        job.progress(1, "Done")
+    return Imported(board, job.summary, job.fit)
+
+
+def importer_for(path: PathLike) -> Format:
+    """The importer that `import_file` would choose, by the file's ending and content."""
+    with located(path):
+        return _importer(Path(path), Options(), None)
+
+
+def importers_by_ending(path: PathLike) -> list[Format]:
+    """The importers that the file might be for, without reading it."""
+    with located(path):
+        return _by_ending(Path(path), IMPORTERS, "import")
+
+
+def export_file(
+    board: Board,
+    path: PathLike,
+    picture: Painter | None = None,
+    checkpoint: Callable[[], None] = lambda: None,
+) -> Summary:
+    """Write the format that the ending names, or leave any old file whole.
+
+    Universal VTT needs `picture`. `checkpoint` is called before the file is touched, and may raise to cancel.
+    """
+    summary = Summary(credits=list(board.attribution))
+    with located(path):
+        exporter = _by_ending(Path(path), EXPORTERS, "export")[0]
+        content = exporter.module.write(board, summary, picture)
+    checkpoint()
+    write_bytes(path, content)
+    return summary
+
+
+def _importer(path: Path, options: Options, kind: str | None) -> Format:
+    if kind is not None:
+        by_id = {importer.id: importer for importer in IMPORTERS}
+        return by_id[choose(kind, by_id, "kind of file")]
+    matching = _by_ending(path, IMPORTERS, "import")
+    *others, last = [one for one in matching if set(options.given()) <= set(one.options)] or matching
+    return next((importer for importer in others if importer.module.recognises(path)), last)
+
+
+def _by_ending(path: Path, formats: Sequence[Format], verb: str) -> list[Format]:
+    suffix = path.suffix.lower()
+    if matching := [one for one in formats if suffix in one.suffixes]:
+        return matching
+    if suffix in (".xlsx", ".xls", ".ods") and verb == "import":
+        raise MapError("cannot import a workbook; save the sheet as CSV")
+    known = ", ".join(dict.fromkeys(suffix for one in formats for suffix in one.suffixes))
+    raise MapError(f"cannot {verb} a file ending in {quoted(suffix)}; use one of {known}")
+
+
+def _require_loadable(board: Board) -> None:
+    text = dgmap.to_text(board)
+    with located("would not make a valid map"):
+        if len(text.encode(errors="backslashreplace")) > MAX_FILE_BYTES:
+            raise MapError(f"it would be over {MAX_FILE_BYTES // 2**20} MB; import a smaller part")
+        dgmap.from_text(text)

@@ -1,0 +1,99 @@
+"""One import under way, and how what it finds joins a map."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from deadground.formats.exchange.options import Options
+from deadground.formats.exchange.summary import Summary
+from deadground.model.backdrop import Backdrop
+from deadground.model.board import Board, Thing
+from deadground.model.records import Point
+from deadground.model.terrain import Terrain
+from deadground.text.lengths import figure
+
+# Takes the fraction done and what is being done. It may raise, which cancels the import.
+ImportProgress = Callable[[float, str], None]
+
+# Overlays stay live up to about this many edges.
+EDGE_BUDGET = 50_000
+MAX_SOURCE_BYTES = 256 * 1024 * 1024
+# Six feet by four at the default scale.
+USUAL_TABLE: Point = (3600, 2400)
+_FEWEST_INCHES, _MOST_INCHES = 12, 72
+
+
+@dataclass
+class Fit:
+    """What only the file's content tells: the options that it has no use for, and how it joins the map."""
+
+    idle: set[str] = field(default_factory=set)
+    # It was placed by the map's place on the earth, so a crop is measured on the map's table.
+    is_lined_up: bool = False
+
+
+@dataclass(frozen=True)
+class ImportJob:
+    path: Path
+    into: Board | None
+    options: Options
+    progress: ImportProgress
+    summary: Summary = field(default_factory=Summary)
+    fit: Fit = field(default_factory=Fit)
+
+    @property
+    def edge_budget(self) -> int:
+        """The edges left for this import. A full map still gets enough for a fair result."""
+        return max(EDGE_BUDGET - (edges_of(self.into.terrain) if self.into else 0), EDGE_BUDGET // 3)
+
+    def board(
+        self, size: Point, things: Sequence[Thing] = (), backdrop: Backdrop | None = None, **when_new: Any
+    ) -> Board:
+        """The map being imported into, or else a new one, with these added and room for `size`."""
+        if self.into is None:
+            board = Board.read({"name": self.path.stem, "size": size, **when_new})
+            board = board if "metres_per_inch" in when_new else self._at_playable_scale(board)
+            self.summary.made[f"map of {size_text(size)}"] = 1
+        else:
+            board = self.into
+            grown = (max(board.size[0], size[0]), max(board.size[1], size[1]))
+            if grown != board.size:
+                board = board.but(size=grown)
+                self.summary.assume(f"The table grew to {size_text(grown)} to hold the import.")
+        self.count(things)
+        if backdrop:
+            self.summary.made["picture to trace over"] = 1
+            if board.backdrop:
+                self.summary.assume("The new picture replaces the one that the map had.")
+            board = board.but(backdrop=backdrop)
+        board, ids = board.adding(things)
+        units = (
+            (thing, new) for thing, new in zip(things, ids, strict=True) if not isinstance(thing, Terrain)
+        )
+        if renamed := [new for thing, new in units if thing.id != new]:
+            self.summary.assume(f"Units whose ids were taken got new ones: {listed(renamed)}.")
+        return board
+
+    def _at_playable_scale(self, board: Board) -> Board:
+        """At the default scale a farmyard would be smaller than a model's base."""
+        if max(board.size) >= _FEWEST_INCHES * board.metres_per_inch:
+            return board
+        inch = board.scale.round_step(max(max(board.size) / _MOST_INCHES, 0.1))
+        self.summary.assume(f"The place is small, so one table inch stands for {figure(inch)} m.")
+        return board.but(metres_per_inch=inch, grid=2 * inch)
+
+    def count(self, things: Iterable[Thing]) -> None:
+        self.summary.made.update(thing.kind if isinstance(thing, Terrain) else "unit" for thing in things)
+
+
+def edges_of(pieces: Iterable[Terrain]) -> int:
+    return sum(len(ring) for piece in pieces for ring in piece.rings)
+
+
+def size_text(size: Point) -> str:
+    return f"{figure(size[0])} × {figure(size[1])} m"
+
+
+def listed(words: Sequence[str], most: int = 6) -> str:
+    return ", ".join(words[:most]) + (f" and {len(words) - most} more" if len(words) > most else "")

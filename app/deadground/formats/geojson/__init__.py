@@ -1,0 +1,1 @@
+"""GeoJSON import and export."""

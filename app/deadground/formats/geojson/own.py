@@ -1,0 +1,135 @@
+"""How a map lies in Deadground's own GeoJSON, and reading it back."""
+
+from typing import Any
+
+import numpy as np
+import shapely
+
+from deadground.errors import MapError, located
+from deadground.formats.exchange.earth import DEGREES, Projection
+from deadground.formats.exchange.job import ImportJob, size_text
+from deadground.formats.exchange.options import CHOICES, flag
+from deadground.formats.native import dgmap
+from deadground.model.board import Board, Thing
+from deadground.model.geometry import Floats, as_ring
+from deadground.model.place import Place
+from deadground.model.records import Ring
+from deadground.model.terrain import Terrain
+from deadground.model.units import Unit
+
+# The top-level member that holds all of the map's fields but its terrain and units.
+MEMBER = "deadground"
+# At the equator, where a map with no place is put so that it needs no projection library.
+_METRES_PER_DEGREE = (111_319.49, -110_574.28)
+_PLACES = 9
+# About a centimetre: a geometry that differs by more has been edited.
+_SAME_DEGREES = 1e-7
+
+
+class Globe:
+    """Between map metres and longitude and latitude."""
+
+    def __init__(self, place: Place | None) -> None:
+        self._projection = Projection(DEGREES, place) if place else None
+
+    def degrees(self, points: Ring) -> Floats:
+        metres = np.array(points, dtype=float).reshape(-1, 2)
+        return self._projection.from_map(metres) if self._projection else metres / _METRES_PER_DEGREE
+
+    def metres(self, degrees: Floats) -> Ring:
+        metres = self._projection.to_map(degrees) if self._projection else degrees * _METRES_PER_DEGREE
+        return as_ring(np.round(metres, 3))
+
+    def geometry(self, thing: Thing) -> dict[str, Any]:
+        if isinstance(thing, Unit):
+            return {"type": "Point", "coordinates": self._positions((thing.at,))[0]}
+        if thing.is_line:
+            return {"type": "LineString", "coordinates": self._positions(thing.points)}
+        rings = [self._positions((*ring, ring[0])) for ring in thing.rings if len(ring) >= 3]
+        # GeoJSON wants the outline anticlockwise and the holes clockwise.
+        turned = [
+            ring if shapely.LinearRing(ring).is_ccw == (index == 0) else ring[::-1]
+            for index, ring in enumerate(rings)
+        ]
+        return {"type": "Polygon", "coordinates": turned}
+
+    def _positions(self, points: Ring) -> list[list[float]]:
+        return list(np.round(self.degrees(points), _PLACES).tolist())
+
+
+def read(job: ImportJob, document: dict[str, Any], entries: list[Any]) -> Board:
+    job.fit.idle |= CHOICES.keys() - {"credit"}
+    if unused := job.options.given().keys() & job.fit.idle:
+        raise MapError(f"{flag(min(unused))} does not apply to a map that Deadground exported")
+    with located(MEMBER):
+        empty = dgmap.from_fields(document[MEMBER])
+    globe = Globe(empty.place)
+    lists: dict[str, list[Any]] = {"terrain": [], "units": []}
+    for index, entry in enumerate(entries):
+        job.progress(0.1 + 0.7 * index / len(entries), "Reading features")
+        with located(f"features[{index}]"):
+            field, fields = _entry(entry, globe)
+        lists[field].append(fields)
+    board = dgmap.from_fields({**document[MEMBER], **lists})
+    job.summary.credits.extend(board.attribution)
+    if job.into is not None:
+        return _joined(job, job.into, board)
+    job.summary.made[f"map of {size_text(board.size)}"] = 1
+    job.count(board.things.values())
+    return board
+
+
+def _entry(feature: Any, globe: Globe) -> tuple[str, dict[str, Any]]:
+    """Which of the map's lists a feature belongs in, and its fields there."""
+    try:
+        fields, geometry = dict(feature["properties"]), feature["geometry"]
+        rings = _rings(geometry)
+    except (LookupError, TypeError, ValueError, OverflowError):
+        raise MapError("expected a Point, LineString or Polygon with properties") from None
+    if not all((np.abs(ring) <= (360, 90)).all() for ring in rings):
+        raise MapError("expected longitudes and latitudes")
+    is_unit = geometry["type"] == "Point"
+    field, record = ("units", Unit) if is_unit else ("terrain", Terrain)
+    # A GIS gives every feature every property, as null where it has none.
+    fields = {name: v for name, v in fields.items() if v is not None or name not in record.model_fields}
+    if ("at" if is_unit else "points") in fields:
+        written = _rings(globe.geometry(record.read({**fields, "id": "feature"})))
+        if [ring.shape for ring in rings] == [ring.shape for ring in written] and all(
+            np.allclose(*pair, rtol=0, atol=_SAME_DEGREES) for pair in zip(rings, written, strict=True)
+        ):
+            return field, fields
+    points, *holes = ([list(point) for point in globe.metres(ring)] for ring in rings)
+    return field, fields | ({"at": points[0]} if is_unit else {"points": points, "holes": holes})
+
+
+def _rings(geometry: dict[str, Any]) -> list[Floats]:
+    positions = geometry["coordinates"]
+    first, *others = {"Point": [[positions]], "LineString": [positions], "Polygon": positions}[
+        geometry["type"]
+    ]
+    return [
+        np.array([(position[0], position[1]) for position in ring], dtype=float).reshape(-1, 2)
+        for ring in (first, *others)
+    ]
+
+
+def _joined(job: ImportJob, into: Board, board: Board) -> Board:
+    job.summary.assume("The map keeps its own name, scale, conditions and rules.")
+    things, backdrop, size = list(board.things.values()), board.backdrop, board.size
+    if into.place and board.place and into.place != board.place:
+        source, target = Globe(board.place), Globe(into.place)
+
+        def moved(points: Ring) -> Ring:
+            return target.metres(source.degrees(points))
+
+        things = [
+            thing.but(at=moved((thing.at,))[0], route=moved(thing.route))
+            if isinstance(thing, Unit)
+            else thing.with_rings([moved(ring) for ring in thing.rings])
+            for thing in things
+        ]
+        backdrop, size = backdrop and backdrop.but(at=moved((backdrop.at,))[0]), into.size
+        job.summary.assume("Lined up with the map's place on the earth; some of it may lie off the table.")
+    declared = {side.id for side in into.sides}
+    sides = (*into.sides, *(side for side in board.sides if side.id not in declared))
+    return job.board(size, things, backdrop).but(sides=sides, place=into.place or board.place)

@@ -1,0 +1,1 @@
+"""Deadground's own files."""

@@ -1,0 +1,140 @@
+"""The map file."""
+
+from typing import Any
+
+from deadground.errors import MapError, located
+from deadground.formats.files import PathLike, decode_text, read_bytes, write_bytes
+from deadground.formats.jsontext import one_line, parse_json, require_plain
+from deadground.limits import MAX_FILE_BYTES, MAX_PIECES, MAX_POINTS, MAX_UNITS
+from deadground.model.board import Board, IdMaker
+from deadground.model.terrain import Terrain
+from deadground.rules.rulesets import checked_id, checked_overrides
+from deadground.text.words import quoted
+
+FORMAT = "deadground"
+VERSION = 1
+SUFFIX = ".dgmap"
+
+_TOO_MANY_POINTS = f"has too many points (the limit is {MAX_POINTS:,})"
+_MOST_ENTRIES = {"terrain": MAX_PIECES, "units": MAX_UNITS, "sides": MAX_UNITS, "attribution": 1000}
+_MOST_INNER_ENTRIES = {"terrain": {"holes": MAX_PIECES}, "units": {"traits": 100, "status": 100}}
+
+
+def load(path: PathLike) -> Board:
+    """Read a map file. Raises `MapError`, naming the file and the field."""
+    with located(path):
+        return from_text(decode_text(read_bytes(path)))
+
+
+def save(board: Board, path: PathLike) -> None:
+    """Write a map file. If that fails it raises `MapError`, and any old file is left whole."""
+    with located(f"{path}: cannot be written"):
+        content = _readable_content(board)
+    write_bytes(path, content)
+
+
+def _readable_content(board: Board) -> bytes:
+    """Edits are unchecked, so make sure that a good file is never replaced by one that will not open."""
+    try:
+        content = to_text(board).encode(errors="backslashreplace")
+    except ValueError:
+        require_plain(board.fields())
+        raise
+    if len(content) > MAX_FILE_BYTES:
+        raise MapError(f"the map is too large (the limit is {MAX_FILE_BYTES / 2**20:g} MB)")
+    from_text(content.decode())
+    return content
+
+
+def from_text(text: str) -> Board:
+    # Every point opens a bracket, so a hopeless file is refused before it is parsed.
+    if text.count("[") > 2 * MAX_POINTS:
+        raise MapError(f"{_TOO_MANY_POINTS} or is nested too deeply")
+    return from_fields(parse_json(text))
+
+
+def from_fields(document: object) -> Board:
+    if not isinstance(document, dict):
+        raise MapError(f"is not a Deadground map: expected an object in {{ }}, not {quoted(document)}")
+    fields = dict(document)
+    _check_header(fields.pop("format", None), fields.pop("version", None))
+    _check_counts(fields)
+    require_plain(fields)
+    board = Board.read(_with_ids(fields), as_typed=fields)
+    with located("rules"):
+        rules = checked_id(board.rules)
+    with located("house_rules"):
+        checked_overrides(board.house_rules)
+    return board.but(rules=rules)
+
+
+def _check_header(name: object, version: object) -> None:
+    if not isinstance(name, str) or name.strip().casefold() != FORMAT:
+        raise MapError(f'is not a Deadground map: "format" must be "{FORMAT}"')
+    if version is None:
+        raise MapError("version: is missing")
+    if isinstance(version, bool) or not isinstance(version, int | float) or version % 1 or version < 1:
+        raise MapError(f"version: expected a whole number from 1, not {quoted(version)}")
+    if version > VERSION:
+        raise MapError(
+            f"version: {quoted(version)} is newer than this Deadground reads ({VERSION}); update Deadground"
+        )
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _check_counts(fields: dict[str, Any]) -> None:
+    _check_lengths(fields, _MOST_ENTRIES)
+    points = 0
+    for field, limits in _MOST_INNER_ENTRIES.items():
+        for index, entry in enumerate(_listed(fields.get(field))):
+            if isinstance(entry, dict):
+                _check_lengths(entry, limits, f"{field}[{index}].")
+                rings = (entry.get("points"), entry.get("route"), *_listed(entry.get("holes")))
+                points += sum(len(_listed(ring)) for ring in rings)
+        if points > MAX_POINTS:
+            raise MapError(f"{field}: {_TOO_MANY_POINTS}")
+
+
+def _check_lengths(fields: dict[str, Any], limits: dict[str, int], place: str = "") -> None:
+    for field, limit in limits.items():
+        if len(_listed(fields.get(field))) > limit:
+            raise MapError(f"{place}{field}: holds too many entries (the limit is {limit:,})")
+
+
+def _with_ids(fields: dict[str, Any]) -> dict[str, Any]:
+    lists = {name: fields[name] for name in ("terrain", "units") if isinstance(fields.get(name), list)}
+    entries = [entry for listed in lists.values() for entry in listed if isinstance(entry, dict)]
+    names = IdMaker(entry["id"] for entry in entries if isinstance(entry.get("id"), str))
+
+    def named(entry: object) -> object:
+        if not isinstance(entry, dict) or entry.get("id") not in (None, ""):
+            return entry
+        stem = "-".join(str(entry.get("kind", "unit"))[:20].casefold().replace("_", " ").split())
+        return {**entry, "id": names.claim(f"{stem}-1")}
+
+    return fields | {name: [named(entry) for entry in listed] for name, listed in lists.items()}
+
+
+def to_text(board: Board) -> str:
+    """The map as JSON, with one piece or unit to a line so that it diffs well."""
+    fields = {"format": FORMAT, "version": VERSION, **board.but(terrain=()).fields()}
+    # The long entries go last, so that the top of the file is what a person wants to read.
+    last = {name: fields.pop(name) for name in ("units", "backdrop") if name in fields}
+    if board.terrain:
+        fields["terrain"] = [_piece_fields(piece) for piece in board.terrain]
+    lines = (f"  {one_line(name)}: {_value_text(value)}" for name, value in (fields | last).items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _piece_fields(piece: Terrain) -> dict[str, Any]:
+    level = {"level": piece.level} if piece.kind == "contour" else {}
+    return {"id": piece.id, "kind": piece.kind, **level, **piece.fields()}
+
+
+def _value_text(value: object) -> str:
+    if isinstance(value, list | tuple) and value and all(isinstance(entry, dict) for entry in value):
+        return "[\n" + ",\n".join(f"    {one_line(entry)}" for entry in value) + "\n  ]"
+    return one_line(value)

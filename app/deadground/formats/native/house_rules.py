@@ -1,0 +1,76 @@
+"""House rules as a TOML file."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import tomli_w
+
+from deadground.errors import MapError, located
+from deadground.formats.files import PathLike, decode_text, read_bytes, write_bytes
+from deadground.formats.jsontext import require_plain
+from deadground.limits import MAX_NESTING
+from deadground.rules.parameters import nested
+from deadground.rules.rulesets import HouseRules, checked_id, checked_overrides
+
+SUFFIX = ".toml"
+MAX_BYTES = 256 * 1024
+_TOO_DEEP = f"is nested too deeply (the limit is {MAX_NESTING} levels)"
+_TEXT_OR_COMMENT = re.compile(
+    r'"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']|'(?!''))*+'{0,5}"
+    r'|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'[^'\n]*+'?"
+    r"|#[^\n]*",
+    re.DOTALL,
+)
+
+
+def load_house_rules(path: PathLike) -> HouseRules:
+    with located(path):
+        return house_rules_from_text(decode_text(read_bytes(path, MAX_BYTES)))
+
+
+def _require_modest(text: str) -> None:
+    bare = _TEXT_OR_COMMENT.sub("", text)
+    # The parser takes a time that grows with the square of a dotted key's length.
+    if any(key.count(".") > MAX_NESTING for key in re.split("[=,\n]", bare)):
+        raise MapError(_TOO_DEEP)
+    # It also reads hexadecimal numbers that are too long for Python to print in a message.
+    if re.search(r"\b0[xob]\w{100}", bare):
+        raise MapError("holds a number with too many digits")
+
+
+def house_rules_from_text(text: str) -> HouseRules:
+    # Pasted text brings odd spaces and curly quotes. No value is free text, so none is harmed.
+    text = re.sub(r"[^\S\n]|\u200b", " ", re.sub(r"\r\n?", "\n", text)).replace("“", '"').replace("”", '"')
+    _require_modest(text)
+    try:
+        tables = tomllib.loads(text)
+    except RecursionError:
+        raise MapError(_TOO_DEEP) from None
+    except ValueError as error:
+        raise MapError(f"not valid TOML: {str(error)[:200]}") from None
+    require_plain(tables)
+    with located("extends"):
+        if "extends" not in tables:
+            raise MapError('is missing; begin the file with a line such as extends = "combined"')
+        extends = checked_id(tables.pop("extends"))
+    return HouseRules(extends, checked_overrides(tables))
+
+
+def save_house_rules(rules: HouseRules, path: PathLike) -> None:
+    write_bytes(path, tomli_w.dumps({"extends": rules.extends, **nested(rules.overrides)}).encode())
+
+
+def named_rules(rules: PathLike | None) -> str | HouseRules | None:
+    """What a user means by a rule set's id or the path of a house-rules file."""
+    if rules is None:
+        return None
+    if isinstance(rules, str) and Path(rules).suffix.lower() != SUFFIX:
+        try:
+            return checked_id(rules)
+        except MapError:
+            if not Path(rules).is_file():
+                raise
+    return load_house_rules(rules)

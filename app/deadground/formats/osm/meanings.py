@@ -1,0 +1,106 @@
+"""What OpenStreetMap's tags mean on a wargames table."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from deadground.formats.exchange.features import Feature
+from deadground.formats.exchange.summary import plain_line
+from deadground.formats.osm.tags import Tags, measure_of, word_of
+from deadground.limits import MAX_TEXT
+from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """A kind of terrain, its fields unless the tags give them, and what choosing it assumes."""
+
+    kind: str
+    fields: dict[str, float] = field(default_factory=dict)
+    assumes: str = ""
+
+
+def _each(key: str, values: str, meaning: Meaning) -> dict[tuple[str, str], Meaning]:
+    return {(key, value): meaning for value in values.split()}
+
+
+TREE_ROW = Meaning("woods", {"height": 10}, "A row of trees is a strip of woods 10 m tall.")
+BUILT_UP = Meaning("built-up", assumes="With no buildings in the file, settled land is a built-up area.")
+_BUILDING = Meaning("building")
+# A feature can be several things at once, such as a field with a hedge round it; the first of each counts.
+_AREAS = {
+    **_each("natural", "wood", Meaning("woods")),
+    **_each("landuse", "forest", Meaning("woods")),
+    **_each("landuse", "orchard", Meaning("woods", {"height": 5}, "An orchard is woods 5 m tall.")),
+    **_each("natural", "scrub", Meaning("woods", {"height": 2.5}, "Scrub is woods 2.5 m tall.")),
+    **_each("natural", "tree_row", TREE_ROW),
+    **_each("natural", "water", Meaning("water")),
+    **_each("waterway", "riverbank dock", Meaning("water")),
+    **_each("landuse", "reservoir basin", Meaning("water")),
+    **_each("landuse", "farmland meadow vineyard allotments", Meaning("field")),
+    **_each("landuse", "residential industrial commercial retail", BUILT_UP),
+}
+_LINES = {
+    **_each("barrier", "hedge", Meaning("hedge")),
+    **_each("barrier", "hedge_bank", Meaning("bocage")),
+    **_each("barrier", "wall dry_stone_wall", Meaning("wall")),
+    **_each("barrier", "city_wall", Meaning("wall", {"height": 8}, "A city wall is 8 m tall.")),
+    **_each("military", "trench", Meaning("trench")),
+    **_each("highway", "motorway trunk", Meaning("road", {"width": 12})),
+    **_each("highway", "primary secondary", Meaning("road", {"width": 8})),
+    **_each("highway", "tertiary unclassified residential road", Meaning("road", {"width": 6})),
+    **_each("highway", "service living_street pedestrian track busway", Meaning("road", {"width": 3.5})),
+    **_each("highway", "path footway cycleway bridleway steps", Meaning("road", {"width": 1.5})),
+    **_each("waterway", "river canal", Meaning("river", {"width": 12})),
+    **_each("waterway", "stream", Meaning("river", {"width": 3})),
+    **_each("waterway", "ditch drain", Meaning("river", {"width": 1.5})),
+}
+_KEYS = {key for key, _ in _AREAS | _LINES}
+
+
+def meanings_of(tags: Tags) -> list[Meaning]:
+    if names_its_kind(tags):
+        return [Meaning(word_of(tags, "kind"))]
+    if word_of(tags, "building") not in ("", "roof"):
+        return [_BUILDING]
+    said = {(key, word_of(tags, key)) for key in _KEYS & tags.keys()}
+    found = ([table[tag] for tag in table if tag in said] for table in (_AREAS, _LINES))
+    return [meanings[0] for meanings in found if meanings]
+
+
+def names_its_kind(tags: Tags) -> bool:
+    """As a layer drawn for Deadground in a GIS does."""
+    kind = word_of(tags, "kind")
+    return kind in KINDS and (kind != "contour" or "level" in tags)
+
+
+def is_terrain(feature: Feature) -> bool:
+    return bool(meanings_of(feature.properties))
+
+
+def fields_of(meaning: Meaning, tags: Tags) -> tuple[dict[str, Any], list[str]]:
+    """A piece's fields, and the tags that should have given some of them but could not be read."""
+    fields: dict[str, Any] = {
+        "kind": meaning.kind,
+        "name": plain_line(tags.get("name", ""))[:MAX_TEXT],
+        **meaning.fields,
+    }
+    wanted = []
+    if meaning.kind in (*BARRIERS, *CLOSE, "building"):
+        wanted += [("height", "height", 1000)]
+    elif meaning.kind in LINES:
+        wanted += [("width", "width", 1000)]
+    if meaning.kind == "building":
+        wanted += [(key, "storeys", 200) for key in ("building:levels", "building_levels", "storeys")]
+    unread = []
+    for key, name, most in wanted:
+        if key in tags and (value := measure_of(tags[key])) and value <= most:
+            fields[name] = value
+        elif key in tags:
+            unread.append(key)
+    if meaning.kind == "contour":
+        with suppress(ValueError):
+            fields["level"] = float(tags["level"])
+    if meaning.kind == "zone" and "side" in tags:
+        fields["side"] = tags["side"]
+    return fields, unread

@@ -1,0 +1,1 @@
+"""Import of a picture to trace over."""

@@ -1,0 +1,1 @@
+"""Import of units from a roster."""

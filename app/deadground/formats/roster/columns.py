@@ -1,0 +1,121 @@
+"""A roster's columns: which field each heading names, and how its cells are read."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from deadground.errors import MapError
+from deadground.formats.roster.spreadsheet import Numbers
+from deadground.model.records import Record
+from deadground.model.units import FiringArc, Status, Trait, Unit, Weapon
+from deadground.text.lengths import Scale, read_number
+from deadground.text.words import quoted
+
+_LENGTHS = {"x", "y", "radius", "height", "weapon.range"}
+_BEARINGS = {"facing", "turret", "firing_arc.axis", "firing_arc.half_width"}
+_PLAIN_NUMBERS = {"storey", "noise", "sight_range", "deterioration", "camouflage", "skill", "evasion"}
+NUMERIC = _LENGTHS | _BEARINGS | _PLAIN_NUMBERS | {"weapon.calibre"}
+WORD_LISTS = {"traits": get_args(Trait), "status": get_args(Status)}
+_COMPASS = ["n", "ne", "e", "se", "s", "sw", "w", "nw"]
+_NOTHING = {"", "-", "–", "—", "n/a", "#n/a", "na", "null", "nan", "\\n"}
+# Full-width letters and digits, as East Asian keyboards type them.
+_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+_YES, _NO = {"yes", "y", "true", "x", "1", "✓"}, {"no", "n", "false", "0"}
+_TYPES = {"tank": "afv", "foot": "infantry", "inf": "infantry", "truck": "vehicle", "gun": "heavy-weapon"}
+
+
+def alphanumeric(word: str) -> str:
+    return re.sub(r"[\W_]+", "", word.casefold())
+
+
+@dataclass(frozen=True)
+class Column:
+    """`field` is such as `facing`, `weapon.kind`, or `status:fired` for a column of yes and no."""
+
+    field: str
+    heading: str
+    unit: str = ""
+
+    def value(self, cell: str, numbers: Numbers, scale: Scale) -> Any:
+        """What a map file would hold for the cell, or None if it says nothing."""
+        if self.field in ("id", "name", "weapon.name"):
+            return None if cell in ("", "-", "–", "—") else cell
+        cell = cell.translate(_NARROW)
+        cell = cell if self.field == "side" else cell.removesuffix(".")
+        word = cell.casefold()
+        if word in _NOTHING:
+            return None
+        if ":" in self.field:
+            if word not in _YES | _NO:
+                raise MapError(f"expected yes or no, not {quoted(cell)}")
+            return [self.field.partition(":")[2]] if word in _YES else None
+        if self.field in WORD_LISTS:
+            return None if word == "none" else _words(cell, WORD_LISTS[self.field])
+        if self.field == "at":
+            return [scale.read(self._with_unit(part)) for part in _pair(cell)]
+        if self.field in _LENGTHS:
+            return round(scale.read(self._with_unit(numbers.plain(cell))), 6)
+        if self.field in _BEARINGS and word in _COMPASS:
+            return 45 * _COMPASS.index(word)
+        if self.field in NUMERIC:
+            return read_number(re.sub(r"(?<=\d) ?(°|º|deg(rees)?|mm|%)$", "", numbers.plain(word)))
+        if self.field == "weapon.kind" and word == "none":
+            return None
+        return _TYPES.get(word, cell) if self.field == "type" else cell
+
+    def _with_unit(self, length: str) -> str:
+        return f"{length} {self.unit}" if self.unit and length[-1:].isdigit() else length
+
+
+def _pair(cell: str) -> list[str]:
+    text = cell.strip("()[] ")
+    for separator in (";", ", ", " ", ","):
+        if len(parts := text.split(separator)) == 2:
+            return [part.strip() for part in parts]
+    raise MapError(f'expected a position such as "870, 500", not {quoted(cell)}')
+
+
+def _words(cell: str, known: tuple[str, ...]) -> list[str]:
+    """The words of a list, which may have only spaces between them, or spaces within them."""
+    spelled = {alphanumeric(word) for word in known}
+    parts = [part.strip() for part in re.split(r"[,;|/+&]| and ", cell) if part.strip()]
+    return [word for part in parts for word in ([part] if alphanumeric(part) in spelled else part.split())]
+
+
+_PARTS: dict[str, type[Record]] = {"weapon": Weapon, "firing_arc": FiringArc}
+_OTHER_NAMES = {
+    "id": "unit id",
+    "name": "unit, unit name",
+    "side": "team, army, faction, force",
+    "type": "unit type",
+    "at": "position",
+    "x": "x, at x",
+    "y": "y, at y",
+    "facing": "heading, bearing",
+    "storey": "story, floor",
+    "traits": "trait",
+    "weapon.kind": "weapon, weapon type",
+    "weapon.calibre": "calibre, caliber, weapon caliber",
+    "weapon.range": "range",
+    "firing_arc.axis": "axis",
+    "firing_arc.half_width": "half width",
+}
+_FIELDS = {
+    **{alphanumeric(word): f"{field}:{word}" for field, words in WORD_LISTS.items() for word in words},
+    **{alphanumeric(name): name for name in Unit.model_fields if name not in (*_PARTS, "route")},
+    **{
+        alphanumeric(part + name): f"{part}.{name}"
+        for part, kind in _PARTS.items()
+        for name in kind.model_fields
+    },
+    **{alphanumeric(name): field for field, names in _OTHER_NAMES.items() for name in names.split(", ")},
+}
+_WITH_UNIT = re.compile(r"(.+?) ?[(\[](.*)[)\]]|(.+)[ _](m|km|in|cm|mm|deg)")
+
+
+def column_for(heading: str) -> Column | None:
+    """The column that a heading such as `Facing` or `X (in)` names."""
+    found = _WITH_UNIT.fullmatch(heading.casefold()[:80])
+    name, unit = (found[1] or found[3], found[2] or found[4] or "") if found else (heading, "")
+    field = _FIELDS.get(alphanumeric(name))
+    return Column(field, heading, unit) if field else None

@@ -1,0 +1,111 @@
+"""A table as spreadsheets save it: any delimiter, a title above the header, and local ways with numbers."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from deadground.errors import MapError
+from deadground.formats.exchange.summary import plain_line
+from deadground.text.words import quoted
+
+_DELIMITERS = ",;\t|"
+_HEADER_WITHIN = 50
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
+_DIGITS = re.compile(r"\d+(?:[.,]\d+|[ '’]\d{3}(?!\d))*(?:e[-+]?\d{1,2}\b)?", re.IGNORECASE)
+_EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    delimiter: str
+    above: list[Row]
+    header: Row
+    rows: list[Row]
+
+
+def read_sheet(text: str, is_heading: Callable[[str], bool], most_rows: int) -> Sheet | None:
+    """The table under the row with the most known headings, without empty rows. None if no row has any."""
+    text = re.sub(r"\A\s*\"?sep=.\"?", "", text.translate(_INVISIBLE), flags=re.IGNORECASE)
+    best, delimiter, start = 0, "", 0
+    for candidate in _DELIMITERS:
+        for _, row in zip(range(_HEADER_WITHIN), _rows(text, candidate, strict=False), strict=False):
+            if (known := len(set(filter(is_heading, row.cells)))) > best:
+                best, delimiter, start = known, candidate, row.line
+    if not best:
+        return None
+    rows = [
+        row for _, row in zip(range(most_rows + _HEADER_WITHIN + 1), _rows(text, delimiter), strict=False)
+    ]
+    index = next(index for index, row in enumerate(rows) if row.line >= start)
+    if len(rows) - index - 1 > most_rows:
+        raise MapError(f"has too many rows (the limit is {most_rows:,})")
+    return Sheet(delimiter, rows[:index], rows[index], rows[index + 1 :])
+
+
+def _rows(text: str, delimiter: str, *, strict: bool = True) -> Iterator[Row]:
+    # An open quote would swallow this last line, which is how it is noticed.
+    reader = csv.reader(
+        io.StringIO(text + "\n\x1a", newline=None), delimiter=delimiter, skipinitialspace=True
+    )
+    line = 1
+    try:
+        for cells in reader:
+            if cells == ["\x1a"]:
+                return
+            if strict and cells and cells[-1].endswith("\x1a"):
+                raise csv.Error
+            if any(tidy := [_tidy(cell) for cell in cells]):
+                yield Row(line, tidy)
+            line = reader.line_num + 1
+    except csv.Error:
+        if strict:
+            raise MapError(f'line {line}: a quote (") is never closed') from None
+
+
+def _tidy(cell: str) -> str:
+    text = plain_line(cell)
+    # A spreadsheet's way to keep a cell as text.
+    return text[2:-1] if re.fullmatch('="[^"]*"', text) else text
+
+
+class Numbers:
+    """Reads a sheet's numbers by the decimal mark that the clear ones among them use."""
+
+    def __init__(self, delimiter: str, cells: Iterable[str]) -> None:
+        marks = {
+            mark for cell in cells for digits in _DIGITS.findall(cell) if (mark := _decimal_mark(digits))
+        }
+        self._mark = marks.pop() if len(marks) == 1 else ""
+        self._point_is_plain = delimiter != ";"
+
+    def plain(self, cell: str) -> str:
+        """The cell with decimal points and no grouping in its numbers."""
+        return _DIGITS.sub(lambda digits: self._plain(digits[0]), cell.replace("−", "-").removeprefix("'"))
+
+    def _plain(self, digits: str) -> str:
+        mark = _decimal_mark(digits)
+        if _EITHER_WAY.fullmatch(digits):
+            mark = self._mark or ("." if self._point_is_plain and "." in digits else "")
+            if not mark:
+                whole, decimal = re.sub("[.,]", "", digits), digits + "0"
+                raise MapError(f"{quoted(digits)} could be {whole} or {decimal}; type one of those")
+        whole, _, fraction = digits.partition(mark) if mark else (digits, "", "")
+        if not re.fullmatch(r"\d+(e[-+]?\d+)?|\d{1,3}([.,'’ ]\d{3})+", whole, re.IGNORECASE):
+            raise MapError(f"{quoted(digits)} is not a number")
+        number = re.sub("[.,'’ ]", "", whole) + (f".{fraction}" if fraction else "")
+        return f"{float(number):f}" if re.fullmatch(r"[\d.]+[eE][-+]?\d+", number) else number
+
+
+def _decimal_mark(digits: str) -> str:
+    """The mark that can only be a decimal one here, if there is one."""
+    marks = re.findall("[.,]", digits)
+    is_clear = marks and marks.count(marks[-1]) == 1 and not _EITHER_WAY.fullmatch(digits)
+    return str(marks[-1]) if is_clear else ""

@@ -1,0 +1,1 @@
+"""Universal VTT import and export."""

@@ -1,0 +1,1 @@
+"""Pure functions that edit a map."""

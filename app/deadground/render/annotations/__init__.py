@@ -1,0 +1,1 @@
+"""Paints an author's annotations."""

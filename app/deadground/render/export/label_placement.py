@@ -1,0 +1,161 @@
+"""Places the names of units and terrain in an export, with a leader line where they do not fit."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import shapely
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from deadground.model.geometry import Bounds, towards
+from deadground.render.export.staging import Staged
+from deadground.render.overlays.painting import marks_of
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.text import LabelSpace, Lettering, draw_lettering
+from deadground.render.primitives.viewport import Frame
+from deadground.render.terrain.layers import Words, fitted_lettering
+from deadground.render.terrain.names import Name
+from deadground.render.terrain.pieces import named_within
+from deadground.render.theme import Theme
+from deadground.render.units.painting import WIDEST_LABEL, placed_labels
+from deadground.render.units.symbols import SYMBOL_RADIUS
+
+# In dots.
+_LENGTHS = (22, 34, 48, 64, 84)
+_STEP, _DOT = 4, 1.6
+_BEARINGS = (180, 0, 135, 225, 45, 315, 90, 270, 160, 200, 20, 340, 112, 248, 68, 292)
+
+
+class Leader(NamedTuple):
+    """`line` runs from the thing to `box`, which holds the words."""
+
+    lettering: Lettering
+    colour: QColor
+    box: QRectF
+    line: QLineF
+
+    @property
+    def bounds(self) -> Bounds:
+        return self.box.left(), self.box.top(), self.box.right(), self.box.bottom()
+
+    def steps(self) -> Iterator[Bounds]:
+        """Small boxes along the line."""
+        count = math.ceil(self.line.length() / _STEP)
+        for at in (self.line.pointAt(step / count) for step in range(count)):
+            yield at.x() - 1, at.y() - 1, at.x() + 1, at.y() + 1
+
+    def crossings(self, space: LabelSpace) -> int:
+        return sum(not space.is_free(*step) for step in self.steps())
+
+
+def leaders_from(centre: QPointF, radius: float, lettering: Lettering, colour: QColor) -> Iterator[Leader]:
+    """Every way to name a thing of that radius, shortest first."""
+    half = QPointF(lettering.width, lettering.height) / 2
+    for length in _LENGTHS:
+        for bearing in _BEARINGS:
+            way = QPointF(*towards((0, 0), bearing, 1))
+            line = QLineF(centre + way * radius, centre + way * (radius + length))
+            # The line meets the middle of the box's nearest side.
+            is_level = abs(way.x()) > 0.7
+            out = (
+                QPointF(math.copysign(half.x(), way.x()), 0)
+                if is_level
+                else QPointF(0, math.copysign(half.y(), way.y()))
+            )
+            yield Leader(lettering, colour, QRectF(line.p2() + out - half, line.p2() + out + half), line)
+
+
+def paint_leaders(frame: Frame, theme: Theme, leaders: Sequence[Leader], painter: QPainter) -> None:
+    halo = theme.colour("map.halo")
+    for leader in leaders:
+        with borrowed(painter):
+            for colour, width in ((halo, 2.4), (leader.colour, 0.8)):
+                painter.setPen(pen(colour, width))
+                painter.setBrush(colour)
+                painter.drawLine(leader.line)
+                painter.drawEllipse(leader.line.p1(), _DOT, _DOT)
+        draw_lettering(painter, frame, leader.box.topLeft(), leader.lettering, leader.colour, halo)
+
+
+# More leaders than this to terrain would bury a town.
+_MOST_TO_TERRAIN = 10
+_WORDS_WEIGHT = 5
+
+
+class Room:
+    """A label with no room beside its thing gets a leader. Failing that, it is `left_out`."""
+
+    def __init__(self, staged: Staged, frame: Frame) -> None:
+        self._staged, self._frame = staged, frame
+        # All that is taken; and the words alone, which a leader least wants to cross.
+        self.space, self._words = LabelSpace(), LabelSpace()
+        self.leaders: list[Leader] = []
+        self.left_out: list[str] = []
+
+    def fit_unit_labels(self) -> None:
+        staged, frame, crowded = self._staged, self._frame, []
+        marks = marks_of(staged.overlay)
+        # One at a time, in the order that they choose in, to learn which find no place.
+        for unit in reversed(staged.board.units):
+            alone = staged.board.but(units=(unit,)).with_sides_of(staged.board)
+            if found := placed_labels(frame, alone, staged.theme, marks, self.space):
+                self._words.take(*found[0].box)
+            elif frame.rect.contains(frame.to_view(unit.at)):
+                crowded.append(unit)
+        for unit in reversed(crowded):
+            label = Lettering(unit.label).elided(WIDEST_LABEL)
+            if not self._lead(
+                frame.to_view(unit.at), 0.6 * SYMBOL_RADIUS, label, staged.theme.colour("map.ink")
+            ):
+                self.left_out.append(unit.label)
+
+    def fit_lettering(self) -> Words:
+        """The terrain's names and levels. A name that several pieces share need be shown only once."""
+        staged, frame = self._staged, self._frame
+        board, view = staged.board, shapely.box(*frame.bounds)
+        lettering = fitted_lettering(self.space, frame, board, staged.theme, staged.hidden)
+        if "names" in staged.hidden:
+            return lettering
+        for name in lettering["names"]:
+            self._words.reserve(name.box(frame))
+        shown = {board.things[name.of].name for name in lettering["names"]}
+        missing = {
+            piece.name: piece
+            for piece in (each.terrain for each in named_within(board, frame.bounds))
+            if piece.name and piece.name not in shown and piece.kind not in staged.hidden
+            if view.intersects(piece.shape)
+        }
+        styles = self._styles() if 0 < len(missing) <= _MOST_TO_TERRAIN else {}
+        for text, piece in missing.items():
+            x, y = shapely.get_coordinates(piece.shape.intersection(view).point_on_surface())[0]
+            style = styles.get(text)
+            if not (style and self._lead(frame.to_view((x, y)), 0, style.lettering, style.colour)):
+                self.left_out.append(text)
+        return lettering
+
+    def _styles(self) -> dict[str, Name]:
+        """How each name is lettered when nothing but other names is in its way."""
+        staged = self._staged
+        free = fitted_lettering(
+            LabelSpace(), self._frame, staged.board, staged.theme, {*staged.hidden, "levels"}
+        )
+        return {staged.board.things[name.of].name: name for name in free["names"]}
+
+    def _lead(self, centre: QPointF, radius: float, lettering: Lettering, colour: QColor) -> bool:
+        space, inside = self.space, self._frame.rect.adjusted(2, 2, -2, -2)
+        possible = (
+            leader
+            for leader in leaders_from(centre, radius, lettering, colour)
+            if inside.contains(leader.box) and space.is_free(*leader.bounds)
+        )
+        best = min(possible, key=self._muddle, default=None)
+        if best:
+            for box in (best.bounds, *best.steps()):
+                space.take(*box)
+                self._words.take(*box)
+            self.leaders.append(best)
+        return best is not None
+
+    def _muddle(self, leader: Leader) -> int:
+        return leader.crossings(self.space) + _WORDS_WEIGHT * leader.crossings(self._words)

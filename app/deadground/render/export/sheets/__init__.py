@@ -1,0 +1,1 @@
+"""Printed sheets: page layouts, the set-up sheet and the scenario report."""

@@ -1,0 +1,14 @@
+"""The ways to put a figure on paper."""
+
+from deadground.render.export.page import Page
+from deadground.render.export.sheets.paper import Millimetres, one_page, tiles
+from deadground.render.export.sheets.setup_sheet import setup_sheet
+from deadground.render.export.staging import Staged
+
+LAYOUTS = {"page": "On one page", "tiles": "At true scale, over many sheets", "setup": "As a set-up sheet"}
+
+
+def pages_for(staged: Staged, layout: str, paper: Millimetres) -> list[Page]:
+    if layout == "page":
+        return [one_page(staged, paper)]
+    return tiles(staged, paper) if layout == "tiles" else setup_sheet(staged, paper)

@@ -1,0 +1,73 @@
+"""Numbers the pieces on a set-up plan, clear of small pieces and of each other."""
+
+from collections.abc import Sequence
+
+import shapely
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+
+from deadground.model.annotations import Annotation
+from deadground.model.board import Thing
+from deadground.model.geometry import towards
+from deadground.model.records import Point
+from deadground.model.units import Unit
+from deadground.render.annotations.lines import CALLOUT_RADIUS
+from deadground.render.annotations.placement import Placed
+from deadground.render.export.staging import Staged
+from deadground.render.primitives.text import LabelSpace
+from deadground.render.primitives.viewport import Frame
+from deadground.render.terrain.pieces import Piece
+
+_SIZE = 0.85
+# In dots. A piece smaller than `_SMALL` has its number beside it.
+_ACROSS = 2 * CALLOUT_RADIUS * _SIZE + 1
+_SMALL, _SYMBOL = 30, 20
+_REACHES = (18, 30, 42, 56, 72)
+_BEARINGS = (0, 180, 90, 270, 45, 225, 135, 315)
+
+
+def plan_numbers(staged: Staged, things: Sequence[Thing], width: float) -> list[Placed]:
+    """A callout for each thing, on a plan about `width` dots across."""
+    left, top, right, bottom = staged.window
+    frame = Frame(left, top, width / (right - left), width, width * (bottom - top) / (right - left))
+    space, inside, numbers = LabelSpace(), frame.rect.adjusted(_ACROSS, _ACROSS, -_ACROSS, -_ACROSS), []
+    for thing in things:
+        space.reserve(_kept_clear(frame, thing))
+    for number, thing in enumerate(things, 1):
+        at = _number_place(thing, staged)
+        centre = frame.to_view(at)
+        around = (centre + QPointF(*towards((0, 0), way, reach)) for reach in _REACHES for way in _BEARINGS)
+        box = space.place(QSizeF(_ACROSS, _ACROSS), [centre, *filter(inside.contains, around)])
+        points = (at,) if box is None or box.center() == centre else (at, frame.to_map(box.center()))
+        anchors = (thing.id, *points[1:]) if isinstance(thing, Unit) else points
+        numbers.append(
+            Placed(
+                Annotation.model_construct(kind="callout", points=anchors, size=_SIZE), points, str(number)
+            )
+        )
+    return numbers
+
+
+def _kept_clear(frame: Frame, thing: Thing) -> QRectF:
+    if isinstance(thing, Unit):
+        return QRectF(-_SYMBOL, -_SYMBOL, 2 * _SYMBOL, 2 * _SYMBOL).translated(frame.to_view(thing.at))
+    box = frame.rect_of(thing.bounds)
+    return box if max(box.width(), box.height()) < _SMALL else QRectF()
+
+
+def _number_place(thing: Thing, staged: Staged) -> Point:
+    if isinstance(thing, Unit):
+        return thing.at
+    shape, inner = (
+        thing.shape,
+        shapely.box(*staged.window).buffer(-0.015 * (staged.window[2] - staged.window[0])),
+    )
+    # Hills lie inside one another, so each is numbered on its own line.
+    line = shape if thing.is_line else shape.boundary if thing.kind == "contour" else None
+    if line is not None and (within := line.intersection(inner)).length:
+        share = (0.4 + 0.13 * thing.level) % 1 if thing.kind == "contour" else 0.4
+        x, y = shapely.get_coordinates(within.interpolate(share, normalized=True))[0]
+        return x, y
+    if inner.contains(shapely.Point(heart := Piece(thing).heart)):
+        return heart
+    x, y = shapely.get_coordinates(shape.intersection(shapely.box(*staged.window)).point_on_surface())[0]
+    return x, y

@@ -1,0 +1,204 @@
+"""The scenario report: the map, its fairness, findings and heat maps, as a PDF for playtesters."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPageSize, QPdfWriter
+
+from deadground.analysis.checks.fairness import fairness_rows
+from deadground.analysis.checks.heat import Heat
+from deadground.analysis.checks.musts import must_in_words
+from deadground.analysis.checks.report_data import Dossier
+from deadground.analysis.checks.scenario import Checked
+from deadground.analysis.progress import Progress, quietly, stages, tracked
+from deadground.analysis.sampling.survey import Survey
+from deadground.formats.files import PathLike, write_bytes
+from deadground.model.board import Board
+from deadground.render.export.sheets.report_pages import BODY, MARGIN, Pages
+from deadground.render.export.writers.devices import painting_on
+from deadground.render.export.writers.pdf import painted_pdf
+from deadground.render.furniture import paint_north_arrow, paint_scale_bar
+from deadground.render.legend import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry, terrain_entries, unit_entries
+from deadground.render.overlays.heat import DASHES_NOTE, heat_entries, paint_heat, paint_peaks
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.text import LabelSpace, Lettering
+from deadground.render.primitives.viewport import Frame
+from deadground.render.snapshot import ensure_application
+from deadground.render.terrain.layers import paint_terrain, steady_names
+from deadground.render.theme import DEFAULT_THEME, load_theme
+from deadground.render.units.painting import paint_units
+from deadground.rules.rulesets import HouseRules
+from deadground.text.words import spoken
+
+# Lengths are points. Maps are drawn larger and shrunk, so that their symbols come out fine.
+_TALLEST_MAP, _TALLEST_HEAT, _LOWEST_HEAT = 345, 175, 105
+_HEAT_CAPTIONS = 54
+_MAP_SHRINK, _HEAT_SHRINK = 0.55, 0.36
+_GUTTER = 15
+_KEY_SIZE, _KEY_ROW, _SWATCH = 7.5, 12, 0.5
+_MOST_OF_A_WARNING = 6
+
+
+def write_report(dossiers: Sequence[Dossier], path: PathLike, progress: Progress = quietly) -> None:
+    """Each map starts a page. If it cannot be written it raises `MapError`, and any old file is left."""
+    ensure_application()
+    title, size = ", ".join(one.title for one in dossiers), QPageSize(QPageSize.PageSizeId.A4)
+    write_bytes(path, painted_pdf(title, size, lambda writer: _paint_dossiers(writer, dossiers, progress)))
+
+
+def _paint_dossiers(writer: QPdfWriter, dossiers: Sequence[Dossier], progress: Progress) -> None:
+    with painting_on(writer) as painter:
+        pages = Pages(writer, painter, load_theme(DEFAULT_THEME))
+        for number, (one, its_progress) in enumerate(stages(dossiers, progress)):
+            if number:
+                pages.turn()
+            _write_dossier(pages, one, its_progress)
+        pages.finish_page()
+
+
+def _write_dossier(pages: Pages, dossier: Dossier, progress: Progress) -> None:
+    survey = dossier.checked.survey
+    board = survey.board
+    pages.footer = " · ".join((dossier.title, "Checked with Deadground", *board.attribution))
+    pages.write(MARGIN - 2, pages.top - 6, Lettering(dossier.title, 22, bold=True).elided(pages.width))
+    pages.top += 22
+    pages.paragraph(Lettering(_particulars(survey), BODY), pages.faint)
+    pages.top += 4
+    frame = _paint_map(pages, board, MARGIN, pages.width, _TALLEST_MAP, None)
+    pages.top += frame.height * _MAP_SHRINK + 6
+    entries = [*terrain_entries(frame, board, pages.theme), *unit_entries(frame, board, pages.theme)]
+    pages.top = _paint_key(pages, entries, MARGIN, pages.top, pages.width)
+    _write_fairness(pages, dossier.checked)
+    _write_findings(pages, dossier.checked)
+    _write_heats(pages, board, dossier.heats, progress)
+
+
+def _particulars(survey: Survey) -> str:
+    board, scale = survey.board, survey.board.scale
+    ground, table = (
+        " × ".join(scale.show(side, unit) for side in board.size) for unit in ("metres", scale.table_unit)
+    )
+    has_house_rules = board.house_rules or isinstance(survey.rules, HouseRules)
+    rules = survey.setting.rules.title + (" with house rules" if has_house_rules else " rules")
+    when = f"{board.conditions.time}, {spoken(board.conditions.weather).lower()}"
+    return f"{ground} ({table}) · {rules} · {when} · Stand-in: {survey.stand_in_words}"
+
+
+def _map_scale(board: Board, width: float, tallest: float) -> float:
+    return min(width / board.size[0], tallest / board.size[1])
+
+
+def _paint_map(
+    pages: Pages, board: Board, left: float, width: float, tallest: float, heat: Heat | None
+) -> Frame:
+    painter, theme = pages.painter, pages.theme
+    shrink = _HEAT_SHRINK if heat else _MAP_SHRINK
+    scale = _map_scale(board, width, tallest) / shrink
+    frame = Frame(0, 0, scale, board.size[0] * scale, board.size[1] * scale, vector=True)
+    hidden = ("surround", "grid", "names", "levels") if heat else ("surround",)
+    with borrowed(painter):
+        painter.translate(left + (0 if heat else (width - frame.width * shrink) / 2), pages.top)
+        painter.scale(shrink, shrink)
+        with borrowed(painter):
+            painter.setClipRect(frame.rect)
+            paint_terrain(painter, frame, board, theme, hidden)
+            space = LabelSpace()
+            if heat:
+                paint_heat(painter, frame, heat, theme)
+            else:
+                for name in steady_names(frame, board, theme):
+                    space.reserve(name.box(frame))
+                space.reserve(paint_scale_bar(painter, frame, board, theme))
+                space.reserve(paint_north_arrow(painter, frame, theme))
+            if heat is None or heat.kind == "enemies":
+                small = replace(frame, ink=0.8)
+                paint_units(painter, small, board, theme, {}, labels=heat is None, space=space)
+        if heat:
+            paint_peaks(painter, replace(frame, ink=1.5), heat, theme)
+        painter.setPen(pen(theme.colour("map.edge"), 1.2, sharp=True))
+        painter.drawRect(frame.rect)
+    return frame
+
+
+def _paint_key(pages: Pages, entries: Sequence[LegendEntry], left: float, top: float, width: float) -> float:
+    """A legend that runs along in rows. Returns where it ends."""
+    along = 0.0
+    for entry in entries:
+        words = Lettering(entry.text, _KEY_SIZE).elided(140)
+        room = SWATCH_WIDTH * _SWATCH + 2 + words.width
+        if along and along + room > width:
+            along, top = 0, top + _KEY_ROW
+        with borrowed(pages.painter):
+            pages.painter.translate(left + along, top)
+            pages.painter.scale(_SWATCH, _SWATCH)
+            entry.swatch(pages.painter, QRectF(0, 0, SWATCH_WIDTH, SWATCH_HEIGHT))
+        pages.write(left + along + SWATCH_WIDTH * _SWATCH + 2, top - 0.5, words)
+        along += room + 7
+    return top + _KEY_ROW
+
+
+def _write_fairness(pages: Pages, checked: Checked) -> None:
+    pages.heading("Fairness")
+    fair = checked.fairness
+    if not fair.sides:
+        pages.paragraph(Lettering("No side has a deployment zone, so there is nothing to weigh.", BODY))
+        return
+    column = min(62, 280 / len(fair.sides))
+    widths = [125, *[column] * len(fair.sides), pages.width - 125 - column * len(fair.sides)]
+    uneven = [False, *(one.spread > checked.survey.board.checks.unbalanced for one in fair.measures), False]
+    for number, (*cells, sampled) in enumerate(fairness_rows(checked.survey, fair)):
+        words = [Lettering(cell, BODY, bold=uneven[number] or not number) for cell in cells]
+        colour = pages.theme.colour("overlay.firing_arc") if uneven[number] else None
+        colours = [*[colour] * len(cells), pages.faint]
+        pages.row([*words, Lettering(sampled, 7.5)], widths, colours, ruled=number > 0)
+
+
+def _write_findings(pages: Pages, checked: Checked) -> None:
+    pages.heading("Findings")
+    pages.paragraph(Lettering(f"{checked.summary}.", BODY))
+    widths, alarm = (45, 80, pages.width - 125), pages.theme.colour("overlay.firing_arc")
+
+    def row(severity: str, code: str, message: str) -> None:
+        is_error = severity == "Error"
+        cells = [Lettering(severity, BODY, bold=is_error), Lettering(code, BODY), Lettering(message, BODY)]
+        pages.row(cells, widths, [alarm if is_error else None, pages.faint, None])
+
+    totals, written = Counter(finding.code for finding in checked.findings), Counter[str]()
+    for finding in checked.findings:
+        written[finding.code] += 1
+        left = totals[finding.code] - _MOST_OF_A_WARNING
+        if finding.is_error or written[finding.code] <= _MOST_OF_A_WARNING or left == 1:
+            row(finding.severity.capitalize(), finding.code, finding.message)
+        elif written[finding.code] == totals[finding.code]:
+            row("", finding.code, f"And {left:,} more like these.")
+    for outcome in checked.musts:
+        if outcome.holds:
+            row("Holds", "must", f"{must_in_words(checked.survey.board, outcome.must)}.")
+
+
+def _write_heats(pages: Pages, board: Board, heats: Sequence[Heat], progress: Progress) -> None:
+    width = (pages.width - _GUTTER) / 2
+    # They shrink a little to share the page, and otherwise start one of their own.
+    tallest = (pages.room - 45) / math.ceil(len(heats) / 2) - _HEAT_CAPTIONS
+    if tallest < _LOWEST_HEAT:
+        pages.need(math.inf)
+        tallest = _TALLEST_HEAT
+    height = board.size[1] * _map_scale(board, width, min(tallest, _TALLEST_HEAT))
+    room = height + _HEAT_CAPTIONS - 1
+    pages.heading("Heat maps")
+    pages.paragraph(Lettering(DASHES_NOTE, 7.5), pages.faint)
+    for first in tracked(range(0, len(heats), 2), progress):
+        pages.need(room)
+        top, bottom = pages.top + 3, 0.0
+        for column, heat in enumerate(heats[first : first + 2]):
+            left = MARGIN + column * (width + _GUTTER)
+            pages.write(left - 1, top, Lettering(heat.title, BODY, bold=True).elided(width))
+            pages.top = top + 13
+            _paint_map(pages, board, left, width, height, heat)
+            under = _paint_key(pages, heat_entries(heat, pages.theme), left, pages.top + height + 4, width)
+            pages.write(left - 1, under - 1, Lettering(heat.note, 7).elided(width), pages.faint)
+            bottom = max(bottom, under + 11)
+        pages.top = bottom

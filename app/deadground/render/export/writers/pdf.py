@@ -1,0 +1,56 @@
+"""Pages as a vector PDF, or on a printer."""
+
+import re
+import uuid
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, QUuid
+from PySide6.QtGui import QPagedPaintDevice, QPageSize, QPdfWriter
+
+from deadground.analysis.progress import Progress, quietly, stages
+from deadground.render.export.page import MM_PER_INCH, POINTS_PER_INCH, Page
+from deadground.render.export.writers.devices import painting_on
+from deadground.render.primitives.pens import borrowed
+
+_RESOLUTION = 1440
+_DATE = re.compile(rb"/(?:Creation|Mod)Date ?\([^)]*\)")
+_NO_METADATA = b'<x:xmpmeta xmlns:x="adobe:ns:meta/"/>'
+
+
+def pdf_of(pages: Sequence[Page], progress: Progress = quietly) -> bytes:
+    """All pages take the size of the first."""
+    # Qt's page sizes are whole points.
+    points = QSizeF(*(round(mm / MM_PER_INCH * POINTS_PER_INCH) for mm in pages[0].size_mm))
+    size = QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    return painted_pdf(pages[0].title, size, lambda writer: paint_pages(writer, pages, progress))
+
+
+def painted_pdf(title: str, size: QPageSize, paint: Callable[[QPdfWriter], None]) -> bytes:
+    """It has no margins and no date, so the same painting always gives the same bytes."""
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setResolution(_RESOLUTION)
+    writer.setTitle(title)
+    writer.setCreator("Deadground")
+    writer.setDocumentId(QUuid(str(uuid.uuid5(uuid.NAMESPACE_OID, ascii(title)))))
+    writer.setDocumentXmpMetadata(_NO_METADATA)
+    writer.setPageSize(size)
+    writer.setPageMargins(QMarginsF())
+    paint(writer)
+    # Blanked, not cut, since the file's index counts bytes.
+    return _DATE.sub(lambda date: b" " * len(date[0]), bytes(buffer.data().data()), count=2)
+
+
+def paint_pages(device: QPagedPaintDevice, pages: Sequence[Page], progress: Progress = quietly) -> None:
+    """Each page at its true size, from the corner of the paper."""
+    with painting_on(device) as painter:
+        for number, (page, its_progress) in enumerate(stages(pages, progress)):
+            if number:
+                device.newPage()
+            with borrowed(painter):
+                if page.background is not None:
+                    painter.fillRect(QRectF(0, 0, device.width(), device.height()), page.background)
+                per_dot = page.dot_mm / MM_PER_INCH
+                painter.scale(per_dot * device.logicalDpiX(), per_dot * device.logicalDpiY())
+                page.paint(painter, its_progress)

@@ -1,0 +1,1 @@
+"""Paints what is seen and heard."""

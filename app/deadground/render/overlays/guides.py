@@ -1,0 +1,128 @@
+"""Paints the rings, arcs and wedges that show a rule's figures."""
+
+import math
+from typing import NamedTuple
+
+import shapely
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter, QPainterPath, QPen
+
+from deadground.model.geometry import sector, towards
+from deadground.render.primitives.paths import shape_path
+from deadground.render.primitives.pens import pen
+from deadground.render.primitives.viewport import Frame
+from deadground.render.theme import Theme, with_alpha
+from deadground.rules.part import Guide, GuideStyle
+
+# In painter units at ink 1. A smaller ring would be lost under its unit's symbol.
+SMALLEST_RING = 30
+WEDGE_LENGTH = 105
+_CLEAR_OF_SYMBOL = 27
+# Anything larger is cut down to the frame first, since Qt would dash all of it.
+_LARGEST_UNCUT = 3000
+
+
+class _Look(NamedTuple):
+    legend: str
+    colour: str
+    width: float
+    dashes: tuple[float, ...] = ()
+    # How far from the unit a bow joins the two edges of an arc.
+    bow: float = 0
+
+
+_LOOKS: dict[GuideStyle, _Look] = {
+    "range": _Look("", "seen_outline", 1),
+    "arc": _Look("Arc of vision", "arc", 1.1, bow=60),
+    "turret": _Look("Turret's arc", "arc", 1.1, (6, 2, 1, 2), bow=72),
+    "firing": _Look("Firing arc", "firing_arc", 1.3, (14, 3), bow=84),
+    "reveal": _Look("Reveals enemies", "reveal", 1.2, (3, 2)),
+    "dust": _Look("Dust plume", "dust_hatch", 1, (2, 2)),
+    "sound": _Look("Sound rings", "sound", 0.9, (1.2, 3)),
+}
+
+
+def legend_of(style: GuideStyle) -> str:
+    return _LOOKS[style].legend
+
+
+def is_visible(frame: Frame, guide: Guide) -> bool:
+    return guide.half_width < 180 or SMALLEST_RING * frame.ink <= guide.radius * frame.scale < math.inf
+
+
+def _pen(frame: Frame, theme: Theme, style: GuideStyle) -> QPen:
+    look = _LOOKS[style]
+    stroke = pen(theme.colour(f"overlay.{look.colour}"), look.width * frame.ink, flat=True)
+    if look.dashes:
+        stroke.setDashPattern(list(look.dashes))
+    return stroke
+
+
+def _arc(
+    centre: QPointF, radius: float, axis: float, half_width: float, *, pie: bool = False
+) -> QPainterPath:
+    box, path = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius), QPainterPath(centre)
+    if not pie:
+        path.arcMoveTo(box, 90 - axis - half_width)
+    path.arcTo(box, 90 - axis - half_width, 2 * half_width)
+    if pie:
+        path.closeSubpath()
+    return path
+
+
+def paint_guide(painter: QPainter, frame: Frame, theme: Theme, guide: Guide, *, quick: bool) -> None:
+    look, window = _LOOKS[guide.style], frame.reach(10)
+    farthest = max(math.dist(guide.centre, (x, y)) for x in window[::2] for y in window[1::2])
+    centre, radius = frame.to_view(guide.centre), min(guide.radius, farthest) * frame.scale
+    sides = (guide.axis - guide.half_width, guide.axis + guide.half_width)
+    if radius > _LARGEST_UNCUT:
+        area = sector(guide.centre, guide.axis, guide.half_width, radius / frame.scale)
+        lines, inside = (
+            frame.transform.map(shape_path(shapely.clip_by_rect(shape, *window)))
+            for shape in (area.exterior, area)
+        )
+    elif look.bow:
+        lines = inside = QPainterPath()
+        for side in sides:
+            lines.moveTo(*towards((centre.x(), centre.y()), side, min(_CLEAR_OF_SYMBOL * frame.ink, radius)))
+            lines.lineTo(*towards((centre.x(), centre.y()), side, radius))
+    else:
+        lines = inside = _arc(centre, radius, guide.axis, guide.half_width, pie=guide.half_width < 180)
+    if look.bow:
+        lines.addPath(_arc(centre, min(look.bow * frame.ink, radius), guide.axis, guide.half_width))
+    elif guide.style == "dust":
+        painter.fillPath(inside, theme.colour("overlay.dust"))
+    stroke = _pen(frame, theme, guide.style)
+    if quick:
+        stroke.setWidth(0)
+    painter.strokePath(lines, stroke)
+
+
+def paint_guide_swatch(frame: Frame, theme: Theme, style: GuideStyle, painter: QPainter, box: QRectF) -> None:
+    if style == "dust":
+        painter.fillRect(box, theme.colour("overlay.dust"))
+    else:
+        painter.setPen(_pen(frame, theme, style))
+        painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()))
+
+
+class Wedge(NamedTuple):
+    """A listener's wedge has one length whatever the distance, which the listener does not know."""
+
+    theme: Theme
+    axis: float
+    half_width: float
+    length: float = WEDGE_LENGTH
+
+    def _pie(self) -> QPainterPath:
+        return _arc(QPointF(), self.length, self.axis, self.half_width, pie=True)
+
+    def box(self) -> QRectF:
+        return self._pie().boundingRect().adjusted(-1, -1, 1, 1)
+
+    def draw(self, painter: QPainter) -> None:
+        colour = self.theme.colour("overlay.sound")
+        painter.fillPath(self._pie(), with_alpha(colour, 0.17))
+        painter.setPen(pen(colour, 1.3))
+        for share in (0.6, 0.8, 1):
+            painter.drawPath(_arc(QPointF(), self.length * share, self.axis, self.half_width))

@@ -1,0 +1,211 @@
+"""Paints an overlay: its ground under the units, its labels over them, and its legend."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+import shapely
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from deadground.analysis.overlays.overlay import Overlay, Shade
+from deadground.model.board import Board
+from deadground.model.geometry import Floats, towards
+from deadground.model.records import Point
+from deadground.render.legend import LegendEntry
+from deadground.render.overlays.guides import (
+    WEDGE_LENGTH,
+    Wedge,
+    is_visible,
+    legend_of,
+    paint_guide,
+    paint_guide_swatch,
+)
+from deadground.render.overlays.shading import paint_shade, paint_shade_swatch
+from deadground.render.primitives.paths import shape_path
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.sprites import place
+from deadground.render.primitives.text import RING_BEARINGS, LabelSpace, draw_label, label_size
+from deadground.render.primitives.viewport import Frame
+from deadground.render.theme import Theme
+from deadground.render.units.painting import Mark
+
+_LABEL_SIZE = 11.5
+_LABEL_GAP = 6
+_OUTLINE_SPOTS = 40
+# The label of a smaller ring, in painter units at ink 1, would crowd its unit.
+_SMALLEST_LABELLED = 75
+
+_mark = cache(Mark)
+
+
+def marks_of(overlay: Overlay, selected: Collection[str] = ()) -> dict[str, Mark]:
+    marks = {enemy: _mark(*sighting) for enemy, sighting in overlay.sightings.items()}
+    return marks | {unit: replace(marks.get(unit, Mark()), selected=True) for unit in selected}
+
+
+def paint_overlay(
+    painter: QPainter, frame: Frame, board: Board, theme: Theme, overlay: Overlay, *, quick: bool = False
+) -> None:
+    """All that lies under the units."""
+    table = frame.transform.mapRect(QRectF(0, 0, *board.size)).intersected(frame.rect.adjusted(-5, -5, 5, 5))
+    with borrowed(painter):
+        # Just inside the table, since an outline that runs along its edge says nothing.
+        inset = 1.6 * frame.ink
+        inside = table.adjusted(inset, inset, -inset, -inset)
+        painter.setClipRect(
+            inside if frame.vector else QRectF(inside.toRect()), Qt.ClipOperation.IntersectClip
+        )
+        for shade in overlay.shades:
+            paint_shade(painter, frame, theme, shade, quick=quick)
+        for guide in overlay.guides:
+            if is_visible(frame, guide):
+                paint_guide(painter, frame, theme, guide, quick=quick)
+    with borrowed(painter):
+        for bearing in overlay.bearings:
+            place(
+                painter,
+                frame,
+                Wedge(theme, bearing.axis, bearing.half_width),
+                frame.to_view(bearing.listener),
+            )
+        for ends in overlay.threats:
+            _paint_threat(frame, theme, painter, line_in_view(frame, ends))
+        for stretch in (stretch for route in overlay.routes.values() for stretch in route):
+            _paint_stretch(frame, theme, bool(stretch.watchers), painter, line_in_view(frame, stretch.points))
+        for flash in overlay.flashes:
+            _paint_flash(frame, theme, painter, frame.to_view(flash))
+        if overlay.quarry:
+            _paint_quarry(frame, theme, painter, frame.to_view(overlay.quarry))
+
+
+def line_in_view(frame: Frame, points: Sequence[Point] | Floats) -> QPainterPath:
+    if len(points) < 2:
+        return QPainterPath()
+    line = shapely.LineString(shapely.linestrings(points))
+    return (
+        frame.transform.map(shape_path(shapely.clip_by_rect(line, *frame.reach(20))))
+        if line.length
+        else QPainterPath()
+    )
+
+
+def _paint_threat(frame: Frame, theme: Theme, painter: QPainter, path: QPainterPath) -> None:
+    painter.strokePath(path, pen(theme.colour("map.halo"), 3.6 * frame.ink))
+    painter.strokePath(path, pen(theme.colour("overlay.exposed"), 1.6 * frame.ink))
+
+
+def _paint_stretch(frame: Frame, theme: Theme, exposed: bool, painter: QPainter, path: QPainterPath) -> None:
+    width = (4.5 if exposed else 2.4) * frame.ink
+    stroke = pen(theme.colour("overlay.exposed" if exposed else "overlay.safe"), width, flat=True)
+    if not exposed:
+        stroke.setDashPattern([2.5, 1.5])
+    painter.strokePath(path, pen(theme.colour("map.halo"), width + 3 * frame.ink, flat=True))
+    painter.strokePath(path, stroke)
+
+
+def _paint_flash(frame: Frame, theme: Theme, painter: QPainter, centre: QPointF) -> None:
+    origin = centre.x(), centre.y()
+    star = shapely.Polygon([towards(origin, 22.5 * i, (4, 9)[i % 2] * frame.ink) for i in range(16)])
+    painter.fillPath(shape_path(star), theme.colour("unit.seen"))
+    painter.strokePath(shape_path(star), pen(theme.colour("map.ink"), frame.ink))
+
+
+def _paint_quarry(frame: Frame, theme: Theme, painter: QPainter, centre: QPointF) -> None:
+    origin, cross = (centre.x(), centre.y()), QPainterPath()
+    cross.addEllipse(centre, 22 * frame.ink, 22 * frame.ink)
+    for bearing in range(0, 360, 90):
+        cross.moveTo(*towards(origin, bearing, 15 * frame.ink))
+        cross.lineTo(*towards(origin, bearing, 30 * frame.ink))
+    _paint_threat(frame, theme, painter, cross)
+
+
+def paint_overlay_labels(
+    painter: QPainter, frame: Frame, board: Board, theme: Theme, overlay: Overlay, space: LabelSpace
+) -> None:
+    """Each label goes at the first of its places that is on the table, in view and free."""
+    table = frame.transform.mapRect(QRectF(0, 0, *board.size)).intersected(frame.rect)
+    for text, colour, places in _labels(frame, board, theme, overlay):
+        size = label_size(frame, text, size=_LABEL_SIZE, bold=True)
+        room = table.adjusted(size.width() * 0.6, size.height(), -size.width() * 0.6, -size.height())
+        centres = (
+            centre for centre in map(frame.to_view, places) if room.isValid() and room.contains(centre)
+        )
+        if box := space.place(size + QSizeF(_LABEL_GAP * frame.ink, 0), centres):
+            draw_label(painter, frame, theme, box.center(), text, colour=colour, size=_LABEL_SIZE, bold=True)
+
+
+def _labels(
+    frame: Frame, board: Board, theme: Theme, overlay: Overlay
+) -> Iterator[tuple[str, QColor, Iterable[Point]]]:
+    sound, ink, dot = theme.colour("overlay.sound"), theme.colour("map.ink"), frame.ink / frame.scale
+    for bearing in overlay.bearings:
+        places = [
+            towards(bearing.listener, bearing.axis, (WEDGE_LENGTH + out) * dot) for out in (14, 32, -22)
+        ]
+        yield bearing.text, sound, places
+    for shade in overlay.shades:
+        if shade.label_spots:
+            yield shade.label, ink, shade.label_spots
+        elif shade.label:
+            yield shade.label, sound, _along_outline(shade)
+    for guide in overlay.guides:
+        if guide.label and guide.half_width == 180 and _SMALLEST_LABELLED * dot <= guide.radius < np.inf:
+            ring = map(partial(towards, guide.centre, distance=guide.radius), RING_BEARINGS)
+            colour = {"sound": sound, "reveal": theme.colour("overlay.reveal")}.get(guide.style, ink)
+            yield f"{guide.label}: {board.scale.show(guide.radius)}", colour, ring
+
+
+def _along_outline(shade: Shade) -> list[Point]:
+    """Its outermost points first, where it is least broken up."""
+    points = shade.region.points[:: max(1, len(shade.region.points) // _OUTLINE_SPOTS)].tolist()
+    middle = [sum(values) / len(points) for values in zip(*points, strict=True)]
+    return [(x, y) for x, y in sorted(points, key=partial(math.dist, middle), reverse=True)]
+
+
+def overlay_entries(frame: Frame, theme: Theme, overlay: Overlay) -> list[LegendEntry]:
+    def across(box: QRectF) -> QPainterPath:
+        line = QLineF(box.left(), box.center().y(), box.right(), box.center().y())
+        path = QPainterPath(line.p1())
+        path.lineTo(line.p2())
+        return path
+
+    def wedge(painter: QPainter, box: QRectF) -> None:
+        start = QPointF(box.left(), box.center().y())
+        ink = frame.ink * 0.8
+        place(painter, replace(frame, ink=ink), Wedge(theme, 90, 15, box.width() * 0.9 / ink), start)
+
+    shades = sorted(overlay.shades, key=lambda shade: shade.style != "seen")
+    swatches = {
+        shade.name: partial(paint_shade_swatch, frame, theme, replace(shade, strength=1)) for shade in shades
+    }
+    entries = [LegendEntry(name, swatch) for name, swatch in swatches.items()]
+    for style in dict.fromkeys(guide.style for guide in overlay.guides if is_visible(frame, guide)):
+        if legend_of(style):
+            entries.append(LegendEntry(legend_of(style), partial(paint_guide_swatch, frame, theme, style)))
+    if overlay.bearings:
+        entries.append(LegendEntry("Bearing of a sound", wedge))
+    if overlay.flashes:
+        entries.append(
+            LegendEntry(
+                "Muzzle flash", lambda painter, box: _paint_flash(frame, theme, painter, box.center())
+            )
+        )
+    if overlay.threats:
+        entries.append(
+            LegendEntry("Sees it now", lambda painter, box: _paint_threat(frame, theme, painter, across(box)))
+        )
+    if overlay.routes:
+        entries += [
+            LegendEntry(
+                "Route, unseen",
+                lambda painter, box: _paint_stretch(frame, theme, False, painter, across(box)),
+            ),
+            LegendEntry(
+                "Route, exposed",
+                lambda painter, box: _paint_stretch(frame, theme, True, painter, across(box)),
+            ),
+        ]
+    return entries

@@ -1,0 +1,76 @@
+"""Paints a sight line: solid as far as it is clear, with a cross where it is blocked."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter, QPainterPath
+
+from deadground.model.geometry import towards
+from deadground.model.records import Point
+from deadground.render.overlays.painting import line_in_view
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.shapes import polyline
+from deadground.render.primitives.viewport import Frame
+from deadground.render.theme import Theme
+from deadground.rules.verdict import Verdict
+
+
+def paint_sight(
+    painter: QPainter,
+    frame: Frame,
+    theme: Theme,
+    ends: Sequence[Point],
+    verdict: Verdict,
+    dots: Iterable[Point],
+) -> None:
+    """`dots` are the ends that have no symbol to mark them."""
+    stop = towards(ends[0], verdict.bearing, clear_for(verdict))
+    with borrowed(painter):
+        paint_line(painter, frame, theme, line_in_view(frame, (ends[0], stop)), is_clear=True)
+        if not verdict.seen:
+            paint_line(painter, frame, theme, line_in_view(frame, (stop, ends[1])), is_clear=False)
+        painter.setBrush(theme.colour("map.halo"))
+        painter.setPen(pen(theme.colour("map.ink"), 1.6 * frame.ink))
+        for dot in dots:
+            painter.drawEllipse(frame.to_view(dot), 4 * frame.ink, 4 * frame.ink)
+        if verdict.blocked_at is not None:
+            paint_cross(painter, frame, theme, frame.to_view(stop))
+
+
+def place_beside(frame: Frame, ends: Sequence[Point], size: QSizeF) -> QRectF:
+    """A box by the middle of a line, far enough off that no corner touches it."""
+    line = QLineF(frame.to_view(ends[0]), frame.to_view(ends[1]))
+    sine, cosine = math.sin(math.radians(line.angle())), math.cos(math.radians(line.angle()))
+    clearance = (abs(sine) * size.width() + abs(cosine) * size.height()) / 2 + 7 * frame.ink
+    at = line.center() + QPointF(sine, cosine) * math.copysign(clearance, -cosine)
+    at.setX(min(max(at.x(), size.width() / 2), frame.width - size.width() / 2))
+    return QRectF(at - QPointF(size.width(), size.height()) / 2, size)
+
+
+def clear_for(verdict: Verdict) -> float:
+    if verdict.seen:
+        return verdict.distance
+    return (verdict.max_range if verdict.reason == "range" else verdict.blocked_at) or 0
+
+
+def paint_line(painter: QPainter, frame: Frame, theme: Theme, path: QPainterPath, *, is_clear: bool) -> None:
+    stroke = pen(theme.colour("map.ink"), (2 if is_clear else 1.4) * frame.ink, flat=True)
+    if not is_clear:
+        stroke.setDashPattern([3, 2.5])
+    painter.strokePath(path, pen(theme.colour("map.halo"), 4.5 * frame.ink, flat=True))
+    painter.strokePath(path, stroke)
+
+
+def paint_cross(painter: QPainter, frame: Frame, theme: Theme, at: QPointF) -> None:
+    arm = 5.5 * frame.ink
+    for colour, width in (("map.halo", 5.5), ("overlay.exposed", 2.6)):
+        painter.setPen(pen(theme.colour(colour), width * frame.ink))
+        painter.drawLines(
+            [QLineF(-arm, -arm, arm, arm).translated(at), QLineF(-arm, arm, arm, -arm).translated(at)]
+        )
+
+
+def paint_sight_swatch(frame: Frame, theme: Theme, is_clear: bool, painter: QPainter, box: QRectF) -> None:
+    across = polyline([(box.left(), box.center().y()), (box.right(), box.center().y())])
+    paint_line(painter, frame, theme, across, is_clear=is_clear)

@@ -1,0 +1,1 @@
+"""Drawing helpers that know nothing of the game."""

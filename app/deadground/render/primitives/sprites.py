@@ -1,0 +1,109 @@
+"""Small drawings kept as pixels at the screen's own resolution, to be stamped quickly."""
+
+import functools
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from typing import NamedTuple, Protocol
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage, QPainter, QTransform
+
+from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.viewport import Frame
+
+# Beyond this many pixels to a unit of ink, sprites cost more memory than they save time.
+_LARGEST_ZOOM = 6
+# Rounding at a hair under a half keeps round coordinates from flickering between two pixels.
+HALF = 0.4993
+
+
+class Sprite(NamedTuple):
+    """A picture, and where its top-left pixel lies from the drawing's origin."""
+
+    image: QImage
+    left: int
+    top: int
+
+
+class Pixels(NamedTuple):
+    """How painter units fall on a device's pixels."""
+
+    ratio: float
+    left: float
+    top: float
+
+    def of(self, x: float, y: float) -> tuple[int, int]:
+        return math.floor(x * self.ratio + self.left + HALF), math.floor(y * self.ratio + self.top + HALF)
+
+
+_PLAIN = Pixels(1, 0, 0)
+
+
+def pixels_of(painter: QPainter, frame: Frame) -> Pixels | None:
+    """The painter's pixel grid, or None where sprites are forbidden or would not be sharp."""
+    if frame.vector:
+        return None
+    device = painter.deviceTransform()
+    ratio = device.m11()
+    if device.isRotating() or ratio != device.m22() or not 0 < ratio * frame.ink <= _LARGEST_ZOOM:
+        return None
+    return Pixels(ratio, device.dx(), device.dy())
+
+
+@contextmanager
+def in_pixels(painter: QPainter) -> Iterator[None]:
+    """Paint in the device's own pixels."""
+    before = painter.worldTransform()
+    undo: QTransform = painter.deviceTransform().inverted()[0]
+    painter.setWorldTransform(undo * before)
+    try:
+        yield
+    finally:
+        painter.setWorldTransform(before)
+
+
+def make_sprite(box: QRectF, zoom: float, draw: Callable[[QPainter], None]) -> Sprite:
+    """What `draw` paints inside `box`, at `zoom` pixels to its unit."""
+    area = QTransform.fromScale(zoom, zoom).mapRect(box).toAlignedRect().adjusted(-1, -1, 1, 1)
+    image = QImage(area.size(), QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    with QPainter(image) as painter, borrowed(painter):
+        painter.translate(-area.left(), -area.top())
+        painter.scale(zoom, zoom)
+        draw(painter)
+    return Sprite(image, area.left(), area.top())
+
+
+def stamp(painter: QPainter, pixels: Pixels, sprite: Sprite, origin: QPointF) -> None:
+    """Copy a sprite so that its origin lies on the pixel nearest to `origin`."""
+    image, left, top = sprite
+    x, y = pixels.of(origin.x(), origin.y())
+    with nullcontext() if pixels == _PLAIN else in_pixels(painter):
+        painter.drawImage(QPointF(x + left, y + top), image)
+
+
+class Drawing(Protocol):
+    """A hashable value that can draw itself about the origin, at ink 1."""
+
+    def __hash__(self) -> int: ...
+
+    def box(self) -> QRectF: ...
+
+    def draw(self, painter: QPainter) -> None: ...
+
+
+@functools.lru_cache(maxsize=128)
+def _kept(drawing: Drawing, zoom: float) -> Sprite:
+    return make_sprite(drawing.box(), zoom, drawing.draw)
+
+
+def place(painter: QPainter, frame: Frame, drawing: Drawing, origin: QPointF) -> None:
+    """Stamp it where sprites will do, and else draw it."""
+    if pixels := pixels_of(painter, frame):
+        stamp(painter, pixels, _kept(drawing, frame.ink * pixels.ratio), origin)
+        return
+    with borrowed(painter):
+        painter.translate(origin)
+        painter.scale(frame.ink, frame.ink)
+        drawing.draw(painter)

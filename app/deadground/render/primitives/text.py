@@ -1,0 +1,293 @@
+"""The map's lettering: one font, haloed labels, and room for them."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import font_source_sans_pro
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPaintEngine, QPainter, QPainterPath
+
+from deadground.model.geometry import Bounds
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.sprites import Sprite, make_sprite, pixels_of, stamp
+from deadground.render.primitives.viewport import Frame
+from deadground.render.theme import Theme, with_alpha
+
+FAMILY = "Source Sans Pro"
+FONT_FILES: tuple[str, ...] = tuple(
+    font_source_sans_pro.font_files_ttf[f"SourceSansPro{face}"] for face in ("", "It", "Bold", "BoldIt")
+)
+
+# The label of a ring tries these bearings in turn.
+RING_BEARINGS = (0, 180, 45, 315, 135, 225, 90, 270, *range(10, 360, 20))
+
+# As shares of the font's size.
+_LINE_HEIGHT = 1.25
+_BASELINE = 0.94
+_HALO = 0.16
+# Wider labels are drawn afresh, so that the sprites stay small.
+_WIDEST_SPRITE = 400
+
+
+@functools.cache
+def _install_font() -> None:
+    for file in FONT_FILES:
+        QFontDatabase.addApplicationFont(file)
+
+
+@functools.lru_cache(maxsize=128)
+def _font(pixels: int, bold: bool, italic: bool) -> QFont:
+    _install_font()
+    font = QFont(FAMILY)
+    font.setStyleHint(QFont.StyleHint.SansSerif, QFont.StyleStrategy.NoSubpixelAntialias)
+    # Points would follow the device's resolution, and hinting would change widths with the zoom.
+    font.setPixelSize(max(1, pixels))
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setBold(bold)
+    font.setItalic(italic)
+    return font
+
+
+def map_font(frame: Frame, size: float, bold: bool = False, italic: bool = False) -> QFont:
+    """The map's font, `size` painter units high at ink 1, to the nearest whole unit."""
+    return QFont(_font(round(size * frame.ink), bold, italic))
+
+
+class Lettering(NamedTuple):
+    """One line of plain text. Its measures are at ink 1, from its top-left corner, halo included."""
+
+    text: str
+    size: float = 12
+    bold: bool = False
+    italic: bool = False
+
+    @property
+    def font(self) -> QFont:
+        return _font(round(self.size), self.bold, self.italic)
+
+    @property
+    def stretch(self) -> float:
+        """What makes up for a font having only whole sizes."""
+        return self.size / max(1, round(self.size))
+
+    @property
+    def width(self) -> float:
+        return _advance(self) + 2 * _HALO * self.size
+
+    @property
+    def indent(self) -> float:
+        """How far in from its left edge the letters begin."""
+        return _HALO * self.size
+
+    @property
+    def height(self) -> float:
+        return _LINE_HEIGHT * self.size
+
+    def elided(self, widest: float) -> "Lettering":
+        """On one line, and cut short with an ellipsis if it is wider than `widest`."""
+        return _elided(self, widest)
+
+    def outline(self) -> QPainterPath:
+        path = QPainterPath()
+        path.addText(self._origin(), self.font, self.text)
+        return path
+
+    def draw(self, painter: QPainter, colour: QColor, halo: QColor | None, *, as_text: bool = True) -> None:
+        """Draw it at the painter's origin, and leave the painter changed."""
+        painter.scale(self.stretch, self.stretch)
+        if halo is not None:
+            stroke = pen(halo, 2 * _HALO * self.size / self.stretch)
+            engine = painter.paintEngine().type()
+            if engine == QPaintEngine.Type.Pdf:
+                # Qt would write a translucent stroke as its outline, at many times the size.
+                stroke.setColor(with_alpha(halo, 1))
+            if as_text and engine == QPaintEngine.Type.SVG:
+                # Written as text with a round pen, which export/svg.py strokes: it then fits any font.
+                painter.setFont(self.font)
+                painter.setPen(stroke)
+                painter.drawText(self._origin(), self.text)
+            else:
+                painter.strokePath(self.outline(), stroke)
+        if as_text:
+            painter.setFont(self.font)
+            painter.setPen(colour)
+            painter.drawText(self._origin(), self.text)
+        else:
+            painter.fillPath(self.outline(), colour)
+
+    def _origin(self) -> QPointF:
+        return QPointF(_HALO, _BASELINE) * (self.size / self.stretch)
+
+
+@functools.lru_cache(maxsize=2048)
+def _advance(lettering: Lettering) -> float:
+    return QFontMetricsF(lettering.font).horizontalAdvance(lettering.text) * lettering.stretch
+
+
+@functools.lru_cache(maxsize=8192)
+def _elided(lettering: Lettering, widest: float) -> Lettering:
+    room = (widest - 2 * _HALO * lettering.size) / lettering.stretch
+    text = " ".join(lettering.text.split())
+    text = "".join(letter for letter in text if letter >= " ")
+    return lettering._replace(
+        text=QFontMetricsF(lettering.font).elidedText(text, Qt.TextElideMode.ElideRight, room)
+    )
+
+
+def wrapped(lettering: Lettering, widest: float) -> list[Lettering]:
+    """Its lines, broken at newlines, and between words to fit `widest`. A longer word is broken too."""
+    lines = []
+    for paragraph in lettering.text.strip().splitlines():
+        line = ""
+        for word in paragraph.split():
+            if line and lettering._replace(text=f"{line} {word}").width <= widest:
+                line += f" {word}"
+                continue
+            lines += [line] if line else []
+            line = ""
+            for letter in word:
+                if line and lettering._replace(text=line + letter).width > widest:
+                    lines.append(line)
+                    line = ""
+                line += letter
+        lines.append(line)
+    return [lettering._replace(text=line).elided(1e6) for line in lines]
+
+
+@functools.lru_cache(maxsize=2048)
+def lettering_sprite(lettering: Lettering, rgba: int, halo_rgba: int | None, zoom: float) -> Sprite:
+    halo = None if halo_rgba is None else QColor.fromRgba(halo_rgba)
+    box = QRectF(-1, -1, lettering.width + 2, lettering.height + 2)
+    return make_sprite(box, zoom, lambda painter: lettering.draw(painter, QColor.fromRgba(rgba), halo))
+
+
+def draw_lettering(
+    painter: QPainter,
+    frame: Frame,
+    corner: QPointF,
+    lettering: Lettering,
+    colour: QColor,
+    halo: QColor | None,
+) -> None:
+    """Draw text with its top-left at `corner`."""
+    pixels = pixels_of(painter, frame)
+    if pixels and lettering.width <= _WIDEST_SPRITE:
+        halo_rgba = None if halo is None else halo.rgba()
+        stamp(
+            painter,
+            pixels,
+            lettering_sprite(lettering, colour.rgba(), halo_rgba, frame.ink * pixels.ratio),
+            corner,
+        )
+        return
+    with borrowed(painter):
+        painter.translate(corner)
+        painter.scale(frame.ink, frame.ink)
+        # Qt snaps slanting letters to pixels one by one, which makes them stagger.
+        lettering.draw(painter, colour, halo, as_text=frame.vector)
+
+
+def label_size(
+    frame: Frame, text: str, *, size: float = 12, bold: bool = False, italic: bool = False
+) -> QSizeF:
+    """How much room `draw_label` takes."""
+    lettering = Lettering(text, size, bold, italic).elided(1e6)
+    return QSizeF(lettering.width, lettering.height) * frame.ink
+
+
+def draw_label(
+    painter: QPainter,
+    frame: Frame,
+    theme: Theme,
+    at: QPointF,
+    text: str,
+    *,
+    colour: QColor | None = None,
+    size: float = 12,
+    bold: bool = False,
+    italic: bool = False,
+    halo: bool = True,
+    align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter,
+) -> QRectF:
+    """Draw one line of plain text, and return its box. `align` says which side of the box is at `at`."""
+    lettering = Lettering(text, size, bold, italic).elided(1e6)
+    box = QRectF(0, 0, lettering.width * frame.ink, lettering.height * frame.ink)
+    box.moveCenter(at)
+    if align & Qt.AlignmentFlag.AlignLeft:
+        box.moveLeft(at.x())
+    elif align & Qt.AlignmentFlag.AlignRight:
+        box.moveRight(at.x())
+    if align & Qt.AlignmentFlag.AlignTop:
+        box.moveTop(at.y())
+    elif align & Qt.AlignmentFlag.AlignBottom:
+        box.moveBottom(at.y())
+    colour = theme.colour("map.ink") if colour is None else colour
+    draw_lettering(
+        painter, frame, box.topLeft(), lettering, colour, theme.colour("map.halo") if halo else None
+    )
+    return box
+
+
+class LabelSpace:
+    """Remembers which parts of a picture are taken, so that labels do not collide."""
+
+    _BAND = 32
+
+    def __init__(self) -> None:
+        self._bands: defaultdict[int, list[tuple[float, float, float, float]]] = defaultdict(list)
+        self._shunned: LabelSpace | None = None
+        self._kept: LabelSpace | None = None
+
+    def keep_clear_of(self, kept: "LabelSpace") -> None:
+        """Count what is taken in a space that outlasts this one, without copying it."""
+        self._kept = kept
+
+    def shun(self, at: QPointF, reach: float) -> None:
+        """Labels keep this far from a point, unless they have nowhere else to go."""
+        self.shun_box(QRectF(at.x() - reach, at.y() - reach, 2 * reach, 2 * reach))
+
+    def shun_box(self, rect: QRectF) -> None:
+        self._shunned = self._shunned or LabelSpace()
+        self._shunned.reserve(rect)
+
+    def shun_as(self, other: "LabelSpace") -> None:
+        self._shunned = other._shunned
+
+    def is_shunned(self, left: float, top: float, right: float, bottom: float) -> bool:
+        return self._shunned is not None and not self._shunned.is_free(left, top, right, bottom)
+
+    def reserve(self, rect: QRectF) -> None:
+        self.take(rect.left(), rect.top(), rect.right(), rect.bottom())
+
+    def place(self, size: QSizeF, candidates: Iterable[QPointF]) -> QRectF | None:
+        """Reserve a box of `size` centred on the first candidate where it is free, if there is one."""
+        x, y = size.width() / 2, size.height() / 2
+        found = self.claim((at.x() - x, at.y() - y, at.x() + x, at.y() + y) for at in candidates)
+        return None if found is None else QRectF(QPointF(*found[:2]), size)
+
+    def claim(self, boxes: Iterable[Bounds]) -> Bounds | None:
+        """Reserve the first box that is free and not shunned, or failing that the first that is free."""
+        best = None
+        for box in boxes:
+            if self.is_free(*box):
+                if not self.is_shunned(*box):
+                    best = box
+                    break
+                best = best or box
+        if best:
+            self.take(*best)
+        return best
+
+    def take(self, left: float, top: float, right: float, bottom: float) -> None:
+        box = (left, top, right, bottom)
+        for band in range(int(left // self._BAND), int(right // self._BAND) + 1):
+            self._bands[band].append(box)
+
+    def is_free(self, left: float, top: float, right: float, bottom: float) -> bool:
+        for band in range(int(left // self._BAND), int(right // self._BAND) + 1):
+            for box in self._bands[band]:
+                if box[1] < bottom and top < box[3] and box[0] < right and left < box[2]:
+                    return False
+        return self._kept is None or self._kept.is_free(left, top, right, bottom)

@@ -1,0 +1,90 @@
+"""Buildings, with hipped roofs lit from the top left."""
+
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from PySide6.QtGui import QPainter, QPainterPath
+
+from deadground.model.geometry import Floats
+from deadground.render.primitives.paths import path_of, strokes_path
+from deadground.render.primitives.pens import pen
+from deadground.render.terrain.context import Scene
+from deadground.render.terrain.pieces import Piece
+
+# The size from which a building shows its roof, in painter units at ink 1.
+_SMALLEST_ROOFED = 9
+_MOST_WALLS = 64
+_TO_THE_SUN = (-0.6, -0.8)
+
+
+class _Roof(NamedTuple):
+    lit: QPainterPath
+    shaded: QPainterPath
+    ridges: QPainterPath
+
+
+def paint_buildings(painter: QPainter, scene: Scene) -> None:
+    theme, ink = scene.theme, scene.frame.ink
+    fill, light, dark, line = (theme.colour(f"building.{key}") for key in ("fill", "light", "dark", "line"))
+    pieces = scene.of("building")
+    roofed = [(piece, scene.path(piece)) for piece in pieces if piece.extent >= _SMALLEST_ROOFED * scene.dot]
+    painter.setBrush(dark)
+    painter.setPen(pen(line, 0.6 * ink))
+    for speck in scene.polylines([piece for piece in pieces if piece.extent < _SMALLEST_ROOFED * scene.dot]):
+        painter.drawPolygon(speck)
+    shadow = theme.colour("building.shadow")
+    for piece, path in roofed:
+        drop = min(piece.extent / scene.dot / 10, 5) * ink
+        painter.fillPath(path.translated(0.75 * drop, drop), shadow)
+    walls, ridges = pen(line, 0.9 * ink, sharp=True), pen(line, 0.5 * ink)
+    for piece, path in roofed:
+        roof = _roof(piece)
+        painter.fillPath(path, fill)
+        painter.fillPath(scene.transform.map(roof.lit), light)
+        painter.fillPath(scene.transform.map(roof.shaded), dark)
+        painter.strokePath(scene.transform.map(roof.ridges), ridges)
+        painter.strokePath(path, walls)
+
+
+def _roof(piece: Piece) -> _Roof:
+    return piece.kept("roof", None, lambda: _raise_roof(piece))
+
+
+def _raise_roof(piece: Piece) -> _Roof:
+    """A slope climbs from each wall until the first two meet. What is left between them is flat."""
+    if piece.is_sliver or len(piece.legs) > _MOST_WALLS:
+        return _Roof(QPainterPath(), QPainterPath(), QPainterPath())
+    legs = piece.legs
+    eaves, heading, lengths = legs[:, :2], legs[:, 2:4], legs[:, 5] - legs[:, 4]
+    firsts = np.flatnonzero(legs[:, 4] == 0)
+    after = np.arange(1, len(legs) + 1)
+    after[np.append(firsts[1:], len(legs)) - 1] = firsts
+    before = np.argsort(after)
+    inward = heading[:, ::-1] * (-1, 1)
+    turn = (inward * inward[before]).sum(axis=1)
+    hips = (inward + inward[before]) / np.maximum(1 + turn, 1e-6)[:, None]
+    closing = ((hips - hips[after]) * heading).sum(axis=1)
+    depth = min((lengths / np.maximum(closing, 1e-9)).min(), piece.extent / 2)
+    if len(legs) > 4:
+        depth = _clear_depth(piece, eaves, hips, depth)
+    tops = eaves + hips * depth
+    slopes = np.stack([eaves, eaves[after], tops[after], tops], axis=1)
+    sun = -inward @ _TO_THE_SUN
+    lit, shaded = (
+        path_of(faces, np.arange(len(faces)) * 4) for faces in (slopes[sun > 0.35], slopes[sun < -0.35])
+    )
+    # A round tower has no hips to speak of.
+    ridges = np.concatenate([slopes[turn < 0.9][:, ::3], slopes[:, 2:]])
+    return _Roof(lit, shaded, strokes_path(ridges))
+
+
+def _clear_depth(piece: Piece, eaves: Floats, hips: Floats, depth: float) -> float:
+    """The most of `depth` at which no slope has run into the one opposite."""
+    trials = depth * np.linspace(1, 0, 41)
+    tops = shapely.points(eaves + hips * trials[:, None, None])
+    shape = piece.terrain.shape
+    clear = (shapely.distance(shape.boundary, tops) >= 0.999 * trials[:, None]) & shapely.intersects(
+        shape, tops
+    )
+    return float(trials[clear.all(axis=1)].max(initial=0))

@@ -1,0 +1,123 @@
+"""What every terrain painter works from: the pieces in view, and their outlines in painter units."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+import shapely
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainterPath, QPolygonF, QTransform
+
+from deadground.model.board import Board
+from deadground.model.geometry import Bounds, Floats
+from deadground.render.primitives.paths import lines_path, path_of, shape_path
+from deadground.render.primitives.spacing import beyond, legs_of
+from deadground.render.primitives.viewport import Frame
+from deadground.render.terrain.pieces import Piece, highest_level, joined_points
+from deadground.render.theme import Theme
+
+# Sizes are painter units at ink 1.
+# The most that a piece's ink reaches beyond its bounds and its width: with its name, and without.
+SPILL, UNNAMED_SPILL = 96, 24
+# A piece longer than this is worked out afresh for each picture, and only inside the window.
+_VAST = 4000
+# Detail finer than this is left out of outlines with many points.
+_UNSEEN = 0.08
+_WORTH_CUTTING = 150
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`pieces` are those in view, by kind."""
+
+    frame: Frame
+    board: Board
+    theme: Theme
+    pieces: dict[str, list[Piece]]
+    over_picture: bool = False
+    # The box of each piece's name, which its symbols keep clear of.
+    name_boxes: Mapping[str, QRectF] = field(default_factory=dict)
+    is_sample: bool = False
+
+    @cached_property
+    def transform(self) -> QTransform:
+        return self.frame.transform
+
+    @cached_property
+    def window(self) -> Bounds:
+        """The ground whose ink can reach the frame, names apart."""
+        return self.frame.reach(UNNAMED_SPILL)
+
+    @cached_property
+    def dot(self) -> float:
+        """The metres under one painter unit at ink 1."""
+        return self.frame.ink / self.frame.scale
+
+    @cached_property
+    def growth(self) -> float:
+        """How much symbols are enlarged: gently with the zoom, in steps so that their sprites are reused."""
+        return min(max(round((2 / self.dot) ** 0.24 * 10) / 10, 0.8), 2.0)
+
+    @cached_property
+    def highest(self) -> int:
+        """The level of the map's tallest hill."""
+        return highest_level(self.board)
+
+    def of(self, *kinds: str) -> list[Piece]:
+        return [piece for kind in kinds for piece in self.pieces.get(kind, ())]
+
+    def in_view(self, points: Floats) -> Floats:
+        return (points - (self.frame.left, self.frame.top)) * self.frame.scale
+
+    def path(self, piece: Piece) -> QPainterPath:
+        """The piece's outline in painter units. It is true only inside the window."""
+        margin = (piece.terrain.width or 0) / self.dot
+        window = self.frame.reach(UNNAMED_SPILL + margin) if margin else self.window
+        if self._is_vast(piece) and not piece.is_sliver:
+            return self.transform.map(shape_path(shapely.clip_by_rect(piece.terrain.shape, *window)))
+        lines = piece.thinned(_UNSEEN * self.dot)
+        if piece.extent > _WORTH_CUTTING * self.dot and not _holds(window, piece.bounds):
+            return self.transform.map(lines_path([_drawn_in(line, window) for line in lines]))
+        return self.transform.map(piece.kept("path", self.dot, lambda: lines_path(lines)))
+
+    def polylines(self, pieces: Sequence[Piece]) -> list[QPolygonF]:
+        """Their bare points in painter units, with no holes or repairs: for many, far cheaper than `path`."""
+        points, starts = joined_points([piece.terrain for piece in pieces if not self._is_vast(piece)])
+        paths = [path_of(self.in_view(points), starts, closed=False)]
+        paths += map(self.path, filter(self._is_vast, pieces))
+        return [line for path in paths for line in path.toSubpathPolygons()]
+
+    def legs(self, pieces: Iterable[Piece]) -> Floats:
+        return legs_of([line for piece in pieces for line in piece.lines])
+
+    def kept(self, piece: Piece, name: str, make: Callable[[Bounds], T]) -> T:
+        """What `make` gives for a window round the whole piece, remembered while the zoom stays."""
+        if self._is_vast(piece):
+            return make(self.frame.reach(SPILL))
+        left, top, right, bottom = piece.bounds
+        return piece.kept(name, self.dot, lambda: make((left - 1, top - 1, right + 1, bottom + 1)))
+
+    def _is_vast(self, piece: Piece) -> bool:
+        return piece.extent > _VAST * self.dot
+
+
+def _holds(outer: Bounds, inner: Bounds) -> bool:
+    return outer[0] <= inner[0] and outer[1] <= inner[1] and inner[2] <= outer[2] and inner[3] <= outer[3]
+
+
+def _drawn_in(line: Floats, window: Bounds) -> Floats:
+    """The line, with what strays from the window pulled onto its edge. Qt takes as long over ink it clips.
+
+    Inside the window the line is as it was, and a ring encloses the same ground.
+    """
+    sides = beyond(line, window)
+    is_away = sides[:-1] & sides[1:] > 0
+    is_free = np.concatenate([is_away[-1:], is_away]) & np.concatenate([is_away, is_away[:1]])
+    line = np.where(is_free[:, None], line.clip(window[:2], window[2:]), line)
+    is_needed = np.ones(len(line), bool)
+    is_needed[1:-1] = (sides[1:-1] == 0) | (sides[1:-1] != sides[:-2]) | (sides[1:-1] != sides[2:])
+    return line[is_needed]

@@ -1,0 +1,146 @@
+"""Hills and hollows: stepped tints, outlines, shadows and level numbers."""
+
+import itertools
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import shapely
+from PySide6.QtGui import QPainter, QPainterPath
+from shapely import affinity
+
+from deadground.model.geometry import Bounds, overlap
+from deadground.model.records import Point
+from deadground.render.primitives.paths import shape_path, strokes_path
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.spacing import stations
+from deadground.render.primitives.text import LabelSpace, Lettering
+from deadground.render.terrain.context import Scene
+from deadground.render.terrain.names import Name, first_with_room
+from deadground.render.terrain.pieces import Piece
+from deadground.render.theme import with_alpha
+
+# Light falls from the top left. Sizes are painter units at ink 1.
+_SHADOW_STEPS = (1.7, 3.0, 4.6)
+_SHADOW_SLANT = 0.75
+_LINE = 0.8
+_TICK, _TICK_STEP = 4.0, 9.0
+_NUMBER_STEP = 900
+_SHORTEST_NUMBERED = 110
+_CLEAR_OF_RIM = 10
+_TRIES = 12
+_TINT_OVER_PICTURE = 0.22
+
+
+def paint_hills(painter: QPainter, scene: Scene) -> None:
+    # Any hill wins over a hollow, and a deeper hollow over a shallower one.
+    ordered = sorted(
+        scene.of("contour"), key=lambda piece: (piece.terrain.level >= 0, abs(piece.terrain.level))
+    )
+    for level, group in itertools.groupby(ordered, key=lambda piece: piece.terrain.level):
+        _paint_level(painter, scene, level, list(group))
+
+
+def _paint_level(painter: QPainter, scene: Scene, level: int, pieces: list[Piece]) -> None:
+    theme, ink = scene.theme, scene.frame.ink
+    paths = [scene.path(piece) for piece in pieces]
+    tint, line, shadow = (
+        theme.level_colour(level, scene.highest),
+        theme.colour("contour.line"),
+        theme.colour("contour.shadow"),
+    )
+    if scene.over_picture:
+        painter.setBrush(with_alpha(tint, _TINT_OVER_PICTURE))
+        painter.setPen(pen(line, 1.2 * ink))
+        for path in paths:
+            painter.drawPath(path)
+    else:
+        if level > 0:
+            _paint_shadows(painter, scene, paths)
+        # The tint hides the inner half of each line, and all of it where two pieces of a level overlap.
+        outline = pen(line, 2 * _LINE * ink)
+        for path in paths:
+            painter.strokePath(path, outline)
+        for path in paths:
+            painter.fillPath(path, tint)
+    if level < 0:
+        for piece in pieces:
+            for rim in _shaded_rims(scene, piece):
+                painter.fillPath(scene.transform.map(rim), shadow)
+        ticks = stations(scene.legs(pieces), _TICK_STEP * scene.dot, scene.window)
+        ends = np.stack([ticks.at, ticks.at + ticks.across * _TICK * scene.dot], axis=1)
+        painter.strokePath(strokes_path(scene.in_view(ends)), pen(line, 1.05 * ink, flat=True))
+
+
+def _paint_shadows(painter: QPainter, scene: Scene, hills: list[QPainterPath]) -> None:
+    shadow, ink = scene.theme.colour("contour.shadow"), scene.frame.ink
+    with borrowed(painter):
+        # Each step is too faint to show jagged edges, and smoothing them would double the hills' time.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, scene.frame.vector)
+        for hill, step in itertools.product(hills, _SHADOW_STEPS):
+            # With the hill itself cut out, only a thin rim has to be blended.
+            rim = hill.translated(step * _SHADOW_SLANT * ink, step * ink)
+            rim.addPath(hill)
+            painter.fillPath(rim, shadow)
+
+
+def _shaded_rims(scene: Scene, hollow: Piece) -> list[QPainterPath]:
+    def make() -> list[QPainterPath]:
+        shape = hollow.terrain.shape
+        steps = (step * scene.dot for step in _SHADOW_STEPS)
+        return [shape_path(shape - affinity.translate(shape, step * _SHADOW_SLANT, step)) for step in steps]
+
+    return hollow.kept("rims", scene.dot, make)
+
+
+def steady_levels(scene: Scene) -> Iterator[Name]:
+    """Each contour's level, on its line, at places that do not depend on the frame."""
+    clear, (width, height) = _CLEAR_OF_RIM * scene.dot, scene.board.size
+    window = overlap(scene.window, (clear, clear, width - clear, height - clear))
+    if not window:
+        return
+    left, top, right, bottom = window
+    for piece in scene.of("contour"):
+        for x, y in scene.kept(piece, "levels", partial(_level_places, piece, scene.dot)):
+            if left < x < right and top < y < bottom:
+                yield _level(scene, piece, (x, y))
+
+
+def _level_places(piece: Piece, dot: float, window: Bounds) -> list[Point]:
+    places = []
+    for legs in np.split(piece.legs, np.flatnonzero(piece.legs[:, 4] == 0))[1:]:
+        if (length := legs[-1, 5]) >= _SHORTEST_NUMBERED * dot:
+            step = length / max(1, round(length / dot / _NUMBER_STEP))
+            places += stations(legs, step, window, _first_share(piece)).at.tolist()
+    return places
+
+
+def fitted_levels(scene: Scene, space: LabelSpace) -> Iterator[Name]:
+    """For a finished picture: a number on every line in the frame, where there is room."""
+    left, top, right, bottom = scene.frame.reach(-_CLEAR_OF_RIM)
+    if left >= right or top >= bottom:
+        return
+    for piece in scene.of("contour"):
+        visible = shapely.clip_by_rect(shapely.MultiLineString(piece.lines), left, top, right, bottom)
+        for line in shapely.get_parts(shapely.line_merge(visible)):
+            if line.length < _SHORTEST_NUMBERED * scene.dot / 2:
+                continue
+            count = max(1, round(line.length / scene.dot / _NUMBER_STEP))
+            shares = (_first_share(piece) + np.arange(_TRIES) / _TRIES) % 1 * 0.8 + 0.1
+            for part in range(count):
+                places = shapely.line_interpolate_point(line, (part + shares) / count, normalized=True)
+                choices = (_level(scene, piece, (x, y)) for x, y in shapely.get_coordinates(places).tolist())
+                yield from first_with_room(scene.frame, space, choices)
+
+
+def _first_share(piece: Piece) -> float:
+    """Each level starts elsewhere, so that the numbers of a steep slope do not pile up."""
+    return (0.1 + piece.terrain.level * 0.382) % 1
+
+
+def _level(scene: Scene, piece: Piece, at: Point) -> Name:
+    level, theme = piece.terrain.level, scene.theme
+    number = Lettering(str(level).replace("-", "−"), 10, bold=True)
+    return Name(
+        piece.terrain.id, number, theme.colour("contour.number"), theme.level_colour(level, scene.highest), at
+    )

@@ -1,0 +1,199 @@
+"""The names of terrain and zones, and where they stand."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import shapely
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QTransform
+from shapely.geometry.base import BaseGeometry
+
+from deadground.model.geometry import Bounds, overlap, prepared, towards
+from deadground.model.records import Point
+from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.text import LabelSpace, Lettering, draw_lettering
+from deadground.render.primitives.viewport import Frame
+from deadground.render.terrain.context import SPILL, Scene
+from deadground.render.terrain.pieces import Piece, is_named, named_within
+
+# In painter units at ink 1.
+_WIDEST = 2 * SPILL - 16
+_SMALLEST_NAMED = 4
+_NAMED_BELOW = 46
+_BESIDE_LINE = 12
+_BESIDE_AREA = 10
+_BELOW_STAR = 16
+# Where two names would collide, these kinds win; then the larger piece.
+_FIRST_NAMED = ("zone", "built-up")
+_SHARES_ALONG = (0.5, 0.35, 0.65, 0.2, 0.8, 0.1, 0.9)
+
+
+class Name(NamedTuple):
+    """Words centred on a place of the map, for the piece with the id `of`."""
+
+    of: str
+    lettering: Lettering
+    colour: QColor
+    halo: QColor
+    at: Point
+    degrees: float = 0
+
+    def box(self, frame: Frame) -> QRectF:
+        """The upright box that holds it."""
+        width, height = self.lettering.width * frame.ink, self.lettering.height * frame.ink
+        box = QRectF(-width / 2, -height / 2, width, height)
+        turned = QTransform().rotate(self.degrees).mapRect(box) if self.degrees else box
+        return turned.translated(frame.to_view(self.at))
+
+
+def steady_names(scene: Scene, hidden: Collection[str]) -> list[Name]:
+    """Each name at its usual place, unless a more important one reaches it there.
+
+    A name yields even to one that has itself yielded, so that only its neighbours matter, not the frame.
+    """
+    frame, space, names = scene.frame, LabelSpace(), []
+    nearby = named_within(scene.board, frame.reach(3 * SPILL))
+    for piece in _named(scene, (piece for piece in nearby if piece.terrain.kind not in hidden)):
+        if not (name := _usual_name(scene, piece)):
+            continue
+        box = name.box(frame)
+        if space.is_free(box.left(), box.top(), box.right(), box.bottom()):
+            names.append(name)
+        space.reserve(box)
+    return names
+
+
+def _usual_name(scene: Scene, piece: Piece) -> Name | None:
+    """Its best place that is wholly on the table. A line that has none goes without."""
+
+    def make() -> Name | None:
+        frame, shape, table = scene.frame, piece.terrain.shape, (0, 0, *scene.board.size)
+        visible = _part_within(piece, table)
+        if visible.length:
+            spill = SPILL * frame.ink + (piece.terrain.width or 0) * frame.scale
+            room = frame.rect_of(table) & frame.rect_of(piece.bounds).adjusted(-spill, -spill, spill, spill)
+            for name in _choices(scene, piece, visible):
+                if room.contains(name.box(frame)):
+                    return name
+            if piece.terrain.is_line:
+                return None
+        return next(_choices(scene, piece, shape))
+
+    board = scene.board
+    return piece.kept("name", (scene.dot, scene.theme, board.size, board.sides, board.side_ids), make)
+
+
+def _part_within(piece: Piece, bounds: Bounds) -> BaseGeometry:
+    shape, box = piece.terrain.shape, shapely.box(*bounds)
+    if box.covers(shape):
+        return shape
+    part = shape.intersection(box)
+    return shapely.line_merge(part) if piece.terrain.is_line else part
+
+
+def fitted_names(scene: Scene, space: LabelSpace) -> list[Name]:
+    """For a finished picture: each name wholly inside the frame, moved to where there is room."""
+    frame, table, names = scene.frame, (0, 0, *scene.board.size), []
+    if not (view := overlap(frame.bounds, table)):
+        return []
+    for piece in _named(scene, scene.of(*scene.pieces)):
+        visible = _part_within(piece, view)
+        if visible.length >= _SMALLEST_NAMED * scene.dot:
+            choices = _choices(scene, piece, visible)
+            if piece.terrain.is_line:
+                choices = (name for name in choices if frame.rect_of(table).contains(name.box(frame)))
+            names += first_with_room(frame, space, choices)
+    return names
+
+
+def first_with_room(frame: Frame, space: LabelSpace, choices: Iterable[Name]) -> list[Name]:
+    """The best of them that is free and inside the frame, or none."""
+    inside = frame.rect.adjusted(2 * frame.ink, 2 * frame.ink, -2 * frame.ink, -2 * frame.ink)
+    boxes = ((name.box(frame), name) for name in choices)
+    by_box = {(b.left(), b.top(), b.right(), b.bottom()): name for b, name in boxes if inside.contains(b)}
+    found = space.claim(by_box)
+    return [by_box[found]] if found else []
+
+
+def _named(scene: Scene, pieces: Iterable[Piece]) -> list[Piece]:
+    least = _SMALLEST_NAMED * scene.dot
+    named = (p for p in pieces if is_named(p.terrain) and p.extent >= least)
+    return sorted(named, key=lambda p: (p.terrain.kind not in _FIRST_NAMED, -p.extent, p.terrain.id))
+
+
+def zone_colour(scene: Scene, piece: Piece) -> QColor:
+    side, theme = piece.terrain.side, scene.theme
+    if not side or theme.monochrome:
+        return theme.colour("zone.fill")
+    return theme.legible(theme.side_colour(scene.board, side))
+
+
+def paint_names(painter: QPainter, frame: Frame, names: Sequence[Name]) -> None:
+    for name in names:
+        if name.box(frame).intersects(frame.rect.adjusted(-2, -2, 2, 2)):
+            with borrowed(painter):
+                painter.translate(frame.to_view(name.at))
+                painter.rotate(name.degrees)
+                corner = QPointF(name.lettering.width, name.lettering.height) * (-frame.ink / 2)
+                draw_lettering(painter, frame, corner, name.lettering, name.colour, name.halo)
+
+
+def _style(scene: Scene, piece: Piece) -> tuple[Lettering, QColor]:
+    terrain, theme = piece.terrain, scene.theme
+    match terrain.kind:
+        case "zone":
+            usual = scene.board.zone_title(terrain)
+            return Lettering(terrain.name or usual, 12, bold=True), zone_colour(scene, piece)
+        case "river" | "water":
+            return Lettering(terrain.name, 13, italic=True), theme.colour("water.name")
+        case "contour":
+            return Lettering(terrain.name, 13, bold=True, italic=True), theme.colour("contour.number")
+        case "built-up":
+            return Lettering(terrain.name, 14, bold=True), theme.colour("map.ink")
+        case "building" | "road":
+            return Lettering(terrain.name, 11), theme.colour("map.ink")
+    return Lettering(terrain.name, 13, italic=True), theme.colour("map.ink")
+
+
+def _choices(scene: Scene, piece: Piece, visible: BaseGeometry) -> Iterator[Name]:
+    """Its name at each place on or beside the `visible` part of it, best first."""
+    lettering, colour = _style(scene, piece)
+    lettering = lettering.elided(_WIDEST)
+    places = _along_line if piece.terrain.is_line else _about_area
+    for at, degrees in places(scene, piece, visible, lettering):
+        yield Name(piece.terrain.id, lettering, colour, scene.theme.colour("map.halo"), at, degrees)
+
+
+def _along_line(
+    scene: Scene, piece: Piece, visible: BaseGeometry, lettering: Lettering
+) -> Iterator[tuple[Point, float]]:
+    line = max(shapely.get_parts(visible), key=lambda part: part.length)
+    half, lift = lettering.width * scene.dot / 2, _BESIDE_LINE * scene.dot + (piece.terrain.width or 0) / 2
+    for middle in (share * line.length for share in _SHARES_ALONG):
+        places = (max(middle - half, 0), middle, middle + half)
+        start, centre, end = (line.interpolate(along).coords[0] for along in places)
+        degrees = (math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])) + 90) % 180 - 90
+        yield towards(centre, degrees, lift), degrees
+        yield towards(centre, degrees, -lift), degrees
+
+
+def _about_area(
+    scene: Scene, piece: Piece, visible: BaseGeometry, lettering: Lettering
+) -> Iterator[tuple[Point, float]]:
+    terrain, dot = piece.terrain, scene.dot
+    is_whole = visible is terrain.shape
+    left, top, right, bottom = piece.bounds if is_whole else shapely.bounds(visible).tolist()
+    if terrain.kind != "building" and piece.extent >= _NAMED_BELOW * dot:
+        x, y = piece.heart if is_whole else shapely.get_coordinates(shapely.point_on_surface(visible))[0]
+        below_star = _BELOW_STAR * dot * (terrain.kind == "zone" and not terrain.side)
+        yield (x, y + below_star), 0
+        visible = prepared(visible)
+        for reach in range(16, 100, 16):
+            nearby = (
+                towards((x, y), bearing, reach * dot) for bearing in (0, 180, 90, 270, 45, 135, 225, 315)
+            )
+            yield from ((at, 0) for at in nearby if shapely.contains_xy(visible, *at))
+    x, y, aside = (left + right) / 2, (top + bottom) / 2, (lettering.width / 2 + 2) * dot
+    above, below = top - _BESIDE_AREA * dot, bottom + _BESIDE_AREA * dot
+    yield from ((at, 0) for at in ((x, below), (x, above), (right + aside, y), (left - aside, y)))

@@ -1,0 +1,108 @@
+"""What terrain lies on and under: the paper, the backdrop picture, the grid and the table's edge."""
+
+import base64
+import functools
+import math
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from deadground.model.geometry import Bounds, Floats, overlap
+from deadground.render.primitives.paths import strokes_path
+from deadground.render.primitives.pens import pen
+from deadground.render.primitives.spacing import parts_within
+from deadground.render.terrain.context import Scene
+
+# A grid finer than this, in painter units at ink 1, would only grey the map.
+_FINEST_GRID = 7
+
+
+def _table(scene: Scene) -> QRectF:
+    """The table in painter units, cut down to a little more than the frame."""
+    margin = 20 * scene.frame.ink
+    whole = scene.transform.mapRect(QRectF(0, 0, *scene.board.size))
+    return whole & scene.frame.rect.adjusted(-margin, -margin, margin, margin)
+
+
+def paint_surround(painter: QPainter, scene: Scene) -> None:
+    painter.fillRect(scene.frame.rect, scene.theme.colour("map.surround"))
+    table, ink = _table(scene), scene.frame.ink
+    if not table.isEmpty():
+        for width in (4, 8, 13):
+            painter.setPen(pen(scene.theme.colour("map.shadow"), width * ink))
+            painter.drawRect(table.adjusted(2 * ink, 3 * ink, 0, ink))
+
+
+def paint_paper(painter: QPainter, scene: Scene) -> None:
+    painter.fillRect(_table(scene), scene.theme.colour("map.paper"))
+
+
+def paint_edge(painter: QPainter, scene: Scene) -> None:
+    if not (table := _table(scene)).isEmpty():
+        painter.setPen(pen(scene.theme.colour("map.edge"), 1.4 * scene.frame.ink, sharp=True))
+        painter.drawRect(table)
+
+
+def paint_backdrop(painter: QPainter, scene: Scene) -> None:
+    backdrop = scene.board.backdrop
+    if backdrop is None or (picture := _picture(backdrop.image, scene.theme.monochrome, 0)).isNull():
+        return
+    target = scene.transform.mapRect(QRectF(*backdrop.at, *backdrop.size))
+    if not scene.frame.vector:
+        # Qt's smoothing looks at only four pixels, so a large photo is halved until that is enough.
+        shrink = picture.width() / (target.width() * abs(painter.deviceTransform().m11()) or 1)
+        picture = _picture(backdrop.image, scene.theme.monochrome, int(math.log2(max(shrink, 1))))
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.setOpacity(painter.opacity() * backdrop.opacity)
+    painter.drawImage(target, picture)
+
+
+@functools.lru_cache(maxsize=3)
+def _picture(encoded: str, grey: bool, halvings: int) -> QImage:
+    """The decoded picture, or a null one if it cannot be read."""
+    if halvings:
+        whole = _picture(encoded, grey, 0)
+        width, height = max(1, whole.width() >> halvings), max(1, whole.height() >> halvings)
+        return whole.scaled(width, height, mode=Qt.TransformationMode.SmoothTransformation)
+    try:
+        picture = QImage.fromData(base64.b64decode(encoded))
+    except ValueError:
+        return QImage()
+    if not grey or picture.isNull():
+        return picture
+    greyed = picture.convertToFormat(QImage.Format.Format_Grayscale8)
+    if picture.hasAlphaChannel():
+        greyed.setAlphaChannel(picture.convertToFormat(QImage.Format.Format_Alpha8))
+    return greyed
+
+
+def paint_grid(painter: QPainter, scene: Scene) -> None:
+    board = scene.board
+    window = overlap(scene.frame.reach(4), (0, 0, *board.size))
+    if window is None or board.grid < _FINEST_GRID * scene.dot:
+        return
+    lines = _hexes(board.grid, window) if board.grid_style == "hex" else _squares(board.grid, window)
+    stroke = pen(scene.theme.colour("map.grid"), 0.8 * scene.frame.ink, flat=True)
+    painter.strokePath(strokes_path(scene.in_view(lines)), stroke)
+
+
+def _squares(side: float, window: Bounds) -> Floats:
+    left, top, right, bottom = window
+    xs = np.arange(math.ceil(left / side), math.floor(right / side) + 1) * side
+    ys = np.arange(math.ceil(top / side), math.floor(bottom / side) + 1) * side
+    lines = [[(x, top), (x, bottom)] for x in xs] + [[(left, y), (right, y)] for y in ys]
+    return np.array(lines, dtype=float).reshape(-1, 2, 2)
+
+
+def _hexes(across: float, window: Bounds) -> Floats:
+    """Flat-topped hexes, `across` from flat to flat, with one centred on the table's corner."""
+    left, top, right, bottom = window
+    side = across / math.sqrt(3)
+    column, row = np.meshgrid(
+        np.arange(math.floor(left / side / 1.5) - 1, math.ceil(right / side / 1.5) + 2),
+        np.arange(math.floor(top / across) - 1, math.ceil(bottom / across) + 2),
+    )
+    centres = np.stack([column * 1.5 * side, (row + column % 2 / 2) * across], axis=-1).reshape(-1, 1, 2)
+    upper = centres + np.array([(-side, 0), (-side / 2, -across / 2), (side / 2, -across / 2), (side, 0)])
+    return parts_within(upper[:, :-1].reshape(-1, 2), upper[:, 1:].reshape(-1, 2), window)

@@ -1,0 +1,191 @@
+"""Terrain made ready to paint: what each piece keeps between pictures, and which pieces lie where."""
+
+import math
+import threading
+from collections import deque
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from itertools import chain, compress
+from operator import is_not
+from typing import Any, TypeVar, cast
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from deadground.model.board import Board
+from deadground.model.geometry import Bools, Bounds, Floats, Ints
+from deadground.model.records import Point
+from deadground.model.terrain import Terrain
+from deadground.render.primitives.paths import lines_of
+from deadground.render.primitives.spacing import legs_of
+
+_WORTH_THINNING = 40
+
+T = TypeVar("T")
+
+
+class Piece:
+    """One piece of terrain, and what has been worked out for painting it. All is in map metres."""
+
+    def __init__(self, terrain: Terrain, bounds: Bounds | None = None) -> None:
+        self.terrain = terrain
+        self.bounds = left, top, right, bottom = bounds or terrain.bounds
+        self.extent = max(right - left, bottom - top)
+        self._kept: dict[str, tuple[Hashable, Any]] = {}
+
+    @cached_property
+    def is_sliver(self) -> bool:
+        return not self.terrain.is_line and self.terrain.shape.is_empty
+
+    @cached_property
+    def lines(self) -> list[Floats]:
+        """Its line or its rings. Ground lies to the right of a ring."""
+        if self.terrain.is_line or self.is_sliver:
+            return [self.terrain.arrays[0]]
+        return lines_of(shapely.orient_polygons(self.terrain.shape))
+
+    def thinned(self, metres: float) -> list[Floats]:
+        """`lines`, without the points that move them by less than that."""
+        if len(self.terrain.points) < _WORTH_THINNING or self.is_sliver:
+            return self.lines
+        tolerance = 2.0 ** math.floor(math.log2(metres))
+
+        def thin(line: Floats) -> Floats:
+            simple = shapely.simplify(shapely.linestrings(line), tolerance, preserve_topology=False)
+            return shapely.get_coordinates(simple)
+
+        return self.kept("lines", tolerance, lambda: [thin(line) for line in self.lines])
+
+    @cached_property
+    def legs(self) -> Floats:
+        return legs_of(self.lines)
+
+    @cached_property
+    def heart(self) -> Point:
+        """The middle of an area's widest part."""
+        if self.is_sliver:
+            return self.terrain.points[0]
+        shape = cast(shapely.Polygon, self.terrain.shape)
+        circle = shapely.maximum_inscribed_circle(shape, self.extent / 100)
+        # A long, even shape has many widest places, and its centre is the best of them.
+        is_roomy = (
+            shape.contains(shape.centroid) and shape.boundary.distance(shape.centroid) > 0.75 * circle.length
+        )
+        x, y = shapely.get_coordinates(shape.centroid if is_roomy else circle)[0]
+        return x, y
+
+    def kept(self, name: str, key: Hashable, make: Callable[[], T]) -> T:
+        """What `make` gives, remembered under `name` until `key` changes."""
+        if name not in self._kept or self._kept[name][0] != key:
+            self._kept[name] = key, make()
+        return cast(T, self._kept[name][1])
+
+    def inset(self, metres: float) -> BaseGeometry:
+        """The part of an area at least that far from its edge, prepared for point tests."""
+
+        def make() -> BaseGeometry:
+            rough = shapely.simplify(self.terrain.shape, metres / 8, preserve_topology=False)
+            core = shapely.buffer(rough, -metres, quad_segs=2)
+            shapely.prepare(core)
+            return core
+
+        return self.kept("inset", metres, make)
+
+
+def is_named(terrain: Terrain) -> bool:
+    return bool(terrain.name) or terrain.kind == "zone"
+
+
+def joined_points(terrain: Sequence[Terrain]) -> tuple[Floats, Ints]:
+    """The outlines of them all in one array, and where each starts."""
+    outlines = [piece.points for piece in terrain]
+    counts = np.fromiter(map(len, outlines), np.intp, len(outlines))
+    points = np.fromiter(chain.from_iterable(chain.from_iterable(outlines)), float, 2 * counts.sum())
+    return points.reshape(-1, 2), counts.cumsum() - counts
+
+
+class _Index:
+    """An edit shares with the `earlier` index all but the pieces that it changed."""
+
+    def __init__(self, terrain: tuple[Terrain, ...], earlier: "_Index | None") -> None:
+        self.terrain = terrain
+        # Each piece's bounds with its width, its level if it is a contour, and whether it is named.
+        self._rows: Floats = np.empty((len(terrain), 6))
+        places = _places_in(earlier.terrain if earlier else (), terrain)
+        self.pieces: np.ndarray[Any, Any] = np.empty(len(terrain), object)
+        if earlier:
+            known = places >= 0
+            self.pieces[known], self._rows[known] = (
+                earlier.pieces[places[known]],
+                earlier._rows[places[known]],
+            )
+        if len(new := np.flatnonzero(places < 0)):
+            self.pieces[new], self._rows[new] = _measured([terrain[number] for number in new.tolist()])
+        self.highest = int(self._rows[:, 4].max(initial=0))
+        self.is_named: Bools = self._rows[:, 5] > 0
+
+    def meets(self, window: Bounds) -> Bools:
+        left, top, right, bottom = self._rows.T[:4]
+        return np.asarray(
+            (left <= window[2]) & (top <= window[3]) & (right >= window[0]) & (bottom >= window[1])
+        )
+
+
+def _places_in(before: tuple[Terrain, ...], after: tuple[Terrain, ...]) -> Ints:
+    """Where each piece was before, or -1."""
+    if len(before) != len(after):
+        known = {id(piece): place for place, piece in enumerate(before)}
+        return np.array([known.get(id(piece), -1) for piece in after], np.intp)
+    places = np.arange(len(after))
+    places[list(compress(range(len(after)), map(is_not, before, after)))] = -1
+    return places
+
+
+def _measured(terrain: list[Terrain]) -> tuple[list[Piece], Floats]:
+    points, starts = joined_points(terrain)
+    bounds = np.hstack([np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)])
+    widths = np.outer([piece.width or 0 for piece in terrain], (-1, -1, 1, 1))
+    levels = [piece.level if piece.kind == "contour" else 0 for piece in terrain]
+    pieces = list(map(Piece, terrain, zip(*bounds.T.tolist(), strict=True)))
+    return pieces, np.column_stack([bounds + widths, levels, list(map(is_named, terrain))])
+
+
+class _Recent(threading.local):
+    """The last few maps' pieces, the one last used at the end. A thread that exports has its own."""
+
+    def __init__(self) -> None:
+        self.indexes: deque[_Index] = deque(maxlen=3)
+
+
+_recent = _Recent()
+
+
+def _index_of(board: Board) -> _Index:
+    indexes = _recent.indexes
+    index = next((index for index in indexes if index.terrain is board.terrain), None)
+    if index is None:
+        index = _Index(board.terrain, indexes[-1] if indexes else None)
+    else:
+        indexes.remove(index)
+    indexes.append(index)
+    return index
+
+
+def highest_level(board: Board) -> int:
+    return _index_of(board).highest if board.terrain else 0
+
+
+def pieces_within(board: Board, window: Bounds) -> dict[str, list[Piece]]:
+    """The pieces whose bounds and width meet the window, by kind and in file order."""
+    index = _index_of(board)
+    found: dict[str, list[Piece]] = {}
+    for piece in index.pieces[index.meets(window)].tolist():
+        found.setdefault(piece.terrain.kind, []).append(piece)
+    return found
+
+
+def named_within(board: Board, window: Bounds) -> list[Piece]:
+    """Those of `pieces_within` that have a name to show."""
+    index = _index_of(board)
+    return list(index.pieces[index.meets(window) & index.is_named])

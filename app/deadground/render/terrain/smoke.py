@@ -1,0 +1,66 @@
+"""Smoke, as soft billows."""
+
+import math
+
+import numpy as np
+import shapely
+from PySide6.QtGui import QPainter, QPainterPath
+from shapely.geometry.base import BaseGeometry
+
+from deadground.model.geometry import Bounds, Floats
+from deadground.render.primitives.paths import lines_of, lines_path, shape_path
+from deadground.render.primitives.pens import pen
+from deadground.render.primitives.spacing import chances, legs_of, stations
+from deadground.render.terrain.areas import scatter
+from deadground.render.terrain.context import SPILL, Scene
+from deadground.render.terrain.pieces import Piece
+
+# In painter units at ink 1.
+_SMALLEST_BILLOW, _LARGEST_BILLOW = 2.5, 20.0
+_LARGEST_KEPT = 1500
+
+
+def paint_smoke(painter: QPainter, scene: Scene) -> None:
+    theme, ink = scene.theme, scene.frame.ink
+    for piece in scene.of("smoke"):
+        cloud, top = (scene.transform.map(path) for path in _cloud(scene, piece))
+        painter.fillPath(cloud.translated(1.8 * ink, 2.4 * ink), theme.colour("smoke.shadow"))
+        painter.fillPath(cloud, theme.colour("smoke.fill"))
+        painter.fillPath(top, theme.colour("smoke.light"))
+        painter.strokePath(cloud, pen(theme.colour("smoke.line"), 0.9 * ink))
+    scatter(painter, scene, "smoke")
+
+
+def _cloud(scene: Scene, piece: Piece) -> tuple[QPainterPath, QPainterPath]:
+    """The whole cloud and its sunlit top, in metres."""
+    if piece.is_sliver or piece.extent < 3 * _SMALLEST_BILLOW * scene.dot:
+        return lines_path(piece.lines), QPainterPath()
+
+    def make(window: Bounds) -> tuple[QPainterPath, QPainterPath]:
+        shape = piece.terrain.shape
+        radius = min(
+            max(shape.area / shape.length * 0.62, _SMALLEST_BILLOW * scene.dot), _LARGEST_BILLOW * scene.dot
+        )
+        # The billows straddle the true edge.
+        core: BaseGeometry = shape.buffer(-0.7 * radius, quad_segs=3)
+        core = shape if core.is_empty else core
+        legs = legs_of(lines_of(core))
+        ring = stations(legs, 1.3 * radius, window)
+        radii = radius * (0.78 + 0.42 * chances(ring.number)[:, 0])
+        core = shapely.intersection(core, shapely.box(*window))
+        # A small billow looks round with few corners, and joining the billows is what takes the time.
+        corners = round(2 * math.sqrt(radius / scene.dot))
+        return (
+            _billowed(core, ring.at, radii, corners),
+            _billowed(core, ring.at - 0.17 * radius, radii * 0.68, corners),
+        )
+
+    if piece.extent > _LARGEST_KEPT * scene.dot:
+        return make(scene.frame.reach(SPILL))
+    return scene.kept(piece, "cloud", make)
+
+
+def _billowed(core: BaseGeometry, centres: Floats, radii: Floats, corners: int) -> QPainterPath:
+    """Each billow has that many corners in a quarter turn."""
+    billows = shapely.buffer(shapely.points(centres), radii, quad_segs=corners)
+    return shape_path(shapely.union_all(np.append(billows, np.array([core]))))

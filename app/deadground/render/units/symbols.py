@@ -1,0 +1,135 @@
+"""One unit's map symbol, drawn about the origin at ink 1."""
+
+import functools
+import math
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
+
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.shapes import disc, polyline
+from deadground.render.theme import Theme, brightness, mixed
+from deadground.render.units.badges import BADGE_HEIGHT, badge_width, draw_badge
+
+SYMBOL_RADIUS = 14.0
+
+# Each side's frame, and the corner of the infantry's cross that meets it.
+_FRAMES = (
+    (polyline([(-12, -8), (12, -8), (12, 8), (-12, 8)], True), (12, 8)),
+    (polyline([(0, -13), (13, 0), (0, 13), (-13, 0)], True), (6.5, 6.5)),
+    (disc(0, 0, 10.6), (7.5, 7.5)),
+    (polyline([(-12.5, 0), (-7, -9.5), (7, -9.5), (12.5, 0), (7, 9.5), (-7, 9.5)], True), (7, 9.5)),
+    (polyline([(-10, 9), (-10, -5), (0, -12), (10, -5), (10, 9)], True), (9, 6)),
+)
+_BADGES_IN_ROW = 4
+
+
+class Symbol(NamedTuple):
+    """All that a symbol's look depends on. `colour` is ARGB, and `rank` picks the frame."""
+
+    theme: Theme
+    type: str
+    colour: int
+    rank: int
+    facing: int
+    turret: int | None
+    contact: str | None
+    badges: tuple[str, ...]
+
+    def draw(self, painter: QPainter) -> None:
+        theme, side = self.theme, QColor.fromRgba(self.colour)
+        dark, light, halo = (theme.colour(key) for key in ("unit.outline", "unit.light", "map.halo"))
+        frame, cross = _FRAMES[self.rank % len(_FRAMES)]
+        fill, nose, icon = side, side, dark if brightness(side) > 0.56 else light
+        edge, marks = pen(dark, 1.3, sharp=True), theme.colour("unit.pointer")
+        if self.contact in ("heard", "hidden"):
+            # What is not seen is hollow, and what is not even heard is a dashed ghost.
+            fill = nose = theme.colour("map.card")
+            icon = marks = theme.colour("map.ink") if theme.monochrome else theme.legible(side)
+            edge = pen(icon, 2, sharp=True)
+            if self.contact == "hidden":
+                edge = pen(icon, 1.3, flat=True, sharp=True)
+                edge.setDashPattern([2.2, 1.6])
+                icon = marks = mixed(icon, fill, 0.3)
+        pointer, barrel = _pointers(self.rank, self.facing, self.turret)
+        for path, width in ((frame, 4), (pointer, 3.2), (barrel, 4.2)):
+            painter.strokePath(path, pen(halo, width))
+        painter.fillPath(pointer, nose)
+        painter.strokePath(pointer, pen(edge.color(), 1.05))
+        painter.strokePath(barrel, pen(marks, 2.2, flat=True))
+        painter.fillPath(frame, fill)
+        _draw_icon(painter, self.type, icon, cross)
+        painter.strokePath(frame, edge)
+        for word, box in _badge_boxes(self):
+            with borrowed(painter):
+                painter.translate(box.center())
+                draw_badge(painter, theme, word, self.facing)
+
+    def body(self) -> QRectF:
+        """The box of the frame, pointer and badges, which labels keep out of."""
+        box = _FRAMES[self.rank % len(_FRAMES)][0].boundingRect()
+        for path in _pointers(self.rank, self.facing, self.turret):
+            box |= path.boundingRect()
+        for _, badge in _badge_boxes(self):
+            box |= badge
+        return box
+
+
+def _draw_icon(painter: QPainter, unit_type: str, colour: QColor, cross: tuple[float, float]) -> None:
+    line, solid = QPainterPath(), QPainterPath()
+    match unit_type:
+        case "infantry":
+            x, y = cross[0] * 0.96, cross[1] * 0.96
+            line = polyline([(-x, -y), (x, y)])
+            line.addPath(polyline([(-x, y), (x, -y)]))
+        case "heavy-weapon":
+            line = polyline([(0, -2), (0, 5.2)])
+            line.addPath(polyline([(-3.4, 5.2), (3.4, 5.2)]))
+            solid = polyline([(0, -6.6), (3.6, -0.8), (-3.6, -0.8)], True)
+        case "vehicle":
+            line = polyline([(-5.4, -3.4), (5.4, -3.4), (5.4, 0.6), (-5.4, 0.6)], True)
+            solid = disc(-3.3, 3.7, 1.8)
+            solid.addPath(disc(3.3, 3.7, 1.8))
+        case _:
+            line.addRoundedRect(QRectF(-7, -3.6, 14, 7.2), 3.6, 3.6)
+    painter.strokePath(line, pen(colour, 1.5, flat=True, sharp=True))
+    painter.fillPath(solid, colour)
+
+
+@functools.lru_cache(maxsize=2048)
+def _reach(rank: int, bearing: float) -> float:
+    """How far out a pointer must start to clear the frame."""
+    frame, turn = _FRAMES[rank % len(_FRAMES)][0], QTransform().rotate(-bearing)
+    ahead = QPainterPath()
+    ahead.addRect(-3, -30, 6, 30)
+    return -turn.map(frame).intersected(ahead).boundingRect().top()
+
+
+@functools.lru_cache(maxsize=2048)
+def _pointers(rank: int, facing: int, turret: int | None) -> tuple[QPainterPath, QPainterPath]:
+    """The facing pointer and the gun barrel."""
+    base = -_reach(rank, facing) - 2.2
+    pointer = polyline([(-4.8, base), (0, base - 6.8), (4.8, base)], True)
+    barrel = QPainterPath()
+    if turret is not None:
+        angle, length = math.radians(turret), _reach(rank, turret) + 15
+        barrel.lineTo(QPointF(math.sin(angle), -math.cos(angle)) * length)
+    return QTransform().rotate(facing).map(pointer), barrel
+
+
+def _badge_boxes(symbol: Symbol) -> list[tuple[str, QRectF]]:
+    """Rows of badges, above the frame unless the pointer is there."""
+    frame = _FRAMES[symbol.rank % len(_FRAMES)][0].boundingRect()
+    upness = max(math.cos(math.radians(way)) for way in (symbol.facing, symbol.turret) if way is not None)
+    downness = max(-math.cos(math.radians(way)) for way in (symbol.facing, symbol.turret) if way is not None)
+    side = 1 if upness > max(downness, 0.2) else -1
+    boxes = []
+    for row, first in enumerate(range(0, len(symbol.badges), _BADGES_IN_ROW)):
+        words = symbol.badges[first : first + _BADGES_IN_ROW]
+        left = -sum(badge_width(word) + 1 for word in words) / 2 + 0.5
+        middle = side * (min(frame.bottom(), 11) + 7.5 + row * BADGE_HEIGHT)
+        for word in words:
+            boxes.append((word, QRectF(left, middle - BADGE_HEIGHT / 2, badge_width(word), BADGE_HEIGHT)))
+            left += badge_width(word) + 1
+    return boxes

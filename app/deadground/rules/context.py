@@ -1,0 +1,112 @@
+"""A map under one rule set: where every question starts."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+import numpy as np
+
+from deadground.model.board import Board
+from deadground.model.geometry import Floats, Ints
+from deadground.model.units import Unit
+from deadground.rules.facts.ends import End, Sightlines, along_line
+from deadground.rules.facts.spans import Spans
+from deadground.rules.facts.targets import Targets
+from deadground.rules.parameters import Value
+from deadground.rules.part import FAILURES, Failure, Margin, Part
+from deadground.rules.parts.relief.base import Relief
+from deadground.rules.parts.sound.base import Sound
+from deadground.rules.rulesets import HouseRules, checked_overrides, rule_set
+from deadground.rules.terrain_index import landscape_of
+from deadground.sight.arrays import NO_INDICES, Values, indices_of
+from deadground.sight.crossings import Crossings
+from deadground.sight.intervals import ALWAYS, Interval
+from deadground.sight.profile import Cutter, Profile
+
+
+class Setting:
+    """`rules` defaults to the map's. The map's own house rules apply under any, and yield to those given.
+
+    `checkpoint` is called before each batch of rays is judged, and may raise to stop long work.
+    """
+
+    def __init__(
+        self,
+        board: Board,
+        rules: str | HouseRules | None = None,
+        *,
+        checkpoint: Callable[[], None] | None = None,
+    ) -> None:
+        self._checkpoint = checkpoint
+        overrides: Mapping[str, Value] = board.house_rules
+        if isinstance(rules, HouseRules):
+            overrides = {**checked_overrides(overrides), **rules.overrides}
+            rules = rules.extends
+        self.board = board
+        self.rules = rule_set(board.rules if rules is None else rules, overrides)
+        self._overrides = overrides
+        self.figures = self.rules.figures
+        self.land = landscape_of(board, self.figures)
+        self.parts: dict[str, Part] = {
+            slot: part(board, self.land) for slot, part in self.rules.parts.items()
+        }
+        relief, sound = self.parts.get("relief"), self.parts.get("sound")
+        self.relief = relief if isinstance(relief, Relief) else Relief(board, self.land)
+        self.sound = sound if isinstance(sound, Sound) else None
+        self.reported = tuple(name for part in self.parts.values() for name in part.reports)
+        self.concluding = [part for part in self.parts.values() if type(part).conclude is not Part.conclude]
+
+    @property
+    def _chosen(self) -> HouseRules:
+        return HouseRules(self.rules.id, checked_overrides(self._overrides))
+
+    def on(self, board: Board) -> "Setting":
+        """The same rules on another map."""
+        return Setting(board, self._chosen, checkpoint=self._checkpoint)
+
+    def with_part(self, slot: str, name: str) -> "Setting":
+        if self.rules.part_name(slot) == name:
+            return self
+        swapped = HouseRules(self.rules.id, {**self._chosen.overrides, f"{slot}.use": name})
+        return Setting(self.board, swapped, checkpoint=self._checkpoint)
+
+    def lines(
+        self, profile: Profile, near: Unit, far: Unit | Targets, *, reverse: bool = False
+    ) -> Sightlines:
+        """The near unit observes, unless `reverse`."""
+        if self._checkpoint:
+            self._checkpoint()
+        spans, height = Spans(self.board, self.land, profile), self.relief.height
+        return Sightlines(
+            End(spans, near, height, is_near=True), End(spans, far, height, is_near=False), reverse=reverse
+        )
+
+    def tests(self, lines: Sightlines) -> dict[Failure, Interval]:
+        """Each test that can fail on these lines, in the order of their reasons."""
+        found: dict[Failure, Interval] = dict.fromkeys(FAILURES, ALWAYS)
+        for part in self.parts.values():
+            for failure, passing in part.tests(lines).items():
+                found[failure] &= passing
+        return {failure: passing for failure, passing in found.items() if passing is not ALWAYS}
+
+    def report(self, lines: Sightlines, parts: Iterable[Part] | None = None) -> dict[str, Values]:
+        fields: dict[str, Values] = {}
+        for part in self.parts.values() if parts is None else parts:
+            fields |= part.report(lines, fields)
+        return fields
+
+    def reach(self, observer: Unit) -> float:
+        return min((part.reach(observer) for part in self.parts.values()), default=np.inf)
+
+    def cutter(self, far: Unit, also: tuple[Ints, Floats] | None = None) -> Cutter:
+        """Ends spans wherever the standing of `far` changes, and at the (ray, distance) places in `also`."""
+        wanted = (margin for part in self.parts.values() for margin in part.margins(far))
+        margins: Iterable[Margin] = dict.fromkeys(margin for margin in wanted if margin.metres > 0)
+
+        def cut(crossings: Crossings) -> tuple[Ints, Floats]:
+            cuts = [also or (NO_INDICES, np.zeros(0))]
+            for kinds, metres in margins:
+                edge = indices_of(self.land.is_kind(*kinds)[crossings.feature])
+                behind = along_line(metres, crossings.sine[edge], self.figures)
+                cuts.append((crossings.ray[edge], crossings.at[edge] + behind))
+            return np.concatenate([ray for ray, _ in cuts]), np.concatenate([at for _, at in cuts])
+
+        return cut

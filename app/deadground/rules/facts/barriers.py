@@ -1,0 +1,77 @@
+"""Hedges, walls and bocage that the lines cross, and who is near them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from deadground.limits import TOUCH
+from deadground.model.geometry import Bools, Floats, Ints
+from deadground.model.units import Unit
+from deadground.rules.facts.ends import End, Sightlines, along_line, remembered
+from deadground.rules.parameters import RuleFigures
+from deadground.sight.arrays import Values, expand, pick, rows_of, some
+
+
+class Barriers(NamedTuple):
+    """One entry for each crossing. `span` starts at it, and `stop` is the first span of the next ray."""
+
+    feature: Ints
+    ray: Ints
+    span: Ints
+    stop: Ints
+    at: Floats
+    height: Floats
+    top: Floats
+    is_low: Bools  # low enough to be lined
+
+    def where(self, chosen: Bools) -> "Barriers":
+        return rows_of(self, chosen)
+
+
+@remembered
+def barriers_on(lines: Sightlines) -> Barriers:
+    profile, ground = lines.profile, lines.spans.ground
+    feature, span = profile.line_feature, profile.line_span
+    ray, at, height = profile.ray[span], profile.start[span], lines.spans.land.height[feature]
+    # On a contour's edge it stands on the higher side.
+    top = np.maximum(ground[span - 1], ground[span]) + height
+    is_low = height <= lines.figures.contours("relief.hedge_height.most") + TOUCH
+    barriers = Barriers(feature, ray, span, profile.last[ray] + 1, at, height, top, is_low)
+    # A bare point on a hedge is on neither side of it.
+    if not (some(at == 0) or some(at >= profile.rays.reach[ray])):
+        return barriers
+    under_near = (at == 0) & (lines.near.radius == 0)
+    under_far = (at >= profile.rays.reach[ray]) & (lines.far.each(lambda unit: unit.radius, ray) == 0)
+    return barriers.where(~(under_near | under_far))
+
+
+def near_until(end: End, barriers: Barriers, gap: Values | float = 0) -> Ints:
+    """By barrier: the unit is within `gap` of it while the far unit is past it and short of this span."""
+    square = end.each(lambda unit: unit.radius, barriers.ray) + gap
+    if not (len(barriers.span) and some(square)):
+        return barriers.span
+    reach = along_line(square + TOUCH, end.profile.sine[barriers.span], end.figures)
+    if end.is_near:
+        until = np.where(barriers.at <= reach, barriers.stop, barriers.span)
+    else:
+        until = np.maximum(end.profile.first_beyond(barriers.ray, barriers.at + reach), barriers.span)
+    return np.where(square > 0, until, barriers.span)
+
+
+def lining_gap(unit: Unit, figures: RuleFigures) -> float:
+    """Foot line a hedge by touching it, and vehicles from farther back."""
+    return 0 if unit.is_foot else figures["relief.hedge_distance.vehicle_lines"]
+
+
+def lining_until(end: End, barriers: Barriers) -> Ints:
+    return near_until(end, barriers, end.each(lambda unit: lining_gap(unit, end.figures), barriers.ray))
+
+
+def is_lining(lines: Sightlines, end: End) -> Values:
+    """Whether the unit lines a barrier on the line whose top is above its floor."""
+    barriers = barriers_on(lines)
+    if not len(barriers.span):
+        return np.asarray(False)
+    barriers = barriers.where(barriers.is_low)
+    owner, span = expand(barriers.span, lining_until(end, barriers) - barriers.span)
+    return lines.profile.marked(span[pick(end.floor, span) < barriers.top[owner] - TOUCH])

@@ -1,0 +1,174 @@
+"""The two units of a sight line.
+
+The near unit stands at the rays' origin. The far unit is tried in every span, so each fact about either is an
+array by span: what would be so if the line ended there. Rules are written for an observer and a target, and
+either may be the near one.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from deadground.limits import TOUCH
+from deadground.model.geometry import Bools, Floats, Ints
+from deadground.model.units import Unit
+from deadground.rules.facts.spans import Spans
+from deadground.rules.facts.targets import Targets
+from deadground.rules.parameters import RuleFigures
+from deadground.sight.arrays import Values, pick, some
+from deadground.sight.caching import cached_property
+from deadground.sight.profile import Runs
+
+Fact = TypeVar("Fact")
+
+
+def along_line(square: Values | float, sine: Values, figures: RuleFigures) -> Values:
+    """How far along a line a unit may be from an edge, and still be within `square` metres of it."""
+    return np.asarray(square / np.maximum(sine, 1 / figures["ground.oblique"]))
+
+
+class Change(NamedTuple):
+    """The first change from a unit towards the other: whether the line gets that far, and where it is."""
+
+    crossed: Values
+    boundary: Values  # the span that it starts
+    beyond: Values  # the span on its other side
+
+
+class End:
+    """One end of every line: one unit, or at the far end perhaps another for each ray."""
+
+    def __init__(
+        self, spans: Spans, who: Unit | Targets, height_of: Callable[["End"], Values], *, is_near: bool
+    ) -> None:
+        self.spans = spans
+        self.profile = spans.profile
+        self.figures = spans.figures
+        self._who = who
+        self.is_near = is_near
+        self.facts: dict[object, Any] = {}
+        self._height_of = height_of
+
+    @property
+    def unit(self) -> Unit:
+        """Where there is only one, as at the near end."""
+        assert not isinstance(self._who, Targets)
+        return self._who
+
+    def each(self, value_of: Callable[[Unit], Any], ray: Ints | None = None) -> Values:
+        """Something about the unit, by span, or for each of the given rays.
+
+        A target's is kept, so it must follow from the unit, the figures, the conditions and the scale alone.
+        """
+        if isinstance(self._who, Targets):
+            return pick(self._who.by_ray(value_of), self.profile.ray if ray is None else ray)
+        return np.asarray(value_of(self._who))
+
+    def here(self, values: Values) -> Values:
+        """What is so of the span that the unit stands in."""
+        return np.asarray(values[0]) if self.is_near else values
+
+    def by_place(self, test: Callable[[Floats, Floats, Ints], Bools]) -> Values:
+        """`test(x, y, ray)` of where the unit stands, for what cannot be read off the line."""
+        profile = self.profile
+        if self.is_near:
+            x, y = np.array(profile.origin)[:, None]
+            return np.asarray(test(x, y, np.zeros(1, np.intp))[0])
+        judged = profile.last if profile.rays.hair else profile.index
+        return profile.marked(
+            judged[test(*profile.points(judged, profile.probe[judged]), profile.ray[judged])]
+        )
+
+    def first_change(self, runs: Runs) -> Change:
+        profile = self.profile
+        if self.is_near:
+            stop = runs.stop[profile.first]
+            boundary = np.minimum(stop, profile.last)[profile.ray]
+            return Change(profile.index >= stop[profile.ray], boundary, boundary)
+        return Change(runs.first > profile.ray_first, runs.first, runs.first - 1)
+
+    def may_reach_an_edge(self, gap: float = 0) -> bool:
+        """False where `is_within` could hold of no edge, which is usual and far quicker to tell."""
+        square = self.radius + gap
+        if not (self.is_near and some(square)):
+            return some(square)
+        return some(
+            self.profile.end[self.profile.first] <= along_line(square + TOUCH, np.asarray(0), self.figures)
+        )
+
+    def is_within(self, change: Change, gap: float = 0) -> Values:
+        """Whether the unit is within `gap` of that edge. With no gap: whether it touches it."""
+        if not self.may_reach_an_edge(gap):
+            return np.asarray(False)
+        profile, square = self.profile, self.radius + gap
+        at = profile.start[change.boundary]
+        apart = at if self.is_near else profile.probe - at
+        near = apart <= along_line(square + TOUCH, profile.sine[change.boundary], self.figures)
+        return np.asarray(near & change.crossed & (square > 0))
+
+    @cached_property
+    def radius(self) -> Values:
+        return self.each(lambda unit: unit.radius)
+
+    @cached_property
+    def is_foot(self) -> Values:
+        return self.each(lambda unit: unit.is_foot)
+
+    @cached_property
+    def storey(self) -> Values:
+        """0 unless the unit is in a building."""
+        storey = self.each(lambda unit: unit.storey)
+        return storey * self.here(self.spans.in_building) if some(storey) else np.asarray(0)
+
+    @cached_property
+    def floor(self) -> Values:
+        ground = self.here(self.spans.ground)
+        return (
+            np.asarray(ground + self.storey * self.figures.contours("ground.storey"))
+            if some(self.storey)
+            else ground
+        )
+
+    @cached_property
+    def height(self) -> Values:
+        """Where the sight line meets the unit, under the relief in force."""
+        return self._height_of(self)
+
+
+class Sightlines:
+    """Every line of one cast, between an observer and a target."""
+
+    def __init__(self, near: End, far: End, *, reverse: bool = False) -> None:
+        self.spans = near.spans
+        self.profile = near.profile
+        self.figures = near.figures
+        self.board = near.spans.board
+        self.near, self.far = near, far
+        self.observer, self.target = (far, near) if reverse else (near, far)
+        self.facts: dict[object, Any] = {}
+
+    @property
+    def distance(self) -> Floats:
+        return self.profile.probe
+
+    def at_last_span(self, values: Values) -> Values:
+        """By ray, what is so of its whole length."""
+        return pick(values, self.profile.last)
+
+
+Owner = TypeVar("Owner", End, Sightlines)
+
+
+def remembered(work_out: Callable[[Owner], Fact]) -> Callable[[Owner], Fact]:
+    """Work a fact out once for each end or cast, however many rules ask."""
+
+    @wraps(work_out)
+    def recall(owner: Owner) -> Fact:
+        if work_out not in owner.facts:
+            owner.facts[work_out] = work_out(owner)
+        fact: Fact = owner.facts[work_out]
+        return fact
+
+    return recall

@@ -1,0 +1,72 @@
+"""Each unit's own stretch: the unbroken run of close terrain from it along the line."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from deadground.limits import TOUCH
+from deadground.model.terrain import Kind
+from deadground.rules.facts.ends import Change, End, remembered
+from deadground.rules.facts.spans import Spans
+from deadground.sight.arrays import Values, some
+from deadground.sight.intervals import Growing
+
+
+class OwnStretch(NamedTuple):
+    exists: Values
+    is_shared: Values
+    edge: Change
+
+
+def is_shared(spans: Spans) -> Values:
+    """Whether both units are in one stretch."""
+    if not spans.in_close[0]:
+        return np.asarray(False)
+    return np.asarray(spans.stretches.first == spans.profile.ray_first)
+
+
+def towers(end: End, height: Values) -> Values:
+    """Whether a unit at that height is above the close terrain that it stands in."""
+    in_close = end.here(end.spans.in_close)
+    if not some(in_close):
+        return np.asarray(False)
+    return np.asarray(in_close & (height > end.here(end.spans.close_top) + TOUCH))
+
+
+@remembered
+def own_stretch(end: End) -> OwnStretch:
+    spans = end.spans
+    in_close, shared = end.here(spans.in_close), is_shared(spans)
+    if not some(in_close):
+        return OwnStretch(np.asarray(False), shared, Change(np.asarray(False), np.asarray(0), np.asarray(0)))
+    return OwnStretch(
+        in_close & (shared | ~towers(end, end.height)), shared, end.first_change(spans.stretches)
+    )
+
+
+def own_depth(end: End, limit_of: Callable[[Kind], float]) -> Growing:
+    """The sum of the own stretch's lengths, each divided by its terrain's limit; 0 where there is none."""
+    spans, stretch = end.spans, own_stretch(end)
+    if not some(stretch.exists):
+        return Growing(np.asarray(0.0), np.asarray(0.0))
+    rate = spans.by_close(lambda kind: 1 / limit_of(kind))
+    depth = rate * spans.length
+    before = spans.profile.sum_before(depth, spans.stretches.first)
+    so_far = Growing(before - rate * spans.profile.start, rate)
+    if end.is_near:
+        whole = (before + depth)[stretch.edge.boundary - 1]
+        so_far = Growing(np.where(stretch.is_shared, so_far.base, whole), rate * stretch.is_shared)
+    return so_far.where(stretch.exists)
+
+
+def touches_own_edge(end: End) -> Values:
+    """Whether the unit touches the edge where its own stretch ends."""
+    stretch = own_stretch(end)
+    return np.asarray(stretch.exists & end.is_within(stretch.edge))
+
+
+def other_unit_beyond(end: End) -> Growing:
+    """How far the other unit is from where this one's stretch ends."""
+    at = end.profile.start[own_stretch(end).edge.boundary]
+    return Growing(-at, np.asarray(1.0)) if end.is_near else Growing(at, np.asarray(0.0))

@@ -1,0 +1,23 @@
+"""Who is entrenched."""
+
+import numpy as np
+import shapely
+
+from deadground.limits import TOUCH
+from deadground.model.geometry import Bools, Floats, Ints
+from deadground.rules.facts.ends import End, remembered
+from deadground.sight.arrays import Values, some
+
+
+@remembered
+def is_entrenched(end: End) -> Values:
+    trenches = end.spans.land.trenches
+
+    def in_trench(x: Floats, y: Floats, ray: Ints) -> Bools:
+        radius = end.each(lambda unit: unit.radius, ray)
+        return np.asarray((shapely.distance(trenches, shapely.points(x, y)) <= radius + TOUCH) & (radius > 0))
+
+    dug_in = end.each(lambda unit: "dug-in" in unit.status)
+    if not trenches.is_empty and some(end.is_foot & (end.radius > 0)):
+        dug_in = dug_in | end.by_place(in_trench)
+    return np.asarray(end.is_foot & dug_in)

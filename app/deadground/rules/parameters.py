@@ -1,0 +1,132 @@
+"""The figures that the rules read, and what house rules may change them to."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from functools import cache
+from typing import Any
+
+from deadground.bundled import RESOURCES, read_table
+from deadground.errors import MapError, located
+from deadground.text.words import choose, quoted
+
+Value = float | str | bool
+
+
+@dataclass(frozen=True)
+class RuleFigure:
+    """One value. Its `key` is its `table` (a slot and a name), then the path of its cell if it has one."""
+
+    key: str
+    table: str
+    about: str
+    default: Value
+    unit: str = ""
+    least: float = 0
+    most: float = 1_000_000
+    whole: bool = False
+    choices: tuple[str, ...] = ()
+    parts: tuple[str, ...] = ()
+    is_house: bool = False
+
+    def read(self, value: object) -> Value:
+        if self.choices:
+            return choose(str(value).lower() if isinstance(value, bool) else value, self.choices)
+        if isinstance(self.default, bool):
+            if not isinstance(value, bool):
+                raise MapError(f"expected true or false, not {quoted(value)}")
+            return value
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            raise MapError(f"expected a number, not {quoted(value)}")
+        if not self.least <= value <= self.most:
+            raise MapError(f"must be from {self.least:,.10g} to {self.most:,.10g}, not {quoted(value)}")
+        if self.whole and value != math.floor(value):
+            raise MapError(f"expected a whole number, not {quoted(value)}")
+        return value
+
+
+def flattened(nested: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each value in nested tables, with its dotted key."""
+    for name, value in nested.items():
+        if isinstance(value, Mapping):
+            yield from flattened(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", value
+
+
+def nested(flat: Mapping[str, Any]) -> dict[str, Any]:
+    """The reverse of `flattened`."""
+    tables: dict[str, Any] = {}
+    for key, value in flat.items():
+        *path, name = key.split(".")
+        table = tables
+        for step in path:
+            table = table.setdefault(step, {})
+        table[name] = value
+    return tables
+
+
+@cache
+def catalogue() -> dict[str, RuleFigure]:
+    """Every figure, by key."""
+    return {
+        figure.key: figure
+        for file in sorted((RESOURCES / "rules" / "parameters").glob("*.toml"))
+        for name, entry in read_table("rules", "parameters", file.name).items()
+        for figure in _figures_of(f"{file.stem}.{name}", entry)
+    }
+
+
+def _figures_of(table: str, entry: dict[str, Any]) -> Iterator[RuleFigure]:
+    house = entry.get("house", [])
+    for row, cells in flattened({table: entry["value"]}):
+        keys = [f"{row}.{column}" for column in entry["columns"]] if "columns" in entry else [row]
+        for key, default in zip(keys, cells if "columns" in entry else [cells], strict=True):
+            yield RuleFigure(
+                key,
+                table,
+                entry["about"],
+                default,
+                entry.get("unit", ""),
+                entry.get("min", RuleFigure.least),
+                entry.get("max", RuleFigure.most),
+                entry.get("whole", False),
+                tuple(entry.get("choices", ())),
+                tuple(entry.get("parts", ())),
+                house is True or any(fnmatch(key, f"{table}.{pattern}") for pattern in house),
+            )
+
+
+def read_overrides(overrides: Mapping[str, Any], known: Mapping[str, RuleFigure]) -> dict[str, Value]:
+    """Check house rules against the `known` figures, and give them by their proper dotted keys."""
+    found: dict[str, Value] = {}
+    for typed, value in flattened(overrides):
+        with located(typed[:100]):
+            if typed not in known and (inner := [key for key in known if key.startswith(f"{typed}.")]):
+                raise MapError(f"is a table; set its figures one by one, such as {inner[0]}")
+            key = choose(typed, known, "key")
+            if key in found:
+                raise MapError("is given twice")
+            found[key] = known[key].read(value)
+    return found
+
+
+class RuleFigures:
+    """The figures in force, by key."""
+
+    def __init__(self, overrides: Mapping[str, Value]) -> None:
+        self.values = {key: figure.default for key, figure in catalogue().items()} | dict(overrides)
+
+    def __getitem__(self, key: str) -> float:
+        return float(self.values[key])
+
+    def word(self, key: str) -> str:
+        return str(self.values[key])
+
+    def flag(self, key: str) -> bool:
+        return bool(self.values[key])
+
+    def contours(self, key: str) -> float:
+        """In metres, a figure that is given in contours."""
+        return self[key] * self["ground.contour"]

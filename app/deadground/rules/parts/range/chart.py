@@ -1,0 +1,82 @@
+"""Range from the chart of light, weather and instrument."""
+
+import numpy as np
+
+from deadground.model.conditions import DAY_MINUTES, minutes
+from deadground.model.units import Unit
+from deadground.rules.facts.ends import Sightlines
+from deadground.rules.parameters import RuleFigures
+from deadground.rules.part import Look
+from deadground.rules.parts.range.base import Range
+from deadground.sight.arrays import Values, every
+from deadground.sight.caching import cached_property
+
+_INSTRUMENTS = {
+    "eye": "the eye sees",
+    "optics": "optics see",
+    "rangefinder-1m": "a 1 m rangefinder sees",
+    "rangefinder-3m": "a 3 m rangefinder sees",
+}
+_NIGHT_ROWS = {"full": "full-moon", "quarter": "quarter-moon", "none": "no-moon"}
+_LIGHTS = {
+    "day": "by day",
+    "dawn": "at dawn",
+    "dusk": "at dusk",
+    "full-moon": "under a full moon",
+    "quarter-moon": "under a quarter moon",
+    "no-moon": "with no moon",
+}
+
+
+def period_at(minute: int, figures: RuleFigures) -> str:
+    """Dawn, day, dusk or night: whichever began last."""
+    periods = ("dawn", "day", "dusk", "night")
+    return min(periods, key=lambda period: (minute - figures[f"range.begins.{period}"] * 60) % DAY_MINUTES)
+
+
+class ChartRange(Range):
+    about = "A chart of light, weather and instrument"
+    reads = ("instrument", "time", "weather", "moon")
+
+    @cached_property
+    def _light(self) -> str:
+        period = period_at(minutes(self.board.conditions.time), self.figures)
+        return _NIGHT_ROWS[self.board.conditions.moon] if period == "night" else period
+
+    @cached_property
+    def _column(self) -> str:
+        return self.figures.word(f"range.column.{self.board.conditions.weather}")
+
+    def _cell(self, light: str, unit: Unit) -> float:
+        chart = self.figures.word("range.chart")
+        if chart == "simple":
+            return self.figures["range.simple.night" if light.endswith("moon") else "range.simple.otherwise"]
+        cell = f"{'twilight' if light in ('dawn', 'dusk') else light}.{self._column}.{unit.instrument}"
+        is_misprint = chart == "printed" and f"range.misprint.{cell}" in self.figures.values
+        return self.figures[f"range.{'misprint' if is_misprint else 'distance'}.{cell}"]
+
+    def _unlit(self, unit: Unit) -> float:
+        return self._cell(self._light, unit)
+
+    def _lit(self, unit: Unit) -> float:
+        return max(self._unlit(unit), self._cell(self.figures.word("range.lit_as"), unit))
+
+    def reach(self, observer: Unit) -> float:
+        lit, unlit = self._lit(observer), self._unlit(observer)
+        return lit if lit > unlit and self.land.has("light") else unlit
+
+    def reaches_evenly(self, observer: Unit) -> bool:
+        return self.reach(observer) == self._unlit(observer)
+
+    def limit(self, lines: Sightlines) -> Values:
+        lit, unlit = lines.observer.each(self._lit), lines.observer.each(self._unlit)
+        if every(lit == unlit):
+            return unlit
+        return np.where(lines.target.here(lines.spans.inside("light")), lit, unlit)
+
+    def source(self, look: Look) -> str:
+        is_lit = look.fields["max_range"] > self._unlit(look.observer)
+        light = "into a lit area" if is_lit else _LIGHTS[self._light]
+        if self.figures.word("range.chart") == "simple":
+            return f"that the quick figures give {light}"
+        return f"that {_INSTRUMENTS[look.observer.instrument]} {light} ({self._column})"

@@ -1,0 +1,1 @@
+"""What blocks a sight line."""

@@ -1,0 +1,35 @@
+"""What both kinds of relief share."""
+
+from collections.abc import Iterable
+
+from deadground.rules.facts.blockers import Block, Hits, first_blocks, hits_on
+from deadground.rules.facts.ends import End, Sightlines
+from deadground.rules.facts.obstacles import Obstacles
+from deadground.rules.part import Look, Part, piece_name
+from deadground.sight.arrays import Values
+
+
+class Relief(Part):
+    """With no relief in force, this stands in: units are at their floors and nothing blocks."""
+
+    def height(self, end: End) -> Values:
+        """Where the sight line meets the unit."""
+        return end.floor
+
+    def obstacles(self, lines: Sightlines, eye: Values) -> list[Obstacles]:
+        return []
+
+    def hits(self, lines: Sightlines) -> Iterable[Hits]:
+        eye = lines.at_last_span(lines.near.height)
+        return [hits_on(lines, group) for group in self.obstacles(lines, eye)]
+
+    def blocks(self, lines: Sightlines) -> dict[int, Block]:
+        """By ray, the first thing that blocks the line to its target."""
+        hits = list(self.hits(lines))
+        return first_blocks(hits) if hits else {}
+
+    def blocker_name(self, block: Block) -> str:
+        return piece_name(self.board.terrain[block.feature]) if block.feature >= 0 else "the ground"
+
+    def heights(self, look: Look) -> tuple[float, float]:
+        return look.of(look.lines.observer.height), look.of(look.lines.target.height)

@@ -1,0 +1,101 @@
+"""Low hedges, walls and bocage under the `levels` relief, where they cast no dead ground."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from deadground.limits import TOUCH
+from deadground.model.geometry import Ints
+from deadground.rules.facts.barriers import Barriers, barriers_on, lining_until, near_until
+from deadground.rules.facts.blockers import Hits
+from deadground.rules.facts.ends import End, Sightlines, remembered
+from deadground.sight.arrays import Values, expand, indices_of, pick
+from deadground.sight.intervals import ALWAYS, Interval, only
+
+
+class Stance(NamedTuple):
+    """How one unit stands to one hedge."""
+
+    below: Values
+    above: Values
+    lining: Values
+    crouching: Values  # foot close behind it
+
+
+_YES, _NO = np.asarray(True), np.asarray(False)
+# A unit that is well clear of a hedge, by its height against the top.
+_ABOVE, _LEVEL, _BELOW = Stance(_NO, _YES, _NO, _NO), Stance(_NO, _NO, _NO, _NO), Stance(_YES, _NO, _NO, _NO)
+
+
+def blocks(one: Stance, other: Stance) -> Values:
+    lined = (one.below & one.lining) | (other.below & other.lining)
+    hides_foot = (one.below & one.crouching) | (other.below & other.crouching)
+    return np.asarray((one.below | other.below) & ~lined & (hides_foot | ~(one.above | other.above)))
+
+
+class Nearness(NamedTuple):
+    """By hedge, the span up to which one unit lines it, and up to which it crouches behind it."""
+
+    lining: Ints
+    crouching: Ints
+
+    def stance(self, hedge: Ints, span: Ints, height: Values, top: Values) -> Stance:
+        return Stance(
+            height < top - TOUCH,
+            height > top + TOUCH,
+            span < self.lining[hedge],
+            span < self.crouching[hedge],
+        )
+
+
+class Hedges(NamedTuple):
+    crossed: Barriers
+    near: Nearness
+    far: Nearness
+
+
+@remembered
+def hedges_on(lines: Sightlines) -> Hedges:
+    barriers = barriers_on(lines)
+    tall_enough = barriers.height >= lines.figures.contours("relief.hedge_height.least") - TOUCH
+    crossed = barriers.where(barriers.is_low & tall_enough)
+
+    def nearness(end: End) -> Nearness:
+        close = near_until(end, crossed, lines.figures["relief.hedge_distance.foot_hidden"])
+        is_foot = end.each(lambda unit: unit.is_foot, crossed.ray)
+        return Nearness(lining_until(end, crossed), np.where(is_foot, close, crossed.span))
+
+    return Hedges(crossed, nearness(lines.near), nearness(lines.far))
+
+
+def stances(lines: Sightlines, hedge: Ints, span: Ints, eye: Values) -> tuple[Stance, Stance]:
+    """How the near and the far unit stand to each given hedge, with the far unit in the given span."""
+    hedges = hedges_on(lines)
+    top = hedges.crossed.top[hedge]
+    near = hedges.near.stance(hedge, span, pick(eye, hedges.crossed.ray[hedge]), top)
+    return near, hedges.far.stance(hedge, span, pick(lines.far.height, span), top)
+
+
+def clear_of_hedges(lines: Sightlines, eye: Values) -> Interval:
+    crossed, _, far = hedges_on(lines)
+    profile = lines.profile
+    if not len(crossed.span):
+        return ALWAYS
+    well_past = np.maximum(far.lining, far.crouching)
+    hedge, span = expand(crossed.span, well_past - crossed.span)
+    hidden_close_by = profile.marked(span[blocks(*stances(lines, hedge, span, eye))])
+
+    # Well past a hedge only the far unit's height matters, so each hedge sets a height that it must exceed.
+    hedge = indices_of(well_past < crossed.stop)
+    near, top = stances(lines, hedge, well_past[hedge], eye)[0], crossed.top[hedge]
+    needed = np.where(blocks(near, _BELOW), top - TOUCH, -np.inf)
+    needed = np.where(blocks(near, _ABOVE), np.inf, np.where(blocks(near, _LEVEL), top + TOUCH, needed))
+    must_exceed = profile.running_max(profile.greatest(well_past[hedge], needed, -np.inf))
+    return only(~hidden_close_by & (lines.far.height > must_exceed))
+
+
+def hedge_hits(lines: Sightlines) -> Hits:
+    crossed = hedges_on(lines).crossed
+    eye = lines.at_last_span(lines.near.height)
+    hit = crossed.where(blocks(*stances(lines, np.arange(len(crossed.span)), crossed.stop - 1, eye)))
+    return Hits(hit.ray, hit.at, hit.feature, np.zeros(len(hit.ray), bool), hit.at, hit.at, hit.top, hit.top)

@@ -1,0 +1,119 @@
+"""Relief by contour levels, where units have no height of their own."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+
+from deadground.model.geometry import Bools, Ints
+from deadground.model.terrain import BARRIERS
+from deadground.model.units import Unit
+from deadground.rules.facts import obstacles
+from deadground.rules.facts.barriers import barriers_on, lining_gap
+from deadground.rules.facts.blockers import Hits, hits_on
+from deadground.rules.facts.crests import (
+    counted_height,
+    crest_margins,
+    crest_of,
+    first_step,
+    overlooked_within,
+)
+from deadground.rules.facts.ends import End, Sightlines
+from deadground.rules.facts.obstacles import Obstacles, clear_of
+from deadground.rules.part import Failure, Look, Margin
+from deadground.rules.parts.relief.base import Relief
+from deadground.rules.parts.relief.dead_ground_chart import charted
+from deadground.rules.parts.relief.hedge_lining import clear_of_hedges, hedge_hits
+from deadground.rules.wording.levels import explain_levels
+from deadground.sight.arrays import Values, pick, some
+from deadground.sight.intervals import ALWAYS, Interval, either, within
+
+
+class LevelsRelief(Relief):
+    about = "Contour levels, with crests, dead ground and hedges to line"
+    reads = ("storey", "traits.roof-sight", "wind")
+
+    def height(self, end: End) -> Values:
+        return counted_height(end)
+
+    def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
+        near = lines.near
+        clear = self._clear(lines, lines.at_last_span(near.height))
+        if some(crest_of(near).raised_by):
+            # Short of the rise that it touches, the near unit looks from its own floor.
+            clear = either(crest_of(near).raised_by > 0, clear, self._clear(lines, near.floor))
+        turret_down = crest_of(lines.target).turret_down
+        exposed = within(overlooked_within(lines)).unless(~turret_down) if some(turret_down) else ALWAYS
+        return {"blocked": clear, "turret-down": exposed}
+
+    def _clear(self, lines: Sightlines, eye: Values) -> Interval:
+        groups = self.obstacles(lines, eye)
+        if self.figures.word("relief.chart") == "printed":
+            clear = ALWAYS
+            for aim in np.unique(lines.far.height):
+                for_aim = clear_of(lines, list(self._charted(lines, groups, eye, np.asarray(aim))), eye)
+                clear = either(lines.far.height == aim, for_aim, clear)
+        else:
+            clear = clear_of(lines, groups, eye)
+        return clear & clear_of_hedges(lines, eye)
+
+    def _charted(
+        self, lines: Sightlines, groups: list[Obstacles], eye: Values, aim: Values
+    ) -> Iterator[Obstacles]:
+        for group in groups:
+            ray = lines.profile.ray[group.span]
+            yield charted(group, pick(eye, ray), pick(aim, ray), self.figures)
+
+    def hits(self, lines: Sightlines) -> Iterable[Hits]:
+        eye, aim = lines.at_last_span(lines.near.height), lines.at_last_span(lines.far.height)
+        groups = self._charted(lines, self.obstacles(lines, eye), eye, aim)
+        return [*(hits_on(lines, group) for group in groups), hedge_hits(lines)]
+
+    def obstacles(self, lines: Sightlines, eye: Values) -> list[Obstacles]:
+        barriers = barriers_on(lines)
+        tall = barriers.where(~barriers.is_low)
+        return [
+            obstacles.ground(lines, self._beyond_near_ground(lines), self._short_of_far_ground(lines, eye)),
+            obstacles.buildings(lines),
+            *obstacles.close_terrain(lines, eye),
+            obstacles.smoke(lines),
+            obstacles.thin(tall, tall.span),
+        ]
+
+    def _own_ground_is_open(self, end: End) -> Values:
+        crest = crest_of(end)
+        is_open = crest.at_crest | crest.turret_down
+        if self.figures.word("relief.own_ground") == "open" and some(
+            on_hill := end.here(end.spans.level) > 0
+        ):
+            step = first_step(end)
+            is_open = is_open | (on_hill & (step < 0) & (step >= -int(self.figures["relief.step"])))
+        return np.asarray(is_open)
+
+    def _beyond_near_ground(self, lines: Sightlines) -> Bools | None:
+        """The spans whose ground the near unit's own ground does not excuse."""
+        profile, stop = lines.profile, lines.spans.level_runs.stop
+        is_open = lines.at_last_span(self._own_ground_is_open(lines.near))
+        if not some(is_open):
+            return None
+        own_stop = stop[profile.first]
+        is_raised = lines.at_last_span(crest_of(lines.near).raised_by) > 0
+        own_stop = np.where(is_raised, stop[np.minimum(own_stop, profile.last)], own_stop)
+        return np.asarray(profile.index >= (own_stop * is_open)[profile.ray])
+
+    def _short_of_far_ground(self, lines: Sightlines, eye: Values) -> Ints | None:
+        """By the far unit's span, the last span whose ground counts. Its own matters only above the eye."""
+        profile, first = lines.profile, lines.spans.level_runs.first
+        excused = self._own_ground_is_open(lines.far) & (lines.far.height > pick(eye, profile.ray))
+        if not some(excused):
+            return None
+        own_first = np.where(crest_of(lines.far).raised_by > 0, first[first - 1], first)
+        return np.where(excused, own_first - 1, profile.index)
+
+    def margins(self, unit: Unit) -> Iterable[Margin]:
+        yield from (Margin(("contour",), metres) for metres in crest_margins(unit, self.board, self.figures))
+        yield Margin(BARRIERS, unit.radius + lining_gap(unit, self.figures))
+        if unit.is_foot:
+            yield Margin(BARRIERS, unit.radius + self.figures["relief.hedge_distance.foot_hidden"])
+
+    def explain(self, look: Look) -> Iterable[str]:
+        return explain_levels(self, look)

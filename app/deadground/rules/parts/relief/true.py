@@ -1,0 +1,56 @@
+"""Relief by plain geometry, between units that have a height."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from deadground.model.terrain import BARRIERS, CLOSE
+from deadground.model.units import Unit
+from deadground.rules.facts import obstacles
+from deadground.rules.facts.barriers import barriers_on, near_until
+from deadground.rules.facts.ends import End, Sightlines
+from deadground.rules.facts.obstacles import Obstacles, clear_of
+from deadground.rules.part import Failure, Look, Margin
+from deadground.rules.parts.relief.base import Relief
+from deadground.sight.arrays import Values
+from deadground.sight.intervals import Interval
+from deadground.text.lengths import metres_text
+
+
+class TrueRelief(Relief):
+    about = "A straight line between the units' heights"
+    reads = ("height", "storey", "wind")
+
+    def height(self, end: End) -> Values:
+        return np.asarray(end.floor + end.each(lambda unit: unit.stature))
+
+    def obstacles(self, lines: Sightlines, eye: Values) -> list[Obstacles]:
+        barriers, soft = barriers_on(lines), []
+        if self.figures.flag("relief.solid_only"):
+            barriers = barriers.where(lines.spans.land.is_kind("wall")[barriers.feature])
+        else:
+            soft = [*obstacles.close_terrain(lines, eye), obstacles.smoke(lines)]
+        touched_until = np.maximum(near_until(lines.near, barriers), near_until(lines.far, barriers))
+        thin = obstacles.thin(barriers, np.where(barriers.is_low, touched_until, barriers.span))
+        return [obstacles.ground(lines), obstacles.buildings(lines), thin, *soft]
+
+    def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
+        eye = lines.near.height
+        return {"blocked": clear_of(lines, self.obstacles(lines, eye), eye)}
+
+    def margins(self, unit: Unit) -> Iterable[Margin]:
+        yield Margin(BARRIERS, unit.radius)
+
+    def explain(self, look: Look) -> Iterable[str]:
+        eye, aim = self.heights(look)
+        line = f"the line between heights of {metres_text(eye)} and {metres_text(aim)}"
+        if block := look.block:
+            is_foliage = block.feature >= 0 and self.board.terrain[block.feature].kind in CLOSE
+            through = "; units see into close terrain, never through it" if is_foliage else ""
+            passes = min(eye + (aim - eye) * at / look.distance for at in (block.start, block.end))
+            yield (
+                f"Blocked: {self.blocker_name(block)}, {metres_text(block.at)} away, rises to "
+                f"{metres_text(block.top)}, where {line} passes at {metres_text(passes)}{through}."
+            )
+        else:
+            yield f"Relief: nothing stands above {line}."

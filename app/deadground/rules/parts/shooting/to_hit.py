@@ -1,0 +1,188 @@
+"""WarStrike's visibility and range brackets."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from deadground.limits import TOUCH
+from deadground.model.terrain import BARRIERS, CLOSE
+from deadground.model.units import Unit
+from deadground.rules.facts import obstacles
+from deadground.rules.facts.barriers import barriers_on, near_until
+from deadground.rules.facts.ends import Sightlines, remembered
+from deadground.rules.facts.obstacles import clear_of
+from deadground.rules.facts.stretches import touches_own_edge
+from deadground.rules.part import Grade, Look, Margin, Part
+from deadground.sight.arrays import Values
+from deadground.sight.intervals import Interval
+from deadground.text.lengths import figure
+
+_NAMES = {1: "Exposed", 0: "Clear", -1: "Obscured", -2: "Concealed", -3: "Hidden"}
+_STARTS = {
+    "in_trees": "in trees",
+    "tree_line": "at the tree line",
+    "behind_trees": "behind trees",
+    "in_building": "among buildings",
+    "screened": "screened",
+}
+# Brackets shorter than this many table inches are too small to draw.
+_SMALLEST_DRAWN = 0.1
+
+
+class _Screens(NamedTuple):
+    """Where the line passes over trees, and over everything else that screens without blocking."""
+
+    trees: Interval
+    others: Interval
+
+
+@remembered
+def _screens(lines: Sightlines) -> _Screens:
+    eye, in_trees, barriers = lines.at_last_span(lines.near.height), lines.spans.in_trees, barriers_on(lines)
+    others = [
+        *obstacles.close_terrain(lines, eye, ~in_trees),
+        obstacles.smoke(lines),
+        obstacles.thin(barriers, near_until(lines.observer, barriers)),
+    ]
+    trees = list(obstacles.close_terrain(lines, eye, in_trees))
+    return _Screens(clear_of(lines, trees, eye), clear_of(lines, others, eye))
+
+
+@remembered
+def _starts(lines: Sightlines) -> dict[str, Values]:
+    target, spans, screens = lines.target, lines.spans, _screens(lines)
+    in_trees, at_edge, apart = target.here(spans.in_trees), touches_own_edge(target), lines.distance > 0
+    return {
+        "in_trees": in_trees & ~at_edge,
+        "tree_line": in_trees & at_edge,
+        "behind_trees": ~screens.trees.holds(lines.distance) & apart,
+        "in_building": target.here(spans.in_building | (spans.in_close & ~spans.in_trees)),
+        "screened": ~screens.others.holds(lines.distance) & apart,
+    }
+
+
+@remembered
+def _advantage(lines: Sightlines) -> Values:
+    """In full inches."""
+    inches = (
+        (lines.observer.floor - lines.target.floor)
+        / lines.spans.land.contour
+        * lines.figures["to_hit.contour"]
+    )
+    return np.asarray(np.trunc(inches + np.sign(inches) * TOUCH))
+
+
+def _modifiers(unit: Unit) -> list[str]:
+    """Those that a target brings on itself."""
+    applies = {
+        "lone": ("lone" in unit.traits and unit.is_foot) or "stealth" in unit.traits,
+        "gone-to-ground": "gone-to-ground" in unit.status,
+        "conspicuous": unit.fired or unit.movement == "fast",
+        "marked": "marked" in unit.status,
+    }
+    return [name for name in applies if applies[name]]
+
+
+def roll_text(roll: float) -> str:
+    """Two sixes always hit."""
+    return "6+6" if roll >= 7 else f"{roll:.0f}+"
+
+
+def _senses(unit: Unit) -> list[str]:
+    return ["acute-senses"] if "acute-senses" in unit.traits else []
+
+
+class Brackets(Part):
+    about = "Visibility sets the range brackets, and the brackets the roll to hit"
+    reads = (
+        *("skill", "evasion", "movement", "storey", "traits.lone", "traits.stealth", "traits.acute-senses"),
+        *("status.gone-to-ground", "status.fired", "status.marked"),
+    )
+    reports = ("visibility", "evasion_bonus", "to_hit")
+    graded_by = "to_hit"
+
+    def _sum(self, modifiers: list[str]) -> float:
+        return sum(self.figures[f"to_hit.modifier.{name}"] for name in modifiers)
+
+    def _bracket_end(self, steps: Values | float, advantage: Values | float) -> Values:
+        """In table inches, where `steps` is the visibility plus the bracket's number."""
+        doubled = self.figures["to_hit.bracket"] * self.figures["to_hit.doubling"] ** np.asarray(steps, float)
+        return np.asarray(doubled + self.figures["to_hit.advantage"] * np.maximum(advantage, 0))
+
+    def _steps_to(self, inches: Values | float) -> Values:
+        """The fewest doublings of the first bracket that reach so far."""
+        ratio = np.maximum(inches, 1e-30) / self.figures["to_hit.bracket"]
+        return np.asarray(np.ceil(np.log(ratio) / np.log(self.figures["to_hit.doubling"])))
+
+    def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
+        figures, advantage, visibility = self.figures, _advantage(lines), np.asarray(0.0)
+        for name, applies in _starts(lines).items():
+            visibility = np.minimum(visibility, applies * figures[f"to_hit.start.{name}"])
+        visibility = np.where((visibility == 0) & (advantage >= 1), figures["to_hit.start.below"], visibility)
+        visibility = np.where(
+            advantage <= -1, np.minimum(visibility, figures["to_hit.start.above"]), visibility
+        )
+        visibility += lines.target.each(lambda unit: self._sum(_modifiers(unit)))
+        visibility += lines.observer.each(lambda unit: self._sum(_senses(unit)))
+
+        inches = (lines.distance - TOUCH) / self.board.metres_per_inch
+        steps = self._steps_to(inches - figures["to_hit.advantage"] * np.maximum(advantage, 0))
+        bonus = np.maximum(steps - visibility, 0)
+        ratings = lines.target.each(lambda unit: unit.evasion) - lines.observer.each(lambda unit: unit.skill)
+        roll = np.clip(
+            figures["to_hit.roll.base"] + ratings + bonus,
+            figures["to_hit.roll.least"],
+            figures["to_hit.roll.most"],
+        )
+        return {"visibility": visibility, "evasion_bonus": bonus, "to_hit": roll}
+
+    def margins(self, unit: Unit) -> Iterable[Margin]:
+        yield Margin((*CLOSE, *BARRIERS), unit.radius)
+
+    def breaks(self, lines: Sightlines) -> Iterable[Values]:
+        for screen in _screens(lines):
+            yield from screen
+        inch = self.board.metres_per_inch
+        for steps in range(
+            int(self._steps_to(_SMALLEST_DRAWN)),
+            int(self._steps_to(lines.profile.rays.reach.max() / inch)) + 1,
+        ):
+            yield self._bracket_end(steps, _advantage(lines)) * inch
+
+    def grade(self, value: Any) -> Grade | None:
+        return Grade("grade", "Roll needed to hit", roll_text(value), min(max(value - 2, 0) / 5, 1))
+
+    def explain(self, look: Look) -> Iterable[str]:
+        if not look.seen:
+            return
+        visibility, bonus = int(look.fields["visibility"]), int(look.fields["evasion_bonus"])
+        advantage = look.of(_advantage(look.lines))
+        causes = [
+            f"{_STARTS[name]} {self.figures[f'to_hit.start.{name}']:+g}"
+            for name, applies in _starts(look.lines).items()
+            if look.of(applies)
+        ]
+        if len(causes) > 1:
+            causes = [f"the lowest of {' and '.join(causes)}"]
+        if advantage:
+            height = f'{figure(abs(advantage))}" {"below" if advantage > 0 else "above"} the firer'
+            if advantage < 0:
+                causes.append(f"{height}, so at most {self.figures['to_hit.start.above']:+g}")
+            elif not causes:
+                causes.append(f"{height} {self.figures['to_hit.start.below']:+g}")
+        causes += [
+            f"{'firing or fast' if name == 'conspicuous' else name.replace('-', ' ')} {self._sum([name]):+g}"
+            for name in _modifiers(look.target) + _senses(look.observer)
+        ]
+        name = f"{_NAMES[visibility]} ({visibility:+})" if visibility in _NAMES else f"{visibility:+}"
+        yield f"Visibility is {name}{': ' if causes else ''}{'; '.join(causes)}."
+        inches, end = (
+            look.distance / self.board.metres_per_inch,
+            self._bracket_end(visibility + bonus, advantage),
+        )
+        yield f'Bracket: {figure(inches)}" is within {figure(float(end))}", for evasion +{bonus}.'
+        yield (
+            f"To hit: {self.figures['to_hit.roll.base']:g} + evasion {look.target.evasion} + {bonus} "
+            f"− skill {look.observer.skill} needs {roll_text(look.fields['to_hit'])}."
+        )

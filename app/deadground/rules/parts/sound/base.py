@@ -1,0 +1,65 @@
+"""A unit's noise, and what both rules of sound share."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from deadground.model.units import Unit
+from deadground.rules.facts.ends import Sightlines
+from deadground.rules.parameters import RuleFigures
+from deadground.rules.part import Guide, Part
+from deadground.sight.intervals import Interval
+
+
+def noise_of(unit: Unit, figures: RuleFigures) -> float:
+    """The level given, or else the loudest thing that the unit does."""
+    if unit.noise is not None:
+        return unit.noise
+    noises = [0.0]
+    if unit.is_moving:
+        foot = "fast_foot" if unit.movement == "fast" else "foot"
+        noises.append(figures[f"sound.moving.{foot if unit.is_foot else unit.type}"])
+    if unit.fired:
+        weapon = unit.armament
+        is_large = weapon.kind == "gun" and weapon.calibre > figures["sound.large_gun"]
+        noises.append(figures[f"sound.firing.{'large_gun' if is_large else weapon.kind}"])
+    return max(noises)
+
+
+def heard_as(source: Unit, contact: str | None) -> str:
+    """All that a listener learns of what it hears."""
+    if contact == "weapon":
+        return source.armament.name or f"{source.armament.kind} fire"
+    return "gunfire" if source.fired else "foot" if source.is_foot else "a vehicle"
+
+
+class Sound(Part):
+    """The observer listens, and the target makes the sound."""
+
+    reads: ClassVar[tuple[str, ...]] = (
+        "noise",
+        "movement",
+        "status.fired",
+        "weapon.kind",
+        "weapon.calibre",
+        "atmosphere",
+    )
+
+    def audible_noise(self, unit: Unit) -> float:
+        return noise_of(unit, self.figures) if self.board.conditions.atmosphere else 0
+
+    def carry(self, source: Unit) -> float:
+        """How far the source is heard with nothing in the way."""
+        raise NotImplementedError
+
+    def heard(self, lines: Sightlines, source: Unit) -> Interval:
+        """Where a listener hears `source`, standing in for the target, as its overlay shows it."""
+        raise NotImplementedError
+
+    def rings(self, source: Unit) -> Iterable[Guide]:
+        return ()
+
+    def silence(self, source: Unit) -> str | None:
+        """Why nothing could be heard of the source, if so."""
+        if not self.board.conditions.atmosphere:
+            return "Sound: there is no air to carry it."
+        return None if noise_of(source, self.figures) else f"Sound: {source.label} is silent."

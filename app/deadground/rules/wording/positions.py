@@ -1,0 +1,66 @@
+"""A unit's position in words, such as "level 2, at the crest"."""
+
+import numpy as np
+import shapely
+
+from deadground.model.units import Unit, ground_point
+from deadground.rules.context import Setting
+from deadground.rules.facts.barriers import is_lining, lining_gap
+from deadground.rules.facts.crests import crest_margins, crest_of
+from deadground.rules.facts.spans import CLOSE_BY_RANK
+from deadground.rules.facts.stretches import touches_own_edge
+from deadground.rules.facts.trenches import is_entrenched
+from deadground.sight.arrays import some
+from deadground.sight.crossings import Rays
+from deadground.sight.profile import cast
+
+_DIRECTIONS = 48
+
+
+def _reaches(setting: Setting, unit: Unit) -> tuple[float, float]:
+    """No area's edge, and no hedge or wall, changes the unit's position from farther off than these."""
+    figures, oblique = setting.figures, setting.figures["ground.oblique"]
+    crest, lining = max(crest_margins(unit, setting.board, figures)), unit.radius + lining_gap(unit, figures)
+    return crest * oblique + 1, lining * oblique + 1
+
+
+def situation_of(setting: Setting, unit: Unit) -> object:
+    """All of the unit's place that `standing_in_words` depends on: clear of edges, only what it is inside."""
+    land, viewpoint, (to_area, to_line) = (
+        setting.land,
+        setting.land.viewpoint(unit.at),
+        _reaches(setting, unit),
+    )
+    feature, distance = viewpoint.edges_near(max(to_area, to_line))
+    if some(distance <= np.where(viewpoint.edges.is_area[feature], to_area, to_line)) or (
+        land.has("trench") and shapely.dwithin(land.trenches, shapely.Point(unit.at), unit.radius + 1)
+    ):
+        return unit.at
+    return viewpoint.holding.tolist()
+
+
+def standing_in_words(setting: Setting, unit: Unit) -> str:
+    """What holds towards at least one direction."""
+    angle = (np.arange(_DIRECTIONS) + 0.37) * (2 * np.pi / _DIRECTIONS) - np.pi
+    rays = Rays(angle, np.full(_DIRECTIONS, max(_reaches(setting, unit))))
+    lines = setting.lines(cast(setting.land.viewpoint(unit.at), rays), unit, ground_point())
+    near, spans = lines.near, lines.spans
+    words = [f"level {spans.level[0]}"]
+    if spans.in_building[0]:
+        words.append(f"on storey {unit.storey} of a building" if unit.storey else "in a building")
+    if kind := CLOSE_BY_RANK[spans.close[0]]:
+        terrain = "a built-up area" if kind == "built-up" else kind
+        words.append(f"at the edge of {terrain}" if some(touches_own_edge(near)) else f"in {terrain}")
+    if setting.rules.part_name("relief") == "levels":
+        crest = crest_of(near)
+        if some(crest.at_crest):
+            words.append("at the crest")
+        elif some(crest.turret_down):
+            words.append("turret-down")
+    if some(is_lining(lines, near)):
+        words.append("lining a hedge or wall")
+    if some(is_entrenched(near)):
+        words.append("entrenched")
+    if spans.inside("smoke")[0]:
+        words.append("in smoke")
+    return ", ".join(words)

@@ -1,0 +1,140 @@
+"""Lengths on the ground and on the table: showing them, and reading them as typed."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from deadground.errors import MapError
+from deadground.limits import MAX_COORDINATE
+from deadground.text.words import quoted
+
+LengthUnit = Literal["metres", "inches", "centimetres"]
+
+CM_PER_INCH = 2.54
+_GROUND_METRES = {"m": 1, "metre": 1, "meter": 1, "km": 1000, "kilometre": 1000, "kilometer": 1000}
+_TABLE_INCHES = {
+    **dict.fromkeys(('"', "''", "″", "”", "“", "’’", "in", "inch", "inche"), 1.0),
+    **dict.fromkeys(("'", "′", "’", "ft", "foot", "feet"), 12.0),
+    **dict.fromkeys(("cm", "centimetre", "centimeter"), 1 / CM_PER_INCH),
+    **dict.fromkeys(("mm", "millimetre", "millimeter"), 0.1 / CM_PER_INCH),
+}
+_SYMBOLS: dict[LengthUnit, str] = {"metres": " m", "inches": '"', "centimetres": " cm"}
+_FRACTION = r"([0-9]+\s+)?([0-9]+)/([0-9]+)"
+# Thousands set apart where that cannot be taken for a decimal mark: 1 500, 1,500.5 or 1.500,5.
+_GROUPED = r"[1-9][0-9]{0,2}(?:(?:\s[0-9]{3})+(?:[.,][0-9]+)?|(?:,[0-9]{3})+\.[0-9]+|(?:\.[0-9]{3})+,[0-9]+)"
+_NUMBER = rf"{_GROUPED}(?![0-9])|[0-9]+[.,]?[0-9]*|[.,][0-9]+"
+_TERM = re.compile(rf"\s*(?:{_FRACTION}|({_NUMBER}))\s*([^\s0-9.,/]*)(?:\.(?![0-9]))?")
+_VULGAR = str.maketrans(
+    {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "⅛": " 1/8", "⅜": " 3/8", "⅝": " 5/8", "⅞": " 7/8"}
+)
+_LONGEST = 60
+
+
+# The steps of a matrix quote the same few figures a hundred thousand times.
+@lru_cache(maxsize=256)
+def figure(value: float, places: int = 1) -> str:
+    """A number with at most that many decimals, and no trailing zeros."""
+    text = f"{value:z.{places}f}"
+    return text.rstrip("0").rstrip(".") if places else text
+
+
+def counted(amount: float, noun: str) -> str:
+    """Such as "1 contour" or "2.5 contours"."""
+    number = figure(amount)
+    return f"{number} {noun}" if number == "1" else f"{number} {noun}s"
+
+
+def metres_text(metres: float) -> str:
+    return f"{figure(metres)} m"
+
+
+def read_number(text: str) -> float:
+    """A plain number with a decimal point or comma."""
+    text = text.strip().replace("−", "-")
+    if re.fullmatch(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}", text):
+        whole, decimal = text.replace(",", ""), text.replace(",", ".")
+        raise MapError(f"{quoted(text)} could be {whole} or {decimal}; type one of those")
+    if len(text) > _LONGEST or not re.fullmatch(rf"[+-]?(?:{_NUMBER})", text):
+        raise MapError(f"{quoted(text)} is not a number")
+    # Only the last mark can be the decimal one.
+    return float(re.sub(r"\s|[.,](?=.*[.,])", "", text).replace(",", "."))
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Converts between the ground and the table, and shows lengths in the chosen `unit`."""
+
+    metres_per_inch: float
+    unit: LengthUnit = "metres"
+
+    def metres_per(self, unit: LengthUnit) -> float:
+        if unit == "metres":
+            return 1
+        return self.metres_per_inch / (1 if unit == "inches" else CM_PER_INCH)
+
+    @property
+    def table_unit(self) -> LengthUnit:
+        return "centimetres" if self.unit == "centimetres" else "inches"
+
+    def round_step(self, at_least: float) -> float:
+        """The least 1, 2 or 5 times a power of ten, in the chosen unit, that is `at_least` metres long."""
+        each = self.metres_per(self.unit)
+        power = 10.0 ** math.floor(math.log10(at_least / each))
+        return next(power * digit * each for digit in (1, 2, 5, 10, 20) if power * digit * each >= at_least)
+
+    def show(self, metres: float, unit: LengthUnit | None = None, places: int = 1) -> str:
+        unit = unit or self.unit
+        return figure(metres / self.metres_per(unit), places) + _SYMBOLS[unit]
+
+    def roughly(self, metres: float, unit: LengthUnit | None = None) -> str:
+        """As `show`, but a long distance in whole metres."""
+        return self.show(metres, unit, 0 if metres >= 100 and (unit or self.unit) == "metres" else 1)
+
+    def show_both(self, metres: float) -> str:
+        """Such as `450 m (9")`, with the chosen unit first."""
+        ground, table = self.roughly(metres, "metres"), self.show(metres, self.table_unit)
+        return f"{ground} ({table})" if self.unit == "metres" else f"{table} ({ground})"
+
+    def read(self, text: str, unit: LengthUnit | None = None) -> float:
+        """Ground metres for text such as `12"`, `30cm`, `1,5 m`, `1 1/2 in` or `4' 6"`.
+
+        Metres and kilometres are on the ground, and the rest on the table. A bare number is in `unit`.
+        """
+        rest = text.strip().replace("−", "-").casefold()
+        sign = -1 if rest.startswith("-") else 1
+        rest = rest[1:] if rest.startswith(("+", "-")) else rest
+        rest = _plainly_written(rest) if len(rest) <= _LONGEST else ""
+        terms = list(_TERM.finditer(rest))
+        is_whole = "".join(term[0] for term in terms) == rest
+        if not terms or not is_whole or (len(terms) > 1 and not all(term[5] for term in terms)):
+            raise MapError(f'{quoted(text)} is not a length; type one such as 12", 30 cm or 150 m')
+        metres = sum(_amount(term) * self._metres_per_word(term[5], unit or self.unit) for term in terms)
+        if metres > MAX_COORDINATE:
+            raise MapError(f"{quoted(text)} is too long (the limit is {MAX_COORDINATE:,} m)")
+        return sign * metres
+
+    def _metres_per_word(self, word: str, default: LengthUnit) -> float:
+        singular = word.removesuffix("s") if len(word) > 2 else word
+        if not word:
+            return self.metres_per(default)
+        if singular in _GROUND_METRES:
+            return _GROUND_METRES[singular]
+        if singular in _TABLE_INCHES:
+            return _TABLE_INCHES[singular] * self.metres_per_inch
+        raise MapError(f"unknown unit {quoted(word)}; use m, km, in, ft, cm or mm")
+
+
+def _plainly_written(length: str) -> str:
+    """Rewrites a tape measure's `1½"`, `1-1/2"`, `4'-6"` and `4'6` as terms that each have a unit."""
+    length = re.sub(r"(?<=[0-9])-(?=[0-9]+/)|(?<=[0-9]['′’])-", " ", length.translate(_VULGAR))
+    return length + '"' if re.fullmatch(r"[0-9]+\s*['′’]\s*[0-9][0-9 ./]*", length) else length
+
+
+def _amount(term: re.Match[str]) -> float:
+    if term[4]:
+        return read_number(term[4])
+    if not int(term[3]):
+        raise MapError("a fraction cannot be over zero")
+    return int(term[1] or 0) + int(term[2]) / int(term[3])

@@ -1,0 +1,113 @@
+import numpy as np
+import pytest
+import shapely
+
+import deadground
+from deadground.analysis.overlays import sight_shades
+from deadground.analysis.overlays.builder import overlay_of
+from deadground.analysis.overlays.cache import Memory
+from deadground.analysis.overlays.overlay import Request
+from deadground.bundled import MAPS
+from deadground.model.edits.transforms import shift, transformed
+from deadground.rules.context import Setting
+from deadground.rules.queries import judge
+from deadground.rules.terrain_index import Landscape
+from tests.boards import make_board
+
+EXAMPLES = sorted(MAPS.glob("*.dgmap"))
+
+
+def ground(overlay, *styles):
+    regions = [
+        region for shade in overlay.shades if shade.style in styles for region in (shade.region, *shade.also)
+    ]
+    return shapely.union_all([region.shape for region in regions])
+
+
+def random_points(board, count):
+    return (np.random.default_rng(0).uniform(0, 1, (count, 2)) * board.size).T
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_a_side_s_shading_is_what_any_of_its_units_sees(path):
+    board = deadground.load(path)
+    first, (xs, ys) = board.units[0], random_points(board, 3000)
+    overlay = overlay_of(Setting(board), Request((first.id,), "side"))
+    views = [
+        deadground.view(board, unit.id).contains(xs, ys) for unit in board.units if unit.side == first.side
+    ]
+    assert np.mean(shapely.contains_xy(ground(overlay, "seen"), xs, ys) != np.any(views, axis=0)) <= 0.001
+
+
+@pytest.mark.parametrize("name", ["mill-ridge", "normandy-bocage"])
+def test_firing_positions_agree_with_the_unit_put_there(name):
+    board = deadground.load(MAPS / f"{name}.dgmap")
+    quarry = board.units[0]
+    seeker, setting = board.enemies_of(quarry.side)[0], Setting(board)
+    overlay = overlay_of(setting, Request((seeker.id,), "positions", quarry=quarry.id))
+    sheltered, wrong, found = ground(overlay, "hull-down", "cover"), 0, 0
+    for x, y in random_points(board, 500).T.tolist():
+        there = seeker.but(
+            at=(x, y), facing=np.degrees(np.arctan2(quarry.at[0] - x, y - quarry.at[1])), turret=None
+        )
+        sees = judge(setting, there, [quarry], explain=False)[0].seen
+        is_good = sees and judge(setting, quarry, [there], explain=False)[0].cover != "open"
+        found, wrong = found + is_good, wrong + (is_good != shapely.contains_xy(sheltered, x, y))
+    assert (found > 0, wrong) == (True, 0)
+
+
+def test_to_hit_brackets_agree_with_the_verdicts():
+    board = deadground.load(MAPS / "warstrike-skirmish.dgmap")
+    firer, request, setting = board.units[0], Request((board.units[0].id,)), Setting(board)
+    xs, ys = random_points(board, 3000)
+    shaded = np.full(len(xs), "", object)
+    for shade in overlay_of(setting, request).shades:
+        if shade.style == "grade":
+            shaded[shapely.contains_xy(shade.region.shape, xs, ys)] = shade.label
+    verdicts = judge(
+        setting, firer, [request.target.but(at=at) for at in zip(xs, ys, strict=True)], explain=False
+    )
+    rolls = [("6+6" if verdict.to_hit == 7 else f"{verdict.to_hit}+") * verdict.seen for verdict in verdicts]
+    assert len(set(rolls)) > 3
+    assert np.mean(shaded != rolls) <= 0.001
+
+
+def test_moving_one_unit_of_a_side_recomputes_one(monkeypatch):
+    board = make_board(units=[{"id": f"u{x}", "side": "blue", "at": [x, 500]} for x in range(100, 1100, 100)])
+    request, memory, fans = Request(("u100",), "side"), Memory(), []
+    overlay_of(Setting(board), request, memory)
+    fan = sight_shades.Fan
+    monkeypatch.setattr(
+        sight_shades,
+        "Fan",
+        lambda setting, unit, *more, **options: fans.append(unit.id) or fan(setting, unit, *more, **options),
+    )
+    moved = board.replacing([board.unit("u300").but(at=(300, 900))])
+    for draft in (True, False):
+        overlay_of(Setting(moved), request, memory, draft=draft)
+    assert fans == ["u300", "u300"]
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_nothing_kept_from_before_an_edit_changes_a_verdict_after_it(path):
+    board = deadground.load(path)
+    for piece in board.terrain[::4]:
+        judge(Setting(board), board.units[0], board.units)
+        board = board.replacing([transformed(piece, shift(board.size[0] / 9, 0))])
+    kept, fresh = Setting(board), Setting(board)
+    fresh.land = Landscape(board.terrain, fresh.figures)
+    for unit in board.units:
+        assert judge(kept, unit, board.units) == judge(fresh, unit, board.units)
+
+
+def test_the_range_ring_is_the_unit_s_own_and_not_a_flare_s_or_a_hilltop_s():
+    hill = {"kind": "contour", "level": 5, "points": [[0, 0], [100, 0], [0, 100]]}
+    flare = {"kind": "light", "points": [[1500, 900], [1700, 900], [1600, 1100]]}
+    board = make_board(
+        conditions={"time": "01:00", "moon": "none"},
+        terrain=[hill, flare],
+        units=[{"id": "a", "at": [1000, 1000]}],
+    )
+    for rules, metres in (("optics", 250), ("fog", 400)):
+        guides = overlay_of(Setting(board, rules), Request(("a",))).guides
+        assert [guide.radius for guide in guides if guide.style == "range"] == [metres]
