@@ -118,7 +118,7 @@ def test_in_the_village_the_tower_sees_over_only_the_upwind_end_of_the_smoke():
     board = example("village-under-smoke")
     assert outcome(board, "lookout", "lead", "blocker") == ("blocked", "screen")
     assert outcome(board, "lookout", "flank") == ("clear",)
-    veered = board.but(conditions=board.conditions.but(wind=200))
+    veered = board.replace(conditions=board.conditions.replace(wind=200))
     assert outcome(veered, "lookout", "flank", "blocker") == ("blocked", "screen")
 
 

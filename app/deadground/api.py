@@ -12,7 +12,7 @@ from deadground.formats.native.dgmap import load, save
 from deadground.formats.native.house_rules import named_rules
 from deadground.model.board import Board
 from deadground.model.units import Unit, ground_point
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.earshots import earshots
 from deadground.rules.queries import judge
 from deadground.rules.verdict import Verdict
@@ -36,19 +36,19 @@ def look(
     `rules` is a rule set's id or a house-rules file, and defaults to the map's. A point is judged as
     `target_type`: a plain unit of that type with no radius, or a stand-in with those fields.
     """
-    return look_under(Setting(board, named_rules(rules)), observer, target, target_type)
+    return look_under(RulesContext(board, named_rules(rules)), observer, target, target_type)
 
 
 def look_under(
-    setting: Setting, observer: str, target: str | Sequence[float], target_type: TargetType | None
+    context: RulesContext, observer: str, target: str | Sequence[float], target_type: TargetType | None
 ) -> Verdict:
-    board = setting.board
+    board = context.board
     if isinstance(target, str):
         unit = board.unit(target)
     else:
         with located("target"):
             unit = _stand_in(target_type).checked(at=_as_point(target))
-    return judge(setting, board.unit(observer), [unit])[0]
+    return judge(context, board.unit(observer), [unit])[0]
 
 
 def view(
@@ -59,13 +59,13 @@ def view(
     draft: bool = False,
 ) -> View:
     """What the unit `observer` sees of the table. `draft` is the quicker quality used while dragging."""
-    setting = Setting(board, named_rules(rules))
-    return View(Fan(setting, board.unit(observer), _stand_in(target_type), draft=draft))
+    context = RulesContext(board, named_rules(rules))
+    return View(Fan(context, board.unit(observer), _stand_in(target_type), draft=draft))
 
 
 def earshot(board: Board, source: str, rules: PathLike | None = None) -> BaseGeometry:
     """The part of the table where the unit `source` is heard: empty if it is silent, or with no sound."""
-    return on_table(earshots(Setting(board, named_rules(rules)), [board.unit(source)])[0], board.size)
+    return on_table(earshots(RulesContext(board, named_rules(rules)), [board.unit(source)])[0], board.size)
 
 
 def _stand_in(target_type: TargetType | None) -> Unit:

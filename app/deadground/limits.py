@@ -11,4 +11,4 @@ MAX_LEVEL = 2_000
 MAX_TEXT = 2_000
 
 # Places closer than this, in metres, are the same place. It absorbs the rounding of a turned or moved map.
-TOUCH = 1e-6
+TOLERANCE = 1e-6

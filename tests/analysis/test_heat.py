@@ -42,8 +42,8 @@ def test_few_rays_still_find_the_strip_behind_a_slanting_hedge():
         terrain=[line("hedge", "hedge", [1200, -10], [1600, 1010])], units=[unit("a", "red", 100, 500)]
     )
     samples, observer = survey.sample(survey.table, 2000, 400), survey.board.units[0]
-    exact = sees(survey.setting, observer, survey.stand_in, *samples.points.T)
-    quick = Spokes(survey.setting, observer, survey.stand_in, 128).hold(samples)
+    exact = sees(survey.context, observer, survey.stand_in, *samples.points.T)
+    quick = Spokes(survey.context, observer, survey.stand_in, 128).hold(samples)
     assert exact[samples.in_grid :].all()
     assert quick[samples.in_grid :].mean() > 0.9
     assert np.mean(exact != quick) < 0.02

@@ -2,7 +2,7 @@ import pytest
 
 from deadground.analysis.matrix import who_sees_whom
 from deadground.formats.native import dgmap
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from tests.rules.battlefields import RULE_SETS, battlefield, snapped_battlefield
 
 
@@ -10,8 +10,8 @@ from tests.rules.battlefields import RULE_SETS, battlefield, snapped_battlefield
 @pytest.mark.parametrize("make", [battlefield, snapped_battlefield])
 def test_the_quick_table_agrees_with_whole_verdicts(rules, make):
     for seed in range(3):
-        setting = Setting(dgmap.from_fields(make(seed)), rules)
-        quick, whole = who_sees_whom(setting), who_sees_whom(setting, explain=True)
+        context = RulesContext(dgmap.from_fields(make(seed)), rules)
+        quick, whole = who_sees_whom(context), who_sees_whom(context, explain=True)
         assert quick
         for name in ("seen", "reason", "heard", "cover", "distance", "bearing"):
             expected = [getattr(pair.verdict, name) for pair in whole]

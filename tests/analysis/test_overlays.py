@@ -5,13 +5,13 @@ import shapely
 import deadground
 from deadground.analysis.overlays import sight_shades
 from deadground.analysis.overlays.builder import overlay_of
-from deadground.analysis.overlays.cache import Memory
+from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import Request
 from deadground.bundled import MAPS
 from deadground.model.edits.transforms import shift, transformed
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.queries import judge
-from deadground.rules.terrain_index import Landscape
+from deadground.rules.terrain_index import TerrainIndex
 from tests.boards import make_board
 
 EXAMPLES = sorted(MAPS.glob("*.dgmap"))
@@ -32,7 +32,7 @@ def random_points(board, count):
 def test_a_side_s_shading_is_what_any_of_its_units_sees(path):
     board = deadground.load(path)
     first, (xs, ys) = board.units[0], random_points(board, 3000)
-    overlay = overlay_of(Setting(board), Request((first.id,), "side"))
+    overlay = overlay_of(RulesContext(board), Request((first.id,), "side"))
     views = [
         deadground.view(board, unit.id).contains(xs, ys) for unit in board.units if unit.side == first.side
     ]
@@ -43,29 +43,29 @@ def test_a_side_s_shading_is_what_any_of_its_units_sees(path):
 def test_firing_positions_agree_with_the_unit_put_there(name):
     board = deadground.load(MAPS / f"{name}.dgmap")
     quarry = board.units[0]
-    seeker, setting = board.enemies_of(quarry.side)[0], Setting(board)
-    overlay = overlay_of(setting, Request((seeker.id,), "positions", quarry=quarry.id))
+    seeker, context = board.enemies_of(quarry.side)[0], RulesContext(board)
+    overlay = overlay_of(context, Request((seeker.id,), "positions", quarry=quarry.id))
     sheltered, wrong, found = ground(overlay, "hull-down", "cover"), 0, 0
     for x, y in random_points(board, 500).T.tolist():
-        there = seeker.but(
+        there = seeker.replace(
             at=(x, y), facing=np.degrees(np.arctan2(quarry.at[0] - x, y - quarry.at[1])), turret=None
         )
-        sees = judge(setting, there, [quarry], explain=False)[0].seen
-        is_good = sees and judge(setting, quarry, [there], explain=False)[0].cover != "open"
+        sees = judge(context, there, [quarry], explain=False)[0].seen
+        is_good = sees and judge(context, quarry, [there], explain=False)[0].cover != "open"
         found, wrong = found + is_good, wrong + (is_good != shapely.contains_xy(sheltered, x, y))
     assert (found > 0, wrong) == (True, 0)
 
 
 def test_to_hit_brackets_agree_with_the_verdicts():
     board = deadground.load(MAPS / "warstrike-skirmish.dgmap")
-    firer, request, setting = board.units[0], Request((board.units[0].id,)), Setting(board)
+    firer, request, context = board.units[0], Request((board.units[0].id,)), RulesContext(board)
     xs, ys = random_points(board, 3000)
     shaded = np.full(len(xs), "", object)
-    for shade in overlay_of(setting, request).shades:
+    for shade in overlay_of(context, request).shades:
         if shade.style == "grade":
             shaded[shapely.contains_xy(shade.region.shape, xs, ys)] = shade.label
     verdicts = judge(
-        setting, firer, [request.target.but(at=at) for at in zip(xs, ys, strict=True)], explain=False
+        context, firer, [request.target.replace(at=at) for at in zip(xs, ys, strict=True)], explain=False
     )
     rolls = [("6+6" if verdict.to_hit == 7 else f"{verdict.to_hit}+") * verdict.seen for verdict in verdicts]
     assert len(set(rolls)) > 3
@@ -74,17 +74,17 @@ def test_to_hit_brackets_agree_with_the_verdicts():
 
 def test_moving_one_unit_of_a_side_recomputes_one(monkeypatch):
     board = make_board(units=[{"id": f"u{x}", "side": "blue", "at": [x, 500]} for x in range(100, 1100, 100)])
-    request, memory, fans = Request(("u100",), "side"), Memory(), []
-    overlay_of(Setting(board), request, memory)
+    request, cache, fans = Request(("u100",), "side"), OverlayCache(), []
+    overlay_of(RulesContext(board), request, cache)
     fan = sight_shades.Fan
     monkeypatch.setattr(
         sight_shades,
         "Fan",
-        lambda setting, unit, *more, **options: fans.append(unit.id) or fan(setting, unit, *more, **options),
+        lambda context, unit, *more, **options: fans.append(unit.id) or fan(context, unit, *more, **options),
     )
-    moved = board.replacing([board.unit("u300").but(at=(300, 900))])
+    moved = board.replacing([board.unit("u300").replace(at=(300, 900))])
     for draft in (True, False):
-        overlay_of(Setting(moved), request, memory, draft=draft)
+        overlay_of(RulesContext(moved), request, cache, draft=draft)
     assert fans == ["u300", "u300"]
 
 
@@ -92,10 +92,10 @@ def test_moving_one_unit_of_a_side_recomputes_one(monkeypatch):
 def test_nothing_kept_from_before_an_edit_changes_a_verdict_after_it(path):
     board = deadground.load(path)
     for piece in board.terrain[::4]:
-        judge(Setting(board), board.units[0], board.units)
+        judge(RulesContext(board), board.units[0], board.units)
         board = board.replacing([transformed(piece, shift(board.size[0] / 9, 0))])
-    kept, fresh = Setting(board), Setting(board)
-    fresh.land = Landscape(board.terrain, fresh.figures)
+    kept, fresh = RulesContext(board), RulesContext(board)
+    fresh.terrain_index = TerrainIndex(board.terrain, fresh.parameters)
     for unit in board.units:
         assert judge(kept, unit, board.units) == judge(fresh, unit, board.units)
 
@@ -109,5 +109,5 @@ def test_the_range_ring_is_the_unit_s_own_and_not_a_flare_s_or_a_hilltop_s():
         units=[{"id": "a", "at": [1000, 1000]}],
     )
     for rules, metres in (("optics", 250), ("fog", 400)):
-        guides = overlay_of(Setting(board, rules), Request(("a",))).guides
+        guides = overlay_of(RulesContext(board, rules), Request(("a",))).guides
         assert [guide.radius for guide in guides if guide.style == "range"] == [metres]

@@ -8,7 +8,7 @@ from deadground.analysis.checks.heat import enemy_heat
 from deadground.analysis.matrix import who_sees_whom
 from deadground.analysis.sampling.survey import Survey
 from deadground.model.units import Unit
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from tests.benchmarks.timing import ms, observers_of, seconds
 
 POINTS = 20_000
@@ -23,7 +23,7 @@ def open_ground(board, count):
 
 def as_infantry(board):
     """Every eye at the 1.7 m that GDAL is given."""
-    return board.but(units=tuple(unit.but(type="infantry") for unit in board.units))
+    return board.replace(units=tuple(unit.replace(type="infantry") for unit in board.units))
 
 
 def against_gdal(path, gdal):
@@ -62,15 +62,17 @@ def analyses(path, gdal):
     watchers = [
         Unit(id=f"w{index}", side="red", at=tuple(at)) for index, at in enumerate(open_ground(board, 500))
     ]
-    crowded = board.but(units=tuple(watchers))
+    crowded = board.replace(units=tuple(watchers))
 
     def in_viewsheds(run):
         took = seconds(run)
         return f"{took:.2f} s, {took / gdal.seconds(observers_of(board)):.0f} viewsheds"
 
     return {
-        "Matrix of 200 units": in_viewsheds(lambda: who_sees_whom(Setting(board))),
-        "… with every verdict's steps": in_viewsheds(lambda: who_sees_whom(Setting(board), explain=True)),
+        "Matrix of 200 units": in_viewsheds(lambda: who_sees_whom(RulesContext(board))),
+        "… with every verdict's steps": in_viewsheds(
+            lambda: who_sees_whom(RulesContext(board), explain=True)
+        ),
         "Heat map from 500 observers": in_viewsheds(lambda: enemy_heat(Survey(crowded), "blue")),
         "Load": ms([seconds(deadground.load, path) for _ in range(3)]),
         "Save": ms([seconds(deadground.save, board, path.with_suffix(".copy")) for _ in range(3)]),

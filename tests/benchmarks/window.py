@@ -101,7 +101,7 @@ def frames(editor, watch, gdal):
         times += watch.drag_unit(unit)
         editor.settle()
         theirs.append(gdal.seconds([unit]))
-    high = board.units[0].but(at=highest_place(board))
+    high = board.units[0].replace(at=highest_place(board))
     editor.document.commit("Climb", editor.board.replacing([high]))
     rows = {
         "Drag frame, `combined`": ms(times),

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtTest import QTest
 
 import deadground
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from tests.boards import box
 from tests.editor.driver import LEFT, SHIFT, enter_file, flush, named, pick, push
 from tests.editor.test_units import holds, shaded
@@ -359,7 +359,7 @@ def test_a_large_side_s_enemies_are_found_after_other_work_on_other_maps(editor)
     editor.settle()
     # As an export of several figures does, or a comparison of rules.
     for rules in ("optics", "fog", "contours"):
-        Setting(editor.board, rules)
+        RulesContext(editor.board, rules)
     pick(editor.bench, "View as", "Blue")
     editor.settle()
     assert enemies_shown(editor) == ["seen"]

@@ -36,7 +36,7 @@ EDITS = [
 OTHERS = ["Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+A", "1", "2", "3", "4", "Ctrl+0", "Ctrl+1"]
 
 
-class Hand:
+class DragHandler:
     def __init__(self, editor, seed):
         self.editor, self.dice = editor, random.Random(seed)
 
@@ -126,7 +126,7 @@ def test_random_edits_save_and_load_equal_and_undo_back_to_the_first_map(
     editor, seed, tmp_path, dismissing_dialogs
 ):
     first = deadground.load(EXAMPLES[seed % len(EXAMPLES)])
-    hand = Hand(editor.open(first), seed)
+    hand = DragHandler(editor.open(first), seed)
     for _ in range(100):
         hand.edit()
     editor.keys("Escape", "V")
@@ -148,7 +148,7 @@ def test_no_stream_of_events_raises_or_leaves_a_map_that_cannot_be_saved(
         # As on a large map.
         monkeypatch.setattr(terrain_layer, "_MOST_POINTS_AT_ONCE", 0)
         monkeypatch.setattr(moving, "_MOST_SHOWN_WHOLE", 3)
-    hand = Hand(editor.open(deadground.load(EXAMPLES[seed % len(EXAMPLES)])), seed)
+    hand = DragHandler(editor.open(deadground.load(EXAMPLES[seed % len(EXAMPLES)])), seed)
     for _ in range(200):
         hand.anything()
         dismissing_dialogs()

@@ -23,7 +23,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 import deadground
 from deadground.editor.application import start
-from deadground.editor.features import recovery
+from deadground.editor.features.files import recovery
 
 recovery._AFTER_MS = 10
 application, path = QApplication([]), Path(sys.argv[1])

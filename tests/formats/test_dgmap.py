@@ -43,7 +43,7 @@ def test_only_format_version_and_size_are_needed():
 
 def test_moving_a_unit_changes_one_line():
     board = dgmap.from_text(TEXT)
-    moved = dgmap.to_text(board.replacing([board.unit("mortar").but(at=(1.5, 2))]))
+    moved = dgmap.to_text(board.replacing([board.unit("mortar").replace(at=(1.5, 2))]))
     changed = [new for old, new in zip(TEXT.splitlines(), moved.splitlines(), strict=True) if old != new]
     assert len(changed) == 1
     assert '"at": [1.5, 2]' in changed[0]
@@ -117,7 +117,7 @@ def test_a_map_that_would_not_open_never_replaces_one_that_does(tmp_path, at, ca
     board, file = dgmap.from_text(TEXT), tmp_path / "good.dgmap"
     dgmap.save(board, file)
     with pytest.raises(MapError, match=rf"good\.dgmap: cannot be written: units\[2\].*at\[0\]: {cause}"):
-        dgmap.save(board.replacing([board.unit("mortar").but(at=at)]), file)
+        dgmap.save(board.replacing([board.unit("mortar").replace(at=at)]), file)
     assert dgmap.load(file) == board
 
 

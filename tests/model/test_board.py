@@ -21,7 +21,7 @@ def test_an_unknown_unit_gets_the_nearest_name(board):
 
 
 def test_replacing_a_unit_leaves_the_old_map_and_the_terrain_alone(board):
-    moved = board.replacing([board.unit("panther").but(at=(5, 5))])
+    moved = board.replacing([board.unit("panther").replace(at=(5, 5))])
     assert (moved.unit("panther").at, board.unit("panther").at) == ((5, 5), (1, 1))
     assert moved.terrain is board.terrain
 
@@ -52,17 +52,21 @@ def test_a_checked_change_is_read_as_a_file_would_be(board):
 def test_a_units_defaults_follow_its_type_and_facing():
     tank, squad = Unit(id="a", at=(0, 0), type="afv", facing=90), Unit(id="b", at=(0, 0), height=0, turret=0)
     assert (tank.stature, tank.turret_bearing, tank.armament.kind) == (2.4, 90, "rifle")
-    assert (squad.stature, squad.but(height=None).stature, squad.but(facing=90).turret_bearing) == (0, 1.7, 0)
+    assert (squad.stature, squad.replace(height=None).stature, squad.replace(facing=90).turret_bearing) == (
+        0,
+        1.7,
+        0,
+    )
 
 
 def test_a_map_made_from_another_finds_things_and_sides_as_one_read_afresh(board):
     edits = [
-        lambda it: it.replacing([it.units[0].but(at=(7, 7))]),
-        lambda it: it.replacing([it.units[0].but(side="green"), it.terrain[0].but(side="grey")]),
+        lambda it: it.replacing([it.units[0].replace(at=(7, 7))]),
+        lambda it: it.replacing([it.units[0].replace(side="green"), it.terrain[0].replace(side="grey")]),
         lambda it: it.replacing([Unit(id="stranger", side="white", at=(0, 0))]),
-        lambda it: it.but(units=it.units[::-1]),
-        lambda it: it.but(sides=()),
-        lambda it: it.adding([it.terrain[0].but(side="pink"), it.units[0]])[0],
+        lambda it: it.replace(units=it.units[::-1]),
+        lambda it: it.replace(sides=()),
+        lambda it: it.adding([it.terrain[0].replace(side="pink"), it.units[0]])[0],
         lambda it: it.renaming("panther", "tiger"),
         lambda it: it.without(["t34-2", "start"]),
     ]
@@ -77,6 +81,12 @@ def test_a_map_made_from_another_finds_things_and_sides_as_one_read_afresh(board
 
 def test_only_a_deployment_zone_with_no_name_is_labelled_by_its_side(board):
     zone = board.terrain[0]
-    things = (zone, zone.but(side="red"), zone.but(name="Start"), zone.but(side=None), board.units[1])
+    things = (
+        zone,
+        zone.replace(side="red"),
+        zone.replace(name="Start"),
+        zone.replace(side=None),
+        board.units[1],
+    )
     labels = ["Free french deployment", "Guards deployment", "Start", "start", "t34-2"]
     assert list(map(board.label_of, things)) == labels

@@ -5,14 +5,14 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deadground.model.terrain import Terrain, paths_of
+from deadground.model.terrain import Piece, paths_of
 from tests.boards import box
 
 SQUARE = box(0, 0, 10, 10)
 
 
 def piece(points, holes=(), kind="woods"):
-    return Terrain.read({"id": "it", "kind": kind, "points": points, "holes": holes})
+    return Piece.read({"id": "it", "kind": kind, "points": points, "holes": holes})
 
 
 @pytest.mark.parametrize(
@@ -79,6 +79,6 @@ def test_a_changed_piece_has_its_new_shape():
 
 @given(st.lists(st.lists(st.tuples(*[st.integers(0, 4)] * 2), min_size=3, max_size=6), max_size=5))
 def test_outlines_checked_all_at_once_are_those_that_each_has_alone(outlines):
-    together, alone = ([Terrain(id="a", kind="woods", points=ring) for ring in outlines] for _ in range(2))
+    together, alone = ([Piece(id="a", kind="woods", points=ring) for ring in outlines] for _ in range(2))
     for paths, piece in zip(paths_of(together), alone, strict=True):
         assert [path.tolist() for path in paths] == [path.tolist() for path in piece.paths]

@@ -9,14 +9,14 @@ from deadground.render.annotations.labels import paint_annotation_labels
 from deadground.render.annotations.lines import paint_annotation_lines
 from deadground.render.annotations.placement import place_annotations
 from deadground.render.primitives.text import LabelSpace, Lettering, wrapped
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import load_theme
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from tests.render.export.exports import yard
 from tests.render.pictures import picture
 
 pytestmark = pytest.mark.usefixtures("qapp")
-FRAME = Frame(0, 0, 0.5, 500, 250)
+FRAME = Viewport(0, 0, 0.5, 500, 250)
 ANCHORS = st.sampled_from(
     ["scout", "sniper", [100, 250], [0, 0], [999, 499], [-1e6, 1e6], [500, 100], [500, 100.001]]
 )
@@ -24,7 +24,7 @@ ANCHORS = st.sampled_from(
 
 def label_boxes(*annotations):
     board, theme, space, boxes = yard(annotations=annotations), load_theme("colour"), LabelSpace(), []
-    placed = place_annotations(Setting(board), board.annotations)
+    placed = place_annotations(RulesContext(board), board.annotations)
 
     def paint(painter):
         paint_annotation_lines(painter, FRAME, theme, placed, space)

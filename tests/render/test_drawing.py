@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontInfo
 from deadground.render.primitives.hatching import PATTERNS, hatch
 from deadground.render.primitives.paths import path_of, shape_path
 from deadground.render.primitives.text import LabelSpace, draw_label, map_font
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import load_theme
 from tests.render.pictures import picture, svg, svg_picture
 
@@ -19,7 +19,7 @@ RING = shapely.box(20, 20, 180, 180) - shapely.box(80, 80, 120, 120)
 
 
 def test_a_fitted_frame_centres_the_bounds_inside_the_margin():
-    frame = Frame.fitting((100, 100, 500, 300), 220, 220, margin=10)
+    frame = Viewport.fitting((100, 100, 500, 300), 220, 220, margin=10)
     assert frame.to_view((100, 100)) == frame.transform.map(QPointF(100, 100)) == QPointF(10, 60)
     assert frame.to_map(QPointF(210, 160)) == (500, 300)
     assert frame.bounds == (80, -20, 520, 420)
@@ -46,8 +46,8 @@ def hatched(frame, pattern, render=picture):
 
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_hatching_stays_inside_and_is_the_same_as_texture_and_as_vectors(pattern):
-    texture = 255 - hatched(Frame(-3, -5, 1, 200, 200), pattern)[:, :, 0]
-    vector = Frame(-3, -5, 1, 200, 200, vector=True)
+    texture = 255 - hatched(Viewport(-3, -5, 1, 200, 200), pattern)[:, :, 0]
+    vector = Viewport(-3, -5, 1, 200, 200, vector=True)
     lines = 255 - hatched(vector, pattern, svg_picture)[:, :, 0]
     assert b"<image" not in hatched(vector, pattern, svg)
     for ink in (texture, lines):
@@ -59,19 +59,19 @@ def test_hatching_stays_inside_and_is_the_same_as_texture_and_as_vectors(pattern
 @pytest.mark.parametrize("vector", [False, True])
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_hatching_moves_with_the_map(pattern, vector):
-    before = hatched(Frame(5000, 5000, 2, 200, 200, vector=vector), pattern)
-    after = hatched(Frame(5001.5, 5001, 2, 200, 200, vector=vector), pattern)
+    before = hatched(Viewport(5000, 5000, 2, 200, 200, vector=vector), pattern)
+    after = hatched(Viewport(5001.5, 5001, 2, 200, 200, vector=vector), pattern)
     assert np.abs(before[32:62, 33:163] - after[30:60, 30:160]).max() < 30
 
 
 def test_the_font_is_the_bundled_one_and_follows_the_ink():
-    font = QFontInfo(map_font(Frame(0, 0, 1, 9, 9, ink=2), 12))
+    font = QFontInfo(map_font(Viewport(0, 0, 1, 9, 9, ink=2), 12))
     assert (font.family(), font.pixelSize()) == ("Source Sans Pro", 24)
 
 
 @pytest.mark.parametrize("vector", [False, True])
 def test_a_label_fills_the_box_that_it_reports(vector):
-    frame, boxes = Frame(0, 0, 1, 300, 100, ink=1.5, vector=vector), []
+    frame, boxes = Viewport(0, 0, 1, 300, 100, ink=1.5, vector=vector), []
 
     def paint(painter):
         align = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop

@@ -5,7 +5,7 @@ import pytest
 
 from deadground.render import furniture
 from deadground.render import legend as swatches
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import load_theme
 from deadground.render.units.painting import Mark
 from tests.boards import make_board
@@ -13,7 +13,7 @@ from tests.render.pictures import every_kind, picture, piece, svg
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
-FRAME = Frame(0, 0, 1, 900, 600, vector=True)
+FRAME = Viewport(0, 0, 1, 900, 600, vector=True)
 THEME = load_theme("print")
 
 
@@ -39,8 +39,8 @@ def test_the_legend_lists_only_marks_in_the_picture():
 @pytest.mark.parametrize("size", [(900, 600), (300, 200)])
 def test_a_long_legend_is_vector_and_fits_in_its_corner(size):
     board = every_kind(units=[{"side": "red", "type": "afv", "at": [9, 9], "movement": "fast"}])
-    frame = Frame.fitting((0, 0, 1300, 800), *size)
-    frame = Frame(frame.left, frame.top, frame.scale, *size, vector=True)
+    frame = Viewport.fitting((0, 0, 1300, 800), *size)
+    frame = Viewport(frame.left, frame.top, frame.scale, *size, vector=True)
     entries = swatches.terrain_entries(frame, board, THEME) + swatches.unit_entries(frame, board, THEME)
     cards = []
 
@@ -68,7 +68,7 @@ def test_the_scale_bar_is_as_long_as_it_says_in_both_units():
 
 @pytest.mark.parametrize("scale", [0.0007, 0.03, 0.9, 47, 3000])
 def test_the_scale_bar_stays_compact_at_any_zoom(scale):
-    frame, cards = Frame(0, 0, scale, 500, 300), []
+    frame, cards = Viewport(0, 0, scale, 500, 300), []
     board = make_board(length_unit="centimetres")
     picture(frame, lambda painter: cards.append(furniture.paint_scale_bar(painter, frame, board, THEME)))
     assert 70 < cards[0].width() < 220

@@ -4,7 +4,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from deadground.analysis.checks.heat import enemy_heat
 from deadground.render.overlays.heat import heat_entries, paint_heat
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import load_theme, theme_names
 from tests.analysis.scenarios import high_wall, survey_of, unit
 
@@ -16,7 +16,7 @@ def test_ground_is_tinted_as_its_legend_says_out_to_the_table_edge(qapp, name):
     theme, image = load_theme(name), QImage(200, 120, QImage.Format.Format_RGB32)
     image.fill(theme.colour("map.paper"))
     with QPainter(image) as painter:
-        paint_heat(painter, Frame(0, 0, 0.1, 200, 100), heat, theme)
+        paint_heat(painter, Viewport(0, 0, 0.1, 200, 100), heat, theme)
         for grade, entry in enumerate(heat_entries(heat, theme)):
             entry.swatch(painter, QRectF(20 * grade, 104, 16, 16))
     legend = [image.pixel(20 * grade + 8, 112) for grade in range(3)]

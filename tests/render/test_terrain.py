@@ -9,7 +9,7 @@ from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QImage
 
 from deadground.model.terrain import KINDS, LINES
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import paint_terrain, spill_of, terrain_layers
 from deadground.render.theme import brightness, load_theme, theme_names
 from tests.boards import box, make_board
@@ -17,7 +17,7 @@ from tests.render.pictures import changed, every_kind, picture, piece, rgb, svg,
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
-FRAME = Frame(0, 0, 1, 400, 400)
+FRAME = Viewport(0, 0, 1, 400, 400)
 COLOUR = load_theme("colour")
 
 
@@ -94,7 +94,7 @@ def test_every_kind_differs_from_every_other_on_a_photocopy():
 
 def test_the_print_theme_has_no_colour_even_where_a_side_asks_for_one():
     board = every_kind(sides=[{"id": "blue", "colour": "#ff00ff"}], backdrop=red_backdrop(), grid_style="hex")
-    assert np.ptp(shown(board, Frame(0, 0, 0.5, 700, 450), load_theme("print")), axis=2).max() == 0
+    assert np.ptp(shown(board, Viewport(0, 0, 0.5, 700, 450), load_theme("print")), axis=2).max() == 0
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -107,10 +107,10 @@ def test_a_hidden_kind_leaves_no_trace(kind):
 def test_a_part_repainted_alone_matches_the_whole_picture(scale, ratio):
     board = every_kind(grid_style="hex")
     for left, top in ((-7.3, -3.1), (420.2, 200.9), (828.4, 395.5)):
-        frame = Frame(left, top, scale, 640, 480)
+        frame = Viewport(left, top, scale, 640, 480)
         whole = shown(board, frame, ratio=ratio)
         for x, y in ((37, 51), (301, 213)):
-            part = Frame(left + x / scale, top + y / scale, scale, 230, 190)
+            part = Viewport(left + x / scale, top + y / scale, scale, 230, 190)
             alone = shown(board, part, ratio=ratio)
             there = whole[y * ratio : (y + 190) * ratio, x * ratio : (x + 230) * ratio]
             assert not changed(alone, there).any()
@@ -121,7 +121,7 @@ def test_a_part_repainted_alone_matches_the_whole_picture(scale, ratio):
 def test_no_ink_lies_beyond_the_spill(kind, scale, name):
     side = 200 * min(scale, 1)
     corners = box(1000, 1000, 1000 + side / scale, 1000 + side / scale)
-    frame = Frame(1000 - 150 / scale, 1000 - 150 / scale, scale, 500, 500)
+    frame = Viewport(1000 - 150 / scale, 1000 - 150 / scale, scale, 500, 500)
     board = make_board(terrain=[{"kind": kind, "name": name, "points": corners}])
     rows, columns = np.nonzero(changed(shown(board, frame), with_terrain(frame=frame), by=0))
     spill = spill_of(board.terrain[0])
@@ -143,7 +143,7 @@ def test_awkward_outlines_still_show(kind):
 def test_a_vast_piece_seen_from_close_up_writes_only_what_is_in_view(kind):
     corners = box(1000, 1000, 900_000, 900_000)
     board = make_board(terrain=[{"kind": kind, "points": corners[:2] if kind in LINES else corners}])
-    frame = Frame(999.9, 999.9, 1000, 300, 300, vector=True)
+    frame = Viewport(999.9, 999.9, 1000, 300, 300, vector=True)
     assert len(svg(frame, lambda painter: paint_terrain(painter, frame, board, COLOUR))) < 300_000
     assert changed(shown(board, replace(frame, vector=False)), with_terrain(frame=frame)).any()
 
@@ -151,19 +151,19 @@ def test_a_vast_piece_seen_from_close_up_writes_only_what_is_in_view(kind):
 def test_an_edited_piece_is_painted_afresh():
     board = make_board(terrain=[piece("woods")])
     shown(board)
-    moved = board.replacing([board.terrain[0].but(points=tuple(map(tuple, box(10, 10, 90, 90))))])
+    moved = board.replacing([board.terrain[0].replace(points=tuple(map(tuple, box(10, 10, 90, 90))))])
     assert (shown(moved) == with_terrain({"kind": "woods", "points": box(10, 10, 90, 90)})).all()
 
 
 def test_ink_enlarges_the_picture_as_a_dense_screen_does():
-    board, frame = every_kind(), Frame(0, 0, 0.5, 650, 400)
-    doubled = shown(board, Frame(0, 0, 1, 1300, 800, ink=2))
+    board, frame = every_kind(), Viewport(0, 0, 0.5, 650, 400)
+    doubled = shown(board, Viewport(0, 0, 1, 1300, 800, ink=2))
     assert changed(doubled, shown(board, frame, ratio=2), by=60).mean() < 0.002
 
 
 @pytest.mark.parametrize("theme", theme_names())
 def test_the_vector_picture_has_no_bitmap_and_looks_like_the_screen(theme):
-    board, frame = every_kind(), Frame(0, 0, 0.6, 780, 480, vector=True)
+    board, frame = every_kind(), Viewport(0, 0, 0.6, 780, 480, vector=True)
 
     def paint(painter):
         paint_terrain(painter, frame, board, load_theme(theme), ["names"])
@@ -243,7 +243,7 @@ def test_of_two_names_that_would_collide_the_larger_piece_keeps_its_own():
 )
 def test_a_river_s_name_stays_on_the_table(points):
     river = {"kind": "river", "name": "Long Brook", "points": points}
-    board, frame = make_board(size=[300, 300], terrain=[river]), Frame(-50, -50, 1, 400, 400)
+    board, frame = make_board(size=[300, 300], terrain=[river]), Viewport(-50, -50, 1, 400, 400)
     lettered = changed(shown(board, frame), shown(board, frame, hidden=["names"]))
     assert lettered.sum() == lettered[50:350, 50:350].sum()
     assert lettered.any() == (points[0] != [150, 280])
@@ -268,4 +268,4 @@ def test_any_patch_of_a_long_winding_outline_matches_the_whole_picture(kind):
     board = make_board(terrain=[{"kind": kind, "points": points, "holes": holes}])
     whole = shown(board)
     for x, y in itertools.product(range(0, 400, 50), repeat=2):
-        assert not changed(shown(board, Frame(x, y, 1, 50, 50)), whole[y : y + 50, x : x + 50]).any()
+        assert not changed(shown(board, Viewport(x, y, 1, 50, 50)), whole[y : y + 50, x : x + 50]).any()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 
 from deadground.model.units import Movement, Status, UnitType
 from deadground.render.primitives.text import LabelSpace
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import load_theme
 from deadground.render.units.painting import Mark, paint_units
 from deadground.render.units.symbols import SYMBOL_RADIUS
@@ -18,7 +18,7 @@ from tests.render.pictures import changed, picture, rgb, svg
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
-FRAME = Frame(0, 0, 1, 200, 200)
+FRAME = Viewport(0, 0, 1, 200, 200)
 SIDES = [{"id": side} for side in ("blue", "red", "third", "fourth")]
 
 
@@ -43,7 +43,7 @@ def test_a_symbol_is_filled_with_its_sides_colour():
 
 
 def test_a_symbol_keeps_its_size_at_any_zoom():
-    assert (shown(frame=Frame(99, 99, 100, 200, 200)) == shown()).all()
+    assert (shown(frame=Viewport(99, 99, 100, 200, 200)) == shown()).all()
 
 
 @pytest.mark.parametrize(("bearing", "x", "y"), [(0, 0, -1), (90, 1, 0), (180, 0, 1), (270, -1, 0)])
@@ -77,7 +77,7 @@ def test_every_difference_survives_a_photocopy(variants):
 
 
 def test_a_selected_unit_shows_its_footprint_at_true_size():
-    pixels = shown(Mark(selected=True), Frame(50, 50, 2, 200, 200), radius=35)
+    pixels = shown(Mark(selected=True), Viewport(50, 50, 2, 200, 200), radius=35)
     covered = np.flatnonzero(pixels[100].min(axis=1) < 250)
     assert (covered[0], covered[-1]) == pytest.approx((30, 170), abs=1.5)
 

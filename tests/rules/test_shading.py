@@ -53,11 +53,11 @@ def test_dead_ground_is_in_range_and_arc_and_not_seen(rules):
 def test_earshot_is_where_a_listener_in_the_open_hears(rules):
     wrongly_shaded = []
     for number, board, places in scenes(f"{rules} sound"):
-        source = board.units[0].but(noise=6 + 3 * number)
-        earshot = deadground.earshot(board.but(units=(source,)), source.id, rules=rules)
+        source = board.units[0].replace(noise=6 + 3 * number)
+        earshot = deadground.earshot(board.replace(units=(source,)), source.id, rules=rules)
         for point in map(tuple, places(60).T.tolist()):
             listener = Unit(id="ear", at=point, radius=0, traits=("recon",))
-            verdict = deadground.look(board.but(units=(source, listener)), "ear", source.id, rules=rules)
+            verdict = deadground.look(board.replace(units=(source, listener)), "ear", source.id, rules=rules)
             wrongly_shaded.append(shapely.contains_xy(earshot, *point) != verdict.to_dict()["heard"])
     assert np.mean(wrongly_shaded) <= TOLERANCE
 
@@ -65,7 +65,7 @@ def test_earshot_is_where_a_listener_in_the_open_hears(rules):
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_overlays_stay_on_the_table(rules):
     board = dgmap.from_fields(battlefield(rules))
-    board = board.replacing([board.units[0].but(noise=20)])
+    board = board.replacing([board.units[0].replace(noise=20)])
     view, table = deadground.view(board, "unit-0", rules=rules), shapely.box(0, 0, *board.size).buffer(1e-6)
     for shape in (view.seen, view.dead_ground, deadground.earshot(board, "unit-0", rules=rules)):
         assert shape.difference(table).is_empty
@@ -75,6 +75,6 @@ def test_overlays_stay_on_the_table(rules):
 def test_earshot_is_empty_for_a_silent_unit_and_under_rules_with_no_sound(rules):
     board = dgmap.from_fields(battlefield(0) | {"conditions": {}})
     for noise in (0, 15):
-        noisy = board.replacing([board.units[0].but(noise=noise, at=(100, 100))])
+        noisy = board.replacing([board.units[0].replace(noise=noise, at=(100, 100))])
         has_sound = noise > 0 and rules in ("combined", "contours", "signature")
         assert deadground.earshot(noisy, "unit-0", rules=rules).is_empty != has_sound

@@ -8,18 +8,18 @@ import deadground
 from deadground.analysis.contacts import contact_of
 from deadground.formats.native import dgmap
 from deadground.model.units import ground_point
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.queries import hears, judge, judge_noticed
 from deadground.rules.rulesets import HouseRules
-from deadground.rules.wording.positions import situation_of, standing_in_words
+from deadground.rules.wording.positions import position_in_words, position_key
 from tests.boards import box, make_board
 from tests.rules.battlefields import RULE_SETS, battlefield, snapped_battlefield, stand_in
 
 
-def assert_judged_as_if_alone(setting, targets):
-    observer = setting.board.units[0]
-    together = [verdict.to_dict() for verdict in judge(setting, observer, targets)]
-    assert together == [judge(setting, observer, [target])[0].to_dict() for target in targets]
+def assert_judged_as_if_alone(context, targets):
+    observer = context.board.units[0]
+    together = [verdict.to_dict() for verdict in judge(context, observer, targets)]
+    assert together == [judge(context, observer, [target])[0].to_dict() for target in targets]
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
@@ -28,7 +28,7 @@ def test_targets_judged_together_follow_every_change_to_one_of_them(rules):
     changes = [{"status": ["camouflaged"]}, {"status": ["fired"]}, {"type": "afv"}, {"at": (40, 60)}]
     for change in [{}, *changes, *map(stand_in, range(3))]:
         board = board.replacing([board.units[1].checked(**change)])
-        assert_judged_as_if_alone(Setting(board, rules), board.units[1:])
+        assert_judged_as_if_alone(RulesContext(board, rules), board.units[1:])
 
 
 def test_targets_judged_together_follow_the_rules_the_conditions_and_the_scale():
@@ -37,8 +37,8 @@ def test_targets_judged_together_follow_the_rules_the_conditions_and_the_scale()
     foggy = board.checked(conditions={"weather": "fog", "snow": True, "atmosphere": False})
     house = HouseRules("combined", {"sound.power": 2, "hiding.revealed_within.camouflaged_foot": 500})
     for rules in (*RULE_SETS, house):
-        for version in (board, foggy, board.but(metres_per_inch=5), board.but(grid=25)):
-            assert_judged_as_if_alone(Setting(version, rules), board.units[1:])
+        for version in (board, foggy, board.replace(metres_per_inch=5), board.replace(grid=25)):
+            assert_judged_as_if_alone(RulesContext(version, rules), board.units[1:])
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
@@ -52,11 +52,11 @@ def test_the_quick_judgement_misses_no_target_that_is_noticed(make, rules):
         ]
 
     for seed in range(3):
-        setting = Setting(board := dgmap.from_fields(make(f"{rules} {seed}")), rules)
+        context = RulesContext(board := dgmap.from_fields(make(f"{rules} {seed}")), rules)
         for observer in board.units:
             enemies = board.enemies_of(observer.side)
-            in_full = zip(enemies, judge(setting, observer, enemies), strict=True)
-            assert noticed(judge_noticed(setting, observer, enemies)) == noticed(in_full), (seed, observer.id)
+            in_full = zip(enemies, judge(context, observer, enemies), strict=True)
+            assert noticed(judge_noticed(context, observer, enemies)) == noticed(in_full), (seed, observer.id)
 
 
 @pytest.mark.parametrize(
@@ -75,12 +75,12 @@ def test_a_unit_in_the_same_situation_is_described_in_the_same_words(fields, sta
     terrain += [
         {"kind": kind, "points": [[x, 0], [x, 400]]} for kind, x in (("hedge", 100), ("trench", 1500))
     ]
-    setting = Setting(board := make_board(terrain=terrain, units=[{"at": [0, 0], **fields}]))
+    context = RulesContext(board := make_board(terrain=terrain, units=[{"at": [0, 0], **fields}]))
     words, places = {}, range(1, 1600, 3)
     for x in places:
-        unit = board.units[0].but(at=(x, 200))
-        now = standing_in_words(setting, unit)
-        assert words.setdefault(str(situation_of(setting, unit)), now) == now, x
+        unit = board.units[0].replace(at=(x, 200))
+        now = position_in_words(context, unit)
+        assert words.setdefault(str(position_key(context, unit)), now) == now, x
     assert all(stance in "; ".join(words.values()) for stance in stances)
     assert len(words) < len(places) - 100
 
@@ -96,7 +96,7 @@ def test_an_earshot_among_far_more_terrain_than_it_reaches_agrees_with_the_exact
     heard, gun = deadground.earshot(board, "gun"), board.unit("gun")
     places = np.random.default_rng(0).uniform(650, 1350, (150, 2))
     places = places[shapely.distance(heard.boundary, shapely.points(places)) > 1].tolist()
-    setting, at = Setting(board), np.array([gun.at]).T
-    exact = [bool(hears(setting, ground_point(at=tuple(place)), gun, *at)[0]) for place in places]
+    context, at = RulesContext(board), np.array([gun.at]).T
+    exact = [bool(hears(context, ground_point(at=tuple(place)), gun, *at)[0]) for place in places]
     assert [bool(shapely.contains_xy(heard, *place)) for place in places] == exact
     assert 10 < sum(exact) < len(exact) - 10

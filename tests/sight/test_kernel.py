@@ -20,23 +20,23 @@ def edges_of(*polygons):
     return Edges.of(enumerate(rings), np.ones(len(polygons), bool))
 
 
-def inside_lengths(profile, feature):
-    passages = profile.passages.where(profile.passages.feature == feature)
+def inside_lengths(profile, piece):
+    passages = profile.passages.where(profile.passages.piece == piece)
     lengths = profile.end[passages.stop - 1] - profile.start[passages.first]
     return np.bincount(profile.ray[passages.first], lengths, len(profile.rays))
 
 
 @pytest.mark.parametrize("hair", [0, 1, -1])
 @pytest.mark.parametrize("origin", [(0, 0), (30, 5), (10, 0), (10, 10)], ids=["out", "in", "edge", "corner"])
-def test_passages_are_as_long_as_shapely_finds(origin, hair):
+def test_passages_are_as_long_as_shapely_finds(origin, tie_side):
     shapes = [shapely.Polygon(box(10, -10, 60, 10), [box(40, -5, 50, 5)]), shapely.Point(-20, 30).buffer(25)]
-    rays = Rays(np.linspace(-3.1, 3.1, 200), np.full(200, 70.0), hair)
+    rays = Rays(np.linspace(-3.1, 3.1, 200), np.full(200, 70.0), tie_side)
     profile = cast(Viewpoint(edges_of(*shapes), origin), rays)
     lines = shapely.linestrings(
         [[origin, (origin[0] + 70 * x, origin[1] + 70 * y)] for x, y in zip(rays.x, rays.y, strict=True)]
     )
-    for feature, shape in enumerate(shapes):
-        assert inside_lengths(profile, feature) == pytest.approx(
+    for piece, shape in enumerate(shapes):
+        assert inside_lengths(profile, piece) == pytest.approx(
             shapely.length(shapely.intersection(lines, shape)), abs=1e-6
         )
 
@@ -49,9 +49,11 @@ def test_abutting_areas_leave_no_span_between_them():
 
 def test_a_line_through_a_corner_is_tied_and_clips_it_on_one_side_only():
     viewpoint = Viewpoint(edges_of(shapely.Polygon([(10, 0), (15, 5), (5, 5)])), (0, 0))
-    profiles = [cast(viewpoint, Rays(np.array([math.pi / 2]), np.array([20.0]), hair)) for hair in (1, -1)]
+    profiles = [
+        cast(viewpoint, Rays(np.array([math.pi / 2]), np.array([20.0]), tie_side)) for tie_side in (1, -1)
+    ]
     assert [profile.tied[0] for profile in profiles] == [True, True]
-    assert sorted(len(profile.passages.feature) for profile in profiles) == [0, 1]
+    assert sorted(len(profile.passages.piece) for profile in profiles) == [0, 1]
 
 
 def test_replacing_one_feature_equals_starting_again():

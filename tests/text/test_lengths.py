@@ -4,7 +4,7 @@ import random
 import pytest
 
 from deadground.errors import MapError
-from deadground.text.lengths import Scale, figure, read_number
+from deadground.text.lengths import Scale, format_number, read_number
 
 SCALE = Scale(metres_per_inch=50)
 
@@ -56,7 +56,13 @@ def test_a_number_takes_either_decimal_mark():
 
 
 def test_figures_have_no_trailing_zeros_and_no_negative_zero():
-    assert [figure(100), figure(100, 0), figure(2.54), figure(-0.01), figure(0.5, 3)] == [
+    assert [
+        format_number(100),
+        format_number(100, 0),
+        format_number(2.54),
+        format_number(-0.01),
+        format_number(0.5, 3),
+    ] == [
         "100",
         "100",
         "2.5",

@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from deadground.analysis.matrix import Pair
-from deadground.analysis.overlays.cache import Memory
-from deadground.analysis.overlays.overlay import Bearing, Contact, Sighting
+from deadground.analysis.overlays.cache import OverlayCache
+from deadground.analysis.overlays.overlay import Contact, Sighting, SoundBearing
 from deadground.model.board import Board
 from deadground.model.records import Point
 from deadground.model.units import Unit
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.parts.cover import BEST_COVER_FIRST
 from deadground.rules.parts.sound.base import heard_as
 from deadground.rules.queries import judge, judge_noticed
@@ -27,32 +27,34 @@ def _depends_on(board: Board, observer: Unit, enemies: tuple[Unit, ...]) -> obje
     return observer, board.units if board.conditions.dusty or "recon" in observer.traits else enemies
 
 
-def _noticed(setting: Setting, observer: Unit, enemies: tuple[Unit, ...], memory: Memory) -> list[Pair]:
+def _noticed(
+    context: RulesContext, observer: Unit, enemies: tuple[Unit, ...], cache: OverlayCache
+) -> list[Pair]:
     """The enemies that are anything but hidden: usually few, and all that a side's knowledge depends on."""
 
     def work_out() -> list[Pair]:
         return [
             Pair(observer, enemy, verdict)
-            for enemy, verdict in judge_noticed(setting, observer, enemies)
+            for enemy, verdict in judge_noticed(context, observer, enemies)
             if verdict.revealed or contact_of(verdict) != "hidden"
         ]
 
-    return memory.get(
-        setting, ("contacts", observer.id), _depends_on(setting.board, observer, enemies), work_out
+    return cache.get(
+        context, ("contacts", observer.id), _depends_on(context.board, observer, enemies), work_out
     )
 
 
-def looking_out(setting: Setting, observer: Unit) -> list[Pair]:
+def looking_out(context: RulesContext, observer: Unit) -> list[Pair]:
     """The observer against each of its enemies."""
-    enemies = setting.board.enemies_of(observer.side)
-    verdicts = judge(setting, observer, enemies, explain=False)
+    enemies = context.board.enemies_of(observer.side)
+    verdicts = judge(context, observer, enemies, explain=False)
     return [Pair(observer, *judged) for judged in zip(enemies, verdicts, strict=True)]
 
 
-def looking_in(setting: Setting, target: Unit) -> list[Pair]:
+def looking_in(context: RulesContext, target: Unit) -> list[Pair]:
     """Each of the target's enemies against it."""
-    enemies = setting.board.enemies_of(target.side)
-    return [Pair(enemy, target, judge(setting, enemy, [target], explain=False)[0]) for enemy in enemies]
+    enemies = context.board.enemies_of(target.side)
+    return [Pair(enemy, target, judge(context, enemy, [target], explain=False)[0]) for enemy in enemies]
 
 
 @dataclass(frozen=True)
@@ -61,16 +63,16 @@ class Knowledge:
 
     sightings: dict[str, Sighting]
     on_table: frozenset[str]
-    bearings: tuple[Bearing, ...]
+    bearings: tuple[SoundBearing, ...]
     flashes: tuple[Point, ...]
 
 
-def knowledge_of(setting: Setting, observers: Sequence[Unit], memory: Memory) -> Knowledge:
+def knowledge_of(context: RulesContext, observers: Sequence[Unit], cache: OverlayCache) -> Knowledge:
     """The observers are all of one side."""
-    enemies = setting.board.enemies_of(observers[0].side) if observers else ()
+    enemies = context.board.enemies_of(observers[0].side) if observers else ()
     by_enemy: dict[str, list[Pair]] = {}
     for observer in observers:
-        for pair in _noticed(setting, observer, enemies, memory):
+        for pair in _noticed(context, observer, enemies, cache):
             by_enemy.setdefault(pair.target.id, []).append(pair)
     sightings = dict.fromkeys((enemy.id for enemy in enemies), Sighting("hidden", None))
     on_table, bearings, flashes = set(), [], []
@@ -90,49 +92,49 @@ def knowledge_of(setting: Setting, observers: Sequence[Unit], memory: Memory) ->
         elif heard:
             best = min(heard, key=lambda pair: (pair.verdict.contact != "weapon", pair.verdict.distance))
             bearings.append(best)
-    return Knowledge(sightings, frozenset(on_table), bearings_of(setting, bearings), tuple(flashes))
+    return Knowledge(sightings, frozenset(on_table), bearings_of(context, bearings), tuple(flashes))
 
 
-def _bearing(setting: Setting, pair: Pair) -> Bearing:
+def _bearing(context: RulesContext, pair: Pair) -> SoundBearing:
     # Rounded, so that the middle of the wedge does not give the source away.
-    half_width, verdict = setting.figures["sound.rough_bearing"], pair.verdict
+    half_width, verdict = context.parameters["sound.rough_bearing"], pair.verdict
     axis = round(verdict.bearing / (2 * half_width)) * 2 * half_width % 360
     text = heard_as(pair.target, verdict.contact) + (f", {verdict.volume}" if verdict.volume else "")
-    return Bearing(pair.observer.at, axis, half_width, capital(text))
+    return SoundBearing(pair.observer.at, axis, half_width, capital(text))
 
 
-def bearings_of(setting: Setting, heard: list[Pair]) -> tuple[Bearing, ...]:
+def bearings_of(context: RulesContext, heard: list[Pair]) -> tuple[SoundBearing, ...]:
     """Like sounds from one direction are one, since a listener cannot count what it hears."""
-    texts: dict[Bearing, set[str]] = {}
-    for bearing in (_bearing(setting, pair) for pair in heard):
+    texts: dict[SoundBearing, set[str]] = {}
+    for bearing in (_bearing(context, pair) for pair in heard):
         texts.setdefault(bearing._replace(text=""), set()).add(bearing.text)
     return tuple(wedge._replace(text="; ".join(sorted(sounds))) for wedge, sounds in texts.items())
 
 
-def yet_to_look(setting: Setting, side: str, memory: Memory) -> int:
+def yet_to_look(context: RulesContext, side: str, cache: OverlayCache) -> int:
     """How many of a side's units `known_to` would have to work out afresh."""
-    board, enemies = setting.board, setting.board.enemies_of(side)
+    board, enemies = context.board, context.board.enemies_of(side)
     own = (unit for unit in board.units if unit.side == side)
     return sum(
-        not memory.has(setting, ("contacts", unit.id), _depends_on(board, unit, enemies)) for unit in own
+        not cache.has(context, ("contacts", unit.id), _depends_on(board, unit, enemies)) for unit in own
     )
 
 
-def known_to(setting: Setting, side: str, memory: Memory) -> Board:
+def known_to(context: RulesContext, side: str, cache: OverlayCache) -> Board:
     """The map without the enemies that a side does not know of, and without any enemy's orders."""
-    own = [unit for unit in setting.board.units if unit.side == side]
-    return knowing_only(setting.board, side, knowledge_of(setting, own, memory).on_table)
+    own = [unit for unit in context.board.units if unit.side == side]
+    return knowing_only(context.board, side, knowledge_of(context, own, cache).on_table)
 
 
 def knowing_only(board: Board, side: str, enemies: Collection[str]) -> Board:
     known = (unit for unit in board.units if unit.side == side or unit.id in enemies)
-    return board.but(units=tuple(unit if unit.side == side else _as_seen(unit) for unit in known))
+    return board.replace(units=tuple(unit if unit.side == side else _as_seen(unit) for unit in known))
 
 
 def _as_seen(enemy: Unit) -> Unit:
     """Without its orders, or whatever other tools have noted of it."""
     if not (enemy.route or enemy.firing_arc or enemy.model_extra):
         return enemy
-    return Unit.model_construct(**{name: getattr(enemy, name) for name in Unit.model_fields}).but(
+    return Unit.model_construct(**{name: getattr(enemy, name) for name in Unit.model_fields}).replace(
         route=(), firing_arc=None
     )

@@ -8,7 +8,7 @@ import numpy as np
 from deadground.model.geometry import bearing_to
 from deadground.model.records import Point
 from deadground.model.units import FiringArc, Unit
-from deadground.rules.parameters import RuleFigures
+from deadground.rules.parameters import RuleParameters
 
 
 def _front(units: Sequence[Unit]) -> float:
@@ -23,15 +23,15 @@ def _from_left(units: Sequence[Unit], front: float) -> list[Unit]:
 
 
 def _ordered(unit: Unit, axis: float, half_width: float | None) -> Unit:
-    arc = (unit.firing_arc or FiringArc()).but(axis=round(axis % 360, 1), half_width=half_width)
-    return unit.but(firing_arc=arc)
+    arc = (unit.firing_arc or FiringArc()).replace(axis=round(axis % 360, 1), half_width=half_width)
+    return unit.replace(firing_arc=arc)
 
 
-def with_flanks_covered(line: Sequence[Unit], figures: RuleFigures) -> list[Unit]:
+def with_flanks_covered(line: Sequence[Unit], parameters: RuleParameters) -> list[Unit]:
     """The two end units, each with its arc widened towards its open flank."""
     left, *_, right = _from_left(line, _front(line))
-    extra = figures["firing_arc.flank"] / 2
-    half_width = min(figures["firing_arc.half_width"] + extra, 180)
+    extra = parameters["firing_arc.flank"] / 2
+    half_width = min(parameters["firing_arc.half_width"] + extra, 180)
     return [
         _ordered(left, left.facing - extra, half_width),
         _ordered(right, right.facing + extra, half_width),

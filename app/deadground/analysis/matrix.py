@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.errors import MapError
 from deadground.model.units import Unit
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.queries import judge
 from deadground.rules.verdict import Verdict
 
@@ -22,9 +22,11 @@ class Pair(NamedTuple):
         return {"observer": self.observer.id, "target": self.target.id, **self.verdict.to_dict()}
 
 
-def who_sees_whom(setting: Setting, progress: Progress = quietly, *, explain: bool = False) -> list[Pair]:
+def who_sees_whom(
+    context: RulesContext, progress: Progress = quietly, *, explain: bool = False
+) -> list[Pair]:
     """By observer and then by target. The verdicts have steps and a blocker only with `explain`."""
-    board = setting.board
+    board = context.board
     sizes = Counter(unit.side for unit in board.units)
     count = sum(size * (len(board.units) - size) for size in sizes.values())
     if count > MAX_PAIRS:
@@ -32,6 +34,6 @@ def who_sees_whom(setting: Setting, progress: Progress = quietly, *, explain: bo
     pairs: list[Pair] = []
     for observer in tracked(board.units, progress):
         if targets := board.enemies_of(observer.side):
-            verdicts = judge(setting, observer, targets, explain=explain)
+            verdicts = judge(context, observer, targets, explain=explain)
             pairs += (Pair(observer, *judged) for judged in zip(targets, verdicts, strict=True))
     return pairs

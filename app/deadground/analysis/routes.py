@@ -10,14 +10,14 @@ from shapely.ops import substring
 from deadground.analysis.overlays.overlay import Stretch
 from deadground.model.geometry import as_ring
 from deadground.model.units import Unit
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.queries import sees
 
 _SAMPLES = 1000
 _DRAFT_SAMPLES = 150
 
 
-def exposure_along(setting: Setting, unit: Unit, *, draft: bool = False) -> tuple[Stretch, ...]:
+def exposure_along(context: RulesContext, unit: Unit, *, draft: bool = False) -> tuple[Stretch, ...]:
     """The route in stretches, each seen by the same enemies throughout. The unit counts as moving."""
     line = shapely.LineString([unit.at, *unit.route])
     if not line.length:
@@ -25,13 +25,13 @@ def exposure_along(setting: Setting, unit: Unit, *, draft: bool = False) -> tupl
     count = _DRAFT_SAMPLES if draft else _SAMPLES
     ends = np.linspace(0, line.length, count + 1)
     xs, ys = shapely.get_coordinates(shapely.line_interpolate_point(line, (ends[:-1] + ends[1:]) / 2)).T
-    walker = unit if unit.is_moving else unit.but(movement="slow")
+    walker = unit if unit.is_moving else unit.replace(movement="slow")
     enemies = [
         enemy
-        for enemy in setting.board.enemies_of(unit.side)
-        if line.distance(shapely.Point(enemy.at)) <= setting.reach(enemy)
+        for enemy in context.board.enemies_of(unit.side)
+        if line.distance(shapely.Point(enemy.at)) <= context.reach(enemy)
     ]
-    seen = np.array([sees(setting, enemy, walker, xs, ys) for enemy in enemies], bool).reshape(-1, count)
+    seen = np.array([sees(context, enemy, walker, xs, ys) for enemy in enemies], bool).reshape(-1, count)
     cuts = [0, *(np.flatnonzero((seen[:, 1:] != seen[:, :-1]).any(axis=0)) + 1), count]
     return tuple(
         Stretch(

@@ -79,7 +79,7 @@ def _document(results: dict[str, Checked | MapError]) -> dict[str, Any]:
             {
                 "map": path,
                 "passes": result.passes,
-                "rules": result.survey.setting.rules.id,
+                "rules": result.survey.context.rules.id,
                 "dismissed": [finding.to_dict() for finding in result.dismissed],
                 "fairness": result.fairness.to_dict(),
             }

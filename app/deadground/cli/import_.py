@@ -6,7 +6,7 @@ from typing import Any
 
 from deadground.cli.terminal import status_line
 from deadground.errors import MapError
-from deadground.formats.exchange import IMPORTERS, Options, import_file
+from deadground.formats.exchange import IMPORTERS, ImportOptions, import_file
 from deadground.formats.exchange.options import CHOICES, flag
 from deadground.formats.native import dgmap
 
@@ -31,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise MapError(f"{arguments.output}: is the file being imported; give the map another name")
     values: dict[str, Any] = {name: getattr(arguments, name) for name in CHOICES}
     values |= {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
-    options = Options(**values)
+    options = ImportOptions(**values)
     into = dgmap.load(arguments.into) if arguments.into else None
     with status_line() as progress:
         imported = import_file(arguments.file, into, options, progress, kind=arguments.kind)

@@ -11,7 +11,7 @@ from deadground.formats.native.dgmap import load
 from deadground.formats.native.house_rules import named_rules
 from deadground.model.board import Board
 from deadground.model.records import Point
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.verdict import headline
 
 _NUMBER = r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*"
@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     rules = named_rules(arguments.rules)
     with located(arguments.map):
         target = _unit_or_point(board, arguments.target)
-        verdict = look_under(Setting(board, rules), arguments.observer, target, arguments.target_type)
+        verdict = look_under(RulesContext(board, rules), arguments.observer, target, arguments.target_type)
     if arguments.json:
         print(json.dumps(verdict.to_dict(), indent=2))
     else:

@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
         if other:
             found: Comparison | list[Pair] = compare(survey, other, progress, explain=arguments.json)
         else:
-            found = who_sees_whom(survey.setting, progress, explain=arguments.json)
+            found = who_sees_whom(survey.context, progress, explain=arguments.json)
     if isinstance(found, Comparison):
         if arguments.csv:
             _write_csv(changes_csv(found.pairs))

@@ -20,7 +20,7 @@ from deadground.errors import MapError
 from deadground.formats.native.dgmap import load
 from deadground.model.board import Board
 from deadground.render.primitives.text import map_font
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 
 # What Qt falls back on where no desktop has chosen a font.
 _FALLBACK_FONTS = ("Sans Serif", "DejaVu Sans")
@@ -45,7 +45,7 @@ def prepare(application: QApplication) -> None:
     application.setDesktopFileName("deadground")
     application.setWindowIcon(app_icon())
     if application.font().family() in _FALLBACK_FONTS:
-        font = QFont(map_font(Frame(0, 0, 1, 1, 1), 12).family())
+        font = QFont(map_font(Viewport(0, 0, 1, 1, 1), 12).family())
         font.setPixelSize(14)
         application.setFont(font)
 

@@ -64,10 +64,10 @@ class Annotation(Record):
 
     def mapped(self, move: Callable[[Point], Point]) -> Self:
         """A copy with its places moved. Ends that follow a unit stay with it."""
-        return self.but(points=tuple(at if isinstance(at, str) else move(at) for at in self.points))
+        return self.replace(points=tuple(at if isinstance(at, str) else move(at) for at in self.points))
 
     def renaming(self, old: str, new: str) -> Self:
-        return self.but(points=tuple(new if at == old else at for at in self.points))
+        return self.replace(points=tuple(new if at == old else at for at in self.points))
 
     def scaled(self, factor: float) -> Self:
-        return self.mapped(lambda at: (at[0] * factor, at[1] * factor)).but(radius=self.radius * factor)
+        return self.mapped(lambda at: (at[0] * factor, at[1] * factor)).replace(radius=self.radius * factor)

@@ -19,13 +19,13 @@ from deadground.model.figures import MAX_FIGURES, Figure
 from deadground.model.place import Place
 from deadground.model.records import Extent, Record, Text, spelled
 from deadground.model.sides import Side
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 from deadground.model.units import Unit
 from deadground.text.lengths import LengthUnit, Scale
 from deadground.text.words import quoted, spoken, suggestion
 
 GridStyle = Literal["none", "square", "hex"]
-Thing = Terrain | Unit
+Thing = Piece | Unit
 
 _PLAYED_WITH = (
     *("name", "metres_per_inch", "length_unit", "grid", "grid_style", "rules", "house_rules"),
@@ -52,7 +52,7 @@ class Board(Record):
     attribution: tuple[Text, ...] = ()
     checks: Checks = Checks.model_construct()
     must: Annotated[tuple[Must, ...], Field(max_length=MAX_MUSTS, fail_fast=True)] = ()
-    terrain: Annotated[tuple[Terrain, ...], Field(max_length=MAX_PIECES, fail_fast=True)] = ()
+    terrain: Annotated[tuple[Piece, ...], Field(max_length=MAX_PIECES, fail_fast=True)] = ()
     units: Annotated[tuple[Unit, ...], Field(max_length=MAX_UNITS, fail_fast=True)] = ()
     annotations: Annotated[tuple[Annotation, ...], Field(max_length=MAX_ANNOTATIONS, fail_fast=True)] = ()
     figures: Annotated[tuple[Figure, ...], Field(max_length=MAX_FIGURES, fail_fast=True)] = ()
@@ -72,8 +72,8 @@ class Board(Record):
     def scale(self) -> Scale:
         return Scale(self.metres_per_inch, self.length_unit)
 
-    def but(self, **changes: Any) -> Self:
-        board = super().but(**changes)
+    def replace(self, **changes: Any) -> Self:
+        board = super().replace(**changes)
         # Every frame of a drag makes a map, and most of what it holds has not changed.
         for index, field in _INDEXES.items():
             if field not in changes and (known := vars(self).get(index)) is not None:
@@ -125,20 +125,20 @@ class Board(Record):
     def side(self, side_id: str) -> Side:
         """The side as declared, with a name made from its id if it has none."""
         side = next((side for side in self.sides if side.id == side_id), Side(id=side_id))
-        return side if side.name else side.but(name=spoken(side_id) or "No side")
+        return side if side.name else side.replace(name=spoken(side_id) or "No side")
 
     def with_sides_of(self, whole: "Board") -> Self:
         """Part of a map, with each side in its place in the whole, which decides its colour and shape."""
         if self.side_ids == whole.side_ids:
             return self
-        return self.but(sides=tuple(map(whole.side, whole.side_ids)))
+        return self.replace(sides=tuple(map(whole.side, whole.side_ids)))
 
-    def zone_title(self, zone: Terrain) -> str:
+    def zone_title(self, zone: Piece) -> str:
         return f"{self.side(zone.side).name} deployment" if zone.side else "Objective"
 
     def label_of(self, thing: Thing) -> str:
         """Its label, except that a zone with no name is called what the map shows on it."""
-        if not isinstance(thing, Terrain) or thing.kind != "zone" or thing.name:
+        if not isinstance(thing, Piece) or thing.kind != "zone" or thing.name:
             return thing.label
         # An objective's id, if someone chose it, says more than its title.
         if not thing.side and not re.fullmatch(r"zone(-\d+)?", thing.id):
@@ -154,7 +154,7 @@ class Board(Record):
         """The map with these in place of the things that have their ids."""
         things, changes = list(things), {}
         indexes: dict[str, object] = {}
-        for field, kind in (("terrain", Terrain), ("units", Unit)):
+        for field, kind in (("terrain", Piece), ("units", Unit)):
             if new := [thing for thing in things if isinstance(thing, kind)]:
                 listed, places = list(getattr(self, field)), getattr(self, f"_{field}_places")
                 indexes |= {name: getattr(self, name) for name, of in _INDEXES.items() if of == field}
@@ -163,7 +163,7 @@ class Board(Record):
                         indexes.pop(f"_{field}_sides", None)
                     listed[places[thing.id]] = thing
                 changes[field] = tuple(listed)
-        board = self.but(**changes)
+        board = self.replace(**changes)
         vars(board).update(indexes)
         return board
 
@@ -171,10 +171,10 @@ class Board(Record):
         """The map with one thing's id changed, wherever it is named."""
         field = "units" if old in self._units_places else "terrain"
         things = getattr(self, field)
-        changes = {field: tuple(thing.but(id=new) if thing.id == old else thing for thing in things)}
+        changes = {field: tuple(thing.replace(id=new) if thing.id == old else thing for thing in things)}
         for naming in ("must", "annotations", "figures"):
             changes[naming] = tuple(record.renaming(old, new) for record in getattr(self, naming))
-        return self.but(**changes, checks=self.checks.renaming(old, new))
+        return self.replace(**changes, checks=self.checks.renaming(old, new))
 
     def without(self, ids: Collection[str]) -> Self:
         gone = set(ids)
@@ -183,11 +183,11 @@ class Board(Record):
             kept = tuple(thing for thing in getattr(self, field) if thing.id not in gone)
             if len(kept) < len(getattr(self, field)):
                 changes[field] = kept
-        return self.but(**changes)
+        return self.replace(**changes)
 
     def for_a_player(self) -> Self:
         """Only what a game is played with. Checks, figures and foreign fields could name hidden units."""
-        return type(self)(size=self.size).but(**{name: getattr(self, name) for name in _PLAYED_WITH})
+        return type(self)(size=self.size).replace(**{name: getattr(self, name) for name in _PLAYED_WITH})
 
     @property
     def named_ids(self) -> set[str]:
@@ -205,10 +205,10 @@ class Board(Record):
         A new thing never takes the id of a deleted one that is still referred to, but one put back may.
         """
         names = IdMaker([*self.things, *(self.named_ids if are_new else ())])
-        added = [thing.but(id=names.claim(thing.id)) for thing in things]
-        pieces = tuple(thing for thing in added if isinstance(thing, Terrain))
+        added = [thing.replace(id=names.claim(thing.id)) for thing in things]
+        pieces = tuple(thing for thing in added if isinstance(thing, Piece))
         units = tuple(thing for thing in added if isinstance(thing, Unit))
-        return self.but(terrain=self.terrain + pieces, units=self.units + units), [
+        return self.replace(terrain=self.terrain + pieces, units=self.units + units), [
             thing.id for thing in added
         ]
 

@@ -47,7 +47,7 @@ class Must(Record):
         return self
 
     def renaming(self, old: str, new: str) -> Self:
-        return self.but(**{end: new for end in ("observer", "target") if getattr(self, end) == old})
+        return self.replace(**{end: new for end in ("observer", "target") if getattr(self, end) == old})
 
 
 class Dismissal(Record):
@@ -74,6 +74,6 @@ class Checks(Record):
 
     def renaming(self, old: str, new: str) -> Self:
         def renamed(one: Dismissal) -> Dismissal:
-            return one.but(ids=tuple(new if name == old else name for name in one.ids))
+            return one.replace(ids=tuple(new if name == old else name for name in one.ids))
 
-        return self.but(dismissed=tuple(map(renamed, self.dismissed)))
+        return self.replace(dismissed=tuple(map(renamed, self.dismissed)))

@@ -14,8 +14,8 @@ WIDTHS_MM = (30, 2_000)
 LABEL_SIZES_PT = (3, 48)
 _NARROWEST_FRAME = 0.001
 
-_Frame = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
-Words = Annotated[tuple[Text, ...], Field(fail_fast=True)]
+_FrameBounds = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
+Names = Annotated[tuple[Text, ...], Field(fail_fast=True)]
 
 
 class Figure(Record):
@@ -24,21 +24,21 @@ class Figure(Record):
     name: Id
     title: Text = ""
     caption: Text = ""
-    frame: _Frame | None = None
+    frame: _FrameBounds | None = None
     width_mm: Annotated[Number, Field(ge=WIDTHS_MM[0], le=WIDTHS_MM[1])] = 160
     label_pt: Annotated[Number, Field(ge=LABEL_SIZES_PT[0], le=LABEL_SIZES_PT[1])] = 7
     theme: Text = "colour"
     rules: Text | None = None
     house_rules: dict[str, Any] = Field(default={})
     conditions: dict[str, Any] = Field(default={})
-    units: Words = ()
+    units: Names = ()
     focus: Text = "selection"
     target: Text | dict[str, Any] = "infantry"
     quarry: Anchor | None = None
     as_side: Text | None = None
-    layers: Words | None = None
-    hide: Words = ()
-    omit: Words = ()
+    layers: Names | None = None
+    hide: Names = ()
+    omit: Names = ()
     moves: dict[str, dict[str, Any]] = Field(default={})
     legend: Flag = True
     scale_bar: Flag = True
@@ -48,7 +48,7 @@ class Figure(Record):
 
     @field_validator("frame")
     @classmethod
-    def _encloses_ground(cls, frame: _Frame | None) -> _Frame | None:
+    def _encloses_ground(cls, frame: _FrameBounds | None) -> _FrameBounds | None:
         if frame and min(frame[2] - frame[0], frame[3] - frame[1]) < _NARROWEST_FRAME:
             raise MapError("expected [left, top, right, bottom], with right and bottom the greater")
         return frame
@@ -59,7 +59,7 @@ class Figure(Record):
         def named(at: Any) -> Any:
             return new if at == old else at
 
-        return self.but(
+        return self.replace(
             units=tuple(map(named, self.units)),
             omit=tuple(map(named, self.omit)),
             quarry=named(self.quarry),
@@ -75,7 +75,7 @@ class Figure(Record):
             is_place = isinstance(at, list | tuple) and all(isinstance(each, int | float) for each in at)
             return tuple(each * factor for each in at) if is_place else at
 
-        return self.but(
+        return self.replace(
             frame=anchor(self.frame),
             quarry=anchor(self.quarry),
             profile=self.profile and tuple(map(anchor, self.profile)),

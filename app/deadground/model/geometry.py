@@ -11,7 +11,7 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 from shapely.geometry.base import BaseGeometry
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.records import Point, Ring
 
 Floats = NDArray[np.float64]
@@ -73,7 +73,7 @@ def without_repeats(points: Ring, *, closed: bool) -> Ring:
 def polygons_of(shape: BaseGeometry) -> list[shapely.Polygon]:
     """The parts of any geometry that enclose ground, leaving out slivers."""
     if isinstance(shape, shapely.Polygon):
-        return [shape] if shape.area > TOUCH * shape.length else []
+        return [shape] if shape.area > TOLERANCE * shape.length else []
     return [polygon for part in getattr(shape, "geoms", ()) for polygon in polygons_of(part)]
 
 

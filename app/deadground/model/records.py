@@ -81,7 +81,7 @@ class Record(BaseModel):
         """What a file holds for it: every field that is not at its default."""
         return self.model_dump(exclude_defaults=True)
 
-    def but(self, **changes: Any) -> Self:
+    def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed, unchecked. The other fields keep their identity."""
         copy = self.model_copy(update=changes)
         copy.forget()

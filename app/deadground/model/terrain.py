@@ -11,7 +11,7 @@ from pydantic import Field, ValidationInfo, field_validator
 from shapely.geometry.base import BaseGeometry
 
 from deadground.errors import MapError
-from deadground.limits import MAX_LEVEL, TOUCH
+from deadground.limits import MAX_LEVEL, TOLERANCE
 from deadground.model.geometry import (
     Bounds,
     Floats,
@@ -50,7 +50,7 @@ BARRIERS: tuple[Kind, ...] = ("hedge", "bocage", "wall")
 LINES: tuple[Kind, ...] = (*BARRIERS, "trench", "road", "river")
 
 
-class Terrain(Record):
+class Piece(Record):
     """One area or line. A height of None is the rules' default for its kind."""
 
     id: Id
@@ -118,7 +118,7 @@ class Terrain(Record):
         return min(xs), min(ys), max(xs), max(ys)
 
     def with_rings(self, rings: Sequence[Ring]) -> Self:
-        return self.but(points=rings[0], holes=tuple(rings[1:]))
+        return self.replace(points=rings[0], holes=tuple(rings[1:]))
 
     def reshaped(self, area: BaseGeometry) -> list[Self]:
         """A copy for each polygon of `area`, largest first. They all still have this one's id."""
@@ -128,7 +128,7 @@ class Terrain(Record):
         ]
 
 
-def paths_of(pieces: Sequence[Terrain]) -> list[tuple[Floats, ...]]:
+def paths_of(pieces: Sequence[Piece]) -> list[tuple[Floats, ...]]:
     """Each piece's `paths`. Those with one sound outline, as most have, are checked all at once."""
     plain = [piece for piece in pieces if not (piece.is_line or piece.holes or "paths" in vars(piece))]
     if len(plain) > 1:
@@ -136,7 +136,7 @@ def paths_of(pieces: Sequence[Terrain]) -> list[tuple[Floats, ...]]:
         sizes = np.array([len(ring) for ring in rings])
         points = np.fromiter(chain.from_iterable(chain.from_iterable(rings)), float).reshape(-1, 2)
         areas = shapely.polygons(shapely.linearrings(points, indices=np.arange(len(rings)).repeat(sizes)))
-        is_sound = shapely.is_valid(areas) & (shapely.area(areas) > TOUCH * shapely.length(areas))
+        is_sound = shapely.is_valid(areas) & (shapely.area(areas) > TOLERANCE * shapely.length(areas))
         stops = sizes.cumsum().tolist()
         for piece, first, stop in compress(zip(plain, [0, *stops], stops, strict=False), is_sound.tolist()):
             vars(piece)["paths"] = (points[first:stop],)

@@ -13,9 +13,9 @@ from deadground.render.legend import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.shapes import polyline
 from deadground.render.primitives.text import Lettering, draw_label, draw_lettering, label_size
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
-from deadground.text.lengths import LengthUnit, figure
+from deadground.text.lengths import LengthUnit, format_number
 
 # In painter units at ink 1.
 _MARGIN = 12
@@ -30,7 +30,7 @@ NORTH_ARROW = QSizeF(28, 50)
 
 def paint_legend(
     painter: QPainter,
-    frame: Frame,
+    frame: Viewport,
     theme: Theme,
     entries: Sequence[LegendEntry],
     *,
@@ -68,7 +68,7 @@ def paint_legend(
     return card
 
 
-def _scales(frame: Frame, board: Board) -> tuple[list[list[tuple[float, str]]], float]:
+def _scales(frame: Viewport, board: Board) -> tuple[list[list[tuple[float, str]]], float]:
     """The marks of the two scales, and their width at ink 1."""
     longest = min(_LONGEST_BAR * frame.ink, 0.3 * frame.width)
     scales = [_graduations(board, unit, longest, frame) for unit in ("metres", board.scale.table_unit)]
@@ -76,16 +76,16 @@ def _scales(frame: Frame, board: Board) -> tuple[list[list[tuple[float, str]]], 
     return scales, width / frame.ink
 
 
-def scale_bar_width(frame: Frame, board: Board) -> float:
+def scale_bar_width(frame: Viewport, board: Board) -> float:
     return _scales(frame, board)[1] * frame.ink
 
 
-def scale_card(frame: Frame, board: Board) -> QRectF:
+def scale_card(frame: Viewport, board: Board) -> QRectF:
     size = QSizeF(_scales(frame, board)[1] + 2 * _PADDING + 3, 48)
     return _in_corner(frame, size, Qt.Corner.BottomLeftCorner)
 
 
-def paint_scale_bar(painter: QPainter, frame: Frame, board: Board, theme: Theme) -> QRectF:
+def paint_scale_bar(painter: QPainter, frame: Viewport, board: Board, theme: Theme) -> QRectF:
     """The scale bar on a card in the frame's corner."""
     card = scale_card(frame, board)
     _paint_card(painter, frame, theme, card)
@@ -95,7 +95,7 @@ def paint_scale_bar(painter: QPainter, frame: Frame, board: Board, theme: Theme)
     return card
 
 
-def draw_scale_bar(painter: QPainter, frame: Frame, board: Board, theme: Theme, zero: QPointF) -> None:
+def draw_scale_bar(painter: QPainter, frame: Viewport, board: Board, theme: Theme, zero: QPointF) -> None:
     """Two scales from one zero: the ground above the line, and the table below it."""
     ink, colour, scales = frame.ink, theme.colour("map.ink"), _scales(frame, board)[0]
     with borrowed(painter):
@@ -113,7 +113,7 @@ def draw_scale_bar(painter: QPainter, frame: Frame, board: Board, theme: Theme, 
                 )
 
 
-def _graduations(board: Board, unit: LengthUnit, longest: float, frame: Frame) -> list[tuple[float, str]]:
+def _graduations(board: Board, unit: LengthUnit, longest: float, frame: Viewport) -> list[tuple[float, str]]:
     """Round lengths up to `longest` painter units: how far along each lies, and its label."""
     each = board.scale.metres_per(unit) * frame.scale
     least = min(longest, max(longest / 5, 40 * frame.ink)) / each
@@ -125,18 +125,18 @@ def _graduations(board: Board, unit: LengthUnit, longest: float, frame: Frame) -
     symbol = {"metres": " m", "inches": "″", "centimetres": " cm"}[unit]
     divisor, symbol = (1000, " km") if unit == "metres" and step >= 1000 else (1, symbol)
     return [
-        (number * step * each, figure(number * step / divisor, 6) + symbol * (number == count))
+        (number * step * each, format_number(number * step / divisor, 6) + symbol * (number == count))
         for number in range(count + 1)
     ]
 
 
-def paint_north_arrow(painter: QPainter, frame: Frame, theme: Theme) -> QRectF:
+def paint_north_arrow(painter: QPainter, frame: Viewport, theme: Theme) -> QRectF:
     box = _in_corner(frame, NORTH_ARROW, Qt.Corner.TopRightCorner)
     draw_north_arrow(painter, frame, theme, box)
     return box
 
 
-def draw_north_arrow(painter: QPainter, frame: Frame, theme: Theme, box: QRectF) -> None:
+def draw_north_arrow(painter: QPainter, frame: Viewport, theme: Theme, box: QRectF) -> None:
     frame = replace(frame, ink=box.height() / NORTH_ARROW.height())
     ink, colour = frame.ink, theme.colour("map.ink")
     with borrowed(painter):
@@ -150,7 +150,7 @@ def draw_north_arrow(painter: QPainter, frame: Frame, theme: Theme, box: QRectF)
     draw_label(painter, frame, theme, QPointF(box.center().x(), box.top() + 8 * ink), "N", size=14, bold=True)
 
 
-def _in_corner(frame: Frame, size: QSizeF, corner: Qt.Corner) -> QRectF:
+def _in_corner(frame: Viewport, size: QSizeF, corner: Qt.Corner) -> QRectF:
     margin = _MARGIN * frame.ink
     box = QRectF(QPointF(margin, margin), size * frame.ink)
     if corner in (Qt.Corner.TopRightCorner, Qt.Corner.BottomRightCorner):
@@ -160,7 +160,7 @@ def _in_corner(frame: Frame, size: QSizeF, corner: Qt.Corner) -> QRectF:
     return box
 
 
-def _paint_card(painter: QPainter, frame: Frame, theme: Theme, card: QRectF) -> None:
+def _paint_card(painter: QPainter, frame: Viewport, theme: Theme, card: QRectF) -> None:
     radius = 3 * frame.ink
     with borrowed(painter):
         painter.setBrush(theme.colour("map.shadow"))

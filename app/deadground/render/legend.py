@@ -14,14 +14,14 @@ from deadground.limits import MAX_COORDINATE
 from deadground.model.board import Board
 from deadground.model.records import Ring
 from deadground.model.sides import Side
-from deadground.model.terrain import KINDS, LINES, Kind, Terrain
+from deadground.model.terrain import KINDS, LINES, Kind, Piece
 from deadground.model.units import Status, Unit
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.sprites import Sprite, make_sprite, pixels_of, stamp
-from deadground.render.primitives.viewport import Frame
-from deadground.render.terrain.context import Scene
+from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.context import TerrainContext
 from deadground.render.terrain.layers import kind_painter
-from deadground.render.terrain.pieces import Piece, pieces_within
+from deadground.render.terrain.pieces import PreparedPiece, pieces_within
 from deadground.render.theme import Theme
 from deadground.render.units.badges import draw_badge
 from deadground.render.units.painting import Mark, paint_symbol
@@ -60,20 +60,22 @@ class _Sample(NamedTuple):
     def draw(self, painter: QPainter) -> None:
         side = Side(id="side", colour=self.side_colour)
         board = Board(size=(MAX_COORDINATE, MAX_COORDINATE), sides=(side,))
-        terrain = Terrain(
+        terrain = Piece(
             id="sample",
             kind=self.kind,
             level=self.level,
             side=side.id if side.colour else None,
             points=_outline(self.kind),
         )
-        frame = Frame(0, 0, 1 / _METRES, SWATCH_WIDTH, SWATCH_HEIGHT, vector=True)
-        scene = Scene(frame, board, self.theme, {self.kind: [Piece(terrain)]}, is_sample=True)
+        frame = Viewport(0, 0, 1 / _METRES, SWATCH_WIDTH, SWATCH_HEIGHT, vector=True)
+        scene = TerrainContext(
+            frame, board, self.theme, {self.kind: [PreparedPiece(terrain)]}, is_sample=True
+        )
         kind_painter(self.kind)(painter, scene)
 
 
 def terrain_entries(
-    frame: Frame, board: Board, theme: Theme, hidden: Collection[str] = ()
+    frame: Viewport, board: Board, theme: Theme, hidden: Collection[str] = ()
 ) -> list[LegendEntry]:
     """An entry for each kind of terrain in the picture."""
     view, pieces = shapely.box(*frame.bounds), pieces_within(board, frame.bounds)
@@ -90,7 +92,7 @@ def terrain_entries(
     return [LegendEntry(text, partial(_paint_sample, frame, sample)) for text, sample in samples.items()]
 
 
-def _name(board: Board, terrain: Terrain) -> str:
+def _name(board: Board, terrain: Piece) -> str:
     if terrain.kind == "contour":
         return "Hollow" if terrain.level < 0 else "Hill, with its level"
     if terrain.kind == "zone":
@@ -115,7 +117,7 @@ def _outline(kind: Kind) -> Ring:
     return tuple((x * _METRES, y * _METRES) for x, y in points)
 
 
-def _paint_sample(frame: Frame, sample: _Sample, painter: QPainter, box: QRectF) -> None:
+def _paint_sample(frame: Viewport, sample: _Sample, painter: QPainter, box: QRectF) -> None:
     ink = min(box.width() / SWATCH_WIDTH, box.height() / SWATCH_HEIGHT)
     corner = box.center() - QPointF(SWATCH_WIDTH, SWATCH_HEIGHT) * ink / 2
     if pixels := pixels_of(painter, frame):
@@ -133,7 +135,7 @@ def _sprite(sample: _Sample, zoom: float) -> Sprite:
 
 
 def contact_entries(
-    frame: Frame, board: Board, theme: Theme, marks: Mapping[str, Mark], as_side: str | None
+    frame: Viewport, board: Board, theme: Theme, marks: Mapping[str, Mark], as_side: str | None
 ) -> list[LegendEntry]:
     """An entry for each contact and cover that a unit in the picture shows."""
     shown = [marks[unit.id] for unit in _units_in(frame, board) if unit.id in marks]
@@ -143,7 +145,7 @@ def contact_entries(
     return _badge_entries(theme, _CONTACT_NAMES | whose | _COVER_NAMES, used)
 
 
-def unit_entries(frame: Frame, board: Board, theme: Theme) -> list[LegendEntry]:
+def unit_entries(frame: Viewport, board: Board, theme: Theme) -> list[LegendEntry]:
     """An entry for each side's types of unit in the picture, and for each status and movement."""
     units = _units_in(frame, board)
     entries = []
@@ -162,7 +164,7 @@ def _badge_entries(theme: Theme, names: dict[str, str], used: Collection[str | N
     ]
 
 
-def _units_in(frame: Frame, board: Board) -> list[Unit]:
+def _units_in(frame: Viewport, board: Board) -> list[Unit]:
     left, top, right, bottom = frame.bounds
     return [unit for unit in board.units if left <= unit.at[0] <= right and top <= unit.at[1] <= bottom]
 

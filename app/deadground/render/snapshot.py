@@ -8,7 +8,7 @@ from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.model.board import Board
 from deadground.render.export.writers.png import png_of
 from deadground.render.primitives.text import Lettering
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import terrain_layers
 from deadground.render.theme import DEFAULT_THEME, Theme, load_theme
 
@@ -30,7 +30,7 @@ def terrain_png(board: Board, width: int, height: int, progress: Progress = quie
     ensure_application()
     theme = load_theme(DEFAULT_THEME)
     scale = max(width / board.size[0], height / board.size[1])
-    frame = Frame(0, 0, scale, width, height, ink=max(1, max(width, height) / _SCREEN))
+    frame = Viewport(0, 0, scale, width, height, ink=max(1, max(width, height) / _SCREEN))
     image = QImage(width, height, QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
     with QPainter(image) as painter:
@@ -43,7 +43,7 @@ def terrain_png(board: Board, width: int, height: int, progress: Progress = quie
     return png_of(image)
 
 
-def _paint_credit(painter: QPainter, frame: Frame, board: Board, theme: Theme) -> None:
+def _paint_credit(painter: QPainter, frame: Viewport, board: Board, theme: Theme) -> None:
     if board.attribution:
         credit = Lettering(" · ".join(board.attribution), size=11).elided(frame.width / frame.ink - 8)
         painter.translate(frame.width, frame.height)

@@ -15,14 +15,14 @@ from deadground.rules.part import FAILURES, Failure, Margin, Part
 from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.sound.base import Sound
 from deadground.rules.rulesets import HouseRules, checked_overrides, rule_set
-from deadground.rules.terrain_index import landscape_of
+from deadground.rules.terrain_index import terrain_index_of
 from deadground.sight.arrays import NO_INDICES, Values, indices_of
 from deadground.sight.crossings import Crossings
 from deadground.sight.intervals import ALWAYS, Interval
 from deadground.sight.profile import Cutter, Profile
 
 
-class Setting:
+class RulesContext:
     """`rules` defaults to the map's. The map's own house rules apply under any, and yield to those given.
 
     `checkpoint` is called before each batch of rays is judged, and may raise to stop long work.
@@ -43,13 +43,13 @@ class Setting:
         self.board = board
         self.rules = rule_set(board.rules if rules is None else rules, overrides)
         self._overrides = overrides
-        self.figures = self.rules.figures
-        self.land = landscape_of(board, self.figures)
+        self.parameters = self.rules.parameters
+        self.terrain_index = terrain_index_of(board, self.parameters)
         self.parts: dict[str, Part] = {
-            slot: part(board, self.land) for slot, part in self.rules.parts.items()
+            slot: part(board, self.terrain_index) for slot, part in self.rules.parts.items()
         }
         relief, sound = self.parts.get("relief"), self.parts.get("sound")
-        self.relief = relief if isinstance(relief, Relief) else Relief(board, self.land)
+        self.relief = relief if isinstance(relief, Relief) else Relief(board, self.terrain_index)
         self.sound = sound if isinstance(sound, Sound) else None
         self.reported = tuple(name for part in self.parts.values() for name in part.reports)
         self.concluding = [part for part in self.parts.values() if type(part).conclude is not Part.conclude]
@@ -58,15 +58,15 @@ class Setting:
     def _chosen(self) -> HouseRules:
         return HouseRules(self.rules.id, checked_overrides(self._overrides))
 
-    def on(self, board: Board) -> "Setting":
+    def on(self, board: Board) -> "RulesContext":
         """The same rules on another map."""
-        return Setting(board, self._chosen, checkpoint=self._checkpoint)
+        return RulesContext(board, self._chosen, checkpoint=self._checkpoint)
 
-    def with_part(self, slot: str, name: str) -> "Setting":
+    def with_part(self, slot: str, name: str) -> "RulesContext":
         if self.rules.part_name(slot) == name:
             return self
         swapped = HouseRules(self.rules.id, {**self._chosen.overrides, f"{slot}.use": name})
-        return Setting(self.board, swapped, checkpoint=self._checkpoint)
+        return RulesContext(self.board, swapped, checkpoint=self._checkpoint)
 
     def lines(
         self, profile: Profile, near: Unit, far: Unit | Targets, *, reverse: bool = False
@@ -74,7 +74,7 @@ class Setting:
         """The near unit observes, unless `reverse`."""
         if self._checkpoint:
             self._checkpoint()
-        spans, height = Spans(self.board, self.land, profile), self.relief.height
+        spans, height = Spans(self.board, self.terrain_index, profile), self.relief.height
         return Sightlines(
             End(spans, near, height, is_near=True), End(spans, far, height, is_near=False), reverse=reverse
         )
@@ -104,8 +104,8 @@ class Setting:
         def cut(crossings: Crossings) -> tuple[Ints, Floats]:
             cuts = [also or (NO_INDICES, np.zeros(0))]
             for kinds, metres in margins:
-                edge = indices_of(self.land.is_kind(*kinds)[crossings.feature])
-                behind = along_line(metres, crossings.sine[edge], self.figures)
+                edge = indices_of(self.terrain_index.is_kind(*kinds)[crossings.piece])
+                behind = along_line(metres, crossings.sine[edge], self.parameters)
                 cuts.append((crossings.ray[edge], crossings.at[edge] + behind))
             return np.concatenate([ray for ray, _ in cuts]), np.concatenate([at for _, at in cuts])
 

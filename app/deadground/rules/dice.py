@@ -3,18 +3,18 @@
 import math
 import random
 
-from deadground.model.terrain import Terrain
-from deadground.rules.parameters import RuleFigures
+from deadground.model.terrain import Piece
+from deadground.rules.parameters import RuleParameters
 
 
-def with_rolled_height(piece: Terrain, figures: RuleFigures, dice: random.Random) -> Terrain:
+def with_rolled_height(piece: Piece, parameters: RuleParameters, dice: random.Random) -> Piece:
     """Each whole number of contours in the usual range is equally likely, as it is on the published dice."""
 
     def roll(what: str) -> float:
         least, most = sorted(
-            math.ceil(figures[f"ground.usual_height.{what}.{end}"]) for end in ("least", "most")
+            math.ceil(parameters[f"ground.usual_height.{what}.{end}"]) for end in ("least", "most")
         )
-        return dice.randint(least, most) * figures["ground.contour"]
+        return dice.randint(least, most) * parameters["ground.contour"]
 
     if piece.kind == "smoke":
         return piece.checked(height=roll("smoke"), end_height=roll("smoke_end"))

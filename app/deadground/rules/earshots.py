@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from deadground.model.units import Unit, ground_point
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.terrain_index import SOUND_KINDS
 from deadground.sight.crossings import Rays
 from deadground.sight.fans import sweep
@@ -16,23 +16,23 @@ from deadground.sight.strips import Strips
 _DRAFT_RAYS = 270
 
 
-def earshots(setting: Setting, sources: Sequence[Unit], *, draft: bool = False) -> list[Region]:
+def earshots(context: RulesContext, sources: Sequence[Unit], *, draft: bool = False) -> list[Region]:
     """Where a listener who is not entrenched hears each source. They all stand in one place."""
-    sound, origin = setting.sound, sources[0].at
+    sound, origin = context.sound, sources[0].at
     carries = [sound.carry(source) if sound else 0 for source in sources]
     if not sound or not any(carries):
         return [NOWHERE] * len(sources)
     loudest, listener = max(carries), ground_point()
-    viewpoint = setting.land.surroundings(origin, loudest, SOUND_KINDS)
+    viewpoint = context.terrain_index.surroundings(origin, loudest, SOUND_KINDS)
 
     def judge(rays: Rays) -> dict[int, Strips]:
         profile = cast(viewpoint, rays)
-        lines = setting.lines(profile, sources[0], listener, reverse=True)
+        lines = context.lines(profile, sources[0], listener, reverse=True)
         return {index: Strips.of(profile, sound.heard(lines, source)) for index, source in enumerate(sources)}
 
     found = sweep(
         viewpoint,
-        setting.board.size,
+        context.board.size,
         loudest,
         judge,
         main=carries.index(loudest),

@@ -15,7 +15,7 @@ Value = float | str | bool
 
 
 @dataclass(frozen=True)
-class RuleFigure:
+class RuleParameter:
     """One value. Its `key` is its `table` (a slot and a name), then the path of its cell if it has one."""
 
     key: str
@@ -68,29 +68,29 @@ def nested(flat: Mapping[str, Any]) -> dict[str, Any]:
 
 
 @cache
-def catalogue() -> dict[str, RuleFigure]:
+def catalogue() -> dict[str, RuleParameter]:
     """Every figure, by key."""
     return {
-        figure.key: figure
+        parameter.key: parameter
         for file in sorted((RESOURCES / "rules" / "parameters").glob("*.toml"))
         for name, entry in read_table("rules", "parameters", file.name).items()
-        for figure in _figures_of(f"{file.stem}.{name}", entry)
+        for parameter in _parameters_of(f"{file.stem}.{name}", entry)
     }
 
 
-def _figures_of(table: str, entry: dict[str, Any]) -> Iterator[RuleFigure]:
+def _parameters_of(table: str, entry: dict[str, Any]) -> Iterator[RuleParameter]:
     house = entry.get("house", [])
     for row, cells in flattened({table: entry["value"]}):
         keys = [f"{row}.{column}" for column in entry["columns"]] if "columns" in entry else [row]
         for key, default in zip(keys, cells if "columns" in entry else [cells], strict=True):
-            yield RuleFigure(
+            yield RuleParameter(
                 key,
                 table,
                 entry["about"],
                 default,
                 entry.get("unit", ""),
-                entry.get("min", RuleFigure.least),
-                entry.get("max", RuleFigure.most),
+                entry.get("min", RuleParameter.least),
+                entry.get("max", RuleParameter.most),
                 entry.get("whole", False),
                 tuple(entry.get("choices", ())),
                 tuple(entry.get("parts", ())),
@@ -98,7 +98,7 @@ def _figures_of(table: str, entry: dict[str, Any]) -> Iterator[RuleFigure]:
             )
 
 
-def read_overrides(overrides: Mapping[str, Any], known: Mapping[str, RuleFigure]) -> dict[str, Value]:
+def read_overrides(overrides: Mapping[str, Any], known: Mapping[str, RuleParameter]) -> dict[str, Value]:
     """Check house rules against the `known` figures, and give them by their proper dotted keys."""
     found: dict[str, Value] = {}
     for typed, value in flattened(overrides):
@@ -112,11 +112,11 @@ def read_overrides(overrides: Mapping[str, Any], known: Mapping[str, RuleFigure]
     return found
 
 
-class RuleFigures:
+class RuleParameters:
     """The figures in force, by key."""
 
     def __init__(self, overrides: Mapping[str, Value]) -> None:
-        self.values = {key: figure.default for key, figure in catalogue().items()} | dict(overrides)
+        self.values = {key: parameter.default for key, parameter in catalogue().items()} | dict(overrides)
 
     def __getitem__(self, key: str) -> float:
         return float(self.values[key])

@@ -11,11 +11,11 @@ from shapely.geometry.base import BaseGeometry
 from deadground.model.board import Board
 from deadground.model.geometry import Floats
 from deadground.model.records import Point
-from deadground.model.terrain import Kind, Terrain
+from deadground.model.terrain import Kind, Piece
 from deadground.model.units import Unit
-from deadground.rules.facts.blockers import Block
+from deadground.rules.facts.blockers import Blocker
 from deadground.rules.facts.ends import End, Sightlines
-from deadground.rules.terrain_index import Landscape
+from deadground.rules.terrain_index import TerrainIndex
 from deadground.sight.arrays import Values
 from deadground.sight.intervals import Interval
 
@@ -56,7 +56,7 @@ class Margin(NamedTuple):
 
 
 @dataclass(slots=True)
-class Look:
+class JudgedLine:
     """One line of a cast, judged: all that is needed to put it into words."""
 
     lines: Sightlines
@@ -66,7 +66,7 @@ class Look:
     distance: float
     bearing: float
     failed: tuple[Failure, ...]
-    block: Block | None
+    block: Blocker | None
     fields: dict[str, Any]
 
     @property
@@ -92,10 +92,10 @@ class Part:
     # The reported field, if any, by which the overlay grades seen ground.
     graded_by: ClassVar[str | None] = None
 
-    def __init__(self, board: Board, land: Landscape) -> None:
+    def __init__(self, board: Board, terrain_index: TerrainIndex) -> None:
         self.board = board
-        self.land = land
-        self.figures = land.figures
+        self.terrain_index = terrain_index
+        self.parameters = terrain_index.parameters
 
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         """For each way that sight can fail, where it does not."""
@@ -105,11 +105,11 @@ class Part:
         """Its fields for a target at `lines.distance`. `earlier` has those of the parts before it."""
         return {}
 
-    def conclude(self, look: Look) -> Mapping[str, Any]:
+    def conclude(self, judged: JudgedLine) -> Mapping[str, Any]:
         """Fields that follow from the whole verdict."""
         return {}
 
-    def explain(self, look: Look) -> Iterable[str]:
+    def explain(self, judged: JudgedLine) -> Iterable[str]:
         """Sentences that give the rule and its figures for one line."""
         return ()
 
@@ -149,7 +149,7 @@ class Part:
         return np.asarray(True)
 
 
-def piece_name(piece: Terrain) -> str:
+def piece_name(piece: Piece) -> str:
     """What a sentence calls a piece: its name, its id if that is a word, or else its kind."""
     if piece.name:
         return piece.name

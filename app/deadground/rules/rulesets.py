@@ -7,7 +7,14 @@ from typing import Any
 
 from deadground.bundled import read_table
 from deadground.errors import located
-from deadground.rules.parameters import RuleFigure, RuleFigures, Value, catalogue, flattened, read_overrides
+from deadground.rules.parameters import (
+    RuleParameter,
+    RuleParameters,
+    Value,
+    catalogue,
+    flattened,
+    read_overrides,
+)
 from deadground.rules.part import Part
 from deadground.rules.parts import PARTS
 from deadground.text.words import choose
@@ -26,12 +33,12 @@ class RuleSet:
     id: str
     title: str
     about: str
-    figures: RuleFigures
+    parameters: RuleParameters
     # The slots whose part the published rules do not name.
     house_slots: tuple[str, ...]
 
     def part_name(self, slot: str) -> str:
-        return self.figures.word(f"{slot}.use")
+        return self.parameters.word(f"{slot}.use")
 
     @property
     def parts(self) -> dict[str, type[Part]]:
@@ -54,13 +61,15 @@ def rule_set_ids() -> tuple[str, ...]:
 
 
 @cache
-def house_rule_keys() -> dict[str, RuleFigure]:
+def house_rule_keys() -> dict[str, RuleParameter]:
     """All that house rules can set: the part in each slot, and every figure."""
     slots = (
-        RuleFigure(f"{slot}.use", f"{slot}.use", "The part in use", next(iter(named)), choices=tuple(named))
+        RuleParameter(
+            f"{slot}.use", f"{slot}.use", "The part in use", next(iter(named)), choices=tuple(named)
+        )
         for slot, named in PARTS.items()
     )
-    return {figure.key: figure for figure in slots} | catalogue()
+    return {parameter.key: parameter for parameter in slots} | catalogue()
 
 
 def checked_overrides(house_rules: Mapping[str, Any]) -> dict[str, Value]:
@@ -82,5 +91,5 @@ def rule_set(name: str, house_rules: Mapping[str, Any] | None = None) -> RuleSet
 def _rule_set(name: str, overrides: tuple[tuple[str, Value], ...]) -> RuleSet:
     entry = _published()[name]
     parts = {f"{slot}.use": entry["parts"].get(slot, next(iter(named))) for slot, named in PARTS.items()}
-    figures = RuleFigures(parts | dict(flattened(entry.get("figures", {}))) | dict(overrides))
-    return RuleSet(name, entry["title"], entry["about"], figures, tuple(entry.get("house", ())))
+    parameters = RuleParameters(parts | dict(flattened(entry.get("parameters", {}))) | dict(overrides))
+    return RuleSet(name, entry["title"], entry["about"], parameters, tuple(entry.get("house", ())))

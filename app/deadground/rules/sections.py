@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.model.terrain import CLOSE, Terrain
+from deadground.model.terrain import CLOSE, Piece
 from deadground.model.units import Unit
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.facts import obstacles
 from deadground.rules.facts.barriers import barriers_on
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import FAILURES, Failure
-from deadground.rules.queries import deciding_look, judge
+from deadground.rules.queries import deciding_line, judge
 from deadground.rules.verdict import Verdict
 from deadground.rules.views import stages_on
 from deadground.sight.crossings import Rays
@@ -29,7 +29,7 @@ class Step(NamedTuple):
 class Standing(NamedTuple):
     """Something that stands on one step of ground. A hedge or wall starts and ends at one place."""
 
-    piece: Terrain
+    piece: Piece
     start: float
     end: float
     base: float
@@ -61,23 +61,23 @@ class Section:
     unseen: list[Unseen]
 
 
-def section(setting: Setting, observer: Unit, target: Unit) -> Section:
-    look = deciding_look(setting, observer, target)
-    lines, profile = look.lines, look.lines.profile
+def section(context: RulesContext, observer: Unit, target: Unit) -> Section:
+    judged = deciding_line(context, observer, target)
+    lines, profile = judged.lines, judged.lines.profile
     runs = np.unique(lines.spans.level_runs.first)
     ends = profile.end[lines.spans.level_runs.stop[runs] - 1]
     ground = map(Step, profile.start[runs].tolist(), ends.tolist(), lines.spans.ground[runs].tolist())
-    eye, aim = setting.relief.heights(look)
+    eye, aim = context.relief.heights(judged)
     return Section(
         observer,
         target,
-        judge(setting, observer, [target])[0],
+        judge(context, observer, [target])[0],
         eye,
         aim,
-        setting.land.contour,
+        context.terrain_index.contour,
         list(ground),
         _standing(lines),
-        _unseen(setting, observer, target, profile.rays),
+        _unseen(context, observer, target, profile.rays),
     )
 
 
@@ -85,35 +85,35 @@ def _standing(lines: Sightlines) -> list[Standing]:
     spans, profile, pieces = lines.spans, lines.profile, lines.board.terrain
     found: dict[tuple[int, float], Standing] = {}
 
-    def add(feature: int, span: int, top: float, slope: float = 0) -> None:
+    def add(piece: int, span: int, top: float, slope: float = 0) -> None:
         start, end, base = float(profile.start[span]), float(profile.end[span]), float(spans.ground[span])
-        here = Standing(pieces[feature], start, end, base, top, top + slope * (end - start))
-        before = found.get((feature, start))
+        here = Standing(pieces[piece], start, end, base, top, top + slope * (end - start))
+        before = found.get((piece, start))
         if before and before.base == base:
-            del found[feature, start]
+            del found[piece, start]
             here = before._replace(end=end, end_top=here.end_top)
-        found[feature, end] = here
+        found[piece, end] = here
 
-    for feature, span, _ in zip(*spans.cells(*CLOSE, "building"), strict=True):
-        add(feature, span, float(spans.ground[span] + spans.land.height[feature]))
+    for piece, span, _ in zip(*spans.cells(*CLOSE, "building"), strict=True):
+        add(piece, span, float(spans.ground[span] + spans.terrain_index.height[piece]))
     smoke = obstacles.smoke(lines)
     for index, slope in enumerate(() if smoke.slope is None else smoke.slope.tolist()):
-        add(smoke.feature[index], smoke.span[index], float(smoke.top[index]), slope)
+        add(smoke.piece[index], smoke.span[index], float(smoke.top[index]), slope)
     crossed = barriers_on(lines)
-    columns = (column.tolist() for column in (crossed.feature, crossed.at, crossed.height, crossed.top))
+    columns = (column.tolist() for column in (crossed.piece, crossed.at, crossed.height, crossed.top))
     thin = [
-        Standing(pieces[feature], at, at, top - height, top, top)
-        for feature, at, height, top in zip(*columns, strict=True)
+        Standing(pieces[piece], at, at, top - height, top, top)
+        for piece, at, height, top in zip(*columns, strict=True)
     ]
     return [*found.values(), *thin]
 
 
-def _unseen(setting: Setting, observer: Unit, target: Unit, ray: Rays) -> list[Unseen]:
+def _unseen(context: RulesContext, observer: Unit, target: Unit, ray: Rays) -> list[Unseen]:
     # A little overshoot keeps the last span from being judged at the target alone.
-    longer = Rays(ray.angle, ray.reach + 1e-3, ray.hair)
-    cutter = setting.cutter(target, (np.zeros(1, np.intp), ray.reach))
-    profile = cast(setting.land.viewpoint(observer.at), longer, cutter)
-    passing, found = stages_on(setting, setting.lines(profile, observer, target)), []
+    longer = Rays(ray.angle, ray.reach + 1e-3, ray.tie_side)
+    cutter = context.cutter(target, (np.zeros(1, np.intp), ray.reach))
+    profile = cast(context.terrain_index.viewpoint(observer.at), longer, cutter)
+    passing, found = stages_on(context, context.lines(profile, observer, target)), []
     before = Strips.whole(longer)
     for failure in FAILURES:
         failing, before = before.less(passing[failure]), passing[failure]

@@ -12,8 +12,8 @@ import shapely
 from deadground.model.board import Board
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.records import Point
-from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES, Kind, Terrain, paths_of
-from deadground.rules.parameters import RuleFigures
+from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES, Kind, Piece, paths_of
+from deadground.rules.parameters import RuleParameters
 from deadground.sight.caching import cached_property
 from deadground.sight.edges import Edges, Viewpoint
 
@@ -23,28 +23,28 @@ _MOST_RESHAPED = 8
 _CODES = {kind: code for code, kind in enumerate(KINDS)}
 
 
-def height_of(piece: Terrain, figures: RuleFigures) -> float:
+def height_of(piece: Piece, parameters: RuleParameters) -> float:
     """How far a piece stands above the ground; for smoke, at its upwind end."""
     if piece.height is not None:
         return piece.height
     if piece.kind == "building":
-        storeys = figures["ground.storeys"] if piece.storeys is None else piece.storeys
-        return storeys * figures.contours("ground.storey")
+        storeys = parameters["ground.storeys"] if piece.storeys is None else piece.storeys
+        return storeys * parameters.contours("ground.storey")
     key = f"ground.height.{piece.kind}"
-    return figures.contours(key) if key in figures.values else 0
+    return parameters.contours(key) if key in parameters.values else 0
 
 
-def end_height_of(smoke: Terrain, figures: RuleFigures) -> float:
-    return figures.contours("ground.height.smoke_end") if smoke.end_height is None else smoke.end_height
+def end_height_of(smoke: Piece, parameters: RuleParameters) -> float:
+    return parameters.contours("ground.height.smoke_end") if smoke.end_height is None else smoke.end_height
 
 
-class Landscape:
+class TerrainIndex:
     """Arrays by feature, where a feature's number is its piece's place in the file."""
 
-    def __init__(self, pieces: tuple[Terrain, ...], figures: RuleFigures) -> None:
+    def __init__(self, pieces: tuple[Piece, ...], parameters: RuleParameters) -> None:
         self.pieces = pieces
-        self.figures = figures
-        self.contour = figures["ground.contour"]
+        self.parameters = parameters
+        self.contour = parameters["ground.contour"]
         self._code = np.array([_CODES[piece.kind] for piece in pieces], np.intp)
         self._kinds = {piece.kind for piece in pieces}
         self._masks: dict[tuple[Kind, ...], Bools] = {}
@@ -52,7 +52,7 @@ class Landscape:
         self._viewpoint: Viewpoint | None = None
         self._smoke: dict[float | None, Floats] = {}
 
-    def reshaped(self, pieces: tuple[Terrain, ...]) -> "Landscape | None":
+    def reshaped(self, pieces: tuple[Piece, ...]) -> "TerrainIndex | None":
         """This one with a few outlines changed, sharing all else. None if more than that differs."""
         if len(pieces) != len(self.pieces):
             return None
@@ -61,14 +61,19 @@ class Landscape:
             self.pieces[number].with_rings(pieces[number].rings) != pieces[number] for number in changed
         ):
             return None
-        land = copy(self)
-        land.pieces, land._edges, land._viewpoint, land._smoke = pieces, {}, None, {}
-        vars(land).pop("trenches", None)
+        terrain_index = copy(self)
+        terrain_index.pieces, terrain_index._edges, terrain_index._viewpoint, terrain_index._smoke = (
+            pieces,
+            {},
+            None,
+            {},
+        )
+        vars(terrain_index).pop("trenches", None)
         for kinds, edges in list(self._edges.items()):
-            land._edges[kinds] = edges.replacing(
+            terrain_index._edges[kinds] = edges.replacing(
                 {n: pieces[n].paths for n in changed if pieces[n].kind in kinds}
             )
-        return land
+        return terrain_index
 
     def is_kind(self, *kinds: Kind) -> Bools:
         if kinds not in self._masks:
@@ -98,7 +103,7 @@ class Landscape:
 
     @cached_property
     def height(self) -> Floats:
-        return np.array([height_of(piece, self.figures) for piece in self.pieces], float)
+        return np.array([height_of(piece, self.parameters) for piece in self.pieces], float)
 
     @cached_property
     def _contours_by_rank(self) -> list[int]:
@@ -118,7 +123,7 @@ class Landscape:
         return rank
 
     @cached_property
-    def feature_of_rank(self) -> Ints:
+    def piece_of_rank(self) -> Ints:
         return np.array([-1, *self._contours_by_rank], np.intp)
 
     @cached_property
@@ -140,8 +145,8 @@ class Landscape:
             self._smoke[wind] = planes
         return self._smoke[wind]
 
-    def _smoke_plane(self, smoke: Terrain, wind: float | None) -> tuple[float, float, float]:
-        low, high = height_of(smoke, self.figures), end_height_of(smoke, self.figures)
+    def _smoke_plane(self, smoke: Piece, wind: float | None) -> tuple[float, float, float]:
+        low, high = height_of(smoke, self.parameters), end_height_of(smoke, self.parameters)
         if wind is None or not smoke.paths:
             return high, 0, 0
         x, y = math.sin(math.radians(wind)), -math.cos(math.radians(wind))
@@ -156,15 +161,15 @@ class Landscape:
         )
 
 
-_recent: deque[Landscape] = deque(maxlen=3)
+_recent: deque[TerrainIndex] = deque(maxlen=3)
 
 
-def landscape_of(board: Board, figures: RuleFigures) -> Landscape:
+def terrain_index_of(board: Board, parameters: RuleParameters) -> TerrainIndex:
     """Shared between maps with the very same terrain, so that moving a unit rebuilds nothing."""
-    alike = [land for land in list(_recent) if land.figures is figures]
-    for land in alike:
-        if land.pieces is board.terrain:
-            return land
-    land = (alike and alike[0].reshaped(board.terrain)) or Landscape(board.terrain, figures)
-    _recent.appendleft(land)
-    return land
+    alike = [terrain_index for terrain_index in list(_recent) if terrain_index.parameters is parameters]
+    for terrain_index in alike:
+        if terrain_index.pieces is board.terrain:
+            return terrain_index
+    terrain_index = (alike and alike[0].reshaped(board.terrain)) or TerrainIndex(board.terrain, parameters)
+    _recent.appendleft(terrain_index)
+    return terrain_index

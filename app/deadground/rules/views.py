@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from deadground.limits import MAX_COORDINATE
 from deadground.model.geometry import Bools, Floats, Ints, polygons_of
 from deadground.model.units import Unit
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import FAILURES, Failure, Guide, Part
 from deadground.rules.queries import sees
@@ -39,25 +39,25 @@ class Fan:
     """Where `far` would pass each test when looked at by `near`, or with `reverse`, when looking at it."""
 
     def __init__(
-        self, setting: Setting, near: Unit, far: Unit, *, draft: bool, reverse: bool = False
+        self, context: RulesContext, near: Unit, far: Unit, *, draft: bool, reverse: bool = False
     ) -> None:
-        self.setting, self.near, self.far = setting, near, far
+        self.context, self.near, self.far = context, near, far
         self.draft, self.reverse = draft, reverse
-        self._viewpoint = setting.land.viewpoint(near.at)
+        self._viewpoint = context.terrain_index.viewpoint(near.at)
 
     @cached_property
     def guides(self) -> list[Guide]:
         if self.reverse:
             return []
-        return [guide for part in self.setting.parts.values() for guide in part.guides(self.near, self.far)]
+        return [guide for part in self.context.parts.values() for guide in part.guides(self.near, self.far)]
 
     def _sweep(self, judge: Callable[[Rays], dict[Key, Strips]], main: Key) -> dict[Key, Strips]:
         arcs = [guide for guide in self.guides if guide.centre == self.near.at and guide.half_width < 180]
         sharp_at = [guide.axis + side * guide.half_width for guide in arcs for side in (-1, 1)]
-        reach = self.setting.reach(self.far if self.reverse else self.near)
+        reach = self.context.reach(self.far if self.reverse else self.near)
         return sweep(
             self._viewpoint,
-            self.setting.board.size,
+            self.context.board.size,
             reach,
             judge,
             main=main,
@@ -66,8 +66,8 @@ class Fan:
         )
 
     def _lines(self, rays: Rays, also_cut: tuple[Ints, Floats] | None = None) -> Sightlines:
-        profile = cast(self._viewpoint, rays, self.setting.cutter(self.far, also_cut))
-        return self.setting.lines(profile, self.near, self.far, reverse=self.reverse)
+        profile = cast(self._viewpoint, rays, self.context.cutter(self.far, also_cut))
+        return self.context.lines(profile, self.near, self.far, reverse=self.reverse)
 
     @cached_property
     def _stages(self) -> dict[Failure, Strips]:
@@ -75,14 +75,14 @@ class Fan:
 
     def _stages_on(self, rays: Rays) -> dict[Failure, Strips]:
         """Rays out of arc are not cast, unless only the terrain can say how much of them is in range."""
-        parts, faced = self.setting.parts.values(), np.ones(len(rays), bool)
+        parts, faced = self.context.parts.values(), np.ones(len(rays), bool)
         if not self.reverse and all(part.reaches_evenly(self.near) for part in parts):
             for part in parts:
                 faced &= part.faces(self.near, np.degrees(rays.angle))
         if every(faced) or not some(faced):
-            return stages_on(self.setting, self._lines(rays))
+            return stages_on(self.context, self._lines(rays))
         index = indices_of(faced)
-        ahead = stages_on(self.setting, self._lines(Rays(rays.angle[index], rays.reach[index])))
+        ahead = stages_on(self.context, self._lines(Rays(rays.angle[index], rays.reach[index])))
         spread = {
             id(strips): replace(strips, angle=rays.angle, ray=index[strips.ray]) for strips in ahead.values()
         }
@@ -102,7 +102,7 @@ class Fan:
     def plain_range(self) -> float:
         """How far the unit sees where nothing, such as a flare, helps; infinite if that is off the table."""
         strips = self.passing("range")
-        to_edge = to_table_edge(self.near.at, self.setting.board.size, strips.angle)
+        to_edge = to_table_edge(self.near.at, self.context.board.size, strips.angle)
         first, from_origin = np.zeros(len(to_edge)), indices_of(strips.low == 0)
         first[strips.ray[from_origin]] = strips.high[from_origin]
         return float(first[first < to_edge - 1e-3].min(initial=np.inf))
@@ -120,9 +120,9 @@ class Fan:
         def judge(rays: Rays) -> dict[Any, Strips]:
             lines = self._lines(rays, _breaks(outward(self._lines(rays)), chosen))
             seen = ALWAYS
-            for passing in self.setting.tests(lines).values():
+            for passing in self.context.tests(lines).values():
                 seen &= passing
-            values = self.setting.report(outward(lines), chosen)[field]
+            values = self.context.report(outward(lines), chosen)[field]
             graded = {
                 (value,): Strips.of(lines.profile, seen & only(values == value))
                 for value in set(values.ravel().tolist())
@@ -133,9 +133,9 @@ class Fan:
         return [Band(key[0], found[key]) for key in sorted(found) if key and len(found[key].ray)]
 
 
-def stages_on(setting: Setting, lines: Sightlines) -> dict[Failure, Strips]:
+def stages_on(context: RulesContext, lines: Sightlines) -> dict[Failure, Strips]:
     """For each test, the ground that passes it and all before it."""
-    tests, passing, rays = setting.tests(lines), ALWAYS, lines.profile.rays
+    tests, passing, rays = context.tests(lines), ALWAYS, lines.profile.rays
     strips, stages = Strips.whole(rays), {}
     for failure in FAILURES:
         if failure in tests and not tests[failure].is_all_of(rays.reach):
@@ -176,7 +176,7 @@ class View:
         self._seen = fan.passing()
 
     def contains(self, xs: ArrayLike, ys: ArrayLike) -> Bools:
-        """Whether a target at each place is seen: just as `look` says, or in a draft by the nearest ray."""
+        """Whether a target at each place is seen: just as `judged` says, or in a draft by the nearest ray."""
         fan = self._fan
         x, y = np.broadcast_arrays(np.asarray(xs, float), np.asarray(ys, float))
         real = (np.abs(x) <= MAX_COORDINATE) & (np.abs(y) <= MAX_COORDINATE)
@@ -185,7 +185,7 @@ class View:
             dx, dy = x[real] - fan.near.at[0], y[real] - fan.near.at[1]
             seen[real] = self._seen.hold(np.arctan2(dx, -dy), np.hypot(dx, dy))
         else:
-            seen[real] = sees(fan.setting, fan.near, fan.far, x[real], y[real])
+            seen[real] = sees(fan.context, fan.near, fan.far, x[real], y[real])
         return seen
 
     @cached_property
@@ -199,4 +199,4 @@ class View:
         return self._shape(self._fan.failing("blind-spot", FAILURES[-1]))
 
     def _shape(self, strips: Strips) -> BaseGeometry:
-        return on_table(self._fan.outline(strips), self._fan.setting.board.size)
+        return on_table(self._fan.outline(strips), self._fan.context.board.size)

@@ -14,7 +14,7 @@ from deadground.model.geometry import Bools, Ints
 # One value for each span, or a single value (an array of no dimensions) that holds for all of them.
 Values = NDArray[Any]
 
-Table = TypeVar("Table", bound=tuple[Values, ...])
+Columns = TypeVar("Columns", bound=tuple[Values, ...])
 
 NO_INDICES: Ints = np.zeros(0, np.intp)
 
@@ -51,17 +51,17 @@ def pick(values: Values, index: Ints | Bools | int) -> Values:
     return np.asarray(values[index]) if values.ndim else values
 
 
-def rows_of(table: Table, chosen: Bools) -> Table:
+def rows_of(table: Columns, chosen: Bools) -> Columns:
     """The chosen rows of a named tuple of columns."""
     index = indices_of(chosen)
     return table if len(index) == len(chosen) else rows_at(table, index)
 
 
-def rows_at(table: Table, index: Ints | slice) -> Table:
+def rows_at(table: Columns, index: Ints | slice) -> Columns:
     return type(table)(*[column[index] for column in table])
 
 
-def stacked(tables: Sequence[Table]) -> Table:
+def stacked(tables: Sequence[Columns]) -> Columns:
     """The rows of all these named tuples of columns."""
     return type(tables[0])(*map(np.concatenate, zip(*tables, strict=True)))
 

@@ -5,11 +5,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.sight.arrays import NO_INDICES, Values, expand, indices_of, rows_of, stacked
 from deadground.sight.caching import cached_property
-from deadground.sight.edges import BUCKETS, Viewpoint, bucket_of, distance_from_origin, quarters_of
+from deadground.sight.edges import BUCKETS, Viewpoint, bucket_of, distance_from_origin, pseudo_angle_of
 
 # A lean beyond that of any edge, which sorts a crossing before or after all others at its distance.
 OUTERMOST = 2.0
@@ -19,13 +19,13 @@ OUTERMOST = 2.0
 class Rays:
     """Rays in order of `angle`, a bearing in radians from -pi to pi. Each is `reach` long.
 
-    With a `hair` of 1 or -1, each ray ends exactly at a target, and passes a hair to that side of whatever
+    With a `tie_side` of 1 or -1, each ray ends exactly at a target, and passes a hair to that side of whatever
     it only touches. With 0 it is one of a fan, where no single ray is worth that cost.
     """
 
     angle: Floats
     reach: Floats
-    hair: int = 0
+    tie_side: int = 0
 
     @cached_property
     def x(self) -> Floats:
@@ -36,8 +36,8 @@ class Rays:
         return -np.cos(self.angle)
 
     @cached_property
-    def quarters(self) -> Floats:
-        return quarters_of(self.x, self.y)
+    def pseudo_angle(self) -> Floats:
+        return pseudo_angle_of(self.x, self.y)
 
     @cached_property
     def stride(self) -> float:
@@ -56,7 +56,7 @@ class Crossings(NamedTuple):
 
     ray: Ints
     at: Floats
-    feature: Ints
+    piece: Ints
     sine: Floats
     lean: Floats
 
@@ -79,7 +79,7 @@ class Met(NamedTuple):
 
 
 def meet(viewpoint: Viewpoint, rays: Rays) -> Met:
-    if rays.hair:
+    if rays.tie_side:
         ahead, ends_on, at_target, tied = _cross_exactly(viewpoint, rays)
         at_target = at_target.plus(_under_both_ends(viewpoint, rays))
         short = (ahead.at < rays.reach[ahead.ray]) & ~ends_on
@@ -91,13 +91,13 @@ def meet(viewpoint: Viewpoint, rays: Rays) -> Met:
 
 def _cross_fan(viewpoint: Viewpoint, rays: Rays) -> Crossings:
     # Each vertex is binned once, so a ray crosses exactly one of two edges that meet at it.
-    buckets = bucket_of(rays.quarters)
+    buckets = bucket_of(rays.pseudo_angle)
     by_bucket = _rays_before(buckets, BUCKETS + 1)
     # Only a vertex that shares its bucket with a ray needs a closer look.
     by_bucket[buckets] = -1
     before = by_bucket.take(viewpoint.bucket)
     close = indices_of(before < 0)
-    before[close] = rays.quarters.searchsorted(viewpoint.quarters[close])
+    before[close] = rays.pseudo_angle.searchsorted(viewpoint.pseudo_angle[close])
     edge = indices_of(((before[:-1] != before[1:]) | viewpoint.wraps) & viewpoint.castable)
     x0, y0, x1, y1 = viewpoint.ends(edge)
     normal_x, normal_y = y1 - y0, x0 - x1
@@ -114,7 +114,7 @@ def _cross_fan(viewpoint: Viewpoint, rays: Rays) -> Crossings:
     ray[ray >= len(rays)] -= len(rays)
     sine = np.abs(rays.x[ray] * normal_x[owner] + rays.y[ray] * normal_y[owner])
     at = offset[owner] / np.maximum(sine, 1e-300)
-    return Crossings(ray, at, viewpoint.edges.feature[edge][owner], sine, np.zeros(len(ray)))
+    return Crossings(ray, at, viewpoint.edges.piece[edge][owner], sine, np.zeros(len(ray)))
 
 
 def _rays_before(buckets: Ints, size: int) -> Values:
@@ -136,16 +136,16 @@ def _cross_exactly(viewpoint: Viewpoint, rays: Rays) -> tuple[Crossings, Bools, 
     """Every crossing ahead, which of those are at the target, the edges under the target, and the ties."""
     edge, ray = _candidates(viewpoint, rays)
     x0, y0, x1, y1 = viewpoint.ends(edge)
-    feature, reach, x, y = viewpoint.edges.feature[edge], rays.reach[ray], rays.x[ray], rays.y[ray]
+    piece, reach, x, y = viewpoint.edges.piece[edge], rays.reach[ray], rays.x[ray], rays.y[ray]
     along0, along1 = x * x0 + y * y0, x * x1 + y * y1
-    aside0, aside1 = (x * y0 - y * x0) * rays.hair, (x * y1 - y * x1) * rays.hair
-    under_target = distance_from_origin(along0 - reach, aside0, along1 - reach, aside1) <= TOUCH
+    aside0, aside1 = (x * y0 - y * x0) * rays.tie_side, (x * y1 - y * x1) * rays.tie_side
+    under_target = distance_from_origin(along0 - reach, aside0, along1 - reach, aside1) <= TOLERANCE
 
     # Beyond the target, ties still decide which side of an outline underfoot the line starts on.
-    matters = np.inf if len(viewpoint.underfoot) else reach + TOUCH
+    matters = np.inf if len(viewpoint.underfoot) else reach + TOLERANCE
     tied = np.zeros(len(rays), bool)
     for along, aside in ((along0, aside0), (along1, aside1)):
-        on_line = np.abs(aside) <= TOUCH
+        on_line = np.abs(aside) <= TOLERANCE
         aside[on_line] = 0
         tied[ray[on_line & (along <= matters)]] = True
 
@@ -155,14 +155,14 @@ def _cross_exactly(viewpoint: Viewpoint, rays: Rays) -> tuple[Crossings, Bools, 
     slope = run / np.where(crosses, rise, 1)
     at = along0 - aside0 * slope
     crosses &= at > 0
-    ahead = Crossings(ray, at, feature, sine, np.arctan(slope)).where(crosses)
-    ends = Crossings(ray, reach, feature, sine, np.full(len(ray), OUTERMOST))
+    ahead = Crossings(ray, at, piece, sine, np.arctan(slope)).where(crosses)
+    ends = Crossings(ray, reach, piece, sine, np.full(len(ray), OUTERMOST))
     return ahead, under_target[crosses], ends.where(under_target & (reach > 0)), tied
 
 
 def _candidates(viewpoint: Viewpoint, rays: Rays) -> tuple[Ints, Ints]:
     """Pairs of edge and ray that come near enough in angle to be worth an exact test."""
-    buckets = bucket_of(rays.quarters) + 2
+    buckets = bucket_of(rays.pseudo_angle) + 2
     by_bucket = _rays_before(np.concatenate((buckets - BUCKETS, buckets, buckets + BUCKETS)), BUCKETS + 4)
     # A ray in the next bucket to a vertex, on either side, may still touch it.
     low, high = by_bucket.take(viewpoint.bucket), by_bucket[3:].take(viewpoint.bucket)
@@ -180,27 +180,29 @@ def _under_both_ends(viewpoint: Viewpoint, rays: Rays) -> Crossings:
     for edge in viewpoint.underfoot[:, None]:
         x0, y0, x1, y1 = viewpoint.ends(edge)
         x, y = rays.x * rays.reach, rays.y * rays.reach
-        ray = indices_of((distance_from_origin(x0 - x, y0 - y, x1 - x, y1 - y) <= TOUCH) & (rays.reach > 0))
-        feature, lean = np.full(len(ray), viewpoint.edges.feature[edge]), np.full(len(ray), OUTERMOST)
-        found = found.plus(Crossings(ray, rays.reach[ray], feature, np.zeros(len(ray)), lean))
+        ray = indices_of(
+            (distance_from_origin(x0 - x, y0 - y, x1 - x, y1 - y) <= TOLERANCE) & (rays.reach > 0)
+        )
+        piece, lean = np.full(len(ray), viewpoint.edges.piece[edge]), np.full(len(ray), OUTERMOST)
+        found = found.plus(Crossings(ray, rays.reach[ray], piece, np.zeros(len(ray)), lean))
     return found
 
 
 def _leaving_origin(viewpoint: Viewpoint, rays: Rays, ahead: Crossings) -> Crossings:
     """Crossings at no distance: of each line underfoot, and each outline underfoot that a ray leaves."""
     found = NO_CROSSINGS
-    features = viewpoint.edges.feature[viewpoint.underfoot]
-    for feature in np.unique(features) if len(features) else ():
-        x0, y0, x1, y1 = viewpoint.ends(viewpoint.underfoot[features == feature])
+    pieces = viewpoint.edges.piece[viewpoint.underfoot]
+    for piece in np.unique(pieces) if len(pieces) else ():
+        x0, y0, x1, y1 = viewpoint.ends(viewpoint.underfoot[pieces == piece])
         direction = np.arctan2(x1 - x0, y0 - y1)
         sine = np.abs(np.sin(rays.angle[:, None] - direction)).max(axis=1)
         leaves = rays.reach > 0
-        if viewpoint.edges.is_area[feature]:
+        if viewpoint.edges.is_area[piece]:
             # A ray that starts inside an area crosses its outline an odd number of times.
-            leaves &= np.bincount(ahead.ray[ahead.feature == feature], minlength=len(rays)) % 2 == 0
+            leaves &= np.bincount(ahead.ray[ahead.piece == piece], minlength=len(rays)) % 2 == 0
         count = len(rays)
         here = Crossings(
-            np.arange(count), np.zeros(count), np.full(count, feature), sine, np.full(count, -OUTERMOST)
+            np.arange(count), np.zeros(count), np.full(count, piece), sine, np.full(count, -OUTERMOST)
         )
         found = found.plus(here.where(leaves))
     return found

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.records import Point
 from deadground.sight.arrays import changes, expand, indices_of, rows_at, stacked
@@ -21,12 +21,12 @@ class Vertices(NamedTuple):
 
     x: Floats
     y: Floats
-    feature: Ints
+    piece: Ints
     joined: Bools
 
     @staticmethod
-    def of(features: Iterable[tuple[int, Sequence[Floats]]]) -> "Vertices":
-        numbered = [(number, path) for number, paths in features for path in paths]
+    def of(pieces: Iterable[tuple[int, Sequence[Floats]]]) -> "Vertices":
+        numbered = [(number, path) for number, paths in pieces for path in paths]
         sizes = np.array([len(path) for _, path in numbered], np.intp)
         x, y = np.concatenate([path for _, path in numbered] or [np.zeros((0, 2))]).T.copy()
         joined = np.ones(len(x), bool)
@@ -35,7 +35,7 @@ class Vertices(NamedTuple):
 
 
 class Edges:
-    """Edge i runs from vertex i to vertex i + 1 where `joined[i]`, and belongs to `feature[i]`.
+    """Edge i runs from vertex i to vertex i + 1 where `joined[i]`, and belongs to `piece[i]`.
 
     `is_area` says, by feature, which paths are closed rings.
     """
@@ -43,18 +43,18 @@ class Edges:
     def __init__(self, vertices: Vertices, is_area: Bools) -> None:
         self._vertices, self.is_area = vertices, is_area
         self.x, self.y = vertices.x, vertices.y
-        self.feature, self.joined = vertices.feature[:-1], vertices.joined[:-1]
+        self.piece, self.joined = vertices.piece[:-1], vertices.joined[:-1]
 
     @staticmethod
-    def of(features: Iterable[tuple[int, Sequence[Floats]]], is_area: Bools) -> "Edges":
+    def of(pieces: Iterable[tuple[int, Sequence[Floats]]], is_area: Bools) -> "Edges":
         """Each feature comes as its number and its paths, in order of number."""
-        return Edges(Vertices.of(features), is_area)
+        return Edges(Vertices.of(pieces), is_area)
 
     def replacing(self, paths: Mapping[int, Sequence[Floats]]) -> "Edges":
         """With new paths for these features."""
         old, parts, done = self._vertices, [], 0
         for number in sorted(paths):
-            first, stop = np.searchsorted(old.feature, [number, number + 1])
+            first, stop = np.searchsorted(old.piece, [number, number + 1])
             parts += [rows_at(old, slice(done, first)), Vertices.of([(number, paths[number])])]
             done = stop
         return Edges(stacked([*parts, rows_at(old, slice(done, None))]), self.is_area) if paths else self
@@ -62,7 +62,7 @@ class Edges:
     def around(self, origin: Point, reach: float) -> "Edges":
         """Whole features, among them all that come within `reach`."""
         first, count, left, top, right, bottom = self._boxes
-        x, y, reach = *origin, reach + TOUCH
+        x, y, reach = *origin, reach + TOLERANCE
         near = indices_of(
             (left <= x + reach) & (right >= x - reach) & (top <= y + reach) & (bottom >= y - reach)
         )
@@ -73,7 +73,7 @@ class Edges:
     @cached_property
     def _boxes(self) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats]:
         """Each feature's first vertex, its count of them, and its bounds."""
-        first = indices_of(changes(self._vertices.feature))
+        first = indices_of(changes(self._vertices.piece))
         left, top, right, bottom = (
             bound.reduceat(values, first) for bound in (np.minimum, np.maximum) for values in (self.x, self.y)
         )
@@ -88,28 +88,28 @@ class Viewpoint:
         self.origin = origin
         self.x = edges.x - origin[0]
         self.y = edges.y - origin[1]
-        self.quarters = quarters_of(self.x, self.y)
-        self.bucket = bucket_of(self.quarters)
+        self.pseudo_angle = pseudo_angle_of(self.x, self.y)
+        self.bucket = bucket_of(self.pseudo_angle)
         # Which edges lie across due south, where bearings jump.
-        self.wraps: Bools = np.abs(self.quarters[1:] - self.quarters[:-1]) > 2
+        self.wraps: Bools = np.abs(self.pseudo_angle[1:] - self.pseudo_angle[:-1]) > 2
 
-        level = self._level_with(TOUCH)
+        level = self._level_with(TOLERANCE)
         x0, y0, x1, y1 = self.ends(level)
         # Edges through the origin have no bearing, so they are kept out of every cast and handled apart.
-        self.underfoot: Ints = level[distance_from_origin(x0, y0, x1, y1) <= TOUCH]
+        self.underfoot: Ints = level[distance_from_origin(x0, y0, x1, y1) <= TOLERANCE]
         self.castable: Bools = edges.joined.copy()
         self.castable[self.underfoot] = False
 
         to_the_right = ((y0 > 0) != (y1 > 0)) & ((x0 * y1 > y0 * x1) == (y1 > y0))
-        around = np.bincount(edges.feature[level[to_the_right]], minlength=len(edges.is_area)) & 1
+        around = np.bincount(edges.piece[level[to_the_right]], minlength=len(edges.is_area)) & 1
         # A point on an outline is inside it.
-        around[edges.feature[self.underfoot]] = 1
+        around[edges.piece[self.underfoot]] = 1
         self.holding: Ints = indices_of(around & edges.is_area)
 
     def edges_near(self, reach: float) -> tuple[Ints, Floats]:
         """The feature and distance of some edges, among them all that come within `reach`."""
         edge = self._level_with(reach)
-        return self.edges.feature[edge], distance_from_origin(*self.ends(edge))
+        return self.edges.piece[edge], distance_from_origin(*self.ends(edge))
 
     def _level_with(self, margin: float) -> Ints:
         """The edges that are not wholly above or below the origin by more than that."""
@@ -121,19 +121,19 @@ class Viewpoint:
         return self.x[edge], self.y[edge], self.x[1:][edge], self.y[1:][edge]
 
 
-def quarters_of(x: Floats, y: Floats) -> Floats:
+def pseudo_angle_of(x: Floats, y: Floats) -> Floats:
     """Roughly each direction's bearing in right angles, from -2 to 2: in the same order, and far quicker."""
-    quarters = np.abs(x)
-    quarters += np.abs(y)
-    quarters += 1e-300
-    np.divide(y, quarters, out=quarters)
-    quarters += 1
-    return np.copysign(quarters, x, out=quarters)
+    pseudo_angle = np.abs(x)
+    pseudo_angle += np.abs(y)
+    pseudo_angle += 1e-300
+    np.divide(y, pseudo_angle, out=pseudo_angle)
+    pseudo_angle += 1
+    return np.copysign(pseudo_angle, x, out=pseudo_angle)
 
 
-def bucket_of(quarters: Floats) -> Ints:
+def bucket_of(pseudo_angle: Floats) -> Ints:
     """From 0 to `BUCKETS`, both included."""
-    bucket = quarters * (BUCKETS / 4)
+    bucket = pseudo_angle * (BUCKETS / 4)
     bucket += BUCKETS / 2
     return bucket.astype(np.intp)
 

@@ -10,7 +10,7 @@ from deadground.model.geometry import Floats
 from deadground.model.records import Point
 from deadground.sight.arrays import changes, indices_of
 from deadground.sight.crossings import Rays
-from deadground.sight.edges import Viewpoint, quarters_of
+from deadground.sight.edges import Viewpoint, pseudo_angle_of
 from deadground.sight.outlines import jumps, wedge_widths
 from deadground.sight.strips import Strips
 
@@ -88,7 +88,7 @@ def to_table_edge(origin: Point, size: Point, angle: Floats) -> Floats:
 def _corners_in_view(viewpoint: Viewpoint, seen: Strips, fans: list[Strips]) -> Floats:
     """The angles of vertices that could shape an outline: first those where one jumps, then the nearest."""
     farthest, jumping = seen.farthest(), jumps(fans)
-    wedge = quarters_of(np.sin(seen.angle), -np.cos(seen.angle)).searchsorted(viewpoint.quarters) - 1
+    wedge = pseudo_angle_of(np.sin(seen.angle), -np.cos(seen.angle)).searchsorted(viewpoint.pseudo_angle) - 1
     distance = np.sqrt(viewpoint.x**2 + viewpoint.y**2)
     vertex = indices_of(distance <= np.maximum(farthest, np.roll(farthest, -1))[wedge] * 1.02)
     order = np.lexsort((distance[vertex], ~jumping[wedge[vertex]]))

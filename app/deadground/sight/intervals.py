@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.sight.arrays import Values, every, pick, some
 
 
@@ -29,7 +29,7 @@ class Interval(NamedTuple):
 
     def holds(self, distance: Values, span: Values | None = None) -> Values:
         low, high = self if span is None else (pick(self.low, span), pick(self.high, span))
-        return np.asarray((distance >= low - TOUCH) & (distance <= high + TOUCH))
+        return np.asarray((distance >= low - TOLERANCE) & (distance <= high + TOLERANCE))
 
 
 ALWAYS = Interval(np.asarray(-np.inf), np.asarray(np.inf))
@@ -41,7 +41,7 @@ def within(limit: ArrayLike) -> Interval:
 
 def beyond(limit: ArrayLike) -> Interval:
     """Farther than `limit`, which itself is left out."""
-    return Interval(np.asarray(limit, float) + 2 * TOUCH, ALWAYS.high)
+    return Interval(np.asarray(limit, float) + 2 * TOLERANCE, ALWAYS.high)
 
 
 def only(passes: Values) -> Interval:
@@ -56,7 +56,7 @@ def either(choice: Values, chosen: Interval, other: Interval) -> Interval:
     return Interval(low, np.where(choice, chosen.high, other.high))
 
 
-class Growing(NamedTuple):
+class LinearFunction(NamedTuple):
     """A quantity that never falls along a span: `base + rate * distance`."""
 
     base: Values
@@ -65,13 +65,13 @@ class Growing(NamedTuple):
     def at(self, distance: Values) -> Values:
         return np.asarray(self.base + self.rate * distance)
 
-    def plus(self, other: "Growing") -> "Growing":
-        return Growing(self.base + other.base, self.rate + other.rate)
+    def plus(self, other: "LinearFunction") -> "LinearFunction":
+        return LinearFunction(self.base + other.base, self.rate + other.rate)
 
-    def where(self, counts: Values) -> "Growing":
+    def where(self, counts: Values) -> "LinearFunction":
         """Itself where it `counts`, and nothing elsewhere."""
-        return Growing(self.base * counts, self.rate * counts)
+        return LinearFunction(self.base * counts, self.rate * counts)
 
     def at_most(self, limit: ArrayLike) -> Interval:
         # A steady quantity gets a tiny rate, which puts its limit far beyond or far behind every span.
-        return within((np.add(limit, TOUCH / 100) - self.base) / np.maximum(self.rate, 1e-30))
+        return within((np.add(limit, TOLERANCE / 100) - self.base) / np.maximum(self.rate, 1e-30))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.records import Point
 from deadground.sight.arrays import Values, changes, every, expand, indices_of, rows_of, shifted, stacked
@@ -24,7 +24,7 @@ _NEVER = 2**62
 class Passages(NamedTuple):
     """Each unbroken run of a ray through an area, from span `first` up to but not including `stop`."""
 
-    feature: Ints
+    piece: Ints
     first: Ints
     stop: Ints
 
@@ -60,7 +60,7 @@ class Profile:
     first: Ints  # by ray
     last: Ints  # by ray
     passages: Passages
-    line_feature: Ints  # each crossing of a line, and the span that it starts
+    line_piece: Ints  # each crossing of a line, and the span that it starts
     line_span: Ints
     tied: Bools  # by ray: the other hair might give another profile
 
@@ -80,7 +80,7 @@ class Profile:
     def probe(self) -> Floats:
         """Where the far unit is taken to stand in each span: at its target if it has one, else midway."""
         probe = (self.start + self.end) / 2
-        if self.rays.hair:
+        if self.rays.tie_side:
             probe[self.last] = self.rays.reach
         return probe
 
@@ -137,7 +137,7 @@ def cast(viewpoint: Viewpoint, rays: Rays, cutter: Cutter | None = None) -> Prof
     ray_parts, at_parts = [crossings.ray, np.arange(len(rays))], [crossings.at, np.zeros(len(rays)) - 1]
     if cutter and len((cuts := cutter(crossings))[0]):
         cut_ray, cut_at = cuts
-        inside = indices_of((cut_at > TOUCH) & (cut_at < rays.reach[cut_ray] - TOUCH))
+        inside = indices_of((cut_at > TOLERANCE) & (cut_at < rays.reach[cut_ray] - TOLERANCE))
         ray_parts.append(cut_ray[inside])
         at_parts.append(cut_at[inside])
     ray, at = np.concatenate(ray_parts), np.concatenate(at_parts)
@@ -147,9 +147,9 @@ def cast(viewpoint: Viewpoint, rays: Rays, cutter: Cutter | None = None) -> Prof
     # Edges that coincide make one boundary, or rounding would open gaps between abutting areas.
     starts, ordered = np.empty(len(order), bool), key[order]
     starts[0] = True
-    np.greater(ordered[1:] - ordered[:-1], TOUCH, out=starts[1:])
+    np.greater(ordered[1:] - ordered[:-1], TOLERANCE, out=starts[1:])
     all_apart = every(starts)
-    if rays.hair and not all_apart:
+    if rays.tie_side and not all_apart:
         lean = np.concatenate([crossings.lean, np.zeros(len(ray) - len(crossings.ray))])
         order = order[np.lexsort((lean[order], starts.cumsum()))]
         corners = ~starts & (np.diff(lean[order], prepend=0) > _PARALLEL)
@@ -168,9 +168,9 @@ def cast(viewpoint: Viewpoint, rays: Rays, cutter: Cutter | None = None) -> Prof
     sine = np.zeros(len(start))
     np.maximum.at(sine, crossed, crossings.sine)
 
-    is_area = viewpoint.edges.is_area[crossings.feature]
+    is_area = viewpoint.edges.is_area[crossings.piece]
     lines = indices_of(~is_area)
-    outlines = ((crossings.feature[:passed] << 32) | crossed[:passed])[is_area[:passed]]
+    outlines = ((crossings.piece[:passed] << 32) | crossed[:passed])[is_area[:passed]]
     from_inside = ((viewpoint.holding[:, None] << 32) | first).ravel()
     passages = _pair_up(np.concatenate((outlines, from_inside)), last[span_ray] + 1)
     if len(at_target.ray):
@@ -185,7 +185,7 @@ def cast(viewpoint: Viewpoint, rays: Rays, cutter: Cutter | None = None) -> Prof
         first,
         last,
         passages,
-        crossings.feature[lines],
+        crossings.piece[lines],
         crossed[lines],
         tied,
     )
@@ -209,8 +209,8 @@ def _pair_up(crossings: Ints, ray_stop: Ints) -> Passages:
 
 def _holding_targets(passages: Passages, outlines: Crossings, last: Ints, spans: int) -> Passages:
     """A target on an outline is inside it, even where the ray arrives from outside."""
-    held = (passages.feature * (spans + 1)) + passages.stop
-    feature, stop = np.divmod(
-        np.setdiff1d(outlines.feature * (spans + 1) + last[outlines.ray] + 1, held), spans + 1
+    held = (passages.piece * (spans + 1)) + passages.stop
+    piece, stop = np.divmod(
+        np.setdiff1d(outlines.piece * (spans + 1) + last[outlines.ray] + 1, held), spans + 1
     )
-    return stacked([passages, Passages(feature, stop - 1, stop)])
+    return stacked([passages, Passages(piece, stop - 1, stop)])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.sight.arrays import NO_INDICES, indices_of
 from deadground.sight.caching import cached_property
@@ -14,7 +14,7 @@ from deadground.sight.intervals import Interval
 from deadground.sight.profile import Profile
 
 # Anything thinner comes of the rules' tolerances, not of the terrain.
-_THINNEST = 100 * TOUCH
+_THINNEST = 100 * TOLERANCE
 
 
 @dataclass(frozen=True)

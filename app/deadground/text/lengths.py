@@ -34,7 +34,7 @@ _LONGEST = 60
 
 # The steps of a matrix quote the same few figures a hundred thousand times.
 @lru_cache(maxsize=256)
-def figure(value: float, places: int = 1) -> str:
+def format_number(value: float, places: int = 1) -> str:
     """A number with at most that many decimals, and no trailing zeros."""
     text = f"{value:z.{places}f}"
     return text.rstrip("0").rstrip(".") if places else text
@@ -42,12 +42,12 @@ def figure(value: float, places: int = 1) -> str:
 
 def counted(amount: float, noun: str) -> str:
     """Such as "1 contour" or "2.5 contours"."""
-    number = figure(amount)
+    number = format_number(amount)
     return f"{number} {noun}" if number == "1" else f"{number} {noun}s"
 
 
 def metres_text(metres: float) -> str:
-    return f"{figure(metres)} m"
+    return f"{format_number(metres)} m"
 
 
 def read_number(text: str) -> float:
@@ -86,7 +86,7 @@ class Scale:
 
     def show(self, metres: float, unit: LengthUnit | None = None, places: int = 1) -> str:
         unit = unit or self.unit
-        return figure(metres / self.metres_per(unit), places) + _SYMBOLS[unit]
+        return format_number(metres / self.metres_per(unit), places) + _SYMBOLS[unit]
 
     def roughly(self, metres: float, unit: LengthUnit | None = None) -> str:
         """As `show`, but a long distance in whole metres."""

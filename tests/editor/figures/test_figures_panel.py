@@ -83,7 +83,7 @@ def test_what_is_done_in_a_figure_s_window_belongs_to_it_alone(editor):
     assert (figure.omit, figure.title, figure.rules) == (("sentry",), "Round the barn", "contours")
     assert (figure.conditions, figure.annotations[0].points) == ({"weather": "mist"}, ("scout", "sniper"))
     assert figure.units == ("scout",)
-    assert editor.board.but(figures=()) == yard()
+    assert editor.board.replace(figures=()) == yard()
     editor.keys("Ctrl+Z")
     assert editor.board == yard(figures=[FIGURE])
 

@@ -59,7 +59,7 @@ def test_a_dropped_map_is_opened(editor, tmp_path):
 
 
 def test_declining_to_leave_unsaved_work_keeps_the_dialog_and_the_map(editor, tmp_path):
-    editor.document.commit("Name", editor.board.but(name="Unsaved"))
+    editor.document.commit("Name", editor.board.replace(name="Unsaved"))
     importing(
         editor,
         two_woods(tmp_path),

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from deadground.errors import MapError
-from deadground.formats.exchange import Options, import_file
+from deadground.formats.exchange import ImportOptions, import_file
 from tests.formats.exchange.sources import area, circle, feature, geojson, level_at, line, on_map, path
 
 
@@ -70,13 +70,13 @@ def test_two_likely_fields_need_a_choice(tmp_path):
     file = geojson(tmp_path, *hill(lambda step: {"a": 10 * step, "b": 5 * step}))
     with pytest.raises(MapError, match="could be in a, b; name the field"):
         import_file(file)
-    assert levels(import_file(file, options=Options(height_field="B")).board, (0, 0)) == [3]
+    assert levels(import_file(file, options=ImportOptions(height_field="B")).board, (0, 0)) == [3]
 
 
 def test_what_has_no_height_is_counted_and_the_credit_kept(tmp_path):
     others = [line({"elev": None}, circle(50)), feature("Point", [10, 53], {"elev": 31})]
     file = geojson(tmp_path, *hill(lambda step: {"elev": 10 * step}), *others, attribution="A survey")
-    imported = import_file(file, options=Options(credit="Traced by us"))
+    imported = import_file(file, options=ImportOptions(credit="Traced by us"))
     assert imported.summary.skipped == {"line: it has no height": 1, "point: only lines give heights": 1}
     assert imported.board.attribution == ("A survey", "Traced by us")
 

@@ -12,7 +12,7 @@ import rasterio
 from PIL import Image
 
 from deadground.errors import MapError
-from deadground.formats.exchange import Options, export_file, import_file
+from deadground.formats.exchange import ImportOptions, export_file, import_file
 from tests.boards import make_board
 from tests.formats.exchange.sources import area, asc, circle, cone, geojson, line, path, png, square
 
@@ -98,7 +98,7 @@ SOURCES = {
     "forces.csv": lambda folder: b'name;x;y;facing;weapon;calibre\n"A";1,5;20;90;gun;75\n"B";3;4;N;rifle;8\n',
 }
 # A whole tile is larger than a map can be.
-OPTIONS = {"N53E010.hgt": Options(centre=(53.5, 10.5), size=(3000, 3000))}
+OPTIONS = {"N53E010.hgt": ImportOptions(centre=(53.5, 10.5), size=(3000, 3000))}
 
 
 def damaged(content, chance):

@@ -9,7 +9,7 @@ from rasterio.transform import Affine
 
 from deadground.errors import MapError
 from deadground.formats.elevation.surface import filled
-from deadground.formats.exchange import Options, import_file
+from deadground.formats.exchange import ImportOptions, import_file
 from deadground.formats.exchange.earth import place_of
 from deadground.formats.exchange.job import edges_of
 from tests.formats.exchange.sources import area, asc, cone, degrees, geojson, level_at, pieces, square
@@ -46,8 +46,8 @@ def test_the_first_row_is_north_and_hills_reach_the_edge(tmp_path):
 
 def test_the_interval_sets_what_a_level_stands_for(tmp_path):
     file = asc(tmp_path, cone())
-    assert level_at(import_file(file, options=Options(interval=10)).board, 205, 205) == 2
-    assert level_at(import_file(file, options=Options(height_unit="feet")).board, 205, 205) == 1
+    assert level_at(import_file(file, options=ImportOptions(interval=10)).board, 205, 205) == 2
+    assert level_at(import_file(file, options=ImportOptions(height_unit="feet")).board, 205, 205) == 1
 
 
 @pytest.mark.parametrize(("void", "header"), [(0, "NODATA_value 0\n"), (-999, ""), (-9999, ""), (-32768, "")])
@@ -119,7 +119,7 @@ def test_an_srtm_tile_starts_at_its_north_west_corner(tmp_path):
     heights[290:301, 600:611], heights[305, 595] = 80, -32768
     file = tmp_path / "n53e010 (1).hgt"
     file.write_bytes(heights.tobytes())
-    board = import_file(file, options=Options(centre=(53.75, 10.5), size=(2000, 2000))).board
+    board = import_file(file, options=ImportOptions(centre=(53.75, 10.5), size=(2000, 2000))).board
     assert [level_at(board, *point) for point in ((1200, 700), (1200, 1300), (725, 1460))] == [6, 0, 0]
     with pytest.raises(MapError, match=r"N53W003\.hgt"):
         import_file(file.rename(tmp_path / "tile.hgt"))
@@ -171,7 +171,7 @@ def test_files_beside_a_grid_are_not_read(tmp_path):
     file = asc(tmp_path, cone())
     file.with_suffix(".prj").write_text(rasterio.CRS.from_epsg(32613).to_wkt())
     assert import_file(file).board.place is None
-    assert import_file(file, options=Options(crs="epsg:32613")).board.place.longitude == pytest.approx(
+    assert import_file(file, options=ImportOptions(crs="epsg:32613")).board.place.longitude == pytest.approx(
         -105, abs=0.01
     )
 
@@ -181,6 +181,6 @@ def test_a_smooth_grey_picture_is_a_height_map(tmp_path, depth, white):
     file = tmp_path / "hill.png"
     Image.fromarray(cone(101, 0, white).astype(depth)).save(file)
     assert max(piece.level for piece in import_file(file).board.terrain) in (9, 10)
-    board = import_file(file, options=Options(size=(1010, 1010), relief=22)).board
+    board = import_file(file, options=ImportOptions(size=(1010, 1010), relief=22)).board
     assert [level_at(board, x, 505) for x in (505, 755, 1000)] == [4, 2, 0]
     assert import_file(file, kind="picture").board.backdrop is not None

@@ -5,7 +5,7 @@ from dataclasses import fields
 import pytest
 
 from deadground.errors import MapError
-from deadground.formats.exchange import IMPORTERS, Options, import_file
+from deadground.formats.exchange import IMPORTERS, ImportOptions, import_file
 from tests.boards import make_board
 from tests.formats.exchange.sources import area, asc, cone, geojson, png, square
 
@@ -13,7 +13,7 @@ SUFFIXES = sorted({suffix for importer in IMPORTERS for suffix in importer.suffi
 
 
 def test_the_importers_take_exactly_the_options_that_exist():
-    assert {name for one in IMPORTERS for name in one.options} == {option.name for option in fields(Options)}
+    assert {name for one in IMPORTERS for name in one.options} == {option.name for option in fields(ImportOptions)}
 
 
 @pytest.mark.parametrize("suffix", [*SUFFIXES, ".xlsx", ".zip"])

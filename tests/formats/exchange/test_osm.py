@@ -3,7 +3,7 @@ import math
 import pytest
 
 from deadground.errors import MapError
-from deadground.formats.exchange import Options, import_file
+from deadground.formats.exchange import ImportOptions, import_file
 from tests.formats.exchange.sources import area, degrees, feature, geojson, line, on_map, path, pieces, square
 
 WOOD = area({"natural": "wood"}, square(0, 0, 1000))
@@ -104,9 +104,9 @@ def test_everything_left_out_is_counted_with_its_reason(tmp_path):
 @pytest.mark.parametrize(
     "options",
     [
-        Options(crop=(600, 0, 1000, 300)),
-        Options(bounds=(*degrees(600, 700), *degrees(1000, 1000))),
-        Options(centre=tuple(degrees(800, 850)[::-1]), size=(400, 300)),
+        ImportOptions(crop=(600, 0, 1000, 300)),
+        ImportOptions(bounds=(*degrees(600, 700), *degrees(1000, 1000))),
+        ImportOptions(centre=tuple(degrees(800, 850)[::-1]), size=(400, 300)),
     ],
 )
 def test_each_way_to_choose_a_frame_crops_to_it(tmp_path, options):

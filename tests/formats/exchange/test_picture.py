@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from deadground.errors import MapError
-from deadground.formats.exchange import Options, import_file
+from deadground.formats.exchange import ImportOptions, import_file
 from deadground.formats.pictures.reader import preview
 from tests.boards import make_board
 from tests.formats.exchange.sources import png
@@ -25,13 +25,13 @@ def plan(tmp_path):
 
 
 def test_a_picture_travels_unchanged_and_fits_the_table(plan):
-    board = import_file(plan, make_board(), Options(opacity=0.5)).board
+    board = import_file(plan, make_board(), ImportOptions(opacity=0.5)).board
     assert base64.b64decode(board.backdrop.image) == plan.read_bytes()
     assert (board.size, board.backdrop.size, board.backdrop.opacity) == ((2000, 2000), (2000, 1000), 0.5)
 
 
 def test_two_points_set_the_scale(plan):
-    assert import_file(plan, options=Options(points=(10, 10, 40, 50), distance=150)).board.size == (600, 300)
+    assert import_file(plan, options=ImportOptions(points=(10, 10, 40, 50), distance=150)).board.size == (600, 300)
 
 
 @pytest.mark.parametrize("suffix", ["jpg", "webp", "png"])
@@ -56,7 +56,7 @@ def test_four_corners_straighten_a_photo(tmp_path, order):
     ImageDraw.Draw(photo).polygon([corners[0], (200, 50), middle, (200 / 3, middle[1])], RED)
     photo.save(file := tmp_path / "table.png")
     marked = tuple(number for index in order for number in corners[index])
-    board = import_file(file, options=Options(corners=marked, size=(1800, 1200))).board
+    board = import_file(file, options=ImportOptions(corners=marked, size=(1800, 1200))).board
     table = shown(board)
     assert (board.backdrop.size, table.size) == ((1800, 1200), (400, 267))
     spots = [(10, 10), (190, 125), (210, 125), (190, 142), (390, 260)]
@@ -83,11 +83,11 @@ def test_a_grey_scan_is_not_taken_for_a_height_map(tmp_path):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (Options(points=(5, 5, 5, 5), distance=10), "same place"),
-        (Options(points=(5, 5, 9, 9)), "--points and --distance together"),
-        (Options(corners=(0, 0, 50, 0, 100, 0, 50, 50)), "do not make a table"),
-        (Options(opacity=2), "--opacity must be from 0 to 1"),
-        (Options(wall_height=3), "--wall-height does not apply"),
+        (ImportOptions(points=(5, 5, 5, 5), distance=10), "same place"),
+        (ImportOptions(points=(5, 5, 9, 9)), "--points and --distance together"),
+        (ImportOptions(corners=(0, 0, 50, 0, 100, 0, 50, 50)), "do not make a table"),
+        (ImportOptions(opacity=2), "--opacity must be from 0 to 1"),
+        (ImportOptions(wall_height=3), "--wall-height does not apply"),
     ],
 )
 def test_options_that_make_no_sense_are_refused(plan, options, cause):

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from deadground.errors import MapError
-from deadground.formats.exchange import Options, export_file, import_file
+from deadground.formats.exchange import ImportOptions, export_file, import_file
 from tests.boards import box, make_board
 from tests.formats.exchange.sources import png
 
@@ -31,7 +31,7 @@ def test_walls_are_measured_from_the_origin_and_really_block(tmp_path):
     assert [(wall.kind, wall.height, wall.points) for wall in board.terrain] == [
         ("wall", 10, ((3, 1.5), (3, 6)))
     ]
-    (wall,) = import_file(file, options=Options(metres_per_square=2, wall_height=3)).board.terrain
+    (wall,) = import_file(file, options=ImportOptions(metres_per_square=2, wall_height=3)).board.terrain
     assert (wall.height, wall.points) == (3, ((4, 2), (4, 8)))
 
 

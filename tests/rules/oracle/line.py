@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import shapely
 
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 
 CONTOUR = 5
 STOREY = 10 / 3
@@ -69,7 +69,7 @@ class Spot:
 class Crossing:
     """Where the line crosses a piece's edge: how far along, and how far its start is from that edge."""
 
-    piece: Terrain
+    piece: Piece
     along: float
     square: float
 

@@ -62,8 +62,8 @@ def compare(
     first: Survey, second: Survey, progress: Progress = quietly, *, explain: bool = False
 ) -> Comparison:
     """The pairs whose sight, hearing or cover changes, and the ground that each side gains and loses."""
-    before = who_sees_whom(first.setting, between(progress, 0, 0.1), explain=explain)
-    after = who_sees_whom(second.setting, between(progress, 0.1, 0.2), explain=explain)
+    before = who_sees_whom(first.context, between(progress, 0, 0.1), explain=explain)
+    after = who_sees_whom(second.context, between(progress, 0.1, 0.2), explain=explain)
     pairs = [ChangedPair(a, b) for a, b in zip(before, after, strict=True) if _differ(a.verdict, b.verdict)]
     names, samples = (
         (_name(first, second), _name(second, first)),
@@ -99,7 +99,7 @@ def _name(survey: Survey, other: Survey) -> str:
         for name in Conditions.model_fields
         if getattr(own, name) != getattr(others, name)
     }
-    rules, other_rules = survey.setting.rules, other.setting.rules
+    rules, other_rules = survey.context.rules, other.context.rules
     title = rules.title if rules.id != other_rules.id or not changed else ""
     if rules.id == other_rules.id and rules is not other_rules and not isinstance(survey.rules, str | None):
         title = f"{rules.title} with house rules"
@@ -112,7 +112,7 @@ def _changed_ground(
     board = first.board
     units = [unit for unit in board.units if unit.side == side]
     before, after = (
-        watchers(survey.setting, units, survey.stand_in, samples, stage) > 0
+        watchers(survey.context, units, survey.stand_in, samples, stage) > 0
         for survey, stage in stages((first, second), progress)
     )
     change = after.astype(np.intp) - before

@@ -12,7 +12,7 @@ from deadground.analysis.sampling.samples import Samples, rim
 from deadground.analysis.sampling.survey import Survey
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.records import Point
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 from deadground.rules.parts.cover import Cover
 from deadground.rules.queries import exact_lines
 from deadground.text.words import capital, percent
@@ -54,7 +54,7 @@ class Fairness:
     # By side, the longest line on which its zone sees an enemy's.
     lanes: tuple[Lane | None, ...] = ()
     # The share of each deployment zone that is seen from an enemy's.
-    exposed: tuple[tuple[Terrain, float], ...] = ()
+    exposed: tuple[tuple[Piece, float], ...] = ()
     posts: tuple[int, ...] = ()
 
     def measure(self, key: str) -> Measure:
@@ -180,10 +180,10 @@ def _footing(survey: Survey, threat: Floats, points: Floats) -> tuple[Bools, Int
 
     The rule of cover is asked even where the rule set leaves it out, so that every table can be weighed.
     """
-    setting = survey.setting
-    cover = setting.parts.get("cover") or Cover(survey.board, setting.land)
+    context = survey.context
+    cover = context.parts.get("cover") or Cover(survey.board, context.terrain_index)
     in_cover, levels = np.zeros(len(points), bool), np.zeros(len(points), np.intp)
-    for index, lines in exact_lines(setting, survey.stand_in_at(threat), survey.stand_in, *points.T):
+    for index, lines in exact_lines(context, survey.stand_in_at(threat), survey.stand_in, *points.T):
         in_cover[index] |= lines.at_last_span(np.asarray(cover.report(lines, {})["cover"] != "open"))
         levels[index] = lines.at_last_span(lines.spans.level)
     return in_cover, levels

@@ -75,9 +75,9 @@ def _corners(things: Iterable[Thing]) -> Iterable[Point]:
 
 
 def dismissing(board: Board, finding: Finding) -> Board:
-    return board.but(checks=board.checks.but(dismissed=(*board.checks.dismissed, finding.dismissal)))
+    return board.replace(checks=board.checks.replace(dismissed=(*board.checks.dismissed, finding.dismissal)))
 
 
 def restoring(board: Board, finding: Finding) -> Board:
     kept = tuple(one for one in board.checks.dismissed if not finding.is_dismissed_by(one))
-    return board.but(checks=board.checks.but(dismissed=kept))
+    return board.replace(checks=board.checks.replace(dismissed=kept))

@@ -14,9 +14,9 @@ from deadground.analysis.sampling.sparse_fans import Spokes, rays_for
 from deadground.analysis.sampling.survey import Survey
 from deadground.model.geometry import Floats, Ints
 from deadground.model.records import Point
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 from deadground.model.units import Unit
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.text.lengths import counted
 
 # A heat map is finer the fewer its observers.
@@ -67,12 +67,12 @@ def table_samples(survey: Survey, observers: int) -> Samples:
 
 
 def watchers(
-    setting: Setting, observers: Sequence[Unit], target: Unit, samples: Samples, progress: Progress
+    context: RulesContext, observers: Sequence[Unit], target: Unit, samples: Samples, progress: Progress
 ) -> Ints:
     """How many of the observers see `target` at each place."""
     counts, rays = np.zeros(len(samples), np.intp), rays_for(len(observers))
     for turn, observer in enumerate(tracked(observers, progress)):
-        counts += Spokes(setting, observer, target, rays, turn).hold(samples)
+        counts += Spokes(context, observer, target, rays, turn).hold(samples)
     return counts
 
 
@@ -80,7 +80,7 @@ def enemy_heat(survey: Survey, side: str, progress: Progress = quietly) -> Heat:
     """How many of a side's enemies, as they stand, see each spot."""
     board, enemies = survey.board, survey.board.enemies_of(side)
     samples = table_samples(survey, len(enemies))
-    counts = watchers(survey.setting, enemies, survey.stand_in, samples, progress)
+    counts = watchers(survey.context, enemies, survey.stand_in, samples, progress)
     most = max(int(counts.max()), min(len(enemies), _MOST_GRADES), 1)
     starts = list(range(1, most + 1))
     if most > _MOST_GRADES:
@@ -100,7 +100,7 @@ def enemy_heat(survey: Survey, side: str, progress: Progress = quietly) -> Heat:
     )
 
 
-def zone_heat(survey: Survey, zones: Sequence[Terrain], progress: Progress = quietly) -> Heat:
+def zone_heat(survey: Survey, zones: Sequence[Piece], progress: Progress = quietly) -> Heat:
     """What is seen from anywhere in these zones. A value is the share of the places tried that see it."""
     board, samples = survey.board, table_samples(survey, _ZONE_POSTS)
     posts = [survey.stand_in_at(post) for post in survey.posts(survey.ground_of(zones), _ZONE_POSTS)]
@@ -117,7 +117,7 @@ def zone_heat(survey: Survey, zones: Sequence[Terrain], progress: Progress = qui
     )
 
 
-def zones_in_words(survey: Survey, zones: Sequence[Terrain]) -> str:
+def zones_in_words(survey: Survey, zones: Sequence[Piece]) -> str:
     sides = {zone.side for zone in zones}
     if len(sides) == 1 and zones[0].side and list(zones) == survey.zones_of(zones[0].side):
         return f"the {survey.board.side(zones[0].side).name} deployment"

@@ -14,9 +14,9 @@ from deadground.model.board import Board, Thing
 from deadground.model.checks import Must
 from deadground.model.geometry import Floats, polygons_of, prepared
 from deadground.model.records import Point
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 from deadground.model.units import Unit
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.earshots import earshots
 from deadground.rules.queries import hears, judge, sees
 from deadground.rules.verdict import why
@@ -66,7 +66,7 @@ def check_must(survey: Survey, must: Must, progress: Progress = quietly) -> Outc
     missing = tuple(
         f"There is no unit or zone {quoted(name)}."
         for name, thing in {must.observer: observer, must.target: target}.items()
-        if thing is None or (isinstance(thing, Terrain) and thing.kind != "zone")
+        if thing is None or (isinstance(thing, Piece) and thing.kind != "zone")
     )
     if missing or observer is None or target is None:
         return Outcome(must, missing, None)
@@ -87,10 +87,10 @@ def check_must(survey: Survey, must: Must, progress: Progress = quietly) -> Outc
 def _fault(survey: Survey, observer: Thing, target: Thing, line: Lane | None, by_ear: bool) -> str:
     sensed = "heard" if by_ear else "seen"
     if line:
-        start = f" from {_place(line.start)}" if isinstance(observer, Terrain) else ""
-        end = f" at {_place(line.end)}" if isinstance(target, Terrain) else ""
+        start = f" from {_place(line.start)}" if isinstance(observer, Piece) else ""
+        end = f" at {_place(line.end)}" if isinstance(target, Piece) else ""
         return f"It is {sensed}{end}{start}, {survey.board.scale.show_both(line.length)} away."
-    sound = survey.setting.sound
+    sound = survey.context.sound
     if by_ear and sound is None:
         return "These rules have no sound."
     if (
@@ -100,10 +100,10 @@ def _fault(survey: Survey, observer: Thing, target: Thing, line: Lane | None, by
     ):
         return silence
     if isinstance(observer, Unit) and isinstance(target, Unit):
-        verdict = judge(survey.setting, observer, [target])[0]
+        verdict = judge(survey.context, observer, [target])[0]
         unheard = (step for step in verdict.steps if step.startswith("Not heard"))
         return (next(unheard, "") if by_ear else why(verdict)) or f"It is not {sensed}."
-    if isinstance(observer, Terrain):
+    if isinstance(observer, Piece):
         return f"It is {sensed} from no point of {survey.board.label_of(observer)}."
     return f"No point of it is {sensed}."
 
@@ -114,17 +114,17 @@ def _place(point: Point) -> str:
 
 def _seen_line(survey: Survey, observer: Thing, target: Thing, progress: Progress) -> Lane | None:
     if isinstance(observer, Unit) and isinstance(target, Unit):
-        seen = judge(survey.setting, observer, [target], explain=False)[0].seen
+        seen = judge(survey.context, observer, [target], explain=False)[0].seen
         return Lane(observer.at, target.at) if seen else None
     start, end = _shape(survey, observer), _shape(survey, target)
     if start.is_empty or end.is_empty:
         return None
     if isinstance(target, Unit):
         places = _places(survey, start, end, _FOR_A_UNIT)
-        post = _seen_place(survey, survey.setting, target, start, places, reverse=True)
+        post = _seen_place(survey, survey.context, target, start, places, reverse=True)
         return post and Lane(post, target.at)
     if isinstance(observer, Unit):
-        place = _seen_place(survey, survey.setting, observer, end, _places(survey, end, start, _FOR_A_UNIT))
+        place = _seen_place(survey, survey.context, observer, end, _places(survey, end, start, _FOR_A_UNIT))
         return place and Lane(observer.at, place)
     places = _places(survey, end, start, _TARGETS)
     for unit in tracked(_stand_ins(survey, start, end), progress):
@@ -135,7 +135,7 @@ def _seen_line(survey: Survey, observer: Thing, target: Thing, progress: Progres
 
 def _seen_place(
     survey: Survey,
-    setting: Setting,
+    context: RulesContext,
     unit: Unit,
     area: BaseGeometry,
     places: Floats,
@@ -144,12 +144,12 @@ def _seen_place(
     draft: bool = False,
 ) -> Point | None:
     """A place in `area` where `unit` sees the stand-in, or with `reverse` is seen by it."""
-    if area.distance(shapely.Point(unit.at)) > 1.001 * setting.reach(survey.stand_in if reverse else unit):
+    if area.distance(shapely.Point(unit.at)) > 1.001 * context.reach(survey.stand_in if reverse else unit):
         return None
-    seen = sees(setting, unit, survey.stand_in, *places.T, reverse=reverse)
+    seen = sees(context, unit, survey.stand_in, *places.T, reverse=reverse)
     if not seen.any():
-        places = _glimpses(Fan(setting, unit, survey.stand_in, draft=draft, reverse=reverse), area)
-        seen = sees(setting, unit, survey.stand_in, *places.T, reverse=reverse)
+        places = _glimpses(Fan(context, unit, survey.stand_in, draft=draft, reverse=reverse), area)
+        seen = sees(context, unit, survey.stand_in, *places.T, reverse=reverse)
     return _middlemost(places[seen])
 
 
@@ -167,23 +167,23 @@ def _glimpses(fan: Fan, area: BaseGeometry) -> Floats:
 
 
 def _heard_line(survey: Survey, observer: Thing, target: Thing, progress: Progress) -> Lane | None:
-    setting, source = survey.setting, target if isinstance(target, Unit) else survey.stand_in
+    context, source = survey.context, target if isinstance(target, Unit) else survey.stand_in
     start, end = _shape(survey, observer), _shape(survey, target)
-    carry = setting.sound.carry(source) if setting.sound else 0
+    carry = context.sound.carry(source) if context.sound else 0
     if not carry or start.is_empty or end.is_empty:
         return None
     listeners = [observer] if isinstance(observer, Unit) else _stand_ins(survey, start, end)
     if isinstance(target, Unit):
         places = np.array([target.at], float)
-        if isinstance(observer, Terrain):
-            pockets = polygons_of(earshots(setting, [target])[0].shape.intersection(start))[:_MOST_GLIMPSES]
+        if isinstance(observer, Piece):
+            pockets = polygons_of(earshots(context, [target])[0].shape.intersection(start))[:_MOST_GLIMPSES]
             inner = shapely.get_coordinates(shapely.point_on_surface(np.array(pockets, object)))
             listeners = [*map(survey.stand_in_at, inner), *listeners]
     else:
         places = _places(survey, end, start, _FOR_A_UNIT if isinstance(observer, Unit) else _TARGETS)
     for listener in tracked(listeners, progress):
         near = places[np.hypot(*(places - listener.at).T) <= 1.001 * carry]
-        if len(near) and (place := _middlemost(near[hears(setting, listener, source, *near.T)])):
+        if len(near) and (place := _middlemost(near[hears(context, listener, source, *near.T)])):
             return Lane(listener.at, place)
     return None
 

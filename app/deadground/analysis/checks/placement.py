@@ -8,7 +8,7 @@ from deadground.analysis.checks.fairness import Lane
 from deadground.analysis.checks.findings import Finding
 from deadground.analysis.progress import Progress, tracked
 from deadground.analysis.sampling.survey import Survey
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.units import Unit
 from deadground.rules.queries import judge
 
@@ -20,11 +20,13 @@ def off_table(survey: Survey) -> Iterator[Finding]:
     """Terrain may hang over the edge, so long as some of it is on the table."""
     board = survey.board
     for unit in board.units:
-        if not all(-TOUCH <= at <= side + TOUCH for at, side in zip(unit.at, board.size, strict=True)):
+        if not all(
+            -TOLERANCE <= at <= side + TOLERANCE for at, side in zip(unit.at, board.size, strict=True)
+        ):
             yield Finding("off-table", f"{unit.label}: off the table.", (unit.id,))
     apart = shapely.distance(survey.table, [piece.shape for piece in board.terrain])
     for piece, distance in zip(board.terrain, apart, strict=True):
-        if distance > TOUCH:
+        if distance > TOLERANCE:
             yield Finding("off-table", f"{piece.label}: wholly off the table.", (piece.id,))
 
 
@@ -36,7 +38,7 @@ def outside_zones(survey: Survey) -> Iterator[Finding]:
         ]
         area = shapely.union_all(zones)
         for unit in board.units if zones else ():
-            if unit.side == side and (apart := area.distance(shapely.Point(unit.at))) > TOUCH:
+            if unit.side == side and (apart := area.distance(shapely.Point(unit.at))) > TOLERANCE:
                 where = f"{board.scale.show_both(apart)} outside the {board.side(side).name} deployment"
                 yield Finding("outside-zone", f"{unit.label}: {where}.", (unit.id,))
 
@@ -45,7 +47,7 @@ def vehicles_indoors(survey: Survey) -> Iterator[Finding]:
     buildings = [piece for piece in survey.board.terrain if piece.kind == "building"]
     tree = shapely.STRtree([building.shape for building in buildings])
     for unit in survey.board.units:
-        if unit.is_vehicle and len(holding := tree.query(shapely.Point(unit.at), "dwithin", TOUCH)):
+        if unit.is_vehicle and len(holding := tree.query(shapely.Point(unit.at), "dwithin", TOLERANCE)):
             building = buildings[holding.min()]
             message = f"{unit.label}: a vehicle inside {building.label}."
             yield Finding("vehicle-indoors", message, (unit.id, building.id), spot=unit.at)
@@ -60,7 +62,7 @@ def seen_at_start(survey: Survey, progress: Progress) -> Iterator[Finding]:
             unit for unit in board.enemies_of(observer.side) if len(watchers[unit.id]) < _MOST_WATCHERS
         ]
         for target, verdict in zip(
-            targets, judge(survey.setting, observer, targets, explain=False), strict=True
+            targets, judge(survey.context, observer, targets, explain=False), strict=True
         ):
             if verdict.seen:
                 watchers[target.id].append(observer)

@@ -13,7 +13,7 @@ _LONGEST_PLACE = 200
 def misspelt_fields(survey: Survey) -> Iterator[Finding]:
     """A field that is like no known one is another tool's data, and is left in peace."""
     board = survey.board
-    rest = board.but(terrain=(), units=(), checks=board.checks.but(stand_in=survey.stand_in))
+    rest = board.replace(terrain=(), units=(), checks=board.checks.replace(stand_in=survey.stand_in))
     for place, meant in _misspelt(rest):
         yield _finding("The map", (), place, meant)
     for thing in board.things.values():

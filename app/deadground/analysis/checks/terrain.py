@@ -10,11 +10,11 @@ import shapely
 from deadground.analysis.checks.findings import Finding
 from deadground.analysis.sampling.samples import segments_of
 from deadground.analysis.sampling.survey import Survey
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.geometry import polygons_of
 from deadground.model.records import Point
-from deadground.model.terrain import BARRIERS, TREES, Terrain
-from deadground.text.lengths import figure, metres_text
+from deadground.model.terrain import BARRIERS, TREES, Piece
+from deadground.text.lengths import format_number, metres_text
 
 # Outlines that share a stretch, as at a cliff, cross by less than this many metres through rounding.
 _SLIVER = 0.02
@@ -24,7 +24,7 @@ _NEARBY = 3
 
 def crossing_contours(survey: Survey) -> Iterator[Finding]:
     """Contours of one level may overlap: together they make one outline."""
-    by_level: defaultdict[int, list[Terrain]] = defaultdict(list)
+    by_level: defaultdict[int, list[Piece]] = defaultdict(list)
     for piece in survey.board.terrain:
         if piece.kind == "contour":
             by_level[piece.level].append(piece)
@@ -84,15 +84,17 @@ def gaps(survey: Survey) -> Iterator[Finding]:
                 misses.append((_miss(piece, name == "start", other, nearest, limit), other))
             apart, other = min(misses, key=lambda miss: miss[0], default=(math.inf, piece))
             earlier = found[frozenset((piece.id, other.id))]
-            if TOUCH < apart < limit - TOUCH and all(math.dist(end, at) > 2 * limit for at in earlier):
+            if TOLERANCE < apart < limit - TOLERANCE and all(
+                math.dist(end, at) > 2 * limit for at in earlier
+            ):
                 earlier.append(end)
                 missed = "closing" if other is piece else other.label
-                size = f"{figure(apart / millimetre, 2)} mm on the table ({figure(apart, 2)} m)"
+                size = f"{format_number(apart / millimetre, 2)} mm on the table ({format_number(apart, 2)} m)"
                 ids = tuple(dict.fromkeys((piece.id, other.id)))
                 yield Finding("gap", f"{piece.label}: short of {missed} by {size}.", ids, name, spot=end)
 
 
-def _miss(piece: Terrain, at_start: bool, other: Terrain, nearest: shapely.Point, limit: float) -> float:
+def _miss(piece: Piece, at_start: bool, other: Piece, nearest: shapely.Point, limit: float) -> float:
     """How far an end is from `nearest`, a place on `other`: 0 if they are joined, and infinite if that is
     only the piece's own run up to the end."""
     end = shapely.Point(piece.points[0 if at_start else -1])
@@ -110,16 +112,18 @@ def _miss(piece: Terrain, at_start: bool, other: Terrain, nearest: shapely.Point
 
 
 def odd_heights(survey: Survey) -> Iterator[Finding]:
-    figures = survey.setting.figures
+    parameters = survey.context.parameters
     for piece in survey.board.terrain:
         usual = {"height": "trees"} if piece.kind in TREES else {}
         if piece.kind == "smoke":
             usual = {"height": "smoke", "end_height": "smoke_end"}
         for field, key in usual.items():
             height = getattr(piece, field)
-            least, most = (figures.contours(f"ground.usual_height.{key}.{end}") for end in ("least", "most"))
-            if height is not None and not least - TOUCH <= height <= most + TOUCH:
+            least, most = (
+                parameters.contours(f"ground.usual_height.{key}.{end}") for end in ("least", "most")
+            )
+            if height is not None and not least - TOLERANCE <= height <= most + TOLERANCE:
                 where = {"trees": "", "smoke": " at the upwind end", "smoke_end": " at the downwind end"}[key]
-                bounds = f"{figure(least)} to {metres_text(most)}"
+                bounds = f"{format_number(least)} to {metres_text(most)}"
                 message = f"{piece.label}: {metres_text(height)} high{where}; the rules give {bounds}."
                 yield Finding("odd-height", message, (piece.id,), field)

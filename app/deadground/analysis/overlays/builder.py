@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from deadground.analysis.contacts import knowledge_of, known_to, looking_in
-from deadground.analysis.overlays.cache import Memory
+from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import Layer, Overlay, Request, Shade, Spot, Stretch
 from deadground.analysis.overlays.sight_shades import firing_positions, one_view, seen_by_any
 from deadground.analysis.overlays.sound_shades import sound_rings, sound_shades
@@ -12,7 +12,7 @@ from deadground.analysis.routes import exposure_along
 from deadground.model.board import Board
 from deadground.model.geometry import bearing_to
 from deadground.model.units import Unit
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.part import Guide, GuideStyle
 from deadground.rules.views import Fan
 
@@ -29,16 +29,16 @@ _OUT_TO_RANGE = ("arc", "turret", "firing")
 
 
 def overlay_of(
-    setting: Setting, request: Request, memory: Memory | None = None, *, draft: bool = False
+    context: RulesContext, request: Request, cache: OverlayCache | None = None, *, draft: bool = False
 ) -> Overlay:
     """With `as_side`, draw it over the map that `contacts.known_to` gives."""
-    memory = memory or Memory()
-    known = setting if request.as_side is None else setting.on(known_to(setting, request.as_side, memory))
+    cache = cache or OverlayCache()
+    known = context if request.as_side is None else context.on(known_to(context, request.as_side, cache))
     chosen, observers = _chosen(known.board, request), observers_of(known.board, request)
     quarry = unit_at(known.board, request.quarry, request.target)
 
     if chosen and request.focus == "exposure":
-        overlay = _exposure(known, chosen[0], memory, draft)
+        overlay = _exposure(known, chosen[0], cache, draft)
     elif chosen and request.focus == "positions" and quarry:
         shades = tuple(firing_positions(known, chosen[0], quarry, draft=draft))
         overlay = Overlay(f"Positions for {chosen[0].label}", shades=shades, quarry=quarry.at)
@@ -47,13 +47,11 @@ def overlay_of(
     elif observers:
         names = {known.board.side(unit.side).name for unit in observers}
         title = f"{len(observers)} units" if observers == chosen else " and ".join(sorted(names))
-        overlay = Overlay(title, shades=tuple(_several(known, observers, request, memory, draft)))
+        overlay = Overlay(title, shades=tuple(_several(known, observers, request, cache, draft)))
     else:
         overlay = Overlay()
-    routes = _routes(known, observers, memory, draft) if "routes" in request.layers else {}
-    return _with_contacts(
-        replace(overlay, is_draft=draft, routes=routes), setting, observers, request, memory
-    )
+    routes = _routes(known, observers, cache, draft) if "routes" in request.layers else {}
+    return _with_contacts(replace(overlay, is_draft=draft, routes=routes), context, observers, request, cache)
 
 
 def _chosen(board: Board, request: Request) -> list[Unit]:
@@ -74,7 +72,7 @@ def unit_at(board: Board, spot: Spot | None, stand_in: Unit) -> Unit | None:
     if spot is None or isinstance(spot, str):
         found = board.find(spot) if spot else None
         return found if isinstance(found, Unit) else None
-    return stand_in.but(at=spot, route=())
+    return stand_in.replace(at=spot, route=())
 
 
 def pair_at(board: Board, observer: Spot, target: Spot, stand_in: Unit) -> tuple[Unit, Unit] | None:
@@ -84,36 +82,36 @@ def pair_at(board: Board, observer: Spot, target: Spot, stand_in: Unit) -> tuple
         return None
     if not isinstance(observer, str):
         facing = bearing_to(looking.at, looked_at.at)
-        looking = looking.but(name="the observer", facing=facing, turret=None, firing_arc=None)
+        looking = looking.replace(name="the observer", facing=facing, turret=None, firing_arc=None)
     return looking, looked_at
 
 
-def _one_unit(setting: Setting, unit: Unit, request: Request, draft: bool) -> Overlay:
-    fan, reach = Fan(setting, unit, request.target, draft=draft), setting.reach(unit)
+def _one_unit(context: RulesContext, unit: Unit, request: Request, draft: bool) -> Overlay:
+    fan, reach = Fan(context, unit, request.target, draft=draft), context.reach(unit)
     shades = list(one_view(fan, request.layers)) if request.layers & {"vision", "dead-ground", "dust"} else []
     guides = [*fan.guides, Guide("range", "Range", unit.at, fan.plain_range)]
     if "sound" in request.layers:
-        shades += sound_shades(setting, unit, draft=draft)
-        guides += sound_rings(setting, unit)
+        shades += sound_shades(context, unit, draft=draft)
+        guides += sound_rings(context, unit)
     shown = (guide for guide in guides if _GUIDE_LAYERS[guide.style] in request.layers)
     bounded = (guide._replace(radius=reach) if guide.style in _OUT_TO_RANGE else guide for guide in shown)
     return Overlay(unit.label, shades=tuple(shades), guides=tuple(bounded))
 
 
 def _several(
-    setting: Setting, units: Sequence[Unit], request: Request, memory: Memory, draft: bool
+    context: RulesContext, units: Sequence[Unit], request: Request, cache: OverlayCache, draft: bool
 ) -> Iterator[Shade]:
     if request.layers & {"vision", "dead-ground"}:
-        region, also = seen_by_any(setting, units, request.target, memory, draft=draft)
+        region, also = seen_by_any(context, units, request.target, cache, draft=draft)
         if "dead-ground" in request.layers:
             yield Shade("dead", "Seen by none", region, also, inverted=True)
         if "vision" in request.layers:
             yield Shade("seen", "Seen", region, also)
 
 
-def _exposure(setting: Setting, unit: Unit, memory: Memory, draft: bool) -> Overlay:
-    region, also = seen_by_any(setting, setting.board.enemies_of(unit.side), unit, memory, draft=draft)
-    watchers = () if draft else (pair.observer for pair in looking_in(setting, unit) if pair.verdict.seen)
+def _exposure(context: RulesContext, unit: Unit, cache: OverlayCache, draft: bool) -> Overlay:
+    region, also = seen_by_any(context, context.board.enemies_of(unit.side), unit, cache, draft=draft)
+    watchers = () if draft else (pair.observer for pair in looking_in(context, unit) if pair.verdict.seen)
     return Overlay(
         f"Where {unit.label} is seen",
         shades=(Shade("exposed", "Seen by the enemy", region, also),),
@@ -122,28 +120,28 @@ def _exposure(setting: Setting, unit: Unit, memory: Memory, draft: bool) -> Over
 
 
 def _routes(
-    setting: Setting, units: Sequence[Unit], memory: Memory, draft: bool
+    context: RulesContext, units: Sequence[Unit], cache: OverlayCache, draft: bool
 ) -> dict[str, tuple[Stretch, ...]]:
     def along(unit: Unit) -> tuple[Stretch, ...]:
-        inputs = unit, setting.board.enemies_of(unit.side)
-        rough = draft and not memory.has(setting, ("route", unit.id, False), inputs)
-        return memory.get(
-            setting, ("route", unit.id, rough), inputs, lambda: exposure_along(setting, unit, draft=rough)
+        inputs = unit, context.board.enemies_of(unit.side)
+        rough = draft and not cache.has(context, ("route", unit.id, False), inputs)
+        return cache.get(
+            context, ("route", unit.id, rough), inputs, lambda: exposure_along(context, unit, draft=rough)
         )
 
     return {unit.id: along(unit) for unit in units if unit.route}
 
 
 def _with_contacts(
-    overlay: Overlay, setting: Setting, observers: Sequence[Unit], request: Request, memory: Memory
+    overlay: Overlay, context: RulesContext, observers: Sequence[Unit], request: Request, cache: OverlayCache
 ) -> Overlay:
     if request.as_side is not None:
-        own = [unit for unit in setting.board.units if unit.side == request.as_side]
-        known = knowledge_of(setting, own, memory)
+        own = [unit for unit in context.board.units if unit.side == request.as_side]
+        known = knowledge_of(context, own, cache)
         sightings = {enemy: known.sightings[enemy] for enemy in known.on_table}
         return replace(overlay, sightings=sightings, bearings=known.bearings, flashes=known.flashes)
     if "contacts" not in request.layers or len({unit.side for unit in observers}) != 1:
         return overlay
-    known = knowledge_of(setting, observers, memory)
+    known = knowledge_of(context, observers, cache)
     shows_bearings = len(observers) == 1 and "sound" in request.layers and request.focus == "selection"
     return replace(overlay, sightings=known.sightings, bearings=known.bearings if shows_bearings else ())

@@ -3,37 +3,39 @@
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 
 Kept = TypeVar("Kept")
 
 _MOST_KEPT = 20_000
 
 
-class Memory:
+class OverlayCache:
     """One result for each slot, good while the terrain, the rules and its own inputs are unchanged."""
 
     def __init__(self) -> None:
         self._kept: dict[Hashable, tuple[object, Any]] = {}
         self._world: object = None
 
-    def has(self, setting: Setting, slot: Hashable, inputs: object) -> bool:
-        key = self._notice(setting), inputs
+    def has(self, context: RulesContext, slot: Hashable, inputs: object) -> bool:
+        key = self._notice(context), inputs
         kept = self._kept.get(slot)
         return kept is not None and kept[0] == key
 
-    def get(self, setting: Setting, slot: Hashable, inputs: object, work_out: Callable[[], Kept]) -> Kept:
-        key = self._notice(setting), inputs
+    def get(
+        self, context: RulesContext, slot: Hashable, inputs: object, work_out: Callable[[], Kept]
+    ) -> Kept:
+        key = self._notice(context), inputs
         kept = self._kept.get(slot)
         if kept is None or kept[0] != key:
             kept = self._kept[slot] = key, work_out()
         result: Kept = kept[1]
         return result
 
-    def _notice(self, setting: Setting) -> object:
-        board = setting.board
+    def _notice(self, context: RulesContext) -> object:
+        board = context.board
         # By the terrain's identity, not the landscape's: two settings of one map may each have built one.
-        ground = id(board.terrain), board.terrain, setting.figures
+        ground = id(board.terrain), board.terrain, context.parameters
         world = ground, board.conditions, board.size, board.grid, board.metres_per_inch
         if world != self._world or len(self._kept) > _MOST_KEPT:
             self._kept, self._world = {}, world

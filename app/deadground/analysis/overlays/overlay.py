@@ -75,7 +75,7 @@ class Sighting(NamedTuple):
     cover: str | None
 
 
-class Bearing(NamedTuple):
+class SoundBearing(NamedTuple):
     """A sound as its listener knows it: a rough direction, and what it seems to be."""
 
     listener: Point
@@ -107,7 +107,7 @@ class Overlay:
     shades: tuple[Shade, ...] = ()
     guides: tuple[Guide, ...] = ()
     sightings: Mapping[str, Sighting] = field(default_factory=dict)
-    bearings: tuple[Bearing, ...] = ()
+    bearings: tuple[SoundBearing, ...] = ()
     flashes: tuple[Point, ...] = ()
     threats: tuple[tuple[Point, Point], ...] = ()
     routes: Mapping[str, tuple[Stretch, ...]] = field(default_factory=dict)

@@ -6,12 +6,12 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.analysis.overlays.cache import Memory
+from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import Layer, Shade, ShadeStyle
 from deadground.model.geometry import degrees_apart
 from deadground.model.records import Point
 from deadground.model.units import Unit
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.part import Failure, Part
 from deadground.rules.views import Fan
 from deadground.sight.outlines import trace
@@ -45,7 +45,7 @@ def one_view(fan: Fan, layers: Collection[Layer]) -> Iterator[Shade]:
     for (style, name, _), region in zip(unseen, regions, strict=True):
         if region:
             yield Shade(style, name, region)
-    for part in fan.setting.parts.values():
+    for part in fan.context.parts.values():
         if (
             part.graded_by
             and part.has_grades()
@@ -85,38 +85,38 @@ def _label_spots(strips: Strips, unit: Unit) -> tuple[Point, ...]:
 
 
 def seen_by_any(
-    setting: Setting, observers: Sequence[Unit], target: Unit, memory: Memory, *, draft: bool
+    context: RulesContext, observers: Sequence[Unit], target: Unit, cache: OverlayCache, *, draft: bool
 ) -> tuple[Region, tuple[Region, ...]]:
     """The ground that any of them sees: one joined region, and in a draft those of units that just moved."""
     # Where the stand-in stands makes no difference, so dragging it must not look like a change.
-    target = target.but(at=(0, 0), facing=0, turret=None, route=())
+    target = target.replace(at=(0, 0), facing=0, turret=None, route=())
 
     def seen(observer: Unit, draft: bool) -> Region:
         def work_out() -> Region:
-            fan = Fan(setting, observer, target, draft=draft)
+            fan = Fan(context, observer, target, draft=draft)
             return fan.outline(fan.passing())
 
-        return memory.get(setting, ("seen", observer.id, draft), (observer, target), work_out)
+        return cache.get(context, ("seen", observer.id, draft), (observer, target), work_out)
 
     def thinned(observer: Unit, draft: bool) -> BaseGeometry:
         def work_out() -> BaseGeometry:
-            return seen(observer, draft).thinned(max(setting.board.size) * (_ROUGH if draft else _FINE)).shape
+            return seen(observer, draft).thinned(max(context.board.size) * (_ROUGH if draft else _FINE)).shape
 
-        return memory.get(setting, ("shape", observer.id, draft), (observer, target), work_out)
+        return cache.get(context, ("shape", observer.id, draft), (observer, target), work_out)
 
     def joined(slot: str, units: list[Unit]) -> BaseGeometry:
-        return memory.get(
-            setting,
+        return cache.get(
+            context,
             slot,
             (units, target),
             lambda: shapely.union_all([thinned(unit, False) for unit in units]),
         )
 
-    is_known = [memory.has(setting, ("seen", unit.id, False), (unit, target)) for unit in observers]
+    is_known = [cache.has(context, ("seen", unit.id, False), (unit, target)) for unit in observers]
     known = [unit for unit, has in zip(observers, is_known, strict=True) if has]
     moved = [unit for unit, has in zip(observers, is_known, strict=True) if not has]
     if draft and 0 < len(moved) <= _MOST_APART:
-        rest = memory.get(setting, "rest outline", (known, target), lambda: Region.of(joined("rest", known)))
+        rest = cache.get(context, "rest outline", (known, target), lambda: Region.of(joined("rest", known)))
         return rest, tuple(seen(unit, True) for unit in moved)
 
     def whole() -> Region:
@@ -125,18 +125,18 @@ def seen_by_any(
         )
 
     is_draft = draft and bool(moved)
-    return memory.get(setting, ("whole", is_draft), (list(observers), target), whole), ()
+    return cache.get(context, ("whole", is_draft), (list(observers), target), whole), ()
 
 
-def firing_positions(setting: Setting, seeker: Unit, quarry: Unit, *, draft: bool) -> Iterator[Shade]:
+def firing_positions(context: RulesContext, seeker: Unit, quarry: Unit, *, draft: bool) -> Iterator[Shade]:
     """Where `seeker`, turned towards `quarry`, sees it, and where it is then hull-down or in cover."""
-    setting = setting.with_part("cover", "positions")
-    fan = Fan(setting, quarry, seeker, draft=draft, reverse=True)
+    context = context.with_part("cover", "positions")
+    fan = Fan(context, quarry, seeker, draft=draft, reverse=True)
     seen = fan.outline(fan.passing())
     yield Shade("dead", f"No sight of {quarry.label}", seen, inverted=True)
     yield Shade("seen", "Sees it, from the open", seen)
     for cover, strips in fan.bands(
-        "cover", [setting.parts[slot] for slot in ("cover", "snow") if slot in setting.parts]
+        "cover", [context.parts[slot] for slot in ("cover", "snow") if slot in context.parts]
     ):
         if cover != "open":
             name = "Sees it, from cover" if cover == "cover" else f"Sees it, {cover}"

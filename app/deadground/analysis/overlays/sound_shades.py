@@ -2,21 +2,21 @@
 
 from deadground.analysis.overlays.overlay import Shade
 from deadground.model.units import Unit
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.earshots import earshots
 from deadground.rules.part import Guide
 
 
-def _sounds(setting: Setting, unit: Unit) -> dict[str, Unit]:
+def _sounds(context: RulesContext, unit: Unit) -> dict[str, Unit]:
     """The unit as it is, or if it is silent, as it would be moving and firing."""
-    sound = setting.sound
+    sound = context.sound
     if sound is None:
         return {}
     if sound.carry(unit):
         return {"Heard": unit}
     moving, firing = (
-        unit.but(noise=None, movement="slow"),
-        unit.but(noise=None, status=(*unit.status, "fired")),
+        unit.replace(noise=None, movement="slow"),
+        unit.replace(noise=None, status=(*unit.status, "fired")),
     )
     return {
         name: source
@@ -25,16 +25,16 @@ def _sounds(setting: Setting, unit: Unit) -> dict[str, Unit]:
     }
 
 
-def sound_shades(setting: Setting, unit: Unit, *, draft: bool) -> list[Shade]:
-    sounds = _sounds(setting, unit)
-    if not sounds or not setting.sound:
+def sound_shades(context: RulesContext, unit: Unit, *, draft: bool) -> list[Shade]:
+    sounds = _sounds(context, unit)
+    if not sounds or not context.sound:
         return []
-    regions = earshots(setting, list(sounds.values()), draft=draft)
-    show = setting.board.scale.show
+    regions = earshots(context, list(sounds.values()), draft=draft)
+    show = context.board.scale.show
     return [
         Shade(
             "faint-sound" if index else "sound",
-            f"{name}, up to {show(setting.sound.carry(source))}",
+            f"{name}, up to {show(context.sound.carry(source))}",
             region,
             label=name,
         )
@@ -42,6 +42,6 @@ def sound_shades(setting: Setting, unit: Unit, *, draft: bool) -> list[Shade]:
     ]
 
 
-def sound_rings(setting: Setting, unit: Unit) -> list[Guide]:
-    source = next(iter(_sounds(setting, unit).values()), None)
-    return list(setting.sound.rings(source)) if source and setting.sound else []
+def sound_rings(context: RulesContext, unit: Unit) -> list[Guide]:
+    source = next(iter(_sounds(context, unit).values()), None)
+    return list(context.sound.rings(source)) if source and context.sound else []

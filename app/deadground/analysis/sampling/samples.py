@@ -14,7 +14,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.geometry import Bools, Floats, Ints, polygons_of, prepared
 from deadground.model.records import Point
 from deadground.sight.arrays import expand
@@ -78,7 +78,7 @@ def sample(area: BaseGeometry, edges: Shapes, width: float, count: int, *, in_st
     grids = [_grid(part, spacing, _MOST_CELLS * count) for part in parts]
     grid, weight = (np.concatenate(arrays) for arrays in zip(*grids, strict=True))
 
-    nearby = _clipped(edges, area.buffer(width / 2 + TOUCH, join_style="mitre"))
+    nearby = _clipped(edges, area.buffer(width / 2 + TOLERANCE, join_style="mitre"))
     left, top, right, bottom = area.bounds
     step = min(2 * float(shapely.length(nearby).sum()) / in_strips, min(right - left, bottom - top) / 4)
     marks = marks_along(nearby, max(step, spacing / 2), _middle(area))
@@ -126,7 +126,7 @@ def _grid(area: shapely.Polygon, spacing: float, most_across: int) -> tuple[Floa
     """A place in each cell that holds some of the area, and how much it holds."""
     left, top, right, bottom = area.bounds
     xs, ys = (
-        np.linspace(low, high, min(most_across, max(1, round((high - low) / spacing + TOUCH))) + 1)
+        np.linspace(low, high, min(most_across, max(1, round((high - low) / spacing + TOLERANCE))) + 1)
         for low, high in ((left, right), (top, bottom))
     )
     x0, y0 = (values.ravel() for values in np.meshgrid(xs[:-1], ys[:-1]))
@@ -144,7 +144,7 @@ def _grid(area: shapely.Polygon, spacing: float, most_across: int) -> tuple[Floa
     centres = np.where(shapely.covers(pieces, centres), centres, shapely.point_on_surface(pieces))
     found, piece = shapely.get_coordinates(centres, return_index=True)
     points[cut[piece]] = found
-    kept = weight > TOUCH * weight.max()
+    kept = weight > TOLERANCE * weight.max()
     return points[kept], weight[kept]
 
 
@@ -153,7 +153,7 @@ def _clipped(lines: Shapes, area: BaseGeometry) -> Shapes:
     lines = lines[shapely.intersects(area, lines)]
     cut = ~shapely.covers(area, lines)
     parts = shapely.get_parts(np.concatenate([lines[~cut], shapely.intersection(lines[cut], area)]))
-    return np.asarray(parts[shapely.length(parts) > TOUCH])
+    return np.asarray(parts[shapely.length(parts) > TOLERANCE])
 
 
 def segments_of(lines: Shapes | Sequence[BaseGeometry]) -> tuple[Floats, Floats, Ints]:
@@ -168,17 +168,17 @@ def marks_along(lines: Shapes, step: float, centre: Point) -> Marks:
     """Where the lines cross a mesh of side `step`. One that slips through is marked on its longest side."""
     start, run, line = segments_of(lines)
     each, length = np.arange(len(run)), np.hypot(*run.T)
-    axis = (np.abs(run[:, 1]) > np.abs(run[:, 0]) + TOUCH).astype(np.intp)
+    axis = (np.abs(run[:, 1]) > np.abs(run[:, 0]) + TOLERANCE).astype(np.intp)
     begins, rises = (start - centre)[each, axis] / step + 0.5, run[each, axis] / step
-    first = np.ceil(np.minimum(begins, begins + rises) - TOUCH).astype(np.intp)
-    last = np.floor(np.maximum(begins, begins + rises) + TOUCH).astype(np.intp)
+    first = np.ceil(np.minimum(begins, begins + rises) - TOLERANCE).astype(np.intp)
+    last = np.floor(np.maximum(begins, begins + rises) + TOLERANCE).astype(np.intp)
     segment, mesh_line = expand(first, last - first + 1)
     share = np.clip((mesh_line - begins[segment]) / rises[segment], 0, 1)
 
     missed = np.bincount(line[segment], minlength=len(lines)) == 0
     longest = np.zeros(len(lines))
     np.maximum.at(longest, line, length)
-    extra = np.flatnonzero(missed[line] & (length >= longest[line] - TOUCH))
+    extra = np.flatnonzero(missed[line] & (length >= longest[line] - TOLERANCE))
     segment, share = np.append(segment, extra), np.append(share, np.full(len(extra), 0.5))
     marks = np.bincount(line[segment], minlength=len(lines))
     stretch = shapely.length(lines)[line[segment]] / marks[line[segment]]
@@ -199,7 +199,7 @@ def _thinned(marks: Marks, most: int, area: BaseGeometry) -> Marks:
         cell = np.unique(np.round(places) @ (1, 1j), return_inverse=True)[1]
         apart, least = np.hypot(*(places - np.round(places)).T), np.ones(cell.max() + 1)
         np.minimum.at(least, cell, apart)
-        kept = apart <= least[cell] + TOUCH
+        kept = apart <= least[cell] + TOLERANCE
         stretch = (np.bincount(cell, length) / np.bincount(cell[kept]))[cell[kept]]
         thinned = Marks(marks.points[kept], marks.along[kept] * (stretch / length[kept])[:, None])
         side *= 1.25

@@ -5,7 +5,7 @@ import numpy as np
 from deadground.analysis.sampling.samples import Samples
 from deadground.model.geometry import Bools, Floats
 from deadground.model.units import Unit
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.sight.crossings import Rays
 from deadground.sight.fans import BATCH, to_table_edge
 from deadground.sight.intervals import ALWAYS
@@ -27,17 +27,19 @@ class Spokes:
     """Where `observer` sees `target` along `count` rays. Each `turn` sets them at a different phase, so that
     what one observer's rays slip past, the next one's meet."""
 
-    def __init__(self, setting: Setting, observer: Unit, target: Unit, count: int, turn: int = 0) -> None:
+    def __init__(
+        self, context: RulesContext, observer: Unit, target: Unit, count: int, turn: int = 0
+    ) -> None:
         self.origin = observer.at
         self._wedge = 2 * np.pi / count
         self._angle = (np.arange(count) + (turn + 1) * _GOLDEN % 1) * self._wedge - np.pi
-        self._to_edge = to_table_edge(observer.at, setting.board.size, self._angle)
-        reach = np.minimum(self._to_edge, setting.reach(observer))
-        viewpoint, cutter, batches = setting.land.viewpoint(observer.at), setting.cutter(target), []
+        self._to_edge = to_table_edge(observer.at, context.board.size, self._angle)
+        reach = np.minimum(self._to_edge, context.reach(observer))
+        viewpoint, cutter, batches = context.terrain_index.viewpoint(observer.at), context.cutter(target), []
         for first in range(0, count, BATCH):
             rays = Rays(self._angle[first : first + BATCH], reach[first : first + BATCH])
-            lines, passing = setting.lines(cast(viewpoint, rays, cutter), observer, target), ALWAYS
-            for test in setting.tests(lines).values():
+            lines, passing = context.lines(cast(viewpoint, rays, cutter), observer, target), ALWAYS
+            for test in context.tests(lines).values():
                 passing &= test
             batches.append(Strips.of(lines.profile, passing))
         self.seen = Strips.interleaved(batches)

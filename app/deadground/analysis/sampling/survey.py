@@ -10,12 +10,12 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.sampling.samples import Samples, Shapes, patch_places, rim, sample
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.board import Board
 from deadground.model.geometry import Bools, Floats, polygons_of
-from deadground.model.terrain import BARRIERS, CLOSE, Terrain
+from deadground.model.terrain import BARRIERS, CLOSE, Piece
 from deadground.model.units import Unit
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.queries import sees
 from deadground.rules.rulesets import HouseRules
 from deadground.text.words import spoken
@@ -33,7 +33,7 @@ class Survey:
     def __init__(self, board: Board, rules: Rules = None) -> None:
         self.board = board
         self.rules = rules
-        self.setting = Setting(board, rules)
+        self.context = RulesContext(board, rules)
         self.stand_in = board.checks.stand_in_unit
         self.table = shapely.box(0, 0, *board.size)
 
@@ -41,26 +41,26 @@ class Survey:
         """The same map with some conditions, or the rules, changed."""
         if not conditions and rules is None:
             return self
-        board = self.board.but(conditions=self.board.conditions.but(**conditions))
+        board = self.board.replace(conditions=self.board.conditions.replace(**conditions))
         return Survey(board, self.rules if rules is None else rules)
 
     @cached_property
-    def any_facing(self) -> Setting:
+    def any_facing(self) -> RulesContext:
         """For a stand-in that looks: it would turn towards what it wants to see."""
-        setting = copy.copy(self.setting)
-        setting.parts = {slot: part for slot, part in setting.parts.items() if slot != "arcs"}
-        return setting
+        context = copy.copy(self.context)
+        context.parts = {slot: part for slot, part in context.parts.items() if slot != "arcs"}
+        return context
 
     @cached_property
-    def zones(self) -> tuple[Terrain, ...]:
+    def zones(self) -> tuple[Piece, ...]:
         """Deployment zones and objectives that have some ground on the table."""
         zones = (piece for piece in self.board.terrain if piece.kind == "zone")
         return tuple(zone for zone in zones if not self.ground_of([zone]).is_empty)
 
-    def zones_of(self, side: str) -> list[Terrain]:
+    def zones_of(self, side: str) -> list[Piece]:
         return [zone for zone in self.zones if side and zone.side == side]
 
-    def ground_of(self, zones: Iterable[Terrain]) -> BaseGeometry:
+    def ground_of(self, zones: Iterable[Piece]) -> BaseGeometry:
         """What these zones hold of the table."""
         area = shapely.union_all([zone.shape for zone in zones]).intersection(self.table)
         return shapely.MultiPolygon(polygons_of(area))
@@ -88,12 +88,12 @@ class Survey:
         return patch_places(area, np.concatenate([self._edges, self._outlines(_IN_THE_AIR)]), most)
 
     def stand_in_at(self, point: Floats) -> Unit:
-        return self.stand_in.but(at=(float(point[0]), float(point[1])))
+        return self.stand_in.replace(at=(float(point[0]), float(point[1])))
 
     def seen_from(self, post: Floats, points: Floats) -> Bools:
         """Exactly where a stand-in at `post` sees another."""
         observer = self.stand_in_at(post)
-        seen: Bools = np.hypot(*(points - post).T) <= self.setting.reach(observer) + 2 * TOUCH
+        seen: Bools = np.hypot(*(points - post).T) <= self.context.reach(observer) + 2 * TOLERANCE
         if seen.any():
             seen[seen] = sees(self.any_facing, observer, self.stand_in, *points[seen].T)
         return seen

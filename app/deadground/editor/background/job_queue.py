@@ -66,7 +66,7 @@ class _Errands(QObject):
         )
 
 
-def run_errand(
+def queue_job(
     bench: Workbench, doing: str, work: Callable[[Progress], Result], done: Callable[[Result], object]
 ) -> None:
     """`doing` is such as "Writing ridge.png". A `MapError` from `work` becomes a banner."""

@@ -10,7 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from deadground.model.board import Board, Thing
 from deadground.model.edits.validation import require_within_limits
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 from deadground.model.units import Unit
 
 UNDO_STEPS = 1000
@@ -26,7 +26,7 @@ class _State:
         return tuple(filter(None, map(self.board.find, self.selection)))
 
 
-class _Edit(QUndoCommand):
+class _UndoStep(QUndoCommand):
     """Maps are immutable and share what did not change, so one kind of step undoes anything."""
 
     def __init__(
@@ -39,7 +39,7 @@ class _Edit(QUndoCommand):
         return -1 if self._run is None else 1
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, _Edit) or other._run != self._run:
+        if not isinstance(other, _UndoStep) or other._run != self._run:
             return False
         self._after = other._after
         return True
@@ -103,8 +103,8 @@ class Document(QObject):
         return [thing for thing in self.selected if isinstance(thing, Unit)]
 
     @property
-    def selected_terrain(self) -> list[Terrain]:
-        return [thing for thing in self.selected if isinstance(thing, Terrain)]
+    def selected_terrain(self) -> list[Piece]:
+        return [thing for thing in self.selected if isinstance(thing, Piece)]
 
     def select(self, ids: Iterable[str]) -> None:
         state = self._with(self.committed, ids)
@@ -129,7 +129,7 @@ class Document(QObject):
         try:
             require_within_limits(board, self.committed)
             if board != self.committed:
-                self.history.push(_Edit(self, label, self._state, self._with(board, select), run))
+                self.history.push(_UndoStep(self, label, self._state, self._with(board, select), run))
         finally:
             self.drop_preview()
 

@@ -6,14 +6,14 @@ from typing import Any, Literal, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from deadground.analysis.contacts import knowing_only, known_to, yet_to_look
-from deadground.analysis.overlays.cache import Memory
+from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import LAYERS, Focus, Layer, Request, Spot
 from deadground.editor.document.document import Document
 from deadground.model.board import Board, Thing
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 from deadground.model.units import Unit, UnitType, ground_point
 from deadground.render.theme import DEFAULT_THEME, Theme, load_theme
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 
 Shape = Literal["outline", "rectangle", "ellipse"]
 # The name that units have in `hidden` and `locked`, beside the kinds of terrain.
@@ -21,7 +21,7 @@ UNITS = "units"
 
 
 @dataclass(frozen=True)
-class Options:
+class ViewOptions:
     theme: str = DEFAULT_THEME
     hidden: frozenset[str] = frozenset()
     locked: frozenset[str] = frozenset()
@@ -57,7 +57,7 @@ class _Known(NamedTuple):
 
 
 def layer_of(thing: Thing) -> str:
-    return thing.kind if isinstance(thing, Terrain) else UNITS
+    return thing.kind if isinstance(thing, Piece) else UNITS
 
 
 class Session(QObject):
@@ -71,10 +71,10 @@ class Session(QObject):
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
         self.document = document
-        self.options = Options()
-        self.memory = Memory()
+        self.options = ViewOptions()
+        self.cache = OverlayCache()
         self._known: _Known | None = None
-        self._setting: Setting | None = None
+        self._context: RulesContext | None = None
         document.replaced.connect(self._start_afresh)
         document.changed.connect(self._announce)
 
@@ -97,7 +97,7 @@ class Session(QObject):
             return whole
         if known and known.whole is whole and known.side == side and not self._has_outlived_drag(known):
             return known.board
-        is_exact = yet_to_look(self.setting, side, self.memory) <= _MOST_LOOKING_AT_ONCE
+        is_exact = yet_to_look(self.context, side, self.cache) <= _MOST_LOOKING_AT_ONCE
         # Enemies stay put through a drag, rather than vanish on every frame.
         is_from_drag = bool(not is_exact and self.document.is_previewing and known and known.side == side)
         shown = {unit.id for unit in known.board.units} if known and is_from_drag else set()
@@ -111,7 +111,7 @@ class Session(QObject):
     def exact_board(self) -> Board:
         """`board` with every known enemy, however long that takes: for what is saved or exported."""
         side = self.options.as_side
-        return self.document.board if side is None else known_to(self.setting, side, self.memory)
+        return self.document.board if side is None else known_to(self.context, side, self.cache)
 
     @property
     def is_catching_up(self) -> bool:
@@ -120,16 +120,16 @@ class Session(QObject):
 
     def catch_up(self) -> None:
         """Show the known enemies, if background work has now found them."""
-        if self.is_catching_up and not yet_to_look(self.setting, self.options.as_side or "", self.memory):
+        if self.is_catching_up and not yet_to_look(self.context, self.options.as_side or "", self.cache):
             self._known = None
             self._announce()
 
     @property
-    def setting(self) -> Setting:
+    def context(self) -> RulesContext:
         """The whole map under its own rules."""
-        if not self._setting or self._setting.board is not self.document.board:
-            self._setting = Setting(self.document.board)
-        return self._setting
+        if not self._context or self._context.board is not self.document.board:
+            self._context = RulesContext(self.document.board)
+        return self._context
 
     @property
     def theme(self) -> Theme:
@@ -159,10 +159,10 @@ class Session(QObject):
 
     def _start_afresh(self) -> None:
         sides = [side for side in self.document.board.side_ids if side]
-        fresh = {name: getattr(Options, name) for name in _OF_ONE_MAP}
+        fresh = {name: getattr(ViewOptions, name) for name in _OF_ONE_MAP}
         if self.options.as_side is not None:
             fresh["hidden"] = self.options.hidden - {"annotations"}
-        self.options = replace(self.options, **fresh, side=sides[0] if sides else Options.side)
+        self.options = replace(self.options, **fresh, side=sides[0] if sides else ViewOptions.side)
 
     def _announce(self) -> None:
         document = self.document

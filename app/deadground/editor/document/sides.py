@@ -20,13 +20,13 @@ def side_choices(board: Board) -> list[tuple[str, str]]:
 
 def in_own_spelling(board: Board, thing: Thing) -> Thing:
     """A thing from another map, on this map's side of that id."""
-    return thing.but(side=side_meant(board, thing.side)) if thing.side else thing
+    return thing.replace(side=side_meant(board, thing.side)) if thing.side else thing
 
 
 def for_other_side(board: Board, thing: Thing) -> Thing:
     """Between two sides, a unit or a deployment zone made the other's."""
     others = [side for side, _ in side_choices(board) if side and side != thing.side]
-    return thing.but(side=others[0]) if thing.side and len(others) == 1 else thing
+    return thing.replace(side=others[0]) if thing.side and len(others) == 1 else thing
 
 
 def members_of(board: Board, side: str) -> list[Thing]:
@@ -37,8 +37,8 @@ def members_of(board: Board, side: str) -> list[Thing]:
 def without_side(board: Board, side: str, heir: str | None) -> Board:
     """Its units and zones go to the `heir`, or with none are deleted. Its figures are the heir's too."""
     members = members_of(board, side)
-    board = board.but(sides=tuple(other for other in board.sides if other.id != side))
+    board = board.replace(sides=tuple(other for other in board.sides if other.id != side))
     if heir is None:
         return board.without([thing.id for thing in members])
-    figures = tuple(one.but(as_side=heir) if one.as_side == side else one for one in board.figures)
-    return board.replacing(thing.but(side=heir) for thing in members).but(figures=figures)
+    figures = tuple(one.replace(as_side=heir) if one.as_side == side else one for one in board.figures)
+    return board.replacing(thing.replace(side=heir) for thing in members).replace(figures=figures)

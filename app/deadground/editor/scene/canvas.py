@@ -32,9 +32,9 @@ from deadground.model.geometry import Bounds
 from deadground.model.records import Point
 from deadground.render.furniture import scale_card
 from deadground.render.primitives.text import LabelSpace
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 
-Paint = Callable[[QPainter, Frame], None]
+LayerPainter = Callable[[QPainter, Viewport], None]
 
 _FIT_MARGIN = 30
 _CARD_GAP = 5
@@ -60,11 +60,11 @@ class _Layers(QGraphicsItem):
 
     def __init__(self) -> None:
         super().__init__()
-        self.painters: list[tuple[float, Paint]] = []
+        self.painters: list[tuple[float, LayerPainter]] = []
         self.labels = LabelSpace()
-        self._frame, self._bounds = Frame(0, 0, 1, 1, 1), QRectF()
+        self._frame, self._bounds = Viewport(0, 0, 1, 1, 1), QRectF()
 
-    def look(self, frame: Frame) -> None:
+    def look(self, frame: Viewport) -> None:
         self.prepareGeometryChange()
         left, top, right, bottom = frame.bounds
         self._frame, self._bounds = frame, QRectF(left, top, right - left, bottom - top)
@@ -99,7 +99,7 @@ class Canvas(QGraphicsView):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.frame = Frame(0, 0, 1, 1, 1)
+        self.frame = Viewport(0, 0, 1, 1, 1)
         self._is_fitted = True
         self._pan_from: QPointF | None = None
         self._is_space_down = False
@@ -123,7 +123,7 @@ class Canvas(QGraphicsView):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().setAutoFillBackground(False)
 
-    def add_layer(self, depth: float, paint: Paint) -> None:
+    def add_layer(self, depth: float, paint: LayerPainter) -> None:
         """Terrain is at depth 0, shading at 10, names at 14, units at 20, the tool at 30 and rulers at 40."""
         bisect.insort(self._layers.painters, (depth, paint), key=lambda layer: layer[0])
         self.redraw()
@@ -151,7 +151,7 @@ class Canvas(QGraphicsView):
         self._look(self._whole_table())
         self._is_fitted = True
 
-    def _whole_table(self) -> Frame:
+    def _whole_table(self) -> Viewport:
         """Clear of the scale bar."""
         board = self._session.document.board
         table = (0, 0, *board.size)
@@ -159,7 +159,7 @@ class Canvas(QGraphicsView):
         card = scale_card(frame, board).adjusted(0, -_CARD_GAP, _FIT_MARGIN, 0)
         if "scale" in self._session.options.hidden or not card.intersects(frame.rect_of(table)):
             return frame
-        above_card = Frame.fitting(table, frame.width, card.top() + _FIT_MARGIN, _FIT_MARGIN)
+        above_card = Viewport.fitting(table, frame.width, card.top() + _FIT_MARGIN, _FIT_MARGIN)
         return replace(above_card, height=frame.height)
 
     def zoom_to(self, bounds: Bounds) -> None:
@@ -187,10 +187,10 @@ class Canvas(QGraphicsView):
         self._still.start()
         self._look(replace(self.frame, left=left, top=top))
 
-    def _fitting(self, bounds: Bounds, margin: float) -> Frame:
-        return Frame.fitting(bounds, self.viewport().width(), self.viewport().height(), margin)
+    def _fitting(self, bounds: Bounds, margin: float) -> Viewport:
+        return Viewport.fitting(bounds, self.viewport().width(), self.viewport().height(), margin)
 
-    def _look(self, frame: Frame) -> None:
+    def _look(self, frame: Viewport) -> None:
         width, height = self._session.document.board.size
         across, down, scale = frame.width / frame.scale, frame.height / frame.scale, frame.scale
         # The table is never lost, and the corner stays on a whole pixel so that cached pictures line up.

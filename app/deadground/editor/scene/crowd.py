@@ -12,7 +12,7 @@ from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.transparency import Same, Transparency
 from deadground.model.units import Unit
 from deadground.render.primitives.text import LabelSpace
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.units.painting import (
     Mark,
     PlacedLabel,
@@ -39,14 +39,14 @@ class Crowd:
         self._taken = LabelSpace()
         self._subject: object = None
 
-    def paint(self, painter: QPainter, frame: Frame, marks: Mapping[str, Mark], space: LabelSpace) -> None:
+    def paint(self, painter: QPainter, frame: Viewport, marks: Mapping[str, Mark], space: LabelSpace) -> None:
         session, document = self._session, self._session.document
         board, theme, held = session.board, session.theme, {*document.selection, *session.options.watched}
         standing = tuple([unit for unit in board.units if unit.id not in held])
         subject = frame, theme, Same(document.committed), standing
         before, self._marks = self._marks, marks
         if subject != self._subject:
-            self._subject, self._still = subject, board.but(units=standing).with_sides_of(board)
+            self._subject, self._still = subject, board.replace(units=standing).with_sides_of(board)
             self._lay_out(frame, space)
         elif self._picture.shows(subject):
             names = [
@@ -65,7 +65,7 @@ class Crowd:
         paint_units(painter, frame, board, theme, marks, units=moving, space=space)
         space.keep_clear_of(self._taken)
 
-    def _lay_out(self, frame: Frame, space: LabelSpace) -> None:
+    def _lay_out(self, frame: Viewport, space: LabelSpace) -> None:
         theme, reach = self._session.theme, _SYMBOL_REACH * frame.ink
         taken = self._taken = LabelSpace()
         taken.shun_as(space)
@@ -76,13 +76,13 @@ class Crowd:
         self._inked = np.array([*symbols, *(label.box for label in self._labels)]).reshape(-1, 4)
 
     def _paint(
-        self, painter: QPainter, frame: Frame, units: Sequence[Unit], labels: Sequence[PlacedLabel]
+        self, painter: QPainter, frame: Viewport, units: Sequence[Unit], labels: Sequence[PlacedLabel]
     ) -> None:
         theme = self._session.theme
         paint_units(painter, frame, self._still, theme, self._marks, units=units, labels=False)
         paint_labels(painter, frame, theme, labels)
 
-    def _patch(self, frame: Frame, changed: list[Unit]) -> None:
+    def _patch(self, frame: Viewport, changed: list[Unit]) -> None:
         if not changed:
             return
         reach = _SYMBOL_REACH * frame.ink

@@ -16,10 +16,10 @@ from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.sprites import place
 from deadground.render.primitives.tags import Tag
 from deadground.render.primitives.text import Lettering
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import with_alpha
 from deadground.render.units.painting import paint_units
-from deadground.rules.wording.positions import situation_of, standing_in_words
+from deadground.rules.wording.positions import position_in_words, position_key
 
 # From a unit's centre to the words for its position, clear of its label.
 _STANDING_DROP = 54
@@ -36,13 +36,18 @@ class Foreground:
         self._shown: tuple[Unit | None, str] = (None, "")
 
     def standing(self, unit: Unit) -> str:
-        setting = self._session.setting
-        key = unit.but(at=(0, 0)), situation_of(setting, unit), setting.land, setting.board.metres_per_inch
+        context = self._session.context
+        key = (
+            unit.replace(at=(0, 0)),
+            position_key(context, unit),
+            context.terrain_index,
+            context.board.metres_per_inch,
+        )
         if self._standing[0] != key:
-            self._standing = key, standing_in_words(setting, unit)
+            self._standing = key, position_in_words(context, unit)
         return self._standing[1]
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Viewport) -> None:
         session, overlay = self._session, self._live.overlay
         board, theme, space = session.board, session.theme, self._canvas.labels
         for card in self._furniture.cards:
@@ -70,14 +75,14 @@ class Foreground:
                 place(painter, frame, *words)
         paint_overlay_labels(painter, frame, board, theme, overlay, space)
 
-    def _paint_other_routes(self, painter: QPainter, frame: Frame) -> None:
+    def _paint_other_routes(self, painter: QPainter, frame: Viewport) -> None:
         board, theme, judged = self._session.board, self._session.theme, self._live.overlay.routes
         for unit in [unit for unit in board.units if unit.route and unit.id not in judged]:
             route = line_in_view(frame, (unit.at, *unit.route))
             with borrowed(painter):
                 painter.strokePath(route, pen(with_alpha(theme.side_colour(board, unit.side), 0.7), 1.5))
 
-    def _words_under(self, frame: Frame, unit: Unit) -> tuple[Tag, QPointF]:
+    def _words_under(self, frame: Viewport, unit: Unit) -> tuple[Tag, QPointF]:
         document, answered = self._session.document, self._live.answered_board
         # While terrain is dragged, indexing it is left to the overlay's worker, and the words wait for that.
         is_behind = document.is_previewing and answered and answered.terrain is not document.board.terrain

@@ -11,8 +11,8 @@ from deadground.editor.scene.transparency import Transparency
 from deadground.render.furniture import paint_north_arrow, paint_scale_bar
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.text import draw_label
-from deadground.render.primitives.viewport import Frame
-from deadground.text.lengths import figure
+from deadground.render.primitives.viewport import Viewport
+from deadground.text.lengths import format_number
 
 RULER_WIDTH = 18
 _TICK_SPACING = 70
@@ -25,12 +25,12 @@ class Furniture:
         # Where labels should not go.
         self.cards: list[QRectF] = []
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Viewport) -> None:
         session, board = self._session, self._session.document.board
         subject = frame, session.theme, session.options.hidden, board.scale, board.attribution
         self._picture.show(painter, subject, lambda on_image: self._paint_afresh(on_image, frame))
 
-    def _paint_afresh(self, painter: QPainter, frame: Frame) -> list[QRectF]:
+    def _paint_afresh(self, painter: QPainter, frame: Viewport) -> list[QRectF]:
         session = self._session
         board, theme, hidden = session.board, session.theme, session.options.hidden
         self.cards = []
@@ -50,7 +50,7 @@ class Furniture:
             parts += [QRectF(0, 0, frame.width, RULER_WIDTH), QRectF(0, 0, RULER_WIDTH, frame.height)]
         return [part.adjusted(-_SHADOW, -_SHADOW, _SHADOW, _SHADOW) for part in parts]
 
-    def _paint_rulers(self, painter: QPainter, frame: Frame) -> None:
+    def _paint_rulers(self, painter: QPainter, frame: Viewport) -> None:
         theme, scale = self._session.theme, self._session.document.board.scale
         step, each = scale.round_step(_TICK_SPACING / frame.scale), scale.metres_per(scale.unit)
         top, side = QRectF(0, 0, frame.width, RULER_WIDTH), QRectF(0, 0, RULER_WIDTH, frame.height)
@@ -81,7 +81,7 @@ class Furniture:
                             frame,
                             theme,
                             QPointF(),
-                            figure(number * step / 5 / each, 4),
+                            format_number(number * step / 5 / each, 4),
                             size=10,
                             halo=False,
                         )

@@ -13,7 +13,7 @@ from deadground.render.legend import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry, c
 from deadground.render.overlays.painting import marks_of, overlay_entries
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.text import Lettering, draw_label, label_size
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 
 _ROW, _MARGIN, _GAP, _AFTER = 21, 5, 5, 12
 _WIDE = 850
@@ -40,7 +40,7 @@ class Legend(QWidget):
         if session.document.is_previewing and self.entries:
             return
         self.setVisible("legend" not in session.options.hidden)
-        whole = Frame.fitting((0, 0, *session.board.size), 1, 1)
+        whole = Viewport.fitting((0, 0, *session.board.size), 1, 1)
         self.entries = overlay_entries(self._canvas.frame, session.theme, overlay)
         marks, as_side = marks_of(overlay), session.options.as_side
         self.entries += contact_entries(whole, session.board, session.theme, marks, as_side)
@@ -53,7 +53,7 @@ class Legend(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.setFixedHeight((2 if self.width() >= _WIDE else 3) * _ROW + 2 * _MARGIN)
 
-    def _flowed(self, frame: Frame, title: str) -> list[QPointF]:
+    def _flowed(self, frame: Viewport, title: str) -> list[QPointF]:
         """The top-left corner of each entry."""
         ink, corners = frame.ink, []
         x, y = 2 * _MARGIN + label_size(frame, title, bold=True).width() + _AFTER * ink, float(_MARGIN)
@@ -66,7 +66,7 @@ class Legend(QWidget):
         return corners
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, frame = self._session.theme, Frame(0, 0, 1, self.width(), self.height())
+        theme, frame = self._session.theme, Viewport(0, 0, 1, self.width(), self.height())
         title = Lettering(self._live.overlay.title, bold=True).elided(_WIDEST_TITLE).text
         while (
             (corners := self._flowed(frame, title))

@@ -10,7 +10,7 @@ from deadground.analysis.overlays.overlay import Overlay, Request
 from deadground.editor.background.jobs import Job, Worker
 from deadground.editor.document.session import Session
 from deadground.model.board import Board
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 
 # A draft that takes longer than this is worked out off the interface's thread, and trails the unit.
 _QUICK_SECONDS = 0.03
@@ -102,8 +102,8 @@ class LiveOverlay(QObject):
         return self._was_quick and is_like_the_last and not self._session.is_catching_up
 
     def _work_out(self, question: _Question, job: Job | None, *, draft: bool) -> Overlay:
-        setting = Setting(question.board, checkpoint=job.checkpoint) if job else self._session.setting
-        return overlay_of(setting, question.request, self._session.memory, draft=draft)
+        context = RulesContext(question.board, checkpoint=job.checkpoint) if job else self._session.context
+        return overlay_of(context, question.request, self._session.cache, draft=draft)
 
     def _timed_draft(self, question: _Question, job: Job | None) -> tuple[Overlay, float]:
         # Time on the processor, so that a busy machine does not pass for a slow map.

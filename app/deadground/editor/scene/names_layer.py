@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.terrain_layer import TerrainLayer
 from deadground.editor.scene.transparency import Transparency
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.names import Name, paint_names
 
 _HALO = 3
@@ -17,13 +17,13 @@ class NamesLayer:
         self._canvas, self._terrain, self._picture = canvas, terrain, Transparency(canvas)
         self._boxes: list[QRectF] = []
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Viewport) -> None:
         if names := self._terrain.names:
             self._picture.show(painter, (frame, names), lambda on_image: self._paint(on_image, frame, names))
             for box in self._boxes:
                 self._canvas.labels.shun_box(box)
 
-    def _paint(self, painter: QPainter, frame: Frame, names: list[Name]) -> list[QRectF]:
+    def _paint(self, painter: QPainter, frame: Viewport, names: list[Name]) -> list[QRectF]:
         paint_names(painter, frame, names)
         self._boxes = [box for name in names if (box := name.box(frame)).intersects(frame.rect)]
         return [box.adjusted(-_HALO, -_HALO, _HALO, _HALO) for box in self._boxes]

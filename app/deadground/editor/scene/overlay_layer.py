@@ -13,7 +13,7 @@ from deadground.editor.scene.transparency import Same, Transparency
 from deadground.render.overlays.painting import paint_overlay
 from deadground.render.overlays.shading import outside, region_path
 from deadground.render.primitives.pens import borrowed
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 
 # An overlay with more points than this keeps its quick look, since smoothing it would stall the window.
 _MOST_POINTS_SMOOTHED = 40_000
@@ -24,7 +24,7 @@ class OverlayLayer:
         self._session, self._canvas, self._live = session, canvas, live
         self._kept = Transparency(canvas)
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Viewport) -> None:
         overlay, board, theme = self._live.overlay, self._session.document.board, self._session.theme
         moving = next((shade.also for shade in overlay.shades if shade.also), ())
         if self._canvas.is_moving or (overlay.is_draft and not moving):

@@ -11,10 +11,10 @@ from deadground.editor.document.session import UNITS, Session
 from deadground.model.board import Thing
 from deadground.model.geometry import Bounds, Floats
 from deadground.model.records import Point
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 from deadground.model.units import Unit
 from deadground.render.primitives.spacing import beyond
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.pieces import pieces_within
 from deadground.render.units.symbols import SYMBOL_RADIUS
 
@@ -29,14 +29,16 @@ def _around(point: Point, metres: float) -> Bounds:
     return x - metres, y - metres, x + metres, y + metres
 
 
-def terrain_near(session: Session, point: Point, metres: float) -> list[Terrain]:
+def terrain_near(session: Session, point: Point, metres: float) -> list[Piece]:
     """The shown pieces whose bounds come that near."""
     found = pieces_within(session.document.committed, _around(point, metres))
     hidden = session.options.hidden
     return [piece.terrain for kind, pieces in found.items() if kind not in hidden for piece in pieces]
 
 
-def units_at(session: Session, frame: Frame, point: Point, pixels: float = SYMBOL_RADIUS + 2) -> list[Unit]:
+def units_at(
+    session: Session, frame: Viewport, point: Point, pixels: float = SYMBOL_RADIUS + 2
+) -> list[Unit]:
     """The nearest first."""
     reach = pixels / frame.scale
     shown = () if UNITS in session.options.hidden else session.board.units
@@ -44,7 +46,7 @@ def units_at(session: Session, frame: Frame, point: Point, pixels: float = SYMBO
     return sorted(near, key=lambda unit: math.dist(unit.at, point))
 
 
-def spot_at(session: Session, frame: Frame, point: Point) -> Spot:
+def spot_at(session: Session, frame: Viewport, point: Point) -> Spot:
     """The unit there, or else the place itself."""
     units = units_at(session, frame, point)
     return units[0].id if units else point
@@ -75,17 +77,17 @@ def nearest(places: Floats, point: Point, within: float) -> Point | None:
     return x, y
 
 
-def outlines_of(piece: Terrain) -> list[Floats]:
+def outlines_of(piece: Piece) -> list[Floats]:
     """Its line or its rings as they were drawn, each ring with its first point repeated."""
     return [ring if piece.is_line else np.concatenate([ring, ring[:1]]) for ring in piece.arrays]
 
 
-def is_on_outline(piece: Terrain, frame: Frame, point: Point) -> bool:
+def is_on_outline(piece: Piece, frame: Viewport, point: Point) -> bool:
     reach = REACH / frame.scale + (piece.width or 0) / 2 * piece.is_line
     return nearest(feet_on(edges_near(outlines_of(piece), point, reach), point), point, reach) is not None
 
 
-def things_at(session: Session, frame: Frame, point: Point) -> list[Thing]:
+def things_at(session: Session, frame: Viewport, point: Point) -> list[Thing]:
     """All that can be edited there, from the top: units, lines, then areas from the smallest."""
     pieces = [
         piece
@@ -107,7 +109,7 @@ def things_inside(session: Session, bounds: Bounds) -> list[Thing]:
     left, top, right, bottom = bounds
 
     def is_inside(thing: Thing) -> bool:
-        x0, y0, x1, y1 = thing.bounds if isinstance(thing, Terrain) else thing.at * 2
+        x0, y0, x1, y1 = thing.bounds if isinstance(thing, Piece) else thing.at * 2
         return left <= x0 and x1 <= right and top <= y0 and y1 <= bottom
 
     return [thing for thing in session.board.things.values() if is_inside(thing) and session.can_edit(thing)]

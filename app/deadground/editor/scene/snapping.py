@@ -12,7 +12,7 @@ from deadground.model.board import Board
 from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point
 from deadground.model.terrain import BARRIERS, CLOSE
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 
 ANGLE_STEP = 15
 # In pixels.
@@ -36,7 +36,7 @@ def in_line(origin: Point, point: Point) -> Point:
 
 
 def snapped(
-    session: Session, frame: Frame, pointer: Pointer, point: Point, ignoring: Collection[str] = ()
+    session: Session, frame: Viewport, pointer: Pointer, point: Point, ignoring: Collection[str] = ()
 ) -> Point:
     """Where a vertex put at `point` lands."""
     snap_to, pull = session.options.snap_to, _PULL / frame.scale
@@ -53,7 +53,7 @@ def snapped(
     return _on_grid(session.document.board, point, centres=False) if snaps_to_grid(session) else point
 
 
-def snapped_unit(session: Session, frame: Frame, pointer: Pointer, point: Point, radius: float) -> Point:
+def snapped_unit(session: Session, frame: Viewport, pointer: Pointer, point: Point, radius: float) -> Point:
     """Where a unit lands: half its radius short of an edge, so that it touches it from the side it came."""
     snap_to, pull = session.options.snap_to, _PULL / frame.scale + radius / 2
     if pointer.control:

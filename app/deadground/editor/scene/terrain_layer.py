@@ -13,8 +13,8 @@ from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.terrain_picture import TerrainPicture
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
-from deadground.model.terrain import Terrain
-from deadground.render.primitives.viewport import Frame
+from deadground.model.terrain import Piece
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import spill_of
 from deadground.render.terrain.names import Name
 
@@ -26,7 +26,7 @@ _LONGEST_REST = 0.2
 _MOST_PIECES_PATCHED = 50
 
 
-def _changed(before: tuple[Terrain, ...], after: tuple[Terrain, ...]) -> list[Terrain]:
+def _changed(before: tuple[Piece, ...], after: tuple[Piece, ...]) -> list[Piece]:
     """The pieces that only one of them has."""
     if len(before) == len(after):
         return [piece for pair in zip(before, after, strict=True) if pair[0] is not pair[1] for piece in pair]
@@ -34,9 +34,9 @@ def _changed(before: tuple[Terrain, ...], after: tuple[Terrain, ...]) -> list[Te
     return [by_identity[key] for key in set(map(id, before)) ^ set(map(id, after))]
 
 
-def _moved_vertices(before: Terrain, after: Terrain) -> Bounds | None:
+def _moved_vertices(before: Piece, after: Piece) -> Bounds | None:
     """The bounds of the edges that differ, if that is all that does."""
-    if before.but(points=after.points) != after or len(before.points) != len(after.points):
+    if before.replace(points=after.points) != after or len(before.points) != len(after.points):
         return None
     points = np.array([before.arrays[0], after.arrays[0]])
     differs = (points[0] != points[1]).any(axis=1)
@@ -44,7 +44,7 @@ def _moved_vertices(before: Terrain, after: Terrain) -> Bounds | None:
     return (*near.min(axis=0), *near.max(axis=0)) if len(near) else None
 
 
-def _inked(frame: Frame, piece: Terrain, bounds: Bounds) -> QRectF:
+def _inked(frame: Viewport, piece: Piece, bounds: Bounds) -> QRectF:
     spill = spill_of(piece) + (piece.width or 0) * frame.scale
     return frame.rect_of(bounds).adjusted(-spill, -spill, spill, spill)
 
@@ -56,7 +56,7 @@ class TerrainLayer:
         # The last picture of the whole table, which fills the gaps round a stretched one.
         self._overview: TerrainPicture | None = None
         self._look: object = None
-        self._terrain: tuple[Terrain, ...] = ()
+        self._terrain: tuple[Piece, ...] = ()
         # The frame and look that the worker was last asked for.
         self._ordered: object = None
         self._is_patched = False
@@ -75,7 +75,7 @@ class TerrainLayer:
         self._worker.cancel()
         self._picture = self._overview = None
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Viewport) -> None:
         session, picture = self._session, self._picture
         board, theme, hidden = session.document.board, session.theme, session.options.hidden
         ratio = self._canvas.devicePixelRatioF()
@@ -106,7 +106,7 @@ class TerrainLayer:
             self._keep(look, board, picture := make())
             painter.drawImage(QPointF(), picture.image)
 
-    def _stretch(self, painter: QPainter, frame: Frame) -> None:
+    def _stretch(self, painter: QPainter, frame: Viewport) -> None:
         painter.fillRect(frame.rect, self._session.theme.colour("map.surround"))
         for picture in filter(None, (self._overview, self._picture)):
             picture.stretch_onto(painter, frame)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from deadground.model.board import Board
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import steady_names, terrain_layers
 from deadground.render.terrain.names import Name
 from deadground.render.theme import Theme
@@ -20,7 +20,7 @@ class TerrainPicture:
 
     def __init__(
         self,
-        frame: Frame,
+        frame: Viewport,
         ratio: float,
         board: Board,
         theme: Theme,
@@ -56,7 +56,7 @@ class TerrainPicture:
         shown = (name for name in found if name.box(frame).intersects(frame.rect))
         self.names = list({name.of: name for name in (*kept, *shown)}.values())
 
-    def stretch_onto(self, painter: QPainter, frame: Frame) -> None:
+    def stretch_onto(self, painter: QPainter, frame: Viewport) -> None:
         place = frame.rect_of(self.frame.bounds)
         shown = place.intersected(frame.rect)
         if not shown.isEmpty():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QAction, QKeySequence
 
-Key = str | QKeySequence.StandardKey
+Shortcut = str | QKeySequence.StandardKey
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Command:
     menu: str
     text: str
     run: Callable[[], object]
-    keys: Sequence[Key] = ()
+    keys: Sequence[Shortcut] = ()
     icon: str = ""
     tip: str = ""
     group: int = 0

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QToolButton, QVBoxLayo
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.shell.commands import Command
 from deadground.editor.tools.base import Tool
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 
 if TYPE_CHECKING:
     from deadground.editor.shell.workbench import Workbench
@@ -135,5 +135,5 @@ class Toolbox(QWidget):
         self._bench.menus.fill_context_menu(menu)
         menu.popup(self._bench.canvas.viewport().mapToGlobal(pointer.pos.toPoint()))
 
-    def _paint(self, painter: QPainter, frame: Frame) -> None:
+    def _paint(self, painter: QPainter, frame: Viewport) -> None:
         self.tool.paint(painter, frame)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 from deadground.editor.scene.canvas import Pointer
 from deadground.model.board import Board
 from deadground.model.records import Point
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 
 if TYPE_CHECKING:
     from deadground.editor.shell.workbench import Workbench
@@ -40,11 +40,11 @@ class Gesture:
     def click(self, pointer: Pointer) -> None:
         """Released where it was pressed."""
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Viewport) -> None:
         pass
 
 
-class Edit(Gesture):
+class EditDrag(Gesture):
     """A drag that shows its result as it goes, and becomes one step of history."""
 
     label = ""
@@ -75,7 +75,7 @@ class Handle(NamedTuple):
 class Selectable:
     """Things beside terrain and units for the select tool to work on. Add one to `bench.selectables`."""
 
-    def handles(self, frame: Frame) -> list[Handle]:
+    def handles(self, frame: Viewport) -> list[Handle]:
         return []
 
     def grab(self, pointer: Pointer) -> Gesture | None:
@@ -137,7 +137,7 @@ class Tool:
         """Escape, with nothing in hand."""
         self.bench.toolbox.choose_first()
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Viewport) -> None:
         if self.gesture and self.is_dragging:
             self.gesture.paint(painter, frame)
 

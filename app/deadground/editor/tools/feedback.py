@@ -10,14 +10,14 @@ from deadground.editor.scene.picking import outlines_of
 from deadground.editor.tools.base import Handle
 from deadground.model.board import Thing
 from deadground.model.edits.transforms import bounds_of
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 from deadground.model.units import Unit
 from deadground.render.overlays.painting import line_in_view
 from deadground.render.primitives.paths import lines_path
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.tags import Tag
 from deadground.render.primitives.text import Lettering
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 
 _BOX_MARGIN = 14
@@ -53,7 +53,7 @@ def paint_highlight(painter: QPainter, theme: Theme, path: QPainterPath, *, bold
         painter.strokePath(path, pen(theme.colour("overlay.selection"), 1.8 if bold else 0))
 
 
-def path_round(pieces: Sequence[Terrain]) -> QPainterPath:
+def path_round(pieces: Sequence[Piece]) -> QPainterPath:
     """One path for them all, in map metres."""
     return lines_path([line for piece in pieces for line in outlines_of(piece)])
 
@@ -61,7 +61,7 @@ def path_round(pieces: Sequence[Terrain]) -> QPainterPath:
 class SelectionOutline:
     """What marks some things in one frame. Keep it while they stay the same: there may be thousands."""
 
-    def __init__(self, things: Sequence[Thing], frame: Frame) -> None:
+    def __init__(self, things: Sequence[Thing], frame: Viewport) -> None:
         self._things, self._frame = things, frame
 
     @cached_property
@@ -71,7 +71,7 @@ class SelectionOutline:
 
     @cached_property
     def _paths(self) -> list[tuple[QPainterPath, bool]]:
-        frame, pieces = self._frame, [thing for thing in self._things if isinstance(thing, Terrain)]
+        frame, pieces = self._frame, [thing for thing in self._things if isinstance(thing, Piece)]
         if len(pieces) > _MOST_BOLD:
             return [(frame.transform.map(path_round(pieces)), False)]
         return [
@@ -85,7 +85,7 @@ class SelectionOutline:
             paint_highlight(painter, theme, path, bold=is_bold)
 
 
-def paint_readout(painter: QPainter, frame: Frame, theme: Theme, beside: QPointF, text: str) -> None:
+def paint_readout(painter: QPainter, frame: Viewport, theme: Theme, beside: QPointF, text: str) -> None:
     tag = Tag(theme, Lettering(text, bold=True))
     half = tag.box().width() / 2
     with borrowed(painter):

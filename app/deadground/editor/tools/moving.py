@@ -9,15 +9,15 @@ from PySide6.QtGui import QPainter, QTransform
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.snapping import in_line, snapped, snapped_unit, stepped
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import Edit, Handle, offset
+from deadground.editor.tools.base import EditDrag, Handle, offset
 from deadground.editor.tools.feedback import paint_highlight, paint_readout, path_round
 from deadground.model.board import Board, Thing
 from deadground.model.edits.transforms import Affine, bounds_of, centre_of, shift, stretch, transformed, turn
 from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 from deadground.model.units import Unit
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 
 # In pixels.
 _HULL_HANDLE, _TURRET_HANDLE = 60, 40
@@ -29,11 +29,11 @@ _MOST_SHOWN_WHOLE = 200
 def moved(thing: Thing, by: Point) -> Thing:
     """A unit leaves its route where it is."""
     if isinstance(thing, Unit):
-        return thing.but(at=shift(*by).point(thing.at))
+        return thing.replace(at=shift(*by).point(thing.at))
     return transformed(thing, shift(*by))
 
 
-class _Transform(Edit):
+class _Transform(EditDrag):
     """Very many pieces are shown only in outline until they are dropped, to keep up with the hand."""
 
     readout_offset = QPointF()
@@ -62,7 +62,7 @@ class _Transform(Edit):
         self._pointer, affine = pointer, self.affine(pointer)
         return board.replacing(self.changed(thing, affine) for thing in self.things)
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Viewport) -> None:
         theme, (xx, xy, yx, yy, dx, dy) = self.bench.session.theme, self._affine
         if self._ghost is not None:
             onto_view = QTransform(xx, yx, xy, yy, dx, dy) * frame.transform
@@ -79,7 +79,7 @@ class Move(_Transform):
     def __init__(self, bench: Workbench, start: Pointer, grabbed: Thing) -> None:
         super().__init__(bench, start)
         self._grabbed, self._ids = grabbed, frozenset(bench.document.selection)
-        corners = grabbed.points if isinstance(grabbed, Terrain) else (grabbed.at,)
+        corners = grabbed.points if isinstance(grabbed, Piece) else (grabbed.at,)
         self._anchor = min(corners, key=lambda corner: math.dist(corner, start.at))
 
     def affine(self, pointer: Pointer) -> Affine:
@@ -87,7 +87,7 @@ class Move(_Transform):
         place = shift(*offset(self.start.at, pointer.at)).point(self._anchor)
         if pointer.shift:
             place = in_line(self._anchor, place)
-        elif isinstance(self._grabbed, Terrain):
+        elif isinstance(self._grabbed, Piece):
             place = snapped(session, frame, pointer, place, self._ids)
         elif len(self.things) == 1:
             place = snapped_unit(session, frame, pointer, place, self._grabbed.radius)
@@ -102,7 +102,7 @@ class Move(_Transform):
             self.bench.document.select([self._grabbed.id])
 
 
-class TurnHull(Edit):
+class TurnHull(EditDrag):
     """The turret and an ordered arc of fire keep their bearings."""
 
     label = "Turn"
@@ -115,9 +115,9 @@ class TurnHull(Edit):
 
     def edited(self, board: Board, pointer: Pointer) -> Board:
         self._pointer, self._bearing = pointer, stepped(bearing_to(self._unit.at, pointer.at), pointer)
-        return board.replacing([self._unit.but(**{self.field: self._bearing})])
+        return board.replacing([self._unit.replace(**{self.field: self._bearing})])
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Viewport) -> None:
         paint_readout(painter, frame, self.bench.session.theme, self._pointer.pos, f"{self._bearing:g}°")
 
 
@@ -126,7 +126,7 @@ class TurnTurret(TurnHull):
     field = "turret"
 
 
-def unit_handles(unit: Unit, frame: Frame) -> list[Handle]:
+def unit_handles(unit: Unit, frame: Viewport) -> list[Handle]:
     def out(bearing: float, pixels: float) -> QPointF:
         return frame.to_view(towards(unit.at, bearing, pixels / frame.scale))
 

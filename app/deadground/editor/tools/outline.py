@@ -19,14 +19,14 @@ from deadground.model.records import Point, Ring
 from deadground.render.overlays.painting import line_in_view
 from deadground.render.primitives.paths import path_of
 from deadground.render.primitives.pens import borrowed
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import with_alpha
 
 # In pixels: a stroke shorter than this is a click made on the move.
 _SHORTEST_STROKE = 14
 
 
-class _Stroke(Gesture):
+class _OutlineStroke(Gesture):
     def __init__(self, tool: "OutlineTool", start: Pointer) -> None:
         super().__init__(tool.bench, start)
         self.tool = tool
@@ -56,7 +56,7 @@ class _Stroke(Gesture):
             tool.finish()
 
 
-class _Box(_Stroke):
+class _Box(_OutlineStroke):
     def _corners(self, pointer: Pointer) -> tuple[Point, Point]:
         first = self.tool.place(self.start)
         if not pointer.shift:
@@ -75,7 +75,7 @@ class _Box(_Stroke):
         self.tool.points = self.points
         self.tool.finish()
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Viewport) -> None:
         show = self.bench.document.board.scale.show
         text = " × ".join(show(abs(side)) for side in offset(*self._corners(self._pointer)))
         paint_readout(painter, frame, self.bench.session.theme, self._pointer.pos, text)
@@ -121,7 +121,7 @@ class OutlineTool(Tool):
         return len(self.points) > 2 and self.is_near(self.points[0], pointer)
 
     def begin(self, pointer: Pointer) -> Gesture:
-        return (_Stroke if self.shape == "outline" or self.points else _Box)(self, pointer)
+        return (_OutlineStroke if self.shape == "outline" or self.points else _Box)(self, pointer)
 
     def add_point(self, pointer: Pointer) -> None:
         if self._closes(pointer):
@@ -172,13 +172,13 @@ class OutlineTool(Tool):
 
     def drawn(self) -> list[Point]:
         """The outline so far, up to the pointer."""
-        if isinstance(self.gesture, _Stroke):
+        if isinstance(self.gesture, _OutlineStroke):
             return self.points + self.gesture.points
         if not self.hovering:
             return self.points
         return [*self.points, self.points[0] if self._closes(self.hovering) else self.place(self.hovering)]
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Viewport) -> None:
         theme, points = self.session.theme, self.drawn()
         if self.is_area and len(points) > 2:
             with borrowed(painter):

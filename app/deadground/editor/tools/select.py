@@ -10,23 +10,23 @@ from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.picking import REACH, is_on_outline, things_at, things_inside
 from deadground.editor.scene.transparency import Same
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import ARROW_KEYS, Edit, Gesture, Handle, Tool
+from deadground.editor.tools.base import ARROW_KEYS, EditDrag, Gesture, Handle, Tool
 from deadground.editor.tools.feedback import SelectionOutline, paint_handles
 from deadground.editor.tools.moving import Move, box_handles, moved, unit_handles
 from deadground.editor.tools.vertices import Vertex, add_vertex, remove_vertex, vertex_handles
 from deadground.model.board import Thing
 from deadground.model.geometry import bounds_around
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 from deadground.model.units import Unit
 from deadground.render.primitives.pens import borrowed, pen
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import with_alpha
 
 # These cover much of a table, so dragging across one selects, and moves it only once it is selected.
 _BACKGROUND = ("contour", "zone")
 
 
-class Band(Gesture):
+class RubberBand(Gesture):
     """Selects what it encloses. As a click, it selects what was pressed on."""
 
     def __init__(self, bench: Workbench, start: Pointer, under: Thing | None) -> None:
@@ -54,7 +54,7 @@ class Band(Gesture):
             if not under:
                 self.bench.session.set(watched=())
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Viewport) -> None:
         colour = self.bench.session.theme.colour("overlay.selection")
         with borrowed(painter):
             painter.setPen(pen(colour, 1))
@@ -74,25 +74,25 @@ class SelectTool(Tool):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._hot: QPointF | None = None
-        self._known: tuple[Terrain, Frame, list[tuple[Handle, Vertex | None]]] | None = None
+        self._known: tuple[Piece, Viewport, list[tuple[Handle, Vertex | None]]] | None = None
         self._outlined: tuple[object, SelectionOutline] | None = None
 
-    def _outline(self, frame: Frame) -> SelectionOutline:
+    def _outline(self, frame: Viewport) -> SelectionOutline:
         subject = Same(self.document.board), self.document.selection, frame
         if not self._outlined or self._outlined[0] != subject:
             self._outlined = subject, SelectionOutline(self.document.selected, frame)
         return self._outlined[1]
 
-    def _sole_piece(self) -> Terrain | None:
+    def _sole_piece(self) -> Piece | None:
         selected = self.document.selected
-        return selected[0] if len(selected) == 1 and isinstance(selected[0], Terrain) else None
+        return selected[0] if len(selected) == 1 and isinstance(selected[0], Piece) else None
 
-    def _vertex_handles(self, piece: Terrain, frame: Frame) -> list[tuple[Handle, Vertex | None]]:
+    def _vertex_handles(self, piece: Piece, frame: Viewport) -> list[tuple[Handle, Vertex | None]]:
         if not self._known or self._known[0] is not piece or self._known[1] != frame:
             self._known = piece, frame, vertex_handles(piece, frame)
         return self._known[2]
 
-    def handles(self, frame: Frame) -> list[Handle]:
+    def handles(self, frame: Viewport) -> list[Handle]:
         selected, piece = self.document.selected, self._sole_piece()
         handles = [handle for others in self.bench.selectables for handle in others.handles(frame)]
         if len(selected) == 1 and isinstance(selected[0], Unit):
@@ -112,7 +112,7 @@ class SelectTool(Tool):
             else None
         )
 
-    def _vertex_at(self, piece: Terrain, pointer: Pointer) -> Vertex | None:
+    def _vertex_at(self, piece: Piece, pointer: Pointer) -> Vertex | None:
         hot = self._handle_at(pointer)
         return next(
             (
@@ -132,18 +132,18 @@ class SelectTool(Tool):
         frame, selection = self.canvas.frame, self.document.selection
         under = things_at(self.session, frame, pointer.at)
         if not under:
-            return Band(self.bench, pointer, None)
+            return RubberBand(self.bench, pointer, None)
         thing = under[0]
         if pointer.alt:
             last = max((place for place, each in enumerate(under) if each.id in selection), default=0)
             thing = under[(last + 1) % len(under)]
         is_background = (
-            isinstance(thing, Terrain)
+            isinstance(thing, Piece)
             and thing.kind in _BACKGROUND
             and not is_on_outline(thing, frame, pointer.at)
         )
         if pointer.shift or (is_background and thing.id not in selection and not pointer.alt):
-            return Band(self.bench, pointer, thing)
+            return RubberBand(self.bench, pointer, thing)
         if pointer.alt or thing.id not in selection:
             self.document.select([thing.id])
         return Move(self.bench, pointer, thing)
@@ -203,10 +203,10 @@ class SelectTool(Tool):
             self.document.select([])
             self.session.set(watched=())
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Viewport) -> None:
         theme, selected, outline = self.session.theme, self.document.selected, self._outline(frame)
         # An edit that is not previewed paints the outlines itself, where they will go.
-        if not (self.is_dragging and isinstance(self.gesture, Edit) and not self.document.is_previewing):
+        if not (self.is_dragging and isinstance(self.gesture, EditDrag) and not self.document.is_previewing):
             outline.paint(painter, theme)
         if len(selected) > 1 or self._sole_piece():
             with borrowed(painter):

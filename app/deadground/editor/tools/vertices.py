@@ -12,14 +12,14 @@ from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.picking import edges_near, feet_on, outlines_of
 from deadground.editor.scene.snapping import in_line, snapped
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import Edit, Handle
+from deadground.editor.tools.base import EditDrag, Handle
 from deadground.editor.tools.feedback import paint_handles
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.edits.shaping import repaired, swapped
 from deadground.model.records import Point
-from deadground.model.terrain import Terrain
-from deadground.render.primitives.viewport import Frame
+from deadground.model.terrain import Piece
+from deadground.render.primitives.viewport import Viewport
 
 # In pixels. A piece smaller than the first would be all handles, with nothing left to move it by.
 _SMALLEST_PIECE = 28
@@ -33,28 +33,28 @@ class Vertex(NamedTuple):
     place: int
 
 
-def _spliced(piece: Terrain, vertex: Vertex, points: list[Point], replacing: int) -> Terrain:
+def _spliced(piece: Piece, vertex: Vertex, points: list[Point], replacing: int) -> Piece:
     rings = list(piece.rings)
     ring = rings[vertex.ring]
     rings[vertex.ring] = (*ring[: vertex.place], *points, *ring[vertex.place + replacing :])
     return piece.with_rings(rings)
 
 
-def _commit(bench: Workbench, label: str, piece: Terrain) -> None:
+def _commit(bench: Workbench, label: str, piece: Piece) -> None:
     pieces = repaired(piece)
     if not pieces:
         raise MapError("that would leave nothing of it; use Delete to remove the whole piece")
     bench.document.commit(label, *swapped(bench.document.committed, {piece.id: pieces}))
 
 
-class DragVertex(Edit):
+class DragVertex(EditDrag):
     def __init__(self, bench: Workbench, start: Pointer, vertex: Vertex, is_new: bool = False) -> None:
         super().__init__(bench, start)
         self.vertex, self.is_new = vertex, is_new
         self._piece = bench.document.selected_terrain[0]
         self._at = start.at
 
-    def _reshaped(self, pointer: Pointer) -> Terrain:
+    def _reshaped(self, pointer: Pointer) -> Piece:
         ring, place = self._piece.rings[self.vertex.ring], self.vertex.place
         if pointer.shift:
             at = in_line(ring[place - 1] if place or not self._piece.is_line else ring[1], pointer.at)
@@ -66,7 +66,7 @@ class DragVertex(Edit):
     def edited(self, board: Board, pointer: Pointer) -> Board:
         return board.replacing([self._reshaped(pointer)])
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Viewport) -> None:
         at = frame.to_view(self._at)
         paint_handles(painter, self.bench.session.theme, [_handle(self.vertex, at, False)], at)
 
@@ -74,13 +74,13 @@ class DragVertex(Edit):
         _commit(self.bench, "Add vertex" if self.is_new else "Move vertex", self._reshaped(pointer))
 
 
-def remove_vertex(bench: Workbench, piece: Terrain, vertex: Vertex) -> None:
+def remove_vertex(bench: Workbench, piece: Piece, vertex: Vertex) -> None:
     """A hole that is left with too few points is filled."""
     piece = _spliced(piece, vertex, [], 1)
-    _commit(bench, "Remove vertex", piece.but(holes=tuple(hole for hole in piece.holes if len(hole) > 2)))
+    _commit(bench, "Remove vertex", piece.replace(holes=tuple(hole for hole in piece.holes if len(hole) > 2)))
 
 
-def add_vertex(bench: Workbench, piece: Terrain, near: Point) -> None:
+def add_vertex(bench: Workbench, piece: Piece, near: Point) -> None:
     """On the nearest edge."""
     rings = outlines_of(piece)
     places = [Vertex(number, place) for number, ring in enumerate(rings) for place in range(1, len(ring))]
@@ -90,7 +90,7 @@ def add_vertex(bench: Workbench, piece: Terrain, near: Point) -> None:
     _commit(bench, "Add vertex", _spliced(piece, places[edge], [(x, y)], 0))
 
 
-def vertex_handles(piece: Terrain, frame: Frame) -> list[tuple[Handle, Vertex | None]]:
+def vertex_handles(piece: Piece, frame: Viewport) -> list[tuple[Handle, Vertex | None]]:
     """Each with its vertex, or None for the middle of an edge. Crowded ones wait for a closer zoom."""
     left, top, right, bottom = piece.bounds
     if max(right - left, bottom - top) * frame.scale < _SMALLEST_PIECE:

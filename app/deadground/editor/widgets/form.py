@@ -8,13 +8,13 @@ from typing import Any, Literal, get_args
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
-from deadground.editor.widgets.inputs import MIXED, Choice, Switch, TextInput
+from deadground.editor.widgets.inputs import MIXED, ChoiceBox, Switch, TextInput
 from deadground.editor.widgets.messages import Complaint, heading, plain_label, plain_tip
 from deadground.errors import MapError, located
-from deadground.text.lengths import Scale, figure, read_number
+from deadground.text.lengths import Scale, format_number, read_number
 from deadground.text.words import spoken
 
-Kind = Literal["text", "number", "bearing", "length", "height", "choice", "switch", "button", "heading"]
+FieldKind = Literal["text", "number", "bearing", "length", "height", "choice", "switch", "button", "heading"]
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Field:
     """`put` gives the record with a new value, which is None for a blank. `default` is shown in a blank."""
 
     label: str
-    kind: Kind
+    kind: FieldKind
     get: Callable[[Any], Any] = lambda record: None
     put: Callable[[Any, Any], Any] = lambda record, value: record
     choices: Sequence[tuple[Any, str]] = ()
@@ -34,7 +34,7 @@ def words_of(literal: Any) -> list[tuple[str, str]]:
     return [(word, spoken(word)) for word in get_args(literal)]
 
 
-def plain_field(name: str, label: str, kind: Kind, **details: Any) -> Field:
+def plain_field(name: str, label: str, kind: FieldKind, **details: Any) -> Field:
     """A record's own field. A blank puts it back to its default."""
 
     def put(record: Any, value: Any) -> Any:
@@ -46,15 +46,15 @@ def plain_field(name: str, label: str, kind: Kind, **details: Any) -> Field:
     return Field(label, kind, lambda record: getattr(record, name), put, **details)
 
 
-def _shown(kind: Kind, value: Any, scale: Scale) -> str:
+def _shown(kind: FieldKind, value: Any, scale: Scale) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     if kind in ("length", "height"):
         return scale.show(value, "metres" if kind == "height" else None, places=2)
-    return figure(value, 3) + "°" * (kind == "bearing")
+    return format_number(value, 3) + "°" * (kind == "bearing")
 
 
-def _typed(kind: Kind, text: str, scale: Scale) -> Any:
+def _typed(kind: FieldKind, text: str, scale: Scale) -> Any:
     if not text.strip():
         return None
     if kind in ("length", "height"):
@@ -111,7 +111,7 @@ class Form(QWidget):
             value, default = shared(field.get), shared(field.default)
             hint = "" if default is MIXED else _shown(field.kind, default, self._scale)
             widget.display(MIXED if value is MIXED else _shown(field.kind, value, self._scale), hint)
-        elif isinstance(widget, Choice):
+        elif isinstance(widget, ChoiceBox):
             widget.offer(field.choices)
             widget.display(shared(field.get))
         elif isinstance(widget, Switch):
@@ -149,9 +149,9 @@ class Form(QWidget):
             widget = QPushButton(field.label, autoDefault=False)
             widget.clicked.connect(partial(self._edit, field.label))
         else:
-            makers: dict[Kind, Callable[[], Switch | Choice | TextInput]] = {
+            makers: dict[FieldKind, Callable[[], Switch | ChoiceBox | TextInput]] = {
                 "switch": partial(Switch, field.label),
-                "choice": Choice,
+                "choice": ChoiceBox,
             }
             widget = makers.get(field.kind, TextInput)()
             widget.edited.connect(partial(self._edit, field.label))

@@ -24,13 +24,13 @@ from deadground.bundled import RESOURCES
 _FILLED = 0.875
 
 
-class _Glyph(QIconEngine):
+class _GlyphEngine(QIconEngine):
     def __init__(self, off: str, on: str) -> None:
         super().__init__()
         self._off, self._on = off, on
 
     def clone(self) -> QIconEngine:
-        return _Glyph(self._off, self._on)
+        return _GlyphEngine(self._off, self._on)
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         group = QPalette.ColorGroup.Disabled if mode == QIcon.Mode.Disabled else QPalette.ColorGroup.Active
@@ -67,7 +67,7 @@ def _icon_font() -> tuple[str, dict[str, str]]:
 def icon(name: str, when_on: str = "") -> QIcon:
     """It follows the palette, so it suits light and dark desktops."""
     if codes := _icon_font()[1]:
-        return QIcon(_Glyph(*(chr(int(codes[each], 16)) for each in (name, when_on or name))))
+        return QIcon(_GlyphEngine(*(chr(int(codes[each], 16)) for each in (name, when_on or name))))
     # This version keeps its fonts elsewhere. It would prefer any other binding that is installed.
     os.environ["QT_API"] = "pyside6"
     import qtawesome

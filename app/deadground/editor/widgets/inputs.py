@@ -73,7 +73,7 @@ class TextInput(QLineEdit):
         return super().event(event)
 
 
-class Choice(QComboBox):
+class ChoiceBox(QComboBox):
     edited = Signal(object)
 
     def __init__(
@@ -138,7 +138,7 @@ class Choice(QComboBox):
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
 
-class BarChoice(Choice):
+class BarChoice(ChoiceBox):
     """On a toolbar: as wide as `widest` where there is room, and narrower rather than out of sight."""
 
     def __init__(self, name: str, on_edit: Callable[[Any], object], widest: str) -> None:

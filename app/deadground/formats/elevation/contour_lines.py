@@ -10,7 +10,7 @@ import shapely
 
 from deadground.errors import MapError
 from deadground.formats.elevation.height_field import line_heights
-from deadground.formats.elevation.levels import Relief, contoured, level_interval
+from deadground.formats.elevation.levels import HeightGrid, contoured, level_interval
 from deadground.formats.elevation.surface import filled, sample
 from deadground.formats.exchange.features import Feature, outline_of, projected
 from deadground.formats.exchange.framing import choose_framing, covered
@@ -18,7 +18,7 @@ from deadground.formats.exchange.job import ImportJob
 from deadground.formats.exchange.pieces import lines_of
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds, Floats
-from deadground.text.lengths import figure
+from deadground.text.lengths import format_number
 
 # Cells along the longer side: enough to keep lines apart, and to keep a ditch or a bank.
 _FEWEST_CELLS, _MOST_CELLS = 300, 1100
@@ -61,12 +61,13 @@ def read_contour_lines(job: ImportJob, features: Sequence[Feature], system: str 
     spacing = float(np.median(np.diff(np.unique(heights)))) if np.ptp(heights) else interval
     ground = _ground(job, on_map, heights, box, tilt=min(spacing, interval) / 10)
     job.summary.assume(
-        f"The ground slopes evenly between lines {figure(spacing)} m apart, and carries on past their ends."
+        f"The ground slopes evenly between lines {format_number(spacing)} m apart, "
+        "and carries on past their ends."
     )
     # Level 0 is chosen so that the file's own lines are the edges of levels.
     anchor = float(heights[np.abs(heights - ground.min()).argmin()])
     lowest = anchor + interval * math.floor((ground.min() - anchor) / interval + 1e-3)
-    return contoured(job, framing, Relief(ground, box, lowest))
+    return contoured(job, framing, HeightGrid(ground, box, lowest))
 
 
 def _ground(job: ImportJob, shapes: np.ndarray, heights: Floats, box: Bounds, *, tilt: float) -> Floats:
@@ -86,7 +87,7 @@ def _ground(job: ImportJob, shapes: np.ndarray, heights: Floats, box: Bounds, *,
     lines = _sampled(shapely.clip_by_rect(in_cells, 0, 0, columns - 1, rows - 1), heights)
     if not lines:
         raise MapError("has no contour lines within the frame; choose a larger one")
-    job.summary.assume(f"Banks and ditches under {figure(cell.max())} m wide may be lost.")
+    job.summary.assume(f"Banks and ditches under {format_number(cell.max())} m wide may be lost.")
     for done in range(_ROUNDS + 1):
         tick = partial(job.progress, 0.25 + 0.35 * done / (_ROUNDS + 1), "Rebuilding the ground")
         ground = filled(_pinned(lines, (rows, columns), tilt), tick)

@@ -9,7 +9,7 @@ import numpy as np
 
 from deadground.errors import MapError
 from deadground.formats.elevation.esri_ascii import tidied
-from deadground.formats.elevation.levels import GRID_SIDE, Relief, contoured, metres_per_height_unit
+from deadground.formats.elevation.levels import GRID_SIDE, HeightGrid, contoured, metres_per_height_unit
 from deadground.formats.elevation.surface import cell_centres, filled, sample
 from deadground.formats.exchange.earth import DEGREES, FARTHEST, could_be_degrees, geo_library, named_system
 from deadground.formats.exchange.framing import choose_framing, covered, rim
@@ -17,7 +17,7 @@ from deadground.formats.exchange.job import MAX_SOURCE_BYTES, ImportJob
 from deadground.formats.files import decode_text, read_bytes
 from deadground.model.board import Board
 from deadground.model.geometry import Floats
-from deadground.text.lengths import figure
+from deadground.text.lengths import format_number
 
 # Marks of a void that files use without declaring them, as is any height beyond the earth's.
 _VOIDS = (-999, -9999, -999.9, -9999.9)
@@ -91,10 +91,10 @@ def _board(job: ImportJob, grid: Any) -> Board:
     if np.isnan(heights).all():
         raise MapError("holds no heights within the frame: every cell there is marked as having no data")
     if share := np.isnan(heights).mean():
-        part = f"{figure(100 * share, 0)}%" if share >= 0.01 else "Under 1%"
+        part = f"{format_number(100 * share, 0)}%" if share >= 0.01 else "Under 1%"
         job.summary.assume(f"{part} of the ground has no data; it was filled in smoothly from its edges.")
     heights = filled(heights, lambda: job.progress(0.5, "Filling gaps"))
-    return contoured(job, framing, Relief(heights, box, float(heights.min())))
+    return contoured(job, framing, HeightGrid(heights, box, float(heights.min())))
 
 
 def _system(job: ImportJob, grid: Any, outline: Floats) -> str | None:

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from deadground.errors import MapError
-from deadground.formats.elevation.levels import GRID_SIDE, Relief, contoured
+from deadground.formats.elevation.levels import GRID_SIDE, HeightGrid, contoured
 from deadground.formats.exchange.earth import Projection
 from deadground.formats.exchange.framing import Framing
 from deadground.formats.exchange.job import MAX_SOURCE_BYTES, ImportJob
@@ -14,7 +14,7 @@ from deadground.formats.files import read_bytes
 from deadground.formats.pictures.images import decoded
 from deadground.formats.pictures.reader import ground_size
 from deadground.model.board import Board
-from deadground.text.lengths import figure
+from deadground.text.lengths import format_number
 
 _USUAL_RELIEF = 50
 _FEWEST_GREYS = 16
@@ -45,7 +45,7 @@ def read(job: ImportJob) -> Board:
         raise MapError("is all one shade, so it has no hills")
     relief = job.options.relief or _USUAL_RELIEF
     job.summary.assume("It is a height map; to trace over it instead, import it as a picture (--as picture).")
-    job.summary.assume(f"The lightest ground is {figure(relief)} m above the darkest (--relief).")
+    job.summary.assume(f"The lightest ground is {format_number(relief)} m above the darkest (--relief).")
     heights = (heights - heights.min()) / np.ptp(heights) * relief
     box = (0, 0, *size)
-    return contoured(job, Framing(Projection(None, None), size, box), Relief(heights, box, 0))
+    return contoured(job, Framing(Projection(None, None), size, box), HeightGrid(heights, box, 0))

@@ -16,7 +16,7 @@ from deadground.formats.exchange.pieces import PieceMaker
 from deadground.limits import MAX_LEVEL
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds, Floats, polygons_of
-from deadground.text.lengths import figure
+from deadground.text.lengths import format_number
 from deadground.text.words import choose
 
 # The most cells along a side that heights are worked in.
@@ -34,7 +34,7 @@ _HAIR = 1e-4
 
 
 @dataclass(frozen=True)
-class Relief:
+class HeightGrid:
     """Heights in metres, north row first and with no gaps, whose cells fill `box` on the map."""
 
     heights: Floats
@@ -55,16 +55,16 @@ def level_interval(job: ImportJob, framing: Framing) -> float:
     return job.options.interval or (place.interval if place else CONTOUR_METRES)
 
 
-def contoured(job: ImportJob, framing: Framing, relief: Relief) -> Board:
+def contoured(job: ImportJob, framing: Framing, relief: HeightGrid) -> Board:
     """The map with the relief on it. Level 0 is the lowest ground, unless the map already has its own."""
     place, interval = framing.projection.place, level_interval(job, framing)
     if place and place.elevation is not None:
         base = place.elevation
-        job.summary.assume(f"Level 0 stays {figure(base)} m high; any lower ground became hollows.")
+        job.summary.assume(f"Level 0 stays {format_number(base)} m high; any lower ground became hollows.")
     else:
         base = math.floor(relief.lowest * 1000 + 1e-6) / 1000
-        job.summary.assume(f"Level 0 is the lowest ground, {figure(base)} m high.")
-    job.summary.assume(f"One level stands for {figure(interval, 2)} m of real height (--interval).")
+        job.summary.assume(f"Level 0 is the lowest ground, {format_number(base)} m high.")
+    job.summary.assume(f"One level stands for {format_number(interval, 2)} m of real height (--interval).")
     if job.into and any(piece.kind == "contour" for piece in job.into.terrain):
         job.summary.assume("The map's own contours stay; where they overlap the new ones, the higher counts.")
     levels = (relief.heights - base) / interval + _HAIR
@@ -75,7 +75,7 @@ def contoured(job: ImportJob, framing: Framing, relief: Relief) -> Board:
     for level, area in _simplified(job, _traced(job, levels, step, relief.box), relief).items():
         maker.add(area, {"kind": "contour", "level": level})
     if not maker.pieces:
-        rise = figure(float(np.ptp(relief.heights)))
+        rise = format_number(float(np.ptp(relief.heights)))
         job.summary.assume(
             f"The ground rises only {rise} m, so it is flat; try less height per level (--interval)."
         )
@@ -125,7 +125,7 @@ def _polygon(points: Floats, offsets: np.ndarray) -> shapely.Polygon:
 
 
 def _simplified(
-    job: ImportJob, traced: dict[int, list[shapely.Polygon]], relief: Relief
+    job: ImportJob, traced: dict[int, list[shapely.Polygon]], relief: HeightGrid
 ) -> dict[int, BaseGeometry]:
     table = shapely.box(*relief.box)
     tolerance = (relief.box[2] - relief.box[0]) / relief.heights.shape[1] / 8
@@ -147,8 +147,8 @@ def _simplified(
             break
         tolerance *= min(max(1.25, edges / budget), 3)
     if areas:
-        job.summary.assume(f"Outlines were simplified to within {figure(tolerance, 2)} m.")
-    job.summary.skip("knoll or dip", f"under {figure(4 * tolerance)} m across", specks)
+        job.summary.assume(f"Outlines were simplified to within {format_number(tolerance, 2)} m.")
+    job.summary.skip("knoll or dip", f"under {format_number(4 * tolerance)} m across", specks)
     return areas
 
 

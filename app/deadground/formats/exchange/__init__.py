@@ -6,7 +6,7 @@ from pathlib import Path
 
 from deadground.errors import MapError, located
 from deadground.formats.exchange.job import Fit, ImportJob, ImportProgress
-from deadground.formats.exchange.options import Options, flag
+from deadground.formats.exchange.options import ImportOptions, flag
 from deadground.formats.exchange.registry import EXPORTERS, IMPORTERS, Format
 from deadground.formats.exchange.summary import Summary
 from deadground.formats.files import PathLike, write_bytes
@@ -19,8 +19,8 @@ __all__ = [
     "EXPORTERS",
     "IMPORTERS",
     "Format",
+    "ImportOptions",
     "Imported",
-    "Options",
     "Painter",
     "Summary",
     "export_file",
@@ -43,7 +43,7 @@ class Imported:
 def import_file(
     path: PathLike,
     into: Board | None = None,
-    options: Options | None = None,
+    options: ImportOptions | None = None,
     progress: ImportProgress | None = None,
     *,
     kind: str | None = None,
@@ -52,7 +52,7 @@ def import_file(
 
     `kind` is an importer's id, where the file should not decide. What `progress` raises passes through.
     """
-    job = ImportJob(Path(path), into, options or Options(), progress or (lambda fraction, text: None))
+    job = ImportJob(Path(path), into, options or ImportOptions(), progress or (lambda fraction, text: None))
     with located(path):
         job.options.check()
         job.progress(0, "Reading the file")
@@ -62,7 +62,7 @@ def import_file(
         board: Board = importer.module.read(job)
         job.summary.credit(job.options.credit)
         credits = (line for line in job.summary.credits if line not in board.attribution)
-        board = board.but(attribution=(*board.attribution, *credits))
+        board = board.replace(attribution=(*board.attribution, *credits))
         job.progress(0.9, "Checking the map")
         _require_loadable(board)
         job.progress(1, "Done")
@@ -72,7 +72,7 @@ def import_file(
 def importer_for(path: PathLike) -> Format:
     """The importer that `import_file` would choose, by the file's ending and content."""
     with located(path):
-        return _importer(Path(path), Options(), None)
+        return _importer(Path(path), ImportOptions(), None)
 
 
 def importers_by_ending(path: PathLike) -> list[Format]:
@@ -100,7 +100,7 @@ def export_file(
     return summary
 
 
-def _importer(path: Path, options: Options, kind: str | None) -> Format:
+def _importer(path: Path, options: ImportOptions, kind: str | None) -> Format:
     if kind is not None:
         by_id = {importer.id: importer for importer in IMPORTERS}
         return by_id[choose(kind, by_id, "kind of file")]

@@ -12,7 +12,7 @@ from deadground.formats.exchange.job import USUAL_TABLE, ImportJob, size_text
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds, Floats, overlap
 from deadground.model.records import Point
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 
 # Up to this width, distances anywhere on the table are true to better than 0.1%.
 MAX_SIDE = 500_000
@@ -27,12 +27,12 @@ class Framing:
     size: Point
     window: Bounds
 
-    def board(self, job: ImportJob, pieces: Sequence[Terrain], **place_fields: float) -> Board:
+    def board(self, job: ImportJob, pieces: Sequence[Piece], **place_fields: float) -> Board:
         board = job.board(self.size, pieces)
         if self.projection.system and not (job.summary.credits or job.options.credit):
             job.summary.assume("The file names no source; add any attribution that it needs (--credit).")
         place = self.projection.place
-        return board.but(place=place.but(**place_fields)) if place else board
+        return board.replace(place=place.replace(**place_fields)) if place else board
 
 
 def choose_framing(job: ImportJob, system: str | None, outline: Floats) -> Framing:
@@ -108,12 +108,12 @@ def _framed(job: ImportJob, projection: Projection, window: Bounds, outline: Flo
         # Centred afresh, so that north is up in the middle of the table however far off the crop lay.
         middle = np.array([[(left + right) / 2, (top + bottom) / 2]])
         place = place_of(DEGREES, *Projection(DEGREES, projection.place).from_map(middle)[0])
-        projection = replace(projection, place=place.but(at=(size[0] / 2, size[1] / 2)))
+        projection = replace(projection, place=place.replace(at=(size[0] / 2, size[1] / 2)))
         if is_whole:
             # Centring turned the data a little, so it is measured again, to cut nothing off.
             left, top, right, bottom = _extent(replace(projection, place=place), outline)
             size = (max(round(right - left, 1), 1), max(round(bottom - top, 1), 1))
-            projection = replace(projection, place=place.but(at=(round(-left, 3), round(-top, 3))))
+            projection = replace(projection, place=place.replace(at=(round(-left, 3), round(-top, 3))))
     else:
         projection = replace(projection, corner=(projection.corner[0] + left, projection.corner[1] - top))
         job.summary.assume("With no coordinate system (--crs), lengths are metres and the place is unknown.")

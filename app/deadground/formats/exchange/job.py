@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from deadground.formats.exchange.options import Options
+from deadground.formats.exchange.options import ImportOptions
 from deadground.formats.exchange.summary import Summary
 from deadground.model.backdrop import Backdrop
 from deadground.model.board import Board, Thing
 from deadground.model.records import Point
-from deadground.model.terrain import Terrain
-from deadground.text.lengths import figure
+from deadground.model.terrain import Piece
+from deadground.text.lengths import format_number
 
 # Takes the fraction done and what is being done. It may raise, which cancels the import.
 ImportProgress = Callable[[float, str], None]
@@ -37,7 +37,7 @@ class Fit:
 class ImportJob:
     path: Path
     into: Board | None
-    options: Options
+    options: ImportOptions
     progress: ImportProgress
     summary: Summary = field(default_factory=Summary)
     fit: Fit = field(default_factory=Fit)
@@ -59,18 +59,16 @@ class ImportJob:
             board = self.into
             grown = (max(board.size[0], size[0]), max(board.size[1], size[1]))
             if grown != board.size:
-                board = board.but(size=grown)
+                board = board.replace(size=grown)
                 self.summary.assume(f"The table grew to {size_text(grown)} to hold the import.")
         self.count(things)
         if backdrop:
             self.summary.made["picture to trace over"] = 1
             if board.backdrop:
                 self.summary.assume("The new picture replaces the one that the map had.")
-            board = board.but(backdrop=backdrop)
+            board = board.replace(backdrop=backdrop)
         board, ids = board.adding(things)
-        units = (
-            (thing, new) for thing, new in zip(things, ids, strict=True) if not isinstance(thing, Terrain)
-        )
+        units = ((thing, new) for thing, new in zip(things, ids, strict=True) if not isinstance(thing, Piece))
         if renamed := [new for thing, new in units if thing.id != new]:
             self.summary.assume(f"Units whose ids were taken got new ones: {listed(renamed)}.")
         return board
@@ -80,19 +78,19 @@ class ImportJob:
         if max(board.size) >= _FEWEST_INCHES * board.metres_per_inch:
             return board
         inch = board.scale.round_step(max(max(board.size) / _MOST_INCHES, 0.1))
-        self.summary.assume(f"The place is small, so one table inch stands for {figure(inch)} m.")
-        return board.but(metres_per_inch=inch, grid=2 * inch)
+        self.summary.assume(f"The place is small, so one table inch stands for {format_number(inch)} m.")
+        return board.replace(metres_per_inch=inch, grid=2 * inch)
 
     def count(self, things: Iterable[Thing]) -> None:
-        self.summary.made.update(thing.kind if isinstance(thing, Terrain) else "unit" for thing in things)
+        self.summary.made.update(thing.kind if isinstance(thing, Piece) else "unit" for thing in things)
 
 
-def edges_of(pieces: Iterable[Terrain]) -> int:
+def edges_of(pieces: Iterable[Piece]) -> int:
     return sum(len(ring) for piece in pieces for ring in piece.rings)
 
 
 def size_text(size: Point) -> str:
-    return f"{figure(size[0])} × {figure(size[1])} m"
+    return f"{format_number(size[0])} × {format_number(size[1])} m"
 
 
 def listed(words: Sequence[str], most: int = 6) -> str:

@@ -11,7 +11,7 @@ from deadground.model.records import Point
 
 
 @dataclass(frozen=True)
-class Choice:
+class OptionSpec:
     """How an option is asked for: one value of `type` for each of `values`, which are their names."""
 
     help: str
@@ -21,16 +21,16 @@ class Choice:
     most: float = math.inf
 
 
-def _option(help: str, values: str, type: type = float, **limits: float) -> dict[str, Choice]:
-    return {"choice": Choice(help, tuple(values.split()), type, **limits)}
+def _option(help: str, values: str, type: type = float, **limits: float) -> dict[str, OptionSpec]:
+    return {"choice": OptionSpec(help, tuple(values.split()), type, **limits)}
 
 
-def _length(help: str, values: str = "METRES", most: float = MAX_COORDINATE) -> dict[str, Choice]:
+def _length(help: str, values: str = "METRES", most: float = MAX_COORDINATE) -> dict[str, OptionSpec]:
     return _option(help, values, least=0.01, most=most)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class ImportOptions:
     """None leaves a choice to the importer, whose summary says what it assumed. Lengths are ground metres."""
 
     crop: Bounds | None = field(
@@ -107,7 +107,7 @@ class Options:
             raise MapError("give --points and --distance together")
 
 
-CHOICES: dict[str, Choice] = {option.name: option.metadata["choice"] for option in fields(Options)}
+CHOICES: dict[str, OptionSpec] = {option.name: option.metadata["choice"] for option in fields(ImportOptions)}
 
 
 def flag(name: str) -> str:

@@ -7,7 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.model.geometry import polygons_of
-from deadground.model.terrain import LINES, Terrain
+from deadground.model.terrain import LINES, Piece
 
 
 def lines_of(shape: BaseGeometry) -> list[shapely.LineString]:
@@ -33,7 +33,7 @@ class PieceMaker:
     """Collects terrain, numbered by kind, with coordinates rounded to keep the file readable."""
 
     def __init__(self, places: int = 2) -> None:
-        self.pieces: list[Terrain] = []
+        self.pieces: list[Piece] = []
         self._places = places
         self._counts: dict[str, int] = {}
 
@@ -50,6 +50,6 @@ class PieceMaker:
             )
             self._counts[stem] = number = self._counts.get(stem, 0) + 1
             self.pieces.append(
-                Terrain.read({**fields, "id": f"{stem}-{number}", "points": points, "holes": holes})
+                Piece.read({**fields, "id": f"{stem}-{number}", "points": points, "holes": holes})
             )
         return len(parts)

@@ -17,7 +17,7 @@ class Format:
     name: str
     suffixes: tuple[str, ...]
     module_name: str
-    # The fields of `Options` that an importer takes.
+    # The fields of `ImportOptions` that an importer takes.
     options: tuple[str, ...] = ()
 
     @property

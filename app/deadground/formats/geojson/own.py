@@ -14,7 +14,7 @@ from deadground.model.board import Board, Thing
 from deadground.model.geometry import Floats, as_ring
 from deadground.model.place import Place
 from deadground.model.records import Ring
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 from deadground.model.units import Unit
 
 # The top-level member that holds all of the map's fields but its terrain and units.
@@ -89,7 +89,7 @@ def _entry(feature: Any, globe: Globe) -> tuple[str, dict[str, Any]]:
     if not all((np.abs(ring) <= (360, 90)).all() for ring in rings):
         raise MapError("expected longitudes and latitudes")
     is_unit = geometry["type"] == "Point"
-    field, record = ("units", Unit) if is_unit else ("terrain", Terrain)
+    field, record = ("units", Unit) if is_unit else ("terrain", Piece)
     # A GIS gives every feature every property, as null where it has none.
     fields = {name: v for name, v in fields.items() if v is not None or name not in record.model_fields}
     if ("at" if is_unit else "points") in fields:
@@ -123,13 +123,13 @@ def _joined(job: ImportJob, into: Board, board: Board) -> Board:
             return target.metres(source.degrees(points))
 
         things = [
-            thing.but(at=moved((thing.at,))[0], route=moved(thing.route))
+            thing.replace(at=moved((thing.at,))[0], route=moved(thing.route))
             if isinstance(thing, Unit)
             else thing.with_rings([moved(ring) for ring in thing.rings])
             for thing in things
         ]
-        backdrop, size = backdrop and backdrop.but(at=moved((backdrop.at,))[0]), into.size
+        backdrop, size = backdrop and backdrop.replace(at=moved((backdrop.at,))[0]), into.size
         job.summary.assume("Lined up with the map's place on the earth; some of it may lie off the table.")
     declared = {side.id for side in into.sides}
     sides = (*into.sides, *(side for side in board.sides if side.id not in declared))
-    return job.board(size, things, backdrop).but(sides=sides, place=into.place or board.place)
+    return job.board(size, things, backdrop).replace(sides=sides, place=into.place or board.place)

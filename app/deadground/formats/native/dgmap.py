@@ -7,7 +7,7 @@ from deadground.formats.files import PathLike, decode_text, read_bytes, write_by
 from deadground.formats.jsontext import one_line, parse_json, require_plain
 from deadground.limits import MAX_FILE_BYTES, MAX_PIECES, MAX_POINTS, MAX_UNITS
 from deadground.model.board import Board, IdMaker
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 from deadground.rules.rulesets import checked_id, checked_overrides
 from deadground.text.words import quoted
 
@@ -65,7 +65,7 @@ def from_fields(document: object) -> Board:
         rules = checked_id(board.rules)
     with located("house_rules"):
         checked_overrides(board.house_rules)
-    return board.but(rules=rules)
+    return board.replace(rules=rules)
 
 
 def _check_header(name: object, version: object) -> None:
@@ -120,7 +120,7 @@ def _with_ids(fields: dict[str, Any]) -> dict[str, Any]:
 
 def to_text(board: Board) -> str:
     """The map as JSON, with one piece or unit to a line so that it diffs well."""
-    fields = {"format": FORMAT, "version": VERSION, **board.but(terrain=()).fields()}
+    fields = {"format": FORMAT, "version": VERSION, **board.replace(terrain=()).fields()}
     # The long entries go last, so that the top of the file is what a person wants to read.
     last = {name: fields.pop(name) for name in ("units", "backdrop") if name in fields}
     if board.terrain:
@@ -129,7 +129,7 @@ def to_text(board: Board) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def _piece_fields(piece: Terrain) -> dict[str, Any]:
+def _piece_fields(piece: Piece) -> dict[str, Any]:
     level = {"level": piece.level} if piece.kind == "contour" else {}
     return {"id": piece.id, "kind": piece.kind, **level, **piece.fields()}
 

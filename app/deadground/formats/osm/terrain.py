@@ -17,8 +17,8 @@ from deadground.formats.osm import meanings as osm_meanings
 from deadground.formats.osm import tags as osm_tags
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds, Floats, polygons_of
-from deadground.model.terrain import LINES, Terrain
-from deadground.text.lengths import figure
+from deadground.model.terrain import LINES, Piece
+from deadground.text.lengths import format_number
 
 CREDIT = "© OpenStreetMap contributors, ODbL"
 _TOLERANCES = (0.25, 0.5, 1, 2, 4, 8)
@@ -80,14 +80,14 @@ def read_features(
     return framing.board(job, _named_once(job, maker.pieces))
 
 
-def _named_once(job: ImportJob, pieces: list[Terrain]) -> list[Terrain]:
+def _named_once(job: ImportJob, pieces: list[Piece]) -> list[Piece]:
     """A street comes as many short ways, whose labels would bury the map."""
     named = [piece for piece in pieces if piece.name and piece.kind in ("road", "river")]
     longest = {piece.name: piece.id for piece in sorted(named, key=lambda piece: piece.shape.length)}
     repeats = {piece.id for piece in named} - set(longest.values())
     if repeats:
         job.summary.assume("A road or river is named on its longest stretch only.")
-    return [piece.but(name="") if piece.id in repeats else piece for piece in pieces]
+    return [piece.replace(name="") if piece.id in repeats else piece for piece in pieces]
 
 
 def _recognised(job: ImportJob, features: Sequence[Feature]) -> list[_Found]:
@@ -167,7 +167,7 @@ def _simplified(job: ImportJob, found: list[_Found]) -> list[BaseGeometry]:
             f"has {edges:,} edges even when simplified, and overlays stay live to about {budget:,}; "
             "choose a smaller part (--size, --centre or --bounds)"
         )
-    job.summary.assume(f"Outlines were simplified to within {figure(tolerance, 2)} m.")
+    job.summary.assume(f"Outlines were simplified to within {format_number(tolerance, 2)} m.")
     if edges > budget:
         job.summary.assume(f"With {edges:,} edges, overlays may lag; a smaller part would be quicker.")
     return list(simple)

@@ -29,7 +29,7 @@ def alphanumeric(word: str) -> str:
 
 
 @dataclass(frozen=True)
-class Column:
+class RosterColumn:
     """`field` is such as `facing`, `weapon.kind`, or `status:fired` for a column of yes and no."""
 
     field: str
@@ -113,9 +113,9 @@ _FIELDS = {
 _WITH_UNIT = re.compile(r"(.+?) ?[(\[](.*)[)\]]|(.+)[ _](m|km|in|cm|mm|deg)")
 
 
-def column_for(heading: str) -> Column | None:
+def column_for(heading: str) -> RosterColumn | None:
     """The column that a heading such as `Facing` or `X (in)` names."""
     found = _WITH_UNIT.fullmatch(heading.casefold()[:80])
     name, unit = (found[1] or found[3], found[2] or found[4] or "") if found else (heading, "")
     field = _FIELDS.get(alphanumeric(name))
-    return Column(field, heading, unit) if field else None
+    return RosterColumn(field, heading, unit) if field else None

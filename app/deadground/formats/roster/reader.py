@@ -7,7 +7,7 @@ from typing import Any
 from deadground.errors import MapError, located
 from deadground.formats.exchange.job import USUAL_TABLE, ImportJob
 from deadground.formats.files import decode_text, read_bytes
-from deadground.formats.roster.columns import NUMERIC, Column, column_for
+from deadground.formats.roster.columns import NUMERIC, RosterColumn, column_for
 from deadground.formats.roster.spreadsheet import Numbers, Row, Sheet, read_sheet
 from deadground.limits import MAX_UNITS
 from deadground.model.board import Board, IdMaker
@@ -50,11 +50,11 @@ def read(job: ImportJob) -> Board:
     size = _table_size(job, list(entries.values()))
     _line_up(job, [fields for fields in entries.values() if "at" not in fields], size)
     board = job.board(size, _on_small_bases(job, _units(entries), entries.values(), scale))
-    return board.but(sides=board.sides + new_sides)
+    return board.replace(sides=board.sides + new_sides)
 
 
-def _columns(job: ImportJob, sheet: Sheet) -> dict[int, Column]:
-    columns: dict[int, Column] = {}
+def _columns(job: ImportJob, sheet: Sheet) -> dict[int, RosterColumn]:
+    columns: dict[int, RosterColumn] = {}
     for index, heading in enumerate(sheet.header.cells):
         if column := column_for(heading):
             if twin := next((old for old in columns.values() if old.field == column.field), None):
@@ -89,7 +89,7 @@ def _unit_rows(job: ImportJob, sheet: Sheet) -> list[Row]:
     return rows
 
 
-def _fields(row: Row, columns: dict[int, Column], numbers: Numbers, scale: Scale) -> dict[str, Any]:
+def _fields(row: Row, columns: dict[int, RosterColumn], numbers: Numbers, scale: Scale) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for index, column in columns.items():
         with located(f"column {quoted(column.heading)}"):
@@ -160,7 +160,7 @@ def _on_small_bases(
     """The default base is sized for a battlefield, and would fill a room."""
     most = scale.metres_per_inch / 2
     fitted = [
-        unit.but(radius=most) if "radius" not in fields and unit.radius > most else unit
+        unit.replace(radius=most) if "radius" not in fields and unit.radius > most else unit
         for unit, fields in zip(units, entries, strict=True)
     ]
     if fitted != units:

@@ -19,8 +19,8 @@ from deadground.model.backdrop import Backdrop
 from deadground.model.board import Board
 from deadground.model.geometry import without_repeats
 from deadground.model.records import Extent, Point, Record
-from deadground.model.terrain import Terrain
-from deadground.text.lengths import figure
+from deadground.model.terrain import Piece
+from deadground.text.lengths import format_number
 
 _USUAL_SQUARE = 1.5
 _USUAL_WALL_HEIGHT = 10
@@ -32,25 +32,25 @@ _Squares = Annotated[float, Field(allow_inf_nan=False, ge=-1e6, le=1e6)]
 _OrNone = BeforeValidator(lambda entries: () if entries is None else entries)
 
 
-class _Point(Record):
+class _VttPoint(Record):
     x: _Squares
     y: _Squares
 
 
-class _Resolution(Record):
-    map_origin: _Point = _Point.model_construct(x=0, y=0)
-    map_size: _Point
+class _VttResolution(Record):
+    map_origin: _VttPoint = _VttPoint.model_construct(x=0, y=0)
+    map_size: _VttPoint
 
 
 class _Portal(Record):
-    bounds: tuple[_Point, ...]
+    bounds: tuple[_VttPoint, ...]
     closed: bool | None = True
 
 
-class _Document(Record):
-    resolution: _Resolution
-    line_of_sight: Annotated[tuple[tuple[_Point, ...], ...], _OrNone] = ()
-    objects_line_of_sight: Annotated[tuple[tuple[_Point, ...], ...], _OrNone] = ()
+class _VttFile(Record):
+    resolution: _VttResolution
+    line_of_sight: Annotated[tuple[tuple[_VttPoint, ...], ...], _OrNone] = ()
+    objects_line_of_sight: Annotated[tuple[tuple[_VttPoint, ...], ...], _OrNone] = ()
     portals: Annotated[tuple[_Portal, ...], _OrNone] = ()
     lights: Annotated[tuple[Any, ...], _OrNone] = ()
     image: str | None = None
@@ -70,14 +70,16 @@ def read(job: ImportJob) -> Board:
     fields = parse_json(text)
     if not isinstance(fields, dict) or "resolution" not in fields:
         raise MapError('is not a Universal VTT map: it has no "resolution"')
-    document = _Document.read(fields)
+    document = _VttFile.read(fields)
     squares = document.resolution.map_size
     if min(squares.x, squares.y) <= 0:
         raise MapError("resolution.map_size: must be above 0")
     square = job.options.metres_per_square or document.metres_per_square
     if square is None:
         square = job.into.metres_per_inch if job.into else _USUAL_SQUARE
-        job.summary.assume(f"A square is one table inch and {figure(square, 2)} m (--metres-per-square).")
+        job.summary.assume(
+            f"A square is one table inch and {format_number(square, 2)} m (--metres-per-square)."
+        )
     size = (round(squares.x * square, 6), round(squares.y * square, 6))
     job.summary.skip("light", "lamps are not modelled", len(document.lights))
     for line in document.attribution if isinstance(document.attribution, list) else [document.attribution]:
@@ -90,7 +92,7 @@ def read(job: ImportJob) -> Board:
     return job.board(size, walls, backdrop, metres_per_inch=square, grid=square, grid_style="square")
 
 
-def _walls(job: ImportJob, document: _Document, square: float, size: Point) -> list[Terrain]:
+def _walls(job: ImportJob, document: _VttFile, square: float, size: Point) -> list[Piece]:
     height = job.options.wall_height or _USUAL_WALL_HEIGHT
     origin, table = document.resolution.map_origin, shapely.box(0, 0, *size)
     doors = [portal.bounds for portal in document.portals if portal.closed is not False]

@@ -16,9 +16,9 @@ from deadground.formats.exchange.summary import Summary
 from deadground.formats.pictures.images import decoded, encoded
 from deadground.model.board import Board
 from deadground.model.geometry import Floats
-from deadground.model.terrain import BARRIERS, CLOSE, Terrain
+from deadground.model.terrain import BARRIERS, CLOSE, Piece
 from deadground.model.units import FOOT_HEIGHT
-from deadground.text.lengths import figure
+from deadground.text.lengths import format_number
 
 # Virtual tabletops want at least 50 pixels a square, and graphics cards at most 8192 a side.
 _FEWEST_PIXELS, _MOST_PIXELS = 50, 200
@@ -34,7 +34,7 @@ def write(board: Board, summary: Summary, picture: Painter | None) -> bytes:
     columns, rows = (max(1, math.ceil(side / square - 1e-6)) for side in board.size)
     pixels = min(max(_USUAL_SIDE // max(columns, rows), _FEWEST_PIXELS), _MOST_PIXELS)
     summary.made[f"picture of {columns} × {rows} squares, {pixels} pixels each"] = 1
-    summary.assume(f'A square is {inches}" on the table and {figure(square, 2)} m on the ground.')
+    summary.assume(f'A square is {inches}" on the table and {format_number(square, 2)} m on the ground.')
     summary.skip("unit", "the format has no tokens", len(board.units))
     width, height = (max(1, round(side / square * pixels)) for side in board.size)
     image = _padded(picture(width, height), (columns * pixels, rows * pixels))
@@ -86,7 +86,7 @@ def _blockers(board: Board, square: float, summary: Summary) -> dict[str, list[A
     return lists
 
 
-def _why_no_wall(piece: Terrain) -> str:
+def _why_no_wall(piece: Piece) -> str:
     if piece.kind == "contour":
         return "the format has no heights"
     if piece.kind not in (*BARRIERS, *CLOSE, "building", "smoke"):

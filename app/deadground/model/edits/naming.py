@@ -18,7 +18,7 @@ def with_fresh_names(things: Iterable[Thing], board: Board) -> list[Thing]:
             if thing.name in taken:
                 stem = re.sub(r" \d+$", "", thing.name)[:_LONGEST_STEM]
                 numbered = (f"{stem} {number}" for number in itertools.count(2))
-                thing = thing.but(name=next(name for name in numbered if name not in taken))
+                thing = thing.replace(name=next(name for name in numbered if name not in taken))
             taken.add(thing.name)
         named.append(thing)
     return named

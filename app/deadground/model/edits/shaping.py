@@ -9,7 +9,7 @@ from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.geometry import as_ring, without_repeats
 from deadground.model.records import Point, Ring
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 
 _ELLIPSE_POINTS = 40
 # A contour with this share of its ground inside another is inside it.
@@ -37,7 +37,7 @@ def ellipse(corner: Point, opposite: Point) -> Ring:
     return as_ring((centre + radii * np.column_stack([np.cos(angle), np.sin(angle)])).round(3))
 
 
-def repaired(piece: Terrain) -> list[Terrain]:
+def repaired(piece: Piece) -> list[Piece]:
     """The piece with a valid outline: several if it crossed itself, and none if nothing is left of it."""
     piece = piece.with_rings([without_repeats(ring, closed=not piece.is_line) for ring in piece.rings])
     if piece.is_line:
@@ -50,7 +50,7 @@ def repaired(piece: Terrain) -> list[Terrain]:
     return [piece] if is_sound else piece.reshaped(piece.shape)
 
 
-def swapped(board: Board, replacements: dict[str, list[Terrain]]) -> tuple[Board, list[str]]:
+def swapped(board: Board, replacements: dict[str, list[Piece]]) -> tuple[Board, list[str]]:
     """The map with each named piece replaced by any number of others, and their ids."""
     firsts = [pieces[0] for pieces in replacements.values() if pieces]
     gone = [name for name, pieces in replacements.items() if not pieces]
@@ -62,7 +62,7 @@ def swapped(board: Board, replacements: dict[str, list[Terrain]]) -> tuple[Board
     return board, [piece.id for piece in firsts] + added
 
 
-def next_level(board: Board, contour: Terrain) -> int:
+def next_level(board: Board, contour: Piece) -> int:
     """One above the hill that it is drawn in, or one below the hollow."""
     shape = contour.shape
     around = [
@@ -77,9 +77,9 @@ def next_level(board: Board, contour: Terrain) -> int:
     return max(around, default=0) + 1
 
 
-def cut(pieces: Sequence[Terrain], clearing: shapely.Geometry) -> dict[str, list[Terrain]]:
+def cut(pieces: Sequence[Piece], clearing: shapely.Geometry) -> dict[str, list[Piece]]:
     """What is left of each piece that the clearing overlaps: a hole in an area, or a gap in a line."""
-    left: dict[str, list[Terrain]] = {}
+    left: dict[str, list[Piece]] = {}
     for piece in pieces:
         if not shapely.relate_pattern(piece.shape, clearing, "T********"):
             continue
@@ -88,12 +88,12 @@ def cut(pieces: Sequence[Terrain], clearing: shapely.Geometry) -> dict[str, list
     return left
 
 
-def _as_lines(piece: Terrain, lines: shapely.Geometry) -> list[Terrain]:
+def _as_lines(piece: Piece, lines: shapely.Geometry) -> list[Piece]:
     joined = shapely.get_parts(shapely.line_merge(lines))
-    return [piece.but(points=as_ring(shapely.get_coordinates(line))) for line in joined]
+    return [piece.replace(points=as_ring(shapely.get_coordinates(line))) for line in joined]
 
 
-def merged(pieces: Sequence[Terrain]) -> dict[str, list[Terrain]]:
+def merged(pieces: Sequence[Piece]) -> dict[str, list[Piece]]:
     """Replacements that join the pieces, which take the first one's fields."""
     first = pieces[0]
     if any((piece.kind, piece.level) != (first.kind, first.level) for piece in pieces):

@@ -9,7 +9,7 @@ import numpy as np
 from deadground.model.board import Board, Thing
 from deadground.model.geometry import Bounds, as_ring, bearing_to, towards
 from deadground.model.records import Point, Ring
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 from deadground.model.units import Unit, scaled_fields
 
 Moved = TypeVar("Moved", bound=Thing)
@@ -65,15 +65,15 @@ def stretch(across: float, down: float, centre: Point) -> Affine:
 
 
 def transformed(thing: Moved, affine: Affine) -> Moved:
-    if isinstance(thing, Terrain):
+    if isinstance(thing, Piece):
         return thing.with_rings([affine.ring(ring) for ring in thing.rings])
     assert isinstance(thing, Unit)
     arc = thing.firing_arc
-    return thing.but(
+    return thing.replace(
         at=affine.point(thing.at),
         facing=affine.bearing(thing.facing),
         turret=None if thing.turret is None else affine.bearing(thing.turret),
-        firing_arc=arc if arc is None or arc.axis is None else arc.but(axis=affine.bearing(arc.axis)),
+        firing_arc=arc if arc is None or arc.axis is None else arc.replace(axis=affine.bearing(arc.axis)),
         route=affine.ring(thing.route),
     )
 
@@ -81,7 +81,7 @@ def transformed(thing: Moved, affine: Affine) -> Moved:
 def bounds_of(things: Iterable[Thing]) -> Bounds:
     """Of at least one thing."""
     lefts, tops, rights, bottoms = zip(
-        *(thing.bounds if isinstance(thing, Terrain) else thing.at * 2 for thing in things), strict=True
+        *(thing.bounds if isinstance(thing, Piece) else thing.at * 2 for thing in things), strict=True
     )
     return min(lefts), min(tops), max(rights), max(bottoms)
 
@@ -99,16 +99,17 @@ def rescaled(board: Board, factor: float) -> Board:
         return round(length * factor, _DECIMALS)
 
     backdrop = board.backdrop
-    return board.but(
+    return board.replace(
         size=affine.point(board.size),
         grid=grown(board.grid),
         terrain=tuple(
-            transformed(piece, affine).but(width=piece.width and grown(piece.width))
+            transformed(piece, affine).replace(width=piece.width and grown(piece.width))
             for piece in board.terrain
         ),
-        units=tuple(transformed(unit, affine).but(radius=grown(unit.radius)) for unit in board.units),
-        checks=board.checks.but(stand_in=scaled_fields(board.checks.stand_in, factor)),
-        backdrop=backdrop and backdrop.but(at=affine.point(backdrop.at), size=affine.point(backdrop.size)),
+        units=tuple(transformed(unit, affine).replace(radius=grown(unit.radius)) for unit in board.units),
+        checks=board.checks.replace(stand_in=scaled_fields(board.checks.stand_in, factor)),
+        backdrop=backdrop
+        and backdrop.replace(at=affine.point(backdrop.at), size=affine.point(backdrop.size)),
         annotations=tuple(annotation.scaled(factor) for annotation in board.annotations),
         figures=tuple(figure.scaled(factor) for figure in board.figures),
         # Its metres are no longer the earth's.

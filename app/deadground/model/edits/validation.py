@@ -3,7 +3,7 @@
 from deadground.errors import MapError
 from deadground.limits import MAX_COORDINATE, MAX_LEVEL, MAX_PIECES, MAX_POINTS, MAX_UNITS
 from deadground.model.board import Board
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 
 
 def require_within_limits(board: Board, before: Board) -> None:
@@ -20,11 +20,11 @@ def require_within_limits(board: Board, before: Board) -> None:
     for thing in (*board.terrain, *board.units):
         if id(thing) in known:
             continue
-        if not isinstance(thing, Terrain):
+        if not isinstance(thing, Piece):
             thing.checked()
         elif max(map(abs, thing.bounds)) > MAX_COORDINATE or (thing.width or 0) > MAX_COORDINATE:
             raise MapError(f"nothing can lie more than {MAX_COORDINATE:,} m from the table's corner")
         elif abs(thing.level) > MAX_LEVEL:
             raise MapError(f"levels go no further than {MAX_LEVEL:,}")
     if (board.size, board.grid, board.metres_per_inch) != (before.size, before.grid, before.metres_per_inch):
-        board.but(terrain=(), units=()).checked()
+        board.replace(terrain=(), units=()).checked()

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 
 from deadground.model.geometry import bearing_to, towards
 from deadground.render.annotations.lines import CALLOUT_RADIUS, CLEAR_OF_UNIT, drawn_points
-from deadground.render.annotations.placement import Placed
+from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.text import (
     RING_BEARINGS,
@@ -20,7 +20,7 @@ from deadground.render.primitives.text import (
     draw_lettering,
     wrapped,
 )
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 
 # In painter units at ink 1.
@@ -33,7 +33,11 @@ _LEVEL_DEGREES = 15
 
 
 def paint_annotation_labels(
-    painter: QPainter, frame: Frame, theme: Theme, annotations: Sequence[Placed], space: LabelSpace
+    painter: QPainter,
+    frame: Viewport,
+    theme: Theme,
+    annotations: Sequence[PlacedAnnotation],
+    space: LabelSpace,
 ) -> list[QRectF]:
     """Returns each label's box, which is null for one that has none in view."""
     boxes = [QRectF() for _ in annotations]
@@ -54,7 +58,7 @@ def paint_annotation_labels(
 
 
 def paint_callout(
-    painter: QPainter, frame: Frame, theme: Theme, centre: QPointF, letter: str, zoom: float
+    painter: QPainter, frame: Viewport, theme: Theme, centre: QPointF, letter: str, zoom: float
 ) -> QRectF:
     radius, paper = CALLOUT_RADIUS * zoom, theme.colour("map.card")
     with borrowed(painter):
@@ -66,7 +70,9 @@ def paint_callout(
     return QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
 
 
-def _paint_words(painter: QPainter, frame: Frame, theme: Theme, placed: Placed, space: LabelSpace) -> QRectF:
+def _paint_words(
+    painter: QPainter, frame: Viewport, theme: Theme, placed: PlacedAnnotation, space: LabelSpace
+) -> QRectF:
     annotation = placed.annotation
     size = annotation.size * (_TEXT_SIZE if annotation.kind in ("text", "arrow") else _MEASURE_SIZE)
     widest = min(_widest(placed) * annotation.size, frame.width / frame.ink)
@@ -98,12 +104,12 @@ def _paint_words(painter: QPainter, frame: Frame, theme: Theme, placed: Placed, 
     return box
 
 
-def _round_about(centre: QPointF, frame: Frame) -> Iterator[QPointF]:
+def _round_about(centre: QPointF, frame: Viewport) -> Iterator[QPointF]:
     for reach, bearing in itertools.product(_FURTHER_OFF, range(0, 360, 30)):
         yield centre + QPointF(*towards((0, 0), bearing, reach * frame.ink))
 
 
-def _widest(placed: Placed) -> float:
+def _widest(placed: PlacedAnnotation) -> float:
     """A wide label would have to stand far off a steep line."""
     if placed.annotation.kind not in ("sight", "dimension"):
         return _WIDEST_TEXT
@@ -111,7 +117,7 @@ def _widest(placed: Placed) -> float:
     return _WIDEST_TEXT if is_level else _WIDEST_BESIDE_LINE
 
 
-def _label_centres(frame: Frame, placed: Placed, block: QSizeF) -> Iterator[QPointF]:
+def _label_centres(frame: Viewport, placed: PlacedAnnotation, block: QSizeF) -> Iterator[QPointF]:
     """Places for a label, best first."""
 
     def beside(at: QPointF, bearing: float, gap: float = _GAP) -> QPointF:

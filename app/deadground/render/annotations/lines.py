@@ -10,14 +10,14 @@ from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.model.geometry import bearing_to, sector, towards
 from deadground.model.records import Point
-from deadground.render.annotations.placement import Placed
+from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.legend import LegendEntry
 from deadground.render.overlays.sight_lines import paint_sight, paint_sight_swatch
 from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.shapes import disc, polyline
 from deadground.render.primitives.text import LabelSpace
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 
 # In painter units at ink 1.
@@ -28,7 +28,7 @@ CALLOUT_RADIUS = 9.5
 _CALLOUT_REACH = 42
 
 
-def drawn_points(frame: Frame, placed: Placed) -> tuple[Point, ...]:
+def drawn_points(frame: Viewport, placed: PlacedAnnotation) -> tuple[Point, ...]:
     """Its points, with the place of a callout's letter where that was left to be chosen."""
     if placed.annotation.kind == "callout" and len(placed.points) == 1 and placed.annotation.unit_ids:
         at, out = placed.points[0], _CALLOUT_REACH * frame.ink / frame.scale
@@ -38,7 +38,7 @@ def drawn_points(frame: Frame, placed: Placed) -> tuple[Point, ...]:
     return placed.points
 
 
-def course_of(frame: Frame, placed: Placed) -> shapely.Geometry:
+def course_of(frame: Viewport, placed: PlacedAnnotation) -> shapely.Geometry:
     """The line that an annotation follows, in metres, or its one point."""
     points = drawn_points(frame, placed)
     if placed.annotation.kind == "ring":
@@ -47,7 +47,11 @@ def course_of(frame: Frame, placed: Placed) -> shapely.Geometry:
 
 
 def paint_annotation_lines(
-    painter: QPainter, frame: Frame, theme: Theme, annotations: Sequence[Placed], space: LabelSpace
+    painter: QPainter,
+    frame: Viewport,
+    theme: Theme,
+    annotations: Sequence[PlacedAnnotation],
+    space: LabelSpace,
 ) -> None:
     """Later labels keep off these lines where they can."""
     for placed in annotations:
@@ -69,7 +73,7 @@ def paint_annotation_lines(
 
 
 def _paint_ink(
-    painter: QPainter, frame: Frame, theme: Theme, lines: QPainterPath, solids: QPainterPath, width: float
+    painter: QPainter, frame: Viewport, theme: Theme, lines: QPainterPath, solids: QPainterPath, width: float
 ) -> None:
     halo, ink = theme.colour("map.halo"), theme.colour("map.ink")
     painter.strokePath(lines, pen(halo, (width + 2.4) * frame.ink))
@@ -78,7 +82,7 @@ def _paint_ink(
     painter.fillPath(solids, ink)
 
 
-def _paint_pointing(painter: QPainter, frame: Frame, theme: Theme, placed: Placed) -> None:
+def _paint_pointing(painter: QPainter, frame: Viewport, theme: Theme, placed: PlacedAnnotation) -> None:
     """An arrow, a dimension line, or the leader of a callout."""
     annotation, dot = placed.annotation, frame.ink / frame.scale
     points = [point for point, _ in itertools.groupby(drawn_points(frame, placed))]
@@ -106,7 +110,7 @@ def _short_of(end: Point, other: Point, metres: float) -> Point:
     return towards(end, bearing_to(end, other), min(metres, 0.45 * math.dist(end, other)))
 
 
-def _head(frame: Frame, tip: Point, behind: Point, size: float) -> QPainterPath:
+def _head(frame: Viewport, tip: Point, behind: Point, size: float) -> QPainterPath:
     back, dot = bearing_to(tip, behind), size * frame.ink / frame.scale
     base = towards(tip, back, _HEAD_LENGTH * dot)
     left, right = (towards(base, back + turn, _HEAD_WIDTH * dot) for turn in (-90, 90))
@@ -115,7 +119,9 @@ def _head(frame: Frame, tip: Point, behind: Point, size: float) -> QPainterPath:
     )
 
 
-def annotation_entries(frame: Frame, theme: Theme, annotations: Sequence[Placed]) -> list[LegendEntry]:
+def annotation_entries(
+    frame: Viewport, theme: Theme, annotations: Sequence[PlacedAnnotation]
+) -> list[LegendEntry]:
     """What the sight lines in the picture mean."""
     view = shapely.box(*frame.bounds)
     seen = {

@@ -11,12 +11,12 @@ from deadground.model.annotations import Annotation
 from deadground.model.board import Board
 from deadground.model.records import Point
 from deadground.model.units import Unit, ground_point
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.queries import judge
 from deadground.rules.verdict import Verdict, headline
 
 
-class Placed(NamedTuple):
+class PlacedAnnotation(NamedTuple):
     """`label` is what the map shows: for a callout, its letter."""
 
     annotation: Annotation
@@ -25,19 +25,21 @@ class Placed(NamedTuple):
     verdict: Verdict | None = None
 
 
-def place_annotations(setting: Setting, annotations: Sequence[Annotation]) -> list[Placed]:
+def place_annotations(context: RulesContext, annotations: Sequence[Annotation]) -> list[PlacedAnnotation]:
     """One that is tied to a unit which is not on the map is left out."""
-    board, placed = setting.board, []
+    board, placed = context.board, []
     letters = _free_letters({annotation.letter for annotation in annotations})
     for annotation in annotations:
         if not all(isinstance(board.find(name), Unit) for name in annotation.unit_ids):
             continue
         points = tuple(board.unit(at).at if isinstance(at, str) else at for at in annotation.points)
         if annotation.kind == "callout":
-            placed.append(Placed(annotation, points, annotation.letter or next(letters)))
+            placed.append(PlacedAnnotation(annotation, points, annotation.letter or next(letters)))
         else:
-            verdict = _verdict(setting, annotation) if annotation.kind == "sight" else None
-            placed.append(Placed(annotation, points, _label(board, annotation, points, verdict), verdict))
+            verdict = _verdict(context, annotation) if annotation.kind == "sight" else None
+            placed.append(
+                PlacedAnnotation(annotation, points, _label(board, annotation, points, verdict), verdict)
+            )
     return placed
 
 
@@ -47,10 +49,10 @@ def _free_letters(taken: set[str]) -> Iterator[str]:
         yield from (word for word in words if word not in taken)
 
 
-def _verdict(setting: Setting, sight: Annotation) -> Verdict | None:
-    pair = pair_at(setting.board, sight.points[0], sight.points[1], ground_point(sight.target))
+def _verdict(context: RulesContext, sight: Annotation) -> Verdict | None:
+    pair = pair_at(context.board, sight.points[0], sight.points[1], ground_point(sight.target))
     # Only an explained verdict says where the line is blocked.
-    return pair and judge(setting, pair[0], [pair[1]])[0]
+    return pair and judge(context, pair[0], [pair[1]])[0]
 
 
 def _label(board: Board, annotation: Annotation, points: Sequence[Point], verdict: Verdict | None) -> str:

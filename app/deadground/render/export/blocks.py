@@ -12,7 +12,7 @@ from deadground.render.annotations.lines import CALLOUT_RADIUS
 from deadground.render.legend import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.text import Lettering, draw_lettering, wrapped
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 
 # In dots.
@@ -30,7 +30,7 @@ class Block(NamedTuple):
     paint: Callable[[QPainter], object]
 
 
-def text_block(name: str, frame: Frame, theme: Theme, lettering: Lettering, width: float) -> Block:
+def text_block(name: str, frame: Viewport, theme: Theme, lettering: Lettering, width: float) -> Block:
     lines = wrapped(lettering, width)
 
     def paint(painter: QPainter) -> None:
@@ -41,7 +41,7 @@ def text_block(name: str, frame: Frame, theme: Theme, lettering: Lettering, widt
     return Block(name, len(lines) * lettering.height, paint)
 
 
-def key_block(frame: Frame, theme: Theme, notes: Sequence[tuple[str, str]]) -> Block:
+def key_block(frame: Viewport, theme: Theme, notes: Sequence[tuple[str, str]]) -> Block:
     """Each callout's letter, and its text."""
     texts = [text_block("", frame, theme, Lettering(text), frame.width - _KEY_INDENT) for _, text in notes]
 
@@ -57,7 +57,7 @@ def key_block(frame: Frame, theme: Theme, notes: Sequence[tuple[str, str]]) -> B
 
 
 def legend_block(
-    frame: Frame, theme: Theme, entries: Sequence[LegendEntry], heading: str, width: float
+    frame: Viewport, theme: Theme, entries: Sequence[LegendEntry], heading: str, width: float
 ) -> Block:
     """Entries down as few rows as will fit the width."""
     beside = SWATCH_WIDTH + _TEXT_GAP

@@ -12,13 +12,13 @@ from deadground.render.annotations.lines import drawn_points
 from deadground.render.export.blocks import Block, key_block, legend_block, text_block
 from deadground.render.export.legend import legend_entries
 from deadground.render.export.map_layers import MapLayers
-from deadground.render.export.page import Layer, Page, dot_for
+from deadground.render.export.page import Page, PageLayer, dot_for
 from deadground.render.export.staging import Staged
 from deadground.render.furniture import draw_north_arrow, draw_scale_bar, scale_bar_width
 from deadground.render.overlays.section import paint_section
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.text import Lettering
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 
 # In dots.
@@ -55,10 +55,10 @@ def compose(staged: Staged, *, transparent: bool = False) -> Page:
     # Not yet, since a page is often composed only to learn its size.
     the_map = cache(partial(MapLayers, staged, frame))
 
-    def layers() -> Iterator[Layer]:
+    def layers() -> Iterator[PageLayer]:
         yield from the_map().layers(box)
-        yield Layer("border", partial(paint_border, theme, frame.rect), box)
-        yield Layer(title.name, title.paint, frame.rect.translated(margin, margin))
+        yield PageLayer("border", partial(paint_border, theme, frame.rect), box)
+        yield PageLayer(title.name, title.paint, frame.rect.translated(margin, margin))
         yield from (layer._replace(box=layer.box.translated(box.bottomLeft())) for layer in below)
 
     background = None if transparent else theme.colour("map.page")
@@ -68,10 +68,10 @@ def compose(staged: Staged, *, transparent: bool = False) -> Page:
     )
 
 
-def _frame(staged: Staged, width: float) -> Frame:
+def _frame(staged: Staged, width: float) -> Viewport:
     left, top, right, bottom = staged.window
     scale = width / (right - left)
-    return Frame(left, top, scale, width, (bottom - top) * scale, vector=True)
+    return Viewport(left, top, scale, width, (bottom - top) * scale, vector=True)
 
 
 def paint_border(theme: Theme, box: QRectF, painter: QPainter) -> None:
@@ -79,7 +79,7 @@ def paint_border(theme: Theme, box: QRectF, painter: QPainter) -> None:
     painter.drawRect(box.adjusted(_BORDER / 2, _BORDER / 2, -_BORDER / 2, -_BORDER / 2))
 
 
-def _under_map(staged: Staged, frame: Frame) -> tuple[list[Layer], float]:
+def _under_map(staged: Staged, frame: Viewport) -> tuple[list[PageLayer], float]:
     """The layers under the map, from its bottom-left corner, and how deep they run."""
     figure, theme, layers, depth = staged.figure, staged.theme, [], 0.0
 
@@ -88,7 +88,7 @@ def _under_map(staged: Staged, frame: Frame) -> tuple[list[Layer], float]:
         if shown := [(block, left) for block, left in row if block.height]:
             for block, left in shown:
                 layers.append(
-                    Layer(block.name, block.paint, QRectF(left, depth + _GAP, frame.width, block.height))
+                    PageLayer(block.name, block.paint, QRectF(left, depth + _GAP, frame.width, block.height))
                 )
             depth += _GAP + max(block.height for block, _ in shown)
 
@@ -114,7 +114,7 @@ def _under_map(staged: Staged, frame: Frame) -> tuple[list[Layer], float]:
     return layers, depth
 
 
-def credit_block(staged: Staged, frame: Frame) -> Block:
+def credit_block(staged: Staged, frame: Viewport) -> Block:
     credit = Lettering(" · ".join(staged.board.attribution), 10)
     return text_block("attribution", frame, staged.theme, credit, frame.width)
 
@@ -128,7 +128,7 @@ def _heading(staged: Staged) -> str:
     return f"For {title}" if title and figure.focus in ("selection", "side") else title
 
 
-def _scales(staged: Staged, frame: Frame) -> tuple[list[tuple[Block, float]], float]:
+def _scales(staged: Staged, frame: Viewport) -> tuple[list[tuple[Block, float]], float]:
     """The scale bar and north arrow set from the right, and where they begin."""
     blocks, left = [], frame.width
     if staged.figure.north_arrow:
@@ -144,7 +144,7 @@ def _scales(staged: Staged, frame: Frame) -> tuple[list[tuple[Block, float]], fl
     return blocks, left
 
 
-def _notes(staged: Staged, frame: Frame) -> list[tuple[str, str]]:
+def _notes(staged: Staged, frame: Viewport) -> list[tuple[str, str]]:
     callouts = (each for each in staged.annotations if each.annotation.kind == "callout")
     shown = (each for each in callouts if frame.rect.contains(frame.to_view(drawn_points(frame, each)[-1])))
     notes = {(each.label, each.annotation.text): None for each in shown if each.annotation.text.strip()}

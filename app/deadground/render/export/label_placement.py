@@ -13,8 +13,8 @@ from deadground.render.export.staging import Staged
 from deadground.render.overlays.painting import marks_of
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.text import LabelSpace, Lettering, draw_lettering
-from deadground.render.primitives.viewport import Frame
-from deadground.render.terrain.layers import Words, fitted_lettering
+from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.layers import NamesByLayer, fitted_lettering
 from deadground.render.terrain.names import Name
 from deadground.render.terrain.pieces import named_within
 from deadground.render.theme import Theme
@@ -66,7 +66,7 @@ def leaders_from(centre: QPointF, radius: float, lettering: Lettering, colour: Q
             yield Leader(lettering, colour, QRectF(line.p2() + out - half, line.p2() + out + half), line)
 
 
-def paint_leaders(frame: Frame, theme: Theme, leaders: Sequence[Leader], painter: QPainter) -> None:
+def paint_leaders(frame: Viewport, theme: Theme, leaders: Sequence[Leader], painter: QPainter) -> None:
     halo = theme.colour("map.halo")
     for leader in leaders:
         with borrowed(painter):
@@ -86,7 +86,7 @@ _WORDS_WEIGHT = 5
 class Room:
     """A label with no room beside its thing gets a leader. Failing that, it is `left_out`."""
 
-    def __init__(self, staged: Staged, frame: Frame) -> None:
+    def __init__(self, staged: Staged, frame: Viewport) -> None:
         self._staged, self._frame = staged, frame
         # All that is taken; and the words alone, which a leader least wants to cross.
         self.space, self._words = LabelSpace(), LabelSpace()
@@ -98,7 +98,7 @@ class Room:
         marks = marks_of(staged.overlay)
         # One at a time, in the order that they choose in, to learn which find no place.
         for unit in reversed(staged.board.units):
-            alone = staged.board.but(units=(unit,)).with_sides_of(staged.board)
+            alone = staged.board.replace(units=(unit,)).with_sides_of(staged.board)
             if found := placed_labels(frame, alone, staged.theme, marks, self.space):
                 self._words.take(*found[0].box)
             elif frame.rect.contains(frame.to_view(unit.at)):
@@ -110,7 +110,7 @@ class Room:
             ):
                 self.left_out.append(unit.label)
 
-    def fit_lettering(self) -> Words:
+    def fit_lettering(self) -> NamesByLayer:
         """The terrain's names and levels. A name that several pieces share need be shown only once."""
         staged, frame = self._staged, self._frame
         board, view = staged.board, shapely.box(*frame.bounds)

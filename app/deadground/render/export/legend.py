@@ -12,14 +12,14 @@ from deadground.render.annotations.lines import annotation_entries
 from deadground.render.export.staging import Staged
 from deadground.render.legend import LegendEntry, contact_entries, terrain_entries, unit_entries
 from deadground.render.overlays.painting import marks_of, overlay_entries
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.rules.part import Guide
 
 # A shade that covers fewer square dots than this cannot be made out.
 _LEAST_SHADE = 4
 
 
-def legend_entries(staged: Staged, frame: Frame) -> list[LegendEntry]:
+def legend_entries(staged: Staged, frame: Viewport) -> list[LegendEntry]:
     """Only what is in the picture."""
     board, theme = staged.board, staged.theme
     entries = overlay_entries(frame, theme, _within(staged.overlay, frame))
@@ -32,7 +32,7 @@ def legend_entries(staged: Staged, frame: Frame) -> list[LegendEntry]:
     )
 
 
-def _within(overlay: Overlay, frame: Frame) -> Overlay:
+def _within(overlay: Overlay, frame: Viewport) -> Overlay:
     view = shapely.box(*frame.reach(-2))
 
     def shows(shade: Shade) -> bool:

@@ -11,11 +11,11 @@ from PySide6.QtGui import QImage, QPainter
 from deadground.render.annotations.labels import paint_annotation_labels
 from deadground.render.annotations.lines import paint_annotation_lines
 from deadground.render.export.label_placement import Room, paint_leaders
-from deadground.render.export.page import Layer
+from deadground.render.export.page import PageLayer
 from deadground.render.export.staging import Staged
 from deadground.render.overlays.painting import marks_of, paint_overlay, paint_overlay_labels
 from deadground.render.primitives.text import LabelSpace
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import shun_buildings, terrain_layers
 from deadground.render.units.painting import paint_unit_labels, paint_units
 
@@ -28,7 +28,7 @@ Paint = Callable[[QPainter], object]
 class MapLayers:
     """The map in one frame. Labels are placed on the whole of it, so that printed parts can be joined."""
 
-    def __init__(self, staged: Staged, frame: Frame) -> None:
+    def __init__(self, staged: Staged, frame: Viewport) -> None:
         self._staged, self._frame = staged, frame
         # Each kind of label takes the room that is left, so rehearse all that is painted before it.
         self._room, nowhere = Room(staged, frame), QImage(1, 1, QImage.Format.Format_RGB32)
@@ -41,7 +41,7 @@ class MapLayers:
         self._lettering = self._room.fit_lettering()
         self.left_out = self._room.left_out
 
-    def layers(self, box: QRectF, part: QRectF | None = None) -> Iterator[Layer]:
+    def layers(self, box: QRectF, part: QRectF | None = None) -> Iterator[PageLayer]:
         """The frame, or only `part` of it, set in `box`."""
         staged, frame = self._staged, self._frame
         board, theme = staged.board, staged.theme
@@ -58,7 +58,7 @@ class MapLayers:
         over = {name: partial(_shifted, paint, part) for name, paint in self._over_terrain(LabelSpace())}
         over["overlay-labels"] = partial(_shifted, self._paint_overlay_labels, part)
         painters: dict[str, Paint] = {**ground, **lettering, **over}
-        return (Layer(name, paint, box, is_clipped=True) for name, paint in painters.items())
+        return (PageLayer(name, paint, box, is_clipped=True) for name, paint in painters.items())
 
     def _over_terrain(self, space: LabelSpace) -> Iterator[tuple[str, Paint]]:
         staged, frame = self._staged, self._frame

@@ -21,7 +21,7 @@ def dot_for(label_pt: float) -> float:
     return label_pt / _LABEL * MM_PER_INCH / POINTS_PER_INCH
 
 
-class Layer(NamedTuple):
+class PageLayer(NamedTuple):
     """`paint` works from the top-left corner of `box`, and is cut off at its edges if `is_clipped`."""
 
     name: str
@@ -41,7 +41,7 @@ class Page:
     height: float
     dot_mm: float
     background: QColor | None
-    layers: Callable[[], Iterable[Layer]]
+    layers: Callable[[], Iterable[PageLayer]]
     title: str = ""
     # The labels that found no room.
     left_out: Callable[[], Sequence[str]] = tuple
@@ -62,7 +62,7 @@ class Page:
     def mounted(self, width: float, height: float, at: QPointF) -> Self:
         """The same picture with its corner at `at` on a larger page."""
 
-        def layers() -> Iterable[Layer]:
+        def layers() -> Iterable[PageLayer]:
             return (layer._replace(box=layer.box.translated(at)) for layer in self.layers())
 
         return replace(self, width=width, height=height, layers=layers)

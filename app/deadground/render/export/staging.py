@@ -8,7 +8,7 @@ import shapely
 
 from deadground.analysis.contacts import known_to
 from deadground.analysis.overlays.builder import overlay_of, pair_at
-from deadground.analysis.overlays.cache import Memory
+from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import LAYERS, Focus, Layer, Overlay, Request, Shade
 from deadground.analysis.progress import Progress, quietly
 from deadground.errors import MapError, located
@@ -18,9 +18,9 @@ from deadground.model.geometry import Bounds, overlap
 from deadground.model.records import Record
 from deadground.model.terrain import KINDS
 from deadground.model.units import Unit, ground_point
-from deadground.render.annotations.placement import Placed, place_annotations
+from deadground.render.annotations.placement import PlacedAnnotation, place_annotations
 from deadground.render.theme import Theme, load_theme
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.parameters import nested
 from deadground.rules.rulesets import checked_id, checked_overrides
 from deadground.rules.sections import Section, section
@@ -54,7 +54,7 @@ class Staged:
     window: Bounds
     hidden: frozenset[str]
     overlay: Overlay
-    annotations: list[Placed]
+    annotations: list[PlacedAnnotation]
     profile: Section | None
 
 
@@ -65,25 +65,27 @@ def figure_named(board: Board, name: str) -> Figure:
     return by_name[choose(name, by_name, "figure")]
 
 
-def stage(board: Board, figure: Figure, memory: Memory | None = None, progress: Progress = quietly) -> Staged:
+def stage(
+    board: Board, figure: Figure, cache: OverlayCache | None = None, progress: Progress = quietly
+) -> Staged:
     """Raises a `MapError` that names the figure's field at fault."""
     require_drawable(board, figure)
     board, hidden = board_for(board, figure), hidden_in(figure)
     request = request_for(board, figure)
-    setting, memory = Setting(board, checkpoint=lambda: progress(0)), memory or Memory()
-    overlay = overlay_of(setting, request, memory)
+    context, cache = RulesContext(board, checkpoint=lambda: progress(0)), cache or OverlayCache()
+    overlay = overlay_of(context, request, cache)
     if request.as_side is not None:
-        setting = setting.on(known_to(setting, request.as_side, memory).with_sides_of(board))
+        context = context.on(known_to(context, request.as_side, cache).with_sides_of(board))
     shared = () if "annotations" in hidden else board.annotations
     return Staged(
         figure,
-        setting.board,
+        context.board,
         load_theme(figure.theme),
         _window(board, figure),
         hidden,
         replace(overlay, shades=tuple(map(_joined, overlay.shades))),
-        place_annotations(setting, (*shared, *figure.annotations)),
-        _profile(setting, figure, request.target),
+        place_annotations(context, (*shared, *figure.annotations)),
+        _profile(context, figure, request.target),
     )
 
 
@@ -113,13 +115,13 @@ def board_for(board: Board, figure: Figure) -> Board:
         with located("moves"):
             unit = board.unit(name)
         with located(f"moves: {name}"):
-            moved.append(_changed(unit, fields).but(id=name))
+            moved.append(_changed(unit, fields).replace(id=name))
     for name in figure.omit:
         if not board.find(name):
             raise MapError(f"omit: no unit or terrain {quoted(name)}{suggestion(name, board.things)}")
     board = board.replacing(moved)
     board = board.without(figure.omit).with_sides_of(board)
-    return board.but(rules=rules, house_rules=house_rules, conditions=conditions)
+    return board.replace(rules=rules, house_rules=house_rules, conditions=conditions)
 
 
 def hidden_in(figure: Figure) -> frozenset[str]:
@@ -179,7 +181,7 @@ def _joined(shade: Shade) -> Shade:
     return replace(shade, region=Region.of(whole), also=())
 
 
-def _profile(setting: Setting, figure: Figure, stand_in: Unit) -> Section | None:
-    _require_units(setting.board, "profile", figure.profile or ())
-    pair = figure.profile and pair_at(setting.board, *figure.profile, stand_in)
-    return section(setting, *pair) if pair else None
+def _profile(context: RulesContext, figure: Figure, stand_in: Unit) -> Section | None:
+    _require_units(context.board, "profile", figure.profile or ())
+    pair = figure.profile and pair_at(context.board, *figure.profile, stand_in)
+    return section(context, *pair) if pair else None

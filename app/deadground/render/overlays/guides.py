@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen
 from deadground.model.geometry import sector, towards
 from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import pen
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
 from deadground.rules.part import Guide, GuideStyle
 
@@ -22,7 +22,7 @@ _CLEAR_OF_SYMBOL = 27
 _LARGEST_UNCUT = 3000
 
 
-class _Look(NamedTuple):
+class _GuidePen(NamedTuple):
     legend: str
     colour: str
     width: float
@@ -31,14 +31,14 @@ class _Look(NamedTuple):
     bow: float = 0
 
 
-_LOOKS: dict[GuideStyle, _Look] = {
-    "range": _Look("", "seen_outline", 1),
-    "arc": _Look("Arc of vision", "arc", 1.1, bow=60),
-    "turret": _Look("Turret's arc", "arc", 1.1, (6, 2, 1, 2), bow=72),
-    "firing": _Look("Firing arc", "firing_arc", 1.3, (14, 3), bow=84),
-    "reveal": _Look("Reveals enemies", "reveal", 1.2, (3, 2)),
-    "dust": _Look("Dust plume", "dust_hatch", 1, (2, 2)),
-    "sound": _Look("Sound rings", "sound", 0.9, (1.2, 3)),
+_LOOKS: dict[GuideStyle, _GuidePen] = {
+    "range": _GuidePen("", "seen_outline", 1),
+    "arc": _GuidePen("Arc of vision", "arc", 1.1, bow=60),
+    "turret": _GuidePen("Turret's arc", "arc", 1.1, (6, 2, 1, 2), bow=72),
+    "firing": _GuidePen("Firing arc", "firing_arc", 1.3, (14, 3), bow=84),
+    "reveal": _GuidePen("Reveals enemies", "reveal", 1.2, (3, 2)),
+    "dust": _GuidePen("Dust plume", "dust_hatch", 1, (2, 2)),
+    "sound": _GuidePen("Sound rings", "sound", 0.9, (1.2, 3)),
 }
 
 
@@ -46,11 +46,11 @@ def legend_of(style: GuideStyle) -> str:
     return _LOOKS[style].legend
 
 
-def is_visible(frame: Frame, guide: Guide) -> bool:
+def is_visible(frame: Viewport, guide: Guide) -> bool:
     return guide.half_width < 180 or SMALLEST_RING * frame.ink <= guide.radius * frame.scale < math.inf
 
 
-def _pen(frame: Frame, theme: Theme, style: GuideStyle) -> QPen:
+def _pen(frame: Viewport, theme: Theme, style: GuideStyle) -> QPen:
     look = _LOOKS[style]
     stroke = pen(theme.colour(f"overlay.{look.colour}"), look.width * frame.ink, flat=True)
     if look.dashes:
@@ -70,7 +70,7 @@ def _arc(
     return path
 
 
-def paint_guide(painter: QPainter, frame: Frame, theme: Theme, guide: Guide, *, quick: bool) -> None:
+def paint_guide(painter: QPainter, frame: Viewport, theme: Theme, guide: Guide, *, quick: bool) -> None:
     look, window = _LOOKS[guide.style], frame.reach(10)
     farthest = max(math.dist(guide.centre, (x, y)) for x in window[::2] for y in window[1::2])
     centre, radius = frame.to_view(guide.centre), min(guide.radius, farthest) * frame.scale
@@ -98,7 +98,9 @@ def paint_guide(painter: QPainter, frame: Frame, theme: Theme, guide: Guide, *, 
     painter.strokePath(lines, stroke)
 
 
-def paint_guide_swatch(frame: Frame, theme: Theme, style: GuideStyle, painter: QPainter, box: QRectF) -> None:
+def paint_guide_swatch(
+    frame: Viewport, theme: Theme, style: GuideStyle, painter: QPainter, box: QRectF
+) -> None:
     if style == "dust":
         painter.fillRect(box, theme.colour("overlay.dust"))
     else:

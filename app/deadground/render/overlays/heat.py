@@ -14,7 +14,7 @@ from deadground.render.legend import LegendEntry
 from deadground.render.primitives.paths import path_of, strokes_path
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.text import draw_label, label_size
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, mixed, with_alpha
 from deadground.text.words import percent
 
@@ -34,7 +34,7 @@ _LONGEST_DASH = 26
 _PEAK_RADIUS = 9
 
 
-class _Band(NamedTuple):
+class _HeatBand(NamedTuple):
     """One grade, in map metres."""
 
     area: QPainterPath
@@ -65,7 +65,7 @@ def heat_entries(heat: Heat, theme: Theme) -> list[LegendEntry]:
     return [LegendEntry(label, functools.partial(swatch, colour)) for label, colour in colours]
 
 
-def paint_heat(painter: QPainter, frame: Frame, heat: Heat, theme: Theme) -> None:
+def paint_heat(painter: QPainter, frame: Viewport, heat: Heat, theme: Theme) -> None:
     """Over the terrain, and under the units."""
     bands = list(zip(_bands(heat), grade_colours(heat, theme), strict=True))
     with borrowed(painter):
@@ -79,7 +79,7 @@ def paint_heat(painter: QPainter, frame: Frame, heat: Heat, theme: Theme) -> Non
                 painter.strokePath(_dashes(frame, band), pen(tint, _DASH_WIDTH * frame.ink, flat=True))
 
 
-def peak_boxes(frame: Frame, heat: Heat) -> list[QRectF]:
+def peak_boxes(frame: Viewport, heat: Heat) -> list[QRectF]:
     """The room that `paint_peaks` takes."""
     radius, boxes = _PEAK_RADIUS * frame.ink, []
     for peak in heat.peaks:
@@ -93,7 +93,7 @@ def _way_to_words(heat: Heat, peak: Peak) -> int:
     return -1 if peak.at[0] > 0.85 * heat.size[0] else 1
 
 
-def paint_peaks(painter: QPainter, frame: Frame, heat: Heat, theme: Theme) -> None:
+def paint_peaks(painter: QPainter, frame: Viewport, heat: Heat, theme: Theme) -> None:
     """The best spots, numbered. They go over the units."""
     radius = _PEAK_RADIUS * frame.ink
     for rank, peak in enumerate(heat.peaks, 1):
@@ -111,7 +111,7 @@ def paint_peaks(painter: QPainter, frame: Frame, heat: Heat, theme: Theme) -> No
         draw_label(painter, frame, theme, beside, percent(peak.share), bold=True, align=align)
 
 
-def _dashes(frame: Frame, band: _Band) -> QPainterPath:
+def _dashes(frame: Viewport, band: _HeatBand) -> QPainterPath:
     centres = (band.dash_centres - (frame.left, frame.top)) * frame.scale
     length = np.hypot(*band.dash_along.T)[:, None]
     half = band.dash_along / length * np.minimum(length * frame.scale * 0.7, _LONGEST_DASH * frame.ink) / 2
@@ -119,7 +119,7 @@ def _dashes(frame: Frame, band: _Band) -> QPainterPath:
 
 
 @functools.lru_cache(maxsize=4)
-def _bands(heat: Heat) -> list[_Band]:
+def _bands(heat: Heat) -> list[_HeatBand]:
     samples, (width, height) = heat.samples, heat.size
     xs, ys = (np.unique(values) for values in samples.points[: samples.in_grid].T)
     grid = heat.grades[: samples.in_grid].reshape(len(ys), len(xs))
@@ -135,5 +135,5 @@ def _bands(heat: Heat) -> list[_Band]:
         (points,), (starts,), *_ = tracer.filled(grade - 0.5, grade + 0.5)
         area = QPainterPath() if points is None or starts is None else path_of(points, starts[:-1])
         chosen = stands_out & (strip_grades == grade)
-        bands.append(_Band(area, strips[chosen], samples.along[chosen]))
+        bands.append(_HeatBand(area, strips[chosen], samples.along[chosen]))
     return bands

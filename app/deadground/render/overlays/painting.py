@@ -28,7 +28,7 @@ from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.sprites import place
 from deadground.render.primitives.text import RING_BEARINGS, LabelSpace, draw_label, label_size
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 from deadground.render.units.painting import Mark
 
@@ -47,7 +47,7 @@ def marks_of(overlay: Overlay, selected: Collection[str] = ()) -> dict[str, Mark
 
 
 def paint_overlay(
-    painter: QPainter, frame: Frame, board: Board, theme: Theme, overlay: Overlay, *, quick: bool = False
+    painter: QPainter, frame: Viewport, board: Board, theme: Theme, overlay: Overlay, *, quick: bool = False
 ) -> None:
     """All that lies under the units."""
     table = frame.transform.mapRect(QRectF(0, 0, *board.size)).intersected(frame.rect.adjusted(-5, -5, 5, 5))
@@ -81,7 +81,7 @@ def paint_overlay(
             _paint_quarry(frame, theme, painter, frame.to_view(overlay.quarry))
 
 
-def line_in_view(frame: Frame, points: Sequence[Point] | Floats) -> QPainterPath:
+def line_in_view(frame: Viewport, points: Sequence[Point] | Floats) -> QPainterPath:
     if len(points) < 2:
         return QPainterPath()
     line = shapely.LineString(shapely.linestrings(points))
@@ -92,12 +92,14 @@ def line_in_view(frame: Frame, points: Sequence[Point] | Floats) -> QPainterPath
     )
 
 
-def _paint_threat(frame: Frame, theme: Theme, painter: QPainter, path: QPainterPath) -> None:
+def _paint_threat(frame: Viewport, theme: Theme, painter: QPainter, path: QPainterPath) -> None:
     painter.strokePath(path, pen(theme.colour("map.halo"), 3.6 * frame.ink))
     painter.strokePath(path, pen(theme.colour("overlay.exposed"), 1.6 * frame.ink))
 
 
-def _paint_stretch(frame: Frame, theme: Theme, exposed: bool, painter: QPainter, path: QPainterPath) -> None:
+def _paint_stretch(
+    frame: Viewport, theme: Theme, exposed: bool, painter: QPainter, path: QPainterPath
+) -> None:
     width = (4.5 if exposed else 2.4) * frame.ink
     stroke = pen(theme.colour("overlay.exposed" if exposed else "overlay.safe"), width, flat=True)
     if not exposed:
@@ -106,14 +108,14 @@ def _paint_stretch(frame: Frame, theme: Theme, exposed: bool, painter: QPainter,
     painter.strokePath(path, stroke)
 
 
-def _paint_flash(frame: Frame, theme: Theme, painter: QPainter, centre: QPointF) -> None:
+def _paint_flash(frame: Viewport, theme: Theme, painter: QPainter, centre: QPointF) -> None:
     origin = centre.x(), centre.y()
     star = shapely.Polygon([towards(origin, 22.5 * i, (4, 9)[i % 2] * frame.ink) for i in range(16)])
     painter.fillPath(shape_path(star), theme.colour("unit.seen"))
     painter.strokePath(shape_path(star), pen(theme.colour("map.ink"), frame.ink))
 
 
-def _paint_quarry(frame: Frame, theme: Theme, painter: QPainter, centre: QPointF) -> None:
+def _paint_quarry(frame: Viewport, theme: Theme, painter: QPainter, centre: QPointF) -> None:
     origin, cross = (centre.x(), centre.y()), QPainterPath()
     cross.addEllipse(centre, 22 * frame.ink, 22 * frame.ink)
     for bearing in range(0, 360, 90):
@@ -123,7 +125,7 @@ def _paint_quarry(frame: Frame, theme: Theme, painter: QPainter, centre: QPointF
 
 
 def paint_overlay_labels(
-    painter: QPainter, frame: Frame, board: Board, theme: Theme, overlay: Overlay, space: LabelSpace
+    painter: QPainter, frame: Viewport, board: Board, theme: Theme, overlay: Overlay, space: LabelSpace
 ) -> None:
     """Each label goes at the first of its places that is on the table, in view and free."""
     table = frame.transform.mapRect(QRectF(0, 0, *board.size)).intersected(frame.rect)
@@ -138,7 +140,7 @@ def paint_overlay_labels(
 
 
 def _labels(
-    frame: Frame, board: Board, theme: Theme, overlay: Overlay
+    frame: Viewport, board: Board, theme: Theme, overlay: Overlay
 ) -> Iterator[tuple[str, QColor, Iterable[Point]]]:
     sound, ink, dot = theme.colour("overlay.sound"), theme.colour("map.ink"), frame.ink / frame.scale
     for bearing in overlay.bearings:
@@ -165,7 +167,7 @@ def _along_outline(shade: Shade) -> list[Point]:
     return [(x, y) for x, y in sorted(points, key=partial(math.dist, middle), reverse=True)]
 
 
-def overlay_entries(frame: Frame, theme: Theme, overlay: Overlay) -> list[LegendEntry]:
+def overlay_entries(frame: Viewport, theme: Theme, overlay: Overlay) -> list[LegendEntry]:
     def across(box: QRectF) -> QPainterPath:
         line = QLineF(box.left(), box.center().y(), box.right(), box.center().y())
         path = QPainterPath(line.p1())

@@ -14,14 +14,14 @@ from deadground.render.overlays.shading import paint_shade_swatch
 from deadground.render.overlays.sight_lines import clear_for, paint_cross, paint_line
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.text import LabelSpace, Lettering, draw_label, label_size
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, mixed, with_alpha
 from deadground.render.units.painting import paint_symbol
 from deadground.rules.part import Failure
 from deadground.rules.sections import Section, Standing
 from deadground.rules.verdict import REASON_WORDS
 from deadground.sight.regions import NOWHERE
-from deadground.text.lengths import figure
+from deadground.text.lengths import format_number
 
 _UNSEEN_STYLES: dict[Failure, ShadeStyle] = {
     "range": "out-of-range",
@@ -58,7 +58,7 @@ class _Plot:
 
 
 def paint_section(
-    painter: QPainter, frame: Frame, box: QRectF, board: Board, theme: Theme, section: Section
+    painter: QPainter, frame: Viewport, box: QRectF, board: Board, theme: Theme, section: Section
 ) -> None:
     """The side profile, in `box`. Of `frame`, only the ink and the choice of vectors matter."""
     frame = replace(frame, left=0, top=0, scale=1, width=box.right(), height=box.bottom())
@@ -87,7 +87,7 @@ def paint_section(
             painter.setBrush(theme.colour("map.halo"))
             painter.drawEllipse(end, 3 * ink, 3 * ink)
             if unit.radius:
-                side_on = unit.but(
+                side_on = unit.replace(
                     facing=90 if unit is section.observer else 270, turret=None, status=(), movement="still"
                 )
                 paint_symbol(painter, end - QPointF(0, 17 * ink), board, side_on, theme, ink=0.75 * ink)
@@ -98,7 +98,7 @@ def paint_section(
 
 
 def _paint_name(
-    painter: QPainter, frame: Frame, theme: Theme, unit: Unit, end: QPointF, *, is_observer: bool
+    painter: QPainter, frame: Viewport, theme: Theme, unit: Unit, end: QPointF, *, is_observer: bool
 ) -> None:
     """Beside its symbol, towards the middle."""
     at = end + QPointF(26 if is_observer else -26, -19) * frame.ink
@@ -108,7 +108,7 @@ def _paint_name(
     )
 
 
-def _paint_levels(painter: QPainter, frame: Frame, theme: Theme, plot: _Plot, contour: float) -> None:
+def _paint_levels(painter: QPainter, frame: Viewport, theme: Theme, plot: _Plot, contour: float) -> None:
     apart = (plot.at(0, 0) - plot.at(0, contour)).y()
     every = max(1, math.ceil(15 * frame.ink / max(apart, 1e-6)))
     for level in range(
@@ -117,7 +117,7 @@ def _paint_levels(painter: QPainter, frame: Frame, theme: Theme, plot: _Plot, co
         start = plot.at(0, level * contour)
         painter.setPen(pen(theme.colour("map.grid"), 0.7 * frame.ink))
         painter.drawLine(start, plot.at(plot.length, level * contour))
-        at, text = start - QPointF(16 * frame.ink, 0), f"{figure(level * contour)} m"
+        at, text = start - QPointF(16 * frame.ink, 0), f"{format_number(level * contour)} m"
         draw_label(painter, frame, theme, at, text, size=11, halo=False, align=Qt.AlignmentFlag.AlignRight)
 
 
@@ -152,7 +152,7 @@ def _paint_standing(painter: QPainter, theme: Theme, plot: _Plot, thing: Standin
     painter.drawPath(outline)
 
 
-def _paint_unseen(painter: QPainter, frame: Frame, theme: Theme, plot: _Plot, section: Section) -> None:
+def _paint_unseen(painter: QPainter, frame: Viewport, theme: Theme, plot: _Plot, section: Section) -> None:
     """A band under the ground, shaded as the map is."""
     band = QRectF(plot.area.left(), plot.area.bottom() + 3 * frame.ink, plot.area.width(), _BAND * frame.ink)
     paint_shade_swatch(frame, theme, Shade("seen", "", NOWHERE), painter, band)
@@ -166,7 +166,7 @@ def _paint_unseen(painter: QPainter, frame: Frame, theme: Theme, plot: _Plot, se
             draw_label(painter, frame, theme, part.center(), REASON_WORDS[reason], size=10.5)
 
 
-def _paint_distances(painter: QPainter, frame: Frame, board: Board, theme: Theme, plot: _Plot) -> None:
+def _paint_distances(painter: QPainter, frame: Viewport, board: Board, theme: Theme, plot: _Plot) -> None:
     scale = board.scale
     step = scale.round_step(plot.length * 70 * frame.ink / max(plot.area.width(), 1))
     for number in range(int(plot.length / step) + 1):

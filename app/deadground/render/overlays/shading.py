@@ -10,7 +10,7 @@ from deadground.analysis.overlays.overlay import Shade, ShadeStyle
 from deadground.render.primitives.hatching import hatch
 from deadground.render.primitives.paths import path_of, shape_path
 from deadground.render.primitives.pens import borrowed, pen
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
 from deadground.sight.regions import Region
 
@@ -19,7 +19,7 @@ _OVERHANG = 3000
 _MARGIN = 20
 
 
-class Look(NamedTuple):
+class ShadePaint(NamedTuple):
     """Colours are keys of the theme's `overlay` section. `opacity` replaces the fill's own."""
 
     fill: str | None = None
@@ -31,25 +31,25 @@ class Look(NamedTuple):
     dashes: tuple[float, ...] = ()
 
 
-LOOKS: dict[ShadeStyle, Look] = {
-    "out-of-range": Look("out_of_range", hatch="out_of_range_hatch", pattern="sparse-dots"),
-    "out-of-arc": Look("out_of_arc", hatch="out_of_arc_hatch", pattern="horizontal"),
-    "blind": Look("blind", hatch="dead_hatch", pattern="cross"),
-    "dead": Look("dead", hatch="dead_hatch"),
-    "foliage": Look("foliage", hatch="foliage_hatch", pattern="dots"),
-    "concealed": Look("dead", hatch="dead_hatch", pattern="backward"),
-    "grade": Look("grade", 0.4, line="grade", width=0.7),
-    "dust": Look("dust", hatch="dust_hatch", pattern="dots"),
-    "seen": Look(line="seen_outline"),
-    "exposed": Look("exposed", 0.26, hatch="exposed_hatch", pattern="backward", line="exposed"),
-    "hull-down": Look("safe", 0.85, line="safe", width=1.6),
-    "cover": Look("safe", 0.35, hatch="safe", pattern="cross", line="safe", width=1.2),
-    "sound": Look(line="sound", width=1.7, dashes=(4, 2.5)),
-    "faint-sound": Look(line="sound", width=1.2, dashes=(7, 3, 1, 3)),
+LOOKS: dict[ShadeStyle, ShadePaint] = {
+    "out-of-range": ShadePaint("out_of_range", hatch="out_of_range_hatch", pattern="sparse-dots"),
+    "out-of-arc": ShadePaint("out_of_arc", hatch="out_of_arc_hatch", pattern="horizontal"),
+    "blind": ShadePaint("blind", hatch="dead_hatch", pattern="cross"),
+    "dead": ShadePaint("dead", hatch="dead_hatch"),
+    "foliage": ShadePaint("foliage", hatch="foliage_hatch", pattern="dots"),
+    "concealed": ShadePaint("dead", hatch="dead_hatch", pattern="backward"),
+    "grade": ShadePaint("grade", 0.4, line="grade", width=0.7),
+    "dust": ShadePaint("dust", hatch="dust_hatch", pattern="dots"),
+    "seen": ShadePaint(line="seen_outline"),
+    "exposed": ShadePaint("exposed", 0.26, hatch="exposed_hatch", pattern="backward", line="exposed"),
+    "hull-down": ShadePaint("safe", 0.85, line="safe", width=1.6),
+    "cover": ShadePaint("safe", 0.35, hatch="safe", pattern="cross", line="safe", width=1.2),
+    "sound": ShadePaint(line="sound", width=1.7, dashes=(4, 2.5)),
+    "faint-sound": ShadePaint(line="sound", width=1.2, dashes=(7, 3, 1, 3)),
 }
 
 
-def region_path(frame: Frame, region: Region) -> QPainterPath:
+def region_path(frame: Viewport, region: Region) -> QPainterPath:
     path = path_of(region.points, region.starts, closed=False)
     left, top, right, bottom = frame.reach(_OVERHANG)
     if QRectF(left, top, right - left, bottom - top).contains(path.controlPointRect()) or not region:
@@ -57,13 +57,13 @@ def region_path(frame: Frame, region: Region) -> QPainterPath:
     return frame.transform.map(shape_path(shapely.clip_by_rect(region.shape, *frame.reach(_MARGIN))))
 
 
-def outside(path: QPainterPath, frame: Frame) -> QPainterPath:
+def outside(path: QPainterPath, frame: Viewport) -> QPainterPath:
     rest = QPainterPath(path)
     rest.addRect(path.controlPointRect().united(frame.rect).adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN))
     return rest
 
 
-def paint_shade(painter: QPainter, frame: Frame, theme: Theme, shade: Shade, *, quick: bool) -> None:
+def paint_shade(painter: QPainter, frame: Viewport, theme: Theme, shade: Shade, *, quick: bool) -> None:
     """`quick` gives up smooth edges and bold lines for speed."""
     look = LOOKS[shade.style]
     paths = [region_path(frame, region) for region in (shade.region, *shade.also)]
@@ -79,13 +79,13 @@ def paint_shade(painter: QPainter, frame: Frame, theme: Theme, shade: Shade, *, 
                 _outline(painter, frame, theme.colour(f"overlay.{look.line}"), look, path, quick)
 
 
-def _keep_out_of(painter: QPainter, frame: Frame, paths: list[QPainterPath]) -> None:
+def _keep_out_of(painter: QPainter, frame: Viewport, paths: list[QPainterPath]) -> None:
     for path in paths:
         painter.setClipPath(outside(path, frame), Qt.ClipOperation.IntersectClip)
 
 
 def _fill(
-    painter: QPainter, frame: Frame, theme: Theme, shade: Shade, path: QPainterPath, quick: bool
+    painter: QPainter, frame: Viewport, theme: Theme, shade: Shade, path: QPainterPath, quick: bool
 ) -> None:
     look = LOOKS[shade.style]
     colour = theme.colour(f"overlay.{look.fill}")
@@ -99,7 +99,7 @@ def _fill(
 
 
 def _outline(
-    painter: QPainter, frame: Frame, colour: QColor, look: Look, path: QPainterPath, quick: bool
+    painter: QPainter, frame: Viewport, colour: QColor, look: ShadePaint, path: QPainterPath, quick: bool
 ) -> None:
     # Qt strokes a hairline many times faster than anything wider.
     stroke = pen(colour, 0 if quick else look.width * frame.ink, flat=True)
@@ -109,7 +109,7 @@ def _outline(
     painter.strokePath(path, stroke)
 
 
-def paint_shade_swatch(frame: Frame, theme: Theme, shade: Shade, painter: QPainter, box: QRectF) -> None:
+def paint_shade_swatch(frame: Viewport, theme: Theme, shade: Shade, painter: QPainter, box: QRectF) -> None:
     look, path = LOOKS[shade.style], QPainterPath()
     if look.dashes:
         path.moveTo(QPointF(box.left(), box.center().y()))

@@ -11,14 +11,14 @@ from deadground.model.records import Point
 from deadground.render.overlays.painting import line_in_view
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.shapes import polyline
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 from deadground.rules.verdict import Verdict
 
 
 def paint_sight(
     painter: QPainter,
-    frame: Frame,
+    frame: Viewport,
     theme: Theme,
     ends: Sequence[Point],
     verdict: Verdict,
@@ -38,7 +38,7 @@ def paint_sight(
             paint_cross(painter, frame, theme, frame.to_view(stop))
 
 
-def place_beside(frame: Frame, ends: Sequence[Point], size: QSizeF) -> QRectF:
+def place_beside(frame: Viewport, ends: Sequence[Point], size: QSizeF) -> QRectF:
     """A box by the middle of a line, far enough off that no corner touches it."""
     line = QLineF(frame.to_view(ends[0]), frame.to_view(ends[1]))
     sine, cosine = math.sin(math.radians(line.angle())), math.cos(math.radians(line.angle()))
@@ -54,7 +54,9 @@ def clear_for(verdict: Verdict) -> float:
     return (verdict.max_range if verdict.reason == "range" else verdict.blocked_at) or 0
 
 
-def paint_line(painter: QPainter, frame: Frame, theme: Theme, path: QPainterPath, *, is_clear: bool) -> None:
+def paint_line(
+    painter: QPainter, frame: Viewport, theme: Theme, path: QPainterPath, *, is_clear: bool
+) -> None:
     stroke = pen(theme.colour("map.ink"), (2 if is_clear else 1.4) * frame.ink, flat=True)
     if not is_clear:
         stroke.setDashPattern([3, 2.5])
@@ -62,7 +64,7 @@ def paint_line(painter: QPainter, frame: Frame, theme: Theme, path: QPainterPath
     painter.strokePath(path, stroke)
 
 
-def paint_cross(painter: QPainter, frame: Frame, theme: Theme, at: QPointF) -> None:
+def paint_cross(painter: QPainter, frame: Viewport, theme: Theme, at: QPointF) -> None:
     arm = 5.5 * frame.ink
     for colour, width in (("map.halo", 5.5), ("overlay.exposed", 2.6)):
         painter.setPen(pen(theme.colour(colour), width * frame.ink))
@@ -71,6 +73,6 @@ def paint_cross(painter: QPainter, frame: Frame, theme: Theme, at: QPointF) -> N
         )
 
 
-def paint_sight_swatch(frame: Frame, theme: Theme, is_clear: bool, painter: QPainter, box: QRectF) -> None:
+def paint_sight_swatch(frame: Viewport, theme: Theme, is_clear: bool, painter: QPainter, box: QRectF) -> None:
     across = polyline([(box.left(), box.center().y()), (box.right(), box.center().y())])
     paint_line(painter, frame, theme, across, is_clear=is_clear)

@@ -12,7 +12,7 @@ from deadground.render.primitives.paths import rings_of, strokes_path
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.spacing import rulings, whole_numbers
 from deadground.render.primitives.sprites import pixels_of
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 
 # Each pattern's repeat, in painter units at ink 1, and the angles of its lines in degrees.
 _PATTERNS = {
@@ -32,7 +32,7 @@ _TILE_PIXELS = 128
 
 def hatch(
     painter: QPainter,
-    frame: Frame,
+    frame: Viewport,
     path: QPainterPath,
     colour: QColor,
     pattern: str,

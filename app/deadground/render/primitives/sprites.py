@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter, QTransform
 
 from deadground.render.primitives.pens import borrowed
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 
 # Beyond this many pixels to a unit of ink, sprites cost more memory than they save time.
 _LARGEST_ZOOM = 6
@@ -40,7 +40,7 @@ class Pixels(NamedTuple):
 _PLAIN = Pixels(1, 0, 0)
 
 
-def pixels_of(painter: QPainter, frame: Frame) -> Pixels | None:
+def pixels_of(painter: QPainter, frame: Viewport) -> Pixels | None:
     """The painter's pixel grid, or None where sprites are forbidden or would not be sharp."""
     if frame.vector:
         return None
@@ -98,7 +98,7 @@ def _kept(drawing: Drawing, zoom: float) -> Sprite:
     return make_sprite(drawing.box(), zoom, drawing.draw)
 
 
-def place(painter: QPainter, frame: Frame, drawing: Drawing, origin: QPointF) -> None:
+def place(painter: QPainter, frame: Viewport, drawing: Drawing, origin: QPointF) -> None:
     """Stamp it where sprites will do, and else draw it."""
     if pixels := pixels_of(painter, frame):
         stamp(painter, pixels, _kept(drawing, frame.ink * pixels.ratio), origin)

@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 from deadground.model.geometry import Floats
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.sprites import HALF, Sprite, in_pixels, make_sprite, pixels_of
-from deadground.render.terrain.context import Scene
+from deadground.render.terrain.context import TerrainContext
 from deadground.render.theme import Theme
 
 # Sharing a path keeps a vector file small, but Qt is slow to fill a very long one.
@@ -20,7 +20,7 @@ _GLYPHS_IN_A_PATH = 40
 VARIANTS = 4
 
 
-class Part(NamedTuple):
+class GlyphPath(NamedTuple):
     """One path of a glyph, with the theme keys of its fill and its line."""
 
     path: QPainterPath
@@ -29,10 +29,10 @@ class Part(NamedTuple):
     width: float = 0.7
 
 
-Glyph = Callable[[int], list[Part]]
+Glyph = Callable[[int], list[GlyphPath]]
 
 
-def stamp(painter: QPainter, scene: Scene, glyph: Glyph, at: Floats, luck: Floats) -> None:
+def stamp(painter: QPainter, scene: TerrainContext, glyph: Glyph, at: Floats, luck: Floats) -> None:
     """Draw a glyph at each map point. Its `luck`, from 0 to 1, picks its variant."""
     size = scene.growth * scene.frame.ink
     variants = (luck * VARIANTS).astype(int)
@@ -59,7 +59,7 @@ def stamp(painter: QPainter, scene: Scene, glyph: Glyph, at: Floats, luck: Float
                 _draw(painter, scene.theme, parts[0]._replace(path=together))
 
 
-def _draw(painter: QPainter, theme: Theme, part: Part) -> None:
+def _draw(painter: QPainter, theme: Theme, part: GlyphPath) -> None:
     painter.setBrush(theme.colour(part.fill) if part.fill else Qt.BrushStyle.NoBrush)
     painter.setPen(pen(theme.colour(part.line), part.width) if part.line else Qt.PenStyle.NoPen)
     painter.drawPath(part.path)
@@ -75,7 +75,7 @@ def _sprites(glyph: Glyph, theme: Theme, zoom: float) -> list[Sprite]:
     ]
 
 
-def _sprite(parts: list[Part], theme: Theme, zoom: float) -> Sprite:
+def _sprite(parts: list[GlyphPath], theme: Theme, zoom: float) -> Sprite:
     box = QRectF()
     for part in parts:
         box |= part.path.boundingRect().adjusted(-0.5, -0.5, 0.5, 0.5)

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPaintEng
 from deadground.model.geometry import Bounds
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.sprites import Sprite, make_sprite, pixels_of, stamp
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
 
 FAMILY = "Source Sans Pro"
@@ -50,7 +50,7 @@ def _font(pixels: int, bold: bool, italic: bool) -> QFont:
     return font
 
 
-def map_font(frame: Frame, size: float, bold: bool = False, italic: bool = False) -> QFont:
+def map_font(frame: Viewport, size: float, bold: bool = False, italic: bool = False) -> QFont:
     """The map's font, `size` painter units high at ink 1, to the nearest whole unit."""
     return QFont(_font(round(size * frame.ink), bold, italic))
 
@@ -165,7 +165,7 @@ def lettering_sprite(lettering: Lettering, rgba: int, halo_rgba: int | None, zoo
 
 def draw_lettering(
     painter: QPainter,
-    frame: Frame,
+    frame: Viewport,
     corner: QPointF,
     lettering: Lettering,
     colour: QColor,
@@ -190,7 +190,7 @@ def draw_lettering(
 
 
 def label_size(
-    frame: Frame, text: str, *, size: float = 12, bold: bool = False, italic: bool = False
+    frame: Viewport, text: str, *, size: float = 12, bold: bool = False, italic: bool = False
 ) -> QSizeF:
     """How much room `draw_label` takes."""
     lettering = Lettering(text, size, bold, italic).elided(1e6)
@@ -199,7 +199,7 @@ def label_size(
 
 def draw_label(
     painter: QPainter,
-    frame: Frame,
+    frame: Viewport,
     theme: Theme,
     at: QPointF,
     text: str,

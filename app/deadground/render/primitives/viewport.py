@@ -13,7 +13,7 @@ _SMALLEST = 1e-6
 
 
 @dataclass(frozen=True)
-class Frame:
+class Viewport:
     """The map's (`left`, `top`) lies at the painter's (0, 0), with `scale` painter units to the metre.
 
     `ink` multiplies every steady size: lines, text and symbols. `vector` forbids pixmaps and textures.

@@ -13,9 +13,9 @@ from deadground.render.primitives.shapes import star
 from deadground.render.primitives.spacing import dashes, lattice, rulings
 from deadground.render.primitives.stamping import VARIANTS, Glyph, stamp
 from deadground.render.terrain import glyphs
-from deadground.render.terrain.context import Scene
+from deadground.render.terrain.context import TerrainContext
 from deadground.render.terrain.names import zone_colour
-from deadground.render.terrain.pieces import Piece
+from deadground.render.terrain.pieces import PreparedPiece
 from deadground.render.theme import with_alpha
 
 
@@ -43,7 +43,7 @@ _DASHES = {"light": (0.1, 4.0, 1.7), "barrage": (6.0, 3.5, 1.3)}
 _FURROW_STEP = 6.0
 
 
-def paint_area(painter: QPainter, scene: Scene, kind: str) -> None:
+def paint_area(painter: QPainter, scene: TerrainContext, kind: str) -> None:
     pieces, line = scene.of(kind), scene.theme.colour(f"{kind}.line")
     painter.setBrush(scene.theme.colour(f"{kind}.fill"))
     if kind not in _DASHES:
@@ -56,7 +56,7 @@ def paint_area(painter: QPainter, scene: Scene, kind: str) -> None:
     scatter(painter, scene, kind)
 
 
-def scatter(painter: QPainter, scene: Scene, kind: str) -> None:
+def scatter(painter: QPainter, scene: TerrainContext, kind: str) -> None:
     """Repeat a kind's symbol over its pieces. Those too small for one stay plain."""
     glyph, across, down, jitter, margin = _PATTERNS[kind]
     metres = scene.dot * scene.growth
@@ -95,13 +95,18 @@ def scatter(painter: QPainter, scene: Scene, kind: str) -> None:
 
 
 def _dash_outlines(
-    painter: QPainter, scene: Scene, pieces: list[Piece], dash: float, gap: float, stroke: QPen
+    painter: QPainter,
+    scene: TerrainContext,
+    pieces: list[PreparedPiece],
+    dash: float,
+    gap: float,
+    stroke: QPen,
 ) -> None:
     ends = dashes(scene.legs(pieces), dash * scene.dot, gap * scene.dot, scene.window)
     painter.strokePath(strokes_path(scene.in_view(ends)), stroke)
 
 
-def paint_fields(painter: QPainter, scene: Scene) -> None:
+def paint_fields(painter: QPainter, scene: TerrainContext) -> None:
     """Furrows run along each field's longest side."""
     theme, ink = scene.theme, scene.frame.ink
     furrow = pen(theme.colour("field.furrow"), 0.8 * ink, flat=True)
@@ -119,7 +124,7 @@ def paint_fields(painter: QPainter, scene: Scene) -> None:
             painter.strokePath(strokes_path(scene.in_view(lines)), furrow)
 
 
-def paint_zones(painter: QPainter, scene: Scene) -> None:
+def paint_zones(painter: QPainter, scene: TerrainContext) -> None:
     """A deployment zone has a dashed edge, and an objective a solid one and a star."""
     ink = scene.frame.ink
     for piece in scene.of("zone"):

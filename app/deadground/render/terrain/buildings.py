@@ -9,8 +9,8 @@ from PySide6.QtGui import QPainter, QPainterPath
 from deadground.model.geometry import Floats
 from deadground.render.primitives.paths import path_of, strokes_path
 from deadground.render.primitives.pens import pen
-from deadground.render.terrain.context import Scene
-from deadground.render.terrain.pieces import Piece
+from deadground.render.terrain.context import TerrainContext
+from deadground.render.terrain.pieces import PreparedPiece
 
 # The size from which a building shows its roof, in painter units at ink 1.
 _SMALLEST_ROOFED = 9
@@ -24,7 +24,7 @@ class _Roof(NamedTuple):
     ridges: QPainterPath
 
 
-def paint_buildings(painter: QPainter, scene: Scene) -> None:
+def paint_buildings(painter: QPainter, scene: TerrainContext) -> None:
     theme, ink = scene.theme, scene.frame.ink
     fill, light, dark, line = (theme.colour(f"building.{key}") for key in ("fill", "light", "dark", "line"))
     pieces = scene.of("building")
@@ -47,11 +47,11 @@ def paint_buildings(painter: QPainter, scene: Scene) -> None:
         painter.strokePath(path, walls)
 
 
-def _roof(piece: Piece) -> _Roof:
+def _roof(piece: PreparedPiece) -> _Roof:
     return piece.kept("roof", None, lambda: _raise_roof(piece))
 
 
-def _raise_roof(piece: Piece) -> _Roof:
+def _raise_roof(piece: PreparedPiece) -> _Roof:
     """A slope climbs from each wall until the first two meet. What is left between them is flat."""
     if piece.is_sliver or len(piece.legs) > _MOST_WALLS:
         return _Roof(QPainterPath(), QPainterPath(), QPainterPath())
@@ -79,7 +79,7 @@ def _raise_roof(piece: Piece) -> _Roof:
     return _Roof(lit, shaded, strokes_path(ridges))
 
 
-def _clear_depth(piece: Piece, eaves: Floats, hips: Floats, depth: float) -> float:
+def _clear_depth(piece: PreparedPiece, eaves: Floats, hips: Floats, depth: float) -> float:
     """The most of `depth` at which no slope has run into the one opposite."""
     trials = depth * np.linspace(1, 0, 41)
     tops = shapely.points(eaves + hips * trials[:, None, None])

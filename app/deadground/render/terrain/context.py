@@ -14,8 +14,8 @@ from deadground.model.board import Board
 from deadground.model.geometry import Bounds, Floats
 from deadground.render.primitives.paths import lines_path, path_of, shape_path
 from deadground.render.primitives.spacing import beyond, legs_of
-from deadground.render.primitives.viewport import Frame
-from deadground.render.terrain.pieces import Piece, highest_level, joined_points
+from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.pieces import PreparedPiece, highest_level, joined_points
 from deadground.render.theme import Theme
 
 # Sizes are painter units at ink 1.
@@ -31,13 +31,13 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Scene:
+class TerrainContext:
     """`pieces` are those in view, by kind."""
 
-    frame: Frame
+    frame: Viewport
     board: Board
     theme: Theme
-    pieces: dict[str, list[Piece]]
+    pieces: dict[str, list[PreparedPiece]]
     over_picture: bool = False
     # The box of each piece's name, which its symbols keep clear of.
     name_boxes: Mapping[str, QRectF] = field(default_factory=dict)
@@ -67,13 +67,13 @@ class Scene:
         """The level of the map's tallest hill."""
         return highest_level(self.board)
 
-    def of(self, *kinds: str) -> list[Piece]:
+    def of(self, *kinds: str) -> list[PreparedPiece]:
         return [piece for kind in kinds for piece in self.pieces.get(kind, ())]
 
     def in_view(self, points: Floats) -> Floats:
         return (points - (self.frame.left, self.frame.top)) * self.frame.scale
 
-    def path(self, piece: Piece) -> QPainterPath:
+    def path(self, piece: PreparedPiece) -> QPainterPath:
         """The piece's outline in painter units. It is true only inside the window."""
         margin = (piece.terrain.width or 0) / self.dot
         window = self.frame.reach(UNNAMED_SPILL + margin) if margin else self.window
@@ -84,24 +84,24 @@ class Scene:
             return self.transform.map(lines_path([_drawn_in(line, window) for line in lines]))
         return self.transform.map(piece.kept("path", self.dot, lambda: lines_path(lines)))
 
-    def polylines(self, pieces: Sequence[Piece]) -> list[QPolygonF]:
+    def polylines(self, pieces: Sequence[PreparedPiece]) -> list[QPolygonF]:
         """Their bare points in painter units, with no holes or repairs: for many, far cheaper than `path`."""
         points, starts = joined_points([piece.terrain for piece in pieces if not self._is_vast(piece)])
         paths = [path_of(self.in_view(points), starts, closed=False)]
         paths += map(self.path, filter(self._is_vast, pieces))
         return [line for path in paths for line in path.toSubpathPolygons()]
 
-    def legs(self, pieces: Iterable[Piece]) -> Floats:
+    def legs(self, pieces: Iterable[PreparedPiece]) -> Floats:
         return legs_of([line for piece in pieces for line in piece.lines])
 
-    def kept(self, piece: Piece, name: str, make: Callable[[Bounds], T]) -> T:
+    def kept(self, piece: PreparedPiece, name: str, make: Callable[[Bounds], T]) -> T:
         """What `make` gives for a window round the whole piece, remembered while the zoom stays."""
         if self._is_vast(piece):
             return make(self.frame.reach(SPILL))
         left, top, right, bottom = piece.bounds
         return piece.kept(name, self.dot, lambda: make((left - 1, top - 1, right + 1, bottom + 1)))
 
-    def _is_vast(self, piece: Piece) -> bool:
+    def _is_vast(self, piece: PreparedPiece) -> bool:
         return piece.extent > _VAST * self.dot
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainterPath, QTransform
 
 from deadground.render.primitives.shapes import disc, polar, polyline, star
-from deadground.render.primitives.stamping import Part
+from deadground.render.primitives.stamping import GlyphPath
 
 
 def _lobed(radius: float, lobes: int, turn: float) -> QPainterPath:
@@ -23,18 +23,20 @@ def _lobed(radius: float, lobes: int, turn: float) -> QPainterPath:
     return path
 
 
-def crown(variant: int) -> list[Part]:
+def crown(variant: int) -> list[GlyphPath]:
     radius = (5.5, 4.7, 6.0, 5.1)[variant]
     leaves = _lobed(radius, 7 - variant % 2, variant)
     return [
-        Part(leaves.translated(0.9, 1.2), "woods.shadow"),
-        Part(leaves, "woods.symbol"),
-        Part(_lobed(radius * 0.66, 5, variant).translated(-radius * 0.14, -radius * 0.17), "woods.light"),
-        Part(leaves, line="woods.dark", width=0.6),
+        GlyphPath(leaves.translated(0.9, 1.2), "woods.shadow"),
+        GlyphPath(leaves, "woods.symbol"),
+        GlyphPath(
+            _lobed(radius * 0.66, 5, variant).translated(-radius * 0.14, -radius * 0.17), "woods.light"
+        ),
+        GlyphPath(leaves, line="woods.dark", width=0.6),
     ]
 
 
-def conifer(variant: int) -> list[Part]:
+def conifer(variant: int) -> list[GlyphPath]:
     size = (1, 0.88, 1.08, 0.95)[variant]
     side = [
         (0, -5.6),
@@ -49,10 +51,13 @@ def conifer(variant: int) -> list[Part]:
     ]
     right = [(x * size, y * size) for x, y in side]
     whole = right + [(-x, y) for x, y in right[-2:0:-1]]
-    return [Part(polyline(whole, True), "forest.symbol"), Part(polyline(right, True), "forest.dark")]
+    return [
+        GlyphPath(polyline(whole, True), "forest.symbol"),
+        GlyphPath(polyline(right, True), "forest.dark"),
+    ]
 
 
-def palm(variant: int) -> list[Part]:
+def palm(variant: int) -> list[GlyphPath]:
     trunk = QPainterPath(QPointF(-1, 6.2))
     trunk.quadTo(-1, 1.5, 0.3, -2)
     fronds = QPainterPath()
@@ -70,12 +75,12 @@ def palm(variant: int) -> list[Part]:
     size = (1, 0.9, 0.88, 1.04)[variant]
     pose = QTransform.fromScale(-size if variant % 2 else size, size)
     return [
-        Part(pose.map(trunk), line="jungle.dark", width=1.05),
-        Part(pose.map(fronds.translated(0.3, -2)), "jungle.symbol"),
+        GlyphPath(pose.map(trunk), line="jungle.dark", width=1.05),
+        GlyphPath(pose.map(fronds.translated(0.3, -2)), "jungle.symbol"),
     ]
 
 
-def house(variant: int) -> list[Part]:
+def house(variant: int) -> list[GlyphPath]:
     """A cottage from its gable end, or from the side."""
     if variant % 2:
         half, eaves = (2.5, -0.6) if variant == 1 else (2.2, -1.6)
@@ -86,52 +91,52 @@ def house(variant: int) -> list[Part]:
     walls = polyline([(-half, eaves), (half, eaves), (half, 3.2), (-half, 3.2)], True)
     door = polyline([(-0.6, 1.1), (0.6, 1.1), (0.6, 3.2), (-0.6, 3.2)], True)
     return [
-        Part(walls, "built-up.light", "built-up.line", 0.55),
-        Part(polyline(roof, True), "built-up.symbol"),
-        Part(door, "built-up.line"),
+        GlyphPath(walls, "built-up.light", "built-up.line", 0.55),
+        GlyphPath(polyline(roof, True), "built-up.symbol"),
+        GlyphPath(door, "built-up.line"),
     ]
 
 
-def ripple(variant: int) -> list[Part]:
+def ripple(variant: int) -> list[GlyphPath]:
     crests = 2 + variant % 2
     path = QPainterPath(QPointF(-2 * crests, 0))
     for crest in range(crests):
         path.quadTo(4 * crest - 2 * crests + 2, 2.2, 4 * crest - 2 * crests + 4, 0)
-    return [Part(path, line="water.line")]
+    return [GlyphPath(path, line="water.line")]
 
 
-def sparkle(variant: int) -> list[Part]:
-    return [Part(star(4, [(4.6, 3.2)[variant % 2]], 1), "light.line")]
+def sparkle(variant: int) -> list[GlyphPath]:
+    return [GlyphPath(star(4, [(4.6, 3.2)[variant % 2]], 1), "light.line")]
 
 
-def burst(variant: int) -> list[Part]:
-    return [Part(star(8, [5.8, 4.2, 5.2, 3.9], 2.1, variant * 0.9), "barrage.symbol", "barrage.line")]
+def burst(variant: int) -> list[GlyphPath]:
+    return [GlyphPath(star(8, [5.8, 4.2, 5.2, 3.9], 2.1, variant * 0.9), "barrage.symbol", "barrage.line")]
 
 
-def bush(variant: int) -> list[Part]:
+def bush(variant: int) -> list[GlyphPath]:
     radius, x, y = ((2.1, 0.3, -0.2), (1.7, -0.3, 0.3), (2.4, 0, 0.2), (1.9, -0.2, -0.3))[variant]
     return [
-        Part(disc(x, y, radius), "hedge.fill"),
-        Part(disc(x - 0.4, y - 0.5, radius * 0.36), "hedge.light"),
+        GlyphPath(disc(x, y, radius), "hedge.fill"),
+        GlyphPath(disc(x - 0.4, y - 0.5, radius * 0.36), "hedge.light"),
     ]
 
 
-def thicket(variant: int) -> list[Part]:
+def thicket(variant: int) -> list[GlyphPath]:
     radius = (3.5, 3, 3.9, 3.2)[variant]
     return [
-        Part(_lobed(radius, 6, variant), "bocage.fill"),
-        Part(disc(-0.5, -0.6, radius * 0.36), "bocage.light"),
+        GlyphPath(_lobed(radius, 6, variant), "bocage.fill"),
+        GlyphPath(disc(-0.5, -0.6, radius * 0.36), "bocage.light"),
     ]
 
 
-def curl(variant: int) -> list[Part]:
+def curl(variant: int) -> list[GlyphPath]:
     path = QPainterPath(QPointF(-6, 2))
     path.cubicTo(-7, -2, -2.8, -3.2, -1.6, -1.2)
     path.cubicTo(-1.4, -5.6, 6, -5, 5.2, 0)
     path.cubicTo(4.8, 2, 2, 2, 2, 0)
     size = (1, 0.85, 0.8, 1.1)[variant]
     return [
-        Part(
+        GlyphPath(
             QTransform.fromScale(-size if variant % 2 else size, size).map(path), line="smoke.line", width=0.6
         )
     ]

@@ -15,9 +15,9 @@ from deadground.render.primitives.paths import shape_path, strokes_path
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.spacing import stations
 from deadground.render.primitives.text import LabelSpace, Lettering
-from deadground.render.terrain.context import Scene
+from deadground.render.terrain.context import TerrainContext
 from deadground.render.terrain.names import Name, first_with_room
-from deadground.render.terrain.pieces import Piece
+from deadground.render.terrain.pieces import PreparedPiece
 from deadground.render.theme import with_alpha
 
 # Light falls from the top left. Sizes are painter units at ink 1.
@@ -32,7 +32,7 @@ _TRIES = 12
 _TINT_OVER_PICTURE = 0.22
 
 
-def paint_hills(painter: QPainter, scene: Scene) -> None:
+def paint_hills(painter: QPainter, scene: TerrainContext) -> None:
     # Any hill wins over a hollow, and a deeper hollow over a shallower one.
     ordered = sorted(
         scene.of("contour"), key=lambda piece: (piece.terrain.level >= 0, abs(piece.terrain.level))
@@ -41,7 +41,7 @@ def paint_hills(painter: QPainter, scene: Scene) -> None:
         _paint_level(painter, scene, level, list(group))
 
 
-def _paint_level(painter: QPainter, scene: Scene, level: int, pieces: list[Piece]) -> None:
+def _paint_level(painter: QPainter, scene: TerrainContext, level: int, pieces: list[PreparedPiece]) -> None:
     theme, ink = scene.theme, scene.frame.ink
     paths = [scene.path(piece) for piece in pieces]
     tint, line, shadow = (
@@ -72,7 +72,7 @@ def _paint_level(painter: QPainter, scene: Scene, level: int, pieces: list[Piece
         painter.strokePath(strokes_path(scene.in_view(ends)), pen(line, 1.05 * ink, flat=True))
 
 
-def _paint_shadows(painter: QPainter, scene: Scene, hills: list[QPainterPath]) -> None:
+def _paint_shadows(painter: QPainter, scene: TerrainContext, hills: list[QPainterPath]) -> None:
     shadow, ink = scene.theme.colour("contour.shadow"), scene.frame.ink
     with borrowed(painter):
         # Each step is too faint to show jagged edges, and smoothing them would double the hills' time.
@@ -84,7 +84,7 @@ def _paint_shadows(painter: QPainter, scene: Scene, hills: list[QPainterPath]) -
             painter.fillPath(rim, shadow)
 
 
-def _shaded_rims(scene: Scene, hollow: Piece) -> list[QPainterPath]:
+def _shaded_rims(scene: TerrainContext, hollow: PreparedPiece) -> list[QPainterPath]:
     def make() -> list[QPainterPath]:
         shape = hollow.terrain.shape
         steps = (step * scene.dot for step in _SHADOW_STEPS)
@@ -93,7 +93,7 @@ def _shaded_rims(scene: Scene, hollow: Piece) -> list[QPainterPath]:
     return hollow.kept("rims", scene.dot, make)
 
 
-def steady_levels(scene: Scene) -> Iterator[Name]:
+def steady_levels(scene: TerrainContext) -> Iterator[Name]:
     """Each contour's level, on its line, at places that do not depend on the frame."""
     clear, (width, height) = _CLEAR_OF_RIM * scene.dot, scene.board.size
     window = overlap(scene.window, (clear, clear, width - clear, height - clear))
@@ -106,7 +106,7 @@ def steady_levels(scene: Scene) -> Iterator[Name]:
                 yield _level(scene, piece, (x, y))
 
 
-def _level_places(piece: Piece, dot: float, window: Bounds) -> list[Point]:
+def _level_places(piece: PreparedPiece, dot: float, window: Bounds) -> list[Point]:
     places = []
     for legs in np.split(piece.legs, np.flatnonzero(piece.legs[:, 4] == 0))[1:]:
         if (length := legs[-1, 5]) >= _SHORTEST_NUMBERED * dot:
@@ -115,7 +115,7 @@ def _level_places(piece: Piece, dot: float, window: Bounds) -> list[Point]:
     return places
 
 
-def fitted_levels(scene: Scene, space: LabelSpace) -> Iterator[Name]:
+def fitted_levels(scene: TerrainContext, space: LabelSpace) -> Iterator[Name]:
     """For a finished picture: a number on every line in the frame, where there is room."""
     left, top, right, bottom = scene.frame.reach(-_CLEAR_OF_RIM)
     if left >= right or top >= bottom:
@@ -133,12 +133,12 @@ def fitted_levels(scene: Scene, space: LabelSpace) -> Iterator[Name]:
                 yield from first_with_room(scene.frame, space, choices)
 
 
-def _first_share(piece: Piece) -> float:
+def _first_share(piece: PreparedPiece) -> float:
     """Each level starts elsewhere, so that the numbers of a steep slope do not pile up."""
     return (0.1 + piece.terrain.level * 0.382) % 1
 
 
-def _level(scene: Scene, piece: Piece, at: Point) -> Name:
+def _level(scene: TerrainContext, piece: PreparedPiece, at: Point) -> Name:
     level, theme = piece.terrain.level, scene.theme
     number = Lettering(str(level).replace("-", "−"), 10, bold=True)
     return Name(

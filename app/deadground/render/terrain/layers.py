@@ -10,12 +10,12 @@ from functools import partial
 from PySide6.QtGui import QPainter
 
 from deadground.model.board import Board
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.text import LabelSpace
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain import areas, buildings, hills, lines, names, paper, smoke
-from deadground.render.terrain.context import SPILL, UNNAMED_SPILL, Scene
+from deadground.render.terrain.context import SPILL, UNNAMED_SPILL, TerrainContext
 from deadground.render.terrain.pieces import is_named, pieces_within
 from deadground.render.theme import Theme
 
@@ -33,16 +33,16 @@ __all__ = [
 _MOST_SHUNNED = 300
 _SMALL_BUILDING = 20
 
-Paint = Callable[[QPainter, Scene], None]
-Words = dict[str, list[names.Name]]
+TerrainPainter = Callable[[QPainter, TerrainContext], None]
+NamesByLayer = dict[str, list[names.Name]]
 
 
-def _area(kind: str) -> tuple[str, tuple[str, ...], Paint]:
+def _area(kind: str) -> tuple[str, tuple[str, ...], TerrainPainter]:
     return kind, (kind,), partial(areas.paint_area, kind=kind)
 
 
 # From the bottom up: each layer's name, the kinds that it shows, and its painter unless it is lettering.
-_LAYERS: tuple[tuple[str, tuple[str, ...], Paint | None], ...] = (
+_LAYERS: tuple[tuple[str, tuple[str, ...], TerrainPainter | None], ...] = (
     ("surround", (), paper.paint_surround),
     ("paper", (), paper.paint_paper),
     ("backdrop", (), paper.paint_backdrop),
@@ -71,7 +71,7 @@ _LAYERS: tuple[tuple[str, tuple[str, ...], Paint | None], ...] = (
 
 
 def paint_terrain(
-    painter: QPainter, frame: Frame, board: Board, theme: Theme, hidden: Collection[str] = ()
+    painter: QPainter, frame: Viewport, board: Board, theme: Theme, hidden: Collection[str] = ()
 ) -> None:
     """`hidden` holds kinds of terrain, and layers such as "grid", "backdrop", "names" and "levels"."""
     for _, paint in terrain_layers(frame, board, theme, hidden):
@@ -79,7 +79,11 @@ def paint_terrain(
 
 
 def terrain_layers(
-    frame: Frame, board: Board, theme: Theme, hidden: Collection[str] = (), lettering: Words | None = None
+    frame: Viewport,
+    board: Board,
+    theme: Theme,
+    hidden: Collection[str] = (),
+    lettering: NamesByLayer | None = None,
 ) -> Iterator[tuple[str, Callable[[QPainter], None]]]:
     """The name and painter of each layer, from the bottom up. Rivers are in "water"."""
     scene = _scene(frame, board, theme, hidden)
@@ -99,8 +103,8 @@ def terrain_layers(
 
 
 def fitted_lettering(
-    space: LabelSpace, frame: Frame, board: Board, theme: Theme, hidden: Collection[str]
-) -> Words:
+    space: LabelSpace, frame: Viewport, board: Board, theme: Theme, hidden: Collection[str]
+) -> NamesByLayer:
     """Names and levels for `terrain_layers`, placed in the room that this one picture has left."""
     scene = _scene(frame, board, theme, hidden)
     return {
@@ -109,12 +113,14 @@ def fitted_lettering(
     }
 
 
-def steady_names(frame: Frame, board: Board, theme: Theme, hidden: Collection[str] = ()) -> list[names.Name]:
+def steady_names(
+    frame: Viewport, board: Board, theme: Theme, hidden: Collection[str] = ()
+) -> list[names.Name]:
     """Those that `paint_terrain` shows, and some just outside the frame."""
-    return [] if "names" in hidden else names.steady_names(Scene(frame, board, theme, {}), hidden)
+    return [] if "names" in hidden else names.steady_names(TerrainContext(frame, board, theme, {}), hidden)
 
 
-def shun_buildings(space: LabelSpace, frame: Frame, board: Board) -> None:
+def shun_buildings(space: LabelSpace, frame: Viewport, board: Board) -> None:
     """Where they can, labels keep off buildings small enough to be lost under them."""
     found = pieces_within(board, frame.bounds).get("building", [])
     for piece in found if len(found) <= _MOST_SHUNNED else ():
@@ -123,21 +129,23 @@ def shun_buildings(space: LabelSpace, frame: Frame, board: Board) -> None:
             space.shun(frame.to_view(((left + right) / 2, (top + bottom) / 2)), 0.8 * reach)
 
 
-def spill_of(piece: Terrain) -> float:
+def spill_of(piece: Piece) -> float:
     """How far its ink can reach beyond its bounds and its width, in painter units at ink 1."""
     return SPILL if is_named(piece) else UNNAMED_SPILL
 
 
-def kind_painter(kind: str) -> Paint:
+def kind_painter(kind: str) -> TerrainPainter:
     return next(paint for _, kinds, paint in _LAYERS if paint and kind in kinds)
 
 
-def _scene(frame: Frame, board: Board, theme: Theme, hidden: Collection[str]) -> Scene:
+def _scene(frame: Viewport, board: Board, theme: Theme, hidden: Collection[str]) -> TerrainContext:
     nearby = pieces_within(board, frame.reach(UNNAMED_SPILL))
     pieces = {kind: found for kind, found in nearby.items() if kind not in hidden}
-    return Scene(frame, board, theme, pieces, board.backdrop is not None and "backdrop" not in hidden)
+    return TerrainContext(
+        frame, board, theme, pieces, board.backdrop is not None and "backdrop" not in hidden
+    )
 
 
-def _paint_layer(paint: Paint, scene: Scene, painter: QPainter) -> None:
+def _paint_layer(paint: TerrainPainter, scene: TerrainContext, painter: QPainter) -> None:
     with borrowed(painter):
         paint(painter, scene)

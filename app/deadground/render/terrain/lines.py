@@ -9,8 +9,8 @@ from deadground.render.primitives.spacing import chances, stations
 from deadground.render.primitives.stamping import Glyph, stamp
 from deadground.render.terrain import glyphs
 from deadground.render.terrain.areas import scatter
-from deadground.render.terrain.context import Scene
-from deadground.render.terrain.pieces import Piece
+from deadground.render.terrain.context import TerrainContext
+from deadground.render.terrain.pieces import PreparedPiece
 
 # The metres taken where a piece gives no width. The rest are painter units at ink 1.
 _USUAL_WIDTH = {"road": 6.0, "river": 12.0}
@@ -19,14 +19,14 @@ _WIDEST_USUAL = 40
 _BANK = 0.85
 
 
-def _width(scene: Scene, piece: Piece) -> float:
+def _width(scene: TerrainContext, piece: PreparedPiece) -> float:
     """In painter units."""
     kind, given = piece.terrain.kind, piece.terrain.width
     metres = min(_USUAL_WIDTH[kind], _WIDEST_USUAL * scene.dot) if given is None else given
     return max(metres, _NARROWEST[kind] * scene.dot) * scene.frame.scale
 
 
-def _paint_ribbons(painter: QPainter, scene: Scene, kind: str, key: str, extra: float = 0) -> None:
+def _paint_ribbons(painter: QPainter, scene: TerrainContext, kind: str, key: str, extra: float = 0) -> None:
     """Ends are round, to join at any angle, but square where they run off the table."""
     colour, (right, bottom) = scene.theme.colour(f"{kind}.{key}"), scene.board.size
     painter.setBrush(colour)
@@ -38,13 +38,13 @@ def _paint_ribbons(painter: QPainter, scene: Scene, kind: str, key: str, extra: 
                 painter.drawEllipse(scene.frame.to_view((x, y)), width / 2 + extra, width / 2 + extra)
 
 
-def paint_roads(painter: QPainter, scene: Scene) -> None:
+def paint_roads(painter: QPainter, scene: TerrainContext) -> None:
     """Every verge goes down before any surface, so that junctions are open."""
     _paint_ribbons(painter, scene, "road", "line", _BANK * scene.frame.ink)
     _paint_ribbons(painter, scene, "road", "fill")
 
 
-def paint_waters(painter: QPainter, scene: Scene) -> None:
+def paint_waters(painter: QPainter, scene: TerrainContext) -> None:
     """Every bank goes down before any water, so that rivers run into lakes and each other."""
     theme, bank = scene.theme, _BANK * scene.frame.ink
     lakes = [scene.path(piece) for piece in scene.of("water")]
@@ -57,7 +57,7 @@ def paint_waters(painter: QPainter, scene: Scene) -> None:
     scatter(painter, scene, "water")
 
 
-def _stroke_all(painter: QPainter, scene: Scene, kind: str, *pens: QPen) -> None:
+def _stroke_all(painter: QPainter, scene: TerrainContext, kind: str, *pens: QPen) -> None:
     lines = scene.polylines(scene.of(kind))
     for stroke in pens:
         painter.setPen(stroke)
@@ -65,19 +65,19 @@ def _stroke_all(painter: QPainter, scene: Scene, kind: str, *pens: QPen) -> None
             painter.drawPolyline(line)
 
 
-def _plant(painter: QPainter, scene: Scene, kind: str, glyph: Glyph, step: float) -> None:
+def _plant(painter: QPainter, scene: TerrainContext, kind: str, glyph: Glyph, step: float) -> None:
     window = scene.frame.reach(6 * scene.growth)
     bushes = stations(scene.legs(scene.of(kind)), step * scene.growth * scene.dot, window)
     stamp(painter, scene, glyph, bushes.at, chances(bushes.number)[:, 0])
 
 
-def paint_hedges(painter: QPainter, scene: Scene) -> None:
+def paint_hedges(painter: QPainter, scene: TerrainContext) -> None:
     size = scene.growth * scene.frame.ink
     _stroke_all(painter, scene, "hedge", pen(scene.theme.colour("hedge.fill"), 1.2 * size))
     _plant(painter, scene, "hedge", glyphs.bush, 3.7)
 
 
-def paint_bocage(painter: QPainter, scene: Scene) -> None:
+def paint_bocage(painter: QPainter, scene: TerrainContext) -> None:
     """A heavy hedge on an earth bank."""
     theme, size = scene.theme, scene.growth * scene.frame.ink
     bank, growth = pen(theme.colour("bocage.bank"), 8 * size), pen(theme.colour("bocage.fill"), 3 * size)
@@ -85,7 +85,7 @@ def paint_bocage(painter: QPainter, scene: Scene) -> None:
     _plant(painter, scene, "bocage", glyphs.thicket, 5.6)
 
 
-def paint_walls(painter: QPainter, scene: Scene) -> None:
+def paint_walls(painter: QPainter, scene: TerrainContext) -> None:
     """A course of stones."""
     theme, size = scene.theme, scene.growth * scene.frame.ink
     line, stone, edges = theme.colour("wall.line"), 1.9 * size, 1.9 * scene.frame.ink
@@ -102,7 +102,7 @@ def paint_walls(painter: QPainter, scene: Scene) -> None:
     painter.strokePath(strokes_path(scene.in_view(ends)), pen(line, 1.05 * scene.frame.ink, flat=True))
 
 
-def paint_trenches(painter: QPainter, scene: Scene) -> None:
+def paint_trenches(painter: QPainter, scene: TerrainContext) -> None:
     """Bays and traverses, on a band of spoil."""
     theme, size = scene.theme, scene.growth * scene.frame.ink
     metres = scene.growth * scene.dot

@@ -13,9 +13,9 @@ from deadground.model.geometry import Bounds, overlap, prepared, towards
 from deadground.model.records import Point
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.text import LabelSpace, Lettering, draw_lettering
-from deadground.render.primitives.viewport import Frame
-from deadground.render.terrain.context import SPILL, Scene
-from deadground.render.terrain.pieces import Piece, is_named, named_within
+from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.context import SPILL, TerrainContext
+from deadground.render.terrain.pieces import PreparedPiece, is_named, named_within
 
 # In painter units at ink 1.
 _WIDEST = 2 * SPILL - 16
@@ -39,7 +39,7 @@ class Name(NamedTuple):
     at: Point
     degrees: float = 0
 
-    def box(self, frame: Frame) -> QRectF:
+    def box(self, frame: Viewport) -> QRectF:
         """The upright box that holds it."""
         width, height = self.lettering.width * frame.ink, self.lettering.height * frame.ink
         box = QRectF(-width / 2, -height / 2, width, height)
@@ -47,7 +47,7 @@ class Name(NamedTuple):
         return turned.translated(frame.to_view(self.at))
 
 
-def steady_names(scene: Scene, hidden: Collection[str]) -> list[Name]:
+def steady_names(scene: TerrainContext, hidden: Collection[str]) -> list[Name]:
     """Each name at its usual place, unless a more important one reaches it there.
 
     A name yields even to one that has itself yielded, so that only its neighbours matter, not the frame.
@@ -64,7 +64,7 @@ def steady_names(scene: Scene, hidden: Collection[str]) -> list[Name]:
     return names
 
 
-def _usual_name(scene: Scene, piece: Piece) -> Name | None:
+def _usual_name(scene: TerrainContext, piece: PreparedPiece) -> Name | None:
     """Its best place that is wholly on the table. A line that has none goes without."""
 
     def make() -> Name | None:
@@ -84,7 +84,7 @@ def _usual_name(scene: Scene, piece: Piece) -> Name | None:
     return piece.kept("name", (scene.dot, scene.theme, board.size, board.sides, board.side_ids), make)
 
 
-def _part_within(piece: Piece, bounds: Bounds) -> BaseGeometry:
+def _part_within(piece: PreparedPiece, bounds: Bounds) -> BaseGeometry:
     shape, box = piece.terrain.shape, shapely.box(*bounds)
     if box.covers(shape):
         return shape
@@ -92,7 +92,7 @@ def _part_within(piece: Piece, bounds: Bounds) -> BaseGeometry:
     return shapely.line_merge(part) if piece.terrain.is_line else part
 
 
-def fitted_names(scene: Scene, space: LabelSpace) -> list[Name]:
+def fitted_names(scene: TerrainContext, space: LabelSpace) -> list[Name]:
     """For a finished picture: each name wholly inside the frame, moved to where there is room."""
     frame, table, names = scene.frame, (0, 0, *scene.board.size), []
     if not (view := overlap(frame.bounds, table)):
@@ -107,7 +107,7 @@ def fitted_names(scene: Scene, space: LabelSpace) -> list[Name]:
     return names
 
 
-def first_with_room(frame: Frame, space: LabelSpace, choices: Iterable[Name]) -> list[Name]:
+def first_with_room(frame: Viewport, space: LabelSpace, choices: Iterable[Name]) -> list[Name]:
     """The best of them that is free and inside the frame, or none."""
     inside = frame.rect.adjusted(2 * frame.ink, 2 * frame.ink, -2 * frame.ink, -2 * frame.ink)
     boxes = ((name.box(frame), name) for name in choices)
@@ -116,20 +116,20 @@ def first_with_room(frame: Frame, space: LabelSpace, choices: Iterable[Name]) ->
     return [by_box[found]] if found else []
 
 
-def _named(scene: Scene, pieces: Iterable[Piece]) -> list[Piece]:
+def _named(scene: TerrainContext, pieces: Iterable[PreparedPiece]) -> list[PreparedPiece]:
     least = _SMALLEST_NAMED * scene.dot
     named = (p for p in pieces if is_named(p.terrain) and p.extent >= least)
     return sorted(named, key=lambda p: (p.terrain.kind not in _FIRST_NAMED, -p.extent, p.terrain.id))
 
 
-def zone_colour(scene: Scene, piece: Piece) -> QColor:
+def zone_colour(scene: TerrainContext, piece: PreparedPiece) -> QColor:
     side, theme = piece.terrain.side, scene.theme
     if not side or theme.monochrome:
         return theme.colour("zone.fill")
     return theme.legible(theme.side_colour(scene.board, side))
 
 
-def paint_names(painter: QPainter, frame: Frame, names: Sequence[Name]) -> None:
+def paint_names(painter: QPainter, frame: Viewport, names: Sequence[Name]) -> None:
     for name in names:
         if name.box(frame).intersects(frame.rect.adjusted(-2, -2, 2, 2)):
             with borrowed(painter):
@@ -139,7 +139,7 @@ def paint_names(painter: QPainter, frame: Frame, names: Sequence[Name]) -> None:
                 draw_lettering(painter, frame, corner, name.lettering, name.colour, name.halo)
 
 
-def _style(scene: Scene, piece: Piece) -> tuple[Lettering, QColor]:
+def _style(scene: TerrainContext, piece: PreparedPiece) -> tuple[Lettering, QColor]:
     terrain, theme = piece.terrain, scene.theme
     match terrain.kind:
         case "zone":
@@ -156,7 +156,7 @@ def _style(scene: Scene, piece: Piece) -> tuple[Lettering, QColor]:
     return Lettering(terrain.name, 13, italic=True), theme.colour("map.ink")
 
 
-def _choices(scene: Scene, piece: Piece, visible: BaseGeometry) -> Iterator[Name]:
+def _choices(scene: TerrainContext, piece: PreparedPiece, visible: BaseGeometry) -> Iterator[Name]:
     """Its name at each place on or beside the `visible` part of it, best first."""
     lettering, colour = _style(scene, piece)
     lettering = lettering.elided(_WIDEST)
@@ -166,7 +166,7 @@ def _choices(scene: Scene, piece: Piece, visible: BaseGeometry) -> Iterator[Name
 
 
 def _along_line(
-    scene: Scene, piece: Piece, visible: BaseGeometry, lettering: Lettering
+    scene: TerrainContext, piece: PreparedPiece, visible: BaseGeometry, lettering: Lettering
 ) -> Iterator[tuple[Point, float]]:
     line = max(shapely.get_parts(visible), key=lambda part: part.length)
     half, lift = lettering.width * scene.dot / 2, _BESIDE_LINE * scene.dot + (piece.terrain.width or 0) / 2
@@ -179,7 +179,7 @@ def _along_line(
 
 
 def _about_area(
-    scene: Scene, piece: Piece, visible: BaseGeometry, lettering: Lettering
+    scene: TerrainContext, piece: PreparedPiece, visible: BaseGeometry, lettering: Lettering
 ) -> Iterator[tuple[Point, float]]:
     terrain, dot = piece.terrain, scene.dot
     is_whole = visible is terrain.shape

@@ -12,20 +12,20 @@ from deadground.model.geometry import Bounds, Floats, overlap
 from deadground.render.primitives.paths import strokes_path
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.spacing import parts_within
-from deadground.render.terrain.context import Scene
+from deadground.render.terrain.context import TerrainContext
 
 # A grid finer than this, in painter units at ink 1, would only grey the map.
 _FINEST_GRID = 7
 
 
-def _table(scene: Scene) -> QRectF:
+def _table(scene: TerrainContext) -> QRectF:
     """The table in painter units, cut down to a little more than the frame."""
     margin = 20 * scene.frame.ink
     whole = scene.transform.mapRect(QRectF(0, 0, *scene.board.size))
     return whole & scene.frame.rect.adjusted(-margin, -margin, margin, margin)
 
 
-def paint_surround(painter: QPainter, scene: Scene) -> None:
+def paint_surround(painter: QPainter, scene: TerrainContext) -> None:
     painter.fillRect(scene.frame.rect, scene.theme.colour("map.surround"))
     table, ink = _table(scene), scene.frame.ink
     if not table.isEmpty():
@@ -34,17 +34,17 @@ def paint_surround(painter: QPainter, scene: Scene) -> None:
             painter.drawRect(table.adjusted(2 * ink, 3 * ink, 0, ink))
 
 
-def paint_paper(painter: QPainter, scene: Scene) -> None:
+def paint_paper(painter: QPainter, scene: TerrainContext) -> None:
     painter.fillRect(_table(scene), scene.theme.colour("map.paper"))
 
 
-def paint_edge(painter: QPainter, scene: Scene) -> None:
+def paint_edge(painter: QPainter, scene: TerrainContext) -> None:
     if not (table := _table(scene)).isEmpty():
         painter.setPen(pen(scene.theme.colour("map.edge"), 1.4 * scene.frame.ink, sharp=True))
         painter.drawRect(table)
 
 
-def paint_backdrop(painter: QPainter, scene: Scene) -> None:
+def paint_backdrop(painter: QPainter, scene: TerrainContext) -> None:
     backdrop = scene.board.backdrop
     if backdrop is None or (picture := _picture(backdrop.image, scene.theme.monochrome, 0)).isNull():
         return
@@ -77,7 +77,7 @@ def _picture(encoded: str, grey: bool, halvings: int) -> QImage:
     return greyed
 
 
-def paint_grid(painter: QPainter, scene: Scene) -> None:
+def paint_grid(painter: QPainter, scene: TerrainContext) -> None:
     board = scene.board
     window = overlap(scene.frame.reach(4), (0, 0, *board.size))
     if window is None or board.grid < _FINEST_GRID * scene.dot:

@@ -16,7 +16,7 @@ from shapely.geometry.base import BaseGeometry
 from deadground.model.board import Board
 from deadground.model.geometry import Bools, Bounds, Floats, Ints
 from deadground.model.records import Point
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 from deadground.render.primitives.paths import lines_of
 from deadground.render.primitives.spacing import legs_of
 
@@ -25,10 +25,10 @@ _WORTH_THINNING = 40
 T = TypeVar("T")
 
 
-class Piece:
+class PreparedPiece:
     """One piece of terrain, and what has been worked out for painting it. All is in map metres."""
 
-    def __init__(self, terrain: Terrain, bounds: Bounds | None = None) -> None:
+    def __init__(self, terrain: Piece, bounds: Bounds | None = None) -> None:
         self.terrain = terrain
         self.bounds = left, top, right, bottom = bounds or terrain.bounds
         self.extent = max(right - left, bottom - top)
@@ -93,11 +93,11 @@ class Piece:
         return self.kept("inset", metres, make)
 
 
-def is_named(terrain: Terrain) -> bool:
+def is_named(terrain: Piece) -> bool:
     return bool(terrain.name) or terrain.kind == "zone"
 
 
-def joined_points(terrain: Sequence[Terrain]) -> tuple[Floats, Ints]:
+def joined_points(terrain: Sequence[Piece]) -> tuple[Floats, Ints]:
     """The outlines of them all in one array, and where each starts."""
     outlines = [piece.points for piece in terrain]
     counts = np.fromiter(map(len, outlines), np.intp, len(outlines))
@@ -105,10 +105,10 @@ def joined_points(terrain: Sequence[Terrain]) -> tuple[Floats, Ints]:
     return points.reshape(-1, 2), counts.cumsum() - counts
 
 
-class _Index:
+class _PieceIndex:
     """An edit shares with the `earlier` index all but the pieces that it changed."""
 
-    def __init__(self, terrain: tuple[Terrain, ...], earlier: "_Index | None") -> None:
+    def __init__(self, terrain: tuple[Piece, ...], earlier: "_PieceIndex | None") -> None:
         self.terrain = terrain
         # Each piece's bounds with its width, its level if it is a contour, and whether it is named.
         self._rows: Floats = np.empty((len(terrain), 6))
@@ -132,7 +132,7 @@ class _Index:
         )
 
 
-def _places_in(before: tuple[Terrain, ...], after: tuple[Terrain, ...]) -> Ints:
+def _places_in(before: tuple[Piece, ...], after: tuple[Piece, ...]) -> Ints:
     """Where each piece was before, or -1."""
     if len(before) != len(after):
         known = {id(piece): place for place, piece in enumerate(before)}
@@ -142,12 +142,12 @@ def _places_in(before: tuple[Terrain, ...], after: tuple[Terrain, ...]) -> Ints:
     return places
 
 
-def _measured(terrain: list[Terrain]) -> tuple[list[Piece], Floats]:
+def _measured(terrain: list[Piece]) -> tuple[list[PreparedPiece], Floats]:
     points, starts = joined_points(terrain)
     bounds = np.hstack([np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)])
     widths = np.outer([piece.width or 0 for piece in terrain], (-1, -1, 1, 1))
     levels = [piece.level if piece.kind == "contour" else 0 for piece in terrain]
-    pieces = list(map(Piece, terrain, zip(*bounds.T.tolist(), strict=True)))
+    pieces = list(map(PreparedPiece, terrain, zip(*bounds.T.tolist(), strict=True)))
     return pieces, np.column_stack([bounds + widths, levels, list(map(is_named, terrain))])
 
 
@@ -155,17 +155,17 @@ class _Recent(threading.local):
     """The last few maps' pieces, the one last used at the end. A thread that exports has its own."""
 
     def __init__(self) -> None:
-        self.indexes: deque[_Index] = deque(maxlen=3)
+        self.indexes: deque[_PieceIndex] = deque(maxlen=3)
 
 
 _recent = _Recent()
 
 
-def _index_of(board: Board) -> _Index:
+def _index_of(board: Board) -> _PieceIndex:
     indexes = _recent.indexes
     index = next((index for index in indexes if index.terrain is board.terrain), None)
     if index is None:
-        index = _Index(board.terrain, indexes[-1] if indexes else None)
+        index = _PieceIndex(board.terrain, indexes[-1] if indexes else None)
     else:
         indexes.remove(index)
     indexes.append(index)
@@ -176,16 +176,16 @@ def highest_level(board: Board) -> int:
     return _index_of(board).highest if board.terrain else 0
 
 
-def pieces_within(board: Board, window: Bounds) -> dict[str, list[Piece]]:
+def pieces_within(board: Board, window: Bounds) -> dict[str, list[PreparedPiece]]:
     """The pieces whose bounds and width meet the window, by kind and in file order."""
     index = _index_of(board)
-    found: dict[str, list[Piece]] = {}
+    found: dict[str, list[PreparedPiece]] = {}
     for piece in index.pieces[index.meets(window)].tolist():
         found.setdefault(piece.terrain.kind, []).append(piece)
     return found
 
 
-def named_within(board: Board, window: Bounds) -> list[Piece]:
+def named_within(board: Board, window: Bounds) -> list[PreparedPiece]:
     """Those of `pieces_within` that have a name to show."""
     index = _index_of(board)
     return list(index.pieces[index.meets(window) & index.is_named])

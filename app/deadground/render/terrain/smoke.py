@@ -12,15 +12,15 @@ from deadground.render.primitives.paths import lines_of, lines_path, shape_path
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.spacing import chances, legs_of, stations
 from deadground.render.terrain.areas import scatter
-from deadground.render.terrain.context import SPILL, Scene
-from deadground.render.terrain.pieces import Piece
+from deadground.render.terrain.context import SPILL, TerrainContext
+from deadground.render.terrain.pieces import PreparedPiece
 
 # In painter units at ink 1.
 _SMALLEST_BILLOW, _LARGEST_BILLOW = 2.5, 20.0
 _LARGEST_KEPT = 1500
 
 
-def paint_smoke(painter: QPainter, scene: Scene) -> None:
+def paint_smoke(painter: QPainter, scene: TerrainContext) -> None:
     theme, ink = scene.theme, scene.frame.ink
     for piece in scene.of("smoke"):
         cloud, top = (scene.transform.map(path) for path in _cloud(scene, piece))
@@ -31,7 +31,7 @@ def paint_smoke(painter: QPainter, scene: Scene) -> None:
     scatter(painter, scene, "smoke")
 
 
-def _cloud(scene: Scene, piece: Piece) -> tuple[QPainterPath, QPainterPath]:
+def _cloud(scene: TerrainContext, piece: PreparedPiece) -> tuple[QPainterPath, QPainterPath]:
     """The whole cloud and its sunlit top, in metres."""
     if piece.is_sliver or piece.extent < 3 * _SMALLEST_BILLOW * scene.dot:
         return lines_path(piece.lines), QPainterPath()

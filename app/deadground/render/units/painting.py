@@ -22,7 +22,7 @@ from deadground.render.primitives.sprites import (
     place,
 )
 from deadground.render.primitives.text import LabelSpace, Lettering, draw_lettering, lettering_sprite
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, side_rank, with_alpha
 from deadground.render.units.symbols import Symbol
 
@@ -51,7 +51,7 @@ class PlacedLabel(NamedTuple):
     lettering: Lettering
 
 
-class _Look(NamedTuple):
+class _UnitDrawing(NamedTuple):
     """A unit as it is drawn. Boxes are in painter units, from its centre."""
 
     unit: Unit
@@ -64,16 +64,16 @@ class _Look(NamedTuple):
     sprite: Sprite | None
 
 
-class _Wardrobe:
+class _SymbolCache:
     """The looks of the units last painted in one theme and size: between frames, few of them change."""
 
     def __init__(self, theme: Theme, ink: float, ratio: float | None) -> None:
         self.theme, self.ink, self.ratio = theme, ink, ratio
-        self.looks: dict[str, _Look] = {}
+        self.looks: dict[str, _UnitDrawing] = {}
 
-    def make(self, unit: Unit, mark: Mark, side: tuple[int, int]) -> _Look:
+    def make(self, unit: Unit, mark: Mark, side: tuple[int, int]) -> _UnitDrawing:
         symbol = _symbol(unit, self.theme, mark, side)
-        return _Look(
+        return _UnitDrawing(
             unit, mark, side, symbol, *_laid_out(symbol, unit.label, mark.selected, self.ink, self.ratio)
         )
 
@@ -100,13 +100,13 @@ def _laid_out(
     return (left * ink, top * ink, right * ink, bottom * ink), label, places, sprite
 
 
-_wardrobe = functools.lru_cache(maxsize=4)(_Wardrobe)
-_Placed = tuple[float, float, _Look]
+_wardrobe = functools.lru_cache(maxsize=4)(_SymbolCache)
+_PlacedUnit = tuple[float, float, _UnitDrawing]
 
 
 def paint_units(
     painter: QPainter,
-    frame: Frame,
+    frame: Viewport,
     board: Board,
     theme: Theme,
     marks: Mapping[str, Mark],
@@ -137,14 +137,19 @@ def paint_units(
 
 
 def paint_unit_labels(
-    painter: QPainter, frame: Frame, board: Board, theme: Theme, marks: Mapping[str, Mark], space: LabelSpace
+    painter: QPainter,
+    frame: Viewport,
+    board: Board,
+    theme: Theme,
+    marks: Mapping[str, Mark],
+    space: LabelSpace,
 ) -> None:
     """The labels alone, for where others must find room between them and the symbols."""
     paint_labels(painter, frame, theme, placed_labels(frame, board, theme, marks, space))
 
 
 def placed_labels(
-    frame: Frame, board: Board, theme: Theme, marks: Mapping[str, Mark], space: LabelSpace
+    frame: Viewport, board: Board, theme: Theme, marks: Mapping[str, Mark], space: LabelSpace
 ) -> list[PlacedLabel]:
     return _place_labels(
         frame, space, _in_view(frame, board, _wardrobe(theme, frame.ink, None), marks, board.units)
@@ -152,13 +157,13 @@ def placed_labels(
 
 
 def reserve_units(
-    space: LabelSpace, frame: Frame, board: Board, theme: Theme, marks: Mapping[str, Mark]
+    space: LabelSpace, frame: Viewport, board: Board, theme: Theme, marks: Mapping[str, Mark]
 ) -> None:
     """Keep later labels off the units' symbols."""
     _reserve(space, _in_view(frame, board, _wardrobe(theme, frame.ink, None), marks, board.units))
 
 
-def _reserve(space: LabelSpace, placed: list[_Placed]) -> None:
+def _reserve(space: LabelSpace, placed: list[_PlacedUnit]) -> None:
     for x, y, look in placed:
         left, top, right, bottom = look.body
         space.take(x + left, y + top, x + right, y + bottom)
@@ -181,13 +186,13 @@ def paint_symbol(
 
 
 def _in_view(
-    frame: Frame, board: Board, wardrobe: _Wardrobe, marks: Mapping[str, Mark], units: Sequence[Unit]
-) -> list[_Placed]:
+    frame: Viewport, board: Board, wardrobe: _SymbolCache, marks: Mapping[str, Mark], units: Sequence[Unit]
+) -> list[_PlacedUnit]:
     """Where each unit in the frame lies, and its look. Selected ones come last, to lie on top."""
     left, top, right, bottom = frame.reach(_FURTHEST_INK)
     sides: dict[str, tuple[int, int]] = {}
-    plain: list[_Placed] = []
-    selected: list[_Placed] = []
+    plain: list[_PlacedUnit] = []
+    selected: list[_PlacedUnit] = []
     looks = wardrobe.looks
     if len(looks) > 2 * len(board.units) + len(units):
         looks.clear()
@@ -268,7 +273,7 @@ def _paint_footprint(painter: QPainter, theme: Theme, centre: QPointF, ink: floa
             painter.drawEllipse(centre, radius, radius)
 
 
-def _place_labels(frame: Frame, space: LabelSpace, placed: list[_Placed]) -> list[PlacedLabel]:
+def _place_labels(frame: Viewport, space: LabelSpace, placed: list[_PlacedUnit]) -> list[PlacedLabel]:
     """Each label that has room. Selected units choose first."""
     found = []
     width, height = frame.width, frame.height
@@ -283,7 +288,7 @@ def _place_labels(frame: Frame, space: LabelSpace, placed: list[_Placed]) -> lis
     return found
 
 
-def paint_labels(painter: QPainter, frame: Frame, theme: Theme, labels: Sequence[PlacedLabel]) -> None:
+def paint_labels(painter: QPainter, frame: Viewport, theme: Theme, labels: Sequence[PlacedLabel]) -> None:
     colour, halo = theme.colour("map.ink"), theme.colour("map.halo")
     if pixels := pixels_of(painter, frame):
         style = colour.rgba(), halo.rgba(), frame.ink * pixels.ratio

@@ -4,18 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.units import Unit
-from deadground.rules.facts.ends import End, Sightlines, along_line, remembered
-from deadground.rules.parameters import RuleFigures
+from deadground.rules.facts.ends import End, Sightlines, along_line, cached_fact
+from deadground.rules.parameters import RuleParameters
 from deadground.sight.arrays import Values, expand, pick, rows_of, some
 
 
 class Barriers(NamedTuple):
     """One entry for each crossing. `span` starts at it, and `stop` is the first span of the next ray."""
 
-    feature: Ints
+    piece: Ints
     ray: Ints
     span: Ints
     stop: Ints
@@ -28,15 +28,15 @@ class Barriers(NamedTuple):
         return rows_of(self, chosen)
 
 
-@remembered
+@cached_fact
 def barriers_on(lines: Sightlines) -> Barriers:
     profile, ground = lines.profile, lines.spans.ground
-    feature, span = profile.line_feature, profile.line_span
-    ray, at, height = profile.ray[span], profile.start[span], lines.spans.land.height[feature]
+    piece, span = profile.line_piece, profile.line_span
+    ray, at, height = profile.ray[span], profile.start[span], lines.spans.terrain_index.height[piece]
     # On a contour's edge it stands on the higher side.
     top = np.maximum(ground[span - 1], ground[span]) + height
-    is_low = height <= lines.figures.contours("relief.hedge_height.most") + TOUCH
-    barriers = Barriers(feature, ray, span, profile.last[ray] + 1, at, height, top, is_low)
+    is_low = height <= lines.parameters.contours("relief.hedge_height.most") + TOLERANCE
+    barriers = Barriers(piece, ray, span, profile.last[ray] + 1, at, height, top, is_low)
     # A bare point on a hedge is on neither side of it.
     if not (some(at == 0) or some(at >= profile.rays.reach[ray])):
         return barriers
@@ -50,7 +50,7 @@ def near_until(end: End, barriers: Barriers, gap: Values | float = 0) -> Ints:
     square = end.each(lambda unit: unit.radius, barriers.ray) + gap
     if not (len(barriers.span) and some(square)):
         return barriers.span
-    reach = along_line(square + TOUCH, end.profile.sine[barriers.span], end.figures)
+    reach = along_line(square + TOLERANCE, end.profile.sine[barriers.span], end.parameters)
     if end.is_near:
         until = np.where(barriers.at <= reach, barriers.stop, barriers.span)
     else:
@@ -58,13 +58,13 @@ def near_until(end: End, barriers: Barriers, gap: Values | float = 0) -> Ints:
     return np.where(square > 0, until, barriers.span)
 
 
-def lining_gap(unit: Unit, figures: RuleFigures) -> float:
+def lining_gap(unit: Unit, parameters: RuleParameters) -> float:
     """Foot line a hedge by touching it, and vehicles from farther back."""
-    return 0 if unit.is_foot else figures["relief.hedge_distance.vehicle_lines"]
+    return 0 if unit.is_foot else parameters["relief.hedge_distance.vehicle_lines"]
 
 
 def lining_until(end: End, barriers: Barriers) -> Ints:
-    return near_until(end, barriers, end.each(lambda unit: lining_gap(unit, end.figures), barriers.ray))
+    return near_until(end, barriers, end.each(lambda unit: lining_gap(unit, end.parameters), barriers.ray))
 
 
 def is_lining(lines: Sightlines, end: End) -> Values:
@@ -74,4 +74,4 @@ def is_lining(lines: Sightlines, end: End) -> Values:
         return np.asarray(False)
     barriers = barriers.where(barriers.is_low)
     owner, span = expand(barriers.span, lining_until(end, barriers) - barriers.span)
-    return lines.profile.marked(span[pick(end.floor, span) < barriers.top[owner] - TOUCH])
+    return lines.profile.marked(span[pick(end.floor, span) < barriers.top[owner] - TOLERANCE])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.facts.obstacles import Obstacles
@@ -17,7 +17,7 @@ class Hits(NamedTuple):
 
     ray: Ints
     at: Floats
-    feature: Ints
+    piece: Ints
     is_ground: Bools
     start: Floats
     end: Floats
@@ -25,11 +25,11 @@ class Hits(NamedTuple):
     real_top: Floats
 
 
-class Block(NamedTuple):
-    """The first thing that blocks one line. `feature` is -1 for bare ground."""
+class Blocker(NamedTuple):
+    """The first thing that blocks one line. `piece` is -1 for bare ground."""
 
     at: float
-    feature: int
+    piece: int
     is_ground: bool
     start: float
     end: float
@@ -46,28 +46,26 @@ def hits_on(lines: Sightlines, group: Obstacles) -> Hits:
         last if group.limit is None else group.limit[last]
     )
     eye = pick(lines.near.height, last)
-    climb = (pick(lines.far.height, last) - eye) / np.maximum(profile.rays.reach[ray], TOUCH)
+    climb = (pick(lines.far.height, last) - eye) / np.maximum(profile.rays.reach[ray], TOLERANCE)
     gain = (0 if group.slope is None else group.slope) - climb
-    above_start = group.top - (eye + climb * group.start) - TOUCH / 2
+    above_start = group.top - (eye + climb * group.start) - TOLERANCE / 2
     above_end = above_start + gain * (group.end - group.start)
     hit = indices_of(counts & (np.maximum(above_start, above_end) > 0))
     start, end, top = group.start[hit], group.end[hit], group.top[hit]
-    at = start + np.maximum(-above_start[hit] - TOUCH / 2, 0) / np.maximum(gain[hit], 1e-30)
+    at = start + np.maximum(-above_start[hit] - TOLERANCE / 2, 0) / np.maximum(gain[hit], 1e-30)
     real_top = top if group.real_top is None else group.real_top[hit]
-    return Hits(
-        ray[hit], at, group.feature[hit], np.full(len(hit), group.is_ground), start, end, top, real_top
-    )
+    return Hits(ray[hit], at, group.piece[hit], np.full(len(hit), group.is_ground), start, end, top, real_top)
 
 
-def first_blocks(all_hits: Sequence[Hits]) -> dict[int, Block]:
+def first_blocks(all_hits: Sequence[Hits]) -> dict[int, Blocker]:
     """By ray. Ties go to ground, then file order."""
     hits = stacked(all_hits)
-    order = np.lexsort((hits.feature, ~hits.is_ground, hits.at.round(5), hits.ray))
+    order = np.lexsort((hits.piece, ~hits.is_ground, hits.at.round(5), hits.ray))
     first = order[changes(hits.ray[order])]
     # Other features cut one obstacle into several, so gather its whole extent.
     chosen = first[np.searchsorted(hits.ray[first], hits.ray)]
-    same = indices_of((hits.feature == hits.feature[chosen]) & (hits.top == hits.top[chosen]))
+    same = indices_of((hits.piece == hits.piece[chosen]) & (hits.top == hits.top[chosen]))
     np.minimum.at(hits.start, chosen[same], hits.start[same])
     np.maximum.at(hits.end, chosen[same], hits.end[same])
     rows = zip(*(column[first].tolist() for column in hits), strict=True)
-    return {ray: Block(*rest) for ray, *rest in rows}
+    return {ray: Blocker(*rest) for ray, *rest in rows}

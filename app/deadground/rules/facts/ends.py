@@ -11,12 +11,12 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.units import Unit
 from deadground.rules.facts.spans import Spans
 from deadground.rules.facts.targets import Targets
-from deadground.rules.parameters import RuleFigures
+from deadground.rules.parameters import RuleParameters
 from deadground.sight.arrays import Values, pick, some
 from deadground.sight.caching import cached_property
 from deadground.sight.profile import Runs
@@ -24,9 +24,9 @@ from deadground.sight.profile import Runs
 Fact = TypeVar("Fact")
 
 
-def along_line(square: Values | float, sine: Values, figures: RuleFigures) -> Values:
+def along_line(square: Values | float, sine: Values, parameters: RuleParameters) -> Values:
     """How far along a line a unit may be from an edge, and still be within `square` metres of it."""
-    return np.asarray(square / np.maximum(sine, 1 / figures["ground.oblique"]))
+    return np.asarray(square / np.maximum(sine, 1 / parameters["ground.oblique"]))
 
 
 class Change(NamedTuple):
@@ -45,7 +45,7 @@ class End:
     ) -> None:
         self.spans = spans
         self.profile = spans.profile
-        self.figures = spans.figures
+        self.parameters = spans.parameters
         self._who = who
         self.is_near = is_near
         self.facts: dict[object, Any] = {}
@@ -76,7 +76,7 @@ class End:
         if self.is_near:
             x, y = np.array(profile.origin)[:, None]
             return np.asarray(test(x, y, np.zeros(1, np.intp))[0])
-        judged = profile.last if profile.rays.hair else profile.index
+        judged = profile.last if profile.rays.tie_side else profile.index
         return profile.marked(
             judged[test(*profile.points(judged, profile.probe[judged]), profile.ray[judged])]
         )
@@ -95,7 +95,8 @@ class End:
         if not (self.is_near and some(square)):
             return some(square)
         return some(
-            self.profile.end[self.profile.first] <= along_line(square + TOUCH, np.asarray(0), self.figures)
+            self.profile.end[self.profile.first]
+            <= along_line(square + TOLERANCE, np.asarray(0), self.parameters)
         )
 
     def is_within(self, change: Change, gap: float = 0) -> Values:
@@ -105,7 +106,7 @@ class End:
         profile, square = self.profile, self.radius + gap
         at = profile.start[change.boundary]
         apart = at if self.is_near else profile.probe - at
-        near = apart <= along_line(square + TOUCH, profile.sine[change.boundary], self.figures)
+        near = apart <= along_line(square + TOLERANCE, profile.sine[change.boundary], self.parameters)
         return np.asarray(near & change.crossed & (square > 0))
 
     @cached_property
@@ -126,7 +127,7 @@ class End:
     def floor(self) -> Values:
         ground = self.here(self.spans.ground)
         return (
-            np.asarray(ground + self.storey * self.figures.contours("ground.storey"))
+            np.asarray(ground + self.storey * self.parameters.contours("ground.storey"))
             if some(self.storey)
             else ground
         )
@@ -143,7 +144,7 @@ class Sightlines:
     def __init__(self, near: End, far: End, *, reverse: bool = False) -> None:
         self.spans = near.spans
         self.profile = near.profile
-        self.figures = near.figures
+        self.parameters = near.parameters
         self.board = near.spans.board
         self.near, self.far = near, far
         self.observer, self.target = (far, near) if reverse else (near, far)
@@ -161,7 +162,7 @@ class Sightlines:
 Owner = TypeVar("Owner", End, Sightlines)
 
 
-def remembered(work_out: Callable[[Owner], Fact]) -> Callable[[Owner], Fact]:
+def cached_fact(work_out: Callable[[Owner], Fact]) -> Callable[[Owner], Fact]:
     """Work a fact out once for each end or cast, however many rules ask."""
 
     @wraps(work_out)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.terrain import CLOSE
 from deadground.rules.facts.barriers import Barriers
@@ -23,7 +23,7 @@ class Obstacles:
     stands. `limit` exempts a suffix: by the far unit's span, the last span whose obstacles count.
     """
 
-    feature: Ints
+    piece: Ints
     span: Ints
     start: Floats
     end: Floats
@@ -35,41 +35,41 @@ class Obstacles:
     real_top: Floats | None = None  # where a chart has changed `top`
 
 
-def _standing(lines: Sightlines, feature: Ints, span: Ints) -> tuple[Ints, Ints, Floats, Floats, Floats]:
-    top = lines.spans.ground[span] + lines.spans.land.height[feature]
-    return feature, span, lines.profile.start[span], lines.profile.end[span], top
+def _standing(lines: Sightlines, piece: Ints, span: Ints) -> tuple[Ints, Ints, Floats, Floats, Floats]:
+    top = lines.spans.ground[span] + lines.spans.terrain_index.height[piece]
+    return piece, span, lines.profile.start[span], lines.profile.end[span], top
 
 
 def ground(lines: Sightlines, counts: Bools | None = None, limit: Ints | None = None) -> Obstacles:
     spans, profile = lines.spans, lines.profile
     top = spans.ground if counts is None else np.where(counts, spans.ground, -np.inf)
-    feature = spans.land.feature_of_rank[spans.ground_rank]
-    return Obstacles(feature, profile.index, profile.start, profile.end, top, limit=limit, is_ground=True)
+    piece = spans.terrain_index.piece_of_rank[spans.ground_rank]
+    return Obstacles(piece, profile.index, profile.start, profile.end, top, limit=limit, is_ground=True)
 
 
 def buildings(lines: Sightlines) -> Obstacles:
     """All but the two units' own."""
-    feature, span, stop = lines.spans.cells("building")
+    piece, span, stop = lines.spans.cells("building")
     if lines.spans.in_building[0]:
         passages = lines.spans.passages("building")
         others = passages.where(passages.first != lines.profile.ray_first[passages.first])
         owner, span = others.cells()
-        feature, stop = others.feature[owner], others.stop[owner]
-    return Obstacles(*_standing(lines, feature, span), since=stop)
+        piece, stop = others.piece[owner], others.stop[owner]
+    return Obstacles(*_standing(lines, piece, span), since=stop)
 
 
 def close_terrain(lines: Sightlines, eye: Values, counts: Bools | None = None) -> Iterator[Obstacles]:
     """All but the two units' own stretches; if given, only in the spans where it `counts`."""
     spans, profile = lines.spans, lines.profile
-    feature, span, _ = spans.cells(*CLOSE)
+    piece, span, _ = spans.cells(*CLOSE)
     if not len(span):
         return
     kept = np.ones(len(span), bool) if counts is None else counts[span]
     if spans.in_close[0]:
         kept &= ~is_shared(spans)[span] | pick(towers(lines.near, eye), profile.ray[span])
     if not every(kept):
-        feature, span = feature[kept], span[kept]
-    standing = _standing(lines, feature, span)
+        piece, span = piece[kept], span[kept]
+    standing = _standing(lines, piece, span)
     yield Obstacles(*standing, since=spans.stretches.stop[span])
     above = towers(lines.far, lines.far.height) & ~is_shared(spans)
     if some(above):
@@ -78,17 +78,17 @@ def close_terrain(lines: Sightlines, eye: Values, counts: Bools | None = None) -
 
 def smoke(lines: Sightlines) -> Obstacles:
     profile = lines.profile
-    feature, span, _ = lines.spans.cells("smoke")
-    base, per_x, per_y = lines.spans.land.smoke_planes(lines.board.conditions.wind)[feature].T
+    piece, span, _ = lines.spans.cells("smoke")
+    base, per_x, per_y = lines.spans.terrain_index.smoke_planes(lines.board.conditions.wind)[piece].T
     start, ray = profile.start[span], profile.ray[span]
     x, y = profile.points(span, start)
     top = lines.spans.ground[span] + base + per_x * x + per_y * y
     slope = per_x * profile.rays.x[ray] + per_y * profile.rays.y[ray]
-    return Obstacles(feature, span, start, profile.end[span], top, slope=slope)
+    return Obstacles(piece, span, start, profile.end[span], top, slope=slope)
 
 
 def thin(barriers: Barriers, since: Ints) -> Obstacles:
-    return Obstacles(barriers.feature, barriers.span, barriers.at, barriers.at, barriers.top, since=since)
+    return Obstacles(barriers.piece, barriers.span, barriers.at, barriers.at, barriers.top, since=since)
 
 
 def clear_of(lines: Sightlines, groups: Sequence[Obstacles], eye: Values) -> Interval:
@@ -119,7 +119,7 @@ def _horizon(lines: Sightlines, groups: Sequence[Obstacles], eye: Values) -> Flo
     steepest = np.full(len(profile) + len(profile.rays), -np.inf)
     for group in groups:
         ray = profile.ray[group.span]
-        above = group.top - (pick(eye, ray) + TOUCH)
+        above = group.top - (pick(eye, ray) + TOLERANCE)
         if group.slope is None:
             # What is above the eye hides most at its near edge, and what is below at its far edge.
             lower = above <= 0
@@ -135,7 +135,7 @@ def _horizon(lines: Sightlines, groups: Sequence[Obstacles], eye: Values) -> Flo
 
 def _head_above(lines: Sightlines, group: Obstacles, slope: Floats) -> Interval:
     """Where the far unit is not itself buried in a sloping obstacle."""
-    room = pick(lines.far.height, group.span) + TOUCH - group.top
+    room = pick(lines.far.height, group.span) + TOLERANCE - group.top
     level = group.start + room / np.where(slope == 0, 1e-30, slope)
     falls = slope < 0
     low = lines.profile.greatest(group.span[falls], level[falls], -np.inf)

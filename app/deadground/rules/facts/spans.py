@@ -8,7 +8,7 @@ import numpy as np
 from deadground.model.board import Board
 from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.terrain import CLOSE, TREES, Kind
-from deadground.rules.terrain_index import Landscape
+from deadground.rules.terrain_index import TerrainIndex
 from deadground.sight.arrays import Values
 from deadground.sight.caching import cached_property
 from deadground.sight.profile import Passages, Profile, Runs
@@ -20,7 +20,7 @@ CLOSE_BY_RANK: tuple[Kind | None, ...] = (None, *reversed(CLOSE))
 class Cells(NamedTuple):
     """One entry for each span of each passage. `stop` is the first span after that passage."""
 
-    feature: Ints
+    piece: Ints
     span: Ints
     stop: Ints
 
@@ -28,21 +28,21 @@ class Cells(NamedTuple):
 class Spans:
     """Each array has one entry for each span of `profile`, and is worked out when first read."""
 
-    def __init__(self, board: Board, land: Landscape, profile: Profile) -> None:
+    def __init__(self, board: Board, terrain_index: TerrainIndex, profile: Profile) -> None:
         self.board = board
-        self.land = land
-        self.figures = land.figures
+        self.terrain_index = terrain_index
+        self.parameters = terrain_index.parameters
         self.profile = profile
         self._cells: dict[tuple[Kind, ...], Cells] = {}
 
     def passages(self, *kinds: Kind) -> Passages:
-        return self.profile.passages.where(self.land.is_kind(*kinds)[self.profile.passages.feature])
+        return self.profile.passages.where(self.terrain_index.is_kind(*kinds)[self.profile.passages.piece])
 
     def cells(self, *kinds: Kind) -> Cells:
         if kinds not in self._cells:
             passages = self.passages(*kinds)
             owner, span = passages.cells()
-            self._cells[kinds] = Cells(passages.feature[owner], span, passages.stop[owner])
+            self._cells[kinds] = Cells(passages.piece[owner], span, passages.stop[owner])
         return self._cells[kinds]
 
     def inside(self, *kinds: Kind) -> Bools:
@@ -52,15 +52,15 @@ class Spans:
     def ground_rank(self) -> Ints:
         passages = self.passages("contour")
         owner, span = passages.cells()
-        return self.profile.greatest(span, self.land.ground_rank[passages.feature][owner], 0)
+        return self.profile.greatest(span, self.terrain_index.ground_rank[passages.piece][owner], 0)
 
     @cached_property
     def level(self) -> Ints:
-        return self.land.level_of_rank[self.ground_rank]
+        return self.terrain_index.level_of_rank[self.ground_rank]
 
     @cached_property
     def ground(self) -> Floats:
-        return np.asarray(self.level * self.land.contour)
+        return np.asarray(self.level * self.terrain_index.contour)
 
     @cached_property
     def level_runs(self) -> Runs:
@@ -70,7 +70,7 @@ class Spans:
     def close(self) -> Ints:
         """The rank of the close terrain that counts there, or 0."""
         cells = self.cells(*CLOSE)
-        return self.profile.greatest(cells.span, self.land.close_rank[cells.feature], 0)
+        return self.profile.greatest(cells.span, self.terrain_index.close_rank[cells.piece], 0)
 
     def by_close(self, value_of: Callable[[Kind], float], otherwise: float = 0) -> Values:
         """A figure for the close terrain that each span counts as in."""
@@ -87,7 +87,7 @@ class Spans:
     @cached_property
     def close_top(self) -> Floats:
         cells = self.cells(*CLOSE)
-        return self.ground + self.profile.greatest(cells.span, self.land.height[cells.feature], 0)
+        return self.ground + self.profile.greatest(cells.span, self.terrain_index.height[cells.piece], 0)
 
     @cached_property
     def stretches(self) -> Runs:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.terrain import Kind
-from deadground.rules.facts.ends import Change, End, remembered
+from deadground.rules.facts.ends import Change, End, cached_fact
 from deadground.rules.facts.spans import Spans
 from deadground.sight.arrays import Values, some
-from deadground.sight.intervals import Growing
+from deadground.sight.intervals import LinearFunction
 
 
 class OwnStretch(NamedTuple):
@@ -31,10 +31,10 @@ def towers(end: End, height: Values) -> Values:
     in_close = end.here(end.spans.in_close)
     if not some(in_close):
         return np.asarray(False)
-    return np.asarray(in_close & (height > end.here(end.spans.close_top) + TOUCH))
+    return np.asarray(in_close & (height > end.here(end.spans.close_top) + TOLERANCE))
 
 
-@remembered
+@cached_fact
 def own_stretch(end: End) -> OwnStretch:
     spans = end.spans
     in_close, shared = end.here(spans.in_close), is_shared(spans)
@@ -45,18 +45,18 @@ def own_stretch(end: End) -> OwnStretch:
     )
 
 
-def own_depth(end: End, limit_of: Callable[[Kind], float]) -> Growing:
+def own_depth(end: End, limit_of: Callable[[Kind], float]) -> LinearFunction:
     """The sum of the own stretch's lengths, each divided by its terrain's limit; 0 where there is none."""
     spans, stretch = end.spans, own_stretch(end)
     if not some(stretch.exists):
-        return Growing(np.asarray(0.0), np.asarray(0.0))
+        return LinearFunction(np.asarray(0.0), np.asarray(0.0))
     rate = spans.by_close(lambda kind: 1 / limit_of(kind))
     depth = rate * spans.length
     before = spans.profile.sum_before(depth, spans.stretches.first)
-    so_far = Growing(before - rate * spans.profile.start, rate)
+    so_far = LinearFunction(before - rate * spans.profile.start, rate)
     if end.is_near:
         whole = (before + depth)[stretch.edge.boundary - 1]
-        so_far = Growing(np.where(stretch.is_shared, so_far.base, whole), rate * stretch.is_shared)
+        so_far = LinearFunction(np.where(stretch.is_shared, so_far.base, whole), rate * stretch.is_shared)
     return so_far.where(stretch.exists)
 
 
@@ -66,7 +66,7 @@ def touches_own_edge(end: End) -> Values:
     return np.asarray(stretch.exists & end.is_within(stretch.edge))
 
 
-def other_unit_beyond(end: End) -> Growing:
+def other_unit_beyond(end: End) -> LinearFunction:
     """How far the other unit is from where this one's stretch ends."""
     at = end.profile.start[own_stretch(end).edge.boundary]
-    return Growing(-at, np.asarray(1.0)) if end.is_near else Growing(at, np.asarray(0.0))
+    return LinearFunction(-at, np.asarray(1.0)) if end.is_near else LinearFunction(at, np.asarray(0.0))

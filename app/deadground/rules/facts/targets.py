@@ -9,11 +9,11 @@ import numpy as np
 from deadground.model.board import Board
 from deadground.model.geometry import Ints
 from deadground.model.units import Unit
-from deadground.rules.parameters import RuleFigures
+from deadground.rules.parameters import RuleParameters
 from deadground.sight.arrays import Values, pick
 
 
-class Lineup:
+class TargetBatch:
     def __init__(self, units: Sequence[Unit]) -> None:
         self.units = units
         self.xs, self.ys = np.array([unit.at for unit in units], float).reshape(-1, 2).T
@@ -34,23 +34,23 @@ class Lineup:
 class Targets(NamedTuple):
     """The member of a lineup that each ray ends at."""
 
-    lineup: Lineup
+    batch: TargetBatch
     member: Ints
 
     def by_ray(self, value_of: Callable[[Unit], Any]) -> Values:
-        return pick(self.lineup.column(value_of), self.member)
+        return pick(self.batch.column(value_of), self.member)
 
 
-_recent: deque[tuple[object, Lineup]] = deque(maxlen=4)
+_recent: deque[tuple[object, TargetBatch]] = deque(maxlen=4)
 
 
-def lineup_of(units: Sequence[Unit], board: Board, figures: RuleFigures) -> Lineup:
+def batch_of(units: Sequence[Unit], board: Board, parameters: RuleParameters) -> TargetBatch:
     """Shared between the observers of a side, and the frames of a drag."""
     if len(units) < 2:
-        return Lineup(units)
-    key = figures, board.conditions, board.metres_per_inch, board.grid, tuple(units)
-    for known, lineup in list(_recent):
+        return TargetBatch(units)
+    key = parameters, board.conditions, board.metres_per_inch, board.grid, tuple(units)
+    for known, batch in list(_recent):
         if known == key:
-            return lineup
-    _recent.appendleft((key, lineup := Lineup(key[-1])))
-    return lineup
+            return batch
+    _recent.appendleft((key, batch := TargetBatch(key[-1])))
+    return batch

@@ -3,19 +3,21 @@
 import numpy as np
 import shapely
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.geometry import Bools, Floats, Ints
-from deadground.rules.facts.ends import End, remembered
+from deadground.rules.facts.ends import End, cached_fact
 from deadground.sight.arrays import Values, some
 
 
-@remembered
+@cached_fact
 def is_entrenched(end: End) -> Values:
-    trenches = end.spans.land.trenches
+    trenches = end.spans.terrain_index.trenches
 
     def in_trench(x: Floats, y: Floats, ray: Ints) -> Bools:
         radius = end.each(lambda unit: unit.radius, ray)
-        return np.asarray((shapely.distance(trenches, shapely.points(x, y)) <= radius + TOUCH) & (radius > 0))
+        return np.asarray(
+            (shapely.distance(trenches, shapely.points(x, y)) <= radius + TOLERANCE) & (radius > 0)
+        )
 
     dug_in = end.each(lambda unit: "dug-in" in unit.status)
     if not trenches.is_empty and some(end.is_foot & (end.radius > 0)):

@@ -6,7 +6,7 @@ from deadground.rules.parts.cover import Cover
 from deadground.rules.parts.dust import Dust
 from deadground.rules.parts.foliage import DepthFoliage, EdgeFoliage
 from deadground.rules.parts.hiding.camouflage import Camouflage
-from deadground.rules.parts.hiding.percentage import Percentage
+from deadground.rules.parts.hiding.percentage import PercentageHiding
 from deadground.rules.parts.range.base import WeaponRange
 from deadground.rules.parts.range.categories import CategoryRange
 from deadground.rules.parts.range.chart import ChartRange
@@ -32,7 +32,7 @@ PARTS: dict[str, dict[str, type[Part] | None]] = {
     "arcs": {"all-round": None, "frontal": FrontalArcs, "hatches": HatchArcs, "combined": CombinedArcs},
     "relief": {"none": None, "true": TrueRelief, "levels": LevelsRelief},
     "foliage": {"none": None, "depth": DepthFoliage, "edge": EdgeFoliage},
-    "hiding": {"none": None, "camouflage": Camouflage, "percentage": Percentage},
+    "hiding": {"none": None, "camouflage": Camouflage, "percentage": PercentageHiding},
     "cover": {"none": None, "positions": Cover},
     "snow": {"none": None, "settled": SettledSnow},
     "dust": {"none": None, "plumes": Dust},

@@ -9,13 +9,13 @@ import numpy as np
 from deadground.model.geometry import Floats, degrees_apart
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
-from deadground.rules.part import Failure, Guide, GuideStyle, Look, Part
+from deadground.rules.part import Failure, Guide, GuideStyle, JudgedLine, Part
 from deadground.sight.arrays import Values, every
 from deadground.sight.intervals import ALWAYS, Interval, beyond, only
-from deadground.text.lengths import figure, metres_text
+from deadground.text.lengths import format_number, metres_text
 from deadground.text.words import capital
 
-_ANGLE_TOUCH = 1e-6
+_ANGLE_TOLERANCE = 1e-6
 
 
 class Arc(NamedTuple):
@@ -26,7 +26,9 @@ class Arc(NamedTuple):
 
 def holds(arc: Arc, bearing: Values | float, distance: Values | float) -> Values:
     """An arc includes its edges, and holds at no distance."""
-    return np.asarray((degrees_apart(bearing, arc.axis) <= arc.half_width + _ANGLE_TOUCH) | (distance == 0))
+    return np.asarray(
+        (degrees_apart(bearing, arc.axis) <= arc.half_width + _ANGLE_TOLERANCE) | (distance == 0)
+    )
 
 
 def is_closed(unit: Unit) -> bool:
@@ -47,10 +49,10 @@ class Arcs(Part):
         return is_closed(unit)
 
     def _hull(self, unit: Unit, width: str) -> Arc:
-        return Arc("facing", unit.facing, self.figures[f"arcs.half_width.{width}"])
+        return Arc("facing", unit.facing, self.parameters[f"arcs.half_width.{width}"])
 
     def _turret(self, unit: Unit) -> Arc:
-        return Arc("turret", unit.turret_bearing, self.figures["arcs.half_width.turret"])
+        return Arc("turret", unit.turret_bearing, self.parameters["arcs.half_width.turret"])
 
     def _frontal(self, unit: Unit) -> Arc:
         if unit.type == "infantry":
@@ -69,8 +71,8 @@ class Arcs(Part):
         tests: dict[Failure, Interval] = {"arc": ALWAYS if every(in_arc) else only(in_arc[ray])}
         if self.has_blind_spots(unit):
             all_round, off_turret = (
-                self.figures["arcs.blind.all_round"],
-                self.figures["arcs.blind.off_turret"],
+                self.parameters["arcs.blind.all_round"],
+                self.parameters["arcs.blind.off_turret"],
             )
             blind = np.where(
                 holds(self._turret(unit), bearing, rays.reach), all_round, max(all_round, off_turret)
@@ -83,20 +85,24 @@ class Arcs(Part):
         arcs = self.arcs(unit)
         if any(arc.half_width >= 180 for arc in arcs):
             return "", []
-        sees = " and ".join(f"{figure(arc.half_width)}° either side of its {arc.of}" for arc in arcs)
+        sees = " and ".join(f"{format_number(arc.half_width)}° either side of its {arc.of}" for arc in arcs)
         return sees, [(arc.of, degrees_apart(bearing, arc.axis)) for arc in arcs]
 
-    def explain(self, look: Look) -> Iterable[str]:
-        unit = look.observer
-        if self not in look.lines.facts:
-            look.lines.facts[self] = self._in_words(unit, look.lines.spans.bearing)
-        sees, apart = look.lines.facts[self]
+    def explain(self, judged: JudgedLine) -> Iterable[str]:
+        unit = judged.observer
+        if self not in judged.lines.facts:
+            judged.lines.facts[self] = self._in_words(unit, judged.lines.spans.bearing)
+        sees, apart = judged.lines.facts[self]
         if sees:
-            lies = " and ".join([f"{figure(look.of(degrees))}° off its {of}" for of, degrees in apart])
-            heading = "Out of arc" if "arc" in look.failed else "In arc"
-            yield f"{heading}: {unit.label} sees {sees}; {look.target.label} is {lies}."
-        if "blind-spot" in look.failed:
-            all_round, off_turret = (self.figures[f"arcs.blind.{key}"] for key in ("all_round", "off_turret"))
+            lies = " and ".join(
+                [f"{format_number(judged.of(degrees))}° off its {of}" for of, degrees in apart]
+            )
+            heading = "Out of arc" if "arc" in judged.failed else "In arc"
+            yield f"{heading}: {unit.label} sees {sees}; {judged.target.label} is {lies}."
+        if "blind-spot" in judged.failed:
+            all_round, off_turret = (
+                self.parameters[f"arcs.blind.{key}"] for key in ("all_round", "off_turret")
+            )
             yield (
                 f"Blind spot: closed up, {unit.label} sees no foot within {metres_text(all_round)}, "
                 f"nor within {metres_text(off_turret)} outside its turret's arc."

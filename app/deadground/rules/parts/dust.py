@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.geometry import Bools, Floats, Ints, sector
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import End, Sightlines
-from deadground.rules.part import Grade, Guide, Look, Part
+from deadground.rules.part import Grade, Guide, JudgedLine, Part
 from deadground.rules.parts.arcs import Arc, holds
 from deadground.sight.arrays import Values, some
 from deadground.sight.caching import cached_property
-from deadground.text.lengths import figure
+from deadground.text.lengths import format_number
 
 
 class Dust(Part):
@@ -27,7 +27,7 @@ class Dust(Part):
     @cached_property
     def _plumes(self) -> dict[str, Guide]:
         """By the id of the vehicle that raises each."""
-        length, angle = self.figures["dust.plume_length"], self.figures["dust.plume_angle"]
+        length, angle = self.parameters["dust.plume_length"], self.parameters["dust.plume_angle"]
         return {
             unit.id: Guide("dust", "Dust", unit.at, length, unit.facing + 180, angle)
             for unit in (self.board.units if self.board.conditions.dusty else ())
@@ -41,8 +41,8 @@ class Dust(Part):
                 dx, dy = x - plume.centre[0], y - plume.centre[1]
                 apart = np.hypot(dx, dy)
                 arc = Arc("stern", plume.axis, plume.half_width)
-                astern = holds(arc, np.degrees(np.arctan2(dx, -dy)), apart * (apart > TOUCH))
-                inside |= astern & (apart <= plume.radius + TOUCH) & (own != leader)
+                astern = holds(arc, np.degrees(np.arctan2(dx, -dy)), apart * (apart > TOLERANCE))
+                inside |= astern & (apart <= plume.radius + TOLERANCE) & (own != leader)
             return inside
 
         moving = end.each(lambda unit: unit.is_moving)
@@ -53,19 +53,19 @@ class Dust(Part):
             known: dict[str, Values] = lines.facts[self]
             return known
         causes = {"the line passes through a barrage": np.asarray(False)}
-        if lines.spans.land.has("barrage"):
+        if lines.spans.terrain_index.has("barrage"):
             inside = lines.spans.inside("barrage")
             causes = dict.fromkeys(causes, lines.profile.sum_before(inside) + inside > 0)
         if self.board.conditions.dusty:
-            calibre, unit = self.figures["dust.calibre"], lines.observer.unit
+            calibre, unit = self.parameters["dust.calibre"], lines.observer.unit
             for role, end in (("the observer", lines.observer), ("the target", lines.target)):
-                causes[f"{role} fired a weapon of {figure(calibre)} mm or more"] = end.each(
+                causes[f"{role} fired a weapon of {format_number(calibre)} mm or more"] = end.each(
                     lambda unit: unit.fired and unit.armament.calibre >= calibre
                 )
                 causes[f"{role} is reversing"] = end.each(lambda unit: unit.movement == "reversing")
                 causes[f"{role} is moving in a fast vehicle's dust"] = self._follows_in_dust(end)
             if unit.movement in ("slow", "fast"):
-                ahead = Arc("facing", unit.facing, self.figures["dust.advancing"])
+                ahead = Arc("facing", unit.facing, self.parameters["dust.advancing"])
                 causes["the observer is advancing and looks back through its own dust"] = ~holds(
                     ahead, lines.spans.bearing, lines.distance
                 )
@@ -85,12 +85,12 @@ class Dust(Part):
         return self._plumes.values()
 
     def has_grades(self) -> bool:
-        return self.board.conditions.dusty or self.land.has("barrage")
+        return self.board.conditions.dusty or self.terrain_index.has("barrage")
 
     def grade(self, value: Any) -> Grade | None:
         return Grade("dust", "Seen, but obscured", "Obscured", 1) if value else None
 
-    def explain(self, look: Look) -> Iterable[str]:
-        if look.seen and look.fields["obscured"]:
-            causes = (cause for cause, applies in self._causes(look.lines).items() if look.of(applies))
+    def explain(self, judged: JudgedLine) -> Iterable[str]:
+        if judged.seen and judged.fields["obscured"]:
+            causes = (cause for cause, applies in self._causes(judged.lines).items() if judged.of(applies))
             yield f"Obscured: {' and '.join(causes)}."

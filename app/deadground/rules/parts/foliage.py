@@ -5,48 +5,48 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.terrain import CLOSE, Kind
 from deadground.model.units import Unit
-from deadground.rules.facts.ends import End, Sightlines, remembered
+from deadground.rules.facts.ends import End, Sightlines, cached_fact
 from deadground.rules.facts.spans import CLOSE_BY_RANK
 from deadground.rules.facts.stretches import other_unit_beyond, own_depth, own_stretch, touches_own_edge
-from deadground.rules.part import Failure, Look, Margin, Part
+from deadground.rules.part import Failure, JudgedLine, Margin, Part
 from deadground.sight.arrays import Values, some
-from deadground.sight.intervals import ALWAYS, Growing, Interval, either
-from deadground.text.lengths import figure, metres_text
+from deadground.sight.intervals import ALWAYS, Interval, LinearFunction, either
+from deadground.text.lengths import format_number, metres_text
 
 
-@remembered
-def _depth(end: End) -> Growing:
-    return own_depth(end, lambda kind: end.figures[f"foliage.depth.{kind}"])
+@cached_fact
+def _depth(end: End) -> LinearFunction:
+    return own_depth(end, lambda kind: end.parameters[f"foliage.depth.{kind}"])
 
 
-@remembered
-def _length(end: End) -> Growing:
+@cached_fact
+def _length(end: End) -> LinearFunction:
     return own_depth(end, lambda kind: 1)
 
 
-@remembered
-def _lush_depth(end: End) -> Growing:
-    season, figures = end.spans.board.conditions.season, end.figures
+@cached_fact
+def _lush_depth(end: End) -> LinearFunction:
+    season, parameters = end.spans.board.conditions.season, end.parameters
     return own_depth(
-        end, lambda kind: figures[f"foliage.depth.{kind}"] * figures[f"foliage.lush.{kind}.{season}"]
+        end, lambda kind: parameters[f"foliage.depth.{kind}"] * parameters[f"foliage.lush.{kind}.{season}"]
     )
 
 
-def _at_target(look: Look, amount: Growing) -> float:
-    return float(look.of(amount.base) + look.of(amount.rate) * look.distance)
+def _at_target(judged: JudgedLine, amount: LinearFunction) -> float:
+    return float(judged.of(amount.base) + judged.of(amount.rate) * judged.distance)
 
 
-def _passage(look: Look, end: End, depth: Growing) -> str:
+def _passage(judged: JudgedLine, end: End, depth: LinearFunction) -> str:
     """Such as "80 m of woods, where sight reaches 100 m"."""
-    length, kind = _at_target(look, _length(end)), CLOSE_BY_RANK[look.of(end.here(end.spans.close))]
-    if length <= TOUCH:
+    length, kind = _at_target(judged, _length(end)), CLOSE_BY_RANK[judged.of(end.here(end.spans.close))]
+    if length <= TOLERANCE:
         return f"the very edge of the {kind}"
-    limit = length / _at_target(look, depth)
-    plain = end.figures[f"foliage.depth.{kind}"]
-    if abs(length / _at_target(look, _depth(end)) - plain) > 1e-3:
+    limit = length / _at_target(judged, depth)
+    plain = end.parameters[f"foliage.depth.{kind}"]
+    if abs(length / _at_target(judged, _depth(end)) - plain) > 1e-3:
         return f"{metres_text(length)} of mixed close terrain, where sight reaches {metres_text(limit)}"
     lush = "lush " if limit < plain - 1e-3 else ""
     terrain = "built-up area" if kind == "built-up" else kind
@@ -60,7 +60,7 @@ def _heading(hides: bool) -> str:
 class DepthFoliage(Part):
     about = "The depths of both units' own stretches add up"
 
-    def _total(self, lines: Sightlines) -> Growing:
+    def _total(self, lines: Sightlines) -> LinearFunction:
         if not some(own_stretch(lines.near).exists):
             return _depth(lines.far)
         return _depth(lines.near).plus(_depth(lines.far).where(~own_stretch(lines.far).is_shared))
@@ -68,22 +68,24 @@ class DepthFoliage(Part):
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         return {"foliage": self._total(lines).at_most(1) if some(lines.spans.in_close) else ALWAYS}
 
-    def explain(self, look: Look) -> Iterable[str]:
-        ends = [(unit, end) for unit, end in look.ends() if look.of(own_stretch(end).exists)]
-        if look.of(own_stretch(look.lines.near).is_shared):
-            passage = _passage(look, look.lines.far, _depth(look.lines.far))
-            yield f"{_heading('foliage' in look.failed)}: the line runs through {passage}."
+    def explain(self, judged: JudgedLine) -> Iterable[str]:
+        ends = [(unit, end) for unit, end in judged.ends() if judged.of(own_stretch(end).exists)]
+        if judged.of(own_stretch(judged.lines.near).is_shared):
+            passage = _passage(judged, judged.lines.far, _depth(judged.lines.far))
+            yield f"{_heading('foliage' in judged.failed)}: the line runs through {passage}."
         elif ends:
             inside = "; ".join(
-                f"{unit.label} is inside {_passage(look, end, _depth(end))}" for unit, end in ends
+                f"{unit.label} is inside {_passage(judged, end, _depth(end))}" for unit, end in ends
             )
-            shares = sum(_at_target(look, _depth(end)) for _, end in ends)
-            together = f"; together that is {figure(shares * 100, 0)}% of the limit" if len(ends) > 1 else ""
-            yield f"{_heading('foliage' in look.failed)}: {inside}{together}."
+            shares = sum(_at_target(judged, _depth(end)) for _, end in ends)
+            together = (
+                f"; together that is {format_number(shares * 100, 0)}% of the limit" if len(ends) > 1 else ""
+            )
+            yield f"{_heading('foliage' in judged.failed)}: {inside}{together}."
 
 
 class _Limits(NamedTuple):
-    depth: Growing
+    depth: LinearFunction
     outside: Values
 
 
@@ -97,18 +99,18 @@ class EdgeFoliage(Part):
             return 1
         kind, calibre = unit.armament.kind, unit.armament.calibre
         if kind in ("recoilless", "rocket") or (
-            kind == "gun" and calibre > self.figures["foliage.calibre.gun"]
+            kind == "gun" and calibre > self.parameters["foliage.calibre.gun"]
         ):
-            return self.figures["foliage.fired.large"]
+            return self.parameters["foliage.fired.large"]
         if kind in ("rifle", "lmg") or (
-            kind == "mortar" and calibre <= self.figures["foliage.calibre.mortar"]
+            kind == "mortar" and calibre <= self.parameters["foliage.calibre.mortar"]
         ):
-            return self.figures["foliage.fired.small"]
-        return self.figures["foliage.fired.medium"]
+            return self.parameters["foliage.fired.small"]
+        return self.parameters["foliage.fired.medium"]
 
     def _limits(self, lines: Sightlines, end: End) -> _Limits:
         def outside_limit(kind: Kind) -> float:
-            return self.figures[f"foliage.outside.{kind}"]
+            return self.parameters[f"foliage.outside.{kind}"]
 
         outside = end.here(lines.spans.by_close(outside_limit))
         if end is lines.target:
@@ -117,16 +119,18 @@ class EdgeFoliage(Part):
 
     def _shared_limit(self, lines: Sightlines) -> Values:
         built_up = lines.spans.close == CLOSE_BY_RANK.index("built-up")
-        floors_apart = np.abs(lines.near.floor - lines.far.floor) >= lines.spans.land.contour - TOUCH
+        floors_apart = (
+            np.abs(lines.near.floor - lines.far.floor) >= lines.spans.terrain_index.contour - TOLERANCE
+        )
         return np.where(
-            built_up & lines.near.here(built_up) & floors_apart, self.figures["foliage.upper_floor"], 1
+            built_up & lines.near.here(built_up) & floors_apart, self.parameters["foliage.upper_floor"], 1
         )
 
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         apart = ALWAYS
         for end in (lines.near, lines.far):
             depth, outside = self._limits(lines, end)
-            passes = depth.at_most(1) & other_unit_beyond(end).at_most(outside + TOUCH)
+            passes = depth.at_most(1) & other_unit_beyond(end).at_most(outside + TOLERANCE)
             apart &= passes.unless(~own_stretch(end).exists | touches_own_edge(end))
         together = _depth(lines.far).at_most(self._shared_limit(lines))
         return {"foliage": either(own_stretch(lines.far).is_shared, together, apart)}
@@ -134,23 +138,23 @@ class EdgeFoliage(Part):
     def margins(self, unit: Unit) -> Iterable[Margin]:
         yield Margin(CLOSE, unit.radius)
 
-    def explain(self, look: Look) -> Iterable[str]:
-        lines = look.lines
-        if look.of(own_stretch(lines.near).is_shared):
-            times = look.of(self._shared_limit(lines))
-            floors = f", times {figure(times)} between different floors" if times != 1 else ""
-            passage = _passage(look, lines.far, _depth(lines.far))
-            yield f"{_heading('foliage' in look.failed)}: the line runs through {passage}{floors}."
+    def explain(self, judged: JudgedLine) -> Iterable[str]:
+        lines = judged.lines
+        if judged.of(own_stretch(lines.near).is_shared):
+            times = judged.of(self._shared_limit(lines))
+            floors = f", times {format_number(times)} between different floors" if times != 1 else ""
+            passage = _passage(judged, lines.far, _depth(lines.far))
+            yield f"{_heading('foliage' in judged.failed)}: the line runs through {passage}{floors}."
             return
-        for (unit, end), other in zip(look.ends(), (look.target, look.observer), strict=True):
-            if look.of(touches_own_edge(end)):
+        for (unit, end), other in zip(judged.ends(), (judged.target, judged.observer), strict=True):
+            if judged.of(touches_own_edge(end)):
                 yield f"Foliage: {unit.label} touches the edge of its cover, so that hides nothing."
-            elif look.of(own_stretch(end).exists):
+            elif judged.of(own_stretch(end).exists):
                 depth, outside = self._limits(lines, end)
-                is_deep = not look.of(depth.at_most(1).holds(lines.distance))
-                yield f"{_heading(is_deep)}: {unit.label} is inside {_passage(look, end, depth)}."
-                beyond, limit = _at_target(look, other_unit_beyond(end)), look.of(outside)
+                is_deep = not judged.of(depth.at_most(1).holds(lines.distance))
+                yield f"{_heading(is_deep)}: {unit.label} is inside {_passage(judged, end, depth)}."
+                beyond, limit = _at_target(judged, other_unit_beyond(end)), judged.of(outside)
                 yield (
-                    f"{_heading(beyond > limit + TOUCH)}: {other.label} is {metres_text(beyond)} outside it, "
+                    f"{_heading(beyond > limit + TOLERANCE)}: {other.label} is {metres_text(beyond)} outside it, "
                     f"and the limit is {metres_text(limit)}."
                 )

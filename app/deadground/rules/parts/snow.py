@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from deadground.rules.facts.ends import Sightlines
-from deadground.rules.part import Look, Part
+from deadground.rules.part import JudgedLine, Part
 from deadground.sight.arrays import Values
 
 
@@ -17,7 +17,7 @@ class SettledSnow(Part):
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
         if not self.board.conditions.snow:
             return {"acquisition": np.asarray(0)}
-        bonus = lines.target.each(lambda unit: self.figures[f"snow.acquisition.{unit.snow_camouflage}"])
+        bonus = lines.target.each(lambda unit: self.parameters[f"snow.acquisition.{unit.snow_camouflage}"])
         if "cover" not in earlier:
             return {"acquisition": bonus}
         loses_cover = lines.target.each(lambda unit: unit.snow_camouflage == "none") & (
@@ -28,12 +28,14 @@ class SettledSnow(Part):
             "cover": np.where(loses_cover, "open", earlier["cover"]),
         }
 
-    def explain(self, look: Look) -> Iterable[str]:
-        if not (look.seen and self.board.conditions.snow):
+    def explain(self, judged: JudgedLine) -> Iterable[str]:
+        if not (judged.seen and self.board.conditions.snow):
             return
-        camouflage = look.target.snow_camouflage
-        has = f"Snow: {look.target.label} has {'no' if camouflage == 'none' else camouflage} snow camouflage"
-        if bonus := look.fields["acquisition"]:
+        camouflage = judged.target.snow_camouflage
+        has = (
+            f"Snow: {judged.target.label} has {'no' if camouflage == 'none' else camouflage} snow camouflage"
+        )
+        if bonus := judged.fields["acquisition"]:
             yield f"{has}, so it is acquired at {bonus:+g}."
-        elif camouflage == "none" and self.figures["snow.acquisition.none"]:
+        elif camouflage == "none" and self.parameters["snow.acquisition.none"]:
             yield f"{has}, so it counts as in the open."

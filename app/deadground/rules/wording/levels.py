@@ -4,57 +4,57 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from deadground.limits import TOUCH
-from deadground.rules.facts.blockers import Block
+from deadground.limits import TOLERANCE
+from deadground.rules.facts.blockers import Blocker
 from deadground.rules.facts.crests import crest_of, first_step
-from deadground.rules.facts.ends import Sightlines, remembered
-from deadground.rules.part import Look
+from deadground.rules.facts.ends import Sightlines, cached_fact
+from deadground.rules.part import JudgedLine
 from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.relief.hedge_lining import hedges_on, stances
-from deadground.text.lengths import counted, figure, metres_text
+from deadground.text.lengths import counted, format_number, metres_text
 
 
-def explain_levels(relief: Relief, look: Look) -> Iterator[str]:
-    eye, aim = relief.heights(look)
-    for (unit, end), height in zip(look.ends(), (eye, aim), strict=True):
+def explain_levels(relief: Relief, judged: JudgedLine) -> Iterator[str]:
+    eye, aim = relief.heights(judged)
+    for (unit, end), height in zip(judged.ends(), (eye, aim), strict=True):
         crest = crest_of(end)
-        if look.of(crest.raised_by):
-            position = "is turret-down behind" if look.of(crest.turret_down) else "touches"
+        if judged.of(crest.raised_by):
+            position = "is turret-down behind" if judged.of(crest.turret_down) else "touches"
             yield f"Crest: {unit.label} {position} a rise, so it counts at {_level(relief, height)}."
-    if block := look.block:
+    if block := judged.block:
         yield (
-            _by_hedge(relief, look, block)
-            or _by_own_ground(relief, look, block)
-            or _by_line(relief, look, block)
+            _by_hedge(relief, judged, block)
+            or _by_own_ground(relief, judged, block)
+            or _by_line(relief, judged, block)
         )
     else:
         yield f"Relief: nothing stands above the line from {_level(relief, eye)} to {_level(relief, aim)}."
-    if "turret-down" in look.failed:
-        yield f"Turret-down: {look.target.label} is seen only by a unit that overlooks it."
+    if "turret-down" in judged.failed:
+        yield f"Turret-down: {judged.target.label} is seen only by a unit that overlooks it."
 
 
 def _level(relief: Relief, height: float) -> str:
-    return f"level {figure(height / relief.land.contour)}"
+    return f"level {format_number(height / relief.terrain_index.contour)}"
 
 
-@remembered
+@cached_fact
 def _hiding_at_hedges(lines: Sightlines) -> dict[tuple[int, int, float], tuple[bool, bool]]:
     """By a line's last span, a hedge and its distance: whether each unit is foot crouching below its top."""
     crossed, eye = hedges_on(lines).crossed, lines.at_last_span(lines.near.height)
     both = stances(lines, np.arange(len(crossed.span)), crossed.stop - 1, eye)
     near, far = ((stance.below & stance.crouching).tolist() for stance in both)
-    crossings = zip((crossed.stop - 1).tolist(), crossed.feature.tolist(), crossed.at.tolist(), strict=True)
+    crossings = zip((crossed.stop - 1).tolist(), crossed.piece.tolist(), crossed.at.tolist(), strict=True)
     return dict(zip(crossings, zip(near, far, strict=True), strict=True))
 
 
-def _by_hedge(relief: Relief, look: Look, block: Block) -> str | None:
-    hiding = _hiding_at_hedges(look.lines).get((look.span, block.feature, block.at))
+def _by_hedge(relief: Relief, judged: JudgedLine, block: Blocker) -> str | None:
+    hiding = _hiding_at_hedges(judged.lines).get((judged.span, block.piece, block.at))
     if hiding is None:
         return None
     name = relief.blocker_name(block)
-    for unit, is_hiding in zip((look.observer, look.target), hiding, strict=True):
+    for unit, is_hiding in zip((judged.observer, judged.target), hiding, strict=True):
         if is_hiding:
-            close = metres_text(relief.figures["relief.hedge_distance.foot_hidden"])
+            close = metres_text(relief.parameters["relief.hedge_distance.foot_hidden"])
             return (
                 f"Blocked: {unit.label} is foot within {close} of {name} but is not lining it, "
                 "so it is hidden from any height."
@@ -62,12 +62,12 @@ def _by_hedge(relief: Relief, look: Look, block: Block) -> str | None:
     return f"Blocked: neither unit lines {name}, {metres_text(block.at)} away, or is higher than its top."
 
 
-def _by_own_ground(relief: Relief, look: Look, block: Block) -> str | None:
+def _by_own_ground(relief: Relief, judged: JudgedLine, block: Blocker) -> str | None:
     if not block.is_ground:
         return None
-    reaches = (block.start <= TOUCH, block.end >= look.distance - TOUCH)
-    for (unit, end), is_own in zip(look.ends(), reaches, strict=True):
-        if is_own and look.of(first_step(end)) < 0 and abs(look.of(end.height) - block.top) <= TOUCH:
+    reaches = (block.start <= TOLERANCE, block.end >= judged.distance - TOLERANCE)
+    for (unit, end), is_own in zip(judged.ends(), reaches, strict=True):
+        if is_own and judged.of(first_step(end)) < 0 and abs(judged.of(end.height) - block.top) <= TOLERANCE:
             return (
                 f"Dead ground: {unit.label} is back from the edge of its own ground "
                 f"at {_level(relief, block.top)}, which hides everything lower, both ways. "
@@ -76,15 +76,15 @@ def _by_own_ground(relief: Relief, look: Look, block: Block) -> str | None:
     return None
 
 
-def _by_line(relief: Relief, look: Look, block: Block) -> str:
-    eye, aim = relief.heights(look)
-    name, contour = relief.blocker_name(block), relief.figures["ground.contour"]
+def _by_line(relief: Relief, judged: JudgedLine, block: Blocker) -> str:
+    eye, aim = relief.heights(judged)
+    name, contour = relief.blocker_name(block), relief.parameters["ground.contour"]
     higher, lower = max(eye, aim), min(eye, aim)
-    far_edge = block.end if eye >= aim else look.distance - block.start
-    low_unit = look.target if eye >= aim else look.observer
-    if far_edge >= look.distance - TOUCH and not block.is_ground:
+    far_edge = block.end if eye >= aim else judged.distance - block.start
+    low_unit = judged.target if eye >= aim else judged.observer
+    if far_edge >= judged.distance - TOLERANCE and not block.is_ground:
         return f"Blocked: {low_unit.label} is inside {name}, below its top."
-    if block.top >= higher - TOUCH or block.top <= lower:
+    if block.top >= higher - TOLERANCE or block.top <= lower:
         return (
             f"Blocked: {name}, {metres_text(block.at)} away, rises to {_level(relief, block.top)}, "
             f"above the line from {_level(relief, eye)} to {_level(relief, aim)}."
@@ -95,5 +95,5 @@ def _by_line(relief: Relief, look: Look, block: Block) -> str:
     return (
         f"Dead ground: from {_level(relief, higher)}, {name} ({height}, far edge {metres_text(far_edge)}) "
         f"{hides} the next {metres_text(dead)}; "
-        f"{low_unit.label} is {metres_text(look.distance - far_edge)} beyond it."
+        f"{low_unit.label} is {metres_text(judged.distance - far_edge)} beyond it."
     )

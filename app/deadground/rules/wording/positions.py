@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from deadground.model.units import Unit, ground_point
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.facts.barriers import is_lining, lining_gap
 from deadground.rules.facts.crests import crest_margins, crest_of
 from deadground.rules.facts.spans import CLOSE_BY_RANK
@@ -17,33 +17,37 @@ from deadground.sight.profile import cast
 _DIRECTIONS = 48
 
 
-def _reaches(setting: Setting, unit: Unit) -> tuple[float, float]:
+def _reaches(context: RulesContext, unit: Unit) -> tuple[float, float]:
     """No area's edge, and no hedge or wall, changes the unit's position from farther off than these."""
-    figures, oblique = setting.figures, setting.figures["ground.oblique"]
-    crest, lining = max(crest_margins(unit, setting.board, figures)), unit.radius + lining_gap(unit, figures)
+    parameters, oblique = context.parameters, context.parameters["ground.oblique"]
+    crest, lining = (
+        max(crest_margins(unit, context.board, parameters)),
+        unit.radius + lining_gap(unit, parameters),
+    )
     return crest * oblique + 1, lining * oblique + 1
 
 
-def situation_of(setting: Setting, unit: Unit) -> object:
-    """All of the unit's place that `standing_in_words` depends on: clear of edges, only what it is inside."""
-    land, viewpoint, (to_area, to_line) = (
-        setting.land,
-        setting.land.viewpoint(unit.at),
-        _reaches(setting, unit),
+def position_key(context: RulesContext, unit: Unit) -> object:
+    """All of the unit's place that `position_in_words` depends on: clear of edges, only what it is inside."""
+    terrain_index, viewpoint, (to_area, to_line) = (
+        context.terrain_index,
+        context.terrain_index.viewpoint(unit.at),
+        _reaches(context, unit),
     )
-    feature, distance = viewpoint.edges_near(max(to_area, to_line))
-    if some(distance <= np.where(viewpoint.edges.is_area[feature], to_area, to_line)) or (
-        land.has("trench") and shapely.dwithin(land.trenches, shapely.Point(unit.at), unit.radius + 1)
+    piece, distance = viewpoint.edges_near(max(to_area, to_line))
+    if some(distance <= np.where(viewpoint.edges.is_area[piece], to_area, to_line)) or (
+        terrain_index.has("trench")
+        and shapely.dwithin(terrain_index.trenches, shapely.Point(unit.at), unit.radius + 1)
     ):
         return unit.at
     return viewpoint.holding.tolist()
 
 
-def standing_in_words(setting: Setting, unit: Unit) -> str:
+def position_in_words(context: RulesContext, unit: Unit) -> str:
     """What holds towards at least one direction."""
     angle = (np.arange(_DIRECTIONS) + 0.37) * (2 * np.pi / _DIRECTIONS) - np.pi
-    rays = Rays(angle, np.full(_DIRECTIONS, max(_reaches(setting, unit))))
-    lines = setting.lines(cast(setting.land.viewpoint(unit.at), rays), unit, ground_point())
+    rays = Rays(angle, np.full(_DIRECTIONS, max(_reaches(context, unit))))
+    lines = context.lines(cast(context.terrain_index.viewpoint(unit.at), rays), unit, ground_point())
     near, spans = lines.near, lines.spans
     words = [f"level {spans.level[0]}"]
     if spans.in_building[0]:
@@ -51,7 +55,7 @@ def standing_in_words(setting: Setting, unit: Unit) -> str:
     if kind := CLOSE_BY_RANK[spans.close[0]]:
         terrain = "a built-up area" if kind == "built-up" else kind
         words.append(f"at the edge of {terrain}" if some(touches_own_edge(near)) else f"in {terrain}")
-    if setting.rules.part_name("relief") == "levels":
+    if context.rules.part_name("relief") == "levels":
         crest = crest_of(near)
         if some(crest.at_crest):
             words.append("at the crest")

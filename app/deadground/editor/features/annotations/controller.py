@@ -19,11 +19,11 @@ from deadground.model.board import Board
 from deadground.model.geometry import bearing_to, towards
 from deadground.render.annotations.labels import paint_annotation_labels
 from deadground.render.annotations.lines import course_of, drawn_points, paint_annotation_lines
-from deadground.render.annotations.placement import Placed, place_annotations
+from deadground.render.annotations.placement import PlacedAnnotation, place_annotations
 from deadground.render.primitives.paths import shape_path
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import shun_buildings
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 
 # In pixels.
 _BESIDE_UNIT = 30
@@ -45,7 +45,7 @@ class Annotating(QObject, Selectable):
         self.index: int | None = None
         self._document, self._session = bench.document, bench.session
         self._count = len(bench.document.committed.annotations)
-        self._kept: tuple[Board, bool, list[Placed]] | None = None
+        self._kept: tuple[Board, bool, list[PlacedAnnotation]] | None = None
         self._boxes: list[tuple[Annotation, QRectF]] = []
         bench.canvas.add_layer(_LINES_DEPTH, self._paint_lines)
         bench.canvas.add_layer(_WORDS_DEPTH, self._paint_words)
@@ -81,7 +81,7 @@ class Annotating(QObject, Selectable):
         board = self._document.committed
         if len(board.annotations) >= MAX_ANNOTATIONS:
             raise MapError(f"a map holds at most {MAX_ANNOTATIONS:,} annotations")
-        self._document.commit(label, board.but(annotations=(*board.annotations, annotation)))
+        self._document.commit(label, board.replace(annotations=(*board.annotations, annotation)))
         if self.fixed is None:
             self._session.switch("hidden", "annotations", False)
         self.choose(len(board.annotations))
@@ -91,7 +91,7 @@ class Annotating(QObject, Selectable):
         board = self._document.committed
         if self.index is None:
             return board
-        return board.but(
+        return board.replace(
             annotations=(*board.annotations[: self.index], *annotations, *board.annotations[self.index + 1 :])
         )
 
@@ -99,29 +99,29 @@ class Annotating(QObject, Selectable):
         self._document.commit("Delete annotation", self.with_selected())
 
     @property
-    def placed(self) -> list[Placed]:
+    def placed(self) -> list[PlacedAnnotation]:
         session = self._session
         board, is_hidden = session.board, "annotations" in session.options.hidden
         if not self._kept or self._kept[0] is not board or self._kept[1] != is_hidden:
             shared, own = (board.annotations, ()) if self.fixed is None else (self.fixed, board.annotations)
             shown = own if is_hidden else (*shared, *own)
-            self._kept = board, is_hidden, place_annotations(self._setting(), shown) if shown else []
+            self._kept = board, is_hidden, place_annotations(self._context(), shown) if shown else []
         return self._kept[2]
 
-    def _setting(self) -> Setting:
-        whole, board = self._session.setting, self._session.board
+    def _context(self) -> RulesContext:
+        whole, board = self._session.context, self._session.board
         return whole if whole.board is board else whole.on(board)
 
-    def _placed_choice(self) -> Placed | None:
+    def _placed_choice(self) -> PlacedAnnotation | None:
         return next((placed for placed in self.placed if placed.annotation is self.selected), None)
 
-    def _paint_lines(self, painter: QPainter, frame: Frame) -> None:
+    def _paint_lines(self, painter: QPainter, frame: Viewport) -> None:
         if not self.placed:
             return
         under = [each for each in self.placed if each.annotation.kind in _UNDER_UNITS]
         paint_annotation_lines(painter, frame, self._session.theme, under, self.bench.canvas.labels)
 
-    def _paint_words(self, painter: QPainter, frame: Frame) -> None:
+    def _paint_words(self, painter: QPainter, frame: Viewport) -> None:
         if not (placed := self.placed):
             self._boxes = []
             return
@@ -170,7 +170,7 @@ class Annotating(QObject, Selectable):
     def _reshape(self, change: Callable[[Pointer], Annotation], bench: Workbench, start: Pointer) -> Gesture:
         return Reshape(bench, start, lambda pointer: self.with_selected(change(pointer)))
 
-    def handles(self, frame: Frame) -> list[Handle]:
+    def handles(self, frame: Viewport) -> list[Handle]:
         placed = self._placed_choice()
         if (
             not placed

@@ -8,7 +8,7 @@ from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.picking import spot_at
 from deadground.editor.scene.snapping import in_line, snapped
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import Edit
+from deadground.editor.tools.base import EditDrag
 from deadground.model.annotations import Annotation
 from deadground.model.board import Board
 from deadground.model.edits.transforms import shift
@@ -18,7 +18,7 @@ from deadground.model.records import Point
 _RADIUS_STEP = 4
 
 
-class Reshape(Edit):
+class Reshape(EditDrag):
     def __init__(
         self,
         bench: Workbench,
@@ -53,7 +53,7 @@ def with_end(bench: Workbench, annotation: Annotation, end: int, pointer: Pointe
     points[end] = anchor_at(
         bench, pointer, annotation.kind, points[end - 1 if end else 1] if points[1:] else None
     )
-    return annotation.but(points=tuple(points))
+    return annotation.replace(points=tuple(points))
 
 
 def with_radius(bench: Workbench, ring: Annotation, pointer: Pointer) -> Annotation:
@@ -61,12 +61,12 @@ def with_radius(bench: Workbench, ring: Annotation, pointer: Pointer) -> Annotat
     step = bench.document.board.scale.round_step(
         (1 if pointer.control else _RADIUS_STEP) / bench.canvas.frame.scale
     )
-    return ring.but(radius=round(max(1, round(radius / step)) * step, 6))
+    return ring.replace(radius=round(max(1, round(radius / step)) * step, 6))
 
 
 def shifted(annotation: Annotation, drawn: Sequence[Point], by: Point) -> Annotation:
     """Moved as a whole; but a callout keeps pointing at the same place, and only its letter moves."""
     move = shift(*by).point
     if annotation.kind == "callout" and len(drawn) == 2:
-        return annotation.but(points=(annotation.points[0], move(drawn[1])))
+        return annotation.replace(points=(annotation.points[0], move(drawn[1])))
     return annotation.mapped(move)

@@ -32,7 +32,7 @@ def install(bench: Workbench, fixed: Sequence[Annotation] | None = None) -> Anno
         return tuple(each for each in board.annotations if all(map(board.find, each.unit_ids)))
 
     def tidy() -> None:
-        bench.document.commit("Remove annotations", bench.document.committed.but(annotations=attached()))
+        bench.document.commit("Remove annotations", bench.document.committed.replace(annotations=attached()))
 
     def is_shown() -> bool:
         return "annotations" not in session.options.hidden

@@ -15,7 +15,7 @@ from deadground.model.annotations import MOST_ARROW_POINTS, Annotation, Annotati
 ANNOTATION_GROUP = 5
 
 
-class _Stroke(Gesture):
+class _AnnotationStroke(Gesture):
     def __init__(self, tool: "AnnotationTool", start: Pointer) -> None:
         super().__init__(tool.bench, start)
         self._tool, self._is_first = tool, not tool.anchors
@@ -48,7 +48,7 @@ class AnnotationTool(Tool):
         return bool(self.anchors)
 
     def begin(self, pointer: Pointer) -> Gesture:
-        return _Stroke(self, pointer)
+        return _AnnotationStroke(self, pointer)
 
     def reaching(self, pointer: Pointer) -> Annotation:
         """The annotation if it ended here."""
@@ -65,7 +65,7 @@ class AnnotationTool(Tool):
 
     def show(self, pointer: Pointer) -> None:
         board = self.document.committed
-        self.document.preview(board.but(annotations=(*board.annotations, self.reaching(pointer))))
+        self.document.preview(board.replace(annotations=(*board.annotations, self.reaching(pointer))))
 
     def finish(self, annotation: Annotation) -> None:
         self.anchors = []
@@ -148,7 +148,7 @@ class SightTool(AnnotationTool):
     hint = "Drag from the observer to the target. The line stays, and its verdict follows them as they move."
 
     def reaching(self, pointer: Pointer) -> Annotation:
-        return super().reaching(pointer).but(target=self.session.target.type)
+        return super().reaching(pointer).replace(target=self.session.target.type)
 
 
 ANNOTATION_TOOLS = (TextTool, CalloutTool, ArrowTool, DimensionTool, RingTool, SightTool)

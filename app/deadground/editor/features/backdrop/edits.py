@@ -8,24 +8,24 @@ from PySide6.QtCore import QPointF
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.picking import things_at
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import Edit, Gesture, Handle, Selectable, offset
+from deadground.editor.tools.base import EditDrag, Gesture, Handle, Selectable, offset
 from deadground.model.backdrop import Backdrop
 from deadground.model.board import Board
 from deadground.model.records import Point
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 
 _LEAST_SHRINK = 0.02
 
 
 def with_picture(board: Board, **fields: Any) -> Board:
-    return board.but(backdrop=board.backdrop and board.backdrop.checked(**fields))
+    return board.replace(backdrop=board.backdrop and board.backdrop.checked(**fields))
 
 
 def _corner(backdrop: Backdrop, across: int, down: int) -> Point:
     return backdrop.at[0] + across * backdrop.size[0], backdrop.at[1] + down * backdrop.size[1]
 
 
-class _Move(Edit):
+class _MoveBackdrop(EditDrag):
     label = "Move picture"
 
     def edited(self, board: Board, pointer: Pointer) -> Board:
@@ -37,7 +37,7 @@ class _Move(Edit):
         self.bench.document.select([])
 
 
-class _Resize(Edit):
+class _ResizeBackdrop(EditDrag):
     """About the opposite corner, keeping its shape."""
 
     label = "Resize picture"
@@ -70,12 +70,14 @@ class UnlockedPicture(Selectable):
         is_free = backdrop and not backdrop.locked and "backdrop" not in self._bench.session.options.hidden
         return backdrop if is_free else None
 
-    def handles(self, frame: Frame) -> list[Handle]:
+    def handles(self, frame: Viewport) -> list[Handle]:
         if not (backdrop := self._backdrop()):
             return []
         hint = "Drag to resize the picture."
         return [
-            Handle(frame.to_view(_corner(backdrop, *corner)), "square", hint, partial(_Resize, *corner))
+            Handle(
+                frame.to_view(_corner(backdrop, *corner)), "square", hint, partial(_ResizeBackdrop, *corner)
+            )
             for corner in ((0, 0), (1, 0), (1, 1), (0, 1))
         ]
 
@@ -84,4 +86,8 @@ class UnlockedPicture(Selectable):
         if not backdrop or pointer.shift or things_at(bench.session, bench.canvas.frame, pointer.at):
             return None
         x, y = offset(backdrop.at, pointer.at)
-        return _Move(bench, pointer) if 0 <= x <= backdrop.size[0] and 0 <= y <= backdrop.size[1] else None
+        return (
+            _MoveBackdrop(bench, pointer)
+            if 0 <= x <= backdrop.size[0] and 0 <= y <= backdrop.size[1]
+            else None
+        )

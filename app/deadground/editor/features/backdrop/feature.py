@@ -77,7 +77,7 @@ class PictureBar(QWidget):
             self._bench.toolbox.choose_first()
 
     def remove(self) -> None:
-        self._document.commit("Remove picture", self._document.committed.but(backdrop=None))
+        self._document.commit("Remove picture", self._document.committed.replace(backdrop=None))
 
 
 def install(bench: Workbench) -> None:

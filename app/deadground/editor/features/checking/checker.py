@@ -45,7 +45,7 @@ class Checker(QObject):
         self.matrix: Answer[list[Pair]] = self._answer(
             "Judging pairs",
             self._forces,
-            lambda: self._on_survey(lambda survey, progress: who_sees_whom(survey.setting, progress)),
+            lambda: self._on_survey(lambda survey, progress: who_sees_whom(survey.context, progress)),
         )
         self.heat: Answer[Heat] = self._answer("Making the heat map", self._heat_basis, self._prepare_heat)
         self.comparison: Answer[Comparison] = self._answer(
@@ -168,7 +168,7 @@ class Checker(QObject):
 
     def _scenario(self) -> Board:
         """All but the dismissals, since a misspelt field can lie anywhere."""
-        return self.board.but(checks=self.board.checks.but(dismissed=()))
+        return self.board.replace(checks=self.board.checks.replace(dismissed=()))
 
     def _heat_basis(self) -> tuple[object, ...]:
         choice = self.heat_choice

@@ -9,13 +9,13 @@ from deadground.analysis.checks.scenario import check
 from deadground.analysis.matrix import who_sees_whom
 from deadground.analysis.progress import Progress, between
 from deadground.analysis.sampling.survey import Survey
-from deadground.editor.background.job_queue import run_errand
+from deadground.editor.background.job_queue import queue_job
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.widgets.file_dialogs import file_to_save
 from deadground.errors import located
 from deadground.formats.matrix_csv import matrix_csv, save_csv
 from deadground.render.export.sheets.report import write_report
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 
 
 class Exports:
@@ -27,7 +27,7 @@ class Exports:
 
         def write(path: Path, progress: Progress) -> None:
             with located(title):
-                text = matrix_csv(who_sees_whom(Setting(board), progress), board.scale)
+                text = matrix_csv(who_sees_whom(RulesContext(board), progress), board.scale)
             save_csv(text, path)
 
         self._offer("Export who sees whom", "Spreadsheet (*.csv)", "-pairs.csv", write)
@@ -47,6 +47,6 @@ class Exports:
         bench, own = self._bench, self._bench.document.path
         suggested = own.with_name(own.stem + ending) if own else Path(f"scenario{ending}")
         if path := file_to_save(bench, title, filters, suggested):
-            run_errand(
+            queue_job(
                 bench, f"Writing {path.name}", partial(write, path), lambda _: bench.say(f"Wrote {path}.")
             )

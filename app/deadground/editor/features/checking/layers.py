@@ -11,21 +11,21 @@ from deadground.editor.scene.furniture import RULER_WIDTH
 from deadground.render.furniture import paint_legend
 from deadground.render.overlays.heat import heat_entries, paint_heat, paint_peaks, peak_boxes
 from deadground.render.primitives.pens import borrowed, pen
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 
 _RING, _END = 20, 4
 _LEGEND_INK = 0.88
 
 
-class Layers:
+class CheckLayers:
     def __init__(self, checker: Checker) -> None:
         self._checker, self._session = checker, checker.bench.session
-        self._picture: tuple[tuple[Heat, Theme, float], Frame, QImage] | None = None
+        self._picture: tuple[tuple[Heat, Theme, float], Viewport, QImage] | None = None
         for depth, paint in ((5, self._paint_heat), (25, self._paint_marks), (41, self._paint_legend)):
             checker.bench.canvas.add_layer(depth, paint)
 
-    def _paint_heat(self, painter: QPainter, frame: Frame) -> None:
+    def _paint_heat(self, painter: QPainter, frame: Viewport) -> None:
         heat, canvas = self._checker.shown_heat, self._checker.bench.canvas
         if heat is None:
             self._picture = None
@@ -44,7 +44,7 @@ class Layers:
         _, made_for, image = self._picture
         painter.drawImage(frame.rect_of(made_for.bounds), image)
 
-    def _paint_marks(self, painter: QPainter, frame: Frame) -> None:
+    def _paint_marks(self, painter: QPainter, frame: Viewport) -> None:
         theme = self._session.theme
         if heat := self._checker.shown_heat:
             paint_peaks(painter, frame, heat, theme)
@@ -60,7 +60,7 @@ class Layers:
                             line.pointAt(_END / line.length()), line.pointAt(1 - _RING / line.length())
                         )
 
-    def _paint_legend(self, painter: QPainter, frame: Frame) -> None:
+    def _paint_legend(self, painter: QPainter, frame: Viewport) -> None:
         if heat := self._checker.shown_heat:
             theme, inset = self._session.theme, 0 if "rulers" in self._session.options.hidden else RULER_WIDTH
             with borrowed(painter):
@@ -76,7 +76,7 @@ class Layers:
                 )
 
 
-def _picture_of(frame: Frame, heat: Heat, theme: Theme, ratio: float) -> QImage:
+def _picture_of(frame: Viewport, heat: Heat, theme: Theme, ratio: float) -> QImage:
     image = QImage(
         round(frame.width * ratio), round(frame.height * ratio), QImage.Format.Format_ARGB32_Premultiplied
     )

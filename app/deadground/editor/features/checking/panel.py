@@ -13,7 +13,7 @@ from deadground.editor.shell.workbench import Workbench
 if TYPE_CHECKING:
     from deadground.editor.features.checking.checker import Checker
     from deadground.editor.features.checking.exports import Exports
-    from deadground.editor.features.checking.pages.stack import Pages
+    from deadground.editor.features.checking.pages.stack import CheckPages
 
 
 class CheckPanel(Panel):
@@ -57,10 +57,10 @@ class CheckPanel(Panel):
         return Exports(self.checker)
 
     @cached_property
-    def pages(self) -> "Pages":
-        from deadground.editor.features.checking.pages.stack import Pages
+    def pages(self) -> "CheckPages":
+        from deadground.editor.features.checking.pages.stack import CheckPages
 
-        pages = Pages(self.checker, self.exports)
+        pages = CheckPages(self.checker, self.exports)
         pages.index.currentRowChanged.connect(lambda: self.set_on_top(self.is_on_top))
         self.column.addWidget(pages)
         return pages

@@ -44,7 +44,7 @@ def add_ruler_musts(bench: Workbench) -> None:
 def with_must(board: Board, must: Must) -> Board:
     if len(board.must) >= MAX_MUSTS:
         raise MapError(f"a map holds at most {MAX_MUSTS:,} musts")
-    return board.but(must=(*board.must, must))
+    return board.replace(must=(*board.must, must))
 
 
 def _record(bench: Workbench, sense: str, wanted: bool) -> None:
@@ -58,8 +58,8 @@ def _record(bench: Workbench, sense: str, wanted: bool) -> None:
         one for one in board.must if (one.observer, one.target) == (observer, target) and not one.conditions
     )
     if old := next(same, None):
-        must = old.but(**{sense: wanted})
-        board = board.but(must=tuple(must if one is old else one for one in board.must))
+        must = old.replace(**{sense: wanted})
+        board = board.replace(must=tuple(must if one is old else one for one in board.must))
     else:
         must = Must.read({"observer": observer, "target": target, sense: wanted})
         board = with_must(board, must)

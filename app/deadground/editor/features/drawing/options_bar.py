@@ -12,7 +12,7 @@ from deadground.editor.document.sides import side_choices
 from deadground.editor.scene.snapping import snaps_to_grid
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.widgets.inputs import Choice
+from deadground.editor.widgets.inputs import ChoiceBox
 from deadground.editor.widgets.messages import plain_label
 from deadground.text.words import spoken
 
@@ -31,9 +31,9 @@ class OptionsBar(QToolBar):
         self._name.setMinimumWidth(110)
         self._name.setStyleSheet("font-weight: bold; padding: 5px 6px")
         self.addWidget(self._name)
-        self.preset = Choice("Unit to place", partial(self._choose, "preset"), letters=14)
-        self.side = Choice("Side to place", partial(self._choose, "side"))
-        self.zone = Choice("Zone to draw", partial(self._choose, "zone_side"), letters=16)
+        self.preset = ChoiceBox("Unit to place", partial(self._choose, "preset"), letters=14)
+        self.side = ChoiceBox("Side to place", partial(self._choose, "side"))
+        self.zone = ChoiceBox("Zone to draw", partial(self._choose, "zone_side"), letters=16)
         self._groups: dict[str, list[QAction]] = {
             "unit": [
                 self.addWidget(self.preset),
@@ -102,7 +102,7 @@ class OptionsBar(QToolBar):
         if on and what == "grid":
             session.switch("hidden", "grid", False)
             if (board := session.document.committed).grid_style == "none":
-                session.document.commit("Add a grid", board.but(grid_style="square"))
+                session.document.commit("Add a grid", board.replace(grid_style="square"))
                 self._bench.say(
                     f"Added a grid of {board.scale.show(board.grid)}. Map > Table and scale changes it."
                 )

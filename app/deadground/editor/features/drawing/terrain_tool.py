@@ -8,7 +8,7 @@ from deadground.editor.tools.outline import OutlineTool
 from deadground.errors import MapError
 from deadground.model.edits.shaping import next_level, repaired
 from deadground.model.records import Ring
-from deadground.model.terrain import LINES, Kind, Terrain
+from deadground.model.terrain import LINES, Kind, Piece
 from deadground.text.words import spoken
 
 # In the order of the toolbox: each kind's key and icon.
@@ -58,13 +58,13 @@ class TerrainTool(OutlineTool):
 
     def make(self, points: Ring) -> None:
         board = self.document.committed
-        pieces = repaired(Terrain(id=f"{self.kind}-1", kind=self.kind, points=points))
+        pieces = repaired(Piece(id=f"{self.kind}-1", kind=self.kind, points=points))
         if not pieces:
             raise MapError("that outline encloses no ground")
         if self.kind == "zone":
-            pieces = [piece.but(side=self.session.options.zone_side) for piece in pieces]
+            pieces = [piece.replace(side=self.session.options.zone_side) for piece in pieces]
         if self.kind == "contour":
-            pieces = [piece.but(level=next_level(board, piece)) for piece in pieces]
+            pieces = [piece.replace(level=next_level(board, piece)) for piece in pieces]
         # Drawing on a hidden layer would look like drawing nothing.
         self.session.switch("hidden", self.kind, False)
         self.document.commit(f"Draw {self.kind}", *board.adding(pieces))

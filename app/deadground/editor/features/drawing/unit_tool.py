@@ -14,11 +14,11 @@ from deadground.model.edits.naming import with_fresh_names
 from deadground.model.geometry import bearing_to
 from deadground.model.units import Unit
 from deadground.render.primitives.pens import borrowed
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.units.painting import paint_symbol
 
 
-class _Place(Gesture):
+class _PlaceUnit(Gesture):
     def __init__(self, bench: Workbench, start: Pointer, unit: Unit) -> None:
         super().__init__(bench, start)
         self._unit, self._others = unit, bench.session.board
@@ -28,11 +28,11 @@ class _Place(Gesture):
     def _placed(self) -> tuple[Board, list[str]]:
         # Numbered among the units on show, so that a number gives away no hidden ones.
         session = self.bench.session
-        named = self._unit.but(name=f"{session.options.preset} 1")
+        named = self._unit.replace(name=f"{session.options.preset} 1")
         return self.bench.document.committed.adding(with_fresh_names([named], self._others))
 
     def drag(self, pointer: Pointer) -> None:
-        self._unit = self._unit.but(facing=stepped(bearing_to(self.start.at, pointer.at), pointer))
+        self._unit = self._unit.replace(facing=stepped(bearing_to(self.start.at, pointer.at), pointer))
         self.bench.document.preview(*self._placed())
 
     def drop(self, pointer: Pointer) -> None:
@@ -54,7 +54,9 @@ class UnitTool(Tool):
         options, presets = self.session.options, self.bench.presets
         side = options.side if options.as_side is None else options.as_side
         unit = presets.named(options.preset).unit(options.preset, self.document.committed, side, pointer.at)
-        return unit.but(at=snapped_unit(self.session, self.canvas.frame, pointer, pointer.at, unit.radius))
+        return unit.replace(
+            at=snapped_unit(self.session, self.canvas.frame, pointer, pointer.at, unit.radius)
+        )
 
     def _unit_under(self, pointer: Pointer) -> Unit | None:
         return next(
@@ -65,9 +67,9 @@ class UnitTool(Tool):
         if unit := self._unit_under(pointer):
             self.document.select([unit.id])
             return Move(self.bench, pointer, unit)
-        return _Place(self.bench, pointer, self._unit_at(pointer))
+        return _PlaceUnit(self.bench, pointer, self._unit_at(pointer))
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Viewport) -> None:
         if self.hovering and not self.gesture and not self._unit_under(self.hovering):
             unit = self._unit_at(self.hovering)
             with borrowed(painter):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from deadground.editor.document.sides import in_own_spelling
-from deadground.editor.shell.commands import Command, Key
+from deadground.editor.shell.commands import Command, Shortcut
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import offset
 from deadground.editor.widgets.messages import menu_text
@@ -38,7 +38,7 @@ class Editing:
         """As the text of a map, which any other window can paste."""
         document, board = self._document, self._document.board
         part = Board(size=board.size, metres_per_inch=board.metres_per_inch)
-        part = part.but(terrain=tuple(document.selected_terrain), units=tuple(document.selected_units))
+        part = part.replace(terrain=tuple(document.selected_terrain), units=tuple(document.selected_units))
         QGuiApplication.clipboard().setText(to_text(part))
 
     def cut(self) -> None:
@@ -90,7 +90,7 @@ def install(bench: Workbench) -> None:
     editing, document, key = Editing(bench), bench.document, QKeySequence.StandardKey
     history = document.history
 
-    def on_selection(text: str, run: Callable[[], None], keys: Sequence[Key], icon: str) -> Command:
+    def on_selection(text: str, run: Callable[[], None], keys: Sequence[Shortcut], icon: str) -> Command:
         return Command(
             "Edit", text, run, keys, icon, group=1, enabled=lambda: document.selection, in_context_menu=True
         )

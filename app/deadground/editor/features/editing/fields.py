@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
 from deadground.editor.document.sides import side_choices
-from deadground.editor.widgets.form import Field, Kind, plain_field, words_of
+from deadground.editor.widgets.form import Field, FieldKind, plain_field, words_of
 from deadground.errors import MapError
 from deadground.model.board import Thing
-from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES, TREES, Terrain
+from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES, TREES, Piece
 from deadground.model.units import (
     FiringArc,
     Instrument,
@@ -21,7 +21,7 @@ from deadground.model.units import (
     Weapon,
     WeaponKind,
 )
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.dice import with_rolled_height
 from deadground.rules.parts.sound.base import noise_of
 from deadground.rules.terrain_index import end_height_of, height_of
@@ -31,24 +31,24 @@ _STANDING = (*CLOSE, *BARRIERS, "building", "smoke")
 _OF_ARMOUR = ("turret", "status.closed-up", "status.suppressed", "traits.open-topped")
 
 
-def fields_for(things: Sequence[Thing], setting: Setting) -> list[Field]:
-    pieces = [thing for thing in things if isinstance(thing, Terrain)]
+def fields_for(things: Sequence[Thing], context: RulesContext) -> list[Field]:
+    pieces = [thing for thing in things if isinstance(thing, Piece)]
     units = [thing for thing in things if isinstance(thing, Unit)]
     if not things:
         return []
     fields = [plain_field("name", "Name", "text", default=lambda thing: thing.id)]
     if pieces and not units:
-        fields += _terrain_fields(pieces, setting)
+        fields += _terrain_fields(pieces, context)
     elif units and not pieces:
-        fields += _unit_fields(units, setting)
+        fields += _unit_fields(units, context)
     if len(things) == 1:
         tip = "What scripts, commands and the map file call it"
         fields += [Field("Reference", "heading"), plain_field("id", "Id", "text", tip=tip)]
     return fields
 
 
-def _terrain_fields(pieces: list[Terrain], setting: Setting) -> Iterator[Field]:
-    figures, kinds = setting.figures, {piece.kind for piece in pieces}
+def _terrain_fields(pieces: list[Piece], context: RulesContext) -> Iterator[Field]:
+    parameters, kinds = context.parameters, {piece.kind for piece in pieces}
     if len({piece.is_line for piece in pieces}) == 1:
         choices = [(kind, spoken(kind)) for kind in KINDS if (kind in LINES) == pieces[0].is_line]
         yield plain_field("kind", "Kind", "choice", choices=choices)
@@ -61,16 +61,16 @@ def _terrain_fields(pieces: list[Terrain], setting: Setting) -> Iterator[Field]:
     if kinds == {"zone"}:
         choices_of_side = [
             (None, "None: an objective"),
-            *(side for side in side_choices(setting.board) if side[0]),
+            *(side for side in side_choices(context.board) if side[0]),
         ]
         yield plain_field("side", "Side", "choice", choices=choices_of_side)
-    if not kinds <= set(_STANDING) or not {"relief", "to_hit"} & setting.parts.keys():
+    if not kinds <= set(_STANDING) or not {"relief", "to_hit"} & context.parts.keys():
         return
     yield plain_field(
         "height",
         "Upwind height" if kinds == {"smoke"} else "Height",
         "height",
-        default=lambda piece: height_of(piece, figures),
+        default=lambda piece: height_of(piece, parameters),
     )
     if kinds == {"smoke"}:
         tip = "With no wind, its height all over"
@@ -78,17 +78,17 @@ def _terrain_fields(pieces: list[Terrain], setting: Setting) -> Iterator[Field]:
             "end_height",
             "Downwind height",
             "height",
-            default=lambda piece: end_height_of(piece, figures),
+            default=lambda piece: end_height_of(piece, parameters),
             tip=tip,
         )
     if kinds == {"building"}:
-        metres_per_mm = figures["ground.contour"] / figures["ground.model_contour"]
+        metres_per_mm = parameters["ground.contour"] / parameters["ground.model_contour"]
         yield Field(
             "Storeys",
             "number",
             lambda piece: piece.storeys if piece.height is None else None,
             lambda piece, storeys: piece.checked(storeys=storeys, height=None),
-            default=lambda piece: height_of(piece, figures) / (figures.contours("ground.storey") or 1),
+            default=lambda piece: height_of(piece, parameters) / (parameters.contours("ground.storey") or 1),
         )
         yield Field(
             "Model, in mm",
@@ -96,14 +96,14 @@ def _terrain_fields(pieces: list[Terrain], setting: Setting) -> Iterator[Field]:
             put=lambda piece, mm: piece.checked(
                 height=None if mm is None else round(mm * metres_per_mm, 3), storeys=None
             ),
-            default=lambda piece: height_of(piece, figures) / metres_per_mm,
+            default=lambda piece: height_of(piece, parameters) / metres_per_mm,
             tip="The height of the model on the table",
         )
     if kinds <= {*TREES, "smoke"}:
         yield Field(
             "Roll the height",
             "button",
-            put=lambda piece, _: with_rolled_height(piece, figures, random.Random()),
+            put=lambda piece, _: with_rolled_height(piece, parameters, random.Random()),
         )
 
 
@@ -117,14 +117,14 @@ def _coordinate(label: str, axis: int) -> Field:
 
 
 def _inner_field(
-    owner: str, blank: Weapon | FiringArc, name: str, label: str, kind: Kind, **details: Any
+    owner: str, blank: Weapon | FiringArc, name: str, label: str, kind: FieldKind, **details: Any
 ) -> Field:
     """A field of a unit's weapon or firing arc, which it may not have yet."""
     inner = plain_field(name, label, kind)
 
     def put(unit: Unit, value: Any) -> Unit:
         changed = inner.put(getattr(unit, owner) or blank, value)
-        return unit.but(**{owner: changed if changed.fields() else None})
+        return unit.replace(**{owner: changed if changed.fields() else None})
 
     return Field(label, kind, lambda unit: inner.get(getattr(unit, owner) or blank), put, **details)
 
@@ -132,19 +132,19 @@ def _inner_field(
 def _member(owner: str, word: str) -> Field:
     def put(unit: Unit, on: bool) -> Unit:
         others = tuple(other for other in getattr(unit, owner) if other != word)
-        return unit.but(**{owner: (*others, word) if on else others})
+        return unit.replace(**{owner: (*others, word) if on else others})
 
     return Field(spoken(word), "switch", lambda unit: word in getattr(unit, owner), put)
 
 
-def _unit_fields(units: list[Unit], setting: Setting) -> Iterator[Field]:
-    figures, weapon, arc = setting.figures, Weapon(), FiringArc()
-    reads = set(setting.rules.reads)
+def _unit_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
+    parameters, weapon, arc = context.parameters, Weapon(), FiringArc()
+    reads = set(context.rules.reads)
     if not any(unit.type == "afv" for unit in units):
         reads -= set(_OF_ARMOUR)
     if all(unit.is_foot for unit in units):
         reads -= {"traits.roof-sight"}
-    yield plain_field("side", "Side", "choice", choices=side_choices(setting.board))
+    yield plain_field("side", "Side", "choice", choices=side_choices(context.board))
     yield plain_field("type", "Type", "choice", choices=words_of(UnitType))
     yield plain_field("facing", "Facing", "bearing")
     # Each field, after the name by which a rule says that it reads it.
@@ -187,7 +187,7 @@ def _unit_fields(units: list[Unit], setting: Setting) -> Iterator[Field]:
                     "half_width",
                     "Either side",
                     "bearing",
-                    default=lambda unit: figures["firing_arc.half_width"],
+                    default=lambda unit: parameters["firing_arc.half_width"],
                 ),
             ),
         ],
@@ -195,7 +195,7 @@ def _unit_fields(units: list[Unit], setting: Setting) -> Iterator[Field]:
             (
                 "noise",
                 plain_field(
-                    "noise", "Noise, 0 to 20", "number", default=lambda unit: noise_of(unit, figures)
+                    "noise", "Noise, 0 to 20", "number", default=lambda unit: noise_of(unit, parameters)
                 ),
             ),
             (

@@ -10,7 +10,7 @@ from deadground.editor.widgets.messages import heading, plain_label
 from deadground.errors import MapError
 from deadground.model.board import Thing
 from deadground.model.edits.transforms import bounds_of
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 from deadground.text.words import capital, quoted, spoken
 
 _NOTHING = "Click a unit to see what it sees, or pick a tool on the left and draw."
@@ -38,7 +38,7 @@ class Inspector(Panel):
         title, summary = self._described(things)
         self.heading.setText(title)
         self.summary.setText(summary)
-        self.form.display(fields_for(things, self.session.setting), things, self.document.board.scale)
+        self.form.display(fields_for(things, self.session.context), things, self.document.board.scale)
 
     def _described(self, things: list[Thing]) -> tuple[str, str]:
         if not things:
@@ -48,7 +48,7 @@ class Inspector(Panel):
         extent = f"{show(right - left)} × {show(bottom - top)}"
         if len(things) > 1:
             return f"{len(things)} selected", extent
-        if not isinstance(thing, Terrain):
+        if not isinstance(thing, Piece):
             return thing.label, capital(self.bench.foreground.standing(thing))
         size = f"{show(thing.shape.length)} long" if thing.is_line else extent
         return thing.name or spoken(thing.kind), size

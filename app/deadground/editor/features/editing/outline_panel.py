@@ -19,7 +19,7 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.icons import icon
 from deadground.model.board import Board, Thing
 from deadground.model.edits.transforms import bounds_of, centre_of
-from deadground.model.terrain import Terrain
+from deadground.model.terrain import Piece
 from deadground.text.words import spoken
 
 _UNIT_ICONS = {"infantry": "account", "heavy-weapon": "target", "vehicle": "truck", "afv": "tank"}
@@ -27,7 +27,7 @@ _ROOT = QModelIndex()
 
 
 def _described(board: Board, thing: Thing) -> str:
-    if isinstance(thing, Terrain):
+    if isinstance(thing, Piece):
         what = f"contour, level {thing.level}" if thing.kind == "contour" else thing.kind
     else:
         what = f"{board.side(thing.side).name}, {spoken(thing.type)}"
@@ -69,7 +69,7 @@ class _Things(QAbstractListModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return _described(self._board, thing)
         if role == Qt.ItemDataRole.DecorationRole:
-            name = KIND_TOOLS[thing.kind][1] if isinstance(thing, Terrain) else _UNIT_ICONS[thing.type]
+            name = KIND_TOOLS[thing.kind][1] if isinstance(thing, Piece) else _UNIT_ICONS[thing.type]
             return self._icons.get(name) or self._icons.setdefault(name, icon(name))
         return None
 

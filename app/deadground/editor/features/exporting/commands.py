@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog
 
 from deadground.analysis.progress import Progress
-from deadground.editor.background.job_queue import run_errand
+from deadground.editor.background.job_queue import queue_job
 from deadground.editor.features.exporting.dialog import ExportDialog
 from deadground.editor.features.exporting.last_export import LastExport
 from deadground.editor.features.exporting.request import Destination, Order, Output
@@ -67,7 +67,7 @@ class Exporting:
         changes = {name: value for name, value in dialog.figure if value != getattr(figure, name)}
 
         def latest() -> Figure:
-            return figure_named(self._document.committed, figure.name).but(**changes)
+            return figure_named(self._document.committed, figure.name).replace(**changes)
 
         if isinstance(dialog.destination, Path):
             self._last.repeats_as(partial(self._write, latest, dialog.output, dialog.destination))
@@ -77,7 +77,7 @@ class Exporting:
     ) -> ExportDialog:
         areas = {"The whole table": None} | {name: frame for name, frame in frames.items() if frame}
         dialog = ExportDialog(
-            self._bench, self._previewer, figure, self._output.but(layout=layout), areas, stem
+            self._bench, self._previewer, figure, self._output.replace(layout=layout), areas, stem
         )
 
         def store() -> None:
@@ -96,20 +96,20 @@ class Exporting:
         self._send(Order(self._document.committed, figure(), output), path)
 
     def copy(self) -> None:
-        figure, output = self._last.untitled_view(), self._output.but(layout=None)
+        figure, output = self._last.untitled_view(), self._output.replace(layout=None)
         self._send(Order(self._document.committed, figure, output), "clipboard")
 
     def _send(self, order: Order, destination: Destination) -> None:
         bench, say = self._bench, partial(self._say, order.figure)
         if isinstance(destination, Path):
             done = partial(say, f"Wrote {destination}.")
-            run_errand(bench, f"Writing {destination.name}", partial(order.write, destination), done)
+            queue_job(bench, f"Writing {destination.name}", partial(order.write, destination), done)
         elif destination == "clipboard":
-            run_errand(
+            queue_job(
                 bench, "Copying the picture", order.image, lambda drawn: self._clip(order.figure, *drawn)
             )
         else:
-            run_errand(bench, "Printing", partial(order.print_on, destination), partial(say, "Printed."))
+            queue_job(bench, "Printing", partial(order.print_on, destination), partial(say, "Printed."))
 
     def _clip(self, figure: Figure, image: QImage, pages: list[Page]) -> None:
         QGuiApplication.clipboard().setImage(image)
@@ -147,7 +147,7 @@ class Exporting:
                 board, board.figures, folder, ending, resolution, transparent=transparent, progress=progress
             )
 
-        run_errand(self._bench, "Writing the figures", write, partial(self._say_all, folder))
+        queue_job(self._bench, "Writing the figures", write, partial(self._say_all, folder))
 
     def _say_all(self, folder: Path, written: dict[Path, list[Page]]) -> None:
         self._bench.say(f"Wrote {counted(len(written), 'figure')} to {folder}.")

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from deadground.analysis.overlays.cache import Memory
+from deadground.analysis.overlays.cache import OverlayCache
 from deadground.editor.background.jobs import Worker
 from deadground.editor.features.exporting.preview import LeftOut, PagePreview
 from deadground.editor.features.exporting.request import Destination, Order, Output
@@ -52,7 +52,7 @@ class ExportDialog(Dialog):
         super().__init__(bench, "Print" if output.layout else "Export a picture", can_cancel=False)
         self.figure, self.output = figure, output
         self.destination: Destination | None = None
-        self._bench, self._stem, self._memory = bench, file_stem(stem), Memory()
+        self._bench, self._stem, self._cache = bench, file_stem(stem), OverlayCache()
         self._area = plain_field(
             "frame", "Area", "choice", choices=[(frame, name) for name, frame in areas.items()]
         )
@@ -101,7 +101,7 @@ class ExportDialog(Dialog):
 
     @property
     def order(self) -> Order:
-        return Order(self._bench.document.committed, self.figure, self.output, self._memory)
+        return Order(self._bench.document.committed, self.figure, self.output, self._cache)
 
     def _set_figure(self, field: Field, changed: list[Figure]) -> None:
         self.figure = changed[0]

@@ -20,18 +20,18 @@ class LastExport:
         bench.document.replaced.connect(self._start_afresh)
 
     def _start_afresh(self) -> None:
-        self._style, self.dragged, self._again = self._style.but(title="", caption=""), None, {}
+        self._style, self.dragged, self._again = self._style.replace(title="", caption=""), None, {}
 
     def keep_style(self, figure: Figure) -> None:
         self._style, self._themes = figure, (figure.theme, self._session.options.theme)
 
     def on_screen(self, frame: Bounds | None) -> Figure:
         """What the screen shows, in the last export's style."""
-        figure = on_screen(self._style.but(frame=frame), self._session)
-        return figure.but(theme=self._themes[0]) if figure.theme == self._themes[1] else figure
+        figure = on_screen(self._style.replace(frame=frame), self._session)
+        return figure.replace(theme=self._themes[0]) if figure.theme == self._themes[1] else figure
 
     def untitled_view(self) -> Figure:
-        return self.on_screen(in_view(self._bench)).but(title="", caption="")
+        return self.on_screen(in_view(self._bench)).replace(title="", caption="")
 
     def repeats_as(self, again: Callable[[], None]) -> None:
         self._again[self._session.options.as_side] = again

@@ -11,7 +11,7 @@ from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QImage, QPageLayout, QPageSize
 from PySide6.QtPrintSupport import QPrinter
 
-from deadground.analysis.overlays.cache import Memory
+from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.progress import Progress, quietly
 from deadground.errors import MapError
 from deadground.formats.files import replacing
@@ -54,10 +54,10 @@ class Order:
     board: Board
     figure: Figure
     output: Output
-    memory: Memory | None = None
+    cache: OverlayCache | None = None
 
     def pages(self, progress: Progress, paper: Millimetres | None = None) -> list[Page]:
-        staged, output = stage(self.board, self.figure, self.memory, progress), self.output
+        staged, output = stage(self.board, self.figure, self.cache, progress), self.output
         if output.layout:
             return pages_for(staged, output.layout, paper or PAPERS[output.paper])
         return [compose(staged, transparent=output.transparent)]

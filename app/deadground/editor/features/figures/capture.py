@@ -36,7 +36,7 @@ def as_shown(figure: Figure, session: Session) -> Figure:
     has_subject = units and (options.focus != "positions" or quarry is not None)
     hidden = options.hidden | (set(figure.hide) & set(_NOT_ON_SCREEN))
     stand_in = {name: value for name, value in _own(target).items() if name not in ("id", "at", "route")}
-    return figure.but(
+    return figure.replace(
         theme=options.theme,
         units=units,
         focus=options.focus if has_subject else "selection",
@@ -59,7 +59,7 @@ def on_screen(style: Figure, session: Session) -> Figure:
     line, figure = ruler_line(session), as_shown(style, session)
     # On screen, one switch hides the names of both terrain and units.
     labels = ("labels",) if "names" in figure.hide and "labels" not in figure.hide else ()
-    return figure.but(
+    return figure.replace(
         hide=figure.hide + labels,
         annotations=(line,) if line else (),
         profile=line.points if line and style.profile else None,
@@ -73,7 +73,7 @@ def without_missing(figure: Figure, board: Board) -> Figure:
         return all(board.find(at) and at not in figure.omit for at in anchors if isinstance(at, str))
 
     units, quarry = tuple(filter(is_there, figure.units)), figure.quarry if is_there(figure.quarry) else None
-    return figure.but(
+    return figure.replace(
         units=units,
         quarry=quarry,
         focus=figure.focus if (units or not figure.units) and quarry == figure.quarry else "selection",
@@ -87,7 +87,7 @@ def without_missing(figure: Figure, board: Board) -> Figure:
 def pinned(figure: Figure, board: Board) -> Figure:
     """The figure, keeping the rules and conditions that the map has now, whatever it has later."""
     conditions = {name: getattr(board.conditions, name) for name in type(board.conditions).model_fields}
-    return figure.but(rules=figure.rules or board.rules, conditions=conditions | figure.conditions)
+    return figure.replace(rules=figure.rules or board.rules, conditions=conditions | figure.conditions)
 
 
 def show_figure(bench: Workbench, figure: Figure) -> None:
@@ -97,7 +97,7 @@ def show_figure(bench: Workbench, figure: Figure) -> None:
     stand_ins = (
         unit.id
         for unit in board.units
-        if request.target.but(id=unit.id, at=unit.at, route=unit.route) == unit
+        if request.target.replace(id=unit.id, at=unit.at, route=unit.route) == unit
     )
     bench.document.select([])
     session.set(
@@ -128,7 +128,7 @@ def arranged(figure: Figure, board: Board, now: Board) -> Figure:
         unit.id: _differences(old, unit) for unit in now.units if isinstance(old := board.find(unit.id), Unit)
     }
     conditions = {name: getattr(now.conditions, name) for name in figure.conditions}
-    changed = figure.but(
+    changed = figure.replace(
         rules=figure.rules if now.rules == before.rules else now.rules,
         conditions=conditions | _differences(board.conditions, now.conditions),
         moves={name: fields for name, fields in moves.items() if fields},

@@ -19,7 +19,9 @@ THEME = plain_field("theme", "Theme", "choice", choices=[(name, spoken(name)) fo
 
 def _shown(word: str, label: str, tip: str = "") -> Field:
     def put(figure: Figure, is_shown: bool) -> Figure:
-        return figure.but(hide=(*(other for other in figure.hide if other != word), *[word] * (not is_shown)))
+        return figure.replace(
+            hide=(*(other for other in figure.hide if other != word), *[word] * (not is_shown))
+        )
 
     return Field(label, "switch", lambda figure: word not in figure.hide, put, tip=tip)
 

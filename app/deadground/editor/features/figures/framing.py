@@ -15,7 +15,7 @@ from deadground.editor.tools.feedback import paint_highlight
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds, bounds_around
 from deadground.model.records import Point
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
 
 _DEPTH = 27
@@ -23,7 +23,7 @@ _DEPTH = 27
 _SMALLEST = 12
 
 
-def paint_frame(painter: QPainter, frame: Frame, theme: Theme, bounds: Bounds) -> None:
+def paint_frame(painter: QPainter, frame: Viewport, theme: Theme, bounds: Bounds) -> None:
     """What lies outside it is dimmed."""
     path, around = QPainterPath(), frame.rect.adjusted(-5, -5, 5, 5)
     path.addRect(frame.rect_of(bounds) & around)
@@ -40,7 +40,7 @@ def _is_roomy(bench: Workbench, bounds: Bounds) -> bool:
     return min(across, down) * bench.canvas.frame.scale >= _SMALLEST
 
 
-class _Framing(Gesture):
+class _FrameDrag(Gesture):
     def __init__(self, bench: Workbench, start: Pointer, take: Callable[[Bounds | None], None]) -> None:
         super().__init__(bench, start)
         self._take, self._end = take, start.at
@@ -53,7 +53,7 @@ class _Framing(Gesture):
             self.bench.toolbox.choose_first()
             self._take(on_table(self.bench.document.board, bounds))
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Viewport) -> None:
         paint_frame(painter, frame, self.bench.session.theme, bounds_around((self.start.at, self._end)))
 
 
@@ -67,12 +67,12 @@ class FrameTool(Tool):
         self._take = take
 
     def begin(self, pointer: Pointer) -> Gesture:
-        return _Framing(self.bench, pointer, self._take)
+        return _FrameDrag(self.bench, pointer, self._take)
 
 
 def framed(board: Board, window: Bounds | None) -> Board:
     """A figure's own map, whose one figure is itself, with another frame."""
-    return board.but(figures=(board.figures[0].but(frame=window),))
+    return board.replace(figures=(board.figures[0].replace(frame=window),))
 
 
 class FigureFrame(Selectable):
@@ -87,10 +87,10 @@ class FigureFrame(Selectable):
         board = self._bench.document.board
         return board.figures[0].frame or (0, 0, *board.size)
 
-    def _paint(self, painter: QPainter, frame: Frame) -> None:
+    def _paint(self, painter: QPainter, frame: Viewport) -> None:
         paint_frame(painter, frame, self._bench.session.theme, self._bounds())
 
-    def handles(self, frame: Frame) -> list[Handle]:
+    def handles(self, frame: Viewport) -> list[Handle]:
         left, top, right, bottom = self._bounds()
         corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
         return [

@@ -16,7 +16,7 @@ from deadground.errors import MapError
 from deadground.model.figures import MAX_FIGURES, Figure
 from deadground.model.geometry import Bounds
 from deadground.render.export.staging import board_for, require_drawable
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.text.words import quoted
 
 _COLUMNS = 3
@@ -29,7 +29,7 @@ class FiguresPanel(Panel):
 
     def __init__(self, bench: Workbench, last: LastExport, export: Callable[[Figure], None]) -> None:
         super().__init__(bench)
-        self._shown_through: tuple[Frame | None, Bounds | None] = None, None
+        self._shown_through: tuple[Viewport | None, Bounds | None] = None, None
         self.list = QListWidget()
         self.list.setAccessibleName("Stored figures")
         self.list.setToolTip("Double-click to edit. F2 renames.")
@@ -96,7 +96,7 @@ class FiguresPanel(Panel):
         """These in place of the chosen one."""
         board, row = self.document.committed, self.list.currentRow()
         self.document.commit(
-            label, board.but(figures=(*board.figures[:row], *figures, *board.figures[row + 1 :])), run=run
+            label, board.replace(figures=(*board.figures[:row], *figures, *board.figures[row + 1 :])), run=run
         )
 
     def store(self, figure: Figure) -> None:
@@ -107,7 +107,7 @@ class FiguresPanel(Panel):
         numbered = (f"Figure {number}" for number in itertools.count(len(taken) + 1))
         name = next(name for name in itertools.chain([figure.title], numbered) if name and name not in taken)
         self.document.commit(
-            "Add figure", board.but(figures=(*board.figures, pinned(figure, board).but(name=name)))
+            "Add figure", board.replace(figures=(*board.figures, pinned(figure, board).replace(name=name)))
         )
         self.bench.show_panel(self.title)
         self.refresh()
@@ -133,7 +133,7 @@ class FiguresPanel(Panel):
         # The view is wider than the frame that it was fitted to, so only a view that has moved replaces it.
         if self.bench.canvas.frame != looked_through or frame != self._figure.frame:
             frame = in_view(self.bench)
-        self._put("Update figure", as_shown(self._figure, self.session).but(frame=frame))
+        self._put("Update figure", as_shown(self._figure, self.session).replace(frame=frame))
         self.bench.say(f"{quoted(self._figure.name)} now shows what the screen does.")
 
     def _edit(self) -> None:

@@ -39,7 +39,7 @@ class FigureWindow(Workbench):
 
     def __init__(self, parent: Workbench, figure: Figure) -> None:
         self.map = parent.document.committed
-        own = board_for(self.map, figure).but(annotations=figure.annotations, figures=(figure,))
+        own = board_for(self.map, figure).replace(annotations=figure.annotations, figures=(figure,))
         super().__init__(own)
         self.setParent(parent, Qt.WindowType.Window)
         self.setWindowModality(Qt.WindowModality.WindowModal)
@@ -111,7 +111,7 @@ class FigureWindow(Workbench):
         opened = self._as_opened or shown
         names = ("theme", "focus", "target", "quarry", "as_side", "layers", "hide")
         touched = {name: value for name in names if (value := getattr(shown, name)) != getattr(opened, name)}
-        return arranged(board.figures[0].but(**touched), self.map, board)
+        return arranged(board.figures[0].replace(**touched), self.map, board)
 
     def _refuse_map_edits(self) -> None:
         board = self.document.committed

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from deadground.analysis.overlays.cache import Memory
+from deadground.analysis.overlays.cache import OverlayCache
 from deadground.editor.features.exporting.preview import LeftOut, PagePreview
 from deadground.editor.features.exporting.request import Order, Output
 from deadground.editor.features.figures.fields import THEME, page_fields
@@ -32,12 +32,12 @@ class FigurePanel(Panel):
 
     def refresh(self) -> None:
         board, options = self.document.committed, self.session.options
-        figure = board.figures[0].but(theme=options.theme, rules=board.rules)
+        figure = board.figures[0].replace(theme=options.theme, rules=board.rules)
         rules = plain_field(
             "rules", "Rules", "choice", choices=[(name, rule_set(name).title) for name in rule_set_ids()]
         )
-        annotated = board.but(annotations=(*self._window.map.annotations, *board.annotations))
-        fields = page_fields(annotated, figure.but(annotations=()), options.ruler)
+        annotated = board.replace(annotations=(*self._window.map.annotations, *board.annotations))
+        fields = page_fields(annotated, figure.replace(annotations=()), options.ruler)
         self.form.display([self._whose_view(figure), THEME, rules, *fields], [figure], board.scale)
 
     def _whose_view(self, figure: Figure) -> Field:
@@ -57,8 +57,10 @@ class FigurePanel(Panel):
     def _apply(self, field: Field, changed: list[Figure]) -> None:
         board, figure = self.document.committed, changed[0]
         self.session.set(theme=figure.theme)
-        kept = figure.but(theme=board.figures[0].theme, rules=board.figures[0].rules)
-        self.document.commit(f"Change {field.label.lower()}", board.but(rules=figure.rules, figures=(kept,)))
+        kept = figure.replace(theme=board.figures[0].theme, rules=board.figures[0].rules)
+        self.document.commit(
+            f"Change {field.label.lower()}", board.replace(rules=figure.rules, figures=(kept,))
+        )
 
 
 class PreviewPanel(Panel):
@@ -66,7 +68,7 @@ class PreviewPanel(Panel):
 
     def __init__(self, window: "FigureWindow") -> None:
         super().__init__(window)
-        self._window, self._memory = window, Memory()
+        self._window, self._cache = window, OverlayCache()
         self.preview, self._left_out = PagePreview(window.new_worker()), LeftOut()
         self.preview.drawn.connect(lambda: self._left_out.display(self.preview.pages))
         self.column.setContentsMargins(0, 0, 0, 0)
@@ -74,4 +76,4 @@ class PreviewPanel(Panel):
         self.column.addWidget(self._left_out)
 
     def refresh(self) -> None:
-        self.preview.display(Order(self._window.map, self._window.figure, Output(), self._memory))
+        self.preview.display(Order(self._window.map, self._window.figure, Output(), self._cache))

@@ -15,11 +15,11 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.messages import menu_text
 from deadground.formats.native.dgmap import SUFFIX, load
 from deadground.render.overlays.painting import paint_overlay
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import paint_terrain
 from deadground.render.theme import DEFAULT_THEME, load_theme
 from deadground.render.units.painting import paint_units
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 
 FIRST_EXAMPLE = MAPS / f"mill-ridge{SUFFIX}"
 _THUMBNAIL = QSize(192, 128)
@@ -29,18 +29,18 @@ _ACROSS = 3
 @cache
 def _summary(path: Path, ratio: float) -> tuple[str, QIcon]:
     board, theme = load(path), load_theme(DEFAULT_THEME)
-    setting = Setting(board)
+    context = RulesContext(board)
     request = Request(tuple(unit.id for unit in board.units[:1]), layers=frozenset({"vision", "dead-ground"}))
     # Painted large and shrunk, so that symbols keep their proportion to the map.
     width, height = _THUMBNAIL.width() * 3, _THUMBNAIL.height() * 3
-    picture, frame = QPixmap(width, height), Frame.fitting((0, 0, *board.size), width, height)
+    picture, frame = QPixmap(width, height), Viewport.fitting((0, 0, *board.size), width, height)
     with QPainter(picture) as painter:
         paint_terrain(painter, frame, board, theme, ("names", "levels"))
-        paint_overlay(painter, frame, board, theme, overlay_of(setting, request, draft=True))
+        paint_overlay(painter, frame, board, theme, overlay_of(context, request, draft=True))
         paint_units(painter, frame, board, theme, {}, labels=False)
     small = picture.scaled(_THUMBNAIL * ratio, mode=Qt.TransformationMode.SmoothTransformation)
     small.setDevicePixelRatio(ratio)
-    return f"{menu_text(board.name)}\n{setting.rules.title} rules", QIcon(small)
+    return f"{menu_text(board.name)}\n{context.rules.title} rules", QIcon(small)
 
 
 def _fill(bench: Workbench, menu: QMenu) -> None:

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
-from deadground.editor.features.importing.pane import Drag, Hand
+from deadground.editor.features.importing.pane import Drag, DragHandler
 from deadground.editor.scene.picking import REACH
 from deadground.formats.exchange.job import size_text
 from deadground.model.geometry import Bounds
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.text import draw_label
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
 
 _LEFT, _TOP, _RIGHT, _BOTTOM = _ALL = (0, 1, 2, 3)
@@ -27,7 +27,7 @@ _CURSORS: dict[tuple[int, ...], Qt.CursorShape] = {
 _SMALLEST = 8
 
 
-class Cropping(Hand):
+class Cropping(DragHandler):
     """Drag outside the frame for a new one, inside to move it, or by a side or corner to resize it."""
 
     def __init__(self, theme: Theme, chosen: Callable[[Bounds], None]) -> None:
@@ -35,7 +35,7 @@ class Cropping(Hand):
         self._dragged: Bounds | None = None
         self._theme, self._chosen = theme, chosen
 
-    def _sides_at(self, frame: Frame, pos: QPointF) -> tuple[int, ...]:
+    def _sides_at(self, frame: Viewport, pos: QPointF) -> tuple[int, ...]:
         if not self.box:
             return ()
         area = frame.rect_of(self.box)
@@ -46,10 +46,10 @@ class Cropping(Hand):
         nearest = (min(pair, key=gaps.__getitem__) for pair in ((_LEFT, _RIGHT), (_TOP, _BOTTOM)))
         return tuple(side for side in nearest if gaps[side] <= REACH) or _ALL
 
-    def cursor(self, frame: Frame, pos: QPointF) -> Qt.CursorShape:
+    def cursor(self, frame: Viewport, pos: QPointF) -> Qt.CursorShape:
         return _CURSORS[self._sides_at(frame, pos)]
 
-    def grab(self, frame: Frame, pos: QPointF) -> Drag:
+    def grab(self, frame: Viewport, pos: QPointF) -> Drag:
         sides, start = self._sides_at(frame, pos), frame.to_map(pos)
         places = 0 if frame.scale < 3 else 2
         before = self.box if self.box and sides else tuple(round(value, places) for value in start * 2)
@@ -69,7 +69,7 @@ class Cropping(Hand):
         if box:
             self._chosen(box)
 
-    def paint(self, painter: QPainter, frame: Frame, pointer: QPointF | None) -> None:
+    def paint(self, painter: QPainter, frame: Viewport, pointer: QPointF | None) -> None:
         if not (box := self._dragged or self.box):
             return
         theme, area, outside = self._theme, frame.rect_of(box), QPainterPath()

@@ -63,9 +63,9 @@ class ImportDialog(Dialog):
         self.preview.result.setFocus()
         self.resize((bench.size() * 0.92).boundedTo(_LARGEST))
 
-        self.preview.cropped.connect(lambda box: self._change(self._plan.setting(crop=box)))
+        self.preview.cropped.connect(lambda box: self._change(self._plan.context(crop=box)))
         self.preview.marked.connect(self._mark)
-        self._clear.clicked.connect(lambda: self._change(replace(self._plan, marks=()).setting(crop=None)))
+        self._clear.clicked.connect(lambda: self._change(replace(self._plan, marks=()).context(crop=None)))
         worker.progressed.connect(self._show_progress)
         worker.failed.connect(self._show_fault)
         self._start()

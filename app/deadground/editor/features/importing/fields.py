@@ -7,12 +7,12 @@ from typing import Any
 
 from deadground.editor.features.importing.plan import Plan, Trial
 from deadground.editor.features.importing.wording import LABELS
-from deadground.editor.widgets.form import Field, Kind
+from deadground.editor.widgets.form import Field, FieldKind
 from deadground.errors import MapError
 from deadground.formats.exchange import importers_by_ending
 from deadground.formats.exchange.options import CHOICES
 from deadground.model.records import Point
-from deadground.text.lengths import Scale, figure, read_number
+from deadground.text.lengths import Scale, format_number, read_number
 
 _SCALINGS = (("size", "Its size"), ("points", "Two points"), ("corners", "The table's corners"))
 _UNITS = ((None, "As the file says"), ("metres", "Metres"), ("feet", "Feet"))
@@ -28,7 +28,7 @@ def fields_for(plan: Plan, trial: Trial | None, scale: Scale) -> list[Field]:
             "choice",
             lambda plan: plan.adds,
             # A frame is measured differently on a map that has a place.
-            lambda plan, adds: plan if adds == plan.adds else replace(plan, adds=adds).setting(crop=None),
+            lambda plan, adds: plan if adds == plan.adds else replace(plan, adds=adds).context(crop=None),
             ((False, "A new map"), (True, "Part of the open map")),
         )
     ]
@@ -46,7 +46,7 @@ def fields_for(plan: Plan, trial: Trial | None, scale: Scale) -> list[Field]:
 def _rescaled(plan: Plan, scaling: Any) -> Plan:
     if scaling == plan.scaling:
         return plan
-    return replace(plan, scaling=scaling, marks=()).setting(size=None, distance=None)
+    return replace(plan, scaling=scaling, marks=()).context(size=None, distance=None)
 
 
 def _option_fields(trial: Trial | None, scale: Scale) -> dict[str, Field]:
@@ -75,12 +75,12 @@ def _option_fields(trial: Trial | None, scale: Scale) -> dict[str, Field]:
     }
 
 
-def _plain(name: str, kind: Kind, blank: str = "automatic", tip: str = "") -> Field:
+def _plain(name: str, kind: FieldKind, blank: str = "automatic", tip: str = "") -> Field:
     def put(plan: Plan, value: Any) -> Plan:
         if isinstance(value, float):
             _require_within(name, value)
         # Other coordinates move the data under the frame.
-        return plan.setting(**{name: value}, **({"crop": None} if name == "crs" else {}))
+        return plan.context(**{name: value}, **({"crop": None} if name == "crs" else {}))
 
     return Field(LABELS[name], kind, _getter(name), put, default=lambda _: blank, tip=tip)
 
@@ -98,13 +98,13 @@ def _require_within(name: str, *numbers: float) -> None:
 def _with_opacity(plan: Plan, percent: float | None) -> Plan:
     if percent is not None and not 0 <= percent <= 100:
         raise MapError("must be from 0 to 100")
-    return plan.setting(opacity=percent and percent / 100)
+    return plan.context(opacity=percent and percent / 100)
 
 
 def _degrees(name: str, blank: str, example: str, clashing: dict[str, None]) -> Field:
     def put(plan: Plan, text: str | None) -> Plan:
         if text is None:
-            return plan.setting(**{name: None})
+            return plan.context(**{name: None})
         count, bare = len(CHOICES[name].values), text.replace("°", " ").strip()
         # Commas part the numbers, unless spaces already do, when they may be decimal commas.
         words = [word.strip(",") for word in re.split(r"[\s;]+", bare)]
@@ -114,8 +114,8 @@ def _degrees(name: str, blank: str, example: str, clashing: dict[str, None]) -> 
         numbers = tuple(read_number(word.strip().replace(",", ".")) for word in words)
         _require_within(name, *numbers)
         if name == "centre" and (crop := plan.options.crop):
-            plan = plan.setting(size=(crop[2] - crop[0], crop[3] - crop[1]))
-        return plan.setting(**{name: numbers}, crop=None, **clashing)
+            plan = plan.context(size=(crop[2] - crop[0], crop[3] - crop[1]))
+        return plan.context(**{name: numbers}, crop=None, **clashing)
 
     def shown(plan: Plan) -> str:
         return ", ".join(f"{number:.10g}" for number in getattr(plan.options, name) or ())
@@ -130,17 +130,17 @@ def _size_field(trial: Trial | None, scale: Scale) -> Field:
     def shown(plan: Plan) -> str:
         crop = plan.options.crop
         size = (crop[2] - crop[0], crop[3] - crop[1]) if crop else plan.options.size
-        return f"{figure(size[0], 2)} × {figure(size[1], 2)} m" if size else ""
+        return f"{format_number(size[0], 2)} × {format_number(size[1], 2)} m" if size else ""
 
     def put(plan: Plan, text: str | None) -> Plan:
         if text is None:
-            return plan.setting(size=None, crop=None)
+            return plan.context(size=None, crop=None)
         width, depth = _read_size(text, scale)
         if not (whole and plan.can_crop):
-            return plan.setting(size=(width, depth), bounds=None, crop=None)
+            return plan.context(size=(width, depth), bounds=None, crop=None)
         left, top, right, bottom = plan.options.crop or (0, 0, *whole.size)
         x, y = (left + right - width) / 2, (top + bottom - depth) / 2
-        return plan.setting(crop=(x, y, x + width, y + depth))
+        return plan.context(crop=(x, y, x + width, y + depth))
 
     tip = "On the ground, such as 3600 × 2400 m; or on the table, such as 6 × 4 ft"
     return Field(LABELS["size"], "text", shown, put, default=lambda _: "width × depth", tip=tip)

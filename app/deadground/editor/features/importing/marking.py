@@ -5,12 +5,12 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPolygonF
 
-from deadground.editor.features.importing.pane import Drag, Hand
+from deadground.editor.features.importing.pane import Drag, DragHandler
 from deadground.model.geometry import Bounds
 from deadground.model.records import Point
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.text import draw_label
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 
 # In the pane's pixels.
@@ -19,7 +19,7 @@ _LOUPE_RADIUS = 58
 _LOUPE_POWER = 5
 
 
-class Marking(Hand):
+class Marking(DragHandler):
     """A click adds a mark until there are `wanted`, and any can be dragged. They are in photo pixels."""
 
     def __init__(
@@ -39,16 +39,16 @@ class Marking(Hand):
         if self._held is None:
             self.marks, self.wanted = list(marks), wanted
 
-    def _mark_at(self, frame: Frame, pos: QPointF) -> int | None:
+    def _mark_at(self, frame: Viewport, pos: QPointF) -> int | None:
         gaps = [(frame.to_view(mark) - pos).manhattanLength() for mark in self.marks]
         return gaps.index(min(gaps)) if gaps and min(gaps) <= 1.6 * _MARK_RADIUS else None
 
-    def cursor(self, frame: Frame, pos: QPointF) -> Qt.CursorShape:
+    def cursor(self, frame: Viewport, pos: QPointF) -> Qt.CursorShape:
         if self._mark_at(frame, pos) is not None or len(self.marks) < self.wanted:
             return Qt.CursorShape.CrossCursor
         return super().cursor(frame, pos)
 
-    def grab(self, frame: Frame, pos: QPointF) -> Drag | None:
+    def grab(self, frame: Viewport, pos: QPointF) -> Drag | None:
         index = self._mark_at(frame, pos)
         if index is None:
             if len(self.marks) >= self.wanted:
@@ -66,11 +66,11 @@ class Marking(Hand):
         self._held = None
         self._chosen(tuple(self.marks))
 
-    def paint_photo(self, painter: QPainter, frame: Frame) -> None:
+    def paint_photo(self, painter: QPainter, frame: Viewport) -> None:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(frame.rect_of(self.bounds), self._image)
 
-    def paint(self, painter: QPainter, frame: Frame, pointer: QPointF | None) -> None:
+    def paint(self, painter: QPainter, frame: Viewport, pointer: QPointF | None) -> None:
         points = [frame.to_view(mark) for mark in self.marks]
         path = QPainterPath()
         path.addPolygon(QPolygonF(points + points[:1] if len(points) == 4 else points))
@@ -89,7 +89,7 @@ class Marking(Hand):
         painter.strokePath(path, pen(self._theme.colour("map.halo"), 3.4))
         painter.strokePath(path, pen(self._theme.colour("overlay.selection"), 1.5))
 
-    def _paint_loupe(self, painter: QPainter, frame: Frame, at: QPointF) -> None:
+    def _paint_loupe(self, painter: QPainter, frame: Viewport, at: QPointF) -> None:
         reach = _LOUPE_RADIUS + 14
         centre = at + QPointF(
             reach if at.x() + 2 * reach < frame.width else -reach, -reach if at.y() > 2 * reach else reach

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from deadground.analysis.progress import Progress, between
-from deadground.editor.background.job_queue import run_errand
+from deadground.editor.background.job_queue import queue_job
 from deadground.editor.features.importing.summary_view import SummaryView
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
@@ -20,7 +20,7 @@ def export(bench: Workbench, exporter: Format) -> None:
     name = Path((document.path.stem if document.path else id_stem(document.title)) + exporter.suffixes[0])
     if path := file_to_save(bench, f"Export as {exporter.name}", exporter.file_filter, name):
         show = partial(_show, bench, exporter, path)
-        run_errand(bench, f"Writing {path.name}", partial(_write, board, side, path), show)
+        queue_job(bench, f"Writing {path.name}", partial(_write, board, side, path), show)
 
 
 def _write(board: Board, side: str | None, path: Path, progress: Progress) -> Summary:

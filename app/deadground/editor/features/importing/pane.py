@@ -18,11 +18,11 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from deadground.editor.background.jobs import Worker
-from deadground.editor.scene.canvas import Paint
+from deadground.editor.scene.canvas import LayerPainter
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
 from deadground.render.primitives.pens import borrowed
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import paint_terrain
 from deadground.render.theme import Theme
 from deadground.render.units.painting import paint_units
@@ -37,24 +37,24 @@ _FULL_INK_WIDTH, _LEAST_INK = 700, 0.55
 Drag = Callable[[QPointF], None]
 
 
-class Hand:
+class DragHandler:
     """What the left button does on a pane. Positions are in the pane's pixels."""
 
-    def grab(self, frame: Frame, pos: QPointF) -> Drag | None:
+    def grab(self, frame: Viewport, pos: QPointF) -> Drag | None:
         """What to call as the pointer moves. With None, the drag pans."""
         return None
 
     def release(self) -> None:
         pass
 
-    def cursor(self, frame: Frame, pos: QPointF) -> Qt.CursorShape:
+    def cursor(self, frame: Viewport, pos: QPointF) -> Qt.CursorShape:
         return Qt.CursorShape.OpenHandCursor
 
-    def paint(self, painter: QPainter, frame: Frame, pointer: QPointF | None) -> None:
+    def paint(self, painter: QPainter, frame: Viewport, pointer: QPointF | None) -> None:
         pass
 
 
-def paint_board(painter: QPainter, frame: Frame, board: Board, theme: Theme) -> None:
+def paint_board(painter: QPainter, frame: Viewport, board: Board, theme: Theme) -> None:
     frame = replace(frame, ink=min(max(frame.width / _FULL_INK_WIDTH, _LEAST_INK), 1))
     paint_terrain(painter, frame, board, theme)
     paint_units(painter, frame, board, theme, {})
@@ -65,13 +65,13 @@ class Pane(QWidget):
 
     def __init__(self, name: str, theme: Theme, worker: Worker) -> None:
         super().__init__()
-        self.hand = Hand()
-        self.frame = Frame(0, 0, 1, 1, 1)
+        self.hand = DragHandler()
+        self.frame = Viewport(0, 0, 1, 1, 1)
         self._theme, self._worker = theme, worker
         self._bounds: Bounds = (0, 0, 1, 1)
-        self._paint: Paint | None = None
+        self._paint: LayerPainter | None = None
         self._blank = "Reading the file…"
-        self._kept: tuple[Frame, QImage] | None = None
+        self._kept: tuple[Viewport, QImage] | None = None
         self._pointer: QPointF | None = None
         self._drag: Drag | None = None
         self._is_panning = False
@@ -83,7 +83,7 @@ class Pane(QWidget):
         self.setMinimumSize(QSize(200, 200))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
 
-    def display(self, bounds: Bounds, paint: Paint) -> None:
+    def display(self, bounds: Bounds, paint: LayerPainter) -> None:
         """The view stays where it is unless the bounds change."""
         self._paint, self._blank = paint, "Drawing…"
         if bounds != self._bounds:
@@ -103,7 +103,7 @@ class Pane(QWidget):
             work = partial(_picture, self._paint, self.frame, self._theme, self.devicePixelRatioF())
             self._worker.start(lambda job: work(), partial(self._keep, self.frame))
 
-    def _keep(self, frame: Frame, picture: QImage) -> None:
+    def _keep(self, frame: Viewport, picture: QImage) -> None:
         self._kept = frame, picture
         self.update()
 
@@ -113,10 +113,10 @@ class Pane(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._worker.cancel()
 
-    def _fitting(self) -> Frame:
-        return Frame.fitting(self._bounds, self.width(), self.height(), _MARGIN)
+    def _fitting(self) -> Viewport:
+        return Viewport.fitting(self._bounds, self.width(), self.height(), _MARGIN)
 
-    def _look(self, frame: Frame) -> None:
+    def _look(self, frame: Viewport) -> None:
         self.frame = frame
         self._moving.start()
         self.update()
@@ -175,7 +175,7 @@ class Pane(QWidget):
                     self.hand.paint(painter, self.frame, self._pointer)
 
 
-def _picture(paint: Paint, frame: Frame, theme: Theme, ratio: float) -> QImage:
+def _picture(paint: LayerPainter, frame: Viewport, theme: Theme, ratio: float) -> QImage:
     image = QImage(round(frame.width * ratio), round(frame.height * ratio), QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(ratio)
     image.fill(theme.colour("map.surround"))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from deadground.errors import MapError
-from deadground.formats.exchange import IMPORTERS, Format, Imported, Options, import_file, importer_for
+from deadground.formats.exchange import IMPORTERS, Format, Imported, ImportOptions, import_file, importer_for
 from deadground.formats.exchange.job import Fit, ImportProgress
 from deadground.model.board import Board
 from deadground.model.records import Point
@@ -25,16 +25,16 @@ class Plan:
     path: Path
     importer: Format | None = None
     adds: bool | None = None
-    options: Options = field(default_factory=Options)
+    options: ImportOptions = field(default_factory=ImportOptions)
     scaling: Scaling = "size"
     marks: tuple[Point, ...] = ()
 
-    def setting(self, **options: Any) -> Self:
+    def context(self, **options: Any) -> Self:
         return replace(self, options=replace(self.options, **options))
 
     def as_kind(self, kind: str) -> Self:
         importer = next(importer for importer in IMPORTERS if importer.id == kind)
-        return type(self)(self.path, importer, self.adds, Options(credit=self.options.credit))
+        return type(self)(self.path, importer, self.adds, ImportOptions(credit=self.options.credit))
 
     @property
     def lacks_marks(self) -> bool:
@@ -50,11 +50,11 @@ class Plan:
         return self.importer is not None and "crop" in self.importer.options and not is_typed
 
     @property
-    def full_options(self) -> Options:
+    def full_options(self) -> ImportOptions:
         """With the marks, once they are all there."""
         if self.scaling == "size" or not self.is_complete:
             return replace(self.options, distance=None)
-        return self.setting(**{self.scaling: sum(self.marks, ())}).options
+        return self.context(**{self.scaling: sum(self.marks, ())}).options
 
 
 @dataclass(frozen=True)
@@ -80,10 +80,10 @@ def try_out(plan: Plan, board: Board, last: Trial | None, progress: ImportProgre
         return _first(plan, importer, board, progress)
     trial = Trial(plan, photo=last.photo if last else None)
     if last and (last.plan.importer, last.plan.adds) == (importer, plan.adds):
-        is_same_whole = last.plan.setting(crop=None) == plan.setting(crop=None)
+        is_same_whole = last.plan.context(crop=None) == plan.context(crop=None)
         trial = replace(trial, fit=last.fit, whole=last.whole if is_same_whole else None)
 
-    def run(into: Board | None, options: Options) -> Imported:
+    def run(into: Board | None, options: ImportOptions) -> Imported:
         return import_file(plan.path, into, options, progress, kind=importer.id)
 
     try:
@@ -112,7 +112,7 @@ def _first(plan: Plan, importer: Format, board: Board, progress: ImportProgress)
         if joined.fit and joined.fit.is_lined_up:
             return joined
     if importer.id == "uvtt":
-        plan = plan.setting(opacity=_BATTLE_MAP_OPACITY)
+        plan = plan.context(opacity=_BATTLE_MAP_OPACITY)
     is_bare = not (board.terrain or board.backdrop)
     adds = importer.id == "roster" or (importer.id == "picture" and is_bare)
     return try_out(replace(plan, adds=adds), board, None, progress)

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from deadground.editor.background.jobs import Worker
 from deadground.editor.features.importing.cropping import Cropping
 from deadground.editor.features.importing.marking import Marking
-from deadground.editor.features.importing.pane import Hand, Pane, paint_board
+from deadground.editor.features.importing.pane import DragHandler, Pane, paint_board
 from deadground.editor.features.importing.plan import MARKS_WANTED, Plan, Trial
 from deadground.editor.widgets.messages import heading
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 
 
@@ -54,7 +54,7 @@ class ImportPreview(QWidget):
         photo = trial.photo if plan.scaling != "size" else None
         is_in_place = not plan.adds or bool(trial.fit and trial.fit.is_lined_up)
         self._split(bool(photo or (whole and not is_in_place)))
-        self.result.hand = Hand()
+        self.result.hand = DragHandler()
         if whole and is_in_place:
             self._offer_frame(self.result, whole, plan.options.crop, made, is_shifted=not plan.adds)
         elif made:
@@ -80,7 +80,7 @@ class ImportPreview(QWidget):
     ) -> None:
         """What was `made` shows inside the frame. If `is_shifted`, its corner is the frame's."""
 
-        def paint(painter: QPainter, frame: Frame) -> None:
+        def paint(painter: QPainter, frame: Viewport) -> None:
             paint_board(painter, frame, whole, self._theme)
             if crop and made:
                 painter.setClipRect(frame.rect_of(crop))

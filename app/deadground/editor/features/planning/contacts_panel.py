@@ -13,7 +13,7 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.messages import plain_label, plain_tip
 from deadground.model.board import Board
 from deadground.model.units import Unit
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.verdict import headline
 from deadground.text.words import capital, spoken
 
@@ -62,12 +62,12 @@ class ContactsPanel(Panel):
 
             def work(job: Job) -> tuple[Unit, list[Pair], list[Pair]]:
                 # Judged on the whole map, where hidden units still raise dust and mask sounds.
-                setting = Setting(whole, checkpoint=job.checkpoint)
-                outward = looking_out(setting, unit)
+                context = RulesContext(whole, checkpoint=job.checkpoint)
+                outward = looking_out(context, unit)
                 return (
                     unit,
                     outward,
-                    [pair for pair in looking_in(setting, unit) if board.find(pair.observer.id)],
+                    [pair for pair in looking_in(context, unit) if board.find(pair.observer.id)],
                 )
 
             self._worker.start(work, self._fill)
@@ -82,7 +82,7 @@ class ContactsPanel(Panel):
         board = self.session.board
         unplaced = [pair for pair in outward if not board.find(pair.target.id)]
         sounds = bearings_of(
-            self.session.setting, [pair for pair in unplaced if contact_of(pair.verdict) == "heard"]
+            self.session.context, [pair for pair in unplaced if contact_of(pair.verdict) == "heard"]
         )
         outward = [pair for pair in outward if board.find(pair.target.id)]
         self.tree.clear()

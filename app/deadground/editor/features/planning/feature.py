@@ -106,7 +106,7 @@ class Planning:
         self.order("Pair off", paired_off(line, enemies))
 
     def clear(self, label: str, **blank: object) -> None:
-        self.order(label, [unit.but(**blank) for unit in self._document.selected_units])
+        self.order(label, [unit.replace(**blank) for unit in self._document.selected_units])
 
 
 def install(bench: Workbench) -> None:
@@ -123,7 +123,7 @@ def install(bench: Workbench) -> None:
         order(
             "Widen the arcs at the flanks",
             lambda: planning.order(
-                "Widen arcs", with_flanks_covered(planning.line(), session.setting.figures)
+                "Widen arcs", with_flanks_covered(planning.line(), session.context.parameters)
             ),
             enabled=planning.line,
         ),

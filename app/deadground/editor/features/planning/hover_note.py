@@ -12,7 +12,7 @@ from deadground.editor.scene.picking import spot_at
 from deadground.editor.shell.workbench import Workbench
 from deadground.model.units import Unit
 from deadground.render.primitives.text import map_font
-from deadground.rules.context import Setting
+from deadground.rules.context import RulesContext
 from deadground.rules.queries import judge
 from deadground.rules.verdict import headline, why
 
@@ -21,15 +21,15 @@ _WIDEST = 520
 _INSET = RULER_WIDTH + 10
 
 
-def _explained(setting: Setting, observers: Sequence[Unit], target: Unit) -> str:
+def _explained(context: RulesContext, observers: Sequence[Unit], target: Unit) -> str:
     """By the nearest observer that sees the target, or else the nearest of all."""
     nearest_first = sorted(observers, key=lambda unit: math.dist(unit.at, target.at))
     observer = next(
-        (unit for unit in nearest_first if judge(setting, unit, [target], explain=False)[0].seen),
+        (unit for unit in nearest_first if judge(context, unit, [target], explain=False)[0].seen),
         nearest_first[0],
     )
-    verdict = judge(setting, observer, [target])[0]
-    away = f"{setting.board.scale.show_both(verdict.distance)} from {observer.label}"
+    verdict = judge(context, observer, [target])[0]
+    away = f"{context.board.scale.show_both(verdict.distance)} from {observer.label}"
     if verdict.seen:
         return f"{headline(verdict)}. {away}."
     return f"Not seen{', but heard' if verdict.heard else ''}. {away}.\n{why(verdict)}"
@@ -71,7 +71,7 @@ class HoverNote(QLabel):
         if isinstance(spot, str):
             # On its own symbol it is judged where it stands, and it cannot stand on another's.
             return enemies, unit if spot == unit.id else None
-        return enemies, unit.but(at=spot)
+        return enemies, unit.replace(at=spot)
 
     def _ask(self) -> None:
         observers, target = self._question()
@@ -81,7 +81,8 @@ class HoverNote(QLabel):
             return
         whole = self._bench.session.document.board
         self._worker.start(
-            lambda job: _explained(Setting(whole, checkpoint=job.checkpoint), observers, target), self._show
+            lambda job: _explained(RulesContext(whole, checkpoint=job.checkpoint), observers, target),
+            self._show,
         )
 
     def _show(self, text: str) -> None:

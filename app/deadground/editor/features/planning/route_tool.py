@@ -53,7 +53,7 @@ class RouteTool(OutlineTool):
         if unit and points:
             self.session.switch("layers", "routes", True)
             self.document.commit(
-                "Draw route", self.document.committed.replacing([unit.but(route=points)]), [unit.id]
+                "Draw route", self.document.committed.replacing([unit.replace(route=points)]), [unit.id]
             )
             self.bench.show_panel("Contacts")
             self.bench.toolbox.choose_first()

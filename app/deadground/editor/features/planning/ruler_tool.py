@@ -11,7 +11,7 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import Gesture, Tool
 
 
-class _Measure(Gesture):
+class _RulerDrag(Gesture):
     def __init__(self, tool: "RulerTool", start: Pointer) -> None:
         super().__init__(tool.bench, start)
         self._tool = tool
@@ -45,7 +45,7 @@ class RulerTool(Tool):
         return self.fixed is not None
 
     def begin(self, pointer: Pointer) -> Gesture:
-        return _Measure(self, pointer)
+        return _RulerDrag(self, pointer)
 
     def take_hold(self, pointer: Pointer) -> None:
         """Pick up a loose end of the ruler, or else start a new one."""

@@ -11,7 +11,7 @@ from deadground.editor.widgets.messages import heading
 from deadground.render.overlays.section import paint_section
 from deadground.render.overlays.sight_lines import paint_sight, place_beside
 from deadground.render.primitives.text import draw_label, label_size
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.rules.sections import Section, section
 from deadground.rules.verdict import headline, why
 from deadground.text.words import capital
@@ -20,7 +20,7 @@ _LABEL_SIZE = 13
 _WIDE = 700
 
 
-class _Profile(QWidget):
+class _SectionView(QWidget):
     def __init__(self, panel: "SightLinePanel") -> None:
         super().__init__()
         self._panel = panel
@@ -32,7 +32,7 @@ class _Profile(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), session.theme.colour("map.card"))
             if line:
-                frame = Frame(0, 0, 1, self.width(), self.height())
+                frame = Viewport(0, 0, 1, self.width(), self.height())
                 paint_section(painter, frame, QRectF(self.rect()), session.board, session.theme, line)
 
 
@@ -51,7 +51,7 @@ class SightLinePanel(Panel):
         self.steps.setAccessibleName("Reasoning")
         self.steps.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.steps.setMinimumHeight(60)
-        self.profile = _Profile(self)
+        self.profile = _SectionView(self)
         swap = QPushButton("Swap ends")
         swap.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         swap.setToolTip("Look the other way")
@@ -82,8 +82,8 @@ class SightLinePanel(Panel):
         if not ruler:
             return None
         pair = pair_at(session.board, *ruler, session.target)
-        if self._known[0] is not session.setting or self._known[1] != pair:
-            self._known = session.setting, pair, section(session.setting, *pair) if pair else None
+        if self._known[0] is not session.context or self._known[1] != pair:
+            self._known = session.context, pair, section(session.context, *pair) if pair else None
         return self._known[2]
 
     def refresh(self) -> None:
@@ -116,7 +116,7 @@ class SightLinePanel(Panel):
         if ruler := self.session.options.ruler:
             self.session.set(ruler=ruler[::-1])
 
-    def _paint_line(self, painter: QPainter, frame: Frame) -> None:
+    def _paint_line(self, painter: QPainter, frame: Viewport) -> None:
         self._label = None
         if line := self.section():
             board, ends = self.session.board, (line.observer.at, line.target.at)
@@ -127,7 +127,7 @@ class SightLinePanel(Panel):
             self.bench.canvas.labels.reserve(box)
             self._label = box.center(), text
 
-    def _paint_label(self, painter: QPainter, frame: Frame) -> None:
+    def _paint_label(self, painter: QPainter, frame: Viewport) -> None:
         """The line runs under the units, but its verdict must be read over them."""
         if self._label:
             draw_label(painter, frame, self.session.theme, *self._label, size=_LABEL_SIZE, bold=True)

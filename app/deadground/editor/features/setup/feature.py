@@ -37,7 +37,7 @@ def _edit_table(bench: Workbench) -> None:
         changed = rescaled(board, factor) if answer == "Keep table size" else board
     grid = changed.grid if table.grid == board.grid else table.grid
     bench.document.commit(
-        "Change table", changed.but(grid=grid, **{name: getattr(table, name) for name in _TABLE_FIELDS})
+        "Change table", changed.replace(grid=grid, **{name: getattr(table, name) for name in _TABLE_FIELDS})
     )
     if table.size != board.size:
         bench.canvas.fit()
@@ -60,7 +60,7 @@ def _edit_house_rules(bench: Workbench) -> None:
     document = bench.document
 
     def under(rules: HouseRules) -> Board:
-        return document.committed.but(rules=rules.extends, house_rules=nested(rules.overrides))
+        return document.committed.replace(rules=rules.extends, house_rules=nested(rules.overrides))
 
     dialog = HouseRulesDialog(bench, document.committed, lambda rules: document.preview(under(rules)))
     before = dialog.rules
@@ -73,7 +73,7 @@ def _add_rules_choice(bench: Workbench) -> None:
     document = bench.document
 
     def choose(name: str) -> None:
-        document.commit("Change rules", document.committed.but(rules=name))
+        document.commit("Change rules", document.committed.replace(rules=name))
         bench.canvas.setFocus()
 
     def refresh() -> None:

@@ -10,15 +10,15 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QListWidget, QSc
 
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save
-from deadground.editor.widgets.inputs import Choice, Switch, TextInput
+from deadground.editor.widgets.inputs import ChoiceBox, Switch, TextInput
 from deadground.editor.widgets.messages import Complaint, heading, plain_label, plain_tip
 from deadground.errors import MapError, located
 from deadground.formats.native.house_rules import SUFFIX, load_house_rules, save_house_rules
 from deadground.model.board import Board
-from deadground.rules.parameters import RuleFigure, Value
+from deadground.rules.parameters import RuleParameter, Value
 from deadground.rules.parts import PARTS
 from deadground.rules.rulesets import HouseRules, checked_overrides, house_rule_keys, rule_set
-from deadground.text.lengths import figure, read_number
+from deadground.text.lengths import format_number, read_number
 from deadground.text.words import spoken
 
 OURS = "◆"
@@ -38,7 +38,7 @@ class HouseRulesDialog(Dialog):
         self.open_at_size(QSize(820, 600))
         self._extends, self._overrides = board.rules, checked_overrides(board.house_rules)
         self._on_change = on_change
-        self.inputs: dict[str, TextInput | Choice | Switch] = {}
+        self.inputs: dict[str, TextInput | ChoiceBox | Switch] = {}
         self.pages = QListWidget()
         self.pages.setAccessibleName("Parts of the rules")
         self.pages.addItems([spoken(page) for page in _PAGES])
@@ -76,13 +76,13 @@ class HouseRulesDialog(Dialog):
         page, self.inputs = QWidget(), {}
         column = QVBoxLayout(page)
         part = rules.part_name(slot) if slot in PARTS else None
-        figures = [
-            figure
-            for key, figure in house_rule_keys().items()
+        parameters = [
+            parameter
+            for key, parameter in house_rule_keys().items()
             if key.startswith(f"{slot}.")
-            and (not figure.parts or part in figure.parts or key in self._overrides)
+            and (not parameter.parts or part in parameter.parts or key in self._overrides)
         ]
-        for _, table in groupby(figures, key=lambda figure: figure.table):
+        for _, table in groupby(parameters, key=lambda parameter: parameter.table):
             cells = list(table)
             is_ours = all(cell.is_house for cell in cells) or (
                 cells[0].key == f"{slot}.use" and slot in rules.house_slots
@@ -104,7 +104,7 @@ class HouseRulesDialog(Dialog):
         self._page.setWidget(page)
         self._show_values()
 
-    def _table(self, cells: list[RuleFigure], *, marks_cells: bool) -> QGridLayout:
+    def _table(self, cells: list[RuleParameter], *, marks_cells: bool) -> QGridLayout:
         """Rows and columns where the keys have them, and else a few labelled cells across."""
         grid = QGridLayout()
         grid.setVerticalSpacing(3)
@@ -126,10 +126,10 @@ class HouseRulesDialog(Dialog):
         grid.setColumnStretch(grid.columnCount(), 1)
         return grid
 
-    def _input(self, cell: RuleFigure) -> QWidget:
-        widget: TextInput | Choice | Switch
+    def _input(self, cell: RuleParameter) -> QWidget:
+        widget: TextInput | ChoiceBox | Switch
         if cell.choices:
-            widget = Choice()
+            widget = ChoiceBox()
             widget.offer([(word, spoken(word)) for word in cell.choices])
         else:
             widget = Switch("Yes") if isinstance(cell.default, bool) else TextInput()
@@ -141,7 +141,7 @@ class HouseRulesDialog(Dialog):
         return widget
 
     def _usual(self, key: str) -> Value:
-        return rule_set(self._extends).figures.values[key]
+        return rule_set(self._extends).parameters.values[key]
 
     def _show_values(self) -> None:
         rules = rule_set(self._extends, self._overrides)
@@ -150,10 +150,10 @@ class HouseRulesDialog(Dialog):
             f"{OURS} marks a figure that is ours, where the published rules give none."
         )
         for key, widget in self.inputs.items():
-            value = rules.figures.values[key]
+            value = rules.parameters.values[key]
             widget.setStyleSheet(_CHANGED if key in self._overrides else "")
             if isinstance(widget, TextInput):
-                widget.display(figure(float(value), 4))
+                widget.display(format_number(float(value), 4))
             elif isinstance(widget, Switch):
                 widget.display(bool(value))
             else:
@@ -178,7 +178,7 @@ class HouseRulesDialog(Dialog):
         if self.rules != before:
             self._on_change(self.rules)
 
-    def _set(self, cell: RuleFigure, value: Value) -> None:
+    def _set(self, cell: RuleParameter, value: Value) -> None:
         """A blank puts a number back to its usual value."""
         with located(cell.key):
             if isinstance(value, str) and not cell.choices:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QColorDialog, QHBoxLayout, QLineEdit, QPushButton,
 
 from deadground.editor.document.sides import members_of, side_choices, without_side
 from deadground.editor.widgets.dialog import Dialog
-from deadground.editor.widgets.inputs import Choice
+from deadground.editor.widgets.inputs import ChoiceBox
 from deadground.editor.widgets.messages import Complaint, plain_label
 from deadground.limits import MAX_TEXT
 from deadground.model.board import Board, IdMaker
@@ -33,7 +33,7 @@ class _HeirDialog(Dialog):
             (other.id, f"Give to {board.side(other.id).name}") for other in board.sides if other.id != side
         ]
         self.heir: str | None = heirs[0][0]
-        choice = Choice("Its units and zones", partial(setattr, self, "heir"))
+        choice = ChoiceBox("Its units and zones", partial(setattr, self, "heir"))
         choice.offer([*heirs, (None, "Delete")])
         choice.display(self.heir)
         self.column.addWidget(plain_label(f"This side has {owned}.", wraps=True))
@@ -47,7 +47,7 @@ class SidesDialog(Dialog):
         super().__init__(parent, "Sides")
         self.setMinimumWidth(420)
         declared = {side.id: side for side in board.sides}
-        self.board = board.but(
+        self.board = board.replace(
             sides=tuple(declared.get(side) or Side(id=side) for side, _ in side_choices(board))
         )
         self._rows, self._complaint = QVBoxLayout(), Complaint()
@@ -61,7 +61,7 @@ class SidesDialog(Dialog):
         self.add_button("Add a side").clicked.connect(self._add)
 
     def _add_row(self, side: Side) -> None:
-        usual, row = self.board.but(sides=()).side(side.id).name, QWidget()
+        usual, row = self.board.replace(sides=()).side(side.id).name, QWidget()
         name = QLineEdit(side.name, placeholderText=usual, maxLength=MAX_TEXT)
         name.setAccessibleName(f"Name of {usual}")
         name.textEdited.connect(lambda text: self._change(side.id, name=text.strip()))
@@ -93,13 +93,13 @@ class SidesDialog(Dialog):
         side = Side(
             id=next((name for name in _NEW_SIDES if name not in taken), IdMaker(taken).claim("side-1"))
         )
-        self.board = self.board.but(sides=(*self.board.sides, side))
+        self.board = self.board.replace(sides=(*self.board.sides, side))
         self._add_row(side)
         self._refresh()
 
     def _change(self, side: str, **changes: str) -> None:
-        sides = (each.but(**changes) if each.id == side else each for each in self.board.sides)
-        self.board = self.board.but(sides=tuple(sides))
+        sides = (each.replace(**changes) if each.id == side else each for each in self.board.sides)
+        self.board = self.board.replace(sides=tuple(sides))
         self._refresh()
 
     def _pick_colour(self, side: str) -> None:

@@ -11,7 +11,7 @@ from deadground.editor.widgets.messages import plain_label
 from deadground.errors import MapError
 from deadground.model.board import Board, GridStyle
 from deadground.model.records import Point
-from deadground.text.lengths import CM_PER_INCH, LengthUnit, figure
+from deadground.text.lengths import CM_PER_INCH, LengthUnit, format_number
 
 # Width and depth in inches, and the unit that each is usually measured in.
 _PRESETS: dict[str, tuple[float, float, LengthUnit]] = {
@@ -40,7 +40,7 @@ def _with_preset(board: Board, name: str) -> Board:
     if name == _CUSTOM:
         return board
     width, depth, unit = _PRESETS[name]
-    board = board if board.length_unit == "metres" else board.but(length_unit=unit)
+    board = board if board.length_unit == "metres" else board.replace(length_unit=unit)
     return _sized(board, width * board.metres_per_inch, depth * board.metres_per_inch)
 
 
@@ -103,7 +103,7 @@ class TableDialog(Dialog):
     def __init__(self, parent: QWidget, title: str, board: Board) -> None:
         super().__init__(parent, title)
         self.setMinimumWidth(400)
-        self.table = board.but(terrain=(), units=())
+        self.table = board.replace(terrain=(), units=())
         self.form, self._summary = Form(self._apply), plain_label(wraps=True)
         self.column.addWidget(self.form)
         self.column.addWidget(self._summary)
@@ -117,8 +117,8 @@ class TableDialog(Dialog):
     def _show(self) -> None:
         table = self.table
         self.form.display(_FIELDS, [table], table.scale)
-        width, depth = (figure(side) for side in table.size)
-        per_cm = figure(table.scale.metres_per("centimetres"), 2)
+        width, depth = (format_number(side) for side in table.size)
+        per_cm = format_number(table.scale.metres_per("centimetres"), 2)
         self._summary.setText(f"That is {width} × {depth} m of ground, at {per_cm} m to the centimetre.")
 
     def accept(self) -> None:

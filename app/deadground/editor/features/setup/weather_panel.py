@@ -52,8 +52,8 @@ class WeatherPanel(Panel):
         self.add_scrolling(content)
 
     def refresh(self) -> None:
-        board, setting = self.document.board, self.session.setting
-        reads = setting.rules.reads
+        board, context = self.document.board, self.session.context
+        reads = context.rules.reads
         self.slider.setVisible("time" in reads)
         self.slider.blockSignals(True)
         self.slider.setValue(minutes(board.conditions.time) // _STEP_MINUTES)
@@ -62,15 +62,19 @@ class WeatherPanel(Panel):
             [field for name, field in _FIELDS.items() if name in reads], [board.conditions], board.scale
         )
         if "time" not in reads:
-            self.summary.setText(f"Time and weather do not limit sight under {setting.rules.title}.")
+            self.summary.setText(f"Time and weather do not limit sight under {context.rules.title}.")
             return
-        viewer = next(iter(self.session.watched), self.session.target.but(name="the eye", instrument="eye"))
-        reach = board.scale.show_both(setting.reach(viewer))
+        viewer = next(
+            iter(self.session.watched), self.session.target.replace(name="the eye", instrument="eye")
+        )
+        reach = board.scale.show_both(context.reach(viewer))
         self.summary.setText(capital(f"at {board.conditions.time}, {viewer.label} can see up to {reach}."))
 
     def _at_slider(self) -> Board:
         board = self.document.committed
-        return board.but(conditions=board.conditions.but(time=clock(self.slider.value() * _STEP_MINUTES)))
+        return board.replace(
+            conditions=board.conditions.replace(time=clock(self.slider.value() * _STEP_MINUTES))
+        )
 
     def _slide(self, step: int | None = None) -> None:
         if self.slider.isSliderDown():
@@ -82,5 +86,5 @@ class WeatherPanel(Panel):
 
     def _apply(self, field: Field, changed: list[Conditions]) -> None:
         self.document.commit(
-            f"Change {field.label.lower()}", self.document.committed.but(conditions=changed[0])
+            f"Change {field.label.lower()}", self.document.committed.replace(conditions=changed[0])
         )

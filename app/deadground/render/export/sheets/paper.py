@@ -12,11 +12,11 @@ from deadground.errors import MapError
 from deadground.render.export.blocks import text_block
 from deadground.render.export.composing import compose
 from deadground.render.export.map_layers import MapLayers
-from deadground.render.export.page import MM_PER_INCH, Layer, Page, dot_for
+from deadground.render.export.page import MM_PER_INCH, Page, PageLayer, dot_for
 from deadground.render.export.staging import Staged
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.text import Lettering, draw_label
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 
 Millimetres = tuple[float, float]
@@ -46,7 +46,7 @@ def fitted(staged: Staged, room: Millimetres) -> Page:
     """The figure as wide as fits. Its labels keep their size unless it would have to be very narrow."""
     width = room[0]
     for _ in range(_FITTING_STEPS):
-        page = compose(replace(staged, figure=staged.figure.but(width_mm=width)))
+        page = compose(replace(staged, figure=staged.figure.replace(width_mm=width)))
         width *= min(room[1] / page.size_mm[1], 0.99)
         if page.size_mm[1] <= room[1] or width < room[0] / 3:
             break
@@ -71,7 +71,7 @@ def tiles(staged: Staged, paper: Millimetres) -> list[Page]:
             " check the table scale, or print a smaller frame"
         )
     dot = dot_for(_TILE_LABEL_PT)
-    frame = Frame(left, top, mm_per_metre / dot, whole[0] / dot, whole[1] / dot, vector=True)
+    frame = Viewport(left, top, mm_per_metre / dot, whole[0] / dot, whole[1] / dot, vector=True)
     the_map = MapLayers(staged, frame)
     return [
         _tile(staged, the_map, frame, way, (column, row), (columns, rows))
@@ -83,7 +83,7 @@ def tiles(staged: Staged, paper: Millimetres) -> list[Page]:
 def _tile(
     staged: Staged,
     the_map: MapLayers,
-    whole: Frame,
+    whole: Viewport,
     paper: Millimetres,
     place: tuple[int, int],
     counts: tuple[int, int],
@@ -107,13 +107,13 @@ def _tile(
     credit = Lettering(" · ".join(staged.board.attribution), 7)
     rule = _RULE_MM / dot
 
-    def layers() -> Iterator[Layer]:
+    def layers() -> Iterator[PageLayer]:
         yield from the_map.layers(box, part)
-        yield Layer("overlap-marks", partial(_paint_joins, theme, part, xs, ys), box)
-        yield Layer("title", text_block("", whole, theme, heading, width).paint, box.translated(0, -18))
+        yield PageLayer("overlap-marks", partial(_paint_joins, theme, part, xs, ys), box)
+        yield PageLayer("title", text_block("", whole, theme, heading, width).paint, box.translated(0, -18))
         foot = box.translated(0, height + 6)
-        yield Layer("attribution", text_block("", whole, theme, credit, width - 2 * rule).paint, foot)
-        yield Layer("rule", partial(_paint_rule, whole, theme, rule), foot.translated(width - rule, 6))
+        yield PageLayer("attribution", text_block("", whole, theme, credit, width - 2 * rule).paint, foot)
+        yield PageLayer("rule", partial(_paint_rule, whole, theme, rule), foot.translated(width - rule, 6))
 
     size, colour = (paper[0] / dot, paper[1] / dot), theme.colour("map.page")
     return Page(*size, dot, colour, layers, staged.board.name, lambda: the_map.left_out)
@@ -133,7 +133,7 @@ def _paint_joins(theme: Theme, part: QRectF, xs: list[float], ys: list[float], p
         painter.drawEllipse(at, 4, 4)
 
 
-def _paint_rule(frame: Frame, theme: Theme, length: float, painter: QPainter) -> None:
+def _paint_rule(frame: Viewport, theme: Theme, length: float, painter: QPainter) -> None:
     """Shows whether the printer kept the scale."""
     painter.setPen(pen(theme.colour("map.ink"), 0.6, flat=True))
     painter.drawLines([QLineF(0, 0, length, 0), QLineF(0, -3, 0, 3), QLineF(length, -3, length, 3)])

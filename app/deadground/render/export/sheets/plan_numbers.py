@@ -11,11 +11,11 @@ from deadground.model.geometry import towards
 from deadground.model.records import Point
 from deadground.model.units import Unit
 from deadground.render.annotations.lines import CALLOUT_RADIUS
-from deadground.render.annotations.placement import Placed
+from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.export.staging import Staged
 from deadground.render.primitives.text import LabelSpace
-from deadground.render.primitives.viewport import Frame
-from deadground.render.terrain.pieces import Piece
+from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.pieces import PreparedPiece
 
 _SIZE = 0.85
 # In dots. A piece smaller than `_SMALL` has its number beside it.
@@ -25,10 +25,10 @@ _REACHES = (18, 30, 42, 56, 72)
 _BEARINGS = (0, 180, 90, 270, 45, 225, 135, 315)
 
 
-def plan_numbers(staged: Staged, things: Sequence[Thing], width: float) -> list[Placed]:
+def plan_numbers(staged: Staged, things: Sequence[Thing], width: float) -> list[PlacedAnnotation]:
     """A callout for each thing, on a plan about `width` dots across."""
     left, top, right, bottom = staged.window
-    frame = Frame(left, top, width / (right - left), width, width * (bottom - top) / (right - left))
+    frame = Viewport(left, top, width / (right - left), width, width * (bottom - top) / (right - left))
     space, inside, numbers = LabelSpace(), frame.rect.adjusted(_ACROSS, _ACROSS, -_ACROSS, -_ACROSS), []
     for thing in things:
         space.reserve(_kept_clear(frame, thing))
@@ -40,14 +40,14 @@ def plan_numbers(staged: Staged, things: Sequence[Thing], width: float) -> list[
         points = (at,) if box is None or box.center() == centre else (at, frame.to_map(box.center()))
         anchors = (thing.id, *points[1:]) if isinstance(thing, Unit) else points
         numbers.append(
-            Placed(
+            PlacedAnnotation(
                 Annotation.model_construct(kind="callout", points=anchors, size=_SIZE), points, str(number)
             )
         )
     return numbers
 
 
-def _kept_clear(frame: Frame, thing: Thing) -> QRectF:
+def _kept_clear(frame: Viewport, thing: Thing) -> QRectF:
     if isinstance(thing, Unit):
         return QRectF(-_SYMBOL, -_SYMBOL, 2 * _SYMBOL, 2 * _SYMBOL).translated(frame.to_view(thing.at))
     box = frame.rect_of(thing.bounds)
@@ -67,7 +67,7 @@ def _number_place(thing: Thing, staged: Staged) -> Point:
         share = (0.4 + 0.13 * thing.level) % 1 if thing.kind == "contour" else 0.4
         x, y = shapely.get_coordinates(within.interpolate(share, normalized=True))[0]
         return x, y
-    if inner.contains(shapely.Point(heart := Piece(thing).heart)):
+    if inner.contains(shapely.Point(heart := PreparedPiece(thing).heart)):
         return heart
     x, y = shapely.get_coordinates(shape.intersection(shapely.box(*staged.window)).point_on_surface())[0]
     return x, y

@@ -17,7 +17,7 @@ from deadground.analysis.progress import Progress, quietly, stages, tracked
 from deadground.analysis.sampling.survey import Survey
 from deadground.formats.files import PathLike, write_bytes
 from deadground.model.board import Board
-from deadground.render.export.sheets.report_pages import BODY, MARGIN, Pages
+from deadground.render.export.sheets.report_pages import BODY, MARGIN, ReportPages
 from deadground.render.export.writers.devices import painting_on
 from deadground.render.export.writers.pdf import painted_pdf
 from deadground.render.furniture import paint_north_arrow, paint_scale_bar
@@ -25,7 +25,7 @@ from deadground.render.legend import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry, t
 from deadground.render.overlays.heat import DASHES_NOTE, heat_entries, paint_heat, paint_peaks
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.text import LabelSpace, Lettering
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.snapshot import ensure_application
 from deadground.render.terrain.layers import paint_terrain, steady_names
 from deadground.render.theme import DEFAULT_THEME, load_theme
@@ -51,7 +51,7 @@ def write_report(dossiers: Sequence[Dossier], path: PathLike, progress: Progress
 
 def _paint_dossiers(writer: QPdfWriter, dossiers: Sequence[Dossier], progress: Progress) -> None:
     with painting_on(writer) as painter:
-        pages = Pages(writer, painter, load_theme(DEFAULT_THEME))
+        pages = ReportPages(writer, painter, load_theme(DEFAULT_THEME))
         for number, (one, its_progress) in enumerate(stages(dossiers, progress)):
             if number:
                 pages.turn()
@@ -59,7 +59,7 @@ def _paint_dossiers(writer: QPdfWriter, dossiers: Sequence[Dossier], progress: P
         pages.finish_page()
 
 
-def _write_dossier(pages: Pages, dossier: Dossier, progress: Progress) -> None:
+def _write_dossier(pages: ReportPages, dossier: Dossier, progress: Progress) -> None:
     survey = dossier.checked.survey
     board = survey.board
     pages.footer = " · ".join((dossier.title, "Checked with Deadground", *board.attribution))
@@ -82,7 +82,7 @@ def _particulars(survey: Survey) -> str:
         " × ".join(scale.show(side, unit) for side in board.size) for unit in ("metres", scale.table_unit)
     )
     has_house_rules = board.house_rules or isinstance(survey.rules, HouseRules)
-    rules = survey.setting.rules.title + (" with house rules" if has_house_rules else " rules")
+    rules = survey.context.rules.title + (" with house rules" if has_house_rules else " rules")
     when = f"{board.conditions.time}, {spoken(board.conditions.weather).lower()}"
     return f"{ground} ({table}) · {rules} · {when} · Stand-in: {survey.stand_in_words}"
 
@@ -92,12 +92,12 @@ def _map_scale(board: Board, width: float, tallest: float) -> float:
 
 
 def _paint_map(
-    pages: Pages, board: Board, left: float, width: float, tallest: float, heat: Heat | None
-) -> Frame:
+    pages: ReportPages, board: Board, left: float, width: float, tallest: float, heat: Heat | None
+) -> Viewport:
     painter, theme = pages.painter, pages.theme
     shrink = _HEAT_SHRINK if heat else _MAP_SHRINK
     scale = _map_scale(board, width, tallest) / shrink
-    frame = Frame(0, 0, scale, board.size[0] * scale, board.size[1] * scale, vector=True)
+    frame = Viewport(0, 0, scale, board.size[0] * scale, board.size[1] * scale, vector=True)
     hidden = ("surround", "grid", "names", "levels") if heat else ("surround",)
     with borrowed(painter):
         painter.translate(left + (0 if heat else (width - frame.width * shrink) / 2), pages.top)
@@ -123,7 +123,9 @@ def _paint_map(
     return frame
 
 
-def _paint_key(pages: Pages, entries: Sequence[LegendEntry], left: float, top: float, width: float) -> float:
+def _paint_key(
+    pages: ReportPages, entries: Sequence[LegendEntry], left: float, top: float, width: float
+) -> float:
     """A legend that runs along in rows. Returns where it ends."""
     along = 0.0
     for entry in entries:
@@ -140,7 +142,7 @@ def _paint_key(pages: Pages, entries: Sequence[LegendEntry], left: float, top: f
     return top + _KEY_ROW
 
 
-def _write_fairness(pages: Pages, checked: Checked) -> None:
+def _write_fairness(pages: ReportPages, checked: Checked) -> None:
     pages.heading("Fairness")
     fair = checked.fairness
     if not fair.sides:
@@ -156,7 +158,7 @@ def _write_fairness(pages: Pages, checked: Checked) -> None:
         pages.row([*words, Lettering(sampled, 7.5)], widths, colours, ruled=number > 0)
 
 
-def _write_findings(pages: Pages, checked: Checked) -> None:
+def _write_findings(pages: ReportPages, checked: Checked) -> None:
     pages.heading("Findings")
     pages.paragraph(Lettering(f"{checked.summary}.", BODY))
     widths, alarm = (45, 80, pages.width - 125), pages.theme.colour("overlay.firing_arc")
@@ -179,7 +181,7 @@ def _write_findings(pages: Pages, checked: Checked) -> None:
             row("Holds", "must", f"{must_in_words(checked.survey.board, outcome.must)}.")
 
 
-def _write_heats(pages: Pages, board: Board, heats: Sequence[Heat], progress: Progress) -> None:
+def _write_heats(pages: ReportPages, board: Board, heats: Sequence[Heat], progress: Progress) -> None:
     width = (pages.width - _GUTTER) / 2
     # They shrink a little to share the page, and otherwise start one of their own.
     tallest = (pages.room - 45) / math.ceil(len(heats) / 2) - _HEAT_CAPTIONS

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPdfWriter
 
 from deadground.render.primitives.text import Lettering, draw_lettering, wrapped
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 
 # Lengths are points.
@@ -15,13 +15,13 @@ BODY = 9.0
 _MOST_LINES = 6
 
 
-class Pages:
+class ReportPages:
     """`top` is where the next thing goes on the current page."""
 
     def __init__(self, writer: QPdfWriter, painter: QPainter, theme: Theme) -> None:
         self._writer, self.painter, self.theme = writer, painter, theme
         size = writer.pageLayout().fullRectPoints()
-        self.frame = Frame(0, 0, 1, size.width(), size.height(), vector=True)
+        self.frame = Viewport(0, 0, 1, size.width(), size.height(), vector=True)
         self.width = size.width() - 2 * MARGIN
         self.top: float = MARGIN
         self.footer = ""

@@ -12,14 +12,14 @@ from PySide6.QtGui import QPainter
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.errors import MapError
 from deadground.model.board import Board, Thing
-from deadground.model.terrain import Terrain
-from deadground.render.export.page import Layer, Page
+from deadground.model.terrain import Piece
+from deadground.render.export.page import Page, PageLayer
 from deadground.render.export.sheets.paper import MARGIN_MM, Millimetres, fitted
 from deadground.render.export.sheets.plan_numbers import plan_numbers
 from deadground.render.export.staging import Staged
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.text import Lettering, draw_lettering
-from deadground.render.primitives.viewport import Frame
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 from deadground.text.words import spoken
 
@@ -39,7 +39,7 @@ _ROW = 18
 _PLAN_SHARE = 0.6
 _LABEL_PT = 8
 
-Row = Sequence[str]
+SheetRow = Sequence[str]
 
 
 def setup_sheet(staged: Staged, paper: Millimetres) -> list[Page]:
@@ -67,13 +67,13 @@ def setup_sheet(staged: Staged, paper: Millimetres) -> list[Page]:
         top = margin if pages else margin + plan.height + _ROW / 2
         box = QRectF(margin, top, width - 2 * margin, height - margin - top)
         count = math.floor(box.height() / _ROW) - 1
-        table = Layer("pieces", partial(_paint_table, staged.theme, rows[:count], box.width()), box)
+        table = PageLayer("pieces", partial(_paint_table, staged.theme, rows[:count], box.width()), box)
         pages.append(replace(first, layers=partial(_layers, None if pages else first, table)))
         rows = rows[count:]
     return pages
 
 
-def _layers(plan: Page | None, table: Layer) -> Iterator[Layer]:
+def _layers(plan: Page | None, table: PageLayer) -> Iterator[PageLayer]:
     yield from plan.layers() if plan else ()
     yield table
 
@@ -81,7 +81,7 @@ def _layers(plan: Page | None, table: Layer) -> Iterator[Layer]:
 def _plan(staged: Staged) -> Staged:
     board = staged.board
     size = " × ".join(board.scale.show(side, board.scale.table_unit) for side in board.size)
-    figure = staged.figure.but(
+    figure = staged.figure.replace(
         title=staged.figure.title or (f"{board.name}: set-up" if board.name else "Set-up"),
         caption=f"The table is {size}. Distances run from each edge of the table to the nearest part of"
         " a piece, or to the centre of a unit. Facings are clockwise from the top.",
@@ -92,9 +92,9 @@ def _plan(staged: Staged) -> Staged:
     return replace(staged, figure=figure, hidden=hidden, overlay=Overlay(), annotations=[], profile=None)
 
 
-def _row(board: Board, thing: Thing) -> Row:
+def _row(board: Board, thing: Thing) -> SheetRow:
     show = partial(board.scale.show, unit=board.scale.table_unit)
-    if isinstance(thing, Terrain):
+    if isinstance(thing, Piece):
         left, top, right, bottom = thing.bounds
         kind = spoken(thing.kind)
         if thing.kind == "contour":
@@ -111,8 +111,8 @@ def _row(board: Board, thing: Thing) -> Row:
     return name, *map(show, (left, board.size[0] - right, top, board.size[1] - bottom)), last
 
 
-def _paint_table(theme: Theme, rows: Sequence[Row], width: float, painter: QPainter) -> None:
-    frame, ink = Frame(0, 0, 1, width, _ROW * (len(rows) + 1), vector=True), theme.colour("map.ink")
+def _paint_table(theme: Theme, rows: Sequence[SheetRow], width: float, painter: QPainter) -> None:
+    frame, ink = Viewport(0, 0, 1, width, _ROW * (len(rows) + 1), vector=True), theme.colour("map.ink")
     for number, row in enumerate([list(_COLUMNS), *rows]):
         left, bottom = 0.0, (number + 1) * _ROW
         for column, (text, share) in enumerate(zip(row, _COLUMNS.values(), strict=True)):

@@ -22,11 +22,11 @@ from PySide6.QtSvg import QSvgGenerator
 
 from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.errors import MapError
-from deadground.render.export.page import POINTS_PER_INCH, Layer, Page
+from deadground.render.export.page import POINTS_PER_INCH, Page, PageLayer
 from deadground.render.export.writers.devices import painting_on
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.text import FAMILY, FONT_FILES
-from deadground.text.lengths import figure
+from deadground.text.lengths import format_number
 
 _NAMESPACES = {
     "xmlns": "http://www.w3.org/2000/svg",
@@ -48,8 +48,8 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def svg_of(page: Page, progress: Progress = quietly) -> bytes:
-    width, height = (f"{figure(mm, 3)}mm" for mm in page.size_mm)
-    view = f"0 0 {figure(page.width, 3)} {figure(page.height, 3)}"
+    width, height = (f"{format_number(mm, 3)}mm" for mm in page.size_mm)
+    view = f"0 0 {format_number(page.width, 3)} {format_number(page.height, 3)}"
     root = Element("svg", _NAMESPACES, version="1.1", width=width, height=height, viewBox=view)
     root.attrib |= {"font-family": _FAMILIES, "fill-rule": "evenodd"}
     SubElement(root, "title").text = _NOT_XML.sub("", page.title)
@@ -79,10 +79,10 @@ def _group(root: Element, name: str) -> Element:
 
 def _rectangle(box: QRectF) -> dict[str, str]:
     sizes = {"x": box.x(), "y": box.y(), "width": box.width(), "height": box.height()}
-    return {name: figure(size, 3) for name, size in sizes.items()}
+    return {name: format_number(size, 3) for name, size in sizes.items()}
 
 
-def _written(page: Page, layer: Layer) -> str:
+def _written(page: Page, layer: PageLayer) -> str:
     """Through a file: with a QBuffer, Qt would call on Python while it holds a lock that the window needs."""
     with TemporaryDirectory() as folder:
         path, generator = Path(folder, "layer.svg"), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
@@ -102,7 +102,7 @@ def _written(page: Page, layer: Layer) -> str:
     return text
 
 
-def _from_qt(page: Page, layer: Layer) -> Element:
+def _from_qt(page: Page, layer: PageLayer) -> Element:
     root = ElementTree.fromstring(_NOT_XML.sub("", _written(page, layer)))
     for element in root.iter():
         element.tag = _plain(element.tag)
@@ -115,7 +115,7 @@ def _plain(name: str) -> str:
     return _PREFIXES.get(namespace, "") + local
 
 
-def _drawn(page: Page, layer: Layer, definitions: Element) -> Iterator[Element]:
+def _drawn(page: Page, layer: PageLayer, definitions: Element) -> Iterator[Element]:
     """The layer's shapes. Those in a row with one style share a group, which Qt writes once for each."""
     root = _from_qt(page, layer)
     for clip in root.iter("clipPath"):

@@ -6,7 +6,7 @@ import numpy as np
 
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
-from deadground.rules.part import Failure, Guide, Look, Part
+from deadground.rules.part import Failure, Guide, JudgedLine, Part
 from deadground.sight.arrays import Values, every
 from deadground.sight.intervals import ALWAYS, Interval, within
 from deadground.text.lengths import metres_text
@@ -18,18 +18,20 @@ class Camouflage(Part):
     reports = ("revealed",)
 
     def _is_camouflaged(self, unit: Unit) -> bool:
-        given_away = self.figures.flag("hiding.given_away") and (unit.fired or unit.is_moving)
+        given_away = self.parameters.flag("hiding.given_away") and (unit.fired or unit.is_moving)
         return "camouflaged" in unit.status and not given_away
 
     def _seen_within(self, unit: Unit) -> float:
         if not self._is_camouflaged(unit):
             return np.inf
-        return self.figures[f"hiding.seen_within.{'foot' if unit.is_foot else 'vehicle'}"]
+        return self.parameters[f"hiding.seen_within.{'foot' if unit.is_foot else 'vehicle'}"]
 
     def _revealed_within(self, unit: Unit) -> float:
         if self._is_camouflaged(unit):
-            return self.figures[f"hiding.revealed_within.camouflaged_{'foot' if unit.is_foot else 'vehicle'}"]
-        return self.figures[f"hiding.revealed_within.{'foot_in_open' if unit.is_foot else 'vehicle'}"]
+            return self.parameters[
+                f"hiding.revealed_within.camouflaged_{'foot' if unit.is_foot else 'vehicle'}"
+            ]
+        return self.parameters[f"hiding.revealed_within.{'foot_in_open' if unit.is_foot else 'vehicle'}"]
 
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         limit = lines.target.each(self._seen_within)
@@ -41,14 +43,14 @@ class Camouflage(Part):
         concealed = target.is_foot & sheltered & ~target.each(self._is_camouflaged)
         return {"revealed": within(target.each(self._revealed_within)).holds(lines.distance) & ~concealed}
 
-    def explain(self, look: Look) -> Iterable[str]:
-        target = look.target
+    def explain(self, judged: JudgedLine) -> Iterable[str]:
+        target = judged.target
         if self._is_camouflaged(target):
-            heading = "Hidden by camouflage" if "camouflage" in look.failed else "Camouflage"
+            heading = "Hidden by camouflage" if "camouflage" in judged.failed else "Camouflage"
             yield f"{heading}: {target.label} is seen only within {metres_text(self._seen_within(target))}."
         elif "camouflaged" in target.status:
             yield f"Camouflage: {target.label} gave it away by {'firing' if target.fired else 'moving'}."
-        if look.fields["revealed"] and not look.seen:
+        if judged.fields["revealed"] and not judged.seen:
             limit = metres_text(self._revealed_within(target))
             yield f"Revealed: within {limit}, {target.label} goes on the table, but may not be fired at."
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
-from deadground.rules.part import Failure, Look, Part
+from deadground.rules.part import Failure, JudgedLine, Part
 from deadground.sight.arrays import Values
 from deadground.sight.intervals import Interval, within
 from deadground.text.lengths import metres_text
@@ -16,7 +16,7 @@ class Range(Part):
     def limit(self, lines: Sightlines) -> Values:
         return lines.observer.each(self.reach)
 
-    def source(self, look: Look) -> str:
+    def source(self, judged: JudgedLine) -> str:
         """Where the limit comes from, to end a sentence."""
         raise NotImplementedError
 
@@ -26,15 +26,15 @@ class Range(Part):
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
         return {"max_range": self.limit(lines)}
 
-    def explain(self, look: Look) -> Iterable[str]:
-        limit, distance = look.fields["max_range"], metres_text(look.distance)
+    def explain(self, judged: JudgedLine) -> Iterable[str]:
+        limit, distance = judged.fields["max_range"], metres_text(judged.distance)
         if limit is None:
             yield f"Range: {distance}, with no limit."
-        elif "range" in look.failed:
+        elif "range" in judged.failed:
             distance = f"just over {distance}" if distance == metres_text(limit) else distance
-            yield f"Out of range: {distance} is beyond the {metres_text(limit)} {self.source(look)}."
+            yield f"Out of range: {distance} is beyond the {metres_text(limit)} {self.source(judged)}."
         else:
-            yield f"Range: {distance} is within the {metres_text(limit)} {self.source(look)}."
+            yield f"Range: {distance} is within the {metres_text(limit)} {self.source(judged)}."
 
 
 class WeaponRange(Range):
@@ -44,5 +44,5 @@ class WeaponRange(Range):
     def reach(self, observer: Unit) -> float:
         return np.inf if observer.armament.range is None else observer.armament.range
 
-    def source(self, look: Look) -> str:
-        return f"that the weapon of {look.observer.label} reaches"
+    def source(self, judged: JudgedLine) -> str:
+        return f"that the weapon of {judged.observer.label} reaches"

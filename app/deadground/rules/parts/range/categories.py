@@ -2,7 +2,7 @@
 
 from deadground.model.conditions import DAY_MINUTES, minutes
 from deadground.model.units import Unit
-from deadground.rules.part import Look
+from deadground.rules.part import JudgedLine
 from deadground.rules.parts.range.base import Range
 from deadground.sight.caching import cached_property
 
@@ -15,20 +15,20 @@ class CategoryRange(Range):
 
     def _light(self) -> tuple[str, str]:
         """The light's category, and its name."""
-        conditions, figures = self.board.conditions, self.figures
+        conditions, parameters = self.board.conditions, self.parameters
         now, sunrise, sunset = map(minutes, (conditions.time, conditions.sunrise, conditions.sunset))
 
         def is_around(event: int, before: float, after: float) -> bool:
             return (now - event + before) % DAY_MINUTES < before + after
 
         if is_around(sunrise, 0, (sunset - sunrise) % DAY_MINUTES):
-            is_low = is_around(sunrise, 0, figures["range.minutes.after_sunrise"]) or is_around(
-                sunset, figures["range.minutes.before_sunset"], 0
+            is_low = is_around(sunrise, 0, parameters["range.minutes.after_sunrise"]) or is_around(
+                sunset, parameters["range.minutes.before_sunset"], 0
             )
-            return (figures.word("range.light.low-sun"), "a low sun") if is_low else ("normal", "daylight")
-        night = figures.word(f"range.light.{conditions.moon}")
-        if is_around(sunrise, figures["range.minutes.before_sunrise"], 0) or is_around(
-            sunset, 0, figures["range.minutes.after_sunset"]
+            return (parameters.word("range.light.low-sun"), "a low sun") if is_low else ("normal", "daylight")
+        night = parameters.word(f"range.light.{conditions.moon}")
+        if is_around(sunrise, parameters["range.minutes.before_sunrise"], 0) or is_around(
+            sunset, 0, parameters["range.minutes.after_sunset"]
         ):
             return _BEST_FIRST[max(_BEST_FIRST.index(night) - 1, 0)], "half-light"
         return night, "night"
@@ -36,12 +36,12 @@ class CategoryRange(Range):
     @cached_property
     def _worse(self) -> tuple[str, str]:
         weather = self.board.conditions.weather
-        by_weather = self.figures.word(f"range.weather.{weather}"), weather.replace("-", " ")
+        by_weather = self.parameters.word(f"range.weather.{weather}"), weather.replace("-", " ")
         return max(self._light(), by_weather, key=lambda found: _BEST_FIRST.index(found[0]))
 
     def reach(self, observer: Unit) -> float:
-        return self.figures[f"range.category.{self._worse[0]}"]
+        return self.parameters[f"range.category.{self._worse[0]}"]
 
-    def source(self, look: Look) -> str:
+    def source(self, judged: JudgedLine) -> str:
         category, cause = self._worse
         return "of a normal day" if category == "normal" else f"of category {category} ({cause})"

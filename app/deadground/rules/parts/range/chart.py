@@ -5,8 +5,8 @@ import numpy as np
 from deadground.model.conditions import DAY_MINUTES, minutes
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
-from deadground.rules.parameters import RuleFigures
-from deadground.rules.part import Look
+from deadground.rules.parameters import RuleParameters
+from deadground.rules.part import JudgedLine
 from deadground.rules.parts.range.base import Range
 from deadground.sight.arrays import Values, every
 from deadground.sight.caching import cached_property
@@ -28,10 +28,10 @@ _LIGHTS = {
 }
 
 
-def period_at(minute: int, figures: RuleFigures) -> str:
+def period_at(minute: int, parameters: RuleParameters) -> str:
     """Dawn, day, dusk or night: whichever began last."""
     periods = ("dawn", "day", "dusk", "night")
-    return min(periods, key=lambda period: (minute - figures[f"range.begins.{period}"] * 60) % DAY_MINUTES)
+    return min(periods, key=lambda period: (minute - parameters[f"range.begins.{period}"] * 60) % DAY_MINUTES)
 
 
 class ChartRange(Range):
@@ -40,30 +40,32 @@ class ChartRange(Range):
 
     @cached_property
     def _light(self) -> str:
-        period = period_at(minutes(self.board.conditions.time), self.figures)
+        period = period_at(minutes(self.board.conditions.time), self.parameters)
         return _NIGHT_ROWS[self.board.conditions.moon] if period == "night" else period
 
     @cached_property
     def _column(self) -> str:
-        return self.figures.word(f"range.column.{self.board.conditions.weather}")
+        return self.parameters.word(f"range.column.{self.board.conditions.weather}")
 
     def _cell(self, light: str, unit: Unit) -> float:
-        chart = self.figures.word("range.chart")
+        chart = self.parameters.word("range.chart")
         if chart == "simple":
-            return self.figures["range.simple.night" if light.endswith("moon") else "range.simple.otherwise"]
+            return self.parameters[
+                "range.simple.night" if light.endswith("moon") else "range.simple.otherwise"
+            ]
         cell = f"{'twilight' if light in ('dawn', 'dusk') else light}.{self._column}.{unit.instrument}"
-        is_misprint = chart == "printed" and f"range.misprint.{cell}" in self.figures.values
-        return self.figures[f"range.{'misprint' if is_misprint else 'distance'}.{cell}"]
+        is_misprint = chart == "printed" and f"range.misprint.{cell}" in self.parameters.values
+        return self.parameters[f"range.{'misprint' if is_misprint else 'distance'}.{cell}"]
 
     def _unlit(self, unit: Unit) -> float:
         return self._cell(self._light, unit)
 
     def _lit(self, unit: Unit) -> float:
-        return max(self._unlit(unit), self._cell(self.figures.word("range.lit_as"), unit))
+        return max(self._unlit(unit), self._cell(self.parameters.word("range.lit_as"), unit))
 
     def reach(self, observer: Unit) -> float:
         lit, unlit = self._lit(observer), self._unlit(observer)
-        return lit if lit > unlit and self.land.has("light") else unlit
+        return lit if lit > unlit and self.terrain_index.has("light") else unlit
 
     def reaches_evenly(self, observer: Unit) -> bool:
         return self.reach(observer) == self._unlit(observer)
@@ -74,9 +76,9 @@ class ChartRange(Range):
             return unlit
         return np.where(lines.target.here(lines.spans.inside("light")), lit, unlit)
 
-    def source(self, look: Look) -> str:
-        is_lit = look.fields["max_range"] > self._unlit(look.observer)
+    def source(self, judged: JudgedLine) -> str:
+        is_lit = judged.fields["max_range"] > self._unlit(judged.observer)
         light = "into a lit area" if is_lit else _LIGHTS[self._light]
-        if self.figures.word("range.chart") == "simple":
+        if self.parameters.word("range.chart") == "simple":
             return f"that the quick figures give {light}"
-        return f"that {_INSTRUMENTS[look.observer.instrument]} {light} ({self._column})"
+        return f"that {_INSTRUMENTS[judged.observer.instrument]} {light} ({self._column})"

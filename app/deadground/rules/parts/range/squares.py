@@ -4,7 +4,7 @@ import numpy as np
 
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
-from deadground.rules.part import Look
+from deadground.rules.part import JudgedLine
 from deadground.rules.parts.range.base import Range
 from deadground.sight.arrays import Values
 from deadground.text.lengths import counted, metres_text
@@ -15,11 +15,11 @@ class SquaresRange(Range):
     reads = ("sight_range",)
 
     def _metres(self, sight_range: Values | float, level: Values | int) -> Values:
-        gained = np.maximum(level, 0) * self.figures["range.squares_per_level"]
+        gained = np.maximum(level, 0) * self.parameters["range.squares_per_level"]
         return np.asarray(np.floor(sight_range + gained) * self.board.grid)
 
     def reach(self, observer: Unit) -> float:
-        return float(self._metres(observer.sight_range, self.land.level_of_rank.max()))
+        return float(self._metres(observer.sight_range, self.terrain_index.level_of_rank.max()))
 
     def reaches_evenly(self, observer: Unit) -> bool:
         return False
@@ -28,8 +28,8 @@ class SquaresRange(Range):
         observer = lines.observer
         return self._metres(observer.each(lambda unit: unit.sight_range), observer.here(lines.spans.level))
 
-    def source(self, look: Look) -> str:
-        level = look.of(look.lines.observer.here(look.lines.spans.level))
-        squares = counted(look.fields["max_range"] / self.board.grid, "square")
+    def source(self, judged: JudgedLine) -> str:
+        level = judged.of(judged.lines.observer.here(judged.lines.spans.level))
+        squares = counted(judged.fields["max_range"] / self.board.grid, "square")
         gained = f", from level {level}" if level > 0 else ""
-        return f"that {look.observer.label} sees ({squares} of {metres_text(self.board.grid)}{gained})"
+        return f"that {judged.observer.label} sees ({squares} of {metres_text(self.board.grid)}{gained})"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from deadground.rules.facts.blockers import Block, Hits, first_blocks, hits_on
+from deadground.rules.facts.blockers import Blocker, Hits, first_blocks, hits_on
 from deadground.rules.facts.ends import End, Sightlines
 from deadground.rules.facts.obstacles import Obstacles
-from deadground.rules.part import Look, Part, piece_name
+from deadground.rules.part import JudgedLine, Part, piece_name
 from deadground.sight.arrays import Values
 
 
@@ -23,13 +23,13 @@ class Relief(Part):
         eye = lines.at_last_span(lines.near.height)
         return [hits_on(lines, group) for group in self.obstacles(lines, eye)]
 
-    def blocks(self, lines: Sightlines) -> dict[int, Block]:
+    def blocks(self, lines: Sightlines) -> dict[int, Blocker]:
         """By ray, the first thing that blocks the line to its target."""
         hits = list(self.hits(lines))
         return first_blocks(hits) if hits else {}
 
-    def blocker_name(self, block: Block) -> str:
-        return piece_name(self.board.terrain[block.feature]) if block.feature >= 0 else "the ground"
+    def blocker_name(self, block: Blocker) -> str:
+        return piece_name(self.board.terrain[block.piece]) if block.piece >= 0 else "the ground"
 
-    def heights(self, look: Look) -> tuple[float, float]:
-        return look.of(look.lines.observer.height), look.of(look.lines.target.height)
+    def heights(self, judged: JudgedLine) -> tuple[float, float]:
+        return judged.of(judged.lines.observer.height), judged.of(judged.lines.target.height)

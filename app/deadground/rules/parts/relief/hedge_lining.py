@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.geometry import Ints
 from deadground.rules.facts.barriers import Barriers, barriers_on, lining_until, near_until
 from deadground.rules.facts.blockers import Hits
-from deadground.rules.facts.ends import End, Sightlines, remembered
+from deadground.rules.facts.ends import End, Sightlines, cached_fact
 from deadground.sight.arrays import Values, expand, indices_of, pick
 from deadground.sight.intervals import ALWAYS, Interval, only
 
@@ -41,8 +41,8 @@ class Nearness(NamedTuple):
 
     def stance(self, hedge: Ints, span: Ints, height: Values, top: Values) -> Stance:
         return Stance(
-            height < top - TOUCH,
-            height > top + TOUCH,
+            height < top - TOLERANCE,
+            height > top + TOLERANCE,
             span < self.lining[hedge],
             span < self.crouching[hedge],
         )
@@ -54,14 +54,14 @@ class Hedges(NamedTuple):
     far: Nearness
 
 
-@remembered
+@cached_fact
 def hedges_on(lines: Sightlines) -> Hedges:
     barriers = barriers_on(lines)
-    tall_enough = barriers.height >= lines.figures.contours("relief.hedge_height.least") - TOUCH
+    tall_enough = barriers.height >= lines.parameters.contours("relief.hedge_height.least") - TOLERANCE
     crossed = barriers.where(barriers.is_low & tall_enough)
 
     def nearness(end: End) -> Nearness:
-        close = near_until(end, crossed, lines.figures["relief.hedge_distance.foot_hidden"])
+        close = near_until(end, crossed, lines.parameters["relief.hedge_distance.foot_hidden"])
         is_foot = end.each(lambda unit: unit.is_foot, crossed.ray)
         return Nearness(lining_until(end, crossed), np.where(is_foot, close, crossed.span))
 
@@ -88,8 +88,8 @@ def clear_of_hedges(lines: Sightlines, eye: Values) -> Interval:
     # Well past a hedge only the far unit's height matters, so each hedge sets a height that it must exceed.
     hedge = indices_of(well_past < crossed.stop)
     near, top = stances(lines, hedge, well_past[hedge], eye)[0], crossed.top[hedge]
-    needed = np.where(blocks(near, _BELOW), top - TOUCH, -np.inf)
-    needed = np.where(blocks(near, _ABOVE), np.inf, np.where(blocks(near, _LEVEL), top + TOUCH, needed))
+    needed = np.where(blocks(near, _BELOW), top - TOLERANCE, -np.inf)
+    needed = np.where(blocks(near, _ABOVE), np.inf, np.where(blocks(near, _LEVEL), top + TOLERANCE, needed))
     must_exceed = profile.running_max(profile.greatest(well_past[hedge], needed, -np.inf))
     return only(~hidden_close_by & (lines.far.height > must_exceed))
 
@@ -98,4 +98,4 @@ def hedge_hits(lines: Sightlines) -> Hits:
     crossed = hedges_on(lines).crossed
     eye = lines.at_last_span(lines.near.height)
     hit = crossed.where(blocks(*stances(lines, np.arange(len(crossed.span)), crossed.stop - 1, eye)))
-    return Hits(hit.ray, hit.at, hit.feature, np.zeros(len(hit.ray), bool), hit.at, hit.at, hit.top, hit.top)
+    return Hits(hit.ray, hit.at, hit.piece, np.zeros(len(hit.ray), bool), hit.at, hit.at, hit.top, hit.top)

@@ -19,7 +19,7 @@ from deadground.rules.facts.crests import (
 )
 from deadground.rules.facts.ends import End, Sightlines
 from deadground.rules.facts.obstacles import Obstacles, clear_of
-from deadground.rules.part import Failure, Look, Margin
+from deadground.rules.part import Failure, JudgedLine, Margin
 from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.relief.dead_ground_chart import charted
 from deadground.rules.parts.relief.hedge_lining import clear_of_hedges, hedge_hits
@@ -47,7 +47,7 @@ class LevelsRelief(Relief):
 
     def _clear(self, lines: Sightlines, eye: Values) -> Interval:
         groups = self.obstacles(lines, eye)
-        if self.figures.word("relief.chart") == "printed":
+        if self.parameters.word("relief.chart") == "printed":
             clear = ALWAYS
             for aim in np.unique(lines.far.height):
                 for_aim = clear_of(lines, list(self._charted(lines, groups, eye, np.asarray(aim))), eye)
@@ -61,7 +61,7 @@ class LevelsRelief(Relief):
     ) -> Iterator[Obstacles]:
         for group in groups:
             ray = lines.profile.ray[group.span]
-            yield charted(group, pick(eye, ray), pick(aim, ray), self.figures)
+            yield charted(group, pick(eye, ray), pick(aim, ray), self.parameters)
 
     def hits(self, lines: Sightlines) -> Iterable[Hits]:
         eye, aim = lines.at_last_span(lines.near.height), lines.at_last_span(lines.far.height)
@@ -82,11 +82,11 @@ class LevelsRelief(Relief):
     def _own_ground_is_open(self, end: End) -> Values:
         crest = crest_of(end)
         is_open = crest.at_crest | crest.turret_down
-        if self.figures.word("relief.own_ground") == "open" and some(
+        if self.parameters.word("relief.own_ground") == "open" and some(
             on_hill := end.here(end.spans.level) > 0
         ):
             step = first_step(end)
-            is_open = is_open | (on_hill & (step < 0) & (step >= -int(self.figures["relief.step"])))
+            is_open = is_open | (on_hill & (step < 0) & (step >= -int(self.parameters["relief.step"])))
         return np.asarray(is_open)
 
     def _beyond_near_ground(self, lines: Sightlines) -> Bools | None:
@@ -110,10 +110,12 @@ class LevelsRelief(Relief):
         return np.where(excused, own_first - 1, profile.index)
 
     def margins(self, unit: Unit) -> Iterable[Margin]:
-        yield from (Margin(("contour",), metres) for metres in crest_margins(unit, self.board, self.figures))
-        yield Margin(BARRIERS, unit.radius + lining_gap(unit, self.figures))
+        yield from (
+            Margin(("contour",), metres) for metres in crest_margins(unit, self.board, self.parameters)
+        )
+        yield Margin(BARRIERS, unit.radius + lining_gap(unit, self.parameters))
         if unit.is_foot:
-            yield Margin(BARRIERS, unit.radius + self.figures["relief.hedge_distance.foot_hidden"])
+            yield Margin(BARRIERS, unit.radius + self.parameters["relief.hedge_distance.foot_hidden"])
 
-    def explain(self, look: Look) -> Iterable[str]:
-        return explain_levels(self, look)
+    def explain(self, judged: JudgedLine) -> Iterable[str]:
+        return explain_levels(self, judged)

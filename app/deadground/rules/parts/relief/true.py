@@ -10,7 +10,7 @@ from deadground.rules.facts import obstacles
 from deadground.rules.facts.barriers import barriers_on, near_until
 from deadground.rules.facts.ends import End, Sightlines
 from deadground.rules.facts.obstacles import Obstacles, clear_of
-from deadground.rules.part import Failure, Look, Margin
+from deadground.rules.part import Failure, JudgedLine, Margin
 from deadground.rules.parts.relief.base import Relief
 from deadground.sight.arrays import Values
 from deadground.sight.intervals import Interval
@@ -26,8 +26,8 @@ class TrueRelief(Relief):
 
     def obstacles(self, lines: Sightlines, eye: Values) -> list[Obstacles]:
         barriers, soft = barriers_on(lines), []
-        if self.figures.flag("relief.solid_only"):
-            barriers = barriers.where(lines.spans.land.is_kind("wall")[barriers.feature])
+        if self.parameters.flag("relief.solid_only"):
+            barriers = barriers.where(lines.spans.terrain_index.is_kind("wall")[barriers.piece])
         else:
             soft = [*obstacles.close_terrain(lines, eye), obstacles.smoke(lines)]
         touched_until = np.maximum(near_until(lines.near, barriers), near_until(lines.far, barriers))
@@ -41,13 +41,13 @@ class TrueRelief(Relief):
     def margins(self, unit: Unit) -> Iterable[Margin]:
         yield Margin(BARRIERS, unit.radius)
 
-    def explain(self, look: Look) -> Iterable[str]:
-        eye, aim = self.heights(look)
+    def explain(self, judged: JudgedLine) -> Iterable[str]:
+        eye, aim = self.heights(judged)
         line = f"the line between heights of {metres_text(eye)} and {metres_text(aim)}"
-        if block := look.block:
-            is_foliage = block.feature >= 0 and self.board.terrain[block.feature].kind in CLOSE
+        if block := judged.block:
+            is_foliage = block.piece >= 0 and self.board.terrain[block.piece].kind in CLOSE
             through = "; units see into close terrain, never through it" if is_foliage else ""
-            passes = min(eye + (aim - eye) * at / look.distance for at in (block.start, block.end))
+            passes = min(eye + (aim - eye) * at / judged.distance for at in (block.start, block.end))
             yield (
                 f"Blocked: {self.blocker_name(block)}, {metres_text(block.at)} away, rises to "
                 f"{metres_text(block.top)}, where {line} passes at {metres_text(passes)}{through}."

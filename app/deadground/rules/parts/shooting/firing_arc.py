@@ -6,18 +6,20 @@ import numpy as np
 
 from deadground.model.units import FiringArc, Unit
 from deadground.rules.facts.ends import Sightlines
-from deadground.rules.parameters import RuleFigures
-from deadground.rules.part import Guide, Look, Part
+from deadground.rules.parameters import RuleParameters
+from deadground.rules.part import Guide, JudgedLine, Part
 from deadground.rules.parts.arcs import Arc, holds
 from deadground.sight.arrays import Values
-from deadground.text.lengths import figure
+from deadground.text.lengths import format_number
 
 
-def firing_arc_of(unit: Unit, figures: RuleFigures) -> Arc:
+def firing_arc_of(unit: Unit, parameters: RuleParameters) -> Arc:
     ordered = unit.firing_arc or FiringArc()
     axis = unit.facing if ordered.axis is None else ordered.axis
     return Arc(
-        "fire", axis, figures["firing_arc.half_width"] if ordered.half_width is None else ordered.half_width
+        "fire",
+        axis,
+        parameters["firing_arc.half_width"] if ordered.half_width is None else ordered.half_width,
     )
 
 
@@ -27,16 +29,18 @@ class OrderedFiringArc(Part):
     reports = ("in_firing_arc",)
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
-        arc = firing_arc_of(lines.observer.unit, self.figures)
+        arc = firing_arc_of(lines.observer.unit, self.parameters)
         return {"in_firing_arc": holds(arc, lines.spans.bearing, lines.distance)}
 
-    def explain(self, look: Look) -> Iterable[str]:
-        if look.seen:
-            arc = firing_arc_of(look.observer, self.figures)
-            side = "inside" if look.fields["in_firing_arc"] else "outside"
-            width = f"{figure(arc.half_width)}° either side of bearing {figure(arc.axis % 360)}°"
-            yield f"Firing arc: {look.target.label} is {side} the {width}."
+    def explain(self, judged: JudgedLine) -> Iterable[str]:
+        if judged.seen:
+            arc = firing_arc_of(judged.observer, self.parameters)
+            side = "inside" if judged.fields["in_firing_arc"] else "outside"
+            width = (
+                f"{format_number(arc.half_width)}° either side of bearing {format_number(arc.axis % 360)}°"
+            )
+            yield f"Firing arc: {judged.target.label} is {side} the {width}."
 
     def guides(self, observer: Unit, target: Unit) -> Iterable[Guide]:
-        arc = firing_arc_of(observer, self.figures)
+        arc = firing_arc_of(observer, self.parameters)
         yield Guide("firing", "Firing arc", observer.at, np.inf, arc.axis, arc.half_width)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 
 from deadground.rules.facts.ends import Sightlines
-from deadground.rules.part import Look, Part
+from deadground.rules.part import JudgedLine, Part
 from deadground.sight.arrays import Values
-from deadground.text.lengths import figure
+from deadground.text.lengths import format_number
 
 
 class ShotPenalties(Part):
@@ -15,12 +15,12 @@ class ShotPenalties(Part):
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
         def penalty(shot: str) -> Values:
             return lines.target.here(
-                lines.spans.by_close(lambda kind: self.figures[f"shots.penalty.{kind}.{shot}"])
+                lines.spans.by_close(lambda kind: self.parameters[f"shots.penalty.{kind}.{shot}"])
             )
 
         return {"first_shot": penalty("first"), "later_shots": penalty("later")}
 
-    def explain(self, look: Look) -> Iterable[str]:
-        first, later = look.fields["first_shot"], look.fields["later_shots"]
-        if look.seen and (first or later):
-            yield f"Shots into that terrain: {figure(first)}% on the first, {figure(later)}% on later ones."
+    def explain(self, judged: JudgedLine) -> Iterable[str]:
+        first, later = judged.fields["first_shot"], judged.fields["later_shots"]
+        if judged.seen and (first or later):
+            yield f"Shots into that terrain: {format_number(first)}% on the first, {format_number(later)}% on later ones."

@@ -5,18 +5,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.terrain import BARRIERS, CLOSE
 from deadground.model.units import Unit
 from deadground.rules.facts import obstacles
 from deadground.rules.facts.barriers import barriers_on, near_until
-from deadground.rules.facts.ends import Sightlines, remembered
+from deadground.rules.facts.ends import Sightlines, cached_fact
 from deadground.rules.facts.obstacles import clear_of
 from deadground.rules.facts.stretches import touches_own_edge
-from deadground.rules.part import Grade, Look, Margin, Part
+from deadground.rules.part import Grade, JudgedLine, Margin, Part
 from deadground.sight.arrays import Values
 from deadground.sight.intervals import Interval
-from deadground.text.lengths import figure
+from deadground.text.lengths import format_number
 
 _NAMES = {1: "Exposed", 0: "Clear", -1: "Obscured", -2: "Concealed", -3: "Hidden"}
 _STARTS = {
@@ -37,7 +37,7 @@ class _Screens(NamedTuple):
     others: Interval
 
 
-@remembered
+@cached_fact
 def _screens(lines: Sightlines) -> _Screens:
     eye, in_trees, barriers = lines.at_last_span(lines.near.height), lines.spans.in_trees, barriers_on(lines)
     others = [
@@ -49,7 +49,7 @@ def _screens(lines: Sightlines) -> _Screens:
     return _Screens(clear_of(lines, trees, eye), clear_of(lines, others, eye))
 
 
-@remembered
+@cached_fact
 def _starts(lines: Sightlines) -> dict[str, Values]:
     target, spans, screens = lines.target, lines.spans, _screens(lines)
     in_trees, at_edge, apart = target.here(spans.in_trees), touches_own_edge(target), lines.distance > 0
@@ -62,15 +62,15 @@ def _starts(lines: Sightlines) -> dict[str, Values]:
     }
 
 
-@remembered
+@cached_fact
 def _advantage(lines: Sightlines) -> Values:
     """In full inches."""
     inches = (
         (lines.observer.floor - lines.target.floor)
-        / lines.spans.land.contour
-        * lines.figures["to_hit.contour"]
+        / lines.spans.terrain_index.contour
+        * lines.parameters["to_hit.contour"]
     )
-    return np.asarray(np.trunc(inches + np.sign(inches) * TOUCH))
+    return np.asarray(np.trunc(inches + np.sign(inches) * TOLERANCE))
 
 
 def _modifiers(unit: Unit) -> list[str]:
@@ -103,37 +103,41 @@ class Brackets(Part):
     graded_by = "to_hit"
 
     def _sum(self, modifiers: list[str]) -> float:
-        return sum(self.figures[f"to_hit.modifier.{name}"] for name in modifiers)
+        return sum(self.parameters[f"to_hit.modifier.{name}"] for name in modifiers)
 
     def _bracket_end(self, steps: Values | float, advantage: Values | float) -> Values:
         """In table inches, where `steps` is the visibility plus the bracket's number."""
-        doubled = self.figures["to_hit.bracket"] * self.figures["to_hit.doubling"] ** np.asarray(steps, float)
-        return np.asarray(doubled + self.figures["to_hit.advantage"] * np.maximum(advantage, 0))
+        doubled = self.parameters["to_hit.bracket"] * self.parameters["to_hit.doubling"] ** np.asarray(
+            steps, float
+        )
+        return np.asarray(doubled + self.parameters["to_hit.advantage"] * np.maximum(advantage, 0))
 
     def _steps_to(self, inches: Values | float) -> Values:
         """The fewest doublings of the first bracket that reach so far."""
-        ratio = np.maximum(inches, 1e-30) / self.figures["to_hit.bracket"]
-        return np.asarray(np.ceil(np.log(ratio) / np.log(self.figures["to_hit.doubling"])))
+        ratio = np.maximum(inches, 1e-30) / self.parameters["to_hit.bracket"]
+        return np.asarray(np.ceil(np.log(ratio) / np.log(self.parameters["to_hit.doubling"])))
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
-        figures, advantage, visibility = self.figures, _advantage(lines), np.asarray(0.0)
+        parameters, advantage, visibility = self.parameters, _advantage(lines), np.asarray(0.0)
         for name, applies in _starts(lines).items():
-            visibility = np.minimum(visibility, applies * figures[f"to_hit.start.{name}"])
-        visibility = np.where((visibility == 0) & (advantage >= 1), figures["to_hit.start.below"], visibility)
+            visibility = np.minimum(visibility, applies * parameters[f"to_hit.start.{name}"])
         visibility = np.where(
-            advantage <= -1, np.minimum(visibility, figures["to_hit.start.above"]), visibility
+            (visibility == 0) & (advantage >= 1), parameters["to_hit.start.below"], visibility
+        )
+        visibility = np.where(
+            advantage <= -1, np.minimum(visibility, parameters["to_hit.start.above"]), visibility
         )
         visibility += lines.target.each(lambda unit: self._sum(_modifiers(unit)))
         visibility += lines.observer.each(lambda unit: self._sum(_senses(unit)))
 
-        inches = (lines.distance - TOUCH) / self.board.metres_per_inch
-        steps = self._steps_to(inches - figures["to_hit.advantage"] * np.maximum(advantage, 0))
+        inches = (lines.distance - TOLERANCE) / self.board.metres_per_inch
+        steps = self._steps_to(inches - parameters["to_hit.advantage"] * np.maximum(advantage, 0))
         bonus = np.maximum(steps - visibility, 0)
         ratings = lines.target.each(lambda unit: unit.evasion) - lines.observer.each(lambda unit: unit.skill)
         roll = np.clip(
-            figures["to_hit.roll.base"] + ratings + bonus,
-            figures["to_hit.roll.least"],
-            figures["to_hit.roll.most"],
+            parameters["to_hit.roll.base"] + ratings + bonus,
+            parameters["to_hit.roll.least"],
+            parameters["to_hit.roll.most"],
         )
         return {"visibility": visibility, "evasion_bonus": bonus, "to_hit": roll}
 
@@ -153,36 +157,36 @@ class Brackets(Part):
     def grade(self, value: Any) -> Grade | None:
         return Grade("grade", "Roll needed to hit", roll_text(value), min(max(value - 2, 0) / 5, 1))
 
-    def explain(self, look: Look) -> Iterable[str]:
-        if not look.seen:
+    def explain(self, judged: JudgedLine) -> Iterable[str]:
+        if not judged.seen:
             return
-        visibility, bonus = int(look.fields["visibility"]), int(look.fields["evasion_bonus"])
-        advantage = look.of(_advantage(look.lines))
+        visibility, bonus = int(judged.fields["visibility"]), int(judged.fields["evasion_bonus"])
+        advantage = judged.of(_advantage(judged.lines))
         causes = [
-            f"{_STARTS[name]} {self.figures[f'to_hit.start.{name}']:+g}"
-            for name, applies in _starts(look.lines).items()
-            if look.of(applies)
+            f"{_STARTS[name]} {self.parameters[f'to_hit.start.{name}']:+g}"
+            for name, applies in _starts(judged.lines).items()
+            if judged.of(applies)
         ]
         if len(causes) > 1:
             causes = [f"the lowest of {' and '.join(causes)}"]
         if advantage:
-            height = f'{figure(abs(advantage))}" {"below" if advantage > 0 else "above"} the firer'
+            height = f'{format_number(abs(advantage))}" {"below" if advantage > 0 else "above"} the firer'
             if advantage < 0:
-                causes.append(f"{height}, so at most {self.figures['to_hit.start.above']:+g}")
+                causes.append(f"{height}, so at most {self.parameters['to_hit.start.above']:+g}")
             elif not causes:
-                causes.append(f"{height} {self.figures['to_hit.start.below']:+g}")
+                causes.append(f"{height} {self.parameters['to_hit.start.below']:+g}")
         causes += [
             f"{'firing or fast' if name == 'conspicuous' else name.replace('-', ' ')} {self._sum([name]):+g}"
-            for name in _modifiers(look.target) + _senses(look.observer)
+            for name in _modifiers(judged.target) + _senses(judged.observer)
         ]
         name = f"{_NAMES[visibility]} ({visibility:+})" if visibility in _NAMES else f"{visibility:+}"
         yield f"Visibility is {name}{': ' if causes else ''}{'; '.join(causes)}."
         inches, end = (
-            look.distance / self.board.metres_per_inch,
+            judged.distance / self.board.metres_per_inch,
             self._bracket_end(visibility + bonus, advantage),
         )
-        yield f'Bracket: {figure(inches)}" is within {figure(float(end))}", for evasion +{bonus}.'
+        yield f'Bracket: {format_number(inches)}" is within {format_number(float(end))}", for evasion +{bonus}.'
         yield (
-            f"To hit: {self.figures['to_hit.roll.base']:g} + evasion {look.target.evasion} + {bonus} "
-            f"− skill {look.observer.skill} needs {roll_text(look.fields['to_hit'])}."
+            f"To hit: {self.parameters['to_hit.roll.base']:g} + evasion {judged.target.evasion} + {bonus} "
+            f"− skill {judged.observer.skill} needs {roll_text(judged.fields['to_hit'])}."
         )

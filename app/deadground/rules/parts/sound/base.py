@@ -5,23 +5,23 @@ from typing import ClassVar
 
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
-from deadground.rules.parameters import RuleFigures
+from deadground.rules.parameters import RuleParameters
 from deadground.rules.part import Guide, Part
 from deadground.sight.intervals import Interval
 
 
-def noise_of(unit: Unit, figures: RuleFigures) -> float:
+def noise_of(unit: Unit, parameters: RuleParameters) -> float:
     """The level given, or else the loudest thing that the unit does."""
     if unit.noise is not None:
         return unit.noise
     noises = [0.0]
     if unit.is_moving:
         foot = "fast_foot" if unit.movement == "fast" else "foot"
-        noises.append(figures[f"sound.moving.{foot if unit.is_foot else unit.type}"])
+        noises.append(parameters[f"sound.moving.{foot if unit.is_foot else unit.type}"])
     if unit.fired:
         weapon = unit.armament
-        is_large = weapon.kind == "gun" and weapon.calibre > figures["sound.large_gun"]
-        noises.append(figures[f"sound.firing.{'large_gun' if is_large else weapon.kind}"])
+        is_large = weapon.kind == "gun" and weapon.calibre > parameters["sound.large_gun"]
+        noises.append(parameters[f"sound.firing.{'large_gun' if is_large else weapon.kind}"])
     return max(noises)
 
 
@@ -45,7 +45,7 @@ class Sound(Part):
     )
 
     def audible_noise(self, unit: Unit) -> float:
-        return noise_of(unit, self.figures) if self.board.conditions.atmosphere else 0
+        return noise_of(unit, self.parameters) if self.board.conditions.atmosphere else 0
 
     def carry(self, source: Unit) -> float:
         """How far the source is heard with nothing in the way."""
@@ -62,4 +62,4 @@ class Sound(Part):
         """Why nothing could be heard of the source, if so."""
         if not self.board.conditions.atmosphere:
             return "Sound: there is no air to carry it."
-        return None if noise_of(source, self.figures) else f"Sound: {source.label} is silent."
+        return None if noise_of(source, self.parameters) else f"Sound: {source.label} is silent."

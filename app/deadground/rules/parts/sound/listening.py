@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from deadground.limits import TOUCH
+from deadground.limits import TOLERANCE
 from deadground.model.geometry import Floats
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
-from deadground.rules.part import Look
+from deadground.rules.part import JudgedLine
 from deadground.rules.parts.arcs import Arc, holds
 from deadground.rules.parts.sound.base import Sound, heard_as, noise_of
 from deadground.sight.arrays import Values, indices_of
 from deadground.sight.caching import cached_property
 from deadground.sight.intervals import Interval, within
-from deadground.text.lengths import figure, metres_text
+from deadground.text.lengths import format_number, metres_text
 
 
 class Listening(Sound):
@@ -24,7 +24,7 @@ class Listening(Sound):
     reports = ("heard", "sound_range", "volume")
 
     def carry(self, source: Unit) -> float:
-        return float(self.audible_noise(source) ** self.figures["sound.power"])
+        return float(self.audible_noise(source) ** self.parameters["sound.power"])
 
     def heard(self, lines: Sightlines, source: Unit) -> Interval:
         return within(self.carry(source))
@@ -47,42 +47,45 @@ class Listening(Sound):
         apart = np.hypot(x, y)
         source = lines.target.each(lambda unit: unit.id, np.arange(len(rays)))
         nearest = np.full(len(rays), np.inf)
-        for other in indices_of((apart <= carries + TOUCH) & (ids != listener.id)):
+        for other in indices_of((apart <= carries + TOLERANCE) & (ids != listener.id)):
             arc = Arc(
-                "sound", np.degrees(np.arctan2(x[other], -y[other])), self.figures["sound.masking_angle"]
+                "sound", np.degrees(np.arctan2(x[other], -y[other])), self.parameters["sound.masking_angle"]
             )
             masks = holds(arc, np.degrees(rays.angle), apart[other]) & (source != ids[other])
             nearest[masks] = np.minimum(nearest[masks], apart[other])
-        return np.asarray(nearest[lines.profile.ray] < lines.distance - TOUCH)
+        return np.asarray(nearest[lines.profile.ray] < lines.distance - TOLERANCE)
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
         if "recon" not in lines.observer.unit.traits:
             return {"heard": np.asarray(False), "sound_range": np.asarray(0)}
         reach = lines.target.each(self.carry) * np.where(
-            self._is_masked(lines), self.figures["sound.masked"], 1
+            self._is_masked(lines), self.parameters["sound.masked"], 1
         )
         return {"sound_range": reach, "heard": (reach > 0) & within(reach).holds(lines.distance)}
 
-    def conclude(self, look: Look) -> Mapping[str, Any]:
-        if not look.fields["heard"]:
+    def conclude(self, judged: JudgedLine) -> Mapping[str, Any]:
+        if not judged.fields["heard"]:
             return {"sound_range": None, "volume": None}
         for volume in ("loud", "medium"):
-            if look.distance <= look.fields["sound_range"] * self.figures[f"sound.volume.{volume}"] + TOUCH:
+            if (
+                judged.distance
+                <= judged.fields["sound_range"] * self.parameters[f"sound.volume.{volume}"] + TOLERANCE
+            ):
                 return {"volume": volume}
         return {"volume": "faint"}
 
-    def explain(self, look: Look) -> Iterable[str]:
-        source, listener = look.target, look.observer.label
+    def explain(self, judged: JudgedLine) -> Iterable[str]:
+        source, listener = judged.target, judged.observer.label
         if silence := self.silence(source):
             yield silence
-        elif "recon" not in look.observer.traits:
+        elif "recon" not in judged.observer.traits:
             yield f"Not heard: only a recon unit listens, and {listener} is not one."
         else:
-            masked = look.of(self._is_masked(look.lines))
-            reach = self.carry(source) * (self.figures["sound.masked"] if masked else 1)
-            carries = f"noise {figure(noise_of(source, self.figures))} carries {metres_text(reach)}"
+            masked = judged.of(self._is_masked(judged.lines))
+            reach = self.carry(source) * (self.parameters["sound.masked"] if masked else 1)
+            carries = f"noise {format_number(noise_of(source, self.parameters))} carries {metres_text(reach)}"
             carries += ", masked by a nearer sound" if masked else ""
-            if look.fields["heard"]:
-                yield f"Heard: {carries}; {listener} hears {heard_as(source, None)}, {look.fields['volume']}."
+            if judged.fields["heard"]:
+                yield f"Heard: {carries}; {listener} hears {heard_as(source, None)}, {judged.fields['volume']}."
             else:
                 yield f"Not heard: {carries}."

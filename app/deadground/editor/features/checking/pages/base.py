@@ -16,7 +16,7 @@ from deadground.model.geometry import bounds_around
 _FORM_WIDTH, _NARROWEST_FORM = 270, 200
 
 
-class Page(QWidget):
+class CheckPage(QWidget):
     """A line of words and buttons, over a row of tables and forms."""
 
     def __init__(self, checker: Checker, answer: Answer[Any] | None) -> None:

@@ -6,12 +6,12 @@ from typing import Any, Self
 from deadground.analysis.checks.compare import Comparison, changed_words
 from deadground.analysis.sampling.survey import Rules
 from deadground.editor.features.checking.checker import Checker
-from deadground.editor.features.checking.pages.base import Page
+from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.features.checking.pages.overrides import AS_THE_MAP, CONDITION_FIELDS
-from deadground.editor.features.checking.pages.table import Column, Table
+from deadground.editor.features.checking.pages.table import Table, TableColumn
 from deadground.editor.widgets.file_dialogs import file_to_open
 from deadground.editor.widgets.form import Field, Form
-from deadground.editor.widgets.inputs import Choice
+from deadground.editor.widgets.inputs import ChoiceBox
 from deadground.formats.native.house_rules import load_house_rules
 from deadground.rules.rulesets import HouseRules, rule_set, rule_set_ids
 from deadground.text.words import percent
@@ -25,14 +25,14 @@ class _Other:
     rules: Rules
     conditions: dict[str, Any]
 
-    def but(self, **changes: Any) -> Self:
+    def replace(self, **changes: Any) -> Self:
         return replace(self, **changes)
 
 
-class ComparePage(Page):
+class ComparePage(CheckPage):
     def __init__(self, checker: Checker) -> None:
         super().__init__(checker, checker.comparison)
-        self.side = Choice("Ground shown", self._choose_side, letters=16)
+        self.side = ChoiceBox("Ground shown", self._choose_side, letters=16)
         self.top_row.addWidget(self.side)
         self.form = Form(self._apply)
         self.add_form(self.form, 250)
@@ -74,18 +74,18 @@ class ComparePage(Page):
                 text += f" Table seen: {before} becomes {after} ({lost} lost, {gained} gained)."
         self.summary.setText(text)
         columns = (
-            Column("Observer", lambda row: row.before.observer.label),
-            Column("Target", lambda row: row.before.target.label),
-            Column(f"With {found.before}", lambda row: changed_words(row.before)),
-            Column(f"With {found.after}", lambda row: changed_words(row.after)),
+            TableColumn("Observer", lambda row: row.before.observer.label),
+            TableColumn("Target", lambda row: row.before.target.label),
+            TableColumn(f"With {found.before}", lambda row: changed_words(row.before)),
+            TableColumn(f"With {found.after}", lambda row: changed_words(row.after)),
         )
         self.table.display(columns, found.pairs, "No pair changes.")
 
     def _with_rules(self, other: _Other, rules: Rules) -> _Other:
         if rules != _FROM_A_FILE:
-            return other.but(rules=rules)
+            return other.replace(rules=rules)
         path = file_to_open(self.bench, "Compare with house rules", "House rules (*.toml)")
-        return other.but(rules=load_house_rules(path)) if path else other
+        return other.replace(rules=load_house_rules(path)) if path else other
 
     def _apply(self, field: Field, changed: list[_Other]) -> None:
         self.checker.other_rules, self.checker.other_conditions = changed[0].rules, changed[0].conditions

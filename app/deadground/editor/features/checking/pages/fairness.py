@@ -4,13 +4,13 @@ from operator import itemgetter
 
 from deadground.analysis.checks.fairness import fairness_rows
 from deadground.editor.features.checking.checker import Checker
-from deadground.editor.features.checking.pages.base import Page
-from deadground.editor.features.checking.pages.table import Column, Table
+from deadground.editor.features.checking.pages.base import CheckPage
+from deadground.editor.features.checking.pages.table import Table, TableColumn
 
 _NO_ZONES = "Fairness is weighed between deployment zones. Draw a zone for each side."
 
 
-class FairnessPage(Page):
+class FairnessPage(CheckPage):
     def __init__(self, checker: Checker) -> None:
         super().__init__(checker, checker.check)
         self.table = Table("Fairness")
@@ -27,9 +27,12 @@ class FairnessPage(Page):
         heading, *rows = fairness_rows(checked.survey, checked.fairness)
         states = ["warning" if one.spread > limit else "holds" for one in checked.fairness.measures]
         columns = [
-            Column("Measure", itemgetter(0), icon=itemgetter(-1)),
-            *(Column(name, itemgetter(place), is_figure=True) for place, name in enumerate(heading[1:-1], 1)),
-            Column(heading[-1], itemgetter(-2)),
+            TableColumn("Measure", itemgetter(0), icon=itemgetter(-1)),
+            *(
+                TableColumn(name, itemgetter(place), is_figure=True)
+                for place, name in enumerate(heading[1:-1], 1)
+            ),
+            TableColumn(heading[-1], itemgetter(-2)),
         ]
         self.summary.setText(
             f"Stand-in: {checked.survey.stand_in_words}. Shares may differ by {limit:g} points."

@@ -4,13 +4,13 @@ from deadground.analysis.checks.fairness import Lane
 from deadground.analysis.checks.findings import Finding, dismissing, restoring
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.exports import Exports
-from deadground.editor.features.checking.pages.base import Page
-from deadground.editor.features.checking.pages.table import Column, Table
+from deadground.editor.features.checking.pages.base import CheckPage
+from deadground.editor.features.checking.pages.table import Table, TableColumn
 from deadground.editor.widgets.inputs import Switch
 from deadground.text.words import spoken
 
 
-class FindingsPage(Page):
+class FindingsPage(CheckPage):
     def __init__(self, checker: Checker, exports: Exports) -> None:
         super().__init__(checker, checker.check)
         self.show_dismissed = Switch("Show dismissed")
@@ -22,9 +22,9 @@ class FindingsPage(Page):
         self.table.chosen.connect(self._go_to)
         self.body.addWidget(self.table)
         self._columns = (
-            Column("Kind", lambda finding: spoken(self._kind(finding)), icon=self._kind),
-            Column("Check", lambda finding: spoken(finding.code)),
-            Column("Finding", lambda finding: finding.message),
+            TableColumn("Kind", lambda finding: spoken(self._kind(finding)), icon=self._kind),
+            TableColumn("Check", lambda finding: spoken(finding.code)),
+            TableColumn("Finding", lambda finding: finding.message),
         )
 
     def _kind(self, finding: Finding) -> str:

@@ -4,15 +4,15 @@ from deadground.analysis.checks.fairness import Lane
 from deadground.analysis.checks.heat import Peak
 from deadground.analysis.checks.report_data import HeatChoice, heat_choices
 from deadground.editor.features.checking.checker import Checker
-from deadground.editor.features.checking.pages.base import Page
-from deadground.editor.features.checking.pages.table import Column, Table
+from deadground.editor.features.checking.pages.base import CheckPage
+from deadground.editor.features.checking.pages.table import Table, TableColumn
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.widgets.messages import plain_label
 from deadground.render.overlays.heat import DASHES_NOTE
 from deadground.text.words import percent
 
 
-class HeatPage(Page):
+class HeatPage(CheckPage):
     def __init__(self, checker: Checker) -> None:
         super().__init__(checker, checker.heat)
         self.reading = plain_label()
@@ -28,7 +28,7 @@ class HeatPage(Page):
     def refresh(self) -> None:
         checker, board = self.checker, self.document.board
         choices: dict[HeatChoice | None, str] = dict([(None, "None"), *heat_choices(board).items()])
-        self.choices.display([Column("Heat map", lambda row: row[1])], list(choices.items()))
+        self.choices.display([TableColumn("Heat map", lambda row: row[1])], list(choices.items()))
         if checker.heat_choice in choices:
             self.choices.select_row(list(choices).index(checker.heat_choice))
         heat = checker.heat.value if checker.heat_choice else None
@@ -37,9 +37,9 @@ class HeatPage(Page):
         )
         self.reading.clear()
         columns = (
-            Column("Spot", lambda row: str(row[0]), is_figure=True),
-            Column("Sees of the table", lambda row: percent(row[1].share), is_figure=True),
-            Column("At", lambda row: self._place(row[1])),
+            TableColumn("Spot", lambda row: str(row[0]), is_figure=True),
+            TableColumn("Sees of the table", lambda row: percent(row[1].share), is_figure=True),
+            TableColumn("At", lambda row: self._place(row[1])),
         )
         self.peaks.setHeaderHidden(not (heat and heat.peaks))
         note = DASHES_NOTE if heat else self.waiting if checker.heat_choice else ""

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from deadground.analysis.matrix import Pair
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.exports import Exports
-from deadground.editor.features.checking.pages.base import Page
-from deadground.editor.features.checking.pages.table import Column, Table
-from deadground.editor.widgets.inputs import Choice
+from deadground.editor.features.checking.pages.base import CheckPage
+from deadground.editor.features.checking.pages.table import Table, TableColumn
+from deadground.editor.widgets.inputs import ChoiceBox
 from deadground.rules.verdict import REASON_WORDS, Verdict
 from deadground.text.words import spoken
 
@@ -19,13 +19,13 @@ _FILTERS: dict[str, Callable[[Verdict], bool]] = {
 }
 
 
-class MatrixPage(Page):
+class MatrixPage(CheckPage):
     def __init__(self, checker: Checker, exports: Exports) -> None:
         super().__init__(checker, checker.matrix)
         self._shown: tuple[object, str, str | None] = (None, "", None)
         self._side: str | None = None
-        self.side = Choice("Observers", self._choose_side)
-        self.filter = Choice("Pairs shown", lambda _: self.refresh())
+        self.side = ChoiceBox("Observers", self._choose_side)
+        self.filter = ChoiceBox("Pairs shown", lambda _: self.refresh())
         self.filter.offer([(name, name) for name in _FILTERS])
         self.filter.setCurrentIndex(0)
         self.top_row.addWidget(self.side)
@@ -35,15 +35,15 @@ class MatrixPage(Page):
         self.table.chosen.connect(lambda pair: self.show_pair(pair.observer.id, pair.target.id))
         self.body.addWidget(self.table)
         self._columns = (
-            Column("Observer", lambda pair: pair.observer.label),
-            Column("Target", lambda pair: pair.target.label),
-            Column(
+            TableColumn("Observer", lambda pair: pair.observer.label),
+            TableColumn("Target", lambda pair: pair.target.label),
+            TableColumn(
                 "Seen",
                 lambda pair: "Yes" if pair.verdict.seen else f"No: {REASON_WORDS[pair.verdict.reason]}",
             ),
-            Column("Heard", lambda pair: {True: "Yes", False: "No", None: ""}[pair.verdict.heard]),
-            Column("Cover", lambda pair: spoken(pair.verdict.cover or "") if pair.verdict.seen else ""),
-            Column(
+            TableColumn("Heard", lambda pair: {True: "Yes", False: "No", None: ""}[pair.verdict.heard]),
+            TableColumn("Cover", lambda pair: spoken(pair.verdict.cover or "") if pair.verdict.seen else ""),
+            TableColumn(
                 "Range",
                 lambda pair: self.document.board.scale.show_both(pair.verdict.distance),
                 lambda pair: pair.verdict.distance,

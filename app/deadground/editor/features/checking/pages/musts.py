@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from deadground.analysis.checks.musts import Outcome, must_in_words
 from deadground.editor.features.checking.checker import Checker
-from deadground.editor.features.checking.pages.base import Page
+from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.features.checking.pages.overrides import CONDITION_FIELDS
-from deadground.editor.features.checking.pages.table import Column, Table
+from deadground.editor.features.checking.pages.table import Table, TableColumn
 from deadground.editor.features.checking.ruler import with_must
 from deadground.editor.widgets.form import Field, Form, plain_field
 from deadground.errors import MapError
@@ -17,7 +17,7 @@ from deadground.model.units import Unit
 _NONE_YET = "A must records what you intend, such as a hidden ambush. Add one here, or from the ruler (R)."
 
 
-class _Row(NamedTuple):
+class _MustRow(NamedTuple):
     number: int
     words: str
     outcome: Outcome | None
@@ -28,8 +28,10 @@ class _Row(NamedTuple):
 
 
 _COLUMNS = (
-    Column("Must", lambda row: row.words, icon=lambda row: row.state),
-    Column("Result", lambda row: "" if row.outcome is None else " ".join(row.outcome.faults) or "Holds."),
+    TableColumn("Must", lambda row: row.words, icon=lambda row: row.state),
+    TableColumn(
+        "Result", lambda row: "" if row.outcome is None else " ".join(row.outcome.faults) or "Holds."
+    ),
 )
 
 
@@ -49,13 +51,13 @@ def _sense(name: str, label: str, verb: str) -> Field:
     def put(must: Must, value: bool | None) -> Must:
         if value is None and (must.heard if name == "seen" else must.seen) is None:
             raise MapError("a must has to ask about sight or hearing")
-        return must.but(**{name: value})
+        return must.replace(**{name: value})
 
     choices = [(False, f"Must not {verb}"), (True, f"Must {verb}"), (None, "Either way")]
     return Field(label, "choice", lambda must: getattr(must, name), put, choices)
 
 
-class MustsPage(Page):
+class MustsPage(CheckPage):
     def __init__(self, checker: Checker) -> None:
         super().__init__(checker, checker.musts)
         self.add = self.add_button("Add must", self._add, "Between the two units or zones selected, if any")
@@ -69,7 +71,7 @@ class MustsPage(Page):
     def refresh(self) -> None:
         board, outcomes = self.document.board, self.checker.outcomes
         rows = [
-            _Row(number, must_in_words(board, must), outcomes[number] if outcomes else None)
+            _MustRow(number, must_in_words(board, must), outcomes[number] if outcomes else None)
             for number, must in enumerate(board.must)
         ]
         self.summary.setText(
@@ -94,7 +96,7 @@ class MustsPage(Page):
             ]
             self.form.display(fields, [must], board.scale)
 
-    def _go_to(self, row: _Row) -> None:
+    def _go_to(self, row: _MustRow) -> None:
         self._show_form()
         board = self.document.board
         must = board.must[row.number]
@@ -132,5 +134,5 @@ class MustsPage(Page):
             board = self.document.committed
             self.checker.point_out(None)
             self.document.commit(
-                label, board.but(must=(*board.must[: row.number], *musts, *board.must[row.number + 1 :]))
+                label, board.replace(must=(*board.must[: row.number], *musts, *board.must[row.number + 1 :]))
             )

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from deadground.editor.widgets.form import Field, Kind, words_of
+from deadground.editor.widgets.form import Field, FieldKind, words_of
 from deadground.model.checks import some_conditions
 from deadground.model.conditions import Moon, Season, Weather
 
 AS_THE_MAP = "As the map"
 _YES_OR_NO = [(True, "Yes"), (False, "No")]
-_CONDITIONS: dict[str, tuple[str, Kind, list[Any]]] = {
+_CONDITIONS: dict[str, tuple[str, FieldKind, list[Any]]] = {
     "time": ("Time", "text", []),
     "weather": ("Weather", "choice", words_of(Weather)),
     "moon": ("Moon", "choice", words_of(Moon)),
@@ -22,10 +22,10 @@ _CONDITIONS: dict[str, tuple[str, Kind, list[Any]]] = {
 }
 
 
-def _field(name: str, label: str, kind: Kind, choices: list[Any]) -> Field:
+def _field(name: str, label: str, kind: FieldKind, choices: list[Any]) -> Field:
     def put(record: Any, value: Any) -> Any:
         others = {key: old for key, old in record.conditions.items() if key != name}
-        return record.but(
+        return record.replace(
             conditions=some_conditions(others if value is None else {**record.conditions, name: value})
         )
 
@@ -39,5 +39,5 @@ def _field(name: str, label: str, kind: Kind, choices: list[Any]) -> Field:
     )
 
 
-# For any record that has `conditions` and `but`.
+# For any record that has `conditions` and `replace`.
 CONDITION_FIELDS = [_field(name, *details) for name, details in _CONDITIONS.items()]

@@ -1,7 +1,7 @@
 """The stand-in and the thresholds, which the map remembers."""
 
 from deadground.editor.features.checking.checker import Checker
-from deadground.editor.features.checking.pages.base import Page
+from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.widgets.form import Field, Form, plain_field, words_of
 from deadground.model.checks import Checks
 from deadground.model.units import Instrument, Unit, UnitType
@@ -25,7 +25,7 @@ _THRESHOLDS = (
 )
 
 
-class SettingsPage(Page):
+class SettingsPage(CheckPage):
     def __init__(self, checker: Checker) -> None:
         super().__init__(checker, None)
         self.copy = self.add_button("Use selected unit", self._copy, "Make the stand-in like it in every way")
@@ -57,4 +57,4 @@ class SettingsPage(Page):
         self._commit("Reset checks", Checks(dismissed=self.document.committed.checks.dismissed))
 
     def _commit(self, label: str, checks: Checks) -> None:
-        self.document.commit(label, self.document.committed.but(checks=checks))
+        self.document.commit(label, self.document.committed.replace(checks=checks))

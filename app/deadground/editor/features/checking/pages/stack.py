@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QStacke
 
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.exports import Exports
-from deadground.editor.features.checking.layers import Layers
-from deadground.editor.features.checking.pages.base import Page
+from deadground.editor.features.checking.layers import CheckLayers
+from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.features.checking.pages.compare import ComparePage
 from deadground.editor.features.checking.pages.fairness import FairnessPage
 from deadground.editor.features.checking.pages.findings import FindingsPage
@@ -19,11 +19,11 @@ from deadground.editor.widgets.icons import icon
 from deadground.editor.widgets.messages import plain_label
 
 
-class Pages(QWidget):
+class CheckPages(QWidget):
     def __init__(self, checker: Checker, exports: Exports) -> None:
         super().__init__()
-        self._checker, self._layers = checker, Layers(checker)
-        self._pages: dict[str, Page] = {
+        self._checker, self._layers = checker, CheckLayers(checker)
+        self._pages: dict[str, CheckPage] = {
             "Findings": FindingsPage(checker, exports),
             "Musts": MustsPage(checker),
             "Who sees whom": MatrixPage(checker, exports),
@@ -55,7 +55,7 @@ class Pages(QWidget):
         both.addWidget(self._stack, 1)
 
     @property
-    def chosen(self) -> Page:
+    def chosen(self) -> CheckPage:
         return self._pages[self.index.currentItem().text()]
 
     def choose(self, title: str) -> None:

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QTreeView
 from deadground.editor.features.checking.verdict_icons import verdict_icon
 from deadground.editor.widgets.messages import plain_tip
 
-Index = QModelIndex | QPersistentModelIndex
+ModelIndex = QModelIndex | QPersistentModelIndex
 
 _WIDEST_COLUMN = 260
 _ROOT = QModelIndex()
 
 
-class Column(NamedTuple):
+class TableColumn(NamedTuple):
     """`order` is what it sorts by, if not its text. `icon` gives a word for `verdict_icon`, or none."""
 
     title: str
@@ -29,13 +29,13 @@ class Column(NamedTuple):
 class _Model(QAbstractTableModel):
     def __init__(self, table: "Table") -> None:
         super().__init__(table)
-        self.columns: Sequence[Column] = ()
+        self.columns: Sequence[TableColumn] = ()
         self.rows: list[Any] = []
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: ModelIndex = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: ModelIndex = _ROOT) -> int:
         return len(self.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
@@ -43,7 +43,7 @@ class _Model(QAbstractTableModel):
             return self._alignment(section)
         return self.columns[section].title if role == Qt.ItemDataRole.DisplayRole else None
 
-    def data(self, index: Index, role: int = 0) -> Any:
+    def data(self, index: ModelIndex, role: int = 0) -> Any:
         row, column = self.rows[index.row()], self.columns[index.column()]
         if role == Qt.ItemDataRole.DisplayRole:
             return " ".join(column.text(row).split())
@@ -94,7 +94,7 @@ class Table(QTreeView):
         index = self.currentIndex()
         return self.rows[index.row()] if index.isValid() and self.selectionModel().hasSelection() else None
 
-    def display(self, columns: Sequence[Column], rows: list[Any], note: str = "") -> None:
+    def display(self, columns: Sequence[TableColumn], rows: list[Any], note: str = "") -> None:
         """`note` stands in for the rows if there are none. The place in the table outlasts a recheck."""
         self.note = note
         self.viewport().update()
@@ -107,7 +107,7 @@ class Table(QTreeView):
     def select_row(self, number: int) -> None:
         self.setCurrentIndex(self._model.index(min(number, len(self.rows) - 1), 0))
 
-    def _fill(self, columns: Sequence[Column]) -> None:
+    def _fill(self, columns: Sequence[TableColumn]) -> None:
         if self.rows:
             self._place = (
                 -1 if self.current is None else self.currentIndex().row(),
@@ -130,7 +130,7 @@ class Table(QTreeView):
             self.select_row(self._place[0])
             self.verticalScrollBar().setValue(self._place[1])
 
-    def _choose(self, index: Index) -> None:
+    def _choose(self, index: ModelIndex) -> None:
         if index.isValid():
             self.chosen.emit(self.rows[index.row()])
 
