@@ -22,6 +22,7 @@ from deadground.model import conditions, terrain, units
 from deadground.model.annotations import MAX_ANNOTATIONS
 from deadground.model.checks import MAX_MUSTS
 from deadground.model.figures import MAX_FIGURES
+from deadground.model.terrain_types import TERRAIN_TYPES
 from tests.manual import DOCS, PAGES, README, code_blocks, rows_under, text_of
 
 FORMAT = DOCS / "map-format.md"
@@ -138,10 +139,11 @@ def test_the_map_file_page_gives_every_field_and_its_default(heading, record):
 
 def test_the_map_file_page_lists_every_word_that_a_field_takes():
     lists = [
-        *(conditions.Weather, conditions.Moon, conditions.Season, terrain.Kind, units.UnitType),
+        *(conditions.Weather, conditions.Moon, conditions.Season, units.UnitType),
         *(units.Instrument, units.Trait, units.Status, units.Movement, units.WeaponKind),
     ]
     assert [word for words in lists for word in get_args(words) if f"`{word}`" not in text_of(FORMAT)] == []
+    assert [kind for kind in TERRAIN_TYPES if f"`{kind}`" not in text_of(FORMAT)] == []
 
 
 def test_the_checking_page_shows_fields_that_a_map_takes():

@@ -8,10 +8,10 @@ from deadground.analysis.overlays.builder import overlay_of
 from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import Request
 from deadground.bundled import MAPS
+from deadground.model.changes import MapChange
 from deadground.model.edits.transforms import shift, transformed
 from deadground.rules.context import RulesContext
 from deadground.rules.queries import judge
-from deadground.rules.terrain_index import TerrainIndex
 from tests.boards import make_board
 
 EXAMPLES = sorted(MAPS.glob("*.dgmap"))
@@ -91,11 +91,19 @@ def test_moving_one_unit_of_a_side_recomputes_one(monkeypatch):
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_nothing_kept_from_before_an_edit_changes_a_verdict_after_it(path):
     board = deadground.load(path)
+    kept = RulesContext(board)
     for piece in board.terrain[::4]:
-        judge(RulesContext(board), board.units[0], board.units)
-        board = board.replacing([transformed(piece, shift(board.size[0] / 9, 0))])
-    kept, fresh = RulesContext(board), RulesContext(board)
-    fresh.terrain_index = TerrainIndex(board.terrain, fresh.parameters)
+        moved = transformed(piece, shift(board.size[0] / 9, 0))
+        for edit in (
+            board.without([piece.id]),
+            board.replacing([moved]),
+            board.replacing([moved]).adding([piece])[0],
+        ):
+            judge(kept, board.units[0], board.units)
+            kept = kept.after(MapChange(kept.board, edit))
+        board = kept.board
+    fresh = RulesContext(board.replace(terrain=tuple(board.terrain)))
+    assert fresh.terrain_index is not kept.terrain_index
     for unit in board.units:
         assert judge(kept, unit, board.units) == judge(fresh, unit, board.units)
 

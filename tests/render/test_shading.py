@@ -7,7 +7,7 @@ from deadground.analysis.overlays.overlay import Shade
 from deadground.render.overlays.shading import LOOKS, paint_shade
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import load_theme
-from deadground.sight.regions import Region
+from deadground.sight import Region
 from tests.render.pictures import picture
 
 FRAME = Viewport(0, 0, 3, 300, 300, ink=3, vector=True)

@@ -26,7 +26,7 @@ def inside_lengths(profile, piece):
     return np.bincount(profile.ray[passages.first], lengths, len(profile.rays))
 
 
-@pytest.mark.parametrize("hair", [0, 1, -1])
+@pytest.mark.parametrize("tie_side", [0, 1, -1])
 @pytest.mark.parametrize("origin", [(0, 0), (30, 5), (10, 0), (10, 10)], ids=["out", "in", "edge", "corner"])
 def test_passages_are_as_long_as_shapely_finds(origin, tie_side):
     shapes = [shapely.Polygon(box(10, -10, 60, 10), [box(40, -5, 50, 5)]), shapely.Point(-20, 30).buffer(25)]
@@ -56,12 +56,14 @@ def test_a_line_through_a_corner_is_tied_and_clips_it_on_one_side_only():
     assert sorted(len(profile.passages.piece) for profile in profiles) == [0, 1]
 
 
-def test_replacing_one_feature_equals_starting_again():
+def test_editing_some_pieces_equals_starting_again():
     shapes = [shapely.box(0, 0, 1, 1), shapely.box(2, 2, 3, 3), shapely.box(4, 4, 5, 5)]
     disc = shapely.Point(9, 9).buffer(1)
-    patched = edges_of(*shapes).replacing({1: [shapely.get_coordinates(disc)], 2: []})
-    fresh = edges_of(shapes[0], disc)
-    for name in ("x", "y", "feature", "joined"):
+    patched = edges_of(*shapes).edited(
+        np.array([2, -1, 0]), {1: [shapely.get_coordinates(disc)]}, np.ones(3, bool)
+    )
+    fresh = edges_of(shapes[2], disc, shapes[0])
+    for name in ("x", "y", "piece", "joined"):
         assert np.array_equal(getattr(patched, name), getattr(fresh, name))
 
 

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -20,19 +20,20 @@ from deadground.model.place import Place
 from deadground.model.records import Extent, Record, Text, spelled
 from deadground.model.sides import Side
 from deadground.model.terrain import Piece
+from deadground.model.terrain_types import TERRAIN_TYPES, TerrainType
+from deadground.model.thing_list import ThingList, read_as_list
 from deadground.model.units import Unit
 from deadground.text.lengths import LengthUnit, Scale
 from deadground.text.words import quoted, spoken, suggestion
 
 GridStyle = Literal["none", "square", "hex"]
 Thing = Piece | Unit
+_LISTS = ("terrain", "units")
 
 _PLAYED_WITH = (
     *("name", "metres_per_inch", "length_unit", "grid", "grid_style", "rules", "house_rules"),
     *("conditions", "sides", "place", "attribution", "terrain", "units", "backdrop"),
 )
-# What a map works out from one of its lists, and which list.
-_INDEXES = {f"_{field}_{index}": field for field in ("terrain", "units") for index in ("places", "sides")}
 
 
 class Board(Record):
@@ -52,8 +53,8 @@ class Board(Record):
     attribution: tuple[Text, ...] = ()
     checks: Checks = Checks.model_construct()
     must: Annotated[tuple[Must, ...], Field(max_length=MAX_MUSTS, fail_fast=True)] = ()
-    terrain: Annotated[tuple[Piece, ...], Field(max_length=MAX_PIECES, fail_fast=True)] = ()
-    units: Annotated[tuple[Unit, ...], Field(max_length=MAX_UNITS, fail_fast=True)] = ()
+    terrain: Annotated[ThingList[Piece], read_as_list(Piece, MAX_PIECES)] = ThingList()
+    units: Annotated[ThingList[Unit], read_as_list(Unit, MAX_UNITS)] = ThingList()
     annotations: Annotated[tuple[Annotation, ...], Field(max_length=MAX_ANNOTATIONS, fail_fast=True)] = ()
     figures: Annotated[tuple[Figure, ...], Field(max_length=MAX_FIGURES, fail_fast=True)] = ()
     backdrop: Backdrop | None = None
@@ -61,7 +62,7 @@ class Board(Record):
     @model_validator(mode="after")
     def _ids_are_unique(self) -> Self:
         seen: dict[str, str] = {}
-        for field in ("terrain", "units"):
+        for field in _LISTS:
             for index, thing in enumerate(getattr(self, field)):
                 place = f"{field}[{index}]"
                 if seen.setdefault(thing.id, place) != place:
@@ -72,13 +73,16 @@ class Board(Record):
     def scale(self) -> Scale:
         return Scale(self.metres_per_inch, self.length_unit)
 
+    @property
+    def types(self) -> Mapping[str, TerrainType]:
+        """The terrain types that its pieces can have, by kind."""
+        return TERRAIN_TYPES
+
     def replace(self, **changes: Any) -> Self:
-        board = super().replace(**changes)
-        # Every frame of a drag makes a map, and most of what it holds has not changed.
-        for index, field in _INDEXES.items():
-            if field not in changes and (known := vars(self).get(index)) is not None:
-                vars(board)[index] = known
-        return board
+        for field in _LISTS:
+            if field in changes and not isinstance(changes[field], ThingList):
+                changes[field] = ThingList(changes[field])
+        return super().replace(**changes)
 
     @cached_property
     def things(self) -> dict[str, Thing]:
@@ -86,31 +90,13 @@ class Board(Record):
         things: tuple[Thing, ...] = (*self.terrain, *self.units)
         return {thing.id: thing for thing in things}
 
-    @cached_property
-    def _terrain_places(self) -> dict[str, int]:
-        return {piece.id: place for place, piece in enumerate(self.terrain)}
-
-    @cached_property
-    def _units_places(self) -> dict[str, int]:
-        return {unit.id: place for place, unit in enumerate(self.units)}
-
-    @cached_property
-    def _terrain_sides(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(piece.side for piece in self.terrain if piece.side))
-
-    @cached_property
-    def _units_sides(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(unit.side for unit in self.units))
-
     def find(self, thing_id: str) -> Thing | None:
-        if thing_id in self._units_places:
-            return self.units[self._units_places[thing_id]]
-        return self.terrain[self._terrain_places[thing_id]] if thing_id in self._terrain_places else None
+        return self.units.find(thing_id) or self.terrain.find(thing_id)
 
     def unit(self, unit_id: str) -> Unit:
-        if unit_id not in self._units_places:
-            raise MapError(f"no unit {quoted(unit_id)}{suggestion(str(unit_id), self._units_places)}")
-        return self.units[self._units_places[unit_id]]
+        if (unit := self.units.find(unit_id)) is None:
+            raise MapError(f"no unit {quoted(unit_id)}{suggestion(str(unit_id), self.units.places)}")
+        return unit
 
     def enemies_of(self, side: str) -> tuple[Unit, ...]:
         return tuple([unit for unit in self.units if unit.side != side])
@@ -118,9 +104,8 @@ class Board(Record):
     @cached_property
     def side_ids(self) -> tuple[str, ...]:
         """Every side that is declared or that a unit or zone belongs to, in order of first mention."""
-        return tuple(
-            dict.fromkeys((*(side.id for side in self.sides), *self._units_sides, *self._terrain_sides))
-        )
+        named = (*(side.id for side in self.sides), *self.units.sides, *filter(None, self.terrain.sides))
+        return tuple(dict.fromkeys(named))
 
     def side(self, side_id: str) -> Side:
         """The side as declared, with a name made from its id if it has none."""
@@ -138,7 +123,7 @@ class Board(Record):
 
     def label_of(self, thing: Thing) -> str:
         """Its label, except that a zone with no name is called what the map shows on it."""
-        if not isinstance(thing, Piece) or thing.kind != "zone" or thing.name:
+        if not isinstance(thing, Piece) or not thing.is_zone or thing.name:
             return thing.label
         # An objective's id, if someone chose it, says more than its title.
         if not thing.side and not re.fullmatch(r"zone(-\d+)?", thing.id):
@@ -148,28 +133,19 @@ class Board(Record):
 
     @cached_property
     def _nameless_zones(self) -> Counter[str | None]:
-        return Counter(piece.side for piece in self.terrain if piece.kind == "zone" and not piece.name)
+        return Counter(piece.side for piece in self.terrain if piece.is_zone and not piece.name)
 
     def replacing(self, things: Iterable[Thing]) -> Self:
         """The map with these in place of the things that have their ids."""
-        things, changes = list(things), {}
-        indexes: dict[str, object] = {}
-        for field, kind in (("terrain", Piece), ("units", Unit)):
-            if new := [thing for thing in things if isinstance(thing, kind)]:
-                listed, places = list(getattr(self, field)), getattr(self, f"_{field}_places")
-                indexes |= {name: getattr(self, name) for name, of in _INDEXES.items() if of == field}
-                for thing in (thing for thing in new if thing.id in places):
-                    if listed[places[thing.id]].side != thing.side:
-                        indexes.pop(f"_{field}_sides", None)
-                    listed[places[thing.id]] = thing
-                changes[field] = tuple(listed)
-        board = self.replace(**changes)
-        vars(board).update(indexes)
-        return board
+        things = list(things)
+        return self.replace(
+            terrain=self.terrain.replacing([thing for thing in things if isinstance(thing, Piece)]),
+            units=self.units.replacing([thing for thing in things if isinstance(thing, Unit)]),
+        )
 
     def renaming(self, old: str, new: str) -> Self:
         """The map with one thing's id changed, wherever it is named."""
-        field = "units" if old in self._units_places else "terrain"
+        field = "units" if old in self.units.places else "terrain"
         things = getattr(self, field)
         changes = {field: tuple(thing.replace(id=new) if thing.id == old else thing for thing in things)}
         for naming in ("must", "annotations", "figures"):
@@ -179,7 +155,7 @@ class Board(Record):
     def without(self, ids: Collection[str]) -> Self:
         gone = set(ids)
         changes = {}
-        for field in ("terrain", "units"):
+        for field in _LISTS:
             kept = tuple(thing for thing in getattr(self, field) if thing.id not in gone)
             if len(kept) < len(getattr(self, field)):
                 changes[field] = kept
@@ -208,9 +184,8 @@ class Board(Record):
         added = [thing.replace(id=names.claim(thing.id)) for thing in things]
         pieces = tuple(thing for thing in added if isinstance(thing, Piece))
         units = tuple(thing for thing in added if isinstance(thing, Unit))
-        return self.replace(terrain=self.terrain + pieces, units=self.units + units), [
-            thing.id for thing in added
-        ]
+        board = self.replace(terrain=self.terrain.adding(pieces), units=self.units.adding(units))
+        return board, [thing.id for thing in added]
 
 
 class IdMaker:

@@ -8,15 +8,13 @@ from operator import ne
 
 import numpy as np
 import shapely
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
+from deadground.arrays import Floats
 from deadground.limits import TOLERANCE
 from deadground.model.records import Point, Ring
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
-Bools = NDArray[np.bool_]
 # Left, top, right and bottom.
 Bounds = tuple[float, float, float, float]
 

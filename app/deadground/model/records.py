@@ -88,7 +88,7 @@ class Record(BaseModel):
         return copy
 
     def forget(self) -> None:
-        """Free what has been worked out from its fields."""
+        """Free its cached properties."""
         for cached in set(self.__dict__).difference(type(self).model_fields):
             self.__dict__.pop(cached, None)
 

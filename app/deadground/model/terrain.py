@@ -3,58 +3,27 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain, compress
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Self
 
 import numpy as np
 import shapely
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 from shapely.geometry.base import BaseGeometry
 
+from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.limits import MAX_LEVEL, TOLERANCE
-from deadground.model.geometry import (
-    Bounds,
-    Floats,
-    area_within,
-    as_ring,
-    polygons_of,
-    without_repeats,
-)
-from deadground.model.records import Height, Id, Length, Record, Ring, Text, Whole, spelled
-
-Kind = Literal[
-    "contour",
-    "woods",
-    "forest",
-    "jungle",
-    "built-up",
-    "building",
-    "smoke",
-    "light",
-    "barrage",
-    "hedge",
-    "bocage",
-    "wall",
-    "trench",
-    "road",
-    "river",
-    "field",
-    "water",
-    "zone",
-]
-KINDS: tuple[Kind, ...] = get_args(Kind)
-TREES: tuple[Kind, ...] = ("woods", "forest", "jungle")
-# Where they overlap, the first of these counts.
-CLOSE: tuple[Kind, ...] = ("jungle", "forest", "built-up", "woods")
-BARRIERS: tuple[Kind, ...] = ("hedge", "bocage", "wall")
-LINES: tuple[Kind, ...] = (*BARRIERS, "trench", "road", "river")
+from deadground.model.geometry import Bounds, area_within, as_ring, polygons_of, without_repeats
+from deadground.model.records import Height, Id, Length, Record, Ring, Text, Whole
+from deadground.model.terrain_types import TERRAIN_TYPES, TerrainType
+from deadground.text.words import choose
 
 
 class Piece(Record):
     """One area or line. A height of None is the rules' default for its kind."""
 
     id: Id
-    kind: Annotated[Kind, spelled(Kind)]
+    kind: Annotated[str, BeforeValidator(lambda word: choose(word, TERRAIN_TYPES))]
     name: Text = ""
     level: Annotated[Whole, Field(ge=-MAX_LEVEL, le=MAX_LEVEL)] = 1
     height: Height | None = None
@@ -68,7 +37,7 @@ class Piece(Record):
     @field_validator("points")
     @classmethod
     def _enough_points(cls, points: Ring, info: ValidationInfo) -> Ring:
-        is_line = info.data.get("kind") in LINES
+        is_line = "kind" in info.data and TERRAIN_TYPES[info.data["kind"]].is_line
         fewest = 2 if is_line else 3
         if len(points) < fewest:
             raise MapError(f"{'a line' if is_line else 'an area'} needs at least {fewest} points")
@@ -81,8 +50,20 @@ class Piece(Record):
         return tuple(without_repeats(hole, closed=True) for hole in holes)
 
     @property
+    def type(self) -> TerrainType:
+        return TERRAIN_TYPES[self.kind]
+
+    @property
     def is_line(self) -> bool:
-        return self.kind in LINES
+        return self.type.is_line
+
+    @property
+    def is_contour(self) -> bool:
+        return self.type.is_contour
+
+    @property
+    def is_zone(self) -> bool:
+        return self.type.is_zone
 
     @property
     def label(self) -> str:
@@ -129,15 +110,43 @@ class Piece(Record):
 
 
 def paths_of(pieces: Sequence[Piece]) -> list[tuple[Floats, ...]]:
-    """Each piece's `paths`. Those with one sound outline, as most have, are checked all at once."""
-    plain = [piece for piece in pieces if not (piece.is_line or piece.holes or "paths" in vars(piece))]
+    """Each piece's `paths`. Simple outlines, which most are, are validated in one batch."""
+    plain = [number for number, piece in enumerate(pieces) if not (piece.is_line or piece.holes)]
+    found: dict[int, tuple[Floats, ...]] = {}
     if len(plain) > 1:
-        rings = [(*piece.points, piece.points[0]) for piece in plain]
+        rings = [(*pieces[number].points, pieces[number].points[0]) for number in plain]
         sizes = np.array([len(ring) for ring in rings])
         points = np.fromiter(chain.from_iterable(chain.from_iterable(rings)), float).reshape(-1, 2)
         areas = shapely.polygons(shapely.linearrings(points, indices=np.arange(len(rings)).repeat(sizes)))
-        is_sound = shapely.is_valid(areas) & (shapely.area(areas) > TOLERANCE * shapely.length(areas))
+        is_simple = shapely.is_valid(areas) & (shapely.area(areas) > TOLERANCE * shapely.length(areas))
         stops = sizes.cumsum().tolist()
-        for piece, first, stop in compress(zip(plain, [0, *stops], stops, strict=False), is_sound.tolist()):
-            vars(piece)["paths"] = (points[first:stop],)
-    return [piece.paths for piece in pieces]
+        for number, first, stop in compress(zip(plain, [0, *stops], stops, strict=False), is_simple.tolist()):
+            found[number] = (points[first:stop],)
+    return [found.get(number) or piece.paths for number, piece in enumerate(pieces)]
+
+
+Kind = str
+KINDS = (
+    "contour",
+    "woods",
+    "forest",
+    "jungle",
+    "built-up",
+    "building",
+    "smoke",
+    "light",
+    "barrage",
+    "hedge",
+    "bocage",
+    "wall",
+    "trench",
+    "road",
+    "river",
+    "field",
+    "water",
+    "zone",
+)
+TREES = tuple(kind for kind in KINDS if TERRAIN_TYPES[kind].is_trees)
+CLOSE = tuple(kind for kind in KINDS if TERRAIN_TYPES[kind].is_close)
+BARRIERS = tuple(kind for kind in KINDS if TERRAIN_TYPES[kind].is_barrier)
+LINES = tuple(kind for kind in KINDS if TERRAIN_TYPES[kind].is_line)

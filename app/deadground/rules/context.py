@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 
+from deadground.arrays import NO_INDICES, Floats, Ints, Values, indices_of
 from deadground.model.board import Board
-from deadground.model.geometry import Floats, Ints
+from deadground.model.changes import MapChange
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import End, Sightlines, along_line
 from deadground.rules.facts.spans import Spans
@@ -15,11 +16,8 @@ from deadground.rules.part import FAILURES, Failure, Margin, Part
 from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.sound.base import Sound
 from deadground.rules.rulesets import HouseRules, checked_overrides, rule_set
-from deadground.rules.terrain_index import terrain_index_of
-from deadground.sight.arrays import NO_INDICES, Values, indices_of
-from deadground.sight.crossings import Crossings
-from deadground.sight.intervals import ALWAYS, Interval
-from deadground.sight.profile import Cutter, Profile
+from deadground.rules.terrain_index import INDEXES
+from deadground.sight import ALWAYS, Crossings, Cutter, Interval, Profile
 
 
 class RulesContext:
@@ -44,7 +42,7 @@ class RulesContext:
         self.rules = rule_set(board.rules if rules is None else rules, overrides)
         self._overrides = overrides
         self.parameters = self.rules.parameters
-        self.terrain_index = terrain_index_of(board, self.parameters)
+        self.terrain_index = INDEXES.get(board.terrain, self.parameters)
         self.parts: dict[str, Part] = {
             slot: part(board, self.terrain_index) for slot, part in self.rules.parts.items()
         }
@@ -61,6 +59,12 @@ class RulesContext:
     def on(self, board: Board) -> "RulesContext":
         """The same rules on another map."""
         return RulesContext(board, self._chosen, checkpoint=self._checkpoint)
+
+    def after(self, change: MapChange) -> "RulesContext":
+        """The changed map under its own rules. Only the pieces that changed are indexed again."""
+        if change.before.terrain is self.board.terrain:
+            INDEXES.add(self.terrain_index.after(change.terrain))
+        return RulesContext(change.after, checkpoint=self._checkpoint)
 
     def with_part(self, slot: str, name: str) -> "RulesContext":
         if self.rules.part_name(slot) == name:
@@ -103,8 +107,8 @@ class RulesContext:
 
         def cut(crossings: Crossings) -> tuple[Ints, Floats]:
             cuts = [also or (NO_INDICES, np.zeros(0))]
-            for kinds, metres in margins:
-                edge = indices_of(self.terrain_index.is_kind(*kinds)[crossings.piece])
+            for effects, metres in margins:
+                edge = indices_of(self.terrain_index.table.having(effects)[crossings.piece])
                 behind = along_line(metres, crossings.sine[edge], self.parameters)
                 cuts.append((crossings.ray[edge], crossings.at[edge] + behind))
             return np.concatenate([ray for ray, _ in cuts]), np.concatenate([at for _, at in cuts])

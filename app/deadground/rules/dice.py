@@ -7,6 +7,14 @@ from deadground.model.terrain import Piece
 from deadground.rules.parameters import RuleParameters
 
 
+def usual_height_rows(piece: Piece) -> dict[str, str]:
+    """For each of its heights that can be rolled, the row of `ground.usual_height`."""
+    row = piece.type.usual_height
+    if row is None:
+        return {}
+    return {"height": row, "end_height": f"{row}_end"} if piece.type.is_smoke else {"height": row}
+
+
 def with_rolled_height(piece: Piece, parameters: RuleParameters, dice: random.Random) -> Piece:
     """Each whole number of contours in the usual range is equally likely, as it is on the published dice."""
 
@@ -16,6 +24,4 @@ def with_rolled_height(piece: Piece, parameters: RuleParameters, dice: random.Ra
         )
         return dice.randint(least, most) * parameters["ground.contour"]
 
-    if piece.kind == "smoke":
-        return piece.checked(height=roll("smoke"), end_height=roll("smoke_end"))
-    return piece.checked(height=roll("trees"))
+    return piece.checked(**{field: roll(row) for field, row in usual_height_rows(piece).items()})

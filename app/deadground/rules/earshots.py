@@ -4,13 +4,8 @@ from collections.abc import Sequence
 
 from deadground.model.units import Unit, ground_point
 from deadground.rules.context import RulesContext
-from deadground.rules.terrain_index import SOUND_KINDS
-from deadground.sight.crossings import Rays
-from deadground.sight.fans import sweep
-from deadground.sight.outlines import trace
-from deadground.sight.profile import cast
-from deadground.sight.regions import NOWHERE, Region
-from deadground.sight.strips import Strips
+from deadground.rules.terrain_index import ON_SOUND
+from deadground.sight import NOWHERE, Rays, Region, Strips, cast, sweep, trace
 
 # Sound is only a dashed line, which needs fewer rays than shaded ground.
 _DRAFT_RAYS = 270
@@ -23,7 +18,7 @@ def earshots(context: RulesContext, sources: Sequence[Unit], *, draft: bool = Fa
     if not sound or not any(carries):
         return [NOWHERE] * len(sources)
     loudest, listener = max(carries), ground_point()
-    viewpoint = context.terrain_index.surroundings(origin, loudest, SOUND_KINDS)
+    viewpoint = context.terrain_index.surroundings(origin, loudest, ON_SOUND)
 
     def judge(rays: Rays) -> dict[int, Strips]:
         profile = cast(viewpoint, rays)

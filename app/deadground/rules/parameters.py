@@ -9,6 +9,7 @@ from typing import Any
 
 from deadground.bundled import RESOURCES, read_table
 from deadground.errors import MapError, located
+from deadground.model.terrain_types import TERRAIN_TYPES
 from deadground.text.words import choose, quoted
 
 Value = float | str | bool
@@ -78,9 +79,21 @@ def catalogue() -> dict[str, RuleParameter]:
     }
 
 
+def _terrain_rows(table: str, default: object) -> dict[str, Any]:
+    """By kind, the rows that terrain types give a table. Close terrain that gives none has the default."""
+    rows = {
+        kind: dict(flattened(terrain.rules)).get(table, default if terrain.is_close else None)
+        for kind, terrain in TERRAIN_TYPES.items()
+    }
+    return {kind: row for kind, row in rows.items() if row is not None}
+
+
 def _parameters_of(table: str, entry: dict[str, Any]) -> Iterator[RuleParameter]:
     house = entry.get("house", [])
-    for row, cells in flattened({table: entry["value"]}):
+    value = entry.get("value")
+    if entry.get("by_terrain"):
+        value = _terrain_rows(table, entry.get("row")) | entry.get("value", {})
+    for row, cells in flattened({table: value}):
         keys = [f"{row}.{column}" for column in entry["columns"]] if "columns" in entry else [row]
         for key, default in zip(keys, cells if "columns" in entry else [cells], strict=True):
             yield RuleParameter(

@@ -8,16 +8,16 @@ from typing import Any, ClassVar, Literal, NamedTuple, get_args
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
+from deadground.arrays import Floats, Values
 from deadground.model.board import Board
-from deadground.model.geometry import Floats
 from deadground.model.records import Point
-from deadground.model.terrain import Kind, Piece
+from deadground.model.terrain import Piece
+from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.facts.blockers import Blocker
 from deadground.rules.facts.ends import End, Sightlines
 from deadground.rules.terrain_index import TerrainIndex
-from deadground.sight.arrays import Values
-from deadground.sight.intervals import Interval
+from deadground.sight import Interval
 
 Failure = Literal["range", "arc", "blind-spot", "blocked", "foliage", "turret-down", "camouflage"]
 # When several tests fail, the first of these is the reason.
@@ -49,9 +49,9 @@ class Grade(NamedTuple):
 
 
 class Margin(NamedTuple):
-    """A unit's standing changes this far behind the edges of these kinds of terrain."""
+    """A unit's standing changes this far behind the edges of terrain with these effects."""
 
-    kinds: tuple[Kind, ...]
+    effects: Effect
     metres: float
 
 
@@ -155,8 +155,6 @@ def piece_name(piece: Piece) -> str:
         return piece.name
     if _WORDS.fullmatch(piece.id):
         return f"the {piece.id}"
-    return {
-        "contour": "the hill" if piece.level > 0 else "the hollow",
-        "built-up": "the built-up area",
-        "woods": "the wood",
-    }.get(piece.kind, f"the {piece.kind}")
+    if piece.is_contour:
+        return "the hill" if piece.level > 0 else "the hollow"
+    return f"the {piece.type.called}"

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from deadground.arrays import Bools, Floats, Ints, Values, indices_of, pick, some
 from deadground.limits import TOLERANCE
-from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.ends import Sightlines
@@ -17,10 +17,7 @@ from deadground.rules.facts.targets import TargetBatch, Targets, batch_of
 from deadground.rules.part import FAILURES, Failure, JudgedLine
 from deadground.rules.parts.cover import BEST_COVER_FIRST
 from deadground.rules.verdict import Verdict, made_verdict
-from deadground.sight.arrays import Values, indices_of, pick, some
-from deadground.sight.crossings import Rays
-from deadground.sight.fans import BATCH
-from deadground.sight.profile import cast
+from deadground.sight import BATCH, Rays, cast
 
 _ONLY_FOR_SHOOTING = ("dust", "shots", "firing_arc", "to_hit")
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.model.terrain import CLOSE, Piece
+from deadground.model.terrain import Piece
+from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.facts import obstacles
@@ -15,9 +16,7 @@ from deadground.rules.part import FAILURES, Failure
 from deadground.rules.queries import deciding_line, judge
 from deadground.rules.verdict import Verdict
 from deadground.rules.views import stages_on
-from deadground.sight.crossings import Rays
-from deadground.sight.profile import cast
-from deadground.sight.strips import Strips
+from deadground.sight import Rays, Strips, cast
 
 
 class Step(NamedTuple):
@@ -94,8 +93,8 @@ def _standing(lines: Sightlines) -> list[Standing]:
             here = before._replace(end=end, end_top=here.end_top)
         found[piece, end] = here
 
-    for piece, span, _ in zip(*spans.cells(*CLOSE, "building"), strict=True):
-        add(piece, span, float(spans.ground[span] + spans.terrain_index.height[piece]))
+    for piece, span, _ in zip(*spans.cells(Effect.CLOSE | Effect.BUILDING), strict=True):
+        add(piece, span, float(spans.ground[span] + spans.terrain_index.table.height[piece]))
     smoke = obstacles.smoke(lines)
     for index, slope in enumerate(() if smoke.slope is None else smoke.slope.tolist()):
         add(smoke.piece[index], smoke.span[index], float(smoke.top[index]), slope)

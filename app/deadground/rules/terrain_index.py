@@ -1,36 +1,37 @@
-"""A map's terrain in the form that the rules read."""
+"""A map's terrain as arrays, in the form that the rules read. A piece's number is its position in the map."""
 
 import math
 from collections import deque
-from copy import copy
-from itertools import compress
-from operator import is_not
+from collections.abc import Sequence
 
 import numpy as np
 import shapely
 
-from deadground.model.board import Board
-from deadground.model.geometry import Bools, Floats, Ints
+from deadground.arrays import Bools, Floats, Ints, indices_of
+from deadground.caching import cached_property
+from deadground.model.changes import ListChange
 from deadground.model.records import Point
-from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES, Kind, Piece, paths_of
+from deadground.model.terrain import Piece, paths_of
+from deadground.model.terrain_types import Effect, TerrainType
+from deadground.model.thing_list import ThingList
 from deadground.rules.parameters import RuleParameters
-from deadground.sight.caching import cached_property
-from deadground.sight.edges import Edges, Viewpoint
+from deadground.sight import Edges, Viewpoint
 
-SIGHT_KINDS: tuple[Kind, ...] = ("contour", *CLOSE, "building", "smoke", "light", "barrage", *BARRIERS)
-SOUND_KINDS: tuple[Kind, ...] = (*CLOSE, "building", "wall")
-_MOST_RESHAPED = 8
-_CODES = {kind: code for code, kind in enumerate(KINDS)}
+ON_SIGHT = ~Effect.TRENCH
+ON_SOUND = Effect.CLOSE | Effect.SOUND_WALL
+
+# Past this many edited pieces, it is as quick to start again.
+_MOST_PATCHED = 64
 
 
 def height_of(piece: Piece, parameters: RuleParameters) -> float:
     """How far a piece stands above the ground; for smoke, at its upwind end."""
     if piece.height is not None:
         return piece.height
-    if piece.kind == "building":
+    key = f"ground.height.{piece.kind}"
+    if piece.type.is_building and (piece.storeys is not None or key not in parameters.values):
         storeys = parameters["ground.storeys"] if piece.storeys is None else piece.storeys
         return storeys * parameters.contours("ground.storey")
-    key = f"ground.height.{piece.kind}"
     return parameters.contours(key) if key in parameters.values else 0
 
 
@@ -38,87 +39,55 @@ def end_height_of(smoke: Piece, parameters: RuleParameters) -> float:
     return parameters.contours("ground.height.smoke_end") if smoke.end_height is None else smoke.end_height
 
 
-class TerrainIndex:
-    """Arrays by feature, where a feature's number is its piece's place in the file."""
+class PieceTable:
+    """All but the pieces' outlines, as arrays by piece. Dragging a piece changes none of it."""
 
-    def __init__(self, pieces: tuple[Piece, ...], parameters: RuleParameters) -> None:
-        self.pieces = pieces
-        self.parameters = parameters
-        self.contour = parameters["ground.contour"]
-        self._code = np.array([_CODES[piece.kind] for piece in pieces], np.intp)
-        self._kinds = {piece.kind for piece in pieces}
-        self._masks: dict[tuple[Kind, ...], Bools] = {}
-        self._edges: dict[tuple[Kind, ...], Edges] = {}
-        self._viewpoint: Viewpoint | None = None
-        self._smoke: dict[float | None, Floats] = {}
+    def __init__(self, pieces: Sequence[Piece], parameters: RuleParameters) -> None:
+        self._pieces, self._parameters = pieces, parameters
+        types = {piece.kind: piece.type for piece in pieces}
+        code_of = {kind: code for code, kind in enumerate(types)}
+        self._types = list(types.values())
+        self._code = np.array([code_of[piece.kind] for piece in pieces], np.intp)
+        self._masks: dict[Effect, Bools] = {}
 
-    def reshaped(self, pieces: tuple[Piece, ...]) -> "TerrainIndex | None":
-        """This one with a few outlines changed, sharing all else. None if more than that differs."""
-        if len(pieces) != len(self.pieces):
-            return None
-        changed = list(compress(range(len(pieces)), map(is_not, pieces, self.pieces)))
-        if len(changed) > _MOST_RESHAPED or any(
-            self.pieces[number].with_rings(pieces[number].rings) != pieces[number] for number in changed
-        ):
-            return None
-        terrain_index = copy(self)
-        terrain_index.pieces, terrain_index._edges, terrain_index._viewpoint, terrain_index._smoke = (
-            pieces,
-            {},
-            None,
-            {},
-        )
-        vars(terrain_index).pop("trenches", None)
-        for kinds, edges in list(self._edges.items()):
-            terrain_index._edges[kinds] = edges.replacing(
-                {n: pieces[n].paths for n in changed if pieces[n].kind in kinds}
-            )
-        return terrain_index
+    def _by_type(self, values: list[bool] | list[int], dtype: type) -> np.ndarray:
+        return np.array(values, dtype)[self._code]
 
-    def is_kind(self, *kinds: Kind) -> Bools:
-        if kinds not in self._masks:
-            self._masks[kinds] = np.isin(self._code, [_CODES[kind] for kind in kinds])
-        return self._masks[kinds]
+    def having(self, effects: Effect) -> Bools:
+        """Which pieces have any of these effects."""
+        if effects not in self._masks:
+            self._masks[effects] = self._by_type([bool(one.effects & effects) for one in self._types], bool)
+        return self._masks[effects]
 
-    def has(self, kind: Kind) -> bool:
-        return kind in self._kinds
+    def has(self, effects: Effect) -> bool:
+        return any(one.effects & effects for one in self._types)
 
-    def _edges_of(self, kinds: tuple[Kind, ...]) -> Edges:
-        if kinds not in self._edges:
-            numbers = np.flatnonzero(self.is_kind(*kinds)).tolist()
-            paths = paths_of([self.pieces[number] for number in numbers])
-            self._edges[kinds] = Edges.of(zip(numbers, paths, strict=True), ~self.is_kind(*LINES))
-        return self._edges[kinds]
+    @cached_property
+    def is_area(self) -> Bools:
+        return self._by_type([not one.is_line for one in self._types], bool)
 
-    def viewpoint(self, origin: Point) -> Viewpoint:
-        """The last one is kept, since a unit's fan and its verdicts start from the same place."""
-        viewpoint = self._viewpoint
-        if viewpoint is None or viewpoint.origin != origin:
-            viewpoint = self._viewpoint = Viewpoint(self._edges_of(SIGHT_KINDS), origin)
-        return viewpoint
-
-    def surroundings(self, origin: Point, reach: float, kinds: tuple[Kind, ...] = SIGHT_KINDS) -> Viewpoint:
-        """A viewpoint for rays no longer than `reach`."""
-        return Viewpoint(self._edges_of(kinds).around(origin, reach), origin)
+    @cached_property
+    def is_soft(self) -> Bools:
+        return self._by_type([one.soft for one in self._types], bool)
 
     @cached_property
     def height(self) -> Floats:
-        return np.array([height_of(piece, self.parameters) for piece in self.pieces], float)
+        return np.array([height_of(piece, self._parameters) for piece in self._pieces], float)
 
     @cached_property
     def _contours_by_rank(self) -> list[int]:
         """From the one that yields to all others: hollows by depth, then hills by height."""
 
         def rank(number: int) -> tuple[bool, int, int]:
-            level = self.pieces[number].level
+            level = self._pieces[number].level
             return level >= 0, abs(level), -number
 
-        return sorted(np.flatnonzero(self.is_kind("contour")).tolist(), key=rank)
+        return sorted(indices_of(self.having(Effect.GROUND)).tolist(), key=rank)
 
     @cached_property
     def ground_rank(self) -> Ints:
         """Of the contours that hold a point, the highest in rank sets its level. Rank 0 is bare ground."""
-        rank = np.zeros(len(self.pieces), np.intp)
+        rank = np.zeros(len(self._pieces), np.intp)
         rank[self._contours_by_rank] = np.arange(1, len(self._contours_by_rank) + 1)
         return rank
 
@@ -128,19 +97,74 @@ class TerrainIndex:
 
     @cached_property
     def level_of_rank(self) -> Ints:
-        return np.array([0, *(self.pieces[number].level for number in self._contours_by_rank)], np.intp)
+        return np.array([0, *(self._pieces[number].level for number in self._contours_by_rank)], np.intp)
+
+    @cached_property
+    def close_by_rank(self) -> list[TerrainType | None]:
+        """None, then the map's kinds of close terrain. Where they overlap, the last counts."""
+        close = (one for one in self._types if one.is_close)
+        return [None, *sorted(close, key=lambda one: (one.precedence, one.kind))]
 
     @cached_property
     def close_rank(self) -> Ints:
-        """0 for what is not close terrain. Where kinds overlap, the highest rank counts."""
-        ranks = [len(CLOSE) - CLOSE.index(kind) if kind in CLOSE else 0 for kind in KINDS]
-        return np.array(ranks, np.intp)[self._code]
+        """Each piece's place in `close_by_rank`."""
+        ranks = [self.close_by_rank.index(one) if one.is_close else 0 for one in self._types]
+        return self._by_type(ranks, np.intp)
+
+
+class TerrainIndex:
+    """The pieces' `table`, and a cache of what is worked out from their outlines."""
+
+    def __init__(
+        self, pieces: ThingList[Piece], parameters: RuleParameters, table: PieceTable | None = None
+    ) -> None:
+        self.pieces = pieces
+        self.parameters = parameters
+        self.contour = parameters["ground.contour"]
+        self.table = table or PieceTable(pieces, parameters)
+        self._edges: dict[Effect, Edges] = {}
+        self._viewpoint: Viewpoint | None = None
+        self._smoke: dict[float | None, Floats] = {}
+
+    def after(self, change: ListChange[Piece]) -> "TerrainIndex":
+        """The index of the changed terrain. It keeps the edges of the pieces that are as they were."""
+        if not change:
+            return self
+        if len(change.added) + len(change.removed) > _MOST_PATCHED:
+            return TerrainIndex(change.after, self.parameters)
+        is_reshaping = len(change.before) == len(change.after) and all(
+            old.with_rings(new.rings) == new for old, new in zip(change.removed, change.added, strict=True)
+        )
+        index = TerrainIndex(change.after, self.parameters, self.table if is_reshaping else None)
+        for effects, edges in list(self._edges.items()):
+            added = zip(change.new_places, change.added, strict=True)
+            paths = {number: piece.paths for number, piece in added if piece.type.effects & effects}
+            index._edges[effects] = edges.edited(change.sources, paths, index.table.is_area)
+        return index
+
+    def _edges_of(self, effects: Effect) -> Edges:
+        if effects not in self._edges:
+            numbers = indices_of(self.table.having(effects)).tolist()
+            paths = paths_of([self.pieces[number] for number in numbers])
+            self._edges[effects] = Edges.of(zip(numbers, paths, strict=True), self.table.is_area)
+        return self._edges[effects]
+
+    def viewpoint(self, origin: Point) -> Viewpoint:
+        """The last one is kept, since a unit's fan and its verdicts start from the same place."""
+        viewpoint = self._viewpoint
+        if viewpoint is None or viewpoint.origin != origin:
+            viewpoint = self._viewpoint = Viewpoint(self._edges_of(ON_SIGHT), origin)
+        return viewpoint
+
+    def surroundings(self, origin: Point, reach: float, effects: Effect = ON_SIGHT) -> Viewpoint:
+        """A viewpoint for rays no longer than `reach`."""
+        return Viewpoint(self._edges_of(effects).around(origin, reach), origin)
 
     def smoke_planes(self, wind: float | None) -> Floats:
-        """By feature, a, b and c such that smoke at (x, y) stands `a + b * x + c * y` above the ground."""
+        """By piece, a, b and c such that smoke at (x, y) stands `a + b * x + c * y` above the ground."""
         if wind not in self._smoke:
             planes = np.zeros((len(self.pieces), 3))
-            for number in np.flatnonzero(self.is_kind("smoke")):
+            for number in indices_of(self.table.having(Effect.SMOKE)):
                 planes[number] = self._smoke_plane(self.pieces[number], wind)
             self._smoke[wind] = planes
         return self._smoke[wind]
@@ -156,20 +180,26 @@ class TerrainIndex:
 
     @cached_property
     def trenches(self) -> shapely.MultiLineString:
-        return shapely.MultiLineString(
-            [self.pieces[n].points for n in np.flatnonzero(self.is_kind("trench"))]
-        )
+        numbers = indices_of(self.table.having(Effect.TRENCH))
+        return shapely.MultiLineString([self.pieces[number].points for number in numbers])
 
 
-_recent: deque[TerrainIndex] = deque(maxlen=3)
+class IndexCache:
+    """The indexes last used, so that a script's many questions about one map share one."""
+
+    def __init__(self, size: int) -> None:
+        self._recent: deque[TerrainIndex] = deque(maxlen=size)
+
+    def get(self, pieces: ThingList[Piece], parameters: RuleParameters) -> TerrainIndex:
+        for index in list(self._recent):
+            if index.pieces is pieces and index.parameters is parameters:
+                return index
+        return self.add(TerrainIndex(pieces, parameters))
+
+    def add(self, index: TerrainIndex) -> TerrainIndex:
+        if index not in list(self._recent):
+            self._recent.appendleft(index)
+        return index
 
 
-def terrain_index_of(board: Board, parameters: RuleParameters) -> TerrainIndex:
-    """Shared between maps with the very same terrain, so that moving a unit rebuilds nothing."""
-    alike = [terrain_index for terrain_index in list(_recent) if terrain_index.parameters is parameters]
-    for terrain_index in alike:
-        if terrain_index.pieces is board.terrain:
-            return terrain_index
-    terrain_index = (alike and alike[0].reshaped(board.terrain)) or TerrainIndex(board.terrain, parameters)
-    _recent.appendleft(terrain_index)
-    return terrain_index
+INDEXES = IndexCache(3)

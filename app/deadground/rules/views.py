@@ -2,30 +2,38 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
+from deadground.arrays import NO_INDICES, Bools, Floats, Ints, every, indices_of, pick, some
+from deadground.caching import cached_property
 from deadground.limits import MAX_COORDINATE
-from deadground.model.geometry import Bools, Floats, Ints, polygons_of
+from deadground.model.geometry import polygons_of
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import FAILURES, Failure, Guide, Part
 from deadground.rules.queries import sees
-from deadground.sight.arrays import NO_INDICES, every, indices_of, pick, some
-from deadground.sight.caching import cached_property
-from deadground.sight.crossings import Rays, meet
-from deadground.sight.edges import Edges, Viewpoint
-from deadground.sight.fans import Key, sweep, to_table_edge
-from deadground.sight.intervals import ALWAYS, only
-from deadground.sight.outlines import trace
-from deadground.sight.profile import cast
-from deadground.sight.regions import Region
-from deadground.sight.strips import Strips
+from deadground.sight import (
+    ALWAYS,
+    Edges,
+    Rays,
+    Region,
+    Strips,
+    Viewpoint,
+    cast,
+    meet,
+    only,
+    sweep,
+    to_table_edge,
+    trace,
+)
+
+Key = TypeVar("Key")
 
 
 class Band(NamedTuple):

@@ -1,1 +1,71 @@
-"""The ray kernel: terrain to profiles, and intervals to outlines."""
+"""The ray kernel. It cuts rays into spans at the edges of terrain, and knows no rule.
+
+Import only from here. There are three steps.
+
+**1. Cast.** `Edges` holds outlines as flat arrays, each piece known by its number. A `Viewpoint` sorts them
+round one origin, and `cast` cuts `Rays` at them. The `Profile` that results has one entry for each span, ray
+by ray and outward: `ray`, `start` and `end` have shape (spans,), and `first` and `last` have shape (rays,).
+
+>>> import numpy as np
+>>> wood = np.array([[10.0, -5], [20, -5], [20, 5], [10, 5], [10, -5]])
+>>> viewpoint = Viewpoint(Edges.of([(0, [wood])], is_area=np.array([True])), origin=(0, 0))
+>>> north_and_east = Rays(angle=np.radians([0, 90]), reach=np.array([30.0, 30.0]))
+>>> profile = cast(viewpoint, north_and_east)
+>>> profile.ray.tolist(), profile.start.round().tolist(), profile.end.round().tolist()
+([0, 1, 1, 1], [0.0, 0.0, 10.0, 20.0], [30.0, 10.0, 20.0, 30.0])
+>>> profile.passages.piece.tolist(), profile.passages.first.tolist()
+([0], [2])
+
+**2. Judge.** A rule answers with an `Interval`: for each span, the distances at which a unit there passes.
+Its two arrays have shape (spans,), or shape () where one value holds for all. `Strips` is the ground that
+passes. Here sight reaches 4 m into the wood:
+
+>>> in_wood = profile.marked(profile.passages.cells()[1])
+>>> depth = LinearFunction(profile.sum_before(in_wood * 10.0) - in_wood * profile.start, rate=in_wood * 1.0)
+>>> strips = Strips.of(profile, depth.at_most(4))
+>>> strips.ray.tolist(), strips.high.round().tolist()
+([0, 1], [30.0, 14.0])
+
+**3. Trace.** `sweep` chooses the rays of a whole fan and has them judged in batches, and `trace` joins the
+strips into a `Region`: closed rings, with `points` of shape (n, 2).
+
+>>> disc = sweep(viewpoint, (100, 100), 8, lambda rays: {"all": Strips.whole(rays)}, main="all", draft=True)
+>>> round(trace([disc["all"]], origin=(0, 0))[0].shape.area)  # A quarter of it lies on the table.
+50
+"""
+
+from deadground.sight.crossings import Crossings, Rays, meet
+from deadground.sight.edges import Edges, Viewpoint
+from deadground.sight.fans import BATCH, sweep, to_table_edge
+from deadground.sight.intervals import ALWAYS, Interval, LinearFunction, beyond, either, only, within
+from deadground.sight.outlines import trace
+from deadground.sight.profile import Cutter, Passages, Profile, Runs, cast
+from deadground.sight.regions import NOWHERE, Region
+from deadground.sight.strips import Strips
+
+__all__ = [
+    "ALWAYS",
+    "BATCH",
+    "NOWHERE",
+    "Crossings",
+    "Cutter",
+    "Edges",
+    "Interval",
+    "LinearFunction",
+    "Passages",
+    "Profile",
+    "Rays",
+    "Region",
+    "Runs",
+    "Strips",
+    "Viewpoint",
+    "beyond",
+    "cast",
+    "either",
+    "meet",
+    "only",
+    "sweep",
+    "to_table_edge",
+    "trace",
+    "within",
+]

@@ -5,10 +5,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from deadground.arrays import NO_INDICES, Bools, Floats, Ints, Values, expand, indices_of, rows_of, stacked
+from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
-from deadground.model.geometry import Bools, Floats, Ints
-from deadground.sight.arrays import NO_INDICES, Values, expand, indices_of, rows_of, stacked
-from deadground.sight.caching import cached_property
 from deadground.sight.edges import BUCKETS, Viewpoint, bucket_of, distance_from_origin, pseudo_angle_of
 
 # A lean beyond that of any edge, which sorts a crossing before or after all others at its distance.
@@ -19,8 +18,8 @@ OUTERMOST = 2.0
 class Rays:
     """Rays in order of `angle`, a bearing in radians from -pi to pi. Each is `reach` long.
 
-    With a `tie_side` of 1 or -1, each ray ends exactly at a target, and passes a hair to that side of whatever
-    it only touches. With 0 it is one of a fan, where no single ray is worth that cost.
+    With a `tie_side` of 1 or -1, each ray ends exactly at a target, and counts as passing on that side of
+    whatever it only grazes. With 0 it is one of a fan, where no single ray is worth that cost.
     """
 
     angle: Floats

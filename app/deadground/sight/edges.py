@@ -1,15 +1,15 @@
 """Outlines as flat arrays, and how they lie around one point."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from deadground.arrays import Bools, Floats, Ints, changes, expand, indices_of, rows_at, stacked
+from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
-from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.records import Point
-from deadground.sight.arrays import changes, expand, indices_of, rows_at, stacked
-from deadground.sight.caching import cached_property
 
 BUCKETS = 16384
 # Copying more than this share of the vertices takes longer than casting at the rest.
@@ -50,14 +50,20 @@ class Edges:
         """Each feature comes as its number and its paths, in order of number."""
         return Edges(Vertices.of(pieces), is_area)
 
-    def replacing(self, paths: Mapping[int, Sequence[Floats]]) -> "Edges":
-        """With new paths for these features."""
-        old, parts, done = self._vertices, [], 0
-        for number in sorted(paths):
-            first, stop = np.searchsorted(old.piece, [number, number + 1])
-            parts += [rows_at(old, slice(done, first)), Vertices.of([(number, paths[number])])]
-            done = stop
-        return Edges(stacked([*parts, rows_at(old, slice(done, None))]), self.is_area) if paths else self
+    def edited(self, sources: Ints, paths: Mapping[int, Sequence[Floats]], is_area: Bools) -> "Edges":
+        """After an edit. `sources` has each piece's old number, or -1, and `paths` has the new pieces'."""
+        old, parts = self._vertices, [Vertices.of([])]
+        # Pieces that kept their order are copied a run at a time.
+        shift = np.where(
+            sources < 0, len(sources) + np.arange(len(sources)), np.arange(len(sources)) - sources
+        )
+        for first, stop in pairwise([*indices_of(changes(shift)).tolist(), len(sources)]):
+            if sources[first] >= 0:
+                kept = rows_at(old, slice(*old.piece.searchsorted([sources[first], sources[stop - 1] + 1])))
+                parts.append(kept._replace(piece=kept.piece + shift[first]) if shift[first] else kept)
+            elif first in paths:
+                parts.append(Vertices.of([(first, paths[first])]))
+        return Edges(stacked(parts), is_area)
 
     def around(self, origin: Point, reach: float) -> "Edges":
         """Whole features, among them all that come within `reach`."""

@@ -6,9 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from deadground.model.geometry import Floats
+from deadground.arrays import Floats, changes, indices_of
 from deadground.model.records import Point
-from deadground.sight.arrays import changes, indices_of
 from deadground.sight.crossings import Rays
 from deadground.sight.edges import Viewpoint, pseudo_angle_of
 from deadground.sight.outlines import jumps, wedge_widths

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from deadground.arrays import Values, every, pick, some
 from deadground.limits import TOLERANCE
-from deadground.sight.arrays import Values, every, pick, some
 
 
 class Interval(NamedTuple):

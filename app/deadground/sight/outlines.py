@@ -5,9 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from deadground.model.geometry import Bools, Floats, Ints
+from deadground.arrays import Bools, Floats, Ints, expand, indices_of, shifted
 from deadground.model.records import Point
-from deadground.sight.arrays import expand, indices_of, shifted
 from deadground.sight.regions import NOWHERE, Region
 from deadground.sight.strips import Strips
 

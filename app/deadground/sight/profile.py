@@ -6,11 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deadground.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Values,
+    changes,
+    every,
+    expand,
+    indices_of,
+    rows_of,
+    shifted,
+    stacked,
+)
+from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
-from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.records import Point
-from deadground.sight.arrays import Values, changes, every, expand, indices_of, rows_of, shifted, stacked
-from deadground.sight.caching import cached_property
 from deadground.sight.crossings import Crossings, Rays, meet
 from deadground.sight.edges import Viewpoint
 

@@ -6,9 +6,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.model.geometry import Bools, Floats, Ints, polygons_of
-from deadground.sight.arrays import NO_INDICES, changes
-from deadground.sight.caching import cached_property
+from deadground.arrays import NO_INDICES, Bools, Floats, Ints, changes
+from deadground.caching import cached_property
+from deadground.model.geometry import polygons_of
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from deadground.arrays import NO_INDICES, Bools, Floats, Ints, indices_of
+from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
-from deadground.model.geometry import Bools, Floats, Ints
-from deadground.sight.arrays import NO_INDICES, indices_of
-from deadground.sight.caching import cached_property
 from deadground.sight.crossings import Rays
 from deadground.sight.intervals import Interval
 from deadground.sight.profile import Profile

@@ -13,7 +13,9 @@ SUFFIXES = sorted({suffix for importer in IMPORTERS for suffix in importer.suffi
 
 
 def test_the_importers_take_exactly_the_options_that_exist():
-    assert {name for one in IMPORTERS for name in one.options} == {option.name for option in fields(ImportOptions)}
+    assert {name for one in IMPORTERS for name in one.options} == {
+        option.name for option in fields(ImportOptions)
+    }
 
 
 @pytest.mark.parametrize("suffix", [*SUFFIXES, ".xlsx", ".zip"])

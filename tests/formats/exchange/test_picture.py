@@ -31,7 +31,10 @@ def test_a_picture_travels_unchanged_and_fits_the_table(plan):
 
 
 def test_two_points_set_the_scale(plan):
-    assert import_file(plan, options=ImportOptions(points=(10, 10, 40, 50), distance=150)).board.size == (600, 300)
+    assert import_file(plan, options=ImportOptions(points=(10, 10, 40, 50), distance=150)).board.size == (
+        600,
+        300,
+    )
 
 
 @pytest.mark.parametrize("suffix", ["jpg", "webp", "png"])

@@ -10,7 +10,7 @@ import shapely
 from deadground.analysis.progress import Progress, quietly, stages, tracked
 from deadground.analysis.sampling.samples import Samples, rim
 from deadground.analysis.sampling.survey import Survey
-from deadground.model.geometry import Bools, Floats, Ints
+from deadground.arrays import Bools, Floats, Ints
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
 from deadground.rules.parts.cover import Cover

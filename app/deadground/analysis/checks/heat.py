@@ -12,7 +12,7 @@ from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.analysis.sampling.samples import Samples
 from deadground.analysis.sampling.sparse_fans import Spokes, rays_for
 from deadground.analysis.sampling.survey import Survey
-from deadground.model.geometry import Floats, Ints
+from deadground.arrays import Floats, Ints
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
 from deadground.model.units import Unit

@@ -10,9 +10,10 @@ from deadground.analysis.checks.fairness import Lane
 from deadground.analysis.progress import Progress, quietly, stages, tracked
 from deadground.analysis.sampling.samples import rim
 from deadground.analysis.sampling.survey import Survey, conditions_in_words
+from deadground.arrays import Floats
 from deadground.model.board import Board, Thing
 from deadground.model.checks import Must
-from deadground.model.geometry import Floats, polygons_of, prepared
+from deadground.model.geometry import polygons_of, prepared
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
 from deadground.model.units import Unit
@@ -66,7 +67,7 @@ def check_must(survey: Survey, must: Must, progress: Progress = quietly) -> Outc
     missing = tuple(
         f"There is no unit or zone {quoted(name)}."
         for name, thing in {must.observer: observer, must.target: target}.items()
-        if thing is None or (isinstance(thing, Piece) and thing.kind != "zone")
+        if thing is None or (isinstance(thing, Piece) and not thing.is_zone)
     )
     if missing or observer is None or target is None:
         return Outcome(must, missing, None)

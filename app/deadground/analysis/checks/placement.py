@@ -33,9 +33,7 @@ def off_table(survey: Survey) -> Iterator[Finding]:
 def outside_zones(survey: Survey) -> Iterator[Finding]:
     board = survey.board
     for side in board.side_ids:
-        zones = [
-            piece.shape for piece in board.terrain if piece.kind == "zone" and side and piece.side == side
-        ]
+        zones = [piece.shape for piece in board.terrain if piece.is_zone and side and piece.side == side]
         area = shapely.union_all(zones)
         for unit in board.units if zones else ():
             if unit.side == side and (apart := area.distance(shapely.Point(unit.at))) > TOLERANCE:
@@ -44,7 +42,7 @@ def outside_zones(survey: Survey) -> Iterator[Finding]:
 
 
 def vehicles_indoors(survey: Survey) -> Iterator[Finding]:
-    buildings = [piece for piece in survey.board.terrain if piece.kind == "building"]
+    buildings = [piece for piece in survey.board.terrain if piece.type.is_building]
     tree = shapely.STRtree([building.shape for building in buildings])
     for unit in survey.board.units:
         if unit.is_vehicle and len(holding := tree.query(shapely.Point(unit.at), "dwithin", TOLERANCE)):

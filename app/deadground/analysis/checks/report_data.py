@@ -36,7 +36,7 @@ class Dossier(NamedTuple):
 
 def heat_choices(board: Board) -> dict[HeatChoice, str]:
     """Those that mean something on this map, with their names."""
-    zones = [piece for piece in board.terrain if piece.kind == "zone"]
+    zones = [piece for piece in board.terrain if piece.is_zone]
     owners = [zone.side for zone in zones if zone.side]
     names = {side: board.side(side).name for side in board.side_ids}
     return {

@@ -13,7 +13,8 @@ from deadground.analysis.sampling.survey import Survey
 from deadground.limits import TOLERANCE
 from deadground.model.geometry import polygons_of
 from deadground.model.records import Point
-from deadground.model.terrain import BARRIERS, TREES, Piece
+from deadground.model.terrain import Piece
+from deadground.rules.dice import usual_height_rows
 from deadground.text.lengths import format_number, metres_text
 
 # Outlines that share a stretch, as at a cliff, cross by less than this many metres through rounding.
@@ -26,7 +27,7 @@ def crossing_contours(survey: Survey) -> Iterator[Finding]:
     """Contours of one level may overlap: together they make one outline."""
     by_level: defaultdict[int, list[Piece]] = defaultdict(list)
     for piece in survey.board.terrain:
-        if piece.kind == "contour":
+        if piece.is_contour:
             by_level[piece.level].append(piece)
     outlines = [
         (level, ring)
@@ -71,7 +72,7 @@ def gaps(survey: Survey) -> Iterator[Finding]:
     board = survey.board
     millimetre = board.scale.metres_per("centimetres") / 10
     limit = board.checks.gap * millimetre
-    pieces = [piece for piece in board.terrain if piece.kind in BARRIERS]
+    pieces = [piece for piece in board.terrain if piece.type.is_barrier]
     start, run, owner = segments_of([piece.shape for piece in pieces])
     tree = shapely.STRtree(np.asarray(shapely.linestrings(np.stack([start, start + run], axis=1))))
     found: defaultdict[frozenset[str], list[Point]] = defaultdict(list)
@@ -114,16 +115,14 @@ def _miss(piece: Piece, at_start: bool, other: Piece, nearest: shapely.Point, li
 def odd_heights(survey: Survey) -> Iterator[Finding]:
     parameters = survey.context.parameters
     for piece in survey.board.terrain:
-        usual = {"height": "trees"} if piece.kind in TREES else {}
-        if piece.kind == "smoke":
-            usual = {"height": "smoke", "end_height": "smoke_end"}
-        for field, key in usual.items():
+        rows = usual_height_rows(piece)
+        for field, key in rows.items():
             height = getattr(piece, field)
             least, most = (
                 parameters.contours(f"ground.usual_height.{key}.{end}") for end in ("least", "most")
             )
             if height is not None and not least - TOLERANCE <= height <= most + TOLERANCE:
-                where = {"trees": "", "smoke": " at the upwind end", "smoke_end": " at the downwind end"}[key]
+                where = f" at the {'upwind' if field == 'height' else 'downwind'} end" * (len(rows) > 1)
                 bounds = f"{format_number(least)} to {metres_text(most)}"
                 message = f"{piece.label}: {metres_text(height)} high{where}; the rules give {bounds}."
                 yield Finding("odd-height", message, (piece.id,), field)

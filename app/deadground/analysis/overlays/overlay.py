@@ -9,7 +9,7 @@ import shapely
 from deadground.model.records import Point
 from deadground.model.units import Unit, ground_point
 from deadground.rules.part import Guide
-from deadground.sight.regions import Region
+from deadground.sight import Region
 
 Layer = Literal[
     "vision", "dead-ground", "sound", "sound-rings", "firing-arc", "reveal", "dust", "contacts", "routes"

@@ -14,9 +14,7 @@ from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.part import Failure, Part
 from deadground.rules.views import Fan
-from deadground.sight.outlines import trace
-from deadground.sight.regions import Region
-from deadground.sight.strips import Strips
+from deadground.sight import Region, Strips, trace
 
 _UNSEEN: tuple[tuple[Layer, Failure, ShadeStyle, str], ...] = (
     ("vision", "arc", "out-of-arc", "Out of arc"),

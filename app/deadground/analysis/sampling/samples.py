@@ -14,10 +14,10 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
+from deadground.arrays import Bools, Floats, Ints, expand
 from deadground.limits import TOLERANCE
-from deadground.model.geometry import Bools, Floats, Ints, polygons_of, prepared
+from deadground.model.geometry import polygons_of, prepared
 from deadground.model.records import Point
-from deadground.sight.arrays import expand
 from deadground.text.lengths import Scale
 
 Shapes = NDArray[np.object_]

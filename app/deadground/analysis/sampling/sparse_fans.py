@@ -3,14 +3,10 @@
 import numpy as np
 
 from deadground.analysis.sampling.samples import Samples
-from deadground.model.geometry import Bools, Floats
+from deadground.arrays import Bools, Floats
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
-from deadground.sight.crossings import Rays
-from deadground.sight.fans import BATCH, to_table_edge
-from deadground.sight.intervals import ALWAYS
-from deadground.sight.profile import cast
-from deadground.sight.strips import Strips
+from deadground.sight import ALWAYS, BATCH, Rays, Strips, cast, to_table_edge
 
 _RAYS_IN_ALL = 48_000
 _FEWEST_RAYS, _MOST_RAYS = 96, 2048

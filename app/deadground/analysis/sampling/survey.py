@@ -10,10 +10,12 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.sampling.samples import Samples, Shapes, patch_places, rim, sample
+from deadground.arrays import Bools, Floats
 from deadground.limits import TOLERANCE
 from deadground.model.board import Board
-from deadground.model.geometry import Bools, Floats, polygons_of
-from deadground.model.terrain import BARRIERS, CLOSE, Piece
+from deadground.model.geometry import polygons_of
+from deadground.model.terrain import Piece
+from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.queries import sees
@@ -22,8 +24,8 @@ from deadground.text.words import spoken
 
 Rules = str | HouseRules | None
 
-_EDGED = ("contour", *CLOSE, "building", *BARRIERS, "trench")
-_IN_THE_AIR = ("smoke", "light", "barrage")
+_EDGED = Effect.GROUND | Effect.CLOSE | Effect.BUILDING | Effect.BARRIER | Effect.TRENCH
+_IN_THE_AIR = Effect.SMOKE | Effect.LIGHT | Effect.BARRAGE
 _NARROWEST_STRIP = 0.1
 
 
@@ -54,7 +56,7 @@ class Survey:
     @cached_property
     def zones(self) -> tuple[Piece, ...]:
         """Deployment zones and objectives that have some ground on the table."""
-        zones = (piece for piece in self.board.terrain if piece.kind == "zone")
+        zones = (piece for piece in self.board.terrain if piece.is_zone)
         return tuple(zone for zone in zones if not self.ground_of([zone]).is_empty)
 
     def zones_of(self, side: str) -> list[Piece]:
@@ -69,8 +71,8 @@ class Survey:
     def _edges(self) -> Shapes:
         return self._outlines(_EDGED)
 
-    def _outlines(self, kinds: tuple[str, ...]) -> Shapes:
-        pieces = (piece for piece in self.board.terrain if piece.kind in kinds)
+    def _outlines(self, effects: Effect) -> Shapes:
+        pieces = (piece for piece in self.board.terrain if piece.type.effects & effects)
         return np.array([shapely.LineString(path) for piece in pieces for path in piece.paths], object)
 
     def sample(self, area: BaseGeometry, count: int, in_strips: int, *, hug: float = 1) -> Samples:

@@ -10,6 +10,7 @@ from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import LAYERS, Focus, Layer, Request, Spot
 from deadground.editor.document.document import Document
 from deadground.model.board import Board, Thing
+from deadground.model.changes import MapChange
 from deadground.model.terrain import Piece
 from deadground.model.units import Unit, UnitType, ground_point
 from deadground.render.theme import DEFAULT_THEME, Theme, load_theme
@@ -127,8 +128,10 @@ class Session(QObject):
     @property
     def context(self) -> RulesContext:
         """The whole map under its own rules."""
-        if not self._context or self._context.board is not self.document.board:
+        if not self._context:
             self._context = RulesContext(self.document.board)
+        elif self._context.board is not self.document.board:
+            self._context = self._context.after(MapChange(self._context.board, self.document.board))
         return self._context
 
     @property

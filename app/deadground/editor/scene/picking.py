@@ -7,9 +7,10 @@ import numpy as np
 import shapely
 
 from deadground.analysis.overlays.overlay import Spot
+from deadground.arrays import Floats
 from deadground.editor.document.session import UNITS, Session
 from deadground.model.board import Thing
-from deadground.model.geometry import Bounds, Floats
+from deadground.model.geometry import Bounds
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
 from deadground.model.units import Unit

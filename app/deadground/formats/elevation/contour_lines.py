@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 import shapely
 
+from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.elevation.height_field import line_heights
 from deadground.formats.elevation.levels import HeightGrid, contoured, level_interval
@@ -17,7 +18,7 @@ from deadground.formats.exchange.framing import choose_framing, covered
 from deadground.formats.exchange.job import ImportJob
 from deadground.formats.exchange.pieces import lines_of
 from deadground.model.board import Board
-from deadground.model.geometry import Bounds, Floats
+from deadground.model.geometry import Bounds
 from deadground.text.lengths import format_number
 
 # Cells along the longer side: enough to keep lines apart, and to keep a ditch or a bank.

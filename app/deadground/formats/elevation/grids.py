@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.elevation.esri_ascii import tidied
 from deadground.formats.elevation.levels import GRID_SIDE, HeightGrid, contoured, metres_per_height_unit
@@ -16,7 +17,6 @@ from deadground.formats.exchange.framing import choose_framing, covered, rim
 from deadground.formats.exchange.job import MAX_SOURCE_BYTES, ImportJob
 from deadground.formats.files import decode_text, read_bytes
 from deadground.model.board import Board
-from deadground.model.geometry import Floats
 from deadground.text.lengths import format_number
 
 # Marks of a void that files use without declaring them, as is any height beyond the earth's.

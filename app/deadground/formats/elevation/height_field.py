@@ -7,11 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
+from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.elevation.levels import metres_per_height_unit
 from deadground.formats.exchange.features import Feature
 from deadground.formats.exchange.job import ImportJob, listed
-from deadground.model.geometry import Floats
 from deadground.text.words import choose, quoted
 
 _HEIGHT = re.compile(

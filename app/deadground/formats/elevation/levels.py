@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.elevation.surface import cell_centres
 from deadground.formats.exchange.framing import Framing
@@ -15,7 +16,7 @@ from deadground.formats.exchange.job import ImportJob
 from deadground.formats.exchange.pieces import PieceMaker
 from deadground.limits import MAX_LEVEL
 from deadground.model.board import Board
-from deadground.model.geometry import Bounds, Floats, polygons_of
+from deadground.model.geometry import Bounds, polygons_of
 from deadground.text.lengths import format_number
 from deadground.text.words import choose
 
@@ -65,7 +66,7 @@ def contoured(job: ImportJob, framing: Framing, relief: HeightGrid) -> Board:
         base = math.floor(relief.lowest * 1000 + 1e-6) / 1000
         job.summary.assume(f"Level 0 is the lowest ground, {format_number(base)} m high.")
     job.summary.assume(f"One level stands for {format_number(interval, 2)} m of real height (--interval).")
-    if job.into and any(piece.kind == "contour" for piece in job.into.terrain):
+    if job.into and any(piece.is_contour for piece in job.into.terrain):
         job.summary.assume("The map's own contours stay; where they overlap the new ones, the higher counts.")
     levels = (relief.heights - base) / interval + _HAIR
     if np.abs(levels).max() > MAX_LEVEL:

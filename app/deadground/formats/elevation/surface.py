@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from deadground.model.geometry import Bools, Bounds, Floats
+from deadground.arrays import Bools, Floats
+from deadground.model.geometry import Bounds
 
 _MAX_ROUNDS = 60
 _SETTLED = 1e-4

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from deadground.arrays import Floats
 from deadground.errors import MapError
-from deadground.model.geometry import Floats
 from deadground.model.place import Place
 from deadground.text.words import quoted
 

@@ -8,9 +8,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.exchange.earth import Projection, could_be_degrees
-from deadground.model.geometry import Floats
 
 
 @dataclass(frozen=True)

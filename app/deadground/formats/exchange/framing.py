@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
+from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.exchange.earth import DEGREES, Projection, place_of
 from deadground.formats.exchange.job import USUAL_TABLE, ImportJob, size_text
 from deadground.model.board import Board
-from deadground.model.geometry import Bounds, Floats, overlap
+from deadground.model.geometry import Bounds, overlap
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
 

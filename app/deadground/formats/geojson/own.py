@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 import shapely
 
+from deadground.arrays import Floats
 from deadground.errors import MapError, located
 from deadground.formats.exchange.earth import DEGREES, Projection
 from deadground.formats.exchange.job import ImportJob, size_text
 from deadground.formats.exchange.options import CHOICES, flag
 from deadground.formats.native import dgmap
 from deadground.model.board import Board, Thing
-from deadground.model.geometry import Floats, as_ring
+from deadground.model.geometry import as_ring
 from deadground.model.place import Place
 from deadground.model.records import Ring
 from deadground.model.terrain import Piece

@@ -130,7 +130,7 @@ def to_text(board: Board) -> str:
 
 
 def _piece_fields(piece: Piece) -> dict[str, Any]:
-    level = {"level": piece.level} if piece.kind == "contour" else {}
+    level = {"level": piece.level} if piece.is_contour else {}
     return {"id": piece.id, "kind": piece.kind, **level, **piece.fields()}
 
 

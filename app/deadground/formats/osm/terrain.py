@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.exchange.features import Feature, outline_of, projected
 from deadground.formats.exchange.framing import choose_framing, rim
@@ -16,7 +17,7 @@ from deadground.formats.exchange.pieces import PieceMaker, cropped_lines, lines_
 from deadground.formats.osm import meanings as osm_meanings
 from deadground.formats.osm import tags as osm_tags
 from deadground.model.board import Board
-from deadground.model.geometry import Bounds, Floats, polygons_of
+from deadground.model.geometry import Bounds, polygons_of
 from deadground.model.terrain import LINES, Piece
 from deadground.text.lengths import format_number
 
@@ -75,7 +76,7 @@ def read_features(
     for index, (one, shape) in enumerate(zip(kept, _simplified(job, kept), strict=True)):
         job.progress(0.7 + 0.2 * index / len(kept), "Making terrain")
         maker.add(shape, one.fields)
-    if plain := sum(p.kind == "building" and p.storeys is None and p.height is None for p in maker.pieces):
+    if plain := sum(p.type.is_building and p.storeys is None and p.height is None for p in maker.pieces):
         job.summary.assume(f"Buildings that give no storeys or height have the default: {plain:,} of them.")
     return framing.board(job, _named_once(job, maker.pieces))
 

@@ -6,13 +6,13 @@ import numpy as np
 import shapely
 from PIL import ExifTags, Image
 
+from deadground.arrays import Floats
 from deadground.errors import MapError, located
 from deadground.formats.exchange.job import MAX_SOURCE_BYTES, USUAL_TABLE, ImportJob, size_text
 from deadground.formats.files import PathLike, read_bytes
 from deadground.formats.pictures.images import MAX_SIDE, decoded, encoded, in_colour, packed
 from deadground.model.backdrop import Backdrop
 from deadground.model.board import Board
-from deadground.model.geometry import Floats
 from deadground.model.records import Point
 
 

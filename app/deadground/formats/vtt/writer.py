@@ -9,13 +9,13 @@ import numpy as np
 import shapely
 from PIL import Image
 
+from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.exchange import Painter
 from deadground.formats.exchange.pieces import cropped_lines, lines_of
 from deadground.formats.exchange.summary import Summary
 from deadground.formats.pictures.images import decoded, encoded
 from deadground.model.board import Board
-from deadground.model.geometry import Floats
 from deadground.model.terrain import BARRIERS, CLOSE, Piece
 from deadground.model.units import FOOT_HEIGHT
 from deadground.text.lengths import format_number
@@ -87,7 +87,7 @@ def _blockers(board: Board, square: float, summary: Summary) -> dict[str, list[A
 
 
 def _why_no_wall(piece: Piece) -> str:
-    if piece.kind == "contour":
+    if piece.is_contour:
         return "the format has no heights"
     if piece.kind not in (*BARRIERS, *CLOSE, "building", "smoke"):
         return "it does not block sight"

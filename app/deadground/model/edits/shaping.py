@@ -68,7 +68,7 @@ def next_level(board: Board, contour: Piece) -> int:
     around = [
         piece.level
         for piece in board.terrain
-        if piece.kind == "contour"
+        if piece.is_contour
         and piece.shape.intersects(shape)
         and piece.shape.intersection(shape).area >= _MOSTLY * shape.area
     ]

@@ -24,7 +24,7 @@ from deadground.rules.context import RulesContext
 from deadground.rules.parameters import nested
 from deadground.rules.rulesets import checked_id, checked_overrides
 from deadground.rules.sections import Section, section
-from deadground.sight.regions import Region
+from deadground.sight import Region
 from deadground.text.words import choose, quoted, suggestion
 
 HIDEABLE = (

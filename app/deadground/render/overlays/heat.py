@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from deadground.analysis.checks.heat import Heat, Peak
-from deadground.model.geometry import Floats
+from deadground.arrays import Floats
 from deadground.render.legend import LegendEntry
 from deadground.render.primitives.paths import path_of, strokes_path
 from deadground.render.primitives.pens import borrowed, pen

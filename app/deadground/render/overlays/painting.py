@@ -11,8 +11,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from deadground.analysis.overlays.overlay import Overlay, Shade
+from deadground.arrays import Floats
 from deadground.model.board import Board
-from deadground.model.geometry import Floats, towards
+from deadground.model.geometry import towards
 from deadground.model.records import Point
 from deadground.render.legend import LegendEntry
 from deadground.render.overlays.guides import (

@@ -20,7 +20,7 @@ from deadground.render.units.painting import paint_symbol
 from deadground.rules.part import Failure
 from deadground.rules.sections import Section, Standing
 from deadground.rules.verdict import REASON_WORDS
-from deadground.sight.regions import NOWHERE
+from deadground.sight import NOWHERE
 from deadground.text.lengths import format_number
 
 _UNSEEN_STYLES: dict[Failure, ShadeStyle] = {

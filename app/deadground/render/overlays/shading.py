@@ -12,7 +12,7 @@ from deadground.render.primitives.paths import path_of, shape_path
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
-from deadground.sight.regions import Region
+from deadground.sight import Region
 
 # Outlines that run further than this beyond the frame, in painter units, are cut down first.
 _OVERHANG = 3000

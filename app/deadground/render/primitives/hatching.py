@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QTransform
 
-from deadground.model.geometry import Floats
+from deadground.arrays import Floats
 from deadground.render.primitives.paths import rings_of, strokes_path
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.spacing import rulings, whole_numbers

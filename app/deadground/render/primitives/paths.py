@@ -12,8 +12,7 @@ from PySide6.QtCore import QByteArray, QDataStream, QIODevice
 from PySide6.QtGui import QPainterPath, QPolygonF
 from shapely.geometry.base import BaseGeometry
 
-from deadground.model.geometry import Floats, Ints
-from deadground.sight.arrays import shifted
+from deadground.arrays import Floats, Ints, shifted
 
 # How QDataStream holds one element of a path.
 _ELEMENT = np.dtype([("type", ">i4"), ("at", ">c16")])

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.model.geometry import Bounds, Floats, Ints
-from deadground.sight.arrays import expand
+from deadground.arrays import Floats, Ints, expand
+from deadground.model.geometry import Bounds
 
 
 class Stations(NamedTuple):

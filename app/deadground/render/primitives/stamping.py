@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
-from deadground.model.geometry import Floats
+from deadground.arrays import Floats
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.sprites import HALF, Sprite, in_pixels, make_sprite, pixels_of
 from deadground.render.terrain.context import TerrainContext

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from PySide6.QtGui import QPainter, QPainterPath
 
-from deadground.model.geometry import Floats
+from deadground.arrays import Floats
 from deadground.render.primitives.paths import path_of, strokes_path
 from deadground.render.primitives.pens import pen
 from deadground.render.terrain.context import TerrainContext

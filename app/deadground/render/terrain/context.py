@@ -10,8 +10,9 @@ import shapely
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainterPath, QPolygonF, QTransform
 
+from deadground.arrays import Floats
 from deadground.model.board import Board
-from deadground.model.geometry import Bounds, Floats
+from deadground.model.geometry import Bounds
 from deadground.render.primitives.paths import lines_path, path_of, shape_path
 from deadground.render.primitives.spacing import beyond, legs_of
 from deadground.render.primitives.viewport import Viewport

@@ -8,7 +8,8 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from deadground.model.geometry import Bounds, Floats, overlap
+from deadground.arrays import Floats
+from deadground.model.geometry import Bounds, overlap
 from deadground.render.primitives.paths import strokes_path
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.spacing import parts_within

@@ -13,8 +13,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from deadground.arrays import Bools, Floats, Ints
 from deadground.model.board import Board
-from deadground.model.geometry import Bools, Bounds, Floats, Ints
+from deadground.model.geometry import Bounds
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
 from deadground.render.primitives.paths import lines_of

@@ -7,7 +7,8 @@ import shapely
 from PySide6.QtGui import QPainter, QPainterPath
 from shapely.geometry.base import BaseGeometry
 
-from deadground.model.geometry import Bounds, Floats
+from deadground.arrays import Floats
+from deadground.model.geometry import Bounds
 from deadground.render.primitives.paths import lines_of, lines_path, shape_path
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.spacing import chances, legs_of, stations

@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deadground.arrays import Bools, Floats, Ints, Values, expand, pick, rows_of, some
 from deadground.limits import TOLERANCE
-from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import End, Sightlines, along_line, cached_fact
 from deadground.rules.parameters import RuleParameters
-from deadground.sight.arrays import Values, expand, pick, rows_of, some
 
 
 class Barriers(NamedTuple):
@@ -32,7 +31,7 @@ class Barriers(NamedTuple):
 def barriers_on(lines: Sightlines) -> Barriers:
     profile, ground = lines.profile, lines.spans.ground
     piece, span = profile.line_piece, profile.line_span
-    ray, at, height = profile.ray[span], profile.start[span], lines.spans.terrain_index.height[piece]
+    ray, at, height = profile.ray[span], profile.start[span], lines.spans.terrain_index.table.height[piece]
     # On a contour's edge it stands on the higher side.
     top = np.maximum(ground[span - 1], ground[span]) + height
     is_low = height <= lines.parameters.contours("relief.hedge_height.most") + TOLERANCE

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deadground.arrays import Bools, Floats, Ints, changes, indices_of, pick, stacked
 from deadground.limits import TOLERANCE
-from deadground.model.geometry import Bools, Floats, Ints
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.facts.obstacles import Obstacles
-from deadground.sight.arrays import changes, indices_of, pick, stacked
 
 
 class Hits(NamedTuple):

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deadground.arrays import Values, some
 from deadground.limits import TOLERANCE
 from deadground.model.board import Board
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Change, End, Sightlines, cached_fact
 from deadground.rules.parameters import RuleParameters
-from deadground.sight.arrays import Values, some
 
 _OVERLOOKS = ("cover.overlook.near", "cover.overlook.far")
 

@@ -11,15 +11,14 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from deadground.arrays import Bools, Floats, Ints, Values, pick, some
+from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
-from deadground.model.geometry import Bools, Floats, Ints
 from deadground.model.units import Unit
 from deadground.rules.facts.spans import Spans
 from deadground.rules.facts.targets import Targets
 from deadground.rules.parameters import RuleParameters
-from deadground.sight.arrays import Values, pick, some
-from deadground.sight.caching import cached_property
-from deadground.sight.profile import Runs
+from deadground.sight import Runs
 
 Fact = TypeVar("Fact")
 

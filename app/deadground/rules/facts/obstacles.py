@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from deadground.arrays import Bools, Floats, Ints, Values, every, pick, some
 from deadground.limits import TOLERANCE
-from deadground.model.geometry import Bools, Floats, Ints
-from deadground.model.terrain import CLOSE
+from deadground.model.terrain_types import Effect
 from deadground.rules.facts.barriers import Barriers
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.facts.stretches import is_shared, towers
-from deadground.sight.arrays import Values, every, pick, some
-from deadground.sight.intervals import ALWAYS, Interval
+from deadground.sight import ALWAYS, Interval
 
 
 @dataclass(frozen=True)
@@ -36,22 +35,22 @@ class Obstacles:
 
 
 def _standing(lines: Sightlines, piece: Ints, span: Ints) -> tuple[Ints, Ints, Floats, Floats, Floats]:
-    top = lines.spans.ground[span] + lines.spans.terrain_index.height[piece]
+    top = lines.spans.ground[span] + lines.spans.terrain_index.table.height[piece]
     return piece, span, lines.profile.start[span], lines.profile.end[span], top
 
 
 def ground(lines: Sightlines, counts: Bools | None = None, limit: Ints | None = None) -> Obstacles:
     spans, profile = lines.spans, lines.profile
     top = spans.ground if counts is None else np.where(counts, spans.ground, -np.inf)
-    piece = spans.terrain_index.piece_of_rank[spans.ground_rank]
+    piece = spans.terrain_index.table.piece_of_rank[spans.ground_rank]
     return Obstacles(piece, profile.index, profile.start, profile.end, top, limit=limit, is_ground=True)
 
 
 def buildings(lines: Sightlines) -> Obstacles:
     """All but the two units' own."""
-    piece, span, stop = lines.spans.cells("building")
+    piece, span, stop = lines.spans.cells(Effect.BUILDING)
     if lines.spans.in_building[0]:
-        passages = lines.spans.passages("building")
+        passages = lines.spans.passages(Effect.BUILDING)
         others = passages.where(passages.first != lines.profile.ray_first[passages.first])
         owner, span = others.cells()
         piece, stop = others.piece[owner], others.stop[owner]
@@ -61,7 +60,7 @@ def buildings(lines: Sightlines) -> Obstacles:
 def close_terrain(lines: Sightlines, eye: Values, counts: Bools | None = None) -> Iterator[Obstacles]:
     """All but the two units' own stretches; if given, only in the spans where it `counts`."""
     spans, profile = lines.spans, lines.profile
-    piece, span, _ = spans.cells(*CLOSE)
+    piece, span, _ = spans.cells(Effect.CLOSE)
     if not len(span):
         return
     kept = np.ones(len(span), bool) if counts is None else counts[span]
@@ -78,7 +77,7 @@ def close_terrain(lines: Sightlines, eye: Values, counts: Bools | None = None) -
 
 def smoke(lines: Sightlines) -> Obstacles:
     profile = lines.profile
-    piece, span, _ = lines.spans.cells("smoke")
+    piece, span, _ = lines.spans.cells(Effect.SMOKE)
     base, per_x, per_y = lines.spans.terrain_index.smoke_planes(lines.board.conditions.wind)[piece].T
     start, ray = profile.start[span], profile.ray[span]
     x, y = profile.points(span, start)

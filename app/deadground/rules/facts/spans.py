@@ -5,16 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deadground.arrays import Bools, Floats, Ints, Values
+from deadground.caching import cached_property
 from deadground.model.board import Board
-from deadground.model.geometry import Bools, Floats, Ints
-from deadground.model.terrain import CLOSE, TREES, Kind
+from deadground.model.terrain_types import Effect, TerrainType
 from deadground.rules.terrain_index import TerrainIndex
-from deadground.sight.arrays import Values
-from deadground.sight.caching import cached_property
-from deadground.sight.profile import Passages, Profile, Runs
-
-# By rank, as `Spans.close` gives it.
-CLOSE_BY_RANK: tuple[Kind | None, ...] = (None, *reversed(CLOSE))
+from deadground.sight import Passages, Profile, Runs
 
 
 class Cells(NamedTuple):
@@ -33,30 +29,32 @@ class Spans:
         self.terrain_index = terrain_index
         self.parameters = terrain_index.parameters
         self.profile = profile
-        self._cells: dict[tuple[Kind, ...], Cells] = {}
+        self._cells: dict[Effect, Cells] = {}
 
-    def passages(self, *kinds: Kind) -> Passages:
-        return self.profile.passages.where(self.terrain_index.is_kind(*kinds)[self.profile.passages.piece])
+    def passages(self, effects: Effect) -> Passages:
+        return self.profile.passages.where(
+            self.terrain_index.table.having(effects)[self.profile.passages.piece]
+        )
 
-    def cells(self, *kinds: Kind) -> Cells:
-        if kinds not in self._cells:
-            passages = self.passages(*kinds)
+    def cells(self, effects: Effect) -> Cells:
+        if effects not in self._cells:
+            passages = self.passages(effects)
             owner, span = passages.cells()
-            self._cells[kinds] = Cells(passages.piece[owner], span, passages.stop[owner])
-        return self._cells[kinds]
+            self._cells[effects] = Cells(passages.piece[owner], span, passages.stop[owner])
+        return self._cells[effects]
 
-    def inside(self, *kinds: Kind) -> Bools:
-        return self.profile.marked(self.cells(*kinds).span)
+    def inside(self, effects: Effect) -> Bools:
+        return self.profile.marked(self.cells(effects).span)
 
     @cached_property
     def ground_rank(self) -> Ints:
-        passages = self.passages("contour")
+        passages = self.passages(Effect.GROUND)
         owner, span = passages.cells()
-        return self.profile.greatest(span, self.terrain_index.ground_rank[passages.piece][owner], 0)
+        return self.profile.greatest(span, self.terrain_index.table.ground_rank[passages.piece][owner], 0)
 
     @cached_property
     def level(self) -> Ints:
-        return self.terrain_index.level_of_rank[self.ground_rank]
+        return self.terrain_index.table.level_of_rank[self.ground_rank]
 
     @cached_property
     def ground(self) -> Floats:
@@ -69,12 +67,21 @@ class Spans:
     @cached_property
     def close(self) -> Ints:
         """The rank of the close terrain that counts there, or 0."""
-        cells = self.cells(*CLOSE)
-        return self.profile.greatest(cells.span, self.terrain_index.close_rank[cells.piece], 0)
+        cells = self.cells(Effect.CLOSE)
+        return self.profile.greatest(cells.span, self.terrain_index.table.close_rank[cells.piece], 0)
 
-    def by_close(self, value_of: Callable[[Kind], float], otherwise: float = 0) -> Values:
-        """A figure for the close terrain that each span counts as in."""
-        return np.array([value_of(kind) if kind else otherwise for kind in CLOSE_BY_RANK], float)[self.close]
+    def by_close(self, value_of: Callable[[str], float], otherwise: float = 0) -> Values:
+        """A value for the close terrain that each span counts as in."""
+        ranks = self.terrain_index.table.close_by_rank
+        return np.array([value_of(one.kind) if one else otherwise for one in ranks], float)[self.close]
+
+    def close_is(self, test: Callable[[TerrainType], bool]) -> Bools:
+        """Whether each span counts as in close terrain whose type passes the test."""
+        ranks = self.terrain_index.table.close_by_rank
+        return np.array([one is not None and test(one) for one in ranks])[self.close]
+
+    def close_type(self, span: int) -> TerrainType | None:
+        return self.terrain_index.table.close_by_rank[self.close.item(span)]
 
     @cached_property
     def in_close(self) -> Bools:
@@ -82,12 +89,14 @@ class Spans:
 
     @cached_property
     def in_trees(self) -> Bools:
-        return np.array([kind in TREES for kind in CLOSE_BY_RANK])[self.close]
+        return self.close_is(lambda terrain: terrain.is_trees)
 
     @cached_property
     def close_top(self) -> Floats:
-        cells = self.cells(*CLOSE)
-        return self.ground + self.profile.greatest(cells.span, self.terrain_index.height[cells.piece], 0)
+        cells = self.cells(Effect.CLOSE)
+        return self.ground + self.profile.greatest(
+            cells.span, self.terrain_index.table.height[cells.piece], 0
+        )
 
     @cached_property
     def stretches(self) -> Runs:
@@ -95,7 +104,7 @@ class Spans:
 
     @cached_property
     def in_building(self) -> Bools:
-        return self.inside("building")
+        return self.inside(Effect.BUILDING)
 
     @cached_property
     def length(self) -> Floats:

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deadground.arrays import Values, some
 from deadground.limits import TOLERANCE
-from deadground.model.terrain import Kind
 from deadground.rules.facts.ends import Change, End, cached_fact
 from deadground.rules.facts.spans import Spans
-from deadground.sight.arrays import Values, some
-from deadground.sight.intervals import LinearFunction
+from deadground.sight import LinearFunction
 
 
 class OwnStretch(NamedTuple):
@@ -45,7 +44,7 @@ def own_stretch(end: End) -> OwnStretch:
     )
 
 
-def own_depth(end: End, limit_of: Callable[[Kind], float]) -> LinearFunction:
+def own_depth(end: End, limit_of: Callable[[str], float]) -> LinearFunction:
     """The sum of the own stretch's lengths, each divided by its terrain's limit; 0 where there is none."""
     spans, stretch = end.spans, own_stretch(end)
     if not some(stretch.exists):

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from deadground.arrays import Ints, Values, pick
 from deadground.model.board import Board
-from deadground.model.geometry import Ints
 from deadground.model.units import Unit
 from deadground.rules.parameters import RuleParameters
-from deadground.sight.arrays import Values, pick
 
 
 class TargetBatch:

@@ -3,10 +3,9 @@
 import numpy as np
 import shapely
 
+from deadground.arrays import Bools, Floats, Ints, Values, some
 from deadground.limits import TOLERANCE
-from deadground.model.geometry import Bools, Floats, Ints
 from deadground.rules.facts.ends import End, cached_fact
-from deadground.sight.arrays import Values, some
 
 
 @cached_fact

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.model.geometry import Floats, degrees_apart
+from deadground.arrays import Floats, Values, every
+from deadground.model.geometry import degrees_apart
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import Failure, Guide, GuideStyle, JudgedLine, Part
-from deadground.sight.arrays import Values, every
-from deadground.sight.intervals import ALWAYS, Interval, beyond, only
+from deadground.sight import ALWAYS, Interval, beyond, only
 from deadground.text.lengths import format_number, metres_text
 from deadground.text.words import capital
 

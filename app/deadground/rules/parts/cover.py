@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
-from deadground.model.terrain import BARRIERS
+from deadground.arrays import Values
+from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.facts.barriers import is_lining, lining_gap
 from deadground.rules.facts.crests import crest_margins, crest_of, is_overlooked, overlooked_within
 from deadground.rules.facts.ends import Sightlines, cached_fact
 from deadground.rules.facts.trenches import is_entrenched
 from deadground.rules.part import JudgedLine, Margin, Part
-from deadground.sight.arrays import Values
 
 BEST_COVER_FIRST = ("turret-down", "hull-down", "cover", "open")
 
@@ -65,9 +65,9 @@ class Cover(Part):
 
     def margins(self, unit: Unit) -> Iterable[Margin]:
         yield from (
-            Margin(("contour",), metres) for metres in crest_margins(unit, self.board, self.parameters)
+            Margin(Effect.GROUND, metres) for metres in crest_margins(unit, self.board, self.parameters)
         )
-        yield Margin(BARRIERS, unit.radius + lining_gap(unit, self.parameters))
+        yield Margin(Effect.BARRIER, unit.radius + lining_gap(unit, self.parameters))
 
     def breaks(self, lines: Sightlines) -> Iterable[Values]:
         yield overlooked_within(lines)

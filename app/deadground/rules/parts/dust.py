@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
+from deadground.arrays import Bools, Floats, Ints, Values, some
+from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
-from deadground.model.geometry import Bools, Floats, Ints, sector
+from deadground.model.geometry import sector
+from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import End, Sightlines
 from deadground.rules.part import Grade, Guide, JudgedLine, Part
 from deadground.rules.parts.arcs import Arc, holds
-from deadground.sight.arrays import Values, some
-from deadground.sight.caching import cached_property
 from deadground.text.lengths import format_number
 
 
@@ -53,8 +54,8 @@ class Dust(Part):
             known: dict[str, Values] = lines.facts[self]
             return known
         causes = {"the line passes through a barrage": np.asarray(False)}
-        if lines.spans.terrain_index.has("barrage"):
-            inside = lines.spans.inside("barrage")
+        if lines.spans.terrain_index.table.has(Effect.BARRAGE):
+            inside = lines.spans.inside(Effect.BARRAGE)
             causes = dict.fromkeys(causes, lines.profile.sum_before(inside) + inside > 0)
         if self.board.conditions.dusty:
             calibre, unit = self.parameters["dust.calibre"], lines.observer.unit
@@ -85,7 +86,7 @@ class Dust(Part):
         return self._plumes.values()
 
     def has_grades(self) -> bool:
-        return self.board.conditions.dusty or self.terrain_index.has("barrage")
+        return self.board.conditions.dusty or self.terrain_index.table.has(Effect.BARRAGE)
 
     def grade(self, value: Any) -> Grade | None:
         return Grade("dust", "Seen, but obscured", "Obscured", 1) if value else None

@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deadground.arrays import Values, some
 from deadground.limits import TOLERANCE
-from deadground.model.terrain import CLOSE, Kind
+from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import End, Sightlines, cached_fact
-from deadground.rules.facts.spans import CLOSE_BY_RANK
 from deadground.rules.facts.stretches import other_unit_beyond, own_depth, own_stretch, touches_own_edge
 from deadground.rules.part import Failure, JudgedLine, Margin, Part
-from deadground.sight.arrays import Values, some
-from deadground.sight.intervals import ALWAYS, Interval, LinearFunction, either
+from deadground.sight import ALWAYS, Interval, LinearFunction, either
 from deadground.text.lengths import format_number, metres_text
 
 
@@ -41,7 +40,9 @@ def _at_target(judged: JudgedLine, amount: LinearFunction) -> float:
 
 def _passage(judged: JudgedLine, end: End, depth: LinearFunction) -> str:
     """Such as "80 m of woods, where sight reaches 100 m"."""
-    length, kind = _at_target(judged, _length(end)), CLOSE_BY_RANK[judged.of(end.here(end.spans.close))]
+    length, close = _at_target(judged, _length(end)), end.spans.close_type(0 if end.is_near else judged.span)
+    assert close
+    kind = close.kind
     if length <= TOLERANCE:
         return f"the very edge of the {kind}"
     limit = length / _at_target(judged, depth)
@@ -49,7 +50,7 @@ def _passage(judged: JudgedLine, end: End, depth: LinearFunction) -> str:
     if abs(length / _at_target(judged, _depth(end)) - plain) > 1e-3:
         return f"{metres_text(length)} of mixed close terrain, where sight reaches {metres_text(limit)}"
     lush = "lush " if limit < plain - 1e-3 else ""
-    terrain = "built-up area" if kind == "built-up" else kind
+    terrain = close.called if close.settlement else kind
     return f"{metres_text(length)} of {lush}{terrain}, where sight reaches {metres_text(limit)}"
 
 
@@ -109,7 +110,7 @@ class EdgeFoliage(Part):
         return self.parameters["foliage.fired.medium"]
 
     def _limits(self, lines: Sightlines, end: End) -> _Limits:
-        def outside_limit(kind: Kind) -> float:
+        def outside_limit(kind: str) -> float:
             return self.parameters[f"foliage.outside.{kind}"]
 
         outside = end.here(lines.spans.by_close(outside_limit))
@@ -118,7 +119,7 @@ class EdgeFoliage(Part):
         return _Limits(_depth(end), outside * lines.target.each(self._give_away))
 
     def _shared_limit(self, lines: Sightlines) -> Values:
-        built_up = lines.spans.close == CLOSE_BY_RANK.index("built-up")
+        built_up = lines.spans.close_is(lambda terrain: terrain.settlement)
         floors_apart = (
             np.abs(lines.near.floor - lines.far.floor) >= lines.spans.terrain_index.contour - TOLERANCE
         )
@@ -136,7 +137,7 @@ class EdgeFoliage(Part):
         return {"foliage": either(own_stretch(lines.far).is_shared, together, apart)}
 
     def margins(self, unit: Unit) -> Iterable[Margin]:
-        yield Margin(CLOSE, unit.radius)
+        yield Margin(Effect.CLOSE, unit.radius)
 
     def explain(self, judged: JudgedLine) -> Iterable[str]:
         lines = judged.lines

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from deadground.arrays import Values
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import JudgedLine, Part
-from deadground.sight.arrays import Values
 
 
 class SettledSnow(Part):

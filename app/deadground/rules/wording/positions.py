@@ -3,16 +3,15 @@
 import numpy as np
 import shapely
 
+from deadground.arrays import some
+from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit, ground_point
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.barriers import is_lining, lining_gap
 from deadground.rules.facts.crests import crest_margins, crest_of
-from deadground.rules.facts.spans import CLOSE_BY_RANK
 from deadground.rules.facts.stretches import touches_own_edge
 from deadground.rules.facts.trenches import is_entrenched
-from deadground.sight.arrays import some
-from deadground.sight.crossings import Rays
-from deadground.sight.profile import cast
+from deadground.sight import Rays, cast
 
 _DIRECTIONS = 48
 
@@ -36,7 +35,7 @@ def position_key(context: RulesContext, unit: Unit) -> object:
     )
     piece, distance = viewpoint.edges_near(max(to_area, to_line))
     if some(distance <= np.where(viewpoint.edges.is_area[piece], to_area, to_line)) or (
-        terrain_index.has("trench")
+        terrain_index.table.has(Effect.TRENCH)
         and shapely.dwithin(terrain_index.trenches, shapely.Point(unit.at), unit.radius + 1)
     ):
         return unit.at
@@ -52,8 +51,8 @@ def position_in_words(context: RulesContext, unit: Unit) -> str:
     words = [f"level {spans.level[0]}"]
     if spans.in_building[0]:
         words.append(f"on storey {unit.storey} of a building" if unit.storey else "in a building")
-    if kind := CLOSE_BY_RANK[spans.close[0]]:
-        terrain = "a built-up area" if kind == "built-up" else kind
+    if close := spans.close_type(0):
+        terrain = f"a {close.called}" if close.settlement else close.kind
         words.append(f"at the edge of {terrain}" if some(touches_own_edge(near)) else f"in {terrain}")
     if context.rules.part_name("relief") == "levels":
         crest = crest_of(near)
@@ -65,6 +64,6 @@ def position_in_words(context: RulesContext, unit: Unit) -> str:
         words.append("lining a hedge or wall")
     if some(is_entrenched(near)):
         words.append("entrenched")
-    if spans.inside("smoke")[0]:
+    if spans.inside(Effect.SMOKE)[0]:
         words.append("in smoke")
     return ", ".join(words)

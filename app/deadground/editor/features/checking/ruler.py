@@ -71,9 +71,7 @@ def _end_at(board: Board, spot: Spot) -> str:
     """A unit, or the smallest zone that holds a point."""
     if isinstance(spot, str):
         return board.unit(spot).id
-    zones = [
-        piece for piece in board.terrain if piece.kind == "zone" and piece.shape.covers(shapely.Point(spot))
-    ]
+    zones = [piece for piece in board.terrain if piece.is_zone and piece.shape.covers(shapely.Point(spot))]
     if not zones:
         raise MapError("each end of a must is a unit or a zone; move the ruler's loose end on to one")
     return min(zones, key=lambda zone: zone.shape.area).id

@@ -28,7 +28,7 @@ _ROOT = QModelIndex()
 
 def _described(board: Board, thing: Thing) -> str:
     if isinstance(thing, Piece):
-        what = f"contour, level {thing.level}" if thing.kind == "contour" else thing.kind
+        what = f"contour, level {thing.level}" if thing.is_contour else thing.kind
     else:
         what = f"{board.side(thing.side).name}, {spoken(thing.type)}"
     return f"{' '.join(thing.label.split())}  ·  {what}"

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from deadground.arrays import Values, every
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import Failure, Guide, JudgedLine, Part
-from deadground.sight.arrays import Values, every
-from deadground.sight.intervals import ALWAYS, Interval, within
+from deadground.sight import ALWAYS, Interval, within
 from deadground.text.lengths import metres_text
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from deadground.arrays import Values, some
 from deadground.limits import TOLERANCE
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import Failure, Grade, JudgedLine, Part
-from deadground.sight.arrays import Values, some
-from deadground.sight.intervals import Interval, within
+from deadground.sight import Interval, within
 from deadground.text.lengths import format_number
 
 _MOST_RINGS = 200

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from deadground.arrays import Values
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import Failure, JudgedLine, Part
-from deadground.sight.arrays import Values
-from deadground.sight.intervals import Interval, within
+from deadground.sight import Interval, within
 from deadground.text.lengths import metres_text
 
 

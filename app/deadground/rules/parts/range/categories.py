@@ -1,10 +1,10 @@
 """Range by category of light and weather."""
 
+from deadground.caching import cached_property
 from deadground.model.conditions import DAY_MINUTES, minutes
 from deadground.model.units import Unit
 from deadground.rules.part import JudgedLine
 from deadground.rules.parts.range.base import Range
-from deadground.sight.caching import cached_property
 
 _BEST_FIRST = ("normal", "A", "B", "C")
 

@@ -2,14 +2,15 @@
 
 import numpy as np
 
+from deadground.arrays import Values, every
+from deadground.caching import cached_property
 from deadground.model.conditions import DAY_MINUTES, minutes
+from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.part import JudgedLine
 from deadground.rules.parts.range.base import Range
-from deadground.sight.arrays import Values, every
-from deadground.sight.caching import cached_property
 
 _INSTRUMENTS = {
     "eye": "the eye sees",
@@ -65,7 +66,7 @@ class ChartRange(Range):
 
     def reach(self, observer: Unit) -> float:
         lit, unlit = self._lit(observer), self._unlit(observer)
-        return lit if lit > unlit and self.terrain_index.has("light") else unlit
+        return lit if lit > unlit and self.terrain_index.table.has(Effect.LIGHT) else unlit
 
     def reaches_evenly(self, observer: Unit) -> bool:
         return self.reach(observer) == self._unlit(observer)
@@ -74,7 +75,7 @@ class ChartRange(Range):
         lit, unlit = lines.observer.each(self._lit), lines.observer.each(self._unlit)
         if every(lit == unlit):
             return unlit
-        return np.where(lines.target.here(lines.spans.inside("light")), lit, unlit)
+        return np.where(lines.target.here(lines.spans.inside(Effect.LIGHT)), lit, unlit)
 
     def source(self, judged: JudgedLine) -> str:
         is_lit = judged.fields["max_range"] > self._unlit(judged.observer)

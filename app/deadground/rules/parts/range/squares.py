@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from deadground.arrays import Values
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import JudgedLine
 from deadground.rules.parts.range.base import Range
-from deadground.sight.arrays import Values
 from deadground.text.lengths import counted, metres_text
 
 
@@ -19,7 +19,7 @@ class SquaresRange(Range):
         return np.asarray(np.floor(sight_range + gained) * self.board.grid)
 
     def reach(self, observer: Unit) -> float:
-        return float(self._metres(observer.sight_range, self.terrain_index.level_of_rank.max()))
+        return float(self._metres(observer.sight_range, self.terrain_index.table.level_of_rank.max()))
 
     def reaches_evenly(self, observer: Unit) -> bool:
         return False

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from deadground.arrays import Values
 from deadground.rules.facts.blockers import Blocker, Hits, first_blocks, hits_on
 from deadground.rules.facts.ends import End, Sightlines
 from deadground.rules.facts.obstacles import Obstacles
 from deadground.rules.part import JudgedLine, Part, piece_name
-from deadground.sight.arrays import Values
 
 
 class Relief(Part):

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from deadground.arrays import Values, some
 from deadground.limits import TOLERANCE
 from deadground.rules.facts.obstacles import Obstacles
 from deadground.rules.parameters import RuleParameters
-from deadground.sight.arrays import Values, some
 
 _HIGHEST = 6
 

@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deadground.arrays import Ints, Values, expand, indices_of, pick
 from deadground.limits import TOLERANCE
-from deadground.model.geometry import Ints
 from deadground.rules.facts.barriers import Barriers, barriers_on, lining_until, near_until
 from deadground.rules.facts.blockers import Hits
 from deadground.rules.facts.ends import End, Sightlines, cached_fact
-from deadground.sight.arrays import Values, expand, indices_of, pick
-from deadground.sight.intervals import ALWAYS, Interval, only
+from deadground.sight import ALWAYS, Interval, only
 
 
 class Stance(NamedTuple):

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
-from deadground.model.geometry import Bools, Ints
-from deadground.model.terrain import BARRIERS
+from deadground.arrays import Bools, Ints, Values, pick, some
+from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.facts import obstacles
 from deadground.rules.facts.barriers import barriers_on, lining_gap
@@ -24,8 +24,7 @@ from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.relief.dead_ground_chart import charted
 from deadground.rules.parts.relief.hedge_lining import clear_of_hedges, hedge_hits
 from deadground.rules.wording.levels import explain_levels
-from deadground.sight.arrays import Values, pick, some
-from deadground.sight.intervals import ALWAYS, Interval, either, within
+from deadground.sight import ALWAYS, Interval, either, within
 
 
 class LevelsRelief(Relief):
@@ -111,11 +110,11 @@ class LevelsRelief(Relief):
 
     def margins(self, unit: Unit) -> Iterable[Margin]:
         yield from (
-            Margin(("contour",), metres) for metres in crest_margins(unit, self.board, self.parameters)
+            Margin(Effect.GROUND, metres) for metres in crest_margins(unit, self.board, self.parameters)
         )
-        yield Margin(BARRIERS, unit.radius + lining_gap(unit, self.parameters))
+        yield Margin(Effect.BARRIER, unit.radius + lining_gap(unit, self.parameters))
         if unit.is_foot:
-            yield Margin(BARRIERS, unit.radius + self.parameters["relief.hedge_distance.foot_hidden"])
+            yield Margin(Effect.BARRIER, unit.radius + self.parameters["relief.hedge_distance.foot_hidden"])
 
     def explain(self, judged: JudgedLine) -> Iterable[str]:
         return explain_levels(self, judged)

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from deadground.model.terrain import BARRIERS, CLOSE
+from deadground.arrays import Values
+from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.facts import obstacles
 from deadground.rules.facts.barriers import barriers_on, near_until
@@ -12,8 +13,7 @@ from deadground.rules.facts.ends import End, Sightlines
 from deadground.rules.facts.obstacles import Obstacles, clear_of
 from deadground.rules.part import Failure, JudgedLine, Margin
 from deadground.rules.parts.relief.base import Relief
-from deadground.sight.arrays import Values
-from deadground.sight.intervals import Interval
+from deadground.sight import Interval
 from deadground.text.lengths import metres_text
 
 
@@ -27,7 +27,7 @@ class TrueRelief(Relief):
     def obstacles(self, lines: Sightlines, eye: Values) -> list[Obstacles]:
         barriers, soft = barriers_on(lines), []
         if self.parameters.flag("relief.solid_only"):
-            barriers = barriers.where(lines.spans.terrain_index.is_kind("wall")[barriers.piece])
+            barriers = barriers.where(~self.terrain_index.table.is_soft[barriers.piece])
         else:
             soft = [*obstacles.close_terrain(lines, eye), obstacles.smoke(lines)]
         touched_until = np.maximum(near_until(lines.near, barriers), near_until(lines.far, barriers))
@@ -39,13 +39,13 @@ class TrueRelief(Relief):
         return {"blocked": clear_of(lines, self.obstacles(lines, eye), eye)}
 
     def margins(self, unit: Unit) -> Iterable[Margin]:
-        yield Margin(BARRIERS, unit.radius)
+        yield Margin(Effect.BARRIER, unit.radius)
 
     def explain(self, judged: JudgedLine) -> Iterable[str]:
         eye, aim = self.heights(judged)
         line = f"the line between heights of {metres_text(eye)} and {metres_text(aim)}"
         if block := judged.block:
-            is_foliage = block.piece >= 0 and self.board.terrain[block.piece].kind in CLOSE
+            is_foliage = block.piece >= 0 and self.board.terrain[block.piece].type.is_close
             through = "; units see into close terrain, never through it" if is_foliage else ""
             passes = min(eye + (aim - eye) * at / judged.distance for at in (block.start, block.end))
             yield (

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from deadground.arrays import Values
 from deadground.model.units import FiringArc, Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.part import Guide, JudgedLine, Part
 from deadground.rules.parts.arcs import Arc, holds
-from deadground.sight.arrays import Values
 from deadground.text.lengths import format_number
 
 

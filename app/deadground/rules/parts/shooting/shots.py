@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
+from deadground.arrays import Values
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import JudgedLine, Part
-from deadground.sight.arrays import Values
 from deadground.text.lengths import format_number
 
 

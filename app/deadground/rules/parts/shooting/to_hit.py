@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from deadground.arrays import Values
 from deadground.limits import TOLERANCE
-from deadground.model.terrain import BARRIERS, CLOSE
+from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.facts import obstacles
 from deadground.rules.facts.barriers import barriers_on, near_until
@@ -14,8 +15,7 @@ from deadground.rules.facts.ends import Sightlines, cached_fact
 from deadground.rules.facts.obstacles import clear_of
 from deadground.rules.facts.stretches import touches_own_edge
 from deadground.rules.part import Grade, JudgedLine, Margin, Part
-from deadground.sight.arrays import Values
-from deadground.sight.intervals import Interval
+from deadground.sight import Interval
 from deadground.text.lengths import format_number
 
 _NAMES = {1: "Exposed", 0: "Clear", -1: "Obscured", -2: "Concealed", -3: "Hidden"}
@@ -142,7 +142,7 @@ class Brackets(Part):
         return {"visibility": visibility, "evasion_bonus": bonus, "to_hit": roll}
 
     def margins(self, unit: Unit) -> Iterable[Margin]:
-        yield Margin((*CLOSE, *BARRIERS), unit.radius)
+        yield Margin(Effect.CLOSE | Effect.BARRIER, unit.radius)
 
     def breaks(self, lines: Sightlines) -> Iterable[Values]:
         for screen in _screens(lines):

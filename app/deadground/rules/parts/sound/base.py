@@ -7,7 +7,7 @@ from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.part import Guide, Part
-from deadground.sight.intervals import Interval
+from deadground.sight import Interval
 
 
 def noise_of(unit: Unit, parameters: RuleParameters) -> float:

@@ -5,16 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from deadground.arrays import Floats, Values, indices_of
+from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
-from deadground.model.geometry import Floats
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import JudgedLine
 from deadground.rules.parts.arcs import Arc, holds
 from deadground.rules.parts.sound.base import Sound, heard_as, noise_of
-from deadground.sight.arrays import Values, indices_of
-from deadground.sight.caching import cached_property
-from deadground.sight.intervals import Interval, within
+from deadground.sight import Interval, within
 from deadground.text.lengths import format_number, metres_text
 
 

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from deadground.arrays import Values
 from deadground.limits import TOLERANCE
+from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.facts.barriers import barriers_on
 from deadground.rules.facts.ends import Sightlines, cached_fact
@@ -15,8 +17,7 @@ from deadground.rules.facts.trenches import is_entrenched
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.part import Guide, JudgedLine
 from deadground.rules.parts.sound.base import Sound, heard_as, noise_of
-from deadground.sight.arrays import Values
-from deadground.sight.intervals import Interval, LinearFunction, within
+from deadground.sight import Interval, LinearFunction, within
 from deadground.text.lengths import counted, format_number, metres_text
 
 _RINGS = 4
@@ -31,12 +32,12 @@ class _Obstructions(NamedTuple):
 @cached_fact
 def _obstructions(lines: Sightlines) -> _Obstructions:
     spans, profile = lines.spans, lines.profile
-    barriers, houses = barriers_on(lines), spans.passages("building")
-    walls = barriers.span[spans.terrain_index.is_kind("wall")[barriers.piece]]
+    barriers, houses = barriers_on(lines), spans.passages(Effect.SOUND_WALL)
+    walls = barriers.span[spans.terrain_index.table.having(Effect.SOUND_WALL)[barriers.piece]]
     left = houses.stop[houses.stop < len(profile)]
     is_crossing = profile.marked(np.concatenate([walls, houses.first, left]))
     is_crossing[profile.first] = False
-    rate = spans.in_trees / lines.parameters["sound.trees"]
+    rate = spans.close_is(lambda terrain: terrain.muffles == "trees") / lines.parameters["sound.trees"]
     trees = LinearFunction(
         profile.sum_before(rate * spans.length) - rate * profile.start + TOLERANCE / 50, rate
     )

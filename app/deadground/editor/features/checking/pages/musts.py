@@ -42,7 +42,7 @@ def _ends(board: Board) -> dict[str, str]:
         if board.label_of(piece) == piece.label
         else f"{board.zone_title(piece)} ({piece.id})"
         for piece in board.terrain
-        if piece.kind == "zone"
+        if piece.is_zone
     }
     return {unit.id: f"{unit.label} ({board.side(unit.side).name})" for unit in board.units} | zones
 

@@ -1,4 +1,4 @@
-"""Small array idioms that the kernel and the rules share.
+"""Array types, and the small array idioms that the kernel and the rules share.
 
 A frame makes thousands of calls on small arrays, where NumPy's conveniences cost more than their work.
 """
@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from deadground.model.geometry import Bools, Ints
-
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
 # One value for each span, or a single value (an array of no dimensions) that holds for all of them.
 Values = NDArray[Any]
 

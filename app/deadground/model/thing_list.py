@@ -1,0 +1,59 @@
+"""A map's pieces or its units: a tuple that also finds them by id."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import AfterValidator, Field, GetPydanticSchema
+
+from deadground.caching import cached_property
+from deadground.model.terrain import Piece
+from deadground.model.units import Unit
+
+Member = TypeVar("Member", Piece, Unit)
+
+
+class ThingList(tuple[Member, ...]):
+    """Maps share a list that an edit did not touch, and with it the list's indexes."""
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """Each id's position."""
+        return {thing.id: place for place, thing in enumerate(self)}
+
+    @cached_property
+    def sides(self) -> tuple[str, ...]:
+        """In order of first mention."""
+        return tuple(dict.fromkeys(thing.side for thing in self if thing.side is not None))
+
+    def find(self, thing_id: str) -> Member | None:
+        place = self.places.get(thing_id)
+        return None if place is None else self[place]
+
+    def adding(self, things: Sequence[Member]) -> Self:
+        return type(self)(chain(self, things)) if things else self
+
+    def replacing(self, things: Sequence[Member]) -> Self:
+        """With these in place of the members that have their ids."""
+        new = {self.places[thing.id]: thing for thing in things if thing.id in self.places}
+        if not new:
+            return self
+        members = list(self)
+        for place, thing in new.items():
+            members[place] = thing
+        # Every frame of a drag comes this way, so the indexes are handed on.
+        result = type(self)(members)
+        result.places = self.places
+        if all(self[place].side == thing.side for place, thing in new.items()):
+            result.sides = self.sides
+        return result
+
+    def forget(self) -> None:
+        """Free its indexes."""
+        vars(self).clear()
+
+
+def read_as_list(member: Any, most: int) -> GetPydanticSchema:
+    """Makes a field that is read and written as a plain list, and held as a `ThingList`."""
+    plain = Annotated[tuple[member, ...], Field(max_length=most, fail_fast=True), AfterValidator(ThingList)]
+    return GetPydanticSchema(lambda _, schema_of: schema_of(plain))
