@@ -5,8 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
-from itertools import chain, compress
-from operator import is_not
+from itertools import chain
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -15,9 +14,11 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Bools, Floats, Ints
 from deadground.model.board import Board
+from deadground.model.changes import ListChange
 from deadground.model.geometry import Bounds
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
+from deadground.model.thing_list import ThingList
 from deadground.render.primitives.paths import lines_of
 from deadground.render.primitives.spacing import legs_of
 
@@ -95,7 +96,7 @@ class PreparedPiece:
 
 
 def is_named(terrain: Piece) -> bool:
-    return bool(terrain.name) or terrain.kind == "zone"
+    return bool(terrain.name) or terrain.is_zone
 
 
 def joined_points(terrain: Sequence[Piece]) -> tuple[Floats, Ints]:
@@ -107,22 +108,19 @@ def joined_points(terrain: Sequence[Piece]) -> tuple[Floats, Ints]:
 
 
 class _PieceIndex:
-    """An edit shares with the `earlier` index all but the pieces that it changed."""
+    """The pieces of `change.after`, reusing those of `earlier`, the index of `change.before`."""
 
-    def __init__(self, terrain: tuple[Piece, ...], earlier: "_PieceIndex | None") -> None:
-        self.terrain = terrain
+    def __init__(self, change: ListChange[Piece], earlier: "_PieceIndex | None") -> None:
+        self.terrain = change.after
         # Each piece's bounds with its width, its level if it is a contour, and whether it is named.
-        self._rows: Floats = np.empty((len(terrain), 6))
-        places = _places_in(earlier.terrain if earlier else (), terrain)
-        self.pieces: np.ndarray[Any, Any] = np.empty(len(terrain), object)
+        self._rows: Floats = np.empty((len(self.terrain), 6))
+        self.pieces: np.ndarray[Any, Any] = np.empty(len(self.terrain), object)
         if earlier:
-            known = places >= 0
-            self.pieces[known], self._rows[known] = (
-                earlier.pieces[places[known]],
-                earlier._rows[places[known]],
-            )
-        if len(new := np.flatnonzero(places < 0)):
-            self.pieces[new], self._rows[new] = _measured([terrain[number] for number in new.tolist()])
+            kept = change.sources >= 0
+            sources = change.sources[kept]
+            self.pieces[kept], self._rows[kept] = earlier.pieces[sources], earlier._rows[sources]
+        if new := change.new_places:
+            self.pieces[new], self._rows[new] = _measured(change.added)
         self.highest = int(self._rows[:, 4].max(initial=0))
         self.is_named: Bools = self._rows[:, 5] > 0
 
@@ -133,21 +131,11 @@ class _PieceIndex:
         )
 
 
-def _places_in(before: tuple[Piece, ...], after: tuple[Piece, ...]) -> Ints:
-    """Where each piece was before, or -1."""
-    if len(before) != len(after):
-        known = {id(piece): place for place, piece in enumerate(before)}
-        return np.array([known.get(id(piece), -1) for piece in after], np.intp)
-    places = np.arange(len(after))
-    places[list(compress(range(len(after)), map(is_not, before, after)))] = -1
-    return places
-
-
 def _measured(terrain: list[Piece]) -> tuple[list[PreparedPiece], Floats]:
     points, starts = joined_points(terrain)
     bounds = np.hstack([np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)])
     widths = np.outer([piece.width or 0 for piece in terrain], (-1, -1, 1, 1))
-    levels = [piece.level if piece.kind == "contour" else 0 for piece in terrain]
+    levels = [piece.level if piece.is_contour else 0 for piece in terrain]
     pieces = list(map(PreparedPiece, terrain, zip(*bounds.T.tolist(), strict=True)))
     return pieces, np.column_stack([bounds + widths, levels, list(map(is_named, terrain))])
 
@@ -162,13 +150,24 @@ class _Recent(threading.local):
 _recent = _Recent()
 
 
+def follow_change(change: ListChange[Piece]) -> None:
+    """Carry the prepared pieces over an edit, so that only the edited ones are prepared again."""
+    if change and not _known(change.after) and (earlier := _known(change.before)):
+        _recent.indexes.append(_PieceIndex(change, earlier))
+
+
+def _known(terrain: ThingList[Piece]) -> _PieceIndex | None:
+    return next((index for index in _recent.indexes if index.terrain is terrain), None)
+
+
 def _index_of(board: Board) -> _PieceIndex:
     indexes = _recent.indexes
-    index = next((index for index in indexes if index.terrain is board.terrain), None)
-    if index is None:
-        index = _PieceIndex(board.terrain, indexes[-1] if indexes else None)
-    else:
+    if index := _known(board.terrain):
         indexes.remove(index)
+    else:
+        # A map derived outside the document, such as a side's view, still shares most of its pieces.
+        latest = indexes[-1] if indexes else None
+        index = _PieceIndex(ListChange(latest.terrain if latest else ThingList(), board.terrain), latest)
     indexes.append(index)
     return index
 
