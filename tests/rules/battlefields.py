@@ -9,11 +9,18 @@ import shapely
 from deadground.model import units as vocabulary
 from deadground.model.conditions import Weather
 from deadground.model.geometry import bearing_to, towards
-from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES
 from tests.boards import box, map_fields
 
 RULE_SETS = ("combined", "contours", "optics", "signature", "fog", "warstrike", "true-sight")
 GRID_STEP = 10
+# The kinds that the oracle knows.
+CLOSE = ("jungle", "forest", "built-up", "woods")
+BARRIERS = ("hedge", "bocage", "wall")
+LINES = (*BARRIERS, "trench", "road", "river")
+KINDS = (
+    *("contour", "woods", "forest", "jungle", "built-up", "building", "smoke", "light", "barrage"),
+    *(*LINES, "field", "water", "zone"),
+)
 
 
 def battlefield(seed, *, units=12):

@@ -9,6 +9,7 @@ from deadground.analysis.contacts import contact_of
 from deadground.formats.native import dgmap
 from deadground.model.units import ground_point
 from deadground.rules.context import RulesContext
+from deadground.rules.facts.targets import TargetBatch
 from deadground.rules.queries import hears, judge, judge_noticed
 from deadground.rules.rulesets import HouseRules
 from deadground.rules.wording.positions import position_in_words, position_key
@@ -100,3 +101,9 @@ def test_an_earshot_among_far_more_terrain_than_it_reaches_agrees_with_the_exact
     exact = [bool(hears(context, ground_point(at=tuple(place)), gun, *at)[0]) for place in places]
     assert [bool(shapely.contains_xy(heard, *place)) for place in places] == exact
     assert 10 < sum(exact) < len(exact) - 10
+
+
+def test_two_closures_of_one_function_get_their_own_answers():
+    batch = TargetBatch(make_board(units=[{"at": [0, 0], "radius": radius} for radius in (1, 2)]).units)
+    facts = [lambda unit, times=times: unit.radius * times for times in (1, 10)]
+    assert [batch.column(fact).tolist() for fact in facts] == [[1, 2], [10, 20]]

@@ -11,9 +11,9 @@ from deadground.model.records import Point
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.parts.cover import BEST_COVER_FIRST
-from deadground.rules.parts.sound.base import heard_as
 from deadground.rules.queries import judge, judge_noticed
 from deadground.rules.verdict import Verdict
+from deadground.rules.wording.sound import heard_as
 from deadground.text.words import capital
 
 

@@ -89,6 +89,9 @@ class Unit(Record):
     def is_moving(self) -> bool:
         return self.movement != "still"
 
+    def has(self, word: Status | Trait) -> bool:
+        return word in self.status or word in self.traits
+
     @property
     def fired(self) -> bool:
         return "fired" in self.status

@@ -10,7 +10,7 @@ from deadground.model.changes import MapChange
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import End, Sightlines, along_line
 from deadground.rules.facts.spans import Spans
-from deadground.rules.facts.targets import Targets
+from deadground.rules.facts.targets import BatchCache, Targets
 from deadground.rules.parameters import Value
 from deadground.rules.part import FAILURES, Failure, Margin, Part
 from deadground.rules.parts.relief.base import Relief
@@ -32,8 +32,10 @@ class RulesContext:
         rules: str | HouseRules | None = None,
         *,
         checkpoint: Callable[[], None] | None = None,
+        batches: BatchCache | None = None,
     ) -> None:
         self._checkpoint = checkpoint
+        self.batches = batches or BatchCache()
         overrides: Mapping[str, Value] = board.house_rules
         if isinstance(rules, HouseRules):
             overrides = {**checked_overrides(overrides), **rules.overrides}
@@ -58,19 +60,19 @@ class RulesContext:
 
     def on(self, board: Board) -> "RulesContext":
         """The same rules on another map."""
-        return RulesContext(board, self._chosen, checkpoint=self._checkpoint)
+        return RulesContext(board, self._chosen, checkpoint=self._checkpoint, batches=self.batches)
 
     def after(self, change: MapChange) -> "RulesContext":
         """The changed map under its own rules. Only the pieces that changed are indexed again."""
         if change.before.terrain is self.board.terrain:
             INDEXES.add(self.terrain_index.after(change.terrain))
-        return RulesContext(change.after, checkpoint=self._checkpoint)
+        return RulesContext(change.after, checkpoint=self._checkpoint, batches=self.batches)
 
     def with_part(self, slot: str, name: str) -> "RulesContext":
         if self.rules.part_name(slot) == name:
             return self
         swapped = HouseRules(self.rules.id, {**self._chosen.overrides, f"{slot}.use": name})
-        return RulesContext(self.board, swapped, checkpoint=self._checkpoint)
+        return RulesContext(self.board, swapped, checkpoint=self._checkpoint, batches=self.batches)
 
     def lines(
         self, profile: Profile, near: Unit, far: Unit | Targets, *, reverse: bool = False
@@ -101,7 +103,7 @@ class RulesContext:
         return min((part.reach(observer) for part in self.parts.values()), default=np.inf)
 
     def cutter(self, far: Unit, also: tuple[Ints, Floats] | None = None) -> Cutter:
-        """Ends spans wherever the standing of `far` changes, and at the (ray, distance) places in `also`."""
+        """Ends spans at each of the parts' margins for `far`, and at the (ray, distance) places in `also`."""
         wanted = (margin for part in self.parts.values() for margin in part.margins(far))
         margins: Iterable[Margin] = dict.fromkeys(margin for margin in wanted if margin.metres > 0)
 

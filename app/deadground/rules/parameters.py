@@ -1,4 +1,4 @@
-"""The figures that the rules read, and what house rules may change them to."""
+"""The parameters that the rules read, and what house rules may change them to."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -70,7 +70,7 @@ def nested(flat: Mapping[str, Any]) -> dict[str, Any]:
 
 @cache
 def catalogue() -> dict[str, RuleParameter]:
-    """Every figure, by key."""
+    """Every parameter, by key."""
     return {
         parameter.key: parameter
         for file in sorted((RESOURCES / "rules" / "parameters").glob("*.toml"))
@@ -112,12 +112,12 @@ def _parameters_of(table: str, entry: dict[str, Any]) -> Iterator[RuleParameter]
 
 
 def read_overrides(overrides: Mapping[str, Any], known: Mapping[str, RuleParameter]) -> dict[str, Value]:
-    """Check house rules against the `known` figures, and give them by their proper dotted keys."""
+    """Check house rules against the `known` parameters, and give them by their proper dotted keys."""
     found: dict[str, Value] = {}
     for typed, value in flattened(overrides):
         with located(typed[:100]):
             if typed not in known and (inner := [key for key in known if key.startswith(f"{typed}.")]):
-                raise MapError(f"is a table; set its figures one by one, such as {inner[0]}")
+                raise MapError(f"is a table; set its values one by one, such as {inner[0]}")
             key = choose(typed, known, "key")
             if key in found:
                 raise MapError("is given twice")
@@ -126,7 +126,7 @@ def read_overrides(overrides: Mapping[str, Any], known: Mapping[str, RuleParamet
 
 
 class RuleParameters:
-    """The figures in force, by key."""
+    """The parameters in force, by key."""
 
     def __init__(self, overrides: Mapping[str, Value]) -> None:
         self.values = {key: parameter.default for key, parameter in catalogue().items()} | dict(overrides)
@@ -141,5 +141,5 @@ class RuleParameters:
         return bool(self.values[key])
 
     def contours(self, key: str) -> float:
-        """In metres, a figure that is given in contours."""
+        """In metres, a parameter that is given in contours."""
         return self[key] * self["ground.contour"]

@@ -1,6 +1,5 @@
 """What a part of the rules is, and what it is asked."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple, get_args
@@ -11,7 +10,6 @@ from shapely.geometry.base import BaseGeometry
 from deadground.arrays import Floats, Values
 from deadground.model.board import Board
 from deadground.model.records import Point
-from deadground.model.terrain import Piece
 from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.facts.blockers import Blocker
@@ -25,31 +23,20 @@ FAILURES: tuple[Failure, ...] = get_args(Failure)
 
 GuideStyle = Literal["range", "arc", "turret", "firing", "reveal", "dust", "sound"]
 
-_WORDS = re.compile(r"[^\W\d]{3,}([ -][^\W\d]+)*")
-
 
 class Guide(NamedTuple):
-    """A ring or a sector that an overlay draws to show a rule's figures."""
+    """A ring or a sector that shows one of a rule's limits. The overlay gives it its `label`."""
 
     style: GuideStyle
-    label: str
     centre: Point
     radius: float
     axis: float = 0
     half_width: float = 180
-
-
-class Grade(NamedTuple):
-    """`strength` runs from 0 for the best ground to 1 for the worst."""
-
-    style: Literal["grade", "dust"]
-    legend: str
-    label: str
-    strength: float
+    label: str = ""
 
 
 class Margin(NamedTuple):
-    """A unit's standing changes this far behind the edges of terrain with these effects."""
+    """What a unit touches or is near changes this far behind the edges of terrain with these effects."""
 
     effects: Effect
     metres: float
@@ -66,7 +53,7 @@ class JudgedLine:
     distance: float
     bearing: float
     failed: tuple[Failure, ...]
-    block: Blocker | None
+    blocker: Blocker | None
     fields: dict[str, Any]
 
     @property
@@ -82,15 +69,16 @@ class JudgedLine:
 
 
 class Part:
-    """One rule, made for one map. Override what applies; every array is by span (see `lines.ends`)."""
+    """The geometry of one rule, on one map. Override what applies. Every array is by span: see `facts.ends`.
+
+    Its sentences are in `rules.wording`, and the look of its overlay in `analysis.overlays.styles`.
+    """
 
     about: ClassVar[str] = ""
     # The fields of units and conditions that it reads, such as "facing", "status.fired" or "weather".
     reads: ClassVar[tuple[str, ...]] = ()
     # The fields of a verdict that it adds.
     reports: ClassVar[tuple[str, ...]] = ()
-    # The reported field, if any, by which the overlay grades seen ground.
-    graded_by: ClassVar[str | None] = None
 
     def __init__(self, board: Board, terrain_index: TerrainIndex) -> None:
         self.board = board
@@ -109,10 +97,6 @@ class Part:
         """Fields that follow from the whole verdict."""
         return {}
 
-    def explain(self, judged: JudgedLine) -> Iterable[str]:
-        """Sentences that give the rule and its figures for one line."""
-        return ()
-
     def margins(self, unit: Unit) -> Iterable[Margin]:
         """Where spans must end for its tests to hold throughout each, with `unit` at the far end."""
         return ()
@@ -128,13 +112,9 @@ class Part:
     def guides(self, observer: Unit, target: Unit) -> Iterable[Guide]:
         return ()
 
-    def has_grades(self) -> bool:
-        """Whether grading by `graded_by` could show anything on this map."""
-        return self.graded_by is not None
-
-    def grade(self, value: Any) -> Grade | None:
-        """How the overlay shows a value of `graded_by`; None leaves that ground plain."""
-        return None
+    def varies(self) -> bool:
+        """False where its reported fields are the same all over this map, so that no overlay shows them."""
+        return True
 
     def reach(self, observer: Unit) -> float:
         """A distance beyond which it lets nothing be seen."""
@@ -147,14 +127,3 @@ class Part:
     def faces(self, observer: Unit, bearing: Floats) -> Values:
         """False for each bearing along which it lets nothing be seen."""
         return np.asarray(True)
-
-
-def piece_name(piece: Piece) -> str:
-    """What a sentence calls a piece: its name, its id if that is a word, or else its kind."""
-    if piece.name:
-        return piece.name
-    if _WORDS.fullmatch(piece.id):
-        return f"the {piece.id}"
-    if piece.is_contour:
-        return "the hill" if piece.level > 0 else "the hollow"
-    return f"the {piece.type.called}"

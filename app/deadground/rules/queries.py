@@ -11,12 +11,14 @@ import numpy as np
 from deadground.arrays import Bools, Floats, Ints, Values, indices_of, pick, some
 from deadground.limits import TOLERANCE
 from deadground.model.units import Unit
+from deadground.rules import wording
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.ends import Sightlines
-from deadground.rules.facts.targets import TargetBatch, Targets, batch_of
+from deadground.rules.facts.targets import TargetBatch, Targets
 from deadground.rules.part import FAILURES, Failure, JudgedLine
 from deadground.rules.parts.cover import BEST_COVER_FIRST
 from deadground.rules.verdict import Verdict, made_verdict
+from deadground.rules.wording import Step
 from deadground.sight import BATCH, Rays, cast
 
 _ONLY_FOR_SHOOTING = ("dust", "shots", "firing_arc", "to_hit")
@@ -31,9 +33,9 @@ def exact_lines(
     *,
     reverse: bool = False,
 ) -> Iterator[tuple[Ints, Sightlines]]:
-    """Lines to these places in batches, each with the places' indices. A lineup has a unit for each place.
+    """Lines to these places in batches, each with the places' indices. `far` may be a unit for each place.
 
-    A line that only touches a corner or runs along an edge comes twice: a hair to each side.
+    A line that only touches a corner or runs along an edge comes twice, once for each tie side.
     """
     x, y = xs - near.at[0], ys - near.at[1]
     reach = np.hypot(x, y)
@@ -114,7 +116,7 @@ def _judged_lines(
     parts = [
         part for slot, part in context.parts.items() if not (only_noticed and slot in _ONLY_FOR_SHOOTING)
     ]
-    batch = batch_of(targets, context.board, context.parameters)
+    batch = context.batches.get(targets)
     for index, lines in exact_lines(context, observer, batch, batch.xs, batch.ys):
         rays = lines.profile.rays
         failed, reported = _failures(context, lines), context.report(lines, parts)
@@ -168,7 +170,7 @@ def _plain(values: Values, count: int) -> list[Any]:
 
 def _worse_sight_first(judged: JudgedLine) -> tuple[Any, ...]:
     """The earlier reason, the better cover, the lower visibility; then all else, so no mirror can matter."""
-    fields, block = judged.fields, judged.block
+    fields, block = judged.fields, judged.blocker
     reasons = [FAILURES.index(failure) for failure in judged.failed] + [len(FAILURES)]
     return (
         reasons[0],
@@ -193,14 +195,16 @@ def _verdict(context: RulesContext, sides: list[JudgedLine], explain: bool) -> V
 
     for part in context.concluding:
         sight.fields.update(part.conclude(sight))
-    steps: list[str] = []
+    steps: list[Step] = []
     reason = sight.failed[0] if sight.failed else "clear"
-    block = sight.block if reason == "blocked" else None
+    block = sight.blocker if reason == "blocked" else None
     if explain:
         for part in context.parts.values():
-            steps += part.explain(sound if part is context.sound else sight)
+            steps += wording.explain(part, sound if part is context.sound else sight)
         steps.append(
-            f"So {sight.observer.label} {'sees' if sight.seen else 'does not see'} {sight.target.label}."
+            Step(
+                f"So {sight.observer.label} {'sees' if sight.seen else 'does not see'} {sight.target.label}."
+            )
         )
     return made_verdict(
         sight.fields,
@@ -210,6 +214,7 @@ def _verdict(context: RulesContext, sides: list[JudgedLine], explain: bool) -> V
         bearing=sight.bearing,
         blocker=context.board.terrain[block.piece].id if block and block.piece >= 0 else None,
         blocked_at=block.at if block else None,
-        steps=steps,
+        steps=[step.text for step in steps],
+        _causes=[step.cause for step in steps],
         _reported=context.reported,
     )

@@ -1,4 +1,4 @@
-"""Rule sets: a choice of parts and their figures, as published or with house rules."""
+"""Rule sets: a choice of parts and their parameters, as published or with house rules."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ def rule_set_ids() -> tuple[str, ...]:
 
 @cache
 def house_rule_keys() -> dict[str, RuleParameter]:
-    """All that house rules can set: the part in each slot, and every figure."""
+    """All that house rules can set: the part in each slot, and every parameter."""
     slots = (
         RuleParameter(
             f"{slot}.use", f"{slot}.use", "The part in use", next(iter(named)), choices=tuple(named)
@@ -81,7 +81,7 @@ def checked_id(name: object) -> str:
 
 
 def rule_set(name: str, house_rules: Mapping[str, Any] | None = None) -> RuleSet:
-    """Equal requests get the same object, so that what is worked out from its figures can be kept."""
+    """Equal requests get the same object, so that what is worked out from its parameters can be kept."""
     with located("house_rules"):
         overrides = checked_overrides(house_rules or {})
     return _rule_set(checked_id(name), tuple(sorted(overrides.items())))

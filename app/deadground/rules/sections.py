@@ -19,7 +19,7 @@ from deadground.rules.views import stages_on
 from deadground.sight import Rays, Strips, cast
 
 
-class Step(NamedTuple):
+class GroundStep(NamedTuple):
     start: float
     end: float
     height: float
@@ -55,7 +55,7 @@ class Section:
     eye: float
     aim: float
     contour: float
-    ground: list[Step]
+    ground: list[GroundStep]
     standing: list[Standing]
     unseen: list[Unseen]
 
@@ -65,7 +65,7 @@ def section(context: RulesContext, observer: Unit, target: Unit) -> Section:
     lines, profile = judged.lines, judged.lines.profile
     runs = np.unique(lines.spans.level_runs.first)
     ends = profile.end[lines.spans.level_runs.stop[runs] - 1]
-    ground = map(Step, profile.start[runs].tolist(), ends.tolist(), lines.spans.ground[runs].tolist())
+    ground = map(GroundStep, profile.start[runs].tolist(), ends.tolist(), lines.spans.ground[runs].tolist())
     eye, aim = context.relief.heights(judged)
     return Section(
         observer,

@@ -1,5 +1,6 @@
 """The answer to "can he see me?"."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,16 +14,6 @@ REASON_WORDS = {
     "foliage": "foliage",
     "turret-down": "turret-down",
     "camouflage": "camouflage",
-}
-# How the steps that explain each failure begin.
-_HEADINGS = {
-    "range": ("Out of range:",),
-    "arc": ("Out of arc:",),
-    "blind-spot": ("Blind spot:",),
-    "blocked": ("Blocked:", "Dead ground:"),
-    "foliage": ("Hidden by foliage:",),
-    "turret-down": ("Turret-down:",),
-    "camouflage": ("Hidden by camouflage:",),
 }
 
 
@@ -60,6 +51,8 @@ class Verdict:
     evasion_bonus: int | None = None
     to_hit: int | None = None
 
+    # For each step, the failure that it explains.
+    _causes: Sequence[str | None] = field(default=(), repr=False, compare=False)
     _reported: tuple[str, ...] = field(default=(), repr=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -85,6 +78,7 @@ def headline(verdict: Verdict) -> str:
     return f"Not seen: {REASON_WORDS[verdict.reason]}{also}"
 
 
-def why(verdict: Verdict) -> str:
-    """The steps that decide a failure; empty for a seen target."""
-    return " ".join(step for step in verdict.steps if step.startswith(_HEADINGS.get(verdict.reason, ())))
+def why(verdict: Verdict, cause: str | None = None) -> str:
+    """The steps that explain a failure: by default its reason, and so none for a seen target."""
+    steps = zip(verdict.steps, verdict._causes, strict=False)
+    return " ".join(step for step, explains in steps if explains == (cause or verdict.reason))

@@ -50,7 +50,7 @@ class Rays:
 class Crossings(NamedTuple):
     """`sine` is that of the angle between ray and edge.
 
-    `lean` orders crossings at one distance as the line a hair to the side would meet them.
+    `lean` orders crossings at one distance as a line just to the tie side would meet them.
     """
 
     ray: Ints
@@ -70,7 +70,7 @@ NO_CROSSINGS = Crossings(NO_INDICES, np.zeros(0), NO_INDICES, np.zeros(0), np.ze
 
 
 class Met(NamedTuple):
-    """What rays meet on the way, the edges that their targets lie on, and which rays depend on the hair."""
+    """What rays meet on the way, the edges that their targets lie on, and the rays that graze a vertex."""
 
     on_the_way: Crossings
     at_target: Crossings

@@ -17,7 +17,7 @@ _WORTH_CULLING = 0.5
 
 
 class Vertices(NamedTuple):
-    """In order of feature. `joined` is false at the end of each path."""
+    """In order of piece. `joined` is false at the end of each path."""
 
     x: Floats
     y: Floats
@@ -37,7 +37,7 @@ class Vertices(NamedTuple):
 class Edges:
     """Edge i runs from vertex i to vertex i + 1 where `joined[i]`, and belongs to `piece[i]`.
 
-    `is_area` says, by feature, which paths are closed rings.
+    `is_area` says, by piece, which paths are closed rings.
     """
 
     def __init__(self, vertices: Vertices, is_area: Bools) -> None:
@@ -47,7 +47,7 @@ class Edges:
 
     @staticmethod
     def of(pieces: Iterable[tuple[int, Sequence[Floats]]], is_area: Bools) -> "Edges":
-        """Each feature comes as its number and its paths, in order of number."""
+        """Each piece comes as its number and its paths, in order of number."""
         return Edges(Vertices.of(pieces), is_area)
 
     def edited(self, sources: Ints, paths: Mapping[int, Sequence[Floats]], is_area: Bools) -> "Edges":
@@ -66,7 +66,7 @@ class Edges:
         return Edges(stacked(parts), is_area)
 
     def around(self, origin: Point, reach: float) -> "Edges":
-        """Whole features, among them all that come within `reach`."""
+        """Whole pieces, among them all that come within `reach`."""
         first, count, left, top, right, bottom = self._boxes
         x, y, reach = *origin, reach + TOLERANCE
         near = indices_of(
@@ -78,7 +78,7 @@ class Edges:
 
     @cached_property
     def _boxes(self) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats]:
-        """Each feature's first vertex, its count of them, and its bounds."""
+        """Each piece's first vertex, its count of them, and its bounds."""
         first = indices_of(changes(self._vertices.piece))
         left, top, right, bottom = (
             bound.reduceat(values, first) for bound in (np.minimum, np.maximum) for values in (self.x, self.y)
@@ -113,7 +113,7 @@ class Viewpoint:
         self.holding: Ints = indices_of(around & edges.is_area)
 
     def edges_near(self, reach: float) -> tuple[Ints, Floats]:
-        """The feature and distance of some edges, among them all that come within `reach`."""
+        """The piece and distance of some edges, among them all that come within `reach`."""
         edge = self._level_with(reach)
         return self.edges.piece[edge], distance_from_origin(*self.ends(edge))
 

@@ -59,7 +59,7 @@ class Profile:
     """The spans of all rays, in one flat order: ray by ray, and outward.
 
     A unit on an outline has a span of no length to itself, so a ray's first span always describes the origin,
-    and, where the rays have a hair, its last describes the target.
+    and, where the rays have a tie side, its last describes the target.
     """
 
     origin: Point
@@ -73,7 +73,7 @@ class Profile:
     passages: Passages
     line_piece: Ints  # each crossing of a line, and the span that it starts
     line_span: Ints
-    tied: Bools  # by ray: the other hair might give another profile
+    tied: Bools  # by ray: the other tie side might give another profile
 
     def __len__(self) -> int:
         return len(self.ray)
@@ -205,7 +205,7 @@ def cast(viewpoint: Viewpoint, rays: Rays, cutter: Cutter | None = None) -> Prof
 def _pair_up(crossings: Ints, ray_stop: Ints) -> Passages:
     """Along a ray, the crossings of one outline go in and out by turns.
 
-    Each has its feature in the high 32 bits and its span in the low. `ray_stop` is by span.
+    Each has its piece in the high 32 bits and its span in the low. `ray_stop` is by span.
     """
     crossings.sort()
     span = crossings & 0xFFFFFFFF

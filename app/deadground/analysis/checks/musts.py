@@ -22,6 +22,7 @@ from deadground.rules.earshots import earshots
 from deadground.rules.queries import hears, judge, sees
 from deadground.rules.verdict import why
 from deadground.rules.views import Fan
+from deadground.rules.wording.sound import silence
 from deadground.text.words import quoted
 
 # Places in a zone whose other end is a unit; then, between two zones, to look from and to look at.
@@ -97,13 +98,12 @@ def _fault(survey: Survey, observer: Thing, target: Thing, line: Lane | None, by
     if (
         by_ear
         and sound
-        and (silence := sound.silence(target if isinstance(target, Unit) else survey.stand_in))
+        and (silent := silence(sound, target if isinstance(target, Unit) else survey.stand_in))
     ):
-        return silence
+        return silent.text
     if isinstance(observer, Unit) and isinstance(target, Unit):
         verdict = judge(survey.context, observer, [target])[0]
-        unheard = (step for step in verdict.steps if step.startswith("Not heard"))
-        return (next(unheard, "") if by_ear else why(verdict)) or f"It is not {sensed}."
+        return why(verdict, "unheard" if by_ear else None) or f"It is not {sensed}."
     if isinstance(observer, Piece):
         return f"It is {sensed} from no point of {survey.board.label_of(observer)}."
     return f"No point of it is {sensed}."

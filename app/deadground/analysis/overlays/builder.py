@@ -5,26 +5,18 @@ from dataclasses import replace
 
 from deadground.analysis.contacts import knowledge_of, known_to, looking_in
 from deadground.analysis.overlays.cache import OverlayCache
-from deadground.analysis.overlays.overlay import Layer, Overlay, Request, Shade, Spot, Stretch
+from deadground.analysis.overlays.overlay import Overlay, Request, Shade, Spot, Stretch
 from deadground.analysis.overlays.sight_shades import firing_positions, one_view, seen_by_any
 from deadground.analysis.overlays.sound_shades import sound_rings, sound_shades
+from deadground.analysis.overlays.styles import GUIDES
 from deadground.analysis.routes import exposure_along
 from deadground.model.board import Board
 from deadground.model.geometry import bearing_to
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
-from deadground.rules.part import Guide, GuideStyle
+from deadground.rules.part import Guide
 from deadground.rules.views import Fan
 
-_GUIDE_LAYERS: dict[GuideStyle, Layer] = {
-    "range": "vision",
-    "arc": "vision",
-    "turret": "vision",
-    "firing": "firing-arc",
-    "reveal": "reveal",
-    "dust": "dust",
-    "sound": "sound-rings",
-}
 _OUT_TO_RANGE = ("arc", "turret", "firing")
 
 
@@ -89,11 +81,12 @@ def pair_at(board: Board, observer: Spot, target: Spot, stand_in: Unit) -> tuple
 def _one_unit(context: RulesContext, unit: Unit, request: Request, draft: bool) -> Overlay:
     fan, reach = Fan(context, unit, request.target, draft=draft), context.reach(unit)
     shades = list(one_view(fan, request.layers)) if request.layers & {"vision", "dead-ground", "dust"} else []
-    guides = [*fan.guides, Guide("range", "Range", unit.at, fan.plain_range)]
+    guides = [*fan.guides, Guide("range", unit.at, fan.plain_range)]
     if "sound" in request.layers:
         shades += sound_shades(context, unit, draft=draft)
         guides += sound_rings(context, unit)
-    shown = (guide for guide in guides if _GUIDE_LAYERS[guide.style] in request.layers)
+    labelled = (guide._replace(label=guide.label or GUIDES[guide.style][1]) for guide in guides)
+    shown = (guide for guide in labelled if GUIDES[guide.style][0] in request.layers)
     bounded = (guide._replace(radius=reach) if guide.style in _OUT_TO_RANGE else guide for guide in shown)
     return Overlay(unit.label, shades=tuple(shades), guides=tuple(bounded))
 

@@ -18,23 +18,23 @@ class OverlayCache:
         self._world: object = None
 
     def has(self, context: RulesContext, slot: Hashable, inputs: object) -> bool:
-        key = self._notice(context), inputs
+        key = self._world_of(context), inputs
         kept = self._kept.get(slot)
         return kept is not None and kept[0] == key
 
     def get(
         self, context: RulesContext, slot: Hashable, inputs: object, work_out: Callable[[], Kept]
     ) -> Kept:
-        key = self._notice(context), inputs
+        key = self._world_of(context), inputs
         kept = self._kept.get(slot)
         if kept is None or kept[0] != key:
             kept = self._kept[slot] = key, work_out()
         result: Kept = kept[1]
         return result
 
-    def _notice(self, context: RulesContext) -> object:
+    def _world_of(self, context: RulesContext) -> object:
         board = context.board
-        # By the terrain's identity, not the landscape's: two settings of one map may each have built one.
+        # By the terrain's identity, not its index's: two contexts of one map may each have built one.
         ground = id(board.terrain), board.terrain, context.parameters
         world = ground, board.conditions, board.size, board.grid, board.metres_per_inch
         if world != self._world or len(self._kept) > _MOST_KEPT:

@@ -8,6 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import Layer, Shade, ShadeStyle
+from deadground.analysis.overlays.styles import GRADINGS
 from deadground.model.geometry import degrees_apart
 from deadground.model.records import Point
 from deadground.model.units import Unit
@@ -44,29 +45,22 @@ def one_view(fan: Fan, layers: Collection[Layer]) -> Iterator[Shade]:
         if region:
             yield Shade(style, name, region)
     for part in fan.context.parts.values():
-        if (
-            part.graded_by
-            and part.has_grades()
-            and ("dust" if part.graded_by == "obscured" else "vision") in layers
-        ):
-            yield from _graded(fan, part, part.graded_by)
+        for field in part.reports:
+            if field in GRADINGS and GRADINGS[field].layer in layers and part.varies():
+                yield from _graded(fan, part, field)
     if "vision" in layers:
         yield Shade("seen", "Seen", seen)
 
 
 def _graded(fan: Fan, part: Part, field: str) -> Iterator[Shade]:
-    bands = [(grade, strips) for value, strips in fan.bands(field, [part]) if (grade := part.grade(value))]
+    _, style, legend, label, strength = GRADINGS[field]
+    bands = [band for band in fan.bands(field, [part]) if label(band.value)]
     # The best ground stays bright, however poor it is.
-    best = min((grade.strength for grade, _ in bands if grade.style == "grade"), default=0)
-    for grade, strips in bands:
-        spots = _label_spots(strips, fan.near)
+    best = min((strength(band.value) for band in bands if style == "grade"), default=0)
+    for value, strips in bands:
+        spots, region = _label_spots(strips, fan.near), fan.outline(strips)
         yield Shade(
-            grade.style,
-            grade.legend,
-            fan.outline(strips),
-            strength=grade.strength - best,
-            label=grade.label,
-            label_spots=spots,
+            style, legend, region, strength=strength(value) - best, label=label(value), label_spots=spots
         )
 
 

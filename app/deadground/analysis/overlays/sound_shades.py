@@ -5,6 +5,7 @@ from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.earshots import earshots
 from deadground.rules.part import Guide
+from deadground.text.lengths import counted
 
 
 def _sounds(context: RulesContext, unit: Unit) -> dict[str, Unit]:
@@ -44,4 +45,5 @@ def sound_shades(context: RulesContext, unit: Unit, *, draft: bool) -> list[Shad
 
 def sound_rings(context: RulesContext, unit: Unit) -> list[Guide]:
     source = next(iter(_sounds(context, unit).values()), None)
-    return list(context.sound.rings(source)) if source and context.sound else []
+    rings = context.sound.rings(source) if source and context.sound else ()
+    return [ring._replace(label=counted(n, "obstruction") if n else "") for n, ring in enumerate(rings)]

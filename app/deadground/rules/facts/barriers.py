@@ -40,13 +40,13 @@ def barriers_on(lines: Sightlines) -> Barriers:
     if not (some(at == 0) or some(at >= profile.rays.reach[ray])):
         return barriers
     under_near = (at == 0) & (lines.near.radius == 0)
-    under_far = (at >= profile.rays.reach[ray]) & (lines.far.each(lambda unit: unit.radius, ray) == 0)
+    under_far = (at >= profile.rays.reach[ray]) & (lines.far.field("radius", ray) == 0)
     return barriers.where(~(under_near | under_far))
 
 
 def near_until(end: End, barriers: Barriers, gap: Values | float = 0) -> Ints:
     """By barrier: the unit is within `gap` of it while the far unit is past it and short of this span."""
-    square = end.each(lambda unit: unit.radius, barriers.ray) + gap
+    square = end.field("radius", barriers.ray) + gap
     if not (len(barriers.span) and some(square)):
         return barriers.span
     reach = along_line(square + TOLERANCE, end.profile.sine[barriers.span], end.parameters)
@@ -63,7 +63,7 @@ def lining_gap(unit: Unit, parameters: RuleParameters) -> float:
 
 
 def lining_until(end: End, barriers: Barriers) -> Ints:
-    return near_until(end, barriers, end.each(lambda unit: lining_gap(unit, end.parameters), barriers.ray))
+    return near_until(end, barriers, end.each(lining_gap, end.parameters, ray=barriers.ray))
 
 
 def is_lining(lines: Sightlines, end: End) -> Values:

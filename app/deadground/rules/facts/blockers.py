@@ -1,4 +1,4 @@
-"""Which feature blocks a line to a target, and where."""
+"""Which piece blocks a line to a target, and where."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -61,7 +61,7 @@ def first_blocks(all_hits: Sequence[Hits]) -> dict[int, Blocker]:
     hits = stacked(all_hits)
     order = np.lexsort((hits.piece, ~hits.is_ground, hits.at.round(5), hits.ray))
     first = order[changes(hits.ray[order])]
-    # Other features cut one obstacle into several, so gather its whole extent.
+    # Other pieces cut one obstacle into several, so gather its whole extent.
     chosen = first[np.searchsorted(hits.ray[first], hits.ray)]
     same = indices_of((hits.piece == hits.piece[chosen]) & (hits.top == hits.top[chosen]))
     np.minimum.at(hits.start, chosen[same], hits.start[same])

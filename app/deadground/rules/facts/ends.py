@@ -5,9 +5,9 @@ array by span: what would be so if the line ended there. Rules are written for a
 either may be the near one.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from deadground.rules.parameters import RuleParameters
 from deadground.sight import Runs
 
 Fact = TypeVar("Fact")
+More = ParamSpec("More")
 
 
 def along_line(square: Values | float, sine: Values, parameters: RuleParameters) -> Values:
@@ -47,7 +48,7 @@ class End:
         self.parameters = spans.parameters
         self._who = who
         self.is_near = is_near
-        self.facts: dict[object, Any] = {}
+        self.facts: dict[Hashable, Any] = {}
         self._height_of = height_of
 
     @property
@@ -56,14 +57,19 @@ class End:
         assert not isinstance(self._who, Targets)
         return self._who
 
-    def each(self, value_of: Callable[[Unit], Any], ray: Ints | None = None) -> Values:
-        """Something about the unit, by span, or for each of the given rays.
+    def each(self, fact: Callable[..., Any], *arguments: Hashable, ray: Ints | None = None) -> Values:
+        """`fact(unit, *arguments)`, by span, or for each of the given rays.
 
-        A target's is kept, so it must follow from the unit, the figures, the conditions and the scale alone.
+        A batch of targets caches it by function and arguments, so a plain function is quicker than a closure.
         """
         if isinstance(self._who, Targets):
-            return pick(self._who.by_ray(value_of), self.profile.ray if ray is None else ray)
-        return np.asarray(value_of(self._who))
+            by_ray = pick(self._who.batch.column(fact, *arguments), self._who.member)
+            return pick(by_ray, self.profile.ray if ray is None else ray)
+        return np.asarray(fact(self._who, *arguments))
+
+    def field(self, name: str, ray: Ints | None = None) -> Values:
+        """One of the unit's attributes, as `each` gives it."""
+        return self.each(getattr, name, ray=ray)
 
     def here(self, values: Values) -> Values:
         """What is so of the span that the unit stands in."""
@@ -110,16 +116,16 @@ class End:
 
     @cached_property
     def radius(self) -> Values:
-        return self.each(lambda unit: unit.radius)
+        return self.field("radius")
 
     @cached_property
     def is_foot(self) -> Values:
-        return self.each(lambda unit: unit.is_foot)
+        return self.field("is_foot")
 
     @cached_property
     def storey(self) -> Values:
         """0 unless the unit is in a building."""
-        storey = self.each(lambda unit: unit.storey)
+        storey = self.field("storey")
         return storey * self.here(self.spans.in_building) if some(storey) else np.asarray(0)
 
     @cached_property
@@ -147,7 +153,7 @@ class Sightlines:
         self.board = near.spans.board
         self.near, self.far = near, far
         self.observer, self.target = (far, near) if reverse else (near, far)
-        self.facts: dict[object, Any] = {}
+        self.facts: dict[Hashable, Any] = {}
 
     @property
     def distance(self) -> Floats:
@@ -161,14 +167,17 @@ class Sightlines:
 Owner = TypeVar("Owner", End, Sightlines)
 
 
-def cached_fact(work_out: Callable[[Owner], Fact]) -> Callable[[Owner], Fact]:
-    """Work a fact out once for each end or cast, however many rules ask."""
+def cached_fact(
+    work_out: Callable[Concatenate[Owner, More], Fact],
+) -> Callable[Concatenate[Owner, More], Fact]:
+    """Work a fact out once for each end or cast, however many rules ask. Its `facts` are the cache."""
 
     @wraps(work_out)
-    def recall(owner: Owner) -> Fact:
-        if work_out not in owner.facts:
-            owner.facts[work_out] = work_out(owner)
-        fact: Fact = owner.facts[work_out]
+    def recall(owner: Owner, /, *arguments: More.args, **named: More.kwargs) -> Fact:
+        key = work_out, arguments, *named.items()
+        if key not in owner.facts:
+            owner.facts[key] = work_out(owner, *arguments, **named)
+        fact: Fact = owner.facts[key]
         return fact
 
     return recall

@@ -5,6 +5,7 @@ import shapely
 
 from deadground.arrays import Bools, Floats, Ints, Values, some
 from deadground.limits import TOLERANCE
+from deadground.model.units import Unit
 from deadground.rules.facts.ends import End, cached_fact
 
 
@@ -13,12 +14,12 @@ def is_entrenched(end: End) -> Values:
     trenches = end.spans.terrain_index.trenches
 
     def in_trench(x: Floats, y: Floats, ray: Ints) -> Bools:
-        radius = end.each(lambda unit: unit.radius, ray)
+        radius = end.field("radius", ray)
         return np.asarray(
             (shapely.distance(trenches, shapely.points(x, y)) <= radius + TOLERANCE) & (radius > 0)
         )
 
-    dug_in = end.each(lambda unit: "dug-in" in unit.status)
+    dug_in = end.each(Unit.has, "dug-in")
     if not trenches.is_empty and some(end.is_foot & (end.radius > 0)):
         dug_in = dug_in | end.by_place(in_trench)
     return np.asarray(end.is_foot & dug_in)

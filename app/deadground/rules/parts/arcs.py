@@ -10,10 +10,8 @@ from deadground.arrays import Floats, Values, every
 from deadground.model.geometry import degrees_apart
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
-from deadground.rules.part import Failure, Guide, GuideStyle, JudgedLine, Part
+from deadground.rules.part import Failure, Guide, GuideStyle, Part
 from deadground.sight import ALWAYS, Interval, beyond, only
-from deadground.text.lengths import format_number, metres_text
-from deadground.text.words import capital
 
 _ANGLE_TOLERANCE = 1e-6
 
@@ -80,39 +78,11 @@ class Arcs(Part):
             tests["blind-spot"] = beyond(blind[ray]).unless(~lines.target.is_foot)
         return tests
 
-    def _in_words(self, unit: Unit, bearing: Floats) -> tuple[str, list[tuple[str, Floats]]]:
-        """What the unit sees, unless that is all round, and how far each bearing lies off each arc."""
-        arcs = self.arcs(unit)
-        if any(arc.half_width >= 180 for arc in arcs):
-            return "", []
-        sees = " and ".join(f"{format_number(arc.half_width)}° either side of its {arc.of}" for arc in arcs)
-        return sees, [(arc.of, degrees_apart(bearing, arc.axis)) for arc in arcs]
-
-    def explain(self, judged: JudgedLine) -> Iterable[str]:
-        unit = judged.observer
-        if self not in judged.lines.facts:
-            judged.lines.facts[self] = self._in_words(unit, judged.lines.spans.bearing)
-        sees, apart = judged.lines.facts[self]
-        if sees:
-            lies = " and ".join(
-                [f"{format_number(judged.of(degrees))}° off its {of}" for of, degrees in apart]
-            )
-            heading = "Out of arc" if "arc" in judged.failed else "In arc"
-            yield f"{heading}: {unit.label} sees {sees}; {judged.target.label} is {lies}."
-        if "blind-spot" in judged.failed:
-            all_round, off_turret = (
-                self.parameters[f"arcs.blind.{key}"] for key in ("all_round", "off_turret")
-            )
-            yield (
-                f"Blind spot: closed up, {unit.label} sees no foot within {metres_text(all_round)}, "
-                f"nor within {metres_text(off_turret)} outside its turret's arc."
-            )
-
     def guides(self, observer: Unit, target: Unit) -> Iterable[Guide]:
         for arc in self.arcs(observer):
             if arc.half_width < 180:
                 style: GuideStyle = "turret" if arc.of == "turret" else "arc"
-                yield Guide(style, capital(arc.of), observer.at, np.inf, arc.axis, arc.half_width)
+                yield Guide(style, observer.at, np.inf, arc.axis, arc.half_width)
 
 
 class FrontalArcs(Arcs):

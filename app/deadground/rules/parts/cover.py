@@ -13,18 +13,18 @@ from deadground.rules.facts.barriers import is_lining, lining_gap
 from deadground.rules.facts.crests import crest_margins, crest_of, is_overlooked, overlooked_within
 from deadground.rules.facts.ends import Sightlines, cached_fact
 from deadground.rules.facts.trenches import is_entrenched
-from deadground.rules.part import JudgedLine, Margin, Part
+from deadground.rules.part import Margin, Part
 
 BEST_COVER_FIRST = ("turret-down", "hull-down", "cover", "open")
 
 
-class _CoverRow(NamedTuple):
+class CoverRow(NamedTuple):
     cover: str
     cause: str
 
 
 @cached_fact
-def _row_that_applies(lines: Sightlines) -> tuple[list[_CoverRow], Values]:
+def row_that_applies(lines: Sightlines) -> tuple[list[CoverRow], Values]:
     """The table of cover, and by span the first row that applies."""
     target, spans = lines.target, lines.spans
     crest, overlooked, lining, foot = (
@@ -35,17 +35,17 @@ def _row_that_applies(lines: Sightlines) -> tuple[list[_CoverRow], Values]:
     )
     over_hedge = overlooked & lines.parameters.flag("cover.overlooked_at_hedges")
     table = {
-        _CoverRow("turret-down", "behind a crest"): crest.turret_down & ~overlooked,
-        _CoverRow("hull-down", "as it is turret-down but overlooked"): crest.turret_down,
-        _CoverRow("hull-down", "at a crest"): ~foot & crest.at_crest & ~overlooked,
-        _CoverRow("hull-down", "lining a hedge or wall"): ~foot & lining & ~over_hedge,
-        _CoverRow("cover", "at a crest"): foot & crest.at_crest & ~overlooked,
-        _CoverRow("cover", "lining a hedge or wall"): foot & lining,
-        _CoverRow("cover", "in a building"): target.here(spans.in_building),
-        _CoverRow("cover", "in close terrain"): target.here(spans.in_close),
-        _CoverRow("cover", "as it is entrenched"): is_entrenched(target),
-        _CoverRow("open", "as it is overlooked"): crest.at_crest | lining,
-        _CoverRow("open", ""): np.asarray(True),
+        CoverRow("turret-down", "behind a crest"): crest.turret_down & ~overlooked,
+        CoverRow("hull-down", "as it is turret-down but overlooked"): crest.turret_down,
+        CoverRow("hull-down", "at a crest"): ~foot & crest.at_crest & ~overlooked,
+        CoverRow("hull-down", "lining a hedge or wall"): ~foot & lining & ~over_hedge,
+        CoverRow("cover", "at a crest"): foot & crest.at_crest & ~overlooked,
+        CoverRow("cover", "lining a hedge or wall"): foot & lining,
+        CoverRow("cover", "in a building"): target.here(spans.in_building),
+        CoverRow("cover", "in close terrain"): target.here(spans.in_close),
+        CoverRow("cover", "as it is entrenched"): is_entrenched(target),
+        CoverRow("open", "as it is overlooked"): crest.at_crest | lining,
+        CoverRow("open", ""): np.asarray(True),
     }
     first = np.empty(len(lines.profile), np.intp)
     for row, applies in reversed(list(enumerate(table.values()))):
@@ -59,7 +59,7 @@ class Cover(Part):
     reports = ("cover", "dug_in")
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
-        rows, row = _row_that_applies(lines)
+        rows, row = row_that_applies(lines)
         cover = np.array([row.cover for row in rows], object)[row]
         return {"cover": cover, "dug_in": is_entrenched(lines.target) & ~is_overlooked(lines)}
 
@@ -74,12 +74,3 @@ class Cover(Part):
 
     def areas(self, lines: Sightlines) -> Iterable[BaseGeometry]:
         yield lines.spans.terrain_index.trenches.buffer(lines.far.unit.radius)
-
-    def explain(self, judged: JudgedLine) -> Iterable[str]:
-        if judged.seen:
-            rows, row = _row_that_applies(judged.lines)
-            cover, cause = rows[judged.of(row)]
-            state = {"open": "in the open", "cover": "in cover"}.get(cover, cover)
-            yield f"Cover: {judged.target.label} is {state}{', ' if cause else ''}{cause}."
-            if judged.of(is_entrenched(judged.lines.target)) and not judged.fields["dug_in"]:
-                yield f"{judged.observer.label} overlooks it, so it does not count as dug in."

@@ -1,12 +1,18 @@
 """Settled snow, against which units stand out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
 from deadground.arrays import Values
+from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
-from deadground.rules.part import JudgedLine, Part
+from deadground.rules.parameters import RuleParameters
+from deadground.rules.part import Part
+
+
+def _acquisition(unit: Unit, parameters: RuleParameters) -> float:
+    return parameters[f"snow.acquisition.{unit.snow_camouflage}"]
 
 
 class SettledSnow(Part):
@@ -17,25 +23,11 @@ class SettledSnow(Part):
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
         if not self.board.conditions.snow:
             return {"acquisition": np.asarray(0)}
-        bonus = lines.target.each(lambda unit: self.parameters[f"snow.acquisition.{unit.snow_camouflage}"])
+        bonus = lines.target.each(_acquisition, self.parameters)
         if "cover" not in earlier:
             return {"acquisition": bonus}
-        loses_cover = lines.target.each(lambda unit: unit.snow_camouflage == "none") & (
-            earlier["cover"] == "cover"
-        )
+        loses_cover = (lines.target.field("snow_camouflage") == "none") & (earlier["cover"] == "cover")
         return {
             "acquisition": np.where(loses_cover, 0, bonus),
             "cover": np.where(loses_cover, "open", earlier["cover"]),
         }
-
-    def explain(self, judged: JudgedLine) -> Iterable[str]:
-        if not (judged.seen and self.board.conditions.snow):
-            return
-        camouflage = judged.target.snow_camouflage
-        has = (
-            f"Snow: {judged.target.label} has {'no' if camouflage == 'none' else camouflage} snow camouflage"
-        )
-        if bonus := judged.fields["acquisition"]:
-            yield f"{has}, so it is acquired at {bonus:+g}."
-        elif camouflage == "none" and self.parameters["snow.acquisition.none"]:
-            yield f"{has}, so it counts as in the open."

@@ -3,7 +3,6 @@
 from deadground.caching import cached_property
 from deadground.model.conditions import DAY_MINUTES, minutes
 from deadground.model.units import Unit
-from deadground.rules.part import JudgedLine
 from deadground.rules.parts.range.base import Range
 
 _BEST_FIRST = ("normal", "A", "B", "C")
@@ -34,14 +33,11 @@ class CategoryRange(Range):
         return night, "night"
 
     @cached_property
-    def _worse(self) -> tuple[str, str]:
+    def category(self) -> tuple[str, str]:
+        """The worse of the light's and the weather's, and its cause."""
         weather = self.board.conditions.weather
         by_weather = self.parameters.word(f"range.weather.{weather}"), weather.replace("-", " ")
         return max(self._light(), by_weather, key=lambda found: _BEST_FIRST.index(found[0]))
 
     def reach(self, observer: Unit) -> float:
-        return self.parameters[f"range.category.{self._worse[0]}"]
-
-    def source(self, judged: JudgedLine) -> str:
-        category, cause = self._worse
-        return "of a normal day" if category == "normal" else f"of category {category} ({cause})"
+        return self.parameters[f"range.category.{self.category[0]}"]

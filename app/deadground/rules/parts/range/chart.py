@@ -9,24 +9,9 @@ from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.parameters import RuleParameters
-from deadground.rules.part import JudgedLine
 from deadground.rules.parts.range.base import Range
 
-_INSTRUMENTS = {
-    "eye": "the eye sees",
-    "optics": "optics see",
-    "rangefinder-1m": "a 1 m rangefinder sees",
-    "rangefinder-3m": "a 3 m rangefinder sees",
-}
 _NIGHT_ROWS = {"full": "full-moon", "quarter": "quarter-moon", "none": "no-moon"}
-_LIGHTS = {
-    "day": "by day",
-    "dawn": "at dawn",
-    "dusk": "at dusk",
-    "full-moon": "under a full moon",
-    "quarter-moon": "under a quarter moon",
-    "no-moon": "with no moon",
-}
 
 
 def period_at(minute: int, parameters: RuleParameters) -> str:
@@ -40,12 +25,12 @@ class ChartRange(Range):
     reads = ("instrument", "time", "weather", "moon")
 
     @cached_property
-    def _light(self) -> str:
+    def light(self) -> str:
         period = period_at(minutes(self.board.conditions.time), self.parameters)
         return _NIGHT_ROWS[self.board.conditions.moon] if period == "night" else period
 
     @cached_property
-    def _column(self) -> str:
+    def column(self) -> str:
         return self.parameters.word(f"range.column.{self.board.conditions.weather}")
 
     def _cell(self, light: str, unit: Unit) -> float:
@@ -54,32 +39,25 @@ class ChartRange(Range):
             return self.parameters[
                 "range.simple.night" if light.endswith("moon") else "range.simple.otherwise"
             ]
-        cell = f"{'twilight' if light in ('dawn', 'dusk') else light}.{self._column}.{unit.instrument}"
+        cell = f"{'twilight' if light in ('dawn', 'dusk') else light}.{self.column}.{unit.instrument}"
         is_misprint = chart == "printed" and f"range.misprint.{cell}" in self.parameters.values
         return self.parameters[f"range.{'misprint' if is_misprint else 'distance'}.{cell}"]
 
-    def _unlit(self, unit: Unit) -> float:
-        return self._cell(self._light, unit)
+    def unlit(self, unit: Unit) -> float:
+        return self._cell(self.light, unit)
 
     def _lit(self, unit: Unit) -> float:
-        return max(self._unlit(unit), self._cell(self.parameters.word("range.lit_as"), unit))
+        return max(self.unlit(unit), self._cell(self.parameters.word("range.lit_as"), unit))
 
     def reach(self, observer: Unit) -> float:
-        lit, unlit = self._lit(observer), self._unlit(observer)
+        lit, unlit = self._lit(observer), self.unlit(observer)
         return lit if lit > unlit and self.terrain_index.table.has(Effect.LIGHT) else unlit
 
     def reaches_evenly(self, observer: Unit) -> bool:
-        return self.reach(observer) == self._unlit(observer)
+        return self.reach(observer) == self.unlit(observer)
 
     def limit(self, lines: Sightlines) -> Values:
-        lit, unlit = lines.observer.each(self._lit), lines.observer.each(self._unlit)
+        lit, unlit = lines.observer.each(self._lit), lines.observer.each(self.unlit)
         if every(lit == unlit):
             return unlit
         return np.where(lines.target.here(lines.spans.inside(Effect.LIGHT)), lit, unlit)
-
-    def source(self, judged: JudgedLine) -> str:
-        is_lit = judged.fields["max_range"] > self._unlit(judged.observer)
-        light = "into a lit area" if is_lit else _LIGHTS[self._light]
-        if self.parameters.word("range.chart") == "simple":
-            return f"that the quick figures give {light}"
-        return f"that {_INSTRUMENTS[judged.observer.instrument]} {light} ({self._column})"

@@ -5,9 +5,7 @@ import numpy as np
 from deadground.arrays import Values
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
-from deadground.rules.part import JudgedLine
 from deadground.rules.parts.range.base import Range
-from deadground.text.lengths import counted, metres_text
 
 
 class SquaresRange(Range):
@@ -26,10 +24,4 @@ class SquaresRange(Range):
 
     def limit(self, lines: Sightlines) -> Values:
         observer = lines.observer
-        return self._metres(observer.each(lambda unit: unit.sight_range), observer.here(lines.spans.level))
-
-    def source(self, judged: JudgedLine) -> str:
-        level = judged.of(judged.lines.observer.here(judged.lines.spans.level))
-        squares = counted(judged.fields["max_range"] / self.board.grid, "square")
-        gained = f", from level {level}" if level > 0 else ""
-        return f"that {judged.observer.label} sees ({squares} of {metres_text(self.board.grid)}{gained})"
+        return self._metres(observer.field("sight_range"), observer.here(lines.spans.level))

@@ -6,7 +6,7 @@ from deadground.arrays import Values
 from deadground.rules.facts.blockers import Blocker, Hits, first_blocks, hits_on
 from deadground.rules.facts.ends import End, Sightlines
 from deadground.rules.facts.obstacles import Obstacles
-from deadground.rules.part import JudgedLine, Part, piece_name
+from deadground.rules.part import JudgedLine, Part
 
 
 class Relief(Part):
@@ -27,9 +27,6 @@ class Relief(Part):
         """By ray, the first thing that blocks the line to its target."""
         hits = list(self.hits(lines))
         return first_blocks(hits) if hits else {}
-
-    def blocker_name(self, block: Blocker) -> str:
-        return piece_name(self.board.terrain[block.piece]) if block.piece >= 0 else "the ground"
 
     def heights(self, judged: JudgedLine) -> tuple[float, float]:
         return judged.of(judged.lines.observer.height), judged.of(judged.lines.target.height)

@@ -61,7 +61,7 @@ def hedges_on(lines: Sightlines) -> Hedges:
 
     def nearness(end: End) -> Nearness:
         close = near_until(end, crossed, lines.parameters["relief.hedge_distance.foot_hidden"])
-        is_foot = end.each(lambda unit: unit.is_foot, crossed.ray)
+        is_foot = end.field("is_foot", crossed.ray)
         return Nearness(lining_until(end, crossed), np.where(is_foot, close, crossed.span))
 
     return Hedges(crossed, nearness(lines.near), nearness(lines.far))

@@ -19,11 +19,10 @@ from deadground.rules.facts.crests import (
 )
 from deadground.rules.facts.ends import End, Sightlines
 from deadground.rules.facts.obstacles import Obstacles, clear_of
-from deadground.rules.part import Failure, JudgedLine, Margin
+from deadground.rules.part import Failure, Margin
 from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.relief.dead_ground_chart import charted
 from deadground.rules.parts.relief.hedge_lining import clear_of_hedges, hedge_hits
-from deadground.rules.wording.levels import explain_levels
 from deadground.sight import ALWAYS, Interval, either, within
 
 
@@ -115,6 +114,3 @@ class LevelsRelief(Relief):
         yield Margin(Effect.BARRIER, unit.radius + lining_gap(unit, self.parameters))
         if unit.is_foot:
             yield Margin(Effect.BARRIER, unit.radius + self.parameters["relief.hedge_distance.foot_hidden"])
-
-    def explain(self, judged: JudgedLine) -> Iterable[str]:
-        return explain_levels(self, judged)

@@ -11,10 +11,9 @@ from deadground.rules.facts import obstacles
 from deadground.rules.facts.barriers import barriers_on, near_until
 from deadground.rules.facts.ends import End, Sightlines
 from deadground.rules.facts.obstacles import Obstacles, clear_of
-from deadground.rules.part import Failure, JudgedLine, Margin
+from deadground.rules.part import Failure, Margin
 from deadground.rules.parts.relief.base import Relief
 from deadground.sight import Interval
-from deadground.text.lengths import metres_text
 
 
 class TrueRelief(Relief):
@@ -22,7 +21,7 @@ class TrueRelief(Relief):
     reads = ("height", "storey", "wind")
 
     def height(self, end: End) -> Values:
-        return np.asarray(end.floor + end.each(lambda unit: unit.stature))
+        return np.asarray(end.floor + end.field("stature"))
 
     def obstacles(self, lines: Sightlines, eye: Values) -> list[Obstacles]:
         barriers, soft = barriers_on(lines), []
@@ -40,17 +39,3 @@ class TrueRelief(Relief):
 
     def margins(self, unit: Unit) -> Iterable[Margin]:
         yield Margin(Effect.BARRIER, unit.radius)
-
-    def explain(self, judged: JudgedLine) -> Iterable[str]:
-        eye, aim = self.heights(judged)
-        line = f"the line between heights of {metres_text(eye)} and {metres_text(aim)}"
-        if block := judged.block:
-            is_foliage = block.piece >= 0 and self.board.terrain[block.piece].type.is_close
-            through = "; units see into close terrain, never through it" if is_foliage else ""
-            passes = min(eye + (aim - eye) * at / judged.distance for at in (block.start, block.end))
-            yield (
-                f"Blocked: {self.blocker_name(block)}, {metres_text(block.at)} away, rises to "
-                f"{metres_text(block.top)}, where {line} passes at {metres_text(passes)}{through}."
-            )
-        else:
-            yield f"Relief: nothing stands above {line}."

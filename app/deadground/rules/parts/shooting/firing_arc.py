@@ -8,9 +8,8 @@ from deadground.arrays import Values
 from deadground.model.units import FiringArc, Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.parameters import RuleParameters
-from deadground.rules.part import Guide, JudgedLine, Part
+from deadground.rules.part import Guide, Part
 from deadground.rules.parts.arcs import Arc, holds
-from deadground.text.lengths import format_number
 
 
 def firing_arc_of(unit: Unit, parameters: RuleParameters) -> Arc:
@@ -32,15 +31,6 @@ class OrderedFiringArc(Part):
         arc = firing_arc_of(lines.observer.unit, self.parameters)
         return {"in_firing_arc": holds(arc, lines.spans.bearing, lines.distance)}
 
-    def explain(self, judged: JudgedLine) -> Iterable[str]:
-        if judged.seen:
-            arc = firing_arc_of(judged.observer, self.parameters)
-            side = "inside" if judged.fields["in_firing_arc"] else "outside"
-            width = (
-                f"{format_number(arc.half_width)}° either side of bearing {format_number(arc.axis % 360)}°"
-            )
-            yield f"Firing arc: {judged.target.label} is {side} the {width}."
-
     def guides(self, observer: Unit, target: Unit) -> Iterable[Guide]:
         arc = firing_arc_of(observer, self.parameters)
-        yield Guide("firing", "Firing arc", observer.at, np.inf, arc.axis, arc.half_width)
+        yield Guide("firing", observer.at, np.inf, arc.axis, arc.half_width)

@@ -1,11 +1,10 @@
 """Penalties for shooting into close terrain."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from deadground.arrays import Values
 from deadground.rules.facts.ends import Sightlines
-from deadground.rules.part import JudgedLine, Part
-from deadground.text.lengths import format_number
+from deadground.rules.part import Part
 
 
 class ShotPenalties(Part):
@@ -19,8 +18,3 @@ class ShotPenalties(Part):
             )
 
         return {"first_shot": penalty("first"), "later_shots": penalty("later")}
-
-    def explain(self, judged: JudgedLine) -> Iterable[str]:
-        first, later = judged.fields["first_shot"], judged.fields["later_shots"]
-        if judged.seen and (first or later):
-            yield f"Shots into that terrain: {format_number(first)}% on the first, {format_number(later)}% on later ones."

@@ -1,7 +1,7 @@
 """WarStrike's visibility and range brackets."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,18 +14,10 @@ from deadground.rules.facts.barriers import barriers_on, near_until
 from deadground.rules.facts.ends import Sightlines, cached_fact
 from deadground.rules.facts.obstacles import clear_of
 from deadground.rules.facts.stretches import touches_own_edge
-from deadground.rules.part import Grade, JudgedLine, Margin, Part
+from deadground.rules.parameters import RuleParameters
+from deadground.rules.part import Margin, Part
 from deadground.sight import Interval
-from deadground.text.lengths import format_number
 
-_NAMES = {1: "Exposed", 0: "Clear", -1: "Obscured", -2: "Concealed", -3: "Hidden"}
-_STARTS = {
-    "in_trees": "in trees",
-    "tree_line": "at the tree line",
-    "behind_trees": "behind trees",
-    "in_building": "among buildings",
-    "screened": "screened",
-}
 # Brackets shorter than this many table inches are too small to draw.
 _SMALLEST_DRAWN = 0.1
 
@@ -50,7 +42,7 @@ def _screens(lines: Sightlines) -> _Screens:
 
 
 @cached_fact
-def _starts(lines: Sightlines) -> dict[str, Values]:
+def starts(lines: Sightlines) -> dict[str, Values]:
     target, spans, screens = lines.target, lines.spans, _screens(lines)
     in_trees, at_edge, apart = target.here(spans.in_trees), touches_own_edge(target), lines.distance > 0
     return {
@@ -63,7 +55,7 @@ def _starts(lines: Sightlines) -> dict[str, Values]:
 
 
 @cached_fact
-def _advantage(lines: Sightlines) -> Values:
+def advantage_of(lines: Sightlines) -> Values:
     """In full inches."""
     inches = (
         (lines.observer.floor - lines.target.floor)
@@ -73,7 +65,7 @@ def _advantage(lines: Sightlines) -> Values:
     return np.asarray(np.trunc(inches + np.sign(inches) * TOLERANCE))
 
 
-def _modifiers(unit: Unit) -> list[str]:
+def target_modifiers(unit: Unit) -> list[str]:
     """Those that a target brings on itself."""
     applies = {
         "lone": ("lone" in unit.traits and unit.is_foot) or "stealth" in unit.traits,
@@ -84,13 +76,12 @@ def _modifiers(unit: Unit) -> list[str]:
     return [name for name in applies if applies[name]]
 
 
-def roll_text(roll: float) -> str:
-    """Two sixes always hit."""
-    return "6+6" if roll >= 7 else f"{roll:.0f}+"
-
-
-def _senses(unit: Unit) -> list[str]:
+def observer_modifiers(unit: Unit) -> list[str]:
     return ["acute-senses"] if "acute-senses" in unit.traits else []
+
+
+def _total(unit: Unit, modifiers: Callable[[Unit], list[str]], parameters: RuleParameters) -> float:
+    return sum(parameters[f"to_hit.modifier.{name}"] for name in modifiers(unit))
 
 
 class Brackets(Part):
@@ -100,12 +91,8 @@ class Brackets(Part):
         *("status.gone-to-ground", "status.fired", "status.marked"),
     )
     reports = ("visibility", "evasion_bonus", "to_hit")
-    graded_by = "to_hit"
 
-    def _sum(self, modifiers: list[str]) -> float:
-        return sum(self.parameters[f"to_hit.modifier.{name}"] for name in modifiers)
-
-    def _bracket_end(self, steps: Values | float, advantage: Values | float) -> Values:
+    def bracket_end(self, steps: Values | float, advantage: Values | float) -> Values:
         """In table inches, where `steps` is the visibility plus the bracket's number."""
         doubled = self.parameters["to_hit.bracket"] * self.parameters["to_hit.doubling"] ** np.asarray(
             steps, float
@@ -118,8 +105,8 @@ class Brackets(Part):
         return np.asarray(np.ceil(np.log(ratio) / np.log(self.parameters["to_hit.doubling"])))
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
-        parameters, advantage, visibility = self.parameters, _advantage(lines), np.asarray(0.0)
-        for name, applies in _starts(lines).items():
+        parameters, advantage, visibility = self.parameters, advantage_of(lines), np.asarray(0.0)
+        for name, applies in starts(lines).items():
             visibility = np.minimum(visibility, applies * parameters[f"to_hit.start.{name}"])
         visibility = np.where(
             (visibility == 0) & (advantage >= 1), parameters["to_hit.start.below"], visibility
@@ -127,13 +114,13 @@ class Brackets(Part):
         visibility = np.where(
             advantage <= -1, np.minimum(visibility, parameters["to_hit.start.above"]), visibility
         )
-        visibility += lines.target.each(lambda unit: self._sum(_modifiers(unit)))
-        visibility += lines.observer.each(lambda unit: self._sum(_senses(unit)))
+        visibility += lines.target.each(_total, target_modifiers, parameters)
+        visibility += lines.observer.each(_total, observer_modifiers, parameters)
 
         inches = (lines.distance - TOLERANCE) / self.board.metres_per_inch
         steps = self._steps_to(inches - parameters["to_hit.advantage"] * np.maximum(advantage, 0))
         bonus = np.maximum(steps - visibility, 0)
-        ratings = lines.target.each(lambda unit: unit.evasion) - lines.observer.each(lambda unit: unit.skill)
+        ratings = lines.target.field("evasion") - lines.observer.field("skill")
         roll = np.clip(
             parameters["to_hit.roll.base"] + ratings + bonus,
             parameters["to_hit.roll.least"],
@@ -152,41 +139,4 @@ class Brackets(Part):
             int(self._steps_to(_SMALLEST_DRAWN)),
             int(self._steps_to(lines.profile.rays.reach.max() / inch)) + 1,
         ):
-            yield self._bracket_end(steps, _advantage(lines)) * inch
-
-    def grade(self, value: Any) -> Grade | None:
-        return Grade("grade", "Roll needed to hit", roll_text(value), min(max(value - 2, 0) / 5, 1))
-
-    def explain(self, judged: JudgedLine) -> Iterable[str]:
-        if not judged.seen:
-            return
-        visibility, bonus = int(judged.fields["visibility"]), int(judged.fields["evasion_bonus"])
-        advantage = judged.of(_advantage(judged.lines))
-        causes = [
-            f"{_STARTS[name]} {self.parameters[f'to_hit.start.{name}']:+g}"
-            for name, applies in _starts(judged.lines).items()
-            if judged.of(applies)
-        ]
-        if len(causes) > 1:
-            causes = [f"the lowest of {' and '.join(causes)}"]
-        if advantage:
-            height = f'{format_number(abs(advantage))}" {"below" if advantage > 0 else "above"} the firer'
-            if advantage < 0:
-                causes.append(f"{height}, so at most {self.parameters['to_hit.start.above']:+g}")
-            elif not causes:
-                causes.append(f"{height} {self.parameters['to_hit.start.below']:+g}")
-        causes += [
-            f"{'firing or fast' if name == 'conspicuous' else name.replace('-', ' ')} {self._sum([name]):+g}"
-            for name in _modifiers(judged.target) + _senses(judged.observer)
-        ]
-        name = f"{_NAMES[visibility]} ({visibility:+})" if visibility in _NAMES else f"{visibility:+}"
-        yield f"Visibility is {name}{': ' if causes else ''}{'; '.join(causes)}."
-        inches, end = (
-            judged.distance / self.board.metres_per_inch,
-            self._bracket_end(visibility + bonus, advantage),
-        )
-        yield f'Bracket: {format_number(inches)}" is within {format_number(float(end))}", for evasion +{bonus}.'
-        yield (
-            f"To hit: {self.parameters['to_hit.roll.base']:g} + evasion {judged.target.evasion} + {bonus} "
-            f"− skill {judged.observer.skill} needs {roll_text(judged.fields['to_hit'])}."
-        )
+            yield self.bracket_end(steps, advantage_of(lines)) * inch

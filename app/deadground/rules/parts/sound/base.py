@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
+import numpy as np
+
+from deadground.arrays import Values
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.parameters import RuleParameters
@@ -25,13 +28,6 @@ def noise_of(unit: Unit, parameters: RuleParameters) -> float:
     return max(noises)
 
 
-def heard_as(source: Unit, contact: str | None) -> str:
-    """All that a listener learns of what it hears."""
-    if contact == "weapon":
-        return source.armament.name or f"{source.armament.kind} fire"
-    return "gunfire" if source.fired else "foot" if source.is_foot else "a vehicle"
-
-
 class Sound(Part):
     """The observer listens, and the target makes the sound."""
 
@@ -45,7 +41,10 @@ class Sound(Part):
     )
 
     def audible_noise(self, unit: Unit) -> float:
-        return noise_of(unit, self.parameters) if self.board.conditions.atmosphere else 0
+        return noise_of(unit, self.parameters) * self.board.conditions.atmosphere
+
+    def target_noise(self, lines: Sightlines) -> Values:
+        return np.asarray(lines.target.each(noise_of, self.parameters) * self.board.conditions.atmosphere)
 
     def carry(self, source: Unit) -> float:
         """How far the source is heard with nothing in the way."""
@@ -56,10 +55,5 @@ class Sound(Part):
         raise NotImplementedError
 
     def rings(self, source: Unit) -> Iterable[Guide]:
+        """How far it is heard through no obstruction, one, two and so on."""
         return ()
-
-    def silence(self, source: Unit) -> str | None:
-        """Why nothing could be heard of the source, if so."""
-        if not self.board.conditions.atmosphere:
-            return "Sound: there is no air to carry it."
-        return None if noise_of(source, self.parameters) else f"Sound: {source.label} is silent."

@@ -1,6 +1,6 @@
 """Listening posts, for whom a nearer sound masks a farther one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -12,9 +12,8 @@ from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import JudgedLine
 from deadground.rules.parts.arcs import Arc, holds
-from deadground.rules.parts.sound.base import Sound, heard_as, noise_of
+from deadground.rules.parts.sound.base import Sound
 from deadground.sight import Interval, within
-from deadground.text.lengths import format_number, metres_text
 
 
 class Listening(Sound):
@@ -39,12 +38,12 @@ class Listening(Sound):
             np.array([self.carry(unit) for unit in noisy]),
         )
 
-    def _is_masked(self, lines: Sightlines) -> Values:
+    def is_masked(self, lines: Sightlines) -> Values:
         listener, rays = lines.observer.unit, lines.profile.rays
         ids, places, carries = self._sources
         x, y = (places - listener.at).T
         apart = np.hypot(x, y)
-        source = lines.target.each(lambda unit: unit.id, np.arange(len(rays)))
+        source = lines.target.field("id", np.arange(len(rays)))
         nearest = np.full(len(rays), np.inf)
         for other in indices_of((apart <= carries + TOLERANCE) & (ids != listener.id)):
             arc = Arc(
@@ -57,8 +56,8 @@ class Listening(Sound):
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
         if "recon" not in lines.observer.unit.traits:
             return {"heard": np.asarray(False), "sound_range": np.asarray(0)}
-        reach = lines.target.each(self.carry) * np.where(
-            self._is_masked(lines), self.parameters["sound.masked"], 1
+        reach = self.target_noise(lines) ** self.parameters["sound.power"] * np.where(
+            self.is_masked(lines), self.parameters["sound.masked"], 1
         )
         return {"sound_range": reach, "heard": (reach > 0) & within(reach).holds(lines.distance)}
 
@@ -72,19 +71,3 @@ class Listening(Sound):
             ):
                 return {"volume": volume}
         return {"volume": "faint"}
-
-    def explain(self, judged: JudgedLine) -> Iterable[str]:
-        source, listener = judged.target, judged.observer.label
-        if silence := self.silence(source):
-            yield silence
-        elif "recon" not in judged.observer.traits:
-            yield f"Not heard: only a recon unit listens, and {listener} is not one."
-        else:
-            masked = judged.of(self._is_masked(judged.lines))
-            reach = self.carry(source) * (self.parameters["sound.masked"] if masked else 1)
-            carries = f"noise {format_number(noise_of(source, self.parameters))} carries {metres_text(reach)}"
-            carries += ", masked by a nearer sound" if masked else ""
-            if judged.fields["heard"]:
-                yield f"Heard: {carries}; {listener} hears {heard_as(source, None)}, {judged.fields['volume']}."
-            else:
-                yield f"Not heard: {carries}."

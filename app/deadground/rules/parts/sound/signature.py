@@ -16,21 +16,20 @@ from deadground.rules.facts.ends import Sightlines, cached_fact
 from deadground.rules.facts.trenches import is_entrenched
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.part import Guide, JudgedLine
-from deadground.rules.parts.sound.base import Sound, heard_as, noise_of
+from deadground.rules.parts.sound.base import Sound, noise_of
 from deadground.sight import Interval, LinearFunction, within
-from deadground.text.lengths import counted, format_number, metres_text
 
 _RINGS = 4
 
 
-class _Obstructions(NamedTuple):
+class Obstructions(NamedTuple):
     walls: Values
     trees: LinearFunction  # in obstructions, of which only whole ones count
     trench: Values
 
 
 @cached_fact
-def _obstructions(lines: Sightlines) -> _Obstructions:
+def obstructions_on(lines: Sightlines) -> Obstructions:
     spans, profile = lines.spans, lines.profile
     barriers, houses = barriers_on(lines), spans.passages(Effect.SOUND_WALL)
     walls = barriers.span[spans.terrain_index.table.having(Effect.SOUND_WALL)[barriers.piece]]
@@ -42,7 +41,7 @@ def _obstructions(lines: Sightlines) -> _Obstructions:
         profile.sum_before(rate * spans.length) - rate * profile.start + TOLERANCE / 50, rate
     )
     trench = is_entrenched(lines.observer) * lines.parameters["sound.entrenched"]
-    return _Obstructions(profile.sum_before(is_crossing) + is_crossing, trees, trench)
+    return Obstructions(profile.sum_before(is_crossing) + is_crossing, trees, trench)
 
 
 def _range(parameters: RuleParameters, noise: Values | float, obstructions: Values | int) -> Values:
@@ -68,20 +67,19 @@ class SignatureSound(Sound):
         return max(self._ranges(source), default=0.0)
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
-        walls, trees, trench = _obstructions(lines)
+        walls, trees, trench = obstructions_on(lines)
         passed = walls + trench + np.floor(trees.at(lines.distance))
-        reach = _range(self.parameters, lines.target.each(self.audible_noise), passed)
+        reach = _range(self.parameters, self.target_noise(lines), passed)
         return {"sound_range": reach, "heard": (reach > 0) & within(reach).holds(lines.distance)}
 
     def heard(self, lines: Sightlines, source: Unit) -> Interval:
-        walls, trees, trench = _obstructions(lines)
+        walls, trees, trench = obstructions_on(lines)
         reaches = np.array(self._ranges(source))[:, None]
         one_more = np.arange(1, len(reaches) + 1)[:, None] - (walls + trench + TOLERANCE / 50)
         return within(np.minimum(reaches, trees.at_most(one_more).high).max(axis=0, initial=-1))
 
     def rings(self, source: Unit) -> Iterable[Guide]:
-        for passed, reach in enumerate(self._ranges(source)[:_RINGS]):
-            yield Guide("sound", counted(passed, "obstruction") if passed else "", source.at, reach)
+        return (Guide("sound", source.at, reach) for reach in self._ranges(source)[:_RINGS])
 
     def _shows_flash(self, judged: JudgedLine) -> bool:
         if not judged.target.fired or not set(judged.failed) <= {"range"}:
@@ -101,27 +99,3 @@ class SignatureSound(Sound):
             "contact": contact,
             "state": "observed" if judged.seen else "hidden" if contact == "none" else "spotted",
         }
-
-    def explain(self, judged: JudgedLine) -> Iterable[str]:
-        yield self.silence(judged.target) or self._carrying(judged)
-        contact, listener = judged.fields["contact"], judged.observer.label
-        if contact == "location" and not judged.seen:
-            yield f"Contact: {listener} locates it by its muzzle flash."
-        elif contact in ("type", "weapon"):
-            nature = heard_as(judged.target, contact)
-            yield f"Contact: {listener} learns only a rough bearing, and that it is {nature}."
-
-    def _carrying(self, judged: JudgedLine) -> str:
-        walls, trees, trench = _obstructions(judged.lines)
-        belts = int(judged.of(trees.base) + judged.of(trees.rate) * judged.distance)
-        through = [counted(judged.of(walls), "wall")] if judged.of(walls) else []
-        if belts:
-            through.append(f"{belts} × {metres_text(self.parameters['sound.trees'])} of trees")
-        if judged.of(trench):
-            through.append("the listener's trench")
-        return (
-            f"{'Heard' if judged.fields['heard'] else 'Not heard'}: "
-            f"noise {format_number(noise_of(judged.target, self.parameters))} "
-            f"carries {metres_text(judged.fields['sound_range'])} "
-            f"{'through ' + ' and '.join(through) if through else 'unobstructed'}."
-        )

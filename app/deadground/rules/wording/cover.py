@@ -1,0 +1,51 @@
+"""Cover, snow and dust, in words."""
+
+from collections.abc import Iterator
+
+from deadground.rules.facts.trenches import is_entrenched
+from deadground.rules.part import JudgedLine
+from deadground.rules.parts.cover import Cover, row_that_applies
+from deadground.rules.parts.dust import Dust, dust_causes
+from deadground.rules.parts.snow import SettledSnow
+from deadground.rules.wording.steps import Step, explain
+from deadground.text.lengths import format_number
+
+_DUST = {
+    "barrage": "the line passes through a barrage",
+    "fired": "the {who} fired a weapon of {calibre} mm or more",
+    "reversing": "the {who} is reversing",
+    "following": "the {who} is moving in a fast vehicle's dust",
+    "advancing": "the observer is advancing and looks back through its own dust",
+}
+
+
+@explain.register
+def _cover(part: Cover, judged: JudgedLine) -> Iterator[Step]:
+    if judged.seen:
+        rows, row = row_that_applies(judged.lines)
+        cover, cause = rows[judged.of(row)]
+        state = {"open": "in the open", "cover": "in cover"}.get(cover, cover)
+        yield Step(f"Cover: {judged.target.label} is {state}{', ' if cause else ''}{cause}.")
+        if judged.of(is_entrenched(judged.lines.target)) and not judged.fields["dug_in"]:
+            yield Step(f"{judged.observer.label} overlooks it, so it does not count as dug in.")
+
+
+@explain.register
+def _snow(part: SettledSnow, judged: JudgedLine) -> Iterator[Step]:
+    if not (judged.seen and part.board.conditions.snow):
+        return
+    camouflage = judged.target.snow_camouflage
+    has = f"Snow: {judged.target.label} has {'no' if camouflage == 'none' else camouflage} snow camouflage"
+    if bonus := judged.fields["acquisition"]:
+        yield Step(f"{has}, so it is acquired at {bonus:+g}.")
+    elif camouflage == "none" and part.parameters["snow.acquisition.none"]:
+        yield Step(f"{has}, so it counts as in the open.")
+
+
+@explain.register
+def _dust(part: Dust, judged: JudgedLine) -> Iterator[Step]:
+    if judged.seen and judged.fields["obscured"]:
+        calibre = format_number(part.parameters["dust.calibre"])
+        causes = (cause for cause, applies in dust_causes(judged.lines, part).items() if judged.of(applies))
+        words = (_DUST[cause.what].format(who=cause.who, calibre=calibre) for cause in causes)
+        yield Step(f"Obscured: {' and '.join(words)}.")

@@ -1,0 +1,81 @@
+"""Foliage, in words."""
+
+from collections.abc import Iterator
+
+from deadground.limits import TOLERANCE
+from deadground.rules.facts.ends import End, cached_fact
+from deadground.rules.facts.stretches import other_unit_beyond, own_depth, own_stretch, touches_own_edge
+from deadground.rules.part import JudgedLine, Part
+from deadground.rules.parts.foliage import DepthFoliage, EdgeFoliage, plain_depth
+from deadground.rules.wording.steps import Step, explain, length_words
+from deadground.sight import LinearFunction
+from deadground.text.lengths import format_number
+
+
+@cached_fact
+def _own_length(end: End) -> LinearFunction:
+    return own_depth(end, lambda kind: 1)
+
+
+def _at_target(judged: JudgedLine, amount: LinearFunction) -> float:
+    return float(judged.of(amount.base) + judged.of(amount.rate) * judged.distance)
+
+
+def _passage(part: Part, judged: JudgedLine, end: End, depth: LinearFunction) -> str:
+    """Such as "80 m of woods, where sight reaches 100 m"."""
+    show, length = length_words(part), _at_target(judged, _own_length(end))
+    close = end.spans.close_type(0 if end.is_near else judged.span)
+    assert close
+    if length <= TOLERANCE:
+        return f"the very edge of the {close.kind}"
+    limit, plain = length / _at_target(judged, depth), end.parameters[f"foliage.depth.{close.kind}"]
+    if abs(length / _at_target(judged, plain_depth(end)) - plain) > 1e-3:
+        terrain = "mixed close terrain"
+    else:
+        terrain = "lush " * (limit < plain - 1e-3) + (close.called if close.settlement else close.kind)
+    return f"{show(length)} of {terrain}, where sight reaches {show(limit)}"
+
+
+def _step(hides: bool, text: str) -> Step:
+    return Step.of_test("foliage", hides, ("Foliage", "Hidden by foliage"), text)
+
+
+def _through_shared(part: Part, judged: JudgedLine, remark: str = "") -> Step:
+    far = judged.lines.far
+    passage = _passage(part, judged, far, plain_depth(far))
+    return _step("foliage" in judged.failed, f"the line runs through {passage}{remark}")
+
+
+@explain.register
+def _depth(part: DepthFoliage, judged: JudgedLine) -> Iterator[Step]:
+    ends = [(unit, end) for unit, end in judged.ends() if judged.of(own_stretch(end).exists)]
+    if judged.of(own_stretch(judged.lines.near).is_shared):
+        yield _through_shared(part, judged)
+    elif ends:
+        inside = "; ".join(
+            f"{unit.label} is inside {_passage(part, judged, end, plain_depth(end))}" for unit, end in ends
+        )
+        shares = sum(_at_target(judged, plain_depth(end)) for _, end in ends)
+        together = f"; together that is {format_number(shares * 100, 0)}% of the limit" * (len(ends) > 1)
+        yield _step("foliage" in judged.failed, inside + together)
+
+
+@explain.register
+def _edge(part: EdgeFoliage, judged: JudgedLine) -> Iterator[Step]:
+    lines, show = judged.lines, length_words(part)
+    if judged.of(own_stretch(lines.near).is_shared):
+        times = judged.of(part.shared_limit(lines))
+        yield _through_shared(
+            part, judged, f", times {format_number(times)} between different floors" * (times != 1)
+        )
+        return
+    for (unit, end), other in zip(judged.ends(), (judged.target, judged.observer), strict=True):
+        if judged.of(touches_own_edge(end)):
+            yield Step(f"Foliage: {unit.label} touches the edge of its cover, so that hides nothing.")
+        elif judged.of(own_stretch(end).exists):
+            depth, outside = part.limits(lines, end)
+            is_deep = not judged.of(depth.at_most(1).holds(lines.distance))
+            yield _step(is_deep, f"{unit.label} is inside {_passage(part, judged, end, depth)}")
+            beyond, limit = _at_target(judged, other_unit_beyond(end)), judged.of(outside)
+            text = f"{other.label} is {show(beyond)} outside it, and the limit is {show(limit)}"
+            yield _step(beyond > limit + TOLERANCE, text)

@@ -1,0 +1,35 @@
+"""Camouflage, in words."""
+
+from collections.abc import Iterator
+
+from deadground.rules.part import JudgedLine
+from deadground.rules.parts.hiding.camouflage import Camouflage, is_camouflaged, revealed_within, seen_within
+from deadground.rules.parts.hiding.percentage import PercentageHiding
+from deadground.rules.wording.steps import Step, explain, length_words
+from deadground.text.lengths import format_number
+
+
+@explain.register
+def _camouflage(part: Camouflage, judged: JudgedLine) -> Iterator[Step]:
+    target, show, hidden = judged.target, length_words(part), "camouflage" in judged.failed
+    if is_camouflaged(target, part.parameters):
+        text = f"{target.label} is seen only within {show(seen_within(target, part.parameters))}"
+        yield Step.of_test("camouflage", hidden, ("Camouflage", "Hidden by camouflage"), text)
+    elif target.has("camouflaged"):
+        yield Step(f"Camouflage: {target.label} gave it away by {'firing' if target.fired else 'moving'}.")
+    if judged.fields["revealed"] and not judged.seen:
+        limit = show(revealed_within(target, part.parameters))
+        yield Step(f"Revealed: within {limit}, {target.label} goes on the table, but may not be fired at.")
+
+
+@explain.register
+def _percentage(part: PercentageHiding, judged: JudgedLine) -> Iterator[Step]:
+    hidden = "camouflage" in judged.failed
+    text = (
+        f"in square {part.square(judged.distance):.0f}, "
+        f"losing {format_number(judged.observer.deterioration)} points a square, "
+        f"sight is {format_number(judged.fields['sight'])}%, "
+        f"which {'does not beat' if hidden else 'beats'} "
+        f"{format_number(judged.target.camouflage)}% camouflage"
+    )
+    yield Step.of_test("camouflage", hidden, ("Sight", "Hidden by camouflage"), text)

@@ -1,0 +1,69 @@
+"""Range, in words."""
+
+from collections.abc import Iterator
+
+from deadground.rules.part import JudgedLine
+from deadground.rules.parts.range.base import Range, WeaponRange
+from deadground.rules.parts.range.categories import CategoryRange
+from deadground.rules.parts.range.chart import ChartRange
+from deadground.rules.parts.range.squares import SquaresRange
+from deadground.rules.wording.steps import Step, explain, length_words
+from deadground.text.lengths import counted
+
+_INSTRUMENTS = {
+    "eye": "the eye sees",
+    "optics": "optics see",
+    "rangefinder-1m": "a 1 m rangefinder sees",
+    "rangefinder-3m": "a 3 m rangefinder sees",
+}
+_LIGHTS = {
+    "day": "by day",
+    "dawn": "at dawn",
+    "dusk": "at dusk",
+    "full-moon": "under a full moon",
+    "quarter-moon": "under a quarter moon",
+    "no-moon": "with no moon",
+}
+
+
+def _against_limit(part: Range, judged: JudgedLine, source: str) -> Step:
+    """`source` says where the limit comes from, and ends the sentence."""
+    show, limit = length_words(part), judged.fields["max_range"]
+    distance = show(judged.distance)
+    if limit is None:
+        return Step(f"Range: {distance}, with no limit.")
+    if "range" in judged.failed:
+        distance = f"just over {distance}" if distance == show(limit) else distance
+        return Step(f"Out of range: {distance} is beyond the {show(limit)} {source}.", "range")
+    return Step(f"Range: {distance} is within the {show(limit)} {source}.")
+
+
+@explain.register
+def _weapon(part: WeaponRange, judged: JudgedLine) -> Iterator[Step]:
+    yield _against_limit(part, judged, f"that the weapon of {judged.observer.label} reaches")
+
+
+@explain.register
+def _categories(part: CategoryRange, judged: JudgedLine) -> Iterator[Step]:
+    category, cause = part.category
+    source = "of a normal day" if category == "normal" else f"of category {category} ({cause})"
+    yield _against_limit(part, judged, source)
+
+
+@explain.register
+def _chart(part: ChartRange, judged: JudgedLine) -> Iterator[Step]:
+    is_lit = judged.fields["max_range"] > part.unlit(judged.observer)
+    light = "into a lit area" if is_lit else _LIGHTS[part.light]
+    if part.parameters.word("range.chart") == "simple":
+        source = f"that the quick figures give {light}"
+    else:
+        source = f"that {_INSTRUMENTS[judged.observer.instrument]} {light} ({part.column})"
+    yield _against_limit(part, judged, source)
+
+
+@explain.register
+def _squares(part: SquaresRange, judged: JudgedLine) -> Iterator[Step]:
+    level, grid = judged.of(judged.lines.observer.here(judged.lines.spans.level)), part.board.grid
+    squares = f"{counted(judged.fields['max_range'] / grid, 'square')} of {length_words(part)(grid)}"
+    gained = f", from level {level}" if level > 0 else ""
+    yield _against_limit(part, judged, f"that {judged.observer.label} sees ({squares}{gained})")
