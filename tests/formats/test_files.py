@@ -108,13 +108,19 @@ def test_a_pipe_is_refused_rather_than_waited_for(tmp_path):
         files.read_bytes(tmp_path / "pipe")
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        codecs.BOM_UTF16_BE + "café".encode("utf-16-be"),
-        codecs.BOM_UTF8 + "café".encode("cp1252"),
-        "café".encode(),
-    ],
-)
-def test_text_is_decoded_without_its_mark(content):
-    assert files.decode_text(content) == "café"
+LAYOUTS = ['{"format": "deadground", "name": "%s"}', "name;side\r\n%s;blue\r\n", "%s\n\nname,side\nA,blue\n"]
+WESTERN = ["café", "Forêt", "Château d'Eau", "Großer Wald", "Løjtnant Ågård", "2½ ton truck", "King’s Own"]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_unicode_is_decoded_whatever_the_script(layout, encoding):
+    for name in [*WESTERN, "Танк ИС-2", "1-й взвод", "غابة", "東京の戦車", "Łódź", "Ελλάς"]:
+        assert files.decode_text((layout % name).encode(encoding)) == layout % name
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("mark", [b"", codecs.BOM_UTF8])
+def test_windows_1252_is_decoded_even_after_a_stray_mark(layout, mark):
+    for name in WESTERN:
+        assert files.decode_text(mark + (layout % name).encode("cp1252")) == layout % name

@@ -4,7 +4,8 @@ import random
 import pytest
 
 from deadground.errors import MapError
-from deadground.text.lengths import Scale, format_number, read_number
+from deadground.text.lengths import Scale, format_number
+from deadground.text.numbers import read_number
 
 SCALE = Scale(metres_per_inch=50)
 

@@ -1,6 +1,7 @@
 """Reading and writing files safely, whatever their format."""
 
 import codecs
+import math
 import os
 import secrets
 import shutil
@@ -8,10 +9,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import charset_normalizer
+
 from deadground.errors import MapError, located
 from deadground.limits import MAX_FILE_BYTES
 
 PathLike = str | os.PathLike[str]
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def _named(path: PathLike) -> Path:
@@ -36,21 +41,19 @@ def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def decode_text(content: bytes) -> str:
-    """Text as editors save it: UTF-8, UTF-16 or UTF-32, with or without a mark, or Windows-1252."""
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in content[:2]:
-        encodings = ["utf-16-be" if content[0] == 0 else "utf-16-le"]
-    else:
-        content, encodings = content.removeprefix(codecs.BOM_UTF8), ["utf-8", "cp1252"]
-    for encoding in encodings:
-        with suppress(UnicodeError):
-            text = content.decode(encoding)
-            if "\0" not in text[:4096]:
-                return text
-    raise MapError("is not a text file, or is cut short")
+    """Text in UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    # Only the opening is scored: scoring names as prose takes some valid UTF-8 for Windows-1252.
+    match = charset_normalizer.from_bytes(
+        content.removeprefix(codecs.BOM_UTF8),
+        steps=1,
+        chunk_size=16,
+        threshold=math.inf,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in str(match)[:4096]:
+        raise MapError("is not a text file, or is cut short")
+    return str(match)
 
 
 @contextmanager

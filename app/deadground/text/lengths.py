@@ -8,6 +8,7 @@ from typing import Literal
 
 from deadground.errors import MapError
 from deadground.limits import MAX_COORDINATE
+from deadground.text.numbers import LONGEST, NUMBER, read_number
 from deadground.text.words import quoted
 
 LengthUnit = Literal["metres", "inches", "centimetres"]
@@ -22,17 +23,13 @@ _TABLE_INCHES = {
 }
 _SYMBOLS: dict[LengthUnit, str] = {"metres": " m", "inches": '"', "centimetres": " cm"}
 _FRACTION = r"([0-9]+\s+)?([0-9]+)/([0-9]+)"
-# Thousands set apart where that cannot be taken for a decimal mark: 1 500, 1,500.5 or 1.500,5.
-_GROUPED = r"[1-9][0-9]{0,2}(?:(?:\s[0-9]{3})+(?:[.,][0-9]+)?|(?:,[0-9]{3})+\.[0-9]+|(?:\.[0-9]{3})+,[0-9]+)"
-_NUMBER = rf"{_GROUPED}(?![0-9])|[0-9]+[.,]?[0-9]*|[.,][0-9]+"
-_TERM = re.compile(rf"\s*(?:{_FRACTION}|({_NUMBER}))\s*([^\s0-9.,/]*)(?:\.(?![0-9]))?")
+_TERM = re.compile(rf"\s*(?:{_FRACTION}|({NUMBER}))\s*([^\s0-9.,/]*)(?:\.(?![0-9]))?")
 _VULGAR = str.maketrans(
     {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "⅛": " 1/8", "⅜": " 3/8", "⅝": " 5/8", "⅞": " 7/8"}
 )
-_LONGEST = 60
 
 
-# The steps of a matrix quote the same few figures a hundred thousand times.
+# Cached because a matrix formats the same few numbers very many times.
 @lru_cache(maxsize=256)
 def format_number(value: float, places: int = 1) -> str:
     """A number with at most that many decimals, and no trailing zeros."""
@@ -48,18 +45,6 @@ def counted(amount: float, noun: str) -> str:
 
 def metres_text(metres: float) -> str:
     return f"{format_number(metres)} m"
-
-
-def read_number(text: str) -> float:
-    """A plain number with a decimal point or comma."""
-    text = text.strip().replace("−", "-")
-    if re.fullmatch(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}", text):
-        whole, decimal = text.replace(",", ""), text.replace(",", ".")
-        raise MapError(f"{quoted(text)} could be {whole} or {decimal}; type one of those")
-    if len(text) > _LONGEST or not re.fullmatch(rf"[+-]?(?:{_NUMBER})", text):
-        raise MapError(f"{quoted(text)} is not a number")
-    # Only the last mark can be the decimal one.
-    return float(re.sub(r"\s|[.,](?=.*[.,])", "", text).replace(",", "."))
 
 
 @dataclass(frozen=True)
@@ -105,7 +90,7 @@ class Scale:
         rest = text.strip().replace("−", "-").casefold()
         sign = -1 if rest.startswith("-") else 1
         rest = rest[1:] if rest.startswith(("+", "-")) else rest
-        rest = _plainly_written(rest) if len(rest) <= _LONGEST else ""
+        rest = _plainly_written(rest) if len(rest) <= LONGEST else ""
         terms = list(_TERM.finditer(rest))
         is_whole = "".join(term[0] for term in terms) == rest
         if not terms or not is_whole or (len(terms) > 1 and not all(term[5] for term in terms)):

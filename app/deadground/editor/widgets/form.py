@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 from deadground.editor.widgets.inputs import MIXED, ChoiceBox, Switch, TextInput
 from deadground.editor.widgets.messages import Complaint, heading, plain_label, plain_tip
 from deadground.errors import MapError, located
-from deadground.text.lengths import Scale, format_number, read_number
+from deadground.text.lengths import Scale, format_number
+from deadground.text.numbers import read_number
 from deadground.text.words import spoken
 
 FieldKind = Literal["text", "number", "bearing", "length", "height", "choice", "switch", "button", "heading"]

@@ -12,6 +12,7 @@ from deadground.errors import MapError
 from deadground.formats.elevation.levels import metres_per_height_unit
 from deadground.formats.exchange.features import Feature
 from deadground.formats.exchange.job import ImportJob, listed
+from deadground.text.numbers import with_decimal_point
 from deadground.text.words import choose, quoted
 
 _HEIGHT = re.compile(
@@ -79,7 +80,7 @@ def _steps_evenly(values: Floats) -> bool:
 
 def _as_height(value: object) -> float:
     if isinstance(value, str) and (found := _NUMBER.fullmatch(value.replace("−", "-"))):
-        value = float(found[1].replace(",", "."))
+        value = float(with_decimal_point(found[1], ".,"))
     if isinstance(value, bool) or not isinstance(value, int | float):
         return math.nan
     return float(value) if abs(value) < _HIGHEST and value not in _NO_DATA else math.nan

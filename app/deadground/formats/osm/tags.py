@@ -7,6 +7,7 @@ from typing import Any
 
 from deadground.formats.elevation.levels import METRES_PER_FOOT
 from deadground.formats.exchange.summary import plain_line
+from deadground.text.numbers import with_decimal_point
 
 Tags = dict[str, str]
 
@@ -65,7 +66,7 @@ def measure_of(text: str) -> float | None:
     """Metres for `12`, `12,5 m`, `40 ft` or `7'4"`. Of several, as in `2;3`, the greatest."""
     found = [_MEASURE.fullmatch(" ".join(part.split())) for part in re.split(r";|(?<=\d)-", text.lower())]
     values = [
-        (float(one[1].replace(",", ".")) + int(one[4] or 0) / 12) * (METRES_PER_FOOT if one[3] else 1)
+        (float(with_decimal_point(one[1], ".,")) + int(one[4] or 0) / 12) * (METRES_PER_FOOT if one[3] else 1)
         for one in found
         if one
     ]

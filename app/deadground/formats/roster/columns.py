@@ -8,7 +8,8 @@ from deadground.errors import MapError
 from deadground.formats.roster.spreadsheet import Numbers
 from deadground.model.records import Record
 from deadground.model.units import FiringArc, Status, Trait, Unit, Weapon
-from deadground.text.lengths import Scale, read_number
+from deadground.text.lengths import Scale
+from deadground.text.numbers import read_number
 from deadground.text.words import quoted
 
 _LENGTHS = {"x", "y", "radius", "height", "weapon.range"}

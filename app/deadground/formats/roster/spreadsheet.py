@@ -8,13 +8,12 @@ from dataclasses import dataclass
 
 from deadground.errors import MapError
 from deadground.formats.exchange.summary import plain_line
-from deadground.text.words import quoted
+from deadground.text.numbers import decimal_mark, with_decimal_point
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 50
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
 _DIGITS = re.compile(r"\d+(?:[.,]\d+|[ '’]\d{3}(?!\d))*(?:e[-+]?\d{1,2}\b)?", re.IGNORECASE)
-_EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 @dataclass(frozen=True)
@@ -80,32 +79,13 @@ class Numbers:
     """Reads a sheet's numbers by the decimal mark that the clear ones among them use."""
 
     def __init__(self, delimiter: str, cells: Iterable[str]) -> None:
-        marks = {
-            mark for cell in cells for digits in _DIGITS.findall(cell) if (mark := _decimal_mark(digits))
-        }
-        self._mark = marks.pop() if len(marks) == 1 else ""
-        self._point_is_plain = delimiter != ";"
+        marks = {decimal_mark(digits) for cell in cells for digits in _DIGITS.findall(cell)} - {""}
+        if len(marks) == 1:
+            self._marks = (",", ".") if "," in marks else (".", ",")
+        else:
+            self._marks = ("" if delimiter == ";" else ".", "")
 
     def plain(self, cell: str) -> str:
         """The cell with decimal points and no grouping in its numbers."""
-        return _DIGITS.sub(lambda digits: self._plain(digits[0]), cell.replace("−", "-").removeprefix("'"))
-
-    def _plain(self, digits: str) -> str:
-        mark = _decimal_mark(digits)
-        if _EITHER_WAY.fullmatch(digits):
-            mark = self._mark or ("." if self._point_is_plain and "." in digits else "")
-            if not mark:
-                whole, decimal = re.sub("[.,]", "", digits), digits + "0"
-                raise MapError(f"{quoted(digits)} could be {whole} or {decimal}; type one of those")
-        whole, _, fraction = digits.partition(mark) if mark else (digits, "", "")
-        if not re.fullmatch(r"\d+(e[-+]?\d+)?|\d{1,3}([.,'’ ]\d{3})+", whole, re.IGNORECASE):
-            raise MapError(f"{quoted(digits)} is not a number")
-        number = re.sub("[.,'’ ]", "", whole) + (f".{fraction}" if fraction else "")
-        return f"{float(number):f}" if re.fullmatch(r"[\d.]+[eE][-+]?\d+", number) else number
-
-
-def _decimal_mark(digits: str) -> str:
-    """The mark that can only be a decimal one here, if there is one."""
-    marks = re.findall("[.,]", digits)
-    is_clear = marks and marks.count(marks[-1]) == 1 and not _EITHER_WAY.fullmatch(digits)
-    return str(marks[-1]) if is_clear else ""
+        text = cell.replace("−", "-").removeprefix("'")
+        return _DIGITS.sub(lambda digits: with_decimal_point(digits[0], *self._marks), text)

@@ -12,7 +12,8 @@ from deadground.errors import MapError
 from deadground.formats.exchange import importers_by_ending
 from deadground.formats.exchange.options import CHOICES
 from deadground.model.records import Point
-from deadground.text.lengths import Scale, format_number, read_number
+from deadground.text.lengths import Scale, format_number
+from deadground.text.numbers import read_number
 
 _SCALINGS = (("size", "Its size"), ("points", "Two points"), ("corners", "The table's corners"))
 _UNITS = ((None, "As the file says"), ("metres", "Metres"), ("feet", "Feet"))
@@ -111,7 +112,7 @@ def _degrees(name: str, blank: str, example: str, clashing: dict[str, None]) -> 
         words = words if len(words) == count else bare.split(",")
         if len(words) != count:
             raise MapError(f"type the {blank} in degrees, such as {example}")
-        numbers = tuple(read_number(word.strip().replace(",", ".")) for word in words)
+        numbers = tuple(read_number(word, decimal=".,") for word in words)
         _require_within(name, *numbers)
         if name == "centre" and (crop := plan.options.crop):
             plan = plan.context(size=(crop[2] - crop[0], crop[3] - crop[1]))

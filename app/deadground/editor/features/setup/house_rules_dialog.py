@@ -18,7 +18,8 @@ from deadground.model.board import Board
 from deadground.rules.parameters import RuleParameter, Value
 from deadground.rules.parts import PARTS
 from deadground.rules.rulesets import HouseRules, checked_overrides, house_rule_keys, rule_set
-from deadground.text.lengths import format_number, read_number
+from deadground.text.lengths import format_number
+from deadground.text.numbers import read_number
 from deadground.text.words import spoken
 
 OURS = "◆"
