@@ -2,7 +2,7 @@
 """Runs Deadground from a checkout, first installing what it needs into the checkout's `.venv`.
 
     python3 packaging/launch.py [ARGUMENTS]         deadground with these arguments; none opens the editor
-    python3 packaging/launch.py test [ARGUMENTS]    pytest with these arguments
+    python3 packaging/launch.py test [ARGUMENTS]    pytest, on every core, with these arguments
 
 It uses only the standard library, and only syntax that Python 3.6 reads, so that an old Python gets advice.
 """
@@ -202,7 +202,7 @@ def run(arguments: "list[str]") -> int:
     module = [str(PYTHON), "-P", "-m"]
     if for_tests:
         offscreen = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}
-        status = subprocess.call([*module, "pytest", *arguments[1:]], cwd=ROOT, env=offscreen)
+        status = subprocess.call([*module, "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT, env=offscreen)
     else:
         status = subprocess.call([*module, "deadground", *arguments])
     # Qt aborts the process when it cannot open a window, and a signal shows as a negative status.

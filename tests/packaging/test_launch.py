@@ -57,7 +57,12 @@ def test_it_installs_once_goes_on_without_geo_and_passes_arguments_on(checkout):
 
     first = start("test", "-k", "a or b")
     assert first.returncode == 0, first.stderr
-    assert json.loads(first.stdout) == ["pytest.py", ["-k", "a or b"], str(checkout), "offscreen"]
+    assert json.loads(first.stdout) == [
+        "pytest.py",
+        ["-n", "auto", "-k", "a or b"],
+        str(checkout),
+        "offscreen",
+    ]
     assert "Successfully installed toy" in first.stderr
     assert "geographic libraries could not be installed" in first.stderr
 

@@ -51,13 +51,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        # The reader, such as `head`, has had enough; keep the final flush quiet too.
+        # The reader, such as `head`, closed the pipe. This silences the final flush too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
 
 
 def _collect_seldom() -> None:
-    """Imports and maps make many objects and little garbage. Searching them is a fifth of a short run."""
+    """Makes garbage collection rare: it finds little, and takes a fifth of a short run."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
 

@@ -68,7 +68,7 @@ def _text(path: str, checked: Checked) -> str:
 
 
 def _document(results: dict[str, Checked | MapError]) -> dict[str, Any]:
-    """One shape for any number of maps."""
+    """The JSON output, which has the same shape for any number of maps."""
     findings, maps = [], []
     for path, result in results.items():
         if isinstance(result, MapError):

@@ -39,6 +39,6 @@ def status_line() -> Iterator[Callable[[float, str], None]]:
 
 @contextmanager
 def progress_line(title: str) -> Iterator[Progress]:
-    """A status line for work that is all one thing."""
+    """A status line with a fixed title."""
     with status_line() as show:
         yield lambda fraction: show(fraction, title)

@@ -26,7 +26,7 @@ def _named(path: PathLike) -> Path:
 
 
 def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
-    """A file's content. Errors leave the file's name to the caller, through `located`."""
+    """A file's content. Errors do not name the file; the caller adds that with `located`."""
     file = _named(path)
     try:
         if file.exists() and not file.is_file():
@@ -58,7 +58,7 @@ def decode_text(content: bytes) -> str:
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
-    """Yield a sibling file to write, which takes the place of `path` only once it is whole."""
+    """Yields a temporary file to write, which atomically replaces `path` when the block ends."""
     with located(path):
         # Write through a link, not over it.
         target = Path(os.path.realpath(_named(path)))

@@ -79,7 +79,7 @@ def require_plain(value: object, place: str = "", depth: int = 0) -> None:
 
 
 def _is_finite_ring(value: Any) -> bool:
-    """A short cut past the bulk of a map."""
+    """Whether it is a list of finite points. This is a fast path for most of a map."""
     try:
         return math.isfinite(sum(map(sum, value)))
     except (TypeError, OverflowError):

@@ -1,4 +1,4 @@
-"""Reads words as people type them, suggests the nearest when they slip, and puts values into words."""
+"""Matches typed words to options, suggests corrections, and formats values for messages."""
 
 import difflib
 import json
@@ -37,14 +37,14 @@ def suggestion(word: str, options: Collection[str]) -> str:
 
 
 def misspelling_of(word: str, options: Collection[str]) -> str | None:
-    """The option that `word` misses only by its case, its spacing or one slip after its first letter."""
+    """The option that `word` misses only by its case, its spacing or one typo after its first letter."""
     alike = [option for option in options if option[:1] == word[:1].casefold()]
-    near = (option for option in alike if _is_slip(_bare(word), _bare(option)))
+    near = (option for option in alike if _is_typo(_bare(word), _bare(option)))
     return next((option for option in alike if _bare(option) == _bare(word)), None) or next(near, None)
 
 
-def _is_slip(typed: str, meant: str) -> bool:
-    """A letter dropped, added, swapped with the next or replaced. Short words are too easily neighbours."""
+def _is_typo(typed: str, meant: str) -> bool:
+    """Whether one letter was dropped, added, transposed or replaced. Short words are exempt."""
     if len(meant) < 4 or not typed.isalpha():
         return False
     got, wanted = typed, meant
@@ -78,7 +78,7 @@ def spoken(word: str) -> str:
 
 
 def percent(share: float) -> str:
-    """Only all is 100%, and only none is 0%."""
+    """A whole percentage that never rounds to 0% or 100%."""
     whole = round(100 * share)
     if whole in (0, 100) and abs(100 * share - whole) > 1e-6:
         return ">99%" if whole else "<1%"

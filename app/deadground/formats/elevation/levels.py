@@ -1,4 +1,4 @@
-"""From a grid of heights to nested contour levels."""
+"""Traces a grid of heights into nested contour levels."""
 
 import math
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ _MOST_CROSSINGS = 250_000
 # Leaves room for woods and buildings from another file.
 _MOST_EDGES = 30_000
 # Ground exactly at a contour's height belongs to that contour, whatever rounding did to it.
-_HAIR = 1e-4
+_ROUNDING = 1e-4
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def contoured(job: ImportJob, framing: Framing, relief: HeightGrid) -> Board:
     job.summary.assume(f"One level stands for {format_number(interval, 2)} m of real height (--interval).")
     if job.into and any(piece.is_contour for piece in job.into.terrain):
         job.summary.assume("The map's own contours stay; where they overlap the new ones, the higher counts.")
-    levels = (relief.heights - base) / interval + _HAIR
+    levels = (relief.heights - base) / interval + _ROUNDING
     if np.abs(levels).max() > MAX_LEVEL:
         raise MapError(f"would need over {MAX_LEVEL:,} levels; make each stand for more height (--interval)")
     levels, step = _thinned(job, levels)

@@ -36,9 +36,9 @@ def sample(heights: Floats, points: Floats) -> Floats:
 
 
 def filled(heights: Floats, tick: Callable[[], None]) -> Floats:
-    """Heights with each NaN replaced as if a rubber sheet were stretched over the gaps.
+    """Heights with each NaN interpolated by solving Laplace's equation.
 
-    That solves Laplace's equation, so it makes no peak or pit of its own. The method is conjugate
+    That makes no peak or pit of its own. The method is conjugate
     gradients, sped up by multigrid.
     """
     gaps = np.isnan(heights)
@@ -48,7 +48,7 @@ def filled(heights: Floats, tick: Callable[[], None]) -> Floats:
     while min(masks[-1].shape) > 2 and masks[-1].any():
         masks.append(_blocks(~masks[-1]) == 0)
     result = np.where(gaps, np.nanmean(heights), heights)
-    error = -_bulge(result) * gaps
+    error = -_laplacian(result) * gaps
     direction, last_fit = np.zeros_like(result), 1.0
     for _ in range(_MAX_ROUNDS):
         tick()
@@ -57,22 +57,22 @@ def filled(heights: Floats, tick: Callable[[], None]) -> Floats:
             break
         fit = float((error * guess).sum())
         direction = guess + direction * (fit / last_fit)
-        change = _bulge(direction) * gaps
+        change = _laplacian(direction) * gaps
         step, last_fit = fit / float((direction * change).sum()), fit
         result += step * direction
         error -= step * change
     return np.clip(result, np.nanmin(heights), np.nanmax(heights))
 
 
-def _bulge(values: np.ndarray) -> np.ndarray:
-    """The sum of how far each cell stands above each of its neighbours."""
-    bulge = np.zeros_like(values)
+def _laplacian(values: np.ndarray) -> np.ndarray:
+    """The negative discrete Laplacian: each cell minus each of its neighbours, summed."""
+    total = np.zeros_like(values)
     down, across = values[1:] - values[:-1], values[:, 1:] - values[:, :-1]
-    bulge[1:] += down
-    bulge[:-1] -= down
-    bulge[:, 1:] += across
-    bulge[:, :-1] -= across
-    return bulge
+    total[1:] += down
+    total[:-1] -= down
+    total[:, 1:] += across
+    total[:, :-1] -= across
+    return total
 
 
 def _blocks(values: np.ndarray) -> np.ndarray:
@@ -86,6 +86,6 @@ def _corrected(error: np.ndarray, masks: list[Bools]) -> np.ndarray:
     gaps, *coarser = masks
     change = 0.2 * error
     if coarser:
-        coarse = _corrected(_blocks((error - _bulge(change)) * gaps) * coarser[0], coarser)
+        coarse = _corrected(_blocks((error - _laplacian(change)) * gaps) * coarser[0], coarser)
         change += 0.8 * coarse.repeat(2, axis=0).repeat(2, axis=1)[: len(gaps), : gaps.shape[1]]
-    return np.asarray(change + 0.2 * (error - _bulge(change)) * gaps)
+    return np.asarray(change + 0.2 * (error - _laplacian(change)) * gaps)

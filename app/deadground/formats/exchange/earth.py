@@ -1,4 +1,4 @@
-"""Between a file's coordinates and map metres."""
+"""Converts between a file's coordinate system and map metres."""
 
 import importlib
 import re

@@ -20,7 +20,7 @@ class Feature:
 
 
 def outline_of(shapes: Sequence[BaseGeometry]) -> Floats:
-    """The few points that mark out how far the shapes reach."""
+    """Points along the convex hull of the shapes."""
     points = shapely.get_coordinates(np.array(shapes, dtype=object))
     if could_be_degrees(shapely.total_bounds(shapes)) and np.abs(points[:, 0]).min() > 170:
         # Both sides of the date line.

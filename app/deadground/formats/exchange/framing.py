@@ -22,7 +22,7 @@ _WIDE = 20_000
 
 @dataclass(frozen=True)
 class Framing:
-    """How a file lands on a table of `size`. What lies outside `window`, in map metres, is cropped."""
+    """Places a file on a table of `size`. What lies outside `window`, in map metres, is cropped."""
 
     projection: Projection
     size: Point

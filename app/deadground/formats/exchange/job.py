@@ -26,7 +26,7 @@ _FEWEST_INCHES, _MOST_INCHES = 12, 72
 
 @dataclass
 class Fit:
-    """What only the file's content tells: the options that it has no use for, and how it joins the map."""
+    """Learned while reading the file: the options that do not apply (`idle`), and how it was placed."""
 
     idle: set[str] = field(default_factory=set)
     # It was placed by the map's place on the earth, so a crop is measured on the map's table.

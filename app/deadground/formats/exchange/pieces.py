@@ -1,4 +1,4 @@
-"""From shapes to terrain."""
+"""Converts shapely geometries to terrain pieces."""
 
 from typing import Any
 
@@ -7,7 +7,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.model.geometry import polygons_of
-from deadground.model.terrain import LINES, Piece
+from deadground.model.terrain import Piece
+from deadground.model.terrain_types import TERRAIN_TYPES
 
 
 def lines_of(shape: BaseGeometry) -> list[shapely.LineString]:
@@ -40,7 +41,7 @@ class PieceMaker:
     def add(self, shape: BaseGeometry, fields: dict[str, Any], stem: str = "") -> int:
         """Add a piece with these fields for each part of `shape`, and say how many that was."""
         stem = stem or fields["kind"]
-        if fields["kind"] in LINES:
+        if TERRAIN_TYPES[fields["kind"]].is_line:
             parts = [[line] for line in lines_of(shape)]
         else:
             parts = [list(shapely.get_rings(polygon)) for polygon in polygons_of(shape)]

@@ -1,4 +1,4 @@
-"""How a map lies in Deadground's own GeoJSON, and reading it back."""
+"""The geometry of Deadground's own GeoJSON, and its import."""
 
 from typing import Any
 
@@ -28,7 +28,7 @@ _SAME_DEGREES = 1e-7
 
 
 class Globe:
-    """Between map metres and longitude and latitude."""
+    """Converts between map metres and longitude and latitude."""
 
     def __init__(self, place: Place | None) -> None:
         self._projection = Projection(DEGREES, place) if place else None

@@ -1,4 +1,4 @@
-"""The map file."""
+"""Reads and writes `.dgmap` files."""
 
 from typing import Any
 
@@ -34,7 +34,7 @@ def save(board: Board, path: PathLike) -> None:
 
 
 def _readable_content(board: Board) -> bytes:
-    """Edits are unchecked, so make sure that a good file is never replaced by one that will not open."""
+    """The bytes to save, checked by reading them back, because edits are not validated."""
     try:
         content = to_text(board).encode(errors="backslashreplace")
     except ValueError:

@@ -64,7 +64,7 @@ def save_house_rules(rules: HouseRules, path: PathLike) -> None:
 
 
 def named_rules(rules: PathLike | None) -> str | HouseRules | None:
-    """What a user means by a rule set's id or the path of a house-rules file."""
+    """Resolves a rule set's id or the path of a house-rules file."""
     if rules is None:
         return None
     if isinstance(rules, str) and Path(rules).suffix.lower() != SUFFIX:

@@ -14,7 +14,7 @@ from deadground.model.board import Board, id_stem
 from deadground.model.records import Number, Point, Record
 from deadground.model.units import Unit
 
-# What belongs to one unit on one map, and not to its kind.
+# Fields that a preset does not store.
 _PARTICULAR = ("id", "name", "side", "at", "facing", "turret", "radius", "storey", "firing_arc", "route")
 
 

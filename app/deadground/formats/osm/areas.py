@@ -11,7 +11,7 @@ Way = Sequence[tuple[float, float]]
 
 
 def area_of(outer: Sequence[Way], inner: Sequence[Way]) -> BaseGeometry | None:
-    """What lies inside an odd number of its rings, since roles are often wrong. None if none closes."""
+    """The even-odd fill of the rings, since their roles are often wrong. None if no ring closes."""
     shells = _enclosed(outer)
     if outer and not shells:
         return None

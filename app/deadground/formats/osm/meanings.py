@@ -1,4 +1,4 @@
-"""What OpenStreetMap's tags mean on a wargames table."""
+"""Maps OpenStreetMap tags to terrain types."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -8,16 +8,20 @@ from deadground.formats.exchange.features import Feature
 from deadground.formats.exchange.summary import plain_line
 from deadground.formats.osm.tags import Tags, measure_of, word_of
 from deadground.limits import MAX_TEXT
-from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES
+from deadground.model.terrain_types import TERRAIN_TYPES, TerrainType
 
 
 @dataclass(frozen=True)
 class Meaning:
-    """A kind of terrain, its fields unless the tags give them, and what choosing it assumes."""
+    """A kind of terrain, its default fields, and the assumption to report when it is used."""
 
     kind: str
     fields: dict[str, float] = field(default_factory=dict)
     assumes: str = ""
+
+    @property
+    def type(self) -> TerrainType:
+        return TERRAIN_TYPES[self.kind]
 
 
 def _each(key: str, values: str, meaning: Meaning) -> dict[tuple[str, str], Meaning]:
@@ -69,9 +73,9 @@ def meanings_of(tags: Tags) -> list[Meaning]:
 
 
 def names_its_kind(tags: Tags) -> bool:
-    """As a layer drawn for Deadground in a GIS does."""
+    """Whether a `kind` tag names a terrain type, as in a layer drawn for Deadground in a GIS."""
     kind = word_of(tags, "kind")
-    return kind in KINDS and (kind != "contour" or "level" in tags)
+    return kind in TERRAIN_TYPES and (not TERRAIN_TYPES[kind].is_contour or "level" in tags)
 
 
 def is_terrain(feature: Feature) -> bool:
@@ -86,11 +90,11 @@ def fields_of(meaning: Meaning, tags: Tags) -> tuple[dict[str, Any], list[str]]:
         **meaning.fields,
     }
     wanted = []
-    if meaning.kind in (*BARRIERS, *CLOSE, "building"):
+    if meaning.type.has_height and not meaning.type.is_smoke:
         wanted += [("height", "height", 1000)]
-    elif meaning.kind in LINES:
+    elif meaning.type.is_line:
         wanted += [("width", "width", 1000)]
-    if meaning.kind == "building":
+    if meaning.type.is_building:
         wanted += [(key, "storeys", 200) for key in ("building:levels", "building_levels", "storeys")]
     unread = []
     for key, name, most in wanted:
@@ -98,9 +102,9 @@ def fields_of(meaning: Meaning, tags: Tags) -> tuple[dict[str, Any], list[str]]:
             fields[name] = value
         elif key in tags:
             unread.append(key)
-    if meaning.kind == "contour":
+    if meaning.type.is_contour:
         with suppress(ValueError):
             fields["level"] = float(tags["level"])
-    if meaning.kind == "zone" and "side" in tags:
+    if meaning.type.is_zone and "side" in tags:
         fields["side"] = tags["side"]
     return fields, unread

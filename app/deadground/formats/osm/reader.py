@@ -1,4 +1,4 @@
-"""OpenStreetMap's own XML."""
+"""Reads OpenStreetMap XML."""
 
 import io
 import itertools
@@ -104,7 +104,7 @@ def _parsed(job: ImportJob) -> _Extract:
 
 
 def _elements(job: ImportJob) -> Iterator[ElementTree.Element]:
-    """Each child of the root, forgotten once it has been read."""
+    """Streams the children of the root, clearing each to save memory."""
     text = decode_text(read_bytes(job.path, MAX_SOURCE_BYTES)).lstrip()
     if "<!ENTITY" in text:
         raise MapError("declares XML entities, which OpenStreetMap files never do")

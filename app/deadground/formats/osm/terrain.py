@@ -1,4 +1,4 @@
-"""From OpenStreetMap's features to terrain."""
+"""Converts OpenStreetMap features to terrain."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,28 +14,38 @@ from deadground.formats.exchange.features import Feature, outline_of, projected
 from deadground.formats.exchange.framing import choose_framing, rim
 from deadground.formats.exchange.job import ImportJob
 from deadground.formats.exchange.pieces import PieceMaker, cropped_lines, lines_of
-from deadground.formats.osm import meanings as osm_meanings
-from deadground.formats.osm import tags as osm_tags
+from deadground.formats.osm.meanings import (
+    BUILT_UP,
+    TREE_ROW,
+    Meaning,
+    fields_of,
+    is_terrain,
+    meanings_of,
+    names_its_kind,
+)
+from deadground.formats.osm.tags import is_underground, label
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds, polygons_of
-from deadground.model.terrain import LINES, Piece
+from deadground.model.terrain import Piece
 from deadground.text.lengths import format_number
 
 CREDIT = "© OpenStreetMap contributors, ODbL"
 _TOLERANCES = (0.25, 0.5, 1, 2, 4, 8)
-# Any more, and small buildings turn into triangles.
+# A larger tolerance turns small buildings into triangles.
 _BUILDING_TOLERANCE = 1
 _TREE_ROW_WIDTH = 8
 # The table's size is rounded, which must not cut a hedge that runs along its edge.
 _ROUNDING = 0.1
 # Later pieces are drawn over earlier ones.
 _BENEATH = ("field", "built-up", "woods", "water", "river", "road")
+# An export holds the whole of each of these that touches its area, however far it runs.
+_FAR_REACHING = ("road", "river", "water")
 
 
 @dataclass(frozen=True)
 class _Found:
     shape: BaseGeometry
-    meaning: osm_meanings.Meaning
+    meaning: Meaning
     fields: dict[str, Any]
 
     @property
@@ -50,10 +60,7 @@ def read_features(
     found = _recognised(job, features)
     if not found:
         raise MapError("holds no woods, hedges, walls, buildings, roads or water")
-    if not all(
-        osm_meanings.names_its_kind(feature.properties) or not osm_meanings.is_terrain(feature)
-        for feature in features
-    ):
+    if not all(names_its_kind(feature.properties) or not is_terrain(feature) for feature in features):
         job.summary.credit(CREDIT)
     framing = choose_framing(job, system, _outline(job, found, bounds))
     window = shapely.box(*framing.window)
@@ -82,8 +89,8 @@ def read_features(
 
 
 def _named_once(job: ImportJob, pieces: list[Piece]) -> list[Piece]:
-    """A street comes as many short ways, whose labels would bury the map."""
-    named = [piece for piece in pieces if piece.name and piece.kind in ("road", "river")]
+    """Keeps a road's or river's name on its longest piece only, since each comes as many short ways."""
+    named = [piece for piece in pieces if piece.name and piece.type.width]
     longest = {piece.name: piece.id for piece in sorted(named, key=lambda piece: piece.shape.length)}
     repeats = {piece.id for piece in named} - set(longest.values())
     if repeats:
@@ -96,27 +103,27 @@ def _recognised(job: ImportJob, features: Sequence[Feature]) -> list[_Found]:
     for index, feature in enumerate(features):
         job.progress(0.25 + 0.15 * index / len(features), "Reading tags")
         tags = feature.properties
-        meanings = osm_meanings.meanings_of(tags)
+        meanings = meanings_of(tags)
         if shapely.get_dimensions(feature.shape) == 0:
             job.summary.skip("point, such as a lone tree or a gate", "it has no outline")
         elif not meanings:
-            job.summary.skip(osm_tags.label(tags), "no terrain matches it")
-        elif osm_tags.is_underground(tags):
-            job.summary.skip(osm_tags.label(tags), "it is underground")
+            job.summary.skip(label(tags), "no terrain matches it")
+        elif is_underground(tags):
+            job.summary.skip(label(tags), "it is underground")
         else:
             for meaning in meanings:
-                is_line = meaning.kind in LINES or meaning is osm_meanings.TREE_ROW
+                is_line = meaning.type.is_line or meaning is TREE_ROW
                 shape = feature.shape if is_line else _area(feature.shape)
                 if shape.is_empty:
                     job.summary.skip(meaning.kind, "its outline does not close")
                     continue
-                fields, unread = osm_meanings.fields_of(meaning, tags)
+                fields, unread = fields_of(meaning, tags)
                 found.append(_Found(shape, meaning, fields))
                 for key in unread:
                     job.summary.skip(f"{key} tag", "it could not be read, so the default applies")
-    if not any(one.kind == "building" for one in found):
+    if not any(one.meaning.type.is_building for one in found):
         return found
-    kept = [one for one in found if one.meaning is not osm_meanings.BUILT_UP]
+    kept = [one for one in found if one.meaning is not BUILT_UP]
     job.summary.skip("settled area", "its buildings stand for it", len(found) - len(kept))
     return kept
 
@@ -133,8 +140,7 @@ def _outline(job: ImportJob, found: list[_Found], bounds: Bounds | None) -> Floa
         job.summary.assume("The file's own bounds are the frame, unless another was chosen.")
         return rim(bounds)
     whole = outline_of([one.shape for one in found])
-    # An export holds the whole of every road and river that touches its area, however far they run.
-    local = [one.shape for one in found if one.kind not in ("road", "river", "water")]
+    local = [one.shape for one in found if one.kind not in _FAR_REACHING]
     is_framed = (job.into and job.into.place) or job.options.bounds or job.options.centre
     if len(local) >= 10 and not is_framed:
         core = outline_of(local)
@@ -145,9 +151,9 @@ def _outline(job: ImportJob, found: list[_Found], bounds: Bounds | None) -> Floa
 
 
 def _cropped(found: _Found, shape: BaseGeometry, window: shapely.Polygon) -> BaseGeometry:
-    if found.kind in LINES:
+    if found.meaning.type.is_line:
         return cropped_lines(shape, window)
-    if found.meaning is osm_meanings.TREE_ROW:
+    if found.meaning is TREE_ROW:
         shape = shapely.MultiLineString(lines_of(shape)).buffer(_TREE_ROW_WIDTH / 2, quad_segs=2)
     area = _area(shapely.MultiPolygon(polygons_of(shape)))
     return area if window.covers(area) else shapely.MultiPolygon(polygons_of(area & window))
@@ -155,7 +161,7 @@ def _cropped(found: _Found, shape: BaseGeometry, window: shapely.Polygon) -> Bas
 
 def _simplified(job: ImportJob, found: list[_Found]) -> list[BaseGeometry]:
     shapes = np.array([one.shape for one in found], dtype=object)
-    most = np.array([_BUILDING_TOLERANCE if one.kind == "building" else np.inf for one in found])
+    most = np.array([_BUILDING_TOLERANCE if one.meaning.type.is_building else np.inf for one in found])
     budget = job.edge_budget
     for tolerance in _TOLERANCES:
         job.progress(0.65, "Simplifying")

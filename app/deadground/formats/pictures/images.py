@@ -1,4 +1,4 @@
-"""Decoding pictures, and packing them to travel inside a map."""
+"""Decoding pictures, and encoding them for a map file."""
 
 import base64
 import io

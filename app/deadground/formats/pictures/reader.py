@@ -1,4 +1,4 @@
-"""A picture to trace over."""
+"""Imports a picture as a backdrop."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""A table as spreadsheets save it: any delimiter, a title above the header, and local ways with numbers."""
+"""A table as spreadsheets save it: any delimiter, a title above the header, and local number formats."""
 
 import csv
 import io
@@ -76,7 +76,7 @@ def _tidy(cell: str) -> str:
 
 
 class Numbers:
-    """Reads a sheet's numbers by the decimal mark that the clear ones among them use."""
+    """Reads a sheet's numbers, taking the decimal mark from the unambiguous ones."""
 
     def __init__(self, delimiter: str, cells: Iterable[str]) -> None:
         marks = {decimal_mark(digits) for cell in cells for digits in _DIGITS.findall(cell)} - {""}

@@ -16,7 +16,7 @@ from deadground.formats.exchange.pieces import cropped_lines, lines_of
 from deadground.formats.exchange.summary import Summary
 from deadground.formats.pictures.images import decoded, encoded
 from deadground.model.board import Board
-from deadground.model.terrain import BARRIERS, CLOSE, Piece
+from deadground.model.terrain import Piece
 from deadground.model.units import FOOT_HEIGHT
 from deadground.text.lengths import format_number
 
@@ -76,7 +76,7 @@ def _blockers(board: Board, square: float, summary: Summary) -> dict[str, list[A
         if not lines:
             summary.skip(piece.kind, "its outline lies outside the table")
         for path in (shapely.get_coordinates(line) / square for line in lines):
-            if piece.kind == "wall" and piece.id.startswith("door") and len(path) == 2:
+            if piece.type.is_barrier and piece.id.startswith("door") and len(path) == 2:
                 lists["portals"].append(_portal(path))
                 summary.made["closed door"] += 1
             else:
@@ -89,9 +89,9 @@ def _blockers(board: Board, square: float, summary: Summary) -> dict[str, list[A
 def _why_no_wall(piece: Piece) -> str:
     if piece.is_contour:
         return "the format has no heights"
-    if piece.kind not in (*BARRIERS, *CLOSE, "building", "smoke"):
+    if not piece.type.has_height:
         return "it does not block sight"
-    is_low = piece.kind != "smoke" and piece.height is not None and piece.height < FOOT_HEIGHT
+    is_low = not piece.type.is_smoke and piece.height is not None and piece.height < FOOT_HEIGHT
     return "it is low enough to see over" if is_low else ""
 
 

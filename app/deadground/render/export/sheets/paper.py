@@ -31,7 +31,7 @@ _FITTING_STEPS = 40
 
 
 def one_page(staged: Staged, paper: Millimetres) -> Page:
-    """As large as it will go, whichever way up the paper gives more room."""
+    """The figure fitted to one page, in the orientation that makes it larger."""
     fits = [(fitted(staged, _inside(way)), way) for way in (paper, paper[::-1])]
     page, way = max(fits, key=lambda fit: fit[0].size_mm[0])
     width, height = (mm / page.dot_mm for mm in way)
@@ -134,7 +134,7 @@ def _paint_joins(theme: Theme, part: QRectF, xs: list[float], ys: list[float], p
 
 
 def _paint_rule(frame: Viewport, theme: Theme, length: float, painter: QPainter) -> None:
-    """Shows whether the printer kept the scale."""
+    """Paints a line of known length, for checking the printed scale."""
     painter.setPen(pen(theme.colour("map.ink"), 0.6, flat=True))
     painter.drawLines([QLineF(0, 0, length, 0), QLineF(0, -3, 0, 3), QLineF(length, -3, length, 3)])
     text = f"Print at 100%: this is {_RULE_MM} mm"

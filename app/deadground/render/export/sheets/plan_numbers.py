@@ -62,9 +62,9 @@ def _number_place(thing: Thing, staged: Staged) -> Point:
         shapely.box(*staged.window).buffer(-0.015 * (staged.window[2] - staged.window[0])),
     )
     # Hills lie inside one another, so each is numbered on its own line.
-    line = shape if thing.is_line else shape.boundary if thing.kind == "contour" else None
+    line = shape if thing.is_line else shape.boundary if thing.is_contour else None
     if line is not None and (within := line.intersection(inner)).length:
-        share = (0.4 + 0.13 * thing.level) % 1 if thing.kind == "contour" else 0.4
+        share = (0.4 + 0.13 * thing.level) % 1 if thing.is_contour else 0.4
         x, y = shapely.get_coordinates(within.interpolate(share, normalized=True))[0]
         return x, y
     if inner.contains(shapely.Point(heart := PreparedPiece(thing).heart)):

@@ -16,7 +16,7 @@ _MOST_LINES = 6
 
 
 class ReportPages:
-    """`top` is where the next thing goes on the current page."""
+    """Lays out a report top to bottom. `top` is the next free position on the current page."""
 
     def __init__(self, writer: QPdfWriter, painter: QPainter, theme: Theme) -> None:
         self._writer, self.painter, self.theme = writer, painter, theme
@@ -59,7 +59,7 @@ class ReportPages:
         )
 
     def heading(self, text: str, room: float = 30) -> None:
-        """`room` is for what must follow it on the same page."""
+        """Writes a heading, keeping `room` points after it on the same page."""
         self.need(30 + room)
         self.top += 12 if self.top > MARGIN else 0
         self.write(MARGIN - 1, self.top, Lettering(text, 12, bold=True))
@@ -92,7 +92,7 @@ class ReportPages:
 
 
 def _lines(words: Lettering, width: float) -> list[Lettering]:
-    """At least one, and the last cut short if there would be too many."""
+    """The text wrapped to at least one line, and elided after `_MOST_LINES`."""
     lines = wrapped(words._replace(text=" ".join(words.text.split())), width) or [words._replace(text="")]
     rest = " ".join(line.text for line in lines[_MOST_LINES - 1 :])
     return [*lines[: _MOST_LINES - 1], words._replace(text=rest).elided(width + 1)] if rest else lines

@@ -97,7 +97,7 @@ def _row(board: Board, thing: Thing) -> SheetRow:
     if isinstance(thing, Piece):
         left, top, right, bottom = thing.bounds
         kind = spoken(thing.kind)
-        if thing.kind == "contour":
+        if thing.is_contour:
             kind = f"{'Hollow' if thing.level < 0 else 'Hill'}, level {thing.level}"
         name = f"{thing.name} ({kind.lower()})" if thing.name else kind
         last = (

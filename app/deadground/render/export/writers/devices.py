@@ -19,6 +19,6 @@ def painting_on(
     try:
         yield painter
     finally:
-        # This ends it too. `end` would hold Python's lock: all the while that a PDF's last page is
-        # compressed, and for ever if an SVG needs a lock of Qt's whose holder is waiting for Python.
+        # Deleting ends the painter and releases the GIL. `end` holds it, which blocks the window while
+        # a PDF is compressed, and can deadlock an SVG against a Qt lock.
         shiboken6.delete(painter)

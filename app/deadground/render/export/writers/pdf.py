@@ -26,7 +26,7 @@ def pdf_of(pages: Sequence[Page], progress: Progress = quietly) -> bytes:
 
 
 def painted_pdf(title: str, size: QPageSize, paint: Callable[[QPdfWriter], None]) -> bytes:
-    """It has no margins and no date, so the same painting always gives the same bytes."""
+    """A PDF with no margins. It has no date, so the same painting always gives the same bytes."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)

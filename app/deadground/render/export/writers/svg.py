@@ -83,7 +83,7 @@ def _rectangle(box: QRectF) -> dict[str, str]:
 
 
 def _written(page: Page, layer: PageLayer) -> str:
-    """Through a file: with a QBuffer, Qt would call on Python while it holds a lock that the window needs."""
+    """Qt's SVG for a layer. It goes through a file, since a QBuffer can deadlock with the window."""
     with TemporaryDirectory() as folder:
         path, generator = Path(folder, "layer.svg"), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         generator.setFileName(str(path))
@@ -155,14 +155,14 @@ def _needed(attributes: dict[str, str]) -> dict[str, str]:
 
 
 def _finish_text(text: Element, style: dict[str, str]) -> None:
-    """A halo is the text again, stroked, so that it fits whatever font a program has."""
+    """Keeps a halo as stroked text, so that it fits whatever font a program substitutes."""
     if style.get("stroke-linejoin") == "round":
         text.attrib |= {name: value for name, value in _needed(style).items() if name.startswith("stroke")}
         text.set("aria-hidden", "true")
 
 
 def _font_faces(root: Element) -> Iterator[str]:
-    """The letters in use, from each face of the font."""
+    """`@font-face` rules that embed the letters in use from each face."""
     used: defaultdict[tuple[bool, bool], set[str]] = defaultdict(set)
     for text in root.iter("text"):
         used[text.get("font-weight") in ("700", "bold"), text.get("font-style") == "italic"].update(
