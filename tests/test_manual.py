@@ -123,7 +123,7 @@ def test_the_python_page_gives_every_public_name_with_its_arguments():
     [
         ("The map", deadground.Board),
         ("Conditions", conditions.Conditions),
-        ("Terrain", terrain.Terrain),
+        ("Terrain", terrain.Piece),
         ("Units", units.Unit),
     ],
 )
