@@ -73,7 +73,7 @@ class Stopwatch:
         return max(waits)
 
     def drag_unit(self, unit, steps=STEPS):
-        self.editor.document.select([unit.id])
+        self.editor.view.select([unit.id])
         self.editor.settle()
         return self.drag(unit.at, steps)
 
@@ -102,7 +102,7 @@ def frames(editor, watch, gdal):
         editor.settle()
         theirs.append(gdal.seconds([unit]))
     high = board.units[0].replace(at=highest_place(board))
-    editor.document.commit("Climb", editor.board.replacing([high]))
+    editor.view.commit("Climb", editor.board.replacing([high]))
     rows = {
         "Drag frame, `combined`": ms(times),
         "… GDAL's viewshed, between the drags": ms(theirs),
@@ -110,28 +110,28 @@ def frames(editor, watch, gdal):
         "… 95th percentile": ms(times, 95),
         "… on the highest ground": ms(watch.drag_unit(high, 40)),
     }
-    editor.document.select([board.units[3].id])
+    editor.view.select([board.units[3].id])
     wood = max(
         (piece for piece in board.terrain if piece.kind == "woods"), key=lambda piece: piece.shape.area
     )
     hill = max(
         (piece for piece in board.terrain if piece.kind == "contour"), key=lambda piece: len(piece.points)
     )
-    editor.session.set(locked=frozenset({"units"}))
+    editor.view.set(locked=frozenset({"units"}))
     for name, piece in (("Dragging a wood", wood), ("Dragging the longest contour's vertex", hill)):
-        editor.document.select([piece.id])
+        editor.view.select([piece.id])
         editor.settle()
         grip = (
-            editor.bench.toolbox.tool.handles(editor.canvas.frame)[0].pos
+            editor.bench.toolbox.tool.handles(editor.canvas.map_viewport)[0].pos
             if piece is hill
             else wood.shape.point_on_surface().coords[0]
         )
         rows[name] = ms(watch.drag(grip, 30))
         assert editor.board.find(piece.id) != piece
-    editor.session.set(locked=frozenset())
-    editor.document.select([])
+    editor.view.set(locked=frozenset())
+    editor.view.select([])
     editor.settle()
-    middle = editor.canvas.frame.rect.center()
+    middle = editor.canvas.map_viewport.rect.center()
     rows["Zoom frame"] = ms(
         [watch.frame(lambda turn=turn: editor.wheel(middle, turn)) for turn in [1] * 8 + [-1] * 4]
     )
@@ -142,15 +142,15 @@ def frames(editor, watch, gdal):
         waits.append(watch.longest_wait())
     rows["Longest wait for input as a zoom sharpens"] = ms(waits)
     editor.canvas.fit()
-    editor.document.select([board.units[2].id])
+    editor.view.select([board.units[2].id])
     editor.settle()
-    editor.session.set(focus="side")
+    editor.view.set(focus="side")
     rows["A side of 100: first draft"] = ms(
         [watch.frame(lambda: Waiter().waitUntil(lambda: editor.bench.live.overlay.title == "Blue"))]
     )
     rows["A side of 100: dragging one"] = ms(watch.drag_unit(editor.board.units[2], 30))
     editor.settle()
-    editor.session.set(focus="selection")
+    editor.view.set(focus="selection")
     return rows
 
 

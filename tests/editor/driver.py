@@ -7,7 +7,6 @@ from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMenu, QWidget
 
-from deadground.editor.features.files.feature import files_of
 from deadground.editor.widgets.messages import Banner
 from tests.boards import make_board
 
@@ -81,7 +80,7 @@ class Driver:
 
     def __init__(self, qtbot, bench):
         self.qtbot, self.bench = qtbot, bench
-        self.document, self.session, self.canvas = bench.document, bench.session, bench.canvas
+        self.document, self.view, self.canvas = bench.document, bench.view, bench.canvas
         self._held = Qt.MouseButton.NoButton
         self.activate()
 
@@ -94,14 +93,14 @@ class Driver:
 
     def open(self, board=None, **fields):
         """Start on a map, with nothing selected."""
-        files_of(self.bench).show(board or make_board(**fields), None)
-        self.document.select([])
-        self.session.set(watched=())
+        self.bench.files.show(board or make_board(**fields), None)
+        self.view.select([])
+        self.view.set(watched=())
         flush()
         return self
 
     def pixel(self, at):
-        return at if isinstance(at, QPointF) else self.canvas.frame.to_view(at)
+        return at if isinstance(at, QPointF) else self.canvas.map_viewport.to_view(at)
 
     def _mouse(self, kind, at, button, modifiers):
         viewport, pos = self.canvas.viewport(), self.pixel(at)

@@ -27,7 +27,9 @@ def test_after_a_drag_the_picture_is_that_of_the_map_opened_afresh(editor, monke
     editor.open(deadground.load(MAPS / "mill-ridge.dgmap"))
     wood = next(piece for piece in editor.board.terrain if piece.kind == "forest")
     editor.drag(wood.shape.point_on_surface().coords[0], (1800, 600), (1500, 1700), modifiers=CTRL)
-    editor.drag(editor.bench.toolbox.tool.handles(editor.canvas.frame)[0].pos, (900, 2000), (700, 2200))
+    editor.drag(
+        editor.bench.toolbox.tool.handles(editor.canvas.map_viewport)[0].pos, (900, 2000), (700, 2200)
+    )
     assert editor.document.history.count() == 2
     editor.keys("Escape")
     editor.settle()

@@ -106,7 +106,7 @@ def test_a_removed_side_s_units_and_zones_go_to_another_or_are_deleted(editor, f
     with editor.answering(answer, decide):
         editor.menu("Map", "Sides")
     assert [thing.side for thing in editor.board.things.values()] == left
-    assert editor.board.side_ids == (editor.session.options.side,) == ("red",)
+    assert editor.board.side_ids == (editor.view.options.side,) == ("red",)
     editor.keys("Ctrl+Z")
     assert editor.board == before
 

@@ -3,11 +3,11 @@ import math
 import pytest
 import shapely
 
-from deadground.editor.features.drawing.terrain_tool import KIND_TOOLS
-from deadground.model.terrain import KINDS, LINES
+from deadground.model.terrain_types import TERRAIN_TYPES
 from tests.boards import box
 from tests.editor.driver import CTRL, RIGHT, SHIFT, pick, push
 
+LINES = ("hedge", "bocage", "wall", "trench", "road", "river")
 TRIANGLE = ((400, 400), (1200, 400), (800, 1100))
 
 
@@ -17,14 +17,14 @@ def circle(centre, radius, count=60):
 
 
 def test_every_kind_of_terrain_is_drawn_with_its_key_and_is_one_step_of_history(editor):
-    for kind in KINDS:
-        editor.keys(KIND_TOOLS[kind][0])
+    for kind in TERRAIN_TYPES:
+        editor.keys(editor.board.types[kind].key)
         assert "Enter" in editor.bench.hint.text()
         editor.click(*TRIANGLE)
         editor.keys("Return")
         (piece,) = editor.board.terrain
         assert (piece.kind, piece.points, piece.is_line) == (kind, TRIANGLE, kind in LINES)
-        assert editor.document.selection == (piece.id,)
+        assert editor.view.selection == (piece.id,)
         editor.keys("Ctrl+Z")
         assert not editor.board.terrain
 

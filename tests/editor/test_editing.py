@@ -26,21 +26,21 @@ def wood(editor):
 
 def test_a_click_takes_the_topmost_and_alt_clicks_what_lies_beneath(scene):
     scene.click((600, 600))
-    assert scene.document.selection == ("wood",)
+    assert scene.view.selection == ("wood",)
     scene.click((600, 600), modifiers=ALT)
-    assert scene.document.selection == ("hill",)
+    assert scene.view.selection == ("hill",)
     scene.click((1900, 1900))
-    assert scene.document.selection == ()
+    assert scene.view.selection == ()
 
 
 def test_shift_adds_and_removes_and_a_band_takes_what_it_encloses(scene):
     scene.click((600, 600))
     scene.click((1200, 600), modifiers=SHIFT)
-    assert scene.document.selection == ("wood", "squad")
+    assert scene.view.selection == ("wood", "squad")
     scene.click((600, 600), modifiers=SHIFT)
-    assert scene.document.selection == ("squad",)
+    assert scene.view.selection == ("squad",)
     scene.drag((250, 250), (600, 600), (950, 950))
-    assert scene.document.selection == ("wood",)
+    assert scene.view.selection == ("wood",)
     assert not scene.document.is_modified
 
 
@@ -113,7 +113,7 @@ def test_paste_lands_at_the_pointer_and_duplicate_beside_the_original(scene):
     scene.keys("Ctrl+C")
     scene.move((1600, 1700))
     scene.keys("Ctrl+V")
-    assert scene.document.selection == ("wood-2",)
+    assert scene.view.selection == ("wood-2",)
     assert scene.board.find("wood-2").bounds == (1400, 1500, 1800, 1900)
     scene.keys("Ctrl+D")
     left, top, right, _ = scene.board.find("wood-3").bounds
@@ -172,9 +172,9 @@ def test_a_locked_layer_is_not_picked_and_a_hidden_one_is_not_painted(scene):
     scene.click((600, 600))
     layers, green = scene.panel("Layers"), scene.colour_at((600, 600))
     push(layers, "Lock Woods")
-    assert scene.document.selection == ()
+    assert scene.view.selection == ()
     scene.click((600, 600))
-    assert scene.document.selection == ("hill",)
+    assert scene.view.selection == ("hill",)
     push(layers, "Show Woods")
     assert scene.colour_at((600, 600)) == scene.colour_at((1000, 1200)) != green
 
@@ -185,7 +185,7 @@ def test_the_outline_is_searched_and_selects(scene):
     rows = named(outline, "Everything on the map")
     assert rows.model().rowCount() == 1
     QTest.mouseClick(rows.viewport(), LEFT, pos=rows.visualRect(rows.model().index(0)).center())
-    assert scene.document.selection == ("squad",)
+    assert scene.view.selection == ("squad",)
 
 
 def test_undo_in_the_middle_of_a_drag_takes_back_only_the_drag(scene):

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QApplication, QToolButton
 import deadground
 from deadground.bundled import MAPS
 from deadground.editor.application import start
-from deadground.editor.features.files.recovery import autosave_of
 from deadground.editor.shell.faults import Faults
 from tests.boards import map_fields
 from tests.editor.driver import LEFT, NONE, Driver, enter_file, press_button, push
@@ -51,7 +50,7 @@ def drop(editor, path):
 def test_the_first_start_shows_an_example_with_a_unit_s_overlays(editor, qtbot):
     first = Driver(qtbot, start(None))
     assert first.bench.windowTitle() == "Mill Ridge[*] – Deadground"
-    assert (first.document.selection, first.document.path) == (("panther",), None)
+    assert (first.view.selection, first.document.path) == (("panther",), None)
     assert {"seen", "dead", "sound"} <= {shade.style for shade in first.settle().shades}
 
 
@@ -194,5 +193,5 @@ def test_an_error_while_painting_is_logged_once_with_no_dialog_and_the_work_is_a
     editor.qtbot.waitUntil(lambda: len(editor.banners) == 1)
     assert QApplication.activeModalWidget() is None
     assert (home / "errors.log").read_text().count("ZeroDivisionError") == 1
-    editor.qtbot.waitUntil(lambda: bool(autosave_of(editor.bench).shelf.generations()))
+    editor.qtbot.waitUntil(lambda: bool(editor.bench.autosave.shelf.generations()))
     editor.bench.hide()

@@ -223,7 +223,7 @@ def test_a_new_id_is_followed_by_whatever_names_it(editor):
     editor.click((500, 1000))
     type_into(editor.panel("Inspector"), "Id", "tiger")
     assert (editor.board.must[0].observer, editor.board.figures[0].units) == ("tiger", ("tiger",))
-    assert editor.document.selection == ("tiger",)
+    assert editor.view.selection == ("tiger",)
 
 
 def test_after_enter_the_keys_are_the_tools_again(editor):

@@ -108,7 +108,7 @@ def test_hundreds_of_pieces_are_dragged_in_outline_and_land_where_it_showed(town
 def test_hundreds_of_pieces_turn_about_their_middle_and_escape_lets_go_of_them(town):
     town.keys("Ctrl+A")
     before, still = town.board, picture(town)
-    handle = town.bench.toolbox.tool.handles(town.canvas.frame)[0].pos
+    handle = town.bench.toolbox.tool.handles(town.canvas.map_viewport)[0].pos
     town.press(handle)
     town.move((1500, 535), SHIFT)
     assert not np.array_equal(picture(town), still)

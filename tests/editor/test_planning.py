@@ -126,7 +126,7 @@ def test_the_ruler_joins_two_points_by_two_clicks_and_escape_puts_it_away(editor
     editor.keys("R")
     editor.click((500, 1000))
     editor.move((900, 1000))
-    assert editor.session.options.ruler == ((500, 1000), (900, 1000))
+    assert editor.view.options.ruler == ((500, 1000), (900, 1000))
     editor.click((1500, 1000))
     assert editor.bench.panels["Sight line"].section().verdict.blocker == "wall"
     editor.keys("Escape")
@@ -223,7 +223,7 @@ def test_viewing_as_a_side_hides_what_it_does_not_know_everywhere(editor, tmp_pa
     assert set(overlay.sightings) == {"known"}
     assert "Seen by Blue" in [entry.text for entry in editor.bench.legend.entries]
     editor.keys("Ctrl+A")
-    assert editor.document.selection == ("wall", "west")
+    assert editor.view.selection == ("wall", "west")
     tree = named(editor.panel("Contacts"), "Contacts list")
     editor.settle()
     listed = [row.text(0) for group in rows(tree).values() for row in group]
@@ -236,7 +236,7 @@ def test_viewing_as_a_side_hides_what_it_does_not_know_everywhere(editor, tmp_pa
     assert [(unit.id, unit.route) for unit in saved.units] == [("west", ()), ("known", ())]
     assert "plan" not in (tmp_path / "blue.dgmap").read_text()
     editor.drag((500, 1000), (800, 1800), (1400, 1800))
-    assert editor.session.board.find("east")
+    assert editor.view.board.find("east")
 
 
 def test_a_route_shows_which_stretches_are_exposed_to_whom_and_for_how_far(editor):
@@ -292,9 +292,9 @@ def test_an_enemy_s_overlay_that_is_under_way_never_arrives_once_a_side_has_the_
     editor.open(terrain=[WALL], units=[WEST, EAST])
     titles = []
     editor.bench.live.changed.connect(lambda: titles.append(editor.bench.live.overlay.title))
-    editor.document.select(["east"])
+    editor.view.select(["east"])
     editor.bench.live._draft()
-    editor.session.set(as_side="blue", watched=())
+    editor.view.set(as_side="blue", watched=())
     editor.bench.live._draft()
     editor.settle()
     assert set(titles) == {"", "west"}
@@ -307,12 +307,12 @@ def test_a_side_gets_none_of_the_referee_s_notes_figures_or_exports(editor):
     figures = editor.panel("Figures")
     assert named(figures, "Export…").isEnabled()
     pick(editor.bench, "View as", "Blue")
-    assert "annotations" in editor.session.options.hidden
+    assert "annotations" in editor.view.options.hidden
     assert not any(named(figures, button).isEnabled() for button in ("Show", "Edit…", "Export…"))
     assert not editor.bench.commands["As PNG files"].isEnabled()
-    assert editor.session.board.unit("seen").fields() == {"id": "seen", "side": "red", "at": (500, 300)}
+    assert editor.view.board.unit("seen").fields() == {"id": "seen", "side": "red", "at": (500, 300)}
     pick(editor.bench, "View as", "Referee")
-    assert "annotations" not in editor.session.options.hidden
+    assert "annotations" not in editor.view.options.hidden
 
 
 def large_side(editor):
@@ -322,12 +322,12 @@ def large_side(editor):
 
 
 def enemies_shown(editor):
-    return [unit.id for unit in editor.session.board.units if unit.side == "red"]
+    return [unit.id for unit in editor.view.board.units if unit.side == "red"]
 
 
 def test_a_large_side_gets_the_screen_at_once_and_its_known_enemies_when_they_are_found(editor):
     large_side(editor)
-    editor.session.set(as_side="blue")
+    editor.view.set(as_side="blue")
     assert enemies_shown(editor) == []
     editor.settle()
     assert enemies_shown(editor) == ["seen"]
@@ -335,9 +335,9 @@ def test_a_large_side_gets_the_screen_at_once_and_its_known_enemies_when_they_ar
 
 def test_what_is_saved_for_a_large_side_waits_for_its_known_enemies(editor):
     large_side(editor)
-    editor.session.set(as_side="blue")
-    assert editor.session.exact_board().find("seen")
-    assert not editor.session.exact_board().find("east")
+    editor.view.set(as_side="blue")
+    assert editor.view.exact_board().find("seen")
+    assert not editor.view.exact_board().find("east")
 
 
 def test_a_large_side_s_enemies_stay_through_a_drag_and_are_judged_again_after_it(editor):
@@ -368,10 +368,10 @@ def test_a_large_side_s_enemies_are_found_after_other_work_on_other_maps(editor)
 def test_panels_learn_of_a_large_side_s_enemies_even_if_an_export_found_them_first(editor):
     large_side(editor)
     editor.settle()
-    editor.session.set(as_side="blue")
+    editor.view.set(as_side="blue")
     announced = []
-    editor.session.rested.connect(lambda: announced.append(enemies_shown(editor)))
-    editor.session.exact_board()
+    editor.view.rested.connect(lambda: announced.append(enemies_shown(editor)))
+    editor.view.exact_board()
     editor.settle()
     assert announced[-1:] == [["seen"]]
 
@@ -426,7 +426,7 @@ def test_escape_puts_the_ruler_away_after_a_click_in_a_panel(editor):
     named(editor.bench, "Swap ends").setFocus()
     push(editor.bench, "Swap ends")
     editor.keys("Escape")
-    assert editor.session.options.ruler is None
+    assert editor.view.options.ruler is None
     assert editor.canvas.hasFocus()
 
 
@@ -435,7 +435,7 @@ def test_escape_in_a_field_only_leaves_the_field(editor):
     named(editor.bench, "Name").setFocus()
     editor.keys("Escape")
     assert editor.canvas.hasFocus()
-    assert editor.document.selection == ("west",)
+    assert editor.view.selection == ("west",)
 
 
 def test_the_panels_put_no_verb_after_a_name_which_may_be_plural(editor):

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication, QComboBox
 
 import deadground
 from deadground.bundled import MAPS
-from deadground.editor.features.files.feature import files_of
 from deadground.editor.scene import terrain_layer
 from deadground.editor.tools import moving
 from tests.editor.driver import ALT, CTRL, LEFT, MIDDLE, NONE, RIGHT, SHIFT, flush
@@ -43,7 +42,7 @@ class DragHandler:
     def place(self):
         """Often on something, since that is where the faults are."""
         editor, dice = self.editor, self.dice
-        handles = editor.bench.toolbox.tools[0].handles(editor.canvas.frame)
+        handles = editor.bench.toolbox.tools[0].handles(editor.canvas.map_viewport)
         if handles and dice.random() < 0.3:
             return dice.choice(handles).pos
         if editor.board.units and dice.random() < 0.3:
@@ -103,7 +102,7 @@ class DragHandler:
                 lambda: editor.panel(dice.choice(list(editor.bench.panels))),
                 lambda: (
                     dice.random() < 0.1
-                    and files_of(editor.bench).show(deadground.load(dice.choice(EXAMPLES)), None)
+                    and editor.bench.files.show(deadground.load(dice.choice(EXAMPLES)), None)
                 ),
             ]
         )()

@@ -10,7 +10,6 @@ import pytest
 import deadground
 from deadground.editor.application import start
 from deadground.editor.features.files.autosaves import abandoned_shelves, new_shelf
-from deadground.editor.features.files.recovery import autosave_of
 from tests.boards import make_board, map_fields
 from tests.editor.driver import Driver, press_button, push
 
@@ -31,7 +30,7 @@ bench = start((deadground.load(path), path))
 bench.commands["Unit"].trigger()
 for number in (1, 2, 3):
     QTest.mouseClick(bench.canvas.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(60 * number + 60, 200))
-    while not (shelf := recovery.autosave_of(bench).shelf) or len(shelf.generations()) < number:
+    while not (shelf := bench.autosave.shelf) or len(shelf.generations()) < number:
         application.processEvents()
         time.sleep(0.005)
 
@@ -44,7 +43,7 @@ if sys.argv[2] == "saving":
     bench.commands["Save"].trigger()
 elif sys.argv[2] == "autosaving":
     os.fsync = hang
-    recovery.autosave_of(bench).save().result()
+    bench.autosave.save().result()
 hang()
 """
 
@@ -126,7 +125,7 @@ def test_the_last_edits_are_kept_and_a_few_from_long_before(home):
 def test_a_clean_exit_leaves_no_autosaves(editor, home):
     editor.keys("U")
     editor.click((500, 500))
-    autosave_of(editor.bench).save().result()
+    editor.bench.autosave.save().result()
     with editor.answering(press_button("Discard")):
         editor.bench.close()
     assert not list((home / "autosaves").iterdir())

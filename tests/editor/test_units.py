@@ -24,7 +24,7 @@ def holds(overlay, style, point):
 
 
 def handle(editor, unit, bearing, pixels):
-    return editor.pixel(towards(unit.at, bearing, pixels / editor.canvas.frame.scale))
+    return editor.pixel(towards(unit.at, bearing, pixels / editor.canvas.map_viewport.scale))
 
 
 def test_a_unit_is_placed_by_pressing_and_dragging_out_its_facing(editor):
@@ -105,7 +105,7 @@ def test_the_overlay_stays_and_follows_while_terrain_is_dragged(editor):
     editor.click((500, 1000))
     editor.drag((1000, 1000), (1000, 700), (1000, 500))
     overlay = editor.settle()
-    assert editor.document.selection == ("house",)
+    assert editor.view.selection == ("house",)
     assert holds(overlay, "seen", (1500, 1000))
     assert holds(overlay, "dead", (1300, 200))
 

@@ -13,13 +13,13 @@ from tests.editor.driver import MIDDLE, flush, named, pick
 
 
 def test_the_wheel_zooms_about_the_pointer_and_a_key_fits_the_table(editor):
-    before, pixel = editor.canvas.frame, editor.pixel((400, 1500))
+    before, pixel = editor.canvas.map_viewport, editor.pixel((400, 1500))
     editor.wheel(pixel, 5)
-    assert editor.canvas.frame.scale == pytest.approx(before.scale * 1.25**5)
+    assert editor.canvas.map_viewport.scale == pytest.approx(before.scale * 1.25**5)
     assert (editor.pixel((400, 1500)) - pixel).manhattanLength() <= 1
     assert (editor.canvas.mapFromScene(400, 1500) - pixel.toPoint()).manhattanLength() <= 2
     editor.keys("Ctrl+0")
-    assert editor.canvas.frame == before
+    assert editor.canvas.map_viewport == before
 
 
 def test_the_fitted_table_s_corner_is_not_under_the_scale_bar(editor):
@@ -40,22 +40,22 @@ def test_the_middle_button_space_and_a_trackpad_all_pan(editor):
 
 
 def test_a_pinch_zooms(editor):
-    before, at = editor.canvas.frame.scale, QPointF(300, 300)
+    before, at = editor.canvas.map_viewport.scale, QPointF(300, 300)
     kind, device = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice()
     QApplication.sendEvent(
         editor.canvas.viewport(), QNativeGestureEvent(kind, device, 2, at, at, at, 0.5, QPointF())
     )
-    assert editor.canvas.frame.scale == pytest.approx(1.5 * before)
+    assert editor.canvas.map_viewport.scale == pytest.approx(1.5 * before)
 
 
 def test_zoom_stops_at_its_limits_and_still_paints(editor):
     editor.open(terrain=[{"kind": "woods", "points": box(900, 900, 1100, 1100)}], units=[{"at": [950, 950]}])
     editor.click((950, 950))
     editor.settle()
-    whole = editor.canvas.frame.scale
+    whole = editor.canvas.map_viewport.scale
     for notches, limit in ((60, 2000), (-120, 0.2)):
         editor.wheel((1000, 1000), notches)
-        assert editor.canvas.frame.scale == pytest.approx(whole * limit)
+        assert editor.canvas.map_viewport.scale == pytest.approx(whole * limit)
         editor.qtbot.waitUntil(lambda: not editor.canvas.is_moving)
         assert editor.colour_at((1000, 1000)).isValid()
 
@@ -114,7 +114,7 @@ def test_the_layout_and_theme_are_remembered(editor):
     again = new_window()
     assert again.docks["Outline"].isHidden()
     assert not again.docks["Layers"].isHidden()
-    assert again.session.options.theme == "print"
+    assert again.view.options.theme == "print"
 
 
 def test_icons_are_the_same_from_a_qtawesome_that_keeps_its_fonts_elsewhere(qapp, monkeypatch):
@@ -126,11 +126,11 @@ def test_icons_are_the_same_from_a_qtawesome_that_keeps_its_fonts_elsewhere(qapp
 
 def test_the_ruler_s_panel_opens_without_moving_the_map(editor):
     editor.keys("R")
-    before = editor.canvas.frame
+    before = editor.canvas.map_viewport
     editor.drag((300, 300), (900, 700))
     editor.settle()
     assert editor.bench.panels["Sight line"].is_on_top
-    assert editor.canvas.frame == before
+    assert editor.canvas.map_viewport == before
 
 
 def test_in_a_short_window_a_panel_under_the_map_takes_the_legend_s_place(editor):

@@ -10,12 +10,11 @@ from PySide6.QtGui import QFileOpenEvent, QFont
 from PySide6.QtWidgets import QApplication
 
 from deadground.editor.features.files.examples import FIRST_EXAMPLE
-from deadground.editor.features.files.feature import files_of, recent_files
+from deadground.editor.features.files.map_files import recent_files
 from deadground.editor.features.files.recovery import offer_recovery
 from deadground.editor.shell.faults import Faults
-from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.icons import app_icon
-from deadground.editor.window import new_window, open_windows
+from deadground.editor.window import MainWindow, new_window, open_windows
 from deadground.errors import MapError
 from deadground.formats.native.dgmap import load
 from deadground.model.board import Board
@@ -32,7 +31,7 @@ class _Application(QApplication):
     def event(self, event: QEvent) -> bool:
         # This is how macOS passes on a double-clicked file.
         if isinstance(event, QFileOpenEvent) and open_windows:
-            return files_of(open_windows[-1]).open(Path(event.file()))
+            return open_windows[-1].files.open(Path(event.file()))
         return super().event(event)
 
 
@@ -50,11 +49,11 @@ def prepare(application: QApplication) -> None:
         application.setFont(font)
 
 
-def start(opened: tuple[Board, Path] | None) -> Workbench:
+def start(opened: tuple[Board, Path] | None) -> MainWindow:
     """A window on that map, or else on the one last used, or else on an example."""
     bench = new_window()
-    files_of(bench).show(*(opened or _last_map()))
-    QTimer.singleShot(0, bench, lambda: offer_recovery(bench, new_window))
+    bench.files.show(*(opened or _last_map()))
+    QTimer.singleShot(0, bench, lambda: offer_recovery(bench, bench.autosave, lambda: new_window().autosave))
     return bench
 
 

@@ -1,69 +1,72 @@
-"""Puts a window together from its features. To add a feature, list its module here."""
+"""The main window, assembled from its features. To add a feature, call its `install` here."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
 
+from deadground.editor.features.annotations import feature as annotations
+from deadground.editor.features.backdrop import feature as backdrop
 from deadground.editor.features.checking import feature as checking
 from deadground.editor.features.drawing import feature as drawing
-from deadground.editor.features.drawing import own_presets
-from deadground.editor.features.editing import arranging
 from deadground.editor.features.editing import feature as editing
-from deadground.editor.features.figures import feature as diagrams
-from deadground.editor.features.files import examples, recovery
+from deadground.editor.features.editing.inspector import Inspector
+from deadground.editor.features.editing.outline_panel import OutlinePanel
+from deadground.editor.features.exporting import feature as exporting
+from deadground.editor.features.exporting.last_export import LastExport
+from deadground.editor.features.figures import feature as figures
 from deadground.editor.features.files import feature as files
-from deadground.editor.features.help import feature as helping
+from deadground.editor.features.help import feature as help
 from deadground.editor.features.importing import feature as importing
 from deadground.editor.features.planning import feature as planning
-from deadground.editor.features.planning import hover_note
-from deadground.editor.features.setup import feature as setting_up
+from deadground.editor.features.planning.contacts_panel import ContactsPanel
+from deadground.editor.features.planning.sight_line_panel import SightLinePanel
+from deadground.editor.features.setup import feature as setup
 from deadground.editor.features.setup.table_dialog import NEW_BOARD_SIZE
-from deadground.editor.features.viewing import docking
+from deadground.editor.features.setup.weather_panel import WeatherPanel
 from deadground.editor.features.viewing import feature as viewing
+from deadground.editor.features.viewing.docking import restore_layout
+from deadground.editor.features.viewing.layers_panel import LayersPanel
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.model.board import Board
 
-_FEATURES = (
-    files,
-    examples,
-    recovery,
-    editing,
-    arranging,
-    viewing,
-    drawing,
-    own_presets,
-    setting_up,
-    planning,
-    hover_note,
-    docking,
-    diagrams,
-    checking,
-    importing,
-    helping,
-)
+
+class MainWindow(Workbench):
+    """Menus, toolbars and tabs list their entries in the order in which they are installed."""
+
+    def __init__(self) -> None:
+        super().__init__(Board(size=NEW_BOARD_SIZE))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.files, self.autosave = files.install(self)
+        for feature in (editing, viewing, drawing, setup, planning):
+            feature.install(self)
+        sight_line, last_export = SightLinePanel(self), LastExport(self)
+        for panel in (Inspector, WeatherPanel, ContactsPanel, LayersPanel, OutlinePanel):
+            self.add_panel(panel(self))
+        self.add_panel(sight_line)
+        self.annotating = annotations.install(self, sight_line)
+        exporting.install(self, last_export, figures.install(self, last_export))
+        checking.install(self, sight_line)
+        importing.install(self, self.files)
+        backdrop.install(self)
+        help.install(self)
+        quit_keys = ("Ctrl+Q", QKeySequence.StandardKey.Quit)
+        self.add_command(Command("File", "New &window", new_window, ["Ctrl+Shift+N"], group=9))
+        self.add_command(Command("File", "&Quit", QApplication.closeAllWindows, quit_keys, group=9))
+        restore_layout(self)
+
 
 # Python would otherwise collect a window that nothing else refers to.
-open_windows: list[Workbench] = []
+open_windows: list[MainWindow] = []
 
 
-def new_window() -> Workbench:
-    """Shown, with an empty map."""
-    bench = Workbench(Board(size=NEW_BOARD_SIZE))
-    bench.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    for feature in _FEATURES:
-        feature.install(bench)
-    bench.add_command(Command("File", "New &window", new_window, ["Ctrl+Shift+N"], group=9))
-    bench.add_command(
-        Command(
-            "File", "&Quit", QApplication.closeAllWindows, ["Ctrl+Q", QKeySequence.StandardKey.Quit], group=9
-        )
-    )
-    docking.restore_layout(bench)
-    bench.document.open(bench.document.board, None)
-    open_windows.append(bench)
-    bench.closed.connect(lambda: open_windows.remove(bench))
-    bench.show()
-    bench.activateWindow()
-    bench.canvas.setFocus()
-    return bench
+def new_window() -> MainWindow:
+    """Show a window with an empty map."""
+    window = MainWindow()
+    window.document.open(window.document.board, None)
+    open_windows.append(window)
+    window.closed.connect(lambda: open_windows.remove(window))
+    window.show()
+    window.activateWindow()
+    window.canvas.setFocus()
+    return window

@@ -56,12 +56,12 @@ def test_a_click_on_a_finding_zooms_to_its_place(editor):
     panel = start(editor, terrain=hedges, units=[])
     editor.keys("F7")
     editor.settle()
-    scale = editor.canvas.frame.scale
+    scale = editor.canvas.map_viewport.scale
     click_text(panel, "Findings", "Gap")
-    frame = editor.canvas.frame
+    frame = editor.canvas.map_viewport
     assert frame.scale > 2 * scale
     assert frame.to_map(frame.rect.center()) == pytest.approx((1500, 100), abs=1)
-    assert editor.document.selection == ("a",)
+    assert editor.view.selection == ("a",)
 
 
 def test_a_warning_is_dismissed_restored_and_remembered(editor):
@@ -162,7 +162,7 @@ def test_a_click_on_a_pair_shows_its_line_and_keeps_the_table(editor):
     pick(panel, "Observers", "Red looking")
     assert cells(panel, "Who sees whom") == [["r", "p", "Yes", "", "", '500 m (10")']]
     click_row(panel, "Who sees whom", 0)
-    assert editor.session.options.ruler == ("r", "p")
+    assert editor.view.options.ruler == ("r", "p")
     assert panel.is_on_top
     assert named(panel, "Who sees whom").current.observer.id == "r"
 
@@ -281,7 +281,7 @@ def test_findings_for_an_outdated_map_are_never_shown(editor):
 
 def test_a_check_gives_nothing_away_to_one_sides_view(editor):
     panel = start(editor, "Who sees whom", terrain=[SCREEN])
-    editor.session.set(as_side="blue")
+    editor.view.set(as_side="blue")
     with pytest.raises(LookupError):
         named(panel, "Who sees whom")
 
@@ -330,22 +330,22 @@ def test_a_zone_with_no_name_is_called_what_the_map_calls_it(editor):
 
 def test_in_a_short_window_the_panel_opens_without_moving_the_map(editor):
     start(editor, size=[2000, 2000])
-    before = editor.canvas.frame
+    before = editor.canvas.map_viewport
     editor.keys("F7")
     editor.settle()
-    assert replace(editor.canvas.frame, height=before.height) == before
+    assert replace(editor.canvas.map_viewport, height=before.height) == before
     editor.bench.docks["Scenario check"].close()
     editor.bench.resize(1366, 700)
     flush()
-    assert editor.canvas.frame.bounds[3] >= 2000
+    assert editor.canvas.map_viewport.bounds[3] >= 2000
 
 
 def test_a_heat_map_brings_the_whole_table_back_into_view(editor):
     panel = start(editor, "Heat maps", size=[2000, 2000])
-    assert editor.canvas.frame.bounds[3] < 2000
+    assert editor.canvas.map_viewport.bounds[3] < 2000
     click_text(panel, "Heat maps", "Enemies of Blue")
     editor.settle()
-    assert editor.canvas.frame.bounds[3] >= 2000
+    assert editor.canvas.map_viewport.bounds[3] >= 2000
 
 
 def test_the_panel_leaves_the_inspector_its_width_in_a_narrow_window(editor):

@@ -3,7 +3,6 @@ from PySide6.QtCore import QPointF, QRect
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from deadground.editor.features.annotations.controller import Annotating
 from tests.editor.driver import CTRL, pick, push, type_into
 from tests.render.export.exports import yard
 
@@ -16,7 +15,7 @@ def near(*places):
 
 
 def labels(editor):
-    return [placed.label for placed in editor.bench.findChild(Annotating).placed]
+    return [placed.label for placed in editor.bench.annotating.placed]
 
 
 def type_on(editor, text):
@@ -47,7 +46,7 @@ def test_the_ruler_can_be_pinned(editor):
     editor.open(yard()).keys("R")
     editor.drag(SCOUT, SNIPER)
     push(editor.bench, "Pin")
-    assert (editor.board.annotations[0].kind, editor.session.options.ruler) == ("sight", None)
+    assert (editor.board.annotations[0].kind, editor.view.options.ruler) == ("sight", None)
 
 
 def test_an_arrow_bends_at_each_click_and_is_one_step_to_undo(editor):
@@ -127,7 +126,7 @@ def test_annotations_left_by_a_deleted_unit_can_be_removed(editor):
 def test_an_annotation_s_words_keep_off_a_unit_s_label(editor):
     unit = {"id": "a", "name": "A platoon with a long name", "at": [500, 200]}
     editor.open(yard(units=[unit], terrain=[]))
-    frame = editor.canvas.frame
+    frame = editor.canvas.map_viewport
     below = frame.to_view(unit["at"]) + QPointF(0, 28)
     label = QRect(round(below.x()) - 60, round(below.y()) - 9, 120, 14)
     alone = editor.canvas.viewport().grab(label).toImage()
@@ -141,13 +140,13 @@ def test_a_pinned_sight_line_has_a_cross_where_it_is_blocked(editor):
     editor.open(yard()).keys("Shift+R")
     editor.drag(SCOUT, SNIPER)
     editor.keys("Escape", "Escape")
-    assert editor.bench.findChild(Annotating).placed[0].verdict.blocked_at == pytest.approx(200)
-    assert editor.colour_at((300, 250)) == editor.session.theme.colour("overlay.exposed")
+    assert editor.bench.annotating.placed[0].verdict.blocked_at == pytest.approx(200)
+    assert editor.colour_at((300, 250)) == editor.view.theme.colour("overlay.exposed")
 
 
 def test_escape_lets_go_of_an_annotation_and_keeps_the_overlay(editor):
     editor.open(yard(annotations=[ARROW])).click(SCOUT, (650, 400))
-    annotating = editor.bench.findChild(Annotating)
+    annotating = editor.bench.annotating
     assert annotating.selected
     editor.keys("Escape")
-    assert (annotating.selected, editor.session.options.watched) == (None, ("scout",))
+    assert (annotating.selected, editor.view.options.watched) == (None, ("scout",))

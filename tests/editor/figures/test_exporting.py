@@ -31,7 +31,7 @@ def test_an_export_shows_what_the_screen_does_but_no_selection(editor, tmp_path)
         editor.keys("Ctrl+E")
     editor.settle()
     assert {"For scout", "Dead ground", "Not seen: dead ground"} <= words_in(tmp_path / "yard.svg")
-    assert editor.session.theme.colour("overlay.selection").name() not in (tmp_path / "yard.svg").read_text(
+    assert editor.view.theme.colour("overlay.selection").name() not in (tmp_path / "yard.svg").read_text(
         "utf-8"
     )
 
@@ -57,7 +57,7 @@ def test_the_preview_follows_the_settings(editor):
     with editor.open(yard()).answering(choose_dark):
         editor.keys("Ctrl+E")
     editor.settle()
-    assert editor.session.options.theme == "colour"
+    assert editor.view.options.theme == "colour"
 
 
 def test_a_dragged_frame_is_exported_at_the_width_asked_for(editor, tmp_path):

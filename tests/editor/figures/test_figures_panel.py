@@ -36,14 +36,14 @@ def test_a_new_figure_stores_the_view_with_its_rules_and_weather(editor):
     push(editor.panel("Figures"), "New")
     [figure] = dgmap.from_text(dgmap.to_text(editor.board)).figures
     assert (figure.units, figure.rules, figure.conditions["weather"]) == (("scout",), "true-sight", "mist")
-    assert figure.frame[2] == pytest.approx(editor.canvas.frame.bounds[2], abs=0.01)
+    assert figure.frame[2] == pytest.approx(editor.canvas.map_viewport.bounds[2], abs=0.01)
 
 
 def test_show_sets_the_view_and_leaves_the_map_alone(editor):
     push(editor.open(yard(figures=[FIGURE])).panel("Figures"), "Show")
-    options = editor.session.options
+    options = editor.view.options
     assert (options.theme, options.watched, options.layers) == ("print", ("scout",), {"dead-ground"})
-    left, top, right, bottom = editor.canvas.frame.bounds
+    left, top, right, bottom = editor.canvas.map_viewport.bounds
     assert left < 50 and top < 20 and right > 800 and bottom > 480
     assert not editor.document.is_modified
 

@@ -59,7 +59,7 @@ def test_a_dropped_map_is_opened(editor, tmp_path):
 
 
 def test_declining_to_leave_unsaved_work_keeps_the_dialog_and_the_map(editor, tmp_path):
-    editor.document.commit("Name", editor.board.replace(name="Unsaved"))
+    editor.view.commit("Name", editor.board.replace(name="Unsaved"))
     importing(
         editor,
         two_woods(tmp_path),
@@ -225,7 +225,7 @@ def test_the_preview_hides_what_the_viewing_side_does_not_know(editor, forces):
         seen.append(colour_on(pane, (600, 400)) == colour_on(pane, (600, 700)))
 
     for side in (None, "blue"):
-        editor.session.set(as_side=side)
+        editor.view.set(as_side=side)
         importing(editor, forces, look)
         assert len(editor.board.units) == 4
         editor.keys("Ctrl+Z")
@@ -236,4 +236,4 @@ def test_a_roster_can_start_a_new_map(editor, forces):
     editor.open(units=[{"at": [5, 5]}])
     importing(editor, forces, lambda dialog: pick(dialog, "Import as", "A new map"))
     assert editor.board == import_file(forces).board
-    assert editor.session.options.side == "red"
+    assert editor.view.options.side == "red"

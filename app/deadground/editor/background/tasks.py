@@ -4,7 +4,6 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QToolButton, QWidget
 
 from deadground.editor.background.jobs import Worker
-from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.messages import plain_label
 
 # Work that ends sooner than this would only make the bar flicker.
@@ -76,10 +75,3 @@ class TaskBar(QWidget):
     def _cancel_shown(self) -> None:
         if task := self._shown:
             task.cancel()
-
-
-def task_bar_of(bench: Workbench) -> TaskBar:
-    """The one in the window's status bar."""
-    if not (bar := bench.statusBar().findChild(TaskBar)):
-        bench.statusBar().addPermanentWidget(bar := TaskBar())
-    return bar

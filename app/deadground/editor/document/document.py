@@ -1,36 +1,33 @@
-"""The open map: its selection, its undo history, and the gesture in progress."""
+"""The open map, its undo history, and the edit in progress. Any number of views can show it."""
 
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Hashable
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from deadground.model.board import Board, Thing
+from deadground.model.board import Board
+from deadground.model.changes import MapChange
 from deadground.model.edits.validation import require_within_limits
-from deadground.model.terrain import Piece
-from deadground.model.units import Unit
+from deadground.render.terrain.pieces import follow_change
+from deadground.rules.context import RulesContext
 
 UNDO_STEPS = 1000
 
 
-@dataclass(frozen=True)
-class _State:
-    board: Board
-    selection: tuple[str, ...]
+class Revision(NamedTuple):
+    """One end of an undo step. `reselect` restores the selection of the view that made the edit."""
 
-    @cached_property
-    def selected(self) -> tuple[Thing, ...]:
-        return tuple(filter(None, map(self.board.find, self.selection)))
+    board: Board
+    reselect: Callable[[], None] = lambda: None
 
 
 class _UndoStep(QUndoCommand):
     """Maps are immutable and share what did not change, so one kind of step undoes anything."""
 
     def __init__(
-        self, document: "Document", label: str, before: _State, after: _State, run: Hashable
+        self, document: "Document", label: str, before: Revision, after: Revision, run: Hashable
     ) -> None:
         super().__init__(label)
         self._document, self._before, self._after, self._run = document, before, after, run
@@ -52,39 +49,26 @@ class _UndoStep(QUndoCommand):
 
 
 class Document(QObject):
-    """`board` is what is shown: `committed`, or a preview of it in the middle of a gesture."""
+    """`board` is what is shown: `committed`, or a preview during a gesture. Edit it through a `ViewState`."""
 
-    changed = Signal()
+    # Carries the `MapChange`, once for each edit, undo or frame of a drag.
+    changed = Signal(object)
     committed_changed = Signal()
     # Another map has been opened in its place.
     replaced = Signal()
     # Its path, or whether it is saved, may have changed.
     status_changed = Signal()
 
-    def __init__(self, board: Board, parent: QObject) -> None:
+    def __init__(self, board: Board, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.path: Path | None = None
+        self.board = self.committed = board
+        self.is_previewing = False
         self.history = QUndoStack(self)
         self.history.setUndoLimit(UNDO_STEPS)
         self.history.cleanChanged.connect(self.status_changed)
-        self._state = _State(board, ())
-        self._preview: _State | None = None
-
-    @property
-    def committed(self) -> Board:
-        return self._state.board
-
-    @property
-    def board(self) -> Board:
-        return (self._preview or self._state).board
-
-    @property
-    def selection(self) -> tuple[str, ...]:
-        return (self._preview or self._state).selection
-
-    @property
-    def is_previewing(self) -> bool:
-        return self._preview is not None
+        self._change = MapChange(board, board)
+        self._context: RulesContext | None = None
 
     @property
     def is_modified(self) -> bool:
@@ -95,63 +79,60 @@ class Document(QObject):
         return " ".join(self.committed.name.split()) or (self.path.stem if self.path else "Untitled")
 
     @property
-    def selected(self) -> list[Thing]:
-        return list((self._preview or self._state).selected)
+    def context(self) -> RulesContext:
+        """`board` under its own rules. Updated on demand, so that a drag need not wait for indexing."""
+        if not self._context:
+            self._context = RulesContext(self.board)
+        elif self._context.board is not self.board:
+            self._context = self._context.after(self.change_since(self._context.board))
+        return self._context
 
-    @property
-    def selected_units(self) -> list[Unit]:
-        return [thing for thing in self.selected if isinstance(thing, Unit)]
+    def change_since(self, earlier: Board) -> MapChange:
+        """For readers that update on demand: the latest change, or one that spans the steps they missed."""
+        return self._change if self._change.before is earlier else MapChange(earlier, self.board)
 
-    @property
-    def selected_terrain(self) -> list[Piece]:
-        return [thing for thing in self.selected if isinstance(thing, Piece)]
-
-    def select(self, ids: Iterable[str]) -> None:
-        state = self._with(self.committed, ids)
-        if state.selection != self.selection:
-            self._state, self._preview = state, None
-            self.changed.emit()
-
-    def preview(self, board: Board, select: Iterable[str] | None = None) -> None:
-        """Show a map without making it a step of history. Build each preview from `committed`."""
-        self._preview = self._with(board, select)
-        self.changed.emit()
+    def show_preview(self, board: Board) -> None:
+        """Show a map without making an undo step. Build each preview from `committed`."""
+        self.changed.emit(self._step_to(board, is_preview=True))
 
     def drop_preview(self) -> None:
-        if self._preview:
-            self._preview = None
-            self.changed.emit()
+        if self.is_previewing:
+            self.changed.emit(self._step_to(self.committed))
 
-    def commit(
-        self, label: str, board: Board, select: Iterable[str] | None = None, run: Hashable = None
-    ) -> None:
-        """Make one step of history. Steps in a row with the same `run`, such as nudges, become one."""
+    def push(self, label: str, before: Revision, after: Revision, run: Hashable = None) -> None:
+        """Make one undo step. Consecutive steps with the same `run`, such as nudges, are merged."""
         try:
-            require_within_limits(board, self.committed)
-            if board != self.committed:
-                self.history.push(_UndoStep(self, label, self._state, self._with(board, select), run))
+            require_within_limits(after.board, self.committed)
+            if after.board != self.committed:
+                self.history.push(_UndoStep(self, label, before, after, run))
         finally:
             self.drop_preview()
 
     def open(self, board: Board, path: Path | None, *, is_modified: bool = False) -> None:
-        self.path, self._state, self._preview = path, _State(board, ()), None
+        self.path, self.committed = path, board
+        change = self._step_to(board)
         self.history.clear()
         if is_modified:
             self.history.resetClean()
-        for signal in (self.replaced, self.committed_changed, self.status_changed, self.changed):
+        for signal in (self.replaced, self.committed_changed, self.status_changed):
             signal.emit()
+        self.changed.emit(change)
 
     def mark_saved(self, path: Path) -> None:
         self.path = path
         self.history.setClean()
         self.status_changed.emit()
 
-    def _with(self, board: Board, select: Iterable[str] | None) -> _State:
-        wanted = dict.fromkeys(self._state.selection if select is None else select)
-        return _State(board, tuple(name for name in wanted if board.find(name)))
+    def _step_to(self, board: Board, *, is_preview: bool = False) -> MapChange:
+        self._change = MapChange(self.board, board)
+        self.board, self.is_previewing = board, is_preview
+        follow_change(self._change.terrain)
+        return self._change
 
-    def _restore(self, state: _State) -> None:
-        left, self._state, self._preview = self._state.board, state, None
-        left.forget()
+    def _restore(self, revision: Revision) -> None:
+        left, self.committed = self.committed, revision.board
+        change = self._step_to(revision.board)
+        self.change_since(left).release()
+        revision.reselect()
         self.committed_changed.emit()
-        self.changed.emit()
+        self.changed.emit(change)

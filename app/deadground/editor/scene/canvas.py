@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from deadground.editor.document.session import Session
+from deadground.editor.document.view_state import ViewState
 from deadground.limits import MAX_COORDINATE
 from deadground.model.geometry import Bounds
 from deadground.model.records import Point
@@ -96,10 +96,10 @@ class Canvas(QGraphicsView):
     key_pressed = Signal(object)
     pointer_left = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, view: ViewState) -> None:
         super().__init__()
-        self._session = session
-        self.frame = Viewport(0, 0, 1, 1, 1)
+        self._view = view
+        self.map_viewport = Viewport(0, 0, 1, 1, 1)
         self._is_fitted = True
         self._pan_from: QPointF | None = None
         self._is_space_down = False
@@ -153,11 +153,11 @@ class Canvas(QGraphicsView):
 
     def _whole_table(self) -> Viewport:
         """Clear of the scale bar."""
-        board = self._session.document.board
+        board = self._view.document.board
         table = (0, 0, *board.size)
         frame = self._fitting(table, _FIT_MARGIN)
         card = scale_card(frame, board).adjusted(0, -_CARD_GAP, _FIT_MARGIN, 0)
-        if "scale" in self._session.options.hidden or not card.intersects(frame.rect_of(table)):
+        if "scale" in self._view.options.hidden or not card.intersects(frame.rect_of(table)):
             return frame
         above_card = Viewport.fitting(table, frame.width, card.top() + _FIT_MARGIN, _FIT_MARGIN)
         return replace(above_card, height=frame.height)
@@ -165,17 +165,17 @@ class Canvas(QGraphicsView):
     def zoom_to(self, bounds: Bounds) -> None:
         """Show this part of the map, with some ground around it."""
         left, top, right, bottom = bounds
-        around = max(max(right - left, bottom - top) / 4, max(self._session.document.board.size) / 16)
+        around = max(max(right - left, bottom - top) / 4, max(self._view.document.board.size) / 16)
         self._look(self._fitting((left - around, top - around, right + around, bottom + around), 0))
 
     def reveal(self, point: Point) -> None:
         """Pan to a point if it is out of view."""
-        pos = self.frame.to_view(point)
-        if not self.frame.rect.contains(pos):
-            self.pan(self.frame.rect.center() - pos)
+        pos = self.map_viewport.to_view(point)
+        if not self.map_viewport.rect.contains(pos):
+            self.pan(self.map_viewport.rect.center() - pos)
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
-        frame, about = self.frame, self.frame.rect.center() if about is None else about
+        frame, about = self.map_viewport, self.map_viewport.rect.center() if about is None else about
         whole = self._whole_table().scale
         scale = min(max(frame.scale * factor, whole * _ZOOM_RANGE[0]), whole * _ZOOM_RANGE[1])
         x, y = frame.to_map(about)
@@ -183,28 +183,28 @@ class Canvas(QGraphicsView):
         self._look(replace(frame, scale=scale, left=x - about.x() / scale, top=y - about.y() / scale))
 
     def pan(self, pixels: QPointF) -> None:
-        left, top = self.frame.to_map(-pixels)
+        left, top = self.map_viewport.to_map(-pixels)
         self._still.start()
-        self._look(replace(self.frame, left=left, top=top))
+        self._look(replace(self.map_viewport, left=left, top=top))
 
     def _fitting(self, bounds: Bounds, margin: float) -> Viewport:
         return Viewport.fitting(bounds, self.viewport().width(), self.viewport().height(), margin)
 
     def _look(self, frame: Viewport) -> None:
-        width, height = self._session.document.board.size
+        width, height = self._view.document.board.size
         across, down, scale = frame.width / frame.scale, frame.height / frame.scale, frame.scale
         # The table is never lost, and the corner stays on a whole pixel so that cached pictures line up.
         left = min(max(frame.left, -across - width), 2 * width)
         top = min(max(frame.top, -down - height), 2 * height)
-        self.frame = replace(frame, left=round(left * scale) / scale, top=round(top * scale) / scale)
-        self._layers.look(self.frame)
+        self.map_viewport = replace(frame, left=round(left * scale) / scale, top=round(top * scale) / scale)
+        self._layers.look(self.map_viewport)
         self._is_fitted = False
-        self.setSceneRect(self.frame.left, self.frame.top, across, down)
+        self.setSceneRect(self.map_viewport.left, self.map_viewport.top, across, down)
         self.setTransform(QTransform.fromScale(scale, scale))
         self.redraw()
 
     def pointer(self, pos: QPointF, modifiers: Qt.KeyboardModifier) -> Pointer:
-        x, y = (self.tidy(metres) for metres in self.frame.to_map(pos))
+        x, y = (self.tidy(metres) for metres in self.map_viewport.to_map(pos))
         keys = (
             Qt.KeyboardModifier.ShiftModifier,
             Qt.KeyboardModifier.ControlModifier,
@@ -214,7 +214,7 @@ class Canvas(QGraphicsView):
 
     def tidy(self, metres: float) -> float:
         """A coordinate with no more digits than the zoom can tell apart."""
-        places = max(0, math.ceil(math.log10(self.frame.scale * 2)))
+        places = max(0, math.ceil(math.log10(self.map_viewport.scale * 2)))
         return min(max(round(metres, places) + 0.0, -MAX_COORDINATE), MAX_COORDINATE)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -222,7 +222,9 @@ class Canvas(QGraphicsView):
         if self._is_fitted:
             self.fit()
         else:
-            self._look(replace(self.frame, width=self.viewport().width(), height=self.viewport().height()))
+            self._look(
+                replace(self.map_viewport, width=self.viewport().width(), height=self.viewport().height())
+            )
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         """`frame` alone says where the view looks."""

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QRegion
 
-from deadground.editor.document.session import Session
+from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.transparency import Same, Transparency
 from deadground.model.units import Unit
@@ -28,10 +28,10 @@ _MOST_PATCHED = 12
 
 
 class Crowd:
-    def __init__(self, session: Session, canvas: Canvas) -> None:
-        self._session = session
+    def __init__(self, view: ViewState, canvas: Canvas) -> None:
+        self._view = view
         self._picture = Transparency(canvas)
-        self._still = session.board
+        self._still = view.board
         self._marks: Mapping[str, Mark] = {}
         self._labels: list[PlacedLabel] = []
         # The box of each still unit, and then of each label.
@@ -39,15 +39,17 @@ class Crowd:
         self._taken = LabelSpace()
         self._subject: object = None
 
-    def paint(self, painter: QPainter, frame: Viewport, marks: Mapping[str, Mark], space: LabelSpace) -> None:
-        session, document = self._session, self._session.document
-        board, theme, held = session.board, session.theme, {*document.selection, *session.options.watched}
+    def paint(
+        self, painter: QPainter, viewport: Viewport, marks: Mapping[str, Mark], space: LabelSpace
+    ) -> None:
+        view, document = self._view, self._view.document
+        board, theme, held = view.board, view.theme, {*view.selection, *view.options.watched}
         standing = tuple([unit for unit in board.units if unit.id not in held])
-        subject = frame, theme, Same(document.committed), standing
+        subject = viewport, theme, Same(document.committed), standing
         before, self._marks = self._marks, marks
         if subject != self._subject:
             self._subject, self._still = subject, board.replace(units=standing).with_sides_of(board)
-            self._lay_out(frame, space)
+            self._lay_out(viewport, space)
         elif self._picture.shows(subject):
             names = [
                 name
@@ -57,38 +59,38 @@ class Crowd:
             if len(names) > _MOST_PATCHED:
                 self._picture.forget()
             else:
-                self._patch(frame, [unit for name in names if isinstance(unit := board.find(name), Unit)])
+                self._patch(viewport, [unit for name in names if isinstance(unit := board.find(name), Unit)])
         self._picture.show(
-            painter, subject, lambda on_image: self._paint(on_image, frame, standing, self._labels)
+            painter, subject, lambda on_image: self._paint(on_image, viewport, standing, self._labels)
         )
         moving = [unit for name in sorted(held) if isinstance(unit := board.find(name), Unit)]
-        paint_units(painter, frame, board, theme, marks, units=moving, space=space)
+        paint_units(painter, viewport, board, theme, marks, units=moving, space=space)
         space.keep_clear_of(self._taken)
 
-    def _lay_out(self, frame: Viewport, space: LabelSpace) -> None:
-        theme, reach = self._session.theme, _SYMBOL_REACH * frame.ink
+    def _lay_out(self, viewport: Viewport, space: LabelSpace) -> None:
+        theme, reach = self._view.theme, _SYMBOL_REACH * viewport.ink
         taken = self._taken = LabelSpace()
         taken.shun_as(space)
-        reserve_units(taken, frame, self._still, theme, self._marks)
-        self._labels = placed_labels(frame, self._still, theme, self._marks, taken)
-        centres = (frame.to_view(unit.at) for unit in self._still.units)
+        reserve_units(taken, viewport, self._still, theme, self._marks)
+        self._labels = placed_labels(viewport, self._still, theme, self._marks, taken)
+        centres = (viewport.to_view(unit.at) for unit in self._still.units)
         symbols = [(at.x() - reach, at.y() - reach, at.x() + reach, at.y() + reach) for at in centres]
         self._inked = np.array([*symbols, *(label.box for label in self._labels)]).reshape(-1, 4)
 
     def _paint(
-        self, painter: QPainter, frame: Viewport, units: Sequence[Unit], labels: Sequence[PlacedLabel]
+        self, painter: QPainter, viewport: Viewport, units: Sequence[Unit], labels: Sequence[PlacedLabel]
     ) -> None:
-        theme = self._session.theme
-        paint_units(painter, frame, self._still, theme, self._marks, units=units, labels=False)
-        paint_labels(painter, frame, theme, labels)
+        theme = self._view.theme
+        paint_units(painter, viewport, self._still, theme, self._marks, units=units, labels=False)
+        paint_labels(painter, viewport, theme, labels)
 
-    def _patch(self, frame: Viewport, changed: list[Unit]) -> None:
+    def _patch(self, viewport: Viewport, changed: list[Unit]) -> None:
         if not changed:
             return
-        reach = _SYMBOL_REACH * frame.ink
+        reach = _SYMBOL_REACH * viewport.ink
         region, touched = QRegion(), np.zeros(len(self._inked), bool)
         for unit in changed:
-            centre = frame.to_view(unit.at)
+            centre = viewport.to_view(unit.at)
             region += QRectF(-reach, -reach, 2 * reach, 2 * reach).translated(centre).toAlignedRect()
             (left, top, right, bottom), x, y, margin = self._inked.T, centre.x(), centre.y(), reach + 4
             touched |= (left < x + margin) & (right > x - margin) & (top < y + margin) & (bottom > y - margin)
@@ -99,4 +101,4 @@ class Crowd:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
             units, chosen = self._still.units, touched.tolist()
             labels = list(compress(self._labels, chosen[len(units) :]))
-            self._paint(painter, frame, list(compress(units, chosen)), labels)
+            self._paint(painter, viewport, list(compress(units, chosen)), labels)

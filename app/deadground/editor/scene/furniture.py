@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from deadground.editor.document.session import Session
+from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.transparency import Transparency
 from deadground.render.furniture import paint_north_arrow, paint_scale_bar
@@ -20,45 +20,52 @@ _SHADOW = 4
 
 
 class Furniture:
-    def __init__(self, session: Session, canvas: Canvas) -> None:
-        self._session, self._picture = session, Transparency(canvas)
+    def __init__(self, view: ViewState, canvas: Canvas) -> None:
+        self._view, self._picture = view, Transparency(canvas)
         # Where labels should not go.
         self.cards: list[QRectF] = []
 
-    def paint(self, painter: QPainter, frame: Viewport) -> None:
-        session, board = self._session, self._session.document.board
-        subject = frame, session.theme, session.options.hidden, board.scale, board.attribution
-        self._picture.show(painter, subject, lambda on_image: self._paint_afresh(on_image, frame))
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        view, board = self._view, self._view.document.board
+        subject = viewport, view.theme, view.options.hidden, board.scale, board.attribution
+        self._picture.show(painter, subject, lambda on_image: self._paint_afresh(on_image, viewport))
 
-    def _paint_afresh(self, painter: QPainter, frame: Viewport) -> list[QRectF]:
-        session = self._session
-        board, theme, hidden = session.board, session.theme, session.options.hidden
+    def _paint_afresh(self, painter: QPainter, viewport: Viewport) -> list[QRectF]:
+        view = self._view
+        board, theme, hidden = view.board, view.theme, view.options.hidden
         self.cards = []
         if "scale" not in hidden:
             inset = 0 if "rulers" in hidden else RULER_WIDTH
             with borrowed(painter):
                 painter.translate(inset, 0)
-                self.cards.append(paint_scale_bar(painter, frame, board, theme).translated(inset, 0))
+                self.cards.append(paint_scale_bar(painter, viewport, board, theme).translated(inset, 0))
                 painter.translate(-inset, inset)
-                self.cards.append(paint_north_arrow(painter, frame, theme).translated(0, inset))
+                self.cards.append(paint_north_arrow(painter, viewport, theme).translated(0, inset))
         parts = list(self.cards)
         if board.attribution:
-            corner = QPointF(frame.width / 2, frame.height - 9)
-            parts.append(draw_label(painter, frame, theme, corner, " · ".join(board.attribution), size=10))
+            corner = QPointF(viewport.width / 2, viewport.height - 9)
+            parts.append(draw_label(painter, viewport, theme, corner, " · ".join(board.attribution), size=10))
         if "rulers" not in hidden:
-            self._paint_rulers(painter, frame)
-            parts += [QRectF(0, 0, frame.width, RULER_WIDTH), QRectF(0, 0, RULER_WIDTH, frame.height)]
+            self._paint_rulers(painter, viewport)
+            parts += [QRectF(0, 0, viewport.width, RULER_WIDTH), QRectF(0, 0, RULER_WIDTH, viewport.height)]
         return [part.adjusted(-_SHADOW, -_SHADOW, _SHADOW, _SHADOW) for part in parts]
 
-    def _paint_rulers(self, painter: QPainter, frame: Viewport) -> None:
-        theme, scale = self._session.theme, self._session.document.board.scale
-        step, each = scale.round_step(_TICK_SPACING / frame.scale), scale.metres_per(scale.unit)
-        top, side = QRectF(0, 0, frame.width, RULER_WIDTH), QRectF(0, 0, RULER_WIDTH, frame.height)
-        for strip, start, length in ((top, frame.left, frame.width), (side, frame.top, frame.height)):
+    def _paint_rulers(self, painter: QPainter, viewport: Viewport) -> None:
+        theme, scale = self._view.theme, self._view.document.board.scale
+        step, each = scale.round_step(_TICK_SPACING / viewport.scale), scale.metres_per(scale.unit)
+        top, side = QRectF(0, 0, viewport.width, RULER_WIDTH), QRectF(0, 0, RULER_WIDTH, viewport.height)
+        for strip, start, length in (
+            (top, viewport.left, viewport.width),
+            (side, viewport.top, viewport.height),
+        ):
             painter.fillRect(strip, theme.colour("map.card"))
-            first, last = math.ceil(start / step * 5), math.floor((start + length / frame.scale) / step * 5)
+            first, last = (
+                math.ceil(start / step * 5),
+                math.floor((start + length / viewport.scale) / step * 5),
+            )
             ticks = {
-                number: round((number * step / 5 - start) * frame.scale) for number in range(first, last + 1)
+                number: round((number * step / 5 - start) * viewport.scale)
+                for number in range(first, last + 1)
             }
             lines = [
                 QLineF(at, RULER_WIDTH - (3 if number % 5 else 8), at, RULER_WIDTH)
@@ -78,7 +85,7 @@ class Furniture:
                         painter.rotate(0 if strip is top else -90)
                         draw_label(
                             painter,
-                            frame,
+                            viewport,
                             theme,
                             QPointF(),
                             format_number(number * step / 5 / each, 4),
@@ -90,7 +97,7 @@ class Furniture:
         symbol = {"metres": "m", "inches": "in", "centimetres": "cm"}[scale.unit]
         draw_label(
             painter,
-            frame,
+            viewport,
             theme,
             corner.center(),
             symbol,

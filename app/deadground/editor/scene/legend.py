@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from deadground.editor.document.session import Session
+from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.live_overlay import LiveOverlay
 from deadground.render.legend import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry, contact_entries
@@ -24,9 +24,9 @@ _NO_UNIT = "Select a unit to shade what it sees and where it is heard."
 class Legend(QWidget):
     """Its height depends on its width alone, so that the map never shifts when the entries change."""
 
-    def __init__(self, session: Session, live: LiveOverlay, canvas: Canvas) -> None:
+    def __init__(self, view: ViewState, live: LiveOverlay, canvas: Canvas) -> None:
         super().__init__()
-        self._session, self._live, self._canvas = session, live, canvas
+        self._view, self._live, self._canvas = view, live, canvas
         self.entries: list[LegendEntry] = []
         self._shown: object = None
         self.setAccessibleName("Legend")
@@ -35,17 +35,17 @@ class Legend(QWidget):
         live.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        session, overlay = self._session, self._live.overlay
+        view, overlay = self._view, self._live.overlay
         # Entries would flicker in and out during a drag.
-        if session.document.is_previewing and self.entries:
+        if view.document.is_previewing and self.entries:
             return
-        self.setVisible("legend" not in session.options.hidden)
-        whole = Viewport.fitting((0, 0, *session.board.size), 1, 1)
-        self.entries = overlay_entries(self._canvas.frame, session.theme, overlay)
-        marks, as_side = marks_of(overlay), session.options.as_side
-        self.entries += contact_entries(whole, session.board, session.theme, marks, as_side)
+        self.setVisible("legend" not in view.options.hidden)
+        whole = Viewport.fitting((0, 0, *view.board.size), 1, 1)
+        self.entries = overlay_entries(self._canvas.map_viewport, view.theme, overlay)
+        marks, as_side = marks_of(overlay), view.options.as_side
+        self.entries += contact_entries(whole, view.board, view.theme, marks, as_side)
         texts = [entry.text for entry in self.entries]
-        if self._shown != (shown := (overlay.title, texts, session.theme, bool(session.watched))):
+        if self._shown != (shown := (overlay.title, texts, view.theme, bool(view.watched))):
             self._shown = shown
             self.setAccessibleDescription(", ".join(texts))
             self.update()
@@ -53,37 +53,37 @@ class Legend(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.setFixedHeight((2 if self.width() >= _WIDE else 3) * _ROW + 2 * _MARGIN)
 
-    def _flowed(self, frame: Viewport, title: str) -> list[QPointF]:
+    def _flowed(self, viewport: Viewport, title: str) -> list[QPointF]:
         """The top-left corner of each entry."""
-        ink, corners = frame.ink, []
-        x, y = 2 * _MARGIN + label_size(frame, title, bold=True).width() + _AFTER * ink, float(_MARGIN)
+        ink, corners = viewport.ink, []
+        x, y = 2 * _MARGIN + label_size(viewport, title, bold=True).width() + _AFTER * ink, float(_MARGIN)
         for entry in self.entries:
-            width = (SWATCH_WIDTH + _GAP) * ink + label_size(frame, entry.text).width()
-            if x + width > frame.width - _MARGIN:
+            width = (SWATCH_WIDTH + _GAP) * ink + label_size(viewport, entry.text).width()
+            if x + width > viewport.width - _MARGIN:
                 x, y = 2 * _MARGIN, y + _ROW * ink
             corners.append(QPointF(x, y))
             x += width + _AFTER * ink
         return corners
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, frame = self._session.theme, Viewport(0, 0, 1, self.width(), self.height())
+        theme, viewport = self._view.theme, Viewport(0, 0, 1, self.width(), self.height())
         title = Lettering(self._live.overlay.title, bold=True).elided(_WIDEST_TITLE).text
         while (
-            (corners := self._flowed(frame, title))
-            and corners[-1].y() + _ROW * frame.ink > frame.height
-            and frame.ink > 0.6
+            (corners := self._flowed(viewport, title))
+            and corners[-1].y() + _ROW * viewport.ink > viewport.height
+            and viewport.ink > 0.6
         ):
-            frame = replace(frame, ink=frame.ink - 0.05)
-        left, swatch = Qt.AlignmentFlag.AlignLeft, QSizeF(SWATCH_WIDTH, SWATCH_HEIGHT) * frame.ink
+            viewport = replace(viewport, ink=viewport.ink - 0.05)
+        left, swatch = Qt.AlignmentFlag.AlignLeft, QSizeF(SWATCH_WIDTH, SWATCH_HEIGHT) * viewport.ink
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour("map.card"))
             painter.fillRect(0, 0, self.width(), 1, theme.colour("map.card_edge"))
             at = QPointF(2 * _MARGIN, _MARGIN + 2 + swatch.height() / 2)
-            words = title or ("Working…" if self._session.watched else _NO_UNIT)
-            draw_label(painter, frame, theme, at, words, bold=bool(title), halo=False, align=left)
+            words = title or ("Working…" if self._view.watched else _NO_UNIT)
+            draw_label(painter, viewport, theme, at, words, bold=bool(title), halo=False, align=left)
             for entry, corner in zip(self.entries, corners, strict=True):
                 box = QRectF(corner + QPointF(0, 2), swatch)
                 with borrowed(painter):
                     entry.swatch(painter, box)
-                at = QPointF(box.right() + _GAP * frame.ink, box.center().y())
-                draw_label(painter, frame, theme, at, entry.text, halo=False, align=left)
+                at = QPointF(box.right() + _GAP * viewport.ink, box.center().y())
+                draw_label(painter, viewport, theme, at, entry.text, halo=False, align=left)

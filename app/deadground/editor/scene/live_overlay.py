@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from deadground.analysis.overlays.builder import overlay_of
 from deadground.analysis.overlays.overlay import Overlay, Request
 from deadground.editor.background.jobs import Job, Worker
-from deadground.editor.document.session import Session
+from deadground.editor.document.view_state import ViewState
 from deadground.model.board import Board
 from deadground.rules.context import RulesContext
 
@@ -37,10 +37,10 @@ class LiveOverlay(QObject):
     # The map needs painting again.
     changed = Signal()
 
-    def __init__(self, session: Session, worker: Worker, parent: QObject) -> None:
+    def __init__(self, view: ViewState, worker: Worker, parent: QObject) -> None:
         super().__init__(parent)
         self.overlay = Overlay()
-        self._session, self._worker = session, worker
+        self._view, self._worker = view, worker
         self._answered: _Question | None = None
         self._whose: object = None
         self._is_drafting = False
@@ -50,8 +50,8 @@ class LiveOverlay(QObject):
         self._soon.timeout.connect(self._draft)
         self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self._settle)
-        session.changed.connect(self._soon.start)
-        session.document.replaced.connect(self._clear)
+        view.changed.connect(self._soon.start)
+        view.document.replaced.connect(self._clear)
         worker.failed.connect(self._stop_drafting)
 
     @property
@@ -64,7 +64,7 @@ class LiveOverlay(QObject):
         return self._answered.board if self._answered else None
 
     def _question(self) -> _Question:
-        return _Question(self._session.document.board, self._session.request)
+        return _Question(self._view.document.board, self._view.request)
 
     def _clear(self) -> None:
         self._worker.cancel()
@@ -80,7 +80,7 @@ class LiveOverlay(QObject):
         if question.whose != self._whose:
             self._clear()
             self._whose = question.whose
-        if question.is_same(self._answered) and not self._session.is_catching_up:
+        if question.is_same(self._answered) and not self._view.is_catching_up:
             self._wait_to_settle()
         elif self._is_quick(question):
             self._worker.cancel()
@@ -99,11 +99,13 @@ class LiveOverlay(QObject):
 
     def _is_quick(self, question: _Question) -> bool:
         is_like_the_last = self._answered is not None and question.costs_as(self._answered)
-        return self._was_quick and is_like_the_last and not self._session.is_catching_up
+        return self._was_quick and is_like_the_last and not self._view.is_catching_up
 
     def _work_out(self, question: _Question, job: Job | None, *, draft: bool) -> Overlay:
-        context = RulesContext(question.board, checkpoint=job.checkpoint) if job else self._session.context
-        return overlay_of(context, question.request, self._session.cache, draft=draft)
+        context = (
+            RulesContext(question.board, checkpoint=job.checkpoint) if job else self._view.document.context
+        )
+        return overlay_of(context, question.request, self._view.cache, draft=draft)
 
     def _timed_draft(self, question: _Question, job: Job | None) -> tuple[Overlay, float]:
         # Time on the processor, so that a busy machine does not pass for a slow map.
@@ -115,7 +117,7 @@ class LiveOverlay(QObject):
         # With several units, a draft is quick only until something that they all depend on changes.
         is_single = len(question.request.units) == 1 and question.request.focus in ("selection", "positions")
         self._was_quick = timed[1] < _QUICK_SECONDS and is_single
-        self._session.catch_up()
+        self._view.catch_up()
         self.changed.emit()
         if question.is_same(self._question()):
             self._wait_to_settle()
@@ -124,7 +126,7 @@ class LiveOverlay(QObject):
 
     def _wait_to_settle(self) -> None:
         if self.overlay.is_draft and not self._worker.is_busy:
-            self._pause.start(_PAUSE_MS if self._session.document.is_previewing else 0)
+            self._pause.start(_PAUSE_MS if self._view.document.is_previewing else 0)
 
     def _settle(self) -> None:
         question = self._question()

@@ -17,13 +17,15 @@ class NamesLayer:
         self._canvas, self._terrain, self._picture = canvas, terrain, Transparency(canvas)
         self._boxes: list[QRectF] = []
 
-    def paint(self, painter: QPainter, frame: Viewport) -> None:
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if names := self._terrain.names:
-            self._picture.show(painter, (frame, names), lambda on_image: self._paint(on_image, frame, names))
+            self._picture.show(
+                painter, (viewport, names), lambda on_image: self._paint(on_image, viewport, names)
+            )
             for box in self._boxes:
                 self._canvas.labels.shun_box(box)
 
-    def _paint(self, painter: QPainter, frame: Viewport, names: list[Name]) -> list[QRectF]:
-        paint_names(painter, frame, names)
-        self._boxes = [box for name in names if (box := name.box(frame)).intersects(frame.rect)]
+    def _paint(self, painter: QPainter, viewport: Viewport, names: list[Name]) -> list[QRectF]:
+        paint_names(painter, viewport, names)
+        self._boxes = [box for name in names if (box := name.box(viewport)).intersects(viewport.rect)]
         return [box.adjusted(-_HALO, -_HALO, _HALO, _HALO) for box in self._boxes]

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from deadground.analysis.overlays.overlay import Overlay
-from deadground.editor.document.session import Session
+from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.live_overlay import LiveOverlay
 from deadground.editor.scene.transparency import Same, Transparency
@@ -20,15 +20,15 @@ _MOST_POINTS_SMOOTHED = 40_000
 
 
 class OverlayLayer:
-    def __init__(self, session: Session, canvas: Canvas, live: LiveOverlay) -> None:
-        self._session, self._canvas, self._live = session, canvas, live
+    def __init__(self, view: ViewState, canvas: Canvas, live: LiveOverlay) -> None:
+        self._view, self._canvas, self._live = view, canvas, live
         self._kept = Transparency(canvas)
 
-    def paint(self, painter: QPainter, frame: Viewport) -> None:
-        overlay, board, theme = self._live.overlay, self._session.document.board, self._session.theme
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        overlay, board, theme = self._live.overlay, self._view.document.board, self._view.theme
         moving = next((shade.also for shade in overlay.shades if shade.also), ())
         if self._canvas.is_moving or (overlay.is_draft and not moving):
-            paint_overlay(painter, frame, board, theme, overlay, quick=True)
+            paint_overlay(painter, viewport, board, theme, overlay, quick=True)
             return
         # With one of many units on the move, the rest keep their picture, with a hole for what it sees.
         still = (
@@ -39,12 +39,12 @@ class OverlayLayer:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             for region in moving:
                 painter.setClipPath(
-                    outside(region_path(frame, region), frame), Qt.ClipOperation.IntersectClip
+                    outside(region_path(viewport, region), viewport), Qt.ClipOperation.IntersectClip
                 )
             self._kept.show(
                 painter,
-                (frame, theme, board.size, Same(still.shades[0].region if moving else overlay)),
-                lambda on_image: paint_overlay(on_image, frame, board, theme, still, quick=is_complex),
+                (viewport, theme, board.size, Same(still.shades[0].region if moving else overlay)),
+                lambda on_image: paint_overlay(on_image, viewport, board, theme, still, quick=is_complex),
             )
         if moving:
             own = (
@@ -52,4 +52,4 @@ class OverlayLayer:
                 for shade in overlay.shades
                 if not shade.inverted
             )
-            paint_overlay(painter, frame, board, theme, replace(overlay, shades=tuple(own)), quick=True)
+            paint_overlay(painter, viewport, board, theme, replace(overlay, shades=tuple(own)), quick=True)

@@ -8,7 +8,7 @@ import shapely
 
 from deadground.analysis.overlays.overlay import Spot
 from deadground.arrays import Floats
-from deadground.editor.document.session import UNITS, Session
+from deadground.editor.document.view_state import UNITS, ViewState
 from deadground.model.board import Thing
 from deadground.model.geometry import Bounds
 from deadground.model.records import Point
@@ -30,26 +30,26 @@ def _around(point: Point, metres: float) -> Bounds:
     return x - metres, y - metres, x + metres, y + metres
 
 
-def terrain_near(session: Session, point: Point, metres: float) -> list[Piece]:
+def terrain_near(view: ViewState, point: Point, metres: float) -> list[Piece]:
     """The shown pieces whose bounds come that near."""
-    found = pieces_within(session.document.committed, _around(point, metres))
-    hidden = session.options.hidden
+    found = pieces_within(view.document.committed, _around(point, metres))
+    hidden = view.options.hidden
     return [piece.terrain for kind, pieces in found.items() if kind not in hidden for piece in pieces]
 
 
 def units_at(
-    session: Session, frame: Viewport, point: Point, pixels: float = SYMBOL_RADIUS + 2
+    view: ViewState, viewport: Viewport, point: Point, pixels: float = SYMBOL_RADIUS + 2
 ) -> list[Unit]:
     """The nearest first."""
-    reach = pixels / frame.scale
-    shown = () if UNITS in session.options.hidden else session.board.units
+    reach = pixels / viewport.scale
+    shown = () if UNITS in view.options.hidden else view.board.units
     near = [unit for unit in reversed(shown) if math.dist(unit.at, point) <= reach]
     return sorted(near, key=lambda unit: math.dist(unit.at, point))
 
 
-def spot_at(session: Session, frame: Viewport, point: Point) -> Spot:
+def spot_at(view: ViewState, viewport: Viewport, point: Point) -> Spot:
     """The unit there, or else the place itself."""
-    units = units_at(session, frame, point)
+    units = units_at(view, viewport, point)
     return units[0].id if units else point
 
 
@@ -83,29 +83,27 @@ def outlines_of(piece: Piece) -> list[Floats]:
     return [ring if piece.is_line else np.concatenate([ring, ring[:1]]) for ring in piece.arrays]
 
 
-def is_on_outline(piece: Piece, frame: Viewport, point: Point) -> bool:
-    reach = REACH / frame.scale + (piece.width or 0) / 2 * piece.is_line
+def is_on_outline(piece: Piece, viewport: Viewport, point: Point) -> bool:
+    reach = REACH / viewport.scale + (piece.width or 0) / 2 * piece.is_line
     return nearest(feet_on(edges_near(outlines_of(piece), point, reach), point), point, reach) is not None
 
 
-def things_at(session: Session, frame: Viewport, point: Point) -> list[Thing]:
+def things_at(view: ViewState, viewport: Viewport, point: Point) -> list[Thing]:
     """All that can be edited there, from the top: units, lines, then areas from the smallest."""
     pieces = [
         piece
-        for piece in terrain_near(session, point, REACH / frame.scale)
-        if shapely.intersects_xy(piece.shape, *point) or is_on_outline(piece, frame, point)
+        for piece in terrain_near(view, point, REACH / viewport.scale)
+        if shapely.intersects_xy(piece.shape, *point) or is_on_outline(piece, viewport, point)
     ]
-    ringed = [
-        unit for unit in units_at(session, frame, point, _RING) if unit.id in session.document.selection
-    ]
+    ringed = [unit for unit in units_at(view, viewport, point, _RING) if unit.id in view.selection]
     found: list[Thing] = [
-        *(units_at(session, frame, point) or ringed),
+        *(units_at(view, viewport, point) or ringed),
         *sorted(pieces, key=lambda piece: piece.shape.area),
     ]
-    return [thing for thing in found if session.can_edit(thing)]
+    return [thing for thing in found if view.can_edit(thing)]
 
 
-def things_inside(session: Session, bounds: Bounds) -> list[Thing]:
+def things_inside(view: ViewState, bounds: Bounds) -> list[Thing]:
     """All that can be edited and lies wholly inside."""
     left, top, right, bottom = bounds
 
@@ -113,4 +111,4 @@ def things_inside(session: Session, bounds: Bounds) -> list[Thing]:
         x0, y0, x1, y1 = thing.bounds if isinstance(thing, Piece) else thing.at * 2
         return left <= x0 and x1 <= right and top <= y0 and y1 <= bottom
 
-    return [thing for thing in session.board.things.values() if is_inside(thing) and session.can_edit(thing)]
+    return [thing for thing in view.board.things.values() if is_inside(thing) and view.can_edit(thing)]

@@ -5,20 +5,17 @@ from collections.abc import Collection
 
 import numpy as np
 
-from deadground.editor.document.session import Session
+from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.picking import edges_near, feet_on, nearest, terrain_near
 from deadground.model.board import Board
 from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point
-from deadground.model.terrain import BARRIERS, CLOSE
 from deadground.render.primitives.viewport import Viewport
 
 ANGLE_STEP = 15
 # In pixels.
 _PULL = 7
-# Edges that give a unit something to stand behind.
-_SHELTERING = ("contour", "trench", *BARRIERS, *CLOSE)
 
 
 def stepped(bearing: float, pointer: Pointer) -> float:
@@ -36,30 +33,30 @@ def in_line(origin: Point, point: Point) -> Point:
 
 
 def snapped(
-    session: Session, frame: Viewport, pointer: Pointer, point: Point, ignoring: Collection[str] = ()
+    view: ViewState, viewport: Viewport, pointer: Pointer, point: Point, ignoring: Collection[str] = ()
 ) -> Point:
     """Where a vertex put at `point` lands."""
-    snap_to, pull = session.options.snap_to, _PULL / frame.scale
+    snap_to, pull = view.options.snap_to, _PULL / viewport.scale
     if pointer.control:
         return point
-    pieces = [piece for piece in terrain_near(session, point, pull) if piece.id not in ignoring]
-    width, height = session.document.board.size
+    pieces = [piece for piece in terrain_near(view, point, pull) if piece.id not in ignoring]
+    width, height = view.document.board.size
     table = np.array([(0, 0), (width, 0), (width, height), (0, height), (0, 0)], float)
     edges = edges_near([table, *(path for piece in pieces for path in piece.paths)], point, pull)
     if "vertices" in snap_to and (vertex := nearest(edges.reshape(-1, 2), point, pull)):
         return vertex
     if "edges" in snap_to and (foot := nearest(feet_on(edges, point), point, pull)):
         return round(foot[0], 8), round(foot[1], 8)
-    return _on_grid(session.document.board, point, centres=False) if snaps_to_grid(session) else point
+    return _on_grid(view.document.board, point, centres=False) if snaps_to_grid(view) else point
 
 
-def snapped_unit(session: Session, frame: Viewport, pointer: Pointer, point: Point, radius: float) -> Point:
+def snapped_unit(view: ViewState, viewport: Viewport, pointer: Pointer, point: Point, radius: float) -> Point:
     """Where a unit lands: half its radius short of an edge, so that it touches it from the side it came."""
-    snap_to, pull = session.options.snap_to, _PULL / frame.scale + radius / 2
+    snap_to, pull = view.options.snap_to, _PULL / viewport.scale + radius / 2
     if pointer.control:
         return point
     if "edges" in snap_to and radius:
-        pieces = [piece for piece in terrain_near(session, point, pull) if piece.kind in _SHELTERING]
+        pieces = [piece for piece in terrain_near(view, point, pull) if piece.type.is_shelter]
         edges = edges_near((path for piece in pieces for path in piece.paths), point, pull)
         feet = feet_on(edges, point)
         if foot := nearest(feet, point, pull):
@@ -69,12 +66,12 @@ def snapped_unit(session: Session, frame: Viewport, pointer: Pointer, point: Poi
                 away = bearing_to(*edges[np.argmin(np.hypot(*(feet - point).T))]) + 90
             x, y = towards(foot, away, radius / 2)
             return round(x, 3), round(y, 3)
-    return _on_grid(session.document.board, point, centres=True) if snaps_to_grid(session) else point
+    return _on_grid(view.document.board, point, centres=True) if snaps_to_grid(view) else point
 
 
-def snaps_to_grid(session: Session) -> bool:
+def snaps_to_grid(view: ViewState) -> bool:
     """Like terrain, a grid that is not shown does not pull."""
-    options, has_grid = session.options, session.document.board.grid_style != "none"
+    options, has_grid = view.options, view.document.board.grid_style != "none"
     return has_grid and "grid" in options.snap_to and "grid" not in options.hidden
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from deadground.editor.background.jobs import Worker
-from deadground.editor.document.session import Session
+from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.terrain_picture import TerrainPicture
 from deadground.model.board import Board
@@ -26,14 +26,6 @@ _LONGEST_REST = 0.2
 _MOST_PIECES_PATCHED = 50
 
 
-def _changed(before: tuple[Piece, ...], after: tuple[Piece, ...]) -> list[Piece]:
-    """The pieces that only one of them has."""
-    if len(before) == len(after):
-        return [piece for pair in zip(before, after, strict=True) if pair[0] is not pair[1] for piece in pair]
-    by_identity = {id(piece): piece for piece in (*before, *after)}
-    return [by_identity[key] for key in set(map(id, before)) ^ set(map(id, after))]
-
-
 def _moved_vertices(before: Piece, after: Piece) -> Bounds | None:
     """The bounds of the edges that differ, if that is all that does."""
     if before.replace(points=after.points) != after or len(before.points) != len(after.points):
@@ -44,27 +36,28 @@ def _moved_vertices(before: Piece, after: Piece) -> Bounds | None:
     return (*near.min(axis=0), *near.max(axis=0)) if len(near) else None
 
 
-def _inked(frame: Viewport, piece: Piece, bounds: Bounds) -> QRectF:
-    spill = spill_of(piece) + (piece.width or 0) * frame.scale
-    return frame.rect_of(bounds).adjusted(-spill, -spill, spill, spill)
+def _inked(viewport: Viewport, piece: Piece, bounds: Bounds) -> QRectF:
+    spill = spill_of(piece) + (piece.width or 0) * viewport.scale
+    return viewport.rect_of(bounds).adjusted(-spill, -spill, spill, spill)
 
 
 class TerrainLayer:
-    def __init__(self, session: Session, canvas: Canvas, worker: Worker) -> None:
-        self._session, self._canvas, self._worker = session, canvas, worker
+    def __init__(self, view: ViewState, canvas: Canvas, worker: Worker) -> None:
+        self._view, self._canvas, self._worker = view, canvas, worker
         self._picture: TerrainPicture | None = None
         # The last picture of the whole table, which fills the gaps round a stretched one.
         self._overview: TerrainPicture | None = None
-        self._look: object = None
-        self._terrain: tuple[Piece, ...] = ()
-        # The frame and look that the worker was last asked for.
+        self._style: object = None
+        # The map that `_picture` shows.
+        self._board = view.document.board
+        # The frame and style that the worker was last asked for.
         self._ordered: object = None
         self._is_patched = False
         # What a drag has touched. Only part of it is repainted until the drag ends.
         self._owed = QRectF()
         # After a slow patch, a drag shows only the piece's outline for a moment, to keep up with the hand.
         self._rest_until = 0.0
-        session.document.replaced.connect(self._forget)
+        view.document.replaced.connect(self._forget)
 
     @property
     def names(self) -> list[Name]:
@@ -75,79 +68,82 @@ class TerrainLayer:
         self._worker.cancel()
         self._picture = self._overview = None
 
-    def paint(self, painter: QPainter, frame: Viewport) -> None:
-        session, picture = self._session, self._picture
-        board, theme, hidden = session.document.board, session.theme, session.options.hidden
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        view, picture = self._view, self._picture
+        board, theme, hidden = view.document.board, view.theme, view.options.hidden
         ratio = self._canvas.devicePixelRatioF()
-        look = (
+        style = (
             *(theme, hidden, ratio),
             *(board.size, board.grid, board.grid_style, board.backdrop, board.sides, board.side_ids),
         )
         is_right = (
-            picture and (picture.frame, self._look) == (frame, look) and self._bring_up_to_date(picture)
+            picture
+            and (picture.viewport, self._style) == (viewport, style)
+            and self._bring_up_to_date(picture)
         )
-        if is_right or self._ordered != (frame, look):
+        if is_right or self._ordered != (viewport, style):
             self._worker.cancel()
         if picture and is_right:
             painter.drawImage(QPointF(), picture.image)
             return
-        make = partial(TerrainPicture, frame, ratio, board, theme, hidden)
+        make = partial(TerrainPicture, viewport, ratio, board, theme, hidden)
         is_large = sum(len(piece.points) for piece in board.terrain) > _MOST_POINTS_AT_ONCE
         if picture and self._canvas.is_moving and (is_large or picture.seconds > _QUICK_SECONDS):
-            self._stretch(painter, frame)
+            self._stretch(painter, viewport)
         elif picture and is_large:
             # A picture in hand is left to finish, or a steady drag of many pieces would never show one.
             if not self._worker.is_busy:
-                self._ordered = frame, look
-                self._worker.start(lambda job: make(job.checkpoint), partial(self._receive, look, board))
-            self._stretch(painter, frame)
+                self._ordered = viewport, style
+                self._worker.start(lambda job: make(job.checkpoint), partial(self._receive, style, board))
+            self._stretch(painter, viewport)
         else:
             self._worker.cancel()
-            self._keep(look, board, picture := make())
+            self._keep(style, board, picture := make())
             painter.drawImage(QPointF(), picture.image)
 
-    def _stretch(self, painter: QPainter, frame: Viewport) -> None:
-        painter.fillRect(frame.rect, self._session.theme.colour("map.surround"))
+    def _stretch(self, painter: QPainter, viewport: Viewport) -> None:
+        painter.fillRect(viewport.rect, self._view.theme.colour("map.surround"))
         for picture in filter(None, (self._overview, self._picture)):
-            picture.stretch_onto(painter, frame)
+            picture.stretch_onto(painter, viewport)
 
-    def _receive(self, look: object, board: Board, picture: TerrainPicture) -> None:
-        self._keep(look, board, picture)
+    def _receive(self, style: object, board: Board, picture: TerrainPicture) -> None:
+        self._keep(style, board, picture)
         self._canvas.redraw()
 
-    def _keep(self, look: object, board: Board, picture: TerrainPicture) -> None:
-        if picture.frame.rect.contains(picture.frame.rect_of((0, 0, *board.size))):
+    def _keep(self, style: object, board: Board, picture: TerrainPicture) -> None:
+        if picture.viewport.rect.contains(picture.viewport.rect_of((0, 0, *board.size))):
             self._overview = picture
-        elif look != self._look:
+        elif style != self._style:
             self._overview = None
-        self._picture, self._look, self._terrain = picture, look, board.terrain
+        self._picture, self._style, self._board = picture, style, board
         self._is_patched, self._owed = False, QRectF()
 
     def _bring_up_to_date(self, picture: TerrainPicture) -> bool:
         """Names and tints depend a little on neighbours, so a quick map is painted anew after an edit."""
-        document = self._session.document
+        document = self._view.document
         return self._patch(picture, document.board) and (
             picture.seconds > _QUICK_SECONDS or not self._is_patched or document.is_previewing
         )
 
     def _patch(self, picture: TerrainPicture, board: Board) -> bool:
         """Repaint round the pieces that changed, unless there are too many."""
-        frame, dirty, is_dragging = picture.frame, QRectF(), self._session.document.is_previewing
+        viewport, dirty, is_dragging = picture.viewport, QRectF(), self._view.document.is_previewing
         if is_dragging and time.monotonic() < self._rest_until:
             return True
-        if board.terrain is not self._terrain:
-            changed = _changed(self._terrain, board.terrain)
+        if change := self._view.document.change_since(self._board).terrain:
+            changed = [*change.removed, *change.added]
             if not 0 < len(changed) <= _MOST_PIECES_PATCHED:
                 return False
-            whole = reduce(QRectF.united, (_inked(frame, piece, piece.bounds) for piece in changed))
+            whole = reduce(QRectF.united, (_inked(viewport, piece, piece.bounds) for piece in changed))
             self._owed |= whole
             moved = _moved_vertices(*changed) if len(changed) == 2 and is_dragging else None
-            dirty = _inked(frame, changed[0], moved) if moved else whole
-            self._terrain, self._is_patched = board.terrain, True
+            dirty = _inked(viewport, changed[0], moved) if moved else whole
+            self._is_patched = True
+        self._board = board
         if not is_dragging:
             dirty, self._owed = self._owed, QRectF()
         started = time.thread_time()
-        picture.repaint(board, dirty.intersected(frame.rect).toAlignedRect())
+        picture.repaint(board, dirty.intersected(viewport.rect).toAlignedRect())
         if (took := time.thread_time() - started) > _QUICK_SECONDS:
             self._rest_until = time.monotonic() + min(4 * took, _LONGEST_REST)
         return True

@@ -20,7 +20,7 @@ class TerrainPicture:
 
     def __init__(
         self,
-        frame: Viewport,
+        viewport: Viewport,
         ratio: float,
         board: Board,
         theme: Theme,
@@ -28,37 +28,37 @@ class TerrainPicture:
         checkpoint: Callable[[], None] = lambda: None,
     ) -> None:
         started = time.thread_time()
-        self.frame, self._theme, self._hidden = frame, theme, hidden
+        self.viewport, self._theme, self._hidden = viewport, theme, hidden
         self.image = QImage(
-            math.ceil(frame.width * ratio), math.ceil(frame.height * ratio), QImage.Format.Format_RGB32
+            math.ceil(viewport.width * ratio), math.ceil(viewport.height * ratio), QImage.Format.Format_RGB32
         )
         self.image.setDevicePixelRatio(ratio)
         # At a fractional ratio, nothing paints the last row and column.
         self.image.fill(theme.colour("map.surround"))
         self.names: list[Name] = []
-        self.repaint(board, frame.rect.toAlignedRect(), checkpoint)
+        self.repaint(board, viewport.rect.toAlignedRect(), checkpoint)
         self.seconds = time.thread_time() - started
 
     def repaint(self, board: Board, part: QRect, checkpoint: Callable[[], None] = lambda: None) -> None:
         if part.isEmpty():
             return
-        left, top = self.frame.to_map(QPointF(part.topLeft()))
-        frame = replace(self.frame, left=left, top=top, width=part.width(), height=part.height())
+        left, top = self.viewport.to_map(QPointF(part.topLeft()))
+        viewport = replace(self.viewport, left=left, top=top, width=part.width(), height=part.height())
         with QPainter(self.image) as painter:
             painter.setClipRect(part)
             painter.translate(part.topLeft())
-            for layer, paint in terrain_layers(frame, board, self._theme, self._hidden):
+            for layer, paint in terrain_layers(viewport, board, self._theme, self._hidden):
                 checkpoint()
                 if layer != "names":
                     paint(painter)
-        kept = [name for name in self.names if not name.box(frame).intersects(frame.rect)]
-        found = steady_names(frame, board, self._theme, self._hidden)
-        shown = (name for name in found if name.box(frame).intersects(frame.rect))
+        kept = [name for name in self.names if not name.box(viewport).intersects(viewport.rect)]
+        found = steady_names(viewport, board, self._theme, self._hidden)
+        shown = (name for name in found if name.box(viewport).intersects(viewport.rect))
         self.names = list({name.of: name for name in (*kept, *shown)}.values())
 
-    def stretch_onto(self, painter: QPainter, frame: Viewport) -> None:
-        place = frame.rect_of(self.frame.bounds)
-        shown = place.intersected(frame.rect)
+    def stretch_onto(self, painter: QPainter, viewport: Viewport) -> None:
+        place = viewport.rect_of(self.viewport.bounds)
+        shown = place.intersected(viewport.rect)
         if not shown.isEmpty():
             per_pixel = self.image.width() / place.width()
             source = QRectF((shown.topLeft() - place.topLeft()) * per_pixel, shown.size() * per_pixel)

@@ -38,10 +38,10 @@ class Transparency:
         self, painter: QPainter, subject: object, paint: Callable[[QPainter], Sequence[QRectF] | None]
     ) -> None:
         """`subject` is all that the picture depends on. `paint` may say which parts it has painted."""
-        frame, ratio = self._canvas.frame, self._canvas.devicePixelRatioF()
+        viewport, ratio = self._canvas.map_viewport, self._canvas.devicePixelRatioF()
         if not self.shows(subject):
             self._shows = None
-            size = math.ceil(frame.width * ratio), math.ceil(frame.height * ratio)
+            size = math.ceil(viewport.width * ratio), math.ceil(viewport.height * ratio)
             if (self.image.width(), self.image.height()) != size:
                 self.image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
             self.image.setDevicePixelRatio(ratio)

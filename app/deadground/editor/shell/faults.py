@@ -7,7 +7,6 @@ from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from deadground.editor.features.files.recovery import autosave_of
 from deadground.editor.shell.folders import data_folder
 from deadground.editor.window import open_windows
 
@@ -27,7 +26,10 @@ class Faults(QObject):
         self._happened.connect(self._tell, Qt.ConnectionType.QueuedConnection)
 
     def report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        place = kind, tuple((frame.filename, frame.lineno) for frame in traceback.extract_tb(trace)[-1:])
+        place = (
+            kind,
+            tuple((call.filename, call.lineno) for call in traceback.extract_tb(trace)[-1:]),
+        )
         if place in self._seen:
             return
         self._seen.add(place)
@@ -44,7 +46,7 @@ class Faults(QObject):
     def _tell(self, summary: str) -> None:
         for bench in open_windows:
             bench.toolbox.interrupt()
-            autosave_of(bench).save()
+            bench.autosave.save()
             bench.notify(
                 "fault",
                 f"Something went wrong ({summary}). Your work is still here. Details are in {self.log_file}.",

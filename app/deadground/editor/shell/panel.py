@@ -18,15 +18,28 @@ class Panel(QWidget):
     title: ClassVar[str]
     place: ClassVar[Literal["upper", "lower", "under"]] = "lower"
     starts_open: ClassVar[bool] = True
+    # If set, the panel shows only these fields of the map and the view's options, and skips other changes.
+    map_fields: ClassVar[frozenset[str] | None] = None
 
     def __init__(self, bench: "Workbench") -> None:
         super().__init__()
-        self.bench, self.document, self.session = bench, bench.document, bench.session
+        self.bench, self.document, self.view = bench, bench.document, bench.view
         self.setAccessibleName(f"{self.title} panel")
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(6, 6, 6, 6)
         self.is_on_top = False
-        bench.session.rested.connect(self.catch_up)
+        self._refreshed_for = self.document.board, self.view.options
+        bench.view.rested.connect(self._follow_change)
+
+    def _follow_change(self) -> None:
+        (board, options), self._refreshed_for = self._refreshed_for, (self.document.board, self.view.options)
+        fields = self.map_fields
+        if (
+            fields is None
+            or options != self.view.options
+            or fields & self.document.change_since(board).fields
+        ):
+            self.catch_up()
 
     def sizeHint(self) -> QSize:
         return QSize(320, 400)

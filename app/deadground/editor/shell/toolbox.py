@@ -135,5 +135,5 @@ class Toolbox(QWidget):
         self._bench.menus.fill_context_menu(menu)
         menu.popup(self._bench.canvas.viewport().mapToGlobal(pointer.pos.toPoint()))
 
-    def _paint(self, painter: QPainter, frame: Viewport) -> None:
-        self.tool.paint(painter, frame)
+    def _paint(self, painter: QPainter, viewport: Viewport) -> None:
+        self.tool.paint(painter, viewport)

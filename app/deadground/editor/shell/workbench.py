@@ -1,7 +1,7 @@
 """The main window, bare: what features plug their commands, tools, panels and layers into."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
@@ -16,10 +16,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from deadground.editor.background.job_queue import JobQueue
 from deadground.editor.background.jobs import Worker
+from deadground.editor.background.tasks import TaskBar
 from deadground.editor.document.document import Document
 from deadground.editor.document.presets import Presets
-from deadground.editor.document.session import Session
+from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.foreground import Foreground
 from deadground.editor.scene.furniture import Furniture
@@ -65,25 +67,25 @@ class Workbench(QMainWindow):
         self._banners: dict[str, Banner] = {}
 
         self.document = Document(board, self)
-        self.session = Session(self.document, self)
+        self.view = ViewState(self.document, self)
         self.presets = Presets(self)
-        self.live = LiveOverlay(self.session, self.new_worker(), self)
-        self.canvas = Canvas(self.session)
-        furniture = Furniture(self.session, self.canvas)
-        self.foreground = Foreground(self.session, self.live, self.canvas, furniture)
-        self.legend = Legend(self.session, self.live, self.canvas)
+        self.live = LiveOverlay(self.view, self.new_worker(), self)
+        self.canvas = Canvas(self.view)
+        furniture = Furniture(self.view, self.canvas)
+        self.foreground = Foreground(self.view, self.live, self.canvas, furniture)
+        self.legend = Legend(self.view, self.live, self.canvas)
         self.menus = Menus(self)
         self.toolbox = Toolbox(self)
-        terrain = TerrainLayer(self.session, self.canvas, self.new_worker())
+        terrain = TerrainLayer(self.view, self.canvas, self.new_worker())
         self.canvas.add_layer(0, terrain.paint)
-        self.canvas.add_layer(10, OverlayLayer(self.session, self.canvas, self.live).paint)
+        self.canvas.add_layer(10, OverlayLayer(self.view, self.canvas, self.live).paint)
         self.canvas.add_layer(14, NamesLayer(self.canvas, terrain).paint)
         self.canvas.add_layer(20, self.foreground.paint)
         self.canvas.add_layer(40, furniture.paint)
         self._lay_out()
 
         self.live.changed.connect(self.canvas.redraw)
-        self.session.rested.connect(self.menus.refresh)
+        self.view.rested.connect(self.menus.refresh)
         self.toolbox.chosen.connect(self.menus.refresh)
         self.document.replaced.connect(self.canvas.fit)
         for signal in (self.document.status_changed, self.document.committed_changed):
@@ -107,7 +109,13 @@ class Workbench(QMainWindow):
         self.hint = plain_label()
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.statusBar().addWidget(self.hint, 1)
+        self.task_bar = TaskBar()
+        self.statusBar().addPermanentWidget(self.task_bar)
         self.statusBar().setSizeGripEnabled(False)
+
+    @cached_property
+    def jobs(self) -> JobQueue:
+        return JobQueue(self)
 
     def add_above_map(self, widget: QWidget) -> None:
         self._above_map.insertWidget(self._above_map.indexOf(self.canvas), widget)

@@ -40,7 +40,7 @@ class Gesture:
     def click(self, pointer: Pointer) -> None:
         """Released where it was pressed."""
 
-    def paint(self, painter: QPainter, frame: Viewport) -> None:
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
         pass
 
 
@@ -54,12 +54,10 @@ class EditDrag(Gesture):
         raise NotImplementedError
 
     def drag(self, pointer: Pointer) -> None:
-        document = self.bench.document
-        document.preview(self.edited(document.committed, pointer))
+        self.bench.view.preview(self.edited(self.bench.document.committed, pointer))
 
     def drop(self, pointer: Pointer) -> None:
-        document = self.bench.document
-        document.commit(self.label, self.edited(document.committed, pointer))
+        self.bench.view.commit(self.label, self.edited(self.bench.document.committed, pointer))
 
 
 class Handle(NamedTuple):
@@ -75,7 +73,7 @@ class Handle(NamedTuple):
 class Selectable:
     """Things beside terrain and units for the select tool to work on. Add one to `bench.selectables`."""
 
-    def handles(self, frame: Viewport) -> list[Handle]:
+    def handles(self, viewport: Viewport) -> list[Handle]:
         return []
 
     def grab(self, pointer: Pointer) -> Gesture | None:
@@ -104,7 +102,7 @@ class Tool:
 
     def __init__(self, bench: "Workbench") -> None:
         self.bench = bench
-        self.document, self.session, self.canvas = bench.document, bench.session, bench.canvas
+        self.document, self.view, self.canvas = bench.document, bench.view, bench.canvas
         self.gesture: Gesture | None = None
         self.is_dragging = False
         self.hovering: Pointer | None = None
@@ -137,9 +135,9 @@ class Tool:
         """Escape, with nothing in hand."""
         self.bench.toolbox.choose_first()
 
-    def paint(self, painter: QPainter, frame: Viewport) -> None:
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if self.gesture and self.is_dragging:
-            self.gesture.paint(painter, frame)
+            self.gesture.paint(painter, viewport)
 
     @property
     def is_busy(self) -> bool:

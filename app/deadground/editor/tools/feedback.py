@@ -61,21 +61,21 @@ def path_round(pieces: Sequence[Piece]) -> QPainterPath:
 class SelectionOutline:
     """What marks some things in one frame. Keep it while they stay the same: there may be thousands."""
 
-    def __init__(self, things: Sequence[Thing], frame: Viewport) -> None:
-        self._things, self._frame = things, frame
+    def __init__(self, things: Sequence[Thing], viewport: Viewport) -> None:
+        self._things, self._viewport = things, viewport
 
     @cached_property
     def box(self) -> QRectF:
         margin = _BOX_MARGIN * (2 if any(isinstance(thing, Unit) for thing in self._things) else 1)
-        return self._frame.rect_of(bounds_of(self._things)).adjusted(-margin, -margin, margin, margin)
+        return self._viewport.rect_of(bounds_of(self._things)).adjusted(-margin, -margin, margin, margin)
 
     @cached_property
     def _paths(self) -> list[tuple[QPainterPath, bool]]:
-        frame, pieces = self._frame, [thing for thing in self._things if isinstance(thing, Piece)]
+        viewport, pieces = self._viewport, [thing for thing in self._things if isinstance(thing, Piece)]
         if len(pieces) > _MOST_BOLD:
-            return [(frame.transform.map(path_round(pieces)), False)]
+            return [(viewport.transform.map(path_round(pieces)), False)]
         return [
-            (line_in_view(frame, line), len(ring) < 2000)
+            (line_in_view(viewport, line), len(ring) < 2000)
             for piece in pieces
             for ring, line in zip(piece.arrays, outlines_of(piece), strict=True)
         ]
@@ -85,11 +85,11 @@ class SelectionOutline:
             paint_highlight(painter, theme, path, bold=is_bold)
 
 
-def paint_readout(painter: QPainter, frame: Viewport, theme: Theme, beside: QPointF, text: str) -> None:
+def paint_readout(painter: QPainter, viewport: Viewport, theme: Theme, beside: QPointF, text: str) -> None:
     tag = Tag(theme, Lettering(text, bold=True))
     half = tag.box().width() / 2
     with borrowed(painter):
         painter.translate(
-            round(min(beside.x() + 16 + half, frame.width - half)), round(max(beside.y() - 16, 28))
+            round(min(beside.x() + 16 + half, viewport.width - half)), round(max(beside.y() - 16, 28))
         )
         tag.draw(painter)

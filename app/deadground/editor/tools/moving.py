@@ -40,9 +40,9 @@ class _Transform(EditDrag):
 
     def __init__(self, bench: Workbench, start: Pointer) -> None:
         super().__init__(bench, start)
-        self.things, self.readout = bench.document.selected, ""
+        self.things, self.readout = bench.view.selected, ""
         self._pointer, self._affine = start, Affine()
-        pieces = bench.document.selected_terrain
+        pieces = bench.view.selected_terrain
         self._ghost = path_round(pieces) if len(pieces) > _MOST_SHOWN_WHOLE else None
 
     def affine(self, pointer: Pointer) -> Affine:
@@ -62,12 +62,12 @@ class _Transform(EditDrag):
         self._pointer, affine = pointer, self.affine(pointer)
         return board.replacing(self.changed(thing, affine) for thing in self.things)
 
-    def paint(self, painter: QPainter, frame: Viewport) -> None:
-        theme, (xx, xy, yx, yy, dx, dy) = self.bench.session.theme, self._affine
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        theme, (xx, xy, yx, yy, dx, dy) = self.bench.view.theme, self._affine
         if self._ghost is not None:
-            onto_view = QTransform(xx, yx, xy, yy, dx, dy) * frame.transform
+            onto_view = QTransform(xx, yx, xy, yy, dx, dy) * viewport.transform
             paint_highlight(painter, theme, onto_view.map(self._ghost), bold=False)
-        paint_readout(painter, frame, theme, self._pointer.pos + self.readout_offset, self.readout)
+        paint_readout(painter, viewport, theme, self._pointer.pos + self.readout_offset, self.readout)
 
 
 class Move(_Transform):
@@ -78,19 +78,19 @@ class Move(_Transform):
 
     def __init__(self, bench: Workbench, start: Pointer, grabbed: Thing) -> None:
         super().__init__(bench, start)
-        self._grabbed, self._ids = grabbed, frozenset(bench.document.selection)
+        self._grabbed, self._ids = grabbed, frozenset(bench.view.selection)
         corners = grabbed.points if isinstance(grabbed, Piece) else (grabbed.at,)
         self._anchor = min(corners, key=lambda corner: math.dist(corner, start.at))
 
     def affine(self, pointer: Pointer) -> Affine:
-        session, frame = self.bench.session, self.bench.canvas.frame
+        view, viewport = self.bench.view, self.bench.canvas.map_viewport
         place = shift(*offset(self.start.at, pointer.at)).point(self._anchor)
         if pointer.shift:
             place = in_line(self._anchor, place)
         elif isinstance(self._grabbed, Piece):
-            place = snapped(session, frame, pointer, place, self._ids)
+            place = snapped(view, viewport, pointer, place, self._ids)
         elif len(self.things) == 1:
-            place = snapped_unit(session, frame, pointer, place, self._grabbed.radius)
+            place = snapped_unit(view, viewport, pointer, place, self._grabbed.radius)
         self.readout = self.bench.document.board.scale.show_both(math.dist(self._anchor, place))
         return shift(*offset(self._anchor, place))
 
@@ -99,7 +99,7 @@ class Move(_Transform):
 
     def click(self, pointer: Pointer) -> None:
         if not pointer.alt:
-            self.bench.document.select([self._grabbed.id])
+            self.bench.view.select([self._grabbed.id])
 
 
 class TurnHull(EditDrag):
@@ -110,15 +110,15 @@ class TurnHull(EditDrag):
 
     def __init__(self, bench: Workbench, start: Pointer) -> None:
         super().__init__(bench, start)
-        self._unit = bench.document.selected_units[0]
+        self._unit = bench.view.selected_units[0]
         self._pointer, self._bearing = start, 0.0
 
     def edited(self, board: Board, pointer: Pointer) -> Board:
         self._pointer, self._bearing = pointer, stepped(bearing_to(self._unit.at, pointer.at), pointer)
         return board.replacing([self._unit.replace(**{self.field: self._bearing})])
 
-    def paint(self, painter: QPainter, frame: Viewport) -> None:
-        paint_readout(painter, frame, self.bench.session.theme, self._pointer.pos, f"{self._bearing:g}°")
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        paint_readout(painter, viewport, self.bench.view.theme, self._pointer.pos, f"{self._bearing:g}°")
 
 
 class TurnTurret(TurnHull):
@@ -126,9 +126,9 @@ class TurnTurret(TurnHull):
     field = "turret"
 
 
-def unit_handles(unit: Unit, frame: Viewport) -> list[Handle]:
+def unit_handles(unit: Unit, viewport: Viewport) -> list[Handle]:
     def out(bearing: float, pixels: float) -> QPointF:
-        return frame.to_view(towards(unit.at, bearing, pixels / frame.scale))
+        return viewport.to_view(towards(unit.at, bearing, pixels / viewport.scale))
 
     hint = "Drag to turn the {}. Shift turns in steps of 15°."
     hull = Handle(

@@ -6,7 +6,7 @@ import shapely
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 
-from deadground.editor.document.session import Shape
+from deadground.editor.document.view_state import Shape
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.picking import REACH
 from deadground.editor.scene.snapping import in_line, snapped
@@ -41,10 +41,12 @@ class _OutlineStroke(Gesture):
     def drop(self, pointer: Pointer) -> None:
         tool, canvas = self.tool, self.bench.canvas
         stroke = (*self.points, pointer.at)
-        if shapely.LineString(stroke).length * canvas.frame.scale < _SHORTEST_STROKE:
+        if shapely.LineString(stroke).length * canvas.map_viewport.scale < _SHORTEST_STROKE:
             self.click(pointer)
             return
-        inner = [(canvas.tidy(x), canvas.tidy(y)) for x, y in smoothed(stroke, 1 / canvas.frame.scale)[1:-1]]
+        inner = [
+            (canvas.tidy(x), canvas.tidy(y)) for x, y in smoothed(stroke, 1 / canvas.map_viewport.scale)[1:-1]
+        ]
         is_whole = not tool.points
         end = (
             []
@@ -75,10 +77,10 @@ class _Box(_OutlineStroke):
         self.tool.points = self.points
         self.tool.finish()
 
-    def paint(self, painter: QPainter, frame: Viewport) -> None:
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
         show = self.bench.document.board.scale.show
         text = " × ".join(show(abs(side)) for side in offset(*self._corners(self._pointer)))
-        paint_readout(painter, frame, self.bench.session.theme, self._pointer.pos, text)
+        paint_readout(painter, viewport, self.bench.view.theme, self._pointer.pos, text)
 
 
 class OutlineTool(Tool):
@@ -93,11 +95,11 @@ class OutlineTool(Tool):
         raise NotImplementedError
 
     def tint(self) -> QColor:
-        return self.session.theme.colour("overlay.selection")
+        return self.view.theme.colour("overlay.selection")
 
     @property
     def shape(self) -> Shape:
-        options = self.session.options
+        options = self.view.options
         return options.shape if self.is_area else options.line_shape
 
     @property
@@ -112,10 +114,10 @@ class OutlineTool(Tool):
         after = self.points[-1] if self.points else after
         if pointer.shift and after:
             return in_line(after, pointer.at)
-        return snapped(self.session, self.canvas.frame, pointer, pointer.at)
+        return snapped(self.view, self.canvas.map_viewport, pointer, pointer.at)
 
     def is_near(self, point: Point, pointer: Pointer) -> bool:
-        return math.dist(point, pointer.at) * self.canvas.frame.scale <= REACH + 2
+        return math.dist(point, pointer.at) * self.canvas.map_viewport.scale <= REACH + 2
 
     def _closes(self, pointer: Pointer) -> bool:
         return len(self.points) > 2 and self.is_near(self.points[0], pointer)
@@ -178,19 +180,19 @@ class OutlineTool(Tool):
             return self.points
         return [*self.points, self.points[0] if self._closes(self.hovering) else self.place(self.hovering)]
 
-    def paint(self, painter: QPainter, frame: Viewport) -> None:
-        theme, points = self.session.theme, self.drawn()
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        theme, points = self.view.theme, self.drawn()
         if self.is_area and len(points) > 2:
             with borrowed(painter):
-                painter.fillPath(frame.transform.map(path_of(points, [0])), with_alpha(self.tint(), 0.55))
-        paint_highlight(painter, theme, line_in_view(frame, points))
+                painter.fillPath(viewport.transform.map(path_of(points, [0])), with_alpha(self.tint(), 0.55))
+        paint_highlight(painter, theme, line_in_view(viewport, points))
         dots = self.points if self.gesture else points
         handles = [
-            Handle(frame.to_view(dot), "small" if place else "square", "", Gesture)
+            Handle(viewport.to_view(dot), "small" if place else "square", "", Gesture)
             for place, dot in enumerate(dots)
         ]
-        paint_handles(painter, theme, handles, frame.to_view(points[-1]) if points else None)
+        paint_handles(painter, theme, handles, viewport.to_view(points[-1]) if points else None)
         if self.hovering and not self.gesture and len(points) > 1:
             length = self.document.board.scale.show_both(math.dist(points[-2], points[-1]))
-            paint_readout(painter, frame, theme, self.hovering.pos, length)
-        super().paint(painter, frame)
+            paint_readout(painter, viewport, theme, self.hovering.pos, length)
+        super().paint(painter, viewport)

@@ -22,9 +22,6 @@ from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import with_alpha
 
-# These cover much of a table, so dragging across one selects, and moves it only once it is selected.
-_BACKGROUND = ("contour", "zone")
-
 
 class RubberBand(Gesture):
     """Selects what it encloses. As a click, it selects what was pressed on."""
@@ -38,28 +35,29 @@ class RubberBand(Gesture):
 
     def drop(self, pointer: Pointer) -> None:
         inside = [
-            thing.id
-            for thing in things_inside(self.bench.session, bounds_around([self.start.at, pointer.at]))
+            thing.id for thing in things_inside(self.bench.view, bounds_around([self.start.at, pointer.at]))
         ]
-        document = self.bench.document
-        document.select([*document.selection, *inside] if self.start.shift else inside)
+        view = self.bench.view
+        view.select([*view.selection, *inside] if self.start.shift else inside)
 
     def click(self, pointer: Pointer) -> None:
-        document, under = self.bench.document, [self._under.id] if self._under else []
+        view, under = self.bench.view, [self._under.id] if self._under else []
         if self.start.shift:
-            toggled = set(document.selection) ^ set(under)
-            document.select(name for name in (*document.selection, *under) if name in toggled)
+            toggled = set(view.selection) ^ set(under)
+            view.select(name for name in (*view.selection, *under) if name in toggled)
         else:
-            document.select(under)
+            view.select(under)
             if not under:
-                self.bench.session.set(watched=())
+                view.set(watched=())
 
-    def paint(self, painter: QPainter, frame: Viewport) -> None:
-        colour = self.bench.session.theme.colour("overlay.selection")
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        colour = self.bench.view.theme.colour("overlay.selection")
         with borrowed(painter):
             painter.setPen(pen(colour, 1))
             painter.setBrush(with_alpha(colour, 0.12))
-            painter.drawRect(QRectF(frame.to_view(self.start.at), frame.to_view(self._end)).normalized())
+            painter.drawRect(
+                QRectF(viewport.to_view(self.start.at), viewport.to_view(self._end)).normalized()
+            )
 
 
 class SelectTool(Tool):
@@ -77,35 +75,35 @@ class SelectTool(Tool):
         self._known: tuple[Piece, Viewport, list[tuple[Handle, Vertex | None]]] | None = None
         self._outlined: tuple[object, SelectionOutline] | None = None
 
-    def _outline(self, frame: Viewport) -> SelectionOutline:
-        subject = Same(self.document.board), self.document.selection, frame
+    def _outline(self, viewport: Viewport) -> SelectionOutline:
+        subject = Same(self.document.board), self.view.selection, viewport
         if not self._outlined or self._outlined[0] != subject:
-            self._outlined = subject, SelectionOutline(self.document.selected, frame)
+            self._outlined = subject, SelectionOutline(self.view.selected, viewport)
         return self._outlined[1]
 
     def _sole_piece(self) -> Piece | None:
-        selected = self.document.selected
+        selected = self.view.selected
         return selected[0] if len(selected) == 1 and isinstance(selected[0], Piece) else None
 
-    def _vertex_handles(self, piece: Piece, frame: Viewport) -> list[tuple[Handle, Vertex | None]]:
-        if not self._known or self._known[0] is not piece or self._known[1] != frame:
-            self._known = piece, frame, vertex_handles(piece, frame)
+    def _vertex_handles(self, piece: Piece, viewport: Viewport) -> list[tuple[Handle, Vertex | None]]:
+        if not self._known or self._known[0] is not piece or self._known[1] != viewport:
+            self._known = piece, viewport, vertex_handles(piece, viewport)
         return self._known[2]
 
-    def handles(self, frame: Viewport) -> list[Handle]:
-        selected, piece = self.document.selected, self._sole_piece()
-        handles = [handle for others in self.bench.selectables for handle in others.handles(frame)]
+    def handles(self, viewport: Viewport) -> list[Handle]:
+        selected, piece = self.view.selected, self._sole_piece()
+        handles = [handle for others in self.bench.selectables for handle in others.handles(viewport)]
         if len(selected) == 1 and isinstance(selected[0], Unit):
-            return handles + unit_handles(selected[0], frame)
+            return handles + unit_handles(selected[0], viewport)
         if piece and not self.is_dragging:
-            handles += [handle for handle, _ in self._vertex_handles(piece, frame)]
-        return handles + (box_handles(self._outline(frame).box) if selected else [])
+            handles += [handle for handle, _ in self._vertex_handles(piece, viewport)]
+        return handles + (box_handles(self._outline(viewport).box) if selected else [])
 
     def _handle_at(self, pointer: Pointer) -> Handle | None:
         def apart(handle: Handle) -> float:
             return (handle.pos - pointer.pos).manhattanLength()
 
-        nearest = min(self.handles(self.canvas.frame), key=apart, default=None)
+        nearest = min(self.handles(self.canvas.map_viewport), key=apart, default=None)
         return (
             nearest
             if nearest and apart(nearest) <= REACH * (1 if nearest.shape == "small" else 1.6)
@@ -117,7 +115,7 @@ class SelectTool(Tool):
         return next(
             (
                 vertex
-                for handle, vertex in self._vertex_handles(piece, self.canvas.frame)
+                for handle, vertex in self._vertex_handles(piece, self.canvas.map_viewport)
                 if hot and handle.pos == hot.pos
             ),
             None,
@@ -129,23 +127,24 @@ class SelectTool(Tool):
         for others in self.bench.selectables:
             if gesture := others.grab(pointer):
                 return gesture
-        frame, selection = self.canvas.frame, self.document.selection
-        under = things_at(self.session, frame, pointer.at)
+        viewport, selection = self.canvas.map_viewport, self.view.selection
+        under = things_at(self.view, viewport, pointer.at)
         if not under:
             return RubberBand(self.bench, pointer, None)
         thing = under[0]
         if pointer.alt:
             last = max((place for place, each in enumerate(under) if each.id in selection), default=0)
             thing = under[(last + 1) % len(under)]
+        # These cover much of a table, so a drag across one moves it only once it is selected.
         is_background = (
             isinstance(thing, Piece)
-            and thing.kind in _BACKGROUND
-            and not is_on_outline(thing, frame, pointer.at)
+            and (thing.is_contour or thing.is_zone)
+            and not is_on_outline(thing, viewport, pointer.at)
         )
         if pointer.shift or (is_background and thing.id not in selection and not pointer.alt):
             return RubberBand(self.bench, pointer, thing)
         if pointer.alt or thing.id not in selection:
-            self.document.select([thing.id])
+            self.view.select([thing.id])
         return Move(self.bench, pointer, thing)
 
     def hover(self, pointer: Pointer | None) -> None:
@@ -158,23 +157,23 @@ class SelectTool(Tool):
         piece = self._sole_piece()
         if piece and (vertex := self._vertex_at(piece, pointer)):
             remove_vertex(self.bench, piece, vertex)
-        elif piece and is_on_outline(piece, self.canvas.frame, pointer.at):
+        elif piece and is_on_outline(piece, self.canvas.map_viewport, pointer.at):
             add_vertex(self.bench, piece, pointer.at)
         else:
             self.press(pointer)
 
     def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
-        under, piece = things_at(self.session, self.canvas.frame, pointer.at), self._sole_piece()
+        under, piece = things_at(self.view, self.canvas.map_viewport, pointer.at), self._sole_piece()
         if piece and (vertex := self._vertex_at(piece, pointer)):
             menu.addAction(
                 "Remove vertex", self.bench.guarded(partial(remove_vertex, self.bench, piece, vertex))
             )
-        elif piece and is_on_outline(piece, self.canvas.frame, pointer.at):
+        elif piece and is_on_outline(piece, self.canvas.map_viewport, pointer.at):
             menu.addAction(
                 "Add vertex here", self.bench.guarded(partial(add_vertex, self.bench, piece, pointer.at))
             )
-        elif under and under[0].id not in self.document.selection:
-            self.document.select([under[0].id])
+        elif under and under[0].id not in self.view.selection:
+            self.view.select([under[0].id])
 
     def key_press(self, event: QKeyEvent) -> None:
         if any(others.key(event) for others in self.bench.selectables) or self.gesture:
@@ -185,33 +184,33 @@ class SelectTool(Tool):
             self._nudge(direction, 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
 
     def _nudge(self, direction: tuple[int, int], steps: int) -> None:
-        document = self.document
-        if not document.selection:
+        document, view = self.document, self.view
+        if not view.selection:
             self.canvas.pan(QPointF(*direction) * -40 * steps**0.5)
             return
-        step = document.board.scale.round_step(0.7 / self.canvas.frame.scale) * steps
-        nudged = (moved(thing, (direction[0] * step, direction[1] * step)) for thing in document.selected)
-        document.commit("Nudge", document.committed.replacing(nudged), run=("nudge", document.selection))
+        step = document.board.scale.round_step(0.7 / self.canvas.map_viewport.scale) * steps
+        nudged = (moved(thing, (direction[0] * step, direction[1] * step)) for thing in view.selected)
+        view.commit("Nudge", document.committed.replacing(nudged), run=("nudge", view.selection))
 
     def escape(self) -> None:
         """Each press clears one thing more: the ruler, the selection, then the overlay."""
-        if self.session.options.ruler:
-            self.session.set(ruler=None)
-        elif self.document.selected_terrain:
-            self.document.select([])
+        if self.view.options.ruler:
+            self.view.set(ruler=None)
+        elif self.view.selected_terrain:
+            self.view.select([])
         elif not any(others.let_go() for others in self.bench.selectables):
-            self.document.select([])
-            self.session.set(watched=())
+            self.view.select([])
+            self.view.set(watched=())
 
-    def paint(self, painter: QPainter, frame: Viewport) -> None:
-        theme, selected, outline = self.session.theme, self.document.selected, self._outline(frame)
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        theme, selected, outline = self.view.theme, self.view.selected, self._outline(viewport)
         # An edit that is not previewed paints the outlines itself, where they will go.
         if not (self.is_dragging and isinstance(self.gesture, EditDrag) and not self.document.is_previewing):
             outline.paint(painter, theme)
         if len(selected) > 1 or self._sole_piece():
             with borrowed(painter):
                 painter.setPen(pen(with_alpha(theme.colour("overlay.selection"), 0.5), 1))
-                painter.drawRect(outline.box.intersected(frame.rect.adjusted(-5, -5, 5, 5)))
+                painter.drawRect(outline.box.intersected(viewport.rect.adjusted(-5, -5, 5, 5)))
         if not isinstance(self.gesture, Move) or not self.is_dragging:
-            paint_handles(painter, theme, self.handles(frame), self._hot)
-        super().paint(painter, frame)
+            paint_handles(painter, theme, self.handles(viewport), self._hot)
+        super().paint(painter, viewport)

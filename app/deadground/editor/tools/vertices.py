@@ -44,14 +44,14 @@ def _commit(bench: Workbench, label: str, piece: Piece) -> None:
     pieces = repaired(piece)
     if not pieces:
         raise MapError("that would leave nothing of it; use Delete to remove the whole piece")
-    bench.document.commit(label, *swapped(bench.document.committed, {piece.id: pieces}))
+    bench.view.commit(label, *swapped(bench.document.committed, {piece.id: pieces}))
 
 
 class DragVertex(EditDrag):
     def __init__(self, bench: Workbench, start: Pointer, vertex: Vertex, is_new: bool = False) -> None:
         super().__init__(bench, start)
         self.vertex, self.is_new = vertex, is_new
-        self._piece = bench.document.selected_terrain[0]
+        self._piece = bench.view.selected_terrain[0]
         self._at = start.at
 
     def _reshaped(self, pointer: Pointer) -> Piece:
@@ -59,16 +59,18 @@ class DragVertex(EditDrag):
         if pointer.shift:
             at = in_line(ring[place - 1] if place or not self._piece.is_line else ring[1], pointer.at)
         else:
-            at = snapped(self.bench.session, self.bench.canvas.frame, pointer, pointer.at, [self._piece.id])
+            at = snapped(
+                self.bench.view, self.bench.canvas.map_viewport, pointer, pointer.at, [self._piece.id]
+            )
         self._at = at
         return _spliced(self._piece, self.vertex, [at], not self.is_new)
 
     def edited(self, board: Board, pointer: Pointer) -> Board:
         return board.replacing([self._reshaped(pointer)])
 
-    def paint(self, painter: QPainter, frame: Viewport) -> None:
-        at = frame.to_view(self._at)
-        paint_handles(painter, self.bench.session.theme, [_handle(self.vertex, at, False)], at)
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        at = viewport.to_view(self._at)
+        paint_handles(painter, self.bench.view.theme, [_handle(self.vertex, at, False)], at)
 
     def drop(self, pointer: Pointer) -> None:
         _commit(self.bench, "Add vertex" if self.is_new else "Move vertex", self._reshaped(pointer))
@@ -90,21 +92,21 @@ def add_vertex(bench: Workbench, piece: Piece, near: Point) -> None:
     _commit(bench, "Add vertex", _spliced(piece, places[edge], [(x, y)], 0))
 
 
-def vertex_handles(piece: Piece, frame: Viewport) -> list[tuple[Handle, Vertex | None]]:
+def vertex_handles(piece: Piece, viewport: Viewport) -> list[tuple[Handle, Vertex | None]]:
     """Each with its vertex, or None for the middle of an edge. Crowded ones wait for a closer zoom."""
     left, top, right, bottom = piece.bounds
-    if max(right - left, bottom - top) * frame.scale < _SMALLEST_PIECE:
+    if max(right - left, bottom - top) * viewport.scale < _SMALLEST_PIECE:
         return []
     found: list[tuple[Vertex, list[float], bool]] = []
     for number, ring in enumerate(piece.arrays):
-        points = (ring - (frame.left, frame.top)) * frame.scale
+        points = (ring - (viewport.left, viewport.top)) * viewport.scale
         before = np.roll(points, 1, axis=0)
         lengths = np.hypot(*(points - before).T)
         is_spaced = np.diff(np.cumsum(lengths) // _CLOSEST, prepend=-1) > 0
         has_room = (lengths > _ROOM_FOR_MIDPOINT) & ((np.arange(len(ring)) > 0) | (not piece.is_line))
         for places, shown, is_new in ((points, is_spaced, False), ((points + before) / 2, has_room, True)):
             x, y = places.T
-            in_view = (x >= 0) & (y >= 0) & (x <= frame.width) & (y <= frame.height)
+            in_view = (x >= 0) & (y >= 0) & (x <= viewport.width) & (y <= viewport.height)
             chosen = np.flatnonzero(shown & in_view).tolist()
             found += [(Vertex(number, place), places[place].tolist(), is_new) for place in chosen]
     return [

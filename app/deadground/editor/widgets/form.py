@@ -76,11 +76,11 @@ class Form(QWidget):
         self._was_refused = False
         self._made: list[QWidget] = []
         self.complaint = Complaint()
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setVerticalSpacing(4)
-        self._grid.setColumnStretch(1, 1)
-        self._grid.addWidget(self.complaint, 0, 0, 1, 2)
+        self.grid = QGridLayout(self)
+        self.grid.setContentsMargins(0, 0, 0, 0)
+        self.grid.setVerticalSpacing(4)
+        self.grid.setColumnStretch(1, 1)
+        self.grid.addWidget(self.complaint, 0, 0, 1, 2)
 
     def display(self, fields: Sequence[Field], records: Sequence[Any], scale: Scale) -> None:
         is_same_form = [(field.label, field.kind) for field in fields] == [
@@ -121,7 +121,7 @@ class Form(QWidget):
     def _rebuild(self) -> None:
         for widget in self._made:
             widget.blockSignals(True)
-            self._grid.removeWidget(widget)
+            self.grid.removeWidget(widget)
             widget.hide()
             widget.deleteLater()
         self._made, self.inputs = [], {}
@@ -132,15 +132,15 @@ class Form(QWidget):
             if column and field.kind != "switch":
                 row, column = row + 1, 0
             if field.kind == "switch":
-                self._grid.addWidget(widget, row, column)
+                self.grid.addWidget(widget, row, column)
             elif field.kind == "heading":
                 widget.setContentsMargins(0, 6, 0, 0)
-                self._grid.addWidget(widget, row, 0, 1, 2)
+                self.grid.addWidget(widget, row, 0, 1, 2)
             else:
-                self._grid.addWidget(widget, row, 1)
+                self.grid.addWidget(widget, row, 1)
                 if field.kind != "button":
                     self._made.append(plain_label(field.label))
-                    self._grid.addWidget(self._made[-1], row, 0, Qt.AlignmentFlag.AlignLeft)
+                    self.grid.addWidget(self._made[-1], row, 0, Qt.AlignmentFlag.AlignLeft)
             self._made.append(widget)
             row, column = (row, 1) if field.kind == "switch" and not column else (row + 1, 0)
 

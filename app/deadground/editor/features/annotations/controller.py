@@ -43,7 +43,7 @@ class Annotating(QObject, Selectable):
         super().__init__(bench)
         self.bench, self.fixed = bench, fixed
         self.index: int | None = None
-        self._document, self._session = bench.document, bench.session
+        self._document, self._view = bench.document, bench.view
         self._count = len(bench.document.committed.annotations)
         self._kept: tuple[Board, bool, list[PlacedAnnotation]] | None = None
         self._boxes: list[tuple[Annotation, QRectF]] = []
@@ -61,7 +61,7 @@ class Annotating(QObject, Selectable):
 
     def choose(self, index: int | None) -> None:
         if index is not None:
-            self._document.select([])
+            self._view.select([])
         if index != self.index:
             self.index = index
             self.chosen.emit()
@@ -74,16 +74,16 @@ class Annotating(QObject, Selectable):
 
     def _check_choice(self) -> None:
         count, self._count = self._count, len(self._document.committed.annotations)
-        if self._document.selection or count != self._count:
+        if self._view.selection or count != self._count:
             self.choose(None)
 
     def add(self, annotation: Annotation, label: str) -> None:
         board = self._document.committed
         if len(board.annotations) >= MAX_ANNOTATIONS:
             raise MapError(f"a map holds at most {MAX_ANNOTATIONS:,} annotations")
-        self._document.commit(label, board.replace(annotations=(*board.annotations, annotation)))
+        self._view.commit(label, board.replace(annotations=(*board.annotations, annotation)))
         if self.fixed is None:
-            self._session.switch("hidden", "annotations", False)
+            self._view.switch("hidden", "annotations", False)
         self.choose(len(board.annotations))
 
     def with_selected(self, *annotations: Annotation) -> Board:
@@ -96,12 +96,12 @@ class Annotating(QObject, Selectable):
         )
 
     def delete(self) -> None:
-        self._document.commit("Delete annotation", self.with_selected())
+        self._view.commit("Delete annotation", self.with_selected())
 
     @property
     def placed(self) -> list[PlacedAnnotation]:
-        session = self._session
-        board, is_hidden = session.board, "annotations" in session.options.hidden
+        view = self._view
+        board, is_hidden = view.board, "annotations" in view.options.hidden
         if not self._kept or self._kept[0] is not board or self._kept[1] != is_hidden:
             shared, own = (board.annotations, ()) if self.fixed is None else (self.fixed, board.annotations)
             shown = own if is_hidden else (*shared, *own)
@@ -109,32 +109,32 @@ class Annotating(QObject, Selectable):
         return self._kept[2]
 
     def _context(self) -> RulesContext:
-        whole, board = self._session.context, self._session.board
+        whole, board = self._view.document.context, self._view.board
         return whole if whole.board is board else whole.on(board)
 
     def _placed_choice(self) -> PlacedAnnotation | None:
         return next((placed for placed in self.placed if placed.annotation is self.selected), None)
 
-    def _paint_lines(self, painter: QPainter, frame: Viewport) -> None:
+    def _paint_lines(self, painter: QPainter, viewport: Viewport) -> None:
         if not self.placed:
             return
         under = [each for each in self.placed if each.annotation.kind in _UNDER_UNITS]
-        paint_annotation_lines(painter, frame, self._session.theme, under, self.bench.canvas.labels)
+        paint_annotation_lines(painter, viewport, self._view.theme, under, self.bench.canvas.labels)
 
-    def _paint_words(self, painter: QPainter, frame: Viewport) -> None:
+    def _paint_words(self, painter: QPainter, viewport: Viewport) -> None:
         if not (placed := self.placed):
             self._boxes = []
             return
-        theme = self._session.theme
-        shun_buildings(self.bench.canvas.labels, frame, self._session.board)
+        theme = self._view.theme
+        shun_buildings(self.bench.canvas.labels, viewport, self._view.board)
         over = [each for each in placed if each.annotation.kind not in _UNDER_UNITS]
-        paint_annotation_lines(painter, frame, theme, over, self.bench.canvas.labels)
-        boxes = paint_annotation_labels(painter, frame, theme, placed, self.bench.canvas.labels)
+        paint_annotation_lines(painter, viewport, theme, over, self.bench.canvas.labels)
+        boxes = paint_annotation_labels(painter, viewport, theme, placed, self.bench.canvas.labels)
         self._boxes = [(each.annotation, box) for each, box in zip(placed, boxes, strict=True)]
         for each, box in zip(placed, boxes, strict=True):
             if each.annotation is self.selected:
-                path = frame.transform.map(
-                    shape_path(shapely.clip_by_rect(course_of(frame, each), *frame.reach(9)))
+                path = viewport.transform.map(
+                    shape_path(shapely.clip_by_rect(course_of(viewport, each), *viewport.reach(9)))
                 )
                 if not box.isNull():
                     path.addRoundedRect(box.adjusted(-3, -2, 3, 2), 3, 3)
@@ -142,14 +142,14 @@ class Annotating(QObject, Selectable):
 
     def _index_at(self, pointer: Pointer) -> int | None:
         """Words lie over everything, but a line gives way to a unit."""
-        frame, place = self.bench.canvas.frame, shapely.Point(pointer.at)
+        viewport, place = self.bench.canvas.map_viewport, shapely.Point(pointer.at)
         hits = [annotation for annotation, box in reversed(self._boxes) if box.contains(pointer.pos)]
-        if not units_at(self._session, frame, pointer.at):
-            reach = REACH / frame.scale
+        if not units_at(self._view, viewport, pointer.at):
+            reach = REACH / viewport.scale
             hits += [
                 each.annotation
                 for each in reversed(self.placed)
-                if shapely.dwithin(course_of(frame, each), place, reach)
+                if shapely.dwithin(course_of(viewport, each), place, reach)
             ]
         own = {id(annotation): index for index, annotation in enumerate(self._document.board.annotations)}
         return next((own[id(hit)] for hit in hits if id(hit) in own), None)
@@ -162,7 +162,7 @@ class Annotating(QObject, Selectable):
         self.choose(None if pointer.alt else self._index_at(pointer))
         if not (placed := self._placed_choice()):
             return None
-        points = drawn_points(self.bench.canvas.frame, placed)
+        points = drawn_points(self.bench.canvas.map_viewport, placed)
         return self._reshape(
             lambda now: shifted(placed.annotation, points, offset(pointer.at, now.at)), self.bench, pointer
         )
@@ -170,19 +170,19 @@ class Annotating(QObject, Selectable):
     def _reshape(self, change: Callable[[Pointer], Annotation], bench: Workbench, start: Pointer) -> Gesture:
         return Reshape(bench, start, lambda pointer: self.with_selected(change(pointer)))
 
-    def handles(self, frame: Viewport) -> list[Handle]:
+    def handles(self, viewport: Viewport) -> list[Handle]:
         placed = self._placed_choice()
         if (
             not placed
             or placed.annotation.kind == "text"
-            or (placed.annotation.kind == "callout" and len(drawn_points(frame, placed)) == 1)
+            or (placed.annotation.kind == "callout" and len(drawn_points(viewport, placed)) == 1)
         ):
             return []
-        annotation, points = placed.annotation, drawn_points(frame, placed)
+        annotation, points = placed.annotation, drawn_points(viewport, placed)
         hint = "Drag onto a unit to follow it, or onto open ground. Ctrl keeps it off units."
         handles = []
         for end, at in enumerate(points[:1] if annotation.kind == "callout" else points):
-            pos, stem = frame.to_view(at), None
+            pos, stem = viewport.to_view(at), None
             if isinstance(annotation.points[end], str):
                 # Beside the unit, which can then still be dragged itself.
                 way = bearing_to(at, points[end - 1 if end else 1]) if points[1:] else 270
@@ -196,13 +196,16 @@ class Annotating(QObject, Selectable):
             )
             handles.append(
                 Handle(
-                    frame.to_view(rim), "round", "Drag to change the radius.", partial(self._reshape, resize)
+                    viewport.to_view(rim),
+                    "round",
+                    "Drag to change the radius.",
+                    partial(self._reshape, resize),
                 )
             )
         return handles
 
     def key(self, event: QKeyEvent) -> bool:
-        placed, frame = self._placed_choice(), self.bench.canvas.frame
+        placed, viewport = self._placed_choice(), self.bench.canvas.map_viewport
         if not placed:
             return False
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
@@ -211,9 +214,11 @@ class Annotating(QObject, Selectable):
             self.opened.emit()
         elif way := ARROW_KEYS.get(Qt.Key(event.key())):
             steps = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
-            step = self._document.board.scale.round_step(0.7 / frame.scale) * steps
-            nudged = shifted(placed.annotation, drawn_points(frame, placed), (way[0] * step, way[1] * step))
-            self._document.commit("Nudge", self.with_selected(nudged), run=("nudge annotation", self.index))
+            step = self._document.board.scale.round_step(0.7 / viewport.scale) * steps
+            nudged = shifted(
+                placed.annotation, drawn_points(viewport, placed), (way[0] * step, way[1] * step)
+            )
+            self._view.commit("Nudge", self.with_selected(nudged), run=("nudge annotation", self.index))
         else:
             return False
         return True

@@ -39,13 +39,13 @@ def place_of(bench: Workbench, anchor: Spot) -> Point:
 
 def anchor_at(bench: Workbench, pointer: Pointer, kind: str, other: Spot | None = None) -> Spot:
     """The unit there, unless Ctrl is held. With Shift it is in line with the `other` end."""
-    session, frame = bench.session, bench.canvas.frame
+    view, viewport = bench.view, bench.canvas.map_viewport
     if pointer.shift and other is not None:
         return in_line(place_of(bench, other), pointer.at)
-    spot = pointer.at if pointer.control else spot_at(session, frame, pointer.at)
+    spot = pointer.at if pointer.control else spot_at(view, viewport, pointer.at)
     if isinstance(spot, str) and spot != other:
         return spot
-    return snapped(session, frame, pointer, pointer.at) if kind == "dimension" else pointer.at
+    return snapped(view, viewport, pointer, pointer.at) if kind == "dimension" else pointer.at
 
 
 def with_end(bench: Workbench, annotation: Annotation, end: int, pointer: Pointer) -> Annotation:
@@ -59,7 +59,7 @@ def with_end(bench: Workbench, annotation: Annotation, end: int, pointer: Pointe
 def with_radius(bench: Workbench, ring: Annotation, pointer: Pointer) -> Annotation:
     radius = math.dist(place_of(bench, ring.points[0]), pointer.at)
     step = bench.document.board.scale.round_step(
-        (1 if pointer.control else _RADIUS_STEP) / bench.canvas.frame.scale
+        (1 if pointer.control else _RADIUS_STEP) / bench.canvas.map_viewport.scale
     )
     return ring.replace(radius=round(max(1, round(radius / step)) * step, 6))
 

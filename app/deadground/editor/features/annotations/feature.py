@@ -15,15 +15,17 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.model.annotations import Annotation
 
 
-def install(bench: Workbench, fixed: Sequence[Annotation] | None = None) -> Annotating:
-    annotating, session = Annotating(bench, fixed), bench.session
+def install(
+    bench: Workbench, sight_line: SightLinePanel, fixed: Sequence[Annotation] | None = None
+) -> Annotating:
+    annotating, view = Annotating(bench, fixed), bench.view
     for tool in ANNOTATION_TOOLS:
         bench.toolbox.add(tool(annotating))
     bench.add_panel(AnnotationPanel(annotating))
 
     def pin() -> None:
-        if line := ruler_line(session):
-            session.set(ruler=None)
+        if line := ruler_line(view):
+            view.set(ruler=None)
             bench.toolbox.choose_first()
             annotating.add(line, "Pin sight line")
 
@@ -32,10 +34,10 @@ def install(bench: Workbench, fixed: Sequence[Annotation] | None = None) -> Anno
         return tuple(each for each in board.annotations if all(map(board.find, each.unit_ids)))
 
     def tidy() -> None:
-        bench.document.commit("Remove annotations", bench.document.committed.replace(annotations=attached()))
+        bench.view.commit("Remove annotations", bench.document.committed.replace(annotations=attached()))
 
     def is_shown() -> bool:
-        return "annotations" not in session.options.hidden
+        return "annotations" not in view.options.hidden
 
     pin_action = bench.add_command(
         Command(
@@ -44,14 +46,14 @@ def install(bench: Workbench, fixed: Sequence[Annotation] | None = None) -> Anno
             pin,
             icon="pin-outline",
             group=2,
-            enabled=lambda: session.options.ruler,
+            enabled=lambda: view.options.ruler,
         )
     )
     bench.add_command(
         Command(
             "Diagram",
             "Show the map's &annotations",
-            lambda: session.switch("hidden", "annotations", is_shown()),
+            lambda: view.switch("hidden", "annotations", is_shown()),
             group=2,
             checked=is_shown,
         )
@@ -65,10 +67,9 @@ def install(bench: Workbench, fixed: Sequence[Annotation] | None = None) -> Anno
             enabled=lambda: len(attached()) < len(bench.document.committed.annotations),
         )
     )
-    if isinstance(panel := bench.panels.get(SightLinePanel.title), SightLinePanel):
-        button = QPushButton("Pin")
-        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        button.setToolTip("Keep this line on the map")
-        button.clicked.connect(pin_action.trigger)
-        panel.top_row.addWidget(button)
+    button = QPushButton("Pin")
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.setToolTip("Keep this line on the map")
+    button.clicked.connect(pin_action.trigger)
+    sight_line.top_row.addWidget(button)
     return annotating

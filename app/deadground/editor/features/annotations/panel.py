@@ -81,4 +81,4 @@ class AnnotationPanel(Panel):
         if changed[0].kind == "text" and not changed[0].text:
             self._annotating.delete()
         else:
-            self.document.commit(f"Change {field.label.lower()}", self._annotating.with_selected(changed[0]))
+            self.view.commit(f"Change {field.label.lower()}", self._annotating.with_selected(changed[0]))

@@ -65,7 +65,7 @@ class AnnotationTool(Tool):
 
     def show(self, pointer: Pointer) -> None:
         board = self.document.committed
-        self.document.preview(board.replace(annotations=(*board.annotations, self.reaching(pointer))))
+        self.view.preview(board.replace(annotations=(*board.annotations, self.reaching(pointer))))
 
     def finish(self, annotation: Annotation) -> None:
         self.anchors = []
@@ -148,7 +148,7 @@ class SightTool(AnnotationTool):
     hint = "Drag from the observer to the target. The line stays, and its verdict follows them as they move."
 
     def reaching(self, pointer: Pointer) -> Annotation:
-        return super().reaching(pointer).replace(target=self.session.target.type)
+        return super().reaching(pointer).replace(target=self.view.target.type)
 
 
 ANNOTATION_TOOLS = (TextTool, CalloutTool, ArrowTool, DimensionTool, RingTool, SightTool)

@@ -34,7 +34,7 @@ class _MoveBackdrop(EditDrag):
         return with_picture(board, at=(self.bench.canvas.tidy(x + across), self.bench.canvas.tidy(y + down)))
 
     def click(self, pointer: Pointer) -> None:
-        self.bench.document.select([])
+        self.bench.view.select([])
 
 
 class _ResizeBackdrop(EditDrag):
@@ -67,23 +67,26 @@ class UnlockedPicture(Selectable):
 
     def _backdrop(self) -> Backdrop | None:
         backdrop = self._bench.document.board.backdrop
-        is_free = backdrop and not backdrop.locked and "backdrop" not in self._bench.session.options.hidden
+        is_free = backdrop and not backdrop.locked and "backdrop" not in self._bench.view.options.hidden
         return backdrop if is_free else None
 
-    def handles(self, frame: Viewport) -> list[Handle]:
+    def handles(self, viewport: Viewport) -> list[Handle]:
         if not (backdrop := self._backdrop()):
             return []
         hint = "Drag to resize the picture."
         return [
             Handle(
-                frame.to_view(_corner(backdrop, *corner)), "square", hint, partial(_ResizeBackdrop, *corner)
+                viewport.to_view(_corner(backdrop, *corner)),
+                "square",
+                hint,
+                partial(_ResizeBackdrop, *corner),
             )
             for corner in ((0, 0), (1, 0), (1, 1), (0, 1))
         ]
 
     def grab(self, pointer: Pointer) -> Gesture | None:
         bench, backdrop = self._bench, self._backdrop()
-        if not backdrop or pointer.shift or things_at(bench.session, bench.canvas.frame, pointer.at):
+        if not backdrop or pointer.shift or things_at(bench.view, bench.canvas.map_viewport, pointer.at):
             return None
         x, y = offset(backdrop.at, pointer.at)
         return (

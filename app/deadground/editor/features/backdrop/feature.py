@@ -38,15 +38,15 @@ class PictureBar(QWidget):
         for control in (self._opacity, self._locked, remove):
             control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._opacity.valueChanged.connect(self._fade)
-        self._opacity.sliderReleased.connect(lambda: self._document.commit("Fade picture", self._faded()))
+        self._opacity.sliderReleased.connect(lambda: self._bench.view.commit("Fade picture", self._faded()))
         self._locked.edited.connect(self.toggle_lock)
         remove.clicked.connect(self.remove)
-        bench.session.rested.connect(self._refresh)
+        bench.view.rested.connect(self._refresh)
         self.hide()
 
     def _refresh(self) -> None:
         backdrop = self._document.committed.backdrop
-        self.setVisible(backdrop is not None and "backdrop" not in self._bench.session.options.hidden)
+        self.setVisible(backdrop is not None and "backdrop" not in self._bench.view.options.hidden)
         if backdrop and not self._opacity.isSliderDown():
             self._opacity.blockSignals(True)
             self._opacity.setValue(round(backdrop.opacity * 100))
@@ -61,9 +61,9 @@ class PictureBar(QWidget):
     def _fade(self, percent: int) -> None:
         self._percent.setText(f"{percent}%")
         if self._opacity.isSliderDown():
-            self._document.preview(self._faded())
+            self._bench.view.preview(self._faded())
         else:
-            self._document.commit("Fade picture", self._faded(), run="fade picture")
+            self._bench.view.commit("Fade picture", self._faded(), run="fade picture")
 
     def is_locked(self) -> bool:
         backdrop = self._document.committed.backdrop
@@ -72,12 +72,12 @@ class PictureBar(QWidget):
     def toggle_lock(self) -> None:
         unlocks = self.is_locked()
         label = "Unlock picture" if unlocks else "Lock picture"
-        self._document.commit(label, with_picture(self._document.committed, locked=not unlocks))
+        self._bench.view.commit(label, with_picture(self._document.committed, locked=not unlocks))
         if unlocks:
             self._bench.toolbox.choose_first()
 
     def remove(self) -> None:
-        self._document.commit("Remove picture", self._document.committed.replace(backdrop=None))
+        self._bench.view.commit("Remove picture", self._document.committed.replace(backdrop=None))
 
 
 def install(bench: Workbench) -> None:

@@ -15,7 +15,6 @@ from deadground.analysis.checks.scenario import Checked, check
 from deadground.analysis.matrix import Pair, who_sees_whom
 from deadground.analysis.progress import Progress
 from deadground.analysis.sampling.survey import Rules, Survey
-from deadground.editor.background.tasks import task_bar_of
 from deadground.editor.features.checking.answers import Answer, Result, Work
 from deadground.editor.shell.workbench import Workbench
 from deadground.model.board import Board
@@ -53,7 +52,7 @@ class Checker(QObject):
             lambda: (self._forces(), self.other_rules, self.other_conditions),
             self._prepare_comparison,
         )
-        bench.session.changed.connect(self._follow_map)
+        bench.view.changed.connect(self._follow_map)
         bench.document.replaced.connect(self._start_afresh)
 
     def _start_afresh(self) -> None:
@@ -69,7 +68,7 @@ class Checker(QObject):
     @property
     def is_allowed(self) -> bool:
         """A check would give away what one side's view hides."""
-        return self.bench.session.options.as_side is None
+        return self.bench.view.options.as_side is None
 
     @property
     def has_comparison(self) -> bool:
@@ -113,8 +112,8 @@ class Checker(QObject):
 
     def clear_overlay(self) -> None:
         """A unit's own shading would muddle a heat map or a line."""
-        self._document.select(())
-        self.bench.session.set(watched=())
+        self.bench.view.select(())
+        self.bench.view.set(watched=())
 
     def retry(self) -> None:
         for answer in self.answers:
@@ -154,7 +153,7 @@ class Checker(QObject):
         self, doing: str, basis: Callable[[], object], prepare: Callable[[], Work[Result]]
     ) -> Answer[Result]:
         self.answers.append(answer := Answer(doing, self.bench.new_worker(), basis, prepare, self._announce))
-        task_bar_of(self.bench).watch(answer)
+        self.bench.task_bar.watch(answer)
         return answer
 
     def _ground(self) -> tuple[object, ...]:

@@ -9,7 +9,6 @@ from deadground.analysis.checks.scenario import check
 from deadground.analysis.matrix import who_sees_whom
 from deadground.analysis.progress import Progress, between
 from deadground.analysis.sampling.survey import Survey
-from deadground.editor.background.job_queue import queue_job
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.widgets.file_dialogs import file_to_save
 from deadground.errors import located
@@ -47,6 +46,6 @@ class Exports:
         bench, own = self._bench, self._bench.document.path
         suggested = own.with_name(own.stem + ending) if own else Path(f"scenario{ending}")
         if path := file_to_save(bench, title, filters, suggested):
-            queue_job(
-                bench, f"Writing {path.name}", partial(write, path), lambda _: bench.say(f"Wrote {path}.")
+            bench.jobs.add(
+                f"Writing {path.name}", partial(write, path), lambda _: bench.say(f"Wrote {path}.")
             )

@@ -2,25 +2,22 @@
 
 from functools import partial
 
-from deadground.editor.background.tasks import task_bar_of
 from deadground.editor.features.checking.panel import CheckPanel
 from deadground.editor.features.checking.ruler import add_ruler_musts
 from deadground.editor.features.checking.topics import TOPICS
+from deadground.editor.features.planning.sight_line_panel import SightLinePanel
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 
 
-def install(bench: Workbench) -> None:
-    """After the sight line's panel, to which it adds a button."""
-    # Now, or the status bar would grow, and the map shift, when work first began.
-    task_bar_of(bench)
+def install(bench: Workbench, sight_line: SightLinePanel) -> None:
     panel = CheckPanel(bench)
     bench.add_panel(panel)
     for title, topic in TOPICS.items():
         is_first, run = title == "Findings", partial(panel.open_at, title)
         text, keys = topic.command or title, ["F7"] if is_first else []
         bench.add_command(Command("Check", text, run, keys, topic.icon, topic.tip, on_toolbar=is_first))
-    export = partial(Command, "Check", group=3, enabled=lambda: bench.session.options.as_side is None)
+    export = partial(Command, "Check", group=3, enabled=lambda: bench.view.options.as_side is None)
     for command in (
         Command(
             "Check",
@@ -33,4 +30,4 @@ def install(bench: Workbench) -> None:
         export("Write report…", lambda: panel.exports.report(), icon="file-pdf-box"),
     ):
         bench.add_command(command)
-    add_ruler_musts(bench)
+    add_ruler_musts(bench, sight_line)

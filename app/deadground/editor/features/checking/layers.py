@@ -20,36 +20,36 @@ _LEGEND_INK = 0.88
 
 class CheckLayers:
     def __init__(self, checker: Checker) -> None:
-        self._checker, self._session = checker, checker.bench.session
+        self._checker, self._view = checker, checker.bench.view
         self._picture: tuple[tuple[Heat, Theme, float], Viewport, QImage] | None = None
         for depth, paint in ((5, self._paint_heat), (25, self._paint_marks), (41, self._paint_legend)):
             checker.bench.canvas.add_layer(depth, paint)
 
-    def _paint_heat(self, painter: QPainter, frame: Viewport) -> None:
+    def _paint_heat(self, painter: QPainter, viewport: Viewport) -> None:
         heat, canvas = self._checker.shown_heat, self._checker.bench.canvas
         if heat is None:
             self._picture = None
             return
         # Now, before the units' labels are placed.
-        for box in peak_boxes(frame, heat):
+        for box in peak_boxes(viewport, heat):
             canvas.labels.reserve(box)
-        subject = heat, self._session.theme, canvas.devicePixelRatioF()
+        subject = heat, self._view.theme, canvas.devicePixelRatioF()
         # While the view moves, the last picture is stretched to follow it.
         if (
             not self._picture
             or self._picture[0] != subject
-            or (self._picture[1] != frame and not canvas.is_moving)
+            or (self._picture[1] != viewport and not canvas.is_moving)
         ):
-            self._picture = subject, frame, _picture_of(frame, *subject)
+            self._picture = subject, viewport, _picture_of(viewport, *subject)
         _, made_for, image = self._picture
-        painter.drawImage(frame.rect_of(made_for.bounds), image)
+        painter.drawImage(viewport.rect_of(made_for.bounds), image)
 
-    def _paint_marks(self, painter: QPainter, frame: Viewport) -> None:
-        theme = self._session.theme
+    def _paint_marks(self, painter: QPainter, viewport: Viewport) -> None:
+        theme = self._view.theme
         if heat := self._checker.shown_heat:
-            paint_peaks(painter, frame, heat, theme)
+            paint_peaks(painter, viewport, heat, theme)
         if mark := self._checker.mark:
-            line = QLineF(frame.to_view(mark.start), frame.to_view(mark.end))
+            line = QLineF(viewport.to_view(mark.start), viewport.to_view(mark.end))
             with borrowed(painter):
                 for colour, width in (("map.halo", 6), ("overlay.firing_arc", 2.5)):
                     painter.setPen(pen(theme.colour(colour), width))
@@ -60,15 +60,15 @@ class CheckLayers:
                             line.pointAt(_END / line.length()), line.pointAt(1 - _RING / line.length())
                         )
 
-    def _paint_legend(self, painter: QPainter, frame: Viewport) -> None:
+    def _paint_legend(self, painter: QPainter, viewport: Viewport) -> None:
         if heat := self._checker.shown_heat:
-            theme, inset = self._session.theme, 0 if "rulers" in self._session.options.hidden else RULER_WIDTH
+            theme, inset = self._view.theme, 0 if "rulers" in self._view.options.hidden else RULER_WIDTH
             with borrowed(painter):
                 painter.translate(inset, inset)
-                frame = replace(frame, ink=_LEGEND_INK)
+                viewport = replace(viewport, ink=_LEGEND_INK)
                 paint_legend(
                     painter,
-                    frame,
+                    viewport,
                     theme,
                     heat_entries(heat, theme),
                     title=heat.title,
@@ -76,12 +76,14 @@ class CheckLayers:
                 )
 
 
-def _picture_of(frame: Viewport, heat: Heat, theme: Theme, ratio: float) -> QImage:
+def _picture_of(viewport: Viewport, heat: Heat, theme: Theme, ratio: float) -> QImage:
     image = QImage(
-        round(frame.width * ratio), round(frame.height * ratio), QImage.Format.Format_ARGB32_Premultiplied
+        round(viewport.width * ratio),
+        round(viewport.height * ratio),
+        QImage.Format.Format_ARGB32_Premultiplied,
     )
     image.setDevicePixelRatio(ratio)
     image.fill(0)
     with QPainter(image) as painter:
-        paint_heat(painter, frame, heat, theme)
+        paint_heat(painter, viewport, heat, theme)
     return image

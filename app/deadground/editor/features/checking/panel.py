@@ -22,7 +22,7 @@ class CheckPanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._has_opened = False
-        self._view = ViewHold(bench)
+        self._hold = ViewHold(bench)
         bench.canvas.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -36,7 +36,7 @@ class CheckPanel(Panel):
         if self.document.board.must:
             self.checker.keep_up()
         else:
-            self.session.rested.connect(self._watch_musts, Qt.ConnectionType.SingleShotConnection)
+            self.view.rested.connect(self._watch_musts, Qt.ConnectionType.SingleShotConnection)
 
     @cached_property
     def checker(self) -> "Checker":
@@ -46,7 +46,7 @@ class CheckPanel(Panel):
         checker = Checker(self.bench)
         checker.changed.connect(self.catch_up)
         # A heat map is of the whole table.
-        checker.changed.connect(lambda: self._view.release() if checker.shown_heat else None)
+        checker.changed.connect(lambda: self._hold.release() if checker.shown_heat else None)
         self.bench.statusBar().addPermanentWidget(MustsButton(checker, partial(self.open_at, "Musts")))
         return checker
 
@@ -75,7 +75,7 @@ class CheckPanel(Panel):
     def open_at(self, title: str) -> None:
         self.pages.choose(title)
         if self.bench.docks[self.title].isHidden():
-            self._view.hold()
+            self._hold.hold()
         self.bench.show_panel(self.title)
         self.checker.retry()
 
@@ -83,7 +83,7 @@ class CheckPanel(Panel):
         self._has_opened |= is_on_top
         if self._has_opened:
             if self.bench.docks[self.title].isHidden():
-                self._view.release()
+                self._hold.release()
             answer = self.pages.chosen.answer
             super().set_on_top(is_on_top)
             self.checker.show(answer if is_on_top else None)

@@ -22,9 +22,7 @@ _CHOICES = {
 }
 
 
-def add_ruler_musts(bench: Workbench) -> None:
-    panel = bench.panels[SightLinePanel.title]
-    assert isinstance(panel, SightLinePanel)
+def add_ruler_musts(bench: Workbench, panel: SightLinePanel) -> None:
     button = QPushButton("Make a must")
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     button.setToolTip("Record what you intend between these ends. A point stands for the zone that it is in.")
@@ -35,7 +33,7 @@ def add_ruler_musts(bench: Workbench) -> None:
             text,
             partial(_record, bench, sense, wanted),
             group=2,
-            enabled=lambda: bench.session.options.ruler,
+            enabled=lambda: bench.view.options.ruler,
         )
         menu.addAction(bench.add_command(command))
     panel.top_row.addWidget(button)
@@ -50,7 +48,7 @@ def with_must(board: Board, must: Must) -> Board:
 def _record(bench: Workbench, sense: str, wanted: bool) -> None:
     from deadground.analysis.checks.musts import must_in_words
 
-    board, ruler = bench.document.committed, bench.session.options.ruler
+    board, ruler = bench.document.committed, bench.view.options.ruler
     if not ruler:
         return
     observer, target = (_end_at(board, spot) for spot in ruler)
@@ -63,7 +61,7 @@ def _record(bench: Workbench, sense: str, wanted: bool) -> None:
     else:
         must = Must.read({"observer": observer, "target": target, sense: wanted})
         board = with_must(board, must)
-    bench.document.commit("Add must", board)
+    bench.view.commit("Add must", board)
     bench.say(f"Recorded: {must_in_words(board, must)}.")
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
-from deadground.editor.background.tasks import task_bar_of
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.verdict_icons import verdict_icon
 from deadground.text.lengths import counted
@@ -17,7 +16,7 @@ class MustsButton(QToolButton):
         self._checker = checker
         self.setAccessibleName("How the musts stand")
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.setFixedHeight(task_bar_of(checker.bench).height())
+        self.setFixedHeight(checker.bench.task_bar.height())
         self.hide()
         self.clicked.connect(lambda: open_musts())
         checker.changed.connect(self._refresh)

@@ -14,13 +14,13 @@ class ViewHold:
 
     @property
     def _view(self) -> tuple[float, float, float]:
-        frame = self._bench.canvas.frame
-        return frame.left, frame.top, frame.scale
+        viewport = self._bench.canvas.map_viewport
+        return viewport.left, viewport.top, viewport.scale
 
     def hold(self) -> None:
         """Before the panel opens."""
         canvas, (width, height) = self._bench.canvas, self._bench.document.board.size
-        left, top, right, bottom = canvas.frame.bounds
+        left, top, right, bottom = canvas.map_viewport.bounds
         if self._bench.is_short and left <= 0 and top <= 0 and right >= width and bottom >= height:
             # A view that has been panned is no longer fitted to the window.
             canvas.pan(QPointF())

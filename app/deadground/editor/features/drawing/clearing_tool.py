@@ -5,7 +5,6 @@ from deadground.errors import MapError
 from deadground.model.edits.shaping import cut, swapped
 from deadground.model.geometry import area_within
 from deadground.model.records import Ring
-from deadground.model.terrain import BARRIERS, CLOSE
 
 
 class ClearingTool(OutlineTool):
@@ -17,9 +16,9 @@ class ClearingTool(OutlineTool):
         usual = [
             piece
             for piece in board.terrain
-            if piece.kind in (*CLOSE, *BARRIERS) and self.session.can_edit(piece)
+            if (piece.type.is_close or piece.type.is_barrier) and self.view.can_edit(piece)
         ]
-        left = cut(self.document.selected_terrain, clearing) or cut(usual, clearing)
+        left = cut(self.view.selected_terrain, clearing) or cut(usual, clearing)
         if not left:
             raise MapError("there is nothing to cut there; select the piece first")
-        self.document.commit("Cut a clearing", *swapped(board, left))
+        self.view.commit("Cut a clearing", *swapped(board, left))

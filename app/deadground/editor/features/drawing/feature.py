@@ -2,7 +2,8 @@
 
 from deadground.editor.features.drawing.clearing_tool import ClearingTool
 from deadground.editor.features.drawing.options_bar import OptionsBar
-from deadground.editor.features.drawing.terrain_tool import KIND_TOOLS, TerrainTool
+from deadground.editor.features.drawing.own_presets import add_preset_commands
+from deadground.editor.features.drawing.terrain_tool import TerrainTool
 from deadground.editor.features.drawing.unit_tool import UnitTool
 from deadground.editor.features.planning.positions_tool import PositionsTool
 from deadground.editor.features.planning.route_tool import RouteTool
@@ -16,7 +17,8 @@ _TOOLS = (SelectTool, UnitTool, RulerTool, RouteTool, PositionsTool, ClearingToo
 def install(bench: Workbench) -> None:
     for tool in _TOOLS:
         bench.toolbox.add(tool(bench))
-    for kind in KIND_TOOLS:
-        bench.toolbox.add(TerrainTool(bench, kind))
+    for terrain_type in bench.document.board.types.values():
+        bench.toolbox.add(TerrainTool(bench, terrain_type))
     bench.add_above_map(OptionsBar(bench))
     bench.toolbox.choose_first()
+    add_preset_commands(bench)

@@ -7,8 +7,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolBar, QToolButton
 
-from deadground.editor.document.session import Shape
 from deadground.editor.document.sides import side_choices
+from deadground.editor.document.view_state import Shape
 from deadground.editor.scene.snapping import snaps_to_grid
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
@@ -26,7 +26,7 @@ class OptionsBar(QToolBar):
     def __init__(self, bench: Workbench) -> None:
         super().__init__("Tool options", movable=False, iconSize=QSize(16, 16))
         self.setObjectName("Tool options")
-        self._bench, self._session = bench, bench.session
+        self._bench, self._view = bench, bench.view
         self._name = plain_label()
         self._name.setMinimumWidth(110)
         self._name.setStyleSheet("font-weight: bold; padding: 5px 6px")
@@ -45,11 +45,11 @@ class OptionsBar(QToolBar):
             "shape": [*map(self._shape_button, get_args(Shape)), self.addSeparator()],
             "snap": [self.addWidget(plain_label(" Snap to ")), *map(self._snap_button, _SNAP_ICONS)],
         }
-        for signal in (bench.toolbox.chosen, bench.session.rested, bench.presets.changed):
+        for signal in (bench.toolbox.chosen, bench.view.rested, bench.presets.changed):
             signal.connect(self._refresh)
 
     def _choose(self, option: str, value: str | None) -> None:
-        self._session.set(**{option: value})
+        self._view.set(**{option: value})
         self._bench.canvas.setFocus()
 
     def _button(self, command: Command, text: str) -> QAction:
@@ -68,14 +68,14 @@ class OptionsBar(QToolBar):
         return "shape" if self._bench.toolbox.tool.is_area else "line_shape"
 
     def _shape_button(self, shape: Shape) -> QAction:
-        session, text = self._session, "Points or freehand" if shape == "outline" else spoken(shape)
+        view, text = self._view, "Points or freehand" if shape == "outline" else spoken(shape)
         command = Command(
             "Tools/Shape",
             text,
-            lambda: session.set(**{self._shape_option: shape}),
+            lambda: view.set(**{self._shape_option: shape}),
             icon=_SHAPE_ICONS[shape],
             group=8,
-            checked=lambda: getattr(session.options, self._shape_option) == shape,
+            checked=lambda: getattr(view.options, self._shape_option) == shape,
             interrupts=False,
         )
         return self._button(command, text)
@@ -94,35 +94,33 @@ class OptionsBar(QToolBar):
         return self._button(command, spoken(what))
 
     def _snaps_to(self, what: str) -> bool:
-        return snaps_to_grid(self._session) if what == "grid" else what in self._session.options.snap_to
+        return snaps_to_grid(self._view) if what == "grid" else what in self._view.options.snap_to
 
     def _switch_snapping(self, what: str) -> None:
         """Asking to snap to the grid shows it, and gives a square one to a map that has none."""
-        session, on = self._session, not self._snaps_to(what)
+        view, on = self._view, not self._snaps_to(what)
         if on and what == "grid":
-            session.switch("hidden", "grid", False)
-            if (board := session.document.committed).grid_style == "none":
-                session.document.commit("Add a grid", board.replace(grid_style="square"))
+            view.switch("hidden", "grid", False)
+            if (board := view.document.committed).grid_style == "none":
+                view.commit("Add a grid", board.replace(grid_style="square"))
                 self._bench.say(
                     f"Added a grid of {board.scale.show(board.grid)}. Map > Table and scale changes it."
                 )
-        session.switch("snap_to", what, on)
+        view.switch("snap_to", what, on)
 
     def _refresh(self) -> None:
-        tool, options = self._bench.toolbox.tool, self._session.options
+        tool, options = self._bench.toolbox.tool, self._view.options
         self._name.setText(tool.name)
         for group, actions in self._groups.items():
             for action in actions:
                 action.setVisible(group in tool.options)
         if "zone" in tool.options:
-            owned = [(side, f"{name} deployment") for side, name in side_choices(self._session.board) if side]
+            owned = [(side, f"{name} deployment") for side, name in side_choices(self._view.board) if side]
             self.zone.offer([(None, "An objective"), *owned])
             self.zone.display(options.zone_side)
         if "unit" in tool.options:
-            sides = dict(side_choices(self._session.document.board))
+            sides = dict(side_choices(self._view.document.board))
             self.preset.offer([(name, name) for name in self._bench.presets.names])
             self.preset.display(options.preset)
-            self.side.offer(
-                list((sides | {options.side: self._session.board.side(options.side).name}).items())
-            )
+            self.side.offer(list((sides | {options.side: self._view.board.side(options.side).name}).items()))
             self.side.display(options.side)

@@ -11,11 +11,11 @@ from deadground.formats.native.presets import Preset
 
 
 def _save_preset(bench: Workbench) -> None:
-    unit = bench.document.selected_units[0]
+    unit = bench.view.selected_units[0]
     name, accepted = QInputDialog.getText(bench, "Save as a preset", "Name of the preset", text=unit.label)
     if accepted and (name := " ".join(name.split())[:100]):
         bench.presets.store(name, Preset.of(unit, bench.document.board))
-        bench.session.set(preset=name)
+        bench.view.set(preset=name)
         bench.say(f"The unit tool now offers “{name}”.")
 
 
@@ -25,18 +25,18 @@ def _forget_preset(bench: Workbench) -> None:
     )
     if accepted:
         bench.presets.store(name, None)
-        bench.session.set(preset=bench.presets.names[0])
+        bench.view.set(preset=bench.presets.names[0])
 
 
-def install(bench: Workbench) -> None:
-    document = bench.document
+def add_preset_commands(bench: Workbench) -> None:
+    view = bench.view
     bench.add_command(
         Command(
             "Map",
             "Save unit as a preset…",
             partial(_save_preset, bench),
             group=2,
-            enabled=lambda: len(document.selected_units) == 1,
+            enabled=lambda: len(view.selected_units) == 1,
             in_context_menu=True,
         )
     )

@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QPainter
 
-from deadground.editor.document.session import UNITS
+from deadground.editor.document.view_state import UNITS
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.picking import units_at
 from deadground.editor.scene.snapping import snapped_unit, stepped
@@ -21,26 +21,26 @@ from deadground.render.units.painting import paint_symbol
 class _PlaceUnit(Gesture):
     def __init__(self, bench: Workbench, start: Pointer, unit: Unit) -> None:
         super().__init__(bench, start)
-        self._unit, self._others = unit, bench.session.board
-        bench.session.switch("hidden", UNITS, False)
-        bench.document.preview(*self._placed())
+        self._unit, self._others = unit, bench.view.board
+        bench.view.switch("hidden", UNITS, False)
+        bench.view.preview(*self._placed())
 
     def _placed(self) -> tuple[Board, list[str]]:
         # Numbered among the units on show, so that a number gives away no hidden ones.
-        session = self.bench.session
-        named = self._unit.replace(name=f"{session.options.preset} 1")
+        view = self.bench.view
+        named = self._unit.replace(name=f"{view.options.preset} 1")
         return self.bench.document.committed.adding(with_fresh_names([named], self._others))
 
     def drag(self, pointer: Pointer) -> None:
         self._unit = self._unit.replace(facing=stepped(bearing_to(self.start.at, pointer.at), pointer))
-        self.bench.document.preview(*self._placed())
+        self.bench.view.preview(*self._placed())
 
     def drop(self, pointer: Pointer) -> None:
         self.drag(pointer)
         self.click(pointer)
 
     def click(self, pointer: Pointer) -> None:
-        self.bench.document.commit("Place unit", *self._placed())
+        self.bench.view.commit("Place unit", *self._placed())
 
 
 class UnitTool(Tool):
@@ -51,28 +51,28 @@ class UnitTool(Tool):
     options = ("unit", "snap")
 
     def _unit_at(self, pointer: Pointer) -> Unit:
-        options, presets = self.session.options, self.bench.presets
+        options, presets = self.view.options, self.bench.presets
         side = options.side if options.as_side is None else options.as_side
         unit = presets.named(options.preset).unit(options.preset, self.document.committed, side, pointer.at)
         return unit.replace(
-            at=snapped_unit(self.session, self.canvas.frame, pointer, pointer.at, unit.radius)
+            at=snapped_unit(self.view, self.canvas.map_viewport, pointer, pointer.at, unit.radius)
         )
 
     def _unit_under(self, pointer: Pointer) -> Unit | None:
         return next(
-            filter(self.session.can_edit, units_at(self.session, self.canvas.frame, pointer.at)), None
+            filter(self.view.can_edit, units_at(self.view, self.canvas.map_viewport, pointer.at)), None
         )
 
     def begin(self, pointer: Pointer) -> Gesture:
         if unit := self._unit_under(pointer):
-            self.document.select([unit.id])
+            self.view.select([unit.id])
             return Move(self.bench, pointer, unit)
         return _PlaceUnit(self.bench, pointer, self._unit_at(pointer))
 
-    def paint(self, painter: QPainter, frame: Viewport) -> None:
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if self.hovering and not self.gesture and not self._unit_under(self.hovering):
             unit = self._unit_at(self.hovering)
             with borrowed(painter):
                 painter.setOpacity(0.35)
-                paint_symbol(painter, frame.to_view(unit.at), self.document.board, unit, self.session.theme)
-        super().paint(painter, frame)
+                paint_symbol(painter, viewport.to_view(unit.at), self.document.board, unit, self.view.theme)
+        super().paint(painter, viewport)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from deadground.editor.document.document import Document
 from deadground.editor.document.sides import for_other_side
+from deadground.editor.document.view_state import ViewState
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.model.edits.naming import with_fresh_names
@@ -28,45 +28,43 @@ _OPPOSITE: dict[str, About] = {
 }
 
 
-def _transform(document: Document, label: str, about: About) -> None:
-    affine = about(centre_of(document.selected))
-    document.commit(
-        label, document.committed.replacing(transformed(thing, affine) for thing in document.selected)
+def _transform(view: ViewState, label: str, about: About) -> None:
+    affine = about(centre_of(view.selected))
+    view.commit(
+        label, view.document.committed.replacing(transformed(thing, affine) for thing in view.selected)
     )
 
 
-def _copy_opposite(document: Document, label: str, about: About) -> None:
-    board = document.committed
+def _copy_opposite(view: ViewState, label: str, about: About) -> None:
+    board = view.document.committed
     affine = about((board.size[0] / 2, board.size[1] / 2))
-    copies = (for_other_side(board, transformed(thing, affine)) for thing in document.selected)
-    document.commit(label, *board.adding(with_fresh_names(copies, board)))
+    copies = (for_other_side(board, transformed(thing, affine)) for thing in view.selected)
+    view.commit(label, *board.adding(with_fresh_names(copies, board)))
 
 
-def _merge(document: Document) -> None:
-    document.commit("Merge", *swapped(document.committed, merged(document.selected_terrain)))
+def _merge(view: ViewState) -> None:
+    view.commit("Merge", *swapped(view.document.committed, merged(view.selected_terrain)))
 
 
-def install(bench: Workbench) -> None:
-    document = bench.document
-    command = partial(Command, group=3, enabled=lambda: document.selection, in_context_menu=True)
+def add_arrange_commands(bench: Workbench) -> None:
+    view = bench.view
+    command = partial(Command, group=3, enabled=lambda: view.selection, in_context_menu=True)
     for label, (about, key, icon) in _IN_PLACE.items():
         bench.add_command(
-            command("Edit/Rotate and flip", label, partial(_transform, document, label, about), [key], icon)
+            command("Edit/Rotate and flip", label, partial(_transform, view, label, about), [key], icon)
         )
     for label, about in _OPPOSITE.items():
         tip = "Copies the selection about the table's centre"
         bench.add_command(
-            command(
-                "Edit/Copy across the table", label, partial(_copy_opposite, document, label, about), tip=tip
-            )
+            command("Edit/Copy across the table", label, partial(_copy_opposite, view, label, about), tip=tip)
         )
     bench.add_command(
         command(
             "Edit",
             "&Merge",
-            partial(_merge, document),
+            partial(_merge, view),
             ["M"],
             "vector-union",
-            enabled=lambda: len(document.selected_terrain) > 1,
+            enabled=lambda: len(view.selected_terrain) > 1,
         )
     )

@@ -8,7 +8,7 @@ from deadground.editor.document.sides import side_choices
 from deadground.editor.widgets.form import Field, FieldKind, plain_field, words_of
 from deadground.errors import MapError
 from deadground.model.board import Thing
-from deadground.model.terrain import BARRIERS, CLOSE, KINDS, LINES, TREES, Piece
+from deadground.model.terrain import Piece
 from deadground.model.units import (
     FiringArc,
     Instrument,
@@ -27,7 +27,6 @@ from deadground.rules.parts.sound.base import noise_of
 from deadground.rules.terrain_index import end_height_of, height_of
 from deadground.text.words import spoken
 
-_STANDING = (*CLOSE, *BARRIERS, "building", "smoke")
 _OF_ARMOUR = ("turret", "status.closed-up", "status.suppressed", "traits.open-topped")
 
 
@@ -48,31 +47,36 @@ def fields_for(things: Sequence[Thing], context: RulesContext) -> list[Field]:
 
 
 def _terrain_fields(pieces: list[Piece], context: RulesContext) -> Iterator[Field]:
-    parameters, kinds = context.parameters, {piece.kind for piece in pieces}
+    parameters, types = context.parameters, {piece.kind: piece.type for piece in pieces}.values()
+    is_smoke = all(each.is_smoke for each in types)
     if len({piece.is_line for piece in pieces}) == 1:
-        choices = [(kind, spoken(kind)) for kind in KINDS if (kind in LINES) == pieces[0].is_line]
+        choices = [
+            (kind, each.name)
+            for kind, each in context.board.types.items()
+            if each.is_line == pieces[0].is_line
+        ]
         yield plain_field("kind", "Kind", "choice", choices=choices)
-    if kinds == {"contour"}:
+    if all(each.is_contour for each in types):
         yield plain_field(
             "level", "Level", "number", tip="Whole contours above the table; below 0 for a hollow"
         )
-    if kinds <= {"road", "river"}:
+    if all(each.width for each in types):
         yield plain_field("width", "Width", "length", default=lambda piece: "usual")
-    if kinds == {"zone"}:
+    if all(each.is_zone for each in types):
         choices_of_side = [
             (None, "None: an objective"),
             *(side for side in side_choices(context.board) if side[0]),
         ]
         yield plain_field("side", "Side", "choice", choices=choices_of_side)
-    if not kinds <= set(_STANDING) or not {"relief", "to_hit"} & context.parts.keys():
+    if not all(each.has_height for each in types) or not {"relief", "to_hit"} & context.parts.keys():
         return
     yield plain_field(
         "height",
-        "Upwind height" if kinds == {"smoke"} else "Height",
+        "Upwind height" if is_smoke else "Height",
         "height",
         default=lambda piece: height_of(piece, parameters),
     )
-    if kinds == {"smoke"}:
+    if is_smoke:
         tip = "With no wind, its height all over"
         yield plain_field(
             "end_height",
@@ -81,7 +85,7 @@ def _terrain_fields(pieces: list[Piece], context: RulesContext) -> Iterator[Fiel
             default=lambda piece: end_height_of(piece, parameters),
             tip=tip,
         )
-    if kinds == {"building"}:
+    if all(each.is_building for each in types):
         metres_per_mm = parameters["ground.contour"] / parameters["ground.model_contour"]
         yield Field(
             "Storeys",
@@ -99,7 +103,7 @@ def _terrain_fields(pieces: list[Piece], context: RulesContext) -> Iterator[Fiel
             default=lambda piece: height_of(piece, parameters) / metres_per_mm,
             tip="The height of the model on the table",
         )
-    if kinds <= {*TREES, "smoke"}:
+    if all(each.usual_height for each in types):
         yield Field(
             "Roll the height",
             "button",

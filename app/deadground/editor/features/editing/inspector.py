@@ -11,7 +11,7 @@ from deadground.errors import MapError
 from deadground.model.board import Thing
 from deadground.model.edits.transforms import bounds_of
 from deadground.model.terrain import Piece
-from deadground.text.words import capital, quoted, spoken
+from deadground.text.words import capital, quoted
 
 _NOTHING = "Click a unit to see what it sees, or pick a tool on the left and draw."
 
@@ -34,11 +34,11 @@ class Inspector(Panel):
         self.add_scrolling(content)
 
     def refresh(self) -> None:
-        things = self._things = self.document.selected
+        things = self._things = self.view.selected
         title, summary = self._described(things)
         self.heading.setText(title)
         self.summary.setText(summary)
-        self.form.display(fields_for(things, self.session.context), things, self.document.board.scale)
+        self.form.display(fields_for(things, self.document.context), things, self.document.board.scale)
 
     def _described(self, things: list[Thing]) -> tuple[str, str]:
         if not things:
@@ -51,14 +51,14 @@ class Inspector(Panel):
         if not isinstance(thing, Piece):
             return thing.label, capital(self.bench.foreground.standing(thing))
         size = f"{show(thing.shape.length)} long" if thing.is_line else extent
-        return thing.name or spoken(thing.kind), size
+        return thing.name or thing.type.name, size
 
     def _apply(self, field: Field, changed: list[Thing]) -> None:
         board, label = self.document.committed, f"Change {field.label.lower()}"
         old, new = self._things[0].id, changed[0].id
         if old == new:
-            self.document.commit(label, board.replacing(changed))
+            self.view.commit(label, board.replacing(changed))
         elif board.find(new):
             raise MapError(f"something else is called {quoted(new)}")
         else:
-            self.document.commit(label, board.renaming(old, new), [new])
+            self.view.commit(label, board.renaming(old, new), [new])

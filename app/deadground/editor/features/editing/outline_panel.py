@@ -13,7 +13,6 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLineEdit, QListView
 
-from deadground.editor.features.drawing.terrain_tool import KIND_TOOLS
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.icons import icon
@@ -38,7 +37,7 @@ class _Things(QAbstractListModel):
     def __init__(self, parent: Panel) -> None:
         super().__init__(parent)
         self.things: list[Thing] = []
-        self._board = parent.session.board
+        self._board = parent.view.board
         self._icons: dict[str, QIcon] = {}
 
     def fill(self, board: Board, words: list[str]) -> None:
@@ -69,7 +68,7 @@ class _Things(QAbstractListModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return _described(self._board, thing)
         if role == Qt.ItemDataRole.DecorationRole:
-            name = KIND_TOOLS[thing.kind][1] if isinstance(thing, Piece) else _UNIT_ICONS[thing.type]
+            name = thing.type.icon if isinstance(thing, Piece) else _UNIT_ICONS[thing.type]
             return self._icons.get(name) or self._icons.setdefault(name, icon(name))
         return None
 
@@ -96,12 +95,12 @@ class OutlinePanel(Panel):
         self.column.addWidget(self.list)
 
     def refresh(self) -> None:
-        board, text = self.session.board, self.search.text()
+        board, text = self.view.board, self.search.text()
         self._is_following = True
         if self._shown[0] is not board or self._shown[1] != text:
             self._shown = board, text
             self._model.fill(board, text.casefold().split())
-        selected = set(self.document.selection)
+        selected = set(self.view.selection)
         if selected != set(self._chosen()):
             rows = QItemSelection()
             for row, thing in enumerate(self._model.things):
@@ -117,8 +116,8 @@ class OutlinePanel(Panel):
 
     def _select(self) -> None:
         if not self._is_following:
-            self.document.select(self._chosen())
-            if selected := self.document.selected:
+            self.view.select(self._chosen())
+            if selected := self.view.selected:
                 self.bench.canvas.reveal(centre_of(selected))
 
     def _zoom(self, index: QModelIndex) -> None:

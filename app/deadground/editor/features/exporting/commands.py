@@ -9,7 +9,6 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog
 
 from deadground.analysis.progress import Progress
-from deadground.editor.background.job_queue import queue_job
 from deadground.editor.features.exporting.dialog import ExportDialog
 from deadground.editor.features.exporting.last_export import LastExport
 from deadground.editor.features.exporting.request import Destination, Order, Output
@@ -34,12 +33,12 @@ class Exporting:
         self._bench, self._document, self._last, self._store = bench, bench.document, last, store
         self._output, self._layout = Output(), "page"
         self._previewer = bench.new_worker()
-        self._viewer = bench.session.options.as_side
-        bench.session.rested.connect(self._follow_viewer)
+        self._viewer = bench.view.options.as_side
+        bench.view.rested.connect(self._follow_viewer)
 
     def _follow_viewer(self) -> None:
         """What was said of labels left out may name units that the next viewer does not know of."""
-        if self._viewer != (viewer := self._bench.session.options.as_side):
+        if self._viewer != (viewer := self._bench.view.options.as_side):
             self._viewer = viewer
             self._bench.withdraw("left out")
             self._bench.say("")
@@ -103,13 +102,11 @@ class Exporting:
         bench, say = self._bench, partial(self._say, order.figure)
         if isinstance(destination, Path):
             done = partial(say, f"Wrote {destination}.")
-            queue_job(bench, f"Writing {destination.name}", partial(order.write, destination), done)
+            bench.jobs.add(f"Writing {destination.name}", partial(order.write, destination), done)
         elif destination == "clipboard":
-            queue_job(
-                bench, "Copying the picture", order.image, lambda drawn: self._clip(order.figure, *drawn)
-            )
+            bench.jobs.add("Copying the picture", order.image, lambda drawn: self._clip(order.figure, *drawn))
         else:
-            queue_job(bench, "Printing", partial(order.print_on, destination), partial(say, "Printed."))
+            bench.jobs.add("Printing", partial(order.print_on, destination), partial(say, "Printed."))
 
     def _clip(self, figure: Figure, image: QImage, pages: list[Page]) -> None:
         QGuiApplication.clipboard().setImage(image)
@@ -147,7 +144,7 @@ class Exporting:
                 board, board.figures, folder, ending, resolution, transparent=transparent, progress=progress
             )
 
-        queue_job(self._bench, "Writing the figures", write, partial(self._say_all, folder))
+        self._bench.jobs.add("Writing the figures", write, partial(self._say_all, folder))
 
     def _say_all(self, folder: Path, written: dict[Path, list[Page]]) -> None:
         self._bench.say(f"Wrote {counted(len(written), 'figure')} to {folder}.")

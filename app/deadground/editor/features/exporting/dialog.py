@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import (
     QDialogButtonBox,
-    QGridLayout,
     QHBoxLayout,
     QPushButton,
     QSpinBox,
@@ -80,8 +79,8 @@ class ExportDialog(Dialog):
         forms.setSpacing(14)
         for widget in (self.figure_form, self.output_form, self.complaint):
             forms.addWidget(widget)
-        for grid in side.findChildren(QGridLayout):
-            grid.setColumnMinimumWidth(0, _LABEL_WIDTH)
+        for form in (self.figure_form, self.output_form):
+            form.grid.setColumnMinimumWidth(0, _LABEL_WIDTH)
         forms.addStretch()
         below.addWidget(self.summary, 1)
         below.addWidget(self.sheet)
@@ -112,10 +111,10 @@ class ExportDialog(Dialog):
         self._refresh()
 
     def _refresh(self) -> None:
-        session, layout = self._bench.session, self.output.layout
-        fields = page_fields(session.board, self.figure, session.options.ruler, layout)
-        self.figure_form.display([self._area, THEME, *fields], [self.figure], session.board.scale)
-        self.output_form.display(output_fields(self.output), [self.output], session.board.scale)
+        view, layout = self._bench.view, self.output.layout
+        fields = page_fields(view.board, self.figure, view.options.ruler, layout)
+        self.figure_form.display([self._area, THEME, *fields], [self.figure], view.board.scale)
+        self.output_form.display(output_fields(self.output), [self.output], view.board.scale)
         self.copy_button.setVisible(not layout)
         self.print_button.setVisible(bool(layout))
         self.save_button.setText("Save as PDF…" if layout else "Save…")

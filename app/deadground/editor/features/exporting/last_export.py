@@ -10,7 +10,7 @@ from deadground.model.geometry import Bounds
 
 class LastExport:
     def __init__(self, bench: Workbench) -> None:
-        self._bench, self._session = bench, bench.session
+        self._bench, self._view = bench, bench.view
         self._style = Figure(name="Picture")
         # The theme last chosen for pictures, and the screen's at the time.
         self._themes = ("", "")
@@ -23,23 +23,23 @@ class LastExport:
         self._style, self.dragged, self._again = self._style.replace(title="", caption=""), None, {}
 
     def keep_style(self, figure: Figure) -> None:
-        self._style, self._themes = figure, (figure.theme, self._session.options.theme)
+        self._style, self._themes = figure, (figure.theme, self._view.options.theme)
 
     def on_screen(self, frame: Bounds | None) -> Figure:
         """What the screen shows, in the last export's style."""
-        figure = on_screen(self._style.replace(frame=frame), self._session)
+        figure = on_screen(self._style.replace(frame=frame), self._view)
         return figure.replace(theme=self._themes[0]) if figure.theme == self._themes[1] else figure
 
     def untitled_view(self) -> Figure:
         return self.on_screen(in_view(self._bench)).replace(title="", caption="")
 
     def repeats_as(self, again: Callable[[], None]) -> None:
-        self._again[self._session.options.as_side] = again
+        self._again[self._view.options.as_side] = again
         self._bench.menus.refresh()
 
     def can_repeat(self) -> bool:
-        return self._session.options.as_side in self._again
+        return self._view.options.as_side in self._again
 
     def repeat(self) -> None:
         """The same picture of the map as it is now, to the same file."""
-        self._again[self._session.options.as_side]()
+        self._again[self._view.options.as_side]()

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from deadground.editor.document.session import Session
+from deadground.editor.document.view_state import ViewState
 from deadground.editor.shell.workbench import Workbench
 from deadground.model.annotations import Annotation
 from deadground.model.board import Board
@@ -25,13 +25,13 @@ def on_table(board: Board, bounds: Bounds) -> Bounds | None:
 
 
 def in_view(bench: Workbench) -> Bounds | None:
-    return on_table(bench.document.board, bench.canvas.frame.bounds)
+    return on_table(bench.document.board, bench.canvas.map_viewport.bounds)
 
 
-def as_shown(figure: Figure, session: Session) -> Figure:
+def as_shown(figure: Figure, view: ViewState) -> Figure:
     """The figure with the theme, layers and overlay that are on screen."""
-    options, board, target = session.options, session.board, session.target
-    units = tuple(unit.id for unit in session.watched)
+    options, board, target = view.options, view.board, view.target
+    units = tuple(unit.id for unit in view.watched)
     quarry = options.quarry if not isinstance(options.quarry, str) or board.find(options.quarry) else None
     has_subject = units and (options.focus != "positions" or quarry is not None)
     hidden = options.hidden | (set(figure.hide) & set(_NOT_ON_SCREEN))
@@ -48,15 +48,15 @@ def as_shown(figure: Figure, session: Session) -> Figure:
     )
 
 
-def ruler_line(session: Session) -> Annotation | None:
-    ruler = session.options.ruler
-    line = ruler and Annotation(kind="sight", points=ruler, target=session.target.type)
-    return line if line and all(map(session.board.find, line.unit_ids)) else None
+def ruler_line(view: ViewState) -> Annotation | None:
+    ruler = view.options.ruler
+    line = ruler and Annotation(kind="sight", points=ruler, target=view.target.type)
+    return line if line and all(map(view.board.find, line.unit_ids)) else None
 
 
-def on_screen(style: Figure, session: Session) -> Figure:
+def on_screen(style: Figure, view: ViewState) -> Figure:
     """A picture of what the screen shows, ruler and all, with the frame, words and sizes of `style`."""
-    line, figure = ruler_line(session), as_shown(style, session)
+    line, figure = ruler_line(view), as_shown(style, view)
     # On screen, one switch hides the names of both terrain and units.
     labels = ("labels",) if "names" in figure.hide and "labels" not in figure.hide else ()
     return figure.replace(
@@ -92,17 +92,17 @@ def pinned(figure: Figure, board: Board) -> Figure:
 
 def show_figure(bench: Workbench, figure: Figure) -> None:
     """Look at the open map as the figure does."""
-    board, session = bench.document.committed, bench.session
+    board, view = bench.document.committed, bench.view
     request, theme, hidden = request_for(board, figure), load_theme(figure.theme), hidden_in(figure)
     stand_ins = (
         unit.id
         for unit in board.units
         if request.target.replace(id=unit.id, at=unit.at, route=unit.route) == unit
     )
-    bench.document.select([])
-    session.set(
+    bench.view.select([])
+    view.set(
         theme=theme.name,
-        hidden=session.options.hidden.difference(HIDEABLE) | hidden.difference(_NOT_ON_SCREEN),
+        hidden=view.options.hidden.difference(HIDEABLE) | hidden.difference(_NOT_ON_SCREEN),
         layers=request.layers,
         watched=request.units,
         focus=request.focus,

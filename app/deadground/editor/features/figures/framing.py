@@ -23,10 +23,10 @@ _DEPTH = 27
 _SMALLEST = 12
 
 
-def paint_frame(painter: QPainter, frame: Viewport, theme: Theme, bounds: Bounds) -> None:
+def paint_frame(painter: QPainter, viewport: Viewport, theme: Theme, bounds: Bounds) -> None:
     """What lies outside it is dimmed."""
-    path, around = QPainterPath(), frame.rect.adjusted(-5, -5, 5, 5)
-    path.addRect(frame.rect_of(bounds) & around)
+    path, around = QPainterPath(), viewport.rect.adjusted(-5, -5, 5, 5)
+    path.addRect(viewport.rect_of(bounds) & around)
     outside = QPainterPath(path)
     outside.addRect(around)
     painter.fillPath(outside, with_alpha(theme.colour("map.surround"), 0.7))
@@ -37,7 +37,7 @@ def _is_roomy(bench: Workbench, bounds: Bounds) -> bool:
     left, top, right, bottom = bounds
     width, height = bench.document.board.size
     across, down = min(right, width) - max(left, 0), min(bottom, height) - max(top, 0)
-    return min(across, down) * bench.canvas.frame.scale >= _SMALLEST
+    return min(across, down) * bench.canvas.map_viewport.scale >= _SMALLEST
 
 
 class _FrameDrag(Gesture):
@@ -53,8 +53,8 @@ class _FrameDrag(Gesture):
             self.bench.toolbox.choose_first()
             self._take(on_table(self.bench.document.board, bounds))
 
-    def paint(self, painter: QPainter, frame: Viewport) -> None:
-        paint_frame(painter, frame, self.bench.session.theme, bounds_around((self.start.at, self._end)))
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        paint_frame(painter, viewport, self.bench.view.theme, bounds_around((self.start.at, self._end)))
 
 
 class FrameTool(Tool):
@@ -87,15 +87,15 @@ class FigureFrame(Selectable):
         board = self._bench.document.board
         return board.figures[0].frame or (0, 0, *board.size)
 
-    def _paint(self, painter: QPainter, frame: Viewport) -> None:
-        paint_frame(painter, frame, self._bench.session.theme, self._bounds())
+    def _paint(self, painter: QPainter, viewport: Viewport) -> None:
+        paint_frame(painter, viewport, self._bench.view.theme, self._bounds())
 
-    def handles(self, frame: Viewport) -> list[Handle]:
+    def handles(self, viewport: Viewport) -> list[Handle]:
         left, top, right, bottom = self._bounds()
         corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
         return [
             Handle(
-                frame.to_view(corner),
+                viewport.to_view(corner),
                 "square",
                 "Drag to change the frame.",
                 partial(self._begin, corners[number - 2]),

@@ -27,8 +27,10 @@ _NONE_YET = "A figure remembers a picture, to draw it again after any edit. Set 
 class FiguresPanel(Panel):
     title, place, starts_open = "Figures", "upper", False
 
-    def __init__(self, bench: Workbench, last: LastExport, export: Callable[[Figure], None]) -> None:
+    def __init__(self, bench: Workbench, last: LastExport) -> None:
         super().__init__(bench)
+        # Set by the exporting feature.
+        self.export: Callable[[Figure], None] = lambda figure: None
         self._shown_through: tuple[Viewport | None, Bounds | None] = None, None
         self.list = QListWidget()
         self.list.setAccessibleName("Stored figures")
@@ -46,7 +48,7 @@ class FiguresPanel(Panel):
             ("Show", "Look at the map with its frame, layers, units and theme", self._show),
             ("Update", "Give it the frame, layers, units and theme that are on screen", self._update),
             ("Edit…", "Move units, change the weather and annotate, for this figure alone", self._edit),
-            ("Export…", "As PNG, SVG or PDF, or to a printer", lambda: export(self._figure)),
+            ("Export…", "As PNG, SVG or PDF, or to a printer", lambda: self.export(self._figure)),
             ("Delete", "Remove it from the map", lambda: self._put("Delete figure")),
         ):
             button = self.buttons[text] = QPushButton(text)
@@ -73,7 +75,7 @@ class FiguresPanel(Panel):
 
     def _may_be_shown(self) -> bool:
         """While one side has the screen, only its own figures: any other could show hidden units."""
-        return self.list.currentRow() >= 0 and self.session.options.as_side in (None, self._figure.as_side)
+        return self.list.currentRow() >= 0 and self.view.options.as_side in (None, self._figure.as_side)
 
     def _enable_buttons(self) -> None:
         for text, button in self.buttons.items():
@@ -95,7 +97,7 @@ class FiguresPanel(Panel):
     def _put(self, label: str, *figures: Figure, run: Hashable = None) -> None:
         """These in place of the chosen one."""
         board, row = self.document.committed, self.list.currentRow()
-        self.document.commit(
+        self.view.commit(
             label, board.replace(figures=(*board.figures[:row], *figures, *board.figures[row + 1 :])), run=run
         )
 
@@ -106,7 +108,7 @@ class FiguresPanel(Panel):
         taken = {other.name for other in board.figures}
         numbered = (f"Figure {number}" for number in itertools.count(len(taken) + 1))
         name = next(name for name in itertools.chain([figure.title], numbered) if name and name not in taken)
-        self.document.commit(
+        self.view.commit(
             "Add figure", board.replace(figures=(*board.figures, pinned(figure, board).replace(name=name)))
         )
         self.bench.show_panel(self.title)
@@ -123,7 +125,7 @@ class FiguresPanel(Panel):
     def _show(self) -> None:
         board, figure = self.document.committed, self._figure
         show_figure(self.bench, figure)
-        self._shown_through = self.bench.canvas.frame, figure.frame
+        self._shown_through = self.bench.canvas.map_viewport, figure.frame
         own = board_for(board, figure)
         if figure.annotations or any(getattr(own, name) != getattr(board, name) for name in _ITS_OWN):
             self.bench.say("This figure has moves, conditions or annotations of its own. Edit… shows them.")
@@ -131,9 +133,9 @@ class FiguresPanel(Panel):
     def _update(self) -> None:
         looked_through, frame = self._shown_through
         # The view is wider than the frame that it was fitted to, so only a view that has moved replaces it.
-        if self.bench.canvas.frame != looked_through or frame != self._figure.frame:
+        if self.bench.canvas.map_viewport != looked_through or frame != self._figure.frame:
             frame = in_view(self.bench)
-        self._put("Update figure", as_shown(self._figure, self.session).replace(frame=frame))
+        self._put("Update figure", as_shown(self._figure, self.view).replace(frame=frame))
         self.bench.say(f"{quoted(self._figure.name)} now shows what the screen does.")
 
     def _edit(self) -> None:

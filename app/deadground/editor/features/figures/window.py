@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QPushButton
 
-from deadground.editor.features.annotations import feature as annotation_feature
-from deadground.editor.features.editing import feature as editing
+from deadground.editor.features.annotations import feature as annotations
+from deadground.editor.features.editing.commands import add_edit_commands
 from deadground.editor.features.editing.inspector import Inspector
 from deadground.editor.features.figures.capture import arranged, as_shown, show_figure
 from deadground.editor.features.figures.framing import FigureFrame, FrameTool, framed
@@ -24,7 +24,6 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.select import SelectTool
 from deadground.editor.widgets.messages import plain_label
 from deadground.model.figures import Figure
-from deadground.model.terrain import KINDS
 from deadground.render.export.staging import board_for
 
 _ADVICE = "Move, turn or delete units, change the weather, annotate: all for this figure alone."
@@ -48,9 +47,9 @@ class FigureWindow(Workbench):
         self._as_opened: Figure | None = None
         self._install()
         self.document.open(own, None)
-        self.session.set(locked=frozenset(KINDS), hidden=frozenset({"legend", "scale"}))
+        self.view.set(locked=frozenset(own.types), hidden=frozenset({"legend", "scale"}))
         self.document.committed_changed.connect(lambda: QTimer.singleShot(0, self, self._refuse_map_edits))
-        self.session.changed.connect(self._keep_watching)
+        self.view.changed.connect(self._keep_watching)
         self.resize(parent.size())
         self.show()
         self.resizeDocks([self.docks["Preview"]], [_PREVIEW_WIDTH], Qt.Orientation.Horizontal)
@@ -58,7 +57,7 @@ class FigureWindow(Workbench):
             # The frame is fitted to the room that the panels leave.
             layout.activate()
         show_figure(self, figure)
-        self._as_opened = as_shown(figure, self.session)
+        self._as_opened = as_shown(figure, self.view)
         self.activateWindow()
         self.canvas.setFocus()
 
@@ -67,7 +66,7 @@ class FigureWindow(Workbench):
         button, action = QPushButton("Done"), self.add_command(done)
         button.clicked.connect(action.trigger)
         self.toolbar.addWidget(button)
-        editing.install(self)
+        add_edit_commands(self)
         self.add_command(
             Command(
                 "View",
@@ -81,13 +80,14 @@ class FigureWindow(Workbench):
         self._planning = Planning(self)
         for tool in (SelectTool, RulerTool, RouteTool, PositionsTool):
             self.toolbox.add(tool(self))
-        for panel in (FigurePanel, Inspector, PreviewPanel, LayersPanel, WeatherPanel, SightLinePanel):
+        for panel in (FigurePanel, Inspector, PreviewPanel, LayersPanel, WeatherPanel):
             self.add_panel(panel(self))
-        self.annotating = annotation_feature.install(self, self.map.annotations)
+        self.add_panel(sight_line := SightLinePanel(self))
+        self.annotating = annotations.install(self, sight_line, self.map.annotations)
         self.toolbox.add(
             FrameTool(
                 self,
-                lambda window: self.document.commit("Change frame", framed(self.document.committed, window)),
+                lambda window: self.view.commit("Change frame", framed(self.document.committed, window)),
             )
         )
         FigureFrame(self)
@@ -98,7 +98,7 @@ class FigureWindow(Workbench):
 
     def _keep_watching(self) -> None:
         """The overlay stays the figure's own, so that other units can be moved about in it."""
-        self.session.options = replace(self.session.options, watched=self.document.board.figures[0].units)
+        self.view.options = replace(self.view.options, watched=self.document.board.figures[0].units)
 
     def _show_title(self) -> None:
         self.setWindowTitle(f"Figure: {self.document.committed.figures[0].name.replace('[*]', '[*][*]')}")
@@ -107,7 +107,7 @@ class FigureWindow(Workbench):
     def figure(self) -> Figure:
         """The figure as it now stands. What was not touched on screen stays as it was written."""
         board = self.document.committed
-        shown = as_shown(board.figures[0], self.session)
+        shown = as_shown(board.figures[0], self.view)
         opened = self._as_opened or shown
         names = ("theme", "focus", "target", "quarry", "as_side", "layers", "hide")
         touched = {name: value for name in names if (value := getattr(shown, name)) != getattr(opened, name)}

@@ -31,7 +31,7 @@ class FigurePanel(Panel):
         self.add_scrolling(content)
 
     def refresh(self) -> None:
-        board, options = self.document.committed, self.session.options
+        board, options = self.document.committed, self.view.options
         figure = board.figures[0].replace(theme=options.theme, rules=board.rules)
         rules = plain_field(
             "rules", "Rules", "choice", choices=[(name, rule_set(name).title) for name in rule_set_ids()]
@@ -42,7 +42,7 @@ class FigurePanel(Panel):
 
     def _whose_view(self, figure: Figure) -> Field:
         board = self.document.committed
-        selected = tuple(unit.id for unit in self.document.selected_units)
+        selected = tuple(unit.id for unit in self.view.selected_units)
         groups = dict.fromkeys(((), figure.units, selected, *((unit.id,) for unit in board.units)))
         names = (", ".join(unit.label for name in group if (unit := board.find(name))) for group in groups)
         choices = [(group, name or "Nobody") for group, name in zip(groups, names, strict=True)]
@@ -56,11 +56,9 @@ class FigurePanel(Panel):
 
     def _apply(self, field: Field, changed: list[Figure]) -> None:
         board, figure = self.document.committed, changed[0]
-        self.session.set(theme=figure.theme)
+        self.view.set(theme=figure.theme)
         kept = figure.replace(theme=board.figures[0].theme, rules=board.figures[0].rules)
-        self.document.commit(
-            f"Change {field.label.lower()}", board.replace(rules=figure.rules, figures=(kept,))
-        )
+        self.view.commit(f"Change {field.label.lower()}", board.replace(rules=figure.rules, figures=(kept,)))
 
 
 class PreviewPanel(Panel):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget, QWidgetA
 from deadground.analysis.overlays.builder import overlay_of
 from deadground.analysis.overlays.overlay import Request
 from deadground.bundled import MAPS
-from deadground.editor.features.files.feature import files_of
+from deadground.editor.features.files.map_files import Files
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.messages import menu_text
 from deadground.formats.native.dgmap import SUFFIX, load
@@ -33,17 +33,17 @@ def _summary(path: Path, ratio: float) -> tuple[str, QIcon]:
     request = Request(tuple(unit.id for unit in board.units[:1]), layers=frozenset({"vision", "dead-ground"}))
     # Painted large and shrunk, so that symbols keep their proportion to the map.
     width, height = _THUMBNAIL.width() * 3, _THUMBNAIL.height() * 3
-    picture, frame = QPixmap(width, height), Viewport.fitting((0, 0, *board.size), width, height)
+    picture, viewport = QPixmap(width, height), Viewport.fitting((0, 0, *board.size), width, height)
     with QPainter(picture) as painter:
-        paint_terrain(painter, frame, board, theme, ("names", "levels"))
-        paint_overlay(painter, frame, board, theme, overlay_of(context, request, draft=True))
-        paint_units(painter, frame, board, theme, {}, labels=False)
+        paint_terrain(painter, viewport, board, theme, ("names", "levels"))
+        paint_overlay(painter, viewport, board, theme, overlay_of(context, request, draft=True))
+        paint_units(painter, viewport, board, theme, {}, labels=False)
     small = picture.scaled(_THUMBNAIL * ratio, mode=Qt.TransformationMode.SmoothTransformation)
     small.setDevicePixelRatio(ratio)
     return f"{menu_text(board.name)}\n{context.rules.title} rules", QIcon(small)
 
 
-def _fill(bench: Workbench, menu: QMenu) -> None:
+def _fill(bench: Workbench, files: Files, menu: QMenu) -> None:
     if not menu.isEmpty():
         return
     gallery = QWidget()
@@ -58,20 +58,20 @@ def _fill(bench: Workbench, menu: QMenu) -> None:
         button.setIconSize(_THUMBNAIL)
         button.setAccessibleName(text)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        button.clicked.connect(partial(_open, bench, path))
+        button.clicked.connect(partial(_open, bench, files, path))
         grid.addWidget(button, *divmod(number, _ACROSS))
     action = QWidgetAction(menu)
     action.setDefaultWidget(gallery)
     menu.addAction(action)
 
 
-def _open(bench: Workbench, path: Path) -> None:
+def _open(bench: Workbench, files: Files, path: Path) -> None:
     for menu in ("File/Examples", "File"):
         bench.menus.menu(menu).close()
     bench.finish_typing()
-    files_of(bench).open(path, as_copy=True)
+    files.open(path, as_copy=True)
 
 
-def install(bench: Workbench) -> None:
+def add_examples_menu(bench: Workbench, files: Files) -> None:
     menu = bench.menus.menu("File/Examples")
-    menu.aboutToShow.connect(partial(_fill, bench, menu))
+    menu.aboutToShow.connect(partial(_fill, bench, files, menu))

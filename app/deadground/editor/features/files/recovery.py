@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from deadground.editor.features.files.autosaves import Shelf, abandoned_shelves, new_shelf
-from deadground.editor.features.files.feature import files_of
+from deadground.editor.features.files.map_files import Files
 from deadground.editor.features.files.recovery_dialog import DISCARD, RecoveryDialog
 from deadground.editor.shell.workbench import Workbench
 from deadground.errors import MapError
@@ -20,9 +20,9 @@ _AFTER_MS = 2000
 class Autosave(QObject):
     _failed = Signal(object)
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, files: Files) -> None:
         super().__init__(bench)
-        self._bench, self._document = bench, bench.document
+        self._bench, self._document, self._files = bench, bench.document, files
         self.shelf: Shelf | None = None
         self._has_warned = False
         # One thread, so that writing and clearing happen in order.
@@ -61,6 +61,14 @@ class Autosave(QObject):
         )
         return written
 
+    def recover(self, board: Board, saved_as: Path, origin: Path | None) -> bool:
+        """Open an autosaved map in this window. Returns whether it has been autosaved again."""
+        self._files.show(board, origin, is_modified=True)
+        if origin and origin.is_file() and origin.stat().st_mtime > saved_as.stat().st_mtime:
+            self._files.distrust_file()
+        written = self.save()
+        return written is not None and not written.exception()
+
     def _warn(self, error: Exception) -> None:
         if not self._has_warned:
             self._has_warned = True
@@ -78,10 +86,6 @@ class Autosave(QObject):
             self.shelf = None
 
 
-def autosave_of(bench: Workbench) -> Autosave:
-    return bench.findChildren(Autosave)[0]
-
-
 def _readable(shelf: Shelf) -> list[tuple[Path, Board]]:
     versions = []
     for path in shelf.generations():
@@ -92,24 +96,17 @@ def _readable(shelf: Shelf) -> list[tuple[Path, Board]]:
     return versions
 
 
-def offer_recovery(bench: Workbench, another_window: Callable[[], Workbench]) -> None:
+def offer_recovery(bench: Workbench, autosave: Autosave, in_new_window: Callable[[], Autosave]) -> None:
     """The first map recovered opens in `bench`, and any others in windows of their own."""
     for shelf in abandoned_shelves():
         versions = _readable(shelf)
         dialog = RecoveryDialog(bench, shelf.origin(), versions) if versions else None
         if dialog and dialog.ask():
-            window = another_window() if bench.document.is_modified else bench
-            (path, board), origin = versions[dialog.list.currentRow()], shelf.origin()
-            files_of(window).show(board, origin, is_modified=True)
-            if origin and origin.is_file() and origin.stat().st_mtime > path.stat().st_mtime:
-                files_of(window).distrust_file()
-            # The old copies go only once there is a new one.
-            if (written := autosave_of(window).save()) and not written.exception():
+            target = in_new_window() if bench.document.is_modified else autosave
+            path, board = versions[dialog.list.currentRow()]
+            # The old copies are removed only once there is a new one.
+            if target.recover(board, path, shelf.origin()):
                 shelf.empty()
         elif dialog and dialog.result() == DISCARD:
             shelf.empty()
         shelf.lock.unlock()
-
-
-def install(bench: Workbench) -> None:
-    Autosave(bench)

@@ -35,10 +35,10 @@ class Cropping(DragHandler):
         self._dragged: Bounds | None = None
         self._theme, self._chosen = theme, chosen
 
-    def _sides_at(self, frame: Viewport, pos: QPointF) -> tuple[int, ...]:
+    def _sides_at(self, viewport: Viewport, pos: QPointF) -> tuple[int, ...]:
         if not self.box:
             return ()
-        area = frame.rect_of(self.box)
+        area = viewport.rect_of(self.box)
         if not area.adjusted(-REACH, -REACH, REACH, REACH).contains(pos):
             return ()
         sides = area.left(), area.top(), area.right(), area.bottom()
@@ -46,20 +46,20 @@ class Cropping(DragHandler):
         nearest = (min(pair, key=gaps.__getitem__) for pair in ((_LEFT, _RIGHT), (_TOP, _BOTTOM)))
         return tuple(side for side in nearest if gaps[side] <= REACH) or _ALL
 
-    def cursor(self, frame: Viewport, pos: QPointF) -> Qt.CursorShape:
-        return _CURSORS[self._sides_at(frame, pos)]
+    def cursor(self, viewport: Viewport, pos: QPointF) -> Qt.CursorShape:
+        return _CURSORS[self._sides_at(viewport, pos)]
 
-    def grab(self, frame: Viewport, pos: QPointF) -> Drag:
-        sides, start = self._sides_at(frame, pos), frame.to_map(pos)
-        places = 0 if frame.scale < 3 else 2
+    def grab(self, viewport: Viewport, pos: QPointF) -> Drag:
+        sides, start = self._sides_at(viewport, pos), viewport.to_map(pos)
+        places = 0 if viewport.scale < 3 else 2
         before = self.box if self.box and sides else tuple(round(value, places) for value in start * 2)
 
         def drag(pos: QPointF) -> None:
-            at, box = frame.to_map(pos), list(before)
+            at, box = viewport.to_map(pos), list(before)
             for side in sides or (_RIGHT, _BOTTOM):
                 box[side] += round(at[side % 2] - start[side % 2], places)
             (left, right), (top, bottom) = sorted(box[::2]), sorted(box[1::2])
-            is_slip = sides != _ALL and min(right - left, bottom - top) * frame.scale < _SMALLEST
+            is_slip = sides != _ALL and min(right - left, bottom - top) * viewport.scale < _SMALLEST
             self._dragged = None if is_slip else (left, top, right, bottom)
 
         return drag
@@ -69,11 +69,11 @@ class Cropping(DragHandler):
         if box:
             self._chosen(box)
 
-    def paint(self, painter: QPainter, frame: Viewport, pointer: QPointF | None) -> None:
+    def paint(self, painter: QPainter, viewport: Viewport, pointer: QPointF | None) -> None:
         if not (box := self._dragged or self.box):
             return
-        theme, area, outside = self._theme, frame.rect_of(box), QPainterPath()
-        outside.addRect(frame.rect.united(area))
+        theme, area, outside = self._theme, viewport.rect_of(box), QPainterPath()
+        outside.addRect(viewport.rect.united(area))
         outside.addRect(area)
         painter.fillPath(outside, with_alpha(theme.colour("map.surround"), 0.68))
         painter.setPen(pen(theme.colour("overlay.selection"), 1.8, sharp=True))
@@ -84,4 +84,4 @@ class Cropping(DragHandler):
                 if QPointF(x, y) != area.center():
                     painter.drawRect(round(x) - 3, round(y) - 3, 7, 7)
         above = QPointF(area.center().x(), max(area.top() - 15, 12))
-        draw_label(painter, frame, theme, above, size_text((box[2] - box[0], box[3] - box[1])), bold=True)
+        draw_label(painter, viewport, theme, above, size_text((box[2] - box[0], box[3] - box[1])), bold=True)

@@ -1,12 +1,11 @@
-"""Adds importing, the traced picture's controls and exporting to a window."""
+"""Importing from other formats, and exporting for other tools."""
 
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from deadground.editor.background.jobs import Worker
-from deadground.editor.features.backdrop import feature as backdrop
-from deadground.editor.features.files.feature import files_of
+from deadground.editor.features.files.map_files import Files
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.file_dialogs import file_to_open
@@ -16,21 +15,21 @@ from deadground.formats.native.dgmap import SUFFIX
 _GROUP = 2
 
 
-def _choose(bench: Workbench, workers: Sequence[Worker]) -> None:
+def _choose(bench: Workbench, files: Files, workers: Sequence[Worker]) -> None:
     endings = dict.fromkeys(f"*{suffix}" for importer in IMPORTERS for suffix in importer.suffixes)
     filters = (f"All that can be imported ({' '.join(endings)})", *(one.file_filter for one in IMPORTERS))
     path = file_to_open(bench, "Import", ";;".join((*filters, "All files (*)")))
-    if path and not _offer(bench, workers, path):
-        files_of(bench).open(path)
+    if path and not _offer(bench, files, workers, path):
+        files.open(path)
 
 
-def _offer(bench: Workbench, workers: Sequence[Worker], path: Path) -> bool:
+def _offer(bench: Workbench, files: Files, workers: Sequence[Worker], path: Path) -> bool:
     """False for a map, which is opened and not imported."""
     if path.suffix.lower() == SUFFIX:
         return False
     from deadground.editor.features.importing.taking import offer
 
-    offer(bench, workers, path)
+    offer(bench, files, workers, path)
     return True
 
 
@@ -40,13 +39,12 @@ def _export(bench: Workbench, exporter: Format) -> None:
     export(bench, exporter)
 
 
-def install(bench: Workbench) -> None:
+def install(bench: Workbench, files: Files) -> None:
     workers = [bench.new_worker() for _ in range(3)]
-    choose = partial(_choose, bench, workers)
+    choose = partial(_choose, bench, files, workers)
     tip = "A picture, a real place, another tool's map or a roster"
     bench.add_command(Command("File", "&Import…", choose, ["Ctrl+I"], "file-import-outline", tip, _GROUP))
-    bench.drop_handlers.append(partial(_offer, bench, workers))
+    bench.drop_handlers.append(partial(_offer, bench, files, workers))
     for exporter in EXPORTERS:
         export = partial(_export, bench, exporter)
         bench.add_command(Command("File/Export for other tools", f"{exporter.name}…", export, group=_GROUP))
-    backdrop.install(bench)

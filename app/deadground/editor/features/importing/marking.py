@@ -39,26 +39,26 @@ class Marking(DragHandler):
         if self._held is None:
             self.marks, self.wanted = list(marks), wanted
 
-    def _mark_at(self, frame: Viewport, pos: QPointF) -> int | None:
-        gaps = [(frame.to_view(mark) - pos).manhattanLength() for mark in self.marks]
+    def _mark_at(self, viewport: Viewport, pos: QPointF) -> int | None:
+        gaps = [(viewport.to_view(mark) - pos).manhattanLength() for mark in self.marks]
         return gaps.index(min(gaps)) if gaps and min(gaps) <= 1.6 * _MARK_RADIUS else None
 
-    def cursor(self, frame: Viewport, pos: QPointF) -> Qt.CursorShape:
-        if self._mark_at(frame, pos) is not None or len(self.marks) < self.wanted:
+    def cursor(self, viewport: Viewport, pos: QPointF) -> Qt.CursorShape:
+        if self._mark_at(viewport, pos) is not None or len(self.marks) < self.wanted:
             return Qt.CursorShape.CrossCursor
-        return super().cursor(frame, pos)
+        return super().cursor(viewport, pos)
 
-    def grab(self, frame: Viewport, pos: QPointF) -> Drag | None:
-        index = self._mark_at(frame, pos)
+    def grab(self, viewport: Viewport, pos: QPointF) -> Drag | None:
+        index = self._mark_at(viewport, pos)
         if index is None:
             if len(self.marks) >= self.wanted:
                 return None
             index = len(self.marks)
-            self.marks.append(frame.to_map(pos))
-        self._held, grip = index, frame.to_view(self.marks[index]) - pos
+            self.marks.append(viewport.to_map(pos))
+        self._held, grip = index, viewport.to_view(self.marks[index]) - pos
 
         def drag(pos: QPointF) -> None:
-            self.marks[index] = frame.to_map(pos + grip)
+            self.marks[index] = viewport.to_map(pos + grip)
 
         return drag
 
@@ -66,12 +66,12 @@ class Marking(DragHandler):
         self._held = None
         self._chosen(tuple(self.marks))
 
-    def paint_photo(self, painter: QPainter, frame: Viewport) -> None:
+    def paint_photo(self, painter: QPainter, viewport: Viewport) -> None:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(frame.rect_of(self.bounds), self._image)
+        painter.drawImage(viewport.rect_of(self.bounds), self._image)
 
-    def paint(self, painter: QPainter, frame: Viewport, pointer: QPointF | None) -> None:
-        points = [frame.to_view(mark) for mark in self.marks]
+    def paint(self, painter: QPainter, viewport: Viewport, pointer: QPointF | None) -> None:
+        points = [viewport.to_view(mark) for mark in self.marks]
         path = QPainterPath()
         path.addPolygon(QPolygonF(points + points[:1] if len(points) == 4 else points))
         for point in points:
@@ -79,24 +79,24 @@ class Marking(DragHandler):
         self._stroke(painter, path)
         for number, point in enumerate(points, start=1):
             text = "Top left" if number == 1 and self.wanted == 4 else str(number)
-            draw_label(painter, frame, self._theme, point - QPointF(0, 22), text, bold=True)
+            draw_label(painter, viewport, self._theme, point - QPointF(0, 22), text, bold=True)
         if self._held is not None:
-            self._paint_loupe(painter, frame, points[self._held])
+            self._paint_loupe(painter, viewport, points[self._held])
         elif pointer is not None and len(points) < self.wanted:
-            self._paint_loupe(painter, frame, pointer)
+            self._paint_loupe(painter, viewport, pointer)
 
     def _stroke(self, painter: QPainter, path: QPainterPath) -> None:
         painter.strokePath(path, pen(self._theme.colour("map.halo"), 3.4))
         painter.strokePath(path, pen(self._theme.colour("overlay.selection"), 1.5))
 
-    def _paint_loupe(self, painter: QPainter, frame: Viewport, at: QPointF) -> None:
+    def _paint_loupe(self, painter: QPainter, viewport: Viewport, at: QPointF) -> None:
         reach = _LOUPE_RADIUS + 14
         centre = at + QPointF(
-            reach if at.x() + 2 * reach < frame.width else -reach, -reach if at.y() > 2 * reach else reach
+            reach if at.x() + 2 * reach < viewport.width else -reach, -reach if at.y() > 2 * reach else reach
         )
         glass = QPainterPath()
         glass.addEllipse(centre, _LOUPE_RADIUS, _LOUPE_RADIUS)
-        photo = frame.rect_of(self.bounds)
+        photo = viewport.rect_of(self.bounds)
         with borrowed(painter):
             painter.setClipPath(glass)
             painter.fillPath(glass, self._theme.colour("map.surround"))

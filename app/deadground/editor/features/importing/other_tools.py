@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 
 from deadground.analysis.progress import Progress, between
-from deadground.editor.background.job_queue import queue_job
 from deadground.editor.features.importing.summary_view import SummaryView
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
@@ -16,11 +15,11 @@ from deadground.render.snapshot import terrain_png
 
 
 def export(bench: Workbench, exporter: Format) -> None:
-    document, board, side = bench.document, bench.session.exact_board(), bench.session.options.as_side
+    document, board, side = bench.document, bench.view.exact_board(), bench.view.options.as_side
     name = Path((document.path.stem if document.path else id_stem(document.title)) + exporter.suffixes[0])
     if path := file_to_save(bench, f"Export as {exporter.name}", exporter.file_filter, name):
         show = partial(_show, bench, exporter, path)
-        queue_job(bench, f"Writing {path.name}", partial(_write, board, side, path), show)
+        bench.jobs.add(f"Writing {path.name}", partial(_write, board, side, path), show)
 
 
 def _write(board: Board, side: str | None, path: Path, progress: Progress) -> Summary:

@@ -59,7 +59,8 @@ class ImportPreview(QWidget):
             self._offer_frame(self.result, whole, plan.options.crop, made, is_shifted=not plan.adds)
         elif made:
             self.result.display(
-                (0, 0, *made.size), lambda painter, frame: paint_board(painter, frame, made, self._theme)
+                (0, 0, *made.size),
+                lambda painter, viewport: paint_board(painter, viewport, made, self._theme),
             )
         else:
             self.result.clear("Nothing could be imported.")
@@ -80,13 +81,13 @@ class ImportPreview(QWidget):
     ) -> None:
         """What was `made` shows inside the frame. If `is_shifted`, its corner is the frame's."""
 
-        def paint(painter: QPainter, frame: Viewport) -> None:
-            paint_board(painter, frame, whole, self._theme)
+        def paint(painter: QPainter, viewport: Viewport) -> None:
+            paint_board(painter, viewport, whole, self._theme)
             if crop and made:
-                painter.setClipRect(frame.rect_of(crop))
+                painter.setClipRect(viewport.rect_of(crop))
                 if is_shifted:
-                    frame = replace(frame, left=frame.left - crop[0], top=frame.top - crop[1])
-                paint_board(painter, frame, made, self._theme)
+                    viewport = replace(viewport, left=viewport.left - crop[0], top=viewport.top - crop[1])
+                paint_board(painter, viewport, made, self._theme)
 
         left, top, right, bottom = crop or (0, 0, 0, 0)
         width, depth = whole.size

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 
 from deadground.editor.background.jobs import Worker
-from deadground.editor.document.session import layer_of
-from deadground.editor.features.files.feature import files_of
+from deadground.editor.document.view_state import layer_of
+from deadground.editor.features.files.map_files import Files
 from deadground.editor.features.importing.dialog import ImportDialog
 from deadground.editor.features.importing.plan import Trial
 from deadground.editor.features.importing.wording import cause
@@ -19,30 +19,30 @@ from deadground.formats.exchange import importers_by_ending
 from deadground.model.board import Board
 
 
-def offer(bench: Workbench, workers: Sequence[Worker], path: Path) -> None:
+def offer(bench: Workbench, files: Files, workers: Sequence[Worker], path: Path) -> None:
     try:
         importers_by_ending(path)
     except MapError as error:
         tell(bench, "That file could not be imported.", cause(error, path))
     else:
         bench.finish_typing()
-        ImportDialog(bench, workers, path, partial(_take, bench)).ask()
+        ImportDialog(bench, workers, path, partial(_take, bench, files)).ask()
 
 
-def _take(bench: Workbench, trial: Trial) -> bool:
-    files, document, session = files_of(bench), bench.document, bench.session
+def _take(bench: Workbench, files: Files, trial: Trial) -> bool:
+    document, view = bench.document, bench.view
     if not trial.imported or not (trial.plan.adds or files.may_leave()):
         return False
     board, name = trial.imported.board, trial.plan.path.name
     if not trial.plan.adds:
         files.show(Board(size=board.size, sides=tuple(map(board.side, filter(None, board.side_ids)))), None)
     before = document.committed
-    document.commit(f"Import {name}", board, select=())
+    view.commit(f"Import {name}", board, select=())
     # What has just come in must be seen.
     fresh = {layer_of(thing) for thing in board.things.values() if not before.find(thing.id)}
     if board.backdrop is not before.backdrop:
         fresh.add("backdrop")
-    session.set(hidden=session.options.hidden - fresh)
+    view.set(hidden=view.options.hidden - fresh)
     # The picture's bar may have taken some of the map's room.
     QTimer.singleShot(0, bench, bench.canvas.fit)
     bench.say(f"Imported {name}.")

@@ -48,7 +48,7 @@ class ContactsPanel(Panel):
         bench.live.changed.connect(self._follow_route)
 
     def refresh(self) -> None:
-        watched, board = self.session.watched, self.session.board
+        watched, board = self.view.watched, self.view.board
         unit = watched[0] if len(watched) == 1 else None
         name = unit.id if unit else None
         if self._asked and self._asked[0] is board and self._asked[1] == name:
@@ -79,10 +79,10 @@ class ContactsPanel(Panel):
 
     def _fill(self, pairs: tuple[Unit, list[Pair], list[Pair]]) -> None:
         unit, outward, inward = self._pairs = pairs
-        board = self.session.board
+        board = self.view.board
         unplaced = [pair for pair in outward if not board.find(pair.target.id)]
         sounds = bearings_of(
-            self.session.context, [pair for pair in unplaced if contact_of(pair.verdict) == "heard"]
+            self.document.context, [pair for pair in unplaced if contact_of(pair.verdict) == "heard"]
         )
         outward = [pair for pair in outward if board.find(pair.target.id)]
         self.tree.clear()
@@ -143,7 +143,7 @@ class ContactsPanel(Panel):
                     row.setForeground(column, self.palette().placeholderText())
 
     def _add_route(self, unit: Unit) -> None:
-        board, show = self.session.board, self.document.board.scale.roughly
+        board, show = self.view.board, self.document.board.scale.roughly
         group = self._add_group(
             f"Route: {show(exposed_length(self._route))} of {show(self._route[-1].end)} exposed"
         )
@@ -160,4 +160,4 @@ class ContactsPanel(Panel):
         if line is not None and self._pairs:
             observer, target = self._lines[line]
             stand_in = {} if isinstance(target, str) else {"stand_in": self._pairs[0].id}
-            self.session.set(ruler=(observer, target), **stand_in)
+            self.view.set(ruler=(observer, target), **stand_in)

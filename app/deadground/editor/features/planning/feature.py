@@ -7,7 +7,8 @@ from typing import Any, get_args
 
 from deadground.analysis.formations import paired_off, with_flanks_covered
 from deadground.analysis.overlays.overlay import Focus
-from deadground.editor.features.files.feature import MAP_FILTER
+from deadground.editor.features.files.map_files import MAP_FILTER
+from deadground.editor.features.planning.hover_note import HoverNote
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.file_dialogs import file_to_save
@@ -29,7 +30,7 @@ _FOCUSES: dict[Focus, tuple[str, str]] = {
 
 class Planning:
     def __init__(self, bench: Workbench) -> None:
-        self._bench, self._session, self._document = bench, bench.session, bench.document
+        self._bench, self._view, self._document = bench, bench.view, bench.document
         bench.toolbar.addSeparator()
         self.focus = self._choice(
             "Show", "Whose sight the overlay shows", self.set_focus, _FOCUSES["exposure"][0]
@@ -44,7 +45,7 @@ class Planning:
             "View as", "Hide the enemies that one side does not know of", self.view_as, "Commonwealth"
         )
         self.focus.offer([(focus, text) for focus, (text, _) in _FOCUSES.items()])
-        self._session.rested.connect(lambda: self._refresh())
+        self._view.rested.connect(lambda: self._refresh())
 
     def _choice(self, name: str, tip: str, choose: Callable[[Any], None], widest: str) -> BarChoice:
         choice = BarChoice(name, choose, widest)
@@ -55,7 +56,7 @@ class Planning:
         return choice
 
     def _refresh(self) -> None:
-        options, board = self._session.options, self._session.board
+        options, board = self._view.options, self._view.board
         points = [((kind, None), f"{spoken(kind)}, at a point") for kind in get_args(UnitType)]
         self.target.offer(
             [*points, *(((None, unit.id), f"{unit.label}, as a stand-in") for unit in board.units)]
@@ -69,21 +70,21 @@ class Planning:
         self.focus.display(options.focus)
 
     def set_focus(self, focus: Focus) -> None:
-        self._session.set(focus=focus)
-        if focus == "positions" and self._session.options.quarry is None:
+        self._view.set(focus=focus)
+        if focus == "positions" and self._view.options.quarry is None:
             self._bench.commands["Find positions"].trigger()
 
     def _set_target(self, target: tuple[UnitType | None, str | None]) -> None:
-        self._session.set(target_type=target[0] or self._session.options.target_type, stand_in=target[1])
+        self._view.set(target_type=target[0] or self._view.options.target_type, stand_in=target[1])
 
     def view_as(self, side: str | None) -> None:
-        own = tuple(unit.id for unit in self._session.watched if side in (None, unit.side))
+        own = tuple(unit.id for unit in self._view.watched if side in (None, unit.side))
         # The map's own notes are the referee's. The Diagram menu can show them again.
-        self._session.switch("hidden", "annotations", side is not None)
-        self._session.set(as_side=side, watched=own, ruler=None, quarry=None, focus="selection")
+        self._view.switch("hidden", "annotations", side is not None)
+        self._view.set(as_side=side, watched=own, ruler=None, quarry=None, focus="selection")
 
     def export_side(self) -> None:
-        board, side = self._session.exact_board(), self._session.options.as_side or ""
+        board, side = self._view.exact_board(), self._view.options.as_side or ""
         suggested = Path(f"{id_stem(self._document.title)}-{id_stem(side)}{SUFFIX}")
         if path := file_to_save(self._bench, "Save this side's map", MAP_FILTER, suggested):
             if path == self._document.path:
@@ -93,26 +94,26 @@ class Planning:
 
     def line(self) -> list[Unit]:
         """The selected units, if they could be a firing line."""
-        units = self._document.selected_units
+        units = self._view.selected_units
         return units if len(units) > 1 and len({unit.side for unit in units}) == 1 else []
 
     def order(self, label: str, units: list[Unit]) -> None:
-        self._document.commit(label, self._document.committed.replacing(units))
+        self._view.commit(label, self._document.committed.replacing(units))
 
     def pair_off(self) -> None:
         line = self.line()
-        if not (enemies := self._session.board.enemies_of(line[0].side)):
+        if not (enemies := self._view.board.enemies_of(line[0].side)):
             raise MapError("there are no enemies to pair off with")
         self.order("Pair off", paired_off(line, enemies))
 
     def clear(self, label: str, **blank: object) -> None:
-        self.order(label, [unit.replace(**blank) for unit in self._document.selected_units])
+        self.order(label, [unit.replace(**blank) for unit in self._view.selected_units])
 
 
 def install(bench: Workbench) -> None:
-    planning, session, document = Planning(bench), bench.session, bench.document
+    planning, view = Planning(bench), bench.view
     for focus, (text, key) in _FOCUSES.items():
-        is_chosen = partial(lambda focus: session.options.focus == focus, focus)
+        is_chosen = partial(lambda focus: view.options.focus == focus, focus)
         bench.add_command(
             Command(
                 "Plan", text, partial(planning.set_focus, focus), [key], checked=is_chosen, interrupts=False
@@ -123,7 +124,7 @@ def install(bench: Workbench) -> None:
         order(
             "Widen the arcs at the flanks",
             lambda: planning.order(
-                "Widen arcs", with_flanks_covered(planning.line(), session.context.parameters)
+                "Widen arcs", with_flanks_covered(planning.line(), view.document.context.parameters)
             ),
             enabled=planning.line,
         ),
@@ -131,19 +132,20 @@ def install(bench: Workbench) -> None:
         order(
             "Clear firing orders",
             partial(planning.clear, "Clear firing orders", firing_arc=None),
-            enabled=lambda: any(unit.firing_arc for unit in document.selected_units),
+            enabled=lambda: any(unit.firing_arc for unit in view.selected_units),
         ),
         order(
             "Clear route",
             partial(planning.clear, "Clear route", route=()),
-            enabled=lambda: any(unit.route for unit in document.selected_units),
+            enabled=lambda: any(unit.route for unit in view.selected_units),
         ),
         Command(
             "Plan",
             "Save this side's map…",
             planning.export_side,
             group=2,
-            enabled=lambda: session.options.as_side is not None,
+            enabled=lambda: view.options.as_side is not None,
         ),
     ):
         bench.add_command(command)
+    HoverNote(bench)

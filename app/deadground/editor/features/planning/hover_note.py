@@ -44,11 +44,11 @@ class HoverNote(QLabel):
         self.setStyleSheet(
             "background: rgba(40, 38, 34, 225); color: #fdfbf3; border-radius: 4px; padding: 4px 7px"
         )
-        self.setFont(map_font(bench.canvas.frame, 12))
+        self.setFont(map_font(bench.canvas.map_viewport, 12))
         self.hide()
         self._timer = QTimer(self, singleShot=True, interval=_REST_MS)
         self._timer.timeout.connect(self._ask)
-        for signal in (bench.canvas.moved, bench.canvas.pointer_left, bench.session.changed):
+        for signal in (bench.canvas.moved, bench.canvas.pointer_left, bench.view.changed):
             signal.connect(self._soon)
 
     def _soon(self) -> None:
@@ -57,16 +57,16 @@ class HoverNote(QLabel):
 
     def _question(self) -> tuple[list[Unit], Unit | None]:
         """Who looks, and at what, with the pointer where it is."""
-        session, toolbox = self._bench.session, self._bench.toolbox
-        pointer, board, focus = toolbox.pointer, session.board, session.options.focus
+        view, toolbox = self._bench.view, self._bench.toolbox
+        pointer, board, focus = toolbox.pointer, view.board, view.options.focus
         if not pointer or toolbox.tool.is_busy or focus == "positions":
             return [], None
         if not all(0 <= at <= side for at, side in zip(pointer.at, board.size, strict=True)):
             return [], None
-        spot = spot_at(session, self._bench.canvas.frame, pointer.at)
-        if focus != "exposure" or not session.watched:
-            return observers_of(board, session.request), unit_at(board, spot, session.target)
-        unit = session.watched[0]
+        spot = spot_at(view, self._bench.canvas.map_viewport, pointer.at)
+        if focus != "exposure" or not view.watched:
+            return observers_of(board, view.request), unit_at(board, spot, view.target)
+        unit = view.watched[0]
         enemies = list(board.enemies_of(unit.side))
         if isinstance(spot, str):
             # On its own symbol it is judged where it stands, and it cannot stand on another's.
@@ -79,7 +79,7 @@ class HoverNote(QLabel):
             self._worker.cancel()
             self.hide()
             return
-        whole = self._bench.session.document.board
+        whole = self._bench.view.document.board
         self._worker.start(
             lambda job: _explained(RulesContext(whole, checkpoint=job.checkpoint), observers, target),
             self._show,
@@ -98,7 +98,3 @@ class HoverNote(QLabel):
                 self._bench.canvas.height() - self.height() - _INSET,
             )
         self.show()
-
-
-def install(bench: Workbench) -> None:
-    HoverNote(bench)

@@ -13,10 +13,10 @@ class PositionsTool(Tool):
     )
 
     def press(self, pointer: Pointer) -> None:
-        watched, spot = self.session.watched, spot_at(self.session, self.canvas.frame, pointer.at)
+        watched, spot = self.view.watched, spot_at(self.view, self.canvas.map_viewport, pointer.at)
         if not watched or spot == watched[0].id:
             raise MapError(
                 "select the unit that needs a position, then click the enemy or spot that it must see"
             )
-        self.session.set(focus="positions", quarry=spot)
+        self.view.set(focus="positions", quarry=spot)
         self.bench.toolbox.choose_first()

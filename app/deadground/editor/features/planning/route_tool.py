@@ -1,6 +1,6 @@
 """Draws the path that a unit will take."""
 
-from deadground.editor.document.session import Shape
+from deadground.editor.document.view_state import Shape
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.picking import units_at
 from deadground.editor.scene.snapping import in_line
@@ -26,8 +26,8 @@ class RouteTool(OutlineTool):
         return 1
 
     def _unit(self) -> Unit | None:
-        watched = self.session.watched
-        return watched[0] if len(watched) == 1 and self.session.can_edit(watched[0]) else None
+        watched = self.view.watched
+        return watched[0] if len(watched) == 1 and self.view.can_edit(watched[0]) else None
 
     def place(self, pointer: Pointer, after: Point | None = None) -> Point:
         unit = self._unit()
@@ -35,9 +35,9 @@ class RouteTool(OutlineTool):
         return in_line(after, pointer.at) if pointer.shift and after else pointer.at
 
     def begin(self, pointer: Pointer) -> Gesture:
-        under = units_at(self.session, self.canvas.frame, pointer.at)
-        if under and not self.points and self.session.can_edit(under[0]):
-            self.document.select([under[0].id])
+        under = units_at(self.view, self.canvas.map_viewport, pointer.at)
+        if under and not self.points and self.view.can_edit(under[0]):
+            self.view.select([under[0].id])
         if not self._unit():
             raise MapError("select the unit first, or start its route on it")
         return super().begin(pointer)
@@ -48,11 +48,11 @@ class RouteTool(OutlineTool):
 
     def make(self, points: Ring) -> None:
         unit = self._unit()
-        if unit and unit in units_at(self.session, self.canvas.frame, points[0]):
+        if unit and unit in units_at(self.view, self.canvas.map_viewport, points[0]):
             points = points[1:]
         if unit and points:
-            self.session.switch("layers", "routes", True)
-            self.document.commit(
+            self.view.switch("layers", "routes", True)
+            self.view.commit(
                 "Draw route", self.document.committed.replacing([unit.replace(route=points)]), [unit.id]
             )
             self.bench.show_panel("Contacts")

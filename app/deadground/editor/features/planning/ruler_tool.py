@@ -49,28 +49,28 @@ class RulerTool(Tool):
 
     def take_hold(self, pointer: Pointer) -> None:
         """Pick up a loose end of the ruler, or else start a new one."""
-        frame, ruler = self.canvas.frame, self.session.options.ruler
-        self.fixed = spot_at(self.session, frame, pointer.at), True
+        viewport, ruler = self.canvas.map_viewport, self.view.options.ruler
+        self.fixed = spot_at(self.view, viewport, pointer.at), True
         for place, end in enumerate(ruler or ()):
-            if ruler and not isinstance(end, str) and math.dist(end, pointer.at) * frame.scale <= REACH:
+            if ruler and not isinstance(end, str) and math.dist(end, pointer.at) * viewport.scale <= REACH:
                 self.fixed = ruler[1 - place], place == 1
 
     def stretch_to(self, pointer: Pointer) -> None:
         if self.fixed:
             anchor, is_observer = self.fixed
-            fixed = unit_at(self.session.board, anchor, self.session.target)
+            fixed = unit_at(self.view.board, anchor, self.view.target)
             loose = (
                 in_line(fixed.at, pointer.at)
                 if fixed and pointer.shift
-                else spot_at(self.session, self.canvas.frame, pointer.at)
+                else spot_at(self.view, self.canvas.map_viewport, pointer.at)
             )
             if loose != anchor:
-                self.session.set(ruler=(anchor, loose) if is_observer else (loose, anchor))
+                self.view.set(ruler=(anchor, loose) if is_observer else (loose, anchor))
 
     def let_go(self) -> None:
         self.fixed = None
         # The panel waits for this, so that it does not open in the middle of a drag.
-        self.session.rested.emit()
+        self.view.rested.emit()
 
     def hover(self, pointer: Pointer | None) -> None:
         if pointer:
@@ -80,8 +80,8 @@ class RulerTool(Tool):
         super().cancel()
         if self.fixed:
             self.fixed = None
-            self.session.set(ruler=None)
+            self.view.set(ruler=None)
 
     def escape(self) -> None:
-        self.session.set(ruler=None)
+        self.view.set(ruler=None)
         super().escape()

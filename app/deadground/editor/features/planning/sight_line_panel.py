@@ -28,12 +28,12 @@ class _SectionView(QWidget):
         self.setAccessibleName("Side profile")
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        session, line = self._panel.session, self._panel.section()
+        view, line = self._panel.view, self._panel.section()
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), session.theme.colour("map.card"))
+            painter.fillRect(self.rect(), view.theme.colour("map.card"))
             if line:
-                frame = Viewport(0, 0, 1, self.width(), self.height())
-                paint_section(painter, frame, QRectF(self.rect()), session.board, session.theme, line)
+                viewport = Viewport(0, 0, 1, self.width(), self.height())
+                paint_section(painter, viewport, QRectF(self.rect()), view.board, view.theme, line)
 
 
 class SightLinePanel(Panel):
@@ -69,7 +69,7 @@ class SightLinePanel(Panel):
         bench.canvas.add_layer(15, self._paint_line)
         bench.canvas.add_layer(22, self._paint_label)
         bench.live.changed.connect(self.catch_up)
-        bench.session.rested.connect(self._open_or_close)
+        bench.view.rested.connect(self._open_or_close)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Beside the map it is a column, and dragged under the map it is a row."""
@@ -78,12 +78,12 @@ class SightLinePanel(Panel):
         self._body.setDirection(direction.RightToLeft if is_wide else direction.TopToBottom)
 
     def section(self) -> Section | None:
-        session, ruler = self.session, self.session.options.ruler
+        view, ruler = self.view, self.view.options.ruler
         if not ruler:
             return None
-        pair = pair_at(session.board, *ruler, session.target)
-        if self._known[0] is not session.context or self._known[1] != pair:
-            self._known = session.context, pair, section(session.context, *pair) if pair else None
+        pair = pair_at(view.board, *ruler, view.target)
+        if self._known[0] is not view.document.context or self._known[1] != pair:
+            self._known = view.document.context, pair, section(view.document.context, *pair) if pair else None
         return self._known[2]
 
     def refresh(self) -> None:
@@ -104,7 +104,7 @@ class SightLinePanel(Panel):
             self.steps.setPlainText(steps)
 
     def _open_or_close(self) -> None:
-        ruler = self.session.options.ruler
+        ruler = self.view.options.ruler
         if ruler != self._opened_for and not self.bench.toolbox.tool.is_busy:
             self._opened_for = ruler
             if ruler:
@@ -113,21 +113,21 @@ class SightLinePanel(Panel):
                 self.bench.docks[self.title].hide()
 
     def _swap(self) -> None:
-        if ruler := self.session.options.ruler:
-            self.session.set(ruler=ruler[::-1])
+        if ruler := self.view.options.ruler:
+            self.view.set(ruler=ruler[::-1])
 
-    def _paint_line(self, painter: QPainter, frame: Viewport) -> None:
+    def _paint_line(self, painter: QPainter, viewport: Viewport) -> None:
         self._label = None
         if line := self.section():
-            board, ends = self.session.board, (line.observer.at, line.target.at)
+            board, ends = self.view.board, (line.observer.at, line.target.at)
             dots = [unit.at for unit in (line.observer, line.target) if board.find(unit.id) != unit]
-            paint_sight(painter, frame, self.session.theme, ends, line.verdict, dots)
+            paint_sight(painter, viewport, self.view.theme, ends, line.verdict, dots)
             text = f"{board.scale.show_both(line.verdict.distance)} · {headline(line.verdict)}"
-            box = place_beside(frame, ends, label_size(frame, text, size=_LABEL_SIZE, bold=True))
+            box = place_beside(viewport, ends, label_size(viewport, text, size=_LABEL_SIZE, bold=True))
             self.bench.canvas.labels.reserve(box)
             self._label = box.center(), text
 
-    def _paint_label(self, painter: QPainter, frame: Viewport) -> None:
+    def _paint_label(self, painter: QPainter, viewport: Viewport) -> None:
         """The line runs under the units, but its verdict must be read over them."""
         if self._label:
-            draw_label(painter, frame, self.session.theme, *self._label, size=_LABEL_SIZE, bold=True)
+            draw_label(painter, viewport, self.view.theme, *self._label, size=_LABEL_SIZE, bold=True)

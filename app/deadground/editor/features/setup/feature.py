@@ -36,7 +36,7 @@ def _edit_table(bench: Workbench) -> None:
             return
         changed = rescaled(board, factor) if answer == "Keep table size" else board
     grid = changed.grid if table.grid == board.grid else table.grid
-    bench.document.commit(
+    bench.view.commit(
         "Change table", changed.replace(grid=grid, **{name: getattr(table, name) for name in _TABLE_FIELDS})
     )
     if table.size != board.size:
@@ -47,33 +47,33 @@ def _edit_sides(bench: Workbench) -> None:
     dialog = SidesDialog(bench, bench.document.committed)
     if not dialog.ask():
         return
-    bench.document.commit("Change sides", dialog.board)
-    options, sides = bench.session.options, dialog.board.side_ids
+    bench.view.commit("Change sides", dialog.board)
+    options, sides = bench.view.options, dialog.board.side_ids
     # A tool that still drew for a removed side would bring it back.
-    bench.session.set(
+    bench.view.set(
         side=options.side if options.side in sides else sides[0],
         zone_side=options.zone_side if options.zone_side in sides else None,
     )
 
 
 def _edit_house_rules(bench: Workbench) -> None:
-    document = bench.document
+    document, view = bench.document, bench.view
 
     def under(rules: HouseRules) -> Board:
         return document.committed.replace(rules=rules.extends, house_rules=nested(rules.overrides))
 
-    dialog = HouseRulesDialog(bench, document.committed, lambda rules: document.preview(under(rules)))
+    dialog = HouseRulesDialog(bench, document.committed, lambda rules: view.preview(under(rules)))
     before = dialog.rules
     if dialog.ask() and dialog.rules != before:
-        document.commit("Change house rules", under(dialog.rules))
+        view.commit("Change house rules", under(dialog.rules))
     document.drop_preview()
 
 
 def _add_rules_choice(bench: Workbench) -> None:
-    document = bench.document
+    document, view = bench.document, bench.view
 
     def choose(name: str) -> None:
-        document.commit("Change rules", document.committed.replace(rules=name))
+        view.commit("Change rules", document.committed.replace(rules=name))
         bench.canvas.setFocus()
 
     def refresh() -> None:
@@ -101,7 +101,7 @@ def install(bench: Workbench) -> None:
             "&Sides…",
             partial(_edit_sides, bench),
             icon="flag-variant-outline",
-            enabled=lambda: bench.session.options.as_side is None,
+            enabled=lambda: bench.view.options.as_side is None,
         )
     )
     _add_rules_choice(bench)

@@ -30,6 +30,7 @@ _FIELDS = {
 
 class WeatherPanel(Panel):
     title = "Weather"
+    map_fields = frozenset(Board.model_fields) - {"terrain", "annotations", "figures", "backdrop"}
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -52,7 +53,7 @@ class WeatherPanel(Panel):
         self.add_scrolling(content)
 
     def refresh(self) -> None:
-        board, context = self.document.board, self.session.context
+        board, context = self.document.board, self.document.context
         reads = context.rules.reads
         self.slider.setVisible("time" in reads)
         self.slider.blockSignals(True)
@@ -64,9 +65,7 @@ class WeatherPanel(Panel):
         if "time" not in reads:
             self.summary.setText(f"Time and weather do not limit sight under {context.rules.title}.")
             return
-        viewer = next(
-            iter(self.session.watched), self.session.target.replace(name="the eye", instrument="eye")
-        )
+        viewer = next(iter(self.view.watched), self.view.target.replace(name="the eye", instrument="eye"))
         reach = board.scale.show_both(context.reach(viewer))
         self.summary.setText(capital(f"at {board.conditions.time}, {viewer.label} can see up to {reach}."))
 
@@ -78,13 +77,13 @@ class WeatherPanel(Panel):
 
     def _slide(self, step: int | None = None) -> None:
         if self.slider.isSliderDown():
-            self.document.preview(self._at_slider())
+            self.view.preview(self._at_slider())
             self.refresh()
         else:
             # Key presses in a row are one step of history, and each drag is one of its own.
-            self.document.commit("Change time", self._at_slider(), run=None if step is None else "time")
+            self.view.commit("Change time", self._at_slider(), run=None if step is None else "time")
 
     def _apply(self, field: Field, changed: list[Conditions]) -> None:
-        self.document.commit(
+        self.view.commit(
             f"Change {field.label.lower()}", self.document.committed.replace(conditions=changed[0])
         )

@@ -1,15 +1,9 @@
-"""The usual panels, and the window's remembered layout."""
+"""The window's remembered layout."""
 
 from functools import partial
 
 from PySide6.QtCore import QByteArray, Qt
 
-from deadground.editor.features.editing.inspector import Inspector
-from deadground.editor.features.editing.outline_panel import OutlinePanel
-from deadground.editor.features.planning.contacts_panel import ContactsPanel
-from deadground.editor.features.planning.sight_line_panel import SightLinePanel
-from deadground.editor.features.setup.weather_panel import WeatherPanel
-from deadground.editor.features.viewing.layers_panel import LayersPanel
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.folders import settings
 from deadground.editor.shell.workbench import Workbench
@@ -41,15 +35,10 @@ def restore_layout(bench: Workbench) -> None:
     bench.add_command(
         Command("View/Panels", "Reset the layout", partial(bench.restoreState, usual, _LAYOUT), group=9)
     )
+    bench.closed.connect(partial(_remember_layout, bench))
 
 
 def _remember_layout(bench: Workbench) -> None:
     stored = settings()
     stored.setValue("geometry", bench.saveGeometry())
     stored.setValue("layout", bench.saveState(_LAYOUT))
-
-
-def install(bench: Workbench) -> None:
-    for panel in (Inspector, WeatherPanel, ContactsPanel, LayersPanel, OutlinePanel, SightLinePanel):
-        bench.add_panel(panel(bench))
-    bench.closed.connect(partial(_remember_layout, bench))

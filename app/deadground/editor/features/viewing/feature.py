@@ -38,7 +38,7 @@ class _PointerPosition(QLabel):
 
 
 def install(bench: Workbench) -> None:
-    canvas, document, session, key = bench.canvas, bench.document, bench.session, QKeySequence.StandardKey
+    canvas, view, key = bench.canvas, bench.view, QKeySequence.StandardKey
     command = partial(Command, "View", interrupts=False)
     for each in (
         command(
@@ -55,26 +55,26 @@ def install(bench: Workbench) -> None:
         ),
         command(
             "Zoom to &selection",
-            lambda: canvas.zoom_to(bounds_of(document.selected)),
+            lambda: canvas.zoom_to(bounds_of(view.selected)),
             ["Ctrl+1"],
-            enabled=lambda: document.selection,
+            enabled=lambda: view.selection,
         ),
     ):
         bench.add_command(each)
     for name in theme_names():
-        is_chosen = partial(lambda name: session.options.theme == name, name)
+        is_chosen = partial(lambda name: view.options.theme == name, name)
         bench.add_command(
             Command(
                 "View/Theme",
                 spoken(name),
-                partial(session.set, theme=name),
+                partial(view.set, theme=name),
                 group=1,
                 checked=is_chosen,
                 interrupts=False,
             )
         )
 
-    bench.statusBar().addPermanentWidget(_PointerPosition(bench))
+    bench.statusBar().insertPermanentWidget(1, _PointerPosition(bench))
     if (theme := settings().value("theme")) in theme_names():
-        session.set(theme=theme)
-    bench.closed.connect(lambda: settings().setValue("theme", session.options.theme))
+        view.set(theme=theme)
+    bench.closed.connect(lambda: settings().setValue("theme", view.options.theme))

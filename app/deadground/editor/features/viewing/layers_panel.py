@@ -7,13 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QToolButton, QWidget
 
 from deadground.analysis.overlays.overlay import Layer
-from deadground.editor.document.session import UNITS
-from deadground.editor.features.drawing.terrain_tool import KIND_TOOLS
+from deadground.editor.document.view_state import UNITS
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.icons import icon
 from deadground.editor.widgets.messages import heading
-from deadground.text.words import spoken
 
 _OVERLAYS: dict[Layer, str] = {
     "vision": "Vision arc",
@@ -39,6 +37,7 @@ _EXTRAS = {
 
 class LayersPanel(Panel):
     title = "Layers"
+    map_fields = frozenset()
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -47,7 +46,7 @@ class LayersPanel(Panel):
         self._grid = QGridLayout(content)
         self._grid.setVerticalSpacing(0)
         self._add_section("Overlays", [self._overlay(layer, text) for layer, text in _OVERLAYS.items()])
-        lockable = {layer: spoken(layer) for layer in (UNITS, *KIND_TOOLS)}
+        lockable = {UNITS: "Units"} | {kind: each.name for kind, each in self.document.board.types.items()}
         self._add_section(
             "Units and terrain", [[self._shown(*layer), self._lock(*layer)] for layer in lockable.items()]
         )
@@ -69,15 +68,15 @@ class LayersPanel(Panel):
     def _overlay(self, layer: Layer, text: str) -> list[QWidget]:
         box = QCheckBox(text)
         box.setAccessibleName(f"Show {text}")
-        box.clicked.connect(lambda: self.session.switch("layers", layer, box.isChecked()))
-        self._shows.append((box, lambda: layer in self.session.options.layers))
+        box.clicked.connect(lambda: self.view.switch("layers", layer, box.isChecked()))
+        self._shows.append((box, lambda: layer in self.view.options.layers))
         return [box]
 
     def _shown(self, layer: str, text: str) -> QWidget:
         box = QCheckBox(text)
         box.setAccessibleName(f"Show {text}")
-        box.clicked.connect(lambda: self.session.switch("hidden", layer, not box.isChecked()))
-        self._shows.append((box, lambda: layer not in self.session.options.hidden))
+        box.clicked.connect(lambda: self.view.switch("hidden", layer, not box.isChecked()))
+        self._shows.append((box, lambda: layer not in self.view.options.hidden))
         return box
 
     def _lock(self, layer: str, text: str) -> QWidget:
@@ -88,11 +87,11 @@ class LayersPanel(Panel):
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         button.setIcon(icon("lock-open-variant-outline", when_on="lock"))
         button.clicked.connect(partial(self._set_locked, layer, button))
-        self._shows.append((button, lambda: layer in self.session.options.locked))
+        self._shows.append((button, lambda: layer in self.view.options.locked))
         return button
 
     def _set_locked(self, layer: str, button: QToolButton) -> None:
-        self.session.switch("locked", layer, button.isChecked())
+        self.view.switch("locked", layer, button.isChecked())
 
     def refresh(self) -> None:
         for widget, is_on in self._shows:

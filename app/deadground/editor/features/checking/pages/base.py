@@ -82,7 +82,7 @@ class CheckPage(QWidget):
         self.checker.point_out(None)
         self._lay_ruler((observer, target))
         ends = [board.unit(name).at for name in (observer, target)]
-        if not all(canvas.frame.rect.contains(canvas.frame.to_view(end)) for end in ends):
+        if not all(canvas.map_viewport.rect.contains(canvas.map_viewport.to_view(end)) for end in ends):
             canvas.zoom_to(bounds_around(ends))
 
     def _lay_ruler(self, ruler: tuple[str, str] | None) -> None:
@@ -90,7 +90,7 @@ class CheckPage(QWidget):
         dock = self.bench.docks[PANEL_TITLE]
         height = dock.height()
         self.checker.clear_overlay()
-        self.bench.session.set(ruler=ruler)
+        self.bench.view.set(ruler=ruler)
         self.bench.show_panel(PANEL_TITLE)
         if layout := self.bench.layout():
             layout.activate()

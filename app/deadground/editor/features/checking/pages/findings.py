@@ -50,13 +50,13 @@ class FindingsPage(CheckPage):
         self.show_line(Lane(finding.spot, finding.spot) if finding.spot else finding.line)
         self.bench.canvas.zoom_to(finding.bounds(self.document.board))
         # What is likely to be moved is selected; a whole line or table is only shown.
-        self.document.select(() if finding.line or finding.code == "unbalanced" else finding.ids[:1])
+        self.bench.view.select(() if finding.line or finding.code == "unbalanced" else finding.ids[:1])
         self._offer_dismissal()
 
     def _dismiss(self) -> None:
         finding, board = self.table.current, self.document.committed
         self.checker.point_out(None)
         if finding.is_dismissed(board):
-            self.document.commit("Restore warning", restoring(board, finding))
+            self.bench.view.commit("Restore warning", restoring(board, finding))
         else:
-            self.document.commit("Dismiss warning", dismissing(board, finding))
+            self.bench.view.commit("Dismiss warning", dismissing(board, finding))

@@ -113,11 +113,11 @@ class MustsPage(CheckPage):
         if len(ends) < 2:
             raise MapError("a must needs two units or zones; put some on the map first")
         observer, *others = dict.fromkeys(
-            [*(name for name in self.document.selection if name in ends), *ends]
+            [*(name for name in self.bench.view.selection if name in ends), *ends]
         )
-        if others[0] not in self.document.selection:
+        if others[0] not in self.bench.view.selection:
             others.sort(key=lambda name: board.things[name].side == board.things[observer].side)
-        self.document.commit(
+        self.bench.view.commit(
             "Add must", with_must(board, Must(observer=observer, target=others[0], seen=False))
         )
         self.table.select_row(len(board.must))
@@ -133,6 +133,6 @@ class MustsPage(CheckPage):
         if row := self.table.current:
             board = self.document.committed
             self.checker.point_out(None)
-            self.document.commit(
+            self.bench.view.commit(
                 label, board.replace(must=(*board.must[: row.number], *musts, *board.must[row.number + 1 :]))
             )

@@ -1,6 +1,8 @@
-"""How the open map is being looked at and worked on: all that is not saved in it."""
+"""One view's state: its selection, viewing side and options. None of it is saved in the map."""
 
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -8,13 +10,11 @@ from PySide6.QtCore import QObject, Signal
 from deadground.analysis.contacts import knowing_only, known_to, yet_to_look
 from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import LAYERS, Focus, Layer, Request, Spot
-from deadground.editor.document.document import Document
+from deadground.editor.document.document import Document, Revision
 from deadground.model.board import Board, Thing
-from deadground.model.changes import MapChange
 from deadground.model.terrain import Piece
 from deadground.model.units import Unit, UnitType, ground_point
 from deadground.render.theme import DEFAULT_THEME, Theme, load_theme
-from deadground.rules.context import RulesContext
 
 Shape = Literal["outline", "rectangle", "ellipse"]
 # The name that units have in `hidden` and `locked`, beside the kinds of terrain.
@@ -61,12 +61,12 @@ def layer_of(thing: Thing) -> str:
     return thing.kind if isinstance(thing, Piece) else UNITS
 
 
-class Session(QObject):
-    """Whatever shows units to the user reads `board` here, which leaves out what `as_side` does not know."""
+class ViewState(QObject):
+    """Whatever shows units to the user reads `board` here, which omits enemies unknown to `as_side`."""
 
-    # Anything at all, on every frame of a drag too.
+    # The map, the selection or an option changed. Also emitted on every frame of a drag.
     changed = Signal()
-    # Anything at all, but not in the middle of a gesture.
+    # Like `changed`, but not during a gesture.
     rested = Signal()
 
     def __init__(self, document: Document, parent: QObject) -> None:
@@ -75,9 +75,59 @@ class Session(QObject):
         self.options = ViewOptions()
         self.cache = OverlayCache()
         self._known: _Known | None = None
-        self._context: RulesContext | None = None
-        document.replaced.connect(self._start_afresh)
+        self._selection: tuple[str, ...] = ()
+        # Replaces `_selection` while this view previews an edit.
+        self._preview_selection: tuple[str, ...] | None = None
+        self._selected: tuple[Board, tuple[str, ...], list[Thing]] = (document.board, (), [])
+        document.replaced.connect(self._reset)
         document.changed.connect(self._announce)
+
+    @property
+    def selection(self) -> tuple[str, ...]:
+        return self._selection if self._preview_selection is None else self._preview_selection
+
+    @property
+    def selected(self) -> list[Thing]:
+        board, ids = self.document.board, self.selection
+        if self._selected[0] is not board or self._selected[1] is not ids:
+            self._selected = board, ids, list(filter(None, map(board.find, ids)))
+        return list(self._selected[2])
+
+    @property
+    def selected_units(self) -> list[Unit]:
+        return [thing for thing in self.selected if isinstance(thing, Unit)]
+
+    @property
+    def selected_terrain(self) -> list[Piece]:
+        return [thing for thing in self.selected if isinstance(thing, Piece)]
+
+    def select(self, ids: Iterable[str]) -> None:
+        """A new selection ends this view's preview, if it has one."""
+        if (selection := self._selection_on(self.document.committed, ids)) != self.selection:
+            self._selection = selection
+            if self._preview_selection is None:
+                self._announce()
+            else:
+                self.document.drop_preview()
+
+    def preview(self, board: Board, select: Iterable[str] | None = None) -> None:
+        """Show an edit in progress. Build each preview from `document.committed`."""
+        self._preview_selection = self._selection_on(board, select)
+        self.document.show_preview(board)
+
+    def commit(
+        self, label: str, board: Board, select: Iterable[str] | None = None, run: Hashable = None
+    ) -> None:
+        """Make one undo step, which also restores this view's selection. See `Document.push` for `run`."""
+        before = Revision(self.document.committed, partial(self._reselect, self._selection))
+        after = Revision(board, partial(self._reselect, self._selection_on(board, select)))
+        self.document.push(label, before, after, run)
+
+    def _selection_on(self, board: Board, ids: Iterable[str] | None) -> tuple[str, ...]:
+        return tuple(filter(board.find, dict.fromkeys(self._selection if ids is None else ids)))
+
+    def _reselect(self, ids: tuple[str, ...]) -> None:
+        self._selection, self._preview_selection = ids, None
 
     def set(self, **changes: Any) -> None:
         options = replace(self.options, **changes)
@@ -98,7 +148,7 @@ class Session(QObject):
             return whole
         if known and known.whole is whole and known.side == side and not self._has_outlived_drag(known):
             return known.board
-        is_exact = yet_to_look(self.context, side, self.cache) <= _MOST_LOOKING_AT_ONCE
+        is_exact = yet_to_look(self.document.context, side, self.cache) <= _MOST_LOOKING_AT_ONCE
         # Enemies stay put through a drag, rather than vanish on every frame.
         is_from_drag = bool(not is_exact and self.document.is_previewing and known and known.side == side)
         shown = {unit.id for unit in known.board.units} if known and is_from_drag else set()
@@ -112,7 +162,7 @@ class Session(QObject):
     def exact_board(self) -> Board:
         """`board` with every known enemy, however long that takes: for what is saved or exported."""
         side = self.options.as_side
-        return self.document.board if side is None else known_to(self.context, side, self.cache)
+        return self.document.board if side is None else known_to(self.document.context, side, self.cache)
 
     @property
     def is_catching_up(self) -> bool:
@@ -121,18 +171,11 @@ class Session(QObject):
 
     def catch_up(self) -> None:
         """Show the known enemies, if background work has now found them."""
-        if self.is_catching_up and not yet_to_look(self.context, self.options.as_side or "", self.cache):
+        if self.is_catching_up and not yet_to_look(
+            self.document.context, self.options.as_side or "", self.cache
+        ):
             self._known = None
             self._announce()
-
-    @property
-    def context(self) -> RulesContext:
-        """The whole map under its own rules."""
-        if not self._context:
-            self._context = RulesContext(self.document.board)
-        elif self._context.board is not self.document.board:
-            self._context = self._context.after(MapChange(self._context.board, self.document.board))
-        return self._context
 
     @property
     def theme(self) -> Theme:
@@ -160,7 +203,8 @@ class Session(QObject):
         is_foreign = isinstance(thing, Unit) and options.as_side not in (None, thing.side)
         return not (is_foreign or layer_of(thing) in options.hidden or layer_of(thing) in options.locked)
 
-    def _start_afresh(self) -> None:
+    def _reset(self) -> None:
+        self._reselect(())
         sides = [side for side in self.document.board.side_ids if side]
         fresh = {name: getattr(ViewOptions, name) for name in _OF_ONE_MAP}
         if self.options.as_side is not None:
@@ -169,11 +213,10 @@ class Session(QObject):
 
     def _announce(self) -> None:
         document = self.document
-        selected = document.selected
-        if not document.is_previewing and not all(map(self.can_edit, selected)):
-            document.select(thing.id for thing in selected if self.can_edit(thing))
-            return
-        if units := tuple(thing.id for thing in selected if isinstance(thing, Unit)):
+        if not document.is_previewing:
+            self._preview_selection = None
+            self._selection = tuple(thing.id for thing in self.selected if self.can_edit(thing))
+        if units := tuple(unit.id for unit in self.selected_units):
             self.options = replace(self.options, watched=units)
         self.changed.emit()
         if not document.is_previewing:

@@ -1,0 +1,139 @@
+"""Undo, the clipboard, selecting and deleting."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtGui import QGuiApplication, QKeySequence
+
+from deadground.editor.document.sides import in_own_spelling
+from deadground.editor.shell.commands import Command, Shortcut
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.tools.base import offset
+from deadground.editor.widgets.messages import menu_text
+from deadground.errors import MapError, located
+from deadground.formats.native.dgmap import from_text, to_text
+from deadground.limits import MAX_FILE_BYTES
+from deadground.model.board import Board, Thing
+from deadground.model.edits.naming import with_fresh_names
+from deadground.model.edits.transforms import centre_of, rescaled, shift, transformed
+
+# In pixels: how far a copy lands from its original.
+_BESIDE = 24
+
+
+class Editing:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench, self._document = bench, bench.document
+
+    def undo(self) -> None:
+        """Half-way through a drag that is dropped, and half-way through an outline its last point."""
+        if self._bench.toolbox.tool.is_busy:
+            self._bench.toolbox.tool.undo()
+            self._bench.canvas.redraw()
+        elif self._document.is_previewing:
+            self._document.drop_preview()
+        else:
+            self._document.history.undo()
+
+    def copy(self) -> None:
+        """As the text of a map, which any other window can paste."""
+        view, board = self._bench.view, self._document.board
+        part = Board(size=board.size, metres_per_inch=board.metres_per_inch)
+        part = part.replace(terrain=tuple(view.selected_terrain), units=tuple(view.selected_units))
+        QGuiApplication.clipboard().setText(to_text(part))
+
+    def cut(self) -> None:
+        self.copy()
+        self.delete("Cut")
+
+    def delete(self, label: str = "Delete") -> None:
+        self._bench.view.commit(label, self._document.committed.without(self._bench.view.selection), [])
+
+    def paste(self, *, in_place: bool = False) -> None:
+        """At the pointer, if that is on the map. Things keep their size on the table."""
+        text = QGuiApplication.clipboard().text()
+        if len(text) > MAX_FILE_BYTES or '"deadground"' not in text[:1000]:
+            raise MapError("the clipboard holds no terrain or units")
+        with located("the clipboard"):
+            copied = from_text(text)
+        things = list(
+            rescaled(copied, self._document.board.metres_per_inch / copied.metres_per_inch).things.values()
+        )
+        things = [in_own_spelling(self._document.board, thing) for thing in things]
+        if things and not in_place:
+            pointer, canvas = self._bench.toolbox.pointer, self._bench.canvas
+            place = pointer.at if pointer else canvas.map_viewport.to_map(canvas.map_viewport.rect.center())
+            move = shift(*map(canvas.tidy, offset(centre_of(things), place)))
+            things = [transformed(thing, move) for thing in things]
+        self._add("Paste", things, are_new=False)
+
+    def duplicate(self) -> None:
+        canvas = self._bench.canvas
+        step = canvas.tidy(_BESIDE / canvas.map_viewport.scale)
+        self._add(
+            "Duplicate",
+            [transformed(thing, shift(step, step)) for thing in self._bench.view.selected],
+            are_new=True,
+        )
+
+    def _add(self, label: str, things: list[Thing], *, are_new: bool) -> None:
+        self._bench.toolbox.choose_first()
+        things = with_fresh_names(things, self._bench.view.board)
+        self._bench.view.commit(label, *self._document.committed.adding(things, are_new=are_new))
+
+    def select_all(self) -> None:
+        view = self._bench.view
+        self._bench.toolbox.choose_first()
+        self._bench.view.select(name for name, thing in view.board.things.items() if view.can_edit(thing))
+
+
+def add_edit_commands(bench: Workbench) -> None:
+    editing, view, key = Editing(bench), bench.view, QKeySequence.StandardKey
+    history = bench.document.history
+
+    def on_selection(text: str, run: Callable[[], None], keys: Sequence[Shortcut], icon: str) -> Command:
+        return Command(
+            "Edit", text, run, keys, icon, group=1, enabled=lambda: view.selection, in_context_menu=True
+        )
+
+    bench.toolbar.addSeparator()
+    undo = bench.add_command(
+        Command(
+            "Edit",
+            "&Undo",
+            editing.undo,
+            [key.Undo],
+            "undo",
+            enabled=bench.toolbox.can_undo,
+            on_toolbar=True,
+            interrupts=False,
+        )
+    )
+    redo = bench.add_command(
+        Command(
+            "Edit",
+            "&Redo",
+            history.redo,
+            ["Ctrl+Shift+Z", "Ctrl+Y", key.Redo],
+            "redo",
+            enabled=history.canRedo,
+            on_toolbar=True,
+        )
+    )
+    for command in (
+        on_selection("Cu&t", editing.cut, [key.Cut], "content-cut"),
+        on_selection("&Copy", editing.copy, [key.Copy], "content-copy"),
+        Command("Edit", "&Paste", editing.paste, [key.Paste], "content-paste", group=1, in_context_menu=True),
+        Command("Edit", "Paste in place", lambda: editing.paste(in_place=True), ["Ctrl+Shift+V"], group=1),
+        on_selection("D&uplicate", editing.duplicate, ["Ctrl+D"], "content-duplicate"),
+        on_selection("&Delete", editing.delete, ["Del"], "delete-outline"),
+        Command("Edit", "Select &all", editing.select_all, [key.SelectAll], group=2),
+    ):
+        bench.add_command(command)
+
+    def name_steps() -> None:
+        undo.setText(f"&Undo {menu_text(history.undoText()).lower()}")
+        redo.setText(f"&Redo {menu_text(history.redoText()).lower()}")
+
+    bench.menus.menu("Edit").aboutToShow.connect(name_steps)
+    history.canUndoChanged.connect(undo.setEnabled)
+    history.canRedoChanged.connect(redo.setEnabled)

@@ -1,0 +1,183 @@
+"""New, open and save, recent files, and noticing that the file has changed on disk."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
+
+from deadground.editor.features.setup.table_dialog import NEW_BOARD_SIZE, TableDialog
+from deadground.editor.shell.folders import settings
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save
+from deadground.editor.widgets.messages import ask, menu_text, tell
+from deadground.errors import MapError
+from deadground.formats.native.dgmap import SUFFIX, load, save
+from deadground.model.board import Board, id_stem
+
+MAP_FILTER = f"Deadground maps (*{SUFFIX});;All files (*)"
+_MOST_RECENT = 10
+# Other programs write in several steps, so look only once they have paused.
+_SETTLE_MS = 300
+_CHANGED = "changed on disk"
+
+Stamp = tuple[int, int] | None
+
+
+def recent_files() -> list[Path]:
+    stored = settings().value("recent", [])
+    return [
+        Path(name)
+        for name in (stored if isinstance(stored, list) else [stored])
+        if isinstance(name, str) and name
+    ]
+
+
+def _stamp(path: Path | None) -> Stamp:
+    try:
+        status = path.stat() if path else None
+    except OSError:
+        return None
+    return (status.st_mtime_ns, status.st_size) if status else None
+
+
+class Files(QObject):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._bench, self._document = bench, bench.document
+        # The file as it was when last read, written or accepted.
+        self._known: Stamp = None
+        self._watcher = QFileSystemWatcher(self)
+        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settle.timeout.connect(self._look_at_disk)
+        self._watcher.fileChanged.connect(lambda: self._settle.start())
+        self._watcher.directoryChanged.connect(lambda: self._settle.start())
+        self._document.replaced.connect(self._watch)
+
+    def may_leave(self) -> bool:
+        """Whether the open map may go: it is saved, or its user says so."""
+        if not self._document.is_modified:
+            return True
+        answer = ask(
+            self._bench, f"Save the changes to “{self._document.title}”?", "", "Save", "Discard", "Cancel"
+        )
+        return self.save() if answer == "Save" else answer == "Discard"
+
+    def show(self, board: Board, path: Path | None, *, is_modified: bool = False) -> None:
+        """Open a map with its first unit selected, so that there is something to see."""
+        self._document.open(board, path, is_modified=is_modified)
+        self._bench.view.select(unit.id for unit in board.units[:1])
+        if path:
+            self._remember(path)
+
+    def distrust_file(self) -> None:
+        """The open map was not read from its file as that now is, so saving over it needs a yes."""
+        self._known = (0, 0)
+        self._look_at_disk()
+
+    def new(self) -> None:
+        if self.may_leave():
+            dialog = TableDialog(self._bench, "New map", Board(size=NEW_BOARD_SIZE))
+            if dialog.ask():
+                self.show(dialog.table, None)
+
+    def choose_and_open(self) -> None:
+        if path := file_to_open(self._bench, "Open a map", MAP_FILTER):
+            self.open(path)
+
+    def open(self, path: Path, *, as_copy: bool = False) -> bool:
+        """The file is read first, so a bad one leaves the open map as it is."""
+        try:
+            stamp, board = _stamp(path), load(path)
+            if self.may_leave():
+                # The answer may have been to save over this very file.
+                self.show(
+                    board if _stamp(path) == stamp else load(path), None if as_copy else path.absolute()
+                )
+        except MapError as error:
+            tell(self._bench, "That map could not be opened.", error)
+        return True
+
+    def save(self) -> bool:
+        path = self._document.path
+        if not path:
+            return self.save_as()
+        if _stamp(path) not in (self._known, None):
+            question = f"“{path.name}” has been changed by another program."
+            answer = ask(
+                self._bench, question, "Saving will replace those changes.", "Save as…", "Replace", "Cancel"
+            )
+            if answer != "Replace":
+                return answer != "Cancel" and self.save_as()
+        return self._write(path)
+
+    def save_as(self) -> bool:
+        suggested = self._document.path or Path(id_stem(self._document.title) + SUFFIX)
+        path = file_to_save(self._bench, "Save the map", MAP_FILTER, suggested)
+        return path is not None and self._write(path)
+
+    def _write(self, path: Path) -> bool:
+        try:
+            save(self._document.committed, path)
+        except MapError as error:
+            tell(self._bench, "The map was not saved. It is still open, so try Save as.", error)
+            return False
+        self._document.mark_saved(path)
+        self._remember(path)
+        self._watch()
+        self._bench.say(f"Saved {path.name}.")
+        return True
+
+    def _remember(self, path: Path) -> None:
+        names = dict.fromkeys(str(recent) for recent in (path, *recent_files()))
+        settings().setValue("recent", list(names)[:_MOST_RECENT])
+
+    def fill_recent_menu(self) -> None:
+        menu = self._bench.menus.menu("File/Open recent")
+        menu.clear()
+        for path in recent_files():
+            menu.addAction(menu_text(f"{path.name}  ({path.parent})"), partial(self._open_recent, path))
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)
+
+    def _open_recent(self, path: Path) -> None:
+        self._bench.finish_typing()
+        self.open(path)
+
+    def _watch(self) -> None:
+        """The folder too, since a program that saves by renaming ends the watch on the file."""
+        path = self._document.path
+        self._known = _stamp(path)
+        self._bench.withdraw(_CHANGED)
+        if watched := self._watcher.files() + self._watcher.directories():
+            self._watcher.removePaths(watched)
+        if path and self._known:
+            self._watcher.addPaths([str(path), str(path.parent)])
+
+    def _look_at_disk(self) -> None:
+        path = self._document.path
+        if not path or _stamp(path) == self._known:
+            return
+        if _stamp(path) is None:
+            self._known = None
+            self._document.history.resetClean()
+            self._bench.notify(_CHANGED, f"{path.name} has been moved or deleted. Save to write it again.")
+        else:
+            self._watcher.addPath(str(path))
+            answers = {"Reload": self._reload, "Keep mine": self._keep}
+            self._bench.notify(_CHANGED, f"{path.name} has been changed by another program.", answers)
+
+    def _keep(self) -> None:
+        self._document.history.resetClean()
+        self._watch()
+
+    def _reload(self) -> None:
+        """As a step of history, so that what was on screen can be had back."""
+        if not (path := self._document.path):
+            return
+        try:
+            self._bench.view.commit("Reload", load(path))
+        except MapError as error:
+            tell(self._bench, "The changed map could not be read.", error)
+            return
+        self._document.mark_saved(path)
+        self._watch()

@@ -1,0 +1,63 @@
+"""Two views of one document, and the change that it announces."""
+
+import pytest
+
+from deadground.editor.document.view_state import ViewState
+from tests.boards import box
+from tests.editor.driver import CTRL
+
+UNITS = [{"id": "a", "side": "blue", "at": [500, 1000]}, {"id": "b", "side": "red", "at": [1500, 1000]}]
+WOOD = {"id": "wood", "kind": "woods", "points": box(800, 200, 1200, 600)}
+
+
+@pytest.fixture
+def red(editor):
+    editor.open(terrain=[WOOD], units=UNITS)
+    view = ViewState(editor.document, editor.bench)
+    view.set(as_side="red")
+    return view
+
+
+def test_a_view_as_another_side_leaves_the_first_view_s_selection_alone(editor, red):
+    editor.drag((500, 1000), (500, 1200), modifiers=CTRL)
+    red.select(["a", "b"])
+    assert (editor.view.selection, red.selection) == (("a",), ("b",))
+    assert editor.view.options.as_side is None
+    assert red.document.board.unit("a").at[1] == pytest.approx(1200, abs=5)
+
+
+def test_undo_restores_the_selection_of_the_view_that_edited(editor, red):
+    editor.click((500, 1000))
+    editor.keys("Del")
+    red.select(["b"])
+    editor.click((1000, 400))
+    editor.keys("Ctrl+Z")
+    assert (editor.view.selection, red.selection) == (("a",), ("b",))
+
+
+def test_a_deleted_thing_leaves_every_view_s_selection(editor, red):
+    red.select(["b"])
+    editor.click((1500, 1000))
+    editor.keys("Del")
+    assert red.selection == ()
+
+
+def test_selecting_in_one_view_does_not_end_a_drag_in_another(editor, red):
+    editor.press((500, 1000))
+    editor.move((500, 1200), CTRL)
+    red.select(["b"])
+    assert editor.document.is_previewing
+    editor.release((500, 1200), CTRL)
+
+
+def test_each_step_is_announced_once_with_what_changed(editor, red):
+    changes, wood = [], editor.board.find("wood")
+    editor.document.changed.connect(changes.append)
+    editor.click((1000, 400))
+    editor.keys("Del", "Ctrl+Z")
+    assert [change.fields for change in changes] == [{"terrain"}] * 2
+    assert [(change.terrain.removed, change.terrain.added) for change in changes] == [
+        ([wood], []),
+        ([], [wood]),
+    ]
+    assert editor.document.context.board is editor.board
