@@ -5,13 +5,14 @@ from PySide6.QtCore import QBuffer, QRect, QSize
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator, QSvgRenderer
 
-from deadground.model.terrain import KINDS, LINES
+from deadground.model.terrain_types import TERRAIN_TYPES
+from deadground.render.terrain.patterns import PATTERNS
 from tests.boards import box, make_board
 
 
-def picture(frame, paint, ratio=1):
+def picture(viewport, paint, ratio=1):
     """What `paint` draws on white, as an array of rows of (red, green, blue)."""
-    image = QImage(round(frame.width * ratio), round(frame.height * ratio), QImage.Format.Format_RGB32)
+    image = QImage(round(viewport.width * ratio), round(viewport.height * ratio), QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(ratio)
     image.fill("white")
     with QPainter(image) as painter:
@@ -20,18 +21,18 @@ def picture(frame, paint, ratio=1):
     return pixels[:, :, 2::-1].astype(int)
 
 
-def svg(frame, paint):
+def svg(viewport, paint):
     output, generator = QBuffer(), QSvgGenerator()
     generator.setOutputDevice(output)
-    generator.setSize(QSize(frame.width, frame.height))
-    generator.setViewBox(QRect(0, 0, frame.width, frame.height))
+    generator.setSize(QSize(viewport.width, viewport.height))
+    generator.setViewBox(QRect(0, 0, viewport.width, viewport.height))
     with QPainter(generator) as painter:
         paint(painter)
     return output.data().data()
 
 
-def svg_picture(frame, paint):
-    return picture(frame, QSvgRenderer(svg(frame, paint)).render)
+def svg_picture(viewport, paint):
+    return picture(viewport, QSvgRenderer(svg(viewport, paint)).render)
 
 
 def rgb(colour):
@@ -48,7 +49,7 @@ def piece(kind, left=100, top=100, **fields):
     line = [[left, top + 20], [left + 90, top + 110], [left + 200, top + 130]]
     return {
         "kind": kind,
-        "points": line if kind in LINES else box(left, top, left + 200, top + 200),
+        "points": line if TERRAIN_TYPES[kind].is_line else box(left, top, left + 200, top + 200),
         **fields,
     }
 
@@ -57,7 +58,9 @@ def every_kind(**fields):
     """A 1,300 x 800 m map with a named piece of each kind, and a hollow."""
     terrain = [
         piece(kind, 13.3 + number % 6 * 205.1, 21.7 + number // 6 * 190.3, name=f"The {kind}")
-        for number, kind in enumerate(KINDS)
+        for number, kind in enumerate(
+            sorted(TERRAIN_TYPES, key=lambda kind: list(PATTERNS).index(TERRAIN_TYPES[kind].pattern))
+        )
     ]
     terrain += [piece("contour", 300, 500, level=-1), piece("zone", 600, 500, side="blue")]
     return make_board(size=[1300, 800], terrain=terrain, **fields)

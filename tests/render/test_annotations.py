@@ -16,7 +16,7 @@ from tests.render.export.exports import yard
 from tests.render.pictures import picture
 
 pytestmark = pytest.mark.usefixtures("qapp")
-FRAME = Viewport(0, 0, 0.5, 500, 250)
+VIEWPORT = Viewport(0, 0, 0.5, 500, 250)
 ANCHORS = st.sampled_from(
     ["scout", "sniper", [100, 250], [0, 0], [999, 499], [-1e6, 1e6], [500, 100], [500, 100.001]]
 )
@@ -27,10 +27,10 @@ def label_boxes(*annotations):
     placed = place_annotations(RulesContext(board), board.annotations)
 
     def paint(painter):
-        paint_annotation_lines(painter, FRAME, theme, placed, space)
-        boxes.extend(paint_annotation_labels(painter, FRAME, theme, placed, space))
+        paint_annotation_lines(painter, VIEWPORT, theme, placed, space)
+        boxes.extend(paint_annotation_labels(painter, VIEWPORT, theme, placed, space))
 
-    picture(FRAME, paint)
+    picture(VIEWPORT, paint)
     return boxes
 
 
@@ -43,7 +43,7 @@ def label_boxes(*annotations):
 def test_words_stay_inside_the_picture_however_odd_the_ends(kind, ends, text):
     count = {"text": 1, "ring": 1, "arrow": 3}.get(kind, 2)
     [box] = label_boxes({"kind": kind, "points": ends[:count], "text": text, "radius": 80})
-    assert box.isNull() or kind == "callout" or FRAME.rect.adjusted(-0.1, -0.1, 0.1, 0.1).contains(box)
+    assert box.isNull() or kind == "callout" or VIEWPORT.rect.adjusted(-0.1, -0.1, 0.1, 0.1).contains(box)
 
 
 def test_labels_of_lines_that_run_together_do_not_collide():

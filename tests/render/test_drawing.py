@@ -19,10 +19,10 @@ RING = shapely.box(20, 20, 180, 180) - shapely.box(80, 80, 120, 120)
 
 
 def test_a_fitted_frame_centres_the_bounds_inside_the_margin():
-    frame = Viewport.fitting((100, 100, 500, 300), 220, 220, margin=10)
-    assert frame.to_view((100, 100)) == frame.transform.map(QPointF(100, 100)) == QPointF(10, 60)
-    assert frame.to_map(QPointF(210, 160)) == (500, 300)
-    assert frame.bounds == (80, -20, 520, 420)
+    viewport = Viewport.fitting((100, 100, 500, 300), 220, 220, margin=10)
+    assert viewport.to_view((100, 100)) == viewport.transform.map(QPointF(100, 100)) == QPointF(10, 60)
+    assert viewport.to_map(QPointF(210, 160)) == (500, 300)
+    assert viewport.bounds == (80, -20, 520, 420)
 
 
 @pytest.mark.parametrize("corners", [4, 400])
@@ -40,8 +40,10 @@ def test_nothing_makes_an_empty_path():
     assert shape_path(shapely.Polygon()).isEmpty()
 
 
-def hatched(frame, pattern, render=picture):
-    return render(frame, lambda painter: hatch(painter, frame, shape_path(RING), QColor("black"), pattern))
+def hatched(viewport, pattern, render=picture):
+    return render(
+        viewport, lambda painter: hatch(painter, viewport, shape_path(RING), QColor("black"), pattern)
+    )
 
 
 @pytest.mark.parametrize("pattern", PATTERNS)
@@ -71,15 +73,15 @@ def test_the_font_is_the_bundled_one_and_follows_the_ink():
 
 @pytest.mark.parametrize("vector", [False, True])
 def test_a_label_fills_the_box_that_it_reports(vector):
-    frame, boxes = Viewport(0, 0, 1, 300, 100, ink=1.5, vector=vector), []
+    viewport, boxes = Viewport(0, 0, 1, 300, 100, ink=1.5, vector=vector), []
 
     def paint(painter):
         align = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop
         boxes.append(
-            draw_label(painter, frame, load_theme("print"), QPointF(250, 30), "Hedge 42", align=align)
+            draw_label(painter, viewport, load_theme("print"), QPointF(250, 30), "Hedge 42", align=align)
         )
 
-    rows, columns = np.nonzero(picture(frame, paint)[:, :, 0] < 128)
+    rows, columns = np.nonzero(picture(viewport, paint)[:, :, 0] < 128)
     assert boxes[0].topRight() == QPointF(250, 30)
     assert boxes[0].contains(QRectF(columns.min(), rows.min(), np.ptp(columns), np.ptp(rows)))
     assert np.ptp(columns) > 0.85 * boxes[0].width()

@@ -13,24 +13,24 @@ from tests.render.pictures import every_kind, picture, piece, svg
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
-FRAME = Viewport(0, 0, 1, 900, 600, vector=True)
+VIEWPORT = Viewport(0, 0, 1, 900, 600, vector=True)
 THEME = load_theme("print")
 
 
-def words_in(frame, paint):
-    return [text.text for text in ElementTree.fromstring(svg(frame, paint)).iterfind(".//{*}text")]
+def words_in(viewport, paint):
+    return [text.text for text in ElementTree.fromstring(svg(viewport, paint)).iterfind(".//{*}text")]
 
 
 def test_the_legend_lists_only_terrain_in_the_picture():
     terrain = [piece("woods"), piece("woods"), piece("wall"), piece("contour", level=-1), piece("smoke", 950)]
-    entries = swatches.terrain_entries(FRAME, make_board(terrain=terrain), THEME, ["wall"])
+    entries = swatches.terrain_entries(VIEWPORT, make_board(terrain=terrain), THEME, ["wall"])
     assert [entry.text for entry in entries] == ["Hollow", "Woods"]
 
 
 def test_the_legend_lists_only_marks_in_the_picture():
     board = make_board(units=[{"id": "near", "at": [9, 9]}, {"id": "far", "at": [1900, 9]}])
     marks = {"near": Mark("seen", "hull-down"), "far": Mark("heard")}
-    assert [entry.text for entry in swatches.contact_entries(FRAME, board, THEME, marks, None)] == [
+    assert [entry.text for entry in swatches.contact_entries(VIEWPORT, board, THEME, marks, None)] == [
         "Unit seen",
         "Hull-down",
     ]
@@ -39,27 +39,27 @@ def test_the_legend_lists_only_marks_in_the_picture():
 @pytest.mark.parametrize("size", [(900, 600), (300, 200)])
 def test_a_long_legend_is_vector_and_fits_in_its_corner(size):
     board = every_kind(units=[{"side": "red", "type": "afv", "at": [9, 9], "movement": "fast"}])
-    frame = Viewport.fitting((0, 0, 1300, 800), *size)
-    frame = Viewport(frame.left, frame.top, frame.scale, *size, vector=True)
-    entries = swatches.terrain_entries(frame, board, THEME) + swatches.unit_entries(frame, board, THEME)
+    viewport = Viewport.fitting((0, 0, 1300, 800), *size)
+    viewport = Viewport(viewport.left, viewport.top, viewport.scale, *size, vector=True)
+    entries = swatches.terrain_entries(viewport, board, THEME) + swatches.unit_entries(viewport, board, THEME)
     cards = []
 
     def paint(painter):
-        cards.append(furniture.paint_legend(painter, frame, THEME, entries, title="Key"))
+        cards.append(furniture.paint_legend(painter, viewport, THEME, entries, title="Key"))
 
-    assert b"<image" not in svg(frame, paint)
-    assert words_in(frame, paint) == ["Key", *(entry.text for entry in entries)]
+    assert b"<image" not in svg(viewport, paint)
+    assert words_in(viewport, paint) == ["Key", *(entry.text for entry in entries)]
     assert [entry.text for entry in entries[-2:]] == ["Red: AFV", "Moving fast"]
-    assert frame.rect.contains(cards[0])
+    assert viewport.rect.contains(cards[0])
     assert (cards[0].right(), cards[0].bottom()) == pytest.approx(size, abs=13)
 
 
 def test_the_scale_bar_is_as_long_as_it_says_in_both_units():
     def paint(painter):
-        furniture.paint_scale_bar(painter, FRAME, make_board(metres_per_inch=30), THEME)
+        furniture.paint_scale_bar(painter, VIEWPORT, make_board(metres_per_inch=30), THEME)
 
-    assert words_in(FRAME, paint) == ["0", "50", "100", "150", "200 m", "0", "2", "4", "6″"]
-    dark = picture(FRAME, paint)[:, 16:, 0] < 200
+    assert words_in(VIEWPORT, paint) == ["0", "50", "100", "150", "200 m", "0", "2", "4", "6″"]
+    dark = picture(VIEWPORT, paint)[:, 16:, 0] < 200
     middle = 600 - 12 - 24
     for row, metres in ((middle - 3, 200), (middle + 2, 180)):
         edges = np.flatnonzero(dark[row])[:-1]
@@ -68,15 +68,17 @@ def test_the_scale_bar_is_as_long_as_it_says_in_both_units():
 
 @pytest.mark.parametrize("scale", [0.0007, 0.03, 0.9, 47, 3000])
 def test_the_scale_bar_stays_compact_at_any_zoom(scale):
-    frame, cards = Viewport(0, 0, scale, 500, 300), []
+    viewport, cards = Viewport(0, 0, scale, 500, 300), []
     board = make_board(length_unit="centimetres")
-    picture(frame, lambda painter: cards.append(furniture.paint_scale_bar(painter, frame, board, THEME)))
+    picture(
+        viewport, lambda painter: cards.append(furniture.paint_scale_bar(painter, viewport, board, THEME))
+    )
     assert 70 < cards[0].width() < 220
 
 
 def test_the_north_arrow_stands_top_right():
     rows, columns = np.nonzero(
-        picture(FRAME, lambda p: furniture.paint_north_arrow(p, FRAME, THEME))[:, :, 0] < 99
+        picture(VIEWPORT, lambda p: furniture.paint_north_arrow(p, VIEWPORT, THEME))[:, :, 0] < 99
     )
     assert rows.max() < 70
     assert columns.min() > 850

@@ -10,16 +10,16 @@ from deadground.render.theme import load_theme
 from deadground.sight import Region
 from tests.render.pictures import picture
 
-FRAME = Viewport(0, 0, 3, 300, 300, ink=3, vector=True)
+VIEWPORT = Viewport(0, 0, 3, 300, 300, ink=3, vector=True)
 
 
 def photocopy(style):
     """Which pixels of a patch of that shade come out black where every grey is lost."""
     shade = Shade(style, "", Region.of(shapely.box(10, 10, 90, 90)))
     return (
-        picture(FRAME, lambda painter: paint_shade(painter, FRAME, load_theme("print"), shade, quick=False))[
-            :, :, 0
-        ]
+        picture(
+            VIEWPORT, lambda painter: paint_shade(painter, VIEWPORT, load_theme("print"), shade, quick=False)
+        )[:, :, 0]
         < 160
     )
 

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QImage
 
-from deadground.model.terrain import KINDS, LINES
+from deadground.model.terrain_types import TERRAIN_TYPES
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import paint_terrain, spill_of, terrain_layers
 from deadground.render.theme import brightness, load_theme, theme_names
@@ -17,16 +17,16 @@ from tests.render.pictures import changed, every_kind, picture, piece, rgb, svg,
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
-FRAME = Viewport(0, 0, 1, 400, 400)
+VIEWPORT = Viewport(0, 0, 1, 400, 400)
 COLOUR = load_theme("colour")
 
 
-def shown(board, frame=FRAME, theme=COLOUR, hidden=(), ratio=1):
-    return picture(frame, lambda painter: paint_terrain(painter, frame, board, theme, hidden), ratio)
+def shown(board, viewport=VIEWPORT, theme=COLOUR, hidden=(), ratio=1):
+    return picture(viewport, lambda painter: paint_terrain(painter, viewport, board, theme, hidden), ratio)
 
 
-def with_terrain(*terrain, frame=FRAME, theme=COLOUR, hidden=()):
-    return shown(make_board(terrain=list(terrain)), frame, theme, hidden)
+def with_terrain(*terrain, viewport=VIEWPORT, theme=COLOUR, hidden=()):
+    return shown(make_board(terrain=list(terrain)), viewport, theme, hidden)
 
 
 def contour(level, *corners, **fields):
@@ -85,7 +85,7 @@ def test_a_wall_that_closes_has_a_square_corner_where_it_starts():
 
 
 def test_every_kind_differs_from_every_other_on_a_photocopy():
-    pieces = [{"kind": "contour", "points": box(900, 900, 950, 950)}, *map(piece, KINDS)]
+    pieces = [{"kind": "contour", "points": box(900, 900, 950, 950)}, *map(piece, TERRAIN_TYPES)]
     pieces += [piece("contour", level=-1), piece("zone", side="blue")]
     copies = [with_terrain(one, theme=load_theme("print"), hidden=["names"])[:, :, 0] < 170 for one in pieces]
     for (first, one), (second, other) in itertools.combinations(zip(pieces, copies, strict=True), 2):
@@ -97,7 +97,7 @@ def test_the_print_theme_has_no_colour_even_where_a_side_asks_for_one():
     assert np.ptp(shown(board, Viewport(0, 0, 0.5, 700, 450), load_theme("print")), axis=2).max() == 0
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", TERRAIN_TYPES)
 def test_a_hidden_kind_leaves_no_trace(kind):
     assert changed(with_terrain(piece(kind, name="Name")), with_terrain()).any()
     assert (with_terrain(piece(kind, name="Name"), hidden=[kind]) == with_terrain()).all()
@@ -107,8 +107,8 @@ def test_a_hidden_kind_leaves_no_trace(kind):
 def test_a_part_repainted_alone_matches_the_whole_picture(scale, ratio):
     board = every_kind(grid_style="hex")
     for left, top in ((-7.3, -3.1), (420.2, 200.9), (828.4, 395.5)):
-        frame = Viewport(left, top, scale, 640, 480)
-        whole = shown(board, frame, ratio=ratio)
+        viewport = Viewport(left, top, scale, 640, 480)
+        whole = shown(board, viewport, ratio=ratio)
         for x, y in ((37, 51), (301, 213)):
             part = Viewport(left + x / scale, top + y / scale, scale, 230, 190)
             alone = shown(board, part, ratio=ratio)
@@ -116,20 +116,20 @@ def test_a_part_repainted_alone_matches_the_whole_picture(scale, ratio):
             assert not changed(alone, there).any()
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", TERRAIN_TYPES)
 @pytest.mark.parametrize(("scale", "name"), [(0.05, "Wide " * 50), (1, "Wide " * 50), (0.1, ""), (40, "")])
 def test_no_ink_lies_beyond_the_spill(kind, scale, name):
     side = 200 * min(scale, 1)
     corners = box(1000, 1000, 1000 + side / scale, 1000 + side / scale)
-    frame = Viewport(1000 - 150 / scale, 1000 - 150 / scale, scale, 500, 500)
+    viewport = Viewport(1000 - 150 / scale, 1000 - 150 / scale, scale, 500, 500)
     board = make_board(terrain=[{"kind": kind, "name": name, "points": corners}])
-    rows, columns = np.nonzero(changed(shown(board, frame), with_terrain(frame=frame), by=0))
+    rows, columns = np.nonzero(changed(shown(board, viewport), with_terrain(viewport=viewport), by=0))
     spill = spill_of(board.terrain[0])
     assert min(rows.min(), columns.min()) >= 150 - spill
     assert max(rows.max(), columns.max()) <= 150 + side + spill
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", TERRAIN_TYPES)
 def test_awkward_outlines_still_show(kind):
     sliver = [[100, 200], [200, 200], [300, 200]]
     bow_tie = [[100, 100], [300, 300], [300, 100], [100, 300]]
@@ -139,13 +139,15 @@ def test_awkward_outlines_still_show(kind):
     assert not changed(speck, with_terrain())[:150].any()
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", TERRAIN_TYPES)
 def test_a_vast_piece_seen_from_close_up_writes_only_what_is_in_view(kind):
     corners = box(1000, 1000, 900_000, 900_000)
-    board = make_board(terrain=[{"kind": kind, "points": corners[:2] if kind in LINES else corners}])
-    frame = Viewport(999.9, 999.9, 1000, 300, 300, vector=True)
-    assert len(svg(frame, lambda painter: paint_terrain(painter, frame, board, COLOUR))) < 300_000
-    assert changed(shown(board, replace(frame, vector=False)), with_terrain(frame=frame)).any()
+    board = make_board(
+        terrain=[{"kind": kind, "points": corners[:2] if TERRAIN_TYPES[kind].is_line else corners}]
+    )
+    viewport = Viewport(999.9, 999.9, 1000, 300, 300, vector=True)
+    assert len(svg(viewport, lambda painter: paint_terrain(painter, viewport, board, COLOUR))) < 300_000
+    assert changed(shown(board, replace(viewport, vector=False)), with_terrain(viewport=viewport)).any()
 
 
 def test_an_edited_piece_is_painted_afresh():
@@ -156,27 +158,29 @@ def test_an_edited_piece_is_painted_afresh():
 
 
 def test_ink_enlarges_the_picture_as_a_dense_screen_does():
-    board, frame = every_kind(), Viewport(0, 0, 0.5, 650, 400)
+    board, viewport = every_kind(), Viewport(0, 0, 0.5, 650, 400)
     doubled = shown(board, Viewport(0, 0, 1, 1300, 800, ink=2))
-    assert changed(doubled, shown(board, frame, ratio=2), by=60).mean() < 0.002
+    assert changed(doubled, shown(board, viewport, ratio=2), by=60).mean() < 0.002
 
 
 @pytest.mark.parametrize("theme", theme_names())
 def test_the_vector_picture_has_no_bitmap_and_looks_like_the_screen(theme):
-    board, frame = every_kind(), Viewport(0, 0, 0.6, 780, 480, vector=True)
+    board, viewport = every_kind(), Viewport(0, 0, 0.6, 780, 480, vector=True)
 
     def paint(painter):
-        paint_terrain(painter, frame, board, load_theme(theme), ["names"])
+        paint_terrain(painter, viewport, board, load_theme(theme), ["names"])
 
-    assert b"<image" not in svg(frame, paint)
-    screen = shown(board, replace(frame, vector=False), load_theme(theme), ["names"])
-    assert changed(svg_picture(frame, paint), screen, by=100).mean() < 0.005
+    assert b"<image" not in svg(viewport, paint)
+    screen = shown(board, replace(viewport, vector=False), load_theme(theme), ["names"])
+    assert changed(svg_picture(viewport, paint), screen, by=100).mean() < 0.005
 
 
 def test_a_name_stays_plain_text_in_svg():
     board = make_board(terrain=[piece("woods", name="<b>Bois</b> &\ncô\x01te")])
-    frame = replace(FRAME, vector=True)
-    root = ElementTree.fromstring(svg(frame, lambda painter: paint_terrain(painter, frame, board, COLOUR)))
+    viewport = replace(VIEWPORT, vector=True)
+    root = ElementTree.fromstring(
+        svg(viewport, lambda painter: paint_terrain(painter, viewport, board, COLOUR))
+    )
     assert {text.text for text in root.iterfind(".//{*}text")} == {"<b>Bois</b> & côte"}
 
 
@@ -208,7 +212,7 @@ def test_an_unreadable_backdrop_is_left_out():
 
 def test_layers_are_named_for_what_is_in_view():
     board = make_board(terrain=[piece("smoke"), piece("woods"), piece("wall", 1500, 1500)])
-    names = [name for name, _ in terrain_layers(FRAME, board, COLOUR, ["names"])]
+    names = [name for name, _ in terrain_layers(VIEWPORT, board, COLOUR, ["names"])]
     assert names == ["surround", "paper", "woods", "edge", "smoke"]
 
 
@@ -216,15 +220,17 @@ def test_the_painter_is_left_as_it_was_and_its_clip_is_kept():
     def paint(painter):
         painter.setClipRect(QRectF(0, 0, 200, 400))
         before = painter.pen(), painter.brush(), painter.transform(), painter.renderHints()
-        paint_terrain(painter, FRAME, every_kind(), COLOUR)
+        paint_terrain(painter, VIEWPORT, every_kind(), COLOUR)
         assert (painter.pen(), painter.brush(), painter.transform(), painter.renderHints()) == before
 
-    assert (picture(FRAME, paint)[:, 200:] == 255).all()
+    assert (picture(VIEWPORT, paint)[:, 200:] == 255).all()
 
 
 def words_on(board):
-    frame = replace(FRAME, vector=True)
-    root = ElementTree.fromstring(svg(frame, lambda painter: paint_terrain(painter, frame, board, COLOUR)))
+    viewport = replace(VIEWPORT, vector=True)
+    root = ElementTree.fromstring(
+        svg(viewport, lambda painter: paint_terrain(painter, viewport, board, COLOUR))
+    )
     return {text.text for text in root.iterfind(".//{*}text")}
 
 
@@ -243,8 +249,8 @@ def test_of_two_names_that_would_collide_the_larger_piece_keeps_its_own():
 )
 def test_a_river_s_name_stays_on_the_table(points):
     river = {"kind": "river", "name": "Long Brook", "points": points}
-    board, frame = make_board(size=[300, 300], terrain=[river]), Viewport(-50, -50, 1, 400, 400)
-    lettered = changed(shown(board, frame), shown(board, frame, hidden=["names"]))
+    board, viewport = make_board(size=[300, 300], terrain=[river]), Viewport(-50, -50, 1, 400, 400)
+    lettered = changed(shown(board, viewport), shown(board, viewport, hidden=["names"]))
     assert lettered.sum() == lettered[50:350, 50:350].sum()
     assert lettered.any() == (points[0] != [150, 280])
 
@@ -264,7 +270,7 @@ def test_any_patch_of_a_long_winding_outline_matches_the_whole_picture(kind):
     turns = np.linspace(0, 2 * np.pi, 700, endpoint=False)
     reach = 130 + 55 * np.sin(7 * turns)
     points = (np.stack([np.cos(turns), np.sin(turns)], axis=1) * reach[:, None] + 200).tolist()
-    holes = [] if kind in LINES else [box(170, 170, 230, 230)]
+    holes = [] if TERRAIN_TYPES[kind].is_line else [box(170, 170, 230, 230)]
     board = make_board(terrain=[{"kind": kind, "points": points, "holes": holes}])
     whole = shown(board)
     for x, y in itertools.product(range(0, 400, 50), repeat=2):

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from deadground.errors import MapError
-from deadground.model.terrain import KINDS
+from deadground.model.terrain_types import TERRAIN_TYPES
 from deadground.render.theme import load_theme, side_rank, theme_names
 from tests.boards import make_board
 
@@ -21,7 +21,7 @@ def test_an_unknown_theme_is_refused_with_the_nearest_name():
 @pytest.mark.parametrize("name", theme_names())
 def test_every_theme_has_every_key(name):
     assert keys_of(load_theme(name)) == keys_of(load_theme("colour"))
-    assert all(load_theme(name).terrain_colour(kind).alpha() == 255 for kind in KINDS)
+    assert all(load_theme(name).terrain_colour(each).alpha() == 255 for each in TERRAIN_TYPES.values())
 
 
 def test_the_print_theme_holds_only_greys():

@@ -18,17 +18,17 @@ from tests.render.pictures import changed, picture, rgb, svg
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
-FRAME = Viewport(0, 0, 1, 200, 200)
+VIEWPORT = Viewport(0, 0, 1, 200, 200)
 SIDES = [{"id": side} for side in ("blue", "red", "third", "fourth")]
 
 
-def shown(mark=None, frame=FRAME, theme="colour", ratio=1, labels=False, space=None, **fields):
+def shown(mark=None, viewport=VIEWPORT, theme="colour", ratio=1, labels=False, space=None, **fields):
     board = make_board(sides=SIDES, units=[{"id": "unit", "side": "blue", "at": [100, 100], **fields}])
     marks = {"unit": mark} if mark else {}
     return picture(
-        frame,
+        viewport,
         lambda painter: paint_units(
-            painter, frame, board, load_theme(theme), marks, labels=labels, space=space
+            painter, viewport, board, load_theme(theme), marks, labels=labels, space=space
         ),
         ratio,
     )
@@ -43,7 +43,7 @@ def test_a_symbol_is_filled_with_its_sides_colour():
 
 
 def test_a_symbol_keeps_its_size_at_any_zoom():
-    assert (shown(frame=Viewport(99, 99, 100, 200, 200)) == shown()).all()
+    assert (shown(viewport=Viewport(99, 99, 100, 200, 200)) == shown()).all()
 
 
 @pytest.mark.parametrize(("bearing", "x", "y"), [(0, 0, -1), (90, 1, 0), (180, 0, 1), (270, -1, 0)])
@@ -93,12 +93,12 @@ def test_a_label_moves_out_of_taken_space():
 
 def test_sprites_are_as_sharp_as_vectors_on_a_dense_screen():
     fields = {"mark": Mark("seen", "cover"), "ratio": 2, "type": "afv", "facing": 70}
-    assert not changed(shown(**fields), shown(frame=replace(FRAME, vector=True), **fields)).any()
+    assert not changed(shown(**fields), shown(viewport=replace(VIEWPORT, vector=True), **fields)).any()
 
 
 def test_a_vector_picture_has_real_text_and_no_bitmap():
     board = make_board(units=[{"id": "a", "name": "<i>A & B</i>", "at": [100, 100]}])
-    frame, marks = replace(FRAME, vector=True), {"a": Mark("seen", "hull-down")}
-    text = svg(frame, lambda painter: paint_units(painter, frame, board, load_theme("colour"), marks))
+    viewport, marks = replace(VIEWPORT, vector=True), {"a": Mark("seen", "hull-down")}
+    text = svg(viewport, lambda painter: paint_units(painter, viewport, board, load_theme("colour"), marks))
     assert b"<image" not in text
     assert {found.text for found in ElementTree.fromstring(text).iterfind(".//{*}text")} == {"<i>A & B</i>"}

@@ -9,11 +9,12 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
 from deadground.model.board import Board
-from deadground.render.legend import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry
+from deadground.render.legend import LegendEntry
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.shapes import polyline
 from deadground.render.primitives.text import Lettering, draw_label, draw_lettering, label_size
 from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.swatches import SWATCH_HEIGHT, SWATCH_WIDTH
 from deadground.render.theme import Theme
 from deadground.text.lengths import LengthUnit, format_number
 
@@ -30,20 +31,20 @@ NORTH_ARROW = QSizeF(28, 50)
 
 def paint_legend(
     painter: QPainter,
-    frame: Viewport,
+    viewport: Viewport,
     theme: Theme,
     entries: Sequence[LegendEntry],
     *,
     title: str = "",
     corner: Qt.Corner = Qt.Corner.BottomRightCorner,
 ) -> QRectF:
-    """A card of entries, in as many columns as it needs, and shrunk if the frame is too small for it."""
+    """A card of entries, in as many columns as it needs, and shrunk if the viewport is too small for it."""
     if not entries:
         return QRectF()
     heading = Lettering(title, 13, bold=True).elided(_WIDEST_ENTRY + SWATCH_WIDTH)
     head = _ROW if title else 0
     words = [Lettering(entry.text).elided(_WIDEST_ENTRY) for entry in entries]
-    most_rows = min(_MOST_ROWS, max(3, int((0.55 * frame.height / frame.ink - head) / _ROW)))
+    most_rows = min(_MOST_ROWS, max(3, int((0.55 * viewport.height / viewport.ink - head) / _ROW)))
     rows = math.ceil(len(entries) / math.ceil(len(entries) / most_rows))
     lefts = [float(_PADDING)]
     for first in range(0, len(words), rows):
@@ -51,53 +52,62 @@ def paint_legend(
         lefts.append(lefts[-1] + SWATCH_WIDTH + _TEXT_GAP + widest + _COLUMN_GAP)
     width = max(lefts[-1] - _COLUMN_GAP, _PADDING + heading.width) + _PADDING
     height = head + rows * _ROW + 2 * _PADDING - 4
-    ink = min(frame.ink, frame.width / (width + 2 * _MARGIN), frame.height / (height + 2 * _MARGIN))
-    frame = replace(frame, ink=ink)
-    card = _in_corner(frame, QSizeF(width, height), corner)
-    _paint_card(painter, frame, theme, card)
+    ink = min(viewport.ink, viewport.width / (width + 2 * _MARGIN), viewport.height / (height + 2 * _MARGIN))
+    viewport = replace(viewport, ink=ink)
+    card = _in_corner(viewport, QSizeF(width, height), corner)
+    _paint_card(painter, viewport, theme, card)
     colour = theme.colour("map.ink")
     if title:
         draw_lettering(
-            painter, frame, card.topLeft() + QPointF(_PADDING - 1, _PADDING - 2) * ink, heading, colour, None
+            painter,
+            viewport,
+            card.topLeft() + QPointF(_PADDING - 1, _PADDING - 2) * ink,
+            heading,
+            colour,
+            None,
         )
     for number, (entry, word) in enumerate(zip(entries, words, strict=True)):
         at = card.topLeft() + QPointF(lefts[number // rows], _PADDING + head + number % rows * _ROW) * ink
         with borrowed(painter):
             entry.swatch(painter, QRectF(at, QSizeF(SWATCH_WIDTH, SWATCH_HEIGHT) * ink))
-        draw_lettering(painter, frame, at + QPointF(SWATCH_WIDTH + _TEXT_GAP, 1) * ink, word, colour, None)
+        draw_lettering(painter, viewport, at + QPointF(SWATCH_WIDTH + _TEXT_GAP, 1) * ink, word, colour, None)
     return card
 
 
-def _scales(frame: Viewport, board: Board) -> tuple[list[list[tuple[float, str]]], float]:
+def _scales(viewport: Viewport, board: Board) -> tuple[list[list[tuple[float, str]]], float]:
     """The marks of the two scales, and their width at ink 1."""
-    longest = min(_LONGEST_BAR * frame.ink, 0.3 * frame.width)
-    scales = [_graduations(board, unit, longest, frame) for unit in ("metres", board.scale.table_unit)]
-    width = max(marks[-1][0] + label_size(frame, marks[-1][1], size=11).width() / 2 for marks in scales)
-    return scales, width / frame.ink
+    longest = min(_LONGEST_BAR * viewport.ink, 0.3 * viewport.width)
+    scales = [_graduations(board, unit, longest, viewport) for unit in ("metres", board.scale.table_unit)]
+    width = max(marks[-1][0] + label_size(viewport, marks[-1][1], size=11).width() / 2 for marks in scales)
+    return scales, width / viewport.ink
 
 
-def scale_bar_width(frame: Viewport, board: Board) -> float:
-    return _scales(frame, board)[1] * frame.ink
+def scale_bar_width(viewport: Viewport, board: Board) -> float:
+    return _scales(viewport, board)[1] * viewport.ink
 
 
-def scale_card(frame: Viewport, board: Board) -> QRectF:
-    size = QSizeF(_scales(frame, board)[1] + 2 * _PADDING + 3, 48)
-    return _in_corner(frame, size, Qt.Corner.BottomLeftCorner)
+def scale_card(viewport: Viewport, board: Board) -> QRectF:
+    size = QSizeF(_scales(viewport, board)[1] + 2 * _PADDING + 3, 48)
+    return _in_corner(viewport, size, Qt.Corner.BottomLeftCorner)
 
 
-def paint_scale_bar(painter: QPainter, frame: Viewport, board: Board, theme: Theme) -> QRectF:
-    """The scale bar on a card in the frame's corner."""
-    card = scale_card(frame, board)
-    _paint_card(painter, frame, theme, card)
+def paint_scale_bar(painter: QPainter, viewport: Viewport, board: Board, theme: Theme) -> QRectF:
+    """The scale bar on a card in the viewport's corner."""
+    card = scale_card(viewport, board)
+    _paint_card(painter, viewport, theme, card)
     draw_scale_bar(
-        painter, frame, board, theme, QPointF(card.left() + (_PADDING + 4) * frame.ink, card.center().y())
+        painter,
+        viewport,
+        board,
+        theme,
+        QPointF(card.left() + (_PADDING + 4) * viewport.ink, card.center().y()),
     )
     return card
 
 
-def draw_scale_bar(painter: QPainter, frame: Viewport, board: Board, theme: Theme, zero: QPointF) -> None:
+def draw_scale_bar(painter: QPainter, viewport: Viewport, board: Board, theme: Theme, zero: QPointF) -> None:
     """Two scales from one zero: the ground above the line, and the table below it."""
-    ink, colour, scales = frame.ink, theme.colour("map.ink"), _scales(frame, board)[0]
+    ink, colour, scales = viewport.ink, theme.colour("map.ink"), _scales(viewport, board)[0]
     with borrowed(painter):
         painter.setPen(pen(colour, 0.8 * ink, sharp=True))
         for marks, way in zip(scales, (-1, 1), strict=True):
@@ -109,19 +119,21 @@ def draw_scale_bar(painter: QPainter, frame: Viewport, board: Board, theme: Them
             for along, text in marks:
                 painter.drawLine(QLineF(along, 0, along, way * 6.5 * ink).translated(zero))
                 draw_label(
-                    painter, frame, theme, zero + QPointF(along, way * 14 * ink), text, size=11, halo=False
+                    painter, viewport, theme, zero + QPointF(along, way * 14 * ink), text, size=11, halo=False
                 )
 
 
-def _graduations(board: Board, unit: LengthUnit, longest: float, frame: Viewport) -> list[tuple[float, str]]:
+def _graduations(
+    board: Board, unit: LengthUnit, longest: float, viewport: Viewport
+) -> list[tuple[float, str]]:
     """Round lengths up to `longest` painter units: how far along each lies, and its label."""
-    each = board.scale.metres_per(unit) * frame.scale
-    least = min(longest, max(longest / 5, 40 * frame.ink)) / each
+    each = board.scale.metres_per(unit) * viewport.scale
+    least = min(longest, max(longest / 5, 40 * viewport.ink)) / each
     power = 10.0 ** math.floor(math.log10(least))
     step = next(power * digit for digit in (1, 2, 5, 10) if power * digit >= least)
     if step * each > longest:
         step = max(power * digit for digit in (1, 2, 5) if power * digit <= least * 1.000001)
-    count = max(1, min(5, int(longest / each / step), int(longest / frame.ink / 40)))
+    count = max(1, min(5, int(longest / each / step), int(longest / viewport.ink / 40)))
     symbol = {"metres": " m", "inches": "″", "centimetres": " cm"}[unit]
     divisor, symbol = (1000, " km") if unit == "metres" and step >= 1000 else (1, symbol)
     return [
@@ -130,15 +142,15 @@ def _graduations(board: Board, unit: LengthUnit, longest: float, frame: Viewport
     ]
 
 
-def paint_north_arrow(painter: QPainter, frame: Viewport, theme: Theme) -> QRectF:
-    box = _in_corner(frame, NORTH_ARROW, Qt.Corner.TopRightCorner)
-    draw_north_arrow(painter, frame, theme, box)
+def paint_north_arrow(painter: QPainter, viewport: Viewport, theme: Theme) -> QRectF:
+    box = _in_corner(viewport, NORTH_ARROW, Qt.Corner.TopRightCorner)
+    draw_north_arrow(painter, viewport, theme, box)
     return box
 
 
-def draw_north_arrow(painter: QPainter, frame: Viewport, theme: Theme, box: QRectF) -> None:
-    frame = replace(frame, ink=box.height() / NORTH_ARROW.height())
-    ink, colour = frame.ink, theme.colour("map.ink")
+def draw_north_arrow(painter: QPainter, viewport: Viewport, theme: Theme, box: QRectF) -> None:
+    viewport = replace(viewport, ink=box.height() / NORTH_ARROW.height())
+    ink, colour = viewport.ink, theme.colour("map.ink")
     with borrowed(painter):
         painter.translate(box.center().x(), box.top())
         painter.scale(ink, ink)
@@ -147,24 +159,26 @@ def draw_north_arrow(painter: QPainter, frame: Viewport, theme: Theme, box: QRec
         painter.fillPath(needle, theme.colour("map.card"))
         painter.fillPath(polyline([(0, 17), (8.5, 47), (0, 40.5)], True), colour)
         painter.strokePath(needle, pen(colour, 1.1))
-    draw_label(painter, frame, theme, QPointF(box.center().x(), box.top() + 8 * ink), "N", size=14, bold=True)
+    draw_label(
+        painter, viewport, theme, QPointF(box.center().x(), box.top() + 8 * ink), "N", size=14, bold=True
+    )
 
 
-def _in_corner(frame: Viewport, size: QSizeF, corner: Qt.Corner) -> QRectF:
-    margin = _MARGIN * frame.ink
-    box = QRectF(QPointF(margin, margin), size * frame.ink)
+def _in_corner(viewport: Viewport, size: QSizeF, corner: Qt.Corner) -> QRectF:
+    margin = _MARGIN * viewport.ink
+    box = QRectF(QPointF(margin, margin), size * viewport.ink)
     if corner in (Qt.Corner.TopRightCorner, Qt.Corner.BottomRightCorner):
-        box.moveRight(frame.width - margin)
+        box.moveRight(viewport.width - margin)
     if corner in (Qt.Corner.BottomLeftCorner, Qt.Corner.BottomRightCorner):
-        box.moveBottom(frame.height - margin)
+        box.moveBottom(viewport.height - margin)
     return box
 
 
-def _paint_card(painter: QPainter, frame: Viewport, theme: Theme, card: QRectF) -> None:
-    radius = 3 * frame.ink
+def _paint_card(painter: QPainter, viewport: Viewport, theme: Theme, card: QRectF) -> None:
+    radius = 3 * viewport.ink
     with borrowed(painter):
         painter.setBrush(theme.colour("map.shadow"))
-        painter.drawRoundedRect(card.translated(frame.ink, 2 * frame.ink), radius, radius)
+        painter.drawRoundedRect(card.translated(viewport.ink, 2 * viewport.ink), radius, radius)
         painter.setBrush(theme.colour("map.card"))
-        painter.setPen(pen(theme.colour("map.card_edge"), 0.9 * frame.ink))
+        painter.setPen(pen(theme.colour("map.card_edge"), 0.9 * viewport.ink))
         painter.drawRoundedRect(card, radius, radius)

@@ -30,23 +30,22 @@ def terrain_png(board: Board, width: int, height: int, progress: Progress = quie
     ensure_application()
     theme = load_theme(DEFAULT_THEME)
     scale = max(width / board.size[0], height / board.size[1])
-    frame = Viewport(0, 0, scale, width, height, ink=max(1, max(width, height) / _SCREEN))
+    viewport = Viewport(0, 0, scale, width, height, ink=max(1, max(width, height) / _SCREEN))
+    hidden = ["grid", "edge", *(kind for kind, each in board.types.items() if each.is_zone)]
     image = QImage(width, height, QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for _, paint in tracked(
-            list(terrain_layers(frame, board, theme, ("grid", "edge", "zone"))), progress
-        ):
+        for _, paint in tracked(list(terrain_layers(viewport, board, theme, hidden)), progress):
             paint(painter)
-        _paint_credit(painter, frame, board, theme)
+        _paint_credit(painter, viewport, board, theme)
     return png_of(image)
 
 
-def _paint_credit(painter: QPainter, frame: Viewport, board: Board, theme: Theme) -> None:
+def _paint_credit(painter: QPainter, viewport: Viewport, board: Board, theme: Theme) -> None:
     if board.attribution:
-        credit = Lettering(" · ".join(board.attribution), size=11).elided(frame.width / frame.ink - 8)
-        painter.translate(frame.width, frame.height)
-        painter.scale(frame.ink, frame.ink)
+        credit = Lettering(" · ".join(board.attribution), size=11).elided(viewport.width / viewport.ink - 8)
+        painter.translate(viewport.width, viewport.height)
+        painter.scale(viewport.ink, viewport.ink)
         painter.translate(-credit.width - 4, -credit.height - 2)
         credit.draw(painter, theme.colour("map.ink"), theme.colour("map.card"))

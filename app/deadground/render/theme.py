@@ -10,13 +10,14 @@ from PySide6.QtGui import QColor
 
 from deadground.bundled import RESOURCES, read_table
 from deadground.model.board import Board
+from deadground.model.terrain_types import TerrainType
 from deadground.text.words import choose
 
 DEFAULT_THEME = "colour"
 
 # Tints run through about two thirds of their ramp in this many levels, and never run out.
 _LEVELS_OF_RAMP = 6
-_LEAST_CONTRAST = 0.48
+_LEAST_CONTRAST, _LEAST_SYMBOL_CONTRAST = 0.48, 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,23 +34,26 @@ class Theme:
         section, _, name = key.partition(".")
         return _parsed(self.table[section][name])
 
-    def terrain_colour(self, kind: str) -> QColor:
-        """The one opaque colour that stands for a kind of terrain."""
-        return with_alpha(self.colour(f"{kind}.fill"), 1)
+    def palette(self, terrain_type: TerrainType) -> "Palette":
+        return Palette(self, terrain_type.pattern, None if self.monochrome else terrain_type.colour)
+
+    def terrain_colour(self, terrain_type: TerrainType) -> QColor:
+        """The one opaque colour that stands for a type of terrain."""
+        return with_alpha(self.palette(terrain_type)["fill"], 1)
 
     def level_colour(self, level: int, highest: int = 0) -> QColor:
         """The tint of the ground at a contour level. Tints spread out where the `highest` is tall."""
-        stops = [self.table["map"]["paper"], *self.table["contour"]["hills" if level > 0 else "hollows"]]
+        stops = [self.table["map"]["paper"], *self.table["hills"]["hills" if level > 0 else "hollows"]]
         ramp = max(_LEVELS_OF_RAMP, highest / 2) if level > 0 else _LEVELS_OF_RAMP
         along = (1 - math.exp(-abs(level) / ramp)) * (len(stops) - 1)
         below = min(int(along), len(stops) - 2)
         return mixed(_parsed(stops[below]), _parsed(stops[below + 1]), along - below)
 
-    def legible(self, colour: QColor) -> QColor:
+    def legible(self, colour: QColor, contrast: float = _LEAST_CONTRAST) -> QColor:
         """The colour, moved towards the ink until a thin line or a word in it stands out from the paper."""
         paper, ink = brightness(self.colour("map.paper")), self.colour("map.ink")
         steps = (mixed(colour, ink, tenths / 10) for tenths in range(10))
-        return next((step for step in steps if abs(brightness(step) - paper) >= _LEAST_CONTRAST), ink)
+        return next((step for step in steps if abs(brightness(step) - paper) >= contrast), ink)
 
     def side_colour(self, board: Board, side_id: str) -> QColor:
         """The side's own colour, else the one that its id names, else the next free one of the palette."""
@@ -63,6 +67,43 @@ class Theme:
         free = [colour for colour in palette if colour not in chosen.values()] or palette
         waiting = [side for side, colour in chosen.items() if not colour]
         return _parsed(free[waiting.index(side_id) % len(free)])
+
+
+@dataclass(frozen=True)
+class Palette:
+    """A terrain type's colours by role: its pattern's section of the theme, or shades of its own colour."""
+
+    theme: Theme
+    pattern: str
+    colour: str | None
+
+    def __contains__(self, role: str) -> bool:
+        return role in self.theme.table[self.pattern]
+
+    def __getitem__(self, role: str) -> QColor:
+        usual = self.theme.colour(f"{self.pattern}.{role}")
+        if self.colour is None or role in ("shadow", "bank"):
+            return usual
+        paper, own = self.theme.colour("map.paper"), _parsed(self.colour)
+        if brightness(paper) < 0.5:
+            own = mixed(own, paper, 0.25)
+        match role:
+            case "fill":
+                # A translucent fill is a tint, which symbols in the full colour must stand out from.
+                shade = (
+                    self.theme.legible(own, _LEAST_SYMBOL_CONTRAST)
+                    if usual.alpha() == 255
+                    else mixed(own, paper, 0.5)
+                )
+            case "symbol":
+                shade = self.theme.legible(own, _LEAST_SYMBOL_CONTRAST)
+            case "light":
+                shade = mixed(own, QColor("white"), 0.35)
+            case "dark":
+                shade = mixed(own, QColor("black"), 0.4)
+            case _:
+                shade = self.theme.legible(mixed(own, self.theme.colour("map.ink"), 0.3))
+        return with_alpha(shade, usual.alphaF())
 
 
 def side_rank(board: Board, side_id: str) -> int:

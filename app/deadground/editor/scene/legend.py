@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QWidget
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.live_overlay import LiveOverlay
-from deadground.render.legend import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry, contact_entries
+from deadground.render.legend import LegendEntry, contact_entries
 from deadground.render.overlays.painting import marks_of, overlay_entries
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.text import Lettering, draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.swatches import SWATCH_HEIGHT, SWATCH_WIDTH
 
 _ROW, _MARGIN, _GAP, _AFTER = 21, 5, 5, 12
 _WIDE = 850

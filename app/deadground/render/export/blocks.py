@@ -9,10 +9,11 @@ from PySide6.QtGui import QPainter
 
 from deadground.render.annotations.labels import paint_callout
 from deadground.render.annotations.lines import CALLOUT_RADIUS
-from deadground.render.legend import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry
+from deadground.render.legend import LegendEntry
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.text import Lettering, draw_lettering, wrapped
 from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.swatches import SWATCH_HEIGHT, SWATCH_WIDTH
 from deadground.render.theme import Theme
 
 # In dots.
@@ -30,26 +31,28 @@ class Block(NamedTuple):
     paint: Callable[[QPainter], object]
 
 
-def text_block(name: str, frame: Viewport, theme: Theme, lettering: Lettering, width: float) -> Block:
+def text_block(name: str, viewport: Viewport, theme: Theme, lettering: Lettering, width: float) -> Block:
     lines = wrapped(lettering, width)
 
     def paint(painter: QPainter) -> None:
         for number, line in enumerate(lines):
             corner = QPointF(-line.indent, number * line.height)
-            draw_lettering(painter, frame, corner, line, theme.colour("map.ink"), None)
+            draw_lettering(painter, viewport, corner, line, theme.colour("map.ink"), None)
 
     return Block(name, len(lines) * lettering.height, paint)
 
 
-def key_block(frame: Viewport, theme: Theme, notes: Sequence[tuple[str, str]]) -> Block:
+def key_block(viewport: Viewport, theme: Theme, notes: Sequence[tuple[str, str]]) -> Block:
     """Each callout's letter, and its text."""
-    texts = [text_block("", frame, theme, Lettering(text), frame.width - _KEY_INDENT) for _, text in notes]
+    texts = [
+        text_block("", viewport, theme, Lettering(text), viewport.width - _KEY_INDENT) for _, text in notes
+    ]
 
     def paint(painter: QPainter) -> None:
         painter.translate(_KEY_INDENT, 1)
         centre = QPointF(CALLOUT_RADIUS * _KEY_ZOOM - _KEY_INDENT, Lettering("").height / 2)
         for (letter, _), text in zip(notes, texts, strict=True):
-            paint_callout(painter, frame, theme, centre, letter, _KEY_ZOOM)
+            paint_callout(painter, viewport, theme, centre, letter, _KEY_ZOOM)
             text.paint(painter)
             painter.translate(0, text.height + _KEY_GAP)
 
@@ -57,7 +60,7 @@ def key_block(frame: Viewport, theme: Theme, notes: Sequence[tuple[str, str]]) -
 
 
 def legend_block(
-    frame: Viewport, theme: Theme, entries: Sequence[LegendEntry], heading: str, width: float
+    viewport: Viewport, theme: Theme, entries: Sequence[LegendEntry], heading: str, width: float
 ) -> Block:
     """Entries down as few rows as will fit the width."""
     beside = SWATCH_WIDTH + _TEXT_GAP
@@ -71,7 +74,7 @@ def legend_block(
         return width - sum(columns(rows)) - _COLUMN_GAP * (math.ceil(len(words) / rows) - 1)
 
     rows = next((rows for rows in range(1, len(words)) if spare(rows) >= 0), len(words))
-    head = text_block("", frame, theme, Lettering(heading, bold=True), width)
+    head = text_block("", viewport, theme, Lettering(heading, bold=True), width)
     top = head.height + 4 if heading else 0
 
     def paint(painter: QPainter) -> None:
@@ -83,6 +86,6 @@ def legend_block(
             x, y = sum(widths[:column]) + column * gap, top + row * _ROW
             with borrowed(painter):
                 entry.swatch(painter, QRectF(x, y, SWATCH_WIDTH, SWATCH_HEIGHT))
-            draw_lettering(painter, frame, QPointF(x + beside, y + 1), word, theme.colour("map.ink"), None)
+            draw_lettering(painter, viewport, QPointF(x + beside, y + 1), word, theme.colour("map.ink"), None)
 
     return Block("legend", top + (rows - 1) * _ROW + SWATCH_HEIGHT if entries else 0, paint)

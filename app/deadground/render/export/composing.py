@@ -42,23 +42,23 @@ def compose(staged: Staged, *, transparent: bool = False) -> Page:
         raise MapError(
             f"labels of {figure.label_pt:g} pt need a width of at least {_NARROWEST * dot + 1:.0f} mm"
         )
-    is_bare = not (figure.title or _under_map(staged, _frame(staged, width))[0])
+    is_bare = not (figure.title or _under_map(staged, _viewport(staged, width))[0])
     margin = 0 if is_bare else _MARGIN
-    frame = _frame(staged, width - 2 * margin)
-    if frame.height > _TALLEST:
+    viewport = _viewport(staged, width - 2 * margin)
+    if viewport.height > _TALLEST:
         raise MapError("the picture is too tall for its width; choose a wider frame")
 
-    title = text_block("title", frame, theme, Lettering(figure.title, 17, bold=True), frame.width)
-    box = frame.rect.translated(margin, margin + (title.height and title.height + _GAP / 2))
-    below, depth = _under_map(staged, frame)
+    title = text_block("title", viewport, theme, Lettering(figure.title, 17, bold=True), viewport.width)
+    box = viewport.rect.translated(margin, margin + (title.height and title.height + _GAP / 2))
+    below, depth = _under_map(staged, viewport)
 
-    # Not yet, since a page is often composed only to learn its size.
-    the_map = cache(partial(MapLayers, staged, frame))
+    # Built lazily: a page is often composed only to learn its size.
+    the_map = cache(partial(MapLayers, staged, viewport))
 
     def layers() -> Iterator[PageLayer]:
         yield from the_map().layers(box)
-        yield PageLayer("border", partial(paint_border, theme, frame.rect), box)
-        yield PageLayer(title.name, title.paint, frame.rect.translated(margin, margin))
+        yield PageLayer("border", partial(paint_border, theme, viewport.rect), box)
+        yield PageLayer(title.name, title.paint, viewport.rect.translated(margin, margin))
         yield from (layer._replace(box=layer.box.translated(box.bottomLeft())) for layer in below)
 
     background = None if transparent else theme.colour("map.page")
@@ -68,7 +68,7 @@ def compose(staged: Staged, *, transparent: bool = False) -> Page:
     )
 
 
-def _frame(staged: Staged, width: float) -> Viewport:
+def _viewport(staged: Staged, width: float) -> Viewport:
     left, top, right, bottom = staged.window
     scale = width / (right - left)
     return Viewport(left, top, scale, width, (bottom - top) * scale, vector=True)
@@ -79,7 +79,7 @@ def paint_border(theme: Theme, box: QRectF, painter: QPainter) -> None:
     painter.drawRect(box.adjusted(_BORDER / 2, _BORDER / 2, -_BORDER / 2, -_BORDER / 2))
 
 
-def _under_map(staged: Staged, frame: Viewport) -> tuple[list[PageLayer], float]:
+def _under_map(staged: Staged, viewport: Viewport) -> tuple[list[PageLayer], float]:
     """The layers under the map, from its bottom-left corner, and how deep they run."""
     figure, theme, layers, depth = staged.figure, staged.theme, [], 0.0
 
@@ -88,35 +88,45 @@ def _under_map(staged: Staged, frame: Viewport) -> tuple[list[PageLayer], float]
         if shown := [(block, left) for block, left in row if block.height]:
             for block, left in shown:
                 layers.append(
-                    PageLayer(block.name, block.paint, QRectF(left, depth + _GAP, frame.width, block.height))
+                    PageLayer(
+                        block.name, block.paint, QRectF(left, depth + _GAP, viewport.width, block.height)
+                    )
                 )
             depth += _GAP + max(block.height for block, _ in shown)
 
     if staged.profile:
-        box = QRectF(0, 0, frame.width, _PROFILE_HEIGHT)
+        box = QRectF(0, 0, viewport.width, _PROFILE_HEIGHT)
         paint = partial(
-            paint_section, frame=frame, box=box, board=staged.board, theme=theme, section=staged.profile
+            paint_section, viewport=viewport, box=box, board=staged.board, theme=theme, section=staged.profile
         )
         add((Block("profile", box.height(), paint), 0))
-    scales, left = _scales(staged, frame)
-    entries = legend_entries(staged, frame) if figure.legend else []
+    scales, left = _scales(staged, viewport)
+    entries = legend_entries(staged, viewport) if figure.legend else []
     legend, beside = (
-        legend_block(frame, theme, entries, _heading(staged), room) for room in (frame.width, left - _GAP)
+        legend_block(viewport, theme, entries, _heading(staged), room)
+        for room in (viewport.width, left - _GAP)
     )
-    if scales and left > frame.width / 2 and beside.height <= legend.height + _GAP + _SCALE_HEIGHT:
+    if scales and left > viewport.width / 2 and beside.height <= legend.height + _GAP + _SCALE_HEIGHT:
         add((beside, 0), *scales)
     else:
         add(*((block, x - left) for block, x in scales))
         add((legend, 0))
-    add((key_block(frame, theme, _notes(staged, frame)), 0))
-    add((text_block("caption", frame, theme, Lettering(figure.caption, 12.5, italic=True), frame.width), 0))
-    add((credit_block(staged, frame), 0))
+    add((key_block(viewport, theme, _notes(staged, viewport)), 0))
+    add(
+        (
+            text_block(
+                "caption", viewport, theme, Lettering(figure.caption, 12.5, italic=True), viewport.width
+            ),
+            0,
+        )
+    )
+    add((credit_block(staged, viewport), 0))
     return layers, depth
 
 
-def credit_block(staged: Staged, frame: Viewport) -> Block:
+def credit_block(staged: Staged, viewport: Viewport) -> Block:
     credit = Lettering(" · ".join(staged.board.attribution), 10)
-    return text_block("attribution", frame, staged.theme, credit, frame.width)
+    return text_block("attribution", viewport, staged.theme, credit, viewport.width)
 
 
 def _heading(staged: Staged) -> str:
@@ -128,24 +138,28 @@ def _heading(staged: Staged) -> str:
     return f"For {title}" if title and figure.focus in ("selection", "side") else title
 
 
-def _scales(staged: Staged, frame: Viewport) -> tuple[list[tuple[Block, float]], float]:
+def _scales(staged: Staged, viewport: Viewport) -> tuple[list[tuple[Block, float]], float]:
     """The scale bar and north arrow set from the right, and where they begin."""
-    blocks, left = [], frame.width
+    blocks, left = [], viewport.width
     if staged.figure.north_arrow:
         left -= _ARROW_WIDTH
         box = QRectF(0, 0, _ARROW_WIDTH, _SCALE_HEIGHT)
-        paint = partial(draw_north_arrow, frame=frame, theme=staged.theme, box=box)
+        paint = partial(draw_north_arrow, viewport=viewport, theme=staged.theme, box=box)
         blocks.append((Block("north-arrow", _SCALE_HEIGHT, paint), left))
     if staged.figure.scale_bar:
-        left -= scale_bar_width(frame, staged.board) + _GAP + 4
+        left -= scale_bar_width(viewport, staged.board) + _GAP + 4
         zero = QPointF(4, _SCALE_HEIGHT / 2)
-        paint = partial(draw_scale_bar, frame=frame, board=staged.board, theme=staged.theme, zero=zero)
+        paint = partial(draw_scale_bar, viewport=viewport, board=staged.board, theme=staged.theme, zero=zero)
         blocks.append((Block("scale-bar", _SCALE_HEIGHT, paint), left))
     return blocks, left
 
 
-def _notes(staged: Staged, frame: Viewport) -> list[tuple[str, str]]:
+def _notes(staged: Staged, viewport: Viewport) -> list[tuple[str, str]]:
     callouts = (each for each in staged.annotations if each.annotation.kind == "callout")
-    shown = (each for each in callouts if frame.rect.contains(frame.to_view(drawn_points(frame, each)[-1])))
+    shown = (
+        each
+        for each in callouts
+        if viewport.rect.contains(viewport.to_view(drawn_points(viewport, each)[-1]))
+    )
     notes = {(each.label, each.annotation.text): None for each in shown if each.annotation.text.strip()}
     return sorted(notes, key=lambda note: (len(note[0]), note[0]))

@@ -66,7 +66,7 @@ def leaders_from(centre: QPointF, radius: float, lettering: Lettering, colour: Q
             yield Leader(lettering, colour, QRectF(line.p2() + out - half, line.p2() + out + half), line)
 
 
-def paint_leaders(frame: Viewport, theme: Theme, leaders: Sequence[Leader], painter: QPainter) -> None:
+def paint_leaders(viewport: Viewport, theme: Theme, leaders: Sequence[Leader], painter: QPainter) -> None:
     halo = theme.colour("map.halo")
     for leader in leaders:
         with borrowed(painter):
@@ -75,7 +75,7 @@ def paint_leaders(frame: Viewport, theme: Theme, leaders: Sequence[Leader], pain
                 painter.setBrush(colour)
                 painter.drawLine(leader.line)
                 painter.drawEllipse(leader.line.p1(), _DOT, _DOT)
-        draw_lettering(painter, frame, leader.box.topLeft(), leader.lettering, leader.colour, halo)
+        draw_lettering(painter, viewport, leader.box.topLeft(), leader.lettering, leader.colour, halo)
 
 
 # More leaders than this to terrain would bury a town.
@@ -86,43 +86,43 @@ _WORDS_WEIGHT = 5
 class Room:
     """A label with no room beside its thing gets a leader. Failing that, it is `left_out`."""
 
-    def __init__(self, staged: Staged, frame: Viewport) -> None:
-        self._staged, self._frame = staged, frame
-        # All that is taken; and the words alone, which a leader least wants to cross.
+    def __init__(self, staged: Staged, viewport: Viewport) -> None:
+        self._staged, self._viewport = staged, viewport
+        # Everything reserved, and the words alone, which cost a leader more to cross.
         self.space, self._words = LabelSpace(), LabelSpace()
         self.leaders: list[Leader] = []
         self.left_out: list[str] = []
 
     def fit_unit_labels(self) -> None:
-        staged, frame, crowded = self._staged, self._frame, []
+        staged, viewport, crowded = self._staged, self._viewport, []
         marks = marks_of(staged.overlay)
-        # One at a time, in the order that they choose in, to learn which find no place.
+        # One at a time, in priority order, to learn which do not fit.
         for unit in reversed(staged.board.units):
             alone = staged.board.replace(units=(unit,)).with_sides_of(staged.board)
-            if found := placed_labels(frame, alone, staged.theme, marks, self.space):
+            if found := placed_labels(viewport, alone, staged.theme, marks, self.space):
                 self._words.take(*found[0].box)
-            elif frame.rect.contains(frame.to_view(unit.at)):
+            elif viewport.rect.contains(viewport.to_view(unit.at)):
                 crowded.append(unit)
         for unit in reversed(crowded):
             label = Lettering(unit.label).elided(WIDEST_LABEL)
             if not self._lead(
-                frame.to_view(unit.at), 0.6 * SYMBOL_RADIUS, label, staged.theme.colour("map.ink")
+                viewport.to_view(unit.at), 0.6 * SYMBOL_RADIUS, label, staged.theme.colour("map.ink")
             ):
                 self.left_out.append(unit.label)
 
     def fit_lettering(self) -> NamesByLayer:
         """The terrain's names and levels. A name that several pieces share need be shown only once."""
-        staged, frame = self._staged, self._frame
-        board, view = staged.board, shapely.box(*frame.bounds)
-        lettering = fitted_lettering(self.space, frame, board, staged.theme, staged.hidden)
+        staged, viewport = self._staged, self._viewport
+        board, view = staged.board, shapely.box(*viewport.bounds)
+        lettering = fitted_lettering(self.space, viewport, board, staged.theme, staged.hidden)
         if "names" in staged.hidden:
             return lettering
         for name in lettering["names"]:
-            self._words.reserve(name.box(frame))
+            self._words.reserve(name.box(viewport))
         shown = {board.things[name.of].name for name in lettering["names"]}
         missing = {
             piece.name: piece
-            for piece in (each.terrain for each in named_within(board, frame.bounds))
+            for piece in (each.terrain for each in named_within(board, viewport.bounds))
             if piece.name and piece.name not in shown and piece.kind not in staged.hidden
             if view.intersects(piece.shape)
         }
@@ -130,7 +130,7 @@ class Room:
         for text, piece in missing.items():
             x, y = shapely.get_coordinates(piece.shape.intersection(view).point_on_surface())[0]
             style = styles.get(text)
-            if not (style and self._lead(frame.to_view((x, y)), 0, style.lettering, style.colour)):
+            if not (style and self._lead(viewport.to_view((x, y)), 0, style.lettering, style.colour)):
                 self.left_out.append(text)
         return lettering
 
@@ -138,12 +138,12 @@ class Room:
         """How each name is lettered when nothing but other names is in its way."""
         staged = self._staged
         free = fitted_lettering(
-            LabelSpace(), self._frame, staged.board, staged.theme, {*staged.hidden, "levels"}
+            LabelSpace(), self._viewport, staged.board, staged.theme, {*staged.hidden, "levels"}
         )
         return {staged.board.things[name.of].name: name for name in free["names"]}
 
     def _lead(self, centre: QPointF, radius: float, lettering: Lettering, colour: QColor) -> bool:
-        space, inside = self.space, self._frame.rect.adjusted(2, 2, -2, -2)
+        space, inside = self.space, self._viewport.rect.adjusted(2, 2, -2, -2)
         possible = (
             leader
             for leader in leaders_from(centre, radius, lettering, colour)

@@ -19,27 +19,27 @@ from deadground.rules.part import Guide
 _LEAST_SHADE = 4
 
 
-def legend_entries(staged: Staged, frame: Viewport) -> list[LegendEntry]:
+def legend_entries(staged: Staged, viewport: Viewport) -> list[LegendEntry]:
     """Only what is in the picture."""
     board, theme = staged.board, staged.theme
-    entries = overlay_entries(frame, theme, _within(staged.overlay, frame))
-    entries += annotation_entries(frame, theme, staged.annotations)
+    entries = overlay_entries(viewport, theme, _within(staged.overlay, viewport))
+    entries += annotation_entries(viewport, theme, staged.annotations)
     if "units" not in staged.hidden:
-        entries += contact_entries(frame, board, theme, marks_of(staged.overlay), staged.figure.as_side)
-        entries += [] if "unit-legend" in staged.hidden else unit_entries(frame, board, theme)
+        entries += contact_entries(viewport, board, theme, marks_of(staged.overlay), staged.figure.as_side)
+        entries += [] if "unit-legend" in staged.hidden else unit_entries(viewport, board, theme)
     return entries + (
-        [] if "terrain-legend" in staged.hidden else terrain_entries(frame, board, theme, staged.hidden)
+        [] if "terrain-legend" in staged.hidden else terrain_entries(viewport, board, theme, staged.hidden)
     )
 
 
-def _within(overlay: Overlay, frame: Viewport) -> Overlay:
-    view = shapely.box(*frame.reach(-2))
+def _within(overlay: Overlay, viewport: Viewport) -> Overlay:
+    view = shapely.box(*viewport.reach(-2))
 
     def shows(shade: Shade) -> bool:
         if shade.style in ("sound", "faint-sound"):
             return bool(shade.region) and view.intersects(shade.region.shape.boundary)
         inside = view.intersection(shade.region.shape).area
-        return (view.area - inside if shade.inverted else inside) * frame.scale**2 > _LEAST_SHADE
+        return (view.area - inside if shade.inverted else inside) * viewport.scale**2 > _LEAST_SHADE
 
     def reaches(guide: Guide) -> bool:
         area = sector(guide.centre, guide.axis, guide.half_width, min(guide.radius, 1e7))

@@ -26,12 +26,12 @@ Paint = Callable[[QPainter], object]
 
 
 class MapLayers:
-    """The map in one frame. Labels are placed on the whole of it, so that printed parts can be joined."""
+    """The map in one viewport. Labels are placed on the whole of it, so that printed parts can be joined."""
 
-    def __init__(self, staged: Staged, frame: Viewport) -> None:
-        self._staged, self._frame = staged, frame
-        # Each kind of label takes the room that is left, so rehearse all that is painted before it.
-        self._room, nowhere = Room(staged, frame), QImage(1, 1, QImage.Format.Format_RGB32)
+    def __init__(self, staged: Staged, viewport: Viewport) -> None:
+        self._staged, self._viewport = staged, viewport
+        # Labels take the room left by earlier layers, so paint those once, off screen, to reserve it.
+        self._room, nowhere = Room(staged, viewport), QImage(1, 1, QImage.Format.Format_RGB32)
         with QPainter(nowhere) as painter:
             for name, paint in self._over_terrain(self._room.space):
                 if name == "labels":
@@ -42,18 +42,18 @@ class MapLayers:
         self.left_out = self._room.left_out
 
     def layers(self, box: QRectF, part: QRectF | None = None) -> Iterator[PageLayer]:
-        """The frame, or only `part` of it, set in `box`."""
-        staged, frame = self._staged, self._frame
+        """The viewport, or only `part` of it, set in `box`."""
+        staged, viewport = self._staged, self._viewport
         board, theme = staged.board, staged.theme
-        part = frame.rect if part is None else part
-        left, top = frame.to_map(part.topLeft())
-        near = replace(frame, left=left, top=top, width=part.width(), height=part.height())
+        part = viewport.rect if part is None else part
+        left, top = viewport.to_map(part.topLeft())
+        near = replace(viewport, left=left, top=top, width=part.width(), height=part.height())
         ground = dict(
             terrain_layers(near, board, theme, {*staged.hidden, "surround", "edge"}, self._lettering)
         )
         lettering = {name: ground.pop(name) for name in _LETTERING if name in ground}
         ground["overlay"] = partial(
-            paint_overlay, frame=near, board=board, theme=theme, overlay=staged.overlay
+            paint_overlay, viewport=near, board=board, theme=theme, overlay=staged.overlay
         )
         over = {name: partial(_shifted, paint, part) for name, paint in self._over_terrain(LabelSpace())}
         over["overlay-labels"] = partial(_shifted, self._paint_overlay_labels, part)
@@ -61,19 +61,18 @@ class MapLayers:
         return (PageLayer(name, paint, box, is_clipped=True) for name, paint in painters.items())
 
     def _over_terrain(self, space: LabelSpace) -> Iterator[tuple[str, Paint]]:
-        staged, frame = self._staged, self._frame
+        staged, viewport = self._staged, self._viewport
         board, hidden, marks = staged.board, staged.hidden, marks_of(staged.overlay)
-        if "building" not in hidden:
-            shun_buildings(space, frame, board)
+        shun_buildings(space, viewport, board, hidden)
 
         def given(paint: Callable[..., object], **more: object) -> Paint:
-            return partial(paint, frame=frame, theme=staged.theme, space=space, **more)
+            return partial(paint, viewport=viewport, theme=staged.theme, space=space, **more)
 
         yield "annotations", given(paint_annotation_lines, annotations=staged.annotations)
         if "units" not in hidden:
             yield "units", given(paint_units, board=board, marks=marks, labels=False)
         # Under the other words, which they may have to cross.
-        yield "leaders", partial(paint_leaders, frame, staged.theme, self._room.leaders)
+        yield "leaders", partial(paint_leaders, viewport, staged.theme, self._room.leaders)
         yield "annotation-labels", given(paint_annotation_labels, annotations=staged.annotations)
         if not hidden & {"units", "labels"}:
             yield "labels", given(paint_unit_labels, board=board, marks=marks)
@@ -81,7 +80,7 @@ class MapLayers:
     def _paint_overlay_labels(self, painter: QPainter) -> None:
         staged = self._staged
         paint_overlay_labels(
-            painter, self._frame, staged.board, staged.theme, staged.overlay, deepcopy(self._room.space)
+            painter, self._viewport, staged.board, staged.theme, staged.overlay, deepcopy(self._room.space)
         )
 
 

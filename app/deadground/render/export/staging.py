@@ -16,7 +16,6 @@ from deadground.model.board import Board
 from deadground.model.figures import Figure
 from deadground.model.geometry import Bounds, overlap
 from deadground.model.records import Record
-from deadground.model.terrain import KINDS
 from deadground.model.units import Unit, ground_point
 from deadground.render.annotations.placement import PlacedAnnotation, place_annotations
 from deadground.render.theme import Theme, load_theme
@@ -27,8 +26,7 @@ from deadground.rules.sections import Section, section
 from deadground.sight import Region
 from deadground.text.words import choose, quoted, suggestion
 
-HIDEABLE = (
-    *KINDS,
+_HIDEABLE_LAYERS = (
     "paper",
     "backdrop",
     "grid",
@@ -70,7 +68,7 @@ def stage(
 ) -> Staged:
     """Raises a `MapError` that names the figure's field at fault."""
     require_drawable(board, figure)
-    board, hidden = board_for(board, figure), hidden_in(figure)
+    board, hidden = board_for(board, figure), hidden_in(board, figure)
     request = request_for(board, figure)
     context, cache = RulesContext(board, checkpoint=lambda: progress(0)), cache or OverlayCache()
     overlay = overlay_of(context, request, cache)
@@ -94,7 +92,7 @@ def require_drawable(board: Board, figure: Figure) -> None:
     board = board_for(board, figure)
     with located("theme"):
         load_theme(figure.theme)
-    hidden_in(figure)
+    hidden_in(board, figure)
     request_for(board, figure)
     for number, annotation in enumerate(figure.annotations):
         _require_units(board, f"annotations[{number}]", annotation.points)
@@ -124,9 +122,14 @@ def board_for(board: Board, figure: Figure) -> Board:
     return board.replace(rules=rules, house_rules=house_rules, conditions=conditions)
 
 
-def hidden_in(figure: Figure) -> frozenset[str]:
+def hideable(board: Board) -> tuple[str, ...]:
+    """The words that a figure's `hide` accepts."""
+    return (*board.types, *_HIDEABLE_LAYERS)
+
+
+def hidden_in(board: Board, figure: Figure) -> frozenset[str]:
     with located("hide"):
-        return frozenset(choose(word, HIDEABLE, "layer") for word in figure.hide)
+        return frozenset(choose(word, hideable(board), "layer") for word in figure.hide)
 
 
 def request_for(board: Board, figure: Figure) -> Request:
@@ -174,7 +177,7 @@ def _window(board: Board, figure: Figure) -> Bounds:
 
 
 def _joined(shade: Shade) -> Shade:
-    """One outline, since a file is lighter and surer without the clipping that the screen uses."""
+    """Merges its regions, so that the file needs no clip paths."""
     if not shade.also:
         return shade
     whole = shapely.union_all([region.shape for region in (shade.region, *shade.also)])

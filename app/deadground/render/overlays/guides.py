@@ -1,4 +1,4 @@
-"""Paints the rings, arcs and wedges that show a rule's figures."""
+"""Paints the rings, arcs and wedges that show a rule's ranges and angles."""
 
 import math
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from deadground.rules.part import Guide, GuideStyle
 SMALLEST_RING = 30
 WEDGE_LENGTH = 105
 _CLEAR_OF_SYMBOL = 27
-# Anything larger is cut down to the frame first, since Qt would dash all of it.
+# Anything larger is cut down to the viewport first, since Qt would dash all of it.
 _LARGEST_UNCUT = 3000
 
 
@@ -46,13 +46,13 @@ def legend_of(style: GuideStyle) -> str:
     return _LOOKS[style].legend
 
 
-def is_visible(frame: Viewport, guide: Guide) -> bool:
-    return guide.half_width < 180 or SMALLEST_RING * frame.ink <= guide.radius * frame.scale < math.inf
+def is_visible(viewport: Viewport, guide: Guide) -> bool:
+    return guide.half_width < 180 or SMALLEST_RING * viewport.ink <= guide.radius * viewport.scale < math.inf
 
 
-def _pen(frame: Viewport, theme: Theme, style: GuideStyle) -> QPen:
+def _pen(viewport: Viewport, theme: Theme, style: GuideStyle) -> QPen:
     look = _LOOKS[style]
-    stroke = pen(theme.colour(f"overlay.{look.colour}"), look.width * frame.ink, flat=True)
+    stroke = pen(theme.colour(f"overlay.{look.colour}"), look.width * viewport.ink, flat=True)
     if look.dashes:
         stroke.setDashPattern(list(look.dashes))
     return stroke
@@ -70,41 +70,43 @@ def _arc(
     return path
 
 
-def paint_guide(painter: QPainter, frame: Viewport, theme: Theme, guide: Guide, *, quick: bool) -> None:
-    look, window = _LOOKS[guide.style], frame.reach(10)
+def paint_guide(painter: QPainter, viewport: Viewport, theme: Theme, guide: Guide, *, quick: bool) -> None:
+    look, window = _LOOKS[guide.style], viewport.reach(10)
     farthest = max(math.dist(guide.centre, (x, y)) for x in window[::2] for y in window[1::2])
-    centre, radius = frame.to_view(guide.centre), min(guide.radius, farthest) * frame.scale
+    centre, radius = viewport.to_view(guide.centre), min(guide.radius, farthest) * viewport.scale
     sides = (guide.axis - guide.half_width, guide.axis + guide.half_width)
     if radius > _LARGEST_UNCUT:
-        area = sector(guide.centre, guide.axis, guide.half_width, radius / frame.scale)
+        area = sector(guide.centre, guide.axis, guide.half_width, radius / viewport.scale)
         lines, inside = (
-            frame.transform.map(shape_path(shapely.clip_by_rect(shape, *window)))
+            viewport.transform.map(shape_path(shapely.clip_by_rect(shape, *window)))
             for shape in (area.exterior, area)
         )
     elif look.bow:
         lines = inside = QPainterPath()
         for side in sides:
-            lines.moveTo(*towards((centre.x(), centre.y()), side, min(_CLEAR_OF_SYMBOL * frame.ink, radius)))
+            lines.moveTo(
+                *towards((centre.x(), centre.y()), side, min(_CLEAR_OF_SYMBOL * viewport.ink, radius))
+            )
             lines.lineTo(*towards((centre.x(), centre.y()), side, radius))
     else:
         lines = inside = _arc(centre, radius, guide.axis, guide.half_width, pie=guide.half_width < 180)
     if look.bow:
-        lines.addPath(_arc(centre, min(look.bow * frame.ink, radius), guide.axis, guide.half_width))
+        lines.addPath(_arc(centre, min(look.bow * viewport.ink, radius), guide.axis, guide.half_width))
     elif guide.style == "dust":
         painter.fillPath(inside, theme.colour("overlay.dust"))
-    stroke = _pen(frame, theme, guide.style)
+    stroke = _pen(viewport, theme, guide.style)
     if quick:
         stroke.setWidth(0)
     painter.strokePath(lines, stroke)
 
 
 def paint_guide_swatch(
-    frame: Viewport, theme: Theme, style: GuideStyle, painter: QPainter, box: QRectF
+    viewport: Viewport, theme: Theme, style: GuideStyle, painter: QPainter, box: QRectF
 ) -> None:
     if style == "dust":
         painter.fillRect(box, theme.colour("overlay.dust"))
     else:
-        painter.setPen(_pen(frame, theme, style))
+        painter.setPen(_pen(viewport, theme, style))
         painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()))
 
 

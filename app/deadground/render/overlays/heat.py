@@ -65,26 +65,26 @@ def heat_entries(heat: Heat, theme: Theme) -> list[LegendEntry]:
     return [LegendEntry(label, functools.partial(swatch, colour)) for label, colour in colours]
 
 
-def paint_heat(painter: QPainter, frame: Viewport, heat: Heat, theme: Theme) -> None:
+def paint_heat(painter: QPainter, viewport: Viewport, heat: Heat, theme: Theme) -> None:
     """Over the terrain, and under the units."""
     bands = list(zip(_bands(heat), grade_colours(heat, theme), strict=True))
     with borrowed(painter):
         for band, colour in bands:
             if colour is not None:
-                painter.fillPath(frame.transform.map(band.area), with_alpha(colour, _OPACITY))
+                painter.fillPath(viewport.transform.map(band.area), with_alpha(colour, _OPACITY))
         for band, colour in bands:
             if len(band.dash_centres):
                 paper = theme.colour("map.paper")
                 tint = paper if colour is None else mixed(paper, colour, _OPACITY)
-                painter.strokePath(_dashes(frame, band), pen(tint, _DASH_WIDTH * frame.ink, flat=True))
+                painter.strokePath(_dashes(viewport, band), pen(tint, _DASH_WIDTH * viewport.ink, flat=True))
 
 
-def peak_boxes(frame: Viewport, heat: Heat) -> list[QRectF]:
+def peak_boxes(viewport: Viewport, heat: Heat) -> list[QRectF]:
     """The room that `paint_peaks` takes."""
-    radius, boxes = _PEAK_RADIUS * frame.ink, []
+    radius, boxes = _PEAK_RADIUS * viewport.ink, []
     for peak in heat.peaks:
-        disc = QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(frame.to_view(peak.at))
-        words = label_size(frame, percent(peak.share), bold=True).width() + 0.2 * radius
+        disc = QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(viewport.to_view(peak.at))
+        words = label_size(viewport, percent(peak.share), bold=True).width() + 0.2 * radius
         boxes.append(disc.united(disc.translated(_way_to_words(heat, peak) * words, 0)))
     return boxes
 
@@ -93,28 +93,37 @@ def _way_to_words(heat: Heat, peak: Peak) -> int:
     return -1 if peak.at[0] > 0.85 * heat.size[0] else 1
 
 
-def paint_peaks(painter: QPainter, frame: Viewport, heat: Heat, theme: Theme) -> None:
+def paint_peaks(painter: QPainter, viewport: Viewport, heat: Heat, theme: Theme) -> None:
     """The best spots, numbered. They go over the units."""
-    radius = _PEAK_RADIUS * frame.ink
+    radius = _PEAK_RADIUS * viewport.ink
     for rank, peak in enumerate(heat.peaks, 1):
-        centre = frame.to_view(peak.at)
+        centre = viewport.to_view(peak.at)
         with borrowed(painter):
             painter.setBrush(theme.colour("map.ink"))
-            painter.setPen(pen(theme.colour("map.halo"), 1.6 * frame.ink))
+            painter.setPen(pen(theme.colour("map.halo"), 1.6 * viewport.ink))
             painter.drawEllipse(centre, radius, radius)
         draw_label(
-            painter, frame, theme, centre, str(rank), colour=theme.colour("map.card"), bold=True, halo=False
+            painter,
+            viewport,
+            theme,
+            centre,
+            str(rank),
+            colour=theme.colour("map.card"),
+            bold=True,
+            halo=False,
         )
         way = _way_to_words(heat, peak)
         align = Qt.AlignmentFlag.AlignLeft if way > 0 else Qt.AlignmentFlag.AlignRight
         beside = centre + QPointF(way * 1.2 * radius, 0)
-        draw_label(painter, frame, theme, beside, percent(peak.share), bold=True, align=align)
+        draw_label(painter, viewport, theme, beside, percent(peak.share), bold=True, align=align)
 
 
-def _dashes(frame: Viewport, band: _HeatBand) -> QPainterPath:
-    centres = (band.dash_centres - (frame.left, frame.top)) * frame.scale
+def _dashes(viewport: Viewport, band: _HeatBand) -> QPainterPath:
+    centres = (band.dash_centres - (viewport.left, viewport.top)) * viewport.scale
     length = np.hypot(*band.dash_along.T)[:, None]
-    half = band.dash_along / length * np.minimum(length * frame.scale * 0.7, _LONGEST_DASH * frame.ink) / 2
+    half = (
+        band.dash_along / length * np.minimum(length * viewport.scale * 0.7, _LONGEST_DASH * viewport.ink) / 2
+    )
     return strokes_path(np.stack([centres - half, centres + half], axis=1))
 
 

@@ -48,102 +48,114 @@ def marks_of(overlay: Overlay, selected: Collection[str] = ()) -> dict[str, Mark
 
 
 def paint_overlay(
-    painter: QPainter, frame: Viewport, board: Board, theme: Theme, overlay: Overlay, *, quick: bool = False
+    painter: QPainter,
+    viewport: Viewport,
+    board: Board,
+    theme: Theme,
+    overlay: Overlay,
+    *,
+    quick: bool = False,
 ) -> None:
     """All that lies under the units."""
-    table = frame.transform.mapRect(QRectF(0, 0, *board.size)).intersected(frame.rect.adjusted(-5, -5, 5, 5))
+    table = viewport.transform.mapRect(QRectF(0, 0, *board.size)).intersected(
+        viewport.rect.adjusted(-5, -5, 5, 5)
+    )
     with borrowed(painter):
         # Just inside the table, since an outline that runs along its edge says nothing.
-        inset = 1.6 * frame.ink
+        inset = 1.6 * viewport.ink
         inside = table.adjusted(inset, inset, -inset, -inset)
         painter.setClipRect(
-            inside if frame.vector else QRectF(inside.toRect()), Qt.ClipOperation.IntersectClip
+            inside if viewport.vector else QRectF(inside.toRect()), Qt.ClipOperation.IntersectClip
         )
         for shade in overlay.shades:
-            paint_shade(painter, frame, theme, shade, quick=quick)
+            paint_shade(painter, viewport, theme, shade, quick=quick)
         for guide in overlay.guides:
-            if is_visible(frame, guide):
-                paint_guide(painter, frame, theme, guide, quick=quick)
+            if is_visible(viewport, guide):
+                paint_guide(painter, viewport, theme, guide, quick=quick)
     with borrowed(painter):
         for bearing in overlay.bearings:
             place(
                 painter,
-                frame,
+                viewport,
                 Wedge(theme, bearing.axis, bearing.half_width),
-                frame.to_view(bearing.listener),
+                viewport.to_view(bearing.listener),
             )
         for ends in overlay.threats:
-            _paint_threat(frame, theme, painter, line_in_view(frame, ends))
+            _paint_threat(viewport, theme, painter, line_in_view(viewport, ends))
         for stretch in (stretch for route in overlay.routes.values() for stretch in route):
-            _paint_stretch(frame, theme, bool(stretch.watchers), painter, line_in_view(frame, stretch.points))
+            _paint_stretch(
+                viewport, theme, bool(stretch.watchers), painter, line_in_view(viewport, stretch.points)
+            )
         for flash in overlay.flashes:
-            _paint_flash(frame, theme, painter, frame.to_view(flash))
+            _paint_flash(viewport, theme, painter, viewport.to_view(flash))
         if overlay.quarry:
-            _paint_quarry(frame, theme, painter, frame.to_view(overlay.quarry))
+            _paint_quarry(viewport, theme, painter, viewport.to_view(overlay.quarry))
 
 
-def line_in_view(frame: Viewport, points: Sequence[Point] | Floats) -> QPainterPath:
+def line_in_view(viewport: Viewport, points: Sequence[Point] | Floats) -> QPainterPath:
     if len(points) < 2:
         return QPainterPath()
     line = shapely.LineString(shapely.linestrings(points))
     return (
-        frame.transform.map(shape_path(shapely.clip_by_rect(line, *frame.reach(20))))
+        viewport.transform.map(shape_path(shapely.clip_by_rect(line, *viewport.reach(20))))
         if line.length
         else QPainterPath()
     )
 
 
-def _paint_threat(frame: Viewport, theme: Theme, painter: QPainter, path: QPainterPath) -> None:
-    painter.strokePath(path, pen(theme.colour("map.halo"), 3.6 * frame.ink))
-    painter.strokePath(path, pen(theme.colour("overlay.exposed"), 1.6 * frame.ink))
+def _paint_threat(viewport: Viewport, theme: Theme, painter: QPainter, path: QPainterPath) -> None:
+    painter.strokePath(path, pen(theme.colour("map.halo"), 3.6 * viewport.ink))
+    painter.strokePath(path, pen(theme.colour("overlay.exposed"), 1.6 * viewport.ink))
 
 
 def _paint_stretch(
-    frame: Viewport, theme: Theme, exposed: bool, painter: QPainter, path: QPainterPath
+    viewport: Viewport, theme: Theme, exposed: bool, painter: QPainter, path: QPainterPath
 ) -> None:
-    width = (4.5 if exposed else 2.4) * frame.ink
+    width = (4.5 if exposed else 2.4) * viewport.ink
     stroke = pen(theme.colour("overlay.exposed" if exposed else "overlay.safe"), width, flat=True)
     if not exposed:
         stroke.setDashPattern([2.5, 1.5])
-    painter.strokePath(path, pen(theme.colour("map.halo"), width + 3 * frame.ink, flat=True))
+    painter.strokePath(path, pen(theme.colour("map.halo"), width + 3 * viewport.ink, flat=True))
     painter.strokePath(path, stroke)
 
 
-def _paint_flash(frame: Viewport, theme: Theme, painter: QPainter, centre: QPointF) -> None:
+def _paint_flash(viewport: Viewport, theme: Theme, painter: QPainter, centre: QPointF) -> None:
     origin = centre.x(), centre.y()
-    star = shapely.Polygon([towards(origin, 22.5 * i, (4, 9)[i % 2] * frame.ink) for i in range(16)])
+    star = shapely.Polygon([towards(origin, 22.5 * i, (4, 9)[i % 2] * viewport.ink) for i in range(16)])
     painter.fillPath(shape_path(star), theme.colour("unit.seen"))
-    painter.strokePath(shape_path(star), pen(theme.colour("map.ink"), frame.ink))
+    painter.strokePath(shape_path(star), pen(theme.colour("map.ink"), viewport.ink))
 
 
-def _paint_quarry(frame: Viewport, theme: Theme, painter: QPainter, centre: QPointF) -> None:
+def _paint_quarry(viewport: Viewport, theme: Theme, painter: QPainter, centre: QPointF) -> None:
     origin, cross = (centre.x(), centre.y()), QPainterPath()
-    cross.addEllipse(centre, 22 * frame.ink, 22 * frame.ink)
+    cross.addEllipse(centre, 22 * viewport.ink, 22 * viewport.ink)
     for bearing in range(0, 360, 90):
-        cross.moveTo(*towards(origin, bearing, 15 * frame.ink))
-        cross.lineTo(*towards(origin, bearing, 30 * frame.ink))
-    _paint_threat(frame, theme, painter, cross)
+        cross.moveTo(*towards(origin, bearing, 15 * viewport.ink))
+        cross.lineTo(*towards(origin, bearing, 30 * viewport.ink))
+    _paint_threat(viewport, theme, painter, cross)
 
 
 def paint_overlay_labels(
-    painter: QPainter, frame: Viewport, board: Board, theme: Theme, overlay: Overlay, space: LabelSpace
+    painter: QPainter, viewport: Viewport, board: Board, theme: Theme, overlay: Overlay, space: LabelSpace
 ) -> None:
     """Each label goes at the first of its places that is on the table, in view and free."""
-    table = frame.transform.mapRect(QRectF(0, 0, *board.size)).intersected(frame.rect)
-    for text, colour, places in _labels(frame, board, theme, overlay):
-        size = label_size(frame, text, size=_LABEL_SIZE, bold=True)
+    table = viewport.transform.mapRect(QRectF(0, 0, *board.size)).intersected(viewport.rect)
+    for text, colour, places in _labels(viewport, board, theme, overlay):
+        size = label_size(viewport, text, size=_LABEL_SIZE, bold=True)
         room = table.adjusted(size.width() * 0.6, size.height(), -size.width() * 0.6, -size.height())
         centres = (
-            centre for centre in map(frame.to_view, places) if room.isValid() and room.contains(centre)
+            centre for centre in map(viewport.to_view, places) if room.isValid() and room.contains(centre)
         )
-        if box := space.place(size + QSizeF(_LABEL_GAP * frame.ink, 0), centres):
-            draw_label(painter, frame, theme, box.center(), text, colour=colour, size=_LABEL_SIZE, bold=True)
+        if box := space.place(size + QSizeF(_LABEL_GAP * viewport.ink, 0), centres):
+            draw_label(
+                painter, viewport, theme, box.center(), text, colour=colour, size=_LABEL_SIZE, bold=True
+            )
 
 
 def _labels(
-    frame: Viewport, board: Board, theme: Theme, overlay: Overlay
+    viewport: Viewport, board: Board, theme: Theme, overlay: Overlay
 ) -> Iterator[tuple[str, QColor, Iterable[Point]]]:
-    sound, ink, dot = theme.colour("overlay.sound"), theme.colour("map.ink"), frame.ink / frame.scale
+    sound, ink, dot = theme.colour("overlay.sound"), theme.colour("map.ink"), viewport.ink / viewport.scale
     for bearing in overlay.bearings:
         places = [
             towards(bearing.listener, bearing.axis, (WEDGE_LENGTH + out) * dot) for out in (14, 32, -22)
@@ -168,7 +180,7 @@ def _along_outline(shade: Shade) -> list[Point]:
     return [(x, y) for x, y in sorted(points, key=partial(math.dist, middle), reverse=True)]
 
 
-def overlay_entries(frame: Viewport, theme: Theme, overlay: Overlay) -> list[LegendEntry]:
+def overlay_entries(viewport: Viewport, theme: Theme, overlay: Overlay) -> list[LegendEntry]:
     def across(box: QRectF) -> QPainterPath:
         line = QLineF(box.left(), box.center().y(), box.right(), box.center().y())
         path = QPainterPath(line.p1())
@@ -177,38 +189,41 @@ def overlay_entries(frame: Viewport, theme: Theme, overlay: Overlay) -> list[Leg
 
     def wedge(painter: QPainter, box: QRectF) -> None:
         start = QPointF(box.left(), box.center().y())
-        ink = frame.ink * 0.8
-        place(painter, replace(frame, ink=ink), Wedge(theme, 90, 15, box.width() * 0.9 / ink), start)
+        ink = viewport.ink * 0.8
+        place(painter, replace(viewport, ink=ink), Wedge(theme, 90, 15, box.width() * 0.9 / ink), start)
 
     shades = sorted(overlay.shades, key=lambda shade: shade.style != "seen")
     swatches = {
-        shade.name: partial(paint_shade_swatch, frame, theme, replace(shade, strength=1)) for shade in shades
+        shade.name: partial(paint_shade_swatch, viewport, theme, replace(shade, strength=1))
+        for shade in shades
     }
     entries = [LegendEntry(name, swatch) for name, swatch in swatches.items()]
-    for style in dict.fromkeys(guide.style for guide in overlay.guides if is_visible(frame, guide)):
+    for style in dict.fromkeys(guide.style for guide in overlay.guides if is_visible(viewport, guide)):
         if legend_of(style):
-            entries.append(LegendEntry(legend_of(style), partial(paint_guide_swatch, frame, theme, style)))
+            entries.append(LegendEntry(legend_of(style), partial(paint_guide_swatch, viewport, theme, style)))
     if overlay.bearings:
         entries.append(LegendEntry("Bearing of a sound", wedge))
     if overlay.flashes:
         entries.append(
             LegendEntry(
-                "Muzzle flash", lambda painter, box: _paint_flash(frame, theme, painter, box.center())
+                "Muzzle flash", lambda painter, box: _paint_flash(viewport, theme, painter, box.center())
             )
         )
     if overlay.threats:
         entries.append(
-            LegendEntry("Sees it now", lambda painter, box: _paint_threat(frame, theme, painter, across(box)))
+            LegendEntry(
+                "Sees it now", lambda painter, box: _paint_threat(viewport, theme, painter, across(box))
+            )
         )
     if overlay.routes:
         entries += [
             LegendEntry(
                 "Route, unseen",
-                lambda painter, box: _paint_stretch(frame, theme, False, painter, across(box)),
+                lambda painter, box: _paint_stretch(viewport, theme, False, painter, across(box)),
             ),
             LegendEntry(
                 "Route, exposed",
-                lambda painter, box: _paint_stretch(frame, theme, True, painter, across(box)),
+                lambda painter, box: _paint_stretch(viewport, theme, True, painter, across(box)),
             ),
         ]
     return entries

@@ -14,7 +14,7 @@ from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
 from deadground.sight import Region
 
-# Outlines that run further than this beyond the frame, in painter units, are cut down first.
+# Outlines that run further than this beyond the viewport, in painter units, are cut down first.
 _OVERHANG = 3000
 _MARGIN = 20
 
@@ -49,43 +49,50 @@ LOOKS: dict[ShadeStyle, ShadePaint] = {
 }
 
 
-def region_path(frame: Viewport, region: Region) -> QPainterPath:
+def region_path(viewport: Viewport, region: Region) -> QPainterPath:
     path = path_of(region.points, region.starts, closed=False)
-    left, top, right, bottom = frame.reach(_OVERHANG)
+    left, top, right, bottom = viewport.reach(_OVERHANG)
     if QRectF(left, top, right - left, bottom - top).contains(path.controlPointRect()) or not region:
-        return frame.transform.map(path)
-    return frame.transform.map(shape_path(shapely.clip_by_rect(region.shape, *frame.reach(_MARGIN))))
+        return viewport.transform.map(path)
+    return viewport.transform.map(shape_path(shapely.clip_by_rect(region.shape, *viewport.reach(_MARGIN))))
 
 
-def outside(path: QPainterPath, frame: Viewport) -> QPainterPath:
+def outside(path: QPainterPath, viewport: Viewport) -> QPainterPath:
     rest = QPainterPath(path)
-    rest.addRect(path.controlPointRect().united(frame.rect).adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN))
+    rest.addRect(path.controlPointRect().united(viewport.rect).adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN))
     return rest
 
 
-def paint_shade(painter: QPainter, frame: Viewport, theme: Theme, shade: Shade, *, quick: bool) -> None:
+def paint_shade(painter: QPainter, viewport: Viewport, theme: Theme, shade: Shade, *, quick: bool) -> None:
     """`quick` gives up smooth edges and bold lines for speed."""
     look = LOOKS[shade.style]
-    paths = [region_path(frame, region) for region in (shade.region, *shade.also)]
+    paths = [region_path(viewport, region) for region in (shade.region, *shade.also)]
     for index, path in enumerate(paths[:1] if shade.inverted else paths):
         # Several regions are one piece of ground: none is shaded twice, nor outlined inside another.
         if look.fill:
             with borrowed(painter):
-                _keep_out_of(painter, frame, paths[1:] if shade.inverted else paths[:index])
-                _fill(painter, frame, theme, shade, outside(path, frame) if shade.inverted else path, quick)
+                _keep_out_of(painter, viewport, paths[1:] if shade.inverted else paths[:index])
+                _fill(
+                    painter,
+                    viewport,
+                    theme,
+                    shade,
+                    outside(path, viewport) if shade.inverted else path,
+                    quick,
+                )
         if look.line:
             with borrowed(painter):
-                _keep_out_of(painter, frame, paths[:index] + paths[index + 1 :])
-                _outline(painter, frame, theme.colour(f"overlay.{look.line}"), look, path, quick)
+                _keep_out_of(painter, viewport, paths[:index] + paths[index + 1 :])
+                _outline(painter, viewport, theme.colour(f"overlay.{look.line}"), look, path, quick)
 
 
-def _keep_out_of(painter: QPainter, frame: Viewport, paths: list[QPainterPath]) -> None:
+def _keep_out_of(painter: QPainter, viewport: Viewport, paths: list[QPainterPath]) -> None:
     for path in paths:
-        painter.setClipPath(outside(path, frame), Qt.ClipOperation.IntersectClip)
+        painter.setClipPath(outside(path, viewport), Qt.ClipOperation.IntersectClip)
 
 
 def _fill(
-    painter: QPainter, frame: Viewport, theme: Theme, shade: Shade, path: QPainterPath, quick: bool
+    painter: QPainter, viewport: Viewport, theme: Theme, shade: Shade, path: QPainterPath, quick: bool
 ) -> None:
     look = LOOKS[shade.style]
     colour = theme.colour(f"overlay.{look.fill}")
@@ -93,32 +100,34 @@ def _fill(
         colour = with_alpha(colour, look.opacity * shade.strength)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, not quick)
     if look.hatch and (lines := theme.colour(f"overlay.{look.hatch}")).alpha():
-        hatch(painter, frame, path, lines, look.pattern, under=colour)
+        hatch(painter, viewport, path, lines, look.pattern, under=colour)
     else:
         painter.fillPath(path, colour)
 
 
 def _outline(
-    painter: QPainter, frame: Viewport, colour: QColor, look: ShadePaint, path: QPainterPath, quick: bool
+    painter: QPainter, viewport: Viewport, colour: QColor, look: ShadePaint, path: QPainterPath, quick: bool
 ) -> None:
     # Qt strokes a hairline many times faster than anything wider.
-    stroke = pen(colour, 0 if quick else look.width * frame.ink, flat=True)
+    stroke = pen(colour, 0 if quick else look.width * viewport.ink, flat=True)
     stroke.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
     if look.dashes:
         stroke.setDashPattern([dash * (look.width if quick else 1) for dash in look.dashes])
     painter.strokePath(path, stroke)
 
 
-def paint_shade_swatch(frame: Viewport, theme: Theme, shade: Shade, painter: QPainter, box: QRectF) -> None:
+def paint_shade_swatch(
+    viewport: Viewport, theme: Theme, shade: Shade, painter: QPainter, box: QRectF
+) -> None:
     look, path = LOOKS[shade.style], QPainterPath()
     if look.dashes:
         path.moveTo(QPointF(box.left(), box.center().y()))
         path.lineTo(QPointF(box.right(), box.center().y()))
     else:
-        path.addRect(box.adjusted(frame.ink, frame.ink, -frame.ink, -frame.ink))
+        path.addRect(box.adjusted(viewport.ink, viewport.ink, -viewport.ink, -viewport.ink))
         painter.fillPath(path, theme.colour("map.paper"))
-        painter.strokePath(path, pen(theme.colour("map.card_edge"), 0.6 * frame.ink))
+        painter.strokePath(path, pen(theme.colour("map.card_edge"), 0.6 * viewport.ink))
     if look.fill:
-        _fill(painter, frame, theme, shade, path, False)
+        _fill(painter, viewport, theme, shade, path, False)
     if look.line:
-        _outline(painter, frame, theme.colour(f"overlay.{look.line}"), look, path, False)
+        _outline(painter, viewport, theme.colour(f"overlay.{look.line}"), look, path, False)

@@ -18,7 +18,7 @@ from deadground.rules.verdict import Verdict
 
 def paint_sight(
     painter: QPainter,
-    frame: Viewport,
+    viewport: Viewport,
     theme: Theme,
     ends: Sequence[Point],
     verdict: Verdict,
@@ -27,24 +27,24 @@ def paint_sight(
     """`dots` are the ends that have no symbol to mark them."""
     stop = towards(ends[0], verdict.bearing, clear_for(verdict))
     with borrowed(painter):
-        paint_line(painter, frame, theme, line_in_view(frame, (ends[0], stop)), is_clear=True)
+        paint_line(painter, viewport, theme, line_in_view(viewport, (ends[0], stop)), is_clear=True)
         if not verdict.seen:
-            paint_line(painter, frame, theme, line_in_view(frame, (stop, ends[1])), is_clear=False)
+            paint_line(painter, viewport, theme, line_in_view(viewport, (stop, ends[1])), is_clear=False)
         painter.setBrush(theme.colour("map.halo"))
-        painter.setPen(pen(theme.colour("map.ink"), 1.6 * frame.ink))
+        painter.setPen(pen(theme.colour("map.ink"), 1.6 * viewport.ink))
         for dot in dots:
-            painter.drawEllipse(frame.to_view(dot), 4 * frame.ink, 4 * frame.ink)
+            painter.drawEllipse(viewport.to_view(dot), 4 * viewport.ink, 4 * viewport.ink)
         if verdict.blocked_at is not None:
-            paint_cross(painter, frame, theme, frame.to_view(stop))
+            paint_cross(painter, viewport, theme, viewport.to_view(stop))
 
 
-def place_beside(frame: Viewport, ends: Sequence[Point], size: QSizeF) -> QRectF:
+def place_beside(viewport: Viewport, ends: Sequence[Point], size: QSizeF) -> QRectF:
     """A box by the middle of a line, far enough off that no corner touches it."""
-    line = QLineF(frame.to_view(ends[0]), frame.to_view(ends[1]))
+    line = QLineF(viewport.to_view(ends[0]), viewport.to_view(ends[1]))
     sine, cosine = math.sin(math.radians(line.angle())), math.cos(math.radians(line.angle()))
-    clearance = (abs(sine) * size.width() + abs(cosine) * size.height()) / 2 + 7 * frame.ink
+    clearance = (abs(sine) * size.width() + abs(cosine) * size.height()) / 2 + 7 * viewport.ink
     at = line.center() + QPointF(sine, cosine) * math.copysign(clearance, -cosine)
-    at.setX(min(max(at.x(), size.width() / 2), frame.width - size.width() / 2))
+    at.setX(min(max(at.x(), size.width() / 2), viewport.width - size.width() / 2))
     return QRectF(at - QPointF(size.width(), size.height()) / 2, size)
 
 
@@ -55,24 +55,26 @@ def clear_for(verdict: Verdict) -> float:
 
 
 def paint_line(
-    painter: QPainter, frame: Viewport, theme: Theme, path: QPainterPath, *, is_clear: bool
+    painter: QPainter, viewport: Viewport, theme: Theme, path: QPainterPath, *, is_clear: bool
 ) -> None:
-    stroke = pen(theme.colour("map.ink"), (2 if is_clear else 1.4) * frame.ink, flat=True)
+    stroke = pen(theme.colour("map.ink"), (2 if is_clear else 1.4) * viewport.ink, flat=True)
     if not is_clear:
         stroke.setDashPattern([3, 2.5])
-    painter.strokePath(path, pen(theme.colour("map.halo"), 4.5 * frame.ink, flat=True))
+    painter.strokePath(path, pen(theme.colour("map.halo"), 4.5 * viewport.ink, flat=True))
     painter.strokePath(path, stroke)
 
 
-def paint_cross(painter: QPainter, frame: Viewport, theme: Theme, at: QPointF) -> None:
-    arm = 5.5 * frame.ink
+def paint_cross(painter: QPainter, viewport: Viewport, theme: Theme, at: QPointF) -> None:
+    arm = 5.5 * viewport.ink
     for colour, width in (("map.halo", 5.5), ("overlay.exposed", 2.6)):
-        painter.setPen(pen(theme.colour(colour), width * frame.ink))
+        painter.setPen(pen(theme.colour(colour), width * viewport.ink))
         painter.drawLines(
             [QLineF(-arm, -arm, arm, arm).translated(at), QLineF(-arm, arm, arm, -arm).translated(at)]
         )
 
 
-def paint_sight_swatch(frame: Viewport, theme: Theme, is_clear: bool, painter: QPainter, box: QRectF) -> None:
+def paint_sight_swatch(
+    viewport: Viewport, theme: Theme, is_clear: bool, painter: QPainter, box: QRectF
+) -> None:
     across = polyline([(box.left(), box.center().y()), (box.right(), box.center().y())])
-    paint_line(painter, frame, theme, across, is_clear=is_clear)
+    paint_line(painter, viewport, theme, across, is_clear=is_clear)

@@ -32,20 +32,22 @@ _TILE_PIXELS = 128
 
 def hatch(
     painter: QPainter,
-    frame: Viewport,
+    viewport: Viewport,
     path: QPainterPath,
     colour: QColor,
     pattern: str,
     under: QColor | None = None,
 ) -> None:
     """Fill `path`, which is in painter units, with one of `PATTERNS`, over a tint of `under`."""
-    repeat = _PATTERNS[pattern][0] * frame.ink
-    origin = frame.to_view((0, 0))
-    if pixels := pixels_of(painter, frame):
+    repeat = _PATTERNS[pattern][0] * viewport.ink
+    origin = viewport.to_view((0, 0))
+    if pixels := pixels_of(painter, viewport):
         period = max(2, round(repeat * pixels.ratio))
         x, y = pixels.of(origin.x(), origin.y())
         brush = QBrush(
-            _texture(pattern, colour.rgba(), under.rgba() if under else 0, period, frame.ink * pixels.ratio)
+            _texture(
+                pattern, colour.rgba(), under.rgba() if under else 0, period, viewport.ink * pixels.ratio
+            )
         )
         to_painter = QTransform(pixels.ratio, 0, 0, pixels.ratio, pixels.left, pixels.top).inverted()[0]
         brush.setTransform(QTransform.fromTranslate(x % period, y % period) * to_painter)
@@ -63,12 +65,12 @@ def hatch(
         for degrees in _PATTERNS[pattern][1]:
             angle = math.radians(degrees)
             lines = rulings(
-                rings, angle, repeat * math.cos(angle), (-repeat, -repeat, frame.width, frame.height)
+                rings, angle, repeat * math.cos(angle), (-repeat, -repeat, viewport.width, viewport.height)
             )
             if pattern.endswith("dots"):
-                lines, stroke = _dots(lines, repeat), pen(colour, _DOT_WIDTH * frame.ink)
+                lines, stroke = _dots(lines, repeat), pen(colour, _DOT_WIDTH * viewport.ink)
             else:
-                stroke = pen(colour, _LINE_WIDTH * frame.ink, flat=True)
+                stroke = pen(colour, _LINE_WIDTH * viewport.ink, flat=True)
             painter.strokePath(strokes_path(lines + shift), stroke)
 
 

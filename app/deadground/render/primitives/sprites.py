@@ -14,7 +14,7 @@ from deadground.render.primitives.viewport import Viewport
 
 # Beyond this many pixels to a unit of ink, sprites cost more memory than they save time.
 _LARGEST_ZOOM = 6
-# Rounding at a hair under a half keeps round coordinates from flickering between two pixels.
+# Rounding at just under a half keeps round coordinates from flickering between two pixels.
 HALF = 0.4993
 
 
@@ -40,13 +40,13 @@ class Pixels(NamedTuple):
 _PLAIN = Pixels(1, 0, 0)
 
 
-def pixels_of(painter: QPainter, frame: Viewport) -> Pixels | None:
+def pixels_of(painter: QPainter, viewport: Viewport) -> Pixels | None:
     """The painter's pixel grid, or None where sprites are forbidden or would not be sharp."""
-    if frame.vector:
+    if viewport.vector:
         return None
     device = painter.deviceTransform()
     ratio = device.m11()
-    if device.isRotating() or ratio != device.m22() or not 0 < ratio * frame.ink <= _LARGEST_ZOOM:
+    if device.isRotating() or ratio != device.m22() or not 0 < ratio * viewport.ink <= _LARGEST_ZOOM:
         return None
     return Pixels(ratio, device.dx(), device.dy())
 
@@ -98,12 +98,12 @@ def _kept(drawing: Drawing, zoom: float) -> Sprite:
     return make_sprite(drawing.box(), zoom, drawing.draw)
 
 
-def place(painter: QPainter, frame: Viewport, drawing: Drawing, origin: QPointF) -> None:
+def place(painter: QPainter, viewport: Viewport, drawing: Drawing, origin: QPointF) -> None:
     """Stamp it where sprites will do, and else draw it."""
-    if pixels := pixels_of(painter, frame):
-        stamp(painter, pixels, _kept(drawing, frame.ink * pixels.ratio), origin)
+    if pixels := pixels_of(painter, viewport):
+        stamp(painter, pixels, _kept(drawing, viewport.ink * pixels.ratio), origin)
         return
     with borrowed(painter):
         painter.translate(origin)
-        painter.scale(frame.ink, frame.ink)
+        painter.scale(viewport.ink, viewport.ink)
         drawing.draw(painter)

@@ -50,9 +50,9 @@ def _font(pixels: int, bold: bool, italic: bool) -> QFont:
     return font
 
 
-def map_font(frame: Viewport, size: float, bold: bool = False, italic: bool = False) -> QFont:
+def map_font(viewport: Viewport, size: float, bold: bool = False, italic: bool = False) -> QFont:
     """The map's font, `size` painter units high at ink 1, to the nearest whole unit."""
-    return QFont(_font(round(size * frame.ink), bold, italic))
+    return QFont(_font(round(size * viewport.ink), bold, italic))
 
 
 class Lettering(NamedTuple):
@@ -69,7 +69,7 @@ class Lettering(NamedTuple):
 
     @property
     def stretch(self) -> float:
-        """What makes up for a font having only whole sizes."""
+        """The scale that corrects for a font having only whole sizes."""
         return self.size / max(1, round(self.size))
 
     @property
@@ -165,41 +165,41 @@ def lettering_sprite(lettering: Lettering, rgba: int, halo_rgba: int | None, zoo
 
 def draw_lettering(
     painter: QPainter,
-    frame: Viewport,
+    viewport: Viewport,
     corner: QPointF,
     lettering: Lettering,
     colour: QColor,
     halo: QColor | None,
 ) -> None:
     """Draw text with its top-left at `corner`."""
-    pixels = pixels_of(painter, frame)
+    pixels = pixels_of(painter, viewport)
     if pixels and lettering.width <= _WIDEST_SPRITE:
         halo_rgba = None if halo is None else halo.rgba()
         stamp(
             painter,
             pixels,
-            lettering_sprite(lettering, colour.rgba(), halo_rgba, frame.ink * pixels.ratio),
+            lettering_sprite(lettering, colour.rgba(), halo_rgba, viewport.ink * pixels.ratio),
             corner,
         )
         return
     with borrowed(painter):
         painter.translate(corner)
-        painter.scale(frame.ink, frame.ink)
+        painter.scale(viewport.ink, viewport.ink)
         # Qt snaps slanting letters to pixels one by one, which makes them stagger.
-        lettering.draw(painter, colour, halo, as_text=frame.vector)
+        lettering.draw(painter, colour, halo, as_text=viewport.vector)
 
 
 def label_size(
-    frame: Viewport, text: str, *, size: float = 12, bold: bool = False, italic: bool = False
+    viewport: Viewport, text: str, *, size: float = 12, bold: bool = False, italic: bool = False
 ) -> QSizeF:
     """How much room `draw_label` takes."""
     lettering = Lettering(text, size, bold, italic).elided(1e6)
-    return QSizeF(lettering.width, lettering.height) * frame.ink
+    return QSizeF(lettering.width, lettering.height) * viewport.ink
 
 
 def draw_label(
     painter: QPainter,
-    frame: Viewport,
+    viewport: Viewport,
     theme: Theme,
     at: QPointF,
     text: str,
@@ -213,7 +213,7 @@ def draw_label(
 ) -> QRectF:
     """Draw one line of plain text, and return its box. `align` says which side of the box is at `at`."""
     lettering = Lettering(text, size, bold, italic).elided(1e6)
-    box = QRectF(0, 0, lettering.width * frame.ink, lettering.height * frame.ink)
+    box = QRectF(0, 0, lettering.width * viewport.ink, lettering.height * viewport.ink)
     box.moveCenter(at)
     if align & Qt.AlignmentFlag.AlignLeft:
         box.moveLeft(at.x())
@@ -225,7 +225,7 @@ def draw_label(
         box.moveBottom(at.y())
     colour = theme.colour("map.ink") if colour is None else colour
     draw_lettering(
-        painter, frame, box.topLeft(), lettering, colour, theme.colour("map.halo") if halo else None
+        painter, viewport, box.topLeft(), lettering, colour, theme.colour("map.halo") if halo else None
     )
     return box
 
@@ -241,7 +241,7 @@ class LabelSpace:
         self._kept: LabelSpace | None = None
 
     def keep_clear_of(self, kept: "LabelSpace") -> None:
-        """Count what is taken in a space that outlasts this one, without copying it."""
+        """Also avoid what is reserved in a longer-lived space, without copying it."""
         self._kept = kept
 
     def shun(self, at: QPointF, reach: float) -> None:

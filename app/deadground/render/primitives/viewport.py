@@ -29,7 +29,7 @@ class Viewport:
 
     @classmethod
     def fitting(cls, bounds: Bounds, width: float, height: float, margin: float = 0) -> Self:
-        """The frame that centres `bounds`, with at least `margin` painter units all round."""
+        """The viewport that centres `bounds`, with at least `margin` painter units all round."""
         left, top, right, bottom = bounds
         scale = min(
             max(width - 2 * margin, 1) / max(right - left, _SMALLEST),

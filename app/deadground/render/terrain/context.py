@@ -17,7 +17,7 @@ from deadground.render.primitives.paths import lines_path, path_of, shape_path
 from deadground.render.primitives.spacing import beyond, legs_of
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.pieces import PreparedPiece, highest_level, joined_points
-from deadground.render.theme import Theme
+from deadground.render.theme import Palette, Theme
 
 # Sizes are painter units at ink 1.
 # The most that a piece's ink reaches beyond its bounds and its width: with its name, and without.
@@ -25,7 +25,7 @@ SPILL, UNNAMED_SPILL = 96, 24
 # A piece longer than this is worked out afresh for each picture, and only inside the window.
 _VAST = 4000
 # Detail finer than this is left out of outlines with many points.
-_UNSEEN = 0.08
+_FINEST_DETAIL = 0.08
 _WORTH_CUTTING = 150
 
 T = TypeVar("T")
@@ -33,12 +33,12 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class TerrainContext:
-    """`pieces` are those in view, by kind."""
+    """`pieces` are those in view. A pattern's painter is given those of one type."""
 
-    frame: Viewport
+    viewport: Viewport
     board: Board
     theme: Theme
-    pieces: dict[str, list[PreparedPiece]]
+    pieces: Sequence[PreparedPiece] = ()
     over_picture: bool = False
     # The box of each piece's name, which its symbols keep clear of.
     name_boxes: Mapping[str, QRectF] = field(default_factory=dict)
@@ -46,17 +46,17 @@ class TerrainContext:
 
     @cached_property
     def transform(self) -> QTransform:
-        return self.frame.transform
+        return self.viewport.transform
 
     @cached_property
     def window(self) -> Bounds:
-        """The ground whose ink can reach the frame, names apart."""
-        return self.frame.reach(UNNAMED_SPILL)
+        """The viewport's bounds, grown by as far as an unnamed piece can paint outside itself."""
+        return self.viewport.reach(UNNAMED_SPILL)
 
     @cached_property
     def dot(self) -> float:
         """The metres under one painter unit at ink 1."""
-        return self.frame.ink / self.frame.scale
+        return self.viewport.ink / self.viewport.scale
 
     @cached_property
     def growth(self) -> float:
@@ -68,25 +68,26 @@ class TerrainContext:
         """The level of the map's tallest hill."""
         return highest_level(self.board)
 
-    def of(self, *kinds: str) -> list[PreparedPiece]:
-        return [piece for kind in kinds for piece in self.pieces.get(kind, ())]
+    @cached_property
+    def palette(self) -> Palette:
+        return self.theme.palette(self.pieces[0].terrain.type)
 
     def in_view(self, points: Floats) -> Floats:
-        return (points - (self.frame.left, self.frame.top)) * self.frame.scale
+        return (points - (self.viewport.left, self.viewport.top)) * self.viewport.scale
 
     def path(self, piece: PreparedPiece) -> QPainterPath:
         """The piece's outline in painter units. It is true only inside the window."""
         margin = (piece.terrain.width or 0) / self.dot
-        window = self.frame.reach(UNNAMED_SPILL + margin) if margin else self.window
+        window = self.viewport.reach(UNNAMED_SPILL + margin) if margin else self.window
         if self._is_vast(piece) and not piece.is_sliver:
             return self.transform.map(shape_path(shapely.clip_by_rect(piece.terrain.shape, *window)))
-        lines = piece.thinned(_UNSEEN * self.dot)
+        lines = piece.thinned(_FINEST_DETAIL * self.dot)
         if piece.extent > _WORTH_CUTTING * self.dot and not _holds(window, piece.bounds):
-            return self.transform.map(lines_path([_drawn_in(line, window) for line in lines]))
+            return self.transform.map(lines_path([_clamped(line, window) for line in lines]))
         return self.transform.map(piece.kept("path", self.dot, lambda: lines_path(lines)))
 
     def polylines(self, pieces: Sequence[PreparedPiece]) -> list[QPolygonF]:
-        """Their bare points in painter units, with no holes or repairs: for many, far cheaper than `path`."""
+        """Their points in painter units, without holes or repairs. For many, far cheaper than `path`."""
         points, starts = joined_points([piece.terrain for piece in pieces if not self._is_vast(piece)])
         paths = [path_of(self.in_view(points), starts, closed=False)]
         paths += map(self.path, filter(self._is_vast, pieces))
@@ -98,7 +99,7 @@ class TerrainContext:
     def kept(self, piece: PreparedPiece, name: str, make: Callable[[Bounds], T]) -> T:
         """What `make` gives for a window round the whole piece, remembered while the zoom stays."""
         if self._is_vast(piece):
-            return make(self.frame.reach(SPILL))
+            return make(self.viewport.reach(SPILL))
         left, top, right, bottom = piece.bounds
         return piece.kept(name, self.dot, lambda: make((left - 1, top - 1, right + 1, bottom + 1)))
 
@@ -110,8 +111,8 @@ def _holds(outer: Bounds, inner: Bounds) -> bool:
     return outer[0] <= inner[0] and outer[1] <= inner[1] and inner[2] <= outer[2] and inner[3] <= outer[3]
 
 
-def _drawn_in(line: Floats, window: Bounds) -> Floats:
-    """The line, with what strays from the window pulled onto its edge. Qt takes as long over ink it clips.
+def _clamped(line: Floats, window: Bounds) -> Floats:
+    """The line, with parts outside the window moved onto its edge, since Qt is slow to clip them.
 
     Inside the window the line is as it was, and a ring encloses the same ground.
     """

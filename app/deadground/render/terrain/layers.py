@@ -1,132 +1,130 @@
 """Paints the map under the units, layer by layer.
 
-A piece looks the same wherever the frame lies, so any part of a picture can be repainted alone.
+A piece looks the same wherever the viewport lies, so any part of a picture can be repainted alone.
 """
 
+import math
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from PySide6.QtGui import QPainter
 
 from deadground.model.board import Board
 from deadground.model.terrain import Piece
+from deadground.model.terrain_types import TerrainType
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.text import LabelSpace
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.terrain import areas, buildings, hills, lines, names, paper, smoke
+from deadground.render.terrain import names, paper
 from deadground.render.terrain.context import SPILL, UNNAMED_SPILL, TerrainContext
-from deadground.render.terrain.pieces import is_named, pieces_within
+from deadground.render.terrain.painters import hills
+from deadground.render.terrain.patterns import Pattern, TerrainPainter, pattern_of
+from deadground.render.terrain.pieces import PreparedPiece, is_named, pieces_within
 from deadground.render.theme import Theme
 
-__all__ = [
-    "fitted_lettering",
-    "kind_painter",
-    "paint_terrain",
-    "shun_buildings",
-    "spill_of",
-    "steady_names",
-    "terrain_layers",
-]
-
-# In a town every label covers some building.
+# With more buildings than this in view, labels cannot avoid them all.
 _MOST_SHUNNED = 300
 _SMALL_BUILDING = 20
 
-TerrainPainter = Callable[[QPainter, TerrainContext], None]
 NamesByLayer = dict[str, list[names.Name]]
+LayerPainter = Callable[[QPainter], None]
+_ByType = dict[TerrainType, list[PreparedPiece]]
 
-
-def _area(kind: str) -> tuple[str, tuple[str, ...], TerrainPainter]:
-    return kind, (kind,), partial(areas.paint_area, kind=kind)
-
-
-# From the bottom up: each layer's name, the kinds that it shows, and its painter unless it is lettering.
-_LAYERS: tuple[tuple[str, tuple[str, ...], TerrainPainter | None], ...] = (
-    ("surround", (), paper.paint_surround),
-    ("paper", (), paper.paint_paper),
-    ("backdrop", (), paper.paint_backdrop),
-    ("contour", ("contour",), hills.paint_hills),
-    ("field", ("field",), areas.paint_fields),
-    _area("woods"),
-    _area("built-up"),
-    _area("forest"),
-    _area("jungle"),
-    ("water", ("water", "river"), lines.paint_waters),
-    ("road", ("road",), lines.paint_roads),
-    ("grid", (), paper.paint_grid),
-    ("trench", ("trench",), lines.paint_trenches),
-    ("wall", ("wall",), lines.paint_walls),
-    ("hedge", ("hedge",), lines.paint_hedges),
-    ("bocage", ("bocage",), lines.paint_bocage),
-    ("levels", ("contour",), None),
-    ("building", ("building",), buildings.paint_buildings),
-    ("edge", (), paper.paint_edge),
-    _area("light"),
-    _area("barrage"),
-    ("smoke", ("smoke",), smoke.paint_smoke),
-    ("zone", ("zone",), areas.paint_zones),
-    ("names", (), None),
+# The layers that are not terrain, placed on the scale of `TerrainType.layer`. Lettering has no painter.
+_OTHER_LAYERS: tuple[tuple[float, str, TerrainPainter | None], ...] = (
+    (-math.inf, "surround", paper.paint_surround),
+    (-math.inf, "paper", paper.paint_paper),
+    (-math.inf, "backdrop", paper.paint_backdrop),
+    (100, "grid", paper.paint_grid),
+    (150, "levels", None),
+    (170, "edge", paper.paint_edge),
+    (math.inf, "names", None),
 )
 
 
 def paint_terrain(
-    painter: QPainter, frame: Viewport, board: Board, theme: Theme, hidden: Collection[str] = ()
+    painter: QPainter, viewport: Viewport, board: Board, theme: Theme, hidden: Collection[str] = ()
 ) -> None:
     """`hidden` holds kinds of terrain, and layers such as "grid", "backdrop", "names" and "levels"."""
-    for _, paint in terrain_layers(frame, board, theme, hidden):
+    for _, paint in terrain_layers(viewport, board, theme, hidden):
         paint(painter)
 
 
 def terrain_layers(
-    frame: Viewport,
+    viewport: Viewport,
     board: Board,
     theme: Theme,
     hidden: Collection[str] = (),
     lettering: NamesByLayer | None = None,
-) -> Iterator[tuple[str, Callable[[QPainter], None]]]:
+) -> Iterator[tuple[str, LayerPainter]]:
     """The name and painter of each layer, from the bottom up. Rivers are in "water"."""
-    scene = _scene(frame, board, theme, hidden)
+    by_type = _in_view(viewport, board, hidden)
+    context = TerrainContext(
+        viewport, board, theme, (), board.backdrop is not None and "backdrop" not in hidden
+    )
+    contours = _contours(context, by_type)
     if lettering is None:
-        levels = [] if "levels" in hidden else list(hills.steady_levels(scene))
-        lettering = {"levels": levels, "names": steady_names(frame, board, theme, hidden)}
-    scene = replace(scene, name_boxes={name.of: name.box(frame) for name in lettering["names"]})
-    absent = {"backdrop": board.backdrop is None, "grid": board.grid_style == "none"}
-    for name, kinds, paint in _LAYERS:
-        is_off = absent.get(name) or (name in hidden and name not in kinds)
-        if is_off or (kinds and not any(kind in scene.pieces for kind in kinds)):
+        levels = [] if "levels" in hidden else list(hills.steady_levels(contours))
+        lettering = {"levels": levels, "names": steady_names(viewport, board, theme, hidden)}
+    context = replace(context, name_boxes={name.of: name.box(viewport) for name in lettering["names"]})
+    absent = {
+        "backdrop": board.backdrop is None,
+        "grid": board.grid_style == "none",
+        "levels": not contours.pieces,
+    }
+    layers = list(_type_layers(context, by_type))
+    for depth, name, paint in _OTHER_LAYERS:
+        if name in hidden or absent.get(name):
             continue
         if paint:
-            yield name, partial(_paint_layer, paint, scene)
+            layers.append((depth, name, partial(_paint_passes, [(paint, context)])))
         else:
-            yield name, partial(names.paint_names, frame=frame, names=lettering[name])
+            layers.append((depth, name, partial(names.paint_names, viewport=viewport, names=lettering[name])))
+    return ((name, paint) for _, name, paint in sorted(layers, key=lambda layer: layer[0]))
+
+
+def _type_layers(context: TerrainContext, by_type: _ByType) -> Iterator[tuple[float, str, LayerPainter]]:
+    """A layer for each type. Types with banks and the same `layer` share one, named after the last."""
+    joined = {each.layer: kind for kind, each in context.board.types.items() if pattern_of(each).banks}
+    groups: dict[tuple[int, str], list[tuple[Pattern, TerrainContext]]] = {}
+    for each in sorted(by_type, key=lambda each: (not each.is_line, each.kind)):
+        pattern = pattern_of(each)
+        name = joined.get(each.layer, each.kind) if pattern.banks else each.kind
+        groups.setdefault((each.layer, name), []).append((pattern, replace(context, pieces=by_type[each])))
+    for (depth, name), group in groups.items():
+        passes = [(pattern.banks, own) for pattern, own in group if pattern.banks]
+        yield depth, name, partial(_paint_passes, passes + [(pattern.paint, own) for pattern, own in group])
 
 
 def fitted_lettering(
-    space: LabelSpace, frame: Viewport, board: Board, theme: Theme, hidden: Collection[str]
+    space: LabelSpace, viewport: Viewport, board: Board, theme: Theme, hidden: Collection[str]
 ) -> NamesByLayer:
     """Names and levels for `terrain_layers`, placed in the room that this one picture has left."""
-    scene = _scene(frame, board, theme, hidden)
+    by_type = _in_view(viewport, board, hidden)
+    context = TerrainContext(viewport, board, theme, list(chain.from_iterable(by_type.values())))
     return {
-        "names": [] if "names" in hidden else names.fitted_names(scene, space),
-        "levels": [] if "levels" in hidden else list(hills.fitted_levels(scene, space)),
+        "names": [] if "names" in hidden else names.fitted_names(context, space),
+        "levels": [] if "levels" in hidden else list(hills.fitted_levels(_contours(context, by_type), space)),
     }
 
 
 def steady_names(
-    frame: Viewport, board: Board, theme: Theme, hidden: Collection[str] = ()
+    viewport: Viewport, board: Board, theme: Theme, hidden: Collection[str] = ()
 ) -> list[names.Name]:
-    """Those that `paint_terrain` shows, and some just outside the frame."""
-    return [] if "names" in hidden else names.steady_names(TerrainContext(frame, board, theme, {}), hidden)
+    """Those that `paint_terrain` shows, and some just outside the viewport."""
+    return [] if "names" in hidden else names.steady_names(TerrainContext(viewport, board, theme), hidden)
 
 
-def shun_buildings(space: LabelSpace, frame: Viewport, board: Board) -> None:
+def shun_buildings(space: LabelSpace, viewport: Viewport, board: Board, hidden: Collection[str] = ()) -> None:
     """Where they can, labels keep off buildings small enough to be lost under them."""
-    found = pieces_within(board, frame.bounds).get("building", [])
+    by_type = _in_view(viewport, board, hidden, margin=0)
+    found = [piece for each in by_type if each.is_building for piece in by_type[each]]
     for piece in found if len(found) <= _MOST_SHUNNED else ():
-        if (reach := piece.extent * frame.scale / 2) < _SMALL_BUILDING * frame.ink:
+        if (reach := piece.extent * viewport.scale / 2) < _SMALL_BUILDING * viewport.ink:
             left, top, right, bottom = piece.bounds
-            space.shun(frame.to_view(((left + right) / 2, (top + bottom) / 2)), 0.8 * reach)
+            space.shun(viewport.to_view(((left + right) / 2, (top + bottom) / 2)), 0.8 * reach)
 
 
 def spill_of(piece: Piece) -> float:
@@ -134,18 +132,18 @@ def spill_of(piece: Piece) -> float:
     return SPILL if is_named(piece) else UNNAMED_SPILL
 
 
-def kind_painter(kind: str) -> TerrainPainter:
-    return next(paint for _, kinds, paint in _LAYERS if paint and kind in kinds)
+def _in_view(
+    viewport: Viewport, board: Board, hidden: Collection[str], margin: float = UNNAMED_SPILL
+) -> _ByType:
+    nearby = pieces_within(board, viewport.reach(margin))
+    return {found[0].terrain.type: found for kind, found in nearby.items() if kind not in hidden}
 
 
-def _scene(frame: Viewport, board: Board, theme: Theme, hidden: Collection[str]) -> TerrainContext:
-    nearby = pieces_within(board, frame.reach(UNNAMED_SPILL))
-    pieces = {kind: found for kind, found in nearby.items() if kind not in hidden}
-    return TerrainContext(
-        frame, board, theme, pieces, board.backdrop is not None and "backdrop" not in hidden
-    )
+def _contours(context: TerrainContext, by_type: _ByType) -> TerrainContext:
+    return replace(context, pieces=[piece for each in by_type if each.is_contour for piece in by_type[each]])
 
 
-def _paint_layer(paint: TerrainPainter, scene: TerrainContext, painter: QPainter) -> None:
-    with borrowed(painter):
-        paint(painter, scene)
+def _paint_passes(passes: list[tuple[TerrainPainter, TerrainContext]], painter: QPainter) -> None:
+    for paint, context in passes:
+        with borrowed(painter):
+            paint(painter, context)

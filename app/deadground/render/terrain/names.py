@@ -24,8 +24,6 @@ _NAMED_BELOW = 46
 _BESIDE_LINE = 12
 _BESIDE_AREA = 10
 _BELOW_STAR = 16
-# Where two names would collide, these kinds win; then the larger piece.
-_FIRST_NAMED = ("zone", "built-up")
 _SHARES_ALONG = (0.5, 0.35, 0.65, 0.2, 0.8, 0.1, 0.9)
 
 
@@ -39,49 +37,51 @@ class Name(NamedTuple):
     at: Point
     degrees: float = 0
 
-    def box(self, frame: Viewport) -> QRectF:
+    def box(self, viewport: Viewport) -> QRectF:
         """The upright box that holds it."""
-        width, height = self.lettering.width * frame.ink, self.lettering.height * frame.ink
+        width, height = self.lettering.width * viewport.ink, self.lettering.height * viewport.ink
         box = QRectF(-width / 2, -height / 2, width, height)
         turned = QTransform().rotate(self.degrees).mapRect(box) if self.degrees else box
-        return turned.translated(frame.to_view(self.at))
+        return turned.translated(viewport.to_view(self.at))
 
 
-def steady_names(scene: TerrainContext, hidden: Collection[str]) -> list[Name]:
+def steady_names(context: TerrainContext, hidden: Collection[str]) -> list[Name]:
     """Each name at its usual place, unless a more important one reaches it there.
 
-    A name yields even to one that has itself yielded, so that only its neighbours matter, not the frame.
+    A dropped name still reserves its box, so the result depends on neighbours and not on the viewport.
     """
-    frame, space, names = scene.frame, LabelSpace(), []
-    nearby = named_within(scene.board, frame.reach(3 * SPILL))
-    for piece in _named(scene, (piece for piece in nearby if piece.terrain.kind not in hidden)):
-        if not (name := _usual_name(scene, piece)):
+    viewport, space, names = context.viewport, LabelSpace(), []
+    nearby = named_within(context.board, viewport.reach(3 * SPILL))
+    for piece in _named(context, (piece for piece in nearby if piece.terrain.kind not in hidden)):
+        if not (name := _usual_name(context, piece)):
             continue
-        box = name.box(frame)
+        box = name.box(viewport)
         if space.is_free(box.left(), box.top(), box.right(), box.bottom()):
             names.append(name)
         space.reserve(box)
     return names
 
 
-def _usual_name(scene: TerrainContext, piece: PreparedPiece) -> Name | None:
+def _usual_name(context: TerrainContext, piece: PreparedPiece) -> Name | None:
     """Its best place that is wholly on the table. A line that has none goes without."""
 
     def make() -> Name | None:
-        frame, shape, table = scene.frame, piece.terrain.shape, (0, 0, *scene.board.size)
+        viewport, shape, table = context.viewport, piece.terrain.shape, (0, 0, *context.board.size)
         visible = _part_within(piece, table)
         if visible.length:
-            spill = SPILL * frame.ink + (piece.terrain.width or 0) * frame.scale
-            room = frame.rect_of(table) & frame.rect_of(piece.bounds).adjusted(-spill, -spill, spill, spill)
-            for name in _choices(scene, piece, visible):
-                if room.contains(name.box(frame)):
+            spill = SPILL * viewport.ink + (piece.terrain.width or 0) * viewport.scale
+            room = viewport.rect_of(table) & viewport.rect_of(piece.bounds).adjusted(
+                -spill, -spill, spill, spill
+            )
+            for name in _choices(context, piece, visible):
+                if room.contains(name.box(viewport)):
                     return name
             if piece.terrain.is_line:
                 return None
-        return next(_choices(scene, piece, shape))
+        return next(_choices(context, piece, shape))
 
-    board = scene.board
-    return piece.kept("name", (scene.dot, scene.theme, board.size, board.sides, board.side_ids), make)
+    board = context.board
+    return piece.kept("name", (context.dot, context.theme, board.size, board.sides, board.side_ids), make)
 
 
 def _part_within(piece: PreparedPiece, bounds: Bounds) -> BaseGeometry:
@@ -92,84 +92,90 @@ def _part_within(piece: PreparedPiece, bounds: Bounds) -> BaseGeometry:
     return shapely.line_merge(part) if piece.terrain.is_line else part
 
 
-def fitted_names(scene: TerrainContext, space: LabelSpace) -> list[Name]:
-    """For a finished picture: each name wholly inside the frame, moved to where there is room."""
-    frame, table, names = scene.frame, (0, 0, *scene.board.size), []
-    if not (view := overlap(frame.bounds, table)):
+def fitted_names(context: TerrainContext, space: LabelSpace) -> list[Name]:
+    """For a finished picture: each name wholly inside the viewport, moved to where there is room."""
+    viewport, table, names = context.viewport, (0, 0, *context.board.size), []
+    if not (view := overlap(viewport.bounds, table)):
         return []
-    for piece in _named(scene, scene.of(*scene.pieces)):
+    for piece in _named(context, context.pieces):
         visible = _part_within(piece, view)
-        if visible.length >= _SMALLEST_NAMED * scene.dot:
-            choices = _choices(scene, piece, visible)
+        if visible.length >= _SMALLEST_NAMED * context.dot:
+            choices = _choices(context, piece, visible)
             if piece.terrain.is_line:
-                choices = (name for name in choices if frame.rect_of(table).contains(name.box(frame)))
-            names += first_with_room(frame, space, choices)
+                choices = (name for name in choices if viewport.rect_of(table).contains(name.box(viewport)))
+            names += first_with_room(viewport, space, choices)
     return names
 
 
-def first_with_room(frame: Viewport, space: LabelSpace, choices: Iterable[Name]) -> list[Name]:
-    """The best of them that is free and inside the frame, or none."""
-    inside = frame.rect.adjusted(2 * frame.ink, 2 * frame.ink, -2 * frame.ink, -2 * frame.ink)
-    boxes = ((name.box(frame), name) for name in choices)
+def first_with_room(viewport: Viewport, space: LabelSpace, choices: Iterable[Name]) -> list[Name]:
+    """The best of them that is free and inside the viewport, or none."""
+    inside = viewport.rect.adjusted(2 * viewport.ink, 2 * viewport.ink, -2 * viewport.ink, -2 * viewport.ink)
+    boxes = ((name.box(viewport), name) for name in choices)
     by_box = {(b.left(), b.top(), b.right(), b.bottom()): name for b, name in boxes if inside.contains(b)}
     found = space.claim(by_box)
     return [by_box[found]] if found else []
 
 
-def _named(scene: TerrainContext, pieces: Iterable[PreparedPiece]) -> list[PreparedPiece]:
-    least = _SMALLEST_NAMED * scene.dot
+def _named(context: TerrainContext, pieces: Iterable[PreparedPiece]) -> list[PreparedPiece]:
+    least = _SMALLEST_NAMED * context.dot
     named = (p for p in pieces if is_named(p.terrain) and p.extent >= least)
-    return sorted(named, key=lambda p: (p.terrain.kind not in _FIRST_NAMED, -p.extent, p.terrain.id))
+    # Where two names would collide, zones and settlements win; then the larger piece.
+    return sorted(
+        named, key=lambda p: (not (p.terrain.is_zone or p.terrain.type.settlement), -p.extent, p.terrain.id)
+    )
 
 
-def zone_colour(scene: TerrainContext, piece: PreparedPiece) -> QColor:
-    side, theme = piece.terrain.side, scene.theme
+def zone_colour(context: TerrainContext, piece: PreparedPiece) -> QColor:
+    side, theme = piece.terrain.side, context.theme
     if not side or theme.monochrome:
         return theme.colour("zone.fill")
-    return theme.legible(theme.side_colour(scene.board, side))
+    return theme.legible(theme.side_colour(context.board, side))
 
 
-def paint_names(painter: QPainter, frame: Viewport, names: Sequence[Name]) -> None:
+def paint_names(painter: QPainter, viewport: Viewport, names: Sequence[Name]) -> None:
     for name in names:
-        if name.box(frame).intersects(frame.rect.adjusted(-2, -2, 2, 2)):
+        if name.box(viewport).intersects(viewport.rect.adjusted(-2, -2, 2, 2)):
             with borrowed(painter):
-                painter.translate(frame.to_view(name.at))
+                painter.translate(viewport.to_view(name.at))
                 painter.rotate(name.degrees)
-                corner = QPointF(name.lettering.width, name.lettering.height) * (-frame.ink / 2)
-                draw_lettering(painter, frame, corner, name.lettering, name.colour, name.halo)
+                corner = QPointF(name.lettering.width, name.lettering.height) * (-viewport.ink / 2)
+                draw_lettering(painter, viewport, corner, name.lettering, name.colour, name.halo)
 
 
-def _style(scene: TerrainContext, piece: PreparedPiece) -> tuple[Lettering, QColor]:
-    terrain, theme = piece.terrain, scene.theme
-    match terrain.kind:
-        case "zone":
-            usual = scene.board.zone_title(terrain)
-            return Lettering(terrain.name or usual, 12, bold=True), zone_colour(scene, piece)
-        case "river" | "water":
-            return Lettering(terrain.name, 13, italic=True), theme.colour("water.name")
-        case "contour":
-            return Lettering(terrain.name, 13, bold=True, italic=True), theme.colour("contour.number")
-        case "built-up":
-            return Lettering(terrain.name, 14, bold=True), theme.colour("map.ink")
-        case "building" | "road":
-            return Lettering(terrain.name, 11), theme.colour("map.ink")
-    return Lettering(terrain.name, 13, italic=True), theme.colour("map.ink")
+def _style(context: TerrainContext, piece: PreparedPiece) -> tuple[Lettering, QColor]:
+    terrain, theme = piece.terrain, context.theme
+    its_type, palette, ink = terrain.type, theme.palette(terrain.type), theme.colour("map.ink")
+    if its_type.is_zone:
+        text = terrain.name or context.board.zone_title(terrain)
+        return Lettering(text, 12, bold=True), zone_colour(context, piece)
+    if its_type.is_contour:
+        return Lettering(terrain.name, 13, bold=True, italic=True), palette["number"]
+    if its_type.settlement:
+        return Lettering(terrain.name, 14, bold=True), ink
+    if "name" in palette:
+        return Lettering(terrain.name, 13, italic=True), palette["name"]
+    if its_type.is_building or its_type.width:
+        return Lettering(terrain.name, 11), ink
+    return Lettering(terrain.name, 13, italic=True), ink
 
 
-def _choices(scene: TerrainContext, piece: PreparedPiece, visible: BaseGeometry) -> Iterator[Name]:
+def _choices(context: TerrainContext, piece: PreparedPiece, visible: BaseGeometry) -> Iterator[Name]:
     """Its name at each place on or beside the `visible` part of it, best first."""
-    lettering, colour = _style(scene, piece)
+    lettering, colour = _style(context, piece)
     lettering = lettering.elided(_WIDEST)
     places = _along_line if piece.terrain.is_line else _about_area
-    for at, degrees in places(scene, piece, visible, lettering):
-        yield Name(piece.terrain.id, lettering, colour, scene.theme.colour("map.halo"), at, degrees)
+    for at, degrees in places(context, piece, visible, lettering):
+        yield Name(piece.terrain.id, lettering, colour, context.theme.colour("map.halo"), at, degrees)
 
 
 def _along_line(
-    scene: TerrainContext, piece: PreparedPiece, visible: BaseGeometry, lettering: Lettering
+    context: TerrainContext, piece: PreparedPiece, visible: BaseGeometry, lettering: Lettering
 ) -> Iterator[tuple[Point, float]]:
     line = max(shapely.get_parts(visible), key=lambda part: part.length)
-    half, lift = lettering.width * scene.dot / 2, _BESIDE_LINE * scene.dot + (piece.terrain.width or 0) / 2
+    half, lift = (
+        lettering.width * context.dot / 2,
+        _BESIDE_LINE * context.dot + (piece.terrain.width or 0) / 2,
+    )
     for middle in (share * line.length for share in _SHARES_ALONG):
         places = (max(middle - half, 0), middle, middle + half)
         start, centre, end = (line.interpolate(along).coords[0] for along in places)
@@ -179,14 +185,14 @@ def _along_line(
 
 
 def _about_area(
-    scene: TerrainContext, piece: PreparedPiece, visible: BaseGeometry, lettering: Lettering
+    context: TerrainContext, piece: PreparedPiece, visible: BaseGeometry, lettering: Lettering
 ) -> Iterator[tuple[Point, float]]:
-    terrain, dot = piece.terrain, scene.dot
+    terrain, dot = piece.terrain, context.dot
     is_whole = visible is terrain.shape
     left, top, right, bottom = piece.bounds if is_whole else shapely.bounds(visible).tolist()
-    if terrain.kind != "building" and piece.extent >= _NAMED_BELOW * dot:
+    if not terrain.type.is_building and piece.extent >= _NAMED_BELOW * dot:
         x, y = piece.heart if is_whole else shapely.get_coordinates(shapely.point_on_surface(visible))[0]
-        below_star = _BELOW_STAR * dot * (terrain.kind == "zone" and not terrain.side)
+        below_star = _BELOW_STAR * dot * (terrain.is_zone and not terrain.side)
         yield (x, y + below_star), 0
         visible = prepared(visible)
         for reach in range(16, 100, 16):

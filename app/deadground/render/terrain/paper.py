@@ -19,41 +19,41 @@ from deadground.render.terrain.context import TerrainContext
 _FINEST_GRID = 7
 
 
-def _table(scene: TerrainContext) -> QRectF:
-    """The table in painter units, cut down to a little more than the frame."""
-    margin = 20 * scene.frame.ink
-    whole = scene.transform.mapRect(QRectF(0, 0, *scene.board.size))
-    return whole & scene.frame.rect.adjusted(-margin, -margin, margin, margin)
+def _table(context: TerrainContext) -> QRectF:
+    """The table in painter units, cut down to a little more than the viewport."""
+    margin = 20 * context.viewport.ink
+    whole = context.transform.mapRect(QRectF(0, 0, *context.board.size))
+    return whole & context.viewport.rect.adjusted(-margin, -margin, margin, margin)
 
 
-def paint_surround(painter: QPainter, scene: TerrainContext) -> None:
-    painter.fillRect(scene.frame.rect, scene.theme.colour("map.surround"))
-    table, ink = _table(scene), scene.frame.ink
+def paint_surround(painter: QPainter, context: TerrainContext) -> None:
+    painter.fillRect(context.viewport.rect, context.theme.colour("map.surround"))
+    table, ink = _table(context), context.viewport.ink
     if not table.isEmpty():
         for width in (4, 8, 13):
-            painter.setPen(pen(scene.theme.colour("map.shadow"), width * ink))
+            painter.setPen(pen(context.theme.colour("map.shadow"), width * ink))
             painter.drawRect(table.adjusted(2 * ink, 3 * ink, 0, ink))
 
 
-def paint_paper(painter: QPainter, scene: TerrainContext) -> None:
-    painter.fillRect(_table(scene), scene.theme.colour("map.paper"))
+def paint_paper(painter: QPainter, context: TerrainContext) -> None:
+    painter.fillRect(_table(context), context.theme.colour("map.paper"))
 
 
-def paint_edge(painter: QPainter, scene: TerrainContext) -> None:
-    if not (table := _table(scene)).isEmpty():
-        painter.setPen(pen(scene.theme.colour("map.edge"), 1.4 * scene.frame.ink, sharp=True))
+def paint_edge(painter: QPainter, context: TerrainContext) -> None:
+    if not (table := _table(context)).isEmpty():
+        painter.setPen(pen(context.theme.colour("map.edge"), 1.4 * context.viewport.ink, sharp=True))
         painter.drawRect(table)
 
 
-def paint_backdrop(painter: QPainter, scene: TerrainContext) -> None:
-    backdrop = scene.board.backdrop
-    if backdrop is None or (picture := _picture(backdrop.image, scene.theme.monochrome, 0)).isNull():
+def paint_backdrop(painter: QPainter, context: TerrainContext) -> None:
+    backdrop = context.board.backdrop
+    if backdrop is None or (picture := _picture(backdrop.image, context.theme.monochrome, 0)).isNull():
         return
-    target = scene.transform.mapRect(QRectF(*backdrop.at, *backdrop.size))
-    if not scene.frame.vector:
+    target = context.transform.mapRect(QRectF(*backdrop.at, *backdrop.size))
+    if not context.viewport.vector:
         # Qt's smoothing looks at only four pixels, so a large photo is halved until that is enough.
         shrink = picture.width() / (target.width() * abs(painter.deviceTransform().m11()) or 1)
-        picture = _picture(backdrop.image, scene.theme.monochrome, int(math.log2(max(shrink, 1))))
+        picture = _picture(backdrop.image, context.theme.monochrome, int(math.log2(max(shrink, 1))))
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.setOpacity(painter.opacity() * backdrop.opacity)
     painter.drawImage(target, picture)
@@ -78,14 +78,14 @@ def _picture(encoded: str, grey: bool, halvings: int) -> QImage:
     return greyed
 
 
-def paint_grid(painter: QPainter, scene: TerrainContext) -> None:
-    board = scene.board
-    window = overlap(scene.frame.reach(4), (0, 0, *board.size))
-    if window is None or board.grid < _FINEST_GRID * scene.dot:
+def paint_grid(painter: QPainter, context: TerrainContext) -> None:
+    board = context.board
+    window = overlap(context.viewport.reach(4), (0, 0, *board.size))
+    if window is None or board.grid < _FINEST_GRID * context.dot:
         return
     lines = _hexes(board.grid, window) if board.grid_style == "hex" else _squares(board.grid, window)
-    stroke = pen(scene.theme.colour("map.grid"), 0.8 * scene.frame.ink, flat=True)
-    painter.strokePath(strokes_path(scene.in_view(lines)), stroke)
+    stroke = pen(context.theme.colour("map.grid"), 0.8 * context.viewport.ink, flat=True)
+    painter.strokePath(strokes_path(context.in_view(lines)), stroke)
 
 
 def _squares(side: float, window: Bounds) -> Floats:

@@ -42,7 +42,7 @@ class PreparedPiece:
 
     @cached_property
     def lines(self) -> list[Floats]:
-        """Its line or its rings. Ground lies to the right of a ring."""
+        """Its line or its rings. A ring runs with the inside on its right."""
         if self.terrain.is_line or self.is_sliver:
             return [self.terrain.arrays[0]]
         return lines_of(shapely.orient_polygons(self.terrain.shape))
@@ -141,7 +141,7 @@ def _measured(terrain: list[Piece]) -> tuple[list[PreparedPiece], Floats]:
 
 
 class _Recent(threading.local):
-    """The last few maps' pieces, the one last used at the end. A thread that exports has its own."""
+    """Indexes of the last few maps, most recent last. Each thread has its own."""
 
     def __init__(self) -> None:
         self.indexes: deque[_PieceIndex] = deque(maxlen=3)

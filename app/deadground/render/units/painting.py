@@ -106,7 +106,7 @@ _PlacedUnit = tuple[float, float, _UnitDrawing]
 
 def paint_units(
     painter: QPainter,
-    frame: Viewport,
+    viewport: Viewport,
     board: Board,
     theme: Theme,
     marks: Mapping[str, Mark],
@@ -116,51 +116,53 @@ def paint_units(
     space: LabelSpace | None = None,
 ) -> None:
     """Paint the map's units, or `units` instead. A label with no free place in `space` is left out."""
-    pixels = pixels_of(painter, frame)
-    wardrobe = _wardrobe(theme, frame.ink, pixels.ratio if pixels else None)
-    placed = _in_view(frame, board, wardrobe, marks, board.units if units is None else units)
+    pixels = pixels_of(painter, viewport)
+    wardrobe = _wardrobe(theme, viewport.ink, pixels.ratio if pixels else None)
+    placed = _in_view(viewport, board, wardrobe, marks, board.units if units is None else units)
     with borrowed(painter):
         for x, y, look in placed:
             if look.mark.selected:
-                place(painter, frame, _SelectionRing(theme), QPointF(x, y))
-                _paint_footprint(painter, theme, QPointF(x, y), frame.ink, look.unit.radius * frame.scale)
+                place(painter, viewport, _SelectionRing(theme), QPointF(x, y))
+                _paint_footprint(
+                    painter, theme, QPointF(x, y), viewport.ink, look.unit.radius * viewport.scale
+                )
         if pixels:
             _stamp(painter, pixels, [(x, y, look.sprite) for x, y, look in placed if look.sprite])
         else:
             for x, y, look in placed:
-                _draw(painter, QPointF(x, y), look.symbol, frame.ink)
+                _draw(painter, QPointF(x, y), look.symbol, viewport.ink)
         if labels or space is not None:
             space = LabelSpace() if space is None else space
             _reserve(space, placed)
             if labels:
-                paint_labels(painter, frame, theme, _place_labels(frame, space, placed))
+                paint_labels(painter, viewport, theme, _place_labels(viewport, space, placed))
 
 
 def paint_unit_labels(
     painter: QPainter,
-    frame: Viewport,
+    viewport: Viewport,
     board: Board,
     theme: Theme,
     marks: Mapping[str, Mark],
     space: LabelSpace,
 ) -> None:
     """The labels alone, for where others must find room between them and the symbols."""
-    paint_labels(painter, frame, theme, placed_labels(frame, board, theme, marks, space))
+    paint_labels(painter, viewport, theme, placed_labels(viewport, board, theme, marks, space))
 
 
 def placed_labels(
-    frame: Viewport, board: Board, theme: Theme, marks: Mapping[str, Mark], space: LabelSpace
+    viewport: Viewport, board: Board, theme: Theme, marks: Mapping[str, Mark], space: LabelSpace
 ) -> list[PlacedLabel]:
     return _place_labels(
-        frame, space, _in_view(frame, board, _wardrobe(theme, frame.ink, None), marks, board.units)
+        viewport, space, _in_view(viewport, board, _wardrobe(theme, viewport.ink, None), marks, board.units)
     )
 
 
 def reserve_units(
-    space: LabelSpace, frame: Viewport, board: Board, theme: Theme, marks: Mapping[str, Mark]
+    space: LabelSpace, viewport: Viewport, board: Board, theme: Theme, marks: Mapping[str, Mark]
 ) -> None:
     """Keep later labels off the units' symbols."""
-    _reserve(space, _in_view(frame, board, _wardrobe(theme, frame.ink, None), marks, board.units))
+    _reserve(space, _in_view(viewport, board, _wardrobe(theme, viewport.ink, None), marks, board.units))
 
 
 def _reserve(space: LabelSpace, placed: list[_PlacedUnit]) -> None:
@@ -186,10 +188,10 @@ def paint_symbol(
 
 
 def _in_view(
-    frame: Viewport, board: Board, wardrobe: _SymbolCache, marks: Mapping[str, Mark], units: Sequence[Unit]
+    viewport: Viewport, board: Board, wardrobe: _SymbolCache, marks: Mapping[str, Mark], units: Sequence[Unit]
 ) -> list[_PlacedUnit]:
-    """Where each unit in the frame lies, and its look. Selected ones come last, to lie on top."""
-    left, top, right, bottom = frame.reach(_FURTHEST_INK)
+    """Where each unit in the viewport lies, and its look. Selected ones come last, to lie on top."""
+    left, top, right, bottom = viewport.reach(_FURTHEST_INK)
     sides: dict[str, tuple[int, int]] = {}
     plain: list[_PlacedUnit] = []
     selected: list[_PlacedUnit] = []
@@ -213,7 +215,7 @@ def _in_view(
         ):
             look = looks[unit.id] = wardrobe.make(unit, mark, side)
         (selected if mark.selected else plain).append(
-            ((x - frame.left) * frame.scale, (y - frame.top) * frame.scale, look)
+            ((x - viewport.left) * viewport.scale, (y - viewport.top) * viewport.scale, look)
         )
     return plain + selected
 
@@ -273,10 +275,10 @@ def _paint_footprint(painter: QPainter, theme: Theme, centre: QPointF, ink: floa
             painter.drawEllipse(centre, radius, radius)
 
 
-def _place_labels(frame: Viewport, space: LabelSpace, placed: list[_PlacedUnit]) -> list[PlacedLabel]:
+def _place_labels(viewport: Viewport, space: LabelSpace, placed: list[_PlacedUnit]) -> list[PlacedLabel]:
     """Each label that has room. Selected units choose first."""
     found = []
-    width, height = frame.width, frame.height
+    width, height = viewport.width, viewport.height
     for x, y, look in reversed(placed):
         boxes = (
             (left + x, top + y, right + x, bottom + y)
@@ -288,11 +290,11 @@ def _place_labels(frame: Viewport, space: LabelSpace, placed: list[_PlacedUnit])
     return found
 
 
-def paint_labels(painter: QPainter, frame: Viewport, theme: Theme, labels: Sequence[PlacedLabel]) -> None:
+def paint_labels(painter: QPainter, viewport: Viewport, theme: Theme, labels: Sequence[PlacedLabel]) -> None:
     colour, halo = theme.colour("map.ink"), theme.colour("map.halo")
-    if pixels := pixels_of(painter, frame):
-        style = colour.rgba(), halo.rgba(), frame.ink * pixels.ratio
+    if pixels := pixels_of(painter, viewport):
+        style = colour.rgba(), halo.rgba(), viewport.ink * pixels.ratio
         _stamp(painter, pixels, [(box[0], box[1], lettering_sprite(text, *style)) for box, text in labels])
     else:
         for box, text in labels:
-            draw_lettering(painter, frame, QPointF(*box[:2]), text, colour, halo)
+            draw_lettering(painter, viewport, QPointF(*box[:2]), text, colour, halo)

@@ -33,7 +33,7 @@ class TerrainTool(OutlineTool):
         return self.type.drawn_as if chosen == "outline" else chosen
 
     def tint(self) -> QColor:
-        return self.view.theme.terrain_colour(self.kind)
+        return self.view.theme.terrain_colour(self.view.board.types[self.kind])
 
     def make(self, points: Ring) -> None:
         board = self.document.committed

@@ -10,7 +10,7 @@ from deadground.model.figures import Figure
 from deadground.model.geometry import Bounds, overlap
 from deadground.model.records import Record
 from deadground.model.units import Unit
-from deadground.render.export.staging import HIDEABLE, board_for, hidden_in, request_for
+from deadground.render.export.staging import board_for, hidden_in, hideable, request_for
 from deadground.render.theme import load_theme
 
 # What the editor has no switch for, and so leaves as the figure has it.
@@ -44,7 +44,7 @@ def as_shown(figure: Figure, view: ViewState) -> Figure:
         quarry=quarry if options.focus == "positions" else None,
         as_side=options.as_side,
         layers=tuple(sorted(options.layers)),
-        hide=tuple(name for name in HIDEABLE if name in hidden),
+        hide=tuple(name for name in hideable(board) if name in hidden),
     )
 
 
@@ -93,7 +93,7 @@ def pinned(figure: Figure, board: Board) -> Figure:
 def show_figure(bench: Workbench, figure: Figure) -> None:
     """Look at the open map as the figure does."""
     board, view = bench.document.committed, bench.view
-    request, theme, hidden = request_for(board, figure), load_theme(figure.theme), hidden_in(figure)
+    request, theme, hidden = request_for(board, figure), load_theme(figure.theme), hidden_in(board, figure)
     stand_ins = (
         unit.id
         for unit in board.units
@@ -102,7 +102,7 @@ def show_figure(bench: Workbench, figure: Figure) -> None:
     bench.view.select([])
     view.set(
         theme=theme.name,
-        hidden=view.options.hidden.difference(HIDEABLE) | hidden.difference(_NOT_ON_SCREEN),
+        hidden=view.options.hidden.difference(hideable(board)) | hidden.difference(_NOT_ON_SCREEN),
         layers=request.layers,
         watched=request.units,
         focus=request.focus,

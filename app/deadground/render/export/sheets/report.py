@@ -21,13 +21,14 @@ from deadground.render.export.sheets.report_pages import BODY, MARGIN, ReportPag
 from deadground.render.export.writers.devices import painting_on
 from deadground.render.export.writers.pdf import painted_pdf
 from deadground.render.furniture import paint_north_arrow, paint_scale_bar
-from deadground.render.legend import SWATCH_HEIGHT, SWATCH_WIDTH, LegendEntry, terrain_entries, unit_entries
+from deadground.render.legend import LegendEntry, terrain_entries, unit_entries
 from deadground.render.overlays.heat import DASHES_NOTE, heat_entries, paint_heat, paint_peaks
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.text import LabelSpace, Lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.snapshot import ensure_application
 from deadground.render.terrain.layers import paint_terrain, steady_names
+from deadground.render.terrain.swatches import SWATCH_HEIGHT, SWATCH_WIDTH
 from deadground.render.theme import DEFAULT_THEME, load_theme
 from deadground.render.units.painting import paint_units
 from deadground.rules.rulesets import HouseRules

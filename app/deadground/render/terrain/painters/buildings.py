@@ -24,26 +24,30 @@ class _Roof(NamedTuple):
     ridges: QPainterPath
 
 
-def paint_buildings(painter: QPainter, scene: TerrainContext) -> None:
-    theme, ink = scene.theme, scene.frame.ink
-    fill, light, dark, line = (theme.colour(f"building.{key}") for key in ("fill", "light", "dark", "line"))
-    pieces = scene.of("building")
-    roofed = [(piece, scene.path(piece)) for piece in pieces if piece.extent >= _SMALLEST_ROOFED * scene.dot]
+def paint_buildings(painter: QPainter, context: TerrainContext) -> None:
+    ink = context.viewport.ink
+    fill, light, dark, line = (context.palette[key] for key in ("fill", "light", "dark", "line"))
+    pieces = context.pieces
+    roofed = [
+        (piece, context.path(piece)) for piece in pieces if piece.extent >= _SMALLEST_ROOFED * context.dot
+    ]
     painter.setBrush(dark)
     painter.setPen(pen(line, 0.6 * ink))
-    for speck in scene.polylines([piece for piece in pieces if piece.extent < _SMALLEST_ROOFED * scene.dot]):
+    for speck in context.polylines(
+        [piece for piece in pieces if piece.extent < _SMALLEST_ROOFED * context.dot]
+    ):
         painter.drawPolygon(speck)
-    shadow = theme.colour("building.shadow")
+    shadow = context.palette["shadow"]
     for piece, path in roofed:
-        drop = min(piece.extent / scene.dot / 10, 5) * ink
+        drop = min(piece.extent / context.dot / 10, 5) * ink
         painter.fillPath(path.translated(0.75 * drop, drop), shadow)
     walls, ridges = pen(line, 0.9 * ink, sharp=True), pen(line, 0.5 * ink)
     for piece, path in roofed:
         roof = _roof(piece)
         painter.fillPath(path, fill)
-        painter.fillPath(scene.transform.map(roof.lit), light)
-        painter.fillPath(scene.transform.map(roof.shaded), dark)
-        painter.strokePath(scene.transform.map(roof.ridges), ridges)
+        painter.fillPath(context.transform.map(roof.lit), light)
+        painter.fillPath(context.transform.map(roof.shaded), dark)
+        painter.strokePath(context.transform.map(roof.ridges), ridges)
         painter.strokePath(path, walls)
 
 

@@ -32,31 +32,29 @@ _TRIES = 12
 _TINT_OVER_PICTURE = 0.22
 
 
-def paint_hills(painter: QPainter, scene: TerrainContext) -> None:
+def paint_hills(painter: QPainter, context: TerrainContext) -> None:
     # Any hill wins over a hollow, and a deeper hollow over a shallower one.
-    ordered = sorted(
-        scene.of("contour"), key=lambda piece: (piece.terrain.level >= 0, abs(piece.terrain.level))
-    )
+    ordered = sorted(context.pieces, key=lambda piece: (piece.terrain.level >= 0, abs(piece.terrain.level)))
     for level, group in itertools.groupby(ordered, key=lambda piece: piece.terrain.level):
-        _paint_level(painter, scene, level, list(group))
+        _paint_level(painter, context, level, list(group))
 
 
-def _paint_level(painter: QPainter, scene: TerrainContext, level: int, pieces: list[PreparedPiece]) -> None:
-    theme, ink = scene.theme, scene.frame.ink
-    paths = [scene.path(piece) for piece in pieces]
+def _paint_level(painter: QPainter, context: TerrainContext, level: int, pieces: list[PreparedPiece]) -> None:
+    theme, ink = context.theme, context.viewport.ink
+    paths = [context.path(piece) for piece in pieces]
     tint, line, shadow = (
-        theme.level_colour(level, scene.highest),
-        theme.colour("contour.line"),
-        theme.colour("contour.shadow"),
+        theme.level_colour(level, context.highest),
+        context.palette["line"],
+        context.palette["shadow"],
     )
-    if scene.over_picture:
+    if context.over_picture:
         painter.setBrush(with_alpha(tint, _TINT_OVER_PICTURE))
         painter.setPen(pen(line, 1.2 * ink))
         for path in paths:
             painter.drawPath(path)
     else:
         if level > 0:
-            _paint_shadows(painter, scene, paths)
+            _paint_shadows(painter, context, paths)
         # The tint hides the inner half of each line, and all of it where two pieces of a level overlap.
         outline = pen(line, 2 * _LINE * ink)
         for path in paths:
@@ -65,18 +63,18 @@ def _paint_level(painter: QPainter, scene: TerrainContext, level: int, pieces: l
             painter.fillPath(path, tint)
     if level < 0:
         for piece in pieces:
-            for rim in _shaded_rims(scene, piece):
-                painter.fillPath(scene.transform.map(rim), shadow)
-        ticks = stations(scene.legs(pieces), _TICK_STEP * scene.dot, scene.window)
-        ends = np.stack([ticks.at, ticks.at + ticks.across * _TICK * scene.dot], axis=1)
-        painter.strokePath(strokes_path(scene.in_view(ends)), pen(line, 1.05 * ink, flat=True))
+            for rim in _shaded_rims(context, piece):
+                painter.fillPath(context.transform.map(rim), shadow)
+        ticks = stations(context.legs(pieces), _TICK_STEP * context.dot, context.window)
+        ends = np.stack([ticks.at, ticks.at + ticks.across * _TICK * context.dot], axis=1)
+        painter.strokePath(strokes_path(context.in_view(ends)), pen(line, 1.05 * ink, flat=True))
 
 
-def _paint_shadows(painter: QPainter, scene: TerrainContext, hills: list[QPainterPath]) -> None:
-    shadow, ink = scene.theme.colour("contour.shadow"), scene.frame.ink
+def _paint_shadows(painter: QPainter, context: TerrainContext, hills: list[QPainterPath]) -> None:
+    shadow, ink = context.palette["shadow"], context.viewport.ink
     with borrowed(painter):
         # Each step is too faint to show jagged edges, and smoothing them would double the hills' time.
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, scene.frame.vector)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, context.viewport.vector)
         for hill, step in itertools.product(hills, _SHADOW_STEPS):
             # With the hill itself cut out, only a thin rim has to be blended.
             rim = hill.translated(step * _SHADOW_SLANT * ink, step * ink)
@@ -84,26 +82,26 @@ def _paint_shadows(painter: QPainter, scene: TerrainContext, hills: list[QPainte
             painter.fillPath(rim, shadow)
 
 
-def _shaded_rims(scene: TerrainContext, hollow: PreparedPiece) -> list[QPainterPath]:
+def _shaded_rims(context: TerrainContext, hollow: PreparedPiece) -> list[QPainterPath]:
     def make() -> list[QPainterPath]:
         shape = hollow.terrain.shape
-        steps = (step * scene.dot for step in _SHADOW_STEPS)
+        steps = (step * context.dot for step in _SHADOW_STEPS)
         return [shape_path(shape - affinity.translate(shape, step * _SHADOW_SLANT, step)) for step in steps]
 
-    return hollow.kept("rims", scene.dot, make)
+    return hollow.kept("rims", context.dot, make)
 
 
-def steady_levels(scene: TerrainContext) -> Iterator[Name]:
-    """Each contour's level, on its line, at places that do not depend on the frame."""
-    clear, (width, height) = _CLEAR_OF_RIM * scene.dot, scene.board.size
-    window = overlap(scene.window, (clear, clear, width - clear, height - clear))
+def steady_levels(context: TerrainContext) -> Iterator[Name]:
+    """Each contour's level, on its line, at places that do not depend on the viewport."""
+    clear, (width, height) = _CLEAR_OF_RIM * context.dot, context.board.size
+    window = overlap(context.window, (clear, clear, width - clear, height - clear))
     if not window:
         return
     left, top, right, bottom = window
-    for piece in scene.of("contour"):
-        for x, y in scene.kept(piece, "levels", partial(_level_places, piece, scene.dot)):
+    for piece in context.pieces:
+        for x, y in context.kept(piece, "levels", partial(_level_places, piece, context.dot)):
             if left < x < right and top < y < bottom:
-                yield _level(scene, piece, (x, y))
+                yield _level(context, piece, (x, y))
 
 
 def _level_places(piece: PreparedPiece, dot: float, window: Bounds) -> list[Point]:
@@ -115,22 +113,24 @@ def _level_places(piece: PreparedPiece, dot: float, window: Bounds) -> list[Poin
     return places
 
 
-def fitted_levels(scene: TerrainContext, space: LabelSpace) -> Iterator[Name]:
-    """For a finished picture: a number on every line in the frame, where there is room."""
-    left, top, right, bottom = scene.frame.reach(-_CLEAR_OF_RIM)
+def fitted_levels(context: TerrainContext, space: LabelSpace) -> Iterator[Name]:
+    """For a finished picture: a number on every line in the viewport, where there is room."""
+    left, top, right, bottom = context.viewport.reach(-_CLEAR_OF_RIM)
     if left >= right or top >= bottom:
         return
-    for piece in scene.of("contour"):
+    for piece in context.pieces:
         visible = shapely.clip_by_rect(shapely.MultiLineString(piece.lines), left, top, right, bottom)
         for line in shapely.get_parts(shapely.line_merge(visible)):
-            if line.length < _SHORTEST_NUMBERED * scene.dot / 2:
+            if line.length < _SHORTEST_NUMBERED * context.dot / 2:
                 continue
-            count = max(1, round(line.length / scene.dot / _NUMBER_STEP))
+            count = max(1, round(line.length / context.dot / _NUMBER_STEP))
             shares = (_first_share(piece) + np.arange(_TRIES) / _TRIES) % 1 * 0.8 + 0.1
             for part in range(count):
                 places = shapely.line_interpolate_point(line, (part + shares) / count, normalized=True)
-                choices = (_level(scene, piece, (x, y)) for x, y in shapely.get_coordinates(places).tolist())
-                yield from first_with_room(scene.frame, space, choices)
+                choices = (
+                    _level(context, piece, (x, y)) for x, y in shapely.get_coordinates(places).tolist()
+                )
+                yield from first_with_room(context.viewport, space, choices)
 
 
 def _first_share(piece: PreparedPiece) -> float:
@@ -138,9 +138,9 @@ def _first_share(piece: PreparedPiece) -> float:
     return (0.1 + piece.terrain.level * 0.382) % 1
 
 
-def _level(scene: TerrainContext, piece: PreparedPiece, at: Point) -> Name:
-    level, theme = piece.terrain.level, scene.theme
+def _level(context: TerrainContext, piece: PreparedPiece, at: Point) -> Name:
+    level, theme = piece.terrain.level, context.theme
     number = Lettering(str(level).replace("-", "−"), 10, bold=True)
     return Name(
-        piece.terrain.id, number, theme.colour("contour.number"), theme.level_colour(level, scene.highest), at
+        piece.terrain.id, number, theme.colour("hills.number"), theme.level_colour(level, context.highest), at
     )

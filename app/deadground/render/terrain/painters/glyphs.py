@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainterPath, QTransform
 
 from deadground.render.primitives.shapes import disc, polar, polyline, star
-from deadground.render.primitives.stamping import GlyphPath
+from deadground.render.terrain.painters.stamping import GlyphPath
 
 
 def _lobed(radius: float, lobes: int, turn: float) -> QPainterPath:
@@ -27,12 +27,10 @@ def crown(variant: int) -> list[GlyphPath]:
     radius = (5.5, 4.7, 6.0, 5.1)[variant]
     leaves = _lobed(radius, 7 - variant % 2, variant)
     return [
-        GlyphPath(leaves.translated(0.9, 1.2), "woods.shadow"),
-        GlyphPath(leaves, "woods.symbol"),
-        GlyphPath(
-            _lobed(radius * 0.66, 5, variant).translated(-radius * 0.14, -radius * 0.17), "woods.light"
-        ),
-        GlyphPath(leaves, line="woods.dark", width=0.6),
+        GlyphPath(leaves.translated(0.9, 1.2), "shadow"),
+        GlyphPath(leaves, "symbol"),
+        GlyphPath(_lobed(radius * 0.66, 5, variant).translated(-radius * 0.14, -radius * 0.17), "light"),
+        GlyphPath(leaves, line="dark", width=0.6),
     ]
 
 
@@ -52,8 +50,8 @@ def conifer(variant: int) -> list[GlyphPath]:
     right = [(x * size, y * size) for x, y in side]
     whole = right + [(-x, y) for x, y in right[-2:0:-1]]
     return [
-        GlyphPath(polyline(whole, True), "forest.symbol"),
-        GlyphPath(polyline(right, True), "forest.dark"),
+        GlyphPath(polyline(whole, True), "symbol"),
+        GlyphPath(polyline(right, True), "dark"),
     ]
 
 
@@ -75,8 +73,8 @@ def palm(variant: int) -> list[GlyphPath]:
     size = (1, 0.9, 0.88, 1.04)[variant]
     pose = QTransform.fromScale(-size if variant % 2 else size, size)
     return [
-        GlyphPath(pose.map(trunk), line="jungle.dark", width=1.05),
-        GlyphPath(pose.map(fronds.translated(0.3, -2)), "jungle.symbol"),
+        GlyphPath(pose.map(trunk), line="dark", width=1.05),
+        GlyphPath(pose.map(fronds.translated(0.3, -2)), "symbol"),
     ]
 
 
@@ -91,9 +89,9 @@ def house(variant: int) -> list[GlyphPath]:
     walls = polyline([(-half, eaves), (half, eaves), (half, 3.2), (-half, 3.2)], True)
     door = polyline([(-0.6, 1.1), (0.6, 1.1), (0.6, 3.2), (-0.6, 3.2)], True)
     return [
-        GlyphPath(walls, "built-up.light", "built-up.line", 0.55),
-        GlyphPath(polyline(roof, True), "built-up.symbol"),
-        GlyphPath(door, "built-up.line"),
+        GlyphPath(walls, "light", "line", 0.55),
+        GlyphPath(polyline(roof, True), "symbol"),
+        GlyphPath(door, "line"),
     ]
 
 
@@ -102,30 +100,30 @@ def ripple(variant: int) -> list[GlyphPath]:
     path = QPainterPath(QPointF(-2 * crests, 0))
     for crest in range(crests):
         path.quadTo(4 * crest - 2 * crests + 2, 2.2, 4 * crest - 2 * crests + 4, 0)
-    return [GlyphPath(path, line="water.line")]
+    return [GlyphPath(path, line="line")]
 
 
 def sparkle(variant: int) -> list[GlyphPath]:
-    return [GlyphPath(star(4, [(4.6, 3.2)[variant % 2]], 1), "light.line")]
+    return [GlyphPath(star(4, [(4.6, 3.2)[variant % 2]], 1), "line")]
 
 
 def burst(variant: int) -> list[GlyphPath]:
-    return [GlyphPath(star(8, [5.8, 4.2, 5.2, 3.9], 2.1, variant * 0.9), "barrage.symbol", "barrage.line")]
+    return [GlyphPath(star(8, [5.8, 4.2, 5.2, 3.9], 2.1, variant * 0.9), "symbol", "line")]
 
 
 def bush(variant: int) -> list[GlyphPath]:
     radius, x, y = ((2.1, 0.3, -0.2), (1.7, -0.3, 0.3), (2.4, 0, 0.2), (1.9, -0.2, -0.3))[variant]
     return [
-        GlyphPath(disc(x, y, radius), "hedge.fill"),
-        GlyphPath(disc(x - 0.4, y - 0.5, radius * 0.36), "hedge.light"),
+        GlyphPath(disc(x, y, radius), "fill"),
+        GlyphPath(disc(x - 0.4, y - 0.5, radius * 0.36), "light"),
     ]
 
 
 def thicket(variant: int) -> list[GlyphPath]:
     radius = (3.5, 3, 3.9, 3.2)[variant]
     return [
-        GlyphPath(_lobed(radius, 6, variant), "bocage.fill"),
-        GlyphPath(disc(-0.5, -0.6, radius * 0.36), "bocage.light"),
+        GlyphPath(_lobed(radius, 6, variant), "fill"),
+        GlyphPath(disc(-0.5, -0.6, radius * 0.36), "light"),
     ]
 
 
@@ -137,6 +135,6 @@ def curl(variant: int) -> list[GlyphPath]:
     size = (1, 0.85, 0.8, 1.1)[variant]
     return [
         GlyphPath(
-            QTransform.fromScale(-size if variant % 2 else size, size).map(path), line="smoke.line", width=0.6
+            QTransform.fromScale(-size if variant % 2 else size, size).map(path), line="line", width=0.6
         )
     ]

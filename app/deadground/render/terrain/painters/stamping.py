@@ -13,7 +13,7 @@ from deadground.arrays import Floats
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.sprites import HALF, Sprite, in_pixels, make_sprite, pixels_of
 from deadground.render.terrain.context import TerrainContext
-from deadground.render.theme import Theme
+from deadground.render.theme import Palette
 
 # Sharing a path keeps a vector file small, but Qt is slow to fill a very long one.
 _GLYPHS_IN_A_PATH = 40
@@ -21,7 +21,7 @@ VARIANTS = 4
 
 
 class GlyphPath(NamedTuple):
-    """One path of a glyph, with the theme keys of its fill and its line."""
+    """One path of a glyph, with the palette roles of its fill and its line."""
 
     path: QPainterPath
     fill: str = ""
@@ -32,15 +32,15 @@ class GlyphPath(NamedTuple):
 Glyph = Callable[[int], list[GlyphPath]]
 
 
-def stamp(painter: QPainter, scene: TerrainContext, glyph: Glyph, at: Floats, luck: Floats) -> None:
+def stamp(painter: QPainter, context: TerrainContext, glyph: Glyph, at: Floats, luck: Floats) -> None:
     """Draw a glyph at each map point. Its `luck`, from 0 to 1, picks its variant."""
-    size = scene.growth * scene.frame.ink
+    size = context.growth * context.viewport.ink
     variants = (luck * VARIANTS).astype(int)
-    centres = scene.in_view(at)
-    if pixels := pixels_of(painter, scene.frame):
+    centres = context.in_view(at)
+    if pixels := pixels_of(painter, context.viewport):
         # Whole pixels would put steps in a hedge, so there is a sprite for each half pixel too.
         halves = np.floor((centres * pixels.ratio + (pixels.left, pixels.top)) * 2 + HALF).astype(int)
-        sprites = _sprites(glyph, scene.theme, size * pixels.ratio)
+        sprites = _sprites(glyph, context.palette, size * pixels.ratio)
         choices = variants * 4 + halves % 2 @ (2, 1)
         with in_pixels(painter):
             for (x, y), choice in zip((halves // 2).tolist(), choices.tolist(), strict=True):
@@ -56,32 +56,32 @@ def stamp(painter: QPainter, scene: TerrainContext, glyph: Glyph, at: Floats, lu
                 together.setFillRule(Qt.FillRule.WindingFill)
                 for (x, y), variant in places[first : first + _GLYPHS_IN_A_PATH]:
                     together.addPath(parts[variant].path.translated(x, y))
-                _draw(painter, scene.theme, parts[0]._replace(path=together))
+                _draw(painter, context.palette, parts[0]._replace(path=together))
 
 
-def _draw(painter: QPainter, theme: Theme, part: GlyphPath) -> None:
-    painter.setBrush(theme.colour(part.fill) if part.fill else Qt.BrushStyle.NoBrush)
-    painter.setPen(pen(theme.colour(part.line), part.width) if part.line else Qt.PenStyle.NoPen)
+def _draw(painter: QPainter, palette: Palette, part: GlyphPath) -> None:
+    painter.setBrush(palette[part.fill] if part.fill else Qt.BrushStyle.NoBrush)
+    painter.setPen(pen(palette[part.line], part.width) if part.line else Qt.PenStyle.NoPen)
     painter.drawPath(part.path)
 
 
-@functools.lru_cache(maxsize=64)
-def _sprites(glyph: Glyph, theme: Theme, zoom: float) -> list[Sprite]:
+@functools.lru_cache(maxsize=128)
+def _sprites(glyph: Glyph, palette: Palette, zoom: float) -> list[Sprite]:
     shifts = list(itertools.product((0, 0.5 / zoom), repeat=2))
     return [
-        _sprite([part._replace(path=part.path.translated(x, y)) for part in parts], theme, zoom)
+        _sprite([part._replace(path=part.path.translated(x, y)) for part in parts], palette, zoom)
         for parts in map(glyph, range(VARIANTS))
         for x, y in shifts
     ]
 
 
-def _sprite(parts: list[GlyphPath], theme: Theme, zoom: float) -> Sprite:
+def _sprite(parts: list[GlyphPath], palette: Palette, zoom: float) -> Sprite:
     box = QRectF()
     for part in parts:
         box |= part.path.boundingRect().adjusted(-0.5, -0.5, 0.5, 0.5)
 
     def draw(painter: QPainter) -> None:
         for part in parts:
-            _draw(painter, theme, part)
+            _draw(painter, palette, part)
 
     return make_sprite(box, zoom, draw)

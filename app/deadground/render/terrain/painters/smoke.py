@@ -12,35 +12,38 @@ from deadground.model.geometry import Bounds
 from deadground.render.primitives.paths import lines_of, lines_path, shape_path
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.spacing import chances, legs_of, stations
-from deadground.render.terrain.areas import scatter
 from deadground.render.terrain.context import SPILL, TerrainContext
+from deadground.render.terrain.painters import glyphs
+from deadground.render.terrain.painters.areas import Scatter, scatter
 from deadground.render.terrain.pieces import PreparedPiece
 
 # In painter units at ink 1.
 _SMALLEST_BILLOW, _LARGEST_BILLOW = 2.5, 20.0
 _LARGEST_KEPT = 1500
+_CURLS = Scatter(glyphs.curl, 23, 15, 0.16, 8, sample=(0,))
 
 
-def paint_smoke(painter: QPainter, scene: TerrainContext) -> None:
-    theme, ink = scene.theme, scene.frame.ink
-    for piece in scene.of("smoke"):
-        cloud, top = (scene.transform.map(path) for path in _cloud(scene, piece))
-        painter.fillPath(cloud.translated(1.8 * ink, 2.4 * ink), theme.colour("smoke.shadow"))
-        painter.fillPath(cloud, theme.colour("smoke.fill"))
-        painter.fillPath(top, theme.colour("smoke.light"))
-        painter.strokePath(cloud, pen(theme.colour("smoke.line"), 0.9 * ink))
-    scatter(painter, scene, "smoke")
+def paint_smoke(painter: QPainter, context: TerrainContext) -> None:
+    ink = context.viewport.ink
+    for piece in context.pieces:
+        cloud, top = (context.transform.map(path) for path in _cloud(context, piece))
+        painter.fillPath(cloud.translated(1.8 * ink, 2.4 * ink), context.palette["shadow"])
+        painter.fillPath(cloud, context.palette["fill"])
+        painter.fillPath(top, context.palette["light"])
+        painter.strokePath(cloud, pen(context.palette["line"], 0.9 * ink))
+    scatter(painter, context, _CURLS)
 
 
-def _cloud(scene: TerrainContext, piece: PreparedPiece) -> tuple[QPainterPath, QPainterPath]:
+def _cloud(context: TerrainContext, piece: PreparedPiece) -> tuple[QPainterPath, QPainterPath]:
     """The whole cloud and its sunlit top, in metres."""
-    if piece.is_sliver or piece.extent < 3 * _SMALLEST_BILLOW * scene.dot:
+    if piece.is_sliver or piece.extent < 3 * _SMALLEST_BILLOW * context.dot:
         return lines_path(piece.lines), QPainterPath()
 
     def make(window: Bounds) -> tuple[QPainterPath, QPainterPath]:
         shape = piece.terrain.shape
         radius = min(
-            max(shape.area / shape.length * 0.62, _SMALLEST_BILLOW * scene.dot), _LARGEST_BILLOW * scene.dot
+            max(shape.area / shape.length * 0.62, _SMALLEST_BILLOW * context.dot),
+            _LARGEST_BILLOW * context.dot,
         )
         # The billows straddle the true edge.
         core: BaseGeometry = shape.buffer(-0.7 * radius, quad_segs=3)
@@ -50,15 +53,15 @@ def _cloud(scene: TerrainContext, piece: PreparedPiece) -> tuple[QPainterPath, Q
         radii = radius * (0.78 + 0.42 * chances(ring.number)[:, 0])
         core = shapely.intersection(core, shapely.box(*window))
         # A small billow looks round with few corners, and joining the billows is what takes the time.
-        corners = round(2 * math.sqrt(radius / scene.dot))
+        corners = round(2 * math.sqrt(radius / context.dot))
         return (
             _billowed(core, ring.at, radii, corners),
             _billowed(core, ring.at - 0.17 * radius, radii * 0.68, corners),
         )
 
-    if piece.extent > _LARGEST_KEPT * scene.dot:
-        return make(scene.frame.reach(SPILL))
-    return scene.kept(piece, "cloud", make)
+    if piece.extent > _LARGEST_KEPT * context.dot:
+        return make(context.viewport.reach(SPILL))
+    return context.kept(piece, "cloud", make)
 
 
 def _billowed(core: BaseGeometry, centres: Floats, radii: Floats, corners: int) -> QPainterPath:

@@ -1,0 +1,1 @@
+"""The painters that `patterns.py` names."""

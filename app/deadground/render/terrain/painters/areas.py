@@ -1,0 +1,136 @@
+"""Areas drawn as a tint and a repeated symbol: trees, fields, towns, light, barrages and zones."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from PySide6.QtGui import QPainter, QPen
+
+from deadground.render.primitives.paths import strokes_path
+from deadground.render.primitives.pens import pen
+from deadground.render.primitives.shapes import star
+from deadground.render.primitives.spacing import dashes, lattice, rulings
+from deadground.render.terrain.context import TerrainContext
+from deadground.render.terrain.names import zone_colour
+from deadground.render.terrain.painters.stamping import VARIANTS, Glyph, stamp
+from deadground.render.terrain.pieces import PreparedPiece
+from deadground.render.theme import with_alpha
+
+
+class Scatter(NamedTuple):
+    """A repeated glyph. Sizes are painter units at ink 1, and `jitter` is a share of a step."""
+
+    glyph: Glyph
+    across: float
+    down: float
+    jitter: float
+    margin: float
+    # Where a swatch has its glyphs, across from its middle.
+    sample: tuple[float, ...] = (-8, 8)
+
+
+_FURROW_STEP = 6.0
+
+
+def paint_area(
+    painter: QPainter,
+    context: TerrainContext,
+    symbols: Scatter | None = None,
+    dashed: tuple[float, float, float] | None = None,
+) -> None:
+    """A tint and an outline. `dashed` is the outline's dash, gap and width."""
+    line, ink = context.palette["line"], context.viewport.ink
+    painter.setBrush(context.palette["fill"])
+    if not dashed:
+        painter.setPen(pen(line, 0.9 * ink))
+    for piece in context.pieces:
+        painter.drawPath(context.path(piece))
+    if dashed:
+        _dash_outlines(painter, context, context.pieces, *dashed[:2], pen(line, dashed[2] * ink))
+    if symbols:
+        scatter(painter, context, symbols)
+
+
+def scatter(painter: QPainter, context: TerrainContext, symbols: Scatter) -> None:
+    """Repeat a glyph over the pieces. Those too small for one stay plain."""
+    glyph, across, down, jitter, margin, row = symbols
+    metres = context.dot * context.growth
+    if context.is_sample:
+        at = np.outer(row, (metres / 0.9, 0)) + context.pieces[0].heart
+        stamp(painter, context, glyph, at, np.arange(len(at)) / VARIANTS)
+        return
+    pieces = [
+        piece
+        for piece in context.pieces
+        if piece.extent >= 2 * margin * metres and not piece.inset(margin * metres).is_empty
+    ]
+    if not pieces:
+        return
+    cores = np.array([piece.inset(margin * metres) for piece in pieces])
+    windows, view = np.array([piece.bounds for piece in pieces]), context.viewport.reach(10 * context.growth)
+    # A small piece is tested whole, even out of view, so that it gets one symbol if the lattice misses it.
+    is_small = np.array([piece.extent < 4 * across * metres for piece in pieces])
+    windows[~is_small] = np.clip(windows[~is_small], view[:2] * 2, view[2:] * 2)
+    owner, at, luck = lattice(windows, across * metres, down * metres, jitter)
+    inside = shapely.contains_xy(cores[owner], at[:, 0], at[:, 1])
+    is_bare = is_small & (np.bincount(owner[inside], minlength=len(pieces)) == 0)
+    for number, piece in enumerate(pieces):
+        if (name := context.name_boxes.get(piece.terrain.id)) and piece.extent > 2 * across * metres:
+            half = np.array([name.width(), name.height() * 0.8]) / 2 / context.viewport.scale
+            own = slice(*np.searchsorted(owner, (number, number + 1)))
+            apart = np.abs(at[own] - context.viewport.to_map(name.center()))
+            inside[own] &= (apart >= half + (margin - 1.5) * metres).any(axis=1)
+    lone = shapely.get_coordinates(shapely.point_on_surface(cores[is_bare]))
+    at, luck = np.concatenate([at[inside], lone]), np.concatenate([luck[inside], np.zeros(len(lone))])
+    # From the top down, and once each where pieces overlap.
+    order = np.unique(at[:, 1] + 1j * at[:, 0], return_index=True)[1]
+    stamp(painter, context, glyph, at[order], luck[order])
+
+
+def _dash_outlines(
+    painter: QPainter,
+    context: TerrainContext,
+    pieces: Sequence[PreparedPiece],
+    dash: float,
+    gap: float,
+    stroke: QPen,
+) -> None:
+    ends = dashes(context.legs(pieces), dash * context.dot, gap * context.dot, context.window)
+    painter.strokePath(strokes_path(context.in_view(ends)), stroke)
+
+
+def paint_fields(painter: QPainter, context: TerrainContext) -> None:
+    """Furrows run along each field's longest side."""
+    ink = context.viewport.ink
+    furrow = pen(context.palette["symbol"], 0.8 * ink, flat=True)
+    if context.theme.monochrome:
+        # With no colour, whole lines would pass for the overlay's hatching.
+        furrow.setDashPattern([7, 3])
+    step = _FURROW_STEP * context.growth * context.dot
+    painter.setBrush(context.palette["fill"])
+    painter.setPen(pen(context.palette["line"], 0.8 * ink))
+    for piece in context.pieces:
+        painter.drawPath(context.path(piece))
+        if not piece.is_sliver and piece.extent > 2 * step:
+            longest = piece.legs[np.argmax(piece.legs[:, 5] - piece.legs[:, 4])]
+            lines = rulings(piece.lines, math.atan2(longest[3], longest[2]), step, context.window)
+            painter.strokePath(strokes_path(context.in_view(lines)), furrow)
+
+
+def paint_zones(painter: QPainter, context: TerrainContext) -> None:
+    """A deployment zone has a dashed edge, and an objective a solid one and a star."""
+    ink = context.viewport.ink
+    for piece in context.pieces:
+        colour, path = zone_colour(context, piece), context.path(piece)
+        painter.fillPath(path, with_alpha(colour, 0.04 if context.theme.monochrome else 0.09))
+        painter.strokePath(path, pen(with_alpha(colour, 0.14), (2 if context.is_sample else 6) * ink))
+        if piece.terrain.side:
+            _dash_outlines(painter, context, [piece], 11, 6, pen(colour, 1.7 * ink))
+            continue
+        painter.strokePath(path, pen(colour, 1.5 * ink))
+        radius = min(8, piece.extent / context.dot / 5) * ink
+        mark = star(5, [radius], radius * 0.42).translated(context.viewport.to_view(piece.heart))
+        painter.strokePath(mark, pen(context.theme.colour("map.halo"), 2.5 * ink))
+        painter.fillPath(mark, colour)

@@ -1,0 +1,95 @@
+"""A small sample of a terrain type, drawn by the painter that draws it on the map."""
+
+import math
+from functools import lru_cache
+from typing import Any, NamedTuple, cast
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from deadground.limits import MAX_COORDINATE
+from deadground.model.board import Board
+from deadground.model.records import Ring
+from deadground.model.sides import Side
+from deadground.model.terrain import Piece
+from deadground.model.terrain_types import TerrainType
+from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.sprites import Sprite, make_sprite, pixels_of, stamp
+from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.context import TerrainContext
+from deadground.render.terrain.patterns import pattern_of
+from deadground.render.terrain.pieces import PreparedPiece
+from deadground.render.theme import Theme
+
+# In painter units at ink 1.
+SWATCH_WIDTH, SWATCH_HEIGHT = 32.0, 17.0
+# Symbols in a swatch are drawn as at this many metres to a painter unit, where they are smallest.
+_METRES = 8.0
+
+
+class _SamplePiece(Piece):
+    """A piece of a type that need not be on any map."""
+
+    sampled: Any
+
+    @property
+    def type(self) -> TerrainType:
+        return cast(TerrainType, self.sampled)
+
+
+class Swatch(NamedTuple):
+    theme: Theme
+    type: TerrainType
+    level: int = 2
+    side_colour: str | None = None
+
+    def paint(self, viewport: Viewport, painter: QPainter, box: QRectF) -> None:
+        """As large as fits in `box`."""
+        ink = min(box.width() / SWATCH_WIDTH, box.height() / SWATCH_HEIGHT)
+        corner = box.center() - QPointF(SWATCH_WIDTH, SWATCH_HEIGHT) * ink / 2
+        if pixels := pixels_of(painter, viewport):
+            stamp(painter, pixels, _sprite(self, round(ink * pixels.ratio, 3)), corner)
+            return
+        with borrowed(painter):
+            painter.translate(corner)
+            painter.scale(ink, ink)
+            self.draw(painter)
+
+    def draw(self, painter: QPainter) -> None:
+        side, pattern = Side(id="side", colour=self.side_colour), pattern_of(self.type)
+        board = Board(size=(MAX_COORDINATE, MAX_COORDINATE), sides=(side,))
+        piece = _SamplePiece.model_construct(
+            id="sample",
+            kind=self.type.kind,
+            sampled=self.type,
+            level=self.level,
+            side=side.id if side.colour else None,
+            points=_outline(pattern.sample, self.type.is_line),
+        )
+        viewport = Viewport(0, 0, 1 / _METRES, SWATCH_WIDTH, SWATCH_HEIGHT, vector=True)
+        context = TerrainContext(viewport, board, self.theme, [PreparedPiece(piece)], is_sample=True)
+        for paint in filter(None, (pattern.banks, pattern.paint)):
+            with borrowed(painter):
+                paint(painter, context)
+
+
+@lru_cache(maxsize=128)
+def _sprite(swatch: Swatch, zoom: float) -> Sprite:
+    return make_sprite(QRectF(-3, -3, SWATCH_WIDTH + 8, SWATCH_HEIGHT + 8), zoom, swatch.draw)
+
+
+def _outline(sample: str, is_line: bool) -> Ring:
+    width, height = SWATCH_WIDTH, SWATCH_HEIGHT
+    if is_line:
+        wave = 2 if sample == "wave" else 0
+        points = [
+            (3 + (width - 6) * step / 12, height / 2 + wave * math.sin(step * math.pi / 6))
+            for step in range(13)
+        ]
+    elif sample == "oval":
+        angles = [step * math.pi / 12 for step in range(24)]
+        points = [(width / 2 + 14.5 * math.cos(angle), height / 2 + 7 * math.sin(angle)) for angle in angles]
+    else:
+        x, y = (6, 3) if sample == "block" else (1, 1)
+        points = [(x, y), (width - x, y), (width - x, height - y), (x, height - y)]
+    return tuple((x * _METRES, y * _METRES) for x, y in points)
