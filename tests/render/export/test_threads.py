@@ -12,7 +12,7 @@ import sys, threading, time
 from PySide6.QtCore import QRectF, QTimer
 from PySide6.QtWidgets import QApplication
 from deadground.render.export.output import Resolution, content_of
-from deadground.render.export.page import Layer, Page
+from deadground.render.export.page import PageLayer, Page
 
 class Sender(QTimer):
     def disconnectNotify(self, signal):
@@ -23,7 +23,7 @@ class Receiver:
         pass
 
 def export():
-    layers = [Layer("line", lambda painter: painter.drawLine(0, 0, 5, 5), QRectF(0, 0, 9, 9))] * 30
+    layers = [PageLayer("line", lambda painter: painter.drawLine(0, 0, 5, 5), QRectF(0, 0, 9, 9))] * 30
     while not done.is_set():
         made.append(content_of([Page(90, 90, 1, None, lambda: layers)], sys.argv[1], Resolution(90, 96)))
 
