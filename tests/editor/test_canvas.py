@@ -6,7 +6,8 @@ from PySide6.QtCore import QPointF
 
 import deadground
 from deadground.bundled import MAPS
-from deadground.editor.scene import crowd, live_overlay, terrain_layer
+from deadground.editor.scene import live_overlay
+from deadground.editor.scene.layers import crowd, terrain
 from tests.boards import box
 from tests.editor.driver import CTRL, type_into
 from tests.editor.test_units import holds
@@ -23,7 +24,7 @@ def picture(editor):
 
 @pytest.mark.parametrize("is_slow", [False, True])
 def test_after_a_drag_the_picture_is_that_of_the_map_opened_afresh(editor, monkeypatch, is_slow):
-    monkeypatch.setattr(terrain_layer, "_QUICK_SECONDS", 0 if is_slow else 99)
+    monkeypatch.setattr(terrain, "_QUICK_SECONDS", 0 if is_slow else 99)
     editor.open(deadground.load(MAPS / "mill-ridge.dgmap"))
     wood = next(piece for piece in editor.board.terrain if piece.kind == "forest")
     editor.drag(wood.shape.point_on_surface().coords[0], (1800, 600), (1500, 1700), modifiers=CTRL)
@@ -138,7 +139,7 @@ def test_the_words_for_a_unit_s_position_follow_drags_edits_and_undo(editor):
     editor.open(terrain=[hill], units=[{"id": "a", "at": [300, 1000]}])
 
     def words():
-        return editor.bench.foreground.standing(editor.board.unit("a"))
+        return editor.bench.canvas.units.position_words(editor.board.unit("a"))
 
     editor.press((300, 1000))
     for x, expected in (
@@ -183,3 +184,17 @@ def test_a_name_goes_with_its_piece_during_a_drag(editor):
     editor.settle()
     assert ink_near(editor, (1500, 1000)) < 130 < ink_near(editor, (500, 1000))
     editor.release((1300, 900), CTRL)
+
+
+def test_a_handle_is_drawn_and_hovered_in_its_place_at_any_zoom(editor):
+    editor.open(terrain=[{"kind": "field", "points": box(600, 600, 1400, 1400)}])
+    editor.click((1000, 1000))
+    theme = editor.view.theme
+    for notches in (0, 3, 25):
+        editor.wheel((600, 600), notches)
+        assert editor.canvas.viewportTransform() == editor.canvas.map_viewport.transform
+        editor.move(editor.pixel((600, 600)) + QPointF(40, 25))
+        assert editor.colour_at((600, 600)) == theme.colour("map.card")
+        editor.move(editor.pixel((600, 600)) + QPointF(4, 3))
+        assert editor.colour_at((600, 600)) == theme.colour("overlay.selection")
+        assert "vertex" in editor.bench.hint.text()

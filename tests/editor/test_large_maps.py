@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
-from deadground.editor.scene import terrain_layer, terrain_picture
+from deadground.editor.scene.layers import terrain, terrain_picture
 from tests.boards import box
 from tests.editor.driver import CTRL, MIDDLE, SHIFT
 from tests.editor.test_canvas import picture
@@ -20,7 +20,7 @@ TOWN = [
 
 @pytest.fixture
 def town(editor, monkeypatch):
-    monkeypatch.setattr(terrain_layer, "_MOST_POINTS_AT_ONCE", 500)
+    monkeypatch.setattr(terrain, "_MOST_POINTS_AT_ONCE", 500)
     editor.open(terrain=TOWN)
     picture(editor)
     return editor
@@ -63,7 +63,7 @@ def test_after_a_zoom_the_old_picture_stands_in_until_a_worker_has_painted_the_n
     from_worker = settled_picture(town)
     assert threading.main_thread() not in gate.painters
 
-    monkeypatch.setattr(terrain_layer, "_MOST_POINTS_AT_ONCE", 10**9)
+    monkeypatch.setattr(terrain, "_MOST_POINTS_AT_ONCE", 10**9)
     for theme in ("Dark", "Colour"):
         town.menu("View", "Theme", theme)
         at_once = picture(town)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QComboBox
 
 import deadground
 from deadground.bundled import MAPS
-from deadground.editor.scene import terrain_layer
+from deadground.editor.scene.layers import terrain
 from deadground.editor.tools import moving
 from tests.editor.driver import ALT, CTRL, LEFT, MIDDLE, NONE, RIGHT, SHIFT, flush
 
@@ -145,7 +145,7 @@ def test_no_stream_of_events_raises_or_leaves_a_map_that_cannot_be_saved(
 ):
     if seed % 2:
         # As on a large map.
-        monkeypatch.setattr(terrain_layer, "_MOST_POINTS_AT_ONCE", 0)
+        monkeypatch.setattr(terrain, "_MOST_POINTS_AT_ONCE", 0)
         monkeypatch.setattr(moving, "_MOST_SHOWN_WHOLE", 3)
     hand = DragHandler(editor.open(deadground.load(EXAMPLES[seed % len(EXAMPLES)])), seed)
     for _ in range(200):

@@ -3,11 +3,16 @@
 import pytest
 
 from deadground.editor.document.view_state import ViewState
-from tests.boards import box
-from tests.editor.driver import CTRL
+from deadground.editor.scene.map_canvas import MapCanvas
+from tests.boards import box, make_board
+from tests.editor.driver import CTRL, flush
 
-UNITS = [{"id": "a", "side": "blue", "at": [500, 1000]}, {"id": "b", "side": "red", "at": [1500, 1000]}]
+UNITS = [
+    {"id": "a", "side": "blue", "at": [500, 1000], "noise": 0},
+    {"id": "b", "side": "red", "at": [1500, 1000]},
+]
 WOOD = {"id": "wood", "kind": "woods", "points": box(800, 200, 1200, 600)}
+WALL = {"kind": "wall", "height": 50, "points": [[1000, -10], [1000, 2010]]}
 
 
 @pytest.fixture
@@ -61,3 +66,28 @@ def test_each_step_is_announced_once_with_what_changed(editor, red):
         ([], [wood]),
     ]
     assert editor.document.context.board is editor.board
+
+
+def test_a_second_canvas_follows_edits_with_its_own_viewport_and_side(editor, red):
+    canvas = MapCanvas(red, editor.bench.new_worker)
+    canvas.resize(500, 400)
+    canvas.show()
+    flush()
+    before = editor.canvas.map_viewport
+    canvas.zoom(1.1)
+    assert editor.canvas.map_viewport == before
+
+    def colour():
+        return (
+            canvas.viewport().grab().toImage().pixelColor(canvas.map_viewport.to_view((1000, 400)).toPoint())
+        )
+
+    wooded = colour()
+    editor.activate()
+    editor.click((1000, 400))
+    editor.keys("Del")
+    assert colour() != wooded
+    editor.view.commit("Wall", editor.board.replace(terrain=make_board(terrain=[WALL]).terrain))
+    assert [unit.id for unit in editor.canvas.units.at((500, 1000))] == ["a"]
+    assert canvas.units.at((500, 1000)) == []
+    canvas.close()

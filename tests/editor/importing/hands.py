@@ -34,8 +34,10 @@ def importing(editor, file, steps=lambda dialog: None, *later_answers, button="I
 
 
 def mouse(pane, kind, at, button, held):
-    pos = pane.frame.to_view(at)
-    QApplication.sendEvent(pane, QMouseEvent(kind, pos, pane.mapToGlobal(QPointF(pos)), button, held, NONE))
+    pos = pane.map_viewport.to_view(at)
+    QApplication.sendEvent(
+        pane.viewport(), QMouseEvent(kind, pos, pane.mapToGlobal(QPointF(pos)), button, held, NONE)
+    )
 
 
 def drag(pane, start, *path):
@@ -47,7 +49,7 @@ def drag(pane, start, *path):
 
 
 def colour_on(pane, at):
-    return pane.grab().toImage().pixelColor(pane.frame.to_view(at).toPoint())
+    return pane.grab().toImage().pixelColor(pane.map_viewport.to_view(at).toPoint())
 
 
 def summary(dialog):

@@ -74,7 +74,7 @@ def test_four_corners_straighten_a_photo(editor, photo):
 def test_a_loupe_shows_what_is_under_the_pointer(editor, photo):
     def look(dialog):
         pane = marking(editor, dialog, "Two points")
-        beside = pane.frame.to_map(pane.frame.to_view((200, 85)) + QPoint(82, -82))
+        beside = pane.map_viewport.to_map(pane.map_viewport.to_view((200, 85)) + QPoint(82, -82))
         assert colour_on(pane, beside).name() == "#ff0000"
         mouse(pane, QEvent.Type.MouseMove, (200, 85), UP, UP)
         assert colour_on(pane, beside).name() == "#00ff00"
@@ -140,10 +140,10 @@ def test_removing_the_picture_takes_its_bar_away_and_can_be_undone(traced):
 def test_the_wheel_zooms_the_photo_about_the_pointer(editor, photo):
     def zoom(dialog):
         pane = marking(editor, dialog, "Two points")
-        before, pos = pane.frame, pane.frame.to_view(CORNERS[0])
+        before, pos = pane.map_viewport, pane.map_viewport.to_view(CORNERS[0])
         turn = QPoint(), QPoint(0, 240), UP, NONE, Qt.ScrollPhase.NoScrollPhase, False
-        QApplication.sendEvent(pane, QWheelEvent(pos, pane.mapToGlobal(pos), *turn))
-        assert pane.frame.scale > 1.5 * before.scale
-        assert pane.frame.to_map(pos) == pytest.approx(CORNERS[0])
+        QApplication.sendEvent(pane.viewport(), QWheelEvent(pos, pane.mapToGlobal(pos), *turn))
+        assert pane.map_viewport.scale > 1.5 * before.scale
+        assert pane.map_viewport.to_map(pos) == pytest.approx(CORNERS[0])
 
     importing(editor, photo, zoom, button="Cancel")

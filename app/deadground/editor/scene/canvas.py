@@ -1,45 +1,34 @@
-"""The view of the map: where it looks, its layers, and the input that it passes to the tool in hand."""
+"""A graphics view that pans and zooms over layers. The map and the import preview both use it."""
 
-import bisect
 import math
-import sys
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QInputDevice,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
     QPainter,
+    QPaintEvent,
     QResizeEvent,
-    QTransform,
     QWheelEvent,
 )
 from PySide6.QtWidgets import (
     QFrame,
-    QGraphicsItem,
     QGraphicsScene,
     QGraphicsView,
-    QStyleOptionGraphicsItem,
-    QWidget,
 )
 
-from deadground.editor.document.view_state import ViewState
+from deadground.editor.scene.items import LayerItem, LayerPainter
 from deadground.limits import MAX_COORDINATE
 from deadground.model.geometry import Bounds
 from deadground.model.records import Point
-from deadground.render.furniture import scale_card
 from deadground.render.primitives.text import LabelSpace
 from deadground.render.primitives.viewport import Viewport
 
-LayerPainter = Callable[[QPainter, Viewport], None]
-
-_FIT_MARGIN = 30
-_CARD_GAP = 5
 _WHEEL_ZOOM = 1.25
-# How far the view may zoom out from, and in on, the whole table.
+# How far the view may zoom out from, and in on, the whole extent.
 _ZOOM_RANGE = (0.2, 2000)
 _STILL_MS = 140
 
@@ -55,83 +44,73 @@ class Pointer:
     alt: bool = False
 
 
-class _Layers(QGraphicsItem):
-    """All layers are one item, painted in pixels: Qt's work for each item would outweigh most of theirs."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.painters: list[tuple[float, LayerPainter]] = []
-        self.labels = LabelSpace()
-        self._frame, self._bounds = Viewport(0, 0, 1, 1, 1), QRectF()
-
-    def look(self, frame: Viewport) -> None:
-        self.prepareGeometryChange()
-        left, top, right, bottom = frame.bounds
-        self._frame, self._bounds = frame, QRectF(left, top, right - left, bottom - top)
-
-    def boundingRect(self) -> QRectF:
-        return self._bounds
-
-    def paint(
-        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
-    ) -> None:
-        painter.setWorldTransform(QTransform())
-        self.labels = LabelSpace()
-        for _, paint in self.painters:
-            painter.save()
-            try:
-                paint(painter, self._frame)
-            except Exception as error:
-                # Qt crashes if this is left to unwind through the scene's own painting.
-                sys.excepthook(type(error), error, error.__traceback__)
-            painter.restore()
-
-
 class Canvas(QGraphicsView):
+    """Scene coordinates are map metres. `map_viewport` is the view's transform and size, as a value."""
+
+    # These carry a `Pointer`.
     pressed = Signal(object)
     moved = Signal(object)
     released = Signal(object)
     double_clicked = Signal(object)
     menu_wanted = Signal(object)
-    key_pressed = Signal(object)
     pointer_left = Signal()
+    # The last chance to update items before the scene paints them.
+    about_to_paint = Signal()
+    # Panning or zooming has paused.
+    stopped = Signal()
+    # Whether the corner stays on a whole pixel, so that cached pictures line up.
+    aligns_to_pixels = False
 
-    def __init__(self, view: ViewState) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
-        self._view = view
         self.map_viewport = Viewport(0, 0, 1, 1, 1)
         self._is_fitted = True
         self._pan_from: QPointF | None = None
         self._is_space_down = False
         self._tool_cursor = Qt.CursorShape.ArrowCursor
-        self._layers = _Layers()
+        self._layers: list[LayerItem] = []
+        # The room that the layers painted so far have taken for their labels.
+        self.labels = LabelSpace()
         self._still = QTimer(self, singleShot=True, interval=_STILL_MS)
-        self._still.timeout.connect(self.redraw)
+        self._still.timeout.connect(self.stopped)
+        self.stopped.connect(self.redraw)
         self.setScene(QGraphicsScene(self))
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self.scene().addItem(self._layers)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        # Only `redraw` paints, so that a drag frame is painted once, when its overlay is ready.
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAcceptDrops(False)
         self.setMouseTracking(True)
-        self.setMinimumSize(320, 200)
-        self.setAccessibleName("Map")
+        self.setAccessibleName(name)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().setAutoFillBackground(False)
 
-    def add_layer(self, depth: float, paint: LayerPainter) -> None:
-        """Terrain is at depth 0, shading at 10, names at 14, units at 20, the tool at 30 and rulers at 40."""
-        bisect.insort(self._layers.painters, (depth, paint), key=lambda layer: layer[0])
-        self.redraw()
-
     @property
-    def labels(self) -> LabelSpace:
-        """What the layers so far have taken of the picture being painted."""
-        return self._layers.labels
+    def extent(self) -> Bounds:
+        """What there is to look at. Panning and zooming stay near it."""
+        raise NotImplementedError
+
+    def fitted(self) -> Viewport:
+        """The viewport that shows the whole extent."""
+        raise NotImplementedError
+
+    def add_layer(self, z: float, paint: LayerPainter | None = None) -> LayerItem:
+        """`z` is one of `items.Z`. A layer with no `paint` only holds child items."""
+        layer = LayerItem(z, paint, self.map_viewport)
+        self._layers.append(layer)
+        self.scene().addItem(layer)
+        self.redraw()
+        return layer
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.labels = LabelSpace()
+        self.about_to_paint.emit()
+        super().paintEvent(event)
 
     def redraw(self) -> None:
         self.viewport().update()
@@ -147,26 +126,15 @@ class Canvas(QGraphicsView):
         return self._still.isActive()
 
     def fit(self) -> None:
-        """Show the whole table, and keep doing so as the window changes size."""
-        self._look(self._whole_table())
+        """Show the whole extent, and keep doing so as the window changes size."""
+        self._set_viewport(self.fitted())
         self._is_fitted = True
-
-    def _whole_table(self) -> Viewport:
-        """Clear of the scale bar."""
-        board = self._view.document.board
-        table = (0, 0, *board.size)
-        frame = self._fitting(table, _FIT_MARGIN)
-        card = scale_card(frame, board).adjusted(0, -_CARD_GAP, _FIT_MARGIN, 0)
-        if "scale" in self._view.options.hidden or not card.intersects(frame.rect_of(table)):
-            return frame
-        above_card = Viewport.fitting(table, frame.width, card.top() + _FIT_MARGIN, _FIT_MARGIN)
-        return replace(above_card, height=frame.height)
 
     def zoom_to(self, bounds: Bounds) -> None:
         """Show this part of the map, with some ground around it."""
         left, top, right, bottom = bounds
-        around = max(max(right - left, bottom - top) / 4, max(self._view.document.board.size) / 16)
-        self._look(self._fitting((left - around, top - around, right + around, bottom + around), 0))
+        around = max(max(right - left, bottom - top) / 4, max(self._extent_size) / 16)
+        self._set_viewport(self._fitting((left - around, top - around, right + around, bottom + around), 0))
 
     def reveal(self, point: Point) -> None:
         """Pan to a point if it is out of view."""
@@ -175,32 +143,51 @@ class Canvas(QGraphicsView):
             self.pan(self.map_viewport.rect.center() - pos)
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
-        frame, about = self.map_viewport, self.map_viewport.rect.center() if about is None else about
-        whole = self._whole_table().scale
-        scale = min(max(frame.scale * factor, whole * _ZOOM_RANGE[0]), whole * _ZOOM_RANGE[1])
-        x, y = frame.to_map(about)
+        viewport, about = self.map_viewport, self.map_viewport.rect.center() if about is None else about
+        whole = self.fitted().scale
+        scale = min(max(viewport.scale * factor, whole * _ZOOM_RANGE[0]), whole * _ZOOM_RANGE[1])
+        x, y = viewport.to_map(about)
         self._still.start()
-        self._look(replace(frame, scale=scale, left=x - about.x() / scale, top=y - about.y() / scale))
+        self._set_viewport(
+            replace(viewport, scale=scale, left=x - about.x() / scale, top=y - about.y() / scale)
+        )
 
     def pan(self, pixels: QPointF) -> None:
         left, top = self.map_viewport.to_map(-pixels)
         self._still.start()
-        self._look(replace(self.map_viewport, left=left, top=top))
+        self._set_viewport(replace(self.map_viewport, left=left, top=top))
+
+    def start_pan(self, pos: QPointF) -> None:
+        """Pan with the pointer until the button is released."""
+        self._pan_from = pos
+        self.show_cursor(self._tool_cursor)
+
+    @property
+    def _extent_size(self) -> Point:
+        left, top, right, bottom = self.extent
+        return right - left, bottom - top
 
     def _fitting(self, bounds: Bounds, margin: float) -> Viewport:
         return Viewport.fitting(bounds, self.viewport().width(), self.viewport().height(), margin)
 
-    def _look(self, frame: Viewport) -> None:
-        width, height = self._view.document.board.size
-        across, down, scale = frame.width / frame.scale, frame.height / frame.scale, frame.scale
-        # The table is never lost, and the corner stays on a whole pixel so that cached pictures line up.
-        left = min(max(frame.left, -across - width), 2 * width)
-        top = min(max(frame.top, -down - height), 2 * height)
-        self.map_viewport = replace(frame, left=round(left * scale) / scale, top=round(top * scale) / scale)
-        self._layers.look(self.map_viewport)
-        self._is_fitted = False
-        self.setSceneRect(self.map_viewport.left, self.map_viewport.top, across, down)
-        self.setTransform(QTransform.fromScale(scale, scale))
+    def _set_viewport(self, viewport: Viewport) -> None:
+        (x, y), (width, height) = self.extent[:2], self._extent_size
+        across, down, scale = (
+            viewport.width / viewport.scale,
+            viewport.height / viewport.scale,
+            viewport.scale,
+        )
+        left = min(max(viewport.left, x - across - width), x + 2 * width)
+        top = min(max(viewport.top, y - down - height), y + 2 * height)
+        if self.aligns_to_pixels:
+            left, top = round(left * scale) / scale, round(top * scale) / scale
+        viewport = replace(viewport, left=left, top=top)
+        self.map_viewport, self._is_fitted = viewport, False
+        for layer in self._layers:
+            layer.set_viewport(viewport)
+        # A scene rectangle smaller than the view leaves Qt nothing to scroll.
+        self.setSceneRect(viewport.left, viewport.top, across / 2, down / 2)
+        self.setTransform(viewport.transform)
         self.redraw()
 
     def pointer(self, pos: QPointF, modifiers: Qt.KeyboardModifier) -> Pointer:
@@ -222,20 +209,19 @@ class Canvas(QGraphicsView):
         if self._is_fitted:
             self.fit()
         else:
-            self._look(
+            self._set_viewport(
                 replace(self.map_viewport, width=self.viewport().width(), height=self.viewport().height())
             )
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
-        """`frame` alone says where the view looks."""
+        """The view never scrolls: its transform does the panning."""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pointer, button = self.pointer(event.position(), event.modifiers()), event.button()
         if button == Qt.MouseButton.MiddleButton or (
             button == Qt.MouseButton.LeftButton and self._is_space_down
         ):
-            self._pan_from = event.position()
-            self.show_cursor(self._tool_cursor)
+            self.start_pan(event.position())
         elif button == Qt.MouseButton.LeftButton:
             is_double = event.type() == QEvent.Type.MouseButtonDblClick
             (self.double_clicked if is_double else self.pressed).emit(pointer)
@@ -284,7 +270,7 @@ class Canvas(QGraphicsView):
         if event.key() == Qt.Key.Key_Space:
             self._hold_space(True)
         else:
-            self.key_pressed.emit(event)
+            event.ignore()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():

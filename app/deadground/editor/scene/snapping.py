@@ -4,18 +4,22 @@ import math
 from collections.abc import Collection
 
 import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
 
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Pointer
-from deadground.editor.scene.picking import edges_near, feet_on, nearest, terrain_near
+from deadground.editor.scene.map_canvas import MapCanvas
+from deadground.editor.scene.picking import as_lines, nearest_on, terrain_near
 from deadground.model.board import Board
 from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point
-from deadground.render.primitives.viewport import Viewport
 
 ANGLE_STEP = 15
 # In pixels.
 _PULL = 7
+# In metres.
+_SHORT_STEP = 1e-3
 
 
 def stepped(bearing: float, pointer: Pointer) -> float:
@@ -32,41 +36,49 @@ def in_line(origin: Point, point: Point) -> Point:
     return round(x, 3), round(y, 3)
 
 
-def snapped(
-    view: ViewState, viewport: Viewport, pointer: Pointer, point: Point, ignoring: Collection[str] = ()
-) -> Point:
+def snapped(canvas: MapCanvas, pointer: Pointer, point: Point, ignoring: Collection[str] = ()) -> Point:
     """Where a vertex put at `point` lands."""
-    snap_to, pull = view.options.snap_to, _PULL / viewport.scale
+    view = canvas.view
+    snap_to, pull = view.options.snap_to, _PULL / canvas.map_viewport.scale
     if pointer.control:
         return point
     pieces = [piece for piece in terrain_near(view, point, pull) if piece.id not in ignoring]
     width, height = view.document.board.size
     table = np.array([(0, 0), (width, 0), (width, height), (0, height), (0, 0)], float)
-    edges = edges_near([table, *(path for piece in pieces for path in piece.paths)], point, pull)
-    if "vertices" in snap_to and (vertex := nearest(edges.reshape(-1, 2), point, pull)):
+    paths = [table, *(path for piece in pieces for path in piece.paths)]
+    vertices = np.concatenate(paths)
+    near = vertices[(abs(vertices - point) <= pull).all(axis=1)]
+    if "vertices" in snap_to and (vertex := nearest_on(shapely.MultiPoint(near), point, pull)):
         return vertex
-    if "edges" in snap_to and (foot := nearest(feet_on(edges, point), point, pull)):
+    if "edges" in snap_to and (foot := nearest_on(as_lines(paths), point, pull)):
         return round(foot[0], 8), round(foot[1], 8)
     return _on_grid(view.document.board, point, centres=False) if snaps_to_grid(view) else point
 
 
-def snapped_unit(view: ViewState, viewport: Viewport, pointer: Pointer, point: Point, radius: float) -> Point:
+def snapped_unit(canvas: MapCanvas, pointer: Pointer, point: Point, radius: float) -> Point:
     """Where a unit lands: half its radius short of an edge, so that it touches it from the side it came."""
-    snap_to, pull = view.options.snap_to, _PULL / viewport.scale + radius / 2
+    view = canvas.view
+    snap_to, pull = view.options.snap_to, _PULL / canvas.map_viewport.scale + radius / 2
     if pointer.control:
         return point
     if "edges" in snap_to and radius:
         pieces = [piece for piece in terrain_near(view, point, pull) if piece.type.is_shelter]
-        edges = edges_near((path for piece in pieces for path in piece.paths), point, pull)
-        feet = feet_on(edges, point)
-        if foot := nearest(feet, point, pull):
-            if math.dist(foot, point) > 1e-9:
-                away = bearing_to(foot, point)
-            else:
-                away = bearing_to(*edges[np.argmin(np.hypot(*(feet - point).T))]) + 90
+        lines = as_lines(path for piece in pieces for path in piece.paths)
+        if foot := nearest_on(lines, point, pull):
+            away = (
+                bearing_to(foot, point) if math.dist(foot, point) > 1e-9 else _bearing_along(lines, foot) + 90
+            )
             x, y = towards(foot, away, radius / 2)
             return round(x, 3), round(y, 3)
     return _on_grid(view.document.board, point, centres=True) if snaps_to_grid(view) else point
+
+
+def _bearing_along(lines: BaseGeometry, point: Point) -> float:
+    """The direction of the line that passes through a point."""
+    place = shapely.Point(point)
+    line = min(shapely.get_parts(lines), key=place.distance)
+    start = max(line.project(place) - _SHORT_STEP, 0)
+    return bearing_to(*(line.interpolate(start + step).coords[0] for step in (0, _SHORT_STEP)))
 
 
 def snaps_to_grid(view: ViewState) -> bool:

@@ -8,6 +8,8 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QToolButton, QVBoxLayout, QWidget
 
 from deadground.editor.scene.canvas import Pointer
+from deadground.editor.scene.handles import HandleLayer
+from deadground.editor.scene.items import Z
 from deadground.editor.shell.commands import Command
 from deadground.editor.tools.base import Tool
 from deadground.render.primitives.viewport import Viewport
@@ -40,7 +42,9 @@ class Toolbox(QWidget):
         canvas.pointer_left.connect(self._leave)
         canvas.menu_wanted.connect(self._offer_menu)
         canvas.key_pressed.connect(self._key)
-        canvas.add_layer(30, self._paint)
+        canvas.add_layer(Z.TOOL, lambda painter, viewport: self.tool.paint(painter, viewport))
+        canvas.add_layer(Z.GESTURE, self._paint_gesture)
+        self.handles = HandleLayer(canvas, lambda viewport: self.tool.handles(viewport))
         bench.document.committed_changed.connect(lambda: self.tool.map_changed())
         bench.document.replaced.connect(self.interrupt)
 
@@ -79,6 +83,7 @@ class Toolbox(QWidget):
     def choose(self, tool: Tool) -> None:
         if tool is not self.tool:
             self.interrupt()
+            self.handles.hover(None)
             self.tool.hovering, self.tool = None, tool
         self._bench.show_hint(tool.hint)
         self._bench.canvas.show_cursor(tool.cursor)
@@ -135,5 +140,6 @@ class Toolbox(QWidget):
         self._bench.menus.fill_context_menu(menu)
         menu.popup(self._bench.canvas.viewport().mapToGlobal(pointer.pos.toPoint()))
 
-    def _paint(self, painter: QPainter, viewport: Viewport) -> None:
-        self.tool.paint(painter, viewport)
+    def _paint_gesture(self, painter: QPainter, viewport: Viewport) -> None:
+        if self.tool.gesture and self.tool.is_dragging:
+            self.tool.gesture.paint(painter, viewport)

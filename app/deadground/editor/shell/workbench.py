@@ -22,14 +22,8 @@ from deadground.editor.background.tasks import TaskBar
 from deadground.editor.document.document import Document
 from deadground.editor.document.presets import Presets
 from deadground.editor.document.view_state import ViewState
-from deadground.editor.scene.canvas import Canvas
-from deadground.editor.scene.foreground import Foreground
-from deadground.editor.scene.furniture import Furniture
 from deadground.editor.scene.legend import Legend
-from deadground.editor.scene.live_overlay import LiveOverlay
-from deadground.editor.scene.names_layer import NamesLayer
-from deadground.editor.scene.overlay_layer import OverlayLayer
-from deadground.editor.scene.terrain_layer import TerrainLayer
+from deadground.editor.scene.map_canvas import MapCanvas
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.menus import Menus
 from deadground.editor.shell.panel import Panel
@@ -69,25 +63,15 @@ class Workbench(QMainWindow):
         self.document = Document(board, self)
         self.view = ViewState(self.document, self)
         self.presets = Presets(self)
-        self.live = LiveOverlay(self.view, self.new_worker(), self)
-        self.canvas = Canvas(self.view)
-        furniture = Furniture(self.view, self.canvas)
-        self.foreground = Foreground(self.view, self.live, self.canvas, furniture)
+        self.canvas = MapCanvas(self.view, self.new_worker)
+        self.live = self.canvas.live
         self.legend = Legend(self.view, self.live, self.canvas)
         self.menus = Menus(self)
         self.toolbox = Toolbox(self)
-        terrain = TerrainLayer(self.view, self.canvas, self.new_worker())
-        self.canvas.add_layer(0, terrain.paint)
-        self.canvas.add_layer(10, OverlayLayer(self.view, self.canvas, self.live).paint)
-        self.canvas.add_layer(14, NamesLayer(self.canvas, terrain).paint)
-        self.canvas.add_layer(20, self.foreground.paint)
-        self.canvas.add_layer(40, furniture.paint)
         self._lay_out()
 
-        self.live.changed.connect(self.canvas.redraw)
         self.view.rested.connect(self.menus.refresh)
         self.toolbox.chosen.connect(self.menus.refresh)
-        self.document.replaced.connect(self.canvas.fit)
         for signal in (self.document.status_changed, self.document.committed_changed):
             signal.connect(self._show_title)
 

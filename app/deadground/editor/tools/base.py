@@ -1,13 +1,13 @@
 """What a tool is, and the drags that it starts."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, ClassVar
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
 from deadground.editor.scene.canvas import Pointer
+from deadground.editor.scene.handles import Handle
 from deadground.model.board import Board
 from deadground.model.records import Point
 from deadground.render.primitives.viewport import Viewport
@@ -41,7 +41,10 @@ class Gesture:
         """Released where it was pressed."""
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        pass
+        """Draw feedback over the handles, once the drag has started."""
+
+    def handles(self, viewport: Viewport) -> list[Handle]:
+        return []
 
 
 class EditDrag(Gesture):
@@ -58,16 +61,6 @@ class EditDrag(Gesture):
 
     def drop(self, pointer: Pointer) -> None:
         self.bench.view.commit(self.label, self.edited(self.bench.document.committed, pointer))
-
-
-class Handle(NamedTuple):
-    """Something to drag, at `pos` in pixels. `stem` is where a line to it starts."""
-
-    pos: QPointF
-    shape: Literal["square", "round", "diamond", "small"]
-    hint: str
-    begin: Callable[["Workbench", Pointer], Gesture]
-    stem: QPointF | None = None
 
 
 class Selectable:
@@ -136,8 +129,10 @@ class Tool:
         self.bench.toolbox.choose_first()
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        if self.gesture and self.is_dragging:
-            self.gesture.paint(painter, viewport)
+        """Draw the tool's feedback, under its handles."""
+
+    def handles(self, viewport: Viewport) -> list[Handle]:
+        return []
 
     @property
     def is_busy(self) -> bool:

@@ -1,13 +1,12 @@
-"""How tools draw their handles, outlines and read-outs."""
+"""How tools draw their outlines and read-outs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
+from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.editor.scene.picking import outlines_of
-from deadground.editor.tools.base import Handle
 from deadground.model.board import Thing
 from deadground.model.edits.transforms import bounds_of
 from deadground.model.terrain import Piece
@@ -21,29 +20,8 @@ from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 
 _BOX_MARGIN = 14
-_SIZES = {"square": 3.5, "round": 5.5, "diamond": 6.5, "small": 2.5}
 # More selected pieces than this are outlined together with a hairline, which is much quicker.
 _MOST_BOLD = 60
-
-
-def paint_handles(
-    painter: QPainter, theme: Theme, handles: Iterable[Handle], hot: QPointF | None = None
-) -> None:
-    colour, paper = theme.colour("overlay.selection"), theme.colour("map.card")
-    with borrowed(painter):
-        painter.setPen(pen(colour, 1.4))
-        for handle in handles:
-            at, size = handle.pos, _SIZES[handle.shape]
-            if handle.stem is not None:
-                painter.drawLine(handle.stem, at)
-            painter.setBrush(colour if at == hot else paper)
-            if handle.shape == "square":
-                painter.drawRect(QRectF(at.x() - size, at.y() - size, 2 * size, 2 * size))
-            elif handle.shape == "diamond":
-                corners = ((0, -size), (size, 0), (0, size), (-size, 0))
-                painter.drawPolygon(QPolygonF([at + QPointF(*corner) for corner in corners]))
-            else:
-                painter.drawEllipse(at, size, size)
 
 
 def paint_highlight(painter: QPainter, theme: Theme, path: QPainterPath, *, bold: bool = True) -> None:

@@ -7,9 +7,10 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QTransform
 
 from deadground.editor.scene.canvas import Pointer
+from deadground.editor.scene.handles import Handle
 from deadground.editor.scene.snapping import in_line, snapped, snapped_unit, stepped
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import EditDrag, Handle, offset
+from deadground.editor.tools.base import EditDrag, offset
 from deadground.editor.tools.feedback import paint_highlight, paint_readout, path_round
 from deadground.model.board import Board, Thing
 from deadground.model.edits.transforms import Affine, bounds_of, centre_of, shift, stretch, transformed, turn
@@ -83,14 +84,14 @@ class Move(_Transform):
         self._anchor = min(corners, key=lambda corner: math.dist(corner, start.at))
 
     def affine(self, pointer: Pointer) -> Affine:
-        view, viewport = self.bench.view, self.bench.canvas.map_viewport
+        canvas = self.bench.canvas
         place = shift(*offset(self.start.at, pointer.at)).point(self._anchor)
         if pointer.shift:
             place = in_line(self._anchor, place)
         elif isinstance(self._grabbed, Piece):
-            place = snapped(view, viewport, pointer, place, self._ids)
+            place = snapped(canvas, pointer, place, self._ids)
         elif len(self.things) == 1:
-            place = snapped_unit(view, viewport, pointer, place, self._grabbed.radius)
+            place = snapped_unit(canvas, pointer, place, self._grabbed.radius)
         self.readout = self.bench.document.board.scale.show_both(math.dist(self._anchor, place))
         return shift(*offset(self._anchor, place))
 

@@ -8,11 +8,12 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter
 
 from deadground.editor.document.view_state import Shape
 from deadground.editor.scene.canvas import Pointer
-from deadground.editor.scene.picking import REACH
+from deadground.editor.scene.handles import Handle
+from deadground.editor.scene.items import REACH
 from deadground.editor.scene.snapping import in_line, snapped
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import Gesture, Handle, Tool, offset
-from deadground.editor.tools.feedback import paint_handles, paint_highlight, paint_readout
+from deadground.editor.tools.base import Gesture, Tool, offset
+from deadground.editor.tools.feedback import paint_highlight, paint_readout
 from deadground.model.edits.shaping import ellipse, rectangle, smoothed
 from deadground.model.geometry import without_repeats
 from deadground.model.records import Point, Ring
@@ -114,7 +115,7 @@ class OutlineTool(Tool):
         after = self.points[-1] if self.points else after
         if pointer.shift and after:
             return in_line(after, pointer.at)
-        return snapped(self.view, self.canvas.map_viewport, pointer, pointer.at)
+        return snapped(self.canvas, pointer, pointer.at)
 
     def is_near(self, point: Point, pointer: Pointer) -> bool:
         return math.dist(point, pointer.at) * self.canvas.map_viewport.scale <= REACH + 2
@@ -186,13 +187,19 @@ class OutlineTool(Tool):
             with borrowed(painter):
                 painter.fillPath(viewport.transform.map(path_of(points, [0])), with_alpha(self.tint(), 0.55))
         paint_highlight(painter, theme, line_in_view(viewport, points))
-        dots = self.points if self.gesture else points
-        handles = [
-            Handle(viewport.to_view(dot), "small" if place else "square", "", Gesture)
-            for place, dot in enumerate(dots)
-        ]
-        paint_handles(painter, theme, handles, viewport.to_view(points[-1]) if points else None)
         if self.hovering and not self.gesture and len(points) > 1:
             length = self.document.board.scale.show_both(math.dist(points[-2], points[-1]))
             paint_readout(painter, viewport, theme, self.hovering.pos, length)
-        super().paint(painter, viewport)
+
+    def handles(self, viewport: Viewport) -> list[Handle]:
+        points = self.drawn()
+        return [
+            Handle(
+                viewport.to_view(dot),
+                "small" if place else "square",
+                "",
+                Gesture,
+                is_active=dot == points[-1],
+            )
+            for place, dot in enumerate(self.points if self.gesture else points)
+        ]

@@ -7,11 +7,12 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
 from deadground.editor.scene.canvas import Pointer
-from deadground.editor.scene.picking import REACH, is_on_outline, things_at, things_inside
-from deadground.editor.scene.transparency import Same
+from deadground.editor.scene.handles import Handle
+from deadground.editor.scene.layers.cached_picture import Same
+from deadground.editor.scene.picking import is_on_outline, things_at, things_inside
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import ARROW_KEYS, EditDrag, Gesture, Handle, Tool
-from deadground.editor.tools.feedback import SelectionOutline, paint_handles
+from deadground.editor.tools.base import ARROW_KEYS, EditDrag, Gesture, Tool
+from deadground.editor.tools.feedback import SelectionOutline
 from deadground.editor.tools.moving import Move, box_handles, moved, unit_handles
 from deadground.editor.tools.vertices import Vertex, add_vertex, remove_vertex, vertex_handles
 from deadground.model.board import Thing
@@ -71,7 +72,6 @@ class SelectTool(Tool):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._hot: QPointF | None = None
         self._known: tuple[Piece, Viewport, list[tuple[Handle, Vertex | None]]] | None = None
         self._outlined: tuple[object, SelectionOutline] | None = None
 
@@ -91,27 +91,20 @@ class SelectTool(Tool):
         return self._known[2]
 
     def handles(self, viewport: Viewport) -> list[Handle]:
+        if self.is_dragging and isinstance(self.gesture, Move):
+            return []
         selected, piece = self.view.selected, self._sole_piece()
         handles = [handle for others in self.bench.selectables for handle in others.handles(viewport)]
         if len(selected) == 1 and isinstance(selected[0], Unit):
             return handles + unit_handles(selected[0], viewport)
-        if piece and not self.is_dragging:
+        if self.gesture and self.is_dragging:
+            handles += self.gesture.handles(viewport)
+        elif piece:
             handles += [handle for handle, _ in self._vertex_handles(piece, viewport)]
         return handles + (box_handles(self._outline(viewport).box) if selected else [])
 
-    def _handle_at(self, pointer: Pointer) -> Handle | None:
-        def apart(handle: Handle) -> float:
-            return (handle.pos - pointer.pos).manhattanLength()
-
-        nearest = min(self.handles(self.canvas.map_viewport), key=apart, default=None)
-        return (
-            nearest
-            if nearest and apart(nearest) <= REACH * (1 if nearest.shape == "small" else 1.6)
-            else None
-        )
-
     def _vertex_at(self, piece: Piece, pointer: Pointer) -> Vertex | None:
-        hot = self._handle_at(pointer)
+        hot = self.bench.toolbox.handles.at(pointer.pos)
         return next(
             (
                 vertex
@@ -122,13 +115,13 @@ class SelectTool(Tool):
         )
 
     def begin(self, pointer: Pointer) -> Gesture | None:
-        if not pointer.alt and (handle := self._handle_at(pointer)):
+        if not pointer.alt and (handle := self.bench.toolbox.handles.at(pointer.pos)):
             return handle.begin(self.bench, pointer)
         for others in self.bench.selectables:
             if gesture := others.grab(pointer):
                 return gesture
         viewport, selection = self.canvas.map_viewport, self.view.selection
-        under = things_at(self.view, viewport, pointer.at)
+        under = things_at(self.canvas, pointer.at)
         if not under:
             return RubberBand(self.bench, pointer, None)
         thing = under[0]
@@ -148,8 +141,7 @@ class SelectTool(Tool):
         return Move(self.bench, pointer, thing)
 
     def hover(self, pointer: Pointer | None) -> None:
-        handle = self._handle_at(pointer) if pointer else None
-        self._hot = handle.pos if handle else None
+        handle = self.bench.toolbox.handles.hover(pointer)
         self.bench.show_hint(handle.hint if handle else self.hint)
         self.canvas.show_cursor(Qt.CursorShape.PointingHandCursor if handle else self.cursor)
 
@@ -163,7 +155,7 @@ class SelectTool(Tool):
             self.press(pointer)
 
     def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
-        under, piece = things_at(self.view, self.canvas.map_viewport, pointer.at), self._sole_piece()
+        under, piece = things_at(self.canvas, pointer.at), self._sole_piece()
         if piece and (vertex := self._vertex_at(piece, pointer)):
             menu.addAction(
                 "Remove vertex", self.bench.guarded(partial(remove_vertex, self.bench, piece, vertex))
@@ -211,6 +203,3 @@ class SelectTool(Tool):
             with borrowed(painter):
                 painter.setPen(pen(with_alpha(theme.colour("overlay.selection"), 0.5), 1))
                 painter.drawRect(outline.box.intersected(viewport.rect.adjusted(-5, -5, 5, 5)))
-        if not isinstance(self.gesture, Move) or not self.is_dragging:
-            paint_handles(painter, theme, self.handles(viewport), self._hot)
-        super().paint(painter, viewport)

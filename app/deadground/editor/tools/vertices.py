@@ -1,19 +1,18 @@
 """Dragging, adding and removing the vertices of one piece."""
 
-import math
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter
 
 from deadground.editor.scene.canvas import Pointer
-from deadground.editor.scene.picking import edges_near, feet_on, outlines_of
+from deadground.editor.scene.handles import Handle
+from deadground.editor.scene.picking import outlines_of
 from deadground.editor.scene.snapping import in_line, snapped
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import EditDrag, Handle
-from deadground.editor.tools.feedback import paint_handles
+from deadground.editor.tools.base import EditDrag
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.edits.shaping import repaired, swapped
@@ -59,18 +58,15 @@ class DragVertex(EditDrag):
         if pointer.shift:
             at = in_line(ring[place - 1] if place or not self._piece.is_line else ring[1], pointer.at)
         else:
-            at = snapped(
-                self.bench.view, self.bench.canvas.map_viewport, pointer, pointer.at, [self._piece.id]
-            )
+            at = snapped(self.bench.canvas, pointer, pointer.at, [self._piece.id])
         self._at = at
         return _spliced(self._piece, self.vertex, [at], not self.is_new)
 
     def edited(self, board: Board, pointer: Pointer) -> Board:
         return board.replacing([self._reshaped(pointer)])
 
-    def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        at = viewport.to_view(self._at)
-        paint_handles(painter, self.bench.view.theme, [_handle(self.vertex, at, False)], at)
+    def handles(self, viewport: Viewport) -> list[Handle]:
+        return [_handle(self.vertex, viewport.to_view(self._at), False)._replace(is_active=True)]
 
     def drop(self, pointer: Pointer) -> None:
         _commit(self.bench, "Add vertex" if self.is_new else "Move vertex", self._reshaped(pointer))
@@ -84,12 +80,14 @@ def remove_vertex(bench: Workbench, piece: Piece, vertex: Vertex) -> None:
 
 def add_vertex(bench: Workbench, piece: Piece, near: Point) -> None:
     """On the nearest edge."""
-    rings = outlines_of(piece)
-    places = [Vertex(number, place) for number, ring in enumerate(rings) for place in range(1, len(ring))]
-    feet = feet_on(edges_near(rings, near, math.inf), near)
-    edge = int(np.argmin(np.hypot(*(feet - near).T)))
-    x, y = feet[edge].round(8).tolist()
-    _commit(bench, "Add vertex", _spliced(piece, places[edge], [(x, y)], 0))
+    rings, place = outlines_of(piece), shapely.Point(near)
+    lines = [shapely.LineString(ring) for ring in rings]
+    number = int(np.argmin(shapely.distance(lines, place)))
+    along = lines[number].project(place)
+    edge_ends = np.hypot(*np.diff(rings[number], axis=0).T).cumsum()
+    vertex = Vertex(number, 1 + int(np.searchsorted(edge_ends[:-1], along)))
+    x, y = lines[number].interpolate(along).coords[0]
+    _commit(bench, "Add vertex", _spliced(piece, vertex, [(round(x, 8), round(y, 8))], 0))
 
 
 def vertex_handles(piece: Piece, viewport: Viewport) -> list[tuple[Handle, Vertex | None]]:

@@ -8,10 +8,12 @@ from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 
 from deadground.editor.features.annotations.edits import Reshape, shifted, with_end, with_radius
+from deadground.editor.features.annotations.items import AnnotationItem, annotations_at
 from deadground.editor.scene.canvas import Pointer
-from deadground.editor.scene.picking import REACH, units_at
+from deadground.editor.scene.handles import Handle
+from deadground.editor.scene.items import REACH, ItemPool, Z
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import ARROW_KEYS, Gesture, Handle, Selectable, offset
+from deadground.editor.tools.base import ARROW_KEYS, Gesture, Selectable, offset
 from deadground.editor.tools.feedback import paint_highlight
 from deadground.errors import MapError
 from deadground.model.annotations import MAX_ANNOTATIONS, Annotation
@@ -29,7 +31,6 @@ from deadground.rules.context import RulesContext
 _BESIDE_UNIT = 30
 # Long lines lie under the units. Words and arrowheads lie over them, where no label can hide them.
 _UNDER_UNITS = ("sight", "ring", "dimension")
-_LINES_DEPTH, _WORDS_DEPTH = 15, 25
 
 
 class Annotating(QObject, Selectable):
@@ -47,11 +48,11 @@ class Annotating(QObject, Selectable):
         self._count = len(bench.document.committed.annotations)
         self._kept: tuple[Board, bool, list[PlacedAnnotation]] | None = None
         self._boxes: list[tuple[Annotation, QRectF]] = []
-        bench.canvas.add_layer(_LINES_DEPTH, self._paint_lines)
-        bench.canvas.add_layer(_WORDS_DEPTH, self._paint_words)
+        self._lines = ItemPool(bench.canvas.add_layer(Z.LINES, self._paint_lines), AnnotationItem)
+        self._words = ItemPool(bench.canvas.add_layer(Z.NOTES, self._paint_words), AnnotationItem)
         bench.canvas.double_clicked.connect(self._open_at)
         bench.selectables.append(self)
-        bench.document.changed.connect(self._check_choice)
+        bench.view.changed.connect(self._check_choice)
         bench.document.replaced.connect(partial(self.choose, None))
 
     @property
@@ -142,15 +143,16 @@ class Annotating(QObject, Selectable):
 
     def _index_at(self, pointer: Pointer) -> int | None:
         """Words lie over everything, but a line gives way to a unit."""
-        viewport, place = self.bench.canvas.map_viewport, shapely.Point(pointer.at)
-        hits = [annotation for annotation, box in reversed(self._boxes) if box.contains(pointer.pos)]
-        if not units_at(self._view, viewport, pointer.at):
-            reach = REACH / viewport.scale
-            hits += [
-                each.annotation
-                for each in reversed(self.placed)
-                if shapely.dwithin(course_of(viewport, each), place, reach)
-            ]
+        viewport = self.bench.canvas.map_viewport
+        boxes = [
+            (annotation, shapely.box(*viewport.to_map(box.topLeft()), *viewport.to_map(box.bottomRight())))
+            for annotation, box in self._boxes
+            if not box.isNull()
+        ]
+        hits = annotations_at(self._words, boxes, pointer.pos, 0)
+        if not self.bench.canvas.units.at(pointer.at):
+            courses = [(each.annotation, course_of(viewport, each)) for each in self.placed]
+            hits += annotations_at(self._lines, courses, pointer.pos, REACH)
         own = {id(annotation): index for index, annotation in enumerate(self._document.board.annotations)}
         return next((own[id(hit)] for hit in hits if id(hit) in own), None)
 

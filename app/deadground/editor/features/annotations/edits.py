@@ -39,13 +39,12 @@ def place_of(bench: Workbench, anchor: Spot) -> Point:
 
 def anchor_at(bench: Workbench, pointer: Pointer, kind: str, other: Spot | None = None) -> Spot:
     """The unit there, unless Ctrl is held. With Shift it is in line with the `other` end."""
-    view, viewport = bench.view, bench.canvas.map_viewport
     if pointer.shift and other is not None:
         return in_line(place_of(bench, other), pointer.at)
-    spot = pointer.at if pointer.control else spot_at(view, viewport, pointer.at)
+    spot = pointer.at if pointer.control else spot_at(bench.canvas, pointer.at)
     if isinstance(spot, str) and spot != other:
         return spot
-    return snapped(view, viewport, pointer, pointer.at) if kind == "dimension" else pointer.at
+    return snapped(bench.canvas, pointer, pointer.at) if kind == "dimension" else pointer.at
 
 
 def with_end(bench: Workbench, annotation: Annotation, end: int, pointer: Pointer) -> Annotation:

@@ -6,9 +6,10 @@ from typing import Any
 from PySide6.QtCore import QPointF
 
 from deadground.editor.scene.canvas import Pointer
+from deadground.editor.scene.handles import Handle
 from deadground.editor.scene.picking import things_at
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import EditDrag, Gesture, Handle, Selectable, offset
+from deadground.editor.tools.base import EditDrag, Gesture, Selectable, offset
 from deadground.model.backdrop import Backdrop
 from deadground.model.board import Board
 from deadground.model.records import Point
@@ -86,7 +87,7 @@ class UnlockedPicture(Selectable):
 
     def grab(self, pointer: Pointer) -> Gesture | None:
         bench, backdrop = self._bench, self._backdrop()
-        if not backdrop or pointer.shift or things_at(bench.view, bench.canvas.map_viewport, pointer.at):
+        if not backdrop or pointer.shift or things_at(bench.canvas, pointer.at):
             return None
         x, y = offset(backdrop.at, pointer.at)
         return (

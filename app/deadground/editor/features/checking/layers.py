@@ -7,7 +7,8 @@ from PySide6.QtGui import QImage, QPainter
 
 from deadground.analysis.checks.heat import Heat
 from deadground.editor.features.checking.checker import Checker
-from deadground.editor.scene.furniture import RULER_WIDTH
+from deadground.editor.scene.items import Z
+from deadground.editor.scene.layers.furniture import RULER_WIDTH
 from deadground.render.furniture import paint_legend
 from deadground.render.overlays.heat import heat_entries, paint_heat, paint_peaks, peak_boxes
 from deadground.render.primitives.pens import borrowed, pen
@@ -22,8 +23,12 @@ class CheckLayers:
     def __init__(self, checker: Checker) -> None:
         self._checker, self._view = checker, checker.bench.view
         self._picture: tuple[tuple[Heat, Theme, float], Viewport, QImage] | None = None
-        for depth, paint in ((5, self._paint_heat), (25, self._paint_marks), (41, self._paint_legend)):
-            checker.bench.canvas.add_layer(depth, paint)
+        for z, paint in (
+            (Z.HEAT, self._paint_heat),
+            (Z.NOTES, self._paint_marks),
+            (Z.HEAT_LEGEND, self._paint_legend),
+        ):
+            checker.bench.canvas.add_layer(z, paint)
 
     def _paint_heat(self, painter: QPainter, viewport: Viewport) -> None:
         heat, canvas = self._checker.shown_heat, self._checker.bench.canvas

@@ -4,7 +4,6 @@ from PySide6.QtGui import QPainter
 
 from deadground.editor.document.view_state import UNITS
 from deadground.editor.scene.canvas import Pointer
-from deadground.editor.scene.picking import units_at
 from deadground.editor.scene.snapping import snapped_unit, stepped
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import Gesture, Tool
@@ -54,14 +53,10 @@ class UnitTool(Tool):
         options, presets = self.view.options, self.bench.presets
         side = options.side if options.as_side is None else options.as_side
         unit = presets.named(options.preset).unit(options.preset, self.document.committed, side, pointer.at)
-        return unit.replace(
-            at=snapped_unit(self.view, self.canvas.map_viewport, pointer, pointer.at, unit.radius)
-        )
+        return unit.replace(at=snapped_unit(self.canvas, pointer, pointer.at, unit.radius))
 
     def _unit_under(self, pointer: Pointer) -> Unit | None:
-        return next(
-            filter(self.view.can_edit, units_at(self.view, self.canvas.map_viewport, pointer.at)), None
-        )
+        return next(filter(self.view.can_edit, self.canvas.units.at(pointer.at)), None)
 
     def begin(self, pointer: Pointer) -> Gesture:
         if unit := self._unit_under(pointer):
@@ -75,4 +70,3 @@ class UnitTool(Tool):
             with borrowed(painter):
                 painter.setOpacity(0.35)
                 paint_symbol(painter, viewport.to_view(unit.at), self.document.board, unit, self.view.theme)
-        super().paint(painter, viewport)

@@ -49,7 +49,7 @@ class Inspector(Panel):
         if len(things) > 1:
             return f"{len(things)} selected", extent
         if not isinstance(thing, Piece):
-            return thing.label, capital(self.bench.foreground.standing(thing))
+            return thing.label, capital(self.bench.canvas.units.position_words(thing))
         size = f"{show(thing.shape.length)} long" if thing.is_line else extent
         return thing.name or thing.type.name, size
 

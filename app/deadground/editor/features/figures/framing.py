@@ -9,8 +9,10 @@ from deadground.editor.features.annotations.edits import Reshape
 from deadground.editor.features.annotations.tools import ANNOTATION_GROUP
 from deadground.editor.features.figures.capture import on_table
 from deadground.editor.scene.canvas import Pointer
+from deadground.editor.scene.handles import Handle
+from deadground.editor.scene.items import Z
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import Gesture, Handle, Selectable, Tool
+from deadground.editor.tools.base import Gesture, Selectable, Tool
 from deadground.editor.tools.feedback import paint_highlight
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds, bounds_around
@@ -18,7 +20,6 @@ from deadground.model.records import Point
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
 
-_DEPTH = 27
 # In pixels.
 _SMALLEST = 12
 
@@ -81,7 +82,7 @@ class FigureFrame(Selectable):
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
         bench.selectables.append(self)
-        bench.canvas.add_layer(_DEPTH, self._paint)
+        bench.canvas.add_layer(Z.FRAME, self._paint)
 
     def _bounds(self) -> Bounds:
         board = self._bench.document.board

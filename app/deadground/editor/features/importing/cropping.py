@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.editor.features.importing.pane import Drag, DragHandler
-from deadground.editor.scene.picking import REACH
+from deadground.editor.scene.items import REACH
 from deadground.formats.exchange.job import size_text
 from deadground.model.geometry import Bounds
 from deadground.render.primitives.pens import pen

@@ -44,8 +44,8 @@ class ImportPreview(QWidget):
         self._cropping.box = plan.options.crop
         if self._marking:
             self._marking.show(plan.marks, MARKS_WANTED[plan.scaling])
-        self.source.update()
-        self.result.update()
+        self.source.redraw()
+        self.result.redraw()
 
     def display(self, trial: Trial, unknown: Collection[str]) -> None:
         """`unknown` holds the ids of units that the viewing side must not be shown."""
@@ -54,7 +54,7 @@ class ImportPreview(QWidget):
         photo = trial.photo if plan.scaling != "size" else None
         is_in_place = not plan.adds or bool(trial.fit and trial.fit.is_lined_up)
         self._split(bool(photo or (whole and not is_in_place)))
-        self.result.hand = DragHandler()
+        self.result.handler = DragHandler()
         if whole and is_in_place:
             self._offer_frame(self.result, whole, plan.options.crop, made, is_shifted=not plan.adds)
         elif made:
@@ -65,7 +65,9 @@ class ImportPreview(QWidget):
         else:
             self.result.clear("Nothing could be imported.")
         if photo:
-            self.source.hand = self._marking = self._marking or Marking(self._theme, photo, self.marked.emit)
+            self.source.handler = self._marking = self._marking or Marking(
+                self._theme, photo, self.marked.emit
+            )
             self.source.display(self._marking.bounds, self._marking.paint_photo)
         elif whole and not is_in_place:
             self._offer_frame(self.source, whole, plan.options.crop)
@@ -91,7 +93,7 @@ class ImportPreview(QWidget):
 
         left, top, right, bottom = crop or (0, 0, 0, 0)
         width, depth = whole.size
-        pane.hand = self._cropping
+        pane.handler = self._cropping
         pane.display((min(left, 0), min(top, 0), max(right, width), max(bottom, depth)), paint)
 
     def _split(self, is_split: bool) -> None:

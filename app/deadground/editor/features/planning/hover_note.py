@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel
 
 from deadground.analysis.overlays.builder import observers_of, unit_at
-from deadground.editor.scene.furniture import RULER_WIDTH
+from deadground.editor.scene.layers.furniture import RULER_WIDTH
 from deadground.editor.scene.picking import spot_at
 from deadground.editor.shell.workbench import Workbench
 from deadground.model.units import Unit
@@ -63,7 +63,7 @@ class HoverNote(QLabel):
             return [], None
         if not all(0 <= at <= side for at, side in zip(pointer.at, board.size, strict=True)):
             return [], None
-        spot = spot_at(view, self._bench.canvas.map_viewport, pointer.at)
+        spot = spot_at(self._bench.canvas, pointer.at)
         if focus != "exposure" or not view.watched:
             return observers_of(board, view.request), unit_at(board, spot, view.target)
         unit = view.watched[0]

@@ -13,7 +13,7 @@ class PositionsTool(Tool):
     )
 
     def press(self, pointer: Pointer) -> None:
-        watched, spot = self.view.watched, spot_at(self.view, self.canvas.map_viewport, pointer.at)
+        watched, spot = self.view.watched, spot_at(self.canvas, pointer.at)
         if not watched or spot == watched[0].id:
             raise MapError(
                 "select the unit that needs a position, then click the enemy or spot that it must see"

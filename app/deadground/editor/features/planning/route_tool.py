@@ -2,7 +2,6 @@
 
 from deadground.editor.document.view_state import Shape
 from deadground.editor.scene.canvas import Pointer
-from deadground.editor.scene.picking import units_at
 from deadground.editor.scene.snapping import in_line
 from deadground.editor.tools.base import Gesture
 from deadground.editor.tools.outline import OutlineTool
@@ -35,7 +34,7 @@ class RouteTool(OutlineTool):
         return in_line(after, pointer.at) if pointer.shift and after else pointer.at
 
     def begin(self, pointer: Pointer) -> Gesture:
-        under = units_at(self.view, self.canvas.map_viewport, pointer.at)
+        under = self.canvas.units.at(pointer.at)
         if under and not self.points and self.view.can_edit(under[0]):
             self.view.select([under[0].id])
         if not self._unit():
@@ -48,7 +47,7 @@ class RouteTool(OutlineTool):
 
     def make(self, points: Ring) -> None:
         unit = self._unit()
-        if unit and unit in units_at(self.view, self.canvas.map_viewport, points[0]):
+        if unit and unit in self.canvas.units.at(points[0]):
             points = points[1:]
         if unit and points:
             self.view.switch("layers", "routes", True)

@@ -5,7 +5,8 @@ import math
 from deadground.analysis.overlays.builder import unit_at
 from deadground.analysis.overlays.overlay import Spot
 from deadground.editor.scene.canvas import Pointer
-from deadground.editor.scene.picking import REACH, spot_at
+from deadground.editor.scene.items import REACH
+from deadground.editor.scene.picking import spot_at
 from deadground.editor.scene.snapping import in_line
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import Gesture, Tool
@@ -50,7 +51,7 @@ class RulerTool(Tool):
     def take_hold(self, pointer: Pointer) -> None:
         """Pick up a loose end of the ruler, or else start a new one."""
         viewport, ruler = self.canvas.map_viewport, self.view.options.ruler
-        self.fixed = spot_at(self.view, viewport, pointer.at), True
+        self.fixed = spot_at(self.canvas, pointer.at), True
         for place, end in enumerate(ruler or ()):
             if ruler and not isinstance(end, str) and math.dist(end, pointer.at) * viewport.scale <= REACH:
                 self.fixed = ruler[1 - place], place == 1
@@ -60,9 +61,7 @@ class RulerTool(Tool):
             anchor, is_observer = self.fixed
             fixed = unit_at(self.view.board, anchor, self.view.target)
             loose = (
-                in_line(fixed.at, pointer.at)
-                if fixed and pointer.shift
-                else spot_at(self.view, self.canvas.map_viewport, pointer.at)
+                in_line(fixed.at, pointer.at) if fixed and pointer.shift else spot_at(self.canvas, pointer.at)
             )
             if loose != anchor:
                 self.view.set(ruler=(anchor, loose) if is_observer else (loose, anchor))

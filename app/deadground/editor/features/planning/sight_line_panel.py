@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPlainTextEdit, QPushButton, QWidget
 
 from deadground.analysis.overlays.builder import pair_at
+from deadground.editor.scene.items import Z
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.messages import heading
@@ -66,8 +67,8 @@ class SightLinePanel(Panel):
         self._body.addWidget(self.steps, 3)
         self.column.addLayout(self._top)
         self.column.addLayout(self._body, 1)
-        bench.canvas.add_layer(15, self._paint_line)
-        bench.canvas.add_layer(22, self._paint_label)
+        bench.canvas.add_layer(Z.LINES, self._paint_line)
+        bench.canvas.add_layer(Z.VERDICT, self._paint_label)
         bench.live.changed.connect(self.catch_up)
         bench.view.rested.connect(self._open_or_close)
 

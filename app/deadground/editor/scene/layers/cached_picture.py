@@ -21,7 +21,7 @@ class Same:
         return isinstance(other, Same) and other.value is self.value
 
 
-class Transparency:
+class CachedPicture:
     def __init__(self, canvas: Canvas) -> None:
         self._canvas = canvas
         self._shows: object = None

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QRegion
 
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
-from deadground.editor.scene.transparency import Same, Transparency
+from deadground.editor.scene.layers.cached_picture import CachedPicture, Same
 from deadground.model.units import Unit
 from deadground.render.primitives.text import LabelSpace
 from deadground.render.primitives.viewport import Viewport
@@ -30,7 +30,7 @@ _MOST_PATCHED = 12
 class Crowd:
     def __init__(self, view: ViewState, canvas: Canvas) -> None:
         self._view = view
-        self._picture = Transparency(canvas)
+        self._picture = CachedPicture(canvas)
         self._still = view.board
         self._marks: Mapping[str, Mark] = {}
         self._labels: list[PlacedLabel] = []

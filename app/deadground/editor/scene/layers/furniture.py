@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
-from deadground.editor.scene.transparency import Transparency
+from deadground.editor.scene.layers.cached_picture import CachedPicture
 from deadground.render.furniture import paint_north_arrow, paint_scale_bar
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.text import draw_label
@@ -21,7 +21,7 @@ _SHADOW = 4
 
 class Furniture:
     def __init__(self, view: ViewState, canvas: Canvas) -> None:
-        self._view, self._picture = view, Transparency(canvas)
+        self._view, self._picture = view, CachedPicture(canvas)
         # Where labels should not go.
         self.cards: list[QRectF] = []
 

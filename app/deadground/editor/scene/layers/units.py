@@ -1,15 +1,20 @@
-"""What lies over the shaded ground: units and labels."""
+"""The units and their labels, and the overlay's labels."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsEllipseItem
 
 from deadground.editor.document.view_state import UNITS, ViewState
 from deadground.editor.scene.canvas import Canvas
-from deadground.editor.scene.crowd import Crowd
-from deadground.editor.scene.furniture import Furniture
+from deadground.editor.scene.items import ItemPool, Z
+from deadground.editor.scene.layers.crowd import Crowd
+from deadground.editor.scene.layers.furniture import Furniture
 from deadground.editor.scene.live_overlay import LiveOverlay
+from deadground.model.records import Point
 from deadground.model.units import Unit
 from deadground.render.overlays.painting import line_in_view, marks_of, paint_overlay_labels
 from deadground.render.primitives.pens import borrowed, pen
@@ -19,23 +24,54 @@ from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import with_alpha
 from deadground.render.units.painting import paint_units
+from deadground.render.units.symbols import SYMBOL_RADIUS
 from deadground.rules.wording.positions import position_in_words, position_key
 
 # From a unit's centre to the words for its position, clear of its label.
-_STANDING_DROP = 54
+_WORDS_DROP = 54
 _MANY_UNITS = 30
+_PICK_RADIUS = SYMBOL_RADIUS + 2
 # Symbols shrink while each unit has less than a square of this many pixels to itself.
-_ELBOW_ROOM, _CROWDED_INK = 100, 0.72
+_LEAST_ROOM, _CROWDED_INK = 100, 0.72
 
 
-class Foreground:
+class UnitItem(QGraphicsEllipseItem):
+    """Where a unit can be picked. It keeps its size in pixels at any zoom."""
+
+    unit: Unit
+
+    def __init__(self) -> None:
+        super().__init__(-_PICK_RADIUS, -_PICK_RADIUS, 2 * _PICK_RADIUS, 2 * _PICK_RADIUS)
+        self.setPen(Qt.PenStyle.NoPen)
+        self.setFlags(
+            self.GraphicsItemFlag.ItemIgnoresTransformations | self.GraphicsItemFlag.ItemHasNoContents
+        )
+
+
+class UnitLayer:
+    """Each unit is an item for picking. The layer paints them in one batch and places their labels."""
+
     def __init__(self, view: ViewState, live: LiveOverlay, canvas: Canvas, furniture: Furniture) -> None:
         self._furniture, self._crowd = furniture, Crowd(view, canvas)
         self._view, self._live, self._canvas = view, live, canvas
-        self._standing: tuple[object, str] = (None, "")
+        self._position: tuple[object, str] = (None, "")
         self._shown: tuple[Unit | None, str] = (None, "")
+        self._items = ItemPool(canvas.add_layer(Z.UNITS, self.paint), UnitItem)
+        # The units that the items stand for. They are updated when something is picked, not on every frame.
+        self._placed: Sequence[Unit] = ()
 
-    def standing(self, unit: Unit) -> str:
+    def at(self, point: Point) -> list[Unit]:
+        """The visible units whose symbols cover a point, nearest first."""
+        units = () if UNITS in self._view.options.hidden else self._view.board.units
+        if units is not self._placed:
+            self._placed = units
+            for item, unit in zip(self._items.resized(len(units)), units, strict=True):
+                item.unit = unit
+                item.setPos(*unit.at)
+        found = (item.unit for item in self._items.at(self._canvas.map_viewport.to_view(point)))
+        return sorted(found, key=lambda unit: math.dist(unit.at, point))
+
+    def position_words(self, unit: Unit) -> str:
         context = self._view.document.context
         key = (
             unit.replace(at=(0, 0)),
@@ -43,9 +79,9 @@ class Foreground:
             context.terrain_index,
             context.board.metres_per_inch,
         )
-        if self._standing[0] != key:
-            self._standing = key, position_in_words(context, unit)
-        return self._standing[1]
+        if self._position[0] != key:
+            self._position = key, position_in_words(context, unit)
+        return self._position[1]
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         view, overlay = self._view, self._live.overlay
@@ -56,7 +92,7 @@ class Foreground:
             room = board.size[0] * board.size[1] * viewport.scale**2 / max(len(board.units), 1)
             small = (
                 replace(viewport, ink=_CROWDED_INK)
-                if len(board.units) > _MANY_UNITS and room < _ELBOW_ROOM**2
+                if len(board.units) > _MANY_UNITS and room < _LEAST_ROOM**2
                 else viewport
             )
             watched = view.watched
@@ -86,7 +122,7 @@ class Foreground:
         document, answered = self._view.document, self._live.answered_board
         # While terrain is dragged, indexing it is left to the overlay's worker, and the words wait for that.
         is_behind = document.is_previewing and answered and answered.terrain is not document.board.terrain
-        words = self._shown if is_behind and self._shown[0] is unit else (unit, self.standing(unit))
+        words = self._shown if is_behind and self._shown[0] is unit else (unit, self.position_words(unit))
         self._shown = words
         tag = Tag(self._view.theme, Lettering(words[1]))
-        return tag, viewport.to_view(unit.at) + QPointF(0, _STANDING_DROP)
+        return tag, viewport.to_view(unit.at) + QPointF(0, _WORDS_DROP)

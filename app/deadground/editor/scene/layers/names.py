@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from deadground.editor.scene.canvas import Canvas
-from deadground.editor.scene.terrain_layer import TerrainLayer
-from deadground.editor.scene.transparency import Transparency
+from deadground.editor.scene.layers.cached_picture import CachedPicture
+from deadground.editor.scene.layers.terrain import TerrainLayer
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.names import Name, paint_names
 
@@ -14,7 +14,7 @@ _HALO = 3
 
 class NamesLayer:
     def __init__(self, canvas: Canvas, terrain: TerrainLayer) -> None:
-        self._canvas, self._terrain, self._picture = canvas, terrain, Transparency(canvas)
+        self._canvas, self._terrain, self._picture = canvas, terrain, CachedPicture(canvas)
         self._boxes: list[QRectF] = []
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:

@@ -8,8 +8,8 @@ from PySide6.QtGui import QPainter
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
+from deadground.editor.scene.layers.cached_picture import CachedPicture, Same
 from deadground.editor.scene.live_overlay import LiveOverlay
-from deadground.editor.scene.transparency import Same, Transparency
 from deadground.render.overlays.painting import paint_overlay
 from deadground.render.overlays.shading import outside, region_path
 from deadground.render.primitives.pens import borrowed
@@ -22,7 +22,7 @@ _MOST_POINTS_SMOOTHED = 40_000
 class OverlayLayer:
     def __init__(self, view: ViewState, canvas: Canvas, live: LiveOverlay) -> None:
         self._view, self._canvas, self._live = view, canvas, live
-        self._kept = Transparency(canvas)
+        self._kept = CachedPicture(canvas)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         overlay, board, theme = self._live.overlay, self._view.document.board, self._view.theme

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from deadground.editor.background.jobs import Worker
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
-from deadground.editor.scene.terrain_picture import TerrainPicture
+from deadground.editor.scene.layers.terrain_picture import TerrainPicture
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
 from deadground.model.terrain import Piece

@@ -1,0 +1,1 @@
+"""What the map canvas paints, one module for each layer, with the pictures that they cache."""

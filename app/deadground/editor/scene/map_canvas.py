@@ -1,0 +1,64 @@
+"""A canvas that shows one view of a document."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeyEvent
+
+from deadground.editor.background.jobs import Worker
+from deadground.editor.document.view_state import ViewState
+from deadground.editor.scene.canvas import Canvas
+from deadground.editor.scene.items import Z
+from deadground.editor.scene.layers.furniture import Furniture
+from deadground.editor.scene.layers.names import NamesLayer
+from deadground.editor.scene.layers.overlay import OverlayLayer
+from deadground.editor.scene.layers.terrain import TerrainLayer
+from deadground.editor.scene.layers.units import UnitLayer
+from deadground.editor.scene.live_overlay import LiveOverlay
+from deadground.model.geometry import Bounds
+from deadground.render.furniture import scale_card
+from deadground.render.primitives.viewport import Viewport
+
+_FIT_MARGIN = 30
+_CARD_GAP = 5
+
+
+class MapCanvas(Canvas):
+    """By itself it is read-only. A `Toolbox` turns its pointer and key signals into edits."""
+
+    key_pressed = Signal(object)
+    aligns_to_pixels = True
+
+    def __init__(self, view: ViewState, new_worker: Callable[[], Worker]) -> None:
+        super().__init__("Map")
+        self.view = view
+        self.setMinimumSize(320, 200)
+        self.live = LiveOverlay(view, new_worker(), self)
+        terrain, furniture = TerrainLayer(view, self, new_worker()), Furniture(view, self)
+        self.add_layer(Z.TERRAIN, terrain.paint)
+        self.add_layer(Z.OVERLAY, OverlayLayer(view, self, self.live).paint)
+        self.add_layer(Z.NAMES, NamesLayer(self, terrain).paint)
+        self.units = UnitLayer(view, self.live, self, furniture)
+        self.add_layer(Z.FURNITURE, furniture.paint)
+        self.live.changed.connect(self.redraw)
+        view.document.replaced.connect(self.fit)
+
+    @property
+    def extent(self) -> Bounds:
+        return (0, 0, *self.view.document.board.size)
+
+    def fitted(self) -> Viewport:
+        """The whole table, clear of the scale bar."""
+        viewport = self._fitting(self.extent, _FIT_MARGIN)
+        card = scale_card(viewport, self.view.document.board).adjusted(0, -_CARD_GAP, _FIT_MARGIN, 0)
+        if "scale" in self.view.options.hidden or not card.intersects(viewport.rect_of(self.extent)):
+            return viewport
+        above_card = Viewport.fitting(self.extent, viewport.width, card.top() + _FIT_MARGIN, _FIT_MARGIN)
+        return replace(above_card, height=viewport.height)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if not event.isAccepted():
+            event.accept()
+            self.key_pressed.emit(event)
