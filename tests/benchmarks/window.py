@@ -39,7 +39,7 @@ class Stopwatch:
         self.editor, self.painted = editor, None
         editor.canvas.add_layer(99, self._note)
 
-    def _note(self, painter, frame):
+    def _note(self, painter, viewport):
         self.painted = self.editor.bench.live.answered_board
 
     def frame(self, act):

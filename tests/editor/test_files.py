@@ -187,7 +187,7 @@ def test_an_error_while_painting_is_logged_once_with_no_dialog_and_the_work_is_a
     faults = Faults()
     monkeypatch.setattr(sys, "excepthook", faults.report)
     draw_something(editor)
-    editor.canvas.add_layer(5, lambda painter, frame: 1 / 0)
+    editor.canvas.add_layer(5, lambda painter, viewport: 1 / 0)
     for _ in range(3):
         editor.canvas.viewport().repaint()
     editor.qtbot.waitUntil(lambda: len(editor.banners) == 1)

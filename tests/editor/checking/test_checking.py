@@ -58,9 +58,9 @@ def test_a_click_on_a_finding_zooms_to_its_place(editor):
     editor.settle()
     scale = editor.canvas.map_viewport.scale
     click_text(panel, "Findings", "Gap")
-    frame = editor.canvas.map_viewport
-    assert frame.scale > 2 * scale
-    assert frame.to_map(frame.rect.center()) == pytest.approx((1500, 100), abs=1)
+    viewport = editor.canvas.map_viewport
+    assert viewport.scale > 2 * scale
+    assert viewport.to_map(viewport.rect.center()) == pytest.approx((1500, 100), abs=1)
     assert editor.view.selection == ("a",)
 
 

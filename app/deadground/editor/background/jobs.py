@@ -1,4 +1,4 @@
-"""Work done off the interface's thread, where only the newest request matters."""
+"""Work done off the GUI thread, where only the newest request matters."""
 
 import threading
 from collections.abc import Callable
@@ -15,7 +15,7 @@ class _Cancelled(Exception):
 
 
 class Job:
-    """What a piece of work is handed, to report progress and to learn that it is no longer wanted."""
+    """Passed to running work, so that it can report progress and notice cancellation."""
 
     def __init__(self, report: Callable[["Job", float, str], None], done: Callable[[Any], None]) -> None:
         self._report = report
@@ -54,7 +54,7 @@ class Worker(QObject):
         return self._job is not None
 
     def start(self, work: Callable[[Job], Result], done: Callable[[Result], None]) -> None:
-        """Cancel the job in hand and start this one. `done` is called on the interface's thread."""
+        """Cancel the running job and start this one. `done` is called on the GUI thread."""
         if self._is_closed:
             return
         if self._job:

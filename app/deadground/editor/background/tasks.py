@@ -11,7 +11,7 @@ PATIENCE_MS = 200
 
 
 class Task:
-    """A worker, with the words for what it does."""
+    """A worker, with a label for the progress bar."""
 
     def __init__(self, doing: str, worker: Worker) -> None:
         self.doing, self.worker = doing, worker

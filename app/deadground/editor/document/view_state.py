@@ -45,7 +45,7 @@ class ViewOptions:
 
 
 _OF_ONE_MAP = ("watched", "focus", "stand_in", "quarry", "as_side", "ruler", "zone_side")
-# With more of a side's units than this to look out afresh, the window does not wait for them.
+# If more of a side's units than this need their sight recomputed, that is left to a worker.
 _MOST_LOOKING_AT_ONCE = 12
 
 
@@ -142,14 +142,14 @@ class ViewState(QObject):
 
     @property
     def board(self) -> Board:
-        """Never waits long: while a large side's knowledge is worked out, it may lack known enemies."""
+        """The map as `as_side` knows it. It may lack known enemies while a worker finds them."""
         whole, side, known = self.document.board, self.options.as_side, self._known
         if side is None:
             return whole
         if known and known.whole is whole and known.side == side and not self._has_outlived_drag(known):
             return known.board
         is_exact = yet_to_look(self.document.context, side, self.cache) <= _MOST_LOOKING_AT_ONCE
-        # Enemies stay put through a drag, rather than vanish on every frame.
+        # Keep the enemies already shown during a drag, or they would flicker.
         is_from_drag = bool(not is_exact and self.document.is_previewing and known and known.side == side)
         shown = {unit.id for unit in known.board.units} if known and is_from_drag else set()
         board = self.exact_board() if is_exact else knowing_only(whole, side, shown)

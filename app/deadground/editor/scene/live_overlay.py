@@ -1,4 +1,4 @@
-"""Keeps the overlay up with the hand: a draft at once, and full quality when the hand rests."""
+"""Recomputes the overlay: coarse during a drag, in full when idle."""
 
 import time
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from deadground.editor.document.view_state import ViewState
 from deadground.model.board import Board
 from deadground.rules.context import RulesContext
 
-# A draft that takes longer than this is worked out off the interface's thread, and trails the unit.
+# A draft that takes longer than this is computed on a worker, and lags behind the drag.
 _QUICK_SECONDS = 0.03
 _PAUSE_MS = 250
 
@@ -45,7 +45,7 @@ class LiveOverlay(QObject):
         self._whose: object = None
         self._is_drafting = False
         self._was_quick = False
-        # Changes that come together, as mouse moves do, get one draft between them.
+        # Changes that arrive together, such as mouse moves, share one draft.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._draft)
         self._pause = QTimer(self, singleShot=True)
@@ -60,7 +60,7 @@ class LiveOverlay(QObject):
 
     @property
     def answered_board(self) -> Board | None:
-        """The map that `overlay` was worked out for, which trails the one on screen while drafts are slow."""
+        """The map that `overlay` was computed for. It lags behind the one on screen while drafts are slow."""
         return self._answered.board if self._answered else None
 
     def _question(self) -> _Question:
@@ -76,7 +76,7 @@ class LiveOverlay(QObject):
 
     def _draft(self) -> None:
         question = self._question()
-        # One unit's overlay must never pass for another's, nor arrive after a side has taken the screen.
+        # Discard the overlay and any pending job when its units or the viewing side change.
         if question.whose != self._whose:
             self._clear()
             self._whose = question.whose
@@ -87,7 +87,7 @@ class LiveOverlay(QObject):
             self._is_drafting = False
             self._show_draft(question, self._timed_draft(question, None))
         else:
-            # A draft in hand is left to finish, or a steady drag would never show one.
+            # A running draft is left to finish, or a steady drag would never show one.
             if not self._is_drafting:
                 self._is_drafting = True
                 self._pause.stop()
@@ -101,16 +101,16 @@ class LiveOverlay(QObject):
         is_like_the_last = self._answered is not None and question.costs_as(self._answered)
         return self._was_quick and is_like_the_last and not self._view.is_catching_up
 
-    def _work_out(self, question: _Question, job: Job | None, *, draft: bool) -> Overlay:
+    def _compute(self, question: _Question, job: Job | None, *, draft: bool) -> Overlay:
         context = (
             RulesContext(question.board, checkpoint=job.checkpoint) if job else self._view.document.context
         )
         return overlay_of(context, question.request, self._view.cache, draft=draft)
 
     def _timed_draft(self, question: _Question, job: Job | None) -> tuple[Overlay, float]:
-        # Time on the processor, so that a busy machine does not pass for a slow map.
+        # CPU time, so that a busy machine is not mistaken for a slow map.
         started = time.thread_time()
-        return self._work_out(question, job, draft=True), time.thread_time() - started
+        return self._compute(question, job, draft=True), time.thread_time() - started
 
     def _show_draft(self, question: _Question, timed: tuple[Overlay, float]) -> None:
         self.overlay, self._answered, self._is_drafting = timed[0], question, False
@@ -132,7 +132,7 @@ class LiveOverlay(QObject):
         question = self._question()
         if question.is_same(self._answered) and not self._worker.is_busy:
             self._worker.start(
-                lambda job: self._work_out(question, job, draft=False),
+                lambda job: self._compute(question, job, draft=False),
                 lambda overlay: self._show(question, overlay),
             )
 

@@ -1,4 +1,4 @@
-"""Pulls a point to the grid, to vertices and to edges. Holding Ctrl turns it off."""
+"""Snaps a point to the grid, to vertices and to edges. Holding Ctrl turns it off."""
 
 import math
 from collections.abc import Collection
@@ -82,7 +82,7 @@ def _bearing_along(lines: BaseGeometry, point: Point) -> float:
 
 
 def snaps_to_grid(view: ViewState) -> bool:
-    """Like terrain, a grid that is not shown does not pull."""
+    """Nothing snaps to a hidden grid."""
     options, has_grid = view.options, view.document.board.grid_style != "none"
     return has_grid and "grid" in options.snap_to and "grid" not in options.hidden
 

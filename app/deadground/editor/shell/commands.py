@@ -12,7 +12,7 @@ Shortcut = str | QKeySequence.StandardKey
 class Command:
     """`menu` is a path such as "Edit/Arrange". Menus show their commands by `group`, with lines between.
 
-    `interrupts` drops the gesture or outline in hand first; commands that only change the view leave it be.
+    `interrupts` first cancels any gesture or outline in progress. View commands leave it running.
     """
 
     menu: str

@@ -1,4 +1,4 @@
-"""What every panel shares."""
+"""The base class of panels."""
 
 from typing import TYPE_CHECKING, ClassVar, Literal
 
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class Panel(QWidget):
-    """It is refreshed between gestures, and only while it can be seen.
+    """A dockable panel, refreshed between gestures and only while it is visible.
 
     `place` is beside the map, in the upper or lower stack of tabs, or under the map.
     """

@@ -1,4 +1,4 @@
-"""Holds the tools, and passes the map's input to the one in hand."""
+"""Holds the tools, and passes the canvas's input to the active one."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -99,7 +99,7 @@ class Toolbox(QWidget):
         return self.tool.is_busy or document.is_previewing or document.history.canUndo()
 
     def interrupt(self) -> None:
-        """Drop the gesture or outline in hand."""
+        """Cancel any gesture or outline in progress."""
         self.tool.cancel()
         self._bench.canvas.redraw()
 

@@ -1,4 +1,4 @@
-"""The main window, bare: what features plug their commands, tools, panels and layers into."""
+"""An empty main window, to which features add commands, tools, panels and layers."""
 
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
@@ -148,7 +148,7 @@ class Workbench(QMainWindow):
         return dock
 
     def _settle_dock(self, dock: QDockWidget, area: Qt.DockWidgetArea) -> None:
-        """One dragged from beside the map would keep its height under it."""
+        """Limit the height of a dock that is moved under the map."""
         if area == _UNDER and dock.isVisible():
             height = min(dock.height(), self.height() // 3)
             QTimer.singleShot(0, dock, lambda: self.resizeDocks([dock], [height], Qt.Orientation.Vertical))
@@ -218,7 +218,7 @@ class Workbench(QMainWindow):
         self.setWindowModified(self.document.is_modified)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """An Escape that a panel has no use for is the map's."""
+        """An Escape that no panel handles goes to the map."""
         if event.key() == Qt.Key.Key_Escape:
             self.canvas.setFocus()
             self.canvas.key_pressed.emit(event)

@@ -1,4 +1,4 @@
-"""What a tool is, and the drags that it starts."""
+"""The base classes of tools and their gestures."""
 
 from typing import TYPE_CHECKING, ClassVar
 
@@ -26,7 +26,7 @@ _DRAG_STARTS = 4
 
 
 class Gesture:
-    """From a press to its release."""
+    """Handles the mouse from a press to its release."""
 
     def __init__(self, bench: "Workbench", start: Pointer) -> None:
         self.bench, self.start = bench, start
@@ -53,7 +53,7 @@ class EditDrag(Gesture):
     label = ""
 
     def edited(self, board: Board, pointer: Pointer) -> Board:
-        """The map as it was before the drag, changed."""
+        """Apply the drag so far to `board`, the map from before it began."""
         raise NotImplementedError
 
     def drag(self, pointer: Pointer) -> None:
@@ -64,7 +64,7 @@ class EditDrag(Gesture):
 
 
 class Selectable:
-    """Things beside terrain and units for the select tool to work on. Add one to `bench.selectables`."""
+    """Lets the select tool edit something other than terrain and units. Add one to `bench.selectables`."""
 
     def handles(self, viewport: Viewport) -> list[Handle]:
         return []
@@ -76,8 +76,8 @@ class Selectable:
     def key(self, event: QKeyEvent) -> bool:
         return False
 
-    def let_go(self) -> bool:
-        """Escape. Whether something was selected."""
+    def deselect(self) -> bool:
+        """Deselect, on Escape. Returns whether anything was selected."""
         return False
 
 
@@ -114,18 +114,18 @@ class Tool:
         pass
 
     def undo(self) -> None:
-        """Undo, with something in hand."""
+        """Called for Undo while the tool is busy."""
         self.cancel()
 
     def conclude(self) -> None:
-        """A right click, with something in hand."""
+        """Called for a right click while the tool is busy."""
         self.cancel()
 
     def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
         """Add to the top of the context menu."""
 
     def escape(self) -> None:
-        """Escape, with nothing in hand."""
+        """Called for Escape while the tool is idle."""
         self.bench.toolbox.choose_first()
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
@@ -139,7 +139,7 @@ class Tool:
         return self.gesture is not None
 
     def cancel(self) -> None:
-        """Drop whatever is in hand."""
+        """Abandon the work in progress."""
         self.drop_gesture()
 
     def drop_gesture(self) -> None:
@@ -148,7 +148,7 @@ class Tool:
             self.document.drop_preview()
 
     def map_changed(self) -> None:
-        """Whatever else changes the map may take away what a drag holds."""
+        """Cancel the drag, since another edit may have removed what it moves."""
         self.drop_gesture()
 
     def press(self, pointer: Pointer) -> None:

@@ -37,7 +37,7 @@ def path_round(pieces: Sequence[Piece]) -> QPainterPath:
 
 
 class SelectionOutline:
-    """What marks some things in one frame. Keep it while they stay the same: there may be thousands."""
+    """The outlines of the selection in one viewport. Reuse it, since there may be thousands."""
 
     def __init__(self, things: Sequence[Thing], viewport: Viewport) -> None:
         self._things, self._viewport = things, viewport

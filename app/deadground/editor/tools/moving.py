@@ -28,14 +28,14 @@ _MOST_SHOWN_WHOLE = 200
 
 
 def moved(thing: Thing, by: Point) -> Thing:
-    """A unit leaves its route where it is."""
+    """The thing, shifted. A unit's route does not move with it."""
     if isinstance(thing, Unit):
         return thing.replace(at=shift(*by).point(thing.at))
     return transformed(thing, shift(*by))
 
 
 class _Transform(EditDrag):
-    """Very many pieces are shown only in outline until they are dropped, to keep up with the hand."""
+    """Very many pieces are shown only in outline until they are dropped, to keep the drag quick."""
 
     readout_offset = QPointF()
 
@@ -47,7 +47,7 @@ class _Transform(EditDrag):
         self._ghost = path_round(pieces) if len(pieces) > _MOST_SHOWN_WHOLE else None
 
     def affine(self, pointer: Pointer) -> Affine:
-        """It also sets `readout`."""
+        """The transform for this pointer position. It also sets `readout`."""
         raise NotImplementedError
 
     def changed(self, thing: Thing, affine: Affine) -> Thing:

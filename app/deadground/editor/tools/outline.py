@@ -23,7 +23,7 @@ from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import with_alpha
 
-# In pixels: a stroke shorter than this is a click made on the move.
+# In pixels: a stroke shorter than this counts as a click.
 _SHORTEST_STROKE = 14
 
 

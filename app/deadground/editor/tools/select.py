@@ -190,7 +190,7 @@ class SelectTool(Tool):
             self.view.set(ruler=None)
         elif self.view.selected_terrain:
             self.view.select([])
-        elif not any(others.let_go() for others in self.bench.selectables):
+        elif not any(others.deselect() for others in self.bench.selectables):
             self.view.select([])
             self.view.set(watched=())
 

@@ -1,10 +1,10 @@
-"""What every dialog shares."""
+"""The base class of dialogs."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
-# The rest is for the title bar and borders.
+# The rest of the screen is left for the title bar and borders.
 _SHARE_OF_SCREEN = 0.92
 
 
@@ -29,7 +29,7 @@ class Dialog(QDialog):
         whole.addWidget(self.buttons)
 
     def open_at_size(self, size: QSize) -> None:
-        """Or smaller, so that its buttons are on the screen."""
+        """Use this size, or less if the buttons would be off the screen."""
         self.resize(size.boundedTo(self.screen().availableSize() * _SHARE_OF_SCREEN))
 
     def add_button(self, text: str) -> QPushButton:

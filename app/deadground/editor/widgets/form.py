@@ -171,7 +171,7 @@ class Form(QWidget):
                 self._was_refused = False
                 self._apply(field, [field.put(record, value) for record in self._records])
         except MapError as error:
-            # The record names its field as a file would, and the label has said that already.
+            # Drop the field's file name from the message, since the label already names it.
             head, _, rest = str(error).partition(": ")
             inner, colon, cause = rest.partition(": ")
             self.complaint.say(f"{head}: {cause}" if colon and " " not in inner else error)

@@ -65,7 +65,7 @@ def _icon_font() -> tuple[str, dict[str, str]]:
 
 
 def icon(name: str, when_on: str = "") -> QIcon:
-    """It follows the palette, so it suits light and dark desktops."""
+    """An icon that follows the palette, so it suits light and dark desktops."""
     if codes := _icon_font()[1]:
         return QIcon(_GlyphEngine(*(chr(int(codes[each], 16)) for each in (name, when_on or name))))
     # This version keeps its fonts elsewhere. It would prefer any other binding that is installed.

@@ -22,7 +22,7 @@ _HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 class Mixed:
-    """What several things have, when they differ."""
+    """The value shown for a selection whose members differ."""
 
 
 MIXED = Mixed()
@@ -66,7 +66,7 @@ class TextInput(QLineEdit):
             event.accept()
 
     def event(self, event: QEvent) -> bool:
-        # With nothing half typed, undo and redo are the map's.
+        # With no text being edited, undo and redo apply to the map.
         is_history = isinstance(event, QKeyEvent) and any(event.matches(key) for key in _HISTORY_KEYS)
         if event.type() == QEvent.Type.ShortcutOverride and is_history and not self.isModified():
             return False

@@ -85,7 +85,7 @@ class Complaint(QLabel):
 
 
 class Banner(QFrame):
-    """News above the map that waits for an answer without stopping the work."""
+    """A non-modal message above the map, with buttons to answer it."""
 
     dismissed = Signal()
 

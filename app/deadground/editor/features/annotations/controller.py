@@ -68,7 +68,7 @@ class Annotating(QObject, Selectable):
             self.chosen.emit()
             self.bench.canvas.redraw()
 
-    def let_go(self) -> bool:
+    def deselect(self) -> bool:
         was_chosen = self.index is not None
         self.choose(None)
         return was_chosen
@@ -142,7 +142,7 @@ class Annotating(QObject, Selectable):
                 paint_highlight(painter, theme, path, bold=False)
 
     def _index_at(self, pointer: Pointer) -> int | None:
-        """Words lie over everything, but a line gives way to a unit."""
+        """The annotation under the pointer. Text is picked before units, and lines after them."""
         viewport = self.bench.canvas.map_viewport
         boxes = [
             (annotation, shapely.box(*viewport.to_map(box.topLeft()), *viewport.to_map(box.bottomRight())))

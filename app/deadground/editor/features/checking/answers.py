@@ -1,4 +1,4 @@
-"""A result worked out in the background, and offered only while it is true of the map."""
+"""A result computed in the background, and withdrawn when the map changes under it."""
 
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
@@ -36,7 +36,7 @@ class Answer(Task, Generic[Result]):
 
     @property
     def trouble(self) -> str:
-        """Why there will be no value, if so."""
+        """The reason that there is no value, if it failed or was cancelled."""
         basis, _, trouble = self._known
         return trouble if trouble and basis == self._basis() else ""
 

@@ -1,4 +1,4 @@
-"""What the editor knows of the open scenario, and what it is working out."""
+"""Runs the scenario checks in the background and holds their results."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +21,7 @@ from deadground.model.board import Board
 
 
 class Checker(QObject):
-    """Only what is on show is worked out, except the musts, which are rechecked after every edit."""
+    """Only the visible check is computed, except the musts, which are rechecked after every edit."""
 
     changed = Signal()
 
@@ -67,7 +67,7 @@ class Checker(QObject):
 
     @property
     def is_allowed(self) -> bool:
-        """A check would give away what one side's view hides."""
+        """Checks are off while viewing as a side, since they would reveal hidden units."""
         return self.bench.view.options.as_side is None
 
     @property
@@ -137,7 +137,7 @@ class Checker(QObject):
         self._announce()
 
     def _follow_map(self) -> None:
-        # Once at the start of a gesture, to withdraw what it outdates, and not on each of its frames.
+        # Withdraw stale results once at the start of a gesture, not on every frame.
         is_previewing = self._document.is_previewing and self.board is not self._document.committed
         if not (is_previewing and self._was_previewing):
             self.keep_up()
@@ -157,7 +157,7 @@ class Checker(QObject):
         return answer
 
     def _ground(self) -> tuple[object, ...]:
-        """All that the ground's figures and their words depend on. Moving a unit changes none of it."""
+        """The inputs of the ground statistics. Moving a unit changes none of them."""
         board = self.board
         rules = board.rules, board.house_rules, board.conditions, board.checks.stand_in, board.grid
         return board.terrain, board.size, board.scale, board.sides, board.side_ids, rules
@@ -166,7 +166,7 @@ class Checker(QObject):
         return self._ground(), self.board.units
 
     def _scenario(self) -> Board:
-        """All but the dismissals, since a misspelt field can lie anywhere."""
+        """The whole map except its dismissals, since a misspelt field can be anywhere."""
         return self.board.replace(checks=self.board.checks.replace(dismissed=()))
 
     def _heat_basis(self) -> tuple[object, ...]:

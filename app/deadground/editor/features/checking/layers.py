@@ -35,7 +35,7 @@ class CheckLayers:
         if heat is None:
             self._picture = None
             return
-        # Now, before the units' labels are placed.
+        # Reserve the peaks' room before the units' labels are placed.
         for box in peak_boxes(viewport, heat):
             canvas.labels.reserve(box)
         subject = heat, self._view.theme, canvas.devicePixelRatioF()

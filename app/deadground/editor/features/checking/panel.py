@@ -26,7 +26,7 @@ class CheckPanel(Panel):
         bench.canvas.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The window's first picture comes before the musts."""
+        """Start checking the musts only after the window's first paint."""
         if event.type() == QEvent.Type.Paint:
             watched.removeEventFilter(self)
             QTimer.singleShot(0, self, self._watch_musts)

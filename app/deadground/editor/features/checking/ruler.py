@@ -1,4 +1,4 @@
-"""Makes a must of what the ruler lies between."""
+"""Adds a must between the two ends of the ruler."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""In the status bar: how the musts stand."""
+"""The status bar button that says how many musts hold."""
 
 from collections.abc import Callable
 

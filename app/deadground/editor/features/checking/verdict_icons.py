@@ -1,4 +1,4 @@
-"""The icons that say how a finding or a must stands."""
+"""Icons for the status of a finding or a must."""
 
 import functools
 
@@ -25,7 +25,7 @@ def verdict_icon(word: str) -> QIcon:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
         painter.fillRect(picture.rect(), QColor(colour))
         if word in ("error", "holds"):
-            # A white heart keeps it legible on a selected row.
+            # A white centre keeps it legible on a selected row.
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOver)
             painter.fillRect(QRect(11, 11, 26, 26), Qt.GlobalColor.white)
     return QIcon(picture)

@@ -1,4 +1,4 @@
-"""Keeps the map still while the check's panel takes the foot of a short window."""
+"""Keeps the map still while the check's panel is open under it in a short window."""
 
 from PySide6.QtCore import QPointF
 
@@ -6,7 +6,7 @@ from deadground.editor.shell.workbench import Workbench
 
 
 class ViewHold:
-    """Fitted to what is left of such a window, the table would be too small for its labels."""
+    """Stops the table being refitted to a space that is too small for its labels."""
 
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
@@ -18,7 +18,7 @@ class ViewHold:
         return viewport.left, viewport.top, viewport.scale
 
     def hold(self) -> None:
-        """Before the panel opens."""
+        """Call this before the panel opens."""
         canvas, (width, height) = self._bench.canvas, self._bench.document.board.size
         left, top, right, bottom = canvas.map_viewport.bounds
         if self._bench.is_short and left <= 0 and top <= 0 and right >= width and bottom >= height:

@@ -1,4 +1,4 @@
-"""The bar above the map, with the options of the tool in hand."""
+"""The bar above the map, with the options of the active tool."""
 
 from functools import partial
 from typing import get_args
@@ -21,7 +21,7 @@ _SNAP_ICONS = {"grid": "grid", "vertices": "vector-point", "edges": "vector-line
 
 
 class OptionsBar(QToolBar):
-    """Shows the groups of options that the tool in hand uses."""
+    """Shows the groups of options that the active tool uses."""
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__("Tool options", movable=False, iconSize=QSize(16, 16))

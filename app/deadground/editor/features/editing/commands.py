@@ -25,7 +25,7 @@ class Editing:
         self._bench, self._document = bench, bench.document
 
     def undo(self) -> None:
-        """Half-way through a drag that is dropped, and half-way through an outline its last point."""
+        """Undo the last step. During a drag, cancel it; during an outline, remove its last point."""
         if self._bench.toolbox.tool.is_busy:
             self._bench.toolbox.tool.undo()
             self._bench.canvas.redraw()
@@ -35,7 +35,7 @@ class Editing:
             self._document.history.undo()
 
     def copy(self) -> None:
-        """As the text of a map, which any other window can paste."""
+        """Copy the selection as map text, which any other window can paste."""
         view, board = self._bench.view, self._document.board
         part = Board(size=board.size, metres_per_inch=board.metres_per_inch)
         part = part.replace(terrain=tuple(view.selected_terrain), units=tuple(view.selected_units))
@@ -49,7 +49,7 @@ class Editing:
         self._bench.view.commit(label, self._document.committed.without(self._bench.view.selection), [])
 
     def paste(self, *, in_place: bool = False) -> None:
-        """At the pointer, if that is on the map. Things keep their size on the table."""
+        """Paste at the pointer, if that is on the map. Things keep their size on the table."""
         text = QGuiApplication.clipboard().text()
         if len(text) > MAX_FILE_BYTES or '"deadground"' not in text[:1000]:
             raise MapError("the clipboard holds no terrain or units")

@@ -37,7 +37,7 @@ class Exporting:
         bench.view.rested.connect(self._follow_viewer)
 
     def _follow_viewer(self) -> None:
-        """What was said of labels left out may name units that the next viewer does not know of."""
+        """Clear messages about omitted labels, which may name units unknown to the new viewing side."""
         if self._viewer != (viewer := self._bench.view.options.as_side):
             self._viewer = viewer
             self._bench.withdraw("left out")
@@ -48,7 +48,7 @@ class Exporting:
 
     def export_frame(self, frame: Bounds | None) -> None:
         self._last.dragged = frame
-        # Once the drag is over and done with.
+        # Open the dialog after the drag's own event has been handled.
         QTimer.singleShot(0, self._bench, partial(self._offer_screen, frame, None))
 
     def print_map(self) -> None:

@@ -35,7 +35,7 @@ _SHARE_OF_WINDOW = 0.85
 
 
 class ExportDialog(Dialog):
-    """`areas` are the frames on offer, by name. It may leave a `destination` for its `order`."""
+    """`areas` are the frames on offer, by name. Once accepted, `order` is to go to `destination`."""
 
     previews = True
 

@@ -15,7 +15,7 @@ class LastExport:
         # The theme last chosen for pictures, and the screen's at the time.
         self._themes = ("", "")
         self.dragged: Bounds | None = None
-        # By the side that the map was viewed as: the referee's export must not be had by a player.
+        # Keyed by viewing side, so that a player cannot repeat the referee's export.
         self._again: dict[str | None, Callable[[], None]] = {}
         bench.document.replaced.connect(self._start_afresh)
 

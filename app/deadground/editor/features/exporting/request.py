@@ -49,7 +49,7 @@ class Output(Record):
 
 @dataclass(frozen=True)
 class Order:
-    """It can be carried out on any thread. Each way gives back the pages that it drew."""
+    """An export that can run on any thread. Each method returns the pages that it drew."""
 
     board: Board
     figure: Figure

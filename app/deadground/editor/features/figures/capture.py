@@ -1,4 +1,4 @@
-"""Between a figure and what the editor shows."""
+"""Converts between a stored figure and the editor's view."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from deadground.model.units import Unit
 from deadground.render.export.staging import board_for, hidden_in, hideable, request_for
 from deadground.render.theme import load_theme
 
-# What the editor has no switch for, and so leaves as the figure has it.
+# Layers with no switch in the editor. They keep the figure's own setting.
 _NOT_ON_SCREEN = ("paper", "labels", "unit-legend", "terrain-legend")
 
 
@@ -122,7 +122,7 @@ def show_figure(bench: Workbench, figure: Figure) -> None:
 
 
 def arranged(figure: Figure, board: Board, now: Board) -> Figure:
-    """The figure whose version of `board` is `now`: it keeps how the two differ."""
+    """The figure, updated to store the differences between `board` and `now`."""
     before = board_for(board, figure)
     moves = {
         unit.id: _differences(old, unit) for unit in now.units if isinstance(old := board.find(unit.id), Unit)

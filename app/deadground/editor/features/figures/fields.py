@@ -29,7 +29,7 @@ def _shown(word: str, label: str, tip: str = "") -> Field:
 def page_fields(
     board: Board, figure: Figure, ruler: Sequence[Spot] | None, layout: str | None = None
 ) -> list[Field]:
-    """What stands round the map, and how large it all is in print."""
+    """The furniture round the map, and the printed sizes."""
     if layout in ("tiles", "setup"):
         return [_shown("units", "Units")]
     drawn = (*board.annotations, *figure.annotations)

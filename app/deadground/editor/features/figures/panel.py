@@ -74,7 +74,7 @@ class FiguresPanel(Panel):
         self._enable_buttons()
 
     def _may_be_shown(self) -> bool:
-        """While one side has the screen, only its own figures: any other could show hidden units."""
+        """While viewing as a side, only that side's figures, since others could show hidden units."""
         return self.list.currentRow() >= 0 and self.view.options.as_side in (None, self._figure.as_side)
 
     def _enable_buttons(self) -> None:
@@ -95,7 +95,7 @@ class FiguresPanel(Panel):
         return self.document.committed.figures[self.list.currentRow()]
 
     def _put(self, label: str, *figures: Figure, run: Hashable = None) -> None:
-        """These in place of the chosen one."""
+        """Replace the selected figure with these."""
         board, row = self.document.committed, self.list.currentRow()
         self.view.commit(
             label, board.replace(figures=(*board.figures[:row], *figures, *board.figures[row + 1 :])), run=run
@@ -114,7 +114,7 @@ class FiguresPanel(Panel):
         self.bench.show_panel(self.title)
         self.refresh()
         self.list.setCurrentRow(self.list.count() - 1)
-        # So that F2 names it.
+        # Focus the list, so that F2 renames the new figure.
         self.list.setFocus()
 
     def _rename(self, name: str) -> None:

@@ -28,7 +28,7 @@ class Shelf:
     @classmethod
     def at(cls, folder: Path) -> "Shelf":
         lock = QLockFile(str(folder.with_suffix(".lock")))
-        # Only the death of its owner makes a lock stale, however old it is.
+        # A lock is stale only if its process has ended, however old it is.
         lock.setStaleLockTime(0)
         return cls(folder, lock)
 
@@ -82,7 +82,7 @@ def new_shelf() -> Shelf:
 
 
 def abandoned_shelves() -> list[Shelf]:
-    """Those left with work on them by a program that died, now locked by this one."""
+    """Lock and return the autosave folders that a crashed program left with work in them."""
     folders = sorted({path.with_suffix("") for path in _root().glob("*")})
     found = []
     for shelf in map(Shelf.at, folders):

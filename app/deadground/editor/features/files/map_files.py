@@ -54,7 +54,7 @@ class Files(QObject):
         self._document.replaced.connect(self._watch)
 
     def may_leave(self) -> bool:
-        """Whether the open map may go: it is saved, or its user says so."""
+        """Whether the open map may be closed. Asks about unsaved changes."""
         if not self._document.is_modified:
             return True
         answer = ask(
@@ -70,7 +70,7 @@ class Files(QObject):
             self._remember(path)
 
     def distrust_file(self) -> None:
-        """The open map was not read from its file as that now is, so saving over it needs a yes."""
+        """Treat the file as changed on disk, so that saving over it asks first."""
         self._known = (0, 0)
         self._look_at_disk()
 
@@ -144,7 +144,7 @@ class Files(QObject):
         self.open(path)
 
     def _watch(self) -> None:
-        """The folder too, since a program that saves by renaming ends the watch on the file."""
+        """Watch the file and its folder, since saving by renaming ends the watch on the file."""
         path = self._document.path
         self._known = _stamp(path)
         self._bench.withdraw(_CHANGED)
@@ -171,7 +171,7 @@ class Files(QObject):
         self._watch()
 
     def _reload(self) -> None:
-        """As a step of history, so that what was on screen can be had back."""
+        """Reload as an undo step, so that the earlier map can be restored."""
         if not (path := self._document.path):
             return
         try:

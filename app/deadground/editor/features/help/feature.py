@@ -11,7 +11,7 @@ from deadground.editor.shell.workbench import Workbench
 
 
 def _new_manual(bench: Workbench) -> QWidget:
-    """It has no parent, or it would always lie over the map."""
+    """The window has no parent, or it would always lie over the map."""
     from deadground.editor.features.help.manual import Manual
 
     manual = Manual()
@@ -40,7 +40,7 @@ def _tell_about(bench: Workbench) -> None:
 
 
 def install(bench: Workbench) -> None:
-    # There is one, so it opens where it was left.
+    # The window is reused, so it opens where it was left.
     manual = cache(partial(_new_manual, bench))
     for command in (
         Command(

@@ -36,7 +36,7 @@ class Library:
 
 
 def libraries() -> list[Library]:
-    """All that are installed of those it needs, directly or not, counting the `geo` extra."""
+    """The installed dependencies, direct and indirect, including the `geo` extra."""
     found: dict[str, Distribution] = {}
     waiting = [distribution("deadground")]
     while waiting:

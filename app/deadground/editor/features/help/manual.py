@@ -92,7 +92,7 @@ class Manual(QWidget):
             self.contents.setCurrentRow(self._pages.index(self.reader.page))
 
     def _find_next(self) -> None:
-        """Further down this page, or else in the next that has it, coming round to this one again."""
+        """Find the next match on this page, then on later pages, wrapping round."""
         words = self._search.text().strip()
         if not words or self.reader.find(words):
             return

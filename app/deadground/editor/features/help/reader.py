@@ -22,7 +22,7 @@ class Reader(QTextBrowser):
         self._pictures: list[tuple[QTextCursor, str, QImage]] = []
         self.setAccessibleName("Page")
         self.setFrameShape(QFrame.Shape.NoFrame)
-        # Or fitting the pictures could bring and banish the bar for ever.
+        # Otherwise fitting the pictures could show and hide the scroll bar in an endless loop.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.anchorClicked.connect(self._follow)
         self._load(page)

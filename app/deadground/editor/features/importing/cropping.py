@@ -23,7 +23,7 @@ _CURSORS: dict[tuple[int, ...], Qt.CursorShape] = {
     **dict.fromkeys([(_LEFT, _TOP), (_RIGHT, _BOTTOM)], Qt.CursorShape.SizeFDiagCursor),
     **dict.fromkeys([(_RIGHT, _TOP), (_LEFT, _BOTTOM)], Qt.CursorShape.SizeBDiagCursor),
 }
-# In pixels: a smaller frame was a slip of the hand.
+# In pixels: a smaller frame is ignored as an accident.
 _SMALLEST = 8
 
 

@@ -150,7 +150,7 @@ class ImportDialog(Dialog):
             super().accept()
 
     def done(self, result: int) -> None:
-        # Or a half-typed field would start more work as it loses the focus.
+        # Otherwise a half-typed field would start more work as it loses the focus.
         self.form.finish()
         self._worker.cancel()
         super().done(result)

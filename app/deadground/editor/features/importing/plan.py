@@ -70,7 +70,7 @@ class Trial:
 
 
 def try_out(plan: Plan, board: Board, last: Trial | None, progress: ImportProgress) -> Trial:
-    """Import by the plan, with `board` as the open map. What still holds of the `last` trial is kept."""
+    """Import by the plan, with `board` as the open map. Valid parts of the `last` trial are reused."""
     try:
         importer = plan.importer or importer_for(plan.path)
     except MapError as error:

@@ -25,7 +25,7 @@ class _RulerDrag(Gesture):
 
     def drop(self, pointer: Pointer) -> None:
         self._tool.stretch_to(pointer)
-        self._tool.let_go()
+        self._tool.release_end()
 
     def click(self, pointer: Pointer) -> None:
         if self._is_second_click:
@@ -66,7 +66,7 @@ class RulerTool(Tool):
             if loose != anchor:
                 self.view.set(ruler=(anchor, loose) if is_observer else (loose, anchor))
 
-    def let_go(self) -> None:
+    def release_end(self) -> None:
         self.fixed = None
         # The panel waits for this, so that it does not open in the middle of a drag.
         self.view.rested.emit()

@@ -1,4 +1,4 @@
-"""Edits every figure of the rules, and swaps their parts."""
+"""Edits every parameter of the rules, and swaps their parts."""
 
 from collections.abc import Callable
 from functools import partial
@@ -98,7 +98,7 @@ class HouseRulesDialog(Dialog):
                 )
             column.addSpacing(8)
         column.addStretch()
-        # The old page may be in the middle of telling of its own change.
+        # The old page may still be emitting its change signal.
         if old := self._page.takeWidget():
             old.setParent(self)
             old.deleteLater()
@@ -148,7 +148,7 @@ class HouseRulesDialog(Dialog):
         rules = rule_set(self._extends, self._overrides)
         self._note.setText(
             f"Changes to {rules.title}. They are saved in the map, and apply under any rule set. "
-            f"{OURS} marks a figure that is ours, where the published rules give none."
+            f"{OURS} marks a number that is ours, where the published rules give none."
         )
         for key, widget in self.inputs.items():
             value = rules.parameters.values[key]

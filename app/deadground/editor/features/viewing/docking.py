@@ -16,7 +16,7 @@ _LAYOUT = 1
 
 
 def restore_layout(bench: Workbench) -> None:
-    """Once every panel is in place."""
+    """Restore the saved layout, and save it on closing. Call this after every panel is added."""
     stacks = [bench.docks["Inspector"], bench.docks["Weather"]]
     bench.resizeDocks(stacks, [_PANEL_WIDTH] * 2, Qt.Orientation.Horizontal)
     bench.resizeDocks(stacks, [540, 380], Qt.Orientation.Vertical)

@@ -1,4 +1,4 @@
-"""A see-through picture over the map, painted again only when what it shows has changed."""
+"""A transparent image of a layer, repainted only when its inputs change."""
 
 import math
 from collections.abc import Callable, Sequence

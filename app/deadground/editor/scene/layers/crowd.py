@@ -1,4 +1,4 @@
-"""Many units during a drag. Those that stand still keep their picture, patched where a badge changes."""
+"""Paints many units during a drag. Those not dragged are cached, and patched where a badge changes."""
 
 from collections.abc import Mapping, Sequence
 from itertools import compress

@@ -15,7 +15,7 @@ from deadground.render.overlays.shading import outside, region_path
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.viewport import Viewport
 
-# An overlay with more points than this keeps its quick look, since smoothing it would stall the window.
+# An overlay with more points than this is not smoothed, since that would stall the window.
 _MOST_POINTS_SMOOTHED = 40_000
 
 
@@ -30,7 +30,7 @@ class OverlayLayer:
         if self._canvas.is_moving or (overlay.is_draft and not moving):
             paint_overlay(painter, viewport, board, theme, overlay, quick=True)
             return
-        # With one of many units on the move, the rest keep their picture, with a hole for what it sees.
+        # While one of many units moves, the others' shading is cached, and clipped round what that one sees.
         still = (
             Overlay(shades=tuple(replace(shade, also=()) for shade in overlay.shades)) if moving else overlay
         )

@@ -22,7 +22,7 @@ from deadground.render.terrain.names import Name
 _QUICK_SECONDS = 0.03
 # A map with more points than this is painted on a worker, and shows its last picture meanwhile.
 _MOST_POINTS_AT_ONCE = 10_000
-_LONGEST_REST = 0.2
+_LONGEST_SKIP = 0.2
 _MOST_PIECES_PATCHED = 50
 
 
@@ -50,18 +50,18 @@ class TerrainLayer:
         self._style: object = None
         # The map that `_picture` shows.
         self._board = view.document.board
-        # The frame and style that the worker was last asked for.
-        self._ordered: object = None
+        # The viewport and style that the worker was last asked for.
+        self._requested: object = None
         self._is_patched = False
-        # What a drag has touched. Only part of it is repainted until the drag ends.
-        self._owed = QRectF()
-        # After a slow patch, a drag shows only the piece's outline for a moment, to keep up with the hand.
-        self._rest_until = 0.0
+        # The area that a drag has changed. It is repainted in full when the drag ends.
+        self._stale = QRectF()
+        # After a slow patch, a drag shows only the piece's outline for a moment, to stay responsive.
+        self._skip_until = 0.0
         view.document.replaced.connect(self._forget)
 
     @property
     def names(self) -> list[Name]:
-        """Those that go with the picture last painted."""
+        """The terrain names of the last picture painted."""
         return self._picture.names if self._picture else []
 
     def _forget(self) -> None:
@@ -81,7 +81,7 @@ class TerrainLayer:
             and (picture.viewport, self._style) == (viewport, style)
             and self._bring_up_to_date(picture)
         )
-        if is_right or self._ordered != (viewport, style):
+        if is_right or self._requested != (viewport, style):
             self._worker.cancel()
         if picture and is_right:
             painter.drawImage(QPointF(), picture.image)
@@ -91,9 +91,9 @@ class TerrainLayer:
         if picture and self._canvas.is_moving and (is_large or picture.seconds > _QUICK_SECONDS):
             self._stretch(painter, viewport)
         elif picture and is_large:
-            # A picture in hand is left to finish, or a steady drag of many pieces would never show one.
+            # A running job is left to finish, or a steady drag of many pieces would never show one.
             if not self._worker.is_busy:
-                self._ordered = viewport, style
+                self._requested = viewport, style
                 self._worker.start(lambda job: make(job.checkpoint), partial(self._receive, style, board))
             self._stretch(painter, viewport)
         else:
@@ -116,7 +116,7 @@ class TerrainLayer:
         elif style != self._style:
             self._overview = None
         self._picture, self._style, self._board = picture, style, board
-        self._is_patched, self._owed = False, QRectF()
+        self._is_patched, self._stale = False, QRectF()
 
     def _bring_up_to_date(self, picture: TerrainPicture) -> bool:
         """Names and tints depend a little on neighbours, so a quick map is painted anew after an edit."""
@@ -128,22 +128,22 @@ class TerrainLayer:
     def _patch(self, picture: TerrainPicture, board: Board) -> bool:
         """Repaint round the pieces that changed, unless there are too many."""
         viewport, dirty, is_dragging = picture.viewport, QRectF(), self._view.document.is_previewing
-        if is_dragging and time.monotonic() < self._rest_until:
+        if is_dragging and time.monotonic() < self._skip_until:
             return True
         if change := self._view.document.change_since(self._board).terrain:
             changed = [*change.removed, *change.added]
             if not 0 < len(changed) <= _MOST_PIECES_PATCHED:
                 return False
             whole = reduce(QRectF.united, (_inked(viewport, piece, piece.bounds) for piece in changed))
-            self._owed |= whole
+            self._stale |= whole
             moved = _moved_vertices(*changed) if len(changed) == 2 and is_dragging else None
             dirty = _inked(viewport, changed[0], moved) if moved else whole
             self._is_patched = True
         self._board = board
         if not is_dragging:
-            dirty, self._owed = self._owed, QRectF()
+            dirty, self._stale = self._stale, QRectF()
         started = time.thread_time()
         picture.repaint(board, dirty.intersected(viewport.rect).toAlignedRect())
         if (took := time.thread_time() - started) > _QUICK_SECONDS:
-            self._rest_until = time.monotonic() + min(4 * took, _LONGEST_REST)
+            self._skip_until = time.monotonic() + min(4 * took, _LONGEST_SKIP)
         return True

@@ -1,4 +1,4 @@
-"""What the pages of the check's panel share."""
+"""The base class of the check panel's pages."""
 
 from collections.abc import Callable
 from typing import Any
@@ -86,7 +86,7 @@ class CheckPage(QWidget):
             canvas.zoom_to(bounds_around(ends))
 
     def _lay_ruler(self, ruler: tuple[str, str] | None) -> None:
-        """On a clear map. The ruler's tab comes or goes, but these rows must stay under the pointer."""
+        """Hide the overlay. The rows must stay under the pointer as the ruler's tab opens or closes."""
         dock = self.bench.docks[PANEL_TITLE]
         height = dock.height()
         self.checker.clear_overlay()

@@ -29,7 +29,7 @@ class FairnessPage(CheckPage):
         columns = [
             TableColumn("Measure", itemgetter(0), icon=itemgetter(-1)),
             *(
-                TableColumn(name, itemgetter(place), is_figure=True)
+                TableColumn(name, itemgetter(place), is_number=True)
                 for place, name in enumerate(heading[1:-1], 1)
             ),
             TableColumn(heading[-1], itemgetter(-2)),

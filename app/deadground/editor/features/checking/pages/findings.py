@@ -49,7 +49,7 @@ class FindingsPage(CheckPage):
     def _go_to(self, finding: Finding) -> None:
         self.show_line(Lane(finding.spot, finding.spot) if finding.spot else finding.line)
         self.bench.canvas.zoom_to(finding.bounds(self.document.board))
-        # What is likely to be moved is selected; a whole line or table is only shown.
+        # Select the thing at fault, unless the finding is about a line or the whole table.
         self.bench.view.select(() if finding.line or finding.code == "unbalanced" else finding.ids[:1])
         self._offer_dismissal()
 

@@ -37,8 +37,8 @@ class HeatPage(CheckPage):
         )
         self.reading.clear()
         columns = (
-            TableColumn("Spot", lambda row: str(row[0]), is_figure=True),
-            TableColumn("Sees of the table", lambda row: percent(row[1].share), is_figure=True),
+            TableColumn("Spot", lambda row: str(row[0]), is_number=True),
+            TableColumn("Sees of the table", lambda row: percent(row[1].share), is_number=True),
             TableColumn("At", lambda row: self._place(row[1])),
         )
         self.peaks.setHeaderHidden(not (heat and heat.peaks))

@@ -1,4 +1,4 @@
-"""The musts: how each stands, and a form for the one chosen."""
+"""Lists the musts and whether each holds, with a form for the selected one."""
 
 from typing import NamedTuple
 

@@ -6,7 +6,7 @@ from deadground.editor.widgets.form import Field, Form, plain_field, words_of
 from deadground.model.checks import Checks
 from deadground.model.units import Instrument, Unit, UnitType
 
-# What belongs to one unit on the table, and not to its kind.
+# Fields of one placed unit, which a stand-in does not copy.
 _PERSONAL = ("id", "at", "side", "facing", "turret", "firing_arc", "route")
 _STAND_IN = (
     Field("Ground is judged with", "heading"),

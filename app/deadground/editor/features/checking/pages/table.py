@@ -23,7 +23,7 @@ class TableColumn(NamedTuple):
     text: Callable[[Any], str]
     order: Callable[[Any], Any] | None = None
     icon: Callable[[Any], str] | None = None
-    is_figure: bool = False
+    is_number: bool = False
 
 
 class _Model(QAbstractTableModel):
@@ -54,7 +54,7 @@ class _Model(QAbstractTableModel):
         return self._alignment(index.column()) if role == Qt.ItemDataRole.TextAlignmentRole else None
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        side = Qt.AlignmentFlag.AlignHCenter if self.columns[column].is_figure else Qt.AlignmentFlag.AlignLeft
+        side = Qt.AlignmentFlag.AlignHCenter if self.columns[column].is_number else Qt.AlignmentFlag.AlignLeft
         return side | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -95,7 +95,7 @@ class Table(QTreeView):
         return self.rows[index.row()] if index.isValid() and self.selectionModel().hasSelection() else None
 
     def display(self, columns: Sequence[TableColumn], rows: list[Any], note: str = "") -> None:
-        """`note` stands in for the rows if there are none. The place in the table outlasts a recheck."""
+        """`note` stands in for the rows if there are none. The current row is kept after a recheck."""
         self.note = note
         self.viewport().update()
         if rows != self._given or [one.title for one in columns] != [
