@@ -91,3 +91,13 @@ def test_a_second_canvas_follows_edits_with_its_own_viewport_and_side(editor, re
     assert [unit.id for unit in editor.canvas.units.at((500, 1000))] == ["a"]
     assert canvas.units.at((500, 1000)) == []
     canvas.close()
+
+
+def test_the_weather_panel_follows_terrain_that_changes_how_far_units_see(editor):
+    light = {"kind": "light", "points": box(800, 200, 1200, 600)}
+    editor.open(terrain=[light], conditions={"time": "01:00", "moon": "none"})
+    summary = editor.panel("Weather").summary
+    editor.click((1000, 400))
+    lit = summary.text()
+    editor.keys("Del")
+    assert summary.text() != lit

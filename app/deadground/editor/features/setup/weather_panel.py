@@ -30,7 +30,7 @@ _FIELDS = {
 
 class WeatherPanel(Panel):
     title = "Weather"
-    map_fields = frozenset(Board.model_fields) - {"terrain", "annotations", "figures", "backdrop"}
+    map_fields = frozenset(Board.model_fields) - {"annotations", "figures", "backdrop"}
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
