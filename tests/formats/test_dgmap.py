@@ -7,8 +7,8 @@ import pytest
 
 from deadground.errors import MapError
 from deadground.formats.native import dgmap
-from deadground.model.terrain import KINDS
 from tests.boards import box, make_board, map_fields
+from tests.rules.battlefields import KINDS
 
 EVERY_FIELD = Path(__file__).with_name("fixtures") / "every-field-v1.dgmap"
 TEXT = EVERY_FIELD.read_text(encoding="utf-8")

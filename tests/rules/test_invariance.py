@@ -14,9 +14,8 @@ from shapely import box as rectangle
 import deadground
 from deadground.formats.native import dgmap
 from deadground.model.geometry import polygons_of
-from deadground.model.terrain import CLOSE, LINES
 from tests.boards import box, make_board
-from tests.rules.battlefields import RULE_SETS, battlefield, snapped_battlefield
+from tests.rules.battlefields import CLOSE, LINES, RULE_SETS, battlefield, snapped_battlefield
 from tests.rules.verdicts import differences
 
 seeds = st.integers(0, 10**6)

@@ -123,30 +123,3 @@ def paths_of(pieces: Sequence[Piece]) -> list[tuple[Floats, ...]]:
         for number, first, stop in compress(zip(plain, [0, *stops], stops, strict=False), is_simple.tolist()):
             found[number] = (points[first:stop],)
     return [found.get(number) or piece.paths for number, piece in enumerate(pieces)]
-
-
-Kind = str
-KINDS = (
-    "contour",
-    "woods",
-    "forest",
-    "jungle",
-    "built-up",
-    "building",
-    "smoke",
-    "light",
-    "barrage",
-    "hedge",
-    "bocage",
-    "wall",
-    "trench",
-    "road",
-    "river",
-    "field",
-    "water",
-    "zone",
-)
-TREES = tuple(kind for kind in KINDS if TERRAIN_TYPES[kind].is_trees)
-CLOSE = tuple(kind for kind in KINDS if TERRAIN_TYPES[kind].is_close)
-BARRIERS = tuple(kind for kind in KINDS if TERRAIN_TYPES[kind].is_barrier)
-LINES = tuple(kind for kind in KINDS if TERRAIN_TYPES[kind].is_line)
