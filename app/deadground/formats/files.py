@@ -46,7 +46,7 @@ def decode_text(content: bytes) -> str:
     match = charset_normalizer.from_bytes(
         content.removeprefix(codecs.BOM_UTF8),
         steps=1,
-        chunk_size=16,
+        chunk_size=14,
         threshold=math.inf,
         cp_isolation=_ENCODINGS,
         preemptive_behaviour=False,
