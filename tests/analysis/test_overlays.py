@@ -10,9 +10,12 @@ from deadground.analysis.overlays.overlay import Request
 from deadground.bundled import MAPS
 from deadground.model.changes import MapChange
 from deadground.model.edits.transforms import shift, transformed
+from deadground.model.geometry import towards
 from deadground.rules.context import RulesContext
+from deadground.rules.part import FAILURES
 from deadground.rules.queries import judge
-from tests.boards import make_board
+from deadground.rules.views import Fan
+from tests.boards import box, make_board
 
 EXAMPLES = sorted(MAPS.glob("*.dgmap"))
 
@@ -22,6 +25,12 @@ def ground(overlay, *styles):
         region for shade in overlay.shades if shade.style in styles for region in (shade.region, *shade.also)
     ]
     return shapely.union_all([region.shape for region in regions])
+
+
+def sharp_corners(area):
+    rings = shapely.get_rings(shapely.get_parts(area.simplify(0.5)))
+    sides = [np.diff(shapely.get_coordinates(ring) @ (1, 1j)) for ring in rings]
+    return sum((np.abs(np.angle(each[1:] / each[:-1])) > 2).sum() for each in sides)
 
 
 def random_points(board, count):
@@ -119,3 +128,32 @@ def test_the_range_ring_is_the_unit_s_own_and_not_a_flare_s_or_a_hilltop_s():
     for rules, metres in (("optics", 250), ("fog", 400)):
         guides = overlay_of(RulesContext(board, rules), Request(("a",))).guides
         assert [guide.radius for guide in guides if guide.style == "range"] == [metres]
+
+
+def test_a_stand_in_s_shade_loses_its_teeth_and_changes_only_beside_crests():
+    board = deadground.load(MAPS / "mill-ridge.dgmap")
+    context, tank = RulesContext(board), board.unit("t34")
+    drawn = ground(overlay_of(context, Request(("panther",), target=tank)), "dead")
+    fan = Fan(context, board.unit("panther"), tank, draft=False)
+    exact = fan.outline(fan.failing("blind-spot", FAILURES[-1])).shape
+    crests = shapely.union_all([piece.shape.boundary for piece in board.terrain if piece.is_contour])
+    difference = drawn.symmetric_difference(exact)
+    assert sharp_corners(drawn) < sharp_corners(exact) / 2
+    assert difference.area < 0.005 * exact.area
+    assert difference.difference(crests.buffer(4 * tank.radius)).area < 1
+
+
+def test_sound_among_houses_is_one_smooth_line_unless_its_detail_is_asked_for():
+    places = [towards((1000, 1000), bearing, 100) for bearing in range(0, 360, 30)]
+    houses = [{"kind": "building", "points": box(x - 3, y - 3, x + 3, y + 3)} for x, y in places]
+    board = make_board(
+        terrain=houses,
+        units=[{"id": "a", "at": [1000, 1000], "type": "vehicle", "movement": "slow"}],
+        rules="signature",
+    )
+    quiet, exact = (
+        ground(overlay_of(RulesContext(board), Request(("a",), layers=frozenset(layers))), "sound")
+        for layers in (["sound"], ["sound", "sound-rings"])
+    )
+    assert quiet.length == pytest.approx(exact.convex_hull.length, rel=0.01)
+    assert exact.length > 1.5 * quiet.length

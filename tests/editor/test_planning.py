@@ -7,10 +7,11 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtTest import QTest
 
 import deadground
+from deadground.analysis.overlays.overlay import LAYERS
 from deadground.rules.context import RulesContext
 from tests.boards import box
 from tests.editor.driver import LEFT, SHIFT, enter_file, flush, named, pick, push
-from tests.editor.test_units import holds, shaded
+from tests.editor.test_units import holds, is_out_of_sight, shaded
 
 WALL = {"id": "wall", "kind": "wall", "height": 10, "points": [[1000, 800], [1000, 1200]]}
 WEST = {"id": "west", "side": "blue", "at": [500, 1000]}
@@ -54,14 +55,16 @@ def test_closed_armour_shows_its_arcs_blind_spots_and_the_dust_behind_it(editor)
         terrain=[{"kind": "barrage", "points": box(900, 900, 1000, 1100)}],
     )
     editor.click((500, 1000))
+    assert not {guide.style for guide in editor.settle().guides} - {"range"}
+    editor.view.set(layers=frozenset(LAYERS))
     overlay = editor.settle()
-    assert shaded(overlay, "blind").area == pytest.approx(math.pi * (50**2 + 10**2) / 4, rel=0.01)
+    assert shaded(overlay, "dead").area == pytest.approx(math.pi * (50**2 + 10**2) / 4, rel=0.01)
     assert {"arc", "turret", "firing", "reveal", "dust", "sound"} <= {guide.style for guide in overlay.guides}
     assert holds(overlay, "dust", (1500, 950))
     assert not holds(overlay, "dust", (500, 300))
 
 
-def test_each_reason_for_not_seeing_has_its_own_shade(editor):
+def test_unseen_ground_is_dead_whatever_hides_it_unless_it_is_out_of_arc_or_range(editor):
     woods = {"kind": "woods", "points": box(600, 200, 1000, 700)}
     editor.open(
         conditions={"time": "20:00"},
@@ -71,17 +74,14 @@ def test_each_reason_for_not_seeing_has_its_own_shade(editor):
     )
     editor.click((500, 1000))
     overlay = editor.settle()
-    for style, point in {
-        "dead": (1300, 1000),
-        "foliage": (800, 400),
-        "out-of-arc": (200, 1000),
-        "seen": (900, 1500),
-    }.items():
-        assert [
-            other for other in ("dead", "foliage", "out-of-arc", "seen") if holds(overlay, other, point)
-        ] == [style]
-    assert not holds(overlay, "out-of-range", (2300, 1000))
-    assert "Out of range" in editor.bench.legend.accessibleDescription()
+    for point, style in {(1300, 1000): "dead", (800, 400): "dead", (900, 1500): "seen"}.items():
+        assert [other for other in ("dead", "seen") if holds(overlay, other, point)] == [style]
+    assert [is_out_of_sight(overlay, at) for at in ((900, 1500), (200, 1000), (2300, 1000))] == [
+        False,
+        True,
+        True,
+    ]
+    assert "Out of arc or range" in editor.bench.legend.accessibleDescription()
 
 
 def test_a_stand_in_is_seen_lining_a_hedge_where_a_point_is_not(editor):

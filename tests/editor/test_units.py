@@ -19,6 +19,11 @@ def shaded(overlay, style):
     return shapely.union_all([shade.region.shape for shade in overlay.shades if shade.style == style])
 
 
+def is_out_of_sight(overlay, point):
+    (shade,) = (shade for shade in overlay.shades if shade.style == "out-of-sight")
+    return shade.inverted and not shapely.contains_xy(shade.region.shape, *point)
+
+
 def holds(overlay, style, point):
     return shapely.contains_xy(shaded(overlay, style), *point)
 
@@ -41,7 +46,7 @@ def test_a_unit_is_placed_by_pressing_and_dragging_out_its_facing(editor):
     assert editor.document.history.count() == 1
     overlay = editor.settle()
     assert holds(overlay, "seen", (1500, 1500))
-    assert holds(overlay, "out-of-arc", (200, 300))
+    assert is_out_of_sight(overlay, (200, 300))
 
 
 def test_the_preset_and_side_are_chosen_above_the_map_and_the_base_sets_the_radius(editor):
@@ -92,12 +97,12 @@ def test_handles_turn_the_hull_and_the_turret(editor):
     editor.click((500, 1000))
     editor.drag(handle(editor, editor.board.unit("tank"), 90, 60), (600, 600), (500, 300))
     assert editor.board.unit("tank").facing == 0
-    assert holds(editor.settle(), "out-of-arc", (500, 1800))
+    assert is_out_of_sight(editor.settle(), (500, 1800))
     editor.drag(handle(editor, editor.board.unit("tank"), 0, 40), (530, 1700), modifiers=SHIFT)
     assert (editor.board.unit("tank").facing, editor.board.unit("tank").turret) == (0, 180)
     overlay = editor.settle()
     assert holds(overlay, "seen", (500, 1800))
-    assert holds(overlay, "out-of-arc", (1500, 1300))
+    assert is_out_of_sight(overlay, (1500, 1300))
 
 
 def test_the_overlay_stays_and_follows_while_terrain_is_dragged(editor):
@@ -128,6 +133,9 @@ def test_a_silent_unit_shows_how_far_it_would_be_heard_and_a_moving_one_how_far_
     editor.click((3000, 3000))
     overlay = editor.settle()
     assert shaded(overlay, "sound").area == pytest.approx(math.pi * 1331**2, rel=1e-3)
+    assert shaded(overlay, "faint-sound").is_empty
+    editor.view.switch("layers", "sound-rings", True)
+    overlay = editor.settle()
     assert shaded(overlay, "faint-sound").area == pytest.approx(math.pi * 2197**2, rel=1e-3)
     assert "Heard if firing, up to 2197 m" in editor.bench.legend.accessibleDescription()
     pick(editor.bench, "Type", "Vehicle")

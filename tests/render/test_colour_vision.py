@@ -29,9 +29,8 @@ TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 
 PLAINLY_APART = 20
 OPPOSED = [
     ("overlay.exposed", "overlay.safe"),
-    ("overlay.seen_outline", "overlay.sound"),
     ("overlay.firing_arc", "overlay.sound"),
-    ("overlay.seen_outline", "map.paper"),
+    ("overlay.dead", "map.paper"),
     ("overlay.sound", "map.paper"),
     ("unit.seen", "unit.heard"),
 ]

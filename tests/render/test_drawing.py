@@ -1,21 +1,18 @@
-"""Frames, paths, hatching and text."""
+"""Viewports, paths and text."""
 
 import numpy as np
 import pytest
 import shapely
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontInfo
+from PySide6.QtGui import QFontInfo
 
-from deadground.render.primitives.hatching import PATTERNS, hatch
 from deadground.render.primitives.paths import path_of, shape_path
 from deadground.render.primitives.text import LabelSpace, draw_label, map_font
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import load_theme
-from tests.render.pictures import picture, svg, svg_picture
+from tests.render.pictures import picture
 
 pytestmark = pytest.mark.usefixtures("qapp")
-
-RING = shapely.box(20, 20, 180, 180) - shapely.box(80, 80, 120, 120)
 
 
 def test_a_fitted_frame_centres_the_bounds_inside_the_margin():
@@ -38,32 +35,6 @@ def test_a_path_is_even_odd_and_closes_each_ring(corners):
 def test_nothing_makes_an_empty_path():
     assert path_of(np.empty((0, 2)), np.empty(0, int)).isEmpty()
     assert shape_path(shapely.Polygon()).isEmpty()
-
-
-def hatched(viewport, pattern, render=picture):
-    return render(
-        viewport, lambda painter: hatch(painter, viewport, shape_path(RING), QColor("black"), pattern)
-    )
-
-
-@pytest.mark.parametrize("pattern", PATTERNS)
-def test_hatching_stays_inside_and_is_the_same_as_texture_and_as_vectors(pattern):
-    texture = 255 - hatched(Viewport(-3, -5, 1, 200, 200), pattern)[:, :, 0]
-    vector = Viewport(-3, -5, 1, 200, 200, vector=True)
-    lines = 255 - hatched(vector, pattern, svg_picture)[:, :, 0]
-    assert b"<image" not in hatched(vector, pattern, svg)
-    for ink in (texture, lines):
-        assert not ink[82:118, 82:118].any()
-        assert not ink[:18].any()
-    assert np.corrcoef(texture.ravel(), lines.ravel())[0, 1] > 0.85
-
-
-@pytest.mark.parametrize("vector", [False, True])
-@pytest.mark.parametrize("pattern", PATTERNS)
-def test_hatching_moves_with_the_map(pattern, vector):
-    before = hatched(Viewport(5000, 5000, 2, 200, 200, vector=vector), pattern)
-    after = hatched(Viewport(5001.5, 5001, 2, 200, 200, vector=vector), pattern)
-    assert np.abs(before[32:62, 33:163] - after[30:60, 30:160]).max() < 30
 
 
 def test_the_font_is_the_bundled_one_and_follows_the_ink():

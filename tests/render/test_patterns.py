@@ -1,5 +1,6 @@
 import itertools
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,8 +9,8 @@ from PySide6.QtCore import QRectF
 from deadground.errors import MapError
 from deadground.model.terrain_types import TERRAIN_TYPES, TerrainType
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.terrain.patterns import PATTERNS, pattern_of
-from deadground.render.terrain.swatches import Swatch
+from deadground.render.terrain.patterns import PATTERNS, pattern_names, pattern_of
+from deadground.render.terrain.swatches import Swatch, paint_swatch
 from deadground.render.theme import load_theme, theme_names
 from tests.render.pictures import changed, picture
 
@@ -65,3 +66,16 @@ def test_no_two_patterns_look_alike_in_print():
 def test_an_unknown_pattern_or_one_for_the_other_shape_is_refused(pattern):
     with pytest.raises(MapError, match=f"new: pattern.*{pattern}"):
         pattern_of(replace(new_type("plain"), pattern=pattern))
+
+
+@pytest.mark.parametrize("shape", ["area", "line"])
+def test_every_offered_pattern_fills_a_square_swatch_and_stays_inside_it(shape):
+    assert {"area": "rows", "line": "fence"}[shape] in pattern_names(shape)
+    for name in pattern_names(shape):
+        its_type = replace(new_type(name), shape=shape)
+        pixels = picture(
+            VIEWPORT,
+            partial(paint_swatch, box=QRectF(8, 8, 48, 48), terrain_type=its_type, theme=load_theme("print")),
+        )
+        inked = pixels[:, :, 0] < 250
+        assert inked[8:56, 8:56].sum() == inked.sum() > 60, name

@@ -1,35 +1,71 @@
-import itertools
+"""Light and shade, read from finished pictures of the yard."""
 
+import numpy as np
 import pytest
-import shapely
 
-from deadground.analysis.overlays.overlay import Shade
-from deadground.render.overlays.shading import LOOKS, paint_shade
+from deadground.render.export.legend import legend_entries
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.theme import load_theme
-from deadground.sight import Region
-from tests.render.pictures import picture
+from deadground.render.theme import theme_names
+from tests.boards import box
+from tests.render.export.exports import YARD, groups, metre_pixels, page, staged, yard
 
-VIEWPORT = Viewport(0, 0, 3, 300, 300, ink=3, vector=True)
+pytestmark = pytest.mark.usefixtures("qapp")
+
+TANK = YARD["units"][0] | {"type": "afv", "movement": "slow", "weapon": {"kind": "gun", "calibre": 75}}
+SEEN, DEAD, BEHIND = np.s_[110:140, 450:480], np.s_[235:265, 430:460], np.s_[30:60, 30:60]
 
 
-def photocopy(style):
-    """Which pixels of a patch of that shade come out black where every grey is lost."""
-    shade = Shade(style, "", Region.of(shapely.box(10, 10, 90, 90)))
-    return (
-        picture(
-            VIEWPORT, lambda painter: paint_shade(painter, VIEWPORT, load_theme("print"), shade, quick=False)
-        )[:, :, 0]
-        < 160
+def tank_yard(**fields):
+    return yard(**{"rules": "combined", "units": [TANK, *YARD["units"][1:]]} | fields)
+
+
+@pytest.mark.parametrize("time", ["12:00", "20:30", "01:00"])
+@pytest.mark.parametrize("theme", theme_names())
+def test_seen_ground_is_lightest_and_dead_ground_darkest_and_each_is_flat(theme, time):
+    pixels = metre_pixels(
+        tank_yard(conditions={"time": time}), units=["scout"], theme=theme, layers=["vision", "dead-ground"]
     )
+    seen, behind, dead = (pixels[patch].mean(axis=2) for patch in (SEEN, BEHIND, DEAD))
+    assert np.ptp(seen) == np.ptp(behind) == np.ptp(dead) == 0
+    assert seen[0, 0] - 10 > behind[0, 0] > dead[0, 0] + 10
 
 
-@pytest.mark.usefixtures("qapp")
-def test_every_shade_is_still_its_own_on_a_photocopy():
-    copies = {style: photocopy(style) for style in LOOKS}
-    alike = [
-        pair
-        for pair in itertools.combinations(copies, 2)
-        if (copies[pair[0]] != copies[pair[1]]).mean() < 0.005
-    ]
-    assert not alike
+@pytest.mark.parametrize("theme", ["colour", "dark"])
+def test_dusk_is_darker_than_day_and_night_darker_still_but_a_lit_area_is_not(theme):
+    flare = {"kind": "light", "points": box(700, 50, 900, 200)}
+    day, dusk, night = (
+        metre_pixels(tank_yard(conditions={"time": time}, terrain=[flare]), theme=theme).mean(axis=2)
+        for time in ("12:00", "20:30", "01:00")
+    )
+    assert day[400, 800] > dusk[400, 800] > night[400, 800]
+    assert night[125, 800] >= 0.95 * day[400, 800]
+    assert night[125, 800] > night[208, 800] > night[400, 800]
+
+
+def test_print_is_the_same_by_night():
+    day, night = (
+        metre_pixels(tank_yard(conditions={"time": time}), theme="print") for time in ("12:00", "01:00")
+    )
+    assert (day == night).all()
+
+
+def test_a_legend_is_brief_unless_the_figure_asks_for_all():
+    def texts(**figure):
+        entries = legend_entries(staged(tank_yard(), units=["scout"], **figure), Viewport(0, 0, 1, 1000, 500))
+        return [entry.text for entry in entries]
+
+    assert texts()[:3] == ["Seen", "Dead ground", "Out of arc"]
+    assert len(texts()) <= 7 < len(texts(full_legend=True))
+    assert {"Building", "Water"} <= set(texts(full_legend=True))
+
+
+def test_a_legend_is_never_taller_than_its_map():
+    strip = page(tank_yard(), units=["scout"], frame=[0, 220, 1000, 340], width_mm=85)
+    boxes = {layer.name: layer.box for layer in strip.layers()}
+    assert 0 < boxes["legend"].height() <= boxes["border"].height()
+
+
+def test_grades_of_sight_have_a_stepped_key():
+    legend = groups(page(yard(rules="fog"), units=["scout"]))["legend"]
+    steps = [int(text[:-1]) for text in legend if text.endswith("%")]
+    assert len(steps) > 2 and steps == sorted(steps, reverse=True)

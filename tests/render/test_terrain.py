@@ -62,9 +62,9 @@ def test_overlapping_contours_of_one_level_have_no_line_between_them():
     assert len(np.unique(pixels[200, 60:340], axis=0)) == 1
 
 
-def test_a_hill_casts_its_shadow_to_the_south_east():
+def test_a_hill_is_lit_from_the_north_west_and_its_shade_fades_outwards():
     pixels = with_terrain(contour(1, 100, 100, 300, 300), hidden=["levels"])
-    assert pixels[302, 200].sum() < pixels[97, 200].sum() == pixels[20, 20].sum()
+    assert pixels[302, 200].sum() < pixels[308, 200].sum() < pixels[20, 20].sum() < pixels[97, 200].sum()
 
 
 def test_roads_meet_in_an_open_junction_and_have_their_true_width():
@@ -275,3 +275,28 @@ def test_any_patch_of_a_long_winding_outline_matches_the_whole_picture(kind):
     whole = shown(board)
     for x, y in itertools.product(range(0, 400, 50), repeat=2):
         assert not changed(shown(board, Viewport(x, y, 1, 50, 50)), whole[y : y + 50, x : x + 50]).any()
+
+
+def test_a_bridge_stands_only_where_a_road_crosses_a_river_in_view():
+    river = {"kind": "river", "width": 20, "points": [[200, 0], [200, 400]]}
+    road = {"kind": "road", "width": 10, "points": [[0, 200], [400, 200]]}
+
+    def parapets(*terrain, hidden=()):
+        return np.argwhere(
+            (with_terrain(*terrain, hidden=hidden) == rgb(COLOUR.colour("road.dark"))).all(axis=2)
+        )
+
+    found = parapets(river, road)
+    assert {row > 200 for row, _ in found} == {True, False}
+    assert np.abs(found - 200).max() < 20
+    assert not len(parapets(river, road, hidden=["river"]))
+    assert not len(parapets(river, road | {"points": [[0, 200], [180, 200]]}))
+
+
+def test_each_side_s_zone_has_its_own_edge_in_print():
+    sides = ["blue", "red", "green", "grey"]
+    boards = [
+        make_board(sides=[{"id": s} for s in sides], terrain=[piece("zone", side=side)]) for side in sides
+    ]
+    copies = [shown(board, theme=load_theme("print"), hidden=["names"])[:, :, 0] < 170 for board in boards]
+    assert all((one != other).sum() > 300 for one, other in itertools.combinations(copies, 2))

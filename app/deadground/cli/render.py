@@ -33,7 +33,7 @@ from deadground.text.words import quoted
 # A whole table needs more room than a figure in a book: the width of A4 on its side.
 _TABLE_WIDTH_MM = 270
 _AS_TYPED = ("units", "theme", "title", "caption", "frame", "width_mm", "label_pt", "as_side", "focus")
-_SWITCHES = ("legend", "scale_bar", "north_arrow")
+_SWITCHES = ("legend", "full_legend", "scale_bar", "north_arrow")
 
 
 def describe(parser: argparse.ArgumentParser) -> None:

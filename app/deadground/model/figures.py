@@ -41,6 +41,7 @@ class Figure(Record):
     omit: Names = ()
     moves: dict[str, dict[str, Any]] = Field(default={})
     legend: Flag = True
+    full_legend: Flag = False
     scale_bar: Flag = True
     north_arrow: Flag = True
     profile: tuple[Anchor, Anchor] | None = None

@@ -52,7 +52,7 @@ class TerrainType:
 
     pattern: str
     colour: str | None = None
-    layer: int = 50
+    layer: int = 90
 
     key: str = ""
     icon: str = "shape-polygon-plus"

@@ -17,12 +17,13 @@ from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.patterns import PATTERNS, pattern_of
 from deadground.render.terrain.pieces import pieces_within
-from deadground.render.terrain.swatches import SWATCH_HEIGHT, Swatch
-from deadground.render.theme import Theme
+from deadground.render.terrain.swatches import SWATCH_HEIGHT, SWATCH_WIDTH, Swatch
+from deadground.render.theme import Theme, side_rank
 from deadground.render.units.badges import draw_badge
 from deadground.render.units.painting import Mark, paint_symbol
 from deadground.text.words import spoken
 
+BRIEF = 7
 _CONTACT_NAMES = {"seen": "Unit seen", "heard": "Heard only", "hidden": "Hidden"}
 _COVER_NAMES = {
     "open": "In the open",
@@ -37,6 +38,19 @@ _MOVEMENT_NAMES = {"slow": "Moving slowly", "fast": "Moving fast", "reversing": 
 class LegendEntry:
     text: str
     swatch: Callable[[QPainter, QRectF], None]
+    # Of the swatch, in painter units at ink 1.
+    width: float = SWATCH_WIDTH
+
+
+def briefly(
+    overlay: list[LegendEntry], contacts: list[LegendEntry], *others: list[LegendEntry]
+) -> list[LegendEntry]:
+    """The overlay's entries, then contacts up to `BRIEF` in all, then each other group that fits whole."""
+    entries = overlay + contacts[: max(BRIEF - len(overlay), 0)]
+    for group in others:
+        if not entries or len(entries) + len(group) <= BRIEF:
+            entries += group[:BRIEF]
+    return entries
 
 
 def terrain_entries(
@@ -50,7 +64,8 @@ def terrain_entries(
             text = _name(board, terrain)
             if text not in swatches and shapely.dwithin(terrain.shape, view, (terrain.width or 0) / 2):
                 colour = theme.side_colour(board, terrain.side).name() if terrain.side else None
-                swatches[text] = Swatch(theme, terrain.type, 2 if terrain.level >= 0 else -2, colour)
+                rank = side_rank(board, terrain.side) if terrain.side else 0
+                swatches[text] = Swatch(theme, terrain.type, 2 if terrain.level >= 0 else -2, colour, rank)
                 if not (terrain.is_contour or terrain.is_zone):
                     break
     return [LegendEntry(text, partial(swatch.paint, viewport)) for text, swatch in swatches.items()]

@@ -18,12 +18,17 @@ DEFAULT_THEME = "colour"
 # Tints run through about two thirds of their ramp in this many levels, and never run out.
 _LEVELS_OF_RAMP = 6
 _LEAST_CONTRAST, _LEAST_SYMBOL_CONTRAST = 0.48, 0.2
+_DARKEST_UNDER_INK = 0.6
+_LETTERING_ROLES = ("name", "number")
+_CHANNELS = (QColor.red, QColor.green, QColor.blue, QColor.alpha)
 
 
 @dataclass(frozen=True, eq=False)
 class Theme:
     name: str
     table: dict[str, Any]
+    # From 0 by day to 1 on a moonless night.
+    darkness: float = 0
 
     @property
     def monochrome(self) -> bool:
@@ -32,7 +37,23 @@ class Theme:
     def colour(self, key: str) -> QColor:
         """The colour at `section.key`."""
         section, _, name = key.partition(".")
-        return _parsed(self.table[section][name])
+        colour = _parsed(self.table[section][name])
+        return self.dimmed(colour) if self.darkness and key == "map.paper" else colour
+
+    @property
+    def by_day(self) -> "Theme":
+        return load_theme(self.name) if self.darkness else self
+
+    def in_darkness(self, darkness: float) -> "Theme":
+        """The theme for a map in that light. A monochrome theme is always as by day."""
+        return _darkened(self.name, darkness) if darkness and not self.monochrome else self.by_day
+
+    def dimmed(self, colour: QColor) -> QColor:
+        """A colour of the ground, multiplied by the colour of the light."""
+        if not self.darkness:
+            return colour
+        light = _along(["#ffffff", *self.table["dark"]["light"]], self.darkness)
+        return QColor(*(of(colour) * of(light) // 255 for of in _CHANNELS))
 
     def palette(self, terrain_type: TerrainType) -> "Palette":
         return Palette(self, terrain_type.pattern, None if self.monochrome else terrain_type.colour)
@@ -45,9 +66,7 @@ class Theme:
         """The tint of the ground at a contour level. Tints spread out where the `highest` is tall."""
         stops = [self.table["map"]["paper"], *self.table["hills"]["hills" if level > 0 else "hollows"]]
         ramp = max(_LEVELS_OF_RAMP, highest / 2) if level > 0 else _LEVELS_OF_RAMP
-        along = (1 - math.exp(-abs(level) / ramp)) * (len(stops) - 1)
-        below = min(int(along), len(stops) - 2)
-        return mixed(_parsed(stops[below]), _parsed(stops[below + 1]), along - below)
+        return self.dimmed(_along(stops, 1 - math.exp(-abs(level) / ramp)))
 
     def legible(self, colour: QColor, contrast: float = _LEAST_CONTRAST) -> QColor:
         """The colour, moved towards the ink until a thin line or a word in it stands out from the paper."""
@@ -81,28 +100,36 @@ class Palette:
         return role in self.theme.table[self.pattern]
 
     def __getitem__(self, role: str) -> QColor:
-        usual = self.theme.colour(f"{self.pattern}.{role}")
-        if self.colour is None or role in ("shadow", "bank"):
+        if not self.theme.darkness:
+            return self._by_day(role)
+        if role in _LETTERING_ROLES or "glow" in self:
+            return self.theme.legible(self._by_day(role)) if role != "glow" else self._by_day(role)
+        return self.theme.dimmed(self._by_day(role))
+
+    def _by_day(self, role: str) -> QColor:
+        theme = self.theme.by_day
+        usual = theme.colour(f"{self.pattern}.{role}")
+        if self.colour is None or role in ("shadow", "bank", "glow"):
             return usual
-        paper, own = self.theme.colour("map.paper"), _parsed(self.colour)
+        paper, own = theme.colour("map.paper"), _parsed(self.colour)
         if brightness(paper) < 0.5:
             own = mixed(own, paper, 0.25)
         match role:
             case "fill":
                 # A translucent fill is a tint, which symbols in the full colour must stand out from.
                 shade = (
-                    self.theme.legible(own, _LEAST_SYMBOL_CONTRAST)
+                    theme.legible(own, _LEAST_SYMBOL_CONTRAST)
                     if usual.alpha() == 255
                     else mixed(own, paper, 0.5)
                 )
             case "symbol":
-                shade = self.theme.legible(own, _LEAST_SYMBOL_CONTRAST)
+                shade = theme.legible(own, _LEAST_SYMBOL_CONTRAST)
             case "light":
                 shade = mixed(own, QColor("white"), 0.35)
             case "dark":
                 shade = mixed(own, QColor("black"), 0.4)
             case _:
-                shade = self.theme.legible(mixed(own, self.theme.colour("map.ink"), 0.3))
+                shade = theme.legible(mixed(own, theme.colour("map.ink"), 0.55))
         return with_alpha(shade, usual.alphaF())
 
 
@@ -130,6 +157,27 @@ def _loaded(name: str) -> Theme:
     return Theme(name, read_table("themes", f"{name}.toml"))
 
 
+@functools.cache
+def _darkened(name: str, darkness: float) -> Theme:
+    table = _loaded(name).table
+    dark = _loaded(table["dark"]["ink_from"]).table
+    # Dusk needs the deeper shade of a dark theme, and night its light lettering and lines too.
+    lender = dark if darkness > _DARKEST_UNDER_INK else table
+    changed = {
+        "map": lender["map"] | {key: table["map"][key] for key in ("paper", "surround", "page")},
+        "overlay": lender["overlay"] | {key: dark["overlay"][key] for key in ("dead", "out_of_sight")},
+        "unit": lender["unit"],
+        "zone": lender["zone"],
+    }
+    return Theme(name, table | changed, darkness)
+
+
+def _along(stops: list[str], share: float) -> QColor:
+    along = share * (len(stops) - 1)
+    below = min(int(along), len(stops) - 2)
+    return mixed(_parsed(stops[below]), _parsed(stops[below + 1]), along - below)
+
+
 def _parsed(text: str) -> QColor:
     return QColor.fromRgba(_rgba(text))
 
@@ -150,5 +198,4 @@ def with_alpha(colour: QColor, alpha: float) -> QColor:
 
 def mixed(first: QColor, second: QColor, share: float) -> QColor:
     """`first`, moved that share of the way to `second`."""
-    channels = (QColor.red, QColor.green, QColor.blue, QColor.alpha)
-    return QColor(*(round(of(first) + (of(second) - of(first)) * share) for of in channels))
+    return QColor(*(round(of(first) + (of(second) - of(first)) * share) for of in _CHANNELS))

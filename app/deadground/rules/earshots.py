@@ -2,21 +2,28 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from deadground.model.units import Unit, ground_point
 from deadground.rules.context import RulesContext
 from deadground.rules.terrain_index import ON_SOUND
-from deadground.sight import NOWHERE, Rays, Region, Strips, cast, sweep, trace
+from deadground.sight import Rays, Region, Strips, cast, sweep, trace
 
-# Sound is only a dashed line, which needs fewer rays than shaded ground.
+# Sound is only a line, which needs fewer rays than shaded ground.
 _DRAFT_RAYS = 270
 
 
 def earshots(context: RulesContext, sources: Sequence[Unit], *, draft: bool = False) -> list[Region]:
     """Where a listener who is not entrenched hears each source. They all stand in one place."""
+    return trace(heard_strips(context, sources, draft=draft), sources[0].at)
+
+
+def heard_strips(context: RulesContext, sources: Sequence[Unit], *, draft: bool) -> list[Strips]:
+    """`earshots`, ray by ray."""
     sound, origin = context.sound, sources[0].at
     carries = [sound.carry(source) if sound else 0 for source in sources]
     if not sound or not any(carries):
-        return [NOWHERE] * len(sources)
+        return [Strips.none(np.zeros(1))] * len(sources)
     loudest, listener = max(carries), ground_point()
     viewpoint = context.terrain_index.surroundings(origin, loudest, ON_SOUND)
 
@@ -34,4 +41,4 @@ def earshots(context: RulesContext, sources: Sequence[Unit], *, draft: bool = Fa
         draft=draft,
         draft_rays=_DRAFT_RAYS,
     )
-    return trace(list(found.values()), origin)
+    return list(found.values())

@@ -29,7 +29,7 @@ from tests.render.export.exports import (
 from tests.render.pictures import every_kind
 
 pytestmark = pytest.mark.usefixtures("qapp")
-PAPER, WATER = [0xF7, 0xF2, 0xE1], [0xA9, 0xD3, 0xE6]
+PAPER, WATER = [0xF8, 0xF4, 0xDC], [0x93, 0xCD, 0xE8]
 
 
 def test_a_png_has_the_theme_s_colours_at_known_places():

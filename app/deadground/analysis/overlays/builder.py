@@ -7,6 +7,7 @@ from deadground.analysis.contacts import knowledge_of, known_to, looking_in
 from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import Overlay, Request, Shade, Spot, Stretch
 from deadground.analysis.overlays.sight_shades import firing_positions, one_view, seen_by_any
+from deadground.analysis.overlays.smoothing import without_saw_teeth
 from deadground.analysis.overlays.sound_shades import sound_rings, sound_shades
 from deadground.analysis.overlays.styles import GUIDES
 from deadground.analysis.routes import exposure_along
@@ -42,6 +43,10 @@ def overlay_of(
         overlay = Overlay(title, shades=tuple(_several(known, observers, request, cache, draft)))
     else:
         overlay = Overlay()
+    # Firing positions are strips no wider than the teeth, and stay exact.
+    if not draft and overlay.quarry is None:
+        stand_in = chosen[0] if chosen and request.focus == "exposure" else request.target
+        overlay = without_saw_teeth(overlay, known.board, stand_in.radius)
     routes = _routes(known, observers, cache, draft) if "routes" in request.layers else {}
     return _with_contacts(replace(overlay, is_draft=draft, routes=routes), context, observers, request, cache)
 
@@ -83,7 +88,7 @@ def _one_unit(context: RulesContext, unit: Unit, request: Request, draft: bool) 
     shades = list(one_view(fan, request.layers)) if request.layers & {"vision", "dead-ground", "dust"} else []
     guides = [*fan.guides, Guide("range", unit.at, fan.plain_range)]
     if "sound" in request.layers:
-        shades += sound_shades(context, unit, draft=draft)
+        shades += sound_shades(context, unit, draft=draft, in_detail="sound-rings" in request.layers)
         guides += sound_rings(context, unit)
     labelled = (guide._replace(label=guide.label or GUIDES[guide.style][1]) for guide in guides)
     shown = (guide for guide in labelled if GUIDES[guide.style][0] in request.layers)
@@ -98,6 +103,8 @@ def _several(
         region, also = seen_by_any(context, units, request.target, cache, draft=draft)
         if "dead-ground" in request.layers:
             yield Shade("dead", "Seen by none", region, also, inverted=True)
+        else:
+            yield Shade("out-of-sight", "Seen by none", region, also, inverted=True)
         if "vision" in request.layers:
             yield Shade("seen", "Seen", region, also)
 
@@ -136,5 +143,5 @@ def _with_contacts(
     if "contacts" not in request.layers or len({unit.side for unit in observers}) != 1:
         return overlay
     known = knowledge_of(context, observers, cache)
-    shows_bearings = len(observers) == 1 and "sound" in request.layers and request.focus == "selection"
+    shows_bearings = len(observers) == 1 and "sound-rings" in request.layers and request.focus == "selection"
     return replace(overlay, sightings=known.sightings, bearings=known.bearings if shows_bearings else ())

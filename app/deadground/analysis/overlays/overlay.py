@@ -15,23 +15,12 @@ Layer = Literal[
     "vision", "dead-ground", "sound", "sound-rings", "firing-arc", "reveal", "dust", "contacts", "routes"
 ]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
+# Contacts and routes shade no ground: they mark enemy units, and routes that the user has drawn.
+DEFAULT_LAYERS: frozenset[Layer] = frozenset(("vision", "dead-ground", "sound", "contacts", "routes"))
 Focus = Literal["selection", "side", "exposure", "positions"]
 Contact = Literal["seen", "heard", "hidden"]
 ShadeStyle = Literal[
-    "out-of-range",
-    "out-of-arc",
-    "blind",
-    "dead",
-    "foliage",
-    "concealed",
-    "grade",
-    "dust",
-    "seen",
-    "exposed",
-    "hull-down",
-    "cover",
-    "sound",
-    "faint-sound",
+    "seen", "dead", "out-of-sight", "grade", "dust", "exposed", "hull-down", "cover", "sound", "faint-sound"
 ]
 # A unit's id, or a place.
 Spot = str | Point
@@ -48,7 +37,7 @@ class Request:
     units: tuple[str, ...] = ()
     focus: Focus = "selection"
     target: Unit = field(default_factory=ground_point)
-    layers: frozenset[Layer] = frozenset(LAYERS)
+    layers: frozenset[Layer] = DEFAULT_LAYERS
     quarry: Spot | None = None
     as_side: str | None = None
 

@@ -7,24 +7,16 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.overlays.cache import OverlayCache
-from deadground.analysis.overlays.overlay import Layer, Shade, ShadeStyle
+from deadground.analysis.overlays.overlay import Layer, Shade
 from deadground.analysis.overlays.styles import GRADINGS
 from deadground.model.geometry import degrees_apart
 from deadground.model.records import Point
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
-from deadground.rules.part import Failure, Part
+from deadground.rules.part import FAILURES, Part
 from deadground.rules.views import Fan
 from deadground.sight import Region, Strips, trace
 
-_UNSEEN: tuple[tuple[Layer, Failure, ShadeStyle, str], ...] = (
-    ("vision", "arc", "out-of-arc", "Out of arc"),
-    ("vision", "blind-spot", "blind", "Blind spot"),
-    ("dead-ground", "blocked", "dead", "Dead ground"),
-    ("dead-ground", "foliage", "foliage", "Hidden by foliage"),
-    ("dead-ground", "turret-down", "concealed", "Turret-down"),
-    ("dead-ground", "camouflage", "concealed", "Too far to make out"),
-)
 _LABEL_SPOTS = 24
 # While no more units than this have moved, each is shaded by itself and the rest are not joined again.
 _MOST_APART = 3
@@ -33,23 +25,24 @@ _ROUGH, _FINE = 2e-4, 1e-5
 
 
 def one_view(fan: Fan, layers: Collection[Layer]) -> Iterator[Shade]:
-    """Each reason for not seeing the ground gets a shade of its own."""
-    unseen = [
-        (style, name, fan.failing(failure)) for layer, failure, style, name in _UNSEEN if layer in layers
-    ]
-    fans = [fan.passing("range"), fan.passing(), *(strips for _, _, strips in unseen)]
-    in_range, seen, *regions = trace(fans, fan.near.at)
-    if "vision" in layers and fan.plain_range < np.inf:
-        yield Shade("out-of-range", "Out of range", in_range, inverted=True)
-    for (style, name, _), region in zip(unseen, regions, strict=True):
-        if region:
-            yield Shade(style, name, region)
+    """Seen ground is left lit. The rest is out of arc or range, or else dead ground, whatever hides it."""
+    faced, seen, dead = trace(
+        [fan.passing("arc"), fan.passing(), fan.failing("blind-spot", FAILURES[-1])], fan.near.at
+    )
+    if "vision" in layers:
+        yield Shade("seen", "Seen", seen)
+        is_bounded = {
+            "arc": fan.passing("arc").high.sum() < fan.passing("range").high.sum(),
+            "range": fan.plain_range < np.inf,
+        }
+        if bounds := " or ".join(word for word in is_bounded if is_bounded[word]):
+            yield Shade("out-of-sight", f"Out of {bounds}", faced, inverted=True)
+    if "dead-ground" in layers and dead:
+        yield Shade("dead", "Dead ground", dead)
     for part in fan.context.parts.values():
         for field in part.reports:
             if field in GRADINGS and GRADINGS[field].layer in layers and part.varies():
                 yield from _graded(fan, part, field)
-    if "vision" in layers:
-        yield Shade("seen", "Seen", seen)
 
 
 def _graded(fan: Fan, part: Part, field: str) -> Iterator[Shade]:

@@ -1,11 +1,19 @@
 """Outlines where a unit is heard."""
 
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
 from deadground.analysis.overlays.overlay import Shade
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
-from deadground.rules.earshots import earshots
+from deadground.rules.earshots import heard_strips
 from deadground.rules.part import Guide
+from deadground.sight import Strips, to_table_edge, trace
 from deadground.text.lengths import counted
+
+_BEARINGS = 360
+# In bearings: the widest notch that is left out, and how far either side a corner is rounded.
+_NOTCH, _ROUNDING = 7, 1
 
 
 def _sounds(context: RulesContext, unit: Unit) -> dict[str, Unit]:
@@ -26,11 +34,16 @@ def _sounds(context: RulesContext, unit: Unit) -> dict[str, Unit]:
     }
 
 
-def sound_shades(context: RulesContext, unit: Unit, *, draft: bool) -> list[Shade]:
-    sounds = _sounds(context, unit)
+def sound_shades(context: RulesContext, unit: Unit, *, draft: bool, in_detail: bool) -> list[Shade]:
+    """One smooth line for its present sound or, `in_detail`, the exact outline of each."""
+    sounds = dict(list(_sounds(context, unit).items())[: None if in_detail else 1])
     if not sounds or not context.sound:
         return []
-    regions = earshots(context, list(sounds.values()), draft=draft)
+    sources = list(sounds.values())
+    heard = heard_strips(context, sources, draft=draft)
+    if not in_detail:
+        heard = [_smoothed(heard[0], unit, context.board.size, context.sound.carry(sources[0]))]
+    regions = trace(heard, unit.at)
     show = context.board.scale.show
     return [
         Shade(
@@ -41,6 +54,18 @@ def sound_shades(context: RulesContext, unit: Unit, *, draft: bool) -> list[Shad
         )
         for index, ((name, source), region) in enumerate(zip(sounds.items(), regions, strict=True))
     ]
+
+
+def _smoothed(heard: Strips, unit: Unit, size: tuple[float, float], carry: float) -> Strips:
+    """The usual reach on each bearing, without the narrow notch that every house and hedge cuts."""
+    reach = heard.farthest()
+    # Sound that reaches the table's edge is drawn running off it, so that no line cuts a corner.
+    reach[reach >= to_table_edge(unit.at, size, heard.angle) - 1e-3] = carry
+    angle = np.linspace(-np.pi, np.pi, _BEARINGS, endpoint=False)
+    reach = np.interp(angle, heard.angle, reach, period=2 * np.pi)
+    for spread, average in ((_NOTCH, np.median), (_ROUNDING, np.mean), (_ROUNDING, np.mean)):
+        reach = average(sliding_window_view(np.pad(reach, spread, "wrap"), 2 * spread + 1), axis=1)
+    return Strips(angle, np.arange(_BEARINGS), np.zeros(_BEARINGS), reach)
 
 
 def sound_rings(context: RulesContext, unit: Unit) -> list[Guide]:

@@ -25,7 +25,7 @@ GRADINGS = {
     "sight": Grading(
         "vision",
         "grade",
-        "Sight, falling by the square",
+        "Sight",
         lambda sight: f"{format_number(sight)}%",
         lambda sight: 1 - sight / 100,
     ),
@@ -37,8 +37,8 @@ GRADINGS = {
 # The layer that shows each kind of guide, and its label.
 GUIDES: dict[GuideStyle, tuple[Layer, str]] = {
     "range": ("vision", "Range"),
-    "arc": ("vision", "Facing"),
-    "turret": ("vision", "Turret"),
+    "arc": ("firing-arc", "Facing"),
+    "turret": ("firing-arc", "Turret"),
     "firing": ("firing-arc", "Firing arc"),
     "reveal": ("reveal", "Reveals"),
     "dust": ("dust", "Dust"),

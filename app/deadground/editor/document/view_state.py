@@ -9,12 +9,13 @@ from PySide6.QtCore import QObject, Signal
 
 from deadground.analysis.contacts import knowing_only, known_to, yet_to_look
 from deadground.analysis.overlays.cache import OverlayCache
-from deadground.analysis.overlays.overlay import LAYERS, Focus, Layer, Request, Spot
+from deadground.analysis.overlays.overlay import DEFAULT_LAYERS, Focus, Layer, Request, Spot
 from deadground.editor.document.document import Document, Revision
 from deadground.model.board import Board, Thing
 from deadground.model.terrain import Piece
 from deadground.model.units import Unit, UnitType, ground_point
 from deadground.render.theme import DEFAULT_THEME, Theme, load_theme
+from deadground.rules.daylight import daylight
 
 Shape = Literal["outline", "rectangle", "ellipse"]
 # The name that units have in `hidden` and `locked`, beside the kinds of terrain.
@@ -26,7 +27,7 @@ class ViewOptions:
     theme: str = DEFAULT_THEME
     hidden: frozenset[str] = frozenset()
     locked: frozenset[str] = frozenset()
-    layers: frozenset[Layer] = frozenset(LAYERS)
+    layers: frozenset[Layer] = DEFAULT_LAYERS
     # The units that the overlay is of: the last ones selected, so that it stays while terrain is edited.
     watched: tuple[str, ...] = ()
     focus: Focus = "selection"
@@ -179,7 +180,8 @@ class ViewState(QObject):
 
     @property
     def theme(self) -> Theme:
-        return load_theme(self.options.theme)
+        """As the map is lit: darker at dusk and at night."""
+        return load_theme(self.options.theme).in_darkness(daylight(self.document.context).darkness)
 
     @property
     def watched(self) -> list[Unit]:

@@ -9,15 +9,16 @@ from PySide6.QtWidgets import QWidget
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.live_overlay import LiveOverlay
-from deadground.render.legend import LegendEntry, contact_entries
-from deadground.render.overlays.painting import marks_of, overlay_entries
+from deadground.render.legend import LegendEntry, briefly, contact_entries
+from deadground.render.overlays.entries import overlay_entries
+from deadground.render.overlays.painting import marks_of
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.text import Lettering, draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.terrain.swatches import SWATCH_HEIGHT, SWATCH_WIDTH
+from deadground.render.terrain.swatches import SWATCH_HEIGHT
 
 _ROW, _MARGIN, _GAP, _AFTER = 21, 5, 5, 12
-_WIDE = 850
+_WIDE = 950
 _WIDEST_TITLE = 220
 _NO_UNIT = "Select a unit to shade what it sees and where it is heard."
 
@@ -42,24 +43,25 @@ class Legend(QWidget):
             return
         self.setVisible("legend" not in view.options.hidden)
         whole = Viewport.fitting((0, 0, *view.board.size), 1, 1)
-        self.entries = overlay_entries(self._canvas.map_viewport, view.theme, overlay)
+        shades = overlay_entries(self._canvas.map_viewport, view.theme, overlay)
         marks, as_side = marks_of(overlay), view.options.as_side
-        self.entries += contact_entries(whole, view.board, view.theme, marks, as_side)
+        self.entries = briefly(shades, contact_entries(whole, view.board, view.theme, marks, as_side))
         texts = [entry.text for entry in self.entries]
-        if self._shown != (shown := (overlay.title, texts, view.theme, bool(view.watched))):
+        steps = [shade.label for shade in overlay.shades]
+        if self._shown != (shown := (overlay.title, texts, steps, view.theme, bool(view.watched))):
             self._shown = shown
             self.setAccessibleDescription(", ".join(texts))
             self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.setFixedHeight((2 if self.width() >= _WIDE else 3) * _ROW + 2 * _MARGIN)
+        self.setFixedHeight((1 if self.width() >= _WIDE else 2) * _ROW + 2 * _MARGIN)
 
     def _flowed(self, viewport: Viewport, title: str) -> list[QPointF]:
         """The top-left corner of each entry."""
         ink, corners = viewport.ink, []
         x, y = 2 * _MARGIN + label_size(viewport, title, bold=True).width() + _AFTER * ink, float(_MARGIN)
         for entry in self.entries:
-            width = (SWATCH_WIDTH + _GAP) * ink + label_size(viewport, entry.text).width()
+            width = (entry.width + _GAP) * ink + label_size(viewport, entry.text).width()
             if x + width > viewport.width - _MARGIN:
                 x, y = 2 * _MARGIN, y + _ROW * ink
             corners.append(QPointF(x, y))
@@ -75,15 +77,15 @@ class Legend(QWidget):
             and viewport.ink > 0.6
         ):
             viewport = replace(viewport, ink=viewport.ink - 0.05)
-        left, swatch = Qt.AlignmentFlag.AlignLeft, QSizeF(SWATCH_WIDTH, SWATCH_HEIGHT) * viewport.ink
+        left = Qt.AlignmentFlag.AlignLeft
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour("map.card"))
             painter.fillRect(0, 0, self.width(), 1, theme.colour("map.card_edge"))
-            at = QPointF(2 * _MARGIN, _MARGIN + 2 + swatch.height() / 2)
+            at = QPointF(2 * _MARGIN, _MARGIN + 2 + SWATCH_HEIGHT * viewport.ink / 2)
             words = title or ("Working…" if self._view.watched else _NO_UNIT)
             draw_label(painter, viewport, theme, at, words, bold=bool(title), halo=False, align=left)
             for entry, corner in zip(self.entries, corners, strict=True):
-                box = QRectF(corner + QPointF(0, 2), swatch)
+                box = QRectF(corner + QPointF(0, 2), QSizeF(entry.width, SWATCH_HEIGHT) * viewport.ink)
                 with borrowed(painter):
                     entry.swatch(painter, box)
                 at = QPointF(box.right() + _GAP * viewport.ink, box.center().y())

@@ -63,12 +63,15 @@ def legend_block(
     viewport: Viewport, theme: Theme, entries: Sequence[LegendEntry], heading: str, width: float
 ) -> Block:
     """Entries down as few rows as will fit the width."""
-    beside = SWATCH_WIDTH + _TEXT_GAP
-    words = [Lettering(entry.text).elided(min(_WIDEST_ENTRY, width - beside)) for entry in entries]
+    swatches = [min(entry.width, max(SWATCH_WIDTH, 0.7 * width)) for entry in entries]
+    words = [
+        Lettering(entry.text).elided(min(_WIDEST_ENTRY, width - swatch - _TEXT_GAP))
+        for entry, swatch in zip(entries, swatches, strict=True)
+    ]
+    whole = [swatch + _TEXT_GAP + word.width for swatch, word in zip(swatches, words, strict=True)]
 
     def columns(rows: int) -> list[float]:
-        firsts = range(0, len(words), rows)
-        return [beside + max(word.width for word in words[first : first + rows]) for first in firsts]
+        return [max(whole[first : first + rows]) for first in range(0, len(words), rows)]
 
     def spare(rows: int) -> float:
         return width - sum(columns(rows)) - _COLUMN_GAP * (math.ceil(len(words) / rows) - 1)
@@ -85,7 +88,14 @@ def legend_block(
             column, row = divmod(number, rows)
             x, y = sum(widths[:column]) + column * gap, top + row * _ROW
             with borrowed(painter):
-                entry.swatch(painter, QRectF(x, y, SWATCH_WIDTH, SWATCH_HEIGHT))
-            draw_lettering(painter, viewport, QPointF(x + beside, y + 1), word, theme.colour("map.ink"), None)
+                entry.swatch(painter, QRectF(x, y, swatches[number], SWATCH_HEIGHT))
+            draw_lettering(
+                painter,
+                viewport,
+                QPointF(x + swatches[number] + _TEXT_GAP, y + 1),
+                word,
+                theme.colour("map.ink"),
+                None,
+            )
 
     return Block("legend", top + (rows - 1) * _ROW + SWATCH_HEIGHT if entries else 0, paint)

@@ -102,11 +102,21 @@ def _under_map(staged: Staged, viewport: Viewport) -> tuple[list[PageLayer], flo
         add((Block("profile", box.height(), paint), 0))
     scales, left = _scales(staged, viewport)
     entries = legend_entries(staged, viewport) if figure.legend else []
+    # A brief legend is never taller than its map.
+    while (
+        not figure.full_legend
+        and legend_block(viewport, theme, entries, _heading(staged), viewport.width).height > viewport.height
+    ):
+        entries.pop()
     legend, beside = (
         legend_block(viewport, theme, entries, _heading(staged), room)
         for room in (viewport.width, left - _GAP)
     )
-    if scales and left > viewport.width / 2 and beside.height <= legend.height + _GAP + _SCALE_HEIGHT:
+    if (
+        scales
+        and left > viewport.width / 2
+        and beside.height <= min(legend.height + _GAP + _SCALE_HEIGHT, max(legend.height, viewport.height))
+    ):
         add((beside, 0), *scales)
     else:
         add(*((block, x - left) for block, x in scales))

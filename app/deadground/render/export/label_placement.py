@@ -99,14 +99,14 @@ class Room:
         # One at a time, in priority order, to learn which do not fit.
         for unit in reversed(staged.board.units):
             alone = staged.board.replace(units=(unit,)).with_sides_of(staged.board)
-            if found := placed_labels(viewport, alone, staged.theme, marks, self.space):
+            if found := placed_labels(viewport, alone, staged.map_theme, marks, self.space):
                 self._words.take(*found[0].box)
             elif viewport.rect.contains(viewport.to_view(unit.at)):
                 crowded.append(unit)
         for unit in reversed(crowded):
             label = Lettering(unit.label).elided(WIDEST_LABEL)
             if not self._lead(
-                viewport.to_view(unit.at), 0.6 * SYMBOL_RADIUS, label, staged.theme.colour("map.ink")
+                viewport.to_view(unit.at), 0.6 * SYMBOL_RADIUS, label, staged.map_theme.colour("map.ink")
             ):
                 self.left_out.append(unit.label)
 
@@ -114,7 +114,7 @@ class Room:
         """The terrain's names and levels. A name that several pieces share need be shown only once."""
         staged, viewport = self._staged, self._viewport
         board, view = staged.board, shapely.box(*viewport.bounds)
-        lettering = fitted_lettering(self.space, viewport, board, staged.theme, staged.hidden)
+        lettering = fitted_lettering(self.space, viewport, board, staged.map_theme, staged.hidden)
         if "names" in staged.hidden:
             return lettering
         for name in lettering["names"]:
@@ -138,7 +138,7 @@ class Room:
         """How each name is lettered when nothing but other names is in its way."""
         staged = self._staged
         free = fitted_lettering(
-            LabelSpace(), self._viewport, staged.board, staged.theme, {*staged.hidden, "levels"}
+            LabelSpace(), self._viewport, staged.board, staged.map_theme, {*staged.hidden, "levels"}
         )
         return {staged.board.things[name.of].name: name for name in free["names"]}
 

@@ -10,8 +10,9 @@ from deadground.model.geometry import sector
 from deadground.model.records import Point
 from deadground.render.annotations.lines import annotation_entries
 from deadground.render.export.staging import Staged
-from deadground.render.legend import LegendEntry, contact_entries, terrain_entries, unit_entries
-from deadground.render.overlays.painting import marks_of, overlay_entries
+from deadground.render.legend import LegendEntry, briefly, contact_entries, terrain_entries, unit_entries
+from deadground.render.overlays.entries import overlay_entries
+from deadground.render.overlays.painting import marks_of
 from deadground.render.primitives.viewport import Viewport
 from deadground.rules.part import Guide
 
@@ -20,16 +21,17 @@ _LEAST_SHADE = 4
 
 
 def legend_entries(staged: Staged, viewport: Viewport) -> list[LegendEntry]:
-    """Only what is in the picture."""
-    board, theme = staged.board, staged.theme
-    entries = overlay_entries(viewport, theme, _within(staged.overlay, viewport))
-    entries += annotation_entries(viewport, theme, staged.annotations)
-    if "units" not in staged.hidden:
-        entries += contact_entries(viewport, board, theme, marks_of(staged.overlay), staged.figure.as_side)
-        entries += [] if "unit-legend" in staged.hidden else unit_entries(viewport, board, theme)
-    return entries + (
-        [] if "terrain-legend" in staged.hidden else terrain_entries(viewport, board, theme, staged.hidden)
-    )
+    """Only what is in the picture, and unless the figure asks for it all, only what matters most."""
+    board, theme, hidden = staged.board, staged.theme, staged.hidden
+    overlay = overlay_entries(viewport, staged.map_theme, _within(staged.overlay, viewport))
+    contacts, units = annotation_entries(viewport, theme, staged.annotations), []
+    if "units" not in hidden:
+        contacts += contact_entries(viewport, board, theme, marks_of(staged.overlay), staged.figure.as_side)
+        units = [] if "unit-legend" in hidden else unit_entries(viewport, board, theme)
+    terrain = [] if "terrain-legend" in hidden else terrain_entries(viewport, board, theme, hidden)
+    if staged.figure.full_legend:
+        return overlay + contacts + units + terrain
+    return briefly(overlay, contacts, terrain, units)
 
 
 def _within(overlay: Overlay, viewport: Viewport) -> Overlay:

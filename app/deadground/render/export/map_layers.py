@@ -19,7 +19,7 @@ from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import shun_buildings, terrain_layers
 from deadground.render.units.painting import paint_unit_labels, paint_units
 
-# Lettering lies over the overlay, where hatching cannot spoil it.
+# Lettering lies over the overlay, where shade does not dim it.
 _LETTERING = ("levels", "names")
 
 Paint = Callable[[QPainter], object]
@@ -44,7 +44,7 @@ class MapLayers:
     def layers(self, box: QRectF, part: QRectF | None = None) -> Iterator[PageLayer]:
         """The viewport, or only `part` of it, set in `box`."""
         staged, viewport = self._staged, self._viewport
-        board, theme = staged.board, staged.theme
+        board, theme = staged.board, staged.map_theme
         part = viewport.rect if part is None else part
         left, top = viewport.to_map(part.topLeft())
         near = replace(viewport, left=left, top=top, width=part.width(), height=part.height())
@@ -66,13 +66,13 @@ class MapLayers:
         shun_buildings(space, viewport, board, hidden)
 
         def given(paint: Callable[..., object], **more: object) -> Paint:
-            return partial(paint, viewport=viewport, theme=staged.theme, space=space, **more)
+            return partial(paint, viewport=viewport, theme=staged.map_theme, space=space, **more)
 
         yield "annotations", given(paint_annotation_lines, annotations=staged.annotations)
         if "units" not in hidden:
             yield "units", given(paint_units, board=board, marks=marks, labels=False)
         # Under the other words, which they may have to cross.
-        yield "leaders", partial(paint_leaders, viewport, staged.theme, self._room.leaders)
+        yield "leaders", partial(paint_leaders, viewport, staged.map_theme, self._room.leaders)
         yield "annotation-labels", given(paint_annotation_labels, annotations=staged.annotations)
         if not hidden & {"units", "labels"}:
             yield "labels", given(paint_unit_labels, board=board, marks=marks)
@@ -80,7 +80,12 @@ class MapLayers:
     def _paint_overlay_labels(self, painter: QPainter) -> None:
         staged = self._staged
         paint_overlay_labels(
-            painter, self._viewport, staged.board, staged.theme, staged.overlay, deepcopy(self._room.space)
+            painter,
+            self._viewport,
+            staged.board,
+            staged.map_theme,
+            staged.overlay,
+            deepcopy(self._room.space),
         )
 
 

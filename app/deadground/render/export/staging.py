@@ -9,7 +9,7 @@ import shapely
 from deadground.analysis.contacts import known_to
 from deadground.analysis.overlays.builder import overlay_of, pair_at
 from deadground.analysis.overlays.cache import OverlayCache
-from deadground.analysis.overlays.overlay import LAYERS, Focus, Layer, Overlay, Request, Shade
+from deadground.analysis.overlays.overlay import DEFAULT_LAYERS, LAYERS, Focus, Layer, Overlay, Request, Shade
 from deadground.analysis.progress import Progress, quietly
 from deadground.errors import MapError, located
 from deadground.model.board import Board
@@ -20,6 +20,7 @@ from deadground.model.units import Unit, ground_point
 from deadground.render.annotations.placement import PlacedAnnotation, place_annotations
 from deadground.render.theme import Theme, load_theme
 from deadground.rules.context import RulesContext
+from deadground.rules.daylight import daylight
 from deadground.rules.parameters import nested
 from deadground.rules.rulesets import checked_id, checked_overrides
 from deadground.rules.sections import Section, section
@@ -49,6 +50,8 @@ class Staged:
     figure: Figure
     board: Board
     theme: Theme
+    # `theme` in the light of the map's time of day. The page round the map stays as by day.
+    map_theme: Theme
     window: Bounds
     hidden: frozenset[str]
     overlay: Overlay
@@ -74,11 +77,13 @@ def stage(
     overlay = overlay_of(context, request, cache)
     if request.as_side is not None:
         context = context.on(known_to(context, request.as_side, cache).with_sides_of(board))
+    theme = load_theme(figure.theme)
     shared = () if "annotations" in hidden else board.annotations
     return Staged(
         figure,
         context.board,
-        load_theme(figure.theme),
+        theme,
+        theme.in_darkness(daylight(context).darkness),
         _window(board, figure),
         hidden,
         replace(overlay, shades=tuple(map(_joined, overlay.shades))),
@@ -142,7 +147,7 @@ def request_for(board: Board, figure: Figure) -> Request:
         if focus == "positions" and figure.quarry is None:
             raise MapError('"positions" needs a quarry')
     with located("layers"):
-        words = LAYERS if figure.layers is None else figure.layers
+        words = DEFAULT_LAYERS if figure.layers is None else figure.layers
         layers = frozenset(cast(Layer, choose(word, LAYERS, "layer")) for word in words)
     with located("target"):
         if isinstance(figure.target, str):

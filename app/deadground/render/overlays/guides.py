@@ -32,12 +32,13 @@ class _GuidePen(NamedTuple):
 
 
 _LOOKS: dict[GuideStyle, _GuidePen] = {
-    "range": _GuidePen("", "seen_outline", 1),
+    # The shade shows the range, so this guide is only its label.
+    "range": _GuidePen("", "arc", 0),
     "arc": _GuidePen("Arc of vision", "arc", 1.1, bow=60),
     "turret": _GuidePen("Turret's arc", "arc", 1.1, (6, 2, 1, 2), bow=72),
     "firing": _GuidePen("Firing arc", "firing_arc", 1.3, (14, 3), bow=84),
     "reveal": _GuidePen("Reveals enemies", "reveal", 1.2, (3, 2)),
-    "dust": _GuidePen("Dust plume", "dust_hatch", 1, (2, 2)),
+    "dust": _GuidePen("Dust plume", "dust_line", 1, (2, 2)),
     "sound": _GuidePen("Sound rings", "sound", 0.9, (1.2, 3)),
 }
 
@@ -72,6 +73,8 @@ def _arc(
 
 def paint_guide(painter: QPainter, viewport: Viewport, theme: Theme, guide: Guide, *, quick: bool) -> None:
     look, window = _LOOKS[guide.style], viewport.reach(10)
+    if not look.width:
+        return
     farthest = max(math.dist(guide.centre, (x, y)) for x in window[::2] for y in window[1::2])
     centre, radius = viewport.to_view(guide.centre), min(guide.radius, farthest) * viewport.scale
     sides = (guide.axis - guide.half_width, guide.axis + guide.half_width)

@@ -1,4 +1,4 @@
-"""Paints an overlay: its ground under the units, its labels over them, and its legend."""
+"""Paints an overlay: its ground under the units, and its labels over them."""
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -7,7 +7,7 @@ from functools import cache, partial
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from deadground.analysis.overlays.overlay import Overlay, Shade
@@ -15,16 +15,13 @@ from deadground.arrays import Floats
 from deadground.model.board import Board
 from deadground.model.geometry import towards
 from deadground.model.records import Point
-from deadground.render.legend import LegendEntry
 from deadground.render.overlays.guides import (
     WEDGE_LENGTH,
     Wedge,
     is_visible,
-    legend_of,
     paint_guide,
-    paint_guide_swatch,
 )
-from deadground.render.overlays.shading import paint_shade, paint_shade_swatch
+from deadground.render.overlays.shading import paint_shade
 from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.sprites import place
@@ -62,7 +59,7 @@ def paint_overlay(
     )
     with borrowed(painter):
         # Just inside the table, since an outline that runs along its edge says nothing.
-        inset = 1.6 * viewport.ink
+        inset = 0.8 * viewport.ink
         inside = table.adjusted(inset, inset, -inset, -inset)
         painter.setClipRect(
             inside if viewport.vector else QRectF(inside.toRect()), Qt.ClipOperation.IntersectClip
@@ -81,13 +78,13 @@ def paint_overlay(
                 viewport.to_view(bearing.listener),
             )
         for ends in overlay.threats:
-            _paint_threat(viewport, theme, painter, line_in_view(viewport, ends))
+            paint_threat(viewport, theme, painter, line_in_view(viewport, ends))
         for stretch in (stretch for route in overlay.routes.values() for stretch in route):
-            _paint_stretch(
+            paint_stretch(
                 viewport, theme, bool(stretch.watchers), painter, line_in_view(viewport, stretch.points)
             )
         for flash in overlay.flashes:
-            _paint_flash(viewport, theme, painter, viewport.to_view(flash))
+            paint_flash(viewport, theme, painter, viewport.to_view(flash))
         if overlay.quarry:
             _paint_quarry(viewport, theme, painter, viewport.to_view(overlay.quarry))
 
@@ -103,12 +100,12 @@ def line_in_view(viewport: Viewport, points: Sequence[Point] | Floats) -> QPaint
     )
 
 
-def _paint_threat(viewport: Viewport, theme: Theme, painter: QPainter, path: QPainterPath) -> None:
+def paint_threat(viewport: Viewport, theme: Theme, painter: QPainter, path: QPainterPath) -> None:
     painter.strokePath(path, pen(theme.colour("map.halo"), 3.6 * viewport.ink))
     painter.strokePath(path, pen(theme.colour("overlay.exposed"), 1.6 * viewport.ink))
 
 
-def _paint_stretch(
+def paint_stretch(
     viewport: Viewport, theme: Theme, exposed: bool, painter: QPainter, path: QPainterPath
 ) -> None:
     width = (4.5 if exposed else 2.4) * viewport.ink
@@ -119,7 +116,7 @@ def _paint_stretch(
     painter.strokePath(path, stroke)
 
 
-def _paint_flash(viewport: Viewport, theme: Theme, painter: QPainter, centre: QPointF) -> None:
+def paint_flash(viewport: Viewport, theme: Theme, painter: QPainter, centre: QPointF) -> None:
     origin = centre.x(), centre.y()
     star = shapely.Polygon([towards(origin, 22.5 * i, (4, 9)[i % 2] * viewport.ink) for i in range(16)])
     painter.fillPath(shape_path(star), theme.colour("unit.seen"))
@@ -132,7 +129,7 @@ def _paint_quarry(viewport: Viewport, theme: Theme, painter: QPainter, centre: Q
     for bearing in range(0, 360, 90):
         cross.moveTo(*towards(origin, bearing, 15 * viewport.ink))
         cross.lineTo(*towards(origin, bearing, 30 * viewport.ink))
-    _paint_threat(viewport, theme, painter, cross)
+    paint_threat(viewport, theme, painter, cross)
 
 
 def paint_overlay_labels(
@@ -178,52 +175,3 @@ def _along_outline(shade: Shade) -> list[Point]:
     points = shade.region.points[:: max(1, len(shade.region.points) // _OUTLINE_SPOTS)].tolist()
     middle = [sum(values) / len(points) for values in zip(*points, strict=True)]
     return [(x, y) for x, y in sorted(points, key=partial(math.dist, middle), reverse=True)]
-
-
-def overlay_entries(viewport: Viewport, theme: Theme, overlay: Overlay) -> list[LegendEntry]:
-    def across(box: QRectF) -> QPainterPath:
-        line = QLineF(box.left(), box.center().y(), box.right(), box.center().y())
-        path = QPainterPath(line.p1())
-        path.lineTo(line.p2())
-        return path
-
-    def wedge(painter: QPainter, box: QRectF) -> None:
-        start = QPointF(box.left(), box.center().y())
-        ink = viewport.ink * 0.8
-        place(painter, replace(viewport, ink=ink), Wedge(theme, 90, 15, box.width() * 0.9 / ink), start)
-
-    shades = sorted(overlay.shades, key=lambda shade: shade.style != "seen")
-    swatches = {
-        shade.name: partial(paint_shade_swatch, viewport, theme, replace(shade, strength=1))
-        for shade in shades
-    }
-    entries = [LegendEntry(name, swatch) for name, swatch in swatches.items()]
-    for style in dict.fromkeys(guide.style for guide in overlay.guides if is_visible(viewport, guide)):
-        if legend_of(style):
-            entries.append(LegendEntry(legend_of(style), partial(paint_guide_swatch, viewport, theme, style)))
-    if overlay.bearings:
-        entries.append(LegendEntry("Bearing of a sound", wedge))
-    if overlay.flashes:
-        entries.append(
-            LegendEntry(
-                "Muzzle flash", lambda painter, box: _paint_flash(viewport, theme, painter, box.center())
-            )
-        )
-    if overlay.threats:
-        entries.append(
-            LegendEntry(
-                "Sees it now", lambda painter, box: _paint_threat(viewport, theme, painter, across(box))
-            )
-        )
-    if overlay.routes:
-        entries += [
-            LegendEntry(
-                "Route, unseen",
-                lambda painter, box: _paint_stretch(viewport, theme, False, painter, across(box)),
-            ),
-            LegendEntry(
-                "Route, exposed",
-                lambda painter, box: _paint_stretch(viewport, theme, True, painter, across(box)),
-            ),
-        ]
-    return entries

@@ -6,31 +6,19 @@ from dataclasses import replace
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
 
-from deadground.analysis.overlays.overlay import Shade, ShadeStyle
 from deadground.model.board import Board
 from deadground.model.units import Unit
-from deadground.render.overlays.shading import paint_shade_swatch
+from deadground.render.overlays.shading import paint_ground_swatch
 from deadground.render.overlays.sight_lines import clear_for, paint_cross, paint_line
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.text import LabelSpace, Lettering, draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, mixed, with_alpha
 from deadground.render.units.painting import paint_symbol
-from deadground.rules.part import Failure
 from deadground.rules.sections import Section, Standing
 from deadground.rules.verdict import REASON_WORDS
-from deadground.sight import NOWHERE
 from deadground.text.lengths import format_number
 
-_UNSEEN_STYLES: dict[Failure, ShadeStyle] = {
-    "range": "out-of-range",
-    "arc": "out-of-arc",
-    "blind-spot": "blind",
-    "blocked": "dead",
-    "foliage": "foliage",
-    "turret-down": "concealed",
-    "camouflage": "concealed",
-}
 # In painter units at ink 1: the margins round the profile, and the band under it.
 _LEFT, _RIGHT, _TOP, _BOTTOM, _BAND = 58, 34, 40, 42, 15
 _CROWN = 9
@@ -156,12 +144,14 @@ def _paint_unseen(painter: QPainter, viewport: Viewport, theme: Theme, plot: _Pl
     band = QRectF(
         plot.area.left(), plot.area.bottom() + 3 * viewport.ink, plot.area.width(), _BAND * viewport.ink
     )
-    paint_shade_swatch(viewport, theme, Shade("seen", "", NOWHERE), painter, band)
+    paint_ground_swatch(viewport, theme, painter, band)
     space = LabelSpace()
     for start, end, reason in section.unseen:
         left, right = plot.at(start, 0).x(), plot.at(end, 0).x()
-        part = QRectF(left - viewport.ink, band.top(), right - left + 2 * viewport.ink, band.height())
-        paint_shade_swatch(viewport, theme, Shade(_UNSEEN_STYLES[reason], "", NOWHERE), painter, part)
+        part = QRectF(left, band.top(), right - left, band.height())
+        painter.fillRect(
+            part, theme.colour("overlay.out_of_sight" if reason in ("range", "arc") else "overlay.dead")
+        )
         size = label_size(viewport, REASON_WORDS[reason], size=10.5)
         if size.width() < part.width() and space.place(size, [part.center()]):
             draw_label(painter, viewport, theme, part.center(), REASON_WORDS[reason], size=10.5)

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 import shapely
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.analysis.overlays.overlay import Shade, ShadeStyle
-from deadground.render.primitives.hatching import hatch
 from deadground.render.primitives.paths import path_of, shape_path
 from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.shapes import across
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
 from deadground.sight import Region
@@ -24,28 +24,25 @@ class ShadePaint(NamedTuple):
 
     fill: str | None = None
     opacity: float | None = None
-    hatch: str | None = None
-    pattern: str = "diagonal"
     line: str | None = None
     width: float = 1.4
+    line_opacity: float = 1
+    # Used only where there is no colour to tell the line from a contour.
     dashes: tuple[float, ...] = ()
 
 
+# Plain alpha, since SVG and PDF cannot blend in any other way.
 LOOKS: dict[ShadeStyle, ShadePaint] = {
-    "out-of-range": ShadePaint("out_of_range", hatch="out_of_range_hatch", pattern="sparse-dots"),
-    "out-of-arc": ShadePaint("out_of_arc", hatch="out_of_arc_hatch", pattern="horizontal"),
-    "blind": ShadePaint("blind", hatch="dead_hatch", pattern="cross"),
-    "dead": ShadePaint("dead", hatch="dead_hatch"),
-    "foliage": ShadePaint("foliage", hatch="foliage_hatch", pattern="dots"),
-    "concealed": ShadePaint("dead", hatch="dead_hatch", pattern="backward"),
-    "grade": ShadePaint("grade", 0.4, line="grade", width=0.7),
-    "dust": ShadePaint("dust", hatch="dust_hatch", pattern="dots"),
-    "seen": ShadePaint(line="seen_outline"),
-    "exposed": ShadePaint("exposed", 0.26, hatch="exposed_hatch", pattern="backward", line="exposed"),
-    "hull-down": ShadePaint("safe", 0.85, line="safe", width=1.6),
-    "cover": ShadePaint("safe", 0.35, hatch="safe", pattern="cross", line="safe", width=1.2),
-    "sound": ShadePaint(line="sound", width=1.7, dashes=(4, 2.5)),
-    "faint-sound": ShadePaint(line="sound", width=1.2, dashes=(7, 3, 1, 3)),
+    "seen": ShadePaint(),
+    "out-of-sight": ShadePaint("out_of_sight"),
+    "dead": ShadePaint("dead"),
+    "grade": ShadePaint("grade", 0.36, line="grade", width=0.7, line_opacity=0.45),
+    "dust": ShadePaint("dust", line="dust_line", width=0.8, dashes=(2, 2)),
+    "exposed": ShadePaint("exposed", 0.28, line="exposed", width=0.9),
+    "hull-down": ShadePaint("safe", 0.9, line="safe", width=1.6),
+    "cover": ShadePaint("safe", 0.5, line="safe", width=1.2),
+    "sound": ShadePaint(line="sound", width=1.5, line_opacity=0.75, dashes=(7, 1.5, 1, 1.5)),
+    "faint-sound": ShadePaint(line="sound", width=0.9, line_opacity=0.6, dashes=(3, 3)),
 }
 
 
@@ -66,6 +63,8 @@ def outside(path: QPainterPath, viewport: Viewport) -> QPainterPath:
 def paint_shade(painter: QPainter, viewport: Viewport, theme: Theme, shade: Shade, *, quick: bool) -> None:
     """`quick` gives up smooth edges and bold lines for speed."""
     look = LOOKS[shade.style]
+    if not (look.fill or look.line):
+        return
     paths = [region_path(viewport, region) for region in (shade.region, *shade.also)]
     for index, path in enumerate(paths[:1] if shade.inverted else paths):
         # Several regions are one piece of ground: none is shaded twice, nor outlined inside another.
@@ -83,7 +82,7 @@ def paint_shade(painter: QPainter, viewport: Viewport, theme: Theme, shade: Shad
         if look.line:
             with borrowed(painter):
                 _keep_out_of(painter, viewport, paths[:index] + paths[index + 1 :])
-                _outline(painter, viewport, theme.colour(f"overlay.{look.line}"), look, path, quick)
+                _outline(painter, viewport, theme, look, path, quick)
 
 
 def _keep_out_of(painter: QPainter, viewport: Viewport, paths: list[QPainterPath]) -> None:
@@ -99,35 +98,40 @@ def _fill(
     if look.opacity is not None:
         colour = with_alpha(colour, look.opacity * shade.strength)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, not quick)
-    if look.hatch and (lines := theme.colour(f"overlay.{look.hatch}")).alpha():
-        hatch(painter, viewport, path, lines, look.pattern, under=colour)
-    else:
-        painter.fillPath(path, colour)
+    painter.fillPath(path, colour)
 
 
 def _outline(
-    painter: QPainter, viewport: Viewport, colour: QColor, look: ShadePaint, path: QPainterPath, quick: bool
+    painter: QPainter, viewport: Viewport, theme: Theme, look: ShadePaint, path: QPainterPath, quick: bool
 ) -> None:
+    colour = theme.colour(f"overlay.{look.line}")
+    colour = with_alpha(colour, colour.alphaF() * look.line_opacity)
     # Qt strokes a hairline many times faster than anything wider.
     stroke = pen(colour, 0 if quick else look.width * viewport.ink, flat=True)
     stroke.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
-    if look.dashes:
+    if look.dashes and theme.monochrome:
         stroke.setDashPattern([dash * (look.width if quick else 1) for dash in look.dashes])
     painter.strokePath(path, stroke)
+
+
+def paint_ground_swatch(viewport: Viewport, theme: Theme, painter: QPainter, box: QRectF) -> None:
+    """Bare ground, so that a swatch over it looks as it does on the map."""
+    painter.fillRect(box, theme.colour("map.paper"))
+    painter.strokePath(_outline_of(box), pen(theme.colour("map.card_edge"), 0.6 * viewport.ink))
+
+
+def _outline_of(box: QRectF) -> QPainterPath:
+    path = QPainterPath()
+    path.addRect(box)
+    return path
 
 
 def paint_shade_swatch(
     viewport: Viewport, theme: Theme, shade: Shade, painter: QPainter, box: QRectF
 ) -> None:
-    look, path = LOOKS[shade.style], QPainterPath()
-    if look.dashes:
-        path.moveTo(QPointF(box.left(), box.center().y()))
-        path.lineTo(QPointF(box.right(), box.center().y()))
-    else:
-        path.addRect(box.adjusted(viewport.ink, viewport.ink, -viewport.ink, -viewport.ink))
-        painter.fillPath(path, theme.colour("map.paper"))
-        painter.strokePath(path, pen(theme.colour("map.card_edge"), 0.6 * viewport.ink))
+    look = LOOKS[shade.style]
+    paint_ground_swatch(viewport, theme, painter, box)
     if look.fill:
-        _fill(painter, viewport, theme, shade, path, False)
+        _fill(painter, viewport, theme, shade, _outline_of(box), False)
     if look.line:
-        _outline(painter, viewport, theme.colour(f"overlay.{look.line}"), look, path, False)
+        _outline(painter, viewport, theme, look, _outline_of(box) if look.fill else across(box), False)

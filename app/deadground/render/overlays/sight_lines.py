@@ -10,7 +10,7 @@ from deadground.model.geometry import towards
 from deadground.model.records import Point
 from deadground.render.overlays.painting import line_in_view
 from deadground.render.primitives.pens import borrowed, pen
-from deadground.render.primitives.shapes import polyline
+from deadground.render.primitives.shapes import across
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 from deadground.rules.verdict import Verdict
@@ -76,5 +76,4 @@ def paint_cross(painter: QPainter, viewport: Viewport, theme: Theme, at: QPointF
 def paint_sight_swatch(
     viewport: Viewport, theme: Theme, is_clear: bool, painter: QPainter, box: QRectF
 ) -> None:
-    across = polyline([(box.left(), box.center().y()), (box.right(), box.center().y())])
-    paint_line(painter, viewport, theme, across, is_clear=is_clear)
+    paint_line(painter, viewport, theme, across(box), is_clear=is_clear)

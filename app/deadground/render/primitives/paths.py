@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 import shiboken6
 from numpy.typing import ArrayLike, NDArray
-from PySide6.QtCore import QByteArray, QDataStream, QIODevice
+from PySide6.QtCore import QByteArray, QDataStream
 from PySide6.QtGui import QPainterPath, QPolygonF
 from shapely.geometry.base import BaseGeometry
 
@@ -89,14 +89,3 @@ def lines_path(lines: list[Floats]) -> QPainterPath:
 def shape_path(shape: BaseGeometry) -> QPainterPath:
     """The areas and lines of any geometry, in its own coordinates."""
     return lines_path(lines_of(shape))
-
-
-def rings_of(path: QPainterPath) -> list[Floats]:
-    """A path's outlines with curves flattened, each closed by a repeat of its first point."""
-    rings = []
-    for polygon in path.toSubpathPolygons():
-        data = QByteArray()
-        QDataStream(data, QIODevice.OpenModeFlag.WriteOnly) << polygon
-        ring = np.frombuffer(data.data(), ">f8", offset=4).reshape(-1, 2).astype(float)
-        rings.append(np.concatenate([ring, ring[:1]]))
-    return rings

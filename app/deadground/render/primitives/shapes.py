@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
 
@@ -35,3 +35,8 @@ def star(points: int, outer: Sequence[float], inner: float, turn: float = 0) -> 
 
 def polar(radius: float, angle: float) -> QPointF:
     return QPointF(radius * math.sin(angle), -radius * math.cos(angle))
+
+
+def across(box: QRectF) -> QPainterPath:
+    """A level line through the middle of a box."""
+    return polyline([(box.left(), box.center().y()), (box.right(), box.center().y())])

@@ -13,6 +13,7 @@ from PySide6.QtGui import QPainterPath, QPolygonF, QTransform
 from deadground.arrays import Floats
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
+from deadground.model.terrain_types import TerrainType
 from deadground.render.primitives.paths import lines_path, path_of, shape_path
 from deadground.render.primitives.spacing import beyond, legs_of
 from deadground.render.primitives.viewport import Viewport
@@ -43,6 +44,8 @@ class TerrainContext:
     # The box of each piece's name, which its symbols keep clear of.
     name_boxes: Mapping[str, QRectF] = field(default_factory=dict)
     is_sample: bool = False
+    # All the terrain in view, for a painter that depends on its neighbours.
+    in_view_by_type: Mapping[TerrainType, Sequence[PreparedPiece]] = field(default_factory=dict)
 
     @cached_property
     def transform(self) -> QTransform:

@@ -9,7 +9,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.model.board import Board
 from deadground.model.terrain import Piece
@@ -68,13 +69,17 @@ def terrain_layers(
     if lettering is None:
         levels = [] if "levels" in hidden else list(hills.steady_levels(contours))
         lettering = {"levels": levels, "names": steady_names(viewport, board, theme, hidden)}
-    context = replace(context, name_boxes={name.of: name.box(viewport) for name in lettering["names"]})
+    context = replace(
+        context,
+        in_view_by_type=by_type,
+        name_boxes={name.of: name.box(viewport) for name in lettering["names"]},
+    )
     absent = {
         "backdrop": board.backdrop is None,
         "grid": board.grid_style == "none",
         "levels": not contours.pieces,
     }
-    layers = list(_type_layers(context, by_type))
+    layers = list(_type_layers(context, by_type, hidden))
     for depth, name, paint in _OTHER_LAYERS:
         if name in hidden or absent.get(name):
             continue
@@ -85,17 +90,42 @@ def terrain_layers(
     return ((name, paint) for _, name, paint in sorted(layers, key=lambda layer: layer[0]))
 
 
-def _type_layers(context: TerrainContext, by_type: _ByType) -> Iterator[tuple[float, str, LayerPainter]]:
+def _type_layers(
+    context: TerrainContext, by_type: _ByType, hidden: Collection[str]
+) -> Iterator[tuple[float, str, LayerPainter]]:
     """A layer for each type. Types with banks and the same `layer` share one, named after the last."""
     joined = {each.layer: kind for kind, each in context.board.types.items() if pattern_of(each).banks}
     groups: dict[tuple[int, str], list[tuple[Pattern, TerrainContext]]] = {}
-    for each in sorted(by_type, key=lambda each: (not each.is_line, each.kind)):
+    # Within a layer, lines lie over areas; but the banks of rivers go down before lakes.
+    for each in sorted(by_type, key=lambda each: (each.is_line != bool(pattern_of(each).banks), each.kind)):
         pattern = pattern_of(each)
         name = joined.get(each.layer, each.kind) if pattern.banks else each.kind
         groups.setdefault((each.layer, name), []).append((pattern, replace(context, pieces=by_type[each])))
     for (depth, name), group in groups.items():
         passes = [(pattern.banks, own) for pattern, own in group if pattern.banks]
-        yield depth, name, partial(_paint_passes, passes + [(pattern.paint, own) for pattern, own in group])
+        passes += [(pattern.paint, own) for pattern, own in group]
+        if context.theme.darkness and group[0][1].pieces[0].terrain.type.role == "light":
+            passes.insert(0, (partial(_paint_lit_ground, hidden=hidden), group[0][1]))
+        yield depth, name, partial(_paint_passes, passes)
+
+
+def _paint_lit_ground(painter: QPainter, context: TerrainContext, hidden: Collection[str]) -> None:
+    """What lies under the lights, painted again in its daytime colours."""
+    viewport, board, lights = context.viewport, context.board, context.pieces[0].terrain.type
+    lit = QPainterPath()
+    lit.setFillRule(Qt.FillRule.WindingFill)
+    for piece in context.pieces:
+        lit.addPath(context.path(piece))
+    if (box := (lit.boundingRect() & viewport.rect).toAlignedRect()).isEmpty():
+        return
+    painter.setClipPath(lit, Qt.ClipOperation.IntersectClip)
+    painter.translate(box.topLeft())
+    left, top = viewport.to_map(QPointF(box.topLeft()))
+    part = replace(viewport, left=left, top=top, width=box.width(), height=box.height())
+    above = (kind for kind, each in board.types.items() if each.layer >= lights.layer)
+    left_out = {*hidden, *above, "surround", "edge", "levels", "names"}
+    for _, paint in terrain_layers(part, board, context.theme.by_day, left_out):
+        paint(painter)
 
 
 def fitted_lettering(

@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from deadground.limits import MAX_COORDINATE
@@ -42,6 +42,7 @@ class Swatch(NamedTuple):
     type: TerrainType
     level: int = 2
     side_colour: str | None = None
+    side_rank: int = 0
 
     def paint(self, viewport: Viewport, painter: QPainter, box: QRectF) -> None:
         """As large as fits in `box`."""
@@ -55,22 +56,37 @@ class Swatch(NamedTuple):
             painter.scale(ink, ink)
             self.draw(painter)
 
-    def draw(self, painter: QPainter) -> None:
+    def draw(self, painter: QPainter, width: float = SWATCH_WIDTH) -> None:
         side, pattern = Side(id="side", colour=self.side_colour), pattern_of(self.type)
-        board = Board(size=(MAX_COORDINATE, MAX_COORDINATE), sides=(side,))
+        board = Board(
+            size=(MAX_COORDINATE, MAX_COORDINATE),
+            sides=(*(Side(id=str(rank)) for rank in range(self.side_rank)), side),
+        )
         piece = _SamplePiece.model_construct(
             id="sample",
             kind=self.type.kind,
             sampled=self.type,
             level=self.level,
             side=side.id if side.colour else None,
-            points=_outline(pattern.sample, self.type.is_line),
+            points=_outline(pattern.sample, self.type.is_line, width),
         )
-        viewport = Viewport(0, 0, 1 / _METRES, SWATCH_WIDTH, SWATCH_HEIGHT, vector=True)
+        viewport = Viewport(0, 0, 1 / _METRES, width, SWATCH_HEIGHT, vector=True)
         context = TerrainContext(viewport, board, self.theme, [PreparedPiece(piece)], is_sample=True)
         for paint in filter(None, (pattern.banks, pattern.paint)):
             with borrowed(painter):
                 paint(painter, context)
+
+
+def paint_swatch(painter: QPainter, box: QRectF, terrain_type: TerrainType, theme: Theme) -> None:
+    """The type on the theme's paper, filling a box of any shape: for a tool's icon or a list of patterns."""
+    zoom = box.height() / SWATCH_HEIGHT
+    with borrowed(painter):
+        painter.setBrush(theme.colour("map.paper"))
+        painter.drawRoundedRect(box, 2 * zoom, 2 * zoom)
+        painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
+        painter.translate(box.topLeft())
+        painter.scale(zoom, zoom)
+        Swatch(theme, terrain_type).draw(painter, max(box.width() / zoom, SWATCH_HEIGHT))
 
 
 @lru_cache(maxsize=128)
@@ -78,8 +94,8 @@ def _sprite(swatch: Swatch, zoom: float) -> Sprite:
     return make_sprite(QRectF(-3, -3, SWATCH_WIDTH + 8, SWATCH_HEIGHT + 8), zoom, swatch.draw)
 
 
-def _outline(sample: str, is_line: bool) -> Ring:
-    width, height = SWATCH_WIDTH, SWATCH_HEIGHT
+def _outline(sample: str, is_line: bool, width: float) -> Ring:
+    height = SWATCH_HEIGHT
     if is_line:
         wave = 2 if sample == "wave" else 0
         points = [
@@ -88,8 +104,11 @@ def _outline(sample: str, is_line: bool) -> Ring:
         ]
     elif sample == "oval":
         angles = [step * math.pi / 12 for step in range(24)]
-        points = [(width / 2 + 14.5 * math.cos(angle), height / 2 + 7 * math.sin(angle)) for angle in angles]
+        points = [
+            (width / 2 + (width / 2 - 1.5) * math.cos(angle), height / 2 + 7 * math.sin(angle))
+            for angle in angles
+        ]
     else:
-        x, y = (6, 3) if sample == "block" else (1, 1)
+        x, y = (width * 3 / 16, 3) if sample == "block" else (1, 1)
         points = [(x, y), (width - x, y), (width - x, height - y), (x, height - y)]
     return tuple((x * _METRES, y * _METRES) for x, y in points)

@@ -49,6 +49,7 @@ def page_fields(
             "profile", "Side profile", "choice", choices=profiles, tip="Of the ruler or a pinned sight line"
         ),
         plain_field("legend", "Legend", "switch"),
+        plain_field("full_legend", "Full legend", "switch"),
         _shown("labels", "Unit labels"),
         _shown("unit-legend", "Units in legend"),
         _shown("terrain-legend", "Terrain in legend"),

@@ -20,6 +20,7 @@ from deadground.render.terrain.layers import paint_terrain
 from deadground.render.theme import DEFAULT_THEME, load_theme
 from deadground.render.units.painting import paint_units
 from deadground.rules.context import RulesContext
+from deadground.rules.daylight import daylight
 
 FIRST_EXAMPLE = MAPS / f"mill-ridge{SUFFIX}"
 _THUMBNAIL = QSize(192, 128)
@@ -30,6 +31,7 @@ _ACROSS = 3
 def _summary(path: Path, ratio: float) -> tuple[str, QIcon]:
     board, theme = load(path), load_theme(DEFAULT_THEME)
     context = RulesContext(board)
+    theme = theme.in_darkness(daylight(context).darkness)
     request = Request(tuple(unit.id for unit in board.units[:1]), layers=frozenset({"vision", "dead-ground"}))
     # Painted large and shrunk, so that symbols keep their proportion to the map.
     width, height = _THUMBNAIL.width() * 3, _THUMBNAIL.height() * 3

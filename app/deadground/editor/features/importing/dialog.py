@@ -47,7 +47,7 @@ class ImportDialog(Dialog):
         self._is_awaited = False
         known = {unit.id for unit in bench.view.board.units}
         self._unknown = {unit.id for unit in self._board.units} - known
-        self.preview = ImportPreview(bench.view.theme, painters)
+        self.preview = ImportPreview(bench.view.theme.by_day, painters)
         self.form = Form(lambda field, plans: self._change(plans[0]))
         self._problem, self._summary = Complaint(), SummaryView()
         self._problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

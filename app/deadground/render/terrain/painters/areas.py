@@ -1,4 +1,4 @@
-"""Areas drawn as a tint and a repeated symbol: trees, fields, towns, light, barrages and zones."""
+"""Areas drawn as a tint and a repeated symbol: woods, fields, towns and rough ground."""
 
 import math
 from collections.abc import Sequence
@@ -10,13 +10,10 @@ from PySide6.QtGui import QPainter, QPen
 
 from deadground.render.primitives.paths import strokes_path
 from deadground.render.primitives.pens import pen
-from deadground.render.primitives.shapes import star
-from deadground.render.primitives.spacing import dashes, lattice, rulings
+from deadground.render.primitives.spacing import chances, dashes, lattice, rulings, whole_numbers
 from deadground.render.terrain.context import TerrainContext
-from deadground.render.terrain.names import zone_colour
 from deadground.render.terrain.painters.stamping import VARIANTS, Glyph, stamp
 from deadground.render.terrain.pieces import PreparedPiece
-from deadground.render.theme import with_alpha
 
 
 class Scatter(NamedTuple):
@@ -48,7 +45,7 @@ def paint_area(
     for piece in context.pieces:
         painter.drawPath(context.path(piece))
     if dashed:
-        _dash_outlines(painter, context, context.pieces, *dashed[:2], pen(line, dashed[2] * ink))
+        dash_outlines(painter, context, context.pieces, *dashed[:2], pen(line, dashed[2] * ink))
     if symbols:
         scatter(painter, context, symbols)
 
@@ -58,6 +55,8 @@ def scatter(painter: QPainter, context: TerrainContext, symbols: Scatter) -> Non
     glyph, across, down, jitter, margin, row = symbols
     metres = context.dot * context.growth
     if context.is_sample:
+        # A narrow swatch has room for one.
+        row = row if context.viewport.width > 1.6 * context.viewport.height else (0,)
         at = np.outer(row, (metres / 0.9, 0)) + context.pieces[0].heart
         stamp(painter, context, glyph, at, np.arange(len(at)) / VARIANTS)
         return
@@ -69,7 +68,7 @@ def scatter(painter: QPainter, context: TerrainContext, symbols: Scatter) -> Non
     if not pieces:
         return
     cores = np.array([piece.inset(margin * metres) for piece in pieces])
-    windows, view = np.array([piece.bounds for piece in pieces]), context.viewport.reach(10 * context.growth)
+    windows, view = np.array([piece.bounds for piece in pieces]), context.viewport.reach(12 * context.growth)
     # A small piece is tested whole, even out of view, so that it gets one symbol if the lattice misses it.
     is_small = np.array([piece.extent < 4 * across * metres for piece in pieces])
     windows[~is_small] = np.clip(windows[~is_small], view[:2] * 2, view[2:] * 2)
@@ -89,7 +88,7 @@ def scatter(painter: QPainter, context: TerrainContext, symbols: Scatter) -> Non
     stamp(painter, context, glyph, at[order], luck[order])
 
 
-def _dash_outlines(
+def dash_outlines(
     painter: QPainter,
     context: TerrainContext,
     pieces: Sequence[PreparedPiece],
@@ -101,36 +100,45 @@ def _dash_outlines(
     painter.strokePath(strokes_path(context.in_view(ends)), stroke)
 
 
-def paint_fields(painter: QPainter, context: TerrainContext) -> None:
-    """Furrows run along each field's longest side."""
-    ink = context.viewport.ink
-    furrow = pen(context.palette["symbol"], 0.8 * ink, flat=True)
-    if context.theme.monochrome:
-        # With no colour, whole lines would pass for the overlay's hatching.
-        furrow.setDashPattern([7, 3])
-    step = _FURROW_STEP * context.growth * context.dot
-    painter.setBrush(context.palette["fill"])
-    painter.setPen(pen(context.palette["line"], 0.8 * ink))
+def _grain(piece: PreparedPiece) -> float:
+    """The direction of its longest side, in radians."""
+    longest = piece.legs[np.argmax(piece.legs[:, 5] - piece.legs[:, 4])]
+    return math.atan2(longest[3], longest[2])
+
+
+def rule(painter: QPainter, context: TerrainContext, step: float, stroke: QPen, turn: float = 0) -> None:
+    """Parallel lines over each piece, `turn` radians from its longest side."""
+    step *= context.growth * context.dot
     for piece in context.pieces:
-        painter.drawPath(context.path(piece))
         if not piece.is_sliver and piece.extent > 2 * step:
-            longest = piece.legs[np.argmax(piece.legs[:, 5] - piece.legs[:, 4])]
-            lines = rulings(piece.lines, math.atan2(longest[3], longest[2]), step, context.window)
-            painter.strokePath(strokes_path(context.in_view(lines)), furrow)
+            lines = rulings(piece.lines, _grain(piece) + turn, step, context.window)
+            painter.strokePath(strokes_path(context.in_view(lines)), stroke)
 
 
-def paint_zones(painter: QPainter, context: TerrainContext) -> None:
-    """A deployment zone has a dashed edge, and an objective a solid one and a star."""
-    ink = context.viewport.ink
+def paint_fields(painter: QPainter, context: TerrainContext) -> None:
+    paint_area(painter, context)
+    rule(
+        painter, context, _FURROW_STEP, pen(context.palette["symbol"], 0.8 * context.viewport.ink, flat=True)
+    )
+
+
+def paint_planted(painter: QPainter, context: TerrainContext, plants: Scatter) -> None:
+    """Plants in straight rows along each piece's longest side."""
+    paint_area(painter, context)
+    if context.is_sample and plants.sample:
+        scatter(painter, context, plants)
+        return
+    along, apart, margin = (
+        size * context.growth * context.dot for size in (plants.across, plants.down, plants.margin)
+    )
     for piece in context.pieces:
-        colour, path = zone_colour(context, piece), context.path(piece)
-        painter.fillPath(path, with_alpha(colour, 0.04 if context.theme.monochrome else 0.09))
-        painter.strokePath(path, pen(with_alpha(colour, 0.14), (2 if context.is_sample else 6) * ink))
-        if piece.terrain.side:
-            _dash_outlines(painter, context, [piece], 11, 6, pen(colour, 1.7 * ink))
+        if piece.is_sliver:
             continue
-        painter.strokePath(path, pen(colour, 1.5 * ink))
-        radius = min(8, piece.extent / context.dot / 5) * ink
-        mark = star(5, [radius], radius * 0.42).translated(context.viewport.to_view(piece.heart))
-        painter.strokePath(mark, pen(context.theme.colour("map.halo"), 2.5 * ink))
-        painter.fillPath(mark, colour)
+        angle = _grain(piece)
+        heading = np.array([math.cos(angle), math.sin(angle)])
+        rows = rulings(piece.lines, angle, apart, context.window)
+        row, number = whole_numbers(*np.ceil((rows @ heading).T / along))
+        at = rows[row, 0] + np.outer(number * along - rows[row, 0] @ heading, heading)
+        seeds = number * 7919 + np.floor(at @ (-heading[1], heading[0]) / apart).astype(int)
+        inside = shapely.contains_xy(piece.inset(margin), at[:, 0], at[:, 1])
+        stamp(painter, context, plants.glyph, at[inside], chances(seeds[inside])[:, 0])

@@ -1,5 +1,6 @@
-"""Buildings, with hipped roofs lit from the top left."""
+"""Buildings with hipped roofs, ruins and containers, lit from the top left."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +11,17 @@ from deadground.arrays import Floats
 from deadground.render.primitives.paths import path_of, strokes_path
 from deadground.render.primitives.pens import pen
 from deadground.render.terrain.context import TerrainContext
+from deadground.render.terrain.painters import glyphs
+from deadground.render.terrain.painters.areas import Scatter, paint_area, rule, scatter
+from deadground.render.terrain.painters.lines import paint_stumps
 from deadground.render.terrain.pieces import PreparedPiece
+from deadground.render.theme import with_alpha
 
 # The size from which a building shows its roof, in painter units at ink 1.
 _SMALLEST_ROOFED = 9
 _MOST_WALLS = 64
 _TO_THE_SUN = (-0.6, -0.8)
+_DEBRIS = Scatter(glyphs.debris, 27, 23, 0.4, 6, sample=(0,))
 
 
 class _Roof(NamedTuple):
@@ -37,10 +43,7 @@ def paint_buildings(painter: QPainter, context: TerrainContext) -> None:
         [piece for piece in pieces if piece.extent < _SMALLEST_ROOFED * context.dot]
     ):
         painter.drawPolygon(speck)
-    shadow = context.palette["shadow"]
-    for piece, path in roofed:
-        drop = min(piece.extent / context.dot / 10, 5) * ink
-        painter.fillPath(path.translated(0.75 * drop, drop), shadow)
+    _paint_shadows(painter, context, roofed)
     walls, ridges = pen(line, 0.9 * ink, sharp=True), pen(line, 0.5 * ink)
     for piece, path in roofed:
         roof = _roof(piece)
@@ -49,6 +52,45 @@ def paint_buildings(painter: QPainter, context: TerrainContext) -> None:
         painter.fillPath(context.transform.map(roof.shaded), dark)
         painter.strokePath(context.transform.map(roof.ridges), ridges)
         painter.strokePath(path, walls)
+
+
+def _paint_shadows(
+    painter: QPainter, context: TerrainContext, blocks: list[tuple[PreparedPiece, QPainterPath]]
+) -> None:
+    shadow = context.palette["shadow"]
+    for piece, path in blocks:
+        drop = min(piece.extent / context.dot / 10, 5) * context.viewport.ink
+        painter.fillPath(path.translated(0.75 * drop, drop), shadow)
+
+
+def paint_containers(painter: QPainter, context: TerrainContext) -> None:
+    """A solid block, ribbed across its length."""
+    palette, ink = context.palette, context.viewport.ink
+    blocks = [(piece, context.path(piece)) for piece in context.pieces]
+    _paint_shadows(painter, context, blocks)
+    for _, path in blocks:
+        painter.fillPath(path, palette["fill"])
+    size = context.growth * ink
+    rule(painter, context, 3.6, pen(palette["light"], 2.1 * size, flat=True), math.pi / 2)
+    rule(painter, context, 3.6, pen(palette["dark"], 0.7 * size, flat=True), math.pi / 2)
+    for _, path in blocks:
+        painter.strokePath(path, pen(palette["line"], 1.1 * size, sharp=True))
+
+
+def paint_ruins(painter: QPainter, context: TerrainContext) -> None:
+    """A paved floor, strewn with debris, inside the stumps of its walls."""
+    palette, size = context.palette, context.growth * context.viewport.ink
+    paint_area(painter, context)
+    for turn in (0, math.pi / 2):
+        rule(
+            painter,
+            context,
+            11,
+            pen(with_alpha(palette["line"], 0.22), 0.7 * context.viewport.ink, flat=True),
+            turn,
+        )
+    scatter(painter, context, _DEBRIS)
+    paint_stumps(painter, context, 0.45, pen(palette["line"], 1.7 * size, flat=True))
 
 
 def _roof(piece: PreparedPiece) -> _Roof:

@@ -1,4 +1,4 @@
-"""Hills and hollows: stepped tints, outlines, shadows and level numbers."""
+"""Hills and hollows: stepped tints, outlines, relief shading and level numbers."""
 
 import itertools
 from collections.abc import Iterator
@@ -23,7 +23,10 @@ from deadground.render.theme import with_alpha
 # Light falls from the top left. Sizes are painter units at ink 1.
 _SHADOW_STEPS = (1.7, 3.0, 4.6)
 _SHADOW_SLANT = 0.75
-_LINE = 0.8
+# A slope is shaded no further than this share of its hill's size. Negative steps are towards the light.
+_SLOPE_SHARE = 0.09
+_SLOPE_STEPS = (-9, -5.5, -2.5, 1.5, 3, 5, 7.5, 10.5, 14)
+_LINE = 0.65
 _TICK, _TICK_STEP = 4.0, 9.0
 _NUMBER_STEP = 900
 _SHORTEST_NUMBERED = 110
@@ -54,7 +57,7 @@ def _paint_level(painter: QPainter, context: TerrainContext, level: int, pieces:
             painter.drawPath(path)
     else:
         if level > 0:
-            _paint_shadows(painter, context, paths)
+            _paint_slopes(painter, context, paths, pieces)
         # The tint hides the inner half of each line, and all of it where two pieces of a level overlap.
         outline = pen(line, 2 * _LINE * ink)
         for path in paths:
@@ -70,16 +73,21 @@ def _paint_level(painter: QPainter, context: TerrainContext, level: int, pieces:
         painter.strokePath(strokes_path(context.in_view(ends)), pen(line, 1.05 * ink, flat=True))
 
 
-def _paint_shadows(painter: QPainter, context: TerrainContext, hills: list[QPainterPath]) -> None:
-    shadow, ink = context.palette["shadow"], context.viewport.ink
+def _paint_slopes(
+    painter: QPainter, context: TerrainContext, paths: list[QPainterPath], pieces: list[PreparedPiece]
+) -> None:
+    """Light below each hill's north-west edge and shade below its south-east, fading outwards."""
+    shadow, light, ink = context.palette["shadow"], context.palette["light"], context.viewport.ink
     with borrowed(painter):
         # Each step is too faint to show jagged edges, and smoothing them would double the hills' time.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, context.viewport.vector)
-        for hill, step in itertools.product(hills, _SHADOW_STEPS):
-            # With the hill itself cut out, only a thin rim has to be blended.
-            rim = hill.translated(step * _SHADOW_SLANT * ink, step * ink)
-            rim.addPath(hill)
-            painter.fillPath(rim, shadow)
+        for hill, piece in zip(paths, pieces, strict=True):
+            longest = max(piece.extent / context.dot * _SLOPE_SHARE, _SHADOW_STEPS[1])
+            for step in (step for step in _SLOPE_STEPS if abs(step) <= longest):
+                # With the hill itself cut out, only a thin rim has to be blended.
+                rim = hill.translated(step * _SHADOW_SLANT * ink, step * ink)
+                rim.addPath(hill)
+                painter.fillPath(rim, shadow if step > 0 else light)
 
 
 def _shaded_rims(context: TerrainContext, hollow: PreparedPiece) -> list[QPainterPath]:
@@ -142,5 +150,9 @@ def _level(context: TerrainContext, piece: PreparedPiece, at: Point) -> Name:
     level, theme = piece.terrain.level, context.theme
     number = Lettering(str(level).replace("-", "−"), 10, bold=True)
     return Name(
-        piece.terrain.id, number, theme.colour("hills.number"), theme.level_colour(level, context.highest), at
+        piece.terrain.id,
+        number,
+        theme.palette(piece.terrain.type)["number"],
+        theme.level_colour(level, context.highest),
+        at,
     )

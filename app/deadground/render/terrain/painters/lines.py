@@ -1,12 +1,18 @@
-"""Terrain that runs in lines: roads, rivers (with the water they join), hedges, walls and trenches."""
+"""Terrain that runs in lines: roads, rivers and the lakes they join, hedges, walls, fences and trenches."""
+
+import math
+from collections.abc import Iterator
 
 import numpy as np
-from PySide6.QtGui import QPainter, QPen
+import shapely
+from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
 
 from deadground.render.primitives.paths import path_of, strokes_path
 from deadground.render.primitives.pens import pen
-from deadground.render.primitives.spacing import chances, stations
-from deadground.render.terrain.context import TerrainContext
+from deadground.render.primitives.shapes import polyline
+from deadground.render.primitives.spacing import chances, dashes, stations
+from deadground.render.terrain.context import UNNAMED_SPILL, TerrainContext
 from deadground.render.terrain.painters import glyphs
 from deadground.render.terrain.painters.stamping import Glyph, stamp
 from deadground.render.terrain.pieces import PreparedPiece
@@ -15,6 +21,8 @@ from deadground.render.terrain.pieces import PreparedPiece
 _USUAL_WIDTH = 4.0
 _WIDEST_USUAL = 40
 _BANK = 0.85
+_ABUTMENT = 3.5
+_STUMP = 6
 
 
 def _width(context: TerrainContext, piece: PreparedPiece, narrowest: float) -> float:
@@ -37,6 +45,58 @@ def paint_ribbons(painter: QPainter, context: TerrainContext, narrowest: float, 
                 painter.drawEllipse(context.viewport.to_view((x, y)), width / 2 + extra, width / 2 + extra)
 
 
+def paint_roads(painter: QPainter, context: TerrainContext, narrowest: float) -> None:
+    """The surface, and a bridge wherever a road crosses a river."""
+    paint_ribbons(painter, context, narrowest)
+    rivers = [
+        piece
+        for each, pieces in context.in_view_by_type.items()
+        if each.pattern == "river"
+        for piece in pieces
+    ]
+    if not rivers:
+        return
+    tree = shapely.STRtree([piece.terrain.shape for piece in context.pieces])
+    for river, road in tree.query([piece.terrain.shape for piece in rivers], "crosses").T.tolist():
+        width = _width(context, context.pieces[road], narrowest)
+        for span in _spans(context, context.pieces[road], rivers[river]):
+            _paint_bridge(painter, context, span, width)
+
+
+def _spans(context: TerrainContext, road: PreparedPiece, river: PreparedPiece) -> Iterator[QLineF]:
+    """Each crossing, from bank to bank, in painter units."""
+    lines = [road.terrain.shape, river.terrain.shape]
+    half = _width(context, river, 0) / 2
+    for crossing in shapely.get_parts(lines[0].intersection(lines[1])):
+        if not isinstance(crossing, shapely.Point):
+            continue
+        along = shapely.line_locate_point(lines, crossing)[:, None] + (-context.dot, context.dot)
+        ends = shapely.line_interpolate_point(np.array(lines)[:, None], along.clip(0))
+        way, flow = (math.atan2(end.y - start.y, end.x - start.x) for start, end in ends)
+        reach = half / max(abs(math.sin(way - flow)), 0.5) + _ABUTMENT * context.growth * context.viewport.ink
+        centre, arm = (
+            context.viewport.to_view((crossing.x, crossing.y)),
+            QPointF(math.cos(way), math.sin(way)),
+        )
+        yield QLineF(centre - arm * reach, centre + arm * reach)
+
+
+def _paint_bridge(painter: QPainter, context: TerrainContext, span: QLineF, width: float) -> None:
+    """A deck between two parapets, whose ends splay out."""
+    palette, size = context.palette, context.growth * context.viewport.ink
+    half, side, wing = span.length() / 2, width / 2 + 1.1 * size, 2 * size
+    parapets = QPainterPath()
+    for y, splay in ((-side, -wing), (side, wing)):
+        parapets.addPath(
+            polyline([(-half - wing, y + splay), (-half, y), (half, y), (half + wing, y + splay)])
+        )
+    place = QTransform().translate(span.center().x(), span.center().y()).rotate(-span.angle())
+    deck = place.map(polyline([(-half, -side), (half, -side), (half, side), (-half, side)], True))
+    painter.fillPath(deck.translated(1.6 * size, 2.4 * size), palette["shadow"])
+    painter.fillPath(deck, palette["fill"])
+    painter.strokePath(place.map(parapets), pen(palette["dark"], 1.5 * size))
+
+
 def paint_lakes(painter: QPainter, context: TerrainContext) -> None:
     lakes = [context.path(piece) for piece in context.pieces]
     for path in lakes:
@@ -54,7 +114,7 @@ def _stroke_all(painter: QPainter, context: TerrainContext, *pens: QPen) -> None
 
 
 def _plant(painter: QPainter, context: TerrainContext, glyph: Glyph, step: float) -> None:
-    window = context.viewport.reach(6 * context.growth)
+    window = context.viewport.reach(8 * context.growth)
     bushes = stations(context.legs(context.pieces), step * context.growth * context.dot, window)
     stamp(painter, context, glyph, bushes.at, chances(bushes.number)[:, 0])
 
@@ -87,6 +147,38 @@ def paint_walls(painter: QPainter, context: TerrainContext) -> None:
     reach = joints.across * (stone + edges / 2) / 2 / context.viewport.scale
     ends = np.stack([joints.at - reach, joints.at + reach], axis=1)
     painter.strokePath(strokes_path(context.in_view(ends)), pen(line, 1.05 * context.viewport.ink, flat=True))
+
+
+def paint_stumps(painter: QPainter, context: TerrainContext, share: float, *pens: QPen) -> None:
+    """Uneven lengths of masonry along about that share of each line."""
+    step = _STUMP * context.growth * context.dot
+    blocks = dashes(context.legs(context.pieces), step, 0, context.viewport.reach(UNNAMED_SPILL + 20))
+    # Seeded by place, so that a stump stays put wherever the viewport lies.
+    cells = np.floor(blocks.mean(axis=1) / step + 0.37).astype(int)
+    path = strokes_path(context.in_view(blocks[chances(cells @ (7919, 104_729))[:, 0] < share]))
+    for stroke in pens:
+        painter.strokePath(path, stroke)
+
+
+def paint_ruined_walls(painter: QPainter, context: TerrainContext) -> None:
+    """An unbroken footing, since it still blocks sight, under what is left standing."""
+    palette, size = context.palette, context.growth * context.viewport.ink
+    _plant(painter, context, glyphs.debris, 19)
+    _stroke_all(
+        painter,
+        context,
+        pen(palette["line"], 3.6 * size, sharp=True),
+        pen(palette["dark"], 2.2 * size, sharp=True),
+    )
+    paint_stumps(painter, context, 0.6, pen(palette["fill"], 2.2 * size, flat=True))
+
+
+def paint_fences(painter: QPainter, context: TerrainContext) -> None:
+    size = context.growth * context.viewport.ink
+    _stroke_all(
+        painter, context, pen(context.palette["line"], 1.5 * size), pen(context.palette["fill"], 0.6 * size)
+    )
+    _plant(painter, context, glyphs.post, 9)
 
 
 def paint_trenches(painter: QPainter, context: TerrainContext) -> None:

@@ -1,6 +1,7 @@
 """What every rule of range shares, and the simplest: the weapon's."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 import numpy as np
 
@@ -10,8 +11,14 @@ from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import Failure, Part
 from deadground.sight import Interval, within
 
+Period = Literal["dawn", "day", "dusk", "night"]
+
 
 class Range(Part):
+    def period(self, minute: int) -> Period:
+        """The part of the day at that many minutes after midnight."""
+        return "day"
+
     def limit(self, lines: Sightlines) -> Values:
         return lines.observer.each(self.reach)
 

@@ -3,34 +3,44 @@
 from deadground.caching import cached_property
 from deadground.model.conditions import DAY_MINUTES, minutes
 from deadground.model.units import Unit
-from deadground.rules.parts.range.base import Range
+from deadground.rules.parts.range.base import Period, Range
 
 _BEST_FIRST = ("normal", "A", "B", "C")
+
+
+def _is_around(minute: int, event: int, before: float, after: float) -> bool:
+    return (minute - event + before) % DAY_MINUTES < before + after
 
 
 class CategoryRange(Range):
     about = "Categories A, B and C of light and weather"
     reads = ("time", "sunrise", "sunset", "weather", "moon")
 
+    def period(self, minute: int) -> Period:
+        sunrise, sunset = minutes(self.board.conditions.sunrise), minutes(self.board.conditions.sunset)
+        if _is_around(minute, sunrise, 0, (sunset - sunrise) % DAY_MINUTES):
+            return "day"
+        if _is_around(minute, sunrise, self.parameters["range.minutes.before_sunrise"], 0):
+            return "dawn"
+        return (
+            "dusk"
+            if _is_around(minute, sunset, 0, self.parameters["range.minutes.after_sunset"])
+            else "night"
+        )
+
     def _light(self) -> tuple[str, str]:
         """The light's category, and its name."""
         conditions, parameters = self.board.conditions, self.parameters
         now, sunrise, sunset = map(minutes, (conditions.time, conditions.sunrise, conditions.sunset))
-
-        def is_around(event: int, before: float, after: float) -> bool:
-            return (now - event + before) % DAY_MINUTES < before + after
-
-        if is_around(sunrise, 0, (sunset - sunrise) % DAY_MINUTES):
-            is_low = is_around(sunrise, 0, parameters["range.minutes.after_sunrise"]) or is_around(
-                sunset, parameters["range.minutes.before_sunset"], 0
+        if (period := self.period(now)) == "day":
+            is_low = _is_around(now, sunrise, 0, parameters["range.minutes.after_sunrise"]) or _is_around(
+                now, sunset, parameters["range.minutes.before_sunset"], 0
             )
             return (parameters.word("range.light.low-sun"), "a low sun") if is_low else ("normal", "daylight")
         night = parameters.word(f"range.light.{conditions.moon}")
-        if is_around(sunrise, parameters["range.minutes.before_sunrise"], 0) or is_around(
-            sunset, 0, parameters["range.minutes.after_sunset"]
-        ):
-            return _BEST_FIRST[max(_BEST_FIRST.index(night) - 1, 0)], "half-light"
-        return night, "night"
+        if period == "night":
+            return night, "night"
+        return _BEST_FIRST[max(_BEST_FIRST.index(night) - 1, 0)], "half-light"
 
     @cached_property
     def category(self) -> tuple[str, str]:

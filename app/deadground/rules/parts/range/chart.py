@@ -9,20 +9,23 @@ from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.parameters import RuleParameters
-from deadground.rules.parts.range.base import Range
+from deadground.rules.parts.range.base import Period, Range
 
 _NIGHT_ROWS = {"full": "full-moon", "quarter": "quarter-moon", "none": "no-moon"}
 
 
-def period_at(minute: int, parameters: RuleParameters) -> str:
+def period_at(minute: int, parameters: RuleParameters) -> Period:
     """Dawn, day, dusk or night: whichever began last."""
-    periods = ("dawn", "day", "dusk", "night")
+    periods: tuple[Period, ...] = ("dawn", "day", "dusk", "night")
     return min(periods, key=lambda period: (minute - parameters[f"range.begins.{period}"] * 60) % DAY_MINUTES)
 
 
 class ChartRange(Range):
     about = "A chart of light, weather and instrument"
     reads = ("instrument", "time", "weather", "moon")
+
+    def period(self, minute: int) -> Period:
+        return period_at(minute, self.parameters)
 
     @cached_property
     def light(self) -> str:

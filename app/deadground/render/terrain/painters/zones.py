@@ -1,0 +1,62 @@
+"""Areas that are marked out, not built or grown: zones and lit areas."""
+
+import numpy as np
+from PySide6.QtGui import QColor, QPainter
+
+from deadground.render.primitives.paths import path_of
+from deadground.render.primitives.pens import pen
+from deadground.render.primitives.shapes import star
+from deadground.render.primitives.spacing import stations
+from deadground.render.terrain.context import TerrainContext
+from deadground.render.terrain.names import zone_colour
+from deadground.render.terrain.painters import glyphs
+from deadground.render.terrain.painters.areas import Scatter, dash_outlines, paint_area
+from deadground.render.terrain.pieces import PreparedPiece
+from deadground.render.theme import side_rank, with_alpha
+
+# In painter units at ink 1. Each side's edge has its own dash, gap and width, or else teeth.
+_SIDE_EDGES = ((11, 6, 1.8), None, (0.1, 6, 3), (3, 4.5, 1.4), (24, 5, 3))
+_TOOTH, _TOOTH_STEP = 3.2, 13
+_GLOW_WIDTHS = (44, 38, 32, 27, 22, 17, 13, 9, 5)
+_LIT_TINT = 0.38
+_SPARKLES = Scatter(glyphs.sparkle, 24, 20, 0.12, 5)
+
+
+def paint_zones(painter: QPainter, context: TerrainContext) -> None:
+    """A deployment zone has its side's edge, and an objective a solid edge and a star."""
+    ink = context.viewport.ink
+    for piece in context.pieces:
+        colour, path = zone_colour(context, piece), context.path(piece)
+        if not context.theme.monochrome:
+            painter.fillPath(path, with_alpha(colour, 0.07))
+            painter.strokePath(path, pen(with_alpha(colour, 0.12), (2 if context.is_sample else 6) * ink))
+        if side := piece.terrain.side:
+            if edge := _SIDE_EDGES[side_rank(context.board, side) % len(_SIDE_EDGES)]:
+                dash_outlines(painter, context, [piece], edge[0], edge[1], pen(colour, edge[2] * ink))
+            else:
+                _paint_teeth(painter, context, piece, colour)
+            continue
+        painter.strokePath(path, pen(colour, 1.5 * ink))
+        radius = min(8, piece.extent / context.dot / 5) * ink
+        mark = star(5, [radius], radius * 0.42).translated(context.viewport.to_view(piece.heart))
+        painter.strokePath(mark, pen(context.theme.colour("map.halo"), 2.5 * ink))
+        painter.fillPath(mark, colour)
+
+
+def _paint_teeth(painter: QPainter, context: TerrainContext, piece: PreparedPiece, colour: QColor) -> None:
+    painter.strokePath(context.path(piece), pen(colour, 1.2 * context.viewport.ink))
+    teeth, size = stations(piece.legs, _TOOTH_STEP * context.dot, context.window), _TOOTH * context.dot
+    corners = teeth.at[:, None] + size * np.stack([-teeth.heading, 1.4 * teeth.across, teeth.heading], axis=1)
+    painter.fillPath(path_of(context.in_view(corners), np.arange(len(corners)) * 3), colour)
+
+
+def paint_lights(painter: QPainter, context: TerrainContext) -> None:
+    """By day a dotted outline with sparkles. In the dark, a glow round ground that keeps its colours."""
+    if not context.theme.darkness:
+        paint_area(painter, context, _SPARKLES, dashed=(0.1, 4.0, 1.7))
+        return
+    glow, shrink = context.palette["glow"], 0.15 if context.is_sample else 1
+    for path in map(context.path, context.pieces):
+        painter.fillPath(path, with_alpha(glow, 0.9 if context.is_sample else _LIT_TINT))
+        for width in _GLOW_WIDTHS:
+            painter.strokePath(path, pen(glow, width * shrink * context.viewport.ink))
