@@ -1,0 +1,174 @@
+"""One unit as a model seen from above, drawn about the origin at ink 1."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPainterPath, QTransform
+
+from deadground.model.drawings import drawing_of
+from deadground.model.units import Unit
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.theme import Theme
+from deadground.render.units.badges import letter_path
+from deadground.render.units.bases import BaseShape, base_of, base_paths, draw_base, room_on
+from deadground.render.units.drawings import PER_METRE, Assembly, ModelDrawing, Plate, load_drawing
+from deadground.render.units.livery import Livery, livery_of
+from deadground.render.units.pictures import draw_picture, picture_size
+
+# Details and bevels are drawn once a model is this many times its least size.
+_DETAILED = 1.6
+# The share of a base that lies inside its coloured edge.
+_INSIDE_EDGE = 0.9
+_LEAST_PICTURE = 26
+# Far beyond any screen: it keeps Qt's arithmetic sound at the deepest zoom.
+_LARGEST = 100_000
+
+
+class Miniature(NamedTuple):
+    """All that a model's look depends on.
+
+    `colour` is ARGB, and `size` the longer side of the base. A vehicle too small to be drawn to scale has no
+    base, and `size` is then its length.
+    """
+
+    theme: Theme
+    colour: int
+    drawing: ModelDrawing
+    base: BaseShape | None
+    size: float
+    facing: int
+    turret: int
+    is_faded: bool
+    letter: str = ""
+    picture: str | None = None
+
+    @property
+    def scale(self) -> float:
+        """Painter units to one real metre of the model."""
+        drawing = self.drawing
+        if self.base is None:
+            return self.size / drawing.length
+        room = room_on(self.base, drawing.width, drawing.length, drawing.troops)
+        return room * self.size * drawing.fill * _INSIDE_EDGE
+
+    def outline(self) -> QPainterPath:
+        """What it stands on: its base, or else the box of its hull."""
+        base = self.base or _box_of(self.drawing)
+        return base_paths(base, self.size, self.facing)[0]
+
+    def body(self) -> QRectF:
+        """The box of the model and its base, which labels keep out of."""
+        box = QRectF()
+        for assembly, onto in self._assemblies():
+            box |= onto.map(assembly.silhouette).boundingRect()
+        if self.base:
+            outline, nose = base_paths(self.base, self.size, self.facing)
+            box |= outline.boundingRect() | nose.boundingRect() if self.drawing.troops else outline.boundingRect()
+        return box
+
+    def draw(self, painter: QPainter) -> None:
+        livery = livery_of(self.theme, self.colour, self.is_faded)
+        if self.base:
+            draw_base(painter, livery, self.base, self.size, self.facing, has_nose=self.drawing.troops)
+            if self.picture:
+                self._draw_picture(painter, self.base, self.picture)
+            elif self.letter:
+                room = room_on(self.base, 1, 1, True) * self.size
+                painter.fillPath(letter_path(self.letter, 0.6 * room, 0.45 * room), livery.line)
+        assemblies = list(self._assemblies())
+        if not self.base:
+            for assembly, onto in assemblies:
+                painter.strokePath(onto.map(assembly.silhouette), pen(livery.rim, 3.4))
+        for assembly, onto in assemblies:
+            with borrowed(painter):
+                self._draw_assembly(painter, livery, assembly, onto)
+
+    def _draw_picture(self, painter: QPainter, base: BaseShape, picture: str) -> None:
+        width, length = picture_size(picture)
+        scale = room_on(base, width, length, False) * self.size * _INSIDE_EDGE
+        with borrowed(painter):
+            painter.rotate(self.facing)
+            if self.is_faded:
+                painter.setOpacity(0.45 * painter.opacity())
+            draw_picture(painter, picture, QRectF(QPointF(-width, -length) * scale / 2, QPointF(width, length) * scale / 2))
+
+    def _assemblies(self) -> Iterator[tuple[Assembly, QTransform]]:
+        drawing, zoom = self.drawing, self.scale / PER_METRE
+        hull = QTransform().rotate(self.facing).scale(zoom, zoom)
+        if drawing.hull.plates:
+            yield drawing.hull, hull
+        if drawing.turret.plates:
+            x, y = drawing.pivot
+            yield drawing.turret, QTransform(hull).translate(x * PER_METRE, y * PER_METRE).rotate(self.turret)
+
+    def _draw_assembly(self, painter: QPainter, livery: Livery, assembly: Assembly, onto: QTransform) -> None:
+        zoom = self.scale / PER_METRE
+        is_detailed = self.size >= _DETAILED * self.drawing.least
+        weight = min(0.55 + self.size / 200, 2.5)
+        # The light comes from the top left of the picture, whichever way the model faces.
+        away = onto.inverted()[0].map(QPointF(onto.dx() + zoom, onto.dy() + zoom))
+        painter.setTransform(onto, True)
+        if is_detailed:
+            drop = away * (self.size / 55 / zoom)
+            painter.fillPath(assembly.silhouette.translated(drop), livery.shadow)
+        if is_detailed or not self.drawing.troops:
+            painter.strokePath(assembly.silhouette, pen(livery.line, 2 * weight / zoom))
+        edge, hairline = pen(livery.line, weight / zoom), 0.7 * weight / zoom
+        for plate in assembly.plates:
+            if plate.finish == "fine" and not is_detailed:
+                continue
+            tone = livery.tones[plate.tone]
+            if plate.is_line:
+                painter.strokePath(plate.path, pen(tone.flat, hairline if is_detailed else 1 / zoom))
+                continue
+            if plate.finish == "raised" and is_detailed:
+                _draw_raised(painter, livery, plate, away)
+                painter.strokePath(plate.path, edge)
+            else:
+                painter.setPen(pen(livery.line, hairline) if plate.finish == "fine" else edge)
+                painter.setBrush(tone.flat)
+                painter.drawPath(plate.path)
+
+
+def _draw_raised(painter: QPainter, livery: Livery, plate: Plate, away: QPointF) -> None:
+    """Three smaller and smaller copies make slopes with flat colours, which every format draws alike."""
+    tone, box = livery.tones[plate.tone], plate.path.boundingRect()
+    slope = min(box.width(), box.height()) * 0.11
+
+    def inset(by: float, shift: QPointF) -> QPainterPath:
+        centre = box.center()
+        onto = QTransform().translate(centre.x() + shift.x(), centre.y() + shift.y())
+        onto.scale(1 - 2 * by / box.width(), 1 - 2 * by / box.height()).translate(-centre.x(), -centre.y())
+        return onto.map(plate.path)
+
+    painter.fillPath(plate.path.translated(away * slope * 0.5), livery.shadow)
+    painter.fillPath(plate.path, tone.shaded)
+    painter.fillPath(inset(slope * 0.6, away * slope * -0.42), tone.lit)
+    painter.fillPath(inset(slope * 0.9, QPointF()), tone.flat)
+
+
+def _box_of(drawing: ModelDrawing) -> BaseShape:
+    half = drawing.width / drawing.length / 2
+    return BaseShape(2 * half, 1, ((-half, -0.5), (half, -0.5), (half, 0.5), (-half, 0.5)))
+
+
+def miniature_of(unit: Unit, theme: Theme, colour: int, is_faded: bool, scale: float) -> Miniature:
+    """To scale at `scale` painter units to the metre, or at its least size if that is larger."""
+    drawing = load_drawing("counter" if unit.picture else drawing_of(unit))
+    shape, metres = base_of(unit)
+    base: BaseShape | None = shape
+    # Half units, so that zooming reuses sprites.
+    size = round(min(metres * scale, _LARGEST) * 2) / 2
+    if drawing.troops:
+        size = max(size, _LEAST_PICTURE if unit.picture else drawing.least)
+    else:
+        room = room_on(shape, drawing.width, drawing.length, False) * drawing.fill * _INSIDE_EDGE
+        if size * room * drawing.length < drawing.least:
+            base, size = None, drawing.least
+    swing = (unit.turret_bearing - unit.facing + 180) % 360 - 180 if drawing.turret.plates else 0
+    turret = round(math.copysign(min(abs(swing), drawing.traverse), swing))
+    letter = "" if drawing.hull.plates or unit.picture else unit.letter
+    facing = round(unit.facing) % 360
+    return Miniature(theme, colour, drawing, base, size, facing, turret, is_faded, letter, unit.picture)
