@@ -27,12 +27,13 @@ from deadground.text.lengths import LengthUnit, Scale
 from deadground.text.words import quoted, spoken, suggestion
 
 GridStyle = Literal["none", "square", "hex"]
+UnitStyle = Literal["models", "symbols"]
 Thing = Piece | Unit
 _LISTS = ("terrain", "units")
 
 _PLAYED_WITH = (
     *("name", "metres_per_inch", "length_unit", "grid", "grid_style", "rules", "house_rules"),
-    *("conditions", "sides", "place", "attribution", "terrain", "units", "backdrop"),
+    *("conditions", "sides", "place", "attribution", "terrain", "units", "unit_style", "backdrop"),
 )
 
 
@@ -45,6 +46,7 @@ class Board(Record):
     length_unit: Annotated[LengthUnit, spelled(LengthUnit)] = "metres"
     grid: Extent = 100
     grid_style: Annotated[GridStyle, spelled(GridStyle)] = "none"
+    unit_style: Annotated[UnitStyle, spelled(UnitStyle)] = "models"
     rules: Text = "combined"
     house_rules: dict[str, Any] = Field(default={})
     conditions: Conditions = Conditions.model_construct()

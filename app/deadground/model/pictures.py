@@ -34,7 +34,9 @@ def picture_content(url: str) -> bytes:
 def checked_picture(url: str) -> str:
     """The same URL, if it holds a picture that can be drawn quickly and without reading anything else."""
     if not url.startswith((PNG, SVG)):
-        raise MapError(f'expected a name in the map\'s "pictures", or a PNG or SVG data URL, not {quoted(url)}')
+        raise MapError(
+            f'expected a name in the map\'s "pictures", or a PNG or SVG data URL, not {quoted(url)}'
+        )
     try:
         content = picture_content(url)
     except (binascii.Error, ValueError):

@@ -3,8 +3,9 @@
 from functools import lru_cache
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, StrictStr
 
+from deadground.model.pictures import checked_picture
 from deadground.model.records import (
     Bearing,
     Height,
@@ -26,11 +27,17 @@ Status = Literal["closed-up", "suppressed", "camouflaged", "dug-in", "gone-to-gr
 Movement = Literal["still", "slow", "fast", "reversing"]
 WeaponKind = Literal["rifle", "lmg", "hmg", "mortar", "gun", "recoilless", "rocket"]
 SnowCamouflage = Literal["none", "partial", "full"]
+DrawingName = Literal[
+    "light-tank", "medium-tank", "heavy-tank", "assault-gun", "tank-destroyer", "half-track", "armoured-car",
+    "lorry", "car", "walker", "drone", "towed-gun", "machine-gun", "mortar", "infantry", "figure", "cavalry",
+    "counter",
+]  # fmt: skip
 Percentage = Annotated[Number, Field(ge=0, le=100)]
 Rating = Annotated[Whole, Field(ge=-100, le=100)]
 
 FOOT_HEIGHT = 1.7
 VEHICLE_HEIGHT = 2.4
+MAX_LETTERS = 3
 
 
 class Weapon(Record):
@@ -72,6 +79,9 @@ class Unit(Record):
     skill: Rating = 6
     evasion: Rating = 6
     route: Ring = ()
+    drawing: Annotated[DrawingName, spelled(DrawingName)] | None = None
+    letter: Annotated[str, Field(strict=True, max_length=MAX_LETTERS)] = ""
+    picture: Annotated[StrictStr, AfterValidator(checked_picture)] | None = Field(default=None, repr=False)
 
     @property
     def label(self) -> str:

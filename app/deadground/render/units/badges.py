@@ -1,7 +1,7 @@
 """The small badges beside a unit: its contact, cover, status and movement."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.shapes import disc, polyline, star
@@ -13,6 +13,8 @@ BADGE_HEIGHT = 13.0
 _CONTACTS = ("seen", "heard", "hidden")
 _INITIALS = {"hull-down": "HD", "turret-down": "TD"}
 _COVERS = ("open", "cover")
+# The height of a capital, in a font of size 100.
+_CAPITAL = 65
 _MOVEMENTS = ("slow", "fast", "reversing")
 
 
@@ -50,6 +52,14 @@ def draw_badge(painter: QPainter, theme: Theme, word: str, facing: float = 90) -
     else:
         _plate(painter, _rounded(10, 10), light, dark, light)
         _status(painter, word, dark)
+
+
+def letter_path(letters: str, width: float, height: float) -> QPainterPath:
+    """Bold letters about the origin, as large as fits."""
+    path = Lettering(letters, 100, bold=True).elided(1e6).outline()
+    box = path.boundingRect()
+    scale = min(width / max(box.width(), 1), height / max(box.height(), _CAPITAL))
+    return QTransform.fromScale(scale, scale).map(path.translated(-box.center()))
 
 
 def _rounded(width: float, height: float) -> QPainterPath:

@@ -35,7 +35,7 @@ ROUND = BaseShape()
 
 def base_of(unit: Unit) -> tuple[BaseShape, float]:
     """Its base's shape, and the longer side in metres."""
-    if unit.base is None:
+    if getattr(unit, "base", None) is None:
         return ROUND, 2 * unit.radius
     width, length = unit.base_size
     size = max(width, length)
@@ -78,11 +78,18 @@ def base_paths(base: BaseShape, size: float, facing: float) -> tuple[QPainterPat
 
 
 def draw_base(
-    painter: QPainter, livery: Livery, base: BaseShape, size: float, facing: float, *, has_nose: bool
+    painter: QPainter,
+    livery: Livery,
+    base: BaseShape,
+    size: float,
+    facing: float,
+    *,
+    has_nose: bool,
+    is_plain: bool,
 ) -> None:
-    """A pale top with an edge in the side's colour, all inside its true outline."""
+    """A pale top with an edge in the side's colour, all inside its true outline. A plain one is all edge."""
     outline, nose = base_paths(base, size, facing)
-    body, drop = livery.tones["body"].flat, min(1.4 + size / 60, 4)
+    body, drop = livery.counter if is_plain else livery.tones["body"].flat, min(1.4 + size / 60, 4)
     painter.fillPath(outline.translated(drop, drop), livery.shadow)
     paths = (nose, outline) if has_nose else (outline,)
     for path in paths:
@@ -90,6 +97,8 @@ def draw_base(
     for path in paths:
         painter.fillPath(path, body)
         painter.strokePath(path, pen(livery.line, 1.02))
+    if is_plain:
+        return
     edge = 2 * min(1.5 + size / 32, size * min(base.width, base.length) / 6) / size
     top = QTransform().rotate(facing).scale(1 - edge / base.width, 1 - edge / base.length)
     painter.fillPath(top.map(base.path(size)), livery.ground)

@@ -43,6 +43,7 @@ class ModelDrawing:
     least: float
     hull: Assembly
     turret: Assembly
+    emblem: Assembly
     fill: float = 1
     troops: bool = False
     pivot: tuple[float, float] = (0, 0)
@@ -58,7 +59,7 @@ def _tables() -> dict[str, dict[str, Any]]:
 @functools.cache
 def load_drawing(name: str) -> ModelDrawing:
     table = _tables()[name]
-    assemblies = {part: _assembled(table.get(part, "")) for part in ("hull", "turret")}
+    assemblies = {part: _assembled(table.get(part, "")) for part in ("hull", "turret", "emblem")}
     return ModelDrawing(**(table | assemblies))
 
 

@@ -9,6 +9,7 @@ from deadground.render.theme import Theme, brightness, mixed
 
 # A darker colour would hide a model's own lines.
 _DARKEST = 0.2
+_LIGHT_SIDE = 0.56
 _FADE = 0.62
 
 
@@ -25,6 +26,9 @@ class Livery(NamedTuple):
     line: QColor
     rim: QColor
     ground: QColor
+    # A base too small for detail is all one colour, with its troops as a plain emblem.
+    counter: QColor
+    emblem: QColor
     shadow: QColor
 
 
@@ -53,5 +57,9 @@ def livery_of(theme: Theme, rgba: int, is_faded: bool) -> Livery:
         for name, flat in flats.items()
     }
     line = mixed(mixed(body, dark, 0.5), pale, 0.15) if is_faded else mixed(side, dark, 0.88)
-    ground = mixed(pale, side, 0.06 if is_faded else 0.2)
-    return Livery(tones, line, theme.colour("unit.rim"), ground, QColor(0, 0, 0, 0 if is_faded else 60))
+    if is_faded:
+        counter, emblem = mixed(pale, side, 0.3 if is_dark else 0.12), mixed(body, dark, 0.25)
+    else:
+        counter, emblem = side, mixed(side, dark, 0.9) if brightness(side) > _LIGHT_SIDE else light
+    shadow = QColor(0, 0, 0, 0 if is_faded else 60)
+    return Livery(tones, line, theme.colour("unit.rim"), mixed(pale, side, 0.08), counter, emblem, shadow)

@@ -65,25 +65,48 @@ class Miniature(NamedTuple):
             box |= onto.map(assembly.silhouette).boundingRect()
         if self.base:
             outline, nose = base_paths(self.base, self.size, self.facing)
-            box |= outline.boundingRect() | nose.boundingRect() if self.drawing.troops else outline.boundingRect()
+            box |= (
+                outline.boundingRect() | nose.boundingRect()
+                if self.drawing.troops
+                else outline.boundingRect()
+            )
         return box
 
+    @property
+    def is_detailed(self) -> bool:
+        return self.size >= _DETAILED * self.drawing.least
+
     def draw(self, painter: QPainter) -> None:
-        livery = livery_of(self.theme, self.colour, self.is_faded)
+        livery, troops = livery_of(self.theme, self.colour, self.is_faded), self.drawing.troops
+        is_plain = troops and not self.is_detailed and not self.picture
+        assemblies = list(self._assemblies())
         if self.base:
-            draw_base(painter, livery, self.base, self.size, self.facing, has_nose=self.drawing.troops)
+            draw_base(painter, livery, self.base, self.size, self.facing, has_nose=troops, is_plain=is_plain)
             if self.picture:
                 self._draw_picture(painter, self.base, self.picture)
             elif self.letter:
                 room = room_on(self.base, 1, 1, True) * self.size
-                painter.fillPath(letter_path(self.letter, 0.6 * room, 0.45 * room), livery.line)
-        assemblies = list(self._assemblies())
+                letters = letter_path(self.letter, 0.72 * room, 0.5 * room)
+                painter.fillPath(letters, livery.emblem if is_plain else livery.line)
+            if is_plain:
+                self._draw_emblem(painter, livery, self.base)
+                return
         if not self.base:
             for assembly, onto in assemblies:
                 painter.strokePath(onto.map(assembly.silhouette), pen(livery.rim, 3.4))
         for assembly, onto in assemblies:
             with borrowed(painter):
                 self._draw_assembly(painter, livery, assembly, onto)
+
+    def _draw_emblem(self, painter: QPainter, livery: Livery, base: BaseShape) -> None:
+        zoom = room_on(base, 2, 2, True) * self.size / PER_METRE
+        with borrowed(painter):
+            painter.rotate(self.facing)
+            painter.scale(zoom, zoom)
+            painter.setPen(pen(livery.counter, 0.75 / zoom))
+            for plate in self.drawing.emblem.plates:
+                painter.setBrush(livery.counter if plate.tone == "dark" else livery.emblem)
+                painter.drawPath(plate.path)
 
     def _draw_picture(self, painter: QPainter, base: BaseShape, picture: str) -> None:
         width, length = picture_size(picture)
@@ -92,7 +115,11 @@ class Miniature(NamedTuple):
             painter.rotate(self.facing)
             if self.is_faded:
                 painter.setOpacity(0.45 * painter.opacity())
-            draw_picture(painter, picture, QRectF(QPointF(-width, -length) * scale / 2, QPointF(width, length) * scale / 2))
+            draw_picture(
+                painter,
+                picture,
+                QRectF(QPointF(-width, -length) * scale / 2, QPointF(width, length) * scale / 2),
+            )
 
     def _assemblies(self) -> Iterator[tuple[Assembly, QTransform]]:
         drawing, zoom = self.drawing, self.scale / PER_METRE
@@ -105,16 +132,15 @@ class Miniature(NamedTuple):
 
     def _draw_assembly(self, painter: QPainter, livery: Livery, assembly: Assembly, onto: QTransform) -> None:
         zoom = self.scale / PER_METRE
-        is_detailed = self.size >= _DETAILED * self.drawing.least
-        weight = min(0.55 + self.size / 200, 2.5)
+        is_detailed = self.is_detailed
+        weight = min(0.45 + self.size / 180, 2.5)
         # The light comes from the top left of the picture, whichever way the model faces.
         away = onto.inverted()[0].map(QPointF(onto.dx() + zoom, onto.dy() + zoom))
         painter.setTransform(onto, True)
         if is_detailed:
             drop = away * (self.size / 55 / zoom)
             painter.fillPath(assembly.silhouette.translated(drop), livery.shadow)
-        if is_detailed or not self.drawing.troops:
-            painter.strokePath(assembly.silhouette, pen(livery.line, 2 * weight / zoom))
+        painter.strokePath(assembly.silhouette, pen(livery.line, 2 * weight / zoom))
         edge, hairline = pen(livery.line, weight / zoom), 0.7 * weight / zoom
         for plate in assembly.plates:
             if plate.finish == "fine" and not is_detailed:

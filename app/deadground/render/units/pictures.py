@@ -3,7 +3,7 @@
 import functools
 
 from PySide6.QtCore import QByteArray, QRectF
-from PySide6.QtGui import QImage, QPainter, QPaintEngine, Qt
+from PySide6.QtGui import QImage, QPaintEngine, QPainter, Qt
 
 from deadground.model.pictures import PNG, picture_content
 
