@@ -25,7 +25,7 @@ def badge_width(word: str) -> float:
 
 
 def draw_badge(painter: QPainter, theme: Theme, word: str, facing: float = 90) -> None:
-    """Draw the badge for a contact, cover, status or movement about the painter's origin."""
+    """Draw the badge for a contact, cover, status, movement or side's number about the painter's origin."""
     dark, light = theme.colour("unit.outline"), theme.colour("unit.light")
     if word in _CONTACTS:
         _contact(painter, theme, word, dark, light)
@@ -49,9 +49,22 @@ def draw_badge(painter: QPainter, theme: Theme, word: str, facing: float = 90) -
         with borrowed(painter):
             painter.rotate(facing - 90)
             _status(painter, word, dark)
+    elif word.isdigit():
+        _plate(painter, disc(0, 0, 5.2), dark, dark, light)
+        painter.fillPath(letter_path(word, 7, 6.5), light)
     else:
         _plate(painter, _rounded(10, 10), light, dark, light)
         _status(painter, word, dark)
+
+
+def letter_width(letters: str) -> float:
+    return BADGE_HEIGHT + 5 * (len(letters) - 1)
+
+
+def draw_letter(painter: QPainter, theme: Theme, letters: str) -> None:
+    dark, light, width = theme.colour("unit.outline"), theme.colour("unit.light"), letter_width(letters)
+    _plate(painter, _rounded(width - 1, BADGE_HEIGHT - 1), light, dark, light)
+    painter.fillPath(letter_path(letters, width - 4, 8), dark)
 
 
 def letter_path(letters: str, width: float, height: float) -> QPainterPath:

@@ -103,10 +103,10 @@ class Miniature(NamedTuple):
         with borrowed(painter):
             painter.rotate(self.facing)
             painter.scale(zoom, zoom)
-            painter.setPen(pen(livery.counter, 0.75 / zoom))
+            gap = pen(livery.counter, 1.1 / zoom)
             for plate in self.drawing.emblem.plates:
-                painter.setBrush(livery.counter if plate.tone == "dark" else livery.emblem)
-                painter.drawPath(plate.path)
+                painter.strokePath(plate.path, gap)
+                painter.fillPath(plate.path, livery.counter if plate.tone == "dark" else livery.emblem)
 
     def _draw_picture(self, painter: QPainter, base: BaseShape, picture: str) -> None:
         width, length = picture_size(picture)

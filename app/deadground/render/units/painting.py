@@ -1,49 +1,42 @@
-"""Paints units: their symbols, the selection and their labels."""
+"""Paints units: their models or symbols, their badges, the selection and their labels."""
 
 import functools
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QBrush, QPainter
+from PySide6.QtGui import QPainter
 
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
 from deadground.model.units import Unit
 from deadground.render.primitives.pens import borrowed, pen
-from deadground.render.primitives.sprites import (
-    HALF,
-    Pixels,
-    Sprite,
-    in_pixels,
-    make_sprite,
-    pixels_of,
-    place,
-)
+from deadground.render.primitives.sprites import HALF, Pixels, Sprite, in_pixels, make_sprite, pixels_of
 from deadground.render.primitives.text import LabelSpace, Lettering, draw_lettering, lettering_sprite
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.theme import Theme, side_rank, with_alpha
-from deadground.render.units.symbols import Symbol
+from deadground.render.theme import Theme, with_alpha
+from deadground.render.units.badge_rows import BadgeRows
+from deadground.render.units.bases import base_of, base_paths
+from deadground.render.units.models import Miniature
+from deadground.render.units.tokens import (
+    PLAIN,
+    SELECTION_WIDTH,
+    SideStyle,
+    Token,
+    UnitShape,
+    body_of,
+    side_style,
+    token_of,
+)
+from deadground.render.units.tokens import Mark
 
-# In painter units at ink 1.
-_RING_RADIUS = 25
-_UNDER_SYMBOL = 5
+# In painter units at ink 1: how far badges and labels lie beyond a base, and a shadow beyond a model.
 _FURTHEST_INK = 64
-WIDEST_LABEL = 140
-_LABEL_GAP = 1.5
-
-
-@dataclass(frozen=True)
-class Mark:
-    """What is known of a unit in this picture."""
-
-    contact: Literal["seen", "heard", "hidden"] | None = None
-    cover: str | None = None
-    selected: bool = False
-
-
-_PLAIN = Mark()
+_SHADOW = 6
+# A base smaller than this is lost under its symbol.
+_UNDER_SYMBOL = 24
+# Larger models, in pixels across, are drawn afresh: few are in view, and their sprites would fill memory.
+_LARGEST_SPRITE = 200
 
 
 class PlacedLabel(NamedTuple):
@@ -51,57 +44,34 @@ class PlacedLabel(NamedTuple):
     lettering: Lettering
 
 
-class _UnitDrawing(NamedTuple):
-    """A unit as it is drawn. Boxes are in painter units, from its centre."""
+class _ShownUnit(NamedTuple):
+    """A token, with what it was made from and its sprites."""
 
     unit: Unit
     mark: Mark
-    side: tuple[int, int]
-    symbol: Symbol
-    body: Bounds
-    label: Lettering
-    label_places: tuple[Bounds, ...]
+    side: SideStyle
+    token: Token
     sprite: Sprite | None
+    badges: Sprite | None
 
 
-class _SymbolCache:
-    """The looks of the units last painted in one theme and size: between frames, few of them change."""
+class _TokenCache:
+    """The units last painted in one theme and size: between frames, few of them change."""
 
-    def __init__(self, theme: Theme, ink: float, ratio: float | None) -> None:
-        self.theme, self.ink, self.ratio = theme, ink, ratio
-        self.looks: dict[str, _UnitDrawing] = {}
+    def __init__(self, theme: Theme, scale: float, zoom: float | None) -> None:
+        self.theme, self._scale, self._zoom = theme, scale, zoom
+        self.shown: dict[str, _ShownUnit] = {}
 
-    def make(self, unit: Unit, mark: Mark, side: tuple[int, int]) -> _UnitDrawing:
-        symbol = _symbol(unit, self.theme, mark, side)
-        return _UnitDrawing(
-            unit, mark, side, symbol, *_laid_out(symbol, unit.label, mark.selected, self.ink, self.ratio)
-        )
-
-
-@functools.lru_cache(maxsize=256)
-def _laid_out(
-    symbol: Symbol, name: str, selected: bool, ink: float, ratio: float | None
-) -> tuple[Bounds, Lettering, tuple[Bounds, ...], Sprite | None]:
-    box = symbol.body()
-    left, top, right, bottom = box.left(), box.top(), box.right(), box.bottom()
-    if selected:
-        left, top = min(left, -_RING_RADIUS), min(top, -_RING_RADIUS)
-        right, bottom = max(right, _RING_RADIUS), max(bottom, _RING_RADIUS)
-    label = Lettering(name, 12, bold=selected).elided(WIDEST_LABEL)
-    width, height = label.width, label.height
-    below, above = bottom + _LABEL_GAP, top - _LABEL_GAP - height
-    after, before = right + _LABEL_GAP, left - _LABEL_GAP - width
-    corners = (
-        *((-width / 2, below), (after, -height / 2), (before, -height / 2), (-width / 2, above)),
-        *((after, 4), (after, -4 - height), (before, 4), (before, -4 - height)),
-    )
-    places = tuple((x * ink, y * ink, (x + width) * ink, (y + height) * ink) for x, y in corners)
-    sprite = None if ratio is None else _sprite(symbol, ink * ratio)
-    return (left * ink, top * ink, right * ink, bottom * ink), label, places, sprite
+    def make(self, unit: Unit, mark: Mark, side: SideStyle) -> _ShownUnit:
+        token, zoom = token_of(unit, self.theme, side, self._scale, mark), self._zoom
+        if zoom is None:
+            return _ShownUnit(unit, mark, side, token, None, None)
+        badges = token.badges and _badges_sprite(token.badges, zoom)
+        return _ShownUnit(unit, mark, side, token, _sprite(token.shape, zoom, mark.selected), badges)
 
 
-_wardrobe = functools.lru_cache(maxsize=4)(_SymbolCache)
-_PlacedUnit = tuple[float, float, _UnitDrawing]
+_token_cache = functools.lru_cache(maxsize=4)(_TokenCache)
+_PlacedUnit = tuple[float, float, _ShownUnit]
 
 
 def paint_units(
@@ -116,24 +86,28 @@ def paint_units(
     space: LabelSpace | None = None,
 ) -> None:
     """Paint the map's units, or `units` instead. A label with no free place in `space` is left out."""
-    pixels = pixels_of(painter, viewport)
-    wardrobe = _wardrobe(theme, viewport.ink, pixels.ratio if pixels else None)
-    placed = _in_view(viewport, board, wardrobe, marks, board.units if units is None else units)
+    pixels, ink = pixels_of(painter, viewport), viewport.ink
+    placed = _in_view(viewport, board, theme, marks, units, pixels.ratio * ink if pixels else None)
+    sprites, badges = [], []
     with borrowed(painter):
-        for x, y, look in placed:
-            if look.mark.selected:
-                place(painter, viewport, _SelectionRing(theme), QPointF(x, y))
-                _paint_footprint(
-                    painter, theme, QPointF(x, y), viewport.ink, look.unit.radius * viewport.scale
-                )
+        for x, y, (unit, mark, _, token, sprite, badge_sprite) in placed:
+            if mark.selected:
+                _paint_footprint(painter, viewport, theme, unit, token.shape)
+            if sprite:
+                sprites.append((x, y, sprite))
+            else:
+                _draw(painter, QPointF(x, y), ink, functools.partial(_draw_shape, token.shape, mark.selected))
+            if token.badges:
+                badges.append((x + token.badges_at[0] * ink, y + token.badges_at[1] * ink, badge_sprite or token.badges))
+        # Badges go last, so that no neighbour covers them.
         if pixels:
-            _stamp(painter, pixels, [(x, y, look.sprite) for x, y, look in placed if look.sprite])
-        else:
-            for x, y, look in placed:
-                _draw(painter, QPointF(x, y), look.symbol, viewport.ink)
+            _stamp(painter, pixels, sprites + [(x, y, each) for x, y, each in badges if isinstance(each, Sprite)])
+        for x, y, each in () if pixels else badges:
+            if isinstance(each, BadgeRows):
+                _draw(painter, QPointF(x, y), ink, each.draw)
         if labels or space is not None:
             space = LabelSpace() if space is None else space
-            _reserve(space, placed)
+            _reserve(space, placed, ink)
             if labels:
                 paint_labels(painter, viewport, theme, _place_labels(viewport, space, placed))
 
@@ -146,29 +120,30 @@ def paint_unit_labels(
     marks: Mapping[str, Mark],
     space: LabelSpace,
 ) -> None:
-    """The labels alone, for where others must find room between them and the symbols."""
+    """The labels alone, for where others must find room between them and the models."""
     paint_labels(painter, viewport, theme, placed_labels(viewport, board, theme, marks, space))
 
 
 def placed_labels(
     viewport: Viewport, board: Board, theme: Theme, marks: Mapping[str, Mark], space: LabelSpace
 ) -> list[PlacedLabel]:
-    return _place_labels(
-        viewport, space, _in_view(viewport, board, _wardrobe(theme, viewport.ink, None), marks, board.units)
-    )
+    return _place_labels(viewport, space, _in_view(viewport, board, theme, marks))
 
 
 def reserve_units(
     space: LabelSpace, viewport: Viewport, board: Board, theme: Theme, marks: Mapping[str, Mark]
 ) -> None:
-    """Keep later labels off the units' symbols."""
-    _reserve(space, _in_view(viewport, board, _wardrobe(theme, viewport.ink, None), marks, board.units))
+    """Keep later labels off the units and their badges."""
+    _reserve(space, _in_view(viewport, board, theme, marks), viewport.ink)
 
 
-def _reserve(space: LabelSpace, placed: list[_PlacedUnit]) -> None:
-    for x, y, look in placed:
-        left, top, right, bottom = look.body
-        space.take(x + left, y + top, x + right, y + bottom)
+def unit_boxes(viewport: Viewport, board: Board, theme: Theme, units: Sequence[Unit]) -> dict[str, QRectF]:
+    """By id, the box in the picture of each of these units that is in view, without its badges."""
+    boxes, ink = {}, viewport.ink
+    for x, y, shown in _in_view(viewport, board, theme, {}, units):
+        left, top, right, bottom = shown.token.boxes[0]
+        boxes[shown.unit.id] = QRectF(x + left * ink, y + top * ink, (right - left) * ink, (bottom - top) * ink)
+    return boxes
 
 
 def paint_symbol(
@@ -177,70 +152,98 @@ def paint_symbol(
     board: Board,
     unit: Unit,
     theme: Theme,
-    mark: Mark = _PLAIN,
+    mark: Mark = PLAIN,
     ink: float = 1,
+    scale: float = 0,
 ) -> None:
-    """One unit's symbol as vectors, with no label or footprint."""
-    with borrowed(painter):
-        if mark.selected:
-            _draw(painter, centre, _SelectionRing(theme), ink)
-        _draw(painter, centre, _symbol(unit, theme, mark, _side(board, theme, unit.side)), ink)
+    """One unit as vectors, with no label: at its least size, or at `scale` painter units to the metre."""
+    token = token_of(unit, theme, side_style(board, theme, unit.side), scale / ink, mark)
+    _draw(painter, centre, ink, functools.partial(_draw_shape, token.shape, mark.selected))
+    if token.badges:
+        _draw(painter, centre + QPointF(*token.badges_at) * ink, ink, token.badges.draw)
 
 
 def _in_view(
-    viewport: Viewport, board: Board, wardrobe: _SymbolCache, marks: Mapping[str, Mark], units: Sequence[Unit]
+    viewport: Viewport,
+    board: Board,
+    theme: Theme,
+    marks: Mapping[str, Mark],
+    units: Sequence[Unit] | None = None,
+    zoom: float | None = None,
 ) -> list[_PlacedUnit]:
     """Where each unit in the viewport lies, and its look. Selected ones come last, to lie on top."""
     left, top, right, bottom = viewport.reach(_FURTHEST_INK)
-    sides: dict[str, tuple[int, int]] = {}
+    units = board.units if units is None else units
+    cache = _token_cache(theme, viewport.scale / viewport.ink, zoom)
+    sides: dict[str, SideStyle] = {}
     plain: list[_PlacedUnit] = []
     selected: list[_PlacedUnit] = []
-    looks = wardrobe.looks
-    if len(looks) > 2 * len(board.units) + len(units):
-        looks.clear()
+    known = cache.shown
+    if len(known) > 2 * len(board.units) + len(units):
+        known.clear()
     for unit in units:
         x, y = unit.at
-        mark = marks.get(unit.id, _PLAIN)
-        reach = unit.radius if mark.selected else 0
-        if not (left - reach < x < right + reach and top - reach < y < bottom + reach):
-            continue
+        if not (left < x < right and top < y < bottom):
+            # A gun may reach well beyond its base.
+            reach = base_of(unit)[1]
+            if not (left - reach < x < right + reach and top - reach < y < bottom + reach):
+                continue
+        mark = marks.get(unit.id, PLAIN)
         if (side := sides.get(unit.side)) is None:
-            side = sides[unit.side] = _side(board, wardrobe.theme, unit.side)
-        look = looks.get(unit.id)
+            side = sides[unit.side] = side_style(board, theme, unit.side)
+        shown = known.get(unit.id)
         if (
-            look is None
-            or look.unit is not unit
-            or look.side != side
-            or (look.mark is not mark and look.mark != mark)
+            shown is None
+            or shown.unit is not unit
+            or shown.side != side
+            or (shown.mark is not mark and shown.mark != mark)
         ):
-            look = looks[unit.id] = wardrobe.make(unit, mark, side)
+            shown = known[unit.id] = cache.make(unit, mark, side)
         (selected if mark.selected else plain).append(
-            ((x - viewport.left) * viewport.scale, (y - viewport.top) * viewport.scale, look)
+            ((x - viewport.left) * viewport.scale, (y - viewport.top) * viewport.scale, shown)
         )
     return plain + selected
 
 
-def _side(board: Board, theme: Theme, side_id: str) -> tuple[int, int]:
-    return theme.side_colour(board, side_id).rgba(), side_rank(board, side_id)
+def _reserve(space: LabelSpace, placed: list[_PlacedUnit], ink: float) -> None:
+    for x, y, shown in placed:
+        for left, top, right, bottom in shown.token.boxes:
+            space.take(x + left * ink, y + top * ink, x + right * ink, y + bottom * ink)
 
 
-def _symbol(unit: Unit, theme: Theme, mark: Mark, side: tuple[int, int]) -> Symbol:
-    turret = round(unit.turret_bearing) % 360 if unit.type == "afv" else None
-    movement = unit.movement if unit.is_moving else None
-    badges = tuple(dict.fromkeys(word for word in (mark.contact, mark.cover, *unit.status, movement) if word))
-    return Symbol(theme, unit.type, *side, round(unit.facing) % 360, turret, mark.contact, badges)
+def _draw_shape(shape: UnitShape, is_selected: bool, painter: QPainter) -> None:
+    """The selection hugs the outline, so that it stays off the neighbours."""
+    if is_selected:
+        outline, theme = shape.outline(), shape.theme
+        painter.strokePath(outline, pen(theme.colour("map.halo"), 2 * SELECTION_WIDTH + 2.4))
+        painter.strokePath(outline, pen(theme.colour("overlay.selection"), 2 * SELECTION_WIDTH))
+        painter.setBrush(theme.colour("unit.rim"))
+        painter.setPen(pen(theme.colour("unit.rim"), 3.6))
+        painter.drawPath(outline)
+    with borrowed(painter):
+        shape.draw(painter)
 
 
 @functools.lru_cache(maxsize=1024)
-def _sprite(symbol: Symbol, zoom: float) -> Sprite:
-    return make_sprite(symbol.body().adjusted(-2, -2, 2, 2), zoom, symbol.draw)
+def _sprite(shape: UnitShape, zoom: float, is_selected: bool) -> Sprite | None:
+    left, top, right, bottom = body_of(shape)
+    if max(right - left, bottom - top) * zoom > _LARGEST_SPRITE:
+        return None
+    box = QRectF(QPointF(left, top), QPointF(right, bottom)) | shape.outline().boundingRect()
+    box.adjust(-_SHADOW, -_SHADOW, _SHADOW, _SHADOW)
+    return make_sprite(box, zoom, functools.partial(_draw_shape, shape, is_selected))
 
 
-def _draw(painter: QPainter, centre: QPointF, symbol: "Symbol | _SelectionRing", ink: float) -> None:
+@functools.lru_cache(maxsize=512)
+def _badges_sprite(badges: BadgeRows, zoom: float) -> Sprite:
+    return make_sprite(badges.box().adjusted(-1, -1, 1, 1), zoom, badges.draw)
+
+
+def _draw(painter: QPainter, centre: QPointF, ink: float, draw: Callable[[QPainter], None]) -> None:
     with borrowed(painter):
         painter.translate(centre)
         painter.scale(ink, ink)
-        symbol.draw(painter)
+        draw(painter)
 
 
 def _stamp(painter: QPainter, pixels: Pixels, sprites: list[tuple[float, float, Sprite]]) -> None:
@@ -250,43 +253,29 @@ def _stamp(painter: QPainter, pixels: Pixels, sprites: list[tuple[float, float, 
             painter.drawImage(QPointF((x * ratio + across) // 1 + left, (y * ratio + down) // 1 + top), image)
 
 
-class _SelectionRing(NamedTuple):
-    theme: Theme
-
-    def box(self) -> QRectF:
-        return QRectF().adjusted(-_RING_RADIUS - 3, -_RING_RADIUS - 3, _RING_RADIUS + 3, _RING_RADIUS + 3)
-
-    def draw(self, painter: QPainter) -> None:
-        halo = self.theme.colour("map.halo")
-        painter.setBrush(with_alpha(halo, 0.45))
-        painter.setPen(pen(halo, 4.4))
-        painter.drawEllipse(QPointF(), _RING_RADIUS, _RING_RADIUS)
-        painter.setBrush(QBrush())
-        painter.setPen(pen(self.theme.colour("overlay.selection"), 2))
-        painter.drawEllipse(QPointF(), _RING_RADIUS, _RING_RADIUS)
-
-
-def _paint_footprint(painter: QPainter, theme: Theme, centre: QPointF, ink: float, radius: float) -> None:
-    if radius > _UNDER_SYMBOL * ink:
+def _paint_footprint(painter: QPainter, viewport: Viewport, theme: Theme, unit: Unit, shape: UnitShape) -> None:
+    """The true base of a unit that is not drawn on it."""
+    base, metres = base_of(unit)
+    if metres * viewport.scale > _UNDER_SYMBOL * viewport.ink and not (isinstance(shape, Miniature) and shape.base):
         colour = theme.colour("overlay.selection")
         with borrowed(painter):
             painter.setBrush(with_alpha(colour, 0.16))
-            painter.setPen(pen(colour, ink))
-            painter.drawEllipse(centre, radius, radius)
+            painter.setPen(pen(colour, viewport.ink))
+            outline = base_paths(base, metres * viewport.scale, unit.facing)[0]
+            painter.drawPath(outline.translated(viewport.to_view(unit.at)))
 
 
 def _place_labels(viewport: Viewport, space: LabelSpace, placed: list[_PlacedUnit]) -> list[PlacedLabel]:
     """Each label that has room. Selected units choose first."""
     found = []
-    width, height = viewport.width, viewport.height
-    for x, y, look in reversed(placed):
-        boxes = (
-            (left + x, top + y, right + x, bottom + y)
-            for left, top, right, bottom in look.label_places
-            if left + x >= 0 and top + y >= 0 and right + x <= width and bottom + y <= height
+    width, height, ink = viewport.width, viewport.height, viewport.ink
+    for x, y, shown in reversed(placed):
+        places = (
+            (left * ink + x, top * ink + y, right * ink + x, bottom * ink + y)
+            for left, top, right, bottom in shown.token.label_places
         )
-        if box := space.claim(boxes):
-            found.append(PlacedLabel(box, look.label))
+        if box := space.claim(box for box in places if min(box) >= 0 and box[2] <= width and box[3] <= height):
+            found.append(PlacedLabel(box, shown.token.label))
     return found
 
 

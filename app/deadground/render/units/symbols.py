@@ -1,4 +1,4 @@
-"""One unit's map symbol, drawn about the origin at ink 1."""
+"""One unit's military symbol, drawn about the origin at ink 1."""
 
 import functools
 import math
@@ -10,7 +10,6 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.shapes import disc, polyline
 from deadground.render.theme import Theme, brightness, mixed
-from deadground.render.units.badges import BADGE_HEIGHT, badge_width, draw_badge
 
 SYMBOL_RADIUS = 14.0
 
@@ -22,7 +21,6 @@ _FRAMES = (
     (polyline([(-12.5, 0), (-7, -9.5), (7, -9.5), (12.5, 0), (7, 9.5), (-7, 9.5)], True), (7, 9.5)),
     (polyline([(-10, 9), (-10, -5), (0, -12), (10, -5), (10, 9)], True), (9, 6)),
 )
-_BADGES_IN_ROW = 4
 
 
 class Symbol(NamedTuple):
@@ -35,7 +33,6 @@ class Symbol(NamedTuple):
     facing: int
     turret: int | None
     contact: str | None
-    badges: tuple[str, ...]
 
     def draw(self, painter: QPainter) -> None:
         theme, side = self.theme, QColor.fromRgba(self.colour)
@@ -61,18 +58,15 @@ class Symbol(NamedTuple):
         painter.fillPath(frame, fill)
         _draw_icon(painter, self.type, icon, cross)
         painter.strokePath(frame, edge)
-        for word, box in _badge_boxes(self):
-            with borrowed(painter):
-                painter.translate(box.center())
-                draw_badge(painter, theme, word, self.facing)
+
+    def outline(self) -> QPainterPath:
+        return _FRAMES[self.rank % len(_FRAMES)][0]
 
     def body(self) -> QRectF:
-        """The box of the frame, pointer and badges, which labels keep out of."""
-        box = _FRAMES[self.rank % len(_FRAMES)][0].boundingRect()
+        """The box of the frame and pointers, which labels keep out of."""
+        box = self.outline().boundingRect()
         for path in _pointers(self.rank, self.facing, self.turret):
             box |= path.boundingRect()
-        for _, badge in _badge_boxes(self):
-            box |= badge
         return box
 
 
@@ -116,20 +110,3 @@ def _pointers(rank: int, facing: int, turret: int | None) -> tuple[QPainterPath,
         angle, length = math.radians(turret), _reach(rank, turret) + 15
         barrel.lineTo(QPointF(math.sin(angle), -math.cos(angle)) * length)
     return QTransform().rotate(facing).map(pointer), barrel
-
-
-def _badge_boxes(symbol: Symbol) -> list[tuple[str, QRectF]]:
-    """Rows of badges, above the frame unless the pointer is there."""
-    frame = _FRAMES[symbol.rank % len(_FRAMES)][0].boundingRect()
-    upness = max(math.cos(math.radians(way)) for way in (symbol.facing, symbol.turret) if way is not None)
-    downness = max(-math.cos(math.radians(way)) for way in (symbol.facing, symbol.turret) if way is not None)
-    side = 1 if upness > max(downness, 0.2) else -1
-    boxes = []
-    for row, first in enumerate(range(0, len(symbol.badges), _BADGES_IN_ROW)):
-        words = symbol.badges[first : first + _BADGES_IN_ROW]
-        left = -sum(badge_width(word) + 1 for word in words) / 2 + 0.5
-        middle = side * (min(frame.bottom(), 11) + 7.5 + row * BADGE_HEIGHT)
-        for word in words:
-            boxes.append((word, QRectF(left, middle - BADGE_HEIGHT / 2, badge_width(word), BADGE_HEIGHT)))
-            left += badge_width(word) + 1
-    return boxes

@@ -1,0 +1,132 @@
+"""How each unit looks in one picture: its model or symbol, its badges, and the room that they take."""
+
+import functools
+import math
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+
+from deadground.model.board import Board, UnitStyle
+from deadground.model.geometry import Bounds
+from deadground.model.units import Unit
+from deadground.render.primitives.text import Lettering
+from deadground.render.theme import Theme, side_rank
+from deadground.render.units.badge_rows import BadgeRows, free_corner
+from deadground.render.units.models import Miniature, miniature_of
+from deadground.render.units.symbols import Symbol
+
+# In painter units at ink 1.
+WIDEST_LABEL = 140
+SELECTION_WIDTH = 4
+_LABEL_GAP = 1.5
+# Without colour, this many sides differ plainly in tone. The rest also carry their number.
+_TOLD_BY_TONE = 2
+
+UnitShape = Miniature | Symbol
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What is known of a unit in this picture."""
+
+    contact: Literal["seen", "heard", "hidden"] | None = None
+    cover: str | None = None
+    selected: bool = False
+
+
+PLAIN = Mark()
+
+
+class SideStyle(NamedTuple):
+    """`colour` is ARGB."""
+
+    colour: int
+    rank: int
+    units: UnitStyle
+
+
+class Token(NamedTuple):
+    """A unit as it is drawn. Places and boxes are in painter units at ink 1, from its centre."""
+
+    shape: UnitShape
+    badges: BadgeRows | None
+    badges_at: tuple[float, float]
+    # The model's box, and then that of its badges.
+    boxes: tuple[Bounds, ...]
+    label: Lettering
+    label_places: tuple[Bounds, ...]
+
+
+def side_style(board: Board, theme: Theme, side_id: str) -> SideStyle:
+    return SideStyle(theme.side_colour(board, side_id).rgba(), side_rank(board, side_id), board.unit_style)
+
+
+def shape_of(unit: Unit, theme: Theme, side: SideStyle, scale: float, contact: str | None = None) -> UnitShape:
+    """`scale` is painter units at ink 1 to the metre."""
+    if side.units == "models":
+        return miniature_of(unit, theme, side.colour, contact in ("heard", "hidden"), scale)
+    turret = round(unit.turret_bearing) % 360 if unit.type == "afv" else None
+    return Symbol(theme, unit.type, side.colour, side.rank, round(unit.facing) % 360, turret, contact)
+
+
+def token_of(unit: Unit, theme: Theme, side: SideStyle, scale: float, mark: Mark) -> Token:
+    shape = shape_of(unit, theme, side, scale, mark.contact)
+    is_model = isinstance(shape, Miniature)
+    is_numbered = is_model and theme.monochrome and side.rank >= _TOLD_BY_TONE
+    words = (mark.contact, mark.cover, *unit.status, unit.is_moving and unit.movement)
+    named = tuple(dict.fromkeys(word for word in (*words, is_numbered and str(side.rank + 1)) if word))
+    letter = "" if isinstance(shape, Miniature) and shape.letter else unit.letter.strip()
+    badges = None
+    if named or letter:
+        corner = free_corner(unit.facing, unit.turret_bearing if unit.type == "afv" else unit.facing)
+        badges = BadgeRows(theme, letter, named, corner, shape.facing if unit.is_moving else 0)
+    return _laid_out(shape, badges, unit.label, mark.selected)
+
+
+@functools.lru_cache(maxsize=2048)
+def body_of(shape: UnitShape) -> Bounds:
+    return _bounds(shape.body())
+
+
+@functools.lru_cache(maxsize=2048)
+def _shoulder(shape: UnitShape, corner: tuple[int, int]) -> tuple[float, float]:
+    """Just off the outline, on the diagonal. Found by halving, since outlines are of any convex shape."""
+    outline = shape.outline()
+    inside, outside = 0.0, math.hypot(*outline.boundingRect().size().toTuple())
+    while outside - inside > 1:
+        middle = (inside + outside) / 2
+        if outline.contains(QPointF(*corner) * middle):
+            inside = middle
+        else:
+            outside = middle
+    return corner[0] * round(inside + 4), corner[1] * round(inside + 4)
+
+
+_badge_box = functools.lru_cache(maxsize=512)(BadgeRows.box)
+
+
+@functools.lru_cache(maxsize=2048)
+def _laid_out(shape: UnitShape, badges: BadgeRows | None, name: str, is_selected: bool) -> Token:
+    grown = SELECTION_WIDTH if is_selected else 0
+    left, top, right, bottom = (edge + grown * way for edge, way in zip(body_of(shape), (-1, -1, 1, 1), strict=True))
+    boxes, at = [(left, top, right, bottom)], (0.0, 0.0)
+    lowest, highest = bottom, top
+    if badges:
+        at = _shoulder(shape, badges.corner)
+        boxes.append(_bounds(_badge_box(badges).translated(*at)))
+        lowest, highest = max(bottom, boxes[1][3]), min(top, boxes[1][1])
+    label = Lettering(name, 12, bold=is_selected).elided(WIDEST_LABEL)
+    width, height = label.width, label.height
+    below, above = lowest + _LABEL_GAP, highest - _LABEL_GAP - height
+    after, before = right + _LABEL_GAP, left - _LABEL_GAP - width
+    corners = (
+        *((-width / 2, below), (after, -height / 2), (before, -height / 2), (-width / 2, above)),
+        *((after, -3), (before, -3), (after, 4), (after, -4 - height), (before, 4), (before, -4 - height)),
+    )
+    places = tuple((x, y, x + width, y + height) for x, y in corners)
+    return Token(shape, badges, at, tuple(boxes), label, places)
+
+
+def _bounds(box: QRectF) -> Bounds:
+    return box.left(), box.top(), box.right(), box.bottom()
