@@ -5,6 +5,7 @@ from typing import Any
 from deadground.errors import MapError, located
 from deadground.formats.files import PathLike, decode_text, read_bytes, write_bytes
 from deadground.formats.jsontext import one_line, parse_json, require_plain
+from deadground.formats.native.unit_pictures import with_pictures_held, with_pictures_named
 from deadground.limits import MAX_FILE_BYTES, MAX_PIECES, MAX_POINTS, MAX_UNITS
 from deadground.model.board import Board, IdMaker
 from deadground.model.terrain import Piece
@@ -60,7 +61,7 @@ def from_fields(document: object) -> Board:
     _check_header(fields.pop("format", None), fields.pop("version", None))
     _check_counts(fields)
     require_plain(fields)
-    board = Board.read(_with_ids(fields), as_typed=fields)
+    board = Board.read(_with_ids(with_pictures_held(fields)), as_typed=fields)
     with located("rules"):
         rules = checked_id(board.rules)
     with located("house_rules"):
@@ -120,9 +121,9 @@ def _with_ids(fields: dict[str, Any]) -> dict[str, Any]:
 
 def to_text(board: Board) -> str:
     """The map as JSON, with one piece or unit to a line so that it diffs well."""
-    fields = {"format": FORMAT, "version": VERSION, **board.replace(terrain=()).fields()}
+    fields = {"format": FORMAT, "version": VERSION, **with_pictures_named(board.replace(terrain=()).fields())}
     # The long entries go last, so that the top of the file is what a person wants to read.
-    last = {name: fields.pop(name) for name in ("units", "backdrop") if name in fields}
+    last = {name: fields.pop(name) for name in ("units", "pictures", "backdrop") if name in fields}
     if board.terrain:
         fields["terrain"] = [_piece_fields(piece) for piece in board.terrain]
     lines = (f"  {one_line(name)}: {_value_text(value)}" for name, value in (fields | last).items())

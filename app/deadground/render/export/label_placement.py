@@ -18,8 +18,9 @@ from deadground.render.terrain.layers import NamesByLayer, fitted_lettering
 from deadground.render.terrain.names import Name
 from deadground.render.terrain.pieces import named_within
 from deadground.render.theme import Theme
-from deadground.render.units.painting import WIDEST_LABEL, placed_labels
+from deadground.render.units.painting import placed_labels
 from deadground.render.units.symbols import SYMBOL_RADIUS
+from deadground.render.units.tokens import WIDEST_LABEL
 
 # In dots.
 _LENGTHS = (22, 34, 48, 64, 84)

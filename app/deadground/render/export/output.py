@@ -17,6 +17,7 @@ from deadground.render.export.page import Page
 from deadground.render.export.staging import stage
 from deadground.render.export.writers.pdf import pdf_of
 from deadground.render.export.writers.png import image_of, pixel_size, png_of
+from deadground.render.primitives.fonts import is_in_a_font
 from deadground.text.lengths import counted
 from deadground.text.words import quoted
 
@@ -103,13 +104,25 @@ def write_figures(
 
 
 def left_out_in_words(pages: Sequence[Page]) -> str:
-    """Which labels found no room, for a warning. Empty if all did."""
+    """What is missing from pages that have been painted, for a warning. Empty if nothing is."""
+    return "; ".join(filter(None, (no_room_in_words(pages), no_font_in_words(pages))))
+
+
+def no_room_in_words(pages: Sequence[Page]) -> str:
     labels = list(dict.fromkeys(label for page in pages for label in page.left_out()))
-    if not labels:
-        return ""
-    more = len(labels) - _MOST_NAMED
-    listed = ", ".join(map(quoted, labels[:_MOST_NAMED])) + f" and {more:,} more" * (more > 0)
-    return f"no room for {counted(len(labels), 'label')}: {listed}"
+    return f"no room for {counted(len(labels), 'label')}: {_listed(labels)}" if labels else ""
+
+
+def no_font_in_words(pages: Sequence[Page]) -> str:
+    texts = dict.fromkeys(text for page in pages for text in list(page.written))
+    lacking = [text for text in texts if not all(map(is_in_a_font, text))]
+    letters = {letter for text in lacking for letter in text if not is_in_a_font(letter)}
+    return f"no installed font has {counted(len(letters), 'letter')} in {_listed(lacking)}" if lacking else ""
+
+
+def _listed(texts: list[str]) -> str:
+    more = len(texts) - _MOST_NAMED
+    return ", ".join(map(quoted, texts[:_MOST_NAMED])) + f" and {more:,} more" * (more > 0)
 
 
 def figure_paths(figures: Sequence[Figure], folder: Path, ending: str) -> list[Path]:

@@ -1,13 +1,14 @@
 """One picture, described once for every format."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from deadground.analysis.progress import Progress, quietly, tracked
+from deadground.render.primitives.fonts import noting_text
 from deadground.render.primitives.pens import borrowed
 
 MM_PER_INCH = 25.4
@@ -45,6 +46,8 @@ class Page:
     title: str = ""
     # The labels that found no room.
     left_out: Callable[[], Sequence[str]] = tuple
+    # The text beyond ASCII that painting it has drawn: see `noting_text`.
+    written: dict[str, str] = field(default_factory=dict, compare=False)
 
     @property
     def size_mm(self) -> tuple[float, float]:
@@ -53,7 +56,7 @@ class Page:
     def paint(self, painter: QPainter, progress: Progress = quietly) -> None:
         """Everything but the background."""
         for layer in tracked(list(self.layers()), progress):
-            with borrowed(painter):
+            with borrowed(painter), noting_text(self.written):
                 if layer.is_clipped:
                     painter.setClipRect(layer.box, Qt.ClipOperation.IntersectClip)
                 painter.translate(layer.box.topLeft())

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 import font_source_sans_pro
+from PySide6.QtCore import QLoggingCategory
 from PySide6.QtGui import QFont, QFontDatabase, QRawFont, QTextLayout
 
 FAMILY = "Source Sans Pro"
@@ -19,6 +20,8 @@ _written: ContextVar[dict[str, str] | None] = ContextVar("written", default=None
 
 @functools.cache
 def _install_font() -> None:
+    # Exports give their own warning about missing letters.
+    QLoggingCategory.setFilterRules("qt.text.font.db.warning=false")
     for file in FONT_FILES:
         QFontDatabase.addApplicationFont(file)
 
@@ -47,13 +50,15 @@ def has_italics(text: str) -> bool:
 
 @functools.lru_cache(maxsize=8192)
 def is_in_a_font(letter: str) -> bool:
-    if unicodedata.category(letter) in ("Cc", "Cf") or letter.isspace():
+    if unicodedata.category(letter) in ("Cc", "Cf") or letter.isspace() or "\ufe00" <= letter <= "\ufe0f":
         return True
     layout = QTextLayout(letter, font_of(12, False, False))
     layout.beginLayout()
     layout.createLine()
     layout.endLayout()
-    return all(all(run.glyphIndexes()) for run in layout.glyphRuns())
+    runs = layout.glyphRuns()
+    # Where no font has a script at all, Qt draws boxes from a font with no name.
+    return bool(runs) and all(run.rawFont().familyName() and all(run.glyphIndexes()) for run in runs)
 
 
 def is_right_to_left(text: str) -> bool:

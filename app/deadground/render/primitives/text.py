@@ -5,20 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import font_source_sans_pro
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPaintEngine, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintEngine, QPainter, QPainterPath
 
 from deadground.model.geometry import Bounds
+from deadground.render.primitives.fonts import font_of, has_italics, note_text
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.sprites import Sprite, make_sprite, pixels_of, stamp
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
-
-FAMILY = "Source Sans Pro"
-FONT_FILES: tuple[str, ...] = tuple(
-    font_source_sans_pro.font_files_ttf[f"SourceSansPro{face}"] for face in ("", "It", "Bold", "BoldIt")
-)
 
 # The label of a ring tries these bearings in turn.
 RING_BEARINGS = (0, 180, 45, 315, 135, 225, 90, 270, *range(10, 360, 20))
@@ -31,28 +26,9 @@ _HALO = 0.16
 _WIDEST_SPRITE = 400
 
 
-@functools.cache
-def _install_font() -> None:
-    for file in FONT_FILES:
-        QFontDatabase.addApplicationFont(file)
-
-
-@functools.lru_cache(maxsize=128)
-def _font(pixels: int, bold: bool, italic: bool) -> QFont:
-    _install_font()
-    font = QFont(FAMILY)
-    font.setStyleHint(QFont.StyleHint.SansSerif, QFont.StyleStrategy.NoSubpixelAntialias)
-    # Points would follow the device's resolution, and hinting would change widths with the zoom.
-    font.setPixelSize(max(1, pixels))
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    font.setBold(bold)
-    font.setItalic(italic)
-    return font
-
-
 def map_font(viewport: Viewport, size: float, bold: bool = False, italic: bool = False) -> QFont:
     """The map's font, `size` painter units high at ink 1, to the nearest whole unit."""
-    return QFont(_font(round(size * viewport.ink), bold, italic))
+    return QFont(font_of(round(size * viewport.ink), bold, italic))
 
 
 class Lettering(NamedTuple):
@@ -65,7 +41,7 @@ class Lettering(NamedTuple):
 
     @property
     def font(self) -> QFont:
-        return _font(round(self.size), self.bold, self.italic)
+        return font_of(round(self.size), self.bold, self.italic and has_italics(self.text))
 
     @property
     def stretch(self) -> float:
@@ -90,6 +66,7 @@ class Lettering(NamedTuple):
         return _elided(self, widest)
 
     def outline(self) -> QPainterPath:
+        note_text(self.text)
         path = QPainterPath()
         path.addText(self._origin(), self.font, self.text)
         return path
@@ -97,9 +74,12 @@ class Lettering(NamedTuple):
     def draw(self, painter: QPainter, colour: QColor, halo: QColor | None, *, as_text: bool = True) -> None:
         """Draw it at the painter's origin, and leave the painter changed."""
         painter.scale(self.stretch, self.stretch)
+        painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)
+        engine, placeholder = painter.paintEngine().type(), note_text(self.text)
+        # Qt would cut it into runs and lose their direction. The SVG writer puts it back whole.
+        text = placeholder if engine == QPaintEngine.Type.SVG else self.text
         if halo is not None:
             stroke = pen(halo, 2 * _HALO * self.size / self.stretch)
-            engine = painter.paintEngine().type()
             if engine == QPaintEngine.Type.Pdf:
                 # Qt would write a translucent stroke as its outline, at many times the size.
                 stroke.setColor(with_alpha(halo, 1))
@@ -107,13 +87,13 @@ class Lettering(NamedTuple):
                 # Written as text with a round pen, which export/svg.py strokes: it then fits any font.
                 painter.setFont(self.font)
                 painter.setPen(stroke)
-                painter.drawText(self._origin(), self.text)
+                painter.drawText(self._origin(), text)
             else:
                 painter.strokePath(self.outline(), stroke)
         if as_text:
             painter.setFont(self.font)
             painter.setPen(colour)
-            painter.drawText(self._origin(), self.text)
+            painter.drawText(self._origin(), text)
         else:
             painter.fillPath(self.outline(), colour)
 
@@ -131,6 +111,8 @@ def _elided(lettering: Lettering, widest: float) -> Lettering:
     room = (widest - 2 * _HALO * lettering.size) / lettering.stretch
     text = " ".join(lettering.text.split())
     text = "".join(letter for letter in text if letter >= " ")
+    # The whole text decides on italics, so that the part of it that is kept is as wide as was measured.
+    lettering = lettering._replace(text=text, italic=lettering.italic and has_italics(text))
     return lettering._replace(
         text=QFontMetricsF(lettering.font).elidedText(text, Qt.TextElideMode.ElideRight, room)
     )

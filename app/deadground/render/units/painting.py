@@ -2,7 +2,8 @@
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -19,7 +20,6 @@ from deadground.render.units.badge_rows import BadgeRows
 from deadground.render.units.bases import base_of, base_paths
 from deadground.render.units.models import Miniature
 from deadground.render.units.tokens import (
-    PLAIN,
     SELECTION_WIDTH,
     SideStyle,
     Token,
@@ -28,7 +28,6 @@ from deadground.render.units.tokens import (
     side_style,
     token_of,
 )
-from deadground.render.units.tokens import Mark
 
 # In painter units at ink 1: how far badges and labels lie beyond a base, and a shadow beyond a model.
 _FURTHEST_INK = 64
@@ -37,6 +36,18 @@ _SHADOW = 6
 _UNDER_SYMBOL = 24
 # Larger models, in pixels across, are drawn afresh: few are in view, and their sprites would fill memory.
 _LARGEST_SPRITE = 200
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What is known of a unit in this picture."""
+
+    contact: Literal["seen", "heard", "hidden"] | None = None
+    cover: str | None = None
+    selected: bool = False
+
+
+_PLAIN = Mark()
 
 
 class PlacedLabel(NamedTuple):
@@ -63,7 +74,8 @@ class _TokenCache:
         self.shown: dict[str, _ShownUnit] = {}
 
     def make(self, unit: Unit, mark: Mark, side: SideStyle) -> _ShownUnit:
-        token, zoom = token_of(unit, self.theme, side, self._scale, mark), self._zoom
+        token = token_of(unit, self.theme, side, self._scale, mark.contact, mark.cover, mark.selected)
+        zoom = self._zoom
         if zoom is None:
             return _ShownUnit(unit, mark, side, token, None, None)
         badges = token.badges and _badges_sprite(token.badges, zoom)
@@ -88,23 +100,27 @@ def paint_units(
     """Paint the map's units, or `units` instead. A label with no free place in `space` is left out."""
     pixels, ink = pixels_of(painter, viewport), viewport.ink
     placed = _in_view(viewport, board, theme, marks, units, pixels.ratio * ink if pixels else None)
-    sprites, badges = [], []
     with borrowed(painter):
-        for x, y, (unit, mark, _, token, sprite, badge_sprite) in placed:
+        for x, y, (unit, mark, _, token, sprite, _) in placed:
             if mark.selected:
                 _paint_footprint(painter, viewport, theme, unit, token.shape)
-            if sprite:
-                sprites.append((x, y, sprite))
-            else:
+            if not sprite:
                 _draw(painter, QPointF(x, y), ink, functools.partial(_draw_shape, token.shape, mark.selected))
-            if token.badges:
-                badges.append((x + token.badges_at[0] * ink, y + token.badges_at[1] * ink, badge_sprite or token.badges))
         # Badges go last, so that no neighbour covers them.
+        badged = [
+            (x + shown.token.badges_at[0] * ink, y + shown.token.badges_at[1] * ink, shown)
+            for x, y, shown in placed
+            if shown.token.badges
+        ]
         if pixels:
-            _stamp(painter, pixels, sprites + [(x, y, each) for x, y, each in badges if isinstance(each, Sprite)])
-        for x, y, each in () if pixels else badges:
-            if isinstance(each, BadgeRows):
-                _draw(painter, QPointF(x, y), ink, each.draw)
+            sprites = [(x, y, shown.sprite) for x, y, shown in placed if shown.sprite]
+            _stamp(
+                painter, pixels, sprites + [(x, y, shown.badges) for x, y, shown in badged if shown.badges]
+            )
+        else:
+            for x, y, shown in badged:
+                assert shown.token.badges
+                _draw(painter, QPointF(x, y), ink, shown.token.badges.draw)
         if labels or space is not None:
             space = LabelSpace() if space is None else space
             _reserve(space, placed, ink)
@@ -142,7 +158,9 @@ def unit_boxes(viewport: Viewport, board: Board, theme: Theme, units: Sequence[U
     boxes, ink = {}, viewport.ink
     for x, y, shown in _in_view(viewport, board, theme, {}, units):
         left, top, right, bottom = shown.token.boxes[0]
-        boxes[shown.unit.id] = QRectF(x + left * ink, y + top * ink, (right - left) * ink, (bottom - top) * ink)
+        boxes[shown.unit.id] = QRectF(
+            x + left * ink, y + top * ink, (right - left) * ink, (bottom - top) * ink
+        )
     return boxes
 
 
@@ -152,12 +170,14 @@ def paint_symbol(
     board: Board,
     unit: Unit,
     theme: Theme,
-    mark: Mark = PLAIN,
+    mark: Mark = _PLAIN,
     ink: float = 1,
     scale: float = 0,
 ) -> None:
     """One unit as vectors, with no label: at its least size, or at `scale` painter units to the metre."""
-    token = token_of(unit, theme, side_style(board, theme, unit.side), scale / ink, mark)
+    token = token_of(
+        unit, theme, side_style(board, theme, unit.side), scale / ink, mark.contact, mark.cover, mark.selected
+    )
     _draw(painter, centre, ink, functools.partial(_draw_shape, token.shape, mark.selected))
     if token.badges:
         _draw(painter, centre + QPointF(*token.badges_at) * ink, ink, token.badges.draw)
@@ -188,7 +208,7 @@ def _in_view(
             reach = base_of(unit)[1]
             if not (left - reach < x < right + reach and top - reach < y < bottom + reach):
                 continue
-        mark = marks.get(unit.id, PLAIN)
+        mark = marks.get(unit.id, _PLAIN)
         if (side := sides.get(unit.side)) is None:
             side = sides[unit.side] = side_style(board, theme, unit.side)
         shown = known.get(unit.id)
@@ -253,10 +273,14 @@ def _stamp(painter: QPainter, pixels: Pixels, sprites: list[tuple[float, float, 
             painter.drawImage(QPointF((x * ratio + across) // 1 + left, (y * ratio + down) // 1 + top), image)
 
 
-def _paint_footprint(painter: QPainter, viewport: Viewport, theme: Theme, unit: Unit, shape: UnitShape) -> None:
+def _paint_footprint(
+    painter: QPainter, viewport: Viewport, theme: Theme, unit: Unit, shape: UnitShape
+) -> None:
     """The true base of a unit that is not drawn on it."""
     base, metres = base_of(unit)
-    if metres * viewport.scale > _UNDER_SYMBOL * viewport.ink and not (isinstance(shape, Miniature) and shape.base):
+    if metres * viewport.scale > _UNDER_SYMBOL * viewport.ink and not (
+        isinstance(shape, Miniature) and shape.base
+    ):
         colour = theme.colour("overlay.selection")
         with borrowed(painter):
             painter.setBrush(with_alpha(colour, 0.16))
@@ -274,7 +298,9 @@ def _place_labels(viewport: Viewport, space: LabelSpace, placed: list[_PlacedUni
             (left * ink + x, top * ink + y, right * ink + x, bottom * ink + y)
             for left, top, right, bottom in shown.token.label_places
         )
-        if box := space.claim(box for box in places if min(box) >= 0 and box[2] <= width and box[3] <= height):
+        if box := space.claim(
+            box for box in places if min(box) >= 0 and box[2] <= width and box[3] <= height
+        ):
             found.append(PlacedLabel(box, shown.token.label))
     return found
 

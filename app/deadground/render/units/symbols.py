@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen
 from deadground.render.primitives.shapes import disc, polyline
 from deadground.render.theme import Theme, brightness, mixed
 

@@ -2,8 +2,7 @@
 
 import functools
 import math
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -24,18 +23,6 @@ _LABEL_GAP = 1.5
 _TOLD_BY_TONE = 2
 
 UnitShape = Miniature | Symbol
-
-
-@dataclass(frozen=True)
-class Mark:
-    """What is known of a unit in this picture."""
-
-    contact: Literal["seen", "heard", "hidden"] | None = None
-    cover: str | None = None
-    selected: bool = False
-
-
-PLAIN = Mark()
 
 
 class SideStyle(NamedTuple):
@@ -62,7 +49,9 @@ def side_style(board: Board, theme: Theme, side_id: str) -> SideStyle:
     return SideStyle(theme.side_colour(board, side_id).rgba(), side_rank(board, side_id), board.unit_style)
 
 
-def shape_of(unit: Unit, theme: Theme, side: SideStyle, scale: float, contact: str | None = None) -> UnitShape:
+def shape_of(
+    unit: Unit, theme: Theme, side: SideStyle, scale: float, contact: str | None = None
+) -> UnitShape:
     """`scale` is painter units at ink 1 to the metre."""
     if side.units == "models":
         return miniature_of(unit, theme, side.colour, contact in ("heard", "hidden"), scale)
@@ -70,18 +59,26 @@ def shape_of(unit: Unit, theme: Theme, side: SideStyle, scale: float, contact: s
     return Symbol(theme, unit.type, side.colour, side.rank, round(unit.facing) % 360, turret, contact)
 
 
-def token_of(unit: Unit, theme: Theme, side: SideStyle, scale: float, mark: Mark) -> Token:
-    shape = shape_of(unit, theme, side, scale, mark.contact)
+def token_of(
+    unit: Unit,
+    theme: Theme,
+    side: SideStyle,
+    scale: float,
+    contact: str | None,
+    cover: str | None,
+    is_selected: bool,
+) -> Token:
+    shape = shape_of(unit, theme, side, scale, contact)
     is_model = isinstance(shape, Miniature)
     is_numbered = is_model and theme.monochrome and side.rank >= _TOLD_BY_TONE
-    words = (mark.contact, mark.cover, *unit.status, unit.is_moving and unit.movement)
+    words = (contact, cover, *unit.status, unit.is_moving and unit.movement)
     named = tuple(dict.fromkeys(word for word in (*words, is_numbered and str(side.rank + 1)) if word))
     letter = "" if isinstance(shape, Miniature) and shape.letter else unit.letter.strip()
     badges = None
     if named or letter:
         corner = free_corner(unit.facing, unit.turret_bearing if unit.type == "afv" else unit.facing)
         badges = BadgeRows(theme, letter, named, corner, shape.facing if unit.is_moving else 0)
-    return _laid_out(shape, badges, unit.label, mark.selected)
+    return _laid_out(shape, badges, unit.label, is_selected)
 
 
 @functools.lru_cache(maxsize=2048)
@@ -109,7 +106,9 @@ _badge_box = functools.lru_cache(maxsize=512)(BadgeRows.box)
 @functools.lru_cache(maxsize=2048)
 def _laid_out(shape: UnitShape, badges: BadgeRows | None, name: str, is_selected: bool) -> Token:
     grown = SELECTION_WIDTH if is_selected else 0
-    left, top, right, bottom = (edge + grown * way for edge, way in zip(body_of(shape), (-1, -1, 1, 1), strict=True))
+    left, top, right, bottom = (
+        edge + grown * way for edge, way in zip(body_of(shape), (-1, -1, 1, 1), strict=True)
+    )
     boxes, at = [(left, top, right, bottom)], (0.0, 0.0)
     lowest, highest = bottom, top
     if badges:

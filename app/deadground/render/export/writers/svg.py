@@ -24,8 +24,8 @@ from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.errors import MapError
 from deadground.render.export.page import POINTS_PER_INCH, Page, PageLayer
 from deadground.render.export.writers.devices import painting_on
+from deadground.render.primitives.fonts import FAMILY, FONT_FILES, is_right_to_left, noting_text
 from deadground.render.primitives.pens import borrowed
-from deadground.render.primitives.text import FAMILY, FONT_FILES
 from deadground.text.lengths import format_number
 
 _NAMESPACES = {
@@ -43,6 +43,7 @@ _IDLE = {
     "vector-effect": "none",
     "transform": "matrix(1,0,0,1,0,0)",
 }
+_DEFINED = ("clipPath", "linearGradient", "radialGradient")
 _NO_ROOM = "the temporary folder is full, or cannot be written"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -90,7 +91,7 @@ def _written(page: Page, layer: PageLayer) -> str:
         generator.setResolution(POINTS_PER_INCH)
         generator.setViewBox(QRectF(0, 0, page.width, page.height))
         try:
-            with painting_on(generator, _NO_ROOM) as painter, borrowed(painter):
+            with painting_on(generator, _NO_ROOM) as painter, borrowed(painter), noting_text(page.written):
                 painter.translate(layer.box.topLeft())
                 layer.paint(painter)
         finally:
@@ -118,9 +119,14 @@ def _plain(name: str) -> str:
 def _drawn(page: Page, layer: PageLayer, definitions: Element) -> Iterator[Element]:
     """The layer's shapes. Those in a row with one style share a group, which Qt writes once for each."""
     root = _from_qt(page, layer)
-    for clip in root.iter("clipPath"):
-        clip.set("id", f"{layer.name}-{clip.get('id')}")
-        definitions.append(clip)
+    _restore_text(root, page.written)
+    for defined in [element for element in root.iter() if element.tag in _DEFINED]:
+        defined.set("id", f"{layer.name}-{defined.get('id')}")
+        definitions.append(defined)
+    for element in root.iter():
+        for name in ("fill", "stroke", "clip-path"):
+            if element.get(name, "").startswith("url(#"):
+                element.set(name, element.attrib[name].replace("#", f"#{layer.name}-"))
     for clip_path, clipped in itertools.groupby(_shapes(root, "", {}), key=lambda found: found[0]):
         groups = []
         for style, styled in itertools.groupby(clipped, key=lambda found: found[1]):
@@ -128,10 +134,18 @@ def _drawn(page: Page, layer: PageLayer, definitions: Element) -> Iterator[Eleme
             groups[-1].extend(shape for _, _, shape in styled)
             groups[-1].tail = "\n"
         if clip_path:
-            outer = Element("g", {"clip-path": clip_path.replace("#", f"#{layer.name}-")})
+            outer = Element("g", {"clip-path": clip_path})
             outer.extend(groups)
             groups = [outer]
         yield from groups
+
+
+def _restore_text(root: Element, written: dict[str, str]) -> None:
+    """Each label is one text. One that reads from the right is marked so, but is still placed by its left."""
+    whole = {placeholder: _NOT_XML.sub("", text) for text, placeholder in written.items()}
+    for element in root.iter("text"):
+        if text := whole.get(element.text or ""):
+            element.text = f"\u202b{text}\u202c" if is_right_to_left(text) else text
 
 
 def _shapes(

@@ -1,0 +1,63 @@
+"""Units' own pictures. In memory each unit holds its picture; a file holds each once, under a name."""
+
+import hashlib
+import io
+from typing import Any
+
+from deadground.errors import MapError, located
+from deadground.formats.files import PathLike, read_bytes
+from deadground.model.pictures import PNG, SVG, checked_picture, picture_url
+
+# A PNG is shrunk to this many pixels a side, at which no picture is too large for a map.
+_KEPT_SIDE = 500
+
+
+def load_picture(path: PathLike) -> str:
+    """An SVG as it is, or a PNG, JPEG or WebP as a small PNG with none of its tags."""
+    from deadground.formats.pictures.images import decoded, in_colour
+
+    with located(path):
+        content = read_bytes(path)
+        if str(path).lower().endswith(".svg"):
+            return picture_url(SVG, content)
+        image, file = in_colour(decoded(content)), io.BytesIO()
+        image.thumbnail((_KEPT_SIDE, _KEPT_SIDE))
+        image.info = {}
+        image.save(file, "PNG")
+        return picture_url(PNG, file.getvalue())
+
+
+def with_pictures_named(fields: dict[str, Any]) -> dict[str, Any]:
+    """A map's fields as a file has them. Names follow from the content, so that a file diffs well."""
+    urls = dict.fromkeys(unit["picture"] for unit in fields.get("units", ()) if "picture" in unit)
+    if not urls:
+        return fields
+    names = {url: hashlib.sha256(url.encode()).hexdigest()[:12] for url in urls}
+    units = [
+        unit | {"picture": names[unit["picture"]]} if "picture" in unit else unit for unit in fields["units"]
+    ]
+    return fields | {"units": units, "pictures": {name: url for url, name in names.items()}}
+
+
+def with_pictures_held(fields: dict[str, Any]) -> dict[str, Any]:
+    """A file's fields, with each name replaced by its picture. Pictures that no unit names are dropped."""
+    pictures, units = fields.get("pictures"), fields.get("units")
+    if not isinstance(pictures, dict) or not isinstance(units, list):
+        return fields
+
+    def holding(unit: object) -> object:
+        if (
+            not isinstance(unit, dict)
+            or not isinstance(name := unit.get("picture"), str)
+            or name not in pictures
+        ):
+            return unit
+        with located(f"pictures.{name}"):
+            if not isinstance(pictures[name], str):
+                raise MapError("expected a data URL in quotes")
+            return unit | {"picture": checked_picture(pictures[name])}
+
+    held = [holding(unit) for unit in units]
+    if held == units:
+        return fields
+    return {name: value for name, value in fields.items() if name != "pictures"} | {"units": held}
