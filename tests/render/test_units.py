@@ -22,8 +22,11 @@ VIEWPORT = Viewport(0, 0, 1, 200, 200)
 SIDES = [{"id": side} for side in ("blue", "red", "third", "fourth")]
 
 
-def shown(mark=None, viewport=VIEWPORT, theme="colour", ratio=1, labels=False, space=None, **fields):
-    board = make_board(sides=SIDES, units=[{"id": "unit", "side": "blue", "at": [100, 100], **fields}])
+def shown(
+    mark=None, viewport=VIEWPORT, theme="colour", ratio=1, labels=False, space=None, style="symbols", **fields
+):
+    unit = {"id": "unit", "side": "blue", "at": [100, 100], **fields}
+    board = make_board(sides=SIDES, unit_style=style, units=[unit])
     marks = {"unit": mark} if mark else {}
     return picture(
         viewport,
@@ -70,8 +73,9 @@ def test_the_pointer_and_the_turret_show_their_own_bearings(bearing, x, y):
         [{"mark": Mark("seen", word)} for word in (None, "open", "cover", "hull-down", "turret-down")],
     ],
 )
-def test_every_difference_survives_a_photocopy(variants):
-    copies = [inked(shown(theme="print", ratio=2, **variant)) for variant in variants]
+@pytest.mark.parametrize("style", ["models", "symbols"])
+def test_every_difference_survives_a_photocopy(variants, style):
+    copies = [inked(shown(theme="print", ratio=2, style=style, **variant)) for variant in variants]
     for (first, one), (second, other) in itertools.combinations(zip(variants, copies, strict=True), 2):
         assert (one != other).sum() > 20, (first, second)
 
@@ -91,8 +95,9 @@ def test_a_label_moves_out_of_taken_space():
     assert not moved[112:].any()
 
 
-def test_sprites_are_as_sharp_as_vectors_on_a_dense_screen():
-    fields = {"mark": Mark("seen", "cover"), "ratio": 2, "type": "afv", "facing": 70}
+@pytest.mark.parametrize("style", ["models", "symbols"])
+def test_sprites_are_as_sharp_as_vectors_on_a_dense_screen(style):
+    fields = {"style": style, "mark": Mark("seen", "cover"), "ratio": 2, "type": "afv", "facing": 70}
     assert not changed(shown(**fields), shown(viewport=replace(VIEWPORT, vector=True), **fields)).any()
 
 

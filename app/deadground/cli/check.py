@@ -95,4 +95,6 @@ def _write_report(results: dict[str, Checked], out: str) -> None:
         dossiers = [
             dossier(results[path], Path(path).stem, stage) for path, stage in stages(list(results), progress)
         ]
-        write_report(dossiers, out)
+        warning = write_report(dossiers, out)
+    if warning:
+        print(printable(f"deadground: warning: {out}: {warning}"), file=sys.stderr)

@@ -1,7 +1,7 @@
 """From a figure to a file."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -105,7 +105,8 @@ def write_figures(
 
 def left_out_in_words(pages: Sequence[Page]) -> str:
     """What is missing from pages that have been painted, for a warning. Empty if nothing is."""
-    return "; ".join(filter(None, (no_room_in_words(pages), no_font_in_words(pages))))
+    written = [text for page in pages for text in list(page.written)]
+    return "; ".join(filter(None, (no_room_in_words(pages), no_font_in_words(written))))
 
 
 def no_room_in_words(pages: Sequence[Page]) -> str:
@@ -113,9 +114,8 @@ def no_room_in_words(pages: Sequence[Page]) -> str:
     return f"no room for {counted(len(labels), 'label')}: {_listed(labels)}" if labels else ""
 
 
-def no_font_in_words(pages: Sequence[Page]) -> str:
-    texts = dict.fromkeys(text for page in pages for text in list(page.written))
-    lacking = [text for text in texts if not all(map(is_in_a_font, text))]
+def no_font_in_words(texts: Iterable[str]) -> str:
+    lacking = [text for text in dict.fromkeys(texts) if not all(map(is_in_a_font, text))]
     letters = {letter for text in lacking for letter in text if not is_in_a_font(letter)}
     return f"no installed font has {counted(len(letters), 'letter')} in {_listed(lacking)}" if lacking else ""
 

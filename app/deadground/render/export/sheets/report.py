@@ -17,12 +17,14 @@ from deadground.analysis.progress import Progress, quietly, stages, tracked
 from deadground.analysis.sampling.survey import Survey
 from deadground.formats.files import PathLike, write_bytes
 from deadground.model.board import Board
+from deadground.render.export.output import no_font_in_words
 from deadground.render.export.sheets.report_pages import BODY, MARGIN, ReportPages
 from deadground.render.export.writers.devices import painting_on
 from deadground.render.export.writers.pdf import painted_pdf
 from deadground.render.furniture import paint_north_arrow, paint_scale_bar
 from deadground.render.legend import LegendEntry, terrain_entries, unit_entries
 from deadground.render.overlays.heat import DASHES_NOTE, heat_entries, paint_heat, paint_peaks
+from deadground.render.primitives.fonts import noting_text
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.text import LabelSpace, Lettering
 from deadground.render.primitives.viewport import Viewport
@@ -43,11 +45,16 @@ _KEY_SIZE, _KEY_ROW, _SWATCH = 7.5, 12, 0.5
 _MOST_OF_A_WARNING = 6
 
 
-def write_report(dossiers: Sequence[Dossier], path: PathLike, progress: Progress = quietly) -> None:
-    """Each map starts a page. If it cannot be written it raises `MapError`, and any old file is left."""
+def write_report(dossiers: Sequence[Dossier], path: PathLike, progress: Progress = quietly) -> str:
+    """Each map starts a page. Returns any warning. On a `MapError`, any old file is left as it was."""
     ensure_application()
     title, size = ", ".join(one.title for one in dossiers), QPageSize(QPageSize.PageSizeId.A4)
-    write_bytes(path, painted_pdf(title, size, lambda writer: _paint_dossiers(writer, dossiers, progress)))
+    written: dict[str, str] = {}
+    with noting_text(written):
+        write_bytes(
+            path, painted_pdf(title, size, lambda writer: _paint_dossiers(writer, dossiers, progress))
+        )
+    return no_font_in_words(written)
 
 
 def _paint_dossiers(writer: QPdfWriter, dossiers: Sequence[Dossier], progress: Progress) -> None:
