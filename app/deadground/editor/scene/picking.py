@@ -19,7 +19,7 @@ from deadground.model.terrain import Piece
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.pieces import pieces_within
 
-# A selected unit can be grabbed anywhere inside its ring, of this many pixels.
+# A selected unit can be grabbed from this many pixels away.
 _RING = 25
 
 

@@ -9,19 +9,19 @@ from PySide6.QtGui import QPainter, QTransform
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
 from deadground.editor.scene.snapping import in_line, snapped, snapped_unit, stepped
+from deadground.editor.scene.unit_room import handle_places
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import EditDrag, offset
 from deadground.editor.tools.feedback import paint_highlight, paint_readout, path_round
 from deadground.model.board import Board, Thing
 from deadground.model.edits.transforms import Affine, bounds_of, centre_of, shift, stretch, transformed, turn
-from deadground.model.geometry import bearing_to, towards
+from deadground.model.geometry import bearing_to
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
 from deadground.model.units import Unit
 from deadground.render.primitives.viewport import Viewport
 
 # In pixels.
-_HULL_HANDLE, _TURRET_HANDLE = 60, 40
 _TURN_HANDLE = 26
 _LEAST_FACTOR = 0.01
 _MOST_SHOWN_WHOLE = 200
@@ -104,18 +104,19 @@ class Move(_Transform):
 
 
 class TurnHull(EditDrag):
-    """The turret and an ordered arc of fire keep their bearings."""
+    """The turret and an ordered arc of fire keep their bearings. `swing` is how far aside its handle lay."""
 
     label = "Turn"
     field = "facing"
 
-    def __init__(self, bench: Workbench, start: Pointer) -> None:
+    def __init__(self, bench: Workbench, start: Pointer, swing: float = 0) -> None:
         super().__init__(bench, start)
-        self._unit = bench.view.selected_units[0]
+        self._unit, self._swing = bench.view.selected_units[0], swing
         self._pointer, self._bearing = start, 0.0
 
     def edited(self, board: Board, pointer: Pointer) -> Board:
-        self._pointer, self._bearing = pointer, stepped(bearing_to(self._unit.at, pointer.at), pointer)
+        bearing = (bearing_to(self._unit.at, pointer.at) - self._swing) % 360
+        self._pointer, self._bearing = pointer, stepped(bearing, pointer)
         return board.replacing([self._unit.replace(**{self.field: self._bearing})])
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
@@ -127,19 +128,15 @@ class TurnTurret(TurnHull):
     field = "turret"
 
 
-def unit_handles(unit: Unit, viewport: Viewport) -> list[Handle]:
-    def out(bearing: float, pixels: float) -> QPointF:
-        return viewport.to_view(towards(unit.at, bearing, pixels / viewport.scale))
-
+def unit_handles(board: Board, unit: Unit, viewport: Viewport) -> list[Handle]:
     hint = "Drag to turn the {}. Shift turns in steps of 15°."
-    hull = Handle(
-        out(unit.facing, _HULL_HANDLE), "round", hint.format("unit"), TurnHull, out(unit.facing, 26)
-    )
-    if unit.type != "afv":
-        return [hull]
+    hull, *turrets = handle_places(viewport, board, unit)
     return [
-        hull,
-        Handle(out(unit.turret_bearing, _TURRET_HANDLE), "diamond", hint.format("turret"), TurnTurret),
+        Handle(hull.pos, "round", hint.format("unit"), partial(TurnHull, swing=hull.swing), hull.stem),
+        *(
+            Handle(pos, "diamond", hint.format("turret"), partial(TurnTurret, swing=swing), stem)
+            for pos, swing, stem in turrets
+        ),
     ]
 
 

@@ -13,7 +13,7 @@ from deadground.editor.scene.picking import is_on_outline, things_at, things_ins
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import ARROW_KEYS, EditDrag, Gesture, Tool
 from deadground.editor.tools.feedback import SelectionOutline
-from deadground.editor.tools.moving import Move, box_handles, moved, unit_handles
+from deadground.editor.tools.moving import Move, TurnHull, box_handles, moved, unit_handles
 from deadground.editor.tools.vertices import Vertex, add_vertex, remove_vertex, vertex_handles
 from deadground.model.board import Thing
 from deadground.model.geometry import bounds_around
@@ -91,12 +91,12 @@ class SelectTool(Tool):
         return self._known[2]
 
     def handles(self, viewport: Viewport) -> list[Handle]:
-        if self.is_dragging and isinstance(self.gesture, Move):
+        if self.is_dragging and isinstance(self.gesture, Move | TurnHull):
             return []
         selected, piece = self.view.selected, self._sole_piece()
         handles = [handle for others in self.bench.selectables for handle in others.handles(viewport)]
         if len(selected) == 1 and isinstance(selected[0], Unit):
-            return handles + unit_handles(selected[0], viewport)
+            return handles + unit_handles(self.view.board, selected[0], viewport)
         if self.gesture and self.is_dragging:
             handles += self.gesture.handles(viewport)
         elif piece:

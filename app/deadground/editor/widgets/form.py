@@ -29,6 +29,8 @@ class Field:
     choices: Sequence[tuple[Any, str]] = ()
     default: Callable[[Any], Any] = lambda record: None
     tip: str = ""
+    # A button may ask once for the value to put in every record. None cancels.
+    ask: Callable[[QWidget], Any] | None = None
 
 
 def words_of(literal: Any) -> list[tuple[str, str]]:
@@ -167,6 +169,8 @@ class Form(QWidget):
             with located(label):
                 if isinstance(self.inputs[label], TextInput):
                     value = _typed(field.kind, value, self._scale)
+                elif field.ask and (value := field.ask(self)) is None:
+                    return
                 self.complaint.say(None)
                 self._was_refused = False
                 self._apply(field, [field.put(record, value) for record in self._records])

@@ -106,7 +106,7 @@ def write_figures(
 def left_out_in_words(pages: Sequence[Page]) -> str:
     """What is missing from pages that have been painted, for a warning. Empty if nothing is."""
     written = [text for page in pages for text in list(page.written)]
-    return "; ".join(filter(None, (no_room_in_words(pages), no_font_in_words(written))))
+    return "; ".join(filter(None, (no_font_in_words(written), no_room_in_words(pages))))
 
 
 def no_room_in_words(pages: Sequence[Page]) -> str:

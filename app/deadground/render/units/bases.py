@@ -16,7 +16,7 @@ from deadground.render.units.livery import Livery
 _NOSE = 4.2
 
 
-class BaseShape(NamedTuple):
+class BaseOutline(NamedTuple):
     """A base at facing 0, scaled so that its longer side is 1. With no `corners` it is an ellipse."""
 
     width: float = 1
@@ -30,21 +30,21 @@ class BaseShape(NamedTuple):
         return path
 
 
-ROUND = BaseShape()
+ROUND = BaseOutline()
 
 
-def base_of(unit: Unit) -> tuple[BaseShape, float]:
+def base_of(unit: Unit) -> tuple[BaseOutline, float]:
     """Its base's shape, and the longer side in metres."""
     if getattr(unit, "base", None) is None:
         return ROUND, 2 * unit.radius
     width, length = unit.base_size
     size = max(width, length)
     corners = () if unit.base.shape in ("round", "oval") else (unit.base_outline / size).round(4).tolist()
-    return BaseShape(round(width / size, 4), round(length / size, 4), tuple(map(tuple, corners))), size
+    return BaseOutline(round(width / size, 4), round(length / size, 4), tuple(map(tuple, corners))), size
 
 
 @functools.lru_cache(maxsize=256)
-def room_on(base: BaseShape, width: float, length: float, is_oval: bool) -> float:
+def room_on(base: BaseOutline, width: float, length: float, is_oval: bool) -> float:
     """The scale at which a box or an oval of that size just fits on the base, about its centre."""
     if not base.corners:
         across, along = width / base.width, length / base.length
@@ -59,7 +59,7 @@ def room_on(base: BaseShape, width: float, length: float, is_oval: bool) -> floa
 
 
 @functools.lru_cache(maxsize=256)
-def _front(base: BaseShape) -> float:
+def _front(base: BaseOutline) -> float:
     """How far ahead of the centre the edge is."""
     ahead = [
         -(y0 + (y1 - y0) * x0 / (x0 - x1))
@@ -69,7 +69,7 @@ def _front(base: BaseShape) -> float:
     return max(ahead, default=base.length / 2)
 
 
-def base_paths(base: BaseShape, size: float, facing: float) -> tuple[QPainterPath, QPainterPath]:
+def base_paths(base: BaseOutline, size: float, facing: float) -> tuple[QPainterPath, QPainterPath]:
     """Its outline, and the point at its front that shows the facing."""
     front, turn = -_front(base) * size, QTransform().rotate(facing)
     nose = min(_NOSE + size / 50, size / 5)
@@ -80,7 +80,7 @@ def base_paths(base: BaseShape, size: float, facing: float) -> tuple[QPainterPat
 def draw_base(
     painter: QPainter,
     livery: Livery,
-    base: BaseShape,
+    base: BaseOutline,
     size: float,
     facing: float,
     *,

@@ -59,7 +59,9 @@ def _tables() -> dict[str, dict[str, Any]]:
 @functools.cache
 def load_drawing(name: str) -> ModelDrawing:
     table = _tables()[name]
-    assemblies = {part: _assembled(table.get(part, "")) for part in ("hull", "turret", "emblem")}
+    assemblies: dict[str, Any] = {
+        part: _assembled(table.get(part, "")) for part in ("hull", "turret", "emblem")
+    }
     return ModelDrawing(**(table | assemblies))
 
 

@@ -12,7 +12,7 @@ from deadground.model.units import Unit
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.theme import Theme
 from deadground.render.units.badges import letter_path
-from deadground.render.units.bases import BaseShape, base_of, base_paths, draw_base, room_on
+from deadground.render.units.bases import BaseOutline, base_of, base_paths, draw_base, room_on
 from deadground.render.units.drawings import PER_METRE, Assembly, ModelDrawing, Plate, load_drawing
 from deadground.render.units.livery import Livery, livery_of
 from deadground.render.units.pictures import draw_picture, picture_size
@@ -36,7 +36,7 @@ class Miniature(NamedTuple):
     theme: Theme
     colour: int
     drawing: ModelDrawing
-    base: BaseShape | None
+    base: BaseOutline | None
     size: float
     facing: int
     turret: int
@@ -98,7 +98,7 @@ class Miniature(NamedTuple):
             with borrowed(painter):
                 self._draw_assembly(painter, livery, assembly, onto)
 
-    def _draw_emblem(self, painter: QPainter, livery: Livery, base: BaseShape) -> None:
+    def _draw_emblem(self, painter: QPainter, livery: Livery, base: BaseOutline) -> None:
         zoom = room_on(base, 2, 2, True) * self.size / PER_METRE
         with borrowed(painter):
             painter.rotate(self.facing)
@@ -108,7 +108,7 @@ class Miniature(NamedTuple):
                 painter.strokePath(plate.path, gap)
                 painter.fillPath(plate.path, livery.counter if plate.tone == "dark" else livery.emblem)
 
-    def _draw_picture(self, painter: QPainter, base: BaseShape, picture: str) -> None:
+    def _draw_picture(self, painter: QPainter, base: BaseOutline, picture: str) -> None:
         width, length = picture_size(picture)
         scale = room_on(base, width, length, False) * self.size * _INSIDE_EDGE
         with borrowed(painter):
@@ -175,16 +175,16 @@ def _draw_raised(painter: QPainter, livery: Livery, plate: Plate, away: QPointF)
     painter.fillPath(inset(slope * 0.9, QPointF()), tone.flat)
 
 
-def _box_of(drawing: ModelDrawing) -> BaseShape:
+def _box_of(drawing: ModelDrawing) -> BaseOutline:
     half = drawing.width / drawing.length / 2
-    return BaseShape(2 * half, 1, ((-half, -0.5), (half, -0.5), (half, 0.5), (-half, 0.5)))
+    return BaseOutline(2 * half, 1, ((-half, -0.5), (half, -0.5), (half, 0.5), (-half, 0.5)))
 
 
 def miniature_of(unit: Unit, theme: Theme, colour: int, is_faded: bool, scale: float) -> Miniature:
     """To scale at `scale` painter units to the metre, or at its least size if that is larger."""
     drawing = load_drawing("counter" if unit.picture else drawing_of(unit))
     shape, metres = base_of(unit)
-    base: BaseShape | None = shape
+    base: BaseOutline | None = shape
     # Half units, so that zooming reuses sprites.
     size = round(min(metres * scale, _LARGEST) * 2) / 2
     if drawing.troops:

@@ -153,17 +153,6 @@ def reserve_units(
     _reserve(space, _in_view(viewport, board, theme, marks), viewport.ink)
 
 
-def unit_boxes(viewport: Viewport, board: Board, theme: Theme, units: Sequence[Unit]) -> dict[str, QRectF]:
-    """By id, the box in the picture of each of these units that is in view, without its badges."""
-    boxes, ink = {}, viewport.ink
-    for x, y, shown in _in_view(viewport, board, theme, {}, units):
-        left, top, right, bottom = shown.token.boxes[0]
-        boxes[shown.unit.id] = QRectF(
-            x + left * ink, y + top * ink, (right - left) * ink, (bottom - top) * ink
-        )
-    return boxes
-
-
 def paint_symbol(
     painter: QPainter,
     centre: QPointF,

@@ -15,6 +15,7 @@ from deadground.errors import located
 from deadground.formats.matrix_csv import matrix_csv, save_csv
 from deadground.render.export.sheets.report import write_report
 from deadground.rules.context import RulesContext
+from deadground.text.words import sentence
 
 
 class Exports:
@@ -34,18 +35,22 @@ class Exports:
     def report(self) -> None:
         board, title, known = self._checker.board, self._bench.document.title, self._checker.check.value
 
-        def write(path: Path, progress: Progress) -> None:
+        def write(path: Path, progress: Progress) -> str:
             checked = check(Survey(board), between(progress, 0, 0.3), known.fairness if known else None)
-            write_report(
+            return write_report(
                 [dossier(checked, title, between(progress, 0.3, 0.9))], path, between(progress, 0.9, 1)
             )
 
         self._offer("Write report", "PDF (*.pdf)", "-report.pdf", write)
 
-    def _offer(self, title: str, filters: str, ending: str, write: Callable[[Path, Progress], None]) -> None:
+    def _offer(
+        self, title: str, filters: str, ending: str, write: Callable[[Path, Progress], str | None]
+    ) -> None:
         bench, own = self._bench, self._bench.document.path
         suggested = own.with_name(own.stem + ending) if own else Path(f"scenario{ending}")
         if path := file_to_save(bench, title, filters, suggested):
             bench.jobs.add(
-                f"Writing {path.name}", partial(write, path), lambda _: bench.say(f"Wrote {path}.")
+                f"Writing {path.name}",
+                partial(write, path),
+                lambda warning: bench.say(f"Wrote {path}." + (f" {sentence(warning)}" if warning else "")),
             )

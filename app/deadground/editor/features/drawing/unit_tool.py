@@ -69,4 +69,5 @@ class UnitTool(Tool):
             unit = self._unit_at(self.hovering)
             with borrowed(painter):
                 painter.setOpacity(0.35)
-                paint_symbol(painter, viewport.to_view(unit.at), self.document.board, unit, self.view.theme)
+                centre, theme = viewport.to_view(unit.at), self.view.theme
+                paint_symbol(painter, centre, self.document.board, unit, theme, scale=viewport.scale)

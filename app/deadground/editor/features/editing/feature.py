@@ -1,5 +1,6 @@
 """The Edit menu."""
 
+from deadground.editor.features.editing.appearance import symbols_command
 from deadground.editor.features.editing.arranging import add_arrange_commands
 from deadground.editor.features.editing.commands import add_edit_commands
 from deadground.editor.shell.workbench import Workbench
@@ -8,3 +9,4 @@ from deadground.editor.shell.workbench import Workbench
 def install(bench: Workbench) -> None:
     add_edit_commands(bench)
     add_arrange_commands(bench)
+    bench.add_command(symbols_command(bench))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
 from deadground.editor.document.sides import side_choices
+from deadground.editor.features.editing.appearance import appearance_fields
 from deadground.editor.widgets.form import Field, FieldKind, plain_field, words_of
 from deadground.errors import MapError
 from deadground.model.board import Thing
@@ -211,6 +212,7 @@ def _unit_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
     for title, fields in sections.items():
         used = [field for read, field in fields if read in reads]
         yield from [Field(title, "heading"), *used] if used and title else used
+    yield from appearance_fields(units, are_models=context.board.unit_style == "models")
     yield Field("Position", "heading")
     yield _coordinate("From the left", 0)
     yield _coordinate("From the top", 1)

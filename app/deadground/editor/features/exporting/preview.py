@@ -13,7 +13,7 @@ from deadground.editor.background.tasks import PATIENCE_MS
 from deadground.editor.features.exporting.request import Order
 from deadground.editor.widgets.messages import Complaint, sentence
 from deadground.errors import MapError
-from deadground.render.export.output import left_out_in_words
+from deadground.render.export.output import left_out_in_words, no_room_in_words
 from deadground.render.export.page import Page
 from deadground.render.export.writers.png import image_of
 from deadground.render.theme import with_alpha
@@ -124,15 +124,15 @@ class PagePreview(QWidget):
 
 
 class LeftOut(Complaint):
-    """Names the labels that a picture has no room for."""
+    """Names the labels that a picture has no room or no font for."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Left out")
 
     def display(self, pages: Sequence[Page]) -> None:
-        words = left_out_in_words(pages)
-        self.say(words and f"{words}. Try smaller labels, a wider picture or a smaller frame")
+        advice = ". Try smaller labels, a wider picture or a smaller frame" if no_room_in_words(pages) else ""
+        self.say(left_out_in_words(pages) + advice)
 
 
 def _chequers() -> QBrush:

@@ -13,6 +13,7 @@ from deadground.editor.scene.layers.cached_picture import CachedPicture, Same
 from deadground.model.units import Unit
 from deadground.render.primitives.text import LabelSpace
 from deadground.render.primitives.viewport import Viewport
+from deadground.render.units.extents import unit_reach
 from deadground.render.units.painting import (
     Mark,
     PlacedLabel,
@@ -22,9 +23,13 @@ from deadground.render.units.painting import (
     reserve_units,
 )
 
-# How far a symbol and its badges reach from its centre, in painter units at ink 1.
-_SYMBOL_REACH = 48
+# How far badges reach beyond their unit, in painter units at ink 1.
+_BADGES_REACH = 30
 _MOST_PATCHED = 12
+
+
+def _reach(viewport: Viewport, unit: Unit) -> float:
+    return unit_reach(viewport, unit) + _BADGES_REACH * viewport.ink
 
 
 class Crowd:
@@ -64,17 +69,17 @@ class Crowd:
             painter, subject, lambda on_image: self._paint(on_image, viewport, standing, self._labels)
         )
         moving = [unit for name in sorted(held) if isinstance(unit := board.find(name), Unit)]
-        paint_units(painter, viewport, board, theme, marks, units=moving, space=space)
         space.keep_clear_of(self._taken)
+        paint_units(painter, viewport, board, theme, marks, units=moving, space=space)
 
     def _lay_out(self, viewport: Viewport, space: LabelSpace) -> None:
-        theme, reach = self._view.theme, _SYMBOL_REACH * viewport.ink
+        theme = self._view.theme
         taken = self._taken = LabelSpace()
         taken.shun_as(space)
         reserve_units(taken, viewport, self._still, theme, self._marks)
         self._labels = placed_labels(viewport, self._still, theme, self._marks, taken)
-        centres = (viewport.to_view(unit.at) for unit in self._still.units)
-        symbols = [(at.x() - reach, at.y() - reach, at.x() + reach, at.y() + reach) for at in centres]
+        centres = ((viewport.to_view(unit.at), _reach(viewport, unit)) for unit in self._still.units)
+        symbols = [(at.x() - reach, at.y() - reach, at.x() + reach, at.y() + reach) for at, reach in centres]
         self._inked = np.array([*symbols, *(label.box for label in self._labels)]).reshape(-1, 4)
 
     def _paint(
@@ -87,10 +92,9 @@ class Crowd:
     def _patch(self, viewport: Viewport, changed: list[Unit]) -> None:
         if not changed:
             return
-        reach = _SYMBOL_REACH * viewport.ink
         region, touched = QRegion(), np.zeros(len(self._inked), bool)
         for unit in changed:
-            centre = viewport.to_view(unit.at)
+            centre, reach = viewport.to_view(unit.at), _reach(viewport, unit)
             region += QRectF(-reach, -reach, 2 * reach, 2 * reach).translated(centre).toAlignedRect()
             (left, top, right, bottom), x, y, margin = self._inked.T, centre.x(), centre.y(), reach + 4
             touched |= (left < x + margin) & (right > x - margin) & (top < y + margin) & (bottom > y - margin)

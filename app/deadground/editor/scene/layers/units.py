@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsEllipseItem
 
@@ -14,6 +14,7 @@ from deadground.editor.scene.items import ItemPool, Z
 from deadground.editor.scene.layers.crowd import Crowd
 from deadground.editor.scene.layers.furniture import Furniture
 from deadground.editor.scene.live_overlay import LiveOverlay
+from deadground.editor.scene.unit_room import HANDLE_ROOM, handle_places, pill_places
 from deadground.model.records import Point
 from deadground.model.units import Unit
 from deadground.render.overlays.painting import line_in_view, marks_of, paint_overlay_labels
@@ -23,25 +24,24 @@ from deadground.render.primitives.tags import Tag
 from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import with_alpha
+from deadground.render.units.extents import is_on_unit, unit_reach
 from deadground.render.units.painting import paint_units
 from deadground.render.units.symbols import SYMBOL_RADIUS
 from deadground.rules.wording.positions import position_in_words, position_key
 
-# From a unit's centre to the words for its position, clear of its label.
-_WORDS_DROP = 54
 _MANY_UNITS = 30
 _PICK_RADIUS = SYMBOL_RADIUS + 2
-# Symbols shrink while each unit has less than a square of this many pixels to itself.
+# Units shrink while each unit has less than a square of this many pixels to itself.
 _LEAST_ROOM, _CROWDED_INK = 100, 0.72
 
 
 class UnitItem(QGraphicsEllipseItem):
-    """Where a unit can be picked. It keeps its size in pixels at any zoom."""
+    """The most room, in pixels, in which a unit can be picked."""
 
     unit: Unit
 
     def __init__(self) -> None:
-        super().__init__(-_PICK_RADIUS, -_PICK_RADIUS, 2 * _PICK_RADIUS, 2 * _PICK_RADIUS)
+        super().__init__()
         self.setPen(Qt.PenStyle.NoPen)
         self.setFlags(
             self.GraphicsItemFlag.ItemIgnoresTransformations | self.GraphicsItemFlag.ItemHasNoContents
@@ -59,16 +59,25 @@ class UnitLayer:
         self._items = ItemPool(canvas.add_layer(Z.UNITS, self.paint), UnitItem)
         # The units that the items stand for. They are updated when something is picked, not on every frame.
         self._placed: Sequence[Unit] = ()
+        self._scale = 0.0
 
     def at(self, point: Point) -> list[Unit]:
-        """The visible units whose symbols cover a point, nearest first."""
-        units = () if UNITS in self._view.options.hidden else self._view.board.units
-        if units is not self._placed:
-            self._placed = units
+        """The visible units that cover a point, or nearly do if they are small. Nearest first."""
+        board, viewport = self._view.board, self._canvas.map_viewport
+        units = () if UNITS in self._view.options.hidden else board.units
+        if units is not self._placed or viewport.scale != self._scale:
+            self._placed, self._scale = units, viewport.scale
             for item, unit in zip(self._items.resized(len(units)), units, strict=True):
-                item.unit = unit
+                item.unit, reach = unit, unit_reach(viewport, unit)
+                item.setRect(-reach, -reach, 2 * reach, 2 * reach)
                 item.setPos(*unit.at)
-        found = (item.unit for item in self._items.at(self._canvas.map_viewport.to_view(point)))
+        pos = viewport.to_view(point)
+        found = (
+            unit
+            for unit in (item.unit for item in self._items.at(pos))
+            if math.dist(unit.at, point) * viewport.scale <= _PICK_RADIUS
+            or is_on_unit(viewport, board, unit, pos)
+        )
         return sorted(found, key=lambda unit: math.dist(unit.at, point))
 
     def position_words(self, unit: Unit) -> str:
@@ -98,17 +107,17 @@ class UnitLayer:
             watched = view.watched
             if "routes" in view.options.layers:
                 self._paint_other_routes(painter, viewport)
-            words = self._words_under(viewport, watched[0]) if len(watched) == 1 else None
-            if words:
-                space.reserve(words[0].box().translated(words[1]))
+            if len(watched) == 1 and watched[0].id in view.selection and not view.document.is_previewing:
+                for handle in handle_places(viewport, board, watched[0]):
+                    space.shun(handle.pos, HANDLE_ROOM)
             marks = marks_of(overlay, [unit.id for unit in watched])
             labels = "names" not in view.options.hidden
             if labels and view.document.is_previewing and len(board.units) > _MANY_UNITS:
                 self._crowd.paint(painter, small, marks, space)
             else:
                 paint_units(painter, small, board, theme, marks, labels=labels, space=space)
-            if words:
-                place(painter, viewport, *words)
+            if len(watched) == 1:
+                self._paint_position(painter, viewport, small, watched[0])
         paint_overlay_labels(painter, viewport, board, theme, overlay, space)
 
     def _paint_other_routes(self, painter: QPainter, viewport: Viewport) -> None:
@@ -118,11 +127,14 @@ class UnitLayer:
             with borrowed(painter):
                 painter.strokePath(route, pen(with_alpha(theme.side_colour(board, unit.side), 0.7), 1.5))
 
-    def _words_under(self, viewport: Viewport, unit: Unit) -> tuple[Tag, QPointF]:
+    def _paint_position(self, painter: QPainter, viewport: Viewport, small: Viewport, unit: Unit) -> None:
+        """With no room near the unit it is left out: the inspector says the same."""
         document, answered = self._view.document, self._live.answered_board
         # While terrain is dragged, indexing it is left to the overlay's worker, and the words wait for that.
         is_behind = document.is_previewing and answered and answered.terrain is not document.board.terrain
         words = self._shown if is_behind and self._shown[0] is unit else (unit, self.position_words(unit))
         self._shown = words
         tag = Tag(self._view.theme, Lettering(words[1]))
-        return tag, viewport.to_view(unit.at) + QPointF(0, _WORDS_DROP)
+        size = tag.box().size()
+        if box := self._canvas.labels.place(size, pill_places(small, self._view.board, unit, size)):
+            place(painter, viewport, tag, box.center())
