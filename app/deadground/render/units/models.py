@@ -136,11 +136,12 @@ class Miniature(NamedTuple):
         weight = min(0.45 + self.size / 180, 2.5)
         # The light comes from the top left of the picture, whichever way the model faces.
         away = onto.inverted()[0].map(QPointF(onto.dx() + zoom, onto.dy() + zoom))
+        outer = pen(livery.line, 2.2 * weight / zoom)
         painter.setTransform(onto, True)
         if is_detailed:
             drop = away * (self.size / 55 / zoom)
             painter.fillPath(assembly.silhouette.translated(drop), livery.shadow)
-        painter.strokePath(assembly.silhouette, pen(livery.line, 2 * weight / zoom))
+            painter.strokePath(assembly.silhouette, outer)
         edge, hairline = pen(livery.line, weight / zoom), 0.7 * weight / zoom
         for plate in assembly.plates:
             if plate.finish == "fine" and not is_detailed:
@@ -152,6 +153,10 @@ class Miniature(NamedTuple):
             if plate.finish == "raised" and is_detailed:
                 _draw_raised(painter, livery, plate, away)
                 painter.strokePath(plate.path, edge)
+            elif not is_detailed:
+                # The line lies outside the plate, so that a thin one keeps its colour.
+                painter.strokePath(plate.path, outer)
+                painter.fillPath(plate.path, tone.flat)
             else:
                 painter.setPen(pen(livery.line, hairline) if plate.finish == "fine" else edge)
                 painter.setBrush(tone.flat)
