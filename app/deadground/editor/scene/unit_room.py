@@ -19,9 +19,9 @@ HANDLE_ROOM = 9
 _STEM_STEP = 6
 # To miss a neighbour, a handle swings aside by these degrees, or else moves out by these pixels.
 _SWINGS = (0, *(way * degrees for degrees in range(15, 91, 15) for way in (1, -1)))
-_FURTHER = range(0, 161, 16)
+_FURTHER = range(0, 65, 16)
 # The pill leaves room for the unit's label.
-_LABEL_ROOM, _PILL_STEP, _PILL_STEPS = 22, 20, 7
+_LABEL_ROOM, _PILL_STEP, _PILL_STEPS = 22, 20, 5
 
 
 class HandlePlace(NamedTuple):

@@ -10,7 +10,9 @@ from deadground.render.units.bases import base_of
 from deadground.render.units.tokens import SideStyle, UnitShape, body_of, shape_of
 
 # No model or symbol reaches further than this at its least size, in painter units at ink 1.
-LEAST_REACH = 30
+_LEAST_REACH = 30
+# Badges reach this far beyond a base, and this far from the centre of the smallest.
+_BADGES_BEYOND, _LEAST_WITH_BADGES = 38, 50
 # A gun reaches at most this share of the base's longer side from the centre.
 _OVERHANG = 0.8
 
@@ -23,7 +25,13 @@ def _shape(viewport: Viewport, board: Board, unit: Unit) -> UnitShape:
 
 def unit_reach(viewport: Viewport, unit: Unit) -> float:
     """A quick upper bound on how far it is drawn from its centre, without its badges."""
-    return max(LEAST_REACH * viewport.ink, _OVERHANG * base_of(unit)[1] * viewport.scale)
+    return max(_LEAST_REACH * viewport.ink, _OVERHANG * base_of(unit)[1] * viewport.scale)
+
+
+def badges_reach(viewport: Viewport, unit: Unit) -> float:
+    """The same with its badges."""
+    beyond = _OVERHANG * base_of(unit)[1] * viewport.scale + _BADGES_BEYOND * viewport.ink
+    return max(_LEAST_WITH_BADGES * viewport.ink, beyond)
 
 
 def unit_box(viewport: Viewport, board: Board, unit: Unit) -> QRectF:

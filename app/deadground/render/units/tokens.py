@@ -77,8 +77,13 @@ def token_of(
     badges = None
     if named or letter:
         corner = free_corner(unit.facing, unit.turret_bearing if unit.type == "afv" else unit.facing)
-        badges = BadgeRows(theme, letter, named, corner, shape.facing if unit.is_moving else 0)
+        badges = BadgeRows(theme, letter, named, corner, _rough(unit.facing) if unit.is_moving else 0)
     return _laid_out(shape, badges, unit.label, is_selected)
+
+
+def _rough(bearing: float) -> int:
+    """Near enough for a small chevron, so that units share their badges' sprites."""
+    return round(bearing / 15) * 15 % 360
 
 
 @functools.lru_cache(maxsize=2048)

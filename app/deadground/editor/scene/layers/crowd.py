@@ -13,7 +13,7 @@ from deadground.editor.scene.layers.cached_picture import CachedPicture, Same
 from deadground.model.units import Unit
 from deadground.render.primitives.text import LabelSpace
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.units.extents import unit_reach
+from deadground.render.units.extents import badges_reach
 from deadground.render.units.painting import (
     Mark,
     PlacedLabel,
@@ -23,13 +23,7 @@ from deadground.render.units.painting import (
     reserve_units,
 )
 
-# How far badges reach beyond their unit, in painter units at ink 1.
-_BADGES_REACH = 30
 _MOST_PATCHED = 12
-
-
-def _reach(viewport: Viewport, unit: Unit) -> float:
-    return unit_reach(viewport, unit) + _BADGES_REACH * viewport.ink
 
 
 class Crowd:
@@ -78,7 +72,7 @@ class Crowd:
         taken.shun_as(space)
         reserve_units(taken, viewport, self._still, theme, self._marks)
         self._labels = placed_labels(viewport, self._still, theme, self._marks, taken)
-        centres = ((viewport.to_view(unit.at), _reach(viewport, unit)) for unit in self._still.units)
+        centres = ((viewport.to_view(unit.at), badges_reach(viewport, unit)) for unit in self._still.units)
         symbols = [(at.x() - reach, at.y() - reach, at.x() + reach, at.y() + reach) for at, reach in centres]
         self._inked = np.array([*symbols, *(label.box for label in self._labels)]).reshape(-1, 4)
 
@@ -94,7 +88,7 @@ class Crowd:
             return
         region, touched = QRegion(), np.zeros(len(self._inked), bool)
         for unit in changed:
-            centre, reach = viewport.to_view(unit.at), _reach(viewport, unit)
+            centre, reach = viewport.to_view(unit.at), badges_reach(viewport, unit)
             region += QRectF(-reach, -reach, 2 * reach, 2 * reach).translated(centre).toAlignedRect()
             (left, top, right, bottom), x, y, margin = self._inked.T, centre.x(), centre.y(), reach + 4
             touched |= (left < x + margin) & (right > x - margin) & (top < y + margin) & (bottom > y - margin)
