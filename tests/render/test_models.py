@@ -62,10 +62,27 @@ def test_a_unit_has_a_drawing_to_suit_it(fields, name):
     assert drawing_of(Unit.read({"id": "a", "at": [0, 0], **fields})) == name
 
 
-def test_every_bundled_preset_names_its_drawing():
-    assert all(
-        preset.unit(name, make_board(), "", (0, 0)).drawing for name, preset in bundled_presets().items()
-    )
+def test_each_bundled_preset_has_its_own_drawing():
+    presets = bundled_presets()
+    expected = {
+        "Tank": "medium-tank",
+        "Light tank": "light-tank",
+        "Heavy tank": "heavy-tank",
+        "Truck": "lorry",
+        "Assault gun": "assault-gun",
+        "Tank destroyer": "tank-destroyer",
+        "Half-track": "half-track",
+        "Scout car": "armoured-car",
+        "Rifle squad": "infantry",
+        "Sniper": "figure",
+        "Mortar": "mortar",
+        "Forward observer": "figure",
+        "MG team": "machine-gun",
+        "Anti-tank gun": "towed-gun",
+    }
+    assert {
+        name: drawing_of(presets[name].unit(name, make_board(), "", (0, 0))) for name in expected
+    } == expected
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if name.endswith(("tank", "car", "lorry", "track"))])
