@@ -7,19 +7,21 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from deadground.errors import MapError
-from deadground.limits import MAX_PIECES, MAX_UNITS
+from deadground.limits import MAX_GROUP, MAX_PIECES, MAX_UNITS
 from deadground.model.annotations import MAX_ANNOTATIONS, Annotation
 from deadground.model.backdrop import Backdrop
 from deadground.model.checks import MAX_MUSTS, Checks, Must
 from deadground.model.conditions import Conditions
 from deadground.model.figures import MAX_FIGURES, Figure
+from deadground.model.groups import Group, Groups
+from deadground.model.own_types import OwnTypes, TypeDefinition, types_of
 from deadground.model.place import Place
 from deadground.model.records import Extent, Record, Text, spelled
 from deadground.model.sides import Side
-from deadground.model.terrain import Piece
+from deadground.model.terrain import Piece, with_own_type
 from deadground.model.terrain_types import TERRAIN_TYPES, TerrainType
 from deadground.model.thing_list import ThingList, read_as_list
 from deadground.model.units import Unit
@@ -34,6 +36,7 @@ _LISTS = ("terrain", "units")
 _PLAYED_WITH = (
     *("name", "metres_per_inch", "length_unit", "grid", "grid_style", "rules", "house_rules"),
     *("conditions", "sides", "place", "attribution", "terrain", "units", "unit_style", "backdrop"),
+    *("terrain_types", "groups", "rules_name"),
 )
 
 
@@ -49,8 +52,11 @@ class Board(Record):
     unit_style: Annotated[UnitStyle, spelled(UnitStyle)] = "models"
     rules: Text = "combined"
     house_rules: dict[str, Any] = Field(default={})
+    rules_name: Text = ""
+    terrain_types: OwnTypes = Field(default={})
     conditions: Conditions = Conditions.model_construct()
     sides: tuple[Side, ...] = ()
+    groups: Groups = ()
     place: Place | None = None
     attribution: tuple[Text, ...] = ()
     checks: Checks = Checks.model_construct()
@@ -61,6 +67,14 @@ class Board(Record):
     figures: Annotated[tuple[Figure, ...], Field(max_length=MAX_FIGURES, fail_fast=True)] = ()
     backdrop: Backdrop | None = None
 
+    @field_validator("terrain", mode="before")
+    @classmethod
+    def _with_own_types(cls, terrain: Any, info: ValidationInfo) -> Any:
+        if not isinstance(terrain, list | tuple):
+            return terrain
+        own = types_of(info.data.get("terrain_types", {}))
+        return [with_own_type(entry, own) for entry in terrain]
+
     @model_validator(mode="after")
     def _ids_are_unique(self) -> Self:
         seen: dict[str, str] = {}
@@ -69,16 +83,30 @@ class Board(Record):
                 place = f"{field}[{index}]"
                 if seen.setdefault(thing.id, place) != place:
                     raise MapError(f"{place}.id: duplicate id {quoted(thing.id)}, also on {seen[thing.id]}")
+        for index, group in enumerate(self.groups):
+            if seen.setdefault(group.id, place := f"groups[{index}]") != place:
+                raise MapError(f"{place}.id: duplicate id {quoted(group.id)}, also on {seen[group.id]}")
+        for name, members in self.members.items():
+            place = f"units[{self.units.places[members[0].id]}].group"
+            if not seen.get(name, "groups").startswith("groups"):
+                raise MapError(f"{place}: {quoted(name)} is already the id of {seen[name]}")
+            if len(members) > MAX_GROUP:
+                raise MapError(f"{place}: {quoted(name)} has too many models (the limit is {MAX_GROUP})")
         return self
 
     @property
     def scale(self) -> Scale:
         return Scale(self.metres_per_inch, self.length_unit)
 
-    @property
+    @cached_property
     def types(self) -> Mapping[str, TerrainType]:
         """The terrain types that its pieces can have, by kind."""
-        return TERRAIN_TYPES
+        return {**TERRAIN_TYPES, **types_of(self.terrain_types)}
+
+    def with_types(self, types: Mapping[str, TypeDefinition]) -> Self:
+        """The map with these terrain types added, or in place of its own of the same ids."""
+        merged = self.terrain_types | dict(types)
+        return self if merged == self.terrain_types else self.checked(terrain_types=merged)
 
     def replace(self, **changes: Any) -> Self:
         for field in _LISTS:
@@ -99,6 +127,28 @@ class Board(Record):
         if (unit := self.units.find(unit_id)) is None:
             raise MapError(f"no unit {quoted(unit_id)}{suggestion(str(unit_id), self.units.places)}")
         return unit
+
+    @cached_property
+    def members(self) -> dict[str, list[Unit]]:
+        """The units of each group that has any, by the group's id."""
+        members: dict[str, list[Unit]] = {}
+        for unit in self.units:
+            if unit.group is not None:
+                members.setdefault(unit.group, []).append(unit)
+        return members
+
+    def group(self, group_id: str) -> Group:
+        return next((group for group in self.groups if group.id == group_id), Group(id=group_id))
+
+    def units_named(self, name: str) -> list[Unit]:
+        """The unit of that id, or the members of that group."""
+        if unit := self.units.find(name):
+            return [unit]
+        if name not in self.members:
+            raise MapError(
+                f"no unit {quoted(name)}{suggestion(str(name), [*self.units.places, *self.members])}"
+            )
+        return self.members[name]
 
     def enemies_of(self, side: str) -> tuple[Unit, ...]:
         return tuple([unit for unit in self.units if unit.side != side])
@@ -146,10 +196,17 @@ class Board(Record):
         )
 
     def renaming(self, old: str, new: str) -> Self:
-        """The map with one thing's id changed, wherever it is named."""
+        """The map with the id of one thing or group changed, wherever it is named."""
         field = "units" if old in self.units.places else "terrain"
         things = getattr(self, field)
-        changes = {field: tuple(thing.replace(id=new) if thing.id == old else thing for thing in things)}
+        changes: dict[str, Any] = {
+            field: tuple(thing.replace(id=new) if thing.id == old else thing for thing in things)
+        }
+        if old in self.members:
+            changes["units"] = tuple(
+                one.replace(group=new) if one.group == old else one for one in self.units
+            )
+            changes["groups"] = tuple(one.replace(id=new) if one.id == old else one for one in self.groups)
         for naming in ("must", "annotations", "figures"):
             changes[naming] = tuple(record.renaming(old, new) for record in getattr(self, naming))
         return self.replace(**changes, checks=self.checks.renaming(old, new))
@@ -165,7 +222,8 @@ class Board(Record):
 
     def for_a_player(self) -> Self:
         """Only what a game is played with. Checks, figures and foreign fields could name hidden units."""
-        return type(self)(size=self.size).replace(**{name: getattr(self, name) for name in _PLAYED_WITH})
+        board = type(self)(size=self.size).replace(**{name: getattr(self, name) for name in _PLAYED_WITH})
+        return board.replace(groups=tuple(group for group in self.groups if group.id in self.members))
 
     @property
     def named_ids(self) -> set[str]:
@@ -182,7 +240,14 @@ class Board(Record):
 
         A new thing never takes the id of a deleted one that is still referred to, but one put back may.
         """
-        names = IdMaker([*self.things, *(self.named_ids if are_new else ())])
+        names = IdMaker(
+            [
+                *self.things,
+                *self.members,
+                *(group.id for group in self.groups),
+                *(self.named_ids if are_new else ()),
+            ]
+        )
         added = [thing.replace(id=names.claim(thing.id)) for thing in things]
         pieces = tuple(thing for thing in added if isinstance(thing, Piece))
         units = tuple(thing for thing in added if isinstance(thing, Unit))

@@ -1,5 +1,6 @@
 """The base of every value in a map file, and the field types they share."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from operator import itemgetter
@@ -31,6 +32,12 @@ def _not_blank(text: str) -> str:
     return text
 
 
+def _hex_colour(colour: str) -> str:
+    if not re.fullmatch("#[0-9a-fA-F]{6}", colour):
+        raise MapError(f'expected a colour such as "#1f6fb5", not {quoted(colour)}')
+    return colour
+
+
 def spelled(words: Any) -> BeforeValidator:
     """Lets a `Literal` of words be typed in any case, with spaces or underscores for hyphens."""
     options = get_args(words)
@@ -42,6 +49,13 @@ Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 Whole = Annotated[int, Field(strict=True), BeforeValidator(_whole)]
 Text = Annotated[str, Field(strict=True, max_length=MAX_TEXT)]
 Id = Annotated[Text, AfterValidator(_not_blank)]
+Colour = Annotated[Text, AfterValidator(_hex_colour)]
+# One word may stand for a list of one.
+Tags = Annotated[
+    tuple[Id, ...],
+    Field(max_length=100, fail_fast=True),
+    BeforeValidator(lambda words: (words,) if isinstance(words, str) else words),
+]
 Coordinate = Annotated[Number, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Length = Annotated[Number, Field(ge=0, le=MAX_COORDINATE)]
 Extent = Annotated[Number, Field(ge=0.001, le=MAX_COORDINATE)]

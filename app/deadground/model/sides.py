@@ -1,19 +1,6 @@
 """Sides' names and colours."""
 
-import re
-from typing import Annotated
-
-from pydantic import AfterValidator
-
-from deadground.errors import MapError
-from deadground.model.records import Record, Text
-from deadground.text.words import quoted
-
-
-def _hex_colour(colour: str) -> str:
-    if not re.fullmatch("#[0-9a-fA-F]{6}", colour):
-        raise MapError(f'expected a colour such as "#1f6fb5", not {quoted(colour)}')
-    return colour
+from deadground.model.records import Colour, Record, Text
 
 
 class Side(Record):
@@ -21,4 +8,4 @@ class Side(Record):
 
     id: Text
     name: Text = ""
-    colour: Annotated[Text, AfterValidator(_hex_colour)] | None = None
+    colour: Colour | None = None

@@ -1,29 +1,40 @@
 """Pieces of terrain."""
 
-from collections.abc import Sequence
+import difflib
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import chain, compress
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 import shapely
-from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
+from pydantic import Field, InstanceOf, ValidationInfo, field_validator
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.limits import MAX_LEVEL, TOLERANCE
 from deadground.model.geometry import Bounds, area_within, as_ring, polygons_of, without_repeats
-from deadground.model.records import Height, Id, Length, Record, Ring, Text, Whole
+from deadground.model.records import Flag, Height, Id, Length, Record, Ring, Text, Whole
 from deadground.model.terrain_types import TERRAIN_TYPES, TerrainType
-from deadground.text.words import choose
+from deadground.text.words import choose, same_word
+
+
+def _type_of(kind: str, own: TerrainType | None) -> TerrainType:
+    return TERRAIN_TYPES[kind] if own is None or own.kind != kind else own
+
+
+def _type_fields(terrain: TerrainType) -> dict[str, Any]:
+    return {"kind": terrain.kind, "own_type": None if terrain.kind in TERRAIN_TYPES else terrain}
 
 
 class Piece(Record):
     """One area or line. A height of None is the rules' default for its kind."""
 
     id: Id
-    kind: Annotated[str, BeforeValidator(lambda word: choose(word, TERRAIN_TYPES))]
+    # For a kind that the map defines, its type. The map sets it, and it is never saved.
+    own_type: Annotated[InstanceOf[TerrainType] | None, Field(exclude=True, repr=False)] = None
+    kind: str
     name: Text = ""
     level: Annotated[Whole, Field(ge=-MAX_LEVEL, le=MAX_LEVEL)] = 1
     height: Height | None = None
@@ -31,13 +42,21 @@ class Piece(Record):
     storeys: Annotated[Height, Field(le=1000)] | None = None
     width: Length | None = None
     side: Text | None = None
+    link: Id | None = None
+    locked: Flag = False
     points: Ring
     holes: tuple[Ring, ...] = ()
+
+    @field_validator("kind", mode="plain")
+    @classmethod
+    def _known_kind(cls, kind: object, info: ValidationInfo) -> str:
+        own = info.data.get("own_type")
+        return choose(kind, [own.kind, *TERRAIN_TYPES] if own else TERRAIN_TYPES)
 
     @field_validator("points")
     @classmethod
     def _enough_points(cls, points: Ring, info: ValidationInfo) -> Ring:
-        is_line = "kind" in info.data and TERRAIN_TYPES[info.data["kind"]].is_line
+        is_line = "kind" in info.data and _type_of(info.data["kind"], info.data.get("own_type")).is_line
         fewest = 2 if is_line else 3
         if len(points) < fewest:
             raise MapError(f"{'a line' if is_line else 'an area'} needs at least {fewest} points")
@@ -51,7 +70,15 @@ class Piece(Record):
 
     @property
     def type(self) -> TerrainType:
-        return TERRAIN_TYPES[self.kind]
+        return _type_of(self.kind, self.own_type)
+
+    @classmethod
+    def of_type(cls, terrain: TerrainType, **fields: Any) -> Self:
+        """A new piece, of a built-in type or of a map's own."""
+        return cls.read({**fields, **_type_fields(terrain)})
+
+    def as_type(self, terrain: TerrainType) -> Self:
+        return self.checked(**_type_fields(terrain))
 
     @property
     def is_line(self) -> bool:
@@ -107,6 +134,20 @@ class Piece(Record):
             self.with_rings([as_ring(ring.coords[:-1]) for ring in (polygon.exterior, *polygon.interiors)])
             for polygon in sorted(polygons_of(area), key=lambda polygon: -polygon.area)
         ]
+
+
+def with_own_type(entry: Any, own: Mapping[str, TerrainType]) -> Any:
+    """A piece or a piece's fields, told of its type if that is one of a map's `own`."""
+    if isinstance(entry, Piece):
+        is_current = entry.own_type == own.get(entry.kind)
+        return entry if is_current else with_own_type(entry.fields(), own)
+    if not (own and isinstance(entry, dict) and isinstance(kind := entry.get("kind"), str)):
+        return entry
+    if kind in TERRAIN_TYPES:
+        return entry
+    # For a misspelt kind, the nearest of the map's own is among those suggested.
+    nearest = same_word(kind, own) or next(iter(difflib.get_close_matches(kind[:100], own, 1)), None)
+    return {**entry, "own_type": own[nearest]} if nearest else entry
 
 
 def paths_of(pieces: Sequence[Piece]) -> list[tuple[Floats, ...]]:

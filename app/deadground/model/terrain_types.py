@@ -11,7 +11,10 @@ from pydantic import ConfigDict, TypeAdapter
 
 from deadground.bundled import read_table
 
-Sight = Literal["clear", "solid", "depth", "smoke"]
+PieceShape = Literal["area", "line"]
+Sight = Literal["clear", "solid", "depth", "in-out", "smoke"]
+SeeOut = Literal["partly", "wholly"]
+Muffling = Literal["none", "trees", "wall"]
 Role = Literal["contour", "zone", "trench", "light", "barrage"]
 
 
@@ -27,6 +30,9 @@ class Effect(Flag):
     BARRAGE = auto()
     TRENCH = auto()
     SOUND_WALL = auto()
+    SOUND_TREES = auto()
+    IN_OUT = auto()
+    COVER = auto()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,14 +44,21 @@ class TerrainType:
     kind: str
     name: str
     noun: str = ""
-    shape: Literal["area", "line"] = "area"
+    shape: PieceShape = "area"
     role: Role | None = None
 
     sight: Sight = "clear"
     soft: bool = False
     settlement: bool = False
     precedence: int = 0
-    muffles: Literal["none", "trees", "wall"] = "none"
+    muffles: Muffling = "none"
+    height: float | str | None = None
+    any_height: bool = False
+    depth: float | str | None = None
+    see_out: SeeOut = "partly"
+    only_hides: tuple[str, ...] = ()
+    ignored_by: tuple[str, ...] = ()
+    cover: bool = False
     rules: Mapping[str, Any] = field(default_factory=dict, hash=False)
     usual_height: str | None = None
     width: float | None = None
@@ -110,6 +123,9 @@ class TerrainType:
             Effect.BARRAGE: self.role == "barrage",
             Effect.TRENCH: self.role == "trench",
             Effect.SOUND_WALL: self.muffles == "wall",
+            Effect.SOUND_TREES: self.muffles == "trees",
+            Effect.IN_OUT: self.sight == "in-out",
+            Effect.COVER: self.cover,
         }
         return Effect(sum(effect.value for effect in has if has[effect]))
 
@@ -118,9 +134,16 @@ class TerrainType:
         return self.sight != "clear"
 
     @property
+    def is_selective(self) -> bool:
+        """Whether it has no effect on some units."""
+        return bool(self.only_hides or self.ignored_by)
+
+    @property
     def is_shelter(self) -> bool:
         """Whether standing at its edge matters to a unit."""
-        return self.is_close or self.is_barrier or self.role in ("contour", "trench")
+        return (
+            self.is_close or self.is_barrier or self.sight == "in-out" or self.role in ("contour", "trench")
+        )
 
 
 def _bundled() -> Mapping[str, TerrainType]:
@@ -130,3 +153,9 @@ def _bundled() -> Mapping[str, TerrainType]:
 
 # By kind, in the order of the toolbox.
 TERRAIN_TYPES = _bundled()
+
+# The looks that a type may have, and the shapes that each suits.
+PATTERNS: dict[str, set[PieceShape]] = {name: {"area"} for name in ("plain", "scrub", "marsh", "rocks")}
+for _type in TERRAIN_TYPES.values():
+    if not (_type.is_contour or _type.is_zone):
+        PATTERNS.setdefault(_type.pattern, set()).add(_type.shape)

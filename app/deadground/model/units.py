@@ -1,10 +1,24 @@
 """Units, and what they carry."""
 
+import math
+from collections.abc import Collection
 from functools import lru_cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, StrictStr
+import numpy as np
+from pydantic import (
+    AfterValidator,
+    Field,
+    ModelWrapValidatorHandler,
+    SerializerFunctionWrapHandler,
+    StrictStr,
+    model_serializer,
+    model_validator,
+)
 
+from deadground.arrays import Floats
+from deadground.caching import cached_property
+from deadground.model.bases import Base, outline_of
 from deadground.model.pictures import checked_picture
 from deadground.model.records import (
     Bearing,
@@ -15,10 +29,12 @@ from deadground.model.records import (
     Point,
     Record,
     Ring,
+    Tags,
     Text,
     Whole,
     spelled,
 )
+from deadground.text.words import same_word
 
 UnitType = Literal["infantry", "heavy-weapon", "vehicle", "afv"]
 Instrument = Literal["eye", "optics", "rangefinder-1m", "rangefinder-3m"]
@@ -35,6 +51,7 @@ DrawingName = Literal[
 Percentage = Annotated[Number, Field(ge=0, le=100)]
 Rating = Annotated[Whole, Field(ge=-100, le=100)]
 
+DEFAULT_RADIUS = 5
 FOOT_HEIGHT = 1.7
 VEHICLE_HEIGHT = 2.4
 MAX_LETTERS = 3
@@ -58,16 +75,22 @@ class Unit(Record):
     id: Id
     name: Text = ""
     side: Text = ""
+    group: Id | None = None
     type: Annotated[UnitType, spelled(UnitType)] = "infantry"
     at: Point
     facing: Bearing = 0
     turret: Bearing | None = None
-    radius: Length = 5
+    base: Base | None = None
+    radius: Length = DEFAULT_RADIUS
     height: Height | None = None
     storey: Annotated[Whole, Field(ge=0, le=1000)] = 0
+    elevation: Height = 0
     instrument: Annotated[Instrument, spelled(Instrument)] = "eye"
     traits: tuple[Annotated[Trait, spelled(Trait)], ...] = ()
     status: tuple[Annotated[Status, spelled(Status)], ...] = ()
+    tags: Tags = ()
+    move: Length | None = None
+    arrives: Annotated[Whole, Field(ge=0, le=100_000)] = 0
     movement: Annotated[Movement, spelled(Movement)] = "still"
     weapon: Weapon | None = None
     firing_arc: FiringArc | None = None
@@ -82,6 +105,60 @@ class Unit(Record):
     drawing: Annotated[DrawingName, spelled(DrawingName)] | None = None
     letter: Annotated[str, Field(strict=True, max_length=MAX_LETTERS)] = ""
     picture: Annotated[StrictStr, AfterValidator(checked_picture)] | None = Field(default=None, repr=False)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _radius_follows_base(cls, fields: Any, read: ModelWrapValidatorHandler[Self]) -> Self:
+        unit = read(fields)
+        is_implied = unit.base and isinstance(fields, dict) and "radius" not in fields
+        return unit.replace(radius=unit.implied_radius) if is_implied else unit
+
+    @model_serializer(mode="wrap")
+    def _radius_unless_implied(self, write: SerializerFunctionWrapHandler) -> Any:
+        fields = write(self)
+        if self.base:
+            fields.pop("radius", None)
+            fields |= {} if self.radius == self.implied_radius else {"radius": self.radius}
+        return fields
+
+    def checked(self, **changes: Any) -> Self:
+        """A radius that was not chosen follows a new base."""
+        unit = super().checked(**changes)
+        follows = "radius" not in changes and self.radius == self.implied_radius
+        return unit.replace(radius=unit.implied_radius) if follows and "base" in changes else unit
+
+    @property
+    def implied_radius(self) -> float:
+        return self.base.least_width / 2 if self.base else DEFAULT_RADIUS
+
+    @property
+    def base_outline(self) -> Floats:
+        """Its base about its centre at facing 0, with shape (n, 2). Without one, the circle of `radius`."""
+        return self.base.outline if self.base else outline_of("round", 2 * self.radius)
+
+    @property
+    def base_size(self) -> tuple[float, float]:
+        """Across the facing, and along it."""
+        width, length = np.ptp(self.base_outline, axis=0).tolist()
+        return width, length
+
+    @property
+    def round_radius(self) -> float | None:
+        """Its base's radius, if that is round."""
+        if self.base is None:
+            return self.radius
+        return (self.base.width or 0) / 2 if self.base.shape == "round" else None
+
+    @cached_property
+    def footprint(self) -> Floats:
+        """Its base as it lies on the map, with shape (n, 2)."""
+        turn = 0 if self.round_radius is not None else math.radians(self.facing)
+        cos, sin = math.cos(turn), math.sin(turn)
+        return np.asarray(self.base_outline @ ((cos, sin), (-sin, cos)) + self.at)
+
+    def is_any_of(self, words: Collection[str]) -> bool:
+        """Whether its type or one of its tags is among them."""
+        return any(same_word(word, words) for word in (self.type, *self.tags))
 
     @property
     def label(self) -> str:
@@ -140,6 +217,8 @@ def scaled_fields(fields: dict[str, Any], factor: float) -> dict[str, Any]:
             return tuple(map(scaled, value))
         return value * factor if isinstance(value, int | float) else value
 
-    return {
-        name: scaled(value) if name in ("at", "radius", "route") else value for name, value in fields.items()
-    }
+    lengths = ("at", "radius", "route", "move", "width", "length", "points")
+    grown = {name: scaled(value) if name in lengths else value for name, value in fields.items()}
+    return grown | (
+        {"base": scaled_fields(base, factor)} if isinstance(base := fields.get("base"), dict) else {}
+    )

@@ -39,9 +39,9 @@ class RulesContext:
         overrides: Mapping[str, Value] = board.house_rules
         if isinstance(rules, HouseRules):
             overrides = {**checked_overrides(overrides), **rules.overrides}
-            rules = rules.extends
+            board, rules = board.with_types(rules.terrain_types), rules.extends
         self.board = board
-        self.rules = rule_set(board.rules if rules is None else rules, overrides)
+        self.rules = rule_set(board.rules if rules is None else rules, overrides, board.metres_per_inch)
         self._overrides = overrides
         self.parameters = self.rules.parameters
         self.terrain_index = INDEXES.get(board.terrain, self.parameters)

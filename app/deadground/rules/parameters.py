@@ -9,10 +9,14 @@ from typing import Any
 
 from deadground.bundled import RESOURCES, read_table
 from deadground.errors import MapError, located
-from deadground.model.terrain_types import TERRAIN_TYPES
+from deadground.model.terrain_types import TERRAIN_TYPES, TerrainType
+from deadground.text.lengths import LengthUnit, Scale
 from deadground.text.words import choose, quoted
 
 Value = float | str | bool
+
+# The units of the parameters that are lengths. A house rule may give one as text, in any unit.
+_LENGTH_UNITS: dict[str, LengthUnit] = {"m": "metres", "table inches": "inches", "table cm": "centimetres"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,22 @@ class RuleParameter:
     parts: tuple[str, ...] = ()
     is_house: bool = False
 
+    @property
+    def is_length(self) -> bool:
+        return self.unit in _LENGTH_UNITS
+
+    def at_scale(self, value: Value, metres_per_inch: float) -> Value:
+        """A length that is given as text, as a number of this parameter's own unit."""
+        if not (self.is_length and isinstance(value, str)):
+            return value
+        scale = Scale(metres_per_inch, _LENGTH_UNITS[self.unit])
+        return self.read(scale.read(value) / scale.metres_per(scale.unit))
+
     def read(self, value: object) -> Value:
+        if self.is_length and isinstance(value, str):
+            if Scale(1).read(value) < 0:
+                raise MapError(f"must not be negative, as {quoted(value)} is")
+            return value
         if self.choices:
             return choose(str(value).lower() if isinstance(value, bool) else value, self.choices)
         if isinstance(self.default, bool):
@@ -69,21 +88,26 @@ def nested(flat: Mapping[str, Any]) -> dict[str, Any]:
 
 
 @cache
-def catalogue() -> dict[str, RuleParameter]:
-    """Every parameter, by key."""
+def _tables() -> dict[str, dict[str, Any]]:
     return {
-        parameter.key: parameter
+        f"{file.stem}.{name}": entry
         for file in sorted((RESOURCES / "rules" / "parameters").glob("*.toml"))
         for name, entry in read_table("rules", "parameters", file.name).items()
-        for parameter in _parameters_of(f"{file.stem}.{name}", entry)
     }
 
 
+@cache
+def catalogue() -> dict[str, RuleParameter]:
+    """Every parameter, by key."""
+    return {one.key: one for table, entry in _tables().items() for one in _parameters_of(table, entry)}
+
+
 def _terrain_rows(table: str, default: object) -> dict[str, Any]:
-    """By kind, the rows that terrain types give a table. Close terrain that gives none has the default."""
+    """By kind, the rows that the published kinds give a table. Close terrain has at least the default."""
     rows = {
         kind: dict(flattened(terrain.rules)).get(table, default if terrain.is_close else None)
         for kind, terrain in TERRAIN_TYPES.items()
+        if terrain.rules
     }
     return {kind: row for kind, row in rows.items() if row is not None}
 
@@ -128,8 +152,28 @@ def read_overrides(overrides: Mapping[str, Any], known: Mapping[str, RuleParamet
 class RuleParameters:
     """The parameters in force, by key."""
 
-    def __init__(self, overrides: Mapping[str, Value]) -> None:
-        self.values = {key: parameter.default for key, parameter in catalogue().items()} | dict(overrides)
+    def __init__(self, overrides: Mapping[str, Value], metres_per_inch: float) -> None:
+        self.scale = Scale(metres_per_inch)
+        known = catalogue()
+        self.values = {key: parameter.default for key, parameter in known.items()} | dict(overrides)
+        for key, value in self.values.items():
+            if isinstance(value, str) and key in known:
+                with located(key):
+                    self.values[key] = known[key].at_scale(value, metres_per_inch)
+
+    def metres(self, length: float | str | None) -> float:
+        """A terrain type's length, on the ground."""
+        return self.scale.read(length) if isinstance(length, str) else length or 0
+
+    def for_terrain(self, table: str, terrain: TerrainType, column: str = "") -> float:
+        """A cell of a `by_terrain` table. A kind that has no row of its own has the table's default."""
+        key = f"{table}.{terrain.kind}{'.' if column else ''}{column}"
+        if key in self.values:
+            return self[key]
+        if table == "foliage.depth" and terrain.depth:
+            return self.metres(terrain.depth)
+        entry = _tables()[table]
+        return float(entry["row"][entry["columns"].index(column)] if column else entry["row"])
 
     def __getitem__(self, key: str) -> float:
         return float(self.values[key])

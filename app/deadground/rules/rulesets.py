@@ -1,12 +1,13 @@
 """Rule sets: a choice of parts and their parameters, as published or with house rules."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Any
 
 from deadground.bundled import read_table
 from deadground.errors import located
+from deadground.model.own_types import TypeDefinition
 from deadground.rules.parameters import (
     RuleParameter,
     RuleParameters,
@@ -22,10 +23,12 @@ from deadground.text.words import choose
 
 @dataclass(frozen=True)
 class HouseRules:
-    """A rule set's id, and overrides of it by dotted key."""
+    """A rule set's id, overrides of it by dotted key, and any terrain types that go with them."""
 
     extends: str
     overrides: Mapping[str, Value]
+    name: str = ""
+    terrain_types: Mapping[str, TypeDefinition] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +51,7 @@ class RuleSet:
     @property
     def reads(self) -> frozenset[str]:
         """The fields of units and conditions that matter under these rules."""
-        return frozenset(field for part in self.parts.values() for field in part.reads)
+        return frozenset(name for part in self.parts.values() for name in part.reads)
 
 
 @cache
@@ -80,16 +83,17 @@ def checked_id(name: object) -> str:
     return choose(name, rule_set_ids(), "rule set")
 
 
-def rule_set(name: str, house_rules: Mapping[str, Any] | None = None) -> RuleSet:
+def rule_set(name: str, house_rules: Mapping[str, Any] | None = None, metres_per_inch: float = 50) -> RuleSet:
     """Equal requests get the same object, so that what is worked out from its parameters can be kept."""
+    name = checked_id(name)
     with located("house_rules"):
-        overrides = checked_overrides(house_rules or {})
-    return _rule_set(checked_id(name), tuple(sorted(overrides.items())))
+        return _rule_set(name, tuple(sorted(checked_overrides(house_rules or {}).items())), metres_per_inch)
 
 
 @lru_cache(maxsize=64)
-def _rule_set(name: str, overrides: tuple[tuple[str, Value], ...]) -> RuleSet:
+def _rule_set(name: str, overrides: tuple[tuple[str, Value], ...], metres_per_inch: float) -> RuleSet:
     entry = _published()[name]
     parts = {f"{slot}.use": entry["parts"].get(slot, next(iter(named))) for slot, named in PARTS.items()}
-    parameters = RuleParameters(parts | dict(flattened(entry.get("parameters", {}))) | dict(overrides))
+    values = parts | dict(flattened(entry.get("parameters", {}))) | dict(overrides)
+    parameters = RuleParameters(values, metres_per_inch)
     return RuleSet(name, entry["title"], entry["about"], parameters, tuple(entry.get("house", ())))

@@ -54,16 +54,20 @@ def _is_typo(typed: str, meant: str) -> bool:
     return is_replaced or wanted == got[1:] or got in (wanted[1:], wanted[1::-1] + wanted[2:])
 
 
+def same_word(word: str, options: Collection[str]) -> str | None:
+    """The option that differs from `word` only in case, spaces, hyphens or underscores."""
+    bare = _bare(word)
+    return next((option for option in options if _bare(option) == bare), None)
+
+
 def choose(word: object, options: Collection[str], noun: str = "word") -> str:
     """The option that `word` spells, whatever its case, spaces, hyphens or underscores."""
     if not isinstance(word, str):
         raise MapError(f"expected a word, not {quoted(word)}{suggestion('', options)}")
     if word in options:
         return word
-    bare = _bare(word)
-    for option in options:
-        if _bare(option) == bare:
-            return option
+    if option := same_word(word, options):
+        return option
     raise MapError(f"unknown {noun} {quoted(word)}{suggestion(word, options)}")
 
 

@@ -9,7 +9,7 @@ from deadground.formats.native.unit_pictures import with_pictures_held, with_pic
 from deadground.limits import MAX_FILE_BYTES, MAX_PIECES, MAX_POINTS, MAX_UNITS
 from deadground.model.board import Board, IdMaker
 from deadground.model.terrain import Piece
-from deadground.rules.rulesets import checked_id, checked_overrides
+from deadground.rules.rulesets import checked_id, rule_set
 from deadground.text.words import quoted
 
 FORMAT = "deadground"
@@ -64,8 +64,7 @@ def from_fields(document: object) -> Board:
     board = Board.read(_with_ids(with_pictures_held(fields)), as_typed=fields)
     with located("rules"):
         rules = checked_id(board.rules)
-    with located("house_rules"):
-        checked_overrides(board.house_rules)
+    rule_set(rules, board.house_rules, board.metres_per_inch)
     return board.replace(rules=rules)
 
 
@@ -108,7 +107,8 @@ def _check_lengths(fields: dict[str, Any], limits: dict[str, int], place: str = 
 def _with_ids(fields: dict[str, Any]) -> dict[str, Any]:
     lists = {name: fields[name] for name in ("terrain", "units") if isinstance(fields.get(name), list)}
     entries = [entry for listed in lists.values() for entry in listed if isinstance(entry, dict)]
-    names = IdMaker(entry["id"] for entry in entries if isinstance(entry.get("id"), str))
+    taken = (entry.get(field) for entry in entries for field in ("id", "group"))
+    names = IdMaker(name for name in taken if isinstance(name, str))
 
     def named(entry: object) -> object:
         if not isinstance(entry, dict) or entry.get("id") not in (None, ""):

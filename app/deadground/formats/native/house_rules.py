@@ -5,11 +5,14 @@ import tomllib
 from pathlib import Path
 
 import tomli_w
+from pydantic import Field
 
 from deadground.errors import MapError, located
 from deadground.formats.files import PathLike, decode_text, read_bytes, write_bytes
 from deadground.formats.jsontext import require_plain
 from deadground.limits import MAX_NESTING
+from deadground.model.own_types import OwnTypes
+from deadground.model.records import Record, Text
 from deadground.rules.parameters import nested
 from deadground.rules.rulesets import HouseRules, checked_id, checked_overrides
 
@@ -24,6 +27,13 @@ _TEXT_OR_COMMENT = re.compile(
     r"|#[^\n]*",
     re.DOTALL,
 )
+
+
+class _Header(Record):
+    """All of a file that is not a parameter of the rules."""
+
+    name: Text = ""
+    terrain_types: OwnTypes = Field(default={})
 
 
 def load_house_rules(path: PathLike) -> HouseRules:
@@ -42,8 +52,9 @@ def _require_modest(text: str) -> None:
 
 
 def house_rules_from_text(text: str) -> HouseRules:
-    # Pasted text brings odd spaces and curly quotes. No value is free text, so none is harmed.
-    text = re.sub(r"[^\S\n]|\u200b", " ", re.sub(r"\r\n?", "\n", text)).replace("“", '"').replace("”", '"')
+    # Pasted text brings odd spaces, and curly quotes where there are no straight ones round them.
+    text = re.sub(r"[^\S\n]|\u200b", " ", re.sub(r"\r\n?", "\n", text))
+    text = re.sub(r"""("[^"\n“”]*[“”][^"\n]*"|'[^'\n]*')|[“”]""", lambda found: found[1] or '"', text)
     _require_modest(text)
     try:
         tables = tomllib.loads(text)
@@ -56,11 +67,13 @@ def house_rules_from_text(text: str) -> HouseRules:
         if "extends" not in tables:
             raise MapError('is missing; begin the file with a line such as extends = "combined"')
         extends = checked_id(tables.pop("extends"))
-    return HouseRules(extends, checked_overrides(tables))
+    own = _Header.read({name: tables.pop(name) for name in _Header.model_fields if name in tables})
+    return HouseRules(extends, checked_overrides(tables), own.name, own.terrain_types)
 
 
 def save_house_rules(rules: HouseRules, path: PathLike) -> None:
-    write_bytes(path, tomli_w.dumps({"extends": rules.extends, **nested(rules.overrides)}).encode())
+    own = _Header(name=rules.name, terrain_types=dict(rules.terrain_types)).fields()
+    write_bytes(path, tomli_w.dumps({"extends": rules.extends, **own, **nested(rules.overrides)}).encode())
 
 
 def named_rules(rules: PathLike | None) -> str | HouseRules | None:

@@ -98,6 +98,11 @@ def rescaled(board: Board, factor: float) -> Board:
     def grown(length: float) -> float:
         return round(length * factor, _DECIMALS)
 
+    def resized(unit: Unit) -> Unit:
+        base = unit.base and unit.base.scaled(factor)
+        radius = base.least_width / 2 if base and unit.radius == unit.implied_radius else grown(unit.radius)
+        return unit.replace(base=base, radius=radius, move=unit.move and grown(unit.move))
+
     backdrop = board.backdrop
     return board.replace(
         size=affine.point(board.size),
@@ -106,7 +111,8 @@ def rescaled(board: Board, factor: float) -> Board:
             transformed(piece, affine).replace(width=piece.width and grown(piece.width))
             for piece in board.terrain
         ),
-        units=tuple(transformed(unit, affine).replace(radius=grown(unit.radius)) for unit in board.units),
+        units=tuple(resized(transformed(unit, affine)) for unit in board.units),
+        groups=tuple(one.replace(coherency=one.coherency and grown(one.coherency)) for one in board.groups),
         checks=board.checks.replace(stand_in=scaled_fields(board.checks.stand_in, factor)),
         backdrop=backdrop
         and backdrop.replace(at=affine.point(backdrop.at), size=affine.point(backdrop.size)),
