@@ -1,27 +1,44 @@
 """The functions that scripts call."""
 
+import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.errors import MapError, located
 from deadground.formats.files import PathLike
-from deadground.formats.native.dgmap import load, save
+from deadground.formats.native import dgmap
 from deadground.formats.native.house_rules import named_rules
 from deadground.model.board import Board
 from deadground.model.units import Unit, ground_point
 from deadground.rules.context import RulesContext
 from deadground.rules.earshots import earshots
+from deadground.rules.groups import judge_groups
 from deadground.rules.queries import judge
+from deadground.rules.rulesets import HouseRules
 from deadground.rules.verdict import Verdict
-from deadground.rules.views import Fan, View, on_table
+from deadground.rules.views import View, on_table
 from deadground.text.words import quoted
 
 __all__ = ["Board", "MapError", "Verdict", "View", "earshot", "load", "look", "save", "view"]
 
 TargetType = str | Mapping[str, Any]
+
+
+def load(path: PathLike, rules: PathLike | None = None) -> Board:
+    """Read a map file. Give `rules` if the map's terrain has kinds that a house-rules file defines."""
+    house = _rules(rules)
+    return dgmap.load(_path(path), house.terrain_types if isinstance(house, HouseRules) else None)
+
+
+def save(board: Board, path: PathLike) -> None:
+    """Write a map file. If that fails it raises `MapError`, and any old file is left whole."""
+    if isinstance(path, Board):
+        raise MapError("save takes the map first, and then the path")
+    dgmap.save(_board(board), _path(path))
 
 
 def look(
@@ -31,24 +48,27 @@ def look(
     rules: PathLike | None = None,
     target_type: TargetType | None = "infantry",
 ) -> Verdict:
-    """Whether the unit `observer` sees and hears `target`: a unit's id, or a point in metres.
+    """Whether `observer` sees and hears `target`. Each is a unit's or a group's id; `target` may be a point.
 
     `rules` is a rule set's id or a house-rules file, and defaults to the map's. A point is judged as
     `target_type`: a plain unit of that type with no radius, or a stand-in with those fields.
     """
-    return look_under(RulesContext(board, named_rules(rules)), observer, target, target_type)
+    return look_under(RulesContext(_board(board), _rules(rules)), observer, target, target_type)
 
 
 def look_under(
     context: RulesContext, observer: str, target: str | Sequence[float], target_type: TargetType | None
 ) -> Verdict:
     board = context.board
-    if isinstance(target, str):
-        unit = board.unit(target)
+    if isinstance(target, str | Unit):
+        targets = _units(board, target, "target")
     else:
         with located("target"):
-            unit = _stand_in(target_type).checked(at=_as_point(target))
-    return judge(context, board.unit(observer), [unit])[0]
+            targets = [_stand_in(target_type).checked(at=_as_point(target))]
+    observers = _units(board, observer, "observer")
+    if any(isinstance(name, str) and not board.units.find(name) for name in (observer, target)):
+        return judge_groups(context, observers, targets).verdict
+    return judge(context, observers[0], targets)[0]
 
 
 def view(
@@ -58,14 +78,43 @@ def view(
     target_type: TargetType | None = "infantry",
     draft: bool = False,
 ) -> View:
-    """What the unit `observer` sees of the table. `draft` is the quicker quality used while dragging."""
-    context = RulesContext(board, named_rules(rules))
-    return View(Fan(context, board.unit(observer), _stand_in(target_type), draft=draft))
+    """What a unit or a group sees of the table. `draft` is the quicker quality used while dragging."""
+    context = RulesContext(_board(board), _rules(rules))
+    return View(context, _units(board, observer, "observer"), _stand_in(target_type), draft=draft)
 
 
 def earshot(board: Board, source: str, rules: PathLike | None = None) -> BaseGeometry:
-    """The part of the table where the unit `source` is heard: empty if it is silent, or with no sound."""
-    return on_table(earshots(RulesContext(board, named_rules(rules)), [board.unit(source)])[0], board.size)
+    """The part of the table where a unit or a group is heard: empty if it is silent, or with no sound."""
+    context = RulesContext(_board(board), _rules(rules))
+    heard = [on_table(earshots(context, [unit])[0], board.size) for unit in _units(board, source, "source")]
+    return heard[0] if len(heard) == 1 else shapely.union_all(heard)
+
+
+def _board(board: object) -> Board:
+    if not isinstance(board, Board):
+        raise MapError(f"board: expected a map from deadground.load(), not {quoted(board)}")
+    return board
+
+
+def _path(path: object) -> PathLike:
+    if not isinstance(path, str | os.PathLike):
+        raise MapError(f"path: expected a file's name, not {quoted(path)}")
+    return path
+
+
+def _rules(rules: object) -> str | HouseRules | None:
+    if not isinstance(rules, str | os.PathLike | None):
+        raise MapError(f"rules: expected a rule set's id or a file's name, not {quoted(rules)}")
+    return named_rules(rules)
+
+
+def _units(board: Board, named: object, role: str) -> list[Unit]:
+    """A `Unit` itself is taken as it is, where it stands."""
+    if isinstance(named, Unit):
+        return [named]
+    if not isinstance(named, str):
+        raise MapError(f"{role}: expected a unit's id, not {quoted(named)}")
+    return board.units_named(named)
 
 
 def _stand_in(target_type: TargetType | None) -> Unit:

@@ -7,10 +7,10 @@ import pytest
 import shapely
 import shapely.affinity
 
+from deadground.sight.casting import cast
 from deadground.sight.crossings import Rays
 from deadground.sight.edges import Edges, Viewpoint
 from deadground.sight.outlines import trace
-from deadground.sight.profile import cast
 from deadground.sight.strips import Strips
 from tests.boards import box
 

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import warnings
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
@@ -94,7 +95,7 @@ class Board(Record):
                 raise MapError(f"{place}: {quoted(name)} has too many models (the limit is {MAX_GROUP})")
         return self
 
-    @property
+    @cached_property
     def scale(self) -> Scale:
         return Scale(self.metres_per_inch, self.length_unit)
 
@@ -124,7 +125,7 @@ class Board(Record):
         return self.units.find(thing_id) or self.terrain.find(thing_id)
 
     def unit(self, unit_id: str) -> Unit:
-        if (unit := self.units.find(unit_id)) is None:
+        if not isinstance(unit_id, str) or (unit := self.units.find(unit_id)) is None:
             raise MapError(f"no unit {quoted(unit_id)}{suggestion(str(unit_id), self.units.places)}")
         return unit
 
@@ -187,9 +188,14 @@ class Board(Record):
     def _nameless_zones(self) -> Counter[str | None]:
         return Counter(piece.side for piece in self.terrain if piece.is_zone and not piece.name)
 
-    def replacing(self, things: Iterable[Thing]) -> Self:
+    def replacing(self, things: Iterable[Thing] | Thing) -> Self:
         """The map with these in place of the things that have their ids."""
-        things = list(things)
+        things = _listed(things)
+        for thing in things:
+            if not (self.units if isinstance(thing, Unit) else self.terrain).find(thing.id):
+                warnings.warn(
+                    f"nothing was replaced by {quoted(thing.id)}: the map has no such id", stacklevel=2
+                )
         return self.replace(
             terrain=self.terrain.replacing([thing for thing in things if isinstance(thing, Piece)]),
             units=self.units.replacing([thing for thing in things if isinstance(thing, Unit)]),
@@ -212,7 +218,7 @@ class Board(Record):
         return self.replace(**changes, checks=self.checks.renaming(old, new))
 
     def without(self, ids: Collection[str]) -> Self:
-        gone = set(ids)
+        gone = {ids} if isinstance(ids, str) else set(ids)
         changes = {}
         for field in _LISTS:
             kept = tuple(thing for thing in getattr(self, field) if thing.id not in gone)
@@ -248,11 +254,18 @@ class Board(Record):
                 *(self.named_ids if are_new else ()),
             ]
         )
-        added = [thing.replace(id=names.claim(thing.id)) for thing in things]
+        added = [thing.replace(id=names.claim(thing.id)) for thing in _listed(things)]
         pieces = tuple(thing for thing in added if isinstance(thing, Piece))
         units = tuple(thing for thing in added if isinstance(thing, Unit))
         board = self.replace(terrain=self.terrain.adding(pieces), units=self.units.adding(units))
         return board, [thing.id for thing in added]
+
+
+def _listed(things: Iterable[Thing] | Thing) -> list[Thing]:
+    listed = [things] if isinstance(things, Record) or not isinstance(things, Iterable) else list(things)
+    if wrong := [thing for thing in listed if not isinstance(thing, Piece | Unit)]:
+        raise MapError(f"expected units or pieces of terrain, not {quoted(wrong[0])}")
+    return listed
 
 
 class IdMaker:

@@ -18,6 +18,8 @@ from deadground.model.records import Point, Ring
 # Left, top, right and bottom.
 Bounds = tuple[float, float, float, float]
 
+_EDGES_AT_ONCE = 64
+
 
 def bounds_around(points: Iterable[Point]) -> Bounds:
     xs, ys = zip(*points, strict=True)
@@ -80,6 +82,21 @@ def prepared(shape: BaseGeometry) -> BaseGeometry:
     own = copy(shape)
     shapely.prepare(own)
     return own
+
+
+def crosses_itself_more(ring: Floats, times: int) -> bool:
+    """Whether a closed outline does, without counting much further than that."""
+    if len(ring) * (len(ring) - 3) <= 2 * times or shapely.is_simple(shapely.linearrings(ring)):
+        return False
+    edges = np.asarray(shapely.linestrings(np.stack([ring, np.roll(ring, -1, axis=0)], axis=1)))
+    tree, found = shapely.STRtree(edges), 0
+    for first in range(0, len(edges), _EDGES_AT_ONCE):
+        one, other = tree.query(edges[first : first + _EDGES_AT_ONCE], "intersects")
+        # Each pair once, and not neighbours.
+        found += int(np.count_nonzero(other > one + first + 1))
+        if found - 1 > times:
+            return True
+    return False
 
 
 def area_within(points: Ring | Floats, holes: Sequence[Ring | Floats] = ()) -> BaseGeometry:

@@ -1,6 +1,7 @@
 """The base of every value in a map file, and the field types they share."""
 
 import re
+import warnings
 from collections.abc import Callable, Sequence
 from functools import cache
 from operator import itemgetter
@@ -19,7 +20,7 @@ from pydantic_core import ErrorDetails
 
 from deadground.errors import MapError
 from deadground.limits import MAX_COORDINATE, MAX_HEIGHT, MAX_TEXT
-from deadground.text.words import choose, quoted
+from deadground.text.words import choose, quoted, suggestion
 
 
 def _whole(value: object) -> object:
@@ -101,6 +102,10 @@ class Record(BaseModel):
         copy.forget()
         return copy
 
+    def but(self, **changes: Any) -> Self:
+        """The first release's name for `replace`."""
+        return self.replace(**changes)
+
     def forget(self) -> None:
         """Free its cached properties."""
         for cached in set(self.__dict__).difference(type(self).model_fields):
@@ -109,6 +114,8 @@ class Record(BaseModel):
     def checked(self, **changes: Any) -> Self:
         """A copy with some fields changed, checked as a file's would be."""
         known = {name: getattr(self, name) for name in type(self).model_fields}
+        for name in changes.keys() - known.keys() - set(self.model_extra or ()):
+            warnings.warn(f"the field {quoted(name)} has no effect{suggestion(name, known)}", stacklevel=2)
         return self.read({**known, **(self.model_extra or {}), **changes})
 
 

@@ -1,23 +1,33 @@
 """Pieces of terrain."""
 
 import difflib
+import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import chain, compress
+from itertools import chain, compress, repeat
 from typing import Annotated, Any, Self
 
 import numpy as np
 import shapely
-from pydantic import Field, InstanceOf, ValidationInfo, field_validator
+from pydantic import Field, InstanceOf, ValidationInfo, field_validator, model_validator
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats
 from deadground.errors import MapError
-from deadground.limits import MAX_LEVEL, TOLERANCE
-from deadground.model.geometry import Bounds, area_within, as_ring, polygons_of, without_repeats
+from deadground.limits import MAX_LEVEL, MAX_SELF_CROSSINGS, TOLERANCE
+from deadground.model.geometry import (
+    Bounds,
+    area_within,
+    as_ring,
+    crosses_itself_more,
+    polygons_of,
+    without_repeats,
+)
 from deadground.model.records import Flag, Height, Id, Length, Record, Ring, Text, Whole
 from deadground.model.terrain_types import TERRAIN_TYPES, TerrainType
 from deadground.text.words import choose, same_word
+
+_ALWAYS_FEW_CROSSINGS = math.isqrt(2 * MAX_SELF_CROSSINGS)
 
 
 def _type_of(kind: str, own: TerrainType | None) -> TerrainType:
@@ -67,6 +77,16 @@ class Piece(Record):
     @classmethod
     def _tidy_holes(cls, holes: tuple[Ring, ...]) -> tuple[Ring, ...]:
         return tuple(without_repeats(hole, closed=True) for hole in holes)
+
+    @model_validator(mode="after")
+    def _is_no_scribble(self) -> Self:
+        """Repairing an outline takes a time that grows with its crossings."""
+        if (self.holes or len(self.points) > _ALWAYS_FEW_CROSSINGS) and not self.is_line:
+            for name, ring in zip(chain(["points"], repeat("holes")), self.arrays, strict=False):
+                if crosses_itself_more(ring, MAX_SELF_CROSSINGS):
+                    limit = f"the limit is {MAX_SELF_CROSSINGS:,} times"
+                    raise MapError(f"{name}: the outline crosses itself too often ({limit})")
+        return self
 
     @property
     def type(self) -> TerrainType:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -17,7 +17,6 @@ from pydantic import (
 )
 
 from deadground.arrays import Floats
-from deadground.caching import cached_property
 from deadground.model.bases import Base, outline_of
 from deadground.model.pictures import checked_picture
 from deadground.model.records import (

@@ -8,7 +8,9 @@ from deadground.arrays import NO_INDICES, Floats, Ints, Values, indices_of
 from deadground.model.board import Board
 from deadground.model.changes import MapChange
 from deadground.model.units import Unit
-from deadground.rules.facts.ends import End, Sightlines, along_line
+from deadground.rules.facts.ends import End, Footings, Sightlines, along_line
+from deadground.rules.facts.measure import base_reach
+from deadground.rules.facts.selective import without_ignored
 from deadground.rules.facts.spans import Spans
 from deadground.rules.facts.targets import BatchCache, Targets
 from deadground.rules.parameters import Value
@@ -51,6 +53,7 @@ class RulesContext:
         relief, sound = self.parts.get("relief"), self.parts.get("sound")
         self.relief = relief if isinstance(relief, Relief) else Relief(board, self.terrain_index)
         self.sound = sound if isinstance(sound, Sound) else None
+        self.is_any_part = "ends" in self.parts
         self.reported = tuple(name for part in self.parts.values() for name in part.reports)
         self.concluding = [part for part in self.parts.values() if type(part).conclude is not Part.conclude]
 
@@ -75,23 +78,38 @@ class RulesContext:
         return RulesContext(self.board, swapped, checkpoint=self._checkpoint, batches=self.batches)
 
     def lines(
-        self, profile: Profile, near: Unit, far: Unit | Targets, *, reverse: bool = False
+        self,
+        profile: Profile,
+        near: Unit,
+        far: Unit | Targets,
+        *,
+        reverse: bool = False,
+        footings: tuple[Footings | None, Footings | None] = (None, None),
     ) -> Sightlines:
-        """The near unit observes, unless `reverse`."""
+        """The near unit observes, unless `reverse`. `footings` has the near end's, then the far end's."""
         if self._checkpoint:
             self._checkpoint()
-        spans, height = Spans(self.board, self.terrain_index, profile), self.relief.height
+        counting = without_ignored(
+            profile, self.terrain_index.table, *((far, near) if reverse else (near, far))
+        )
+        spans, height = Spans(self.board, self.terrain_index, counting), self.relief.height
         return Sightlines(
-            End(spans, near, height, is_near=True), End(spans, far, height, is_near=False), reverse=reverse
+            End(spans, near, height, is_near=True, footings=footings[0]),
+            End(spans, far, height, is_near=False, footings=footings[1]),
+            reverse=reverse,
+            whole=profile,
         )
 
-    def tests(self, lines: Sightlines) -> dict[Failure, Interval]:
+    def tests(self, lines: Sightlines, parts: Iterable[Part] | None = None) -> dict[Failure, Interval]:
         """Each test that can fail on these lines, in the order of their reasons."""
         found: dict[Failure, Interval] = dict.fromkeys(FAILURES, ALWAYS)
-        for part in self.parts.values():
+        for part in self.parts.values() if parts is None else parts:
             for failure, passing in part.tests(lines).items():
                 found[failure] &= passing
         return {failure: passing for failure, passing in found.items() if passing is not ALWAYS}
+
+    def parts_in(self, *slots: str) -> list[Part]:
+        return [self.parts[slot] for slot in slots if slot in self.parts]
 
     def report(self, lines: Sightlines, parts: Iterable[Part] | None = None) -> dict[str, Values]:
         fields: dict[str, Values] = {}
@@ -99,8 +117,16 @@ class RulesContext:
             fields |= part.report(lines, fields)
         return fields
 
-    def reach(self, observer: Unit) -> float:
-        return min((part.reach(observer) for part in self.parts.values()), default=np.inf)
+    def reach(self, observer: Unit, target: Unit | None = None) -> float:
+        """A distance between centres beyond which it sees nothing. The target defaults to the stand-in."""
+        limit = min((part.reach(observer) for part in self.parts.values()), default=np.inf)
+        return limit + self.allowance(observer, target)
+
+    def allowance(self, one: Unit, other: Unit | None) -> float:
+        """The most by which the measured distance falls short of that between centres."""
+        if "measure" not in self.parts:
+            return 0
+        return base_reach(one) + base_reach(other or self.board.checks.stand_in_unit)
 
     def cutter(self, far: Unit, also: tuple[Ints, Floats] | None = None) -> Cutter:
         """Ends spans at each of the parts' margins for `far`, and at the (ray, distance) places in `also`."""

@@ -25,7 +25,8 @@ def heard_strips(context: RulesContext, sources: Sequence[Unit], *, draft: bool)
     if not sound or not any(carries):
         return [Strips.none(np.zeros(1))] * len(sources)
     loudest, listener = max(carries), ground_point()
-    viewpoint = context.terrain_index.surroundings(origin, loudest, ON_SOUND)
+    reach = loudest + context.allowance(sources[0], listener)
+    viewpoint = context.terrain_index.surroundings(origin, reach, ON_SOUND)
 
     def judge(rays: Rays) -> dict[int, Strips]:
         profile = cast(viewpoint, rays)
@@ -35,7 +36,7 @@ def heard_strips(context: RulesContext, sources: Sequence[Unit], *, draft: bool)
     found = sweep(
         viewpoint,
         context.board.size,
-        loudest,
+        reach,
         judge,
         main=carries.index(loudest),
         draft=draft,

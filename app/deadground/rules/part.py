@@ -50,11 +50,14 @@ class JudgedLine:
     span: int
     observer: Unit
     target: Unit
-    distance: float
+    length: float
+    distance: float  # as the rules measure it
     bearing: float
     failed: tuple[Failure, ...]
     blocker: Blocker | None
     fields: dict[str, Any]
+    # Under any-part ends, the line between other points of the bases that gives sight where this does not.
+    proof: "JudgedLine | None" = None
 
     @property
     def seen(self) -> bool:

@@ -12,10 +12,11 @@ from deadground.rules.context import RulesContext
 from deadground.rules.facts import obstacles
 from deadground.rules.facts.barriers import barriers_on
 from deadground.rules.facts.ends import Sightlines
+from deadground.rules.fans import stages_on
 from deadground.rules.part import FAILURES, Failure
 from deadground.rules.queries import deciding_line, judge
+from deadground.rules.terrain_index import height_of
 from deadground.rules.verdict import Verdict
-from deadground.rules.views import stages_on
 from deadground.sight import Rays, Strips, cast
 
 
@@ -81,30 +82,26 @@ def section(context: RulesContext, observer: Unit, target: Unit) -> Section:
 
 
 def _standing(lines: Sightlines) -> list[Standing]:
-    spans, profile, pieces = lines.spans, lines.profile, lines.board.terrain
-    found: dict[tuple[int, float], Standing] = {}
-
-    def add(piece: int, span: int, top: float, slope: float = 0) -> None:
-        start, end, base = float(profile.start[span]), float(profile.end[span]), float(spans.ground[span])
-        here = Standing(pieces[piece], start, end, base, top, top + slope * (end - start))
-        before = found.get((piece, start))
-        if before and before.base == base:
-            del found[piece, start]
-            here = before._replace(end=end, end_top=here.end_top)
-        found[piece, end] = here
-
-    for piece, span, _ in zip(*spans.cells(Effect.CLOSE | Effect.BUILDING), strict=True):
-        add(piece, span, float(spans.ground[span] + spans.terrain_index.table.height[piece]))
-    smoke = obstacles.smoke(lines)
-    for index, slope in enumerate(() if smoke.slope is None else smoke.slope.tolist()):
-        add(smoke.piece[index], smoke.span[index], float(smoke.top[index]), slope)
-    crossed = barriers_on(lines)
-    columns = (column.tolist() for column in (crossed.piece, crossed.at, crossed.height, crossed.top))
-    thin = [
-        Standing(pieces[piece], at, at, top - height, top, top)
-        for piece, at, height, top in zip(*columns, strict=True)
-    ]
-    return [*found.values(), *thin]
+    spans, pieces = lines.spans, lines.board.terrain
+    areas = spans.passages(Effect.CLOSE | Effect.BUILDING | Effect.IN_OUT).split(spans.level_runs)[1]
+    crossed, found = barriers_on(lines), []
+    for group in (
+        obstacles.standing(lines, areas),
+        obstacles.smoke(lines),
+        obstacles.thin(crossed, crossed.span),
+    ):
+        slope = np.zeros(len(group.top)) if group.slope is None else group.slope
+        columns = group.spans.piece, group.start, group.end, group.top, slope * (group.end - group.start)
+        for number, start, end, top, rise in zip(*(column.tolist() for column in columns), strict=True):
+            piece = pieces[number]
+            base = top - spans.table.height.item(number)
+            if piece.type.is_smoke:
+                base = float(spans.ground[lines.profile.start.searchsorted(start, "right") - 1])
+            elif piece.type.any_height:
+                base = round(base, 5)
+                top = base + height_of(piece, lines.parameters)
+            found.append(Standing(piece, start, end, base, top, top + rise))
+    return found
 
 
 def _unseen(context: RulesContext, observer: Unit, target: Unit, ray: Rays) -> list[Unseen]:

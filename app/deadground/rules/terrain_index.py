@@ -2,13 +2,18 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from functools import reduce
+from operator import or_
+from typing import Any
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Bools, Floats, Ints, indices_of
 from deadground.caching import cached_property
+from deadground.limits import TOLERANCE
 from deadground.model.changes import ListChange
 from deadground.model.records import Point
 from deadground.model.terrain import Piece, paths_of
@@ -18,7 +23,9 @@ from deadground.rules.parameters import RuleParameters
 from deadground.sight import Edges, Viewpoint
 
 ON_SIGHT = ~Effect.TRENCH
-ON_SOUND = Effect.CLOSE | Effect.SOUND_WALL
+ON_SOUND = Effect.CLOSE | Effect.SOUND_WALL | Effect.SOUND_TREES
+# The height of what blocks however high the line passes.
+ANY_HEIGHT = 1e9
 
 # Past this many edited pieces, it is as quick to start again.
 _MOST_PATCHED = 64
@@ -28,11 +35,19 @@ def height_of(piece: Piece, parameters: RuleParameters) -> float:
     """How far a piece stands above the ground; for smoke, at its upwind end."""
     if piece.height is not None:
         return piece.height
-    key = f"ground.height.{piece.kind}"
-    if piece.type.is_building and (piece.storeys is not None or key not in parameters.values):
+    terrain, key = piece.type, f"ground.height.{piece.kind}"
+    if terrain.is_building and (
+        piece.storeys is not None or (terrain.height is None and key not in parameters.values)
+    ):
         storeys = parameters["ground.storeys"] if piece.storeys is None else piece.storeys
         return storeys * parameters.contours("ground.storey")
-    return parameters.contours(key) if key in parameters.values else 0
+    return parameters.contours(key) if key in parameters.values else parameters.metres(terrain.height)
+
+
+def metres_per_model_mm(parameters: RuleParameters) -> float:
+    """Small scales exaggerate heights, by `ground.model_contour`. Larger models are to the table's scale."""
+    exaggerated = parameters["ground.contour"] / parameters["ground.model_contour"]
+    return min(exaggerated, parameters.scale.metres_per("centimetres") / 10)
 
 
 def end_height_of(smoke: Piece, parameters: RuleParameters) -> float:
@@ -46,33 +61,49 @@ class PieceTable:
         self._pieces, self._parameters = pieces, parameters
         types = {piece.kind: piece.type for piece in pieces}
         code_of = {kind: code for code, kind in enumerate(types)}
-        self._types = list(types.values())
-        self._code = np.array([code_of[piece.kind] for piece in pieces], np.intp)
+        self.types = list(types.values())
+        self.code = np.array([code_of[piece.kind] for piece in pieces], np.intp)
+        self._effects = [one.effects for one in self.types]
+        if parameters.word("foliage.use") == "in-out":
+            self._effects = [each | Effect.IN_OUT if Effect.CLOSE in each else each for each in self._effects]
+        self._all_effects = reduce(or_, self._effects, Effect(0))
         self._masks: dict[Effect, Bools] = {}
 
     def _by_type(self, values: list[bool] | list[int], dtype: type) -> np.ndarray:
-        return np.array(values, dtype)[self._code]
+        return np.array(values, dtype)[self.code]
 
     def having(self, effects: Effect) -> Bools:
         """Which pieces have any of these effects."""
         if effects not in self._masks:
-            self._masks[effects] = self._by_type([bool(one.effects & effects) for one in self._types], bool)
+            self._masks[effects] = self._by_type([bool(each & effects) for each in self._effects], bool)
         return self._masks[effects]
 
     def has(self, effects: Effect) -> bool:
-        return any(one.effects & effects for one in self._types)
+        return bool(self._all_effects & effects)
 
     @cached_property
     def is_area(self) -> Bools:
-        return self._by_type([not one.is_line for one in self._types], bool)
+        return self._by_type([not one.is_line for one in self.types], bool)
 
     @cached_property
     def is_soft(self) -> Bools:
-        return self._by_type([one.soft for one in self._types], bool)
+        return self._by_type([one.soft for one in self.types], bool)
 
     @cached_property
     def height(self) -> Floats:
-        return np.array([height_of(piece, self._parameters) for piece in self._pieces], float)
+        heights = np.array([height_of(piece, self._parameters) for piece in self._pieces], float)
+        return np.where(self._by_type([one.any_height for one in self.types], bool), ANY_HEIGHT, heights)
+
+    @cached_property
+    def link(self) -> Ints:
+        """The number of the first piece that shares each one's `link`: its own, if it has none."""
+        firsts: dict[str, int] = {}
+        numbered = enumerate(self._pieces)
+        return np.array([firsts.setdefault(one.link, n) if one.link else n for n, one in numbered], np.intp)
+
+    @cached_property
+    def is_seen_out_wholly(self) -> Bools:
+        return self._by_type([one.see_out == "wholly" for one in self.types], bool)
 
     @cached_property
     def _contours_by_rank(self) -> list[int]:
@@ -102,13 +133,13 @@ class PieceTable:
     @cached_property
     def close_by_rank(self) -> list[TerrainType | None]:
         """None, then the map's kinds of close terrain. Where they overlap, the last counts."""
-        close = (one for one in self._types if one.is_close)
+        close = (one for one in self.types if one.is_close)
         return [None, *sorted(close, key=lambda one: (one.precedence, one.kind))]
 
     @cached_property
     def close_rank(self) -> Ints:
         """Each piece's place in `close_by_rank`."""
-        ranks = [self.close_by_rank.index(one) if one.is_close else 0 for one in self._types]
+        ranks = [self.close_by_rank.index(one) if one.is_close else 0 for one in self.types]
         return self._by_type(ranks, np.intp)
 
 
@@ -123,6 +154,9 @@ class TerrainIndex:
         self.contour = parameters["ground.contour"]
         self.table = table or PieceTable(pieces, parameters)
         self._edges: dict[Effect, Edges] = {}
+        # Filled by `any_part.footings`.
+        self.footings: dict[Hashable, Any] = {}
+        self._linked: dict[int, BaseGeometry] = {}
         self._viewpoint: Viewpoint | None = None
         self._smoke: dict[float | None, Floats] = {}
 
@@ -142,7 +176,7 @@ class TerrainIndex:
             index._edges[effects] = edges.edited(change.sources, paths, index.table.is_area)
         return index
 
-    def _edges_of(self, effects: Effect) -> Edges:
+    def edges(self, effects: Effect = ON_SIGHT) -> Edges:
         if effects not in self._edges:
             numbers = indices_of(self.table.having(effects)).tolist()
             paths = paths_of([self.pieces[number] for number in numbers])
@@ -153,12 +187,12 @@ class TerrainIndex:
         """The last one is kept, since a unit's fan and its verdicts start from the same place."""
         viewpoint = self._viewpoint
         if viewpoint is None or viewpoint.origin != origin:
-            viewpoint = self._viewpoint = Viewpoint(self._edges_of(ON_SIGHT), origin)
+            viewpoint = self._viewpoint = Viewpoint(self.edges(), origin)
         return viewpoint
 
     def surroundings(self, origin: Point, reach: float, effects: Effect = ON_SIGHT) -> Viewpoint:
         """A viewpoint for rays no longer than `reach`."""
-        return Viewpoint(self._edges_of(effects).around(origin, reach), origin)
+        return Viewpoint(self.edges(effects).around(origin, reach), origin)
 
     def smoke_planes(self, wind: float | None) -> Floats:
         """By piece, a, b and c such that smoke at (x, y) stands `a + b * x + c * y` above the ground."""
@@ -177,6 +211,22 @@ class TerrainIndex:
         downwind = np.concatenate(smoke.paths) @ (x, y)
         slope = (high - low) / np.ptp(downwind)
         return low - slope * downwind.min(), slope * x, slope * y
+
+    @cached_property
+    def shapes(self) -> shapely.STRtree:
+        """Each piece's shape if it bears on sight, for questions about bases."""
+        counts = self.table.having(ON_SIGHT).tolist()
+        shapes = [one.shape if is_in else None for one, is_in in zip(self.pieces, counts, strict=True)]
+        return shapely.STRtree(np.array(shapes, object))
+
+    def linked_area(self, link: int) -> BaseGeometry:
+        """All the in-out terrain that counts as one with that piece."""
+        if link not in self._linked:
+            linked = (self.table.link == link) & self.table.having(Effect.IN_OUT)
+            self._linked[link] = shapely.union_all(self.shapes.geometries[linked]).buffer(
+                TOLERANCE, quad_segs=1
+            )
+        return self._linked[link]
 
     @cached_property
     def trenches(self) -> shapely.MultiLineString:

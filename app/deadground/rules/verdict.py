@@ -51,6 +51,11 @@ class Verdict:
     evasion_bonus: int | None = None
     to_hit: int | None = None
 
+    line: list[list[float]] | None = None
+    fully_visible: bool | None = None
+    models: int | None = None
+    models_seen: int | None = None
+    _brief: str = field(default="", repr=False, compare=False)
     # For each step, the failure that it explains.
     _causes: Sequence[str | None] = field(default=(), repr=False, compare=False)
     _reported: tuple[str, ...] = field(default=(), repr=False)
@@ -70,12 +75,31 @@ def made_verdict(reported: dict[str, Any], **common: Any) -> Verdict:
 
 
 def headline(verdict: Verdict) -> str:
-    """A few words, such as "Seen, hull-down" or "Not seen: dead ground, but heard"."""
+    """A few words, such as "Seen, hull-down", "6 of 10 visible" or "Not seen: dead ground, but heard"."""
     if verdict.seen:
+        seen = f"{verdict.models_seen} of {verdict.models} visible" if (verdict.models or 0) > 1 else "Seen"
         cover = {"cover": "in cover", "open": "in the open"}.get(verdict.cover or "", verdict.cover)
-        return f"Seen, {cover}" if cover else "Seen"
+        if verdict.fully_visible is False and seen == "Seen" and verdict.cover == "cover":
+            return "Partly visible, so in cover"
+        return f"{seen}, {cover}" if cover and seen == "Seen" else seen
     also = ", but heard" if verdict.heard else ", but spotted" if verdict.state == "spotted" else ""
     return f"Not seen: {REASON_WORDS[verdict.reason]}{also}"
+
+
+def in_brief(verdict: Verdict) -> str:
+    """The answer as a player would say it, such as "No. The barn hides the T-34." It needs the steps."""
+    if verdict.seen and (verdict.models or 0) > 1:
+        return (
+            f"Yes, {verdict.models_seen} of {verdict.models} visible. {verdict._brief.removeprefix('Yes. ')}"
+        )
+    return verdict._brief
+
+
+def deciding_first(verdict: Verdict) -> list[str]:
+    """The steps, starting with those that decide it: its reason, or the exceptions that let it be seen."""
+    decides = "exception" if verdict.seen else verdict.reason
+    steps = zip(verdict.steps, verdict._causes, strict=False)
+    return [step for step, _ in sorted(steps, key=lambda each: each[1] != decides)]
 
 
 def why(verdict: Verdict, cause: str | None = None) -> str:

@@ -1,174 +1,26 @@
-"""What one unit sees of the whole table: a fan of rays, judged by the same rules as a single look."""
+"""The `View` that scripts get: what a unit or a group sees, as shapes."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
-from deadground.arrays import NO_INDICES, Bools, Floats, Ints, every, indices_of, pick, some
+from deadground.arrays import Bools
 from deadground.caching import cached_property
+from deadground.errors import MapError
 from deadground.limits import MAX_COORDINATE
-from deadground.model.geometry import polygons_of
+from deadground.model.geometry import polygons_of, prepared
 from deadground.model.units import Unit
+from deadground.rules.any_part.views import seen_regions
 from deadground.rules.context import RulesContext
-from deadground.rules.facts.ends import Sightlines
-from deadground.rules.part import FAILURES, Failure, Guide, Part
-from deadground.rules.queries import sees
+from deadground.rules.fans import Fan
+from deadground.rules.part import FAILURES
+from deadground.rules.queries import sees_exactly
 from deadground.sight import (
-    ALWAYS,
-    Edges,
-    Rays,
     Region,
-    Strips,
-    Viewpoint,
-    cast,
-    meet,
-    only,
-    sweep,
-    to_table_edge,
-    trace,
 )
-
-Key = TypeVar("Key")
-
-
-class Band(NamedTuple):
-    """Seen ground on which one reported field has one value."""
-
-    value: Any
-    strips: Strips
-
-
-class Fan:
-    """Where `far` would pass each test when looked at by `near`, or with `reverse`, when looking at it."""
-
-    def __init__(
-        self, context: RulesContext, near: Unit, far: Unit, *, draft: bool, reverse: bool = False
-    ) -> None:
-        self.context, self.near, self.far = context, near, far
-        self.draft, self.reverse = draft, reverse
-        self._viewpoint = context.terrain_index.viewpoint(near.at)
-
-    @cached_property
-    def guides(self) -> list[Guide]:
-        if self.reverse:
-            return []
-        return [guide for part in self.context.parts.values() for guide in part.guides(self.near, self.far)]
-
-    def _sweep(self, judge: Callable[[Rays], dict[Key, Strips]], main: Key) -> dict[Key, Strips]:
-        arcs = [guide for guide in self.guides if guide.centre == self.near.at and guide.half_width < 180]
-        sharp_at = [guide.axis + side * guide.half_width for guide in arcs for side in (-1, 1)]
-        reach = self.context.reach(self.far if self.reverse else self.near)
-        return sweep(
-            self._viewpoint,
-            self.context.board.size,
-            reach,
-            judge,
-            main=main,
-            draft=self.draft,
-            sharp_at=sharp_at,
-        )
-
-    def _lines(self, rays: Rays, also_cut: tuple[Ints, Floats] | None = None) -> Sightlines:
-        profile = cast(self._viewpoint, rays, self.context.cutter(self.far, also_cut))
-        return self.context.lines(profile, self.near, self.far, reverse=self.reverse)
-
-    @cached_property
-    def _stages(self) -> dict[Failure, Strips]:
-        return self._sweep(self._stages_on, FAILURES[-1])
-
-    def _stages_on(self, rays: Rays) -> dict[Failure, Strips]:
-        """Rays out of arc are not cast, unless only the terrain can say how much of them is in range."""
-        parts, faced = self.context.parts.values(), np.ones(len(rays), bool)
-        if not self.reverse and all(part.reaches_evenly(self.near) for part in parts):
-            for part in parts:
-                faced &= part.faces(self.near, np.degrees(rays.angle))
-        if every(faced) or not some(faced):
-            return stages_on(self.context, self._lines(rays))
-        index = indices_of(faced)
-        ahead = stages_on(self.context, self._lines(Rays(rays.angle[index], rays.reach[index])))
-        spread = {
-            id(strips): replace(strips, angle=rays.angle, ray=index[strips.ray]) for strips in ahead.values()
-        }
-        return {failure: spread[id(strips)] for failure, strips in ahead.items()} | {
-            "range": Strips.whole(rays)
-        }
-
-    def passing(self, failure: Failure = FAILURES[-1]) -> Strips:
-        """The ground that passes this test and all before it: by default, the seen ground."""
-        return self._stages[failure]
-
-    def failing(self, first: Failure, last: Failure | None = None) -> Strips:
-        """The ground whose reason is from `first` to `last`. Nothing is cast out of range."""
-        return self.passing(FAILURES[max(FAILURES.index(first) - 1, 0)]).less(self.passing(last or first))
-
-    @cached_property
-    def plain_range(self) -> float:
-        """How far the unit sees where nothing, such as a flare, helps; infinite if that is off the table."""
-        strips = self.passing("range")
-        to_edge = to_table_edge(self.near.at, self.context.board.size, strips.angle)
-        first, from_origin = np.zeros(len(to_edge)), indices_of(strips.low == 0)
-        first[strips.ray[from_origin]] = strips.high[from_origin]
-        return float(first[first < to_edge - 1e-3].min(initial=np.inf))
-
-    def outline(self, strips: Strips) -> Region:
-        return trace([strips], self.near.at)[0]
-
-    def bands(self, field: str, parts: Iterable[Part]) -> list[Band]:
-        """The seen ground by the value of a field that these parts report of the far unit."""
-        chosen = list(parts)
-
-        def outward(lines: Sightlines) -> Sightlines:
-            return Sightlines(lines.near, lines.far) if self.reverse else lines
-
-        def judge(rays: Rays) -> dict[Any, Strips]:
-            lines = self._lines(rays, _breaks(outward(self._lines(rays)), chosen))
-            seen = ALWAYS
-            for passing in self.context.tests(lines).values():
-                seen &= passing
-            values = self.context.report(outward(lines), chosen)[field]
-            graded = {
-                (value,): Strips.of(lines.profile, seen & only(values == value))
-                for value in set(values.ravel().tolist())
-            }
-            return graded | {(): Strips.of(lines.profile, seen)}
-
-        found: dict[Any, Strips] = self._sweep(judge, ())
-        return [Band(key[0], found[key]) for key in sorted(found) if key and len(found[key].ray)]
-
-
-def stages_on(context: RulesContext, lines: Sightlines) -> dict[Failure, Strips]:
-    """For each test, the ground that passes it and all before it."""
-    tests, passing, rays = context.tests(lines), ALWAYS, lines.profile.rays
-    strips, stages = Strips.whole(rays), {}
-    for failure in FAILURES:
-        if failure in tests and not tests[failure].is_all_of(rays.reach):
-            passing &= tests[failure]
-            strips = Strips.of(lines.profile, passing)
-        stages[failure] = strips
-    return stages
-
-
-def _breaks(lines: Sightlines, parts: list[Part]) -> tuple[Ints, Floats]:
-    """Every (ray, distance) at which a field of these parts may change."""
-    profile, rays, places = lines.profile, [NO_INDICES], [np.zeros(0)]
-    for distance in (distance for part in parts for distance in part.breaks(lines)):
-        span = indices_of((distance > profile.start) & (distance < profile.end))
-        rays.append(profile.ray[span])
-        places.append(np.broadcast_to(pick(distance, span), len(span)))
-    polygons = [polygon for part in parts for area in part.areas(lines) for polygon in polygons_of(area)]
-    if polygons:
-        outlines = [shapely.get_coordinates(ring) for ring in shapely.get_rings(np.array(polygons))]
-        crossings = meet(
-            Viewpoint(Edges.of([(0, outlines)], np.zeros(1, bool)), profile.origin), profile.rays
-        )[0]
-        rays.append(crossings.ray)
-        places.append(crossings.at)
-    return np.concatenate(rays), np.concatenate(places)
 
 
 def on_table(region: Region, size: tuple[float, float]) -> BaseGeometry:
@@ -177,34 +29,50 @@ def on_table(region: Region, size: tuple[float, float]) -> BaseGeometry:
 
 
 class View:
-    """What a unit sees of the table. Get one from `deadground.view`."""
+    """What a unit or a group sees of the table. Get one from `deadground.view`."""
 
-    def __init__(self, fan: Fan) -> None:
-        self._fan = fan
-        self._seen = fan.passing()
+    def __init__(
+        self, context: RulesContext, observers: Sequence[Unit], target: Unit, *, draft: bool
+    ) -> None:
+        self._context, self._observers, self._target, self._draft = context, observers, target, draft
+        self._fans = [Fan(context, observer, target, draft=draft) for observer in observers]
+        self._strips = [] if context.is_any_part else [fan.passing() for fan in self._fans]
 
     def contains(self, xs: ArrayLike, ys: ArrayLike) -> Bools:
-        """Whether a target at each place is seen: just as `judged` says, or in a draft by the nearest ray."""
-        fan = self._fan
-        x, y = np.broadcast_arrays(np.asarray(xs, float), np.asarray(ys, float))
+        """Whether a target at each place is seen: just as `look` says, or in a draft by the nearest ray."""
+        try:
+            x, y = np.broadcast_arrays(np.asarray(xs, float), np.asarray(ys, float))
+        except (TypeError, ValueError):
+            raise MapError("expected xs and ys as numbers, or as lists of the same length") from None
         real = (np.abs(x) <= MAX_COORDINATE) & (np.abs(y) <= MAX_COORDINATE)
         seen = np.zeros(x.shape, bool)
-        if fan.draft:
-            dx, dy = x[real] - fan.near.at[0], y[real] - fan.near.at[1]
-            seen[real] = self._seen.hold(np.arctan2(dx, -dy), np.hypot(dx, dy))
-        else:
-            seen[real] = sees(fan.context, fan.near, fan.far, x[real], y[real])
+        if self._draft and self._context.is_any_part:
+            seen[real] = shapely.intersects_xy(prepared(self.seen), x[real], y[real])
+            return seen
+        for number, observer in enumerate(self._observers):
+            left = real & ~seen
+            if self._draft:
+                dx, dy = x[left] - observer.at[0], y[left] - observer.at[1]
+                seen[left] = self._strips[number].hold(np.arctan2(dx, -dy), np.hypot(dx, dy))
+            else:
+                seen[left] = sees_exactly(self._context, observer, self._target, x[left], y[left])
         return seen
 
     @cached_property
     def seen(self) -> BaseGeometry:
         """The part of the table where a target is seen."""
-        return self._shape(self._seen)
+        if self._context.is_any_part:
+            return self._joined(seen_regions(self._context, self._observers, self._target, draft=self._draft))
+        return self._joined(fan.outline(fan.passing()) for fan in self._fans)
 
     @cached_property
     def dead_ground(self) -> BaseGeometry:
         """The part of the table that lies in range and arc and is not seen."""
-        return self._shape(self._fan.failing("blind-spot", FAILURES[-1]))
+        if len(self._strips) == 1:
+            return self._joined(fan.outline(fan.failing("blind-spot", FAILURES[-1])) for fan in self._fans)
+        looked_at = self._joined(fan.outline(fan.passing("arc")) for fan in self._fans)
+        return shapely.MultiPolygon(polygons_of(looked_at - self.seen))
 
-    def _shape(self, strips: Strips) -> BaseGeometry:
-        return on_table(self._fan.outline(strips), self._fan.context.board.size)
+    def _joined(self, regions: Iterable[Region]) -> BaseGeometry:
+        shapes = [on_table(region, self._context.board.size) for region in regions]
+        return shapes[0] if len(shapes) == 1 else shapely.union_all(shapes)

@@ -16,11 +16,14 @@ by ray and outward: `ray`, `start` and `end` have shape (spans,), and `first` an
 >>> profile.passages.piece.tolist(), profile.passages.first.tolist()
 ([0], [2])
 
+`cast_fans` and `cast_segments` make one profile from many origins. Call any of them through `in_batches`,
+which bounds the memory that crowded terrain takes.
+
 **2. Judge.** A rule answers with an `Interval`: for each span, the distances at which a unit there passes.
 Its two arrays have shape (spans,), or shape () where one value holds for all. `Strips` is the ground that
 passes. Here sight reaches 4 m into the wood:
 
->>> in_wood = profile.marked(profile.passages.cells()[1])
+>>> in_wood = profile.held_by(profile.passages)
 >>> depth = LinearFunction(profile.sum_before(in_wood * 10.0) - in_wood * profile.start, rate=in_wood * 1.0)
 >>> strips = Strips.of(profile, depth.at_most(4))
 >>> strips.ray.tolist(), strips.high.round().tolist()
@@ -34,18 +37,19 @@ strips into a `Region`: closed rings, with `points` of shape (n, 2).
 50
 """
 
+from deadground.sight.batches import in_batches, require_modest
+from deadground.sight.casting import Cutter, cast, cast_fans, cast_segments
 from deadground.sight.crossings import Crossings, Rays, meet
 from deadground.sight.edges import Edges, Viewpoint
-from deadground.sight.fans import BATCH, sweep, to_table_edge
+from deadground.sight.fans import even_angles, sweep, to_table_edge
 from deadground.sight.intervals import ALWAYS, Interval, LinearFunction, beyond, either, only, within
 from deadground.sight.outlines import trace
-from deadground.sight.profile import Cutter, Passages, Profile, Runs, cast
+from deadground.sight.profile import Passages, Profile, Runs
 from deadground.sight.regions import NOWHERE, Region
 from deadground.sight.strips import Strips
 
 __all__ = [
     "ALWAYS",
-    "BATCH",
     "NOWHERE",
     "Crossings",
     "Cutter",
@@ -61,9 +65,14 @@ __all__ = [
     "Viewpoint",
     "beyond",
     "cast",
+    "cast_fans",
+    "cast_segments",
     "either",
+    "even_angles",
+    "in_batches",
     "meet",
     "only",
+    "require_modest",
     "sweep",
     "to_table_edge",
     "trace",

@@ -8,6 +8,7 @@ import numpy as np
 from deadground.arrays import NO_INDICES, Bools, Floats, Ints, Values, expand, indices_of, rows_of, stacked
 from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
+from deadground.sight.batches import require_modest
 from deadground.sight.edges import BUCKETS, Viewpoint, bucket_of, distance_from_origin, pseudo_angle_of
 
 # A lean beyond that of any edge, which sorts a crossing before or after all others at its distance.
@@ -16,7 +17,7 @@ OUTERMOST = 2.0
 
 @dataclass(frozen=True)
 class Rays:
-    """Rays in order of `angle`, a bearing in radians from -pi to pi. Each is `reach` long.
+    """Rays, each `reach` long. `angle` is a bearing in radians from -pi to pi, in order for any one origin.
 
     With a `tie_side` of 1 or -1, each ray ends exactly at a target, and counts as passing on that side of
     whatever it only grazes. With 0 it is one of a fan, where no single ray is worth that cost.
@@ -109,6 +110,7 @@ def _cross_fan(viewpoint: Viewpoint, rays: Rays) -> Crossings:
     first, count = _between(here, there, here, there, viewpoint.wraps[edge], len(rays))
     if not len(viewpoint.underfoot):
         count *= offset < rays.reach.max()
+    require_modest(int(count.sum()), len(rays))
     owner, ray = expand(first, count)
     ray[ray >= len(rays)] -= len(rays)
     sine = np.abs(rays.x[ray] * normal_x[owner] + rays.y[ray] * normal_y[owner])
@@ -169,7 +171,9 @@ def _candidates(viewpoint: Viewpoint, rays: Rays) -> tuple[Ints, Ints]:
         ((low[:-1] != high[1:]) | (low[1:] != high[:-1]) | viewpoint.wraps) & viewpoint.castable
     )
     ends = low[edge], low[1:][edge], high[edge], high[1:][edge]
-    owner, ray = expand(*_between(*ends, viewpoint.wraps[edge], len(rays)))
+    first, count = _between(*ends, viewpoint.wraps[edge], len(rays))
+    require_modest(int(count.sum()), len(rays))
+    owner, ray = expand(first, count)
     return edge[owner], ray % len(rays)
 
 

@@ -76,6 +76,11 @@ class Edges:
             return self
         return Edges(rows_at(self._vertices, expand(first[near], count[near])[1]), self.is_area)
 
+    def of_pieces(self, pieces: Ints) -> "Edges":
+        """Just these pieces, given in order."""
+        first, stop = self._vertices.piece.searchsorted([pieces, pieces + 1])
+        return Edges(rows_at(self._vertices, expand(first, stop - first)[1]), self.is_area)
+
     @cached_property
     def _boxes(self) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats]:
         """Each piece's first vertex, its count of them, and its bounds."""

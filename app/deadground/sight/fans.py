@@ -8,6 +8,7 @@ import numpy as np
 
 from deadground.arrays import Floats, changes, indices_of
 from deadground.model.records import Point
+from deadground.sight.batches import in_batches
 from deadground.sight.crossings import Rays
 from deadground.sight.edges import Viewpoint, pseudo_angle_of
 from deadground.sight.outlines import jumps, wedge_widths
@@ -16,8 +17,6 @@ from deadground.sight.strips import Strips
 Key = TypeVar("Key")
 
 DRAFT_RAYS = 540
-# Rays are cast this many at a time, which bounds the memory that a crowded map takes.
-BATCH = 1024
 _SETTLED_RAYS = 2048
 _MOST_CORNERS = 2500
 _SPLITS = 3
@@ -45,13 +44,9 @@ def sweep(
     batches: list[tuple[Floats, Mapping[Key, Strips]]] = []
 
     def add(angles: Floats) -> dict[Key, Strips]:
-        angles = (angles + np.pi) % (2 * np.pi) - np.pi
-        angles.sort()
-        angles = angles[changes(angles)]
-        for first in range(0, len(angles), BATCH):
-            batch = angles[first : first + BATCH]
-            to_edge = to_table_edge(viewpoint.origin, size, batch)
-            batches.append((batch, judge(Rays(batch, np.minimum(to_edge, reach)))))
+        angles = _in_order(angles)
+        lengths = np.minimum(to_table_edge(viewpoint.origin, size, angles), reach)
+        batches.extend(in_batches(len(angles), lambda at: (angles[at], judge(Rays(angles[at], lengths[at])))))
         keys = dict.fromkeys(key for _, found in batches for key in found)
         return {
             key: Strips.interleaved([found.get(key) or Strips.none(batch) for batch, found in batches])
@@ -59,17 +54,27 @@ def sweep(
         }
 
     count = draft_rays if draft else _SETTLED_RAYS
-    # The odd phase keeps rays off the round bearings that grid-snapped edges run along.
-    even = (np.arange(count) + 0.381966) * (2 * np.pi / count)
-    x, y = viewpoint.origin
-    corners = [math.atan2(across - x, y - down) for across in (0, size[0]) for down in (0, size[1])]
-    found = add(np.concatenate((even, _astride(np.array([*corners, *map(math.radians, sharp_at)])))))
+    found = add(even_angles(viewpoint.origin, size, count, sharp_at))
     if draft:
         return found
     found = add(_astride(_corners_in_view(viewpoint, found[main], list(found.values()))))
     for _ in range(_SPLITS):
         found = add(_splitting_jumps(list(found.values())))
     return found
+
+
+def even_angles(origin: Point, size: Point, count: int, sharp_at: Iterable[float] = ()) -> Floats:
+    """`count` evenly spaced angles, and a pair astride each corner of the table and each bearing given."""
+    # The odd phase keeps rays off the round bearings that grid-snapped edges run along.
+    even = (np.arange(count) + 0.381966) * (2 * np.pi / count)
+    x, y = origin
+    corners = [math.atan2(across - x, y - down) for across in (0, size[0]) for down in (0, size[1])]
+    return _in_order(np.concatenate((even, _astride(np.array([*corners, *map(math.radians, sharp_at)])))))
+
+
+def _in_order(angles: Floats) -> Floats:
+    angles = np.sort((angles + np.pi) % (2 * np.pi) - np.pi)
+    return angles[changes(angles)]
 
 
 def _astride(angles: Floats) -> Floats:

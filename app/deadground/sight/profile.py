@@ -1,7 +1,7 @@
 """Rays cut into spans, along each of which nothing changes."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -12,24 +12,25 @@ from deadground.arrays import (
     Ints,
     Values,
     changes,
-    every,
     expand,
     indices_of,
+    pick,
     rows_of,
-    shifted,
-    stacked,
 )
 from deadground.caching import cached_property
-from deadground.limits import TOLERANCE
-from deadground.model.records import Point
-from deadground.sight.crossings import Crossings, Rays, meet
-from deadground.sight.edges import Viewpoint
+from deadground.sight.crossings import Rays
 
-# Gives further places to end a span, as (ray, distance), knowing what the rays cross.
-Cutter = Callable[[Crossings], tuple[Ints, Floats]]
+# Past this many cells for each span, a maximum over ranges is quicker by doubling than cell by cell.
+_DEEP = 8
 
-_PARALLEL = 1e-6
-_NEVER = 2**62
+
+class Runs(NamedTuple):
+    """Runs of like spans. By span: its run's `first` span, the span after its last, and its `number`."""
+
+    first: Ints
+    stop: Ints
+    number: Ints
+    bounds: Ints  # by run: its first span, and one more entry for the end
 
 
 class Passages(NamedTuple):
@@ -46,12 +47,14 @@ class Passages(NamedTuple):
         """Each span of each passage, as (passage, span)."""
         return expand(self.first, self.stop - self.first)
 
+    def run_counts(self, runs: Runs) -> Ints:
+        return runs.number[self.stop - 1] - runs.number[self.first] + 1
 
-class Runs(NamedTuple):
-    """For each span, the first and the past-the-last span of the run of like spans that it is in."""
-
-    first: Ints
-    stop: Ints
+    def split(self, runs: Runs) -> tuple[Ints, "Passages"]:
+        """The passages cut wherever a run ends, and which passage each part comes from."""
+        owner, run = expand(runs.number[self.first], self.run_counts(runs))
+        first = np.maximum(self.first[owner], runs.bounds[run])
+        return owner, Passages(self.piece[owner], first, np.minimum(self.stop[owner], runs.bounds[run + 1]))
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ class Profile:
     and, where the rays have a tie side, its last describes the target.
     """
 
-    origin: Point
+    origin: tuple[Values, Values]  # x and y: by ray, or one place for all
     rays: Rays
     ray: Ints
     start: Floats
@@ -96,16 +99,21 @@ class Profile:
         return probe
 
     def points(self, span: Ints, distance: Floats) -> tuple[Floats, Floats]:
-        ray = self.ray[span]
-        return self.origin[0] + self.rays.x[ray] * distance, self.origin[1] + self.rays.y[ray] * distance
+        ray, (x, y) = self.ray[span], self.origin
+        return pick(x, ray) + self.rays.x[ray] * distance, pick(y, ray) + self.rays.y[ray] * distance
 
-    def runs(self, values: Values) -> Runs:
-        changed = changes(values)
+    def at_origin(self, values: Values) -> Values:
+        """For each span, the value where its ray starts: a single value if all rays start in one place."""
+        return values[self.ray_first] if self.origin[0].ndim else np.asarray(values[0])
+
+    def runs(self, *values: Values) -> Runs:
+        """The runs along which none of these changes."""
+        changed = reduce(np.logical_or, (changes(each) for each in values if each.ndim))
         changed[self.first] = True
-        firsts = indices_of(changed)
-        stops = shifted(firsts, len(self))
+        bounds = np.append(indices_of(changed), len(self))
+        firsts, stops = bounds[:-1], bounds[1:]
         run = np.arange(len(firsts)).repeat(stops - firsts)
-        return Runs(firsts[run], stops[run])
+        return Runs(firsts[run], stops[run], run, bounds)
 
     def sum_before(self, values: Values, since: Ints | None = None) -> Floats:
         """For each span, the sum over the spans before it: on its ray, or from span `since`."""
@@ -125,6 +133,29 @@ class Profile:
         np.maximum.at(result, span, values)
         return result
 
+    def greatest_over(self, ranges: Passages, values: Values, otherwise: float) -> Values:
+        """For each span, the greatest of `otherwise` and the values of the ranges that hold it."""
+        length = ranges.stop - ranges.first
+        if length.sum() <= _DEEP * len(self):
+            owner, span = expand(ranges.first, length)
+            return self.greatest(span, values[owner], otherwise)
+        # Two blocks whose length is a power of two cover each range, and each block passes on to its halves.
+        power = np.frexp(length)[1] - 1
+        result = np.full(len(self), otherwise, values.dtype)
+        for level in range(power.max(), -1, -1):
+            size, fitting = 1 << level, indices_of(power == level)
+            result[size:] = np.maximum(result[size:], result[:-size])
+            np.maximum.at(result, ranges.first[fitting], values[fitting])
+            np.maximum.at(result, ranges.stop[fitting] - size, values[fitting])
+        return result
+
+    def held_by(self, ranges: Passages) -> Bools:
+        """Which spans lie in any of these ranges."""
+        if not len(ranges.first):
+            return np.zeros(len(self), bool)
+        opened, closed = (np.bincount(ends, minlength=len(self) + 1)[:-1] for ends in ranges[1:])
+        return np.asarray((opened - closed).cumsum() > 0)
+
     def marked(self, span: Ints) -> Bools:
         result = np.zeros(len(self), bool)
         result[span] = True
@@ -139,89 +170,3 @@ class Profile:
     @cached_property
     def _probe_keys(self) -> Floats:
         return np.asarray(self.ray * self.rays.stride + self.probe)
-
-
-def cast(viewpoint: Viewpoint, rays: Rays, cutter: Cutter | None = None) -> Profile:
-    crossings, at_target, tied = meet(viewpoint, rays)
-    passed = len(crossings.ray)
-    crossings = crossings.plus(at_target)
-    ray_parts, at_parts = [crossings.ray, np.arange(len(rays))], [crossings.at, np.zeros(len(rays)) - 1]
-    if cutter and len((cuts := cutter(crossings))[0]):
-        cut_ray, cut_at = cuts
-        inside = indices_of((cut_at > TOLERANCE) & (cut_at < rays.reach[cut_ray] - TOLERANCE))
-        ray_parts.append(cut_ray[inside])
-        at_parts.append(cut_at[inside])
-    ray, at = np.concatenate(ray_parts), np.concatenate(at_parts)
-
-    key = ray * rays.stride + at
-    order = key.argsort()
-    # Edges that coincide make one boundary, or rounding would open gaps between abutting areas.
-    starts, ordered = np.empty(len(order), bool), key[order]
-    starts[0] = True
-    np.greater(ordered[1:] - ordered[:-1], TOLERANCE, out=starts[1:])
-    all_apart = every(starts)
-    if rays.tie_side and not all_apart:
-        lean = np.concatenate([crossings.lean, np.zeros(len(ray) - len(crossings.ray))])
-        order = order[np.lexsort((lean[order], starts.cumsum()))]
-        corners = ~starts & (np.diff(lean[order], prepend=0) > _PARALLEL)
-        tied[ray[order[corners]]] = True
-        starts |= corners
-
-    span_of = np.empty(len(order), np.intp)
-    span_of[order] = np.arange(len(order)) if all_apart else starts.cumsum() - 1
-    opening = order if all_apart else order[starts]
-    crossed, first = span_of[: len(crossings.ray)], span_of[len(crossings.ray) :][: len(rays)]
-    last = shifted(first, len(opening)) - 1
-    span_ray, start = ray[opening], at[opening]
-    start[first] = 0
-    end = shifted(start, 0)
-    end[last] = rays.reach
-    sine = np.zeros(len(start))
-    np.maximum.at(sine, crossed, crossings.sine)
-
-    is_area = viewpoint.edges.is_area[crossings.piece]
-    lines = indices_of(~is_area)
-    outlines = ((crossings.piece[:passed] << 32) | crossed[:passed])[is_area[:passed]]
-    from_inside = ((viewpoint.holding[:, None] << 32) | first).ravel()
-    passages = _pair_up(np.concatenate((outlines, from_inside)), last[span_ray] + 1)
-    if len(at_target.ray):
-        passages = _holding_targets(passages, at_target.where(is_area[passed:]), last, len(start))
-    return Profile(
-        viewpoint.origin,
-        rays,
-        span_ray,
-        start,
-        end,
-        sine,
-        first,
-        last,
-        passages,
-        crossings.piece[lines],
-        crossed[lines],
-        tied,
-    )
-
-
-def _pair_up(crossings: Ints, ray_stop: Ints) -> Passages:
-    """Along a ray, the crossings of one outline go in and out by turns.
-
-    Each has its piece in the high 32 bits and its span in the low. `ray_stop` is by span.
-    """
-    crossings.sort()
-    span = crossings & 0xFFFFFFFF
-    end_of_ray = crossings - span + ray_stop[span]
-    position = np.arange(len(span))
-    position -= np.maximum.accumulate(position * changes(end_of_ray))
-    entry = indices_of(position & 1 == 0)
-    entering = crossings[entry]
-    leaving = np.minimum(shifted(crossings, _NEVER)[entry], end_of_ray[entry])
-    return Passages(entering >> 32, span[entry], leaving & 0xFFFFFFFF).where(leaving > entering)
-
-
-def _holding_targets(passages: Passages, outlines: Crossings, last: Ints, spans: int) -> Passages:
-    """A target on an outline is inside it, even where the ray arrives from outside."""
-    held = (passages.piece * (spans + 1)) + passages.stop
-    piece, stop = np.divmod(
-        np.setdiff1d(outlines.piece * (spans + 1) + last[outlines.ray] + 1, held), spans + 1
-    )
-    return stacked([passages, Passages(piece, stop - 1, stop)])

@@ -54,6 +54,11 @@ class Strips:
         low, high = np.concatenate([fan.low for fan in fans]), np.concatenate([fan.high for fan in fans])
         return Strips(angle[order], ray[by_ray], low[by_ray], high[by_ray])
 
+    def part(self, first: int, stop: int) -> "Strips":
+        """The strips of the rays from `first` up to `stop`, as a fan of their own."""
+        kept = slice(*self.ray.searchsorted([first, stop]))
+        return Strips(self.angle[first:stop], self.ray[kept] - first, self.low[kept], self.high[kept])
+
     def joined_up(self) -> "Strips":
         """With strips that meet made one, and hairlines dropped."""
         opens = np.empty(len(self.ray) + 1, bool)

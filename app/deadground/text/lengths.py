@@ -73,6 +73,19 @@ class Scale:
         unit = unit or self.unit
         return format_number(metres / self.metres_per(unit), places) + _SYMBOLS[unit]
 
+    def closely(self, metres: float) -> str:
+        """As `show`, but with two figures for what is less than an inch or a centimetre on the table."""
+        amount = abs(metres) / self.metres_per(self.unit)
+        is_small = self.unit != "metres" and 1e-4 < amount < 1
+        return self.show(metres, places=1 - math.floor(math.log10(amount)) if is_small else 1)
+
+    def aloud(self, metres: float) -> str:
+        """Such as "5 inches"."""
+        number = self.roughly(metres).removesuffix(_SYMBOLS[self.unit])
+        return (
+            f"{number} {self.unit if number != '1' else 'inch' if self.unit == 'inches' else self.unit[:-1]}"
+        )
+
     def roughly(self, metres: float, unit: LengthUnit | None = None) -> str:
         """As `show`, but a long distance in whole metres."""
         return self.show(metres, unit, 0 if metres >= 100 and (unit or self.unit) == "metres" else 1)

@@ -13,8 +13,8 @@ from deadground.analysis.sampling.survey import Survey
 from deadground.arrays import Bools, Floats, Ints
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
+from deadground.rules.judging import exact_lines
 from deadground.rules.parts.cover import Cover
-from deadground.rules.queries import exact_lines
 from deadground.text.words import capital, percent
 
 # Places on the grid; half as many again may lie in strips.

@@ -19,9 +19,9 @@ from deadground.model.terrain import Piece
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.earshots import earshots
+from deadground.rules.fans import Fan
 from deadground.rules.queries import hears, judge, sees
 from deadground.rules.verdict import why
-from deadground.rules.views import Fan
 from deadground.rules.wording.sound import silence
 from deadground.text.words import quoted
 

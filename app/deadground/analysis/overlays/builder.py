@@ -15,8 +15,8 @@ from deadground.model.board import Board
 from deadground.model.geometry import bearing_to
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
+from deadground.rules.fans import Fan
 from deadground.rules.part import Guide
-from deadground.rules.views import Fan
 
 _OUT_TO_RANGE = ("arc", "turret", "firing")
 

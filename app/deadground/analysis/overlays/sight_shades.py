@@ -13,8 +13,8 @@ from deadground.model.geometry import degrees_apart
 from deadground.model.records import Point
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
+from deadground.rules.fans import Fan
 from deadground.rules.part import FAILURES, Part
-from deadground.rules.views import Fan
 from deadground.sight import Region, Strips, trace
 
 _LABEL_SPOTS = 24

@@ -1,12 +1,15 @@
 """A quick look all round, for heat maps: evenly spaced rays, fewer the more observers there are."""
 
+from functools import reduce
+from operator import and_
+
 import numpy as np
 
 from deadground.analysis.sampling.samples import Samples
 from deadground.arrays import Bools, Floats
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
-from deadground.sight import ALWAYS, BATCH, Rays, Strips, cast, to_table_edge
+from deadground.sight import ALWAYS, Rays, Strips, cast, in_batches, to_table_edge
 
 _RAYS_IN_ALL = 48_000
 _FEWEST_RAYS, _MOST_RAYS = 96, 2048
@@ -30,15 +33,15 @@ class Spokes:
         self._wedge = 2 * np.pi / count
         self._angle = (np.arange(count) + (turn + 1) * _GOLDEN % 1) * self._wedge - np.pi
         self._to_edge = to_table_edge(observer.at, context.board.size, self._angle)
-        reach = np.minimum(self._to_edge, context.reach(observer))
-        viewpoint, cutter, batches = context.terrain_index.viewpoint(observer.at), context.cutter(target), []
-        for first in range(0, count, BATCH):
-            rays = Rays(self._angle[first : first + BATCH], reach[first : first + BATCH])
-            lines, passing = context.lines(cast(viewpoint, rays, cutter), observer, target), ALWAYS
-            for test in context.tests(lines).values():
-                passing &= test
-            batches.append(Strips.of(lines.profile, passing))
-        self.seen = Strips.interleaved(batches)
+        reach = np.minimum(self._to_edge, context.reach(observer, target))
+        viewpoint, cutter = context.terrain_index.viewpoint(observer.at), context.cutter(target)
+
+        def seen_on(batch: slice) -> Strips:
+            profile = cast(viewpoint, Rays(self._angle[batch], reach[batch]), cutter)
+            tests = context.tests(context.lines(profile, observer, target))
+            return Strips.of(profile, reduce(and_, tests.values(), ALWAYS))
+
+        self.seen = Strips.interleaved(list(in_batches(count, seen_on)))
 
     def share_of_table(self) -> float:
         """For an observer on the table."""

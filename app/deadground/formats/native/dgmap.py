@@ -1,5 +1,6 @@
 """Reads and writes `.dgmap` files."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from deadground.errors import MapError, located
@@ -8,6 +9,7 @@ from deadground.formats.jsontext import one_line, parse_json, require_plain
 from deadground.formats.native.unit_pictures import with_pictures_held, with_pictures_named
 from deadground.limits import MAX_FILE_BYTES, MAX_PIECES, MAX_POINTS, MAX_UNITS
 from deadground.model.board import Board, IdMaker
+from deadground.model.own_types import TypeDefinition
 from deadground.model.terrain import Piece
 from deadground.rules.rulesets import checked_id, rule_set
 from deadground.text.words import quoted
@@ -16,15 +18,20 @@ FORMAT = "deadground"
 VERSION = 1
 SUFFIX = ".dgmap"
 
+Types = Mapping[str, TypeDefinition]
+
 _TOO_MANY_POINTS = f"has too many points (the limit is {MAX_POINTS:,})"
 _MOST_ENTRIES = {"terrain": MAX_PIECES, "units": MAX_UNITS, "sides": MAX_UNITS, "attribution": 1000}
 _MOST_INNER_ENTRIES = {"terrain": {"holes": MAX_PIECES}, "units": {"traits": 100, "status": 100}}
 
 
-def load(path: PathLike) -> Board:
-    """Read a map file. Raises `MapError`, naming the file and the field."""
+def load(path: PathLike, types: Types | None = None) -> Board:
+    """Read a map file. Raises `MapError`, naming the file and the field.
+
+    `types` are further terrain types, from a house-rules file.
+    """
     with located(path):
-        return from_text(decode_text(read_bytes(path)))
+        return from_text(decode_text(read_bytes(path)), types)
 
 
 def save(board: Board, path: PathLike) -> None:
@@ -47,20 +54,22 @@ def _readable_content(board: Board) -> bytes:
     return content
 
 
-def from_text(text: str) -> Board:
+def from_text(text: str, types: Types | None = None) -> Board:
     # Every point opens a bracket, so a hopeless file is refused before it is parsed.
     if text.count("[") > 2 * MAX_POINTS:
         raise MapError(f"{_TOO_MANY_POINTS} or is nested too deeply")
-    return from_fields(parse_json(text))
+    return from_fields(parse_json(text), types)
 
 
-def from_fields(document: object) -> Board:
+def from_fields(document: object, types: Types | None = None) -> Board:
     if not isinstance(document, dict):
         raise MapError(f"is not a Deadground map: expected an object in {{ }}, not {quoted(document)}")
     fields = dict(document)
     _check_header(fields.pop("format", None), fields.pop("version", None))
     _check_counts(fields)
     require_plain(fields)
+    if types and isinstance(own := fields.get("terrain_types", {}), dict):
+        fields["terrain_types"] = {**own, **types}
     board = Board.read(_with_ids(with_pictures_held(fields)), as_typed=fields)
     with located("rules"):
         rules = checked_id(board.rules)

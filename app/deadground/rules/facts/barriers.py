@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.arrays import Bools, Floats, Ints, Values, expand, pick, rows_of, some
+from deadground.arrays import Bools, Floats, Ints, Values, every, expand, pick, rows_of, some
 from deadground.limits import TOLERANCE
+from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import End, Sightlines, along_line, cached_fact
 from deadground.rules.parameters import RuleParameters
@@ -28,10 +29,13 @@ class Barriers(NamedTuple):
 
 
 @cached_fact
-def barriers_on(lines: Sightlines) -> Barriers:
+def barriers_on(lines: Sightlines, effects: Effect = Effect.BARRIER) -> Barriers:
+    """The crossings of lines of terrain that have any of these effects."""
     profile, ground = lines.profile, lines.spans.ground
     piece, span = profile.line_piece, profile.line_span
-    ray, at, height = profile.ray[span], profile.start[span], lines.spans.terrain_index.table.height[piece]
+    if not every(counts := lines.spans.table.having(effects)[piece]):
+        piece, span = piece[counts], span[counts]
+    ray, at, height = profile.ray[span], profile.start[span], lines.spans.table.height[piece]
     # On a contour's edge it stands on the higher side.
     top = np.maximum(ground[span - 1], ground[span]) + height
     is_low = height <= lines.parameters.contours("relief.hedge_height.most") + TOLERANCE
@@ -67,10 +71,14 @@ def lining_until(end: End, barriers: Barriers) -> Ints:
 
 
 def is_lining(lines: Sightlines, end: End) -> Values:
-    """Whether the unit lines a barrier on the line whose top is above its floor."""
-    barriers = barriers_on(lines)
+    """Whether the unit lines a barrier, or a line that gives cover, whose top is above its floor."""
+    has_fences = some(lines.spans.table.having(Effect.COVER)[lines.profile.line_piece])
+    barriers = barriers_on(lines, Effect.BARRIER | Effect.COVER) if has_fences else barriers_on(lines)
     if not len(barriers.span):
         return np.asarray(False)
     barriers = barriers.where(barriers.is_low)
     owner, span = expand(barriers.span, lining_until(end, barriers) - barriers.span)
-    return lines.profile.marked(span[pick(end.floor, span) < barriers.top[owner] - TOLERANCE])
+    is_flat = (barriers.height == 0) & ~lines.spans.table.having(Effect.BARRIER)[barriers.piece]
+    return lines.profile.marked(
+        span[(pick(end.floor, span) < barriers.top[owner] - TOLERANCE) | is_flat[owner]]
+    )

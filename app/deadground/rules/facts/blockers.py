@@ -44,6 +44,8 @@ def hits_on(lines: Sightlines, group: Obstacles) -> Hits:
     counts = (group.span if group.since is None else group.since) <= (
         last if group.limit is None else group.limit[last]
     )
+    if group.is_local:
+        counts &= group.since == last
     eye = pick(lines.near.height, last)
     climb = (pick(lines.far.height, last) - eye) / np.maximum(profile.rays.reach[ray], TOLERANCE)
     gain = (0 if group.slope is None else group.slope) - climb
@@ -53,13 +55,15 @@ def hits_on(lines: Sightlines, group: Obstacles) -> Hits:
     start, end, top = group.start[hit], group.end[hit], group.top[hit]
     at = start + np.maximum(-above_start[hit] - TOLERANCE / 2, 0) / np.maximum(gain[hit], 1e-30)
     real_top = top if group.real_top is None else group.real_top[hit]
-    return Hits(ray[hit], at, group.piece[hit], np.full(len(hit), group.is_ground), start, end, top, real_top)
+    return Hits(
+        ray[hit], at, group.spans.piece[hit], np.full(len(hit), group.is_ground), start, end, top, real_top
+    )
 
 
 def first_blocks(all_hits: Sequence[Hits]) -> dict[int, Blocker]:
-    """By ray. Ties go to ground, then file order."""
+    """By ray. Bare ground is blamed only if nothing else is. Ties go to ground, then file order."""
     hits = stacked(all_hits)
-    order = np.lexsort((hits.piece, ~hits.is_ground, hits.at.round(5), hits.ray))
+    order = np.lexsort((hits.piece, ~hits.is_ground, hits.at.round(5), hits.piece < 0, hits.ray))
     first = order[changes(hits.ray[order])]
     # Other pieces cut one obstacle into several, so gather its whole extent.
     chosen = first[np.searchsorted(hits.ray[first], hits.ray)]

@@ -57,7 +57,7 @@ def crest_of(end: End) -> Crest:
     if not (some(roof_sight) or end.may_reach_an_edge()):
         return _NO_CREST
     change, step = _first_edge(end), first_step(end)
-    on_ground = end.storey == 0
+    on_ground = (end.storey == 0) & (end.field("elevation") == 0)
     touches = end.is_within(change) & on_ground
     climbable = (step > 0) & (step <= end.parameters["relief.step"])
     turret_down = _NO_CREST.turret_down
@@ -92,4 +92,4 @@ def overlooked_within(lines: Sightlines) -> Values:
 
 
 def is_overlooked(lines: Sightlines) -> Values:
-    return np.asarray(lines.distance <= overlooked_within(lines) + TOLERANCE)
+    return np.asarray(lines.measured <= overlooked_within(lines) + TOLERANCE)

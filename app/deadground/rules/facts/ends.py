@@ -5,20 +5,24 @@ array by span: what would be so if the line ended there. Rules are written for a
 either may be the near one.
 """
 
-from collections.abc import Callable, Hashable
+import weakref
+from collections.abc import Callable, Hashable, Sequence
 from functools import wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from deadground.arrays import Bools, Floats, Ints, Values, pick, some
 from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
+from deadground.model.terrain_types import TerrainType
 from deadground.model.units import Unit
+from deadground.rules.facts.measure import base_allowance
 from deadground.rules.facts.spans import Spans
-from deadground.rules.facts.targets import Targets
+from deadground.rules.facts.targets import Targets, fact_by_ray
 from deadground.rules.parameters import RuleParameters
-from deadground.sight import Runs
+from deadground.sight import Interval, Profile, Runs, within
 
 Fact = TypeVar("Fact")
 More = ParamSpec("More")
@@ -37,35 +41,61 @@ class Change(NamedTuple):
     beyond: Values  # the span on its other side
 
 
+class Footing(NamedTuple):
+    """Where a unit stands, for lines that start anywhere on its base and so cannot tell."""
+
+    unit: Unit
+    floor: float
+    links: frozenset[int]  # of the in-out terrain that its base overlaps
+    covering: tuple[TerrainType, ...]  # the terrain that gives cover and that its base overlaps
+
+
+class Footings(NamedTuple):
+    """The footing of each ray's unit."""
+
+    each: Sequence[Footing]
+    member: Ints
+
+    def by_ray(self, value_of: Callable[[Footing], Any]) -> Values:
+        values = np.array([value_of(footing) for footing in self.each])
+        return values[self.member] if len(values) > 1 else np.asarray(values[0])
+
+
 class End:
     """One end of every line: one unit, or at the far end perhaps another for each ray."""
 
     def __init__(
-        self, spans: Spans, who: Unit | Targets, height_of: Callable[["End"], Values], *, is_near: bool
+        self,
+        spans: Spans,
+        who: Unit | Targets,
+        height_of: Callable[["End"], Values],
+        *,
+        is_near: bool,
+        footings: Footings | None = None,
     ) -> None:
+        self.footings = footings
         self.spans = spans
         self.profile = spans.profile
         self.parameters = spans.parameters
-        self._who = who
+        self.who = who
         self.is_near = is_near
         self.facts: dict[Hashable, Any] = {}
         self._height_of = height_of
+        # Weak, since a cycle would keep a cast's arrays until the next collection.
+        self.other: End
 
     @property
     def unit(self) -> Unit:
         """Where there is only one, as at the near end."""
-        assert not isinstance(self._who, Targets)
-        return self._who
+        assert not isinstance(self.who, Targets)
+        return self.who
 
     def each(self, fact: Callable[..., Any], *arguments: Hashable, ray: Ints | None = None) -> Values:
         """`fact(unit, *arguments)`, by span, or for each of the given rays.
 
         A batch of targets caches it by function and arguments, so a plain function is quicker than a closure.
         """
-        if isinstance(self._who, Targets):
-            by_ray = pick(self._who.batch.column(fact, *arguments), self._who.member)
-            return pick(by_ray, self.profile.ray if ray is None else ray)
-        return np.asarray(fact(self._who, *arguments))
+        return pick(fact_by_ray(self.who, fact, *arguments), self.profile.ray if ray is None else ray)
 
     def field(self, name: str, ray: Ints | None = None) -> Values:
         """One of the unit's attributes, as `each` gives it."""
@@ -73,14 +103,15 @@ class End:
 
     def here(self, values: Values) -> Values:
         """What is so of the span that the unit stands in."""
-        return np.asarray(values[0]) if self.is_near else values
+        return self.profile.at_origin(values) if self.is_near else values
 
     def by_place(self, test: Callable[[Floats, Floats, Ints], Bools]) -> Values:
         """`test(x, y, ray)` of where the unit stands, for what cannot be read off the line."""
         profile = self.profile
         if self.is_near:
-            x, y = np.array(profile.origin)[:, None]
-            return np.asarray(test(x, y, np.zeros(1, np.intp))[0])
+            x, y = map(np.atleast_1d, profile.origin)
+            found = test(x, y, np.arange(len(x)))
+            return found[profile.ray] if len(found) > 1 else np.asarray(found[0])
         judged = profile.last if profile.rays.tie_side else profile.index
         return profile.marked(
             judged[test(*profile.points(judged, profile.probe[judged]), profile.ray[judged])]
@@ -129,13 +160,16 @@ class End:
         return storey * self.here(self.spans.in_building) if some(storey) else np.asarray(0)
 
     @cached_property
+    def rise(self) -> Values:
+        """How far its floor is above its ground."""
+        return np.asarray(self.storey * self.parameters.contours("ground.storey") + self.field("elevation"))
+
+    @cached_property
     def floor(self) -> Values:
-        ground = self.here(self.spans.ground)
-        return (
-            np.asarray(ground + self.storey * self.parameters.contours("ground.storey"))
-            if some(self.storey)
-            else ground
-        )
+        if self.footings:
+            return pick(self.footings.by_ray(lambda footing: footing.floor), self.profile.ray)
+        ground, rise = self.here(self.spans.ground), self.rise
+        return np.asarray(ground + rise) if some(rise) else ground
 
     @cached_property
     def height(self) -> Values:
@@ -146,18 +180,39 @@ class End:
 class Sightlines:
     """Every line of one cast, between an observer and a target."""
 
-    def __init__(self, near: End, far: End, *, reverse: bool = False) -> None:
+    def __init__(self, near: End, far: End, *, reverse: bool = False, whole: Profile | None = None) -> None:
+        # With the terrain that has no effect on these units, which `profile` leaves out.
+        self.whole_profile = near.profile if whole is None else whole
         self.spans = near.spans
         self.profile = near.profile
         self.parameters = near.parameters
         self.board = near.spans.board
         self.near, self.far = near, far
+        near.other, far.other = weakref.proxy(far), weakref.proxy(near)
         self.observer, self.target = (far, near) if reverse else (near, far)
         self.facts: dict[Hashable, Any] = {}
 
     @property
     def distance(self) -> Floats:
         return self.profile.probe
+
+    @cached_property
+    def shortening(self) -> Values:
+        """By span, how much less than the line's length the rules take the distance to be."""
+        if self.parameters.word("measure.use") == "centres":
+            return np.asarray(0.0)
+        return pick(base_allowance(self.near.unit, self.far.who, self.profile.rays), self.profile.ray)
+
+    @cached_property
+    def measured(self) -> Floats:
+        """The distance as the rules measure it: between centres, or between bases."""
+        return np.maximum(self.distance - self.shortening, 0) if some(self.shortening) else self.distance
+
+    def within(self, limit: ArrayLike) -> Interval:
+        """Where the measured distance is at most that. A limit below 0 is never met."""
+        if not some(self.shortening):
+            return within(limit)
+        return within(np.where(np.less(limit, 0), limit, np.add(limit, self.shortening)))
 
     def at_last_span(self, values: Values) -> Values:
         """By ray, what is so of its whole length."""

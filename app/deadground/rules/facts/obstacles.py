@@ -1,7 +1,8 @@
 """What stands in the way of a straight line, as seen from the near unit's `eye` (its height, by ray)."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
@@ -11,83 +12,89 @@ from deadground.model.terrain_types import Effect
 from deadground.rules.facts.barriers import Barriers
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.facts.stretches import is_shared, towers
-from deadground.sight import ALWAYS, Interval
+from deadground.sight import ALWAYS, Interval, Passages
 
 
 @dataclass(frozen=True)
 class Obstacles:
-    """Each stands from `start` to `end` along a ray, in `span`, up to `top` (at its start, if it slopes).
+    """Each stands from `start` to `end` along a ray, over `spans`, up to `top` (at its start, if it slopes).
 
-    It is in the way of a far unit in span `since` or later. With no `since`, it is in the way from where it
-    stands. `limit` exempts a suffix: by the far unit's span, the last span whose obstacles count.
+    It is in the way of a far unit in span `since` or later, or if `is_local`, in that span alone. With no
+    `since`, it is in the way from where it stands. `limit` exempts a suffix: by the far unit's span, the last
+    span whose obstacles count.
     """
 
-    piece: Ints
-    span: Ints
+    spans: Passages
     start: Floats
     end: Floats
     top: Floats
     since: Ints | None = None
     slope: Floats | None = None
     limit: Ints | None = None
+    is_local: bool = False
     is_ground: bool = False
     real_top: Floats | None = None  # where a chart has changed `top`
 
+    @property
+    def span(self) -> Ints:
+        return self.spans.first
 
-def _standing(lines: Sightlines, piece: Ints, span: Ints) -> tuple[Ints, Ints, Floats, Floats, Floats]:
-    top = lines.spans.ground[span] + lines.spans.terrain_index.table.height[piece]
-    return piece, span, lines.profile.start[span], lines.profile.end[span], top
+
+def standing(lines: Sightlines, parts: Passages, since: Ints | None = None) -> Obstacles:
+    """Parts of areas, each on one level of ground."""
+    top = lines.spans.ground[parts.first] + lines.spans.table.height[parts.piece]
+    return Obstacles(parts, lines.profile.start[parts.first], lines.profile.end[parts.stop - 1], top, since)
 
 
 def ground(lines: Sightlines, counts: Bools | None = None, limit: Ints | None = None) -> Obstacles:
     spans, profile = lines.spans, lines.profile
     top = spans.ground if counts is None else np.where(counts, spans.ground, -np.inf)
-    piece = spans.terrain_index.table.piece_of_rank[spans.ground_rank]
-    return Obstacles(piece, profile.index, profile.start, profile.end, top, limit=limit, is_ground=True)
+    each = Passages(spans.table.piece_of_rank[spans.ground_rank], profile.index, profile.index + 1)
+    return Obstacles(each, profile.start, profile.end, top, limit=limit, is_ground=True)
 
 
 def buildings(lines: Sightlines) -> Obstacles:
     """All but the two units' own."""
-    piece, span, stop = lines.spans.cells(Effect.BUILDING)
-    if lines.spans.in_building[0]:
-        passages = lines.spans.passages(Effect.BUILDING)
-        others = passages.where(passages.first != lines.profile.ray_first[passages.first])
-        owner, span = others.cells()
-        piece, stop = others.piece[owner], others.stop[owner]
-    return Obstacles(*_standing(lines, piece, span), since=stop)
+    passages = lines.spans.passages(Effect.BUILDING)
+    others = passages.where(passages.first != lines.profile.ray_first[passages.first])
+    owner, parts = others.split(lines.spans.level_runs)
+    return standing(lines, parts, others.stop[owner])
 
 
 def close_terrain(lines: Sightlines, eye: Values, counts: Bools | None = None) -> Iterator[Obstacles]:
     """All but the two units' own stretches; if given, only in the spans where it `counts`."""
     spans, profile = lines.spans, lines.profile
-    piece, span, _ = spans.cells(Effect.CLOSE)
-    if not len(span):
+    passages = spans.passages(Effect.CLOSE)
+    if not len(passages.piece) or lines.parameters.word("foliage.use") == "in-out":
         return
-    kept = np.ones(len(span), bool) if counts is None else counts[span]
-    if spans.in_close[0]:
-        kept &= ~is_shared(spans)[span] | pick(towers(lines.near, eye), profile.ray[span])
+    parts = passages.split(spans.level_runs if counts is None else profile.runs(spans.level, counts))[1]
+    shared, eye_is_above = is_shared(spans), towers(lines.near, pick(eye, profile.ray))
+    kept = np.asarray(~shared | eye_is_above)
+    kept = kept if counts is None else kept & counts
     if not every(kept):
-        piece, span = piece[kept], span[kept]
-    standing = _standing(lines, piece, span)
-    yield Obstacles(*standing, since=spans.stretches.stop[span])
-    above = towers(lines.far, lines.far.height) & ~is_shared(spans)
-    if some(above):
-        yield Obstacles(*standing, limit=np.where(above, profile.index, -1))
+        parts = parts.where(kept[parts.first])
+    group = standing(lines, parts)
+    yield replace(group, since=spans.stretches.stop[parts.first])
+    if some(above := towers(lines.far, lines.far.height) & (~shared | eye_is_above)):
+        yield replace(group, limit=np.where(above, profile.index, -1))
 
 
 def smoke(lines: Sightlines) -> Obstacles:
-    profile = lines.profile
-    piece, span, _ = lines.spans.cells(Effect.SMOKE)
-    base, per_x, per_y = lines.spans.terrain_index.smoke_planes(lines.board.conditions.wind)[piece].T
-    start, ray = profile.start[span], profile.ray[span]
-    x, y = profile.points(span, start)
-    top = lines.spans.ground[span] + base + per_x * x + per_y * y
+    profile, spans = lines.profile, lines.spans
+    parts = spans.passages(Effect.SMOKE)
+    if len(parts.piece):
+        parts = parts.split(profile.runs(spans.level, lines.far.height))[1]
+    base, per_x, per_y = spans.terrain_index.smoke_planes(lines.board.conditions.wind)[parts.piece].T
+    start, ray = profile.start[parts.first], profile.ray[parts.first]
+    x, y = profile.points(parts.first, start)
+    top = spans.ground[parts.first] + base + per_x * x + per_y * y
     slope = per_x * profile.rays.x[ray] + per_y * profile.rays.y[ray]
-    return Obstacles(piece, span, start, profile.end[span], top, slope=slope)
+    return Obstacles(parts, start, profile.end[parts.stop - 1], top, slope=slope)
 
 
 def thin(barriers: Barriers, since: Ints) -> Obstacles:
-    return Obstacles(barriers.piece, barriers.span, barriers.at, barriers.at, barriers.top, since=since)
+    crossed = Passages(barriers.piece, barriers.span, barriers.span + 1)
+    return Obstacles(crossed, barriers.at, barriers.at, barriers.top, since=since)
 
 
 def clear_of(lines: Sightlines, groups: Sequence[Obstacles], eye: Values) -> Interval:
@@ -116,20 +123,25 @@ def _horizon(lines: Sightlines, groups: Sequence[Obstacles], eye: Values) -> Flo
     profile = lines.profile
     # Each ray has a spare place after its last span, for what is in the way of nothing on it.
     steepest = np.full(len(profile) + len(profile.rays), -np.inf)
+    local = []
     for group in groups:
         ray = profile.ray[group.span]
         above = group.top - (pick(eye, ray) + TOLERANCE)
         if group.slope is None:
             # What is above the eye hides most at its near edge, and what is below at its far edge.
             lower = above <= 0
-            since = group.span + lower if group.since is None else group.since
+            since = np.where(lower, group.spans.stop, group.span) if group.since is None else group.since
             points = [(since, above, np.where(lower, group.end, group.start))]
         else:
             at_end = above + group.slope * (group.end - group.start)
-            points = [(group.span, above, group.start), (group.span + 1, at_end, group.end)]
+            points = [(group.span, above, group.start), (group.spans.stop, at_end, group.end)]
         for since, height, distance in points:
-            np.maximum.at(steepest, since + ray, height / np.maximum(distance, 1e-12))
-    return profile.running_max(steepest[profile.index + profile.ray])
+            slope = height / np.maximum(distance, 1e-12)
+            if group.is_local:
+                local.append(profile.greatest(since, slope, -np.inf))
+            else:
+                np.maximum.at(steepest, since + ray, slope)
+    return reduce(np.maximum, local, profile.running_max(steepest[profile.index + profile.ray]))
 
 
 def _head_above(lines: Sightlines, group: Obstacles, slope: Floats) -> Interval:
@@ -137,5 +149,5 @@ def _head_above(lines: Sightlines, group: Obstacles, slope: Floats) -> Interval:
     room = pick(lines.far.height, group.span) + TOLERANCE - group.top
     level = group.start + room / np.where(slope == 0, 1e-30, slope)
     falls = slope < 0
-    low = lines.profile.greatest(group.span[falls], level[falls], -np.inf)
-    return Interval(low, -lines.profile.greatest(group.span[~falls], -level[~falls], -np.inf))
+    low = lines.profile.greatest_over(group.spans.where(falls), level[falls], -np.inf)
+    return Interval(low, -lines.profile.greatest_over(group.spans.where(~falls), -level[~falls], -np.inf))

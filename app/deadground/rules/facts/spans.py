@@ -1,7 +1,6 @@
 """What lies in each span of a profile."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,15 +9,10 @@ from deadground.caching import cached_property
 from deadground.model.board import Board
 from deadground.model.terrain_types import Effect, TerrainType
 from deadground.rules.terrain_index import TerrainIndex
-from deadground.sight import Passages, Profile, Runs
+from deadground.sight import Passages, Profile, Runs, require_modest
 
-
-class Cells(NamedTuple):
-    """One entry for each span of each passage. `stop` is the first span after that passage."""
-
-    piece: Ints
-    span: Ints
-    stop: Ints
+# Passages for each ray.
+_CROWDED = 20
 
 
 class Spans:
@@ -29,32 +23,33 @@ class Spans:
         self.terrain_index = terrain_index
         self.parameters = terrain_index.parameters
         self.profile = profile
-        self._cells: dict[Effect, Cells] = {}
+        self.table = terrain_index.table
+        self._passages: dict[Effect, Passages] = {}
+        # Areas are split at each change of level, which multiplies where both lie deep.
+        if len(profile.passages.piece) > _CROWDED * len(profile.rays):
+            standing = self.passages(~Effect.GROUND)
+            require_modest(int(standing.run_counts(self.level_runs).sum()), len(profile.rays))
 
     def passages(self, effects: Effect) -> Passages:
-        return self.profile.passages.where(
-            self.terrain_index.table.having(effects)[self.profile.passages.piece]
-        )
-
-    def cells(self, effects: Effect) -> Cells:
-        if effects not in self._cells:
-            passages = self.passages(effects)
-            owner, span = passages.cells()
-            self._cells[effects] = Cells(passages.piece[owner], span, passages.stop[owner])
-        return self._cells[effects]
+        if effects not in self._passages:
+            every = self.profile.passages
+            self._passages[effects] = every.where(self.table.having(effects)[every.piece])
+        return self._passages[effects]
 
     def inside(self, effects: Effect) -> Bools:
-        return self.profile.marked(self.cells(effects).span)
+        return self.profile.held_by(self.passages(effects))
+
+    def _greatest(self, effects: Effect, by_piece: Values) -> Values:
+        passages = self.passages(effects)
+        return self.profile.greatest_over(passages, by_piece[passages.piece], 0)
 
     @cached_property
     def ground_rank(self) -> Ints:
-        passages = self.passages(Effect.GROUND)
-        owner, span = passages.cells()
-        return self.profile.greatest(span, self.terrain_index.table.ground_rank[passages.piece][owner], 0)
+        return self._greatest(Effect.GROUND, self.table.ground_rank)
 
     @cached_property
     def level(self) -> Ints:
-        return self.terrain_index.table.level_of_rank[self.ground_rank]
+        return self.table.level_of_rank[self.ground_rank]
 
     @cached_property
     def ground(self) -> Floats:
@@ -67,21 +62,20 @@ class Spans:
     @cached_property
     def close(self) -> Ints:
         """The rank of the close terrain that counts there, or 0."""
-        cells = self.cells(Effect.CLOSE)
-        return self.profile.greatest(cells.span, self.terrain_index.table.close_rank[cells.piece], 0)
+        return self._greatest(Effect.CLOSE, self.table.close_rank)
 
-    def by_close(self, value_of: Callable[[str], float], otherwise: float = 0) -> Values:
+    def by_close(self, value_of: Callable[[TerrainType], float], otherwise: float = 0) -> Values:
         """A value for the close terrain that each span counts as in."""
-        ranks = self.terrain_index.table.close_by_rank
-        return np.array([value_of(one.kind) if one else otherwise for one in ranks], float)[self.close]
+        ranks = self.table.close_by_rank
+        return np.array([value_of(one) if one else otherwise for one in ranks], float)[self.close]
 
     def close_is(self, test: Callable[[TerrainType], bool]) -> Bools:
         """Whether each span counts as in close terrain whose type passes the test."""
-        ranks = self.terrain_index.table.close_by_rank
+        ranks = self.table.close_by_rank
         return np.array([one is not None and test(one) for one in ranks])[self.close]
 
     def close_type(self, span: int) -> TerrainType | None:
-        return self.terrain_index.table.close_by_rank[self.close.item(span)]
+        return self.table.close_by_rank[self.close.item(span)]
 
     @cached_property
     def in_close(self) -> Bools:
@@ -93,10 +87,7 @@ class Spans:
 
     @cached_property
     def close_top(self) -> Floats:
-        cells = self.cells(Effect.CLOSE)
-        return self.ground + self.profile.greatest(
-            cells.span, self.terrain_index.table.height[cells.piece], 0
-        )
+        return self.ground + self._greatest(Effect.CLOSE, self.table.height)
 
     @cached_property
     def stretches(self) -> Runs:

@@ -7,6 +7,7 @@ import numpy as np
 
 from deadground.arrays import Values, some
 from deadground.limits import TOLERANCE
+from deadground.model.terrain_types import TerrainType
 from deadground.rules.facts.ends import Change, End, cached_fact
 from deadground.rules.facts.spans import Spans
 from deadground.sight import LinearFunction
@@ -20,9 +21,10 @@ class OwnStretch(NamedTuple):
 
 def is_shared(spans: Spans) -> Values:
     """Whether both units are in one stretch."""
-    if not spans.in_close[0]:
+    starts_inside = spans.profile.at_origin(spans.in_close)
+    if not some(starts_inside):
         return np.asarray(False)
-    return np.asarray(spans.stretches.first == spans.profile.ray_first)
+    return np.asarray(starts_inside & (spans.stretches.first == spans.profile.ray_first))
 
 
 def towers(end: End, height: Values) -> Values:
@@ -39,17 +41,19 @@ def own_stretch(end: End) -> OwnStretch:
     in_close, shared = end.here(spans.in_close), is_shared(spans)
     if not some(in_close):
         return OwnStretch(np.asarray(False), shared, Change(np.asarray(False), np.asarray(0), np.asarray(0)))
-    return OwnStretch(
-        in_close & (shared | ~towers(end, end.height)), shared, end.first_change(spans.stretches)
-    )
+    is_above = towers(end, end.height)
+    if some(shared) and some(is_above):
+        # Two units that are both above the stretch that they share have none of their own.
+        shared = shared & ~(is_above & towers(end.other, end.other.height))
+    return OwnStretch(in_close & (shared | ~is_above), shared, end.first_change(spans.stretches))
 
 
-def own_depth(end: End, limit_of: Callable[[str], float]) -> LinearFunction:
+def own_depth(end: End, limit_of: Callable[[TerrainType], float]) -> LinearFunction:
     """The sum of the own stretch's lengths, each divided by its terrain's limit; 0 where there is none."""
     spans, stretch = end.spans, own_stretch(end)
     if not some(stretch.exists):
         return LinearFunction(np.asarray(0.0), np.asarray(0.0))
-    rate = spans.by_close(lambda kind: 1 / limit_of(kind))
+    rate = spans.by_close(lambda terrain: 1 / limit_of(terrain))
     depth = rate * spans.length
     before = spans.profile.sum_before(depth, spans.stretches.first)
     so_far = LinearFunction(before - rate * spans.profile.start, rate)

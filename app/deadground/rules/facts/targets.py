@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from deadground.arrays import Ints, Values
+from deadground.arrays import Ints, Values, pick
 from deadground.model.units import Unit
 
 _MOST_COLUMNS = 256
@@ -36,6 +36,13 @@ class Targets(NamedTuple):
 
     batch: TargetBatch
     member: Ints
+
+
+def fact_by_ray(who: Unit | Targets, fact: Callable[..., Any], *arguments: Hashable) -> Values:
+    """`fact(unit, *arguments)` for the unit of each ray, or a single value for all."""
+    if isinstance(who, Targets):
+        return pick(who.batch.column(fact, *arguments), who.member)
+    return np.asarray(fact(who, *arguments))
 
 
 class BatchCache:

@@ -2,10 +2,12 @@
 
 from deadground.rules.part import Part
 from deadground.rules.parts.arcs import CombinedArcs, FrontalArcs, HatchArcs
-from deadground.rules.parts.cover import Cover
+from deadground.rules.parts.bases import AnyPartEnds, BaseMeasure
+from deadground.rules.parts.cover import Cover, VisibilityCover
 from deadground.rules.parts.dust import Dust
-from deadground.rules.parts.foliage import DepthFoliage, EdgeFoliage
+from deadground.rules.parts.foliage import DepthFoliage, EdgeFoliage, InOutFoliage
 from deadground.rules.parts.hiding.camouflage import Camouflage
+from deadground.rules.parts.hiding.detection import Detection
 from deadground.rules.parts.hiding.percentage import PercentageHiding
 from deadground.rules.parts.range.base import WeaponRange
 from deadground.rules.parts.range.categories import CategoryRange
@@ -22,6 +24,7 @@ from deadground.rules.parts.sound.signature import SignatureSound
 
 # Slots are asked in this order, and a verdict's steps follow it. The first name of each leaves it empty.
 PARTS: dict[str, dict[str, type[Part] | None]] = {
+    "measure": {"centres": None, "bases": BaseMeasure},
     "range": {
         "unlimited": None,
         "chart": ChartRange,
@@ -30,10 +33,16 @@ PARTS: dict[str, dict[str, type[Part] | None]] = {
         "weapon": WeaponRange,
     },
     "arcs": {"all-round": None, "frontal": FrontalArcs, "hatches": HatchArcs, "combined": CombinedArcs},
+    "ends": {"centre": None, "any-part": AnyPartEnds},
     "relief": {"none": None, "true": TrueRelief, "levels": LevelsRelief},
-    "foliage": {"none": None, "depth": DepthFoliage, "edge": EdgeFoliage},
-    "hiding": {"none": None, "camouflage": Camouflage, "percentage": PercentageHiding},
-    "cover": {"none": None, "positions": Cover},
+    "foliage": {"none": None, "depth": DepthFoliage, "edge": EdgeFoliage, "in-out": InOutFoliage},
+    "hiding": {
+        "none": None,
+        "camouflage": Camouflage,
+        "percentage": PercentageHiding,
+        "detection": Detection,
+    },
+    "cover": {"none": None, "positions": Cover, "visibility": VisibilityCover},
     "snow": {"none": None, "settled": SettledSnow},
     "dust": {"none": None, "plumes": Dust},
     "shots": {"none": None, "penalties": ShotPenalties},

@@ -75,7 +75,7 @@ class Arcs(Part):
             blind = np.where(
                 holds(self._turret(unit), bearing, rays.reach), all_round, max(all_round, off_turret)
             )
-            tests["blind-spot"] = beyond(blind[ray]).unless(~lines.target.is_foot)
+            tests["blind-spot"] = beyond(blind[ray] + lines.shortening).unless(~lines.target.is_foot)
         return tests
 
     def guides(self, observer: Unit, target: Unit) -> Iterable[Guide]:

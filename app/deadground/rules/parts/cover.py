@@ -1,19 +1,20 @@
 """Cover: hull-down, turret-down, hedges, close terrain and trenches."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
-from deadground.arrays import Values
+from deadground.arrays import Values, pick
 from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.facts.barriers import is_lining, lining_gap
 from deadground.rules.facts.crests import crest_margins, crest_of, is_overlooked, overlooked_within
-from deadground.rules.facts.ends import Sightlines, cached_fact
+from deadground.rules.facts.ends import End, Footing, Sightlines, cached_fact
+from deadground.rules.facts.selective import affects_observer, affects_target
 from deadground.rules.facts.trenches import is_entrenched
-from deadground.rules.part import Margin, Part
+from deadground.rules.part import JudgedLine, Margin, Part
 
 BEST_COVER_FIRST = ("turret-down", "hull-down", "cover", "open")
 
@@ -21,6 +22,19 @@ BEST_COVER_FIRST = ("turret-down", "hull-down", "cover", "open")
 class CoverRow(NamedTuple):
     cover: str
     cause: str
+
+
+def is_in_cover_terrain(end: End) -> Values:
+    if not end.footings:
+        return end.here(end.spans.inside(Effect.COVER))
+    observer = end.other.unit
+
+    def is_covered(footing: Footing) -> bool:
+        return any(
+            affects_target(footing.unit, one) and affects_observer(observer, one) for one in footing.covering
+        )
+
+    return pick(end.footings.by_ray(is_covered), end.profile.ray)
 
 
 @cached_fact
@@ -33,6 +47,7 @@ def row_that_applies(lines: Sightlines) -> tuple[list[CoverRow], Values]:
         is_lining(lines, target),
         target.is_foot,
     )
+    sheltered = is_in_cover_terrain(target)
     over_hedge = overlooked & lines.parameters.flag("cover.overlooked_at_hedges")
     table = {
         CoverRow("turret-down", "behind a crest"): crest.turret_down & ~overlooked,
@@ -41,8 +56,9 @@ def row_that_applies(lines: Sightlines) -> tuple[list[CoverRow], Values]:
         CoverRow("hull-down", "lining a hedge or wall"): ~foot & lining & ~over_hedge,
         CoverRow("cover", "at a crest"): foot & crest.at_crest & ~overlooked,
         CoverRow("cover", "lining a hedge or wall"): foot & lining,
-        CoverRow("cover", "in a building"): target.here(spans.in_building),
-        CoverRow("cover", "in close terrain"): target.here(spans.in_close),
+        CoverRow("cover", "in a building"): target.here(spans.in_building) & sheltered,
+        CoverRow("cover", "in close terrain"): target.here(spans.in_close) & sheltered,
+        CoverRow("cover", "in terrain that gives cover"): sheltered,
         CoverRow("cover", "as it is entrenched"): is_entrenched(target),
         CoverRow("open", "as it is overlooked"): crest.at_crest | lining,
         CoverRow("open", ""): np.asarray(True),
@@ -67,10 +83,23 @@ class Cover(Part):
         yield from (
             Margin(Effect.GROUND, metres) for metres in crest_margins(unit, self.board, self.parameters)
         )
-        yield Margin(Effect.BARRIER, unit.radius + lining_gap(unit, self.parameters))
+        yield Margin(Effect.BARRIER | Effect.COVER, unit.radius + lining_gap(unit, self.parameters))
 
     def breaks(self, lines: Sightlines) -> Iterable[Values]:
-        yield overlooked_within(lines)
+        yield overlooked_within(lines) + lines.shortening
 
     def areas(self, lines: Sightlines) -> Iterable[BaseGeometry]:
         yield lines.spans.terrain_index.trenches.buffer(lines.far.unit.radius)
+
+
+class VisibilityCover(Part):
+    about = "Cover for a model in terrain that gives it, or one that is only partly visible"
+    reports = ("cover",)
+
+    def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
+        return {
+            "cover": np.array(["open", "cover"], object)[is_in_cover_terrain(lines.target).astype(int), ...]
+        }
+
+    def conclude(self, judged: JudgedLine) -> Mapping[str, Any]:
+        return {"cover": "cover"} if judged.seen and judged.fields.get("fully_visible") is False else {}

@@ -1,6 +1,7 @@
 """How deep sight reaches into and out of close terrain."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,14 +19,14 @@ from deadground.sight import ALWAYS, Interval, LinearFunction, either
 
 @cached_fact
 def plain_depth(end: End) -> LinearFunction:
-    return own_depth(end, lambda kind: end.parameters[f"foliage.depth.{kind}"])
+    return own_depth(end, partial(end.parameters.for_terrain, "foliage.depth"))
 
 
 @cached_fact
 def _lush_depth(end: End) -> LinearFunction:
-    season, parameters = end.spans.board.conditions.season, end.parameters
+    season, cell = end.spans.board.conditions.season, end.parameters.for_terrain
     return own_depth(
-        end, lambda kind: parameters[f"foliage.depth.{kind}"] * parameters[f"foliage.lush.{kind}.{season}"]
+        end, lambda terrain: cell("foliage.depth", terrain) * cell("foliage.lush", terrain, season)
     )
 
 
@@ -63,10 +64,7 @@ class EdgeFoliage(Part):
     reads = ("season", "status.fired", "weapon.kind", "weapon.calibre", "storey")
 
     def limits(self, lines: Sightlines, end: End) -> EdgeLimits:
-        def outside_limit(kind: str) -> float:
-            return self.parameters[f"foliage.outside.{kind}"]
-
-        outside = end.here(lines.spans.by_close(outside_limit))
+        outside = end.here(lines.spans.by_close(partial(self.parameters.for_terrain, "foliage.outside")))
         if end is lines.target:
             return EdgeLimits(_lush_depth(end), outside)
         return EdgeLimits(plain_depth(end), outside * lines.target.each(_give_away, self.parameters))
@@ -91,3 +89,9 @@ class EdgeFoliage(Part):
 
     def margins(self, unit: Unit) -> Iterable[Margin]:
         yield Margin(Effect.CLOSE, unit.radius)
+
+
+class InOutFoliage(Part):
+    """It has no test of its own: the relief then treats close terrain as it does a ruin."""
+
+    about = "Close terrain is seen into and out of at any depth, but never across"

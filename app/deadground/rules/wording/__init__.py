@@ -2,5 +2,19 @@
 
 from deadground.rules.wording import arcs, cover, foliage, hiding, ranges, relief, shooting, sound
 from deadground.rules.wording.steps import Step, explain
+from deadground.rules.wording.summary import closing_steps, in_brief
 
-__all__ = ["Step", "arcs", "cover", "explain", "foliage", "hiding", "ranges", "relief", "shooting", "sound"]
+__all__ = [
+    "Step",
+    "arcs",
+    "closing_steps",
+    "cover",
+    "explain",
+    "foliage",
+    "hiding",
+    "in_brief",
+    "ranges",
+    "relief",
+    "shooting",
+    "sound",
+]

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from deadground.rules.facts.trenches import is_entrenched
 from deadground.rules.part import JudgedLine
-from deadground.rules.parts.cover import Cover, row_that_applies
+from deadground.rules.parts.cover import Cover, VisibilityCover, is_in_cover_terrain, row_that_applies
 from deadground.rules.parts.dust import Dust, dust_causes
 from deadground.rules.parts.snow import SettledSnow
-from deadground.rules.wording.steps import Step, explain
+from deadground.rules.wording.steps import Step, explain, subjects
 from deadground.text.lengths import format_number
 
 _DUST = {
@@ -25,21 +25,36 @@ def _cover(part: Cover, judged: JudgedLine) -> Iterator[Step]:
         rows, row = row_that_applies(judged.lines)
         cover, cause = rows[judged.of(row)]
         state = {"open": "in the open", "cover": "in cover"}.get(cover, cover)
-        yield Step(f"Cover: {judged.target.label} is {state}{', ' if cause else ''}{cause}.")
+        observer, target = subjects(judged)
+        cause = cause.replace("it is", target.it("is"))
+        yield Step(f"Cover: {target('is')} {state}{', ' if cause else ''}{cause}.")
         if judged.of(is_entrenched(judged.lines.target)) and not judged.fields["dug_in"]:
-            yield Step(f"{judged.observer.label} overlooks it, so it does not count as dug in.")
+            yield Step(f"{observer('overlooks')} {target.them}, so {target.it('does')} not count as dug in.")
+
+
+@explain.register
+def _visibility(part: VisibilityCover, judged: JudgedLine) -> Iterator[Step]:
+    if not judged.seen:
+        return
+    target, is_whole = subjects(judged)[1], judged.fields.get("fully_visible")
+    if judged.of(is_in_cover_terrain(judged.lines.target)):
+        yield Step(f"Cover: {target('is')} within terrain that gives cover.")
+    elif is_whole is False:
+        yield Step(f"Cover: {target('is')} partly visible, so in cover.")
+    else:
+        yield Step(f"Cover: {target('is')} {'fully visible, so ' * bool(is_whole)}in the open.")
 
 
 @explain.register
 def _snow(part: SettledSnow, judged: JudgedLine) -> Iterator[Step]:
     if not (judged.seen and part.board.conditions.snow):
         return
-    camouflage = judged.target.snow_camouflage
-    has = f"Snow: {judged.target.label} has {'no' if camouflage == 'none' else camouflage} snow camouflage"
+    camouflage, target = judged.target.snow_camouflage, subjects(judged)[1]
+    has = f"Snow: {target('has')} {'no' if camouflage == 'none' else camouflage} snow camouflage"
     if bonus := judged.fields["acquisition"]:
-        yield Step(f"{has}, so it is acquired at {bonus:+g}.")
+        yield Step(f"{has}, so {target.it('is')} acquired at {bonus:+g}.")
     elif camouflage == "none" and part.parameters["snow.acquisition.none"]:
-        yield Step(f"{has}, so it counts as in the open.")
+        yield Step(f"{has}, so {target.it('counts')} as in the open.")
 
 
 @explain.register

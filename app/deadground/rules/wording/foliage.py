@@ -9,16 +9,17 @@ from deadground.rules.part import JudgedLine, Part
 from deadground.rules.parts.foliage import DepthFoliage, EdgeFoliage, plain_depth
 from deadground.rules.wording.steps import Step, explain, length_words
 from deadground.sight import LinearFunction
+from deadground.text.grammar import subject
 from deadground.text.lengths import format_number
 
 
 @cached_fact
 def _own_length(end: End) -> LinearFunction:
-    return own_depth(end, lambda kind: 1)
+    return own_depth(end, lambda terrain: 1)
 
 
 def _at_target(judged: JudgedLine, amount: LinearFunction) -> float:
-    return float(judged.of(amount.base) + judged.of(amount.rate) * judged.distance)
+    return float(judged.of(amount.base) + judged.of(amount.rate) * judged.length)
 
 
 def _passage(part: Part, judged: JudgedLine, end: End, depth: LinearFunction) -> str:
@@ -26,13 +27,14 @@ def _passage(part: Part, judged: JudgedLine, end: End, depth: LinearFunction) ->
     show, length = length_words(part), _at_target(judged, _own_length(end))
     close = end.spans.close_type(0 if end.is_near else judged.span)
     assert close
+    name = close.called if close.settlement or not close.rules else close.kind
     if length <= TOLERANCE:
-        return f"the very edge of the {close.kind}"
-    limit, plain = length / _at_target(judged, depth), end.parameters[f"foliage.depth.{close.kind}"]
+        return f"the very edge of the {name}"
+    limit, plain = length / _at_target(judged, depth), end.parameters.for_terrain("foliage.depth", close)
     if abs(length / _at_target(judged, plain_depth(end)) - plain) > 1e-3:
         terrain = "mixed close terrain"
     else:
-        terrain = "lush " * (limit < plain - 1e-3) + (close.called if close.settlement else close.kind)
+        terrain = "lush " * (limit < plain - 1e-3) + name
     return f"{show(length)} of {terrain}, where sight reaches {show(limit)}"
 
 
@@ -46,14 +48,24 @@ def _through_shared(part: Part, judged: JudgedLine, remark: str = "") -> Step:
     return _step("foliage" in judged.failed, f"the line runs through {passage}{remark}")
 
 
+def _above_foliage(judged: JudgedLine) -> Iterator[Step]:
+    for unit, end in judged.ends():
+        if judged.of(end.here(end.spans.in_close)) and not judged.of(own_stretch(end).exists):
+            who = subject(unit.label)
+            text = f"Foliage: {who('is')} higher than the close terrain that {who.it('stands')} in"
+            yield Step(f"{text}, so its depth does not count.", "exception")
+
+
 @explain.register
 def _depth(part: DepthFoliage, judged: JudgedLine) -> Iterator[Step]:
+    yield from _above_foliage(judged)
     ends = [(unit, end) for unit, end in judged.ends() if judged.of(own_stretch(end).exists)]
     if judged.of(own_stretch(judged.lines.near).is_shared):
         yield _through_shared(part, judged)
     elif ends:
         inside = "; ".join(
-            f"{unit.label} is inside {_passage(part, judged, end, plain_depth(end))}" for unit, end in ends
+            f"{subject(unit.label)('is')} inside {_passage(part, judged, end, plain_depth(end))}"
+            for unit, end in ends
         )
         shares = sum(_at_target(judged, plain_depth(end)) for _, end in ends)
         together = f"; together that is {format_number(shares * 100, 0)}% of the limit" * (len(ends) > 1)
@@ -63,6 +75,7 @@ def _depth(part: DepthFoliage, judged: JudgedLine) -> Iterator[Step]:
 @explain.register
 def _edge(part: EdgeFoliage, judged: JudgedLine) -> Iterator[Step]:
     lines, show = judged.lines, length_words(part)
+    yield from _above_foliage(judged)
     if judged.of(own_stretch(lines.near).is_shared):
         times = judged.of(part.shared_limit(lines))
         yield _through_shared(
@@ -71,11 +84,14 @@ def _edge(part: EdgeFoliage, judged: JudgedLine) -> Iterator[Step]:
         return
     for (unit, end), other in zip(judged.ends(), (judged.target, judged.observer), strict=True):
         if judged.of(touches_own_edge(end)):
-            yield Step(f"Foliage: {unit.label} touches the edge of its cover, so that hides nothing.")
+            who = subject(unit.label)
+            yield Step(
+                f"Foliage: {who('touches')} the edge of {who.its} cover, so that hides nothing.", "exception"
+            )
         elif judged.of(own_stretch(end).exists):
             depth, outside = part.limits(lines, end)
             is_deep = not judged.of(depth.at_most(1).holds(lines.distance))
-            yield _step(is_deep, f"{unit.label} is inside {_passage(part, judged, end, depth)}")
+            yield _step(is_deep, f"{subject(unit.label)('is')} inside {_passage(part, judged, end, depth)}")
             beyond, limit = _at_target(judged, other_unit_beyond(end)), judged.of(outside)
-            text = f"{other.label} is {show(beyond)} outside it, and the limit is {show(limit)}"
+            text = f"{subject(other.label)('is')} {show(beyond)} outside it, and the limit is {show(limit)}"
             yield _step(beyond > limit + TOLERANCE, text)

@@ -1,11 +1,13 @@
 """Camouflage, in words."""
 
+import math
 from collections.abc import Iterator
 
 from deadground.rules.part import JudgedLine
 from deadground.rules.parts.hiding.camouflage import Camouflage, is_camouflaged, revealed_within, seen_within
+from deadground.rules.parts.hiding.detection import Detection
 from deadground.rules.parts.hiding.percentage import PercentageHiding
-from deadground.rules.wording.steps import Step, explain, length_words
+from deadground.rules.wording.steps import Step, explain, length_words, subjects
 from deadground.text.lengths import format_number
 
 
@@ -13,13 +15,18 @@ from deadground.text.lengths import format_number
 def _camouflage(part: Camouflage, judged: JudgedLine) -> Iterator[Step]:
     target, show, hidden = judged.target, length_words(part), "camouflage" in judged.failed
     if is_camouflaged(target, part.parameters):
-        text = f"{target.label} is seen only within {show(seen_within(target, part.parameters))}"
+        text = f"{subjects(judged)[1]('is')} seen only within {show(seen_within(target, part.parameters))}"
         yield Step.of_test("camouflage", hidden, ("Camouflage", "Hidden by camouflage"), text)
     elif target.has("camouflaged"):
-        yield Step(f"Camouflage: {target.label} gave it away by {'firing' if target.fired else 'moving'}.")
+        yield Step(
+            f"Camouflage: {target.label} gave it away by {'firing' if target.fired else 'moving'}.",
+            "exception",
+        )
     if judged.fields["revealed"] and not judged.seen:
         limit = show(revealed_within(target, part.parameters))
-        yield Step(f"Revealed: within {limit}, {target.label} goes on the table, but may not be fired at.")
+        yield Step(
+            f"Revealed: within {limit}, {subjects(judged)[1]('goes')} on the table, but may not be fired at."
+        )
 
 
 @explain.register
@@ -33,3 +40,17 @@ def _percentage(part: PercentageHiding, judged: JudgedLine) -> Iterator[Step]:
         f"{format_number(judged.target.camouflage)}% camouflage"
     )
     yield Step.of_test("camouflage", hidden, ("Sight", "Hidden by camouflage"), text)
+
+
+@explain.register
+def _detection(part: Detection, judged: JudgedLine) -> Iterator[Step]:
+    target = subjects(judged)[1]
+    if (limit := judged.of(part.limit(judged.lines))) < math.inf:
+        state = (
+            f"{target.verb('has')} {'gone to ground' if judged.target.has('gone-to-ground') else 'not fired'}"
+        )
+        text = f"{target('is')} foot in terrain and {state}, so {target.it('is')} seen only within"
+        headings = "Detection", "Not detected"
+        yield Step.of_test(
+            "camouflage", "camouflage" in judged.failed, headings, f"{text} {length_words(part)(limit)}"
+        )

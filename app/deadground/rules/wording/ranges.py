@@ -7,7 +7,7 @@ from deadground.rules.parts.range.base import Range, WeaponRange
 from deadground.rules.parts.range.categories import CategoryRange
 from deadground.rules.parts.range.chart import ChartRange
 from deadground.rules.parts.range.squares import SquaresRange
-from deadground.rules.wording.steps import Step, explain, length_words
+from deadground.rules.wording.steps import Step, explain, length_words, subjects
 from deadground.text.lengths import counted
 
 _INSTRUMENTS = {
@@ -66,4 +66,4 @@ def _squares(part: SquaresRange, judged: JudgedLine) -> Iterator[Step]:
     level, grid = judged.of(judged.lines.observer.here(judged.lines.spans.level)), part.board.grid
     squares = f"{counted(judged.fields['max_range'] / grid, 'square')} of {length_words(part)(grid)}"
     gained = f", from level {level}" if level > 0 else ""
-    yield _against_limit(part, judged, f"that {judged.observer.label} sees ({squares}{gained})")
+    yield _against_limit(part, judged, f"that {subjects(judged)[0]('sees')} ({squares}{gained})")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from deadground.limits import TOLERANCE
+from deadground.model.terrain_types import Effect
 from deadground.rules.facts.blockers import Blocker
 from deadground.rules.facts.crests import crest_of, first_step
 from deadground.rules.facts.ends import Sightlines, cached_fact
@@ -13,12 +14,15 @@ from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.relief.hedge_lining import hedges_on, stances
 from deadground.rules.parts.relief.levels import LevelsRelief
 from deadground.rules.parts.relief.true import TrueRelief
-from deadground.rules.wording.steps import Step, explain, length_words, piece_name
+from deadground.rules.wording.exceptions import exceptions
+from deadground.rules.wording.steps import Step, blocker_name, explain, length_words, subjects
+from deadground.text.grammar import Subject, subject
 from deadground.text.lengths import counted, format_number
 
 
-def blocker_name(relief: Relief, block: Blocker) -> str:
-    return piece_name(relief.board.terrain[block.piece]) if block.piece >= 0 else "the ground"
+def _clear(relief: Relief, judged: JudgedLine, line: str) -> Iterator[Step]:
+    yield from (excused := exceptions(relief, judged))
+    yield Step(f"Relief: nothing {'else ' * bool(excused)}stands above {line}.")
 
 
 @explain.register
@@ -26,16 +30,12 @@ def _true(relief: TrueRelief, judged: JudgedLine) -> Iterator[Step]:
     (eye, aim), show = relief.heights(judged), length_words(relief)
     line = f"the line between heights of {show(eye)} and {show(aim)}"
     if block := judged.blocker:
-        is_foliage = block.piece >= 0 and relief.board.terrain[block.piece].type.is_close
-        through = "; units see into close terrain, never through it" if is_foliage else ""
-        passes = min(eye + (aim - eye) * at / judged.distance for at in (block.start, block.end))
-        yield Step(
-            f"Blocked: {blocker_name(relief, block)}, {show(block.at)} away, rises to "
-            f"{show(block.top)}, where {line} passes at {show(passes)}{through}.",
-            "blocked",
-        )
+        passes = min(eye + (aim - eye) * at / judged.length for at in (block.start, block.end))
+        rises = f"{_blocker(relief, block).verb('rises')} to {show(block.top)}"
+        rises += f", where {line} passes at {show(passes)}"
+        yield Step(_in_the_way(relief, judged, block, rises), "blocked")
     else:
-        yield Step(f"Relief: nothing stands above {line}.")
+        yield from _clear(relief, judged, line)
 
 
 @explain.register
@@ -44,17 +44,40 @@ def _levels(relief: LevelsRelief, judged: JudgedLine) -> Iterator[Step]:
     for (unit, end), height in zip(judged.ends(), (eye, aim), strict=True):
         crest = crest_of(end)
         if judged.of(crest.raised_by):
-            position = "is turret-down behind" if judged.of(crest.turret_down) else "touches"
-            yield Step(f"Crest: {unit.label} {position} a rise, so it counts at {_level(relief, height)}.")
+            who = subject(unit.label)
+            position = f"{who('is')} turret-down behind" if judged.of(crest.turret_down) else who("touches")
+            text = f"Crest: {position} a rise, so {who.it('counts')} at {_level(relief, height)}."
+            yield Step(text, "exception")
     if block := judged.blocker:
-        text = _by_hedge(relief, judged, block) or _by_own_ground(relief, judged, block)
-        yield Step(text or _by_line(relief, judged, block), "blocked")
+        special = _by_hedge(relief, judged, block) or _by_own_ground(relief, judged, block)
+        yield Step(special or _by_line(relief, judged, block), "blocked")
     else:
         line = f"the line from {_level(relief, eye)} to {_level(relief, aim)}"
-        yield Step(f"Relief: nothing stands above {line}.")
+        yield from _clear(relief, judged, line)
+    observer, target = subjects(judged)
     if "turret-down" in judged.failed:
-        text = f"Turret-down: {judged.target.label} is seen only by a unit that overlooks it."
-        yield Step(text, "turret-down")
+        yield Step(
+            f"Turret-down: {target('is')} seen only by a unit that overlooks {target.them}.", "turret-down"
+        )
+    elif judged.of(crest_of(judged.lines.target).turret_down):
+        yield Step(f"Overlooked: {observer('is')} high enough to see what is turret-down.", "exception")
+
+
+def _blocker(relief: Relief, block: Blocker) -> Subject:
+    return subject(blocker_name(relief.board, block.piece))
+
+
+def _in_the_way(relief: Relief, judged: JudgedLine, block: Blocker, rises: str) -> str:
+    name, rule = _blocker(relief, block), ""
+    if block.piece >= 0:
+        terrain = relief.board.terrain[block.piece].type
+        rises = f"{name.verb('blocks')} at any height" if terrain.any_height else rises
+        if relief.terrain_index.table.having(Effect.IN_OUT)[block.piece]:
+            rule = "; it is seen into and out of, never across"
+            rule += ", and out of only by a model wholly inside" * (terrain.see_out == "wholly")
+        elif terrain.is_close:
+            rule = "; units see into close terrain, never through it"
+    return f"Blocked: {name.name}, {length_words(relief)(block.at)} away, {rises}{rule}."
 
 
 def _level(relief: Relief, height: float) -> str:
@@ -75,13 +98,14 @@ def _by_hedge(relief: Relief, judged: JudgedLine, block: Blocker) -> str | None:
     hiding = _hiding_at_hedges(judged.lines).get((judged.span, block.piece, block.at))
     if hiding is None:
         return None
-    name, show = blocker_name(relief, block), length_words(relief)
+    name, show = blocker_name(relief.board, block.piece), length_words(relief)
     for unit, is_hiding in zip((judged.observer, judged.target), hiding, strict=True):
         if is_hiding:
             close = show(relief.parameters["relief.hedge_distance.foot_hidden"])
+            who = subject(unit.label)
             return (
-                f"Blocked: {unit.label} is foot within {close} of {name} but is not lining it, "
-                "so it is hidden from any height."
+                f"Blocked: {who('is')} foot within {close} of {name} but {who.verb('is')} not lining it, "
+                f"so {who.it('is')} hidden from any height."
             )
     return f"Blocked: neither unit lines {name}, {show(block.at)} away, or is higher than its top."
 
@@ -89,11 +113,12 @@ def _by_hedge(relief: Relief, judged: JudgedLine, block: Blocker) -> str | None:
 def _by_own_ground(relief: Relief, judged: JudgedLine, block: Blocker) -> str | None:
     if not block.is_ground:
         return None
-    reaches = (block.start <= TOLERANCE, block.end >= judged.distance - TOLERANCE)
+    reaches = (block.start <= TOLERANCE, block.end >= judged.length - TOLERANCE)
     for (unit, end), is_own in zip(judged.ends(), reaches, strict=True):
         if is_own and judged.of(first_step(end)) < 0 and abs(judged.of(end.height) - block.top) <= TOLERANCE:
+            who = subject(unit.label)
             return (
-                f"Dead ground: {unit.label} is back from the edge of its own ground "
+                f"Dead ground: {who('is')} back from the edge of {who.its} own ground "
                 f"at {_level(relief, block.top)}, which hides everything lower, both ways. "
                 "Step up to the crest."
             )
@@ -102,23 +127,22 @@ def _by_own_ground(relief: Relief, judged: JudgedLine, block: Blocker) -> str | 
 
 def _by_line(relief: Relief, judged: JudgedLine, block: Blocker) -> str:
     eye, aim = relief.heights(judged)
-    name, contour = blocker_name(relief, block), relief.parameters["ground.contour"]
+    name, contour = blocker_name(relief.board, block.piece), relief.parameters["ground.contour"]
     show = length_words(relief)
     higher, lower = max(eye, aim), min(eye, aim)
-    far_edge = block.end if eye >= aim else judged.distance - block.start
-    low_unit = judged.target if eye >= aim else judged.observer
-    if far_edge >= judged.distance - TOLERANCE and not block.is_ground:
-        return f"Blocked: {low_unit.label} is inside {name}, below its top."
+    far_edge = block.end if eye >= aim else judged.length - block.start
+    low_unit = subjects(judged)[eye >= aim]
+    if far_edge >= judged.length - TOLERANCE and not block.is_ground:
+        return f"Blocked: {low_unit('is')} inside {name}, below its top."
     if block.top >= higher - TOLERANCE or block.top <= lower:
-        return (
-            f"Blocked: {name}, {show(block.at)} away, rises to {_level(relief, block.top)}, "
-            f"above the line from {_level(relief, eye)} to {_level(relief, aim)}."
-        )
+        rises = f"{_blocker(relief, block).verb('rises')} to {_level(relief, block.top)}"
+        line = f"the line from {_level(relief, eye)} to {_level(relief, aim)}"
+        return _in_the_way(relief, judged, block, f"{rises}, above {line}")
     dead = far_edge * (block.top - lower) / (higher - block.top)
     height = counted((block.real_top - lower) / contour, "contour")
-    hides = "hides" if block.top == block.real_top else "hides, by the printed chart,"
+    hides = _blocker(relief, block).verb("hides") + ", by the printed chart," * (block.top != block.real_top)
     return (
         f"Dead ground: from {_level(relief, higher)}, {name} ({height}, far edge {show(far_edge)}) "
         f"{hides} the next {show(dead)}; "
-        f"{low_unit.label} is {show(judged.distance - far_edge)} beyond it."
+        f"{low_unit('is')} {show(judged.length - far_edge)} beyond it."
     )

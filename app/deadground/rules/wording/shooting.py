@@ -12,7 +12,7 @@ from deadground.rules.parts.shooting.to_hit import (
     starts,
     target_modifiers,
 )
-from deadground.rules.wording.steps import Step, explain
+from deadground.rules.wording.steps import Step, explain, subjects
 from deadground.text.lengths import format_number
 
 _VISIBILITIES = {1: "Exposed", 0: "Clear", -1: "Obscured", -2: "Concealed", -3: "Hidden"}
@@ -41,7 +41,7 @@ def _firing_arc(part: OrderedFiringArc, judged: JudgedLine) -> Iterator[Step]:
         arc = firing_arc_of(judged.observer, part.parameters)
         side = "inside" if judged.fields["in_firing_arc"] else "outside"
         width = f"{format_number(arc.half_width)}° either side of bearing {format_number(arc.axis % 360)}°"
-        yield Step(f"Firing arc: {judged.target.label} is {side} the {width}.")
+        yield Step(f"Firing arc: {subjects(judged)[1]('is')} {side} the {width}.")
 
 
 @explain.register

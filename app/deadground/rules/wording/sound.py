@@ -7,7 +7,8 @@ from deadground.rules.part import JudgedLine
 from deadground.rules.parts.sound.base import Sound, noise_of
 from deadground.rules.parts.sound.listening import Listening
 from deadground.rules.parts.sound.signature import SignatureSound, obstructions_on
-from deadground.rules.wording.steps import Step, explain, length_words
+from deadground.rules.wording.steps import Step, explain, length_words, subjects
+from deadground.text.grammar import subject
 from deadground.text.lengths import counted, format_number
 
 
@@ -22,7 +23,11 @@ def silence(part: Sound, source: Unit) -> Step | None:
     """Why nothing could be heard of the source, if so."""
     if not part.board.conditions.atmosphere:
         return Step("Sound: there is no air to carry it.", "unheard")
-    return None if noise_of(source, part.parameters) else Step(f"Sound: {source.label} is silent.", "unheard")
+    return (
+        None
+        if noise_of(source, part.parameters)
+        else Step(f"Sound: {subject(source.label)('is')} silent.", "unheard")
+    )
 
 
 def _carries(part: Sound, judged: JudgedLine, reach: float, remark: str) -> Step:
@@ -33,16 +38,16 @@ def _carries(part: Sound, judged: JudgedLine, reach: float, remark: str) -> Step
 
 @explain.register
 def _listening(part: Listening, judged: JudgedLine) -> Iterator[Step]:
-    source, listener = judged.target, judged.observer.label
+    source, listener = judged.target, subjects(judged)[0]
     if silent := silence(part, source):
         yield silent
     elif not judged.observer.has("recon"):
-        yield Step(f"Not heard: only a recon unit listens, and {listener} is not one.", "unheard")
+        yield Step(f"Not heard: only a recon unit listens, and {listener('is')} not one.", "unheard")
     else:
         masked = judged.of(part.is_masked(judged.lines))
         remark = ", masked by a nearer sound" * masked
         if judged.fields["heard"]:
-            remark += f"; {listener} hears {heard_as(source, None)}, {judged.fields['volume']}"
+            remark += f"; {listener('hears')} {heard_as(source, None)}, {judged.fields['volume']}"
         yield _carries(
             part, judged, part.carry(source) * (part.parameters["sound.masked"] if masked else 1), remark
         )
@@ -51,7 +56,7 @@ def _listening(part: Listening, judged: JudgedLine) -> Iterator[Step]:
 def _obstructed(part: SignatureSound, judged: JudgedLine) -> str:
     walls, trees, trench = obstructions_on(judged.lines)
     through = [counted(judged.of(walls), "wall")] if judged.of(walls) else []
-    if belts := int(judged.of(trees.base) + judged.of(trees.rate) * judged.distance):
+    if belts := int(judged.of(trees.base) + judged.of(trees.rate) * judged.length):
         through.append(f"{belts} × {length_words(part)(part.parameters['sound.trees'])} of trees")
     if judged.of(trench):
         through.append("the listener's trench")
@@ -60,12 +65,12 @@ def _obstructed(part: SignatureSound, judged: JudgedLine) -> str:
 
 @explain.register
 def _signature(part: SignatureSound, judged: JudgedLine) -> Iterator[Step]:
-    source, contact, listener = judged.target, judged.fields["contact"], judged.observer.label
+    source, contact, listener = judged.target, judged.fields["contact"], subjects(judged)[0]
     yield silence(part, source) or _carries(
         part, judged, judged.fields["sound_range"], _obstructed(part, judged)
     )
     if contact == "location" and not judged.seen:
-        yield Step(f"Contact: {listener} locates it by its muzzle flash.")
+        yield Step(f"Contact: {listener('locates')} {source.label} by the muzzle flash.")
     elif contact in ("type", "weapon"):
         nature = heard_as(source, contact)
-        yield Step(f"Contact: {listener} learns only a rough bearing, and that it is {nature}.")
+        yield Step(f"Contact: {listener('learns')} only a rough bearing, and that it is {nature}.")

@@ -5,17 +5,19 @@ from collections.abc import Callable, Iterable
 from functools import singledispatch
 from typing import Literal, NamedTuple
 
+from deadground.model.board import Board
 from deadground.model.terrain import Piece
 from deadground.rules.part import Failure, JudgedLine, Part
-from deadground.text.lengths import metres_text
+from deadground.text.grammar import Subject, subject
 
-Cause = Failure | Literal["unheard"]
+# An exception is a rule that lets sight past something in its way.
+Cause = Failure | Literal["unheard", "exception"]
 
 _WORDS = re.compile(r"[^\W\d]{3,}([ -][^\W\d]+)*")
 
 
 class Step(NamedTuple):
-    """`cause` is the failure that the sentence explains, if it explains one."""
+    """`cause` is what the sentence explains, if that decides anything."""
 
     text: str
     cause: Cause | None = None
@@ -33,7 +35,8 @@ def explain(part: Part, judged: JudgedLine) -> Iterable[Step]:
 
 
 def length_words(part: Part) -> Callable[[float], str]:
-    return metres_text
+    """Gives a length in the map's unit."""
+    return part.board.scale.closely
 
 
 def piece_name(piece: Piece) -> str:
@@ -45,3 +48,12 @@ def piece_name(piece: Piece) -> str:
     if piece.is_contour:
         return "the hill" if piece.level > 0 else "the hollow"
     return f"the {piece.type.called}"
+
+
+def blocker_name(board: Board, piece: int) -> str:
+    return piece_name(board.terrain[piece]) if piece >= 0 else "the ground"
+
+
+def subjects(judged: JudgedLine) -> tuple[Subject, Subject]:
+    """The observer and the target."""
+    return subject(judged.observer.label), subject(judged.target.label)

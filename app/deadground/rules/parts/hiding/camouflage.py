@@ -36,14 +36,14 @@ class Camouflage(Part):
 
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         limit = lines.target.each(seen_within, self.parameters)
-        return {"camouflage": ALWAYS if every(np.isinf(limit)) else within(limit)}
+        return {"camouflage": ALWAYS if every(np.isinf(limit)) else lines.within(limit)}
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
         target, spans = lines.target, lines.spans
         sheltered = target.here(spans.in_close | spans.in_building)
         concealed = target.is_foot & sheltered & ~target.each(is_camouflaged, self.parameters)
         return {
-            "revealed": within(target.each(revealed_within, self.parameters)).holds(lines.distance)
+            "revealed": within(target.each(revealed_within, self.parameters)).holds(lines.measured)
             & ~concealed
         }
 

@@ -8,7 +8,7 @@ from deadground.arrays import Values, some
 from deadground.limits import TOLERANCE
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import Failure, Part
-from deadground.sight import Interval, within
+from deadground.sight import Interval
 
 _MOST_RINGS = 200
 
@@ -27,10 +27,10 @@ class PercentageHiding(Part):
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         to_spare = self.parameters["hiding.first_square"] - lines.target.field("camouflage")
         squares = np.ceil(to_spare / np.maximum(self._fall(lines), 1e-12) - 1e-9)
-        return {"camouflage": within(np.where(to_spare > 0, squares * self.board.grid, -1))}
+        return {"camouflage": lines.within(np.where(to_spare > 0, squares * self.board.grid, -1))}
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
-        lost = self._fall(lines) * (self.square(lines.distance) - 1)
+        lost = self._fall(lines) * (self.square(lines.measured) - 1)
         return {"sight": np.maximum(self.parameters["hiding.first_square"] - lost, 0).round(9)}
 
     def breaks(self, lines: Sightlines) -> Iterable[Values]:
@@ -39,4 +39,4 @@ class PercentageHiding(Part):
             if some(self._fall(lines))
             else 0
         )
-        return (np.asarray(ring * self.board.grid) for ring in range(1, rings))
+        return (ring * self.board.grid + lines.shortening for ring in range(1, rings))

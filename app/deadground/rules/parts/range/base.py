@@ -9,7 +9,7 @@ from deadground.arrays import Values
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import Failure, Part
-from deadground.sight import Interval, within
+from deadground.sight import Interval
 
 Period = Literal["dawn", "day", "dusk", "night"]
 
@@ -23,7 +23,7 @@ class Range(Part):
         return lines.observer.each(self.reach)
 
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
-        return {"range": within(self.limit(lines))}
+        return {"range": lines.within(self.limit(lines))}
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
         return {"max_range": self.limit(lines)}

@@ -23,7 +23,7 @@ class Relief(Part):
         eye = lines.at_last_span(lines.near.height)
         return [hits_on(lines, group) for group in self.obstacles(lines, eye)]
 
-    def blocks(self, lines: Sightlines) -> dict[int, Blocker]:
+    def blockers(self, lines: Sightlines) -> dict[int, Blocker]:
         """By ray, the first thing that blocks the line to its target."""
         hits = list(self.hits(lines))
         return first_blocks(hits) if hits else {}

@@ -18,17 +18,18 @@ from deadground.rules.facts.crests import (
     overlooked_within,
 )
 from deadground.rules.facts.ends import End, Sightlines
+from deadground.rules.facts.in_out import in_out_terrain
 from deadground.rules.facts.obstacles import Obstacles, clear_of
 from deadground.rules.part import Failure, Margin
 from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.relief.dead_ground_chart import charted
 from deadground.rules.parts.relief.hedge_lining import clear_of_hedges, hedge_hits
-from deadground.sight import ALWAYS, Interval, either, within
+from deadground.sight import ALWAYS, Interval, either
 
 
 class LevelsRelief(Relief):
     about = "Contour levels, with crests, dead ground and hedges to line"
-    reads = ("storey", "traits.roof-sight", "wind")
+    reads = ("storey", "elevation", "traits.roof-sight", "wind")
 
     def height(self, end: End) -> Values:
         return counted_height(end)
@@ -38,9 +39,11 @@ class LevelsRelief(Relief):
         clear = self._clear(lines, lines.at_last_span(near.height))
         if some(crest_of(near).raised_by):
             # Short of the rise that it touches, the near unit looks from its own floor.
-            clear = either(crest_of(near).raised_by > 0, clear, self._clear(lines, near.floor))
+            clear = either(
+                crest_of(near).raised_by > 0, clear, self._clear(lines, lines.at_last_span(near.floor))
+            )
         turret_down = crest_of(lines.target).turret_down
-        exposed = within(overlooked_within(lines)).unless(~turret_down) if some(turret_down) else ALWAYS
+        exposed = lines.within(overlooked_within(lines)).unless(~turret_down) if some(turret_down) else ALWAYS
         return {"blocked": clear, "turret-down": exposed}
 
     def _clear(self, lines: Sightlines, eye: Values) -> Interval:
@@ -73,6 +76,7 @@ class LevelsRelief(Relief):
             obstacles.ground(lines, self._beyond_near_ground(lines), self._short_of_far_ground(lines, eye)),
             obstacles.buildings(lines),
             *obstacles.close_terrain(lines, eye),
+            *in_out_terrain(lines),
             obstacles.smoke(lines),
             obstacles.thin(tall, tall.span),
         ]

@@ -10,6 +10,7 @@ from deadground.model.units import Unit
 from deadground.rules.facts import obstacles
 from deadground.rules.facts.barriers import barriers_on, near_until
 from deadground.rules.facts.ends import End, Sightlines
+from deadground.rules.facts.in_out import in_out_terrain
 from deadground.rules.facts.obstacles import Obstacles, clear_of
 from deadground.rules.part import Failure, Margin
 from deadground.rules.parts.relief.base import Relief
@@ -18,7 +19,7 @@ from deadground.sight import Interval
 
 class TrueRelief(Relief):
     about = "A straight line between the units' heights"
-    reads = ("height", "storey", "wind")
+    reads = ("height", "storey", "elevation", "wind")
 
     def height(self, end: End) -> Values:
         return np.asarray(end.floor + end.field("stature"))
@@ -29,12 +30,14 @@ class TrueRelief(Relief):
             barriers = barriers.where(~self.terrain_index.table.is_soft[barriers.piece])
         else:
             soft = [*obstacles.close_terrain(lines, eye), obstacles.smoke(lines)]
-        touched_until = np.maximum(near_until(lines.near, barriers), near_until(lines.far, barriers))
+        touched_until = barriers.span
+        if self.parameters.word("ends.use") == "centre":
+            touched_until = np.maximum(near_until(lines.near, barriers), near_until(lines.far, barriers))
         thin = obstacles.thin(barriers, np.where(barriers.is_low, touched_until, barriers.span))
-        return [obstacles.ground(lines), obstacles.buildings(lines), thin, *soft]
+        return [obstacles.ground(lines), obstacles.buildings(lines), thin, *in_out_terrain(lines), *soft]
 
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
-        eye = lines.near.height
+        eye = lines.at_last_span(lines.near.height)
         return {"blocked": clear_of(lines, self.obstacles(lines, eye), eye)}
 
     def margins(self, unit: Unit) -> Iterable[Margin]:

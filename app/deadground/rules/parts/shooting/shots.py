@@ -14,7 +14,9 @@ class ShotPenalties(Part):
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
         def penalty(shot: str) -> Values:
             return lines.target.here(
-                lines.spans.by_close(lambda kind: self.parameters[f"shots.penalty.{kind}.{shot}"])
+                lines.spans.by_close(
+                    lambda terrain: self.parameters.for_terrain("shots.penalty", terrain, shot)
+                )
             )
 
         return {"first_shot": penalty("first"), "later_shots": penalty("later")}

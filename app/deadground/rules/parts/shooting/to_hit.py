@@ -117,7 +117,7 @@ class Brackets(Part):
         visibility += lines.target.each(_total, target_modifiers, parameters)
         visibility += lines.observer.each(_total, observer_modifiers, parameters)
 
-        inches = (lines.distance - TOLERANCE) / self.board.metres_per_inch
+        inches = (lines.measured - TOLERANCE) / self.board.metres_per_inch
         steps = self._steps_to(inches - parameters["to_hit.advantage"] * np.maximum(advantage, 0))
         bonus = np.maximum(steps - visibility, 0)
         ratings = lines.target.field("evasion") - lines.observer.field("skill")
@@ -139,4 +139,4 @@ class Brackets(Part):
             int(self._steps_to(_SMALLEST_DRAWN)),
             int(self._steps_to(lines.profile.rays.reach.max() / inch)) + 1,
         ):
-            yield self.bracket_end(steps, advantage_of(lines)) * inch
+            yield self.bracket_end(steps, advantage_of(lines)) * inch + lines.shortening

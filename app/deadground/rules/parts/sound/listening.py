@@ -25,7 +25,7 @@ class Listening(Sound):
         return float(self.audible_noise(source) ** self.parameters["sound.power"])
 
     def heard(self, lines: Sightlines, source: Unit) -> Interval:
-        return within(self.carry(source))
+        return lines.within(self.carry(source))
 
     @cached_property
     def _sources(self) -> tuple[Values, Floats, Floats]:
@@ -59,7 +59,7 @@ class Listening(Sound):
         reach = self.target_noise(lines) ** self.parameters["sound.power"] * np.where(
             self.is_masked(lines), self.parameters["sound.masked"], 1
         )
-        return {"sound_range": reach, "heard": (reach > 0) & within(reach).holds(lines.distance)}
+        return {"sound_range": reach, "heard": (reach > 0) & within(reach).holds(lines.measured)}
 
     def conclude(self, judged: JudgedLine) -> Mapping[str, Any]:
         if not judged.fields["heard"]:

@@ -31,12 +31,17 @@ class Obstructions(NamedTuple):
 @cached_fact
 def obstructions_on(lines: Sightlines) -> Obstructions:
     spans, profile = lines.spans, lines.profile
-    barriers, houses = barriers_on(lines), spans.passages(Effect.SOUND_WALL)
-    walls = barriers.span[spans.terrain_index.table.having(Effect.SOUND_WALL)[barriers.piece]]
+    walls, houses = barriers_on(lines, Effect.SOUND_WALL).span, spans.passages(Effect.SOUND_WALL)
     left = houses.stop[houses.stop < len(profile)]
     is_crossing = profile.marked(np.concatenate([walls, houses.first, left]))
     is_crossing[profile.first] = False
-    rate = spans.close_is(lambda terrain: terrain.muffles == "trees") / lines.parameters["sound.trees"]
+    # Where close terrain overlaps, only the kind that counts there muffles.
+    in_trees, muffling = (
+        spans.close_is(lambda terrain: terrain.muffles == "trees"),
+        spans.passages(Effect.SOUND_TREES),
+    )
+    in_trees |= profile.held_by(muffling.where(~spans.table.having(Effect.CLOSE)[muffling.piece]))
+    rate = in_trees / lines.parameters["sound.trees"]
     trees = LinearFunction(
         profile.sum_before(rate * spans.length) - rate * profile.start + TOLERANCE / 50, rate
     )
@@ -70,13 +75,15 @@ class SignatureSound(Sound):
         walls, trees, trench = obstructions_on(lines)
         passed = walls + trench + np.floor(trees.at(lines.distance))
         reach = _range(self.parameters, self.target_noise(lines), passed)
-        return {"sound_range": reach, "heard": (reach > 0) & within(reach).holds(lines.distance)}
+        return {"sound_range": reach, "heard": (reach > 0) & within(reach).holds(lines.measured)}
 
     def heard(self, lines: Sightlines, source: Unit) -> Interval:
         walls, trees, trench = obstructions_on(lines)
         reaches = np.array(self._ranges(source))[:, None]
         one_more = np.arange(1, len(reaches) + 1)[:, None] - (walls + trench + TOLERANCE / 50)
-        return within(np.minimum(reaches, trees.at_most(one_more).high).max(axis=0, initial=-1))
+        return within(
+            np.minimum(reaches + lines.shortening, trees.at_most(one_more).high).max(axis=0, initial=-1)
+        )
 
     def rings(self, source: Unit) -> Iterable[Guide]:
         return (Guide("sound", source.at, reach) for reach in self._ranges(source)[:_RINGS])

@@ -1,0 +1,1 @@
+"""Sight from any part of one base to any part of another. It finds the lines, and the parts judge them."""
