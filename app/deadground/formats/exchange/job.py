@@ -11,7 +11,7 @@ from deadground.model.backdrop import Backdrop
 from deadground.model.board import Board, Thing
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
-from deadground.text.lengths import format_number
+from deadground.text.lengths import Scale, format_number
 
 # Takes the fraction done and what is being done. It may raise, which cancels the import.
 ImportProgress = Callable[[float, str], None]
@@ -60,7 +60,7 @@ class ImportJob:
             grown = (max(board.size[0], size[0]), max(board.size[1], size[1]))
             if grown != board.size:
                 board = board.replace(size=grown)
-                self.summary.assume(f"The table grew to {size_text(grown)} to hold the import.")
+                self.summary.assume(f"The table grew to {size_text(grown, board.scale)} to hold the import.")
         self.count(things)
         if backdrop:
             self.summary.made["picture to trace over"] = 1
@@ -89,8 +89,10 @@ def edges_of(pieces: Iterable[Piece]) -> int:
     return sum(len(ring) for piece in pieces for ring in piece.rings)
 
 
-def size_text(size: Point) -> str:
-    return f"{format_number(size[0])} × {format_number(size[1])} m"
+def size_text(size: Point, scale: Scale | None = None) -> str:
+    """In the scale's unit, or else in metres."""
+    scale = scale or Scale(1)
+    return f"{scale.show(size[0]).partition(' ')[0]} × {scale.show(size[1])}"
 
 
 def listed(words: Sequence[str], most: int = 6) -> str:

@@ -75,7 +75,7 @@ def read(job: ImportJob, document: dict[str, Any], entries: list[Any]) -> Board:
     job.summary.credits.extend(board.attribution)
     if job.into is not None:
         return _joined(job, job.into, board)
-    job.summary.made[f"map of {size_text(board.size)}"] = 1
+    job.summary.made[f"map of {size_text(board.size, board.scale)}"] = 1
     job.count(board.things.values())
     return board
 

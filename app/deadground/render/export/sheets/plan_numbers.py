@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 import shapely
+import shapely.ops
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
+from deadground.formats.exchange.pieces import cropped_lines
 from deadground.model.annotations import Annotation
 from deadground.model.board import Thing
 from deadground.model.geometry import towards
@@ -57,17 +59,19 @@ def _kept_clear(frame: Viewport, thing: Thing) -> QRectF:
 def _number_place(thing: Thing, staged: Staged) -> Point:
     if isinstance(thing, Unit):
         return thing.at
-    shape, inner = (
-        thing.shape,
-        shapely.box(*staged.window).buffer(-0.015 * (staged.window[2] - staged.window[0])),
-    )
+    shape, window = thing.shape, shapely.box(*staged.window)
+    inner = window.buffer(-0.015 * (staged.window[2] - staged.window[0]))
     # Hills lie inside one another, so each is numbered on its own line.
-    line = shape if thing.is_line else shape.boundary if thing.is_contour else None
-    if line is not None and (within := line.intersection(inner)).length:
+    if thing.is_line or thing.is_contour:
         share = (0.4 + 0.13 * thing.level) % 1 if thing.is_contour else 0.4
-        x, y = shapely.get_coordinates(within.interpolate(share, normalized=True))[0]
-        return x, y
-    if inner.contains(shapely.Point(heart := PreparedPiece(thing).heart)):
+        if within := cropped_lines(shape, inner):
+            return _point(within.interpolate(share, normalized=True))
+    if not thing.is_line and inner.contains(shapely.Point(heart := PreparedPiece(thing).heart)):
         return heart
-    x, y = shapely.get_coordinates(shape.intersection(shapely.box(*staged.window)).point_on_surface())[0]
-    return x, y
+    # Rounding can leave nothing of a piece that only touches the window.
+    visible = shape.intersection(window) or shapely.ops.nearest_points(shape, window)[1]
+    return _point(visible.point_on_surface())
+
+
+def _point(point: shapely.Point) -> Point:
+    return point.x, point.y

@@ -86,13 +86,12 @@ def _write_dossier(pages: ReportPages, dossier: Dossier, progress: Progress) -> 
 
 def _particulars(survey: Survey) -> str:
     board, scale = survey.board, survey.board.scale
-    ground, table = (
-        " × ".join(scale.show(side, unit) for side in board.size) for unit in ("metres", scale.table_unit)
-    )
+    other = scale.table_unit if scale.unit == "metres" else "metres"
+    size, also = (" × ".join(scale.show(side, unit) for side in board.size) for unit in (scale.unit, other))
     has_house_rules = board.house_rules or isinstance(survey.rules, HouseRules)
     rules = survey.context.rules.title + (" with house rules" if has_house_rules else " rules")
     when = f"{board.conditions.time}, {spoken(board.conditions.weather).lower()}"
-    return f"{ground} ({table}) · {rules} · {when} · Stand-in: {survey.stand_in_words}"
+    return f"{size} ({also}) · {rules} · {when} · Stand-in: {survey.stand_in_words}"
 
 
 def _map_scale(board: Board, width: float, tallest: float) -> float:
