@@ -54,3 +54,16 @@ def test_help_lists_the_formats_and_options(capsys):
     text = capsys.readouterr().out
     assert "*.dd2vtt" in text
     assert "--metres-per-square METRES" in text
+
+
+def test_a_map_that_is_replaced_is_kept_beside_the_new_one(tmp_path, capsys):
+    out, roster = tmp_path / "battle.dgmap", tmp_path / "roster.csv"
+    roster.write_text("name\nRifles")
+    out.write_text("first")
+    assert run(roster, "-o", out) == 0
+    assert f"kept as {tmp_path / 'battle.old.dgmap'}. To add to a map, use --into." in capsys.readouterr().out
+    second = out.read_text()
+    run(asc(tmp_path, cone()), "-o", out)
+    run(roster, "--into", out, "-o", out)
+    kept = {file.name: file.read_text() for file in tmp_path.glob("battle.old*")}
+    assert kept == {"battle.old.dgmap": "first", "battle.old-2.dgmap": second}

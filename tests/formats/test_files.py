@@ -124,3 +124,32 @@ def test_unicode_is_decoded_whatever_the_script(layout, encoding):
 def test_windows_1252_is_decoded_even_after_a_stray_mark(layout, mark):
     for name in WESTERN:
         assert files.decode_text(mark + (layout % name).encode("cp1252")) == layout % name
+
+
+def test_a_draft_left_by_a_kill_is_cleared_by_a_later_write(old):
+    stale, live, foreign = (old.with_name(f".map.{mark}.part") for mark in ("0123abcd", "4567abcd", "mine"))
+    for file in (stale, live, foreign):
+        file.write_bytes(b"ne")
+    for file in (stale, foreign):
+        os.utime(file, (0, 0))
+    files.write_bytes(old, b"new")
+    assert set(old.parent.iterdir()) == {old, live, foreign}
+
+
+@pytest.mark.parametrize("code", [5, 32])
+def test_a_file_that_another_windows_program_holds_open_is_explained(old, monkeypatch, code):
+    def held(draft, target):
+        error = PermissionError(errno.EACCES, "Access is denied", str(draft), None, str(target))
+        error.winerror = code
+        raise error
+
+    monkeypatch.setattr(Path, "replace", held)
+    with pytest.raises(MapError, match="it is open in another program"):
+        files.write_bytes(old, b"new")
+    assert folder_of(old) == {"map.dgmap": b"old"}
+
+
+def test_a_backup_is_not_left_behind_by_a_failed_write(old):
+    with pytest.raises(MapError), files.backed_up(old):
+        raise MapError("no room")
+    assert folder_of(old) == {"map.dgmap": b"old"}

@@ -1,10 +1,13 @@
 """Reading and writing files safely, whatever their format."""
 
 import codecs
+import glob
+import itertools
 import math
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,6 +20,10 @@ from deadground.limits import MAX_FILE_BYTES
 PathLike = str | os.PathLike[str]
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# A younger draft may belong to a write that is still running.
+_STALE_SECONDS = 60
+# Windows refuses to replace an open file with "access denied" or "sharing violation".
+_IN_USE = (5, 32)
 
 
 def _named(path: PathLike) -> Path:
@@ -62,7 +69,9 @@ def replacing(path: PathLike) -> Iterator[Path]:
     with located(path):
         # Write through a link, not over it.
         target = Path(os.path.realpath(_named(path)))
-    draft = target.parent / f".{target.stem[:40]}.{secrets.token_hex(4)}.part"
+    prefix = f".{target.stem[:40]}."
+    _remove_stale_drafts(target.parent, prefix)
+    draft = target.parent / f"{prefix}{secrets.token_hex(4)}.part"
     try:
         if target.exists() and not target.is_file():
             raise MapError(f"{path}: cannot be written: it is not an ordinary file")
@@ -77,10 +86,34 @@ def replacing(path: PathLike) -> Iterator[Path]:
         draft.replace(target)
     except OSError as error:
         cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else error.strerror
+        if getattr(error, "winerror", None) in _IN_USE and error.filename2:
+            cause = "it is open in another program, such as Excel or Acrobat; close it there and try again"
         raise MapError(f"{path}: cannot be written: {cause or error}") from None
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _remove_stale_drafts(folder: Path, prefix: str) -> None:
+    """A program that is killed while it writes leaves its draft behind."""
+    with suppress(OSError):
+        for draft in folder.glob(f"{glob.escape(prefix)}{'[0-9a-f]' * 8}.part"):
+            if time.time() - draft.stat().st_mtime > _STALE_SECONDS:
+                draft.unlink()
+
+
+@contextmanager
+def backed_up(path: Path) -> Iterator[Path]:
+    """Yields a new copy of a file, such as `map.old.dgmap`, which is removed again if the block fails."""
+    marks = itertools.chain([".old"], (f".old-{number}" for number in itertools.count(2)))
+    copy = next(name for mark in marks if not os.path.lexists(name := path.with_stem(path.stem + mark)))
+    with replacing(copy) as draft:
+        shutil.copyfile(path, draft)
+    try:
+        yield copy
+    except MapError:
+        copy.unlink()
+        raise
 
 
 def write_bytes(path: PathLike, content: bytes) -> None:
