@@ -14,7 +14,7 @@ case ${1:-} in
     program=$(printf '%s' "$here/deadground" | sed 's/["`$\\]/\\&/g; s/\\/\\\\/g; s/%/%%/g')
     {
         grep -v '^Exec=' "$here/deadground.desktop"
-        printf 'Exec="%s" %%f\n' "$program"
+        printf 'Exec="%s" --desktop %%f\n' "$program"
     } >"$entry"
     cp "$here/deadground.svg" "$icon"
     cp "$here/deadground.xml" "$type"

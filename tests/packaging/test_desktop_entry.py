@@ -22,6 +22,6 @@ def test_the_bundle_joins_the_menu_from_where_it_lies_and_leaves_again(tmp_path)
     assert install() == {"deadground.desktop", "deadground.svg", "deadground.xml"}
     lines = (share / "applications/deadground.desktop").read_text().splitlines()
     assert [line for line in lines if line.startswith("Exec")] == [
-        rf'Exec="{tmp_path}/100%% my \\$games/deadground" %f'
+        rf'Exec="{tmp_path}/100%% my \\$games/deadground" --desktop %f'
     ]
     assert install("--remove") == set()

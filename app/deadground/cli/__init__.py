@@ -2,19 +2,22 @@
 
 import argparse
 import atexit
+import errno
 import gc
 import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import TextIO
 
 from deadground.errors import MapError
 
-__all__ = ["main"]
+__all__ = ["desktop", "main"]
 
 BAD_INPUT = 2
 _INTERRUPTED = 130
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 # Name: module and summary. A module is imported only when its command runs, so each starts quickly.
@@ -34,7 +37,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows gives a file or a pipe a code page that lacks most letters, and the minus sign.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     if words and words[0] in _COMMANDS:
         name = words.pop(0)
         module, summary = _COMMANDS[name]
@@ -44,16 +48,42 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = importlib.import_module(f"{__name__}.{module}")
     command.describe(parser)
     try:
-        return int(command.run(parser.parse_args(words)))
+        try:
+            return int(command.run(parser.parse_args(words)))
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
     except MapError as error:
-        print(f"deadground: {error}", file=sys.stderr)
-        return BAD_INPUT
+        return _fail(str(error))
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        # The reader, such as `head`, closed the pipe. This silences the final flush too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader, such as `head`, closed the pipe.
+        _discard(sys.stdout)
         return 0
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        _discard(sys.stdout)
+        return _fail(f"the output cannot be written: {error.strerror}")
+
+
+def desktop() -> int:
+    """The entry point of `deadground-editor`, which has no console."""
+    return main(["--desktop", *sys.argv[1:]])
+
+
+def _fail(message: str) -> int:
+    try:
+        print(f"deadground: {message}", file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
+    return BAD_INPUT
+
+
+def _discard(stream: TextIO) -> None:
+    """Sends a broken stream nowhere, so that Python's last flush does not fail too."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _collect_seldom() -> None:

@@ -12,15 +12,22 @@ from deadground.formats.native.dgmap import load
 
 def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("map", metavar="MAP", nargs="?", help="a .dgmap file to open")
+    parser.add_argument("--desktop", action="store_true", help="if MAP cannot be opened, say why in a dialog")
     parser.add_argument("--version", action="version", version=f"Deadground {version('deadground')}")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    opened = (load(arguments.map), Path(arguments.map).absolute()) if arguments.map else None
+    path, opened = Path(arguments.map).absolute() if arguments.map else None, None
+    try:
+        opened = (load(arguments.map), path) if path else None
+    except MapError:
+        # A windowed program on Windows has no standard error at all.
+        if sys.stderr and not arguments.desktop:
+            raise
     if sys.platform == "linux" and not any(
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     ):
         raise MapError("the editor needs a display, and there is none; see --help for commands that do not")
     from deadground.editor import application
 
-    return application.run(opened)
+    return application.run(opened, refused=None if opened else path)

@@ -66,7 +66,8 @@ def _last_map() -> tuple[Board, Path | None]:
     return load(FIRST_EXAMPLE), None
 
 
-def run(opened: tuple[Board, Path] | None) -> int:
+def run(opened: tuple[Board, Path] | None, refused: Path | None = None) -> int:
+    """`refused` is a file that could not be read. Opening it again shows the reason in a dialog."""
     application = _Application(sys.argv[:1])
     prepare(application)
     sys.excepthook = Faults(application).report
@@ -75,5 +76,7 @@ def run(opened: tuple[Board, Path] | None) -> int:
     heartbeat = QTimer(application, interval=500)
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
-    start(opened)
+    bench = start(opened)
+    if refused:
+        QTimer.singleShot(0, bench, lambda: bench.files.open(refused))
     return application.exec()

@@ -1,5 +1,7 @@
 """A picture of a whole table, made with no window."""
 
+import sys
+
 from PySide6.QtCore import QCoreApplication, QHashSeed, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
@@ -22,7 +24,8 @@ def ensure_application() -> None:
         # Qt writes a PDF's fonts in the order of their hashes, and the same map should give the same file.
         QHashSeed.setDeterministicGlobalSeed()
         # Not a QGuiApplication, which would stop this process from ever making a widget.
-        QApplication(["deadground", "-platform", "offscreen"])
+        # On Windows the offscreen platform finds no system fonts, and the native one needs no display.
+        QApplication(["deadground", "-platform", "windows" if sys.platform == "win32" else "offscreen"])
 
 
 def terrain_png(board: Board, width: int, height: int, progress: Progress = quietly) -> bytes:
