@@ -1,10 +1,12 @@
 import math
+import random
 
 import numpy as np
 import pytest
 import shapely
 
 from deadground.analysis.checks.fairness import fairness, fairness_rows
+from deadground.analysis.checks.scenario import check
 from deadground.text.words import percent
 from tests.analysis.scenarios import EAST, WEST, area, high_wall, line, survey_of
 
@@ -34,7 +36,7 @@ def test_range_limits_the_share_and_the_lane():
     survey = survey_of(terrain=[WEST, EAST], rules="optics", conditions={"weather": "heavy-rain"})
     found = fairness(survey)
     assert shares(found, "table") == pytest.approx([(200 + 750) / 2000] * 2, abs=0.02)
-    assert fairness_rows(survey, found)[-1][:3] == ["Longest clear lane", "none", "none"]
+    assert fairness_rows(survey, found)[-1][:3] == ["Longest clear lane", "none found", "none found"]
 
 
 def test_cover_and_high_ground_are_shares_of_the_zone():
@@ -78,7 +80,7 @@ def test_a_mirrored_or_turned_layout_comes_out_exactly_even(rules, turned):
         survey_of(terrain=[*half, *other, area("farm", "zone", 800, 300, 1200, 700)], rules=rules)
     )
     assert 0.3 < shares(found, "table")[0] < 0.99
-    assert [measure.spread for measure in found.measures] == [0] * 5
+    assert [measure.spread for measure in found.measures] == [0] * 6
 
 
 def test_a_vehicle_stand_in_may_face_any_way():
@@ -119,3 +121,61 @@ def test_a_crowd_of_edges_is_thinned_evenly_and_keeps_its_weight():
     assert 60 <= len(strips) <= 150
     assert samples.weight[samples.in_grid :].sum() == pytest.approx(800 * 20 * 2 * 5)
     assert {(x, y) for x, y in strips.tolist()} == {(2000 - x, y) for x, y in strips.tolist()}
+
+
+def unbalanced(survey):
+    return [finding for finding in check(survey).findings if finding.code == "unbalanced"]
+
+
+def farm(name, x):
+    return area(name, "zone", x - 50, 450, x + 50, 550)
+
+
+def test_a_near_and_a_far_objective_each_is_fair():
+    survey = survey_of(terrain=[WEST, EAST, high_wall(1000), farm("a", 500), farm("b", 1500)])
+    assert not unbalanced(survey)
+    found = fairness(survey)
+    assert shares(found, "objective:a") == pytest.approx([1, 0])
+    assert found.to_dict()["objective_distances"]["a"] == {"blue": 250, "red": 1250}
+    listed = [row["measure"] for row in found.to_dict()["shares"]]
+    assert listed == ["table", "objective:a", "objective:b", "safe", "cover", "high-ground"]
+
+
+def test_an_objective_on_one_sides_doorstep_is_unfair_in_the_maps_unit():
+    [finding] = unbalanced(survey_of(terrain=[WEST, EAST, farm("farm", 300)], length_unit="inches"))
+    assert finding.message == 'Distance to farm: a difference of 28" (Blue 1", Red 29").'
+    assert finding.ids == ("farm", "west", "east")
+
+
+def test_a_third_objective_on_one_side_is_named():
+    farms = [farm("a", 400), farm("extra", 700), farm("b", 1600)]
+    found = unbalanced(survey_of(terrain=[WEST, EAST, high_wall(1000), *farms]))
+    assert [(one.about, one.ids[0] != "b") for one in found] == [("objective", True), ("distance", True)]
+
+
+@pytest.mark.parametrize("rules", ["combined", "true-sight"])
+def test_adding_a_wood_never_lengthens_a_lane(rules):
+    chance, terrain, before = random.Random(3), [WEST, EAST], [math.inf] * 2
+    for number in range(6):
+        x, y = chance.uniform(0, 1700), chance.uniform(-100, 800)
+        terrain.append(area(f"wood-{number}", "forest", x, y, x + 300, y + 300))
+        lanes = fairness(survey_of(terrain=terrain, rules=rules)).lanes
+        after = [lane.length if lane else 0 for lane in lanes]
+        assert after[0] <= before[0]
+        assert after[1] <= before[1]
+        before = after
+    assert before[0] < math.hypot(2000, 1000)
+
+
+def test_both_sides_have_the_same_lane_where_sight_goes_both_ways():
+    walls = [high_wall(700, bottom=310), high_wall(700, top=390, name="lower")]
+    blue, red = fairness(survey_of(terrain=[WEST, EAST, *walls])).lanes
+    assert blue.length == pytest.approx(red.length)
+
+
+def test_edges_buried_in_a_wood_are_not_sampled():
+    woods = [area(f"w{n}", "woods", 800 + n * 10, 300, 1100 + n * 10, 700) for n in range(10)]
+    survey = survey_of(terrain=woods)
+    samples = survey.sample(survey.table, 200, 200)
+    apart = shapely.distance(shapely.box(800, 300, 1190, 700).boundary, shapely.points(samples.points))
+    assert 0 < apart[samples.in_grid :].max() <= 2.5

@@ -1,50 +1,26 @@
 """What the table gives each side that has a deployment zone. Every line is judged exactly."""
 
-import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import shapely
 
-from deadground.analysis.progress import Progress, quietly, stages, tracked
-from deadground.analysis.sampling.samples import Samples, rim
+from deadground.analysis.checks.lanes import Lane as Lane
+from deadground.analysis.checks.lanes import lane_ends, longest_lane
+from deadground.analysis.checks.measures import Holding, Measure
+from deadground.analysis.progress import Progress, between, quietly, stages, tracked
+from deadground.analysis.sampling.samples import Samples
 from deadground.analysis.sampling.survey import Survey
 from deadground.arrays import Bools, Floats, Ints
-from deadground.model.records import Point
 from deadground.model.terrain import Piece
 from deadground.rules.judging import exact_lines
 from deadground.rules.parts.cover import Cover
-from deadground.text.words import capital, percent
+from deadground.text.words import capital
 
 # Places on the grid; half as many again may lie in strips.
 _ON_TABLE, _IN_ZONE, _IN_OBJECTIVE = 1000, 300, 120
 _POSTS = 96
-_LANE_ENDS = 32
-
-
-class Lane(NamedTuple):
-    start: Point
-    end: Point
-
-    @property
-    def length(self) -> float:
-        return math.dist(self.start, self.end)
-
-
-class Measure(NamedTuple):
-    """One row of the table. `shares` are by side, from 0 to 1; `objective` is the id of the one it is of."""
-
-    key: str
-    title: str
-    shares: dict[str, float]
-    sampled: str
-    objective: str | None = None
-
-    @property
-    def spread(self) -> float:
-        """In points, between the best-off side and the worst."""
-        return round(100 * (max(self.shares.values()) - min(self.shares.values())), 6)
 
 
 @dataclass(frozen=True)
@@ -56,11 +32,17 @@ class Fairness:
     # The share of each deployment zone that is seen from an enemy's.
     exposed: tuple[tuple[Piece, float], ...] = ()
     posts: tuple[int, ...] = ()
+    # How much is seen of each objective, where there are several. They are weighed only as a set.
+    objectives: tuple[Measure, ...] = ()
 
     def measure(self, key: str) -> Measure:
-        return next(measure for measure in self.measures if measure.key == key)
+        return next(measure for measure in (*self.measures, *self.objectives) if measure.key == key)
+
+    def uneven(self, limit: float) -> list[Measure]:
+        return [measure for measure in self.measures if measure.spread > limit]
 
     def to_dict(self) -> dict[str, Any]:
+        rows = [*self.measures[:1], *self.objectives, *self.measures[1:]]
         return {
             "shares": [
                 {
@@ -68,8 +50,16 @@ class Fairness:
                     "sides": {side: round(share, 4) for side, share in measure.shares.items()},
                     "sampled": measure.sampled,
                 }
-                for measure in self.measures
+                for measure in rows
+                if not measure.full_length and len(measure.objectives) < 2
             ],
+            "objective_distances": {
+                name: {side: round(metres[place], 1) for side, metres in measure.values.items()}
+                for measure in rows
+                if measure.full_length
+                for place, name in enumerate(measure.objectives)
+            },
+            "differences": {measure.key: round(measure.spread, 1) for measure in self.measures},
             "longest_lane": {
                 side: lane and {"length": round(lane.length, 1), "from": lane.start, "to": lane.end}
                 for side, lane in zip(self.sides, self.lanes, strict=True)
@@ -88,82 +78,118 @@ def fairness(survey: Survey, progress: Progress = quietly) -> Fairness:
     for zone in survey.zones:
         count = _IN_ZONE if zone.side else _IN_OBJECTIVE
         ground[zone.id] = survey.sample(survey.ground_of([zone]), count, count // 2)
-    objectives = [zone for zone in survey.zones if not zone.side]
-    on_table: dict[str, float] = {}
-    on_objective: dict[str, dict[str, float]] = {zone.id: {} for zone in objectives}
+    on_table: dict[str, Holding] = {}
+    on_objective: dict[str, dict[str, Holding]] = {zone.id: {} for zone in survey.zones if not zone.side}
     exposed = {zone.id: np.zeros(len(ground[zone.id]), bool) for zone in survey.zones if zone.side}
+    ends = {side: lane_ends(survey, side) for side in sides}
     lanes, post_counts = [], []
     for side, stage in stages(sides, progress):
         others = [zone for zone in survey.zones if zone.side != side]
         posts = survey.posts(survey.ground_of(survey.zones_of(side)), _POSTS)
-        hostile = [zone for zone in others if zone.side]
-        ends = [rim(survey.ground_of(hostile), _LANE_ENDS), *(ground[zone.id].points for zone in hostile)]
         areas = [table, *(ground[zone.id] for zone in others)]
-        seen, lane = _look_out(survey, posts, areas, np.concatenate(ends), stage)
-        on_table[side] = table.share(seen[0])
+        seen = _look_out(survey, posts, areas, between(stage, 0, 0.8))
+        on_table[side] = Holding(table, seen[0])
         for zone, seen_of_zone in zip(others, seen[1:], strict=True):
             if zone.side:
                 exposed[zone.id] |= seen_of_zone
             else:
-                on_objective[zone.id][side] = ground[zone.id].share(seen_of_zone)
-        lanes.append(lane)
+                on_objective[zone.id][side] = Holding(ground[zone.id], seen_of_zone)
+        hostile = np.concatenate([np.zeros((0, 2)), *(ends[other] for other in sides if other != side)])
+        lanes.append(longest_lane(survey, ends[side], hostile, between(stage, 0.8, 1)))
         post_counts.append(len(posts))
 
-    scale = survey.board.scale
-    measures = [
-        Measure("table", "Table seen", on_table, table.density(scale)),
-        *(
-            Measure(
-                f"objective:{zone.id}",
-                f"{capital(survey.board.label_of(zone))} seen",
-                on_objective[zone.id],
-                ground[zone.id].density(scale),
-                zone.id,
-            )
-            for zone in objectives
-        ),
-        *_own_zone_measures(survey, sides, table, ground, exposed),
+    board = survey.board
+    each = [
+        _share_measure(
+            f"objective:{zone.id}",
+            f"{capital(board.label_of(zone))} seen",
+            on_objective[zone.id],
+            ground[zone.id].density(board.scale),
+            (zone.id,),
+        )
+        for zone in survey.zones
+        if not zone.side
     ]
-    shares = [(zone, ground[zone.id].share(exposed[zone.id])) for zone in survey.zones if zone.side]
-    return Fairness(tuple(sides), tuple(measures), tuple(lanes), tuple(shares), tuple(post_counts))
+    measures = (
+        _share_measure("table", "Table seen", on_table, table.density(board.scale)),
+        *([_as_a_set(survey, each)] if len(each) > 1 else each),
+        *([distance_measure(survey, sides)] if each else []),
+        *_own_zone_measures(survey, sides, table, ground, exposed),
+    )
+    shares = tuple((zone, ground[zone.id].share(exposed[zone.id])) for zone in survey.zones if zone.side)
+    several = tuple(each) if len(each) > 1 else ()
+    return Fairness(tuple(sides), measures, tuple(lanes), shares, tuple(post_counts), several)
 
 
-def _look_out(
-    survey: Survey, posts: Floats, areas: list[Samples], lane_ends: Floats, progress: Progress
-) -> tuple[list[Bools], Lane | None]:
-    """What of each area is seen from any post, and the longest clear line to one of `lane_ends`."""
+def _look_out(survey: Survey, posts: Floats, areas: list[Samples], progress: Progress) -> list[Bools]:
+    """What of each area is seen from any post."""
     points = np.concatenate([area.points for area in areas])
-    seen, lane = np.zeros(len(points), bool), None
+    seen = np.zeros(len(points), bool)
     for post in tracked(list(posts), progress):
-        # Only what could still change the answer is worth a ray.
         unseen = np.flatnonzero(~seen)
-        ends = lane_ends[np.hypot(*(lane_ends - post).T) > (lane.length if lane else 0)]
-        found = survey.seen_from(post, np.concatenate([points[unseen], ends]))
-        seen[unseen], ends = found[: len(unseen)], ends[found[len(unseen) :]]
-        if len(ends):
-            lane = Lane(tuple(post.tolist()), tuple(ends[np.argmax(np.hypot(*(ends - post).T))].tolist()))
-    return np.split(seen, np.cumsum([len(area) for area in areas])[:-1]), lane
+        seen[unseen] = survey.seen_from(post, points[unseen])
+    return np.split(seen, np.cumsum([len(area) for area in areas])[:-1])
+
+
+def _share_measure(
+    key: str, title: str, ground: dict[str, Holding], sampled: str, objectives: tuple[str, ...] = ()
+) -> Measure:
+    values = {side: (samples.share(held),) for side, (samples, held) in ground.items()}
+    return Measure(key, title, values, sampled, objectives, ground=ground)
+
+
+def _as_a_set(survey: Survey, each: list[Measure]) -> Measure:
+    sides = list(each[0].values)
+    samples = _joined([one.ground[sides[0]].samples for one in each])
+    return Measure(
+        "objective",
+        "Objectives seen, best first",
+        {side: [one.shares[side] for one in each] for side in sides},
+        samples.density(survey.board.scale),
+        tuple(one.objectives[0] for one in each),
+        ground={
+            side: Holding(samples, np.concatenate([one.ground[side].held for one in each])) for side in sides
+        },
+    )
+
+
+def distance_measure(survey: Survey, sides: list[str]) -> Measure:
+    """From each side's zones to each objective, as the crow flies. The map must have an objective."""
+    objectives = [zone for zone in survey.zones if not zone.side]
+    areas = [survey.ground_of([zone]) for zone in objectives]
+    values = {
+        side: shapely.distance(survey.ground_of(survey.zones_of(side)), areas).tolist() for side in sides
+    }
+    title = "objectives, nearest first" if len(objectives) > 1 else survey.board.label_of(objectives[0])
+    ids = tuple(zone.id for zone in objectives)
+    return Measure(
+        "distance", f"Distance to {title}", values, "measured edge to edge", ids, min(survey.board.size)
+    )
+
+
+def threat_to(survey: Survey, side: str) -> Floats:
+    """The place that a side's cover is judged from: the middle of its enemies' zones."""
+    hostile = survey.ground_of(zone for zone in survey.zones if zone.side and zone.side != side)
+    return np.asarray(shapely.get_coordinates((survey.table if hostile.is_empty else hostile).centroid)[0])
 
 
 def _own_zone_measures(
     survey: Survey, sides: list[str], table: Samples, ground: dict[str, Samples], exposed: dict[str, Bools]
 ) -> list[Measure]:
-    levels = _footing(survey, table.points[0], table.points)[1]
+    levels = footing(survey, table.points[0], table.points)[1]
     usual_level = max(0.0, round(float(np.average(levels, weights=table.weight)), 6))
     safe, covered, high = {}, {}, {}
     for side in sides:
         zones = survey.zones_of(side)
         own = _joined([ground[zone.id] for zone in zones])
-        hostile = survey.ground_of(zone for zone in survey.zones if zone.side and zone.side != side)
-        threat = shapely.get_coordinates((survey.table if hostile.is_empty else hostile).centroid)[0]
-        in_cover, levels = _footing(survey, threat, own.points)
-        safe[side] = own.share(~np.concatenate([exposed[zone.id] for zone in zones]))
-        covered[side], high[side] = own.share(in_cover), own.share(levels > usual_level)
+        in_cover, levels = footing(survey, threat_to(survey, side), own.points)
+        safe[side] = Holding(own, ~np.concatenate([exposed[zone.id] for zone in zones]))
+        covered[side], high[side] = Holding(own, in_cover), Holding(own, levels > usual_level)
     sampled = _joined([ground[name] for name in exposed]).density(survey.board.scale)
     return [
-        Measure("safe", "Own zone safe", safe, sampled),
-        Measure("cover", "Own zone in cover", covered, sampled),
-        Measure("high-ground", "Own zone on high ground", high, sampled),
+        _share_measure("safe", "Own zone safe", safe, sampled),
+        _share_measure("cover", "Own zone in cover", covered, sampled),
+        _share_measure("high-ground", "Own zone on high ground", high, sampled),
     ]
 
 
@@ -175,7 +201,7 @@ def _joined(parts: list[Samples]) -> Samples:
     return Samples(points, weight, along, max(part.spacing for part in parts))
 
 
-def _footing(survey: Survey, threat: Floats, points: Floats) -> tuple[Bools, Ints]:
+def footing(survey: Survey, threat: Floats, points: Floats) -> tuple[Bools, Ints]:
     """Whether a stand-in at each place has cover from `threat`, and the level of its ground.
 
     The rule of cover is asked even where the rule set leaves it out, so that every table can be weighed.
@@ -192,13 +218,13 @@ def _footing(survey: Survey, threat: Floats, points: Floats) -> tuple[Bools, Int
 def fairness_rows(survey: Survey, found: Fairness) -> list[list[str]]:
     """A heading, a row for each measure and one for the lanes. The last column is the sampling."""
     board = survey.board
-    lanes = [
-        board.scale.show(lane.length, places=int(board.length_unit != "metres")) if lane else "none"
-        for lane in found.lanes
-    ]
+    lanes = [f"at least {board.scale.roughly(lane.length)}" if lane else "none found" for lane in found.lanes]
     posts = " and ".join(map(str, dict.fromkeys(found.posts)))
     return [
         ["", *(board.side(side).name for side in found.sides), "Sampled at"],
-        *([one.title, *map(percent, one.shares.values()), one.sampled] for one in found.measures),
-        ["Longest clear lane", *lanes, f"looking, as above, from {posts} places in a side’s zone"],
+        *(
+            [one.title, *(one.text(side, board.scale) for side in found.sides), one.sampled]
+            for one in found.measures
+        ),
+        ["Longest clear lane", *lanes, f"fixed places in each zone; the shares are seen from {posts}"],
     ]

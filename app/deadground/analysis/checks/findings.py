@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from deadground.analysis.checks.fairness import Lane
+from deadground.analysis.checks.lanes import Lane
 from deadground.model.board import Board, Thing
 from deadground.model.checks import Dismissal
 from deadground.model.geometry import Bounds, bounds_around

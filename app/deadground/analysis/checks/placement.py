@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import shapely
 
-from deadground.analysis.checks.fairness import Lane
 from deadground.analysis.checks.findings import Finding
+from deadground.analysis.checks.lanes import Lane
 from deadground.analysis.progress import Progress, tracked
 from deadground.analysis.sampling.survey import Survey
 from deadground.limits import TOLERANCE

@@ -85,11 +85,9 @@ def _exposed(board: Board, fair: Fairness) -> Iterator[Finding]:
 def _unbalanced(survey: Survey, fair: Fairness) -> Iterator[Finding]:
     board = survey.board
     zones = tuple(zone.id for zone in survey.zones if zone.side)
-    for measure in fair.measures:
-        if measure.spread > board.checks.unbalanced:
-            shares = ", ".join(
-                f"{board.side(side).name} {percent(share)}" for side, share in measure.shares.items()
-            )
-            message = f"{measure.title}: a difference of {measure.spread:.0f} points ({shares})."
-            ids = (measure.objective, *zones) if measure.objective else zones
-            yield Finding("unbalanced", message, ids, measure.key.partition(":")[0])
+    for measure in fair.uneven(board.checks.unbalanced):
+        figures = (f"{board.side(side).name} {measure.text(side, board.scale)}" for side in fair.sides)
+        listed = ("; " if len(measure.objectives) > 1 else ", ").join(figures)
+        message = f"{measure.title}: a difference of {measure.difference(board.scale)} ({listed})."
+        ids = (measure.culprit, *zones) if measure.culprit else zones
+        yield Finding("unbalanced", message, ids, measure.key.partition(":")[0])

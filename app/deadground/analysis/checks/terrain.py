@@ -90,7 +90,8 @@ def gaps(survey: Survey) -> Iterator[Finding]:
             ):
                 earlier.append(end)
                 missed = "closing" if other is piece else other.label
-                size = f"{format_number(apart / millimetre, 2)} mm on the table ({format_number(apart, 2)} m)"
+                size = f"{format_number(apart / millimetre, 2)} mm on the table"
+                size += f" ({board.scale.show(apart, places=2)})"
                 ids = tuple(dict.fromkeys((piece.id, other.id)))
                 yield Finding("gap", f"{piece.label}: short of {missed} by {size}.", ids, name, spot=end)
 

@@ -152,7 +152,9 @@ def _clipped(lines: Shapes, area: BaseGeometry) -> Shapes:
     area = prepared(area)
     lines = lines[shapely.intersects(area, lines)]
     cut = ~shapely.covers(area, lines)
-    parts = shapely.get_parts(np.concatenate([lines[~cut], shapely.intersection(lines[cut], area)]))
+    # Merged, so that it does not matter where a ring happens to start.
+    clipped = shapely.line_merge(shapely.intersection(lines[cut], area))
+    parts = shapely.get_parts(np.concatenate([lines[~cut], clipped]))
     return np.asarray(parts[shapely.length(parts) > TOLERANCE])
 
 

@@ -1,6 +1,7 @@
 """A map under one rule set, ready to have its ground judged with the designer's stand-in."""
 
 import copy
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
@@ -69,7 +70,14 @@ class Survey:
 
     @cached_property
     def _edges(self) -> Shapes:
-        return self._outlines(_EDGED)
+        """Where troops line up. Overlapping woods of a kind are one wood, with no edge inside it."""
+        close = defaultdict(list)
+        for piece in self.board.terrain:
+            if piece.type.is_close:
+                close[piece.kind].append(piece.shape)
+        merged = [polygon for shapes in close.values() for polygon in polygons_of(shapely.union_all(shapes))]
+        rings = [shapely.LineString(ring.coords) for ring in shapely.get_rings(np.array(merged, object))]
+        return np.concatenate([self._outlines(_EDGED & ~Effect.CLOSE), np.array(rings, object)])
 
     def _outlines(self, effects: Effect) -> Shapes:
         pieces = (piece for piece in self.board.terrain if piece.type.effects & effects)
@@ -87,7 +95,7 @@ class Survey:
 
     def patches(self, area: BaseGeometry, most: int) -> Floats:
         """A place in each patch into which terrain cuts an area, from the smallest, which grids miss."""
-        return patch_places(area, np.concatenate([self._edges, self._outlines(_IN_THE_AIR)]), most)
+        return patch_places(area, self._outlines(_EDGED | _IN_THE_AIR), most)
 
     def stand_in_at(self, point: Floats) -> Unit:
         return self.stand_in.replace(at=(float(point[0]), float(point[1])))
