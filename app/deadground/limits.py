@@ -15,3 +15,9 @@ MAX_TEXT = 2_000
 
 # Places closer than this, in metres, are the same place. It absorbs the rounding of a turned or moved map.
 TOLERANCE = 1e-6
+
+MAX_KIT_ENTRIES = 300
+MAX_KIT_PARTS = 50
+MAX_KIT_COUNT = 999
+MAX_KIT_POINTS = 50_000
+MAX_BALANCED = 500

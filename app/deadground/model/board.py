@@ -1,5 +1,6 @@
 """The whole map."""
 
+from deadground.model.kits import Kit
 import itertools
 import re
 import warnings
@@ -60,6 +61,7 @@ class Board(Record):
     groups: Groups = ()
     place: Place | None = None
     attribution: tuple[Text, ...] = ()
+    kit: Kit | None = None
     checks: Checks = Checks.model_construct()
     must: Annotated[tuple[Must, ...], Field(max_length=MAX_MUSTS, fail_fast=True)] = ()
     terrain: Annotated[ThingList[Piece], read_as_list(Piece, MAX_PIECES)] = ThingList()

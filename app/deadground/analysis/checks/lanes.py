@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from deadground.analysis.progress import Progress, tracked
-from deadground.analysis.sampling.samples import rim, sample
+from deadground.analysis.sampling.samples import open_grid, rim
 from deadground.analysis.sampling.survey import Survey
 from deadground.arrays import Floats
 from deadground.limits import TOLERANCE
@@ -30,8 +30,7 @@ class Lane(NamedTuple):
 
 def lane_ends(survey: Survey, side: str) -> Floats:
     area = survey.ground_of(survey.zones_of(side))
-    inside = sample(area, np.zeros(0, object), 0, _INSIDE, in_strips=1)
-    return np.concatenate([rim(area, _ON_RIM), inside.points])
+    return np.concatenate([rim(area, _ON_RIM), open_grid(area, _INSIDE).points])
 
 
 def longest_lane(survey: Survey, starts: Floats, ends: Floats, progress: Progress) -> Lane | None:

@@ -96,6 +96,11 @@ def sample(area: BaseGeometry, edges: Shapes, width: float, count: int, *, in_st
     )
 
 
+def open_grid(area: BaseGeometry, count: int) -> Samples:
+    """About `count` places that take no notice of the terrain."""
+    return sample(area, np.zeros(0, object), 0, count, in_strips=1)
+
+
 def rim(area: BaseGeometry, count: int) -> Floats:
     """About `count` places on an area's outline, and its corners: the farthest that a unit can go."""
     rings = shapely.get_rings(np.array(polygons_of(area), object))

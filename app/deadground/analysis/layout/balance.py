@@ -1,0 +1,244 @@
+"""Finds the fewest, smallest moves of terrain that make a map fair."""
+
+import math
+import random
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from deadground.analysis.checks.fairness import Fairness, fairness
+from deadground.analysis.checks.musts import check_must, check_musts
+from deadground.analysis.layout.assemblies import Assembly, assemblies, moved_shape
+from deadground.analysis.layout.estimate import Estimate, excess, exposure, tells
+from deadground.analysis.progress import Progress, between, quietly
+from deadground.analysis.sampling.survey import Rules, Survey
+from deadground.errors import MapError
+from deadground.limits import MAX_BALANCED
+from deadground.model.board import Board
+from deadground.model.edits.transforms import Affine, transformed, turn
+from deadground.model.geometry import bearing_to
+from deadground.model.terrain import Piece
+from deadground.text.words import capital
+
+# The search is bounded by counts and never by the clock, so a seed always gives the same map.
+_TRIES_FOR_A_MOVE, _MOST_TRIES = 160, 3600
+_MOST_CONFIRMATIONS, _MOST_MUST_TESTS = 8, 60
+_PLACINGS_FOR_A_TRY = 12
+# The estimate aims this share of the limit, to leave room for its own error.
+_AIM = 0.75
+_CLEARANCE_INCHES = 0.2
+_TURNS = (0, 0, 0, 0, 15, -15, 30, -30, 45, -45, 90, -90)
+_COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    """An assembly turned clockwise about its centre, and then shifted."""
+
+    assembly: Assembly
+    dx: float
+    dy: float
+    degrees: float = 0
+
+    @cached_property
+    def affine(self) -> Affine:
+        turned = turn(self.degrees, self.assembly.centre)
+        return turned._replace(dx=turned.dx + self.dx, dy=turned.dy + self.dy)
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        return [transformed(piece, self.affine) for piece in self.assembly.pieces]
+
+    @cached_property
+    def shape(self) -> BaseGeometry:
+        return moved_shape(self.assembly.shape, self.affine)
+
+    def effort(self, board: Board) -> float:
+        """Lifting a piece at all counts as much as carrying it a quarter of the table."""
+        return 1 + 4 * math.hypot(self.dx, self.dy) / min(board.size) + abs(self.degrees) / 360
+
+    def words(self, board: Board) -> str:
+        """Such as `Mill hill, with 2 more: 4" north-east, turned 15° clockwise`."""
+        others = len(self.assembly.pieces) - 1
+        way = _COMPASS[round(bearing_to((0, 0), (self.dx, self.dy)) / 45) % 8]
+        steps = [f"{board.scale.roughly(math.hypot(self.dx, self.dy))} {way}"] if self.dx or self.dy else []
+        if self.degrees:
+            steps.append(f"turned {abs(self.degrees):g}° {'clockwise' if self.degrees > 0 else 'anticlockwise'}")
+        return f"{self.assembly.main.label}{f', with {others} more' if others else ''}: {', '.join(steps)}"
+
+
+def after_moves(board: Board, moves: Iterable[Move]) -> Board:
+    return board.replacing([piece for move in moves for piece in move.pieces])
+
+
+@dataclass(frozen=True)
+class Balanced:
+    """The best found. `before` and `after` are from the real check."""
+
+    original: Board
+    moves: tuple[Move, ...]
+    before: Fairness
+    after: Fairness
+
+    @property
+    def board(self) -> Board:
+        return after_moves(self.original, self.moves)
+
+    @property
+    def is_fair(self) -> bool:
+        return not self.after.uneven(self.original.checks.unbalanced)
+
+    @property
+    def summary(self) -> str:
+        uneven = self.after.uneven(self.original.checks.unbalanced)
+        if not uneven:
+            count = len(self.moves)
+            return f"Fair after {count} move{'s' * (count > 1)}." if count else "Already fair."
+        advice = " No move of terrain changes a distance: move an objective or a zone."
+        titles = "; ".join(capital(measure.title) for measure in uneven)
+        return f"Still unbalanced: {titles}.{advice * any(measure.full_length is not None for measure in uneven)}"
+
+
+def require_two_zones(survey: Survey) -> None:
+    if sum(bool(survey.zones_of(side)) for side in survey.board.side_ids) < 2:
+        raise MapError("fairness is weighed between deployment zones: draw a zone for each of two sides first")
+
+
+def balance(
+    board: Board, rules: Rules = None, seed: int = 0, progress: Progress = quietly, fixed: Collection[str] = ()
+) -> Balanced:
+    """Breaks no must that holds. The pieces in `fixed` stay, like those that are locked."""
+    survey = Survey(board, rules)
+    require_two_zones(survey)
+    if (count := sum(map(tells, board.terrain))) > MAX_BALANCED:
+        raise MapError(
+            f"balancing takes at most {MAX_BALANCED} pieces that affect sight, not {count:,}; make the map buildable first"
+        )
+    before = fairness(survey, between(progress, 0, 0.1))
+    best = Balanced(board, (), before, before)
+    if not any(measure.full_length is None for measure in before.uneven(board.checks.unbalanced)):
+        return best
+    search = _Search(survey, fixed, random.Random(seed), between(progress, 0.1, 1))
+    search.estimate.correct(board.terrain, before)
+
+    def real_excess(found: Balanced) -> float:
+        return excess(search.estimate.table_of(found.after), board.checks.unbalanced)
+
+    moves: dict[Assembly, Move] = {}
+    for _ in range(_MOST_CONFIRMATIONS if search.movable else 0):
+        earlier, moves = moves, search.trimmed(search.improved(moves))
+        if moves == earlier:
+            break
+        moved = after_moves(board, moves.values())
+        tried = Balanced(board, tuple(moves.values()), before, fairness(Survey(moved, rules), search.tick))
+        best = min(best, tried, key=real_excess)
+        if not real_excess(best):
+            break
+        search.estimate.correct(moved.terrain, tried.after)
+    progress(1)
+    return best
+
+
+class _Search:
+    """Greedy: each step takes the move that mends most for its effort."""
+
+    def __init__(self, survey: Survey, fixed: Collection[str], chance: random.Random, progress: Progress) -> None:
+        self._survey, self._board, self._chance, self._progress = survey, survey.board, chance, progress
+        self._tries = self._must_tests = 0
+        self.estimate = Estimate(survey)
+        self._all = assemblies(self._board, fixed)
+        self.movable = [one for one in self._all if not one.is_fixed and any(map(tells, one.pieces))]
+        self._clearance = max(_CLEARANCE_INCHES, self._board.checks.gap / 20) * self._board.metres_per_inch
+        self._units = [shapely.Point(unit.at).buffer(max(unit.radius, 1e-3), 4) for unit in self._board.units]
+        self._musts = [outcome.must for outcome in check_musts(survey, self.tick) if outcome.holds]
+
+    def tick(self, _: float = 0) -> None:
+        # Most searches end early, so the bar starts fast.
+        self._progress(math.sqrt(min(1, self._tries / _MOST_TRIES)))
+
+    def _faults(self, moves: Mapping[Assembly, Move]) -> tuple[float, float]:
+        """How unfair it would be, and how exposed the zones."""
+        self._tries += 1
+        self.tick()
+        table, checks = self.estimate.of(after_moves(self._board, moves.values()).terrain), self._board.checks
+        return excess(table, _AIM * checks.unbalanced), exposure(table, checks.zone_exposed)
+
+    def improved(self, moves: dict[Assembly, Move]) -> dict[Assembly, Move]:
+        unfair, exposed = self._faults(moves)
+        while unfair and self._tries < _MOST_TRIES:
+            ranked = []
+            self._tries += 1 + _TRIES_FOR_A_MOVE // 10
+            for move in self._candidates(moves):
+                tried = {**moves, move.assembly: move}
+                faults = self._faults(tried)
+                effort = move.effort(self._board) - 0.7 * (move.assembly in moves)
+                # Stripping both zones bare is even, but nobody wants it.
+                effort += max(0, faults[1] - exposed) / 20
+                if (gain := unfair - faults[0]) > min(0.5, unfair / 2):
+                    ranked.append((gain * (2 - bool(faults[0])) / effort, faults, tried))
+            ranked.sort(key=lambda one: -one[0])
+            if chosen := next((one for one in ranked[:8] if self._keeps_musts(one[2])), None):
+                _, (unfair, exposed), moves = chosen
+        return moves
+
+    def _candidates(self, moves: Mapping[Assembly, Move]) -> Iterator[Move]:
+        chance, inch, found = self._chance, self._board.metres_per_inch, 0
+        for _ in range(_TRIES_FOR_A_MOVE * _PLACINGS_FOR_A_TRY):
+            assembly = chance.choice(self.movable)
+            reach, angle = max(self._board.size) * chance.uniform(0.1, 0.95) ** 2, chance.uniform(0, math.tau)
+            dx, dy = (round(reach * way / inch * 4) * inch / 4 for way in (math.cos(angle), math.sin(angle)))
+            move = Move(assembly, dx, dy, chance.choice(_TURNS))
+            if self._fits(move, moves):
+                yield move
+                if (found := found + 1) == _TRIES_FOR_A_MOVE:
+                    return
+
+    def _fits(self, move: Move, moves: Mapping[Assembly, Move]) -> bool:
+        """Wholly on the table, and clear of all else both before and after the other moves, so that any
+        of the moves can be made without the rest. It may still lie on what it lay on."""
+        left, top, right, bottom = move.shape.bounds
+        if min(left, top) < 0 or right > self._board.size[0] or bottom > self._board.size[1]:
+            return False
+        for number in self._tree.query(move.shape, "dwithin", self._clearance).tolist():
+            other = self._tree.geometries[number]
+            is_own = number < len(self._all) and self._all[number] is move.assembly
+            if not is_own and not (other.contains(move.assembly.shape) and other.contains(move.shape)):
+                return False
+        others = [one.shape for one in moves.values() if one.assembly is not move.assembly]
+        return not (others and shapely.dwithin(move.shape, others, self._clearance).any())
+
+    @cached_property
+    def _tree(self) -> shapely.STRtree:
+        return shapely.STRtree(np.array([*(one.shape for one in self._all), *self._units], object))
+
+    def _keeps_musts(self, moves: Mapping[Assembly, Move]) -> bool:
+        if not self._musts:
+            return True
+        self._must_tests += 1
+        if self._must_tests > _MOST_MUST_TESTS:
+            self._tries = _MOST_TRIES
+            return False
+        survey = Survey(after_moves(self._board, moves.values()), self._survey.rules)
+        return all(check_must(survey, must, self.tick).holds for must in self._musts)
+
+    def trimmed(self, moves: dict[Assembly, Move]) -> dict[Assembly, Move]:
+        """Without the moves that later ones made needless, and with the rest as short as will do."""
+        unfair = self._faults(moves)[0]
+        for assembly in list(moves):
+            others = {one: move for one, move in moves.items() if one is not assembly}
+            lesser = [move for move in _lesser(moves[assembly]) if self._fits(move, moves)]
+            for tried in (others, *({**moves, assembly: move} for move in lesser)):
+                if self._faults(tried)[0] <= unfair and self._keeps_musts(tried):
+                    moves = tried
+                    break
+        return moves
+
+
+def _lesser(move: Move) -> Sequence[Move]:
+    turns = dict.fromkeys((0, move.degrees))
+    steps = [(share, degrees) for share in (0.25, 0.5, 0.75, 1) for degrees in turns][:-1]
+    return [Move(move.assembly, move.dx * share, move.dy * share, degrees) for share, degrees in steps]

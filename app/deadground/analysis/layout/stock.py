@@ -1,0 +1,226 @@
+"""A kit at a map's scale: placing its models, making new entries, and counting what a map needs of it."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from deadground.errors import MapError
+from deadground.model.board import Board, IdMaker
+from deadground.model.edits.transforms import Affine, centre_of, transformed
+from deadground.model.kits import Kit, KitEntry, KitPart
+from deadground.model.records import Point
+from deadground.model.terrain import Piece
+from deadground.text.lengths import format_number
+
+# A piece is taken for a kit's if its length and breadth are each within this share, or this many inches.
+_LIKE_SHARE, _LIKE_INCHES = 0.15, 0.2
+# A run of hedge or road may be this much of a section longer than its sections.
+_STRETCH = 0.2
+
+
+def is_physical(piece: Piece) -> bool:
+    """Whether it is scenery, unlike a zone or what hangs in the air."""
+    return not piece.type.is_smoke and piece.type.role not in ("zone", "light", "barrage")
+
+
+def footprint(piece: Piece) -> BaseGeometry:
+    """The ground that it takes up, with a road's or river's width."""
+    width = (piece.width or piece.type.width) if piece.is_line else None
+    return piece.shape.buffer(width / 2, quad_segs=2, cap_style="flat") if width else piece.shape
+
+
+class Extents(NamedTuple):
+    """Of the smallest rectangle round a shape. `degrees` is clockwise from the x axis to its length."""
+
+    length: float
+    breadth: float
+    degrees: float
+    centre: Point
+
+
+def extents(shape: BaseGeometry) -> Extents:
+    box = shapely.oriented_envelope(shape)
+    corners = shapely.get_coordinates(box)
+    sides = sorted(np.diff(corners[:3], axis=0).tolist(), key=lambda side: -math.hypot(*side)) or [[0, 0]]
+    breadth = math.hypot(*sides[1]) if len(sides) > 1 else 0
+    degrees = math.degrees(math.atan2(sides[0][1], sides[0][0]))
+    return Extents(math.hypot(*sides[0]), breadth, degrees, (box.centroid.x, box.centroid.y))
+
+
+def placing(at: Point, degrees: float) -> Affine:
+    """Turns clockwise about the origin, and then moves the origin to `at`."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return Affine(cos, -sin, sin, cos, *at)
+
+
+class Model:
+    """A kit's entry in ground metres, centred on the origin. `main` is its largest part."""
+
+    def __init__(self, kit: Kit, entry: KitEntry, inch: float) -> None:
+        self.name, self.count = entry.name, entry.count
+        pieces = kit.pieces_of(entry, inch)
+        x, y = centre_of(pieces)
+        self.pieces = [transformed(piece, Affine(dx=-x, dy=-y)) for piece in pieces]
+        self.main = max(self.pieces, key=lambda piece: (piece.shape.area, piece.shape.length))
+        self.is_section = len(pieces) == 1 and self.main.is_line
+
+    @cached_property
+    def footprint(self) -> BaseGeometry:
+        return shapely.union_all([footprint(piece) for piece in self.pieces])
+
+    @cached_property
+    def size(self) -> tuple[float, float]:
+        """Along x and y."""
+        left, top, right, bottom = self.footprint.bounds
+        return right - left, bottom - top
+
+    def placed(self, affine: Affine) -> list[Piece]:
+        return [transformed(piece, affine) for piece in self.pieces]
+
+    def sections_for(self, length: float) -> int:
+        return max(1, math.ceil(length / self.main.shape.length - _STRETCH))
+
+
+def models_of(kit: Kit, inch: float) -> list[Model]:
+    return [Model(kit, entry, inch) for entry in kit.pieces]
+
+
+def stamped(board: Board, kit: Kit, models: Iterable[Sequence[Piece]]) -> tuple[Board, list[str]]:
+    """The map with these placed models added, and their ids. It keeps the kit, for its set-up sheet."""
+    links = IdMaker(piece.link for piece in board.terrain if piece.link)
+    pieces = []
+    for model in models:
+        own = {link: links.claim(link) for link in dict.fromkeys(piece.link for piece in model) if link}
+        pieces += [piece.replace(id=f"{piece.kind}-1", link=own.get(piece.link or "")) for piece in model]
+    wanted = {piece.kind for piece in pieces} - board.terrain_types.keys()
+    board, ids = board.replace(kit=kit).adding(pieces)
+    return board.with_types({kind: one for kind, one in kit.terrain_types.items() if kind in wanted}), ids
+
+
+def with_entry(kit: Kit, board: Board, pieces: Sequence[Piece], name: str) -> Kit:
+    """The kit with one more entry, made of these pieces of the map."""
+    pieces = [piece for piece in pieces if not piece.is_zone]
+    if not pieces:
+        raise MapError("select some terrain to add to the kit")
+    inch, centre = board.metres_per_inch, centre_of(pieces)
+    parts = []
+    for piece in pieces:
+        outer, *holes = (((ring - centre) / inch).round(3).tolist() for ring in piece.arrays)
+        kept = {name: getattr(piece, name) for name in ("kind", "level", "height", "storeys", "link")}
+        width = max(0.01, round(piece.width / inch, 3)) if piece.width else None
+        parts.append(KitPart.read({**kept, "points": outer, "holes": holes, "width": width}))
+    taken = {entry.name for entry in kit.pieces}
+    free = next(one for one in (name, *(f"{name} {n}" for n in range(2, len(taken) + 3))) if one not in taken)
+    own = {piece.kind: board.terrain_types[piece.kind] for piece in pieces if piece.own_type}
+    entry = KitEntry.read({"name": free, "parts": parts})
+    return kit.checked(pieces=(*kit.pieces, entry), terrain_types=kit.terrain_types | own)
+
+
+class Need(NamedTuple):
+    """So many of one thing. `owned` is None where there is no kit to count against."""
+
+    name: str
+    size: str
+    number: int
+    owned: int | None
+
+    @property
+    def lacking(self) -> int:
+        return 0 if self.owned is None else max(0, self.number - self.owned)
+
+    def text(self, number: int | None = None) -> str:
+        size = f" ({self.size})" if self.size else ""
+        return f"{number or self.number} × {self.name}{size}"
+
+
+class Match(NamedTuple):
+    """Pieces of a map that `number` of a model would build, or with no model, that nothing in the kit would."""
+
+    model: Model | None
+    pieces: list[Piece]
+    number: int = 1
+
+
+def matches(board: Board, models: Sequence[Model], pieces: Iterable[Piece] | None = None) -> list[Match]:
+    """Goes by kind and size, so it serves a map that was drawn by hand too."""
+    table = shapely.box(0, 0, *board.size)
+    chosen = board.terrain if pieces is None else pieces
+    left = {piece.id: piece for piece in chosen if is_physical(piece) and piece.shape.intersects(table)}
+    known = (*left.values(), *(part for model in models for part in model.pieces))
+    sizes = {id(piece): np.array(extents(piece.shape)[:2]) for piece in known}
+    slack, used, found = _LIKE_INCHES * board.metres_per_inch, Counter[str](), []
+
+    def misfit(piece: Piece, part: Piece) -> float:
+        """Up to 1 if they are alike."""
+        if piece.kind != part.kind:
+            return math.inf
+        allowed = np.maximum(_LIKE_SHARE * sizes[id(part)], slack)
+        return float((np.abs(sizes[id(piece)] - sizes[id(part)]) / allowed).max())
+
+    def built_with(model: Model, main: Piece) -> list[Piece]:
+        parts = {main.id: main}
+        for part in (part for part in model.pieces if part is not model.main):
+            reach = part.shape.distance(model.main.shape) + slack
+            alike = (one for one in left.values() if one.id not in parts and misfit(one, part) <= 1)
+            if (near := next((one for one in alike if one.shape.distance(main.shape) <= reach), None)) is None:
+                return []
+            parts[near.id] = near
+        return list(parts.values())
+
+    for piece in sorted(left.values(), key=lambda piece: (-piece.shape.area, -piece.shape.length)):
+        if piece.id not in left:
+            continue
+        alike = [model for model in models if not model.is_section and misfit(piece, model.main) <= 1]
+        alike.sort(key=lambda one: (-len(one.pieces), used[one.name] >= one.count, misfit(piece, one.main)))
+        sections = [model for model in models if model.is_section and model.main.kind == piece.kind]
+        match = next((Match(one, parts) for one in alike if (parts := built_with(one, piece))), None)
+        if match is None and sections:
+            match = _run_of(piece, piece.shape.intersection(table).length, sections, used)
+        found.append(match := match or Match(None, [piece]))
+        used[match.model.name if match.model else ""] += match.number
+        for part in match.pieces:
+            del left[part.id]
+    return found
+
+
+def _run_of(piece: Piece, length: float, sections: list[Model], used: Counter[str]) -> Match:
+    def waste(model: Model) -> tuple[bool, float, int]:
+        number = model.sections_for(length)
+        return used[model.name] + number > model.count, round(abs(number * model.main.shape.length - length), 3), number
+
+    best = min(sections, key=waste)
+    return Match(best, [piece], best.sections_for(length))
+
+
+def needs(board: Board, kit: Kit | None, pieces: Iterable[Piece] | None = None) -> list[Need]:
+    """What to fetch to build the map: the kit's own pieces first, then those that it has nothing like."""
+    models = models_of(kit, board.metres_per_inch) if kit else []
+    found = matches(board, models, pieces)
+    listed = [
+        Need(model.name, size_text(board, model.main), number, model.count)
+        for model in models
+        if (number := sum(match.number for match in found if match.model is model))
+    ]
+    others = (match.pieces[0] for match in found if match.model is None)
+    counts = Counter((_called(piece), size_text(board, piece)) for piece in others)
+    by_name = sorted(counts.items(), key=lambda item: item[0][0])
+    return listed + [Need(*what, number, 0 if kit else None) for what, number in by_name]
+
+
+def _called(piece: Piece) -> str:
+    return ("Hollow" if piece.level < 0 else "Hill tier") if piece.is_contour else piece.type.name
+
+
+def size_text(board: Board, piece: Piece) -> str:
+    """Such as `6 × 4"`, on the table."""
+    unit = board.scale.table_unit
+    if piece.is_line:
+        return board.scale.show(piece.shape.length, unit)
+    length, breadth, *_ = extents(piece.shape)
+    return f"{format_number(length / board.scale.metres_per(unit))} × {board.scale.show(breadth, unit)}"

@@ -1,0 +1,65 @@
+"""Reads and writes `.dgkit` files, and finds the kits that ship with the program."""
+
+import math
+from functools import cache
+
+from deadground.bundled import RESOURCES
+from deadground.errors import MapError, located
+from deadground.formats.files import PathLike, decode_text, read_bytes, write_bytes
+from deadground.formats.jsontext import one_line, parse_json, require_plain
+from deadground.model.board import Board
+from deadground.model.kits import Kit, KitEntry
+from deadground.rules.rulesets import checked_id
+from deadground.text.words import quoted, same_word
+
+FORMAT = "deadground-kit"
+VERSION = 1
+SUFFIX = ".dgkit"
+BUNDLED = ("6mm", "15mm", "28mm")
+DEFAULT = "15mm"
+
+_MOST_BYTES = 4 * 2**20
+
+
+def load_kit(path: PathLike) -> Kit:
+    with located(path):
+        document = parse_json(decode_text(read_bytes(path, _MOST_BYTES)))
+        if not isinstance(document, dict) or str(document.pop("format", FORMAT)).strip().casefold() != FORMAT:
+            raise MapError(f'is not a terrain kit: "format" must be "{FORMAT}"')
+        if (version := document.pop("version", VERSION)) != VERSION:
+            raise MapError(f"version: this Deadground reads {VERSION}, not {quoted(version)}")
+        if "pieces" not in document:
+            raise MapError('is not a terrain kit: it has no "pieces"')
+        require_plain(document)
+        kit = Kit.read(document)
+        with located("rules"):
+            return kit.replace(rules=checked_id(kit.rules))
+
+
+def save_kit(kit: Kit, path: PathLike) -> None:
+    """One entry to a line, so that it is easy to edit."""
+    fields = {"format": FORMAT, "version": VERSION, **kit.replace(pieces=()).fields()}
+    head = "".join(f"  {one_line(name)}: {one_line(value)},\n" for name, value in fields.items())
+    entries = ",\n".join(f"    {one_line(_entry_fields(entry))}" for entry in kit.pieces)
+    write_bytes(path, f'{{\n{head}  "pieces": [\n{entries}\n  ]\n}}\n'.encode(errors="backslashreplace"))
+
+
+def _entry_fields(entry: KitEntry) -> dict[str, object]:
+    fields = entry.fields()
+    only = fields.pop("parts")[0] if len(entry.parts) == 1 else {}
+    return fields | only
+
+
+@cache
+def bundled_kit(name: str) -> Kit:
+    return load_kit(RESOURCES / "kits" / f"{name}{SUFFIX}")
+
+
+def kit_for(board: Board | None, named: str | None = None) -> Kit:
+    """The bundled kit or the file that is `named`; else the map's own; else the one nearest its scale."""
+    if named is not None:
+        return bundled_kit(name) if (name := same_word(named, BUNDLED)) else load_kit(named)
+    if board is None:
+        return bundled_kit(DEFAULT)
+    inch = board.metres_per_inch
+    return board.kit or min(map(bundled_kit, BUNDLED), key=lambda kit: abs(math.log(kit.metres_per_inch / inch)))
