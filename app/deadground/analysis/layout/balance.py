@@ -22,7 +22,7 @@ from deadground.model.board import Board
 from deadground.model.edits.transforms import Affine, transformed, turn
 from deadground.model.geometry import bearing_to
 from deadground.model.terrain import Piece
-from deadground.text.words import capital
+from deadground.text.words import capital, compass_point
 
 # The search is bounded by counts and never by the clock, so a seed always gives the same map.
 _TRIES_FOR_A_MOVE, _MOST_TRIES = 160, 3600
@@ -32,7 +32,6 @@ _PLACINGS_FOR_A_TRY = 12
 _AIM = 0.75
 _CLEARANCE_INCHES = 0.2
 _TURNS = (0, 0, 0, 0, 15, -15, 30, -30, 45, -45, 90, -90)
-_COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +63,7 @@ class Move:
     def words(self, board: Board) -> str:
         """Such as `Mill hill, with 2 more: 4" north-east, turned 15° clockwise`."""
         others = len(self.assembly.pieces) - 1
-        way = _COMPASS[round(bearing_to((0, 0), (self.dx, self.dy)) / 45) % 8]
+        way = compass_point(bearing_to((0, 0), (self.dx, self.dy)))
         steps = [f"{board.scale.roughly(math.hypot(self.dx, self.dy))} {way}"] if self.dx or self.dy else []
         if self.degrees:
             steps.append(f"turned {abs(self.degrees):g}° {'clockwise' if self.degrees > 0 else 'anticlockwise'}")
