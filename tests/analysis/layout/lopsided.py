@@ -11,18 +11,20 @@ from tests.boards import make_board
 
 
 def lopsided(seed, count=30, rules="combined"):
-    """Most of `count` pieces lie towards Blue's edge. Odd seeds deploy along the short edges."""
+    """Blue's edge has six large hills and woods among the `count` pieces. Odd seeds deploy along the short edges."""
     chance, kit = random.Random(seed), bundled_kit("15mm")
     zones = [(0, 0, 200, 600), (700, 0, 900, 600)] if seed % 2 else [(0, 0, 900, 150), (0, 450, 900, 600)]
     terrain = [area(f"{side}-zone", "zone", *box, side=side) for side, box in zip(("blue", "red"), zones, strict=True)]
     terrain += [area("cross", "zone", 420, 270, 480, 330)] * (seed % 3 > 0)
     board = make_board(size=[900, 600], metres_per_inch=12.5, rules=rules, terrain=terrain)
     models = [model for model in models_of(kit, 12.5) if model.main.type.effects]
+    gifts = [model for model in models if model.footprint.area > 5000]
     placed, taken = [], []
     while sum(map(len, placed)) < count:
-        near, along = chance.random() ** 2, chance.random()
+        is_gift = len(placed) < 6
+        near, along = chance.random() * (0.25 if is_gift else 1), chance.random()
         at = (900 * near, 600 * along) if seed % 2 else (900 * along, 600 * near)
-        pieces = chance.choice(models).placed(placing(at, chance.uniform(0, 360)))
+        pieces = chance.choice(gifts if is_gift else models).placed(placing(at, chance.uniform(0, 360)))
         shape = shapely.union_all([footprint(piece) for piece in pieces])
         if shapely.box(0, 0, 900, 600).contains(shape) and all(shape.distance(one) > 5 for one in taken):
             placed.append(pieces)

@@ -68,8 +68,8 @@ class Fairness:
         }
 
 
-def fairness(survey: Survey, progress: Progress = quietly) -> Fairness:
-    """Empty if no side has a zone."""
+def fairness(survey: Survey, progress: Progress = quietly, *, with_lanes: bool = True) -> Fairness:
+    """Empty if no side has a zone. A search leaves out the lanes, which take half the time and decide nothing."""
     sides = [side for side in survey.board.side_ids if survey.zones_of(side)]
     if not sides:
         return Fairness()
@@ -95,7 +95,8 @@ def fairness(survey: Survey, progress: Progress = quietly) -> Fairness:
             else:
                 on_objective[zone.id][side] = Holding(ground[zone.id], seen_of_zone)
         hostile = np.concatenate([np.zeros((0, 2)), *(ends[other] for other in sides if other != side)])
-        lanes.append(longest_lane(survey, ends[side], hostile, between(stage, 0.8, 1)))
+        if with_lanes:
+            lanes.append(longest_lane(survey, ends[side], hostile, between(stage, 0.8, 1)))
         post_counts.append(len(posts))
 
     board = survey.board

@@ -25,11 +25,11 @@ from deadground.model.terrain import Piece
 from deadground.text.words import capital, compass_point
 
 # The search is bounded by counts and never by the clock, so a seed always gives the same map.
-_TRIES_FOR_A_MOVE, _MOST_TRIES = 160, 3600
+_TRIES_FOR_A_MOVE, _MOST_TRIES = 120, 3000
 _MOST_CONFIRMATIONS, _MOST_MUST_TESTS = 8, 60
 _PLACINGS_FOR_A_TRY = 12
-# The estimate aims this share of the limit, to leave room for its own error.
-_AIM = 0.75
+# The estimate aims at this share of the limit, to leave room for its own error.
+_AIM, _LAST_AIM = 0.8, 0.92
 _CLEARANCE_INCHES = 0.2
 _TURNS = (0, 0, 0, 0, 15, -15, 30, -30, 45, -45, 90, -90)
 
@@ -102,6 +102,11 @@ class Balanced:
         return f"Still unbalanced: {titles}.{advice * any(measure.full_length is not None for measure in uneven)}"
 
 
+def terrain_could_mend(board: Board, fair: Fairness) -> bool:
+    """Whether any row is uneven, other than the distance to objectives."""
+    return any(measure.full_length is None for measure in fair.uneven(board.checks.unbalanced))
+
+
 def require_two_zones(survey: Survey) -> None:
     if sum(bool(survey.zones_of(side)) for side in survey.board.side_ids) < 2:
         raise MapError("fairness is weighed between deployment zones: draw a zone for each of two sides first")
@@ -117,9 +122,9 @@ def balance(
         raise MapError(
             f"balancing takes at most {MAX_BALANCED} pieces that affect sight, not {count:,}; make the map buildable first"
         )
-    before = fairness(survey, between(progress, 0, 0.1))
+    before = fairness(survey, between(progress, 0, 0.1), with_lanes=False)
     best = Balanced(board, (), before, before)
-    if not any(measure.full_length is None for measure in before.uneven(board.checks.unbalanced)):
+    if not terrain_could_mend(board, before):
         return best
     search = _Search(survey, fixed, random.Random(seed), between(progress, 0.1, 1))
     search.estimate.correct(board.terrain, before)
@@ -127,17 +132,24 @@ def balance(
     def real_excess(found: Balanced) -> float:
         return excess(search.estimate.table_of(found.after), board.checks.unbalanced)
 
+    def confirmed(moves: dict[Assembly, Move]) -> Balanced:
+        moved = Survey(after_moves(board, moves.values()), rules)
+        return Balanced(board, tuple(moves.values()), before, fairness(moved, search.tick, with_lanes=False))
+
     moves: dict[Assembly, Move] = {}
     for _ in range(_MOST_CONFIRMATIONS if search.movable else 0):
         earlier, moves = moves, search.trimmed(search.improved(moves))
         if moves == earlier:
             break
-        moved = after_moves(board, moves.values())
-        tried = Balanced(board, tuple(moves.values()), before, fairness(Survey(moved, rules), search.tick))
+        tried = confirmed(moves)
         best = min(best, tried, key=real_excess)
+        search.estimate.correct(tried.board.terrain, tried.after)
         if not real_excess(best):
+            # The estimate is now exact here, so the room that was left for its error can be given back.
+            search.aim = _LAST_AIM
+            if (fewer := search.trimmed(moves)) != moves:
+                best = min(confirmed(fewer), best, key=real_excess)
             break
-        search.estimate.correct(moved.terrain, tried.after)
     progress(1)
     return best
 
@@ -148,6 +160,7 @@ class _Search:
     def __init__(self, survey: Survey, fixed: Collection[str], chance: random.Random, progress: Progress) -> None:
         self._survey, self._board, self._chance, self._progress = survey, survey.board, chance, progress
         self._tries = self._must_tests = 0
+        self.aim = _AIM
         self.estimate = Estimate(survey)
         self._all = assemblies(self._board, fixed)
         self.movable = [one for one in self._all if not one.is_fixed and any(map(tells, one.pieces))]
@@ -164,11 +177,12 @@ class _Search:
         self._tries += 1
         self.tick()
         table, checks = self.estimate.of(after_moves(self._board, moves.values()).terrain), self._board.checks
-        return excess(table, _AIM * checks.unbalanced), exposure(table, checks.zone_exposed)
+        return excess(table, self.aim * checks.unbalanced), exposure(table, checks.zone_exposed)
 
     def improved(self, moves: dict[Assembly, Move]) -> dict[Assembly, Move]:
         unfair, exposed = self._faults(moves)
-        while unfair and self._tries < _MOST_TRIES:
+        stop = min(_MOST_TRIES, self._tries + _MOST_TRIES // 3)
+        while unfair and self._tries < stop:
             ranked = []
             self._tries += 1 + _TRIES_FOR_A_MOVE // 10
             for move in self._candidates(moves):
@@ -186,8 +200,10 @@ class _Search:
 
     def _candidates(self, moves: Mapping[Assembly, Move]) -> Iterator[Move]:
         chance, inch, found = self._chance, self._board.metres_per_inch, 0
+        # Large pieces change most, and are the hardest to find room for.
+        girths = [one.shape.length + one.shape.area / (4 * inch) for one in self.movable]
         for _ in range(_TRIES_FOR_A_MOVE * _PLACINGS_FOR_A_TRY):
-            assembly = chance.choice(self.movable)
+            assembly = chance.choices(self.movable, girths)[0]
             reach, angle = max(self._board.size) * chance.uniform(0.1, 0.95) ** 2, chance.uniform(0, math.tau)
             dx, dy = (round(reach * way / inch * 4) * inch / 4 for way in (math.cos(angle), math.sin(angle)))
             move = Move(assembly, dx, dy, chance.choice(_TURNS))
@@ -229,7 +245,7 @@ class _Search:
         unfair = self._faults(moves)[0]
         for assembly in list(moves):
             others = {one: move for one, move in moves.items() if one is not assembly}
-            lesser = [move for move in _lesser(moves[assembly]) if self._fits(move, moves)]
+            lesser = [move for move in _lesser(moves[assembly], self._board.metres_per_inch) if self._fits(move, moves)]
             for tried in (others, *({**moves, assembly: move} for move in lesser)):
                 if self._faults(tried)[0] <= unfair and self._keeps_musts(tried):
                     moves = tried
@@ -237,7 +253,8 @@ class _Search:
         return moves
 
 
-def _lesser(move: Move) -> Sequence[Move]:
-    turns = dict.fromkeys((0, move.degrees))
-    steps = [(share, degrees) for share in (0.25, 0.5, 0.75, 1) for degrees in turns][:-1]
-    return [Move(move.assembly, move.dx * share, move.dy * share, degrees) for share, degrees in steps]
+def _lesser(move: Move, inch: float) -> Sequence[Move]:
+    """From the least, and none too short to measure."""
+    shares = [share for share in (0.25, 0.5, 0.75) if share * math.hypot(move.dx, move.dy) >= inch / 2]
+    steps = [(share, degrees) for share in (*shares, 1) for degrees in dict.fromkeys((0, move.degrees))]
+    return [Move(move.assembly, move.dx * share, move.dy * share, degrees) for share, degrees in steps[:-1]]

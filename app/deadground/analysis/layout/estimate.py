@@ -2,6 +2,7 @@
 
 It keeps one fixed set of lines from each side's zones, and for each piece the lines that cross it, so trying a
 move costs only that piece's crossings. It knows no rule: what each kind of terrain does to sight is measured
+from itertools import compress
 from the real rules, and `correct` takes out the error that remains.
 """
 
@@ -33,7 +34,7 @@ _SAFE = 1
 
 def tells(piece: Piece) -> bool:
     """Whether it can change a row of the fairness table."""
-    return bool(piece.type.effects & _TELLING)
+    return bool(piece.type.effects.value & _TELLING.value)
 
 
 class Opacity(NamedTuple):
@@ -156,8 +157,8 @@ class Estimate:
         if piece.is_contour:
             return line[height < contour * (piece.level + (piece.level < 0))]
         hides, depth = self._opacity(piece)
-        centre = piece.arrays[0].mean(axis=0)
-        floor = max((hill.level for hill in self._hills if shapely.contains_xy(hill.shape, *centre)), default=0)
+        is_under = shapely.contains_xy([hill.shape for hill in self._hills], *piece.points[0])
+        floor = max((hill.level for hill in compress(self._hills, is_under)), default=0)
         top = np.inf if piece.type.any_height else floor * contour + max(height_of(piece, parameters), eye * 1.01)
         inside = holds[source] | holds[target]
         too_deep = np.where(holds[source], share, 1 - share) * self._metres[line] > depth

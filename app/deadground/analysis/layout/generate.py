@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, get_args
 from deadground.analysis.checks.fairness import Fairness, fairness
 from deadground.analysis.checks.musts import check_musts
 from deadground.analysis.layout import deployments
-from deadground.analysis.layout.balance import balance
+from deadground.analysis.layout.balance import balance, terrain_could_mend
 from deadground.analysis.layout.deployments import Deployment, Symmetry
 from deadground.analysis.layout.estimate import Estimate, excess, exposure
 from deadground.analysis.layout.roads import lay_roads, lay_stream
@@ -31,9 +31,11 @@ DENSITIES: tuple[Density, ...] = get_args(Density)
 # The share of the table that the pieces cover, as far as the kit reaches.
 _COVERED: dict[Density, float] = {"sparse": 0.15, "normal": 0.25, "dense": 0.36}
 # Counts, never the clock, so that a seed always gives the same map.
-_REBUILDS, _CONFIRMATIONS, _FRESH_STARTS = 70, 4, 3
-_MOST_MODELS = 160
+_REBUILDS, _CONFIRMATIONS, _FRESH_STARTS = 110, 4, 3
+_CANDIDATES, _MOST_MODELS = 3, 160
 _AIM = 0.7
+# The share of the table that may be far from any piece.
+_BARE = 0.06
 _STAND_IN_INCHES = 0.4
 
 
@@ -60,8 +62,11 @@ class Candidate(NamedTuple):
         return not self.fairness.uneven(self.board.checks.unbalanced)
 
     @property
-    def is_sound(self) -> bool:
-        return self.is_fair and not self.broken_musts
+    def faults(self) -> tuple[int, float, float]:
+        """Sorts the best first. All are 0 where the check has nothing to say about the layout."""
+        checks = self.board.checks
+        unfair = sum(row.spread for row in self.fairness.uneven(checks.unbalanced))
+        return self.broken_musts, unfair, max(0, 100 * self.most_exposed - checks.zone_exposed)
 
     @property
     def most_exposed(self) -> float:
@@ -104,9 +109,19 @@ def candidates(
         for start in range(_FRESH_STARTS):
             share = between(stage, 1 - 0.3**start, 1 - 0.3 ** (start + 1))
             tried.append(_Layout(board, kit, brief, rules, chance).finished(share))
-            if tried[-1].is_sound:
+            if not tried[-1].broken_musts and not terrain_could_mend(tried[-1].board, tried[-1].fairness):
                 break
-        yield min(tried, key=lambda one: (one.broken_musts, sum(row.spread for row in one.fairness.uneven(board.checks.unbalanced))))
+        yield min(tried, key=lambda one: one.faults)
+
+
+def generate(board: Board, kit: Kit, brief: Brief, rules: Rules = None, progress: Progress = quietly) -> Candidate:
+    """The first candidate with no fault, or else the best of a few."""
+    tried = []
+    for candidate in candidates(board, kit, brief, _CANDIDATES, rules, progress):
+        tried.append(candidate)
+        if not any(candidate.faults):
+            break
+    return min(tried, key=lambda one: one.faults)
 
 
 class _Layout:
@@ -164,7 +179,8 @@ class _Layout:
         def faults(built: list[list[Placed]]) -> float:
             self._lay(built)
             table = estimate.of(self._site.pieces)
-            return excess(table, _AIM * checks.unbalanced) + 0.3 * exposure(table, 0.9 * checks.zone_exposed)
+            unfair, exposed = excess(table, _AIM * checks.unbalanced), exposure(table, 0.85 * checks.zone_exposed)
+            return unfair + 0.4 * exposed + 60 * max(0, self._site.bareness() - _BARE)
 
         least = faults(self._built)
         for done in range(_REBUILDS):
@@ -183,8 +199,8 @@ class _Layout:
             stage = between(progress, 1 - 0.5**done, 1 - 0.5 ** (done + 1))
             self._improve(estimate, between(stage, 0, 0.6))
             board = self._board()
-            fair = fairness(Survey(board, self._rules), between(stage, 0.6, 1))
-            if not any(row.full_length is None for row in fair.uneven(board.checks.unbalanced)):
+            fair = fairness(Survey(board, self._rules), between(stage, 0.6, 1), with_lanes=False)
+            if not terrain_could_mend(board, fair):
                 break
             estimate.correct(self._site.pieces, fair)
         else:

@@ -96,7 +96,8 @@ def _block(site: Site, models: Sequence[Model], start: Floats, degrees: float, s
     block = [(models[0], start)]
     for model in models[1:]:
         places = _beside(site, model, block, degrees, space * site.inch)
-        block += [(model, place) for place in [next((one for one in places if site.put(model, one, degrees)), None)] if place is not None]
+        if (place := next((one for one in places if site.put(model, one, degrees)), None)) is not None:
+            block.append((model, place))
     return block
 
 
@@ -161,17 +162,17 @@ def clump(site: Site, models: Sequence[Model]) -> None:
 
 
 def hedgerow(site: Site, _: Sequence[Model]) -> None:
-    """Along a road; or on a table with no hedges, a barricade in the open."""
+    """Along a road or across the open; or on a table with no hedges, a barricade."""
     chance, roads = site.chance, roads_of(site)
     hedge = site.sections("hedge", "bocage")
-    if hedge and roads:
+    if hedge and roads and chance.random() < 0.5:
         road = chance.choice(roads)
         start, length = chance.uniform(0, 0.8) * road.line.length, chance.uniform(10, 20) * site.inch
         verge = (road.width / 2 + _VERGE * site.inch) * chance.choice((-1, 1))
         site.put_along(hedge, substring(road.line, start, start + length).offset_curve(verge, join_style="mitre"))
     elif model := hedge or site.sections("wall", "fence", "trench", *(one.main.kind for one in site.stock if one.main.type.is_barrier)):
         place = site.open_place()
-        half = heading(_square_to_roads(site)(place)) * model.main.shape.length * chance.choice((0.5, 1))
+        half = heading(_square_to_roads(site)(place)) * model.main.shape.length * chance.choice((1.5, 2) if hedge else (0.5, 1))
         site.put_along(model, shapely.LineString([place - half, place + half]))
 
 
@@ -189,8 +190,8 @@ def features_for(site: Site, share: float) -> list[Feature]:
         name = (
             "hills" if terrain.is_contour
             else "fields" if terrain.pattern in _FIELD_PATTERNS
-            else "woods" if terrain.is_trees
-            else "houses" if terrain.settlement or terrain.sight == "in-out" or terrain.pattern == "roofs"
+            else "woods" if terrain.is_trees or terrain.muffles == "trees"
+            else "houses" if terrain.settlement or terrain.pattern in ("roofs", "ruin")
             else "others"
         )  # fmt: skip
         if not model.is_section:
@@ -213,7 +214,8 @@ def features_for(site: Site, share: float) -> list[Feature]:
     for model in sorted(groups["hills"], key=lambda model: -model.footprint.area):
         crown = min(woods, key=lambda wood: wood.footprint.area, default=None) if chance.random() < 0.5 else None
         crowns = [crown] if crown and crown.footprint.area < 0.3 * model.footprint.area else []
-        woods = woods[: woods.index(crown)] + woods[woods.index(crown) + 1 :] if crown and crowns else woods
+        for wood in crowns:
+            woods.remove(wood)
         features.append(Feature(hill, [model, *crowns]))
     for models, build, area, most in (
         (groups["fields"], farm, _FARM, 4),
@@ -223,4 +225,4 @@ def features_for(site: Site, share: float) -> list[Feature]:
     ):
         while models:
             features.append(Feature(build, take(models, area, most)))
-    return features + [Feature(hedgerow)] * round(5 * min(1, share) / (2 if site.image else 1))
+    return features + [Feature(hedgerow)] * round((3 + 4 * share) / (2 if site.image else 1))

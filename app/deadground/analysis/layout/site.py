@@ -1,5 +1,6 @@
 """A table that is being laid out: what is on it, what is left in the box, and where there is room."""
 
+from deadground.analysis.sampling.samples import open_grid
 import random
 from collections import Counter
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import substring
 
-from deadground.analysis.layout.assemblies import moved_shape
+from deadground.analysis.layout.assemblies import is_thoroughfare, moved_shape
 from deadground.analysis.layout.stock import Model, footprint, is_physical, placing
 from deadground.arrays import Floats
 from deadground.model.board import Board
@@ -23,6 +24,8 @@ from deadground.model.terrain import Piece
 GAP, _MARGIN, _MARKER = 0.3, 0.4, 0.8
 # A contour over this share of the table is ground to build on.
 _GROUND = 0.1
+# A share of the table's shorter side.
+_FAR = 0.13
 
 
 class Placed(NamedTuple):
@@ -43,6 +46,7 @@ class Site:
         self.board, self.stock, self.image, self.chance = board, stock, image, chance
         self.inch = board.metres_per_inch
         self.placed: list[Placed] = []
+        self._grid = np.asarray(shapely.points(open_grid(shapely.box(0, 0, *board.size), 70).points))
         most = _GROUND * board.size[0] * board.size[1]
         kept = [one for one in board.terrain if is_physical(one) and not (one.is_contour and one.shape.area > most)]
         self._kept = [*map(footprint, kept), *(shapely.Point(unit.at).buffer(unit.radius + 1e-3, 2) for unit in board.units)]
@@ -109,13 +113,23 @@ class Site:
                 if self.fits((run := self.run(model, shapely.LineString(part.coords))).shape):
                     self.add(run)
 
+    def bareness(self) -> float:
+        """The share of the table that is far from any piece."""
+        if not (standing := self._standing):
+            return 1
+        near = shapely.STRtree(standing).query(self._grid, "dwithin", _FAR * min(self.board.size))[0]
+        return 1 - len(np.unique(near)) / len(self._grid)
+
+    @property
+    def _standing(self) -> list[BaseGeometry]:
+        return [*self._kept, *(one.shape for one in self.placed if not is_thoroughfare(one.model.main))]
+
     def open_place(self, tries: int = 6, inset: float = 0) -> Floats:
         """The roomiest of a few random places, which spreads things over the table."""
         places = np.array(
             [[self.chance.uniform(min(inset, side / 2), max(side - inset, side / 2)) for side in self.board.size] for _ in range(tries)]
         )
-        standing = [*self._kept, *(one.shape for one in self.placed if not one.model.is_section)]
         room = np.minimum(places, self.board.size - places).min(axis=1) * 1.5
-        if standing:
+        if standing := self._standing:
             room = np.minimum(room, shapely.distance(np.asarray(shapely.points(places))[:, None], standing).min(axis=1))
         return np.asarray(places[np.argmax(room)])
