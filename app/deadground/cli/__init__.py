@@ -25,6 +25,10 @@ _COMMANDS = {
     "look": ("look", "say whether one unit sees a unit or a point"),
     "matrix": ("matrix", "list who sees whom, or what changes under other rules or conditions"),
     "check": ("check", "check scenario maps for slips, failed musts and fairness"),
+    "balance": ("balance", "move terrain until a map is fair"),
+    "generate": ("generate", "lay out a kit of terrain as a fair table"),
+    "buildable": ("buildable", "reduce an imported place to a table that can be built"),
+    "pack": ("pack", "write a briefing for each side, and one for the referee"),
     "render": ("render", "draw a map or its figures as PNG, SVG or PDF"),
     "import": ("import_", "make a map from a picture, a real place or a file from another tool"),
     "export": ("export", "write a map for a virtual tabletop or for mapping software"),
@@ -93,7 +97,7 @@ def _collect_seldom() -> None:
 
 
 def _main_parser() -> argparse.ArgumentParser:
-    listing = "\n".join(f"  {name:8} {summary}" for name, (_, summary) in _COMMANDS.items())
+    listing = "\n".join(f"  {name:9} {summary}" for name, (_, summary) in _COMMANDS.items())
     return argparse.ArgumentParser(
         prog="deadground",
         usage="deadground [MAP]\n       deadground COMMAND ...",

@@ -12,3 +12,11 @@ def add_map(parser: argparse.ArgumentParser) -> None:
 def add_rules(parser: argparse.ArgumentParser) -> None:
     choices = ", ".join(rule_set_ids())
     parser.add_argument("--rules", metavar="R", help=f"{choices}, or a house-rules file (default: the map's)")
+
+
+def add_seed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", metavar="N", type=int, default=0, help="the same seed gives the same map")
+
+
+def add_kit(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--kit", metavar="FILE", help="a .dgkit file, or 6mm, 15mm or 28mm (default: the map's)")

@@ -1,5 +1,6 @@
 """The whole map."""
 
+from deadground.model.briefing import Briefing
 from deadground.model.kits import Kit
 import itertools
 import re
@@ -61,6 +62,7 @@ class Board(Record):
     groups: Groups = ()
     place: Place | None = None
     attribution: tuple[Text, ...] = ()
+    briefing: Briefing = Briefing.model_construct()
     kit: Kit | None = None
     checks: Checks = Checks.model_construct()
     must: Annotated[tuple[Must, ...], Field(max_length=MAX_MUSTS, fail_fast=True)] = ()

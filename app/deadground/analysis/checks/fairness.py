@@ -1,5 +1,6 @@
 """What the table gives each side that has a deployment zone. Every line is judged exactly."""
 
+from deadground.model.board import Board
 from dataclasses import dataclass
 from typing import Any
 
@@ -229,3 +230,12 @@ def fairness_rows(survey: Survey, found: Fairness) -> list[list[str]]:
         ),
         ["Longest clear lane", *lanes, f"fixed places in each zone; the shares are seen from {posts}"],
     ]
+
+
+def change_rows(board: Board, before: Fairness, after: Fairness) -> list[list[str]]:
+    """A heading, and a row for each measure with each side's figure before and after."""
+    rows = [["", *(board.side(side).name for side in after.sides)]]
+    for measure in after.measures:
+        pairs = ([one.measure(measure.key).text(side, board.scale) for one in (before, after)] for side in after.sides)
+        rows.append([measure.title, *(" → ".join(dict.fromkeys(pair)) for pair in pairs)])
+    return rows

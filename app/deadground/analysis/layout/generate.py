@@ -17,12 +17,11 @@ from deadground.analysis.layout.scenery import Feature, features_for
 from deadground.analysis.layout.site import Placed, Site
 from deadground.analysis.layout.stock import matches, models_of, stamped
 from deadground.analysis.progress import Progress, between, quietly, stages
-from deadground.analysis.sampling.survey import Rules, Survey
+from deadground.analysis.sampling.survey import Survey
 from deadground.errors import MapError
 from deadground.limits import MAX_BALANCED, MAX_OBJECTIVES
 from deadground.model.board import Board
 from deadground.model.kits import Kit
-from deadground.model.records import Point
 from deadground.rules.rulesets import checked_id
 
 Density = Literal["sparse", "normal", "dense"]
@@ -80,9 +79,9 @@ class Candidate(NamedTuple):
         return f"{verdict}: sides within {widest.spread:.0f} points; zones up to {self.most_exposed:.0%} exposed"
 
 
-def bare_table(kit: Kit, inches: Point | None = None) -> Board:
+def bare_table(kit: Kit) -> Board:
     """An empty map at the kit's scale."""
-    inch, (width, depth) = kit.metres_per_inch, inches or (kit.table[0], kit.table[-1])
+    inch, width, depth = kit.metres_per_inch, kit.table[0], kit.table[-1]
     return Board.read(
         {
             "size": (width * inch, depth * inch),
@@ -96,7 +95,7 @@ def bare_table(kit: Kit, inches: Point | None = None) -> Board:
 
 
 def candidates(
-    board: Board, kit: Kit, brief: Brief, count: int = 1, rules: Rules = None, progress: Progress = quietly
+    board: Board, kit: Kit, brief: Brief, count: int = 1, progress: Progress = quietly
 ) -> Iterator[Candidate]:
     """Tables that add the kit's pieces to what `board` already has, each as soon as it is ready."""
     if not 0 <= brief.objectives <= MAX_OBJECTIVES:
@@ -108,16 +107,16 @@ def candidates(
         chance, tried = random.Random(f"{brief.seed}/{number}"), []
         for start in range(_FRESH_STARTS):
             share = between(stage, 1 - 0.3**start, 1 - 0.3 ** (start + 1))
-            tried.append(_Layout(board, kit, brief, rules, chance).finished(share))
+            tried.append(_Layout(board, kit, brief, chance).finished(share))
             if not tried[-1].broken_musts and not terrain_could_mend(tried[-1].board, tried[-1].fairness):
                 break
         yield min(tried, key=lambda one: one.faults)
 
 
-def generate(board: Board, kit: Kit, brief: Brief, rules: Rules = None, progress: Progress = quietly) -> Candidate:
+def generate(board: Board, kit: Kit, brief: Brief, progress: Progress = quietly) -> Candidate:
     """The first candidate with no fault, or else the best of a few."""
     tried = []
-    for candidate in candidates(board, kit, brief, _CANDIDATES, rules, progress):
+    for candidate in candidates(board, kit, brief, _CANDIDATES, progress):
         tried.append(candidate)
         if not any(candidate.faults):
             break
@@ -127,9 +126,9 @@ def generate(board: Board, kit: Kit, brief: Brief, rules: Rules = None, progress
 class _Layout:
     """One table. It is made fair by building its features again elsewhere, so it still looks like a place."""
 
-    def __init__(self, board: Board, kit: Kit, brief: Brief, rules: Rules, chance: random.Random) -> None:
-        self._kit, self._rules, self._chance = kit, rules, chance
-        self._holding = [one.must for one in check_musts(Survey(board, rules)) if one.holds]
+    def __init__(self, board: Board, kit: Kit, brief: Brief, chance: random.Random) -> None:
+        self._kit, self._chance = kit, chance
+        self._holding = [one.must for one in check_musts(Survey(board)) if one.holds]
         image = deployments.image_for(board, brief.symmetry)
         has_objectives = any(piece.is_zone and not piece.side for piece in board.terrain)
         places = deployments.objective_places(board, 0 if has_objectives else brief.objectives, image, chance)
@@ -194,20 +193,20 @@ class _Layout:
                 least, self._built = found, built
 
     def finished(self, progress: Progress) -> Candidate:
-        estimate = Estimate(Survey(self._site.board, self._rules))
+        estimate = Estimate(Survey(self._site.board))
         for done in range(_CONFIRMATIONS):
             stage = between(progress, 1 - 0.5**done, 1 - 0.5 ** (done + 1))
             self._improve(estimate, between(stage, 0, 0.6))
             board = self._board()
-            fair = fairness(Survey(board, self._rules), between(stage, 0.6, 1), with_lanes=False)
+            fair = fairness(Survey(board), between(stage, 0.6, 1), with_lanes=False)
             if not terrain_could_mend(board, fair):
                 break
             estimate.correct(self._site.pieces, fair)
         else:
             kept, last = self._site.board.things, between(progress, 0.94, 1)
-            balanced = balance(board, self._rules, self._chance.randrange(1000), last, kept)
+            balanced = balance(board, None, self._chance.randrange(1000), last, kept)
             board, fair = balanced.board, balanced.after
-        outcomes = check_musts(Survey(board.replace(must=tuple(self._holding)), self._rules), between(progress, 1, 1))
+        outcomes = check_musts(Survey(board.replace(must=tuple(self._holding))), between(progress, 1, 1))
         return Candidate(board, fair, sum(not outcome.holds for outcome in outcomes))
 
 

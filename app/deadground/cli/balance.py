@@ -1,0 +1,32 @@
+"""`deadground balance`: move terrain until the map is fair."""
+
+import argparse
+
+from deadground.analysis.checks.fairness import change_rows
+from deadground.analysis.layout.balance import balance
+from deadground.cli.options import add_map, add_rules, add_seed
+from deadground.cli.terminal import columns, printable, progress_line
+from deadground.errors import located
+from deadground.formats.native import dgmap
+from deadground.formats.native.house_rules import named_rules
+
+STILL_UNBALANCED = 1
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    add_map(parser)
+    parser.add_argument("-o", "--output", metavar="OUT", required=True, help="the map to write")
+    add_seed(parser)
+    add_rules(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    board, rules = dgmap.load(arguments.map), named_rules(arguments.rules)
+    with located(arguments.map), progress_line(f"Balancing {arguments.map}") as progress:
+        found = balance(board, rules, arguments.seed, progress)
+    dgmap.save(found.board, arguments.output)
+    print(f"Wrote {arguments.output}\n{printable(found.summary)}")
+    for move in found.moves:
+        print(f"  {printable(move.words(board))}")
+    print("\n" + columns(change_rows(board, found.before, found.after), "  "))
+    return 0 if found.is_fair else STILL_UNBALANCED
