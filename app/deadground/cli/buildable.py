@@ -15,7 +15,9 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add_map(parser)
     parser.add_argument("-o", "--output", metavar="OUT", required=True, help="the map to write")
     add_kit(parser)
-    parser.add_argument("--pieces", metavar="N", type=int, default=USUAL_MOST, help="the most to keep (default: %(default)s)")
+    parser.add_argument(
+        "--pieces", metavar="N", type=int, default=USUAL_MOST, help="the most to keep (default: %(default)s)"
+    )
     add_rules(parser)
 
 

@@ -22,8 +22,12 @@ def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--into", metavar="MAP", help="keep this map's table, zones, terrain and units")
     parser.add_argument("--table", metavar="SIZE", help='such as "6 x 4 ft" (default: the kit\'s)')
     for name, words in (("deployment", DEPLOYMENTS), ("symmetry", SYMMETRIES), ("density", DENSITIES)):
-        parser.add_argument(f"--{name}", choices=words, default=getattr(usual, name), help="default: %(default)s")
-    parser.add_argument("--objectives", metavar="N", type=int, default=usual.objectives, help="default: %(default)s")
+        parser.add_argument(
+            f"--{name}", choices=words, default=getattr(usual, name), help="default: %(default)s"
+        )
+    parser.add_argument(
+        "--objectives", metavar="N", type=int, default=usual.objectives, help="default: %(default)s"
+    )
     add_rules(parser)
 
 

@@ -19,4 +19,6 @@ def add_seed(parser: argparse.ArgumentParser) -> None:
 
 
 def add_kit(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--kit", metavar="FILE", help="a .dgkit file, or 6mm, 15mm or 28mm (default: the map's)")
+    parser.add_argument(
+        "--kit", metavar="FILE", help="a .dgkit file, or 6mm, 15mm or 28mm (default: the map's)"
+    )

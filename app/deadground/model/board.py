@@ -1,7 +1,5 @@
 """The whole map."""
 
-from deadground.model.briefing import Briefing
-from deadground.model.kits import Kit
 import itertools
 import re
 import warnings
@@ -16,10 +14,12 @@ from deadground.errors import MapError
 from deadground.limits import MAX_GROUP, MAX_PIECES, MAX_UNITS
 from deadground.model.annotations import MAX_ANNOTATIONS, Annotation
 from deadground.model.backdrop import Backdrop
+from deadground.model.briefing import Briefing
 from deadground.model.checks import MAX_MUSTS, Checks, Must
 from deadground.model.conditions import Conditions
 from deadground.model.figures import MAX_FIGURES, Figure
 from deadground.model.groups import Group, Groups
+from deadground.model.kits import Kit
 from deadground.model.own_types import OwnTypes, TypeDefinition, types_of
 from deadground.model.place import Place
 from deadground.model.records import Extent, Record, Text, spelled

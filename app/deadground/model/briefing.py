@@ -18,7 +18,7 @@ Prose = Annotated[str, Field(strict=True, max_length=MAX_PROSE), BeforeValidator
 
 
 class Briefing(Record):
-    """`sides` has each side's own orders, by its id. Only the referee reads `referee`, and everyone the rest."""
+    """`sides` has each side's own orders, by its id, and `referee` is secret. Everyone reads the rest."""
 
     situation: Prose = ""
     victory: Prose = ""

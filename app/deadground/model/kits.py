@@ -104,7 +104,7 @@ class KitPart(Record):
 
 
 class KitEntry(Record):
-    """One model, and how many of it there are. A single line, such as a hedge, is a section of a longer run."""
+    """One model, and how many there are. A single line, such as a hedge, is a section of a longer run."""
 
     name: Id
     count: Annotated[Whole, Field(ge=0, le=MAX_KIT_COUNT)] = 1
@@ -133,7 +133,10 @@ class Kit(Record):
 
     @model_validator(mode="after")
     def _can_be_built(self) -> Self:
-        if sum(len(ring) for one in self.pieces for p in one.parts for ring in (p.points, *p.holes)) > MAX_KIT_POINTS:
+        if (
+            sum(len(ring) for one in self.pieces for p in one.parts for ring in (p.points, *p.holes))
+            > MAX_KIT_POINTS
+        ):
             raise MapError(f"pieces: has too many points (the limit is {MAX_KIT_POINTS:,})")
         names = Counter(entry.name for entry in self.pieces)
         for place, entry in enumerate(self.pieces):
@@ -145,5 +148,8 @@ class Kit(Record):
 
     def pieces_of(self, entry: KitEntry, inch: float) -> list[Piece]:
         """The entry's parts in ground metres, about the origin."""
-        types, seed = {**TERRAIN_TYPES, **types_of(self.terrain_types)}, zlib.crc32(ascii(entry.name).encode())
+        types, seed = (
+            {**TERRAIN_TYPES, **types_of(self.terrain_types)},
+            zlib.crc32(ascii(entry.name).encode()),
+        )
         return [part.piece(types, inch, seed) for part in entry.parts]

@@ -11,10 +11,13 @@ from tests.boards import make_board
 
 
 def lopsided(seed, count=30, rules="combined"):
-    """Blue's edge has six large hills and woods among the `count` pieces. Odd seeds deploy along the short edges."""
+    """Six large hills and woods lie at Blue's edge. Odd seeds deploy along the short edges."""
     chance, kit = random.Random(seed), bundled_kit("15mm")
     zones = [(0, 0, 200, 600), (700, 0, 900, 600)] if seed % 2 else [(0, 0, 900, 150), (0, 450, 900, 600)]
-    terrain = [area(f"{side}-zone", "zone", *box, side=side) for side, box in zip(("blue", "red"), zones, strict=True)]
+    terrain = [
+        area(f"{side}-zone", "zone", *box, side=side)
+        for side, box in zip(("blue", "red"), zones, strict=True)
+    ]
     terrain += [area("cross", "zone", 420, 270, 480, 330)] * (seed % 3 > 0)
     board = make_board(size=[900, 600], metres_per_inch=12.5, rules=rules, terrain=terrain)
     models = [model for model in models_of(kit, 12.5) if model.main.type.effects]

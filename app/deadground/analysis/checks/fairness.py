@@ -1,6 +1,5 @@
 """What the table gives each side that has a deployment zone. Every line is judged exactly."""
 
-from deadground.model.board import Board
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +13,7 @@ from deadground.analysis.progress import Progress, between, quietly, stages, tra
 from deadground.analysis.sampling.samples import Samples
 from deadground.analysis.sampling.survey import Survey
 from deadground.arrays import Bools, Floats, Ints
+from deadground.model.board import Board
 from deadground.model.terrain import Piece
 from deadground.rules.judging import exact_lines
 from deadground.rules.parts.cover import Cover
@@ -70,7 +70,7 @@ class Fairness:
 
 
 def fairness(survey: Survey, progress: Progress = quietly, *, with_lanes: bool = True) -> Fairness:
-    """Empty if no side has a zone. A search leaves out the lanes, which take half the time and decide nothing."""
+    """Empty if no side has a zone. A search leaves out the lanes, which are slow and decide nothing."""
     sides = [side for side in survey.board.side_ids if survey.zones_of(side)]
     if not sides:
         return Fairness()
@@ -236,6 +236,9 @@ def change_rows(board: Board, before: Fairness, after: Fairness) -> list[list[st
     """A heading, and a row for each measure with each side's figure before and after."""
     rows = [["", *(board.side(side).name for side in after.sides)]]
     for measure in after.measures:
-        pairs = ([one.measure(measure.key).text(side, board.scale) for one in (before, after)] for side in after.sides)
+        pairs = (
+            [one.measure(measure.key).text(side, board.scale) for one in (before, after)]
+            for side in after.sides
+        )
         rows.append([measure.title, *(" → ".join(dict.fromkeys(pair)) for pair in pairs)])
     return rows

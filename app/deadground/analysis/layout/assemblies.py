@@ -59,7 +59,8 @@ def assemblies(board: Board, fixed: Collection[str] = ()) -> list[Assembly]:
     most = _LANDSCAPE * board.size[0] * board.size[1]
     land = [piece.shape for piece in pieces if piece.is_contour and piece.shape.area > most]
     apart = [
-        is_thoroughfare(piece) or (piece.is_contour and any(map(piece.shape.intersects, land))) for piece in pieces
+        is_thoroughfare(piece) or (piece.is_contour and any(map(piece.shape.intersects, land)))
+        for piece in pieces
     ]
     loose = [piece for piece, is_apart in zip(pieces, apart, strict=True) if not is_apart]
     units = shapely.MultiPoint([unit.at for unit in board.units])
@@ -68,7 +69,12 @@ def assemblies(board: Board, fixed: Collection[str] = ()) -> list[Assembly]:
     def stays(piece: Piece) -> bool:
         # A unit or a road cannot go with the hill or the house that it stands on.
         carries = (piece.is_contour or piece.type.is_building) and piece.shape.intersects(units)
-        return piece.locked or piece.id in fixed or carries or (piece.is_contour and piece.shape.intersects(ways))
+        return (
+            piece.locked
+            or piece.id in fixed
+            or carries
+            or (piece.is_contour and piece.shape.intersects(ways))
+        )
 
     groups = _connected(len(loose), _joins(loose, _TOUCHING_INCHES * board.metres_per_inch))
     return [
@@ -94,7 +100,11 @@ def _goes_with(piece: Piece, under: Piece, touching: float) -> bool:
     if piece.is_contour:
         return under.is_contour and piece.shape.intersects(under.shape)
     shared = piece.shape.intersection(under.shape.buffer(touching) if piece.is_line else under.shape)
-    share = shared.length / max(piece.shape.length, TOLERANCE) if piece.is_line else shared.area / piece.shape.area
+    share = (
+        shared.length / max(piece.shape.length, TOLERANCE)
+        if piece.is_line
+        else shared.area / piece.shape.area
+    )
     return share >= (_ON_HILL if under.is_contour else _WITHIN)
 
 

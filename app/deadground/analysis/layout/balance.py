@@ -66,7 +66,9 @@ class Move:
         way = compass_point(bearing_to((0, 0), (self.dx, self.dy)))
         steps = [f"{board.scale.roughly(math.hypot(self.dx, self.dy))} {way}"] if self.dx or self.dy else []
         if self.degrees:
-            steps.append(f"turned {abs(self.degrees):g}° {'clockwise' if self.degrees > 0 else 'anticlockwise'}")
+            steps.append(
+                f"turned {abs(self.degrees):g}° {'clockwise' if self.degrees > 0 else 'anticlockwise'}"
+            )
         return f"{self.assembly.main.label}{f', with {others} more' if others else ''}: {', '.join(steps)}"
 
 
@@ -98,8 +100,9 @@ class Balanced:
             count = len(self.moves)
             return f"Fair after {count} move{'s' * (count > 1)}." if count else "Already fair."
         advice = " No move of terrain changes a distance: move an objective or a zone."
+        is_distance = any(measure.full_length is not None for measure in uneven)
         titles = "; ".join(capital(measure.title) for measure in uneven)
-        return f"Still unbalanced: {titles}.{advice * any(measure.full_length is not None for measure in uneven)}"
+        return f"Still unbalanced: {titles}.{advice * is_distance}"
 
 
 def terrain_could_mend(board: Board, fair: Fairness) -> bool:
@@ -109,18 +112,25 @@ def terrain_could_mend(board: Board, fair: Fairness) -> bool:
 
 def require_two_zones(survey: Survey) -> None:
     if sum(bool(survey.zones_of(side)) for side in survey.board.side_ids) < 2:
-        raise MapError("fairness is weighed between deployment zones: draw a zone for each of two sides first")
+        raise MapError(
+            "fairness is weighed between deployment zones: draw a zone for each of two sides first"
+        )
 
 
 def balance(
-    board: Board, rules: Rules = None, seed: int = 0, progress: Progress = quietly, fixed: Collection[str] = ()
+    board: Board,
+    rules: Rules = None,
+    seed: int = 0,
+    progress: Progress = quietly,
+    fixed: Collection[str] = (),
 ) -> Balanced:
     """Breaks no must that holds. The pieces in `fixed` stay, like those that are locked."""
     survey = Survey(board, rules)
     require_two_zones(survey)
     if (count := sum(map(tells, board.terrain))) > MAX_BALANCED:
         raise MapError(
-            f"balancing takes at most {MAX_BALANCED} pieces that affect sight, not {count:,}; make the map buildable first"
+            f"balancing takes at most {MAX_BALANCED} pieces that affect sight, not {count:,};"
+            " make the map buildable first"
         )
     before = fairness(survey, between(progress, 0, 0.1), with_lanes=False)
     best = Balanced(board, (), before, before)
@@ -157,7 +167,9 @@ def balance(
 class _Search:
     """Greedy: each step takes the move that mends most for its effort."""
 
-    def __init__(self, survey: Survey, fixed: Collection[str], chance: random.Random, progress: Progress) -> None:
+    def __init__(
+        self, survey: Survey, fixed: Collection[str], chance: random.Random, progress: Progress
+    ) -> None:
         self._survey, self._board, self._chance, self._progress = survey, survey.board, chance, progress
         self._tries = self._must_tests = 0
         self.aim = _AIM
@@ -245,7 +257,11 @@ class _Search:
         unfair = self._faults(moves)[0]
         for assembly in list(moves):
             others = {one: move for one, move in moves.items() if one is not assembly}
-            lesser = [move for move in _lesser(moves[assembly], self._board.metres_per_inch) if self._fits(move, moves)]
+            lesser = [
+                move
+                for move in _lesser(moves[assembly], self._board.metres_per_inch)
+                if self._fits(move, moves)
+            ]
             for tried in (others, *({**moves, assembly: move} for move in lesser)):
                 if self._faults(tried)[0] <= unfair and self._keeps_musts(tried):
                     moves = tried

@@ -63,12 +63,16 @@ class Reduced(NamedTuple):
         )
 
 
-def buildable(board: Board, kit: Kit, most: int = USUAL_MOST, rules: Rules = None, progress: Progress = quietly) -> Reduced:
-    """Leaves at most `most` pieces, besides those that are locked. Zones, units and smoke stay as they are."""
+def buildable(
+    board: Board, kit: Kit, most: int = USUAL_MOST, rules: Rules = None, progress: Progress = quietly
+) -> Reduced:
+    """Leaves at most `most` pieces, besides locked ones. Zones, units and smoke stay as they are."""
     inch, table = board.metres_per_inch, shapely.box(0, 0, *board.size)
     loose = [one for one in board.terrain if is_physical(one) and not one.locked]
     if not loose or most < 1:
-        raise MapError("the table must keep at least one piece" if loose else "the map has no terrain to reduce")
+        raise MapError(
+            "the table must keep at least one piece" if loose else "the map has no terrain to reduce"
+        )
     by_kind: defaultdict[str, list[Piece]] = defaultdict(list)
     for piece in loose:
         if piece.shape.intersects(table):
@@ -76,10 +80,14 @@ def buildable(board: Board, kit: Kit, most: int = USUAL_MOST, rules: Rules = Non
     models, pieces = models_of(kit, inch), tiers(by_kind.pop("contour", []), table, inch)
     houses = by_kind.pop("building", [])
     pieces += [one for one in houses if extents(one.shape).breadth >= _SMALLEST_HOUSE * inch]
-    blocks, farms = _settlements([one for one in houses if extents(one.shape).breadth < _SMALLEST_HOUSE * inch], board)
+    blocks, farms = _settlements(
+        [one for one in houses if extents(one.shape).breadth < _SMALLEST_HOUSE * inch], board
+    )
     by_kind["built-up"] += blocks
     # What hides is drawn first, and the rest gives way to it.
-    for alike in tracked(sorted(filter(None, by_kind.values()), key=_drawing_order), between(progress, 0.05, 0.4)):
+    for alike in tracked(
+        sorted(filter(None, by_kind.values()), key=_drawing_order), between(progress, 0.05, 0.4)
+    ):
         pieces += _lines(alike, models, inch) if alike[0].is_line else _areas(alike, pieces, table, inch)
     for farm in farms:
         pieces += _farm(farm, pieces, models, table, inch)
@@ -112,10 +120,15 @@ def _lines(alike: list[Piece], models: Sequence[Model], inch: float) -> list[Pie
     is_road = alike[0].kind == "road"
     wide = [one for one in alike if width(one) >= (_PATH if is_road else _DITCH)]
     streams = [] if is_road else strokes([one for one in alike if one.name and width(one) < _DITCH], inch)
-    by_width = (strokes([one for one in wide if width(one) == metres], inch) for metres in sorted(set(map(width, wide))))
+    by_width = (
+        strokes([one for one in wide if width(one) == metres], inch)
+        for metres in sorted(set(map(width, wide)))
+    )
     lines = [line for lines in by_width for line in lines if line.shape.length >= _SHORTEST_WAY * inch]
     lines += [line for line in streams if line.shape.length >= _SHORTEST_STREAM * inch]
-    section = next((model.main for model in models if model.is_section and model.main.kind == alike[0].kind), None)
+    section = next(
+        (model.main for model in models if model.is_section and model.main.kind == alike[0].kind), None
+    )
     chosen: list[Piece] = []
     for line in sorted(lines, key=lambda one: -width(one) * one.shape.length):
         near = shapely.union_all([one.shape for one in chosen]).buffer(_ALONGSIDE * inch)
@@ -129,13 +142,14 @@ def _areas(alike: list[Piece], earlier: Sequence[Piece], table: shapely.Polygon,
     if terrain.drawn_as == "rectangle":
         return [piece for piece in alike if extents(piece.shape).length >= _SMALLEST_HOUSE * inch]
     area = shapely.union_all([piece.shape for piece in alike]).intersection(table)
-    if tells(alike[0]):
-        parts = smoothed(area, inch)
-    else:
-        parts = smoothed(area, inch, 0.1, _SMALLEST_FLAT)
-    taken = shapely.union_all([one.shape for one in earlier if not (one.is_line or one.is_contour or one.type.is_building)])
+    parts = smoothed(area, inch) if tells(alike[0]) else smoothed(area, inch, 0.1, _SMALLEST_FLAT)
+    taken = shapely.union_all(
+        [one.shape for one in earlier if not (one.is_line or one.is_contour or one.type.is_building)]
+    )
     clear = [part for whole in parts for part in polygons_of(whole.intersection(table).difference(taken))]
-    sections = [part for whole in clear for part in (_in_blocks(whole, inch) if terrain.settlement else [whole])]
+    sections = [
+        part for whole in clear for part in (_in_blocks(whole, inch) if terrain.settlement else [whole])
+    ]
     return list(redrawn([part for part in sections if part.area >= inch**2], alike))
 
 
@@ -162,7 +176,9 @@ def _settlements(houses: list[Piece], board: Board) -> tuple[list[Piece], list[l
     return blocks, sorted(farms, key=lambda farm: -sum(house.shape.area for house in farm))
 
 
-def _farm(houses: list[Piece], others: Sequence[Piece], models: Sequence[Model], table: shapely.Polygon, inch: float) -> list[Piece]:
+def _farm(
+    houses: list[Piece], others: Sequence[Piece], models: Sequence[Model], table: shapely.Polygon, inch: float
+) -> list[Piece]:
     """One building for a few, moved off the road if need be."""
     largest = max(houses, key=lambda house: house.shape.area)
     whole = shapely.union_all([house.shape for house in houses])
@@ -172,13 +188,17 @@ def _farm(houses: list[Piece], others: Sequence[Piece], models: Sequence[Model],
     taken = [footprint(one) for one in others if one.type.settlement or one.type.is_building or one.is_line]
     degrees, step = extents(largest.shape).degrees, math.sqrt(outline.area) / 2
     for x, y in sorted(((x, y) for x in range(-2, 3) for y in range(-2, 3)), key=lambda at: math.hypot(*at)):
-        shape = moved_shape(outline, placing((whole.centroid.x + x * step, whole.centroid.y + y * step), degrees))
+        shape = moved_shape(
+            outline, placing((whole.centroid.x + x * step, whole.centroid.y + y * step), degrees)
+        )
         if table.covers(shape) and not shapely.intersects(shape, taken).any():
             return largest.reshaped(shapely.set_precision(shape, inch / 1000))
     return []
 
 
-def _from_the_kit(pieces: list[Piece], models: Sequence[Model], table: shapely.Polygon) -> tuple[list[Piece], int]:
+def _from_the_kit(
+    pieces: list[Piece], models: Sequence[Model], table: shapely.Polygon
+) -> tuple[list[Piece], int]:
     """Each area that is near enough one of the kit's takes its outline, while they last."""
     pieces, used = list(pieces), Counter[Model]()
     for place, piece in enumerate(pieces):
@@ -186,8 +206,14 @@ def _from_the_kit(pieces: list[Piece], models: Sequence[Model], table: shapely.P
             continue
         own, options = extents(piece.shape), []
         # A tier must go on fitting the tiers that it touches.
-        others = [one.shape for one in pieces if one is not piece and not one.is_line and one.is_contour == piece.is_contour]
-        others = others if piece.is_contour else [shape for shape in others if not shape.contains(piece.shape)]
+        others = [
+            one.shape
+            for one in pieces
+            if one is not piece and not one.is_line and one.is_contour == piece.is_contour
+        ]
+        others = (
+            others if piece.is_contour else [shape for shape in others if not shape.contains(piece.shape)]
+        )
         for model in models:
             if len(model.pieces) == 1 and model.main.kind == piece.kind and used[model] < model.count:
                 for degrees in own.degrees - extents(model.footprint).degrees + np.array([0, 180]):
@@ -200,11 +226,16 @@ def _from_the_kit(pieces: list[Piece], models: Sequence[Model], table: shapely.P
     return pieces, used.total()
 
 
-def sight_kept(original: Board, reduced: Board, rules: Rules = None, progress: Progress = quietly) -> SightKept:
+def sight_kept(
+    original: Board, reduced: Board, rules: Rules = None, progress: Progress = quietly
+) -> SightKept:
     """Judges the same lines, between places spread over the table, on both maps."""
     first, second = Survey(original, rules), Survey(reduced, rules)
     posts, targets = (open_grid(first.table, count).points for count in (_POSTS, _TARGETS))
-    seen = [[survey.seen_from(post, targets) for survey in (first, second)] for post in tracked(list(posts), progress)]
+    seen = [
+        [survey.seen_from(post, targets) for survey in (first, second)]
+        for post in tracked(list(posts), progress)
+    ]
     before, after = np.array(seen).transpose(1, 0, 2).reshape(2, -1)
     same = before == after
     clear, blocked = (float(same[which].mean()) if which.any() else 1.0 for which in (before, ~before))

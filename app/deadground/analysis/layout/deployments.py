@@ -57,7 +57,9 @@ def with_zones(board: Board, deployment: Deployment) -> Board:
     outline = as_ring(shapely.get_coordinates(_first_zone(deployment, *board.size))[:-1].round(4))
     new = [] if own else [Piece(id=f"{first}-zone", kind="zone", side=first, points=outline)]
     opposite = [transformed(zone, turn(180, middle_of(board))) for zone in own or new]
-    return board.adding([*new, *(zone.replace(id=f"{second}-zone", side=second, name="") for zone in opposite)])[0]
+    return board.adding(
+        [*new, *(zone.replace(id=f"{second}-zone", side=second, name="") for zone in opposite)]
+    )[0]
 
 
 def advance_of(board: Board) -> Floats:
@@ -68,7 +70,7 @@ def advance_of(board: Board) -> Floats:
 
 
 def image_for(board: Board, symmetry: Symmetry) -> Affine | None:
-    """What takes one side's half to the other's. Opposite corners are no mirror images, so those are turned."""
+    """What takes one side's half to the other's. Opposite corners cannot be mirrored, so they are turned."""
     if symmetry == "asymmetric":
         return None
     across, down = np.abs(advance_of(board)) > 0.05
@@ -94,7 +96,9 @@ def objective_places(board: Board, count: int, image: Affine | None, chance: ran
         return mirrored if np.hypot(*np.subtract(mirrored, place)) > inch else turned.point(place)
 
     while len(places) < count:
-        tried = np.array([[chance.uniform(0.15 * short, side - 0.15 * short) for side in board.size] for _ in range(12)])
+        tried = np.array(
+            [[chance.uniform(0.15 * short, side - 0.15 * short) for side in board.size] for _ in range(12)]
+        )
         if len(places) < 2:
             tried -= np.outer((tried - middle) @ advance, advance)
         tried = middle + ((tried - middle) / inch).round() * inch
@@ -106,7 +110,9 @@ def objective_places(board: Board, count: int, image: Affine | None, chance: ran
 
 def objectives_at(board: Board, places: Sequence[Point]) -> list[Piece]:
     radius, ordered = _OBJECTIVE_RADIUS * min(board.size), sorted(places)
-    rings = (shapely.get_coordinates(shapely.Point(place).buffer(radius, 6))[:-1].round(4) for place in ordered)
+    rings = (
+        shapely.get_coordinates(shapely.Point(place).buffer(radius, 6))[:-1].round(4) for place in ordered
+    )
     return [Piece(id=f"objective-{n}", kind="zone", points=as_ring(ring)) for n, ring in enumerate(rings, 1)]
 
 

@@ -1,14 +1,14 @@
 """A quick guess at the fairness table, for searching among thousands of layouts. It never gives a verdict.
 
-It keeps one fixed set of lines from each side's zones, and for each piece the lines that cross it, so trying a
-move costs only that piece's crossings. It knows no rule: what each kind of terrain does to sight is measured
-from itertools import compress
-from the real rules, and `correct` takes out the error that remains.
+It keeps one fixed set of lines from each side's zones, and for each piece the lines that cross it, so trying
+a move costs only that piece's crossings. What each kind of terrain does to sight is measured from the real
+rules, and `correct` takes out the error that remains.
 """
 
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +27,15 @@ _RIM_POSTS, _INNER_POSTS = 24, 6
 _SPARE_PIECES = 200
 # Shares of the table's length.
 _DETAIL, _PROBE_STEP = 1 / 300, 1 / 150
-_TELLING = Effect.GROUND | Effect.CLOSE | Effect.BUILDING | Effect.BARRIER | Effect.SMOKE | Effect.IN_OUT | Effect.COVER
+_TELLING = (
+    Effect.GROUND
+    | Effect.CLOSE
+    | Effect.BUILDING
+    | Effect.BARRIER
+    | Effect.SMOKE
+    | Effect.IN_OUT
+    | Effect.COVER
+)
 _PAIRS_AT_ONCE = 500_000
 _SAFE = 1
 
@@ -57,8 +65,8 @@ class _Crossings:
 
 
 class Estimate:
-    """Its tables have a row for each side. The columns are the shares of table seen, own zone safe, in cover and
-    on high ground, and then of each objective seen."""
+    """Its tables have a row for each side. The columns are the shares of table seen, own zone safe, in cover
+    and on high ground, and then of each objective seen."""
 
     def __init__(self, survey: Survey) -> None:
         self._survey, self._length = survey, max(survey.board.size)
@@ -70,7 +78,9 @@ class Estimate:
             *(open_grid(zone, _IN_ZONE) for zone in zones),
             *(open_grid(survey.ground_of([zone]), _IN_OBJECTIVE) for zone in self._objectives),
         ]
-        posts = [np.concatenate([rim(zone, _RIM_POSTS), open_grid(zone, _INNER_POSTS).points]) for zone in zones]
+        posts = [
+            np.concatenate([rim(zone, _RIM_POSTS), open_grid(zone, _INNER_POSTS).points]) for zone in zones
+        ]
         self._places = np.concatenate([*(area.points for area in areas), *posts])
         self._area = np.repeat(np.arange(len(areas)), [len(area) for area in areas])
         self._weight = np.concatenate([area.weight / area.weight.sum() for area in areas])
@@ -121,7 +131,9 @@ class Estimate:
         if id(piece) not in self._known:
             shape = piece.shape
             holds = shapely.contains_xy(shape, *self._places.T)
-            self._known[id(piece)] = _Crossings(piece, *self._cross(shape if piece.is_line else shape.boundary), holds)
+            self._known[id(piece)] = _Crossings(
+                piece, *self._cross(shape if piece.is_line else shape.boundary), holds
+            )
         self._known.move_to_end(id(piece))
         return self._known[id(piece)]
 
@@ -140,9 +152,14 @@ class Estimate:
                 offset = self._x[some] * dy - self._y[some] * dx
                 first, last = (ends @ np.array([dy, -dx]) - offset for ends in (start, start + run))
                 edge, line = np.nonzero((first > 0) != (last > 0))
-                at = start[edge] + run[edge] * (first[edge, line] / (first[edge, line] - last[edge, line]))[:, None]
+                at = (
+                    start[edge]
+                    + run[edge] * (first[edge, line] / (first[edge, line] - last[edge, line]))[:, None]
+                )
                 line = some[line]
-                metres = (at[:, 0] - self._x[line]) * self._dx[line] + (at[:, 1] - self._y[line]) * self._dy[line]
+                metres = (at[:, 0] - self._x[line]) * self._dx[line] + (at[:, 1] - self._y[line]) * self._dy[
+                    line
+                ]
                 on_line = (metres > 0) & (metres < self._metres[line])
                 lines.append(line[on_line])
                 shares.append(metres[on_line] / self._metres[line[on_line]])
@@ -159,7 +176,11 @@ class Estimate:
         hides, depth = self._opacity(piece)
         is_under = shapely.contains_xy([hill.shape for hill in self._hills], *piece.points[0])
         floor = max((hill.level for hill in compress(self._hills, is_under)), default=0)
-        top = np.inf if piece.type.any_height else floor * contour + max(height_of(piece, parameters), eye * 1.01)
+        top = (
+            np.inf
+            if piece.type.any_height
+            else floor * contour + max(height_of(piece, parameters), eye * 1.01)
+        )
         inside = holds[source] | holds[target]
         too_deep = np.where(holds[source], share, 1 - share) * self._metres[line] > depth
         return line[np.where(inside, too_deep, hides & (height < top))]
@@ -168,7 +189,10 @@ class Estimate:
         known = [self._crossings(piece) for piece in terrain if tells(piece)]
         while len(self._known) > len(known) + _SPARE_PIECES:
             self._known.popitem(last=False)
-        hills = sorted((one for one in known if one.piece.is_contour), key=lambda one: (one.piece.level >= 0, abs(one.piece.level)))
+        hills = sorted(
+            (one for one in known if one.piece.is_contour),
+            key=lambda one: (one.piece.level >= 0, abs(one.piece.level)),
+        )
         if [id(one.piece) for one in hills] != [id(piece) for piece in self._hills]:
             self._hills, self._level = tuple(one.piece for one in hills), np.zeros(len(self._places))
             for hill in hills:
@@ -196,7 +220,13 @@ class Estimate:
         return np.clip(self.raw(terrain) + self._bias, 0, 1)
 
     def table_of(self, fair: Fairness) -> Floats:
-        keys = ("table", "safe", "cover", "high-ground", *(f"objective:{zone.id}" for zone in self._objectives))
+        keys = (
+            "table",
+            "safe",
+            "cover",
+            "high-ground",
+            *(f"objective:{zone.id}" for zone in self._objectives),
+        )
         return np.array([[fair.measure(key).shares[side] for key in keys] for side in self.sides])
 
     def correct(self, terrain: Sequence[Piece], fair: Fairness) -> None:

@@ -76,7 +76,9 @@ class Candidate(NamedTuple):
     def summary(self) -> str:
         widest = max(self.fairness.measures, key=lambda measure: measure.spread)
         verdict = "Breaks a must" if self.broken_musts else "Fair" if self.is_fair else "Unbalanced"
-        return f"{verdict}: sides within {widest.spread:.0f} points; zones up to {self.most_exposed:.0%} exposed"
+        return (
+            f"{verdict}: sides within {widest.spread:.0f} points; zones up to {self.most_exposed:.0%} exposed"
+        )
 
 
 def bare_table(kit: Kit) -> Board:
@@ -101,7 +103,9 @@ def candidates(
     if not 0 <= brief.objectives <= MAX_OBJECTIVES:
         raise MapError(f"a generated table has from 0 to {MAX_OBJECTIVES} objectives, not {brief.objectives}")
     if len(board.terrain) > MAX_BALANCED:
-        raise MapError(f"a table is generated round at most {MAX_BALANCED} pieces, not {len(board.terrain):,}")
+        raise MapError(
+            f"a table is generated round at most {MAX_BALANCED} pieces, not {len(board.terrain):,}"
+        )
     board = deployments.with_zones(board, brief.deployment)
     for number, stage in stages(range(count), progress):
         chance, tried = random.Random(f"{brief.seed}/{number}"), []
@@ -155,7 +159,9 @@ class _Layout:
         for number, feature in enumerate(self._features):
             self._built[number] = self._build(feature, self._built)
         if not any(self._built):
-            raise MapError(_why_nothing_fits(kit, board, is_paired=image is not None, has_stock=bool(site.stock)))
+            raise MapError(
+                _why_nothing_fits(kit, board, is_paired=image is not None, has_stock=bool(site.stock))
+            )
 
     def _build(self, feature: Feature, others: list[list[Placed]]) -> list[Placed]:
         self._lay(others)
@@ -178,7 +184,10 @@ class _Layout:
         def faults(built: list[list[Placed]]) -> float:
             self._lay(built)
             table = estimate.of(self._site.pieces)
-            unfair, exposed = excess(table, _AIM * checks.unbalanced), exposure(table, 0.85 * checks.zone_exposed)
+            unfair, exposed = (
+                excess(table, _AIM * checks.unbalanced),
+                exposure(table, 0.85 * checks.zone_exposed),
+            )
             return unfair + 0.4 * exposed + 60 * max(0, self._site.bareness() - _BARE)
 
         least = faults(self._built)
@@ -217,7 +226,11 @@ def _bulk(feature: list[Placed]) -> int:
 def _why_nothing_fits(kit: Kit, board: Board, *, is_paired: bool, has_stock: bool) -> str:
     size = " × ".join(board.scale.show(side, board.scale.table_unit) for side in board.size)
     if not has_stock:
-        return "every piece of the kit is already on the table" if any(one.count for one in kit.pieces) else "the kit is empty"
+        return (
+            "every piece of the kit is already on the table"
+            if any(one.count for one in kit.pieces)
+            else "the kit is empty"
+        )
     if is_paired and all(entry.count < 2 for entry in kit.pieces):
         return "a mirrored or turned table needs pieces in pairs, and the kit has none"
     return f"the kit does not fit: there is no room for any of its pieces on this {size} table"

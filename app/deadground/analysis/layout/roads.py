@@ -33,7 +33,9 @@ class Road(NamedTuple):
     def at(self, metres: float) -> tuple[Floats, float]:
         """The place that far along, and the road's direction there."""
         metres = min(max(metres, self.width), self.line.length - self.width)
-        before, after = shapely.get_coordinates(self.line.interpolate([metres - self.width, metres + self.width]))
+        before, after = shapely.get_coordinates(
+            self.line.interpolate([metres - self.width, metres + self.width])
+        )
         return (before + after) / 2, degrees_of(after - before)
 
 
@@ -65,7 +67,9 @@ def _lay(site: Site, model: Model, points: Floats, *, once: bool) -> bool:
     ways = [one.shape for one in site.placed] + [road.line for road in roads_of(site)]
     in_the_way = [one for one in site.taken if not any(one is way for way in ways)]
     shapes = [run.shape, moved_shape(run.shape, site.image)] if site.image and not once else [run.shape]
-    if run.number * len(shapes) > spare or any(shapely.intersects(shape, in_the_way).any() for shape in shapes):
+    if run.number * len(shapes) > spare or any(
+        shapely.intersects(shape, in_the_way).any() for shape in shapes
+    ):
         return False
     site.add(run, once=once)
     return True
@@ -79,12 +83,22 @@ def lay_roads(site: Site, winding: float) -> None:
     is_mirrored = image is not None and image.xx * image.yy < 0
     advance, size = advance_of(site.board), np.array(site.board.size)
     for _ in range(_TRIES):
-        hub = middle_of(site.board) + size * [chance.uniform(-0.17, 0.17) for _ in size] * (image is None or is_mirrored)
+        hub = middle_of(site.board) + size * [chance.uniform(-0.17, 0.17) for _ in size] * (
+            image is None or is_mirrored
+        )
         if image and is_mirrored:
             hub = (hub + image.point((hub[0], hub[1]))) / 2
-        degrees = degrees_of(advance) if is_mirrored else chance.choice((0, 0, 90)) + chance.uniform(-1.3, 1.3) * winding
+        degrees = (
+            degrees_of(advance)
+            if is_mirrored
+            else chance.choice((0, 0, 90)) + chance.uniform(-1.3, 1.3) * winding
+        )
         ahead = _arm(site, hub, degrees, winding)
-        behind = shapely.get_coordinates(moved_shape(shapely.LineString(ahead), image)) if image else _arm(site, hub, degrees + 180, winding)
+        behind = (
+            shapely.get_coordinates(moved_shape(shapely.LineString(ahead), image))
+            if image
+            else _arm(site, hub, degrees + 180, winding)
+        )
         if _lay(site, model, np.concatenate([behind[:0:-1], ahead]), once=True):
             break
     else:
@@ -93,11 +107,18 @@ def lay_roads(site: Site, winding: float) -> None:
     along = main.line.project(shapely.Point(hub))
     for side in (way, -way)[: 1 if image and not is_mirrored else chance.choice((1, 2, 2))]:
         # A branch on the mirror is straight, and its own image.
-        offset = 0 if is_mirrored else chance.choice((0, 1, -1)) * chance.uniform(0.1, 0.22) * main.line.length
+        offset = (
+            0 if is_mirrored else chance.choice((0, 1, -1)) * chance.uniform(0.1, 0.22) * main.line.length
+        )
         near, degrees = main.at(along + offset)
         start = np.array(nearest_points(main.line, shapely.Point(hub if not offset else near))[0].coords[0])
         bend = 0 if is_mirrored else winding
-        _lay(site, model, _arm(site, start, degrees + side + chance.uniform(-0.7, 0.7) * bend, bend), once=is_mirrored)
+        _lay(
+            site,
+            model,
+            _arm(site, start, degrees + side + chance.uniform(-0.7, 0.7) * bend, bend),
+            once=is_mirrored,
+        )
 
 
 def lay_stream(site: Site) -> None:
@@ -106,7 +127,11 @@ def lay_stream(site: Site) -> None:
     if model is None or site.image or any(piece.kind == "river" for piece in site.pieces):
         return
     for _ in range(_TRIES):
-        aside = np.array([-advance[1], advance[0]]) * site.chance.choice((-1, 1)) * site.chance.uniform(0.25, 0.36)
+        aside = (
+            np.array([-advance[1], advance[0]])
+            * site.chance.choice((-1, 1))
+            * site.chance.uniform(0.25, 0.36)
+        )
         start, degrees = middle_of(site.board) + aside * site.board.size, degrees_of(advance)
         points = np.concatenate([_arm(site, start, degrees + 180, 38)[:0:-1], _arm(site, start, degrees, 38)])
         line, roads = shapely.LineString(points), roads_of(site)

@@ -1,4 +1,4 @@
-"""The features that make a table look like a place. Each puts down as many of its models as there is room for."""
+"""The features that make a table look like a place. Each puts down those of its models that fit."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -35,7 +35,9 @@ def village(site: Site, houses: Sequence[Model]) -> None:
         return hamlet(site, houses)
     middle = shapely.Point(middle_of(site.board))
     ends = [shapely.Point(road.line.coords[0]) for road in roads[1:]]
-    centre = chance.choice([end for end in ends if end.distance(middle) < 0.4 * min(site.board.size)] or [middle])
+    centre = chance.choice(
+        [end for end in ends if end.distance(middle) < 0.4 * min(site.board.size)] or [middle]
+    )
     frontages = []
     for road in roads:
         for metres in np.arange(chance.random() * site.inch, road.line.length, 0.6 * site.inch):
@@ -48,9 +50,16 @@ def village(site: Site, houses: Sequence[Model]) -> None:
             break
         place, degrees = road.at(metres)
         is_gable_on = chance.random() < 0.2
-        back = road.width / 2 + waiting[0].size[not is_gable_on] / 2 + chance.uniform(1, 1.6) * _VERGE * site.inch
+        back = (
+            road.width / 2
+            + waiting[0].size[not is_gable_on] / 2
+            + chance.uniform(1, 1.6) * _VERGE * site.inch
+        )
         gap = GAP + 0.25 * min(waiting[0].size) / site.inch
-        at, ways = place + heading(degrees + side) * back, [one.shape for one in site.placed if one.model.is_section]
+        at, ways = (
+            place + heading(degrees + side) * back,
+            [one.shape for one in site.placed if one.model.is_section],
+        )
         turned = degrees + 90 * is_gable_on + chance.choice((0, 180))
         shape = moved_shape(waiting[0].footprint, placing((at[0], at[1]), turned))
         if site.fits(shape, gap, on=ways) and site.put(waiting[0], at, turned):
@@ -58,7 +67,9 @@ def village(site: Site, houses: Sequence[Model]) -> None:
     return None
 
 
-def _first(site: Site, model: Model, gap: float, angle: Callable[[Floats], float]) -> tuple[Placed, Floats, float] | None:
+def _first(
+    site: Site, model: Model, gap: float, angle: Callable[[Floats], float]
+) -> tuple[Placed, Floats, float] | None:
     """Puts a model in an open place, taking less room as tries fail."""
     for attempt in range(_TRIES):
         place = site.open_place(inset=min(model.size) / 2)
@@ -81,7 +92,9 @@ def _outline(model: Model, place: Floats, degrees: float, margin: float) -> Base
     return moved_shape(shapely.box(-width, -depth, width, depth), placing((place[0], place[1]), degrees))
 
 
-def _beside(site: Site, model: Model, others: list[tuple[Model, Floats]], degrees: float, space: float) -> Iterator[Floats]:
+def _beside(
+    site: Site, model: Model, others: list[tuple[Model, Floats]], degrees: float, space: float
+) -> Iterator[Floats]:
     """Places squarely next to one of the others, with an edge in line."""
     axes = np.array([heading(degrees), heading(degrees + 90)])
     for _ in range(_TRIES):
@@ -91,7 +104,9 @@ def _beside(site: Site, model: Model, others: list[tuple[Model, Floats]], degree
         yield place + axes[axis] * apart + axes[1 - axis] * flush
 
 
-def _block(site: Site, models: Sequence[Model], start: Floats, degrees: float, space: float) -> list[tuple[Model, Floats]]:
+def _block(
+    site: Site, models: Sequence[Model], start: Floats, degrees: float, space: float
+) -> list[tuple[Model, Floats]]:
     """The first model is already at `start`; the rest go beside it."""
     block = [(models[0], start)]
     for model in models[1:]:
@@ -136,7 +151,10 @@ def hill(site: Site, models: Sequence[Model]) -> None:
     if (first := _first(site, models[0], _LANE, _any_way(site))) and models[1:]:
         top, chance = max(first[0].pieces, key=lambda piece: piece.level).shape, site.chance
         for _ in range(_TRIES):
-            place = np.array(top.centroid.coords[0]) + heading(chance.uniform(0, 360)) * chance.random() * 2 * site.inch
+            place = (
+                np.array(top.centroid.coords[0])
+                + heading(chance.uniform(0, 360)) * chance.random() * 2 * site.inch
+            )
             degrees = first[2] + chance.uniform(-30, 30)
             shape = moved_shape(models[1].footprint, placing((place[0], place[1]), degrees))
             if top.contains(shape) and site.put(models[1], place, degrees, on=[first[0].shape]):
@@ -151,7 +169,10 @@ def clump(site: Site, models: Sequence[Model]) -> None:
     for model in models[1:]:
         for _ in range(_TRIES):
             way = chance.uniform(0, 360)
-            place, degrees = first[1] + heading(way) * 2 * (max(model.size) + max(models[0].size)), way + chance.uniform(50, 130)
+            place, degrees = (
+                first[1] + heading(way) * 2 * (max(model.size) + max(models[0].size)),
+                way + chance.uniform(50, 130),
+            )
             shape = moved_shape(model.footprint, placing((place[0], place[1]), degrees))
             near, far = shapely.get_coordinates(shapely.shortest_line(whole, shape))
             place += (near - far) * (1 - 0.02 * site.inch / max(float(np.hypot(*(near - far))), 1e-9))
@@ -169,10 +190,18 @@ def hedgerow(site: Site, _: Sequence[Model]) -> None:
         road = chance.choice(roads)
         start, length = chance.uniform(0, 0.8) * road.line.length, chance.uniform(10, 20) * site.inch
         verge = (road.width / 2 + _VERGE * site.inch) * chance.choice((-1, 1))
-        site.put_along(hedge, substring(road.line, start, start + length).offset_curve(verge, join_style="mitre"))
-    elif model := hedge or site.sections("wall", "fence", "trench", *(one.main.kind for one in site.stock if one.main.type.is_barrier)):
+        site.put_along(
+            hedge, substring(road.line, start, start + length).offset_curve(verge, join_style="mitre")
+        )
+    elif model := hedge or site.sections(
+        "wall", "fence", "trench", *(one.main.kind for one in site.stock if one.main.type.is_barrier)
+    ):
         place = site.open_place()
-        half = heading(_square_to_roads(site)(place)) * model.main.shape.length * chance.choice((1.5, 2) if hedge else (0.5, 1))
+        half = (
+            heading(_square_to_roads(site)(place))
+            * model.main.shape.length
+            * chance.choice((1.5, 2) if hedge else (0.5, 1))
+        )
         site.put_along(model, shapely.LineString([place - half, place + half]))
 
 
@@ -196,7 +225,11 @@ def features_for(site: Site, share: float) -> list[Feature]:
         )  # fmt: skip
         if not model.is_section:
             # A village of small houses takes little room, and is no village if it is thinned.
-            wanted = max(share, 0.9) if name == "houses" and model.footprint.area < _HAMLET * square_inch else share
+            wanted = (
+                max(share, 0.9)
+                if name == "houses" and model.footprint.area < _HAMLET * square_inch
+                else share
+            )
             groups[name] += [model] * int(min(1, wanted) * site.left(model) + chance.random())
     for models in groups.values():
         chance.shuffle(models)
@@ -212,7 +245,9 @@ def features_for(site: Site, share: float) -> list[Feature]:
     houses.sort(key=lambda model: model.count == 1)
     features = [Feature(village, take(houses, _VILLAGE, max(1, len(houses) * 3 // 4)))] if houses else []
     for model in sorted(groups["hills"], key=lambda model: -model.footprint.area):
-        crown = min(woods, key=lambda wood: wood.footprint.area, default=None) if chance.random() < 0.5 else None
+        crown = (
+            min(woods, key=lambda wood: wood.footprint.area, default=None) if chance.random() < 0.5 else None
+        )
         crowns = [crown] if crown and crown.footprint.area < 0.3 * model.footprint.area else []
         for wood in crowns:
             woods.remove(wood)

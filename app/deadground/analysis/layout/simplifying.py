@@ -28,21 +28,28 @@ def likeness(first: BaseGeometry, second: BaseGeometry) -> float:
     return shared / (first.area + second.area - shared) if shared else 0
 
 
-def smoothed(area: BaseGeometry, inch: float, closing: float = _CLOSING, smallest: float = _SMALLEST_AREA) -> list[shapely.Polygon]:
+def smoothed(
+    area: BaseGeometry, inch: float, closing: float = _CLOSING, smallest: float = _SMALLEST_AREA
+) -> list[shapely.Polygon]:
     """Its parts without slivers, gaps and small holes."""
     steps = (closing, -closing - _OPENING, _OPENING)
     for step in steps:
         area = area.buffer(step * inch, quad_segs=3)
     filled = (
-        shapely.Polygon(part.exterior, [ring for ring in part.interiors if shapely.Polygon(ring).area > _SMALLEST_HOLE * inch**2])
+        shapely.Polygon(
+            part.exterior,
+            [ring for ring in part.interiors if shapely.Polygon(ring).area > _SMALLEST_HOLE * inch**2],
+        )
         for part in polygons_of(area)
     )
-    simple = shapely.set_precision(shapely.simplify(shapely.union_all(list(filled)), _DETAIL * inch), inch / 1000)
+    simple = shapely.set_precision(
+        shapely.simplify(shapely.union_all(list(filled)), _DETAIL * inch), inch / 1000
+    )
     return [part for part in polygons_of(simple) if part.area >= smallest * inch**2]
 
 
 def redrawn(parts: Sequence[BaseGeometry], originals: Sequence[Piece]) -> Iterator[Piece]:
-    """Each part takes after the original that it holds most of. One that is simple already is left as it was."""
+    """Each part takes after the original that it holds most of. A simple one is left as it was."""
     tree = shapely.STRtree([piece.shape for piece in originals])
     for part in parts:
         under = [originals[number] for number in sorted(tree.query(part))] or list(originals)
@@ -70,17 +77,28 @@ def tiers(contours: Sequence[Piece], table: shapely.Polygon, inch: float) -> lis
             break
         ground = level
     rise = levels[-1] - ground
-    steps = range(1, rise + 1) if rise <= MOST_TIERS else [math.ceil(rise * (n + 0.3) / MOST_TIERS) for n in range(MOST_TIERS)]
+    steps = (
+        range(1, rise + 1)
+        if rise <= MOST_TIERS
+        else [math.ceil(rise * (n + 0.3) / MOST_TIERS) for n in range(MOST_TIERS)]
+    )
     found: list[Piece] = []
     room: BaseGeometry = table
     for tier, step in enumerate(steps, 1):
         area = shapely.union_all(smoothed(at_least(ground + step), inch, smallest=_SMALLEST_HILL))
-        parts = [part for part in polygons_of(area.intersection(room)) if part.area >= _SMALLEST_HILL * inch**2]
-        pieces = [one.replace(level=tier, name=one.name * (one.level >= ground + step)) for one in redrawn(parts, contours)]
+        parts = [
+            part for part in polygons_of(area.intersection(room)) if part.area >= _SMALLEST_HILL * inch**2
+        ]
+        pieces = [
+            one.replace(level=tier, name=one.name * (one.level >= ground + step))
+            for one in redrawn(parts, contours)
+        ]
         found += pieces
         # A tier stands back from the one below, except along the table's edge.
         below = shapely.union_all([piece.shape for piece in pieces])
-        room = table.intersection(below).difference(table.difference(below).buffer(_LEDGE * inch, quad_segs=2))
+        room = table.intersection(below).difference(
+            table.difference(below).buffer(_LEDGE * inch, quad_segs=2)
+        )
     return found
 
 
@@ -101,7 +119,9 @@ def strokes(lines: Sequence[Piece], inch: float) -> list[Piece]:
             continue
         points = list(first.points)
         for _ in range(2):
-            while onward := [(n, waiting[n].points[::way]) for n, way in ends.get(node(points[-1]), ()) if n in waiting]:
+            while onward := [
+                (n, waiting[n].points[::way]) for n, way in ends.get(node(points[-1]), ()) if n in waiting
+            ]:
                 bend, taken, more = min((_bend(points[-2], *more[:2]), n, more) for n, more in onward)
                 if bend > _SHARPEST_BEND and len(ends[node(points[-1])]) > 2:
                     break

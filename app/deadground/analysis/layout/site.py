@@ -1,6 +1,5 @@
 """A table that is being laid out: what is on it, what is left in the box, and where there is room."""
 
-from deadground.analysis.sampling.samples import open_grid
 import random
 from collections import Counter
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from shapely.ops import substring
 
 from deadground.analysis.layout.assemblies import is_thoroughfare, moved_shape
 from deadground.analysis.layout.stock import Model, footprint, is_physical, placing
+from deadground.analysis.sampling.samples import open_grid
 from deadground.arrays import Floats
 from deadground.model.board import Board
 from deadground.model.edits.transforms import Affine, transformed
@@ -41,15 +41,27 @@ class Site:
     """With an `image`, everything is put down twice: where it is asked for, and at its image."""
 
     def __init__(
-        self, board: Board, stock: Counter[Model], image: Affine | None, markers: Sequence[Point], chance: random.Random
+        self,
+        board: Board,
+        stock: Counter[Model],
+        image: Affine | None,
+        markers: Sequence[Point],
+        chance: random.Random,
     ) -> None:
         self.board, self.stock, self.image, self.chance = board, stock, image, chance
         self.inch = board.metres_per_inch
         self.placed: list[Placed] = []
         self._grid = np.asarray(shapely.points(open_grid(shapely.box(0, 0, *board.size), 70).points))
         most = _GROUND * board.size[0] * board.size[1]
-        kept = [one for one in board.terrain if is_physical(one) and not (one.is_contour and one.shape.area > most)]
-        self._kept = [*map(footprint, kept), *(shapely.Point(unit.at).buffer(unit.radius + 1e-3, 2) for unit in board.units)]
+        kept = [
+            one
+            for one in board.terrain
+            if is_physical(one) and not (one.is_contour and one.shape.area > most)
+        ]
+        self._kept = [
+            *map(footprint, kept),
+            *(shapely.Point(unit.at).buffer(unit.radius + 1e-3, 2) for unit in board.units),
+        ]
         self._markers = [shapely.Point(marker).buffer(_MARKER * self.inch, 2) for marker in markers]
 
     @property
@@ -62,14 +74,18 @@ class Site:
 
     def left(self, model: Model) -> int:
         """How many more times it can be put down."""
-        return self.stock[model] - sum(one.number for one in self.placed if one.model is model) >> bool(self.image)
+        return self.stock[model] - sum(one.number for one in self.placed if one.model is model) >> bool(
+            self.image
+        )
 
     def sections(self, *kinds: str) -> Model | None:
         """The sections of the first of these kinds that has any left."""
         having = (one for kind in kinds for one in self.stock if one.is_section and one.main.kind == kind)
         return next((model for model in having if self.left(model) > 0), None)
 
-    def fits(self, shape: BaseGeometry, gap: float = GAP, *, on: Sequence[BaseGeometry] = (), is_hill: bool = False) -> bool:
+    def fits(
+        self, shape: BaseGeometry, gap: float = GAP, *, on: Sequence[BaseGeometry] = (), is_hill: bool = False
+    ) -> bool:
         """`on` is what it may overlap."""
         left, top, right, bottom = shape.bounds
         width, height = self.board.size
@@ -80,7 +96,14 @@ class Site:
         others += [moved_shape(shape, self.image)] if self.image else []
         return not (others and shapely.dwithin(shape, others, 0.99 * gap * self.inch).any())
 
-    def put(self, model: Model, at: Point | Floats, degrees: float, gap: float = GAP, on: Sequence[BaseGeometry] = ()) -> Placed | None:
+    def put(
+        self,
+        model: Model,
+        at: Point | Floats,
+        degrees: float,
+        gap: float = GAP,
+        on: Sequence[BaseGeometry] = (),
+    ) -> Placed | None:
         affine = placing((float(at[0]), float(at[1])), degrees)
         shape = moved_shape(model.footprint, affine)
         if self.left(model) < 1 or not self.fits(shape, gap, on=on, is_hill=model.main.is_contour):
@@ -109,7 +132,9 @@ class Site:
             count = min(int(stretch.length / section + 0.1), self.left(model))
             if count > 0:
                 # A closed ring keeps a gate.
-                part = substring(stretch, 0, min(count * section, stretch.length - 3 * gap * stretch.is_closed))
+                part = substring(
+                    stretch, 0, min(count * section, stretch.length - 3 * gap * stretch.is_closed)
+                )
                 if self.fits((run := self.run(model, shapely.LineString(part.coords))).shape):
                     self.add(run)
 
@@ -127,9 +152,17 @@ class Site:
     def open_place(self, tries: int = 6, inset: float = 0) -> Floats:
         """The roomiest of a few random places, which spreads things over the table."""
         places = np.array(
-            [[self.chance.uniform(min(inset, side / 2), max(side - inset, side / 2)) for side in self.board.size] for _ in range(tries)]
+            [
+                [
+                    self.chance.uniform(min(inset, side / 2), max(side - inset, side / 2))
+                    for side in self.board.size
+                ]
+                for _ in range(tries)
+            ]
         )
         room = np.minimum(places, self.board.size - places).min(axis=1) * 1.5
         if standing := self._standing:
-            room = np.minimum(room, shapely.distance(np.asarray(shapely.points(places))[:, None], standing).min(axis=1))
+            room = np.minimum(
+                room, shapely.distance(np.asarray(shapely.points(places))[:, None], standing).min(axis=1)
+            )
         return np.asarray(places[np.argmax(room)])

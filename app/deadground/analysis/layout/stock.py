@@ -140,7 +140,7 @@ class Need(NamedTuple):
 
 
 class Match(NamedTuple):
-    """Pieces of a map that `number` of a model would build, or with no model, that nothing in the kit would."""
+    """Pieces of a map that `number` of a model would build. With no model, nothing in the kit would."""
 
     model: Model | None
     pieces: list[Piece]
@@ -168,7 +168,9 @@ def matches(board: Board, models: Sequence[Model], pieces: Iterable[Piece] | Non
         for part in (part for part in model.pieces if part is not model.main):
             reach = part.shape.distance(model.main.shape) + slack
             alike = (one for one in left.values() if one.id not in parts and misfit(one, part) <= 1)
-            if (near := next((one for one in alike if one.shape.distance(main.shape) <= reach), None)) is None:
+            if (
+                near := next((one for one in alike if one.shape.distance(main.shape) <= reach), None)
+            ) is None:
                 return []
             parts[near.id] = near
         return list(parts.values())
@@ -192,7 +194,11 @@ def matches(board: Board, models: Sequence[Model], pieces: Iterable[Piece] | Non
 def _run_of(piece: Piece, length: float, sections: list[Model], used: Counter[str]) -> Match:
     def waste(model: Model) -> tuple[bool, float, int]:
         number = model.sections_for(length)
-        return used[model.name] + number > model.count, round(abs(number * model.main.shape.length - length), 3), number
+        return (
+            used[model.name] + number > model.count,
+            round(abs(number * model.main.shape.length - length), 3),
+            number,
+        )
 
     best = min(sections, key=waste)
     return Match(best, [piece], best.sections_for(length))

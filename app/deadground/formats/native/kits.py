@@ -62,4 +62,6 @@ def kit_for(board: Board | None, named: str | None = None) -> Kit:
     if board is None:
         return bundled_kit(DEFAULT)
     inch = board.metres_per_inch
-    return board.kit or min(map(bundled_kit, BUNDLED), key=lambda kit: abs(math.log(kit.metres_per_inch / inch)))
+    return board.kit or min(
+        map(bundled_kit, BUNDLED), key=lambda kit: abs(math.log(kit.metres_per_inch / inch))
+    )
