@@ -76,9 +76,19 @@ def test_the_scale_bar_stays_compact_at_any_zoom(scale):
     assert 70 < cards[0].width() < 220
 
 
+@pytest.mark.parametrize(("bearing", "tail"), [(90, 1), (270, -1)])
+def test_the_north_arrow_turns_with_the_map(bearing, tail):
+    """With east up, north is to the left, so the needle's wide tail is on the right."""
+    board = make_board(place={"longitude": 0, "latitude": 0, "bearing": bearing})
+    dark = picture(VIEWPORT, lambda p: furniture.paint_north_arrow(p, VIEWPORT, board, THEME))[32:, :, 0] < 99
+    heights = dark.sum(axis=0)[dark.any(axis=0)]
+    assert np.sign(heights[len(heights) // 2 :].sum() - heights[: len(heights) // 2].sum()) == tail
+
+
 def test_the_north_arrow_stands_top_right():
     rows, columns = np.nonzero(
-        picture(VIEWPORT, lambda p: furniture.paint_north_arrow(p, VIEWPORT, THEME))[:, :, 0] < 99
+        picture(VIEWPORT, lambda p: furniture.paint_north_arrow(p, VIEWPORT, make_board(), THEME))[:, :, 0]
+        < 99
     )
     assert rows.max() < 70
     assert columns.min() > 850

@@ -23,6 +23,9 @@ def describe(parser: argparse.ArgumentParser) -> None:
     for name, choice in CHOICES.items():
         takers = [importer.id for importer in IMPORTERS if name in importer.options]
         help_text = choice.help if takers == kinds else f"{choice.help} [{', '.join(takers)}]"
+        if choice.type is bool:
+            group.add_argument(flag(name), action="store_const", const=True, help=help_text)
+            continue
         count = len(choice.values) if len(choice.values) > 1 else None
         metavar = choice.values if count else choice.values[0]
         group.add_argument(flag(name), type=choice.type, nargs=count, metavar=metavar, help=help_text)

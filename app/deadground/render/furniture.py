@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QTransform
 
 from deadground.model.board import Board
 from deadground.render.legend import LegendEntry
@@ -142,18 +142,24 @@ def _graduations(
     ]
 
 
-def paint_north_arrow(painter: QPainter, viewport: Viewport, theme: Theme) -> QRectF:
+def paint_north_arrow(painter: QPainter, viewport: Viewport, board: Board, theme: Theme) -> QRectF:
     box = _in_corner(viewport, NORTH_ARROW, Qt.Corner.TopRightCorner)
-    draw_north_arrow(painter, viewport, theme, box)
+    draw_north_arrow(painter, viewport, board, theme, box)
     return box
 
 
-def draw_north_arrow(painter: QPainter, viewport: Viewport, theme: Theme, box: QRectF) -> None:
+def draw_north_arrow(painter: QPainter, viewport: Viewport, board: Board, theme: Theme, box: QRectF) -> None:
     viewport = replace(viewport, ink=box.height() / NORTH_ARROW.height())
     ink, colour = viewport.ink, theme.colour("map.ink")
     with borrowed(painter):
         painter.translate(box.center().x(), box.top())
         painter.scale(ink, ink)
+        if board.place and board.place.bearing:
+            # Turned about its middle, and smaller so that it stays in its box.
+            painter.setTransform(
+                QTransform().translate(0, 32).rotate(-board.place.bearing).scale(0.8, 0.8).translate(0, -32),
+                True,
+            )
         needle = polyline([(0, 17), (8.5, 47), (0, 40.5), (-8.5, 47)], True)
         painter.strokePath(needle, pen(theme.colour("map.halo"), 4))
         painter.fillPath(needle, theme.colour("map.card"))

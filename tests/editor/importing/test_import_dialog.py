@@ -98,6 +98,37 @@ def test_a_typed_size_is_a_frame_that_can_be_moved_or_cleared(editor, tmp_path):
     assert len(editor.board.terrain) == 2
 
 
+@pytest.mark.parametrize("table", ["6 x 4 ft", "6x4", "72 × 48", "182,88 x 121,92 cm"])
+def test_a_frame_goes_on_the_typed_table_and_takes_its_shape(editor, tmp_path, table):
+    def choose(dialog):
+        drag(named(dialog, "Preview"), (640, 0), (1000, 300))
+        editor.settle()
+        type_into(dialog, "Table", table)
+        editor.settle()
+        assert named(dialog, "Size").text() == "360 × 240 m"
+
+    importing(editor, two_woods(tmp_path), choose)
+    assert (editor.board.size, editor.board.metres_per_inch) == ((360, 240), 5)
+    assert editor.board.terrain[0].bounds == pytest.approx((160, 0, 360, 170), abs=2)
+
+
+def test_a_typed_bearing_turns_the_ground(editor, tmp_path):
+    importing(editor, two_woods(tmp_path), lambda dialog: type_into(dialog, "Bearing up", "90"))
+    corners = sorted(wood.bounds[:2] for wood in editor.board.terrain)
+    assert [*corners[0], *corners[1]] == pytest.approx([0, 0, 800, 800], abs=2)
+
+
+def test_ground_with_no_coordinates_is_placed_on_the_open_map(editor, tmp_path):
+    def place(dialog):
+        pick(dialog, "Import as", "Part of the open map")
+        editor.settle()
+        type_into(dialog, "Top left at", '600 m, 2"')
+
+    editor.open()
+    importing(editor, asc(tmp_path, cone()), place)
+    assert editor.board.terrain[0].shape.centroid.coords[0] == pytest.approx((805, 305), abs=1)
+
+
 def test_a_centre_is_typed_as_people_write_it(editor, tmp_path):
     importing(editor, two_woods(tmp_path), lambda dialog: type_into(dialog, "Centre", "53,0° 10,0°"))
     assert (editor.board.place.latitude, editor.board.place.longitude) == (LATITUDE, LONGITUDE)
@@ -119,10 +150,11 @@ def test_only_the_options_that_a_file_takes_are_offered(editor, tmp_path, forces
     for file in (forces, two_woods(tmp_path), asc(tmp_path, cone())):
         importing(editor, file, lambda dialog: offered.append(set(dialog.form.inputs)), button="Cancel")
     common = {"Import as", "Credit"}
+    framed = common | {"Size", "Table", "One inch is", "Bearing up", "Coordinates"}
     assert offered == [
-        common,
-        common | {"Size", "Centre", "Bounds", "Coordinates"},
-        common | {"Size", "Coordinates", "Height per level", "Heights are in"},
+        common | {"Side", "Encoding"},
+        framed | {"Centre", "Bounds"},
+        framed | {"Height per level", "Heights are in", "No data"},
     ]
 
 
@@ -171,13 +203,13 @@ def test_a_bad_file_is_explained_and_changes_nothing(editor, tmp_path):
     assert editor.document.history.count() == 0
 
 
-def test_a_workbook_is_refused_with_advice(editor, tmp_path):
+def test_a_shapefile_is_refused_with_advice(editor, tmp_path):
     def read(box):
-        assert any("save the sheet as CSV" in label.text() for label in box.findChildren(QLabel))
+        assert any("save it as GeoJSON" in label.text() for label in box.findChildren(QLabel))
         push(box, "OK")
 
     with editor.answering(read):
-        drop(editor, tmp_path / "forces.xlsx")
+        drop(editor, tmp_path / "woods.shp")
 
 
 def test_without_the_geo_extra_the_dialog_says_how_to_get_it(editor, tmp_path, monkeypatch):

@@ -5,6 +5,7 @@ import json
 import math
 
 import numpy as np
+import rasterio
 import shapely
 from PIL import Image
 
@@ -63,6 +64,15 @@ def asc(folder, heights, cell=10, corner=(500_000, 4_000_000), header=""):
         f"cellsize {cell}\n{header}{rows}\n"
     )
     return file
+
+
+def tiff(folder, heights, transform, crs, name="ground.tif", **profile):
+    rows, columns = heights.shape
+    shape = {"width": columns, "height": rows, "count": 1, "dtype": heights.dtype}
+    with rasterio.open(folder / name, "w", "GTiff", crs=crs, transform=transform, **shape, **profile) as file:
+        file.write(heights, 1)
+        file.update_tags(TIFFTAG_COPYRIGHT="Test survey")
+    return folder / name
 
 
 def cone(side=41, foot=100, rise=22):

@@ -18,7 +18,7 @@ def test_the_importers_take_exactly_the_options_that_exist():
     }
 
 
-@pytest.mark.parametrize("suffix", [*SUFFIXES, ".xlsx", ".zip"])
+@pytest.mark.parametrize("suffix", [*SUFFIXES, ".zip"])
 def test_a_file_of_nonsense_is_refused_by_name(tmp_path, suffix):
     file = tmp_path / f"N53E010{suffix}"
     for content in (None, b"", b"[1]", b"{}", bytes(range(256)), png(50, 50)[:60]):
@@ -82,3 +82,27 @@ def test_a_rosters_default_base_suits_the_maps_scale(tmp_path, inch, radius):
     (file := tmp_path / "roster.csv").write_text("name,radius\nRifles,\nOgre,5")
     board = import_file(file, make_board(metres_per_inch=inch)).board
     assert [unit.radius for unit in board.units] == [radius, 5]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "says"),
+    [
+        (
+            "yard.json",
+            b'{"grid": {"size": 100}, "walls": [{"c": [1]}]}',
+            "a Foundry VTT scene; .*Universal VTT",
+        ),
+        ("land.json", b'{"type": "Topology", "arcs": []}', "TopoJSON; .*ogr2ogr"),
+        ("walk.xml", b'<?xml version="1.0"?>\n<gpx></gpx>', "a GPS track; .*GeoJSON"),
+        ("area.osm", b"<!DOCTYPE html><html>504</html>", "a web page"),
+        ("area.osm.pbf", b"", "packed OpenStreetMap data; .*osmium"),
+        ("woods.SHP", b"", "part of a shapefile; .*ogr2ogr"),
+        ("N53E010.hgt.zip", b"PK", "an archive; unpack it"),
+        ("plan.png", b"%PDF-1.7", "a PDF"),
+        ("download", b"GIF89a", "a picture of another kind; save it as PNG"),
+    ],
+)
+def test_a_kind_of_file_that_is_not_read_is_named_with_the_way_to_convert_it(tmp_path, name, content, says):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(MapError, match=f"{name}: is {says}"):
+        import_file(tmp_path / name)

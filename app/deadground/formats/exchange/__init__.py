@@ -1,14 +1,16 @@
 """Other tools' files: `import_file` and `export_file`, for the formats in `registry`."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from deadground.errors import MapError, located
 from deadground.formats.exchange.job import Fit, ImportJob, ImportProgress
-from deadground.formats.exchange.options import ImportOptions, flag
+from deadground.formats.exchange.options import FOR_ADDITIONS, FOR_NEW_MAPS, ImportOptions, flag
 from deadground.formats.exchange.registry import EXPORTERS, IMPORTERS, Format
 from deadground.formats.exchange.summary import Summary
+from deadground.formats.exchange.unsupported import refusal_by_content, refusal_by_ending
 from deadground.formats.files import PathLike, write_bytes
 from deadground.formats.native import dgmap
 from deadground.limits import MAX_FILE_BYTES
@@ -59,7 +61,14 @@ def import_file(
         importer = _importer(job.path, job.options, kind)
         if unused := [name for name in job.options.given() if name not in importer.options]:
             raise MapError(f"{flag(unused[0])} does not apply to this kind of file ({importer.name})")
-        board: Board = importer.module.read(job)
+        job.fit.idle |= FOR_NEW_MAPS if into else FOR_ADDITIONS
+        if misplaced := job.options.given().keys() & job.fit.idle:
+            wanted = "a new map" if into else "an addition to a map (--into)"
+            raise MapError(f"{flag(min(misplaced))} applies only to {wanted}")
+        try:
+            board: Board = importer.module.read(job)
+        except MapError as error:
+            raise MapError(refusal_by_content(job.path) or str(error)) from None
         job.summary.credit(job.options.credit)
         credits = (line for line in job.summary.credits if line not in board.attribution)
         board = board.replace(attribution=(*board.attribution, *credits))
@@ -76,7 +85,7 @@ def importer_for(path: PathLike) -> Format:
 
 
 def importers_by_ending(path: PathLike) -> list[Format]:
-    """The importers that the file might be for, without reading it."""
+    """The importers that the file might be for, by its ending alone."""
     with located(path):
         return _by_ending(Path(path), IMPORTERS, "import")
 
@@ -106,15 +115,18 @@ def _importer(path: Path, options: ImportOptions, kind: str | None) -> Format:
         return by_id[choose(kind, by_id, "kind of file")]
     matching = _by_ending(path, IMPORTERS, "import")
     *others, last = [one for one in matching if set(options.given()) <= set(one.options)] or matching
-    return next((importer for importer in others if importer.module.recognises(path)), last)
+    with suppress(MapError):
+        return next((importer for importer in others if importer.module.recognises(path)), last)
+    # A file that cannot be read is explained by the importer.
+    return last
 
 
 def _by_ending(path: Path, formats: Sequence[Format], verb: str) -> list[Format]:
     suffix = path.suffix.lower()
     if matching := [one for one in formats if suffix in one.suffixes]:
         return matching
-    if suffix in (".xlsx", ".xls", ".ods") and verb == "import":
-        raise MapError("cannot import a workbook; save the sheet as CSV")
+    if verb == "import" and (refusal := refusal_by_ending(suffix) or refusal_by_content(path)):
+        raise MapError(refusal)
     known = ", ".join(dict.fromkeys(suffix for one in formats for suffix in one.suffixes))
     raise MapError(f"cannot {verb} a file ending in {quoted(suffix)}; use one of {known}")
 

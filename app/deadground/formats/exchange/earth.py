@@ -1,6 +1,7 @@
 """Converts between a file's coordinate system and map metres."""
 
 import importlib
+import math
 import re
 import sys
 from dataclasses import dataclass
@@ -17,8 +18,11 @@ from deadground.text.words import quoted
 DEGREES = "EPSG:4326"
 # No coordinate system has larger numbers.
 FARTHEST = 1e9
-# The ways in which a coordinate system's definition can name a file or an address to fetch.
-_NAMES_A_FILE = re.compile(r"PARAMETERFILE|GEOIDMODEL|PROJ4_GRIDS|(?:grids|init|file)\s*=", re.IGNORECASE)
+# The ways in which a coordinate system's definition can name a file or an address. `@null` names none.
+_NAMES_A_FILE = re.compile(
+    r"""PARAMETERFILE|GEOIDMODEL|PROJ4_GRIDS|(?:grids|init|file)\s*=(?!@null[\s"])""", re.IGNORECASE
+)
+_ANOTHER_FILE = "its coordinate system refers to another file; give its EPSG code instead (--crs)"
 
 
 def geo_library(name: str) -> Any:
@@ -37,8 +41,10 @@ def named_system(name: object) -> str:
     text = str(name).strip()
     if re.search(r"(CRS:?84|WGS ?84)$", text, re.IGNORECASE):
         return DEGREES
-    if found := re.search(r"(?:^|EPSG[:/]+(?:[\d.]+[:/]|)|EPSG )(\d{4,6})$", text, re.IGNORECASE):
-        return f"EPSG:{found[1]}"
+    # A compound system has a second code, for its heights.
+    codes = re.findall(r"(?:^|\+|EPSG[:/]+(?:[\d.]+[:/]|)|EPSG )(\d{4,6})(?=$|[+,&])", text, re.IGNORECASE)
+    if 1 <= len(codes) <= 2:
+        return f"EPSG:{'+'.join(codes)}"
     raise MapError(f"unknown coordinate system {quoted(name)}; give its code, such as EPSG:27700 (--crs)")
 
 
@@ -49,25 +55,35 @@ def could_be_degrees(bounds: Floats) -> bool:
 
 @dataclass(frozen=True)
 class Projection:
-    """Takes rows of x and y in `system` to map metres, true from `place` and with north up there.
+    """Takes rows of x and y in `system` to map metres, true from `place` and with its bearing up.
 
-    With no system the file is in plain metres, y northwards, and the map's corner is at `corner`.
+    With no system the file is in plain metres, y northwards, the map's corner is at `corner`, and
+    `turn` is the bearing that is up.
     """
 
     system: str | None
     place: Place | None
     corner: tuple[float, float] = (0, 0)
+    turn: float = 0
+
+    @cached_property
+    def _axes(self) -> Floats:
+        """Takes east and north to the map's x and y. It is its own inverse."""
+        angle = math.radians(self.place.bearing if self.place else self.turn)
+        return np.array([[math.cos(angle), -math.sin(angle)], [-math.sin(angle), -math.cos(angle)]])
 
     def to_map(self, points: Floats) -> Floats:
         if self.system is None or self.place is None:
-            return (points - self.corner) * (1, -1)
+            return np.asarray((points - self.corner) @ self._axes)
         metres = np.column_stack(self._transformer.transform(points[:, 0], points[:, 1]))
-        return np.asarray(metres * (1, -1) + self.place.at)
+        # Points that are not on the earth come back infinite, and callers look for that.
+        with np.errstate(invalid="ignore"):
+            return np.asarray(metres @ self._axes + self.place.at)
 
     def from_map(self, points: Floats) -> Floats:
         if self.system is None or self.place is None:
-            return points * (1, -1) + self.corner
-        east, north = ((points - self.place.at) * (1, -1)).T
+            return np.asarray(points @ self._axes + self.corner)
+        east, north = ((points - self.place.at) @ self._axes).T
         return np.column_stack(self._transformer.transform(east, north, direction="INVERSE"))
 
     @cached_property
@@ -84,12 +100,40 @@ def place_of(system: str, x: float, y: float) -> Place:
     return Place(longitude=round((longitude + 180) % 360 - 180, 7), latitude=round(latitude, 7))
 
 
-def _transformer(source: str, target: str) -> Any:
+def height_unit_of(system: str | None) -> tuple[float, bool] | None:
+    """Metres for each unit of height, and whether the system states that or only has such a unit in plan."""
+    if system is None:
+        return None
+    crs = _parsed(system)
+    for axis in crs.axis_info:
+        if axis.direction in ("up", "down"):
+            return axis.unit_conversion_factor * (1 if axis.direction == "up" else -1), True
+    return (crs.axis_info[0].unit_conversion_factor, False) if crs.is_projected else None
+
+
+def is_in_degrees(system: str | None) -> bool:
+    return system is not None and bool(_parsed(system).is_geographic)
+
+
+def _parsed(system: str) -> Any:
     pyproj = geo_library("pyproj")
     pyproj.network.set_network_enabled(False)
-    if _NAMES_A_FILE.search(source):
-        raise MapError("its coordinate system refers to another file; give its EPSG code instead (--crs)")
+    # Parsing opens no grid, but it does follow these.
+    if re.search(r"(init|file)\s*=", system, re.IGNORECASE):
+        raise MapError(_ANOTHER_FILE)
     try:
-        return pyproj.Transformer.from_crs(source, target, always_xy=True)
+        return pyproj.CRS(system)
+    except pyproj.exceptions.ProjError:
+        raise MapError(f"unknown coordinate system {quoted(system)}; give its EPSG code (--crs)") from None
+
+
+def _transformer(source: str, target: str) -> Any:
+    pyproj, crs = geo_library("pyproj"), _parsed(source)
+    # Heights are used as they are, so the vertical part and its geoid grid are left out.
+    horizontal = crs.sub_crs_list[0] if crs.is_compound else crs
+    if _NAMES_A_FILE.search(horizontal.to_wkt() if crs.is_compound else source):
+        raise MapError(_ANOTHER_FILE)
+    try:
+        return pyproj.Transformer.from_crs(horizontal, target, always_xy=True)
     except pyproj.exceptions.ProjError:
         raise MapError(f"unknown coordinate system {quoted(source)}; give its EPSG code (--crs)") from None

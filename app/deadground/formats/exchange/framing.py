@@ -1,6 +1,6 @@
 """Chooses which part of a real place goes on the table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,14 +10,18 @@ from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.exchange.earth import DEGREES, Projection, place_of
 from deadground.formats.exchange.job import USUAL_TABLE, ImportJob, size_text
+from deadground.formats.exchange.options import flag
 from deadground.model.board import Board
-from deadground.model.geometry import Bounds, overlap
+from deadground.model.geometry import Bounds, as_ring, overlap
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
+from deadground.text.lengths import format_number
 
 # Up to this width, distances anywhere on the table are true to better than 0.1%.
 MAX_SIDE = 500_000
 _WIDE = 20_000
+# Options that a map with a place has already settled.
+_SET_BY_PLACE = ("centre", "size", "bearing", "at", "fit")
 
 
 @dataclass(frozen=True)
@@ -29,36 +33,76 @@ class Framing:
     window: Bounds
 
     def board(self, job: ImportJob, pieces: Sequence[Piece], **place_fields: float) -> Board:
-        board = job.board(self.size, pieces)
+        size, place = self.size, self.projection.place
+        if job.options.fit and job.into:
+            stretch, size, place = np.divide(job.into.size, size), job.into.size, None
+            pieces = _moved(pieces, lambda points: points * stretch)
+            across, down = (format_number(factor, 2) for factor in stretch)
+            job.summary.assume(f"The ground was stretched {across} times across and {down} times down.")
+        elif at := job.options.at:
+            size = (size[0] + at[0], size[1] + at[1])
+            place = place and place.replace(at=(place.at[0] + at[0], place.at[1] + at[1]))
+            pieces = _moved(pieces, lambda points: points + at)
+        board = job.board(size, pieces)
         if self.projection.system and not (job.summary.credits or job.options.credit):
             job.summary.assume("The file names no source; add any attribution that it needs (--credit).")
-        place = self.projection.place
         return board.replace(place=place.replace(**place_fields)) if place else board
+
+
+def _moved(pieces: Sequence[Piece], move: Callable[[Floats], Floats]) -> list[Piece]:
+    return [
+        piece.with_rings([as_ring(np.round(move(np.array(ring)), 3)) for ring in piece.rings])
+        for piece in pieces
+    ]
 
 
 def choose_framing(job: ImportJob, system: str | None, outline: Floats) -> Framing:
     """Frame data whose extent is marked out by the points `outline`, in `system`."""
-    options = job.options
+    options, bearing = job.options, (job.options.bearing or 0) % 360
     if system is None and (options.bounds or options.centre):
         raise MapError("does not say where on the earth it lies; give its coordinate system (--crs)")
     if system is None:
         job.fit.idle |= {"bounds", "centre"}
     elif job.into and job.into.place:
-        job.fit.idle |= {"centre", "size"}
+        job.fit.idle |= set(_SET_BY_PLACE)
         job.fit.is_lined_up = True
         return _on_table(job, job.into, Projection(system, job.into.place), outline)
     if options.bounds:
-        west, south, east, north = options.bounds
-        place = place_of(DEGREES, (west + east) / 2, (south + north) / 2)
-        window = _extent(Projection(DEGREES, place), rim(options.bounds))
+        points = rim(across_date_line(options.bounds))
+        place = place_of(DEGREES, *points.mean(axis=0)).replace(bearing=bearing)
+        window = _extent(Projection(DEGREES, place), points)
     elif options.centre:
-        place = place_of(DEGREES, options.centre[1], _latitude(options.centre[0]))
+        place = place_of(DEGREES, options.centre[1], _latitude(options.centre[0])).replace(bearing=bearing)
         window = _around((0, 0), options.size or (job.into.size if job.into else USUAL_TABLE))
     else:
         x, y = (outline.min(axis=0) + outline.max(axis=0)) / 2
-        whole = Projection(system, place_of(system, x, y) if system else None, (x, y))
-        return _framed(job, whole, _part(job, _extent(whole, outline)), outline)
-    return _framed(job, Projection(system, place), window, outline)
+        middle = place_of(system, x, y).replace(bearing=bearing) if system else None
+        whole = Projection(system, middle, (x, y), bearing)
+        extent = _extent(whole, outline)
+        window = _for_table(job, _part(job, extent))
+        left, top, right, bottom = np.subtract(window, extent[:2] * 2).round(2).tolist()
+        job.fit.frame = (left, top, right, bottom)
+        return _framed(job, whole, window, outline)
+    return _framed(job, Projection(system, place), _for_table(job, window), outline)
+
+
+def across_date_line(bounds: Bounds) -> Bounds:
+    """Degrees, with the east side past 180 where the box crosses that meridian."""
+    west, south, east, north = bounds
+    return west, south, east + 360 * (west - east > 180), north
+
+
+def _for_table(job: ImportJob, window: Bounds) -> Bounds:
+    """The window in the shape of the chosen table, about the same centre."""
+    left, top, right, bottom = window
+    width, depth, table = right - left, bottom - top, job.options.table
+    if not table or min(width, depth) <= 0:
+        return window
+    inch = job.options.scale or min(width / table[0], depth / table[1])
+    size = (table[0] * inch, table[1] * inch)
+    if not np.allclose(size, (width, depth), rtol=0.005):
+        job.summary.assume(f"To suit the table, the frame became {size_text(size)} about its centre.")
+    return _around(((left + right) / 2, (top + bottom) / 2), size)
 
 
 def rim(bounds: Sequence[float]) -> Floats:
@@ -102,13 +146,14 @@ def _framed(job: ImportJob, projection: Projection, window: Bounds, outline: Flo
             f"covers {max(size) / 1000:,.0f} km (the limit is {MAX_SIDE // 1000} km); "
             "choose a part with --centre and --size"
         )
-    is_whole = not job.options.given().keys() & {"crop", "bounds", "centre", "size"}
+    is_whole = not job.options.given().keys() & {"crop", "bounds", "centre", "size", "table"}
     if is_whole and max(size) > _WIDE:
         job.summary.assume(f"All {size_text(size)} is wanted; for more detail, choose a part (--size).")
     if projection.place:
-        # Centred afresh, so that north is up in the middle of the table however far off the crop lay.
+        # Centred afresh, so that the bearing is true in the middle of the table however far off the crop lay.
         middle = np.array([[(left + right) / 2, (top + bottom) / 2]])
         place = place_of(DEGREES, *Projection(DEGREES, projection.place).from_map(middle)[0])
+        place = place.replace(bearing=projection.place.bearing)
         projection = replace(projection, place=place.replace(at=(size[0] / 2, size[1] / 2)))
         if is_whole:
             # Centring turned the data a little, so it is measured again, to cut nothing off.
@@ -116,10 +161,10 @@ def _framed(job: ImportJob, projection: Projection, window: Bounds, outline: Flo
             size = (max(round(right - left, 1), 1), max(round(bottom - top, 1), 1))
             projection = replace(projection, place=place.replace(at=(round(-left, 3), round(-top, 3))))
     else:
-        projection = replace(projection, corner=(projection.corner[0] + left, projection.corner[1] - top))
+        projection = replace(projection, corner=tuple(projection.from_map(np.array([[left, top]]))[0]))
         job.summary.assume("With no coordinate system (--crs), lengths are metres and the place is unknown.")
-    if job.into and not (job.into.place and projection.place):
-        job.summary.assume("With no place in common, the import starts at the table's top left corner.")
+    if job.into and not (job.into.place and projection.place) and not (job.options.at or job.options.fit):
+        job.summary.assume("With no place in common, it starts at the table's top left corner (--at, --fit).")
     framing = Framing(projection, size, (0, 0, *size))
     covered(framing, outline)
     return framing
@@ -128,11 +173,11 @@ def _framed(job: ImportJob, projection: Projection, window: Bounds, outline: Flo
 def _on_table(job: ImportJob, board: Board, projection: Projection, outline: Floats) -> Framing:
     options = job.options
     table = (0, 0, *board.size)
-    if options.centre or options.size:
-        raise MapError("the map already has its place and size; leave out --centre and --size")
+    if settled := [flag(name) for name in _SET_BY_PLACE if name in options.given()]:
+        raise MapError(f"the map already has its place and size; leave out {' and '.join(settled)}")
     wanted = options.crop or table
     if options.bounds:
-        wanted = _extent(Projection(DEGREES, board.place), rim(options.bounds))
+        wanted = _extent(Projection(DEGREES, board.place), rim(across_date_line(options.bounds)))
     window = overlap(table, wanted)
     if window is None:
         raise MapError("the frame lies outside the table")

@@ -9,6 +9,7 @@ from deadground.formats.exchange.options import ImportOptions
 from deadground.formats.exchange.summary import Summary
 from deadground.model.backdrop import Backdrop
 from deadground.model.board import Board, Thing
+from deadground.model.geometry import Bounds
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
 from deadground.text.lengths import Scale, format_number
@@ -31,6 +32,8 @@ class Fit:
     idle: set[str] = field(default_factory=set)
     # It was placed by the map's place on the earth, so a crop is measured on the map's table.
     is_lined_up: bool = False
+    # The part that fitted the chosen table, measured as a crop is.
+    frame: Bounds | None = None
 
 
 @dataclass(frozen=True)
@@ -53,8 +56,8 @@ class ImportJob:
         """The map being imported into, or else a new one, with these added and room for `size`."""
         if self.into is None:
             board = Board.read({"name": self.path.stem, "size": size, **when_new})
-            board = board if "metres_per_inch" in when_new else self._at_playable_scale(board)
-            self.summary.made[f"map of {size_text(size)}"] = 1
+            board = board if "metres_per_inch" in when_new else self._at_scale(board)
+            self.summary.made[f"map of {size_text(board.size)}"] = 1
         else:
             board = self.into
             grown = (max(board.size[0], size[0]), max(board.size[1], size[1]))
@@ -73,8 +76,16 @@ class ImportJob:
             self.summary.assume(f"Units whose ids were taken got new ones: {listed(renamed)}.")
         return board
 
-    def _at_playable_scale(self, board: Board) -> Board:
-        """At the default scale a farmyard would be smaller than a model's base."""
+    def _at_scale(self, board: Board) -> Board:
+        """On the chosen table or at the chosen scale, or else at a scale that suits the place's size."""
+        inch = self.options.scale
+        if table := self.options.table:
+            inch = inch or round(max(board.size[0] / table[0], board.size[1] / table[1]), 6)
+            board = board.replace(size=(round(table[0] * inch, 4), round(table[1] * inch, 4)))
+            self.summary.assume(f"One table inch stands for {format_number(inch, 2)} m (--scale).")
+        if inch:
+            return board.replace(metres_per_inch=inch, grid=2 * inch)
+        # At the default scale a farmyard would be smaller than a model's base.
         if max(board.size) >= _FEWEST_INCHES * board.metres_per_inch:
             return board
         inch = board.scale.round_step(max(max(board.size) / _MOST_INCHES, 0.1))

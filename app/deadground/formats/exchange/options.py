@@ -9,6 +9,10 @@ from deadground.limits import MAX_COORDINATE
 from deadground.model.geometry import Bounds
 from deadground.model.records import Point
 
+_EXCLUSIVE = (("crop", "bounds", "centre"), ("crop", "bounds", "size"), ("points", "corners"), ("at", "fit"))
+# Options that apply only to a new map, and only to an addition.
+FOR_NEW_MAPS, FOR_ADDITIONS = frozenset({"table", "scale"}), frozenset({"at", "fit"})
+
 
 @dataclass(frozen=True)
 class OptionSpec:
@@ -48,6 +52,26 @@ class ImportOptions:
     size: Point | None = field(
         default=None, metadata=_length("the ground that the table or picture covers", "WIDTH DEPTH")
     )
+    bearing: float | None = field(
+        default=None,
+        metadata=_option("the compass bearing that points up the table", "DEGREES", least=-360, most=360),
+    )
+    table: Point | None = field(
+        default=None,
+        metadata=_option("a new map's table in inches, such as 72 48", "WIDTH DEPTH", least=1, most=10_000),
+    )
+    scale: float | None = field(
+        default=None, metadata=_length("the ground that one inch of a new map stands for", most=100_000)
+    )
+    at: Point | None = field(
+        default=None,
+        metadata=_option(
+            "where ground with no coordinates starts on the map", "LEFT TOP", least=0, most=MAX_COORDINATE
+        ),
+    )
+    fit: bool | None = field(
+        default=None, metadata=_option("stretch ground with no coordinates over the whole table", "", bool)
+    )
     crs: str | None = field(
         default=None, metadata=_option("the file's coordinate system, such as EPSG:27700", "CODE", str)
     )
@@ -58,7 +82,10 @@ class ImportOptions:
         default=None, metadata=_option("the property that holds contour lines' heights", "NAME", str)
     )
     height_unit: str | None = field(
-        default=None, metadata=_option("what the file's heights are in: metres or feet", "UNIT", str)
+        default=None, metadata=_option("what the file's heights are in: m, dm, cm, mm or feet", "UNIT", str)
+    )
+    nodata: float | None = field(
+        default=None, metadata=_option("the value that marks a cell with no height", "VALUE")
     )
     relief: float | None = field(
         default=None,
@@ -83,12 +110,24 @@ class ImportOptions:
     wall_height: float | None = field(
         default=None, metadata=_length("the height of Universal VTT walls (default 10)", most=10_000)
     )
+    side: str | None = field(
+        default=None, metadata=_option("the side of units for which the file gives none", "SIDE", str)
+    )
+    sheet: str | None = field(default=None, metadata=_option("the workbook's sheet to read", "NAME", str))
+    encoding: str | None = field(
+        default=None, metadata=_option("the text's encoding, such as utf-8 or windows-1250", "NAME", str)
+    )
     credit: str | None = field(
         default=None, metadata=_option("an attribution to carry in the map and its exports", "TEXT", str)
     )
 
     def given(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value is not None}
+        return {name: value for name, value in vars(self).items() if value is not None and value is not False}
+
+    @property
+    def table_ground(self) -> Point | None:
+        """The ground that the table covers, if both it and the scale were chosen."""
+        return (self.table[0] * self.scale, self.table[1] * self.scale) if self.table and self.scale else None
 
     def check(self) -> None:
         for name, value in self.given().items():
@@ -100,7 +139,7 @@ class ImportOptions:
                 raise MapError(f"{flag(name)} takes {' '.join(choice.values)} as numbers")
             if not all(choice.least <= number <= choice.most for number in numbers):
                 raise MapError(f"{flag(name)} must be from {choice.least:,.10g} to {choice.most:,.10g}")
-        for names in (("crop", "bounds", "centre"), ("crop", "bounds", "size"), ("points", "corners")):
+        for names in _EXCLUSIVE:
             if len(clash := [flag(name) for name in names if name in self.given()]) > 1:
                 raise MapError(f"give {clash[0]} or {clash[1]}, not both")
         if (self.points is None) != (self.distance is None):

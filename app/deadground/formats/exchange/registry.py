@@ -29,16 +29,21 @@ class Format:
         return f"{self.name} ({' '.join('*' + suffix for suffix in self.suffixes)})"
 
 
-_FRAME = ("crop", "bounds", "centre", "size", "credit")
+_FRAME = ("crop", "bounds", "centre", "size", "bearing", "table", "scale", "at", "fit", "credit")
 _HEIGHTS = (*_FRAME, "crs", "interval", "height_unit")
-_PICTURE = ("size", "points", "distance", "corners", "opacity", "credit")
+_PICTURE = ("size", "points", "distance", "corners", "table", "scale", "opacity", "credit")
+_HEIGHT_MAP = ("size", "table", "scale", "at", "fit", "relief", "interval", "credit")
 _VTT = (".dd2vtt", ".uvtt", ".df2vtt")
 
 IMPORTERS = (
+    Format("heightmap", "Height map", (".png",), "elevation.heightmap", _HEIGHT_MAP),
     Format(
-        "heightmap", "Height map", (".png",), "elevation.heightmap", ("size", "relief", "interval", "credit")
+        "picture",
+        "Picture",
+        (".png", ".jpg", ".jpeg", ".webp", ".heic", ".heif"),
+        "pictures.reader",
+        _PICTURE,
     ),
-    Format("picture", "Picture", (".png", ".jpg", ".jpeg", ".webp"), "pictures.reader", _PICTURE),
     Format(
         "uvtt",
         "Universal VTT",
@@ -46,10 +51,23 @@ IMPORTERS = (
         "vtt.reader",
         ("metres_per_square", "wall_height", "opacity", "credit"),
     ),
+    Format("army-list", "Army list", (".ros", ".rosz", ".json"), "roster.army_list", ("side", "credit")),
     Format("geojson", "GeoJSON", (".geojson", ".json"), "geojson.reader", (*_HEIGHTS, "height_field")),
     Format("osm", "OpenStreetMap", (".osm", ".xml"), "osm.reader", _FRAME),
-    Format("elevation", "Elevation grid", (".asc", ".tif", ".tiff", ".hgt"), "elevation.grids", _HEIGHTS),
-    Format("roster", "Roster", (".csv", ".tsv", ".txt"), "roster.reader", ("credit",)),
+    Format(
+        "elevation",
+        "Elevation grid",
+        (".asc", ".tif", ".tiff", ".hgt"),
+        "elevation.grids",
+        (*_HEIGHTS, "nodata"),
+    ),
+    Format(
+        "roster",
+        "Roster",
+        (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods"),
+        "roster.reader",
+        ("side", "sheet", "encoding", "credit"),
+    ),
 )
 
 EXPORTERS = (

@@ -21,6 +21,8 @@ class Summary:
     assumed: list[str] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
     credits: list[str] = field(default_factory=list)
+    # Reasons to doubt the result.
+    warnings: list[str] = field(default_factory=list)
 
     def assume(self, sentence: str) -> None:
         if sentence not in self.assumed:
@@ -38,6 +40,7 @@ class Summary:
     def sections(self) -> dict[str, list[str]]:
         """Plain lines by heading, leaving out the empty headings."""
         sections = {
+            "Warning": self.warnings,
             "Made": [f"{count:,} × {what}" for what, count in self.made.items()],
             "Assumed": self.assumed,
             "Skipped": [f"{count:,} × {what}" for what, count in self.skipped.most_common()],

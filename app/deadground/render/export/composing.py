@@ -154,7 +154,7 @@ def _scales(staged: Staged, viewport: Viewport) -> tuple[list[tuple[Block, float
     if staged.figure.north_arrow:
         left -= _ARROW_WIDTH
         box = QRectF(0, 0, _ARROW_WIDTH, _SCALE_HEIGHT)
-        paint = partial(draw_north_arrow, viewport=viewport, theme=staged.theme, box=box)
+        paint = partial(draw_north_arrow, viewport=viewport, board=staged.board, theme=staged.theme, box=box)
         blocks.append((Block("north-arrow", _SCALE_HEIGHT, paint), left))
     if staged.figure.scale_bar:
         left -= scale_bar_width(viewport, staged.board) + _GAP + 4

@@ -65,7 +65,7 @@ class ImportDialog(Dialog):
 
         self.preview.cropped.connect(lambda box: self._change(self._plan.context(crop=box)))
         self.preview.marked.connect(self._mark)
-        self._clear.clicked.connect(lambda: self._change(replace(self._plan, marks=()).context(crop=None)))
+        self._clear.clicked.connect(self._start_over)
         worker.progressed.connect(self._show_progress)
         worker.failed.connect(self._show_fault)
         self._start()
@@ -97,6 +97,10 @@ class ImportDialog(Dialog):
         if plan != self._plan:
             self._plan, self._is_awaited = plan, False
             self._start()
+
+    def _start_over(self) -> None:
+        plan = self._plan
+        self._change(replace(plan, marks=()) if plan.marks else plan.context(crop=None, table=None))
 
     def _mark(self, marks: tuple[Point, ...]) -> None:
         self._change(replace(self._plan, marks=marks))
@@ -139,7 +143,9 @@ class ImportDialog(Dialog):
 
     def _scale(self) -> Scale:
         """Table lengths are typed at the scale of the map that they will be on."""
-        return (self._board if self._plan.adds else Board(size=self._board.size)).scale
+        if self._plan.adds:
+            return self._board.scale
+        return Scale(self._plan.options.scale or Board(size=self._board.size).metres_per_inch)
 
     def accept(self) -> None:
         if not self.form.finish() or not self._plan.is_complete:

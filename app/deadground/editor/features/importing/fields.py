@@ -16,7 +16,10 @@ from deadground.text.lengths import Scale, format_number
 from deadground.text.numbers import read_number
 
 _SCALINGS = (("size", "Its size"), ("points", "Two points"), ("corners", "The table's corners"))
-_UNITS = ((None, "As the file says"), ("metres", "Metres"), ("feet", "Feet"))
+_UNITS = ((None, "As the file says"), ("metres", "Metres"), ("feet", "Feet"), ("cm", "Centimetres"))
+_INCH = 0.0254
+# A table typed as "6 x 4" is in feet, and one typed as "72 x 48" in inches.
+_MOST_FEET = 16
 _HIDDEN_BY_SCALING = {"size": "distance", "points": "size", "corners": "distance"}
 
 
@@ -29,7 +32,7 @@ def fields_for(plan: Plan, trial: Trial | None, scale: Scale) -> list[Field]:
             "choice",
             lambda plan: plan.adds,
             # A frame is measured differently on a map that has a place.
-            lambda plan, adds: plan if adds == plan.adds else replace(plan, adds=adds).context(crop=None),
+            lambda plan, adds: plan if adds == plan.adds else replace(plan.unplaced, adds=adds),
             ((False, "A new map"), (True, "Part of the open map")),
         )
     ]
@@ -53,6 +56,21 @@ def _rescaled(plan: Plan, scaling: Any) -> Plan:
 def _option_fields(trial: Trial | None, scale: Scale) -> dict[str, Field]:
     return {
         "size": _size_field(trial, scale),
+        "table": _table_field(),
+        "scale": _plain("scale", "height", tip="The ground that one inch of the table stands for"),
+        "bearing": _plain("bearing", "bearing", "north", "The compass bearing that points up the table"),
+        "at": _at_field(scale),
+        "fit": Field(
+            LABELS["fit"],
+            "switch",
+            lambda plan: bool(plan.options.fit),
+            lambda plan, fits: plan.context(fit=fits or None, at=None),
+            tip="Stretch the ground over the whole table",
+        ),
+        "nodata": _plain("nodata", "number", tip="The value that marks a cell with no height"),
+        "side": _plain("side", "text", "as the file says", "For units that the file gives no side"),
+        "sheet": _plain("sheet", "text", tip="The name of the workbook's sheet"),
+        "encoding": _plain("encoding", "text", tip="If names are garbled: such as windows-1250 or shift-jis"),
         "centre": _degrees("centre", "latitude, longitude", "53.46, 10.14", {"bounds": None}),
         "bounds": _degrees(
             "bounds", "west, south, east, north", "10.1, 53.4, 10.2, 53.5", {"centre": None, "size": None}
@@ -80,8 +98,8 @@ def _plain(name: str, kind: FieldKind, blank: str = "automatic", tip: str = "") 
     def put(plan: Plan, value: Any) -> Plan:
         if isinstance(value, float):
             _require_within(name, value)
-        # Other coordinates move the data under the frame.
-        return plan.context(**{name: value}, **({"crop": None} if name == "crs" else {}))
+        # Other coordinates, or a turn, move the data under the frame.
+        return plan.context(**{name: value}, **({"crop": None} if name in ("crs", "bearing") else {}))
 
     return Field(LABELS[name], kind, _getter(name), put, default=lambda _: blank, tip=tip)
 
@@ -137,6 +155,8 @@ def _size_field(trial: Trial | None, scale: Scale) -> Field:
         if text is None:
             return plan.context(size=None, crop=None)
         width, depth = _read_size(text, scale)
+        # A table and a scale together would overrule the size.
+        plan = plan.context(scale=None) if plan.options.table else plan
         if not (whole and plan.can_crop):
             return plan.context(size=(width, depth), bounds=None, crop=None)
         left, top, right, bottom = plan.options.crop or (0, 0, *whole.size)
@@ -145,6 +165,46 @@ def _size_field(trial: Trial | None, scale: Scale) -> Field:
 
     tip = "On the ground, such as 3600 × 2400 m; or on the table, such as 6 × 4 ft"
     return Field(LABELS["size"], "text", shown, put, default=lambda _: "width × depth", tip=tip)
+
+
+def _table_field() -> Field:
+    def shown(plan: Plan) -> str:
+        if not (table := plan.options.table):
+            return ""
+        each, unit = (1, "in") if table[0] % 12 or table[1] % 12 else (12, "ft")
+        return f"{format_number(table[0] / each, 2)} × {format_number(table[1] / each, 2)} {unit}"
+
+    def put(plan: Plan, text: str | None) -> Plan:
+        if text is None:
+            return plan.context(table=None)
+        # On a table, a metre is a metre of table.
+        width, depth = (round(side / _INCH, 4) for side in _read_size(text, Scale(_INCH, "inches")))
+        if re.fullmatch(r"[\d.,]+\s*[x×*]\s*[\d.,]+", text) and max(width, depth) <= _MOST_FEET:
+            width, depth = 12 * width, 12 * depth
+        _require_within("table", width, depth)
+        return plan.context(table=(width, depth))
+
+    tip = "The table that this ground is played on. The scale follows, unless you give that too"
+    return Field(LABELS["table"], "text", shown, put, default=lambda _: "such as 6 × 4 ft", tip=tip)
+
+
+def _at_field(scale: Scale) -> Field:
+    def put(plan: Plan, text: str | None) -> Plan:
+        if text is None:
+            return plan.context(at=None)
+        parts = re.split(r";|, " if re.search(r";|, ", text) else ",", text)
+        if len(parts) != 2:
+            raise MapError('type the distances from the left and the top, such as 600 m, 12"')
+        at = tuple(round(scale.read(part), 6) for part in parts)
+        _require_within("at", *at)
+        return plan.context(at=at, fit=None)
+
+    def shown(plan: Plan) -> str:
+        return ", ".join(scale.show(side, places=2) for side in plan.options.at or ())
+
+    return Field(
+        LABELS["at"], "text", shown, put, default=lambda _: "left, top", tip="Where it starts on the map"
+    )
 
 
 def _read_size(text: str, scale: Scale) -> Point:

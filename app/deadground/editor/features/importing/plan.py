@@ -37,6 +37,11 @@ class Plan:
         return type(self)(self.path, importer, self.adds, ImportOptions(credit=self.options.credit))
 
     @property
+    def unplaced(self) -> Self:
+        """Without the options that choose a part of the file and put it on a table."""
+        return self.context(crop=None, table=None, scale=None, at=None, fit=None)
+
+    @property
     def lacks_marks(self) -> bool:
         return len(self.marks) < MARKS_WANTED[self.scaling]
 
@@ -80,7 +85,7 @@ def try_out(plan: Plan, board: Board, last: Trial | None, progress: ImportProgre
         return _first(plan, importer, board, progress)
     trial = Trial(plan, photo=last.photo if last else None)
     if last and (last.plan.importer, last.plan.adds) == (importer, plan.adds):
-        is_same_whole = last.plan.context(crop=None) == plan.context(crop=None)
+        is_same_whole = last.plan.unplaced == plan.unplaced
         trial = replace(trial, fit=last.fit, whole=last.whole if is_same_whole else None)
 
     def run(into: Board | None, options: ImportOptions) -> Imported:
@@ -92,14 +97,17 @@ def try_out(plan: Plan, board: Board, last: Trial | None, progress: ImportProgre
             from deadground.formats.pictures.reader import preview
 
             trial = replace(trial, photo=preview(plan.path, _PHOTO_SIDE))
-        if plan.options.crop and not trial.whole:
+        if (plan.options.crop or (plan.options.table and plan.can_crop)) and not trial.whole:
             into = board if trial.fit and trial.fit.is_lined_up else None
-            trial = replace(trial, whole=run(into, replace(plan.options, crop=None)).board)
+            trial = replace(trial, whole=run(into, plan.unplaced.options).board)
         imported = run(board if plan.adds else None, plan.full_options)
         whole = trial.whole
         if plan.can_crop and not whole and "crop" not in imported.fit.idle:
             is_alone = not plan.adds or imported.fit.is_lined_up
-            whole = imported.board if is_alone else run(None, plan.options).board
+            whole = imported.board if is_alone else run(None, plan.unplaced.options).board
+        if plan.options.table and plan.can_crop and imported.fit.frame:
+            # The frame takes the table's shape, so that the preview shows what is kept.
+            trial = replace(trial, plan=plan.context(crop=imported.fit.frame))
     except MapError as error:
         return replace(trial, problem=str(error))
     return replace(trial, imported=imported, fit=imported.fit, whole=whole)
@@ -114,5 +122,5 @@ def _first(plan: Plan, importer: Format, board: Board, progress: ImportProgress)
     if importer.id == "uvtt":
         plan = plan.context(opacity=_BATTLE_MAP_OPACITY)
     is_bare = not (board.terrain or board.backdrop)
-    adds = importer.id == "roster" or (importer.id == "picture" and is_bare)
+    adds = importer.id in ("roster", "army-list") or (importer.id == "picture" and is_bare)
     return try_out(replace(plan, adds=adds), board, None, progress)

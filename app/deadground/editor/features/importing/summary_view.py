@@ -33,8 +33,8 @@ class SummaryView(QTextBrowser):
                 what if count == 1 else f"{count:,}\xa0×\xa0{what}" for what, count in summary.made.items()
             )
             sections["Made"] = [capital(", ".join(made))]
-        if summary.assumed:
-            sections["Assumed"] = [without_flags(line) for line in summary.assumed]
+        for title in sections.keys() & {"Warning", "Assumed"}:
+            sections[title] = [without_flags(line) for line in sections[title]]
         if summary.skipped:
             # Last, as it can be long.
             del sections["Skipped"]

@@ -7,17 +7,26 @@ from deadground.formats.exchange.options import flag
 
 LABELS = {
     "size": "Size",
+    "table": "Table",
+    "scale": "One inch is",
+    "bearing": "Bearing up",
+    "at": "Top left at",
+    "fit": "Fit the table",
     "centre": "Centre",
     "bounds": "Bounds",
     "crs": "Coordinates",
     "interval": "Height per level",
     "height_field": "Height field",
     "height_unit": "Heights are in",
+    "nodata": "No data",
     "relief": "Total rise",
     "distance": "Distance",
     "opacity": "Opacity",
     "metres_per_square": "One square",
     "wall_height": "Wall height",
+    "side": "Side",
+    "sheet": "Sheet",
+    "encoding": "Encoding",
     "credit": "Credit",
 }
 _BY_FLAG = {flag(name): label for name, label in LABELS.items()}

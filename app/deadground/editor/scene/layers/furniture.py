@@ -27,7 +27,7 @@ class Furniture:
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         view, board = self._view, self._view.document.board
-        subject = viewport, view.theme, view.options.hidden, board.scale, board.attribution
+        subject = viewport, view.theme, view.options.hidden, board.scale, board.attribution, board.place
         self._picture.show(painter, subject, lambda on_image: self._paint_afresh(on_image, viewport))
 
     def _paint_afresh(self, painter: QPainter, viewport: Viewport) -> list[QRectF]:
@@ -40,7 +40,7 @@ class Furniture:
                 painter.translate(inset, 0)
                 self.cards.append(paint_scale_bar(painter, viewport, board, theme).translated(inset, 0))
                 painter.translate(-inset, inset)
-                self.cards.append(paint_north_arrow(painter, viewport, theme).translated(0, inset))
+                self.cards.append(paint_north_arrow(painter, viewport, board, theme).translated(0, inset))
         parts = list(self.cards)
         if board.attribution:
             corner = QPointF(viewport.width / 2, viewport.height - 9)

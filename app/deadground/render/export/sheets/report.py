@@ -119,7 +119,7 @@ def _paint_map(
                 for name in steady_names(frame, board, theme):
                     space.reserve(name.box(frame))
                 space.reserve(paint_scale_bar(painter, frame, board, theme))
-                space.reserve(paint_north_arrow(painter, frame, theme))
+                space.reserve(paint_north_arrow(painter, frame, board, theme))
             if heat is None or heat.kind == "enemies":
                 small = replace(frame, ink=0.8)
                 paint_units(painter, small, board, theme, {}, labels=heat is None, space=space)
