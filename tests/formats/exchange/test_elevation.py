@@ -12,16 +12,7 @@ from deadground.formats.elevation.surface import filled
 from deadground.formats.exchange import ImportOptions, import_file
 from deadground.formats.exchange.earth import place_of
 from deadground.formats.exchange.job import edges_of
-from tests.formats.exchange.sources import area, asc, cone, degrees, geojson, level_at, pieces, square
-
-
-def tiff(folder, heights, transform, crs, name="ground.tif", **profile):
-    rows, columns = heights.shape
-    shape = {"width": columns, "height": rows, "count": 1, "dtype": heights.dtype}
-    with rasterio.open(folder / name, "w", "GTiff", crs=crs, transform=transform, **shape, **profile) as file:
-        file.write(heights, 1)
-        file.update_tags(TIFFTAG_COPYRIGHT="Test survey")
-    return folder / name
+from tests.formats.exchange.sources import area, asc, cone, degrees, geojson, level_at, pieces, square, tiff
 
 
 def tiff_over(folder, heights, west, south, side):

@@ -47,7 +47,7 @@ def read_contour_lines(job: ImportJob, features: Sequence[Feature], system: str 
     job.summary.skip("point", "only lines give heights", len(features) - len(lines))
     if not lines:
         raise MapError("holds neither OpenStreetMap features nor contour lines")
-    heights = line_heights(job, lines)
+    heights = line_heights(job, lines, system)
     job.summary.skip("line", "it has no height", np.isnan(heights).sum())
     shapes = [line.shape for line, height in zip(lines, heights, strict=True) if not math.isnan(height)]
     heights = heights[~np.isnan(heights)]

@@ -12,22 +12,29 @@ from deadground.errors import MapError
 from deadground.formats.elevation.esri_ascii import tidied
 from deadground.formats.elevation.levels import GRID_SIDE, HeightGrid, contoured, metres_per_height_unit
 from deadground.formats.elevation.surface import cell_centres, filled, sample
-from deadground.formats.exchange.earth import DEGREES, FARTHEST, could_be_degrees, geo_library, named_system
+from deadground.formats.elevation.voids import in_metres
+from deadground.formats.exchange.earth import (
+    DEGREES,
+    FARTHEST,
+    could_be_degrees,
+    geo_library,
+    is_in_degrees,
+    named_system,
+)
 from deadground.formats.exchange.framing import choose_framing, covered, rim
 from deadground.formats.exchange.job import MAX_SOURCE_BYTES, ImportJob
 from deadground.formats.files import decode_text, read_bytes
 from deadground.model.board import Board
 from deadground.text.lengths import format_number
 
-# Marks of a void that files use without declaring them, as is any height beyond the earth's.
-_VOIDS = (-999, -9999, -999.9, -9999.9)
-_BEYOND_THE_EARTH = 30_000
 _MAX_CELLS = 400_000_000
 _CELLS_AT_A_TIME = 4_000_000
 _SETTINGS = {
     "GDAL_PAM_ENABLED": "NO",
     "GDAL_DISABLE_READDIR_ON_OPEN": "EMPTY_DIR",
     "AAIGRID_DATATYPE": "Float64",
+    # Keeps the vertical part of a coordinate system, which gives the unit of height.
+    "GTIFF_REPORT_COMPD_CS": "YES",
 }
 
 
@@ -74,12 +81,17 @@ def _board(job: ImportJob, grid: Any) -> Board:
     if np.abs(to_file).max() > FARTHEST:
         raise MapError("its corner or cell size is beyond any on the earth")
     outline = rim((0, 0, grid.width, grid.height)) @ to_file[:, :2].T + to_file[:, 2]
-    framing = choose_framing(job, _system(job, grid, outline), outline)
+    system = _system(job, grid, outline)
+    framing = choose_framing(job, system, outline)
+    # Longitudes come back from -180 to 180, but a grid may run past either.
+    west = outline[:, 0].mean() - 180 if is_in_degrees(system) else None
     box = covered(framing, outline)
 
     def to_cells(points: Floats) -> Floats:
-        offsets = framing.projection.from_map(points) - to_file[:, 2]
-        return np.asarray(offsets @ np.linalg.inv(to_file[:, :2]).T - 0.5)
+        in_file = framing.projection.from_map(points)
+        if west is not None:
+            in_file[:, 0] = (in_file[:, 0] - west) % 360 + west
+        return np.asarray((in_file - to_file[:, 2]) @ np.linalg.inv(to_file[:, :2]).T - 0.5)
 
     corner, east, south = to_cells(np.array([box[:2], (box[2], box[1]), (box[0], box[3])]))
     spans = np.array([math.dist(corner, south), math.dist(corner, east)])
@@ -87,7 +99,7 @@ def _board(job: ImportJob, grid: Any) -> Board:
     spans *= min(2 if framing.projection.system else 1, GRID_SIDE / spans.max())
     shape = (max(2, round(spans[0])), max(2, round(spans[1])))
     cells = to_cells(np.stack(np.meshgrid(*cell_centres(box, shape)), axis=-1).reshape(-1, 2))
-    heights = _heights_at(job, grid, cells).reshape(shape)
+    heights = _heights_at(job, grid, system, cells).reshape(shape)
     if np.isnan(heights).all():
         raise MapError("holds no heights within the frame: every cell there is marked as having no data")
     if share := np.isnan(heights).mean():
@@ -108,7 +120,7 @@ def _system(job: ImportJob, grid: Any, outline: Floats) -> str | None:
     return None
 
 
-def _heights_at(job: ImportJob, grid: Any, cells: Floats) -> Floats:
+def _heights_at(job: ImportJob, grid: Any, system: str | None, cells: Floats) -> Floats:
     """Metres at rows of (column, row), reading only the part of the file that they need."""
     size = np.array([grid.width, grid.height])
     inside = ((cells > -1) & (cells < size)).all(axis=1)
@@ -129,13 +141,7 @@ def _heights_at(job: ImportJob, grid: Any, cells: Floats) -> Floats:
         strips.append(
             grid.read(1, window=window, masked=True)[::stride, ::stride].astype(float).filled(np.nan)
         )
-    values = np.concatenate(strips)
-    voids = (np.abs(values) > _BEYOND_THE_EARTH) | np.isin(values.clip(-1e6, 1e6).round(2), _VOIDS)
-    if voids.any():
-        marks = ", ".join(f"{mark:g}" for mark in np.unique(values[voids])[:3])
-        job.summary.assume(f"Cells of {marks} are voids, though the file does not say so.")
-        values[voids] = np.nan
-    in_feet = re.search("ft|foot|feet", grid.units[0] or "", re.IGNORECASE) is not None
-    values = (values * grid.scales[0] + grid.offsets[0]) * metres_per_height_unit(job, in_feet)
+    unit = metres_per_height_unit(job, grid.units[0], system)
+    values = in_metres(job, np.concatenate(strips), grid.scales[0] * unit, grid.offsets[0] * unit)
     heights[inside] = sample(values, (cells[inside] - first) / stride)
     return heights

@@ -22,12 +22,13 @@ _NOT_HEIGHT = re.compile(
     r"(^|_|object|feature|[fgo]|osm)id$|^id_|index|length|shape|area|code|interval|version"
 )
 _FEET = re.compile(r"(ft|feet|foot)\)?$")
+_METRES = re.compile(r"(\b|_)(m|met(re|er)s?)\)?$")
 _NUMBER = re.compile(r"\s*([-+]?\d+(?:[.,]\d+)?)\s*(m|ft)?\s*")
 _HIGHEST = 30_000
 _NO_DATA = (-999, -9999)
 
 
-def line_heights(job: ImportJob, lines: Sequence[Feature]) -> Floats:
+def line_heights(job: ImportJob, lines: Sequence[Feature], system: str | None) -> Floats:
     """Each line's height in metres, or NaN if it has none."""
     names = list(dict.fromkeys(name for line in lines for name in line.properties))
 
@@ -44,11 +45,12 @@ def line_heights(job: ImportJob, lines: Sequence[Feature]) -> Floats:
         has_z = np.isfinite(zs).all() and zs.any()
         if has_z and not any(_HEIGHT.search(name.lower()) and _varies(columns[name]) for name in columns):
             job.summary.assume("The heights are the lines' third coordinates (--height-field).")
-            return zs * metres_per_height_unit(job, file_says_feet=False)
+            return zs * metres_per_height_unit(job, None, system)
         name = _likeliest(columns)
         job.summary.assume(f"The heights are in the field {quoted(name)} (--height-field).")
     in_feet = _FEET.search(name.lower()) or any(str(one.properties.get(name)).endswith("ft") for one in lines)
-    return column(name) * metres_per_height_unit(job, bool(in_feet))
+    stated = "feet" if in_feet else "m" if _METRES.search(name.lower()) else None
+    return column(name) * metres_per_height_unit(job, stated, system)
 
 
 def _likeliest(columns: dict[str, Floats]) -> str:

@@ -1,12 +1,14 @@
 """A greyscale picture as heights: lighter is higher."""
 
+import io
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps, PngImagePlugin
 
 from deadground.errors import MapError
 from deadground.formats.elevation.levels import GRID_SIDE, HeightGrid, contoured
+from deadground.formats.elevation.surface import filled
 from deadground.formats.exchange.earth import Projection
 from deadground.formats.exchange.framing import Framing
 from deadground.formats.exchange.job import MAX_SOURCE_BYTES, ImportJob
@@ -18,16 +20,22 @@ from deadground.text.lengths import format_number
 
 _USUAL_RELIEF = 50
 _FEWEST_GREYS = 16
+# For each of Pillow's layouts of 16-bit channels: one that yields the low bytes, and where they then lie.
+_LOW_BYTES = {"LA;16B": ("RGBA", [1]), "RGB;16B": ("RGB;16L", [0, 1, 2]), "RGBA;16B": ("RGBA;16L", [0, 1, 2])}
 
 
 def recognises(path: Path) -> bool:
     """Whether it has 16-bit greys, or greys that change smoothly, as those of a scan or a plan do not."""
-    image = decoded(read_bytes(path, MAX_SOURCE_BYTES))
+    content = read_bytes(path, MAX_SOURCE_BYTES)
+    image = decoded(content)
     if image.mode.startswith("I"):
         return True
     image.thumbnail((2000, 2000), Image.Resampling.NEAREST)
     colours = np.asarray(image.convert("RGB"))
-    if min(image.size) < 2 or (colours != colours[..., :1]).any():
+    is_grey = not (colours != colours[..., :1]).any()
+    if _is_deep(content):
+        return is_grey or bool(np.count_nonzero(np.ptp(colours, axis=(0, 1))) == 1)
+    if min(image.size) < 2 or not is_grey:
         return False
     greys = colours[..., 0].astype(np.int16)
     steps = np.abs(np.r_[np.diff(greys, axis=0).ravel(), np.diff(greys, axis=1).ravel()])
@@ -36,16 +44,41 @@ def recognises(path: Path) -> bool:
 
 
 def read(job: ImportJob) -> Board:
-    image = decoded(read_bytes(job.path, MAX_SOURCE_BYTES))
+    content = read_bytes(job.path, MAX_SOURCE_BYTES)
+    image = decoded(content)
     size = ground_size(job, image.size)
-    greys = (image if image.mode.startswith("I") else image.convert("L")).convert("F")
-    greys.thumbnail((GRID_SIDE, GRID_SIDE), Image.Resampling.BOX)
-    heights = np.asarray(greys, dtype=float)
-    if not np.ptp(heights):
+    greys = _greys(image, content)
+    if "A" in image.getbands():
+        greys[np.asarray(image.getchannel("A")) == 0] = np.nan
+    small = Image.fromarray(greys)
+    small.thumbnail((GRID_SIDE, GRID_SIDE), Image.Resampling.BOX)
+    heights = np.asarray(small, dtype=float)
+    if np.isnan(heights).all() or np.nanmin(heights) == np.nanmax(heights):
         raise MapError("is all one shade, so it has no hills")
+    if np.isnan(heights).any():
+        job.summary.assume("Transparent parts have no data; they were filled in smoothly from their edges.")
     relief = job.options.relief or _USUAL_RELIEF
     job.summary.assume("It is a height map; to trace over it instead, import it as a picture (--as picture).")
     job.summary.assume(f"The lightest ground is {format_number(relief)} m above the darkest (--relief).")
-    heights = (heights - heights.min()) / np.ptp(heights) * relief
+    heights -= np.nanmin(heights)
+    heights = filled(heights / np.nanmax(heights) * relief, lambda: job.progress(0.5, "Filling gaps"))
     box = (0, 0, *size)
     return contoured(job, Framing(Projection(None, None), size, box), HeightGrid(heights, box, 0))
+
+
+def _is_deep(content: bytes) -> bool:
+    """Whether it is a PNG with 16 bits to a channel."""
+    return content.startswith(b"\x89PNG") and content[24] == 16
+
+
+def _greys(image: Image.Image, content: bytes) -> np.ndarray:
+    if image.mode.startswith("I"):
+        return np.array(image.convert("F"))
+    if not _is_deep(content):
+        return np.array(image.convert("L"), dtype=np.float32)
+    # With several channels Pillow keeps only the high byte of each, so a second pass unpacks the low ones.
+    again = PngImagePlugin.PngImageFile(io.BytesIO(content))
+    layout, channels = _LOW_BYTES[str(again.tile[0].args)]
+    again.tile = [again.tile[0]._replace(args=layout)]
+    low = np.asarray(ImageOps.exif_transpose(again))[..., channels].mean(axis=2, dtype=np.float32)
+    return np.asarray(256 * np.asarray(image)[..., :3].mean(axis=2, dtype=np.float32) + low)

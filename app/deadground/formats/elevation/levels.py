@@ -1,6 +1,7 @@
 """Traces a grid of heights into nested contour levels."""
 
 import math
+import re
 from dataclasses import dataclass
 
 import contourpy
@@ -11,6 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.elevation.surface import cell_centres
+from deadground.formats.exchange.earth import height_unit_of
 from deadground.formats.exchange.framing import Framing
 from deadground.formats.exchange.job import ImportJob
 from deadground.formats.exchange.pieces import PieceMaker
@@ -24,6 +26,13 @@ from deadground.text.words import choose
 GRID_SIDE = 800
 CONTOUR_METRES = 5
 METRES_PER_FOOT = 0.3048
+_UNITS = {
+    **dict.fromkeys(("metres", "meters", "m"), 1.0),
+    **dict.fromkeys(("feet", "ft"), METRES_PER_FOOT),
+    **dict.fromkeys(("decimetres", "decimeters", "dm"), 0.1),
+    **dict.fromkeys(("centimetres", "centimeters", "cm"), 0.01),
+    **dict.fromkeys(("millimetres", "millimeters", "mm"), 0.001),
+}
 _MOST_OUTLINES = 60
 _FEWEST_OUTLINES = 12
 # How often outlines may cross from cell to cell before tracing them gets slow.
@@ -43,12 +52,26 @@ class HeightGrid:
     lowest: float
 
 
-def metres_per_height_unit(job: ImportJob, file_says_feet: bool) -> float:
-    units = {"metres": 1, "meters": 1, "m": 1, "feet": METRES_PER_FOOT, "ft": METRES_PER_FOOT}
+def metres_per_height_unit(job: ImportJob, stated: str | None, system: str | None) -> float:
+    """By the option, or else the unit `stated` with the heights, or else the coordinate system."""
     if job.options.height_unit:
-        return units[choose(job.options.height_unit, units, "height unit")]
-    job.summary.assume(f"Heights are in {'feet' if file_says_feet else 'metres'} (--height-unit).")
-    return METRES_PER_FOOT if file_says_feet else 1
+        return _UNITS[choose(job.options.height_unit, _UNITS, "height unit")]
+    word = (
+        "feet" if re.search("ft|foot|feet", stated or "", re.IGNORECASE) else (stated or "").strip().lower()
+    )
+    factor, is_stated = _UNITS.get(word) or _UNITS.get(f"{word}s") or 1, True
+    if word not in _UNITS and f"{word}s" not in _UNITS:
+        factor, is_stated = height_unit_of(system) or (1, False)
+    name = next(
+        (name for name, each in _UNITS.items() if math.isclose(each, abs(factor), rel_tol=1e-4)), None
+    )
+    name = name or f"units of {abs(factor):g} m"
+    if factor != 1 and not is_stated:
+        doubt = f"The file gives no unit for heights, so they are taken as {name}, like its coordinates"
+        job.summary.warnings.append(f"{doubt} (--height-unit).")
+    else:
+        job.summary.assume(f"{'Heights' if factor > 0 else 'Depths'} are in {name} (--height-unit).")
+    return factor
 
 
 def level_interval(job: ImportJob, framing: Framing) -> float:
