@@ -73,3 +73,47 @@ def test_an_export_lines_up_with_another_map_of_the_place(file):
     board = import_file(file, other).board
     assert [(unit.id, unit.at) for unit in board.units] == [("t34", (1, 1)), ("t34-2", (350, 500))]
     assert board.conditions == other.conditions
+
+
+@pytest.mark.parametrize("to_multi", [False, True])
+def test_a_map_survives_a_pass_through_gdal(file, to_multi):
+    musts = {"musts": [{"observer": "t34", "target": "scout", "seen": True}]}
+    board = scenario(place=PLACE, checks=musts)
+    board = board.checked(units=[*board.units, {"id": "scout", "at": [5, 5], "status": ["fired"]}])
+    export_file(board, file)
+    ours = json.loads(file.read_text(encoding="utf-8"))
+    meta, _, shapes, columns = pyogrio.raw.read(file, columns=["id", "kind", "level", "weapon"])
+    options = {"geometry_type": "Unknown", "crs": meta["crs"], "layer_options": {"ID_FIELD": "id"}}
+    pyogrio.raw.write(file, shapes, columns, meta["fields"], promote_to_multi=to_multi, **options)
+    theirs = json.loads(file.read_text(encoding="utf-8"))
+    assert "id" not in theirs["features"][0]["properties"]
+    assert theirs["features"][0]["geometry"]["type"].startswith("Multi") == to_multi
+    # ogr2ogr carries a member that it does not know across, but pyogrio does not.
+    file.write_text(json.dumps(theirs | {"deadground": ours["deadground"]}))
+    back = import_file(file).board
+    assert (list(back.things), back.checks) == (list(board.things), board.checks)
+    assert back.terrain[0].shape.symmetric_difference(board.terrain[0].shape).area < 1
+    assert [(unit.at, unit.weapon) for unit in back.units] == [(unit.at, unit.weapon) for unit in board.units]
+    assert not any(thing.model_extra for thing in back.things.values())
+
+
+def test_a_feature_of_several_parts_becomes_several_pieces(file):
+    export_file(scenario(place=PLACE), file)
+    document = json.loads(file.read_text(encoding="utf-8"))
+    hedge = document["features"][1]
+    parts = [hedge["geometry"]["coordinates"], [degrees(10, 10), degrees(90, 10)]]
+    hedge["geometry"] = {"type": "MultiLineString", "coordinates": parts}
+    file.write_text(json.dumps(document))
+    hedges = [piece for piece in import_file(file).board.terrain if piece.kind == "hedge"]
+    assert [(piece.id, round(piece.shape.length)) for piece in hedges] == [("hedge-1", 300), ("hedge-2", 80)]
+
+
+def test_an_export_added_to_a_map_brings_its_groups_and_terrain_types(file):
+    board = make_board(
+        terrain_types={"maize": {"sight": "depth", "depth": 9, "height": 2}},
+        terrain=[{"kind": "maize", "points": box(0, 0, 9, 9)}],
+        units=[{"id": "a", "at": [1, 1], "group": "squad"}],
+    )
+    export_file(board, file)
+    joined = import_file(file, make_board(units=[{"id": "b", "at": [5, 5], "group": "squad"}])).board
+    assert ([unit.group for unit in joined.units], joined.terrain[0].kind) == (["squad", "squad-2"], "maize")

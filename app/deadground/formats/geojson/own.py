@@ -1,5 +1,7 @@
 """The geometry of Deadground's own GeoJSON, and its import."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,12 +12,13 @@ from deadground.errors import MapError, located
 from deadground.formats.exchange.earth import DEGREES, Projection
 from deadground.formats.exchange.job import ImportJob, size_text
 from deadground.formats.exchange.options import CHOICES, flag
+from deadground.formats.jsontext import parse_json
 from deadground.formats.native import dgmap
-from deadground.model.board import Board, Thing
+from deadground.model.board import Board, IdMaker, Thing
 from deadground.model.geometry import as_ring
 from deadground.model.place import Place
 from deadground.model.records import Ring
-from deadground.model.terrain import Piece
+from deadground.model.terrain import Piece, with_own_type
 from deadground.model.units import Unit
 
 # The top-level member that holds all of the map's fields but its terrain and units.
@@ -25,6 +28,8 @@ _METRES_PER_DEGREE = (111_319.49, -110_574.28)
 _PLACES = 9
 # About a centimetre: a geometry that differs by more has been edited.
 _SAME_DEGREES = 1e-7
+_NOT_A_FEATURE = "expected a Point, LineString or Polygon with properties"
+_TEXTS = ("id", "name", "side", "group", "link", "note", "notes")
 
 
 class Globe:
@@ -66,11 +71,16 @@ def read(job: ImportJob, document: dict[str, Any], entries: list[Any]) -> Board:
         empty = dgmap.from_fields(document[MEMBER])
     globe = Globe(empty.place)
     lists: dict[str, list[Any]] = {"terrain": [], "units": []}
+    unset = _filled_with_null(entries)
     for index, entry in enumerate(entries):
         job.progress(0.1 + 0.7 * index / len(entries), "Reading features")
         with located(f"features[{index}]"):
-            field, fields = _entry(entry, globe)
-        lists[field].append(fields)
+            parts = _parts(entry, unset)
+            for number, (properties, geometry) in enumerate(parts):
+                field, fields = _entry(properties | ({"id": None} if number else {}), geometry, globe, empty)
+                lists[field].append(fields)
+        if len(parts) > 1:
+            job.summary.assume("A feature of several parts became one piece or unit for each.")
     board = dgmap.from_fields({**document[MEMBER], **lists})
     job.summary.credits.extend(board.attribution)
     if job.into is not None:
@@ -80,21 +90,52 @@ def read(job: ImportJob, document: dict[str, Any], entries: list[Any]) -> Board:
     return board
 
 
-def _entry(feature: Any, globe: Globe) -> tuple[str, dict[str, Any]]:
+def _filled_with_null(entries: list[Any]) -> set[str]:
+    """Properties whose null means "not set". A GIS gives every feature every property."""
+    known = {*Piece.model_fields, *Unit.model_fields}
+    with suppress(LookupError, TypeError):
+        if len(entries) > 1:
+            return known | set.intersection(*(set(entry["properties"]) for entry in entries))
+    return known
+
+
+def _parts(feature: Any, unset: set[str]) -> list[tuple[dict[str, Any], Any]]:
+    """The properties and geometry of each part of a feature, with GDAL's changes to them undone."""
+    try:
+        fields = {name: v for name, v in feature["properties"].items() if v is not None or name not in unset}
+        geometry = feature["geometry"]
+        geometries = [geometry]
+        if geometry["type"].startswith("Multi"):
+            kind = geometry["type"].removeprefix("Multi")
+            geometries = [{"type": kind, "coordinates": part} for part in geometry["coordinates"]]
+    except (AttributeError, LookupError, TypeError):
+        raise MapError(_NOT_A_FEATURE) from None
+    if "id" not in fields and isinstance(feature.get("id"), str):
+        fields["id"] = feature["id"]
+    for name, value in fields.items():
+        # Formats with no nested values hold them as JSON text.
+        if isinstance(value, str) and value[:1] in ("[", "{") and name not in _TEXTS:
+            with suppress(MapError):
+                fields[name] = parse_json(value)
+    if not geometries:
+        raise MapError(_NOT_A_FEATURE)
+    return [(fields, geometry) for geometry in geometries]
+
+
+def _entry(fields: dict[str, Any], geometry: Any, globe: Globe, empty: Board) -> tuple[str, dict[str, Any]]:
     """Which of the map's lists a feature belongs in, and its fields there."""
     try:
-        fields, geometry = dict(feature["properties"]), feature["geometry"]
         rings = _rings(geometry)
     except (LookupError, TypeError, ValueError, OverflowError):
-        raise MapError("expected a Point, LineString or Polygon with properties") from None
+        raise MapError(_NOT_A_FEATURE) from None
     if not all((np.abs(ring) <= (360, 90)).all() for ring in rings):
         raise MapError("expected longitudes and latitudes")
     is_unit = geometry["type"] == "Point"
-    field, record = ("units", Unit) if is_unit else ("terrain", Piece)
-    # A GIS gives every feature every property, as null where it has none.
-    fields = {name: v for name, v in fields.items() if v is not None or name not in record.model_fields}
+    field = "units" if is_unit else "terrain"
     if ("at" if is_unit else "points") in fields:
-        written = _rings(globe.geometry(record.read({**fields, "id": "feature"})))
+        named = {**fields, "id": "feature"}
+        thing = Unit.read(named) if is_unit else Piece.read(with_own_type(named, empty.types))
+        written = _rings(globe.geometry(thing))
         if [ring.shape for ring in rings] == [ring.shape for ring in written] and all(
             np.allclose(*pair, rtol=0, atol=_SAME_DEGREES) for pair in zip(rings, written, strict=True)
         ):
@@ -133,4 +174,14 @@ def _joined(job: ImportJob, into: Board, board: Board) -> Board:
         job.summary.assume("Lined up with the map's place on the earth; some of it may lie off the table.")
     declared = {side.id for side in into.sides}
     sides = (*into.sides, *(side for side in board.sides if side.id not in declared))
-    return job.board(size, things, backdrop).replace(sides=sides, place=into.place or board.place)
+    ids = IdMaker([*into.things, *into.members, *(group.id for group in into.groups), *into.named_ids])
+    groups = {name: board.group(name).replace(id=ids.claim(name)) for name in board.members}
+    things = [
+        thing.replace(group=groups[thing.group].id) if isinstance(thing, Unit) and thing.group else thing
+        for thing in things
+    ]
+    into = into.replace(groups=(*into.groups, *groups.values()))
+    joined = replace(job, into=into).board(size, things, backdrop)
+    # Where both maps define a terrain type, that of the map being added to stands.
+    joined = joined.with_types(board.terrain_types | into.terrain_types)
+    return joined.replace(sides=sides, place=into.place or board.place)

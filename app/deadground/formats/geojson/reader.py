@@ -18,16 +18,22 @@ from deadground.formats.files import decode_text, read_bytes
 from deadground.formats.geojson import own
 from deadground.formats.jsontext import parse_json
 from deadground.formats.osm.meanings import is_terrain
+from deadground.formats.osm.overpass import elements_of
+from deadground.formats.osm.reader import read_elements
 from deadground.formats.osm.tags import tags_of
 from deadground.formats.osm.terrain import read_features
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
 
 _CREDITS = ("attribution", "copyright", "licence", "license")
+_FOR_CONTOURS = {"interval", "height_unit", "height_field"}
 
 
 def read(job: ImportJob) -> Board:
     document = parse_json(decode_text(read_bytes(job.path, MAX_SOURCE_BYTES)))
+    if isinstance(document, dict) and "elements" in document and "features" not in document:
+        job.fit.idle |= {"crs", *_FOR_CONTOURS}
+        return read_elements(job, elements_of(document))
     entries = _entries(document)
     if own.MEMBER in document:
         return own.read(job, document, entries)
@@ -38,7 +44,7 @@ def read(job: ImportJob) -> Board:
     system = _system(job, document, features)
     tagged = [Feature(feature.shape, tags_of(feature.properties)) for feature in features]
     if not job.options.height_field and any(is_terrain(feature) for feature in tagged):
-        job.fit.idle |= {"interval", "height_unit", "height_field"}
+        job.fit.idle |= _FOR_CONTOURS
         return read_features(job, tagged, system, _stated_bounds(document))
     return read_contour_lines(job, features, system)
 
@@ -49,8 +55,6 @@ def _entries(document: Any) -> list[Any]:
             return list(document["features"])
         if document.get("type") == "Feature":
             return [document]
-        if "elements" in document:
-            raise MapError("is Overpass JSON; export the data as GeoJSON or as .osm instead")
         if document.get("format") == "deadground":
             raise MapError("is a Deadground map already; open it instead")
     raise MapError('is not GeoJSON: it has no list of "features"')
@@ -102,4 +106,5 @@ def _stated_bounds(document: dict[str, Any]) -> Bounds | None:
         return None
     half = len(box) // 2
     west, south, east, north = *box[:2], *box[half : half + 2]
-    return (west, south, east, north) if west < east and south < north else None
+    is_across_date_line = west - east > 180 and could_be_degrees(np.array([east, south, west, north]))
+    return (west, south, east, north) if (west < east or is_across_date_line) and south < north else None

@@ -82,6 +82,16 @@ def is_terrain(feature: Feature) -> bool:
     return bool(meanings_of(feature.properties))
 
 
+def own_tags(meaning: Meaning, meanings: list[Meaning], tags: Tags) -> Tags:
+    """On an area with a barrier round it, the height is the barrier's and the name is the area's."""
+    if meaning.type.is_line:
+        foreign = "name" if len(meanings) > 1 and meaning.type.is_barrier else ""
+    else:
+        is_enclosed = word_of(tags, "barrier") and not (meaning.type.is_building or names_its_kind(tags))
+        foreign = "height" if is_enclosed else ""
+    return {key: value for key, value in tags.items() if key != foreign}
+
+
 def fields_of(meaning: Meaning, tags: Tags) -> tuple[dict[str, Any], list[str]]:
     """A piece's fields, and the tags that should have given some of them but could not be read."""
     fields: dict[str, Any] = {

@@ -1,8 +1,8 @@
-"""Reads OpenStreetMap XML."""
+"""Reads OpenStreetMap XML and Overpass JSON."""
 
 import io
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
@@ -12,8 +12,11 @@ from deadground.errors import MapError
 from deadground.formats.exchange.earth import DEGREES
 from deadground.formats.exchange.features import Feature
 from deadground.formats.exchange.job import MAX_SOURCE_BYTES, ImportJob
+from deadground.formats.exchange.summary import plain_line
 from deadground.formats.files import decode_text, read_bytes
+from deadground.formats.jsontext import parse_json
 from deadground.formats.osm.areas import area_of
+from deadground.formats.osm.overpass import elements_of
 from deadground.formats.osm.tags import Tags, label, tags_of
 from deadground.formats.osm.terrain import read_features
 from deadground.model.board import Board
@@ -40,9 +43,17 @@ class _Extract:
 
 
 def read(job: ImportJob) -> Board:
-    extract = _parsed(job)
+    text = decode_text(read_bytes(job.path, MAX_SOURCE_BYTES)).lstrip()
+    return read_elements(job, elements_of(parse_json(text)) if text[:1] == "{" else _elements(job, text))
+
+
+def read_elements(job: ImportJob, elements: Iterable[ElementTree.Element]) -> Board:
+    extract = _parsed(job, elements)
     job.progress(0.2, "Building shapes")
-    return read_features(job, [*_ways(job, extract), *_areas(job, extract)], DEGREES, extract.bounds)
+    features = [*_ways(job, extract), *_areas(job, extract)]
+    if job.summary.warnings and not features:
+        raise MapError(f"holds no terrain. {job.summary.warnings[0]}")
+    return read_features(job, features, DEGREES, extract.bounds)
 
 
 def _ways(job: ImportJob, extract: _Extract) -> Iterator[Feature]:
@@ -75,13 +86,18 @@ def _areas(job: ImportJob, extract: _Extract) -> Iterator[Feature]:
             job.summary.skip(label(tags), "its outline does not close")
 
 
-def _parsed(job: ImportJob) -> _Extract:
+def _parsed(job: ImportJob, elements: Iterable[ElementTree.Element]) -> _Extract:
     extract = _Extract()
-    for element in _elements(job):
+    for element in elements:
         tags = tags_of({tag.get("k", ""): tag.get("v") for tag in element.iterfind("tag")})
         name = element.get("id", "")
         if element.get("action") == "delete" or element.get("visible") == "false":
             job.summary.skip(element.tag, "it is marked as deleted")
+        elif element.tag == "error" or (element.tag == "remark" and "error" in (element.text or "")):
+            said = plain_line(element.text or "")[:200]
+            job.summary.warnings[:] = [
+                f"The download was cut short, so terrain may be missing; fetch a smaller area ({said})"
+            ]
         elif element.tag == "bounds":
             west, south = _position(element, "minlon", "minlat")
             east, north = _position(element, "maxlon", "maxlat")
@@ -103,9 +119,8 @@ def _parsed(job: ImportJob) -> _Extract:
     return extract
 
 
-def _elements(job: ImportJob) -> Iterator[ElementTree.Element]:
+def _elements(job: ImportJob, text: str) -> Iterator[ElementTree.Element]:
     """Streams the children of the root, clearing each to save memory."""
-    text = decode_text(read_bytes(job.path, MAX_SOURCE_BYTES)).lstrip()
     if "<!ENTITY" in text:
         raise MapError("declares XML entities, which OpenStreetMap files never do")
     stream, depth = io.StringIO(text), 0

@@ -22,6 +22,8 @@ _LABELLED_BY_KEY = (
     "boundary",
     "route",
 )
+# Metres. People see under whatever starts this high.
+_HEADROOM = 2
 _OTHER_TAG = re.compile(r'"((?:[^"\\]|\\.)*)"=>"((?:[^"\\]|\\.)*)"')
 _MEASURE = re.compile(
     r"(\d{1,5}(?:[.,]\d+)?) ?(?:(m|met(?:re|er)s?)|(ft|feet|foot|['′’]) ?(?:(\d\d?) ?(?:[\"″”]|in))?)?\.?"
@@ -49,10 +51,36 @@ def word_of(tags: Tags, key: str) -> str:
     return "" if word in ("no", "false", "none", "null") else word
 
 
-def is_underground(tags: Tags) -> bool:
-    return (
-        word_of(tags, "tunnel") not in ("", "building_passage") or word_of(tags, "location") == "underground"
-    )
+def off_the_ground(tags: Tags) -> str:
+    """Why a feature is not at ground level, or nothing if it is. A road on a bridge is still a road."""
+    location, is_building = word_of(tags, "location"), bool(word_of(tags, "building"))
+    storeys = measure_of(tags.get("building:levels", ""))
+    rises = storeys or measure_of(tags.get("height", "")) or measure_of(tags.get("roof:levels", ""))
+    is_below = word_of(tags, "layer").startswith("-")
+    if (
+        word_of(tags, "tunnel") not in ("", "building_passage")
+        or location in ("underground", "underwater")
+        or word_of(tags, "parking") == "underground"
+        or (word_of(tags, "waterway") and word_of(tags, "covered"))
+        or (
+            "kind" not in tags and all(level.strip()[:1] == "-" for level in tags.get("level", "").split(";"))
+        )
+        or (is_building and not rises and is_below)
+    ):
+        return "it is underground"
+    if is_building and not rises and storeys == 0:
+        return "it has no storey above ground"
+    if location == "indoor" or (word_of(tags, "indoor") and not is_building):
+        return "it is indoors"
+    if (
+        location in ("roof", "rooftop", "overhead")
+        or word_of(tags, "building") in ("bridge", "carport", "canopy")
+        or (word_of(tags, "bridge") and not word_of(tags, "highway"))
+        or (measure_of(tags.get("min_height", "")) or 0) >= _HEADROOM
+        or (measure_of(tags.get("building:min_level", "")) or 0) >= 1
+    ):
+        return "it is raised above the ground"
+    return ""
 
 
 def label(tags: Tags) -> str:

@@ -8,10 +8,12 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from deadground.analysis.checks.terrain import odd_heights
+from deadground.analysis.sampling.survey import Survey
 from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.exchange.features import Feature, outline_of, projected
-from deadground.formats.exchange.framing import choose_framing, rim
+from deadground.formats.exchange.framing import across_date_line, choose_framing, rim
 from deadground.formats.exchange.job import ImportJob
 from deadground.formats.exchange.pieces import PieceMaker, cropped_lines, lines_of
 from deadground.formats.osm.meanings import (
@@ -22,8 +24,9 @@ from deadground.formats.osm.meanings import (
     is_terrain,
     meanings_of,
     names_its_kind,
+    own_tags,
 )
-from deadground.formats.osm.tags import is_underground, label
+from deadground.formats.osm.tags import label, off_the_ground
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds, polygons_of
 from deadground.model.terrain import Piece
@@ -85,7 +88,17 @@ def read_features(
         maker.add(shape, one.fields)
     if plain := sum(p.type.is_building and p.storeys is None and p.height is None for p in maker.pieces):
         job.summary.assume(f"Buildings that give no storeys or height have the default: {plain:,} of them.")
-    return framing.board(job, _named_once(job, maker.pieces))
+    return _with_heights_accepted(job, framing.board(job, _named_once(job, maker.pieces)))
+
+
+def _with_heights_accepted(job: ImportJob, board: Board) -> Board:
+    """Dismisses `odd-height` for the new pieces: an orchard is meant to be lower than the rules' trees."""
+    old = job.into.things if job.into else {}
+    odd = [finding.dismissal for finding in odd_heights(Survey(board)) if finding.ids[0] not in old]
+    if not odd:
+        return board
+    job.summary.assume(f"Real heights are not warned of as odd: {len(odd):,} of them.")
+    return board.replace(checks=board.checks.replace(dismissed=(*board.checks.dismissed, *odd)))
 
 
 def _named_once(job: ImportJob, pieces: list[Piece]) -> list[Piece]:
@@ -108,8 +121,8 @@ def _recognised(job: ImportJob, features: Sequence[Feature]) -> list[_Found]:
             job.summary.skip("point, such as a lone tree or a gate", "it has no outline")
         elif not meanings:
             job.summary.skip(label(tags), "no terrain matches it")
-        elif is_underground(tags):
-            job.summary.skip(label(tags), "it is underground")
+        elif why := off_the_ground(tags):
+            job.summary.skip(label(tags), why)
         else:
             for meaning in meanings:
                 is_line = meaning.type.is_line or meaning is TREE_ROW
@@ -117,7 +130,7 @@ def _recognised(job: ImportJob, features: Sequence[Feature]) -> list[_Found]:
                 if shape.is_empty:
                     job.summary.skip(meaning.kind, "its outline does not close")
                     continue
-                fields, unread = fields_of(meaning, tags)
+                fields, unread = fields_of(meaning, own_tags(meaning, meanings, tags))
                 found.append(_Found(shape, meaning, fields))
                 for key in unread:
                     job.summary.skip(f"{key} tag", "it could not be read, so the default applies")
@@ -138,7 +151,7 @@ def _area(shape: BaseGeometry) -> BaseGeometry:
 def _outline(job: ImportJob, found: list[_Found], bounds: Bounds | None) -> Floats:
     if bounds:
         job.summary.assume("The file's own bounds are the frame, unless another was chosen.")
-        return rim(bounds)
+        return rim(across_date_line(bounds))
     whole = outline_of([one.shape for one in found])
     local = [one.shape for one in found if one.kind not in _FAR_REACHING]
     is_framed = (job.into and job.into.place) or job.options.bounds or job.options.centre
