@@ -1,5 +1,6 @@
 import base64
 import io
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -96,3 +97,10 @@ def test_a_grey_scan_is_not_taken_for_a_height_map(tmp_path):
 def test_options_that_make_no_sense_are_refused(plan, options, cause):
     with pytest.raises(MapError, match=cause):
         import_file(plan, options=options)
+
+
+def test_a_phone_photo_in_heic_is_kept_in_a_format_that_qt_draws():
+    board = import_file(Path(__file__).with_name("fixtures") / "red-and-blue.heic").board
+    image = Image.open(io.BytesIO(base64.b64decode(board.backdrop.image)))
+    assert (image.format, image.size) == ("JPEG", (64, 32))
+    assert [*image.getpixel((5, 5)), *image.getpixel((58, 5))] == pytest.approx([255, 0, 0, 0, 0, 255], abs=9)

@@ -65,7 +65,6 @@ def test_an_outdoor_map_is_just_its_picture_whatever_its_ending(tmp_path):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"image": "bm90IGEgcGljdHVyZQ=="}, "image: is not a PNG"),
         ({"line_of_sight": [[{"x": 1}]]}, r"line_of_sight\[0\]\[0\].y: is missing"),
         ({"resolution": {"map_size": {"x": 0, "y": 4}}}, "must be above 0"),
     ],
@@ -102,3 +101,27 @@ def test_doors_go_back_out_as_portals(tmp_path):
     export_file(board, file := tmp_path / "out.uvtt", png)
     (portal,) = json.loads(file.read_text())["portals"]
     assert (portal["bounds"], portal["position"]) == (points((1, 1), (1, 2)), {"x": 1, "y": 1.5})
+
+
+@pytest.mark.parametrize(
+    ("image", "cause"),
+    [
+        ("maps/hall.webp", 'is only a link to "maps/hall.webp"'),
+        ("bm90IGEgcGljdHVyZQ==", "is not a PNG"),
+        (base64.b64encode(png(400, 300)[:90]).decode(), "cut short"),
+        (base64.b64encode(png(1000, 1001)).decode(), "too large"),
+        ({"src": "é"}, "is not base64"),
+    ],
+    ids=range(5),
+)
+def test_an_unusable_picture_does_not_cost_the_walls(tmp_path, monkeypatch, image, cause):
+    monkeypatch.setattr("deadground.formats.pictures.images._MAX_PIXELS", 10**6)
+    imported = import_file(vtt(tmp_path, image=image, line_of_sight=[points((4, 13), (4, 16))]))
+    assert (len(imported.board.terrain), imported.board.backdrop) == (1, None)
+    assert cause in imported.summary.warnings[0]
+
+
+@pytest.mark.parametrize(("side", "warns"), [(14, True), (16, False)])
+def test_an_export_with_short_walls_advises_on_foundrys_fidelity(tmp_path, side, warns):
+    board = make_board(size=[200, 100], terrain=[{"kind": "building", "points": box(9, 9, 9 + side, 60)}])
+    assert ("Fidelity" in export_file(board, tmp_path / "out.dd2vtt", png).text()) == warns

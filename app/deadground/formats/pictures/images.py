@@ -11,6 +11,8 @@ from deadground.errors import MapError
 from deadground.formats.exchange.summary import Summary
 
 MAX_SIDE = 6000
+# Formats that Qt can draw, so a map can hold them as they are.
+_PORTABLE: tuple[str, ...] = ("PNG", "JPEG", "WEBP")
 _MAX_PIXELS = 150_000_000
 # In base64 this is a third of what a map file may hold.
 _MAX_BYTES = 16 * 1024 * 1024
@@ -18,11 +20,17 @@ _TOO_LARGE = f"is too large a picture (the limit is {_MAX_PIXELS // 10**6} megap
 
 
 def decoded(content: bytes) -> Image.Image:
-    """A PNG, JPEG or WebP, turned upright. Its `format` is None if that changed it."""
+    """A PNG, JPEG, WebP or HEIC, turned upright. Its `format` is None if that changed it."""
+    formats = _PORTABLE
+    if content[4:8] == b"ftyp":
+        import pi_heif
+
+        pi_heif.register_heif_opener()
+        formats = ("HEIF",)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            image = Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "WEBP"))
+            image = Image.open(io.BytesIO(content), formats=formats)
             if image.width * image.height > _MAX_PIXELS:
                 raise Image.DecompressionBombError
             image.load()
@@ -30,8 +38,8 @@ def decoded(content: bytes) -> Image.Image:
             return image if is_upright else ImageOps.exif_transpose(image) or image
     except Image.DecompressionBombError:
         raise MapError(_TOO_LARGE) from None
-    except (OSError, ValueError, SyntaxError, EOFError):
-        raise MapError("is not a PNG, JPEG or WebP picture, or is damaged or cut short") from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
+        raise MapError("is not a PNG, JPEG, WebP or HEIC picture, or is damaged or cut short") from None
 
 
 def in_colour(image: Image.Image) -> Image.Image:
@@ -45,7 +53,7 @@ def packed(image: Image.Image, original: bytes, summary: Summary) -> str:
 
     One with camera tags is always saved afresh without them, since they can say where its owner lives.
     """
-    is_plain = image.format is not None and image.mode != "CMYK" and not image.getexif()
+    is_plain = image.format in _PORTABLE and image.mode != "CMYK" and not image.getexif()
     if is_plain and max(image.size) <= MAX_SIDE and len(original) <= _MAX_BYTES:
         return base64.b64encode(original).decode()
     small, side = in_colour(image), MAX_SIDE

@@ -54,7 +54,7 @@ def ground_size(job: ImportJob, pixels: tuple[int, int]) -> Point:
     elif options.size:
         return options.size
     else:
-        table = job.into.size if job.into else (max(USUAL_TABLE),) * 2
+        table = job.into.size if job.into else options.table_ground or (max(USUAL_TABLE),) * 2
         scale = min(table[0] / pixels[0], table[1] / pixels[1])
     size = (round(pixels[0] * scale, 6), round(pixels[1] * scale, 6))
     if not options.points:
@@ -63,7 +63,9 @@ def ground_size(job: ImportJob, pixels: tuple[int, int]) -> Point:
 
 
 def _assumed_table(job: ImportJob) -> Point:
-    size = job.into.size if job.into else USUAL_TABLE
+    size = job.into.size if job.into else job.options.table_ground or USUAL_TABLE
+    if (table := job.options.table) and not job.options.scale:
+        size = (size[0], size[0] * table[1] / table[0])
     job.summary.assume(f"The table in the photo is {size_text(size)} on the ground (--size).")
     return size
 

@@ -2,6 +2,7 @@
 
 import base64
 import math
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,7 +10,7 @@ import numpy as np
 import shapely
 from pydantic import BeforeValidator, Field
 
-from deadground.errors import MapError, located
+from deadground.errors import MapError
 from deadground.formats.exchange.job import MAX_SOURCE_BYTES, ImportJob, edges_of
 from deadground.formats.exchange.pieces import PieceMaker, cropped_lines
 from deadground.formats.files import decode_text, read_bytes
@@ -21,6 +22,7 @@ from deadground.model.geometry import without_repeats
 from deadground.model.records import Extent, Point, Record
 from deadground.model.terrain import Piece
 from deadground.text.lengths import format_number
+from deadground.text.words import quoted
 
 _USUAL_SQUARE = 1.5
 _USUAL_WALL_HEIGHT = 10
@@ -53,7 +55,7 @@ class _VttFile(Record):
     objects_line_of_sight: Annotated[tuple[tuple[_VttPoint, ...], ...], _OrNone] = ()
     portals: Annotated[tuple[_Portal, ...], _OrNone] = ()
     lights: Annotated[tuple[Any, ...], _OrNone] = ()
-    image: str | None = None
+    image: Any = None
     # These two are Deadground's own.
     metres_per_square: Extent | None = None
     attribution: Any = None
@@ -120,16 +122,25 @@ def _walls(job: ImportJob, document: _VttFile, square: float, size: Point) -> li
     return maker.pieces
 
 
-def _backdrop(job: ImportJob, text: str | None, size: Point) -> Backdrop | None:
+def _backdrop(job: ImportJob, text: object, size: Point) -> Backdrop | None:
     if not text:
         job.summary.assume("It has no picture.")
         return None
     job.progress(0.7, "Reading the picture")
-    with located("image"):
-        try:
-            content = base64.b64decode(text.rpartition(",")[2] + "==")
-        except ValueError:
-            raise MapError("is not base64, or is cut short") from None
+    try:
+        content = _unpacked(text)
         image = packed(decoded(content), content, job.summary)
+    except MapError as error:
+        job.summary.warnings.append(f"The picture was left out, since it {error}.")
+        return None
     opacity = 1 if job.options.opacity is None else job.options.opacity
     return Backdrop.read({"size": size, "opacity": opacity, "image": image})
+
+
+def _unpacked(text: object) -> bytes:
+    if isinstance(text, str) and len(text) < 2000 and re.search(r"\.\w{3,4}$|://", text):
+        raise MapError(f"is only a link to {quoted(text)}; import that file into this map as a picture")
+    try:
+        return base64.b64decode(str(text).rpartition(",")[2] + "==")
+    except ValueError:
+        raise MapError("is not base64, or is cut short") from None

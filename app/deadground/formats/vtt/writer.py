@@ -24,6 +24,8 @@ from deadground.text.lengths import format_number
 _FEWEST_PIXELS, _MOST_PIXELS = 50, 200
 _MOST_SQUARES = 8192 // _FEWEST_PIXELS
 _USUAL_SIDE = 4096
+# By default, Foundry's importer drops edges shorter than this many squares.
+_SHORTEST_KEPT = 0.3
 
 
 def write(board: Board, summary: Summary, picture: Painter | None) -> bytes:
@@ -67,7 +69,7 @@ def _padded(png: bytes, size: tuple[int, int]) -> bytes:
 
 def _blockers(board: Board, square: float, summary: Summary) -> dict[str, list[Any]]:
     lists: dict[str, list[Any]] = {"line_of_sight": [], "objects_line_of_sight": [], "portals": []}
-    table = shapely.box(0, 0, *board.size)
+    table, has_short_edges = shapely.box(0, 0, *board.size), False
     for piece in board.terrain:
         if why := _why_no_wall(piece):
             summary.skip(piece.kind, f"{why}, so it is only in the picture")
@@ -83,6 +85,12 @@ def _blockers(board: Board, square: float, summary: Summary) -> dict[str, list[A
                 lists["line_of_sight"].append(_points(path))
                 summary.made[f"wall for {piece.kind}"] += 1
                 summary.assume("Walls have no height there, so each blocks sight fully, from anywhere.")
+                has_short_edges |= bool(np.hypot(*np.diff(path, axis=0).T).min() < _SHORTEST_KEPT)
+    if has_short_edges:
+        summary.warnings.append(
+            f"Some walls are under {_SHORTEST_KEPT} of a square long. In Foundry's importer, set Fidelity to"
+            " its highest, or it drops them and small buildings lose their shape."
+        )
     return lists
 
 
