@@ -108,7 +108,12 @@ def test_a_pipe_is_refused_rather_than_waited_for(tmp_path):
         files.read_bytes(tmp_path / "pipe")
 
 
-LAYOUTS = ['{"format": "deadground", "name": "%s"}', "name;side\r\n%s;blue\r\n", "%s\n\nname,side\nA,blue\n"]
+LAYOUTS = [
+    "name;side;x;y\n%s;red\n",
+    '{"format": "deadground", "name": "%s"}',
+    "name;side\r\n%s;blue\r\n",
+    "%s\n\nname,side\nA,blue\n",
+]
 WESTERN = ["café", "Forêt", "Château d'Eau", "Großer Wald", "Løjtnant Ågård", "2½ ton truck", "King’s Own"]
 
 

@@ -8,7 +8,7 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -19,7 +19,9 @@ from deadground.limits import MAX_FILE_BYTES
 
 PathLike = str | os.PathLike[str]
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252")
+# Only this many bytes are scored: scoring names as prose takes some valid UTF-8 for Windows-1252.
+_OPENING = 14
 # A younger draft may belong to a write that is still running.
 _STALE_SECONDS = 60
 # Windows refuses to replace an open file with "access denied" or "sharing violation".
@@ -49,18 +51,24 @@ def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def decode_text(content: bytes) -> str:
     """Text in UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    # Only the opening is scored: scoring names as prose takes some valid UTF-8 for Windows-1252.
+    return decode_with_encoding(content)[0]
+
+
+def decode_with_encoding(
+    content: bytes, encodings: Sequence[str] = _ENCODINGS, scored_bytes: int = _OPENING
+) -> tuple[str, str]:
+    """The text, and which of the encodings it is in."""
     match = charset_normalizer.from_bytes(
         content.removeprefix(codecs.BOM_UTF8),
         steps=1,
-        chunk_size=14,
+        chunk_size=scored_bytes,
         threshold=math.inf,
-        cp_isolation=_ENCODINGS,
+        cp_isolation=list(encodings),
         preemptive_behaviour=False,
     ).best()
     if match is None or "\0" in str(match)[:4096]:
         raise MapError("is not a text file, or is cut short")
-    return str(match)
+    return str(match), match.encoding
 
 
 @contextmanager

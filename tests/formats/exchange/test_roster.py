@@ -64,7 +64,7 @@ def test_a_roster_as_spreadsheets_save_it_gives_the_same_units(imported, content
         ("name,side\n", "no units"),
         ("price,colour\n1,2", "no header row"),
         ("name\n" + "a\n" * 5001, "too many rows"),
-        (b"PK\3\4", "save the sheet as CSV"),
+        (b"PK\3\4", "is damaged"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else None,
 )
@@ -74,7 +74,7 @@ def test_an_unclear_roster_is_refused_with_the_line_and_cause(imported, content,
 
 
 def test_units_with_no_position_line_up_facing_each_other(imported):
-    result = imported("Name,Side,Points,Recon\nRifles,US Army,10,yes\nRifles,US ARMY,10,\nTiger,Axis,99,no")
+    result = imported("Name,Side,Morale,Recon\nRifles,US Army,10,yes\nRifles,US ARMY,10,\nTiger,Axis,99,no")
     board = result.board
     assert [(unit.id, unit.side, unit.at, unit.facing, unit.traits) for unit in board.units] == [
         ("rifles", "us army", (1200, 2280), 0, ("recon",)),
@@ -82,7 +82,7 @@ def test_units_with_no_position_line_up_facing_each_other(imported):
         ("tiger", "axis", (1800, 120), 180, ()),
     ]
     assert [board.side(side).name for side in board.side_ids] == ["US Army", "Axis"]
-    assert result.summary.skipped == {'column "Points": units have no such field': 1}
+    assert result.summary.skipped == {'column "Morale": units have no such field': 1}
 
 
 def test_a_roster_joins_a_map_at_its_scale_and_with_its_sides(imported):

@@ -1,28 +1,32 @@
 """A roster's columns: which field each heading names, and how its cells are read."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, get_args
 
 from deadground.errors import MapError
 from deadground.formats.roster.spreadsheet import Numbers
+from deadground.formats.roster.vocabulary import calibre_mm, weapon_kind
 from deadground.model.records import Record
 from deadground.model.units import FiringArc, Status, Trait, Unit, Weapon
 from deadground.text.lengths import Scale
 from deadground.text.numbers import read_number
 from deadground.text.words import quoted
 
-_LENGTHS = {"x", "y", "radius", "height", "weapon.range"}
+_LENGTHS = {"x", "y", "radius", "height", "elevation", "move", "weapon.range"}
 _BEARINGS = {"facing", "turret", "firing_arc.axis", "firing_arc.half_width"}
 _PLAIN_NUMBERS = {"storey", "noise", "sight_range", "deterioration", "camouflage", "skill", "evasion"}
-NUMERIC = _LENGTHS | _BEARINGS | _PLAIN_NUMBERS | {"weapon.calibre"}
+_DEGREES = {"longitude", "latitude"}
+NUMERIC = (
+    _LENGTHS | _BEARINGS | _PLAIN_NUMBERS | _DEGREES | {"weapon.calibre", "quantity", "points", "arrives"}
+)
 WORD_LISTS = {"traits": get_args(Trait), "status": get_args(Status)}
 _COMPASS = ["n", "ne", "e", "se", "s", "sw", "w", "nw"]
 _NOTHING = {"", "-", "–", "—", "n/a", "#n/a", "na", "null", "nan", "\\n"}
 # Full-width letters and digits, as East Asian keyboards type them.
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _YES, _NO = {"yes", "y", "true", "x", "1", "✓"}, {"no", "n", "false", "0"}
-_TYPES = {"tank": "afv", "foot": "infantry", "inf": "infantry", "truck": "vehicle", "gun": "heavy-weapon"}
 
 
 def alphanumeric(word: str) -> str:
@@ -39,7 +43,7 @@ class RosterColumn:
 
     def value(self, cell: str, numbers: Numbers, scale: Scale) -> Any:
         """What a map file would hold for the cell, or None if it says nothing."""
-        if self.field in ("id", "name", "weapon.name"):
+        if self.field in ("id", "name", "group", "notes", "weapon.name"):
             return None if cell in ("", "-", "–", "—") else cell
         cell = cell.translate(_NARROW)
         cell = cell if self.field == "side" else cell.removesuffix(".")
@@ -58,14 +62,47 @@ class RosterColumn:
             return round(scale.read(self._with_unit(numbers.plain(cell))), 6)
         if self.field in _BEARINGS and word in _COMPASS:
             return 45 * _COMPASS.index(word)
+        if self.field == "tags":
+            return [tag.strip() for tag in re.split("[,;|]", cell) if tag.strip()]
+        if self.field == "base":
+            return _base(word, self.unit or "mm", scale)
+        if self.field == "weapon.calibre":
+            return calibre_mm(numbers.plain(word), self.unit)
+        if self.field in _DEGREES:
+            return _degrees(word)
+        if self.field == "points":
+            with suppress(MapError):
+                return read_number(re.sub(r" ?(pts?|points?)$", "", numbers.plain(word)))
+            return cell
         if self.field in NUMERIC:
-            return read_number(re.sub(r"(?<=\d) ?(°|º|deg(rees)?|mm|%)$", "", numbers.plain(word)))
-        if self.field == "weapon.kind" and word == "none":
-            return None
-        return _TYPES.get(word, cell) if self.field == "type" else cell
+            return read_number(
+                re.sub(r"^(turn|x|×) ?|(?<=\d) ?(°|º|deg(rees)?|mm|%|x|×)$", "", numbers.plain(word))
+            )
+        if self.field == "weapon.kind":
+            return None if word == "none" else weapon_kind(cell)
+        return cell
 
     def _with_unit(self, length: str) -> str:
         return f"{length} {self.unit}" if self.unit and length[-1:].isdigit() else length
+
+
+def _base(word: str, unit: str, scale: Scale) -> dict[str, Any]:
+    """A base such as `32`, `60 x 35 mm oval` or `40mm square`. The longer side lies along the facing."""
+    shape = re.search("round|oval|square|rect(angle|angular)?", word)
+    text = word.replace(shape[0], "").strip(" ,()") if shape else word
+    parts = [part.strip() for part in re.split("[x×]", text, maxsplit=1)]
+    unit = re.split(r"\d", parts[-1])[-1].strip() or unit
+    sides = sorted(round(scale.read(f"{part} {unit}" if part[-1:].isdigit() else part), 6) for part in parts)
+    if shape and shape[0].startswith(("square", "rect")):
+        return {"shape": "rectangle", "width": sides[0], "length": sides[-1]}
+    if sides[0] == sides[-1]:
+        return {"shape": "round", "width": sides[0]}
+    return {"shape": "oval", "width": sides[0], "length": sides[-1]}
+
+
+def _degrees(word: str) -> float:
+    """Decimal degrees, with a sign or a compass letter."""
+    return read_number(word.strip("nesw° "), decimal=".,") * (-1 if {"s", "w"} & set(word) else 1)
 
 
 def _pair(cell: str) -> list[str]:
@@ -95,6 +132,15 @@ _OTHER_NAMES = {
     "facing": "heading, bearing",
     "storey": "story, floor",
     "traits": "trait",
+    "tags": "tag, keywords",
+    "group": "platoon, formation",
+    "base": "base size",
+    "arrives": "arrival, arrives on turn",
+    "quantity": "quantity, qty, count",
+    "points": "points, pts, cost",
+    "notes": "notes, note, comment, comments, remarks",
+    "longitude": "longitude, lon, long, lng",
+    "latitude": "latitude, lat",
     "weapon.kind": "weapon, weapon type",
     "weapon.calibre": "calibre, caliber, weapon caliber",
     "weapon.range": "range",

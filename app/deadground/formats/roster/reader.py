@@ -1,56 +1,92 @@
-"""A roster of units from a spreadsheet."""
+"""Imports a roster of units from a CSV file or a workbook."""
 
 import re
-from collections.abc import Iterable
 from typing import Any
 
 from deadground.errors import MapError, located
 from deadground.formats.exchange.job import USUAL_TABLE, ImportJob
-from deadground.formats.files import decode_text, read_bytes
+from deadground.formats.files import decode_with_encoding, read_bytes
 from deadground.formats.roster.columns import NUMERIC, RosterColumn, column_for
+from deadground.formats.roster.forces import MAX_BYTES, RosterEntry, muster
 from deadground.formats.roster.spreadsheet import Numbers, Row, Sheet, read_sheet
+from deadground.formats.roster.workbook import is_workbook, sheets_of
 from deadground.limits import MAX_UNITS
-from deadground.model.board import Board, IdMaker
-from deadground.model.records import Point
-from deadground.model.sides import Side
-from deadground.model.units import Unit
+from deadground.model.board import Board
 from deadground.text.lengths import Scale
-from deadground.text.words import quoted, spoken
+from deadground.text.words import choose, quoted
 
-_MAX_BYTES = 16 * 1024 * 1024
-_PER_RANK = 20
-_TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum):?", re.IGNORECASE)
+_SCORED_BYTES = 1024 * 1024
+_TOTAL = re.compile(r"(\w+ |sub-?)?(totals?|sum)( points| pts| cost)?:?", re.IGNORECASE)
+# Such as "3 x Rifle squad" or "Sherman x2", but not "4x4 truck" or "Truck 6 x 6".
+_COUNTED = re.compile(r"(\d{1,3}) ?[x×] (\D.*)|(.*[^\d\s]) \(?[x×] ?(\d{1,3})\)?")
+_FORMATION = re.compile(
+    r"\b(platoon|company|coy|troop|squadron|battery|battalion|regiment|brigade|division|detachment|force|group"
+    r"|reserves|zug|kompanie)\b|:$",
+    re.IGNORECASE,
+)
+# A company's name may stand over a platoon's. More names in a row than this are units.
+_MOST_HEADINGS = 2
 
 
 def read(job: ImportJob) -> Board:
-    content = read_bytes(job.path, _MAX_BYTES)
+    content = read_bytes(job.path, MAX_BYTES)
     if not content.strip():
         raise MapError("is empty")
-    if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        raise MapError("is a workbook; save the sheet as CSV")
-    sheet = read_sheet(decode_text(content), lambda cell: column_for(cell) is not None, MAX_UNITS)
+    sheet = _from_workbook(job, content) if is_workbook(content) else _table_in(_text(job, content))
     if sheet is None:
         raise MapError("is not a roster: it has no header row with columns such as name, side, type, x and y")
     job.summary.skip("row above the header", "taken as a title", len(sheet.above))
-    columns, rows = _columns(job, sheet), _unit_rows(job, sheet)
-    numeric = [index for index, column in columns.items() if column.field in NUMERIC]
-    numbers = Numbers(sheet.delimiter, (row.cells[index] for row in rows for index in numeric))
-    scale = Scale((job.into or Board(size=USUAL_TABLE)).metres_per_inch)
-    entries = {}
-    for index, row in enumerate(rows):
-        job.progress(0.8 * index / len(rows), "Reading units")
-        with located(f"line {row.line}"):
-            if fields := _fields(row, columns, numbers, scale):
-                entries[row.line] = fields
-            else:
-                job.summary.skip("row", "it says nothing about a unit")
+    entries = _entries(job, sheet, _columns(job, sheet))
     if not entries:
         raise MapError("has a header but no units")
-    new_sides = _unify_sides(job, list(entries.values()))
-    size = _table_size(job, list(entries.values()))
-    _line_up(job, [fields for fields in entries.values() if "at" not in fields], size)
-    board = job.board(size, _on_small_bases(job, _units(entries), entries.values(), scale))
-    return board.replace(sides=board.sides + new_sides)
+    return muster(job, entries)
+
+
+def _table_in(text: str) -> Sheet | None:
+    return read_sheet(text, lambda cell: column_for(cell) is not None, MAX_UNITS)
+
+
+def _text(job: ImportJob, content: bytes) -> str:
+    job.fit.idle.add("sheet")
+    if name := job.options.encoding:
+        try:
+            return content.decode(name)
+        except UnicodeError:
+            raise MapError(f"is not in the encoding {quoted(name)} (--encoding)") from None
+        except (LookupError, ValueError):
+            raise MapError(
+                f"unknown encoding {quoted(name)}; use one such as utf-8 or windows-1250"
+            ) from None
+    text, name = decode_with_encoding(content)
+    if name == "cp1252":
+        # Only the names, which the opening does not reach, tell one code page from another.
+        text, name = decode_with_encoding(content, ("cp1252", "cp1251"), _SCORED_BYTES)
+    job.summary.assume(
+        f"The text is in {name.upper().replace('_', '-').replace('CP', 'Windows-')} (--encoding)."
+    )
+    return text
+
+
+def _from_workbook(job: ImportJob, content: bytes) -> Sheet | None:
+    """The sheet that was asked for, or else the first of those with the most known headings."""
+    job.fit.idle.add("encoding")
+    texts, tables = sheets_of(content), {}
+    for name in [choose(job.options.sheet, texts, "sheet")] if job.options.sheet else texts:
+        with located(f"sheet {quoted(name)}"):
+            if table := _table_in(texts[name]):
+                tables[name] = table
+    if not tables:
+        return None
+    best = max(
+        tables, key=lambda name: sum(column_for(cell) is not None for cell in tables[name].header.cells)
+    )
+    if len(texts) == 1:
+        job.fit.idle.add("sheet")
+    elif not job.options.sheet:
+        job.summary.assume(f"The units are on the sheet {quoted(best)} (--sheet).")
+        for name in (name for name in texts if name != best):
+            job.summary.skip(f"sheet {quoted(name)}", "one sheet is read at a time")
+    return tables[best]
 
 
 def _columns(job: ImportJob, sheet: Sheet) -> dict[int, RosterColumn]:
@@ -69,31 +105,79 @@ def _columns(job: ImportJob, sheet: Sheet) -> dict[int, RosterColumn]:
     return columns
 
 
-def _unit_rows(job: ImportJob, sheet: Sheet) -> list[Row]:
-    """The rows that are units, each as wide as the header."""
-    headings, rows = sheet.header.cells, []
+def _entries(job: ImportJob, sheet: Sheet, columns: dict[int, RosterColumn]) -> list[RosterEntry]:
+    header = sheet.header.cells
     for row in sheet.rows:
-        first, *others = filter(None, row.cells)
-        if any(row.cells[len(headings) :]):
+        if any(row.cells[len(header) :]):
             raise MapError(
                 f"line {row.line}: has more cells than the header; "
                 f"put quotes round any cell that holds {quoted(sheet.delimiter)}"
             )
-        is_note = not others and (first.startswith(("#", "//")) or len(row.cells) == 1 < len(headings) - 2)
-        if [cell.casefold() for cell in row.cells] == [cell.casefold() for cell in headings]:
+    numeric = [index for index, column in columns.items() if column.field in NUMERIC]
+    cells = (row.cells[index] for row in sheet.rows for index in numeric if index < len(row.cells))
+    numbers, headings = Numbers(sheet.delimiter, cells), _heading_lines(sheet.rows, columns)
+    scale = Scale((job.into or Board(size=USUAL_TABLE)).metres_per_inch)
+    entries: list[RosterEntry] = []
+    inherited: dict[str, str] = {}
+    for done, row in enumerate(sheet.rows):
+        job.progress(0.8 * done / len(sheet.rows), "Reading units")
+        first, *others = filter(None, row.cells)
+        column = columns.get(row.cells.index(first))
+        is_comment = first.startswith("# ") or (not others and first.startswith(("#", "//")))
+        is_total = _TOTAL.fullmatch(first)
+        is_heading = row.line in headings and re.search(r"\w", first) and not first.startswith("`")
+        is_stray = len(row.cells) == 1 < len(header) - 2
+        if [cell.casefold() for cell in row.cells] == [cell.casefold() for cell in header]:
             job.summary.skip("row", "it repeats the header")
-        elif is_note or first.startswith("# ") or _TOTAL.fullmatch(first):
+        elif is_comment or is_total or (is_stray and not is_heading):
             job.summary.skip(f"row {quoted(first)}", "taken as a note or a total")
+            if is_total:
+                inherited.pop("group", None)
+        elif is_heading:
+            field = "side" if column and column.field == "side" else "group"
+            inherited = {"side": first} if field == "side" else inherited | {"group": first}
+            job.summary.assume(f"The row {quoted(first)} is a heading: the {field} of the units under it.")
         else:
-            rows.append(Row(row.line, (row.cells + [""] * len(headings))[: len(headings)]))
-    return rows
+            with located(place := f"line {row.line}"):
+                if fields := _fields(row, columns, numbers, scale):
+                    entries.append(_entry(place, inherited | fields))
+                else:
+                    job.summary.skip("row", "it says nothing about a unit")
+    return entries
+
+
+def _heading_lines(rows: list[Row], columns: dict[int, RosterColumn]) -> set[int]:
+    """Rows of one cell that head the units under them, rather than being a unit that has only a name.
+
+    One must be named like a formation, or be in the side column, or be in a table that opens with a heading.
+    """
+    found: set[int] = set()
+    run: list[Row] = []
+
+    def filled(row: Row) -> set[str]:
+        return {column.field for index, column in columns.items() if any(row.cells[index : index + 1])}
+
+    for row in rows:
+        first, *others = filter(None, row.cells)
+        if not others and not _TOTAL.fullmatch(first):
+            run.append(row)
+            continue
+        if others and 0 < len(run) <= _MOST_HEADINGS and filled(row) & {"side", "type", "quantity", "points"}:
+            is_habit = len(others) > 1 and (run[0] is rows[0] or rows[0].line in found)
+            found.update(
+                lone.line
+                for lone in run
+                if is_habit or filled(lone) == {"side"} or _FORMATION.search("".join(lone.cells))
+            )
+        run = []
+    return found
 
 
 def _fields(row: Row, columns: dict[int, RosterColumn], numbers: Numbers, scale: Scale) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for index, column in columns.items():
         with located(f"column {quoted(column.heading)}"):
-            value = column.value(row.cells[index], numbers, scale)
+            value = column.value(row.cells[index] if index < len(row.cells) else "", numbers, scale)
         name, dot, inner = column.field.partition(":")[0].partition(".")
         if value is None:
             continue
@@ -108,76 +192,11 @@ def _fields(row: Row, columns: dict[int, RosterColumn], numbers: Numbers, scale:
     return fields
 
 
-def _unify_sides(job: ImportJob, entries: list[dict[str, Any]]) -> tuple[Side, ...]:
-    """Give each side the map's id for it, or a lower-case one. Returns new sides named such as `US Army`."""
-    sides = [job.into.side(side) for side in job.into.side_ids] if job.into else []
-    ids = {side.name.casefold(): side.id for side in sides} | {side.id.casefold(): side.id for side in sides}
-    named, spellings = [], {fields.get("side") for fields in entries}
-    for fields in (fields for fields in entries if "side" in fields):
-        name = fields["side"]
-        if (word := name.casefold().rstrip(".")) not in ids:
-            ids[word] = word
-            if not {name.rstrip("."), *spellings} & {word, spoken(word)}:
-                named.append(Side.read({"id": word, "name": name}))
-        fields["side"] = ids[word]
-    return tuple(named)
-
-
-def _table_size(job: ImportJob, entries: list[dict[str, Any]]) -> Point:
-    width, depth = job.into.size if job.into else USUAL_TABLE
-    places = [fields["at"] for fields in entries if "at" in fields]
-    if places:
-        job.summary.assume("Positions are from the top left corner, in metres unless a unit is given.")
-    if job.into is None:
-        width, depth = max([width, *(x for x, _ in places)]), max([depth, *(y for _, y in places)])
-    if outside := sum(not (0 <= x <= width and 0 <= y <= depth) for x, y in places):
-        job.summary.assume(f"Units placed off the table were kept there: {outside} of them.")
-    return width, depth
-
-
-def _line_up(job: ImportJob, entries: list[dict[str, Any]], size: Point) -> None:
-    """Put the units in ranks, with the sides by turns along the bottom and top edges, facing inwards."""
-    ranks = [0, 0]
-    for number, side in enumerate(dict.fromkeys(fields.get("side") for fields in entries)):
-        force, is_top = [fields for fields in entries if fields.get("side") == side], number % 2
-        for start in range(0, len(force), _PER_RANK):
-            rank = force[start : start + _PER_RANK]
-            ranks[is_top] += 1
-            inset = size[1] * ranks[is_top] / max(20, len(entries) / 4)
-            for place, fields in enumerate(rank, start=1):
-                x, y = size[0] * place / (len(rank) + 1), inset if is_top else size[1] - inset
-                fields["at"] = [round(x, 2), round(y, 2)]
-                fields.setdefault("facing", 180 * is_top)
-    if entries:
-        job.summary.assume(
-            f"Units with no position are lined up at the table's edges: {len(entries)} of them."
-        )
-
-
-def _on_small_bases(
-    job: ImportJob, units: list[Unit], entries: Iterable[dict[str, Any]], scale: Scale
-) -> list[Unit]:
-    """The default base is sized for a battlefield, and would fill a room."""
-    most = scale.metres_per_inch / 2
-    fitted = [
-        unit.replace(radius=most) if "radius" not in fields and unit.radius > most else unit
-        for unit, fields in zip(units, entries, strict=True)
-    ]
-    if fitted != units:
-        job.summary.assume("Units that give no radius stand on a base one table inch across.")
-    return fitted
-
-
-def _units(entries: dict[int, dict[str, Any]]) -> list[Unit]:
-    lines: dict[str, int] = {}
-    for line, fields in entries.items():
-        if "id" in fields and lines.setdefault(fields["id"], line) != line:
-            raise MapError(
-                f"line {line}: the id {quoted(fields['id'])} is also on line {lines[fields['id']]}"
-            )
-    ids, units = IdMaker(lines), []
-    for line, fields in entries.items():
-        stem = re.sub(r"\W+", "-", fields.get("name", "")[:40].casefold()).strip("-") or "unit-1"
-        with located(f"line {line}"):
-            units.append(Unit.read({"id": fields.get("id") or ids.claim(stem), **fields}))
-    return units
+def _entry(place: str, fields: dict[str, Any]) -> RosterEntry:
+    count = fields.pop("quantity", None)
+    if count is None and (counted := _COUNTED.fullmatch(fields.get("name", "")[:200])):
+        count, fields["name"] = int(counted[1] or counted[4]), counted[2] or counted[3]
+    if count is not None and (count < 0 or count % 1):
+        raise MapError(f"the quantity must be a whole number, not {count:g}")
+    group = fields.pop("group", None)
+    return RosterEntry(place, fields, 1 if count is None else int(count), (group, 0) if group else None)
