@@ -26,6 +26,7 @@ from deadground.editor.features.setup.weather_panel import WeatherPanel
 from deadground.editor.features.viewing import feature as viewing
 from deadground.editor.features.viewing.docking import restore_layout
 from deadground.editor.features.viewing.layers_panel import LayersPanel
+from deadground.editor.features.viewing.mode_bar import add_mode_bar
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.model.board import Board
@@ -37,6 +38,7 @@ class MainWindow(Workbench):
     def __init__(self) -> None:
         super().__init__(Board(size=NEW_BOARD_SIZE))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        add_mode_bar(self)
         self.files, self.autosave = files.install(self)
         for feature in (editing, viewing, drawing, setup, planning):
             feature.install(self)

@@ -68,7 +68,7 @@ class TerrainType:
     layer: int = 90
 
     key: str = ""
-    icon: str = "shape-polygon-plus"
+    group: str = "Your own"
     drawn_as: Literal["outline", "rectangle"] = "outline"
 
     @property

@@ -39,6 +39,16 @@ class Menus:
         self.commands.append((command, action))
         return action
 
+    def remove(self, action: QAction) -> None:
+        self.commands = [entry for entry in self.commands if entry[1] is not action]
+        for path, placed in self._groups.items():
+            if any(entry[1] is action for entry in placed):
+                placed[:] = [entry for entry in placed if entry[1] is not action]
+                self._menus[path].removeAction(action)
+                self._menus[path].menuAction().setVisible(not all(each.isSeparator() for _, each in placed))
+        self._window.removeAction(action)
+        action.deleteLater()
+
     def menu(self, path: str, group: int = 0) -> QMenu:
         """The menu at a path such as "Edit/Arrange". A new one goes in that `group` of its parent."""
         if path not in self._menus:

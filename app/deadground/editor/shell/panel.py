@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
+from deadground.editor.shell.modes import EVERY_MODE, Mode
+
 if TYPE_CHECKING:
     from deadground.editor.shell.workbench import Workbench
 
@@ -12,11 +14,13 @@ if TYPE_CHECKING:
 class Panel(QWidget):
     """A dockable panel, refreshed between gestures and only while it is visible.
 
-    `place` is beside the map, in the upper or lower stack of tabs, or under the map.
+    `place` is beside the map, in the upper or lower stack of tabs, or under the map. A panel that
+    `starts_open` is there whenever one of its `modes` is. Any other waits for `Workbench.show_panel`.
     """
 
     title: ClassVar[str]
     place: ClassVar[Literal["upper", "lower", "under"]] = "lower"
+    modes: ClassVar[tuple[Mode, ...]] = EVERY_MODE
     starts_open: ClassVar[bool] = True
     # If set, the panel shows only these fields of the map and the view's options, and skips other changes.
     map_fields: ClassVar[frozenset[str] | None] = None
@@ -42,7 +46,7 @@ class Panel(QWidget):
             self.catch_up()
 
     def sizeHint(self) -> QSize:
-        return QSize(320, 400)
+        return QSize(280, 400)
 
     def refresh(self) -> None:
         raise NotImplementedError
@@ -55,9 +59,10 @@ class Panel(QWidget):
         self.is_on_top = is_on_top
         self.catch_up()
 
-    def add_scrolling(self, content: QWidget) -> None:
+    def add_scrolling(self, content: QWidget) -> QScrollArea:
         area = QScrollArea(widgetResizable=True)
         area.setFrameShape(QFrame.Shape.NoFrame)
         area.setWidget(content)
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.addWidget(area)
+        return area

@@ -3,37 +3,33 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter
-from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QPainter
+from PySide6.QtWidgets import QMenu
 
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import HandleLayer
 from deadground.editor.scene.items import Z
 from deadground.editor.shell.commands import Command
 from deadground.editor.tools.base import Tool
+from deadground.editor.widgets.messages import menu_text
 from deadground.render.primitives.viewport import Viewport
 
 if TYPE_CHECKING:
     from deadground.editor.shell.workbench import Workbench
 
-_COLUMNS = 2
 
-
-class Toolbox(QWidget):
+class Toolbox(QObject):
     chosen = Signal()
 
     def __init__(self, bench: "Workbench") -> None:
-        super().__init__()
+        super().__init__(bench)
         self._bench = bench
         self.tools: list[Tool] = []
         self.tool = Tool(bench)
         # Where the pointer last was on the map, while it is there.
         self.pointer: Pointer | None = None
-        self._grids: dict[int, QGridLayout] = {}
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(2, 2, 2, 2)
-        self._column.setSpacing(3)
+        self._actions: dict[Tool, QAction] = {}
         canvas = bench.canvas
         canvas.pressed.connect(lambda pointer: self._pass(self.tool.press, pointer))
         canvas.moved.connect(lambda pointer: self._pass(self.tool.move, pointer))
@@ -47,40 +43,41 @@ class Toolbox(QWidget):
         self.handles = HandleLayer(canvas, lambda viewport: self.tool.handles(viewport))
         bench.document.committed_changed.connect(lambda: self.tool.map_changed())
         bench.document.replaced.connect(self.interrupt)
+        bench.modes.changed.connect(self._follow_mode)
 
     def add(self, tool: Tool) -> None:
+        """Give a tool its tile in the palette, its entry in the menu and its key."""
         self.tools.append(tool)
         command = Command(
-            "Tools",
-            tool.name,
+            f"Tools/{tool.group}" if tool.group else "Tools",
+            menu_text(tool.name),
             lambda: self.choose(tool),
             keys=[tool.key] if tool.key else [],
-            icon=tool.icon,
             tip=tool.hint,
-            group=tool.group,
+            group=bool(tool.group),
             checked=lambda: self.tool is tool,
             interrupts=False,
         )
-        button = QToolButton(autoRaise=True)
-        button.setIconSize(QSize(22, 22))
-        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        button.setDefaultAction(self._bench.add_command(command))
-        button.setAccessibleName(tool.name)
-        grid = self._grid(tool.group)
-        grid.addWidget(button, *divmod(grid.count(), _COLUMNS))
+        action = self._actions[tool] = self._bench.add_command(command)
+        action.setIcon(tool.picture())
+        action.setIconText(menu_text(tool.label or tool.name))
+        self._bench.tool_palette.add_tile(action, tool.name, tool.group, tool.modes)
 
-    def _grid(self, group: int) -> QGridLayout:
-        if group not in self._grids:
-            if self._grids:
-                self._column.addWidget(
-                    QFrame(frameShape=QFrame.Shape.HLine, frameShadow=QFrame.Shadow.Sunken)
-                )
-            self._grids[group] = QGridLayout()
-            self._grids[group].setSpacing(1)
-            self._column.addLayout(self._grids[group])
-        return self._grids[group]
+    def remove(self, tool: Tool) -> None:
+        if tool is self.tool:
+            self.choose_first()
+        self.tools.remove(tool)
+        action = self._actions.pop(tool)
+        self._bench.tool_palette.remove(action)
+        self._bench.remove_command(action)
+
+    def _follow_mode(self) -> None:
+        if self.tools and not self._bench.modes.shows(self.tool.modes):
+            self.choose_first()
 
     def choose(self, tool: Tool) -> None:
+        """A tool of another mode brings that mode with it, so that its key works everywhere."""
+        self._bench.modes.reach(tool.modes)
         if tool is not self.tool:
             self.interrupt()
             self.handles.hover(None)

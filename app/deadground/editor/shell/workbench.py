@@ -26,7 +26,10 @@ from deadground.editor.scene.legend import Legend
 from deadground.editor.scene.map_canvas import MapCanvas
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.menus import Menus
+from deadground.editor.shell.modes import EVERY_MODE, Mode, ModeSwitch
+from deadground.editor.shell.options_bar import OptionsBar
 from deadground.editor.shell.panel import Panel
+from deadground.editor.shell.tool_palette import ToolPalette
 from deadground.editor.shell.toolbox import Toolbox
 from deadground.editor.tools.base import Selectable
 from deadground.editor.widgets.inputs import TextInput
@@ -59,6 +62,8 @@ class Workbench(QMainWindow):
         # Each is offered a dropped file, the last added first, and says whether it took it.
         self.drop_handlers: list[Callable[[Path], bool]] = []
         self._banners: dict[str, Banner] = {}
+        # Open panels that are out of sight until their mode returns.
+        self._put_away: set[str] = set()
 
         self.document = Document(board, self)
         self.view = ViewState(self.document, self)
@@ -67,9 +72,14 @@ class Workbench(QMainWindow):
         self.live = self.canvas.live
         self.legend = Legend(self.view, self.live, self.canvas)
         self.menus = Menus(self)
+        self.modes = ModeSwitch(self)
+        self.tool_palette = ToolPalette(self.modes)
         self.toolbox = Toolbox(self)
+        self.options_bar = OptionsBar(self)
         self._lay_out()
 
+        self.modes.changed.connect(self.follow_mode)
+        self.modes.changed.connect(self.menus.refresh)
         self.view.rested.connect(self.menus.refresh)
         self.toolbox.chosen.connect(self.menus.refresh)
         for signal in (self.document.status_changed, self.document.committed_changed):
@@ -89,7 +99,9 @@ class Workbench(QMainWindow):
         centre.setFocusProxy(self.canvas)
         self.setCentralWidget(centre)
         self.toolbar = self.add_toolbar("Main", Qt.ToolBarArea.TopToolBarArea)
-        self.add_toolbar("Tools", Qt.ToolBarArea.LeftToolBarArea).addWidget(self.toolbox)
+        # Commands go before the options, and whatever is added to the toolbar goes after them.
+        self._options_action = self.toolbar.addWidget(self.options_bar)
+        self.add_toolbar("Tools", Qt.ToolBarArea.LeftToolBarArea).addWidget(self.tool_palette)
         self.hint = plain_label()
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.statusBar().addWidget(self.hint, 1)
@@ -103,6 +115,16 @@ class Workbench(QMainWindow):
 
     def add_above_map(self, widget: QWidget) -> None:
         self._above_map.insertWidget(self._above_map.indexOf(self.canvas), widget)
+
+    def add_under_map(self, strip: QWidget, modes: tuple[Mode, ...] = EVERY_MODE) -> None:
+        """A strip as wide as the map, shown in those modes. It may also hide itself."""
+        holder = QWidget()
+        column = QVBoxLayout(holder)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(strip)
+        self._above_map.addWidget(holder)
+        holder.setVisible(self.modes.shows(modes))
+        self.modes.changed.connect(lambda: holder.setVisible(self.modes.shows(modes)))
 
     def add_toolbar(self, name: str, area: Qt.ToolBarArea) -> QToolBar:
         bar = QToolBar(name, movable=False, iconSize=QSize(20, 20))
@@ -120,16 +142,21 @@ class Workbench(QMainWindow):
             finally:
                 self.menus.refresh()
 
-        action = self.commands[command.name] = self.menus.add(command, self.guarded(run))
+        action = self.menus.add(command, self.guarded(run))
+        self.commands.setdefault(command.name, action)
         if command.on_toolbar:
-            self.toolbar.addAction(action)
+            self.toolbar.insertAction(self._options_action, action)
         return action
+
+    def remove_command(self, action: QAction) -> None:
+        self.commands = {name: other for name, other in self.commands.items() if other is not action}
+        self.menus.remove(action)
 
     def add_panel(self, panel: Panel) -> QDockWidget:
         dock = QDockWidget(panel.title, self)
         dock.setObjectName(panel.title)
         dock.setWidget(panel)
-        if panel.place == "lower":
+        if panel.place != "under" and panel.starts_open:
             # Its tab names it, and a small screen needs the room.
             dock.setTitleBarWidget(QWidget())
         elif panel.place == "under":
@@ -145,7 +172,31 @@ class Workbench(QMainWindow):
         dock.dockLocationChanged.connect(partial(self._settle_dock, dock))
         self.panels[panel.title], self.docks[panel.title] = panel, dock
         self.menus.place("View/Panels", 3, dock.toggleViewAction())
+        dock.toggleViewAction().triggered.connect(lambda is_on: is_on and self.show_panel(panel.title))
         return dock
+
+    def follow_mode(self) -> None:
+        """Show the open panels of the current mode, and put the others away."""
+        arriving = [title for title, panel in self.panels.items() if self.modes.shows(panel.modes)]
+        for title, dock in self.docks.items():
+            if title not in arriving and not dock.isHidden():
+                self._put_away.add(title)
+                dock.hide()
+        returning = [title for title in arriving if title in self._put_away]
+        self._put_away.difference_update(returning)
+        for title in returning:
+            self.docks[title].show()
+        for title in reversed(returning):
+            self.docks[title].raise_()
+
+    def reopen_panels(self) -> None:
+        """Open the panels that start open, and close the rest."""
+        self._put_away.clear()
+        for title, panel in self.panels.items():
+            self.docks[title].hide()
+            if panel.starts_open:
+                self._put_away.add(title)
+        self.follow_mode()
 
     def _settle_dock(self, dock: QDockWidget, area: Qt.DockWidgetArea) -> None:
         """Limit the height of a dock that is moved under the map."""
@@ -163,8 +214,14 @@ class Workbench(QMainWindow):
         self._under_map.setHidden(self.is_short and _UNDER in map(self.dockWidgetArea, docked))
 
     def show_panel(self, title: str) -> None:
+        """Bring a panel to the front, changing mode if need be."""
+        self.modes.reach(self.panels[title].modes)
         self.docks[title].show()
         self.docks[title].raise_()
+
+    def hide_panel(self, title: str) -> None:
+        self._put_away.discard(title)
+        self.docks[title].hide()
 
     def new_worker(self) -> Worker:
         worker = Worker(self)

@@ -3,11 +3,13 @@
 from typing import TYPE_CHECKING, ClassVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import QIcon, QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
+from deadground.editor.shell.modes import EVERY_MODE, Mode
+from deadground.editor.widgets.icons import icon
 from deadground.model.board import Board
 from deadground.model.records import Point
 from deadground.render.primitives.viewport import Viewport
@@ -82,14 +84,20 @@ class Selectable:
 
 
 class Tool:
-    """One way of working on the map. `options` names the groups of the options bar that it uses."""
+    """One way of working on the map.
+
+    Its tile is shown in `modes`, under the title `group`, and reads `label` if `name` is too long for it.
+    `options` names the groups of the options bar that it uses.
+    """
 
     name = ""
+    label = ""
     key = ""
     icon = ""
     hint = ""
     is_area = True
-    group: ClassVar[int] = 0
+    modes: tuple[Mode, ...] = EVERY_MODE
+    group = ""
     options: tuple[str, ...] = ()
     cursor: ClassVar[Qt.CursorShape] = Qt.CursorShape.CrossCursor
 
@@ -99,6 +107,9 @@ class Tool:
         self.gesture: Gesture | None = None
         self.is_dragging = False
         self.hovering: Pointer | None = None
+
+    def picture(self) -> QIcon:
+        return icon(self.icon)
 
     def begin(self, pointer: Pointer) -> Gesture | None:
         """What a press here starts."""

@@ -67,7 +67,6 @@ class SelectTool(Tool):
         "Click to select, drag to move. Shift adds, Alt picks what lies beneath. "
         "The wheel zooms; drag with Space or the middle button to pan."
     )
-    options = ("snap",)
     cursor = Qt.CursorShape.ArrowCursor
 
     def __init__(self, bench: Workbench) -> None:

@@ -2,11 +2,12 @@
 
 import json
 import os
+from collections.abc import Callable, Hashable
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QFont,
     QFontDatabase,
@@ -24,7 +25,38 @@ from deadground.bundled import RESOURCES
 _FILLED = 0.875
 
 
-class _GlyphEngine(QIconEngine):
+class _Engine(QIconEngine):
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        picture = QPixmap(size)
+        picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(picture) as painter:
+            self.paint(painter, picture.rect(), mode, state)
+        return picture
+
+
+class _PaintedEngine(_Engine):
+    def __init__(self, draw: Callable[[QPainter, QRectF], None], subject: Callable[[], Hashable]) -> None:
+        super().__init__()
+        self._draw, self._subject = draw, subject
+        self._pictures: dict[Hashable, QPixmap] = {}
+
+    def clone(self) -> QIconEngine:
+        return _PaintedEngine(self._draw, self._subject)
+
+    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        self._draw(painter, QRectF(rect))
+        painter.restore()
+
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        if (key := (size.width(), size.height(), self._subject())) not in self._pictures:
+            self._pictures[key] = super().pixmap(size, mode, state)
+        return self._pictures[key]
+
+
+class _GlyphEngine(_Engine):
     def __init__(self, off: str, on: str) -> None:
         super().__init__()
         self._off, self._on = off, on
@@ -43,13 +75,6 @@ class _GlyphEngine(QIconEngine):
             rect, Qt.AlignmentFlag.AlignCenter, self._on if state == QIcon.State.On else self._off
         )
         painter.restore()
-
-    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        picture = QPixmap(size)
-        picture.fill(Qt.GlobalColor.transparent)
-        with QPainter(picture) as painter:
-            self.paint(painter, picture.rect(), mode, state)
-        return picture
 
 
 @cache
@@ -73,6 +98,11 @@ def icon(name: str, when_on: str = "") -> QIcon:
     import qtawesome
 
     return QIcon(qtawesome.icon(f"mdi6.{name}", on=f"mdi6.{when_on or name}"))
+
+
+def painted_icon(draw: Callable[[QPainter, QRectF], None], subject: Callable[[], Hashable]) -> QIcon:
+    """An icon that `draw` paints at whatever size is wanted, and again when `subject()` changes."""
+    return QIcon(_PaintedEngine(draw, subject))
 
 
 def app_icon() -> QIcon:

@@ -32,6 +32,13 @@ def heading(text: str = "") -> QLabel:
     return label
 
 
+def caption(text: str) -> QLabel:
+    """The small, quiet title of a group of controls."""
+    label = plain_label(text)
+    label.setProperty("role", "caption")
+    return label
+
+
 def plain_tip(text: str) -> str:
     """A tooltip takes markup whenever it sees some, so this is markup that shows `text`."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"

@@ -12,8 +12,6 @@ from deadground.editor.scene.canvas import Pointer
 from deadground.editor.tools.base import Gesture, Tool
 from deadground.model.annotations import MOST_ARROW_POINTS, Annotation, AnnotationKind
 
-ANNOTATION_GROUP = 5
-
 
 class _AnnotationStroke(Gesture):
     def __init__(self, tool: "AnnotationTool", start: Pointer) -> None:
@@ -35,7 +33,7 @@ class _AnnotationStroke(Gesture):
 class AnnotationTool(Tool):
     """Drag from one end to the other, or click one and then the other."""
 
-    group = ANNOTATION_GROUP
+    group, modes = "Annotate", ("Diagram",)
     kind: ClassVar[AnnotationKind]
 
     def __init__(self, annotating: Annotating) -> None:
@@ -132,11 +130,13 @@ class ArrowTool(AnnotationTool):
 
 class DimensionTool(AnnotationTool):
     kind, name, key, icon = "dimension", "Dimension line", "Shift+D", "arrow-expand-horizontal"
+    label = "Distance"
     hint = "Drag between two units or places. Shift keeps it to steps of 15°."
 
 
 class RingTool(AnnotationTool):
     kind, name, key, icon = "ring", "Range ring", "O", "radius-outline"
+    label = "Ring"
     hint = "Drag outwards from a unit or a place."
 
     def reaching(self, pointer: Pointer) -> Annotation:
@@ -145,6 +145,7 @@ class RingTool(AnnotationTool):
 
 class SightTool(AnnotationTool):
     kind, name, key, icon = "sight", "Pinned sight line", "Shift+R", "eye-arrow-right-outline"
+    label = "Sight line"
     hint = "Drag from the observer to the target. The line stays, and its verdict follows them as they move."
 
     def reaching(self, pointer: Pointer) -> Annotation:

@@ -16,7 +16,7 @@ def install(bench: Workbench, sight_line: SightLinePanel) -> None:
     for title, topic in TOPICS.items():
         is_first, run = title == "Findings", partial(panel.open_at, title)
         text, keys = topic.command or title, ["F7"] if is_first else []
-        bench.add_command(Command("Check", text, run, keys, topic.icon, topic.tip, on_toolbar=is_first))
+        bench.add_command(Command("Check", text, run, keys, topic.icon, topic.tip))
     export = partial(Command, "Check", group=3, enabled=lambda: bench.view.options.as_side is None)
     for command in (
         Command(

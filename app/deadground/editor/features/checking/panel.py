@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class CheckPanel(Panel):
-    title, place, starts_open = PANEL_TITLE, "under", False
+    title, place, modes = PANEL_TITLE, "under", ("Check",)
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)

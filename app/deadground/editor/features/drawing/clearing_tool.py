@@ -9,6 +9,7 @@ from deadground.model.records import Ring
 
 class ClearingTool(OutlineTool):
     name, key, icon = "Cut a clearing", "X", "content-cut"
+    label, modes = "Cut", ("Draw",)
     hint = "Draw round the part to cut from the selection, or else from the trees, hedges and walls there."
 
     def make(self, points: Ring) -> None:

@@ -1,9 +1,9 @@
 """The tools, and the bar of their options."""
 
 from deadground.editor.features.drawing.clearing_tool import ClearingTool
-from deadground.editor.features.drawing.options_bar import OptionsBar
 from deadground.editor.features.drawing.own_presets import add_preset_commands
-from deadground.editor.features.drawing.terrain_tool import TerrainTool
+from deadground.editor.features.drawing.terrain_tool import add_terrain_tools
+from deadground.editor.features.drawing.tool_options import ToolOptions
 from deadground.editor.features.drawing.unit_tool import UnitTool
 from deadground.editor.features.planning.positions_tool import PositionsTool
 from deadground.editor.features.planning.route_tool import RouteTool
@@ -17,8 +17,7 @@ _TOOLS = (SelectTool, UnitTool, RulerTool, RouteTool, PositionsTool, ClearingToo
 def install(bench: Workbench) -> None:
     for tool in _TOOLS:
         bench.toolbox.add(tool(bench))
-    for terrain_type in bench.document.board.types.values():
-        bench.toolbox.add(TerrainTool(bench, terrain_type))
-    bench.add_above_map(OptionsBar(bench))
+    add_terrain_tools(bench)
+    ToolOptions(bench)
     bench.toolbox.choose_first()
     add_preset_commands(bench)

@@ -44,6 +44,7 @@ class _PlaceUnit(Gesture):
 
 class UnitTool(Tool):
     name, key, icon = "Unit", "U", "tank"
+    modes = ("Plan", "Draw")
     hint = (
         "Press to place a unit, and drag out its facing. It snaps to a crest or hedge unless you hold Ctrl."
     )

@@ -95,7 +95,6 @@ def add_edit_commands(bench: Workbench) -> None:
             "Edit", text, run, keys, icon, group=1, enabled=lambda: view.selection, in_context_menu=True
         )
 
-    bench.toolbar.addSeparator()
     undo = bench.add_command(
         Command(
             "Edit",

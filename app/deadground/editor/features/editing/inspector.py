@@ -19,6 +19,7 @@ _NOTHING = "Click a unit to see what it sees, or pick a tool on the left and dra
 class Inspector(Panel):
     title = "Inspector"
     place = "upper"
+    modes = ("Draw", "Plan", "Check")
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)

@@ -75,6 +75,7 @@ class _Things(QAbstractListModel):
 
 class OutlinePanel(Panel):
     title = "Outline"
+    modes = ("Draw",)
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.editor.features.annotations.edits import Reshape
-from deadground.editor.features.annotations.tools import ANNOTATION_GROUP
 from deadground.editor.features.figures.capture import on_table
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
@@ -61,7 +60,7 @@ class _FrameDrag(Gesture):
 class FrameTool(Tool):
     name, key, icon = "Frame a picture", "Shift+F", "crop"
     hint = "Drag round the part of the map that the picture is to show."
-    group = ANNOTATION_GROUP
+    label, group, modes = "Frame", "Annotate", ("Diagram",)
 
     def __init__(self, bench: Workbench, take: Callable[[Bounds | None], None]) -> None:
         super().__init__(bench)

@@ -25,7 +25,7 @@ _NONE_YET = "A figure remembers a picture, to draw it again after any edit. Set 
 
 
 class FiguresPanel(Panel):
-    title, place, starts_open = "Figures", "upper", False
+    title, place, modes = "Figures", "upper", ("Diagram",)
 
     def __init__(self, bench: Workbench, last: LastExport) -> None:
         super().__init__(bench)

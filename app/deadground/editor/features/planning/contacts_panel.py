@@ -22,6 +22,7 @@ _ORDER = ("seen", "heard", "hidden")
 
 class ContactsPanel(Panel):
     title = "Contacts"
+    modes = ("Plan",)
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)

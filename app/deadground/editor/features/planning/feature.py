@@ -13,7 +13,7 @@ from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.file_dialogs import file_to_save
 from deadground.editor.widgets.inputs import BarChoice
-from deadground.editor.widgets.messages import plain_label
+from deadground.editor.widgets.messages import caption
 from deadground.errors import MapError
 from deadground.formats.native.dgmap import SUFFIX, save
 from deadground.model.board import id_stem
@@ -31,7 +31,6 @@ _FOCUSES: dict[Focus, tuple[str, str]] = {
 class Planning:
     def __init__(self, bench: Workbench) -> None:
         self._bench, self._view, self._document = bench, bench.view, bench.document
-        bench.toolbar.addSeparator()
         self.focus = self._choice(
             "Show", "Whose sight the overlay shows", self.set_focus, _FOCUSES["exposure"][0]
         )
@@ -44,6 +43,10 @@ class Planning:
         self.viewer = self._choice(
             "View as", "Hide the enemies that one side does not know of", self.view_as, "Commonwealth"
         )
+        widgets = [caption("Show"), self.focus, caption("Target"), self.target]
+        bench.options_bar.add("sight", widgets, ["Plan", "Check", "Diagram"])
+        bench.toolbar.addWidget(caption("  View as "))
+        bench.toolbar.addWidget(self.viewer)
         self.focus.offer([(focus, text) for focus, (text, _) in _FOCUSES.items()])
         self._view.rested.connect(lambda: self._refresh())
 
@@ -51,8 +54,6 @@ class Planning:
         choice = BarChoice(name, choose, widest)
         choice.edited.connect(lambda: self._bench.canvas.setFocus())
         choice.setToolTip(tip)
-        self._bench.toolbar.addWidget(plain_label(f"  {name} "))
-        self._bench.toolbar.addWidget(choice)
         return choice
 
     def _refresh(self) -> None:

@@ -8,6 +8,7 @@ from deadground.errors import MapError
 
 class PositionsTool(Tool):
     name, key, icon = "Find positions", "P", "crosshairs"
+    label, modes = "Positions", ("Plan",)
     hint = (
         "Click an enemy or a spot, to shade where the selected unit would see it while hull-down or in cover."
     )

@@ -12,6 +12,7 @@ from deadground.model.units import Unit
 
 class RouteTool(OutlineTool):
     name, key, icon = "Route", "T", "map-marker-path"
+    modes = ("Plan",)
     hint = "Click along the selected unit's path, or drag to draw it. Enter or a double-click finishes."
     options = ()
     is_area = False

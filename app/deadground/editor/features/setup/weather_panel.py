@@ -30,6 +30,7 @@ _FIELDS = {
 
 class WeatherPanel(Panel):
     title = "Weather"
+    modes = ("Plan",)
     map_fields = frozenset(Board.model_fields) - {"annotations", "figures", "backdrop"}
 
     def __init__(self, bench: Workbench) -> None:

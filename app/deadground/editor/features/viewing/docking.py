@@ -8,11 +8,11 @@ from deadground.editor.shell.commands import Command
 from deadground.editor.shell.folders import settings
 from deadground.editor.shell.workbench import Workbench
 
-_PANEL_WIDTH = 320
+_PANEL_WIDTH = 280
 _USUAL_SIZE = (1600, 1000)
 _TITLE_BAR = 40
 # A layout that was saved under another number is ignored.
-_LAYOUT = 1
+_LAYOUT = 2
 
 
 def restore_layout(bench: Workbench) -> None:
@@ -29,12 +29,13 @@ def restore_layout(bench: Workbench) -> None:
             bench.setWindowState(Qt.WindowState.WindowMaximized)
     if isinstance(state, QByteArray):
         bench.restoreState(state, _LAYOUT)
-    for title, panel in bench.panels.items():
-        if not panel.starts_open:
-            bench.docks[title].hide()
-    bench.add_command(
-        Command("View/Panels", "Reset the layout", partial(bench.restoreState, usual, _LAYOUT), group=9)
-    )
+    bench.reopen_panels()
+
+    def reset() -> None:
+        bench.restoreState(usual, _LAYOUT)
+        bench.reopen_panels()
+
+    bench.add_command(Command("View/Panels", "Reset the layout", reset, group=9))
     bench.closed.connect(partial(_remember_layout, bench))
 
 

@@ -37,22 +37,27 @@ _EXTRAS = {
 
 class LayersPanel(Panel):
     title = "Layers"
-    map_fields = frozenset()
+    modes = ("Draw", "Diagram")
+    map_fields = frozenset({"terrain_types", "house_rules"})
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._shows: list[tuple[QCheckBox | QToolButton, Callable[[], bool]]] = []
+        self._names: dict[str, str] = {}
+        self._area = self.add_scrolling(QWidget())
+
+    def _build(self) -> None:
+        self._shows.clear()
         content = QWidget()
         self._grid = QGridLayout(content)
         self._grid.setVerticalSpacing(0)
         self._add_section("Overlays", [self._overlay(layer, text) for layer, text in _OVERLAYS.items()])
-        lockable = {UNITS: "Units"} | {kind: each.name for kind, each in self.document.board.types.items()}
         self._add_section(
-            "Units and terrain", [[self._shown(*layer), self._lock(*layer)] for layer in lockable.items()]
+            "Units and terrain", [[self._shown(*layer), self._lock(*layer)] for layer in self._names.items()]
         )
         self._add_section("Round the map", [[self._shown(*layer)] for layer in _EXTRAS.items()])
         self._grid.setRowStretch(self._grid.rowCount(), 1)
-        self.add_scrolling(content)
+        self._area.setWidget(content)
 
     def _add_section(self, title: str, entries: list[list[QWidget]]) -> None:
         """Two entries to a row."""
@@ -94,5 +99,9 @@ class LayersPanel(Panel):
         self.view.switch("locked", layer, button.isChecked())
 
     def refresh(self) -> None:
+        names = {UNITS: "Units"} | {kind: each.name for kind, each in self.document.board.types.items()}
+        if names != self._names:
+            self._names = names
+            self._build()
         for widget, is_on in self._shows:
             widget.setChecked(is_on())

@@ -1,50 +1,37 @@
-"""The bar above the map, with the options of the active tool."""
+"""The options of the tools that draw terrain and place units."""
 
 from functools import partial
 from typing import get_args
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QToolBar, QToolButton
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QToolButton
 
 from deadground.editor.document.sides import side_choices
 from deadground.editor.document.view_state import Shape
 from deadground.editor.scene.snapping import snaps_to_grid
 from deadground.editor.shell.commands import Command
+from deadground.editor.shell.options_bar import bar_button
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.inputs import ChoiceBox
-from deadground.editor.widgets.messages import plain_label
+from deadground.editor.widgets.messages import caption
 from deadground.text.words import spoken
 
 _SHAPE_ICONS = {"outline": "vector-polyline", "rectangle": "rectangle-outline", "ellipse": "ellipse-outline"}
 _SNAP_ICONS = {"grid": "grid", "vertices": "vector-point", "edges": "vector-line"}
 
 
-class OptionsBar(QToolBar):
-    """Shows the groups of options that the active tool uses."""
-
+class ToolOptions(QObject):
     def __init__(self, bench: Workbench) -> None:
-        super().__init__("Tool options", movable=False, iconSize=QSize(16, 16))
-        self.setObjectName("Tool options")
+        super().__init__(bench)
         self._bench, self._view = bench, bench.view
-        self._name = plain_label()
-        self._name.setMinimumWidth(110)
-        self._name.setStyleSheet("font-weight: bold; padding: 5px 6px")
-        self.addWidget(self._name)
         self.preset = ChoiceBox("Unit to place", partial(self._choose, "preset"), letters=14)
         self.side = ChoiceBox("Side to place", partial(self._choose, "side"))
         self.zone = ChoiceBox("Zone to draw", partial(self._choose, "zone_side"), letters=16)
-        self._groups: dict[str, list[QAction]] = {
-            "unit": [
-                self.addWidget(self.preset),
-                self.addWidget(plain_label("  for  ")),
-                self.addWidget(self.side),
-                self.addSeparator(),
-            ],
-            "zone": [self.addWidget(self.zone), self.addSeparator()],
-            "shape": [*map(self._shape_button, get_args(Shape)), self.addSeparator()],
-            "snap": [self.addWidget(plain_label(" Snap to ")), *map(self._snap_button, _SNAP_ICONS)],
-        }
+        bar = bench.options_bar
+        bar.add("unit", [self.preset, caption("for"), self.side])
+        bar.add("zone", [self.zone])
+        bar.add("shape", [caption("Shape"), *map(self._shape_button, get_args(Shape))])
+        bar.add("snap", [caption("Snap"), *map(self._snap_button, _SNAP_ICONS)], ["Draw"])
         for signal in (bench.toolbox.chosen, bench.view.rested, bench.presets.changed):
             signal.connect(self._refresh)
 
@@ -52,22 +39,11 @@ class OptionsBar(QToolBar):
         self._view.set(**{option: value})
         self._bench.canvas.setFocus()
 
-    def _button(self, command: Command, text: str) -> QAction:
-        action = self._bench.add_command(command)
-        action.setIconText(text)
-        button = QToolButton(autoRaise=True)
-        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        button.setIconSize(self.iconSize())
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        button.setDefaultAction(action)
-        button.setAccessibleName(command.name)
-        return self.addWidget(button)
-
     @property
     def _shape_option(self) -> str:
         return "shape" if self._bench.toolbox.tool.is_area else "line_shape"
 
-    def _shape_button(self, shape: Shape) -> QAction:
+    def _shape_button(self, shape: Shape) -> QToolButton:
         view, text = self._view, "Points or freehand" if shape == "outline" else spoken(shape)
         command = Command(
             "Tools/Shape",
@@ -78,9 +54,9 @@ class OptionsBar(QToolBar):
             checked=lambda: getattr(view.options, self._shape_option) == shape,
             interrupts=False,
         )
-        return self._button(command, text)
+        return bar_button(self._bench.add_command(command))
 
-    def _snap_button(self, what: str) -> QAction:
+    def _snap_button(self, what: str) -> QToolButton:
         command = Command(
             "View/Snapping",
             f"Snap to {what}",
@@ -91,7 +67,7 @@ class OptionsBar(QToolBar):
             checked=partial(self._snaps_to, what),
             interrupts=False,
         )
-        return self._button(command, spoken(what))
+        return bar_button(self._bench.add_command(command))
 
     def _snaps_to(self, what: str) -> bool:
         return snaps_to_grid(self._view) if what == "grid" else what in self._view.options.snap_to
@@ -110,10 +86,6 @@ class OptionsBar(QToolBar):
 
     def _refresh(self) -> None:
         tool, options = self._bench.toolbox.tool, self._view.options
-        self._name.setText(tool.name)
-        for group, actions in self._groups.items():
-            for action in actions:
-                action.setVisible(group in tool.options)
         if "zone" in tool.options:
             owned = [(side, f"{name} deployment") for side, name in side_choices(self._view.board) if side]
             self.zone.offer([(None, "An objective"), *owned])

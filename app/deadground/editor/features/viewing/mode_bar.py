@@ -1,0 +1,29 @@
+"""The buttons and keys that change mode."""
+
+from functools import partial
+
+from deadground.editor.shell.commands import Command
+from deadground.editor.shell.modes import MODES
+from deadground.editor.shell.options_bar import bar_button
+from deadground.editor.shell.workbench import Workbench
+
+
+def add_mode_bar(bench: Workbench) -> None:
+    """Call this first, so that the buttons lead the toolbar."""
+    modes, first = bench.modes, bench.toolbar.actions()[0]
+    for mode, entry in MODES.items():
+        command = Command(
+            "View",
+            f"{mode} mode",
+            partial(modes.choose, mode),
+            [entry.key],
+            entry.icon,
+            entry.tip,
+            group=-1,
+            checked=partial(modes.shows, [mode]),
+        )
+        button = bar_button(bench.add_command(command), mode)
+        button.setProperty("role", "mode")
+        bench.toolbar.insertWidget(first, button)
+    bench.toolbar.insertSeparator(first)
+    modes.choose("Plan")

@@ -1,0 +1,65 @@
+"""The middle of the top bar: the options of the active tool, or else those of the mode."""
+
+from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
+
+from deadground.editor.shell.modes import Mode
+
+if TYPE_CHECKING:
+    from deadground.editor.shell.workbench import Workbench
+
+
+def bar_button(action: QAction, text: str = "") -> QToolButton:
+    """A button for a command: its icon, and `text` beside it if there is any."""
+    button = QToolButton(autoRaise=True)
+    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    button.setIconSize(QSize(18, 18))
+    button.setAccessibleName(action.text().replace("&", "").removesuffix("…"))
+    if text:
+        action.setIconText(text)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    button.setDefaultAction(action)
+    return button
+
+
+class OptionsBar(QWidget):
+    def __init__(self, bench: "Workbench") -> None:
+        super().__init__()
+        self._bench = bench
+        self._groups: dict[str, tuple[QWidget, Collection[Mode]]] = {}
+        self.setAccessibleName("Tool options")
+        # It takes the room that is left, and never widens the window.
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(8, 0, 8, 0)
+        self._row.setSpacing(14)
+        self._row.addStretch()
+        for signal in (bench.toolbox.chosen, bench.modes.changed):
+            signal.connect(self._refresh)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 30)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def add(self, name: str, widgets: Iterable[QWidget], modes: Collection[Mode] = ()) -> None:
+        """A group is shown for tools that list `name` in their `options`, and in `modes` for the rest."""
+        group = QWidget()
+        row = QHBoxLayout(group)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(4)
+        for widget in widgets:
+            row.addWidget(widget)
+        self._row.insertWidget(self._row.count() - 1, group)
+        self._groups[name] = group, modes
+        self._refresh()
+
+    def _refresh(self) -> None:
+        wanted = self._bench.toolbox.tool.options
+        for name, (group, modes) in self._groups.items():
+            group.setVisible(name in wanted if wanted else self._bench.modes.shows(modes))

@@ -1,0 +1,114 @@
+"""The column beside the map: named groups of tools and toggles, those of the current mode only."""
+
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+
+from deadground.editor.shell.modes import Mode, ModeSwitch
+from deadground.editor.widgets.messages import caption
+
+TILE_ICON = QSize(44, 20)
+_WIDTH, _COLUMNS, _TILE_HEIGHT, _ROW_HEIGHT = 170, 3, 42, 25
+
+
+@dataclass
+class _Group:
+    box: QWidget
+    grid: QGridLayout
+    buttons: dict[QToolButton, tuple[Mode, ...]] = field(default_factory=dict)
+
+
+class ToolPalette(QScrollArea):
+    """Groups of tiles come first, then groups of rows, each in the order in which they were first named."""
+
+    def __init__(self, modes: ModeSwitch) -> None:
+        super().__init__(widgetResizable=True)
+        self._modes = modes
+        self._groups: dict[str, _Group] = {}
+        self._tile_groups = 0
+        self.setAccessibleName("Tools")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
+        self.setFixedWidth(_WIDTH)
+        self.setWidget(content := QWidget())
+        self._column = QVBoxLayout(content)
+        self._column.setContentsMargins(3, 4, 3, 2)
+        self._column.setSpacing(4)
+        self._column.addStretch()
+        modes.changed.connect(self._follow_mode)
+
+    def add_tile(self, action: QAction, name: str, group: str, modes: tuple[Mode, ...]) -> QToolButton:
+        """An icon over the action's `iconText`, three to a row."""
+        button = self._button(action, name, "tile")
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        button.setIconSize(TILE_ICON)
+        button.setFixedHeight(_TILE_HEIGHT)
+        return self._add(button, group, modes)
+
+    def add_row(self, action: QAction, group: str, modes: tuple[Mode, ...], text: str = "") -> QToolButton:
+        """A command or a toggle on a row of its own. `text` stands in for a name that is too long."""
+        name = action.text().replace("&", "").removesuffix("…")
+        action.setIconText(f" {text or name}")
+        button = self._button(action, name, "row")
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        button.setIconSize(QSize(18, 18))
+        button.setFixedHeight(_ROW_HEIGHT)
+        return self._add(button, group, modes)
+
+    def remove(self, action: QAction) -> None:
+        for group in self._groups.values():
+            for button in [button for button in group.buttons if button.defaultAction() is action]:
+                del group.buttons[button]
+                group.grid.removeWidget(button)
+                button.hide()
+                button.deleteLater()
+                self._arrange(group)
+
+    def _button(self, action: QAction, name: str, role: str) -> QToolButton:
+        button = QToolButton(autoRaise=True)
+        button.setProperty("role", role)
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        button.setDefaultAction(action)
+        button.setAccessibleName(name)
+        return button
+
+    def _add(self, button: QToolButton, title: str, modes: tuple[Mode, ...]) -> QToolButton:
+        if title not in self._groups:
+            box, is_tiled = QWidget(), button.property("role") == "tile"
+            grid = QGridLayout(box)
+            grid.setContentsMargins(0, 0, 0, 0)
+            grid.setSpacing(0)
+            for column in range(_COLUMNS):
+                grid.setColumnStretch(column, 1)
+            if title:
+                grid.addWidget(label := caption(title), 0, 0, 1, _COLUMNS)
+                label.setContentsMargins(5, 2, 0, 1)
+            self._column.insertWidget(self._tile_groups if is_tiled else len(self._groups), box)
+            self._tile_groups += is_tiled
+            self._groups[title] = _Group(box, grid)
+        group = self._groups[title]
+        button.setParent(group.box)
+        group.buttons[button] = modes
+        self._arrange(group)
+        return button
+
+    def _follow_mode(self) -> None:
+        for group in self._groups.values():
+            self._arrange(group)
+
+    def _arrange(self, group: _Group) -> None:
+        cell = _COLUMNS
+        for button, modes in group.buttons.items():
+            group.grid.removeWidget(button)
+            if is_shown := self._modes.shows(modes):
+                span = 1 if button.property("role") == "tile" else _COLUMNS
+                cell += -cell % span
+                group.grid.addWidget(button, *divmod(cell, _COLUMNS), 1, span)
+                cell += span
+            button.setVisible(is_shown)
+        group.box.setVisible(cell > _COLUMNS)
