@@ -87,7 +87,7 @@ def test_the_window_fits_a_small_screen_with_its_ruler_open(editor):
         assert bar.sizeHint().width() <= bar.width()
 
 
-def test_every_control_has_a_name_and_every_tool_a_key_and_a_hint(editor):
+def test_every_control_has_a_name_and_every_tool_a_picture_and_a_hint(editor):
     editor.open(units=[{"at": [100, 100], "type": "afv"}])
     editor.keys("Ctrl+A")
     for title in editor.bench.panels:
@@ -99,7 +99,7 @@ def test_every_control_has_a_name_and_every_tool_a_key_and_a_hint(editor):
                 )
                 if widget.isVisible() and not is_qt_s:
                     assert widget.accessibleName() or (kind is QAbstractButton and widget.text()), widget
-    assert all(tool.key and tool.hint and tool.icon for tool in editor.bench.toolbox.tools)
+    assert all(tool.hint and not tool.picture().isNull() for tool in editor.bench.toolbox.tools)
 
 
 def test_no_two_commands_share_a_shortcut(editor):
@@ -108,10 +108,12 @@ def test_no_two_commands_share_a_shortcut(editor):
 
 
 def test_the_layout_and_theme_are_remembered(editor):
+    editor.keys("F5")
     editor.menu("View", "Panels", "Outline")
     editor.menu("View", "Theme", "Print")
     editor.bench.close()
     again = new_window()
+    again.modes.choose("Draw")
     assert again.docks["Outline"].isHidden()
     assert not again.docks["Layers"].isHidden()
     assert again.view.options.theme == "print"

@@ -84,7 +84,6 @@ class TypeDefinition(Record):
             kind=kind,
             noun=self.name,
             layer=125 if self.shape == "line" else 155 if is_solid else 65,
-            icon="vector-polyline" if self.shape == "line" else TerrainType.icon,
         )
 
 

@@ -15,10 +15,10 @@ class ModeEntry(NamedTuple):
 
 
 MODES: dict[Mode, ModeEntry] = {
-    "Draw": ModeEntry("F2", "pencil-outline", "Lay out the terrain"),
-    "Plan": ModeEntry("F3", "eye-outline", "Place units and see what they see"),
-    "Check": ModeEntry("F4", "scale-balance", "Find out whether the map is fair"),
-    "Diagram": ModeEntry("F5", "image-outline", "Annotate the map and make pictures of it"),
+    "Draw": ModeEntry("F5", "pencil-outline", "Lay out the terrain"),
+    "Plan": ModeEntry("F6", "eye-outline", "Place units and see what they see"),
+    "Check": ModeEntry("F7", "scale-balance", "Find out whether the map is fair"),
+    "Diagram": ModeEntry("F8", "image-outline", "Annotate the map and make pictures of it"),
 }
 EVERY_MODE: tuple[Mode, ...] = tuple(MODES)
 

@@ -1,6 +1,6 @@
 """An empty main window, to which features add commands, tools, panels and layers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -189,12 +189,18 @@ class Workbench(QMainWindow):
         for title in reversed(returning):
             self.docks[title].raise_()
 
-    def reopen_panels(self) -> None:
+    @property
+    def closed_panels(self) -> list[str]:
+        return [
+            title for title, dock in self.docks.items() if dock.isHidden() and title not in self._put_away
+        ]
+
+    def reopen_panels(self, but: Collection[str] = ()) -> None:
         """Open the panels that start open, and close the rest."""
         self._put_away.clear()
         for title, panel in self.panels.items():
             self.docks[title].hide()
-            if panel.starts_open:
+            if panel.starts_open and title not in but:
                 self._put_away.add(title)
         self.follow_mode()
 

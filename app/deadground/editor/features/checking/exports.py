@@ -11,11 +11,11 @@ from deadground.analysis.progress import Progress, between
 from deadground.analysis.sampling.survey import Survey
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.widgets.file_dialogs import file_to_save
+from deadground.editor.widgets.messages import sentence
 from deadground.errors import located
 from deadground.formats.matrix_csv import matrix_csv, save_csv
 from deadground.render.export.sheets.report import write_report
 from deadground.rules.context import RulesContext
-from deadground.text.words import sentence
 
 
 class Exports:

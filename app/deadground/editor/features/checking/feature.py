@@ -14,9 +14,8 @@ def install(bench: Workbench, sight_line: SightLinePanel) -> None:
     panel = CheckPanel(bench)
     bench.add_panel(panel)
     for title, topic in TOPICS.items():
-        is_first, run = title == "Findings", partial(panel.open_at, title)
-        text, keys = topic.command or title, ["F7"] if is_first else []
-        bench.add_command(Command("Check", text, run, keys, topic.icon, topic.tip))
+        run = partial(panel.open_at, title)
+        bench.add_command(Command("Check", topic.command or title, run, icon=topic.icon, tip=topic.tip))
     export = partial(Command, "Check", group=3, enabled=lambda: bench.view.options.as_side is None)
     for command in (
         Command(

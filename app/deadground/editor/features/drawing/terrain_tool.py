@@ -3,16 +3,14 @@
 from PySide6.QtGui import QColor, QIcon
 
 from deadground.editor.document.view_state import Shape
+from deadground.editor.scene.swatch_icon import swatch_icon
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.outline import OutlineTool
-from deadground.editor.widgets.icons import painted_icon
 from deadground.errors import MapError
 from deadground.model.edits.shaping import next_level, repaired
 from deadground.model.records import Ring
 from deadground.model.terrain import Piece
 from deadground.model.terrain_types import TerrainType
-from deadground.render.terrain.swatches import paint_swatch
-from deadground.render.theme import load_theme
 
 _LONGEST_LABEL = 10
 _HOW = (
@@ -38,11 +36,7 @@ class TerrainTool(OutlineTool):
         return self.type.drawn_as if chosen == "outline" else chosen
 
     def picture(self) -> QIcon:
-        view = self.view
-        return painted_icon(
-            lambda painter, box: paint_swatch(painter, box, self.type, load_theme(view.options.theme)),
-            lambda: view.options.theme,
-        )
+        return swatch_icon(self.view, self.type)
 
     def tint(self) -> QColor:
         return self.view.theme.terrain_colour(self.view.board.types[self.kind])

@@ -13,6 +13,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLineEdit, QListView
 
+from deadground.editor.scene.swatch_icon import swatch_icon
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.icons import icon
@@ -38,7 +39,8 @@ class _Things(QAbstractListModel):
         super().__init__(parent)
         self.things: list[Thing] = []
         self._board = parent.view.board
-        self._icons: dict[str, QIcon] = {}
+        self._icons: dict[object, QIcon] = {}
+        self._view = parent.view
 
     def fill(self, board: Board, words: list[str]) -> None:
         things: list[Thing] = [*board.units, *board.terrain]
@@ -68,8 +70,13 @@ class _Things(QAbstractListModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return _described(self._board, thing)
         if role == Qt.ItemDataRole.DecorationRole:
-            name = thing.type.icon if isinstance(thing, Piece) else _UNIT_ICONS[thing.type]
-            return self._icons.get(name) or self._icons.setdefault(name, icon(name))
+            if thing.type not in self._icons:
+                self._icons[thing.type] = (
+                    swatch_icon(self._view, thing.type)
+                    if isinstance(thing, Piece)
+                    else icon(_UNIT_ICONS[thing.type])
+                )
+            return self._icons[thing.type]
         return None
 
 

@@ -29,7 +29,11 @@ def restore_layout(bench: Workbench) -> None:
             bench.setWindowState(Qt.WindowState.WindowMaximized)
     if isinstance(state, QByteArray):
         bench.restoreState(state, _LAYOUT)
-    bench.reopen_panels()
+    closed = str(stored.value("closed panels", "")).split("\n")
+    # The panel under the map is all that its mode has to show.
+    bench.reopen_panels(
+        but=[title for title, panel in bench.panels.items() if title in closed and panel.place != "under"]
+    )
 
     def reset() -> None:
         bench.restoreState(usual, _LAYOUT)
@@ -42,4 +46,5 @@ def restore_layout(bench: Workbench) -> None:
 def _remember_layout(bench: Workbench) -> None:
     stored = settings()
     stored.setValue("geometry", bench.saveGeometry())
+    stored.setValue("closed panels", "\n".join(bench.closed_panels))
     stored.setValue("layout", bench.saveState(_LAYOUT))
