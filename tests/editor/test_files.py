@@ -173,6 +173,50 @@ def test_saving_over_a_change_on_disk_asks_first(editor, file):
     assert deadground.load(file).name == "Ford"
 
 
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_map_whose_file_was_cut_short_is_unsaved_and_autosaved(editor, file, reloads):
+    opened(editor, file)
+    file.write_text(file.read_text()[:30])
+    editor.qtbot.waitUntil(lambda: bool(editor.banners))
+    if reloads:
+        with editor.answering(press_button("OK")):
+            push(editor.bench, "Reload")
+    editor.bench.autosave.save().result()
+    assert deadground.load(editor.bench.autosave.shelf.generations()[0]).name == "Ford"
+    with editor.answering(press_button("Save"), press_button("Replace")):
+        editor.bench.close()
+    assert deadground.load(file).name == "Ford"
+
+
+def test_closing_asks_even_before_the_change_on_disk_was_heard_of(editor, file):
+    def read_it(dialog):
+        assert "no longer holds this map" in dialog.text()
+        push(dialog, "Cancel")
+
+    opened(editor, file)
+    file.write_text("")
+    with editor.answering(read_it):
+        editor.bench.close()
+    assert editor.bench.isVisible()
+
+
+def test_a_file_that_comes_back_the_same_is_saved_again(editor, file):
+    content = file.read_bytes()
+    opened(editor, file)
+    file.write_text("")
+    editor.qtbot.waitUntil(lambda: editor.document.is_modified)
+    file.write_bytes(content)
+    editor.qtbot.waitUntil(lambda: not editor.document.is_modified)
+    assert not editor.banners
+
+
+def test_a_start_says_why_the_last_map_did_not_open(editor, file, qtbot):
+    opened(editor, file).open()
+    file.write_text("[]")
+    (banner,) = Driver(qtbot, start(None)).banners
+    assert "ford.dgmap: is not a Deadground map" in banner
+
+
 def test_a_deleted_file_leaves_the_map_unsaved(editor, file):
     opened(editor, file)
     file.unlink()

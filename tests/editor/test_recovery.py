@@ -11,7 +11,7 @@ import deadground
 from deadground.editor.application import start
 from deadground.editor.features.files.autosaves import abandoned_shelves, new_shelf
 from tests.boards import make_board, map_fields
-from tests.editor.driver import Driver, press_button, push
+from tests.editor.driver import Driver, named, press_button, push
 
 # Places three units, each autosaved by the editor's own timer, then waits to be killed.
 VICTIM = """
@@ -99,9 +99,25 @@ def test_not_now_keeps_the_autosaves_and_discard_removes_them(editor):
 
 def test_a_damaged_autosave_gives_way_to_the_one_before(editor):
     abandon("Older", "Newer").generations()[0].write_text("{")
-    with editor.answering(press_button("Recover")):
+
+    def recover(dialog):
+        assert "the very last changes are lost" in named(dialog, "Problem").text()
+        push(dialog, "Recover")
+
+    with editor.answering(recover):
         bench = start(None)
     assert bench.document.title == "Older"
+
+
+def test_autosaves_that_are_all_damaged_are_reported_and_kept_until_discarded(editor, qtbot):
+    shelf = abandon("Ford")
+    shelf.generations()[0].write_text("{")
+    again = Driver(qtbot, start(None))
+    qtbot.waitUntil(lambda: bool(again.banners))
+    assert "are damaged" in again.banners[0] and str(shelf.folder) in again.banners[0]
+    assert shelf.generations()
+    push(again.bench, "Discard")
+    assert not shelf.generations()
 
 
 def test_the_last_edits_are_kept_and_a_few_from_long_before(home):

@@ -40,12 +40,21 @@ def _stamp(path: Path | None) -> Stamp:
     return (status.st_mtime_ns, status.st_size) if status else None
 
 
+def _holds(path: Path, board: Board) -> bool:
+    try:
+        return load(path) == board
+    except MapError:
+        return False
+
+
 class Files(QObject):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._bench, self._document = bench, bench.document
         # The file as it was when last read, written or accepted.
         self._known: Stamp = None
+        # The map that the file then held, unless that is in doubt.
+        self._held: Board | None = None
         self._watcher = QFileSystemWatcher(self)
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self._look_at_disk)
@@ -55,11 +64,14 @@ class Files(QObject):
 
     def may_leave(self) -> bool:
         """Whether the open map may be closed. Asks about unsaved changes."""
+        # The watcher waits for a pause, and hears nothing from some network drives.
+        self._look_at_disk()
         if not self._document.is_modified:
             return True
-        answer = ask(
-            self._bench, f"Save the changes to “{self._document.title}”?", "", "Save", "Discard", "Cancel"
-        )
+        question = f"Save the changes to “{self._document.title}”?"
+        is_as_left = _stamp(self._document.path) == self._known
+        detail = "" if is_as_left else "Another program has changed its file, which no longer holds this map."
+        answer = ask(self._bench, question, detail, "Save", "Discard", "Cancel")
         return self.save() if answer == "Save" else answer == "Discard"
 
     def show(self, board: Board, path: Path | None, *, is_modified: bool = False) -> None:
@@ -71,7 +83,7 @@ class Files(QObject):
 
     def distrust_file(self) -> None:
         """Treat the file as changed on disk, so that saving over it asks first."""
-        self._known = (0, 0)
+        self._known, self._held = (0, 0), None
         self._look_at_disk()
 
     def new(self) -> None:
@@ -101,6 +113,7 @@ class Files(QObject):
         path = self._document.path
         if not path:
             return self.save_as()
+        self._look_at_disk()
         if _stamp(path) not in (self._known, None):
             question = f"“{path.name}” has been changed by another program."
             answer = ask(
@@ -147,6 +160,7 @@ class Files(QObject):
         """Watch the file and its folder, since saving by renaming ends the watch on the file."""
         path = self._document.path
         self._known = _stamp(path)
+        self._held = None if self._document.is_modified else self._document.committed
         self._bench.withdraw(_CHANGED)
         if watched := self._watcher.files() + self._watcher.directories():
             self._watcher.removePaths(watched)
@@ -154,21 +168,26 @@ class Files(QObject):
             self._watcher.addPaths([str(path), str(path.parent)])
 
     def _look_at_disk(self) -> None:
+        """A map counts as saved only while its file holds it."""
         path = self._document.path
-        if not path or _stamp(path) == self._known:
+        if not path or (stamp := _stamp(path)) == self._known:
             return
-        if _stamp(path) is None:
+        if stamp and self._held and _holds(path, self._held):
+            # A sync tool or a checkout wrote the same map again.
+            self._known = stamp
+            self._watcher.addPath(str(path))
+            self._bench.withdraw(_CHANGED)
+            if self._document.committed == self._held:
+                self._document.mark_saved(path)
+            return
+        self._document.history.resetClean()
+        if stamp is None:
             self._known = None
-            self._document.history.resetClean()
             self._bench.notify(_CHANGED, f"{path.name} has been moved or deleted. Save to write it again.")
         else:
             self._watcher.addPath(str(path))
-            answers = {"Reload": self._reload, "Keep mine": self._keep}
+            answers = {"Reload": self._reload, "Keep mine": self._watch}
             self._bench.notify(_CHANGED, f"{path.name} has been changed by another program.", answers)
-
-    def _keep(self) -> None:
-        self._document.history.resetClean()
-        self._watch()
 
     def _reload(self) -> None:
         """Reload as an undo step, so that the earlier map can be restored."""
@@ -177,7 +196,9 @@ class Files(QObject):
         try:
             self._bench.view.commit("Reload", load(path))
         except MapError as error:
-            tell(self._bench, "The changed map could not be read.", error)
+            tell(
+                self._bench, "The changed file could not be read. Your map is still open, and unsaved.", error
+            )
             return
         self._document.mark_saved(path)
         self._watch()

@@ -96,17 +96,26 @@ def _readable(shelf: Shelf) -> list[tuple[Path, Board]]:
     return versions
 
 
+def _tell_of_damage(bench: Workbench, shelf: Shelf) -> None:
+    """The files stay until they are discarded, since a text editor or a newer version may save them."""
+    name = origin.name if (origin := shelf.origin()) else "an untitled map"
+    text = f"The autosaves of {name} are damaged, so its unsaved changes cannot be recovered."
+    answers = {"Keep them": lambda: None, "Discard": shelf.empty}
+    bench.notify(shelf.folder.name, f"{text} They are in {shelf.folder}", answers)
+
+
 def offer_recovery(bench: Workbench, autosave: Autosave, in_new_window: Callable[[], Autosave]) -> None:
     """The first map recovered opens in `bench`, and any others in windows of their own."""
     for shelf in abandoned_shelves():
         versions = _readable(shelf)
-        dialog = RecoveryDialog(bench, shelf.origin(), versions) if versions else None
-        if dialog and dialog.ask():
+        if not versions:
+            _tell_of_damage(bench, shelf)
+        elif (dialog := RecoveryDialog(bench, shelf, versions)).ask():
             target = in_new_window() if bench.document.is_modified else autosave
             path, board = versions[dialog.list.currentRow()]
             # The old copies are removed only once there is a new one.
             if target.recover(board, path, shelf.origin()):
                 shelf.empty()
-        elif dialog and dialog.result() == DISCARD:
+        elif dialog.result() == DISCARD:
             shelf.empty()
         shelf.lock.unlock()
