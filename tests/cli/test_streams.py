@@ -80,3 +80,32 @@ def test_on_windows_pictures_are_drawn_on_the_platform_that_has_the_system_fonts
     snapshot.ensure_application()
     monkeypatch.undo()
     assert started[1:] == ["-platform", "windows"]
+
+
+# Does what Qt's Cocoa plugin does while the program launches.
+AS_ON_MACOS = """
+import os, sys
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFileOpenEvent
+from deadground import cli
+from deadground.editor import application
+from deadground.editor.features.files.map_files import Files
+
+def launch(app):
+    for name in [*sys.orig_argv[1:], "double-clicked.dgmap"]:
+        if name not in app.arguments():
+            app.sendEvent(app, QFileOpenEvent(name))
+    os._exit(0)
+
+Files.open = lambda self, path: bool(os.write(1, path.name.encode()))
+application.prepare = lambda app: QTimer.singleShot(0, lambda: launch(app))
+cli.main()
+"""
+
+
+def test_on_macos_the_launcher_s_own_arguments_are_not_opened_as_maps(tmp_path, file):
+    (tmp_path / "launcher.py").write_text(AS_ON_MACOS)
+    environment = ENVIRONMENT | {"DEADGROUND_HOME": str(tmp_path)}
+    command = [sys.executable, "-m", "launcher", file]
+    done = subprocess.run(command, capture_output=True, cwd=tmp_path, env=environment, timeout=60)
+    assert done.stdout == b"double-clicked.dgmap"

@@ -52,23 +52,25 @@ def prepare(application: QApplication) -> None:
 def start(opened: tuple[Board, Path] | None) -> MainWindow:
     """A window on that map, or else on the one last used, or else on an example."""
     bench = new_window()
-    bench.files.show(*(opened or _last_map()))
+    bench.files.show(*(opened or _last_map(bench)))
     QTimer.singleShot(0, bench, lambda: offer_recovery(bench, bench.autosave, lambda: new_window().autosave))
     return bench
 
 
-def _last_map() -> tuple[Board, Path | None]:
+def _last_map(bench: MainWindow) -> tuple[Board, Path | None]:
     for path in recent_files()[:1]:
         try:
             return load(path), path
-        except MapError:
-            continue
+        except MapError as error:
+            if path.exists():
+                bench.notify("last map", f"The map that you last used could not be opened. {error}")
     return load(FIRST_EXAMPLE), None
 
 
 def run(opened: tuple[Board, Path] | None, refused: Path | None = None) -> int:
     """`refused` is a file that could not be read. Opening it again shows the reason in a dialog."""
-    application = _Application(sys.argv[:1])
+    # macOS turns Python's own arguments into open-file events too, and Qt drops only those that it was given.
+    application = _Application([sys.argv[0], *sys.orig_argv[1:]])
     prepare(application)
     sys.excepthook = Faults(application).report
     # Ctrl+C in a terminal asks about unsaved work too. The timer lets Python see the signal.

@@ -1,3 +1,4 @@
+import sys
 import threading
 from xml.etree import ElementTree
 
@@ -42,6 +43,18 @@ def test_a_side_s_export_leaves_out_what_it_does_not_know(editor, tmp_path):
         editor.keys("Ctrl+E")
     editor.settle()
     assert words_in(tmp_path / "blue.svg") & {"sentry", "sniper"} == {"sentry"}
+
+
+@pytest.mark.qt_no_exception_capture
+def test_the_preview_stops_waiting_after_an_unexpected_error(editor, monkeypatch):
+    def read_it(dialog):
+        editor.qtbot.waitUntil(lambda: "unexpected error" in dialog.preview.problem)
+        push(dialog, "Close")
+
+    monkeypatch.setattr(sys, "excepthook", lambda *_: None)
+    monkeypatch.setattr(Order, "pages", lambda *_: 1 / 0)
+    with editor.open(yard()).answering(read_it):
+        editor.keys("Ctrl+E")
 
 
 def test_the_preview_follows_the_settings(editor):
@@ -216,6 +229,21 @@ def test_closing_the_window_asks_about_an_unfinished_export(editor, tmp_path, pa
     painting_may_end.set()
     editor.settle()
     assert (tmp_path / "a.png").exists()
+
+
+def test_print_to_file_on_windows_is_left_to_the_spooler(qapp, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = []
+    monkeypatch.setattr(
+        sys.modules[Order.__module__],
+        "paint_pages",
+        lambda printer, *_: names.append(printer.outputFileName()),
+    )
+    order = Order(yard(), Figure(name="Yard"), Output(layout="page"))
+    printer = order.printer()
+    printer.setOutputFileName("FILE:")
+    order.print_on(printer)
+    assert (names, list(tmp_path.iterdir())) == (["FILE:"], [])
 
 
 def test_a_cancelled_print_to_a_file_leaves_the_old_one(qapp, tmp_path):

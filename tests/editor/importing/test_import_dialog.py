@@ -174,7 +174,7 @@ def test_every_option_has_a_control_and_no_message_keeps_its_flag():
     assert without_flags("give --centre and --size (--crs); a--size") == "give “Centre” and “Size”; a--size"
     for module in Path(exchange.__file__).parent.glob("*.py"):
         # The dialog cannot make the mistakes with marks that these refuse.
-        text = re.sub(r"give --points (and|or) --\w+", "", module.read_text())
+        text = re.sub(r"give --points (and|or) --\w+", "", module.read_text(encoding="utf-8"))
         assert not re.findall(r"--[a-z]+", without_flags(text)), module.name
 
 
@@ -193,10 +193,10 @@ def test_the_preview_shows_the_result(editor, tmp_path):
 
 
 def test_a_bad_file_is_explained_and_changes_nothing(editor, tmp_path):
-    (file := tmp_path / "<b>cut.geojson").write_text('{"features": 3}')
+    (file := tmp_path / "&lt;cut.geojson").write_text('{"features": 3}')
 
     def look(dialog):
-        assert named(dialog, "Problem").text().startswith("“<b>cut.geojson”: is not GeoJSON")
+        assert named(dialog, "Problem").text().startswith("“&lt;cut.geojson”: is not GeoJSON")
         assert not named(dialog, "Import").isEnabled()
 
     importing(editor, file, look, button="Cancel")

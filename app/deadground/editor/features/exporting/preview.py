@@ -61,6 +61,7 @@ class PagePreview(QWidget):
         self._soon.timeout.connect(self._start)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._fade)
+        worker.failed.connect(self._show_fault)
         self.setAccessibleName("Preview")
         self.setMinimumSize(200, 160)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -87,6 +88,9 @@ class PagePreview(QWidget):
     def _fade(self) -> None:
         self._is_slow = True
         self.update()
+
+    def _show_fault(self) -> None:
+        self._finish(_Drawn((), QImage(), "An unexpected error stopped this from being drawn."))
 
     def _finish(self, drawn: _Drawn) -> None:
         self._patience.stop()

@@ -93,7 +93,9 @@ class Order:
 @contextmanager
 def _whole_or_not_at_all(printer: QPrinter) -> Iterator[None]:
     """A print to a file that fails or is cancelled leaves any old file as it was."""
-    if not (path := printer.outputFileName()):
+    path = printer.outputFileName()
+    # Windows gives the name "FILE:", and its spooler asks for the real one and writes the file later.
+    if path in ("", "FILE:") or printer.outputFormat() != QPrinter.OutputFormat.PdfFormat:
         yield
         return
     with replacing(path) as draft:
