@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from deadground.errors import MapError, located
 from deadground.formats.files import PathLike
 from deadground.formats.native import dgmap
-from deadground.formats.native.house_rules import named_rules
+from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
 from deadground.model.units import Unit, ground_point
 from deadground.rules.context import RulesContext
@@ -30,8 +30,7 @@ TargetType = str | Mapping[str, Any]
 
 def load(path: PathLike, rules: PathLike | None = None) -> Board:
     """Read a map file. Give `rules` if the map's terrain has kinds that a house-rules file defines."""
-    house = _rules(rules)
-    return dgmap.load(_path(path), house.terrain_types if isinstance(house, HouseRules) else None)
+    return load_under(_path(path), _rules(rules))
 
 
 def save(board: Board, path: PathLike) -> None:

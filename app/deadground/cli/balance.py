@@ -8,7 +8,7 @@ from deadground.cli.options import add_map, add_rules, add_seed
 from deadground.cli.terminal import columns, printable, progress_line
 from deadground.errors import located
 from deadground.formats.native import dgmap
-from deadground.formats.native.house_rules import named_rules
+from deadground.formats.native.house_rules import load_under, named_rules
 
 STILL_UNBALANCED = 1
 
@@ -21,7 +21,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    board, rules = dgmap.load(arguments.map), named_rules(arguments.rules)
+    rules = named_rules(arguments.rules)
+    board = load_under(arguments.map, rules)
     with located(arguments.map), progress_line(f"Balancing {arguments.map}") as progress:
         found = balance(board, rules, arguments.seed, progress)
     dgmap.save(found.board, arguments.output)

@@ -7,7 +7,7 @@ from deadground.cli.options import add_kit, add_map, add_rules
 from deadground.cli.terminal import progress_line
 from deadground.errors import located
 from deadground.formats.native import dgmap
-from deadground.formats.native.house_rules import named_rules
+from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.formats.native.kits import kit_for
 
 
@@ -22,7 +22,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    board, rules = dgmap.load(arguments.map), named_rules(arguments.rules)
+    rules = named_rules(arguments.rules)
+    board = load_under(arguments.map, rules)
     kit = kit_for(board, arguments.kit)
     with located(arguments.map), progress_line(f"Reducing {arguments.map}") as progress:
         reduced = buildable(board, kit, arguments.pieces, rules, progress)

@@ -15,8 +15,7 @@ from deadground.cli import BAD_INPUT
 from deadground.cli.options import add_rules
 from deadground.cli.terminal import columns, printable, progress_line
 from deadground.errors import MapError
-from deadground.formats.native.dgmap import load
-from deadground.formats.native.house_rules import named_rules
+from deadground.formats.native.house_rules import load_under, named_rules
 
 FOUND_AN_ERROR = 1
 
@@ -36,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
     for path in dict.fromkeys(arguments.maps):
         try:
             with progress_line(f"Checking {path}") as progress:
-                results[path] = checked = check(Survey(load(path), rules), progress)
+                results[path] = checked = check(Survey(load_under(path, rules), rules), progress)
         except MapError as error:
             results[path] = error
             print(f"deadground: {error}", file=sys.stderr)

@@ -9,7 +9,7 @@ from deadground.cli.options import add_kit, add_rules, add_seed
 from deadground.cli.terminal import progress_line
 from deadground.errors import MapError, located
 from deadground.formats.native import dgmap
-from deadground.formats.native.house_rules import named_rules
+from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.formats.native.kits import kit_for
 from deadground.rules.rulesets import adopting
 
@@ -34,11 +34,12 @@ def describe(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.into and arguments.table:
         raise MapError("--table: a map given with --into keeps its own table")
-    into = dgmap.load(arguments.into) if arguments.into else None
+    rules = named_rules(arguments.rules)
+    into = load_under(arguments.into, rules) if arguments.into else None
     kit = kit_for(into, arguments.kit)
     with located("--table"):
         board = into or bare_table(kit.checked(table=arguments.table) if arguments.table else kit)
-    board = adopting(board, named_rules(arguments.rules))
+    board = adopting(board, rules)
     choices = ("deployment", "symmetry", "density", "objectives", "seed")
     with progress_line(f"Laying out {arguments.output}") as progress:
         found = generate(board, kit, Brief(**{name: getattr(arguments, name) for name in choices}), progress)

@@ -5,18 +5,21 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
+from deadground.cli.options import add_terrain_types
 from deadground.cli.terminal import status_line
 from deadground.errors import MapError
 from deadground.formats.exchange import IMPORTERS, ImportOptions, import_file
 from deadground.formats.exchange.options import CHOICES, flag
 from deadground.formats.files import backed_up
 from deadground.formats.native import dgmap
+from deadground.formats.native.house_rules import load_under, named_rules
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="; ".join(one.file_filter for one in IMPORTERS))
     parser.add_argument("-o", "--output", metavar="MAP", required=True, help="the map to write")
     parser.add_argument("--into", metavar="MAP", help="add to this map; it changes only if -o names it too")
+    add_terrain_types(parser)
     kinds = [importer.id for importer in IMPORTERS]
     parser.add_argument("--as", dest="kind", choices=kinds, help="what the file is, if the guess is wrong")
     group = parser.add_argument_group("options that ordinary files do not need")
@@ -37,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
     values: dict[str, Any] = {name: getattr(arguments, name) for name in CHOICES}
     values |= {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
     options = ImportOptions(**values)
-    into = dgmap.load(arguments.into) if arguments.into else None
+    into = load_under(arguments.into, named_rules(arguments.rules)) if arguments.into else None
     with status_line() as progress:
         imported = import_file(arguments.file, into, options, progress, kind=arguments.kind)
     output = Path(arguments.output)

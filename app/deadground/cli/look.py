@@ -7,8 +7,7 @@ import re
 from deadground.api import look_under
 from deadground.cli.options import add_map, add_rules
 from deadground.errors import located
-from deadground.formats.native.dgmap import load
-from deadground.formats.native.house_rules import named_rules
+from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
 from deadground.model.records import Point
 from deadground.rules.context import RulesContext
@@ -30,8 +29,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    board = load(arguments.map)
     rules = named_rules(arguments.rules)
+    board = load_under(arguments.map, rules)
     with located(arguments.map):
         target = _unit_or_point(board, arguments.target)
         verdict = look_under(RulesContext(board, rules), arguments.observer, target, arguments.target_type)

@@ -13,8 +13,7 @@ from deadground.cli.options import add_map, add_rules
 from deadground.cli.terminal import columns, progress_line
 from deadground.errors import MapError, located
 from deadground.formats.matrix_csv import changes_csv, encoded, matrix_csv
-from deadground.formats.native.dgmap import load
-from deadground.formats.native.house_rules import named_rules
+from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
 from deadground.model.checks import some_conditions
 from deadground.rules.verdict import REASON_WORDS
@@ -36,8 +35,9 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    board = load(arguments.map)
-    survey = Survey(board, named_rules(arguments.rules))
+    rules = named_rules(arguments.rules)
+    board = load_under(arguments.map, rules)
+    survey = Survey(board, rules)
     with located("--compare"):
         other = survey.under(*_changes(arguments.compare)) if arguments.compare else None
     with located(arguments.map), progress_line(f"Judging {arguments.map}") as progress:

@@ -14,6 +14,11 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rules", metavar="R", help=f"{choices}, or a house-rules file (default: the map's)")
 
 
+def add_terrain_types(parser: argparse.ArgumentParser) -> None:
+    """For a command that judges no sight."""
+    parser.add_argument("--rules", metavar="FILE", help="a house-rules file with the map's terrain types")
+
+
 def add_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="the same seed gives the same map")
 

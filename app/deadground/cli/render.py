@@ -8,8 +8,7 @@ from typing import Any
 from deadground.cli.options import add_map, add_rules
 from deadground.cli.terminal import printable
 from deadground.errors import MapError, located
-from deadground.formats.native import dgmap
-from deadground.formats.native.house_rules import named_rules
+from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
 from deadground.model.figures import Figure
 from deadground.render.export import FORMATS
@@ -77,7 +76,8 @@ def _words(text: str) -> list[str]:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    board, rules = dgmap.load(arguments.map), named_rules(arguments.rules)
+    rules = named_rules(arguments.rules)
+    board = load_under(arguments.map, rules)
     resolution = Resolution(arguments.width, arguments.dpi)
     ensure_application()
     if arguments.all_figures:

@@ -10,7 +10,9 @@ from pydantic import Field
 from deadground.errors import MapError, located
 from deadground.formats.files import PathLike, decode_text, read_bytes, write_bytes
 from deadground.formats.jsontext import require_plain
+from deadground.formats.native import dgmap
 from deadground.limits import MAX_NESTING
+from deadground.model.board import Board
 from deadground.model.own_types import OwnTypes
 from deadground.model.records import Record, Text
 from deadground.rules.parameters import nested
@@ -87,3 +89,8 @@ def named_rules(rules: PathLike | None) -> str | HouseRules | None:
             if not Path(rules).is_file():
                 raise
     return load_house_rules(rules)
+
+
+def load_under(path: PathLike, rules: str | HouseRules | None) -> Board:
+    """A map whose terrain may be of the kinds that these rules define."""
+    return dgmap.load(path, rules.terrain_types if isinstance(rules, HouseRules) else None)
