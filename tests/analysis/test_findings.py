@@ -21,6 +21,11 @@ def terrain(*pieces):
     return {"terrain": pieces}
 
 
+def squad(x):
+    models = [unit("p", "blue", 100, 100, group="g"), unit("q", "blue", x, 100, group="g")]
+    return {"units": models, "groups": [{"id": "g", "coherency": 50}]}
+
+
 def wall_from(x, y):
     return line("b", "wall", [x, y], [x, 400])
 
@@ -40,6 +45,7 @@ CASES = [
         {"units": PAIR, "must": HIDDEN},
         {"units": PAIR, "must": HIDDEN, **terrain(high_wall(900))},
     ),
+    ("out-of-coherency", {"q", "g"}, squad(170), squad(160)),
     (
         "outside-zone",
         {"p"},

@@ -124,3 +124,44 @@ def test_musts_and_dismissals_follow_a_new_id():
     board = make_board(must=[{"observer": "p", "target": "q", "seen": True}], checks={"dismissed": dismissed})
     assert board.must[0].renaming("q", "r").fields() == {"observer": "p", "target": "r", "seen": True}
     assert board.checks.renaming("q", "r").dismissed[0].ids == ("r", "p")
+
+
+def squad(name, side, x, *ys):
+    return [unit(f"{name}{number}", side, x, y, group=name) for number, y in enumerate(ys, 1)]
+
+
+@pytest.mark.parametrize("ends", [("a", "b"), ("a", "east"), ("west", "b")])
+def test_a_group_sees_and_is_seen_through_any_one_member(ends):
+    units = [*squad("a", "blue", 900, 100, 200, 900), *squad("b", "red", 1100, 100, 200, 900)]
+    assert outcome(*ends, [high_wall(1000, bottom=880)], units, seen=True).holds
+    assert outcome(*ends, [high_wall(1000)], units, seen=False).holds
+
+
+def test_a_failed_must_names_the_members_of_its_groups():
+    units = [*squad("a", "blue", 900, 100, 900), *squad("b", "red", 1100, 100, 900)]
+    assert outcome("a", "b", [high_wall(1000, bottom=880)], units, seen=False).faults == (
+        'b2 is seen by a2, 200 m (4") away.',
+    )
+    [fault] = outcome("a", "b", [high_wall(1000)], units, seen=True).faults
+    assert fault.startswith("No model is seen. From a1 to b1: ")
+
+
+@pytest.mark.parametrize("ends", [("p", "q"), ("p", "pad"), ("pad", "p"), ("post", "pad")])
+def test_under_skirmish_a_sliver_of_base_past_a_wall_counts(ends):
+    """Every centre lies at x < 20.2 and the wall runs to 20.5. A base reaches 0.63 further."""
+    zones = [area("post", "zone", 19, 9, 20.2, 11), area("pad", "zone", 19, 29, 20.2, 31)]
+
+    def holds(wall_end, rules):
+        survey = survey_of(
+            size=[40, 40],
+            metres_per_inch=1,
+            rules=rules,
+            terrain=[*zones, line("wall", "wall", [0, 20], [wall_end, 20], height=9)],
+            units=[unit("p", "blue", 20, 10, radius=0.63), unit("q", "red", 20, 30, radius=0.63)],
+            must=[{"observer": ends[0], "target": ends[1], "seen": False}],
+        )
+        return check_musts(survey)[0].holds
+
+    assert not holds(20.5, "skirmish")
+    assert holds(21, "skirmish")
+    assert holds(20.5, "true-sight")

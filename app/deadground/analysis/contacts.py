@@ -133,8 +133,8 @@ def knowing_only(board: Board, side: str, enemies: Collection[str]) -> Board:
 
 def _as_seen(enemy: Unit) -> Unit:
     """Without its orders, or whatever other tools have noted of it."""
-    if not (enemy.route or enemy.firing_arc or enemy.model_extra):
+    if not (enemy.route or enemy.firing_arc or enemy.notes or enemy.points or enemy.model_extra):
         return enemy
     return Unit.model_construct(**{name: getattr(enemy, name) for name in Unit.model_fields}).replace(
-        route=(), firing_arc=None
+        route=(), firing_arc=None, notes="", points=0
     )

@@ -62,7 +62,7 @@ def _text(path: str, checked: Checked) -> str:
         parts.append(columns([(one.severity, one.code, one.message) for one in checked.findings], "  "))
     if checked.fairness.sides:
         parts.append("\n" + columns(fairness_rows(checked.survey, checked.fairness), "  "))
-        parts.append(printable(f"  Stand-in: {checked.survey.stand_in_words}") + "\n")
+        parts.append(printable(f"  Judged for: {checked.survey.stand_in_words}") + "\n")
     return "\n".join(parts)
 
 

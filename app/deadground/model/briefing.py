@@ -1,5 +1,6 @@
 """What a scenario's pack says in words."""
 
+import json
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
@@ -8,13 +9,13 @@ from deadground.limits import MAX_PROSE
 from deadground.model.records import Record, Text
 
 
-def _joined(given: object) -> object:
-    """JSON has no long strings, so a list of paragraphs will do."""
-    is_list = isinstance(given, list) and all(isinstance(one, str) for one in given)
-    return "\n".join(given) if is_list and isinstance(given, list) else given
+def _as_text(given: object) -> object:
+    """A list gives paragraphs. Other data, which another tool may have kept there, is written out."""
+    paragraphs = given if isinstance(given, list) else [] if given is None else [given]
+    return "\n".join(one if isinstance(one, str) else json.dumps(one, default=str) for one in paragraphs)
 
 
-Prose = Annotated[str, Field(strict=True, max_length=MAX_PROSE), BeforeValidator(_joined)]
+Prose = Annotated[str, Field(strict=True, max_length=MAX_PROSE), BeforeValidator(_as_text)]
 
 
 class Briefing(Record):

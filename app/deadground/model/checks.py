@@ -32,7 +32,7 @@ def _unit_fields(given: object) -> object:
 
 
 class Must(Record):
-    """Either end is a unit or a zone. For a zone, true means some point of it and false means none."""
+    """Either end is a unit, a group or a zone. True means some model or point of it, and false none."""
 
     observer: Id
     target: Id

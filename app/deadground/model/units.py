@@ -18,6 +18,7 @@ from pydantic import (
 
 from deadground.arrays import Floats
 from deadground.model.bases import Base, outline_of
+from deadground.model.briefing import Prose
 from deadground.model.pictures import checked_picture
 from deadground.model.records import (
     Bearing,
@@ -103,6 +104,8 @@ class Unit(Record):
     route: Ring = ()
     drawing: Annotated[DrawingName, spelled(DrawingName)] | None = None
     letter: Annotated[str, Field(strict=True, max_length=MAX_LETTERS)] = ""
+    points: Annotated[Number, Field(ge=0, le=1_000_000)] = 0
+    notes: Prose = ""
     picture: Annotated[StrictStr, AfterValidator(checked_picture)] | None = Field(default=None, repr=False)
 
     @model_validator(mode="wrap")
@@ -216,8 +219,9 @@ def scaled_fields(fields: dict[str, Any], factor: float) -> dict[str, Any]:
             return tuple(map(scaled, value))
         return value * factor if isinstance(value, int | float) else value
 
-    lengths = ("at", "radius", "route", "move", "width", "length", "points")
-    grown = {name: scaled(value) if name in lengths else value for name, value in fields.items()}
-    return grown | (
-        {"base": scaled_fields(base, factor)} if isinstance(base := fields.get("base"), dict) else {}
-    )
+    def grown(record: dict[str, Any], *lengths: str) -> dict[str, Any]:
+        return {name: scaled(value) if name in lengths else value for name, value in record.items()}
+
+    unit = grown(fields, "at", "radius", "route", "move")
+    base = fields.get("base")
+    return unit | {"base": grown(base, "width", "length", "points")} if isinstance(base, dict) else unit

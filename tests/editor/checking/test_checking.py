@@ -48,7 +48,7 @@ def click_text(parent, name, text):
 
 def standing(editor):
     editor.settle()
-    return named(editor.bench, "How the musts stand").text()
+    return named(editor.bench, "Requirements met").text()
 
 
 def test_a_click_on_a_finding_zooms_to_its_place(editor):
@@ -84,11 +84,11 @@ def test_an_error_cannot_be_dismissed(editor):
 
 
 def test_thresholds_and_the_stand_in_are_edits_of_the_map(editor):
-    panel = start(editor, "Stand-in and thresholds", terrain=[WEST, EAST], units=[])
+    panel = start(editor, "Check settings", terrain=[WEST, EAST], units=[])
     type_into(panel, "A zone is seen over (%)", "120")
     assert "at most 100" in named(panel, "Problem").text()
     type_into(panel, "A zone is seen over (%)", "100")
-    pick(panel, "Stand-in", "AFV")
+    pick(panel, "Troop type", "AFV")
     assert (editor.board.checks.zone_exposed, editor.board.checks.stand_in) == (100, {"type": "afv"})
     editor.menu("Check", "Check scenario")
     editor.settle()
@@ -102,40 +102,40 @@ def test_a_must_from_the_ruler_is_rechecked_after_each_edit(editor):
     start(editor, terrain=[SCREEN])
     editor.keys("R")
     editor.drag((100, 500), (900, 500), (1900, 500))
-    assert named(editor.bench, "Make a must").menu().actions()[0].isEnabled()
-    editor.menu("Check", "Must from the ruler", "Must not see")
+    assert named(editor.bench, "Require").menu().actions()[0].isEnabled()
+    editor.menu("Check", "Require along the ruler", "Must not see")
     assert [must.fields() for must in editor.board.must] == [HIDDEN]
-    assert standing(editor) == "1 must holds"
+    assert standing(editor) == "1 of 1 requirement met"
     editor.keys("Escape", "V")
     editor.drag((1900, 500), (1900, 800), (1900, 990))
-    assert standing(editor) == "1 of 1 must fails"
+    assert standing(editor) == "0 of 1 requirement met"
     editor.keys("Ctrl+Z")
-    assert standing(editor) == "1 must holds"
+    assert standing(editor) == "1 of 1 requirement met"
 
 
 def test_a_ruler_that_ends_on_open_ground_needs_a_zone_there(editor):
     start(editor, terrain=[EAST])
     editor.keys("R")
     editor.drag((100, 500), (900, 500), (1500, 200))
-    editor.menu("Check", "Must from the ruler", "Must see")
+    editor.menu("Check", "Require along the ruler", "Must see")
     assert "a unit or a zone" in editor.message
     editor.drag((100, 500), (900, 500), (1900, 200))
-    editor.menu("Check", "Must from the ruler", "Must see")
-    editor.menu("Check", "Must from the ruler", "Must not hear")
+    editor.menu("Check", "Require along the ruler", "Must see")
+    editor.menu("Check", "Require along the ruler", "Must not hear")
     assert [must.fields() for must in editor.board.must] == [
         {"observer": "p", "target": "east", "seen": True, "heard": False}
     ]
 
 
 def test_a_must_is_added_changed_and_removed_by_hand(editor):
-    panel = start(editor, "Musts", terrain=[EAST], rules="combined")
-    push(panel, "Add must")
+    panel = start(editor, "Requirements", terrain=[EAST], rules="combined")
+    push(panel, "Add requirement")
     pick(panel, "Target", "Red deployment (east)")
     editor.settle()
-    assert cells(panel, "Musts")[0][1].startswith("It is seen at")
+    assert cells(panel, "Requirements")[0][1].startswith("It is seen at")
     pick(panel, "Weather", "Fog")
     editor.settle()
-    assert cells(panel, "Musts") == [["p must not see Red deployment (weather fog)", "Holds."]]
+    assert cells(panel, "Requirements") == [["p must not see Red deployment (weather fog)", "Met."]]
     pick(panel, "Sight", "Either way")
     assert editor.board.must[0].seen is False
     push(panel, "Remove")
@@ -143,12 +143,12 @@ def test_a_must_is_added_changed_and_removed_by_hand(editor):
 
 
 def test_deleting_a_unit_fails_its_must(editor):
-    panel = start(editor, "Musts", terrain=[SCREEN], must=[HIDDEN])
+    panel = start(editor, "Requirements", terrain=[SCREEN], must=[HIDDEN])
     editor.click((1900, 500))
     editor.keys("Delete")
     editor.settle()
-    assert cells(panel, "Musts")[0][1] == 'There is no unit or zone "q".'
-    click_row(panel, "Musts", 0)
+    assert cells(panel, "Requirements")[0][1] == 'There is no unit or zone "q".'
+    click_row(panel, "Requirements", 0)
     assert named(panel, "Target").currentText() == "q (missing)"
 
 
@@ -305,11 +305,11 @@ def test_the_report_is_written_or_the_reason_is_given(editor, tmp_path):
 
 
 def test_the_rows_stay_put_as_the_ruler_comes_and_goes(editor):
-    panel = start(editor, "Musts", terrain=[EAST], must=[HIDDEN, {**HIDDEN, "target": "east"}])
-    table, tops = named(panel, "Musts"), set()
+    panel = start(editor, "Requirements", terrain=[EAST], must=[HIDDEN, {**HIDDEN, "target": "east"}])
+    table, tops = named(panel, "Requirements"), set()
     for row in (0, 1, 0, 1):
         tops.add(table.mapTo(editor.bench, QPoint()).y())
-        click_row(panel, "Musts", row)
+        click_row(panel, "Requirements", row)
         editor.settle()
     assert len(tops) == 1
 

@@ -15,6 +15,7 @@ Code = Literal[
     "off-table",
     "must-failed",
     "outside-zone",
+    "out-of-coherency",
     "seen-at-start",
     "zone-exposed",
     "unbalanced",
@@ -61,7 +62,9 @@ class Finding:
 
     def bounds(self, board: Board) -> Bounds:
         """The place to look at."""
-        things = filter(None, map(board.find, self.ids))
+        things = [
+            thing for name in self.ids for thing in board.members.get(name, [board.find(name)]) if thing
+        ]
         points = [self.spot] if self.spot else list(self.line or _corners(things)) or [(0, 0), board.size]
         return bounds_around(points)
 

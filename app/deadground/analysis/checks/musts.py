@@ -1,14 +1,16 @@
 """Whether what the designer intends is so. A line that is found is always judged exactly."""
 
+from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.analysis.checks.fairness import Lane
-from deadground.analysis.progress import Progress, quietly, stages, tracked
-from deadground.analysis.sampling.samples import rim
+from deadground.analysis.checks.lanes import Lane
+from deadground.analysis.progress import Progress, between, quietly, stages, tracked
+from deadground.analysis.sampling.samples import open_grid, rim
 from deadground.analysis.sampling.survey import Survey, conditions_in_words
 from deadground.arrays import Floats
 from deadground.model.board import Board, Thing
@@ -17,12 +19,14 @@ from deadground.model.geometry import polygons_of, prepared
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
 from deadground.model.units import Unit
+from deadground.rules.any_part.views import seen_regions
 from deadground.rules.context import RulesContext
 from deadground.rules.earshots import earshots
 from deadground.rules.fans import Fan
-from deadground.rules.queries import hears, judge, sees
-from deadground.rules.verdict import why
+from deadground.rules.queries import hears, judge, sees, sees_exactly
+from deadground.rules.verdict import Verdict, why
 from deadground.rules.wording.sound import silence
+from deadground.text.lengths import counted
 from deadground.text.words import quoted
 
 # Places in a zone whose other end is a unit; then, between two zones, to look from and to look at.
@@ -31,6 +35,15 @@ _POSTS, _TARGETS = 160, 400
 # At each end, besides.
 _PATCHES = 300
 _MOST_GLIMPSES = 200
+# Lines between bases are far slower to judge. The first posts are those on the zone's rim.
+_POSTS_WITH_BASES, _MOST_PARTLY_SEEN = 64, 20
+
+
+class _Contact(NamedTuple):
+    observer: Thing
+    target: Thing
+    line: Lane
+    distance: float
 
 
 class Outcome(NamedTuple):
@@ -45,15 +58,22 @@ class Outcome(NamedTuple):
         return not self.faults
 
 
+def musts_met(outcomes: Sequence[Outcome]) -> str:
+    """Such as "3 of 4 requirements met". That is the window's word for a must."""
+    return f"{sum(outcome.holds for outcome in outcomes)} of {counted(len(outcomes), 'requirement')} met"
+
+
+def end_label(board: Board, name: str) -> str:
+    return board.label_of(thing) if (thing := board.find(name)) else board.group(name).label
+
+
 def must_in_words(board: Board, must: Must) -> str:
     """Such as "Panther must not see T-34 (weather fog)"."""
     asked = [
         (verb, wanted) for verb, wanted in (("see", must.seen), ("hear", must.heard)) if wanted is not None
     ]
     verbs = " and ".join(f"must {verb}" if wanted else f"must not {verb}" for verb, wanted in asked)
-    observer, target = (
-        board.label_of(thing) if (thing := board.find(end)) else end for end in (must.observer, must.target)
-    )
+    observer, target = (end_label(board, end) for end in (must.observer, must.target))
     return f"{observer} {verbs} {target}" + (
         f" ({conditions_in_words(must.conditions)})" if must.conditions else ""
     )
@@ -64,35 +84,96 @@ def check_musts(survey: Survey, progress: Progress = quietly) -> list[Outcome]:
 
 
 def check_must(survey: Survey, must: Must, progress: Progress = quietly) -> Outcome:
-    observer, target = survey.board.find(must.observer), survey.board.find(must.target)
-    missing = tuple(
-        f"There is no unit or zone {quoted(name)}."
-        for name, thing in {must.observer: observer, must.target: target}.items()
-        if thing is None or (isinstance(thing, Piece) and not thing.is_zone)
-    )
-    if missing or observer is None or target is None:
-        return Outcome(must, missing, None)
+    ends = {name: _things_at(survey.board, name) for name in (must.observer, must.target)}
+    if missing := [name for name, things in ends.items() if not things]:
+        return Outcome(must, tuple(f"There is no unit or zone {quoted(name)}." for name in missing), None)
+    observers, targets = ends[must.observer], ends[must.target]
     survey = survey.under(must.conditions)
     faults, shown = [], None
     for (wanted, by_ear), stage in stages(((must.seen, False), (must.heard, True)), progress):
         if wanted is not None:
-            line = (_heard_line if by_ear else _seen_line)(survey, observer, target, stage)
-            if (line is not None) != wanted:
-                faults.append(_fault(survey, observer, target, line, by_ear))
+            contact = _first_contact(survey, observers, targets, by_ear, stage)
+            line = contact and contact.line
+            if (contact is not None) != wanted:
+                faults.append(
+                    _sensed(survey, contact, by_ear, must)
+                    if contact
+                    else _missed(survey, observers, targets, by_ear)
+                )
                 shown = line
             shown = shown or line
+    observer, target = _by_distance(survey, observers, targets)[0]
     if isinstance(observer, Unit) and isinstance(target, Unit):
-        shown = Lane(observer.at, target.at)
+        shown = shown or Lane(observer.at, target.at)
     return Outcome(must, tuple(faults), shown)
 
 
-def _fault(survey: Survey, observer: Thing, target: Thing, line: Lane | None, by_ear: bool) -> str:
-    sensed = "heard" if by_ear else "seen"
-    if line:
-        start = f" from {_place(line.start)}" if isinstance(observer, Piece) else ""
-        end = f" at {_place(line.end)}" if isinstance(target, Piece) else ""
-        return f"It is {sensed}{end}{start}, {survey.board.scale.show_both(line.length)} away."
-    sound = survey.context.sound
+def _things_at(board: Board, name: str) -> Sequence[Thing]:
+    """A group's members, or one unit or zone."""
+    thing = board.find(name)
+    return [thing] if isinstance(thing, Unit) or (thing and thing.is_zone) else board.members.get(name, [])
+
+
+def _by_distance(
+    survey: Survey, observers: Sequence[Thing], targets: Sequence[Thing]
+) -> list[tuple[Thing, Thing]]:
+    starts, ends = (
+        np.array([_shape(survey, one) for one in things], object) for things in (observers, targets)
+    )
+    pairs = list(product(observers, targets))
+    return [
+        pairs[place] for place in np.argsort(shapely.distance(starts[:, None], ends).ravel(), kind="stable")
+    ]
+
+
+def _first_contact(
+    survey: Survey, observers: Sequence[Thing], targets: Sequence[Thing], by_ear: bool, progress: Progress
+) -> _Contact | None:
+    """A group senses what any member does, and is sensed if any member is."""
+    if not by_ear and (watching := _units(observers)) and (watched := _units(targets)):
+        for unit in tracked(watching, progress):
+            for other, verdict in zip(
+                watched, judge(survey.context, unit, watched, explain=False), strict=True
+            ):
+                if verdict.seen:
+                    return _Contact(unit, other, _line_of(verdict, unit, other), verdict.distance)
+        return None
+    for (observer, target), stage in stages(_by_distance(survey, observers, targets), progress):
+        if line := (_heard_line if by_ear else _seen_line)(survey, observer, target, stage):
+            return _Contact(observer, target, line, line.length)
+    return None
+
+
+def _units(things: Sequence[Thing]) -> list[Unit]:
+    return [thing for thing in things if isinstance(thing, Unit)]
+
+
+def _line_of(verdict: Verdict, observer: Unit, target: Unit) -> Lane:
+    start, end = verdict.line or (observer.at, target.at)
+    return Lane((start[0], start[1]), (end[0], end[1]))
+
+
+def _sensed(survey: Survey, contact: _Contact, by_ear: bool, must: Must) -> str:
+    """Names the place in a zone, or the member of a group."""
+    (observer, target, line, distance), scale = contact, survey.board.scale
+
+    def place(point: Point) -> str:
+        if scale.unit == "metres":
+            return f"({point[0]:.0f}, {point[1]:.0f})"
+        return f"({scale.show(point[0])}, {scale.show(point[1])})"
+
+    subject = "It" if target.id == must.target else target.label
+    end = f" at {place(line.end)}" if isinstance(target, Piece) else ""
+    start = f" from {place(line.start)}" if isinstance(observer, Piece) else ""
+    member = "" if observer.id == must.observer else f" by {observer.label}"
+    return (
+        f"{subject} is {'heard' if by_ear else 'seen'}{end}{start}{member}, {scale.show_both(distance)} away."
+    )
+
+
+def _missed(survey: Survey, observers: Sequence[Thing], targets: Sequence[Thing], by_ear: bool) -> str:
+    sensed, sound = "heard" if by_ear else "seen", survey.context.sound
+    observer, target = _by_distance(survey, observers, targets)[0]
     if by_ear and sound is None:
         return "These rules have no sound."
     if (
@@ -103,35 +184,60 @@ def _fault(survey: Survey, observer: Thing, target: Thing, line: Lane | None, by
         return silent.text
     if isinstance(observer, Unit) and isinstance(target, Unit):
         verdict = judge(survey.context, observer, [target])[0]
-        return why(verdict, "unheard" if by_ear else None) or f"It is not {sensed}."
+        cause = why(verdict, "unheard" if by_ear else None) or f"It is not {sensed}."
+        is_pair = len(observers) == len(targets) == 1
+        return cause if is_pair else f"No model is {sensed}. From {observer.label} to {target.label}: {cause}"
     if isinstance(observer, Piece):
         return f"It is {sensed} from no point of {survey.board.label_of(observer)}."
     return f"No point of it is {sensed}."
 
 
-def _place(point: Point) -> str:
-    return f"({point[0]:.0f}, {point[1]:.0f})"
-
-
 def _seen_line(survey: Survey, observer: Thing, target: Thing, progress: Progress) -> Lane | None:
-    if isinstance(observer, Unit) and isinstance(target, Unit):
-        seen = judge(survey.context, observer, [target], explain=False)[0].seen
-        return Lane(observer.at, target.at) if seen else None
+    """At least one end is a zone."""
     start, end = _shape(survey, observer), _shape(survey, target)
     if start.is_empty or end.is_empty:
         return None
     if isinstance(target, Unit):
         places = _places(survey, start, end, _FOR_A_UNIT)
         post = _seen_place(survey, survey.context, target, start, places, reverse=True)
+        post = post or _partly_seen_place(survey, survey.any_facing, target, start, reverse=True)
         return post and Lane(post, target.at)
     if isinstance(observer, Unit):
         place = _seen_place(survey, survey.context, observer, end, _places(survey, end, start, _FOR_A_UNIT))
+        place = place or _partly_seen_place(survey, survey.context, observer, end)
         return place and Lane(observer.at, place)
-    places = _places(survey, end, start, _TARGETS)
-    for unit in tracked(_stand_ins(survey, start, end), progress):
+    places, posts = _places(survey, end, start, _TARGETS), _stand_ins(survey, start, end)
+    for unit in tracked(posts, between(progress, 0, 0.5)):
         if place := _seen_place(survey, survey.any_facing, unit, end, places, draft=True):
             return Lane(unit.at, place)
+    for unit in tracked(posts[:_POSTS_WITH_BASES], between(progress, 0.5, 1)):
+        if place := _partly_seen_place(survey, survey.any_facing, unit, end, draft=True):
+            return Lane(unit.at, place)
     return None
+
+
+def _partly_seen_place(
+    survey: Survey,
+    context: RulesContext,
+    unit: Unit,
+    area: BaseGeometry,
+    *,
+    reverse: bool = False,
+    draft: bool = False,
+) -> Point | None:
+    """As `_seen_place`, for lines between any parts of the bases. Those go both ways."""
+    if not context.is_any_part:
+        return None
+    regions = seen_regions(context, [unit], survey.stand_in, draft=draft)
+    patches = sorted(
+        (one for region in regions for one in polygons_of(region.shape & area)), key=lambda one: -one.area
+    )
+    if not patches:
+        return None
+    inner = shapely.get_coordinates(shapely.point_on_surface(patches[:_MOST_PARTLY_SEEN]))
+    places = np.concatenate([inner, open_grid(shapely.MultiPolygon(patches), _MOST_PARTLY_SEEN).points])
+    places = places[: 2 * _MOST_PARTLY_SEEN]
+    return _middlemost(places[sees_exactly(context, unit, survey.stand_in, *places.T, reverse=reverse)])
 
 
 def _seen_place(
@@ -151,7 +257,12 @@ def _seen_place(
     if not seen.any():
         places = _glimpses(Fan(context, unit, survey.stand_in, draft=draft, reverse=reverse), area)
         seen = sees(context, unit, survey.stand_in, *places.T, reverse=reverse)
-    return _middlemost(places[seen])
+    place = _middlemost(places[seen])
+    if place and context.is_any_part:
+        # A centre may lie where the base could not stand.
+        is_seen = sees_exactly(context, unit, survey.stand_in, *np.array([place]).T, reverse=reverse)[0]
+        return place if is_seen else None
+    return place
 
 
 def _glimpses(fan: Fan, area: BaseGeometry) -> Floats:

@@ -10,6 +10,7 @@ from deadground.analysis.progress import Progress, tracked
 from deadground.analysis.sampling.survey import Survey
 from deadground.limits import TOLERANCE
 from deadground.model.units import Unit
+from deadground.rules.groups import coherency_of, strays
 from deadground.rules.queries import judge
 
 # A unit that this many enemies see is looked for no further.
@@ -39,6 +40,19 @@ def outside_zones(survey: Survey) -> Iterator[Finding]:
             if unit.side == side and (apart := area.distance(shapely.Point(unit.at))) > TOLERANCE:
                 where = f"{board.scale.show_both(apart)} outside the {board.side(side).name} deployment"
                 yield Finding("outside-zone", f"{unit.label}: {where}.", (unit.id,))
+
+
+def out_of_coherency(survey: Survey) -> Iterator[Finding]:
+    board, context = survey.board, survey.context
+    for group in board.members:
+        for unit, gap in strays(context, group):
+            apart, limit = (
+                board.scale.closely(metres) for metres in (gap, coherency_of(context, group) or 0)
+            )
+            message = (
+                f"{unit.label}: {apart} from the rest of {board.group(group).label}; the limit is {limit}."
+            )
+            yield Finding("out-of-coherency", message, (unit.id, group), spot=unit.at)
 
 
 def vehicles_indoors(survey: Survey) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from deadground.analysis.checks import placement, spelling
 from deadground.analysis.checks import terrain as drawing
 from deadground.analysis.checks.fairness import Fairness, fairness
 from deadground.analysis.checks.findings import CODES, Finding
-from deadground.analysis.checks.musts import Outcome, check_musts, must_in_words
+from deadground.analysis.checks.musts import Outcome, check_musts, must_in_words, musts_met
 from deadground.analysis.progress import Progress, between, quietly, tracked
 from deadground.analysis.sampling.survey import Survey
 from deadground.model.board import Board
@@ -17,6 +17,7 @@ from deadground.text.words import percent
 _SLIPS = (
     placement.off_table,
     placement.outside_zones,
+    placement.out_of_coherency,
     placement.vehicles_indoors,
     drawing.crossing_contours,
     drawing.gaps,
@@ -47,13 +48,12 @@ class Checked:
 
     @property
     def summary(self) -> str:
-        """Such as "1 error, 2 warnings; 3 of 4 musts hold"."""
+        """Such as "1 error, 2 warnings; 3 of 4 requirements met"."""
         errors = sum(finding.is_error for finding in self.findings)
         counts = ((errors, "error"), (len(self.findings) - errors, "warning"))
         text = ", ".join(counted(*count) for count in counts if count[0]) or "No findings"
         text += f" ({len(self.dismissed)} dismissed)" if self.dismissed else ""
-        held = sum(outcome.holds for outcome in self.musts)
-        return text + (f"; musts holding: {held} of {len(self.musts)}" if self.musts else "")
+        return f"{text}; {musts_met(self.musts)}" if self.musts else text
 
 
 def check(survey: Survey, progress: Progress = quietly, fair: Fairness | None = None) -> Checked:

@@ -75,7 +75,7 @@ class Candidate(NamedTuple):
     @property
     def summary(self) -> str:
         widest = max(self.fairness.measures, key=lambda measure: measure.spread)
-        verdict = "Breaks a must" if self.broken_musts else "Fair" if self.is_fair else "Unbalanced"
+        verdict = "Breaks a requirement" if self.broken_musts else "Fair" if self.is_fair else "Unbalanced"
         return (
             f"{verdict}: sides within {widest.spread:.0f} points; zones up to {self.most_exposed:.0%} exposed"
         )

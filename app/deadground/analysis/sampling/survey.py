@@ -28,6 +28,15 @@ Rules = str | HouseRules | None
 _EDGED = Effect.GROUND | Effect.CLOSE | Effect.BUILDING | Effect.BARRIER | Effect.TRENCH
 _IN_THE_AIR = Effect.SMOKE | Effect.LIGHT | Effect.BARRAGE
 _NARROWEST_STRIP = 0.1
+_MODEL_RADIUS_INCHES = 16 / 25.4
+
+
+def stand_in_for(context: RulesContext) -> Unit:
+    """The unit that ground is judged with. Where bases count, one with no size is a usual model."""
+    checks = context.board.checks
+    if context.is_any_part and not {"radius", "base"} & checks.stand_in.keys():
+        return checks.stand_in_unit.replace(radius=_MODEL_RADIUS_INCHES * context.board.metres_per_inch)
+    return checks.stand_in_unit
 
 
 class Survey:
@@ -37,7 +46,7 @@ class Survey:
         self.board = board
         self.rules = rules
         self.context = RulesContext(board, rules)
-        self.stand_in = board.checks.stand_in_unit
+        self.stand_in = stand_in_for(self.context)
         self.table = shapely.box(0, 0, *board.size)
 
     def under(self, conditions: Mapping[str, Any], rules: Rules = None) -> "Survey":

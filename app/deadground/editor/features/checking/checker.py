@@ -36,7 +36,9 @@ class Checker(QObject):
         self._was_previewing = False
         self._start_afresh()
         self.musts: Answer[list[Outcome]] = self._answer(
-            "Checking musts", lambda: (self._forces(), self.board.must), lambda: self._on_survey(check_musts)
+            "Checking requirements",
+            lambda: (self._forces(), self.board.must),
+            lambda: self._on_survey(check_musts),
         )
         self.check: Answer[Checked] = self._answer(
             "Checking the scenario", self._scenario, self._prepare_check
@@ -159,11 +161,18 @@ class Checker(QObject):
     def _ground(self) -> tuple[object, ...]:
         """The inputs of the ground statistics. Moving a unit changes none of them."""
         board = self.board
-        rules = board.rules, board.house_rules, board.conditions, board.checks.stand_in, board.grid
+        rules = (
+            board.rules,
+            board.house_rules,
+            board.conditions,
+            board.checks.stand_in,
+            board.grid,
+            board.terrain_types,
+        )
         return board.terrain, board.size, board.scale, board.sides, board.side_ids, rules
 
     def _forces(self) -> tuple[object, ...]:
-        return self._ground(), self.board.units
+        return self._ground(), self.board.units, self.board.groups
 
     def _scenario(self) -> Board:
         """The whole map except its dismissals, since a misspelt field can be anywhere."""

@@ -47,7 +47,7 @@ class CheckPanel(Panel):
         checker.changed.connect(self.catch_up)
         # A heat map is of the whole table.
         checker.changed.connect(lambda: self._hold.release() if checker.shown_heat else None)
-        self.bench.statusBar().addPermanentWidget(MustsButton(checker, partial(self.open_at, "Musts")))
+        self.bench.statusBar().addPermanentWidget(MustsButton(checker, partial(self.open_at, "Requirements")))
         return checker
 
     @cached_property

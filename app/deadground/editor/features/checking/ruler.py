@@ -23,13 +23,13 @@ _CHOICES = {
 
 
 def add_ruler_musts(bench: Workbench, panel: SightLinePanel) -> None:
-    button = QPushButton("Make a must")
+    button = QPushButton("Require")
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     button.setToolTip("Record what you intend between these ends. A point stands for the zone that it is in.")
     button.setMenu(menu := QMenu(button))
     for text, (sense, wanted) in _CHOICES.items():
         command = Command(
-            "Check/Must from the ruler",
+            "Check/Require along the ruler",
             text,
             partial(_record, bench, sense, wanted),
             group=2,
@@ -41,7 +41,7 @@ def add_ruler_musts(bench: Workbench, panel: SightLinePanel) -> None:
 
 def with_must(board: Board, must: Must) -> Board:
     if len(board.must) >= MAX_MUSTS:
-        raise MapError(f"a map holds at most {MAX_MUSTS:,} musts")
+        raise MapError(f"a map holds at most {MAX_MUSTS:,} requirements")
     return board.replace(must=(*board.must, must))
 
 
@@ -61,7 +61,7 @@ def _record(bench: Workbench, sense: str, wanted: bool) -> None:
     else:
         must = Must.read({"observer": observer, "target": target, sense: wanted})
         board = with_must(board, must)
-    bench.view.commit("Add must", board)
+    bench.view.commit("Add requirement", board)
     bench.say(f"Recorded: {must_in_words(board, must)}.")
 
 
@@ -71,5 +71,5 @@ def _end_at(board: Board, spot: Spot) -> str:
         return board.unit(spot).id
     zones = [piece for piece in board.terrain if piece.is_zone and piece.shape.covers(shapely.Point(spot))]
     if not zones:
-        raise MapError("each end of a must is a unit or a zone; move the ruler's loose end on to one")
+        raise MapError("each end of a requirement is a unit or a zone; move the ruler's loose end on to one")
     return min(zones, key=lambda zone: zone.shape.area).id

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
+from deadground.analysis.checks.musts import musts_met
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.verdict_icons import verdict_icon
 from deadground.text.lengths import counted
@@ -14,7 +15,7 @@ class MustsButton(QToolButton):
     def __init__(self, checker: Checker, open_musts: Callable[[], None]) -> None:
         super().__init__(autoRaise=True)
         self._checker = checker
-        self.setAccessibleName("How the musts stand")
+        self.setAccessibleName("Requirements met")
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.setFixedHeight(checker.bench.task_bar.height())
         self.hide()
@@ -28,11 +29,5 @@ class MustsButton(QToolButton):
         if not count:
             return
         failed = None if outcomes is None else sum(not outcome.holds for outcome in outcomes)
-        musts = counted(count, "must")
-        if failed is None:
-            self.setText(f"{musts} to check")
-        elif failed:
-            self.setText(f"{failed} of {musts} fail{'s' * (failed == 1)}")
-        else:
-            self.setText(f"{musts} hold{'s' * (count == 1)}")
+        self.setText(musts_met(outcomes) if outcomes else f"Checking {counted(count, 'requirement')}")
         self.setIcon(verdict_icon("unknown" if failed is None else "error" if failed else "holds"))

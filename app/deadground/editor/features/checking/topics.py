@@ -15,8 +15,10 @@ class Topic(NamedTuple):
 
 
 TOPICS = {
-    "Findings": Topic("clipboard-check-outline", "Slips, failed musts and what is unfair", "Check scenario"),
-    "Musts": Topic("flag-checkered", "What you intend, rechecked after each edit"),
+    "Findings": Topic(
+        "clipboard-check-outline", "Slips, unmet requirements and what is unfair", "Check scenario"
+    ),
+    "Requirements": Topic("flag-checkered", "Who must, or must not, see whom. Rechecked after each edit"),
     "Who sees whom": Topic("table-eye", "Every unit against every enemy"),
     "Fairness": Topic("scale-balance", "What the table gives each side"),
     "Heat maps": Topic("fire", "How exposed the ground is, and where the view is best"),
@@ -25,5 +27,5 @@ TOPICS = {
         "Which pairs and which ground change under other rules or conditions",
         "Compare rules or conditions",
     ),
-    "Settings": Topic("tune", "The stand-in, and when to warn", "Stand-in and thresholds"),
+    "Settings": Topic("tune", "Whom the ground is judged for, and when to warn", "Check settings"),
 }

@@ -91,7 +91,7 @@ def _particulars(survey: Survey) -> str:
     has_house_rules = board.house_rules or isinstance(survey.rules, HouseRules)
     rules = survey.context.rules.title + (" with house rules" if has_house_rules else " rules")
     when = f"{board.conditions.time}, {spoken(board.conditions.weather).lower()}"
-    return f"{size} ({also}) · {rules} · {when} · Stand-in: {survey.stand_in_words}"
+    return f"{size} ({also}) · {rules} · {when} · Judged for: {survey.stand_in_words}"
 
 
 def _map_scale(board: Board, width: float, tallest: float) -> float:
@@ -185,7 +185,7 @@ def _write_findings(pages: ReportPages, checked: Checked) -> None:
             row("", finding.code, f"And {left:,} more like these.")
     for outcome in checked.musts:
         if outcome.holds:
-            row("Holds", "must", f"{must_in_words(checked.survey.board, outcome.must)}.")
+            row("Met", "must", f"{must_in_words(checked.survey.board, outcome.must)}.")
 
 
 def _write_heats(pages: ReportPages, board: Board, heats: Sequence[Heat], progress: Progress) -> None:

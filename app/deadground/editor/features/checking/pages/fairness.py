@@ -35,7 +35,7 @@ class FairnessPage(CheckPage):
             TableColumn(heading[-1], itemgetter(-2)),
         ]
         self.summary.setText(
-            f"Stand-in: {checked.survey.stand_in_words}. Shares may differ by {limit:g} points."
+            f"Judged for: {checked.survey.stand_in_words}. Shares may differ by {limit:g} points."
         )
         self.table.display(
             columns, [[*row, state] for row, state in zip(rows, [*states, "lane"], strict=True)]

@@ -14,7 +14,7 @@ from deadground.model.board import Board
 from deadground.model.checks import Must
 from deadground.model.units import Unit
 
-_NONE_YET = "A must records what you intend, such as a hidden ambush. Add one here, or from the ruler (R)."
+_NONE_YET = "Say what must be so, such as that an ambush is hidden. Add it here, or from the ruler (R)."
 
 
 class _MustRow(NamedTuple):
@@ -28,15 +28,13 @@ class _MustRow(NamedTuple):
 
 
 _COLUMNS = (
-    TableColumn("Must", lambda row: row.words, icon=lambda row: row.state),
-    TableColumn(
-        "Result", lambda row: "" if row.outcome is None else " ".join(row.outcome.faults) or "Holds."
-    ),
+    TableColumn("Requirement", lambda row: row.words, icon=lambda row: row.state),
+    TableColumn("Result", lambda row: "" if row.outcome is None else " ".join(row.outcome.faults) or "Met."),
 )
 
 
 def _ends(board: Board) -> dict[str, str]:
-    """The units and zones, by id, with their names."""
+    """The units, groups and zones, by id, with their names."""
     zones = {
         piece.id: f"{piece.label} (zone)"
         if board.label_of(piece) == piece.label
@@ -44,13 +42,32 @@ def _ends(board: Board) -> dict[str, str]:
         for piece in board.terrain
         if piece.is_zone
     }
-    return {unit.id: f"{unit.label} ({board.side(unit.side).name})" for unit in board.units} | zones
+    groups = {
+        name: f"{board.group(name).label} ({board.side(members[0].side).name} group)"
+        for name, members in board.members.items()
+    }
+    return {unit.id: f"{unit.label} ({board.side(unit.side).name})" for unit in board.units} | groups | zones
+
+
+def _whole_groups(board: Board, ids: list[str]) -> list[str]:
+    """With a group's id in place of its members', if they are all there."""
+    whole = {
+        unit.id: name
+        for name, members in board.members.items()
+        if len(members) > 1 and all(one.id in ids for one in members)
+        for unit in members
+    }
+    return [whole.get(name, name) for name in ids]
+
+
+def _side_of(board: Board, end: str) -> str | None:
+    return (board.find(end) or board.members[end][0]).side
 
 
 def _sense(name: str, label: str, verb: str) -> Field:
     def put(must: Must, value: bool | None) -> Must:
         if value is None and (must.heard if name == "seen" else must.seen) is None:
-            raise MapError("a must has to ask about sight or hearing")
+            raise MapError("a requirement has to ask about sight or hearing")
         return must.replace(**{name: value})
 
     choices = [(False, f"Must not {verb}"), (True, f"Must {verb}"), (None, "Either way")]
@@ -60,9 +77,11 @@ def _sense(name: str, label: str, verb: str) -> Field:
 class MustsPage(CheckPage):
     def __init__(self, checker: Checker) -> None:
         super().__init__(checker, checker.musts)
-        self.add = self.add_button("Add must", self._add, "Between the two units or zones selected, if any")
+        self.add = self.add_button(
+            "Add requirement", self._add, "Between the two units or zones selected, if any"
+        )
         self.remove = self.add_button("Remove", self._remove)
-        self.table = Table("Musts")
+        self.table = Table("Requirements")
         self.table.chosen.connect(self._go_to)
         self.body.addWidget(self.table, 1)
         self.form = Form(self._apply)
@@ -75,7 +94,7 @@ class MustsPage(CheckPage):
             for number, must in enumerate(board.must)
         ]
         self.summary.setText(
-            "" if not rows else "Click a must to see its line and change it." if outcomes else self.waiting
+            "" if not rows else "Click one to see its line and change it." if outcomes else self.waiting
         )
         self.table.display(_COLUMNS, rows, _NONE_YET)
         self._show_form()
@@ -111,23 +130,22 @@ class MustsPage(CheckPage):
         board = self.document.committed
         ends = _ends(board)
         if len(ends) < 2:
-            raise MapError("a must needs two units or zones; put some on the map first")
-        observer, *others = dict.fromkeys(
-            [*(name for name in self.bench.view.selection if name in ends), *ends]
-        )
-        if others[0] not in self.bench.view.selection:
-            others.sort(key=lambda name: board.things[name].side == board.things[observer].side)
+            raise MapError("a requirement needs two units or zones; put some on the map first")
+        selected = _whole_groups(board, [name for name in self.bench.view.selection if name in ends])
+        observer, *others = dict.fromkeys([*selected, *ends])
+        if others[0] not in selected:
+            others.sort(key=lambda name: _side_of(board, name) == _side_of(board, observer))
         self.bench.view.commit(
-            "Add must", with_must(board, Must(observer=observer, target=others[0], seen=False))
+            "Add requirement", with_must(board, Must(observer=observer, target=others[0], seen=False))
         )
         self.table.select_row(len(board.must))
         self._show_form()
 
     def _remove(self) -> None:
-        self._replace("Remove must")
+        self._replace("Remove requirement")
 
     def _apply(self, field: Field, changed: list[Must]) -> None:
-        self._replace("Change must", *changed)
+        self._replace("Change requirement", *changed)
 
     def _replace(self, label: str, *musts: Must) -> None:
         if row := self.table.current:

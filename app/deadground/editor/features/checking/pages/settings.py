@@ -1,5 +1,6 @@
 """The stand-in and the thresholds, which the map remembers."""
 
+from deadground.analysis.sampling.survey import stand_in_for
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.widgets.form import Field, Form, plain_field, words_of
@@ -7,10 +8,22 @@ from deadground.model.checks import Checks
 from deadground.model.units import Instrument, Unit, UnitType
 
 # Fields of one placed unit, which a stand-in does not copy.
-_PERSONAL = ("id", "at", "side", "facing", "turret", "firing_arc", "route")
+_PERSONAL = (
+    "id",
+    "at",
+    "side",
+    "facing",
+    "turret",
+    "firing_arc",
+    "route",
+    "group",
+    "arrives",
+    "points",
+    "notes",
+)
 _STAND_IN = (
-    Field("Ground is judged with", "heading"),
-    plain_field("type", "Stand-in", "choice", choices=words_of(UnitType)),
+    Field("Ground is judged for", "heading"),
+    plain_field("type", "Troop type", "choice", choices=words_of(UnitType)),
     plain_field("radius", "Radius", "length", tip="It touches a hedge or a crest within this distance"),
     plain_field("instrument", "Looks with", "choice", choices=words_of(Instrument)),
     plain_field(
@@ -28,7 +41,9 @@ _THRESHOLDS = (
 class SettingsPage(CheckPage):
     def __init__(self, checker: Checker) -> None:
         super().__init__(checker, None)
-        self.copy = self.add_button("Use selected unit", self._copy, "Make the stand-in like it in every way")
+        self.copy = self.add_button(
+            "Use selected unit", self._copy, "Judge the ground for a unit just like it"
+        )
         self.add_button("Reset", self._reset, "Infantry, and the usual thresholds")
         self.stand_in = Form(lambda field, units: self._set_stand_in(units[0]))
         self.thresholds = Form(lambda field, checks: self._commit("Change threshold", checks[0]))
@@ -39,9 +54,11 @@ class SettingsPage(CheckPage):
 
     def refresh(self) -> None:
         board = self.document.board
-        unit = board.checks.stand_in_unit
+        unit = stand_in_for(self.document.context)
         like = ", ".join(filter(None, (unit.name, *unit.status, *unit.traits)))
-        self.summary.setText("These are saved in the map." + (f" The stand-in is: {like}." if like else ""))
+        self.summary.setText(
+            "These are saved in the map." + (f" Ground is judged for: {like}." if like else "")
+        )
         self.copy.setEnabled(len(self.bench.view.selected_units) == 1)
         self.stand_in.display(_STAND_IN, [unit], board.scale)
         self.thresholds.display(_THRESHOLDS, [board.checks], board.scale)
@@ -51,7 +68,7 @@ class SettingsPage(CheckPage):
 
     def _set_stand_in(self, unit: Unit) -> None:
         fields = {name: value for name, value in unit.fields().items() if name not in _PERSONAL}
-        self._commit("Change stand-in", self.document.committed.checks.checked(stand_in=fields))
+        self._commit("Change check settings", self.document.committed.checks.checked(stand_in=fields))
 
     def _reset(self) -> None:
         self._commit("Reset checks", Checks(dismissed=self.document.committed.checks.dismissed))

@@ -25,7 +25,7 @@ class CheckPages(QWidget):
         self._checker, self._layers = checker, CheckLayers(checker)
         self._pages: dict[str, CheckPage] = {
             "Findings": FindingsPage(checker, exports),
-            "Musts": MustsPage(checker),
+            "Requirements": MustsPage(checker),
             "Who sees whom": MatrixPage(checker, exports),
             "Fairness": FairnessPage(checker),
             "Heat maps": HeatPage(checker),
