@@ -9,7 +9,8 @@ import shapely
 import deadground
 from deadground.bundled import MAPS
 from deadground.cli import main
-from deadground.rules.rulesets import rule_set_ids
+from deadground.formats.native.house_rules import load_house_rules
+from deadground.rules.rulesets import checked_overrides, rule_set_ids
 
 NAMES = sorted(path.stem for path in MAPS.glob("*.dgmap"))
 
@@ -48,10 +49,10 @@ def test_the_first_unit_sees_some_enemies_and_misses_others(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_units_have_bases_of_20_to_40_mm_and_stand_clear_of_the_legend(name):
+def test_units_have_bases_or_counters_of_20_to_40_mm_and_stand_clear_of_the_legend(name):
     board = example(name)
     for unit in board.units:
-        assert 20 <= 2 * unit.radius / board.metres_per_inch * 25.4 <= 40.01, unit.id
+        assert unit.base or 20 <= 2 * unit.radius / board.metres_per_inch * 25.4 <= 40.01, unit.id
         assert unit.at[0] < 0.75 * board.size[0] or unit.at[1] < 0.7 * board.size[1], unit.id
 
 
@@ -153,3 +154,27 @@ def test_on_the_island_equal_camouflage_fails_near_the_watch_and_holds_far_off()
     assert board.unit("scouts").camouflage == board.unit("commandos").camouflage == 50
     assert outcome(board, "watch", "scouts", "sight") == ("clear", 100 - 3 * 12)
     assert outcome(board, "watch", "commandos", "sight") == ("camouflage", 100 - 6 * 12)
+
+
+def test_the_foundry_is_a_tournament_table_under_the_rules_in_its_house_rules_file():
+    board, pack = example("foundry-quarter"), load_house_rules(MAPS / "tournament-pack.toml")
+    assert board.size == (60 * board.metres_per_inch, 44 * board.metres_per_inch)
+    assert (pack.name, pack.extends, pack.terrain_types) == (
+        board.rules_name,
+        board.rules,
+        board.terrain_types,
+    )
+    assert pack.overrides == checked_overrides(board.house_rules) == {"hiding.use": "detection"}
+    for piece in board.terrain:
+        turned = shapely.transform(piece.shape, lambda points: board.size - points)
+        twins = (other.shape for other in board.terrain if other.kind == piece.kind)
+        assert min(turned.hausdorff_distance(twin) for twin in twins) < 0.01, piece.id
+
+
+def test_in_the_foundry_the_marksmen_upstairs_are_undetected_until_they_fire():
+    board = example("foundry-quarter")
+    assert outcome(board, "marksmen-m1", "strider") == ("clear",)
+    assert outcome(board, "strider", "marksmen-m1") == ("camouflage",)
+    fired = changed(board, "marksmen-m1", status=["fired"])
+    assert outcome(fired, "strider", "marksmen", "models_seen", "cover") == ("clear", 1, "cover")
+    assert outcome(changed(board, "marksmen-m1", elevation=0), "marksmen-m1", "strider") == ("blocked",)

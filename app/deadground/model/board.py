@@ -143,7 +143,29 @@ class Board(Record):
         return members
 
     def group(self, group_id: str) -> Group:
-        return next((group for group in self.groups if group.id == group_id), Group(id=group_id))
+        return self._groups_by_id.get(group_id) or Group.model_construct(id=group_id)
+
+    @cached_property
+    def _groups_by_id(self) -> dict[str, Group]:
+        return {group.id: group for group in self.groups}
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Each grouped unit's number within its group, from 1, by the unit's id."""
+        return {unit.id: n for members in self.members.values() for n, unit in enumerate(members, 1)}
+
+    def whole_groups(self, ids: Iterable[str]) -> list[str]:
+        """The groups that have all their members among these ids."""
+        counts = Counter(unit.group for unit in map(self.units.find, set(ids)) if unit and unit.group)
+        return [group for group, members in self.members.items() if counts[group] == len(members)]
+
+    def without_empty_groups(self) -> Self:
+        kept = tuple(group for group in self.groups if group.id in self.members)
+        return self if len(kept) == len(self.groups) else self.replace(groups=kept)
+
+    @property
+    def taken_ids(self) -> set[str]:
+        return {*self.things, *self.members, *(group.id for group in self.groups)}
 
     def units_named(self, name: str) -> list[Unit]:
         """The unit of that id, or the members of that group."""
@@ -233,7 +255,7 @@ class Board(Record):
     def for_a_player(self) -> Self:
         """Only what a game is played with. Checks, figures and foreign fields could name hidden units."""
         board = type(self)(size=self.size).replace(**{name: getattr(self, name) for name in _PLAYED_WITH})
-        return board.replace(groups=tuple(group for group in self.groups if group.id in self.members))
+        return board.without_empty_groups()
 
     @property
     def named_ids(self) -> set[str]:
@@ -250,14 +272,7 @@ class Board(Record):
 
         A new thing never takes the id of a deleted one that is still referred to, but one put back may.
         """
-        names = IdMaker(
-            [
-                *self.things,
-                *self.members,
-                *(group.id for group in self.groups),
-                *(self.named_ids if are_new else ()),
-            ]
-        )
+        names = IdMaker(self.taken_ids | self.named_ids if are_new else self.taken_ids)
         added = [thing.replace(id=names.claim(thing.id)) for thing in _listed(things)]
         pieces = tuple(thing for thing in added if isinstance(thing, Piece))
         units = tuple(thing for thing in added if isinstance(thing, Unit))

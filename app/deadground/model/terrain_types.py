@@ -15,7 +15,7 @@ PieceShape = Literal["area", "line"]
 Sight = Literal["clear", "solid", "depth", "in-out", "smoke"]
 SeeOut = Literal["partly", "wholly"]
 Muffling = Literal["none", "trees", "wall"]
-Role = Literal["contour", "zone", "trench", "light", "barrage"]
+Role = Literal["contour", "zone", "trench", "light", "barrage", "floor"]
 
 
 class Effect(Flag):
@@ -132,6 +132,11 @@ class TerrainType:
     @property
     def has_height(self) -> bool:
         return self.sight != "clear"
+
+    @property
+    def is_platform(self) -> bool:
+        """Whether a model can stand on top of it: an upper floor, or a solid block with no storeys."""
+        return self.role == "floor" or (self.is_building and self.height is not None and not self.any_height)
 
     @property
     def is_selective(self) -> bool:

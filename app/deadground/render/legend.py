@@ -100,9 +100,9 @@ def unit_entries(viewport: Viewport, board: Board, theme: Theme) -> list[LegendE
         sample = Unit(id="sample", side=side, type=unit_type, at=(0, 0), facing=90)
         text = f"{board.side(side).name}: {'AFV' if unit_type == 'afv' else spoken(unit_type).lower()}"
         entries.append(LegendEntry(text, partial(_paint_unit, board, theme, sample)))
-    used = {word for unit in units for word in (*unit.status, unit.movement)}
+    used = {word for unit in units for word in (*unit.status, unit.movement, "raised" * (unit.elevation > 0))}
     names = {word: spoken(word) for word in get_args(Status)} | _MOVEMENT_NAMES
-    return entries + _badge_entries(theme, names, used)
+    return entries + _badge_entries(theme, names | {"raised": "Above the ground"}, used)
 
 
 def _badge_entries(theme: Theme, names: dict[str, str], used: Collection[str | None]) -> list[LegendEntry]:

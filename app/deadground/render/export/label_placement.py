@@ -98,18 +98,20 @@ class Room:
         staged, viewport, crowded = self._staged, self._viewport, []
         marks = marks_of(staged.overlay)
         # One at a time, in priority order, to learn which do not fit.
-        for unit in reversed(staged.board.units):
-            alone = staged.board.replace(units=(unit,)).with_sides_of(staged.board)
+        board = staged.board
+        for unit in reversed([unit for unit in board.units if board.numbers.get(unit.id, 1) == 1]):
+            alone = board.replace(units=board.units_named(unit.group or unit.id)).with_sides_of(board)
             if found := placed_labels(viewport, alone, staged.map_theme, marks, self.space):
                 self._words.take(*found[0].box)
             elif viewport.rect.contains(viewport.to_view(unit.at)):
                 crowded.append(unit)
         for unit in reversed(crowded):
-            label = Lettering(unit.label).elided(WIDEST_LABEL)
+            name = board.group(unit.group).label if unit.group else unit.label
+            label = Lettering(name).elided(WIDEST_LABEL)
             if not self._lead(
                 viewport.to_view(unit.at), 0.6 * SYMBOL_RADIUS, label, staged.map_theme.colour("map.ink")
             ):
-                self.left_out.append(unit.label)
+                self.left_out.append(name)
 
     def fit_lettering(self) -> NamesByLayer:
         """The terrain's names and levels. A name that several pieces share need be shown only once."""

@@ -139,6 +139,8 @@ def _status(painter: QPainter, word: str, colour: QColor) -> None:
                 polyline([(-2.8, -2.8), (2.8, -2.8), (0, 1.4)], True),
                 polyline([(-3, 2.6), (3, 2.6)]),
             )
+        case "raised":
+            line = polyline([(-3.2, 3), (-3.2, 1), (-1, 1), (-1, -1), (1.2, -1), (1.2, -3), (3.2, -3)])
         case "marked":
             line = polyline([(-3.4, 0), (3.4, 0)])
             line.addPath(polyline([(0, -3.4), (0, 3.4)]))

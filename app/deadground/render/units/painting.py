@@ -21,10 +21,12 @@ from deadground.render.units.bases import base_of, base_paths
 from deadground.render.units.models import Miniature
 from deadground.render.units.tokens import (
     SELECTION_WIDTH,
+    Membership,
     SideStyle,
     Token,
     UnitShape,
     body_of,
+    membership_of,
     side_style,
     token_of,
 )
@@ -61,9 +63,11 @@ class _ShownUnit(NamedTuple):
     unit: Unit
     mark: Mark
     side: SideStyle
+    member: Membership | None
     token: Token
     sprite: Sprite | None
-    badges: Sprite | None
+    # Its badges and its number: where each lies, and its sprite.
+    badges: tuple[tuple[float, float, BadgeRows, Sprite | None], ...]
 
 
 class _TokenCache:
@@ -73,13 +77,16 @@ class _TokenCache:
         self.theme, self._scale, self._zoom = theme, scale, zoom
         self.shown: dict[str, _ShownUnit] = {}
 
-    def make(self, unit: Unit, mark: Mark, side: SideStyle) -> _ShownUnit:
-        token = token_of(unit, self.theme, side, self._scale, mark.contact, mark.cover, mark.selected)
+    def make(self, unit: Unit, mark: Mark, side: SideStyle, member: Membership | None) -> _ShownUnit:
+        token = token_of(unit, self.theme, side, self._scale, mark.contact, mark.cover, mark.selected, member)
         zoom = self._zoom
-        if zoom is None:
-            return _ShownUnit(unit, mark, side, token, None, None)
-        badges = token.badges and _badges_sprite(token.badges, zoom)
-        return _ShownUnit(unit, mark, side, token, _sprite(token.shape, zoom, mark.selected), badges)
+        badges = tuple(
+            (*at, rows, _badges_sprite(rows, zoom) if zoom else None)
+            for rows, at in ((token.badges, token.badges_at), (token.number, token.number_at))
+            if rows
+        )
+        sprite = _sprite(token.shape, zoom, mark.selected) if zoom else None
+        return _ShownUnit(unit, mark, side, member, token, sprite, badges)
 
 
 _token_cache = functools.lru_cache(maxsize=4)(_TokenCache)
@@ -101,26 +108,23 @@ def paint_units(
     pixels, ink = pixels_of(painter, viewport), viewport.ink
     placed = _in_view(viewport, board, theme, marks, units, pixels.ratio * ink if pixels else None)
     with borrowed(painter):
-        for x, y, (unit, mark, _, token, sprite, _) in placed:
+        for x, y, (unit, mark, _, _, token, sprite, _) in placed:
             if mark.selected:
                 _paint_footprint(painter, viewport, theme, unit, token.shape)
             if not sprite:
                 _draw(painter, QPointF(x, y), ink, functools.partial(_draw_shape, token.shape, mark.selected))
         # Badges go last, so that no neighbour covers them.
-        badged = [
-            (x + shown.token.badges_at[0] * ink, y + shown.token.badges_at[1] * ink, shown)
+        badges = [
+            (x + across * ink, y + down * ink, rows, sprite)
             for x, y, shown in placed
-            if shown.token.badges
+            for across, down, rows, sprite in shown.badges
         ]
         if pixels:
             sprites = [(x, y, shown.sprite) for x, y, shown in placed if shown.sprite]
-            _stamp(
-                painter, pixels, sprites + [(x, y, shown.badges) for x, y, shown in badged if shown.badges]
-            )
+            _stamp(painter, pixels, sprites + [(x, y, sprite) for x, y, _, sprite in badges if sprite])
         else:
-            for x, y, shown in badged:
-                assert shown.token.badges
-                _draw(painter, QPointF(x, y), ink, shown.token.badges.draw)
+            for x, y, rows, _ in badges:
+                _draw(painter, QPointF(x, y), ink, rows.draw)
         if labels or space is not None:
             space = LabelSpace() if space is None else space
             _reserve(space, placed, ink)
@@ -201,13 +205,15 @@ def _in_view(
         if (side := sides.get(unit.side)) is None:
             side = sides[unit.side] = side_style(board, theme, unit.side)
         shown = known.get(unit.id)
+        member = membership_of(board, unit)
         if (
             shown is None
+            or shown.member != member
             or shown.unit is not unit
             or shown.side != side
             or (shown.mark is not mark and shown.mark != mark)
         ):
-            shown = known[unit.id] = cache.make(unit, mark, side)
+            shown = known[unit.id] = cache.make(unit, mark, side, member)
         (selected if mark.selected else plain).append(
             ((x - viewport.left) * viewport.scale, (y - viewport.top) * viewport.scale, shown)
         )
@@ -279,19 +285,29 @@ def _paint_footprint(
 
 
 def _place_labels(viewport: Viewport, space: LabelSpace, placed: list[_PlacedUnit]) -> list[PlacedLabel]:
-    """Each label that has room. Selected units choose first."""
+    """Each label that has room: one for each group, under it if it can be. Selected units choose first."""
     found = []
     width, height, ink = viewport.width, viewport.height, viewport.ink
-    for x, y, shown in reversed(placed):
+    together: dict[str, list[_PlacedUnit]] = {}
+    for each in reversed(placed):
+        together.setdefault(each[2].unit.group or each[2].unit.id, []).append(each)
+    for members in together.values():
         places = (
             (left * ink + x, top * ink + y, right * ink + x, bottom * ink + y)
+            for x, y, shown in (members if len(members) == 1 else _from_the_foot(members))
             for left, top, right, bottom in shown.token.label_places
         )
         if box := space.claim(
             box for box in places if min(box) >= 0 and box[2] <= width and box[3] <= height
         ):
-            found.append(PlacedLabel(box, shown.token.label))
+            found.append(PlacedLabel(box, members[0][2].token.label))
     return found
+
+
+def _from_the_foot(members: list[_PlacedUnit]) -> list[_PlacedUnit]:
+    """From the middle of the lowest rank."""
+    middle = sum(x for x, _, _ in members) / len(members)
+    return sorted(members, key=lambda each: abs(each[0] - middle) / 4 - each[1])
 
 
 def paint_labels(painter: QPainter, viewport: Viewport, theme: Theme, labels: Sequence[PlacedLabel]) -> None:

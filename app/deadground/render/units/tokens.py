@@ -21,6 +21,8 @@ SELECTION_WIDTH = 4
 _LABEL_GAP = 1.5
 # Without colour, this many sides differ plainly in tone. The rest also carry their number.
 _TOLD_BY_TONE = 2
+# A narrower model shows its number in its group only while it is selected.
+_LEAST_NUMBERED = 36
 
 UnitShape = Miniature | Symbol
 
@@ -33,6 +35,13 @@ class SideStyle(NamedTuple):
     units: UnitStyle
 
 
+class Membership(NamedTuple):
+    """The name of a unit's group, and its number there."""
+
+    group: str
+    number: int
+
+
 class Token(NamedTuple):
     """A unit as it is drawn. Places and boxes are in painter units at ink 1, from its centre."""
 
@@ -43,6 +52,15 @@ class Token(NamedTuple):
     boxes: tuple[Bounds, ...]
     label: Lettering
     label_places: tuple[Bounds, ...]
+    # Its number in its group, on the rim of its base.
+    number: BadgeRows | None = None
+    number_at: tuple[float, float] = (0, 0)
+
+
+def membership_of(board: Board, unit: Unit) -> Membership | None:
+    if unit.group is None or unit.id not in board.numbers:
+        return None
+    return Membership(board.group(unit.group).label, board.numbers[unit.id])
 
 
 def side_style(board: Board, theme: Theme, side_id: str) -> SideStyle:
@@ -67,18 +85,27 @@ def token_of(
     contact: str | None,
     cover: str | None,
     is_selected: bool,
+    member: Membership | None = None,
 ) -> Token:
+    """A group's models all carry the group's name, which one of them shows."""
     shape = shape_of(unit, theme, side, scale, contact)
     is_model = isinstance(shape, Miniature)
     is_numbered = is_model and theme.monochrome and side.rank >= _TOLD_BY_TONE
-    words = (contact, cover, *unit.status, unit.is_moving and unit.movement)
+    words = (contact, cover, unit.elevation > 0 and "raised", *unit.status, unit.is_moving and unit.movement)
     named = tuple(dict.fromkeys(word for word in (*words, is_numbered and str(side.rank + 1)) if word))
     letter = "" if isinstance(shape, Miniature) and shape.letter else unit.letter.strip()
     badges = None
     if named or letter:
         corner = free_corner(unit.facing, unit.turret_bearing if unit.type == "afv" else unit.facing)
         badges = BadgeRows(theme, letter, named, corner, _rough(unit.facing) if unit.is_moving else 0)
-    return _laid_out(shape, badges, unit.label, is_selected)
+    token = _laid_out(shape, badges, member.group if member else unit.label, is_selected)
+    left, _, right, _ = body_of(shape)
+    if not member or not (is_selected or right - left >= _LEAST_NUMBERED):
+        return token
+    corner = (-badges.corner[0], -badges.corner[1]) if badges else (-1, 1)
+    x, y = _shoulder(shape, corner)
+    number = BadgeRows(theme, "", (str(member.number),), corner, 0)
+    return token._replace(number=number, number_at=(x - 4 * corner[0], y - 4 * corner[1]))
 
 
 def _rough(bearing: float) -> int:

@@ -1,6 +1,8 @@
 """Buildings with hipped roofs, ruins and containers, lit from the top left."""
 
 import math
+from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -91,6 +93,17 @@ def paint_ruins(painter: QPainter, context: TerrainContext) -> None:
         )
     scatter(painter, context, _DEBRIS)
     paint_stumps(painter, context, 0.45, pen(palette["line"], 1.7 * size, flat=True))
+
+
+def paint_floors(painter: QPainter, context: TerrainContext) -> None:
+    """Boards, from the lowest floor up, each casting a shadow on what lies below."""
+    palette, ink = context.palette, context.viewport.ink
+    by_height = sorted(context.pieces, key=lambda piece: piece.terrain.height or 0)
+    for _, level in groupby(by_height, key=lambda piece: piece.terrain.height):
+        floors = replace(context, pieces=list(level))
+        _paint_shadows(painter, floors, [(piece, floors.path(piece)) for piece in floors.pieces])
+        paint_area(painter, floors)
+        rule(painter, floors, 3.4, pen(palette["dark"], 0.6 * ink, flat=True))
 
 
 def _roof(piece: PreparedPiece) -> _Roof:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
 
 from deadground.render.primitives.paths import path_of, strokes_path
-from deadground.render.primitives.pens import pen
+from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.shapes import polyline
 from deadground.render.primitives.spacing import chances, dashes, stations
 from deadground.render.terrain.context import UNNAMED_SPILL, TerrainContext
@@ -164,13 +164,16 @@ def paint_ruined_walls(painter: QPainter, context: TerrainContext) -> None:
     """An unbroken footing, since it still blocks sight, under what is left standing."""
     palette, size = context.palette, context.growth * context.viewport.ink
     _plant(painter, context, glyphs.debris, 19)
+    with borrowed(painter):
+        painter.translate(1.6 * size, 2.1 * size)
+        _stroke_all(painter, context, pen(palette["shadow"], 4.4 * size, sharp=True))
     _stroke_all(
         painter,
         context,
-        pen(palette["line"], 3.6 * size, sharp=True),
-        pen(palette["dark"], 2.2 * size, sharp=True),
+        pen(palette["line"], 4.4 * size, sharp=True),
+        pen(palette["dark"], 3.1 * size, sharp=True),
     )
-    paint_stumps(painter, context, 0.6, pen(palette["fill"], 2.2 * size, flat=True))
+    paint_stumps(painter, context, 0.6, pen(palette["fill"], 3.1 * size, flat=True))
 
 
 def paint_fences(painter: QPainter, context: TerrainContext) -> None:
