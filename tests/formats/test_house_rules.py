@@ -6,6 +6,7 @@ import pytest
 import deadground
 from deadground.errors import MapError
 from deadground.formats.native.house_rules import MAX_BYTES, load_house_rules, save_house_rules
+from deadground.rules.context import RulesContext
 from deadground.rules.rulesets import HouseRules, house_rule_keys, rule_set_ids
 from tests.boards import box, make_board
 
@@ -51,7 +52,9 @@ def loads(file, text):
         assert str(error).startswith(f"{file}: ")
         assert len(str(error)) < len(str(file)) + 400
         return False
-    assert deadground.look(BOARD, "a", "b", rules=file).distance == 320
+    # Between the bases it is two radii less.
+    is_between_bases = RulesContext(BOARD, rules).rules.part_name("measure") == "bases"
+    assert deadground.look(BOARD, "a", "b", rules=file).distance == (310 if is_between_bases else 320)
     save_house_rules(rules, file)
     assert load_house_rules(file) == rules
     return True

@@ -11,7 +11,7 @@ from deadground.analysis.overlays.overlay import Stretch
 from deadground.model.geometry import as_ring
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
-from deadground.rules.queries import sees
+from deadground.rules.queries import sees, sees_exactly
 
 _SAMPLES = 1000
 _DRAFT_SAMPLES = 150
@@ -22,16 +22,18 @@ def exposure_along(context: RulesContext, unit: Unit, *, draft: bool = False) ->
     line = shapely.LineString([unit.at, *unit.route])
     if not line.length:
         return ()
-    count = _DRAFT_SAMPLES if draft else _SAMPLES
+    # An any-part verdict costs far more than a line between centres.
+    count = _DRAFT_SAMPLES if draft or context.is_any_part else _SAMPLES
+    judge = sees if draft else sees_exactly
     ends = np.linspace(0, line.length, count + 1)
     xs, ys = shapely.get_coordinates(shapely.line_interpolate_point(line, (ends[:-1] + ends[1:]) / 2)).T
     walker = unit if unit.is_moving else unit.replace(movement="slow")
     enemies = [
         enemy
         for enemy in context.board.enemies_of(unit.side)
-        if line.distance(shapely.Point(enemy.at)) <= context.reach(enemy)
+        if line.distance(shapely.Point(enemy.at)) <= context.reach(enemy, unit)
     ]
-    seen = np.array([sees(context, enemy, walker, xs, ys) for enemy in enemies], bool).reshape(-1, count)
+    seen = np.array([judge(context, enemy, walker, xs, ys) for enemy in enemies], bool).reshape(-1, count)
     cuts = [0, *(np.flatnonzero((seen[:, 1:] != seen[:, :-1]).any(axis=0)) + 1), count]
     return tuple(
         Stretch(

@@ -24,6 +24,7 @@ from deadground.model.own_types import OwnTypes, TypeDefinition, types_of
 from deadground.model.place import Place
 from deadground.model.records import Extent, Record, Text, spelled
 from deadground.model.sides import Side
+from deadground.model.spot_heights import SpotHeights
 from deadground.model.terrain import Piece, with_own_type
 from deadground.model.terrain_types import TERRAIN_TYPES, TerrainType
 from deadground.model.thing_list import ThingList, read_as_list
@@ -39,7 +40,7 @@ _LISTS = ("terrain", "units")
 _PLAYED_WITH = (
     *("name", "metres_per_inch", "length_unit", "grid", "grid_style", "rules", "house_rules"),
     *("conditions", "sides", "place", "attribution", "terrain", "units", "unit_style", "backdrop"),
-    *("terrain_types", "groups", "rules_name"),
+    *("terrain_types", "groups", "rules_name", "spot_heights"),
 )
 
 
@@ -67,6 +68,7 @@ class Board(Record):
     checks: Checks = Checks.model_construct()
     must: Annotated[tuple[Must, ...], Field(max_length=MAX_MUSTS, fail_fast=True)] = ()
     terrain: Annotated[ThingList[Piece], read_as_list(Piece, MAX_PIECES)] = ThingList()
+    spot_heights: SpotHeights = ()
     units: Annotated[ThingList[Unit], read_as_list(Unit, MAX_UNITS)] = ThingList()
     annotations: Annotated[tuple[Annotation, ...], Field(max_length=MAX_ANNOTATIONS, fail_fast=True)] = ()
     figures: Annotated[tuple[Figure, ...], Field(max_length=MAX_FIGURES, fail_fast=True)] = ()

@@ -5,21 +5,23 @@ from collections.abc import Callable, Iterable, Mapping
 import numpy as np
 
 from deadground.arrays import NO_INDICES, Floats, Ints, Values, indices_of
+from deadground.caching import cached_property
 from deadground.model.board import Board
 from deadground.model.changes import MapChange
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import End, Footings, Sightlines, along_line
 from deadground.rules.facts.measure import base_reach
 from deadground.rules.facts.selective import without_ignored
-from deadground.rules.facts.spans import Spans
+from deadground.rules.facts.spans import Slopes, Spans
 from deadground.rules.facts.targets import BatchCache, Targets
 from deadground.rules.parameters import Value
 from deadground.rules.part import FAILURES, Failure, Margin, Part
 from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.sound.base import Sound
 from deadground.rules.rulesets import HouseRules, checked_overrides, rule_set
+from deadground.rules.slopes.surface import SURFACES
 from deadground.rules.terrain_index import INDEXES
-from deadground.sight import ALWAYS, Crossings, Cutter, Interval, Profile
+from deadground.sight import ALWAYS, Crossings, Cutter, Interval, Mesh, Profile
 
 
 class RulesContext:
@@ -54,8 +56,13 @@ class RulesContext:
         self.relief = relief if isinstance(relief, Relief) else Relief(board, self.terrain_index)
         self.sound = sound if isinstance(sound, Sound) else None
         self.is_any_part = "ends" in self.parts
-        self.reported = tuple(name for part in self.parts.values() for name in part.reports)
+        self.reported = tuple(dict.fromkeys(name for part in self.parts.values() for name in part.reports))
         self.concluding = [part for part in self.parts.values() if type(part).conclude is not Part.conclude]
+
+    @cached_property
+    def surface(self) -> Mesh | None:
+        """The ground, if it slopes. It is None where the ground is in steps, or flat."""
+        return SURFACES.get(self.board, self.terrain_index) if self.relief.is_sloping else None
 
     @property
     def _chosen(self) -> HouseRules:
@@ -89,10 +96,14 @@ class RulesContext:
         """The near unit observes, unless `reverse`. `footings` has the near end's, then the far end's."""
         if self._checkpoint:
             self._checkpoint()
+        slopes = None
+        if self.surface:
+            profile, *ground = self.surface.under(profile)
+            slopes = Slopes(*ground)
         counting = without_ignored(
             profile, self.terrain_index.table, *((far, near) if reverse else (near, far))
         )
-        spans, height = Spans(self.board, self.terrain_index, counting), self.relief.height
+        spans, height = Spans(self.board, self.terrain_index, counting, slopes), self.relief.height
         return Sightlines(
             End(spans, near, height, is_near=True, footings=footings[0]),
             End(spans, far, height, is_near=False, footings=footings[1]),

@@ -21,9 +21,12 @@ from deadground.sight import Rays, Strips, cast
 
 
 class GroundStep(NamedTuple):
+    """A straight run of ground. Its two heights differ only on slopes."""
+
     start: float
     end: float
     height: float
+    end_height: float
 
 
 class Standing(NamedTuple):
@@ -35,6 +38,7 @@ class Standing(NamedTuple):
     base: float
     top: float
     end_top: float
+    end_base: float
 
 
 class Unseen(NamedTuple):
@@ -64,9 +68,6 @@ class Section:
 def section(context: RulesContext, observer: Unit, target: Unit) -> Section:
     judged = deciding_line(context, observer, target)
     lines, profile = judged.lines, judged.lines.profile
-    runs = np.unique(lines.spans.level_runs.first)
-    ends = profile.end[lines.spans.level_runs.stop[runs] - 1]
-    ground = map(GroundStep, profile.start[runs].tolist(), ends.tolist(), lines.spans.ground[runs].tolist())
     eye, aim = context.relief.heights(judged)
     return Section(
         observer,
@@ -75,15 +76,23 @@ def section(context: RulesContext, observer: Unit, target: Unit) -> Section:
         eye,
         aim,
         context.terrain_index.contour,
-        list(ground),
+        _ground(lines),
         _standing(lines),
         _unseen(context, observer, target, profile.rays),
     )
 
 
+def _ground(lines: Sightlines) -> list[GroundStep]:
+    spans, bounds = lines.spans, lines.spans.straight_runs.bounds
+    start, end = lines.profile.start[bounds[:-1]], lines.profile.end[bounds[1:] - 1]
+    height, gradient = spans.ground_at_start[bounds[:-1]], spans.gradient(bounds[:-1])
+    end_height = height if gradient is None else height + gradient * (end - start)
+    return list(map(GroundStep, start.tolist(), end.tolist(), height.tolist(), end_height.tolist()))
+
+
 def _standing(lines: Sightlines) -> list[Standing]:
     spans, pieces = lines.spans, lines.board.terrain
-    areas = spans.passages(Effect.CLOSE | Effect.BUILDING | Effect.IN_OUT).split(spans.level_runs)[1]
+    areas = spans.passages(Effect.CLOSE | Effect.BUILDING | Effect.IN_OUT).split(spans.straight_runs)[1]
     crossed, found = barriers_on(lines), []
     for group in (
         obstacles.standing(lines, areas),
@@ -95,12 +104,14 @@ def _standing(lines: Sightlines) -> list[Standing]:
         for number, start, end, top, rise in zip(*(column.tolist() for column in columns), strict=True):
             piece = pieces[number]
             base = top - spans.table.height.item(number)
+            span = lines.profile.start.searchsorted(start, "right") - 1
             if piece.type.is_smoke:
-                base = float(spans.ground[lines.profile.start.searchsorted(start, "right") - 1])
+                base = float(spans.ground_at_start[span])
             elif piece.type.any_height:
                 base = round(base, 5)
                 top = base + height_of(piece, lines.parameters)
-            found.append(Standing(piece, start, end, base, top, top + rise))
+            climb = spans.slopes.gradient.item(span) * (end - start) if spans.slopes else 0
+            found.append(Standing(piece, start, end, base, top, top + rise, base + climb))
     return found
 
 

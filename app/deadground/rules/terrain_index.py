@@ -213,6 +213,11 @@ class TerrainIndex:
         return low - slope * downwind.min(), slope * x, slope * y
 
     @cached_property
+    def contours(self) -> tuple[Piece, ...]:
+        """In order of rank."""
+        return tuple(self.pieces[number] for number in self.table.piece_of_rank[1:].tolist())
+
+    @cached_property
     def shapes(self) -> shapely.STRtree:
         """Each piece's shape if it bears on sight, for questions about bases."""
         counts = self.table.having(ON_SIGHT).tolist()

@@ -17,7 +17,8 @@ by ray and outward: `ray`, `start` and `end` have shape (spans,), and `first` an
 ([0], [2])
 
 `cast_fans` and `cast_segments` make one profile from many origins. Call any of them through `in_batches`,
-which bounds the memory that crowded terrain takes.
+which bounds the memory that crowded terrain takes. Over sloping ground, `Mesh.under` cuts a profile again
+at each edge of a surface of triangles, so that the ground is straight along every span.
 
 **2. Judge.** A rule answers with an `Interval`: for each span, the distances at which a unit there passes.
 Its two arrays have shape (spans,), or shape () where one value holds for all. `Strips` is the ground that
@@ -43,6 +44,7 @@ from deadground.sight.crossings import Crossings, Rays, meet
 from deadground.sight.edges import Edges, Viewpoint
 from deadground.sight.fans import even_angles, sweep, to_table_edge
 from deadground.sight.intervals import ALWAYS, Interval, LinearFunction, beyond, either, only, within
+from deadground.sight.mesh import Mesh, edges_of
 from deadground.sight.outlines import trace
 from deadground.sight.profile import Passages, Profile, Runs
 from deadground.sight.regions import NOWHERE, Region
@@ -56,6 +58,7 @@ __all__ = [
     "Edges",
     "Interval",
     "LinearFunction",
+    "Mesh",
     "Passages",
     "Profile",
     "Rays",
@@ -67,6 +70,7 @@ __all__ = [
     "cast",
     "cast_fans",
     "cast_segments",
+    "edges_of",
     "either",
     "even_angles",
     "in_batches",

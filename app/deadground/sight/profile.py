@@ -1,6 +1,6 @@
 """Rays cut into spans, along each of which nothing changes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import NamedTuple
 
@@ -16,8 +16,10 @@ from deadground.arrays import (
     indices_of,
     pick,
     rows_of,
+    shifted,
 )
 from deadground.caching import cached_property
+from deadground.limits import TOLERANCE
 from deadground.sight.crossings import Rays
 
 # Past this many cells for each span, a maximum over ranges is quicker by doubling than cell by cell.
@@ -101,6 +103,33 @@ class Profile:
     def points(self, span: Ints, distance: Floats) -> tuple[Floats, Floats]:
         ray, (x, y) = self.ray[span], self.origin
         return pick(x, ray) + self.rays.x[ray] * distance, pick(y, ray) + self.rays.y[ray] * distance
+
+    def cut_at(self, ray: Ints, at: Floats) -> "Profile":
+        """With spans ended at these places too, which are in order and short of their rays' ends."""
+        keys = ray * self.rays.stride + at
+        span = (self.ray * self.rays.stride + self.start).searchsorted(keys) - 1
+        is_new = (at - self.start[span] > TOLERANCE) & (self.end[span] - at > TOLERANCE)
+        is_new[1:] &= keys[1:] - keys[:-1] > TOLERANCE
+        span, at = span[is_new], at[is_new]
+        counts = np.bincount(span, minlength=len(self)) + 1
+        number = np.concatenate([[0], counts.cumsum()])
+        start, sine, last = np.empty(number[-1]), np.zeros(number[-1]), number[self.last + 1] - 1
+        start[number[:-1]], sine[number[:-1]] = self.start, self.sine
+        start[span + np.arange(1, len(span) + 1)] = at
+        end = shifted(start, 0)
+        end[last] = self.rays.reach
+        piece, first, stop = self.passages
+        return replace(
+            self,
+            ray=self.ray.repeat(counts),
+            start=start,
+            end=end,
+            sine=sine,
+            first=number[self.first],
+            last=last,
+            passages=Passages(piece, number[first], number[stop]),
+            line_span=number[self.line_span],
+        )
 
     def at_origin(self, values: Values) -> Values:
         """For each span, the value where its ray starts: a single value if all rays start in one place."""

@@ -41,6 +41,9 @@ def look(board, observer, target, *, rules=None, target_type=None):
     target = board.unit(target) if isinstance(target, str) else _put_at(target, target_type or "infantry")
     options = {"by_levels": parts.relief == "levels", "open_hilltops": rules != "contours"}
     near, far = Stance(board, observer, target, **options), Stance(board, target, observer, **options)
+    if near.towers and far.towers:
+        for stance in (near, far):
+            stance.stretch, stance.shares_stretch = [], False
     distance, heading = near.line.length, bearing(observer.at, target.at)
     max_range = reach.max_range(board, near, far, parts.range)
     blockers = terrain.blockers(board, near, far, parts.relief) if parts.relief else []

@@ -31,8 +31,12 @@ class Stance:
             self.height += unit.height if unit.height is not None else 1.7 if unit.is_foot else 2.4
         run = self._run(lambda spot: spot.close)
         self.shares_stretch = len(run) == len(self.line.spans)
-        self.stretch = run if self.shares_stretch or self.height <= self.spot.canopy else []
-        self.stretch_end = self.stretch[-1].end if self.stretch else 0
+        self.towers = self.height > self.spot.canopy
+        self.stretch = run if self.shares_stretch or not self.towers else []
+
+    @property
+    def stretch_end(self):
+        return self.stretch[-1].end if self.stretch else 0
 
     def _run(self, holds, skip=0):
         return list(takewhile(lambda span: holds(span.spot), self.line.spans[skip:]))

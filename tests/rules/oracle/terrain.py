@@ -72,7 +72,7 @@ def _barrier_blocks(near, far, crossing, mirrored, by_levels):
 
 
 def blockers(board, near, far, relief):
-    """The id of everything that blocks the line, in the order that the near unit meets them."""
+    """The id of everything that blocks the line, as the near unit meets them, with bare ground last."""
     areas, barriers = (*CLOSE, "building", "smoke"), BARRIERS
     if relief == "solid":
         areas, barriers = ("building",), ("wall",)
@@ -86,7 +86,7 @@ def blockers(board, near, far, relief):
         along = first_below(near, far, span, span.spot.ground, span.spot.ground)
         if along is not None and is_between(near.line, span, near.own_ground, far.own_ground):
             found.append((round(along, 6), -1, span.spot.contour and span.spot.contour.id))
-    return [piece_id for _, _, piece_id in sorted(found, key=lambda entry: entry[:2])]
+    return [piece_id for _, _, piece_id in sorted(found, key=lambda entry: (entry[2] is None, *entry[:2]))]
 
 
 def _depth(stretch, lush=()):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import inf
 
 from deadground.analysis.contacts import knowledge_of, known_to, looking_in
 from deadground.analysis.overlays.cache import OverlayCache
@@ -44,7 +45,7 @@ def overlay_of(
     else:
         overlay = Overlay()
     # Firing positions are strips no wider than the teeth, and stay exact.
-    if not draft and overlay.quarry is None:
+    if not (draft or overlay.quarry or known.is_any_part or known.surface):
         stand_in = chosen[0] if chosen and request.focus == "exposure" else request.target
         overlay = without_saw_teeth(overlay, known.board, stand_in.radius)
     routes = _routes(known, observers, cache, draft) if "routes" in request.layers else {}
@@ -86,7 +87,7 @@ def pair_at(board: Board, observer: Spot, target: Spot, stand_in: Unit) -> tuple
 def _one_unit(context: RulesContext, unit: Unit, request: Request, draft: bool) -> Overlay:
     fan, reach = Fan(context, unit, request.target, draft=draft), context.reach(unit)
     shades = list(one_view(fan, request.layers)) if request.layers & {"vision", "dead-ground", "dust"} else []
-    guides = [*fan.guides, Guide("range", unit.at, fan.plain_range)]
+    guides = [*fan.guides, Guide("range", unit.at, fan.plain_range if "range" in context.parts else inf)]
     if "sound" in request.layers:
         shades += sound_shades(context, unit, draft=draft, in_detail="sound-rings" in request.layers)
         guides += sound_rings(context, unit)

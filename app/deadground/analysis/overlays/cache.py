@@ -35,7 +35,7 @@ class OverlayCache:
     def _world_of(self, context: RulesContext) -> object:
         board = context.board
         # By the terrain's identity, not its index's: two contexts of one map may each have built one.
-        ground = id(board.terrain), board.terrain, context.parameters
+        ground = id(board.terrain), board.terrain, board.spot_heights, context.parameters
         world = ground, board.conditions, board.size, board.grid, board.metres_per_inch
         if world != self._world or len(self._kept) > _MOST_KEPT:
             self._kept, self._world = {}, world

@@ -12,37 +12,66 @@ from deadground.analysis.overlays.styles import GRADINGS
 from deadground.model.geometry import degrees_apart
 from deadground.model.records import Point
 from deadground.model.units import Unit
+from deadground.rules.any_part.views import seen_regions
 from deadground.rules.context import RulesContext
 from deadground.rules.fans import Fan
 from deadground.rules.part import FAILURES, Part
-from deadground.sight import Region, Strips, trace
+from deadground.sight import NOWHERE, Region, Strips, trace
 
 _LABEL_SPOTS = 24
 # While no more units than this have moved, each is shaded by itself and the rest are not joined again.
-_MOST_APART = 3
+_MOST_APART, _MOST_MODELS_APART = 3, 12
 # Outlines are thinned by this share of the table before they are joined, which is then far quicker.
 _ROUGH, _FINE = 2e-4, 1e-5
 
 
 def one_view(fan: Fan, layers: Collection[Layer]) -> Iterator[Shade]:
     """Seen ground is left lit. The rest is out of arc or range, or else dead ground, whatever hides it."""
-    faced, seen, dead = trace(
-        [fan.passing("arc"), fan.passing(), fan.failing("blind-spot", FAILURES[-1])], fan.near.at
-    )
+    bounds = _bounds_of(fan)
+    faced, seen, dead = _from_base(fan, bool(bounds)) if fan.context.is_any_part else _from_centre(fan)
     if "vision" in layers:
-        yield Shade("seen", "Seen", seen)
-        is_bounded = {
-            "arc": fan.passing("arc").high.sum() < fan.passing("range").high.sum(),
-            "range": fan.plain_range < np.inf,
-        }
-        if bounds := " or ".join(word for word in is_bounded if is_bounded[word]):
+        yield seen
+        if bounds:
             yield Shade("out-of-sight", f"Out of {bounds}", faced, inverted=True)
-    if "dead-ground" in layers and dead:
-        yield Shade("dead", "Dead ground", dead)
+    if "dead-ground" in layers and (dead.region or dead.inverted):
+        yield dead
     for part in fan.context.parts.values():
         for field in part.reports:
             if field in GRADINGS and GRADINGS[field].layer in layers and part.varies():
                 yield from _graded(fan, part, field)
+
+
+def _bounds_of(fan: Fan) -> str:
+    """Such as "arc or range"."""
+    if not fan.context.parts_in("arcs", "range"):
+        return ""
+    is_bounded = {
+        "arc": fan.passing("arc").high.sum() < fan.passing("range").high.sum(),
+        "range": fan.plain_range < np.inf,
+    }
+    return " or ".join(word for word in is_bounded if is_bounded[word])
+
+
+def _from_centre(fan: Fan) -> tuple[Region, Shade, Shade]:
+    """The ground in arc and range, and the shades of what is seen and dead."""
+    stages = fan.passing("arc"), fan.passing(), fan.failing("blind-spot", FAILURES[-1])
+    faced, seen, dead = trace(stages, fan.near.at)
+    return faced, Shade("seen", "Seen", seen), Shade("dead", "Dead ground", dead)
+
+
+def _from_base(fan: Fan, is_bounded: bool) -> tuple[Region, Shade, Shade]:
+    """As `_from_centre`, under any-part ends."""
+    regions = seen_regions(fan.context, [fan.near], fan.far, draft=fan.draft)
+    seen, also = (regions[0], ()) if len(regions) == 1 else (NOWHERE, tuple(regions))
+    if not is_bounded:
+        return (
+            NOWHERE,
+            Shade("seen", "Seen", seen, also),
+            Shade("dead", "Dead ground", seen, also, inverted=True),
+        )
+    faced = fan.outline(fan.passing("arc")).shape | seen.shape
+    dead = Shade("dead", "Dead ground", Region.of(faced - seen.shape))
+    return Region.of(faced), Shade("seen", "Seen", seen), dead
 
 
 def _graded(fan: Fan, part: Part, field: str) -> Iterator[Shade]:
@@ -74,10 +103,17 @@ def seen_by_any(
 ) -> tuple[Region, tuple[Region, ...]]:
     """The ground that any of them sees: one joined region, and in a draft those of units that just moved."""
     # Where the stand-in stands makes no difference, so dragging it must not look like a change.
-    target = target.replace(at=(0, 0), facing=0, turret=None, route=())
+    target = target.replace(at=(0, 0), turret=None, route=())
+    if not context.is_any_part or target.round_radius is not None:
+        target = target.replace(facing=0)
 
     def seen(observer: Unit, draft: bool) -> Region:
         def work_out() -> Region:
+            if context.is_any_part:
+                [region, *more] = seen_regions(context, [observer], target, draft=draft, is_one_of_many=True)
+                return (
+                    Region.of(shapely.union_all([one.shape for one in (region, *more)])) if more else region
+                )
             fan = Fan(context, observer, target, draft=draft)
             return fan.outline(fan.passing())
 
@@ -100,8 +136,10 @@ def seen_by_any(
     is_known = [cache.has(context, ("seen", unit.id, False), (unit, target)) for unit in observers]
     known = [unit for unit, has in zip(observers, is_known, strict=True) if has]
     moved = [unit for unit, has in zip(observers, is_known, strict=True) if not has]
-    if draft and 0 < len(moved) <= _MOST_APART:
+    if draft and 0 < len(moved) <= (_MOST_MODELS_APART if context.is_any_part else _MOST_APART):
         rest = cache.get(context, "rest outline", (known, target), lambda: Region.of(joined("rest", known)))
+        if context.is_any_part:
+            return rest, tuple(seen_regions(context, moved, target, draft=True))
         return rest, tuple(seen(unit, True) for unit in moved)
 
     def whole() -> Region:
@@ -115,11 +153,15 @@ def seen_by_any(
 
 def firing_positions(context: RulesContext, seeker: Unit, quarry: Unit, *, draft: bool) -> Iterator[Shade]:
     """Where `seeker`, turned towards `quarry`, sees it, and where it is then hull-down or in cover."""
-    context = context.with_part("cover", "positions")
+    if "cover" not in context.parts:
+        context = context.with_part("cover", "positions")
     fan = Fan(context, quarry, seeker, draft=draft, reverse=True)
-    seen = fan.outline(fan.passing())
-    yield Shade("dead", f"No sight of {quarry.label}", seen, inverted=True)
-    yield Shade("seen", "Sees it, from the open", seen)
+    if context.is_any_part:
+        seen, *also = seen_regions(context, [quarry], seeker, draft=draft, reverse=True)
+    else:
+        seen, also = fan.outline(fan.passing()), []
+    yield Shade("dead", f"No sight of {quarry.label}", seen, tuple(also), inverted=True)
+    yield Shade("seen", "Sees it, from the open", seen, tuple(also))
     for cover, strips in fan.bands(
         "cover", [context.parts[slot] for slot in ("cover", "snow") if slot in context.parts]
     ):

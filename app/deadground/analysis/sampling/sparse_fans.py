@@ -38,8 +38,8 @@ class Spokes:
 
         def seen_on(batch: slice) -> Strips:
             profile = cast(viewpoint, Rays(self._angle[batch], reach[batch]), cutter)
-            tests = context.tests(context.lines(profile, observer, target))
-            return Strips.of(profile, reduce(and_, tests.values(), ALWAYS))
+            lines = context.lines(profile, observer, target)
+            return Strips.of(lines.profile, reduce(and_, context.tests(lines).values(), ALWAYS))
 
         self.seen = Strips.interleaved(list(in_batches(count, seen_on)))
 

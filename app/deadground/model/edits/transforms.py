@@ -111,6 +111,7 @@ def rescaled(board: Board, factor: float) -> Board:
             transformed(piece, affine).replace(width=piece.width and grown(piece.width))
             for piece in board.terrain
         ),
+        spot_heights=tuple(spot.replace(at=affine.point(spot.at)) for spot in board.spot_heights),
         units=tuple(resized(transformed(unit, affine)) for unit in board.units),
         groups=tuple(one.replace(coherency=one.coherency and grown(one.coherency)) for one in board.groups),
         checks=board.checks.replace(stand_in=scaled_fields(board.checks.stand_in, factor)),

@@ -31,7 +31,12 @@ class _Plot:
     def __init__(self, box: QRectF, ink: float, section: Section) -> None:
         self.area = box.adjusted(_LEFT * ink, _TOP * ink, -_RIGHT * ink, -_BOTTOM * ink)
         tops = [top for thing in section.standing for top in (thing.top, thing.end_top)]
-        heights = [section.eye, section.aim, *(step.height for step in section.ground), *tops]
+        heights = [
+            section.eye,
+            section.aim,
+            *(height for step in section.ground for height in step[2:]),
+            *tops,
+        ]
         self.lowest = min(heights) - 0.35 * section.contour
         self.highest = max(max(heights), self.lowest + 2 * section.contour)
         self.length = max(section.verdict.distance, 1e-9)
@@ -109,7 +114,7 @@ def _paint_levels(painter: QPainter, viewport: Viewport, theme: Theme, plot: _Pl
 
 
 def _paint_ground(painter: QPainter, theme: Theme, plot: _Plot, section: Section, ink: float) -> None:
-    corners = [plot.at(at, step.height) for step in section.ground for at in (step.start, step.end)]
+    corners = [plot.at(*end) for step in section.ground for end in (step[::2], step[1::2])]
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.colour("hills.fill"))
     painter.drawPolygon(QPolygonF([plot.at(0, plot.lowest), *corners, plot.at(plot.length, plot.lowest)]))

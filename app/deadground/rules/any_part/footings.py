@@ -11,9 +11,11 @@ from deadground.limits import TOLERANCE
 from deadground.model.geometry import polygons_of
 from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
+from deadground.rules.context import RulesContext
 from deadground.rules.facts.ends import Footing
 from deadground.rules.facts.measure import base_core, base_padding, base_reach
 from deadground.rules.terrain_index import TerrainIndex
+from deadground.sight import Mesh
 
 _MM_PER_INCH = 25.4
 _CLEARANCE_MM = 0.02
@@ -38,9 +40,10 @@ def _key(unit: Unit) -> Hashable:
     return unit.at, shape, unit.storey, unit.elevation, unit.stature, unit.type, unit.tags
 
 
-def standing_models(index: TerrainIndex, units: Sequence[Unit]) -> list[StandingModel]:
+def standing_models(context: RulesContext, units: Sequence[Unit]) -> list[StandingModel]:
     """They are kept in the index, so that a drag works out only the one that moves."""
-    keys, kept = [_key(unit) for unit in units], index.footings
+    index, surface = context.terrain_index, context.surface
+    keys, kept = [(_key(unit), surface) for unit in units], index.footings
     found = {key: kept.get(key) for key in keys}
     if new := {key: unit for key, unit in zip(keys, units, strict=True) if found[key] is None}:
         cores = np.array([base_core(unit) for unit in new.values()], object)
@@ -50,23 +53,27 @@ def standing_models(index: TerrainIndex, units: Sequence[Unit]) -> list[Standing
         if len(kept) > _MOST_KEPT:
             kept.clear()
         for (key, unit), first, stop in zip(new.items(), bounds, bounds[1:], strict=False):
-            found[key] = kept[key] = _stand(index, unit, piece[first:stop])
+            found[key] = kept[key] = _stand(index, surface, unit, piece[first:stop])
     return [model for key in keys if (model := found[key])]
 
 
-def _stand(index: TerrainIndex, unit: Unit, under: Ints) -> StandingModel:
+def _stand(index: TerrainIndex, surface: Mesh | None, unit: Unit, under: Ints) -> StandingModel:
     """`under` has the pieces that its base touches."""
     clearance, reach = clearance_of(index), base_reach(unit)
     if reach > 10 * clearance:
         outline = unit.at + (unit.footprint - unit.at) * (1 - clearance / reach)
     else:
         outline = unit.at + np.array([(0, -1), (1, 0), (0, 1), (-1, 0)]) * max(reach, clearance / 2)
+    ground = 0.0
+    if surface:
+        ground = surface.height_at(*np.array([unit.at], float).T).item()
+        under = under[~index.table.having(Effect.GROUND)[under]]
     if not len(under):
-        return StandingModel(Footing(unit, unit.elevation, frozenset(), ()), outline, False)
+        return StandingModel(Footing(unit, ground + unit.elevation, frozenset(), ()), outline, False)
 
     table, shapes, centre = index.table, index.shapes.geometries[under], shapely.Point(unit.at)
     holds_centre = shapely.dwithin(shapes, centre, TOLERANCE) & table.is_area[under]
-    ground = table.level_of_rank[table.ground_rank[under[holds_centre]].max(initial=0)] * index.contour
+    ground += table.level_of_rank[table.ground_rank[under[holds_centre]].max(initial=0)] * index.contour
     is_indoors = table.having(Effect.BUILDING)[under[holds_centre]].any()
     floor = float(
         ground + is_indoors * unit.storey * index.parameters.contours("ground.storey") + unit.elevation

@@ -23,6 +23,7 @@ from deadground.rules.facts.measure import base_reach
 from deadground.rules.facts.targets import TargetBatch, Targets
 from deadground.rules.judging import failures_on, footings_for, judge_centres, worse_sight_first
 from deadground.rules.part import Failure, JudgedLine
+from deadground.rules.parts.relief.true import TrueRelief
 from deadground.sight import cast_segments, in_batches
 
 # The parts that judge each line by itself, and how they fail. The rest judge the pair once.
@@ -90,10 +91,14 @@ def _ends_of(judged: JudgedLine) -> list[list[float]]:
 def _walls_on(lines: Sightlines, context: RulesContext) -> tuple[Ints, Ints]:
     """Each (ray, piece) where the piece would block any line between the same two models that crossed it."""
     rays, pieces, table = [np.zeros(0, np.intp)], [np.zeros(0, np.intp)], lines.spans.table
-    if context.rules.part_name("relief") == "true":
+    if isinstance(context.relief, TrueRelief):
         higher = lines.at_last_span(np.maximum(lines.near.height, lines.far.height))
-        lowest = table.level_of_rank.min() * context.terrain_index.contour
-        is_firm = table.having(Effect.GROUND | Effect.BUILDING | Effect.BARRIER | Effect.IN_OUT)
+        firm = Effect.BUILDING | Effect.BARRIER | Effect.IN_OUT
+        if surface := context.surface:
+            lowest, is_firm = surface.heights.min(), table.having(firm)
+        else:
+            lowest = table.level_of_rank.min() * context.terrain_index.contour
+            is_firm = table.having(firm | Effect.GROUND)
         for hits in context.relief.hits(lines):
             real = indices_of(hits.piece >= 0)
             ray, piece = hits.ray[real], hits.piece[real]
@@ -110,7 +115,7 @@ class _Search:
     def __init__(self, context: RulesContext, observer: Unit, targets: Sequence[Unit]) -> None:
         self._context, self._index = context, context.terrain_index
         self._observer, self._targets = observer, targets
-        self._ours, *self._theirs = standing_models(self._index, [observer, *targets])
+        self._ours, *self._theirs = standing_models(context, [observer, *targets])
         self.footings = [model.footing for model in (self._ours, *self._theirs)]
         self._clearance = clearance_of(self._index)
         self._corners: dict[int, Floats] = {}
@@ -224,7 +229,7 @@ class _Search:
         found = {
             place: self._lines_to(place, lines_to_facing_side)
             for place in places
-            if len(self._between[place])
+            if len(self._between[place]) or self._context.surface
         }
         batches = [is_clear | lines.profile.tied for _, lines, is_clear in self._judged(found, at_feet=True)]
         is_clear, whole = np.concatenate([np.zeros(0, bool), *batches]), set(places)

@@ -31,13 +31,13 @@ class Barriers(NamedTuple):
 @cached_fact
 def barriers_on(lines: Sightlines, effects: Effect = Effect.BARRIER) -> Barriers:
     """The crossings of lines of terrain that have any of these effects."""
-    profile, ground = lines.profile, lines.spans.ground
+    profile, ground = lines.profile, lines.spans.ground_at_start
     piece, span = profile.line_piece, profile.line_span
     if not every(counts := lines.spans.table.having(effects)[piece]):
         piece, span = piece[counts], span[counts]
     ray, at, height = profile.ray[span], profile.start[span], lines.spans.table.height[piece]
     # On a contour's edge it stands on the higher side.
-    top = np.maximum(ground[span - 1], ground[span]) + height
+    top = height + (ground[span] if lines.spans.slopes else np.maximum(ground[span - 1], ground[span]))
     is_low = height <= lines.parameters.contours("relief.hedge_height.most") + TOLERANCE
     barriers = Barriers(piece, ray, span, profile.last[ray] + 1, at, height, top, is_low)
     # A bare point on a hedge is on neither side of it.

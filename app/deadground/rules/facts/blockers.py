@@ -53,6 +53,8 @@ def hits_on(lines: Sightlines, group: Obstacles) -> Hits:
     above_end = above_start + gain * (group.end - group.start)
     hit = indices_of(counts & (np.maximum(above_start, above_end) > 0))
     start, end, top = group.start[hit], group.end[hit], group.top[hit]
+    if lines.spans.slopes and group.slope is not None:
+        top = top + np.maximum(group.slope[hit], 0) * (end - start)
     at = start + np.maximum(-above_start[hit] - TOLERANCE / 2, 0) / np.maximum(gain[hit], 1e-30)
     real_top = top if group.real_top is None else group.real_top[hit]
     return Hits(
@@ -60,14 +62,15 @@ def hits_on(lines: Sightlines, group: Obstacles) -> Hits:
     )
 
 
-def first_blocks(all_hits: Sequence[Hits]) -> dict[int, Blocker]:
+def first_blocks(all_hits: Sequence[Hits], *, on_slopes: bool) -> dict[int, Blocker]:
     """By ray. Bare ground is blamed only if nothing else is. Ties go to ground, then file order."""
     hits = stacked(all_hits)
     order = np.lexsort((hits.piece, ~hits.is_ground, hits.at.round(5), hits.piece < 0, hits.ray))
     first = order[changes(hits.ray[order])]
     # Other pieces cut one obstacle into several, so gather its whole extent.
     chosen = first[np.searchsorted(hits.ray[first], hits.ray)]
-    same = indices_of((hits.piece == hits.piece[chosen]) & (hits.top == hits.top[chosen]))
+    same = indices_of((hits.piece == hits.piece[chosen]) & (on_slopes | (hits.top == hits.top[chosen])))
+    np.maximum.at(hits.top, chosen[same], hits.top[same])
     np.minimum.at(hits.start, chosen[same], hits.start[same])
     np.maximum.at(hits.end, chosen[same], hits.end[same])
     rows = zip(*(column[first].tolist() for column in hits), strict=True)

@@ -54,7 +54,7 @@ def first_step(end: End) -> Values:
 @cached_fact
 def crest_of(end: End) -> Crest:
     roof_sight = end.each(has_roof_sight)
-    if not (some(roof_sight) or end.may_reach_an_edge()):
+    if end.spans.slopes or not (some(roof_sight) or end.may_reach_an_edge()):
         return _NO_CREST
     change, step = _first_edge(end), first_step(end)
     on_ground = (end.storey == 0) & (end.field("elevation") == 0)

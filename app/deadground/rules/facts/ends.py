@@ -165,10 +165,14 @@ class End:
         return np.asarray(self.storey * self.parameters.contours("ground.storey") + self.field("elevation"))
 
     @cached_property
+    def ground(self) -> Values:
+        return self.here(self.spans.ground_at_start if self.is_near else self.spans.ground)
+
+    @cached_property
     def floor(self) -> Values:
         if self.footings:
             return pick(self.footings.by_ray(lambda footing: footing.floor), self.profile.ray)
-        ground, rise = self.here(self.spans.ground), self.rise
+        ground, rise = self.ground, self.rise
         return np.asarray(ground + rise) if some(rise) else ground
 
     @cached_property

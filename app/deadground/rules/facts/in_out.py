@@ -81,10 +81,10 @@ def in_out_terrain(lines: Sightlines) -> Iterator[Obstacles]:
     passages = passages.where(~is_exempt(lines, lines.near, passages.piece, passages.first))
     if lines.far.footings:
         passages = passages.where(~is_exempt(lines, lines.far, passages.piece, passages.first))
-        yield standing(lines, passages.split(spans.level_runs)[1])
+        yield standing(lines, passages.split(spans.straight_runs)[1])
         return
     # A piece blocks for good once the ray has left the last of its link. Until then it is span by span.
-    parts = passages.split(spans.level_runs)[1]
+    parts = passages.split(spans.straight_runs)[1]
     left = _stop_by(lines, spans.table.link[parts.piece], profile.last[profile.ray[parts.first]])
     yield standing(lines, parts, left)
     may_block = spans.table.is_seen_out_wholly[parts.piece] & (lines.far is lines.observer)

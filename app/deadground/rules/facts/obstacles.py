@@ -41,23 +41,26 @@ class Obstacles:
 
 
 def standing(lines: Sightlines, parts: Passages, since: Ints | None = None) -> Obstacles:
-    """Parts of areas, each on one level of ground."""
-    top = lines.spans.ground[parts.first] + lines.spans.table.height[parts.piece]
-    return Obstacles(parts, lines.profile.start[parts.first], lines.profile.end[parts.stop - 1], top, since)
+    """Parts of areas, each on one straight run of ground."""
+    spans, profile = lines.spans, lines.profile
+    top = spans.ground_at_start[parts.first] + spans.table.height[parts.piece]
+    start, end = profile.start[parts.first], profile.end[parts.stop - 1]
+    return Obstacles(parts, start, end, top, since, spans.gradient(parts.first))
 
 
 def ground(lines: Sightlines, counts: Bools | None = None, limit: Ints | None = None) -> Obstacles:
     spans, profile = lines.spans, lines.profile
-    top = spans.ground if counts is None else np.where(counts, spans.ground, -np.inf)
+    top = spans.ground_at_start if counts is None else np.where(counts, spans.ground, -np.inf)
     each = Passages(spans.table.piece_of_rank[spans.ground_rank], profile.index, profile.index + 1)
-    return Obstacles(each, profile.start, profile.end, top, limit=limit, is_ground=True)
+    slope = spans.slopes.gradient if spans.slopes else None
+    return Obstacles(each, profile.start, profile.end, top, slope=slope, limit=limit, is_ground=True)
 
 
 def buildings(lines: Sightlines) -> Obstacles:
     """All but the two units' own."""
     passages = lines.spans.passages(Effect.BUILDING)
     others = passages.where(passages.first != lines.profile.ray_first[passages.first])
-    owner, parts = others.split(lines.spans.level_runs)
+    owner, parts = others.split(lines.spans.straight_runs)
     return standing(lines, parts, others.stop[owner])
 
 
@@ -67,7 +70,7 @@ def close_terrain(lines: Sightlines, eye: Values, counts: Bools | None = None) -
     passages = spans.passages(Effect.CLOSE)
     if not len(passages.piece) or lines.parameters.word("foliage.use") == "in-out":
         return
-    parts = passages.split(spans.level_runs if counts is None else profile.runs(spans.level, counts))[1]
+    parts = passages.split(spans.straight_runs if counts is None else profile.runs(spans.level, counts))[1]
     shared, eye_is_above = is_shared(spans), towers(lines.near, pick(eye, profile.ray))
     kept = np.asarray(~shared | eye_is_above)
     kept = kept if counts is None else kept & counts
@@ -83,12 +86,14 @@ def smoke(lines: Sightlines) -> Obstacles:
     profile, spans = lines.profile, lines.spans
     parts = spans.passages(Effect.SMOKE)
     if len(parts.piece):
-        parts = parts.split(profile.runs(spans.level, lines.far.height))[1]
+        parts = parts.split(profile.runs(spans.straight_runs.number, lines.far.height))[1]
     base, per_x, per_y = spans.terrain_index.smoke_planes(lines.board.conditions.wind)[parts.piece].T
     start, ray = profile.start[parts.first], profile.ray[parts.first]
     x, y = profile.points(parts.first, start)
-    top = spans.ground[parts.first] + base + per_x * x + per_y * y
+    top = spans.ground_at_start[parts.first] + base + per_x * x + per_y * y
     slope = per_x * profile.rays.x[ray] + per_y * profile.rays.y[ray]
+    if spans.slopes:
+        slope += spans.slopes.gradient[parts.first]
     return Obstacles(parts, start, profile.end[parts.stop - 1], top, slope=slope)
 
 
@@ -97,9 +102,11 @@ def thin(barriers: Barriers, since: Ints) -> Obstacles:
     return Obstacles(crossed, barriers.at, barriers.at, barriers.top, since=since)
 
 
-def clear_of(lines: Sightlines, groups: Sequence[Obstacles], eye: Values) -> Interval:
-    """Where the line to the far unit passes over all of these."""
-    profile = lines.profile
+def clear_of(
+    lines: Sightlines, groups: Sequence[Obstacles], eye: Values, aim: Values | None = None
+) -> Interval:
+    """Where the line to the far unit passes over all of these. It ends at the height `aim`, if given."""
+    profile, aim = lines.profile, lines.far.height if aim is None else aim
     groups = [group for group in groups if len(group.span)]
     if not groups:
         return ALWAYS
@@ -108,13 +115,18 @@ def clear_of(lines: Sightlines, groups: Sequence[Obstacles], eye: Values) -> Int
         if group.limit is not None:
             limited = _horizon(lines, [group], eye)[group.limit]
             horizon = np.maximum(horizon, np.where(group.limit >= lines.profile.ray_first, limited, -np.inf))
+    climb: Values = np.asarray(0.0)
+    if (slopes := lines.spans.slopes) and not lines.far.footings:
+        # The far unit climbs along its span. Tilting the span level makes that the flat case.
+        climb = slopes.gradient
+        aim, horizon = aim - climb * profile.probe, horizon - climb
     with np.errstate(divide="ignore", invalid="ignore"):
-        grazing = (lines.far.height - pick(eye, profile.ray)) / horizon
+        grazing = (aim - pick(eye, profile.ray)) / horizon
     rises = horizon >= 0
     clear = Interval(np.where(rises, 0, grazing), np.where(rises, grazing, np.inf))
     for group in groups:
-        if group.slope is not None:
-            clear &= _head_above(lines, group, group.slope)
+        if group.slope is not None and group.since is None and group.limit is None and not group.is_ground:
+            clear &= _head_above(lines, group, group.slope, aim, climb)
     return clear
 
 
@@ -127,14 +139,18 @@ def _horizon(lines: Sightlines, groups: Sequence[Obstacles], eye: Values) -> Flo
     for group in groups:
         ray = profile.ray[group.span]
         above = group.top - (pick(eye, ray) + TOLERANCE)
-        if group.slope is None:
+        if group.is_ground and lines.spans.slopes:
+            # Each span of sloping ground ends where the next starts.
+            points = [(group.span, above, group.start)]
+        elif group.slope is None:
             # What is above the eye hides most at its near edge, and what is below at its far edge.
             lower = above <= 0
             since = np.where(lower, group.spans.stop, group.span) if group.since is None else group.since
             points = [(since, above, np.where(lower, group.end, group.start))]
         else:
             at_end = above + group.slope * (group.end - group.start)
-            points = [(group.span, above, group.start), (group.spans.stop, at_end, group.end)]
+            near, far = (group.span, group.spans.stop) if group.since is None else (group.since, group.since)
+            points = [(near, above, group.start), (far, at_end, group.end)]
         for since, height, distance in points:
             slope = height / np.maximum(distance, 1e-12)
             if group.is_local:
@@ -144,9 +160,10 @@ def _horizon(lines: Sightlines, groups: Sequence[Obstacles], eye: Values) -> Flo
     return reduce(np.maximum, local, profile.running_max(steepest[profile.index + profile.ray]))
 
 
-def _head_above(lines: Sightlines, group: Obstacles, slope: Floats) -> Interval:
-    """Where the far unit is not itself buried in a sloping obstacle."""
-    room = pick(lines.far.height, group.span) + TOLERANCE - group.top
+def _head_above(lines: Sightlines, group: Obstacles, slope: Floats, aim: Values, climb: Values) -> Interval:
+    """Where the far unit, at a height of `aim + climb * distance`, is not buried in a sloping obstacle."""
+    room = pick(aim, group.span) + pick(climb, group.span) * group.start + TOLERANCE - group.top
+    slope = slope - pick(climb, group.span)
     level = group.start + room / np.where(slope == 0, 1e-30, slope)
     falls = slope < 0
     low = lines.profile.greatest_over(group.spans.where(falls), level[falls], -np.inf)

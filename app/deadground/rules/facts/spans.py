@@ -1,6 +1,7 @@
 """What lies in each span of a profile."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,10 +16,20 @@ from deadground.sight import Passages, Profile, Runs, require_modest
 _CROWDED = 20
 
 
+class Slopes(NamedTuple):
+    """Sloping ground, which is straight along each span."""
+
+    at_start: Floats
+    gradient: Floats
+
+
 class Spans:
     """Each array has one entry for each span of `profile`, and is worked out when first read."""
 
-    def __init__(self, board: Board, terrain_index: TerrainIndex, profile: Profile) -> None:
+    def __init__(
+        self, board: Board, terrain_index: TerrainIndex, profile: Profile, slopes: Slopes | None = None
+    ) -> None:
+        self.slopes = slopes
         self.board = board
         self.terrain_index = terrain_index
         self.parameters = terrain_index.parameters
@@ -28,7 +39,7 @@ class Spans:
         # Areas are split at each change of level, which multiplies where both lie deep.
         if len(profile.passages.piece) > _CROWDED * len(profile.rays):
             standing = self.passages(~Effect.GROUND)
-            require_modest(int(standing.run_counts(self.level_runs).sum()), len(profile.rays))
+            require_modest(int(standing.run_counts(self.straight_runs).sum()), len(profile.rays))
 
     def passages(self, effects: Effect) -> Passages:
         if effects not in self._passages:
@@ -53,7 +64,22 @@ class Spans:
 
     @cached_property
     def ground(self) -> Floats:
+        """Its height where the far unit stands."""
+        if self.slopes:
+            return self.slopes.at_start + self.slopes.gradient * (self.profile.probe - self.profile.start)
         return np.asarray(self.level * self.terrain_index.contour)
+
+    @property
+    def ground_at_start(self) -> Floats:
+        return self.slopes.at_start if self.slopes else self.ground
+
+    def gradient(self, span: Ints) -> Floats | None:
+        return self.slopes.gradient[span] if self.slopes else None
+
+    @cached_property
+    def straight_runs(self) -> Runs:
+        """Those along which the ground is one straight line."""
+        return self.profile.runs(self.slopes.gradient) if self.slopes else self.level_runs
 
     @cached_property
     def level_runs(self) -> Runs:
@@ -86,8 +112,8 @@ class Spans:
         return self.close_is(lambda terrain: terrain.is_trees)
 
     @cached_property
-    def close_top(self) -> Floats:
-        return self.ground + self._greatest(Effect.CLOSE, self.table.height)
+    def close_height(self) -> Floats:
+        return self._greatest(Effect.CLOSE, self.table.height)
 
     @cached_property
     def stretches(self) -> Runs:

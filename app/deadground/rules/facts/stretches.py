@@ -32,7 +32,7 @@ def towers(end: End, height: Values) -> Values:
     in_close = end.here(end.spans.in_close)
     if not some(in_close):
         return np.asarray(False)
-    return np.asarray(in_close & (height > end.here(end.spans.close_top) + TOLERANCE))
+    return np.asarray(in_close & (height > end.ground + end.here(end.spans.close_height) + TOLERANCE))
 
 
 @cached_fact

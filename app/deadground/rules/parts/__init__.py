@@ -14,6 +14,7 @@ from deadground.rules.parts.range.categories import CategoryRange
 from deadground.rules.parts.range.chart import ChartRange
 from deadground.rules.parts.range.squares import SquaresRange
 from deadground.rules.parts.relief.levels import LevelsRelief
+from deadground.rules.parts.relief.slopes import SlopingRelief
 from deadground.rules.parts.relief.true import TrueRelief
 from deadground.rules.parts.shooting.firing_arc import OrderedFiringArc
 from deadground.rules.parts.shooting.shots import ShotPenalties
@@ -34,7 +35,7 @@ PARTS: dict[str, dict[str, type[Part] | None]] = {
     },
     "arcs": {"all-round": None, "frontal": FrontalArcs, "hatches": HatchArcs, "combined": CombinedArcs},
     "ends": {"centre": None, "any-part": AnyPartEnds},
-    "relief": {"none": None, "true": TrueRelief, "levels": LevelsRelief},
+    "relief": {"none": None, "true": TrueRelief, "levels": LevelsRelief, "slopes": SlopingRelief},
     "foliage": {"none": None, "depth": DepthFoliage, "edge": EdgeFoliage, "in-out": InOutFoliage},
     "hiding": {
         "none": None,

@@ -12,11 +12,13 @@ from deadground.model.units import Unit
 from deadground.rules.facts.barriers import is_lining, lining_gap
 from deadground.rules.facts.crests import crest_margins, crest_of, is_overlooked, overlooked_within
 from deadground.rules.facts.ends import End, Footing, Sightlines, cached_fact
+from deadground.rules.facts.hull_down import is_half_hidden
 from deadground.rules.facts.selective import affects_observer, affects_target
 from deadground.rules.facts.trenches import is_entrenched
 from deadground.rules.part import JudgedLine, Margin, Part
 
 BEST_COVER_FIRST = ("turret-down", "hull-down", "cover", "open")
+HALF_HIDDEN = "with the lower half behind the ground"
 
 
 class CoverRow(NamedTuple):
@@ -53,7 +55,9 @@ def row_that_applies(lines: Sightlines) -> tuple[list[CoverRow], Values]:
         CoverRow("turret-down", "behind a crest"): crest.turret_down & ~overlooked,
         CoverRow("hull-down", "as it is turret-down but overlooked"): crest.turret_down,
         CoverRow("hull-down", "at a crest"): ~foot & crest.at_crest & ~overlooked,
+        CoverRow("hull-down", HALF_HIDDEN): ~foot & is_half_hidden(lines),
         CoverRow("hull-down", "lining a hedge or wall"): ~foot & lining & ~over_hedge,
+        CoverRow("cover", HALF_HIDDEN): foot & is_half_hidden(lines),
         CoverRow("cover", "at a crest"): foot & crest.at_crest & ~overlooked,
         CoverRow("cover", "lining a hedge or wall"): foot & lining,
         CoverRow("cover", "in a building"): target.here(spans.in_building) & sheltered,
@@ -97,9 +101,13 @@ class VisibilityCover(Part):
     reports = ("cover",)
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
+        cover = np.array(["open", "cover"], object)[is_in_cover_terrain(lines.target).astype(int), ...]
         return {
-            "cover": np.array(["open", "cover"], object)[is_in_cover_terrain(lines.target).astype(int), ...]
+            "cover": np.where(is_half_hidden(lines), earlier["cover"], cover)
+            if earlier.get("cover") is not None
+            else cover
         }
 
     def conclude(self, judged: JudgedLine) -> Mapping[str, Any]:
-        return {"cover": "cover"} if judged.seen and judged.fields.get("fully_visible") is False else {}
+        is_partly_seen = judged.seen and judged.fields.get("fully_visible") is False
+        return {"cover": "cover"} if is_partly_seen and judged.fields["cover"] == "open" else {}

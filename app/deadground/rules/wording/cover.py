@@ -2,9 +2,16 @@
 
 from collections.abc import Iterator
 
+from deadground.rules.facts.hull_down import is_half_hidden
 from deadground.rules.facts.trenches import is_entrenched
 from deadground.rules.part import JudgedLine
-from deadground.rules.parts.cover import Cover, VisibilityCover, is_in_cover_terrain, row_that_applies
+from deadground.rules.parts.cover import (
+    HALF_HIDDEN,
+    Cover,
+    VisibilityCover,
+    is_in_cover_terrain,
+    row_that_applies,
+)
 from deadground.rules.parts.dust import Dust, dust_causes
 from deadground.rules.parts.snow import SettledSnow
 from deadground.rules.wording.steps import Step, explain, subjects
@@ -17,6 +24,12 @@ _DUST = {
     "following": "the {who} is moving in a fast vehicle's dust",
     "advancing": "the observer is advancing and looks back through its own dust",
 }
+
+
+def half_hidden_steps(judged: JudgedLine) -> Iterator[Step]:
+    if judged.seen and judged.of(is_half_hidden(judged.lines)):
+        state = "in cover" if judged.target.is_foot else "hull-down"
+        yield Step(f"Cover: {subjects(judged)[1]('is')} {state}, {HALF_HIDDEN}.")
 
 
 @explain.register
@@ -37,7 +50,9 @@ def _visibility(part: VisibilityCover, judged: JudgedLine) -> Iterator[Step]:
     if not judged.seen:
         return
     target, is_whole = subjects(judged)[1], judged.fields.get("fully_visible")
-    if judged.of(is_in_cover_terrain(judged.lines.target)):
+    if judged.of(is_half_hidden(judged.lines)):
+        yield from half_hidden_steps(judged)
+    elif judged.of(is_in_cover_terrain(judged.lines.target)):
         yield Step(f"Cover: {target('is')} within terrain that gives cover.")
     elif is_whole is False:
         yield Step(f"Cover: {target('is')} partly visible, so in cover.")

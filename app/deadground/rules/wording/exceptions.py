@@ -21,6 +21,7 @@ from deadground.rules.facts.selective import affects_observer
 from deadground.rules.facts.stretches import own_stretch
 from deadground.rules.part import JudgedLine
 from deadground.rules.parts.relief.base import Relief
+from deadground.rules.parts.relief.true import TrueRelief
 from deadground.rules.wording.steps import Step, blocker_name, subjects
 from deadground.text.grammar import Subject, subject
 
@@ -31,7 +32,7 @@ _MOST_NAMED = 4
 def _above(lines: Sightlines) -> dict[int, list[Blocker]]:
     """By ray, all that stands above the line."""
     spans, crossed = lines.spans, barriers_on(lines)
-    areas = spans.passages(Effect.CLOSE | Effect.BUILDING | Effect.IN_OUT).split(spans.level_runs)[1]
+    areas = spans.passages(Effect.CLOSE | Effect.BUILDING | Effect.IN_OUT).split(spans.straight_runs)[1]
     found = defaultdict(list)
     for group in (
         obstacles.ground(lines),
@@ -92,7 +93,7 @@ def _reason(relief: Relief, judged: JudgedLine, thing: Blocker) -> str:
         return "the two are in the same place"
     table, parameters = judged.lines.spans.table, relief.parameters
     terrain = relief.board.terrain[thing.piece].type if thing.piece >= 0 else None
-    is_true = parameters.word("relief.use") == "true"
+    is_true = isinstance(relief, TrueRelief)
     is_in_out = terrain and table.having(Effect.IN_OUT)[thing.piece]
     is_soft = terrain and (terrain.is_close or terrain.is_smoke or terrain.soft)
     if is_soft and is_true and parameters.flag("relief.solid_only") and not is_in_out:
@@ -113,7 +114,7 @@ def _reason(relief: Relief, judged: JudgedLine, thing: Blocker) -> str:
 def _own_ground(judged: JudgedLine, who: Subject, end: End, thing: Blocker) -> str | None:
     if (
         abs(judged.of(end.height) - thing.top) > TOLERANCE
-        and abs(judged.of(end.here(end.spans.ground)) - thing.top) > TOLERANCE
+        and abs(judged.of(end.ground) - thing.top) > TOLERANCE
     ):
         return None
     crest = crest_of(end)

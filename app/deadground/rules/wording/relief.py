@@ -14,6 +14,7 @@ from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.relief.hedge_lining import hedges_on, stances
 from deadground.rules.parts.relief.levels import LevelsRelief
 from deadground.rules.parts.relief.true import TrueRelief
+from deadground.rules.wording.cover import half_hidden_steps
 from deadground.rules.wording.exceptions import exceptions
 from deadground.rules.wording.steps import Step, blocker_name, explain, length_words, subjects
 from deadground.text.grammar import Subject, subject
@@ -36,6 +37,8 @@ def _true(relief: TrueRelief, judged: JudgedLine) -> Iterator[Step]:
         yield Step(_in_the_way(relief, judged, block, rises), "blocked")
     else:
         yield from _clear(relief, judged, line)
+        if relief.parameters.word("cover.use") == "none":
+            yield from half_hidden_steps(judged)
 
 
 @explain.register

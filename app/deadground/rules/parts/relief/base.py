@@ -1,6 +1,7 @@
-"""What both kinds of relief share."""
+"""What all kinds of relief share."""
 
 from collections.abc import Iterable
+from typing import ClassVar
 
 from deadground.arrays import Values
 from deadground.rules.facts.blockers import Blocker, Hits, first_blocks, hits_on
@@ -11,6 +12,8 @@ from deadground.rules.part import JudgedLine, Part
 
 class Relief(Part):
     """With no relief in force, this stands in: units are at their floors and nothing blocks."""
+
+    is_sloping: ClassVar[bool] = False
 
     def height(self, end: End) -> Values:
         """Where the sight line meets the unit."""
@@ -26,7 +29,7 @@ class Relief(Part):
     def blockers(self, lines: Sightlines) -> dict[int, Blocker]:
         """By ray, the first thing that blocks the line to its target."""
         hits = list(self.hits(lines))
-        return first_blocks(hits) if hits else {}
+        return first_blocks(hits, on_slopes=lines.spans.slopes is not None) if hits else {}
 
     def heights(self, judged: JudgedLine) -> tuple[float, float]:
         return judged.of(judged.lines.observer.height), judged.of(judged.lines.target.height)

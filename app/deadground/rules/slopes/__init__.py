@@ -1,0 +1,1 @@
+"""Sloping ground: one surface of triangles through a map's contours and spot heights."""

@@ -1,0 +1,145 @@
+"""A surface of triangles, and where rays cross its edges."""
+
+from itertools import pairwise
+
+import numpy as np
+import shapely
+
+from deadground.arrays import Floats, Ints, changes, expand, indices_of
+from deadground.caching import cached_property
+from deadground.limits import TOLERANCE
+from deadground.model.records import Point
+from deadground.sight.batches import require_modest
+from deadground.sight.crossings import Rays
+from deadground.sight.edges import pseudo_angle_of
+from deadground.sight.profile import Profile
+
+# Lines with fewer than this to an origin are each tried against every edge nearby.
+_FEWEST_IN_A_FAN = 8
+
+
+def edges_of(triangles: Ints) -> Ints:
+    """Each edge once, as its two vertices in order, with shape (edges, 2)."""
+    ends = np.sort(triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2))
+    return np.stack(np.divmod(np.unique(ends[:, 0] << 32 | ends[:, 1]), 1 << 32), axis=1)
+
+
+class Mesh:
+    """`points` has shape (n, 2), `heights` (n,), and `triangles` (m, 3), of vertex numbers.
+
+    Its rim should be at height 0, which is the height of everything beyond.
+    """
+
+    def __init__(self, points: Floats, heights: Floats, triangles: Ints) -> None:
+        self.points, self.heights, self.triangles = points, heights, triangles
+        self._x, self._y = points.T.copy()
+        self._one, self._other = edges_of(triangles).T.copy()
+
+    @cached_property
+    def _boxes(self) -> shapely.STRtree:
+        return shapely.STRtree(np.asarray(shapely.linestrings(self.points[self.triangles])))
+
+    @cached_property
+    def _frames(self) -> tuple[Floats, ...]:
+        """By triangle, a corner's x and y, and what turns an offset from it into the others' weights."""
+        x, y = self._x[self.triangles].T, self._y[self.triangles].T
+        (x1, x2), (y1, y2) = x[1:] - x[0], y[1:] - y[0]
+        area = x1 * y2 - x2 * y1
+        area[area == 0] = np.nan
+        return x[0], y[0], y2 / area, -x2 / area, -y1 / area, x1 / area
+
+    def height_at(self, xs: Floats, ys: Floats) -> Floats:
+        place, triangle = self._boxes.query(shapely.points(xs, ys))
+        x, y, a, b, c, d = (column[triangle] for column in self._frames)
+        x, y = xs[place] - x, ys[place] - y
+        one, other = a * x + b * y, c * x + d * y
+        inside = indices_of((np.minimum(one, other) >= -1e-9) & (one + other <= 1 + 1e-9))
+        first, second, third = self.heights[self.triangles[triangle[inside]]].T
+        heights = np.zeros(len(xs))
+        heights[place[inside]] = first + one[inside] * (second - first) + other[inside] * (third - first)
+        return heights
+
+    def under(self, profile: Profile) -> tuple[Profile, Floats, Floats]:
+        """The profile cut at each edge, and by span the surface's height at its start and its gradient."""
+        rays, count = profile.rays, len(profile.rays)
+        x, y = (np.broadcast_to(values, count) for values in profile.origin)
+        ray, edge = self._crossed(x, y, rays)
+
+        one, other, dx, dy = self._one[edge], self._other[edge], rays.x[ray], rays.y[ray]
+        ox, oy = (x[ray], y[ray]) if profile.origin[0].ndim else profile.origin
+        x0, y0 = self._x[one], self._y[one]
+        run, rise = self._x[other] - x0, self._y[other] - y0
+        x0 -= ox
+        y0 -= oy
+        # However nearly a ray runs along an edge, this is a point of the edge, at its true height.
+        share = ((dx * y0 - dy * x0) / (dy * run - dx * rise + 1e-300)).clip(0, 1)
+        at = dx * (x0 + share * run) + dy * (y0 + share * rise)
+        kept = indices_of((at > TOLERANCE) & (at < rays.reach[ray] - TOLERANCE))
+        low = self.heights[one[kept]]
+        crossed = low + share[kept] * (self.heights[other[kept]] - low)
+
+        moves = changes(x) | changes(y)
+        ends = self.height_at(
+            np.r_[x + rays.x * rays.reach, x[moves]], np.r_[y + rays.y * rays.reach, y[moves]]
+        )
+        ray, at, origins = ray[kept], at[kept], np.arange(count) * rays.stride
+        keys = np.concatenate([ray * rays.stride + at, origins, origins + rays.reach])
+        heights = np.concatenate([crossed, ends[count:][moves.cumsum() - 1], ends[:count]])
+        order = keys.argsort()
+        keys, heights, order = keys[order], heights[order], order[order < len(ray)]
+
+        cut = profile.cut_at(ray[order], at[order])
+        start = np.interp(origins[cut.ray] + cut.start, keys, heights)
+        end = np.append(start[1:], 0)
+        end[cut.last] = ends[:count]
+        length = cut.end - cut.start
+        return cut, start, (end - start) * (length > TOLERANCE / 2) / np.maximum(length, TOLERANCE / 2)
+
+    def _crossed(self, x: Floats, y: Floats, rays: Rays) -> tuple[Ints, Ints]:
+        """Each (ray, edge) that cross, with some that do so beyond the ray's ends."""
+        bounds = [
+            *indices_of(changes(x) | changes(y) | (np.diff(rays.angle, prepend=0) < 0)).tolist(),
+            len(x),
+        ]
+        if len(bounds) - 1 > len(rays) / _FEWEST_IN_A_FAN:
+            return self._crossed_singly(x, y, rays)
+        found = [
+            (first, *self._crossed_by_fan((x[first], y[first]), rays.pseudo_angle[first:stop], len(rays)))
+            for first, stop in pairwise(bounds)
+        ]
+        return np.concatenate([first + ray for first, ray, _ in found]), np.concatenate(
+            [e for *_, e in found]
+        )
+
+    def _crossed_by_fan(self, origin: Point, angles: Floats, in_all: int) -> tuple[Ints, Ints]:
+        bearing = pseudo_angle_of(self._x - origin[0], self._y - origin[1])
+        before = angles.searchsorted(bearing)
+        one, other = before[self._one], before[self._other]
+        first, stop = np.minimum(one, other), np.maximum(one, other)
+        south = indices_of(np.abs(bearing[self._one] - bearing[self._other]) > 2)
+        first[south], stop[south] = stop[south], first[south] + len(angles)
+        require_modest(int((stop - first).sum()) * in_all // len(angles), in_all)
+        edge, ray = expand(first, stop - first)
+        ray[ray >= len(angles)] -= len(angles)
+        # An edge through the origin has no bearing, and is crossed there if at all.
+        x, y = self._x - origin[0], self._y - origin[1]
+        ends = self._one, self._other
+        is_apart = np.abs(x[ends[0]] * y[ends[1]] - x[ends[1]] * y[ends[0]]) > 1e-9
+        kept = indices_of(is_apart[edge])
+        return ray[kept], edge[kept]
+
+    def _crossed_singly(self, x: Floats, y: Floats, rays: Rays) -> tuple[Ints, Ints]:
+        is_near = np.ones(len(self._one), bool)
+        for values, start, step in ((self._x, x, rays.x), (self._y, y, rays.y)):
+            ends = np.concatenate([start, start + step * rays.reach])
+            side = np.sign(values - values.clip(ends.min(), ends.max()))
+            is_near &= side[self._one] * side[self._other] <= 0
+        near = indices_of(is_near)
+        require_modest(len(rays) * len(near) // 4, len(rays))
+        offset = (rays.x * y - rays.y * x)[:, None]
+        one, other = (
+            rays.x[:, None] * self._y[end[near]] - rays.y[:, None] * self._x[end[near]] > offset
+            for end in (self._one, self._other)
+        )
+        ray, edge = (one != other).nonzero()
+        return ray, near[edge]
