@@ -70,3 +70,42 @@ def test_maps_verdicts_and_views_can_be_copied_and_pickled(duplicate):
     assert duplicate(BOARD).unit("scout") == BOARD.unit("scout")
     assert duplicate(verdict).to_dict() == verdict.to_dict()
     assert duplicate(view).seen.equals(view.seen)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: deadground.look("m.dgmap", "scout", (0, 0)), r"board: expected a map from deadground\.load"),
+        (lambda: deadground.view("m.dgmap", "scout"), "board: expected a map"),
+        (lambda: deadground.earshot(None, "scout"), "board: expected a map"),
+        (lambda: deadground.save("m.dgmap", BOARD), "the map first"),
+        (lambda: deadground.save(BOARD, None), "path: expected a file's name"),
+        (lambda: deadground.load(BOARD), "path: expected a file's name"),
+        (lambda: deadground.look(BOARD, (0, 0), "scout"), "observer: expected a unit's id"),
+        (lambda: deadground.look(BOARD, "scout", (0, 0), rules=3), "rules: expected"),
+        (lambda: deadground.view(BOARD, "scout", target_type=["afv"]), "target_type: "),
+        (lambda: deadground.view(BOARD, "scout", draft=True).contains([1, 2], [1, 2, 3]), "xs and ys"),
+        (lambda: deadground.view(BOARD, "scout", draft=True).contains("here", "there"), "xs and ys"),
+        (lambda: BOARD.unit(0), "no unit 0"),
+        (lambda: BOARD.replacing("scout"), "expected units or pieces"),
+        (lambda: BOARD.replacing({"id": "scout"}), "expected units or pieces"),
+        (lambda: BOARD.replacing(None), "expected units or pieces"),
+    ],
+)
+def test_a_call_with_the_wrong_kind_of_argument_raises_a_map_error(call, message):
+    with pytest.raises(deadground.MapError, match=message):
+        call()
+
+
+def test_one_unit_serves_for_a_list_of_one_or_for_its_id():
+    moved = BOARD.unit("scout").checked(at=(100, 130))
+    assert BOARD.replacing(moved).unit("scout").at == (100, 130)
+    assert deadground.look(BOARD, moved, (100, 50)).distance == pytest.approx(80, abs=moved.radius)
+
+
+def test_a_change_that_does_nothing_is_warned_of_at_the_caller_s_line():
+    with pytest.warns(UserWarning, match='"facng" has no effect; did you mean "facing"') as misspelt:
+        stranger = BOARD.unit("scout").checked(id="stranger", facng=270)
+    with pytest.warns(UserWarning, match='nothing was replaced by "stranger"') as unknown:
+        assert BOARD.replacing([stranger]) == BOARD
+    assert misspelt[0].filename == unknown[0].filename == __file__
