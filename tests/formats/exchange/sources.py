@@ -3,6 +3,8 @@
 import io
 import json
 import math
+import struct
+import zlib
 
 import numpy as np
 import rasterio
@@ -85,6 +87,16 @@ def png(width, height, colour="green"):
     buffer = io.BytesIO()
     Image.new("RGB", (width, height), colour).save(buffer, "PNG")
     return buffer.getvalue()
+
+
+def deep_png(folder, channels):
+    """Pillow cannot write 16 bits with several channels."""
+    rows = b"".join(b"\0" + row.tobytes() for row in np.dstack(channels).astype(">u2"))
+    header = struct.pack(">IIBBBBB", *channels[0].shape[::-1], 16, [0, 4, 2, 6][len(channels) - 1], 0, 0, 0)
+    chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows), b"IEND")
+    body = b"".join(struct.pack(">I", len(it) - 4) + it + struct.pack(">I", zlib.crc32(it)) for it in chunks)
+    (folder / "ground.png").write_bytes(b"\x89PNG\r\n\x1a\n" + body)
+    return folder / "ground.png"
 
 
 def pieces(board, kind):

@@ -5,6 +5,7 @@ import io
 import json
 import random
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,7 +15,8 @@ from PIL import Image
 from deadground.errors import MapError
 from deadground.formats.exchange import ImportOptions, export_file, import_file
 from tests.boards import make_board
-from tests.formats.exchange.sources import area, asc, circle, cone, geojson, line, path, png, square
+from tests.formats.exchange.roster_files import ARMY, ROS, ods, xlsx, zipped
+from tests.formats.exchange.sources import area, asc, circle, cone, deep_png, geojson, line, path, png, square
 
 ROUNDS = 25
 _TOKEN = re.compile(rb'"[^"]*"|-?\d+\.?\d*')
@@ -83,7 +85,27 @@ def _uvtt(folder):
     ).encode()
 
 
+def _overpass(folder):
+    ring = [{"lon": x, "lat": y} for x, y in square(0, 0, 50)]
+    wood = {"type": "multipolygon", "natural": "wood"}
+    elements = [
+        *({"type": "node", "id": n, **spot} for n, spot in enumerate(ring[:2])),
+        {"type": "way", "id": 1, "nodes": [0, 1], "tags": {"barrier": "hedge", "layer": "0", "height": "2"}},
+        {"type": "relation", "id": 2, "members": [{"type": "way", "ref": 3, "geometry": ring}], "tags": wood},
+    ]
+    return json.dumps({"elements": elements, "remark": "runtime error"}).encode()
+
+
+_SHEETS = {"Blue": [["name", "qty", "x", "y"], ["1st Platoon"], ["A", 2, 1.5, 20], ["B", 1, 3, 4]]}
+ARCHIVES = {"forces.xlsx": xlsx(_SHEETS), "forces.ods": ods(_SHEETS), "army.rosz": {"army.ros": ROS}}
 SOURCES = {
+    **{name: lambda folder, entries=entries: zipped(entries) for name, entries in ARCHIVES.items()},
+    "army.ros": lambda folder: ROS.encode(),
+    "army.json": lambda folder: json.dumps({"roster": ARMY}).encode(),
+    "overpass.json": _overpass,
+    "photo.heic": lambda folder: (Path(__file__).parent / "fixtures/red-and-blue.heic").read_bytes(),
+    "deep.png": lambda folder: deep_png(folder, [cone(9) * 100, cone(9)]).read_bytes(),
+    "squads.csv": lambda folder: b'name,qty,base,calibre,arrives,lon,lat\n"A",2,"60 x 35",.50,3,10.001,53\n',
     "photo.jpg": lambda folder: _image("JPEG", Image.new("RGB", (8, 6))),
     "photo.webp": lambda folder: _image("WEBP", Image.new("RGB", (8, 6))),
     "heights.png": lambda folder: _image("PNG", Image.fromarray((cone(9) * 100).astype("uint16"))),
@@ -115,20 +137,32 @@ def damaged(content, chance):
     return content[: token.start()] + odd + content[token.end() :]
 
 
+def assert_each_loads_or_is_refused_by_name(file, contents):
+    refusals = []
+    for content in contents:
+        file.write_bytes(content)
+        try:
+            import_file(file, options=OPTIONS.get(file.name))
+        except MapError as error:
+            refusals.append(str(error))
+    assert refusals
+    assert all(refusal.startswith(f"{file}: ") for refusal in refusals)
+
+
 @pytest.mark.parametrize("name", SOURCES)
 def test_a_damaged_file_loads_or_is_refused_by_name(tmp_path, name):
     content, file, chance = SOURCES[name](tmp_path), tmp_path / name, random.Random(name)
     file.write_bytes(content)
     import_file(file, options=OPTIONS.get(name))
-    refusals = []
-    for _ in range(ROUNDS):
-        file.write_bytes(damaged(content, chance))
-        try:
-            import_file(file, options=OPTIONS.get(name))
-        except MapError as error:
-            refusals.append(str(error))
-    assert refusals
-    assert all(refusal.startswith(f"{file}: ") for refusal in refusals)
+    assert_each_loads_or_is_refused_by_name(file, (damaged(content, chance) for _ in range(ROUNDS)))
+
+
+@pytest.mark.parametrize("name", ARCHIVES)
+def test_a_sound_archive_with_a_damaged_entry_loads_or_is_refused_by_name(tmp_path, name):
+    entries, chance = ARCHIVES[name], random.Random(name)
+    chosen = chance.choices([entry for entry in entries if '"' in entries[entry]], k=2 * ROUNDS)
+    archives = (zipped(entries | {entry: damaged(entries[entry].encode(), chance)}) for entry in chosen)
+    assert_each_loads_or_is_refused_by_name(tmp_path / name, archives)
 
 
 def test_an_srtm_tile_of_any_bytes_at_all_loads_or_is_refused_by_name(tmp_path):

@@ -1,8 +1,5 @@
 """Elevation as surveys and terrain tools really publish it."""
 
-import struct
-import zlib
-
 import numpy as np
 import pytest
 import rasterio
@@ -11,7 +8,7 @@ from rasterio.transform import Affine
 from deadground.errors import MapError
 from deadground.formats.exchange import ImportOptions, import_file
 from deadground.formats.exchange.earth import named_system
-from tests.formats.exchange.sources import asc, cone, level_at, tiff
+from tests.formats.exchange.sources import asc, cone, deep_png, level_at, tiff
 
 UTM = Affine(10, 0, 500_000, 0, -10, 5_900_000)
 FOOT = 0.3048
@@ -100,16 +97,6 @@ def test_the_sea_is_not_a_collar(tmp_path):
     assert_is_the_cone(import_file(tiff(tmp_path, cone(foot=0), UTM, "EPSG:32632")), foot=0)
     cliffs = tiff(tmp_path, np.where(cone() > 100, cone(), 0), UTM, "EPSG:32632")
     assert import_file(cliffs, options=ImportOptions(nodata=-9999)).board.place.elevation == 0
-
-
-def deep_png(folder, channels):
-    """Pillow cannot write 16 bits with several channels."""
-    rows = b"".join(b"\0" + row.tobytes() for row in np.dstack(channels).astype(">u2"))
-    header = struct.pack(">IIBBBBB", *channels[0].shape[::-1], 16, [0, 4, 2, 6][len(channels) - 1], 0, 0, 0)
-    chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows), b"IEND")
-    body = b"".join(struct.pack(">I", len(it) - 4) + it + struct.pack(">I", zlib.crc32(it)) for it in chunks)
-    (folder / "ground.png").write_bytes(b"\x89PNG\r\n\x1a\n" + body)
-    return folder / "ground.png"
 
 
 @pytest.mark.parametrize("layout", ["h", "ha", "hhh", "hhha", "h00"])

@@ -2,13 +2,13 @@
 
 import json
 import math
-import zipfile
 
 import pytest
 
 from deadground.errors import MapError
 from deadground.formats.exchange import ImportOptions, import_file
 from tests.boards import make_board
+from tests.formats.exchange.roster_files import ARMY, ROS, ods, pick, xlsx, xml, zipped
 from tests.formats.exchange.sources import LATITUDE, LONGITUDE, degrees
 
 RUSSIAN = "name;side;x;y\nКомандир;красные;870,5;500\nПехота;красные;900;600\n"  # noqa: RUF001
@@ -18,12 +18,8 @@ RUSSIAN = "name;side;x;y\nКомандир;красные;870,5;500\nПехот�
 def imported(tmp_path):
     def imported(content, into=None, name="roster.csv", **options):
         file = tmp_path / name
-        if isinstance(content, dict):
-            with zipfile.ZipFile(file, "w") as archive:
-                for entry, text in content.items():
-                    archive.writestr(entry, text)
-        else:
-            file.write_bytes(content.encode() if isinstance(content, str) else content)
+        content = zipped(content) if isinstance(content, dict) else content
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
         return import_file(file, into, ImportOptions(**options))
 
     return imported
@@ -189,50 +185,6 @@ SHEETS = {
 }
 
 
-def xlsx(sheets, columns="ABCD", first_row=1):
-    def cell(place, value):
-        if isinstance(value, str):
-            return f'<c r="{place}" t="inlineStr"><is><t>{value}</t></is></c>'
-        return f'<c r="{place}"><v>{value}</v></c>'
-
-    relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    files, listed, linked = {}, "", ""
-    for number, (name, rows) in enumerate(sheets.items(), 1):
-        data = "".join(
-            f'<row r="{y}">{"".join(cell(f"{x}{y}", v) for x, v in zip(columns, row, strict=False))}</row>'
-            for y, row in enumerate(rows, first_row)
-        )
-        files[f"xl/worksheets/{number}.xml"] = f"<worksheet><sheetData>{data}</sheetData></worksheet>"
-        listed += f'<sheet name="{name}" sheetId="{number}" r:id="r{number}"/>'
-        linked += (
-            f'<Relationship Id="r{number}" Type="{relations}/worksheet" Target="worksheets/{number}.xml"/>'
-        )
-    root = f'<Relationship Id="r" Type="{relations}/officeDocument" Target="xl/workbook.xml"/>'
-    return files | {
-        "_rels/.rels": f"<Relationships>{root}</Relationships>",
-        "xl/workbook.xml": f'<workbook xmlns:r="{relations}"><sheets>{listed}</sheets></workbook>',
-        "xl/_rels/workbook.xml.rels": f"<Relationships>{linked}</Relationships>",
-    }
-
-
-def ods(sheets):
-    def cell(value):
-        kind = '"string"' if isinstance(value, str) else f'"float" office:value="{value}"'
-        return f"<table:table-cell office:value-type={kind}><text:p>{value}</text:p></table:table-cell>"
-
-    tables = "".join(
-        f'<table:table table:name="{name}">'
-        + "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
-        + "</table:table>"
-        for name, rows in sheets.items()
-    )
-    return {
-        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
-        "META-INF/manifest.xml": "<manifest:manifest/>",
-        "content.xml": f"<office:document-content>{tables}</office:document-content>",
-    }
-
-
 @pytest.mark.parametrize("kind", [xlsx, ods])
 def test_a_workbook_gives_its_fullest_roster_or_the_chosen_one(imported, kind):
     name = f"forces.{kind.__name__}"
@@ -246,42 +198,6 @@ def test_a_workbook_gives_its_fullest_roster_or_the_chosen_one(imported, kind):
 def test_a_stray_cell_in_the_far_corner_of_a_workbook_is_refused(imported):
     with pytest.raises(MapError, match="as far out as XFD1048576"):
         imported(xlsx({"Blue": [["name", "x"]]}, ["A", "XFD"], 1_048_576), name="forces.xlsx")
-
-
-def pick(name, kind, number=1, *inner, **more):
-    return {"name": name, "type": kind, "number": number, "selections": list(inner), **more}
-
-
-def points(value):
-    return [{"name": "pts", "value": value}]
-
-
-PIKES = pick(
-    "Pikes",
-    "unit",
-    1,
-    pick("Captain", "model", 1, pick("Sword", "upgrade", costs=points(5))),
-    pick("Ranks", "upgrade", 1, pick("Pikeman", "model", 4, costs=points(40))),
-    categories=[{"name": "Infantry"}],
-)
-ALLIES = {"selections": [pick("War wagon", "model", categories=[{"name": "Vehicle"}]), pick("Hero", "unit")]}
-ARMY = {
-    "name": "Mine",
-    "forces": [{"selections": [PIKES, pick("Game size", "upgrade"), PIKES], "forces": [ALLIES]}],
-}
-
-
-def xml(tag, node):
-    attributes = " ".join(f'{key}="{value}"' for key, value in node.items() if not isinstance(value, list))
-    lists = (
-        f"<{key}>{''.join(xml(key.replace('ies', 'ys')[:-1], one) for one in value)}</{key}>"
-        for key, value in node.items()
-        if isinstance(value, list)
-    )
-    return f"<{tag} {attributes}>{''.join(lists)}</{tag}>"
-
-
-ROS = xml("roster", ARMY | {"xmlns": "http://www.battlescribe.net/schema/rosterSchema"})
 
 
 @pytest.mark.parametrize(
