@@ -196,8 +196,30 @@ def test_a_workbook_gives_its_fullest_roster_or_the_chosen_one(imported, kind):
 
 
 def test_a_stray_cell_in_the_far_corner_of_a_workbook_is_refused(imported):
-    with pytest.raises(MapError, match="as far out as XFD1048576"):
+    with pytest.raises(MapError, match="as far out as column 16,384, row 1,048,576"):
         imported(xlsx({"Blue": [["name", "x"]]}, ["A", "XFD"], 1_048_576), name="forces.xlsx")
+    book = ods({"Blue": [["name", "x"], ["", ""], ["", "stray"]]})
+    blank = '<table:table-cell office:value-type="string"><text:p></text:p></table:table-cell>'
+    far = '<table:table-cell table:number-columns-repeated="40"/>'
+    book["content.xml"] = (
+        book["content.xml"]
+        .replace(f"-row>{blank}{blank}", '-row table:number-rows-repeated="1000000">')
+        .replace(blank, far)
+    )
+    with pytest.raises(MapError, match="as far out as column 41, row 1,000,002"):
+        imported(book, name="forces.ods")
+
+
+def test_of_two_columns_for_one_field_notes_are_joined_and_the_field_s_own_name_wins(imported):
+    result = imported("Army,Unit,Name,Side,Notes,Remarks\nEighth,Rifles,Able,blue,green,late\n")
+    (unit,) = result.board.units
+    assert (unit.name, unit.side, unit.model_extra["notes"]) == ("Able", "blue", "green; late")
+    assert set(result.summary.skipped) == {
+        'column "Army": the column "side" is read instead',
+        'column "Unit": the column "name" is read instead',
+    }
+    with pytest.raises(MapError, match='"Army" and "Team" mean the same'):
+        imported("Name,Army,Team\nAble,Eighth,blue\n")
 
 
 @pytest.mark.parametrize(

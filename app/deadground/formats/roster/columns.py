@@ -41,6 +41,11 @@ class RosterColumn:
     heading: str
     unit: str = ""
 
+    @property
+    def is_own_name(self) -> bool:
+        """Whether the heading is the field's name, and not another word for it."""
+        return alphanumeric(self.heading) == alphanumeric(self.field)
+
     def value(self, cell: str, numbers: Numbers, scale: Scale) -> Any:
         """What a map file would hold for the cell, or None if it says nothing."""
         if self.field in ("id", "name", "group", "notes", "weapon.name"):

@@ -91,8 +91,18 @@ def _from_workbook(job: ImportJob, content: bytes) -> Sheet | None:
 
 def _columns(job: ImportJob, sheet: Sheet) -> dict[int, RosterColumn]:
     columns: dict[int, RosterColumn] = {}
+    own_names = {
+        column.field for cell in sheet.header.cells if (column := column_for(cell)) and column.is_own_name
+    }
     for index, heading in enumerate(sheet.header.cells):
-        if column := column_for(heading):
+        column = column_for(heading)
+        if column and column.field == "notes":
+            columns[index] = column
+        elif column and column.field in own_names and not column.is_own_name:
+            job.summary.skip(
+                f"column {quoted(heading)}", f"the column {quoted(column.field)} is read instead"
+            )
+        elif column:
             if twin := next((old for old in columns.values() if old.field == column.field), None):
                 raise MapError(f"the columns {quoted(twin.heading)} and {quoted(heading)} mean the same")
             columns[index] = column
@@ -183,6 +193,8 @@ def _fields(row: Row, columns: dict[int, RosterColumn], numbers: Numbers, scale:
             continue
         if dot:
             fields.setdefault(name, {})[inner] = value
+        elif name == "notes" and name in fields:
+            fields[name] += f"; {value}"
         else:
             fields[name] = fields.get(name, []) + value if isinstance(value, list) else value
     if ("x" in fields) != ("y" in fields):

@@ -11,6 +11,8 @@ from deadground.errors import MapError
 _MAX_UNPACKED = 128 * 1024 * 1024
 _MAX_CELLS = 5_000_000
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]+)(\d{1,12})"[^<>]*(?<!/)>')
+_ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])([^<>]*)>")
+_REPEATED = re.compile(rb"-repeated=.(\d{1,12})")
 _DAMAGED = "is not an Excel or OpenDocument workbook, or is damaged or has a password"
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
@@ -36,7 +38,7 @@ def sheets_of(content: bytes) -> dict[str, str]:
     texts = {}
     for name, rows in tables.items():
         text = io.StringIO()
-        csv.writer(text).writerows(map(_cell_text, row) for row in rows)
+        csv.writer(text).writerows(map(_cell_text, row) if set(row) != {""} else () for row in rows)
         texts[name] = text.getvalue()
     return {name: text for name, text in texts.items() if text}
 
@@ -47,12 +49,37 @@ def _require_modest(content: bytes) -> None:
         if sum(entry.file_size for entry in archive.infolist()) > _MAX_UNPACKED:
             raise MapError(f"is too large when unpacked (the limit is {_MAX_UNPACKED // 2**20} MB)")
         for name in (name for name in archive.namelist() if name.endswith(".xml")):
-            cells = _FILLED_CELL.findall(archive.read(name))
-            letters = max((column for column, _ in cells), key=lambda it: (len(it), it), default=b"")
-            columns = sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1][:4]))
-            rows = max((int(row) for _, row in cells), default=0)
+            content = archive.read(name)
+            columns, rows = _ods_extent(content) if name == "content.xml" else _xlsx_extent(content)
             if columns * rows > _MAX_CELLS:
-                raise MapError(f"has cells as far out as {letters[:4].decode()}{rows}; delete the stray ones")
+                raise MapError(
+                    f"has cells as far out as column {columns:,}, row {rows:,}; delete the stray ones"
+                )
+
+
+def _xlsx_extent(sheet: bytes) -> tuple[int, int]:
+    """The last column and the last row that hold anything."""
+    cells = _FILLED_CELL.findall(sheet)
+    letters = max((column for column, _ in cells), key=lambda it: (len(it), it), default=b"")
+    columns = sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1][:4]))
+    return columns, max((int(row) for _, row in cells), default=0)
+
+
+def _ods_extent(content: bytes) -> tuple[int, int]:
+    """The same, for a format whose cells have no addresses, but repeat."""
+    columns = rows = column = row = 0
+    for found in _ODS_TAG.finditer(content):
+        tag, attributes = found.groups()
+        count = int(repeated[1]) if (repeated := _REPEATED.search(attributes)) else 1
+        if tag == b"table":
+            row = 0
+        elif tag == b"table-row":
+            column, row = 0, row + count
+        else:
+            column += count
+            if b"value" in attributes:
+                columns, rows = max(columns, column), max(rows, row)
+    return columns, rows
 
 
 def _cell_text(value: object) -> str:
