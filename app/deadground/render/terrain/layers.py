@@ -20,6 +20,7 @@ from deadground.render.primitives.text import LabelSpace
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain import names, paper
 from deadground.render.terrain.context import SPILL, UNNAMED_SPILL, TerrainContext
+from deadground.render.terrain.hillshade import paint_hillshade, sloping_ground
 from deadground.render.terrain.painters import hills
 from deadground.render.terrain.patterns import Pattern, TerrainPainter, pattern_of
 from deadground.render.terrain.pieces import PreparedPiece, is_named, pieces_within
@@ -80,6 +81,10 @@ def terrain_layers(
         "levels": not contours.pieces,
     }
     layers = list(_type_layers(context, by_type, hidden))
+    ground = next(each for each in board.types.values() if each.is_contour)
+    if not (ground.kind in hidden or context.over_picture) and (surface := sloping_ground(board)):
+        shade = partial(paint_hillshade, hills=ground, surface=surface)
+        layers.append((ground.layer, "slopes", partial(_paint_passes, [(shade, context)])))
     for depth, name, paint in _OTHER_LAYERS:
         if name in hidden or absent.get(name):
             continue

@@ -14,6 +14,7 @@ from deadground.editor.scene.layers.terrain_picture import TerrainPicture
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
 from deadground.model.terrain import Piece
+from deadground.model.terrain_types import Effect
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import spill_of
 from deadground.render.terrain.names import Name
@@ -64,6 +65,10 @@ class TerrainLayer:
         """The terrain names of the last picture painted."""
         return self._picture.names if self._picture else []
 
+    @property
+    def _is_sloping(self) -> bool:
+        return self._view.document.context.relief.is_sloping
+
     def _forget(self) -> None:
         self._worker.cancel()
         self._picture = self._overview = None
@@ -73,7 +78,7 @@ class TerrainLayer:
         board, theme, hidden = view.document.board, view.theme, view.options.hidden
         ratio = self._canvas.devicePixelRatioF()
         style = (
-            *(theme, hidden, ratio),
+            *(theme, hidden, ratio, self._is_sloping, board.spot_heights),
             *(board.size, board.grid, board.grid_style, board.backdrop, board.sides, board.side_ids),
         )
         is_right = (
@@ -135,7 +140,9 @@ class TerrainLayer:
             if not 0 < len(changed) <= _MOST_PIECES_PATCHED:
                 return False
             whole = reduce(QRectF.united, (_inked(viewport, piece, piece.bounds) for piece in changed))
-            self._stale |= whole
+            # A slope's shading reaches to the next hill.
+            is_shaded = self._is_sloping and any(Effect.GROUND in piece.type.effects for piece in changed)
+            self._stale |= viewport.rect if is_shaded else whole
             moved = _moved_vertices(*changed) if len(changed) == 2 and is_dragging else None
             dirty = _inked(viewport, changed[0], moved) if moved else whole
             self._is_patched = True

@@ -16,6 +16,7 @@ from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.spacing import stations
 from deadground.render.primitives.text import LabelSpace, Lettering
 from deadground.render.terrain.context import TerrainContext
+from deadground.render.terrain.hillshade import sloping_ground
 from deadground.render.terrain.names import Name, first_with_room
 from deadground.render.terrain.pieces import PreparedPiece
 from deadground.render.theme import with_alpha
@@ -38,11 +39,14 @@ _TINT_OVER_PICTURE = 0.22
 def paint_hills(painter: QPainter, context: TerrainContext) -> None:
     # Any hill wins over a hollow, and a deeper hollow over a shallower one.
     ordered = sorted(context.pieces, key=lambda piece: (piece.terrain.level >= 0, abs(piece.terrain.level)))
+    surface = None if context.is_sample else sloping_ground(context.board)
     for level, group in itertools.groupby(ordered, key=lambda piece: piece.terrain.level):
-        _paint_level(painter, context, level, list(group))
+        _paint_level(painter, context, level, list(group), is_stepped=not surface)
 
 
-def _paint_level(painter: QPainter, context: TerrainContext, level: int, pieces: list[PreparedPiece]) -> None:
+def _paint_level(
+    painter: QPainter, context: TerrainContext, level: int, pieces: list[PreparedPiece], *, is_stepped: bool
+) -> None:
     theme, ink = context.theme, context.viewport.ink
     paths = [context.path(piece) for piece in pieces]
     tint, line, shadow = (
@@ -56,7 +60,7 @@ def _paint_level(painter: QPainter, context: TerrainContext, level: int, pieces:
         for path in paths:
             painter.drawPath(path)
     else:
-        if level > 0:
+        if level > 0 and is_stepped:
             _paint_slopes(painter, context, paths, pieces)
         # The tint hides the inner half of each line, and all of it where two pieces of a level overlap.
         outline = pen(line, 2 * _LINE * ink)
@@ -65,7 +69,7 @@ def _paint_level(painter: QPainter, context: TerrainContext, level: int, pieces:
         for path in paths:
             painter.fillPath(path, tint)
     if level < 0:
-        for piece in pieces:
+        for piece in pieces if is_stepped else ():
             for rim in _shaded_rims(context, piece):
                 painter.fillPath(context.transform.map(rim), shadow)
         ticks = stations(context.legs(pieces), _TICK_STEP * context.dot, context.window)

@@ -1,0 +1,82 @@
+"""Relief shading of sloping ground, as nested bands so that it prints as vectors."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtGui import QPainter, QPainterPath
+
+from deadground.arrays import Floats
+from deadground.errors import MapError
+from deadground.model.board import Board
+from deadground.model.terrain_types import TerrainType
+from deadground.render.primitives.paths import lines_path
+from deadground.render.primitives.pens import borrowed
+from deadground.render.terrain.context import TerrainContext
+from deadground.render.theme import with_alpha
+from deadground.rules.context import RulesContext
+from deadground.sight import Mesh
+
+_SAMPLES = 24_000
+_BANDS = 10
+# The way that the light travels, from the top left.
+_LIGHT = (0.6, 0.8)
+# Each band's share of the theme's shadow and light, which are made for a few steps at an edge.
+_SHADOW_SHARE, _LIGHT_SHARE = 0.55, 0.3
+
+
+def sloping_ground(board: Board) -> Mesh | None:
+    """None too if its rules are at fault, which is no reason not to draw a map."""
+    try:
+        return RulesContext(board).surface
+    except MapError:
+        return None
+
+
+def paint_hillshade(painter: QPainter, context: TerrainContext, hills: TerrainType, surface: Mesh) -> None:
+    shadow, light = (context.theme.palette(hills)[key] for key in ("shadow", "light"))
+    colours = (
+        with_alpha(shadow, shadow.alphaF() * _SHADOW_SHARE),
+        with_alpha(light, light.alphaF() * _LIGHT_SHARE),
+    )
+    with borrowed(painter):
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, context.viewport.vector)
+        for bands, colour in zip(_bands(surface, context.board.size), colours, strict=True):
+            for band in bands if colour.alpha() else ():
+                painter.fillPath(context.transform.map(band), colour)
+
+
+@lru_cache(maxsize=2)
+def _bands(surface: Mesh, size: tuple[float, float]) -> list[list[QPainterPath]]:
+    """Those that face away from the light, then those that face it, in ground metres."""
+    import contourpy
+
+    step = math.sqrt(size[0] * size[1] / _SAMPLES)
+    xs, ys = (np.linspace(0, side, min(max(round(side / step), 3), _SAMPLES // 3)) for side in size)
+    heights = surface.height_at(*(each.ravel() for each in np.meshgrid(xs, ys))).reshape(len(ys), len(xs))
+    down, across = np.gradient(heights, ys, xs)
+    lit = _blurred(_blurred(across * _LIGHT[0] + down * _LIGHT[1]))
+    # Gentle and steep maps both use the whole range.
+    steepest = np.percentile(np.abs(lit), 98) or np.abs(lit).max()
+    if steepest < 1e-9:
+        return [[], []]
+    tracers = (
+        contourpy.contour_generator(xs, ys, lit * sign / steepest, fill_type="OuterOffset")
+        for sign in (-1, 1)
+    )
+    return [
+        [_path(*tracer.filled((band + 0.5) / _BANDS, np.inf)) for band in range(_BANDS)]  # type: ignore[arg-type]
+        for tracer in tracers
+    ]
+
+
+def _blurred(grid: Floats) -> Floats:
+    """This hides the edges of the surface's triangles."""
+    padded = np.pad(grid, 1, "edge")
+    rows = padded[:-2] + padded[1:-1] + padded[2:]
+    return np.asarray((rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]) / 9)
+
+
+def _path(polygons: list[Floats], offsets: list[Floats]) -> QPainterPath:
+    pairs = zip(polygons, offsets, strict=True)
+    return lines_path([ring for points, starts in pairs for ring in np.split(points, starts[1:-1].tolist())])
