@@ -21,8 +21,7 @@ from deadground.model.board import Board
 from deadground.render.primitives.text import map_font
 from deadground.render.primitives.viewport import Viewport
 
-# What Qt falls back on where no desktop has chosen a font.
-_FALLBACK_FONTS = ("Sans Serif", "DejaVu Sans")
+_FONT_PIXELS = 13
 _SWITCH_SECONDS = 0.001
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
@@ -43,9 +42,10 @@ def prepare(application: QApplication) -> None:
     application.setApplicationName("Deadground")
     application.setDesktopFileName("deadground")
     application.setWindowIcon(app_icon())
-    if application.font().family() in _FALLBACK_FONTS:
-        font = QFont(map_font(Viewport(0, 0, 1, 1, 1), 12).family())
-        font.setPixelSize(14)
+    # The map's own font, so that the panels fit the same on every system.
+    font = QFont(map_font(Viewport(0, 0, 1, 1, 1), 12).family())
+    font.setPixelSize(_FONT_PIXELS)
+    if font != application.font():
         application.setFont(font)
 
 

@@ -27,6 +27,7 @@ from deadground.editor.features.viewing import feature as viewing
 from deadground.editor.features.viewing.docking import restore_layout
 from deadground.editor.features.viewing.layers_panel import LayersPanel
 from deadground.editor.features.viewing.mode_bar import add_mode_bar
+from deadground.editor.features.viewing.themes import saved_theme, style_for
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.model.board import Board
@@ -36,6 +37,8 @@ class MainWindow(Workbench):
     """Menus, toolbars and tabs list their entries in the order in which they are installed."""
 
     def __init__(self) -> None:
+        # Before there are widgets, which a later change would restyle.
+        style_for(saved_theme())
         super().__init__(Board(size=NEW_BOARD_SIZE))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         add_mode_bar(self)

@@ -25,7 +25,8 @@ UNITS = "units"
 @dataclass(frozen=True)
 class ViewOptions:
     theme: str = DEFAULT_THEME
-    hidden: frozenset[str] = frozenset()
+    # The rulers give the scale, and cover none of the table.
+    hidden: frozenset[str] = frozenset({"scale"})
     locked: frozenset[str] = frozenset()
     layers: frozenset[Layer] = DEFAULT_LAYERS
     # The units that the overlay is of: the last ones selected, so that it stays while terrain is edited.

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import ClassVar, Literal
 
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import (
@@ -26,6 +27,8 @@ from deadground.model.geometry import Bounds
 from deadground.model.records import Point
 from deadground.render.primitives.text import LabelSpace
 from deadground.render.primitives.viewport import Viewport
+
+Scrolling = Literal["by device", "zooms", "pans"]
 
 _WHEEL_ZOOM = 1.25
 # How far the view may zoom out from, and in on, the whole extent.
@@ -60,6 +63,8 @@ class Canvas(QGraphicsView):
     stopped = Signal()
     # Whether the corner stays on a whole pixel, so that cached pictures line up.
     aligns_to_pixels = False
+    # The user's choice, for every canvas. With Ctrl, scrolling always zooms.
+    scrolling: ClassVar[Scrolling] = "by device"
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -250,7 +255,8 @@ class Canvas(QGraphicsView):
             or event.deviceType() == QInputDevice.DeviceType.TouchPad
         )
         turned = event.angleDelta()
-        if not event.modifiers() & Qt.KeyboardModifier.ControlModifier and (is_trackpad or not turned.y()):
+        pans = is_trackpad if self.scrolling == "by device" else self.scrolling == "pans"
+        if not event.modifiers() & Qt.KeyboardModifier.ControlModifier and (pans or not turned.y()):
             self.pan(QPointF(turned / 2 if event.pixelDelta().isNull() else event.pixelDelta()))
         else:
             self.zoom(_WHEEL_ZOOM ** (turned.y() / 120), event.position())

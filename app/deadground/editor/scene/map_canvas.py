@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QKeyEvent
 
 from deadground.editor.background.jobs import Worker
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.items import Z
-from deadground.editor.scene.layers.furniture import Furniture
+from deadground.editor.scene.layers.furniture import RULER_WIDTH, Furniture
 from deadground.editor.scene.layers.names import NamesLayer
 from deadground.editor.scene.layers.overlay import OverlayLayer
 from deadground.editor.scene.layers.terrain import TerrainLayer
@@ -20,8 +20,7 @@ from deadground.model.geometry import Bounds
 from deadground.render.furniture import scale_card
 from deadground.render.primitives.viewport import Viewport
 
-_FIT_MARGIN = 30
-_CARD_GAP = 5
+_FIT_MARGIN = 6
 
 
 class MapCanvas(Canvas):
@@ -49,13 +48,19 @@ class MapCanvas(Canvas):
         return (0, 0, *self.view.document.board.size)
 
     def fitted(self) -> Viewport:
-        """The whole table, clear of the scale bar."""
-        viewport = self._fitting(self.extent, _FIT_MARGIN)
-        card = scale_card(viewport, self.view.document.board).adjusted(0, -_CARD_GAP, _FIT_MARGIN, 0)
-        if "scale" in self.view.options.hidden or not card.intersects(viewport.rect_of(self.extent)):
-            return viewport
-        above_card = Viewport.fitting(self.extent, viewport.width, card.top() + _FIT_MARGIN, _FIT_MARGIN)
-        return replace(above_card, height=viewport.height)
+        """The whole table, clear of the rulers and the scale bar."""
+        hidden, room = self.view.options.hidden, self.viewport().size()
+        inset = 0 if "rulers" in hidden else RULER_WIDTH
+
+        def above(bottom: float) -> Viewport:
+            inner = Viewport.fitting(self.extent, room.width() - inset, bottom - inset, _FIT_MARGIN)
+            left, top = inner.to_map(QPointF(-inset, -inset))
+            return replace(inner, left=left, top=top, width=room.width(), height=room.height())
+
+        viewport = above(room.height())
+        card = scale_card(viewport, self.view.document.board).translated(inset, 0)
+        is_clear = "scale" in hidden or not card.intersects(viewport.rect_of(self.extent))
+        return viewport if is_clear else above(card.top())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)

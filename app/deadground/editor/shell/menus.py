@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from deadground.editor.shell.commands import Command
 from deadground.editor.widgets.icons import icon
-from deadground.editor.widgets.messages import plain_tip
+from deadground.editor.widgets.messages import plain_tip, with_own_keys
 
 _TITLES = ("&File", "&Edit", "&View", "&Tools", "&Map", "&Plan", "&Check", "&Diagram", "&Help")
 
@@ -28,11 +28,8 @@ class Menus:
         if command.icon:
             action.setIcon(icon(command.icon))
         key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(
-            plain_tip(
-                "\n".join(filter(None, (f"{command.name} ({key})" if key else command.name, command.tip)))
-            )
-        )
+        lines = f"{command.name} ({key})" if key else command.name, with_own_keys(command.tip)
+        action.setToolTip(plain_tip("\n".join(filter(None, lines))))
         action.triggered.connect(lambda: run())
         self._window.addAction(action)
         self.place(command.menu, command.group, action)

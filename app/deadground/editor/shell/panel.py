@@ -46,7 +46,7 @@ class Panel(QWidget):
             self.catch_up()
 
     def sizeHint(self) -> QSize:
-        return QSize(280, 400)
+        return QSize(268, 400)
 
     def refresh(self) -> None:
         raise NotImplementedError

@@ -10,7 +10,7 @@ from deadground.editor.shell.modes import Mode, ModeSwitch
 from deadground.editor.widgets.messages import caption
 
 TILE_ICON = QSize(44, 20)
-_WIDTH, _COLUMNS, _TILE_HEIGHT, _ROW_HEIGHT = 170, 3, 42, 25
+_WIDTH, _COLUMNS, _TILE_HEIGHT, _ROW_HEIGHT = 168, 3, 39, 24
 
 
 @dataclass
@@ -36,8 +36,8 @@ class ToolPalette(QScrollArea):
         self.setFixedWidth(_WIDTH)
         self.setWidget(content := QWidget())
         self._column = QVBoxLayout(content)
-        self._column.setContentsMargins(3, 4, 3, 2)
-        self._column.setSpacing(4)
+        self._column.setContentsMargins(2, 4, 2, 2)
+        self._column.setSpacing(3)
         self._column.addStretch()
         modes.changed.connect(self._follow_mode)
 
@@ -55,7 +55,7 @@ class ToolPalette(QScrollArea):
         action.setIconText(f" {text or name}")
         button = self._button(action, name, "row")
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        button.setIconSize(QSize(18, 18))
+        button.setIconSize(QSize(22, 18))
         button.setFixedHeight(_ROW_HEIGHT)
         return self._add(button, group, modes)
 

@@ -33,7 +33,7 @@ from deadground.editor.shell.tool_palette import ToolPalette
 from deadground.editor.shell.toolbox import Toolbox
 from deadground.editor.tools.base import Selectable
 from deadground.editor.widgets.inputs import TextInput
-from deadground.editor.widgets.messages import Banner, plain_label, sentence
+from deadground.editor.widgets.messages import Banner, plain_label, sentence, with_own_keys
 from deadground.errors import MapError
 from deadground.model.board import Board
 
@@ -127,7 +127,7 @@ class Workbench(QMainWindow):
         self.modes.changed.connect(lambda: holder.setVisible(self.modes.shows(modes)))
 
     def add_toolbar(self, name: str, area: Qt.ToolBarArea) -> QToolBar:
-        bar = QToolBar(name, movable=False, iconSize=QSize(20, 20))
+        bar = QToolBar(name, movable=False, iconSize=QSize(19, 19))
         bar.setObjectName(name)
         self.addToolBar(area, bar)
         return bar
@@ -256,7 +256,7 @@ class Workbench(QMainWindow):
             typing.finish()
 
     def show_hint(self, text: str) -> None:
-        self.hint.setText(text)
+        self.hint.setText(with_own_keys(text))
 
     def say(self, text: str) -> None:
         """A passing message in the status bar."""

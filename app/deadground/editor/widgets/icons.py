@@ -7,7 +7,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QFont,
     QFontDatabase,
@@ -77,6 +77,27 @@ class _GlyphEngine(_Engine):
         painter.restore()
 
 
+class _SwitchEngine(_Engine):
+    def clone(self) -> QIconEngine:
+        return _SwitchEngine()
+
+    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        palette, is_on = QGuiApplication.palette(), state == QIcon.State.On and mode != QIcon.Mode.Disabled
+        track = QRectF(0, 0, rect.width(), rect.width() * 0.58)
+        track.moveCenter(QRectF(rect).center())
+        radius = track.height() / 2
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setOpacity(0.4 if mode == QIcon.Mode.Disabled else 1)
+        painter.setBrush(palette.accent() if is_on else palette.mid())
+        painter.drawRoundedRect(track, radius, radius)
+        painter.setBrush(Qt.GlobalColor.white)
+        knob = QPointF(track.right() - radius if is_on else track.left() + radius, track.center().y())
+        painter.drawEllipse(knob, radius * 0.7, radius * 0.7)
+        painter.restore()
+
+
 @cache
 def _icon_font() -> tuple[str, dict[str, str]]:
     """Its family, and each icon's code. Its files are read directly, since QtAwesome is slow to import."""
@@ -103,6 +124,11 @@ def icon(name: str, when_on: str = "") -> QIcon:
 def painted_icon(draw: Callable[[QPainter, QRectF], None], subject: Callable[[], Hashable]) -> QIcon:
     """An icon that `draw` paints at whatever size is wanted, and again when `subject()` changes."""
     return QIcon(_PaintedEngine(draw, subject))
+
+
+def switch_icon() -> QIcon:
+    """A sliding switch, for a button that can be checked."""
+    return QIcon(_SwitchEngine())
 
 
 def app_icon() -> QIcon:

@@ -1,6 +1,8 @@
 """Words on screen. A user's text is always shown as it was typed, never as markup."""
 
 import html
+import re
+import sys
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt, Signal
@@ -8,10 +10,18 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMessageBox, QPushBut
 
 from deadground.text.words import capital
 
+_MAC_KEYS = {"Ctrl": "⌘", "Alt": "Option"}
 _ROLES = {
     "Cancel": QMessageBox.ButtonRole.RejectRole,
     "Discard": QMessageBox.ButtonRole.DestructiveRole,
 }
+
+
+def with_own_keys(text: str) -> str:
+    """Our own text, with the modifier keys called what this system's keyboard calls them."""
+    if sys.platform != "darwin":
+        return text
+    return re.sub(r"\b(Ctrl|Alt)\b", lambda key: _MAC_KEYS[key[0]], text)
 
 
 def plain_label(text: str = "", *, wraps: bool = False) -> QLabel:
@@ -32,9 +42,16 @@ def heading(text: str = "") -> QLabel:
     return label
 
 
-def caption(text: str) -> QLabel:
-    """The small, quiet title of a group of controls."""
-    label = plain_label(text)
+def title_label(text: str = "") -> QLabel:
+    """The large first line of a panel."""
+    label = plain_label(text, wraps=True)
+    label.setProperty("role", "title")
+    return label
+
+
+def caption(text: str = "", *, wraps: bool = False) -> QLabel:
+    """Small, quiet words: the title of a group of controls, or a note under one."""
+    label = plain_label(text, wraps=wraps)
     label.setProperty("role", "caption")
     return label
 
@@ -83,7 +100,6 @@ class Complaint(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
         self.setAccessibleName("Problem")
-        self.setStyleSheet("background: #fde3d3; color: #6b2200; border-radius: 3px; padding: 4px 6px")
         self.hide()
 
     def say(self, error: object | None) -> None:
@@ -98,9 +114,6 @@ class Banner(QFrame):
 
     def __init__(self, text: str, answers: Mapping[str, Callable[[], object]]) -> None:
         super().__init__()
-        self.setStyleSheet(
-            "Banner { background: #fff1c2; border-bottom: 1px solid #c9a93f } QLabel { color: #2b2822 }"
-        )
         self.label = plain_label(text, wraps=True)
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 4, 6, 4)

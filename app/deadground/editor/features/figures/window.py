@@ -19,6 +19,7 @@ from deadground.editor.features.planning.ruler_tool import RulerTool
 from deadground.editor.features.planning.sight_line_panel import SightLinePanel
 from deadground.editor.features.setup.weather_panel import WeatherPanel
 from deadground.editor.features.viewing.layers_panel import LayersPanel
+from deadground.editor.features.viewing.overlay_toggles import add_overlay_toggles
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.select import SelectTool
@@ -78,6 +79,7 @@ class FigureWindow(Workbench):
             )
         )
         self._planning = Planning(self)
+        add_overlay_toggles(self)
         for tool in (SelectTool, RulerTool, RouteTool, PositionsTool):
             self.toolbox.add(tool(self))
         for panel in (FigurePanel, Inspector, PreviewPanel, LayersPanel, WeatherPanel):

@@ -8,18 +8,18 @@ from deadground.editor.shell.commands import Command
 from deadground.editor.shell.folders import settings
 from deadground.editor.shell.workbench import Workbench
 
-_PANEL_WIDTH = 280
+_PANEL_WIDTH = 268
 _USUAL_SIZE = (1600, 1000)
 _TITLE_BAR = 40
 # A layout that was saved under another number is ignored.
-_LAYOUT = 2
+_LAYOUT = 3
 
 
 def restore_layout(bench: Workbench) -> None:
     """Restore the saved layout, and save it on closing. Call this after every panel is added."""
     stacks = [bench.docks["Inspector"], bench.docks["Weather"]]
     bench.resizeDocks(stacks, [_PANEL_WIDTH] * 2, Qt.Orientation.Horizontal)
-    bench.resizeDocks(stacks, [540, 380], Qt.Orientation.Vertical)
+    bench.resizeDocks(stacks, [560, 340], Qt.Orientation.Vertical)
     stored, usual = settings(), bench.saveState(_LAYOUT)
     geometry, state = stored.value("geometry"), stored.value("layout")
     if not (isinstance(geometry, QByteArray) and bench.restoreGeometry(geometry)):

@@ -1,4 +1,4 @@
-"""Zoom, themes and the pointer's place."""
+"""Zoom and scrolling, and what the status bar says of the pointer and the table."""
 
 from functools import partial
 
@@ -6,15 +6,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLabel
 
-from deadground.editor.scene.canvas import Pointer
+from deadground.editor.features.viewing.overlay_toggles import add_overlay_toggles
+from deadground.editor.features.viewing.themes import add_theme_commands
+from deadground.editor.scene.canvas import Canvas, Pointer, Scrolling
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.folders import settings
 from deadground.editor.shell.workbench import Workbench
 from deadground.model.edits.transforms import bounds_of
-from deadground.render.theme import theme_names
-from deadground.text.words import spoken
+from deadground.text.lengths import LengthUnit, format_number
 
 _ZOOM = 1.5
+_SCROLLING: dict[Scrolling, str] = {
+    "by device": "A wheel zooms and a touchpad pans",
+    "zooms": "Always zooms",
+    "pans": "Always pans",
+}
 
 
 class _PointerPosition(QLabel):
@@ -35,6 +41,44 @@ class _PointerPosition(QLabel):
 
     def _show(self) -> None:
         self.setText(self._text)
+
+
+def _table_size(bench: Workbench) -> QLabel:
+    label = QLabel()
+    label.setAccessibleName("Table and scale")
+
+    def refresh() -> None:
+        board = bench.document.committed
+        unit: LengthUnit = "centimetres" if board.length_unit == "centimetres" else "inches"
+        size = " × ".join(board.scale.show(side, unit) for side in board.size)
+        one = board.scale.metres_per(unit)
+        label.setText(f"{size}  ·  {board.scale.show(one, unit)} = {format_number(one, 2)} m")
+
+    bench.document.committed_changed.connect(refresh)
+    return label
+
+
+def _add_scrolling_choice(bench: Workbench) -> None:
+    """A smooth-scrolling mouse cannot be told from a touchpad, least of all on macOS."""
+
+    def choose(scrolling: Scrolling) -> None:
+        Canvas.scrolling = scrolling
+        settings().setValue("scrolling", scrolling)
+
+    saved = settings().value("scrolling")
+    Canvas.scrolling = next((each for each in _SCROLLING if each == saved), "by device")
+    for scrolling, text in _SCROLLING.items():
+        is_chosen = partial(lambda scrolling: Canvas.scrolling == scrolling, scrolling)
+        bench.add_command(
+            Command(
+                "View/Scrolling",
+                text,
+                partial(choose, scrolling),
+                group=2,
+                checked=is_chosen,
+                interrupts=False,
+            )
+        )
 
 
 def install(bench: Workbench) -> None:
@@ -61,20 +105,8 @@ def install(bench: Workbench) -> None:
         ),
     ):
         bench.add_command(each)
-    for name in theme_names():
-        is_chosen = partial(lambda name: view.options.theme == name, name)
-        bench.add_command(
-            Command(
-                "View/Theme",
-                spoken(name),
-                partial(view.set, theme=name),
-                group=1,
-                checked=is_chosen,
-                interrupts=False,
-            )
-        )
-
+    add_theme_commands(bench)
+    add_overlay_toggles(bench)
+    _add_scrolling_choice(bench)
     bench.statusBar().insertPermanentWidget(1, _PointerPosition(bench))
-    if (theme := settings().value("theme")) in theme_names():
-        view.set(theme=theme)
-    bench.closed.connect(lambda: settings().setValue("theme", view.options.theme))
+    bench.statusBar().insertPermanentWidget(2, _table_size(bench))

@@ -1,29 +1,17 @@
-"""Shows, hides and locks each kind of terrain and each overlay."""
+"""Shows, hides and locks each kind of terrain, and shows or hides what is round the map."""
 
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QToolButton, QWidget
 
-from deadground.analysis.overlays.overlay import Layer
 from deadground.editor.document.view_state import UNITS
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.icons import icon
-from deadground.editor.widgets.messages import heading
+from deadground.editor.widgets.messages import heading, menu_text
 
-_OVERLAYS: dict[Layer, str] = {
-    "vision": "Vision arc",
-    "dead-ground": "Dead ground",
-    "sound": "Sound range",
-    "sound-rings": "Sound in detail",
-    "firing-arc": "Firing and turret arcs",
-    "reveal": "Reveal distance",
-    "dust": "Dust",
-    "contacts": "Enemy badges",
-    "routes": "Routes",
-}
 _EXTRAS = {
     "names": "Names",
     "levels": "Level numbers",
@@ -38,7 +26,7 @@ _EXTRAS = {
 class LayersPanel(Panel):
     title = "Layers"
     modes = ("Draw", "Diagram")
-    map_fields = frozenset({"terrain_types", "house_rules"})
+    map_fields = frozenset({"terrain_types", "house_rules", "terrain"})
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -50,12 +38,13 @@ class LayersPanel(Panel):
         self._shows.clear()
         content = QWidget()
         self._grid = QGridLayout(content)
-        self._grid.setVerticalSpacing(0)
-        self._add_section("Overlays", [self._overlay(layer, text) for layer, text in _OVERLAYS.items()])
+        self._grid.setSpacing(0)
+        for column in (0, 2):
+            self._grid.setColumnStretch(column, 1)
+        self._add_section("Round the map", [[self._shown(*layer)] for layer in _EXTRAS.items()])
         self._add_section(
             "Units and terrain", [[self._shown(*layer), self._lock(*layer)] for layer in self._names.items()]
         )
-        self._add_section("Round the map", [[self._shown(*layer)] for layer in _EXTRAS.items()])
         self._grid.setRowStretch(self._grid.rowCount(), 1)
         self._area.setWidget(content)
 
@@ -70,15 +59,9 @@ class LayersPanel(Panel):
                     widget, top + 1 + number // 2, number % 2 * 2 + place, 1, 3 - len(widgets)
                 )
 
-    def _overlay(self, layer: Layer, text: str) -> list[QWidget]:
-        box = QCheckBox(text)
-        box.setAccessibleName(f"Show {text}")
-        box.clicked.connect(lambda: self.view.switch("layers", layer, box.isChecked()))
-        self._shows.append((box, lambda: layer in self.view.options.layers))
-        return [box]
-
     def _shown(self, layer: str, text: str) -> QWidget:
-        box = QCheckBox(text)
+        box = QCheckBox(menu_text(text))
+        box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         box.setAccessibleName(f"Show {text}")
         box.clicked.connect(lambda: self.view.switch("hidden", layer, not box.isChecked()))
         self._shows.append((box, lambda: layer not in self.view.options.hidden))
@@ -99,7 +82,10 @@ class LayersPanel(Panel):
         self.view.switch("locked", layer, button.isChecked())
 
     def refresh(self) -> None:
-        names = {UNITS: "Units"} | {kind: each.name for kind, each in self.document.board.types.items()}
+        board, options = self.document.board, self.view.options
+        # Only the kinds on the map, and any that the user has to be able to switch back.
+        kinds = {piece.kind for piece in board.terrain} | options.hidden | options.locked
+        names = {UNITS: "Units"} | {kind: each.name for kind, each in board.types.items() if kind in kinds}
         if names != self._names:
             self._names = names
             self._build()
