@@ -3,10 +3,10 @@
 import importlib
 from typing import TYPE_CHECKING
 
-__all__ = ["Board", "MapError", "Verdict", "View", "earshot", "load", "look", "save", "view"]
+__all__ = ["Board", "MapError", "Verdict", "View", "at_turn", "earshot", "load", "look", "save", "view"]
 
 if TYPE_CHECKING:
-    from deadground.api import Board, MapError, Verdict, View, earshot, load, look, save, view
+    from deadground.api import Board, MapError, Verdict, View, at_turn, earshot, load, look, save, view
 else:
     # Loaded on first use, so that the command line can set Python up for its imports first.
     def __getattr__(name: str) -> object:

@@ -13,6 +13,7 @@ from deadground.formats.files import PathLike
 from deadground.formats.native import dgmap
 from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
+from deadground.model.turns import timeline
 from deadground.model.units import Unit, ground_point
 from deadground.rules.context import RulesContext
 from deadground.rules.earshots import earshots
@@ -23,7 +24,7 @@ from deadground.rules.verdict import Verdict
 from deadground.rules.views import View, on_table
 from deadground.text.words import quoted
 
-__all__ = ["Board", "MapError", "Verdict", "View", "earshot", "load", "look", "save", "view"]
+__all__ = ["Board", "MapError", "Verdict", "View", "at_turn", "earshot", "load", "look", "save", "view"]
 
 TargetType = str | Mapping[str, Any]
 
@@ -38,6 +39,11 @@ def save(board: Board, path: PathLike) -> None:
     if isinstance(path, Board):
         raise MapError("save takes the map first, and then the path")
     dgmap.save(_board(board), _path(path))
+
+
+def at_turn(board: Board, turn: int) -> Board:
+    """The map as it is on that turn, with no turns of its own. Turn 0 is the map as it stands."""
+    return timeline.at_turn(_board(board), turn)
 
 
 def look(
@@ -79,13 +85,14 @@ def view(
 ) -> View:
     """What a unit or a group sees of the table. `draft` is the quicker quality used while dragging."""
     context = RulesContext(_board(board), _rules(rules))
-    return View(context, _units(board, observer, "observer"), _stand_in(target_type), draft=draft)
+    return View(context, _units(context.board, observer, "observer"), _stand_in(target_type), draft=draft)
 
 
 def earshot(board: Board, source: str, rules: PathLike | None = None) -> BaseGeometry:
     """The part of the table where a unit or a group is heard: empty if it is silent, or with no sound."""
     context = RulesContext(_board(board), _rules(rules))
-    heard = [on_table(earshots(context, [unit])[0], board.size) for unit in _units(board, source, "source")]
+    sources = _units(context.board, source, "source")
+    heard = [on_table(earshots(context, [unit])[0], board.size) for unit in sources]
     return heard[0] if len(heard) == 1 else shapely.union_all(heard)
 
 

@@ -12,9 +12,9 @@ from deadground.analysis.checks.scenario import Checked, check
 from deadground.analysis.progress import stages
 from deadground.analysis.sampling.survey import Survey
 from deadground.cli import BAD_INPUT
-from deadground.cli.options import add_rules
+from deadground.cli.options import add_rules, add_turn
 from deadground.cli.terminal import columns, printable, progress_line
-from deadground.errors import MapError
+from deadground.errors import MapError, located
 from deadground.formats.native.house_rules import load_under, named_rules
 
 FOUND_AN_ERROR = 1
@@ -23,6 +23,7 @@ FOUND_AN_ERROR = 1
 def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("maps", metavar="MAP", nargs="+", help="a .dgmap file")
     add_rules(parser)
+    add_turn(parser)
     parser.add_argument("--json", action="store_true", help="print the findings and fairness as JSON")
     parser.add_argument("--report", metavar="OUT.pdf", help="also write a report with heat maps")
 
@@ -34,8 +35,9 @@ def run(arguments: argparse.Namespace) -> int:
     results: dict[str, Checked | MapError] = {}
     for path in dict.fromkeys(arguments.maps):
         try:
-            with progress_line(f"Checking {path}") as progress:
-                results[path] = checked = check(Survey(load_under(path, rules), rules), progress)
+            board = load_under(path, rules)
+            with progress_line(f"Checking {path}") as progress, located(path):
+                results[path] = checked = check(Survey(board, rules, arguments.turn or 0), progress)
         except MapError as error:
             results[path] = error
             print(f"deadground: {error}", file=sys.stderr)

@@ -2,20 +2,25 @@
 
 import argparse
 
-from deadground.cli.options import add_terrain_types
+from deadground.cli.options import add_terrain_types, add_turn
+from deadground.errors import located
 from deadground.formats.exchange import EXPORTERS, export_file
 from deadground.formats.native.house_rules import load_under, named_rules
+from deadground.model.turns.timeline import at_turn
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("map", metavar="MAP", help="the map to export")
     formats = "; ".join(exporter.file_filter for exporter in EXPORTERS)
     parser.add_argument("-o", "--output", metavar="OUT", required=True, help=f"by its ending: {formats}")
+    add_turn(parser)
     add_terrain_types(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     board = load_under(arguments.map, named_rules(arguments.rules))
+    with located(arguments.map):
+        board = at_turn(board, arguments.turn or 0)
 
     def picture(width: int, height: int) -> bytes:
         # Only Universal VTT needs Qt, which is slow to load.

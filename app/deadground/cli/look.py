@@ -5,11 +5,12 @@ import json
 import re
 
 from deadground.api import look_under
-from deadground.cli.options import add_map, add_rules
+from deadground.cli.options import add_map, add_rules, add_turn
 from deadground.errors import located
 from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
 from deadground.model.records import Point
+from deadground.model.turns.timeline import at_turn
 from deadground.rules.context import RulesContext
 from deadground.rules.verdict import headline
 
@@ -22,6 +23,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("observer", metavar="OBSERVER", help="the id of the unit that looks and listens")
     parser.add_argument("target", metavar="TARGET", help="a unit's id, or X,Y in metres")
     add_rules(parser)
+    add_turn(parser)
     parser.add_argument("--target-type", default="infantry", metavar="T", help="what a point is judged as")
     parser.add_argument("--json", action="store_true", help="print the verdict as JSON")
     # Without this, argparse takes a point such as -50,20 for an option.
@@ -32,6 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     rules = named_rules(arguments.rules)
     board = load_under(arguments.map, rules)
     with located(arguments.map):
+        board = at_turn(board, arguments.turn or 0)
         target = _unit_or_point(board, arguments.target)
         verdict = look_under(RulesContext(board, rules), arguments.observer, target, arguments.target_type)
     if arguments.json:

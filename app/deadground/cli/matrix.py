@@ -9,13 +9,14 @@ from typing import Any
 from deadground.analysis.checks.compare import Comparison, changed_words, compare
 from deadground.analysis.matrix import Pair, who_sees_whom
 from deadground.analysis.sampling.survey import Rules, Survey
-from deadground.cli.options import add_map, add_rules
+from deadground.cli.options import add_map, add_rules, add_turn
 from deadground.cli.terminal import columns, progress_line
 from deadground.errors import MapError, located
 from deadground.formats.matrix_csv import changes_csv, encoded, matrix_csv
 from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
 from deadground.model.checks import some_conditions
+from deadground.model.turns.timeline import at_turn
 from deadground.rules.verdict import REASON_WORDS
 from deadground.text.words import percent
 
@@ -23,6 +24,7 @@ from deadground.text.words import percent
 def describe(parser: argparse.ArgumentParser) -> None:
     add_map(parser)
     add_rules(parser)
+    add_turn(parser)
     parser.add_argument(
         "--compare",
         metavar="CHANGE",
@@ -37,6 +39,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     rules = named_rules(arguments.rules)
     board = load_under(arguments.map, rules)
+    with located(arguments.map):
+        board = at_turn(board, arguments.turn or 0)
     survey = Survey(board, rules)
     with located("--compare"):
         other = survey.under(*_changes(arguments.compare)) if arguments.compare else None

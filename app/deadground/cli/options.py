@@ -27,3 +27,7 @@ def add_kit(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--kit", metavar="FILE", help="a .dgkit file, or 6mm, 15mm or 28mm (default: the map's)"
     )
+
+
+def add_turn(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--turn", metavar="N", type=int, help="the map as it is on that turn (default: 0)")

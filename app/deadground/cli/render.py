@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from deadground.cli.options import add_map, add_rules
+from deadground.cli.options import add_map, add_rules, add_turn
 from deadground.cli.terminal import printable
 from deadground.errors import MapError, located
 from deadground.formats.native.house_rules import load_under, named_rules
@@ -31,7 +31,18 @@ from deadground.text.words import quoted
 
 # A whole table needs more room than a figure in a book: the width of A4 on its side.
 _TABLE_WIDTH_MM = 270
-_AS_TYPED = ("units", "theme", "title", "caption", "frame", "width_mm", "label_pt", "as_side", "focus")
+_AS_TYPED = (
+    "units",
+    "theme",
+    "title",
+    "caption",
+    "frame",
+    "width_mm",
+    "label_pt",
+    "as_side",
+    "focus",
+    "turn",
+)
 _SWITCHES = ("legend", "full_legend", "scale_bar", "north_arrow")
 
 
@@ -56,6 +67,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     for name in _SWITCHES:
         add(f"--{name.replace('_', '-')}", action=argparse.BooleanOptionalAction)
     add_rules(parser)
+    add_turn(parser)
 
     group = parser.add_argument_group("size and format")
     group.add_argument("--width-mm", type=float, metavar="MM", help="the printed width")

@@ -8,26 +8,27 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, PrivateAttr, ValidationInfo, field_validator, model_validator
 
 from deadground.errors import MapError
-from deadground.limits import MAX_GROUP, MAX_PIECES, MAX_UNITS
+from deadground.limits import MAX_GROUP, MAX_PIECES, MAX_TURNS, MAX_UNITS
 from deadground.model.annotations import MAX_ANNOTATIONS, Annotation
 from deadground.model.backdrop import Backdrop
 from deadground.model.briefing import Briefing
 from deadground.model.checks import MAX_MUSTS, Checks, Must
-from deadground.model.conditions import Conditions
+from deadground.model.conditions import DAY_MINUTES, Conditions
 from deadground.model.figures import MAX_FIGURES, Figure
 from deadground.model.groups import Group, Groups
 from deadground.model.kits import Kit
 from deadground.model.own_types import OwnTypes, TypeDefinition, types_of
 from deadground.model.place import Place
-from deadground.model.records import Extent, Record, Text, spelled
+from deadground.model.records import Extent, Number, Record, Text, spelled
 from deadground.model.sides import Side
 from deadground.model.spot_heights import SpotHeights
 from deadground.model.terrain import Piece, with_own_type
 from deadground.model.terrain_types import TERRAIN_TYPES, TerrainType
 from deadground.model.thing_list import ThingList, read_as_list
+from deadground.model.turns.turn import Turn, require_playable
 from deadground.model.units import Unit
 from deadground.text.lengths import LengthUnit, Scale
 from deadground.text.words import quoted, spoken, suggestion
@@ -73,6 +74,10 @@ class Board(Record):
     annotations: Annotated[tuple[Annotation, ...], Field(max_length=MAX_ANNOTATIONS, fail_fast=True)] = ()
     figures: Annotated[tuple[Figure, ...], Field(max_length=MAX_FIGURES, fail_fast=True)] = ()
     backdrop: Backdrop | None = None
+    turn_minutes: Annotated[Number, Field(ge=0, le=DAY_MINUTES)] = 10
+    turns: Annotated[tuple[Turn, ...], Field(max_length=MAX_TURNS, fail_fast=True)] = ()
+
+    _ids_in_game: frozenset[str] = PrivateAttr(frozenset())
 
     @field_validator("terrain", mode="before")
     @classmethod
@@ -81,6 +86,24 @@ class Board(Record):
             return terrain
         own = types_of(info.data.get("terrain_types", {}))
         return [with_own_type(entry, own) for entry in terrain]
+
+    @field_validator("turns", mode="before")
+    @classmethod
+    def _adding_own_types(cls, turns: Any, info: ValidationInfo) -> Any:
+        def typed(turn: Any) -> Any:
+            if isinstance(turn, Turn) and any(piece.own_type for piece in turn.add.terrain):
+                turn = turn.fields()
+            if isinstance(turn, dict) and isinstance(add := turn.get("add"), dict) and "terrain" in add:
+                return turn | {"add": add | {"terrain": cls._with_own_types(add["terrain"], info)}}
+            return turn
+
+        return list(map(typed, turns)) if isinstance(turns, list | tuple) else turns
+
+    @model_validator(mode="after")
+    def _turns_can_be_played(self) -> Self:
+        if self.turns:
+            require_playable((*self.terrain, *self.units), self.turns)
+        return self
 
     @model_validator(mode="after")
     def _ids_are_unique(self) -> Self:
@@ -100,6 +123,21 @@ class Board(Record):
             if len(members) > MAX_GROUP:
                 raise MapError(f"{place}: {quoted(name)} has too many models (the limit is {MAX_GROUP})")
         return self
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it is one moment: it has no turns, and no units yet to arrive."""
+        return not self.turns and not any(unit.arrives for unit in self.units)
+
+    @property
+    def ids_in_game(self) -> frozenset[str]:
+        """On the map of one turn, the ids that come and go in its game. Nothing new may take one."""
+        return self._ids_in_game
+
+    def knowing_ids(self, ids: frozenset[str]) -> Self:
+        board = self.replace()
+        board._ids_in_game = ids
+        return board
 
     @cached_property
     def scale(self) -> Scale:
@@ -132,8 +170,13 @@ class Board(Record):
 
     def unit(self, unit_id: str) -> Unit:
         if not isinstance(unit_id, str) or (unit := self.units.find(unit_id)) is None:
-            raise MapError(f"no unit {quoted(unit_id)}{suggestion(str(unit_id), self.units.places)}")
+            raise self._no_unit(unit_id, self.units.places)
         return unit
+
+    def _no_unit(self, name: object, known: Collection[str]) -> MapError:
+        if isinstance(name, str) and name in self.ids_in_game and not self.find(name):
+            return MapError(f"no unit {quoted(name)} is on the table on this turn")
+        return MapError(f"no unit {quoted(name)}{suggestion(str(name), known)}")
 
     @cached_property
     def members(self) -> dict[str, list[Unit]]:
@@ -167,16 +210,15 @@ class Board(Record):
 
     @property
     def taken_ids(self) -> set[str]:
-        return {*self.things, *self.members, *(group.id for group in self.groups)}
+        added = (thing.id for turn in self.turns for thing in turn.added)
+        return {*self.things, *self.members, *(group.id for group in self.groups), *added}
 
     def units_named(self, name: str) -> list[Unit]:
         """The unit of that id, or the members of that group."""
         if unit := self.units.find(name):
             return [unit]
         if name not in self.members:
-            raise MapError(
-                f"no unit {quoted(name)}{suggestion(str(name), [*self.units.places, *self.members])}"
-            )
+            raise self._no_unit(name, [*self.units.places, *self.members])
         return self.members[name]
 
     def enemies_of(self, side: str) -> tuple[Unit, ...]:
@@ -241,17 +283,19 @@ class Board(Record):
                 one.replace(group=new) if one.group == old else one for one in self.units
             )
             changes["groups"] = tuple(one.replace(id=new) if one.id == old else one for one in self.groups)
-        for naming in ("must", "annotations", "figures"):
+        for naming in ("must", "annotations", "figures", "turns"):
             changes[naming] = tuple(record.renaming(old, new) for record in getattr(self, naming))
         return self.replace(**changes, checks=self.checks.renaming(old, new))
 
     def without(self, ids: Collection[str]) -> Self:
         gone = {ids} if isinstance(ids, str) else set(ids)
-        changes = {}
+        changes: dict[str, Any] = {}
         for field in _LISTS:
             kept = tuple(thing for thing in getattr(self, field) if thing.id not in gone)
             if len(kept) < len(getattr(self, field)):
                 changes[field] = kept
+        if self.turns:
+            changes["turns"] = tuple(turn.without(gone) for turn in self.turns)
         return self.replace(**changes)
 
     def for_a_player(self) -> Self:
@@ -274,7 +318,7 @@ class Board(Record):
 
         A new thing never takes the id of a deleted one that is still referred to, but one put back may.
         """
-        names = IdMaker(self.taken_ids | self.named_ids if are_new else self.taken_ids)
+        names = IdMaker(self.taken_ids | self.ids_in_game | (self.named_ids if are_new else set()))
         added = [thing.replace(id=names.claim(thing.id)) for thing in _listed(things)]
         pieces = tuple(thing for thing in added if isinstance(thing, Piece))
         units = tuple(thing for thing in added if isinstance(thing, Unit))

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from deadground.errors import MapError
 from deadground.model.conditions import Conditions
-from deadground.model.records import Flag, Id, Number, Record, Text
+from deadground.model.records import Flag, Id, Number, Record, Text, TurnNumber
 from deadground.model.units import Percentage, Unit
 from deadground.text.words import choose
 
@@ -38,6 +38,7 @@ class Must(Record):
     target: Id
     seen: Flag | None = None
     heard: Flag | None = None
+    turn: TurnNumber | None = None
     conditions: Annotated[dict[str, Any], AfterValidator(some_conditions)] = Field(default={})
 
     @model_validator(mode="after")

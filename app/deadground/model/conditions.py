@@ -3,10 +3,10 @@
 import re
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from deadground.errors import MapError
-from deadground.model.records import Bearing, Flag, Record, spelled
+from deadground.model.records import Bearing, Flag, Number, Record, spelled
 from deadground.text.words import quoted
 
 Weather = Literal[
@@ -61,3 +61,5 @@ class Conditions(Record):
     dusty: Flag = False
     atmosphere: Flag = True
     wind: Bearing | None = None
+    # Metres a minute.
+    wind_speed: Annotated[Number, Field(ge=0, le=10_000)] = 0

@@ -6,7 +6,7 @@ from pydantic import Field, field_validator
 
 from deadground.errors import MapError
 from deadground.model.annotations import MAX_ANNOTATIONS, Anchor, Annotation
-from deadground.model.records import Coordinate, Flag, Id, Number, Record, Text
+from deadground.model.records import Coordinate, Flag, Id, Number, Record, Text, TurnNumber
 from deadground.model.units import scaled_fields
 
 MAX_FIGURES = 1_000
@@ -28,6 +28,7 @@ class Figure(Record):
     width_mm: Annotated[Number, Field(ge=WIDTHS_MM[0], le=WIDTHS_MM[1])] = 160
     label_pt: Annotated[Number, Field(ge=LABEL_SIZES_PT[0], le=LABEL_SIZES_PT[1])] = 7
     theme: Text = "colour"
+    turn: TurnNumber | None = None
     rules: Text | None = None
     house_rules: dict[str, Any] = Field(default={})
     conditions: dict[str, Any] = Field(default={})

@@ -48,6 +48,7 @@ def spelled(words: Any) -> BeforeValidator:
 Flag = StrictBool
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 Whole = Annotated[int, Field(strict=True), BeforeValidator(_whole)]
+TurnNumber = Annotated[Whole, Field(ge=0, le=100_000)]
 Text = Annotated[str, Field(strict=True, max_length=MAX_TEXT)]
 Id = Annotated[Text, AfterValidator(_not_blank)]
 Colour = Annotated[Text, AfterValidator(_hex_colour)]

@@ -54,6 +54,7 @@ class Piece(Record):
     side: Text | None = None
     link: Id | None = None
     locked: Flag = False
+    lasts: Annotated[Whole, Field(ge=1, le=100_000)] | None = None
     points: Ring
     holes: tuple[Ring, ...] = ()
 

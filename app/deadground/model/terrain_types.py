@@ -111,6 +111,11 @@ class TerrainType:
     def is_smoke(self) -> bool:
         return self.sight == "smoke"
 
+    @property
+    def is_passing(self) -> bool:
+        """Smoke, light or a barrage, which come and go with the turns."""
+        return self.is_smoke or self.role in ("light", "barrage")
+
     @cached_property
     def effects(self) -> Effect:
         has = {

@@ -31,6 +31,7 @@ from deadground.model.records import (
     Ring,
     Tags,
     Text,
+    TurnNumber,
     Whole,
     spelled,
 )
@@ -90,7 +91,7 @@ class Unit(Record):
     status: tuple[Annotated[Status, spelled(Status)], ...] = ()
     tags: Tags = ()
     move: Length | None = None
-    arrives: Annotated[Whole, Field(ge=0, le=100_000)] = 0
+    arrives: TurnNumber = 0
     movement: Annotated[Movement, spelled(Movement)] = "still"
     weapon: Weapon | None = None
     firing_arc: FiringArc | None = None

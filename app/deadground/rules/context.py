@@ -8,6 +8,7 @@ from deadground.arrays import NO_INDICES, Floats, Ints, Values, indices_of
 from deadground.caching import cached_property
 from deadground.model.board import Board
 from deadground.model.changes import MapChange
+from deadground.model.turns.timeline import Timeline
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import End, Footings, Sightlines, along_line
 from deadground.rules.facts.measure import base_reach
@@ -44,7 +45,8 @@ class RulesContext:
         if isinstance(rules, HouseRules):
             overrides = {**checked_overrides(overrides), **rules.overrides}
             board, rules = board.with_types(rules.terrain_types), rules.extends
-        self.board = board
+        # Units that have yet to arrive are off the table for every question.
+        self.board = board = board if board.is_plain else Timeline.of(board).board(0)
         self.rules = rule_set(board.rules if rules is None else rules, overrides, board.metres_per_inch)
         self._overrides = overrides
         self.parameters = self.rules.parameters

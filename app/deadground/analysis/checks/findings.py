@@ -14,6 +14,8 @@ from deadground.model.units import Unit
 Code = Literal[
     "off-table",
     "must-failed",
+    "missing-unit",
+    "moved-too-far",
     "outside-zone",
     "out-of-coherency",
     "seen-at-start",

@@ -13,11 +13,13 @@ from deadground.analysis.progress import Progress, between, quietly, stages, tra
 from deadground.analysis.sampling.samples import open_grid, rim
 from deadground.analysis.sampling.survey import Survey, conditions_in_words
 from deadground.arrays import Floats
+from deadground.errors import located
 from deadground.model.board import Board, Thing
 from deadground.model.checks import Must
 from deadground.model.geometry import polygons_of, prepared
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
+from deadground.model.turns.timeline import every_thing
 from deadground.model.units import Unit
 from deadground.rules.any_part.views import seen_regions
 from deadground.rules.context import RulesContext
@@ -74,7 +76,8 @@ def must_in_words(board: Board, must: Must) -> str:
     ]
     verbs = " and ".join(f"must {verb}" if wanted else f"must not {verb}" for verb, wanted in asked)
     observer, target = (end_label(board, end) for end in (must.observer, must.target))
-    return f"{observer} {verbs} {target}" + (
+    when = "" if must.turn is None else f" on turn {must.turn}" if must.turn else " at the start"
+    return f"{observer} {verbs} {target}{when}" + (
         f" ({conditions_in_words(must.conditions)})" if must.conditions else ""
     )
 
@@ -83,10 +86,20 @@ def check_musts(survey: Survey, progress: Progress = quietly) -> list[Outcome]:
     return [check_must(survey, must, stage) for must, stage in stages(survey.board.must, progress)]
 
 
+def _absent(survey: Survey, must: Must, name: str) -> list[str]:
+    """A unit that is off the table on this turn neither sees nor is seen."""
+    units = (thing for thing in every_thing(survey.game) if isinstance(thing, Unit))
+    if not any(name in (unit.id, unit.group) for unit in units):
+        return [f"There is no unit or zone {quoted(name)}."]
+    return [f"{end_label(survey.game, name)}: not on the table then."] if must.seen or must.heard else []
+
+
 def check_must(survey: Survey, must: Must, progress: Progress = quietly) -> Outcome:
+    with located(must_in_words(survey.board, must)):
+        survey = survey.on_turn(must.turn)
     ends = {name: _things_at(survey.board, name) for name in (must.observer, must.target)}
     if missing := [name for name, things in ends.items() if not things]:
-        return Outcome(must, tuple(f"There is no unit or zone {quoted(name)}." for name in missing), None)
+        return Outcome(must, tuple(fault for name in missing for fault in _absent(survey, must, name)), None)
     observers, targets = ends[must.observer], ends[must.target]
     survey = survey.under(must.conditions)
     faults, shown = [], None

@@ -27,13 +27,14 @@ def off_table(survey: Survey) -> Iterator[Finding]:
             yield Finding("off-table", f"{unit.label}: off the table.", (unit.id,))
     apart = shapely.distance(survey.table, [piece.shape for piece in board.terrain])
     for piece, distance in zip(board.terrain, apart, strict=True):
-        if distance > TOLERANCE:
+        # Smoke may drift away.
+        if distance > TOLERANCE and not (survey.turn and piece.type.is_smoke):
             yield Finding("off-table", f"{piece.label}: wholly off the table.", (piece.id,))
 
 
 def outside_zones(survey: Survey) -> Iterator[Finding]:
     board = survey.board
-    for side in board.side_ids:
+    for side in () if survey.turn else board.side_ids:
         zones = [piece.shape for piece in board.terrain if piece.is_zone and side and piece.side == side]
         area = shapely.union_all(zones)
         for unit in board.units if zones else ():
@@ -80,7 +81,8 @@ def seen_at_start(survey: Survey, progress: Progress) -> Iterator[Finding]:
                 watchers[target.id].append(observer)
     for unit in board.units:
         if seen_by := watchers[unit.id]:
-            message = f"{unit.label}: seen at the start by {_listed(seen_by)}."
+            when = f"on turn {survey.turn}" if survey.turn else "at the start"
+            message = f"{unit.label}: seen {when} by {_listed(seen_by)}."
             ids = (unit.id, *(watcher.id for watcher in seen_by))
             yield Finding("seen-at-start", message, ids, line=Lane(seen_by[0].at, unit.at))
 

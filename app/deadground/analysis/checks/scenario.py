@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from deadground.analysis.checks import placement, spelling
+from deadground.analysis.checks import placement, spelling, turns
 from deadground.analysis.checks import terrain as drawing
 from deadground.analysis.checks.fairness import Fairness, fairness
 from deadground.analysis.checks.findings import CODES, Finding
@@ -16,6 +16,8 @@ from deadground.text.words import percent
 
 _SLIPS = (
     placement.off_table,
+    turns.missing_from_turns,
+    turns.moves_too_far,
     placement.outside_zones,
     placement.out_of_coherency,
     placement.vehicles_indoors,

@@ -5,20 +5,28 @@ from collections.abc import Iterator
 from deadground.analysis.checks.findings import Finding
 from deadground.analysis.sampling.survey import Survey
 from deadground.model.records import Record
+from deadground.model.terrain import Piece
+from deadground.model.units import Unit
 from deadground.text.words import misspelling_of, quoted
 
 _LONGEST_PLACE = 200
+_MOVABLE = Unit.model_fields.keys() | Piece.model_fields.keys()
 
 
 def misspelt_fields(survey: Survey) -> Iterator[Finding]:
     """A field that is like no known one is another tool's data, and is left in peace."""
-    board = survey.board
+    board = survey.game
     rest = board.replace(terrain=(), units=(), checks=board.checks.replace(stand_in=survey.stand_in))
     for place, meant in _misspelt(rest):
         yield _finding("The map", (), place, meant)
     for thing in board.things.values():
         for place, meant in _misspelt(thing):
             yield _finding(thing.label, (thing.id,), place, meant)
+    for number, turn in enumerate(board.turns, 1):
+        for name, fields in turn.moves.items():
+            for field in sorted(fields.keys() - _MOVABLE):
+                if known := misspelling_of(field, _MOVABLE):
+                    yield _finding(f"Turn {number}", (name,), f"moves.{name}.{field}", known)
 
 
 def _finding(owner: str, ids: tuple[str, ...], place: str, meant: str) -> Finding:

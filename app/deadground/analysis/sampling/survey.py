@@ -17,6 +17,7 @@ from deadground.model.board import Board
 from deadground.model.geometry import polygons_of
 from deadground.model.terrain import Piece
 from deadground.model.terrain_types import Effect
+from deadground.model.turns.timeline import Timeline
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.queries import sees
@@ -40,14 +41,18 @@ def stand_in_for(context: RulesContext) -> Unit:
 
 
 class Survey:
-    """`rules` defaults to the map's."""
+    """`rules` defaults to the map's. `board` is the `game` as it is on that turn."""
 
-    def __init__(self, board: Board, rules: Rules = None) -> None:
-        self.board = board
+    def __init__(self, board: Board, rules: Rules = None, turn: int = 0) -> None:
+        self.game, self.turn = board, turn
+        self.board = board = Timeline.of(board).board(turn)
         self.rules = rules
         self.context = RulesContext(board, rules)
         self.stand_in = stand_in_for(self.context)
         self.table = shapely.box(0, 0, *board.size)
+
+    def on_turn(self, turn: int | None) -> "Survey":
+        return self if turn in (None, self.turn) else Survey(self.game, self.rules, turn or 0)
 
     def under(self, conditions: Mapping[str, Any], rules: Rules = None) -> "Survey":
         """The same map with some conditions, or the rules, changed."""

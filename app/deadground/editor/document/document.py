@@ -9,7 +9,8 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from deadground.model.board import Board
 from deadground.model.changes import MapChange
-from deadground.model.edits.validation import require_within_limits
+from deadground.model.turns.recording import played
+from deadground.model.turns.timeline import Timeline
 from deadground.render.terrain.pieces import follow_change
 from deadground.rules.context import RulesContext
 
@@ -17,9 +18,14 @@ UNDO_STEPS = 1000
 
 
 class Revision(NamedTuple):
-    """One end of an undo step. `reselect` restores the selection of the view that made the edit."""
+    """One end of an undo step. `reselect` restores the selection of the view that made the edit.
 
-    board: Board
+    `like` is the edited map of that turn, whose parts the document goes on using.
+    """
+
+    game: Board
+    turn: int
+    like: Board
     reselect: Callable[[], None] = lambda: None
 
 
@@ -49,11 +55,16 @@ class _UndoStep(QUndoCommand):
 
 
 class Document(QObject):
-    """`board` is what is shown: `committed`, or a preview during a gesture. Edit it through a `ViewState`."""
+    """`game` is the whole map as its file has it, and `committed` is the plain map of the `turn` shown.
+
+    `board` is `committed`, or a preview during a gesture. Edit it through a `ViewState`.
+    """
 
     # Carries the `MapChange`, once for each edit, undo or frame of a drag.
     changed = Signal(object)
+    # After an edit, an undo or a step to another turn.
     committed_changed = Signal()
+    game_changed = Signal()
     # Another map has been opened in its place.
     replaced = Signal()
     # Its path, or whether it is saved, may have changed.
@@ -62,7 +73,8 @@ class Document(QObject):
     def __init__(self, board: Board, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.path: Path | None = None
-        self.board = self.committed = board
+        self.game, self.turn = board, 0
+        self.board = self.committed = board = self.timeline.board(0)
         self.is_previewing = False
         self.history = QUndoStack(self)
         self.history.setUndoLimit(UNDO_STEPS)
@@ -73,6 +85,19 @@ class Document(QObject):
     @property
     def is_modified(self) -> bool:
         return not self.history.isClean()
+
+    @property
+    def timeline(self) -> Timeline:
+        return Timeline.of(self.game)
+
+    @property
+    def last_turn(self) -> int:
+        return len(self.game.turns)
+
+    def show_turn(self, turn: int) -> None:
+        """Or the nearest that there is."""
+        if (turn := min(max(turn, 0), self.last_turn)) != self.turn:
+            self._restore(Revision(self.game, turn, self.committed))
 
     @property
     def title(self) -> str:
@@ -93,6 +118,7 @@ class Document(QObject):
 
     def show_preview(self, board: Board) -> None:
         """Show a map without making an undo step. Build each preview from `committed`."""
+        board = played(self.game, self.turn, self.committed, board)
         self.changed.emit(self._step_to(board, is_preview=True))
 
     def drop_preview(self) -> None:
@@ -102,19 +128,19 @@ class Document(QObject):
     def push(self, label: str, before: Revision, after: Revision, run: Hashable = None) -> None:
         """Make one undo step. Consecutive steps with the same `run`, such as nudges, are merged."""
         try:
-            require_within_limits(after.board, self.committed)
-            if after.board != self.committed:
+            if after.game != self.game:
                 self.history.push(_UndoStep(self, label, before, after, run))
         finally:
             self.drop_preview()
 
     def open(self, board: Board, path: Path | None, *, is_modified: bool = False) -> None:
-        self.path, self.committed = path, board
-        change = self._step_to(board)
+        self.path, self.game, self.turn = path, board, 0
+        self.committed = self.timeline.board(0)
+        change = self._step_to(self.committed)
         self.history.clear()
         if is_modified:
             self.history.resetClean()
-        for signal in (self.replaced, self.committed_changed, self.status_changed):
+        for signal in (self.replaced, self.game_changed, self.committed_changed, self.status_changed):
             signal.emit()
         self.changed.emit(change)
 
@@ -130,9 +156,15 @@ class Document(QObject):
         return self._change
 
     def _restore(self, revision: Revision) -> None:
-        left, self.committed = self.committed, revision.board
-        change = self._step_to(revision.board)
+        left, earlier, self.game = self.committed, self.timeline, revision.game
+        self.timeline.follow(earlier)
+        self.turn = min(revision.turn, self.last_turn)
+        self.committed = self.timeline.board(self.turn, revision.like)
+        change = self._step_to(self.committed)
         self.change_since(left).release()
         revision.reselect()
+        if earlier.game is not self.game:
+            earlier.game.forget()
+            self.game_changed.emit()
         self.committed_changed.emit()
         self.changed.emit(change)

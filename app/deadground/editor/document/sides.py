@@ -1,6 +1,9 @@
 """The sides that the editor offers. It never makes one whose id differs from another's only by case."""
 
+from collections.abc import Iterable
+
 from deadground.model.board import Board, Thing
+from deadground.model.turns.timeline import every_thing
 
 _USUAL = ("blue", "red")
 
@@ -30,8 +33,8 @@ def for_other_side(board: Board, thing: Thing) -> Thing:
 
 
 def members_of(board: Board, side: str) -> list[Thing]:
-    """Its units and zones."""
-    return [thing for thing in board.things.values() if thing.side == side]
+    """Its units and zones, on any turn."""
+    return [thing for thing in every_thing(board) if thing.side == side]
 
 
 def without_side(board: Board, side: str, heir: str | None) -> Board:
@@ -41,4 +44,11 @@ def without_side(board: Board, side: str, heir: str | None) -> Board:
     if heir is None:
         return board.without([thing.id for thing in members])
     figures = tuple(one.replace(as_side=heir) if one.as_side == side else one for one in board.figures)
-    return board.replacing(thing.replace(side=heir) for thing in members).replace(figures=figures)
+
+    def inherited(things: Iterable[Thing]) -> list[Thing]:
+        return [thing.replace(side=heir) if thing.side == side else thing for thing in things]
+
+    turns = tuple(turn.with_added(inherited(turn.added)) for turn in board.turns)
+    return board.replace(
+        terrain=inherited(board.terrain), units=inherited(board.units), figures=figures, turns=turns
+    )

@@ -12,7 +12,10 @@ from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import DEFAULT_LAYERS, Focus, Layer, Request, Spot
 from deadground.editor.document.document import Document, Revision
 from deadground.model.board import Board, Thing
+from deadground.model.edits.validation import require_within_limits
 from deadground.model.terrain import Piece
+from deadground.model.turns.recording import played, recorded
+from deadground.model.turns.timeline import Timeline
 from deadground.model.units import Unit, UnitType, ground_point
 from deadground.render.theme import DEFAULT_THEME, Theme, load_theme
 from deadground.rules.daylight import daylight
@@ -120,10 +123,33 @@ class ViewState(QObject):
     def commit(
         self, label: str, board: Board, select: Iterable[str] | None = None, run: Hashable = None
     ) -> None:
-        """Make one undo step, which also restores this view's selection. See `Document.push` for `run`."""
-        before = Revision(self.document.committed, partial(self._reselect, self._selection))
-        after = Revision(board, partial(self._reselect, self._selection_on(board, select)))
-        self.document.push(label, before, after, run)
+        """Make one undo step of an edit to `document.committed`, which is recorded in the turn shown.
+
+        It also restores this view's selection. See `Document.push` for `run`.
+        """
+        document = self.document
+        try:
+            require_within_limits(board, document.committed)
+            board = played(document.game, document.turn, document.committed, board)
+            game = recorded(document.game, document.turn, document.committed, board)
+            self._push(label, Revision(game, document.turn, board), select, run)
+        finally:
+            document.drop_preview()
+
+    def commit_game(self, label: str, game: Board, turn: int | None = None, run: Hashable = None) -> None:
+        """As `commit`, for an edit to `document.game`: one that is about turns, or concerns them all."""
+        document = self.document
+        require_within_limits(game, document.game)
+        turn = min(document.turn if turn is None else turn, len(game.turns))
+        self._push(label, Revision(game, turn, Timeline.of(game).board(turn, document.committed)), None, run)
+
+    def _push(self, label: str, after: Revision, select: Iterable[str] | None, run: Hashable) -> None:
+        document = self.document
+        before = Revision(
+            document.game, document.turn, document.committed, partial(self._reselect, self._selection)
+        )
+        after = after._replace(reselect=partial(self._reselect, self._selection_on(after.like, select)))
+        document.push(label, before, after, run and (run, document.turn))
 
     def _selection_on(self, board: Board, ids: Iterable[str] | None) -> tuple[str, ...]:
         return tuple(filter(board.find, dict.fromkeys(self._selection if ids is None else ids)))

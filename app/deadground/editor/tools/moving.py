@@ -28,7 +28,7 @@ _MOST_SHOWN_WHOLE = 200
 
 
 def moved(thing: Thing, by: Point) -> Thing:
-    """The thing, shifted. A unit's route does not move with it."""
+    """The thing, shifted. A unit's route does not move with it, but is used up: see `recording.played`."""
     if isinstance(thing, Unit):
         return thing.replace(at=shift(*by).point(thing.at))
     return transformed(thing, shift(*by))

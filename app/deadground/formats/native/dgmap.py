@@ -114,8 +114,17 @@ def _check_lengths(fields: dict[str, Any], limits: dict[str, int], place: str = 
 
 
 def _with_ids(fields: dict[str, Any]) -> dict[str, Any]:
-    lists = {name: fields[name] for name in ("terrain", "units") if isinstance(fields.get(name), list)}
-    entries = [entry for listed in lists.values() for entry in listed if isinstance(entry, dict)]
+    """Terrain and units get the ids that they lack, those that turns add too."""
+
+    def lists_in(owner: object) -> dict[str, list[Any]]:
+        given = owner if isinstance(owner, dict) else {}
+        return {name: given[name] for name in ("terrain", "units") if isinstance(given.get(name), list)}
+
+    turns = _listed(fields.get("turns"))
+    lists = [lists_in(fields), *(lists_in(isinstance(turn, dict) and turn.get("add")) for turn in turns)]
+    entries = [
+        entry for own in lists for listed in own.values() for entry in listed if isinstance(entry, dict)
+    ]
     taken = (entry.get(field) for entry in entries for field in ("id", "group"))
     names = IdMaker(name for name in taken if isinstance(name, str))
 
@@ -125,14 +134,18 @@ def _with_ids(fields: dict[str, Any]) -> dict[str, Any]:
         stem = "-".join(str(entry.get("kind", "unit"))[:20].casefold().replace("_", " ").split())
         return {**entry, "id": names.claim(f"{stem}-1")}
 
-    return fields | {name: [named(entry) for entry in listed] for name, listed in lists.items()}
+    first, *added = ({name: list(map(named, listed)) for name, listed in own.items()} for own in lists)
+    turns = [
+        turn | {"add": turn["add"] | own} if own else turn for turn, own in zip(turns, added, strict=True)
+    ]
+    return fields | first | ({"turns": turns} if turns else {})
 
 
 def to_text(board: Board) -> str:
     """The map as JSON, with one piece or unit to a line so that it diffs well."""
     fields = {"format": FORMAT, "version": VERSION, **with_pictures_named(board.replace(terrain=()).fields())}
     # The long entries go last, so that the top of the file is what a person wants to read.
-    last = {name: fields.pop(name) for name in ("units", "pictures", "backdrop") if name in fields}
+    last = {name: fields.pop(name) for name in ("units", "turns", "pictures", "backdrop") if name in fields}
     if board.terrain:
         fields["terrain"] = [_piece_fields(piece) for piece in board.terrain]
     lines = (f"  {one_line(name)}: {_value_text(value)}" for name, value in (fields | last).items())

@@ -10,6 +10,7 @@ from deadground.model.board import Board, Thing
 from deadground.model.geometry import Bounds, as_ring, bearing_to, towards
 from deadground.model.records import Point, Ring
 from deadground.model.terrain import Piece
+from deadground.model.turns.turn import Fields, Turn
 from deadground.model.units import Unit, scaled_fields
 
 Moved = TypeVar("Moved", bound=Thing)
@@ -103,16 +104,36 @@ def rescaled(board: Board, factor: float) -> Board:
         radius = base.least_width / 2 if base and unit.radius == unit.implied_radius else grown(unit.radius)
         return unit.replace(base=base, radius=radius, move=unit.move and grown(unit.move))
 
+    def grown_thing(thing: Thing) -> Thing:
+        moved = transformed(thing, affine)
+        return (
+            resized(moved)
+            if isinstance(moved, Unit)
+            else moved.replace(width=moved.width and grown(moved.width))
+        )
+
+    def grown_turn(turn: Turn) -> Turn:
+        moves = {name: grown_move(fields) for name, fields in turn.moves.items()}
+        return turn.with_added(map(grown_thing, turn.added)).replace(moves=moves)
+
+    def grown_move(fields: Fields) -> Fields:
+        fields = scaled_fields(fields, factor)
+        if base := fields.get("base"):
+            fields["base"] = base.scaled(factor)
+        if isinstance(fields.get("points"), tuple):
+            fields["points"] = affine.ring(fields["points"])
+        if "holes" in fields:
+            fields["holes"] = tuple(map(affine.ring, fields["holes"]))
+        return fields
+
     backdrop = board.backdrop
     return board.replace(
         size=affine.point(board.size),
         grid=grown(board.grid),
-        terrain=tuple(
-            transformed(piece, affine).replace(width=piece.width and grown(piece.width))
-            for piece in board.terrain
-        ),
         spot_heights=tuple(spot.replace(at=affine.point(spot.at)) for spot in board.spot_heights),
-        units=tuple(resized(transformed(unit, affine)) for unit in board.units),
+        terrain=tuple(map(grown_thing, board.terrain)),
+        units=tuple(map(grown_thing, board.units)),
+        turns=tuple(map(grown_turn, board.turns)),
         groups=tuple(one.replace(coherency=one.coherency and grown(one.coherency)) for one in board.groups),
         checks=board.checks.replace(stand_in=scaled_fields(board.checks.stand_in, factor)),
         backdrop=backdrop

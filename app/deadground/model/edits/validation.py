@@ -1,7 +1,15 @@
 """Checks that an edit leaves a map that could be opened again."""
 
 from deadground.errors import MapError
-from deadground.limits import MAX_COORDINATE, MAX_GROUP, MAX_LEVEL, MAX_PIECES, MAX_POINTS, MAX_UNITS
+from deadground.limits import (
+    MAX_COORDINATE,
+    MAX_GROUP,
+    MAX_LEVEL,
+    MAX_PIECES,
+    MAX_POINTS,
+    MAX_TURNS,
+    MAX_UNITS,
+)
 from deadground.model.board import Board
 from deadground.model.terrain import Piece
 
@@ -14,6 +22,7 @@ def require_within_limits(board: Board, before: Board) -> None:
             (sum(len(ring) for piece in board.terrain for ring in piece.rings), MAX_POINTS, "points")
         )
     counts.append((max(map(len, board.members.values()), default=0), MAX_GROUP, "models in one group"))
+    counts.append((len(board.turns), MAX_TURNS, "turns"))
     for count, limit, noun in counts:
         if count > limit:
             raise MapError(f"a map can hold at most {limit:,} {noun}")

@@ -16,6 +16,7 @@ from deadground.model.board import Board
 from deadground.model.figures import Figure
 from deadground.model.geometry import Bounds, overlap
 from deadground.model.records import Record
+from deadground.model.turns.timeline import Timeline
 from deadground.model.units import Unit, ground_point
 from deadground.render.annotations.placement import PlacedAnnotation, place_annotations
 from deadground.render.theme import Theme, load_theme
@@ -106,7 +107,8 @@ def require_drawable(board: Board, figure: Figure) -> None:
 
 
 def board_for(board: Board, figure: Figure) -> Board:
-    """The map under the figure's rules and conditions, with its units moved and left out."""
+    """The map on the figure's turn, under its rules and conditions, with its units moved and left out."""
+    board = Timeline.of(board).board(figure.turn or 0)
     with located("rules"):
         rules = checked_id(figure.rules or board.rules)
     with located("house_rules"):

@@ -174,17 +174,22 @@ class Checker(QObject):
     def _forces(self) -> tuple[object, ...]:
         return self._ground(), self.board.units, self.board.groups
 
-    def _scenario(self) -> Board:
+    def _musts_basis(self) -> tuple[object, ...]:
+        names_turns = any(must.turn is not None for must in self.board.must)
+        return self._forces(), self.board.must, names_turns and self._scenario()
+
+    def _scenario(self) -> tuple[object, ...]:
         """The whole map except its dismissals, since a misspelt field can be anywhere."""
-        return self.board.replace(checks=self.board.checks.replace(dismissed=()))
+        document, checks = self._document, self.board.checks.replace(dismissed=())
+        return self.board.replace(checks=checks), document.game.replace(checks=checks), document.turn
 
     def _heat_basis(self) -> tuple[object, ...]:
         choice = self.heat_choice
         return choice, self._forces() if choice and choice.kind == "enemies" else self._ground()
 
     def _on_survey(self, work: Callable[[Survey, Progress], Result]) -> Work[Result]:
-        board = self.board
-        return lambda progress: work(Survey(board), progress)
+        game, turn = self._document.game, self._document.turn
+        return lambda progress: work(Survey(game, turn=turn), progress)
 
     def _prepare_check(self) -> Work[Checked]:
         basis, fair = self._fair

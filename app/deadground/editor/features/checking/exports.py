@@ -33,10 +33,13 @@ class Exports:
         self._offer("Export who sees whom", "Spreadsheet (*.csv)", "-pairs.csv", write)
 
     def report(self) -> None:
-        board, title, known = self._checker.board, self._bench.document.title, self._checker.check.value
+        document, known = self._bench.document, self._checker.check.value
+        game, turn, title = document.game, document.turn, document.title
 
         def write(path: Path, progress: Progress) -> str:
-            checked = check(Survey(board), between(progress, 0, 0.3), known.fairness if known else None)
+            checked = check(
+                Survey(game, turn=turn), between(progress, 0, 0.3), known.fairness if known else None
+            )
             return write_report(
                 [dossier(checked, title, between(progress, 0.3, 0.9))], path, between(progress, 0.9, 1)
             )

@@ -12,7 +12,7 @@ from deadground.analysis.progress import Progress
 from deadground.editor.features.exporting.dialog import ExportDialog
 from deadground.editor.features.exporting.last_export import LastExport
 from deadground.editor.features.exporting.request import Destination, Order, Output
-from deadground.editor.features.figures.capture import in_view
+from deadground.editor.features.figures.capture import in_view, permitted
 from deadground.editor.shell.folders import settings
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.messages import ask, sentence
@@ -92,11 +92,11 @@ class Exporting:
         return dialog
 
     def _write(self, figure: Callable[[], Figure], output: Output, path: Path) -> None:
-        self._send(Order(self._document.committed, figure(), output), path)
+        self._send(Order(self._document.game, permitted(figure(), self._bench.view), output), path)
 
     def copy(self) -> None:
         figure, output = self._last.untitled_view(), self._output.replace(layout=None)
-        self._send(Order(self._document.committed, figure, output), "clipboard")
+        self._send(Order(self._document.game, figure, output), "clipboard")
 
     def _send(self, order: Order, destination: Destination) -> None:
         bench, say = self._bench, partial(self._say, order.figure)
@@ -136,7 +136,7 @@ class Exporting:
         )
 
     def _write_all(self, folder: Path, ending: str, output: Output) -> None:
-        board = self._document.committed
+        board = self._document.game
 
         def write(progress: Progress) -> dict[Path, list[Page]]:
             resolution, transparent = output.resolution, output.transparent

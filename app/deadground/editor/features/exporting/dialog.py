@@ -18,6 +18,7 @@ from deadground.analysis.overlays.cache import OverlayCache
 from deadground.editor.background.jobs import Worker
 from deadground.editor.features.exporting.preview import LeftOut, PagePreview
 from deadground.editor.features.exporting.request import Destination, Order, Output
+from deadground.editor.features.figures.capture import permitted
 from deadground.editor.features.figures.fields import THEME, output_fields, page_fields
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
@@ -100,7 +101,9 @@ class ExportDialog(Dialog):
 
     @property
     def order(self) -> Order:
-        return Order(self._bench.document.committed, self.figure, self.output, self._cache)
+        return Order(
+            self._bench.document.game, permitted(self.figure, self._bench.view), self.output, self._cache
+        )
 
     def _set_figure(self, field: Field, changed: list[Figure]) -> None:
         self.figure = changed[0]

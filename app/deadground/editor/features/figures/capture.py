@@ -37,6 +37,7 @@ def as_shown(figure: Figure, view: ViewState) -> Figure:
     hidden = options.hidden | (set(figure.hide) & set(_NOT_ON_SCREEN))
     stand_in = {name: value for name, value in _own(target).items() if name not in ("id", "at", "route")}
     return figure.replace(
+        turn=view.document.turn or None,
         theme=options.theme,
         units=units,
         focus=options.focus if has_subject else "selection",
@@ -84,6 +85,19 @@ def without_missing(figure: Figure, board: Board) -> Figure:
     )
 
 
+def permitted(figure: Figure, view: ViewState) -> Figure:
+    """For the referee, the figure. For a side, just its framing and style, of what the side knows now.
+
+    Its own weather, rules, moves or turn could bring a hidden enemy into sight.
+    """
+    if (side := view.options.as_side) is None:
+        return figure
+    now = figure.replace(
+        as_side=side, turn=view.document.turn, rules=None, house_rules={}, conditions={}, moves={}, omit=()
+    )
+    return without_missing(now, view.exact_board())
+
+
 def pinned(figure: Figure, board: Board) -> Figure:
     """The figure, keeping the rules and conditions that the map has now, whatever it has later."""
     conditions = {name: getattr(board.conditions, name) for name in type(board.conditions).model_fields}
@@ -92,7 +106,10 @@ def pinned(figure: Figure, board: Board) -> Figure:
 
 def show_figure(bench: Workbench, figure: Figure) -> None:
     """Look at the open map as the figure does."""
-    board, view = bench.document.committed, bench.view
+    view = bench.view
+    figure = permitted(figure, view)
+    bench.document.show_turn(figure.turn or 0)
+    board = bench.document.committed
     request, theme, hidden = request_for(board, figure), load_theme(figure.theme), hidden_in(board, figure)
     stand_ins = (
         unit.id

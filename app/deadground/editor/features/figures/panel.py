@@ -8,7 +8,14 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QAbstractItemView, QGridLayout, QListWidget, QListWidgetItem, QPushButton
 
 from deadground.editor.features.exporting.last_export import LastExport
-from deadground.editor.features.figures.capture import as_shown, in_view, pinned, show_figure, without_missing
+from deadground.editor.features.figures.capture import (
+    as_shown,
+    in_view,
+    permitted,
+    pinned,
+    show_figure,
+    without_missing,
+)
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.messages import Complaint, plain_label
@@ -69,6 +76,9 @@ class FiguresPanel(Panel):
                 item = self.list.item(number) or QListWidgetItem(self.list)
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
                 item.setText(name)
+                item.setHidden(
+                    self.view.options.as_side not in (None, self.document.committed.figures[number].as_side)
+                )
         self.list.setCurrentRow(row)
         self._empty.setVisible(not names)
         self._enable_buttons()
@@ -80,6 +90,8 @@ class FiguresPanel(Panel):
     def _enable_buttons(self) -> None:
         for text, button in self.buttons.items():
             button.setEnabled(text == "New" or self._may_be_shown())
+        # Its window has its own weather and its own viewing side.
+        self.buttons["Edit…"].setEnabled(self._may_be_shown() and self.view.options.as_side is None)
 
     def _attempt(self, run: Callable[[], object]) -> None:
         self.complaint.say(None)
@@ -123,10 +135,11 @@ class FiguresPanel(Panel):
         self._put("Rename figure", self._figure.checked(name=name))
 
     def _show(self) -> None:
-        board, figure = self.document.committed, self._figure
+        figure = self._figure
         show_figure(self.bench, figure)
+        board = self.document.committed
         self._shown_through = self.bench.canvas.map_viewport, figure.frame
-        own = board_for(board, figure)
+        own = board_for(self.document.game, permitted(figure, self.view))
         if figure.annotations or any(getattr(own, name) != getattr(board, name) for name in _ITS_OWN):
             self.bench.say("This figure has moves, conditions or annotations of its own. Edit… shows them.")
 
@@ -141,8 +154,8 @@ class FiguresPanel(Panel):
     def _edit(self) -> None:
         from deadground.editor.features.figures.window import FigureWindow
 
-        board = self.document.committed
-        figure = without_missing(self._figure, board)
+        board = self.document.game
+        figure = without_missing(self._figure, self.document.timeline.board(self._figure.turn or 0))
         # A fault is reported here, before there is a window.
         require_drawable(board, figure)
         window = FigureWindow(self.bench, figure)

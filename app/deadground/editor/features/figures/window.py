@@ -38,7 +38,9 @@ class FigureWindow(Workbench):
     edited = Signal()
 
     def __init__(self, parent: Workbench, figure: Figure) -> None:
-        self.map = parent.document.committed
+        self.map = parent.document.timeline.board(figure.turn or 0)
+        # This window's map is already that turn's.
+        self._turn, figure = figure.turn, figure.replace(turn=None)
         own = board_for(self.map, figure).replace(annotations=figure.annotations, figures=(figure,))
         super().__init__(own)
         self.setParent(parent, Qt.WindowType.Window)
@@ -113,7 +115,7 @@ class FigureWindow(Workbench):
         opened = self._as_opened or shown
         names = ("theme", "focus", "target", "quarry", "as_side", "layers", "hide")
         touched = {name: value for name in names if (value := getattr(shown, name)) != getattr(opened, name)}
-        return arranged(board.figures[0].replace(**touched), self.map, board)
+        return arranged(board.figures[0].replace(**touched), self.map, board).replace(turn=self._turn)
 
     def _refuse_map_edits(self) -> None:
         board = self.document.committed

@@ -130,7 +130,7 @@ class Files(QObject):
 
     def _write(self, path: Path) -> bool:
         try:
-            save(self._document.committed, path)
+            save(self._document.game, path)
         except MapError as error:
             tell(self._bench, "The map was not saved. It is still open, so try Save as.", error)
             return False
@@ -160,7 +160,7 @@ class Files(QObject):
         """Watch the file and its folder, since saving by renaming ends the watch on the file."""
         path = self._document.path
         self._known = _stamp(path)
-        self._held = None if self._document.is_modified else self._document.committed
+        self._held = None if self._document.is_modified else self._document.game
         self._bench.withdraw(_CHANGED)
         if watched := self._watcher.files() + self._watcher.directories():
             self._watcher.removePaths(watched)
@@ -177,7 +177,7 @@ class Files(QObject):
             self._known = stamp
             self._watcher.addPath(str(path))
             self._bench.withdraw(_CHANGED)
-            if self._document.committed == self._held:
+            if self._document.game == self._held:
                 self._document.mark_saved(path)
             return
         self._document.history.resetClean()
@@ -194,7 +194,7 @@ class Files(QObject):
         if not (path := self._document.path):
             return
         try:
-            self._bench.view.commit("Reload", load(path))
+            self._bench.view.commit_game("Reload", load(path))
         except MapError as error:
             tell(
                 self._bench, "The changed file could not be read. Your map is still open, and unsaved.", error

@@ -30,7 +30,7 @@ class Autosave(QObject):
         self._timer = QTimer(self, singleShot=True, interval=_AFTER_MS)
         self._timer.timeout.connect(self._when_idle)
         self._failed.connect(self._warn)
-        self._document.committed_changed.connect(self._soon)
+        self._document.game_changed.connect(self._soon)
         self._document.status_changed.connect(self._soon)
         self._document.replaced.connect(self._clear)
         bench.closed.connect(self._close)
@@ -55,7 +55,7 @@ class Autosave(QObject):
         except OSError as error:
             self._warn(error)
             return None
-        written = self._thread.submit(self.shelf.put, self._document.committed, self._document.path)
+        written = self._thread.submit(self.shelf.put, self._document.game, self._document.path)
         written.add_done_callback(
             lambda done: self._failed.emit(done.exception()) if done.exception() else None
         )

@@ -18,7 +18,7 @@ _TABLE_FIELDS = ("name", "size", "metres_per_inch", "length_unit", "grid_style")
 
 
 def _edit_table(bench: Workbench) -> None:
-    board = bench.document.committed
+    board = bench.document.game
     dialog = TableDialog(bench, "Table and scale", board)
     if not dialog.ask():
         return
@@ -36,7 +36,7 @@ def _edit_table(bench: Workbench) -> None:
             return
         changed = rescaled(board, factor) if answer == "Keep table size" else board
     grid = changed.grid if table.grid == board.grid else table.grid
-    bench.view.commit(
+    bench.view.commit_game(
         "Change table", changed.replace(grid=grid, **{name: getattr(table, name) for name in _TABLE_FIELDS})
     )
     if table.size != board.size:
@@ -44,10 +44,10 @@ def _edit_table(bench: Workbench) -> None:
 
 
 def _edit_sides(bench: Workbench) -> None:
-    dialog = SidesDialog(bench, bench.document.committed)
+    dialog = SidesDialog(bench, bench.document.game)
     if not dialog.ask():
         return
-    bench.view.commit("Change sides", dialog.board)
+    bench.view.commit_game("Change sides", dialog.board)
     options, sides = bench.view.options, dialog.board.side_ids
     # A tool that still drew for a removed side would bring it back.
     bench.view.set(

@@ -1,0 +1,232 @@
+"""Writes an edit of one turn's map into the game, so that no tool need know about turns."""
+
+from collections.abc import Callable, Iterable
+
+from deadground.errors import MapError
+from deadground.model.board import Board, Thing
+from deadground.model.changes import MapChange
+from deadground.model.records import Record
+from deadground.model.terrain import Piece
+from deadground.model.thing_list import Member, ThingList
+from deadground.model.turns.paths import route_from
+from deadground.model.turns.timeline import Timeline, advanced, unit_after
+from deadground.model.turns.turn import Fields, Turn
+from deadground.model.units import Status, Unit
+from deadground.text.words import quoted
+
+# What a thing is, as against what it does. These are the same on every turn, as all of the ground is.
+_IDENTITY = frozenset(
+    (
+        *("name", "side", "group", "type", "base", "radius", "drawing", "letter", "picture", "arrives"),
+        *("kind", "own_type", "locked", "link"),
+    )
+)
+_BY_TURN = ("terrain", "units", "conditions", "turns")
+
+
+def recorded(game: Board, turn: int, before: Board, after: Board) -> Board:
+    """The game in which that turn's map, which was `before`, is `after`."""
+    if game.is_plain or after.turns:
+        return after
+    earlier = Timeline.of(game)
+    for old, new in _renamed(MapChange(before, after)):
+        _require_free(before, new)
+        game, before = game.renaming(old, new), before.renaming(old, new)
+    change, draft = MapChange(before, after), _Draft(game, turn)
+    old_things: list[Thing] = [*change.terrain.removed, *change.units.removed]
+    new_things: list[Thing] = [*change.terrain.added, *change.units.added]
+    for gone in old_things:
+        if not after.find(gone.id):
+            draft.delete(gone)
+    edits = {}
+    for thing in new_things:
+        if was := before.find(thing.id):
+            edits[thing.id] = _differences(was, thing)
+            draft.redefine(was, edits[thing.id])
+        else:
+            _require_free(before, thing.id)
+            draft.define(thing)
+            edits[thing.id] = {name: getattr(thing, name, None) for name in ("movement", "status")}
+    game = game.replace(
+        **{name: getattr(after, name) for name in change.fields.difference(_BY_TURN)},
+        terrain=draft.first_of(game.terrain, after.terrain),
+        units=draft.first_of(game.units, after.units),
+        conditions=game.conditions if turn else after.conditions,
+        turns=tuple(draft.turns),
+    )
+    Timeline.of(game).follow(earlier)
+    if turn:
+        draft.enter(Timeline.of(game), after, edits, _differences(before.conditions, after.conditions))
+    draft.carry_status(before, after, (name for name, fields in edits.items() if "status" in fields))
+    result = game.replace(turns=tuple(draft.turns))
+    Timeline.of(result).follow(Timeline.of(game))
+    return result
+
+
+def played(game: Board, turn: int, before: Board, after: Board) -> Board:
+    """`after`, where each unit that was moved has used up its route and, on a turn, counts as moving."""
+    if after.units is before.units:
+        return after
+    moves = game.turns[turn - 1].moves if turn else {}
+    earlier = Timeline.of(game).state(turn - 1).units if turn else {}
+    units = []
+    for unit in MapChange(before, after).units.added:
+        if not (turn or unit.route) or not (shown := before.units.find(unit.id)) or shown.at == unit.at:
+            continue
+        was, own = earlier.get(unit.id), moves.get(unit.id, {})
+        start = was if was and was.arrives < turn else shown
+        if unit.route == shown.route:
+            unit = unit.replace(route=route_from(shown if "route" in own else start, unit.at))
+        if start is not shown and unit.movement == shown.movement and "movement" not in own:
+            unit = unit.replace(movement="still" if unit.at == start.at else "slow")
+        units.append(unit)
+    return after.replacing(units) if units else after
+
+
+def _differences(old: Record, new: Record) -> Fields:
+    return {
+        name: value for name in type(new).model_fields if (value := getattr(new, name)) != getattr(old, name)
+    }
+
+
+def _require_free(board: Board, name: str) -> None:
+    if name in board.ids_in_game and not board.find(name):
+        raise MapError(f"something on another turn already has the id {quoted(name)}")
+
+
+def _renamed(change: MapChange) -> Iterable[tuple[str, str]]:
+    """The old and new id of a thing that has changed in nothing else, and of a group."""
+    before, after = change.before, change.after
+    for part in (change.terrain, change.units):
+        if part and len(part.before) == len(part.after) and len(part.new_places) == 1:
+            old, new = part.removed[0], part.added[0]
+            if old.id != new.id and old.replace(id=new.id) == new:
+                yield old.id, new.id
+    if change.units:
+        gone, made = before.members.keys() - after.members, after.members.keys() - before.members
+        if len(gone) == len(made) == 1:
+            old_group, new_group = gone.pop(), made.pop()
+            if [one.id for one in before.members[old_group]] == [one.id for one in after.members[new_group]]:
+                yield old_group, new_group
+
+
+def _is_ground(thing: Thing) -> bool:
+    return isinstance(thing, Piece) and not thing.type.is_passing
+
+
+class _Draft:
+    """A game while an edit is written into it. `turns[n - 1]` is the entry of turn n."""
+
+    def __init__(self, game: Board, turn: int) -> None:
+        self._game, self._turn, self.turns = game, turn, list(game.turns)
+        # Changes to turn 0's own lists. None stands for a thing deleted.
+        self._first: dict[str, Thing | None] = {}
+        self._added_on: dict[str, list[int]] = {}
+        for number, entry in enumerate(game.turns, 1):
+            for thing in entry.added:
+                self._added_on.setdefault(thing.id, []).append(number)
+
+    def _life(self, name: str) -> tuple[Thing, int, int]:
+        """How a thing is defined, on which turn, and the last turn on which its id means that thing."""
+        added_on = self._added_on.get(name, [])
+        start = max((number for number in added_on if number <= self._turn), default=0)
+        stop = min((number - 1 for number in added_on if number > self._turn), default=len(self.turns))
+        if start:
+            return next(thing for thing in self.turns[start - 1].added if thing.id == name), start, stop
+        thing = self._game.find(name)
+        assert thing
+        return thing, 0, stop
+
+    def _appears_now(self, defined: Thing, start: int) -> bool:
+        return self._turn == max(start, defined.arrives if isinstance(defined, Unit) else 0)
+
+    def _change(self, first: int, last: int, change: Callable[[Turn], Turn]) -> None:
+        span = slice(max(first, 1) - 1, last)
+        self.turns[span] = map(change, self.turns[span])
+
+    def define(self, thing: Thing) -> None:
+        if self._turn and isinstance(thing, Unit):
+            self._first[thing.id] = thing.replace(arrives=max(thing.arrives, self._turn))
+        elif self._turn and not _is_ground(thing):
+            self._change(self._turn, self._turn, lambda turn: turn.with_added((*turn.added, thing)))
+        else:
+            self._first[thing.id] = thing
+
+    def delete(self, thing: Thing) -> None:
+        """From this turn on; or altogether, if it is ground or has only now appeared."""
+        name, (defined, start, stop) = thing.id, self._life(thing.id)
+        is_altogether = _is_ground(thing) or self._appears_now(defined, start)
+        self._change(start if is_altogether else self._turn, stop, lambda turn: turn.without({name}))
+        if not is_altogether:
+            self._change(self._turn, self._turn, lambda turn: turn.replace(remove=(*turn.remove, name)))
+        elif not start:
+            self._first[name] = None
+
+    def redefine(self, thing: Thing, changes: Fields) -> None:
+        """Put what is not this turn's alone where the thing is defined."""
+        name, (defined, start, _) = thing.id, self._life(thing.id)
+        is_whole = _is_ground(thing) or self._appears_now(defined, start)
+        lasting = {field: value for field, value in changes.items() if is_whole or field in _IDENTITY}
+        if not lasting:
+            return
+        new = defined.replace(**lasting)
+        if start:
+            self._change(
+                start,
+                start,
+                lambda turn: turn.with_added(new if one is defined else one for one in turn.added),
+            )
+        else:
+            self._first[name] = new
+
+        def without_lasting(turn: Turn) -> Turn:
+            fields = turn.moves.get(name, {})
+            return turn.with_move(name, {field: fields[field] for field in fields if field not in lasting})
+
+        self._change(start, self._turn, without_lasting)
+
+    def first_of(self, old: ThingList[Member], shown: ThingList[Member]) -> ThingList[Member]:
+        """One of turn 0's lists, in the order shown. What is not on this turn keeps its place."""
+        listed = [self._first.get(thing.id) or old.find(thing.id) for thing in shown]
+        things = list(filter(None, listed))
+        for place, thing in enumerate(old):
+            if thing.id not in shown.places and thing.id not in self._first:
+                things.insert(place, thing)
+        is_same = len(things) == len(old) and all(new is was for new, was in zip(things, old, strict=True))
+        return old if is_same else ThingList(things)  # type: ignore[arg-type]
+
+    def enter(self, timeline: Timeline, after: Board, edits: dict[str, Fields], conditions: Fields) -> None:
+        """Write into this turn's entry just those changes that would not come about by themselves."""
+        turn, earlier = self.turns[self._turn - 1], timeline.state(self._turn - 1)
+        unaided = advanced(earlier, turn.replace(moves={}, conditions={}), timeline.game.turn_minutes)
+        for name, changes in edits.items():
+            thing, natural = after.find(name), unaided.units.get(name) or unaided.pieces.get(name)
+            if thing is None or natural is None:
+                continue
+            known = type(thing).model_fields.keys() - {"arrives"}
+            fields = turn.moves.get(name, {}) | {field: changes[field] for field in changes if field in known}
+            if isinstance(thing, Unit) and isinstance(natural, Unit) and thing.at != natural.at:
+                natural = unit_after(natural, {"at": thing.at}).replace(at=natural.at)
+            turn = turn.with_move(name, _unlike(fields, natural))
+        if conditions:
+            turn = turn.replace(conditions=_unlike(turn.conditions | conditions, unaided.conditions))
+        self.turns[self._turn - 1] = turn
+
+    def carry_status(self, before: Board, after: Board, names: Iterable[str]) -> None:
+        """A status is written as a whole list, so a later one must learn what was gained or lost now."""
+        for name in names:
+            old, new = before.units.find(name), after.units.find(name)
+            if not (old and new):
+                continue
+            gained: set[Status] = set(new.status) - {*old.status, "fired"}
+            lost: set[Status] = set(old.status) - {*new.status, "fired"}
+            for index, turn in enumerate(self.turns[self._turn :], self._turn):
+                if (status := turn.moves.get(name, {}).get("status")) is not None:
+                    # From a turn that changed a word itself, that turn has its way.
+                    gained, lost = gained - set(status), lost & set(status)
+                    carried = (*(word for word in status if word not in lost), *sorted(gained))
+                    self.turns[index] = turn.with_move(name, turn.moves[name] | {"status": carried})
+
+
+def _unlike(fields: Fields, record: Record) -> Fields:
+    return {name: value for name, value in fields.items() if vars(record).get(name, record) != value}
