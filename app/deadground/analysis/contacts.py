@@ -59,22 +59,41 @@ def looking_in(context: RulesContext, target: Unit) -> list[Pair]:
 
 @dataclass(frozen=True)
 class Knowledge:
-    """What some units know between them. `on_table` has the enemies that they see or that are revealed."""
+    """What some units know between them. `on_table` has the enemies that they see or that are revealed.
+
+    `unseen` has the best pair for each of the rest that is heard or gives itself away by its flash.
+    """
 
     sightings: dict[str, Sighting]
     on_table: frozenset[str]
     bearings: tuple[SoundBearing, ...]
     flashes: tuple[Point, ...]
+    unseen: tuple[Pair, ...]
 
 
-def knowledge_of(context: RulesContext, observers: Sequence[Unit], cache: OverlayCache) -> Knowledge:
-    """The observers are all of one side."""
+def noticed_by(
+    context: RulesContext, observers: Sequence[Unit], cache: OverlayCache
+) -> dict[str, list[Pair]]:
+    """By the enemy's id, the pairs in which it is anything but hidden. The observers are all of one side."""
     enemies = context.board.enemies_of(observers[0].side) if observers else ()
     by_enemy: dict[str, list[Pair]] = {}
     for observer in observers:
         for pair in _noticed(context, observer, enemies, cache):
             by_enemy.setdefault(pair.target.id, []).append(pair)
-    sightings = dict.fromkeys((enemy.id for enemy in enemies), Sighting("hidden", None))
+    return by_enemy
+
+
+def knowledge_of(context: RulesContext, observers: Sequence[Unit], cache: OverlayCache) -> Knowledge:
+    """The observers are all of one side."""
+    if not observers:
+        return Knowledge({}, frozenset(), (), (), ())
+    return knowledge_from(context, observers[0].side, noticed_by(context, observers, cache))
+
+
+def knowledge_from(context: RulesContext, side: str, by_enemy: dict[str, list[Pair]]) -> Knowledge:
+    sightings = dict.fromkeys(
+        (enemy.id for enemy in context.board.enemies_of(side)), Sighting("hidden", None)
+    )
     on_table, bearings, flashes = set(), [], []
     for enemy, pairs in by_enemy.items():
         covers = [pair.verdict.cover for pair in pairs if pair.verdict.seen]
@@ -87,20 +106,27 @@ def knowledge_of(context: RulesContext, observers: Sequence[Unit], cache: Overla
             sightings[enemy] = Sighting("heard" if heard else "hidden", None)
         if covers or any(pair.verdict.revealed for pair in pairs):
             on_table.add(enemy)
-        elif any(pair.verdict.contact == "location" for pair in heard):
-            flashes.append(pairs[0].target.at)
+        elif located := [pair for pair in heard if pair.verdict.contact == "location"]:
+            flashes.append(located[0])
         elif heard:
             best = min(heard, key=lambda pair: (pair.verdict.contact != "weapon", pair.verdict.distance))
             bearings.append(best)
-    return Knowledge(sightings, frozenset(on_table), bearings_of(context, bearings), tuple(flashes))
+    places = tuple(sorted(pair.target.at for pair in flashes))
+    return Knowledge(
+        sightings, frozenset(on_table), bearings_of(context, bearings), places, (*bearings, *flashes)
+    )
+
+
+def rough_bearing(context: RulesContext, verdict: Verdict) -> float:
+    """Rounded, so that the middle of a sound's wedge does not give the source away."""
+    width: float = 2 * context.parameters["sound.rough_bearing"]
+    return round(verdict.bearing / width) * width % 360
 
 
 def _bearing(context: RulesContext, pair: Pair) -> SoundBearing:
-    # Rounded, so that the middle of the wedge does not give the source away.
     half_width, verdict = context.parameters["sound.rough_bearing"], pair.verdict
-    axis = round(verdict.bearing / (2 * half_width)) * 2 * half_width % 360
     text = heard_as(pair.target, verdict.contact) + (f", {verdict.volume}" if verdict.volume else "")
-    return SoundBearing(pair.observer.at, axis, half_width, capital(text))
+    return SoundBearing(pair.observer.at, rough_bearing(context, verdict), half_width, capital(text))
 
 
 def bearings_of(context: RulesContext, heard: list[Pair]) -> tuple[SoundBearing, ...]:
@@ -108,7 +134,7 @@ def bearings_of(context: RulesContext, heard: list[Pair]) -> tuple[SoundBearing,
     texts: dict[SoundBearing, set[str]] = {}
     for bearing in (_bearing(context, pair) for pair in heard):
         texts.setdefault(bearing._replace(text=""), set()).add(bearing.text)
-    return tuple(wedge._replace(text="; ".join(sorted(sounds))) for wedge, sounds in texts.items())
+    return tuple(wedge._replace(text="; ".join(sorted(sounds))) for wedge, sounds in sorted(texts.items()))
 
 
 def yet_to_look(context: RulesContext, side: str, cache: OverlayCache) -> int:

@@ -2,6 +2,9 @@
 
 import itertools
 import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -9,12 +12,16 @@ from shapely.ops import substring
 
 from deadground.analysis.overlays.overlay import Stretch
 from deadground.model.geometry import as_ring
+from deadground.model.turns.plans import turns_along
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.queries import sees, sees_exactly
 
 _SAMPLES = 1000
 _DRAFT_SAMPLES = 150
+_MOST_EXPOSURES = 5
+# As a share of a turn's move.
+_LEAST_GAP = 0.2
 
 
 def exposure_along(context: RulesContext, unit: Unit, *, draft: bool = False) -> tuple[Stretch, ...]:
@@ -46,5 +53,41 @@ def exposure_along(context: RulesContext, unit: Unit, *, draft: bool = False) ->
     )
 
 
-def exposed_length(stretches: tuple[Stretch, ...]) -> float:
+def exposed_length(stretches: Sequence[Stretch]) -> float:
     return math.fsum(stretch.end - stretch.start for stretch in stretches if stretch.watchers)
+
+
+class Exposure(NamedTuple):
+    """Exposed stretches that lie close together, as one: see `Stretch`. `seen` is their own length."""
+
+    start: float
+    end: float
+    seen: float
+    watchers: tuple[str, ...]
+    longest: Stretch
+
+    def turns(self, pace: float) -> range:
+        """The turns whose moves cross it, where the first move along the route is turn 1."""
+        first = math.floor(self.start / pace + 1e-6) + 1
+        return range(first, max(turns_along(self.end, pace), first) + 1)
+
+
+def exposures(stretches: Sequence[Stretch], pace: float) -> list[Exposure]:
+    """The few that a player would name. A gap too short to halt in is bridged, and longer ones if need be."""
+    exposed = [stretch for stretch in stretches if stretch.watchers]
+    gaps = {
+        number: after.start - before.end
+        for number, (before, after) in enumerate(itertools.pairwise(exposed), 1)
+    }
+    widest = sorted(gaps, key=gaps.__getitem__, reverse=True)[: _MOST_EXPOSURES - 1]
+    cuts = [0, *sorted(number for number in widest if gaps[number] > pace * _LEAST_GAP), len(exposed)]
+    found = []
+    for run in filter(None, (exposed[first:stop] for first, stop in itertools.pairwise(cuts))):
+        watched: dict[str, float] = defaultdict(float)
+        for stretch in run:
+            for watcher in stretch.watchers:
+                watched[watcher] += stretch.end - stretch.start
+        watchers = tuple(sorted(watched, key=watched.__getitem__, reverse=True))
+        longest = max(run, key=lambda stretch: stretch.end - stretch.start)
+        found.append(Exposure(run[0].start, run[-1].end, exposed_length(run), watchers, longest))
+    return found

@@ -28,6 +28,7 @@ from deadground.model.spot_heights import SpotHeights
 from deadground.model.terrain import Piece, with_own_type
 from deadground.model.terrain_types import TERRAIN_TYPES, TerrainType
 from deadground.model.thing_list import ThingList, read_as_list
+from deadground.model.turns.markers import ContactMarkers
 from deadground.model.turns.turn import Turn, require_playable
 from deadground.model.units import Unit
 from deadground.text.lengths import LengthUnit, Scale
@@ -41,7 +42,7 @@ _LISTS = ("terrain", "units")
 _PLAYED_WITH = (
     *("name", "metres_per_inch", "length_unit", "grid", "grid_style", "rules", "house_rules"),
     *("conditions", "sides", "place", "attribution", "terrain", "units", "unit_style", "backdrop"),
-    *("terrain_types", "groups", "rules_name", "spot_heights"),
+    *("terrain_types", "groups", "rules_name", "spot_heights", "contact_markers"),
 )
 
 
@@ -74,6 +75,7 @@ class Board(Record):
     annotations: Annotated[tuple[Annotation, ...], Field(max_length=MAX_ANNOTATIONS, fail_fast=True)] = ()
     figures: Annotated[tuple[Figure, ...], Field(max_length=MAX_FIGURES, fail_fast=True)] = ()
     backdrop: Backdrop | None = None
+    contact_markers: ContactMarkers = ()
     turn_minutes: Annotated[Number, Field(ge=0, le=DAY_MINUTES)] = 10
     turns: Annotated[tuple[Turn, ...], Field(max_length=MAX_TURNS, fail_fast=True)] = ()
 

@@ -6,14 +6,16 @@ from math import inf
 
 from deadground.analysis.contacts import knowledge_of, known_to, looking_in
 from deadground.analysis.overlays.cache import OverlayCache
-from deadground.analysis.overlays.overlay import Overlay, Request, Shade, Spot, Stretch
+from deadground.analysis.overlays.overlay import Overlay, Request, Shade, SoundBearing, Spot, Stretch, Tick
 from deadground.analysis.overlays.sight_shades import firing_positions, one_view, seen_by_any
 from deadground.analysis.overlays.smoothing import without_saw_teeth
 from deadground.analysis.overlays.sound_shades import sound_rings, sound_shades
 from deadground.analysis.overlays.styles import GUIDES
 from deadground.analysis.routes import exposure_along
+from deadground.analysis.turns.log import ContactLog
 from deadground.model.board import Board
 from deadground.model.geometry import bearing_to
+from deadground.model.turns.plans import halts, pace_of
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.fans import Fan
@@ -49,7 +51,13 @@ def overlay_of(
         stand_in = chosen[0] if chosen and request.focus == "exposure" else request.target
         overlay = without_saw_teeth(overlay, known.board, stand_in.radius)
     routes = _routes(known, observers, cache, draft) if "routes" in request.layers else {}
-    return _with_contacts(replace(overlay, is_draft=draft, routes=routes), context, observers, request, cache)
+    ticks = (
+        Tick(halt.at, halt.facing, turn)
+        for unit in map(known.board.unit, routes)
+        for turn, halt in enumerate(halts(unit, pace_of(known.board, unit)), request.turn + 1)
+    )
+    overlay = replace(overlay, is_draft=draft, routes=routes, ticks=tuple(ticks))
+    return _with_markers(_with_contacts(overlay, context, observers, request, cache), context.board)
 
 
 def _chosen(board: Board, request: Request) -> list[Unit]:
@@ -133,6 +141,21 @@ def _routes(
     return {unit.id: along(unit) for unit in units if unit.route}
 
 
+def _with_markers(overlay: Overlay, board: Board) -> Overlay:
+    """With those that a side's saved map carries."""
+    if not (markers := board.contact_markers):
+        return overlay
+    sounds = (
+        SoundBearing(one.at, one.bearing, one.half_width, one.text) for one in markers if one.kind == "sound"
+    )
+    return replace(
+        overlay,
+        bearings=tuple(dict.fromkeys((*overlay.bearings, *sounds))),
+        flashes=(*overlay.flashes, *(one.at for one in markers if one.kind == "flash")),
+        last_seen=(*overlay.last_seen, *(one for one in markers if one.kind == "last-seen")),
+    )
+
+
 def _with_contacts(
     overlay: Overlay, context: RulesContext, observers: Sequence[Unit], request: Request, cache: OverlayCache
 ) -> Overlay:
@@ -140,7 +163,14 @@ def _with_contacts(
         own = [unit for unit in context.board.units if unit.side == request.as_side]
         known = knowledge_of(context, own, cache)
         sightings = {enemy: known.sightings[enemy] for enemy in known.on_table}
-        return replace(overlay, sightings=sightings, bearings=known.bearings, flashes=known.flashes)
+        overlay = replace(overlay, sightings=sightings, bearings=known.bearings, flashes=known.flashes)
+        if request.timeline is None:
+            return overlay
+        log, side = ContactLog(request.timeline.game, context, cache), request.as_side
+        # A draft does not wait for a long history.
+        if overlay.is_draft and sum(not log.has(side, turn) for turn in range(request.turn)) > 1:
+            return overlay
+        return replace(overlay, last_seen=log.markers(side, request.turn, known.on_table))
     if "contacts" not in request.layers or len({unit.side for unit in observers}) != 1:
         return overlay
     known = knowledge_of(context, observers, cache)

@@ -16,6 +16,7 @@ class OverlayCache:
     def __init__(self) -> None:
         self._kept: dict[Hashable, tuple[object, Any]] = {}
         self._world: object = None
+        self._lasting: dict[Hashable, tuple[object, Any]] = {}
 
     def has(self, context: RulesContext, slot: Hashable, inputs: object) -> bool:
         key = self._world_of(context), inputs
@@ -30,6 +31,17 @@ class OverlayCache:
         if kept is None or kept[0] != key:
             kept = self._kept[slot] = key, work_out()
         result: Kept = kept[1]
+        return result
+
+    def has_lasting(self, slot: Hashable, inputs: object) -> bool:
+        return slot in self._lasting and self._lasting[slot][0] == inputs
+
+    def get_lasting(self, slot: Hashable, inputs: object, work_out: Callable[[], Kept]) -> Kept:
+        """For a result about some other turn, which depends on `inputs` alone."""
+        kept = self._lasting.get(slot)
+        result: Kept = kept[1] if kept and kept[0] == inputs else work_out()
+        # The newer inputs are kept, since equal ones are quicker to compare when they are the same objects.
+        self._lasting[slot] = inputs, result
         return result
 
     def _world_of(self, context: RulesContext) -> object:

@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple, get_args
 import shapely
 
 from deadground.model.records import Point
+from deadground.model.turns.markers import ContactMarker
+from deadground.model.turns.timeline import Timeline
 from deadground.model.units import Unit, ground_point
 from deadground.rules.part import Guide
 from deadground.sight import Region
@@ -31,7 +33,8 @@ class Request:
     """`units` are those chosen, and `target` is what the ground is judged as.
 
     `focus` asks for what they see, what their side sees, where the enemy would see the first of them, or
-    where it would see `quarry` from cover. `as_side` leaves out what that side does not know.
+    where it would see `quarry` from cover. `as_side` leaves out what that side does not know, and marks
+    what it remembers from the turns of `timeline` before `turn`.
     """
 
     units: tuple[str, ...] = ()
@@ -40,6 +43,8 @@ class Request:
     layers: frozenset[Layer] = DEFAULT_LAYERS
     quarry: Spot | None = None
     as_side: str | None = None
+    turn: int = 0
+    timeline: Timeline | None = None
 
 
 @dataclass(frozen=True)
@@ -87,6 +92,14 @@ class Stretch(NamedTuple):
         return x, y
 
 
+class Tick(NamedTuple):
+    """Where a route's unit would be after that turn, and the way that the route runs there."""
+
+    at: Point
+    bearing: float
+    turn: int
+
+
 @dataclass(frozen=True)
 class Overlay:
     """`threats` are lines from each enemy that sees the chosen unit; `flashes` are guns located, not seen."""
@@ -100,4 +113,6 @@ class Overlay:
     flashes: tuple[Point, ...] = ()
     threats: tuple[tuple[Point, Point], ...] = ()
     routes: Mapping[str, tuple[Stretch, ...]] = field(default_factory=dict)
+    ticks: tuple[Tick, ...] = ()
+    last_seen: tuple[ContactMarker, ...] = ()
     quarry: Point | None = None

@@ -222,9 +222,17 @@ class ViewState(QObject):
 
     @property
     def request(self) -> Request:
-        options = self.options
+        options, turn = self.options, self.document.turn
+        past = self.document.timeline if turn and options.as_side is not None else None
         return Request(
-            options.watched, options.focus, self.target, options.layers, options.quarry, options.as_side
+            options.watched,
+            options.focus,
+            self.target,
+            options.layers,
+            options.quarry,
+            options.as_side,
+            turn,
+            past,
         )
 
     def can_edit(self, thing: Thing) -> bool:

@@ -133,6 +133,7 @@ def rescaled(board: Board, factor: float) -> Board:
         spot_heights=tuple(spot.replace(at=affine.point(spot.at)) for spot in board.spot_heights),
         terrain=tuple(map(grown_thing, board.terrain)),
         units=tuple(map(grown_thing, board.units)),
+        contact_markers=tuple(one.replace(at=affine.point(one.at)) for one in board.contact_markers),
         turns=tuple(map(grown_turn, board.turns)),
         groups=tuple(one.replace(coherency=one.coherency and grown(one.coherency)) for one in board.groups),
         checks=board.checks.replace(stand_in=scaled_fields(board.checks.stand_in, factor)),

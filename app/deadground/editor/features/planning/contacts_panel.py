@@ -6,18 +6,24 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 from deadground.analysis.contacts import bearings_of, contact_of, looking_in, looking_out
 from deadground.analysis.matrix import Pair
 from deadground.analysis.overlays.overlay import Spot, Stretch
-from deadground.analysis.routes import exposed_length
+from deadground.analysis.routes import exposed_length, exposures
 from deadground.editor.background.jobs import Job
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.messages import plain_label, plain_tip
 from deadground.model.board import Board
+from deadground.model.turns.plans import pace_of, turns_along
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.verdict import headline
+from deadground.text.lengths import counted
 from deadground.text.words import capital, spoken
 
 _ORDER = ("seen", "heard", "hidden")
+
+
+def _turns_in_words(turns: range, now: int) -> str:
+    return f"Turn {now + turns[0]}" if len(turns) == 1 else f"Turns {now + turns[0]} to {now + turns[-1]}"
 
 
 class ContactsPanel(Panel):
@@ -145,16 +151,20 @@ class ContactsPanel(Panel):
 
     def _add_route(self, unit: Unit) -> None:
         board, show = self.view.board, self.document.board.scale.roughly
+        length, pace = self._route[-1].end, pace_of(board, unit)
+        takes = f", {counted(turns_along(length, pace), 'turn')}" if pace else ""
         group = self._add_group(
-            f"Route: {show(exposed_length(self._route))} of {show(self._route[-1].end)} exposed"
+            f"Route: {show(exposed_length(self._route))} of {show(length)} exposed{takes}"
         )
-        for stretch in self._route:
-            if stretch.watchers:
-                names = ", ".join(watcher.label for name in stretch.watchers if (watcher := board.find(name)))
-                where = f"At {show(stretch.start)}, for {show(stretch.end - stretch.start)}"
-                line = stretch.watchers[0], stretch.middle
-                row = self._add_row(group, [f"{where}: {names}"], line, f"{where}, it is seen by {names}")
-                row.setFirstColumnSpanned(True)
+        for exposure in exposures(self._route, pace):
+            names = ", ".join(watcher.label for name in exposure.watchers if (watcher := board.find(name)))
+            where = f"from {show(exposure.start)} to {show(exposure.end)}"
+            if exposure.seen < 0.95 * (exposure.end - exposure.start):
+                where += ", on and off"
+            when = _turns_in_words(exposure.turns(pace), self.document.turn) if pace else "Seen"
+            line = exposure.longest.watchers[0], exposure.longest.middle
+            tip = f"{when}: {where} along the route, it is seen by {names}"
+            self._add_row(group, [f"{when}, {where}: {names}"], line, tip).setFirstColumnSpanned(True)
 
     def _open_ruler(self, row: QTreeWidgetItem) -> None:
         line = row.data(0, Qt.ItemDataRole.UserRole)

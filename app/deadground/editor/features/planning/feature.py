@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from deadground.analysis.formations import paired_off, with_flanks_covered
 from deadground.analysis.overlays.overlay import Focus
+from deadground.analysis.turns.log import ContactLog
 from deadground.editor.features.files.map_files import MAP_FILTER
 from deadground.editor.features.planning.hover_note import HoverNote
 from deadground.editor.shell.commands import Command
@@ -85,12 +86,16 @@ class Planning:
         self._view.set(as_side=side, watched=own, ruler=None, quarry=None, focus="selection")
 
     def export_side(self) -> None:
-        board, side = self._view.exact_board(), self._view.options.as_side or ""
-        suggested = Path(f"{id_stem(self._document.title)}-{id_stem(side)}{SUFFIX}")
+        document, side = self._document, self._view.options.as_side or ""
+        when = f"-turn-{document.turn}" if document.turn else ""
+        suggested = Path(f"{id_stem(document.title)}-{id_stem(side)}{when}{SUFFIX}")
         if path := file_to_save(self._bench, "Save this side's map", MAP_FILTER, suggested):
             if path == self._document.path:
                 raise MapError("that is the whole map's own file; choose another name")
-            save(board.for_a_player(), path)
+            board = ContactLog(document.game, document.context, self._view.cache).known_map(
+                side, document.turn
+            )
+            save(board, path)
             self._bench.say(f"Saved {path.name}, with only the enemies known to {board.side(side).name}.")
 
     def line(self) -> list[Unit]:

@@ -27,7 +27,11 @@ class RouteTool(OutlineTool):
 
     def _unit(self) -> Unit | None:
         watched = self.view.watched
-        return watched[0] if len(watched) == 1 and self.view.can_edit(watched[0]) else None
+        # A group has one route, which the rest follow.
+        if len({unit.group or unit.id for unit in watched}) != 1:
+            return None
+        leader = next((unit for unit in watched if unit.route), watched[0])
+        return leader if self.view.can_edit(leader) else None
 
     def place(self, pointer: Pointer, after: Point | None = None) -> Point:
         unit = self._unit()

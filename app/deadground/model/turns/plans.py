@@ -1,0 +1,113 @@
+"""Routes as plans: how far each turn takes a unit, and the turns that result."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from deadground.errors import MapError
+from deadground.limits import MAX_TURNS
+from deadground.model.board import Board
+from deadground.model.geometry import bearing_to
+from deadground.model.records import Point, Ring
+from deadground.model.turns.paths import length_of, route_from
+from deadground.model.turns.timeline import Timeline
+from deadground.model.turns.turn import Fields, Turn
+from deadground.model.units import Unit
+
+# Inches a turn, for a unit with no `move`.
+_USUAL_ON_FOOT, _USUAL_DRIVING = 6, 12
+_PLANNED = ("at", "facing", "route")
+
+
+class Halt(NamedTuple):
+    """The end of one turn's move: the way that the unit then faces, and what is left of its route."""
+
+    at: Point
+    facing: float
+    route: Ring
+
+
+def followers_of(board: Board, leader: Unit) -> list[Unit]:
+    """The rest of its group, but for those with routes of their own. They follow the group's first route."""
+    group = board.members.get(leader.group or "", [])
+    is_first = next((unit.id for unit in group if unit.route), None) == leader.id
+    return [unit for unit in group if not unit.route] if is_first else []
+
+
+def pace_of(board: Board, leader: Unit) -> float:
+    """How far it goes in a turn: no further than its slowest follower."""
+
+    def own(unit: Unit) -> float:
+        usual = _USUAL_ON_FOOT if unit.is_foot else _USUAL_DRIVING
+        return usual * board.metres_per_inch if unit.move is None else unit.move
+
+    return min(map(own, (leader, *followers_of(board, leader))))
+
+
+def turns_along(length: float, pace: float) -> int:
+    """How many turns it takes to go that far. A hair over a whole number of moves needs no other turn."""
+    return math.ceil(length / pace - 1e-6)
+
+
+def halts(unit: Unit, pace: float) -> Iterator[Halt]:
+    """One for each turn, the last at the route's end. None if it cannot move, or not within the most turns."""
+    length = length_of((unit.at, *unit.route))
+    if not 0 < length <= pace * MAX_TURNS:
+        return
+    count, made, behind, facing = turns_along(length, pace), 1, 0.0, unit.facing
+    for leg, (start, end) in enumerate(pairwise((unit.at, *unit.route))):
+        if not (long := math.dist(start, end)):
+            continue
+        facing = round(bearing_to(start, end), 1)
+        while made < count and made * pace <= behind + long:
+            share = (made * pace - behind) / long
+            x, y = (round(one + share * (other - one), 4) for one, other in zip(start, end, strict=True))
+            yield Halt((x, y), facing, unit.route[leg + ((x, y) == end) :])
+            made += 1
+        behind += long
+    yield Halt(unit.route[-1], facing, ())
+
+
+def planned(game: Board, turn: int, ids: Iterable[str]) -> Board:
+    """The game in which these units follow their routes from the next turn on, in place of later moves."""
+    board, turns = Timeline.of(game).board(turn), list(game.turns)
+    for leader in leaders_among(board, ids):
+        pace = pace_of(board, leader)
+        if not pace:
+            raise MapError(f"{leader.label} cannot follow a route with a move of 0")
+        stops = list(halts(leader, pace))
+        if turn + turns_along(length_of((leader.at, *leader.route)), pace) > MAX_TURNS:
+            raise MapError(f"the route of {leader.label} would go past turn {MAX_TURNS}, which is the limit")
+        turns += [Turn.model_construct()] * (turn + len(stops) - len(turns))
+        _write(turns, turn, leader.id, list(_leading(leader, stops)))
+        for unit in followers_of(board, leader):
+            dx, dy = unit.at[0] - leader.at[0], unit.at[1] - leader.at[1]
+            places = [((round(at[0] + dx, 4), round(at[1] + dy, 4)), facing) for at, facing, _ in stops]
+            _write(turns, turn, unit.id, [{"at": at, "facing": facing} for at, facing in places])
+    return game.replace(turns=tuple(turns))
+
+
+def leaders_among(board: Board, ids: Iterable[str]) -> list[Unit]:
+    """The units with routes that these are, or follow."""
+    chosen = set(ids)
+    return [
+        unit
+        for unit in board.units
+        if unit.route and any(one.id in chosen for one in (unit, *followers_of(board, unit)))
+    ]
+
+
+def _leading(unit: Unit, stops: Sequence[Halt]) -> Iterator[Fields]:
+    for at, facing, route in stops:
+        # A route is used up unasked, but one that crosses itself could be used up to the wrong place.
+        yield {"at": at, "facing": facing} | ({} if route_from(unit, at) == route else {"route": route})
+        unit = unit.replace(at=at, route=route)
+
+
+def _write(turns: list[Turn], after: int, name: str, moves: Sequence[Fields]) -> None:
+    for step, turn in enumerate(turns[after:]):
+        if name in turn.remove:
+            break
+        kept = {field: value for field, value in turn.moves.get(name, {}).items() if field not in _PLANNED}
+        turns[after + step] = turn.with_move(name, (moves[step] if step < len(moves) else {}) | kept)
