@@ -30,6 +30,7 @@ _COMMANDS = {
     "buildable": ("buildable", "reduce an imported place to a table that can be built"),
     "pack": ("pack", "write a briefing for each side, and one for the referee"),
     "render": ("render", "draw a map or its figures as PNG, SVG or PDF"),
+    "report": ("report", "write a game turn by turn, for the referee or for one side"),
     "import": ("import_", "make a map from a picture, a real place or a file from another tool"),
     "export": ("export", "write a map for a virtual tabletop or for mapping software"),
 }

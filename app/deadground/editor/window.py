@@ -23,6 +23,7 @@ from deadground.editor.features.planning.sight_line_panel import SightLinePanel
 from deadground.editor.features.setup import feature as setup
 from deadground.editor.features.setup.table_dialog import NEW_BOARD_SIZE
 from deadground.editor.features.setup.weather_panel import WeatherPanel
+from deadground.editor.features.turns import feature as turns
 from deadground.editor.features.viewing import feature as viewing
 from deadground.editor.features.viewing.docking import restore_layout
 from deadground.editor.features.viewing.layers_panel import LayersPanel
@@ -49,6 +50,7 @@ class MainWindow(Workbench):
         for panel in (Inspector, WeatherPanel, ContactsPanel, LayersPanel, OutlinePanel):
             self.add_panel(panel(self))
         self.add_panel(sight_line)
+        self.players = turns.install(self)
         self.annotating = annotations.install(self, sight_line)
         exporting.install(self, last_export, figures.install(self, last_export))
         checking.install(self, sight_line)

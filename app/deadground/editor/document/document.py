@@ -144,6 +144,10 @@ class Document(QObject):
             signal.emit()
         self.changed.emit(change)
 
+    def mirror(self, board: Board) -> None:
+        """Show another state of the same map, with no undo step: for a view that cannot edit."""
+        self._restore(Revision(board, 0, self.committed))
+
     def mark_saved(self, path: Path) -> None:
         self.path = path
         self.history.setClean()

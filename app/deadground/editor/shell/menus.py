@@ -9,7 +9,7 @@ from deadground.editor.shell.commands import Command
 from deadground.editor.widgets.icons import icon
 from deadground.editor.widgets.messages import plain_tip, with_own_keys
 
-_TITLES = ("&File", "&Edit", "&View", "&Tools", "&Map", "&Plan", "&Check", "&Diagram", "&Help")
+_TITLES = ("&File", "&Edit", "&View", "&Tools", "&Map", "&Plan", "T&urns", "&Check", "&Diagram", "&Help")
 
 
 class Menus:

@@ -51,7 +51,7 @@ def turns_along(length: float, pace: float) -> int:
 
 
 def halts(unit: Unit, pace: float) -> Iterator[Halt]:
-    """One for each turn, the last at the route's end. None if it cannot move, or not within the most turns."""
+    """One for each turn, the last at the route's end. None if it would never get there."""
     length = length_of((unit.at, *unit.route))
     if not 0 < length <= pace * MAX_TURNS:
         return

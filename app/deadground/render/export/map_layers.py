@@ -14,6 +14,7 @@ from deadground.render.export.label_placement import Room, paint_leaders
 from deadground.render.export.page import PageLayer
 from deadground.render.export.staging import Staged
 from deadground.render.overlays.painting import marks_of, paint_overlay, paint_overlay_labels
+from deadground.render.overlays.turn_marks import paint_trail_labels, paint_trails
 from deadground.render.primitives.text import LabelSpace
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import shun_buildings, terrain_layers
@@ -69,6 +70,13 @@ class MapLayers:
             return partial(paint, viewport=viewport, theme=staged.map_theme, space=space, **more)
 
         yield "annotations", given(paint_annotation_lines, annotations=staged.annotations)
+        if "units" not in hidden and staged.trails:
+            yield (
+                "moves",
+                partial(
+                    paint_trails, viewport=viewport, board=board, theme=staged.map_theme, trails=staged.trails
+                ),
+            )
         if "units" not in hidden:
             yield "units", given(paint_units, board=board, marks=marks, labels=False)
         # Under the other words, which they may have to cross.
@@ -79,14 +87,10 @@ class MapLayers:
 
     def _paint_overlay_labels(self, painter: QPainter) -> None:
         staged = self._staged
-        paint_overlay_labels(
-            painter,
-            self._viewport,
-            staged.board,
-            staged.map_theme,
-            staged.overlay,
-            deepcopy(self._room.space),
-        )
+        on_map, space = (painter, self._viewport, staged.board, staged.map_theme), deepcopy(self._room.space)
+        paint_overlay_labels(*on_map, staged.overlay, space)
+        if not staged.hidden & {"units", "labels"}:
+            paint_trail_labels(*on_map, staged.trails, space)
 
 
 def _shifted(paint: Paint, part: QRectF, painter: QPainter) -> None:

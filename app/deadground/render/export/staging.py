@@ -1,6 +1,6 @@
 """Sets the map up as a figure asks, and works out everything that the figure shows."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar, cast, get_args
 
@@ -17,6 +17,7 @@ from deadground.model.figures import Figure
 from deadground.model.geometry import Bounds, overlap
 from deadground.model.records import Record
 from deadground.model.turns.timeline import Timeline
+from deadground.model.turns.trails import Trail, trails_on
 from deadground.model.units import Unit, ground_point
 from deadground.render.annotations.placement import PlacedAnnotation, place_annotations
 from deadground.render.theme import Theme, load_theme
@@ -58,6 +59,7 @@ class Staged:
     overlay: Overlay
     annotations: list[PlacedAnnotation]
     profile: Section | None
+    trails: Sequence[Trail] = ()
 
 
 def figure_named(board: Board, name: str) -> Figure:
@@ -72,8 +74,9 @@ def stage(
 ) -> Staged:
     """Raises a `MapError` that names the figure's field at fault."""
     require_drawable(board, figure)
+    timeline, turn = Timeline.of(board), figure.turn or 0
     board, hidden = board_for(board, figure), hidden_in(board, figure)
-    request = request_for(board, figure)
+    request = replace(request_for(board, figure), turn=turn, timeline=timeline)
     context, cache = RulesContext(board, checkpoint=lambda: progress(0)), cache or OverlayCache()
     overlay = overlay_of(context, request, cache)
     if request.as_side is not None:
@@ -90,6 +93,7 @@ def stage(
         replace(overlay, shades=tuple(map(_joined, overlay.shades))),
         place_annotations(context, (*shared, *figure.annotations)),
         _profile(context, figure, request.target),
+        trails=trails_on(timeline, turn, board, request.as_side) if "routes" in request.layers else (),
     )
 
 

@@ -12,6 +12,7 @@ from deadground.render.legend import LegendEntry
 from deadground.render.overlays.guides import Wedge, is_visible, legend_of, paint_guide_swatch
 from deadground.render.overlays.painting import paint_flash, paint_stretch, paint_threat
 from deadground.render.overlays.shading import paint_ground_swatch, paint_shade_swatch
+from deadground.render.overlays.turn_marks import LastSeenMark
 from deadground.render.primitives.shapes import across
 from deadground.render.primitives.sprites import place
 from deadground.render.primitives.text import draw_label
@@ -71,6 +72,12 @@ def _marks(viewport: Viewport, theme: Theme, overlay: Overlay) -> Iterator[Legen
         yield LegendEntry(
             "Muzzle flash", lambda painter, box: paint_flash(viewport, theme, painter, box.center())
         )
+    if overlay.last_seen:
+        mark, small = (
+            LastSeenMark(theme, theme.colour("map.ink").rgba()),
+            replace(viewport, ink=viewport.ink * 0.6),
+        )
+        yield LegendEntry("Last seen here", lambda painter, box: place(painter, small, mark, box.center()))
     if overlay.threats:
         yield line("Sees it now", partial(paint_threat, viewport, theme))
     if overlay.routes:

@@ -22,6 +22,7 @@ from deadground.render.overlays.guides import (
     paint_guide,
 )
 from deadground.render.overlays.shading import paint_shade
+from deadground.render.overlays.turn_marks import MARKER_RADIUS, LastSeenMark, paint_tick
 from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.sprites import place
@@ -83,6 +84,11 @@ def paint_overlay(
             paint_stretch(
                 viewport, theme, bool(stretch.watchers), painter, line_in_view(viewport, stretch.points)
             )
+        for tick in overlay.ticks:
+            paint_tick(painter, viewport, theme, tick.at, tick.bearing)
+        for marker in overlay.last_seen:
+            mark = LastSeenMark(theme, theme.side_colour(board, marker.side).rgba())
+            place(painter, viewport, mark, viewport.to_view(marker.at))
         for flash in overlay.flashes:
             paint_flash(viewport, theme, painter, viewport.to_view(flash))
         if overlay.quarry:
@@ -153,6 +159,12 @@ def _labels(
     viewport: Viewport, board: Board, theme: Theme, overlay: Overlay
 ) -> Iterator[tuple[str, QColor, Iterable[Point]]]:
     sound, ink, dot = theme.colour("overlay.sound"), theme.colour("map.ink"), viewport.ink / viewport.scale
+    for marker in overlay.last_seen:
+        (x, y), across = marker.at, label_size(viewport, marker.text, size=_LABEL_SIZE, bold=True).width() / 2
+        down, across = (MARKER_RADIUS + 11) * dot, across / viewport.scale + (MARKER_RADIUS + 6) * dot
+        yield marker.text, ink, [(x, y + down), (x, y - down), (x + across, y), (x - across, y)]
+    for tick in overlay.ticks:
+        yield str(tick.turn), ink, [towards(tick.at, tick.bearing + side, 17 * dot) for side in (-90, 90)]
     for bearing in overlay.bearings:
         places = [
             towards(bearing.listener, bearing.axis, (WEDGE_LENGTH + out) * dot) for out in (14, 32, -22)

@@ -69,6 +69,9 @@ def _terrain_fields(pieces: list[Piece], context: RulesContext) -> Iterator[Fiel
             *(side for side in side_choices(context.board) if side[0]),
         ]
         yield plain_field("side", "Side", "choice", choices=choices_of_side)
+    if all(each.is_passing for each in types):
+        tip = "How many turns it is there for, counting this one"
+        yield plain_field("lasts", "Lasts, in turns", "number", default=lambda piece: "for good", tip=tip)
     if not all(each.has_height for each in types) or not {"relief", "to_hit"} & context.parts.keys():
         return
     yield plain_field(

@@ -22,6 +22,9 @@ _FIELDS = {
     "wind": plain_field(
         "wind", "Wind towards", "bearing", default=lambda _: "no wind", tip="Smoke rises downwind"
     ),
+    "wind_speed": plain_field(
+        "wind_speed", "Wind, a minute", "length", tip="How far smoke drifts in a minute"
+    ),
     "snow": plain_field("snow", "Settled snow", "switch"),
     "dusty": plain_field("dusty", "Dusty ground", "switch"),
     "atmosphere": plain_field("atmosphere", "Air for sound", "switch", tip="Without air, nothing is heard"),
@@ -60,8 +63,11 @@ class WeatherPanel(Panel):
         self.slider.blockSignals(True)
         self.slider.setValue(minutes(board.conditions.time) // _STEP_MINUTES)
         self.slider.blockSignals(False)
+        in_turns = ("time", "wind", "wind_speed") if self.document.last_turn else ()
         self.form.display(
-            [field for name, field in _FIELDS.items() if name in reads], [board.conditions], board.scale
+            [field for name, field in _FIELDS.items() if name in (*reads, *in_turns)],
+            [board.conditions],
+            board.scale,
         )
         if "time" not in reads:
             self.summary.setText(f"Time and weather do not limit sight under {context.rules.title}.")

@@ -1,0 +1,45 @@
+"""`deadground report`: a game turn by turn, for the referee or for one side."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from deadground.cli.options import add_map
+from deadground.cli.terminal import printable, progress_line
+from deadground.errors import located
+from deadground.formats.native import dgmap
+from deadground.model.turns.timeline import Timeline
+from deadground.render.export.battle_report import write_battle_report
+from deadground.render.export.output import left_out_in_words
+from deadground.render.snapshot import ensure_application
+from deadground.render.theme import DEFAULT_THEME, load_theme
+from deadground.text.words import choose
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    add_map(parser)
+    add = parser.add_argument
+    add(
+        "-o", "--output", metavar="OUT", required=True, help="a .pdf, an animated .gif, or .txt for the words"
+    )
+    add("--as-side", metavar="SIDE", help="only what that side knew (default: the referee's report)")
+    add("--turn", metavar="N", type=int, help="stop at that turn (default: the last)")
+    add("--theme", default=DEFAULT_THEME, help="colour, dark, print or a theme file")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    game, path = dgmap.load(arguments.map), Path(arguments.output)
+    timeline = Timeline.of(game)
+    with located(arguments.map):
+        last = timeline.checked(timeline.last if arguments.turn is None else arguments.turn)
+        sides = timeline.board(last).side_ids
+        side = None if arguments.as_side is None else choose(arguments.as_side, sides, "side")
+    ensure_application()
+    with located("--theme"):
+        load_theme(arguments.theme)
+    with progress_line(f"Writing {path}") as progress:
+        pages = write_battle_report(game, side, range(last + 1), path, arguments.theme, progress)
+    print(printable(f"Wrote {path}"))
+    if words := left_out_in_words(pages):
+        print(printable(f"deadground: warning: {path}: {words}"), file=sys.stderr)
+    return 0

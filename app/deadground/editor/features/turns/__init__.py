@@ -1,0 +1,1 @@
+"""Planning and refereeing a game turn by turn."""

@@ -1,0 +1,127 @@
+"""Stepping through the turns, and the edits that are about them."""
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QDoubleSpinBox
+
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.dialog import Dialog
+from deadground.editor.widgets.messages import plain_label
+from deadground.model.conditions import DAY_MINUTES
+from deadground.model.turns.plans import leaders_among, planned
+from deadground.model.turns.schedule import (
+    with_turn_after,
+    with_turn_named,
+    without_changes_to,
+    without_turn,
+)
+from deadground.model.units import Unit
+
+_PLAY_MS = 1100
+
+
+class Turns(QObject):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._bench, self._view, self._document = bench, bench.view, bench.document
+        self.player = QTimer(self, interval=_PLAY_MS)
+        self.player.timeout.connect(self._play_on)
+        for signal in (bench.canvas.pressed, bench.document.game_changed, bench.closed):
+            signal.connect(self.pause)
+
+    @property
+    def is_referee(self) -> bool:
+        return self._view.options.as_side is None
+
+    @property
+    def reserves(self) -> list[Unit]:
+        """Those yet to arrive that the viewer may know of."""
+        side, waiting = self._view.options.as_side, self._document.timeline.reserves(self._document.turn)
+        return [unit for unit in waiting if side in (None, unit.side)]
+
+    def show(self, turn: int) -> None:
+        self.pause()
+        self._go_to(turn)
+
+    def step(self, by: int) -> None:
+        self.show(self._document.turn + by)
+
+    def _go_to(self, turn: int) -> None:
+        self._bench.finish_typing()
+        self._bench.toolbox.interrupt()
+        self._document.show_turn(turn)
+
+    def play_or_pause(self) -> None:
+        """At the last turn, it plays from the start."""
+        if self.player.isActive():
+            self.pause()
+            return
+        if self._document.turn == self._document.last_turn:
+            self._go_to(0)
+        self.player.start()
+
+    def pause(self) -> None:
+        if self.player.isActive():
+            self.player.stop()
+            self._bench.menus.refresh()
+
+    def _play_on(self) -> None:
+        self._go_to(self._document.turn + 1)
+        if self._document.turn == self._document.last_turn:
+            self.pause()
+
+    def add(self) -> None:
+        self._insert("Add turn", self._document.last_turn)
+
+    def insert(self) -> None:
+        self._insert("Insert turn", self._document.turn)
+
+    def _insert(self, label: str, after: int) -> None:
+        self._view.commit_game(label, with_turn_after(self._document.game, after), after + 1)
+        self._bench.say(
+            f"Turn {after + 1}. What you now do to units, smoke or the weather happens on this turn."
+        )
+
+    def remove(self) -> None:
+        turn = self._document.turn
+        self._view.commit_game("Remove turn", without_turn(self._document.game, turn), turn - 1)
+
+    def ask_length(self) -> None:
+        game, dialog = self._document.game, Dialog(self._bench, "Length of a turn")
+        minutes = QDoubleSpinBox(suffix=" minutes", decimals=2, maximum=DAY_MINUTES, value=game.turn_minutes)
+        minutes.setAccessibleName("Minutes in a turn")
+        dialog.column.addWidget(plain_label("Each turn moves the clock on by"))
+        dialog.column.addWidget(minutes)
+        minutes.setFocus()
+        minutes.selectAll()
+        if dialog.ask():
+            self._view.commit_game("Change length of a turn", game.replace(turn_minutes=minutes.value()))
+
+    def rename(self, name: str) -> None:
+        if turn := self._document.turn:
+            self._view.commit_game("Name turn", with_turn_named(self._document.game, turn, name.strip()))
+
+    @property
+    def with_routes(self) -> list[Unit]:
+        """Those that lead the selection; with no unit selected, all that the viewer commands."""
+        board = self._document.committed
+        units = self._view.selected_units or filter(self._view.can_edit, board.units)
+        return leaders_among(board, (unit.id for unit in units))
+
+    def follow_routes(self) -> None:
+        turn, leaders = self._document.turn, [unit.id for unit in self.with_routes]
+        self._view.commit_game("Turn routes into moves", planned(self._document.game, turn, leaders))
+        self._bench.say(f"The moves start on turn {turn + 1}. Step or play through the turns to see them.")
+
+    @property
+    def changed_now(self) -> list[str]:
+        """The selected things that this turn changes."""
+        turn = self._document.turn
+        return [
+            name
+            for name in self._view.selection
+            if turn and name in self._document.game.turns[turn - 1].moves
+        ]
+
+    def take_back(self) -> None:
+        game = without_changes_to(self._document.game, self._document.turn, self.changed_now)
+        self._view.commit_game("Take back move", game)

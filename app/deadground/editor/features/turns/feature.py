@@ -1,0 +1,163 @@
+"""The Turns menu, the strip under the map, and the panels about turns."""
+
+from functools import partial
+
+from PySide6.QtGui import QAction
+
+from deadground.editor.features.turns.chart_panel import ChartPanel
+from deadground.editor.features.turns.controller import Turns
+from deadground.editor.features.turns.players import Players
+from deadground.editor.features.turns.report_panel import ReportPanel, save_battle_report
+from deadground.editor.features.turns.reserves_dialog import edit_reserves
+from deadground.editor.features.turns.strip import TurnStrip
+from deadground.editor.features.turns.trail_layer import TrailLayer
+from deadground.editor.shell.commands import Command
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.icons import icon
+from deadground.editor.widgets.messages import menu_text
+from deadground.model.turns.trails import trails_on
+
+_MOST_PLAYERS = 12
+
+
+def install(bench: Workbench) -> Players:
+    document, view = bench.document, bench.view
+    turns, players = Turns(bench), Players(bench)
+    strip = TurnStrip(bench, turns, players)
+    for command in (*_stepping(bench, turns), *_editing(bench, turns, strip), *_reporting(bench, turns)):
+        bench.add_command(command)
+    bench.commands["Play the turns"].setIcon(icon("play", "pause"))
+    _offer_windows(bench, players)
+    strip.fill()
+    bench.add_under_map(strip)
+    bench.add_panel(ChartPanel(bench, turns))
+    bench.add_panel(ReportPanel(bench))
+    TrailLayer(
+        bench.canvas,
+        lambda: trails_on(document.timeline, document.turn, document.board, view.options.as_side),
+    )
+    return players
+
+
+def _stepping(bench: Workbench, turns: Turns) -> list[Command]:
+    document, command = bench.document, partial(Command, "Turns")
+    return [
+        command(
+            "&Previous turn", partial(turns.step, -1), [","], "chevron-left", enabled=lambda: document.turn
+        ),
+        command(
+            "&Next turn",
+            partial(turns.step, 1),
+            ["."],
+            "chevron-right",
+            enabled=lambda: document.turn < document.last_turn,
+        ),
+        command(
+            "P&lay the turns",
+            turns.play_or_pause,
+            enabled=lambda: document.last_turn,
+            checked=turns.player.isActive,
+        ),
+    ]
+
+
+def _editing(bench: Workbench, turns: Turns, strip: TurnStrip) -> list[Command]:
+    document, view = bench.document, bench.view
+    of_turns, of_units = partial(Command, "Turns", group=1), partial(Command, "Turns", group=2)
+
+    def is_changeable() -> bool:
+        return bool(document.turn) and turns.is_referee
+
+    def type_name() -> None:
+        strip.name.setFocus()
+        strip.name.selectAll()
+
+    return [
+        of_turns("&Add a turn", turns.add, ["Ctrl+."], "plus", "Plan the game turn by turn"),
+        of_turns(
+            "&Insert a turn after this one",
+            turns.insert,
+            enabled=lambda: document.turn < document.last_turn and turns.is_referee,
+        ),
+        of_turns("Re&move this turn", turns.remove, enabled=is_changeable),
+        of_turns("Nam&e this turn", type_name, enabled=is_changeable),
+        of_turns("Len&gth of a turn…", turns.ask_length),
+        of_units(
+            "Turn r&outes into moves",
+            turns.follow_routes,
+            icon="map-marker-path",
+            tip="A move a turn along the selection's routes, or along all of them",
+            enabled=lambda: turns.with_routes,
+            in_context_menu=True,
+        ),
+        of_units(
+            "Take &back this turn's move",
+            turns.take_back,
+            enabled=lambda: turns.changed_now,
+            in_context_menu=True,
+        ),
+        of_units(
+            "Re&serves…",
+            partial(edit_reserves, bench),
+            icon="timer-sand",
+            enabled=lambda: document.game.units,
+        ),
+        of_units(
+            "Clear contact markers",
+            lambda: view.commit("Clear contact markers", document.committed.replace(contact_markers=())),
+            enabled=lambda: document.committed.contact_markers,
+        ),
+    ]
+
+
+def _reporting(bench: Workbench, turns: Turns) -> list[Command]:
+    command = partial(Command, "Turns", group=3)
+    whole = partial(Command, "Turns/Battle report", group=3, enabled=lambda: bench.document.last_turn)
+    return [
+        command(
+            "&First contact",
+            partial(bench.show_panel, ChartPanel.title),
+            icon="table-eye",
+            tip="Who is seen and heard on each turn",
+            enabled=lambda: turns.is_referee,
+        ),
+        command(
+            "&Contact report",
+            partial(bench.show_panel, ReportPanel.title),
+            icon="message-text-outline",
+            tip="What each side knows on this turn, in words",
+        ),
+        whole("A page for each turn…", partial(save_battle_report, bench, ".pdf")),
+        whole("An animated picture…", partial(save_battle_report, bench, ".gif")),
+    ]
+
+
+def _offer_windows(bench: Workbench, players: Players) -> None:
+    """Keeps a command for each side that the viewer may open a window for."""
+    menu, offered = "Turns/Open a player's window", dict[tuple[str, str], QAction]()
+    bench.menus.menu(menu, 4)
+
+    def refresh() -> None:
+        board, viewer = bench.document.committed, bench.view.options.as_side
+        sides = [(side, board.side(side).name) for side in board.side_ids if viewer in (None, side)]
+        if (sides := sides[:_MOST_PLAYERS]) != list(offered):
+            while offered:
+                bench.remove_command(offered.popitem()[1])
+            for side, name in sides:
+                offered[side, name] = bench.add_command(
+                    Command(menu, f"For {menu_text(name)}", partial(players.open, side))
+                )
+
+    bench.view.rested.connect(refresh)
+    bench.add_command(
+        Command(
+            "Turns",
+            "&Release to the players",
+            players.release,
+            ["Ctrl+Return"],
+            "send",
+            "Show this turn, as it is now, in the players' windows",
+            group=4,
+            enabled=lambda: players.are_behind,
+        )
+    )

@@ -1,0 +1,109 @@
+"""The turn strip under the map."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
+
+from deadground.editor.features.turns.controller import Turns
+from deadground.editor.features.turns.players import Players
+from deadground.editor.features.turns.scrubber import Scrubber
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.inputs import TextInput
+from deadground.editor.widgets.messages import plain_label
+from deadground.model.turns.timeline import turn_title
+
+_IN_MENU = ("Insert a turn after this one", "Remove this turn", "Name this turn")
+_STEPS = ("Previous turn", "Play the turns", "Next turn")
+_NAME_WIDTHS = (70, 170)
+
+
+class TurnStrip(QWidget):
+    """On a map with no turns it only offers the first, in Plan mode. Otherwise it is in every mode.
+
+    Install the commands of the Turns menu before calling `fill`.
+    """
+
+    def __init__(self, bench: Workbench, turns: Turns, players: Players) -> None:
+        super().__init__()
+        self._bench, self._document, self._turns, self._players = bench, bench.document, turns, players
+        self.setAccessibleName("Turn strip")
+        self.scrubber, self._clock, self.name = Scrubber(self._title_of), plain_label(), TextInput()
+        self._buttons: dict[str, QToolButton] = {}
+        self.scrubber.valueChanged.connect(turns.show)
+        self.scrubber.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.scrubber.customContextMenuRequested.connect(self._offer_menu)
+        self._clock.setAccessibleName("Time of this turn")
+        self.name.setAccessibleName("Name of this turn")
+        self.name.setMinimumWidth(_NAME_WIDTHS[0])
+        self.name.setMaximumWidth(_NAME_WIDTHS[1])
+        self.name.edited.connect(lambda text: bench.guarded(lambda: turns.rename(text))())
+        # The turns must not shift under the pointer as one with no name goes by.
+        keeps_room = self.name.sizePolicy()
+        keeps_room.setRetainSizeWhenHidden(True)
+        self.name.setSizePolicy(keeps_room)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def fill(self) -> None:
+        row = QHBoxLayout(self)
+        row.setContentsMargins(4, 3, 6, 1)
+        row.setSpacing(3)
+        for command in _STEPS:
+            row.addWidget(self._button(command))
+        row.addWidget(self.scrubber, 100)
+        row.addWidget(self._button("Add a turn", "Add a turn"))
+        row.addSpacing(6)
+        row.addWidget(self._clock)
+        row.addSpacing(3)
+        row.addWidget(self.name, 30)
+        row.addStretch(1)
+        for command in ("Reserves", "First contact", "Contact report", "Release to the players"):
+            row.addWidget(self._button(command, "Release" * command.startswith("Release")))
+        for signal in (self._bench.view.rested, self._bench.modes.changed, self._players.changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _button(self, command: str, text: str = "") -> QToolButton:
+        button = self._buttons[command] = QToolButton(autoRaise=True)
+        action = self._bench.commands[command]
+        action.setIconText(text)
+        button.setDefaultAction(action)
+        button.setAccessibleName(command)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        if text:
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        return button
+
+    def _title_of(self, turn: int) -> str:
+        return turn_title(self._document.game, turn, with_name=self._turns.is_referee)
+
+    def _offer_menu(self, at: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions([self._bench.commands[name] for name in _IN_MENU])
+        menu.popup(self.scrubber.mapToGlobal(at))
+
+    def _refresh(self) -> None:
+        document, buttons, released = self._document, self._buttons, self._players.released
+        turn, last, reserves = document.turn, document.last_turn, len(self._turns.reserves)
+        self.setVisible(bool(last or released or reserves) or self._bench.modes.shows(["Plan"]))
+        self.scrubber.blockSignals(True)
+        self.scrubber.setRange(0, last)
+        self.scrubber.setValue(turn)
+        self.scrubber.blockSignals(False)
+        self.scrubber.fit()
+        self.scrubber.released = released.turn if released else None
+        self.scrubber.update()
+        self._clock.setText(document.committed.conditions.time)
+        has_name = bool(turn and self._turns.is_referee)
+        self.name.display(document.game.turns[turn - 1].name if has_name else "", "Name this turn")
+        self.name.setVisible(has_name)
+        for widget in (self.scrubber, self._clock, *(buttons[name] for name in (*_STEPS, "Contact report"))):
+            widget.setVisible(bool(last))
+        styles = Qt.ToolButtonStyle
+        buttons["Add a turn"].setToolButtonStyle(
+            styles.ToolButtonIconOnly if last else styles.ToolButtonTextBesideIcon
+        )
+        buttons["First contact"].setVisible(bool(last) and self._turns.is_referee)
+        buttons["Reserves"].defaultAction().setIconText(f"{reserves} to come")
+        buttons["Reserves"].setToolButtonStyle(styles.ToolButtonTextBesideIcon)
+        buttons["Reserves"].setVisible(bool(reserves))
+        buttons["Release to the players"].setVisible(released is not None)

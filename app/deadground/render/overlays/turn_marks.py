@@ -1,0 +1,148 @@
+"""Paints what turns add to a map: each move's ghost and path, a route's ticks, and last-seen marks."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from deadground.model.board import Board
+from deadground.model.geometry import bearing_to, towards
+from deadground.model.records import Point, Ring
+from deadground.model.turns.trails import Trail
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.shapes import disc, polyline
+from deadground.render.primitives.sprites import place
+from deadground.render.primitives.text import LabelSpace, Lettering, draw_label, label_size
+from deadground.render.primitives.viewport import Viewport
+from deadground.render.theme import Theme, with_alpha
+from deadground.render.units.tokens import UnitShape, shape_of, side_style
+
+# In painter units at ink 1.
+MARKER_RADIUS = 11
+_LABEL_SIZE = 11
+_SHORTEST_WITH_ARROW = 45
+_TICK = 6.5
+
+
+def _dashed(painter: QPainter, theme: Theme, path: QPainterPath, colour: QColor, fill: QColor) -> None:
+    painter.fillPath(path, fill)
+    painter.strokePath(path, pen(with_alpha(theme.colour("map.halo"), 0.6), 3.2))
+    stroke = pen(colour, 1.5, flat=True)
+    stroke.setDashPattern([2.6, 1.6])
+    painter.strokePath(path, stroke)
+
+
+class Ghost(NamedTuple):
+    """The outline of a unit where it no longer is. `colour` is ARGB."""
+
+    theme: Theme
+    shape: UnitShape
+    colour: int
+
+    def box(self) -> QRectF:
+        return self.shape.outline().boundingRect().adjusted(-2, -2, 2, 2)
+
+    def draw(self, painter: QPainter) -> None:
+        colour = QColor.fromRgba(self.colour)
+        _dashed(painter, self.theme, self.shape.outline(), colour, with_alpha(colour, 0.22))
+
+
+class LastSeenMark(NamedTuple):
+    """A question mark in a broken ring of the enemy's colour, which is ARGB."""
+
+    theme: Theme
+    colour: int
+
+    def box(self) -> QRectF:
+        return disc(0, 0, MARKER_RADIUS + 2).boundingRect()
+
+    def draw(self, painter: QPainter) -> None:
+        colour, mark = QColor.fromRgba(self.colour), Lettering("?", 15, bold=True)
+        _dashed(painter, self.theme, disc(0, 0, MARKER_RADIUS), colour, self.theme.colour("map.halo"))
+        painter.translate(-mark.width / 2, -mark.height / 2)
+        mark.draw(painter, self.theme.colour("map.ink"), None)
+
+
+def paint_tick(painter: QPainter, viewport: Viewport, theme: Theme, at: Point, bearing: float) -> None:
+    """Across a route that runs on that bearing."""
+    centre, ink = viewport.to_view(at), viewport.ink
+    bar = polyline([towards((centre.x(), centre.y()), bearing + side, _TICK * ink) for side in (-90, 90)])
+    painter.strokePath(bar, pen(theme.colour("map.halo"), 4.6 * ink))
+    painter.strokePath(bar, pen(theme.colour("map.ink"), 2 * ink))
+
+
+def _along(path: Ring, share: float) -> tuple[Point, float]:
+    """The place that share of the way along, and the path's bearing there."""
+    left = share * math.fsum(math.dist(*leg) for leg in pairwise(path))
+    for start, end in pairwise(path):
+        if left <= (long := math.dist(start, end)):
+            break
+        left -= long
+    return towards(start, bearing := bearing_to(start, end), min(left, long)), bearing
+
+
+def _colour(board: Board, theme: Theme, trail: Trail) -> QColor:
+    return theme.colour("overlay.exposed") if trail.is_too_far else theme.side_colour(board, trail.was.side)
+
+
+def paint_trails(
+    painter: QPainter, viewport: Viewport, board: Board, theme: Theme, trails: Sequence[Trail]
+) -> None:
+    """They lie under the units."""
+    ink, halo = viewport.ink, pen(with_alpha(theme.colour("map.halo"), 0.6), 3.8 * viewport.ink)
+    with borrowed(painter):
+        for trail in trails:
+            line = viewport.transform.map(polyline(trail.path))
+            if trail.length * viewport.scale > _SHORTEST_WITH_ARROW * ink:
+                at, bearing = _along(trail.path, 0.55)
+                tip = viewport.to_view(at).x(), viewport.to_view(at).y()
+                barbs = [towards(tip, bearing + side, 7 * ink) for side in (-145, 145)]
+                line.addPath(polyline([barbs[0], tip, barbs[1]]))
+            painter.strokePath(line, halo)
+            painter.strokePath(line, pen(_colour(board, theme, trail), 1.8 * ink))
+        for was, _, _ in trails:
+            side = side_style(board, theme, was.side)
+            ghost = Ghost(theme, shape_of(was, theme, side, viewport.scale / ink), side.colour)
+            place(painter, viewport, ghost, viewport.to_view(was.at))
+
+
+def trail_in_words(board: Board, trail: Trail) -> str:
+    moved = board.scale.roughly(trail.length)
+    return f"{moved}: too far" if trail.is_too_far else moved
+
+
+def paint_trail_labels(
+    painter: QPainter,
+    viewport: Viewport,
+    board: Board,
+    theme: Theme,
+    trails: Sequence[Trail],
+    space: LabelSpace,
+) -> None:
+    """How far each went. One of a group speaks for the rest, and a move that is too long is placed first."""
+    speakers: dict[str, Trail] = {}
+    for trail in sorted(trails, key=lambda one: (not one.is_too_far, -one.length)):
+        speakers.setdefault(trail.was.group or trail.was.id, trail)
+    for trail in speakers.values():
+        text, is_warning = trail_in_words(board, trail), trail.is_too_far
+        size = label_size(viewport, text, size=_LABEL_SIZE, bold=is_warning)
+        if box := space.place(
+            size, _beside(viewport, trail.path, size, (16, 34, 56) if is_warning else (5,))
+        ):
+            colour = theme.colour("overlay.exposed" if is_warning else "map.ink")
+            draw_label(
+                painter, viewport, theme, box.center(), text, colour=colour, size=_LABEL_SIZE, bold=is_warning
+            )
+
+
+def _beside(viewport: Viewport, path: Ring, size: QSizeF, gaps: Sequence[float]) -> Iterator[QPointF]:
+    for gap in gaps:
+        for share in (0.5, 0.3, 0.1):
+            at, bearing = _along(path, share)
+            for side in (-90, 90):
+                x, y = towards((0, 0), bearing + side, 1)
+                clear = (abs(x) * size.width() + abs(y) * size.height()) / 2 + gap * viewport.ink
+                yield viewport.to_view(at) + QPointF(x, y) * clear
