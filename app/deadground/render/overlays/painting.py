@@ -22,7 +22,7 @@ from deadground.render.overlays.guides import (
     paint_guide,
 )
 from deadground.render.overlays.shading import paint_shade
-from deadground.render.overlays.turn_marks import MARKER_RADIUS, LastSeenMark, paint_tick
+from deadground.render.overlays.turn_marks import MARKER_RADIUS, LastSeenMark, line_colour, paint_tick
 from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.sprites import place
@@ -87,7 +87,7 @@ def paint_overlay(
         for tick in overlay.ticks:
             paint_tick(painter, viewport, theme, tick.at, tick.bearing)
         for marker in overlay.last_seen:
-            mark = LastSeenMark(theme, theme.side_colour(board, marker.side).rgba())
+            mark = LastSeenMark(theme, line_colour(board, theme, marker.side).rgba())
             place(painter, viewport, mark, viewport.to_view(marker.at))
         for flash in overlay.flashes:
             paint_flash(viewport, theme, painter, viewport.to_view(flash))

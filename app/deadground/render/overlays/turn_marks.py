@@ -85,7 +85,13 @@ def _along(path: Ring, share: float) -> tuple[Point, float]:
 
 
 def _colour(board: Board, theme: Theme, trail: Trail) -> QColor:
-    return theme.colour("overlay.exposed") if trail.is_too_far else theme.side_colour(board, trail.was.side)
+    return theme.colour("overlay.exposed") if trail.is_too_far else line_colour(board, theme, trail.was.side)
+
+
+def line_colour(board: Board, theme: Theme, side: str) -> QColor:
+    """The side's colour, lighter on a dark map, where a thin line of it would be lost."""
+    colour = theme.side_colour(board, side)
+    return colour.lighter(165) if theme.colour("map.halo").lightnessF() < 0.5 else colour
 
 
 def paint_trails(
@@ -105,7 +111,11 @@ def paint_trails(
             painter.strokePath(line, pen(_colour(board, theme, trail), 1.8 * ink))
         for was, _, _ in trails:
             side = side_style(board, theme, was.side)
-            ghost = Ghost(theme, shape_of(was, theme, side, viewport.scale / ink), side.colour)
+            ghost = Ghost(
+                theme,
+                shape_of(was, theme, side, viewport.scale / ink),
+                line_colour(board, theme, was.side).rgba(),
+            )
             place(painter, viewport, ghost, viewport.to_view(was.at))
 
 
