@@ -118,6 +118,23 @@ def test_a_typed_bearing_turns_the_ground(editor, tmp_path):
     assert [*corners[0], *corners[1]] == pytest.approx([0, 0, 800, 800], abs=2)
 
 
+def test_a_frame_stays_on_its_ground_as_the_bearing_changes(editor, tmp_path):
+    def turn(dialog):
+        drag(named(dialog, "Preview"), (1110, -40), (690, 240))
+        editor.settle()
+        type_into(dialog, "Table", "6 x 4 ft")
+        for bearing in ("120", "45"):
+            editor.settle()
+            type_into(dialog, "Bearing up", bearing)
+        editor.settle()
+        assert named(dialog, "One inch is").placeholderText() == "5.83 m"
+
+    importing(editor, two_woods(tmp_path), turn)
+    assert (editor.board.size, editor.board.place.bearing) == (pytest.approx((420, 280), abs=1), 45)
+    (wood,) = editor.board.terrain
+    assert wood.shape.centroid.coords[0] == pytest.approx((210, 140), abs=2)
+
+
 def test_ground_with_no_coordinates_is_placed_on_the_open_map(editor, tmp_path):
     def place(dialog):
         pick(dialog, "Import as", "Part of the open map")

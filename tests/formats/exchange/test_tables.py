@@ -49,6 +49,12 @@ def test_the_frame_goes_on_the_chosen_table(place, options, size, inch):
         assert np.divide(board.size, board.metres_per_inch) == pytest.approx(options["table"])
 
 
+def test_a_turned_table_has_no_blank_corners(place):
+    board = import_file(place, options=ImportOptions(table=(72, 48), bearing=45)).board
+    assert board.metres_per_inch == pytest.approx(900 * 2**0.5 / (72 + 48), rel=0.001)
+    assert board.terrain[0].shape.area == pytest.approx(board.size[0] * board.size[1], rel=0.002)
+
+
 def test_a_picture_goes_on_the_chosen_table(tmp_path):
     (file := tmp_path / "photo.png").write_bytes(png(60, 40))
     board = import_file(file, options=ImportOptions(table=(72, 48), scale=1.5)).board

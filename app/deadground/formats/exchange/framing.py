@@ -1,5 +1,6 @@
 """Chooses which part of a real place goes on the table."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -79,7 +80,12 @@ def choose_framing(job: ImportJob, system: str | None, outline: Floats) -> Frami
         middle = place_of(system, x, y).replace(bearing=bearing) if system else None
         whole = Projection(system, middle, (x, y), bearing)
         extent = _extent(whole, outline)
-        window = _for_table(job, _part(job, extent))
+        window = _part(job, extent)
+        if bearing and options.table and not (options.crop or options.size):
+            upright = Projection(system, middle and middle.replace(bearing=0), (x, y))
+            window = _turned_within(_extent(upright, outline), options.table, bearing)
+        window = _for_table(job, window)
+        job.fit.middle = (-extent[0], -extent[1])
         left, top, right, bottom = np.subtract(window, extent[:2] * 2).round(2).tolist()
         job.fit.frame = (left, top, right, bottom)
         return _framed(job, whole, window, outline)
@@ -103,6 +109,14 @@ def _for_table(job: ImportJob, window: Bounds) -> Bounds:
     if not np.allclose(size, (width, depth), rtol=0.005):
         job.summary.assume(f"To suit the table, the frame became {size_text(size)} about its centre.")
     return _around(((left + right) / 2, (top + bottom) / 2), size)
+
+
+def _turned_within(upright: Bounds, table: Point, bearing: float) -> Bounds:
+    """The largest window of the table's shape that, turned to the bearing, has no corner beyond the data."""
+    cos, sin = abs(math.cos(math.radians(bearing))), abs(math.sin(math.radians(bearing)))
+    across, down = table[0] * cos + table[1] * sin, table[0] * sin + table[1] * cos
+    inch = min(max(upright[2] - upright[0], 1) / across, max(upright[3] - upright[1], 1) / down)
+    return _around((0, 0), (table[0] * inch, table[1] * inch))
 
 
 def rim(bounds: Sequence[float]) -> Floats:

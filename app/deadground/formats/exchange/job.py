@@ -34,6 +34,8 @@ class Fit:
     is_lined_up: bool = False
     # The part that fitted the chosen table, measured as a crop is.
     frame: Bounds | None = None
+    # The point that a change of bearing turns the ground about, measured likewise.
+    middle: Point | None = None
 
 
 @dataclass(frozen=True)

@@ -54,10 +54,12 @@ def _rescaled(plan: Plan, scaling: Any) -> Plan:
 
 
 def _option_fields(trial: Trial | None, scale: Scale) -> dict[str, Field]:
+    made = trial and trial.imported and trial.imported.board
+    inch = f"{format_number(made.metres_per_inch, 2)} m" if made else "automatic"
     return {
         "size": _size_field(trial, scale),
         "table": _table_field(),
-        "scale": _plain("scale", "height", tip="The ground that one inch of the table stands for"),
+        "scale": _plain("scale", "height", inch, "The ground that one inch of the table stands for"),
         "bearing": _plain("bearing", "bearing", "north", "The compass bearing that points up the table"),
         "at": _at_field(scale),
         "fit": Field(
@@ -98,8 +100,8 @@ def _plain(name: str, kind: FieldKind, blank: str = "automatic", tip: str = "") 
     def put(plan: Plan, value: Any) -> Plan:
         if isinstance(value, float):
             _require_within(name, value)
-        # Other coordinates, or a turn, move the data under the frame.
-        return plan.context(**{name: value}, **({"crop": None} if name in ("crs", "bearing") else {}))
+        # Other coordinates move the data under the frame.
+        return plan.context(**{name: value}, **({"crop": None} if name == "crs" else {}))
 
     return Field(LABELS[name], kind, _getter(name), put, default=lambda _: blank, tip=tip)
 

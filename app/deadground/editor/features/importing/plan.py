@@ -1,5 +1,7 @@
 """What the user has chosen about an import, and trying it out. Nothing here touches Qt."""
 
+import cmath
+import math
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -99,7 +101,14 @@ def try_out(plan: Plan, board: Board, last: Trial | None, progress: ImportProgre
             trial = replace(trial, photo=preview(plan.path, _PHOTO_SIDE))
         if (plan.options.crop or (plan.options.table and plan.can_crop)) and not trial.whole:
             into = board if trial.fit and trial.fit.is_lined_up else None
-            trial = replace(trial, whole=run(into, plan.unplaced.options).board)
+            uncropped = run(into, plan.unplaced.options)
+            plan = _following_turn(plan, last, uncropped.fit)
+            trial = replace(
+                trial,
+                plan=plan,
+                whole=uncropped.board,
+                fit=trial.fit and replace(trial.fit, middle=uncropped.fit.middle),
+            )
         imported = run(board if plan.adds else None, plan.full_options)
         whole = trial.whole
         if plan.can_crop and not whole and "crop" not in imported.fit.idle:
@@ -111,6 +120,18 @@ def try_out(plan: Plan, board: Board, last: Trial | None, progress: ImportProgre
     except MapError as error:
         return replace(trial, problem=str(error))
     return replace(trial, imported=imported, fit=imported.fit, whole=whole)
+
+
+def _following_turn(plan: Plan, last: Trial | None, fit: Fit) -> Plan:
+    """After a change of bearing, the frame stays on the same ground."""
+    if not (plan.options.crop and fit.middle and last and last.fit and last.fit.middle):
+        return plan
+    left, top, right, bottom = plan.options.crop
+    turn = math.radians((plan.options.bearing or 0) - (last.plan.options.bearing or 0))
+    centre = complex(left + right, top + bottom) / 2
+    shift = (centre - complex(*last.fit.middle)) * cmath.rect(1, -turn) + complex(*fit.middle) - centre
+    x, y = round(shift.real, 2), round(shift.imag, 2)
+    return plan.context(crop=(left + x, top + y, right + x, bottom + y))
 
 
 def _first(plan: Plan, importer: Format, board: Board, progress: ImportProgress) -> Trial:
