@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from operator import itemgetter
 from typing import Annotated, Any, Self, get_args
@@ -117,7 +117,11 @@ class Record(BaseModel):
         known = {name: getattr(self, name) for name in type(self).model_fields}
         for name in changes.keys() - known.keys() - set(self.model_extra or ()):
             warnings.warn(f"the field {quoted(name)} has no effect{suggestion(name, known)}", stacklevel=2)
-        return self.read({**known, **(self.model_extra or {}), **changes})
+        return self._following(self.read({**known, **(self.model_extra or {}), **changes}), changes)
+
+    def _following(self, changed: Self, changes: Collection[str]) -> Self:
+        """`changed`, with any other fields that follow from those changes."""
+        return changed
 
 
 @cache

@@ -124,11 +124,10 @@ class Unit(Record):
             fields |= {} if self.radius == self.implied_radius else {"radius": self.radius}
         return fields
 
-    def checked(self, **changes: Any) -> Self:
+    def _following(self, changed: Self, changes: Collection[str]) -> Self:
         """A radius that was not chosen follows a new base."""
-        unit = super().checked(**changes)
-        follows = "radius" not in changes and self.radius == self.implied_radius
-        return unit.replace(radius=unit.implied_radius) if follows and "base" in changes else unit
+        follows = "base" in changes and "radius" not in changes and self.radius == self.implied_radius
+        return changed.replace(radius=changed.implied_radius) if follows else changed
 
     @property
     def implied_radius(self) -> float:

@@ -104,7 +104,7 @@ SOURCES = {
     "army.json": lambda folder: json.dumps({"roster": ARMY}).encode(),
     "overpass.json": _overpass,
     "photo.heic": lambda folder: (Path(__file__).parent / "fixtures/red-and-blue.heic").read_bytes(),
-    "deep.png": lambda folder: deep_png(folder, [cone(9) * 100, cone(9)]).read_bytes(),
+    "deep.png": lambda folder: deep_png(folder, [cone(9) * 100, cone(9) * 500]).read_bytes(),
     "squads.csv": lambda folder: b'name,qty,base,calibre,arrives,lon,lat\n"A",2,"60 x 35",.50,3,10.001,53\n',
     "photo.jpg": lambda folder: _image("JPEG", Image.new("RGB", (8, 6))),
     "photo.webp": lambda folder: _image("WEBP", Image.new("RGB", (8, 6))),

@@ -144,7 +144,7 @@ def test_reserves_keep_their_details_and_wait_at_their_own_edge(imported):
     _, blue, _, red = board.units
     assert (blue.at, blue.facing, blue.arrives) == ((45, 300), 90, 3)
     assert (red.at, red.facing, red.arrives) == ((855, 300), 270, 4)
-    assert (blue.model_extra, red.model_extra) == ({"points": 300, "notes": "Reserve"}, {"points": 220})
+    assert (blue.points, blue.notes, red.points) == (300, "Reserve", 220)
 
 
 def test_bases_and_moves_are_table_lengths(imported):
@@ -213,7 +213,7 @@ def test_a_stray_cell_in_the_far_corner_of_a_workbook_is_refused(imported):
 def test_of_two_columns_for_one_field_notes_are_joined_and_the_field_s_own_name_wins(imported):
     result = imported("Army,Unit,Name,Side,Notes,Remarks\nEighth,Rifles,Able,blue,green,late\n")
     (unit,) = result.board.units
-    assert (unit.name, unit.side, unit.model_extra["notes"]) == ("Able", "blue", "green; late")
+    assert (unit.name, unit.side, unit.notes) == ("Able", "blue", "green; late")
     assert set(result.summary.skipped) == {
         'column "Army": the column "side" is read instead',
         'column "Unit": the column "name" is read instead',
@@ -237,7 +237,7 @@ def test_an_army_list_gives_groups_of_models(imported, name, content):
         ("vehicle", "mine"),
         ("infantry", "mine"),
     ]
-    assert sum(unit.model_extra.get("points", 0) for unit in board.units) == 90
+    assert sum(unit.points or 0 for unit in board.units) == 90
     gaps = [math.dist(one.at, other.at) for one, other in zip(board.units[:4], board.units[1:5], strict=True)]
     assert gaps == pytest.approx([1.8] * 4)
     assert result.summary.skipped == {'"Game size": it is an option, not a unit': 1}

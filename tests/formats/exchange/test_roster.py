@@ -60,7 +60,7 @@ def test_a_roster_as_spreadsheets_save_it_gives_the_same_units(imported, content
         ("name,type\n\na,infantery", 'line 3: type: .* did you mean "infantry"'),
         ("id,side\na,red\na,blue", 'line 3: the id "a" is also on line 2'),
         ('name,side\n"a,red\nb,blue', "line 2: a quote"),
-        ("name,side,team\na,b,c", "mean the same"),
+        ("name,army,team\na,b,c", "mean the same"),
         ("name,side\n", "no units"),
         ("price,colour\n1,2", "no header row"),
         ("name\n" + "a\n" * 5001, "too many rows"),
