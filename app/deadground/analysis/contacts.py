@@ -16,6 +16,14 @@ from deadground.rules.verdict import Verdict
 from deadground.rules.wording.sound import heard_as
 from deadground.text.words import capital
 
+_SOUNDS = {
+    "foot": "movement on foot",
+    "lmg fire": "a light machine gun",
+    "hmg fire": "a heavy machine gun",
+    "gun fire": "a gun",
+    "recoilless fire": "a recoilless gun",
+}
+
 
 def contact_of(verdict: Verdict) -> Contact:
     """A muzzle flash counts with the heard."""
@@ -123,9 +131,15 @@ def rough_bearing(context: RulesContext, verdict: Verdict) -> float:
     return round(verdict.bearing / width) * width % 360
 
 
+def sound_in_words(pair: Pair) -> str:
+    """All that the observer learns of what it hears."""
+    sound = heard_as(pair.target, pair.verdict.contact)
+    return _SOUNDS.get(sound, sound)
+
+
 def _bearing(context: RulesContext, pair: Pair) -> SoundBearing:
     half_width, verdict = context.parameters["sound.rough_bearing"], pair.verdict
-    text = heard_as(pair.target, verdict.contact) + (f", {verdict.volume}" if verdict.volume else "")
+    text = sound_in_words(pair) + (f", {verdict.volume}" if verdict.volume else "")
     return SoundBearing(pair.observer.at, rough_bearing(context, verdict), half_width, capital(text))
 
 

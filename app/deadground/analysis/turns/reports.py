@@ -1,28 +1,20 @@
 """A side's contact report for a turn, in words. It says nothing that the side does not know."""
 
+import math
 from collections.abc import Iterable, Iterator
 
-from deadground.analysis.contacts import rough_bearing
+from deadground.analysis.contacts import rough_bearing, sound_in_words
 from deadground.analysis.matrix import Pair
 from deadground.analysis.turns.log import ContactLog
 from deadground.model.board import Board
 from deadground.model.geometry import bearing_to
 from deadground.model.records import Point
-from deadground.model.turns.paths import length_of
 from deadground.model.turns.timeline import turn_title
 from deadground.model.units import Unit
 from deadground.rules.daylight import daylight
-from deadground.rules.wording.sound import heard_as
 from deadground.text.grammar import subject
 from deadground.text.words import capital, compass_point, spoken
 
-_SOUNDS = {
-    "foot": "movement on foot",
-    "lmg fire": "a light machine gun",
-    "hmg fire": "a heavy machine gun",
-    "gun fire": "a gun",
-    "recoilless fire": "a recoilless gun",
-}
 _LIGHT = {
     "dawn": "Dawn breaks.",
     "day": "It is full daylight.",
@@ -60,7 +52,7 @@ class _Report:
         self._own = [unit for unit in self._board.units if unit.side == side]
 
     def _place(self, observer: Unit, at: Point) -> str:
-        distance = self._board.scale.roughly(length_of((observer.at, at)))
+        distance = self._board.scale.roughly(math.dist(observer.at, at))
         return f"{distance} to the {compass_point(bearing_to(observer.at, at))}"
 
     def news(self) -> Iterator[str]:
@@ -98,13 +90,13 @@ class _Report:
             for name, (enemy, turn) in self._log.last_seen(self._side, self._turn).items()
             if name not in known and turn == self._turn - 1
         )
-        for models in _by_group(lost):
-            at = models[0].at
-            nearest = min(self._own, key=lambda unit: length_of((unit.at, at)), default=None)
-            where = (
-                f", last seen {self._place(nearest, at)} of {_name(self._board, nearest)}" if nearest else ""
-            )
-            yield f"Lost from sight: {_counted(self._board, models)}{where}."
+        if listed := [self._last_place(models) for models in _by_group(lost)]:
+            yield f"Lost from sight: {'; '.join(listed)}."
+
+    def _last_place(self, models: list[Unit]) -> str:
+        name, at = _counted(self._board, models), models[0].at
+        nearest = min(self._own, key=lambda unit: math.dist(unit.at, at), default=None)
+        return f"{name}, {self._place(nearest, at)} of {_name(self._board, nearest)}" if nearest else name
 
     def heard(self) -> list[str]:
         """Sorted, since the order of the enemy's units is not the side's to know."""
@@ -114,10 +106,9 @@ class _Report:
         listener, verdict = subject(_name(self._board, pair.observer)), pair.verdict
         if verdict.contact == "location":
             return f"{listener('sees')} a muzzle flash {self._place(pair.observer, pair.target.at)}."
-        sound = heard_as(pair.target, verdict.contact)
         direction = compass_point(rough_bearing(self._context, verdict))
         volume = f", {verdict.volume}" if verdict.volume else ""
-        return f"{listener('hears')} {_SOUNDS.get(sound, sound)} to the {direction}{volume}."
+        return f"{listener('hears')} {sound_in_words(pair)} to the {direction}{volume}."
 
 
 def _name(board: Board, unit: Unit) -> str:

@@ -143,6 +143,8 @@ def paint_overlay_labels(
 ) -> None:
     """Each label goes at the first of its places that is on the table, in view and free."""
     table = viewport.transform.mapRect(QRectF(0, 0, *board.size)).intersected(viewport.rect)
+    for marker in overlay.last_seen:
+        space.place(QSizeF(2, 2) * MARKER_RADIUS * viewport.ink, [viewport.to_view(marker.at)])
     for text, colour, places in _labels(viewport, board, theme, overlay):
         size = label_size(viewport, text, size=_LABEL_SIZE, bold=True)
         room = table.adjusted(size.width() * 0.6, size.height(), -size.width() * 0.6, -size.height())

@@ -91,7 +91,7 @@ def _colour(board: Board, theme: Theme, trail: Trail) -> QColor:
 def line_colour(board: Board, theme: Theme, side: str) -> QColor:
     """The side's colour, lighter on a dark map, where a thin line of it would be lost."""
     colour = theme.side_colour(board, side)
-    return colour.lighter(165) if theme.colour("map.halo").lightnessF() < 0.5 else colour
+    return colour.lighter(130) if theme.colour("map.halo").lightnessF() < 0.5 else colour
 
 
 def paint_trails(

@@ -158,13 +158,13 @@ class ContactsPanel(Panel):
         )
         for exposure in exposures(self._route, pace):
             names = ", ".join(watcher.label for name in exposure.watchers if (watcher := board.find(name)))
-            where = f"from {show(exposure.start)} to {show(exposure.end)}"
-            if exposure.seen < 0.95 * (exposure.end - exposure.start):
-                where += ", on and off"
-            when = _turns_in_words(exposure.turns(pace), self.document.turn) if pace else "Seen"
+            when = _turns_in_words(exposure.turns(pace), self.document.turn) if pace else "On the way"
+            how_far = "a glimpse" if exposure.seen < 2 * unit.radius else show(exposure.seen)
+            is_broken = exposure.seen < 0.95 * (exposure.end - exposure.start)
+            where = f"From {show(exposure.start)} to {show(exposure.end)} along the route"
+            tip = f"{where}, it is seen {'on and off ' * is_broken}by {names}"
             line = exposure.longest.watchers[0], exposure.longest.middle
-            tip = f"{when}: {where} along the route, it is seen by {names}"
-            self._add_row(group, [f"{when}, {where}: {names}"], line, tip).setFirstColumnSpanned(True)
+            self._add_row(group, [f"{when}: {how_far}, by {names}"], line, tip).setFirstColumnSpanned(True)
 
     def _open_ruler(self, row: QTreeWidgetItem) -> None:
         line = row.data(0, Qt.ItemDataRole.UserRole)

@@ -95,7 +95,7 @@ class ChartCells(QStyledItemDelegate):
         cell, ink, box = row.cells.get(turn), option.palette.text().color(), QRectF(option.rect)
         with borrowed(painter):
             if turn == self._model.turn:
-                painter.fillRect(box, with_alpha(option.palette.highlight().color(), 0.18))
+                painter.fillRect(box, with_alpha(option.palette.accent().color(), 0.14))
             font = QFont(option.font)
             if cell:
                 is_seen = cell[0] == "seen"

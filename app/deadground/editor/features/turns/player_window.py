@@ -17,7 +17,6 @@ from deadground.editor.document.view_state import ViewState
 from deadground.editor.features.turns.player_caption import Caption
 from deadground.editor.features.turns.trail_layer import TrailLayer
 from deadground.editor.scene.canvas import Pointer
-from deadground.editor.scene.legend import Legend
 from deadground.editor.scene.map_canvas import MapCanvas
 from deadground.editor.widgets.messages import sentence
 from deadground.errors import MapError
@@ -74,7 +73,6 @@ class PlayerWindow(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(self.canvas, 1)
-        column.addWidget(Legend(self.view, self.canvas.live, self.canvas))
         column.addWidget(self.caption)
         self.canvas.setToolTip("Click a unit for its own view. F11 fills the screen, and 0 fits the table.")
         self.canvas.pressed.connect(self._point_at)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy, QToolTip
 
 from deadground.editor.widgets.messages import plain_tip
@@ -64,7 +64,8 @@ class Scrubber(QAbstractSlider):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, turns = self.palette(), self.maximum() + 1
-        ink, accent = palette.windowText().color(), palette.highlight().color()
+        ink, accent = palette.windowText().color(), palette.accent().color()
+        on_accent = QColor("white" if accent.lightnessF() < 0.6 else "black")
         # In a long game, one cell stands for 2, 5, 10 or more turns.
         step = next(
             step
@@ -78,7 +79,7 @@ class Scrubber(QAbstractSlider):
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(accent if is_shown else with_alpha(ink, 0.09))
                 painter.drawRoundedRect(box.adjusted(_GAP / 2, 0, -_GAP / 2, 0), _CORNER, _CORNER)
-                painter.setPen(palette.highlightedText().color() if is_shown else ink)
+                painter.setPen(on_accent if is_shown else ink)
                 text = "Start" if not turn and box.width() > 42 else str(turn)
                 if painter.fontMetrics().horizontalAdvance(text) < box.width() - _GAP:
                     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

@@ -55,6 +55,7 @@ class TurnStrip(QWidget):
         row.addSpacing(3)
         row.addWidget(self.name, 30)
         row.addStretch(1)
+        row.addWidget(self._button("Turn routes into moves", "Routes into moves"))
         for command in ("Reserves", "First contact", "Contact report", "Release to the players"):
             row.addWidget(self._button(command, "Release" * command.startswith("Release")))
         for signal in (self._bench.view.rested, self._bench.modes.changed, self._players.changed):
@@ -102,6 +103,7 @@ class TurnStrip(QWidget):
         buttons["Add a turn"].setToolButtonStyle(
             styles.ToolButtonIconOnly if last else styles.ToolButtonTextBesideIcon
         )
+        buttons["Turn routes into moves"].setVisible(not last and bool(self._turns.with_routes))
         buttons["First contact"].setVisible(bool(last) and self._turns.is_referee)
         buttons["Reserves"].defaultAction().setIconText(f"{reserves} to come")
         buttons["Reserves"].setToolButtonStyle(styles.ToolButtonTextBesideIcon)
