@@ -1,0 +1,102 @@
+import pytest
+
+from deadground.analysis.overlays.overlay import Stretch
+from deadground.analysis.routes import exposures
+from deadground.analysis.turns.chart import contact_chart
+from deadground.analysis.turns.log import ContactLog, side_map
+from deadground.analysis.turns.reports import contact_report, report_text
+from deadground.formats.native.dgmap import to_text
+from deadground.rules.context import RulesContext
+from tests.boards import make_board
+from tests.games import POST, WALL, game
+
+
+def log_of(board):
+    return ContactLog(board, RulesContext(board))
+
+
+def test_an_enemy_that_hides_again_leaves_a_marker_where_it_was_seen():
+    maps = [side_map(game(), "blue", turn) for turn in range(4)]
+    assert [[unit.id for unit in board.units] for board in maps] == [
+        ["post"],
+        ["post", "scout"],
+        ["post"],
+        ["post"],
+    ]
+    markers = [[(one.kind, one.at, one.text) for one in board.contact_markers] for board in maps]
+    assert markers == [[], [], *[[("last-seen", (900, 1300), "Scout, turn 1")]] * 2]
+
+
+def test_reports_give_each_change_in_the_map_s_unit():
+    log = log_of(game().replace(length_unit="inches"))
+    assert [report_text(log, "blue", turn) for turn in range(3)] == [
+        "Start, 12:00: No contact.",
+        'Turn 1, 12:10: Post sees Scout, 10" to the south-east, moving (new).',
+        'Turn 2, 12:20: Lost from sight: Scout, 10.6" to the south-east of Post.',
+    ]
+
+
+def test_a_sound_gives_a_rough_bearing_and_neither_a_name_nor_a_number():
+    gun = {"side": "red", "at": [850, 650], "weapon": {"kind": "hmg"}, "status": ["fired"]}
+    guns = [gun | {"id": "one"}, gun | {"id": "two", "at": [860, 640]}]
+    board = make_board(rules="signature", terrain=[WALL], units=[POST, *guns])
+    assert contact_report(log_of(board), "blue", 0) == ["Post hears a heavy machine gun to the north-east."]
+    [sound] = side_map(board, "blue").contact_markers
+    assert (sound.kind, sound.at, sound.text) == ("sound", (500, 1000), "A heavy machine gun")
+    assert abs(sound.bearing - 45) <= sound.half_width
+
+
+def test_only_a_unit_removed_in_plain_sight_is_known_to_be_gone():
+    whole = game()
+    watched = whole.replace(turns=(whole.turns[0], whole.turns[2].replace(remove=("scout",))))
+    assert contact_report(log_of(watched), "blue", 2) == ["Out of action: Scout."]
+    assert side_map(watched, "blue", 2).contact_markers == ()
+    unwatched = whole.replace(turns=(*whole.turns[:2], whole.turns[2].replace(remove=("scout",))))
+    assert side_map(unwatched, "blue", 3) == side_map(whole, "blue", 3)
+
+
+def test_a_side_is_not_told_how_many_more_a_squad_has():
+    squad = [
+        {"id": f"m{y}", "group": "Rifles", "side": "red", "at": [900, y], "noise": 0}
+        for y in (1300, 500, 400)
+    ]
+    board = make_board(rules="signature", terrain=[WALL], units=[POST, *squad])
+    assert contact_report(log_of(board), "blue", 0) == ["Post sees 1 of Rifles, 500 m to the south-east."]
+
+
+def test_dawn_the_weather_and_one_s_own_reserves_are_news():
+    units = [POST | {"arrives": 1}, {"id": "foe", "side": "red", "at": [1900, 0], "arrives": 1, "noise": 0}]
+    turns = [{"conditions": {"time": "06:20", "weather": "fog"}}]
+    board = make_board(
+        rules="signature", terrain=[WALL], conditions={"time": "03:00"}, units=units, turns=turns
+    )
+    news = ["Dawn breaks.", "The weather is now fog.", "Post arrives.", "No contact."]
+    assert contact_report(log_of(board), "blue", 1) == news
+
+
+@pytest.mark.parametrize("turn", range(3))
+def test_a_side_s_map_and_report_are_the_same_whatever_it_cannot_know(turn):
+    one, twin = game(), game(is_twin=True)
+    assert to_text(side_map(one, "blue", turn)) == to_text(side_map(twin, "blue", turn))
+    assert report_text(log_of(one), "blue", turn) == report_text(log_of(twin), "blue", turn)
+    assert side_map(one, "red", turn) != side_map(twin, "red", turn)
+
+
+def test_the_chart_says_who_is_seen_when_and_by_whom():
+    post, scout = contact_chart(log_of(game()))
+    assert (scout.name, scout.cells, scout.first("seen")) == ("Scout", {1: ("seen", "post", "scout")}, 1)
+    assert [row.name for row in post.observers.values()] == ["Scout"]
+
+
+def stretches(*spans):
+    return [Stretch(start, end, (), tuple(watchers)) for start, end, watchers in spans]
+
+
+def test_fragments_of_exposure_are_joined_and_dated():
+    route = stretches((90, 93, "a"), (93, 96, ""), (96, 120, "b"), (120, 200, ""), (200, 300, "a"))
+    found = [
+        (one.start, one.end, one.seen, one.watchers, list(one.turns(100))) for one in exposures(route, 100)
+    ]
+    assert found == [(90, 120, 27, ("b", "a"), [1, 2]), (200, 300, 100, ("a",), [3])]
+    many = exposures(stretches(*((start, start + 3, "a") for start in range(0, 4000, 100))), 100)
+    assert (len(many), sum(one.seen for one in many)) == (5, 120)
