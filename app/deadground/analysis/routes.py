@@ -68,7 +68,7 @@ class Exposure(NamedTuple):
 
     def turns(self, pace: float) -> range:
         """The turns whose moves cross it, where the first move along the route is turn 1."""
-        first = math.floor(self.start / pace + 1e-6) + 1
+        first = turns_along(self.start + pace * 2e-6, pace)
         return range(first, max(turns_along(self.end, pace), first) + 1)
 
 

@@ -48,6 +48,7 @@ def test_a_player_sees_a_move_only_once_it_is_released_and_follows_the_referee_b
 
 def test_nothing_in_a_player_s_window_edits_or_changes_side_and_it_closes_with_its_map(editor):
     window = open_player(editor.open(game()))
+    editor.qtbot.waitUntil(lambda: window.activateWindow() or window.isActiveWindow())
     before, canvas = window.document.board, window.canvas
     post = canvas.map_viewport.to_view((500, 1000)).toPoint()
     QTest.mousePress(canvas.viewport(), LEFT, pos=post)

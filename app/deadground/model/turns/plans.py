@@ -17,6 +17,7 @@ from deadground.model.units import Unit
 
 # Inches a turn, for a unit with no `move`.
 _USUAL_ON_FOOT, _USUAL_DRIVING = 6, 12
+_ENDLESS = 1e9
 _PLANNED = ("at", "facing", "route")
 
 
@@ -47,7 +48,7 @@ def pace_of(board: Board, leader: Unit) -> float:
 
 def turns_along(length: float, pace: float) -> int:
     """How many turns it takes to go that far. A hair over a whole number of moves needs no other turn."""
-    return math.ceil(length / pace - 1e-6)
+    return math.ceil(min(length / pace, _ENDLESS) - 1e-6)
 
 
 def halts(unit: Unit, pace: float) -> Iterator[Halt]:

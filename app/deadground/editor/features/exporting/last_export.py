@@ -27,7 +27,10 @@ class LastExport:
 
     def on_screen(self, frame: Bounds | None) -> Figure:
         """What the screen shows, in the last export's style."""
-        figure = on_screen(self._style.replace(frame=frame), self._view)
+        # Words written for one viewer are not offered to another.
+        is_own = self._style.as_side == self._view.options.as_side
+        style = self._style if is_own else self._style.replace(title="", caption="")
+        figure = on_screen(style.replace(frame=frame), self._view)
         return figure.replace(theme=self._themes[0]) if figure.theme == self._themes[1] else figure
 
     def untitled_view(self) -> Figure:

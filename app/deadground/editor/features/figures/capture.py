@@ -88,13 +88,16 @@ def without_missing(figure: Figure, board: Board) -> Figure:
 def permitted(figure: Figure, view: ViewState) -> Figure:
     """For the referee, the figure. For a side, just its framing and style, of what the side knows now.
 
-    Its own weather, rules, moves or turn could bring a hidden enemy into sight.
+    Its own weather, rules, moves or turn could bring a hidden enemy into sight. The map's notes are the
+    referee's.
     """
     if (side := view.options.as_side) is None:
         return figure
     now = figure.replace(
         as_side=side, turn=view.document.turn, rules=None, house_rules={}, conditions={}, moves={}, omit=()
     )
+    if "annotations" in view.options.hidden and "annotations" not in now.hide:
+        now = now.replace(hide=(*now.hide, "annotations"))
     return without_missing(now, view.exact_board())
 
 
