@@ -22,6 +22,6 @@ def with_rolled_height(piece: Piece, parameters: RuleParameters, dice: random.Ra
         least, most = sorted(
             math.ceil(parameters[f"ground.usual_height.{what}.{end}"]) for end in ("least", "most")
         )
-        return dice.randint(least, most) * parameters["ground.contour"]
+        return dice.randint(least, most) * parameters.rules_contour
 
     return piece.checked(**{field: roll(row) for field, row in usual_height_rows(piece).items()})

@@ -184,6 +184,11 @@ class RuleParameters:
     def flag(self, key: str) -> bool:
         return bool(self.values[key])
 
+    @property
+    def rules_contour(self) -> float:
+        """In metres, the contour in which the rules give heights. A survey may be drawn at another interval."""
+        return self["ground.rules_contour"] or self["ground.contour"]
+
     def contours(self, key: str) -> float:
         """In metres, a parameter that is given in contours."""
-        return self[key] * self["ground.contour"]
+        return self[key] * self.rules_contour

@@ -46,7 +46,7 @@ def height_of(piece: Piece, parameters: RuleParameters) -> float:
 
 def metres_per_model_mm(parameters: RuleParameters) -> float:
     """Small scales exaggerate heights, by `ground.model_contour`. Larger models are to the table's scale."""
-    exaggerated = parameters["ground.contour"] / parameters["ground.model_contour"]
+    exaggerated = parameters.rules_contour / parameters["ground.model_contour"]
     return min(exaggerated, parameters.scale.metres_per("centimetres") / 10)
 
 

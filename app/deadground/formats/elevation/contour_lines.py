@@ -11,7 +11,8 @@ import shapely
 from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.elevation.height_field import line_heights
-from deadground.formats.elevation.levels import HeightGrid, contoured, level_interval
+from deadground.formats.elevation.hill_rules import HillRules
+from deadground.formats.elevation.levels import HeightGrid, contoured
 from deadground.formats.elevation.surface import filled, sample
 from deadground.formats.exchange.features import Feature, outline_of, projected
 from deadground.formats.exchange.framing import choose_framing, covered
@@ -58,7 +59,7 @@ def read_contour_lines(job: ImportJob, features: Sequence[Feature], system: str 
     job.summary.skip(
         "line", "it lies outside the frame", (~shapely.intersects(on_map, shapely.box(*box))).sum()
     )
-    interval = level_interval(job, framing)
+    interval = HillRules.of(job, framing.projection.place).interval
     spacing = float(np.median(np.diff(np.unique(heights)))) if np.ptp(heights) else interval
     ground = _ground(job, on_map, heights, box, tilt=min(spacing, interval) / 10)
     job.summary.assume(

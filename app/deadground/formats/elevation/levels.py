@@ -11,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats
 from deadground.errors import MapError
+from deadground.formats.elevation.hill_rules import HillRules
 from deadground.formats.elevation.surface import cell_centres
 from deadground.formats.exchange.earth import height_unit_of
 from deadground.formats.exchange.framing import Framing
@@ -24,7 +25,6 @@ from deadground.text.words import choose
 
 # The most cells along a side that heights are worked in.
 GRID_SIDE = 800
-CONTOUR_METRES = 5
 METRES_PER_FOOT = 0.3048
 _UNITS = {
     **dict.fromkeys(("metres", "meters", "m"), 1.0),
@@ -74,14 +74,11 @@ def metres_per_height_unit(job: ImportJob, stated: str | None, system: str | Non
     return factor
 
 
-def level_interval(job: ImportJob, framing: Framing) -> float:
-    place = framing.projection.place
-    return job.options.interval or (place.interval if place else CONTOUR_METRES)
-
-
 def contoured(job: ImportJob, framing: Framing, relief: HeightGrid) -> Board:
     """The map with the relief on it. Level 0 is the lowest ground, unless the map already has its own."""
-    place, interval = framing.projection.place, level_interval(job, framing)
+    place = framing.projection.place
+    rules = HillRules.of(job, place)
+    interval = rules.interval
     if place and place.elevation is not None:
         base = place.elevation
         job.summary.assume(f"Level 0 stays {format_number(base)} m high; any lower ground became hollows.")
@@ -103,7 +100,7 @@ def contoured(job: ImportJob, framing: Framing, relief: HeightGrid) -> Board:
         job.summary.assume(
             f"The ground rises only {rise} m, so it is flat; try less height per level (--interval)."
         )
-    return framing.board(job, maker.pieces, elevation=base, interval=interval)
+    return rules.applied(job, framing.board(job, maker.pieces, elevation=base, interval=interval))
 
 
 def _thinned(job: ImportJob, levels: Floats) -> tuple[Floats, int]:

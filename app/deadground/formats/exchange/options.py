@@ -78,6 +78,9 @@ class ImportOptions:
     interval: float | None = field(
         default=None, metadata=_length("the real height that one level stands for (default 5)", most=1000)
     )
+    hills: str | None = field(
+        default=None, metadata=_option("slopes or steps; by default a map's first hills slope", "KIND", str)
+    )
     height_field: str | None = field(
         default=None, metadata=_option("the property that holds contour lines' heights", "NAME", str)
     )

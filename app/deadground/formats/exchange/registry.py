@@ -30,9 +30,9 @@ class Format:
 
 
 _FRAME = ("crop", "bounds", "centre", "size", "bearing", "table", "scale", "at", "fit", "credit")
-_HEIGHTS = (*_FRAME, "crs", "interval", "height_unit")
+_HEIGHTS = (*_FRAME, "crs", "hills", "interval", "height_unit")
 _PICTURE = ("size", "points", "distance", "corners", "table", "scale", "opacity", "credit")
-_HEIGHT_MAP = ("size", "table", "scale", "at", "fit", "relief", "interval", "credit")
+_HEIGHT_MAP = ("size", "table", "scale", "at", "fit", "relief", "hills", "interval", "credit")
 _VTT = (".dd2vtt", ".uvtt", ".df2vtt")
 
 IMPORTERS = (

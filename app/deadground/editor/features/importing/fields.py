@@ -17,6 +17,7 @@ from deadground.text.numbers import read_number
 
 _SCALINGS = (("size", "Its size"), ("points", "Two points"), ("corners", "The table's corners"))
 _UNITS = ((None, "As the file says"), ("metres", "Metres"), ("feet", "Feet"), ("cm", "Centimetres"))
+_HILLS = ((None, "Automatic"), ("slopes", "Slopes"), ("steps", "Steps"))
 _INCH = 0.0254
 # A table typed as "6 x 4" is in feet, and one typed as "72 x 48" in inches.
 _MOST_FEET = 16
@@ -78,7 +79,8 @@ def _option_fields(trial: Trial | None, scale: Scale) -> dict[str, Field]:
             "bounds", "west, south, east, north", "10.1, 53.4, 10.2, 53.5", {"centre": None, "size": None}
         ),
         "crs": _plain("crs", "text", "as the file says", "The file's coordinate system, such as EPSG:27700"),
-        "interval": _plain("interval", "height", tip="Less than 5 m exaggerates gentle ground"),
+        "interval": _plain("interval", "height", tip="The real height from one contour to the next"),
+        "hills": replace(_plain("hills", "choice"), choices=_HILLS),
         "height_field": _plain("height_field", "text", tip="The property that holds the lines' heights"),
         "height_unit": replace(_plain("height_unit", "choice"), choices=_UNITS),
         "relief": _plain("relief", "height", tip="From the darkest ground to the lightest"),

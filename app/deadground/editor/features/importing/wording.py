@@ -15,6 +15,7 @@ LABELS = {
     "centre": "Centre",
     "bounds": "Bounds",
     "crs": "Coordinates",
+    "hills": "Hills",
     "interval": "Height per level",
     "height_field": "Height field",
     "height_unit": "Heights are in",

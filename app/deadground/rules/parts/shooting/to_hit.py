@@ -59,7 +59,7 @@ def advantage_of(lines: Sightlines) -> Values:
     """In full inches."""
     inches = (
         (lines.observer.floor - lines.target.floor)
-        / lines.spans.terrain_index.contour
+        / lines.parameters.rules_contour
         * lines.parameters["to_hit.contour"]
     )
     return np.asarray(np.trunc(inches + np.sign(inches) * TOLERANCE))

@@ -1,0 +1,57 @@
+"""Made-up surveys, and sight over them found by sampling each line. Nothing here uses Deadground's rules."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import deadground
+from deadground.model.units import Unit
+
+EYE = 1.7
+
+
+@dataclass(frozen=True)
+class Survey:
+    """`heights` are in metres, north row first, at the centres of square cells."""
+
+    heights: np.ndarray
+    cell: float
+
+    @classmethod
+    def made(cls, size, cell, relief, hills, seed=0):
+        """Hills about `hills` metres apart, with lesser ones on them all the way down to a cell."""
+        shape = 2 * round(size[1] / cell), 2 * round(size[0] / cell)
+        waves = np.hypot(*np.meshgrid(np.fft.rfftfreq(shape[1], cell), np.fft.fftfreq(shape[0], cell)))
+        noise = np.fft.rfft2(np.random.default_rng(seed).normal(size=shape))
+        ground = np.fft.irfft2(noise / (1 + (waves * hills) ** 2) ** 1.5)[: shape[0] // 2, : shape[1] // 2]
+        return cls((ground - ground.min()) / np.ptp(ground) * relief, cell)
+
+    @property
+    def size(self):
+        return np.array(self.heights.shape[::-1]) * self.cell
+
+    def height_at(self, xs, ys):
+        rows, columns = self.heights.shape
+        x, y = np.clip(xs / self.cell - 0.5, 0, columns - 1.001), np.clip(ys / self.cell - 0.5, 0, rows - 1.001)
+        column, row, grid = x.astype(int), y.astype(int), self.heights
+        x, y = x - column, y - row
+        north = grid[row, column] * (1 - x) + grid[row, column + 1] * x
+        south = grid[row + 1, column] * (1 - x) + grid[row + 1, column + 1] * x
+        return north * (1 - y) + south * y
+
+    def sees(self, at, xs, ys):
+        """Whether one standing man sees another at each place, by two samples or more in every cell."""
+        share = np.linspace(0, 1, round(2 * np.hypot(*self.size) / self.cell))
+        ground = self.height_at(at[0] + np.outer(xs - at[0], share), at[1] + np.outer(ys - at[1], share))
+        return (ground[:, :1] * (1 - share) + ground[:, -1:] * share + EYE > ground).all(axis=1)
+
+    def overlaps(self, board, observers, targets):
+        """Intersection over union of what is seen here and on the map: of all views together, and of each."""
+        places = np.random.default_rng(1).uniform(0, 1, (observers + targets, 2)) * self.size
+        xs, ys, counts = *places[observers:].T, []
+        for at in places[:observers]:
+            man = Unit(id="man", at=tuple(at))
+            ours, true = deadground.view(board, man, "true-sight", draft=False).contains(xs, ys), self.sees(at, xs, ys)
+            counts.append([(ours & true).sum(), (ours | true).sum()])
+        both, either = np.array(counts).T
+        return both.sum() / either.sum(), both[either > 0] / either[either > 0]
