@@ -1,6 +1,7 @@
 """`deadground pack`: a PDF for each side, and one for the referee."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from deadground.cli.options import add_kit, add_map
@@ -24,7 +25,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.kit:
         board = board.replace(kit=kit_for(board, arguments.kit))
     with progress_line(f"Writing {arguments.output}") as progress:
-        written = write_pack(board, Path(arguments.output), PAPERS[arguments.paper], progress)
-    for path in written:
+        pack = write_pack(board, Path(arguments.output), PAPERS[arguments.paper], progress)
+    for path in pack.paths:
         print(printable(f"Wrote {path}"))
+    if pack.warning:
+        print(printable(f"deadground: warning: {arguments.output}: {pack.warning}"), file=sys.stderr)
     return 0

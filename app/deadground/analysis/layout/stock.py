@@ -204,19 +204,28 @@ def _run_of(piece: Piece, length: float, sections: list[Model], used: Counter[st
     return Match(best, [piece], best.sections_for(length))
 
 
-def needs(board: Board, kit: Kit | None, pieces: Iterable[Piece] | None = None) -> list[Need]:
-    """What to fetch to build the map: the kit's own pieces first, then those that it has nothing like."""
-    models = models_of(kit, board.metres_per_inch) if kit else []
-    found = matches(board, models, pieces)
+def needs_of(board: Board, found: Sequence[Match], *, has_kit: bool) -> list[Need]:
+    """What to fetch to build these: the kit's own pieces first, then those that it has nothing like."""
+    numbers = Counter[Model]()
+    for model, _, number in found:
+        numbers.update({model: number} if model else {})
     listed = [
-        Need(model.name, size_text(board, model.main), number, model.count)
-        for model in models
-        if (number := sum(match.number for match in found if match.model is model))
+        Need(model.name, size_text(board, model.main), number, model.count) for model, number in numbers.items()
     ]
-    others = (match.pieces[0] for match in found if match.model is None)
-    counts = Counter((_called(piece), size_text(board, piece)) for piece in others)
-    by_name = sorted(counts.items(), key=lambda item: item[0][0])
-    return listed + [Need(*what, number, 0 if kit else None) for what, number in by_name]
+    others: dict[str, list[Piece]] = {}
+    for match in found:
+        if match.model is None:
+            others.setdefault(_called(match.pieces[0]), []).append(match.pieces[0])
+    owned = 0 if has_kit else None
+    return listed + [Need(name, _sizes_text(board, alike), len(alike), owned) for name, alike in sorted(others.items())]
+
+
+def _sizes_text(board: Board, alike: Sequence[Piece]) -> str:
+    """The pieces are in order, from the largest."""
+    if len(alike) > 1 and alike[0].is_line:
+        return f"{board.scale.show(sum(piece.shape.length for piece in alike), board.scale.table_unit)} in all"
+    largest, smallest = size_text(board, alike[0]), size_text(board, alike[-1])
+    return largest if largest == smallest else f"{smallest} to {largest}"
 
 
 def _called(piece: Piece) -> str:

@@ -94,13 +94,20 @@ def write_figures(
             if ending == "png":
                 resolution.size_of(page)
         files[path] = [page]
+    write_folder(folder, files, resolution, between(progress, 0.2, 1))
+    return files
+
+
+def write_folder(
+    folder: Path, files: Mapping[Path, Sequence[Page]], resolution: Resolution, progress: Progress
+) -> None:
+    """Files in a folder that is made if need be."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         cause = "it is a file, not a folder" if isinstance(error, FileExistsError) else error.strerror
         raise MapError(f"{folder}: cannot be written: {cause}") from None
-    _write_all(files, resolution, between(progress, 0.2, 1))
-    return files
+    _write_all(files, resolution, progress)
 
 
 def left_out_in_words(pages: Sequence[Page]) -> str:

@@ -4,9 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPageSize, QPdfWriter
+from PySide6.QtGui import QPainter
 
 from deadground.analysis.checks.fairness import fairness_rows
 from deadground.analysis.checks.heat import Heat
@@ -17,10 +18,11 @@ from deadground.analysis.progress import Progress, quietly, stages, tracked
 from deadground.analysis.sampling.survey import Survey
 from deadground.formats.files import PathLike, write_bytes
 from deadground.model.board import Board
-from deadground.render.export.output import no_font_in_words
-from deadground.render.export.sheets.report_pages import BODY, MARGIN, ReportPages
+from deadground.render.export.output import left_out_in_words
+from deadground.render.export.sheets.flow import BODY, MARGIN, Cell, Flow
+from deadground.render.export.sheets.paper import PAPERS
 from deadground.render.export.writers.devices import painting_on
-from deadground.render.export.writers.pdf import painted_pdf
+from deadground.render.export.writers.pdf import pdf_of
 from deadground.render.furniture import paint_north_arrow, paint_scale_bar
 from deadground.render.legend import LegendEntry, terrain_entries, unit_entries
 from deadground.render.overlays.heat import DASHES_NOTE, heat_entries, paint_heat, paint_peaks
@@ -31,7 +33,7 @@ from deadground.render.primitives.viewport import Viewport
 from deadground.render.snapshot import ensure_application
 from deadground.render.terrain.layers import paint_terrain, steady_names
 from deadground.render.terrain.swatches import SWATCH_HEIGHT, SWATCH_WIDTH
-from deadground.render.theme import DEFAULT_THEME, load_theme
+from deadground.render.theme import DEFAULT_THEME, Theme, load_theme
 from deadground.render.units.painting import paint_units
 from deadground.rules.rulesets import HouseRules
 from deadground.text.words import spoken
@@ -48,90 +50,86 @@ _MOST_OF_A_WARNING = 6
 def write_report(dossiers: Sequence[Dossier], path: PathLike, progress: Progress = quietly) -> str:
     """Each map starts a page. Returns any warning. On a `MapError`, any old file is left as it was."""
     ensure_application()
-    title, size = ", ".join(one.title for one in dossiers), QPageSize(QPageSize.PageSizeId.A4)
-    written: dict[str, str] = {}
-    with noting_text(written):
-        write_bytes(
-            path, painted_pdf(title, size, lambda writer: _paint_dossiers(writer, dossiers, progress))
-        )
-    return no_font_in_words(written)
+    footers = [
+        " · ".join((one.title, "Checked with Deadground", *one.checked.survey.board.attribution))
+        for one in dossiers
+    ]
+    flow = Flow(PAPERS["a4"], load_theme(DEFAULT_THEME), footers[0])
+    for number, (one, footer) in enumerate(zip(dossiers, footers, strict=True)):
+        if number:
+            flow.turn(footer)
+        _write_dossier(flow, one)
+    pages = flow.pages(", ".join(one.title for one in dossiers))
+    write_bytes(path, pdf_of(pages, progress))
+    return left_out_in_words(pages)
 
 
-def _paint_dossiers(writer: QPdfWriter, dossiers: Sequence[Dossier], progress: Progress) -> None:
-    with painting_on(writer) as painter:
-        pages = ReportPages(writer, painter, load_theme(DEFAULT_THEME))
-        for number, (one, its_progress) in enumerate(stages(dossiers, progress)):
-            if number:
-                pages.turn()
-            _write_dossier(pages, one, its_progress)
-        pages.finish_page()
-
-
-def _write_dossier(pages: ReportPages, dossier: Dossier, progress: Progress) -> None:
+def _write_dossier(flow: Flow, dossier: Dossier) -> None:
     survey = dossier.checked.survey
     board = survey.board
-    pages.footer = " · ".join((dossier.title, "Checked with Deadground", *board.attribution))
-    pages.write(MARGIN - 2, pages.top - 6, Lettering(dossier.title, 22, bold=True).elided(pages.width))
-    pages.top += 22
-    pages.paragraph(Lettering(_particulars(survey), BODY), pages.faint)
-    pages.top += 4
-    frame = _paint_map(pages, board, MARGIN, pages.width, _TALLEST_MAP, None)
-    pages.top += frame.height * _MAP_SHRINK + 6
-    entries = [*terrain_entries(frame, board, pages.theme), *unit_entries(frame, board, pages.theme)]
-    pages.top = _paint_key(pages, entries, MARGIN, pages.top, pages.width)
-    _write_fairness(pages, dossier.checked)
-    _write_findings(pages, dossier.checked)
-    _write_heats(pages, board, dossier.heats, progress)
+    flow.paragraph(Lettering(dossier.title, 22, bold=True).elided(flow.width - 5))
+    words = f"{particulars(survey)} · Judged for: {survey.stand_in_words}"
+    flow.paragraph(Lettering(words, BODY), flow.faint)
+    flow.top += 4
+    frame = _place_map(flow, board, MARGIN, flow.width, _TALLEST_MAP, None)
+    flow.top += frame.height * _MAP_SHRINK + 6
+    entries = [*terrain_entries(frame, board, flow.theme), *unit_entries(frame, board, flow.theme)]
+    flow.top = _write_key(flow, entries, MARGIN, flow.top, flow.width)
+    _write_fairness(flow, dossier.checked)
+    _write_findings(flow, dossier.checked)
+    _write_heats(flow, board, dossier.heats)
 
 
-def _particulars(survey: Survey) -> str:
+def particulars(survey: Survey) -> str:
+    """The table's size, the rules, the time and the weather."""
     board, scale = survey.board, survey.board.scale
     other = scale.table_unit if scale.unit == "metres" else "metres"
     size, also = (" × ".join(scale.show(side, unit) for side in board.size) for unit in (scale.unit, other))
     has_house_rules = board.house_rules or isinstance(survey.rules, HouseRules)
     rules = survey.context.rules.title + (" with house rules" if has_house_rules else " rules")
     when = f"{board.conditions.time}, {spoken(board.conditions.weather).lower()}"
-    return f"{size} ({also}) · {rules} · {when} · Judged for: {survey.stand_in_words}"
+    return f"{size} ({also}) · {rules} · {when}"
 
 
 def _map_scale(board: Board, width: float, tallest: float) -> float:
     return min(width / board.size[0], tallest / board.size[1])
 
 
-def _paint_map(
-    pages: ReportPages, board: Board, left: float, width: float, tallest: float, heat: Heat | None
+def _place_map(
+    flow: Flow, board: Board, left: float, width: float, tallest: float, heat: Heat | None
 ) -> Viewport:
-    painter, theme = pages.painter, pages.theme
     shrink = _HEAT_SHRINK if heat else _MAP_SHRINK
     scale = _map_scale(board, width, tallest) / shrink
     frame = Viewport(0, 0, scale, board.size[0] * scale, board.size[1] * scale, vector=True)
-    hidden = ("surround", "grid", "names", "levels") if heat else ("surround",)
-    with borrowed(painter):
-        painter.translate(left + (0 if heat else (width - frame.width * shrink) / 2), pages.top)
-        painter.scale(shrink, shrink)
-        with borrowed(painter):
-            painter.setClipRect(frame.rect)
-            paint_terrain(painter, frame, board, theme, hidden)
-            space = LabelSpace()
-            if heat:
-                paint_heat(painter, frame, heat, theme)
-            else:
-                for name in steady_names(frame, board, theme):
-                    space.reserve(name.box(frame))
-                space.reserve(paint_scale_bar(painter, frame, board, theme))
-                space.reserve(paint_north_arrow(painter, frame, board, theme))
-            if heat is None or heat.kind == "enemies":
-                small = replace(frame, ink=0.8)
-                paint_units(painter, small, board, theme, {}, labels=heat is None, space=space)
-        if heat:
-            paint_peaks(painter, replace(frame, ink=1.5), heat, theme)
-        painter.setPen(pen(theme.colour("map.edge"), 1.2, sharp=True))
-        painter.drawRect(frame.rect)
+    left += 0 if heat else (width - frame.width * shrink) / 2
+    flow.draw(partial(_paint_map, frame, board, flow.theme, heat), left, flow.top, shrink)
     return frame
 
 
-def _paint_key(
-    pages: ReportPages, entries: Sequence[LegendEntry], left: float, top: float, width: float
+def _paint_map(frame: Viewport, board: Board, theme: Theme, heat: Heat | None, painter: QPainter) -> None:
+    hidden = ("surround", "grid", "names", "levels") if heat else ("surround",)
+    with borrowed(painter):
+        painter.setClipRect(frame.rect)
+        paint_terrain(painter, frame, board, theme, hidden)
+        space = LabelSpace()
+        if heat:
+            paint_heat(painter, frame, heat, theme)
+        else:
+            for name in steady_names(frame, board, theme):
+                space.reserve(name.box(frame))
+            space.reserve(paint_scale_bar(painter, frame, board, theme))
+            space.reserve(paint_north_arrow(painter, frame, board, theme))
+        if heat is None or heat.kind == "enemies":
+            small = replace(frame, ink=0.8)
+            paint_units(painter, small, board, theme, {}, labels=heat is None, space=space)
+    if heat:
+        paint_peaks(painter, replace(frame, ink=1.5), heat, theme)
+    painter.setPen(pen(theme.colour("map.edge"), 1.2, sharp=True))
+    painter.drawRect(frame.rect)
+
+
+def _write_key(
+    flow: Flow, entries: Sequence[LegendEntry], left: float, top: float, width: float
 ) -> float:
     """A legend that runs along in rows. Returns where it ends."""
     along = 0.0
@@ -140,40 +138,41 @@ def _paint_key(
         room = SWATCH_WIDTH * _SWATCH + 2 + words.width
         if along and along + room > width:
             along, top = 0, top + _KEY_ROW
-        with borrowed(pages.painter):
-            pages.painter.translate(left + along, top)
-            pages.painter.scale(_SWATCH, _SWATCH)
-            entry.swatch(pages.painter, QRectF(0, 0, SWATCH_WIDTH, SWATCH_HEIGHT))
-        pages.write(left + along + SWATCH_WIDTH * _SWATCH + 2, top - 0.5, words)
+        flow.draw(partial(_paint_swatch, entry), left + along, top, _SWATCH)
+        flow.write(left + along + SWATCH_WIDTH * _SWATCH + 3, top - 0.5, words)
         along += room + 7
     return top + _KEY_ROW
 
 
-def _write_fairness(pages: ReportPages, checked: Checked) -> None:
-    pages.heading("Fairness")
+def _paint_swatch(entry: LegendEntry, painter: QPainter) -> None:
+    entry.swatch(painter, QRectF(0, 0, SWATCH_WIDTH, SWATCH_HEIGHT))
+
+
+def _write_fairness(flow: Flow, checked: Checked) -> None:
+    flow.heading("Fairness")
     fair = checked.fairness
     if not fair.sides:
-        pages.paragraph(Lettering("No side has a deployment zone, so there is nothing to weigh.", BODY))
+        flow.paragraph(Lettering("No side has a deployment zone, so there is nothing to weigh.", BODY))
         return
     column = min(62, 280 / len(fair.sides))
-    widths = [125, *[column] * len(fair.sides), pages.width - 125 - column * len(fair.sides)]
+    widths = [125, *[column] * len(fair.sides), flow.width - 125 - column * len(fair.sides)]
     uneven = [False, *(one.spread > checked.survey.board.checks.unbalanced for one in fair.measures), False]
     for number, (*cells, sampled) in enumerate(fairness_rows(checked.survey, fair)):
         words = [Lettering(cell, BODY, bold=uneven[number] or not number) for cell in cells]
-        colour = pages.theme.colour("overlay.firing_arc") if uneven[number] else None
-        colours = [*[colour] * len(cells), pages.faint]
-        pages.row([*words, Lettering(sampled, 7.5)], widths, colours, ruled=number > 0)
+        colour = flow.theme.colour("overlay.firing_arc") if uneven[number] else None
+        colours = [*[colour] * len(cells), flow.faint]
+        flow.row(list(map(Cell, [*words, Lettering(sampled, 7.5)], widths, colours)), ruled=number > 0)
 
 
-def _write_findings(pages: ReportPages, checked: Checked) -> None:
-    pages.heading("Findings")
-    pages.paragraph(Lettering(f"{checked.summary}.", BODY))
-    widths, alarm = (45, 80, pages.width - 125), pages.theme.colour("overlay.firing_arc")
+def _write_findings(flow: Flow, checked: Checked) -> None:
+    flow.heading("Findings")
+    flow.paragraph(Lettering(f"{checked.summary}.", BODY))
+    widths, alarm = (45, 80, flow.width - 125), flow.theme.colour("overlay.firing_arc")
 
     def row(severity: str, code: str, message: str) -> None:
         is_error = severity == "Error"
         cells = [Lettering(severity, BODY, bold=is_error), Lettering(code, BODY), Lettering(message, BODY)]
-        pages.row(cells, widths, [alarm if is_error else None, pages.faint, None])
+        flow.row(list(map(Cell, cells, widths, [alarm if is_error else None, flow.faint, None])))
 
     totals, written = Counter(finding.code for finding in checked.findings), Counter[str]()
     for finding in checked.findings:
@@ -185,29 +184,29 @@ def _write_findings(pages: ReportPages, checked: Checked) -> None:
             row("", finding.code, f"And {left:,} more like these.")
     for outcome in checked.musts:
         if outcome.holds:
-            row("Met", "must", f"{must_in_words(checked.survey.board, outcome.must)}.")
+            row("Met", "requirement", f"{must_in_words(checked.survey.board, outcome.must)}.")
 
 
-def _write_heats(pages: ReportPages, board: Board, heats: Sequence[Heat], progress: Progress) -> None:
-    width = (pages.width - _GUTTER) / 2
+def _write_heats(flow: Flow, board: Board, heats: Sequence[Heat]) -> None:
+    width = (flow.width - _GUTTER) / 2
     # They shrink a little to share the page, and otherwise start one of their own.
-    tallest = (pages.room - 45) / math.ceil(len(heats) / 2) - _HEAT_CAPTIONS
+    tallest = (flow.room - 45) / math.ceil(len(heats) / 2) - _HEAT_CAPTIONS
     if tallest < _LOWEST_HEAT:
-        pages.need(math.inf)
+        flow.need(math.inf)
         tallest = _TALLEST_HEAT
     height = board.size[1] * _map_scale(board, width, min(tallest, _TALLEST_HEAT))
     room = height + _HEAT_CAPTIONS - 1
-    pages.heading("Heat maps")
-    pages.paragraph(Lettering(DASHES_NOTE, 7.5), pages.faint)
-    for first in tracked(range(0, len(heats), 2), progress):
-        pages.need(room)
-        top, bottom = pages.top + 3, 0.0
+    flow.heading("Heat maps")
+    flow.paragraph(Lettering(DASHES_NOTE, 7.5), flow.faint)
+    for first in range(0, len(heats), 2):
+        flow.need(room)
+        top, bottom = flow.top + 3, 0.0
         for column, heat in enumerate(heats[first : first + 2]):
             left = MARGIN + column * (width + _GUTTER)
-            pages.write(left - 1, top, Lettering(heat.title, BODY, bold=True).elided(width))
-            pages.top = top + 13
-            _paint_map(pages, board, left, width, height, heat)
-            under = _paint_key(pages, heat_entries(heat, pages.theme), left, pages.top + height + 4, width)
-            pages.write(left - 1, under - 1, Lettering(heat.note, 7).elided(width), pages.faint)
+            flow.write(left, top, Lettering(heat.title, BODY, bold=True).elided(width))
+            flow.top = top + 13
+            _place_map(flow, board, left, width, height, heat)
+            under = _write_key(flow, heat_entries(heat, flow.theme), left, flow.top + height + 4, width)
+            flow.write(left, under - 1, Lettering(heat.note, 7).elided(width), flow.faint)
             bottom = max(bottom, under + 11)
-        pages.top = bottom
+        flow.top = bottom

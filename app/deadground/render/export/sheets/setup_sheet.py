@@ -1,48 +1,83 @@
-"""The set-up sheet: a numbered plan, and how far each piece lies from the edges of the table."""
+"""The set-up sheet: what to fetch, a numbered plan, and how far each piece lies from the table's edges."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate
+from typing import NamedTuple
 
 import shapely
-from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPainter
 
+from deadground.analysis.layout.stock import Match, matches, models_of, needs_of
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.errors import MapError
 from deadground.model.board import Board, Thing
 from deadground.model.terrain import Piece
-from deadground.render.export.page import Page, PageLayer
-from deadground.render.export.sheets.paper import MARGIN_MM, Millimetres, fitted
+from deadground.render.export.page import Page
+from deadground.render.export.sheets.flow import BODY, MARGIN, POINT_MM, Cell, Flow, row_height
+from deadground.render.export.sheets.paper import Millimetres, fitted
 from deadground.render.export.sheets.plan_numbers import plan_numbers
 from deadground.render.export.staging import Staged
-from deadground.render.primitives.pens import pen
-from deadground.render.primitives.text import Lettering, draw_lettering
-from deadground.render.primitives.viewport import Viewport
-from deadground.render.theme import Theme
+from deadground.render.primitives.text import Lettering
 from deadground.text.words import spoken
 
 MOST_PIECES = 999
 # Each column's heading and its share of the width. Those from `_FIRST_NUMBER` on are set to the right.
 _COLUMNS = {
-    "No.": 0.05,
-    "Piece": 0.37,
+    "No.": 0.07,
+    "Piece": 0.3,
     "Left": 0.09,
-    "Right": 0.09,
-    "Top": 0.09,
-    "Bottom": 0.09,
+    "Right": 0.1,
+    "Top": 0.1,
+    "Bottom": 0.12,
     "Size or facing": 0.22,
 }
 _FIRST_NUMBER = 2
-_ROW = 18
-_PLAN_SHARE = 0.6
-_LABEL_PT = 8
+# In points. The plan shrinks as far as `_LOWEST_PLAN` if the list then fits on its page.
+_TALLEST_PLAN, _LOWEST_PLAN = 520, 340
+_GUTTER, _LIST_SIZE, _LABEL_PT = 16, 7.5, 8
 
-SheetRow = Sequence[str]
+
+class _Item(NamedTuple):
+    """One row: a unit, a piece, or the parts of one of the kit's models. The first part is numbered."""
+
+    parts: Sequence[Thing]
+    model: str = ""
 
 
 def setup_sheet(staged: Staged, paper: Millimetres) -> list[Page]:
+    flow = Flow(paper, staged.theme)
+    board = staged.board
+    title = staged.figure.title or (f"{board.name}: set-up" if board.name else "Set-up")
+    write_setup(flow, staged, title)
+    return flow.pages(title)
+
+
+def objectives_of(board: Board) -> list[Piece]:
+    """In the order in which every sheet numbers them."""
+    return [piece for piece in board.terrain if piece.is_zone and not piece.side]
+
+
+def write_setup(flow: Flow, staged: Staged, title: str) -> None:
+    board, things = staged.board, _things_shown(staged)
+    pieces = [thing for thing in things if isinstance(thing, Piece)]
+    found = matches(board, models_of(board.kit, board.metres_per_inch) if board.kit else [], pieces)
+    flow.layer = "title"
+    flow.paragraph(Lettering(title, 16, bold=True), flow.accent)
+    _write_needs(flow, board, found)
+
+    items, width = _items(board, things, found), (flow.width - _GUTTER) / 2
+    rows = [_cells((str(number), *_row(board, item)), width) for number, item in enumerate(items, 1)]
+    head = _cells(list(_COLUMNS), width, bold=True)
+    spare = flow.room - sum(map(row_height, rows)) / 2 - 3 * row_height(head)
+    height = min(spare, _TALLEST_PLAN) if spare >= _LOWEST_PLAN else _TALLEST_PLAN
+    plan, room = _plan(staged), (flow.width * POINT_MM, height * POINT_MM)
+    numbers = plan_numbers(plan, [item.parts[0] for item in items], fitted(plan, room).width)
+    flow.figure(fitted(replace(plan, annotations=numbers), room))
+    _write_list(flow, head, rows, width)
+
+
+def _things_shown(staged: Staged) -> list[Thing]:
     board, window = staged.board, shapely.box(*staged.window)
     things: list[Thing] = [
         p for p in board.terrain if p.kind not in staged.hidden and window.intersects(p.shape)
@@ -54,35 +89,39 @@ def setup_sheet(staged: Staged, paper: Millimetres) -> list[Page]:
             f"a set-up sheet lists at most {MOST_PIECES} pieces, not {len(things):,};"
             " hide some kinds or choose a frame"
         )
-    rows = [(str(number), *_row(board, thing)) for number, thing in enumerate(things, 1)]
-    room = paper[0] - 2 * MARGIN_MM, (paper[1] - 2 * MARGIN_MM) * _PLAN_SHARE
-    unnumbered = _plan(staged)
-    numbers = plan_numbers(unnumbered, things, fitted(unnumbered, room).width)
-    plan = fitted(replace(unnumbered, annotations=numbers), room)
-    width, height, margin = (mm / plan.dot_mm for mm in (*paper, MARGIN_MM))
-    first = plan.mounted(width, height, QPointF((width - plan.width) / 2, margin))
-
-    pages: list[Page] = []
-    while rows or not pages:
-        top = margin if pages else margin + plan.height + _ROW / 2
-        box = QRectF(margin, top, width - 2 * margin, height - margin - top)
-        count = math.floor(box.height() / _ROW) - 1
-        table = PageLayer("pieces", partial(_paint_table, staged.theme, rows[:count], box.width()), box)
-        pages.append(replace(first, layers=partial(_layers, None if pages else first, table)))
-        rows = rows[count:]
-    return pages
+    return things
 
 
-def _layers(plan: Page | None, table: PageLayer) -> Iterator[PageLayer]:
-    yield from plan.layers() if plan else ()
-    yield table
+def _write_needs(flow: Flow, board: Board, found: Sequence[Match]) -> None:
+    needs = needs_of(board, found, has_kit=board.kit is not None)
+    lacking = [need.text(need.lacking) for need in needs if need.lacking]
+    flow.layer = "you-need"
+    for title, texts, colour in (
+        ("You need", [need.text() for need in needs], None),
+        ("Your kit lacks", lacking, flow.theme.colour("overlay.firing_arc")),
+    ):
+        if texts:
+            label = Cell(Lettering(title, BODY, bold=True), 66, colour)
+            flow.row([label, Cell(Lettering(", ".join(texts) + ".", BODY - 0.5), flow.width - 66, colour)])
+
+
+def _items(board: Board, things: Sequence[Thing], found: Sequence[Match]) -> list[_Item]:
+    """Objectives come first, so that they have the numbers that a scenario pack gives them."""
+    items = {thing.id: _Item([thing]) for thing in things}
+    for model, parts, _ in found:
+        if model and not model.is_section:
+            items[parts[0].id] = _Item(parts, model.name)
+            for part in parts[1:]:
+                del items[part.id]
+    objectives = {piece.id for piece in objectives_of(board)}
+    return sorted(items.values(), key=lambda item: item.parts[0].id not in objectives)
 
 
 def _plan(staged: Staged) -> Staged:
     board = staged.board
     size = " × ".join(board.scale.show(side, board.scale.table_unit) for side in board.size)
     figure = staged.figure.replace(
-        title=staged.figure.title or (f"{board.name}: set-up" if board.name else "Set-up"),
+        title="",
         caption=f"The table is {size}. Distances run from each edge of the table to the nearest part of"
         " a piece, or to the centre of a unit. Facings are clockwise from the top.",
         label_pt=_LABEL_PT,
@@ -92,14 +131,13 @@ def _plan(staged: Staged) -> Staged:
     return replace(staged, figure=figure, hidden=hidden, overlay=Overlay(), annotations=[], profile=None)
 
 
-def _row(board: Board, thing: Thing) -> SheetRow:
-    show = partial(board.scale.show, unit=board.scale.table_unit)
+def _row(board: Board, item: _Item) -> Sequence[str]:
+    show, thing = partial(board.scale.show, unit=board.scale.table_unit), item.parts[0]
     if isinstance(thing, Piece):
-        left, top, right, bottom = thing.bounds
-        kind = spoken(thing.kind)
-        if thing.is_contour:
-            kind = f"{'Hollow' if thing.level < 0 else 'Hill'}, level {thing.level}"
-        name = f"{thing.name} ({kind.lower()})" if thing.name else kind
+        shapes = [part.shape for part in item.parts if isinstance(part, Piece)]
+        left, top, right, bottom = shapely.total_bounds(shapes) if shapes[1:] else thing.bounds
+        kind = item.model or _kind(board, thing)
+        name = f"{thing.name} ({kind[:1].lower()}{kind[1:]})" if thing.name else kind
         last = (
             f"{show(thing.shape.length)} long"
             if thing.is_line
@@ -111,14 +149,38 @@ def _row(board: Board, thing: Thing) -> SheetRow:
     return name, *map(show, (left, board.size[0] - right, top, board.size[1] - bottom)), last
 
 
-def _paint_table(theme: Theme, rows: Sequence[SheetRow], width: float, painter: QPainter) -> None:
-    frame, ink = Viewport(0, 0, 1, width, _ROW * (len(rows) + 1), vector=True), theme.colour("map.ink")
-    for number, row in enumerate([list(_COLUMNS), *rows]):
-        left, bottom = 0.0, (number + 1) * _ROW
-        for column, (text, share) in enumerate(zip(row, _COLUMNS.values(), strict=True)):
-            cell = Lettering(text, bold=number == 0).elided(share * width)
-            x = left + share * width - cell.width if column >= _FIRST_NUMBER else left
-            draw_lettering(painter, frame, QPointF(x, bottom - _ROW + 1.5), cell, ink, None)
-            left += share * width
-        painter.setPen(pen(ink if number == 0 else theme.colour("map.grid"), 1 if number == 0 else 0.6))
-        painter.drawLine(QLineF(0, bottom, width, bottom))
+def _kind(board: Board, piece: Piece) -> str:
+    if piece.is_contour:
+        return f"{'Hollow' if piece.level < 0 else 'Hill'}, level {piece.level}"
+    return board.zone_title(piece) if piece.is_zone else spoken(piece.kind)
+
+
+def _cells(row: Sequence[str], width: float, *, bold: bool = False) -> list[Cell]:
+    return [
+        Cell(Lettering(text, _LIST_SIZE, bold), share * width, is_number=column >= _FIRST_NUMBER)
+        for column, (text, share) in enumerate(zip(row, _COLUMNS.values(), strict=True))
+    ]
+
+
+def _write_list(flow: Flow, head: list[Cell], rows: list[list[Cell]], width: float) -> None:
+    """In two columns, which on the last page are of about one length."""
+    flow.layer = "pieces"
+    while rows:
+        flow.need(row_height(head) + row_height(rows[0]))
+        top, room = flow.top, flow.room - row_height(head)
+        whole = sum(map(row_height, rows))
+        for left, most in ((MARGIN, min(room, whole / 2 + row_height(head))), (MARGIN + width + _GUTTER, room)):
+            count = sum(depth <= most for depth in accumulate(map(row_height, rows)))
+            # A row that is taller than a page runs on to the next by itself.
+            is_too_tall = not count and left == MARGIN
+            if count or is_too_tall:
+                flow.left, flow.top = left, top
+                flow.row(head, ruled=False)
+                for row in rows[: count or 1]:
+                    flow.row(row)
+                rows = rows[count or 1 :]
+            if is_too_tall:
+                break
+        flow.left = MARGIN
+        if rows:
+            flow.turn()

@@ -1,0 +1,197 @@
+"""The scenario pack: a PDF for each side with only what that side knows, and one for the referee."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor
+
+from deadground.analysis.checks.musts import must_in_words
+from deadground.analysis.forces import Formation, formations_of, points_text
+from deadground.analysis.overlays.overlay import Overlay
+from deadground.analysis.progress import Progress, between, quietly, tracked
+from deadground.model.board import Board, IdMaker
+from deadground.model.figures import Figure
+from deadground.model.turns.timeline import turn_title
+from deadground.render.export.output import Resolution, left_out_in_words, write_folder
+from deadground.render.export.page import Page
+from deadground.render.export.sheets.flow import BODY, MARGIN, POINT_MM, Cell, Flow, row_height
+from deadground.render.export.sheets.paper import Millimetres, fitted
+from deadground.render.export.sheets.plan_numbers import plan_numbers
+from deadground.render.export.sheets.report import particulars
+from deadground.render.export.sheets.setup_sheet import objectives_of, write_setup
+from deadground.render.export.staging import Staged, stage
+from deadground.render.primitives.text import Lettering, wrapped
+from deadground.render.snapshot import ensure_application
+from deadground.render.theme import DEFAULT_THEME, load_theme
+from deadground.render.units.painting import paint_symbol
+from deadground.analysis.sampling.survey import Survey
+from deadground.text.words import spoken
+
+_REFEREE = "referee"
+# In points.
+_PROSE, _TALLEST_MAP, _BAND_PADDING = 10, 450, 10
+_SYMBOL, _SYMBOL_ZOOM = 26, 0.5
+_MOST_TITLE_LINES, _LONGEST_STEM = 3, 60
+_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+class Pack(NamedTuple):
+    """The files written, the referee's first, and any warning about them."""
+
+    paths: list[Path]
+    warning: str
+
+
+def write_pack(board: Board, folder: Path, paper: Millimetres, progress: Progress = quietly) -> Pack:
+    """No file is touched until every one has been drawn."""
+    ensure_application()
+    readers = list(pack_files(board).items())
+    files = {
+        folder / name: pack_pages(board, side, paper)
+        for side, name in tracked(readers, between(progress, 0, 0.3))
+    }
+    write_folder(folder, files, Resolution(), between(progress, 0.3, 1))
+    return Pack(list(files), left_out_in_words([page for pages in files.values() for page in pages]))
+
+
+def pack_files(board: Board) -> dict[str | None, str]:
+    """Each side's file is named by its id, made safe and unlike the others. None stands for the referee."""
+    names: dict[str | None, str] = {None: f"{_REFEREE}.pdf"}
+    taken = IdMaker([_REFEREE])
+    for side in filter(None, board.side_ids):
+        stem = re.sub(r"[^\w .-]+", "-", side)[:_LONGEST_STEM].strip(" .-") or "side"
+        stem = f"side-{stem}" if _DEVICES.fullmatch(stem) else stem
+        free = taken.claim(stem.casefold())
+        names[side] = f"{stem if free == stem.casefold() else free}.pdf"
+    return names
+
+
+def pack_pages(board: Board, side: str | None, paper: Millimetres) -> list[Page]:
+    """For that side, or with None for the referee."""
+    theme, briefing, title = load_theme(DEFAULT_THEME), board.briefing, board.name or "Scenario"
+    reader = "the referee" if side is None else board.side(side).name
+    flow = Flow(paper, theme, " · ".join((title, f"For {reader} only", *board.attribution)))
+    flow.accent = flow.ink if side is None else theme.legible(theme.side_colour(board, side))
+    # Notes on the map are the designer's, and may point at an ambush.
+    figure = Figure(name="pack", as_side=side, layers=(), hide=() if side is None else ("annotations",))
+    staged = replace(stage(board, figure), overlay=Overlay())
+
+    _write_band(flow, title, f"Briefing for {reader}")
+    flow.paragraph(Lettering(particulars(Survey(staged.board)), BODY), flow.faint)
+    _write_map(flow, staged)
+    _write_prose(flow, "Situation", briefing.situation)
+    if side is not None:
+        _write_prose(flow, "Your orders", briefing.sides.get(side, ""))
+    _write_objectives(flow, board)
+    _write_prose(flow, "Victory conditions", briefing.victory)
+    _write_prose(flow, "Special rules", briefing.special_rules)
+    if side is None:
+        _write_for_the_referee(flow, board)
+        flow.turn()
+        write_setup(flow, staged, "Set-up")
+    else:
+        _write_forces(flow, board, side, "")
+    return flow.pages(f"{title}: for {reader}")
+
+
+def _write_band(flow: Flow, title: str, subtitle: str) -> None:
+    width = flow.width - 2 * _BAND_PADDING
+    lines = wrapped(Lettering(title, 24, bold=True), width)
+    if len(lines) > _MOST_TITLE_LINES:
+        lines = wrapped(Lettering(title, 11, bold=True), width)
+    lines += wrapped(Lettering(subtitle, 12), width)
+    height = sum(line.height for line in lines) + 2 * _BAND_PADDING - 3
+    flow.fill(QRectF(MARGIN, flow.top, flow.width, height), flow.accent)
+    top = flow.top + _BAND_PADDING - 3
+    for line in lines:
+        flow.write(MARGIN + _BAND_PADDING, top, line, QColor("white"))
+        top += line.height
+    flow.top += height + 4
+
+
+def _write_map(flow: Flow, staged: Staged) -> None:
+    room = flow.width * POINT_MM, _TALLEST_MAP * POINT_MM
+    numbers = plan_numbers(staged, objectives_of(staged.board), fitted(staged, room).width)
+    flow.figure(fitted(replace(staged, annotations=[*staged.annotations, *numbers]), room))
+
+
+def _write_prose(flow: Flow, title: str, text: str) -> None:
+    if text.strip():
+        flow.heading(title)
+        flow.prose(text, _PROSE)
+
+
+def _write_table(flow: Flow, title: str, shares: Sequence[float], rows: Sequence[Sequence[str]]) -> None:
+    if rows:
+        flow.heading(title)
+    for row in rows:
+        flow.row(
+            [
+                Cell(Lettering(text, BODY, bold=not column), share * flow.width)
+                for column, (text, share) in enumerate(zip(row, shares, strict=True))
+            ]
+        )
+
+
+def _write_objectives(flow: Flow, board: Board) -> None:
+    show, rows = partial(board.scale.show, unit=board.scale.table_unit), []
+    for number, zone in enumerate(objectives_of(board), 1):
+        left, top, right, bottom = zone.bounds
+        where = f"Centred {show((left + right) / 2)} from the left edge and {show((top + bottom) / 2)} from the top"
+        rows.append((str(number), board.label_of(zone), where))
+    _write_table(flow, "Objectives", (0.04, 0.46, 0.5), rows)
+
+
+def _write_for_the_referee(flow: Flow, board: Board) -> None:
+    _write_prose(flow, "Referee's notes", board.briefing.referee)
+    for side in board.side_ids:
+        name = board.side(side).name
+        _write_prose(flow, f"{name}: orders", board.briefing.sides.get(side, ""))
+        _write_forces(flow, board, side, f"{name}: ")
+    events = [turn_title(board, number) for number, turn in enumerate(board.turns, 1) if turn.name]
+    _write_prose(flow, "Timetable", "\n".join(f"- {event}" for event in events))
+    musts = (" ".join(must_in_words(board, must).split()) for must in board.must)
+    _write_prose(flow, "The scenario relies on", "\n".join(f"- {must}." for must in musts))
+
+
+def _write_forces(flow: Flow, board: Board, side: str, prefix: str) -> None:
+    formations = formations_of(board, side)
+    for title, are_reserves in (("order of battle", False), ("reserves", True)):
+        if listed := [one for one in formations if bool(one.arrives) == are_reserves]:
+            flow.heading(prefix + title if prefix else spoken(title), 45)
+            _write_formations(flow, board, listed)
+
+
+def _write_formations(flow: Flow, board: Board, formations: Sequence[Formation]) -> None:
+    total, has_turns = sum(one.points for one in formations), bool(formations[0].arrives)
+    turn, points = 45 * has_turns, 40 * bool(total)
+    rest = flow.width - _SYMBOL - turn - points
+
+    def cells(*texts: str, is_head: bool = False) -> list[Cell]:
+        widths, colour = (_SYMBOL, 0.29 * rest, 0.31 * rest, 0.4 * rest, turn, points), flow.faint if is_head else None
+        return [
+            Cell(Lettering(text, BODY - is_head, bold=column == 1 and not is_head), width, colour, column > 3)
+            for column, (text, width) in enumerate(zip(("", *texts), widths, strict=True))
+            if width
+        ]
+
+    has_notes = any(one.notes for one in formations)
+    head = cells("Unit", "Made up of", "Notes" * has_notes, "Arrives", "Points", is_head=True)
+    flow.row(head, ruled=False)
+    for one in formations:
+        row = cells(one.name, one.make_up, one.notes, f"Turn {one.arrives}", points_text(one.points))
+        if flow.room < row_height(row) + 4 and flow.room < 200:
+            flow.turn()
+            flow.row(head, ruled=False)
+        unit = one.units[0].replace(facing=90, turret=None, status=(), movement="still")
+        symbol = partial(paint_symbol, centre=QPointF(), board=board, unit=unit, theme=flow.theme)
+        flow.draw(symbol, MARGIN + _SYMBOL / 2 - 2, flow.top + 8.5, _SYMBOL_ZOOM)
+        flow.row(row)
+        flow.top += 2.5
+    if total:
+        flow.row(cells("Total", "", "", "", points_text(total)))
