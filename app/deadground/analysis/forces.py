@@ -24,20 +24,26 @@ class Formation(NamedTuple):
     def make_up(self) -> str:
         """Such as "4 × Infantry", with a line for each sort of member."""
         counts = Counter(map(_sort_of, self.units))
-        return "\n".join(f"{count} × {sort}" if len(self.units) > 1 else sort for sort, count in counts.items())
+        return "\n".join(
+            f"{count} × {sort}" if len(self.units) > 1 else sort for sort, count in counts.items()
+        )
 
     @property
     def notes(self) -> str:
         """Each different note once, and whose it is where the members' differ."""
         noted = {unit.notes.strip(): unit for unit in reversed(self.units)}
         return "\n".join(
-            f"{unit.label}: {note}" if len(noted) > 1 else note for note, unit in reversed(noted.items()) if note
+            f"{unit.label}: {note}" if len(noted) > 1 else note
+            for note, unit in reversed(noted.items())
+            if note
         )
 
 
 def _sort_of(unit: Unit) -> str:
     weapon = unit.weapon and (unit.weapon.name or spoken(unit.weapon.kind).lower())
-    return ", ".join(filter(None, (spoken(unit.type), weapon, *(spoken(word).lower() for word in unit.traits))))
+    return ", ".join(
+        filter(None, (spoken(unit.type), weapon, *(spoken(word).lower() for word in unit.traits)))
+    )
 
 
 def formations_of(board: Board, side: str) -> list[Formation]:
@@ -46,8 +52,13 @@ def formations_of(board: Board, side: str) -> list[Formation]:
     for turn, units in enumerate([board.units, *(turn.add.units for turn in board.turns)]):
         for unit in units:
             if unit.side == side:
-                arrives, name = max(turn, unit.arrives), board.group(unit.group).label if unit.group else unit.label
-                found.setdefault((unit.group or unit.id, arrives), Formation(name, [], arrives)).units.append(unit)
+                arrives, name = (
+                    max(turn, unit.arrives),
+                    board.group(unit.group).label if unit.group else unit.label,
+                )
+                found.setdefault((unit.group or unit.id, arrives), Formation(name, [], arrives)).units.append(
+                    unit
+                )
     return sorted(found.values(), key=lambda one: one.arrives)
 
 

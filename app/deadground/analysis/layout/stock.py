@@ -210,20 +210,25 @@ def needs_of(board: Board, found: Sequence[Match], *, has_kit: bool) -> list[Nee
     for model, _, number in found:
         numbers.update({model: number} if model else {})
     listed = [
-        Need(model.name, size_text(board, model.main), number, model.count) for model, number in numbers.items()
+        Need(model.name, size_text(board, model.main), number, model.count)
+        for model, number in numbers.items()
     ]
     others: dict[str, list[Piece]] = {}
     for match in found:
         if match.model is None:
             others.setdefault(_called(match.pieces[0]), []).append(match.pieces[0])
     owned = 0 if has_kit else None
-    return listed + [Need(name, _sizes_text(board, alike), len(alike), owned) for name, alike in sorted(others.items())]
+    return listed + [
+        Need(name, _sizes_text(board, alike), len(alike), owned) for name, alike in sorted(others.items())
+    ]
 
 
 def _sizes_text(board: Board, alike: Sequence[Piece]) -> str:
     """The pieces are in order, from the largest."""
     if len(alike) > 1 and alike[0].is_line:
-        return f"{board.scale.show(sum(piece.shape.length for piece in alike), board.scale.table_unit)} in all"
+        return (
+            f"{board.scale.show(sum(piece.shape.length for piece in alike), board.scale.table_unit)} in all"
+        )
     largest, smallest = size_text(board, alike[0]), size_text(board, alike[-1])
     return largest if largest == smallest else f"{smallest} to {largest}"
 

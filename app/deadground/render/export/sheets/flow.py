@@ -132,7 +132,9 @@ class Flow:
                 del own[: len(fitting)]
                 for number, line in enumerate(fitting):
                     aside = (cell.width - line.width + 2 * line.indent) * cell.is_number
-                    self.write(left + aside, self.top + largest - line.size + number * line.height, line, cell.colour)
+                    self.write(
+                        left + aside, self.top + largest - line.size + number * line.height, line, cell.colour
+                    )
                 left, deepest = left + cell.width, max(deepest, len(fitting) * cell.words.height)
             self.top += deepest
             if any(lines):

@@ -14,6 +14,7 @@ from deadground.analysis.checks.musts import must_in_words
 from deadground.analysis.forces import Formation, formations_of, points_text
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.analysis.progress import Progress, between, quietly, tracked
+from deadground.analysis.sampling.survey import Survey
 from deadground.model.board import Board, IdMaker
 from deadground.model.figures import Figure
 from deadground.model.turns.timeline import turn_title
@@ -29,7 +30,6 @@ from deadground.render.primitives.text import Lettering, wrapped
 from deadground.render.snapshot import ensure_application
 from deadground.render.theme import DEFAULT_THEME, load_theme
 from deadground.render.units.painting import paint_symbol
-from deadground.analysis.sampling.survey import Survey
 from deadground.text.words import spoken
 
 _REFEREE = "referee"
@@ -173,7 +173,10 @@ def _write_formations(flow: Flow, board: Board, formations: Sequence[Formation])
     rest = flow.width - _SYMBOL - turn - points
 
     def cells(*texts: str, is_head: bool = False) -> list[Cell]:
-        widths, colour = (_SYMBOL, 0.29 * rest, 0.31 * rest, 0.4 * rest, turn, points), flow.faint if is_head else None
+        widths, colour = (
+            (_SYMBOL, 0.29 * rest, 0.31 * rest, 0.4 * rest, turn, points),
+            flow.faint if is_head else None,
+        )
         return [
             Cell(Lettering(text, BODY - is_head, bold=column == 1 and not is_head), width, colour, column > 3)
             for column, (text, width) in enumerate(zip(("", *texts), widths, strict=True))

@@ -14,19 +14,17 @@ from deadground.analysis.checks.heat import Heat
 from deadground.analysis.checks.musts import must_in_words
 from deadground.analysis.checks.report_data import Dossier
 from deadground.analysis.checks.scenario import Checked
-from deadground.analysis.progress import Progress, quietly, stages, tracked
+from deadground.analysis.progress import Progress, quietly
 from deadground.analysis.sampling.survey import Survey
 from deadground.formats.files import PathLike, write_bytes
 from deadground.model.board import Board
 from deadground.render.export.output import left_out_in_words
 from deadground.render.export.sheets.flow import BODY, MARGIN, Cell, Flow
 from deadground.render.export.sheets.paper import PAPERS
-from deadground.render.export.writers.devices import painting_on
 from deadground.render.export.writers.pdf import pdf_of
 from deadground.render.furniture import paint_north_arrow, paint_scale_bar
 from deadground.render.legend import LegendEntry, terrain_entries, unit_entries
 from deadground.render.overlays.heat import DASHES_NOTE, heat_entries, paint_heat, paint_peaks
-from deadground.render.primitives.fonts import noting_text
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.text import LabelSpace, Lettering
 from deadground.render.primitives.viewport import Viewport
@@ -128,9 +126,7 @@ def _paint_map(frame: Viewport, board: Board, theme: Theme, heat: Heat | None, p
     painter.drawRect(frame.rect)
 
 
-def _write_key(
-    flow: Flow, entries: Sequence[LegendEntry], left: float, top: float, width: float
-) -> float:
+def _write_key(flow: Flow, entries: Sequence[LegendEntry], left: float, top: float, width: float) -> float:
     """A legend that runs along in rows. Returns where it ends."""
     along = 0.0
     for entry in entries:

@@ -169,7 +169,10 @@ def _write_list(flow: Flow, head: list[Cell], rows: list[list[Cell]], width: flo
         flow.need(row_height(head) + row_height(rows[0]))
         top, room = flow.top, flow.room - row_height(head)
         whole = sum(map(row_height, rows))
-        for left, most in ((MARGIN, min(room, whole / 2 + row_height(head))), (MARGIN + width + _GUTTER, room)):
+        for left, most in (
+            (MARGIN, min(room, whole / 2 + row_height(head))),
+            (MARGIN + width + _GUTTER, room),
+        ):
             count = sum(depth <= most for depth in accumulate(map(row_height, rows)))
             # A row that is taller than a page runs on to the next by itself.
             is_too_tall = not count and left == MARGIN
