@@ -40,7 +40,7 @@ class Formation(NamedTuple):
 
 
 def _sort_of(unit: Unit) -> str:
-    weapon = unit.weapon and (unit.weapon.name or spoken(unit.weapon.kind).lower())
+    weapon = (unit.weapon.name or spoken(unit.weapon.kind).lower()) if unit.weapon else ""
     return ", ".join(
         filter(None, (spoken(unit.type), weapon, *(spoken(word).lower() for word in unit.traits)))
     )

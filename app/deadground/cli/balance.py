@@ -4,6 +4,7 @@ import argparse
 
 from deadground.analysis.checks.fairness import change_rows
 from deadground.analysis.layout.balance import balance
+from deadground.analysis.sampling.survey import Survey
 from deadground.cli.options import add_map, add_rules, add_seed
 from deadground.cli.terminal import columns, printable, progress_line
 from deadground.errors import located
@@ -24,7 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
     rules = named_rules(arguments.rules)
     board = load_under(arguments.map, rules)
     with located(arguments.map), progress_line(f"Balancing {arguments.map}") as progress:
-        found = balance(board, rules, arguments.seed, progress)
+        found = balance(Survey(board, rules), arguments.seed, progress)
     dgmap.save(found.board, arguments.output)
     print(f"Wrote {arguments.output}\n{printable(found.summary)}")
     for move in found.moves:

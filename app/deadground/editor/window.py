@@ -17,6 +17,7 @@ from deadground.editor.features.figures import feature as figures
 from deadground.editor.features.files import feature as files
 from deadground.editor.features.help import feature as help
 from deadground.editor.features.importing import feature as importing
+from deadground.editor.features.layout import feature as layout
 from deadground.editor.features.planning import feature as planning
 from deadground.editor.features.planning.contacts_panel import ContactsPanel
 from deadground.editor.features.planning.sight_line_panel import SightLinePanel
@@ -54,6 +55,7 @@ class MainWindow(Workbench):
         self.annotating = annotations.install(self, sight_line)
         exporting.install(self, last_export, figures.install(self, last_export))
         checking.install(self, sight_line)
+        layout.install(self)
         importing.install(self, self.files)
         backdrop.install(self)
         help.install(self)

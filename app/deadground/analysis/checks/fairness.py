@@ -1,5 +1,6 @@
 """What the table gives each side that has a deployment zone. Every line is judged exactly."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +23,8 @@ from deadground.text.words import capital
 # Places on the grid; half as many again may lie in strips.
 _ON_TABLE, _IN_ZONE, _IN_OBJECTIVE = 1000, 300, 120
 _POSTS = 96
+# Where a line across the table meets more outlines than this, fewer lines are judged.
+_USUAL_CROSSINGS, _THINNEST = 16, 0.15
 
 
 @dataclass(frozen=True)
@@ -74,10 +77,12 @@ def fairness(survey: Survey, progress: Progress = quietly, *, with_lanes: bool =
     sides = [side for side in survey.board.side_ids if survey.zones_of(side)]
     if not sides:
         return Fairness()
-    table = survey.sample(survey.table, _ON_TABLE, _ON_TABLE // 2)
+    thinning = _thinning(survey)
+    count = round(_ON_TABLE * thinning)
+    table = survey.sample(survey.table, count, count // 2)
     ground = {}
     for zone in survey.zones:
-        count = _IN_ZONE if zone.side else _IN_OBJECTIVE
+        count = round((_IN_ZONE if zone.side else _IN_OBJECTIVE) * thinning)
         ground[zone.id] = survey.sample(survey.ground_of([zone]), count, count // 2)
     on_table: dict[str, Holding] = {}
     on_objective: dict[str, dict[str, Holding]] = {zone.id: {} for zone in survey.zones if not zone.side}
@@ -86,7 +91,7 @@ def fairness(survey: Survey, progress: Progress = quietly, *, with_lanes: bool =
     lanes, post_counts = [], []
     for side, stage in stages(sides, progress):
         others = [zone for zone in survey.zones if zone.side != side]
-        posts = survey.posts(survey.ground_of(survey.zones_of(side)), _POSTS)
+        posts = survey.posts(survey.ground_of(survey.zones_of(side)), round(_POSTS * thinning))
         areas = [table, *(ground[zone.id] for zone in others)]
         seen = _look_out(survey, posts, areas, between(stage, 0, 0.8))
         on_table[side] = Holding(table, seen[0])
@@ -121,6 +126,19 @@ def fairness(survey: Survey, progress: Progress = quietly, *, with_lanes: bool =
     shares = tuple((zone, ground[zone.id].share(exposed[zone.id])) for zone in survey.zones if zone.side)
     several = tuple(each) if len(each) > 1 else ()
     return Fairness(tuple(sides), measures, tuple(lanes), shares, tuple(post_counts), several)
+
+
+def _thinning(survey: Survey) -> float:
+    """The share of the usual places and posts that keeps the work about as on an ordinary table."""
+    width, height = survey.board.size
+    shapes = [piece.shape for piece in survey.board.terrain if piece.type.effects]
+    outlines = sum(
+        shapely.clip_by_rect(shape.boundary if shape.area else shape, 0, 0, width, height).length
+        for shape in shapes
+    )
+    # Crofton's formula, for a random line from edge to edge.
+    crossings = outlines / (width + height)
+    return max(_THINNEST, math.sqrt(_USUAL_CROSSINGS / max(crossings, _USUAL_CROSSINGS)))
 
 
 def _look_out(survey: Survey, posts: Floats, areas: list[Samples], progress: Progress) -> list[Bools]:
@@ -233,12 +251,13 @@ def fairness_rows(survey: Survey, found: Fairness) -> list[list[str]]:
 
 
 def change_rows(board: Board, before: Fairness, after: Fairness) -> list[list[str]]:
-    """A heading, and a row for each measure with each side's figure before and after."""
-    rows = [["", *(board.side(side).name for side in after.sides)]]
+    """A heading, and a row for each measure with each side's figure, and what it was if it has changed."""
+    rows, earlier = (
+        [["", *(board.side(side).name for side in after.sides)]],
+        {one.key: one for one in before.measures},
+    )
     for measure in after.measures:
-        pairs = (
-            [one.measure(measure.key).text(side, board.scale) for one in (before, after)]
-            for side in after.sides
-        )
+        both = earlier.get(measure.key, measure), measure
+        pairs = ([one.text(side, board.scale) for one in both if side in one.values] for side in after.sides)
         rows.append([measure.title, *(" → ".join(dict.fromkeys(pair)) for pair in pairs)])
     return rows

@@ -23,7 +23,7 @@ _TOUCHING_INCHES = 0.15
 
 
 @dataclass(frozen=True, eq=False)
-class Assembly:
+class TerrainAssembly:
     """A hill with its tiers and what stands on it, a ruin with its walls, or hedges that join."""
 
     pieces: tuple[Piece, ...]
@@ -53,7 +53,7 @@ def is_thoroughfare(piece: Piece) -> bool:
     return piece.is_line and piece.type.width is not None
 
 
-def assemblies(board: Board, fixed: Collection[str] = ()) -> list[Assembly]:
+def assemblies(board: Board, fixed: Collection[str] = ()) -> list[TerrainAssembly]:
     """Every piece of scenery is in one. Those that hold a piece in `fixed` may not move."""
     pieces = [piece for piece in board.terrain if is_physical(piece) and not piece.shape.is_empty]
     most = _LANDSCAPE * board.size[0] * board.size[1]
@@ -78,8 +78,11 @@ def assemblies(board: Board, fixed: Collection[str] = ()) -> list[Assembly]:
 
     groups = _connected(len(loose), _joins(loose, _TOUCHING_INCHES * board.metres_per_inch))
     return [
-        *(Assembly(tuple(loose[n] for n in group), any(stays(loose[n]) for n in group)) for group in groups),
-        *(Assembly((piece,), True) for piece, is_apart in zip(pieces, apart, strict=True) if is_apart),
+        *(
+            TerrainAssembly(tuple(loose[n] for n in group), any(stays(loose[n]) for n in group))
+            for group in groups
+        ),
+        *(TerrainAssembly((piece,), True) for piece, is_apart in zip(pieces, apart, strict=True) if is_apart),
     ]
 
 

@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,10 +12,10 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.checks.fairness import Fairness, fairness
 from deadground.analysis.checks.musts import check_must, check_musts
-from deadground.analysis.layout.assemblies import Assembly, assemblies, moved_shape
+from deadground.analysis.layout.assemblies import TerrainAssembly, assemblies, moved_shape
 from deadground.analysis.layout.estimate import Estimate, excess, exposure, tells
 from deadground.analysis.progress import Progress, between, quietly
-from deadground.analysis.sampling.survey import Rules, Survey
+from deadground.analysis.sampling.survey import Survey
 from deadground.errors import MapError
 from deadground.limits import MAX_BALANCED
 from deadground.model.board import Board
@@ -35,10 +35,10 @@ _TURNS = (0, 0, 0, 0, 15, -15, 30, -30, 45, -45, 90, -90)
 
 
 @dataclass(frozen=True, eq=False)
-class Move:
+class TerrainMove:
     """An assembly turned clockwise about its centre, and then shifted."""
 
-    assembly: Assembly
+    assembly: TerrainAssembly
     dx: float
     dy: float
     degrees: float = 0
@@ -69,40 +69,60 @@ class Move:
             steps.append(
                 f"turned {abs(self.degrees):g}° {'clockwise' if self.degrees > 0 else 'anticlockwise'}"
             )
-        return f"{self.assembly.main.label}{f', with {others} more' if others else ''}: {', '.join(steps)}"
+        main = self.assembly.main
+        name = main.name or f"{'Hill' if main.is_contour else main.type.name} ({main.id})"
+        return f"{name}{f', with {others} more' if others else ''}: {', '.join(steps)}"
 
 
-def after_moves(board: Board, moves: Iterable[Move]) -> Board:
+def after_moves(board: Board, moves: Iterable[TerrainMove]) -> Board:
     return board.replacing([piece for move in moves for piece in move.pieces])
 
 
-@dataclass(frozen=True)
-class Balanced:
-    """The best found. `before` and `after` are from the real check."""
+def _survey_after(survey: Survey, moves: Iterable[TerrainMove]) -> Survey:
+    return Survey(after_moves(survey.game, moves), survey.rules, survey.turn)
 
-    original: Board
-    moves: tuple[Move, ...]
+
+@dataclass(frozen=True, eq=False)
+class Balanced:
+    """Moves for the map of `survey`. `before` and `after` are from the real check."""
+
+    survey: Survey
+    moves: tuple[TerrainMove, ...]
     before: Fairness
     after: Fairness
+    breaks_a_must: bool = False
 
     @property
     def board(self) -> Board:
-        return after_moves(self.original, self.moves)
+        return after_moves(self.survey.game, self.moves)
+
+    def without(self, declined: Collection[TerrainMove], progress: Progress = quietly) -> "Balanced":
+        """What the other moves come to by themselves."""
+        moves = tuple(move for move in self.moves if move not in declined)
+        if moves == self.moves or not moves:
+            return self if moves else replace(self, moves=(), after=self.before)
+        moved = _survey_after(self.survey, moves)
+        after = fairness(moved, between(progress, 0, 0.6), with_lanes=False)
+        old, new = (check_musts(one, between(progress, 0.6, 0.6)) for one in (self.survey, moved))
+        is_broken = any(was.holds and not now.holds for was, now in zip(old, new, strict=True))
+        return Balanced(self.survey, moves, self.before, after, is_broken)
 
     @property
     def is_fair(self) -> bool:
-        return not self.after.uneven(self.original.checks.unbalanced)
+        return not self.after.uneven(self.survey.board.checks.unbalanced)
 
     @property
     def summary(self) -> str:
-        uneven = self.after.uneven(self.original.checks.unbalanced)
+        uneven = self.after.uneven(self.survey.board.checks.unbalanced)
+        if self.breaks_a_must:
+            return "These moves break a requirement unless the others are made too."
         if not uneven:
             count = len(self.moves)
             return f"Fair after {count} move{'s' * (count > 1)}." if count else "Already fair."
         advice = " No move of terrain changes a distance: move an objective or a zone."
         is_distance = any(measure.full_length is not None for measure in uneven)
         titles = "; ".join(capital(measure.title) for measure in uneven)
-        return f"Still unbalanced: {titles}.{advice * is_distance}"
+        return f"{'Still unbalanced' if self.moves else 'Unbalanced'}: {titles}.{advice * is_distance}"
 
 
 def terrain_could_mend(board: Board, fair: Fairness) -> bool:
@@ -118,14 +138,13 @@ def require_two_zones(survey: Survey) -> None:
 
 
 def balance(
-    board: Board,
-    rules: Rules = None,
+    survey: Survey,
     seed: int = 0,
     progress: Progress = quietly,
     fixed: Collection[str] = (),
 ) -> Balanced:
     """Breaks no must that holds. The pieces in `fixed` stay, like those that are locked."""
-    survey = Survey(board, rules)
+    board = survey.board
     require_two_zones(survey)
     if (count := sum(map(tells, board.terrain))) > MAX_BALANCED:
         raise MapError(
@@ -133,7 +152,7 @@ def balance(
             " make the map buildable first"
         )
     before = fairness(survey, between(progress, 0, 0.1), with_lanes=False)
-    best = Balanced(board, (), before, before)
+    best = Balanced(survey, (), before, before)
     if not terrain_could_mend(board, before):
         return best
     search = _Search(survey, fixed, random.Random(seed), between(progress, 0.1, 1))
@@ -142,11 +161,11 @@ def balance(
     def real_excess(found: Balanced) -> float:
         return excess(search.estimate.table_of(found.after), board.checks.unbalanced)
 
-    def confirmed(moves: dict[Assembly, Move]) -> Balanced:
-        moved = Survey(after_moves(board, moves.values()), rules)
-        return Balanced(board, tuple(moves.values()), before, fairness(moved, search.tick, with_lanes=False))
+    def confirmed(moves: dict[TerrainAssembly, TerrainMove]) -> Balanced:
+        moved = _survey_after(survey, moves.values())
+        return Balanced(survey, tuple(moves.values()), before, fairness(moved, search.tick, with_lanes=False))
 
-    moves: dict[Assembly, Move] = {}
+    moves: dict[TerrainAssembly, TerrainMove] = {}
     for _ in range(_MOST_CONFIRMATIONS if search.movable else 0):
         earlier, moves = moves, search.trimmed(search.improved(moves))
         if moves == earlier:
@@ -184,14 +203,14 @@ class _Search:
         # Most searches end early, so the bar starts fast.
         self._progress(math.sqrt(min(1, self._tries / _MOST_TRIES)))
 
-    def _faults(self, moves: Mapping[Assembly, Move]) -> tuple[float, float]:
+    def _faults(self, moves: Mapping[TerrainAssembly, TerrainMove]) -> tuple[float, float]:
         """How unfair it would be, and how exposed the zones."""
         self._tries += 1
         self.tick()
         table, checks = self.estimate.of(after_moves(self._board, moves.values()).terrain), self._board.checks
         return excess(table, self.aim * checks.unbalanced), exposure(table, checks.zone_exposed)
 
-    def improved(self, moves: dict[Assembly, Move]) -> dict[Assembly, Move]:
+    def improved(self, moves: dict[TerrainAssembly, TerrainMove]) -> dict[TerrainAssembly, TerrainMove]:
         unfair, exposed = self._faults(moves)
         stop = min(_MOST_TRIES, self._tries + _MOST_TRIES // 3)
         while unfair and self._tries < stop:
@@ -210,7 +229,7 @@ class _Search:
                 _, (unfair, exposed), moves = chosen
         return moves
 
-    def _candidates(self, moves: Mapping[Assembly, Move]) -> Iterator[Move]:
+    def _candidates(self, moves: Mapping[TerrainAssembly, TerrainMove]) -> Iterator[TerrainMove]:
         chance, inch, found = self._chance, self._board.metres_per_inch, 0
         # Large pieces change most, and are the hardest to find room for.
         girths = [one.shape.length + one.shape.area / (4 * inch) for one in self.movable]
@@ -218,13 +237,13 @@ class _Search:
             assembly = chance.choices(self.movable, girths)[0]
             reach, angle = max(self._board.size) * chance.uniform(0.1, 0.95) ** 2, chance.uniform(0, math.tau)
             dx, dy = (round(reach * way / inch * 4) * inch / 4 for way in (math.cos(angle), math.sin(angle)))
-            move = Move(assembly, dx, dy, chance.choice(_TURNS))
+            move = TerrainMove(assembly, dx, dy, chance.choice(_TURNS))
             if self._fits(move, moves):
                 yield move
                 if (found := found + 1) == _TRIES_FOR_A_MOVE:
                     return
 
-    def _fits(self, move: Move, moves: Mapping[Assembly, Move]) -> bool:
+    def _fits(self, move: TerrainMove, moves: Mapping[TerrainAssembly, TerrainMove]) -> bool:
         """Wholly on the table, and clear of all else both before and after the other moves, so that any
         of the moves can be made without the rest. It may still lie on what it lay on."""
         left, top, right, bottom = move.shape.bounds
@@ -242,17 +261,17 @@ class _Search:
     def _tree(self) -> shapely.STRtree:
         return shapely.STRtree(np.array([*(one.shape for one in self._all), *self._units], object))
 
-    def _keeps_musts(self, moves: Mapping[Assembly, Move]) -> bool:
+    def _keeps_musts(self, moves: Mapping[TerrainAssembly, TerrainMove]) -> bool:
         if not self._musts:
             return True
         self._must_tests += 1
         if self._must_tests > _MOST_MUST_TESTS:
             self._tries = _MOST_TRIES
             return False
-        survey = Survey(after_moves(self._board, moves.values()), self._survey.rules)
+        survey = _survey_after(self._survey, moves.values())
         return all(check_must(survey, must, self.tick).holds for must in self._musts)
 
-    def trimmed(self, moves: dict[Assembly, Move]) -> dict[Assembly, Move]:
+    def trimmed(self, moves: dict[TerrainAssembly, TerrainMove]) -> dict[TerrainAssembly, TerrainMove]:
         """Without the moves that later ones made needless, and with the rest as short as will do."""
         unfair = self._faults(moves)[0]
         for assembly in list(moves):
@@ -269,8 +288,10 @@ class _Search:
         return moves
 
 
-def _lesser(move: Move, inch: float) -> Sequence[Move]:
+def _lesser(move: TerrainMove, inch: float) -> Sequence[TerrainMove]:
     """From the least, and none too short to measure."""
     shares = [share for share in (0.25, 0.5, 0.75) if share * math.hypot(move.dx, move.dy) >= inch / 2]
     steps = [(share, degrees) for share in (*shares, 1) for degrees in dict.fromkeys((0, move.degrees))]
-    return [Move(move.assembly, move.dx * share, move.dy * share, degrees) for share, degrees in steps[:-1]]
+    return [
+        TerrainMove(move.assembly, move.dx * share, move.dy * share, degrees) for share, degrees in steps[:-1]
+    ]

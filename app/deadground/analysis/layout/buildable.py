@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from deadground.analysis.layout.assemblies import is_thoroughfare, moved_shape
 from deadground.analysis.layout.estimate import tells
 from deadground.analysis.layout.simplifying import likeness, redrawn, smoothed, strokes, tiers
-from deadground.analysis.layout.stock import Model, extents, footprint, is_physical, models_of, placing
+from deadground.analysis.layout.stock import KitModel, extents, footprint, is_physical, models_of, placing
 from deadground.analysis.progress import Progress, between, quietly, tracked
 from deadground.analysis.sampling.samples import open_grid
 from deadground.analysis.sampling.survey import Rules, Survey
@@ -110,7 +111,7 @@ def _weight(piece: Piece, inch: float) -> float:
     return 8 * size if piece.is_contour else 3 * size + 3 if tells(piece) else min(size / 3, 7)
 
 
-def _lines(alike: list[Piece], models: Sequence[Model], inch: float) -> list[Piece]:
+def _lines(alike: list[Piece], models: Sequence[KitModel], inch: float) -> list[Piece]:
     if not is_thoroughfare(alike[0]):
         return [line for line in strokes(alike, inch) if line.shape.length >= _SHORTEST_LINE * inch]
 
@@ -157,7 +158,7 @@ def _in_blocks(area: BaseGeometry, inch: float) -> Iterator[shapely.Polygon]:
     """Cut across its length into bases that can be lifted."""
     length, breadth, degrees, centre = extents(area)
     cuts = np.linspace(-length / 2, length / 2, math.ceil(length / (_LONGEST_BLOCK * inch)) + 1)
-    for box in shapely.box(cuts[:-1], -breadth, cuts[1:], breadth):
+    for box in (shapely.box(start, -breadth, end, breadth) for start, end in pairwise(cuts)):
         yield from polygons_of(area.intersection(moved_shape(box, placing(centre, degrees))))
 
 
@@ -177,7 +178,11 @@ def _settlements(houses: list[Piece], board: Board) -> tuple[list[Piece], list[l
 
 
 def _farm(
-    houses: list[Piece], others: Sequence[Piece], models: Sequence[Model], table: shapely.Polygon, inch: float
+    houses: list[Piece],
+    others: Sequence[Piece],
+    models: Sequence[KitModel],
+    table: shapely.Polygon,
+    inch: float,
 ) -> list[Piece]:
     """One building for a few, moved off the road if need be."""
     largest = max(houses, key=lambda house: house.shape.area)
@@ -197,10 +202,10 @@ def _farm(
 
 
 def _from_the_kit(
-    pieces: list[Piece], models: Sequence[Model], table: shapely.Polygon
+    pieces: list[Piece], models: Sequence[KitModel], table: shapely.Polygon
 ) -> tuple[list[Piece], int]:
     """Each area that is near enough one of the kit's takes its outline, while they last."""
-    pieces, used = list(pieces), Counter[Model]()
+    pieces, used = list(pieces), Counter[KitModel]()
     for place, piece in enumerate(pieces):
         if piece.is_line or piece.holes:
             continue

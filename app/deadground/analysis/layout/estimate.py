@@ -53,7 +53,7 @@ class Opacity(NamedTuple):
 
 
 @dataclass
-class _Crossings:
+class _PieceCrossings:
     """Where lines cross a piece's outline, as shares of their lengths, and which places it holds."""
 
     piece: Piece
@@ -86,7 +86,7 @@ class Estimate:
         self._weight = np.concatenate([area.weight / area.weight.sum() for area in areas])
         self._draw_lines(posts)
         self._opacities: dict[tuple[object, ...], Opacity] = {}
-        self._known: OrderedDict[int, _Crossings] = OrderedDict()
+        self._known: OrderedDict[int, _PieceCrossings] = OrderedDict()
         self._hills: tuple[Piece, ...] = ()
         self._level = np.zeros(len(self._places))
         self._bias: Floats = np.zeros((len(self.sides), 4 + len(self._objectives)))
@@ -127,11 +127,11 @@ class Estimate:
             self._opacities[key] = Opacity(hides, np.inf if depth == xs[-1] else float(depth))
         return self._opacities[key]
 
-    def _crossings(self, piece: Piece) -> _Crossings:
+    def _crossings(self, piece: Piece) -> _PieceCrossings:
         if id(piece) not in self._known:
             shape = piece.shape
             holds = shapely.contains_xy(shape, *self._places.T)
-            self._known[id(piece)] = _Crossings(
+            self._known[id(piece)] = _PieceCrossings(
                 piece, *self._cross(shape if piece.is_line else shape.boundary), holds
             )
         self._known.move_to_end(id(piece))
@@ -165,14 +165,14 @@ class Estimate:
                 shares.append(metres[on_line] / self._metres[line[on_line]])
         return np.concatenate(lines), np.concatenate(shares)
 
-    def _blocked(self, crossings: _Crossings) -> Ints:
+    def _blocked(self, crossings: _PieceCrossings) -> Ints:
         piece, line, share, holds = crossings.piece, crossings.line, crossings.share, crossings.holds
         parameters = self._survey.context.parameters
         contour, eye = parameters["ground.contour"], self._survey.stand_in.stature
         source, target = self._source[line], self._target[line]
         height = eye + contour * (self._level[source] * (1 - share) + self._level[target] * share)
         if piece.is_contour:
-            return line[height < contour * (piece.level + (piece.level < 0))]
+            return np.compress(height < contour * (piece.level + (piece.level < 0)), line)
         hides, depth = self._opacity(piece)
         is_under = shapely.contains_xy([hill.shape for hill in self._hills], *piece.points[0])
         floor = max((hill.level for hill in compress(self._hills, is_under)), default=0)
@@ -183,7 +183,7 @@ class Estimate:
         )
         inside = holds[source] | holds[target]
         too_deep = np.where(holds[source], share, 1 - share) * self._metres[line] > depth
-        return line[np.where(inside, too_deep, hides & (height < top))]
+        return np.compress(np.where(inside, too_deep, hides & (height < top)), line)
 
     def raw(self, terrain: Sequence[Piece]) -> Floats:
         known = [self._crossings(piece) for piece in terrain if tells(piece)]
@@ -209,7 +209,7 @@ class Estimate:
         seen.ravel()[self._cell[clear]] = True
         level = self._level[:count]
         high = level > max(0, np.average(level, weights=self._weight * (self._area == 0))) + 1e-6
-        own = [self._shares(held)[sides + 1] for held in (~seen.any(axis=0), covered[:count], high)]
+        own = [self._shares(held)[sides + 1] for held in (seen.sum(axis=0) == 0, covered[:count], high)]
         sighted = np.array([self._shares(row) for row in seen])
         return np.column_stack([sighted[:, 0], *own, sighted[:, len(sides) + 1 :]])
 

@@ -2,7 +2,6 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
@@ -13,15 +12,16 @@ from deadground.analysis.layout.balance import balance, terrain_could_mend
 from deadground.analysis.layout.deployments import Deployment, Symmetry
 from deadground.analysis.layout.estimate import Estimate, excess, exposure
 from deadground.analysis.layout.roads import lay_roads, lay_stream
-from deadground.analysis.layout.scenery import Feature, features_for
+from deadground.analysis.layout.scenery import SceneryPlan, features_for
 from deadground.analysis.layout.site import Placed, Site
-from deadground.analysis.layout.stock import matches, models_of, stamped
+from deadground.analysis.layout.stock import is_physical, matches, models_of, stamped
 from deadground.analysis.progress import Progress, between, quietly, stages
 from deadground.analysis.sampling.survey import Survey
 from deadground.errors import MapError
 from deadground.limits import MAX_BALANCED, MAX_OBJECTIVES
 from deadground.model.board import Board
 from deadground.model.kits import Kit
+from deadground.model.terrain import Piece
 from deadground.rules.rulesets import checked_id
 
 Density = Literal["sparse", "normal", "dense"]
@@ -96,10 +96,20 @@ def bare_table(kit: Kit) -> Board:
     )
 
 
-def candidates(
-    board: Board, kit: Kit, brief: Brief, count: int = 1, progress: Progress = quietly
-) -> Iterator[Candidate]:
-    """Tables that add the kit's pieces to what `board` already has, each as soon as it is ready."""
+def cleared(board: Board, *, terrain: bool, zones: bool, objectives: bool) -> Board:
+    """The map without those of its pieces, unless they are locked."""
+
+    def goes(piece: Piece) -> bool:
+        return (zones if piece.side else objectives) if piece.is_zone else terrain and is_physical(piece)
+
+    kept = board.without([piece.id for piece in board.terrain if goes(piece) and not piece.locked])
+    return kept.replace(spot_heights=() if terrain else board.spot_heights).with_sides_of(board)
+
+
+def candidate(
+    board: Board, kit: Kit, brief: Brief, number: int = 0, progress: Progress = quietly
+) -> Candidate:
+    """A table that adds the kit's pieces to what `board` already has. Each `number` gives another."""
     if not 0 <= brief.objectives <= MAX_OBJECTIVES:
         raise MapError(f"a generated table has from 0 to {MAX_OBJECTIVES} objectives, not {brief.objectives}")
     if len(board.terrain) > MAX_BALANCED:
@@ -107,22 +117,21 @@ def candidates(
             f"a table is generated round at most {MAX_BALANCED} pieces, not {len(board.terrain):,}"
         )
     board = deployments.with_zones(board, brief.deployment)
-    for number, stage in stages(range(count), progress):
-        chance, tried = random.Random(f"{brief.seed}/{number}"), []
-        for start in range(_FRESH_STARTS):
-            share = between(stage, 1 - 0.3**start, 1 - 0.3 ** (start + 1))
-            tried.append(_Layout(board, kit, brief, chance).finished(share))
-            if not tried[-1].broken_musts and not terrain_could_mend(tried[-1].board, tried[-1].fairness):
-                break
-        yield min(tried, key=lambda one: one.faults)
+    chance, tried = random.Random(f"{brief.seed}/{number}"), []
+    for start in range(_FRESH_STARTS):
+        share = between(progress, 1 - 0.3**start, 1 - 0.3 ** (start + 1))
+        tried.append(_Layout(board, kit, brief, chance).finished(share))
+        if not tried[-1].broken_musts and not terrain_could_mend(tried[-1].board, tried[-1].fairness):
+            break
+    return min(tried, key=lambda one: one.faults)
 
 
 def generate(board: Board, kit: Kit, brief: Brief, progress: Progress = quietly) -> Candidate:
     """The first candidate with no fault, or else the best of a few."""
     tried = []
-    for candidate in candidates(board, kit, brief, _CANDIDATES, progress):
-        tried.append(candidate)
-        if not any(candidate.faults):
+    for number, stage in stages(range(_CANDIDATES), progress):
+        tried.append(candidate(board, kit, brief, number, stage))
+        if not any(tried[-1].faults):
             break
     return min(tried, key=lambda one: one.faults)
 
@@ -163,7 +172,7 @@ class _Layout:
                 _why_nothing_fits(kit, board, is_paired=image is not None, has_stock=bool(site.stock))
             )
 
-    def _build(self, feature: Feature, others: list[list[Placed]]) -> list[Placed]:
+    def _build(self, feature: SceneryPlan, others: list[list[Placed]]) -> list[Placed]:
         self._lay(others)
         first = len(self._site.placed)
         feature.build(self._site, feature.models)
@@ -213,7 +222,7 @@ class _Layout:
             estimate.correct(self._site.pieces, fair)
         else:
             kept, last = self._site.board.things, between(progress, 0.94, 1)
-            balanced = balance(board, None, self._chance.randrange(1000), last, kept)
+            balanced = balance(Survey(board), self._chance.randrange(1000), last, kept)
             board, fair = balanced.board, balanced.after
         outcomes = check_musts(Survey(board.replace(must=tuple(self._holding))), between(progress, 1, 1))
         return Candidate(board, fair, sum(not outcome.holds for outcome in outcomes))

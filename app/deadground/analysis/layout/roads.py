@@ -10,7 +10,7 @@ from shapely.ops import nearest_points
 from deadground.analysis.layout.assemblies import moved_shape
 from deadground.analysis.layout.deployments import advance_of, middle_of
 from deadground.analysis.layout.site import Site
-from deadground.analysis.layout.stock import Model
+from deadground.analysis.layout.stock import KitModel
 from deadground.arrays import Floats
 
 _TRIES = 12
@@ -61,7 +61,7 @@ def _arm(site: Site, start: Floats, degrees: float, winding: float) -> Floats:
     return np.asarray(shapely.get_coordinates(shapely.simplify(first, step / 60)))
 
 
-def _lay(site: Site, model: Model, points: Floats, *, once: bool) -> bool:
+def _lay(site: Site, model: KitModel, points: Floats, *, once: bool) -> bool:
     run = site.run(model, shapely.LineString(points))
     spare = site.stock[model] - sum(one.number for one in site.placed if one.model is model)
     ways = [one.shape for one in site.placed] + [road.line for road in roads_of(site)]

@@ -12,7 +12,7 @@ from deadground.analysis.layout.assemblies import moved_shape
 from deadground.analysis.layout.deployments import middle_of
 from deadground.analysis.layout.roads import grain_at, heading, roads_of
 from deadground.analysis.layout.site import GAP, Placed, Site
-from deadground.analysis.layout.stock import Model, placing
+from deadground.analysis.layout.stock import KitModel, placing
 from deadground.arrays import Floats
 
 _TRIES = 25
@@ -23,12 +23,12 @@ _VILLAGE, _HAMLET, _FARM, _CLUMP = 75, 14, 120, 70
 _FIELD_PATTERNS = ("furrows", "rows", "orchard")
 
 
-class Feature(NamedTuple):
-    build: Callable[[Site, Sequence[Model]], None]
-    models: Sequence[Model] = ()
+class SceneryPlan(NamedTuple):
+    build: Callable[[Site, Sequence[KitModel]], None]
+    models: Sequence[KitModel] = ()
 
 
-def village(site: Site, houses: Sequence[Model]) -> None:
+def village(site: Site, houses: Sequence[KitModel]) -> None:
     """Houses on both sides of the roads, outward from a junction."""
     chance, roads = site.chance, roads_of(site)
     if not roads:
@@ -68,7 +68,7 @@ def village(site: Site, houses: Sequence[Model]) -> None:
 
 
 def _first(
-    site: Site, model: Model, gap: float, angle: Callable[[Floats], float]
+    site: Site, model: KitModel, gap: float, angle: Callable[[Floats], float]
 ) -> tuple[Placed, Floats, float] | None:
     """Puts a model in an open place, taking less room as tries fail."""
     for attempt in range(_TRIES):
@@ -87,13 +87,13 @@ def _any_way(site: Site) -> Callable[[Floats], float]:
     return lambda _: site.chance.uniform(0, 360)
 
 
-def _outline(model: Model, place: Floats, degrees: float, margin: float) -> BaseGeometry:
+def _outline(model: KitModel, place: Floats, degrees: float, margin: float) -> BaseGeometry:
     width, depth = (side / 2 + margin for side in model.size)
     return moved_shape(shapely.box(-width, -depth, width, depth), placing((place[0], place[1]), degrees))
 
 
 def _beside(
-    site: Site, model: Model, others: list[tuple[Model, Floats]], degrees: float, space: float
+    site: Site, model: KitModel, others: list[tuple[KitModel, Floats]], degrees: float, space: float
 ) -> Iterator[Floats]:
     """Places squarely next to one of the others, with an edge in line."""
     axes = np.array([heading(degrees), heading(degrees + 90)])
@@ -105,8 +105,8 @@ def _beside(
 
 
 def _block(
-    site: Site, models: Sequence[Model], start: Floats, degrees: float, space: float
-) -> list[tuple[Model, Floats]]:
+    site: Site, models: Sequence[KitModel], start: Floats, degrees: float, space: float
+) -> list[tuple[KitModel, Floats]]:
     """The first model is already at `start`; the rest go beside it."""
     block = [(models[0], start)]
     for model in models[1:]:
@@ -116,19 +116,21 @@ def _block(
     return block
 
 
-def hamlet(site: Site, houses: Sequence[Model]) -> None:
+def hamlet(site: Site, houses: Sequence[KitModel]) -> None:
     """A few buildings, with a wall round part of the yard."""
     if not (first := _first(site, houses[0], 2 * _LANE, _square_to_roads(site))):
         return
     block = _block(site, houses, first[1], first[2], min(_LANE, 0.5 * min(houses[0].size) / site.inch + GAP))
     if houses[0].main.type.is_building and (wall := site.sections("wall", "fence", "hedge")):
         outlines = [_outline(model, place, first[2], 2 * _VERGE * site.inch) for model, place in block]
-        yard = shapely.oriented_envelope(shapely.union_all(outlines)).boundary
+        yard = shapely.LineString(
+            shapely.get_coordinates(shapely.oriented_envelope(shapely.union_all(outlines)))
+        )
         start = site.chance.uniform(0, 0.4)
         site.put_along(wall, substring(yard, start, start + 0.6, normalized=True))
 
 
-def farm(site: Site, fields: Sequence[Model]) -> None:
+def farm(site: Site, fields: Sequence[KitModel]) -> None:
     """A patchwork of fields, beside a road if there is room, with hedges round them."""
     chance, roads, margin = site.chance, roads_of(site), _HEADLAND * site.inch
     first = None
@@ -146,7 +148,7 @@ def farm(site: Site, fields: Sequence[Model]) -> None:
                 site.put_along(hedge, ring)
 
 
-def hill(site: Site, models: Sequence[Model]) -> None:
+def hill(site: Site, models: Sequence[KitModel]) -> None:
     """A hill, and a wood on it if one is given."""
     if (first := _first(site, models[0], _LANE, _any_way(site))) and models[1:]:
         top, chance = max(first[0].pieces, key=lambda piece: piece.level).shape, site.chance
@@ -161,7 +163,7 @@ def hill(site: Site, models: Sequence[Model]) -> None:
                 return
 
 
-def clump(site: Site, models: Sequence[Model]) -> None:
+def clump(site: Site, models: Sequence[KitModel]) -> None:
     """Woods pushed together into one."""
     if not (first := _first(site, models[0], _LANE, _any_way(site))):
         return
@@ -182,7 +184,7 @@ def clump(site: Site, models: Sequence[Model]) -> None:
                 break
 
 
-def hedgerow(site: Site, _: Sequence[Model]) -> None:
+def hedgerow(site: Site, _: Sequence[KitModel]) -> None:
     """Along a road or across the open; or on a table with no hedges, a barricade."""
     chance, roads = site.chance, roads_of(site)
     hedge = site.sections("hedge", "bocage")
@@ -191,7 +193,8 @@ def hedgerow(site: Site, _: Sequence[Model]) -> None:
         start, length = chance.uniform(0, 0.8) * road.line.length, chance.uniform(10, 20) * site.inch
         verge = (road.width / 2 + _VERGE * site.inch) * chance.choice((-1, 1))
         site.put_along(
-            hedge, substring(road.line, start, start + length).offset_curve(verge, join_style="mitre")
+            hedge,
+            shapely.offset_curve(substring(road.line, start, start + length), verge, join_style="mitre"),
         )
     elif model := hedge or site.sections(
         "wall", "fence", "trench", *(one.main.kind for one in site.stock if one.main.type.is_barrier)
@@ -205,15 +208,17 @@ def hedgerow(site: Site, _: Sequence[Model]) -> None:
         site.put_along(model, shapely.LineString([place - half, place + half]))
 
 
-def scatter(site: Site, models: Sequence[Model]) -> None:
+def scatter(site: Site, models: Sequence[KitModel]) -> None:
     if first := _first(site, models[0], _LANE, _square_to_roads(site)):
         _block(site, models, first[1], first[2], GAP)
 
 
-def features_for(site: Site, share: float) -> list[Feature]:
+def features_for(site: Site, share: float) -> list[SceneryPlan]:
     """That share of the stock, divided into features in the order in which to build them."""
     chance, square_inch = site.chance, site.inch**2
-    groups: dict[str, list[Model]] = {name: [] for name in ("hills", "woods", "houses", "fields", "others")}
+    groups: dict[str, list[KitModel]] = {
+        name: [] for name in ("hills", "woods", "houses", "fields", "others")
+    }
     for model in site.stock:
         terrain = model.main.type
         name = (
@@ -234,7 +239,7 @@ def features_for(site: Site, share: float) -> list[Feature]:
     for models in groups.values():
         chance.shuffle(models)
 
-    def take(models: list[Model], area: float, most: int) -> list[Model]:
+    def take(models: list[KitModel], area: float, most: int) -> list[KitModel]:
         taken = [models.pop()]
         while models and len(taken) < most and sum(one.footprint.area for one in taken) < area * square_inch:
             taken.append(models.pop())
@@ -243,7 +248,7 @@ def features_for(site: Site, share: float) -> list[Feature]:
     houses, woods = groups["houses"], groups["woods"]
     # What there is only one of, such as a church, belongs in the village.
     houses.sort(key=lambda model: model.count == 1)
-    features = [Feature(village, take(houses, _VILLAGE, max(1, len(houses) * 3 // 4)))] if houses else []
+    features = [SceneryPlan(village, take(houses, _VILLAGE, max(1, len(houses) * 3 // 4)))] if houses else []
     for model in sorted(groups["hills"], key=lambda model: -model.footprint.area):
         crown = (
             min(woods, key=lambda wood: wood.footprint.area, default=None) if chance.random() < 0.5 else None
@@ -251,7 +256,7 @@ def features_for(site: Site, share: float) -> list[Feature]:
         crowns = [crown] if crown and crown.footprint.area < 0.3 * model.footprint.area else []
         for wood in crowns:
             woods.remove(wood)
-        features.append(Feature(hill, [model, *crowns]))
+        features.append(SceneryPlan(hill, [model, *crowns]))
     for models, build, area, most in (
         (groups["fields"], farm, _FARM, 4),
         (houses, hamlet, _HAMLET, 3),
@@ -259,5 +264,5 @@ def features_for(site: Site, share: float) -> list[Feature]:
         (groups["others"], scatter, 8, 2),
     ):
         while models:
-            features.append(Feature(build, take(models, area, most)))
-    return features + [Feature(hedgerow)] * round((3 + 4 * share) / (2 if site.image else 1))
+            features.append(SceneryPlan(build, take(models, area, most)))
+    return features + [SceneryPlan(hedgerow)] * round((3 + 4 * share) / (2 if site.image else 1))

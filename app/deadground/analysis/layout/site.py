@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from shapely.ops import substring
 
 from deadground.analysis.layout.assemblies import is_thoroughfare, moved_shape
-from deadground.analysis.layout.stock import Model, footprint, is_physical, placing
+from deadground.analysis.layout.stock import KitModel, footprint, is_physical, placing
 from deadground.analysis.sampling.samples import open_grid
 from deadground.arrays import Floats
 from deadground.model.board import Board
@@ -31,7 +31,7 @@ _FAR = 0.13
 class Placed(NamedTuple):
     """`number` of a model, as the pieces that they make."""
 
-    model: Model
+    model: KitModel
     number: int
     pieces: list[Piece]
     shape: BaseGeometry
@@ -43,7 +43,7 @@ class Site:
     def __init__(
         self,
         board: Board,
-        stock: Counter[Model],
+        stock: Counter[KitModel],
         image: Affine | None,
         markers: Sequence[Point],
         chance: random.Random,
@@ -72,13 +72,13 @@ class Site:
     def taken(self) -> list[BaseGeometry]:
         return [*self._kept, *(placed.shape for placed in self.placed)]
 
-    def left(self, model: Model) -> int:
+    def left(self, model: KitModel) -> int:
         """How many more times it can be put down."""
         return self.stock[model] - sum(one.number for one in self.placed if one.model is model) >> bool(
             self.image
         )
 
-    def sections(self, *kinds: str) -> Model | None:
+    def sections(self, *kinds: str) -> KitModel | None:
         """The sections of the first of these kinds that has any left."""
         having = (one for kind in kinds for one in self.stock if one.is_section and one.main.kind == kind)
         return next((model for model in having if self.left(model) > 0), None)
@@ -98,7 +98,7 @@ class Site:
 
     def put(
         self,
-        model: Model,
+        model: KitModel,
         at: Point | Floats,
         degrees: float,
         gap: float = GAP,
@@ -117,12 +117,12 @@ class Site:
             self.placed.append(placed._replace(pieces=pieces, shape=moved_shape(placed.shape, self.image)))
         return placed
 
-    def run(self, model: Model, line: shapely.LineString) -> Placed:
+    def run(self, model: KitModel, line: shapely.LineString) -> Placed:
         """Sections laid along a line, not yet on the table."""
         piece = model.main.with_rings([as_ring(shapely.get_coordinates(line).round(3))])
         return Placed(model, model.sections_for(line.length), [piece], footprint(piece))
 
-    def put_along(self, model: Model, line: BaseGeometry) -> None:
+    def put_along(self, model: KitModel, line: BaseGeometry) -> None:
         """Whole sections along each stretch of a line that is clear."""
         section, gap = model.main.shape.length, GAP * self.inch
         near = [one for one in (*self.taken, *self._markers) if one.dwithin(line, gap)]

@@ -59,7 +59,7 @@ def placing(at: Point, degrees: float) -> Affine:
     return Affine(cos, -sin, sin, cos, *at)
 
 
-class Model:
+class KitModel:
     """A kit's entry in ground metres, centred on the origin. `main` is its largest part."""
 
     def __init__(self, kit: Kit, entry: KitEntry, inch: float) -> None:
@@ -87,8 +87,8 @@ class Model:
         return max(1, math.ceil(length / self.main.shape.length - _STRETCH))
 
 
-def models_of(kit: Kit, inch: float) -> list[Model]:
-    return [Model(kit, entry, inch) for entry in kit.pieces]
+def models_of(kit: Kit, inch: float) -> list[KitModel]:
+    return [KitModel(kit, entry, inch) for entry in kit.pieces]
 
 
 def stamped(board: Board, kit: Kit, models: Iterable[Sequence[Piece]]) -> tuple[Board, list[str]]:
@@ -142,12 +142,12 @@ class Need(NamedTuple):
 class Match(NamedTuple):
     """Pieces of a map that `number` of a model would build. With no model, nothing in the kit would."""
 
-    model: Model | None
+    model: KitModel | None
     pieces: list[Piece]
     number: int = 1
 
 
-def matches(board: Board, models: Sequence[Model], pieces: Iterable[Piece] | None = None) -> list[Match]:
+def matches(board: Board, models: Sequence[KitModel], pieces: Iterable[Piece] | None = None) -> list[Match]:
     """Goes by kind and size, so it serves a map that was drawn by hand too."""
     table = shapely.box(0, 0, *board.size)
     chosen = board.terrain if pieces is None else pieces
@@ -163,7 +163,7 @@ def matches(board: Board, models: Sequence[Model], pieces: Iterable[Piece] | Non
         allowed = np.maximum(_LIKE_SHARE * sizes[id(part)], slack)
         return float((np.abs(sizes[id(piece)] - sizes[id(part)]) / allowed).max())
 
-    def built_with(model: Model, main: Piece) -> list[Piece]:
+    def built_with(model: KitModel, main: Piece) -> list[Piece]:
         parts = {main.id: main}
         for part in (part for part in model.pieces if part is not model.main):
             reach = part.shape.distance(model.main.shape) + slack
@@ -191,8 +191,8 @@ def matches(board: Board, models: Sequence[Model], pieces: Iterable[Piece] | Non
     return found
 
 
-def _run_of(piece: Piece, length: float, sections: list[Model], used: Counter[str]) -> Match:
-    def waste(model: Model) -> tuple[bool, float, int]:
+def _run_of(piece: Piece, length: float, sections: list[KitModel], used: Counter[str]) -> Match:
+    def waste(model: KitModel) -> tuple[bool, float, int]:
         number = model.sections_for(length)
         return (
             used[model.name] + number > model.count,
@@ -206,7 +206,7 @@ def _run_of(piece: Piece, length: float, sections: list[Model], used: Counter[st
 
 def needs_of(board: Board, found: Sequence[Match], *, has_kit: bool) -> list[Need]:
     """What to fetch to build these: the kit's own pieces first, then those that it has nothing like."""
-    numbers = Counter[Model]()
+    numbers = Counter[KitModel]()
     for model, _, number in found:
         numbers.update({model: number} if model else {})
     listed = [

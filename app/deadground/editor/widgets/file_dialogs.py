@@ -25,6 +25,13 @@ def file_to_open(parent: QWidget, title: str, filters: str) -> Path | None:
     return _choose(dialog)
 
 
+def folder_to_fill(parent: QWidget, title: str) -> Path | None:
+    dialog = QFileDialog(parent, title, str(_last_folder()))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    return _choose(dialog)
+
+
 def file_to_save(parent: QWidget, title: str, filters: str, suggested: Path) -> Path | None:
     """A name typed with no ending gets that of `suggested`."""
     path = _last_folder() / suggested

@@ -61,7 +61,10 @@ def kit_for(board: Board | None, named: str | None = None) -> Kit:
         return bundled_kit(name) if (name := same_word(named, BUNDLED)) else load_kit(named)
     if board is None:
         return bundled_kit(DEFAULT)
+    return board.kit or bundled_kit(bundled_name(board))
+
+
+def bundled_name(board: Board) -> str:
+    """Of the kit that is nearest the map's scale."""
     inch = board.metres_per_inch
-    return board.kit or min(
-        map(bundled_kit, BUNDLED), key=lambda kit: abs(math.log(kit.metres_per_inch / inch))
-    )
+    return min(BUNDLED, key=lambda name: abs(math.log(bundled_kit(name).metres_per_inch / inch)))

@@ -28,6 +28,8 @@ class Answer(Task, Generic[Result]):
         self._basis, self._prepare, self._arrived = basis, prepare, arrived
         self._asked: object = None
         self._known: tuple[object, Result | None, str] = (None, None, "")
+        # The last result that arrived, even if the map has changed since.
+        self.latest: Result | None = None
 
     @property
     def value(self) -> Result | None:
@@ -51,7 +53,8 @@ class Answer(Task, Generic[Result]):
                 try:
                     return work(job.progress), ""
                 except MapError as error:
-                    return None, sentence(f"the map {error}")
+                    # Limits are worded to follow a file's name.
+                    return None, sentence(f"the map {error}" if str(error).startswith("has ") else error)
 
             self.worker.start(attempt, lambda outcome: self._settle(basis, *outcome))
 
@@ -67,4 +70,5 @@ class Answer(Task, Generic[Result]):
 
     def _settle(self, basis: object, value: Result | None, trouble: str) -> None:
         self._known = (basis, value, trouble)
+        self.latest = self.latest if value is None else value
         self._arrived()

@@ -6,12 +6,14 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from deadground.analysis.checks.advantage import Advantage, advantages
 from deadground.analysis.checks.compare import Comparison, compare
 from deadground.analysis.checks.fairness import Fairness, Lane
 from deadground.analysis.checks.heat import Heat
 from deadground.analysis.checks.musts import Outcome, check_musts
 from deadground.analysis.checks.report_data import HeatChoice, heat_choices
 from deadground.analysis.checks.scenario import Checked, check
+from deadground.analysis.layout.balance import Balanced, TerrainMove, balance
 from deadground.analysis.matrix import Pair, who_sees_whom
 from deadground.analysis.progress import Progress
 from deadground.analysis.sampling.survey import Rules, Survey
@@ -34,6 +36,7 @@ class Checker(QObject):
         self._fair: tuple[object, Fairness | None] = (None, None)
         self._mark: tuple[object, Lane | None] = (None, None)
         self._was_previewing = False
+        self._shading: tuple[object, list[Advantage]] = (None, [])
         self._start_afresh()
         self.musts: Answer[list[Outcome]] = self._answer(
             "Checking requirements",
@@ -54,6 +57,12 @@ class Checker(QObject):
             lambda: (self._forces(), self.other_rules, self.other_conditions),
             self._prepare_comparison,
         )
+        self.balance: Answer[Balanced] = self._answer(
+            "Looking for moves", lambda: (self._musts_basis(), self._balance_basis()), self._prepare_balance
+        )
+        self.trial: Answer[Balanced] = self._answer(
+            "Weighing the moves", lambda: (self.balance.value, self.declined), self._prepare_trial
+        )
         bench.view.changed.connect(self._follow_map)
         bench.document.replaced.connect(self._start_afresh)
 
@@ -62,6 +71,11 @@ class Checker(QObject):
         self.other_rules: Rules = None
         self.other_conditions: dict[str, Any] = {}
         self.compared_side: str | None = None
+        self.declined: frozenset[TerrainMove] = frozenset()
+        self._shaded_row: str | None = None
+        self._seed = 0
+        for answer in self.answers:
+            answer.latest = None
 
     @property
     def board(self) -> Board:
@@ -96,6 +110,43 @@ class Checker(QObject):
         basis, line = self._mark
         return line if line and self._on_show and self.is_allowed and basis == self._forces() else None
 
+    @property
+    def is_fairness_stale(self) -> bool:
+        return self._fair[0] != self._ground() or self.check.latest is None
+
+    @property
+    def shading(self) -> list[Advantage]:
+        """Each side's ground in the chosen row of the fairness table."""
+        if not (self._shaded_row and self.is_allowed and self.check.latest) or self.is_fairness_stale:
+            return []
+        checked = self.check.latest
+        if self._shading[0] != (basis := (self._fair[0], self._shaded_row)):
+            rows = (one for one in checked.fairness.measures if one.key == self._shaded_row)
+            self._shading = basis, [one for row in rows for one in advantages(checked.survey, row)]
+        return self._shading[1]
+
+    def shade(self, key: str | None) -> None:
+        if key != self._shaded_row:
+            self._shaded_row = key
+            self.heat_choice = None if key else self.heat_choice
+            self.keep_up()
+
+    @property
+    def ghosts(self) -> dict[int, TerrainMove]:
+        """The suggested moves that are ticked, by their numbers in the list."""
+        found = self.balance.value if self._on_show is self.balance and self.is_allowed else None
+        return {
+            n: move for n, move in enumerate(found.moves if found else (), 1) if move not in self.declined
+        }
+
+    def decline(self, move: TerrainMove, is_declined: bool) -> None:
+        self.declined = self.declined | {move} if is_declined else self.declined - {move}
+        self.keep_up()
+
+    def balance_again(self) -> None:
+        self._seed += 1
+        self.keep_up()
+
     def point_out(self, line: Lane | None) -> None:
         self._mark = (self._forces(), line)
         self.bench.canvas.redraw()
@@ -103,6 +154,8 @@ class Checker(QObject):
     def show(self, answer: Answer[Any] | None) -> None:
         if answer is not self._on_show:
             self._on_show, self._mark = answer, (None, None)
+            if answer is self.balance:
+                self.clear_overlay()
             self.keep_up()
 
     def choose_heat(self, choice: HeatChoice | None) -> None:
@@ -133,6 +186,8 @@ class Checker(QObject):
             self.matrix: self._on_show is self.matrix,
             self.heat: self.heat_choice is not None,
             self.comparison: self._on_show is self.comparison and self.has_comparison,
+            self.balance: self._on_show is self.balance,
+            self.trial: self._on_show is self.balance and self.balance.value is not None,
         }
         for answer, is_wanted in wanted.items():
             answer.keep_up(is_wanted and is_free)
@@ -154,7 +209,7 @@ class Checker(QObject):
     def _answer(
         self, doing: str, basis: Callable[[], object], prepare: Callable[[], Work[Result]]
     ) -> Answer[Result]:
-        self.answers.append(answer := Answer(doing, self.bench.new_worker(), basis, prepare, self._announce))
+        self.answers.append(answer := Answer(doing, self.bench.new_worker(), basis, prepare, self.keep_up))
         self.bench.task_bar.watch(answer)
         return answer
 
@@ -168,6 +223,7 @@ class Checker(QObject):
             board.checks.stand_in,
             board.grid,
             board.terrain_types,
+            board.spot_heights,
         )
         return board.terrain, board.size, board.scale, board.sides, board.side_ids, rules
 
@@ -194,6 +250,17 @@ class Checker(QObject):
     def _prepare_check(self) -> Work[Checked]:
         basis, fair = self._fair
         return self._on_survey(partial(check, fair=fair if basis == self._ground() else None))
+
+    def _balance_basis(self) -> tuple[object, ...]:
+        return self.board.checks.replace(dismissed=()), self._seed
+
+    def _prepare_balance(self) -> Work[Balanced]:
+        seed = self._seed
+        return self._on_survey(lambda survey, progress: balance(survey, seed, progress))
+
+    def _prepare_trial(self) -> Work[Balanced]:
+        assert self.balance.value
+        return partial(self.balance.value.without, self.declined)
 
     def _prepare_heat(self) -> Work[Heat]:
         assert self.heat_choice

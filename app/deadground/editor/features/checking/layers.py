@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from deadground.analysis.checks.heat import Heat
 from deadground.editor.features.checking.checker import Checker
+from deadground.editor.features.checking.fairness_layers import advantage_entry, paint_advantage, paint_moves
 from deadground.editor.scene.items import Z
 from deadground.editor.scene.layers.furniture import RULER_WIDTH
 from deadground.render.furniture import paint_legend
@@ -25,6 +26,7 @@ class CheckLayers:
         self._picture: tuple[tuple[Heat, Theme, float], Viewport, QImage] | None = None
         for z, paint in (
             (Z.HEAT, self._paint_heat),
+            (Z.HEAT, self._paint_advantages),
             (Z.NOTES, self._paint_marks),
             (Z.HEAT_LEGEND, self._paint_legend),
         ):
@@ -49,8 +51,15 @@ class CheckLayers:
         _, made_for, image = self._picture
         painter.drawImage(viewport.rect_of(made_for.bounds), image)
 
+    def _paint_advantages(self, painter: QPainter, viewport: Viewport) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for advantage in self._checker.shading:
+            paint_advantage(painter, viewport, self._checker.board, self._view.theme, advantage)
+
     def _paint_marks(self, painter: QPainter, viewport: Viewport) -> None:
         theme = self._view.theme
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint_moves(painter, viewport, self._checker.board, theme, self._checker.ghosts)
         if heat := self._checker.shown_heat:
             paint_peaks(painter, viewport, heat, theme)
         if mark := self._checker.mark:
@@ -66,8 +75,15 @@ class CheckLayers:
                         )
 
     def _paint_legend(self, painter: QPainter, viewport: Viewport) -> None:
-        if heat := self._checker.shown_heat:
-            theme, inset = self._view.theme, 0 if "rulers" in self._view.options.hidden else RULER_WIDTH
+        checker, theme = self._checker, self._view.theme
+        heat, shading = checker.shown_heat, checker.shading
+        if heat or shading:
+            entries = (
+                heat_entries(heat, theme)
+                if heat
+                else [advantage_entry(checker.board, theme, one) for one in shading]
+            )
+            inset = 0 if "rulers" in self._view.options.hidden else RULER_WIDTH
             with borrowed(painter):
                 painter.translate(inset, inset)
                 viewport = replace(viewport, ink=_LEGEND_INK)
@@ -75,8 +91,8 @@ class CheckLayers:
                     painter,
                     viewport,
                     theme,
-                    heat_entries(heat, theme),
-                    title=heat.title,
+                    entries,
+                    title=heat.title if heat else "",
                     corner=Qt.Corner.TopLeftCorner,
                 )
 

@@ -86,6 +86,8 @@ class CheckPanel(Panel):
                 self._hold.release()
             answer = self.pages.chosen.answer
             super().set_on_top(is_on_top)
+            if not (is_on_top and self.pages.index.currentItem().text() == "Fairness"):
+                self.checker.shade(None)
             self.checker.show(answer if is_on_top else None)
 
     def refresh(self) -> None:

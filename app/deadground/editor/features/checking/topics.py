@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 PANEL_TITLE = "Scenario check"
-ROW_HEIGHT = 26
+ROW_HEIGHT = 23
 
 
 class Topic(NamedTuple):
@@ -21,6 +21,7 @@ TOPICS = {
     "Requirements": Topic("flag-checkered", "Who must, or must not, see whom. Rechecked after each edit"),
     "Who sees whom": Topic("table-eye", "Every unit against every enemy"),
     "Fairness": Topic("scale-balance", "What the table gives each side"),
+    "Balance": Topic("arrow-all", "Moves of terrain that would make the map fair"),
     "Heat maps": Topic("fire", "How exposed the ground is, and where the view is best"),
     "Compare": Topic(
         "compare",

@@ -6,15 +6,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QFileDialog
 
 from deadground.analysis.progress import Progress
 from deadground.editor.features.exporting.dialog import ExportDialog
 from deadground.editor.features.exporting.last_export import LastExport
 from deadground.editor.features.exporting.request import Destination, Order, Output
 from deadground.editor.features.figures.capture import in_view, permitted
-from deadground.editor.shell.folders import settings
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.file_dialogs import folder_to_fill
 from deadground.editor.widgets.messages import ask, sentence
 from deadground.model.figures import Figure
 from deadground.model.geometry import Bounds
@@ -117,12 +116,7 @@ class Exporting:
         self._bench.say(f"{done} {sentence(words)}" if words else done)
 
     def export_all(self, ending: str) -> None:
-        start = str(settings().value("folder", Path.home()))
-        dialog = QFileDialog(self._bench, "Choose a folder for the figures", start)
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-        folder = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-        dialog.deleteLater()
+        folder = folder_to_fill(self._bench, "Choose a folder for the figures")
         if folder and self._may_replace(figure_paths(self._document.committed.figures, folder, ending)):
             self._last.repeats_as(partial(self._write_all, folder, ending, self._output))
             self._last.repeat()

@@ -12,9 +12,9 @@ from PySide6.QtGui import QColor
 
 from deadground.analysis.checks.musts import must_in_words
 from deadground.analysis.forces import Formation, formations_of, points_text
-from deadground.analysis.overlays.overlay import Overlay
 from deadground.analysis.progress import Progress, between, quietly, tracked
 from deadground.analysis.sampling.survey import Survey
+from deadground.analysis.turns.log import side_map
 from deadground.model.board import Board, IdMaker
 from deadground.model.figures import Figure
 from deadground.model.turns.timeline import turn_title
@@ -77,9 +77,7 @@ def pack_pages(board: Board, side: str | None, paper: Millimetres) -> list[Page]
     reader = "the referee" if side is None else board.side(side).name
     flow = Flow(paper, theme, " · ".join((title, f"For {reader} only", *board.attribution)))
     flow.accent = flow.ink if side is None else theme.legible(theme.side_colour(board, side))
-    # Notes on the map are the designer's, and may point at an ambush.
-    figure = Figure(name="pack", as_side=side, layers=(), hide=() if side is None else ("annotations",))
-    staged = replace(stage(board, figure), overlay=Overlay())
+    staged = stage(board if side is None else side_map(board, side), Figure(name="pack"))
 
     _write_band(flow, title, f"Briefing for {reader}")
     flow.paragraph(Lettering(particulars(Survey(staged.board)), BODY), flow.faint)
@@ -142,8 +140,10 @@ def _write_objectives(flow: Flow, board: Board) -> None:
     show, rows = partial(board.scale.show, unit=board.scale.table_unit), []
     for number, zone in enumerate(objectives_of(board), 1):
         left, top, right, bottom = zone.bounds
-        where = f"Centred {show((left + right) / 2)} from the left edge and {show((top + bottom) / 2)} from the top"
-        rows.append((str(number), board.label_of(zone), where))
+        x, y = show((left + right) / 2), show((top + bottom) / 2)
+        rows.append(
+            (str(number), board.label_of(zone), f"Centred {x} from the left edge and {y} from the top")
+        )
     _write_table(flow, "Objectives", (0.04, 0.46, 0.5), rows)
 
 

@@ -1,47 +1,74 @@
-"""Fairness, side by side."""
+"""Fairness, side by side. A click on a row shades the ground that makes the difference."""
 
+from collections.abc import Callable, Sequence
 from operator import itemgetter
 
-from deadground.analysis.checks.fairness import fairness_rows
+from deadground.analysis.checks.fairness import Fairness, change_rows, fairness_rows
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.features.checking.pages.table import Table, TableColumn
+from deadground.model.board import Board
 
 _NO_ZONES = "Fairness is weighed between deployment zones. Draw a zone for each side."
 
 
+def figure_columns(sides: Sequence[str]) -> list[TableColumn]:
+    """For rows of a title, a figure for each side, and last a word for the row's icon."""
+    figures = (TableColumn(name, itemgetter(place), is_number=True) for place, name in enumerate(sides, 1))
+    return [TableColumn("Measure", itemgetter(0), icon=itemgetter(-1)), *figures]
+
+
+def states_of(board: Board, fair: Fairness) -> list[str]:
+    return ["warning" if one.spread > board.checks.unbalanced else "holds" for one in fair.measures]
+
+
 class FairnessPage(CheckPage):
-    def __init__(self, checker: Checker) -> None:
+    def __init__(self, checker: Checker, open_balance: Callable[[], None]) -> None:
         super().__init__(checker, checker.check)
+        # The figures on show, and those from before the last edit that changed the ground.
+        self._shown = self._earlier = Fairness()
+        self.balance = self.add_button("Balance…", open_balance, "Suggest moves of terrain that make it fair")
         self.table = Table("Fairness")
         self.table.chosen.connect(self._go_to)
         self.body.addWidget(self.table)
+        self.document.replaced.connect(self._forget)
+
+    def _forget(self) -> None:
+        self._shown = self._earlier = Fairness()
 
     def refresh(self) -> None:
-        checked = self.checker.check.value
+        checked = self.checker.check.latest
+        is_stale = self.checker.is_fairness_stale
+        self.balance.setEnabled(bool(checked and len(checked.fairness.sides) > 1))
         if not checked or not checked.fairness.sides:
             self.summary.clear()
-            self.table.display((), [], _NO_ZONES if checked else self.waiting)
+            self.table.display((), [], self.waiting if is_stale else _NO_ZONES)
             return
-        limit = self.document.board.checks.unbalanced
-        heading, *rows = fairness_rows(checked.survey, checked.fairness)
-        states = ["warning" if one.spread > limit else "holds" for one in checked.fairness.measures]
-        columns = [
-            TableColumn("Measure", itemgetter(0), icon=itemgetter(-1)),
-            *(
-                TableColumn(name, itemgetter(place), is_number=True)
-                for place, name in enumerate(heading[1:-1], 1)
-            ),
-            TableColumn(heading[-1], itemgetter(-2)),
-        ]
-        self.summary.setText(
-            f"Judged for: {checked.survey.stand_in_words}. Shares may differ by {limit:g} points."
+        board, fair = checked.survey.board, checked.fairness
+        if fair is not self._shown:
+            self._earlier, self._shown = self._shown, fair
+        heading, *rows = fairness_rows(checked.survey, fair)
+        for row, changed in zip(rows, change_rows(board, self._earlier, fair)[1:], strict=False):
+            row[:-1] = changed
+        states = ["unknown"] * len(rows) if is_stale else [*states_of(board, fair), "lane"]
+        usual = (
+            f"Click a row to see its ground. Judged for: {checked.survey.stand_in_words}."
+            f" Sides may differ by {board.checks.unbalanced:g} points."
         )
+        self.summary.setText(
+            f"These figures are from before your last edit. {self.waiting}" if is_stale else usual
+        )
+        columns = [*figure_columns(heading[1:-1]), TableColumn(heading[-1], itemgetter(-2))]
         self.table.display(
-            columns, [[*row, state] for row, state in zip(rows, [*states, "lane"], strict=True)]
+            columns, [[*row, state] for row, state in zip(rows, states, strict=True)], is_stale=is_stale
         )
 
-    def _go_to(self, row: list[str]) -> None:
-        checked = self.checker.check.value
-        lanes = filter(None, checked.fairness.lanes) if checked and row[-1] == "lane" else ()
+    def _go_to(self, _: object) -> None:
+        number, measures = self.table.currentIndex().row(), self._shown.measures
+        self.checker.shade(measures[number].key if number < len(measures) else None)
+        lanes = (
+            ()
+            if number < len(measures) or self.checker.is_fairness_stale
+            else filter(None, self._shown.lanes)
+        )
         self.show_line(max(lanes, key=lambda lane: lane.length, default=None))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QStacke
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.exports import Exports
 from deadground.editor.features.checking.layers import CheckLayers
+from deadground.editor.features.checking.pages.balance import BalancePage
 from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.features.checking.pages.compare import ComparePage
 from deadground.editor.features.checking.pages.fairness import FairnessPage
@@ -27,7 +28,8 @@ class CheckPages(QWidget):
             "Findings": FindingsPage(checker, exports),
             "Requirements": MustsPage(checker),
             "Who sees whom": MatrixPage(checker, exports),
-            "Fairness": FairnessPage(checker),
+            "Fairness": FairnessPage(checker, lambda: self.choose("Balance")),
+            "Balance": BalancePage(checker),
             "Heat maps": HeatPage(checker),
             "Compare": ComparePage(checker),
             "Settings": SettingsPage(checker),

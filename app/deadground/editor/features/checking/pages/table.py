@@ -31,6 +31,7 @@ class _Model(QAbstractTableModel):
         super().__init__(table)
         self.columns: Sequence[TableColumn] = ()
         self.rows: list[Any] = []
+        self.is_stale, self._table = False, table
 
     def rowCount(self, parent: ModelIndex = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -47,6 +48,8 @@ class _Model(QAbstractTableModel):
         row, column = self.rows[index.row()], self.columns[index.column()]
         if role == Qt.ItemDataRole.DisplayRole:
             return " ".join(column.text(row).split())
+        if role == Qt.ItemDataRole.ForegroundRole and self.is_stale:
+            return self._table.palette().placeholderText()
         if role == Qt.ItemDataRole.ToolTipRole and (text := column.text(row)):
             return plain_tip(text)
         if role == Qt.ItemDataRole.DecorationRole and column.icon and (word := column.icon(row)):
@@ -94,9 +97,11 @@ class Table(QTreeView):
         index = self.currentIndex()
         return self.rows[index.row()] if index.isValid() and self.selectionModel().hasSelection() else None
 
-    def display(self, columns: Sequence[TableColumn], rows: list[Any], note: str = "") -> None:
+    def display(
+        self, columns: Sequence[TableColumn], rows: list[Any], note: str = "", *, is_stale: bool = False
+    ) -> None:
         """`note` stands in for the rows if there are none. The current row is kept after a recheck."""
-        self.note = note
+        self.note, self._model.is_stale = note, is_stale
         self.viewport().update()
         if rows != self._given or [one.title for one in columns] != [
             one.title for one in self._model.columns

@@ -1,0 +1,117 @@
+"""Where the scenario's words are written, beside the map, and its pack is made."""
+
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtWidgets import QPlainTextEdit, QPushButton
+
+from deadground.editor.document.sides import side_choices
+from deadground.editor.shell.panel import Panel
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.file_dialogs import folder_to_fill
+from deadground.editor.widgets.inputs import ChoiceBox
+from deadground.editor.widgets.messages import Complaint, ask, sentence
+from deadground.limits import MAX_PROSE
+from deadground.model.briefing import Briefing
+
+
+class _Part(NamedTuple):
+    """A field of the briefing, or the orders of one `side`."""
+
+    field: str
+    side: str = ""
+
+    def of(self, briefing: Briefing) -> str:
+        return briefing.sides.get(self.side, "") if self.side else str(getattr(briefing, self.field))
+
+    def written(self, briefing: Briefing, text: str) -> Briefing:
+        sides = {side: orders for side, orders in (briefing.sides | {self.side: text}).items() if orders}
+        return briefing.checked(**{self.field: sides if self.side else text})
+
+
+_SHARED = {"situation": "Situation", "victory": "Victory conditions", "special_rules": "Special rules"}
+_HOW = "Each line is a paragraph. Start one with a dash for a list."
+
+
+class BriefingPanel(Panel):
+    title, place, modes = "Briefing", "upper", ("Check",)
+    map_fields = frozenset(("briefing", "sides", "units", "terrain"))
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._part = _Part("situation")
+        self.parts = ChoiceBox("Part of the briefing", self._choose)
+        self.text = QPlainTextEdit(tabChangesFocus=True)
+        self.text.setAccessibleName("Briefing")
+        self.text.textChanged.connect(self._write)
+        self.complaint = Complaint()
+        self.pack = QPushButton("Write scenario pack…")
+        self.pack.setToolTip("A PDF for each side, and one for the referee")
+        self.pack.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.pack.clicked.connect(lambda: bench.commands["Write scenario pack"].trigger())
+        for widget in (self.parts, self.text, self.complaint, self.pack):
+            self.column.addWidget(widget)
+        self._is_showing = False
+
+    def refresh(self) -> None:
+        board, viewer = self.document.committed, self.view.options.as_side
+        sides = {side: name for side, name in side_choices(board) if side and viewer in (None, side)}
+        parts = {_Part(field): (title, "Everyone reads this.") for field, title in _SHARED.items()}
+        parts |= {
+            _Part("sides", side): (f"Orders for {name}", f"Only {name} and the referee read this.")
+            for side, name in sides.items()
+        }
+        parts |= (
+            {_Part("referee"): ("Referee's notes", "Only the referee reads this.")} if viewer is None else {}
+        )
+        self._part = self._part if self._part in parts else next(iter(parts))
+        self.parts.offer([(part, title) for part, (title, _) in parts.items()])
+        self.parts.display(self._part)
+        self.text.setPlaceholderText(f"{parts[self._part][1]}\n\n{_HOW}")
+        if self.text.toPlainText() != (text := self._part.of(board.briefing)):
+            self._is_showing = True
+            self.text.setPlainText(text)
+            self._is_showing = False
+            self.complaint.say(None)
+        self.pack.setEnabled(viewer is None)
+
+    def _choose(self, part: _Part) -> None:
+        self._part = part
+        self.refresh()
+        self.text.document().clearUndoRedoStacks()
+        self.text.setFocus()
+
+    def _write(self) -> None:
+        """Every key is an edit, so nothing is ever half typed. A run of them is one undo step."""
+        if self._is_showing:
+            return
+        board, text = self.document.committed, self.text.toPlainText()
+        is_too_long = len(text) > MAX_PROSE
+        self.complaint.say(
+            f"this is not kept until it is cut to {MAX_PROSE:,} letters" if is_too_long else None
+        )
+        if not is_too_long:
+            briefing = self._part.written(board.briefing, text)
+            self.view.commit("Write briefing", board.replace(briefing=briefing), run=self._part)
+
+    def write_pack(self) -> None:
+        from deadground.render.export.sheets.pack import pack_files, write_pack
+        from deadground.render.export.sheets.paper import PAPERS
+
+        bench, board = self.bench, self.document.game.replace(name=self.document.title)
+        if not (folder := folder_to_fill(bench, "Folder for the scenario pack")):
+            return
+        if old := [name for name in pack_files(board).values() if (folder / name).exists()]:
+            detail = f"The folder already has {', '.join(old)}."
+            if ask(bench, "Replace the old pack?", detail, "Replace", "Cancel") != "Replace":
+                return
+        is_letter = QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
+        bench.jobs.add(
+            "Writing the scenario pack",
+            partial(write_pack, board, folder, PAPERS["letter" if is_letter else "a4"]),
+            lambda pack: bench.say(
+                f"Wrote {', '.join(path.name for path in pack.paths)} in {folder}."
+                + (f" {sentence(pack.warning)}" if pack.warning else "")
+            ),
+        )

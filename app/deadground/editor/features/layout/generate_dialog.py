@@ -1,0 +1,106 @@
+"""Lays out the kit several ways, and takes the table that the user picks."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSize
+
+from deadground.analysis.layout.deployments import Deployment, Symmetry, zones_by_side
+from deadground.analysis.layout.generate import Brief, Candidate, Density, candidate, cleared
+from deadground.editor.features.layout.own_kit import kit_field, own_kit
+from deadground.editor.features.layout.proposals import ProposalDialog, TablePicture
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.form import Field, words_of
+from deadground.limits import MAX_OBJECTIVES
+
+_COLUMNS, _ROWS = 2, 2
+_AS_ON_THE_MAP = (None, "As on the map")
+_SYMMETRIES: dict[Symmetry, str] = {
+    "asymmetric": "None",
+    "turned": "Turned about the centre",
+    "mirrored": "Mirrored",
+}
+
+
+class GenerateDialog(ProposalDialog):
+    """`_options` has a `Brief`'s fields, with None for what the map has already, and `kit` and `keep`."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench, "Generate a table", "Use this table")
+        board, usual = self.board, Brief()
+        self._has_zones = bool(zones_by_side(board))
+        self._has_objectives = any(piece.is_zone and not piece.side for piece in board.terrain)
+        self._options: dict[str, Any] = vars(replace(usual, seed=random.randrange(10_000))) | {
+            "kit": own_kit(board),
+            "keep": False,
+            "deployment": None if self._has_zones else usual.deployment,
+            "objectives": None if self._has_objectives else usual.objectives,
+        }
+        self.cards = [
+            TablePicture(f"Table {n + 1}", bench.view.theme.by_day) for n in range(_COLUMNS * _ROWS)
+        ]
+        for number, card in enumerate(self.cards):
+            card.setCheckable(True)
+            card.setAutoExclusive(True)
+            card.clicked.connect(partial(self._pick, card))
+            card.opened.connect(self.accept)
+            self.pictures.addWidget(card, *divmod(number, _COLUMNS))
+        self.add_button("More tables").clicked.connect(lambda: self._start(seed=self._options["seed"] + 1))
+        self.open_at_size(QSize(1220, 700))
+        self._start()
+
+    def _fields(self) -> list[Field]:
+        def option(name: str, label: str, choices: Sequence[tuple[Any, str]] = (), tip: str = "") -> Field:
+            kind: Any = "choice" if choices else "switch"
+            return Field(
+                label, kind, lambda options: options[name], lambda _, value: {name: value}, choices, tip=tip
+            )
+
+        counts = [(count, str(count or "None")) for count in range(MAX_OBJECTIVES + 1)]
+        keep = option(
+            "keep", "Keep the map's terrain", tip="Units, and pieces that are kept in place, always stay"
+        )
+        return [
+            kit_field(self, self.board, self._options["kit"], lambda kit: {"kit": kit}),
+            option("deployment", "Deployment", [*[_AS_ON_THE_MAP] * self._has_zones, *words_of(Deployment)]),
+            option("symmetry", "Symmetry", list(_SYMMETRIES.items())),
+            option("density", "Terrain", words_of(Density)),
+            option("objectives", "Objectives", [*[_AS_ON_THE_MAP] * self._has_objectives, *counts]),
+            *[keep] * any(not piece.is_zone for piece in self.board.terrain),
+        ]
+
+    def choose(self, field: Field, options: Any) -> None:
+        if self._options | options != self._options:
+            self._start(**options)
+
+    def _start(self, **changes: Any) -> None:
+        self._options = self._options | changes
+        self.form.display(self._fields(), [self._options], self.board.scale)
+        self.offer(None)
+        for card in self.cards:
+            card.display(None)
+        self.note.setText("Laying out the first table…")
+        self._lay_out(0)
+
+    def _lay_out(self, number: int) -> None:
+        asked = {name: value for name, value in self._options.items() if value is not None}
+        kit, keep = asked.pop("kit"), asked.pop("keep")
+        board = cleared(
+            self.board, terrain=not keep, zones="deployment" in asked, objectives="objectives" in asked
+        )
+        self.work(partial(candidate, board, kit, Brief(**asked), number), partial(self._show, number))
+
+    def _show(self, number: int, found: Candidate) -> None:
+        card = self.cards[number]
+        card.display(found.board, found.summary)
+        if not self.proposed:
+            card.click()
+        self.note.setText("Pick a table. You can move any of its pieces afterwards.")
+        if number + 1 < len(self.cards):
+            self._lay_out(number + 1)
+
+    def _pick(self, card: TablePicture) -> None:
+        self.offer(card.board)

@@ -1,0 +1,150 @@
+"""The pieces that the user owns: a palette to stamp from, and how many of each are on the table."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QPushButton, QVBoxLayout, QWidget
+
+from deadground.analysis.layout.stock import KitModel, matches, models_of, size_text, with_entry
+from deadground.editor.features.layout.own_kit import kit_field, own_kit, save_own_kit
+from deadground.editor.features.layout.stamp_tool import StampTool
+from deadground.editor.scene.ghosts import paint_ghosts
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.form import Field, Form, plain_field
+from deadground.editor.widgets.icons import painted_icon
+from deadground.limits import MAX_BALANCED
+from deadground.model.kits import Kit, KitEntry
+from deadground.render.primitives.viewport import Viewport
+
+_PICTURE = QSize(48, 34)
+# A model is drawn this many times too large, and shrunk, so that its trees and roofs come out fine.
+_FINENESS = 2.5
+_ENTRY_FIELDS = (plain_field("name", "Called", "text"), plain_field("count", "How many", "number"))
+
+
+class KitPalette(QWidget):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench, self._tool = bench, StampTool(bench)
+        self._models: list[KitModel] = []
+        self._kit, self._shown = Kit(), (Kit(), 0.0)
+        self._counted: tuple[object, Counter[str]] = (None, Counter())
+        self.choice = Form(lambda _, kits: self._commit("Choose kit", kits[0]))
+        self.list = QListWidget()
+        self.list.setIconSize(_PICTURE)
+        self.list.setAccessibleName("Pieces of the kit")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.currentRowChanged.connect(lambda: self._show_entry())
+        self.list.itemClicked.connect(lambda: self._stamp())
+        self.list.itemActivated.connect(lambda: self._stamp())
+        self.entry = Form(self._change_entry)
+        column, self._buttons = QVBoxLayout(self), QHBoxLayout()
+        column.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.choice, self.list, self.entry):
+            column.addWidget(widget, widget is self.list)
+        column.addLayout(self._buttons)
+        self._add = self._button(
+            "Add", self.add_selection, "Add the selected terrain to the kit, as one model"
+        )
+        self._remove = self._button("Remove", self._remove_entry, "Take this model out of the kit")
+        self._button("Save…", self._save, "Keep the kit in a file, for new maps and for your club")
+        self._generate = self._button(
+            "Generate…", bench.commands["Generate a table"].trigger, "Lay out a fair table"
+        )
+
+    def _button(self, text: str, run: Callable[[], object], tip: str) -> QPushButton:
+        button, guarded = QPushButton(text), self._bench.guarded(run)
+        button.setToolTip(tip)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button.clicked.connect(lambda: guarded())
+        self._buttons.addWidget(button)
+        return button
+
+    def refresh(self) -> None:
+        board = self._bench.document.committed
+        self._kit = kit = own_kit(board)
+        self.choice.display([kit_field(self, board, kit, lambda chosen: chosen)], [kit], board.scale)
+        if self._shown != (kit, board.metres_per_inch):
+            self._shown = kit, board.metres_per_inch
+            self._fill(models_of(kit, board.metres_per_inch))
+        used = self._used()
+        for row, model in enumerate(self._models):
+            number = used[model.name]
+            count = f"{number} of {model.count} used" if number else f"{model.count} in the box"
+            short = f": {number - model.count} short" * (number > model.count)
+            self.list.item(row).setText(
+                f"{' '.join(model.name.split())}\n{size_text(board, model.main)} · {count}{short}"
+            )
+        self._add.setEnabled(bool(self._bench.view.selected_terrain))
+        self._generate.setEnabled(self._bench.view.options.as_side is None)
+        self._show_entry()
+
+    def _fill(self, models: list[KitModel]) -> None:
+        row, self._models = self.list.currentRow(), []
+        self.list.clear()
+        for model in models:
+            picture = painted_icon(partial(self._paint_model, model), lambda: self._bench.view.options.theme)
+            QListWidgetItem(picture, "", self.list)
+        self._models = models
+        self.list.setCurrentRow(min(row, len(models) - 1))
+        if self._bench.toolbox.tool is self._tool:
+            self._bench.toolbox.choose_first()
+
+    def _used(self) -> Counter[str]:
+        """Not counted on a map that is too large to be built from any kit."""
+        board = self._bench.document.committed
+        if self._counted[0] != (basis := (board.terrain, board.size, self._shown)):
+            used = Counter[str]()
+            for model, _, number in (
+                matches(board, self._models) if len(board.terrain) <= MAX_BALANCED else ()
+            ):
+                used.update({model.name: number} if model else {})
+            self._counted = basis, used
+        return self._counted[1]
+
+    def _paint_model(self, model: KitModel, painter: QPainter, box: QRectF) -> None:
+        view, size = self._bench.view, box.size() * _FINENESS
+        painter.fillRect(box, view.theme.by_day.colour("map.paper"))
+        painter.translate(box.topLeft())
+        painter.scale(1 / _FINENESS, 1 / _FINENESS)
+        viewport = Viewport.fitting(model.footprint.bounds, size.width(), size.height(), 0.12 * size.height())
+        paint_ghosts(painter, viewport, view.board, view.theme.by_day, model.pieces)
+
+    def _show_entry(self) -> None:
+        is_chosen = 0 <= (row := self.list.currentRow()) < len(self._models)
+        self._remove.setEnabled(is_chosen)
+        self.entry.setVisible(is_chosen)
+        if is_chosen:
+            self.entry.display(_ENTRY_FIELDS, [self._kit.pieces[row]], self._bench.document.board.scale)
+
+    def _stamp(self) -> None:
+        self._tool.take(self._kit, self._models[self.list.currentRow()])
+
+    def add_selection(self) -> None:
+        board, pieces = self._bench.document.committed, self._bench.view.selected_terrain
+        main = max(pieces, key=lambda piece: piece.shape.area)
+        name = main.name or ("Hill" if main.is_contour else main.type.name)
+        self._commit("Add to kit", with_entry(own_kit(board), board, pieces, name))
+        self.list.setCurrentRow(self.list.count() - 1)
+
+    def _change_entry(self, _: Field, changed: list[KitEntry]) -> None:
+        self._replace_entry("Change kit", changed)
+
+    def _remove_entry(self) -> None:
+        self._replace_entry("Remove from kit", [])
+
+    def _replace_entry(self, label: str, entries: list[KitEntry]) -> None:
+        row, old = self.list.currentRow(), self._kit.pieces
+        self._commit(label, self._kit.checked(pieces=(*old[:row], *entries, *old[row + 1 :])))
+
+    def _commit(self, label: str, kit: Kit) -> None:
+        if kit != self._kit:
+            self._bench.view.commit(label, self._bench.document.committed.replace(kit=kit))
+        self.refresh()
+
+    def _save(self) -> None:
+        if path := save_own_kit(self._bench, self._bench.document.committed, self._kit):
+            self._bench.say(f"Wrote {path}. New maps at this scale will start with it.")

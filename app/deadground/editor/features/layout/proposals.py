@@ -1,0 +1,164 @@
+"""What the dialogs that propose a new table share: options, pictures, progress and one undo step."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QDialogButtonBox,
+    QGridLayout,
+    QHBoxLayout,
+    QProgressBar,
+    QSizePolicy,
+    QVBoxLayout,
+)
+
+from deadground.analysis.progress import Progress
+from deadground.editor.background.jobs import Job
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.dialog import Dialog
+from deadground.editor.widgets.form import Field, Form
+from deadground.editor.widgets.messages import Complaint, plain_label
+from deadground.errors import MapError
+from deadground.model.board import Board
+from deadground.render.primitives.pens import pen
+from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.layers import paint_terrain
+from deadground.render.theme import Theme
+from deadground.render.units.painting import paint_units
+
+Result = TypeVar("Result")
+
+_FORM_WIDTH, _INSET = 250, 5
+# Tables are drawn at least this wide, and shrunk, so that their trees and lines keep their proportions.
+_DRAWN_WIDTH = 760
+
+
+class TablePicture(QAbstractButton):
+    """A table with a caption, which is the button's text. With no table it is an empty place."""
+
+    opened = Signal()
+
+    def __init__(self, name: str, theme: Theme) -> None:
+        super().__init__()
+        self.board: Board | None = None
+        self._theme, self._picture = theme, (QSize(), QPixmap())
+        self.setAccessibleName(name)
+        self.setMinimumSize(180, 140)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.display(None)
+
+    def display(self, board: Board | None, caption: str = "") -> None:
+        self.board, self._picture = board, (QSize(), QPixmap())
+        self.setText(caption)
+        self.setEnabled(board is not None)
+        self.update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.opened.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        line, palette = self.fontMetrics().height() + 4, self.palette()
+        room = QRectF(self.rect()).adjusted(_INSET, _INSET, -_INSET, -_INSET - line)
+        with QPainter(self) as painter:
+            if not self.board:
+                painter.fillRect(room, palette.alternateBase())
+                return
+            picture = self._picture_within(room, self.board)
+            box = QRectF(room.topLeft(), picture.deviceIndependentSize())
+            box.moveCenter(room.center())
+            painter.drawPixmap(box.topLeft().toPoint(), picture)
+            caption = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(
+                QRectF(0, box.bottom() + _INSET, self.width(), line), Qt.AlignmentFlag.AlignCenter, caption
+            )
+            if self.isChecked():
+                painter.setPen(pen(palette.highlight().color(), 4, sharp=True))
+                painter.drawRect(box.adjusted(-2, -2, 2, 2))
+
+    def _picture_within(self, room: QRectF, board: Board) -> QPixmap:
+        if self._picture[0] != self.size():
+            (width, height), ratio = board.size, self.devicePixelRatioF()
+            scale = min(room.width() / width, room.height() / height)
+            picture = QPixmap(max(1, round(width * scale * ratio)), max(1, round(height * scale * ratio)))
+            picture.setDevicePixelRatio(ratio)
+            drawn = max(scale, _DRAWN_WIDTH / max(board.size))
+            viewport = Viewport(0, 0, drawn, width * drawn, height * drawn, vector=True)
+            with QPainter(picture) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.scale(scale / drawn, scale / drawn)
+                paint_terrain(painter, viewport, board, self._theme, ("backdrop", "names", "levels"))
+                paint_units(painter, viewport, board, self._theme, {}, labels=False)
+            self._picture = self.size(), picture
+        return self._picture[1]
+
+
+class ProposalDialog(Dialog):
+    """The map changes only when the dialog is accepted. Closing it stops the work."""
+
+    previews = True
+
+    def __init__(self, bench: Workbench, title: str, accept: str) -> None:
+        super().__init__(bench, title)
+        self.bench, self.board = bench, bench.document.committed
+        self.proposed: Board | None = None
+        self._worker = bench.new_worker()
+        self.form = Form(lambda field, records: self.choose(field, records[0]))
+        self.form.setFixedWidth(_FORM_WIDTH)
+        self.note, self.complaint = plain_label(wraps=True), Complaint()
+        self.bar = QProgressBar(maximum=100, textVisible=False)
+        self.bar.setAccessibleName("Progress")
+        self.bar.setFixedHeight(6)
+        self._worker.progressed.connect(self._advance)
+        self._accept = self.buttons.button(QDialogButtonBox.StandardButton.Ok)
+        self._accept.setText(accept)
+        self.side, self.pictures, both = QVBoxLayout(), QGridLayout(), QHBoxLayout()
+        for widget in (self.form, self.complaint, self.note):
+            widget.setMaximumWidth(_FORM_WIDTH)
+            self.side.addWidget(widget)
+        self.side.addStretch()
+        both.addLayout(self.side)
+        both.addLayout(self.pictures, 1)
+        self.column.addLayout(both, 1)
+        self.column.addWidget(self.bar)
+
+    def choose(self, field: Field, options: object) -> None:
+        """An option was changed."""
+        raise NotImplementedError
+
+    def offer(self, board: Board | None) -> None:
+        self.proposed = board
+        self._accept.setEnabled(board is not None)
+
+    def work(self, make: Callable[[Progress], Result], done: Callable[[Result], None]) -> None:
+        """In place of any work that is running. A `MapError` is shown beside the options."""
+
+        def attempt(job: Job) -> Callable[[], None]:
+            try:
+                return partial(done, make(job.progress))
+            except MapError as error:
+                return partial(self.complaint.say, error)
+
+        def finish(report: Callable[[], None]) -> None:
+            self.bar.reset()
+            report()
+
+        self.complaint.say(None)
+        self._worker.start(attempt, finish)
+
+    def _advance(self, fraction: float) -> None:
+        self.bar.setValue(round(100 * fraction))
+
+    def propose(self, label: str) -> None:
+        try:
+            is_accepted = self.ask()
+        finally:
+            self._worker.close()
+            self.bench.workers.remove(self._worker)
+            self._worker.deleteLater()
+        if is_accepted and self.proposed:
+            self.bench.view.commit(label, self.proposed, ())
+            self.bench.canvas.fit()
