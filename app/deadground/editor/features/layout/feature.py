@@ -47,9 +47,8 @@ def install(bench: Workbench) -> None:
         ),
         Command("Check", "Write scenario pack…", briefing.write_pack, group=4, enabled=sees_all),
     ):
-        action = bench.add_command(command)
-        if command.menu == "Map":
-            bench.tool_palette.add_row(action, "Whole table", ("Draw",))
+        bench.add_command(command)
+    bench.tool_palette.add_row(bench.commands["Generate a table"], "Whole table", ("Draw",))
 
 
 def _generate(bench: Workbench) -> None:

@@ -47,13 +47,10 @@ class KitPalette(QWidget):
             column.addWidget(widget, widget is self.list)
         column.addLayout(self._buttons)
         self._add = self._button(
-            "Add", self.add_selection, "Add the selected terrain to the kit, as one model"
+            "Add selection", self.add_selection, "Add the selected terrain to the kit, as one model"
         )
         self._remove = self._button("Remove", self._remove_entry, "Take this model out of the kit")
         self._button("Save…", self._save, "Keep the kit in a file, for new maps and for your club")
-        self._generate = self._button(
-            "Generate…", bench.commands["Generate a table"].trigger, "Lay out a fair table"
-        )
 
     def _button(self, text: str, run: Callable[[], object], tip: str) -> QPushButton:
         button, guarded = QPushButton(text), self._bench.guarded(run)
@@ -79,7 +76,6 @@ class KitPalette(QWidget):
                 f"{' '.join(model.name.split())}\n{size_text(board, model.main)} · {count}{short}"
             )
         self._add.setEnabled(bool(self._bench.view.selected_terrain))
-        self._generate.setEnabled(self._bench.view.options.as_side is None)
         self._show_entry()
 
     def _fill(self, models: list[KitModel]) -> None:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class KitPanel(Panel):
-    title, modes = "Kit", ("Draw",)
+    title, place, modes = "Kit", "upper", ("Draw",)
 
     @cached_property
     def kit_palette(self) -> "KitPalette":
