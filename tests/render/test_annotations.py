@@ -5,7 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deadground.model.annotations import ANNOTATION_KINDS
+from deadground.render.annotations.courses import Projection
 from deadground.render.annotations.labels import paint_annotation_labels
+from deadground.render.annotations.layout import lay_out_plan
 from deadground.render.annotations.lines import paint_annotation_lines
 from deadground.render.annotations.placement import place_annotations
 from deadground.render.primitives.text import LabelSpace, Lettering, wrapped
@@ -22,16 +24,22 @@ ANCHORS = st.sampled_from(
 )
 
 
-def label_boxes(*annotations):
-    board, theme, space, boxes = yard(annotations=annotations), load_theme("colour"), LabelSpace(), []
-    placed = place_annotations(RulesContext(board), board.annotations)
+def laid_out(board, annotations, viewport=VIEWPORT):
+    plan = Projection(viewport, board, load_theme("colour"))
+    courses = plan.courses(place_annotations(RulesContext(board), annotations))
+    labels = lay_out_plan(plan, courses, LabelSpace(), {}, ())
 
     def paint(painter):
-        paint_annotation_lines(painter, VIEWPORT, theme, placed, space)
-        boxes.extend(paint_annotation_labels(painter, VIEWPORT, theme, placed, space))
+        paint_annotation_lines(painter, plan, courses)
+        paint_annotation_labels(painter, viewport, plan.theme, labels)
 
-    picture(VIEWPORT, paint)
-    return boxes
+    picture(viewport, paint)
+    return courses, labels
+
+
+def label_boxes(*annotations):
+    board = yard(annotations=annotations)
+    return [label.box for label in laid_out(board, board.annotations)[1]]
 
 
 @settings(max_examples=150)
@@ -41,9 +49,11 @@ def label_boxes(*annotations):
     st.sampled_from(["", " ", "\x01", "Words " * 9]),
 )
 def test_words_stay_inside_the_picture_however_odd_the_ends(kind, ends, text):
-    count = {"text": 1, "ring": 1, "arrow": 3}.get(kind, 2)
-    [box] = label_boxes({"kind": kind, "points": ends[:count], "text": text, "radius": 80})
-    assert box.isNull() or kind == "callout" or VIEWPORT.rect.adjusted(-0.1, -0.1, 0.1, 0.1).contains(box)
+    count = {"text": 1, "ring": 1, "dice": 1, "name": 1, "arrow": 3, "move": 3}.get(kind, 2)
+    ends = ["scout", *ends] if kind in ("ghost", "name") else ends
+    more = {"radius": 80, "faces": [3, 12] * (kind == "dice")}
+    for box in label_boxes({"kind": kind, "points": ends[:count], "text": text, **more}):
+        assert kind == "callout" or VIEWPORT.rect.adjusted(-0.1, -0.1, 0.1, 0.1).contains(box)
 
 
 def test_labels_of_lines_that_run_together_do_not_collide():

@@ -1,138 +1,173 @@
-"""Paints annotations' lines: arrows, dimensions, rings, sight lines and callouts' leaders."""
+"""Paints annotations' lines: arrows, dimensions, rings, sight lines, ghosts and callouts' leaders."""
 
-import itertools
 import math
 from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
 import shapely
-from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+from shapely.ops import substring
 
-from deadground.model.geometry import bearing_to, sector, towards
+from deadground.arrays import Floats
+from deadground.model.annotations import Annotation
+from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point
-from deadground.render.annotations.placement import PlacedAnnotation
+from deadground.model.units import Unit
+from deadground.render.annotations.courses import Course, Projection, ghost_of, point_of
 from deadground.render.legend import LegendEntry
-from deadground.render.overlays.sight_lines import paint_sight, paint_sight_swatch
+from deadground.render.overlays.sight_lines import paint_cross, paint_sight_swatch
 from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.shapes import disc, polyline
-from deadground.render.primitives.text import LabelSpace
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.theme import Theme
+from deadground.render.theme import Theme, mixed
 
-# In painter units at ink 1.
-CLEAR_OF_UNIT = 19
-_HEAD_LENGTH, _HEAD_WIDTH = 12, 4.4
+# In painter units.
+_HEAD_LENGTH, _HEAD_WIDTH = 11, 4.2
 _TICK = 6
-CALLOUT_RADIUS = 9.5
-_CALLOUT_REACH = 42
+BROAD = 11
+_DASHES = {"solid": [], "dashed": [3, 2.5], "dotted": [0.01, 2.2]}
 
 
-def drawn_points(viewport: Viewport, placed: PlacedAnnotation) -> tuple[Point, ...]:
-    """Its points, with the place of a callout's letter where that was left to be chosen."""
-    if placed.annotation.kind == "callout" and len(placed.points) == 1 and placed.annotation.unit_ids:
-        at, out = placed.points[0], _CALLOUT_REACH * viewport.ink / viewport.scale
-        left, top, right, bottom = viewport.reach(-CALLOUT_RADIUS - 2)
-        places = [towards(at, bearing, out) for bearing in (55, 305, 125, 235)]
-        return at, next(((x, y) for x, y in places if left < x < right and top < y < bottom), places[0])
-    return placed.points
+def colour_of(theme: Theme, annotation: Annotation) -> QColor:
+    """Without colour, every annotation is in ink."""
+    if annotation.colour is None or theme.monochrome:
+        return theme.colour("map.ink")
+    return QColor(annotation.colour)
 
 
-def course_of(viewport: Viewport, placed: PlacedAnnotation) -> shapely.Geometry:
-    """The line that an annotation follows, in metres, or its one point."""
-    points = drawn_points(viewport, placed)
-    if placed.annotation.kind == "ring":
-        return sector(points[0], 0, 180, placed.annotation.radius).exterior
-    return shapely.LineString(points) if len(set(points)) > 1 else shapely.Point(points[0])
+class _Ink:
+    """Draws one annotation's lines over their halo, as far as they are in view."""
+
+    def __init__(self, painter: QPainter, projection: Projection, annotation: Annotation) -> None:
+        self.painter, self.annotation = painter, annotation
+        self.colour, self.halo = colour_of(projection.theme, annotation), projection.theme.colour("map.halo")
+        self._window = -30, -30, projection.viewport.width + 30, projection.viewport.height + 30
+
+    def path(self, shape: shapely.Geometry) -> QPainterPath:
+        return shape_path(shapely.clip_by_rect(shape, *self._window))
+
+    def stroke(
+        self, line: shapely.Geometry, width: float, dashes: str = "solid", solid: QPainterPath | None = None
+    ) -> None:
+        path, width, dashes = (
+            self.path(line),
+            width * self.annotation.weight,
+            self.annotation.dashes or dashes,
+        )
+        stroke = pen(self.colour, width, flat=dashes == "dashed")
+        if _DASHES[dashes]:
+            stroke.setDashPattern(_DASHES[dashes])
+        self.painter.strokePath(path, pen(self.halo, width + 2, flat=True))
+        if solid:
+            self.painter.strokePath(solid, pen(self.halo, 2))
+            self.painter.fillPath(solid, self.colour)
+        self.painter.strokePath(path, stroke)
+
+    def arrow(self, line: shapely.LineString, width: float, dashes: str = "solid", size: float = 1) -> None:
+        size = min(size * math.sqrt(self.annotation.weight), line.length / _HEAD_LENGTH)
+        shaft = substring(line, 0, line.length - 0.7 * _HEAD_LENGTH * size)
+        self.stroke(shaft, width, dashes, _head(line.coords[-1], shaft.coords[-1], size))
 
 
-def paint_annotation_lines(
-    painter: QPainter,
-    viewport: Viewport,
-    theme: Theme,
-    annotations: Sequence[PlacedAnnotation],
-    space: LabelSpace,
-) -> None:
-    """Later labels keep off these lines where they can."""
-    for placed in annotations:
-        visible = shapely.clip_by_rect(course_of(viewport, placed), *viewport.reach(20))
-        if not visible.length:
-            continue
-        for x, y in shapely.get_coordinates(shapely.segmentize(visible, 6 * viewport.ink / viewport.scale)):
-            space.shun(viewport.to_view((x, y)), 2 * viewport.ink)
+def _head(tip: Sequence[float], behind: Sequence[float], size: float) -> QPainterPath:
+    at = tip[0], tip[1]
+    back = bearing_to(at, (behind[0], behind[1]))
+    base = towards(at, back, _HEAD_LENGTH * size)
+    left, right = (towards(base, back + turn, _HEAD_WIDTH * size) for turn in (-90, 90))
+    return polyline([at, left, towards(at, back, 0.8 * _HEAD_LENGTH * size), right], True)
+
+
+def paint_annotation_lines(painter: QPainter, projection: Projection, courses: Sequence[Course]) -> None:
+    # Broad arrows and ghosts lie under the thin lines.
+    for course in sorted(courses, key=lambda each: each.placed.annotation.kind not in ("move", "ghost")):
+        annotation = course.placed.annotation
         with borrowed(painter):
-            if placed.verdict:
-                on_ground = [at for at in placed.annotation.points if not isinstance(at, str)]
-                paint_sight(painter, viewport, theme, placed.points, placed.verdict, on_ground)
-            elif placed.annotation.kind == "ring":
-                _paint_ink(
-                    painter, viewport, theme, viewport.transform.map(shape_path(visible)), QPainterPath(), 1.2
-                )
-            else:
-                _paint_pointing(painter, viewport, theme, placed)
+            if course.placed.unit:
+                projection.paint_ghost(painter, ghost_of(course.placed))
+            if len(course.line) < 2:
+                continue
+            ink, line = _Ink(painter, projection, annotation), shapely.LineString(course.line)
+            match annotation.kind:
+                case "sight":
+                    _paint_sight(ink, projection, course, line)
+                case "arrow":
+                    ink.arrow(line, 2, size=1.1)
+                case "move":
+                    _paint_broad(ink, projection, line)
+                case "ghost":
+                    ink.arrow(line.reverse(), 1.4, "dotted", 0.8)
+                case "dimension":
+                    _paint_dimension(ink, course.line)
+                case "ring":
+                    ink.stroke(line, 1.2)
+                case _:
+                    is_free = not isinstance(annotation.points[0], str)
+                    ink.stroke(line, 1.1, solid=disc(*point_of(course.line[0]), 2.3) if is_free else None)
 
 
-def _paint_ink(
-    painter: QPainter,
-    viewport: Viewport,
-    theme: Theme,
-    lines: QPainterPath,
-    solids: QPainterPath,
-    width: float,
-) -> None:
-    halo, ink = theme.colour("map.halo"), theme.colour("map.ink")
-    painter.strokePath(lines, pen(halo, (width + 2.4) * viewport.ink))
-    painter.strokePath(solids, pen(halo, 2.4 * viewport.ink))
-    painter.strokePath(lines, pen(ink, width * viewport.ink))
-    painter.fillPath(solids, ink)
+def _paint_sight(ink: _Ink, projection: Projection, course: Course, line: shapely.LineString) -> None:
+    painter, verdict = ink.painter, course.placed.verdict
+    clear = line.length if course.stop is None else line.project(shapely.Point(course.stop))
+    if course.stop is None:
+        ink.arrow(line, 1.7)
+    else:
+        if clear:
+            ink.stroke(substring(line, 0, clear), 1.7)
+        if clear < line.length:
+            ink.arrow(shapely.LineString(substring(line, clear, line.length).coords), 1.3, "dashed", 0.8)
+    if not isinstance(ink.annotation.points[0], str):
+        painter.setBrush(ink.halo)
+        painter.setPen(pen(ink.colour, 1.4))
+        painter.drawEllipse(QPointF(*course.ends[0]), 3.4, 3.4)
+    if course.stop and verdict and verdict.blocked_at is not None:
+        small = Viewport(0, 0, 1, 0, 0, ink=0.8)
+        paint_cross(painter, small, projection.theme, QPointF(*course.stop))
 
 
-def _paint_pointing(painter: QPainter, viewport: Viewport, theme: Theme, placed: PlacedAnnotation) -> None:
-    """An arrow, a dimension line, or the leader of a callout."""
-    annotation, dot = placed.annotation, viewport.ink / viewport.scale
-    points = [point for point, _ in itertools.groupby(drawn_points(viewport, placed))]
-    for end, beside in ((0, 1), (-1, -2)) if annotation.kind != "dimension" else ():
-        if isinstance(annotation.points[end], str) and (end == 0 or len(annotation.points) > 1):
-            points[end] = _short_of(points[end], points[beside], CLEAR_OF_UNIT * dot)
-    lines, solids, width = [points], QPainterPath(), 1.1
-    if annotation.kind == "arrow":
-        width = 2
-        solids.addPath(_head(viewport, points[-1], points[-2], 1))
-        points[-1] = _short_of(points[-1], points[-2], 0.7 * _HEAD_LENGTH * dot)
-    elif annotation.kind == "dimension":
-        for tip, other in (points, points[::-1]):
-            lines.append([towards(tip, bearing_to(tip, other) + turn, _TICK * dot) for turn in (-90, 90)])
-            if math.dist(tip, other) > 2 * _HEAD_LENGTH * dot:
-                solids.addPath(_head(viewport, tip, other, 0.75))
-    elif not isinstance(annotation.points[0], str):
-        at = viewport.to_view(points[0])
-        solids.addPath(disc(at.x(), at.y(), 2.3 * viewport.ink))
-    visible = shapely.clip_by_rect(shapely.MultiLineString(lines), *viewport.reach(20))
-    _paint_ink(painter, viewport, theme, viewport.transform.map(shape_path(visible)), solids, width)
+def _paint_dimension(ink: _Ink, ends: Floats) -> None:
+    points = point_of(ends[0]), point_of(ends[-1])
+    lines: list[Sequence[Point]] = [points]
+    heads = QPainterPath()
+    for tip, other in (points, points[::-1]):
+        lines.append([towards(tip, bearing_to(tip, other) + turn, _TICK) for turn in (-90, 90)])
+        if math.dist(tip, other) > 2 * _HEAD_LENGTH:
+            heads.addPath(_head(tip, other, 0.75))
+    ink.stroke(shapely.MultiLineString(lines), 0.9, solid=heads)
 
 
-def _short_of(end: Point, other: Point, metres: float) -> Point:
-    return towards(end, bearing_to(end, other), min(metres, 0.45 * math.dist(end, other)))
+def _paint_broad(ink: _Ink, projection: Projection, line: shapely.LineString) -> None:
+    """A ribbon that widens from its tail, in the colour of the unit that moves."""
+    annotation, theme, board = ink.annotation, projection.theme, projection.board
+    half = BROAD * annotation.weight / 2
+    head = min(3.4 * half, 0.6 * line.length)
+    along = np.linspace(0, line.length - head, 40)
+    spine = shapely.get_coordinates(shapely.line_interpolate_point(line, along))
+    tip = np.array(line.coords[-1])
+    ways = np.gradient(np.vstack([spine, tip]), axis=0)[:-1]
+    across = ways[:, ::-1] * (1, -1) / np.maximum(np.hypot(*ways.T), 1e-9)[:, None]
+    sides = across * (half * np.linspace(0.5, 1, len(spine)))[:, None]
+    barb = across[-1] * 2.1 * half
+    outline = np.vstack([spine + sides, spine[-1] + barb, tip, spine[-1] - barb, (spine - sides)[::-1]])
+    mover = next((unit for name in annotation.unit_ids if isinstance(unit := board.find(name), Unit)), None)
+    colour = theme.side_colour(board, mover.side) if mover and not annotation.colour else ink.colour
+    path = ink.path(shapely.make_valid(shapely.Polygon(outline), method="structure"))
+    edge = pen(mixed(colour, theme.colour("map.ink"), 0.9 if theme.monochrome else 0.5), 1)
+    is_solid = annotation.dashes in (None, "solid")
+    if annotation.dashes and not is_solid:
+        edge.setDashPattern(_DASHES[annotation.dashes])
+    ink.painter.strokePath(path, pen(ink.halo, 3))
+    ink.painter.fillPath(path, mixed(colour, theme.colour("map.card"), 0.45 if is_solid else 0.85))
+    ink.painter.strokePath(path, edge)
 
 
-def _head(viewport: Viewport, tip: Point, behind: Point, size: float) -> QPainterPath:
-    back, dot = bearing_to(tip, behind), size * viewport.ink / viewport.scale
-    base = towards(tip, back, _HEAD_LENGTH * dot)
-    left, right = (towards(base, back + turn, _HEAD_WIDTH * dot) for turn in (-90, 90))
-    return viewport.transform.map(
-        polyline([tip, left, towards(tip, back, 0.8 * _HEAD_LENGTH * dot), right], True)
-    )
-
-
-def annotation_entries(
-    viewport: Viewport, theme: Theme, annotations: Sequence[PlacedAnnotation]
-) -> list[LegendEntry]:
+def annotation_entries(viewport: Viewport, theme: Theme, courses: Sequence[Course]) -> list[LegendEntry]:
     """What the sight lines in the picture mean."""
-    view = shapely.box(*viewport.bounds)
+    view = shapely.box(0, 0, viewport.width, viewport.height)
     seen = {
-        each.verdict.seen
-        for each in annotations
-        if each.verdict and view.intersects(course_of(viewport, each))
+        each.placed.verdict.seen for each in courses if each.placed.verdict and view.intersects(each.shape)
     }
     names = {True: "Clear sight line", False: "No line of sight"}
     return [

@@ -7,22 +7,36 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from deadground.analysis.overlays.builder import pair_at
-from deadground.model.annotations import Annotation
+from deadground.model.annotations import Annotation, Saying
 from deadground.model.board import Board
 from deadground.model.records import Point
 from deadground.model.units import Unit, ground_point
+from deadground.render.overlays.sight_lines import clear_for
 from deadground.rules.context import RulesContext
 from deadground.rules.queries import judge
 from deadground.rules.verdict import Verdict, headline
+from deadground.rules.wording.shooting import roll_text, visibility_text
+from deadground.text.words import capital
+
+_COVER = {"cover": "in cover", "open": "in the open"}
 
 
 class PlacedAnnotation(NamedTuple):
-    """`label` is what the map shows: for a callout, its letter."""
+    """`label` is what the map shows: for a callout, its letter. `unit` is the one that a ghost is of."""
 
     annotation: Annotation
     points: tuple[Point, ...]
     label: str
     verdict: Verdict | None = None
+    unit: Unit | None = None
+
+    @property
+    def clear_share(self) -> float:
+        """How much of a sight line is clear."""
+        length = math.dist(*self.points)
+        if not self.verdict or self.verdict.seen or not length:
+            return 1
+        return min(clear_for(self.verdict) / length, 1)
 
 
 def place_annotations(context: RulesContext, annotations: Sequence[Annotation]) -> list[PlacedAnnotation]:
@@ -30,17 +44,30 @@ def place_annotations(context: RulesContext, annotations: Sequence[Annotation]) 
     board, placed = context.board, []
     letters = _free_letters({annotation.letter for annotation in annotations})
     for annotation in annotations:
-        if not all(isinstance(board.find(name), Unit) for name in annotation.unit_ids):
+        kind, things = annotation.kind, [board.find(name) for name in annotation.unit_ids]
+        if not all(isinstance(thing, Unit) or (thing and kind == "name") for thing in things):
             continue
-        points = tuple(board.unit(at).at if isinstance(at, str) else at for at in annotation.points)
-        if annotation.kind == "callout":
-            placed.append(PlacedAnnotation(annotation, points, annotation.letter or next(letters)))
+        points = tuple(_place_of(board, at) if isinstance(at, str) else at for at in annotation.points)
+        verdict = _verdict(context, annotation) if kind == "sight" else None
+        if verdict and verdict.line:
+            points = tuple((x, y) for x, y in verdict.line)
+        if kind == "callout":
+            label = annotation.letter or next(letters)
         else:
-            verdict = _verdict(context, annotation) if annotation.kind == "sight" else None
-            placed.append(
-                PlacedAnnotation(annotation, points, _label(board, annotation, points, verdict), verdict)
-            )
+            label = _label(board, annotation, points, verdict) if annotation.label else ""
+        unit = board.unit(annotation.unit_ids[0]) if kind == "ghost" else None
+        placed.append(PlacedAnnotation(annotation, points, label, verdict, unit))
     return placed
+
+
+def _place_of(board: Board, name: str) -> Point:
+    thing = board.things[name]
+    if isinstance(thing, Unit):
+        return thing.at
+    if thing.shape.is_empty:
+        return thing.points[0]
+    inside = thing.shape.point_on_surface()
+    return inside.x, inside.y
 
 
 def _free_letters(taken: set[str]) -> Iterator[str]:
@@ -56,9 +83,44 @@ def _verdict(context: RulesContext, sight: Annotation) -> Verdict | None:
 
 
 def _label(board: Board, annotation: Annotation, points: Sequence[Point], verdict: Verdict | None) -> str:
-    if annotation.kind in ("text", "arrow"):
+    if annotation.kind == "name":
+        return annotation.text or _name_of(board, annotation.unit_ids[0])
+    if annotation.kind not in ("sight", "dimension", "ring"):
         return annotation.text
     metres = annotation.radius if annotation.kind == "ring" else math.dist(*points)
+    metres = verdict.distance if verdict else metres
     length = board.scale.show(metres, annotation.unit) if annotation.unit else board.scale.show_both(metres)
-    measure = f"{annotation.text}: {length}" if annotation.text else length
-    return f"{headline(verdict)}\n{measure}" if verdict else measure
+    says = usual_sayings(verdict) if annotation.says is None else annotation.says
+    if not verdict:
+        return ": ".join(filter(None, (annotation.text, length * ("range" in says))))
+    roll = f"{roll_text(verdict.to_hit)} to hit" if verdict.seen and verdict.to_hit is not None else ""
+    details = ", ".join(filter(None, (roll * ("roll" in says), length * ("range" in says))))
+    if finding := _finding(verdict, says):
+        return "\n".join(filter(None, (finding, ": ".join(filter(None, (annotation.text, details))))))
+    return "\n".join(filter(None, (annotation.text, details)))
+
+
+def usual_sayings(verdict: Verdict | None) -> tuple[Saying, ...]:
+    """Rules that roll to hit give the visibility and the roll."""
+    if verdict and verdict.to_hit is not None:
+        return ("visibility", "roll")
+    return ("verdict", "cover", "range")
+
+
+def _finding(verdict: Verdict, says: Sequence[Saying]) -> str:
+    """Whatever else is asked for, a line that fails says so."""
+    if not verdict.seen:
+        return headline(verdict) if "verdict" in says else "Not seen" * bool(set(says) - {"range"})
+    if "verdict" in says and "cover" in says:
+        words = [headline(verdict)]
+    else:
+        cover = _COVER.get(verdict.cover or "", verdict.cover or "")
+        words = ["seen" * ("verdict" in says), cover * ("cover" in says)]
+    if "visibility" in says and verdict.visibility is not None:
+        words.append(visibility_text(verdict.visibility).replace("-", "\N{MINUS SIGN}").replace(" (+0)", ""))
+    return capital(", ".join(filter(None, words))) if any(words) else ""
+
+
+def _name_of(board: Board, name: str) -> str:
+    thing = board.things[name]
+    return board.group(thing.group).label if isinstance(thing, Unit) and thing.group else thing.label

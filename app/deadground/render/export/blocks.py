@@ -7,8 +7,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from deadground.render.annotations.courses import CALLOUT_RADIUS
 from deadground.render.annotations.labels import paint_callout
-from deadground.render.annotations.lines import CALLOUT_RADIUS
 from deadground.render.legend import LegendEntry
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.text import Lettering, draw_lettering, wrapped

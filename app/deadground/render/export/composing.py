@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from deadground.errors import MapError
-from deadground.render.annotations.lines import drawn_points
+from deadground.render.annotations.courses import Projection
 from deadground.render.export.blocks import Block, key_block, legend_block, text_block
 from deadground.render.export.legend import legend_entries
 from deadground.render.export.map_layers import MapLayers
@@ -166,10 +166,7 @@ def _scales(staged: Staged, viewport: Viewport) -> tuple[list[tuple[Block, float
 
 def _notes(staged: Staged, viewport: Viewport) -> list[tuple[str, str]]:
     callouts = (each for each in staged.annotations if each.annotation.kind == "callout")
-    shown = (
-        each
-        for each in callouts
-        if viewport.rect.contains(viewport.to_view(drawn_points(viewport, each)[-1]))
-    )
+    courses = Projection(viewport, staged.board, staged.theme).courses(list(callouts))
+    shown = (each.placed for each in courses if viewport.rect.contains(QPointF(*each.ends[-1])))
     notes = {(each.label, each.annotation.text): None for each in shown if each.annotation.text.strip()}
     return sorted(notes, key=lambda note: (len(note[0]), note[0]))

@@ -9,22 +9,22 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from deadground.model.geometry import Bounds, towards
+from deadground.render.annotations.labels import paint_leader
+from deadground.render.annotations.layout import steps_along
 from deadground.render.export.staging import Staged
 from deadground.render.overlays.painting import marks_of
-from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.text import LabelSpace, Lettering, draw_lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import NamesByLayer, fitted_lettering
 from deadground.render.terrain.names import Name
 from deadground.render.terrain.pieces import named_within
 from deadground.render.theme import Theme
-from deadground.render.units.painting import placed_labels
+from deadground.render.units.painting import PlacedLabel, placed_labels
 from deadground.render.units.symbols import SYMBOL_RADIUS
 from deadground.render.units.tokens import WIDEST_LABEL
 
 # In dots.
 _LENGTHS = (22, 34, 48, 64, 84)
-_STEP, _DOT = 4, 1.6
 _BEARINGS = (180, 0, 135, 225, 45, 315, 90, 270, 160, 200, 20, 340, 112, 248, 68, 292)
 
 
@@ -40,14 +40,8 @@ class Leader(NamedTuple):
     def bounds(self) -> Bounds:
         return self.box.left(), self.box.top(), self.box.right(), self.box.bottom()
 
-    def steps(self) -> Iterator[Bounds]:
-        """Small boxes along the line."""
-        count = math.ceil(self.line.length() / _STEP)
-        for at in (self.line.pointAt(step / count) for step in range(count)):
-            yield at.x() - 1, at.y() - 1, at.x() + 1, at.y() + 1
-
     def crossings(self, space: LabelSpace) -> int:
-        return sum(not space.is_free(*step) for step in self.steps())
+        return sum(not space.is_free(*step) for step in steps_along(self.line))
 
 
 def leaders_from(centre: QPointF, radius: float, lettering: Lettering, colour: QColor) -> Iterator[Leader]:
@@ -70,12 +64,7 @@ def leaders_from(centre: QPointF, radius: float, lettering: Lettering, colour: Q
 def paint_leaders(viewport: Viewport, theme: Theme, leaders: Sequence[Leader], painter: QPainter) -> None:
     halo = theme.colour("map.halo")
     for leader in leaders:
-        with borrowed(painter):
-            for colour, width in ((halo, 2.4), (leader.colour, 0.8)):
-                painter.setPen(pen(colour, width))
-                painter.setBrush(colour)
-                painter.drawLine(leader.line)
-                painter.drawEllipse(leader.line.p1(), _DOT, _DOT)
+        paint_leader(painter, leader.line, leader.colour, halo)
         draw_lettering(painter, viewport, leader.box.topLeft(), leader.lettering, leader.colour, halo)
 
 
@@ -94,15 +83,18 @@ class Room:
         self.leaders: list[Leader] = []
         self.left_out: list[str] = []
 
-    def fit_unit_labels(self) -> None:
+    def fit_unit_labels(self) -> list[PlacedLabel]:
         staged, viewport, crowded = self._staged, self._viewport, []
-        marks = marks_of(staged.overlay)
+        marks, beside = marks_of(staged.overlay), []
         # One at a time, in priority order, to learn which do not fit.
         board = staged.board
         for unit in reversed([unit for unit in board.units if board.numbers.get(unit.id, 1) == 1]):
+            if (unit.group or unit.id) in self.space.renamed:
+                continue
             alone = board.replace(units=board.units_named(unit.group or unit.id)).with_sides_of(board)
             if found := placed_labels(viewport, alone, staged.map_theme, marks, self.space):
                 self._words.take(*found[0].box)
+                beside += found
             elif viewport.rect.contains(viewport.to_view(unit.at)):
                 crowded.append(unit)
         for unit in reversed(crowded):
@@ -112,11 +104,14 @@ class Room:
                 viewport.to_view(unit.at), 0.6 * SYMBOL_RADIUS, label, staged.map_theme.colour("map.ink")
             ):
                 self.left_out.append(name)
+        return beside
 
     def fit_lettering(self) -> NamesByLayer:
         """The terrain's names and levels. A name that several pieces share need be shown only once."""
         staged, viewport = self._staged, self._viewport
         board, view = staged.board, shapely.box(*viewport.bounds)
+        if renamed := [piece for name in self.space.renamed if (piece := board.terrain.find(name))]:
+            board = board.replacing(piece.replace(name="") for piece in renamed)
         lettering = fitted_lettering(self.space, viewport, board, staged.map_theme, staged.hidden)
         if "names" in staged.hidden:
             return lettering
@@ -154,7 +149,7 @@ class Room:
         )
         best = min(possible, key=self._muddle, default=None)
         if best:
-            for box in (best.bounds, *best.steps()):
+            for box in (best.bounds, *steps_along(best.line)):
                 space.take(*box)
                 self._words.take(*box)
             self.leaders.append(best)

@@ -6,19 +6,20 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QPainter
 
+from deadground.render.annotations.courses import Projection
 from deadground.render.annotations.labels import paint_annotation_labels
+from deadground.render.annotations.layout import lay_out_plan
 from deadground.render.annotations.lines import paint_annotation_lines
 from deadground.render.export.label_placement import Room, paint_leaders
 from deadground.render.export.page import PageLayer
 from deadground.render.export.staging import Staged
 from deadground.render.overlays.painting import marks_of, paint_overlay, paint_overlay_labels
 from deadground.render.overlays.turn_marks import paint_trail_labels, paint_trails
-from deadground.render.primitives.text import LabelSpace
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.terrain.layers import shun_buildings, terrain_layers
-from deadground.render.units.painting import paint_unit_labels, paint_units
+from deadground.render.terrain.layers import terrain_layers
+from deadground.render.units.painting import paint_labels, paint_units
 
 # Lettering lies over the overlay, where shade does not dim it.
 _LETTERING = ("levels", "names")
@@ -31,14 +32,15 @@ class MapLayers:
 
     def __init__(self, staged: Staged, viewport: Viewport) -> None:
         self._staged, self._viewport = staged, viewport
-        # Labels take the room left by earlier layers, so paint those once, off screen, to reserve it.
-        self._room, nowhere = Room(staged, viewport), QImage(1, 1, QImage.Format.Format_RGB32)
-        with QPainter(nowhere) as painter:
-            for name, paint in self._over_terrain(self._room.space):
-                if name == "labels":
-                    self._room.fit_unit_labels()
-                else:
-                    paint(painter)
+        self._room, self._projection = (
+            Room(staged, viewport),
+            Projection(viewport, staged.board, staged.map_theme),
+        )
+        self._courses = self._projection.courses(staged.annotations)
+        self._labels = lay_out_plan(
+            self._projection, self._courses, self._room.space, marks_of(staged.overlay), staged.hidden
+        )
+        self._names = [] if staged.hidden & {"units", "labels"} else self._room.fit_unit_labels()
         self._lettering = self._room.fit_lettering()
         self.left_out = self._room.left_out
 
@@ -56,34 +58,27 @@ class MapLayers:
         ground["overlay"] = partial(
             paint_overlay, viewport=near, board=board, theme=theme, overlay=staged.overlay
         )
-        over = {name: partial(_shifted, paint, part) for name, paint in self._over_terrain(LabelSpace())}
+        over = {name: partial(_shifted, paint, part) for name, paint in self._over_terrain()}
         over["overlay-labels"] = partial(_shifted, self._paint_overlay_labels, part)
         painters: dict[str, Paint] = {**ground, **lettering, **over}
         return (PageLayer(name, paint, box, is_clipped=True) for name, paint in painters.items())
 
-    def _over_terrain(self, space: LabelSpace) -> Iterator[tuple[str, Paint]]:
-        staged, viewport = self._staged, self._viewport
-        board, hidden, marks = staged.board, staged.hidden, marks_of(staged.overlay)
-        shun_buildings(space, viewport, board, hidden)
+    def _over_terrain(self) -> Iterator[tuple[str, Paint]]:
+        staged, viewport, theme = self._staged, self._viewport, self._staged.map_theme
 
         def given(paint: Callable[..., object], **more: object) -> Paint:
-            return partial(paint, viewport=viewport, theme=staged.map_theme, space=space, **more)
+            return partial(paint, viewport=viewport, theme=theme, **more)
 
-        yield "annotations", given(paint_annotation_lines, annotations=staged.annotations)
-        if "units" not in hidden and staged.trails:
-            yield (
-                "moves",
-                partial(
-                    paint_trails, viewport=viewport, board=board, theme=staged.map_theme, trails=staged.trails
-                ),
-            )
-        if "units" not in hidden:
+        board, marks = staged.board, marks_of(staged.overlay)
+        yield "annotations", partial(paint_annotation_lines, projection=self._projection, courses=self._courses)
+        if "units" not in staged.hidden:
+            if staged.trails:
+                yield "moves", given(paint_trails, board=board, trails=staged.trails)
             yield "units", given(paint_units, board=board, marks=marks, labels=False)
         # Under the other words, which they may have to cross.
-        yield "leaders", partial(paint_leaders, viewport, staged.map_theme, self._room.leaders)
-        yield "annotation-labels", given(paint_annotation_labels, annotations=staged.annotations)
-        if not hidden & {"units", "labels"}:
-            yield "labels", given(paint_unit_labels, board=board, marks=marks)
+        yield "leaders", partial(paint_leaders, viewport, theme, self._room.leaders)
+        yield "annotation-labels", given(paint_annotation_labels, labels=self._labels)
+        yield "labels", given(paint_labels, labels=self._names)
 
     def _paint_overlay_labels(self, painter: QPainter) -> None:
         staged = self._staged

@@ -221,6 +221,9 @@ class LabelSpace:
         self._bands: defaultdict[int, list[tuple[float, float, float, float]]] = defaultdict(list)
         self._shunned: LabelSpace | None = None
         self._kept: LabelSpace | None = None
+        # By the id of a unit, group or piece: where its name is, and those that an annotation names instead.
+        self.names: dict[str, Bounds] = {}
+        self.renamed: set[str] = set()
 
     def keep_clear_of(self, kept: "LabelSpace") -> None:
         """Also avoid what is reserved in a longer-lived space, without copying it."""

@@ -27,6 +27,7 @@ from deadground.render.units.tokens import (
     UnitShape,
     body_of,
     membership_of,
+    shape_of,
     side_style,
     token_of,
 )
@@ -47,6 +48,8 @@ class Mark:
     contact: Literal["seen", "heard", "hidden"] | None = None
     cover: str | None = None
     selected: bool = False
+    # It marks where the unit was.
+    is_ghost: bool = False
 
 
 _PLAIN = Mark()
@@ -132,18 +135,6 @@ def paint_units(
                 paint_labels(painter, viewport, theme, _place_labels(viewport, space, placed))
 
 
-def paint_unit_labels(
-    painter: QPainter,
-    viewport: Viewport,
-    board: Board,
-    theme: Theme,
-    marks: Mapping[str, Mark],
-    space: LabelSpace,
-) -> None:
-    """The labels alone, for where others must find room between them and the models."""
-    paint_labels(painter, viewport, theme, placed_labels(viewport, board, theme, marks, space))
-
-
 def placed_labels(
     viewport: Viewport, board: Board, theme: Theme, marks: Mapping[str, Mark], space: LabelSpace
 ) -> list[PlacedLabel]:
@@ -171,6 +162,10 @@ def paint_symbol(
     token = token_of(
         unit, theme, side_style(board, theme, unit.side), scale / ink, mark.contact, mark.cover, mark.selected
     )
+    if mark.is_ghost:
+        faded = shape_of(unit, theme, side_style(board, theme, unit.side), scale / ink, "hidden")
+        _draw(painter, centre, ink, faded.draw)
+        return
     _draw(painter, centre, ink, functools.partial(_draw_shape, token.shape, mark.selected))
     if token.badges:
         _draw(painter, centre + QPointF(*token.badges_at) * ink, ink, token.badges.draw)
@@ -291,7 +286,9 @@ def _place_labels(viewport: Viewport, space: LabelSpace, placed: list[_PlacedUni
     together: dict[str, list[_PlacedUnit]] = {}
     for each in reversed(placed):
         together.setdefault(each[2].unit.group or each[2].unit.id, []).append(each)
-    for members in together.values():
+    for name, members in together.items():
+        if name in space.renamed:
+            continue
         places = (
             (left * ink + x, top * ink + y, right * ink + x, bottom * ink + y)
             for x, y, shown in (members if len(members) == 1 else _from_the_foot(members))
@@ -300,6 +297,7 @@ def _place_labels(viewport: Viewport, space: LabelSpace, placed: list[_PlacedUni
         if box := space.claim(
             box for box in places if min(box) >= 0 and box[2] <= width and box[3] <= height
         ):
+            space.names[members[0][2].unit.id] = box
             found.append(PlacedLabel(box, members[0][2].token.label))
     return found
 

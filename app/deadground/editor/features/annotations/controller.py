@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import shapely
 from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QPainter, QTransform
 
-from deadground.editor.features.annotations.edits import Reshape, shifted, with_end, with_radius
+from deadground.editor.features.annotations.edits import Reshape, shifted, with_end, with_pin, with_radius
 from deadground.editor.features.annotations.items import AnnotationItem, annotations_at
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
@@ -19,18 +20,48 @@ from deadground.errors import MapError
 from deadground.model.annotations import MAX_ANNOTATIONS, Annotation
 from deadground.model.board import Board
 from deadground.model.geometry import bearing_to, towards
+from deadground.model.records import Point
+from deadground.render.annotations.courses import Course, Projection
 from deadground.render.annotations.labels import paint_annotation_labels
-from deadground.render.annotations.lines import course_of, drawn_points, paint_annotation_lines
+from deadground.render.annotations.layout import Label, lay_out_plan
+from deadground.render.annotations.lines import paint_annotation_lines
 from deadground.render.annotations.placement import PlacedAnnotation, place_annotations
+from deadground.render.overlays.painting import marks_of
 from deadground.render.primitives.paths import shape_path
+from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.text import LabelSpace
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.terrain.layers import shun_buildings
 from deadground.rules.context import RulesContext
 
 # In pixels.
 _BESIDE_UNIT = 30
 # Long lines lie under the units. Words and arrowheads lie over them, where no label can hide them.
-_UNDER_UNITS = ("sight", "ring", "dimension")
+_UNDER_UNITS = ("sight", "ring", "dimension", "move", "ghost")
+# Dragging the words of these moves the whole annotation.
+_ALL_LABEL = ("text", "callout", "dice")
+
+
+class _Drawn(NamedTuple):
+    """The annotations as one picture lays them out."""
+
+    plan: Projection
+    courses: list[Course]
+    labels: list[Label]
+    space: LabelSpace
+
+    def on_map(self, shape: shapely.Geometry) -> shapely.Geometry:
+        viewport = self.plan.viewport
+        return shapely.transform(
+            shape, lambda points: points / viewport.scale + (viewport.left, viewport.top)
+        )
+
+    def onto(self, viewport: Viewport) -> QTransform:
+        return self.plan.viewport.transform.inverted()[0] * viewport.transform
+
+
+def _is_tagged_on(annotation: Annotation) -> bool:
+    """Words or dice that follow a unit, and so have no place of their own to drag."""
+    return annotation.kind != "callout" and bool(annotation.unit_ids)
 
 
 class Annotating(QObject, Selectable):
@@ -47,7 +78,10 @@ class Annotating(QObject, Selectable):
         self._document, self._view = bench.document, bench.view
         self._count = len(bench.document.committed.annotations)
         self._kept: tuple[Board, bool, list[PlacedAnnotation]] | None = None
-        self._boxes: list[tuple[Annotation, QRectF]] = []
+        # In a figure's window, the viewport of its export, so that labels are laid out as they will be there.
+        self.printed: Callable[[], Viewport | None] = lambda: None
+        self._drawn: tuple[object, _Drawn] | None = None
+        bench.canvas.about_to_paint.connect(self._reserve)
         self._lines = ItemPool(bench.canvas.add_layer(Z.LINES, self._paint_lines), AnnotationItem)
         self._words = ItemPool(bench.canvas.add_layer(Z.NOTES, self._paint_words), AnnotationItem)
         bench.canvas.double_clicked.connect(self._open_at)
@@ -116,45 +150,92 @@ class Annotating(QObject, Selectable):
     def _placed_choice(self) -> PlacedAnnotation | None:
         return next((placed for placed in self.placed if placed.annotation is self.selected), None)
 
-    def _paint_lines(self, painter: QPainter, viewport: Viewport) -> None:
+    @property
+    def drawn(self) -> _Drawn:
+        view, placed = self._view, self.placed
+        viewport = self.printed() or self.bench.canvas.map_viewport
+        marks = marks_of(self.bench.live.overlay) if placed else {}
+        subject = viewport, view.theme, view.options.hidden, placed, marks, placed and view.board.units
+        if not self._drawn or self._drawn[0] != subject:
+            plan, space = Projection(viewport, view.board, view.theme), LabelSpace()
+            courses = plan.courses(placed)
+            labels = lay_out_plan(plan, courses, space, marks, view.options.hidden) if placed else []
+            self._drawn = subject, _Drawn(plan, courses, labels, space)
+        return self._drawn[1]
+
+    def _reserve(self) -> None:
+        """Before any other label is placed."""
         if not self.placed:
             return
-        under = [each for each in self.placed if each.annotation.kind in _UNDER_UNITS]
-        paint_annotation_lines(painter, viewport, self._view.theme, under, self.bench.canvas.labels)
+        drawn, space = self.drawn, self.bench.canvas.labels
+        onto = drawn.onto(self.bench.canvas.map_viewport)
+        space.renamed = drawn.space.renamed
+        if onto.isIdentity():
+            space.shun_as(drawn.space)
+        for left, top, right, bottom in (cell for label in drawn.labels for cell in label.cells()):
+            space.reserve(onto.mapRect(QRectF(left, top, right - left, bottom - top)))
+
+    def _paint_lines(self, painter: QPainter, viewport: Viewport, *, under: bool = True) -> None:
+        if self.placed:
+            drawn = self.drawn
+            courses = [
+                each for each in drawn.courses if (each.placed.annotation.kind in _UNDER_UNITS) == under
+            ]
+            with borrowed(painter):
+                painter.setTransform(drawn.onto(viewport), True)
+                paint_annotation_lines(painter, drawn.plan, courses)
+                if not under:
+                    paint_annotation_labels(painter, drawn.plan.viewport, drawn.plan.theme, drawn.labels)
 
     def _paint_words(self, painter: QPainter, viewport: Viewport) -> None:
-        if not (placed := self.placed):
-            self._boxes = []
-            return
-        theme = self._view.theme
-        shun_buildings(self.bench.canvas.labels, viewport, self._view.board)
-        over = [each for each in placed if each.annotation.kind not in _UNDER_UNITS]
-        paint_annotation_lines(painter, viewport, theme, over, self.bench.canvas.labels)
-        boxes = paint_annotation_labels(painter, viewport, theme, placed, self.bench.canvas.labels)
-        self._boxes = [(each.annotation, box) for each, box in zip(placed, boxes, strict=True)]
-        for each, box in zip(placed, boxes, strict=True):
-            if each.annotation is self.selected:
-                path = viewport.transform.map(
-                    shape_path(shapely.clip_by_rect(course_of(viewport, each), *viewport.reach(9)))
+        self._paint_lines(painter, viewport, under=False)
+        if self.selected:
+            drawn = self.drawn
+            shapes = [each.shape for each in drawn.courses if each.placed.annotation is self.selected]
+            shapes += [label.shape.buffer(2, quad_segs=2).exterior] if (label := self._chosen_label()) else []
+            for shape in shapes:
+                near = shapely.clip_by_rect(drawn.on_map(shape), *viewport.reach(9))
+                paint_highlight(
+                    painter, drawn.plan.theme, viewport.transform.map(shape_path(near)), bold=False
                 )
-                if not box.isNull():
-                    path.addRoundedRect(box.adjusted(-3, -2, 3, 2), 3, 3)
-                paint_highlight(painter, theme, path, bold=False)
+
+    def _chosen_label(self) -> Label | None:
+        return next(
+            (each for each in self.drawn.labels if each.course.placed.annotation is self.selected), None
+        )
+
+    def _points_of(self, placed: PlacedAnnotation) -> tuple[Point, ...]:
+        """Its points, with the place of a callout's letter where that was left to be chosen."""
+        drawn = self.drawn
+        ends = next(each.ends for each in drawn.courses if each.placed.annotation is placed.annotation)
+        chosen = (drawn.plan.viewport.to_map(QPointF(*end)) for end in ends[len(placed.points) :])
+        return *placed.points, *chosen
 
     def _index_at(self, pointer: Pointer) -> int | None:
         """The annotation under the pointer. Text is picked before units, and lines after them."""
-        viewport = self.bench.canvas.map_viewport
-        boxes = [
-            (annotation, shapely.box(*viewport.to_map(box.topLeft()), *viewport.to_map(box.bottomRight())))
-            for annotation, box in self._boxes
-            if not box.isNull()
-        ]
-        hits = annotations_at(self._words, boxes, pointer.pos, 0)
+        drawn = self.drawn
+        words = [(each.course.placed.annotation, drawn.on_map(each.shape)) for each in drawn.labels]
+        hits = annotations_at(self._words, words, pointer.pos, 0)
         if not self.bench.canvas.units.at(pointer.at):
-            courses = [(each.annotation, course_of(viewport, each)) for each in self.placed]
+            courses = [(each.placed.annotation, drawn.on_map(each.shape)) for each in drawn.courses]
+            courses += [
+                (each.annotation, shapely.Point(each.points[1]).buffer(each.unit.radius))
+                for each in self.placed
+                if each.unit
+            ]
             hits += annotations_at(self._lines, courses, pointer.pos, REACH)
         own = {id(annotation): index for index, annotation in enumerate(self._document.board.annotations)}
         return next((own[id(hit)] for hit in hits if id(hit) in own), None)
+
+    def _name_at(self, pointer: Pointer) -> tuple[Annotation, Point] | None:
+        """While making diagrams: an annotation to take over the name under the pointer, and its middle."""
+        canvas = self.bench.canvas
+        if self.bench.modes.shows(["Diagram"]) and not pointer.alt and not canvas.units.at(pointer.at):
+            for name, (left, top, right, bottom) in canvas.labels.names.items():
+                box = QRectF(left, top, right - left, bottom - top)
+                if box.contains(pointer.pos) and self._view.board.find(name):
+                    return Annotation(kind="name", points=(name,)), canvas.map_viewport.to_map(box.center())
+        return None
 
     def _open_at(self, pointer: Pointer) -> None:
         if self.selected and self._index_at(pointer) == self.index:
@@ -162,12 +243,24 @@ class Annotating(QObject, Selectable):
 
     def grab(self, pointer: Pointer) -> Gesture | None:
         self.choose(None if pointer.alt else self._index_at(pointer))
+        board = self._document.committed
         if not (placed := self._placed_choice()):
-            return None
-        points = drawn_points(self.bench.canvas.map_viewport, placed)
-        return self._reshape(
-            lambda now: shifted(placed.annotation, points, offset(pointer.at, now.at)), self.bench, pointer
-        )
+            if len(board.annotations) >= MAX_ANNOTATIONS or not (name := self._name_at(pointer)):
+                return None
+
+            def named(now: Pointer) -> Board:
+                return board.replace(
+                    annotations=(*board.annotations, with_pin(*name, offset(pointer.at, now.at)))
+                )
+
+            return Reshape(self.bench, pointer, named, "Move name")
+        annotation, label, drawn = placed.annotation, self._chosen_label(), self.drawn
+        is_on_label = label and shapely.intersects_xy(drawn.on_map(label.shape), *pointer.at)
+        if label and is_on_label and (annotation.kind not in _ALL_LABEL or _is_tagged_on(annotation)):
+            move = partial(with_pin, annotation, drawn.plan.viewport.to_map(QPointF(*label.centre)))
+        else:
+            move = partial(shifted, annotation, self._points_of(placed))
+        return self._reshape(lambda now: move(offset(pointer.at, now.at)), self.bench, pointer)
 
     def _reshape(self, change: Callable[[Pointer], Annotation], bench: Workbench, start: Pointer) -> Gesture:
         return Reshape(bench, start, lambda pointer: self.with_selected(change(pointer)))
@@ -176,14 +269,16 @@ class Annotating(QObject, Selectable):
         placed = self._placed_choice()
         if (
             not placed
-            or placed.annotation.kind == "text"
-            or (placed.annotation.kind == "callout" and len(drawn_points(viewport, placed)) == 1)
+            or placed.annotation.kind in ("text", "dice", "name")
+            or (placed.annotation.kind == "callout" and len(self._points_of(placed)) == 1)
         ):
             return []
-        annotation, points = placed.annotation, drawn_points(viewport, placed)
+        annotation, points = placed.annotation, self._points_of(placed)
         hint = "Drag onto a unit to follow it, or onto open ground. Ctrl keeps it off units."
         handles = []
         for end, at in enumerate(points[:1] if annotation.kind == "callout" else points):
+            if annotation.kind == "ghost" and not end:
+                continue
             pos, stem = viewport.to_view(at), None
             if isinstance(annotation.points[end], str):
                 # Beside the unit, which can then still be dragged itself.
@@ -217,9 +312,7 @@ class Annotating(QObject, Selectable):
         elif way := ARROW_KEYS.get(Qt.Key(event.key())):
             steps = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
             step = self._document.board.scale.round_step(0.7 / viewport.scale) * steps
-            nudged = shifted(
-                placed.annotation, drawn_points(viewport, placed), (way[0] * step, way[1] * step)
-            )
+            nudged = shifted(placed.annotation, self._points_of(placed), (way[0] * step, way[1] * step))
             self._view.commit("Nudge", self.with_selected(nudged), run=("nudge annotation", self.index))
         else:
             return False

@@ -63,6 +63,10 @@ def with_radius(bench: Workbench, ring: Annotation, pointer: Pointer) -> Annotat
     return ring.replace(radius=round(max(1, round(radius / step)) * step, 6))
 
 
+def with_pin(annotation: Annotation, label_at: Point, by: Point) -> Annotation:
+    return annotation.replace(label_at=shift(*by).point(label_at))
+
+
 def shifted(annotation: Annotation, drawn: Sequence[Point], by: Point) -> Annotation:
     """Moved as a whole; but a callout keeps pointing at the same place, and only its letter moves."""
     move = shift(*by).point

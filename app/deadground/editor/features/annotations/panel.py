@@ -1,6 +1,8 @@
 """The fields of the chosen annotation."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import get_args
 
 from PySide6.QtWidgets import QLineEdit, QPushButton
 
@@ -8,9 +10,12 @@ from deadground.editor.features.annotations.controller import Annotating
 from deadground.editor.shell.panel import Panel
 from deadground.editor.widgets.form import Field, Form, plain_field, words_of
 from deadground.editor.widgets.messages import plain_label
-from deadground.model.annotations import Annotation, AnnotationKind
+from deadground.errors import MapError
+from deadground.model.annotations import Annotation, AnnotationKind, Dashes, Saying
 from deadground.model.units import UnitType
+from deadground.render.annotations.placement import usual_sayings
 from deadground.text.lengths import LengthUnit
+from deadground.text.words import quoted
 
 _TEXT = Field(
     "Text",
@@ -24,18 +29,59 @@ _UNIT = plain_field(
     "unit", "Length in", "choice", choices=[(None, "Ground and table"), *words_of(LengthUnit)]
 )
 _TARGET = plain_field("target", "A point is", "choice", choices=words_of(UnitType))
+_COLOURS = {
+    None: "Usual",
+    "#b3261e": "Red",
+    "#1f6fb5": "Blue",
+    "#0e845d": "Green",
+    "#c26a00": "Orange",
+    "#7b3f9e": "Purple",
+    "#6b6b6b": "Grey",
+}
+_LINE = [
+    plain_field("weight", "Line weight", "number", tip="1 is the usual weight, and 2 twice that"),
+    plain_field("dashes", "Dashes", "choice", choices=[(None, "Usual"), *words_of(Dashes)]),
+]
+_SHOWN = plain_field("label", "Show label", "switch")
+_UNPIN = Field("Unpin the label", "button", put=lambda annotation, _: annotation.replace(label_at=None))
+
+
+def _with_faces(dice: Annotation, text: str | None) -> Annotation:
+    words = (text or "").replace(",", " ").split()
+    if not all(word.isdecimal() and len(word) < 9 for word in words):
+        raise MapError(f"expected whole numbers, such as 3 5 6, not {quoted(text)}")
+    return dice.checked(faces=tuple(map(int, words)))
+
+
+_FACES = Field("Faces", "text", lambda dice: " ".join(map(str, dice.faces)), _with_faces, tip="Such as 3 5 6")
 _FIELDS: dict[AnnotationKind, list[Field]] = {
     "text": [_TEXT, _SIZE],
-    "arrow": [_TEXT, _SIZE],
+    "name": [replace(_TEXT, default=lambda _: "its own name"), _SIZE, _SHOWN],
+    "dice": [_FACES, _TEXT, _SIZE],
+    "arrow": [_TEXT, _SIZE, *_LINE],
+    "move": [_TEXT, _SIZE, *_LINE],
+    "ghost": [_TEXT, plain_field("facing", "Facing", "bearing", default=lambda _: "as now"), _SIZE, *_LINE],
     "callout": [
         replace(_TEXT, default=lambda _: "for the key under the map"),
         plain_field("letter", "Letter", "text", default=lambda _: "the next free one"),
         _SIZE,
     ],
-    "dimension": [_TEXT, _UNIT, _SIZE],
-    "ring": [_TEXT, plain_field("radius", "Radius", "length"), _UNIT, _SIZE],
-    "sight": [_TEXT, _UNIT, _TARGET, _SIZE],
+    "dimension": [_TEXT, _UNIT, _SIZE, *_LINE, _SHOWN],
+    "ring": [_TEXT, plain_field("radius", "Radius", "length"), _UNIT, _SIZE, *_LINE, _SHOWN],
+    "sight": [_TEXT, _UNIT, _TARGET, _SIZE, *_LINE, _SHOWN],
 }
+
+
+def _saying(word: Saying, usual: Sequence[Saying]) -> Field:
+    def says(annotation: Annotation) -> Sequence[Saying]:
+        return usual if annotation.says is None else annotation.says
+
+    def put(annotation: Annotation, is_said: bool) -> Annotation:
+        said = (each for each in get_args(Saying) if (is_said if each == word else each in says(annotation)))
+        return annotation.replace(says=tuple(said))
+
+    label = {"roll": "Roll needed", "range": "Length"}.get(word, word.capitalize())
+    return Field(label, "switch", lambda annotation: word in says(annotation), put)
 
 
 class AnnotationPanel(Panel):
@@ -61,8 +107,24 @@ class AnnotationPanel(Panel):
         self._empty.setVisible(not annotation)
         self._delete.setVisible(bool(annotation))
         self.form.display(
-            _FIELDS[annotation.kind] if annotation else [], [annotation], self.document.board.scale
+            self._fields(annotation) if annotation else [], [annotation], self.document.board.scale
         )
+
+    def _fields(self, annotation: Annotation) -> list[Field]:
+        verdict = next(
+            (each.verdict for each in self._annotating.placed if each.annotation is annotation), None
+        )
+        words: list[Saying] = ["range"] if annotation.kind in ("dimension", "ring", "sight") else []
+        if verdict:
+            words = ["verdict", "cover", "range"]
+            words += ["visibility", "roll"] if verdict.to_hit is not None else []
+        colours = _COLOURS | {annotation.colour: _COLOURS.get(annotation.colour, annotation.colour or "")}
+        return [
+            *_FIELDS[annotation.kind],
+            *(_saying(word, usual_sayings(verdict)) for word in words),
+            plain_field("colour", "Colour", "choice", choices=list(colours.items())),
+            *([_UNPIN] if annotation.label_at else []),
+        ]
 
     def _follow(self) -> None:
         self.refresh()
@@ -73,7 +135,7 @@ class AnnotationPanel(Panel):
 
     def _start_typing(self) -> None:
         self._follow()
-        if isinstance(text := self.form.inputs.get(_TEXT.label), QLineEdit):
+        if isinstance(text := next(iter(self.form.inputs.values()), None), QLineEdit):
             text.setFocus()
             text.selectAll()
 

@@ -69,7 +69,7 @@ class AnnotationTool(Tool):
         self.anchors = []
         self.annotating.add(annotation, f"Add {self.name.lower()}")
         self.bench.toolbox.choose_first()
-        if self.kind in ("text", "callout"):
+        if self.kind in ("text", "callout", "dice"):
             self.annotating.opened.emit()
 
     def cancel(self) -> None:
@@ -125,7 +125,39 @@ class ArrowTool(AnnotationTool):
 
     def _end(self) -> None:
         if len(set(self.anchors)) > 1:
-            self.finish(Annotation(kind="arrow", points=tuple(self.anchors)))
+            self.finish(Annotation(kind=self.kind, points=tuple(self.anchors)))
+
+
+class MoveTool(ArrowTool):
+    kind, name, key, icon = "move", "Movement arrow", "Shift+A", "arrow-right-top-bold"
+    label = "Move"
+    hint = "Drag for a straight arrow; or click along its curve, and double-click or press Enter at the head."
+
+
+class GhostTool(AnnotationTool):
+    kind, name, key, icon = "ghost", "Ghost of a unit", "Shift+G", "ghost-outline"
+    label = "Ghost"
+    hint = "Drag from a unit to where it stood before."
+
+    def begin(self, pointer: Pointer) -> Gesture:
+        if self.anchors or isinstance(anchor_at(self.bench, pointer, self.kind), str):
+            return super().begin(pointer)
+        self.bench.say("Start on a unit.")
+        return Gesture(self.bench, pointer)
+
+    def reaching(self, pointer: Pointer) -> Annotation:
+        return Annotation(kind="ghost", points=(self.anchors[0], pointer.at))
+
+
+class DiceTool(AnnotationTool):
+    kind, name, key, icon = "dice", "Dice", "", "dice-5-outline"
+    hint = "Click where the dice go, then type their faces."
+
+    def reaching(self, pointer: Pointer) -> Annotation:
+        return Annotation(kind="dice", points=(self.anchors[0],), faces=(6,))
+
+    def clicked(self, pointer: Pointer, *, is_first: bool) -> None:
+        self.finish(self.reaching(pointer))
 
 
 class DimensionTool(AnnotationTool):
@@ -152,4 +184,14 @@ class SightTool(AnnotationTool):
         return super().reaching(pointer).replace(target=self.view.target.type)
 
 
-ANNOTATION_TOOLS = (TextTool, CalloutTool, ArrowTool, DimensionTool, RingTool, SightTool)
+ANNOTATION_TOOLS = (
+    TextTool,
+    CalloutTool,
+    ArrowTool,
+    MoveTool,
+    GhostTool,
+    DiceTool,
+    DimensionTool,
+    RingTool,
+    SightTool,
+)

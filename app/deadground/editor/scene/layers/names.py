@@ -15,17 +15,21 @@ _HALO = 3
 class NamesLayer:
     def __init__(self, canvas: Canvas, terrain: TerrainLayer) -> None:
         self._canvas, self._terrain, self._picture = canvas, terrain, CachedPicture(canvas)
-        self._boxes: list[QRectF] = []
+        self._boxes: dict[str, QRectF] = {}
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        if names := self._terrain.names:
+        space = self._canvas.labels
+        if names := [name for name in self._terrain.names if name.of not in space.renamed]:
             self._picture.show(
                 painter, (viewport, names), lambda on_image: self._paint(on_image, viewport, names)
             )
-            for box in self._boxes:
-                self._canvas.labels.shun_box(box)
+            for of, box in self._boxes.items():
+                space.shun_box(box)
+                space.names[of] = box.left(), box.top(), box.right(), box.bottom()
 
     def _paint(self, painter: QPainter, viewport: Viewport, names: list[Name]) -> list[QRectF]:
         paint_names(painter, viewport, names)
-        self._boxes = [box for name in names if (box := name.box(viewport)).intersects(viewport.rect)]
-        return [box.adjusted(-_HALO, -_HALO, _HALO, _HALO) for box in self._boxes]
+        self._boxes = {
+            name.of: box for name in names if (box := name.box(viewport)).intersects(viewport.rect)
+        }
+        return [box.adjusted(-_HALO, -_HALO, _HALO, _HALO) for box in self._boxes.values()]

@@ -12,7 +12,7 @@ from deadground.model.board import Thing
 from deadground.model.geometry import towards
 from deadground.model.records import Point
 from deadground.model.units import Unit
-from deadground.render.annotations.lines import CALLOUT_RADIUS
+from deadground.render.annotations.courses import CALLOUT_RADIUS
 from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.export.staging import Staged
 from deadground.render.primitives.text import LabelSpace

@@ -1,0 +1,342 @@
+"""Finds each annotation's label a place: along its own line, or tied to it by a leader."""
+
+import itertools
+import math
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QTransform
+from shapely.ops import nearest_points
+
+from deadground.model.geometry import Bounds, bearing_to, towards
+from deadground.model.records import Point
+from deadground.model.units import Unit
+from deadground.render.annotations.courses import (
+    CALLOUT_RADIUS,
+    Course,
+    Projection,
+    edges_of,
+    ghost_of,
+    point_of,
+)
+from deadground.render.annotations.lines import BROAD
+from deadground.render.primitives.text import RING_BEARINGS, LabelSpace, Lettering, wrapped
+from deadground.render.terrain.layers import shun_buildings
+from deadground.render.units.painting import Mark, reserve_units
+
+# In painter units.
+DIE = 18
+_SIZES = {"text": 13, "arrow": 13, "move": 13, "name": 12}
+_MEASURE_SIZE = 11.5
+_WIDEST, _WIDEST_LED = 240, 110
+_OFF_LINE, _OFF_OTHERS, _OFF_ENDS = 1.6, 3, 9
+_LEADERS = (12, 22, 34, 48, 66, 90, 120)
+_STEP = 6
+_SHARES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.1, 0.9)
+# Words along a steeper line are hard to read.
+_STEEPEST = 52
+_CROSSING_COST = 45
+# A pinned label this near its line needs no leader.
+_NEAR = 5
+
+
+class Label(NamedTuple):
+    """Rows of words, turned by `angle` about `centre`. A line may run through the `gap` under the first."""
+
+    course: Course
+    rows: tuple[Lettering, ...]
+    size: QSizeF
+    centre: Point
+    angle: float = 0
+    gap: float = 0
+    leader: QLineF | None = None
+
+    @property
+    def transform(self) -> QTransform:
+        return QTransform().translate(*self.centre).rotate(self.angle)
+
+    @property
+    def upright(self) -> QRectF:
+        """Its box about its centre, before it is turned."""
+        width, height = self.size.width(), self.size.height() + self.gap
+        return QRectF(-width / 2, -height / 2, width, height)
+
+    @property
+    def box(self) -> QRectF:
+        return self.transform.mapRect(self.upright)
+
+    @property
+    def shape(self) -> shapely.Polygon:
+        box, turn = self.upright, self.transform
+        corners = box.topLeft(), box.topRight(), box.bottomRight(), box.bottomLeft()
+        return shapely.Polygon([turn.map(corner).toTuple() for corner in corners])
+
+    def cells(self) -> list[Bounds]:
+        """Upright boxes that cover it closely."""
+        if abs(self.angle) < 1:
+            return [edges_of(self.box)]
+        whole, turn = self.upright, self.transform
+        across, down = (math.ceil(side / 9) for side in whole.size().toTuple())
+        size = QSizeF(whole.width() / across, whole.height() / down)
+        return [
+            edges_of(
+                turn.mapRect(QRectF(whole.topLeft() + QPointF(x * size.width(), y * size.height()), size))
+            )
+            for x, y in itertools.product(range(across), range(down))
+        ]
+
+
+def lay_out(projection: Projection, courses: Sequence[Course], space: LabelSpace) -> list[Label]:
+    """`space` holds the units, and takes the labels. Later labels keep off the lines where they can."""
+    return _Layout(projection, courses, space).labels() if courses else []
+
+
+def lay_out_plan(
+    plan: Projection,
+    courses: Sequence[Course],
+    space: LabelSpace,
+    marks: Mapping[str, Mark],
+    hidden: Collection[str],
+) -> list[Label]:
+    """The editor and the export both call this before they place any other label, and so agree."""
+    shun_buildings(space, plan.viewport, plan.board, hidden)
+    if "units" not in hidden:
+        reserve_units(space, plan.viewport, plan.board, plan.theme, marks)
+    return lay_out(plan, courses, space)
+
+
+class _Layout:
+    def __init__(self, projection: Projection, courses: Sequence[Course], space: LabelSpace) -> None:
+        self._projection, self._courses, self._space = projection, courses, space
+        self._room = projection.viewport.rect.adjusted(2, 2, -2, -2)
+        self._lines = [shapely.clip_by_rect(each.shape, *edges_of(self._room)) for each in courses]
+        halves = [_half_width(course) for course in courses]
+        self._inked = shapely.STRtree(shapely.buffer(self._lines, halves, quad_segs=2))
+        self._leaders: list[shapely.LineString] = []
+        for course, line, half in zip(courses, self._lines, halves, strict=True):
+            for at in shapely.get_coordinates(shapely.segmentize(line, _STEP)) if line.length else ():
+                space.shun(QPointF(*at), half + 1)
+            if course.stop and course.placed.verdict and course.placed.verdict.blocked_at is not None:
+                space.reserve(QRectF(course.stop[0] - 5, course.stop[1] - 5, 10, 10))
+            if course.placed.unit:
+                space.reserve(projection.body(ghost_of(course.placed)))
+            if course.placed.annotation.kind == "name":
+                thing = projection.board.things[course.placed.annotation.unit_ids[0]]
+                space.renamed.add((isinstance(thing, Unit) and thing.group) or thing.id)
+
+    def labels(self) -> list[Label]:
+        """What the author has placed goes first, then whatever can lie along its line, then the rest."""
+        found: dict[int, Label] = {}
+        order = sorted(range(len(self._courses)), key=lambda number: self._lines[number].length)
+        for attempt in (self._fixed, self._along, self._beside):
+            for number in order:
+                course = self._courses[number]
+                has_label = course.placed.label.strip() or course.placed.annotation.faces
+                if number not in found and has_label and (label := attempt(number)):
+                    found[number] = label
+                    self._take(label)
+        return [found[number] for number in sorted(found)]
+
+    def _take(self, label: Label) -> None:
+        for cell in label.cells():
+            self._space.take(*cell)
+        if label.leader:
+            self._leaders.append(_as_shape(label.leader))
+            for step in steps_along(label.leader):
+                self._space.take(*step)
+
+    def _block(self, number: int, widest: float = _WIDEST) -> Label:
+        course = self._courses[number]
+        annotation, text = course.placed.annotation, course.placed.label
+        size = annotation.size * _SIZES.get(annotation.kind, _MEASURE_SIZE)
+        widest = min(widest * annotation.size, self._room.width())
+        # A verdict stands out from its range.
+        head, _, rest = text.partition("\n") if course.placed.verdict else (text, "", "")
+        if course.placed.verdict and Lettering(head, size, True).width > widest:
+            head = head.replace(": ", ":\n")
+        is_bold = annotation.kind not in ("name", "dice", "ghost", "dimension")
+        rows = (*wrapped(Lettering(head, size, is_bold), widest), *wrapped(Lettering(rest, size), widest))
+        die = DIE * annotation.size if annotation.faces else 0
+        width = max([die * len(annotation.faces), *(row.width for row in rows)])
+        return Label(course, rows, QSizeF(width, die + sum(row.height for row in rows)), (0, 0))
+
+    def _fixed(self, number: int) -> Label | None:
+        course = self._courses[number]
+        annotation = course.placed.annotation
+        if annotation.kind == "callout":
+            centre, side = point_of(course.ends[-1]), 2 * CALLOUT_RADIUS * annotation.size
+            is_shown = self._room.contains(QPointF(*centre))
+            return Label(course, (), QSizeF(side, side), centre) if is_shown else None
+        if course.pin is None and (annotation.kind not in ("text", "dice") or annotation.unit_ids):
+            return None
+        centre = course.pin or point_of(course.ends[0])
+        if not self._projection.viewport.rect.contains(QPointF(*centre)) and self._lines[number].is_empty:
+            return None
+        label, line = self._block(number)._replace(centre=centre), self._lines[number]
+        if line.length and annotation.kind != "ring":
+            along = line.project(shapely.Point(centre))
+            lying = (each for each in self._lying(number, along) if self._room.contains(each.box))
+            nearest = min(lying, key=lambda each: math.dist(each.centre, centre), default=None)
+            if nearest and math.dist(nearest.centre, centre) < _NEAR + 1:
+                return nearest
+        label = self._inside(label)
+        return self._tied(label, number) if course.pin else label
+
+    def _inside(self, label: Label) -> Label:
+        """An author's words are never dropped, nor cut by the edge of the picture."""
+        x, y = (side / 2 for side in label.size.toTuple())
+        left, top, right, bottom = edges_of(self._room.adjusted(x, y, -x, -y))
+        return label._replace(
+            centre=(min(max(label.centre[0], left), right), min(max(label.centre[1], top), bottom))
+        )
+
+    def _tied(self, label: Label, number: int) -> Label:
+        """With the shortest leader to what it is about."""
+        subject = self._lines[number]
+        if subject.is_empty:
+            return label
+        if subject.length:
+            # The ends of lines meet, so a leader there could mean any of them.
+            shares = np.linspace(0.15, 0.85, 29)
+            subject = shapely.multipoints(shapely.line_interpolate_point(subject, shares, normalized=True))
+        elif body := self._body(number):
+            subject = shapely.box(*edges_of(body))
+        start, end = nearest_points(subject, label.shape)
+        is_near = not self._lines[number].length and start.distance(end) < 2 * _NEAR
+        return label if is_near else label._replace(leader=QLineF(start.x, start.y, end.x, end.y))
+
+    def _body(self, number: int) -> QRectF | None:
+        names = self._courses[number].placed.annotation.unit_ids
+        unit = self._projection.board.find(names[0]) if names else None
+        return self._projection.body(unit) if isinstance(unit, Unit) else None
+
+    def _lying(self, number: int, along: float) -> Iterator[Label]:
+        """The ways to lie at that distance along its line: astride it, above it and below it."""
+        block, line = self._block(number), self._lines[number]
+        reach = block.size.width() / 2
+        if not reach + _OFF_ENDS / 2 <= along <= line.length - reach - _OFF_ENDS:
+            return
+        before, at, after = (line.interpolate(along + step).coords[0] for step in (-reach, 0, reach))
+        angle = bearing_to((before[0], before[1]), (after[0], after[1])) % 180 - 90
+        # On a bend, the label clears the outside of the curve.
+        bulge = shapely.LineString([before, after]).distance(shapely.Point(at))
+        if abs(angle) > _STEEPEST or bulge > 2 * _NEAR:
+            return
+        off, height = _half_width(block.course) + _OFF_LINE - 1, block.size.height()
+        if len(block.rows) == 2 and bulge < 1:
+            yield block._replace(centre=(at[0], at[1]), angle=angle, gap=2 * off)
+        for side in (0, 180):
+            label = block._replace(
+                centre=towards((at[0], at[1]), angle + side, height / 2 + off), angle=angle
+            )
+            if bulge < 1 or label.shape.distance(line) > off / 2:
+                yield label
+
+    def _along(self, number: int) -> Label | None:
+        course, line = self._courses[number], self._lines[number]
+        if not line.length or course.placed.annotation.kind in ("ring", "callout", "ghost"):
+            return None
+        ways = [label for share in _SHARES for label in self._lying(number, share * line.length)]
+        ways.sort(key=lambda label: not label.gap)
+        return next((label for label in ways if self._is_clear(label, number)), None)
+
+    def _is_clear(self, label: Label, own: int | None) -> bool:
+        if not (self._room.contains(label.box) and all(self._space.is_free(*cell) for cell in label.cells())):
+            return False
+        # One that lies astride its line cannot be taken for a neighbour's.
+        near = self._inked.query(label.shape, "dwithin", 0.1 if label.gap else _OFF_OTHERS)
+        return all(other == own or not self._lines[other].length for other in near.tolist())
+
+    def _beside(self, number: int) -> Label | None:
+        course, line = self._courses[number], self._lines[number]
+        kind = course.placed.annotation.kind
+        if line.is_empty or kind == "callout":
+            return None
+        block = self._block(number, _WIDEST_LED if kind == "sight" else _WIDEST)
+        for label in self._touching(block, number):
+            if self._is_clear(label, number):
+                return label
+        best, least = None, math.inf
+        for length, label in self._led(block, number):
+            if length >= least:
+                break
+            if label.leader and self._is_clear(label, None):
+                cost = length + self._muddle(label.leader, number)
+                best, least = (label, cost) if cost < least else (best, least)
+        middle = line.interpolate(0.5, normalized=True) if line.length else line.centroid
+        return best or self._tied(self._inside(_next_to(block, (middle.x, middle.y), 0, 4)), number)
+
+    def _touching(self, block: Label, number: int) -> Iterator[Label]:
+        """Places so close to what it is about that it needs no leader. A sight line's label has none."""
+        course = block.course
+        annotation, first = course.placed.annotation, point_of(course.ends[0])
+        body = self._projection.body(ghost_of(course.placed)) if course.placed.unit else self._body(number)
+        if annotation.kind == "ring":
+            for turn, bearing in itertools.product((0, 180), RING_BEARINGS):
+                at = np.array([towards(course.placed.points[0], bearing, annotation.radius)])
+                yield _next_to(block, point_of(self._projection.on_ground(at)[0]), bearing + turn, 3)
+        elif annotation.kind in ("text", "dice", "name", "ghost"):
+            if body is None:
+                yield block._replace(centre=first)
+                return
+            for bearing in (180, 90, 270, 0) if annotation.kind in ("name", "ghost") else (0, 90, 270, 180):
+                reach = (body.width() if bearing % 180 else body.height()) / 2
+                yield _next_to(block, body.center().toTuple(), bearing, reach + 3)
+        elif annotation.kind != "sight" and len(course.line) > 1:
+            way = bearing_to(point_of(course.line[1]), point_of(course.line[0]))
+            if annotation.kind != "dimension" and body is None:
+                yield _next_to(block, first, round(way / 90) * 90, 3)
+            middle = self._lines[number].interpolate(0.5, normalized=True)
+            for turn in (90, 270) if annotation.kind == "dimension" else ():
+                yield _next_to(block, (middle.x, middle.y), way + turn, 7)
+
+    def _led(self, block: Label, number: int) -> Iterator[tuple[float, Label]]:
+        """With a leader, shortest first."""
+        line, starts = self._lines[number], []
+        for share in _SHARES[:9] if line.length else ():
+            at, ahead = (line.interpolate(share + step, normalized=True) for step in (0, 0.01))
+            way = bearing_to((at.x, at.y), (ahead.x, ahead.y))
+            starts += [((at.x, at.y), way + turn) for turn in (90, 270, 55, 125, 235, 305)]
+        if not line.length:
+            body, centre = self._body(number), point_of(block.course.ends[0])
+            reach = max(body.width(), body.height()) / 2 if body else 0
+            starts = [(towards(centre, bearing, reach), bearing) for bearing in range(0, 360, 30)]
+        for length, (start, bearing) in itertools.product(_LEADERS, starts):
+            end = towards(start, bearing, length)
+            # The leader meets the middle of the nearest side.
+            label = _next_to(block, end, round(bearing / 90) * 90, 1)
+            yield length, label._replace(leader=QLineF(*start, *end))
+
+    def _muddle(self, leader: QLineF, own: int) -> float:
+        """The cost of what a leader crosses, and of other lines that its dot could be taken to lie on."""
+        shape = _as_shape(leader)
+        crossed = set(self._inked.query(shape, "intersects").tolist()) - {own}
+        confused = set(self._inked.query(shapely.Point(leader.p1().toTuple()), "dwithin", 4).tolist()) - {own}
+        covered = sum(not self._space.is_free(*step) for step in steps_along(leader))
+        tangled = sum(shape.intersects(other) for other in self._leaders)
+        return _CROSSING_COST * (len(crossed) + 2 * len(confused) + covered + 2 * tangled)
+
+
+def _half_width(course: Course) -> float:
+    annotation = course.placed.annotation
+    return annotation.weight * (BROAD / 2 if annotation.kind == "move" else 1) + 0.5
+
+
+def _next_to(block: Label, at: Point, bearing: float, gap: float) -> Label:
+    x, y = towards((0, 0), bearing, 1)
+    reach = (abs(x) * block.size.width() + abs(y) * block.size.height()) / 2
+    return block._replace(centre=towards(at, bearing, reach + gap))
+
+
+def _as_shape(line: QLineF) -> shapely.LineString:
+    return shapely.LineString([line.p1().toTuple(), line.p2().toTuple()])
+
+
+def steps_along(line: QLineF) -> Iterator[Bounds]:
+    """Small boxes along a line."""
+    count = math.ceil(line.length() / 4)
+    for at in (line.pointAt(step / count) for step in range(count)):
+        yield at.x() - 1, at.y() - 1, at.x() + 1, at.y() + 1
