@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMenu, QWidget
 
+from deadground.editor.widgets.fold import Fold
 from deadground.editor.widgets.messages import Banner
 from tests.boards import make_board
 
@@ -20,11 +21,21 @@ SHIFT, CTRL, ALT = (
 
 
 def named(parent, name):
-    """The visible widget with that accessible name, or the button with that text."""
+    """The visible widget with that accessible name, or the button with that text. Its fold is opened."""
     flush()
-    for widget in parent.findChildren(QWidget):
-        is_button = isinstance(widget, QAbstractButton) and widget.text().replace("&", "") == name
-        if widget.isVisible() and (widget.accessibleName() == name or is_button):
+    found = [
+        widget
+        for widget in parent.findChildren(QWidget)
+        if widget.accessibleName() == name
+        or (isinstance(widget, QAbstractButton) and widget.text().replace("&", "") == name)
+    ]
+    if not any(widget.isVisible() for widget in found):
+        for fold in parent.findChildren(Fold):
+            if fold.isVisible() and any(widget in fold.contents for widget in found):
+                QTest.mouseClick(fold, LEFT)
+                flush()
+    for widget in found:
+        if widget.isVisible():
             return widget
     raise LookupError(name)
 

@@ -18,7 +18,9 @@ def circle(centre, radius, count=60):
 
 def test_every_kind_of_terrain_is_drawn_with_its_key_and_is_one_step_of_history(editor):
     for kind in TERRAIN_TYPES:
-        editor.keys(editor.board.types[kind].key)
+        editor.keys("F5", "V")
+        terrain = editor.board.types[kind]
+        editor.keys(terrain.key) if terrain.key else push(editor.bench.tool_palette, terrain.name)
         assert "Enter" in editor.bench.hint.text()
         editor.click(*TRIANGLE)
         editor.keys("Return")
@@ -50,6 +52,7 @@ def test_the_main_tools_have_their_initials_as_keys(editor, key, kind):
 
 def test_drawn_woods_are_painted_green(editor):
     before = editor.colour_at((800, 600))
+    editor.keys("F5")
     push(editor.bench, "Woods")
     editor.click(*TRIANGLE, TRIANGLE[0])
     after = editor.colour_at((800, 600))

@@ -103,7 +103,12 @@ def test_the_ruler_explains_the_published_example_and_draws_its_profile(editor):
     editor.drag((100, 1000), (500, 900), (845, 1000))
     panel = editor.bench.panels["Sight line"]
     assert panel.isVisible()
-    assert panel.heading.text() == 'West to east: 745 m (14.9"), bearing 90°. Not seen: dead ground.'
+    assert panel.heading.text() == "No. The barn hides east, which is 295 metres behind it."
+    assert panel.summary.text() == 'West to east: 745 m (14.9"), bearing 90°'
+    assert not panel.steps.isVisible()
+    push(panel, "Why")
+    assert panel.steps.isVisible()
+    push(panel, "Why")
     assert panel.steps.toPlainText().startswith(
         "Dead ground: from level 5, the barn (2 contours, far edge 450 m) hides the next 300 m; "
         "east is 295 m beyond it."
@@ -118,7 +123,7 @@ def test_the_ruler_explains_the_published_example_and_draws_its_profile(editor):
     picture = named(panel, "Side profile").grab().toImage()
     assert len({picture.pixel(x, picture.height() - 50) for x in range(picture.width())}) > 3
     push(panel, "Swap ends")
-    assert panel.heading.text().startswith("East to west")
+    assert panel.summary.text().startswith("East to west")
 
 
 def test_the_ruler_joins_two_points_by_two_clicks_and_escape_puts_it_away(editor):
@@ -229,7 +234,8 @@ def test_viewing_as_a_side_hides_what_it_does_not_know_everywhere(editor, tmp_pa
     listed = [row.text(0) for group in rows(tree).values() for row in group]
     assert listed == ["known", "known", "A vehicle, at about 90°"]
     assert named(editor.panel("Outline"), "Everything on the map").model().rowCount() == 3
-    assert named(editor.bench, "Target").findText("east, as a stand-in") == -1
+    editor.keys("F6")
+    assert [named(editor.bench, "Target").findText(name) > 0 for name in ("known", "east")] == [True, False]
     with editor.answering(enter_file(tmp_path / "blue.dgmap")):
         editor.menu("Plan", "Save this side's map")
     saved = deadground.load(tmp_path / "blue.dgmap")

@@ -56,7 +56,8 @@ class DragHandler:
 
     def tool(self):
         tools = self.editor.bench.toolbox.tools
-        self.editor.keys(self.dice.choice([tools[0]] * len(tools) + tools).key)
+        tool = self.dice.choice([tools[0]] * len(tools) + tools)
+        self.editor.keys(tool.key) if tool.key else self.editor.bench.toolbox.choose(tool)
 
     def edit(self):
         self.dice.choice(

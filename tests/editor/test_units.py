@@ -182,13 +182,12 @@ def test_the_time_slider_sweeps_the_range_live_in_one_step(editor):
     assert editor.board.conditions.time == "08:30"
 
 
-def test_the_layers_panel_switches_each_overlay(editor):
+def test_a_switch_beside_the_map_turns_off_each_overlay(editor):
     editor.open(terrain=[HOUSE], units=[TANK])
     editor.click((500, 1000))
-    layers = editor.panel("Layers")
     for name, style in (("Dead ground", "dead"), ("Sound range", "sound"), ("Vision arc", "seen")):
         assert not shaded(editor.settle(), style).is_empty
-        push(layers, f"Show {name}")
+        push(editor.bench.tool_palette, name)
         assert shaded(editor.settle(), style).is_empty
 
 

@@ -1,12 +1,18 @@
 """Zoom, pan, and the window's manners."""
 
+import re
+from types import SimpleNamespace
+
 import pytest
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QNativeGestureEvent, QPalette, QPointingDevice, QScreen
+from PySide6.QtGui import QColor, QNativeGestureEvent, QPointingDevice, QScreen
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QTabBar, QToolBar
 
-from deadground.editor.widgets import icons
+from deadground import load
+from deadground.editor.features.files.examples import FIRST_EXAMPLE
+from deadground.editor.scene.layers.furniture import RULER_WIDTH
+from deadground.editor.widgets import icons, messages
 from deadground.editor.window import new_window
 from tests.boards import box
 from tests.editor.driver import MIDDLE, flush, named, pick
@@ -65,15 +71,51 @@ def test_the_dark_theme_darkens_the_map(editor):
     assert editor.colour_at((1000, 1000)).lightness() < 80
 
 
-def test_tool_icons_stay_visible_on_a_dark_desktop(editor, qapp):
-    usual = qapp.palette()
-    qapp.setPalette(QPalette(QColor("#303030")))
-    try:
+def test_the_panels_and_their_icons_follow_the_theme(editor):
+    def lightness():
         flush()
-        image = editor.bench.commands["Building"].icon().pixmap(24, 24).toImage()
-    finally:
-        qapp.setPalette(usual)
-    assert image.pixelColor(12, 9).lightness() > 200
+        panel = editor.bench.grab().toImage().pixelColor(1360, 300)
+        image = editor.bench.commands["Select"].icon().pixmap(24, 24).toImage()
+        ink = max((image.pixelColor(x, 12) for x in range(24)), key=QColor.alpha)
+        return panel.lightness() > 128, ink.lightness() > 128
+
+    for theme, is_light in (("Dark", False), ("Print", True)):
+        editor.menu("View", "Theme", theme)
+        assert lightness() == (is_light, not is_light)
+
+
+@pytest.mark.parametrize("mode", ["F5", "F6"])
+def test_the_table_covers_half_of_a_laptop_s_window(editor, mode):
+    editor.open(load(FIRST_EXAMPLE))
+    editor.keys(mode)
+    editor.settle()
+    table = editor.canvas.map_viewport.rect_of(editor.canvas.extent)
+    assert editor.bench.size().toTuple() == (1366, 768)
+    assert editor.canvas.map_viewport.rect.adjusted(RULER_WIDTH, RULER_WIDTH, 0, 0).contains(table)
+    assert table.width() * table.height() >= 1366 * 768 / 2
+
+
+def test_scrolling_can_be_made_to_zoom_or_pan_whatever_the_device(editor):
+    def zooms(**how):
+        before = editor.canvas.map_viewport.scale
+        editor.wheel((1000, 1000), 1, **how)
+        return editor.canvas.map_viewport.scale != before
+
+    assert (zooms(), zooms(pixels=(0, 20))) == (True, False)
+    editor.menu("View", "Scrolling", "Always pans")
+    assert (zooms(), zooms(pixels=(0, 20))) == (False, False)
+    editor.menu("View", "Scrolling", "Always zooms")
+    assert new_window().commands["Always zooms"].isChecked()
+    assert (zooms(), zooms(pixels=(0, 20))) == (True, True)
+
+
+def test_hints_name_the_keys_of_a_mac_there(editor, monkeypatch):
+    monkeypatch.setattr(messages, "sys", SimpleNamespace(platform="darwin"))
+    for tool in editor.bench.toolbox.tools:
+        editor.bench.toolbox.choose(tool)
+        assert not {"Ctrl", "Alt"} & set(re.findall(r"\w+", editor.bench.hint.text()))
+    editor.keys("U")
+    assert editor.bench.hint.text().endswith("unless you hold ⌘.")
 
 
 def test_the_window_fits_a_small_screen_with_its_ruler_open(editor):

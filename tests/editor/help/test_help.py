@@ -1,5 +1,5 @@
 import re
-from importlib.metadata import version
+from importlib.metadata import Distribution, distribution, version
 
 import pytest
 from PySide6.QtCore import Qt
@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from deadground.bundled import MANUAL
+from deadground.editor.features.help.libraries import Library
 from deadground.editor.features.help.manual import Manual
 from deadground.editor.features.help.typesetting import blocks_of, runs_of
 from deadground.editor.shell.commands import Command
@@ -159,6 +160,19 @@ def test_the_shortcuts_follow_from_the_commands_and_can_be_searched(editor):
 def test_no_key_belongs_to_two_commands(editor):
     keys = [key.toString() for _, action in editor.bench.menus.commands for key in action.shortcuts()]
     assert [key for key in keys if keys.count(key) > 1] == []
+
+
+def test_the_notices_leave_out_qt_s_commercial_licence_and_give_those_of_the_icon_fonts(tmp_path):
+    folder = tmp_path / "qt-6.dist-info"
+    folder.mkdir()
+    (folder / "METADATA").write_text("Name: qt\nVersion: 6\nLicense: LGPL-3.0-only OR GPL-3.0-only\n")
+    (folder / "LicenseRef-Qt-Commercial.txt").write_text("Licensees holding valid commercial licences")
+    (folder / "RECORD").write_text("qt-6.dist-info/LicenseRef-Qt-Commercial.txt,,\n")
+    notice = Library(Distribution.at(folder)).notice()
+    assert "Lesser General Public" in notice
+    assert "commercial" not in notice
+    fonts = Library(distribution("qtawesome")).notice()
+    assert all(name in fonts for name in ("SIL Open Font License", "Apache License", "Creative Commons"))
 
 
 def test_about_gives_the_version_and_the_licence_of_each_library(editor):

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -20,7 +20,6 @@ from deadground.model.units import Unit, UnitType, ground_point
 from deadground.render.theme import DEFAULT_THEME, Theme, load_theme
 from deadground.rules.daylight import daylight
 
-Shape = Literal["outline", "rectangle", "ellipse"]
 # The name that units have in `hidden` and `locked`, beside the kinds of terrain.
 UNITS = "units"
 
@@ -40,8 +39,6 @@ class ViewOptions:
     quarry: Spot | None = None
     as_side: str | None = None
     ruler: tuple[Spot, Spot] | None = None
-    shape: Shape = "outline"
-    line_shape: Shape = "outline"
     snap_to: frozenset[str] = frozenset({"vertices", "edges"})
     preset: str = "Tank"
     side: str = "blue"

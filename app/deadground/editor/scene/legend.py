@@ -17,7 +17,7 @@ from deadground.render.primitives.text import Lettering, draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.swatches import SWATCH_HEIGHT
 
-_ROW, _MARGIN, _GAP, _AFTER = 21, 3, 5, 12
+_ROW, _MARGIN, _GAP, _AFTER = 21, 2, 5, 12
 _WIDE = 860
 _WIDEST_TITLE = 220
 _NO_UNIT = "Select a unit to shade what it sees and where it is heard."

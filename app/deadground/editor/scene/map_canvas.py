@@ -20,7 +20,7 @@ from deadground.model.geometry import Bounds
 from deadground.render.furniture import scale_card
 from deadground.render.primitives.viewport import Viewport
 
-_FIT_MARGIN = 6
+_FIT_MARGIN = 4
 
 
 class MapCanvas(Canvas):

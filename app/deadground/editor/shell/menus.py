@@ -73,9 +73,13 @@ class Menus:
             command.refresh(action)
 
     def fill_context_menu(self, menu: QMenu) -> None:
+        """Commands from a submenu stay in it, which keeps this menu short."""
         last = None
         for command, action in self.commands:
             if command.in_context_menu and action.isEnabled():
-                if last != (last := (command.menu, command.group)):
+                top, _, inner = command.menu.partition("/")
+                if last != (last := (top, command.group)):
                     menu.addSeparator()
-                menu.addAction(action)
+                entry = self._menus[command.menu].menuAction() if inner else action
+                if entry not in menu.actions():
+                    menu.addAction(entry)

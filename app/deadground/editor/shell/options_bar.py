@@ -42,7 +42,7 @@ class OptionsBar(QWidget):
             signal.connect(self._refresh)
 
     def sizeHint(self) -> QSize:
-        return QSize(0, 30)
+        return QSize(0, 26)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

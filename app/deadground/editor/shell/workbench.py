@@ -38,7 +38,7 @@ from deadground.errors import MapError
 from deadground.model.board import Board
 
 _MESSAGE_MS = 7000
-_SHORT = 850
+_SHORT, _STATUS_HEIGHT = 850, 24
 _UNDER = Qt.DockWidgetArea.BottomDockWidgetArea
 
 
@@ -99,6 +99,7 @@ class Workbench(QMainWindow):
         centre.setFocusProxy(self.canvas)
         self.setCentralWidget(centre)
         self.toolbar = self.add_toolbar("Main", Qt.ToolBarArea.TopToolBarArea)
+        self.toolbar.setContentsMargins(3, 0, 6, 1)
         # Commands go before the options, and whatever is added to the toolbar goes after them.
         self._options_action = self.toolbar.addWidget(self.options_bar)
         self.add_toolbar("Tools", Qt.ToolBarArea.LeftToolBarArea).addWidget(self.tool_palette)
@@ -108,6 +109,7 @@ class Workbench(QMainWindow):
         self.task_bar = TaskBar()
         self.statusBar().addPermanentWidget(self.task_bar)
         self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setFixedHeight(_STATUS_HEIGHT)
 
     @cached_property
     def jobs(self) -> JobQueue:

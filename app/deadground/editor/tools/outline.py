@@ -1,12 +1,12 @@
 """What the tools that draw lines and areas share: clicked points, freehand strokes and dragged shapes."""
 
 import math
+from typing import Literal
 
 import shapely
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 
-from deadground.editor.document.view_state import Shape
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
 from deadground.editor.scene.items import REACH
@@ -22,6 +22,8 @@ from deadground.render.primitives.paths import path_of
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import with_alpha
+
+Shape = Literal["outline", "rectangle", "ellipse", "row"]
 
 # In pixels: a stroke shorter than this counts as a click.
 _SHORTEST_STROKE = 14
@@ -51,7 +53,7 @@ class _OutlineStroke(Gesture):
         is_whole = not tool.points
         end = (
             []
-            if is_whole and tool.is_area and tool.is_near(stroke[0], pointer)
+            if is_whole and tool.is_closed and tool.is_near(stroke[0], pointer)
             else [tool.place(pointer, stroke[0])]
         )
         tool.points += [stroke[0], *inner, *end]
@@ -85,7 +87,11 @@ class _Box(_OutlineStroke):
 
 
 class OutlineTool(Tool):
+    """Each tool keeps its own `shape`, which is one of its `shapes`."""
+
     options: tuple[str, ...] = ("shape", "snap")
+    shapes: tuple[Shape, ...] = ("outline", "rectangle", "ellipse")
+    shape: Shape = "outline"
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -99,13 +105,13 @@ class OutlineTool(Tool):
         return self.view.theme.colour("overlay.selection")
 
     @property
-    def shape(self) -> Shape:
-        options = self.view.options
-        return options.shape if self.is_area else options.line_shape
+    def is_closed(self) -> bool:
+        """Whether what is drawn encloses ground. A row is drawn as the line that it runs along."""
+        return self.is_area and self.shape != "row"
 
     @property
     def fewest(self) -> int:
-        return 3 if self.is_area else 2
+        return 3 if self.is_closed else 2
 
     @property
     def is_busy(self) -> bool:
@@ -124,7 +130,7 @@ class OutlineTool(Tool):
         return len(self.points) > 2 and self.is_near(self.points[0], pointer)
 
     def begin(self, pointer: Pointer) -> Gesture:
-        return (_OutlineStroke if self.shape == "outline" or self.points else _Box)(self, pointer)
+        return (_OutlineStroke if self.shape in ("outline", "row") or self.points else _Box)(self, pointer)
 
     def add_point(self, pointer: Pointer) -> None:
         if self._closes(pointer):
@@ -161,7 +167,7 @@ class OutlineTool(Tool):
             self.bench.say(f"That needs at least {self.fewest} points. Click to add more, or press Escape.")
 
     def finish(self) -> None:
-        points, self.points = without_repeats(tuple(self.points), closed=self.is_area), []
+        points, self.points = without_repeats(tuple(self.points), closed=self.is_closed), []
         if len(points) >= self.fewest:
             self.make(points)
         else:
@@ -183,7 +189,7 @@ class OutlineTool(Tool):
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         theme, points = self.view.theme, self.drawn()
-        if self.is_area and len(points) > 2:
+        if self.is_closed and len(points) > 2:
             with borrowed(painter):
                 painter.fillPath(viewport.transform.map(path_of(points, [0])), with_alpha(self.tint(), 0.55))
         paint_highlight(painter, theme, line_in_view(viewport, points))

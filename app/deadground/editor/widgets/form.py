@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
+from deadground.editor.widgets.fold import Fold
 from deadground.editor.widgets.inputs import MIXED, ChoiceBox, Switch, TextInput
 from deadground.editor.widgets.messages import Complaint, heading, plain_label, plain_tip
 from deadground.errors import MapError, located
@@ -66,10 +67,16 @@ def _typed(kind: FieldKind, text: str, scale: Scale) -> Any:
 
 
 class Form(QWidget):
-    """`apply(field, records)` is given the changed records, and may raise `MapError` to refuse them."""
+    """`apply(field, records)` is given the changed records, and may raise `MapError` to refuse them.
 
-    def __init__(self, apply: Callable[[Field, list[Any]], None]) -> None:
+    With `folds`, each heading starts shut, and stays as the user leaves it whatever is displayed next.
+    """
+
+    def __init__(self, apply: Callable[[Field, list[Any]], None], *, folds: bool = False) -> None:
         super().__init__()
+        self._has_folds = folds
+        self._folds: list[Fold] = []
+        self._open: set[str] = set()
         self._apply = apply
         self._fields: Sequence[Field] = ()
         self._records: Sequence[Any] = ()
@@ -80,7 +87,7 @@ class Form(QWidget):
         self.complaint = Complaint()
         self.grid = QGridLayout(self)
         self.grid.setContentsMargins(0, 0, 0, 0)
-        self.grid.setVerticalSpacing(4)
+        self.grid.setVerticalSpacing(3)
         self.grid.setColumnStretch(1, 1)
         self.grid.addWidget(self.complaint, 0, 0, 1, 2)
 
@@ -95,6 +102,9 @@ class Form(QWidget):
             self._rebuild()
         for field in fields:
             self._show(field)
+        for fold in self._folds:
+            switches = (each for each in fold.contents if isinstance(each, Switch))
+            fold.set_note(", ".join(each.text().lower() for each in switches if each.isChecked()))
 
     def finish(self) -> bool:
         """Apply what is half typed. False if something has been refused since this was last asked."""
@@ -121,22 +131,24 @@ class Form(QWidget):
             widget.display(shared(field.get))
 
     def _rebuild(self) -> None:
+        for fold in self._folds:
+            (self._open.add if fold.isChecked() else self._open.discard)(fold.title)
         for widget in self._made:
             widget.blockSignals(True)
             self.grid.removeWidget(widget)
             widget.hide()
             widget.deleteLater()
-        self._made, self.inputs = [], {}
+        self._made, self._folds, self.inputs = [], [], {}
         row, column = 1, 0
         for field in self._fields:
-            widget = heading(field.label) if field.kind == "heading" else self._input(field)
+            first = len(self._made)
+            widget = self._heading(field.label) if field.kind == "heading" else self._input(field)
             # Switches go two to a row.
             if column and field.kind != "switch":
                 row, column = row + 1, 0
             if field.kind == "switch":
                 self.grid.addWidget(widget, row, column)
             elif field.kind == "heading":
-                widget.setContentsMargins(0, 6, 0, 0)
                 self.grid.addWidget(widget, row, 0, 1, 2)
             else:
                 self.grid.addWidget(widget, row, 1)
@@ -144,7 +156,18 @@ class Form(QWidget):
                     self._made.append(plain_label(field.label))
                     self.grid.addWidget(self._made[-1], row, 0, Qt.AlignmentFlag.AlignLeft)
             self._made.append(widget)
+            if self._folds and field.kind != "heading":
+                for made in self._made[first:]:
+                    self._folds[-1].hold(made)
             row, column = (row, 1) if field.kind == "switch" and not column else (row + 1, 0)
+
+    def _heading(self, title: str) -> QWidget:
+        if self._has_folds:
+            self._folds.append(Fold(title, is_open=title in self._open))
+            return self._folds[-1]
+        label = heading(title)
+        label.setContentsMargins(0, 6, 0, 0)
+        return label
 
     def _input(self, field: Field) -> QWidget:
         widget: QWidget

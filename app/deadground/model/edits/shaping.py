@@ -1,19 +1,31 @@
-"""Making and reshaping terrain: freehand strokes, repairs, clearings and merges."""
+"""Making and reshaping terrain: strokes, rounding, boundaries, rows, repairs, clearings and merges."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 import shapely
 
+from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.model.board import Board
+from deadground.model.edits.transforms import turn
 from deadground.model.geometry import as_ring, without_repeats
 from deadground.model.records import Point, Ring
 from deadground.model.terrain import Piece
+from deadground.model.terrain_types import TerrainType
 
 _ELLIPSE_POINTS = 40
 # A contour with this share of its ground inside another is inside it.
 _MOSTLY = 0.8
+# Rounding keeps no detail finer than this share of a piece's size.
+_FINEST = 0.001
+# In table inches: sides this close together are one side.
+_SHARED_SIDE = 0.15
+_HOUSE, _HOUSE_PITCH = 7.5, 1.4
+# The length and depth of each house of a row in turn, so that they are not all alike.
+_HOUSE_SHARES = ((1, 0.64), (0.84, 0.6), (1.08, 0.7), (0.92, 0.66), (0.78, 0.72))
+MAX_ROW = 500
 
 
 def smoothed(stroke: Ring, dot: float) -> Ring:
@@ -25,6 +37,82 @@ def smoothed(stroke: Ring, dot: float) -> Ring:
         points[1:-1] = (points[:-2] + 2 * points[1:-1] + points[2:]) / 4
     simple = shapely.LineString(points).simplify(0.7 * dot, preserve_topology=False)
     return as_ring(shapely.get_coordinates(simple))
+
+
+def rounded(piece: Piece, table: Point) -> Piece:
+    """The piece with its corners cut twice (Chaikin). A line's ends stay, and points on the table's edge."""
+    left, top, right, bottom = piece.bounds
+    tolerance = max(right - left, bottom - top) * _FINEST
+
+    def round_ring(points: Floats) -> Ring:
+        is_loop = not piece.is_line or piece.points[0] == piece.points[-1]
+        if not piece.is_line:
+            points = np.vstack([points, points[:1]])
+        for _ in range(2):
+            is_fixed = ((points <= 0) | (points >= table)).any(axis=1)
+            is_fixed[[0, -1]] |= not is_loop
+            starts, ends = points[:-1], points[1:]
+            near = np.where(is_fixed[:-1, None], starts, 0.75 * starts + 0.25 * ends)
+            far = np.where(is_fixed[1:, None], ends, 0.25 * starts + 0.75 * ends)
+            points = np.stack([near, far], axis=1).reshape(-1, 2)
+            points = np.vstack([points, points[:1]]) if is_loop else points
+        simple = shapely.LineString(points).simplify(tolerance)
+        return without_repeats(as_ring(shapely.get_coordinates(simple).round(3)), closed=not piece.is_line)
+
+    return piece.with_rings([round_ring(ring) for ring in piece.arrays])
+
+
+def boundary_types(board: Board) -> list[TerrainType]:
+    """The kinds of line that can go round an area: all but roads, rivers and the like, which have a width."""
+    return [each for each in board.types.values() if each.is_line and (each.is_barrier or not each.width)]
+
+
+def boundaries(board: Board, areas: Sequence[Piece], line: TerrainType) -> list[Piece]:
+    """Lines of that type round the areas. A side that has one already does not get another."""
+    near = board.metres_per_inch * _SHARED_SIDE
+    lined = [piece.shape for piece in board.terrain if piece.kind == line.kind]
+    made: list[Piece] = []
+    for area in areas:
+        edge = area.shape.boundary
+        beside = [other for other in lined if shapely.dwithin(other, edge, near)]
+        shared = shapely.get_parts(shapely.line_merge(edge & shapely.union_all(shapely.buffer(beside, near))))
+        # A line that only meets or crosses this one leaves no gap in it.
+        alongside = [part.buffer(near / 100, cap_style="flat") for part in shared if part.length > 4 * near]
+        for part in shapely.get_parts(
+            shapely.line_merge(edge - shapely.union_all(alongside) if alongside else edge)
+        ):
+            if part.length > near:
+                ends = [_nearest_corner(area, end, 2 * near) for end in (part.coords[0], part.coords[-1])]
+                points = (ends[0], *as_ring(shapely.get_coordinates(part))[1:-1], ends[1])
+                made.append(Piece.of_type(line, id=f"{line.kind}-1", points=points))
+                lined.append(made[-1].shape)
+    return made
+
+
+def _nearest_corner(area: Piece, point: Sequence[float], within: float) -> Point:
+    corner = min(area.points, key=lambda corner: math.dist(corner, point))
+    return corner if math.dist(corner, point) <= within else (point[0], point[1])
+
+
+def row_along(path: Ring, metres_per_inch: float) -> list[Ring]:
+    """The outlines of houses along a path, each square to it, with the first and last at its ends."""
+    # Models are larger than life at small scales: a house is 9 m long at 1" = 1.5 m, and 53 m at 1" = 50 m.
+    length, line = _HOUSE * math.sqrt(metres_per_inch), shapely.LineString(path)
+    count = 1 + int(line.length / (length * _HOUSE_PITCH))
+    if count > MAX_ROW:
+        raise MapError(f"a row can have at most {MAX_ROW} houses")
+    houses: list[shapely.Polygon] = []
+    for number, along in enumerate(np.linspace(0, line.length, count)):
+        behind, at, ahead = (
+            line.interpolate(min(max(along + step, 0), line.length)) for step in (-length / 2, 0, length / 2)
+        )
+        across, down = (length * share / 2 for share in _HOUSE_SHARES[number % len(_HOUSE_SHARES)])
+        square = rectangle((at.x - across, at.y - down), (at.x + across, at.y + down))
+        angle = math.degrees(math.atan2(ahead.y - behind.y, ahead.x - behind.x))
+        house = shapely.Polygon(np.round(turn(angle, (at.x, at.y)).ring(square), 3))
+        if not shapely.intersects(house, houses).any():
+            houses.append(house)
+    return [as_ring(house.exterior.coords[:-1]) for house in houses]
 
 
 def rectangle(corner: Point, opposite: Point) -> Ring:

@@ -24,8 +24,13 @@ def paint_sight(
     verdict: Verdict,
     dots: Iterable[Point],
 ) -> None:
-    """`dots` are the ends that have no symbol to mark them."""
-    stop = towards(ends[0], verdict.bearing, clear_for(verdict))
+    """`dots` are the ends that have no symbol to mark them.
+
+    Where a line between the edges of the bases proves the verdict, that is the line drawn.
+    """
+    if verdict.seen and verdict.line:
+        ends = [(x, y) for x, y, *_ in verdict.line]
+    stop = ends[1] if verdict.seen else towards(ends[0], verdict.bearing, clear_for(verdict))
     with borrowed(painter):
         paint_line(painter, viewport, theme, line_in_view(viewport, (ends[0], stop)), is_clear=True)
         if not verdict.seen:

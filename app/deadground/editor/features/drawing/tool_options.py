@@ -1,22 +1,27 @@
 """The options of the tools that draw terrain and place units."""
 
 from functools import partial
-from typing import get_args
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QToolButton
 
 from deadground.editor.document.sides import side_choices
-from deadground.editor.document.view_state import Shape
+from deadground.editor.features.drawing.terrain_tool import TerrainTool
 from deadground.editor.scene.snapping import snaps_to_grid
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.options_bar import bar_button
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.tools.outline import OutlineTool, Shape
 from deadground.editor.widgets.inputs import ChoiceBox
 from deadground.editor.widgets.messages import caption
-from deadground.text.words import spoken
+from deadground.model.edits.shaping import boundary_types
 
-_SHAPE_ICONS = {"outline": "vector-polyline", "rectangle": "rectangle-outline", "ellipse": "ellipse-outline"}
+_SHAPES: dict[Shape, tuple[str, str]] = {
+    "outline": ("Points or freehand", "vector-polyline"),
+    "rectangle": ("Rectangle", "rectangle-outline"),
+    "ellipse": ("Ellipse", "ellipse-outline"),
+    "row": ("A row along a line", "home-group"),
+}
 _SNAP_ICONS = {"grid": "grid", "vertices": "vector-point", "edges": "vector-line"}
 
 
@@ -30,7 +35,10 @@ class ToolOptions(QObject):
         bar = bench.options_bar
         bar.add("unit", [self.preset, caption("for"), self.side])
         bar.add("zone", [self.zone])
-        bar.add("shape", [caption("Shape"), *map(self._shape_button, get_args(Shape))])
+        self._shapes = {shape: self._shape_button(shape) for shape in _SHAPES}
+        bar.add("shape", [caption("Shape"), *self._shapes.values()])
+        self.edge = ChoiceBox("Edge to put round it", self._choose_edge)
+        bar.add("edge", [caption("Edge"), self.edge])
         bar.add("snap", [caption("Snap"), *map(self._snap_button, _SNAP_ICONS)], ["Draw"])
         for signal in (bench.toolbox.chosen, bench.view.rested, bench.presets.changed):
             signal.connect(self._refresh)
@@ -40,21 +48,32 @@ class ToolOptions(QObject):
         self._bench.canvas.setFocus()
 
     @property
-    def _shape_option(self) -> str:
-        return "shape" if self._bench.toolbox.tool.is_area else "line_shape"
+    def _outline_tool(self) -> OutlineTool | None:
+        tool = self._bench.toolbox.tool
+        return tool if isinstance(tool, OutlineTool) and "shape" in tool.options else None
 
     def _shape_button(self, shape: Shape) -> QToolButton:
-        view, text = self._view, "Points or freehand" if shape == "outline" else spoken(shape)
+        def choose() -> None:
+            if tool := self._outline_tool:
+                tool.shape = shape
+
+        text, picture = _SHAPES[shape]
         command = Command(
             "Tools/Shape",
             text,
-            lambda: view.set(**{self._shape_option: shape}),
-            icon=_SHAPE_ICONS[shape],
+            choose,
+            icon=picture,
             group=8,
-            checked=lambda: getattr(view.options, self._shape_option) == shape,
+            enabled=lambda: self._outline_tool and shape in self._outline_tool.shapes,
+            checked=lambda: self._outline_tool is not None and self._outline_tool.shape == shape,
             interrupts=False,
         )
-        return bar_button(self._bench.add_command(command))
+        return bar_button(self._bench.add_command(command), "Row" if shape == "row" else "")
+
+    def _choose_edge(self, kind: str | None) -> None:
+        if isinstance(tool := self._bench.toolbox.tool, TerrainTool):
+            tool.edge = kind
+        self._bench.canvas.setFocus()
 
     def _snap_button(self, what: str) -> QToolButton:
         command = Command(
@@ -86,6 +105,13 @@ class ToolOptions(QObject):
 
     def _refresh(self) -> None:
         tool, options = self._bench.toolbox.tool, self._view.options
+        if isinstance(tool, OutlineTool):
+            for shape, button in self._shapes.items():
+                button.setVisible(shape in tool.shapes)
+        if isinstance(tool, TerrainTool):
+            lines = [(line.kind, line.name) for line in boundary_types(self._view.board)]
+            self.edge.offer([(None, "None"), *lines])
+            self.edge.display(tool.edge if tool.edge in dict(lines) else None)
         if "zone" in tool.options:
             owned = [(side, f"{name} deployment") for side, name in side_choices(self._view.board) if side]
             self.zone.offer([(None, "An objective"), *owned])

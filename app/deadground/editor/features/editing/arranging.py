@@ -1,16 +1,22 @@
-"""Rotating, flipping and merging the selection, and copying it for a symmetrical layout."""
+"""Turning and reshaping the selection, and copying it for a symmetrical layout."""
 
 from collections.abc import Callable
 from functools import partial
+
+from PySide6.QtGui import QAction
 
 from deadground.editor.document.sides import for_other_side
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.messages import menu_text
+from deadground.errors import MapError
 from deadground.model.edits.naming import with_fresh_names
-from deadground.model.edits.shaping import merged, swapped
+from deadground.model.edits.shaping import boundaries, boundary_types, merged, repaired, rounded, swapped
 from deadground.model.edits.transforms import Affine, centre_of, stretch, transformed, turn
 from deadground.model.records import Point
+from deadground.model.terrain import Piece
+from deadground.model.terrain_types import TerrainType
 
 About = Callable[[Point], Affine]
 
@@ -46,6 +52,47 @@ def _merge(view: ViewState) -> None:
     view.commit("Merge", *swapped(view.document.committed, merged(view.selected_terrain)))
 
 
+def _smooth(view: ViewState) -> None:
+    board = view.document.committed
+    smooth = {piece.id: repaired(rounded(piece, board.size)) or [piece] for piece in view.selected_terrain}
+    view.commit("Smooth", *swapped(board, smooth))
+
+
+def _areas(view: ViewState) -> list[Piece]:
+    return [piece for piece in view.selected_terrain if not piece.is_line]
+
+
+def _surround(view: ViewState, line: TerrainType) -> None:
+    board = view.document.committed
+    if not (lines := boundaries(board, _areas(view), line)):
+        raise MapError(f"there is a {line.called} all round that already")
+    view.switch("hidden", line.kind, False)
+    view.commit(f"Surround with {line.called}", *board.adding(lines))
+
+
+def _add_surround_menu(bench: Workbench) -> None:
+    """One entry for each of the map's kinds of hedge and wall, its own included."""
+    view, actions = bench.view, dict[TerrainType, QAction]()
+
+    def follow_types() -> None:
+        lines = boundary_types(view.document.committed)
+        for line in [line for line in actions if line not in lines]:
+            bench.remove_command(actions.pop(line))
+        for line in [line for line in lines if line not in actions]:
+            command = Command(
+                "Edit/Surround with",
+                f"A {menu_text(line.name.lower())}",
+                partial(_surround, view, line),
+                group=3,
+                enabled=partial(_areas, view),
+                in_context_menu=True,
+            )
+            actions[line] = bench.add_command(command)
+
+    view.document.committed_changed.connect(follow_types)
+    follow_types()
+
+
 def add_arrange_commands(bench: Workbench) -> None:
     view = bench.view
     command = partial(Command, group=3, enabled=lambda: view.selection, in_context_menu=True)
@@ -58,6 +105,18 @@ def add_arrange_commands(bench: Workbench) -> None:
         bench.add_command(
             command("Edit/Copy across the table", label, partial(_copy_opposite, view, label, about), tip=tip)
         )
+    _add_surround_menu(bench)
+    bench.add_command(
+        command(
+            "Edit",
+            "Smooth the &outline",
+            partial(_smooth, view),
+            ["Shift+M"],
+            "vector-curve",
+            "Rounds its corners. Do it again for more.",
+            enabled=lambda: view.selected_terrain,
+        )
+    )
     bench.add_command(
         command(
             "Edit",

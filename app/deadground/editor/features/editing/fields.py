@@ -6,8 +6,8 @@ from typing import Any, get_args
 
 from deadground.editor.document.sides import side_choices
 from deadground.editor.features.editing.appearance import appearance_fields
+from deadground.editor.features.editing.placement_fields import placement_fields
 from deadground.editor.widgets.form import Field, FieldKind, plain_field, words_of
-from deadground.errors import MapError
 from deadground.model.board import Thing
 from deadground.model.terrain import Piece
 from deadground.model.units import (
@@ -25,7 +25,7 @@ from deadground.model.units import (
 from deadground.rules.context import RulesContext
 from deadground.rules.dice import with_rolled_height
 from deadground.rules.parts.sound.base import noise_of
-from deadground.rules.terrain_index import end_height_of, height_of
+from deadground.rules.terrain_index import end_height_of, height_of, metres_per_model_mm
 from deadground.text.words import spoken
 
 _OF_ARMOUR = ("turret", "status.closed-up", "status.suppressed", "traits.open-topped")
@@ -38,12 +38,12 @@ def fields_for(things: Sequence[Thing], context: RulesContext) -> list[Field]:
         return []
     fields = [plain_field("name", "Name", "text", default=lambda thing: thing.id)]
     if pieces and not units:
-        fields += _terrain_fields(pieces, context)
+        fields += [*_terrain_fields(pieces, context), *placement_fields(pieces, context.board)]
     elif units and not pieces:
         fields += _unit_fields(units, context)
     if len(things) == 1:
         tip = "What scripts, commands and the map file call it"
-        fields += [Field("Reference", "heading"), plain_field("id", "Id", "text", tip=tip)]
+        fields += [Field("For scripts", "heading"), plain_field("id", "Id", "text", tip=tip)]
     return fields
 
 
@@ -62,7 +62,7 @@ def _terrain_fields(pieces: list[Piece], context: RulesContext) -> Iterator[Fiel
             "level", "Level", "number", tip="Whole contours above the table; below 0 for a hollow"
         )
     if all(each.width for each in types):
-        yield plain_field("width", "Width", "length", default=lambda piece: "usual")
+        yield plain_field("width", "Line width", "length", default=lambda piece: "usual")
     if all(each.is_zone for each in types):
         choices_of_side = [
             (None, "None: an objective"),
@@ -90,7 +90,7 @@ def _terrain_fields(pieces: list[Piece], context: RulesContext) -> Iterator[Fiel
             tip=tip,
         )
     if all(each.is_building for each in types):
-        metres_per_mm = parameters["ground.contour"] / parameters["ground.model_contour"]
+        metres_per_mm = metres_per_model_mm(parameters)
         yield Field(
             "Storeys",
             "number",
@@ -113,15 +113,6 @@ def _terrain_fields(pieces: list[Piece], context: RulesContext) -> Iterator[Fiel
             "button",
             put=lambda piece, _: with_rolled_height(piece, parameters, random.Random()),
         )
-
-
-def _coordinate(label: str, axis: int) -> Field:
-    def put(unit: Unit, value: float | None) -> Unit:
-        if value is None:
-            raise MapError("must not be blank")
-        return unit.checked(at=(value, unit.at[1]) if axis == 0 else (unit.at[0], value))
-
-    return Field(label, "length", lambda unit: unit.at[axis], put)
 
 
 def _inner_field(
@@ -216,9 +207,7 @@ def _unit_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
         used = [field for read, field in fields if read in reads]
         yield from [Field(title, "heading"), *used] if used and title else used
     yield from appearance_fields(units, are_models=context.board.unit_style == "models")
-    yield Field("Position", "heading")
-    yield _coordinate("From the left", 0)
-    yield _coordinate("From the top", 1)
+    yield from placement_fields(units, context.board)
     yield plain_field(
         "radius", "Radius", "length", tip="Half its base: it touches any crest or hedge this near"
     )

@@ -6,7 +6,7 @@ from deadground.editor.features.editing.fields import fields_for
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.form import Field, Form
-from deadground.editor.widgets.messages import heading, plain_label
+from deadground.editor.widgets.messages import caption, title_label
 from deadground.errors import MapError
 from deadground.model.board import Thing
 from deadground.model.edits.transforms import bounds_of
@@ -23,12 +23,14 @@ class Inspector(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.heading, self.summary = heading(), plain_label(wraps=True)
-        self.form = Form(self._apply)
+        self.heading, self.summary = title_label(), caption(wraps=True)
+        self.form = Form(self._apply, folds=True)
         self._things: list[Thing] = []
         content = QWidget()
         column = QVBoxLayout(content)
-        column.setSpacing(4)
+        column.setSpacing(2)
+        column.setContentsMargins(9, 5, 9, 4)
+        self.summary.setContentsMargins(0, 0, 0, 4)
         for widget in (self.heading, self.summary, self.form):
             column.addWidget(widget)
         column.addStretch()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
 
-from deadground.editor.features.setup.table_dialog import NEW_BOARD_SIZE, TableDialog
+from deadground.editor.features.setup.new_dialog import NewMapDialog
 from deadground.editor.shell.folders import settings
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save
@@ -88,9 +88,11 @@ class Files(QObject):
 
     def new(self) -> None:
         if self.may_leave():
-            dialog = TableDialog(self._bench, "New map", Board(size=NEW_BOARD_SIZE))
+            dialog = NewMapDialog(self._bench)
             if dialog.ask():
                 self.show(dialog.table, None)
+                self._bench.view.set(preset=dialog.game.preset)
+                self._bench.modes.choose("Draw")
 
     def choose_and_open(self) -> None:
         if path := file_to_open(self._bench, "Open a map", MAP_FILTER):

@@ -50,7 +50,8 @@ class AboutDialog(Dialog):
         words.addWidget(
             plain_label(
                 f"It runs on Python {platform.python_version()} (PSF licence), Qt {qVersion()} (LGPL 3) "
-                "and the libraries below. Its icons are Material Design Icons (Apache 2.0).",
+                "and the libraries below. Its icons are Material Design Icons (Apache 2.0), "
+                "one of the fonts whose licences are under QtAwesome.",
                 wraps=True,
             )
         )

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from importlib.metadata import Distribution, PackageNotFoundError, distribution
 
 _LICENCE_FILE = re.compile(r"(licen[cs]e|copying|notice)(?!.*\.py[ci]?$)", re.IGNORECASE)
+_LICENCE_SECTION = re.compile(r"^#+ Licen[cs]es?\s*$(.*?)(?=^#|\Z)", re.MULTILINE | re.DOTALL)
+_LINK = re.compile(r"\[([^]]+)\]\(([^)]+)\)")
 _EXTRA = re.compile(r"""extra\s*==\s*["']([^"']+)""")
 # Some put the licence's whole text where its name belongs.
 _LONGEST_NAME = 60
@@ -28,8 +30,15 @@ class Library:
         """Where it comes from, and every licence file that came with it."""
         addresses = [*self._field("Home-page"), *self._field("Project-URL")]
         parts = ["\n".join((f"{self.package.name}: {self.licence}", *addresses))]
+        if "LGPL" in self.licence:
+            parts.append("Deadground uses it under the GNU Lesser General Public License.")
+        # QtAwesome gives the licences of its fonts only here.
+        described = "\n".join(self._field("Description"))
+        if section := _LICENCE_SECTION.search(described):
+            parts.append(_LINK.sub(r"\1 (\2)", section[1]).strip())
         for file in self.package.files or ():
-            if _LICENCE_FILE.match(file.name):
+            # Qt's wheels also carry the text of a commercial licence, which is not the one in use.
+            if _LICENCE_FILE.match(file.name) and "commercial" not in file.name.casefold():
                 with suppress(OSError):
                     parts.append(file.read_binary().decode(errors="replace").strip())
         return "\n\n\n".join(parts)

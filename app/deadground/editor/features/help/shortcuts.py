@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetIt
 
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
+from deadground.editor.widgets.messages import with_own_keys
 
 # What the tools and the view handle themselves, with no command.
 _GESTURES = {
@@ -78,5 +79,5 @@ class ShortcutsDialog(Dialog):
                 font = group.font(0)
                 font.setBold(True)
                 group.setFont(0, font)
-                group.addChildren([QTreeWidgetItem(row) for row in found])
+                group.addChildren([QTreeWidgetItem([what, with_own_keys(keys)]) for what, keys in found])
         self.tree.expandAll()

@@ -27,6 +27,7 @@ _FOCUSES: dict[Focus, tuple[str, str]] = {
     "exposure": ("Where the enemy can see it", "3"),
     "positions": ("Firing positions", "4"),
 }
+_KINDS = {"afv": "armour", "vehicle": "soft vehicle"}
 
 
 class Planning:
@@ -37,9 +38,9 @@ class Planning:
         )
         self.target = self._choice(
             "Target",
-            "What the ground is judged as: a bare point, or a unit put at each point",
+            "The shading shows where this would be seen, if it stood there",
             self._set_target,
-            "Heavy weapon, at a point",
+            "Any heavy weapon",
         )
         self.viewer = self._choice(
             "View as", "Hide the enemies that one side does not know of", self.view_as, "Commonwealth"
@@ -59,10 +60,10 @@ class Planning:
 
     def _refresh(self) -> None:
         options, board = self._view.options, self._view.board
-        points = [((kind, None), f"{spoken(kind)}, at a point") for kind in get_args(UnitType)]
-        self.target.offer(
-            [*points, *(((None, unit.id), f"{unit.label}, as a stand-in") for unit in board.units)]
-        )
+        points = [
+            ((kind, None), f"Any {_KINDS.get(kind, spoken(kind).lower())}") for kind in get_args(UnitType)
+        ]
+        self.target.offer([*points, *(((None, unit.id), unit.label) for unit in board.units)])
         has_stand_in = options.stand_in is not None and isinstance(board.find(options.stand_in), Unit)
         self.target.display((None, options.stand_in) if has_stand_in else (options.target_type, None))
         self.target.setEnabled(options.focus in ("selection", "side"))

@@ -1,6 +1,5 @@
 """Draws the path that a unit will take."""
 
-from deadground.editor.document.view_state import Shape
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.snapping import in_line
 from deadground.editor.tools.base import Gesture
@@ -16,10 +15,6 @@ class RouteTool(OutlineTool):
     hint = "Click along the selected unit's path, or drag to draw it. Enter or a double-click finishes."
     options = ()
     is_area = False
-
-    @property
-    def shape(self) -> Shape:
-        return "outline"
 
     @property
     def fewest(self) -> int:

@@ -2,23 +2,24 @@
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPlainTextEdit, QPushButton, QVBoxLayout, QWidget
 
 from deadground.analysis.overlays.builder import pair_at
 from deadground.editor.scene.items import Z
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.widgets.messages import heading
+from deadground.editor.widgets.fold import Fold
+from deadground.editor.widgets.messages import caption, heading
 from deadground.render.overlays.section import paint_section
 from deadground.render.overlays.sight_lines import paint_sight, place_beside
 from deadground.render.primitives.text import draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
 from deadground.rules.sections import Section, section
-from deadground.rules.verdict import headline, why
+from deadground.rules.verdict import deciding_first, headline, in_brief
 from deadground.text.words import capital
 
 _LABEL_SIZE = 13
-_WIDE = 700
+_WIDE, _TALL = 700, 460
 
 
 class _SectionView(QWidget):
@@ -47,7 +48,10 @@ class SightLinePanel(Panel):
         self._known: tuple[object, object, Section | None] = (None, None, None)
         self._opened_for: object = None
         self._label: tuple[QPointF, str] | None = None
-        self.heading = heading()
+        self.heading, self.summary = heading(), caption(wraps=True)
+        self.heading.setProperty("role", "answer")
+        self.heading.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.why = Fold("Why")
         self.steps = QPlainTextEdit(readOnly=True)
         self.steps.setAccessibleName("Reasoning")
         self.steps.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -61,10 +65,19 @@ class SightLinePanel(Panel):
         self.top_row = QHBoxLayout()
         self.top_row.addWidget(swap)
         self._top, self._body = (QBoxLayout(QBoxLayout.Direction.TopToBottom) for _ in range(2))
-        self._top.addWidget(self.heading, 1)
+        words, reasoning = QVBoxLayout(), QVBoxLayout()
+        words.setSpacing(1)
+        words.addWidget(self.heading)
+        words.addWidget(self.summary)
+        reasoning.setSpacing(0)
+        reasoning.addWidget(self.why, 0, Qt.AlignmentFlag.AlignTop)
+        reasoning.addWidget(self.steps)
+        self.why.hold(self.steps)
+        self.why.toggled.connect(self._arrange)
+        self._top.addLayout(words, 1)
         self._top.addLayout(self.top_row)
         self._body.addWidget(self.profile, 3)
-        self._body.addWidget(self.steps, 3)
+        self._body.addLayout(reasoning)
         self.column.addLayout(self._top)
         self.column.addLayout(self._body, 1)
         bench.canvas.add_layer(Z.LINES, self._paint_line)
@@ -73,8 +86,15 @@ class SightLinePanel(Panel):
         bench.view.rested.connect(self._open_or_close)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
         """Beside the map it is a column, and dragged under the map it is a row."""
         is_wide, direction = self.width() >= _WIDE, QBoxLayout.Direction
+        is_open = self.why.isChecked()
+        self._body.setStretch(1, 3 if is_open or is_wide else 0)
+        # A short column has room for the profile or the reasoning, but not both.
+        self.profile.setHidden(is_open and not is_wide and self.height() < _TALL)
         self._top.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
         self._body.setDirection(direction.RightToLeft if is_wide else direction.TopToBottom)
 
@@ -92,15 +112,14 @@ class SightLinePanel(Panel):
         self.profile.update()
         if not line:
             self.heading.setText("Use the ruler (R) between two units or points.")
+            self.summary.clear()
             self.steps.clear()
             return
         verdict, distance = line.verdict, self.document.board.scale.show_both(line.verdict.distance)
         ends = capital(f"{line.observer.label} to {line.target.label}")
-        self.heading.setText(
-            f"{ends}: {distance}, bearing {round(verdict.bearing) % 360}°. {headline(verdict)}."
-        )
-        # What decides the verdict comes first, since the panel may be too short for it all.
-        steps = "\n".join(sorted(verdict.steps, key=lambda step: step not in why(verdict)))
+        self.heading.setText(in_brief(verdict))
+        self.summary.setText(f"{ends}: {distance}, bearing {round(verdict.bearing) % 360}°")
+        steps = "\n\n".join(deciding_first(verdict))
         if steps != self.steps.toPlainText():
             self.steps.setPlainText(steps)
 

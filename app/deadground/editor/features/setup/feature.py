@@ -2,19 +2,21 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
+
 from deadground.editor.features.setup.house_rules_dialog import HouseRulesDialog
 from deadground.editor.features.setup.sides_dialog import SidesDialog
 from deadground.editor.features.setup.table_dialog import TableDialog
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.inputs import BarChoice
-from deadground.editor.widgets.messages import ask, plain_label, plain_tip
+from deadground.editor.widgets.messages import ask, caption, plain_tip
 from deadground.model.board import Board
 from deadground.model.edits.transforms import rescaled
 from deadground.rules.parameters import nested
 from deadground.rules.rulesets import HouseRules, rule_set, rule_set_ids
 
-_TABLE_FIELDS = ("name", "size", "metres_per_inch", "length_unit", "grid_style")
+_TABLE_FIELDS = ("name", "size", "metres_per_inch", "length_unit", "grid_style", "house_rules")
 
 
 def _edit_table(bench: Workbench) -> None:
@@ -81,12 +83,14 @@ def _add_rules_choice(bench: Workbench) -> None:
         choice.offer(
             [(name, rule_set(name).title + " + house" * bool(board.house_rules)) for name in rule_set_ids()]
         )
+        for row, name in enumerate(rule_set_ids()):
+            choice.setItemData(row, plain_tip(rule_set(name).about), Qt.ItemDataRole.ToolTipRole)
         choice.display(board.rules)
         choice.setToolTip(plain_tip(rule_set(board.rules).about))
 
     choice = BarChoice("Rule set", choose, "Fog of war + house")
     bench.toolbar.addSeparator()
-    bench.toolbar.addWidget(plain_label(" Rules "))
+    bench.toolbar.addWidget(caption("Rules "))
     bench.toolbar.addWidget(choice)
     document.committed_changed.connect(refresh)
 

@@ -62,7 +62,7 @@ class HouseRulesDialog(Dialog):
         for text, run in buttons.items():
             self.add_button(text).clicked.connect(partial(self._attempt, run))
         self.pages.currentRowChanged.connect(self._build_page)
-        self.pages.setCurrentRow(1)
+        self.pages.setCurrentRow(_PAGES.index("range"))
 
     @property
     def rules(self) -> HouseRules:

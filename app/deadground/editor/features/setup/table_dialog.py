@@ -1,4 +1,4 @@
-"""The table's size, scale and grid: for a new map, or the open one."""
+"""The table's size, scale and grid, and whether its hills slope."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.form import Field, Form, plain_field, words_of
-from deadground.editor.widgets.messages import plain_label
+from deadground.editor.widgets.messages import caption
 from deadground.errors import MapError
 from deadground.model.board import Board, GridStyle
 from deadground.model.records import Point
+from deadground.rules.parameters import nested
+from deadground.rules.rulesets import checked_overrides
 from deadground.text.lengths import CM_PER_INCH, LengthUnit, format_number
 
 # Width and depth in inches, and the unit that each is usually measured in.
@@ -18,9 +20,12 @@ _PRESETS: dict[str, tuple[float, float, LengthUnit]] = {
     "6 × 4 ft": (72, 48, "inches"),
     "4 × 4 ft": (48, 48, "inches"),
     "60 × 44 in": (60, 44, "inches"),
+    "44 × 30 in": (44, 30, "inches"),
+    "3 × 3 ft": (36, 36, "inches"),
     "120 × 80 cm": (120 / CM_PER_INCH, 80 / CM_PER_INCH, "centimetres"),
 }
 _CUSTOM = "Custom"
+_RELIEF = "relief.use"
 NEW_BOARD_SIZE: Point = (3600, 2400)
 
 
@@ -79,9 +84,27 @@ def _side(label: str, axis: int) -> Field:
     )
 
 
+def _has_slopes(board: Board) -> bool:
+    return checked_overrides(board.house_rules).get(_RELIEF) == "slopes"
+
+
+def _with_slopes(board: Board, is_on: bool) -> Board:
+    others = {key: value for key, value in checked_overrides(board.house_rules).items() if key != _RELIEF}
+    return board.replace(house_rules=nested({**others, _RELIEF: "slopes"} if is_on else others))
+
+
 _FIELDS = (
     plain_field("name", "Name", "text", default=lambda _: "Untitled"),
     Field("Table", "choice", _preset_of, _with_preset, [(name, name) for name in (*_PRESETS, _CUSTOM)]),
+    Field(
+        "Hills",
+        "choice",
+        _has_slopes,
+        _with_slopes,
+        [(False, "Stepped, like foam layers"), (True, "Sloping between the contours")],
+        tip="Sloping hills are a house rule, and sight over them goes by true heights",
+    ),
+    Field("Size, scale and grid", "heading"),
     _side("Width", 0),
     _side("Depth", 1),
     Field(
@@ -104,7 +127,7 @@ class TableDialog(Dialog):
         super().__init__(parent, title)
         self.setMinimumWidth(400)
         self.table = board.replace(terrain=(), units=())
-        self.form, self._summary = Form(self._apply), plain_label(wraps=True)
+        self.form, self._summary = Form(self._apply), caption(wraps=True)
         self.column.addWidget(self.form)
         self.column.addWidget(self._summary)
         self._show()

@@ -1,21 +1,27 @@
 """Time and weather."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
+import math
 
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from deadground.editor.features.setup.day_slider import STEP_MINUTES, DaySlider
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.form import Field, Form, plain_field, words_of
 from deadground.editor.widgets.messages import plain_label
 from deadground.model.board import Board
 from deadground.model.conditions import DAY_MINUTES, Conditions, Moon, Season, Weather, clock, minutes
-from deadground.text.words import capital
+from deadground.model.units import Unit
+from deadground.rules.context import RulesContext
+from deadground.rules.daylight import daylight
+from deadground.rules.parts.range.chart import ChartRange
 
-_STEP_MINUTES = 5
 _FIELDS = {
     "time": plain_field("time", "Time", "text"),
     "weather": plain_field("weather", "Weather", "choice", choices=words_of(Weather)),
     "moon": plain_field("moon", "Moon", "choice", choices=words_of(Moon)),
+}
+_FOLDED = {
     "sunrise": plain_field("sunrise", "Sunrise", "text"),
     "sunset": plain_field("sunset", "Sunset", "text"),
     "season": plain_field("season", "Season", "choice", choices=words_of(Season)),
@@ -27,8 +33,25 @@ _FIELDS = {
     ),
     "snow": plain_field("snow", "Settled snow", "switch"),
     "dusty": plain_field("dusty", "Dusty ground", "switch"),
-    "atmosphere": plain_field("atmosphere", "Air for sound", "switch", tip="Without air, nothing is heard"),
+    "atmosphere": Field(
+        "In a vacuum",
+        "switch",
+        lambda conditions: not conditions.atmosphere,
+        lambda conditions, is_vacuum: conditions.replace(atmosphere=not is_vacuum),
+        tip="Nothing is heard",
+    ),
 }
+
+
+def _how_far(context: RulesContext, viewer: Unit) -> str:
+    scale, part, farthest = context.board.scale, context.parts.get("range"), context.reach(viewer)
+    if math.isinf(farthest):
+        return "any distance"
+    if isinstance(part, ChartRange) and not part.reaches_evenly(viewer):
+        return (
+            f"{scale.show_both(part.unlit(viewer))}, or {scale.show_both(part.reach(viewer))} into a lit area"
+        )
+    return f"up to {scale.show_both(part.reach(viewer) if part else farthest)}"
 
 
 class WeatherPanel(Panel):
@@ -39,18 +62,13 @@ class WeatherPanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.summary = plain_label(wraps=True)
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setMaximum(DAY_MINUTES // _STEP_MINUTES - 1)
-        self.slider.setPageStep(12)
-        self.slider.setTickPosition(QSlider.TickPosition.TicksBelow)
-        self.slider.setTickInterval(180 // _STEP_MINUTES)
-        self.slider.setAccessibleName("Time of day")
-        self.slider.setToolTip("Drag through the day, from midnight to midnight")
+        self.slider = DaySlider()
         self.slider.valueChanged.connect(self._slide)
         self.slider.sliderReleased.connect(self._slide)
-        self.form = Form(self._apply)
+        self.form = Form(self._apply, folds=True)
         content = QWidget()
         column = QVBoxLayout(content)
+        column.setSpacing(4)
         for widget in (self.summary, self.slider, self.form):
             column.addWidget(widget)
         column.addStretch()
@@ -61,25 +79,29 @@ class WeatherPanel(Panel):
         reads = context.rules.reads
         self.slider.setVisible("time" in reads)
         self.slider.blockSignals(True)
-        self.slider.setValue(minutes(board.conditions.time) // _STEP_MINUTES)
+        self.slider.setValue(minutes(board.conditions.time) // STEP_MINUTES)
         self.slider.blockSignals(False)
-        in_turns = ("time", "wind", "wind_speed") if self.document.last_turn else ()
-        self.form.display(
-            [field for name, field in _FIELDS.items() if name in (*reads, *in_turns)],
-            [board.conditions],
-            board.scale,
+        used = (*reads, "time", "wind", "wind_speed") if self.document.last_turn else reads
+        shown, folded = (
+            [field for name, field in each.items() if name in used] for each in (_FIELDS, _FOLDED)
         )
+        fields = [*shown, Field("More", "heading"), *folded] if shown and folded else shown + folded
+        self.form.display(fields, [board.conditions], board.scale)
         if "time" not in reads:
             self.summary.setText(f"Time and weather do not limit sight under {context.rules.title}.")
             return
         viewer = next(iter(self.view.watched), self.view.target.replace(name="the eye", instrument="eye"))
-        reach = board.scale.show_both(context.reach(viewer))
-        self.summary.setText(capital(f"at {board.conditions.time}, {viewer.label} can see up to {reach}."))
+        self.summary.setText(
+            f"At {board.conditions.time}, {viewer.label} can see {_how_far(context, viewer)}."
+        )
+        if not self.document.is_previewing:
+            steps = range(0, DAY_MINUTES, STEP_MINUTES)
+            self.slider.show_periods([daylight(context, minute).period for minute in steps])
 
     def _at_slider(self) -> Board:
         board = self.document.committed
         return board.replace(
-            conditions=board.conditions.replace(time=clock(self.slider.value() * _STEP_MINUTES))
+            conditions=board.conditions.replace(time=clock(self.slider.value() * STEP_MINUTES))
         )
 
     def _slide(self, step: int | None = None) -> None:

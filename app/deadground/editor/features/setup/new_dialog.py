@@ -1,0 +1,115 @@
+"""File > New: asks what is played, and sets the table up to suit."""
+
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QGridLayout,
+    QHBoxLayout,
+    QLayout,
+    QRadioButton,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from deadground.editor.features.setup.table_dialog import NEW_BOARD_SIZE, TableDialog
+from deadground.editor.widgets.messages import caption, heading
+from deadground.model.board import Board
+from deadground.rules.rulesets import rule_set, rule_set_ids
+
+
+class Game(NamedTuple):
+    """A size of model, with its usual table and the unit that the Unit tool starts with."""
+
+    about: str
+    board: Board
+    preset: str
+
+
+GAMES = {
+    "6 mm": Game("Battalions, across miles", Board(size=NEW_BOARD_SIZE), "Tank"),
+    "15 mm": Game(
+        "Companies, in farms and fields",
+        Board(
+            size=(900, 600),
+            metres_per_inch=12.5,
+            length_unit="inches",
+            grid=75,
+            # The models are 1:100, so 50 mm of a model house is one 5 m contour.
+            house_rules={"ground": {"model_contour": 50}},
+        ),
+        "Tank",
+    ),
+    "28 mm": Game(
+        "Squads, model by model",
+        Board(size=(90, 66), metres_per_inch=1.5, length_unit="inches", grid=9, rules="skirmish"),
+        "Trooper",
+    ),
+}
+_FORM_WIDTH = 320
+
+
+class NewMapDialog(TableDialog):
+    def __init__(self, parent: QWidget) -> None:
+        self.game = next(iter(GAMES.values()))
+        super().__init__(parent, "New map", self.game.board)
+        self._rules: dict[str, QRadioButton] = {}
+        table = QVBoxLayout()
+        table.addWidget(heading("The table"))
+        while item := self.column.takeAt(0):
+            table.addItem(item)
+        table.addStretch()
+        self.form.setFixedWidth(_FORM_WIDTH)
+        beside = QHBoxLayout()
+        beside.setSpacing(24)
+        beside.addLayout(table)
+        beside.addLayout(self._rule_sets())
+        self.column.addWidget(heading("What do you play?"))
+        self.column.addLayout(self._games())
+        self.column.addSpacing(8)
+        self.column.addLayout(beside)
+        self._rules[self.table.rules].setChecked(True)
+        if whole := self.layout():
+            whole.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+
+    def _games(self) -> QHBoxLayout:
+        row, group = QHBoxLayout(), QButtonGroup(self)
+        for name, game in GAMES.items():
+            card = QToolButton(text=f"{name}\n{game.about}")
+            card.setProperty("role", "card")
+            card.setAccessibleName(name)
+            card.setCheckable(True)
+            card.setChecked(game is self.game)
+            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            card.clicked.connect(partial(self._play, game))
+            group.addButton(card)
+            row.addWidget(card, 1)
+        return row
+
+    def _rule_sets(self) -> QGridLayout:
+        grid = QGridLayout()
+        grid.setVerticalSpacing(0)
+        grid.addWidget(title := heading("The rules of sight"), 0, 0)
+        title.setContentsMargins(0, 0, 0, 5)
+        for name in rule_set_ids():
+            rules = rule_set(name)
+            button = self._rules[name] = QRadioButton(rules.title)
+            button.setAccessibleDescription(rules.about)
+            button.clicked.connect(partial(self._use_rules, name))
+            grid.addWidget(button)
+            grid.addWidget(about := caption(rules.about), grid.rowCount(), 0, Qt.AlignmentFlag.AlignTop)
+            about.setContentsMargins(21, 0, 0, 4)
+        return grid
+
+    def _play(self, game: Game) -> None:
+        self.form.finish()
+        self.game, self.table = game, game.board.replace(name=self.table.name)
+        self._rules[self.table.rules].setChecked(True)
+        self._show()
+
+    def _use_rules(self, name: str) -> None:
+        self.table = self.table.replace(rules=name)
