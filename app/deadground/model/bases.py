@@ -16,6 +16,7 @@ MAX_BASE_POINTS = 64
 
 # A curved base is a polygon of this many sides. On a base 200 mm long, that is out by 0.2 mm at most.
 _SIDES = 48
+_DECIMALS = 8
 _NEEDS: dict[BaseShape, tuple[str, ...]] = {
     "round": ("width",),
     "oval": ("width", "length"),
@@ -61,10 +62,13 @@ class Base(Record):
         return float(np.ptp(corners @ (normals.T / np.hypot(*normals.T)), axis=0).min())
 
     def scaled(self, factor: float) -> Self:
+        def grown(length: float) -> float:
+            return round(length * factor, _DECIMALS) + 0.0
+
         return self.replace(
-            width=self.width and self.width * factor,
-            length=self.length and self.length * factor,
-            points=tuple((x * factor, y * factor) for x, y in self.points),
+            width=self.width and grown(self.width),
+            length=self.length and grown(self.length),
+            points=tuple((grown(x), grown(y)) for x, y in self.points),
         )
 
 

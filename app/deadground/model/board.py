@@ -37,7 +37,10 @@ from deadground.text.words import quoted, spoken, suggestion
 GridStyle = Literal["none", "square", "hex"]
 UnitStyle = Literal["models", "symbols"]
 Thing = Piece | Unit
+_NUMBERED = re.compile(r"#([0-9]{1,3})$")
 _LISTS = ("terrain", "units")
+# Inches a turn, for a unit with no `move`.
+_USUAL_ON_FOOT, _USUAL_DRIVING = 6, 12
 
 _PLAYED_WITH = (
     *("name", "metres_per_inch", "length_unit", "grid", "grid_style", "rules", "house_rules"),
@@ -198,16 +201,36 @@ class Board(Record):
 
     @cached_property
     def numbers(self) -> dict[str, int]:
-        """Each grouped unit's number within its group, from 1, by the unit's id."""
-        return {unit.id: n for members in self.members.values() for n, unit in enumerate(members, 1)}
+        """By id, each grouped unit's number: the one that ends its name, as in "Rifles #3", or else its place."""
+        numbers = {}
+        for members in self.members.values():
+            named = [int(found[1]) for unit in members if (found := _NUMBERED.search(unit.name))]
+            is_told_apart = len(set(named)) == len(members)
+            own = named if is_told_apart else range(1, len(members) + 1)
+            numbers.update(zip((unit.id for unit in members), own, strict=True))
+        return numbers
 
     def whole_groups(self, ids: Iterable[str]) -> list[str]:
         """The groups that have all their members among these ids."""
         counts = Counter(unit.group for unit in map(self.units.find, set(ids)) if unit and unit.group)
         return [group for group, members in self.members.items() if counts[group] == len(members)]
 
+    def whole_of(self, thing: Thing) -> list[Thing]:
+        """All of a model's group, or all the pieces that share a piece's link, or else the thing alone."""
+        if isinstance(thing, Unit):
+            return list(self.members.get(thing.group or "", [thing]))
+        return [piece for piece in self.terrain if piece.link == thing.link] if thing.link else [thing]
+
+    def label_of_units(self, units: Collection[Unit]) -> str:
+        """The name of one unit or of one whole group, or else how many there are."""
+        whole = self.whole_groups(unit.id for unit in units)
+        if len(units) > 1 and len(whole) == 1 and len(self.members[whole[0]]) == len(units):
+            return self.group(whole[0]).label
+        return next(iter(units)).label if len(units) == 1 else f"{len(units)} units"
+
     def without_empty_groups(self) -> Self:
-        kept = tuple(group for group in self.groups if group.id in self.members)
+        """On the map of one turn, a group may be empty and still have models on another."""
+        kept = tuple(group for group in self.groups if group.id in self.members or self.ids_in_game)
         return self if len(kept) == len(self.groups) else self.replace(groups=kept)
 
     @property
@@ -222,6 +245,11 @@ class Board(Record):
         if name not in self.members:
             raise self._no_unit(name, [*self.units.places, *self.members])
         return self.members[name]
+
+    def move_of(self, unit: Unit) -> float:
+        """How far it goes in a turn."""
+        usual = _USUAL_ON_FOOT if unit.is_foot else _USUAL_DRIVING
+        return usual * self.metres_per_inch if unit.move is None else unit.move
 
     def enemies_of(self, side: str) -> tuple[Unit, ...]:
         return tuple([unit for unit in self.units if unit.side != side])

@@ -26,6 +26,11 @@ class ThingList(tuple[Member, ...]):
         """In order of first mention."""
         return tuple(dict.fromkeys(thing.side for thing in self if thing.side is not None))
 
+    @cached_property
+    def platforms(self) -> list[Piece]:
+        """The pieces that a model can stand on."""
+        return [thing for thing in self if isinstance(thing, Piece) and thing.type.is_platform]
+
     def find(self, thing_id: str) -> Member | None:
         place = self.places.get(thing_id)
         return None if place is None else self[place]

@@ -70,6 +70,10 @@ class RulesContext:
     def _chosen(self) -> HouseRules:
         return HouseRules(self.rules.id, checked_overrides(self._overrides))
 
+    def checkpoint(self) -> None:
+        if self._checkpoint:
+            self._checkpoint()
+
     def on(self, board: Board) -> "RulesContext":
         """The same rules on another map."""
         return RulesContext(board, self._chosen, checkpoint=self._checkpoint, batches=self.batches)
@@ -96,8 +100,7 @@ class RulesContext:
         footings: tuple[Footings | None, Footings | None] = (None, None),
     ) -> Sightlines:
         """The near unit observes, unless `reverse`. `footings` has the near end's, then the far end's."""
-        if self._checkpoint:
-            self._checkpoint()
+        self.checkpoint()
         slopes = None
         if self.surface:
             profile, *ground = self.surface.under(profile)

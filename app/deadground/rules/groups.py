@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from deadground.model.board import Board
+from deadground.rules.rulesets import RuleSet, rule_set
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.measure import base_core, base_padding
@@ -47,17 +49,17 @@ def judge_groups(context: RulesContext, observers: Sequence[Unit], targets: Sequ
     return GroupVerdict(observer, target, verdict, seen)
 
 
-def coherency_of(context: RulesContext, group_id: str) -> float | None:
+def coherency_of(board: Board, group_id: str, rules: RuleSet | None = None) -> float | None:
     """The widest gap, in metres, between a model and the nearest of its group. None if there is no rule."""
-    own = context.board.group(group_id).coherency
-    if own is None and "measure" in context.parts:
-        return context.parameters["measure.coherency"] * context.board.metres_per_inch
+    own, rules = board.group(group_id).coherency, rules or rule_set(board.rules, board.house_rules, board.metres_per_inch)
+    if own is None and "measure" in rules.parts:
+        return rules.parameters["measure.coherency"] * board.metres_per_inch
     return own
 
 
-def strays(context: RulesContext, group_id: str) -> list[tuple[Unit, float]]:
+def strays(board: Board, group_id: str, rules: RuleSet | None = None) -> list[tuple[Unit, float]]:
     """The models that are cut off from the main body of their group, each with its gap from it."""
-    members, limit = context.board.members.get(group_id, []), coherency_of(context, group_id)
+    members, limit = board.members.get(group_id, []), coherency_of(board, group_id, rules)
     if limit is None or len(members) < 2:
         return []
     cores, paddings = np.array(list(map(base_core, members))), np.array(list(map(base_padding, members)))

@@ -46,9 +46,9 @@ def outside_zones(survey: Survey) -> Iterator[Finding]:
 def out_of_coherency(survey: Survey) -> Iterator[Finding]:
     board, context = survey.board, survey.context
     for group in board.members:
-        for unit, gap in strays(context, group):
+        for unit, gap in strays(board, group, context.rules):
             apart, limit = (
-                board.scale.closely(metres) for metres in (gap, coherency_of(context, group) or 0)
+                board.scale.closely(metres) for metres in (gap, coherency_of(board, group, context.rules) or 0)
             )
             message = (
                 f"{unit.label}: {apart} from the rest of {board.group(group).label}; the limit is {limit}."

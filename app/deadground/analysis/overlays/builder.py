@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import inf
 
+from deadground.analysis.movement.threat import danger_overlay, threat_overlay
 from deadground.analysis.contacts import knowledge_of, known_to, looking_in
 from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import Overlay, Request, Shade, SoundBearing, Spot, Stretch, Tick
@@ -35,6 +36,10 @@ def overlay_of(
 
     if chosen and request.focus == "exposure":
         overlay = _exposure(known, chosen[0], cache, draft)
+    elif chosen and request.focus == "threat":
+        overlay = threat_overlay(known, chosen, request.target, cache, draft=draft)
+    elif chosen and request.focus == "danger":
+        overlay = danger_overlay(known, chosen, cache, draft=draft)
     elif chosen and request.focus == "positions" and quarry:
         shades = tuple(firing_positions(known, chosen[0], quarry, draft=draft))
         overlay = Overlay(f"Positions for {chosen[0].label}", shades=shades, quarry=quarry.at)
@@ -42,12 +47,12 @@ def overlay_of(
         overlay = _one_unit(known, observers[0], request, draft)
     elif observers:
         names = {known.board.side(unit.side).name for unit in observers}
-        title = f"{len(observers)} units" if observers == chosen else " and ".join(sorted(names))
+        title = known.board.label_of_units(chosen) if observers == chosen else " and ".join(sorted(names))
         overlay = Overlay(title, shades=tuple(_several(known, observers, request, cache, draft)))
     else:
         overlay = Overlay()
     # Firing positions are strips no wider than the teeth, and stay exact.
-    if not (draft or overlay.quarry or known.is_any_part or known.surface):
+    if not (draft or overlay.quarry or request.focus in ("threat", "danger") or known.is_any_part or known.surface):
         stand_in = chosen[0] if chosen and request.focus == "exposure" else request.target
         overlay = without_saw_teeth(overlay, known.board, stand_in.radius)
     routes = _routes(known, observers, cache, draft) if "routes" in request.layers else {}

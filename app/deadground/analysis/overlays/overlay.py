@@ -19,11 +19,12 @@ Layer = Literal[
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 # Contacts and routes shade no ground: they mark enemy units, and routes that the user has drawn.
 DEFAULT_LAYERS: frozenset[Layer] = frozenset(("vision", "dead-ground", "sound", "contacts", "routes"))
-Focus = Literal["selection", "side", "exposure", "positions"]
+Focus = Literal["selection", "side", "exposure", "positions", "threat", "danger"]
 Contact = Literal["seen", "heard", "hidden"]
 ShadeStyle = Literal[
-    "seen", "dead", "out-of-sight", "grade", "dust", "exposed", "hull-down", "cover", "sound", "faint-sound"
-]
+    "seen", "dead", "out-of-sight", "grade", "dust", "exposed", "hull-down", "cover", "sound", "faint-sound",
+    "move", "enemy-move",
+]  # fmt: skip
 # A unit's id, or a place.
 Spot = str | Point
 
@@ -32,9 +33,9 @@ Spot = str | Point
 class Request:
     """`units` are those chosen, and `target` is what the ground is judged as.
 
-    `focus` asks for what they see, what their side sees, where the enemy would see the first of them, or
-    where it would see `quarry` from cover. `as_side` leaves out what that side does not know, and marks
-    what it remembers from the turns of `timeline` before `turn`.
+    `focus` asks for what they see, what their side sees, where the enemy would see the first of them, where
+    it would see `quarry` from cover, the ground that they threaten, or that which the enemy does. `as_side`
+    leaves out what that side does not know, and marks what it remembers from `timeline` before `turn`.
     """
 
     units: tuple[str, ...] = ()

@@ -39,6 +39,8 @@ class ViewOptions:
     quarry: Spot | None = None
     as_side: str | None = None
     ruler: tuple[Spot, Spot] | None = None
+    # The groups for which a model at an end of the ruler stands.
+    ruler_groups: frozenset[str] = frozenset()
     snap_to: frozenset[str] = frozenset({"vertices", "edges"})
     preset: str = "Tank"
     side: str = "blue"
@@ -102,6 +104,23 @@ class ViewState(QObject):
     @property
     def selected_terrain(self) -> list[Piece]:
         return [thing for thing in self.selected if isinstance(thing, Piece)]
+
+    @property
+    def selected_group(self) -> str | None:
+        """The group that is selected, whole and with nothing else."""
+        selected = self.selected
+        if len(selected) < 2 or not isinstance(first := selected[0], Unit):
+            return None
+        return first.group if {thing.id for thing in self.whole_of(first)} == set(self.selection) else None
+
+    def whole_of(self, thing: Thing) -> list[Thing]:
+        """What can be edited of its squad or its ruin."""
+        return list(filter(self.can_edit, self.document.board.whole_of(thing)))
+
+    def picked_with(self, thing: Thing) -> list[str]:
+        """What a click on it takes: its whole squad or ruin, unless only a part of that is selected."""
+        whole = [each.id for each in self.whole_of(thing)]
+        return [thing.id] if 0 < len(set(whole).intersection(self.selection)) < len(whole) else whole
 
     def select(self, ids: Iterable[str]) -> None:
         """A new selection ends this view's preview, if it has one."""

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QTransform
 
+from deadground.analysis.movement.floors import with_footing
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
 from deadground.editor.scene.snapping import in_line, snapped, snapped_unit, stepped
@@ -34,7 +35,7 @@ def moved(thing: Thing, by: Point) -> Thing:
     return transformed(thing, shift(*by))
 
 
-class _Transform(EditDrag):
+class Transform(EditDrag):
     """Very many pieces are shown only in outline until they are dropped, to keep the drag quick."""
 
     readout_offset = QPointF()
@@ -61,7 +62,7 @@ class _Transform(EditDrag):
 
     def edited(self, board: Board, pointer: Pointer) -> Board:
         self._pointer, affine = pointer, self.affine(pointer)
-        return board.replacing(self.changed(thing, affine) for thing in self.things)
+        return with_footing(board.replacing(self.changed(thing, affine) for thing in self.things), board)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         theme, (xx, xy, yx, yy, dx, dy) = self.bench.view.theme, self._affine
@@ -71,13 +72,19 @@ class _Transform(EditDrag):
         paint_readout(painter, viewport, theme, self._pointer.pos + self.readout_offset, self.readout)
 
 
-class Move(_Transform):
-    """Moves the selection. The grabbed unit, or the nearest vertex of the grabbed piece, is what snaps."""
+class Move(Transform):
+    """Selects what it grabs, and moves the selection. The grabbed unit, or the nearest vertex, snaps."""
 
     label = "Move"
     readout_offset = QPointF(14, -14)
 
     def __init__(self, bench: Workbench, start: Pointer, grabbed: Thing) -> None:
+        view = bench.view
+        # A second click on a whole squad or ruin picks out one of its parts.
+        is_whole = set(view.selection) == {thing.id for thing in view.whole_of(grabbed)}
+        self._clicked = [grabbed.id] if is_whole or start.alt else view.picked_with(grabbed)
+        if start.alt or grabbed.id not in view.selection:
+            view.select(self._clicked)
         super().__init__(bench, start)
         self._grabbed, self._ids = grabbed, frozenset(bench.view.selection)
         corners = grabbed.points if isinstance(grabbed, Piece) else (grabbed.at,)
@@ -99,8 +106,7 @@ class Move(_Transform):
         return moved(thing, (affine.dx, affine.dy))
 
     def click(self, pointer: Pointer) -> None:
-        if not pointer.alt:
-            self.bench.view.select([self._grabbed.id])
+        self.bench.view.select(self._clicked)
 
 
 class TurnHull(EditDrag):
@@ -140,7 +146,7 @@ def unit_handles(board: Board, unit: Unit, viewport: Viewport) -> list[Handle]:
     ]
 
 
-class Rotate(_Transform):
+class Rotate(Transform):
     label = "Rotate"
 
     def affine(self, pointer: Pointer) -> Affine:
@@ -150,7 +156,7 @@ class Rotate(_Transform):
         return turn(degrees, centre)
 
 
-class Resize(_Transform):
+class Resize(Transform):
     """`side` is -1, 0 or 1 across and down: which edge or corner of the box is dragged."""
 
     label = "Scale"

@@ -61,8 +61,8 @@ class _OutlineStroke(Gesture):
             tool.finish()
 
 
-class _Box(_OutlineStroke):
-    def _corners(self, pointer: Pointer) -> tuple[Point, Point]:
+class BoxDrag(_OutlineStroke):
+    def corners(self, pointer: Pointer) -> tuple[Point, Point]:
         first = self.tool.place(self.start)
         if not pointer.shift:
             return first, self.tool.place(pointer)
@@ -71,7 +71,7 @@ class _Box(_OutlineStroke):
         return first, (first[0] + math.copysign(side, across), first[1] + math.copysign(side, down))
 
     def drag(self, pointer: Pointer) -> None:
-        self.points = list((ellipse if self.tool.shape == "ellipse" else rectangle)(*self._corners(pointer)))
+        self.points = list((ellipse if self.tool.shape == "ellipse" else rectangle)(*self.corners(pointer)))
         self.points.append(self.points[0])
         self._pointer = pointer
 
@@ -82,7 +82,7 @@ class _Box(_OutlineStroke):
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         show = self.bench.document.board.scale.show
-        text = " × ".join(show(abs(side)) for side in offset(*self._corners(self._pointer)))
+        text = " × ".join(show(abs(side)) for side in offset(*self.corners(self._pointer)))
         paint_readout(painter, viewport, self.bench.view.theme, self._pointer.pos, text)
 
 
@@ -130,7 +130,7 @@ class OutlineTool(Tool):
         return len(self.points) > 2 and self.is_near(self.points[0], pointer)
 
     def begin(self, pointer: Pointer) -> Gesture:
-        return (_OutlineStroke if self.shape in ("outline", "row") or self.points else _Box)(self, pointer)
+        return (_OutlineStroke if self.shape in ("outline", "row") or self.points else BoxDrag)(self, pointer)
 
     def add_point(self, pointer: Pointer) -> None:
         if self._closes(pointer):

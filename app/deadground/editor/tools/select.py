@@ -6,6 +6,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
+from deadground.analysis.movement.floors import with_footing
+from deadground.editor.tools.groups import Wheel, group_handles
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
 from deadground.editor.scene.layers.cached_picture import Same
@@ -42,7 +44,8 @@ class RubberBand(Gesture):
         view.select([*view.selection, *inside] if self.start.shift else inside)
 
     def click(self, pointer: Pointer) -> None:
-        view, under = self.bench.view, [self._under.id] if self._under else []
+        view = self.bench.view
+        under = view.picked_with(self._under) if self._under else []
         if self.start.shift:
             toggled = set(view.selection) ^ set(under)
             view.select(name for name in (*view.selection, *under) if name in toggled)
@@ -90,12 +93,14 @@ class SelectTool(Tool):
         return self._known[2]
 
     def handles(self, viewport: Viewport) -> list[Handle]:
-        if self.is_dragging and isinstance(self.gesture, Move | TurnHull):
+        if self.is_dragging and isinstance(self.gesture, Move | TurnHull | Wheel):
             return []
         selected, piece = self.view.selected, self._sole_piece()
         handles = [handle for others in self.bench.selectables for handle in others.handles(viewport)]
         if len(selected) == 1 and isinstance(selected[0], Unit):
             return handles + unit_handles(self.view.board, selected[0], viewport)
+        if self.view.selected_group:
+            return handles + group_handles(self.view.selected_units, viewport)
         if self.gesture and self.is_dragging:
             handles += self.gesture.handles(viewport)
         elif piece:
@@ -135,8 +140,6 @@ class SelectTool(Tool):
         )
         if pointer.shift or (is_background and thing.id not in selection and not pointer.alt):
             return RubberBand(self.bench, pointer, thing)
-        if pointer.alt or thing.id not in selection:
-            self.view.select([thing.id])
         return Move(self.bench, pointer, thing)
 
     def hover(self, pointer: Pointer | None) -> None:
@@ -164,7 +167,7 @@ class SelectTool(Tool):
                 "Add vertex here", self.bench.guarded(partial(add_vertex, self.bench, piece, pointer.at))
             )
         elif under and under[0].id not in self.view.selection:
-            self.view.select([under[0].id])
+            self.view.select(self.view.picked_with(under[0]))
 
     def key_press(self, event: QKeyEvent) -> None:
         if any(others.key(event) for others in self.bench.selectables) or self.gesture:
@@ -181,7 +184,8 @@ class SelectTool(Tool):
             return
         step = document.board.scale.round_step(0.7 / self.canvas.map_viewport.scale) * steps
         nudged = (moved(thing, (direction[0] * step, direction[1] * step)) for thing in view.selected)
-        view.commit("Nudge", document.committed.replacing(nudged), run=("nudge", view.selection))
+        board = with_footing(document.committed.replacing(nudged), document.committed)
+        view.commit("Nudge", board, run=("nudge", view.selection))
 
     def escape(self) -> None:
         """Each press clears one thing more: the ruler, the selection, then the overlay."""
@@ -198,7 +202,7 @@ class SelectTool(Tool):
         # An edit that is not previewed paints the outlines itself, where they will go.
         if not (self.is_dragging and isinstance(self.gesture, EditDrag) and not self.document.is_previewing):
             outline.paint(painter, theme)
-        if len(selected) > 1 or self._sole_piece():
+        if (len(selected) > 1 and not self.view.selected_group) or self._sole_piece():
             with borrowed(painter):
                 painter.setPen(pen(with_alpha(theme.colour("overlay.selection"), 0.5), 1))
                 painter.drawRect(outline.box.intersected(viewport.rect.adjusted(-5, -5, 5, 5)))

@@ -4,11 +4,14 @@ import math
 
 import numpy as np
 
+from deadground.model.edits.copies import relinked
 from deadground.model.board import Board, IdMaker
 from deadground.model.geometry import as_ring
 from deadground.model.records import Point, Ring
 from deadground.model.terrain import Piece
 
+# The kind of terrain that a ruin stands on.
+FOOTPRINT = "ruin"
 # In metres. At 28 mm scale a storey is 3 inches, and a model sees over the parapet of its own floor.
 STOREY, _PARAPET = 4.5, 1.0
 _MOST_FLOORS = 2
@@ -33,11 +36,11 @@ def ruin_pieces(corner: Point, along: Point, across: Point, floors: int | None =
     inset = lengths.min() / 24 / lengths
 
     def piece(kind: str, shares: Ring, height: float | None = None) -> Piece:
-        inner = np.array(shares) if kind == "ruin" else inset + np.array(shares) * (1 - 2 * inset)
+        inner = np.array(shares) if kind == FOOTPRINT else inset + np.array(shares) * (1 - 2 * inset)
         points = as_ring((inner @ sides + corner).round(4))
-        return Piece(id=f"{kind}-1", kind=kind, points=points, height=height, link="ruin")
+        return Piece(id=f"{kind}-1", kind=kind, points=points, height=height, link="ruin-1")
 
-    pieces = [piece("ruin", ((0, 0), (1, 0), (1, 1), (0, 1)))]
+    pieces = [piece(FOOTPRINT, ((0, 0), (1, 0), (1, 1), (0, 1)))]
     shares = _SHARES[min(floors, _MOST_FLOORS)]
     for storey, (share, above) in enumerate(zip(shares, (*shares[1:], 0), strict=False), 1):
         pieces.append(piece("floor", tuple((x * share, y * share) for x, y in _FLOOR), storey * STOREY))
@@ -56,5 +59,4 @@ def _corner(share: float) -> Ring:
 
 def with_ruin(board: Board, pieces: list[Piece]) -> tuple[Board, list[str]]:
     """The map with the pieces added under a link of their own, and their ids."""
-    link = IdMaker(piece.link for piece in board.terrain if piece.link).claim("ruin-1")
-    return board.adding(piece.replace(link=link) for piece in pieces)
+    return board.adding(relinked(board, pieces))

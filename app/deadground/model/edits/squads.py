@@ -3,6 +3,7 @@
 import itertools
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal, get_args
 
@@ -12,7 +13,7 @@ from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.model.board import Board, IdMaker, id_stem
 from deadground.model.edits.naming import free_name
-from deadground.model.edits.transforms import turn
+from deadground.model.edits.transforms import centre_of, turn
 from deadground.model.groups import Group
 from deadground.model.records import Point
 from deadground.model.units import Unit
@@ -20,6 +21,7 @@ from deadground.model.units import Unit
 Formation = Literal["line", "column", "wedge", "cluster"]
 FORMATIONS: tuple[Formation, ...] = get_args(Formation)
 
+_NUMBERED_NAME = re.compile(r".* #[0-9]+")
 _WIDEST_RANK = 10
 _LONGEST_FILE = 5
 _LARGEST_OPEN_WEDGE = 7
@@ -68,14 +70,14 @@ def in_formation(
     ]
 
 
-def _new_group(board: Board, name: str) -> Group:
-    name = free_name(name, {board.group(group).label for group in board.members})
-    return Group.read({"id": IdMaker(board.taken_ids | board.named_ids).claim(id_stem(name)), "name": name})
+def new_group(board: Board, name: str) -> Group:
+    name = free_name(name, {*board.members, *(group.label for group in board.groups)})
+    return Group.read({"id": IdMaker(board.taken_ids | board.named_ids | board.ids_in_game).claim(id_stem(name)), "name": name})
 
 
 def with_squad(board: Board, models: Sequence[Unit], name: str) -> tuple[Board, list[str]]:
     """The map with these models added as a new group, and their ids. They are numbered after the group."""
-    group = _new_group(board, name)
+    group = new_group(board, name)
     members = [
         model.replace(id=f"{group.id}-m{number}", name=member_name(group, number), group=group.id)
         for number, model in enumerate(models, 1)
@@ -92,16 +94,46 @@ def is_numbered(unit: Unit, group: Group) -> bool:
     return re.sub(r"\d+$", "0", unit.name) == member_name(group, 0)
 
 
+def _has_changed(unit: Unit, board: Board, before: Board) -> bool:
+    """Whether its group has a new name or new members."""
+    group = unit.group or ""
+    return board.group(group).label != before.group(group).label or len(board.members[group]) != len(before.members.get(group, ()))
+
+
 def renumbered(board: Board, before: Board) -> Board:
     """The map with the names that their groups gave to models in `before` brought up to date."""
     renamed = []
     for unit in board.units:
         old = before.units.find(unit.id)
-        if unit.group and old and old.group and old.name == unit.name:
+        if unit.group and old and old.name == unit.name:
             name = member_name(board.group(unit.group), board.numbers[unit.id])
-            if name != unit.name and is_numbered(old, before.group(old.group)):
+            if name != unit.name and _NUMBERED_NAME.fullmatch(old.name) and _has_changed(unit, board, before):
                 renamed.append(unit.replace(name=name))
     return board.replacing(renamed)
+
+
+def tidied(board: Board, before: Board) -> Board:
+    """After an edit: a model that changed sides leaves its group, and empty groups go."""
+    if not before.members or board.units is before.units:
+        return board
+    leaving = [
+        unit.replace(group=None)
+        for members in board.members.values()
+        if len({unit.side for unit in members}) > 1
+        for unit in members
+        if (old := before.units.find(unit.id)) and old.side != unit.side
+    ]
+    return board.replacing(leaving).without_empty_groups()
+
+
+def heading_of(units: Sequence[Unit]) -> float:
+    """The way that most of them face."""
+    return Counter(unit.facing for unit in units).most_common(1)[0][0]
+
+
+def reformed(units: Sequence[Unit], formation: Formation, inch: float) -> list[Unit]:
+    """In that formation where they stand, on their common heading."""
+    return in_formation(units, formation, centre_of(units), heading_of(units), inch)
 
 
 def grouped(board: Board, units: Sequence[Unit]) -> Board:
@@ -112,16 +144,14 @@ def grouped(board: Board, units: Sequence[Unit]) -> Board:
     if len(whole) == 1:
         group = board.group(whole[0])
     else:
-        group = _new_group(board, "Squad 1" if units[0].is_foot else "Platoon 1")
+        group = new_group(board, "Squad 1" if units[0].is_foot else "Platoon 1")
         after = board.replace(groups=(*board.groups, group))
     after = after.replacing(unit.replace(group=group.id) for unit in units)
     return renumbered(after.without_empty_groups(), board)
 
 
 def ungrouped(board: Board, units: Iterable[Unit]) -> Board:
-    return renumbered(
-        board.replacing(unit.replace(group=None) for unit in units).without_empty_groups(), board
-    )
+    return board.replacing(unit.replace(group=None) for unit in units).without_empty_groups()
 
 
 def with_group(board: Board, group_id: str, **changes: object) -> Board:

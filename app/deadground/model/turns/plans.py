@@ -15,8 +15,6 @@ from deadground.model.turns.timeline import Timeline
 from deadground.model.turns.turn import Fields, Turn
 from deadground.model.units import Unit
 
-# Inches a turn, for a unit with no `move`.
-_USUAL_ON_FOOT, _USUAL_DRIVING = 6, 12
 _ENDLESS = 1e9
 _PLANNED = ("at", "facing", "route")
 
@@ -38,12 +36,7 @@ def followers_of(board: Board, leader: Unit) -> list[Unit]:
 
 def pace_of(board: Board, leader: Unit) -> float:
     """How far it goes in a turn: no further than its slowest follower."""
-
-    def own(unit: Unit) -> float:
-        usual = _USUAL_ON_FOOT if unit.is_foot else _USUAL_DRIVING
-        return usual * board.metres_per_inch if unit.move is None else unit.move
-
-    return min(map(own, (leader, *followers_of(board, leader))))
+    return min(map(board.move_of, (leader, *followers_of(board, leader))))
 
 
 def turns_along(length: float, pace: float) -> int:

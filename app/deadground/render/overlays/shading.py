@@ -41,6 +41,8 @@ LOOKS: dict[ShadeStyle, ShadePaint] = {
     "exposed": ShadePaint("exposed", 0.28, line="exposed", width=0.9),
     "hull-down": ShadePaint("safe", 0.9, line="safe", width=1.6),
     "cover": ShadePaint("safe", 0.5, line="safe", width=1.2),
+    "move": ShadePaint("safe", 0.24, line="safe", width=1.6),
+    "enemy-move": ShadePaint("exposed", 0.3, line="exposed", width=1.8, dashes=(4, 2)),
     "sound": ShadePaint(line="sound", width=1.5, line_opacity=0.75, dashes=(7, 1.5, 1, 1.5)),
     "faint-sound": ShadePaint(line="sound", width=0.9, line_opacity=0.6, dashes=(3, 3)),
 }

@@ -1,5 +1,8 @@
 """The tools, and the bar of their options."""
 
+from deadground.editor.features.miniatures.ruin_tool import RuinTool
+from deadground.editor.features.miniatures.squad_tool import SquadTool
+from deadground.model.edits.ruins import FOOTPRINT
 from deadground.editor.features.drawing.clearing_tool import ClearingTool
 from deadground.editor.features.drawing.own_presets import add_preset_commands
 from deadground.editor.features.drawing.terrain_tool import add_terrain_tools
@@ -11,13 +14,13 @@ from deadground.editor.features.planning.ruler_tool import RulerTool
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.select import SelectTool
 
-_TOOLS = (SelectTool, UnitTool, RulerTool, RouteTool, PositionsTool, ClearingTool)
+_TOOLS = (SelectTool, UnitTool, SquadTool, RulerTool, RouteTool, PositionsTool, ClearingTool)
 
 
 def install(bench: Workbench) -> None:
+    ToolOptions(bench)
     for tool in _TOOLS:
         bench.toolbox.add(tool(bench))
-    add_terrain_tools(bench)
-    ToolOptions(bench)
+    add_terrain_tools(bench, {FOOTPRINT: RuinTool})
     bench.toolbox.choose_first()
     add_preset_commands(bench)

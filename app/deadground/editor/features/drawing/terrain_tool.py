@@ -1,5 +1,6 @@
 """Draws terrain: one tool for each kind."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 
 from PySide6.QtGui import QColor, QIcon, QPainter
@@ -69,11 +70,11 @@ class TerrainTool(OutlineTool):
             pieces += boundaries(board, pieces, board.types[self.edge])
         # Drawing on a hidden layer would look like drawing nothing.
         self.view.set(hidden=self.view.options.hidden - {piece.kind for piece in pieces})
-        self.view.commit(f"Draw {self.kind}", *board.adding(pieces))
+        self.view.commit(f"Draw {self.type.called}", *board.adding(pieces))
 
 
-def add_terrain_tools(bench: Workbench) -> None:
-    """Keep one tool for each of the map's types, its own included."""
+def add_terrain_tools(bench: Workbench, special: Mapping[str, type[TerrainTool]]) -> None:
+    """Keep one tool for each of the map's types, its own included. `special` has other tools, by kind."""
     tools: dict[str, TerrainTool] = {}
 
     def follow_types() -> None:
@@ -82,7 +83,7 @@ def add_terrain_tools(bench: Workbench) -> None:
             bench.toolbox.remove(tools.pop(kind))
         for kind, terrain_type in types.items():
             if kind not in tools:
-                tools[kind] = TerrainTool(bench, terrain_type)
+                tools[kind] = special.get(kind, TerrainTool)(bench, terrain_type)
                 bench.toolbox.add(tools[kind])
                 if isinstance(active, TerrainTool) and active.kind == kind:
                     bench.toolbox.choose(tools[kind])

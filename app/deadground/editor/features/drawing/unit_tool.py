@@ -2,6 +2,8 @@
 
 from PySide6.QtGui import QPainter
 
+from deadground.analysis.movement.floors import with_footing
+from deadground.model.records import Point
 from deadground.editor.document.view_state import UNITS
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.snapping import snapped_unit, stepped
@@ -28,7 +30,8 @@ class _PlaceUnit(Gesture):
         # Numbered among the units on show, so that a number gives away no hidden ones.
         view = self.bench.view
         named = self._unit.replace(name=f"{view.options.preset} 1")
-        return self.bench.document.committed.adding(with_fresh_names([named], self._others))
+        board, ids = view.document.committed.adding(with_fresh_names([named], self._others))
+        return with_footing(board, view.document.committed), ids
 
     def drag(self, pointer: Pointer) -> None:
         self._unit = self._unit.replace(facing=stepped(bearing_to(self.start.at, pointer.at), pointer))
@@ -50,10 +53,13 @@ class UnitTool(Tool):
     )
     options = ("unit", "snap")
 
-    def _unit_at(self, pointer: Pointer) -> Unit:
+    def unit_at(self, at: Point) -> Unit:
         options, presets = self.view.options, self.bench.presets
         side = options.side if options.as_side is None else options.as_side
-        unit = presets.named(options.preset).unit(options.preset, self.document.committed, side, pointer.at)
+        return presets.named(options.preset).unit(options.preset, self.document.committed, side, at)
+
+    def _snapped(self, pointer: Pointer) -> Unit:
+        unit = self.unit_at(pointer.at)
         return unit.replace(at=snapped_unit(self.canvas, pointer, pointer.at, unit.radius))
 
     def _unit_under(self, pointer: Pointer) -> Unit | None:
@@ -61,14 +67,23 @@ class UnitTool(Tool):
 
     def begin(self, pointer: Pointer) -> Gesture:
         if unit := self._unit_under(pointer):
-            self.view.select([unit.id])
+            if not self.view.selected_group and len(self.view.selection) > 1:
+                self.view.select([])
             return Move(self.bench, pointer, unit)
-        return _PlaceUnit(self.bench, pointer, self._unit_at(pointer))
+        return self.place(pointer)
+
+    def place(self, pointer: Pointer) -> Gesture:
+        return _PlaceUnit(self.bench, pointer, self._snapped(pointer))
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if self.hovering and not self.gesture and not self._unit_under(self.hovering):
-            unit = self._unit_at(self.hovering)
             with borrowed(painter):
                 painter.setOpacity(0.35)
-                centre, theme = viewport.to_view(unit.at), self.view.theme
-                paint_symbol(painter, centre, self.document.board, unit, theme, scale=viewport.scale)
+                self.paint_ghost(painter, viewport, self.hovering)
+
+    def paint_ghost(self, painter: QPainter, viewport: Viewport, pointer: Pointer) -> None:
+        self.paint_model(painter, viewport, self._snapped(pointer))
+
+    def paint_model(self, painter: QPainter, viewport: Viewport, unit: Unit) -> None:
+        centre, theme = viewport.to_view(unit.at), self.view.theme
+        paint_symbol(painter, centre, self.document.board, unit, theme, scale=viewport.scale)

@@ -5,6 +5,9 @@ from functools import partial
 
 from PySide6.QtGui import QAction
 
+from deadground.analysis.movement.floors import with_footing
+from deadground.model.edits.copies import excerpt
+from deadground.editor.features.editing.commands import add_copies
 from deadground.editor.document.sides import for_other_side
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.shell.commands import Command
@@ -36,16 +39,15 @@ _OPPOSITE: dict[str, About] = {
 
 def _transform(view: ViewState, label: str, about: About) -> None:
     affine = about(centre_of(view.selected))
-    view.commit(
-        label, view.document.committed.replacing(transformed(thing, affine) for thing in view.selected)
-    )
-
-
-def _copy_opposite(view: ViewState, label: str, about: About) -> None:
     board = view.document.committed
+    view.commit(label, with_footing(board.replacing(transformed(thing, affine) for thing in view.selected), board))
+
+
+def _copy_opposite(bench: Workbench, label: str, about: About) -> None:
+    board, view = bench.document.committed, bench.view
     affine = about((board.size[0] / 2, board.size[1] / 2))
-    copies = (for_other_side(board, transformed(thing, affine)) for thing in view.selected)
-    view.commit(label, *board.adding(with_fresh_names(copies, board)))
+    copies = [for_other_side(board, transformed(thing, affine)) for thing in view.selected]
+    add_copies(bench, label, excerpt(board, copies), are_new=True)
 
 
 def _merge(view: ViewState) -> None:
@@ -103,7 +105,7 @@ def add_arrange_commands(bench: Workbench) -> None:
     for label, about in _OPPOSITE.items():
         tip = "Copies the selection about the table's centre"
         bench.add_command(
-            command("Edit/Copy across the table", label, partial(_copy_opposite, view, label, about), tip=tip)
+            command("Edit/Copy across the table", label, partial(_copy_opposite, bench, label, about), tip=tip)
         )
     _add_surround_menu(bench)
     bench.add_command(

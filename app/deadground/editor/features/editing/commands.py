@@ -4,6 +4,9 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
+from deadground.analysis.movement.floors import with_footing
+from deadground.model.edits.copies import excerpt, with_excerpt
+from deadground.model.edits.squads import tidied
 from deadground.editor.document.sides import in_own_spelling
 from deadground.editor.shell.commands import Command, Shortcut
 from deadground.editor.shell.workbench import Workbench
@@ -18,6 +21,13 @@ from deadground.model.edits.transforms import centre_of, rescaled, shift, transf
 
 # In pixels: how far a copy lands from its original.
 _BESIDE = 24
+
+
+def add_copies(bench: Workbench, label: str, part: Board, *, are_new: bool) -> None:
+    before = bench.document.committed
+    bench.toolbox.choose_first()
+    board, ids = with_excerpt(before, part, bench.view.board, are_new=are_new)
+    bench.view.commit(label, with_footing(board, before), ids)
 
 
 class Editing:
@@ -36,17 +46,15 @@ class Editing:
 
     def copy(self) -> None:
         """Copy the selection as map text, which any other window can paste."""
-        view, board = self._bench.view, self._document.board
-        part = Board(size=board.size, metres_per_inch=board.metres_per_inch)
-        part = part.replace(terrain=tuple(view.selected_terrain), units=tuple(view.selected_units))
-        QGuiApplication.clipboard().setText(to_text(part))
+        QGuiApplication.clipboard().setText(to_text(excerpt(self._document.board, self._bench.view.selected)))
 
     def cut(self) -> None:
         self.copy()
         self.delete("Cut")
 
     def delete(self, label: str = "Delete") -> None:
-        self._bench.view.commit(label, self._document.committed.without(self._bench.view.selection), [])
+        board, view = self._document.committed, self._bench.view
+        view.commit(label, with_footing(tidied(board.without(view.selection), board), board), [])
 
     def paste(self, *, in_place: bool = False) -> None:
         """Paste at the pointer, if that is on the map. Things keep their size on the table."""
@@ -55,30 +63,21 @@ class Editing:
             raise MapError("the clipboard holds no terrain or units")
         with located("the clipboard"):
             copied = from_text(text)
-        things = list(
-            rescaled(copied, self._document.board.metres_per_inch / copied.metres_per_inch).things.values()
-        )
-        things = [in_own_spelling(self._document.board, thing) for thing in things]
+        copied = rescaled(copied, self._document.board.metres_per_inch / copied.metres_per_inch)
+        things = [in_own_spelling(self._document.board, thing) for thing in copied.things.values()]
         if things and not in_place:
             pointer, canvas = self._bench.toolbox.pointer, self._bench.canvas
             place = pointer.at if pointer else canvas.map_viewport.to_map(canvas.map_viewport.rect.center())
             move = shift(*map(canvas.tidy, offset(centre_of(things), place)))
             things = [transformed(thing, move) for thing in things]
-        self._add("Paste", things, are_new=False)
+        add_copies(self._bench, "Paste", copied.replacing(things), are_new=False)
 
     def duplicate(self) -> None:
         canvas = self._bench.canvas
         step = canvas.tidy(_BESIDE / canvas.map_viewport.scale)
-        self._add(
-            "Duplicate",
-            [transformed(thing, shift(step, step)) for thing in self._bench.view.selected],
-            are_new=True,
-        )
-
-    def _add(self, label: str, things: list[Thing], *, are_new: bool) -> None:
-        self._bench.toolbox.choose_first()
-        things = with_fresh_names(things, self._bench.view.board)
-        self._bench.view.commit(label, *self._document.committed.adding(things, are_new=are_new))
+        board, selected = self._document.committed, self._bench.view.selected
+        copies = excerpt(board, [transformed(thing, shift(step, step)) for thing in selected])
+        add_copies(self._bench, "Duplicate", copies, are_new=True)
 
     def select_all(self) -> None:
         view = self._bench.view

@@ -26,6 +26,8 @@ _FOCUSES: dict[Focus, tuple[str, str]] = {
     "side": ("What its whole side sees", "2"),
     "exposure": ("Where the enemy can see it", "3"),
     "positions": ("Firing positions", "4"),
+    "threat": ("Threat range", "5"),
+    "danger": ("What the enemy threatens", "6"),
 }
 _KINDS = {"afv": "armour", "vehicle": "soft vehicle"}
 
@@ -66,7 +68,7 @@ class Planning:
         self.target.offer([*points, *(((None, unit.id), unit.label) for unit in board.units)])
         has_stand_in = options.stand_in is not None and isinstance(board.find(options.stand_in), Unit)
         self.target.display((None, options.stand_in) if has_stand_in else (options.target_type, None))
-        self.target.setEnabled(options.focus in ("selection", "side"))
+        self.target.setEnabled(options.focus in ("selection", "side", "threat"))
         sides = dict.fromkeys([*self._document.board.side_ids, *filter(None, [options.as_side])])
         self.viewer.offer([(None, "Referee"), *((side, board.side(side).name) for side in sides)])
         self.viewer.display(options.as_side)

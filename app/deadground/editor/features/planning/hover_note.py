@@ -59,7 +59,7 @@ class HoverNote(QLabel):
         """Who looks, and at what, with the pointer where it is."""
         view, toolbox = self._bench.view, self._bench.toolbox
         pointer, board, focus = toolbox.pointer, view.board, view.options.focus
-        if not pointer or toolbox.tool.is_busy or focus == "positions":
+        if not pointer or toolbox.tool.is_busy or focus in ("positions", "threat", "danger"):
             return [], None
         if not all(0 <= at <= side for at, side in zip(pointer.at, board.size, strict=True)):
             return [], None

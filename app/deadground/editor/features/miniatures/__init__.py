@@ -1,0 +1,1 @@
+"""Models on bases: squads, ruins and their floors."""

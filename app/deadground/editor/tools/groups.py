@@ -1,0 +1,69 @@
+"""The handles that turn and wheel a squad."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from deadground.editor.scene.canvas import Pointer
+from deadground.editor.scene.handles import Handle
+from deadground.editor.scene.snapping import stepped
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.tools.moving import Transform
+from deadground.model.edits.squads import heading_of
+from deadground.model.edits.transforms import Affine, turn
+from deadground.model.geometry import bearing_to, towards
+from deadground.model.records import Point
+from deadground.model.units import Unit
+from deadground.render.primitives.viewport import Viewport
+
+# In pixels: how far the handles lie clear of the bases, and how small a model is ever drawn.
+_CLEAR, _STEM, _LEAST_RADIUS = 9, 22, 14
+
+
+class Wheel(Transform):
+    label = "Wheel"
+
+    def __init__(self, bench: Workbench, start: Pointer, pivot: Point) -> None:
+        super().__init__(bench, start)
+        self._pivot, self._models = pivot, bench.view.selected_units
+        self._heading = heading_of(self._models)
+
+    def affine(self, pointer: Pointer) -> Affine:
+        swung = bearing_to(self._pivot, pointer.at) - bearing_to(self._pivot, self.start.at)
+        heading = stepped(self._heading + swung, pointer)
+        affine = turn(heading - self._heading, self._pivot)
+        furthest = max(math.dist(affine.point(unit.at), unit.at) for unit in self._models)
+        self.readout = f"{heading:g}°, outer model moves {self.bench.document.board.scale.show(furthest)}"
+        return affine
+
+
+def group_handles(models: list[Unit], viewport: Viewport) -> list[Handle]:
+    """One ahead, which turns it on the spot, and one at each front corner, which wheels it on the other."""
+    heading, origin = heading_of(models), models[0].at
+    upright, back = turn(-heading, origin), turn(heading, origin)
+    centres = np.array(upright.ring(tuple(unit.at for unit in models)))
+    radius = max(*(max(unit.base_size) / 2 for unit in models), _LEAST_RADIUS / viewport.scale)
+    (left, front), (right, rear) = centres.min(axis=0).tolist(), centres.max(axis=0).tolist()
+    clear, middle = radius + _CLEAR / viewport.scale, (left + right) / 2
+    nose = back.point((middle, front - clear))
+    steps = "Shift turns in steps of 15°."
+    return [
+        Handle(
+            viewport.to_view(towards(nose, heading, _STEM / viewport.scale)),
+            "round",
+            f"Drag to turn the group on the spot. {steps}",
+            partial(Wheel, pivot=back.point((middle, (front + rear) / 2))),
+            viewport.to_view(nose),
+        ),
+        *(
+            Handle(
+                viewport.to_view(back.point((corner, front - clear))),
+                "diamond",
+                f"Drag to wheel the group on its other flank. {steps}",
+                partial(Wheel, pivot=back.point((flank, front))),
+                viewport.to_view(nose),
+            )
+            for corner, flank in ((left - clear, right), (right + clear, left))
+        ),
+    ]

@@ -1,0 +1,76 @@
+"""Copying things out of a map and into one, with the groups, links and terrain types that they need."""
+
+from collections.abc import Iterable, Sequence
+
+from deadground.model.board import Board, IdMaker, Thing
+from deadground.model.edits.naming import with_fresh_names
+from deadground.model.edits.squads import is_numbered, member_name, new_group
+from deadground.model.terrain import Piece
+from deadground.model.units import Unit
+from deadground.text.words import same_word
+
+
+def excerpt(board: Board, things: Sequence[Thing]) -> Board:
+    """A map of these things alone. Its `groups` are those that are whole."""
+    pieces = [thing for thing in things if isinstance(thing, Piece)]
+    kinds = {piece.kind for piece in pieces}
+    return Board(size=board.size, metres_per_inch=board.metres_per_inch).replace(
+        terrain=pieces,
+        units=[thing for thing in things if isinstance(thing, Unit)],
+        groups=tuple(map(board.group, board.whole_groups(thing.id for thing in things))),
+        terrain_types={kind: own for kind, own in board.terrain_types.items() if kind in kinds},
+    )
+
+
+def with_excerpt(board: Board, part: Board, shown: Board, *, are_new: bool) -> tuple[Board, list[str]]:
+    """The map with an excerpt's things added, and their ids. Names differ from those in `shown`."""
+    board, pieces = _with_types(board, part)
+    board, units = _with_groups(board, part, shown)
+    return board.adding([*relinked(board, pieces), *units], are_new=are_new)
+
+
+def relinked(board: Board, pieces: Iterable[Piece]) -> list[Piece]:
+    """Linked to each other as they were, and to nothing on the map."""
+    maker, pieces = IdMaker(piece.link for piece in board.terrain if piece.link), list(pieces)
+    links = {link: maker.claim(link) for link in dict.fromkeys(piece.link for piece in pieces) if link}
+    return [piece.replace(link=links[piece.link]) if piece.link else piece for piece in pieces]
+
+
+def _with_types(board: Board, part: Board) -> tuple[Board, list[Piece]]:
+    """The map's own type of the same id is used, unless one is a line and the other an area."""
+    kinds = {}
+    for kind, own in part.terrain_types.items():
+        known = same_word(kind, board.terrain_types)
+        if known and board.terrain_types[known].shape == own.shape:
+            kinds[kind] = known
+        else:
+            kinds[kind] = IdMaker(board.types).claim(known or kind)
+            board = board.with_types({kinds[kind]: own})
+    return board, [
+        piece.as_type(board.types[kinds[piece.kind]]) if piece.kind in kinds else piece for piece in part.terrain
+    ]
+
+
+def _with_groups(board: Board, part: Board, shown: Board) -> tuple[Board, list[Unit]]:
+    """A whole group becomes a new one. Odd models rejoin theirs, if it is here and of their side."""
+    whole, joined = {group.id for group in part.groups}, {}
+    for name, members in part.members.items():
+        old, here = part.group(name), board.members.get(name, [])
+        if name in whole:
+            group = old
+            if name in board.taken_ids or name in part.things:
+                fresh = new_group(board, old.label)
+                group = old.replace(id=fresh.id, name=fresh.name)
+            board, here = board.replace(groups=(*board.groups, group)), []
+        elif here and {unit.side for unit in (*here, *members)} == {here[0].side}:
+            group = old = board.group(name)
+        else:
+            continue
+        last = max((board.numbers[unit.id] for unit in here), default=0)
+        for place, unit in enumerate(members, 1):
+            number = last + place if here and board.find(unit.id) else part.numbers[unit.id]
+            label = member_name(group, number) if is_numbered(unit, old) else unit.name
+            own_id = f"{group.id}-m{number}" if board.find(unit.id) else unit.id
+            joined[unit.id] = unit.replace(id=own_id, name=label, group=group.id)
+    units = [joined.get(unit.id) or unit.replace(group=None) for unit in part.units]
+    return board, [unit for unit in with_fresh_names(units, shown) if isinstance(unit, Unit)]
