@@ -90,7 +90,9 @@ def _polygon(text: str) -> Base:
 
 def _hexagon(across_flats: float) -> Base:
     radius, angles = across_flats / math.sqrt(3), [step * math.pi / 3 for step in range(6)]
-    return Base(shape="polygon", points=tuple((radius * math.cos(at), radius * math.sin(at)) for at in angles))
+    return Base(
+        shape="polygon", points=tuple((radius * math.cos(at), radius * math.sin(at)) for at in angles)
+    )
 
 
 def base_text(base: Base, scale: Scale) -> str:
@@ -105,7 +107,9 @@ def base_text(base: Base, scale: Scale) -> str:
         return f"{width} mm {'square' if base.shape == 'rectangle' else 'round'}"
     if base.shape == "rectangle":
         return f"{width} × {length} mm rectangle"
-    return f"{width} × {length} mm wide oval" if float(width) > float(length) else f"{length} × {width} mm oval"
+    return (
+        f"{width} × {length} mm wide oval" if float(width) > float(length) else f"{length} × {width} mm oval"
+    )
 
 
 def _corners(base: Base) -> str:

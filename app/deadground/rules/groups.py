@@ -8,11 +8,11 @@ import numpy as np
 import shapely
 
 from deadground.model.board import Board
-from deadground.rules.rulesets import RuleSet, rule_set
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.measure import base_core, base_padding
 from deadground.rules.queries import judge
+from deadground.rules.rulesets import RuleSet, rule_set
 from deadground.rules.verdict import Verdict
 from deadground.text.lengths import counted
 
@@ -51,7 +51,10 @@ def judge_groups(context: RulesContext, observers: Sequence[Unit], targets: Sequ
 
 def coherency_of(board: Board, group_id: str, rules: RuleSet | None = None) -> float | None:
     """The widest gap, in metres, between a model and the nearest of its group. None if there is no rule."""
-    own, rules = board.group(group_id).coherency, rules or rule_set(board.rules, board.house_rules, board.metres_per_inch)
+    own, rules = (
+        board.group(group_id).coherency,
+        rules or rule_set(board.rules, board.house_rules, board.metres_per_inch),
+    )
     if own is None and "measure" in rules.parts:
         return rules.parameters["measure.coherency"] * board.metres_per_inch
     return own

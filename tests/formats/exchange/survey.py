@@ -32,7 +32,10 @@ class Survey:
 
     def height_at(self, xs, ys):
         rows, columns = self.heights.shape
-        x, y = np.clip(xs / self.cell - 0.5, 0, columns - 1.001), np.clip(ys / self.cell - 0.5, 0, rows - 1.001)
+        x, y = (
+            np.clip(xs / self.cell - 0.5, 0, columns - 1.001),
+            np.clip(ys / self.cell - 0.5, 0, rows - 1.001),
+        )
         column, row, grid = x.astype(int), y.astype(int), self.heights
         x, y = x - column, y - row
         north = grid[row, column] * (1 - x) + grid[row, column + 1] * x
@@ -51,7 +54,10 @@ class Survey:
         xs, ys, counts = *places[observers:].T, []
         for at in places[:observers]:
             man = Unit(id="man", at=tuple(at))
-            ours, true = deadground.view(board, man, "true-sight", draft=False).contains(xs, ys), self.sees(at, xs, ys)
+            ours, true = (
+                deadground.view(board, man, "true-sight", draft=False).contains(xs, ys),
+                self.sees(at, xs, ys),
+            )
             counts.append([(ours & true).sum(), (ours | true).sum()])
         both, either = np.array(counts).T
         return both.sum() / either.sum(), both[either > 0] / either[either > 0]

@@ -109,7 +109,10 @@ RICH = map_fields(
     turns=[
         {
             "name": "One",
-            "moves": {"a": {"at": [200, 200], "base": {"shape": "round", "width": 8}}, "s": {"points": box(0, 0, 9, 9)}},
+            "moves": {
+                "a": {"at": [200, 200], "base": {"shape": "round", "width": 8}},
+                "s": {"points": box(0, 0, 9, 9)},
+            },
         },
         {"remove": ["a"], "add": {"terrain": [{"kind": "light", "lasts": 1, "points": box(0, 0, 9, 9)}]}},
         {

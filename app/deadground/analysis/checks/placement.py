@@ -48,7 +48,8 @@ def out_of_coherency(survey: Survey) -> Iterator[Finding]:
     for group in board.members:
         for unit, gap in strays(board, group, context.rules):
             apart, limit = (
-                board.scale.closely(metres) for metres in (gap, coherency_of(board, group, context.rules) or 0)
+                board.scale.closely(metres)
+                for metres in (gap, coherency_of(board, group, context.rules) or 0)
             )
             message = (
                 f"{unit.label}: {apart} from the rest of {board.group(group).label}; the limit is {limit}."

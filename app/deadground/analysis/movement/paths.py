@@ -52,7 +52,9 @@ class Walk:
             if corner >= 0 and -negated < most_left[corner]:
                 continue
             checkpoint()
-            star, turned, distances = self._look_from(self._beside(corner) if corner >= 0 else np.array(at), -negated)
+            star, turned, distances = self._look_from(
+                self._beside(corner) if corner >= 0 else np.array(at), -negated
+            )
             self._stars.append(star)
             for index, left in zip(turned.tolist(), (star.left - distances).tolist(), strict=True):
                 if left > most_left[index]:
@@ -103,7 +105,8 @@ def _corners_of(area: BaseGeometry) -> tuple[Floats, Floats, Floats]:
     rings = shapely.get_rings(shapely.orient_polygons(np.array(polygons_of(area), object)))
     loops = [shapely.get_coordinates(ring)[:-1] for ring in shapely.remove_repeated_points(rings)]
     before, at, after = (
-        np.concatenate([np.zeros((0, 2)), *(np.roll(loop, step, axis=0) for loop in loops)]) for step in (1, 0, -1)
+        np.concatenate([np.zeros((0, 2)), *(np.roll(loop, step, axis=0) for loop in loops)])
+        for step in (1, 0, -1)
     )
     return before, at, after
 
@@ -116,5 +119,7 @@ def _first_hits(angles: Floats, directions: Floats, starts: Floats, ends: Floats
     ray = (first[edge] + np.arange(len(edge)) - np.repeat(counts.cumsum() - counts, counts)) % len(angles)
     hits = np.full(len(angles), np.inf)
     with np.errstate(divide="ignore"):
-        np.minimum.at(hits, ray, abs(_cross(starts, ends)[edge] / _cross(directions[ray], (ends - starts)[edge])))
+        np.minimum.at(
+            hits, ray, abs(_cross(starts, ends)[edge] / _cross(directions[ray], (ends - starts)[edge]))
+        )
     return hits

@@ -11,13 +11,11 @@ from deadground.analysis.movement.floors import Floors, platforms_of
 from deadground.analysis.movement.paths import Walk
 from deadground.errors import MapError
 from deadground.limits import MAX_CORNERS_IN_REACH, TOLERANCE
-from deadground.model.board import Board
 from deadground.model.geometry import polygons_of
 from deadground.model.records import Point
 from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
-
 
 
 class Reach(NamedTuple):
@@ -48,7 +46,9 @@ def reach_of(context: RulesContext, models: Sequence[Unit]) -> list[Reach]:
     obstacles = shapely.union_all(shapely.buffer(solids, margin, quad_segs=2)).simplify(margin / 50)
     if shapely.get_num_coordinates(obstacles) > MAX_CORNERS_IN_REACH:
         raise MapError(f"{model.label} has too much solid terrain within one move; give it a shorter move")
-    starts = [start for one in models for start in _starts(one.at, board.move_of(one), obstacles, solids, margin)]
+    starts = [
+        start for one in models for start in _starts(one.at, board.move_of(one), obstacles, solids, margin)
+    ]
     walk, table = Walk(starts, obstacles, context.checkpoint), shapely.box(0, 0, *board.size)
     found = [Reach(level, walk.area(drop) & table)]
     by_height: dict[float, list[BaseGeometry]] = {}
@@ -66,12 +66,16 @@ def reach_of(context: RulesContext, models: Sequence[Unit]) -> list[Reach]:
     return [Reach(height, shapely.MultiPolygon(polygons_of(area))) for height, area in found]
 
 
-def _solids_near(context: RulesContext, places: BaseGeometry, metres: float, taller_than: float) -> np.ndarray:
+def _solids_near(
+    context: RulesContext, places: BaseGeometry, metres: float, taller_than: float
+) -> np.ndarray:
     """A building that a model is inside does not hold it back."""
     index = context.terrain_index
     is_solid = index.table.having(Effect.BUILDING | Effect.BARRIER)
     near = index.shapes.query(places, "dwithin", metres)
-    shapes = index.shapes.geometries[near[is_solid[near] & (index.table.height[near] > taller_than + TOLERANCE)]]
+    shapes = index.shapes.geometries[
+        near[is_solid[near] & (index.table.height[near] > taller_than + TOLERANCE)]
+    ]
     is_around = (shapely.get_dimensions(shapes) == 2) & shapely.intersects(shapes, places)
     return np.asarray(shapes[~is_around])
 

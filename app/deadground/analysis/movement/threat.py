@@ -49,7 +49,10 @@ def threat_of(
         is_rough = draft and not cache.has(context, ("threat", name, False), inputs)
         places = rough if is_rough else settled
         return cache.get(
-            context, ("threat", name, is_rough), inputs, lambda: _threat(context, models, target, places, is_rough)
+            context,
+            ("threat", name, is_rough),
+            inputs,
+            lambda: _threat(context, models, target, places, is_rough),
         )
 
     threats = [of_party(models) for models in parties.values()]
@@ -86,7 +89,9 @@ def _threat(context: RulesContext, models: list[Unit], target: Unit, places: int
     return Threat(moves, shapely.union_all(shoots))
 
 
-def _vantage_points(context: RulesContext, area: BaseGeometry, spacing: float, draft: bool) -> Iterator[list[float]]:
+def _vantage_points(
+    context: RulesContext, area: BaseGeometry, spacing: float, draft: bool
+) -> Iterator[list[float]]:
     """Round its edge, from which all is seen that flat ground allows; and in each ruin, wood or hilltop in it."""
     for ring in shapely.get_rings(polygons_of(area)):
         count = round(ring.length / spacing) or int(not draft)
@@ -126,7 +131,9 @@ def threat_overlay(
     return Overlay(f"Threat range of {board.label_of_units(units)}", shades=shades)
 
 
-def danger_overlay(context: RulesContext, units: Sequence[Unit], cache: OverlayCache, *, draft: bool) -> Overlay:
+def danger_overlay(
+    context: RulesContext, units: Sequence[Unit], cache: OverlayCache, *, draft: bool
+) -> Overlay:
     """The ground on which their enemies threaten a unit like the first of them."""
     board, unit = context.board, units[0]
     target = unit.replace(id="target", name="", group=None)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import inf
 
-from deadground.analysis.movement.threat import danger_overlay, threat_overlay
 from deadground.analysis.contacts import knowledge_of, known_to, looking_in
+from deadground.analysis.movement.threat import danger_overlay, threat_overlay
 from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import Overlay, Request, Shade, SoundBearing, Spot, Stretch, Tick
 from deadground.analysis.overlays.sight_shades import firing_positions, one_view, seen_by_any
@@ -52,7 +52,9 @@ def overlay_of(
     else:
         overlay = Overlay()
     # Firing positions are strips no wider than the teeth, and stay exact.
-    if not (draft or overlay.quarry or request.focus in ("threat", "danger") or known.is_any_part or known.surface):
+    if not (
+        draft or overlay.quarry or request.focus in ("threat", "danger") or known.is_any_part or known.surface
+    ):
         stand_in = chosen[0] if chosen and request.focus == "exposure" else request.target
         overlay = without_saw_teeth(overlay, known.board, stand_in.radius)
     routes = _routes(known, observers, cache, draft) if "routes" in request.layers else {}

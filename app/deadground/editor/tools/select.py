@@ -7,7 +7,6 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
 from deadground.analysis.movement.floors import with_footing
-from deadground.editor.tools.groups import Wheel, group_handles
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
 from deadground.editor.scene.layers.cached_picture import Same
@@ -15,6 +14,7 @@ from deadground.editor.scene.picking import is_on_outline, things_at, things_ins
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import ARROW_KEYS, EditDrag, Gesture, Tool
 from deadground.editor.tools.feedback import SelectionOutline
+from deadground.editor.tools.groups import Wheel, group_handles
 from deadground.editor.tools.moving import Move, TurnHull, box_handles, moved, unit_handles
 from deadground.editor.tools.vertices import Vertex, add_vertex, remove_vertex, vertex_handles
 from deadground.model.board import Thing

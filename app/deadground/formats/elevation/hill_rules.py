@@ -31,7 +31,9 @@ class HillRules:
         else:
             is_sloping = rules.part_name("relief") == "slopes"
         settled = place.interval if place and place.elevation is not None else None
-        return cls(job.options.interval or settled or rules.parameters["ground.contour"], is_sloping, is_first)
+        return cls(
+            job.options.interval or settled or rules.parameters["ground.contour"], is_sloping, is_first
+        )
 
     def applied(self, job: ImportJob, board: Board) -> Board:
         rules = rule_set(board.rules, board.house_rules, board.metres_per_inch)
@@ -50,5 +52,7 @@ class HillRules:
             say("A house rule makes a contour that high, so that hills, trees and houses keep their heights.")
         elif self.interval != contour:
             times = format_number(contour / self.interval, 2)
-            say(f"The map's contours are {format_number(contour, 2)} m, so hills are {times} times their height.")
+            say(
+                f"The map's contours are {format_number(contour, 2)} m, so hills are {times} times their height."
+            )
         return board if after == before else board.replace(house_rules=nested(after))

@@ -32,7 +32,10 @@ class Preset(Record):
 
     @classmethod
     def of(cls, unit: Unit, board: Board) -> "Preset":
-        fields, scale = {name: value for name, value in unit.fields().items() if name not in _PARTICULAR}, board.scale
+        fields, scale = (
+            {name: value for name, value in unit.fields().items() if name not in _PARTICULAR},
+            board.scale,
+        )
         if unit.move is not None:
             fields["move"] = scale.show(unit.move, "inches", places=4)
         if not unit.base:
@@ -61,7 +64,9 @@ class Preset(Record):
 def _in_metres(fields: dict[str, Any], length: str, board: Board) -> dict[str, Any]:
     with located(length):
         typed = fields.get(length)
-        return fields | ({length: round(board.scale.read(typed, "metres"), 6)} if isinstance(typed, str) else {})
+        return fields | (
+            {length: round(board.scale.read(typed, "metres"), 6)} if isinstance(typed, str) else {}
+        )
 
 
 def bundled_presets() -> dict[str, Preset]:

@@ -47,7 +47,8 @@ def _with_types(board: Board, part: Board) -> tuple[Board, list[Piece]]:
             kinds[kind] = IdMaker(board.types).claim(known or kind)
             board = board.with_types({kinds[kind]: own})
     return board, [
-        piece.as_type(board.types[kinds[piece.kind]]) if piece.kind in kinds else piece for piece in part.terrain
+        piece.as_type(board.types[kinds[piece.kind]]) if piece.kind in kinds else piece
+        for piece in part.terrain
     ]
 
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from deadground.model.board import Board
 from deadground.model.edits.copies import relinked
-from deadground.model.board import Board, IdMaker
 from deadground.model.geometry import as_ring
 from deadground.model.records import Point, Ring
 from deadground.model.terrain import Piece

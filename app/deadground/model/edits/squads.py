@@ -72,7 +72,12 @@ def in_formation(
 
 def new_group(board: Board, name: str) -> Group:
     name = free_name(name, {*board.members, *(group.label for group in board.groups)})
-    return Group.read({"id": IdMaker(board.taken_ids | board.named_ids | board.ids_in_game).claim(id_stem(name)), "name": name})
+    return Group.read(
+        {
+            "id": IdMaker(board.taken_ids | board.named_ids | board.ids_in_game).claim(id_stem(name)),
+            "name": name,
+        }
+    )
 
 
 def with_squad(board: Board, models: Sequence[Unit], name: str) -> tuple[Board, list[str]]:
@@ -97,7 +102,9 @@ def is_numbered(unit: Unit, group: Group) -> bool:
 def _has_changed(unit: Unit, board: Board, before: Board) -> bool:
     """Whether its group has a new name or new members."""
     group = unit.group or ""
-    return board.group(group).label != before.group(group).label or len(board.members[group]) != len(before.members.get(group, ()))
+    return board.group(group).label != before.group(group).label or len(board.members[group]) != len(
+        before.members.get(group, ())
+    )
 
 
 def renumbered(board: Board, before: Board) -> Board:

@@ -11,7 +11,18 @@ from deadground.text.lengths import counted
 from deadground.text.words import quoted
 
 # What `hide` and the editor call the layers that are not terrain.
-_LAYERS = ("units", "names", "labels", "levels", "grid", "backdrop", "legend", "scale", "rulers", "annotations")
+_LAYERS = (
+    "units",
+    "names",
+    "labels",
+    "levels",
+    "grid",
+    "backdrop",
+    "legend",
+    "scale",
+    "rulers",
+    "annotations",
+)
 
 
 def require_free_name(name: str, others: Iterable[str]) -> None:
@@ -26,7 +37,9 @@ def require_free_name(name: str, others: Iterable[str]) -> None:
 def kind_for(name: str, taken: Iterable[str]) -> str:
     """An id for a new type of that name."""
     stem = id_stem(name if any(map(str.isalnum, name)) else "terrain").replace("_", "-").strip("-")
-    kinds = (kind.casefold().replace("_", "-").replace(" ", "-") for kind in (*TERRAIN_TYPES, *_LAYERS, *taken))
+    kinds = (
+        kind.casefold().replace("_", "-").replace(" ", "-") for kind in (*TERRAIN_TYPES, *_LAYERS, *taken)
+    )
     return IdMaker(kinds).claim(stem)
 
 
@@ -47,5 +60,7 @@ def with_own_types(board: Board, types: Mapping[str, TypeDefinition]) -> Board:
     if types == board.terrain_types:
         return board
     gone = board.terrain_types.keys() - types.keys()
-    figures = [one.replace(hide=tuple(word for word in one.hide if word not in gone)) for one in board.figures]
+    figures = [
+        one.replace(hide=tuple(word for word in one.hide if word not in gone)) for one in board.figures
+    ]
     return board.checked(terrain_types=dict(types), figures=figures)

@@ -70,7 +70,10 @@ class MapLayers:
             return partial(paint, viewport=viewport, theme=theme, **more)
 
         board, marks = staged.board, marks_of(staged.overlay)
-        yield "annotations", partial(paint_annotation_lines, projection=self._projection, courses=self._courses)
+        yield (
+            "annotations",
+            partial(paint_annotation_lines, projection=self._projection, courses=self._courses),
+        )
         if "units" not in staged.hidden:
             if staged.trails:
                 yield "moves", given(paint_trails, board=board, trails=staged.trails)

@@ -71,9 +71,7 @@ class EdgeFoliage(Part):
 
     def shared_limit(self, lines: Sightlines) -> Values:
         built_up = lines.spans.close_is(lambda terrain: terrain.settlement)
-        floors_apart = (
-            np.abs(lines.near.floor - lines.far.floor) >= self.parameters.rules_contour - TOLERANCE
-        )
+        floors_apart = np.abs(lines.near.floor - lines.far.floor) >= self.parameters.rules_contour - TOLERANCE
         return np.where(
             built_up & lines.near.here(built_up) & floors_apart, self.parameters["foliage.upper_floor"], 1
         )

@@ -3,7 +3,6 @@
 from PySide6.QtGui import QPainter
 
 from deadground.analysis.movement.floors import with_footing
-from deadground.model.records import Point
 from deadground.editor.document.view_state import UNITS
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.snapping import snapped_unit, stepped
@@ -13,6 +12,7 @@ from deadground.editor.tools.moving import Move
 from deadground.model.board import Board
 from deadground.model.edits.naming import with_fresh_names
 from deadground.model.geometry import bearing_to
+from deadground.model.records import Point
 from deadground.model.units import Unit
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.viewport import Viewport

@@ -6,15 +6,14 @@ from functools import partial
 from PySide6.QtGui import QAction
 
 from deadground.analysis.movement.floors import with_footing
-from deadground.model.edits.copies import excerpt
-from deadground.editor.features.editing.commands import add_copies
 from deadground.editor.document.sides import for_other_side
 from deadground.editor.document.view_state import ViewState
+from deadground.editor.features.editing.commands import add_copies
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.messages import menu_text
 from deadground.errors import MapError
-from deadground.model.edits.naming import with_fresh_names
+from deadground.model.edits.copies import excerpt
 from deadground.model.edits.shaping import boundaries, boundary_types, merged, repaired, rounded, swapped
 from deadground.model.edits.transforms import Affine, centre_of, stretch, transformed, turn
 from deadground.model.records import Point
@@ -40,7 +39,9 @@ _OPPOSITE: dict[str, About] = {
 def _transform(view: ViewState, label: str, about: About) -> None:
     affine = about(centre_of(view.selected))
     board = view.document.committed
-    view.commit(label, with_footing(board.replacing(transformed(thing, affine) for thing in view.selected), board))
+    view.commit(
+        label, with_footing(board.replacing(transformed(thing, affine) for thing in view.selected), board)
+    )
 
 
 def _copy_opposite(bench: Workbench, label: str, about: About) -> None:
@@ -105,7 +106,9 @@ def add_arrange_commands(bench: Workbench) -> None:
     for label, about in _OPPOSITE.items():
         tip = "Copies the selection about the table's centre"
         bench.add_command(
-            command("Edit/Copy across the table", label, partial(_copy_opposite, bench, label, about), tip=tip)
+            command(
+                "Edit/Copy across the table", label, partial(_copy_opposite, bench, label, about), tip=tip
+            )
         )
     _add_surround_menu(bench)
     bench.add_command(

@@ -5,8 +5,6 @@ from collections.abc import Callable, Sequence
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from deadground.analysis.movement.floors import with_footing
-from deadground.model.edits.copies import excerpt, with_excerpt
-from deadground.model.edits.squads import tidied
 from deadground.editor.document.sides import in_own_spelling
 from deadground.editor.shell.commands import Command, Shortcut
 from deadground.editor.shell.workbench import Workbench
@@ -15,8 +13,9 @@ from deadground.editor.widgets.messages import menu_text
 from deadground.errors import MapError, located
 from deadground.formats.native.dgmap import from_text, to_text
 from deadground.limits import MAX_FILE_BYTES
-from deadground.model.board import Board, Thing
-from deadground.model.edits.naming import with_fresh_names
+from deadground.model.board import Board
+from deadground.model.edits.copies import excerpt, with_excerpt
+from deadground.model.edits.squads import tidied
 from deadground.model.edits.transforms import centre_of, rescaled, shift, transformed
 
 # In pixels: how far a copy lands from its original.

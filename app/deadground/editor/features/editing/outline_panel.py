@@ -21,10 +21,9 @@ from deadground.editor.scene.swatch_icon import swatch_icon
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.icons import icon
-from deadground.model.board import Board, Thing
+from deadground.model.board import Board
 from deadground.model.edits.transforms import bounds_of, centre_of
 from deadground.model.terrain import Piece
-from deadground.text.words import spoken
 
 _UNIT_ICONS = {"infantry": "account", "heavy-weapon": "target", "vehicle": "truck", "afv": "tank"}
 _ROOT = QModelIndex()
@@ -95,7 +94,12 @@ class _NestedList(QListView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         model, row = self.model(), self.indexAt(event.position().toPoint()).row()
-        if row >= 0 and event.position().x() < _INDENT and isinstance(model, _Rows) and model.rows[row].is_heading:
+        if (
+            row >= 0
+            and event.position().x() < _INDENT
+            and isinstance(model, _Rows)
+            and model.rows[row].is_heading
+        ):
             self.folded.emit(row, None)
         else:
             super().mousePressEvent(event)

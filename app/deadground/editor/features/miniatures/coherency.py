@@ -53,7 +53,9 @@ class CoherencyLayer:
         found = strays(board, group)
         away = {model.id for model, _ in found}
         body = [unit for unit in board.members[group] if unit.id not in away]
-        return [_Stray(one, min(body, key=lambda unit: math.dist(unit.at, one.at)), gap) for one, gap in found]
+        return [
+            _Stray(one, min(body, key=lambda unit: math.dist(unit.at, one.at)), gap) for one, gap in found
+        ]
 
     def _paint(self, painter: QPainter, viewport: Viewport) -> None:
         board, theme = self._view.board, self._view.theme
@@ -70,6 +72,10 @@ class CoherencyLayer:
             text = f"Out of coherency: {board.scale.closely(gap)}"
             size = label_size(viewport, text, size=_LABEL_SIZE, bold=True)
             away = 1 if model.at[1] > nearest.at[1] else -1
-            places = (box.translated(0, way * (reach + size.height() * 0.7)).center() for way in (away, -away))
+            places = (
+                box.translated(0, way * (reach + size.height() * 0.7)).center() for way in (away, -away)
+            )
             if place := self._bench.canvas.labels.place(size, places):
-                draw_label(painter, viewport, theme, place.center(), text, colour=colour, size=_LABEL_SIZE, bold=True)
+                draw_label(
+                    painter, viewport, theme, place.center(), text, colour=colour, size=_LABEL_SIZE, bold=True
+                )

@@ -53,7 +53,9 @@ def install(bench: Workbench) -> None:
             ["Ctrl+G"],
             "group",
             "Makes models a squad, or pieces of terrain one piece of scenery",
-            enabled=lambda: (len(view.selected_units) > 1 and not view.selected_group) or len(view.selected_terrain) > 1,
+            enabled=lambda: (
+                (len(view.selected_units) > 1 and not view.selected_group) or len(view.selected_terrain) > 1
+            ),
         ),
         command(
             "Edit",
@@ -61,7 +63,10 @@ def install(bench: Workbench) -> None:
             partial(_ungroup, view),
             ["Ctrl+Shift+G"],
             "ungroup",
-            enabled=lambda: any(unit.group for unit in view.selected_units) or any(piece.link for piece in view.selected_terrain),
+            enabled=lambda: (
+                any(unit.group for unit in view.selected_units)
+                or any(piece.link for piece in view.selected_terrain)
+            ),
         ),
     ):
         bench.add_command(each)

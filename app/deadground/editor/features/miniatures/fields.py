@@ -38,5 +38,7 @@ def model_fields(units: list[Unit], board: Board) -> Iterator[Field]:
         choices=[(height, scale.show(height, "metres", 2)) for height in heights] if any(heights) else (),
         tip="On an upper floor, on a container or in the air. Page Up and Page Down climb a floor.",
     )
-    if any(unit.tags for unit in units) or any(own.only_hides or own.ignored_by for own in board.terrain_types.values()):
+    if any(unit.tags for unit in units) or any(
+        own.only_hides or own.ignored_by for own in board.terrain_types.values()
+    ):
         yield words_field("tags", "Tags", tip="Words that terrain types can name, such as flying, towering")

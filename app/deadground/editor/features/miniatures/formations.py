@@ -32,4 +32,6 @@ def _draw(formation: Formation, painter: QPainter, box: QRectF) -> None:
 
 
 def formation_icon(formation: Formation) -> QIcon:
-    return painted_icon(partial(_draw, formation), lambda: QGuiApplication.palette().windowText().color().rgba())
+    return painted_icon(
+        partial(_draw, formation), lambda: QGuiApplication.palette().windowText().color().rgba()
+    )

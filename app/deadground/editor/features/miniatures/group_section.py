@@ -65,5 +65,6 @@ class GroupSection(QWidget):
     def _apply(self, field: Field, changed: list[Group]) -> None:
         [group], board = changed, self._view.document.committed
         self._view.commit(
-            f"Change {field.label.lower()}", with_group(board, group.id, name=group.name, coherency=group.coherency)
+            f"Change {field.label.lower()}",
+            with_group(board, group.id, name=group.name, coherency=group.coherency),
         )

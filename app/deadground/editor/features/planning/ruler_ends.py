@@ -25,7 +25,8 @@ def ruler_ends(view: ViewState) -> Ends | None:
     if not (ruler and (pair := pair_at(view.board, *ruler, view.target))):
         return None
     observers, targets = (
-        view.board.members.get(group_at(view, spot) or "", [unit]) for spot, unit in zip(ruler, pair, strict=True)
+        view.board.members.get(group_at(view, spot) or "", [unit])
+        for spot, unit in zip(ruler, pair, strict=True)
     )
     return observers, targets
 

@@ -48,7 +48,9 @@ class TerrainTypesDialog(Dialog):
         self.observer = ChoiceBox("Observer", self._observe, letters=12)
         self.note = caption(wraps=True)
         self._lay_out()
-        self.add_button("New").clicked.connect(partial(self._attempt, lambda: self._add(NEW_TYPE, "New terrain")))
+        self.add_button("New").clicked.connect(
+            partial(self._attempt, lambda: self._add(NEW_TYPE, "New terrain"))
+        )
         self._of_one = self.add_button("Duplicate"), self.add_button("Remove")
         self._of_one[0].clicked.connect(partial(self._attempt, self._duplicate))
         self._of_one[1].clicked.connect(partial(self._attempt, self._remove))
@@ -83,7 +85,9 @@ class TerrainTypesDialog(Dialog):
 
     def _swatch(self, terrain_type: TerrainType) -> QIcon:
         theme = self._theme
-        return painted_icon(lambda painter, box: paint_swatch(painter, box, terrain_type, theme), lambda: None)
+        return painted_icon(
+            lambda painter, box: paint_swatch(painter, box, terrain_type, theme), lambda: None
+        )
 
     def _fill(self, row: int) -> None:
         self.list.blockSignals(True)
@@ -114,7 +118,9 @@ class TerrainTypesDialog(Dialog):
         self.observer.display(self._observer)
         self.picture.display(trial_board(own, self.board, self._observer))
         self.picture.show()
-        self.note.setText(f"Under the map's rules, {rule_set(self.board.rules).title}. Foot in the shade is hidden.")
+        self.note.setText(
+            f"Under the map's rules, {rule_set(self.board.rules).title}. Foot in the shade is hidden."
+        )
 
     def _observe(self, word: str) -> None:
         self._observer = word

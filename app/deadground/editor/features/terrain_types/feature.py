@@ -12,7 +12,9 @@ def _edit_types(bench: Workbench, *, adding: bool) -> None:
     from deadground.editor.features.terrain_types.dialog import TerrainTypesDialog
 
     view, game, tool = bench.view, bench.document.game, bench.toolbox.tool
-    in_hand = [tool.kind] if isinstance(tool, TerrainTool) else [piece.kind for piece in view.selected_terrain]
+    in_hand = (
+        [tool.kind] if isinstance(tool, TerrainTool) else [piece.kind for piece in view.selected_terrain]
+    )
     kind = next((kind for kind in (*in_hand, *game.terrain_types) if kind in game.terrain_types), None)
     dialog = TerrainTypesDialog(bench, game, view.options.theme, None if adding else kind)
     if not dialog.ask():
@@ -26,7 +28,9 @@ def _edit_types(bench: Workbench, *, adding: bool) -> None:
 
 def install(bench: Workbench) -> None:
     tip = "Terrain of your own, with its own look and effect"
-    new = Command("Map", "New terrain type…", partial(_edit_types, bench, adding=True), icon="plus", tip=tip, group=1)
+    new = Command(
+        "Map", "New terrain type…", partial(_edit_types, bench, adding=True), icon="plus", tip=tip, group=1
+    )
     bench.tool_palette.add_row(bench.add_command(new), "Your own", ("Draw",))
     bench.add_command(
         Command(

@@ -32,7 +32,9 @@ NEW_TYPE = TypeDefinition(sight="in-out", height=_USUAL_HEIGHT, cover=True, patt
 
 def _with_sight(own: TypeDefinition, sight: str) -> TypeDefinition:
     height = _USUAL_HEIGHT if own.height is None and sight != "clear" and not own.any_height else own.height
-    return own.checked(sight=sight, height=height, depth=(own.depth or _USUAL_DEPTH) if sight == "depth" else None)
+    return own.checked(
+        sight=sight, height=height, depth=(own.depth or _USUAL_DEPTH) if sight == "depth" else None
+    )
 
 
 def _with_shape(own: TypeDefinition, shape: str) -> TypeDefinition:
@@ -75,7 +77,9 @@ def type_fields(own: TypeDefinition, board: Board, colour: Callable[[], QColor])
         return chosen.name() if chosen.isValid() else None
 
     yield plain_field("name", "Name", "text")
-    yield Field("Shape", "choice", lambda one: one.shape, _with_shape, [("area", "An area"), ("line", "A line")])
+    yield Field(
+        "Shape", "choice", lambda one: one.shape, _with_shape, [("area", "An area"), ("line", "A line")]
+    )
     yield Field("Look", "heading")
     patterns = [(name, spoken(name)) for name in sorted(pattern_names(own.shape))]
     yield Field(
@@ -85,19 +89,25 @@ def type_fields(own: TypeDefinition, board: Board, colour: Callable[[], QColor])
         lambda one, pattern: one.checked(pattern=pattern),
         patterns,
     )
-    yield plain_field("colour", "Colour", "text", default=lambda _: "the pattern's own", tip="Such as #7a9c4e")
+    yield plain_field(
+        "colour", "Colour", "text", default=lambda _: "the pattern's own", tip="Such as #7a9c4e"
+    )
     yield Field("Pick a colour…", "button", put=lambda one, name: one.checked(colour=name), ask=ask_colour)
     yield Field("Effect", "heading")
     sights = [choice for choice in _SIGHTS.items() if not is_line or choice[0] in _FOR_LINES]
     yield Field("On sight", "choice", lambda one: one.sight, _with_sight, sights)
     if own.sight == "depth":
-        yield _length_field("depth", "Depth", scale, scale.unit, 'How far sight reaches into it, such as 2" or 25 m')
+        yield _length_field(
+            "depth", "Depth", scale, scale.unit, 'How far sight reaches into it, such as 2" or 25 m'
+        )
     if own.sight == "in-out":
         yield plain_field("see_out", "Sees out", "choice", choices=list(_SEEING_OUT.items()))
     if own.sight != "clear":
         yield _length_field("height", "Height", scale, "metres", 'In metres, or on the table such as 3"')
         tags = sorted({tag for unit in board.units for tag in unit.tags})
-        words = [(word, word) for word in ("infantry, heavy-weapon", "vehicle, afv", *get_args(UnitType), *tags)]
+        words = [
+            (word, word) for word in ("infantry, heavy-weapon", "vehicle, afv", *get_args(UnitType), *tags)
+        ]
         tip = "Unit types or tags, with commas between"
         yield words_field("only_hides", "Hides only", default=lambda _: "everyone", choices=words, tip=tip)
         yield words_field("ignored_by", "Ignored by", default=lambda _: "nobody", choices=words, tip=tip)

@@ -45,7 +45,9 @@ class TrialPicture(QWidget):
         self._outcomes = {unit.id: _outcome(verdict) for unit, verdict in zip(targets, verdicts, strict=True)}
         self._overlay = overlay_of(context, Request((OBSERVER,), layers=frozenset({"dead-ground"})))
         self._board = board
-        self.setAccessibleDescription("; ".join(f"{unit.label}: {self._outcomes[unit.id]}" for unit in targets))
+        self.setAccessibleDescription(
+            "; ".join(f"{unit.label}: {self._outcomes[unit.id]}" for unit in targets)
+        )
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
