@@ -18,12 +18,14 @@ from deadground.editor.features.files import feature as files
 from deadground.editor.features.help import feature as help
 from deadground.editor.features.importing import feature as importing
 from deadground.editor.features.layout import feature as layout
+from deadground.editor.features.miniatures import feature as miniatures
 from deadground.editor.features.planning import feature as planning
 from deadground.editor.features.planning.contacts_panel import ContactsPanel
 from deadground.editor.features.planning.sight_line_panel import SightLinePanel
 from deadground.editor.features.setup import feature as setup
 from deadground.editor.features.setup.table_dialog import NEW_BOARD_SIZE
 from deadground.editor.features.setup.weather_panel import WeatherPanel
+from deadground.editor.features.terrain_types import feature as terrain_types
 from deadground.editor.features.turns import feature as turns
 from deadground.editor.features.viewing import feature as viewing
 from deadground.editor.features.viewing.docking import restore_layout
@@ -45,7 +47,7 @@ class MainWindow(Workbench):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         add_mode_bar(self)
         self.files, self.autosave = files.install(self)
-        for feature in (editing, viewing, drawing, setup, planning):
+        for feature in (editing, viewing, drawing, setup, planning, miniatures, terrain_types):
             feature.install(self)
         sight_line, last_export = SightLinePanel(self), LastExport(self)
         for panel in (Inspector, WeatherPanel, ContactsPanel, LayersPanel, OutlinePanel):

@@ -201,8 +201,8 @@ class Board(Record):
 
     @cached_property
     def numbers(self) -> dict[str, int]:
-        """By id, each grouped unit's number: the one that ends its name, as in "Rifles #3", or else its place."""
-        numbers = {}
+        """By id, each grouped unit's number: that in a name such as "Rifles #3", or else its place."""
+        numbers: dict[str, int] = {}
         for members in self.members.values():
             named = [int(found[1]) for unit in members if (found := _NUMBERED.search(unit.name))]
             is_told_apart = len(set(named)) == len(members)

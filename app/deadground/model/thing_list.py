@@ -1,6 +1,6 @@
 """A map's pieces or its units: a tuple that also finds them by id."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Annotated, Any, Self, TypeVar
 
@@ -29,7 +29,8 @@ class ThingList(tuple[Member, ...]):
     @cached_property
     def platforms(self) -> list[Piece]:
         """The pieces that a model can stand on."""
-        return [thing for thing in self if isinstance(thing, Piece) and thing.type.is_platform]
+        things: Iterable[object] = self
+        return [thing for thing in things if isinstance(thing, Piece) and thing.type.is_platform]
 
     def find(self, thing_id: str) -> Member | None:
         place = self.places.get(thing_id)

@@ -7,6 +7,7 @@ from typing import Any
 
 from deadground.bundled import read_table
 from deadground.errors import located
+from deadground.model.board import Board
 from deadground.model.own_types import TypeDefinition
 from deadground.rules.parameters import (
     RuleParameter,
@@ -14,6 +15,7 @@ from deadground.rules.parameters import (
     Value,
     catalogue,
     flattened,
+    nested,
     read_overrides,
 )
 from deadground.rules.part import Part
@@ -97,3 +99,11 @@ def _rule_set(name: str, overrides: tuple[tuple[str, Value], ...], metres_per_in
     values = parts | dict(flattened(entry.get("parameters", {}))) | dict(overrides)
     parameters = RuleParameters(values, metres_per_inch)
     return RuleSet(name, entry["title"], entry["about"], parameters, tuple(entry.get("house", ())))
+
+
+def adopting(board: Board, rules: str | HouseRules | None) -> Board:
+    """The map with these as its own rules."""
+    if isinstance(rules, HouseRules):
+        changes = {"rules": rules.extends, "house_rules": nested(rules.overrides), "rules_name": rules.name}
+        return board.with_types(rules.terrain_types).replace(**changes)
+    return board.replace(rules=rules) if rules else board

@@ -40,7 +40,7 @@ def reach_of(context: RulesContext, models: Sequence[Unit]) -> list[Reach]:
     level, drop = (model.elevation, 0.0) if is_flying else (0.0, model.elevation)
     move, clearance = max(board.move_of(one) for one in models), half_width(model)
     places = shapely.points([one.at for one in models])
-    solids = _solids_near(context, shapely.multipoints(places), move + clearance, level + model.stature)
+    solids = _solids_near(context, shapely.union_all(places), move + clearance, level + model.stature)
     # A wall with no thickness must still stop a unit with no radius.
     margin = max(clearance, move / 1000)
     obstacles = shapely.union_all(shapely.buffer(solids, margin, quad_segs=2)).simplify(margin / 50)

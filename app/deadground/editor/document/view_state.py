@@ -39,8 +39,6 @@ class ViewOptions:
     quarry: Spot | None = None
     as_side: str | None = None
     ruler: tuple[Spot, Spot] | None = None
-    # The groups for which a model at an end of the ruler stands.
-    ruler_groups: frozenset[str] = frozenset()
     snap_to: frozenset[str] = frozenset({"vertices", "edges"})
     preset: str = "Tank"
     side: str = "blue"

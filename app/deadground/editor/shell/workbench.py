@@ -174,7 +174,9 @@ class Workbench(QMainWindow):
         dock.dockLocationChanged.connect(partial(self._settle_dock, dock))
         self.panels[panel.title], self.docks[panel.title] = panel, dock
         self.menus.place("View/Panels", 3, dock.toggleViewAction())
-        dock.toggleViewAction().triggered.connect(lambda is_on: is_on and self.show_panel(panel.title))
+        dock.toggleViewAction().triggered.connect(
+            lambda is_on: self.show_panel(panel.title) if is_on else None
+        )
         return dock
 
     def follow_mode(self) -> None:

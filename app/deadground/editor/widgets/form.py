@@ -21,7 +21,10 @@ FieldKind = Literal["text", "number", "bearing", "length", "height", "choice", "
 
 @dataclass(frozen=True)
 class Field:
-    """`put` gives the record with a new value, which is None for a blank. `default` is shown in a blank."""
+    """`put` gives the record with a new value, which is None for a blank. `default` is shown in a blank.
+
+    A field that is typed offers its `choices` as suggestions.
+    """
 
     label: str
     kind: FieldKind
@@ -48,6 +51,15 @@ def plain_field(name: str, label: str, kind: FieldKind, **details: Any) -> Field
         )
 
     return Field(label, kind, lambda record: getattr(record, name), put, **details)
+
+
+def words_field(name: str, label: str, **details: Any) -> Field:
+    """A record's list of words, typed with commas between."""
+
+    def put(record: Any, text: str | None) -> Any:
+        return record.checked(**{name: tuple(filter(None, map(str.strip, (text or "").split(","))))})
+
+    return Field(label, "text", lambda record: ", ".join(getattr(record, name)), put, **details)
 
 
 def _shown(kind: FieldKind, value: Any, scale: Scale) -> str:
@@ -124,6 +136,7 @@ class Form(QWidget):
             value, default = shared(field.get), shared(field.default)
             hint = "" if default is MIXED else _shown(field.kind, default, self._scale)
             widget.display(MIXED if value is MIXED else _shown(field.kind, value, self._scale), hint)
+            widget.suggest([text for _, text in field.choices])
         elif isinstance(widget, ChoiceBox):
             widget.offer(field.choices)
             widget.display(shared(field.get))

@@ -1,20 +1,23 @@
 """Inputs that each show one value, and say when the user has changed it."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QLineEdit,
     QMainWindow,
+    QMenu,
     QStyle,
     QStyleOptionComboBox,
     QStylePainter,
 )
 
+from deadground.editor.widgets.icons import icon
 from deadground.limits import MAX_TEXT
 
 _DONE_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
@@ -37,7 +40,29 @@ class TextInput(QLineEdit):
         super().__init__()
         self.setMaxLength(MAX_TEXT)
         self._shown = ""
+        self._suggestions: Sequence[str] = ()
+        self._arrow: QAction | None = None
         self.editingFinished.connect(self.finish)
+
+    def suggest(self, texts: Sequence[str]) -> None:
+        """Offer these from an arrow at its end, or the Down key."""
+        self._suggestions = texts
+        if texts and not self._arrow:
+            self._arrow = self.addAction(icon("menu-down"), QLineEdit.ActionPosition.TrailingPosition)
+            self._arrow.triggered.connect(self._offer)
+        if self._arrow:
+            self._arrow.setVisible(bool(texts))
+
+    def _offer(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for text in self._suggestions:
+            menu.addAction(text.replace("&", "&&"), partial(self._take, text))
+        menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+
+    def _take(self, text: str) -> None:
+        self.setText(text)
+        self.edited.emit(text)
 
     def display(self, text: str | Mixed, placeholder: str = "") -> None:
         shown = "" if isinstance(text, Mixed) else text
@@ -57,6 +82,8 @@ class TextInput(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.isModified():
             self.setText(self._shown)
+        elif event.key() == Qt.Key.Key_Down and self._suggestions:
+            self._offer()
         else:
             super().keyPressEvent(event)
         # Beside the map, the keys go back to its tools once the typing is done.
@@ -80,27 +107,27 @@ class ChoiceBox(QComboBox):
         self, name: str = "", on_edit: Callable[[Any], object] | None = None, letters: int = 10
     ) -> None:
         super().__init__()
-        self._choices: Sequence[tuple[Any, str]] = ()
+        self.choices: Sequence[tuple[Any, str]] = ()
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(letters)
         self.setMaxVisibleItems(24)
         self.setPlaceholderText("mixed")
-        self.activated.connect(lambda index: self.edited.emit(self._choices[index][0]))
+        self.activated.connect(lambda index: self.edited.emit(self.choices[index][0]))
         if on_edit:
             self.edited.connect(on_edit)
 
     def offer(self, choices: Sequence[tuple[Any, str]]) -> None:
         """Each value, with its label."""
-        if choices != self._choices:
-            self._choices = choices
+        if choices != self.choices:
+            self.choices = choices
             self.clear()
             self.addItems([label for _, label in choices])
 
     def display(self, value: object) -> None:
         self.setCurrentIndex(
-            next((index for index, choice in enumerate(self._choices) if choice[0] == value), -1)
+            next((index for index, choice in enumerate(self.choices) if choice[0] == value), -1)
         )
 
     def showPopup(self) -> None:

@@ -52,7 +52,5 @@ class HillRules:
             say("A house rule makes a contour that high, so that hills, trees and houses keep their heights.")
         elif self.interval != contour:
             times = format_number(contour / self.interval, 2)
-            say(
-                f"The map's contours are {format_number(contour, 2)} m, so hills are {times} times their height."
-            )
+            say(f"A contour is {format_number(contour, 2)} m here, so hills are {times} times their height.")
         return board if after == before else board.replace(house_rules=nested(after))

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import partial
 
 import contourpy
 import numpy as np
@@ -12,6 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.elevation.hill_rules import HillRules
+from deadground.formats.elevation.spots import spot_heights
 from deadground.formats.elevation.surface import cell_centres
 from deadground.formats.exchange.earth import height_unit_of
 from deadground.formats.exchange.framing import Framing
@@ -91,16 +93,19 @@ def contoured(job: ImportJob, framing: Framing, relief: HeightGrid) -> Board:
     levels = (relief.heights - base) / interval + _ROUNDING
     if np.abs(levels).max() > MAX_LEVEL:
         raise MapError(f"would need over {MAX_LEVEL:,} levels; make each stand for more height (--interval)")
-    levels, step = _thinned(job, levels)
+    traceable, step = _thinned(job, levels)
     maker = PieceMaker()
-    for level, area in _simplified(job, _traced(job, levels, step, relief.box), relief).items():
+    traced = _traced(job, traceable, step, relief.box, is_sloping=rules.is_sloping)
+    for level, area in _simplified(job, traced, relief).items():
         maker.add(area, {"kind": "contour", "level": level})
     if not maker.pieces:
         rise = format_number(float(np.ptp(relief.heights)))
         job.summary.assume(
             f"The ground rises only {rise} m, so it is flat; try less height per level (--interval)."
         )
-    return rules.applied(job, framing.board(job, maker.pieces, elevation=base, interval=interval))
+    tick = partial(job.progress, 0.9, "Finding summits and valley floors")
+    spots = spot_heights(maker.pieces, levels, relief.box, tick) if rules.is_sloping and maker.pieces else []
+    return rules.applied(job, framing.board(job, maker.pieces, spots, elevation=base, interval=interval))
 
 
 def _thinned(job: ImportJob, levels: Floats) -> tuple[Floats, int]:
@@ -119,8 +124,10 @@ def _thinned(job: ImportJob, levels: Floats) -> tuple[Floats, int]:
     return levels, step
 
 
-def _traced(job: ImportJob, levels: Floats, step: int, box: Bounds) -> dict[int, list[shapely.Polygon]]:
-    """The ground at or beyond each level, outwards from level 0."""
+def _traced(
+    job: ImportJob, levels: Floats, step: int, box: Bounds, *, is_sloping: bool
+) -> dict[int, list[shapely.Polygon]]:
+    """The ground at or beyond each level, outwards from level 0. Steps lie under the real ground."""
     xs, ys = cell_centres(box, levels.shape)
     # Running well past the edge, so that simplifying cannot pull an outline away from it.
     margin = max(box[2] - box[0], box[3] - box[1]) / 10
@@ -131,11 +138,11 @@ def _traced(job: ImportJob, levels: Floats, step: int, box: Bounds) -> dict[int,
         fill_type=contourpy.FillType.OuterOffset,
     )
     hills = range(step, math.floor(levels.max()) + 1, step)
-    wanted = [*hills, *range(-step, math.floor(levels.min()) - step, -step)]
+    wanted = [*hills, *range(-step, math.floor(levels.min()) - (0 if is_sloping else step), -step)]
     areas = {}
     for done, level in enumerate(wanted):
         job.progress(0.6 + 0.1 * done / len(wanted), "Tracing contours")
-        between = (level, np.inf) if level > 0 else (-np.inf, level + step)
+        between = (level, np.inf) if level > 0 else (-np.inf, level if is_sloping else level + step)
         areas[level] = [_polygon(*outline) for outline in zip(*tracer.filled(*between), strict=True)]
     return areas
 

@@ -14,7 +14,8 @@ from deadground.formats.exchange.job import USUAL_TABLE, ImportJob, size_text
 from deadground.formats.exchange.options import flag
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds, as_ring, overlap
-from deadground.model.records import Point
+from deadground.model.records import Point, Ring
+from deadground.model.spot_heights import SpotHeight
 from deadground.model.terrain import Piece
 from deadground.text.lengths import format_number
 
@@ -33,28 +34,36 @@ class Framing:
     size: Point
     window: Bounds
 
-    def board(self, job: ImportJob, pieces: Sequence[Piece], **place_fields: float) -> Board:
+    def board(
+        self, job: ImportJob, pieces: Sequence[Piece], spots: Sequence[SpotHeight] = (), **place_fields: float
+    ) -> Board:
         size, place = self.size, self.projection.place
         if job.options.fit and job.into:
             stretch, size, place = np.divide(job.into.size, size), job.into.size, None
-            pieces = _moved(pieces, lambda points: points * stretch)
+            pieces, spots = _moved(pieces, spots, lambda points: points * stretch)
             across, down = (format_number(factor, 2) for factor in stretch)
             job.summary.assume(f"The ground was stretched {across} times across and {down} times down.")
         elif at := job.options.at:
             size = (size[0] + at[0], size[1] + at[1])
             place = place and place.replace(at=(place.at[0] + at[0], place.at[1] + at[1]))
-            pieces = _moved(pieces, lambda points: points + at)
+            pieces, spots = _moved(pieces, spots, lambda points: points + at)
         board = job.board(size, pieces)
+        board = board.checked(spot_heights=(*board.spot_heights, *spots)) if spots else board
         if self.projection.system and not (job.summary.credits or job.options.credit):
             job.summary.assume("The file names no source; add any attribution that it needs (--credit).")
         return board.replace(place=place.replace(**place_fields)) if place else board
 
 
-def _moved(pieces: Sequence[Piece], move: Callable[[Floats], Floats]) -> list[Piece]:
-    return [
-        piece.with_rings([as_ring(np.round(move(np.array(ring)), 3)) for ring in piece.rings])
-        for piece in pieces
-    ]
+def _moved(
+    pieces: Sequence[Piece], spots: Sequence[SpotHeight], move: Callable[[Floats], Floats]
+) -> tuple[list[Piece], list[SpotHeight]]:
+    def moved(ring: Ring) -> Ring:
+        return as_ring(np.round(move(np.array(ring)), 3))
+
+    return (
+        [piece.with_rings([moved(ring) for ring in piece.rings]) for piece in pieces],
+        [spot.replace(at=moved((spot.at,))[0]) for spot in spots],
+    )
 
 
 def choose_framing(job: ImportJob, system: str | None, outline: Floats) -> Framing:

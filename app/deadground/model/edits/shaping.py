@@ -49,7 +49,7 @@ def rounded(piece: Piece, table: Point) -> Piece:
         if not piece.is_line:
             points = np.vstack([points, points[:1]])
         for _ in range(2):
-            is_fixed = ((points <= 0) | (points >= table)).any(axis=1)
+            is_fixed = np.asarray(((points <= 0) | (points >= table)).any(axis=1))
             is_fixed[[0, -1]] |= not is_loop
             starts, ends = points[:-1], points[1:]
             near = np.where(is_fixed[:-1, None], starts, 0.75 * starts + 0.25 * ends)

@@ -49,11 +49,11 @@ def _places(formation: Formation, count: int) -> Floats:
         return _ranks(itertools.count(1), count)
     if formation == "wedge":
         rank = (np.arange(count) + 1) // 2
-        return np.c_[rank * (-1) ** np.arange(count), rank * 0.7]
+        return np.column_stack([rank * (-1) ** np.arange(count), rank * 0.7])
     side = range(-math.isqrt(count), math.isqrt(count) + 1)
     lattice = np.array([(file + rank % 2 / 2, rank) for rank in side for file in side])
     nearest = np.hypot(lattice[:, 0] - 0.2, 0.87 * lattice[:, 1] - 0.05).argsort()[:count]
-    return lattice[np.sort(nearest)]
+    return np.asarray(lattice[np.sort(nearest)])
 
 
 def in_formation(

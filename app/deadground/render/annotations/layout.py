@@ -201,7 +201,7 @@ class _Layout:
         if subject.length:
             # The ends of lines meet, so a leader there could mean any of them.
             shares = np.linspace(0.15, 0.85, 29)
-            subject = shapely.multipoints(shapely.line_interpolate_point(subject, shares, normalized=True))
+            subject = shapely.MultiPoint([subject.interpolate(share, normalized=True) for share in shares])
         elif body := self._body(number):
             subject = shapely.box(*edges_of(body))
         start, end = nearest_points(subject, label.shape)

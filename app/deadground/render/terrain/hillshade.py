@@ -65,8 +65,7 @@ def _bands(surface: Mesh, size: tuple[float, float]) -> list[list[QPainterPath]]
         for sign in (-1, 1)
     )
     return [
-        [_path(*tracer.filled((band + 0.5) / _BANDS, np.inf)) for band in range(_BANDS)]  # type: ignore[arg-type]
-        for tracer in tracers
+        [_path(*tracer.filled((band + 0.5) / _BANDS, np.inf)) for band in range(_BANDS)] for tracer in tracers
     ]
 
 

@@ -35,7 +35,7 @@ ROUND = BaseOutline()
 
 def base_of(unit: Unit) -> tuple[BaseOutline, float]:
     """Its base's shape, and the longer side in metres."""
-    if getattr(unit, "base", None) is None:
+    if unit.base is None:
         return ROUND, 2 * unit.radius
     width, length = unit.base_size
     size = max(width, length)

@@ -67,7 +67,9 @@ class FaceLevels:
         spots = spots[np.abs(spots[:, 2] - face.level) <= 1]
         points = np.concatenate([spots[:, :2], self._inner[number], self._ring(number)])
         if not (len(points) and len(face.lines)):
-            return np.c_[points, np.r_[spots[:, 2], np.full(len(points) - len(spots), face.level)]]
+            return np.column_stack(
+                [points, np.r_[spots[:, 2], np.full(len(points) - len(spots), face.level)]]
+            )
         line, distance = _nearest(face.lines, points)
         if _is_band(face):
             weights = [
@@ -86,7 +88,7 @@ class FaceLevels:
             left = np.maximum(left, 0 if face.is_bare else 1 - _MOST_RISE)
             levels = face.level + (face.rim.level[line] - face.level) * left
         if not len(spots):
-            return np.c_[points, levels]
+            return np.column_stack([points, levels])
         return _through_spots(np.c_[points, levels], distance, spots, face)
 
     def _rise(self, number: int, spots: Floats) -> float:
@@ -103,7 +105,7 @@ class FaceLevels:
         face = self._faces[number]
         carried_on = self._spacing[face.rim.beyond] * np.abs(face.rim.level - face.level)
         lone = self._radius[face.rim.beyond] * _LONE_FOOT
-        return np.maximum(np.where(np.isnan(carried_on), lone, carried_on), self._least)
+        return np.asarray(np.maximum(np.where(np.isnan(carried_on), lone, carried_on), self._least))
 
     def _ring(self, number: int) -> Floats:
         """Points along where the slope changes within a face: a dome's shoulder, or the foot of a hill."""

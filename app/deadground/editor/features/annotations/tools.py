@@ -105,7 +105,8 @@ class CalloutTool(AnnotationTool):
 
 
 class ArrowTool(AnnotationTool):
-    kind, name, key, icon = "arrow", "Arrow", "A", "arrow-top-right"
+    kind: ClassVar[AnnotationKind] = "arrow"
+    name, key, icon = "Arrow", "A", "arrow-top-right"
     hint = (
         "Drag from the tail to the head; or click at each bend, and double-click or press Enter at the head."
     )

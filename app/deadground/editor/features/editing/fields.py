@@ -7,6 +7,7 @@ from typing import Any, get_args
 from deadground.editor.document.sides import side_choices
 from deadground.editor.features.editing.appearance import appearance_fields
 from deadground.editor.features.editing.placement_fields import placement_fields
+from deadground.editor.features.miniatures.fields import model_fields
 from deadground.editor.widgets.form import Field, FieldKind, plain_field, words_of
 from deadground.model.board import Thing
 from deadground.model.terrain import Piece
@@ -36,7 +37,9 @@ def fields_for(things: Sequence[Thing], context: RulesContext) -> list[Field]:
     units = [thing for thing in things if isinstance(thing, Unit)]
     if not things:
         return []
-    fields = [plain_field("name", "Name", "text", default=lambda thing: thing.id)]
+    # A group is named as a whole.
+    is_group = len(units) > 1 and all(unit.group for unit in units)
+    fields = [] if is_group else [plain_field("name", "Name", "text", default=lambda thing: thing.id)]
     if pieces and not units:
         fields += [*_terrain_fields(pieces, context), *placement_fields(pieces, context.board)]
     elif units and not pieces:
@@ -206,12 +209,13 @@ def _unit_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
     for title, fields in sections.items():
         used = [field for read, field in fields if read in reads]
         yield from [Field(title, "heading"), *used] if used and title else used
-    yield from appearance_fields(units, are_models=context.board.unit_style == "models")
-    yield from placement_fields(units, context.board)
-    yield plain_field(
-        "radius", "Radius", "length", tip="Half its base: it touches any crest or hedge this near"
-    )
+    yield Field("Base and move", "heading")
+    yield from model_fields(units, context.board)
+    if not any(unit.base for unit in units):
+        yield plain_field("radius", "Radius", "length", tip="It touches any crest or hedge this near")
     if "storey" in reads:
         yield plain_field(
             "storey", "Storey", "number", tip="Counts only in a building; 0 is the ground floor"
         )
+    yield from appearance_fields(units, are_models=context.board.unit_style == "models")
+    yield from placement_fields(units, context.board)

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from deadground.editor.features.editing.fields import fields_for
+from deadground.editor.features.miniatures.group_section import GroupSection, group_summary
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.form import Field, Form
@@ -25,13 +26,14 @@ class Inspector(Panel):
         super().__init__(bench)
         self.heading, self.summary = title_label(), caption(wraps=True)
         self.form = Form(self._apply, folds=True)
+        self.group = GroupSection(bench)
         self._things: list[Thing] = []
         content = QWidget()
         column = QVBoxLayout(content)
         column.setSpacing(2)
         column.setContentsMargins(9, 5, 9, 4)
         self.summary.setContentsMargins(0, 0, 0, 4)
-        for widget in (self.heading, self.summary, self.form):
+        for widget in (self.heading, self.summary, self.group, self.form):
             column.addWidget(widget)
         column.addStretch()
         self.add_scrolling(content)
@@ -41,11 +43,14 @@ class Inspector(Panel):
         title, summary = self._described(things)
         self.heading.setText(title)
         self.summary.setText(summary)
+        self.group.refresh()
         self.form.display(fields_for(things, self.document.context), things, self.document.board.scale)
 
     def _described(self, things: list[Thing]) -> tuple[str, str]:
         if not things:
             return "Nothing selected", _NOTHING
+        if group := self.view.selected_group:
+            return self.document.board.group(group).name or group, group_summary(self.document.board, group)
         left, top, right, bottom = bounds_of(things)
         show, thing = self.document.board.scale.show, things[0]
         extent = f"{show(right - left)} × {show(bottom - top)}"

@@ -58,7 +58,8 @@ class SquadTool(UnitTool):
         super().__init__(bench)
         # The numbers of models, and the formations, last chosen for single figures and for anything larger.
         self._chosen: dict[bool, tuple[int, Formation]] = {True: (10, "cluster"), False: (4, "wedge")}
-        self._count = QSpinBox(minimum=2, maximum=MAX_GROUP, keyboardTracking=False)
+        self._count = QSpinBox(minimum=2, maximum=MAX_GROUP)
+        self._count.setKeyboardTracking(False)
         self._count.setAccessibleName("Models in the squad")
         self._count.valueChanged.connect(lambda count: self._choose(count, self._choice[1]))
         self._count.editingFinished.connect(self.canvas.setFocus)

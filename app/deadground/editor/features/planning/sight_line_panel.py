@@ -10,10 +10,12 @@ from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.fold import Fold
 from deadground.editor.widgets.messages import caption, heading
+from deadground.model.units import Unit
 from deadground.render.overlays.section import paint_section
 from deadground.render.overlays.sight_lines import paint_sight, place_beside
 from deadground.render.primitives.text import draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
+from deadground.rules.groups import judge_groups
 from deadground.rules.sections import Section, section
 from deadground.rules.verdict import deciding_first, headline, in_brief
 from deadground.text.words import capital
@@ -51,6 +53,10 @@ class SightLinePanel(Panel):
         self.heading, self.summary = heading(), caption(wraps=True)
         self.heading.setProperty("role", "answer")
         self.heading.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.squads = heading()
+        self.squads.setWordWrap(True)
+        self.squads.hide()
+        self._squads_of: Section | None = None
         self.why = Fold("Why")
         self.steps = QPlainTextEdit(readOnly=True)
         self.steps.setAccessibleName("Reasoning")
@@ -69,6 +75,7 @@ class SightLinePanel(Panel):
         words.setSpacing(1)
         words.addWidget(self.heading)
         words.addWidget(self.summary)
+        words.addWidget(self.squads)
         reasoning.setSpacing(0)
         reasoning.addWidget(self.why, 0, Qt.AlignmentFlag.AlignTop)
         reasoning.addWidget(self.steps)
@@ -110,6 +117,7 @@ class SightLinePanel(Panel):
     def refresh(self) -> None:
         line = self.section()
         self.profile.update()
+        self._show_squads(line)
         if not line:
             self.heading.setText("Use the ruler (R) between two units or points.")
             self.summary.clear()
@@ -122,6 +130,29 @@ class SightLinePanel(Panel):
         steps = "\n\n".join(deciding_first(verdict))
         if steps != self.steps.toPlainText():
             self.steps.setPlainText(steps)
+
+    def _show_squads(self, line: Section | None) -> None:
+        """The verdict on the groups at its ends. It takes every pair, so it waits for a drag to end."""
+        if line is self._squads_of:
+            return
+        board = self.view.board
+        is_moving = self.document.is_previewing or self.bench.toolbox.tool.is_busy
+        ends = (
+            [board.members.get(unit.group or "", [unit]) for unit in (line.observer, line.target)]
+            if line
+            else []
+        )
+        is_wanted = not is_moving and any(len(end) > 1 for end in ends) and ends[0] != ends[1]
+        self._squads_of = None if is_moving else line
+        self.squads.setVisible(is_wanted)
+        if is_wanted:
+            seen = len(judge_groups(self.document.context, *ends).seen)
+            observers, targets = map(self._name_of, ends)
+            self.squads.setText(f"{targets}: {seen} of {len(ends[1])} visible to {observers}.")
+
+    def _name_of(self, end: list[Unit]) -> str:
+        group = self.view.board.group(end[0].group or "") if len(end) > 1 else None
+        return (group.name or group.id) if group else end[0].label
 
     def _open_or_close(self) -> None:
         ruler = self.view.options.ruler

@@ -13,8 +13,7 @@ from deadground.editor.widgets.inputs import BarChoice
 from deadground.editor.widgets.messages import ask, caption, plain_tip
 from deadground.model.board import Board
 from deadground.model.edits.transforms import rescaled
-from deadground.rules.parameters import nested
-from deadground.rules.rulesets import HouseRules, rule_set, rule_set_ids
+from deadground.rules.rulesets import HouseRules, adopting, rule_set, rule_set_ids
 
 _TABLE_FIELDS = ("name", "size", "metres_per_inch", "length_unit", "grid_style", "house_rules")
 
@@ -62,7 +61,7 @@ def _edit_house_rules(bench: Workbench) -> None:
     document, view = bench.document, bench.view
 
     def under(rules: HouseRules) -> Board:
-        return document.committed.replace(rules=rules.extends, house_rules=nested(rules.overrides))
+        return adopting(document.committed, rules)
 
     dialog = HouseRulesDialog(bench, document.committed, lambda rules: view.preview(under(rules)))
     before = dialog.rules
@@ -80,9 +79,10 @@ def _add_rules_choice(bench: Workbench) -> None:
 
     def refresh() -> None:
         board = document.board
-        choice.offer(
-            [(name, rule_set(name).title + " + house" * bool(board.house_rules)) for name in rule_set_ids()]
-        )
+        titles = {
+            name: rule_set(name).title + " + house" * bool(board.house_rules) for name in rule_set_ids()
+        }
+        choice.offer(list((titles | {board.rules: board.rules_name or titles[board.rules]}).items()))
         for row, name in enumerate(rule_set_ids()):
             choice.setItemData(row, plain_tip(rule_set(name).about), Qt.ItemDataRole.ToolTipRole)
         choice.display(board.rules)

@@ -38,7 +38,10 @@ class HouseRulesDialog(Dialog):
         super().__init__(parent, "House rules")
         self.open_at_size(QSize(820, 600))
         self._extends, self._overrides = board.rules, checked_overrides(board.house_rules)
-        self._on_change = on_change
+        self._on_change, self._types = on_change, board.terrain_types
+        self.name = TextInput()
+        self.name.setAccessibleName("Name")
+        self.name.display(board.rules_name, "A name for these house rules")
         self.inputs: dict[str, TextInput | ChoiceBox | Switch] = {}
         self.pages = QListWidget()
         self.pages.setAccessibleName("Parts of the rules")
@@ -50,6 +53,7 @@ class HouseRulesDialog(Dialog):
         beside = QHBoxLayout()
         beside.addWidget(self.pages)
         beside.addWidget(self._page, 1)
+        self.column.addWidget(self.name)
         self.column.addWidget(self._note)
         self.column.addLayout(beside, 1)
         self.column.addWidget(self.complaint)
@@ -66,7 +70,7 @@ class HouseRulesDialog(Dialog):
 
     @property
     def rules(self) -> HouseRules:
-        return HouseRules(self._extends, dict(self._overrides))
+        return HouseRules(self._extends, dict(self._overrides), self.name.text().strip(), self._types)
 
     @property
     def _slot(self) -> str:
@@ -154,7 +158,7 @@ class HouseRulesDialog(Dialog):
             value = rules.parameters.values[key]
             widget.setStyleSheet(_CHANGED if key in self._overrides else "")
             if isinstance(widget, TextInput):
-                widget.display(format_number(float(value), 4))
+                widget.display(value if isinstance(value, str) else format_number(float(value), 4))
             elif isinstance(widget, Switch):
                 widget.display(bool(value))
             else:
@@ -183,7 +187,10 @@ class HouseRulesDialog(Dialog):
         """A blank puts a number back to its usual value."""
         with located(cell.key):
             if isinstance(value, str) and not cell.choices:
-                value = read_number(value) if value.strip() else self._usual(cell.key)
+                is_length = cell.is_length and not value.strip()[-1:].isdigit()
+                value = (
+                    (value if is_length else read_number(value)) if value.strip() else self._usual(cell.key)
+                )
             self._overrides[cell.key] = cell.read(value)
         if value == self._usual(cell.key):
             del self._overrides[cell.key]
@@ -200,6 +207,8 @@ class HouseRulesDialog(Dialog):
         if path := file_to_open(self, "Load house rules", _FILTER):
             rules = load_house_rules(path)
             self._extends, self._overrides = rules.extends, dict(rules.overrides)
+            self._types = self._types | dict(rules.terrain_types)
+            self.name.display(rules.name)
 
     def _save(self) -> None:
         if path := file_to_save(self, "Save house rules", _FILTER, Path(f"house-rules{SUFFIX}")):

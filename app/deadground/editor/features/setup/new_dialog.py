@@ -79,7 +79,8 @@ class NewMapDialog(TableDialog):
     def _games(self) -> QHBoxLayout:
         row, group = QHBoxLayout(), QButtonGroup(self)
         for name, game in GAMES.items():
-            card = QToolButton(text=f"{name}\n{game.about}")
+            card = QToolButton()
+            card.setText(f"{name}\n{game.about}")
             card.setProperty("role", "card")
             card.setAccessibleName(name)
             card.setCheckable(True)

@@ -35,7 +35,7 @@ def trial_board(own: TypeDefinition, like: Board, observer: str) -> Board:
     depth = like.scale.read(own.depth) if isinstance(own.depth, str) else own.depth
     step = min(max(depth / 2 if depth and own.sight == "depth" else like.metres_per_inch, 0.01), 10_000)
     tag = next((word for word in own.only_hides if "tags" in _like(word)), None)
-    units = [
+    units: list[tuple[str, str, tuple[float, float], dict[str, object]]] = [
         (OBSERVER, "Observer", (2.2, 7), _like(observer)),
         ("foot", "Foot", (17.6, 2), {}),
         ("vehicle", "Vehicle", (17.6, 6.3), {"type": "afv"}),
