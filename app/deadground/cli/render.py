@@ -42,6 +42,11 @@ _AS_TYPED = (
     "as_side",
     "focus",
     "turn",
+    "view",
+    "bearing",
+    "tilt",
+    "zoom",
+    "heights",
 )
 _SWITCHES = ("legend", "full_legend", "scale_bar", "north_arrow")
 
@@ -60,7 +65,12 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add("--as-side", metavar="SIDE", help="leave out what that side does not know")
     add("--layers", type=_words, metavar="A,B", help="the overlays to draw, such as vision,dead-ground")
     add("--hide", type=_words, metavar="A,B", help="kinds of terrain, grid, names, labels, units and so on")
-    add("--theme", metavar="T", help=", ".join(theme_names()))
+    add("--theme", metavar="T", help=f"{', '.join(theme_names())}, or a .toml file of your own")
+    add("--view", metavar="V", help="plan, table, eye (from --unit) or side (between two of them)")
+    add("--bearing", type=float, metavar="DEGREES", help="the way that the table view looks")
+    add("--tilt", type=float, metavar="DEGREES", help="how steeply the table view looks down")
+    add("--zoom", type=float, metavar="TIMES", help="magnifies the eye view")
+    add("--heights", metavar="UNIT", help="of the side view: metres, contours or inches")
     add("--frame", type=float, nargs=4, metavar=("LEFT", "TOP", "RIGHT", "BOTTOM"), help="in metres")
     add("--title", metavar="TEXT")
     add("--caption", metavar="TEXT")

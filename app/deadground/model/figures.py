@@ -1,19 +1,23 @@
 """The figures that a map stores: each is the whole recipe for one picture."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator
 
 from deadground.errors import MapError
 from deadground.model.annotations import MAX_ANNOTATIONS, Anchor, Annotation
-from deadground.model.records import Coordinate, Flag, Id, Number, Record, Text, TurnNumber
+from deadground.model.records import Bearing, Coordinate, Flag, Id, Number, Record, Text, TurnNumber, spelled
 from deadground.model.units import scaled_fields
 
 MAX_FIGURES = 1_000
 WIDTHS_MM = (30, 2_000)
 LABEL_SIZES_PT = (3, 48)
+TILTS, ZOOMS = (10, 75), (0.05, 50)
+MAX_PANELS = 12
 _NARROWEST_FRAME = 0.001
 
+ViewKind = Literal["plan", "table", "eye", "side"]
+HeightUnit = Literal["metres", "contours", "inches"]
 _FrameBounds = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
 Names = Annotated[tuple[Text, ...], Field(fail_fast=True)]
 
@@ -24,6 +28,14 @@ class Figure(Record):
     name: Id
     title: Text = ""
     caption: Text = ""
+    view: Annotated[ViewKind, spelled(ViewKind)] = "plan"
+    # The table view looks along `bearing` and `tilt` degrees down. `zoom` is for the eye view.
+    bearing: Bearing = 345
+    tilt: Annotated[Number, Field(ge=TILTS[0], le=TILTS[1])] = 36
+    zoom: Annotated[Number, Field(ge=ZOOMS[0], le=ZOOMS[1])] = 1
+    heights: Annotated[HeightUnit, spelled(HeightUnit)] = "metres"
+    # Other figures, by name, which this one sets out as lettered panels.
+    panels: Annotated[Names, Field(max_length=MAX_PANELS)] = ()
     frame: _FrameBounds | None = None
     width_mm: Annotated[Number, Field(ge=WIDTHS_MM[0], le=WIDTHS_MM[1])] = 160
     label_pt: Annotated[Number, Field(ge=LABEL_SIZES_PT[0], le=LABEL_SIZES_PT[1])] = 7

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from itertools import compress
 from operator import ne
+from typing import Any
 
 import numpy as np
 import shapely
@@ -117,3 +118,9 @@ def _enclosed(ring: shapely.LinearRing) -> BaseGeometry:
     area = shapely.make_valid(shapely.Polygon(ring), method="structure", keep_collapsed=False)
     # Where an outline doubles back along itself, rounding can leave a spike that needs a second repair.
     return area if area.is_valid else shapely.MultiPolygon(polygons_of(shapely.make_valid(area)))
+
+
+def traced_area(outlines: Sequence[Any], offsets: Sequence[Any]) -> shapely.MultiPolygon:
+    """From contourpy's filled contours, with the fill type `OuterOffset`."""
+    rings = (np.split(points, starts[1:-1]) for points, starts in zip(outlines, offsets, strict=True))
+    return shapely.MultiPolygon([shapely.Polygon(shell, holes) for shell, *holes in rings])

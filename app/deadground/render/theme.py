@@ -4,6 +4,7 @@ import functools
 import itertools
 import math
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QColor
@@ -11,6 +12,7 @@ from PySide6.QtGui import QColor
 from deadground.bundled import RESOURCES, read_table
 from deadground.model.board import Board
 from deadground.model.terrain_types import TerrainType
+from deadground.render.theme_files import read_theme
 from deadground.text.words import choose
 
 DEFAULT_THEME = "colour"
@@ -29,10 +31,16 @@ class Theme:
     table: dict[str, Any]
     # From 0 by day to 1 on a moonless night.
     darkness: float = 0
+    lit: "Theme | None" = None
 
     @property
     def monochrome(self) -> bool:
         return bool(self.table["monochrome"])
+
+    @property
+    def font(self) -> str | None:
+        """A house font, for exports."""
+        return self.table.get("font") or None
 
     def colour(self, key: str) -> QColor:
         """The colour at `section.key`."""
@@ -42,11 +50,11 @@ class Theme:
 
     @property
     def by_day(self) -> "Theme":
-        return load_theme(self.name) if self.darkness else self
+        return self.lit or self
 
     def in_darkness(self, darkness: float) -> "Theme":
         """The theme for a map in that light. A monochrome theme is always as by day."""
-        return _darkened(self.name, darkness) if darkness and not self.monochrome else self.by_day
+        return _darkened(self.by_day, darkness) if darkness and not self.monochrome else self.by_day
 
     def dimmed(self, colour: QColor) -> QColor:
         """A colour of the ground, multiplied by the colour of the light."""
@@ -148,7 +156,23 @@ def theme_names() -> tuple[str, ...]:
     return tuple(sorted(names, key=lambda name: (name != DEFAULT_THEME, name)))
 
 
+def is_theme_file(name: str) -> bool:
+    return name.lower().endswith(".toml")
+
+
 def load_theme(name: str) -> Theme:
+    """A built-in theme, or the one in a file, which is read again once it has changed."""
+    if not is_theme_file(name):
+        return _built_in(name)
+    return _from_file(name, Path(name).stat().st_mtime_ns if Path(name).exists() else None)
+
+
+@functools.lru_cache(maxsize=8)
+def _from_file(path: str, _changed_at: int | None) -> Theme:
+    return Theme(path, read_theme(path, lambda name: _built_in(name).table))
+
+
+def _built_in(name: str) -> Theme:
     return _loaded(choose(DEFAULT_THEME if name == "color" else name, theme_names(), "theme"))
 
 
@@ -157,10 +181,10 @@ def _loaded(name: str) -> Theme:
     return Theme(name, read_table("themes", f"{name}.toml"))
 
 
-@functools.cache
-def _darkened(name: str, darkness: float) -> Theme:
-    table = _loaded(name).table
-    dark = _loaded(table["dark"]["ink_from"]).table
+@functools.lru_cache(maxsize=64)
+def _darkened(theme: Theme, darkness: float) -> Theme:
+    table = theme.table
+    dark = _built_in(table["dark"]["ink_from"]).table
     # Dusk needs the deeper shade of a dark theme, and night its light lettering and lines too.
     lender = dark if darkness > _DARKEST_UNDER_INK else table
     changed = {
@@ -169,7 +193,7 @@ def _darkened(name: str, darkness: float) -> Theme:
         "unit": lender["unit"],
         "zone": lender["zone"],
     }
-    return Theme(name, table | changed, darkness)
+    return Theme(theme.name, table | changed, darkness, theme)
 
 
 def _along(stops: list[str], share: float) -> QColor:

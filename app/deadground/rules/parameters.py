@@ -186,7 +186,7 @@ class RuleParameters:
 
     @property
     def rules_contour(self) -> float:
-        """In metres, the contour in which the rules give heights. A survey may be drawn at another interval."""
+        """In metres, the contour in which the rules give heights. A survey may have another interval."""
         return self["ground.rules_contour"] or self["ground.contour"]
 
     def contours(self, key: str) -> float:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deadground.model.records import Point
 from deadground.model.terrain import Piece
 from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
@@ -63,6 +64,10 @@ class Section:
     ground: list[GroundStep]
     standing: list[Standing]
     unseen: list[Unseen]
+    # Where the line starts and which way it runs, and the heights of the two units' floors.
+    origin: Point
+    bearing: float
+    floors: tuple[float, float]
 
 
 def section(context: RulesContext, observer: Unit, target: Unit) -> Section:
@@ -79,6 +84,9 @@ def section(context: RulesContext, observer: Unit, target: Unit) -> Section:
         _ground(lines),
         _standing(lines),
         _unseen(context, observer, target, profile.rays),
+        (float(np.ravel(profile.origin[0])[0]), float(np.ravel(profile.origin[1])[0])),
+        float(np.degrees(profile.rays.angle[0])),
+        (judged.of(lines.observer.floor), judged.of(lines.target.floor)),
     )
 
 

@@ -26,7 +26,7 @@ class Floors:
         self.heights = {0.0, *(height for _, height in self._platforms)}
 
     def under(self, unit: Unit) -> list[float]:
-        """The heights at which it could stand where it is, from the lowest. Nobody stands inside a container."""
+        """The heights at which it could stand here, lowest first. Nobody stands inside a container."""
         x, y = unit.at
         here = [
             (piece, height)

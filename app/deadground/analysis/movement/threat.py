@@ -35,7 +35,7 @@ class Threat(NamedTuple):
 def threat_of(
     context: RulesContext, units: Sequence[Unit], target: Unit, cache: OverlayCache, *, draft: bool = False
 ) -> Threat:
-    """Sight is sampled, from where each stands and round the edge of its reach, so it may fall a little short."""
+    """Sight is sampled, from where each stands and round the edge of its reach, so it may fall short."""
     target = target.replace(at=(0, 0), facing=0, turret=None, route=(), base=None, radius=0, elevation=0)
     parties: dict[Hashable, list[Unit]] = {}
     for unit in units:
@@ -92,7 +92,7 @@ def _threat(context: RulesContext, models: list[Unit], target: Unit, places: int
 def _vantage_points(
     context: RulesContext, area: BaseGeometry, spacing: float, draft: bool
 ) -> Iterator[list[float]]:
-    """Round its edge, from which all is seen that flat ground allows; and in each ruin, wood or hilltop in it."""
+    """Round its edge, which sees all that flat ground allows; and in each ruin, wood or hilltop in it."""
     for ring in shapely.get_rings(polygons_of(area)):
         count = round(ring.length / spacing) or int(not draft)
         points = shapely.line_interpolate_point(ring, np.arange(count) / max(count, 1), normalized=True)

@@ -21,7 +21,7 @@ from deadground.formats.exchange.job import ImportJob
 from deadground.formats.exchange.pieces import PieceMaker
 from deadground.limits import MAX_LEVEL
 from deadground.model.board import Board
-from deadground.model.geometry import Bounds, polygons_of
+from deadground.model.geometry import Bounds, polygons_of, traced_area
 from deadground.text.lengths import format_number
 from deadground.text.words import choose
 
@@ -143,13 +143,8 @@ def _traced(
     for done, level in enumerate(wanted):
         job.progress(0.6 + 0.1 * done / len(wanted), "Tracing contours")
         between = (level, np.inf) if level > 0 else (-np.inf, level if is_sloping else level + step)
-        areas[level] = [_polygon(*outline) for outline in zip(*tracer.filled(*between), strict=True)]
+        areas[level] = list(traced_area(*tracer.filled(*between)).geoms)
     return areas
-
-
-def _polygon(points: Floats, offsets: np.ndarray) -> shapely.Polygon:
-    shell, *holes = np.split(points, offsets[1:-1])
-    return shapely.Polygon(shell, holes)
 
 
 def _simplified(

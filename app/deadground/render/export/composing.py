@@ -2,29 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
 
 from deadground.errors import MapError
 from deadground.render.annotations.courses import Projection
 from deadground.render.export.blocks import Block, key_block, legend_block, text_block
 from deadground.render.export.legend import legend_entries
-from deadground.render.export.map_layers import MapLayers
 from deadground.render.export.page import Page, PageLayer, dot_for
+from deadground.render.export.pictures import panel_columns, picture_of, plan_viewport, side_view
 from deadground.render.export.staging import Staged
 from deadground.render.furniture import draw_north_arrow, draw_scale_bar, scale_bar_width
-from deadground.render.overlays.section import paint_section
-from deadground.render.primitives.pens import pen
+from deadground.render.legend import LegendEntry
+from deadground.render.primitives.fonts import lettered_in
 from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.theme import Theme
 
 # In dots.
 _MARGIN, _GAP = 8, 9
-_BORDER = 1.0
-_PROFILE_HEIGHT = 180
 _SCALE_HEIGHT, _ARROW_WIDTH = 42, 24
 _NARROWEST = 150
 _TALLEST = 40_000
@@ -33,6 +29,11 @@ _MOST_NAMED = 4
 
 def compose(staged: Staged, *, transparent: bool = False) -> Page:
     """With `transparent` there is no page and no paper under the terrain."""
+    with lettered_in(staged.theme.font):
+        return _composed(staged, transparent).styled(staged.theme)
+
+
+def _composed(staged: Staged, transparent: bool) -> Page:
     figure, theme = staged.figure, staged.theme
     if transparent:
         staged = replace(staged, hidden=staged.hidden | {"paper"})
@@ -42,41 +43,25 @@ def compose(staged: Staged, *, transparent: bool = False) -> Page:
         raise MapError(
             f"labels of {figure.label_pt:g} pt need a width of at least {_NARROWEST * dot + 1:.0f} mm"
         )
-    is_bare = not (figure.title or _under_map(staged, _viewport(staged, width))[0])
+    is_bare = not (figure.title or _under_map(staged, plan_viewport(staged, width))[0] or figure.panels)
     margin = 0 if is_bare else _MARGIN
-    viewport = _viewport(staged, width - 2 * margin)
-    if viewport.height > _TALLEST:
+    viewport = plan_viewport(staged, width - 2 * margin)
+    picture = picture_of(staged, viewport.width)
+    if picture.height > _TALLEST:
         raise MapError("the picture is too tall for its width; choose a wider frame")
 
     title = text_block("title", viewport, theme, Lettering(figure.title, 17, bold=True), viewport.width)
-    box = viewport.rect.translated(margin, margin + (title.height and title.height + _GAP / 2))
+    box = QRectF(margin, margin + (title.height and title.height + _GAP / 2), viewport.width, picture.height)
     below, depth = _under_map(staged, viewport)
 
-    # Built lazily: a page is often composed only to learn its size.
-    the_map = cache(partial(MapLayers, staged, viewport))
-
     def layers() -> Iterator[PageLayer]:
-        yield from the_map().layers(box)
-        yield PageLayer("border", partial(paint_border, theme, viewport.rect), box)
+        yield from picture.layers(box)
         yield PageLayer(title.name, title.paint, viewport.rect.translated(margin, margin))
         yield from (layer._replace(box=layer.box.translated(box.bottomLeft())) for layer in below)
 
     background = None if transparent else theme.colour("map.page")
     name = figure.title or staged.board.name or figure.name
-    return Page(
-        width, box.bottom() + depth + margin, dot, background, layers, name, lambda: the_map().left_out
-    )
-
-
-def _viewport(staged: Staged, width: float) -> Viewport:
-    left, top, right, bottom = staged.window
-    scale = width / (right - left)
-    return Viewport(left, top, scale, width, (bottom - top) * scale, vector=True)
-
-
-def paint_border(theme: Theme, box: QRectF, painter: QPainter) -> None:
-    painter.setPen(pen(theme.colour("map.edge"), _BORDER, sharp=True))
-    painter.drawRect(box.adjusted(_BORDER / 2, _BORDER / 2, -_BORDER / 2, -_BORDER / 2))
+    return Page(width, box.bottom() + depth + margin, dot, background, layers, name, picture.left_out)
 
 
 def _under_map(staged: Staged, viewport: Viewport) -> tuple[list[PageLayer], float]:
@@ -94,14 +79,11 @@ def _under_map(staged: Staged, viewport: Viewport) -> tuple[list[PageLayer], flo
                 )
             depth += _GAP + max(block.height for block, _ in shown)
 
-    if staged.profile:
-        box = QRectF(0, 0, viewport.width, _PROFILE_HEIGHT)
-        paint = partial(
-            paint_section, viewport=viewport, box=box, board=staged.board, theme=theme, section=staged.profile
-        )
-        add((Block("profile", box.height(), paint), 0))
+    if staged.profile and figure.view != "side":
+        view = side_view(staged, viewport.width, is_annotated=False)
+        add((Block("profile", view.viewport.height, view.paint), 0))
     scales, left = _scales(staged, viewport)
-    entries = legend_entries(staged, viewport) if figure.legend else []
+    entries = _entries(staged, viewport) if figure.legend else []
     # A brief legend is never taller than its map.
     while (
         not figure.full_legend
@@ -121,7 +103,9 @@ def _under_map(staged: Staged, viewport: Viewport) -> tuple[list[PageLayer], flo
     else:
         add(*((block, x - left) for block, x in scales))
         add((legend, 0))
-    add((key_block(viewport, theme, _notes(staged, viewport)), 0))
+    add(
+        (key_block(viewport, theme, [note for part in _parts(staged, viewport) for note in _notes(*part)]), 0)
+    )
     add(
         (
             text_block(
@@ -132,6 +116,19 @@ def _under_map(staged: Staged, viewport: Viewport) -> tuple[list[PageLayer], flo
     )
     add((credit_block(staged, viewport), 0))
     return layers, depth
+
+
+def _parts(staged: Staged, viewport: Viewport) -> list[tuple[Staged, Viewport]]:
+    """The figure, or else each of its panels."""
+    if not staged.panels:
+        return [(staged, viewport)]
+    return [(one, plan_viewport(one, panel_columns(staged, viewport.width)[1])) for one in staged.panels]
+
+
+def _entries(staged: Staged, viewport: Viewport) -> list[LegendEntry]:
+    """Side and eye views label what they show, and need no legend."""
+    parts = (part for part in _parts(staged, viewport) if part[0].figure.view in ("plan", "table"))
+    return list({entry.text: entry for part in parts for entry in legend_entries(*part)}.values())
 
 
 def credit_block(staged: Staged, viewport: Viewport) -> Block:
@@ -150,7 +147,10 @@ def _heading(staged: Staged) -> str:
 
 def _scales(staged: Staged, viewport: Viewport) -> tuple[list[tuple[Block, float]], float]:
     """The scale bar and north arrow set from the right, and where they begin."""
-    blocks, left = [], viewport.width
+    blocks: list[tuple[Block, float]] = []
+    left = viewport.width
+    if staged.panels or staged.figure.view != "plan":
+        return [], left
     if staged.figure.north_arrow:
         left -= _ARROW_WIDTH
         box = QRectF(0, 0, _ARROW_WIDTH, _SCALE_HEIGHT)

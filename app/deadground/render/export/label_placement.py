@@ -1,72 +1,21 @@
 """Places the names of units and terrain in an export, with a leader line where they do not fit."""
 
-import math
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
-
 import shapely
-from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor
 
-from deadground.model.geometry import Bounds, towards
-from deadground.render.annotations.labels import paint_leader
 from deadground.render.annotations.layout import steps_along
+from deadground.render.annotations.leaders import Leader, leaders_from
 from deadground.render.export.staging import Staged
 from deadground.render.overlays.painting import marks_of
-from deadground.render.primitives.text import LabelSpace, Lettering, draw_lettering
+from deadground.render.primitives.text import LabelSpace, Lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import NamesByLayer, fitted_lettering
 from deadground.render.terrain.names import Name
 from deadground.render.terrain.pieces import named_within
-from deadground.render.theme import Theme
 from deadground.render.units.painting import PlacedLabel, placed_labels
 from deadground.render.units.symbols import SYMBOL_RADIUS
 from deadground.render.units.tokens import WIDEST_LABEL
-
-# In dots.
-_LENGTHS = (22, 34, 48, 64, 84)
-_BEARINGS = (180, 0, 135, 225, 45, 315, 90, 270, 160, 200, 20, 340, 112, 248, 68, 292)
-
-
-class Leader(NamedTuple):
-    """`line` runs from the thing to `box`, which holds the words."""
-
-    lettering: Lettering
-    colour: QColor
-    box: QRectF
-    line: QLineF
-
-    @property
-    def bounds(self) -> Bounds:
-        return self.box.left(), self.box.top(), self.box.right(), self.box.bottom()
-
-    def crossings(self, space: LabelSpace) -> int:
-        return sum(not space.is_free(*step) for step in steps_along(self.line))
-
-
-def leaders_from(centre: QPointF, radius: float, lettering: Lettering, colour: QColor) -> Iterator[Leader]:
-    """Every way to name a thing of that radius, shortest first."""
-    half = QPointF(lettering.width, lettering.height) / 2
-    for length in _LENGTHS:
-        for bearing in _BEARINGS:
-            way = QPointF(*towards((0, 0), bearing, 1))
-            line = QLineF(centre + way * radius, centre + way * (radius + length))
-            # The line meets the middle of the box's nearest side.
-            is_level = abs(way.x()) > 0.7
-            out = (
-                QPointF(math.copysign(half.x(), way.x()), 0)
-                if is_level
-                else QPointF(0, math.copysign(half.y(), way.y()))
-            )
-            yield Leader(lettering, colour, QRectF(line.p2() + out - half, line.p2() + out + half), line)
-
-
-def paint_leaders(viewport: Viewport, theme: Theme, leaders: Sequence[Leader], painter: QPainter) -> None:
-    halo = theme.colour("map.halo")
-    for leader in leaders:
-        paint_leader(painter, leader.line, leader.colour, halo)
-        draw_lettering(painter, viewport, leader.box.topLeft(), leader.lettering, leader.colour, halo)
-
 
 # More leaders than this to terrain would bury a town.
 _MOST_TO_TERRAIN = 10

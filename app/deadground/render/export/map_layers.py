@@ -11,14 +11,16 @@ from PySide6.QtGui import QPainter
 from deadground.render.annotations.courses import Projection
 from deadground.render.annotations.labels import paint_annotation_labels
 from deadground.render.annotations.layout import lay_out_plan
+from deadground.render.annotations.leaders import paint_leaders
 from deadground.render.annotations.lines import paint_annotation_lines
-from deadground.render.export.label_placement import Room, paint_leaders
+from deadground.render.export.label_placement import Room
 from deadground.render.export.page import PageLayer
 from deadground.render.export.staging import Staged
 from deadground.render.overlays.painting import marks_of, paint_overlay, paint_overlay_labels
 from deadground.render.overlays.turn_marks import paint_trail_labels, paint_trails
+from deadground.render.primitives.flattening import Flattener
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.terrain.layers import terrain_layers
+from deadground.render.terrain.layers import LayerPainter, terrain_layers
 from deadground.render.units.painting import paint_labels, paint_units
 
 # Lettering lies over the overlay, where shade does not dim it.
@@ -55,13 +57,20 @@ class MapLayers:
             terrain_layers(near, board, theme, {*staged.hidden, "surround", "edge"}, self._lettering)
         )
         lettering = {name: ground.pop(name) for name in _LETTERING if name in ground}
-        ground["overlay"] = partial(
-            paint_overlay, viewport=near, board=board, theme=theme, overlay=staged.overlay
-        )
+        ground["overlay"] = partial(self._paint_overlay, near, list(ground.values()))
         over = {name: partial(_shifted, paint, part) for name, paint in self._over_terrain()}
         over["overlay-labels"] = partial(_shifted, self._paint_overlay_labels, part)
         painters: dict[str, Paint] = {**ground, **lettering, **over}
         return (PageLayer(name, paint, box, is_clipped=True) for name, paint in painters.items())
+
+    def _paint_overlay(self, viewport: Viewport, under: list[LayerPainter], painter: QPainter) -> None:
+        def repaint(painter: QPainter) -> None:
+            for paint in under:
+                paint(painter)
+
+        if isinstance(painter, Flattener):
+            painter.ground = repaint
+        paint_overlay(painter, viewport, self._staged.board, self._staged.map_theme, self._staged.overlay)
 
     def _over_terrain(self) -> Iterator[tuple[str, Paint]]:
         staged, viewport, theme = self._staged, self._viewport, self._staged.map_theme

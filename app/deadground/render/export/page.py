@@ -8,8 +8,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from deadground.analysis.progress import Progress, quietly, tracked
-from deadground.render.primitives.fonts import noting_text
+from deadground.render.primitives.fonts import lettered_in, noting_text
 from deadground.render.primitives.pens import borrowed
+from deadground.render.theme import Theme
 
 MM_PER_INCH = 25.4
 POINTS_PER_INCH = 72
@@ -48,6 +49,9 @@ class Page:
     left_out: Callable[[], Sequence[str]] = tuple
     # The text beyond ASCII that painting it has drawn: see `noting_text`.
     written: dict[str, str] = field(default_factory=dict, compare=False)
+    # Its font, and whether it goes to a PDF or a printer without transparency.
+    font: str | None = None
+    is_flat: bool = False
 
     @property
     def size_mm(self) -> tuple[float, float]:
@@ -55,12 +59,17 @@ class Page:
 
     def paint(self, painter: QPainter, progress: Progress = quietly) -> None:
         """Everything but the background."""
-        for layer in tracked(list(self.layers()), progress):
-            with borrowed(painter), noting_text(self.written):
+        with lettered_in(self.font):
+            layers = list(self.layers())
+        for layer in tracked(layers, progress):
+            with borrowed(painter), noting_text(self.written), lettered_in(self.font):
                 if layer.is_clipped:
                     painter.setClipRect(layer.box, Qt.ClipOperation.IntersectClip)
                 painter.translate(layer.box.topLeft())
                 layer.paint(painter)
+
+    def styled(self, theme: Theme) -> Self:
+        return replace(self, font=theme.font, is_flat=theme.monochrome)
 
     def mounted(self, width: float, height: float, at: QPointF) -> Self:
         """The same picture with its corner at `at` on a larger page."""

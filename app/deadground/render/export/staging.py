@@ -12,6 +12,7 @@ from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import DEFAULT_LAYERS, LAYERS, Focus, Layer, Overlay, Request, Shade
 from deadground.analysis.progress import Progress, quietly
 from deadground.errors import MapError, located
+from deadground.model.annotations import Anchor
 from deadground.model.board import Board
 from deadground.model.figures import Figure
 from deadground.model.geometry import Bounds, overlap
@@ -59,7 +60,11 @@ class Staged:
     overlay: Overlay
     annotations: list[PlacedAnnotation]
     profile: Section | None
+    context: RulesContext
     trails: Sequence[Trail] = ()
+    # In an eye view: who looks, and at what.
+    ends: tuple[Unit, Unit | None] | None = None
+    panels: Sequence["Staged"] = ()
 
 
 def figure_named(board: Board, name: str) -> Figure:
@@ -74,6 +79,10 @@ def stage(
 ) -> Staged:
     """Raises a `MapError` that names the figure's field at fault."""
     require_drawable(board, figure)
+    panels = []
+    for panel in _panels(board, figure):
+        with located(f"panels: {panel.name}"):
+            panels.append(stage(board, panel, cache, progress))
     timeline, turn = Timeline.of(board), figure.turn or 0
     board, hidden = board_for(board, figure), hidden_in(board, figure)
     request = replace(request_for(board, figure), turn=turn, timeline=timeline)
@@ -93,12 +102,16 @@ def stage(
         replace(overlay, shades=tuple(map(_joined, overlay.shades))),
         place_annotations(context, (*shared, *figure.annotations)),
         _profile(context, figure, request.target),
+        context,
+        ends=_eye(context.board, figure, request.target) if figure.view == "eye" and not panels else None,
+        panels=panels,
         trails=trails_on(timeline, turn, board, request.as_side) if "routes" in request.layers else (),
     )
 
 
 def require_drawable(board: Board, figure: Figure) -> None:
     """The faults that `stage` raises, without its work."""
+    _panels(board, figure)
     board = board_for(board, figure)
     with located("theme"):
         load_theme(figure.theme)
@@ -108,6 +121,39 @@ def require_drawable(board: Board, figure: Figure) -> None:
         _require_units(board, f"annotations[{number}]", annotation.points)
     _window(board, figure)
     _require_units(board, "profile", figure.profile or ())
+    if figure.view == "side" and not (figure.panels or _line(figure)):
+        raise MapError("view: a side view needs a profile, a sight line or two units")
+    if figure.view == "eye" and not (figure.panels or figure.units or _line(figure)):
+        raise MapError("view: an eye view needs a unit to look from")
+
+
+def _panels(board: Board, figure: Figure) -> list[Figure]:
+    """They take its theme and lettering, and show no more than its side knows."""
+    with located("panels"):
+        panels = [figure_named(board, name) for name in figure.panels]
+        if nested := [panel.name for panel in panels if panel.panels]:
+            raise MapError(f"{quoted(nested[0])} has panels of its own")
+    shared: dict[str, Any] = {"theme": figure.theme, "label_pt": figure.label_pt}
+    if figure.as_side is not None:
+        known = ("as_side", "turn", "rules", "house_rules", "conditions", "moves", "omit")
+        shared |= {name: getattr(figure, name) for name in known}
+    return [panel.replace(**shared) for panel in panels]
+
+
+def _line(figure: Figure) -> tuple[Anchor, Anchor] | None:
+    """What a side view is cut along, and an eye view looks along."""
+    sights = (each.points for each in figure.annotations if each.kind == "sight")
+    ends = figure.profile or (figure.units if len(figure.units) > 1 else next(sights, None))
+    return (ends[0], ends[1]) if ends else None
+
+
+def _eye(board: Board, figure: Figure, stand_in: Unit) -> tuple[Unit, Unit | None]:
+    line = _line(figure)
+    if figure.units and not (line and line[0] == figure.units[0]):
+        return board.unit(figure.units[0]), None
+    if not (pair := line and pair_at(board, *line, stand_in)):
+        raise MapError("view: the ends of its line are in one place")
+    return pair
 
 
 def board_for(board: Board, figure: Figure) -> Board:
@@ -196,6 +242,9 @@ def _joined(shade: Shade) -> Shade:
 
 
 def _profile(context: RulesContext, figure: Figure, stand_in: Unit) -> Section | None:
-    _require_units(context.board, "profile", figure.profile or ())
-    pair = figure.profile and pair_at(context.board, *figure.profile, stand_in)
+    line = _line(figure) if figure.view == "side" and not figure.panels else figure.profile
+    _require_units(context.board, "profile", line or ())
+    pair = line and pair_at(context.board, *line, stand_in)
+    if line and not pair and figure.view == "side":
+        raise MapError("view: the ends of its line are in one place")
     return section(context, *pair) if pair else None

@@ -129,7 +129,7 @@ class Wedge(NamedTuple):
 
     def draw(self, painter: QPainter) -> None:
         colour = self.theme.colour("overlay.sound")
-        painter.fillPath(self._pie(), with_alpha(colour, 0.17))
+        painter.fillPath(self._pie(), with_alpha(colour, 0.1 if self.theme.monochrome else 0.17))
         painter.setPen(pen(colour, 1.3))
         for share in (0.6, 0.8, 1):
             painter.drawPath(_arc(QPointF(), self.length * share, self.axis, self.half_width))

@@ -21,7 +21,7 @@ from deadground.render.overlays.guides import (
     is_visible,
     paint_guide,
 )
-from deadground.render.overlays.shading import paint_shade
+from deadground.render.overlays.shading import paint_shades
 from deadground.render.overlays.turn_marks import MARKER_RADIUS, LastSeenMark, line_colour, paint_tick
 from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import borrowed, pen
@@ -65,8 +65,7 @@ def paint_overlay(
         painter.setClipRect(
             inside if viewport.vector else QRectF(inside.toRect()), Qt.ClipOperation.IntersectClip
         )
-        for shade in overlay.shades:
-            paint_shade(painter, viewport, theme, shade, quick=quick)
+        paint_shades(painter, viewport, theme, overlay.shades, quick=quick)
         for guide in overlay.guides:
             if is_visible(viewport, guide):
                 paint_guide(painter, viewport, theme, guide, quick=quick)

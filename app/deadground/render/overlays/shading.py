@@ -1,12 +1,14 @@
 """Paints the shaded ground of an overlay."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import shapely
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from deadground.analysis.overlays.overlay import Shade, ShadeStyle
+from deadground.render.primitives.flattening import Flattener
 from deadground.render.primitives.paths import path_of, shape_path
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.shapes import across
@@ -48,6 +50,25 @@ LOOKS: dict[ShadeStyle, ShadePaint] = {
 }
 
 
+def shade_colours(
+    theme: Theme, shades: Sequence[Shade], *, is_flat: bool = False
+) -> Iterator[tuple[QColor | None, QColor | None]]:
+    """Each one's fill and line. Flattened shades of one style deepen as translucent ones would."""
+    clear: dict[ShadeStyle, float] = {}
+    for shade in shades:
+        look, fill, line = LOOKS[shade.style], None, None
+        if look.fill:
+            fill = theme.colour(f"overlay.{look.fill}")
+            if look.opacity is not None:
+                opacity = look.opacity * shade.strength
+                clear[shade.style] = clear.get(shade.style, 1) * (1 - opacity)
+                fill = with_alpha(fill, 1 - clear[shade.style] if is_flat else opacity)
+        if look.line:
+            line = theme.colour(f"overlay.{look.line}")
+            line = with_alpha(line, line.alphaF() * look.line_opacity)
+        yield fill, line
+
+
 def region_path(viewport: Viewport, region: Region) -> QPainterPath:
     path = path_of(region.points, region.starts, closed=False)
     left, top, right, bottom = viewport.reach(_OVERHANG)
@@ -62,29 +83,27 @@ def outside(path: QPainterPath, viewport: Viewport) -> QPainterPath:
     return rest
 
 
-def paint_shade(painter: QPainter, viewport: Viewport, theme: Theme, shade: Shade, *, quick: bool) -> None:
+def paint_shades(
+    painter: QPainter, viewport: Viewport, theme: Theme, shades: Sequence[Shade], *, quick: bool = False
+) -> None:
     """`quick` gives up smooth edges and bold lines for speed."""
-    look = LOOKS[shade.style]
-    if not (look.fill or look.line):
-        return
-    paths = [region_path(viewport, region) for region in (shade.region, *shade.also)]
-    for index, path in enumerate(paths[:1] if shade.inverted else paths):
-        # Several regions are one piece of ground: none is shaded twice, nor outlined inside another.
-        if look.fill:
-            with borrowed(painter):
-                _keep_out_of(painter, viewport, paths[1:] if shade.inverted else paths[:index])
-                _fill(
-                    painter,
-                    viewport,
-                    theme,
-                    shade,
-                    outside(path, viewport) if shade.inverted else path,
-                    quick,
-                )
-        if look.line:
-            with borrowed(painter):
-                _keep_out_of(painter, viewport, paths[:index] + paths[index + 1 :])
-                _outline(painter, viewport, theme, look, path, quick)
+    lay = painter.shade if isinstance(painter, Flattener) else painter.fillPath
+    colours = shade_colours(theme, shades, is_flat=isinstance(painter, Flattener))
+    for shade, (fill, line) in zip(shades, colours, strict=True):
+        if fill is None and line is None:
+            continue
+        paths = [region_path(viewport, region) for region in (shade.region, *shade.also)]
+        for index, path in enumerate(paths[:1] if shade.inverted else paths):
+            # Several regions are one piece of ground: none is shaded twice, nor outlined inside another.
+            if fill is not None:
+                with borrowed(painter):
+                    _keep_out_of(painter, viewport, paths[1:] if shade.inverted else paths[:index])
+                    painter.setRenderHint(QPainter.RenderHint.Antialiasing, not quick)
+                    lay(outside(path, viewport) if shade.inverted else path, fill)
+            if line is not None:
+                with borrowed(painter):
+                    _keep_out_of(painter, viewport, paths[:index] + paths[index + 1 :])
+                    painter.strokePath(path, _outline_pen(viewport, theme, LOOKS[shade.style], line, quick))
 
 
 def _keep_out_of(painter: QPainter, viewport: Viewport, paths: list[QPainterPath]) -> None:
@@ -92,28 +111,13 @@ def _keep_out_of(painter: QPainter, viewport: Viewport, paths: list[QPainterPath
         painter.setClipPath(outside(path, viewport), Qt.ClipOperation.IntersectClip)
 
 
-def _fill(
-    painter: QPainter, viewport: Viewport, theme: Theme, shade: Shade, path: QPainterPath, quick: bool
-) -> None:
-    look = LOOKS[shade.style]
-    colour = theme.colour(f"overlay.{look.fill}")
-    if look.opacity is not None:
-        colour = with_alpha(colour, look.opacity * shade.strength)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, not quick)
-    painter.fillPath(path, colour)
-
-
-def _outline(
-    painter: QPainter, viewport: Viewport, theme: Theme, look: ShadePaint, path: QPainterPath, quick: bool
-) -> None:
-    colour = theme.colour(f"overlay.{look.line}")
-    colour = with_alpha(colour, colour.alphaF() * look.line_opacity)
+def _outline_pen(viewport: Viewport, theme: Theme, look: ShadePaint, colour: QColor, quick: bool) -> QPen:
     # Qt strokes a hairline many times faster than anything wider.
     stroke = pen(colour, 0 if quick else look.width * viewport.ink, flat=True)
     stroke.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
     if look.dashes and theme.monochrome:
         stroke.setDashPattern([dash * (look.width if quick else 1) for dash in look.dashes])
-    painter.strokePath(path, stroke)
+    return stroke
 
 
 def paint_ground_swatch(viewport: Viewport, theme: Theme, painter: QPainter, box: QRectF) -> None:
@@ -131,9 +135,10 @@ def _outline_of(box: QRectF) -> QPainterPath:
 def paint_shade_swatch(
     viewport: Viewport, theme: Theme, shade: Shade, painter: QPainter, box: QRectF
 ) -> None:
-    look = LOOKS[shade.style]
+    [(fill, line)] = shade_colours(theme, [shade])
     paint_ground_swatch(viewport, theme, painter, box)
-    if look.fill:
-        _fill(painter, viewport, theme, shade, _outline_of(box), False)
-    if look.line:
-        _outline(painter, viewport, theme, look, _outline_of(box) if look.fill else across(box), False)
+    if fill is not None:
+        painter.fillRect(box, fill)
+    if line is not None:
+        path = across(box) if fill is None else _outline_of(box)
+        painter.strokePath(path, _outline_pen(viewport, theme, LOOKS[shade.style], line, False))

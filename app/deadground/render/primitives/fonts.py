@@ -15,6 +15,7 @@ FONT_FILES: tuple[str, ...] = tuple(
     font_source_sans_pro.font_files_ttf[f"SourceSansPro{face}"] for face in ("", "It", "Bold", "BoldIt")
 )
 
+_family: ContextVar[str] = ContextVar("family", default=FAMILY)
 _written: ContextVar[dict[str, str] | None] = ContextVar("written", default=None)
 
 
@@ -26,10 +27,34 @@ def _install_font() -> None:
         QFontDatabase.addApplicationFont(file)
 
 
-@functools.lru_cache(maxsize=128)
-def font_of(pixels: int, bold: bool, italic: bool) -> QFont:
+def is_installed(name: str) -> bool:
     _install_font()
-    font = QFont(FAMILY)
+    return name.casefold() in map(str.casefold, QFontDatabase.families())
+
+
+@contextmanager
+def lettered_in(name: str | None) -> Iterator[None]:
+    """This thread measures and draws its lettering in that font, or with None in the usual one."""
+    token = _family.set(name or FAMILY)
+    try:
+        yield
+    finally:
+        _family.reset(token)
+
+
+def family() -> str:
+    """Whatever keeps a measure of text must keep it by this too."""
+    return _family.get()
+
+
+def font_of(pixels: int, bold: bool, italic: bool) -> QFont:
+    return _font(family(), pixels, bold, italic)
+
+
+@functools.lru_cache(maxsize=128)
+def _font(name: str, pixels: int, bold: bool, italic: bool) -> QFont:
+    _install_font()
+    font = QFont(name)
     font.setStyleHint(QFont.StyleHint.SansSerif, QFont.StyleStrategy.NoSubpixelAntialias)
     # Points would follow the device's resolution, and hinting would change widths with the zoom.
     font.setPixelSize(max(1, pixels))
@@ -44,7 +69,7 @@ def has_italics(text: str) -> bool:
     """Italic faces cover far fewer scripts than upright ones, ours and the system's alike."""
     if text.isascii():
         return True
-    face = QRawFont.fromFont(font_of(12, False, True))
+    face = QRawFont.fromFont(_font(FAMILY, 12, False, True))
     return all(face.supportsCharacter(ord(letter)) for letter in text)
 
 
@@ -52,7 +77,7 @@ def has_italics(text: str) -> bool:
 def is_in_a_font(letter: str) -> bool:
     if unicodedata.category(letter) in ("Cc", "Cf") or letter.isspace() or "\ufe00" <= letter <= "\ufe0f":
         return True
-    layout = QTextLayout(letter, font_of(12, False, False))
+    layout = QTextLayout(letter, _font(FAMILY, 12, False, False))
     layout.beginLayout()
     layout.createLine()
     layout.endLayout()

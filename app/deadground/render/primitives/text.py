@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintEngine, QPainter, QPainterPath
 
 from deadground.model.geometry import Bounds
-from deadground.render.primitives.fonts import font_of, has_italics, note_text
+from deadground.render.primitives.fonts import family, font_of, has_italics, note_text
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.sprites import Sprite, make_sprite, pixels_of, stamp
 from deadground.render.primitives.viewport import Viewport
@@ -50,7 +50,7 @@ class Lettering(NamedTuple):
 
     @property
     def width(self) -> float:
-        return _advance(self) + 2 * _HALO * self.size
+        return _advance(self, family()) + 2 * _HALO * self.size
 
     @property
     def indent(self) -> float:
@@ -63,7 +63,7 @@ class Lettering(NamedTuple):
 
     def elided(self, widest: float) -> "Lettering":
         """On one line, and cut short with an ellipsis if it is wider than `widest`."""
-        return _elided(self, widest)
+        return _elided(self, widest, family())
 
     def outline(self) -> QPainterPath:
         note_text(self.text)
@@ -102,12 +102,12 @@ class Lettering(NamedTuple):
 
 
 @functools.lru_cache(maxsize=2048)
-def _advance(lettering: Lettering) -> float:
+def _advance(lettering: Lettering, _family: str) -> float:
     return QFontMetricsF(lettering.font).horizontalAdvance(lettering.text) * lettering.stretch
 
 
 @functools.lru_cache(maxsize=8192)
-def _elided(lettering: Lettering, widest: float) -> Lettering:
+def _elided(lettering: Lettering, widest: float, _family: str) -> Lettering:
     room = (widest - 2 * _HALO * lettering.size) / lettering.stretch
     text = " ".join(lettering.text.split())
     text = "".join(letter for letter in text if letter >= " ")

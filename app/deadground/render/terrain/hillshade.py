@@ -4,16 +4,17 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtGui import QPainter, QPainterPath
+import shapely
+from PySide6.QtGui import QColor, QPainter
 
 from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.model.board import Board
-from deadground.model.terrain_types import TerrainType
-from deadground.render.primitives.paths import lines_path
+from deadground.model.geometry import traced_area
+from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import borrowed
 from deadground.render.terrain.context import TerrainContext
-from deadground.render.theme import with_alpha
+from deadground.render.theme import Theme, with_alpha
 from deadground.rules.context import RulesContext
 from deadground.sight import Mesh
 
@@ -33,21 +34,29 @@ def sloping_ground(board: Board) -> Mesh | None:
         return None
 
 
-def paint_hillshade(painter: QPainter, context: TerrainContext, hills: TerrainType, surface: Mesh) -> None:
-    shadow, light = (context.theme.palette(hills)[key] for key in ("shadow", "light"))
+def hillshade(surface: Mesh, board: Board, theme: Theme) -> list[tuple[shapely.MultiPolygon, QColor]]:
+    """Nested bands of ground, each with the colour that it adds."""
+    shadow, light = (theme.colour(f"hills.{key}") for key in ("shadow", "light"))
     colours = (
         with_alpha(shadow, shadow.alphaF() * _SHADOW_SHARE),
         with_alpha(light, light.alphaF() * _LIGHT_SHARE),
     )
+    pairs = zip(_bands(surface, board.size), colours, strict=True)
+    return [(band, colour) for bands, colour in pairs if colour.alpha() for band in bands]
+
+
+def paint_hillshade(painter: QPainter, context: TerrainContext, surface: Mesh) -> None:
     with borrowed(painter):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, context.viewport.vector)
-        for bands, colour in zip(_bands(surface, context.board.size), colours, strict=True):
-            for band in bands if colour.alpha() else ():
-                painter.fillPath(context.transform.map(band), colour)
+        for band, colour in hillshade(surface, context.board, context.theme):
+            painter.fillPath(context.transform.map(_path(band)), colour)
+
+
+_path = lru_cache(maxsize=4 * _BANDS)(shape_path)
 
 
 @lru_cache(maxsize=2)
-def _bands(surface: Mesh, size: tuple[float, float]) -> list[list[QPainterPath]]:
+def _bands(surface: Mesh, size: tuple[float, float]) -> list[list[shapely.MultiPolygon]]:
     """Those that face away from the light, then those that face it, in ground metres."""
     import contourpy
 
@@ -65,7 +74,8 @@ def _bands(surface: Mesh, size: tuple[float, float]) -> list[list[QPainterPath]]
         for sign in (-1, 1)
     )
     return [
-        [_path(*tracer.filled((band + 0.5) / _BANDS, np.inf)) for band in range(_BANDS)] for tracer in tracers
+        [traced_area(*tracer.filled((band + 0.5) / _BANDS, np.inf)) for band in range(_BANDS)]
+        for tracer in tracers
     ]
 
 
@@ -74,8 +84,3 @@ def _blurred(grid: Floats) -> Floats:
     padded = np.pad(grid, 1, "edge")
     rows = padded[:-2] + padded[1:-1] + padded[2:]
     return np.asarray((rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]) / 9)
-
-
-def _path(polygons: list[Floats], offsets: list[Floats]) -> QPainterPath:
-    pairs = zip(polygons, offsets, strict=True)
-    return lines_path([ring for points, starts in pairs for ring in np.split(points, starts[1:-1].tolist())])

@@ -83,7 +83,7 @@ def terrain_layers(
     layers = list(_type_layers(context, by_type, hidden))
     ground = next(each for each in board.types.values() if each.is_contour)
     if not (ground.kind in hidden or context.over_picture) and (surface := sloping_ground(board)):
-        shade = partial(paint_hillshade, hills=ground, surface=surface)
+        shade = partial(paint_hillshade, surface=surface)
         layers.append((ground.layer, "slopes", partial(_paint_passes, [(shade, context)])))
     for depth, name, paint in _OTHER_LAYERS:
         if name in hidden or absent.get(name):

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from deadground.model.board import Board, UnitStyle
 from deadground.model.geometry import Bounds
 from deadground.model.units import Unit
+from deadground.render.primitives.fonts import family
 from deadground.render.primitives.text import Lettering
 from deadground.render.theme import Theme, side_rank
 from deadground.render.units.badge_rows import BadgeRows, free_corner
@@ -98,7 +99,7 @@ def token_of(
     if named or letter:
         corner = free_corner(unit.facing, unit.turret_bearing if unit.type == "afv" else unit.facing)
         badges = BadgeRows(theme, letter, named, corner, _rough(unit.facing) if unit.is_moving else 0)
-    token = _laid_out(shape, badges, member.group if member else unit.label, is_selected)
+    token = _laid_out(shape, badges, member.group if member else unit.label, is_selected, family())
     left, _, right, _ = body_of(shape)
     if not member or not (is_selected or right - left >= _LEAST_NUMBERED):
         return token
@@ -136,7 +137,9 @@ _badge_box = functools.lru_cache(maxsize=512)(BadgeRows.box)
 
 
 @functools.lru_cache(maxsize=2048)
-def _laid_out(shape: UnitShape, badges: BadgeRows | None, name: str, is_selected: bool) -> Token:
+def _laid_out(
+    shape: UnitShape, badges: BadgeRows | None, name: str, is_selected: bool, _family: str
+) -> Token:
     grown = SELECTION_WIDTH if is_selected else 0
     left, top, right, bottom = (
         edge + grown * way for edge, way in zip(body_of(shape), (-1, -1, 1, 1), strict=True)

@@ -110,10 +110,10 @@ def clear_of(
     groups = [group for group in groups if len(group.span)]
     if not groups:
         return ALWAYS
-    horizon = _horizon(lines, [group for group in groups if group.limit is None], eye)
+    horizon = horizon_of(lines, [group for group in groups if group.limit is None], eye)
     for group in groups:
         if group.limit is not None:
-            limited = _horizon(lines, [group], eye)[group.limit]
+            limited = horizon_of(lines, [group], eye)[group.limit]
             horizon = np.maximum(horizon, np.where(group.limit >= lines.profile.ray_first, limited, -np.inf))
     climb: Values = np.asarray(0.0)
     if (slopes := lines.spans.slopes) and not lines.far.footings:
@@ -130,7 +130,7 @@ def clear_of(
     return clear
 
 
-def _horizon(lines: Sightlines, groups: Sequence[Obstacles], eye: Values) -> Floats:
+def horizon_of(lines: Sightlines, groups: Sequence[Obstacles], eye: Values) -> Floats:
     """By span, the steepest slope from the eye to the top of anything in the way."""
     profile = lines.profile
     # Each ray has a spare place after its last span, for what is in the way of nothing on it.

@@ -1,4 +1,4 @@
-"""The rows of the outline: every thing on the map, with models under their group and pieces under their ruin."""
+"""The rows of the outline: every thing, with models under their group and pieces under their ruin."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple

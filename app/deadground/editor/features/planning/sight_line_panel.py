@@ -1,6 +1,6 @@
 """The ruler's line on the map, and the panel with its verdict, its reasoning and its side profile."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPlainTextEdit, QPushButton, QVBoxLayout, QWidget
 
@@ -11,10 +11,11 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.fold import Fold
 from deadground.editor.widgets.messages import caption, heading
 from deadground.model.units import Unit
-from deadground.render.overlays.section import paint_section
 from deadground.render.overlays.sight_lines import paint_sight, place_beside
 from deadground.render.primitives.text import draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
+from deadground.render.views.base import Subject
+from deadground.render.views.side import SideView
 from deadground.rules.groups import judge_groups
 from deadground.rules.sections import Section, section
 from deadground.rules.verdict import deciding_first, headline, in_brief
@@ -37,7 +38,9 @@ class _SectionView(QWidget):
             painter.fillRect(self.rect(), view.theme.colour("map.card"))
             if line:
                 viewport = Viewport(0, 0, 1, self.width(), self.height())
-                paint_section(painter, viewport, QRectF(self.rect()), view.board, view.theme, line)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                subject = Subject(view.document.context.on(view.board), view.theme.by_day)
+                SideView(subject, viewport, line).paint(painter)
 
 
 class SightLinePanel(Panel):

@@ -4,6 +4,7 @@ from deadground.render.export.page import Page
 from deadground.render.export.sheets.paper import Millimetres, one_page, tiles
 from deadground.render.export.sheets.setup_sheet import setup_sheet
 from deadground.render.export.staging import Staged
+from deadground.render.primitives.fonts import lettered_in
 
 LAYOUTS = {"page": "On one page", "tiles": "At true scale, over many sheets", "setup": "As a set-up sheet"}
 
@@ -11,4 +12,6 @@ LAYOUTS = {"page": "On one page", "tiles": "At true scale, over many sheets", "s
 def pages_for(staged: Staged, layout: str, paper: Millimetres) -> list[Page]:
     if layout == "page":
         return [one_page(staged, paper)]
-    return tiles(staged, paper) if layout == "tiles" else setup_sheet(staged, paper)
+    with lettered_in(staged.theme.font):
+        pages = tiles(staged, paper) if layout == "tiles" else setup_sheet(staged, paper)
+    return [page.styled(staged.theme) for page in pages]

@@ -7,13 +7,14 @@ import shiboken6
 from PySide6.QtGui import QPaintDevice, QPainter
 
 from deadground.errors import MapError
+from deadground.render.primitives.flattening import Flattener
 
 
 @contextmanager
 def painting_on(
-    device: QPaintDevice, failure: str = "the printer could not be started"
+    device: QPaintDevice, failure: str = "the printer could not be started", *, is_flat: bool = False
 ) -> Iterator[QPainter]:
-    painter = QPainter()
+    painter = Flattener() if is_flat else QPainter()
     if not painter.begin(device):
         raise MapError(failure)
     try:

@@ -44,7 +44,7 @@ def painted_pdf(title: str, size: QPageSize, paint: Callable[[QPdfWriter], None]
 
 def paint_pages(device: QPagedPaintDevice, pages: Sequence[Page], progress: Progress = quietly) -> None:
     """Each page at its true size, from the corner of the paper."""
-    with painting_on(device) as painter:
+    with painting_on(device, is_flat=pages[0].is_flat) as painter:
         for number, (page, its_progress) in enumerate(stages(pages, progress)):
             if number:
                 device.newPage()

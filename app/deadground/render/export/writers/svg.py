@@ -24,7 +24,7 @@ from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.errors import MapError
 from deadground.render.export.page import POINTS_PER_INCH, Page, PageLayer
 from deadground.render.export.writers.devices import painting_on
-from deadground.render.primitives.fonts import FAMILY, FONT_FILES, is_right_to_left, noting_text
+from deadground.render.primitives.fonts import FAMILY, FONT_FILES, is_right_to_left, lettered_in, noting_text
 from deadground.render.primitives.pens import borrowed
 from deadground.text.lengths import format_number
 
@@ -49,10 +49,18 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def svg_of(page: Page, progress: Progress = quietly) -> bytes:
+    with lettered_in(page.font):
+        return _svg_of(page, progress)
+
+
+def _svg_of(page: Page, progress: Progress) -> bytes:
     width, height = (f"{format_number(mm, 3)}mm" for mm in page.size_mm)
     view = f"0 0 {format_number(page.width, 3)} {format_number(page.height, 3)}"
     root = Element("svg", _NAMESPACES, version="1.1", width=width, height=height, viewBox=view)
-    root.attrib |= {"font-family": _FAMILIES, "fill-rule": "evenodd"}
+    root.attrib |= {
+        "font-family": f"{page.font!r}, {_FAMILIES}" if page.font else _FAMILIES,
+        "fill-rule": "evenodd",
+    }
     SubElement(root, "title").text = _NOT_XML.sub("", page.title)
     definitions = SubElement(root, "defs")
     if page.background is not None:
@@ -67,7 +75,9 @@ def svg_of(page: Page, progress: Progress = quietly) -> bytes:
             clip = SubElement(definitions, "clipPath", id=f"{layer.name}-window")
             SubElement(clip, "rect", _rectangle(layer.box))
             group.set("clip-path", f"url(#{layer.name}-window)")
-    SubElement(definitions, "style", type="text/css").text = "".join(_font_faces(root))
+    # A house font is named and not embedded, which its licence may forbid.
+    if not page.font:
+        SubElement(definitions, "style", type="text/css").text = "".join(_font_faces(root))
     content: bytes = ElementTree.tostring(root, "utf-8", xml_declaration=True)
     return content + b"\n"
 

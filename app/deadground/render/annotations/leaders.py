@@ -1,0 +1,59 @@
+"""Names that are tied to their things by a line."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from deadground.model.geometry import Bounds, towards
+from deadground.render.annotations.labels import paint_leader
+from deadground.render.annotations.layout import steps_along
+from deadground.render.primitives.text import LabelSpace, Lettering, draw_lettering
+from deadground.render.primitives.viewport import Viewport
+from deadground.render.theme import Theme
+
+# In dots.
+_LENGTHS = (22, 34, 48, 64, 84)
+_BEARINGS = (180, 0, 135, 225, 45, 315, 90, 270, 160, 200, 20, 340, 112, 248, 68, 292)
+
+
+class Leader(NamedTuple):
+    """`line` runs from the thing to `box`, which holds the words."""
+
+    lettering: Lettering
+    colour: QColor
+    box: QRectF
+    line: QLineF
+
+    @property
+    def bounds(self) -> Bounds:
+        return self.box.left(), self.box.top(), self.box.right(), self.box.bottom()
+
+    def crossings(self, space: LabelSpace) -> int:
+        return sum(not space.is_free(*step) for step in steps_along(self.line))
+
+
+def leaders_from(centre: QPointF, radius: float, lettering: Lettering, colour: QColor) -> Iterator[Leader]:
+    """Every way to name a thing of that radius, shortest first."""
+    half = QPointF(lettering.width, lettering.height) / 2
+    for length in _LENGTHS:
+        for bearing in _BEARINGS:
+            way = QPointF(*towards((0, 0), bearing, 1))
+            line = QLineF(centre + way * radius, centre + way * (radius + length))
+            # The line meets the middle of the box's nearest side.
+            is_level = abs(way.x()) > 0.7
+            out = (
+                QPointF(math.copysign(half.x(), way.x()), 0)
+                if is_level
+                else QPointF(0, math.copysign(half.y(), way.y()))
+            )
+            yield Leader(lettering, colour, QRectF(line.p2() + out - half, line.p2() + out + half), line)
+
+
+def paint_leaders(viewport: Viewport, theme: Theme, leaders: Sequence[Leader], painter: QPainter) -> None:
+    halo = theme.colour("map.halo")
+    for leader in leaders:
+        paint_leader(painter, leader.line, leader.colour, halo)
+        draw_lettering(painter, viewport, leader.box.topLeft(), leader.lettering, leader.colour, halo)

@@ -1,0 +1,127 @@
+"""The picture in a figure, in whichever view, without what stands round it."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from deadground.render.export.blocks import text_block
+from deadground.render.export.map_layers import MapLayers
+from deadground.render.export.page import PageLayer
+from deadground.render.export.staging import Staged
+from deadground.render.primitives.pens import pen
+from deadground.render.primitives.text import Lettering
+from deadground.render.primitives.viewport import Viewport
+from deadground.render.theme import Theme
+from deadground.render.views.base import StandingView, Subject
+from deadground.render.views.eye import EyeView
+from deadground.render.views.side import SideView
+from deadground.render.views.table import TableModel, TableView
+
+# In dots.
+_BORDER, _GUTTER, _NARROWEST_PANEL = 1.0, 12, 300
+_SIDE_HEIGHT, _DIMENSION_HEIGHT = 190, 24
+_EYE_SHAPE = 0.46
+
+
+class Picture(NamedTuple):
+    """`layers` sets it in a box. `left_out` is the labels that found no room."""
+
+    height: float
+    layers: Callable[[QRectF], Iterator[PageLayer]]
+    left_out: Callable[[], Sequence[str]] = tuple
+
+
+def plan_viewport(staged: Staged, width: float) -> Viewport:
+    left, top, right, bottom = staged.window
+    scale = width / (right - left)
+    return Viewport(left, top, scale, width, (bottom - top) * scale, vector=True)
+
+
+def picture_of(staged: Staged, width: float) -> Picture:
+    if staged.panels:
+        return _panels(staged, width)
+    viewport, figure = plan_viewport(staged, width), staged.figure
+    if figure.view == "plan":
+        return _plan(staged, viewport)
+    subject = Subject(staged.context, staged.map_theme, staged.overlay, staged.annotations, staged.hidden)
+    view: StandingView
+    if staged.ends:
+        view = EyeView(subject, replace(viewport, height=_EYE_SHAPE * width), *staged.ends, figure.zoom)
+    elif figure.view == "side":
+        view = side_view(staged, width, is_annotated=True)
+    else:
+        table = TableModel(subject, staged.window, width)
+        view = TableView(table, viewport, figure.bearing, figure.tilt, fits_height=False)
+
+    def layers(box: QRectF) -> Iterator[PageLayer]:
+        yield PageLayer(figure.view, view.paint_scene, box, is_clipped=True)
+        yield PageLayer("labels", view.paint_lettering, box)
+        if staged.ends:
+            yield PageLayer("border", partial(paint_border, staged.theme, view.viewport.rect), box)
+
+    return Picture(view.viewport.height, layers)
+
+
+def side_view(staged: Staged, width: float, *, is_annotated: bool) -> SideView:
+    assert staged.profile
+    annotations = staged.annotations if is_annotated else ()
+    rows = min(sum(each.annotation.kind == "dimension" for each in annotations), 3)
+    viewport = Viewport(0, 0, 1, width, _SIDE_HEIGHT + _DIMENSION_HEIGHT * rows, vector=True)
+    subject = Subject(staged.context, staged.theme, annotations=annotations, hidden=staged.hidden)
+    return SideView(subject, viewport, staged.profile, staged.figure.heights)
+
+
+def _plan(staged: Staged, viewport: Viewport) -> Picture:
+    # Built lazily: a page is often composed only to learn its size.
+    the_map = cache(partial(MapLayers, staged, viewport))
+
+    def layers(box: QRectF) -> Iterator[PageLayer]:
+        yield from the_map().layers(box)
+        yield PageLayer("border", partial(paint_border, staged.theme, viewport.rect), box)
+
+    return Picture(viewport.height, layers, lambda: the_map().left_out)
+
+
+def paint_border(theme: Theme, box: QRectF, painter: QPainter) -> None:
+    painter.setPen(pen(theme.colour("map.edge"), _BORDER, sharp=True))
+    painter.drawRect(box.adjusted(_BORDER / 2, _BORDER / 2, -_BORDER / 2, -_BORDER / 2))
+
+
+def panel_columns(staged: Staged, width: float) -> tuple[int, float]:
+    """How many panels stand in a row, and the width of each."""
+    count = len(staged.panels)
+    rows = math.ceil(count / max(1, int((width + _GUTTER) / (_NARROWEST_PANEL + _GUTTER))))
+    columns = math.ceil(count / rows)
+    return columns, (width + _GUTTER) / columns - _GUTTER
+
+
+def _panels(staged: Staged, width: float) -> Picture:
+    columns, each = panel_columns(staged, width)
+    pictures = [picture_of(panel, each) for panel in staged.panels]
+    viewport = plan_viewport(staged, each)
+    titles = [
+        text_block(
+            "title", viewport, staged.theme, Lettering(f"({letter}) {panel.figure.title}", 12.5, True), each
+        )
+        for letter, panel in zip(ascii_lowercase, staged.panels, strict=False)
+    ]
+    boxes, top = [], 0.0
+    for first in range(0, len(pictures), columns):
+        row = pictures[first : first + columns]
+        top += max(title.height for title in titles[first : first + columns]) + 3
+        boxes += [QRectF(n * (each + _GUTTER), top, each, picture.height) for n, picture in enumerate(row)]
+        top += max(picture.height for picture in row) + _GUTTER
+
+    def layers(box: QRectF) -> Iterator[PageLayer]:
+        for letter, picture, title, place in zip(ascii_lowercase, pictures, titles, boxes, strict=False):
+            at = place.translated(box.topLeft())
+            yield PageLayer(f"{letter}-title", title.paint, at.translated(0, -title.height - 3))
+            yield from (layer._replace(name=f"{letter}-{layer.name}") for layer in picture.layers(at))
+
+    return Picture(top - _GUTTER, layers, lambda: [label for one in pictures for label in one.left_out()])

@@ -1,0 +1,1 @@
+"""The table in perspective, and what a unit sees from its own eye."""

@@ -1,0 +1,69 @@
+"""What lies flat on the ground: fields, roads, water, zones and the overlay."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+import shapely
+from PySide6.QtGui import QColor
+from shapely.geometry.base import BaseGeometry
+
+from deadground.analysis.overlays.overlay import Overlay
+from deadground.model.board import Board
+from deadground.model.terrain import Piece
+from deadground.render.overlays.shading import LOOKS, shade_colours
+from deadground.render.theme import Theme
+
+# As a share of the table's length.
+_NARROWEST = 1 / 330
+
+
+class Decal(NamedTuple):
+    """An area with a `fill`, or lines with a `width` in painter units."""
+
+    shape: BaseGeometry
+    colour: QColor
+    width: float = 0
+
+
+def terrain_decals(
+    board: Board, theme: Theme, hidden: Collection[str], window: BaseGeometry
+) -> Iterator[Decal]:
+    left, top, right, bottom = window.bounds
+    groups: dict[tuple[str, str | None], list[Piece]] = {}
+    for piece in sorted(board.terrain, key=lambda piece: piece.type.layer):
+        its_type, (x0, y0, x1, y1) = piece.type, piece.bounds
+        is_raised = its_type.sight in ("solid", "smoke") or its_type.is_contour or its_type.role == "floor"
+        if not (is_raised or piece.kind in hidden or x1 < left or x0 > right or y1 < top or y0 > bottom):
+            groups.setdefault((piece.kind, piece.side), []).append(piece)
+    for (kind, side), pieces in groups.items():
+        its_type, palette = board.types[kind], theme.palette(board.types[kind])
+        if its_type.is_line:
+            if its_type.height:
+                continue
+            least = max(board.size) * _NARROWEST
+            widths = [max(piece.width or its_type.width or 0, least) / 2 for piece in pieces]
+            shape = shapely.union_all(shapely.buffer([piece.shape for piece in pieces], widths, quad_segs=2))
+        else:
+            shape = shapely.union_all([piece.shape for piece in pieces])
+        if its_type.is_zone:
+            yield Decal(
+                shape.boundary,
+                theme.legible(theme.side_colour(board, side) if side else palette["fill"], 0.3),
+                1.5,
+            )
+        else:
+            yield Decal(shape, palette["fill"])
+            if theme.monochrome or its_type.width:
+                yield Decal(shape.boundary, palette["line"], 0.45)
+
+
+def overlay_decals(overlay: Overlay, theme: Theme, window: BaseGeometry) -> Iterator[Decal]:
+    for shade, (fill, line) in zip(overlay.shades, shade_colours(theme, overlay.shades), strict=True):
+        if fill is None and line is None:
+            continue
+        regions = [shapely.make_valid(region.shape) for region in (shade.region, *shade.also)]
+        shape = shapely.union_all(regions)
+        if fill is not None:
+            yield Decal(window - shape if shade.inverted else shape, fill)
+        if line is not None and not shape.is_empty:
+            yield Decal(shape.boundary or shapely.LineString(), line, 0.7 * LOOKS[shade.style].width)

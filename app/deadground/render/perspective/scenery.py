@@ -1,0 +1,198 @@
+"""One stretch of the table in three dimensions, ready to be painted from any side."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+from shapely.geometry.base import BaseGeometry
+
+from deadground.analysis.overlays.overlay import Overlay
+from deadground.arrays import Floats, indices_of
+from deadground.model.records import Point
+from deadground.model.terrain import Piece
+from deadground.render.perspective.camera import Camera
+from deadground.render.perspective.cutouts import HEIGHT, Cutout
+from deadground.render.perspective.decals import Decal, overlay_decals, terrain_decals
+from deadground.render.perspective.facets import SEAM, polygon_of
+from deadground.render.perspective.ground import Ground, Horizon
+from deadground.render.perspective.structures import Face, Structures
+from deadground.render.perspective.terraces import Slopes, Steps
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.sprites import Pixels, pixels_of, stamp
+from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.hillshade import hillshade
+from deadground.render.theme import Theme
+
+# The table's thickness, as a share of its length.
+THICKNESS = 0.013
+_MOST_CUTOUTS = 2500
+# While the view moves, only this many of the largest parts are painted.
+_MOST_WHILE_MOVING = 1500
+_LARGEST_SPRITE = 200
+_FAR = 1e5
+
+# How far off something is in plan, and what paints it.
+Sorted = tuple[float, Callable[[], None]]
+
+
+class Scenery:
+    """`pieces` are those that may stand up. `camera` only says how fine it need be."""
+
+    def __init__(
+        self,
+        ground: Ground,
+        theme: Theme,
+        overlay: Overlay,
+        hidden: Collection[str],
+        window: BaseGeometry,
+        pieces: Iterable[Piece],
+        camera: Camera,
+    ) -> None:
+        self.ground, self.window, board = ground, window, ground.context.board
+        left, top, right, bottom = window.bounds
+        self.bottom = ground.lowest - THICKNESS * max(right - left, bottom - top) / camera.stretch
+        lying, shades = (
+            list(terrain_decals(board, theme, hidden, window)),
+            list(overlay_decals(overlay, theme, window)),
+        )
+        # Flattened for print, shade would hide the terrain.
+        decals = shades + lying if theme.monochrome else lying + shades
+        self._land: Steps | Slopes
+        if ground.surface:
+            relief = [Decal(*band) for band in hillshade(ground.surface, board, theme)]
+            self._land = Slopes(ground, theme, window, relief + decals, self.bottom, camera)
+        else:
+            self._land = Steps(ground, theme, window, decals, self.bottom)
+        standing = (piece for piece in pieces if piece.kind not in hidden)
+        built = Structures(ground, theme, standing, window, camera.stretch, _MOST_CUTOUTS, not camera.tilt)
+        self._faces, self._planted = built.faces, built.planted
+        self._corners = np.concatenate([np.zeros((0, 3)), *(face.corners for face in built.faces)])
+        self._starts = np.cumsum([0, *(len(face.corners) for face in built.faces)])
+        self._outward = np.array([face.outward for face in built.faces], float).reshape(-1, 2)
+        self._anchors = np.array([face.anchor for face in built.faces], float).reshape(-1, 2)
+
+    def paint(
+        self,
+        painter: QPainter,
+        viewport: Viewport,
+        camera: Camera,
+        horizon: Horizon,
+        among: Sequence[Sorted] = (),
+        *,
+        quick: bool = False,
+    ) -> None:
+        """The ground, and then all else from back to front, cut off where the ground hides it."""
+        with borrowed(painter):
+            self._land.paint(painter, camera, horizon, quick=quick)
+        with borrowed(painter):
+            pixels = pixels_of(painter, viewport)
+            things = [
+                *self._sorted_faces(painter, camera, horizon, quick),
+                *self._sorted_cutouts(painter, pixels, camera, horizon, quick),
+            ]
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, not quick)
+            for _, paint in sorted([*things, *among], key=lambda thing: -thing[0]):
+                paint()
+
+    def _sorted_faces(self, painter: QPainter, camera: Camera, horizon: Horizon, quick: bool) -> list[Sorted]:
+        if not self._faces:
+            return []
+        firsts, corners = self._starts[:-1], self._corners
+        lifted = horizon.lifted(corners)
+        shows = np.add.reduceat(lifted[:, 2] == corners[:, 2], firsts) > 0
+        is_top = ~self._outward.any(axis=1)
+        faces_us = ((camera.at - corners[firsts, :2]) * self._outward).sum(axis=1) > 0
+        shown = indices_of(shows & np.where(is_top, corners[firsts, 2] < camera.height, faces_us))
+        drawn = camera.project(lifted)
+        if quick and len(shown) > _MOST_WHILE_MOVING:
+            sizes = (np.maximum.reduceat(drawn, firsts) - np.minimum.reduceat(drawn, firsts)).prod(axis=1)
+            shown = shown[np.argsort(-sizes[shown])[:_MOST_WHILE_MOVING]]
+        # Within one part: its walls from the back, and then its roof.
+        own = camera.distance(np.add.reduceat(corners, firsts) / np.diff(self._starts)[:, None])
+        order = shown[np.lexsort((-own[shown], np.asarray(is_top)[shown]))]
+        distances, points, starts = (
+            camera.distance(self._anchors).tolist(),
+            drawn.tolist(),
+            self._starts.tolist(),
+        )
+        return [
+            (
+                distances[face],
+                partial(
+                    _paint_face, painter, self._faces[face], points[starts[face] : starts[face + 1]], quick
+                ),
+            )
+            for face in order.tolist()
+        ]
+
+    def _sorted_cutouts(
+        self, painter: QPainter, pixels: Pixels | None, camera: Camera, horizon: Horizon, quick: bool
+    ) -> list[Sorted]:
+        if not self._planted:
+            return []
+        cutouts = [each.cutout for each in self._planted for _ in each.feet]
+        feet = np.concatenate([each.feet for each in self._planted])
+        heights = np.concatenate([each.heights for each in self._planted])
+        cut = horizon.lifted(feet)
+        shown = indices_of(cut[:, 2] < feet[:, 2] + heights)
+        shown = shown[:: len(shown) // _MOST_WHILE_MOVING + 1] if quick else shown
+        at, sizes = standing_at(camera, feet, heights)
+        columns = (
+            camera.distance(feet),
+            at,
+            sizes,
+            np.where(cut[:, 2] > feet[:, 2], camera.project(cut)[:, 1], _FAR),
+        )
+        return [
+            (distance, partial(_paint_cutout, painter, pixels, cutouts[number], foot, size, skyline))
+            for number, distance, foot, size, skyline in zip(
+                shown.tolist(), *(column[shown].tolist() for column in columns), strict=True
+            )
+        ]
+
+
+def standing_at(camera: Camera, feet: Floats, heights: Floats) -> tuple[Floats, Floats]:
+    """Where upright things stand in the picture, and how tall they are there.
+
+    Seen from above they are shortened less than is true, as a tree's crown would be.
+    """
+    shortening = max(np.cos(np.radians(camera.tilt)), 0.8)
+    return camera.project(feet), heights * camera.stretch * shortening * camera.focal / np.maximum(
+        camera.depth(feet), 1e-6
+    )
+
+
+def above(skyline: float) -> QRectF:
+    return QRectF(-_FAR / 10, skyline - _FAR / 10, _FAR / 5, _FAR / 10)
+
+
+def _paint_face(painter: QPainter, face: Face, corners: list[list[float]], quick: bool) -> None:
+    painter.setBrush(face.colour)
+    if quick:
+        painter.setPen(Qt.PenStyle.NoPen)
+    else:
+        painter.setPen(pen(face.colour, SEAM) if face.is_length else pen(face.line, 0.5))
+    painter.drawPolygon(polygon_of(corners))
+    if face.is_length and not quick:
+        painter.setPen(pen(face.line, 0.5))
+        painter.drawLines([QLineF(*corners[0], *corners[1]), QLineF(*corners[2], *corners[3])])
+
+
+def _paint_cutout(
+    painter: QPainter, pixels: Pixels | None, cutout: Cutout, foot: Point, size: float, skyline: float
+) -> None:
+    is_sprite = pixels is not None and size < _LARGEST_SPRITE
+    if pixels and is_sprite and skyline == _FAR:
+        stamp(painter, pixels, cutout.sprite(max(round(size * pixels.ratio), 2)), QPointF(*foot))
+        return
+    with borrowed(painter):
+        if skyline < _FAR:
+            painter.setClipRect(above(skyline), Qt.ClipOperation.IntersectClip)
+        if pixels and is_sprite:
+            stamp(painter, pixels, cutout.sprite(max(round(size * pixels.ratio), 2)), QPointF(*foot))
+        else:
+            painter.translate(*foot)
+            painter.scale(size / HEIGHT, size / HEIGHT)
+            cutout.paint(painter, min(4, 0.55 * HEIGHT / max(size, 1e-3)))

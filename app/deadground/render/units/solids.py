@@ -1,0 +1,145 @@
+"""Paints a unit in the round, from `resources/solids.toml`. A model is too small to need perspective."""
+
+import functools
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPolygonF
+
+from deadground.arrays import Floats
+from deadground.bundled import read_table
+from deadground.model.drawings import drawing_of
+from deadground.model.units import Unit
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.units.livery import Livery
+
+# Poses are rounded to this many degrees, and kept.
+_STEP = 3
+_WHEEL = np.exp(2j * np.pi * np.arange(12) / 12)
+# A man 1 high: the right half of his outline, and then his head.
+_HALF = ((0.05, 0.8), (0.15, 0.76), (0.19, 0.48), (0.13, 0.47), (0.11, 0.42), (0.13, 0), (0.03, 0), (0, 0.34))
+_BODY = np.array([*_HALF, *((-x, z) for x, z in _HALF[-2::-1])])
+_HEAD = np.column_stack([0.1 * _WHEEL.real, 0.9 + 0.1 * _WHEEL.imag])
+
+
+class _Part(NamedTuple):
+    """`profile` is (x, z), from `left` to `right`. A man's is one point, his feet, and he has a `height`."""
+
+    tone: str
+    profile: Floats
+    left: float
+    right: float
+    height: float = 0
+
+
+class _Facet(NamedTuple):
+    """`slope` picks one of a tone's three colours."""
+
+    outline: QPolygonF
+    tone: str
+    slope: int
+
+
+class Pose(NamedTuple):
+    """A model as it is seen: its hull and turret turned from the viewer's bearing, and the view's tilt."""
+
+    drawing: str
+    hull: int
+    turret: int
+    tilt: int
+
+    @classmethod
+    def of(cls, unit: Unit, bearing: float, tilt: float) -> "Pose":
+        angles = (unit.facing - bearing) % 360, (unit.turret_bearing - bearing) % 360, tilt
+        return cls(drawing_of(unit), *(_STEP * round(angle / _STEP) for angle in angles))
+
+    def box(self, foot: QPointF, height: float) -> QRectF:
+        """`height` is from its foot to its top, in the picture."""
+        box = _facets(self)[1]
+        return QRectF(box.topLeft() * height, box.size() * height).translated(foot)
+
+    def paint(self, painter: QPainter, foot: QPointF, height: float, livery: Livery) -> None:
+        with borrowed(painter):
+            painter.translate(foot)
+            painter.scale(height / _UNIT, height / _UNIT)
+            painter.setPen(pen(livery.line, min(0.7, height / 22) * _UNIT / height))
+            for outline, tone, slope in _facets(self)[0]:
+                painter.setBrush(livery.tones[tone][slope])
+                painter.drawPolygon(outline)
+
+
+# Facets are kept this large, since files round their coordinates.
+_UNIT = 100
+
+
+@functools.cache
+def _parts(drawing: str, assembly: str) -> list[_Part]:
+    table = read_table("solids.toml")[drawing]
+    if assembly not in table and "like" in table:
+        return _parts(table["like"], assembly)
+    parts = []
+    for line in table.get(assembly, "").strip().splitlines():
+        tone, *words = line.removesuffix(" pair").replace(",", " ").split()
+        one, other, *rest = map(float, words)
+        if tone == "man":
+            parts.append(_Part("body", np.array([(one, sum(rest[1:]))]), other, other, rest[0]))
+        elif tone == "wheel":
+            rim = rest[0] + 1j * rest[1] + rest[2] * _WHEEL
+            parts.append(_Part("metal", np.column_stack([rim.real, rim.imag]), one, other))
+        else:
+            parts.append(_Part(tone, np.reshape(rest, (-1, 2)), one, other))
+        if line.endswith(" pair"):
+            parts.append(parts[-1]._replace(left=-other, right=-one))
+    return parts
+
+
+@functools.lru_cache(maxsize=512)
+def _facets(pose: Pose) -> tuple[list[_Facet], QRectF]:
+    """From back to front, and their box for a model 1 high."""
+    facets = [
+        *_assembly(_parts(pose.drawing, "hull"), pose.hull, pose.tilt),
+        *_assembly(_parts(pose.drawing, "turret"), pose.turret, pose.tilt),
+    ]
+    box = functools.reduce(QRectF.united, (facet.outline.boundingRect() for facet in facets))
+    return facets, QRectF(box.topLeft() / _UNIT, box.size() / _UNIT)
+
+
+def _assembly(parts: list[_Part], turn: float, tilt: float) -> Iterator[_Facet]:
+    sine, cosine, rise = (
+        math.sin(math.radians(turn)),
+        math.cos(math.radians(turn)),
+        math.tan(math.radians(tilt)),
+    )
+    onto = np.array([(sine, -cosine * rise), (cosine, sine * rise), (0, -1)]) * _UNIT
+    to_viewer = np.array([-cosine, sine, rise])
+
+    def drawn(points: Floats) -> QPolygonF:
+        return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+
+    def nearness(part: _Part) -> tuple[float, float, float]:
+        across, (along, _), low = (
+            (part.left + part.right) / 2,
+            part.profile.mean(axis=0),
+            part.profile[:, 1].min(),
+        )
+        if any(each.height for each in parts):
+            return along * to_viewer[0] + across * to_viewer[1], low, 0
+        # What overhangs the wheels hides them from above, whichever side they are on.
+        return low * (rise > 0.3), across * np.sign(sine), along * to_viewer[0]
+
+    for part in sorted(parts, key=nearness):
+        left, right = (np.insert(part.profile, 1, y, axis=1) @ onto for y in (part.left, part.right))
+        if part.height:
+            for outline, tone in ((_BODY, "body"), (_HEAD, "light")):
+                yield _Facet(drawn(left + outline * (1, -1) * part.height * _UNIT), tone, 0)
+            continue
+        for first, (x, z) in enumerate(np.roll(part.profile, -1, axis=0) - part.profile):
+            if z * to_viewer[0] - x * to_viewer[2] > 1e-6:
+                second = (first + 1) % len(left)
+                corners = np.array([left[first], left[second], right[second], right[first]])
+                yield _Facet(drawn(corners), part.tone, 1 if -x > abs(z) else 2)
+        if abs(sine) > 1e-6:
+            yield _Facet(drawn(right if sine > 0 else left), part.tone, 0)

@@ -1,0 +1,173 @@
+"""What a unit sees from its own eye.
+
+Whether the top of a unit shows follows the verdict. Where geometry says otherwise, its label says so.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath
+
+from deadground.analysis.overlays.overlay import Overlay
+from deadground.arrays import Floats
+from deadground.model.geometry import bearing_to, towards
+from deadground.model.units import Unit
+from deadground.render.annotations.placement import PlacedAnnotation
+from deadground.render.perspective.camera import Camera
+from deadground.render.perspective.ground import Ground, Horizon, holds
+from deadground.render.perspective.scenery import Scenery, standing_at
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.shapes import polyline
+from deadground.render.primitives.viewport import Viewport
+from deadground.render.units.solids import Pose
+from deadground.render.views.base import Standee, StandingView, Subject
+from deadground.render.views.table import stretch_of
+from deadground.rules.queries import judge
+from deadground.rules.skyline import hidden_below
+from deadground.rules.verdict import REASON_WORDS, Verdict, headline
+
+# In degrees across the picture.
+_WIDEST, _NARROWEST = 70, 0.5
+# As shares of the picture's height: a target, and where the horizon lies.
+_TARGET, _HORIZON = 0.09, 0.46
+# The skyline is found at these places across a model, in its own heights.
+_COLUMNS = np.array([-2, -1.3, -0.7, -0.3, -0.1, 0, 0.1, 0.3, 0.7, 1.3, 2])
+_MIDDLE = len(_COLUMNS) // 2
+# In painter units: what shows of a unit that is barely seen.
+_LEAST_SHOWN = 2.5
+_MOST_UNITS = 200
+
+
+class EyeView(StandingView):
+    """It looks at `target`, closely enough to make it out, or else where the observer does."""
+
+    def __init__(
+        self, subject: Subject, viewport: Viewport, observer: Unit, target: Unit | None, zoom: float = 1
+    ) -> None:
+        super().__init__(subject, viewport)
+        self._observer, self._ground = observer, Ground(subject.context)
+        self._target = target = target if target and target.at != observer.at else None
+        self.camera = self._camera(zoom)
+        reach = math.hypot(*self.board.size) + math.dist(observer.at, (0, 0))
+        wedge = self.camera.wedge(viewport.width, max(observer.stature, 0.1) / 10, reach)
+        self._window = wedge & shapely.box(0, 0, *self.board.size)
+        others = (
+            [] if "units" in subject.hidden else [unit for unit in self.board.units if unit.id != observer.id]
+        )
+        units = [unit for unit in others if unit != target and shapely.intersects_xy(wedge, *unit.at)]
+        units = sorted(units, key=lambda unit: math.dist(unit.at, observer.at))[:_MOST_UNITS] + (
+            [target] if target else []
+        )
+        self._skylines: dict[str, QPainterPath] = {}
+        self.models = self._judged(
+            sorted(filter(None, units), key=lambda unit: -math.dist(unit.at, observer.at))
+        )
+
+    def _camera(self, zoom: float) -> Camera:
+        observer, target, viewport = self._observer, self._target, self.viewport
+        bearing = bearing_to(observer.at, target.at) if target else observer.turret_bearing
+        eye = float(self._ground.feet_of([observer])[0, 2]) + observer.stature
+        least, most = (
+            viewport.width / 2 / math.tan(math.radians(angle / 2)) for angle in (_WIDEST, _NARROWEST)
+        )
+        camera = Camera(observer.at, eye, bearing, 0, stretch_of(self._ground), least * zoom)
+        rise = 0.0
+        if target:
+            close = (
+                _TARGET
+                * viewport.height
+                * math.dist(observer.at, target.at)
+                / (max(target.stature, 0.1) * camera.stretch)
+            )
+            camera = replace(camera, focal=min(max(max(close, least) * zoom, least), most))
+            rise = float(
+                camera.project(self._ground.feet_of([target]) + np.array([0, 0, target.stature]))[0, 1]
+            )
+        return replace(camera, centre=(viewport.width / 2, _HORIZON * viewport.height - rise))
+
+    def model_of(self, unit: Unit) -> Standee:
+        camera, foot = self.camera, self._ground.feet_of([unit])
+        (place,), (height,) = standing_at(camera, foot, np.array([unit.stature]))
+        tilt = math.degrees(
+            math.atan2((camera.height - foot[0, 2]) * camera.stretch, math.dist(camera.at, unit.at))
+        )
+        pose = Pose.of(unit, bearing_to(camera.at, unit.at), min(max(tilt, 0), 12))
+        return Standee(unit, pose, QPointF(*place), max(float(height), 1e-3))
+
+    def _judged(self, units: list[Unit]) -> dict[str, Standee]:
+        if not units:
+            return {}
+        context, camera = self.subject.context, self.camera
+        right = np.array(towards((0, 0), camera.bearing + 90, camera.stretch))
+        places = np.array(
+            [np.add(unit.at, np.outer(_COLUMNS * unit.stature, right)) for unit in units]
+        ).reshape(-1, 2)
+        heights = np.maximum(hidden_below(context, self._observer, places), self._ground.lowest - 1e3)
+        skylines = camera.project(np.column_stack([places, heights])).reshape(len(units), -1, 2)
+        verdicts = judge(context, self._observer, units, explain=False)
+        models = (self._shown(*each) for each in zip(units, verdicts, skylines, strict=True))
+        return {model.unit.id: model for model in models if model}
+
+    def _shown(self, unit: Unit, verdict: Verdict, skyline: Floats) -> Standee | None:
+        model = self.model_of(unit)
+        top, is_target = model.foot.y() - model.height, unit == self._target
+        is_clear = skyline[_MIDDLE, 1] >= top - 1e-6 * model.height
+        note = headline(verdict) if is_target else ""
+        if not verdict.seen:
+            if is_clear and (is_target or unit.side != self._observer.side):
+                note = f"in plain view, but not seen by rule ({REASON_WORDS[verdict.reason]})"
+            return model._replace(is_faded=True, note=note) if note else None
+        if not is_clear and not verdict.line:
+            note = "seen by rule, though something is in the way"
+        # Its top shows, however little is left of it.
+        least = top + max(_LEAST_SHOWN, 0 if is_clear else 0.3 * model.height)
+        near = slice(_MIDDLE - 1, _MIDDLE + 2) if (skyline[:, 1] > least).any() else slice(None)
+        skyline[near, 1] = np.maximum(skyline[near, 1], least)
+        box = model.box.adjusted(-2, -2, 2, 2)
+        edge = [(x, min(max(y, box.top()), box.bottom())) for x, y in skyline.tolist()]
+        self._skylines[unit.id] = polyline([(edge[0][0], box.top()), *edge, (edge[-1][0], box.top())], True)
+        return model._replace(note=note)
+
+    def on_ground(self, points: Floats) -> Floats:
+        return self.camera.project(self._ground.on(points))
+
+    def shows(self, placed: PlacedAnnotation) -> bool:
+        """Only words: a line from the eye would be a point."""
+        is_ahead = shapely.intersects_xy(self._window, *np.array(placed.points).T).all()
+        return bool(is_ahead) and placed.annotation.kind in ("text", "callout", "name", "dice")
+
+    def paint_scene(self, painter: QPainter, *, quick: bool = False) -> None:
+        subject, camera, theme = self.subject, self.camera, self.theme
+        with borrowed(painter):
+            painter.fillRect(self.viewport.rect, theme.dimmed(theme.colour("map.sky")))
+            if self._window.area:
+                # What the observer is inside would fill the picture, and does not stop it seeing out.
+                pieces = [
+                    one
+                    for one in self.board.terrain
+                    if one.is_line or one.type.is_smoke or not holds(one, self._observer)
+                ]
+                scenery = Scenery(
+                    self._ground, theme, Overlay(), subject.hidden, self._window, pieces, camera
+                )
+                scenery.paint(
+                    painter, self.viewport, camera, Horizon(self._ground, camera, self._window), quick=quick
+                )
+        for name, model in self.models.items():
+            with borrowed(painter):
+                if name in self._skylines:
+                    painter.setClipPath(self._skylines[name], Qt.ClipOperation.IntersectClip)
+                    self.paint_model(painter, model)
+                else:
+                    self._paint_unseen(painter, model.box)
+
+    def _paint_unseen(self, painter: QPainter, box: QRectF) -> None:
+        """Only its place is marked."""
+        box, dashed = box.adjusted(-3, -3, 3, 1), pen(self.theme.colour("map.ink"), 1, flat=True)
+        dashed.setDashPattern([3, 2.5])
+        for stroke in (pen(self.theme.colour("map.halo"), 2.6), dashed):
+            painter.setPen(stroke)
+            painter.drawRoundedRect(box, 3, 3)

@@ -1,0 +1,171 @@
+"""The table in perspective."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import shapely
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter
+
+from deadground.arrays import Floats
+from deadground.model.geometry import Bounds
+from deadground.model.units import Unit
+from deadground.render.annotations.placement import PlacedAnnotation
+from deadground.render.perspective.camera import Camera
+from deadground.render.perspective.ground import Ground, Horizon
+from deadground.render.perspective.scenery import THICKNESS, Scenery, above, standing_at
+from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.viewport import Viewport
+from deadground.render.units.solids import Pose
+from deadground.render.views.base import Standee, StandingView, Subject
+from deadground.rules.terrain_index import height_of, metres_per_model_mm
+
+# In painter units.
+_MARGIN, _LEAST_FOOT, _LEAST_VEHICLE = 8, 13, 10.5
+# As a share of the table's length, the most that stretching may make of its relief.
+_MOST_RELIEF = 0.1
+# While the view moves, more units than this are drawn as their bases alone.
+_MOST_WHILE_MOVING = 40
+
+
+def stretch_of(ground: Ground) -> float:
+    """Heights are as tall as the models on a real table, where small scales exaggerate them."""
+    context = ground.context
+    modelled = context.board.scale.metres_per("centimetres") / 10 / metres_per_model_mm(context.parameters)
+    return max(
+        1, min(modelled, _MOST_RELIEF * max(context.board.size) / max(ground.highest - ground.lowest, 1e-6))
+    )
+
+
+class TableModel:
+    """The part of the table in `window`. It is built once, and can then be turned."""
+
+    def __init__(self, subject: Subject, window: Bounds, width: float) -> None:
+        self.subject, self.window, self.ground = subject, window, Ground(subject.context)
+        self.stretch, board, (left, top, right, bottom) = (
+            stretch_of(self.ground),
+            subject.context.board,
+            window,
+        )
+        self.units = [
+            unit
+            for unit in (() if "units" in subject.hidden else board.units)
+            if left <= unit.at[0] <= right and top <= unit.at[1] <= bottom
+        ]
+        self.feet = self.ground.feet_of(self.units)
+        self._area, self._width = shapely.box(*window), width
+        corners = shapely.get_coordinates(self._area)
+        low = self.ground.lowest - THICKNESS * max(right - left, bottom - top) / self.stretch
+        places = np.mgrid[left:right:24j, top:bottom:24j].reshape(2, -1).T
+        tall = (
+            piece for piece in board.terrain if piece.type.has_height and piece.shape.intersects(self._area)
+        )
+        tallest = max((height_of(piece, subject.context.parameters) for piece in tall), default=0)
+        # What the picture must hold.
+        self.extent = np.vstack(
+            [np.insert(corners, 2, low, axis=1), self.ground.on(places) + np.array([0, 0, tallest])]
+        )
+        self._scenery: Scenery | None = None
+
+    @property
+    def scenery(self) -> Scenery:
+        if self._scenery is None:
+            subject = self.subject
+            camera, _ = Camera.over(self.window, 0, 40, self.stretch).fitting(
+                self.extent, self._width, None, 0
+            )
+            pieces = subject.context.board.terrain
+            self._scenery = Scenery(
+                self.ground, subject.theme, subject.overlay, subject.hidden, self._area, pieces, camera
+            )
+        return self._scenery
+
+
+class TableView(StandingView):
+    """Unless it `fits_height`, the picture is as high as it need be."""
+
+    def __init__(
+        self, table: TableModel, viewport: Viewport, bearing: float, tilt: float, *, fits_height: bool
+    ) -> None:
+        self._table, camera = table, Camera.over(table.window, bearing, tilt, table.stretch)
+        self.camera, height = camera.fitting(
+            table.extent, viewport.width, viewport.height if fits_height else None, _MARGIN
+        )
+        super().__init__(table.subject, replace(viewport, height=height))
+        order = np.argsort(-self.camera.distance(table.feet)).tolist()
+        self._feet = table.feet[order]
+        self.models = {
+            model.unit.id: model for model in self._standing([table.units[one] for one in order], self._feet)
+        }
+
+    def _standing(self, units: list[Unit], feet: Floats) -> list[Standee]:
+        camera, sightings = self.camera, self.subject.overlay.sightings
+        places, heights = standing_at(camera, feet, np.array([unit.stature for unit in units]))
+        return [
+            Standee(
+                unit,
+                Pose.of(unit, camera.bearing, min(camera.tilt, 42)),
+                QPointF(*place),
+                max(height, _LEAST_FOOT if unit.is_foot else _LEAST_VEHICLE),
+                unit.id in sightings and sightings[unit.id].contact != "seen",
+            )
+            for unit, place, height in zip(units, places.tolist(), heights.tolist(), strict=True)
+        ]
+
+    def model_of(self, unit: Unit) -> Standee:
+        return self._standing([unit], self._table.ground.feet_of([unit]))[0]
+
+    def on_ground(self, points: Floats) -> Floats:
+        return self.camera.project(self._table.ground.on(points))
+
+    def shows(self, placed: PlacedAnnotation) -> bool:
+        return bool(shapely.intersects_xy(shapely.box(*self._table.window), *np.array(placed.points).T).all())
+
+    def ends_of(self, placed: PlacedAnnotation) -> Floats:
+        ends = super().ends_of(placed)
+        for end, anchor in zip(ends, placed.annotation.points, strict=False):
+            if model := self.models.get(anchor) if isinstance(anchor, str) else None:
+                end[:] = model.foot.x(), model.foot.y() - (0.8 if placed.verdict else 0.4) * model.height
+        return ends
+
+    def share_drawn(self, placed: PlacedAnnotation, share: float) -> float:
+        near, far = self.camera.depth(self._table.ground.on(np.array(placed.points))).tolist()
+        return float(share * far / (share * far + (1 - share) * near))
+
+    def paint_scene(self, painter: QPainter, *, quick: bool = False) -> None:
+        camera, scenery = self.camera, self._table.scenery
+        horizon = Horizon(scenery.ground, camera, scenery.window)
+        cut = horizon.lifted(self._feet)
+        skylines = np.where(cut[:, 2] > self._feet[:, 2], camera.project(cut)[:, 1], np.inf).tolist()
+        is_plain = quick and len(self.models) > _MOST_WHILE_MOVING
+        # A model is painted after the floor that it stands on.
+        nearer = np.array([3 * model.unit.elevation * camera.stretch for model in self.models.values()])
+        among = [
+            (distance, partial(self._paint_unit, painter, model, skyline, is_plain))
+            for model, distance, skyline in zip(
+                self.models.values(), (camera.distance(self._feet) - nearer).tolist(), skylines, strict=True
+            )
+        ]
+        scenery.paint(painter, self.viewport, camera, horizon, among, quick=quick)
+        if not (quick or self.theme.monochrome):
+            # What hides a model lets a trace of it through.
+            with borrowed(painter):
+                painter.setOpacity(0.22)
+                for model in self.models.values():
+                    self.paint_model(painter, model)
+
+    def _paint_unit(self, painter: QPainter, model: Standee, skyline: float, is_plain: bool) -> None:
+        camera, colour = self.camera, self.theme.side_colour(self.board, model.unit.side)
+        with borrowed(painter):
+            if np.isfinite(skyline):
+                painter.setClipRect(above(skyline), Qt.ClipOperation.IntersectClip)
+            if model.unit.is_foot or is_plain:
+                across = (
+                    0.6 * model.height if is_plain else max(0.55 * model.box.width(), 0.36 * model.height)
+                )
+                painter.setPen(pen(self.theme.colour("unit.outline"), 0.5))
+                painter.setBrush(self.theme.colour("unit.base") if model.is_faded else colour)
+                painter.drawEllipse(model.foot, across, across * float(np.sin(np.radians(camera.tilt))))
+            if not is_plain:
+                self.paint_model(painter, model)
