@@ -15,6 +15,7 @@ from deadground.render.export import FORMATS
 from deadground.render.export.composing import compose
 from deadground.render.export.output import (
     Resolution,
+    figure_paths,
     format_of,
     left_out_in_words,
     write_figures,
@@ -53,6 +54,7 @@ _SWITCHES = ("legend", "full_legend", "scale_bar", "north_arrow")
 
 def describe(parser: argparse.ArgumentParser) -> None:
     add_map(parser)
+    parser.add_argument("more", nargs="*", metavar="MAP", help="with --all-figures, the other maps of a book")
     out = "a .png, .svg or .pdf file; with --all-figures, a folder"
     parser.add_argument("-o", "--output", metavar="OUT", required=True, help=out)
     which = parser.add_mutually_exclusive_group()
@@ -99,24 +101,13 @@ def _words(text: str) -> list[str]:
 
 def run(arguments: argparse.Namespace) -> int:
     rules = named_rules(arguments.rules)
+    if arguments.all_figures:
+        return _render_all(arguments, rules)
+    if arguments.more:
+        raise MapError(f"{arguments.more[0]}: only --all-figures takes several maps")
     board = load_under(arguments.map, rules)
     resolution = Resolution(arguments.width, arguments.dpi)
     ensure_application()
-    if arguments.all_figures:
-        if arguments.layout:
-            raise MapError("--print takes one figure, not --all-figures")
-        with located(arguments.map):
-            if not board.figures:
-                raise MapError("has no figures")
-            figures = [_overridden(figure, arguments, rules) for figure in board.figures]
-            folder, ending = Path(arguments.output), arguments.format or "png"
-            written = write_figures(
-                board, figures, folder, ending, resolution, transparent=arguments.transparent
-            )
-        for path, pages in written.items():
-            _report(path, pages)
-        return 0
-
     if format_of(arguments.output) != (arguments.format or format_of(arguments.output)):
         raise MapError(f"{arguments.output}: does not end in .{arguments.format}, as --format asks")
     with located(arguments.map):
@@ -129,6 +120,36 @@ def run(arguments: argparse.Namespace) -> int:
             pages = [compose(staged, transparent=arguments.transparent)]
     write_pages(pages, arguments.output, resolution)
     _report(arguments.output, pages)
+    return 0
+
+
+def _render_all(arguments: argparse.Namespace, rules: str | HouseRules | None) -> int:
+    boards = {name: load_under(name, rules) for name in (arguments.map, *arguments.more)}
+    resolution, folder = Resolution(arguments.width, arguments.dpi), Path(arguments.output)
+    ensure_application()
+    if arguments.layout:
+        raise MapError("--print takes one figure, not --all-figures")
+    book, owners = {}, dict[Path, str]()
+    for name, board in boards.items():
+        with located(name):
+            if not board.figures:
+                raise MapError("has no figures")
+            book[name] = [_overridden(figure, arguments, rules) for figure in board.figures]
+            for path in figure_paths(book[name], folder, arguments.format or "png"):
+                if owners.setdefault(path, name) != name:
+                    raise MapError(f"{owners[path]} also has a figure that would be written to {path}")
+    for name, figures in book.items():
+        with located(name):
+            written = write_figures(
+                boards[name],
+                figures,
+                folder,
+                arguments.format or "png",
+                resolution,
+                transparent=arguments.transparent,
+            )
+        for path, pages in written.items():
+            _report(path, pages)
     return 0
 
 

@@ -19,6 +19,7 @@ from deadground.editor.features.help import feature as help
 from deadground.editor.features.importing import feature as importing
 from deadground.editor.features.layout import feature as layout
 from deadground.editor.features.miniatures import feature as miniatures
+from deadground.editor.features.perspective import feature as perspective
 from deadground.editor.features.planning import feature as planning
 from deadground.editor.features.planning.contacts_panel import ContactsPanel
 from deadground.editor.features.planning.sight_line_panel import SightLinePanel
@@ -47,7 +48,7 @@ class MainWindow(Workbench):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         add_mode_bar(self)
         self.files, self.autosave = files.install(self)
-        for feature in (editing, viewing, drawing, setup, planning, miniatures, terrain_types):
+        for feature in (editing, viewing, perspective, drawing, setup, planning, miniatures, terrain_types):
             feature.install(self)
         sight_line, last_export = SightLinePanel(self), LastExport(self)
         for panel in (Inspector, WeatherPanel, ContactsPanel, LayersPanel, OutlinePanel):

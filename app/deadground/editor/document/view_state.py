@@ -1,6 +1,7 @@
 """One view's state: its selection, viewing side and options. None of it is saved in the map."""
 
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,8 +12,10 @@ from deadground.analysis.contacts import knowing_only, known_to, yet_to_look
 from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import DEFAULT_LAYERS, Focus, Layer, Request, Spot
 from deadground.editor.document.document import Document, Revision
+from deadground.errors import MapError
 from deadground.model.board import Board, Thing
 from deadground.model.edits.validation import require_within_limits
+from deadground.model.figures import Figure, ViewKind
 from deadground.model.terrain import Piece
 from deadground.model.turns.recording import played, recorded
 from deadground.model.turns.timeline import Timeline
@@ -39,6 +42,11 @@ class ViewOptions:
     quarry: Spot | None = None
     as_side: str | None = None
     ruler: tuple[Spot, Spot] | None = None
+    # What is shown with the plan, and how it is turned and magnified.
+    view: ViewKind = "plan"
+    bearing: float = Figure.model_fields["bearing"].default
+    tilt: float = Figure.model_fields["tilt"].default
+    zoom: float = 1
     snap_to: frozenset[str] = frozenset({"vertices", "edges"})
     preset: str = "Tank"
     side: str = "blue"
@@ -75,6 +83,7 @@ class ViewState(QObject):
         super().__init__(parent)
         self.document = document
         self.options = ViewOptions()
+        self._theme = load_theme(DEFAULT_THEME)
         self.cache = OverlayCache()
         self._known: _Known | None = None
         self._selection: tuple[str, ...] = ()
@@ -222,7 +231,10 @@ class ViewState(QObject):
     @property
     def theme(self) -> Theme:
         """As the map is lit: darker at dusk and at night."""
-        return load_theme(self.options.theme).in_darkness(daylight(self.document.context).darkness)
+        # A theme file may be moved, or saved half edited, while it is in use.
+        with suppress(MapError):
+            self._theme = load_theme(self.options.theme)
+        return self._theme.in_darkness(daylight(self.document.context).darkness)
 
     @property
     def watched(self) -> list[Unit]:

@@ -6,11 +6,10 @@ from deadground.editor.document.view_state import ViewState
 from deadground.editor.widgets.icons import painted_icon
 from deadground.model.terrain_types import TerrainType
 from deadground.render.terrain.swatches import paint_swatch
-from deadground.render.theme import load_theme
 
 
 def swatch_icon(view: ViewState, terrain_type: TerrainType) -> QIcon:
     return painted_icon(
-        lambda painter, box: paint_swatch(painter, box, terrain_type, load_theme(view.options.theme)),
+        lambda painter, box: paint_swatch(painter, box, terrain_type, view.theme.by_day),
         lambda: view.options.theme,
     )

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QDockWidget,
     QMainWindow,
     QSizePolicy,
+    QSplitter,
     QTabWidget,
     QToolBar,
     QVBoxLayout,
@@ -90,7 +91,10 @@ class Workbench(QMainWindow):
         self._above_map = QVBoxLayout(centre)
         self._above_map.setContentsMargins(0, 0, 0, 0)
         self._above_map.setSpacing(0)
-        self._above_map.addWidget(self.canvas, 1)
+        # A feature may add another view of the table under the plan.
+        self.views = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self.views.addWidget(self.canvas)
+        self._above_map.addWidget(self.views, 1)
         self._under_map = QWidget()
         under_map = QVBoxLayout(self._under_map)
         under_map.setContentsMargins(0, 0, 0, 0)
@@ -116,7 +120,7 @@ class Workbench(QMainWindow):
         return JobQueue(self)
 
     def add_above_map(self, widget: QWidget) -> None:
-        self._above_map.insertWidget(self._above_map.indexOf(self.canvas), widget)
+        self._above_map.insertWidget(self._above_map.indexOf(self.views), widget)
 
     def add_under_map(self, strip: QWidget, modes: tuple[Mode, ...] = EVERY_MODE) -> None:
         """A strip as wide as the map, shown in those modes. It may also hide itself."""

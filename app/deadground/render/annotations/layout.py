@@ -291,7 +291,7 @@ class _Layout:
                 yield _next_to(block, first, round(way / 90) * 90, 3)
             middle = self._lines[number].interpolate(0.5, normalized=True)
             for turn in (90, 270) if annotation.kind == "dimension" else ():
-                yield _next_to(block, (middle.x, middle.y), way + turn, 7)
+                yield _next_to(block, (middle.x, middle.y), way + turn, 5.5)
 
     def _led(self, block: Label, number: int) -> Iterator[tuple[float, Label]]:
         """With a leader, shortest first."""

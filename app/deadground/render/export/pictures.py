@@ -25,7 +25,7 @@ from deadground.render.views.table import TableModel, TableView
 
 # In dots.
 _BORDER, _GUTTER, _NARROWEST_PANEL = 1.0, 12, 300
-_SIDE_HEIGHT, _DIMENSION_HEIGHT = 190, 24
+_SIDE_HEIGHT, _DIMENSION_HEIGHT = 180, 22
 _EYE_SHAPE = 0.46
 
 

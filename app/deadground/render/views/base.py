@@ -116,7 +116,7 @@ class StandingView(Projection):
     def _names(self, space: LabelSpace) -> Iterator[tuple[Standee, Lettering]]:
         """A group is named once. A note is shown even where names are not."""
         named = set(space.renamed)
-        models = sorted([*self.models.values()][::-1], key=lambda model: not model.note)
+        models = sorted(self.models.values(), key=lambda model: bool(model.note))[::-1]
         for model in models[:_MOST_NAMES]:
             unit = model.unit
             key = unit.id if model.note else unit.group or unit.id

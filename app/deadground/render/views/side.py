@@ -30,8 +30,8 @@ from deadground.rules.verdict import REASON_WORDS
 from deadground.text.lengths import format_number
 
 # In painter units: the room round the ground, how far it runs on past each end, and the rows under it.
-_LEFT, _RIGHT, _TOP, _RUN_ON, _BAND, _ROW = 40, 4, 26, 26, 15, 24
-_LEAST_MODEL, _TALLEST_MODEL = 13, 30
+_LEFT, _RIGHT, _TOP, _RUN_ON, _BAND, _ROW = 40, 4, 26, 32, 15, 26
+_LEAST_MODEL, _TALLEST_MODEL = 13, 19
 # A unit is near the line within its own radius and this share of the line's length.
 _NEAR = 0.03
 _MOST_NEAR = 12
@@ -48,7 +48,7 @@ class SideView(StandingView):
         self._section, self._heights = section, heights
         self._length = max(section.ground[-1].end, 1e-9)
         self._rows = self._dimension_rows()
-        under = _BAND + 22 + _ROW * len(set(self._rows.values()))
+        under = _BAND + 24 + _ROW * len(set(self._rows.values()))
         self._area = viewport.rect.adjusted(_LEFT + _RUN_ON, _TOP, -_RIGHT - _RUN_ON, -under)
         units = [section.observer, *self._near(), section.target]
         grounds = [height for step in section.ground for height in step[2:]]
@@ -164,7 +164,7 @@ class SideView(StandingView):
     def ends_of(self, placed: PlacedAnnotation) -> Floats:
         ends = super().ends_of(placed)
         if id(placed) in self._rows:
-            ends[:, 1] = self._area.bottom() + _BAND + 15 + _ROW * (self._rows[id(placed)] + 1)
+            ends[:, 1] = self._area.bottom() + _BAND + 16 + _ROW * (self._rows[id(placed)] + 1)
         return ends
 
     def pin_of(self, placed: PlacedAnnotation) -> Point | None:
@@ -173,7 +173,7 @@ class SideView(StandingView):
     def reserve(self, space: LabelSpace) -> None:
         super().reserve(space)
         space.reserve(QRectF(0, 0, _LEFT, self._area.bottom()))
-        space.reserve(QRectF(0, self._area.bottom(), self.viewport.width, _BAND + 18))
+        space.reserve(QRectF(0, self._area.bottom(), self.viewport.width, _BAND + 16))
         line = self._line()
         for step in range(60):
             space.shun(line.pointAt(step / 60), 2)

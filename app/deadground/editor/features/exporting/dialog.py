@@ -19,7 +19,7 @@ from deadground.editor.background.jobs import Worker
 from deadground.editor.features.exporting.preview import LeftOut, PagePreview
 from deadground.editor.features.exporting.request import Destination, Order, Output
 from deadground.editor.features.figures.capture import permitted
-from deadground.editor.features.figures.fields import THEME, output_fields, page_fields
+from deadground.editor.features.figures.fields import output_fields, page_fields, theme_field
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.file_dialogs import file_to_save
@@ -116,7 +116,9 @@ class ExportDialog(Dialog):
     def _refresh(self) -> None:
         view, layout = self._bench.view, self.output.layout
         fields = page_fields(view.board, self.figure, view.options.ruler, layout)
-        self.figure_form.display([self._area, THEME, *fields], [self.figure], view.board.scale)
+        self.figure_form.display(
+            [self._area, theme_field(self.figure), *fields], [self.figure], view.board.scale
+        )
         self.output_form.display(output_fields(self.output), [self.output], view.board.scale)
         self.copy_button.setVisible(not layout)
         self.print_button.setVisible(bool(layout))

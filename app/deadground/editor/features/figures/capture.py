@@ -39,6 +39,10 @@ def as_shown(figure: Figure, view: ViewState) -> Figure:
     return figure.replace(
         turn=view.document.turn or None,
         theme=options.theme,
+        view=options.view,
+        bearing=options.bearing,
+        tilt=options.tilt,
+        zoom=options.zoom,
         units=units,
         focus=options.focus if has_subject else "selection",
         target=stand_in if board.find(target.id) else target.type,
@@ -60,10 +64,13 @@ def on_screen(style: Figure, view: ViewState) -> Figure:
     line, figure = ruler_line(view), as_shown(style, view)
     # On screen, one switch hides the names of both terrain and units.
     labels = ("labels",) if "names" in figure.hide and "labels" not in figure.hide else ()
+    if line and figure.view == "eye":
+        # The screen looks along the ruler, whatever is selected.
+        figure = figure.replace(units=(), focus="selection")
     return figure.replace(
         hide=figure.hide + labels,
         annotations=(line,) if line else (),
-        profile=line.points if line and style.profile else None,
+        profile=line.points if line and (style.profile or figure.view == "side") else None,
     )
 
 
@@ -78,6 +85,7 @@ def without_missing(figure: Figure, board: Board) -> Figure:
         units=units,
         quarry=quarry,
         focus=figure.focus if (units or not figure.units) and quarry == figure.quarry else "selection",
+        panels=tuple(name for name in figure.panels if name in {each.name for each in board.figures}),
         omit=tuple(filter(board.find, figure.omit)),
         moves={name: fields for name, fields in figure.moves.items() if board.find(name)},
         profile=figure.profile if is_there(*figure.profile or ()) else None,
@@ -122,6 +130,10 @@ def show_figure(bench: Workbench, figure: Figure) -> None:
     bench.view.select([])
     view.set(
         theme=theme.name,
+        view=figure.view,
+        bearing=figure.bearing,
+        tilt=figure.tilt,
+        zoom=figure.zoom,
         hidden=view.options.hidden.difference(hideable(board)) | hidden.difference(_NOT_ON_SCREEN),
         layers=request.layers,
         watched=request.units,
@@ -130,7 +142,7 @@ def show_figure(bench: Workbench, figure: Figure) -> None:
         stand_in=next(stand_ins, None),
         quarry=request.quarry,
         as_side=request.as_side,
-        ruler=None,
+        ruler=figure.profile if figure.view in ("eye", "side") else None,
     )
     if figure.frame:
         # The view adds ground all round what it is given.

@@ -1,20 +1,49 @@
 """The fields of a figure, for the forms that edit one."""
 
 from collections.abc import Sequence
+from typing import Any, get_args
 
 from deadground.analysis.overlays.overlay import Spot
 from deadground.editor.features.exporting.request import Output
+from deadground.editor.features.viewing.themes import own_themes, theme_title
 from deadground.editor.widgets.form import Field, plain_field
 from deadground.model.board import Board
-from deadground.model.figures import Figure
+from deadground.model.figures import Figure, HeightUnit, ViewKind
 from deadground.render.export import FORMATS
 from deadground.render.export.sheets.layouts import LAYOUTS
 from deadground.render.export.sheets.paper import PAPERS
+from deadground.render.export.staging import figure_named
 from deadground.render.export.writers.png import DEFAULT_DPI
 from deadground.render.theme import theme_names
 from deadground.text.words import spoken
 
-THEME = plain_field("theme", "Theme", "choice", choices=[(name, spoken(name)) for name in theme_names()])
+
+def theme_field(figure: Figure) -> Field:
+    names = dict.fromkeys((*theme_names(), figure.theme, *own_themes()))
+    return plain_field("theme", "Theme", "choice", choices=[(name, theme_title(name)) for name in names])
+
+
+def _view_fields(board: Board, figure: Figure) -> list[Field]:
+    def choice(name: str, label: str, words: Any) -> Field:
+        return plain_field(name, label, "choice", choices=[(word, spoken(word)) for word in get_args(words)])
+
+    panels = Field(
+        "Panels",
+        "text",
+        lambda it: "; ".join(it.panels),
+        lambda it, text: it.checked(
+            panels=[
+                figure_named(board, name.strip()).name for name in (text or "").split(";") if name.strip()
+            ]
+        ),
+        tip="Stored figures to set out as lettered panels, with semicolons between their names",
+    )
+    own = {
+        "table": [plain_field("bearing", "Looking along", "number"), plain_field("tilt", "Tilt", "number")],
+        "eye": [plain_field("zoom", "Zoom", "number")],
+        "side": [choice("heights", "Heights in", HeightUnit)],
+    }
+    return [choice("view", "View", ViewKind), *own.get(figure.view, []), *[panels] * bool(board.figures)]
 
 
 def _shown(word: str, label: str, tip: str = "") -> Field:
@@ -37,6 +66,7 @@ def page_fields(
     lines = dict.fromkeys(filter(None, (figure.profile, ruler, *sights)))
     profiles = [(None, "None"), *((line, _line_name(board, line)) for line in lines)]
     return [
+        *_view_fields(board, figure),
         plain_field("title", "Title", "text"),
         plain_field("caption", "Caption", "text"),
         *(

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from deadground.analysis.overlays.cache import OverlayCache
 from deadground.editor.features.exporting.preview import LeftOut, PagePreview
 from deadground.editor.features.exporting.request import Order, Output
-from deadground.editor.features.figures.fields import THEME, page_fields
+from deadground.editor.features.figures.fields import page_fields, theme_field
 from deadground.editor.shell.panel import Panel
 from deadground.editor.widgets.form import Field, Form, plain_field
 from deadground.model.figures import Figure
@@ -38,7 +38,9 @@ class FigurePanel(Panel):
         )
         annotated = board.replace(annotations=(*self._window.map.annotations, *board.annotations))
         fields = page_fields(annotated, figure.replace(annotations=()), options.ruler)
-        self.form.display([self._whose_view(figure), THEME, rules, *fields], [figure], board.scale)
+        self.form.display(
+            [self._whose_view(figure), theme_field(figure), rules, *fields], [figure], board.scale
+        )
 
     def _whose_view(self, figure: Figure) -> Field:
         board = self.document.committed
@@ -56,7 +58,9 @@ class FigurePanel(Panel):
 
     def _apply(self, field: Field, changed: list[Figure]) -> None:
         board, figure = self.document.committed, changed[0]
-        self.view.set(theme=figure.theme)
+        self.view.set(
+            **{name: getattr(figure, name) for name in ("theme", "view", "bearing", "tilt", "zoom")}
+        )
         kept = figure.replace(theme=board.figures[0].theme, rules=board.figures[0].rules)
         self.view.commit(f"Change {field.label.lower()}", board.replace(rules=figure.rules, figures=(kept,)))
 

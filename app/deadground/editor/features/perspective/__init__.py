@@ -1,0 +1,1 @@
+"""The table, eye and side views, live under the plan."""

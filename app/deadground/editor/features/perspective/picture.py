@@ -1,0 +1,139 @@
+"""Paints whichever view is chosen. A drag turns the table, the wheel magnifies the eye, and a click selects."""
+
+from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from deadground.analysis.overlays.builder import pair_at
+from deadground.editor.features.figures.capture import in_view, ruler_line
+from deadground.editor.shell.workbench import Workbench
+from deadground.errors import MapError
+from deadground.model.figures import TILTS, ZOOMS
+from deadground.model.units import Unit
+from deadground.render.annotations.placement import place_annotations
+from deadground.render.primitives.viewport import Viewport
+from deadground.render.views.base import StandingView, Subject
+from deadground.render.views.eye import EyeView
+from deadground.render.views.side import SideView
+from deadground.render.views.table import TableModel, TableView
+from deadground.rules.sections import section
+
+_DEGREES_PER_PIXEL = 0.3
+_ZOOM_PER_NOTCH, _NOTCH = 1.25, 120
+# It follows the plan once that has been still for this long, so as not to slow a drag there.
+_PAUSE_MS = 60
+
+
+class ViewPicture(QWidget):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self.setAccessibleName("View of the table")
+        self.setMinimumHeight(150)
+        self._bench, self._view = bench, bench.view
+        self.shown: StandingView | None = None
+        self._instead = ""
+        self._table: tuple[object, TableModel] | None = None
+        self._pressed: QPointF | None = None
+        # The bearing and tilt while it is being turned.
+        self._turned: tuple[float, float] | None = None
+        self._soon = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._soon.timeout.connect(self.refresh)
+        for signal in (bench.view.changed, bench.live.changed, bench.canvas.stopped):
+            signal.connect(self._soon.start)
+
+    def refresh(self) -> None:
+        self._soon.stop()
+        self.shown = None
+        if self.isVisible():
+            try:
+                self.shown = self._built()
+            except MapError as error:
+                self._instead = str(error)
+            self.update()
+
+    def _built(self) -> StandingView:
+        view, options = self._view, self._view.options
+        viewport = Viewport(0, 0, 1, self.width(), self.height())
+        if options.view == "table":
+            angles = self._turned or (options.bearing, options.tilt)
+            return TableView(self._table_model(), viewport, *angles, fits_height=True)
+        pair = pair_at(view.board, *options.ruler, view.target) if options.ruler else None
+        watched: list[Unit | None] = [*view.watched, None, None]
+        observer, target = pair or watched[:2]
+        if options.view == "eye":
+            if not observer:
+                raise MapError("Select a unit to look from its eye, or draw the ruler (R) to a target.")
+            return EyeView(self._subject(), viewport, observer, target, options.zoom)
+        if not (observer and target):
+            raise MapError("Select two units, or draw the ruler (R), to see the ground between them.")
+        subject = self._subject(is_lit=False)
+        return SideView(subject, viewport, section(subject.context, observer, target))
+
+    def _subject(self, *, is_lit: bool = True) -> Subject:
+        view, hidden = self._view, self._view.options.hidden
+        context = view.document.context.on(view.board)
+        notes = [
+            *(() if "annotations" in hidden else view.board.annotations),
+            *filter(None, [ruler_line(view)]),
+        ]
+        return Subject(
+            context,
+            view.theme if is_lit else view.theme.by_day,
+            self._bench.live.overlay,
+            place_annotations(context, notes),
+            hidden | ({"labels"} if "names" in hidden else set()),
+            view.selection,
+        )
+
+    def _table_model(self) -> TableModel:
+        """Of as much of the table as the plan shows."""
+        view, options = self._view, self._view.options
+        window = in_view(self._bench) or (0, 0, *view.board.size)
+        # The model holds the map and the overlay, so their ids stay theirs.
+        key = id(view.board), id(self._bench.live.overlay), window, self.width(), view.selection
+        look = key, options.theme, options.hidden, options.ruler
+        if not self._table or self._table[0] != look:
+            self._table = look, TableModel(self._subject(), window, self.width())
+        return self._table[1]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = self._view.theme
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.colour("map.surround"))
+            if self.shown:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing, not self._turned)
+                self.shown.paint(painter, quick=bool(self._turned))
+            else:
+                painter.setPen(theme.by_day.colour("map.ink"))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._instead)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._soon.start()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        options = self._view.options
+        if self._pressed is None or options.view != "table":
+            return
+        moved = event.position() - self._pressed
+        if self._turned or moved.manhattanLength() >= QApplication.startDragDistance():
+            tilt = min(max(options.tilt + moved.y() * _DEGREES_PER_PIXEL, TILTS[0]), TILTS[1])
+            self._turned = round(options.bearing + moved.x() * _DEGREES_PER_PIXEL, 1) % 360, round(tilt, 1)
+            self.refresh()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        turned, self._turned, self._pressed = self._turned, None, None
+        if turned:
+            self._view.set(bearing=turned[0], tilt=turned[1])
+        elif self.shown and (unit := self.shown.unit_at(event.position())):
+            self._view.select([unit.id])
+        self.refresh()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        factor, options = _ZOOM_PER_NOTCH ** (event.angleDelta().y() / _NOTCH), self._view.options
+        if options.view == "eye":
+            self._view.set(zoom=round(min(max(options.zoom * factor, ZOOMS[0]), ZOOMS[1]), 3))
+        elif options.view == "table":
+            self._bench.canvas.zoom(factor)
