@@ -30,7 +30,7 @@ from deadground.rules.verdict import REASON_WORDS
 from deadground.text.lengths import format_number
 
 # In painter units: the room round the ground, how far it runs on past each end, and the rows under it.
-_LEFT, _RIGHT, _TOP, _RUN_ON, _BAND, _ROW = 40, 4, 26, 32, 15, 26
+_LEFT, _RIGHT, _TOP, _RUN_ON, _BAND, _ROW = 40, 4, 26, 38, 15, 26
 _LEAST_MODEL, _TALLEST_MODEL = 13, 19
 # A unit is near the line within its own radius and this share of the line's length.
 _NEAR = 0.03
@@ -126,8 +126,8 @@ class SideView(StandingView):
             pose = pose._replace(hull=90 + 180 * bool(distance), turret=90 + 180 * bool(distance))
         meets = {section.observer.id: section.eye, section.target.id: section.aim}.get(unit.id, floor)
         if meets > floor + unit.stature + 1e-6:
-            # The rules put it at the top of the crest that it touches, so it is drawn part way up.
-            foot = self.at(distance, meets) + QPointF(0, 0.62 * height)
+            # The rules put it at the top of the crest that it touches, so it is drawn on a ramp behind it.
+            foot = self.at(distance, meets) + QPointF(height if distance else -height, 0.55 * height)
         return Standee(unit, pose, foot, height)
 
     def _dimension_rows(self) -> dict[int, int]:
@@ -192,6 +192,7 @@ class SideView(StandingView):
                 paint_standing(
                     painter, theme, thing.piece, *tops, self.at(0, min(thing.base, thing.end_base)).y()
                 )
+            self._paint_ramps(painter)
             self._paint_ground(painter)
             for model in self.models.values():
                 self.paint_model(painter, model)
@@ -240,6 +241,18 @@ class SideView(StandingView):
         align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter,
     ) -> None:
         draw_label(painter, self.viewport, self.theme, at, text, size=10.5, halo=False, align=align)
+
+    def _paint_ramps(self, painter: QPainter) -> None:
+        painter.setPen(pen(self.theme.colour("hills.line"), 0.6))
+        painter.setBrush(self.theme.colour("hills.fill"))
+        for model in self.models.values():
+            floor = self.at(0, self._floor(model.unit)).y()
+            if floor > model.foot.y() + 1:
+                painter.drawRect(
+                    QRectF(
+                        model.foot - QPointF(model.height, 0), QPointF(model.foot.x() + model.height, floor)
+                    )
+                )
 
     def _paint_ground(self, painter: QPainter) -> None:
         corners = [self.at(*end) for step in self._section.ground for end in (step[::2], step[1::2])]

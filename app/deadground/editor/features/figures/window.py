@@ -12,6 +12,7 @@ from deadground.editor.features.editing.inspector import Inspector
 from deadground.editor.features.figures.capture import arranged, as_shown, show_figure
 from deadground.editor.features.figures.framing import FigureFrame, FrameTool, framed
 from deadground.editor.features.figures.window_panels import FigurePanel, PreviewPanel
+from deadground.editor.features.perspective import feature as perspective
 from deadground.editor.features.planning.feature import Planning
 from deadground.editor.features.planning.positions_tool import PositionsTool
 from deadground.editor.features.planning.route_tool import RouteTool
@@ -82,6 +83,7 @@ class FigureWindow(Workbench):
         )
         self._planning = Planning(self)
         add_overlay_toggles(self)
+        perspective.install(self)
         for tool in (SelectTool, RulerTool, RouteTool, PositionsTool):
             self.toolbox.add(tool(self))
         for panel in (FigurePanel, Inspector, PreviewPanel, LayersPanel, WeatherPanel):

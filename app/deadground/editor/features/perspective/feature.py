@@ -21,9 +21,11 @@ class _Entry(NamedTuple):
 
 
 _VIEWS: dict[ViewKind, _Entry] = {
-    "table": _Entry("Table", "F6", "cube-outline", "Drag to turn and tilt. Click a unit to select it."),
-    "eye": _Entry("Eye", "F7", "binoculars", "From the selected unit, or along the ruler. The wheel zooms."),
-    "side": _Entry("Side", "F8", "image-filter-hdr", "Along the ruler, or between two selected units."),
+    "table": _Entry("Table", "Ctrl+2", "cube-outline", "Drag to turn and tilt. Click a unit to select it."),
+    "eye": _Entry(
+        "Eye", "Ctrl+3", "binoculars", "From the selected unit, or along the ruler. The wheel zooms."
+    ),
+    "side": _Entry("Side", "Ctrl+4", "image-filter-hdr", "Along the ruler, or between two selected units."),
 }
 
 

@@ -1,4 +1,4 @@
-"""Paints whichever view is chosen. A drag turns the table, the wheel magnifies the eye, and a click selects."""
+"""Paints the chosen view. A drag turns the table, the wheel magnifies the eye, and a click selects."""
 
 from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
