@@ -39,7 +39,9 @@ def test_reports_give_each_change_in_the_map_s_unit():
 def test_a_sound_gives_a_rough_bearing_and_neither_a_name_nor_a_number():
     gun = {"side": "red", "at": [820, 900], "weapon": {"kind": "hmg"}, "status": ["fired"]}
     guns = [gun | {"id": "one"}, gun | {"id": "two", "at": [822, 902]}]
-    board = make_board(rules="signature", terrain=[WALL], units=[POST | {"at": [720, 1000]}, *guns])
+    board = make_board(
+        rules="signature", terrain=[WALL], units=[POST | {"at": [720, 1000], "traits": ["veteran"]}, *guns]
+    )
     assert contact_report(log_of(board), "blue", 0) == ["Post hears a heavy machine gun to the north-east."]
     [sound] = side_map(board, "blue").contact_markers
     assert (sound.kind, sound.at, sound.text) == ("sound", (720, 1000), "A heavy machine gun")

@@ -26,12 +26,18 @@ def squad(x):
     return {"units": models, "groups": [{"id": "g", "coherency": 50}]}
 
 
+def moving(name, x):
+    return {"units": [unit("p", "blue", 100, 100, move=100)], "turns": [{"moves": {name: {"at": [x, 100]}}}]}
+
+
 def wall_from(x, y):
     return line("b", "wall", [x, y], [x, 400])
 
 
 # The code, its ids, a map that raises it and one that does not. At this scale 2 mm is 3.94 m.
 CASES = [
+    ("missing-unit", {"r"}, moving("r", 200), moving("p", 200)),
+    ("moved-too-far", {"p"}, moving("p", 201), moving("p", 200)),
     ("off-table", {"p"}, {"units": [unit("p", "blue", 2001, 5)]}, {"units": [unit("p", "blue", 2000, 5)]}),
     (
         "off-table",

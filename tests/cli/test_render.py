@@ -32,7 +32,7 @@ def test_a_figure_is_drawn_at_its_printed_width(render):
 def test_options_override_the_figure(render, tmp_path):
     assert render("-o", "a.svg", "--figure", "Dead ground", "--unit", "sniper", "--theme", "dark") == 0
     text = (tmp_path / "a.svg").read_text(encoding="utf-8")
-    assert ">For sniper<" in text and "#2c3337" in text
+    assert ">For sniper<" in text and "#435a4a" in text
 
 
 def test_all_figures_go_into_a_new_folder_under_safe_names(render, tmp_path):

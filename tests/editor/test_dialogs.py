@@ -209,7 +209,7 @@ def test_every_figure_has_an_input_and_ours_are_marked(editor):
             for label in dialog.findChildren(QLabel)
             if label.isVisible() and OURS in label.text()
         ]
-        assert f"Built up {OURS}" in marked
+        assert f"Built up {OURS}" in marked, marked
         assert f"Woods {OURS}" not in marked
         push(dialog, "Cancel")
 

@@ -106,7 +106,8 @@ def test_every_field_of_a_unit_can_be_set_under_some_rule_set(editor):
 
 def test_every_condition_can_be_set(editor):
     weather = editor.panel("Weather")
-    push(weather, "Air for sound")
+    push(weather, "More")
+    push(weather, "In a vacuum")
     pick(editor.bench, "Rule set", "Contours")
     for label, text in {"Time": "4.15", "Sunrise": "5:00", "Sunset": "9 pm", "Wind towards": "270"}.items():
         type_into(weather, label, text)

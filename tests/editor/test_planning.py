@@ -89,7 +89,7 @@ def test_a_stand_in_is_seen_lining_a_hedge_where_a_point_is_not(editor):
     editor.open(terrain=[hedge], units=[WEST, EAST | {"radius": 20}])
     editor.click((500, 1000))
     assert not holds(editor.settle(), "seen", (1010, 1000))
-    pick(editor.bench, "Target", "east, as a stand-in")
+    pick(editor.bench, "Target", "east")
     assert holds(editor.settle(), "seen", (1010, 1000))
 
 
@@ -114,7 +114,7 @@ def test_the_ruler_explains_the_published_example_and_draws_its_profile(editor):
         "east is 295 m beyond it."
     )
     line = panel.section()
-    assert sum(line.ground, ()) == pytest.approx((0, 2, 25, 2, 745, 0))
+    assert sum(line.ground, ()) == pytest.approx((0, 2, 25, 25, 2, 745, 0, 0))
     assert [(thing.piece.id, thing.start, thing.end, thing.top) for thing in line.standing] == [
         ("barn", 430, 450, 10)
     ]
@@ -257,7 +257,10 @@ def test_a_route_shows_which_stretches_are_exposed_to_whom_and_for_how_far(edito
     assert (exposed.start, exposed.end) == pytest.approx((400, 900), abs=1)
     editor.settle()
     title, (row,) = next(iter(rows(named(editor.bench, "Contacts list")).items()))
-    assert (title, texts(row)[0]) == ("Route: 500 m of 900 m exposed", "At 400 m, for 500 m: east")
+    assert (title, texts(row)[0]) == (
+        "Route: 500 m of 900 m exposed, 3 turns",
+        "At 400 m, for 500 m, by east",
+    )
     editor.menu("Plan", "Clear route")
     assert not editor.settle().routes
 

@@ -1,7 +1,9 @@
 import pytest
+import shapely
 
 from deadground.errors import MapError
 from deadground.model.board import Board
+from deadground.model.geometry import contains_xy, covers_xy
 from deadground.model.units import Unit
 from tests.boards import box, make_board
 
@@ -90,3 +92,10 @@ def test_only_a_deployment_zone_with_no_name_is_labelled_by_its_side(board):
     )
     labels = ["Free french deployment", "Guards deployment", "Start", "start", "t34-2"]
     assert list(map(board.label_of, things)) == labels
+
+
+def test_asking_about_points_leaves_a_shared_shape_unprepared():
+    square = shapely.box(0, 0, 10, 10)
+    assert covers_xy(square, 10, 5) and not contains_xy(square, 10, 5)
+    assert covers_xy(square, [5, 11], [5, 5]).tolist() == [True, False]
+    assert not shapely.is_prepared(square)

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deadground.model.annotations import ANNOTATION_KINDS
-from deadground.render.annotations.courses import Projection
+from deadground.render.annotations.courses import Depiction
 from deadground.render.annotations.labels import paint_annotation_labels
 from deadground.render.annotations.layout import lay_out_plan
 from deadground.render.annotations.lines import paint_annotation_lines
@@ -25,7 +25,7 @@ ANCHORS = st.sampled_from(
 
 
 def laid_out(board, annotations, viewport=VIEWPORT):
-    plan = Projection(viewport, board, load_theme("colour"))
+    plan = Depiction(viewport, board, load_theme("colour"))
     courses = plan.courses(place_annotations(RulesContext(board), annotations))
     labels = lay_out_plan(plan, courses, LabelSpace(), {}, ())
 

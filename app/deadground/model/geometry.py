@@ -85,6 +85,23 @@ def prepared(shape: BaseGeometry) -> BaseGeometry:
     return own
 
 
+def covers_xy(area: Any, x: ArrayLike, y: ArrayLike) -> Any:
+    """Whether each point is in the area, or in its own of several, or on the edge."""
+    return shapely.intersects_xy(_unshared(area, x), x, y)
+
+
+def contains_xy(area: Any, x: ArrayLike, y: ArrayLike) -> Any:
+    """As `covers_xy`, but not on the edge."""
+    return shapely.contains_xy(_unshared(area, x), x, y)
+
+
+def _unshared(area: Any, x: ArrayLike) -> Any:
+    """Shapely would prepare a lone shape in place, for every thread. It leaves one in an array alone."""
+    if not isinstance(area, BaseGeometry) or shapely.is_prepared(area):
+        return area
+    return prepared(area) if np.size(x) > 1 else np.array(area, dtype=object)
+
+
 def crosses_itself_more(ring: Floats, times: int) -> bool:
     """Whether a closed outline does, without counting much further than that."""
     if len(ring) * (len(ring) - 3) <= 2 * times or shapely.is_simple(shapely.linearrings(ring)):

@@ -170,8 +170,8 @@ def test_only_the_options_that_a_file_takes_are_offered(editor, tmp_path, forces
     framed = common | {"Size", "Table", "One inch is", "Bearing up", "Coordinates"}
     assert offered == [
         common | {"Side", "Encoding"},
-        framed | {"Centre", "Bounds"},
-        framed | {"Height per level", "Heights are in", "No data"},
+        framed | {"Centre", "Bounds", "Hills"},
+        framed | {"Hills", "Height per level", "Heights are in", "No data"},
     ]
 
 

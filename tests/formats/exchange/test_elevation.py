@@ -126,7 +126,8 @@ def test_hills_line_up_with_woods_from_another_file(tmp_path):
 def test_a_second_grid_keeps_level_zero_so_lower_ground_is_a_hollow(tmp_path):
     first = import_file(tiff_over(tmp_path, np.full((9, 9), 100.0), 0, 0, 1000)).board
     board = import_file(tiff_over(tmp_path, cone(foot=100, rise=-12), 0, 590, 410), first).board
-    assert [level_at(board, x, 205) for x in (205, 270, 360, 600)] == [-3, -2, -1, 0]
+    # Under slopes a contour lies at its own height: 12 m down is inside the one at 10 m.
+    assert [level_at(board, x, 205) for x in (205, 270, 360, 600)] == [-2, -1, 0, 0]
 
 
 def test_rough_mountains_are_simplified_to_stay_live_and_nested(tmp_path):

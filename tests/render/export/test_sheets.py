@@ -56,6 +56,7 @@ def test_the_set_up_sheet_measures_from_every_edge():
     [sheet] = sheets("setup")
     found = groups(sheet)
     rows = [found["pieces"][first : first + 7] for first in range(0, len(found["pieces"]), 7)]
+    rows = [row for number, row in enumerate(rows) if not number or row[0] != "No."]
     assert rows[1] == ["1", "Building", '6"', '13"', '4"', '4"', '1" × 2"']
     assert rows[5] == ["5", "sentry (Red)", '8"', '12"', '1.2"', '8.8"', "facing 270°"]
     assert found["annotation-labels"] == ["1", "2", "3", "4", "5"]
@@ -64,5 +65,5 @@ def test_the_set_up_sheet_measures_from_every_edge():
 def test_a_long_set_up_list_runs_on_without_losing_a_piece():
     units = [{"id": f"u{number}", "at": [10 * number, 100]} for number in range(90)]
     pages = sheets("setup", board=yard(terrain=[], units=units))
-    numbers = [number for each in pages for number in groups(each)["pieces"][7::7]]
+    numbers = [number for each in pages for number in groups(each)["pieces"][::7] if number.isdigit()]
     assert len(pages) > 1 and numbers == [str(number) for number in range(1, 91)]

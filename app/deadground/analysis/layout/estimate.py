@@ -18,6 +18,7 @@ from deadground.analysis.checks.fairness import Fairness
 from deadground.analysis.sampling.samples import open_grid, rim, segments_of
 from deadground.analysis.sampling.survey import Survey
 from deadground.arrays import Bools, Floats, Ints
+from deadground.model.geometry import contains_xy
 from deadground.model.terrain import Piece
 from deadground.model.terrain_types import Effect
 from deadground.rules.terrain_index import height_of
@@ -130,7 +131,7 @@ class Estimate:
     def _crossings(self, piece: Piece) -> _PieceCrossings:
         if id(piece) not in self._known:
             shape = piece.shape
-            holds = shapely.contains_xy(shape, *self._places.T)
+            holds = contains_xy(shape, *self._places.T)
             self._known[id(piece)] = _PieceCrossings(
                 piece, *self._cross(shape if piece.is_line else shape.boundary), holds
             )
@@ -174,7 +175,7 @@ class Estimate:
         if piece.is_contour:
             return np.compress(height < contour * (piece.level + (piece.level < 0)), line)
         hides, depth = self._opacity(piece)
-        is_under = shapely.contains_xy([hill.shape for hill in self._hills], *piece.points[0])
+        is_under = contains_xy([hill.shape for hill in self._hills], *piece.points[0])
         floor = max((hill.level for hill in compress(self._hills, is_under)), default=0)
         top = (
             np.inf

@@ -1,8 +1,7 @@
 """Upper floors and the tops of containers: which a model can stand on, and keeping it on one."""
 
-import shapely
-
 from deadground.model.board import Board
+from deadground.model.geometry import covers_xy
 from deadground.model.terrain import Piece
 from deadground.model.units import Unit
 from deadground.rules.rulesets import rule_set
@@ -31,7 +30,7 @@ class Floors:
         here = [
             (piece, height)
             for piece, height in self._platforms
-            if piece.bounds[0] <= x <= piece.bounds[2] and shapely.intersects_xy(piece.shape, x, y)
+            if piece.bounds[0] <= x <= piece.bounds[2] and covers_xy(piece.shape, x, y)
         ]
         lowest = max((height for piece, height in here if piece.type.is_building), default=0.0)
         return sorted({lowest, *(height for _, height in here if height > lowest)})

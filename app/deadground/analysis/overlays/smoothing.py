@@ -12,6 +12,7 @@ import shapely
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.arrays import Bools, Floats
 from deadground.model.board import Board
+from deadground.model.geometry import prepared
 from deadground.sight import Region
 
 # In radii of the stand-in: how far from a crest teeth lie, their longest side, and the reach of the average.
@@ -26,8 +27,7 @@ def without_saw_teeth(overlay: Overlay, board: Board, radius: float) -> Overlay:
     rings = [path for piece in board.terrain if piece.is_contour for path in piece.paths]
     if not rings:
         return overlay
-    crests = shapely.MultiLineString(rings)
-    shapely.prepare(crests)
+    crests = prepared(shapely.MultiLineString(rings))
 
     def smoothed(region: Region) -> Region:
         is_free = shapely.dwithin(crests, shapely.points(region.points), _NEAR * radius)

@@ -16,7 +16,7 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Bools, Floats, Ints, expand
 from deadground.limits import TOLERANCE
-from deadground.model.geometry import polygons_of, prepared
+from deadground.model.geometry import contains_xy, covers_xy, polygons_of, prepared
 from deadground.model.records import Point
 from deadground.text.lengths import Scale
 
@@ -119,7 +119,7 @@ def patch_places(area: BaseGeometry, edges: Shapes, most: int) -> Floats:
     mesh = shapely.union_all(np.append(edges[shapely.intersects(area, edges)], np.array([area.boundary])))
     patches = shapely.get_parts(shapely.polygonize(shapely.get_parts(mesh)))
     places = shapely.get_coordinates(shapely.point_on_surface(patches[np.argsort(shapely.area(patches))]))
-    return np.asarray(places[shapely.contains_xy(area, *places.T)][:most])
+    return np.asarray(places[contains_xy(area, *places.T)][:most])
 
 
 def _middle(area: BaseGeometry) -> Point:
@@ -216,5 +216,5 @@ def _thinned(marks: Marks, most: int, area: BaseGeometry) -> Marks:
 def _beside(marks: Marks, offset: float, area: BaseGeometry) -> Marks:
     aside = marks.along[:, ::-1] * (-1, 1) * (offset / np.hypot(*marks.along.T))[:, None]
     points = np.concatenate([marks.points + aside, marks.points - aside])
-    inside = shapely.intersects_xy(area, *points.T)
+    inside = covers_xy(area, *points.T)
     return Marks(points[inside], np.tile(marks.along, (2, 1))[inside])

@@ -13,7 +13,7 @@ from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.items import REACH
 from deadground.editor.scene.map_canvas import MapCanvas
 from deadground.model.board import Thing
-from deadground.model.geometry import Bounds
+from deadground.model.geometry import Bounds, covers_xy
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
 from deadground.render.primitives.viewport import Viewport
@@ -66,7 +66,7 @@ def things_at(canvas: MapCanvas, point: Point) -> list[Thing]:
     pieces = [
         piece
         for piece in terrain_near(view, point, REACH / viewport.scale)
-        if shapely.intersects_xy(piece.shape, *point) or is_on_outline(piece, viewport, point)
+        if covers_xy(piece.shape, *point) or is_on_outline(piece, viewport, point)
     ]
     ringed = sorted(
         (unit for unit in view.selected_units if math.dist(unit.at, point) * viewport.scale <= _RING),

@@ -14,7 +14,7 @@ _WIDTH, _COLUMNS, _TILE_HEIGHT, _ROW_HEIGHT = 168, 3, 39, 24
 
 
 @dataclass
-class _Group:
+class _ToolGroup:
     box: QWidget
     grid: QGridLayout
     buttons: dict[QToolButton, tuple[Mode, ...]] = field(default_factory=dict)
@@ -26,7 +26,7 @@ class ToolPalette(QScrollArea):
     def __init__(self, modes: ModeSwitch) -> None:
         super().__init__(widgetResizable=True)
         self._modes = modes
-        self._groups: dict[str, _Group] = {}
+        self._groups: dict[str, _ToolGroup] = {}
         self._tile_groups = 0
         self.setAccessibleName("Tools")
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -90,7 +90,7 @@ class ToolPalette(QScrollArea):
                 label.setContentsMargins(5, 2, 0, 1)
             self._column.insertWidget(self._tile_groups if is_tiled else len(self._groups), box)
             self._tile_groups += is_tiled
-            self._groups[title] = _Group(box, grid)
+            self._groups[title] = _ToolGroup(box, grid)
         group = self._groups[title]
         button.setParent(group.box)
         group.buttons[button] = modes
@@ -101,7 +101,7 @@ class ToolPalette(QScrollArea):
         for group in self._groups.values():
             self._arrange(group)
 
-    def _arrange(self, group: _Group) -> None:
+    def _arrange(self, group: _ToolGroup) -> None:
         cell = _COLUMNS
         for button, modes in group.buttons.items():
             group.grid.removeWidget(button)

@@ -19,7 +19,7 @@ from deadground.formats.exchange.framing import choose_framing, covered
 from deadground.formats.exchange.job import ImportJob
 from deadground.formats.exchange.pieces import lines_of
 from deadground.model.board import Board
-from deadground.model.geometry import Bounds
+from deadground.model.geometry import Bounds, contains_xy
 from deadground.text.lengths import format_number
 
 # Cells along the longer side: enough to keep lines apart, and to keep a ditch or a bank.
@@ -145,6 +145,6 @@ def _find_high_sides(lines: list[_Line], ground: Floats, least: float) -> None:
         rise_ahead = sample(ground, ahead) - line.height
         if line.ring:
             # A step into a thin ring comes out on its far side.
-            rise_ahead *= shapely.contains_xy(line.ring, *ahead.T)
+            rise_ahead *= contains_xy(line.ring, *ahead.T)
         rise = float(np.mean(rise_ahead - (sample(ground, behind) - line.height)))
         line.rise = int(np.sign(rise)) if abs(rise) > least else 0

@@ -181,7 +181,7 @@ def _aged(pieces: Iterable[Piece], conditions: Conditions, turn_minutes: float) 
                 continue
             piece = piece.replace(lasts=piece.lasts - 1)
         if blown and piece.type.is_smoke:
-            piece = transformed(piece, drift)
+            piece = transformed(piece, drift).checked()
             if max(map(abs, piece.bounds)) > MAX_COORDINATE:
                 continue
         yield piece

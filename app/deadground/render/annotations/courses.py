@@ -47,7 +47,7 @@ class Course(NamedTuple):
         return shapely.LineString(self.line) if len(self.line) > 1 else shapely.Point(self.line[0])
 
 
-class Projection:
+class Depiction:
     """How a picture shows the map. This one is the plan, and the other views override it."""
 
     def __init__(self, viewport: Viewport, board: Board, theme: Theme) -> None:

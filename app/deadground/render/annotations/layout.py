@@ -17,7 +17,7 @@ from deadground.model.units import Unit
 from deadground.render.annotations.courses import (
     CALLOUT_RADIUS,
     Course,
-    Projection,
+    Depiction,
     edges_of,
     ghost_of,
     point_of,
@@ -89,13 +89,13 @@ class Label(NamedTuple):
         ]
 
 
-def lay_out(projection: Projection, courses: Sequence[Course], space: LabelSpace) -> list[Label]:
+def lay_out(projection: Depiction, courses: Sequence[Course], space: LabelSpace) -> list[Label]:
     """`space` holds the units, and takes the labels. Later labels keep off the lines where they can."""
     return _Layout(projection, courses, space).labels() if courses else []
 
 
 def lay_out_plan(
-    plan: Projection,
+    plan: Depiction,
     courses: Sequence[Course],
     space: LabelSpace,
     marks: Mapping[str, Mark],
@@ -109,7 +109,7 @@ def lay_out_plan(
 
 
 class _Layout:
-    def __init__(self, projection: Projection, courses: Sequence[Course], space: LabelSpace) -> None:
+    def __init__(self, projection: Depiction, courses: Sequence[Course], space: LabelSpace) -> None:
         self._projection, self._courses, self._space = projection, courses, space
         self._room = projection.viewport.rect.adjusted(2, 2, -2, -2)
         self._lines = [shapely.clip_by_rect(each.shape, *edges_of(self._room)) for each in courses]

@@ -15,7 +15,7 @@ from deadground.model.annotations import Annotation
 from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point
 from deadground.model.units import Unit
-from deadground.render.annotations.courses import Course, Projection, ghost_of, point_of
+from deadground.render.annotations.courses import Course, Depiction, ghost_of, point_of
 from deadground.render.legend import LegendEntry
 from deadground.render.overlays.sight_lines import paint_cross, paint_sight_swatch
 from deadground.render.primitives.paths import shape_path
@@ -41,7 +41,7 @@ def colour_of(theme: Theme, annotation: Annotation) -> QColor:
 class _Ink:
     """Draws one annotation's lines over their halo, as far as they are in view."""
 
-    def __init__(self, painter: QPainter, projection: Projection, annotation: Annotation) -> None:
+    def __init__(self, painter: QPainter, projection: Depiction, annotation: Annotation) -> None:
         self.painter, self.annotation = painter, annotation
         self.colour, self.halo = colour_of(projection.theme, annotation), projection.theme.colour("map.halo")
         self._window = -30, -30, projection.viewport.width + 30, projection.viewport.height + 30
@@ -80,7 +80,7 @@ def _head(tip: Sequence[float], behind: Sequence[float], size: float) -> QPainte
     return polyline([at, left, towards(at, back, 0.8 * _HEAD_LENGTH * size), right], True)
 
 
-def paint_annotation_lines(painter: QPainter, projection: Projection, courses: Sequence[Course]) -> None:
+def paint_annotation_lines(painter: QPainter, projection: Depiction, courses: Sequence[Course]) -> None:
     # Broad arrows and ghosts lie under the thin lines.
     for course in sorted(courses, key=lambda each: each.placed.annotation.kind not in ("move", "ghost")):
         annotation = course.placed.annotation
@@ -108,7 +108,7 @@ def paint_annotation_lines(painter: QPainter, projection: Projection, courses: S
                     ink.stroke(line, 1.1, solid=disc(*point_of(course.line[0]), 2.3) if is_free else None)
 
 
-def _paint_sight(ink: _Ink, projection: Projection, course: Course, line: shapely.LineString) -> None:
+def _paint_sight(ink: _Ink, projection: Depiction, course: Course, line: shapely.LineString) -> None:
     painter, verdict = ink.painter, course.placed.verdict
     clear = line.length if course.stop is None else line.project(shapely.Point(course.stop))
     if course.stop is None:
@@ -138,7 +138,7 @@ def _paint_dimension(ink: _Ink, ends: Floats) -> None:
     ink.stroke(shapely.MultiLineString(lines), 0.9, solid=heads)
 
 
-def _paint_broad(ink: _Ink, projection: Projection, line: shapely.LineString) -> None:
+def _paint_broad(ink: _Ink, projection: Depiction, line: shapely.LineString) -> None:
     """A ribbon that widens from its tail, in the colour of the unit that moves."""
     annotation, theme, board = ink.annotation, projection.theme, projection.board
     half = BROAD * annotation.weight / 2

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 
 from deadground.errors import MapError
-from deadground.render.annotations.courses import Projection
+from deadground.render.annotations.courses import Depiction
 from deadground.render.export.blocks import Block, key_block, legend_block, text_block
 from deadground.render.export.legend import legend_entries
 from deadground.render.export.page import Page, PageLayer, dot_for
@@ -166,7 +166,7 @@ def _scales(staged: Staged, viewport: Viewport) -> tuple[list[tuple[Block, float
 
 def _notes(staged: Staged, viewport: Viewport) -> list[tuple[str, str]]:
     callouts = (each for each in staged.annotations if each.annotation.kind == "callout")
-    courses = Projection(viewport, staged.board, staged.theme).courses(list(callouts))
+    courses = Depiction(viewport, staged.board, staged.theme).courses(list(callouts))
     shown = (each.placed for each in courses if viewport.rect.contains(QPointF(*each.ends[-1])))
     notes = {(each.label, each.annotation.text): None for each in shown if each.annotation.text.strip()}
     return sorted(notes, key=lambda note: (len(note[0]), note[0]))

@@ -8,7 +8,7 @@ import shapely
 from deadground.analysis.overlays.overlay import Overlay, Shade
 from deadground.model.geometry import sector
 from deadground.model.records import Point
-from deadground.render.annotations.courses import Projection
+from deadground.render.annotations.courses import Depiction
 from deadground.render.annotations.lines import annotation_entries
 from deadground.render.export.staging import Staged
 from deadground.render.legend import LegendEntry, briefly, contact_entries, terrain_entries, unit_entries
@@ -25,7 +25,7 @@ def legend_entries(staged: Staged, viewport: Viewport) -> list[LegendEntry]:
     """Only what is in the picture, and unless the figure asks for it all, only what matters most."""
     board, theme, hidden = staged.board, staged.theme, staged.hidden
     overlay = overlay_entries(viewport, staged.map_theme, _within(staged.overlay, viewport))
-    courses = Projection(viewport, board, theme).courses(staged.annotations)
+    courses = Depiction(viewport, board, theme).courses(staged.annotations)
     contacts, units = annotation_entries(viewport, theme, courses), []
     if "units" not in hidden:
         contacts += contact_entries(viewport, board, theme, marks_of(staged.overlay), staged.figure.as_side)

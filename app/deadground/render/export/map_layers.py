@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from deadground.render.annotations.courses import Projection
+from deadground.render.annotations.courses import Depiction
 from deadground.render.annotations.labels import paint_annotation_labels
 from deadground.render.annotations.layout import lay_out_plan
 from deadground.render.annotations.leaders import paint_leaders
@@ -36,7 +36,7 @@ class MapLayers:
         self._staged, self._viewport = staged, viewport
         self._room, self._projection = (
             Room(staged, viewport),
-            Projection(viewport, staged.board, staged.map_theme),
+            Depiction(viewport, staged.board, staged.map_theme),
         )
         self._courses = self._projection.courses(staged.annotations)
         self._labels = lay_out_plan(

@@ -18,7 +18,7 @@ from deadground.render.primitives.pens import pen
 from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
-from deadground.render.views.base import StandingView, Subject
+from deadground.render.views.base import StandingView, Tableau
 from deadground.render.views.eye import EyeView
 from deadground.render.views.side import SideView
 from deadground.render.views.table import TableModel, TableView
@@ -49,7 +49,7 @@ def picture_of(staged: Staged, width: float) -> Picture:
     viewport, figure = plan_viewport(staged, width), staged.figure
     if figure.view == "plan":
         return _plan(staged, viewport)
-    subject = Subject(staged.context, staged.map_theme, staged.overlay, staged.annotations, staged.hidden)
+    subject = Tableau(staged.context, staged.map_theme, staged.overlay, staged.annotations, staged.hidden)
     view: StandingView
     if staged.ends:
         view = EyeView(subject, replace(viewport, height=_EYE_SHAPE * width), *staged.ends, figure.zoom)
@@ -73,7 +73,7 @@ def side_view(staged: Staged, width: float, *, is_annotated: bool) -> SideView:
     annotations = staged.annotations if is_annotated else ()
     rows = min(sum(each.annotation.kind == "dimension" for each in annotations), 3)
     viewport = Viewport(0, 0, 1, width, _SIDE_HEIGHT + _DIMENSION_HEIGHT * rows, vector=True)
-    subject = Subject(staged.context, staged.theme, annotations=annotations, hidden=staged.hidden)
+    subject = Tableau(staged.context, staged.theme, annotations=annotations, hidden=staged.hidden)
     return SideView(subject, viewport, staged.profile, staged.figure.heights)
 
 

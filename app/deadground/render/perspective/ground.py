@@ -8,6 +8,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats
+from deadground.model.geometry import covers_xy
 from deadground.model.terrain import Piece
 from deadground.model.units import Unit, ground_point
 from deadground.render.perspective.camera import Camera
@@ -52,8 +53,7 @@ class Ground:
             return self.surface.height_at(points[:, 0], points[:, 1])
         heights = np.zeros(len(points))
         for level, area in self.levels.items() if len(points) else ():
-            shapely.prepare(area)
-            heights[shapely.intersects_xy(area, points[:, 0], points[:, 1])] = level * self.contour
+            heights[covers_xy(area, points[:, 0], points[:, 1])] = level * self.contour
         return heights
 
     def on(self, points: Floats) -> Floats:
@@ -71,7 +71,7 @@ class Ground:
 
 
 def holds(piece: Piece, unit: Unit) -> bool:
-    return bool(shapely.intersects_xy(piece.shape, *unit.at))
+    return bool(covers_xy(piece.shape, *unit.at))
 
 
 class Horizon:
@@ -94,9 +94,7 @@ class Horizon:
         along = np.column_stack([profile.start, profile.end]).ravel()
         heights = np.column_stack([spans.ground_at_start, spans.ground_at_start + rise]).ravel()
         ray = profile.ray.repeat(2)
-        is_shown = shapely.intersects_xy(
-            window, camera.at[0] + along * rays.x[ray], camera.at[1] + along * rays.y[ray]
-        )
+        is_shown = covers_xy(window, camera.at[0] + along * rays.x[ray], camera.at[1] + along * rays.y[ray])
         climbs = np.where(is_shown, np.arctan2(heights - camera.height, along), -np.pi / 2 + 1e-6)
         # Each ray's angles lie above the last one's, so that one running maximum serves all.
         self._climbs = np.maximum.accumulate(climbs + 4 * ray) - 4 * ray

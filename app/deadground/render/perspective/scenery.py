@@ -17,8 +17,8 @@ from deadground.render.perspective.cutouts import HEIGHT, Cutout
 from deadground.render.perspective.decals import Decal, overlay_decals, terrain_decals
 from deadground.render.perspective.facets import SEAM, polygon_of
 from deadground.render.perspective.ground import Ground, Horizon
-from deadground.render.perspective.structures import Face, Structures
-from deadground.render.perspective.terraces import Slopes, Steps
+from deadground.render.perspective.structures import Flat, Structures
+from deadground.render.perspective.terraces import SlopingGround, Steps
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.sprites import Pixels, pixels_of, stamp
 from deadground.render.primitives.viewport import Viewport
@@ -59,10 +59,10 @@ class Scenery:
         )
         # Flattened for print, shade would hide the terrain.
         decals = shades + lying if theme.monochrome else lying + shades
-        self._land: Steps | Slopes
+        self._land: Steps | SlopingGround
         if ground.surface:
             relief = [Decal(*band) for band in hillshade(ground.surface, board, theme)]
-            self._land = Slopes(ground, theme, window, relief + decals, self.bottom, camera)
+            self._land = SlopingGround(ground, theme, window, relief + decals, self.bottom, camera)
         else:
             self._land = Steps(ground, theme, window, decals, self.bottom)
         standing = (piece for piece in pieces if piece.kind not in hidden)
@@ -168,7 +168,7 @@ def above(skyline: float) -> QRectF:
     return QRectF(-_FAR / 10, skyline - _FAR / 10, _FAR / 5, _FAR / 10)
 
 
-def _paint_face(painter: QPainter, face: Face, corners: list[list[float]], quick: bool) -> None:
+def _paint_face(painter: QPainter, face: Flat, corners: list[list[float]], quick: bool) -> None:
     painter.setBrush(face.colour)
     if quick:
         painter.setPen(Qt.PenStyle.NoPen)

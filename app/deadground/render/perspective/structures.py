@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats
-from deadground.model.geometry import polygons_of
+from deadground.model.geometry import contains_xy, polygons_of
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
 from deadground.render.perspective.cutouts import Cutout, spacing_of
@@ -31,7 +31,7 @@ _USUAL_THICKNESS = 0.06
 _LENGTH = 1 / 45
 
 
-class Face(NamedTuple):
+class Flat(NamedTuple):
     """`corners` has shape (n, 3). It shows from the `outward` side, or from above if that is 0.
 
     Those of one part share an `anchor`, whose distance decides when they are painted. A length of wall is
@@ -69,7 +69,7 @@ class Structures:
     ) -> None:
         self._ground, self._theme, self._stretch, self._is_exact = ground, theme, stretch, is_exact
         self._length = math.dist(window.bounds[:2], window.bounds[2:]) * _LENGTH
-        self.faces: list[Face] = []
+        self.faces: list[Flat] = []
         self.planted: list[Planted] = []
         shown = [(piece, piece.shape & window) for piece in pieces if piece.shape.intersects(window)]
         parameters = ground.context.parameters
@@ -126,16 +126,16 @@ class Structures:
         for number, (middle, (x, y)) in enumerate(zip(middles.tolist(), outward.tolist(), strict=True)):
             one, other, anchor = sides[0][number], sides[1][number], (middle[0], middle[1])
             self.faces += [
-                Face(one, (x, y), colours[0][number], line, anchor, True),
-                Face(other, (-x, -y), colours[1][number], line, anchor, True),
+                Flat(one, (x, y), colours[0][number], line, anchor, True),
+                Flat(other, (-x, -y), colours[1][number], line, anchor, True),
             ]
             for end, way in ((0, -1), (1, 1)) if half else ():
                 if number == end * (len(edges) - 1):
                     cap = np.array([one[end], other[end], other[3 - end], one[3 - end]])
-                    self.faces.append(Face(cap, (-way * y, way * x), colours[1][number], line, anchor))
+                    self.faces.append(Flat(cap, (-way * y, way * x), colours[1][number], line, anchor))
             if half:
                 self.faces.append(
-                    Face(np.array([*one[:2], other[1], other[0]]), (0, 0), top, line, anchor, True)
+                    Flat(np.array([*one[:2], other[1], other[0]]), (0, 0), top, line, anchor, True)
                 )
 
     def _block(
@@ -160,13 +160,13 @@ class Structures:
         for corners, (x, y), colour in zip(
             self._upright(edges, bottoms, tops), outward.tolist(), lit(wall, outward), strict=True
         ):
-            self.faces.append(Face(corners, (x, y), colour, line, anchor, is_low))
+            self.faces.append(Flat(corners, (x, y), colour, line, anchor, is_low))
         if top is not None:
             # A cut to each hole and back lets one outline serve.
             rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(polygon)]
             outline = np.concatenate([rings[0], *(np.vstack([ring, rings[0][:1]]) for ring in rings[1:])])
             heights = self._ground.height_at(outline) + high if is_low else base + high
-            self.faces.append(Face(np.insert(outline, 2, heights, axis=1), (0, 0), top, line, anchor))
+            self.faces.append(Flat(np.insert(outline, 2, heights, axis=1), (0, 0), top, line, anchor))
         return anchor, base
 
     def _house(self, polygon: shapely.Polygon, height: float, roof: QColor, line: QColor) -> None:
@@ -188,7 +188,7 @@ class Structures:
         ):
             outward = (points[1] - points[0])[1::-1] * (1, -1)
             way = (float(outward[0]), float(outward[1])) if len(points) == 3 else (0, 0)
-            self.faces.append(Face(np.array(points), way, lit(colour, outward[None])[0], line, anchor))
+            self.faces.append(Flat(np.array(points), way, lit(colour, outward[None])[0], line, anchor))
 
     def _scattered(self, piece: Piece, shape: BaseGeometry, height: float) -> tuple[Floats, Floats]:
         """Places, and a chance for each. They lie on a fixed lattice, so as not to shift with the view."""
@@ -209,7 +209,7 @@ class Structures:
         places = (
             cells + cells[:, ::-1] % 2 * (0.5, 0) * bool(jitter) + jitter * (chances[:, :2] - 0.5)
         ) * step
-        inside = shapely.contains_xy(shape, places[:, 0], places[:, 1])
+        inside = contains_xy(shape, places[:, 0], places[:, 1])
         return places[inside], chances[inside, 2]
 
     def _plant(self, piece: Piece, shape: BaseGeometry, height: float) -> None:

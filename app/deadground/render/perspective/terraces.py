@@ -111,7 +111,7 @@ class Steps:
                 painter.strokePath(strokes_path(skyline), pen(sheets[-1].decal.colour, 0.6))
 
 
-class Slopes:
+class SlopingGround:
     """Hidden ground is lifted to the skyline, where it takes no room. So nothing needs sorting."""
 
     def __init__(

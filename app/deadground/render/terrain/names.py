@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QTransform
 from shapely.geometry.base import BaseGeometry
 
-from deadground.model.geometry import Bounds, overlap, prepared, towards
+from deadground.model.geometry import Bounds, contains_xy, overlap, prepared, towards
 from deadground.model.records import Point
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.text import LabelSpace, Lettering, draw_lettering
@@ -199,7 +199,7 @@ def _about_area(
             nearby = (
                 towards((x, y), bearing, reach * dot) for bearing in (0, 180, 90, 270, 45, 135, 225, 315)
             )
-            yield from ((at, 0) for at in nearby if shapely.contains_xy(visible, *at))
+            yield from ((at, 0) for at in nearby if contains_xy(visible, *at))
     x, y, aside = (left + right) / 2, (top + bottom) / 2, (lettering.width / 2 + 2) * dot
     above, below = top - _BESIDE_AREA * dot, bottom + _BESIDE_AREA * dot
     yield from ((at, 0) for at in ((x, below), (x, above), (right + aside, y), (left - aside, y)))

@@ -15,7 +15,7 @@ from shapely.geometry.base import BaseGeometry
 from deadground.arrays import Bools, Floats, Ints
 from deadground.model.board import Board
 from deadground.model.changes import ListChange
-from deadground.model.geometry import Bounds
+from deadground.model.geometry import Bounds, contains_xy, prepared
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
 from deadground.model.thing_list import ThingList
@@ -88,8 +88,10 @@ class PreparedPiece:
 
         def make() -> BaseGeometry:
             rough = shapely.simplify(self.terrain.shape, metres / 8, preserve_topology=False)
-            core = shapely.buffer(rough, -metres, quad_segs=2)
-            shapely.prepare(core)
+            core = prepared(shapely.buffer(rough, -metres, quad_segs=2))
+            # GEOS builds its index on use. That must be over before two threads can share it.
+            if not core.is_empty:
+                contains_xy(core, *shapely.get_coordinates(core)[:3].T)
             return core
 
         return self.kept("inset", metres, make)

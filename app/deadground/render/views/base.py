@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.model.units import Unit
-from deadground.render.annotations.courses import Projection
+from deadground.render.annotations.courses import Depiction
 from deadground.render.annotations.labels import paint_annotation_labels, paint_leader
 from deadground.render.annotations.layout import lay_out
 from deadground.render.annotations.leaders import leaders_from
@@ -29,7 +29,7 @@ _MOST_NAMES = 60
 
 
 @dataclass(frozen=True)
-class Subject:
+class Tableau:
     """What a view shows. `theme` is in the light of the map's time of day."""
 
     context: RulesContext
@@ -55,12 +55,12 @@ class Standee(NamedTuple):
         return self.pose.box(self.foot, self.height)
 
 
-class StandingView(Projection):
+class StandingView(Depiction):
     """`viewport` gives only its size. `models` are by id, from back to front."""
 
     models: Mapping[str, Standee]
 
-    def __init__(self, subject: Subject, viewport: Viewport) -> None:
+    def __init__(self, subject: Tableau, viewport: Viewport) -> None:
         super().__init__(viewport, subject.context.board, subject.theme)
         self.subject = subject
 

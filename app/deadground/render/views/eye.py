@@ -13,7 +13,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.arrays import Floats
-from deadground.model.geometry import bearing_to, towards
+from deadground.model.geometry import bearing_to, covers_xy, towards
 from deadground.model.units import Unit
 from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.perspective.camera import Camera
@@ -23,7 +23,7 @@ from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.shapes import polyline
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.units.solids import Pose
-from deadground.render.views.base import Standee, StandingView, Subject
+from deadground.render.views.base import Standee, StandingView, Tableau
 from deadground.render.views.table import stretch_of
 from deadground.rules.queries import judge
 from deadground.rules.skyline import hidden_below
@@ -45,7 +45,7 @@ class EyeView(StandingView):
     """It looks at `target`, closely enough to make it out, or else where the observer does."""
 
     def __init__(
-        self, subject: Subject, viewport: Viewport, observer: Unit, target: Unit | None, zoom: float = 1
+        self, subject: Tableau, viewport: Viewport, observer: Unit, target: Unit | None, zoom: float = 1
     ) -> None:
         super().__init__(subject, viewport)
         self._observer, self._ground = observer, Ground(subject.context)
@@ -57,7 +57,7 @@ class EyeView(StandingView):
         others = (
             [] if "units" in subject.hidden else [unit for unit in self.board.units if unit.id != observer.id]
         )
-        units = [unit for unit in others if unit != target and shapely.intersects_xy(wedge, *unit.at)]
+        units = [unit for unit in others if unit != target and covers_xy(wedge, *unit.at)]
         units = sorted(units, key=lambda unit: math.dist(unit.at, observer.at))[:_MOST_UNITS] + (
             [target] if target else []
         )
@@ -136,7 +136,7 @@ class EyeView(StandingView):
 
     def shows(self, placed: PlacedAnnotation) -> bool:
         """Only words: a line from the eye would be a point."""
-        is_ahead = shapely.intersects_xy(self._window, *np.array(placed.points).T).all()
+        is_ahead = covers_xy(self._window, *np.array(placed.points).T).all()
         return bool(is_ahead) and placed.annotation.kind in ("text", "callout", "name", "dice")
 
     def paint_scene(self, painter: QPainter, *, quick: bool = False) -> None:

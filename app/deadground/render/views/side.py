@@ -21,7 +21,7 @@ from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.text import LabelSpace, draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.units.solids import Pose
-from deadground.render.views.base import Standee, StandingView, Subject
+from deadground.render.views.base import Standee, StandingView, Tableau
 from deadground.render.views.cut_terrain import paint_standing
 from deadground.rules.queries import judge
 from deadground.rules.sections import Section
@@ -42,7 +42,7 @@ class SideView(StandingView):
     """Heights are stretched to fill the picture. Dimensions are set in rows under it."""
 
     def __init__(
-        self, subject: Subject, viewport: Viewport, section: Section, heights: HeightUnit = "metres"
+        self, subject: Tableau, viewport: Viewport, section: Section, heights: HeightUnit = "metres"
     ) -> None:
         super().__init__(subject, viewport)
         self._section, self._heights = section, heights

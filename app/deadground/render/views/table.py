@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 
 from deadground.arrays import Floats
-from deadground.model.geometry import Bounds
+from deadground.model.geometry import Bounds, covers_xy
 from deadground.model.units import Unit
 from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.perspective.camera import Camera
@@ -18,7 +18,7 @@ from deadground.render.perspective.scenery import THICKNESS, Scenery, above, sta
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.units.solids import Pose
-from deadground.render.views.base import Standee, StandingView, Subject
+from deadground.render.views.base import Standee, StandingView, Tableau
 from deadground.rules.terrain_index import height_of, metres_per_model_mm
 
 # In painter units.
@@ -41,7 +41,7 @@ def stretch_of(ground: Ground) -> float:
 class TableModel:
     """The part of the table in `window`. It is built once, and can then be turned."""
 
-    def __init__(self, subject: Subject, window: Bounds, width: float) -> None:
+    def __init__(self, subject: Tableau, window: Bounds, width: float) -> None:
         self.subject, self.window, self.ground = subject, window, Ground(subject.context)
         self.stretch, board, (left, top, right, bottom) = (
             stretch_of(self.ground),
@@ -120,7 +120,7 @@ class TableView(StandingView):
         return self.camera.project(self._table.ground.on(points))
 
     def shows(self, placed: PlacedAnnotation) -> bool:
-        return bool(shapely.intersects_xy(shapely.box(*self._table.window), *np.array(placed.points).T).all())
+        return bool(covers_xy(shapely.box(*self._table.window), *np.array(placed.points).T).all())
 
     def ends_of(self, placed: PlacedAnnotation) -> Floats:
         ends = super().ends_of(placed)

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from deadground.arrays import Bools, Floats, Ints, Values, expand, indices_of, pick, rows_at, some
+from deadground.model.geometry import covers_xy
 from deadground.model.terrain_types import Effect
 from deadground.rules.facts.ends import End, Sightlines, cached_fact
 from deadground.rules.facts.obstacles import Obstacles, standing
@@ -47,7 +48,7 @@ def _is_wholly_inside(lines: Sightlines, end: End, link: int) -> Values:
         return pick(inside, lines.profile.ray)
 
     def covers(x: Floats, y: Floats, ray: Ints) -> Bools:
-        found: Bools = shapely.intersects_xy(area, x, y)
+        found: Bools = covers_xy(area, x, y)
         corners = np.c_[x, y][found, None] + (end.unit.footprint - end.unit.at)
         found[found] = shapely.covers(area, shapely.convex_hull(shapely.multipoints(corners)))
         return found

@@ -19,9 +19,9 @@ from deadground.editor.tools.feedback import paint_highlight
 from deadground.errors import MapError
 from deadground.model.annotations import MAX_ANNOTATIONS, Annotation
 from deadground.model.board import Board
-from deadground.model.geometry import bearing_to, towards
+from deadground.model.geometry import bearing_to, covers_xy, towards
 from deadground.model.records import Point
-from deadground.render.annotations.courses import Course, Projection
+from deadground.render.annotations.courses import Course, Depiction
 from deadground.render.annotations.labels import paint_annotation_labels
 from deadground.render.annotations.layout import Label, lay_out_plan
 from deadground.render.annotations.lines import paint_annotation_lines
@@ -41,10 +41,10 @@ _UNDER_UNITS = ("sight", "ring", "dimension", "move", "ghost")
 _ALL_LABEL = ("text", "callout", "dice")
 
 
-class _Drawn(NamedTuple):
+class _LaidOut(NamedTuple):
     """The annotations as one picture lays them out."""
 
-    plan: Projection
+    plan: Depiction
     courses: list[Course]
     labels: list[Label]
     space: LabelSpace
@@ -80,7 +80,7 @@ class Annotating(QObject, Selectable):
         self._kept: tuple[Board, bool, list[PlacedAnnotation]] | None = None
         # In a figure's window, the viewport of its export, so that labels are laid out as they will be there.
         self.printed: Callable[[], Viewport | None] = lambda: None
-        self._drawn: tuple[object, _Drawn] | None = None
+        self._drawn: tuple[object, _LaidOut] | None = None
         bench.canvas.about_to_paint.connect(self._reserve)
         self._lines = ItemPool(bench.canvas.add_layer(Z.LINES, self._paint_lines), AnnotationItem)
         self._words = ItemPool(bench.canvas.add_layer(Z.NOTES, self._paint_words), AnnotationItem)
@@ -151,16 +151,25 @@ class Annotating(QObject, Selectable):
         return next((placed for placed in self.placed if placed.annotation is self.selected), None)
 
     @property
-    def drawn(self) -> _Drawn:
+    def drawn(self) -> _LaidOut:
         view, placed = self._view, self.placed
         viewport = self.printed() or self.bench.canvas.map_viewport
         marks = marks_of(self.bench.live.overlay) if placed else {}
-        subject = viewport, view.theme, view.options.hidden, placed, marks, placed and view.board.units
+        # Annotations are told apart by identity, so equal ones will not do.
+        subject = (
+            viewport,
+            view.theme,
+            view.options.hidden,
+            placed,
+            id(placed),
+            marks,
+            placed and view.board.units,
+        )
         if not self._drawn or self._drawn[0] != subject:
-            plan, space = Projection(viewport, view.board, view.theme), LabelSpace()
+            plan, space = Depiction(viewport, view.board, view.theme), LabelSpace()
             courses = plan.courses(placed)
             labels = lay_out_plan(plan, courses, space, marks, view.options.hidden) if placed else []
-            self._drawn = subject, _Drawn(plan, courses, labels, space)
+            self._drawn = subject, _LaidOut(plan, courses, labels, space)
         return self._drawn[1]
 
     def _reserve(self) -> None:
@@ -255,7 +264,7 @@ class Annotating(QObject, Selectable):
 
             return Reshape(self.bench, pointer, named, "Move name")
         annotation, label, drawn = placed.annotation, self._chosen_label(), self.drawn
-        is_on_label = label and shapely.intersects_xy(drawn.on_map(label.shape), *pointer.at)
+        is_on_label = label and covers_xy(drawn.on_map(label.shape), *pointer.at)
         if label and is_on_label and (annotation.kind not in _ALL_LABEL or _is_tagged_on(annotation)):
             move = partial(with_pin, annotation, drawn.plan.viewport.to_map(QPointF(*label.centre)))
         else:

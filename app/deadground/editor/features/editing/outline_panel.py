@@ -16,7 +16,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QLineEdit, QListView, QStyledItemDelegate, QStyleOptionViewItem
 
-from deadground.editor.features.editing.outline_rows import Row, described, rows_of, whole_named
+from deadground.editor.features.editing.outline_rows import OutlineRow, described, rows_of, whole_named
 from deadground.editor.scene.swatch_icon import swatch_icon
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
@@ -39,13 +39,13 @@ class _Rows(QAbstractListModel):
 
     def __init__(self, parent: Panel) -> None:
         super().__init__(parent)
-        self.rows: list[Row] = []
+        self.rows: list[OutlineRow] = []
         self.has_headings = False
         self._board = parent.view.board
         self._icons: dict[object, QIcon] = {}
         self._view = parent.view
 
-    def fill(self, board: Board, rows: list[Row]) -> None:
+    def fill(self, board: Board, rows: list[OutlineRow]) -> None:
         self.has_headings = any(row.is_heading for row in rows)
         # Keeping the rows keeps the place that the list is scrolled to.
         if [row.key for row in rows] == [row.key for row in self.rows]:

@@ -9,7 +9,7 @@ from deadground.text.lengths import counted
 from deadground.text.words import spoken
 
 
-class Row(NamedTuple):
+class OutlineRow(NamedTuple):
     """One thing, or the heading over a whole. `whole` names the group or link that it heads or lies under."""
 
     things: Sequence[Thing]
@@ -29,7 +29,7 @@ def whole_named(thing: Thing) -> str | None:
     return thing.group and f"group {thing.group}"
 
 
-def described(board: Board, row: Row) -> str:
+def described(board: Board, row: OutlineRow) -> str:
     first = row.things[0]
     if row.is_heading and isinstance(first, Piece):
         label, what = first.label, counted(len(row.things), "piece")
@@ -43,10 +43,10 @@ def described(board: Board, row: Row) -> str:
     return f"{' '.join(label.split())}  ·  {what}"
 
 
-def rows_of(board: Board, words: Sequence[str], opened: Collection[str]) -> Iterator[Row]:
+def rows_of(board: Board, words: Sequence[str], opened: Collection[str]) -> Iterator[OutlineRow]:
     """With `words`, only what they all match, and the headings over it."""
 
-    def matches(row: Row) -> bool:
+    def matches(row: OutlineRow) -> bool:
         text = f"{described(board, row)} {row.things[0].id}".casefold()
         return all(word in text for word in words)
 
@@ -57,10 +57,13 @@ def rows_of(board: Board, words: Sequence[str], opened: Collection[str]) -> Iter
         wholes.setdefault((whole, None if whole else thing.id), []).append(thing)
     for (whole, _), parts in wholes.items():
         if len(parts) == 1:
-            if not words or matches(Row(parts)):
-                yield Row(parts)
+            if not words or matches(OutlineRow(parts)):
+                yield OutlineRow(parts)
             continue
-        heading, inner = Row(parts, whole, True, whole in opened), [Row([part], whole) for part in parts]
+        heading, inner = (
+            OutlineRow(parts, whole, True, whole in opened),
+            [OutlineRow([part], whole) for part in parts],
+        )
         if words and not matches(heading):
             inner = list(filter(matches, inner))
             yield from (heading._replace(is_open=True), *inner) if inner else ()

@@ -59,7 +59,7 @@ class RuinTool(TerrainTool):
 
     def __init__(self, bench: Workbench, terrain_type: TerrainType) -> None:
         super().__init__(bench, terrain_type)
-        self.hint = "Drag from the corner where its walls meet. Or click to add points, for a bare footprint."
+        self.hint = "Drag from the corner where its walls meet. Or click round a bare footprint, then Enter."
         self.options, self._style = ("ruin", *self.options), _STYLES[0][0]
         choice = ChoiceBox("Walls and floors", self._choose, letters=14)
         choice.offer(_STYLES)

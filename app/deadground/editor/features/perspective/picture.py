@@ -12,7 +12,7 @@ from deadground.model.figures import TILTS, ZOOMS
 from deadground.model.units import Unit
 from deadground.render.annotations.placement import place_annotations
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.views.base import StandingView, Subject
+from deadground.render.views.base import StandingView, Tableau
 from deadground.render.views.eye import EyeView
 from deadground.render.views.side import SideView
 from deadground.render.views.table import TableModel, TableView
@@ -69,14 +69,14 @@ class ViewPicture(QWidget):
         subject = self._subject(is_lit=False)
         return SideView(subject, viewport, section(subject.context, observer, target))
 
-    def _subject(self, *, is_lit: bool = True) -> Subject:
+    def _subject(self, *, is_lit: bool = True) -> Tableau:
         view, hidden = self._view, self._view.options.hidden
         context = view.document.context.on(view.board)
         notes = [
             *(() if "annotations" in hidden else view.board.annotations),
             *filter(None, [ruler_line(view)]),
         ]
-        return Subject(
+        return Tableau(
             context,
             view.theme if is_lit else view.theme.by_day,
             self._bench.live.overlay,

@@ -14,7 +14,7 @@ from deadground.model.units import Unit
 from deadground.render.overlays.sight_lines import paint_sight, place_beside
 from deadground.render.primitives.text import draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.views.base import Subject
+from deadground.render.views.base import Tableau
 from deadground.render.views.side import SideView
 from deadground.rules.groups import judge_groups
 from deadground.rules.sections import Section, section
@@ -39,7 +39,7 @@ class _SectionView(QWidget):
             if line:
                 viewport = Viewport(0, 0, 1, self.width(), self.height())
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                subject = Subject(view.document.context.on(view.board), view.theme.by_day)
+                subject = Tableau(view.document.context.on(view.board), view.theme.by_day)
                 SideView(subject, viewport, line).paint(painter)
 
 

@@ -100,7 +100,7 @@ class NewMapDialog(TableDialog):
             rules = rule_set(name)
             button = self._rules[name] = QRadioButton(rules.title)
             button.setAccessibleDescription(rules.about)
-            button.clicked.connect(partial(self._use_rules, name))
+            button.toggled.connect(partial(self._use_rules, name))
             grid.addWidget(button)
             grid.addWidget(about := caption(rules.about), grid.rowCount(), 0, Qt.AlignmentFlag.AlignTop)
             about.setContentsMargins(21, 0, 0, 4)
@@ -112,5 +112,6 @@ class NewMapDialog(TableDialog):
         self._rules[self.table.rules].setChecked(True)
         self._show()
 
-    def _use_rules(self, name: str) -> None:
-        self.table = self.table.replace(rules=name)
+    def _use_rules(self, name: str, is_chosen: bool) -> None:
+        if is_chosen:
+            self.table = self.table.replace(rules=name)

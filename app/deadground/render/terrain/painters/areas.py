@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from PySide6.QtGui import QPainter, QPen
 
+from deadground.model.geometry import contains_xy
 from deadground.render.primitives.paths import strokes_path
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.spacing import chances, dashes, lattice, rulings, whole_numbers
@@ -73,7 +74,7 @@ def scatter(painter: QPainter, context: TerrainContext, symbols: Scatter) -> Non
     is_small = np.array([piece.extent < 4 * across * metres for piece in pieces])
     windows[~is_small] = np.clip(windows[~is_small], view[:2] * 2, view[2:] * 2)
     owner, at, luck = lattice(windows, across * metres, down * metres, jitter)
-    inside = shapely.contains_xy(cores[owner], at[:, 0], at[:, 1])
+    inside = contains_xy(cores[owner], at[:, 0], at[:, 1])
     is_bare = is_small & (np.bincount(owner[inside], minlength=len(pieces)) == 0)
     for number, piece in enumerate(pieces):
         if (name := context.name_boxes.get(piece.terrain.id)) and piece.extent > 2 * across * metres:
@@ -140,5 +141,5 @@ def paint_planted(painter: QPainter, context: TerrainContext, plants: Scatter) -
         row, number = whole_numbers(*np.ceil((rows @ heading).T / along))
         at = rows[row, 0] + np.outer(number * along - rows[row, 0] @ heading, heading)
         seeds = number * 7919 + np.floor(at @ (-heading[1], heading[0]) / apart).astype(int)
-        inside = shapely.contains_xy(piece.inset(margin), at[:, 0], at[:, 1])
+        inside = contains_xy(piece.inset(margin), at[:, 0], at[:, 1])
         stamp(painter, context, plants.glyph, at[inside], chances(seeds[inside])[:, 0])
