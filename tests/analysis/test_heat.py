@@ -6,7 +6,8 @@ import pytest
 from deadground.analysis.checks.compare import compare
 from deadground.analysis.checks.heat import enemy_heat, vantage_heat, zone_heat
 from deadground.analysis.progress import quietly
-from deadground.analysis.sampling.sparse_fans import Spokes
+from deadground.analysis.sampling.sparse_fans import samples_seen
+from deadground.rules.crowds.spokes import spokes_of
 from deadground.rules.queries import sees
 from tests.analysis.scenarios import WEST, area, high_wall, line, survey_of, unit
 
@@ -43,7 +44,7 @@ def test_few_rays_still_find_the_strip_behind_a_slanting_hedge():
     )
     samples, observer = survey.sample(survey.table, 2000, 400), survey.board.units[0]
     exact = sees(survey.context, observer, survey.stand_in, *samples.points.T)
-    quick = Spokes(survey.context, observer, survey.stand_in, 128).hold(samples)
+    quick = samples_seen(spokes_of(survey.context, [observer], survey.stand_in, 128)[0], samples)
     assert exact[samples.in_grid :].all()
     assert quick[samples.in_grid :].mean() > 0.9
     assert np.mean(exact != quick) < 0.02

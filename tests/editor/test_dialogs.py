@@ -11,7 +11,7 @@ from deadground.rules.parts import PARTS
 from deadground.rules.rulesets import house_rule_keys
 from deadground.text.words import spoken
 from tests.boards import box
-from tests.editor.driver import enter_file, named, pick, press_button, push, type_into
+from tests.editor.driver import enter_file, flush, named, pick, press_button, push, type_into
 from tests.editor.test_units import shaded
 
 WOOD = {"id": "wood", "kind": "woods", "points": box(400, 400, 800, 800)}
@@ -204,6 +204,8 @@ def test_every_figure_has_an_input_and_ours_are_marked(editor):
                 pick(dialog, f"{slot}.use", spoken(part))
                 found.update(dialog.inputs)
         turn_to(dialog, "foliage")
+        pick(dialog, "foliage.use", "Depth")
+        flush()
         marked = [
             label.text()
             for label in dialog.findChildren(QLabel)

@@ -7,7 +7,7 @@ from deadground.model.terrain_types import TERRAIN_TYPES
 from tests.boards import box
 from tests.editor.driver import CTRL, RIGHT, SHIFT, pick, push
 
-LINES = ("hedge", "bocage", "wall", "trench", "road", "river")
+LINES = ("hedge", "bocage", "wall", "trench", "road", "river", "ruined-wall", "fence")
 TRIANGLE = ((400, 400), (1200, 400), (800, 1100))
 
 

@@ -259,7 +259,7 @@ def test_a_route_shows_which_stretches_are_exposed_to_whom_and_for_how_far(edito
     title, (row,) = next(iter(rows(named(editor.bench, "Contacts list")).items()))
     assert (title, texts(row)[0]) == (
         "Route: 500 m of 900 m exposed, 3 turns",
-        "At 400 m, for 500 m, by east",
+        "Turns 2 to 3: 500 m, by east",
     )
     editor.menu("Plan", "Clear route")
     assert not editor.settle().routes

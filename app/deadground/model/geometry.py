@@ -85,12 +85,12 @@ def prepared(shape: BaseGeometry) -> BaseGeometry:
     return own
 
 
-def covers_xy(area: Any, x: ArrayLike, y: ArrayLike) -> Any:
+def covers_xy(area: Any, x: Any, y: Any) -> Any:
     """Whether each point is in the area, or in its own of several, or on the edge."""
     return shapely.intersects_xy(_unshared(area, x), x, y)
 
 
-def contains_xy(area: Any, x: ArrayLike, y: ArrayLike) -> Any:
+def contains_xy(area: Any, x: Any, y: Any) -> Any:
     """As `covers_xy`, but not on the edge."""
     return shapely.contains_xy(_unshared(area, x), x, y)
 

@@ -15,6 +15,7 @@ from deadground.model.geometry import covers_xy, polygons_of, prepared
 from deadground.model.units import Unit
 from deadground.rules.any_part.views import seen_regions
 from deadground.rules.context import RulesContext
+from deadground.rules.crowds.coverage import covered, crowd_spokes, is_crowd, seen_by_any_of
 from deadground.rules.fans import Fan
 from deadground.rules.part import FAILURES
 from deadground.rules.queries import sees_exactly
@@ -35,8 +36,14 @@ class View:
         self, context: RulesContext, observers: Sequence[Unit], target: Unit, *, draft: bool
     ) -> None:
         self._context, self._observers, self._target, self._draft = context, observers, target, draft
-        self._fans = [Fan(context, observer, target, draft=draft) for observer in observers]
-        self._strips = [] if context.is_any_part else [fan.passing() for fan in self._fans]
+        self._spokes = (
+            crowd_spokes(context, observers, target, draft=draft) if is_crowd(context, observers) else []
+        )
+        self._strips = [] if context.is_any_part or self._spokes else [fan.passing() for fan in self._fans]
+
+    @cached_property
+    def _fans(self) -> list[Fan]:
+        return [Fan(self._context, one, self._target, draft=self._draft) for one in self._observers]
 
     def contains(self, xs: ArrayLike, ys: ArrayLike) -> Bools:
         """Whether a target at each place is seen: just as `look` says, or in a draft by the nearest ray."""
@@ -48,6 +55,9 @@ class View:
         seen = np.zeros(x.shape, bool)
         if self._draft and self._context.is_any_part:
             seen[real] = covers_xy(prepared(self.seen), x[real], y[real])
+            return seen
+        if self._draft and self._spokes:
+            seen[real] = seen_by_any_of(self._spokes, x[real].astype(np.float32), y[real].astype(np.float32))
             return seen
         for number, observer in enumerate(self._observers):
             left = real & ~seen
@@ -61,6 +71,8 @@ class View:
     @cached_property
     def seen(self) -> BaseGeometry:
         """The part of the table where a target is seen."""
+        if self._spokes:
+            return shapely.MultiPolygon(polygons_of(covered(self._context, self._spokes, draft=self._draft)))
         if self._context.is_any_part:
             return self._joined(seen_regions(self._context, self._observers, self._target, draft=self._draft))
         return self._joined(fan.outline(fan.passing()) for fan in self._fans)

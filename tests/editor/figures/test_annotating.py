@@ -1,5 +1,6 @@
 import pytest
-from PySide6.QtCore import QPointF, QRect
+import shapely
+from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -123,17 +124,17 @@ def test_annotations_left_by_a_deleted_unit_can_be_removed(editor):
     assert [annotation.kind for annotation in editor.board.annotations] == ["arrow"]
 
 
-def test_an_annotation_s_words_keep_off_a_unit_s_label(editor):
+def test_an_annotation_s_words_and_a_unit_s_label_keep_apart(editor):
     unit = {"id": "a", "name": "A platoon with a long name", "at": [500, 200]}
     editor.open(yard(units=[unit], terrain=[]))
     frame = editor.canvas.map_viewport
     below = frame.to_view(unit["at"]) + QPointF(0, 28)
-    label = QRect(round(below.x()) - 60, round(below.y()) - 9, 120, 14)
-    alone = editor.canvas.viewport().grab(label).toImage()
     # Its words would go just above its middle, clear of the symbol but on the label.
     ends = [frame.to_map(below + QPointF(x, 16)) for x in (40, 100)]
     editor.open(yard(units=[unit], terrain=[], annotations=[{"kind": "dimension", "points": ends}]))
-    assert editor.canvas.viewport().grab(label).toImage() == alone
+    editor.canvas.viewport().grab()
+    [words] = editor.bench.annotating.drawn.labels
+    assert words.shape.disjoint(shapely.box(*editor.canvas.labels.names["a"]))
 
 
 def test_a_pinned_sight_line_has_a_cross_where_it_is_blocked(editor):

@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from deadground.analysis.progress import Progress, quietly, tracked
+from deadground.analysis.progress import Progress, quietly
 from deadground.analysis.sampling.samples import Samples
-from deadground.analysis.sampling.sparse_fans import Spokes, rays_for
+from deadground.analysis.sampling.sparse_fans import looking_round, rays_for, samples_seen
 from deadground.analysis.sampling.survey import Survey
 from deadground.arrays import Floats, Ints
 from deadground.model.records import Point
@@ -71,8 +71,8 @@ def watchers(
 ) -> Ints:
     """How many of the observers see `target` at each place."""
     counts, rays = np.zeros(len(samples), np.intp), rays_for(len(observers))
-    for turn, observer in enumerate(tracked(observers, progress)):
-        counts += Spokes(context, observer, target, rays, turn).hold(samples)
+    for spokes in looking_round(context, observers, target, rays, progress):
+        counts += samples_seen(spokes, samples)
     return counts
 
 
@@ -128,12 +128,9 @@ def vantage_heat(survey: Survey, progress: Progress = quietly, posts: int = _VAN
     """The share of the table that a stand-in sees from each spot, and the best spots."""
     board, samples = survey.board, survey.sample(survey.table, posts * 3 // 5, posts * 2 // 5)
     rays = max(rays_for(len(samples)), _VANTAGE_RAYS)
-    shares = np.array(
-        [
-            Spokes(survey.any_facing, survey.stand_in_at(post), survey.stand_in, rays).share_of_table()
-            for post in tracked(list(samples.points), progress)
-        ]
-    )
+    standing = list(map(survey.stand_in_at, samples.points))
+    looks = looking_round(survey.any_facing, standing, survey.stand_in, rays, progress)
+    shares = np.array([spokes.share_of_table() for spokes in looks])
     least = 100 * shares.max() / (_MOST_GRADES + 1)
     step = next(step for step in (0.01, 0.05, 0.2, 0.5, 1, 2, 3, 4, 5, 8, 10, 15, 20) if step > least)
     count = max(1, math.ceil(round(100 * shares.max() / step, 6)))

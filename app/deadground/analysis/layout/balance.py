@@ -155,7 +155,7 @@ def balance(
     best = Balanced(survey, (), before, before)
     if not terrain_could_mend(board, before):
         return best
-    search = _Search(survey, fixed, random.Random(seed), between(progress, 0.1, 1))
+    search = _Balancer(survey, fixed, random.Random(seed), between(progress, 0.1, 1))
     search.estimate.correct(board.terrain, before)
 
     def real_excess(found: Balanced) -> float:
@@ -183,7 +183,7 @@ def balance(
     return best
 
 
-class _Search:
+class _Balancer:
     """Greedy: each step takes the move that mends most for its effort."""
 
     def __init__(

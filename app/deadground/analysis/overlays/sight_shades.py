@@ -1,6 +1,7 @@
 """Shades the ground by what one unit sees, what several see, and where a unit could shoot from cover."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import shapely
@@ -14,6 +15,8 @@ from deadground.model.records import Point
 from deadground.model.units import Unit
 from deadground.rules.any_part.views import seen_regions
 from deadground.rules.context import RulesContext
+from deadground.rules.crowds.coverage import covered, crowd_spokes, is_crowd
+from deadground.rules.crowds.spokes import Spokes
 from deadground.rules.fans import Fan
 from deadground.rules.part import FAILURES, Part
 from deadground.sight import NOWHERE, Region, Strips, trace
@@ -106,6 +109,8 @@ def seen_by_any(
     target = target.replace(at=(0, 0), turret=None, route=())
     if not context.is_any_part or target.round_radius is not None:
         target = target.replace(facing=0)
+    if is_crowd(context, observers):
+        return _seen_by_crowd(context, observers, target, cache, draft)
 
     def seen(observer: Unit, draft: bool) -> Region:
         def work_out() -> Region:
@@ -149,6 +154,46 @@ def seen_by_any(
 
     is_draft = draft and bool(moved)
     return cache.get(context, ("whole", is_draft), (list(observers), target), whole), ()
+
+
+def _seen_by_crowd(
+    context: RulesContext, observers: Sequence[Unit], target: Unit, cache: OverlayCache, draft: bool
+) -> tuple[Region, tuple[Region, ...]]:
+    def lacking(is_draft: bool, units: Sequence[Unit]) -> list[Unit]:
+        return [
+            unit for unit in units if not cache.has(context, ("spokes", unit.id, is_draft), (unit, target))
+        ]
+
+    def spokes(is_draft: bool, units: Sequence[Unit]) -> Iterator[Spokes]:
+        new = lacking(is_draft, units)
+        cast = dict(
+            zip((unit.id for unit in new), crowd_spokes(context, new, target, draft=is_draft), strict=True)
+        )
+
+        def of(unit: Unit) -> Spokes:
+            # Another thread may have dropped it from the cache meanwhile.
+            return cast.get(unit.id) or crowd_spokes(context, [unit], target, draft=is_draft)[0]
+
+        for unit in units:
+            yield cache.get(context, ("spokes", unit.id, is_draft), (unit, target), partial(of, unit))
+
+    def region(settled: Sequence[Unit], drafted: Sequence[Unit], is_draft: bool) -> Region:
+        def work_out() -> Region:
+            return Region.of(
+                covered(context, [*spokes(False, settled), *spokes(True, drafted)], draft=is_draft)
+            )
+
+        return cache.get(context, ("crowd", is_draft), (list(settled), list(drafted), target), work_out)
+
+    moved = lacking(False, observers)
+    if not (draft and moved):
+        return region(observers, (), False), ()
+    ids = {unit.id for unit in moved}
+    known = [unit for unit in observers if unit.id not in ids]
+    if len(moved) > _MOST_APART:
+        return region(known, moved, True), ()
+    fans = (Fan(context, unit, target, draft=True) for unit in moved)
+    return region(known, (), True), tuple(fan.outline(fan.passing()) for fan in fans)
 
 
 def firing_positions(context: RulesContext, seeker: Unit, quarry: Unit, *, draft: bool) -> Iterator[Shade]:

@@ -46,6 +46,7 @@ _UNDER = Qt.DockWidgetArea.BottomDockWidgetArea
 class Workbench(QMainWindow):
     # The window is closing for good.
     closed = Signal()
+    resized = Signal()
 
     def __init__(self, board: Board) -> None:
         super().__init__()
@@ -298,6 +299,7 @@ class Workbench(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._make_room()
+        self.resized.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

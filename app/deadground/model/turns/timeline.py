@@ -181,9 +181,11 @@ def _aged(pieces: Iterable[Piece], conditions: Conditions, turn_minutes: float) 
                 continue
             piece = piece.replace(lasts=piece.lasts - 1)
         if blown and piece.type.is_smoke:
-            piece = transformed(piece, drift).checked()
+            piece = transformed(piece, drift)
             if max(map(abs, piece.bounds)) > MAX_COORDINATE:
                 continue
+            # Rounding may have run two points together.
+            piece = piece.checked()
         yield piece
 
 

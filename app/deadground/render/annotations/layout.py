@@ -91,7 +91,7 @@ class Label(NamedTuple):
 
 def lay_out(projection: Depiction, courses: Sequence[Course], space: LabelSpace) -> list[Label]:
     """`space` holds the units, and takes the labels. Later labels keep off the lines where they can."""
-    return _Layout(projection, courses, space).labels() if courses else []
+    return _LabelPlacer(projection, courses, space).labels() if courses else []
 
 
 def lay_out_plan(
@@ -108,7 +108,7 @@ def lay_out_plan(
     return lay_out(plan, courses, space)
 
 
-class _Layout:
+class _LabelPlacer:
     def __init__(self, projection: Depiction, courses: Sequence[Course], space: LabelSpace) -> None:
         self._projection, self._courses, self._space = projection, courses, space
         self._room = projection.viewport.rect.adjusted(2, 2, -2, -2)

@@ -25,7 +25,7 @@ _LONGEST = 9
 _MOST_HALVINGS = 12
 
 
-class _Sheet(NamedTuple):
+class _Tread(NamedTuple):
     """A decal's rings or lines, one after another, with shape (n, 3)."""
 
     points: Floats
@@ -41,7 +41,7 @@ class _Sheet(NamedTuple):
             painter.fillPath(path, colour)
 
 
-def _sheets(decals: Iterable[Decal], within: BaseGeometry, height: float) -> list[_Sheet]:
+def _sheets(decals: Iterable[Decal], within: BaseGeometry, height: float) -> list[_Tread]:
     sheets = []
     for decal in decals:
         part = decal.shape & within
@@ -49,7 +49,7 @@ def _sheets(decals: Iterable[Decal], within: BaseGeometry, height: float) -> lis
         if rings and decal.colour.alpha():
             points = np.concatenate(rings)
             starts = np.cumsum([0, *map(len, rings[:-1])])
-            sheets.append(_Sheet(np.insert(points, 2, height, axis=1), starts, decal))
+            sheets.append(_Tread(np.insert(points, 2, height, axis=1), starts, decal))
     return sheets
 
 
@@ -134,7 +134,7 @@ class SlopingGround:
         flat = _sheets([Decal(window, theme.level_colour(0)), *tints, *decals, contours, rim], window, 0)
         self._sheets = [_draped(sheet, ground, camera) for sheet in flat]
         edge = _draped(
-            _Sheet(np.insert(edges_round(window).reshape(-1, 2), 2, 0, axis=1), np.zeros(1, int), rim),
+            _Tread(np.insert(edges_round(window).reshape(-1, 2), 2, 0, axis=1), np.zeros(1, int), rim),
             ground,
             camera,
         )
@@ -148,7 +148,7 @@ class SlopingGround:
         _paint_risers(painter, camera, self._theme, self._walls, self._theme.level_colour(0), quick)
 
 
-def _draped(sheet: _Sheet, ground: Ground, camera: Camera) -> _Sheet:
+def _draped(sheet: _Tread, ground: Ground, camera: Camera) -> _Tread:
     """Its edges are halved until each is short in the picture."""
     points = sheet.points
     ring = np.searchsorted(sheet.starts, np.arange(len(points)), "right")
@@ -164,4 +164,4 @@ def _draped(sheet: _Sheet, ground: Ground, camera: Camera) -> _Sheet:
             np.insert(points, long + 1, middles[long], axis=0),
             np.insert(ring, long + 1, ring[long]),
         )
-    return _Sheet(ground.on(points[:, :2]), indices_of(changes(ring)), sheet.decal)
+    return _Tread(ground.on(points[:, :2]), indices_of(changes(ring)), sheet.decal)

@@ -25,7 +25,7 @@ _BODY = np.array([*_HALF, *((-x, z) for x, z in _HALF[-2::-1])])
 _HEAD = np.column_stack([0.1 * _WHEEL.real, 0.9 + 0.1 * _WHEEL.imag])
 
 
-class _Part(NamedTuple):
+class _Prism(NamedTuple):
     """`profile` is (x, z), from `left` to `right`. A man's is one point, his feet, and he has a `height`."""
 
     tone: str
@@ -76,7 +76,7 @@ _UNIT = 100
 
 
 @functools.cache
-def _parts(drawing: str, assembly: str) -> list[_Part]:
+def _parts(drawing: str, assembly: str) -> list[_Prism]:
     table = read_table("solids.toml")[drawing]
     if assembly not in table and "like" in table:
         return _parts(table["like"], assembly)
@@ -85,12 +85,12 @@ def _parts(drawing: str, assembly: str) -> list[_Part]:
         tone, *words = line.removesuffix(" pair").replace(",", " ").split()
         one, other, *rest = map(float, words)
         if tone == "man":
-            parts.append(_Part("body", np.array([(one, sum(rest[1:]))]), other, other, rest[0]))
+            parts.append(_Prism("body", np.array([(one, sum(rest[1:]))]), other, other, rest[0]))
         elif tone == "wheel":
             rim = rest[0] + 1j * rest[1] + rest[2] * _WHEEL
-            parts.append(_Part("metal", np.column_stack([rim.real, rim.imag]), one, other))
+            parts.append(_Prism("metal", np.column_stack([rim.real, rim.imag]), one, other))
         else:
-            parts.append(_Part(tone, np.reshape(rest, (-1, 2)), one, other))
+            parts.append(_Prism(tone, np.reshape(rest, (-1, 2)), one, other))
         if line.endswith(" pair"):
             parts.append(parts[-1]._replace(left=-other, right=-one))
     return parts
@@ -107,7 +107,7 @@ def _facets(pose: Pose) -> tuple[list[_Facet], QRectF]:
     return facets, QRectF(box.topLeft() / _UNIT, box.size() / _UNIT)
 
 
-def _assembly(parts: list[_Part], turn: float, tilt: float) -> Iterator[_Facet]:
+def _assembly(parts: list[_Prism], turn: float, tilt: float) -> Iterator[_Facet]:
     sine, cosine, rise = (
         math.sin(math.radians(turn)),
         math.cos(math.radians(turn)),
@@ -119,7 +119,7 @@ def _assembly(parts: list[_Part], turn: float, tilt: float) -> Iterator[_Facet]:
     def drawn(points: Floats) -> QPolygonF:
         return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
 
-    def nearness(part: _Part) -> tuple[float, float, float]:
+    def nearness(part: _Prism) -> tuple[float, float, float]:
         across, (along, _), low = (
             (part.left + part.right) / 2,
             part.profile.mean(axis=0),

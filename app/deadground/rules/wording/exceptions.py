@@ -3,8 +3,8 @@
 They are found by plain geometry, with no exemptions, so a rule that lets sight past cannot go unmentioned.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
+from itertools import starmap
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from deadground.limits import TOLERANCE
 from deadground.model.terrain_types import Effect
 from deadground.rules.facts import obstacles
 from deadground.rules.facts.barriers import barriers_on, lining_until, near_until
-from deadground.rules.facts.blockers import Blocker, hits_on
+from deadground.rules.facts.blockers import Blocker, Hits, hits_on
 from deadground.rules.facts.crests import crest_of
 from deadground.rules.facts.ends import End, Sightlines, cached_fact
 from deadground.rules.facts.in_out import is_exempt
@@ -29,29 +29,30 @@ _MOST_NAMED = 4
 
 
 @cached_fact
-def _above(lines: Sightlines) -> dict[int, list[Blocker]]:
-    """By ray, all that stands above the line."""
+def _hits(lines: Sightlines) -> list[Hits]:
+    """All that stands above each line."""
     spans, crossed = lines.spans, barriers_on(lines)
     areas = spans.passages(Effect.CLOSE | Effect.BUILDING | Effect.IN_OUT).split(spans.straight_runs)[1]
-    found = defaultdict(list)
-    for group in (
+    groups = (
         obstacles.ground(lines),
         obstacles.standing(lines, areas),
         obstacles.smoke(lines),
         obstacles.thin(crossed, crossed.span),
-    ):
-        for ray, *rest in zip(*(column.tolist() for column in hits_on(lines, group)), strict=True):
-            found[ray].append(Blocker(*rest))
-    return found
+    )
+    return [hits_on(lines, group) for group in groups]
+
+
+def _above(lines: Sightlines, ray: int) -> Iterator[Blocker]:
+    for hits in _hits(lines):
+        if len(own := np.flatnonzero(hits.ray == ray)):
+            yield from starmap(Blocker, zip(*(column[own].tolist() for column in hits[1:]), strict=True))
 
 
 def exceptions(relief: Relief, judged: JudgedLine) -> list[Step]:
     """For a line that is not blocked."""
     ray = judged.lines.profile.ray.item(judged.span)
     names: dict[str, dict[str, None]] = {}
-    reasons = [
-        (thing.piece, _reason(relief, judged, thing)) for thing in sorted(_above(judged.lines).get(ray, ()))
-    ]
+    reasons = [(thing.piece, _reason(relief, judged, thing)) for thing in sorted(_above(judged.lines, ray))]
     for piece, reason in (*reasons, *_ignored(judged, ray)):
         names.setdefault(reason, {})[blocker_name(relief.board, piece)] = None
     return [

@@ -16,7 +16,7 @@ from deadground.limits import MAX_PROSE
 from deadground.model.briefing import Briefing
 
 
-class _Part(NamedTuple):
+class _BriefingPart(NamedTuple):
     """A field of the briefing, or the orders of one `side`."""
 
     field: str
@@ -40,7 +40,7 @@ class BriefingPanel(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._part = _Part("situation")
+        self._part = _BriefingPart("situation")
         self.parts = ChoiceBox("Part of the briefing", self._choose)
         self.text = QPlainTextEdit(tabChangesFocus=True)
         self.text.setAccessibleName("Briefing")
@@ -57,13 +57,15 @@ class BriefingPanel(Panel):
     def refresh(self) -> None:
         board, viewer = self.document.committed, self.view.options.as_side
         sides = {side: name for side, name in side_choices(board) if side and viewer in (None, side)}
-        parts = {_Part(field): (title, "Everyone reads this.") for field, title in _SHARED.items()}
+        parts = {_BriefingPart(field): (title, "Everyone reads this.") for field, title in _SHARED.items()}
         parts |= {
-            _Part("sides", side): (f"Orders for {name}", f"Only {name} and the referee read this.")
+            _BriefingPart("sides", side): (f"Orders for {name}", f"Only {name} and the referee read this.")
             for side, name in sides.items()
         }
         parts |= (
-            {_Part("referee"): ("Referee's notes", "Only the referee reads this.")} if viewer is None else {}
+            {_BriefingPart("referee"): ("Referee's notes", "Only the referee reads this.")}
+            if viewer is None
+            else {}
         )
         self._part = self._part if self._part in parts else next(iter(parts))
         self.parts.offer([(part, title) for part, (title, _) in parts.items()])
@@ -76,7 +78,7 @@ class BriefingPanel(Panel):
             self.complaint.say(None)
         self.pack.setEnabled(viewer is None)
 
-    def _choose(self, part: _Part) -> None:
+    def _choose(self, part: _BriefingPart) -> None:
         self._part = part
         self.refresh()
         self.text.document().clearUndoRedoStacks()

@@ -115,3 +115,4 @@ class NewMapDialog(TableDialog):
     def _use_rules(self, name: str, is_chosen: bool) -> None:
         if is_chosen:
             self.table = self.table.replace(rules=name)
+            self._show()

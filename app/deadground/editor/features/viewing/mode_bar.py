@@ -2,10 +2,23 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QToolButton
+
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.modes import MODES
 from deadground.editor.shell.options_bar import bar_button
 from deadground.editor.shell.workbench import Workbench
+
+# In a narrower window the modes give up their names, so that the tool's options have room.
+_NARROW = 1150
+
+
+def _fit(bench: Workbench, button: QToolButton) -> None:
+    style = Qt.ToolButtonStyle
+    button.setToolButtonStyle(
+        style.ToolButtonIconOnly if bench.width() < _NARROW else style.ToolButtonTextBesideIcon
+    )
 
 
 def add_mode_bar(bench: Workbench) -> None:
@@ -24,6 +37,7 @@ def add_mode_bar(bench: Workbench) -> None:
         )
         button = bar_button(bench.add_command(command), mode)
         button.setProperty("role", "mode")
+        bench.resized.connect(partial(_fit, bench, button))
         bench.toolbar.insertWidget(first, button)
     bench.toolbar.insertSeparator(first)
     modes.choose("Plan")
