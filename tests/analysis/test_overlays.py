@@ -45,7 +45,11 @@ def test_a_side_s_shading_is_what_any_of_its_units_sees(path):
     views = [
         deadground.view(board, unit.id).contains(xs, ys) for unit in board.units if unit.side == first.side
     ]
-    assert np.mean(shapely.contains_xy(ground(overlay, "seen"), xs, ys) != np.any(views, axis=0)) <= 0.001
+    # Any-part shading is from a few points of each base, and is promised to 99.5%.
+    most_wrong = 0.005 if RulesContext(board).is_any_part else 0.001
+    assert (
+        np.mean(shapely.contains_xy(ground(overlay, "seen"), xs, ys) != np.any(views, axis=0)) <= most_wrong
+    )
 
 
 @pytest.mark.parametrize("name", ["mill-ridge", "normandy-bocage"])

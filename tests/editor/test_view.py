@@ -199,6 +199,7 @@ def test_the_toolbar_s_boxes_show_every_standing_choice_whole_on_a_small_screen(
 def test_in_a_narrow_window_the_toolbar_s_boxes_shrink_and_stay_in_sight(editor):
     editor.bench.resize(960, 700)
     editor.keys("3")
+    editor.settle()
     assert named(editor.bench, "View as").isVisible()
     assert named(editor.bench, "Show").shown_text.endswith("…")
     assert not named(editor.bench, "Show").grab().isNull()

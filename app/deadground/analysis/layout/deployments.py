@@ -101,6 +101,12 @@ def objective_places(board: Board, count: int, image: Affine | None, chance: ran
         )
         if len(places) < 2:
             tried -= np.outer((tried - middle) @ advance, advance)
+        # Sliding a place on to the middle line may have taken it near an edge, or past it.
+        tried = (
+            middle
+            + (tried - middle)
+            / np.maximum((np.abs(tried - middle) / (middle - 0.12 * short)).max(axis=1), 1)[:, None]
+        )
         tried = middle + ((tried - middle) / inch).round() * inch
         is_clear = shapely.distance(zones, shapely.points(tried)) > 1.2 * _OBJECTIVE_RADIUS * short
         place = max(as_ring(tried[is_clear] if is_clear.any() else tried), key=room)

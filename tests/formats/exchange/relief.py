@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 import deadground
+from deadground.formats.exchange import ImportOptions, import_file
 from deadground.model.units import Unit
+from tests.formats.exchange.sources import asc
 
 EYE = 1.7
 
 
 @dataclass(frozen=True)
-class Survey:
+class Relief:
     """`heights` are in metres, north row first, at the centres of square cells."""
 
     heights: np.ndarray
@@ -47,6 +49,9 @@ class Survey:
         share = np.linspace(0, 1, round(2 * np.hypot(*self.size) / self.cell))
         ground = self.height_at(at[0] + np.outer(xs - at[0], share), at[1] + np.outer(ys - at[1], share))
         return (ground[:, :1] * (1 - share) + ground[:, -1:] * share + EYE > ground).all(axis=1)
+
+    def imported(self, folder, **options):
+        return import_file(asc(folder, self.heights.round(2), self.cell), None, ImportOptions(**options))
 
     def overlaps(self, board, observers, targets):
         """Intersection over union of what is seen here and on the map: of all views together, and of each."""

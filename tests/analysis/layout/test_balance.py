@@ -1,0 +1,48 @@
+import pytest
+import shapely
+
+from deadground.analysis.checks.scenario import check
+from deadground.analysis.layout.balance import balance
+from deadground.analysis.layout.stock import footprint
+from deadground.analysis.sampling.survey import Survey
+from deadground.errors import MapError
+from tests.analysis.layout.lopsided import lopsided
+from tests.boards import make_board
+
+
+def is_unbalanced(board):
+    return "unbalanced" in {finding.code for finding in check(Survey(board)).findings}
+
+
+def overlaps(board):
+    pieces = [piece for piece in board.terrain if not piece.is_zone]
+    return {
+        (one.id, other.id)
+        for one in pieces
+        for other in pieces
+        if one.id < other.id and (footprint(one) & footprint(other)).area > 1
+    }
+
+
+def test_nine_lopsided_maps_in_ten_come_out_fair_with_every_piece_on_the_table_and_no_new_overlap():
+    fair, unfair = 0, filter(is_unbalanced, (lopsided(seed, 16) for seed in range(100)))
+    for board, _ in zip(unfair, range(10), strict=False):
+        after = balance(Survey(board)).board
+        fair += not is_unbalanced(after)
+        assert overlaps(after) == overlaps(board)
+        assert all(shapely.box(-0.01, -0.01, 900.01, 600.01).covers(piece.shape) for piece in after.terrain)
+        assert [piece.shape.area for piece in after.terrain] == pytest.approx(
+            [piece.shape.area for piece in board.terrain], rel=1e-3
+        )
+    assert fair >= 9
+
+
+def test_locked_pieces_stay():
+    board = next(filter(is_unbalanced, (lopsided(seed, 16) for seed in range(100))))
+    found = balance(Survey(board.replacing(piece.replace(locked=True) for piece in board.terrain)))
+    assert not found.moves and found.summary.startswith("Unbalanced")
+
+
+def test_a_map_with_no_zones_is_refused():
+    with pytest.raises(MapError, match="zone"):
+        balance(Survey(make_board()))

@@ -1,0 +1,73 @@
+import random
+
+import pytest
+import shapely
+
+from deadground.analysis.checks.scenario import check
+from deadground.analysis.layout.buildable import buildable
+from deadground.analysis.layout.deployments import DEPLOYMENTS, objective_places, with_zones
+from deadground.analysis.layout.generate import Brief, bare_table, generate
+from deadground.analysis.sampling.survey import Survey
+from deadground.errors import MapError
+from deadground.formats.native.kits import bundled_kit, load_kit, save_kit
+from deadground.model.kits import Kit
+from tests.analysis.scenarios import area
+from tests.boards import make_board
+
+
+@pytest.mark.parametrize(
+    ("name", "deployment", "symmetry"),
+    [
+        ("6mm", "quarters", "mirrored"),
+        ("6mm", "corners", "asymmetric"),
+        ("15mm", "long-edges", "asymmetric"),
+        ("28mm", "short-edges", "turned"),
+    ],
+)
+def test_a_generated_table_passes_the_check(name, deployment, symmetry):
+    kit = bundled_kit(name)
+    board = generate(bare_table(kit), kit, Brief(deployment=deployment, symmetry=symmetry, seed=3)).board
+    assert {finding.code for finding in check(Survey(board)).findings} <= {"zone-exposed"}
+    assert sum(not piece.is_zone for piece in board.terrain) > 12
+
+
+def test_the_same_seed_gives_the_same_table_and_what_was_there_is_kept():
+    kit = bundled_kit("28mm")
+    start = make_board(
+        size=[90, 66], metres_per_inch=1.5, rules="skirmish", terrain=[area("pond", "water", 40, 30, 50, 36)]
+    )
+    first, second = (generate(start, kit, Brief(symmetry="turned", seed=1)).board for _ in range(2))
+    assert first == second and first.find("pond") == start.find("pond")
+
+
+@pytest.mark.parametrize("deployment", DEPLOYMENTS)
+def test_objectives_lie_wholly_on_the_table(deployment):
+    board = with_zones(make_board(size=[900, 600], metres_per_inch=12.5), deployment)
+    places = [place for seed in range(30) for place in objective_places(board, 5, None, random.Random(seed))]
+    assert shapely.box(30, 30, 870, 570).covers(shapely.MultiPoint(places))
+
+
+def test_a_kit_that_cannot_fit_says_so():
+    kit = Kit(table=(12, 12), pieces=[{"name": "Mountain", "kind": "contour", "size": [40, 30]}])
+    with pytest.raises(MapError, match="fit"):
+        generate(bare_table(kit), kit, Brief())
+
+
+def test_a_kit_is_read_back_as_it_was_saved_and_a_bad_one_names_its_fault(tmp_path):
+    save_kit(bundled_kit("28mm"), path := tmp_path / "club.dgkit")
+    assert load_kit(path) == bundled_kit("28mm")
+    path.write_text(path.read_text().replace('"rubble"', '"rubbel"'))
+    with pytest.raises(MapError, match=r"club.dgkit.*Rubble.*rubbel"):
+        load_kit(path)
+
+
+def test_a_village_of_hundreds_of_houses_becomes_a_few_pieces():
+    houses = [
+        area(f"h{x}-{y}", "building", x, y, x + 9, y + 7)
+        for x in range(800, 1200, 20)
+        for y in range(900, 1200, 20)
+    ]
+    board = make_board(terrain=[*houses, area("wood", "woods", 100, 100, 500, 400)])
+    reduced = buildable(board, bundled_kit("6mm")).board
+    assert len(reduced.terrain) < 10
+    assert {"woods", "built-up"} <= {piece.kind for piece in reduced.terrain}

@@ -1,0 +1,53 @@
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+
+from deadground.editor.features.figures.capture import on_screen
+from deadground.model.figures import Figure
+from deadground.render.views.eye import EyeView
+from deadground.render.views.side import SideView
+from tests.editor.driver import LEFT, named
+
+UNITS = [
+    {"id": "a", "side": "blue", "type": "afv", "at": [500, 1000], "facing": 90},
+    {"id": "b", "side": "red", "type": "afv", "at": [1500, 900]},
+]
+
+
+def picture(editor):
+    editor.settle()
+    found = named(editor.bench, "View of the table")
+    editor.qtbot.waitUntil(lambda: not found._soon.isActive())
+    return found
+
+
+def test_a_drag_turns_the_table_a_click_selects_and_a_figure_keeps_the_view(editor):
+    editor.open(units=UNITS)
+    editor.keys("Ctrl+2")
+    table = picture(editor)
+    QTest.mousePress(table, LEFT, pos=QPoint(50, 50))
+    QTest.mouseMove(table, QPoint(150, 70))
+    QTest.mouseRelease(table, LEFT, pos=QPoint(150, 70))
+    figure = on_screen(Figure(name="f"), editor.view)
+    assert (figure.view, figure.bearing, figure.tilt) == ("table", 15, 42)
+    QTest.mouseClick(table, LEFT, pos=table.shown.models["b"].box.center().toPoint())
+    assert editor.view.selection == ("b",)
+    editor.keys("Ctrl+2")
+    assert not table.isVisible()
+
+
+def test_the_eye_and_side_views_follow_the_ruler(editor):
+    editor.open(units=UNITS)
+    editor.keys("Ctrl+4")
+    assert picture(editor).shown is None
+    editor.keys("R")
+    editor.drag((500, 1000), (900, 900), (1500, 900))
+    assert isinstance(shown := picture(editor).shown, SideView) and list(shown.models) == ["a", "b"]
+    editor.keys("Ctrl+3")
+    assert isinstance(shown := picture(editor).shown, EyeView) and list(shown.models) == ["b"]
+
+
+def test_a_side_s_table_view_shows_no_hidden_enemy(editor):
+    editor.open(units=[UNITS[0] | {"facing": 270, "status": ["closed-up"]}, UNITS[1] | {"type": "infantry"}])
+    editor.view.set(as_side="blue")
+    editor.keys("Ctrl+2")
+    assert list(picture(editor).shown.models) == ["a"]

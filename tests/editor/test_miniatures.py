@@ -1,0 +1,69 @@
+import pytest
+
+import deadground
+from deadground.bundled import MAPS
+from tests.editor.driver import named, push, type_into
+
+
+@pytest.fixture
+def table(editor):
+    with editor.answering(lambda dialog: (push(dialog, "28 mm"), push(dialog, "OK"))):
+        editor.keys("Ctrl+N")
+    return editor
+
+
+def test_a_squad_is_placed_selected_and_moved_as_one(table):
+    table.keys("Q")
+    table.drag((20, 30), (30, 30))
+    models = table.board.units
+    assert len(models) == 10 and len({model.group for model in models}) == 1
+    assert {model.facing for model in models} == {90}
+    table.keys("V")
+    table.click((70, 60))
+    table.drag(models[0].at, (models[0].at[0] + 10, models[0].at[1]))
+    assert [
+        new.at[0] - old.at[0] for old, new in zip(models, table.board.units, strict=True)
+    ] == pytest.approx([10] * 10, abs=0.3)
+    table.keys("Ctrl+Z", "Ctrl+Z")
+    assert not table.board.units
+
+
+def test_one_drag_makes_a_ruin_whose_floor_a_model_can_climb_to(table):
+    table.keys("F5")
+    push(table.bench.tool_palette, "Ruin")
+    table.drag((30, 20), (45, 30))
+    assert {piece.kind for piece in table.board.terrain} == {"ruin", "ruined-wall", "floor"}
+    floor = next(piece for piece in table.board.terrain if piece.kind == "floor")
+    table.keys("U")
+    table.click(floor.shape.point_on_surface().coords[0])
+    table.keys("PgUp")
+    assert table.board.units[0].elevation == floor.height
+
+
+def test_a_new_terrain_type_gets_a_tool_and_hides(table):
+    def define(dialog):
+        type_into(dialog, "Name", "Giant fungus")
+        push(dialog, "OK")
+
+    with table.answering(define):
+        table.menu("Map", "New terrain type")
+    table.click((30, 10), (50, 10), (50, 50), (30, 50))
+    table.keys("Return")
+    [piece] = table.board.terrain
+    assert piece.type.name == "Giant fungus" and named(table.bench.tool_palette, "Giant fungus")
+    assert not deadground.look(table.board, (10, 30), (70, 30)).seen
+
+
+def test_the_ruler_counts_a_squad_and_the_threat_is_shaded(editor):
+    editor.open(deadground.load(MAPS / "foundry-quarter.dgmap"))
+    one, other = (
+        members[0] for members in list(editor.board.members.values())[:: len(editor.board.members) - 1]
+    )
+    editor.keys("R")
+    editor.drag(one.at, (45, 33), other.at)
+    verdict = deadground.look(editor.board, one.group, other.group)
+    assert f"{verdict.models_seen} of {verdict.models} visible" in editor.panel("Sight line").squads.text()
+    editor.keys("V")
+    editor.click(one.at)
+    editor.view.set(focus="threat")
+    assert "move" in {shade.style for shade in editor.settle().shades}
