@@ -13,16 +13,7 @@ from pathlib import Path
 import deadground
 from tests.benchmarks import engine
 from tests.benchmarks.make_map import RECIPES, make_map
-from tests.benchmarks.timing import Gdal, ms, seconds
-
-
-def python_with_gdal():
-    for python in (sys.executable, "/usr/bin/python3"):
-        if not subprocess.run(
-            [python, "-c", "import osgeo.gdal"], capture_output=True, check=False
-        ).returncode:
-            return python
-    sys.exit("No Python here has GDAL's bindings. Install python3-gdal, or give --gdal-python.")
+from tests.benchmarks.timing import Gdal, ms, python_with_gdal, seconds
 
 
 def in_window(path, gdal_python=None, long_run=0):

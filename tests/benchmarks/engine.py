@@ -9,6 +9,7 @@ from deadground.analysis.matrix import who_sees_whom
 from deadground.analysis.sampling.survey import Survey
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
+from tests.benchmarks.embree_peer import against_embree
 from tests.benchmarks.timing import ms, observers_of, seconds
 
 POINTS = 20_000
@@ -66,9 +67,20 @@ def analyses(path, gdal):
 
     def in_viewsheds(run):
         took = seconds(run)
-        return f"{took:.2f} s, {took / gdal.seconds(observers_of(board)):.0f} viewsheds"
+        return f"{took:.2f} s, {took / gdal.seconds(observers_of(board)):.1f} viewsheds"
+
+    army = board.replace(units=tuple(unit.replace(group=unit.side) for unit in board.units))
+    xs, ys = open_ground(board, POINTS).T
+    exact = deadground.view(army, "blue").contains(xs, ys)
+
+    def group_view(draft):
+        wrong = np.mean(shapely.contains_xy(deadground.view(army, "blue", draft=draft).seen, xs, ys) != exact)
+        return f"{in_viewsheds(lambda: deadground.view(army, 'blue', draft=draft).seen)}, {wrong:.2%} wrong"
 
     return {
+        "View of a group of 100: draft": group_view(True),
+        "View of a group of 100: settled": group_view(False),
+        **against_embree(as_infantry(board)),
         "Matrix of 200 units": in_viewsheds(lambda: who_sees_whom(RulesContext(board))),
         "… with every verdict's steps": in_viewsheds(
             lambda: who_sees_whom(RulesContext(board), explain=True)

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -23,6 +24,15 @@ def ms(times, percentile=50):
 def observers_of(board):
     """The map's first units, which stand at random on open ground and are of every type."""
     return board.units[:OBSERVERS]
+
+
+def python_with_gdal():
+    for python in (sys.executable, "/usr/bin/python3"):
+        if not subprocess.run(
+            [python, "-c", "import osgeo.gdal"], capture_output=True, check=False
+        ).returncode:
+            return python
+    sys.exit("No Python here has GDAL's bindings. Install python3-gdal, or give --gdal-python.")
 
 
 class Gdal(subprocess.Popen):

@@ -2,6 +2,7 @@ import pytest
 
 import deadground
 from deadground.bundled import MAPS
+from deadground.model.units import Unit
 from tests.editor.driver import named, push, type_into
 
 
@@ -51,7 +52,7 @@ def test_a_new_terrain_type_gets_a_tool_and_hides(table):
     table.keys("Return")
     [piece] = table.board.terrain
     assert piece.type.name == "Giant fungus" and named(table.bench.tool_palette, "Giant fungus")
-    assert not deadground.look(table.board, (10, 30), (70, 30)).seen
+    assert not deadground.look(table.board, Unit(id="a", at=(10, 30)), (70, 30)).seen
 
 
 def test_the_ruler_counts_a_squad_and_the_threat_is_shaded(editor):

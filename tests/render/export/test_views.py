@@ -76,7 +76,10 @@ def test_under_true_sight_a_target_shows_to_the_eye_exactly_when_it_is_seen():
 
 
 def test_where_a_rule_hides_what_is_in_plain_view_the_eye_view_says_so():
-    units = [{"id": "a", "at": [100, 100], "facing": 270}, {"id": "b", "side": "red", "at": [300, 100]}]
+    units = [
+        {"id": "a", "type": "vehicle", "at": [100, 100], "facing": 270},
+        {"id": "b", "side": "red", "at": [300, 100]},
+    ]
     board = make_board(rules="combined", units=units)
     view = EyeView(Tableau(RulesContext(board), load_theme("colour")), FRAME, *board.units)
     assert view.models["b"].note == "in plain view, but not seen by rule (out of arc)"

@@ -127,7 +127,9 @@ class Site:
         section, gap = model.main.shape.length, GAP * self.inch
         near = [one for one in (*self.taken, *self._markers) if one.dwithin(line, gap)]
         inner = shapely.box(0, 0, *self.board.size).buffer(-1.01 * _MARGIN * self.inch)
-        clear = line.intersection(inner).difference(shapely.union_all(shapely.buffer(near, 1.05 * gap, 4)))
+        clear = line.intersection(inner).difference(
+            shapely.union_all(shapely.buffer(near, 1.05 * gap, quad_segs=4))
+        )
         for stretch in shapely.get_parts(shapely.line_merge(clear)):
             count = min(int(stretch.length / section + 0.1), self.left(model))
             if count > 0:

@@ -13,6 +13,7 @@ from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import DEFAULT_LAYERS, Focus, Layer, Request, Spot
 from deadground.editor.document.document import Document, Revision
 from deadground.errors import MapError
+from deadground.formats.native.kits import bundled_name
 from deadground.model.board import Board, Thing
 from deadground.model.edits.validation import require_within_limits
 from deadground.model.figures import Figure, ViewKind
@@ -272,6 +273,8 @@ class ViewState(QObject):
         fresh = {name: getattr(ViewOptions, name) for name in _OF_ONE_MAP}
         if self.options.as_side is not None:
             fresh["hidden"] = self.options.hidden - {"annotations"}
+        # The Unit tool starts with a model of the table's size.
+        fresh["preset"] = "Trooper" if bundled_name(self.document.board) == "28mm" else ViewOptions.preset
         self.options = replace(self.options, **fresh, side=sides[0] if sides else ViewOptions.side)
 
     def _announce(self) -> None:

@@ -28,7 +28,7 @@ from deadground.editor.scene.map_canvas import MapCanvas
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.menus import Menus
 from deadground.editor.shell.modes import EVERY_MODE, Mode, ModeSwitch
-from deadground.editor.shell.options_bar import OptionsBar
+from deadground.editor.shell.options_bar import OptionsBar, bar_button
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.tool_palette import ToolPalette
 from deadground.editor.shell.toolbox import Toolbox
@@ -39,7 +39,7 @@ from deadground.errors import MapError
 from deadground.model.board import Board
 
 _MESSAGE_MS = 7000
-_SHORT, _STATUS_HEIGHT = 850, 24
+_SHORT, _NARROW, _STATUS_HEIGHT = 850, 1150, 24
 _UNDER = Qt.DockWidgetArea.BottomDockWidgetArea
 
 
@@ -151,7 +151,10 @@ class Workbench(QMainWindow):
 
         action = self.menus.add(command, self.guarded(run))
         self.commands.setdefault(command.name, action)
-        if command.on_toolbar:
+        if command.on_toolbar and command.menu == "File":
+            place = self.toolbar.insertWidget(self._options_action, bar_button(action))
+            self.resized.connect(lambda: place.setVisible(not self.is_narrow))
+        elif command.on_toolbar:
             self.toolbar.insertAction(self._options_action, action)
         return action
 
@@ -222,6 +225,11 @@ class Workbench(QMainWindow):
     @property
     def is_short(self) -> bool:
         return self.height() < _SHORT
+
+    @property
+    def is_narrow(self) -> bool:
+        """The toolbar then drops the modes' names and the files' buttons, so that options have room."""
+        return self.width() < _NARROW
 
     def _make_room(self) -> None:
         """In a short window, a panel under the map takes the legend's place."""

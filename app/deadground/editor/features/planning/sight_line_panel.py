@@ -151,7 +151,8 @@ class SightLinePanel(Panel):
         if is_wanted:
             seen = len(judge_groups(self.document.context, *ends).seen)
             observers, targets = map(self._name_of, ends)
-            self.squads.setText(f"{targets}: {seen} of {len(ends[1])} visible to {observers}.")
+            count = f"{seen} of {len(ends[1])} " if len(ends[1]) > 1 else "" if seen else "not "
+            self.squads.setText(capital(f"{targets}: {count}visible to {observers}."))
 
     def _name_of(self, end: list[Unit]) -> str:
         group = self.view.board.group(end[0].group or "") if len(end) > 1 else None

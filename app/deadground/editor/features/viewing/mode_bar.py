@@ -10,15 +10,10 @@ from deadground.editor.shell.modes import MODES
 from deadground.editor.shell.options_bar import bar_button
 from deadground.editor.shell.workbench import Workbench
 
-# In a narrower window the modes give up their names, so that the tool's options have room.
-_NARROW = 1150
-
 
 def _fit(bench: Workbench, button: QToolButton) -> None:
     style = Qt.ToolButtonStyle
-    button.setToolButtonStyle(
-        style.ToolButtonIconOnly if bench.width() < _NARROW else style.ToolButtonTextBesideIcon
-    )
+    button.setToolButtonStyle(style.ToolButtonIconOnly if bench.is_narrow else style.ToolButtonTextBesideIcon)
 
 
 def add_mode_bar(bench: Workbench) -> None:
