@@ -2,14 +2,19 @@
 
 import itertools
 import math
+from typing import get_args
 
 import numpy as np
 import pytest
 import shapely
 
 import deadground
+from deadground.analysis.overlays.builder import overlay_of
+from deadground.analysis.overlays.overlay import LAYERS, Focus, Request
+from deadground.bundled import MAPS
 from deadground.formats.native import dgmap
 from deadground.rules.context import RulesContext
+from deadground.rules.rulesets import rule_set_ids
 from deadground.rules.sections import section
 from tests.boards import box, make_board
 from tests.rules.battlefields import RULE_SETS, battlefield, snapped_battlefield
@@ -171,3 +176,15 @@ def test_the_shading_agrees_with_the_ruler(rules):
         for x, y, is_seen in zip(xs[:8], ys, seen, strict=False):
             assert deadground.look(board, "unit-0", (x, y)).seen == is_seen
     assert np.mean(wrong) < 0.002
+
+
+@pytest.mark.parametrize("rules", rule_set_ids())
+def test_every_overlay_can_be_made_on_slopes(rules):
+    board = deadground.load(MAPS / "mill-ridge.dgmap").replace(
+        rules=rules, house_rules={"relief": {"use": "slopes"}}
+    )
+    context = RulesContext(board)
+    own, enemy = board.units[0], context.board.enemies_of(board.units[0].side)[0]
+    for focus in get_args(Focus):
+        request = Request((own.id,), focus, layers=frozenset(LAYERS), quarry=enemy.id)
+        assert overlay_of(context, request, draft=True).shades, focus

@@ -153,10 +153,15 @@ def bearings_of(context: RulesContext, heard: list[Pair]) -> tuple[SoundBearing,
 
 def yet_to_look(context: RulesContext, side: str, cache: OverlayCache) -> int:
     """How many of a side's units `known_to` would have to work out afresh."""
-    board, enemies = context.board, context.board.enemies_of(side)
-    own = (unit for unit in board.units if unit.side == side)
+    return count_to_look(context, [unit for unit in context.board.units if unit.side == side], cache)
+
+
+def count_to_look(context: RulesContext, observers: Sequence[Unit], cache: OverlayCache) -> int:
+    """The observers are all of one side."""
+    board = context.board
+    enemies = board.enemies_of(observers[0].side) if observers else ()
     return sum(
-        not cache.has(context, ("contacts", unit.id), _depends_on(board, unit, enemies)) for unit in own
+        not cache.has(context, ("contacts", one.id), _depends_on(board, one, enemies)) for one in observers
     )
 
 

@@ -31,7 +31,10 @@ def heard_strips(context: RulesContext, sources: Sequence[Unit], *, draft: bool)
     def judge(rays: Rays) -> dict[int, Strips]:
         profile = cast(viewpoint, rays)
         lines = context.lines(profile, sources[0], listener, reverse=True)
-        return {index: Strips.of(profile, sound.heard(lines, source)) for index, source in enumerate(sources)}
+        return {
+            index: Strips.of(lines.profile, sound.heard(lines, source))
+            for index, source in enumerate(sources)
+        }
 
     found = sweep(
         viewpoint,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import inf
 
-from deadground.analysis.contacts import knowledge_of, known_to, looking_in
+from deadground.analysis.contacts import count_to_look, knowledge_of, known_to, looking_in
 from deadground.analysis.movement.threat import danger_overlay, threat_overlay
 from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import Overlay, Request, Shade, SoundBearing, Spot, Stretch, Tick
@@ -23,6 +23,8 @@ from deadground.rules.fans import Fan
 from deadground.rules.part import Guide
 
 _OUT_TO_RANGE = ("arc", "turret", "firing")
+# A draft keeps its old badges if more units than this must look again, or any under any-part ends.
+_MOST_BADGING = 12
 
 
 def overlay_of(
@@ -180,6 +182,13 @@ def _with_contacts(
         return replace(overlay, last_seen=log.markers(side, request.turn, known.on_table))
     if "contacts" not in request.layers or len({unit.side for unit in observers}) != 1:
         return overlay
+    ids = tuple(unit.id for unit in observers)
+    if overlay.is_draft and count_to_look(context, observers, cache) > (
+        0 if context.is_any_part else _MOST_BADGING
+    ):
+        whose, badges = cache.last_badges
+        return replace(overlay, sightings=dict(badges) if whose == ids else {})
     known = knowledge_of(context, observers, cache)
+    cache.last_badges = ids, known.sightings
     shows_bearings = len(observers) == 1 and "sound-rings" in request.layers and request.focus == "selection"
     return replace(overlay, sightings=known.sightings, bearings=known.bearings if shows_bearings else ())

@@ -1,8 +1,9 @@
 """Results kept from one overlay to the next, so that moving one unit recomputes one."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar
 
+from deadground.analysis.overlays.overlay import Sighting
 from deadground.rules.context import RulesContext
 
 Kept = TypeVar("Kept")
@@ -16,6 +17,8 @@ class OverlayCache:
     def __init__(self) -> None:
         self._kept: dict[Hashable, tuple[object, Any]] = {}
         self._world: object = None
+        # The units whose enemies were last badged, and the badges, for drafts that cannot wait for new ones.
+        self.last_badges: tuple[tuple[str, ...], Mapping[str, Sighting]] = (), {}
         self._lasting: dict[Hashable, tuple[object, Any]] = {}
 
     def has(self, context: RulesContext, slot: Hashable, inputs: object) -> bool:
