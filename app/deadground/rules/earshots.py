@@ -6,6 +6,7 @@ import numpy as np
 
 from deadground.model.units import Unit, ground_point
 from deadground.rules.context import RulesContext
+from deadground.rules.fans import draft_rays
 from deadground.rules.terrain_index import ON_SOUND
 from deadground.sight import Rays, Region, Strips, cast, sweep, trace
 
@@ -43,6 +44,6 @@ def heard_strips(context: RulesContext, sources: Sequence[Unit], *, draft: bool)
         judge,
         main=carries.index(loudest),
         draft=draft,
-        draft_rays=_DRAFT_RAYS,
+        draft_rays=draft_rays(context, _DRAFT_RAYS),
     )
     return list(found.values())

@@ -16,6 +16,7 @@ from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import FAILURES, Failure, Guide, Part
 from deadground.sight import (
     ALWAYS,
+    DRAFT_RAYS,
     Edges,
     Rays,
     Region,
@@ -30,6 +31,11 @@ from deadground.sight import (
 )
 
 Key = TypeVar("Key")
+
+
+def draft_rays(context: RulesContext, usual: int) -> int:
+    """On slopes a ray has several times as many spans."""
+    return usual * 2 // 5 if context.surface else usual
 
 
 class Band(NamedTuple):
@@ -67,6 +73,7 @@ class Fan:
             main=main,
             draft=self.draft,
             sharp_at=sharp_at,
+            draft_rays=draft_rays(self.context, DRAFT_RAYS),
         )
 
     def _lines(self, rays: Rays, also_cut: tuple[Ints, Floats] | None = None) -> Sightlines:

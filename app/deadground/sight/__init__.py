@@ -42,7 +42,7 @@ from deadground.sight.batches import in_batches, require_modest
 from deadground.sight.casting import Cutter, cast, cast_fans, cast_segments
 from deadground.sight.crossings import Crossings, Rays, meet
 from deadground.sight.edges import Edges, Viewpoint
-from deadground.sight.fans import even_angles, sweep, to_table_edge
+from deadground.sight.fans import DRAFT_RAYS, even_angles, sweep, to_table_edge
 from deadground.sight.intervals import ALWAYS, Interval, LinearFunction, beyond, either, only, within
 from deadground.sight.mesh import Mesh, edges_of
 from deadground.sight.outlines import trace
@@ -52,6 +52,7 @@ from deadground.sight.strips import Strips
 
 __all__ = [
     "ALWAYS",
+    "DRAFT_RAYS",
     "NOWHERE",
     "Crossings",
     "Cutter",

@@ -15,6 +15,8 @@ from deadground.rules.context import RulesContext
 # A draft that takes longer than this is computed on a worker, and lags behind the drag.
 _QUICK_SECONDS = 0.03
 _PAUSE_MS = 250
+# Under any-part ends, a squad shares one cast.
+_MOST_MODELS = 12
 
 
 class _Question(NamedTuple):
@@ -115,7 +117,11 @@ class LiveOverlay(QObject):
     def _show_draft(self, question: _Question, timed: tuple[Overlay, float]) -> None:
         self.overlay, self._answered, self._is_drafting = timed[0], question, False
         # With several units, a draft is quick only until something that they all depend on changes.
-        is_single = len(question.request.units) == 1 and question.request.focus in ("selection", "positions")
+        most = _MOST_MODELS if self._view.document.context.is_any_part else 1
+        is_single = 0 < len(question.request.units) <= most and question.request.focus in (
+            "selection",
+            "positions",
+        )
         self._was_quick = timed[1] < _QUICK_SECONDS and is_single
         self._view.catch_up()
         self.changed.emit()
