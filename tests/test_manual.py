@@ -18,7 +18,7 @@ from deadground.bundled import MAPS
 from deadground.cli import main
 from deadground.editor.features.help.typesetting import anchor_of
 from deadground.formats.native import dgmap, house_rules
-from deadground.model import conditions, terrain, units
+from deadground.model import conditions, pictures, terrain, units
 from deadground.model.annotations import MAX_ANNOTATIONS
 from deadground.model.checks import MAX_MUSTS
 from deadground.model.figures import MAX_FIGURES
@@ -131,7 +131,9 @@ def test_the_map_file_page_gives_every_field_and_its_default(heading, record):
     section = text_of(FORMAT).split(f"## {heading}\n")[1].split("\n## ")[0].replace("`", "")
     rows = re.findall(r"^\| ([a-z_, ]+) \| (.*?) \|", section, re.M)
     defaults = {name: default for names, default in rows for name in names.split(", ")}
-    assert set(defaults) - {"format", "version"} == set(record.model_fields)
+    assert set(defaults) - {"format", "version"} == {
+        name for name, field in record.model_fields.items() if not field.exclude
+    }
     for name, field in record.model_fields.items():
         if isinstance(field.default, str | int | float) and field.default != "":
             assert defaults[name] == json.dumps(field.default).strip('"'), name
@@ -168,6 +170,14 @@ def test_the_limits_page_gives_the_limits_in_force():
         "A height": limits.MAX_HEIGHT,
         "A contour's level, up or down": limits.MAX_LEVEL,
         "A name or other text": limits.MAX_TEXT,
+        "A unit's own picture": pictures.MAX_PICTURE_BYTES / 2**20,
+        "A unit's PNG, as stored": pictures.MAX_PICTURE_SIDE,
+        "Elements in a unit's SVG, counting each use": pictures.MAX_PICTURE_SHAPES,
+        "Models in a group": limits.MAX_GROUP,
+        "Terrain types of a map's own": limits.MAX_TERRAIN_TYPES,
+        "Spot heights": limits.MAX_SPOT_HEIGHTS,
+        "Turns": limits.MAX_TURNS,
+        "Times that one outline crosses itself": limits.MAX_SELF_CROSSINGS,
         "Musts": MAX_MUSTS,
         "Annotations": MAX_ANNOTATIONS,
         "Figures": MAX_FIGURES,

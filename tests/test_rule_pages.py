@@ -180,7 +180,8 @@ def test_the_overview_gives_each_set_its_parts():
     assert list(rows) == list(rule_set_ids())
     for name, row in rows.items():
         rules = rule_set(name)
-        cells = row | {one["Slot"]: one["Part"] if name in one["Filled in"] else "none" for one in extras}
+        cells = row | {one["Slot"]: KEYS[f"{one['Slot']}.use"].choices[0] for one in extras}
+        cells |= {one["Slot"]: one["Part"] for one in extras if name in one["Filled in"]}
         shown = {slot: re.search(r"[\w-]+", cell)[0] for slot, cell in cells.items()}
         assert shown == {slot: rules.part_name(slot) for slot in PARTS}
         assert {slot for slot, cell in row.items() if "†" in cell} == set(rules.house_slots)

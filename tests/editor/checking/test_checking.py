@@ -1,5 +1,6 @@
 import csv
 import threading
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint
@@ -327,12 +328,12 @@ def test_a_zone_with_no_name_is_called_what_the_map_calls_it(editor):
     assert ["Seen from Objective"] in cells(panel, "Heat maps")
 
 
-def test_in_a_short_window_the_panel_opens_and_the_whole_table_stays_in_sight(editor):
+def test_in_a_short_window_the_panel_opens_without_moving_the_map(editor):
     start(editor, size=[2000, 2000])
+    before = editor.canvas.map_viewport
     editor.keys("F7")
     editor.settle()
-    left, top, right, bottom = editor.canvas.map_viewport.bounds
-    assert max(left, top) <= 0 and min(right, bottom) >= 2000
+    assert replace(editor.canvas.map_viewport, height=before.height) == before
     editor.bench.docks["Scenario check"].close()
     editor.bench.resize(1366, 700)
     flush()

@@ -1,5 +1,6 @@
 """Chooses the spot heights that bring sloping ground closest to the grid that it was traced from."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -28,7 +29,11 @@ def spot_heights(
     `levels` is the ground, in contours, in cells that fill `box`.
     """
     corner, size = np.array(box[:2]), np.subtract(box[2:], box[:2])
-    columns, rows = np.ceil(size / size.max() * _PLACES / _BLOCK).astype(int)
+    # Simple ground needs fewer.
+    corners = sum(len(ring) for piece in contours for ring in piece.rings)
+    columns, rows = np.ceil(size / size.max() * min(_PLACES, 30 + 5 * math.sqrt(corners)) / _BLOCK).astype(
+        int
+    )
     xs, ys = np.meshgrid(*cell_centres(box, (rows * _BLOCK, columns * _BLOCK)))
     places = (
         np.stack([xs, ys], axis=-1).reshape(rows, _BLOCK, columns, _BLOCK, 2).swapaxes(1, 2).reshape(-1, 2)

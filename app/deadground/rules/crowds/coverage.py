@@ -28,7 +28,7 @@ class _Quality(NamedTuple):
     halvings: int
 
 
-_DRAFT, _SETTLED = _Quality(192, 100_000, 1), _Quality(2048, 500_000, 1)
+_DRAFT, _SETTLED = _Quality(192, 100_000, 1), _Quality(2048, 300_000, 1)
 
 
 def is_crowd(context: RulesContext, observers: Sequence[Unit]) -> bool:

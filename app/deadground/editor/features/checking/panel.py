@@ -23,6 +23,7 @@ class CheckPanel(Panel):
         super().__init__(bench)
         self._has_opened = False
         self._hold = ViewHold(bench)
+        bench.modes.changing.connect(lambda mode: self._hold.hold() if mode == "Check" else None)
         bench.canvas.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
