@@ -131,7 +131,7 @@ def test_the_map_file_page_gives_every_field_and_its_default(heading, record):
     section = text_of(FORMAT).split(f"## {heading}\n")[1].split("\n## ")[0].replace("`", "")
     rows = re.findall(r"^\| ([a-z_, ]+) \| (.*?) \|", section, re.M)
     defaults = {name: default for names, default in rows for name in names.split(", ")}
-    assert set(defaults) - {"format", "version"} == {
+    assert set(defaults) - {"format", "version", "pictures"} == {
         name for name, field in record.model_fields.items() if not field.exclude
     }
     for name, field in record.model_fields.items():

@@ -2,6 +2,7 @@
 
 import os
 import random
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPointF, QTimer
@@ -14,7 +15,10 @@ from deadground.editor.tools import moving
 from tests.editor.driver import ALT, CTRL, LEFT, MIDDLE, NONE, RIGHT, SHIFT, flush
 
 SEEDS = range(int(os.environ.get("DEADGROUND_WALKS", "3")))
-EXAMPLES = sorted(MAPS.glob("*.dgmap"))
+EXAMPLES = [
+    Path(__file__).parents[1] / "formats" / "fixtures" / "additions.dgmap",
+    *sorted(MAPS.glob("*.dgmap")),
+]
 EDITS = [
     "Delete",
     "Backspace",
@@ -135,7 +139,7 @@ def test_random_edits_save_and_load_equal_and_undo_back_to_the_first_map(
     deadground.save(last, tmp_path / "walk.dgmap")
     assert deadground.load(tmp_path / "walk.dgmap") == last
     editor.keys(*["Ctrl+Z"] * steps)
-    assert (editor.board, editor.document.is_modified) == (first, False)
+    assert (editor.document.game, editor.document.is_modified) == (first, False)
     editor.keys(*["Ctrl+Shift+Z"] * steps)
     assert editor.board == last
 

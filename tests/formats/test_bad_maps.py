@@ -12,6 +12,7 @@ from deadground.limits import MAX_FILE_BYTES, MAX_PIECES, MAX_POINTS, MAX_UNITS
 from tests.boards import box, map_fields
 
 GOOD = (Path(__file__).with_name("fixtures") / "every-field-v1.dgmap").read_bytes()
+ADDITIONS = (Path(__file__).with_name("fixtures") / "additions.dgmap").read_bytes()
 NAN, INFINITY = float("nan"), float("inf")
 
 
@@ -185,8 +186,8 @@ def slots(holder):
             yield from slots(value)
 
 
-def with_odd_values(dice):
-    fields = json.loads(GOOD)
+def with_odd_values(dice, good):
+    fields = json.loads(good)
     everywhere = list(slots(fields))
     named = [(holder, key) for holder, key in everywhere if isinstance(key, str)]
     for holder, key in dice.sample(dice.choice([everywhere, named]), dice.randint(1, 2)):
@@ -197,8 +198,8 @@ def with_odd_values(dice):
     return json.dumps(fields).encode()
 
 
-def with_odd_bytes(dice):
-    content = bytearray(GOOD)
+def with_odd_bytes(dice, good):
+    content = bytearray(good)
     for _ in range(dice.randint(1, 3)):
         start = dice.randrange(len(content))
         added = dice.choice([b"", dice.randbytes(1), bytes([dice.choice(b'0123456789e-.,:"\\[]{} ')])])
@@ -206,11 +207,12 @@ def with_odd_bytes(dice):
     return content
 
 
+@pytest.mark.parametrize("good", [GOOD, ADDITIONS], ids=["released", "additions"])
 @pytest.mark.parametrize("damaged", [with_odd_values, with_odd_bytes])
-def test_a_damaged_map_is_refused_or_else_opens_and_saves_faithfully(tmp_path, damaged):
+def test_a_damaged_map_is_refused_or_else_opens_and_saves_faithfully(tmp_path, damaged, good):
     dice, file, messages, opened = random.Random(1), tmp_path / "fuzzed.dgmap", [], 0
     for _ in range(400):
-        file.write_bytes(damaged(dice))
+        file.write_bytes(damaged(dice, good))
         try:
             board = dgmap.load(file)
         except MapError as error:

@@ -1,6 +1,7 @@
 """Maps that must open, and what saving them gives."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -126,3 +127,24 @@ def test_a_map_too_large_to_open_is_not_saved(tmp_path, monkeypatch):
     with pytest.raises(MapError, match="too large"):
         dgmap.save(dgmap.from_text(TEXT), tmp_path / "big.dgmap")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_map_with_every_added_field_opens_whole_and_saves_unchanged():
+    text = EVERY_FIELD.with_name("additions.dgmap").read_text(encoding="utf-8")
+    board = dgmap.from_text(text)
+    assert dgmap.to_text(board) == text
+    records = [
+        board,
+        board.conditions,
+        *board.things.values(),
+        *board.annotations,
+        *board.figures,
+        *board.turns,
+    ]
+    assert not any(record.model_extra for record in records)
+    used = {name for one in (text, TEXT) for name in re.findall(r'"(\w+)":', one)}
+    declared = {
+        name for one in records for name, field in type(one).model_fields.items() if not field.exclude
+    }
+    # Units' pictures have tests of their own.
+    assert declared - used <= {"picture"}

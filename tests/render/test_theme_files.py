@@ -1,5 +1,9 @@
+import random
+from contextlib import suppress
+
 import pytest
 
+from deadground.bundled import RESOURCES
 from deadground.errors import MapError
 from deadground.model.figures import Figure
 from deadground.render.export.composing import compose
@@ -9,6 +13,7 @@ from deadground.render.export.writers.svg import svg_of
 from deadground.render.primitives.text import Lettering
 from deadground.render.theme import load_theme
 from tests.boards import make_board
+from tests.formats.test_bad_maps import with_odd_bytes
 
 
 @pytest.fixture
@@ -57,3 +62,12 @@ def test_a_house_font_is_used_in_its_figure_and_nowhere_else(theme_file):
     assert b"DejaVuSerif" in pdf_of([page]) and b"SourceSans" not in pdf_of([page])
     assert b"font-family=\"'DejaVu Serif'" in svg_of(page)
     assert Lettering("Caption").width == usual
+
+
+def test_a_damaged_theme_is_refused_or_else_draws(theme_file):
+    dice, good, drawn = random.Random(1), (RESOURCES / "themes" / "dark.toml").read_bytes(), 0
+    for _ in range(150):
+        with suppress(MapError):
+            figure = Figure(name="f", theme=theme_file(with_odd_bytes(dice, good).decode("latin-1")))
+            drawn += pdf_of([compose(stage(make_board(), figure))]).startswith(b"%PDF")
+    assert drawn > 5

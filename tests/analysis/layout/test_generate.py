@@ -1,4 +1,5 @@
 import random
+from contextlib import suppress
 
 import pytest
 import shapely
@@ -7,12 +8,15 @@ from deadground.analysis.checks.scenario import check
 from deadground.analysis.layout.buildable import buildable
 from deadground.analysis.layout.deployments import DEPLOYMENTS, objective_places, with_zones
 from deadground.analysis.layout.generate import Brief, bare_table, generate
+from deadground.analysis.layout.stock import models_of
 from deadground.analysis.sampling.survey import Survey
+from deadground.bundled import RESOURCES
 from deadground.errors import MapError
 from deadground.formats.native.kits import bundled_kit, load_kit, save_kit
 from deadground.model.kits import Kit
 from tests.analysis.scenarios import area
 from tests.boards import make_board
+from tests.formats.test_bad_maps import with_odd_values
 
 
 @pytest.mark.parametrize(
@@ -71,3 +75,12 @@ def test_a_village_of_hundreds_of_houses_becomes_a_few_pieces():
     reduced = buildable(board, bundled_kit("6mm")).board
     assert len(reduced.terrain) < 10
     assert {"woods", "built-up"} <= {piece.kind for piece in reduced.terrain}
+
+
+def test_a_damaged_kit_is_refused_or_else_can_be_stamped(tmp_path):
+    dice, good, opened = random.Random(1), (RESOURCES / "kits" / "28mm.dgkit").read_bytes(), 0
+    for _ in range(600):
+        (path := tmp_path / "kit.dgkit").write_bytes(with_odd_values(dice, good))
+        with suppress(MapError):
+            opened += all(model.footprint.is_valid for model in models_of(load_kit(path), 1.5))
+    assert opened > 20

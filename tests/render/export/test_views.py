@@ -1,4 +1,6 @@
+import random
 import re
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ import deadground
 from deadground.bundled import MAPS
 from deadground.cli import main
 from deadground.errors import MapError
+from deadground.formats.native import dgmap
 from deadground.model.figures import Figure
 from deadground.render.export.composing import compose
 from deadground.render.export.pictures import side_view
@@ -22,6 +25,7 @@ from deadground.render.views.table import TableModel, TableView
 from deadground.rules.context import RulesContext
 from tests.analysis.scenarios import area
 from tests.boards import make_board
+from tests.formats.test_bad_maps import ADDITIONS, with_odd_values
 
 pytestmark = pytest.mark.usefixtures("qapp")
 BOOK = sorted((MAPS / "book").glob("*.dgmap"))
@@ -142,3 +146,12 @@ def test_one_command_rebuilds_the_book_with_room_for_every_label(tmp_path, capsy
     assert main(["render", *map(str, BOOK), "--all-figures", "--format", "pdf", "-o", str(tmp_path)]) == 0
     assert len(list(tmp_path.iterdir())) == sum(len(deadground.load(path).figures) for path in BOOK)
     assert not capsys.readouterr().err
+
+
+def test_a_damaged_map_that_opens_is_drawn_in_every_view_or_refused():
+    dice, drawn = random.Random(2), 0
+    for _ in range(400):
+        with suppress(MapError):
+            board = dgmap.from_text(with_odd_values(dice, ADDITIONS).decode())
+            drawn += b"<svg" in svg_of(compose(stage(board, figure_named(board, "all"))))
+    assert drawn > 10

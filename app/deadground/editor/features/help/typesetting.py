@@ -54,9 +54,9 @@ def typeset(document: QTextDocument, palette: QPalette) -> None:
     for block in blocks_of(document):
         _space(block, palette)
         _letter(block, palette)
-    for viewport in document.rootFrame().childFrames():
-        if isinstance(viewport, QTextTable):
-            _rule(viewport, palette)
+    for frame in document.rootFrame().childFrames():
+        if isinstance(frame, QTextTable):
+            _rule(frame, palette)
     whole.endEditBlock()
 
 
@@ -108,16 +108,18 @@ def _letter(block: QTextBlock, palette: QPalette) -> None:
 
 
 def _rule(table: QTextTable, palette: QPalette) -> None:
-    viewport = table.format()
-    viewport.setBorderCollapse(True)
-    viewport.setBorder(1)
-    viewport.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
-    viewport.setBorderBrush(_shade(palette, 0.22))
-    viewport.setCellSpacing(0)
-    viewport.setCellPadding(5)
-    viewport.setTopMargin(8)
-    viewport.setBottomMargin(10)
-    table.setFormat(viewport)
+    frame = table.format()
+    frame.setBorderCollapse(True)
+    frame.setBorder(1)
+    # Rounding can make a table that fills the page a pixel too wide for it.
+    frame.setRightMargin(3)
+    frame.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+    frame.setBorderBrush(_shade(palette, 0.22))
+    frame.setCellSpacing(0)
+    frame.setCellPadding(5)
+    frame.setTopMargin(8)
+    frame.setBottomMargin(10)
+    table.setFormat(frame)
     for column in range(table.columns()):
         cell = table.cellAt(0, column)
         style = cell.format()
