@@ -41,6 +41,8 @@ _STEEPEST = 52
 _CROSSING_COST = 45
 # A pinned label this near its line needs no leader.
 _NEAR = 5
+# With more annotations than this in view, labels take their first choice of place, clear or not.
+MOST_SEARCHED = 80
 
 
 class Label(NamedTuple):
@@ -116,8 +118,10 @@ class _LabelPlacer:
         halves = [_half_width(course) for course in courses]
         self._inked = shapely.STRtree(shapely.buffer(self._lines, halves, quad_segs=2))
         self._leaders: list[shapely.LineString] = []
+        self._is_crowded = np.count_nonzero(~shapely.is_empty(self._lines)) > MOST_SEARCHED
         for course, line, half in zip(courses, self._lines, halves, strict=True):
-            for at in shapely.get_coordinates(shapely.segmentize(line, _STEP)) if line.length else ():
+            is_shunned = line.length and not self._is_crowded
+            for at in shapely.get_coordinates(shapely.segmentize(line, _STEP)) if is_shunned else ():
                 space.shun(QPointF(*at), half + 1)
             if course.stop and course.placed.verdict and course.placed.verdict.blocked_at is not None:
                 space.reserve(QRectF(course.stop[0] - 5, course.stop[1] - 5, 10, 10))
@@ -131,7 +135,8 @@ class _LabelPlacer:
         """What the author has placed goes first, then whatever can lie along its line, then the rest."""
         found: dict[int, Label] = {}
         order = sorted(range(len(self._courses)), key=lambda number: self._lines[number].length)
-        for attempt in (self._fixed, self._along, self._beside):
+        attempts = (self._first_choice,) if self._is_crowded else (self._along, self._beside)
+        for attempt in (self._fixed, *attempts):
             for number in order:
                 course = self._courses[number]
                 has_label = course.placed.label.strip() or course.placed.annotation.faces
@@ -268,6 +273,15 @@ class _LabelPlacer:
                 best, least = (label, cost) if cost < least else (best, least)
         middle = line.interpolate(0.5, normalized=True) if line.length else line.centroid
         return best or self._tied(self._inside(_next_to(block, (middle.x, middle.y), 0, 4)), number)
+
+    def _first_choice(self, number: int) -> Label | None:
+        line, block = self._lines[number], self._block(number)
+        if line.is_empty or block.course.placed.annotation.kind == "callout":
+            return None
+        if label := next(self._touching(block, number), None):
+            return self._inside(label)
+        middle = line.interpolate(0.5, normalized=True) if line.length else line.centroid
+        return self._tied(self._inside(_next_to(block, (middle.x, middle.y), 0, 4)), number)
 
     def _touching(self, block: Label, number: int) -> Iterator[Label]:
         """Places so close to what it is about that it needs no leader. A sight line's label has none."""

@@ -23,7 +23,7 @@ from deadground.model.geometry import bearing_to, covers_xy, towards
 from deadground.model.records import Point
 from deadground.render.annotations.courses import Course, Depiction
 from deadground.render.annotations.labels import paint_annotation_labels
-from deadground.render.annotations.layout import Label, lay_out_plan
+from deadground.render.annotations.layout import MOST_SEARCHED, Label, lay_out_plan
 from deadground.render.annotations.lines import paint_annotation_lines
 from deadground.render.annotations.placement import PlacedAnnotation, place_annotations
 from deadground.render.overlays.painting import marks_of
@@ -156,15 +156,10 @@ class Annotating(QObject, Selectable):
         viewport = self.printed() or self.bench.canvas.map_viewport
         marks = marks_of(self.bench.live.overlay) if placed else {}
         # Annotations are told apart by identity, so equal ones will not do.
-        subject = (
-            viewport,
-            view.theme,
-            view.options.hidden,
-            placed,
-            id(placed),
-            marks,
-            placed and view.board.units,
-        )
+        own = [id(each.annotation) for each in placed]
+        # Very many labels make no way for units, and so need not be laid out again as one moves.
+        units = (marks, view.board.units) if 0 < len(placed) <= MOST_SEARCHED else None
+        subject = viewport, view.theme, view.options.hidden, placed, own, units
         if not self._drawn or self._drawn[0] != subject:
             plan, space = Depiction(viewport, view.board, view.theme), LabelSpace()
             courses = plan.courses(placed)

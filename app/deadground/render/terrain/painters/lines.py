@@ -177,9 +177,10 @@ def paint_ruined_walls(painter: QPainter, context: TerrainContext) -> None:
 
 
 def paint_fences(painter: QPainter, context: TerrainContext) -> None:
-    size = context.growth * context.viewport.ink
+    # Qt draws a line under a pixel wide differently where it is clipped, which would show in a patch.
+    size = max(context.growth, 1) * context.viewport.ink
     _stroke_all(
-        painter, context, pen(context.palette["line"], 1.5 * size), pen(context.palette["fill"], 0.6 * size)
+        painter, context, pen(context.palette["line"], 1.9 * size), pen(context.palette["fill"], 1.05 * size)
     )
     _plant(painter, context, glyphs.post, 9)
 
