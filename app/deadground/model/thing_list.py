@@ -52,6 +52,9 @@ class ThingList(tuple[Member, ...]):
         result.places = self.places
         if all(self[place].side == thing.side for place, thing in new.items()):
             result.sides = self.sides
+        swapped: list[object] = [*things, *(self[place] for place in new)]
+        if not any(isinstance(thing, Piece) and thing.type.is_platform for thing in swapped):
+            result.platforms = self.platforms
         return result
 
     def forget(self) -> None:

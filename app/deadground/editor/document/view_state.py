@@ -85,6 +85,7 @@ class ViewState(QObject):
         self.document = document
         self.options = ViewOptions()
         self._theme = load_theme(DEFAULT_THEME)
+        self._light: tuple[object, float] = None, 0
         self.cache = OverlayCache()
         self._known: _Known | None = None
         self._selection: tuple[str, ...] = ()
@@ -235,7 +236,11 @@ class ViewState(QObject):
         # A theme file may be moved, or saved half edited, while it is in use.
         with suppress(MapError):
             self._theme = load_theme(self.options.theme)
-        return self._theme.in_darkness(daylight(self.document.context).darkness)
+        # Asking for the context while terrain is dragged would index it on this thread.
+        board = self.document.board
+        if self._light[0] != (sky := (board.conditions, board.rules, board.house_rules)):
+            self._light = sky, daylight(self.document.context).darkness
+        return self._theme.in_darkness(self._light[1])
 
     @property
     def watched(self) -> list[Unit]:

@@ -25,10 +25,15 @@ _FEWEST = 13
 class _Quality(NamedTuple):
     rays: int
     cells: int
-    halvings: int
 
 
-_DRAFT, _SETTLED = _Quality(192, 100_000, 1), _Quality(2048, 300_000, 1)
+_DRAFT, _SETTLED, _FINE = _Quality(192, 100_000), _Quality(2048, 300_000), _Quality(4096, 1_200_000)
+# Terrain with more points than this casts many more, and narrower, shadows.
+_INTRICATE = 8000
+
+
+def _quality(context: RulesContext, draft: bool) -> _Quality:
+    return _DRAFT if draft else _FINE if len(context.terrain_index.edges().x) > _INTRICATE else _SETTLED
 
 
 def is_crowd(context: RulesContext, observers: Sequence[Unit]) -> bool:
@@ -38,7 +43,7 @@ def is_crowd(context: RulesContext, observers: Sequence[Unit]) -> bool:
 def crowd_spokes(
     context: RulesContext, observers: Sequence[Unit], target: Unit, *, draft: bool
 ) -> list[Spokes]:
-    return spokes_of(context, observers, target, (_DRAFT if draft else _SETTLED).rays)
+    return spokes_of(context, observers, target, _quality(context, draft).rays)
 
 
 def seen_by_any_of(spokes: Sequence[Spokes], xs: Singles, ys: Singles) -> Bools:
@@ -52,14 +57,14 @@ def seen_by_any_of(spokes: Sequence[Spokes], xs: Singles, ys: Singles) -> Bools:
 
 
 def covered(context: RulesContext, spokes: Sequence[Spokes], *, draft: bool) -> shapely.Geometry:
-    quality, (width, height) = _DRAFT if draft else _SETTLED, context.board.size
+    quality, (width, height) = _quality(context, draft), context.board.size
     spokes = sorted(spokes, key=lambda one: -float(np.sum(one.seen.high**2 - one.seen.low**2)))
     across = min(max(round(math.sqrt(quality.cells * width / height)), 2), quality.cells // 2)
     seen = np.zeros((quality.cells // across, across), bool)
     doubtful = ~seen
-    for halving in range(quality.halvings + 1):
+    for is_finer in (False, True):
         context.checkpoint()
-        if halving:
+        if is_finer:
             doubtful, seen = _halved(_on_edge(seen)), _halved(seen)
         cell = np.array([width / seen.shape[1], height / seen.shape[0]])
         places = np.flatnonzero(doubtful)
