@@ -10,6 +10,7 @@ from deadground.analysis.overlays.overlay import Overlay, Request
 from deadground.editor.background.jobs import Job, Worker
 from deadground.editor.document.view_state import ViewState
 from deadground.model.board import Board
+from deadground.model.changes import MapChange
 from deadground.rules.context import RulesContext
 
 # A draft that takes longer than this is computed on a worker, and lags behind the drag.
@@ -45,6 +46,7 @@ class LiveOverlay(QObject):
         self._view, self._worker = view, worker
         self._answered: _Question | None = None
         self._whose: object = None
+        self._last_context: RulesContext | None = None
         self._is_drafting = False
         self._was_quick = False
         # Changes that arrive together, such as mouse moves, share one draft.
@@ -104,8 +106,12 @@ class LiveOverlay(QObject):
         return self._was_quick and is_like_the_last and not self._view.is_catching_up
 
     def _compute(self, question: _Question, job: Job | None, *, draft: bool) -> Overlay:
-        context = (
-            RulesContext(question.board, checkpoint=job.checkpoint) if job else self._view.document.context
+        board, last = question.board, self._last_context
+        if job and last and last.board.terrain is not board.terrain:
+            # This indexes only the pieces that changed, and the context below finds that index.
+            last.after(MapChange(last.board, board))
+        context = self._last_context = (
+            RulesContext(board, checkpoint=job.checkpoint) if job else self._view.document.context
         )
         return overlay_of(context, question.request, self._view.cache, draft=draft)
 

@@ -16,6 +16,7 @@ from deadground.render.primitives.pens import borrowed
 from deadground.render.terrain.context import TerrainContext
 from deadground.render.theme import Theme, with_alpha
 from deadground.rules.context import RulesContext
+from deadground.rules.rulesets import rule_set
 from deadground.sight import Mesh
 
 _SAMPLES = 24_000
@@ -26,12 +27,16 @@ _LIGHT = (0.6, 0.8)
 _SHADOW_SHARE, _LIGHT_SHARE = 0.55, 0.3
 
 
-def sloping_ground(board: Board) -> Mesh | None:
-    """None too if its rules are at fault, which is no reason not to draw a map."""
+def is_sloping(board: Board) -> bool:
+    """Found without indexing the terrain. Rules that are at fault are no reason not to draw a map."""
     try:
-        return RulesContext(board).surface
+        return rule_set(board.rules, board.house_rules, board.metres_per_inch).part_name("relief") == "slopes"
     except MapError:
-        return None
+        return False
+
+
+def sloping_ground(board: Board) -> Mesh | None:
+    return RulesContext(board).surface if is_sloping(board) else None
 
 
 def hillshade(surface: Mesh, board: Board, theme: Theme) -> list[tuple[shapely.MultiPolygon, QColor]]:

@@ -16,6 +16,7 @@ from deadground.model.geometry import Bounds
 from deadground.model.terrain import Piece
 from deadground.model.terrain_types import Effect
 from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.hillshade import is_sloping
 from deadground.render.terrain.layers import spill_of
 from deadground.render.terrain.names import Name
 
@@ -67,7 +68,7 @@ class TerrainLayer:
 
     @property
     def _is_sloping(self) -> bool:
-        return self._view.document.context.relief.is_sloping
+        return is_sloping(self._view.document.board)
 
     def _forget(self) -> None:
         self._worker.cancel()
