@@ -22,6 +22,8 @@ class Panel(QWidget):
     place: ClassVar[Literal["upper", "lower", "under"]] = "lower"
     modes: ClassVar[tuple[Mode, ...]] = EVERY_MODE
     starts_open: ClassVar[bool] = True
+    # Whether its mode brings it in front of the first panel in its place.
+    comes_forward = True
     # If set, the panel shows only these fields of the map and the view's options, and skips other changes.
     map_fields: ClassVar[frozenset[str] | None] = None
 

@@ -199,7 +199,9 @@ class Workbench(QMainWindow):
         for title in returning:
             self.docks[title].show()
         for title in reversed(returning):
-            self.docks[title].raise_()
+            place = self.panels[title].place
+            first = next(name for name in arriving if self.panels[name].place == place)
+            self.docks[title if self.panels[title].comes_forward else first].raise_()
 
     @property
     def closed_panels(self) -> list[str]:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 
 class KitPanel(Panel):
+    comes_forward = False
     title, place, modes = "Kit", "upper", ("Draw",)
 
     @cached_property
