@@ -93,3 +93,9 @@ def test_verbs_agree_with_names(name, words):
     barn = {"id": "barn", "kind": "building", "points": box(190, 0, 210, 200)}
     units = [{"id": "a", "name": name, "at": [100, 100], "facing": 90}, {"id": "b", "at": [300, 100]}]
     assert words in deadground.look(make_board(terrain=[barn], units=units), "a", "b").steps[-1]
+
+
+def test_a_low_obstacle_is_not_rounded_down_to_the_line_that_it_blocks():
+    crate = {"kind": "obstacle", "height": 0.2, "points": box(90, 0, 110, 200)}
+    board = make_board(rules="combined", terrain=[crate], units=[{"id": "a", "at": [10, 100]}])
+    assert "rises to level 0.04," in " ".join(deadground.look(board, "a", (300, 100)).steps)

@@ -279,7 +279,8 @@ class ViewState(QObject):
         if self.options.as_side is not None:
             fresh["hidden"] = self.options.hidden - {"annotations"}
         # The Unit tool starts with a model of the table's size.
-        fresh["preset"] = "Trooper" if bundled_name(self.document.board) == "28mm" else ViewOptions.preset
+        if self.options.preset in (ViewOptions.preset, "Trooper"):
+            fresh["preset"] = "Trooper" if bundled_name(self.document.board) == "28mm" else ViewOptions.preset
         self.options = replace(self.options, **fresh, side=sides[0] if sides else ViewOptions.side)
 
     def _announce(self) -> None:

@@ -67,9 +67,7 @@ class Lettering(NamedTuple):
 
     def outline(self) -> QPainterPath:
         note_text(self.text)
-        path = QPainterPath()
-        path.addText(self._origin(), self.font, self.text)
-        return path
+        return QPainterPath(_outline(self, family()))
 
     def draw(self, painter: QPainter, colour: QColor, halo: QColor | None, *, as_text: bool = True) -> None:
         """Draw it at the painter's origin, and leave the painter changed."""
@@ -104,6 +102,14 @@ class Lettering(NamedTuple):
 @functools.lru_cache(maxsize=2048)
 def _advance(lettering: Lettering, _family: str) -> float:
     return QFontMetricsF(lettering.font).horizontalAdvance(lettering.text) * lettering.stretch
+
+
+@functools.lru_cache(maxsize=2048)
+def _outline(lettering: Lettering, _family: str) -> QPainterPath:
+    """Kept, since Qt's outlines of one text can differ slightly from one time to the next."""
+    path = QPainterPath()
+    path.addText(lettering._origin(), lettering.font, lettering.text)
+    return path
 
 
 @functools.lru_cache(maxsize=8192)

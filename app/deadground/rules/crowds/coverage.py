@@ -8,7 +8,6 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import contourpy
 import numpy as np
 import shapely
 
@@ -57,6 +56,9 @@ def seen_by_any_of(spokes: Sequence[Spokes], xs: Singles, ys: Singles) -> Bools:
 
 
 def covered(context: RulesContext, spokes: Sequence[Spokes], *, draft: bool) -> shapely.Geometry:
+    # Few maps need it, and it would slow every start.
+    import contourpy
+
     quality, (width, height) = _quality(context, draft), context.board.size
     spokes = sorted(spokes, key=lambda one: -float(np.sum(one.seen.high**2 - one.seen.low**2)))
     across = min(max(round(math.sqrt(quality.cells * width / height)), 2), quality.cells // 2)

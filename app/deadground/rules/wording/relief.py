@@ -84,7 +84,9 @@ def _in_the_way(relief: Relief, judged: JudgedLine, block: Blocker, rises: str) 
 
 
 def _level(relief: Relief, height: float) -> str:
-    return f"level {format_number(height / relief.terrain_index.contour)}"
+    level = height / relief.terrain_index.contour
+    # What only just rises above a level must not round to it.
+    return f"level {format_number(level, 3 if abs(level - round(level)) < 0.05 else 1)}"
 
 
 @cached_fact
