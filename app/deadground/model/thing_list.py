@@ -41,7 +41,7 @@ class ThingList(tuple[Member, ...]):
 
     def replacing(self, things: Sequence[Member]) -> Self:
         """With these in place of the members that have their ids."""
-        new = {self.places[thing.id]: thing for thing in things if thing.id in self.places}
+        new: dict[int, Member] = {self.places[thing.id]: thing for thing in things if thing.id in self.places}
         if not new:
             return self
         members = list(self)

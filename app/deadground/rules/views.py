@@ -72,7 +72,7 @@ class View:
     def seen(self) -> BaseGeometry:
         """The part of the table where a target is seen."""
         if self._spokes:
-            return shapely.MultiPolygon(polygons_of(covered(self._context, self._spokes, draft=self._draft)))
+            return covered(self._context, self._spokes, draft=self._draft)
         if self._context.is_any_part:
             return self._joined(seen_regions(self._context, self._observers, self._target, draft=self._draft))
         return self._joined(fan.outline(fan.passing()) for fan in self._fans)

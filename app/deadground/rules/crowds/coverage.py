@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 
 from deadground.arrays import Bools
-from deadground.model.geometry import traced_area
+from deadground.model.geometry import polygons_of, traced_area
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.crowds.spokes import Singles, Spokes, spokes_of
@@ -55,7 +55,7 @@ def seen_by_any_of(spokes: Sequence[Spokes], xs: Singles, ys: Singles) -> Bools:
     return seen
 
 
-def covered(context: RulesContext, spokes: Sequence[Spokes], *, draft: bool) -> shapely.Geometry:
+def covered(context: RulesContext, spokes: Sequence[Spokes], *, draft: bool) -> shapely.MultiPolygon:
     # Few maps need it, and it would slow every start.
     import contourpy
 
@@ -77,10 +77,12 @@ def covered(context: RulesContext, spokes: Sequence[Spokes], *, draft: bool) -> 
         seen.ravel()[places] = seen_by_any_of(spokes, xs, ys)
     # Unseen cells all round close the outlines at the table's edge.
     tracer = contourpy.contour_generator(z=np.pad(seen, 1), fill_type="OuterOffset", corner_mask=False)
-    outlines, offsets = tracer.filled(0.5, 2)
+    outlines, offsets, *_ = tracer.filled(0.5, 2)
     area = traced_area([(outline - 0.5) * cell for outline in outlines], offsets)  # type: ignore[operator]
     smooth = shapely.simplify(area, 0.6 * cell.min(), preserve_topology=False)
-    return shapely.make_valid(smooth, method="structure", keep_collapsed=False)
+    return shapely.MultiPolygon(
+        polygons_of(shapely.make_valid(smooth, method="structure", keep_collapsed=False))
+    )
 
 
 def _halved(cells: Bools) -> Bools:

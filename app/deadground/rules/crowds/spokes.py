@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import and_
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,7 +76,15 @@ def spokes_of(context: RulesContext, observers: Sequence[Unit], target: Unit, co
     for number, unit in enumerate(observers):
         # Arcs are left to the choice of rays, which will not do for a blind spot.
         is_apart = unit.round_radius is None or (isinstance(arcs, Arcs) and arcs.has_blind_spots(unit))
-        like = {"id": "", "name": "", "at": (0, 0), "facing": 0, "turret": None, "route": (), "group": None}
+        like: dict[str, Any] = {
+            "id": "",
+            "name": "",
+            "at": (0, 0),
+            "facing": 0,
+            "turret": None,
+            "route": (),
+            "group": None,
+        }
         plain = Unit.model_construct(
             **{name: like.get(name, getattr(unit, name)) for name in Unit.model_fields}
         )
