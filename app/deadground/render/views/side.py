@@ -248,11 +248,11 @@ class SideView(StandingView):
         for model in self.models.values():
             floor = self.at(0, self._floor(model.unit)).y()
             if floor > model.foot.y() + 1:
-                painter.drawRect(
-                    QRectF(
-                        model.foot - QPointF(model.height, 0), QPointF(model.foot.x() + model.height, floor)
-                    )
-                )
+                # From inside the crest, and falling away behind.
+                back = model.height * (1 if model.foot.x() > self._area.center().x() else -1)
+                x, y = model.foot.toTuple()
+                corners = (-2, floor), (-2, y), (0.9, y), (1.15, floor)
+                painter.drawPolygon(QPolygonF([QPointF(x + along * back, down) for along, down in corners]))
 
     def _paint_ground(self, painter: QPainter) -> None:
         corners = [self.at(*end) for step in self._section.ground for end in (step[::2], step[1::2])]

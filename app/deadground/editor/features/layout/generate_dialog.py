@@ -60,9 +60,7 @@ class GenerateDialog(ProposalDialog):
             )
 
         counts = [(count, str(count or "None")) for count in range(MAX_OBJECTIVES + 1)]
-        keep = option(
-            "keep", "Keep the map's terrain", tip="Units, and pieces that are kept in place, always stay"
-        )
+        keep = option("keep", "Keep terrain", tip="Units, and pieces that are kept in place, always stay")
         return [
             kit_field(self, self.board, self._options["kit"], lambda kit: {"kit": kit}),
             option("deployment", "Deployment", [*[_AS_ON_THE_MAP] * self._has_zones, *words_of(Deployment)]),

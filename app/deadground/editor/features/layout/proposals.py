@@ -132,6 +132,7 @@ class ProposalDialog(Dialog):
     def offer(self, board: Board | None) -> None:
         self.proposed = board
         self._accept.setEnabled(board is not None)
+        self._accept.setDefault(board is not None)
 
     def work(self, make: Callable[[Progress], Result], done: Callable[[Result], None]) -> None:
         """In place of any work that is running. A `MapError` is shown beside the options."""
