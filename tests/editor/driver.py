@@ -168,7 +168,7 @@ class Driver:
             QCoreApplication.processEvents()
 
     def menu(self, *path):
-        """Click through the menus, such as `menu("Edit", "Merge")`."""
+        """Go through the menus, such as `menu("Edit", "Merge")`."""
         parent = self.bench.menuBar()
         for text in path:
             action = next(
@@ -177,7 +177,8 @@ class Driver:
             assert action.isEnabled(), f"{text} is disabled"
             parent.setActiveAction(action)
             if text is path[-1]:
-                QTest.mouseClick(parent, LEFT, pos=parent.actionGeometry(action).center())
+                # Older versions of Qt ignore a click in a menu over which the pointer has not moved.
+                QTest.keyClick(parent, Qt.Key.Key_Return)
             else:
                 parent = next(menu for menu in self.bench.findChildren(QMenu) if menu.menuAction() == action)
                 self.qtbot.waitUntil(parent.isVisible)

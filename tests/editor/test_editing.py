@@ -164,7 +164,8 @@ def test_the_context_menu_acts_on_what_was_clicked(scene):
     scene.click((600, 600), button=RIGHT)
     menu = QApplication.activePopupWidget()
     delete = next(action for action in menu.actions() if action.text() == "&Delete")
-    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(delete).center())
+    menu.setActiveAction(delete)
+    QTest.keyClick(menu, Qt.Key.Key_Return)
     assert list(scene.board.things) == ["hill", "squad"]
 
 

@@ -6,7 +6,7 @@ import os
 import sys
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QToolButton
 
@@ -42,7 +42,7 @@ def drop(editor, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path))])
     copy = Qt.DropAction.CopyAction
-    QApplication.sendEvent(editor.bench, QDragEnterEvent(QPointF(300, 300), copy, data, LEFT, NONE))
+    QApplication.sendEvent(editor.bench, QDragEnterEvent(QPoint(300, 300), copy, data, LEFT, NONE))
     QApplication.sendEvent(editor.bench, QDropEvent(QPointF(300, 300), copy, data, LEFT, NONE))
     QApplication.processEvents()
 

@@ -7,7 +7,15 @@ import pytest
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QNativeGestureEvent, QPointingDevice, QScreen
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QTabBar, QToolBar
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QTabBar,
+    QTableView,
+    QToolBar,
+)
 
 from deadground import load
 from deadground.editor.features.files.examples import FIRST_EXAMPLE
@@ -137,7 +145,7 @@ def test_every_control_has_a_name_and_every_tool_a_picture_and_a_hint(editor):
         for kind in (QLineEdit, QComboBox, QAbstractButton):
             for widget in editor.bench.findChildren(kind):
                 is_qt_s = widget.objectName().startswith("qt_") or isinstance(
-                    widget.parent(), QTabBar | QLineEdit
+                    widget.parent(), QTabBar | QLineEdit | QTableView
                 )
                 if widget.isVisible() and not is_qt_s:
                     assert widget.accessibleName() or (kind is QAbstractButton and widget.text()), widget

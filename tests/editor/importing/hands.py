@@ -1,6 +1,6 @@
 """Works the import dialog as a user does."""
 
-from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
@@ -15,7 +15,7 @@ def drop(editor, file):
     data.setUrls([QUrl.fromLocalFile(str(file))])
     for kind in (QDragEnterEvent, QDropEvent):
         QApplication.sendEvent(
-            editor.bench, kind(QPointF(300, 300), Qt.DropAction.CopyAction, data, LEFT, NONE)
+            editor.bench, kind(QPoint(300, 300), Qt.DropAction.CopyAction, data, LEFT, NONE)
         )
     flush()
 

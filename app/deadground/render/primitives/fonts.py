@@ -82,8 +82,10 @@ def is_in_a_font(letter: str) -> bool:
     layout.createLine()
     layout.endLayout()
     runs = layout.glyphRuns()
-    # Where no font has a script at all, Qt draws boxes from a font with no name.
-    return bool(runs) and all(run.rawFont().familyName() and all(run.glyphIndexes()) for run in runs)
+    # Where no font has a script, Qt draws boxes from a font with no tables. Asking its name can crash.
+    return bool(runs) and all(
+        run.rawFont().fontTable("head").size() and all(run.glyphIndexes()) for run in runs
+    )
 
 
 def is_right_to_left(text: str) -> bool:
