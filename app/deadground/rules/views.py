@@ -11,7 +11,7 @@ from deadground.arrays import Bools
 from deadground.caching import cached_property
 from deadground.errors import MapError
 from deadground.limits import MAX_COORDINATE
-from deadground.model.geometry import covers_xy, polygons_of, prepared
+from deadground.model.geometry import covers_xy, polygons_of
 from deadground.model.units import Unit
 from deadground.rules.any_part.views import seen_regions
 from deadground.rules.context import RulesContext
@@ -54,7 +54,7 @@ class View:
         real = (np.abs(x) <= MAX_COORDINATE) & (np.abs(y) <= MAX_COORDINATE)
         seen = np.zeros(x.shape, bool)
         if self._draft and self._context.is_any_part:
-            seen[real] = covers_xy(prepared(self.seen), x[real], y[real])
+            seen[real] = covers_xy(self.seen, x[real], y[real])
             return seen
         if self._draft and self._spokes:
             seen[real] = seen_by_any_of(self._spokes, x[real].astype(np.float32), y[real].astype(np.float32))
