@@ -148,9 +148,13 @@ class Document(QObject):
         """Show another state of the same map, with no undo step: for a view that cannot edit."""
         self._restore(Revision(board, 0, self.committed))
 
-    def mark_saved(self, path: Path) -> None:
+    def mark_saved(self, path: Path, game: Board) -> None:
+        """The file holds `game`, which the user may have edited since."""
         self.path = path
-        self.history.setClean()
+        if game is self.game or game == self.game:
+            self.history.setClean()
+        else:
+            self.history.resetClean()
         self.status_changed.emit()
 
     def _step_to(self, board: Board, *, is_preview: bool = False) -> MapChange:

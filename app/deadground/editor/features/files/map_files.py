@@ -1,10 +1,14 @@
 """New, open and save, recent files, and noticing that the file has changed on disk."""
 
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
+from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, QTimer, Signal
 
+from deadground.editor.background.tasks import Task
 from deadground.editor.features.setup.new_dialog import NewMapDialog
 from deadground.editor.shell.folders import settings
 from deadground.editor.shell.workbench import Workbench
@@ -13,12 +17,16 @@ from deadground.editor.widgets.messages import ask, menu_text, tell
 from deadground.errors import MapError
 from deadground.formats.native.dgmap import SUFFIX, load, save
 from deadground.model.board import Board, id_stem
+from deadground.rules.context import RulesContext
 
 MAP_FILTER = f"Deadground maps (*{SUFFIX});;All files (*)"
 _MOST_RECENT = 10
 # Other programs write in several steps, so look only once they have paused.
 _SETTLE_MS = 300
 _CHANGED = "changed on disk"
+# Anything larger is read or written in the background.
+_MOST_BYTES, _MOST_POINTS = 150_000, 10_000
+_POINTS_TO_A_THING = 10
 
 Stamp = tuple[int, int] | None
 
@@ -47,7 +55,31 @@ def _holds(path: Path, board: Board) -> bool:
         return False
 
 
+def _is_large(board: Board) -> bool:
+    things = len(board.units) + len(board.annotations) + sum(len(turn.moves) for turn in board.turns)
+    return sum(len(piece.points) for piece in board.terrain) + _POINTS_TO_A_THING * things > _MOST_POINTS
+
+
+def _loaded(path: Path) -> Board | MapError:
+    try:
+        board = load(path)
+    except MapError as error:
+        return error
+    # The panels need its index as soon as it is shown.
+    RulesContext(board).terrain_index.viewpoint((0, 0))
+    return board
+
+
+class _Saving(NamedTuple):
+    game: Board
+    path: Path
+    outcome: Future[None]
+    writer: ThreadPoolExecutor
+
+
 class Files(QObject):
+    _written = Signal()
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._bench, self._document = bench, bench.document
@@ -61,9 +93,14 @@ class Files(QObject):
         self._watcher.fileChanged.connect(lambda: self._settle.start())
         self._watcher.directoryChanged.connect(lambda: self._settle.start())
         self._document.replaced.connect(self._watch)
+        self._reading = Task("", bench.new_worker())
+        bench.task_bar.watch(self._reading)
+        self._saving: _Saving | None = None
+        self._written.connect(self._notice_written, Qt.ConnectionType.QueuedConnection)
 
     def may_leave(self) -> bool:
         """Whether the open map may be closed. Asks about unsaved changes."""
+        self._finish_saving()
         # The watcher waits for a pause, and hears nothing from some network drives.
         self._look_at_disk()
         if not self._document.is_modified:
@@ -72,10 +109,12 @@ class Files(QObject):
         is_as_left = _stamp(self._document.path) == self._known
         detail = "" if is_as_left else "Another program has changed its file, which no longer holds this map."
         answer = ask(self._bench, question, detail, "Save", "Discard", "Cancel")
-        return self.save() if answer == "Save" else answer == "Discard"
+        return self.save() and self._finish_saving() if answer == "Save" else answer == "Discard"
 
     def show(self, board: Board, path: Path | None, *, is_modified: bool = False) -> None:
         """Open a map with its first unit selected, so that there is something to see."""
+        self._reading.cancel()
+        self._finish_saving()
         self._document.open(board, path, is_modified=is_modified)
         self._bench.view.select(unit.id for unit in board.units[:1])
         if path:
@@ -100,18 +139,43 @@ class Files(QObject):
 
     def open(self, path: Path, *, as_copy: bool = False) -> bool:
         """The file is read first, so a bad one leaves the open map as it is."""
-        try:
-            stamp, board = _stamp(path), load(path)
+        stamp = _stamp(path)
+
+        def take(board: Board) -> None:
             if self.may_leave():
                 # The answer may have been to save over this very file.
-                self.show(
-                    board if _stamp(path) == stamp else load(path), None if as_copy else path.absolute()
-                )
-        except MapError as error:
-            tell(self._bench, "That map could not be opened.", error)
+                if _stamp(path) == stamp:
+                    show(board)
+                else:
+                    self._read(path, show, failure)
+
+        show = partial(self.show, path=None if as_copy else path.absolute())
+        self._read(path, take, failure := "That map could not be opened.")
         return True
 
+    def _read(self, path: Path, take: Callable[[Board], None], failure: str) -> None:
+        def arrive(found: Board | MapError) -> None:
+            if isinstance(found, MapError):
+                tell(self._bench, failure, found)
+            else:
+                take(found)
+
+        def interrupt(found: Board | MapError) -> None:
+            """The user has gone on working meanwhile."""
+            self._bench.finish_typing()
+            self._bench.toolbox.interrupt()
+            arrive(found)
+
+        if (stamp := _stamp(path)) and stamp[1] > _MOST_BYTES:
+            self._reading.doing = f"Opening {path.name}"
+            self._reading.worker.start(lambda _: _loaded(path), interrupt)
+        else:
+            self._reading.cancel()
+            arrive(_loaded(path))
+
     def save(self) -> bool:
+        """Whether it was saved, or for a large map is being saved."""
+        self._finish_saving()
         path = self._document.path
         if not path:
             return self.save_as()
@@ -131,14 +195,34 @@ class Files(QObject):
         return path is not None and self._write(path)
 
     def _write(self, path: Path) -> bool:
+        self._finish_saving()
+        game, writer = self._document.game, ThreadPoolExecutor(1, "deadground")
+        self._saving = _Saving(game, path, writer.submit(save, game, path), writer)
+        if not _is_large(game):
+            return self._finish_saving()
+        self._bench.say(f"Saving {path.name}…")
+        self._saving.outcome.add_done_callback(lambda _: self._written.emit())
+        return True
+
+    def _notice_written(self) -> None:
+        if self._saving and self._saving.outcome.done():
+            self._finish_saving()
+
+    def _finish_saving(self) -> bool:
+        """Wait for the save that is under way, if there is one. False if it failed."""
+        if not self._saving:
+            return True
+        (game, path, outcome, writer), self._saving = self._saving, None
+        writer.shutdown()
         try:
-            save(self._document.game, path)
+            outcome.result()
         except MapError as error:
             tell(self._bench, "The map was not saved. It is still open, so try Save as.", error)
             return False
-        self._document.mark_saved(path)
+        self._document.mark_saved(path, game)
         self._remember(path)
         self._watch()
+        self._held = game
         self._bench.say(f"Saved {path.name}.")
         return True
 
@@ -172,15 +256,14 @@ class Files(QObject):
     def _look_at_disk(self) -> None:
         """A map counts as saved only while its file holds it."""
         path = self._document.path
-        if not path or (stamp := _stamp(path)) == self._known:
+        if not path or self._saving or (stamp := _stamp(path)) == self._known:
             return
         if stamp and self._held and _holds(path, self._held):
             # A sync tool or a checkout wrote the same map again.
             self._known = stamp
             self._watcher.addPath(str(path))
             self._bench.withdraw(_CHANGED)
-            if self._document.game == self._held:
-                self._document.mark_saved(path)
+            self._document.mark_saved(path, self._held)
             return
         self._document.history.resetClean()
         if stamp is None:
@@ -195,12 +278,10 @@ class Files(QObject):
         """Reload as an undo step, so that the earlier map can be restored."""
         if not (path := self._document.path):
             return
-        try:
-            self._bench.view.commit_game("Reload", load(path))
-        except MapError as error:
-            tell(
-                self._bench, "The changed file could not be read. Your map is still open, and unsaved.", error
-            )
-            return
-        self._document.mark_saved(path)
-        self._watch()
+
+        def take(board: Board) -> None:
+            self._bench.view.commit_game("Reload", board)
+            self._document.mark_saved(path, board)
+            self._watch()
+
+        self._read(path, take, "The changed file could not be read. Your map is still open, and unsaved.")
