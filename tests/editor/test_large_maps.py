@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
-from deadground.editor.scene.layers import terrain, terrain_picture
+from deadground.editor.features.annotations import controller
+from deadground.editor.scene.layers import crowd, terrain, terrain_picture
 from tests.boards import box
-from tests.editor.driver import CTRL, MIDDLE, SHIFT
+from tests.editor.driver import CTRL, MIDDLE, SHIFT, pick
 from tests.editor.test_canvas import picture
 
 TOWN = [
@@ -22,7 +23,7 @@ TOWN = [
 def town(editor, monkeypatch):
     monkeypatch.setattr(terrain, "_MOST_POINTS_AT_ONCE", 500)
     editor.open(terrain=TOWN)
-    picture(editor)
+    settled_picture(editor)
     return editor
 
 
@@ -85,6 +86,9 @@ def test_the_last_map_s_terrain_never_stands_in_for_the_next(town, gate):
     town.qtbot.waitUntil(lambda: bool(gate.painters))
     town.menu("View", "Theme", "Colour")
     town.open(terrain=[{**piece, "points": [[x + 900, y] for x, y in piece["points"]]} for piece in TOWN])
+    assert not is_building(town, (475, 470))
+    gate.set()
+    settled_picture(town)
     assert (is_building(town, (475, 470)), is_building(town, (1375, 470))) == (False, True)
 
 
@@ -118,3 +122,62 @@ def test_hundreds_of_pieces_turn_about_their_middle_and_escape_lets_go_of_them(t
     assert np.array_equal(picture(town), still)
     town.drag(handle, (1500, 535), modifiers=SHIFT)
     assert town.board.find("b100-100").points[0] == (970, 100)
+
+
+def is_red(editor, at):
+    places = [editor.pixel(at) + QPointF(across, down) for across in (-3, 0, 3) for down in (-3, 0, 3)]
+    return any(colour.red() > colour.blue() + 70 for colour in map(editor.colour_at, places))
+
+
+@pytest.fixture
+def army(editor):
+    """Blue is too many to paint at once. A high wall hides the one silent enemy."""
+    blue = [
+        {"side": "blue", "at": [50 + 30 * (step % 20), 50 + 30 * (step // 20)]}
+        for step in range(crowd.MOST_AT_ONCE + 20)
+    ]
+    wall = {"kind": "wall", "height": 50, "points": [[1000, 0], [1000, 2000]]}
+    editor.open(terrain=[wall], units=[*blue, {"id": "spy", "side": "red", "at": [1500, 1500], "noise": 0}])
+    settled_picture(editor)
+    assert is_red(editor, (1500, 1500))
+    return editor
+
+
+def test_one_of_an_army_is_picked_and_dragged_and_never_drops_out_of_the_picture(army):
+    army.drag((1500, 1500), (1500, 1200), (1500, 900), modifiers=CTRL)
+    army.keys("Escape")
+    assert army.board.unit("spy").at == pytest.approx((1500, 900), abs=5)
+    assert is_red(army, (1500, 900))
+    settled_picture(army)
+    assert (is_red(army, (1500, 1500)), is_red(army, (1500, 900))) == (False, True)
+
+
+def test_the_referee_s_picture_of_an_army_never_stands_in_for_a_side_s(army, monkeypatch):
+    gate, reserve = threading.Event(), crowd.reserve_units
+    monkeypatch.setattr(crowd, "reserve_units", lambda *given: gate.wait(30) and reserve(*given))
+    pick(army.bench, "View as", "Blue")
+    is_shown = is_red(army, (1500, 1500))
+    gate.set()
+    assert not is_shown
+    settled_picture(army)
+    assert not is_red(army, (1500, 1500))
+
+
+def test_one_of_very_many_notes_is_dragged_and_deleted(editor):
+    notes = [
+        {
+            "kind": "text",
+            "text": f"Note {step}",
+            "points": [[200 + 400 * (step % 4), 100 + 100 * (step // 4)]],
+        }
+        for step in range(controller.MOST_AT_ONCE + 4)
+    ]
+    settled_picture(editor.open(annotations=notes))
+    editor.drag((600, 200), (600, 1000), (600, 1800), modifiers=CTRL)
+    assert editor.board.annotations[5].points[0] == pytest.approx((600, 1800), abs=5)
+    # It can be picked where it was put, before the rest have been laid out again.
+    editor.click((600, 1800))
+    editor.keys("Delete")
+    settled_picture(editor)
+    shown = [placed.label for placed in editor.bench.annotating.drawn.placed]
+    assert shown == [note["text"] for note in notes if note["text"] != "Note 5"]

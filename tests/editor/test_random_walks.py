@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QApplication, QComboBox
 
 import deadground
 from deadground.bundled import MAPS
-from deadground.editor.scene.layers import terrain
+from deadground.editor.features.annotations import controller
+from deadground.editor.scene.layers import crowd, terrain, units
 from deadground.editor.tools import moving
 from tests.editor.driver import ALT, CTRL, LEFT, MIDDLE, NONE, RIGHT, SHIFT, flush
 
@@ -152,6 +153,8 @@ def test_no_stream_of_events_raises_or_leaves_a_map_that_cannot_be_saved(
         # As on a large map.
         monkeypatch.setattr(terrain, "_MOST_POINTS_AT_ONCE", 0)
         monkeypatch.setattr(moving, "_MOST_SHOWN_WHOLE", 3)
+        for module in (crowd, units, controller):
+            monkeypatch.setattr(module, "MOST_AT_ONCE", 2)
     hand = DragHandler(editor.open(deadground.load(EXAMPLES[seed % len(EXAMPLES)])), seed)
     for _ in range(200):
         hand.anything()

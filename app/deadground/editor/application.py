@@ -51,6 +51,8 @@ def prepare(application: QApplication) -> None:
 
 def start(opened: tuple[Board, Path] | None) -> MainWindow:
     """A window on that map, or else on the one last used, or else on an example."""
+    # The modules last as long as the program, so no collection need walk them.
+    gc.freeze()
     bench = new_window()
     bench.files.show(*(opened or _last_map(bench)))
     QTimer.singleShot(0, bench, lambda: offer_recovery(bench, bench.autosave, lambda: new_window().autosave))

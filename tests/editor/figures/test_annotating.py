@@ -16,7 +16,7 @@ def near(*places):
 
 
 def labels(editor):
-    return [placed.label for placed in editor.bench.annotating.placed]
+    return [placed.label for placed in editor.bench.annotating.drawn.placed]
 
 
 def type_on(editor, text):
@@ -141,7 +141,7 @@ def test_a_pinned_sight_line_has_a_cross_where_it_is_blocked(editor):
     editor.open(yard()).keys("Shift+R")
     editor.drag(SCOUT, SNIPER)
     editor.keys("Escape", "Escape")
-    assert editor.bench.annotating.placed[0].verdict.blocked_at == pytest.approx(200)
+    assert editor.bench.annotating.drawn.placed[0].verdict.blocked_at == pytest.approx(200)
     assert editor.colour_at((300, 250)) == editor.view.theme.colour("overlay.exposed")
 
 

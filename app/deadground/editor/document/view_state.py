@@ -79,6 +79,8 @@ class ViewState(QObject):
     changed = Signal()
     # Like `changed`, but not during a gesture.
     rested = Signal()
+    # To another map or viewing side, for which no earlier picture may stand in.
+    switched = Signal()
 
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
@@ -92,6 +94,7 @@ class ViewState(QObject):
         # Replaces `_selection` while this view previews an edit.
         self._preview_selection: tuple[str, ...] | None = None
         self._selected: tuple[Board, tuple[str, ...], list[Thing]] = (document.board, (), [])
+        document.replaced.connect(self.switched)
         document.replaced.connect(self._reset)
         document.changed.connect(self._announce)
 
@@ -185,6 +188,8 @@ class ViewState(QObject):
     def set(self, **changes: Any) -> None:
         options = replace(self.options, **changes)
         if options != self.options:
+            if options.as_side != self.options.as_side:
+                self.switched.emit()
             self.options = options
             self._announce()
 

@@ -16,6 +16,8 @@ Item = TypeVar("Item", bound=QGraphicsItem)
 
 # In pixels: how near the pointer must come to pick a line or a handle.
 REACH = 6
+# Placing an item takes time, so of more things than this only those nearest the pointer get one.
+MOST_ITEMS = 300
 
 
 class Z(IntEnum):

@@ -38,7 +38,7 @@ class MapCanvas(Canvas):
         self.add_layer(Z.TERRAIN, terrain.paint)
         self.add_layer(Z.OVERLAY, OverlayLayer(view, self, self.live).paint)
         self.add_layer(Z.NAMES, NamesLayer(self, terrain).paint)
-        self.units = UnitLayer(view, self.live, self, furniture)
+        self.units = UnitLayer(view, self.live, self, furniture, new_worker())
         self.add_layer(Z.FURNITURE, furniture.paint)
         self.live.changed.connect(self.redraw)
         view.document.replaced.connect(self.fit)

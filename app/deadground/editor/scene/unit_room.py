@@ -1,5 +1,6 @@
 """Places for a unit's handles and its position pill that cover no other unit."""
 
+import heapq
 import itertools
 import math
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from deadground.render.units.extents import unit_box, unit_reach
 _TURRET_HANDLE, _OFF_MODEL, _HULL_BEYOND = 40, 14, 20
 HANDLE_ROOM = 9
 _STEM_STEP = 6
+_MOST_NEIGHBOURS = 50
 # To miss a neighbour, a handle swings aside by these degrees, or else moves out by these pixels.
 _SWINGS = (0, *(way * degrees for degrees in range(15, 91, 15) for way in (1, -1)))
 _FURTHER = range(0, 65, 16)
@@ -39,9 +41,10 @@ def handle_places(viewport: Viewport, board: Board, unit: Unit) -> list[HandlePl
     edge = max(-box.left(), -box.top(), box.right(), box.bottom())
     inner = max(_TURRET_HANDLE, edge + _OFF_MODEL)
     furthest = inner + _HULL_BEYOND + _FURTHER[-1]
+    nearest = heapq.nsmallest(_MOST_NEIGHBOURS, board.units, key=lambda other: math.dist(other.at, unit.at))
     others = [
         unit_box(viewport, board, other)
-        for other in board.units
+        for other in nearest
         if other.id != unit.id
         and math.dist(other.at, unit.at) * viewport.scale < furthest + unit_reach(viewport, other)
     ]

@@ -42,7 +42,7 @@ _CROSSING_COST = 45
 # A pinned label this near its line needs no leader.
 _NEAR = 5
 # With more annotations than this in view, labels take their first choice of place, clear or not.
-MOST_SEARCHED = 80
+_MOST_SEARCHED = 80
 
 
 class Label(NamedTuple):
@@ -118,7 +118,7 @@ class _LabelPlacer:
         halves = [_half_width(course) for course in courses]
         self._inked = shapely.STRtree(shapely.buffer(self._lines, halves, quad_segs=2))
         self._leaders: list[shapely.LineString] = []
-        self._is_crowded = np.count_nonzero(~shapely.is_empty(self._lines)) > MOST_SEARCHED
+        self._is_crowded = np.count_nonzero(~shapely.is_empty(self._lines)) > _MOST_SEARCHED
         for course, line, half in zip(courses, self._lines, halves, strict=True):
             is_shunned = line.length and not self._is_crowded
             for at in shapely.get_coordinates(shapely.segmentize(line, _STEP)) if is_shunned else ():

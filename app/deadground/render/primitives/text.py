@@ -226,14 +226,14 @@ class LabelSpace:
     def __init__(self) -> None:
         self._bands: defaultdict[int, list[tuple[float, float, float, float]]] = defaultdict(list)
         self._shunned: LabelSpace | None = None
-        self._kept: LabelSpace | None = None
+        self._kept: list[LabelSpace] = []
         # By the id of a unit, group or piece: where its name is, and those that an annotation names instead.
         self.names: dict[str, Bounds] = {}
         self.renamed: set[str] = set()
 
     def keep_clear_of(self, kept: "LabelSpace") -> None:
         """Also avoid what is reserved in a longer-lived space, without copying it."""
-        self._kept = kept
+        self._kept.append(kept)
 
     def shun(self, at: QPointF, reach: float) -> None:
         """Labels keep this far from a point, unless they have nowhere else to go."""
@@ -281,4 +281,4 @@ class LabelSpace:
             for box in self._bands[band]:
                 if box[1] < bottom and top < box[3] and box[0] < right and left < box[2]:
                     return False
-        return self._kept is None or self._kept.is_free(left, top, right, bottom)
+        return not self._kept or all(kept.is_free(left, top, right, bottom) for kept in self._kept)

@@ -136,16 +136,26 @@ def paint_units(
 
 
 def placed_labels(
-    viewport: Viewport, board: Board, theme: Theme, marks: Mapping[str, Mark], space: LabelSpace
+    viewport: Viewport,
+    board: Board,
+    theme: Theme,
+    marks: Mapping[str, Mark],
+    space: LabelSpace,
+    units: Sequence[Unit] | None = None,
 ) -> list[PlacedLabel]:
-    return _place_labels(viewport, space, _in_view(viewport, board, theme, marks))
+    return _place_labels(viewport, space, _in_view(viewport, board, theme, marks, units))
 
 
 def reserve_units(
-    space: LabelSpace, viewport: Viewport, board: Board, theme: Theme, marks: Mapping[str, Mark]
+    space: LabelSpace,
+    viewport: Viewport,
+    board: Board,
+    theme: Theme,
+    marks: Mapping[str, Mark],
+    units: Sequence[Unit] | None = None,
 ) -> None:
-    """Keep later labels off the units and their badges."""
-    _reserve(space, _in_view(viewport, board, theme, marks), viewport.ink)
+    """Keep later labels off the map's units, or `units` instead, and their badges."""
+    _reserve(space, _in_view(viewport, board, theme, marks, units), viewport.ink)
 
 
 def paint_symbol(

@@ -6,13 +6,16 @@ from typing import NamedTuple
 
 import shapely
 from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QTransform
+from PySide6.QtGui import QKeyEvent, QPainter
 
+from deadground.editor.background.trailing import Checkpoint, Trailing
+from deadground.editor.features.annotations.drawn import Drawn
 from deadground.editor.features.annotations.edits import Reshape, shifted, with_end, with_pin, with_radius
 from deadground.editor.features.annotations.items import AnnotationItem, annotations_at
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
 from deadground.editor.scene.items import REACH, ItemPool, Z
+from deadground.editor.scene.layers.cached_picture import Same
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import ARROW_KEYS, Gesture, Selectable, offset
 from deadground.editor.tools.feedback import paint_highlight
@@ -22,41 +25,25 @@ from deadground.model.board import Board
 from deadground.model.geometry import bearing_to, covers_xy, towards
 from deadground.model.records import Point
 from deadground.render.annotations.courses import Course, Depiction
-from deadground.render.annotations.labels import paint_annotation_labels
-from deadground.render.annotations.layout import MOST_SEARCHED, Label, lay_out_plan
-from deadground.render.annotations.lines import paint_annotation_lines
-from deadground.render.annotations.placement import PlacedAnnotation, place_annotations
+from deadground.render.annotations.placement import place_annotations
 from deadground.render.overlays.painting import marks_of
 from deadground.render.primitives.paths import shape_path
-from deadground.render.primitives.pens import borrowed
-from deadground.render.primitives.text import LabelSpace
 from deadground.render.primitives.viewport import Viewport
 from deadground.rules.context import RulesContext
 
+# More annotations than this are laid out and painted on a worker.
+MOST_AT_ONCE = 40
 # In pixels.
 _BESIDE_UNIT = 30
-# Long lines lie under the units. Words and arrowheads lie over them, where no label can hide them.
-_UNDER_UNITS = ("sight", "ring", "dimension", "move", "ghost")
 # Dragging the words of these moves the whole annotation.
 _ALL_LABEL = ("text", "callout", "dice")
 
 
-class _LaidOut(NamedTuple):
-    """The annotations as one picture lays them out."""
+class _Subject(NamedTuple):
+    """What decides the annotations' ends and words, and what else decides how they are laid out."""
 
-    plan: Depiction
-    courses: list[Course]
-    labels: list[Label]
-    space: LabelSpace
-
-    def on_map(self, shape: shapely.Geometry) -> shapely.Geometry:
-        viewport = self.plan.viewport
-        return shapely.transform(
-            shape, lambda points: points / viewport.scale + (viewport.left, viewport.top)
-        )
-
-    def onto(self, viewport: Viewport) -> QTransform:
-        return self.plan.viewport.transform.inverted()[0] * viewport.transform
+    content: object
+    look: object
 
 
 def _is_tagged_on(annotation: Annotation) -> bool:
@@ -77,12 +64,15 @@ class Annotating(QObject, Selectable):
         self.index: int | None = None
         self._document, self._view = bench.document, bench.view
         self._count = len(bench.document.committed.annotations)
-        self._kept: tuple[Board, bool, list[PlacedAnnotation]] | None = None
         # In a figure's window, the viewport of its export, so that labels are laid out as they will be there.
         self.printed: Callable[[], Viewport | None] = lambda: None
-        self._drawn: tuple[object, _LaidOut] | None = None
+        self._drawn: Trailing[tuple[_Subject, Drawn]] = Trailing(bench.new_worker(), bench.canvas.redraw)
+        self._alone: tuple[object, Drawn] | None = None
+        bench.view.switched.connect(self._drawn.forget)
         bench.canvas.about_to_paint.connect(self._reserve)
-        self._lines = ItemPool(bench.canvas.add_layer(Z.LINES, self._paint_lines), AnnotationItem)
+        self._lines = ItemPool(
+            bench.canvas.add_layer(Z.LINES, partial(self._paint, under=True)), AnnotationItem
+        )
         self._words = ItemPool(bench.canvas.add_layer(Z.NOTES, self._paint_words), AnnotationItem)
         bench.canvas.double_clicked.connect(self._open_at)
         bench.selectables.append(self)
@@ -134,100 +124,95 @@ class Annotating(QObject, Selectable):
         self._view.commit("Delete annotation", self.with_selected())
 
     @property
-    def placed(self) -> list[PlacedAnnotation]:
-        view = self._view
-        board, is_hidden = view.board, "annotations" in view.options.hidden
-        if not self._kept or self._kept[0] is not board or self._kept[1] != is_hidden:
-            shared, own = (board.annotations, ()) if self.fixed is None else (self.fixed, board.annotations)
-            shown = own if is_hidden else (*shared, *own)
-            self._kept = board, is_hidden, place_annotations(self._context(), shown) if shown else []
-        return self._kept[2]
+    def _shown(self) -> Sequence[Annotation]:
+        annotations = self._view.board.annotations
+        shared, own = (annotations, ()) if self.fixed is None else (self.fixed, annotations)
+        return own if "annotations" in self._view.options.hidden else (*shared, *own)
 
     def _context(self) -> RulesContext:
         whole, board = self._view.document.context, self._view.board
         return whole if whole.board is board else whole.on(board)
 
-    def _placed_choice(self) -> PlacedAnnotation | None:
-        return next((placed for placed in self.placed if placed.annotation is self.selected), None)
+    def _plan(self) -> Depiction:
+        view = self._view
+        return Depiction(self.printed() or self.bench.canvas.map_viewport, view.board, view.theme)
 
     @property
-    def drawn(self) -> _LaidOut:
-        view, placed = self._view, self.placed
-        viewport = self.printed() or self.bench.canvas.map_viewport
-        marks = marks_of(self.bench.live.overlay) if placed else {}
-        # Annotations are told apart by identity, so equal ones will not do.
-        own = [id(each.annotation) for each in placed]
-        # Very many labels make no way for units, and so need not be laid out again as one moves.
-        units = (marks, view.board.units) if 0 < len(placed) <= MOST_SEARCHED else None
-        subject = viewport, view.theme, view.options.hidden, placed, own, units
-        if not self._drawn or self._drawn[0] != subject:
-            plan, space = Depiction(viewport, view.board, view.theme), LabelSpace()
-            courses = plan.courses(placed)
-            labels = lay_out_plan(plan, courses, space, marks, view.options.hidden) if placed else []
-            self._drawn = subject, _LaidOut(plan, courses, labels, space)
-        return self._drawn[1]
+    def drawn(self) -> Drawn:
+        """Many annotations are laid out on a worker, and then this trails behind the map."""
+        canvas, plan, shown, kept = self.bench.canvas, self._plan(), self._shown, self._drawn.value
+        hidden, marks = self._view.options.hidden, marks_of(self.bench.live.overlay) if shown else {}
+        screen = canvas.map_viewport, canvas.devicePixelRatioF()
+        subject = _Subject((Same(plan.board), hidden), (plan.viewport, plan.theme, marks, screen))
+        if kept and kept[0] == subject:
+            return kept[1]
+        placed = kept[1].placed if kept and kept[0].content == subject.content else None
+        if len(shown) <= MOST_AT_ONCE:
+            if placed is None:
+                placed = place_annotations(self._context(), shown) if shown else []
+            drawn = Drawn(plan, placed, marks, hidden)
+            return self._drawn.now(lambda _: (subject, drawn))[1]
+
+        def make(checkpoint: Checkpoint) -> tuple[_Subject, Drawn]:
+            context = RulesContext(plan.board, checkpoint=checkpoint)
+            drawn = Drawn(plan, placed or place_annotations(context, shown), marks, hidden)
+            checkpoint()
+            drawn.keep_pictures(*screen)
+            return subject, drawn
+
+        if not canvas.is_moving:
+            self._drawn.soon(make)
+        return kept[1] if kept else Drawn(plan, [], marks, hidden)
+
+    def choice(self) -> tuple[Drawn, Course] | None:
+        """The chosen annotation as it is now. While the others trail, it is laid out alone."""
+        if not (annotation := self.selected):
+            return None
+        drawn, plan = self.drawn, self._plan()
+        course = drawn.course_of(annotation)
+        if len(self._shown) > MOST_AT_ONCE and not (course and drawn.plan.board is plan.board):
+            subject = plan.viewport, plan.theme, Same(plan.board), Same(annotation)
+            if not self._alone or self._alone[0] != subject:
+                # A callout's letter depends on those before it.
+                lettered = [each for each in self._shown if each is annotation or each.kind == "callout"]
+                placed = place_annotations(self._context(), lettered)
+                placed = [each for each in placed if each.annotation is annotation]
+                self._alone = subject, Drawn(plan, placed, {}, self._view.options.hidden)
+            drawn = self._alone[1]
+            course = drawn.course_of(annotation)
+        return (drawn, course) if course else None
 
     def _reserve(self) -> None:
         """Before any other label is placed."""
-        if not self.placed:
-            return
-        drawn, space = self.drawn, self.bench.canvas.labels
-        onto = drawn.onto(self.bench.canvas.map_viewport)
-        space.renamed = drawn.space.renamed
-        if onto.isIdentity():
-            space.shun_as(drawn.space)
-        for left, top, right, bottom in (cell for label in drawn.labels for cell in label.cells()):
-            space.reserve(onto.mapRect(QRectF(left, top, right - left, bottom - top)))
+        if (drawn := self.drawn).placed:
+            drawn.reserve(self.bench.canvas.labels, self.bench.canvas.map_viewport)
 
-    def _paint_lines(self, painter: QPainter, viewport: Viewport, *, under: bool = True) -> None:
-        if self.placed:
-            drawn = self.drawn
-            courses = [
-                each for each in drawn.courses if (each.placed.annotation.kind in _UNDER_UNITS) == under
-            ]
-            with borrowed(painter):
-                painter.setTransform(drawn.onto(viewport), True)
-                paint_annotation_lines(painter, drawn.plan, courses)
-                if not under:
-                    paint_annotation_labels(painter, drawn.plan.viewport, drawn.plan.theme, drawn.labels)
+    def _paint(self, painter: QPainter, viewport: Viewport, *, under: bool) -> None:
+        drawn = self.drawn
+        drawn.paint(painter, viewport, under=under)
+        if (choice := self.choice()) and choice[0] is not drawn:
+            choice[0].paint(painter, viewport, under=under)
 
     def _paint_words(self, painter: QPainter, viewport: Viewport) -> None:
-        self._paint_lines(painter, viewport, under=False)
-        if self.selected:
-            drawn = self.drawn
-            shapes = [each.shape for each in drawn.courses if each.placed.annotation is self.selected]
-            shapes += [label.shape.buffer(2, quad_segs=2).exterior] if (label := self._chosen_label()) else []
-            for shape in shapes:
+        self._paint(painter, viewport, under=False)
+        if choice := self.choice():
+            drawn, course = choice
+            label = drawn.label_of(self.selected)
+            for shape in (course.shape, *([label.shape.buffer(2, quad_segs=2).exterior] if label else [])):
                 near = shapely.clip_by_rect(drawn.on_map(shape), *viewport.reach(9))
                 paint_highlight(
                     painter, drawn.plan.theme, viewport.transform.map(shape_path(near)), bold=False
                 )
 
-    def _chosen_label(self) -> Label | None:
-        return next(
-            (each for each in self.drawn.labels if each.course.placed.annotation is self.selected), None
-        )
-
-    def _points_of(self, placed: PlacedAnnotation) -> tuple[Point, ...]:
-        """Its points, with the place of a callout's letter where that was left to be chosen."""
-        drawn = self.drawn
-        ends = next(each.ends for each in drawn.courses if each.placed.annotation is placed.annotation)
-        chosen = (drawn.plan.viewport.to_map(QPointF(*end)) for end in ends[len(placed.points) :])
-        return *placed.points, *chosen
-
     def _index_at(self, pointer: Pointer) -> int | None:
         """The annotation under the pointer. Text is picked before units, and lines after them."""
-        drawn = self.drawn
-        words = [(each.course.placed.annotation, drawn.on_map(each.shape)) for each in drawn.labels]
+        # The chosen one may be newer than the rest.
+        layouts = dict.fromkeys([self.drawn, *(self.choice() or ())[:1]])
+        words = [shape for drawn in layouts for shape in drawn.words_near(pointer.at)]
         hits = annotations_at(self._words, words, pointer.pos, 0)
         if not self.bench.canvas.units.at(pointer.at):
-            courses = [(each.placed.annotation, drawn.on_map(each.shape)) for each in drawn.courses]
-            courses += [
-                (each.annotation, shapely.Point(each.points[1]).buffer(each.unit.radius))
-                for each in self.placed
-                if each.unit
-            ]
-            hits += annotations_at(self._lines, courses, pointer.pos, REACH)
+            lines = [shape for drawn in layouts for shape in drawn.lines_near(pointer.at)]
+            hits += annotations_at(self._lines, lines, pointer.pos, REACH)
         own = {id(annotation): index for index, annotation in enumerate(self._document.board.annotations)}
         return next((own[id(hit)] for hit in hits if id(hit) in own), None)
 
@@ -248,7 +233,7 @@ class Annotating(QObject, Selectable):
     def grab(self, pointer: Pointer) -> Gesture | None:
         self.choose(None if pointer.alt else self._index_at(pointer))
         board = self._document.committed
-        if not (placed := self._placed_choice()):
+        if not (choice := self.choice()):
             if len(board.annotations) >= MAX_ANNOTATIONS or not (name := self._name_at(pointer)):
                 return None
 
@@ -258,26 +243,24 @@ class Annotating(QObject, Selectable):
                 )
 
             return Reshape(self.bench, pointer, named, "Move name")
-        annotation, label, drawn = placed.annotation, self._chosen_label(), self.drawn
+        drawn, course = choice
+        annotation, label = course.placed.annotation, drawn.label_of(self.selected)
         is_on_label = label and covers_xy(drawn.on_map(label.shape), *pointer.at)
         if label and is_on_label and (annotation.kind not in _ALL_LABEL or _is_tagged_on(annotation)):
             move = partial(with_pin, annotation, drawn.plan.viewport.to_map(QPointF(*label.centre)))
         else:
-            move = partial(shifted, annotation, self._points_of(placed))
+            move = partial(shifted, annotation, drawn.points_of(course))
         return self._reshape(lambda now: move(offset(pointer.at, now.at)), self.bench, pointer)
 
     def _reshape(self, change: Callable[[Pointer], Annotation], bench: Workbench, start: Pointer) -> Gesture:
         return Reshape(bench, start, lambda pointer: self.with_selected(change(pointer)))
 
     def handles(self, viewport: Viewport) -> list[Handle]:
-        placed = self._placed_choice()
-        if (
-            not placed
-            or placed.annotation.kind in ("text", "dice", "name")
-            or (placed.annotation.kind == "callout" and len(self._points_of(placed)) == 1)
-        ):
+        if not (choice := self.choice()):
             return []
-        annotation, points = placed.annotation, self._points_of(placed)
+        annotation, points = choice[1].placed.annotation, choice[0].points_of(choice[1])
+        if annotation.kind in ("text", "dice", "name") or (annotation.kind == "callout" and len(points) == 1):
+            return []
         hint = "Drag onto a unit to follow it, or onto open ground. Ctrl keeps it off units."
         handles = []
         for end, at in enumerate(points[:1] if annotation.kind == "callout" else points):
@@ -306,8 +289,8 @@ class Annotating(QObject, Selectable):
         return handles
 
     def key(self, event: QKeyEvent) -> bool:
-        placed, viewport = self._placed_choice(), self.bench.canvas.map_viewport
-        if not placed:
+        choice, viewport = self.choice(), self.bench.canvas.map_viewport
+        if not choice:
             return False
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.delete()
@@ -316,7 +299,10 @@ class Annotating(QObject, Selectable):
         elif way := ARROW_KEYS.get(Qt.Key(event.key())):
             steps = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
             step = self._document.board.scale.round_step(0.7 / viewport.scale) * steps
-            nudged = shifted(placed.annotation, self._points_of(placed), (way[0] * step, way[1] * step))
+            drawn, course = choice
+            nudged = shifted(
+                course.placed.annotation, drawn.points_of(course), (way[0] * step, way[1] * step)
+            )
             self._view.commit("Nudge", self.with_selected(nudged), run=("nudge annotation", self.index))
         else:
             return False

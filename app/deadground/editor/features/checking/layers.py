@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QLineF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QPainter
 
 from deadground.analysis.checks.heat import Heat
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.fairness_layers import advantage_entry, paint_advantage, paint_moves
 from deadground.editor.scene.items import Z
 from deadground.editor.scene.layers.furniture import RULER_WIDTH
+from deadground.editor.scene.layers.picture import Picture
 from deadground.render.furniture import paint_legend
 from deadground.render.overlays.heat import heat_entries, paint_heat, paint_peaks, peak_boxes
 from deadground.render.primitives.pens import borrowed, pen
@@ -23,7 +24,7 @@ _LEGEND_INK = 0.88
 class CheckLayers:
     def __init__(self, checker: Checker) -> None:
         self._checker, self._view = checker, checker.bench.view
-        self._picture: tuple[tuple[Heat, Theme, float], Viewport, QImage] | None = None
+        self._picture: tuple[tuple[Heat, Theme, float], Picture] | None = None
         for z, paint in (
             (Z.HEAT, self._paint_heat),
             (Z.HEAT, self._paint_advantages),
@@ -45,11 +46,10 @@ class CheckLayers:
         if (
             not self._picture
             or self._picture[0] != subject
-            or (self._picture[1] != viewport and not canvas.is_moving)
+            or (self._picture[1].viewport != viewport and not canvas.is_moving)
         ):
-            self._picture = subject, viewport, _picture_of(viewport, *subject)
-        _, made_for, image = self._picture
-        painter.drawImage(viewport.rect_of(made_for.bounds), image)
+            self._picture = subject, _picture_of(viewport, *subject)
+        self._picture[1].show(painter, viewport)
 
     def _paint_advantages(self, painter: QPainter, viewport: Viewport) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -97,14 +97,8 @@ class CheckLayers:
                 )
 
 
-def _picture_of(viewport: Viewport, heat: Heat, theme: Theme, ratio: float) -> QImage:
-    image = QImage(
-        round(viewport.width * ratio),
-        round(viewport.height * ratio),
-        QImage.Format.Format_ARGB32_Premultiplied,
-    )
-    image.setDevicePixelRatio(ratio)
-    image.fill(0)
-    with QPainter(image) as painter:
+def _picture_of(viewport: Viewport, heat: Heat, theme: Theme, ratio: float) -> Picture:
+    picture = Picture(viewport, ratio)
+    with QPainter(picture.image) as painter:
         paint_heat(painter, viewport, heat, theme)
-    return image
+    return picture

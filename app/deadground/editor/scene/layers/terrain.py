@@ -4,7 +4,7 @@ import time
 from functools import partial, reduce
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from deadground.editor.background.jobs import Worker
@@ -90,13 +90,13 @@ class TerrainLayer:
         if is_right or self._requested != (viewport, style):
             self._worker.cancel()
         if picture and is_right:
-            painter.drawImage(QPointF(), picture.image)
+            picture.show(painter, viewport)
             return
         make = partial(TerrainPicture, viewport, ratio, board, theme, hidden)
         is_large = sum(len(piece.points) for piece in board.terrain) > _MOST_POINTS_AT_ONCE
         if picture and self._canvas.is_moving and (is_large or picture.seconds > _QUICK_SECONDS):
             self._stretch(painter, viewport)
-        elif picture and is_large:
+        elif is_large:
             # A running job is left to finish, or a steady drag of many pieces would never show one.
             if not self._worker.is_busy:
                 self._requested = viewport, style
@@ -105,12 +105,15 @@ class TerrainLayer:
         else:
             self._worker.cancel()
             self._keep(style, board, picture := make())
-            painter.drawImage(QPointF(), picture.image)
+            picture.show(painter, viewport)
 
     def _stretch(self, painter: QPainter, viewport: Viewport) -> None:
         painter.fillRect(viewport.rect, self._view.theme.colour("map.surround"))
+        if not self._picture:
+            table = viewport.rect_of((0, 0, *self._view.document.board.size))
+            painter.fillRect(table.intersected(viewport.rect), self._view.theme.colour("map.paper"))
         for picture in filter(None, (self._overview, self._picture)):
-            picture.stretch_onto(painter, viewport)
+            picture.show(painter, viewport)
 
     def _receive(self, style: object, board: Board, picture: TerrainPicture) -> None:
         self._keep(style, board, picture)

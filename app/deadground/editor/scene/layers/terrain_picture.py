@@ -1,13 +1,13 @@
 """A picture of the terrain, which can be stretched or painted again in part."""
 
-import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QPointF, QRect, QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QPointF, QRect
+from PySide6.QtGui import QPainter
 
+from deadground.editor.scene.layers.picture import Picture
 from deadground.model.board import Board
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import steady_names, terrain_layers
@@ -15,7 +15,7 @@ from deadground.render.terrain.names import Name
 from deadground.render.theme import Theme
 
 
-class TerrainPicture:
+class TerrainPicture(Picture):
     """It may be made on a worker, which `checkpoint` lets stop between layers. `names` are not in `image`."""
 
     def __init__(
@@ -28,13 +28,9 @@ class TerrainPicture:
         checkpoint: Callable[[], None] = lambda: None,
     ) -> None:
         started = time.thread_time()
-        self.viewport, self._theme, self._hidden = viewport, theme, hidden
-        self.image = QImage(
-            math.ceil(viewport.width * ratio), math.ceil(viewport.height * ratio), QImage.Format.Format_RGB32
-        )
-        self.image.setDevicePixelRatio(ratio)
         # At a fractional ratio, nothing paints the last row and column.
-        self.image.fill(theme.colour("map.surround"))
+        super().__init__(viewport, ratio, theme.colour("map.surround"))
+        self._theme, self._hidden = theme, hidden
         self.names: list[Name] = []
         self.repaint(board, viewport.rect.toAlignedRect(), checkpoint)
         self.seconds = time.thread_time() - started
@@ -55,11 +51,3 @@ class TerrainPicture:
         found = steady_names(viewport, board, self._theme, self._hidden)
         shown = (name for name in found if name.box(viewport).intersects(viewport.rect))
         self.names = list({name.of: name for name in (*kept, *shown)}.values())
-
-    def stretch_onto(self, painter: QPainter, viewport: Viewport) -> None:
-        place = viewport.rect_of(self.viewport.bounds)
-        shown = place.intersected(viewport.rect)
-        if not shown.isEmpty():
-            per_pixel = self.image.width() / place.width()
-            source = QRectF((shown.topLeft() - place.topLeft()) * per_pixel, shown.size() * per_pixel)
-            painter.drawImage(shown, self.image, source)

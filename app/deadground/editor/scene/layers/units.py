@@ -1,5 +1,6 @@
 """The units and their labels, and the overlay's labels."""
 
+import heapq
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,10 +9,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsEllipseItem
 
+from deadground.editor.background.jobs import Worker
 from deadground.editor.document.view_state import UNITS, ViewState
 from deadground.editor.scene.canvas import Canvas
-from deadground.editor.scene.items import ItemPool, Z
-from deadground.editor.scene.layers.crowd import Crowd
+from deadground.editor.scene.items import MOST_ITEMS, ItemPool, Z
+from deadground.editor.scene.layers.crowd import MOST_AT_ONCE, Crowd
 from deadground.editor.scene.layers.furniture import Furniture
 from deadground.editor.scene.live_overlay import LiveOverlay
 from deadground.editor.scene.unit_room import HANDLE_ROOM, handle_places, pill_places
@@ -51,8 +53,10 @@ class UnitItem(QGraphicsEllipseItem):
 class UnitLayer:
     """Each unit is an item for picking. The layer paints them in one batch and places their labels."""
 
-    def __init__(self, view: ViewState, live: LiveOverlay, canvas: Canvas, furniture: Furniture) -> None:
-        self._furniture, self._crowd = furniture, Crowd(view, canvas)
+    def __init__(
+        self, view: ViewState, live: LiveOverlay, canvas: Canvas, furniture: Furniture, worker: Worker
+    ) -> None:
+        self._furniture, self._crowd = furniture, Crowd(view, canvas, worker)
         self._view, self._live, self._canvas = view, live, canvas
         self._position: tuple[object, str] = (None, "")
         self._shown: tuple[Unit | None, str] = (None, "")
@@ -64,7 +68,9 @@ class UnitLayer:
     def at(self, point: Point) -> list[Unit]:
         """The visible units that cover a point, or nearly do if they are small. Nearest first."""
         board, viewport = self._view.board, self._canvas.map_viewport
-        units = () if UNITS in self._view.options.hidden else board.units
+        units: Sequence[Unit] = () if UNITS in self._view.options.hidden else board.units
+        if len(units) > MOST_ITEMS:
+            units = heapq.nsmallest(MOST_ITEMS, units, key=lambda unit: math.dist(unit.at, point))
         if units is not self._placed or viewport.scale != self._scale:
             self._placed, self._scale = units, viewport.scale
             for item, unit in zip(self._items.resized(len(units)), units, strict=True):
@@ -112,7 +118,7 @@ class UnitLayer:
                     space.shun(handle.pos, HANDLE_ROOM)
             marks = marks_of(overlay, [unit.id for unit in watched])
             labels = "names" not in view.options.hidden
-            if labels and view.document.is_previewing and len(board.units) > _MANY_UNITS:
+            if len(board.units) > (_MANY_UNITS if view.document.is_previewing else MOST_AT_ONCE):
                 self._crowd.paint(painter, small, marks, space)
             else:
                 paint_units(painter, small, board, theme, marks, labels=labels, space=space)

@@ -1,0 +1,34 @@
+"""A value that may be too slow to work out between two events."""
+
+from collections.abc import Callable
+from typing import Generic
+
+from deadground.editor.background.jobs import Result, Worker
+
+Checkpoint = Callable[[], None]
+
+
+class Trailing(Generic[Result]):
+    """The last `value` stands in while a worker makes the next, and then `arrived` is called."""
+
+    def __init__(self, worker: Worker, arrived: Callable[[], None]) -> None:
+        self._worker, self._arrived = worker, arrived
+        self.value: Result | None = None
+
+    def now(self, make: Callable[[Checkpoint], Result]) -> Result:
+        self._worker.cancel()
+        self.value = make(lambda: None)
+        return self.value
+
+    def soon(self, make: Callable[[Checkpoint], Result]) -> None:
+        """A running job is left to finish, or a steady drag would never show one. Ask again on arrival."""
+        if not self._worker.is_busy:
+            self._worker.start(lambda job: make(job.checkpoint), self._receive)
+
+    def forget(self) -> None:
+        self._worker.cancel()
+        self.value = None
+
+    def _receive(self, value: Result) -> None:
+        self.value = value
+        self._arrived()

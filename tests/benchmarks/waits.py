@@ -1,0 +1,122 @@
+"""The longest that the real window leaves input waiting, on the heaviest maps."""
+
+import itertools
+import json
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QPointF, QTimer
+from PySide6.QtWidgets import QApplication
+
+from deadground.editor.application import prepare, start
+from deadground.limits import MAX_UNITS
+from deadground.model.annotations import MAX_ANNOTATIONS
+from tests.benchmarks.make_map import make_map
+from tests.benchmarks.window import Waiter
+from tests.editor.driver import CTRL, Driver
+
+# How long to follow the background work that an action starts.
+WATCHED_SECONDS = 3
+
+
+def crowded():
+    fields, rng = make_map("table"), np.random.default_rng(0)
+    places = rng.uniform(0, 1, (MAX_UNITS, 2)) * fields["size"]
+    fields["units"] = [
+        {**like, "id": f"u{number}", "at": at.tolist()}
+        for number, (like, at) in enumerate(zip(itertools.cycle(fields["units"]), places))
+    ]
+    return fields
+
+
+def annotated():
+    fields, rng = make_map("table"), np.random.default_rng(0)
+    places = (rng.uniform(0.05, 0.9, (MAX_ANNOTATIONS, 2)) * fields["size"]).tolist()
+
+    def annotation(number, at):
+        pair = [at, [at[0] + 200, at[1] + 100]]
+        return [
+            {"kind": "text", "points": [at], "text": f"Note {number}"},
+            {"kind": "arrow", "points": pair},
+            {"kind": "callout", "points": pair, "text": f"Look {number}"},
+            {"kind": "dimension", "points": pair},
+            {"kind": "sight", "points": [f"u{number % 200}", f"u{(number + 1) % 200}"]},
+        ][number % 5]
+
+    return fields | {"annotations": list(itertools.starmap(annotation, enumerate(places)))}
+
+
+MAPS = {
+    "large": lambda: make_map("large"),
+    "huge": lambda: make_map("huge"),
+    f"{MAX_UNITS:,} units": crowded,
+    f"{MAX_ANNOTATIONS:,} annotations": annotated,
+}
+
+
+def longest_wait(bench, *acts):
+    """The longest gap between the ticks of a timer, through these acts and the work that they start."""
+    ticks, timer = [time.perf_counter()], QTimer(interval=1)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+
+    def rest():
+        QApplication.processEvents()
+        time.sleep(0.002)
+
+    for act in acts:
+        act()
+        rest()
+        rest()
+    until = time.perf_counter() + WATCHED_SECONDS
+    for _ in range(20):
+        rest()
+        while time.perf_counter() < until and (
+            bench.canvas.is_moving or any(worker.is_busy for worker in bench.workers)
+        ):
+            rest()
+    timer.stop()
+    return float(np.diff([*ticks, time.perf_counter()]).max())
+
+
+def jobs(editor, path):
+    """Each job's name, and its acts."""
+    yield "Open", [lambda: editor.bench.files.open(path)]
+    at = editor.pixel(editor.board.units[1].at)
+    yield "Select a unit", [lambda: editor.click(at)]
+    places = [at + QPointF(3, 2) * step for step in range(3, 13)]
+    moves = [lambda place=place: editor.move(place, CTRL) for place in places]
+    yield "Drag it", [lambda: editor.press(at, CTRL), *moves, lambda: editor.release(places[-1], CTRL)]
+    yield "Save", [lambda: editor.keys("Ctrl+S")]
+    yield "Zoom", [lambda: editor.wheel(at, 1)] * 3
+    yield "Undo", [lambda: editor.keys("Ctrl+Z")]
+
+
+def main(names):
+    application, columns = QApplication([]), {}
+    prepare(application)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["DEADGROUND_HOME"] = home
+        for name in names or MAPS:
+            path = Path(home, "heavy.dgmap")
+            path.write_text(json.dumps(MAPS[name]()))
+            bench = start(None)
+            bench.showNormal()
+            bench.resize(1600, 1000)
+            longest_wait(bench)
+            editor = Driver(Waiter(), bench)
+            columns[name] = {job: longest_wait(bench, *acts) for job, acts in jobs(editor, path)}
+            bench.close_guards.clear()
+            bench.close()
+            path.unlink()
+    print(f"| Longest wait | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
+    for job in columns[name]:
+        print(f"| {job} | {' | '.join(f'{rows[job]:.2f} s' for rows in columns.values())} |")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
