@@ -176,6 +176,7 @@ def main(path, gdal_python, long_run):
     bench.resize(1600, 1000)
     editor = Driver(Waiter(), bench)
     watch = Stopwatch(editor)
+    Waiter().waitUntil(lambda: editor.canvas.terrain.is_painted)
     watch.frame(editor.canvas.redraw)
     print("painted", flush=True)
     rows = {}

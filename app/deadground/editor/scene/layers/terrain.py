@@ -67,6 +67,11 @@ class TerrainLayer:
         return self._picture.names if self._picture else []
 
     @property
+    def is_painted(self) -> bool:
+        """A large map shows a bare table until then."""
+        return self._picture is not None
+
+    @property
     def _is_sloping(self) -> bool:
         return is_sloping(self._view.document.board)
 
@@ -109,7 +114,7 @@ class TerrainLayer:
 
     def _stretch(self, painter: QPainter, viewport: Viewport) -> None:
         painter.fillRect(viewport.rect, self._view.theme.colour("map.surround"))
-        if not self._picture:
+        if not self.is_painted:
             table = viewport.rect_of((0, 0, *self._view.document.board.size))
             painter.fillRect(table.intersected(viewport.rect), self._view.theme.colour("map.paper"))
         for picture in filter(None, (self._overview, self._picture)):
