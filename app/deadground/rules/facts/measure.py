@@ -30,12 +30,6 @@ def base_core(unit: Unit) -> BaseGeometry:
     return shapely.Point(unit.at) if _is_round(unit) else shapely.Polygon(unit.footprint)
 
 
-def base_gap(one: Unit, other: Unit) -> float:
-    return max(
-        0.0, float(base_core(one).distance(base_core(other))) - base_padding(one) - base_padding(other)
-    )
-
-
 def base_allowance(near: Unit, far: Unit | Targets, rays: Rays) -> Values:
     """By ray, how much nearer the bases are than the centres, with the far unit at the ray's end."""
     padding = base_padding(near) + fact_by_ray(far, base_padding)
