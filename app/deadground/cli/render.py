@@ -22,9 +22,10 @@ from deadground.render.export.output import (
     write_pages,
 )
 from deadground.render.export.page import Page
+from deadground.render.export.panels import figure_named
 from deadground.render.export.sheets.layouts import LAYOUTS, pages_for
 from deadground.render.export.sheets.paper import PAPERS
-from deadground.render.export.staging import figure_named, stage
+from deadground.render.export.staging import stage
 from deadground.render.snapshot import ensure_application
 from deadground.render.theme import theme_names
 from deadground.rules.rulesets import HouseRules, checked_overrides

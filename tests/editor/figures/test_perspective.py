@@ -51,3 +51,12 @@ def test_a_side_s_table_view_shows_no_hidden_enemy(editor):
     editor.view.set(as_side="blue")
     editor.keys("Ctrl+2")
     assert list(picture(editor).shown.models) == ["a"]
+
+
+def test_the_side_view_of_one_unit_follows_its_sight_line_or_runs_to_the_nearest_enemy(editor):
+    units = [*UNITS, {"id": "c", "side": "red", "at": [500, 1600]}]
+    for notes, ends in (([], ["a", "c"]), ([{"kind": "sight", "points": ["a", "b"]}], ["a", "b"])):
+        editor.open(units=units, annotations=notes).click((500, 1000))
+        if editor.view.options.view != "side":
+            editor.keys("Ctrl+4")
+        assert list(picture(editor).shown.models) == ends

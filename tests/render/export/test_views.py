@@ -13,8 +13,9 @@ from deadground.errors import MapError
 from deadground.formats.native import dgmap
 from deadground.model.figures import Figure
 from deadground.render.export.composing import compose
+from deadground.render.export.panels import figure_named
 from deadground.render.export.pictures import side_view
-from deadground.render.export.staging import figure_named, stage
+from deadground.render.export.staging import stage
 from deadground.render.export.writers.pdf import pdf_of
 from deadground.render.export.writers.svg import svg_of
 from deadground.render.primitives.viewport import Viewport

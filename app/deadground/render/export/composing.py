@@ -11,6 +11,7 @@ from deadground.render.annotations.courses import Depiction
 from deadground.render.export.blocks import Block, key_block, legend_block, text_block
 from deadground.render.export.legend import legend_entries
 from deadground.render.export.page import Page, PageLayer, dot_for
+from deadground.render.export.panels import has_side_view
 from deadground.render.export.pictures import panel_columns, picture_of, plan_viewport, side_view
 from deadground.render.export.staging import Staged
 from deadground.render.furniture import draw_north_arrow, draw_scale_bar, scale_bar_width
@@ -79,7 +80,7 @@ def _under_map(staged: Staged, viewport: Viewport) -> tuple[list[PageLayer], flo
                 )
             depth += _GAP + max(block.height for block, _ in shown)
 
-    if staged.profile and figure.view != "side":
+    if staged.profile and not has_side_view(figure):
         view = side_view(staged, viewport.width, is_annotated=False)
         add((Block("profile", view.viewport.height, view.paint), 0))
     scales, left = _scales(staged, viewport)

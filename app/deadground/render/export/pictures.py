@@ -26,7 +26,8 @@ from deadground.render.views.table import TableModel, TableView
 # In dots.
 _BORDER, _GUTTER, _NARROWEST_PANEL = 1.0, 12, 300
 _SIDE_HEIGHT, _DIMENSION_HEIGHT = 180, 22
-_EYE_SHAPE = 0.46
+# Heights as shares of the width.
+_EYE_SHAPE, _TALLEST_STRETCHED = 0.46, 0.8
 
 
 class Picture(NamedTuple):
@@ -43,7 +44,8 @@ def plan_viewport(staged: Staged, width: float) -> Viewport:
     return Viewport(left, top, scale, width, (bottom - top) * scale, vector=True)
 
 
-def picture_of(staged: Staged, width: float) -> Picture:
+def picture_of(staged: Staged, width: float, height: float | None = None) -> Picture:
+    """Any view but a plan can be given a `height` to fill."""
     if staged.panels:
         return _panels(staged, width)
     viewport, figure = plan_viewport(staged, width), staged.figure
@@ -52,12 +54,15 @@ def picture_of(staged: Staged, width: float) -> Picture:
     subject = Tableau(staged.context, staged.map_theme, staged.overlay, staged.annotations, staged.hidden)
     view: StandingView
     if staged.ends:
-        view = EyeView(subject, replace(viewport, height=_EYE_SHAPE * width), *staged.ends, figure.zoom)
+        view = EyeView(
+            subject, replace(viewport, height=height or _EYE_SHAPE * width), *staged.ends, figure.zoom
+        )
     elif figure.view == "side":
-        view = side_view(staged, width, is_annotated=True)
+        view = side_view(staged, width, height, is_annotated=True)
     else:
         table = TableModel(subject, staged.window, width)
-        view = TableView(table, viewport, figure.bearing, figure.tilt, fits_height=False)
+        room = replace(viewport, height=height or viewport.height)
+        view = TableView(table, room, figure.bearing, figure.tilt, fits_height=bool(height))
 
     def layers(box: QRectF) -> Iterator[PageLayer]:
         yield PageLayer(figure.view, view.paint_scene, box, is_clipped=True)
@@ -68,11 +73,11 @@ def picture_of(staged: Staged, width: float) -> Picture:
     return Picture(view.viewport.height, layers)
 
 
-def side_view(staged: Staged, width: float, *, is_annotated: bool) -> SideView:
+def side_view(staged: Staged, width: float, height: float | None = None, *, is_annotated: bool) -> SideView:
     assert staged.profile
     annotations = staged.annotations if is_annotated else ()
     rows = min(sum(each.annotation.kind == "dimension" for each in annotations), 3)
-    viewport = Viewport(0, 0, 1, width, _SIDE_HEIGHT + _DIMENSION_HEIGHT * rows, vector=True)
+    viewport = Viewport(0, 0, 1, width, height or _SIDE_HEIGHT + _DIMENSION_HEIGHT * rows, vector=True)
     subject = Tableau(staged.context, staged.theme, annotations=annotations, hidden=staged.hidden)
     return SideView(subject, viewport, staged.profile, staged.figure.heights)
 
@@ -101,9 +106,18 @@ def panel_columns(staged: Staged, width: float) -> tuple[int, float]:
     return columns, (width + _GUTTER) / columns - _GUTTER
 
 
+def _row(panels: Sequence[Staged], width: float) -> list[Picture]:
+    """Those that can are made as tall as the tallest."""
+    pictures = [picture_of(panel, width) for panel in panels]
+    height = min(max(picture.height for picture in pictures), _TALLEST_STRETCHED * width)
+    return [
+        picture_of(panel, width, height) if picture.height < height else picture
+        for panel, picture in zip(panels, pictures, strict=True)
+    ]
+
+
 def _panels(staged: Staged, width: float) -> Picture:
     columns, each = panel_columns(staged, width)
-    pictures = [picture_of(panel, each) for panel in staged.panels]
     viewport = plan_viewport(staged, each)
     titles = [
         text_block(
@@ -111,9 +125,10 @@ def _panels(staged: Staged, width: float) -> Picture:
         )
         for letter, panel in zip(ascii_lowercase, staged.panels, strict=False)
     ]
-    boxes, top = [], 0.0
-    for first in range(0, len(pictures), columns):
-        row = pictures[first : first + columns]
+    pictures, boxes, top = [], [], 0.0
+    for first in range(0, len(staged.panels), columns):
+        row = _row(staged.panels[first : first + columns], each)
+        pictures += row
         top += max(title.height for title in titles[first : first + columns]) + 3
         boxes += [QRectF(n * (each + _GUTTER), top, each, picture.height) for n, picture in enumerate(row)]
         top += max(picture.height for picture in row) + _GUTTER

@@ -12,7 +12,6 @@ from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import DEFAULT_LAYERS, LAYERS, Focus, Layer, Overlay, Request, Shade
 from deadground.analysis.progress import Progress, quietly
 from deadground.errors import MapError, located
-from deadground.model.annotations import Anchor
 from deadground.model.board import Board
 from deadground.model.figures import Figure
 from deadground.model.geometry import Bounds, overlap
@@ -21,6 +20,7 @@ from deadground.model.turns.timeline import Timeline
 from deadground.model.turns.trails import Trail, trails_on
 from deadground.model.units import Unit, ground_point
 from deadground.render.annotations.placement import PlacedAnnotation, place_annotations
+from deadground.render.export.panels import line_of, panels_of
 from deadground.render.theme import Theme, load_theme
 from deadground.rules.context import RulesContext
 from deadground.rules.daylight import daylight
@@ -42,6 +42,7 @@ _HIDEABLE_LAYERS = (
     "unit-legend",
     "terrain-legend",
 )
+_NO_LINE = "view: a side view needs a line: a ruler or profile, a sight line, or a unit with an enemy"
 
 R = TypeVar("R", bound=Record)
 
@@ -67,26 +68,19 @@ class Staged:
     panels: Sequence["Staged"] = ()
 
 
-def figure_named(board: Board, name: str) -> Figure:
-    if not board.figures:
-        raise MapError("has no figures")
-    by_name = {figure.name: figure for figure in board.figures}
-    return by_name[choose(name, by_name, "figure")]
-
-
 def stage(
     board: Board, figure: Figure, cache: OverlayCache | None = None, progress: Progress = quietly
 ) -> Staged:
     """Raises a `MapError` that names the figure's field at fault."""
     require_drawable(board, figure)
-    panels = []
-    for panel in _panels(board, figure):
+    panels, cache = [], cache or OverlayCache()
+    for panel in panels_of(board, figure):
         with located(f"panels: {panel.name}"):
             panels.append(stage(board, panel, cache, progress))
     timeline, turn = Timeline.of(board), figure.turn or 0
     board, hidden = board_for(board, figure), hidden_in(board, figure)
     request = replace(request_for(board, figure), turn=turn, timeline=timeline)
-    context, cache = RulesContext(board, checkpoint=lambda: progress(0)), cache or OverlayCache()
+    context = RulesContext(board, checkpoint=lambda: progress(0))
     overlay = overlay_of(context, request, cache)
     if request.as_side is not None:
         context = context.on(known_to(context, request.as_side, cache).with_sides_of(board))
@@ -111,7 +105,7 @@ def stage(
 
 def require_drawable(board: Board, figure: Figure) -> None:
     """The faults that `stage` raises, without its work."""
-    _panels(board, figure)
+    panels_of(board, figure)
     board = board_for(board, figure)
     with located("theme"):
         load_theme(figure.theme)
@@ -121,34 +115,14 @@ def require_drawable(board: Board, figure: Figure) -> None:
         _require_units(board, f"annotations[{number}]", annotation.points)
     _window(board, figure)
     _require_units(board, "profile", figure.profile or ())
-    if figure.view == "side" and not (figure.panels or _line(figure)):
-        raise MapError("view: a side view needs a profile, a sight line or two units")
-    if figure.view == "eye" and not (figure.panels or figure.units or _line(figure)):
+    if figure.view == "side" and not (figure.panels or line_of(board, figure)):
+        raise MapError(_NO_LINE)
+    if figure.view == "eye" and not (figure.panels or figure.units or line_of(board, figure)):
         raise MapError("view: an eye view needs a unit to look from")
 
 
-def _panels(board: Board, figure: Figure) -> list[Figure]:
-    """They take its theme and lettering, and show no more than its side knows."""
-    with located("panels"):
-        panels = [figure_named(board, name) for name in figure.panels]
-        if nested := [panel.name for panel in panels if panel.panels]:
-            raise MapError(f"{quoted(nested[0])} has panels of its own")
-    shared: dict[str, Any] = {"theme": figure.theme, "label_pt": figure.label_pt}
-    if figure.as_side is not None:
-        known = ("as_side", "turn", "rules", "house_rules", "conditions", "moves", "omit")
-        shared |= {name: getattr(figure, name) for name in known}
-    return [panel.replace(**shared) for panel in panels]
-
-
-def _line(figure: Figure) -> tuple[Anchor, Anchor] | None:
-    """What a side view is cut along, and an eye view looks along."""
-    sights = (each.points for each in figure.annotations if each.kind == "sight")
-    ends = figure.profile or (figure.units if len(figure.units) > 1 else next(sights, None))
-    return (ends[0], ends[1]) if ends else None
-
-
 def _eye(board: Board, figure: Figure, stand_in: Unit) -> tuple[Unit, Unit | None]:
-    line = _line(figure)
+    line = line_of(board, figure)
     if figure.units and not (line and line[0] == figure.units[0]):
         return board.unit(figure.units[0]), None
     if not (pair := line and pair_at(board, *line, stand_in)):
@@ -242,9 +216,10 @@ def _joined(shade: Shade) -> Shade:
 
 
 def _profile(context: RulesContext, figure: Figure, stand_in: Unit) -> Section | None:
-    line = _line(figure) if figure.view == "side" and not figure.panels else figure.profile
+    is_side_view = figure.view == "side" and not figure.panels
+    line = line_of(context.board, figure) if is_side_view else figure.profile
     _require_units(context.board, "profile", line or ())
     pair = line and pair_at(context.board, *line, stand_in)
-    if line and not pair and figure.view == "side":
-        raise MapError("view: the ends of its line are in one place")
+    if is_side_view and not pair:
+        raise MapError("view: the ends of its line are in one place" if line else _NO_LINE)
     return section(context, *pair) if pair else None

@@ -19,7 +19,7 @@ from deadground.model.figures import Figure
 from deadground.model.geometry import Bounds
 from deadground.render.export.output import figure_paths, left_out_in_words, write_figures
 from deadground.render.export.page import Page
-from deadground.render.export.staging import figure_named
+from deadground.render.export.panels import figure_named
 from deadground.text.lengths import counted
 
 _MOST_LISTED = 6

@@ -4,11 +4,14 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import (
     QDialogButtonBox,
+    QFrame,
     QHBoxLayout,
     QPushButton,
+    QScrollArea,
     QSpinBox,
     QVBoxLayout,
     QWidget,
@@ -56,7 +59,7 @@ class ExportDialog(Dialog):
         self._area = plain_field(
             "frame", "Area", "choice", choices=[(frame, name) for name, frame in areas.items()]
         )
-        self.figure_form, self.output_form = Form(self._set_figure), Form(self._set_output)
+        self.figure_form, self.output_form = Form(self._set_figure, folds=True), Form(self._set_output)
         self.preview = PagePreview(worker)
         self.preview.drawn.connect(self._describe)
         self.summary, self.complaint, self._left_out = plain_label(), Complaint(), LeftOut()
@@ -74,7 +77,11 @@ class ExportDialog(Dialog):
 
     def _lay_out(self) -> None:
         side = QWidget()
-        side.setFixedWidth(_FORM_WIDTH)
+        # A dozen panels are more than a small screen holds.
+        scrolling = QScrollArea(widgetResizable=True)
+        scrolling.setFrameShape(QFrame.Shape.NoFrame)
+        scrolling.setFixedWidth(_FORM_WIDTH)
+        scrolling.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         forms, below, right, whole = QVBoxLayout(side), QHBoxLayout(), QVBoxLayout(), QHBoxLayout()
         forms.setContentsMargins(0, 0, 6, 0)
         forms.setSpacing(14)
@@ -88,7 +95,8 @@ class ExportDialog(Dialog):
         right.addWidget(self.preview, 1)
         right.addWidget(self._left_out)
         right.addLayout(below)
-        whole.addWidget(side)
+        scrolling.setWidget(side)
+        whole.addWidget(scrolling)
         whole.addLayout(right, 1)
         self.column.addLayout(whole)
 

@@ -8,6 +8,11 @@ from deadground.model.figures import Figure
 from deadground.model.geometry import Bounds
 
 
+def _bare(figure: Figure) -> Figure:
+    """Without what belongs to one picture and is no part of a style."""
+    return figure.replace(title="", caption="", panels=())
+
+
 class LastExport:
     def __init__(self, bench: Workbench) -> None:
         self._bench, self._view = bench, bench.view
@@ -20,7 +25,7 @@ class LastExport:
         bench.document.replaced.connect(self._start_afresh)
 
     def _start_afresh(self) -> None:
-        self._style, self.dragged, self._again = self._style.replace(title="", caption=""), None, {}
+        self._style, self.dragged, self._again = _bare(self._style), None, {}
 
     def keep_style(self, figure: Figure) -> None:
         self._style, self._themes = figure, (figure.theme, self._view.options.theme)
@@ -29,12 +34,12 @@ class LastExport:
         """What the screen shows, in the last export's style."""
         # Words written for one viewer are not offered to another.
         is_own = self._style.as_side == self._view.options.as_side
-        style = self._style if is_own else self._style.replace(title="", caption="")
+        style = self._style if is_own else _bare(self._style)
         figure = on_screen(style.replace(frame=frame), self._view)
         return figure.replace(theme=self._themes[0]) if figure.theme == self._themes[1] else figure
 
     def untitled_view(self) -> Figure:
-        return self.on_screen(in_view(self._bench)).replace(title="", caption="")
+        return _bare(self.on_screen(in_view(self._bench)))
 
     def repeats_as(self, again: Callable[[], None]) -> None:
         self._again[self._view.options.as_side] = again

@@ -10,6 +10,7 @@ from deadground.model.figures import Figure
 from deadground.model.geometry import Bounds, overlap
 from deadground.model.records import Record
 from deadground.model.units import Unit
+from deadground.render.export.panels import OWN_PANELS
 from deadground.render.export.staging import board_for, hidden_in, hideable, request_for
 from deadground.render.theme import load_theme
 
@@ -80,12 +81,13 @@ def without_missing(figure: Figure, board: Board) -> Figure:
     def is_there(*anchors: object) -> bool:
         return all(board.find(at) and at not in figure.omit for at in anchors if isinstance(at, str))
 
+    stored = {each.name for each in board.figures}
     units, quarry = tuple(filter(is_there, figure.units)), figure.quarry if is_there(figure.quarry) else None
     return figure.replace(
         units=units,
         quarry=quarry,
         focus=figure.focus if (units or not figure.units) and quarry == figure.quarry else "selection",
-        panels=tuple(name for name in figure.panels if name in {each.name for each in board.figures}),
+        panels=tuple(name for name in figure.panels if name in stored or name in OWN_PANELS),
         omit=tuple(filter(board.find, figure.omit)),
         moves={name: fields for name, fields in figure.moves.items() if board.find(name)},
         profile=figure.profile if is_there(*figure.profile or ()) else None,

@@ -1,18 +1,18 @@
 """The fields of a figure, for the forms that edit one."""
 
 from collections.abc import Sequence
-from typing import Any, get_args
 
 from deadground.analysis.overlays.overlay import Spot
 from deadground.editor.features.exporting.request import Output
+from deadground.editor.features.figures.view_fields import camera_fields, view_fields
 from deadground.editor.features.viewing.themes import own_themes, theme_title
 from deadground.editor.widgets.form import Field, plain_field
 from deadground.model.board import Board
-from deadground.model.figures import Figure, HeightUnit, ViewKind
+from deadground.model.figures import Figure
 from deadground.render.export import FORMATS
+from deadground.render.export.panels import has_side_view, sight_lines
 from deadground.render.export.sheets.layouts import LAYOUTS
 from deadground.render.export.sheets.paper import PAPERS
-from deadground.render.export.staging import figure_named
 from deadground.render.export.writers.png import DEFAULT_DPI
 from deadground.render.theme import theme_names
 from deadground.text.words import spoken
@@ -21,29 +21,6 @@ from deadground.text.words import spoken
 def theme_field(figure: Figure) -> Field:
     names = dict.fromkeys((*theme_names(), figure.theme, *own_themes()))
     return plain_field("theme", "Theme", "choice", choices=[(name, theme_title(name)) for name in names])
-
-
-def _view_fields(board: Board, figure: Figure) -> list[Field]:
-    def choice(name: str, label: str, words: Any) -> Field:
-        return plain_field(name, label, "choice", choices=[(word, spoken(word)) for word in get_args(words)])
-
-    panels = Field(
-        "Panels",
-        "text",
-        lambda it: "; ".join(it.panels),
-        lambda it, text: it.checked(
-            panels=[
-                figure_named(board, name.strip()).name for name in (text or "").split(";") if name.strip()
-            ]
-        ),
-        tip="Stored figures to set out as lettered panels, with semicolons between their names",
-    )
-    own = {
-        "table": [plain_field("bearing", "Looking along", "number"), plain_field("tilt", "Tilt", "number")],
-        "eye": [plain_field("zoom", "Zoom", "number")],
-        "side": [choice("heights", "Heights in", HeightUnit)],
-    }
-    return [choice("view", "View", ViewKind), *own.get(figure.view, []), *[panels] * bool(board.figures)]
 
 
 def _shown(word: str, label: str, tip: str = "") -> Field:
@@ -58,33 +35,46 @@ def _shown(word: str, label: str, tip: str = "") -> Field:
 def page_fields(
     board: Board, figure: Figure, ruler: Sequence[Spot] | None, layout: str | None = None
 ) -> list[Field]:
-    """The furniture round the map, and the printed sizes."""
+    """What most figures need, and then the rest under a heading that folds."""
     if layout in ("tiles", "setup"):
         return [_shown("units", "Units")]
-    drawn = (*board.annotations, *figure.annotations)
-    sights = (each.points for each in drawn if each.kind == "sight" and all(map(board.find, each.unit_ids)))
-    lines = dict.fromkeys(filter(None, (figure.profile, ruler, *sights)))
-    profiles = [(None, "None"), *((line, _line_name(board, line)) for line in lines)]
-    return [
-        *_view_fields(board, figure),
-        plain_field("title", "Title", "text"),
-        plain_field("caption", "Caption", "text"),
-        *(
-            []
-            if layout
-            else [plain_field("width_mm", "Width in mm", "number", tip="How wide it is in print")]
-        ),
-        plain_field("label_pt", "Labels in pt", "number", tip="Lines and symbols grow with the labels"),
-        plain_field(
-            "profile", "Side profile", "choice", choices=profiles, tip="Of the ruler or a pinned sight line"
-        ),
-        plain_field("legend", "Legend", "switch"),
-        plain_field("full_legend", "Full legend", "switch"),
-        _shown("labels", "Unit labels"),
-        _shown("unit-legend", "Units in legend"),
-        _shown("terrain-legend", "Terrain in legend"),
+    drawn = sight_lines(board, (*board.annotations, *figure.annotations))
+    lines = [
+        (line, _line_name(board, line)) for line in dict.fromkeys((figure.profile, ruler, *drawn)) if line
+    ]
+    label, usual = ("Cut along", "Automatic") if has_side_view(figure) else ("Side profile", "None")
+    width = plain_field("width_mm", "Width in mm", "number", tip="How wide it is in print")
+    scales = [
         plain_field("scale_bar", "Scale bar", "switch"),
         plain_field("north_arrow", "North arrow", "switch"),
+    ]
+    return [
+        *view_fields(board, figure),
+        plain_field("title", "Title", "text"),
+        plain_field("caption", "Caption", "text"),
+        *[width] * (not layout),
+        Field("More", "heading"),
+        *camera_fields(figure),
+        plain_field(
+            "profile",
+            label,
+            "choice",
+            choices=[(None, usual), *lines],
+            tip="The ruler or a pinned sight line",
+        ),
+        plain_field("label_pt", "Labels in pt", "number", tip="Lines and symbols grow with the labels"),
+        plain_field("legend", "Legend", "switch"),
+        _shown("labels", "Unit labels"),
+        *scales * (figure.view == "plan" and not figure.panels),
+        *_legend_fields() * figure.legend,
+    ]
+
+
+def _legend_fields() -> list[Field]:
+    return [
+        _shown("unit-legend", "Units in legend"),
+        _shown("terrain-legend", "Terrain in legend"),
+        plain_field("full_legend", "Full legend", "switch"),
     ]
 
 

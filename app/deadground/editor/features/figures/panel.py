@@ -107,11 +107,16 @@ class FiguresPanel(Panel):
         return self.document.committed.figures[self.list.currentRow()]
 
     def _put(self, label: str, *figures: Figure, run: Hashable = None) -> None:
-        """Replace the selected figure with these."""
-        board, row = self.document.committed, self.list.currentRow()
-        self.view.commit(
-            label, board.replace(figures=(*board.figures[:row], *figures, *board.figures[row + 1 :])), run=run
-        )
+        """Replace the selected figure with one or none. Panels that show it follow."""
+        board, row, old = self.document.committed, self.list.currentRow(), self._figure.name
+        names = {old: figures[0].name if figures else None}
+
+        def following(other: Figure) -> Figure:
+            panels = tuple(filter(None, (names.get(name, name) for name in other.panels)))
+            return other if panels == other.panels else other.replace(panels=panels)
+
+        kept = (*board.figures[:row], *figures, *board.figures[row + 1 :])
+        self.view.commit(label, board.replace(figures=tuple(map(following, kept))), run=run)
 
     def store(self, figure: Figure) -> None:
         board = self.document.committed

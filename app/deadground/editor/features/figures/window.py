@@ -83,7 +83,7 @@ class FigureWindow(Workbench):
         )
         self._planning = Planning(self)
         add_overlay_toggles(self)
-        perspective.install(self)
+        perspective.install(self, self.map.annotations)
         for tool in (SelectTool, RulerTool, RouteTool, PositionsTool):
             self.toolbox.add(tool(self))
         for panel in (FigurePanel, Inspector, PreviewPanel, LayersPanel, WeatherPanel):

@@ -23,7 +23,7 @@ class FigurePanel(Panel):
     def __init__(self, window: "FigureWindow") -> None:
         super().__init__(window)
         self._window = window
-        self.form = Form(self._apply)
+        self.form = Form(self._apply, folds=True)
         content = QWidget()
         column = QVBoxLayout(content)
         column.addWidget(self.form)
@@ -36,7 +36,8 @@ class FigurePanel(Panel):
         rules = plain_field(
             "rules", "Rules", "choice", choices=[(name, rule_set(name).title) for name in rule_set_ids()]
         )
-        annotated = board.replace(annotations=(*self._window.map.annotations, *board.annotations))
+        whole = self._window.map
+        annotated = board.replace(annotations=(*whole.annotations, *board.annotations), figures=whole.figures)
         fields = page_fields(annotated, figure.replace(annotations=()), options.ruler)
         self.form.display(
             [self._whose_view(figure), theme_field(figure), rules, *fields], [figure], board.scale

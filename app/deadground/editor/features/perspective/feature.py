@@ -1,5 +1,6 @@
 """The pane under the plan, and the commands that choose its view."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from deadground.editor.shell.commands import Command
 from deadground.editor.shell.options_bar import bar_button
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.messages import caption
+from deadground.model.annotations import Annotation
 from deadground.model.figures import ViewKind
 
 
@@ -25,12 +27,18 @@ _VIEWS: dict[ViewKind, _Entry] = {
     "eye": _Entry(
         "Eye", "Ctrl+3", "binoculars", "From the selected unit, or along the ruler. The wheel zooms."
     ),
-    "side": _Entry("Side", "Ctrl+4", "image-filter-hdr", "Along the ruler, or between two selected units."),
+    "side": _Entry(
+        "Side",
+        "Ctrl+4",
+        "image-filter-hdr",
+        "Along the ruler or a sight line, or between two selected units.",
+    ),
 }
 
 
-def install(bench: Workbench) -> None:
-    view, pane, picture, hint = bench.view, QWidget(), ViewPicture(bench), caption()
+def install(bench: Workbench, shared: Sequence[Annotation] = ()) -> None:
+    """`shared` are annotations to show besides those of the bench's own map."""
+    view, pane, picture, hint = bench.view, QWidget(), ViewPicture(bench, shared), caption()
     column, row = QVBoxLayout(pane), QHBoxLayout()
     column.setContentsMargins(0, 0, 0, 0)
     column.setSpacing(0)

@@ -1,5 +1,7 @@
 """Paints the chosen view. A drag turns the table, the wheel magnifies the eye, and a click selects."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
@@ -8,9 +10,11 @@ from deadground.analysis.overlays.builder import pair_at
 from deadground.editor.features.figures.capture import in_view, ruler_line
 from deadground.editor.shell.workbench import Workbench
 from deadground.errors import MapError
+from deadground.model.annotations import Annotation
 from deadground.model.figures import TILTS, ZOOMS
 from deadground.model.units import Unit
 from deadground.render.annotations.placement import place_annotations
+from deadground.render.export.panels import first_sight_line, to_nearest_enemy
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.views.base import StandingView, Tableau
 from deadground.render.views.eye import EyeView
@@ -25,11 +29,11 @@ _PAUSE_MS = 60
 
 
 class ViewPicture(QWidget):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, shared: Sequence[Annotation]) -> None:
         super().__init__()
         self.setAccessibleName("View of the table")
         self.setMinimumHeight(150)
-        self._bench, self._view = bench, bench.view
+        self._bench, self._view, self._shared = bench, bench.view, shared
         self.shown: StandingView | None = None
         self._instead = ""
         self._table: tuple[object, TableModel] | None = None
@@ -52,14 +56,12 @@ class ViewPicture(QWidget):
             self.update()
 
     def _built(self) -> StandingView:
-        view, options = self._view, self._view.options
+        options = self._view.options
         viewport = Viewport(0, 0, 1, self.width(), self.height())
         if options.view == "table":
             angles = self._turned or (options.bearing, options.tilt)
             return TableView(self._table_model(), viewport, *angles, fits_height=True)
-        pair = pair_at(view.board, *options.ruler, view.target) if options.ruler else None
-        watched: list[Unit | None] = [*view.watched, None, None]
-        observer, target = pair or watched[:2]
+        observer, target = self._ends()
         if options.view == "eye":
             if not observer:
                 raise MapError("Select a unit to look from its eye, or draw the ruler (R) to a target.")
@@ -69,13 +71,26 @@ class ViewPicture(QWidget):
         subject = self._subject(is_lit=False)
         return SideView(subject, viewport, section(subject.context, observer, target))
 
+    def _ends(self) -> Sequence[Unit | None]:
+        """The ruler's, or else the selected units, or else the line that a figure would follow."""
+        view, watched = self._view, [unit.id for unit in self._view.watched]
+        line = first_sight_line(view.board, self._annotations, watched) if len(watched) < 2 else None
+        if view.options.view == "eye" and line and watched and line[0] not in watched:
+            line = None
+        if view.options.view == "side" and len(watched) == 1:
+            line = line or to_nearest_enemy(view.board, watched)
+        ends = view.options.ruler or line
+        return (ends and pair_at(view.board, *ends, view.target)) or [*view.watched, None, None][:2]
+
+    @property
+    def _annotations(self) -> Sequence[Annotation]:
+        view = self._view
+        return () if "annotations" in view.options.hidden else (*view.board.annotations, *self._shared)
+
     def _subject(self, *, is_lit: bool = True) -> Tableau:
         view, hidden = self._view, self._view.options.hidden
         context = view.document.context.on(view.board)
-        notes = [
-            *(() if "annotations" in hidden else view.board.annotations),
-            *filter(None, [ruler_line(view)]),
-        ]
+        notes = [*self._annotations, *filter(None, [ruler_line(view)])]
         return Tableau(
             context,
             view.theme if is_lit else view.theme.by_day,
