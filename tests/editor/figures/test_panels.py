@@ -72,3 +72,20 @@ def test_panels_follow_a_figure_that_is_renamed_or_deleted(editor):
     assert editor.board.figures[-1].panels == ("Noon", "Night")
     push(panel, "Delete")
     assert editor.board.figures[-1].panels == ("Night",)
+
+
+def test_the_next_export_keeps_the_panels_only_while_they_have_a_subject(editor):
+    offered = []
+
+    def choose_four(dialog):
+        offered.append(len(dialog.figure.panels))
+        if not dialog.figure.panels:
+            pick(dialog, "View", "All four")
+        push(dialog, "Close")
+
+    editor.open(yard())
+    for place in (SCOUT, SCOUT, (900, 450)):
+        editor.click(place)
+        with editor.answering(choose_four):
+            editor.keys("Ctrl+E")
+    assert offered == [0, 4, 0]

@@ -96,3 +96,8 @@ def test_notes_hidden_from_a_side_are_hidden_in_its_stored_panels():
     )
     assert "Mines" in words(page(board, as_side="blue", panels=["Yard"]))
     assert "Mines" not in words(page(board, as_side="blue", panels=["Yard"], hide=["annotations"]))
+
+
+def test_the_eye_panel_looks_along_the_line_of_the_side_panel():
+    observer, target = staged(units=["scout"], panels=FOUR).panels[3].ends
+    assert (observer.id, target.id) == ("scout", "sentry")

@@ -78,7 +78,7 @@ def line_of(board: Board, figure: Figure) -> Line | None:
     for annotations in (figure.annotations, shared):
         if line := first_sight_line(board, annotations, figure.units):
             return line
-    return to_nearest_enemy(board, figure.units) if figure.view == "side" else None
+    return to_nearest_enemy(board, figure.units) if has_side_view(figure) else None
 
 
 def to_nearest_enemy(board: Board, units: Sequence[str]) -> Line | None:

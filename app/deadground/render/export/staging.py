@@ -20,7 +20,7 @@ from deadground.model.turns.timeline import Timeline
 from deadground.model.turns.trails import Trail, trails_on
 from deadground.model.units import Unit, ground_point
 from deadground.render.annotations.placement import PlacedAnnotation, place_annotations
-from deadground.render.export.panels import line_of, panels_of
+from deadground.render.export.panels import has_side_view, line_of, panels_of
 from deadground.render.theme import Theme, load_theme
 from deadground.rules.context import RulesContext
 from deadground.rules.daylight import daylight
@@ -73,10 +73,7 @@ def stage(
 ) -> Staged:
     """Raises a `MapError` that names the figure's field at fault."""
     require_drawable(board, figure)
-    panels, cache = [], cache or OverlayCache()
-    for panel in panels_of(board, figure):
-        with located(f"panels: {panel.name}"):
-            panels.append(stage(board, panel, cache, progress))
+    whole, panels, cache = board, [], cache or OverlayCache()
     timeline, turn = Timeline.of(board), figure.turn or 0
     board, hidden = board_for(board, figure), hidden_in(board, figure)
     request = replace(request_for(board, figure), turn=turn, timeline=timeline)
@@ -84,6 +81,11 @@ def stage(
     overlay = overlay_of(context, request, cache)
     if request.as_side is not None:
         context = context.on(known_to(context, request.as_side, cache).with_sides_of(board))
+    # Its own eye view looks along the line that its side view is cut on.
+    line = line_of(context.board, figure) if has_side_view(figure) else figure.profile
+    for panel in panels_of(whole, figure.replace(profile=line)):
+        with located(f"panels: {panel.name}"):
+            panels.append(stage(whole, panel, cache, progress))
     theme = load_theme(figure.theme)
     shared = () if "annotations" in hidden else board.annotations
     return Staged(

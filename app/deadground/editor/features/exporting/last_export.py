@@ -36,6 +36,9 @@ class LastExport:
         is_own = self._style.as_side == self._view.options.as_side
         style = self._style if is_own else _bare(self._style)
         figure = on_screen(style.replace(frame=frame), self._view)
+        if not (figure.units or figure.annotations):
+            # Side and eye panels would have no line to follow.
+            figure = figure.replace(panels=())
         return figure.replace(theme=self._themes[0]) if figure.theme == self._themes[1] else figure
 
     def untitled_view(self) -> Figure:
