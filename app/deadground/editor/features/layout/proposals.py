@@ -154,6 +154,8 @@ class ProposalDialog(Dialog):
         self.bar.setValue(round(100 * fraction))
 
     def propose(self, label: str) -> None:
+        # Otherwise Cancel has the focus, as the only button enabled at first, and takes Enter.
+        next(iter(self.form.inputs.values())).setFocus()
         try:
             is_accepted = self.ask()
         finally:
