@@ -15,6 +15,7 @@ from deadground.editor.features.importing.summary_view import SummaryView
 from deadground.editor.features.importing.wording import LABELS, cause
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
+from deadground.editor.widgets.fold import Fold
 from deadground.editor.widgets.form import Form
 from deadground.editor.widgets.messages import Complaint, plain_label
 from deadground.formats.exchange import Summary
@@ -48,7 +49,7 @@ class ImportDialog(Dialog):
         known = {unit.id for unit in bench.view.board.units}
         self._unknown = {unit.id for unit in self._board.units} - known
         self.preview = ImportPreview(bench.view.theme.by_day, painters)
-        self.form = Form(lambda field, plans: self._change(plans[0]))
+        self.form = Form(lambda field, plans: self._change(plans[0]), folds=True)
         self._problem, self._summary = Complaint(), SummaryView()
         self._problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._hint, self._progress = plain_label(wraps=True), QProgressBar()
@@ -126,6 +127,10 @@ class ImportDialog(Dialog):
         self._problem.say(trial.problem and cause(trial.problem, trial.plan.path))
         self._summary.display(trial.imported.summary if trial.imported else Summary())
         self._show()
+        if trial.problem:
+            # It may ask for an option that is folded away.
+            for fold in self.form.findChildren(Fold):
+                fold.setChecked(True)
         if self._is_awaited:
             self._is_awaited = False
             self.accept()

@@ -21,6 +21,7 @@ _HILLS = ((None, "Automatic"), ("slopes", "Slopes"), ("steps", "Steps"))
 _INCH = 0.0254
 # A table typed as "6 x 4" is in feet, and one typed as "72 x 48" in inches.
 _MOST_FEET = 16
+_SELDOM_NEEDED = ("centre", "bounds", "crs", "hills", "nodata", "credit")
 _HIDDEN_BY_SCALING = {"size": "distance", "points": "size", "corners": "distance"}
 
 
@@ -45,7 +46,9 @@ def fields_for(plan: Plan, trial: Trial | None, scale: Scale) -> list[Field]:
     idle = (trial.fit.idle if trial and trial.fit else set()) - plan.options.given().keys()
     taken = set(plan.importer.options) - idle - {_HIDDEN_BY_SCALING[plan.scaling]}
     every = _option_fields(trial, scale)
-    return fields + [every[name] for name in LABELS if name in taken]
+    usual = [every[name] for name in LABELS if name in taken and name not in _SELDOM_NEEDED]
+    seldom = [every[name] for name in LABELS if name in taken and name in _SELDOM_NEEDED]
+    return [*fields, *usual, *[Field("More", "heading")] * (len(seldom) > 1), *seldom]
 
 
 def _rescaled(plan: Plan, scaling: Any) -> Plan:

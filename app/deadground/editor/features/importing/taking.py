@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 
 from deadground.editor.background.jobs import Worker
 from deadground.editor.document.view_state import layer_of
@@ -17,6 +17,8 @@ from deadground.editor.widgets.messages import tell
 from deadground.errors import MapError
 from deadground.formats.exchange import importers_by_ending
 from deadground.model.board import Board
+
+_TOO_MANY_TO_BUILD = 100
 
 
 def offer(bench: Workbench, files: Files, workers: Sequence[Worker], path: Path) -> None:
@@ -46,4 +48,16 @@ def _take(bench: Workbench, files: Files, trial: Trial) -> bool:
     # The picture's bar may have taken some of the map's room.
     QTimer.singleShot(0, bench, bench.canvas.fit)
     bench.say(f"Imported {name}.")
+    if board.place and len(board.terrain) - len(before.terrain) > _TOO_MANY_TO_BUILD:
+        _offer_buildable(bench, len(board.terrain))
     return True
+
+
+def _offer_buildable(bench: Workbench, count: int) -> None:
+    """The offer lasts until the map next changes."""
+    if (command := bench.commands["Make buildable"]).isEnabled():
+        text = f"This place has {count:,} pieces. To play it on a table, reduce it to a few dozen."
+        bench.notify("buildable", text, {"Make buildable…": command.trigger, "Not now": lambda: None})
+        bench.document.committed_changed.connect(
+            lambda: bench.withdraw("buildable"), Qt.ConnectionType.SingleShotConnection
+        )

@@ -9,6 +9,7 @@ from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.features.checking.pages.fairness import figure_columns, states_of
 from deadground.editor.features.checking.pages.table import Table
+from deadground.editor.features.checking.pages.zones import ZonesButton
 
 
 class BalancePage(CheckPage):
@@ -18,6 +19,8 @@ class BalancePage(CheckPage):
         self.lock = self.add_button("Keep in place", self._lock, "Never move this piece, and look again")
         self.another = self.add_button("Try others", checker.balance_again, "Look for different moves")
         self.apply = self.add_button("Make these moves", self._apply)
+        self.zones = ZonesButton(self.bench)
+        self.top_row.addWidget(self.zones)
         self.moves, self.table = QListWidget(), Table("Before and after")
         self.moves.setAccessibleName("Moves")
         self.moves.setMinimumHeight(70)
@@ -33,6 +36,11 @@ class BalancePage(CheckPage):
         if found is not self._listed:
             self._list(found)
         self.moves.setVisible(bool(found and found.moves))
+        lacks_zones = self.zones.refresh()
+        for button in (self.lock, self.another, self.apply):
+            button.setHidden(lacks_zones)
+        if lacks_zones:
+            self.again.hide()
         self.lock.setEnabled(self.moves.currentRow() >= 0)
         self.another.setEnabled(bool(found and (found.moves or not found.is_fair)))
         self.apply.setEnabled(bool(checker.ghosts))

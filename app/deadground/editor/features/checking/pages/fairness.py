@@ -7,9 +7,10 @@ from deadground.analysis.checks.fairness import Fairness, change_rows, fairness_
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.features.checking.pages.table import Table, TableColumn
+from deadground.editor.features.checking.pages.zones import ZonesButton
 from deadground.model.board import Board
 
-_NO_ZONES = "Fairness is weighed between deployment zones. Draw a zone for each side."
+_NO_ZONES = "Fairness is weighed between deployment zones. Add a standard pair, or press Z and draw them."
 
 
 def figure_columns(sides: Sequence[str]) -> list[TableColumn]:
@@ -28,6 +29,8 @@ class FairnessPage(CheckPage):
         # The figures on show, and those from before the last edit that changed the ground.
         self._shown = self._earlier = Fairness()
         self.balance = self.add_button("Balance…", open_balance, "Suggest moves of terrain that make it fair")
+        self.zones = ZonesButton(self.bench)
+        self.top_row.addWidget(self.zones)
         self.table = Table("Fairness")
         self.table.chosen.connect(self._go_to)
         self.body.addWidget(self.table)
@@ -39,6 +42,7 @@ class FairnessPage(CheckPage):
     def refresh(self) -> None:
         checked = self.checker.check.latest
         is_stale = self.checker.is_fairness_stale
+        self.balance.setHidden(self.zones.refresh())
         self.balance.setEnabled(bool(checked and len(checked.fairness.sides) > 1))
         if not checked or not checked.fairness.sides:
             self.summary.clear()
