@@ -1,4 +1,5 @@
 import pytest
+import shapely
 
 import deadground
 from deadground.bundled import MAPS
@@ -68,3 +69,32 @@ def test_the_ruler_counts_a_squad_and_the_threat_is_shaded(editor):
     editor.click(one.at)
     editor.view.set(focus="threat")
     assert "move" in {shade.style for shade in editor.settle().shades}
+
+
+def test_a_squad_is_set_out_on_the_table_inside_its_walls_and_off_other_bases(table):
+    table.keys("Shift+U")
+    table.drag((30, 20), (48, 32))
+    table.keys("Q")
+    table.click((32, 22), (89, 65), (81, 61))
+    inside, *_ = table.board.members.values()
+    bases = [shapely.Polygon(model.footprint) for model in table.board.units]
+    walls = [piece.shape for piece in table.board.terrain if piece.kind == "ruined-wall"]
+    assert len(bases) == 30 and shapely.box(0, 0, 90, 66).buffer(1e-3).covers(bases).all()
+    assert not shapely.union_all(walls).intersects(bases).any()
+    assert shapely.union_all(bases).area == pytest.approx(sum(base.area for base in bases), rel=1e-3)
+    assert all(model.at[0] > 30.5 and model.at[1] > 20.5 for model in inside)
+
+
+def test_the_next_squad_takes_the_formation_that_the_last_was_given(table):
+    table.keys("Q")
+    table.click((10, 15))
+    push(table.panel("Inspector"), "Form line")
+    table.click((10, 45))
+    assert [len({model.at[0] for model in squad}) for squad in table.board.members.values()] == [1, 1]
+
+
+def test_models_of_the_table_s_size_are_offered_first_and_face_the_middle(table):
+    table.keys("U")
+    assert named(table.bench, "Unit to place").itemText(0) == "Trooper"
+    table.click((5, 30), (85, 30), (45, 60))
+    assert [unit.facing for unit in table.board.units] == [90, 270, 0]

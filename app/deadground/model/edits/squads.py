@@ -80,9 +80,13 @@ def new_group(board: Board, name: str) -> Group:
     )
 
 
-def with_squad(board: Board, models: Sequence[Unit], name: str) -> tuple[Board, list[str]]:
+def _usual_name(models: Sequence[Unit]) -> str:
+    return "Squad 1" if models[0].is_foot else "Platoon 1"
+
+
+def with_squad(board: Board, models: Sequence[Unit]) -> tuple[Board, list[str]]:
     """The map with these models added as a new group, and their ids. They are numbered after the group."""
-    group = new_group(board, name)
+    group = new_group(board, _usual_name(models))
     members = [
         model.replace(id=f"{group.id}-m{number}", name=member_name(group, number), group=group.id)
         for number, model in enumerate(models, 1)
@@ -151,7 +155,7 @@ def grouped(board: Board, units: Sequence[Unit]) -> Board:
     if len(whole) == 1:
         group = board.group(whole[0])
     else:
-        group = new_group(board, "Squad 1" if units[0].is_foot else "Platoon 1")
+        group = new_group(board, _usual_name(units))
         after = board.replace(groups=(*board.groups, group))
     after = after.replacing(unit.replace(group=group.id) for unit in units)
     return renumbered(after.without_empty_groups(), board)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolButton
 
 from deadground.editor.document.sides import side_choices
@@ -12,8 +13,9 @@ from deadground.editor.shell.commands import Command
 from deadground.editor.shell.options_bar import bar_button
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.outline import OutlineTool, Shape
-from deadground.editor.widgets.inputs import ChoiceBox
+from deadground.editor.widgets.inputs import BarChoice
 from deadground.editor.widgets.messages import caption
+from deadground.formats.native.kits import bundled_name
 from deadground.model.edits.shaping import boundary_types
 
 _SHAPES: dict[Shape, tuple[str, str]] = {
@@ -29,17 +31,19 @@ class ToolOptions(QObject):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._bench, self._view = bench, bench.view
-        self.preset = ChoiceBox("Unit to place", partial(self._choose, "preset"), letters=14)
-        self.side = ChoiceBox("Side to place", partial(self._choose, "side"))
-        self.zone = ChoiceBox("Zone to draw", partial(self._choose, "zone_side"), letters=16)
+        self.preset = BarChoice("Unit to place", partial(self._choose, "preset"), "Forward observer")
+        self.side = BarChoice("Side to place", partial(self._choose, "side"), "Defenders")
+        self.zone = BarChoice("Zone to draw", partial(self._choose, "zone_side"), "Defenders deployment")
         bar = bench.options_bar
         bar.add("unit", [self.preset, caption("for"), self.side])
         bar.add("zone", [self.zone])
         self._shapes = {shape: self._shape_button(shape) for shape in _SHAPES}
-        bar.add("shape", [caption("Shape"), *self._shapes.values()])
-        self.edge = ChoiceBox("Edge to put round it", self._choose_edge)
+        bar.add("shape", self._shapes.values())
+        self.edge = BarChoice("Edge to put round it", self._choose_edge, "Ruined wall")
         bar.add("edge", [caption("Edge"), self.edge])
-        bar.add("snap", [caption("Snap"), *map(self._snap_button, _SNAP_ICONS)], ["Draw"])
+        # The others are on unless Ctrl is held, so the menu is enough for them.
+        snaps = {what: self._snap_action(what) for what in _SNAP_ICONS}
+        bar.add("snap", [bar_button(snaps["grid"], "Grid")], ["Draw"])
         for signal in (bench.toolbox.chosen, bench.view.rested, bench.presets.changed):
             signal.connect(self._refresh)
 
@@ -75,7 +79,7 @@ class ToolOptions(QObject):
             tool.edge = kind
         self._bench.canvas.setFocus()
 
-    def _snap_button(self, what: str) -> QToolButton:
+    def _snap_action(self, what: str) -> QAction:
         command = Command(
             "View/Snapping",
             f"Snap to {what}",
@@ -86,7 +90,7 @@ class ToolOptions(QObject):
             checked=partial(self._snaps_to, what),
             interrupts=False,
         )
-        return bar_button(self._bench.add_command(command))
+        return self._bench.add_command(command)
 
     def _snaps_to(self, what: str) -> bool:
         return snaps_to_grid(self._view) if what == "grid" else what in self._view.options.snap_to
@@ -103,6 +107,11 @@ class ToolOptions(QObject):
                 )
         view.switch("snap_to", what, on)
 
+    def _presets(self) -> list[str]:
+        """Those of the table's own size of model come first."""
+        presets, is_28mm = self._bench.presets, bundled_name(self._view.document.committed) == "28mm"
+        return sorted(presets.names, key=lambda name: presets.named(name).is_miniature != is_28mm)
+
     def _refresh(self) -> None:
         tool, options = self._bench.toolbox.tool, self._view.options
         if isinstance(tool, OutlineTool):
@@ -118,7 +127,7 @@ class ToolOptions(QObject):
             self.zone.display(options.zone_side)
         if "unit" in tool.options:
             sides = dict(side_choices(self._view.document.board))
-            self.preset.offer([(name, name) for name in self._bench.presets.names])
+            self.preset.offer([(name, name) for name in self._presets()])
             self.preset.display(options.preset)
             self.side.offer(list((sides | {options.side: self._view.board.side(options.side).name}).items()))
             self.side.display(options.side)

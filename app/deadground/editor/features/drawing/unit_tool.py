@@ -6,11 +6,11 @@ from deadground.analysis.movement.floors import with_footing
 from deadground.editor.document.view_state import UNITS
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.snapping import snapped_unit, stepped
-from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import Gesture, Tool
 from deadground.editor.tools.moving import Move
 from deadground.model.board import Board
 from deadground.model.edits.naming import with_fresh_names
+from deadground.model.edits.transforms import centre_of
 from deadground.model.geometry import bearing_to
 from deadground.model.records import Point
 from deadground.model.units import Unit
@@ -19,22 +19,20 @@ from deadground.render.primitives.viewport import Viewport
 from deadground.render.units.painting import paint_symbol
 
 
-class _PlaceUnit(Gesture):
-    def __init__(self, bench: Workbench, start: Pointer, unit: Unit) -> None:
-        super().__init__(bench, start)
-        self._unit, self._others = unit, bench.view.board
-        bench.view.switch("hidden", UNITS, False)
-        bench.view.preview(*self._placed())
+class _Placing(Gesture):
+    def __init__(self, tool: "UnitTool", start: Pointer) -> None:
+        super().__init__(tool.bench, start)
+        self._tool, self._facing, self._shown = tool, tool.usual_facing(start), tool.view.board
+        tool.view.switch("hidden", UNITS, False)
+        tool.view.preview(*self._placed())
 
     def _placed(self) -> tuple[Board, list[str]]:
-        # Numbered among the units on show, so that a number gives away no hidden ones.
-        view = self.bench.view
-        named = self._unit.replace(name=f"{view.options.preset} 1")
-        board, ids = view.document.committed.adding(with_fresh_names([named], self._others))
-        return with_footing(board, view.document.committed), ids
+        tool = self._tool
+        board, ids = tool.adding(tool.models(self.start, self._facing, self._shown), self._shown)
+        return with_footing(board, tool.document.committed), ids
 
     def drag(self, pointer: Pointer) -> None:
-        self._unit = self._unit.replace(facing=stepped(bearing_to(self.start.at, pointer.at), pointer))
+        self._facing = stepped(bearing_to(self.start.at, pointer.at), pointer)
         self.bench.view.preview(*self._placed())
 
     def drop(self, pointer: Pointer) -> None:
@@ -42,7 +40,7 @@ class _PlaceUnit(Gesture):
         self.click(pointer)
 
     def click(self, pointer: Pointer) -> None:
-        self.bench.view.commit("Place unit", *self._placed())
+        self.bench.view.commit(f"Place {self._tool.name.lower()}", *self._placed())
 
 
 class UnitTool(Tool):
@@ -53,14 +51,31 @@ class UnitTool(Tool):
     )
     options = ("unit", "snap")
 
-    def unit_at(self, at: Point) -> Unit:
-        options, presets = self.view.options, self.bench.presets
-        side = options.side if options.as_side is None else options.as_side
-        return presets.named(options.preset).unit(options.preset, self.document.committed, side, at)
+    @property
+    def side(self) -> str:
+        options = self.view.options
+        return options.side if options.as_side is None else options.as_side
 
-    def _snapped(self, pointer: Pointer) -> Unit:
+    def unit_at(self, at: Point) -> Unit:
+        preset = self.view.options.preset
+        return self.bench.presets.named(preset).unit(preset, self.document.committed, self.side, at)
+
+    def usual_facing(self, pointer: Pointer) -> float:
+        """Squarely towards the enemy's deployment zone, or else towards the middle of the table."""
+        board = self.view.board
+        theirs = [piece for piece in board.terrain if piece.is_zone and piece.side not in (None, self.side)]
+        aim = centre_of(theirs) if theirs else (board.size[0] / 2, board.size[1] / 2)
+        return round(bearing_to(pointer.at, aim) / 90) % 4 * 90
+
+    def models(self, pointer: Pointer, facing: float, shown: Board) -> list[Unit]:
+        """What a press here places. `shown` is the map without the enemies that the viewer cannot know of."""
         unit = self.unit_at(pointer.at)
-        return unit.replace(at=snapped_unit(self.canvas, pointer, pointer.at, unit.radius))
+        return [unit.replace(at=snapped_unit(self.canvas, pointer, pointer.at, unit.radius), facing=facing)]
+
+    def adding(self, models: list[Unit], shown: Board) -> tuple[Board, list[str]]:
+        # Numbered among the units on show, so that a number gives away no hidden ones.
+        named = (model.replace(name=f"{self.view.options.preset} 1") for model in models)
+        return self.document.committed.adding(with_fresh_names(named, shown))
 
     def _unit_under(self, pointer: Pointer) -> Unit | None:
         return next(filter(self.view.can_edit, self.canvas.units.at(pointer.at)), None)
@@ -70,20 +85,13 @@ class UnitTool(Tool):
             if not self.view.selected_group and len(self.view.selection) > 1:
                 self.view.select([])
             return Move(self.bench, pointer, unit)
-        return self.place(pointer)
-
-    def place(self, pointer: Pointer) -> Gesture:
-        return _PlaceUnit(self.bench, pointer, self._snapped(pointer))
+        return _Placing(self, pointer)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if self.hovering and not self.gesture and not self._unit_under(self.hovering):
+            board, theme = self.view.board, self.view.theme
             with borrowed(painter):
                 painter.setOpacity(0.35)
-                self.paint_ghost(painter, viewport, self.hovering)
-
-    def paint_ghost(self, painter: QPainter, viewport: Viewport, pointer: Pointer) -> None:
-        self.paint_model(painter, viewport, self._snapped(pointer))
-
-    def paint_model(self, painter: QPainter, viewport: Viewport, unit: Unit) -> None:
-        centre, theme = viewport.to_view(unit.at), self.view.theme
-        paint_symbol(painter, centre, self.document.board, unit, theme, scale=viewport.scale)
+                for unit in self.models(self.hovering, self.usual_facing(self.hovering), board):
+                    centre = viewport.to_view(unit.at)
+                    paint_symbol(painter, centre, self.document.board, unit, theme, scale=viewport.scale)

@@ -75,7 +75,7 @@ def install(bench: Workbench) -> None:
             command(
                 "Plan/Formation",
                 f"Form {spoken(formation).lower()}",
-                partial(reform, view, formation),
+                partial(reform, bench, formation),
                 group=1,
                 enabled=lambda: len(view.selected_units) > 1,
             )

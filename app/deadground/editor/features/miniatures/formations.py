@@ -7,19 +7,23 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QGuiApplication, QIcon, QPainter
 
 from deadground.analysis.movement.floors import with_footing
-from deadground.editor.document.view_state import ViewState
+from deadground.editor.features.miniatures.squad_tool import SquadTool
+from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.icons import painted_icon
+from deadground.model.edits.room import with_room
 from deadground.model.edits.squads import Formation, in_formation, reformed
 from deadground.model.units import ground_point
 
 _DOTS: dict[Formation, int] = {"line": 4, "column": 4, "wedge": 5, "cluster": 7}
 
 
-def reform(view: ViewState, formation: Formation) -> None:
-    board = view.document.committed
+def reform(bench: Workbench, formation: Formation) -> None:
+    view, board = bench.view, bench.document.committed
     units = sorted(view.selected_units, key=lambda unit: board.units.places[unit.id])
-    formed = board.replacing(reformed(units, formation, board.metres_per_inch))
+    formed = board.replacing(with_room(reformed(units, formation, board.metres_per_inch), view.board))
     view.commit(f"Form {formation}", with_footing(formed, board))
+    if isinstance(tool := bench.toolbox.tool, SquadTool):
+        tool.keep_to(formation)
 
 
 def _draw(formation: Formation, painter: QPainter, box: QRectF) -> None:

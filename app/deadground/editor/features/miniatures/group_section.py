@@ -37,7 +37,7 @@ class GroupSection(QWidget):
             button.setAccessibleName(f"Form {formation}")
             button.setToolTip(f"Form {formation}")
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            button.clicked.connect(bench.guarded(partial(reform, bench.view, formation)))
+            button.clicked.connect(bench.guarded(partial(reform, bench, formation)))
             row.addWidget(button)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)

@@ -7,8 +7,7 @@ from deadground.editor.scene.canvas import Pointer
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import Gesture, offset
 from deadground.editor.tools.outline import BoxDrag
-from deadground.editor.widgets.inputs import ChoiceBox
-from deadground.editor.widgets.messages import caption
+from deadground.editor.widgets.inputs import BarChoice
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.edits.ruins import ruin_pieces, with_ruin
@@ -17,7 +16,7 @@ from deadground.render.primitives.viewport import Viewport
 
 _BARE = "bare"
 _STYLES = [
-    (None, "To suit its size"),
+    (None, "Floors to suit"),
     (0, "Walls only"),
     (1, "One upper floor"),
     (2, "Two upper floors"),
@@ -60,11 +59,11 @@ class RuinTool(TerrainTool):
     def __init__(self, bench: Workbench, terrain_type: TerrainType) -> None:
         super().__init__(bench, terrain_type)
         self.hint = "Drag from the corner where its walls meet. Or click round a bare footprint, then Enter."
-        self.options, self._style = ("ruin", *self.options), _STYLES[0][0]
-        choice = ChoiceBox("Walls and floors", self._choose, letters=14)
+        self.options, self._style = ("ruin", "shape", "snap"), _STYLES[0][0]
+        choice = BarChoice("Walls and floors", self._choose, "Two upper floors")
         choice.offer(_STYLES)
         choice.display(self._style)
-        bench.options_bar.add("ruin", [caption("Floors"), choice])
+        bench.options_bar.add("ruin", [choice])
 
     def _choose(self, style: int | str | None) -> None:
         self._style = style
