@@ -11,6 +11,8 @@ from deadground.editor.widgets.messages import caption
 
 TILE_ICON = QSize(44, 20)
 _WIDTH, _COLUMNS, _TILE_HEIGHT, _ROW_HEIGHT = 168, 3, 39, 24
+# The widest text that a tile has room for beside the scroll bar.
+_TILE_TEXT = 50
 
 
 @dataclass
@@ -42,11 +44,16 @@ class ToolPalette(QScrollArea):
         modes.changed.connect(self._follow_mode)
 
     def add_tile(self, action: QAction, name: str, group: str, modes: tuple[Mode, ...]) -> QToolButton:
-        """An icon over the action's `iconText`, three to a row."""
+        """An icon over the action's `iconText`, three to a row. Words that do not fit take a second line."""
         button = self._button(action, name, "tile")
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         button.setIconSize(TILE_ICON)
-        button.setFixedHeight(_TILE_HEIGHT)
+        button.ensurePolished()
+        metrics, (first, _, rest) = button.fontMetrics(), action.iconText().partition(" ")
+        is_wrapped = bool(rest) and metrics.horizontalAdvance(action.iconText()) > _TILE_TEXT
+        if is_wrapped:
+            action.setIconText(f"{first}\n{rest}")
+        button.setFixedHeight(_TILE_HEIGHT + metrics.lineSpacing() * is_wrapped)
         return self._add(button, group, modes)
 
     def add_row(self, action: QAction, group: str, modes: tuple[Mode, ...], text: str = "") -> QToolButton:
@@ -108,7 +115,7 @@ class ToolPalette(QScrollArea):
             if is_shown := self._modes.shows(modes):
                 span = 1 if button.property("role") == "tile" else _COLUMNS
                 cell += -cell % span
-                group.grid.addWidget(button, *divmod(cell, _COLUMNS), 1, span)
+                group.grid.addWidget(button, *divmod(cell, _COLUMNS), 1, span, Qt.AlignmentFlag.AlignTop)
                 cell += span
             button.setVisible(is_shown)
         group.box.setVisible(cell > _COLUMNS)

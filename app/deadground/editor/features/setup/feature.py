@@ -109,8 +109,4 @@ def install(bench: Workbench) -> None:
         )
     )
     _add_rules_choice(bench)
-    bench.add_command(
-        Command(
-            "Map", "&House rules…", partial(_edit_house_rules, bench), ["Ctrl+R"], "tune", on_toolbar=True
-        )
-    )
+    bench.add_command(Command("Map", "&House rules…", partial(_edit_house_rules, bench), ["Ctrl+R"], "tune"))
