@@ -2,10 +2,12 @@ import math
 
 import pytest
 import shapely
+from PySide6.QtWidgets import QWidget
 
+from deadground.editor.widgets.inputs import ChoiceBox
 from deadground.model.terrain_types import TERRAIN_TYPES
 from tests.boards import box
-from tests.editor.driver import CTRL, RIGHT, SHIFT, pick, push
+from tests.editor.driver import CTRL, RIGHT, SHIFT, flush, named, pick, push
 
 LINES = ("hedge", "bocage", "wall", "trench", "road", "river", "ruined-wall", "fence")
 TRIANGLE = ((400, 400), (1200, 400), (800, 1100))
@@ -104,6 +106,34 @@ def test_a_straight_drag_makes_a_straight_hedge_and_no_wood(editor):
     editor.drag((200, 900), (600, 900), (1000, 900))
     assert len(editor.board.terrain) == 1
     assert "encloses nothing" in editor.message
+
+
+def test_a_straight_drag_from_corner_to_corner_makes_a_box_of_any_area(editor):
+    editor.keys("W")
+    editor.drag((200, 200), (420, 290), (590, 420), (800, 500))
+    [wood] = editor.board.terrain
+    assert wood.shape.equals(shapely.box(200, 200, 800, 500))
+
+
+def test_a_new_tool_s_hint_is_not_covered_by_the_last_one_s_complaint(editor):
+    editor.keys("W")
+    editor.drag((200, 900), (1000, 900))
+    assert editor.message
+    editor.keys("U")
+    assert not editor.message and editor.bench.hint.isVisible()
+
+
+def test_every_tool_s_options_and_tile_can_be_read_on_a_laptop(editor):
+    for tool in editor.bench.toolbox.tools:
+        editor.bench.modes.reach(tool.modes)
+        push(editor.bench.tool_palette, tool.name)
+        flush()
+        shown = editor.bench.options_bar.findChildren(QWidget)
+        cut = [one for one in shown if one.isVisible() and one.width() < one.minimumSizeHint().width()]
+        boxes = [one for one in shown if isinstance(one, ChoiceBox) and one.isVisible()]
+        assert not cut + [one for one in boxes if one.shown_text != one.currentText()], tool.name
+        tile = named(editor.bench.tool_palette, tool.name)
+        assert tile.fontMetrics().size(0, tile.text()).width() <= tile.width(), tool.name
 
 
 def test_a_building_is_dragged_out_as_a_rectangle_and_with_shift_a_square(editor):

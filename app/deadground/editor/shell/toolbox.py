@@ -51,7 +51,7 @@ class Toolbox(QObject):
         command = Command(
             f"Tools/{tool.group}" if tool.group else "Tools",
             menu_text(tool.name),
-            lambda: self.choose(tool),
+            lambda: self._pick_up(tool),
             keys=[tool.key] if tool.key else [],
             tip=tool.hint,
             group=bool(tool.group),
@@ -70,6 +70,11 @@ class Toolbox(QObject):
         action = self._actions.pop(tool)
         self._bench.tool_palette.remove(action)
         self._bench.remove_command(action)
+
+    def _pick_up(self, tool: Tool) -> None:
+        # A message about the last tool would cover this one's hint.
+        self._bench.statusBar().clearMessage()
+        self.choose(tool)
 
     def _follow_mode(self) -> None:
         if self.tools and not self._bench.modes.shows(self.tool.modes):

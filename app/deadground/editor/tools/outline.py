@@ -27,6 +27,8 @@ Shape = Literal["outline", "rectangle", "ellipse", "row"]
 
 # In pixels: a stroke shorter than this counts as a click.
 _SHORTEST_STROKE = 14
+# A stroke is straight if it strays from its chord by less than this share of its length.
+_STRAIGHT = 0.07
 
 
 class _OutlineStroke(Gesture):
@@ -34,14 +36,34 @@ class _OutlineStroke(Gesture):
         super().__init__(tool.bench, start)
         self.tool = tool
         self.points: list[Point] = [tool.place(start)]
+        self._pointer = start
 
     def drag(self, pointer: Pointer) -> None:
         self.points.append(pointer.at)
+        self._pointer = pointer
+
+    def drawn(self) -> list[Point]:
+        box = self._box(self._pointer)
+        return [*box, box[0]] if box else self.points
 
     def click(self, pointer: Pointer) -> None:
         self.tool.add_point(self.start)
 
+    def _box(self, pointer: Pointer) -> Ring | None:
+        """A straight stroke encloses nothing, so for an area it stands for the box that it crosses."""
+        tool, first = self.tool, self.points[0]
+        if tool.points or not tool.is_closed:
+            return None
+        last = tool.place(pointer)
+        if min(map(abs, offset(first, last))) * self.bench.canvas.map_viewport.scale < _SHORTEST_STROKE:
+            return None
+        strays = shapely.distance(shapely.LineString([first, last]), shapely.points(self.points)).max()
+        return rectangle(first, last) if strays < _STRAIGHT * math.dist(first, last) else None
+
     def drop(self, pointer: Pointer) -> None:
+        if box := self._box(pointer):
+            self.tool.make(box)
+            return
         tool, canvas = self.tool, self.bench.canvas
         stroke = (*self.points, pointer.at)
         if shapely.LineString(stroke).length * canvas.map_viewport.scale < _SHORTEST_STROKE:
@@ -74,6 +96,9 @@ class BoxDrag(_OutlineStroke):
         self.points = list((ellipse if self.tool.shape == "ellipse" else rectangle)(*self.corners(pointer)))
         self.points.append(self.points[0])
         self._pointer = pointer
+
+    def drawn(self) -> list[Point]:
+        return self.points
 
     def drop(self, pointer: Pointer) -> None:
         self.drag(pointer)
@@ -171,9 +196,7 @@ class OutlineTool(Tool):
         if len(points) >= self.fewest:
             self.make(points)
         else:
-            self.bench.say(
-                "That encloses nothing. Draw right round an area, or choose Rectangle above the map."
-            )
+            self.bench.say("That encloses nothing. Draw right round an area, or drag from corner to corner.")
 
     def cancel(self) -> None:
         super().cancel()
@@ -182,7 +205,7 @@ class OutlineTool(Tool):
     def drawn(self) -> list[Point]:
         """The outline so far, up to the pointer."""
         if isinstance(self.gesture, _OutlineStroke):
-            return self.points + self.gesture.points
+            return self.points + self.gesture.drawn()
         if not self.hovering:
             return self.points
         return [*self.points, self.points[0] if self._closes(self.hovering) else self.place(self.hovering)]
