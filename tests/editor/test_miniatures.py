@@ -98,3 +98,15 @@ def test_models_of_the_table_s_size_are_offered_first_and_face_the_middle(table)
     assert named(table.bench, "Unit to place").itemText(0) == "Trooper"
     table.click((5, 30), (85, 30), (45, 60))
     assert [unit.facing for unit in table.board.units] == [90, 270, 0]
+
+
+def test_a_ruin_is_one_thing_in_the_inspector_with_one_name_and_its_size_on_show(table):
+    table.keys("Shift+U")
+    table.drag((30, 21), (48, 30))
+    inspector = table.panel("Inspector")
+    assert (inspector.heading.text(), inspector.summary.text()) == ("Ruin", '12" × 6", in 7 pieces')
+    assert inspector.form.inputs["From the left"].isVisible()
+    for name in ("Chapel", "Mill"):
+        type_into(inspector, "Name", name)
+        assert [(piece.kind, piece.name) for piece in table.board.terrain if piece.name] == [("ruin", name)]
+    assert inspector.heading.text() == named(inspector, "Name").text() == "Mill"

@@ -1,6 +1,6 @@
 """A form over one or more records, built from a list of fields."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, get_args
@@ -81,14 +81,17 @@ def _typed(kind: FieldKind, text: str, scale: Scale) -> Any:
 class Form(QWidget):
     """`apply(field, records)` is given the changed records, and may raise `MapError` to refuse them.
 
-    With `folds`, each heading starts shut, and stays as the user leaves it whatever is displayed next.
+    With `folds`, each heading not in `opened` starts shut, and stays as the user leaves it whatever is
+    displayed next.
     """
 
-    def __init__(self, apply: Callable[[Field, list[Any]], None], *, folds: bool = False) -> None:
+    def __init__(
+        self, apply: Callable[[Field, list[Any]], None], *, folds: bool = False, opened: Iterable[str] = ()
+    ) -> None:
         super().__init__()
         self._has_folds = folds
         self._folds: list[Fold] = []
-        self._open: set[str] = set()
+        self._open = set(opened)
         self._apply = apply
         self._fields: Sequence[Field] = ()
         self._records: Sequence[Any] = ()

@@ -9,7 +9,7 @@ from deadground.editor.features.editing.appearance import appearance_fields
 from deadground.editor.features.editing.placement_fields import placement_fields
 from deadground.editor.features.miniatures.fields import model_fields
 from deadground.editor.widgets.form import Field, FieldKind, plain_field, words_of
-from deadground.model.board import Thing
+from deadground.model.board import Board, Thing
 from deadground.model.terrain import Piece
 from deadground.model.units import (
     FiringArc,
@@ -32,6 +32,28 @@ from deadground.text.words import spoken
 _OF_ARMOUR = ("turret", "status.closed-up", "status.suppressed", "traits.open-topped")
 
 
+def name_bearer(things: Sequence[Thing], board: Board) -> Piece | None:
+    """If these are all the pieces of one ruin or other model, the piece whose name stands for it."""
+    pieces = [thing for thing in things if isinstance(thing, Piece)]
+    if len(pieces) < 2 or {each.id for each in board.whole_of(pieces[0])} != {each.id for each in things}:
+        return None
+    return max(pieces, key=lambda piece: (bool(piece.name), piece.shape.area))
+
+
+def _name_field(things: Sequence[Thing], board: Board) -> Field:
+    field = plain_field("name", "Name", "text", default=lambda thing: thing.id)
+    if not (bearer := name_bearer(things, board)):
+        return field
+
+    def put(piece: Piece, name: str | None) -> Piece:
+        # The map writes every piece's name, so only one may have the model's.
+        is_bearer = piece.id == bearer.id
+        named: Piece = field.put(piece, name if is_bearer else None)
+        return named if is_bearer or piece.name == bearer.name else piece
+
+    return Field("Name", "text", lambda _: bearer.name, put, default=lambda _: bearer.id)
+
+
 def fields_for(things: Sequence[Thing], context: RulesContext) -> list[Field]:
     pieces = [thing for thing in things if isinstance(thing, Piece)]
     units = [thing for thing in things if isinstance(thing, Unit)]
@@ -39,7 +61,7 @@ def fields_for(things: Sequence[Thing], context: RulesContext) -> list[Field]:
         return []
     # A group is named as a whole.
     is_group = len(units) > 1 and all(unit.group for unit in units)
-    fields = [] if is_group else [plain_field("name", "Name", "text", default=lambda thing: thing.id)]
+    fields = [] if is_group else [_name_field(things, context.board)]
     if pieces and not units:
         fields += [*_terrain_fields(pieces, context), *placement_fields(pieces, context.board)]
     elif units and not pieces:

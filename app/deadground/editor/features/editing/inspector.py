@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from deadground.editor.features.editing.fields import fields_for
+from deadground.editor.features.editing.fields import fields_for, name_bearer
+from deadground.editor.features.editing.placement_fields import SIZE_AND_POSITION
 from deadground.editor.features.miniatures.group_section import GroupSection, group_summary
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
@@ -25,7 +26,7 @@ class Inspector(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.heading, self.summary = title_label(), caption(wraps=True)
-        self.form = Form(self._apply, folds=True)
+        self.form = Form(self._apply, folds=True, opened=[SIZE_AND_POSITION])
         self.group = GroupSection(bench)
         self._things: list[Thing] = []
         content = QWidget()
@@ -54,6 +55,8 @@ class Inspector(Panel):
         left, top, right, bottom = bounds_of(things)
         show, thing = self.document.board.scale.show, things[0]
         extent = f"{show(right - left)} × {show(bottom - top)}"
+        if bearer := name_bearer(things, self.document.board):
+            return bearer.name or bearer.type.name, f"{extent}, in {len(things)} pieces"
         if len(things) > 1:
             return f"{len(things)} selected", extent
         if not isinstance(thing, Piece):
