@@ -77,6 +77,9 @@ class Turns(QObject):
 
     def _insert(self, label: str, after: int) -> None:
         self._view.commit_game(label, with_turn_after(self._document.game, after), after + 1)
+        # Moving comes next, and a press that just missed a unit would place another.
+        if "unit" in self._bench.toolbox.tool.options:
+            self._bench.toolbox.choose_first()
         self._bench.say(
             f"Turn {after + 1}. What you now do to units, smoke or the weather happens on this turn."
         )
@@ -106,6 +109,13 @@ class Turns(QObject):
         board = self._document.committed
         units = self._view.selected_units or filter(self._view.can_edit, board.units)
         return leaders_among(board, (unit.id for unit in units))
+
+    @property
+    def has_idle_routes(self) -> bool:
+        """Whether any of those has yet to be given a move on the next turn."""
+        following = self._document.game.turns[self._document.turn :]
+        moves = following[0].moves if following else {}
+        return any("at" not in moves.get(unit.id, {}) for unit in self.with_routes)
 
     def follow_routes(self) -> None:
         turn, leaders = self._document.turn, [unit.id for unit in self.with_routes]

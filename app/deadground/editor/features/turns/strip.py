@@ -103,7 +103,7 @@ class TurnStrip(QWidget):
         buttons["Add a turn"].setToolButtonStyle(
             styles.ToolButtonIconOnly if last else styles.ToolButtonTextBesideIcon
         )
-        buttons["Turn routes into moves"].setVisible(not last and bool(self._turns.with_routes))
+        buttons["Turn routes into moves"].setVisible(self._turns.has_idle_routes)
         buttons["First contact"].setVisible(bool(last) and self._turns.is_referee)
         buttons["Reserves"].defaultAction().setIconText(f"{reserves} to come")
         buttons["Reserves"].setToolButtonStyle(styles.ToolButtonTextBesideIcon)
