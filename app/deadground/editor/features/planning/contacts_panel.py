@@ -1,13 +1,13 @@
-"""Whom the selected unit sees and hears, who sees and hears it, and where its route is exposed."""
+"""Whom the selected unit or squad sees and hears, who sees and hears it, and where its route is exposed."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from deadground.analysis.contacts import bearings_of, contact_of, looking_in, looking_out
-from deadground.analysis.matrix import Pair
+from deadground.analysis.contacts import contact_of
 from deadground.analysis.overlays.overlay import Spot, Stretch
 from deadground.analysis.routes import exposed_length, exposures
 from deadground.editor.background.jobs import Job
+from deadground.editor.features.planning.contact_rows import ContactRow, Contacts, contacts_of, names_of
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.messages import plain_label, plain_tip
@@ -17,9 +17,7 @@ from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.verdict import headline
 from deadground.text.lengths import counted
-from deadground.text.words import capital, spoken
-
-_ORDER = ("seen", "heard", "hidden")
+from deadground.text.words import capital
 
 
 def _turns_in_words(turns: range, now: int) -> str:
@@ -33,9 +31,10 @@ class ContactsPanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._worker = bench.new_worker()
-        self._asked: tuple[Board, str | None] | None = None
+        self._asked: tuple[Board, list[Unit]] | None = None
         self._route: tuple[Stretch, ...] = ()
-        self._pairs: tuple[Unit, list[Pair], list[Pair]] | None = None
+        self._own: list[Unit] = []
+        self._contacts: Contacts | None = None
         self._lines: list[tuple[Spot, Spot]] = []
         self.note = plain_label(wraps=True)
         self.tree = QTreeWidget()
@@ -55,60 +54,49 @@ class ContactsPanel(Panel):
         bench.live.changed.connect(self._follow_route)
 
     def refresh(self) -> None:
-        watched, board = self.view.watched, self.view.board
-        unit = watched[0] if len(watched) == 1 else None
-        name = unit.id if unit else None
-        if self._asked and self._asked[0] is board and self._asked[1] == name:
+        own, board, whole = self.view.watched, self.view.board, self.document.board
+        if len({(unit.side, unit.group or unit.id) for unit in own}) != 1:
+            own = []
+        if self._asked and self._asked[0] is board and self._asked[1] == own:
             return
-        self._asked, self._pairs = (board, name), None
+        self._asked, self._own, self._contacts = (board, own), own, None
         self._worker.cancel()
         self.tree.clear()
-        self.note.setText("Working…" if unit else "Select one unit to list its contacts.")
-        if unit:
-            whole = self.document.board
+        self.note.setText("Working…" if own else "Select one unit or squad to list its contacts.")
+        if own:
 
-            def work(job: Job) -> tuple[Unit, list[Pair], list[Pair]]:
-                # Judged on the whole map, where hidden units still raise dust and mask sounds.
-                context = RulesContext(whole, checkpoint=job.checkpoint)
-                outward = looking_out(context, unit)
-                return (
-                    unit,
-                    outward,
-                    [pair for pair in looking_in(context, unit) if board.find(pair.observer.id)],
-                )
+            def work(job: Job) -> Contacts:
+                return contacts_of(RulesContext(whole, checkpoint=job.checkpoint), own, board)
 
             self._worker.start(work, self._fill)
 
+    @property
+    def _leader(self) -> Unit:
+        return next((unit for unit in self._own if unit.route), self._own[0])
+
     def _follow_route(self) -> None:
         overlay = self.bench.live.overlay
-        if self._pairs and not overlay.is_draft and overlay.routes.get(self._pairs[0].id, ()) != self._route:
-            self._fill(self._pairs)
+        if self._contacts and not overlay.is_draft and overlay.routes.get(self._leader.id, ()) != self._route:
+            self._fill(self._contacts)
 
-    def _fill(self, pairs: tuple[Unit, list[Pair], list[Pair]]) -> None:
-        unit, outward, inward = self._pairs = pairs
-        board = self.view.board
-        unplaced = [pair for pair in outward if not board.find(pair.target.id)]
-        sounds = bearings_of(
-            self.document.context, [pair for pair in unplaced if contact_of(pair.verdict) == "heard"]
-        )
-        outward = [pair for pair in outward if board.find(pair.target.id)]
+    def _fill(self, contacts: Contacts) -> None:
+        outward, inward, sounds = self._contacts = contacts
+        live, name = self.bench.live, self.view.board.label_of_units(self._own)
         self.tree.clear()
         self._lines = []
         self.note.setText(
             "Click a row to see its sight line." if outward else "There are no enemies on show."
         )
-        self._route = self.bench.live.overlay.routes.get(unit.id, ()) if self.bench.live.is_settled else ()
+        self._route = live.overlay.routes.get(self._leader.id, ()) if live.is_settled else ()
         if self._route:
-            self._add_route(unit)
+            self._add_route(self._leader)
         if outward:
-            self._add_pairs(f"{unit.label} looking out", outward, "target")
-            self._add_pairs(f"Looking at {unit.label}", inward, "observer")
+            self._add_contacts(f"{name} looking out", outward)
+            self._add_contacts(f"Looking at {name}", inward)
         if sounds:
             group = self._add_group("Heard, from no known place")
             for sound in sounds:
-                QTreeWidgetItem(group, [f"{sound.text}, at about {sound.axis:.0f}°"]).setFirstColumnSpanned(
-                    True
-                )
+                QTreeWidgetItem(group, [sound]).setFirstColumnSpanned(True)
         self.tree.expandAll()
 
     def _add_group(self, text: str) -> QTreeWidgetItem:
@@ -131,20 +119,17 @@ class ContactsPanel(Panel):
         self._lines.append(line)
         return row
 
-    def _add_pairs(self, title: str, pairs: list[Pair], other: str) -> None:
-        contacts = [contact_of(pair.verdict) for pair in pairs]
+    def _add_contacts(self, title: str, rows: list[ContactRow]) -> None:
+        contacts = [contact_of(row.pair.verdict) for row in rows]
         heard = f", {contacts.count('heard')} heard only" if "heard" in contacts else ""
         group = self._add_group(f"{title}: {contacts.count('seen')} in sight{heard}")
-        for pair in sorted(
-            pairs, key=lambda pair: (_ORDER.index(contact_of(pair.verdict)), pair.verdict.distance)
-        ):
-            verdict, contact = pair.verdict, contact_of(pair.verdict)
+        for (name, words, pair), contact in zip(rows, contacts, strict=True):
+            verdict = pair.verdict
             distance = self.document.board.scale.roughly(verdict.distance)
             cover = capital(verdict.cover or "") if verdict.seen else ""
-            texts = [getattr(pair, other).label, spoken(contact), distance, cover]
-            row = self._add_row(
-                group, texts, (pair.observer.id, pair.target.id), f"{texts[0]}\n{headline(verdict)}"
-            )
+            texts = [name, words, distance, cover]
+            tip = f"{capital(pair.observer.label)} to {pair.target.label}\n{headline(verdict)}"
+            row = self._add_row(group, texts, (pair.observer.id, pair.target.id), tip)
             if contact == "hidden":
                 for column in range(len(texts)):
                     row.setForeground(column, self.palette().placeholderText())
@@ -157,7 +142,7 @@ class ContactsPanel(Panel):
             f"Route: {show(exposed_length(self._route))} of {show(length)} exposed{takes}"
         )
         for exposure in exposures(self._route, pace):
-            names = ", ".join(watcher.label for name in exposure.watchers if (watcher := board.find(name)))
+            names = names_of(board, exposure.watchers)
             when = _turns_in_words(exposure.turns(pace), self.document.turn) if pace else "On the way"
             how_far = "a glimpse" if exposure.seen < 2 * unit.radius else show(exposure.seen)
             is_broken = exposure.seen < 0.95 * (exposure.end - exposure.start)
@@ -168,7 +153,7 @@ class ContactsPanel(Panel):
 
     def _open_ruler(self, row: QTreeWidgetItem) -> None:
         line = row.data(0, Qt.ItemDataRole.UserRole)
-        if line is not None and self._pairs:
+        if line is not None and self._contacts:
             observer, target = self._lines[line]
-            stand_in = {} if isinstance(target, str) else {"stand_in": self._pairs[0].id}
+            stand_in = {} if isinstance(target, str) else {"stand_in": self._leader.id}
             self.view.set(ruler=(observer, target), **stand_in)

@@ -36,7 +36,7 @@ class RouteTool(OutlineTool):
     def begin(self, pointer: Pointer) -> Gesture:
         under = self.canvas.units.at(pointer.at)
         if under and not self.points and self.view.can_edit(under[0]):
-            self.view.select([under[0].id])
+            self.view.select(self.view.picked_with(under[0]))
         if not self._unit():
             raise MapError("select the unit first, or start its route on it")
         return super().begin(pointer)
@@ -46,13 +46,13 @@ class RouteTool(OutlineTool):
         return [unit.at, *super().drawn()] if unit else []
 
     def make(self, points: Ring) -> None:
-        unit = self._unit()
-        if unit and unit in self.canvas.units.at(points[0]):
+        unit, ids = self._unit(), [each.id for each in self.view.watched]
+        if any(under.id in ids for under in self.canvas.units.at(points[0])):
             points = points[1:]
         if unit and points:
             self.view.switch("layers", "routes", True)
             self.view.commit(
-                "Draw route", self.document.committed.replacing([unit.replace(route=points)]), [unit.id]
+                "Draw route", self.document.committed.replacing([unit.replace(route=points)]), ids
             )
             self.bench.show_panel("Contacts")
             self.bench.toolbox.choose_first()

@@ -1,0 +1,84 @@
+"""Planning with a whole platoon selected, as a click selects it."""
+
+import pytest
+from PySide6.QtTest import QTest
+
+from deadground import at_turn
+from tests.editor.driver import LEFT, named, pick, push
+
+WALL = {"kind": "wall", "points": [[1200, 1120], [1200, 1500]]}
+
+
+def platoon(group, side, x, facing, ys, **fields):
+    model = {"type": "afv", "group": group, "side": side, "facing": facing, "move": 300} | fields
+    return [model | {"id": f"{group}{number}", "at": [x, y]} for number, y in enumerate(ys, 1)]
+
+
+@pytest.fixture
+def battle(editor):
+    """The wall hides the last of Baker from all of Able."""
+    return editor.open(
+        terrain=[WALL],
+        groups=[{"id": "a", "name": "Able"}, {"id": "b", "name": "Baker"}],
+        units=[
+            *platoon("a", "blue", 500, 90, (800, 1000)),
+            *platoon("b", "red", 1300, 270, (650, 1000, 1300), noise=20),
+        ],
+    )
+
+
+def listed(editor):
+    tree = named(editor.panel("Contacts"), "Contacts list")
+    editor.settle()
+    return {
+        top.text(0): [[top.child(row).text(column) for column in range(4)] for row in range(top.childCount())]
+        for top in map(tree.topLevelItem, range(tree.topLevelItemCount()))
+    }
+
+
+def test_a_platoon_s_contacts_are_counted_by_platoon_and_a_row_opens_the_nearest_pair(battle):
+    battle.click((500, 800))
+    assert listed(battle) == {
+        "Able looking out: 1 in sight": [["Baker", "2 of 3", "800 m", "Open"]],
+        "Looking at Able: 1 in sight": [["Baker", "2 of 2", "800 m", "Open"]],
+    }
+    tree = named(battle.bench, "Contacts list")
+    QTest.mouseClick(tree.viewport(), LEFT, pos=tree.visualItemRect(tree.topLevelItem(0).child(0)).center())
+    assert battle.view.options.ruler == ("a2", "b2")
+
+
+def test_one_model_s_contacts_are_listed_model_by_model(battle):
+    battle.click((500, 800))
+    battle.click((500, 1000))
+    outward, _ = listed(battle).values()
+    assert [row[:2] for row in outward] == [["b2", "Seen"], ["b1", "Seen"], ["b3", "Heard"]]
+
+
+def test_a_side_s_count_leaves_out_the_models_that_it_cannot_see_and_gives_their_sound_once(battle):
+    pick(battle.bench, "View as", "Blue")
+    battle.click((500, 800))
+    outward, _, sounds = listed(battle).values()
+    assert outward == [["Baker", "2 of 2", "800 m", "Open"]]
+    assert [row[0] for row in sounds] == ["A vehicle, at about 120°"]
+
+
+def test_a_route_started_on_any_model_is_the_platoon_s_and_is_offered_as_moves_on_any_turn(battle):
+    battle.keys("Ctrl+.", "T")
+    battle.click((500, 1000), (500, 300))
+    battle.keys("Return")
+    assert battle.view.selected_group == "a"
+    assert [unit.route for unit in battle.board.members["a"]] == [((500, 300),), ()]
+    [exposure] = listed(battle)["Route: 500 m of 500 m exposed, 2 turns"]
+    assert exposure[0] == "Turns 2 to 3: 500 m, by Baker"
+    button = named(battle.bench, "Turn routes into moves")
+    push(battle.bench, "Turn routes into moves")
+    battle.settle()
+    assert not button.isVisible()
+    places = [at_turn(battle.document.game, turn).unit("a2").at for turn in (1, 2, 3)]
+    assert places == [(500, 1000), (500, 700), (500, 500)]
+
+
+def test_adding_a_turn_puts_the_placing_tool_down(battle):
+    battle.keys("Q", "Ctrl+.")
+    battle.click((900, 300))
+    assert len(battle.board.units) == 5
