@@ -89,3 +89,9 @@ def test_the_next_export_keeps_the_panels_only_while_they_have_a_subject(editor)
         with editor.answering(choose_four):
             editor.keys("Ctrl+E")
     assert offered == [0, 4, 0]
+
+
+def test_the_shut_fold_names_only_what_is_out_of_the_ordinary(editor):
+    window = opened(editor, north_arrow=False, full_legend=True)
+    assert named(window.panel("Figure"), "More").text() == "More: no north arrow, full legend"
+    done(editor, window)

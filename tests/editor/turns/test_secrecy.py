@@ -19,7 +19,11 @@ def open_player(editor, name="Blue"):
 
 def settled(editor, window):
     editor.qtbot.waitUntil(
-        lambda: window.canvas.live.is_settled and not any(one.is_busy for one in window.workers),
+        lambda: (
+            window.canvas.live.is_settled
+            and not window.canvas.is_moving
+            and not any(one.is_busy for one in window.workers)
+        ),
         timeout=60_000,
     )
     flush()
@@ -119,6 +123,8 @@ def test_the_referee_s_window_viewed_as_a_side_shows_and_writes_the_same(editor,
             found[title] = words_in(panel)
         editor.bench.reopen_panels()
         editor.keys("F6")
+        # The panels resize the map, which is painted roughly until it rests.
+        editor.qtbot.waitUntil(lambda: not editor.canvas.is_moving)
         editor.settle()
         found["strip"] = words_in(named(editor.bench, "Turn strip"))
         found["map"] = editor.canvas.viewport().grab().toImage()

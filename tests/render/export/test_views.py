@@ -27,6 +27,7 @@ from deadground.rules.context import RulesContext
 from tests.analysis.scenarios import area
 from tests.boards import make_board
 from tests.formats.test_bad_maps import ADDITIONS, with_odd_values
+from tests.render.pictures import picture, rgb
 
 pytestmark = pytest.mark.usefixtures("qapp")
 BOOK = sorted((MAPS / "book").glob("*.dgmap"))
@@ -108,6 +109,16 @@ def test_the_side_view_shows_every_unit_near_its_line():
         "Churchill": True,
         "T-34": False,
     }
+
+
+@pytest.mark.parametrize(("target", "is_solid"), [(300, False), (500, True)])
+def test_the_side_view_draws_a_ruin_solid_only_where_it_hides_the_target(target, is_solid):
+    units = [{"id": "a", "at": [100, 200], "facing": 90}, {"id": "b", "side": "red", "at": [target, 200]}]
+    board = make_board(rules="skirmish", terrain=[area("mill", "ruin", 200, 100, 400, 300)], units=units)
+    staged = stage(board, Figure(name="f", view="side", units=("a", "b")))
+    view = side_view(staged, 480, is_annotated=False)
+    place, stone = view.at(140, 4).toPoint(), staged.theme.terrain_colour(board.terrain[0].type)
+    assert (picture(view.viewport, view.paint_scene)[place.y(), place.x()].tolist() == rgb(stone)) == is_solid
 
 
 @pytest.mark.parametrize("view", ["plan", "table", "eye", "side"])

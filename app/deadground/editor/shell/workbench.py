@@ -244,10 +244,6 @@ class Workbench(QMainWindow):
         self.docks[title].show()
         self.docks[title].raise_()
 
-    def hide_panel(self, title: str) -> None:
-        self._put_away.discard(title)
-        self.docks[title].hide()
-
     def new_worker(self) -> Worker:
         worker = Worker(self)
         worker.failed.connect(self._fail)

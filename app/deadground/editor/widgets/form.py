@@ -1,6 +1,6 @@
 """A form over one or more records, built from a list of fields."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, get_args
@@ -118,8 +118,15 @@ class Form(QWidget):
         for field in fields:
             self._show(field)
         for fold in self._folds:
-            switches = (each for each in fold.contents if isinstance(each, Switch))
-            fold.set_note(", ".join(each.text().lower() for each in switches if each.isChecked()))
+            fold.set_note(", ".join(self._unusual_switches(fold)))
+
+    def _unusual_switches(self, fold: Fold) -> Iterator[str]:
+        for field in self._fields:
+            switch = self.inputs.get(field.label)
+            if isinstance(switch, Switch) and switch in fold.contents:
+                is_usually_on = any(map(field.default, self._records))
+                if switch.isChecked() != is_usually_on:
+                    yield "no " * is_usually_on + field.label.lower()
 
     def finish(self) -> bool:
         """Apply what is half typed. False if something has been refused since this was last asked."""

@@ -1,6 +1,6 @@
 """Paints terrain where a side view cuts through it."""
 
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.model.terrain import Piece
@@ -12,9 +12,19 @@ _CROWN, _THINNEST, _WINDOW = 9, 4, 9
 
 
 def paint_standing(
-    painter: QPainter, theme: Theme, piece: Piece, left: QPointF, right: QPointF, base: float
+    painter: QPainter,
+    theme: Theme,
+    piece: Piece,
+    left: QPointF,
+    right: QPointF,
+    base: float,
+    *,
+    is_open: bool,
 ) -> None:
-    """`left` and `right` are the ends of its top. Nothing is drawn taller than it blocks."""
+    """`left` and `right` are the ends of its top. Nothing is drawn taller than it blocks.
+
+    Open terrain is pale and dashed, so that a clear line into it does not seem to pass through a wall.
+    """
     its_type, colour = piece.type, theme.terrain_colour(piece.type)
     widen = QPointF(max(0, _THINNEST - (right.x() - left.x())) / 2, 0)
     left, right = left - widen, right + widen
@@ -30,8 +40,12 @@ def paint_standing(
         outline.lineTo(right)
     outline.lineTo(right.x(), base)
     with borrowed(painter):
+        edge = pen(mixed(colour, theme.colour("map.ink"), 0.55), 1)
+        if is_open:
+            colour = mixed(colour, theme.colour("map.card"), 0.75)
+            edge.setStyle(Qt.PenStyle.DashLine)
         painter.setBrush(with_alpha(colour, 0.7) if its_type.is_smoke else colour)
-        painter.setPen(pen(mixed(colour, theme.colour("map.ink"), 0.55), 1))
+        painter.setPen(edge)
         painter.drawPath(outline)
         if its_type.pattern == "roofs":
             _paint_windows(painter, theme, QRectF(left, QPointF(right.x(), base)).adjusted(1, 3, -1, -2))

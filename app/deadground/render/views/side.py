@@ -24,7 +24,7 @@ from deadground.render.units.solids import Pose
 from deadground.render.views.base import Standee, StandingView, Tableau
 from deadground.render.views.cut_terrain import paint_standing
 from deadground.rules.queries import judge
-from deadground.rules.sections import Section
+from deadground.rules.sections import Section, Standing
 from deadground.rules.terrain_index import metres_per_model_mm
 from deadground.rules.verdict import REASON_WORDS
 from deadground.text.lengths import format_number
@@ -187,11 +187,7 @@ class SideView(StandingView):
             painter.fillRect(viewport.rect, theme.colour("map.card"))
             self._paint_heights(painter)
             self._paint_dead_ground(painter)
-            for thing in sorted(section.standing, key=lambda thing: (thing.piece.type.is_smoke, -thing.top)):
-                tops = self.at(thing.start, thing.top), self.at(thing.end, thing.end_top)
-                paint_standing(
-                    painter, theme, thing.piece, *tops, self.at(0, min(thing.base, thing.end_base)).y()
-                )
+            self._paint_terrain(painter)
             self._paint_ramps(painter)
             self._paint_ground(painter)
             for model in self.models.values():
@@ -205,6 +201,18 @@ class SideView(StandingView):
                 paint_line(painter, replace(viewport, ink=0.6), theme, path, is_clear=is_clear)
             if section.verdict.blocked_at is not None:
                 paint_cross(painter, replace(viewport, ink=0.8), theme, line.pointAt(share))
+
+    def _paint_terrain(self, painter: QPainter) -> None:
+        def is_open(thing: Standing) -> bool:
+            return thing.piece.type.sight == "in-out" and thing.piece.id != self._section.verdict.blocker
+
+        def back_first(thing: Standing) -> tuple[bool, bool, float]:
+            return thing.piece.type.is_smoke, thing.piece.type.is_barrier, -thing.top
+
+        for thing in sorted(self._section.standing, key=back_first):
+            tops = self.at(thing.start, thing.top), self.at(thing.end, thing.end_top)
+            base = self.at(0, min(thing.base, thing.end_base)).y()
+            paint_standing(painter, self.theme, thing.piece, *tops, base, is_open=is_open(thing))
 
     def _paint_heights(self, painter: QPainter) -> None:
         section, area = self._section, self._area

@@ -29,7 +29,13 @@ def _shown(word: str, label: str, tip: str = "") -> Field:
             hide=(*(other for other in figure.hide if other != word), *[word] * (not is_shown))
         )
 
-    return Field(label, "switch", lambda figure: word not in figure.hide, put, tip=tip)
+    return Field(
+        label, "switch", lambda figure: word not in figure.hide, put, default=lambda _: True, tip=tip
+    )
+
+
+def _usually_on(name: str, label: str) -> Field:
+    return plain_field(name, label, "switch", default=lambda _: True)
 
 
 def page_fields(
@@ -45,8 +51,8 @@ def page_fields(
     label, usual = ("Cut along", "Automatic") if has_side_view(figure) else ("Side profile", "None")
     width = plain_field("width_mm", "Width in mm", "number", tip="How wide it is in print")
     scales = [
-        plain_field("scale_bar", "Scale bar", "switch"),
-        plain_field("north_arrow", "North arrow", "switch"),
+        _usually_on("scale_bar", "Scale bar"),
+        _usually_on("north_arrow", "North arrow"),
     ]
     return [
         *view_fields(board, figure),
@@ -63,7 +69,7 @@ def page_fields(
             tip="The ruler or a pinned sight line",
         ),
         plain_field("label_pt", "Labels in pt", "number", tip="Lines and symbols grow with the labels"),
-        plain_field("legend", "Legend", "switch"),
+        _usually_on("legend", "Legend"),
         _shown("labels", "Unit labels"),
         *scales * (figure.view == "plan" and not figure.panels),
         *_legend_fields() * figure.legend,
