@@ -8,7 +8,7 @@ import numpy as np
 from deadground.arrays import Bools, Floats
 from deadground.model.units import Unit
 from deadground.rules import wording
-from deadground.rules.any_part.search import LINE_SLOTS, judge_any_part
+from deadground.rules.any_part.search import LINE_SLOTS, cast_alone, judge_any_part
 from deadground.rules.context import RulesContext
 from deadground.rules.judging import exact_lines, failures_on, judge_centres, worse_sight_first
 from deadground.rules.part import JudgedLine
@@ -81,12 +81,12 @@ def judge_noticed(
 
 
 def deciding_line(context: RulesContext, observer: Unit, target: Unit) -> JudgedLine:
-    """The line that a verdict's sight is taken from."""
+    """The line that a verdict's sight is taken from, as the only ray of its cast."""
     judged = (judge_any_part if context.is_any_part else judge_centres)(
         context, observer, [target], explain=True
     )
     sight = min(judged[0], key=worse_sight_first)
-    return sight.proof or sight
+    return cast_alone(context, sight.proof) if sight.proof else sight
 
 
 def _verdict(context: RulesContext, sides: list[JudgedLine], explain: bool) -> Verdict:

@@ -74,6 +74,7 @@ def section(context: RulesContext, observer: Unit, target: Unit) -> Section:
     judged = deciding_line(context, observer, target)
     lines, profile = judged.lines, judged.lines.profile
     eye, aim = context.relief.heights(judged)
+    origin = float(np.ravel(profile.origin[0])[0]), float(np.ravel(profile.origin[1])[0])
     return Section(
         observer,
         target,
@@ -83,8 +84,8 @@ def section(context: RulesContext, observer: Unit, target: Unit) -> Section:
         context.terrain_index.contour,
         _ground(lines),
         _standing(lines),
-        _unseen(context, observer, target, profile.rays),
-        (float(np.ravel(profile.origin[0])[0]), float(np.ravel(profile.origin[1])[0])),
+        _unseen(context, lines, origin, target),
+        origin,
         float(np.degrees(profile.rays.angle[0])),
         (judged.of(lines.observer.floor), judged.of(lines.target.floor)),
     )
@@ -123,12 +124,14 @@ def _standing(lines: Sightlines) -> list[Standing]:
     return found
 
 
-def _unseen(context: RulesContext, observer: Unit, target: Unit, ray: Rays) -> list[Unseen]:
+def _unseen(context: RulesContext, lines: Sightlines, origin: Point, target: Unit) -> list[Unseen]:
+    ray, near = lines.profile.rays, lines.near
     # A little overshoot keeps the last span from being judged at the target alone.
     longer = Rays(ray.angle, ray.reach + 1e-3, ray.tie_side)
     cutter = context.cutter(target, (np.zeros(1, np.intp), ray.reach))
-    profile = cast(context.terrain_index.viewpoint(observer.at), longer, cutter)
-    passing, found = stages_on(context, context.lines(profile, observer, target)), []
+    profile = cast(context.terrain_index.viewpoint(origin), longer, cutter)
+    along = context.lines(profile, near.unit, target, footings=(near.footings, None))
+    passing, found = stages_on(context, along), []
     before = Strips.whole(longer)
     for failure in FAILURES:
         failing, before = before.less(passing[failure]), passing[failure]

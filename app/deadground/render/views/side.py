@@ -202,17 +202,18 @@ class SideView(StandingView):
             if section.verdict.blocked_at is not None:
                 paint_cross(painter, replace(viewport, ink=0.8), theme, line.pointAt(share))
 
-    def _paint_terrain(self, painter: QPainter) -> None:
-        def is_open(thing: Standing) -> bool:
-            return thing.piece.type.sight == "in-out" and thing.piece.id != self._section.verdict.blocker
+    def _is_open(self, thing: Standing) -> bool:
+        """Seen into or out of, and not what hides the target."""
+        return thing.piece.type.sight == "in-out" and thing.piece.id != self._section.verdict.blocker
 
+    def _paint_terrain(self, painter: QPainter) -> None:
         def back_first(thing: Standing) -> tuple[bool, bool, float]:
             return thing.piece.type.is_smoke, thing.piece.type.is_barrier, -thing.top
 
         for thing in sorted(self._section.standing, key=back_first):
             tops = self.at(thing.start, thing.top), self.at(thing.end, thing.end_top)
             base = self.at(0, min(thing.base, thing.end_base)).y()
-            paint_standing(painter, self.theme, thing.piece, *tops, base, is_open=is_open(thing))
+            paint_standing(painter, self.theme, thing.piece, *tops, base, is_open=self._is_open(thing))
 
     def _paint_heights(self, painter: QPainter) -> None:
         section, area = self._section, self._area
@@ -277,9 +278,8 @@ class SideView(StandingView):
         section = self._section
         rise = min(section.aim - section.floors[1], section.target.stature)
         corners = [corner for step in section.ground for corner in (step[::2], step[1::2])]
-        corners += [
-            corner for one in section.standing for corner in ((one.start, one.top), (one.end, one.end_top))
-        ]
+        solid = itertools.filterfalse(self._is_open, section.standing)
+        corners += [corner for one in solid for corner in ((one.start, one.top), (one.end, one.end_top))]
         wedges, rays = QPainterPath(), QPainterPath()
         wedges.setFillRule(Qt.FillRule.WindingFill)
         for start, end in _joined([each[:2] for each in section.unseen if each.reason in _HIDING]):

@@ -1,6 +1,7 @@
 """Any-part verdicts. The line between the centres gives all but sight, which other lines may still give."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -85,6 +86,17 @@ def judge_any_part(
 def _ends_of(judged: JudgedLine) -> list[list[float]]:
     ends = judged.lines.profile.points(np.array([judged.span] * 2), np.array([0, judged.length]))
     return np.array(ends).T.tolist()  # type: ignore[no-any-return]
+
+
+def cast_alone(context: RulesContext, proof: JudgedLine) -> JudgedLine:
+    """The same line in a cast of its own. It was found in one cast with all the others that were tried."""
+    units, (start, end) = (proof.observer, proof.target), np.array(_ends_of(proof))[:, None]
+    footings = footings_for(
+        [model.footing for model in standing_models(context, units)], np.zeros(1, np.intp)
+    )
+    profile = cast_segments(context.terrain_index.edges(), start, end)
+    lines = context.lines(profile, as_point(proof.observer), as_point(proof.target), footings=footings)
+    return replace(proof, lines=lines, span=lines.profile.last.item(0))
 
 
 @cached_fact
