@@ -9,9 +9,9 @@ from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 
 from deadground.editor.background.trailing import Checkpoint, Trailing
-from deadground.editor.features.annotations.drawn import Drawn
 from deadground.editor.features.annotations.edits import Reshape, shifted, with_end, with_pin, with_radius
 from deadground.editor.features.annotations.items import AnnotationItem, annotations_at
+from deadground.editor.features.annotations.laid_out import LaidOut
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
 from deadground.editor.scene.items import REACH, ItemPool, Z
@@ -39,7 +39,7 @@ _BESIDE_UNIT = 30
 _ALL_LABEL = ("text", "callout", "dice")
 
 
-class _Subject(NamedTuple):
+class _LayoutSubject(NamedTuple):
     """What decides the annotations' ends and words, and what else decides how they are laid out."""
 
     content: object
@@ -66,8 +66,10 @@ class Annotating(QObject, Selectable):
         self._count = len(bench.document.committed.annotations)
         # In a figure's window, the viewport of its export, so that labels are laid out as they will be there.
         self.printed: Callable[[], Viewport | None] = lambda: None
-        self._drawn: Trailing[tuple[_Subject, Drawn]] = Trailing(bench.new_worker(), bench.canvas.redraw)
-        self._alone: tuple[object, Drawn] | None = None
+        self._drawn: Trailing[tuple[_LayoutSubject, LaidOut]] = Trailing(
+            bench.new_worker(), bench.canvas.redraw
+        )
+        self._alone: tuple[object, LaidOut] | None = None
         bench.view.switched.connect(self._drawn.forget)
         bench.canvas.about_to_paint.connect(self._reserve)
         self._lines = ItemPool(
@@ -138,33 +140,33 @@ class Annotating(QObject, Selectable):
         return Depiction(self.printed() or self.bench.canvas.map_viewport, view.board, view.theme)
 
     @property
-    def drawn(self) -> Drawn:
+    def drawn(self) -> LaidOut:
         """Many annotations are laid out on a worker, and then this trails behind the map."""
         canvas, plan, shown, kept = self.bench.canvas, self._plan(), self._shown, self._drawn.value
         hidden, marks = self._view.options.hidden, marks_of(self.bench.live.overlay) if shown else {}
         screen = canvas.map_viewport, canvas.devicePixelRatioF()
-        subject = _Subject((Same(plan.board), hidden), (plan.viewport, plan.theme, marks, screen))
+        subject = _LayoutSubject((Same(plan.board), hidden), (plan.viewport, plan.theme, marks, screen))
         if kept and kept[0] == subject:
             return kept[1]
         placed = kept[1].placed if kept and kept[0].content == subject.content else None
         if len(shown) <= MOST_AT_ONCE:
             if placed is None:
                 placed = place_annotations(self._context(), shown) if shown else []
-            drawn = Drawn(plan, placed, marks, hidden)
+            drawn = LaidOut(plan, placed, marks, hidden)
             return self._drawn.now(lambda _: (subject, drawn))[1]
 
-        def make(checkpoint: Checkpoint) -> tuple[_Subject, Drawn]:
+        def make(checkpoint: Checkpoint) -> tuple[_LayoutSubject, LaidOut]:
             context = RulesContext(plan.board, checkpoint=checkpoint)
-            drawn = Drawn(plan, placed or place_annotations(context, shown), marks, hidden)
+            drawn = LaidOut(plan, placed or place_annotations(context, shown), marks, hidden)
             checkpoint()
             drawn.keep_pictures(*screen)
             return subject, drawn
 
         if not canvas.is_moving:
             self._drawn.soon(make)
-        return kept[1] if kept else Drawn(plan, [], marks, hidden)
+        return kept[1] if kept else LaidOut(plan, [], marks, hidden)
 
-    def choice(self) -> tuple[Drawn, Course] | None:
+    def choice(self) -> tuple[LaidOut, Course] | None:
         """The chosen annotation as it is now. While the others trail, it is laid out alone."""
         if not (annotation := self.selected):
             return None
@@ -177,7 +179,7 @@ class Annotating(QObject, Selectable):
                 lettered = [each for each in self._shown if each is annotation or each.kind == "callout"]
                 placed = place_annotations(self._context(), lettered)
                 placed = [each for each in placed if each.annotation is annotation]
-                self._alone = subject, Drawn(plan, placed, {}, self._view.options.hidden)
+                self._alone = subject, LaidOut(plan, placed, {}, self._view.options.hidden)
             drawn = self._alone[1]
             course = drawn.course_of(annotation)
         return (drawn, course) if course else None

@@ -10,7 +10,7 @@ from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.fairness_layers import advantage_entry, paint_advantage, paint_moves
 from deadground.editor.scene.items import Z
 from deadground.editor.scene.layers.furniture import RULER_WIDTH
-from deadground.editor.scene.layers.picture import Picture
+from deadground.editor.scene.layers.layer_picture import LayerPicture
 from deadground.render.furniture import paint_legend
 from deadground.render.overlays.heat import heat_entries, paint_heat, paint_peaks, peak_boxes
 from deadground.render.primitives.pens import borrowed, pen
@@ -24,7 +24,7 @@ _LEGEND_INK = 0.88
 class CheckLayers:
     def __init__(self, checker: Checker) -> None:
         self._checker, self._view = checker, checker.bench.view
-        self._picture: tuple[tuple[Heat, Theme, float], Picture] | None = None
+        self._picture: tuple[tuple[Heat, Theme, float], LayerPicture] | None = None
         for z, paint in (
             (Z.HEAT, self._paint_heat),
             (Z.HEAT, self._paint_advantages),
@@ -97,8 +97,8 @@ class CheckLayers:
                 )
 
 
-def _picture_of(viewport: Viewport, heat: Heat, theme: Theme, ratio: float) -> Picture:
-    picture = Picture(viewport, ratio)
+def _picture_of(viewport: Viewport, heat: Heat, theme: Theme, ratio: float) -> LayerPicture:
+    picture = LayerPicture(viewport, ratio)
     with QPainter(picture.image) as painter:
         paint_heat(painter, viewport, heat, theme)
     return picture

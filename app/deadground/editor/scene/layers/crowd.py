@@ -14,7 +14,7 @@ from deadground.editor.background.trailing import Checkpoint, Trailing
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.layers.cached_picture import Same
-from deadground.editor.scene.layers.picture import Picture
+from deadground.editor.scene.layers.layer_picture import LayerPicture
 from deadground.model.board import Board
 from deadground.model.units import Unit
 from deadground.render.primitives.text import LabelSpace
@@ -35,7 +35,7 @@ MOST_AT_ONCE = 300
 _MOST_PATCHED = 12
 
 
-class _Subject(NamedTuple):
+class _CrowdSubject(NamedTuple):
     """All that a picture of a crowd depends on, but for the marks."""
 
     viewport: Viewport
@@ -46,10 +46,10 @@ class _Subject(NamedTuple):
     units: tuple[Unit, ...]
 
 
-class _CrowdPicture(Picture):
+class _CrowdPicture(LayerPicture):
     def __init__(
         self,
-        subject: _Subject,
+        subject: _CrowdSubject,
         board: Board,
         marks: Mapping[str, Mark],
         space: LabelSpace,
@@ -131,7 +131,7 @@ class Crowd:
             held = set()
         still = tuple([unit for unit in board.units if unit.id not in held])
         ratio, committed = self._canvas.devicePixelRatioF(), Same(view.document.committed)
-        subject = _Subject(viewport, ratio, view.theme, labels, committed, still)
+        subject = _CrowdSubject(viewport, ratio, view.theme, labels, committed, still)
         loose = [unit for unit in board.units if unit.id in held]
         if picture := self._picture_of(subject, marks, space):
             picture.show(painter, viewport)
@@ -146,7 +146,7 @@ class Crowd:
         paint_units(painter, viewport, board, view.theme, marks, units=loose, labels=labels, space=space)
 
     def _picture_of(
-        self, subject: _Subject, marks: Mapping[str, Mark], space: LabelSpace
+        self, subject: _CrowdSubject, marks: Mapping[str, Mark], space: LabelSpace
     ) -> _CrowdPicture | None:
         """It has that very `subject`, unless it only stands in for the right picture."""
         picture, is_quick = self._picture.value, len(subject.units) <= MOST_AT_ONCE

@@ -7,7 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import QPointF, QRect
 from PySide6.QtGui import QPainter
 
-from deadground.editor.scene.layers.picture import Picture
+from deadground.editor.scene.layers.layer_picture import LayerPicture
 from deadground.model.board import Board
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import steady_names, terrain_layers
@@ -15,7 +15,7 @@ from deadground.render.terrain.names import Name
 from deadground.render.theme import Theme
 
 
-class TerrainPicture(Picture):
+class TerrainPicture(LayerPicture):
     """It may be made on a worker, which `checkpoint` lets stop between layers. `names` are not in `image`."""
 
     def __init__(

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from deadground.render.primitives.viewport import Viewport
 
 
-class Picture:
+class LayerPicture:
     """It starts transparent, or else filled with `ground`. A worker may make one."""
 
     def __init__(self, viewport: Viewport, ratio: float, ground: QColor | None = None) -> None:

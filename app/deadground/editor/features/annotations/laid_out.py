@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QTransform
 
 from deadground.editor.scene.items import MOST_ITEMS
-from deadground.editor.scene.layers.picture import Picture
+from deadground.editor.scene.layers.layer_picture import LayerPicture
 from deadground.model.annotations import Annotation
 from deadground.model.records import Point
 from deadground.render.annotations.courses import Course, Depiction
@@ -27,7 +27,7 @@ _UNDER_UNITS = ("sight", "ring", "dimension", "move", "ghost")
 Shapes = list[tuple[Annotation, shapely.Geometry]]
 
 
-class Drawn:
+class LaidOut:
     """Its shapes are in the pixels of `plan`. A worker may make one."""
 
     def __init__(
@@ -45,7 +45,7 @@ class Drawn:
         self._taken = LabelSpace()
         for cell in self._cells:
             self._taken.take(*cell)
-        self._pictures: dict[bool, Picture] = {}
+        self._pictures: dict[bool, LayerPicture] = {}
 
     def course_of(self, annotation: Annotation | None) -> Course | None:
         return next((each for each in self.courses if each.placed.annotation is annotation), None)
@@ -99,7 +99,7 @@ class Drawn:
     def keep_pictures(self, viewport: Viewport, ratio: float) -> None:
         """From now on it is shown as images, which is quicker if there is much of it."""
         for under in (True, False):
-            picture = Picture(viewport, ratio)
+            picture = LayerPicture(viewport, ratio)
             with QPainter(picture.image) as painter:
                 self.paint(painter, viewport, under=under)
             self._pictures[under] = picture
