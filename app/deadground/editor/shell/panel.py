@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from deadground.editor.shell.modes import EVERY_MODE, Mode
+from deadground.editor.widgets.scrolling import scroll_area
 
 if TYPE_CHECKING:
     from deadground.editor.shell.workbench import Workbench
@@ -62,9 +63,7 @@ class Panel(QWidget):
         self.catch_up()
 
     def add_scrolling(self, content: QWidget) -> QScrollArea:
-        area = QScrollArea(widgetResizable=True)
-        area.setFrameShape(QFrame.Shape.NoFrame)
-        area.setWidget(content)
+        area = scroll_area(content)
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.addWidget(area)
         return area

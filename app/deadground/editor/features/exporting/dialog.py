@@ -8,10 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import (
     QDialogButtonBox,
-    QFrame,
     QHBoxLayout,
     QPushButton,
-    QScrollArea,
     QSpinBox,
     QVBoxLayout,
     QWidget,
@@ -28,6 +26,7 @@ from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.file_dialogs import file_to_save
 from deadground.editor.widgets.form import Field, Form, plain_field
 from deadground.editor.widgets.messages import Complaint, plain_label
+from deadground.editor.widgets.scrolling import scroll_area
 from deadground.errors import MapError
 from deadground.model.figures import Figure
 from deadground.model.geometry import Bounds
@@ -78,8 +77,7 @@ class ExportDialog(Dialog):
     def _lay_out(self) -> None:
         side = QWidget()
         # A dozen panels are more than a small screen holds.
-        scrolling = QScrollArea(widgetResizable=True)
-        scrolling.setFrameShape(QFrame.Shape.NoFrame)
+        scrolling = scroll_area()
         scrolling.setFixedWidth(_FORM_WIDTH)
         scrolling.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         forms, below, right, whole = QVBoxLayout(side), QHBoxLayout(), QVBoxLayout(), QHBoxLayout()

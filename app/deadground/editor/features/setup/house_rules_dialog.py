@@ -6,12 +6,13 @@ from itertools import groupby
 from pathlib import Path
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QListWidget, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save
 from deadground.editor.widgets.inputs import ChoiceBox, Switch, TextInput
 from deadground.editor.widgets.messages import Complaint, heading, plain_label, plain_tip
+from deadground.editor.widgets.scrolling import scroll_area
 from deadground.errors import MapError, located
 from deadground.formats.native.house_rules import SUFFIX, load_house_rules, save_house_rules
 from deadground.model.board import Board
@@ -47,8 +48,7 @@ class HouseRulesDialog(Dialog):
         self.pages.setAccessibleName("Parts of the rules")
         self.pages.addItems([spoken(page) for page in _PAGES])
         self.pages.setFixedWidth(150)
-        self._page = QScrollArea(widgetResizable=True)
-        self._page.setFrameShape(QFrame.Shape.NoFrame)
+        self._page = scroll_area()
         self._note, self.complaint = plain_label(wraps=True), Complaint()
         beside = QHBoxLayout()
         beside.addWidget(self.pages)

@@ -1,11 +1,12 @@
 """Sets the turn on which each unit or group arrives."""
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QSpinBox, QWidget
+from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.messages import heading, plain_label
+from deadground.editor.widgets.scrolling import scroll_area
 from deadground.limits import MAX_TURNS
 from deadground.model.board import Board
 from deadground.model.turns.schedule import with_arrivals_on
@@ -35,9 +36,7 @@ class ReservesDialog(Dialog):
                 box.setAccessibleName(f"{name} arrives")
                 form.addRow(plain_label(name[:60]), box)
                 self._rows.append((members, box))
-        area = QScrollArea(widgetResizable=True)
-        area.setFrameShape(QFrame.Shape.NoFrame)
-        area.setWidget(content)
+        area = scroll_area(content)
         self.column.addWidget(
             plain_label("A unit is off the table until the turn on which it arrives.", wraps=True)
         )

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from deadground.analysis.checks.fairness import Lane
 from deadground.editor.features.checking.answers import Answer
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.topics import PANEL_TITLE
 from deadground.editor.widgets.messages import plain_label
+from deadground.editor.widgets.scrolling import scroll_area
 from deadground.model.geometry import bounds_around
 
 _FORM_WIDTH, _NARROWEST_FORM = 270, 200
@@ -61,9 +62,7 @@ class CheckPage(QWidget):
         column.setContentsMargins(2, 0, 4, 0)
         column.addWidget(form)
         column.addStretch()
-        area = QScrollArea(widgetResizable=True)
-        area.setFrameShape(QFrame.Shape.NoFrame)
-        area.setWidget(content)
+        area = scroll_area(content)
         # Its full width where there is room, but never at the cost of the panels beside the map.
         area.setMinimumWidth(_NARROWEST_FORM)
         area.setMaximumWidth(width)
