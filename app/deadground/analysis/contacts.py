@@ -59,10 +59,13 @@ def looking_out(context: RulesContext, observer: Unit) -> list[Pair]:
     return [Pair(observer, *judged) for judged in zip(enemies, verdicts, strict=True)]
 
 
-def looking_in(context: RulesContext, target: Unit) -> list[Pair]:
-    """Each of the target's enemies against it."""
-    enemies = context.board.enemies_of(target.side)
-    return [Pair(enemy, target, judge(context, enemy, [target], explain=False)[0]) for enemy in enemies]
+def looking_in(context: RulesContext, *targets: Unit) -> list[Pair]:
+    """Each enemy against each of the targets, which are of one side."""
+    return [
+        Pair(enemy, *judged)
+        for enemy in context.board.enemies_of(targets[0].side)
+        for judged in zip(targets, judge(context, enemy, targets, explain=False), strict=True)
+    ]
 
 
 @dataclass(frozen=True)

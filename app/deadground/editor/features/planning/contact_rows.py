@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from deadground.analysis.contacts import bearings_of, contact_of, looking_out
+from deadground.analysis.contacts import bearings_of, contact_of, looking_in, looking_out
 from deadground.analysis.matrix import Pair
 from deadground.model.board import Board
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
-from deadground.rules.queries import judge
 from deadground.text.words import spoken
 
 _ORDER = ("seen", "heard", "hidden")
@@ -34,12 +33,7 @@ def contacts_of(context: RulesContext, own: Sequence[Unit], shown: Board) -> Con
     Only the enemies on `shown` are named or counted.
     """
     outward = [pair for unit in own for pair in looking_out(context, unit)]
-    inward = [
-        Pair(enemy, unit, verdict)
-        for enemy in context.board.enemies_of(own[0].side)
-        if shown.find(enemy.id)
-        for unit, verdict in zip(own, judge(context, enemy, own, explain=False), strict=True)
-    ]
+    inward = [pair for pair in looking_in(context, *own) if shown.find(pair.observer.id)]
     placed = [pair for pair in outward if shown.find(pair.target.id)]
     # A sound is given once, by the nearest model that hears it.
     heard: dict[str, Pair] = {}
