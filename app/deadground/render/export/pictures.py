@@ -111,7 +111,9 @@ def _row(panels: Sequence[Staged], width: float) -> list[Picture]:
     pictures = [picture_of(panel, width) for panel in panels]
     height = min(max(picture.height for picture in pictures), _TALLEST_STRETCHED * width)
     return [
-        picture_of(panel, width, height) if picture.height < height else picture
+        picture_of(panel, width, height)
+        if picture.height < height and panel.figure.view != "plan"
+        else picture
         for panel, picture in zip(panels, pictures, strict=True)
     ]
 
