@@ -128,6 +128,10 @@ class Form(QWidget):
                 if switch.isChecked() != is_usually_on:
                     yield "no " * is_usually_on + field.label.lower()
 
+    def unfold(self) -> None:
+        for fold in self._folds:
+            fold.setChecked(True)
+
     def finish(self) -> bool:
         """Apply what is half typed. False if something has been refused since this was last asked."""
         for widget in list(self.inputs.values()):

@@ -15,7 +15,6 @@ from deadground.editor.features.importing.summary_view import SummaryView
 from deadground.editor.features.importing.wording import LABELS, cause
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
-from deadground.editor.widgets.fold import Fold
 from deadground.editor.widgets.form import Form
 from deadground.editor.widgets.messages import Complaint, plain_label
 from deadground.formats.exchange import Summary
@@ -129,8 +128,7 @@ class ImportDialog(Dialog):
         self._show()
         if trial.problem:
             # It may ask for an option that is folded away.
-            for fold in self.form.findChildren(Fold):
-                fold.setChecked(True)
+            self.form.unfold()
         if self._is_awaited:
             self._is_awaited = False
             self.accept()
