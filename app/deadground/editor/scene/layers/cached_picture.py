@@ -26,27 +26,21 @@ class CachedPicture:
         self._canvas = canvas
         self._shows: object = None
         self._parts: QRegion | None = None
-        self.image = QImage()
-
-    def shows(self, subject: object) -> bool:
-        return self._shows == (subject, self._canvas.devicePixelRatioF())
-
-    def forget(self) -> None:
-        self._shows = None
+        self._image = QImage()
 
     def show(
         self, painter: QPainter, subject: object, paint: Callable[[QPainter], Sequence[QRectF] | None]
     ) -> None:
         """`subject` is all that the picture depends on. `paint` may say which parts it has painted."""
         viewport, ratio = self._canvas.map_viewport, self._canvas.devicePixelRatioF()
-        if not self.shows(subject):
+        if self._shows != (subject, ratio):
             self._shows = None
             size = math.ceil(viewport.width * ratio), math.ceil(viewport.height * ratio)
-            if (self.image.width(), self.image.height()) != size:
-                self.image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
-            self.image.setDevicePixelRatio(ratio)
-            self.image.fill(0)
-            with QPainter(self.image) as on_image:
+            if (self._image.width(), self._image.height()) != size:
+                self._image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
+            self._image.setDevicePixelRatio(ratio)
+            self._image.fill(0)
+            with QPainter(self._image) as on_image:
                 parts = paint(on_image)
             self._parts = (
                 None
@@ -57,4 +51,4 @@ class CachedPicture:
         with borrowed(painter):
             if self._parts is not None:
                 painter.setClipRegion(self._parts, Qt.ClipOperation.IntersectClip)
-            painter.drawImage(QPointF(), self.image)
+            painter.drawImage(QPointF(), self._image)
