@@ -46,6 +46,13 @@ class _LayoutSubject(NamedTuple):
     look: object
 
 
+class Choice(NamedTuple):
+    """The chosen annotation's course, and the layout that holds it."""
+
+    drawn: LaidOut
+    course: Course
+
+
 def _is_tagged_on(annotation: Annotation) -> bool:
     """Words or dice that follow a unit, and so have no place of their own to drag."""
     return annotation.kind != "callout" and bool(annotation.unit_ids)
@@ -166,7 +173,7 @@ class Annotating(QObject, Selectable):
             self._drawn.soon(make)
         return kept[1] if kept else LaidOut(plan, [], marks, hidden)
 
-    def choice(self) -> tuple[LaidOut, Course] | None:
+    def choice(self) -> Choice | None:
         """The chosen annotation as it is now. While the others trail, it is laid out alone."""
         if not (annotation := self.selected):
             return None
@@ -182,7 +189,7 @@ class Annotating(QObject, Selectable):
                 self._alone = subject, LaidOut(plan, placed, {}, self._view.options.hidden)
             drawn = self._alone[1]
             course = drawn.course_of(annotation)
-        return (drawn, course) if course else None
+        return Choice(drawn, course) if course else None
 
     def _reserve(self) -> None:
         """Before any other label is placed."""
@@ -192,8 +199,8 @@ class Annotating(QObject, Selectable):
     def _paint(self, painter: QPainter, viewport: Viewport, *, under: bool) -> None:
         drawn = self.drawn
         drawn.paint(painter, viewport, under=under)
-        if (choice := self.choice()) and choice[0] is not drawn:
-            choice[0].paint(painter, viewport, under=under)
+        if (choice := self.choice()) and choice.drawn is not drawn:
+            choice.drawn.paint(painter, viewport, under=under)
 
     def _paint_words(self, painter: QPainter, viewport: Viewport) -> None:
         self._paint(painter, viewport, under=False)
@@ -209,7 +216,7 @@ class Annotating(QObject, Selectable):
     def _index_at(self, pointer: Pointer) -> int | None:
         """The annotation under the pointer. Text is picked before units, and lines after them."""
         # The chosen one may be newer than the rest.
-        layouts = dict.fromkeys([self.drawn, *(self.choice() or ())[:1]])
+        layouts = dict.fromkeys([self.drawn, choice.drawn] if (choice := self.choice()) else [self.drawn])
         words = [shape for drawn in layouts for shape in drawn.words_near(pointer.at)]
         hits = annotations_at(self._words, words, pointer.pos, 0)
         if not self.bench.canvas.units.at(pointer.at):
@@ -260,7 +267,7 @@ class Annotating(QObject, Selectable):
     def handles(self, viewport: Viewport) -> list[Handle]:
         if not (choice := self.choice()):
             return []
-        annotation, points = choice[1].placed.annotation, choice[0].points_of(choice[1])
+        annotation, points = choice.course.placed.annotation, choice.drawn.points_of(choice.course)
         if annotation.kind in ("text", "dice", "name") or (annotation.kind == "callout" and len(points) == 1):
             return []
         hint = "Drag onto a unit to follow it, or onto open ground. Ctrl keeps it off units."

@@ -111,7 +111,7 @@ class AnnotationPanel(Panel):
         )
 
     def _fields(self, annotation: Annotation) -> list[Field]:
-        verdict = choice[1].placed.verdict if (choice := self._annotating.choice()) else None
+        verdict = choice.course.placed.verdict if (choice := self._annotating.choice()) else None
         words: list[Saying] = ["range"] if annotation.kind in ("dimension", "ring", "sight") else []
         if verdict:
             words = ["verdict", "cover", "range"]
