@@ -9,8 +9,8 @@ from deadground.analysis.contacts import contact_of
 from deadground.formats.native import dgmap
 from deadground.model.units import ground_point
 from deadground.rules.context import RulesContext
-from deadground.rules.facts.targets import TargetBatch
-from deadground.rules.queries import hears, judge, judge_noticed
+from deadground.rules.facts.unit_table import UnitTable
+from deadground.rules.queries import hears, judge, judge_all, judge_noticed
 from deadground.rules.rulesets import HouseRules
 from deadground.rules.wording.positions import position_in_words, position_key
 from tests.boards import box, make_board
@@ -30,6 +30,27 @@ def test_targets_judged_together_follow_every_change_to_one_of_them(rules):
     for change in [{}, *changes, *map(stand_in, range(3))]:
         board = board.replacing([board.units[1].checked(**change)])
         assert_judged_as_if_alone(RulesContext(board, rules), board.units[1:])
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize("make", [battlefield, snapped_battlefield])
+@pytest.mark.parametrize(
+    "house", [{}, {"measure.use": "bases"}, {"foliage.use": "in-out"}, {"relief.use": "slopes"}]
+)
+def test_observers_that_share_a_cast_are_each_judged_as_if_alone(make, rules, house):
+    board = dgmap.from_fields(make(f"{rules} {house}"))
+    board = board.checked(conditions={"dusty": True})
+    changes = [
+        {"traits": ["recon"], "base": {"shape": "oval", "width": 4, "length": 9}},
+        {"type": "afv", "status": ["closed-up"]},
+    ]
+    board = board.replacing(
+        [unit.checked(**change) for unit, change in zip(board.units, changes, strict=False)]
+    )
+    context, units = RulesContext(board, HouseRules(rules, house)), board.units
+    for observer, together in zip(units, judge_all(context, units, units, explain=True), strict=True):
+        for verdict, alone in zip(together, judge(context, observer, units), strict=True):
+            assert verdict.to_dict() == alone.to_dict() | {"blocked_at": pytest.approx(alone.blocked_at)}
 
 
 def test_targets_judged_together_follow_the_rules_the_conditions_and_the_scale():
@@ -57,7 +78,8 @@ def test_the_quick_judgement_misses_no_target_that_is_noticed(make, rules):
         for observer in board.units:
             enemies = board.enemies_of(observer.side)
             in_full = zip(enemies, judge(context, observer, enemies), strict=True)
-            assert noticed(judge_noticed(context, observer, enemies)) == noticed(in_full), (seed, observer.id)
+            [quick] = judge_noticed(context, [observer], enemies)
+            assert noticed(quick) == noticed(in_full), (seed, observer.id)
 
 
 @pytest.mark.parametrize(
@@ -104,6 +126,6 @@ def test_an_earshot_among_far_more_terrain_than_it_reaches_agrees_with_the_exact
 
 
 def test_two_closures_of_one_function_get_their_own_answers():
-    batch = TargetBatch(make_board(units=[{"at": [0, 0], "radius": radius} for radius in (1, 2)]).units)
+    batch = UnitTable(make_board(units=[{"at": [0, 0], "radius": radius} for radius in (1, 2)]).units)
     facts = [lambda unit, times=times: unit.radius * times for times in (1, 10)]
     assert [batch.column(fact).tolist() for fact in facts] == [[1, 2], [10, 20]]

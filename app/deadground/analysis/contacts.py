@@ -1,9 +1,9 @@
 """Who sees and hears whom, and what a side knows of its enemies."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
-from deadground.analysis.matrix import Pair
+from deadground.analysis.matrix import Pair, looks_between
 from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import Contact, Sighting, SoundBearing
 from deadground.model.board import Board
@@ -11,7 +11,7 @@ from deadground.model.records import Point
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.parts.cover import BEST_COVER_FIRST
-from deadground.rules.queries import judge, judge_noticed
+from deadground.rules.queries import judge_noticed
 from deadground.rules.verdict import Verdict
 from deadground.rules.wording.sound import heard_as
 from deadground.text.words import capital
@@ -30,42 +30,21 @@ def contact_of(verdict: Verdict) -> Contact:
     return "seen" if verdict.seen else "heard" if verdict.heard or verdict.state == "spotted" else "hidden"
 
 
-def _depends_on(board: Board, observer: Unit, enemies: tuple[Unit, ...]) -> object:
+def _cached_as(board: Board, observer: Unit) -> tuple[Hashable, object]:
     # Dust and masking sounds let a friend's move change the verdict too.
-    return observer, board.units if board.conditions.dusty or "recon" in observer.traits else enemies
-
-
-def _noticed(
-    context: RulesContext, observer: Unit, enemies: tuple[Unit, ...], cache: OverlayCache
-) -> list[Pair]:
-    """The enemies that are anything but hidden: usually few, and all that a side's knowledge depends on."""
-
-    def work_out() -> list[Pair]:
-        return [
-            Pair(observer, enemy, verdict)
-            for enemy, verdict in judge_noticed(context, observer, enemies)
-            if verdict.revealed or contact_of(verdict) != "hidden"
-        ]
-
-    return cache.get(
-        context, ("contacts", observer.id), _depends_on(context.board, observer, enemies), work_out
-    )
+    has_all = board.conditions.dusty or "recon" in observer.traits
+    return ("contacts", observer.id), (observer, board.units if has_all else board.enemies_of(observer.side))
 
 
 def looking_out(context: RulesContext, observer: Unit) -> list[Pair]:
     """The observer against each of its enemies."""
-    enemies = context.board.enemies_of(observer.side)
-    verdicts = judge(context, observer, enemies, explain=False)
-    return [Pair(observer, *judged) for judged in zip(enemies, verdicts, strict=True)]
+    return next(looks_between(context, [observer], context.board.enemies_of(observer.side)))
 
 
 def looking_in(context: RulesContext, *targets: Unit) -> list[Pair]:
     """Each enemy against each of the targets, which are of one side."""
-    return [
-        Pair(enemy, *judged)
-        for enemy in context.board.enemies_of(targets[0].side)
-        for judged in zip(targets, judge(context, enemy, targets, explain=False), strict=True)
-    ]
+    rows = looks_between(context, context.board.enemies_of(targets[0].side), targets)
+    return [pair for row in rows for pair in row]
 
 
 @dataclass(frozen=True)
@@ -86,10 +65,20 @@ def noticed_by(
     context: RulesContext, observers: Sequence[Unit], cache: OverlayCache
 ) -> dict[str, list[Pair]]:
     """By the enemy's id, the pairs in which it is anything but hidden. The observers are all of one side."""
-    enemies = context.board.enemies_of(observers[0].side) if observers else ()
+
+    def work_out(places: list[int]) -> Iterator[list[Pair]]:
+        afresh = [observers[place] for place in places]
+        judged = judge_noticed(context, afresh, context.board.enemies_of(afresh[0].side))
+        for observer, noticed in zip(afresh, judged, strict=True):
+            yield [
+                Pair(observer, enemy, verdict)
+                for enemy, verdict in noticed
+                if verdict.revealed or contact_of(verdict) != "hidden"
+            ]
+
     by_enemy: dict[str, list[Pair]] = {}
-    for observer in observers:
-        for pair in _noticed(context, observer, enemies, cache):
+    for pairs in cache.get_many(context, [_cached_as(context.board, one) for one in observers], work_out):
+        for pair in pairs:
             by_enemy.setdefault(pair.target.id, []).append(pair)
     return by_enemy
 
@@ -160,12 +149,7 @@ def yet_to_look(context: RulesContext, side: str, cache: OverlayCache) -> int:
 
 
 def count_to_look(context: RulesContext, observers: Sequence[Unit], cache: OverlayCache) -> int:
-    """The observers are all of one side."""
-    board = context.board
-    enemies = board.enemies_of(observers[0].side) if observers else ()
-    return sum(
-        not cache.has(context, ("contacts", one.id), _depends_on(board, one, enemies)) for one in observers
-    )
+    return sum(not cache.has(context, *_cached_as(context.board, one)) for one in observers)
 
 
 def known_to(context: RulesContext, side: str, cache: OverlayCache) -> Board:

@@ -1,13 +1,15 @@
 """Who sees whom: each unit against each unit of another side."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.errors import MapError
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
-from deadground.rules.queries import judge
+from deadground.rules.queries import judge_all
 from deadground.rules.verdict import Verdict
 
 MAX_PAIRS = 500_000
@@ -31,9 +33,17 @@ def who_sees_whom(
     count = sum(size * (len(board.units) - size) for size in sizes.values())
     if count > MAX_PAIRS:
         raise MapError(f"has {count:,} opposing pairs, too many for one table (the limit is {MAX_PAIRS:,})")
-    pairs: list[Pair] = []
-    for observer in tracked(board.units, progress):
-        if targets := board.enemies_of(observer.side):
-            verdicts = judge(context, observer, targets, explain=explain)
-            pairs += (Pair(observer, *judged) for judged in zip(targets, verdicts, strict=True))
-    return pairs
+    rows = {}
+    for side in sizes:
+        own = [unit for unit in board.units if unit.side == side]
+        rows[side] = looks_between(context, own, board.enemies_of(side), explain=explain)
+    return [pair for observer in tracked(board.units, progress) for pair in next(rows[observer.side])]
+
+
+def looks_between(
+    context: RulesContext, observers: Sequence[Unit], targets: Sequence[Unit], *, explain: bool = False
+) -> Iterator[list[Pair]]:
+    """For each observer in turn, its pair with each target."""
+    judged = judge_all(context, observers, targets, explain=explain)
+    for observer, verdicts in zip(observers, judged, strict=True):
+        yield list(map(Pair._make, zip(repeat(observer), targets, verdicts)))

@@ -14,7 +14,7 @@ from deadground.rules.facts.ends import End, Footings, Sightlines, along_line
 from deadground.rules.facts.measure import base_reach
 from deadground.rules.facts.selective import without_ignored
 from deadground.rules.facts.spans import Slopes, Spans
-from deadground.rules.facts.targets import BatchCache, Targets
+from deadground.rules.facts.unit_table import UnitsByRay, UnitTableCache
 from deadground.rules.parameters import Value
 from deadground.rules.part import FAILURES, Failure, Margin, Part
 from deadground.rules.parts.relief.base import Relief
@@ -22,7 +22,9 @@ from deadground.rules.parts.sound.base import Sound
 from deadground.rules.rulesets import HouseRules, checked_overrides, rule_set
 from deadground.rules.slopes.surface import SURFACES
 from deadground.rules.terrain_index import INDEXES
-from deadground.sight import ALWAYS, Crossings, Cutter, Interval, Mesh, Profile
+from deadground.sight import ALWAYS, Crossings, Cutter, Interval, Mesh, Profile, Rays, cast, cast_fans
+
+_EDGES_AT_ONCE = 1_000_000
 
 
 class RulesContext:
@@ -37,10 +39,10 @@ class RulesContext:
         rules: str | HouseRules | None = None,
         *,
         checkpoint: Callable[[], None] | None = None,
-        batches: BatchCache | None = None,
+        unit_tables: UnitTableCache | None = None,
     ) -> None:
         self._checkpoint = checkpoint
-        self.batches = batches or BatchCache()
+        self.unit_tables = unit_tables or UnitTableCache()
         overrides: Mapping[str, Value] = board.house_rules
         if isinstance(rules, HouseRules):
             overrides = {**checked_overrides(overrides), **rules.overrides}
@@ -76,25 +78,38 @@ class RulesContext:
 
     def on(self, board: Board) -> "RulesContext":
         """The same rules on another map."""
-        return RulesContext(board, self._chosen, checkpoint=self._checkpoint, batches=self.batches)
+        return RulesContext(board, self._chosen, checkpoint=self._checkpoint, unit_tables=self.unit_tables)
 
     def after(self, change: MapChange) -> "RulesContext":
         """The changed map under its own rules. Only the pieces that changed are indexed again."""
         if change.before.terrain is self.board.terrain:
             INDEXES.add(self.terrain_index.after(change.terrain))
-        return RulesContext(change.after, checkpoint=self._checkpoint, batches=self.batches)
+        return RulesContext(change.after, checkpoint=self._checkpoint, unit_tables=self.unit_tables)
 
     def with_part(self, slot: str, name: str) -> "RulesContext":
         if self.rules.part_name(slot) == name:
             return self
         swapped = HouseRules(self.rules.id, {**self._chosen.overrides, f"{slot}.use": name})
-        return RulesContext(self.board, swapped, checkpoint=self._checkpoint, batches=self.batches)
+        return RulesContext(self.board, swapped, checkpoint=self._checkpoint, unit_tables=self.unit_tables)
+
+    @property
+    def origins_at_once(self) -> int:
+        """The most that one cast should take, since each holds its own copy of the edges."""
+        return max(1, _EDGES_AT_ONCE // max(len(self.terrain_index.edges().x), 1))
+
+    def cast_from(self, near: Unit | UnitsByRay, rays: Rays, cutter: Cutter | None = None) -> Profile:
+        """The rays of each unit come together, in order of angle."""
+        if isinstance(near, Unit):
+            return cast(self.terrain_index.viewpoint(near.at), rays, cutter)
+        units, owns = zip(*near.runs(), strict=True)
+        viewpoints = [self.terrain_index.viewpoint(unit.at) for unit in units]
+        return cast_fans(viewpoints, [rays[own] for own in owns], cutter)
 
     def lines(
         self,
         profile: Profile,
-        near: Unit,
-        far: Unit | Targets,
+        near: Unit | UnitsByRay,
+        far: Unit | UnitsByRay,
         *,
         reverse: bool = False,
         footings: tuple[Footings | None, Footings | None] = (None, None),

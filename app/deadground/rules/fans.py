@@ -93,7 +93,7 @@ class Fan:
         if every(faced) or not some(faced):
             return stages_on(self.context, self._lines(rays))
         index = indices_of(faced)
-        ahead = stages_on(self.context, self._lines(Rays(rays.angle[index], rays.reach[index])))
+        ahead = stages_on(self.context, self._lines(rays[index]))
         spread = {
             id(strips): replace(strips, angle=rays.angle, ray=index[strips.ray]) for strips in ahead.values()
         }

@@ -11,7 +11,7 @@ from deadground.model.board import Board
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.measure import base_core, base_padding
-from deadground.rules.queries import judge
+from deadground.rules.queries import judge, judge_all
 from deadground.rules.rulesets import RuleSet, rule_set
 from deadground.rules.verdict import Verdict
 from deadground.text.lengths import counted
@@ -28,10 +28,11 @@ class GroupVerdict(NamedTuple):
 
 def judge_groups(context: RulesContext, observers: Sequence[Unit], targets: Sequence[Unit]) -> GroupVerdict:
     """The verdict on the nearest pair that is seen, or else on the nearest pair, with the models counted."""
+    judged = judge_all(context, observers, targets, explain=False)
     pairs = [
         (verdict, observer, target)
-        for observer in observers
-        for target, verdict in zip(targets, judge(context, observer, targets, explain=False), strict=True)
+        for observer, verdicts in zip(observers, judged, strict=True)
+        for target, verdict in zip(targets, verdicts, strict=True)
     ]
     seen = tuple({target.id: target for verdict, _, target in pairs if verdict.seen}.values())
     _, observer, target = min(pairs, key=lambda pair: (not pair[0].seen, pair[0].distance))

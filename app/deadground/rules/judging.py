@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, compress
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -12,46 +12,53 @@ from deadground.limits import TOLERANCE
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.ends import Footing, Footings, Sightlines
-from deadground.rules.facts.targets import TargetBatch, Targets
+from deadground.rules.facts.unit_table import UnitsByRay, UnitTable
 from deadground.rules.part import FAILURES, Failure, JudgedLine, Part
 from deadground.rules.parts.cover import BEST_COVER_FIRST
-from deadground.sight import Rays, cast, in_batches
+from deadground.sight import Rays, in_batches
+
+LINES_AT_ONCE = 2000
 
 _ONLY_FOR_SHOOTING = ("dust", "shots", "firing_arc", "to_hit")
 
 
 def exact_lines(
     context: RulesContext,
-    near: Unit,
-    far: Unit | TargetBatch,
+    near: Unit | UnitTable,
+    far: Unit | UnitTable,
     xs: Floats,
     ys: Floats,
     *,
     reverse: bool = False,
     footings: Sequence[Footing] = (),
 ) -> Iterator[tuple[Ints, Sightlines]]:
-    """Lines to these places in batches, each with the places' indices. `far` may be a unit for each place.
+    """Lines to these places in batches, each with the lines' numbers. `far` may be a unit for each place.
 
-    A line that only touches a corner or runs along an edge comes twice, once for each tie side.
-    `footings`, if given, has the near unit's and then one for each place.
+    Lines are numbered by place, for one near unit after another. One that only touches a corner or runs along
+    an edge comes twice, once for each tie side. `footings` has the one near unit's, and then each place's.
     """
-    x, y = xs - near.at[0], ys - near.at[1]
+    origins = (near.xs[:, None], near.ys[:, None]) if isinstance(near, UnitTable) else near.at
+    x, y = np.atleast_2d(xs - origins[0], ys - origins[1])
     reach = np.hypot(x, y)
     reach[reach <= TOLERANCE] = 0
     angle = np.where(reach > 0, np.arctan2(x, -y), 0)
-    order, viewpoint = np.argsort(angle), context.terrain_index.viewpoint(near.at)
+    order = (angle.argsort() + np.arange(len(x))[:, None] * len(xs)).ravel()
 
     def lines_to(index: Ints, tie_side: int) -> tuple[Ints, Sightlines]:
-        profile = cast(viewpoint, Rays(angle[index], reach[index], tie_side))
-        who = Targets(far, index) if isinstance(far, TargetBatch) else far
-        standing = footings_for(footings, index) if footings else (None, None)
-        return index, context.lines(profile, near, who, reverse=reverse, footings=standing)
+        row, place = np.divmod(index, len(xs))
+        ours = UnitsByRay(near, row) if isinstance(near, UnitTable) else near
+        theirs = UnitsByRay(far, place) if isinstance(far, UnitTable) else far
+        profile = context.cast_from(ours, Rays(angle.take(index), reach.take(index), tie_side))
+        standing = footings_for(footings, place) if footings else (None, None)
+        lines = context.lines(profile, ours, theirs, reverse=reverse, footings=standing)
+        lines.only_last_spans = True
+        return index, lines
 
     def both_sides(batch: slice) -> list[tuple[Ints, Sightlines]]:
         index, lines = found = lines_to(order[batch], 1)
         return [found, lines_to(index[lines.profile.tied], -1)] if some(lines.profile.tied) else [found]
 
-    return chain.from_iterable(in_batches(len(order), both_sides))
+    return chain.from_iterable(in_batches(len(order), both_sides, LINES_AT_ONCE))
 
 
 def footings_for(footings: Sequence[Footing], target: Ints) -> tuple[Footings, Footings]:
@@ -74,55 +81,51 @@ def failures_on(
 
 def judge_centres(
     context: RulesContext,
-    observer: Unit,
+    observers: Sequence[Unit],
     targets: Sequence[Unit],
     *,
     explain: bool,
     only_noticed: bool = False,
     footings: Sequence[Footing] = (),
-) -> dict[int, list[JudgedLine]]:
-    """By each target's place in the list, the line between the centres, or the two if it is tied."""
-    judged_lines: dict[int, list[JudgedLine]] = {}
+) -> list[dict[int, list[JudgedLine]]]:
+    """By observer, and by the target's place in the list: the line between the centres, or two if tied."""
+    judged: list[dict[int, list[JudgedLine]]] = [{} for _ in observers]
     parts = [
         part for slot, part in context.parts.items() if not (only_noticed and slot in _ONLY_FOR_SHOOTING)
     ]
-    batch = context.batches.get(targets)
-    for index, lines in exact_lines(context, observer, batch, batch.xs, batch.ys, footings=footings):
+    near, far = UnitTable(observers) if observers[1:] else observers[0], context.unit_tables.get(targets)
+    for index, lines in exact_lines(context, near, far, far.xs, far.ys, footings=footings):
         rays = lines.profile.rays
         failed, reported = failures_on(context, lines), context.report(lines, parts)
-        blockers = context.relief.blockers(lines) if explain and some(failed.get("blocked", False)) else {}
+        is_blocked = failed.get("blocked", np.asarray(False))
+        blockers = context.relief.blockers(lines) if explain and some(is_blocked) else {}
         is_culled = only_noticed and not footings
         ray = indices_of(_may_be_noticed(lines, failed, reported)) if is_culled else np.arange(len(rays))
         last = lines.profile.last[ray]
-        rows = zip(
-            ray.tolist(),
-            index[ray].tolist(),
+        observer_rows, places = (each.tolist() for each in np.divmod(index[ray], len(targets)))
+        values = _rows([_plain(pick(values, last), len(ray)) for values in reported.values()], len(ray))
+        made = map(
+            JudgedLine,
+            repeat(lines),
             last.tolist(),
+            [observers[row] for row in observer_rows],
+            [targets[place] for place in places],
             rays.reach[ray].tolist(),
             lines.measured[last].tolist(),
             (np.degrees(rays.angle[ray]).round(10) % 360).tolist(),
-            _rows([mask[ray].tolist() for mask in failed.values()], len(ray)),
-            _rows([_plain(pick(values, last), len(ray)) for values in reported.values()], len(ray)),
-            strict=True,
+            _failures_in_order(failed, ray),
+            map(blockers.get, np.where(pick(is_blocked, ray), ray, -1).tolist()),
+            map(dict, map(zip, repeat(reported), values)),
         )
-        for number, place, span, length, distance, bearing, fails, values in rows:
-            failures, fields = tuple(compress(failed, fails)), dict(zip(reported, values, strict=True))
-            blocker = blockers.get(number) if "blocked" in failures else None
-            judged_lines.setdefault(place, []).append(
-                JudgedLine(
-                    lines,
-                    span,
-                    observer,
-                    targets[place],
-                    length,
-                    distance,
-                    bearing,
-                    failures,
-                    blocker,
-                    fields,
-                )
-            )
-    return judged_lines
+        for row, place, line in zip(observer_rows, places, made, strict=True):
+            judged[row].setdefault(place, []).append(line)
+    return judged
+
+
+def _failures_in_order(failed: dict[Failure, Bools], ray: Ints) -> list[tuple[Failure, ...]]:
+    codes = sum((mask[ray] << bit for bit, mask in enumerate(failed.values())), np.zeros_like(ray)).tolist()
+    named = {code: tuple(name for bit, name in enumerate(failed) if code >> bit & 1) for code in set(codes)}
+    return [named[code] for code in codes]
 
 
 def _may_be_noticed(lines: Sightlines, failed: dict[Failure, Bools], reported: dict[str, Values]) -> Bools:
@@ -145,9 +148,8 @@ def _plain(values: Values, count: int) -> list[Any]:
     """As Python values: whole numbers as integers, and no limit as None."""
     listed: list[Any] = np.atleast_1d(values).tolist()
     if values.dtype.kind == "f":
-        listed = [
-            None if value == math.inf else int(value) if value.is_integer() else value for value in listed
-        ]
+        whole = {one: int(one) if one.is_integer() else one for one in set(listed)}
+        listed = list(map((whole | {math.inf: None}).get, listed))
     return listed if values.ndim else listed * count
 
 

@@ -67,6 +67,10 @@ class JudgedLine:
         """This line's entry, as a plain Python value."""
         return values.item(self.span) if values.ndim else values.item()
 
+    def span_of(self, end: End) -> int:
+        """The span that the unit at that end stands in."""
+        return self.lines.profile.ray_first.item(self.span) if end.is_near else self.span
+
     def ends(self) -> tuple[tuple[Unit, End], tuple[Unit, End]]:
         return (self.observer, self.lines.observer), (self.target, self.lines.target)
 

@@ -1,19 +1,17 @@
 """Exact answers about given targets."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from deadground.arrays import Bools, Floats
 from deadground.model.units import Unit
-from deadground.rules import wording
-from deadground.rules.any_part.search import LINE_SLOTS, cast_alone, judge_any_part
+from deadground.rules.any_part.search import cast_alone, judge_any_part
+from deadground.rules.concluding import VerdictMaker
 from deadground.rules.context import RulesContext
-from deadground.rules.judging import exact_lines, failures_on, judge_centres, worse_sight_first
+from deadground.rules.judging import LINES_AT_ONCE, exact_lines, failures_on, judge_centres, worse_sight_first
 from deadground.rules.part import JudgedLine
-from deadground.rules.verdict import Verdict, made_verdict
-from deadground.rules.wording import Step
+from deadground.rules.verdict import Verdict
 
 _PLACES_AT_ONCE = 500
 
@@ -65,59 +63,49 @@ def judge(
     context: RulesContext, observer: Unit, targets: Sequence[Unit], *, explain: bool = True
 ) -> list[Verdict]:
     """A verdict on each target where it stands. Without `explain` it is quicker, with no steps or blocker."""
-    judged = (judge_any_part if context.is_any_part else judge_centres)(
-        context, observer, targets, explain=explain
-    )
-    return [_verdict(context, judged[place], explain) for place in range(len(targets))]
+    [judged] = _judged_lines(context, [observer], targets, explain=explain)
+    maker = VerdictMaker(context, explain=explain)
+    return [maker.verdict(judged[place], in_brief=explain) for place in range(len(targets))]
+
+
+def judge_all(
+    context: RulesContext, observers: Sequence[Unit], targets: Sequence[Unit], *, explain: bool
+) -> Iterator[list[Verdict]]:
+    """As `judge` for each observer in turn, with no `in_brief`. They share casts, which is far quicker."""
+    maker = VerdictMaker(context, explain=explain)
+    for judged in _judged_lines(context, observers, targets, explain=explain):
+        yield [maker.verdict(judged[place]) for place in range(len(targets))]
 
 
 def judge_noticed(
-    context: RulesContext, observer: Unit, targets: Sequence[Unit]
-) -> list[tuple[Unit, Verdict]]:
+    context: RulesContext, observers: Sequence[Unit], targets: Sequence[Unit]
+) -> Iterator[list[tuple[Unit, Verdict]]]:
     """Quicker still: without steps or what only shooting needs, and perhaps without the unnoticed."""
-    judging = judge_any_part if context.is_any_part else judge_centres
-    judged = judging(context, observer, targets, explain=False, only_noticed=True)
-    return [(targets[place], _verdict(context, judged[place], False)) for place in sorted(judged)]
+    maker = VerdictMaker(context, explain=False)
+    for judged in _judged_lines(context, observers, targets, explain=False, only_noticed=True):
+        yield [(targets[place], maker.verdict(judged[place])) for place in sorted(judged)]
+
+
+def _judged_lines(
+    context: RulesContext,
+    observers: Sequence[Unit],
+    targets: Sequence[Unit],
+    *,
+    explain: bool,
+    only_noticed: bool = False,
+) -> Iterator[dict[int, list[JudgedLine]]]:
+    if context.is_any_part:
+        for observer in observers:
+            yield judge_any_part(context, observer, targets, explain=explain, only_noticed=only_noticed)
+        return
+    at_once = max(1, min(LINES_AT_ONCE // max(len(targets), 1), context.origins_at_once))
+    for first in range(0, len(observers), at_once):
+        together = observers[first : first + at_once]
+        yield from judge_centres(context, together, targets, explain=explain, only_noticed=only_noticed)
 
 
 def deciding_line(context: RulesContext, observer: Unit, target: Unit) -> JudgedLine:
     """The line that a verdict's sight is taken from, as the only ray of its cast."""
-    judged = (judge_any_part if context.is_any_part else judge_centres)(
-        context, observer, [target], explain=True
-    )
+    [judged] = _judged_lines(context, [observer], [target], explain=True)
     sight = min(judged[0], key=worse_sight_first)
     return cast_alone(context, sight.proof) if sight.proof else sight
-
-
-def _verdict(context: RulesContext, sides: list[JudgedLine], explain: bool) -> Verdict:
-    sight = sound = sides[0]
-    if len(sides) > 1:
-        sight = min(sides, key=worse_sight_first)
-        sound = min(sides, key=lambda judged: judged.fields.get("sound_range", 0))
-        fields = sight.fields | {
-            name: sound.fields[name] for name in ("heard", "sound_range") if name in sound.fields
-        }
-        sight, sound = replace(sight, fields=fields), replace(sound, failed=sight.failed, fields=fields)
-    for part in context.concluding:
-        sight.fields.update(part.conclude(sight))
-    steps: list[Step] = []
-    reason = sight.failed[0] if sight.failed else "clear"
-    blocker = sight.blocker if reason == "blocked" else None
-    if explain:
-        for slot, part in context.parts.items():
-            judged = sound if part is context.sound else (slot in LINE_SLOTS and sight.proof) or sight
-            steps += wording.explain(part, judged)
-        steps += wording.closing_steps(context.parts, sight, sides)
-    return made_verdict(
-        sight.fields,
-        seen=not sight.failed,
-        reason=reason,
-        distance=sight.distance,
-        bearing=sight.bearing,
-        blocker=context.board.terrain[blocker.piece].id if blocker and blocker.piece >= 0 else None,
-        blocked_at=blocker.at if blocker else None,
-        steps=[step.text for step in steps],
-        _causes=[step.cause for step in steps],
-        _brief=wording.in_brief(sight) if explain else "",
-        _reported=context.reported,
-    )

@@ -67,10 +67,10 @@ class Verdict:
         }
 
 
-def made_verdict(reported: dict[str, Any], **common: Any) -> Verdict:
-    """As calling `Verdict`, in a fifth of the time: a matrix makes tens of thousands."""
+def made_verdict(fields: dict[str, Any]) -> Verdict:
+    """As calling `Verdict`, but it takes over `fields`, which is far quicker. A matrix makes very many."""
     verdict = object.__new__(Verdict)
-    vars(verdict).update(reported, **common)
+    object.__setattr__(verdict, "__dict__", fields)
     return verdict
 
 

@@ -1,13 +1,23 @@
 """Cuts rays into spans at the edges that they cross."""
 
 from collections.abc import Callable, Sequence
-from itertools import accumulate
 
 import numpy as np
 
-from deadground.arrays import Bools, Floats, Ints, Values, changes, every, indices_of, shifted, stacked
+from deadground.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Values,
+    changes,
+    every,
+    expand,
+    indices_of,
+    shifted,
+    stacked,
+)
 from deadground.limits import TOLERANCE
-from deadground.sight.crossings import NO_CROSSINGS, Crossings, Met, Rays, meet
+from deadground.sight.crossings import Crossings, Met, Rays, meet
 from deadground.sight.edges import Edges, Viewpoint
 from deadground.sight.profile import Passages, Profile
 from deadground.sight.segments import meet_segments
@@ -27,21 +37,25 @@ def cast(viewpoint: Viewpoint, rays: Rays, cutter: Cutter | None = None) -> Prof
 
 
 def cast_fans(viewpoints: Sequence[Viewpoint], fans: Sequence[Rays], cutter: Cutter | None = None) -> Profile:
-    """A fan from each of several origins, as one profile. The rules then judge them all in one pass."""
-    found, inside, counts = [], [], [len(rays) for rays in fans]
-    for viewpoint, rays, first in zip(viewpoints, fans, accumulate(counts, initial=0), strict=False):
-        crossings = meet(viewpoint, rays).on_the_way
-        found.append(crossings._replace(ray=crossings.ray + first))
-        held = viewpoint.holding
-        inside.append((held.repeat(len(rays)), np.tile(np.arange(first, first + len(rays)), len(held))))
-    rays = Rays(np.concatenate([fan.angle for fan in fans]), np.concatenate([fan.reach for fan in fans]))
+    """Rays from each of several origins, as one profile. The rules then judge them all in one pass."""
+    if len(fans) == 1:
+        return cast(viewpoints[0], fans[0], cutter)
+    counts, each = [len(rays) for rays in fans], list(map(meet, viewpoints, fans))
+    firsts = np.cumsum([0, *counts[:-1]])
+
+    def joined(found: Sequence[Crossings]) -> Crossings:
+        whole = stacked(found)
+        return whole._replace(ray=whole.ray + firsts.repeat([len(one.ray) for one in found]))
+
+    on_the_way, at_target, tied = zip(*each, strict=True)
+    met = Met(joined(on_the_way), joined(at_target), np.concatenate(tied))
+    held = [viewpoint.holding for viewpoint in viewpoints]
+    holds = np.array(list(map(len, held)))
+    owner, ray = expand(firsts.repeat(holds), np.repeat(counts, holds))
+    angle, reach = np.concatenate([fan.angle for fan in fans]), np.concatenate([fan.reach for fan in fans])
     x, y = np.array([viewpoint.origin for viewpoint in viewpoints], float).repeat(counts, axis=0).T
-    met, (piece, ray) = (
-        Met(stacked(found), NO_CROSSINGS, np.zeros(len(rays), bool)),
-        zip(*inside, strict=True),
-    )
-    is_area = viewpoints[0].edges.is_area
-    return _profile((x, y), rays, met, (np.concatenate(piece), np.concatenate(ray)), is_area, cutter)
+    rays, inside = Rays(angle, reach, fans[0].tie_side), (np.concatenate(held)[owner], ray)
+    return _profile((x, y), rays, met, inside, viewpoints[0].edges.is_area, cutter)
 
 
 def cast_segments(edges: Edges, starts: Floats, ends: Floats) -> Profile:

@@ -5,7 +5,18 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from deadground.arrays import NO_INDICES, Bools, Floats, Ints, Values, expand, indices_of, rows_of, stacked
+from deadground.arrays import (
+    NO_INDICES,
+    Bools,
+    Floats,
+    Ints,
+    Values,
+    expand,
+    indices_of,
+    rows_of,
+    some,
+    stacked,
+)
 from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
 from deadground.sight.batches import require_modest
@@ -46,6 +57,9 @@ class Rays:
 
     def __len__(self) -> int:
         return len(self.angle)
+
+    def __getitem__(self, chosen: Ints | slice) -> "Rays":
+        return Rays(self.angle[chosen], self.reach[chosen], self.tie_side)
 
 
 class Crossings(NamedTuple):
@@ -134,31 +148,43 @@ def _between(low0: Ints, low1: Ints, high0: Ints, high1: Ints, wraps: Bools, ray
 
 
 def _cross_exactly(viewpoint: Viewpoint, rays: Rays) -> tuple[Crossings, Bools, Crossings, Bools]:
-    """Every crossing ahead, which of those are at the target, the edges under the target, and the ties."""
+    """The crossings ahead, which of those are at the target, the edges under the target, and the ties."""
     edge, ray = _candidates(viewpoint, rays)
     x0, y0, x1, y1 = viewpoint.ends(edge)
-    piece, reach, x, y = viewpoint.edges.piece[edge], rays.reach[ray], rays.x[ray], rays.y[ray]
+    reach, x, y = rays.reach[ray], rays.x[ray], rays.y[ray]
     along0, along1 = x * x0 + y * y0, x * x1 + y * y1
-    aside0, aside1 = (x * y0 - y * x0) * rays.tie_side, (x * y1 - y * x1) * rays.tie_side
-    under_target = distance_from_origin(along0 - reach, aside0, along1 - reach, aside1) <= TOLERANCE
+    # Edges beyond the target still decide which side of an outline underfoot the line starts on.
+    matters = reach + (np.inf if len(viewpoint.underfoot) else TOLERANCE)
+    kept = indices_of(np.minimum(along0, along1) <= matters)
+    edge, ray = edge[kept], ray[kept]
+    reach, matters, along0, along1 = reach[kept], matters[kept], along0[kept], along1[kept]
+    aside0, aside1 = (x * y0 - y * x0)[kept] * rays.tie_side, (x * y1 - y * x1)[kept] * rays.tie_side
+    under_target = np.maximum(along0, along1) >= reach - TOLERANCE
+    near = indices_of(under_target)
+    apart = distance_from_origin(
+        along0[near] - reach[near], aside0[near], along1[near] - reach[near], aside1[near]
+    )
+    under_target[near] = apart <= TOLERANCE
 
-    # Beyond the target, ties still decide which side of an outline underfoot the line starts on.
-    matters = np.inf if len(viewpoint.underfoot) else reach + TOLERANCE
     tied = np.zeros(len(rays), bool)
     for along, aside in ((along0, aside0), (along1, aside1)):
-        on_line = np.abs(aside) <= TOLERANCE
-        aside[on_line] = 0
-        tied[ray[on_line & (along <= matters)]] = True
+        if some(on_line := np.abs(aside) <= TOLERANCE):
+            aside[on_line] = 0
+            tied[ray[on_line & (along <= matters)]] = True
 
-    run, rise = along1 - along0, aside1 - aside0
+    piece, run, rise = viewpoint.edges.piece[edge], along1 - along0, aside1 - aside0
     sine = np.abs(rise) / np.maximum(np.sqrt(run * run + rise * rise), 1e-300)
     crosses = (aside0 > 0) != (aside1 > 0)
     slope = run / np.where(crosses, rise, 1)
     at = along0 - aside0 * slope
     crosses &= at > 0
     ahead = Crossings(ray, at, piece, sine, np.arctan(slope)).where(crosses)
-    ends = Crossings(ray, reach, piece, sine, np.full(len(ray), OUTERMOST))
-    return ahead, under_target[crosses], ends.where(under_target & (reach > 0)), tied
+    ends = NO_CROSSINGS
+    if some(under_target):
+        ends = Crossings(ray, reach, piece, sine, np.full(len(ray), OUTERMOST)).where(
+            under_target & (reach > 0)
+        )
+    return ahead, under_target[crosses], ends, tied
 
 
 def _candidates(viewpoint: Viewpoint, rays: Rays) -> tuple[Ints, Ints]:
@@ -174,7 +200,7 @@ def _candidates(viewpoint: Viewpoint, rays: Rays) -> tuple[Ints, Ints]:
     first, count = _between(*ends, viewpoint.wraps[edge], len(rays))
     require_modest(int(count.sum()), len(rays))
     owner, ray = expand(first, count)
-    return edge[owner], ray % len(rays)
+    return edge[owner], np.arange(len(rays)).take(ray, mode="wrap")
 
 
 def _under_both_ends(viewpoint: Viewpoint, rays: Rays) -> Crossings:

@@ -12,6 +12,7 @@ from deadground.arrays import (
     Ints,
     Values,
     changes,
+    every,
     expand,
     indices_of,
     pick,
@@ -132,8 +133,10 @@ class Profile:
         )
 
     def at_origin(self, values: Values) -> Values:
-        """For each span, the value where its ray starts: a single value if all rays start in one place."""
-        return values[self.ray_first] if self.origin[0].ndim else np.asarray(values[0])
+        """For each span, the value where its ray starts: a single value if that is the same for all."""
+        if self.origin[0].ndim and not every((by_ray := values[self.first]) == by_ray[0]):
+            return by_ray[self.ray]
+        return np.asarray(values[0])
 
     def runs(self, *values: Values) -> Runs:
         """The runs along which none of these changes."""

@@ -1,6 +1,6 @@
 """Results kept from one overlay to the next, so that moving one unit recomputes one."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from deadground.analysis.overlays.overlay import Sighting
@@ -29,12 +29,22 @@ class OverlayCache:
     def get(
         self, context: RulesContext, slot: Hashable, inputs: object, work_out: Callable[[], Kept]
     ) -> Kept:
-        key = self._world_of(context), inputs
-        kept = self._kept.get(slot)
-        if kept is None or kept[0] != key:
-            kept = self._kept[slot] = key, work_out()
-        result: Kept = kept[1]
-        return result
+        return self.get_many(context, [(slot, inputs)], lambda _: [work_out()])[0]
+
+    def get_many(
+        self,
+        context: RulesContext,
+        wanted: Sequence[tuple[Hashable, object]],
+        work_out: Callable[[list[int]], Iterable[Kept]],
+    ) -> list[Kept]:
+        """For each slot and its inputs. `work_out` is given the places of those that must be made afresh."""
+        world = self._world_of(context)
+        keys = [(world, inputs) for _, inputs in wanted]
+        found: list[tuple[object, Any]] = [self._kept.get(slot, (None, None)) for slot, _ in wanted]
+        if stale := [place for place, key in enumerate(keys) if found[place][0] != key]:
+            for place, result in zip(stale, work_out(stale), strict=True):
+                found[place] = self._kept[wanted[place][0]] = keys[place], result
+        return [result for _, result in found]
 
     def has_lasting(self, slot: Hashable, inputs: object) -> bool:
         return slot in self._lasting and self._lasting[slot][0] == inputs

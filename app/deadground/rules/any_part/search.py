@@ -21,7 +21,7 @@ from deadground.rules.any_part.footings import StandingModel, clearance_of, stan
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.ends import Sightlines, cached_fact
 from deadground.rules.facts.measure import base_reach
-from deadground.rules.facts.targets import TargetBatch, Targets
+from deadground.rules.facts.unit_table import UnitsByRay, UnitTable
 from deadground.rules.judging import failures_on, footings_for, judge_centres, worse_sight_first
 from deadground.rules.part import Failure, JudgedLine
 from deadground.rules.parts.relief.true import TrueRelief
@@ -51,11 +51,11 @@ def judge_any_part(
     only_noticed: bool = False,
     only_sight: bool = False,
 ) -> dict[int, list[JudgedLine]]:
-    """As `judge_centres`. With `only_sight`, nothing is fully or partly visible."""
+    """As `judge_centres`, for one observer. With `only_sight`, nothing is fully or partly visible."""
     search = _Search(context, observer, targets)
-    judged = judge_centres(
+    [judged] = judge_centres(
         context,
-        observer,
+        [observer],
         targets,
         explain=explain,
         only_noticed=only_noticed or only_sight,
@@ -135,7 +135,7 @@ class _Search:
     @cached_property
     def _reach(self) -> Floats:
         """By target, how far any line to it can stray from the one between the centres."""
-        reaches = self._context.batches.get(self._targets).column(base_reach)
+        reaches = self._context.unit_tables.get(self._targets).column(base_reach)
         return np.broadcast_to(
             np.maximum(reaches, base_reach(self._observer)) + self._clearance, len(self._targets)
         )
@@ -190,7 +190,7 @@ class _Search:
         )
         member = np.arange(len(found)).repeat([each.size // 4 for each in found.values()])
         points = [as_point(self._targets[place]) for place in found]
-        batch = TargetBatch([point.replace(height=0) for point in points] if at_feet else points)
+        table = UnitTable([point.replace(height=0) for point in points] if at_feet else points)
         footings = [self.footings[0], *(self._theirs[place].footing for place in found)]
         parts = self._context.parts_in(*LINE_SLOTS[at_feet:])
 
@@ -202,7 +202,7 @@ class _Search:
             profile = cast_segments(
                 self._index.edges().of_pieces(pieces), segments[some, 0], segments[some, 1]
             )
-            ends = as_point(self._observer), Targets(batch, targets)
+            ends = as_point(self._observer), UnitsByRay(table, targets)
             lines = self._context.lines(profile, *ends, footings=footings_for(footings, targets))
             is_clear = ~profile.tied
             for failure, failed in failures_on(self._context, lines, parts).items():

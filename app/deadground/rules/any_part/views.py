@@ -109,7 +109,7 @@ class _Fans:
 
         def judge(batch: slice) -> list[Strips]:
             """The same slice of every fan."""
-            parts = [Rays(fan.angle[batch], fan.reach[batch]) for fan in fans]
+            parts = [fan[batch] for fan in fans]
             counts = [len(part) for part in parts]
             standing = Footings(footings, np.arange(len(parts)).repeat(counts))
             strips = self._clear(cast_fans(viewpoints, parts, cutter), units[0], standing)

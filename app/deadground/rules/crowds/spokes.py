@@ -1,10 +1,9 @@
 """A quick look all round from many places: evenly spaced rays, and no outlines."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import and_
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,16 +13,15 @@ from deadground.caching import cached_property
 from deadground.model.records import Point
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
-from deadground.rules.parts.arcs import Arcs
-from deadground.sight import ALWAYS, Rays, Strips, cast_fans, in_batches, to_table_edge
+from deadground.rules.facts.unit_table import UnitsByRay, UnitTable
+from deadground.sight import ALWAYS, Rays, Strips, in_batches, to_table_edge
 
 Singles = NDArray[np.float32]
 
 # Distances along a ray are told apart to this many steps of the longest.
 _STEPS = 4096
 _GOLDEN = 0.381966
-# One cast takes no more rays than this, nor more origins than hold this many edges between them.
-_RAYS_AT_ONCE, _EDGES_AT_ONCE = 2048, 1_000_000
+_RAYS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True)
@@ -71,58 +69,27 @@ class Spokes:
 
 def spokes_of(context: RulesContext, observers: Sequence[Unit], target: Unit, count: int) -> list[Spokes]:
     """Each has its rays at a different phase, so that what one observer's slip past, the next one's meet."""
-    arcs = context.parts.get("arcs")
-    alike: dict[Unit, list[int]] = {}
-    for number, unit in enumerate(observers):
-        # Arcs are left to the choice of rays, which will not do for a blind spot.
-        is_apart = unit.round_radius is None or (isinstance(arcs, Arcs) and arcs.has_blind_spots(unit))
-        like: dict[str, Any] = {
-            "id": "",
-            "name": "",
-            "at": (0, 0),
-            "facing": 0,
-            "turret": None,
-            "route": (),
-            "group": None,
-        }
-        plain = Unit.model_construct(
-            **{name: like.get(name, getattr(unit, name)) for name in Unit.model_fields}
-        )
-        alike.setdefault(plain.replace(id=str(number)) if is_apart else plain, []).append(number)
-    found: dict[int, Spokes] = {}
-    for numbers in alike.values():
-        phases = (np.array(numbers)[:, None] + 1) * _GOLDEN % 1
-        angles = (np.arange(count) + phases) * (2 * np.pi / count) - np.pi
-        units = [observers[number] for number in numbers]
-        found.update(zip(numbers, _cast_together(context, units, target, angles), strict=True))
-    return [found[number] for number in range(len(observers))]
-
-
-def _cast_together(
-    context: RulesContext, units: list[Unit], target: Unit, angles: Floats
-) -> Iterator[Spokes]:
-    """`angles` has a row for each of the units, which differ only in where they stand and face."""
-    count, index, arcs = angles.shape[1], context.terrain_index, context.parts.get("arcs")
-    to_edge = np.array(
-        [to_table_edge(one.at, context.board.size, row) for one, row in zip(units, angles, strict=True)]
-    )
-    reach = np.minimum(to_edge, context.reach(units[0], target))
-    for unit, row, lengths in zip(units, angles, reach, strict=True) if arcs else ():
-        lengths *= arcs.faces(unit, np.degrees(row)) if arcs else 1
-    wanted, cutter = indices_of(reach.ravel() > 0), context.cutter(target)
-    parts = [part for part in context.parts.values() if part is not arcs or len(units) == 1]
+    table, arcs, cutter = UnitTable(observers), context.parts.get("arcs"), context.cutter(target)
+    phases = np.arange(1, len(observers) + 1)[:, None] * _GOLDEN % 1
+    angles = (np.arange(count) + phases) * (2 * np.pi / count) - np.pi
+    to_edge = to_table_edge((table.xs[:, None], table.ys[:, None]), context.board.size, angles)
+    reach = np.minimum(to_edge, np.array([context.reach(unit, target) for unit in observers])[:, None])
+    if arcs:
+        for unit, bearings, lengths in zip(observers, np.degrees(angles), reach, strict=True):
+            lengths *= arcs.faces(unit, bearings)
+    wanted, all_rays = indices_of(reach.ravel() > 0), Rays(angles.ravel(), reach.ravel())
 
     def seen_on(batch: slice) -> tuple[Ints, Floats, Floats]:
         rays = wanted[batch]
-        owners, firsts = np.unique(rays // count, return_index=True)
-        fans = [Rays(angles.ravel()[own], reach.ravel()[own]) for own in np.split(rays, firsts[1:])]
-        profile = cast_fans([index.viewpoint(units[owner].at) for owner in owners], fans, cutter)
-        lines = context.lines(profile, units[0], target)
-        strips = Strips.of(lines.profile, reduce(and_, context.tests(lines, parts).values(), ALWAYS))
+        near = UnitsByRay(table, rays // count)
+        lines = context.lines(context.cast_from(near, all_rays[rays], cutter), near, target)
+        strips = Strips.of(lines.profile, reduce(and_, context.tests(lines).values(), ALWAYS))
         return rays[strips.ray], strips.low, strips.high
 
-    most = min(_RAYS_AT_ONCE, count * max(1, _EDGES_AT_ONCE // max(len(index.edges().x), 1)))
+    most = min(_RAYS_AT_ONCE, count * context.origins_at_once)
     batches = [(wanted[:0], np.zeros(0), np.zeros(0)), *in_batches(len(wanted), seen_on, most)]
-    whole = Strips(angles.ravel(), *map(np.concatenate, zip(*batches, strict=True)))
-    for number, unit in enumerate(units):
-        yield Spokes(unit.at, whole.part(number * count, (number + 1) * count), to_edge[number])
+    whole = Strips(all_rays.angle, *map(np.concatenate, zip(*batches, strict=True)))
+    return [
+        Spokes(unit.at, whole.part(number * count, (number + 1) * count), to_edge[number])
+        for number, unit in enumerate(observers)
+    ]

@@ -43,7 +43,7 @@ def barriers_on(lines: Sightlines, effects: Effect = Effect.BARRIER) -> Barriers
     # A bare point on a hedge is on neither side of it.
     if not (some(at == 0) or some(at >= profile.rays.reach[ray])):
         return barriers
-    under_near = (at == 0) & (lines.near.radius == 0)
+    under_near = (at == 0) & (lines.near.field("radius", ray) == 0)
     under_far = (at >= profile.rays.reach[ray]) & (lines.far.field("radius", ray) == 0)
     return barriers.where(~(under_near | under_far))
 

@@ -65,13 +65,24 @@ def hits_on(lines: Sightlines, group: Obstacles) -> Hits:
 def first_blocks(all_hits: Sequence[Hits], *, on_slopes: bool) -> dict[int, Blocker]:
     """By ray. Bare ground is blamed only if nothing else is. Ties go to ground, then file order."""
     hits = stacked(all_hits)
-    order = np.lexsort((hits.piece, ~hits.is_ground, hits.at.round(5), hits.piece < 0, hits.ray))
+    # Only the nearest on each ray need be sorted.
+    at, nearest = (
+        np.where(hits.piece < 0, np.inf, hits.at.round(5)),
+        np.full(hits.ray.max(initial=0) + 1, np.inf),
+    )
+    np.minimum.at(nearest, hits.ray, at)
+    tied = indices_of(at == nearest[hits.ray])
+    order = tied[
+        np.lexsort((hits.piece[tied], ~hits.is_ground[tied], hits.at[tied].round(5), hits.ray[tied]))
+    ]
     first = order[changes(hits.ray[order])]
+    by_ray = np.zeros(len(nearest), np.intp)
+    by_ray[hits.ray[first]] = first
     # Other pieces cut one obstacle into several, so gather its whole extent.
-    chosen = first[np.searchsorted(hits.ray[first], hits.ray)]
+    chosen = by_ray[hits.ray]
     same = indices_of((hits.piece == hits.piece[chosen]) & (on_slopes | (hits.top == hits.top[chosen])))
     np.maximum.at(hits.top, chosen[same], hits.top[same])
     np.minimum.at(hits.start, chosen[same], hits.start[same])
     np.maximum.at(hits.end, chosen[same], hits.end[same])
-    rows = zip(*(column[first].tolist() for column in hits), strict=True)
-    return {ray: Blocker(*rest) for ray, *rest in rows}
+    rays, *columns = (column[first].tolist() for column in hits)
+    return dict(zip(rays, map(Blocker._make, zip(*columns, strict=True)), strict=True))

@@ -20,7 +20,7 @@ from deadground.model.terrain_types import TerrainType
 from deadground.model.units import Unit
 from deadground.rules.facts.measure import base_allowance
 from deadground.rules.facts.spans import Spans
-from deadground.rules.facts.targets import Targets, fact_by_ray
+from deadground.rules.facts.unit_table import UnitsByRay, fact_by_ray
 from deadground.rules.parameters import RuleParameters
 from deadground.sight import Interval, Profile, Runs, within
 
@@ -62,12 +62,12 @@ class Footings(NamedTuple):
 
 
 class End:
-    """One end of every line: one unit, or at the far end perhaps another for each ray."""
+    """One end of every line: one unit, or perhaps another for each ray."""
 
     def __init__(
         self,
         spans: Spans,
-        who: Unit | Targets,
+        who: Unit | UnitsByRay,
         height_of: Callable[["End"], Values],
         *,
         is_near: bool,
@@ -86,20 +86,33 @@ class End:
 
     @property
     def unit(self) -> Unit:
-        """Where there is only one, as at the near end."""
-        assert not isinstance(self.who, Targets)
+        """Where there is only one, as in a fan or under any-part ends."""
+        assert not isinstance(self.who, UnitsByRay)
         return self.who
+
+    @property
+    def units(self) -> Sequence[Unit]:
+        return self.who.table.units if isinstance(self.who, UnitsByRay) else [self.who]
 
     def each(self, fact: Callable[..., Any], *arguments: Hashable, ray: Ints | None = None) -> Values:
         """`fact(unit, *arguments)`, by span, or for each of the given rays.
 
-        A batch of targets caches it by function and arguments, so a plain function is quicker than a closure.
+        A `UnitTable` caches it by function and arguments, so a plain function is quicker than a closure.
         """
         return pick(fact_by_ray(self.who, fact, *arguments), self.profile.ray if ray is None else ray)
 
     def field(self, name: str, ray: Ints | None = None) -> Values:
         """One of the unit's attributes, as `each` gives it."""
         return self.each(getattr, name, ray=ray)
+
+    def by_unit(self, work_out: Callable[[Unit, slice], Values]) -> Values:
+        """By ray, `work_out(unit, its_rays)`: for what depends on both the near unit and the bearing."""
+        if not isinstance(self.who, UnitsByRay):
+            return work_out(self.who, slice(None))
+        runs = self.who.runs()
+        return np.concatenate(
+            [np.broadcast_to(work_out(unit, own), own.stop - own.start) for unit, own in runs]
+        )
 
     def here(self, values: Values) -> Values:
         """What is so of the span that the unit stands in."""
@@ -130,10 +143,9 @@ class End:
         square = self.radius + gap
         if not (self.is_near and some(square)):
             return some(square)
-        return some(
-            self.profile.end[self.profile.first]
-            <= along_line(square + TOLERANCE, np.asarray(0), self.parameters)
-        )
+        first = self.profile.first
+        farthest = along_line(pick(square, first) + TOLERANCE, np.asarray(0), self.parameters)
+        return some(self.profile.end[first] <= farthest)
 
     def is_within(self, change: Change, gap: float = 0) -> Values:
         """Whether the unit is within `gap` of that edge. With no gap: whether it touches it."""
@@ -185,6 +197,8 @@ class Sightlines:
     """Every line of one cast, between an observer and a target."""
 
     def __init__(self, near: End, far: End, *, reverse: bool = False, whole: Profile | None = None) -> None:
+        # Set where only each ray's last span will be read, so that a rule may skip work for the rest.
+        self.only_last_spans = False
         # With the terrain that has no effect on these units, which `profile` leaves out.
         self.whole_profile = near.profile if whole is None else whole
         self.spans = near.spans
@@ -205,7 +219,13 @@ class Sightlines:
         """By span, how much less than the line's length the rules take the distance to be."""
         if self.parameters.word("measure.use") == "centres":
             return np.asarray(0.0)
-        return pick(base_allowance(self.near.unit, self.far.who, self.profile.rays), self.profile.ray)
+        far, rays = self.far.who, self.profile.rays
+
+        def allowance(near: Unit, own: slice) -> Values:
+            theirs = far._replace(row=far.row[own]) if isinstance(far, UnitsByRay) else far
+            return base_allowance(near, theirs, rays[own])
+
+        return pick(self.near.by_unit(allowance), self.profile.ray)
 
     @cached_property
     def measured(self) -> Floats:
@@ -233,10 +253,10 @@ def cached_fact(
 
     @wraps(work_out)
     def recall(owner: Owner, /, *arguments: More.args, **named: More.kwargs) -> Fact:
-        key = work_out, arguments, *named.items()
-        if key not in owner.facts:
-            owner.facts[key] = work_out(owner, *arguments, **named)
-        fact: Fact = owner.facts[key]
+        key = (work_out, arguments, *named.items()) if arguments or named else work_out
+        fact: Fact | None = owner.facts.get(key)
+        if fact is None:
+            fact = owner.facts[key] = work_out(owner, *arguments, **named)
         return fact
 
     return recall

@@ -20,6 +20,7 @@ def middle_shows(lines: Sightlines) -> Interval:
     return clear_of(lines, [ground(lines)], lines.at_last_span(np.asarray(eye)), np.asarray(aim))
 
 
+@cached_fact
 def is_half_hidden(lines: Sightlines) -> Values:
     if not lines.spans.slopes:
         return np.asarray(False)

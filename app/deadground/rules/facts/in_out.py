@@ -9,6 +9,7 @@ import shapely
 from deadground.arrays import Bools, Floats, Ints, Values, expand, indices_of, pick, rows_at, some
 from deadground.model.geometry import covers_xy
 from deadground.model.terrain_types import Effect
+from deadground.model.units import Unit
 from deadground.rules.facts.ends import End, Sightlines, cached_fact
 from deadground.rules.facts.obstacles import Obstacles, standing
 
@@ -41,11 +42,14 @@ def _overlaps(lines: Sightlines, end: End, link: Ints, span: Ints) -> Bools:
 
 def _is_wholly_inside(lines: Sightlines, end: End, link: int) -> Values:
     area = lines.spans.terrain_index.linked_area(link)
+
+    def holds(unit: Unit) -> bool:
+        return area.covers(shapely.MultiPoint(unit.footprint).convex_hull)
+
     if end.footings:
-        inside = end.footings.by_ray(
-            lambda one: area.covers(shapely.MultiPoint(one.unit.footprint).convex_hull)
-        )
-        return pick(inside, lines.profile.ray)
+        return pick(end.footings.by_ray(lambda one: holds(one.unit)), lines.profile.ray)
+    if end.is_near:
+        return end.each(holds)
 
     def covers(x: Floats, y: Floats, ray: Ints) -> Bools:
         found: Bools = covers_xy(area, x, y)

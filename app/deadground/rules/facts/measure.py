@@ -6,7 +6,7 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Values, every
 from deadground.model.units import Unit
-from deadground.rules.facts.targets import Targets, fact_by_ray
+from deadground.rules.facts.unit_table import UnitsByRay, fact_by_ray
 from deadground.sight import Rays
 
 
@@ -30,12 +30,12 @@ def base_core(unit: Unit) -> BaseGeometry:
     return shapely.Point(unit.at) if _is_round(unit) else shapely.Polygon(unit.footprint)
 
 
-def base_allowance(near: Unit, far: Unit | Targets, rays: Rays) -> Values:
+def base_allowance(near: Unit, far: Unit | UnitsByRay, rays: Rays) -> Values:
     """By ray, how much nearer the bases are than the centres, with the far unit at the ray's end."""
     padding = base_padding(near) + fact_by_ray(far, base_padding)
     if _is_round(near) and every(fact_by_ray(far, _is_round)):
         return np.asarray(padding)
-    if isinstance(far, Targets):
+    if isinstance(far, UnitsByRay):
         apart = shapely.distance(base_core(near), fact_by_ray(far, base_core))
     else:
         # The bases touch wherever the far centre lies in this area about the near one.

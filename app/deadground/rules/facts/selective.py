@@ -7,7 +7,7 @@ import numpy as np
 from deadground.arrays import Bools, Ints, Values, pick
 from deadground.model.terrain_types import TerrainType
 from deadground.model.units import Unit
-from deadground.rules.facts.targets import Targets, fact_by_ray
+from deadground.rules.facts.unit_table import UnitsByRay, fact_by_ray
 from deadground.rules.terrain_index import PieceTable
 from deadground.sight import Profile
 
@@ -21,7 +21,7 @@ def affects_target(unit: Unit, terrain: TerrainType) -> bool:
 
 
 def without_ignored(
-    profile: Profile, table: PieceTable, observer: Unit | Targets, target: Unit | Targets
+    profile: Profile, table: PieceTable, observer: Unit | UnitsByRay, target: Unit | UnitsByRay
 ) -> Profile:
     """The profile as if such terrain were not there, on the lines that it has no effect on."""
     by_ray: dict[int, Values] = {

@@ -126,7 +126,3 @@ class Spans:
     @cached_property
     def length(self) -> Floats:
         return self.profile.end - self.profile.start
-
-    @cached_property
-    def bearing(self) -> Floats:
-        return np.degrees(self.profile.rays.angle)[self.profile.ray]

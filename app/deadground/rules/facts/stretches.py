@@ -63,12 +63,14 @@ def own_depth(end: End, limit_of: Callable[[TerrainType], float]) -> LinearFunct
     return so_far.where(stretch.exists)
 
 
+@cached_fact
 def touches_own_edge(end: End) -> Values:
     """Whether the unit touches the edge where its own stretch ends."""
     stretch = own_stretch(end)
     return np.asarray(stretch.exists & end.is_within(stretch.edge))
 
 
+@cached_fact
 def other_unit_beyond(end: End) -> LinearFunction:
     """How far the other unit is from where this one's stretch ends."""
     at = end.profile.start[own_stretch(end).edge.boundary]

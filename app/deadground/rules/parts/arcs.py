@@ -1,12 +1,12 @@
 """Arcs of vision, and the blind spots of closed armour."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from deadground.arrays import Floats, Values, every
+from deadground.arrays import Floats, Values, every, some
 from deadground.model.geometry import degrees_apart
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
@@ -27,6 +27,13 @@ def holds(arc: Arc, bearing: Values | float, distance: Values | float) -> Values
     return np.asarray(
         (degrees_apart(bearing, arc.axis) <= arc.half_width + _ANGLE_TOLERANCE) | (distance == 0)
     )
+
+
+def lies_in(lines: Sightlines, arc_of: Callable[[Unit], Arc]) -> Values:
+    """By span, whether the line lies in an arc of the near unit's."""
+    bearing, reach = np.degrees(lines.profile.rays.angle), lines.profile.rays.reach
+    by_ray = lines.near.by_unit(lambda unit, own: holds(arc_of(unit), bearing[own], reach[own]))
+    return by_ray[lines.profile.ray]
 
 
 def is_closed(unit: Unit) -> bool:
@@ -63,19 +70,17 @@ class Arcs(Part):
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         if not lines.observer.is_near:
             return {}
-        unit, rays, ray = lines.observer.unit, lines.profile.rays, lines.profile.ray
+        observer, rays, ray = lines.observer, lines.profile.rays, lines.profile.ray
         bearing = np.degrees(rays.angle)
-        in_arc = self.faces(unit, bearing) | (rays.reach == 0)
+        in_arc = observer.by_unit(lambda unit, own: self.faces(unit, bearing[own])) | (rays.reach == 0)
         tests: dict[Failure, Interval] = {"arc": ALWAYS if every(in_arc) else only(in_arc[ray])}
-        if self.has_blind_spots(unit):
+        if some(is_blind := observer.each(self.has_blind_spots)):
             all_round, off_turret = (
                 self.parameters["arcs.blind.all_round"],
                 self.parameters["arcs.blind.off_turret"],
             )
-            blind = np.where(
-                holds(self._turret(unit), bearing, rays.reach), all_round, max(all_round, off_turret)
-            )
-            tests["blind-spot"] = beyond(blind[ray] + lines.shortening).unless(~lines.target.is_foot)
+            blind = np.where(lies_in(lines, self._turret), all_round, max(all_round, off_turret))
+            tests["blind-spot"] = beyond(blind + lines.shortening).unless(~(is_blind & lines.target.is_foot))
         return tests
 
     def guides(self, observer: Unit, target: Unit) -> Iterable[Guide]:

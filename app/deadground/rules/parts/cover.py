@@ -26,6 +26,7 @@ class CoverRow(NamedTuple):
     cause: str
 
 
+@cached_fact
 def is_in_cover_terrain(end: End) -> Values:
     if not end.footings:
         return end.here(end.spans.inside(Effect.COVER))

@@ -15,7 +15,7 @@ from deadground.model.terrain_types import Effect
 from deadground.model.units import Unit
 from deadground.rules.facts.ends import End, Sightlines, cached_fact
 from deadground.rules.part import Guide, Part
-from deadground.rules.parts.arcs import Arc, holds
+from deadground.rules.parts.arcs import Arc, holds, lies_in
 
 
 class DustCause(NamedTuple):
@@ -72,6 +72,10 @@ def _fired_at_least(unit: Unit, calibre: float) -> bool:
     return unit.fired and unit.armament.calibre >= calibre
 
 
+def _is_advancing(unit: Unit) -> bool:
+    return unit.movement in ("slow", "fast")
+
+
 @cached_fact
 def dust_causes(lines: Sightlines, dust: Dust) -> dict[DustCause, Values]:
     """Where each cause obscures the line."""
@@ -85,7 +89,7 @@ def dust_causes(lines: Sightlines, dust: Dust) -> dict[DustCause, Values]:
             causes[DustCause("fired", who)] = end.each(_fired_at_least, dust.parameters["dust.calibre"])
             causes[DustCause("reversing", who)] = np.asarray(end.field("movement") == "reversing")
             causes[DustCause("following", who)] = dust.follows_in_dust(end)
-        if (unit := lines.observer.unit).movement in ("slow", "fast"):
-            ahead = Arc("facing", unit.facing, dust.parameters["dust.advancing"])
-            causes[DustCause("advancing")] = ~holds(ahead, lines.spans.bearing, lines.distance)
+        if some(is_advancing := lines.observer.each(_is_advancing)):
+            ahead = lies_in(lines, lambda unit: Arc("facing", unit.facing, dust.parameters["dust.advancing"]))
+            causes[DustCause("advancing")] = is_advancing & ~ahead
     return causes

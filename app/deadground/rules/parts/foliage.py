@@ -59,30 +59,34 @@ class EdgeLimits(NamedTuple):
     outside: Values
 
 
+@cached_fact
+def edge_limits(lines: Sightlines, end: End) -> EdgeLimits:
+    outside = end.here(lines.spans.by_close(partial(lines.parameters.for_terrain, "foliage.outside")))
+    if end is lines.target:
+        return EdgeLimits(_lush_depth(end), outside)
+    return EdgeLimits(plain_depth(end), outside * lines.target.each(_give_away, lines.parameters))
+
+
+@cached_fact
+def shared_limit(lines: Sightlines) -> Values:
+    built_up = lines.spans.close_is(lambda terrain: terrain.settlement)
+    floors_apart = np.abs(lines.near.floor - lines.far.floor) >= lines.parameters.rules_contour - TOLERANCE
+    return np.where(
+        built_up & lines.near.here(built_up) & floors_apart, lines.parameters["foliage.upper_floor"], 1
+    )
+
+
 class EdgeFoliage(Part):
     about = "Each unit is near enough its edge, and the other near enough outside it"
     reads = ("season", "status.fired", "weapon.kind", "weapon.calibre", "storey")
 
-    def limits(self, lines: Sightlines, end: End) -> EdgeLimits:
-        outside = end.here(lines.spans.by_close(partial(self.parameters.for_terrain, "foliage.outside")))
-        if end is lines.target:
-            return EdgeLimits(_lush_depth(end), outside)
-        return EdgeLimits(plain_depth(end), outside * lines.target.each(_give_away, self.parameters))
-
-    def shared_limit(self, lines: Sightlines) -> Values:
-        built_up = lines.spans.close_is(lambda terrain: terrain.settlement)
-        floors_apart = np.abs(lines.near.floor - lines.far.floor) >= self.parameters.rules_contour - TOLERANCE
-        return np.where(
-            built_up & lines.near.here(built_up) & floors_apart, self.parameters["foliage.upper_floor"], 1
-        )
-
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         apart = ALWAYS
         for end in (lines.near, lines.far):
-            depth, outside = self.limits(lines, end)
+            depth, outside = edge_limits(lines, end)
             passes = depth.at_most(1) & other_unit_beyond(end).at_most(outside + TOLERANCE)
             apart &= passes.unless(~own_stretch(end).exists | touches_own_edge(end))
-        together = plain_depth(lines.far).at_most(self.shared_limit(lines))
+        together = plain_depth(lines.far).at_most(shared_limit(lines))
         return {"foliage": either(own_stretch(lines.far).is_shared, together, apart)}
 
     def margins(self, unit: Unit) -> Iterable[Margin]:

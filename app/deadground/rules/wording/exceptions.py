@@ -8,7 +8,7 @@ from itertools import starmap
 
 import numpy as np
 
-from deadground.arrays import pick
+from deadground.arrays import pick, rows_at, stacked
 from deadground.limits import TOLERANCE
 from deadground.model.terrain_types import Effect
 from deadground.rules.facts import obstacles
@@ -29,8 +29,8 @@ _MOST_NAMED = 4
 
 
 @cached_fact
-def _hits(lines: Sightlines) -> list[Hits]:
-    """All that stands above each line."""
+def _hits(lines: Sightlines) -> Hits:
+    """All that stands above each line, in order of ray."""
     spans, crossed = lines.spans, barriers_on(lines)
     areas = spans.passages(Effect.CLOSE | Effect.BUILDING | Effect.IN_OUT).split(spans.straight_runs)[1]
     groups = (
@@ -39,13 +39,14 @@ def _hits(lines: Sightlines) -> list[Hits]:
         obstacles.smoke(lines),
         obstacles.thin(crossed, crossed.span),
     )
-    return [hits_on(lines, group) for group in groups]
+    hits = stacked([hits_on(lines, group) for group in groups])
+    return rows_at(hits, hits.ray.argsort())
 
 
 def _above(lines: Sightlines, ray: int) -> Iterator[Blocker]:
-    for hits in _hits(lines):
-        if len(own := np.flatnonzero(hits.ray == ray)):
-            yield from starmap(Blocker, zip(*(column[own].tolist() for column in hits[1:]), strict=True))
+    hits = _hits(lines)
+    own = slice(*hits.ray.searchsorted([ray, ray + 1]))
+    return starmap(Blocker, zip(*(column[own].tolist() for column in hits[1:]), strict=True))
 
 
 def exceptions(relief: Relief, judged: JudgedLine) -> list[Step]:
@@ -130,7 +131,7 @@ def _inside(judged: JudgedLine, who: Subject, end: End, thing: Blocker) -> str |
     if spans.table.having(Effect.IN_OUT)[thing.piece]:
         is_within = is_exempt(lines, end, np.array([thing.piece]), np.array([judged.span]))[0]
         return f"{who('is')} within it, and it is seen into and out of" if is_within else None
-    own = lines.profile.ray_first[judged.span] if end.is_near else judged.span
+    own = judged.span_of(end)
     if spans.table.having(Effect.BUILDING)[thing.piece]:
         passages = spans.passages(Effect.BUILDING)
         holds = (passages.piece == thing.piece) & (passages.first <= own) & (passages.stop > own)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from deadground.limits import TOLERANCE
 from deadground.rules.facts.ends import End, cached_fact
 from deadground.rules.facts.stretches import other_unit_beyond, own_depth, own_stretch, touches_own_edge
 from deadground.rules.part import JudgedLine, Part
-from deadground.rules.parts.foliage import DepthFoliage, EdgeFoliage, plain_depth
+from deadground.rules.parts.foliage import DepthFoliage, EdgeFoliage, edge_limits, plain_depth, shared_limit
 from deadground.rules.wording.steps import Step, explain, length_words
 from deadground.sight import LinearFunction
 from deadground.text.grammar import subject
@@ -25,7 +27,7 @@ def _at_target(judged: JudgedLine, amount: LinearFunction) -> float:
 def _passage(part: Part, judged: JudgedLine, end: End, depth: LinearFunction) -> str:
     """Such as "80 m of woods, where sight reaches 100 m"."""
     show, length = length_words(part), _at_target(judged, _own_length(end))
-    close = end.spans.close_type(0 if end.is_near else judged.span)
+    close = end.spans.close_type(judged.span_of(end))
     assert close
     name = close.called if close.settlement or not close.rules else close.kind
     if length <= TOLERANCE:
@@ -48,9 +50,14 @@ def _through_shared(part: Part, judged: JudgedLine, remark: str = "") -> Step:
     return _step("foliage" in judged.failed, f"the line runs through {passage}{remark}")
 
 
+def _is_either_in_close(judged: JudgedLine) -> bool:
+    in_close = judged.lines.spans.in_close
+    return bool(in_close[judged.span] or in_close[judged.span_of(judged.lines.near)])
+
+
 def _above_foliage(judged: JudgedLine) -> Iterator[Step]:
     for unit, end in judged.ends():
-        if judged.of(end.here(end.spans.in_close)) and not judged.of(own_stretch(end).exists):
+        if end.spans.in_close[judged.span_of(end)] and not judged.of(own_stretch(end).exists):
             who = subject(unit.label)
             text = f"Foliage: {who('is')} higher than the close terrain that {who.it('stands')} in"
             yield Step(f"{text}, so its depth does not count.", "exception")
@@ -58,6 +65,8 @@ def _above_foliage(judged: JudgedLine) -> Iterator[Step]:
 
 @explain.register
 def _depth(part: DepthFoliage, judged: JudgedLine) -> Iterator[Step]:
+    if not _is_either_in_close(judged):
+        return
     yield from _above_foliage(judged)
     ends = [(unit, end) for unit, end in judged.ends() if judged.of(own_stretch(end).exists)]
     if judged.of(own_stretch(judged.lines.near).is_shared):
@@ -74,10 +83,12 @@ def _depth(part: DepthFoliage, judged: JudgedLine) -> Iterator[Step]:
 
 @explain.register
 def _edge(part: EdgeFoliage, judged: JudgedLine) -> Iterator[Step]:
+    if not _is_either_in_close(judged):
+        return
     lines, show = judged.lines, length_words(part)
     yield from _above_foliage(judged)
     if judged.of(own_stretch(lines.near).is_shared):
-        times = judged.of(part.shared_limit(lines))
+        times = judged.of(shared_limit(lines))
         yield _through_shared(
             part, judged, f", times {format_number(times)} between different floors" * (times != 1)
         )
@@ -89,8 +100,8 @@ def _edge(part: EdgeFoliage, judged: JudgedLine) -> Iterator[Step]:
                 f"Foliage: {who('touches')} the edge of {who.its} cover, so that hides nothing.", "exception"
             )
         elif judged.of(own_stretch(end).exists):
-            depth, outside = part.limits(lines, end)
-            is_deep = not judged.of(depth.at_most(1).holds(lines.distance))
+            depth, outside = edge_limits(lines, end)
+            is_deep = not LinearFunction(*map(judged.of, depth)).at_most(1).holds(np.asarray(judged.length))
             yield _step(is_deep, f"{subject(unit.label)('is')} inside {_passage(part, judged, end, depth)}")
             beyond, limit = _at_target(judged, other_unit_beyond(end)), judged.of(outside)
             text = f"{subject(other.label)('is')} {show(beyond)} outside it, and the limit is {show(limit)}"

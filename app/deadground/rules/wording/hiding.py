@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from deadground.rules.part import JudgedLine
 from deadground.rules.parts.hiding.camouflage import Camouflage, is_camouflaged, revealed_within, seen_within
-from deadground.rules.parts.hiding.detection import Detection
+from deadground.rules.parts.hiding.detection import Detection, detection_limit
 from deadground.rules.parts.hiding.percentage import PercentageHiding
 from deadground.rules.wording.steps import Step, explain, length_words, subjects
 from deadground.text.lengths import format_number
@@ -45,7 +45,7 @@ def _percentage(part: PercentageHiding, judged: JudgedLine) -> Iterator[Step]:
 @explain.register
 def _detection(part: Detection, judged: JudgedLine) -> Iterator[Step]:
     target = subjects(judged)[1]
-    if (limit := judged.of(part.limit(judged.lines))) < math.inf:
+    if (limit := judged.of(detection_limit(judged.lines.target))) < math.inf:
         state = (
             f"{target.verb('has')} {'gone to ground' if judged.target.has('gone-to-ground') else 'not fired'}"
         )

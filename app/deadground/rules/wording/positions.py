@@ -52,7 +52,7 @@ def position_in_words(context: RulesContext, unit: Unit) -> str:
     viewpoint = context.terrain_index.surroundings(unit.at, rays.reach[0])
 
     def lines_on(batch: slice) -> Sightlines:
-        return context.lines(cast(viewpoint, Rays(angle[batch], rays.reach[batch])), unit, ground_point())
+        return context.lines(cast(viewpoint, rays[batch]), unit, ground_point())
 
     batches = list(in_batches(_DIRECTIONS, lines_on))
 

@@ -63,7 +63,7 @@ def _chart(part: ChartRange, judged: JudgedLine) -> Iterator[Step]:
 
 @explain.register
 def _squares(part: SquaresRange, judged: JudgedLine) -> Iterator[Step]:
-    level, grid = judged.of(judged.lines.observer.here(judged.lines.spans.level)), part.board.grid
+    level, grid = judged.lines.spans.level.item(judged.span_of(judged.lines.observer)), part.board.grid
     squares = f"{counted(judged.fields['max_range'] / grid, 'square')} of {length_words(part)(grid)}"
     gained = f", from level {level}" if level > 0 else ""
     yield _against_limit(part, judged, f"that {subjects(judged)[0]('sees')} ({squares}{gained})")

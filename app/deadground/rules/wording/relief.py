@@ -1,6 +1,7 @@
 """What blocks a line, in words."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -52,17 +53,18 @@ def _levels(relief: LevelsRelief, judged: JudgedLine) -> Iterator[Step]:
             text = f"Crest: {position} a rise, so {who.it('counts')} at {_level(relief, height)}."
             yield Step(text, "exception")
     if block := judged.blocker:
-        special = _by_hedge(relief, judged, block) or _by_own_ground(relief, judged, block)
-        yield Step(special or _by_line(relief, judged, block), "blocked")
+        special = (_by_own_ground if block.is_ground else _by_hedge)(relief, judged, block)
+        yield Step(special or _by_line(relief, judged, block, eye, aim), "blocked")
     else:
         line = f"the line from {_level(relief, eye)} to {_level(relief, aim)}"
         yield from _clear(relief, judged, line)
-    observer, target = subjects(judged)
     if "turret-down" in judged.failed:
+        target = subject(judged.target.label)
         yield Step(
             f"Turret-down: {target('is')} seen only by a unit that overlooks {target.them}.", "turret-down"
         )
     elif judged.of(crest_of(judged.lines.target).turret_down):
+        observer = subject(judged.observer.label)
         yield Step(f"Overlooked: {observer('is')} high enough to see what is turret-down.", "exception")
 
 
@@ -84,7 +86,11 @@ def _in_the_way(relief: Relief, judged: JudgedLine, block: Blocker, rises: str) 
 
 
 def _level(relief: Relief, height: float) -> str:
-    level = height / relief.terrain_index.contour
+    return _level_in_words(height / relief.terrain_index.contour)
+
+
+@lru_cache(maxsize=256)
+def _level_in_words(level: float) -> str:
     # What only just rises above a level must not round to it.
     return f"level {format_number(level, 3 if abs(level - round(level)) < 0.05 else 1)}"
 
@@ -116,8 +122,6 @@ def _by_hedge(relief: Relief, judged: JudgedLine, block: Blocker) -> str | None:
 
 
 def _by_own_ground(relief: Relief, judged: JudgedLine, block: Blocker) -> str | None:
-    if not block.is_ground:
-        return None
     reaches = (block.start <= TOLERANCE, block.end >= judged.length - TOLERANCE)
     for (unit, end), is_own in zip(judged.ends(), reaches, strict=True):
         if is_own and judged.of(first_step(end)) < 0 and abs(judged.of(end.height) - block.top) <= TOLERANCE:
@@ -130,24 +134,22 @@ def _by_own_ground(relief: Relief, judged: JudgedLine, block: Blocker) -> str | 
     return None
 
 
-def _by_line(relief: Relief, judged: JudgedLine, block: Blocker) -> str:
-    eye, aim = relief.heights(judged)
-    name, contour = blocker_name(relief.board, block.piece), relief.parameters["ground.contour"]
-    show = length_words(relief)
+def _by_line(relief: Relief, judged: JudgedLine, block: Blocker, eye: float, aim: float) -> str:
+    blocker, show = _blocker(relief, block), length_words(relief)
     higher, lower = max(eye, aim), min(eye, aim)
     far_edge = block.end if eye >= aim else judged.length - block.start
     low_unit = subjects(judged)[eye >= aim]
     if far_edge >= judged.length - TOLERANCE and not block.is_ground:
-        return f"Blocked: {low_unit('is')} inside {name}, below its top."
+        return f"Blocked: {low_unit('is')} inside {blocker.name}, below its top."
     if block.top >= higher - TOLERANCE or block.top <= lower:
-        rises = f"{_blocker(relief, block).verb('rises')} to {_level(relief, block.top)}"
+        rises = f"{blocker.verb('rises')} to {_level(relief, block.top)}"
         line = f"the line from {_level(relief, eye)} to {_level(relief, aim)}"
         return _in_the_way(relief, judged, block, f"{rises}, above {line}")
     dead = far_edge * (block.top - lower) / (higher - block.top)
-    height = counted((block.real_top - lower) / contour, "contour")
-    hides = _blocker(relief, block).verb("hides") + ", by the printed chart," * (block.top != block.real_top)
+    height = counted((block.real_top - lower) / relief.terrain_index.contour, "contour")
+    hides = blocker.verb("hides") + ", by the printed chart," * (block.top != block.real_top)
     return (
-        f"Dead ground: from {_level(relief, higher)}, {name} ({height}, far edge {show(far_edge)}) "
+        f"Dead ground: from {_level(relief, higher)}, {blocker.name} ({height}, far edge {show(far_edge)}) "
         f"{hides} the next {show(dead)}; "
         f"{low_unit('is')} {show(judged.length - far_edge)} beyond it."
     )

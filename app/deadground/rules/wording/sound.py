@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from deadground.model.units import Unit
 from deadground.rules.part import JudgedLine
 from deadground.rules.parts.sound.base import Sound, noise_of
-from deadground.rules.parts.sound.listening import Listening
+from deadground.rules.parts.sound.listening import Listening, is_masked
 from deadground.rules.parts.sound.signature import SignatureSound, obstructions_on
 from deadground.rules.wording.steps import Step, explain, length_words, subjects
 from deadground.text.grammar import subject
@@ -44,7 +44,7 @@ def _listening(part: Listening, judged: JudgedLine) -> Iterator[Step]:
     elif not judged.observer.has("recon"):
         yield Step(f"Not heard: only a recon unit listens, and {listener('is')} not one.", "unheard")
     else:
-        masked = judged.of(part.is_masked(judged.lines))
+        masked = judged.of(is_masked(judged.lines, part))
         remark = ", masked by a nearer sound" * masked
         if judged.fields["heard"]:
             remark += f"; {listener('hears')} {heard_as(source, None)}, {judged.fields['volume']}"
@@ -65,7 +65,7 @@ def _obstructed(part: SignatureSound, judged: JudgedLine) -> str:
 
 @explain.register
 def _signature(part: SignatureSound, judged: JudgedLine) -> Iterator[Step]:
-    source, contact, listener = judged.target, judged.fields["contact"], subjects(judged)[0]
+    source, contact, listener = judged.target, judged.fields["contact"], subject(judged.observer.label)
     yield silence(part, source) or _carries(
         part, judged, judged.fields["sound_range"], _obstructed(part, judged)
     )

@@ -32,7 +32,7 @@ def closing_steps(
     """`sides` has the two lines of a tie."""
     if sight.seen and "relief" not in parts:
         yield Step("Relief: under these rules no terrain blocks sight.", "exception")
-    if len({(side.failed[:1], side.fields.get("cover") if sight.seen else None) for side in sides}) > 1:
+    if sides[1:] and len({(side.failed[:1], sight.seen and side.fields.get("cover")) for side in sides}) > 1:
         yield Step(
             "Tie: the line grazes a corner or an edge, so the worse of its two sides counts.", "exception"
         )

@@ -6,7 +6,7 @@ import numpy as np
 
 from deadground.arrays import Values, every
 from deadground.model.units import Unit
-from deadground.rules.facts.ends import Sightlines
+from deadground.rules.facts.ends import End, Sightlines, cached_fact
 from deadground.rules.facts.in_out import is_within_any
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.part import Failure, Part
@@ -23,15 +23,15 @@ def detected_within(unit: Unit, parameters: RuleParameters) -> float:
     return inches * parameters.scale.metres_per_inch
 
 
+@cached_fact
+def detection_limit(target: End) -> Values:
+    return np.where(is_within_any(target), target.each(detected_within, target.parameters), np.inf)
+
+
 class Detection(Part):
     about = "Foot in ruins or woods that has not fired is seen only from close by"
     reads = ("status.fired", "status.gone-to-ground")
 
-    def limit(self, lines: Sightlines) -> Values:
-        return np.where(
-            is_within_any(lines.target), lines.target.each(detected_within, self.parameters), np.inf
-        )
-
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
-        limit = self.limit(lines)
+        limit = detection_limit(lines.target)
         return {"camouflage": ALWAYS if every(np.isinf(limit)) else lines.within(limit)}

@@ -37,7 +37,7 @@ class LevelsRelief(Relief):
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         near = lines.near
         clear = self._clear(lines, lines.at_last_span(near.height))
-        if some(crest_of(near).raised_by):
+        if some(crest_of(near).raised_by) and not lines.only_last_spans:
             # Short of the rise that it touches, the near unit looks from its own floor.
             clear = either(
                 crest_of(near).raised_by > 0, clear, self._clear(lines, lines.at_last_span(near.floor))

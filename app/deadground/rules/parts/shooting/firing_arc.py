@@ -9,7 +9,7 @@ from deadground.model.units import FiringArc, Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.part import Guide, Part
-from deadground.rules.parts.arcs import Arc, holds
+from deadground.rules.parts.arcs import Arc, lies_in
 
 
 def firing_arc_of(unit: Unit, parameters: RuleParameters) -> Arc:
@@ -28,8 +28,7 @@ class OrderedFiringArc(Part):
     reports = ("in_firing_arc",)
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
-        arc = firing_arc_of(lines.observer.unit, self.parameters)
-        return {"in_firing_arc": holds(arc, lines.spans.bearing, lines.distance)}
+        return {"in_firing_arc": lies_in(lines, lambda unit: firing_arc_of(unit, self.parameters))}
 
     def guides(self, observer: Unit, target: Unit) -> Iterable[Guide]:
         arc = firing_arc_of(observer, self.parameters)

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from deadground.arrays import Floats, Values, indices_of
+from deadground.arrays import Floats, Values, indices_of, some
 from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
 from deadground.model.units import Unit
-from deadground.rules.facts.ends import Sightlines
+from deadground.rules.facts.ends import Sightlines, cached_fact
 from deadground.rules.part import JudgedLine
 from deadground.rules.parts.arcs import Arc, holds
 from deadground.rules.parts.sound.base import Sound
@@ -38,26 +38,29 @@ class Listening(Sound):
             np.array([self.carry(unit) for unit in noisy]),
         )
 
-    def is_masked(self, lines: Sightlines) -> Values:
-        listener, rays = lines.observer.unit, lines.profile.rays
+    def nearest_masking(self, listener: Unit, bearing: Floats, source: Values) -> Floats:
+        """Along each bearing, how far off the nearest sound is, other than that of the unit with that id."""
+        nearest = np.full(len(bearing), np.inf)
+        if not _listens(listener):
+            return nearest
         ids, places, carries = self._sources
         x, y = (places - listener.at).T
         apart = np.hypot(x, y)
-        source = lines.target.field("id", np.arange(len(rays)))
-        nearest = np.full(len(rays), np.inf)
         for other in indices_of((apart <= carries + TOLERANCE) & (ids != listener.id)):
             arc = Arc(
                 "sound", np.degrees(np.arctan2(x[other], -y[other])), self.parameters["sound.masking_angle"]
             )
-            masks = holds(arc, np.degrees(rays.angle), apart[other]) & (source != ids[other])
+            masks = holds(arc, bearing, apart[other]) & (source != ids[other])
             nearest[masks] = np.minimum(nearest[masks], apart[other])
-        return np.asarray(nearest[lines.profile.ray] < lines.distance - TOLERANCE)
+        return nearest
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
-        if "recon" not in lines.observer.unit.traits:
+        if not some(listens := lines.observer.each(_listens)):
             return {"heard": np.asarray(False), "sound_range": np.asarray(0)}
-        reach = self.target_noise(lines) ** self.parameters["sound.power"] * np.where(
-            self.is_masked(lines), self.parameters["sound.masked"], 1
+        reach = (
+            listens
+            * self.target_noise(lines) ** self.parameters["sound.power"]
+            * np.where(is_masked(lines, self), self.parameters["sound.masked"], 1)
         )
         return {"sound_range": reach, "heard": (reach > 0) & within(reach).holds(lines.measured)}
 
@@ -71,3 +74,15 @@ class Listening(Sound):
             ):
                 return {"volume": volume}
         return {"volume": "faint"}
+
+
+def _listens(unit: Unit) -> bool:
+    return "recon" in unit.traits
+
+
+@cached_fact
+def is_masked(lines: Sightlines, sound: Listening) -> Values:
+    bearing = np.degrees(lines.profile.rays.angle)
+    source = np.broadcast_to(lines.target.field("id", np.arange(len(bearing))), len(bearing))
+    nearest = lines.observer.by_unit(lambda unit, own: sound.nearest_masking(unit, bearing[own], source[own]))
+    return np.asarray(nearest[lines.profile.ray] < lines.distance - TOLERANCE)

@@ -89,7 +89,7 @@ class SignatureSound(Sound):
         return (Guide("sound", source.at, reach) for reach in self._ranges(source)[:_RINGS])
 
     def _shows_flash(self, judged: JudgedLine) -> bool:
-        if not judged.target.fired or not set(judged.failed) <= {"range"}:
+        if judged.failed not in ((), ("range",)) or not judged.target.fired:
             return False
         reach: float = noise_of(judged.target, self.parameters) ** self.parameters["sound.power"]
         return reach > 0 and judged.distance <= reach + TOLERANCE
