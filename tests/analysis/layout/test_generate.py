@@ -77,11 +77,13 @@ def test_a_village_of_hundreds_of_houses_becomes_a_few_pieces():
     assert {"woods", "built-up"} <= {piece.kind for piece in reduced.terrain}
 
 
-def test_a_lake_outlasts_the_copses_of_a_place_that_is_reduced():
+@pytest.mark.parametrize("kind", ["water", "loch"])
+def test_a_lake_outlasts_the_copses_of_a_place_that_is_reduced(kind):
     copses = [area(f"w{x}", "woods", x, 100, x + 120, 220) for x in range(100, 3000, 400)]
-    board = make_board(terrain=[*copses, area("lake", "water", 1000, 1000, 1500, 1400)])
+    lake = area("lake", kind, 1000, 1000, 1500, 1400)
+    board = make_board(terrain_types={"loch": {"pattern": "water"}}, terrain=[*copses, lake])
     reduced = buildable(board, bundled_kit("6mm"), 3).board
-    assert sorted(piece.kind for piece in reduced.terrain) == ["water", "woods", "woods"]
+    assert sorted(piece.kind for piece in reduced.terrain) == [kind, "woods", "woods"]
 
 
 def test_a_damaged_kit_is_refused_or_else_can_be_stamped(tmp_path):

@@ -108,10 +108,12 @@ def _weight(piece: Piece, inch: float) -> float:
     if is_thoroughfare(piece):
         return math.inf
     size = piece.shape.length / inch if piece.is_line else piece.shape.area / inch**2
-    if piece.kind == "water":
-        # It hides nothing, but armies go round it and a place is known by it.
-        return 3 * size
-    return 8 * size if piece.is_contour else 3 * size + 3 if tells(piece) else min(size / 3, 7)
+    if piece.is_contour:
+        return 8 * size
+    if tells(piece):
+        return 3 * size + 3
+    # Water hides nothing, but armies go round it and a place is known by it.
+    return 3 * size if piece.type.pattern == "water" else min(size / 3, 7)
 
 
 def _lines(alike: list[Piece], models: Sequence[KitModel], inch: float) -> list[Piece]:
