@@ -61,6 +61,7 @@ def test_heights_are_read_with_their_unit(tmp_path, text, metres):
         ("highway=primary_link", "road"),
         ("waterway=stream", "river"),
         ("barrier=wall", "wall"),
+        ("barrier=fence", "fence"),
     ],
 )
 def test_a_closed_way_becomes_the_terrain_of_its_tag(tmp_path, tag, kind):
@@ -76,6 +77,15 @@ def test_a_hedge_that_arrives_as_a_polygon_is_its_closed_outline(tmp_path):
     assert hedge.shape.length == pytest.approx(400, abs=0.5)
 
 
+def test_a_fenced_field_keeps_its_name_and_gives_the_fence_its_height(tmp_path):
+    tags = {"barrier": "fence", "landuse": "meadow", "name": "Paddock", "height": "2"}
+    terrain = import_file(geojson(tmp_path, area(tags, square(0, 0, 100)))).board.terrain
+    assert [(piece.kind, piece.name, piece.height) for piece in terrain] == [
+        ("field", "Paddock", None),
+        ("fence", "", 2),
+    ]
+
+
 def test_a_clearing_stays_a_hole(tmp_path):
     file = geojson(tmp_path, area({"natural": "wood"}, square(0, 0, 300), square(100, 100, 100)))
     assert import_file(file).board.terrain[0].shape.area == pytest.approx(80_000, rel=0.002)
@@ -88,7 +98,7 @@ def test_everything_left_out_is_counted_with_its_reason(tmp_path):
         area({"building": "yes"}, square(10, 10, 10)),
         area({"building": "no"}, square(30, 10, 10)),
         area({"landuse": "residential"}, square(0, 0, 50)),
-        line({"barrier": "fence"}, path((0, 0), (9, 9))),
+        line({"barrier": "kerb"}, path((0, 0), (9, 9))),
         line({"waterway": "drain", "tunnel": "culvert"}, path((0, 0), (9, 9))),
         line({"natural": "wood"}, path((0, 0), (9, 9))),
         feature("Point", degrees(5, 5), {"natural": "tree"}),

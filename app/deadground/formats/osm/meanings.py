@@ -58,6 +58,7 @@ _LINES = {
     **_each("waterway", "river canal", Meaning("river", {"width": 12})),
     **_each("waterway", "stream", Meaning("river", {"width": 3})),
     **_each("waterway", "ditch drain", Meaning("river", {"width": 1.5})),
+    **_each("barrier", "fence", Meaning("fence")),
 }
 _KEYS = {key for key, _ in _AREAS | _LINES}
 
@@ -82,10 +83,15 @@ def is_terrain(feature: Feature) -> bool:
     return bool(meanings_of(feature.properties))
 
 
+def _stands_up(terrain: TerrainType) -> bool:
+    """Whether a `height` tag applies. A fence has a height, though it hides nothing."""
+    return bool(terrain.has_height or terrain.height) and not terrain.is_smoke
+
+
 def own_tags(meaning: Meaning, meanings: list[Meaning], tags: Tags) -> Tags:
     """On an area with a barrier round it, the height is the barrier's and the name is the area's."""
     if meaning.type.is_line:
-        foreign = "name" if len(meanings) > 1 and meaning.type.is_barrier else ""
+        foreign = "name" if len(meanings) > 1 and _stands_up(meaning.type) else ""
     else:
         is_enclosed = word_of(tags, "barrier") and not (meaning.type.is_building or names_its_kind(tags))
         foreign = "height" if is_enclosed else ""
@@ -100,7 +106,7 @@ def fields_of(meaning: Meaning, tags: Tags) -> tuple[dict[str, Any], list[str]]:
         **meaning.fields,
     }
     wanted = []
-    if meaning.type.has_height and not meaning.type.is_smoke:
+    if _stands_up(meaning.type):
         wanted += [("height", "height", 1000)]
     elif meaning.type.is_line:
         wanted += [("width", "width", 1000)]

@@ -84,7 +84,7 @@ def off_the_ground(tags: Tags) -> str:
 
 
 def label(tags: Tags) -> str:
-    """Such as `barrier=fence`, or just the key where its values are too many to be worth listing."""
+    """Such as `barrier=kerb`, or just the key where its values are too many to be worth listing."""
     if key := next((key for key in _LABELLED_BY_VALUE if key in tags), None):
         return f"{key}={plain_line(tags[key][:30])}"
     return next((key for key in _LABELLED_BY_KEY if key in tags), "other feature")
