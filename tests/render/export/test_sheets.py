@@ -6,6 +6,7 @@ from deadground.render.export.sheets.layouts import pages_for
 from deadground.render.export.sheets.paper import PAPERS
 from deadground.render.export.writers.pdf import pdf_of
 from deadground.render.export.writers.png import image_of
+from tests.boards import box
 from tests.render.export.exports import groups, pdf_sizes, pixels, staged, yard
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -60,6 +61,13 @@ def test_the_set_up_sheet_measures_from_every_edge():
     assert rows[1] == ["1", "Building", '6"', '13"', '4"', '4"', '1" × 2"']
     assert rows[5] == ["5", "sentry (Red)", '8"', '12"', '1.2"', '8.8"', "facing 270°"]
     assert found["annotation-labels"] == ["1", "2", "3", "4", "5"]
+
+
+def test_the_set_up_list_calls_terrain_what_the_window_does():
+    terrain = [{"kind": kind, "points": box(0, 0, 90, 90)} for kind in ("obstacle", "t1")]
+    board = yard(terrain_types={"t1": {"name": "Maize"}}, terrain=terrain, units=[])
+    [sheet] = sheets("setup", board=board)
+    assert [name for name in groups(sheet)["pieces"][1::7] if name != "Piece"] == ["Container", "Maize"]
 
 
 def test_a_long_set_up_list_runs_on_without_losing_a_piece():

@@ -19,7 +19,6 @@ from deadground.render.export.sheets.paper import Millimetres, fitted
 from deadground.render.export.sheets.plan_numbers import plan_numbers
 from deadground.render.export.staging import Staged
 from deadground.render.primitives.text import Lettering
-from deadground.text.words import spoken
 
 MOST_PIECES = 999
 # Each column's heading and its share of the width. Those from `_FIRST_NUMBER` on are set to the right.
@@ -152,7 +151,7 @@ def _row(board: Board, item: _Item) -> Sequence[str]:
 def _kind(board: Board, piece: Piece) -> str:
     if piece.is_contour:
         return f"{'Hollow' if piece.level < 0 else 'Hill'}, level {piece.level}"
-    return board.zone_title(piece) if piece.is_zone else spoken(piece.kind)
+    return board.zone_title(piece) if piece.is_zone else piece.type.name
 
 
 def _cells(row: Sequence[str], width: float, *, bold: bool = False) -> list[Cell]:
