@@ -343,12 +343,17 @@ class Board(Record):
             anchors += [*figure.units, *figure.omit, *figure.moves, figure.quarry, *(figure.profile or ())]
         return {*named, *(at for at in anchors if isinstance(at, str))}
 
+    @property
+    def reserved_ids(self) -> set[str]:
+        """The ids that nothing new may take: those in use on any turn, and those still referred to."""
+        return self.taken_ids | self.ids_in_game | self.named_ids
+
     def adding(self, things: Iterable[Thing], *, are_new: bool = True) -> tuple[Self, list[str]]:
         """The map with these added, and the ids that they got: a number is added to one already taken.
 
         A new thing never takes the id of a deleted one that is still referred to, but one put back may.
         """
-        names = IdMaker(self.taken_ids | self.ids_in_game | (self.named_ids if are_new else set()))
+        names = IdMaker(self.reserved_ids if are_new else self.taken_ids | self.ids_in_game)
         added = [thing.replace(id=names.claim(thing.id)) for thing in _listed(things)]
         pieces = tuple(thing for thing in added if isinstance(thing, Piece))
         units = tuple(thing for thing in added if isinstance(thing, Unit))

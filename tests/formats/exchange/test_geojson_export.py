@@ -108,6 +108,19 @@ def test_a_feature_of_several_parts_becomes_several_pieces(file):
     assert [(piece.id, round(piece.shape.length)) for piece in hedges] == [("hedge-1", 300), ("hedge-2", 80)]
 
 
+def test_an_added_ruin_is_not_linked_to_one_that_the_map_has(file):
+    ruin = [{"kind": kind, "link": "ruin-1", "points": box(0, 0, 9, 9)} for kind in ("ruin", "floor")]
+    export_file(make_board(terrain=ruin), file)
+    joined = import_file(file, make_board(terrain=ruin)).board
+    assert [piece.link for piece in joined.terrain] == ["ruin-1", "ruin-1", "ruin-2", "ruin-2"]
+
+
+def test_an_added_group_does_not_take_the_id_of_a_unit_that_a_turn_adds(file):
+    export_file(make_board(units=[{"id": "a", "at": [1, 1], "group": "late"}]), file)
+    into = make_board(turns=[{"add": {"units": [{"id": "late", "at": [5, 5]}]}}])
+    assert list(import_file(file, into).board.members) == ["late-2"]
+
+
 def test_an_export_added_to_a_map_brings_its_groups_and_terrain_types(file):
     board = make_board(
         terrain_types={"maize": {"sight": "depth", "depth": 9, "height": 2}},

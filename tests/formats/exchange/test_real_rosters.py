@@ -112,6 +112,11 @@ def test_a_heading_in_the_side_column_is_a_side(imported):
     ]
 
 
+def test_a_group_does_not_take_the_id_of_a_unit_that_a_turn_adds(imported):
+    into = make_board(turns=[{"add": {"units": [{"id": "late", "at": [5, 5]}]}}])
+    assert list(imported("name,platoon\nA,Late\nB,Late", into).board.members) == ["late-2"]
+
+
 def test_a_group_never_takes_an_id_that_the_map_has(imported):
     into = make_board(units=[{"id": "a", "at": [1, 1], "group": "first"}])
     board = imported("name,platoon\nFirst,First\nB,First", into).board

@@ -15,6 +15,7 @@ from deadground.formats.exchange.options import CHOICES, flag
 from deadground.formats.jsontext import parse_json
 from deadground.formats.native import dgmap
 from deadground.model.board import Board, IdMaker, Thing
+from deadground.model.edits.copies import relinked
 from deadground.model.geometry import as_ring
 from deadground.model.place import Place
 from deadground.model.records import Ring
@@ -157,7 +158,8 @@ def _rings(geometry: dict[str, Any]) -> list[Floats]:
 
 def _joined(job: ImportJob, into: Board, board: Board) -> Board:
     job.summary.assume("The map keeps its own name, scale, conditions and rules.")
-    things, backdrop, size = list(board.things.values()), board.backdrop, board.size
+    things: list[Thing] = [*relinked(into, board.terrain), *board.units]
+    backdrop, size = board.backdrop, board.size
     if into.place and board.place and into.place != board.place:
         source, target = Globe(board.place), Globe(into.place)
 
@@ -174,7 +176,7 @@ def _joined(job: ImportJob, into: Board, board: Board) -> Board:
         job.summary.assume("Lined up with the map's place on the earth; some of it may lie off the table.")
     declared = {side.id for side in into.sides}
     sides = (*into.sides, *(side for side in board.sides if side.id not in declared))
-    ids = IdMaker([*into.things, *into.members, *(group.id for group in into.groups), *into.named_ids])
+    ids = IdMaker(into.reserved_ids)
     groups = {name: board.group(name).replace(id=ids.claim(name)) for name in board.members}
     things = [
         thing.replace(group=groups[thing.group].id) if isinstance(thing, Unit) and thing.group else thing

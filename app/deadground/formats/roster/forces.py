@@ -123,7 +123,7 @@ def _grouped(job: ImportJob, board: Board, entries: list[RosterEntry]) -> Board:
     sizes = Counter(key for entry in entries if (key := _group_key(entry)))
     if large := [key[0] for key, size in sizes.items() if size > MAX_GROUP]:
         job.summary.skip(f"group {listed(large)}", f"a group holds at most {MAX_GROUP} units", len(large))
-    ids = IdMaker([*board.things, *board.members, *(group.id for group in board.groups), *board.named_ids])
+    ids = IdMaker(board.reserved_ids)
     groups = {
         key: Group.read({"id": ids.claim(id_stem(key[0])), "name": key[0]})
         for key, size in sizes.items()

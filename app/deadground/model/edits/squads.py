@@ -72,12 +72,7 @@ def in_formation(
 
 def new_group(board: Board, name: str) -> Group:
     name = free_name(name, {*board.members, *(group.label for group in board.groups)})
-    return Group.read(
-        {
-            "id": IdMaker(board.taken_ids | board.named_ids | board.ids_in_game).claim(id_stem(name)),
-            "name": name,
-        }
-    )
+    return Group.read({"id": IdMaker(board.reserved_ids).claim(id_stem(name)), "name": name})
 
 
 def _usual_name(models: Sequence[Unit]) -> str:
