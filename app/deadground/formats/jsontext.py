@@ -10,7 +10,7 @@ from deadground.errors import MapError
 from deadground.limits import MAX_NESTING
 from deadground.text.words import quoted
 
-_TOO_DEEP = f"is nested too deeply (the limit is {MAX_NESTING} levels)"
+TOO_DEEP = f"is nested too deeply (the limit is {MAX_NESTING} levels)"
 # Text pasted from a web page or a word processor is indented with spaces that JSON does not know.
 _ODD_SPACES = "\u00a0\u2002\u2003\u2009\u200b\u202f\u3000\ufeff"
 _TEXT_OR_ODD_SPACE = re.compile(rf'("(?:[^"\\]++|\\.)*+"?)|[{_ODD_SPACES}]')
@@ -28,7 +28,7 @@ def parse_json(text: str) -> Any:
     except json.JSONDecodeError as error:
         raise MapError(f"line {error.lineno}, column {error.colno}: {_syntax_cause(error)}") from None
     except RecursionError:
-        raise MapError(_TOO_DEEP) from None
+        raise MapError(TOO_DEEP) from None
     except MapError:
         raise
     except ValueError:
@@ -66,7 +66,7 @@ def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def require_plain(value: object, place: str = "", depth: int = 0) -> None:
     """Refuse what could not be saved again, wherever it lies: deep nesting, NaN and infinity."""
     if depth > MAX_NESTING:
-        raise MapError(f"{place[:60]}: {_TOO_DEEP}")
+        raise MapError(f"{place[:60]}: {TOO_DEEP}")
     if isinstance(value, dict):
         for key, inner in value.items():
             if not isinstance(inner, str):

@@ -84,7 +84,7 @@ def _polygon(text: str) -> Base:
     if _POINT.sub("", text).removesuffix("mm").strip(" ,;"):
         raise MapError("type a polygon's corners in mm from its centre, such as (0, -20) (20, 15) (-20, 15)")
     corners = _POINT.findall(text)[: MAX_BASE_POINTS + 2]
-    points = [(read_number(x.strip()), read_number(y.strip())) for x, y in corners]
+    points = [(read_number(x), read_number(y)) for x, y in corners]
     return Base.read({"shape": "polygon", "points": points})
 
 

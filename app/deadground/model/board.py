@@ -113,14 +113,11 @@ class Board(Record):
     @model_validator(mode="after")
     def _ids_are_unique(self) -> Self:
         seen: dict[str, str] = {}
-        for field in _LISTS:
+        for field in (*_LISTS, "groups"):
             for index, thing in enumerate(getattr(self, field)):
                 place = f"{field}[{index}]"
                 if seen.setdefault(thing.id, place) != place:
                     raise MapError(f"{place}.id: duplicate id {quoted(thing.id)}, also on {seen[thing.id]}")
-        for index, group in enumerate(self.groups):
-            if seen.setdefault(group.id, place := f"groups[{index}]") != place:
-                raise MapError(f"{place}.id: duplicate id {quoted(group.id)}, also on {seen[group.id]}")
         for name, members in self.members.items():
             place = f"units[{self.units.places[members[0].id]}].group"
             if not seen.get(name, "groups").startswith("groups"):
@@ -220,6 +217,10 @@ class Board(Record):
         if isinstance(thing, Unit):
             return list(self.members.get(thing.group or "", [thing]))
         return [piece for piece in self.terrain if piece.link == thing.link] if thing.link else [thing]
+
+    def label_in_play(self, unit: Unit) -> str:
+        """Its group's label, or its own if it has no group."""
+        return self.group(unit.group).label if unit.group else unit.label
 
     def label_of_units(self, units: Collection[Unit]) -> str:
         """The name of one unit or of one whole group, or else how many there are."""

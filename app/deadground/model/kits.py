@@ -133,10 +133,8 @@ class Kit(Record):
 
     @model_validator(mode="after")
     def _can_be_built(self) -> Self:
-        if (
-            sum(len(ring) for one in self.pieces for p in one.parts for ring in (p.points, *p.holes))
-            > MAX_KIT_POINTS
-        ):
+        rings = (ring for entry in self.pieces for part in entry.parts for ring in (part.points, *part.holes))
+        if sum(map(len, rings)) > MAX_KIT_POINTS:
             raise MapError(f"pieces: has too many points (the limit is {MAX_KIT_POINTS:,})")
         names = Counter(entry.name for entry in self.pieces)
         for place, entry in enumerate(self.pieces):

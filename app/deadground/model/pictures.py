@@ -1,7 +1,6 @@
 """A user's own picture of a unit: a PNG or an SVG, held as a data URL."""
 
 import base64
-import binascii
 import functools
 import io
 import re
@@ -39,7 +38,7 @@ def checked_picture(url: str) -> str:
         )
     try:
         content = picture_content(url)
-    except (binascii.Error, ValueError):
+    except ValueError:
         raise MapError("is not valid base64") from None
     if len(content) > MAX_PICTURE_BYTES:
         raise MapError(f"is too large a picture (the limit is {MAX_PICTURE_BYTES // 2**20} MB)")

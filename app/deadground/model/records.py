@@ -124,6 +124,13 @@ class Record(BaseModel):
         return changed
 
 
+def differences(old: Record, new: Record) -> dict[str, Any]:
+    """The fields of `new` that are not as in `old`."""
+    return {
+        name: value for name in type(new).model_fields if (value := getattr(new, name)) != getattr(old, name)
+    }
+
+
 @cache
 def _values_of(kind: type[Record]) -> Callable[[dict[str, Any]], object]:
     return itemgetter(*kind.model_fields)

@@ -82,9 +82,8 @@ class Scale:
     def aloud(self, metres: float) -> str:
         """Such as "5 inches"."""
         number = self.roughly(metres).removesuffix(_SYMBOLS[self.unit])
-        return (
-            f"{number} {self.unit if number != '1' else 'inch' if self.unit == 'inches' else self.unit[:-1]}"
-        )
+        singular = "inch" if self.unit == "inches" else self.unit.removesuffix("s")
+        return f"{number} {singular if number == '1' else self.unit}"
 
     def roughly(self, metres: float, unit: LengthUnit | None = None) -> str:
         """As `show`, but a long distance in whole metres."""

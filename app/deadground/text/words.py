@@ -3,7 +3,7 @@
 import difflib
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from deadground.errors import MapError
 
@@ -69,6 +69,16 @@ def choose(word: object, options: Collection[str], noun: str = "word") -> str:
     if option := same_word(word, options):
         return option
     raise MapError(f"unknown {noun} {quoted(word)}{suggestion(word, options)}")
+
+
+def all_of(words: Sequence[str]) -> str:
+    """Such as "A, B and C"."""
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def some_of(words: Sequence[str], most: int = 6) -> str:
+    """Such as "A, B and 3 more"."""
+    return ", ".join(words[:most]) + (f" and {len(words) - most:,} more" if len(words) > most else "")
 
 
 def capital(sentence: str) -> str:

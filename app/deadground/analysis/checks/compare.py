@@ -10,7 +10,7 @@ from deadground.analysis.matrix import Pair, who_sees_whom
 from deadground.analysis.progress import Progress, between, quietly, stages
 from deadground.analysis.sampling.samples import Samples
 from deadground.analysis.sampling.survey import Survey, conditions_in_words
-from deadground.model.conditions import Conditions
+from deadground.model.records import differences
 from deadground.rules.verdict import Verdict, headline
 
 
@@ -93,12 +93,7 @@ def _differ(before: Verdict, after: Verdict) -> bool:
 
 def _name(survey: Survey, other: Survey) -> str:
     """What sets it apart from the other."""
-    own, others = survey.board.conditions, other.board.conditions
-    changed = {
-        name: getattr(own, name)
-        for name in Conditions.model_fields
-        if getattr(own, name) != getattr(others, name)
-    }
+    changed = differences(other.board.conditions, survey.board.conditions)
     rules, other_rules = survey.context.rules, other.context.rules
     title = rules.title if rules.id != other_rules.id or not changed else ""
     if rules.id == other_rules.id and rules is not other_rules and not isinstance(survey.rules, str | None):

@@ -1,15 +1,14 @@
 """What a check finds, and whether the designer has dismissed it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from deadground.analysis.checks.lanes import Lane
-from deadground.model.board import Board, Thing
+from deadground.model.board import Board
 from deadground.model.checks import Dismissal
+from deadground.model.edits.transforms import bounds_of
 from deadground.model.geometry import Bounds, bounds_around
 from deadground.model.records import Point
-from deadground.model.units import Unit
 
 Code = Literal[
     "off-table",
@@ -67,16 +66,12 @@ class Finding:
         things = [
             thing for name in self.ids for thing in board.members.get(name, [board.find(name)]) if thing
         ]
-        points = [self.spot] if self.spot else list(self.line or _corners(things)) or [(0, 0), board.size]
-        return bounds_around(points)
+        if points := (self.spot,) if self.spot else self.line:
+            return bounds_around(points)
+        return bounds_of(things) if things else (0, 0, *board.size)
 
     def to_dict(self) -> dict[str, Any]:
         return {"code": self.code, "severity": self.severity, "message": self.message, "ids": list(self.ids)}
-
-
-def _corners(things: Iterable[Thing]) -> Iterable[Point]:
-    for thing in things:
-        yield from [thing.at] if isinstance(thing, Unit) else [thing.bounds[:2], thing.bounds[2:]]
 
 
 def dismissing(board: Board, finding: Finding) -> Board:

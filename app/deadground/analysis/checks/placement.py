@@ -12,6 +12,7 @@ from deadground.limits import TOLERANCE
 from deadground.model.units import Unit
 from deadground.rules.groups import coherency_of, strays
 from deadground.rules.queries import judge
+from deadground.text.words import all_of
 
 # A unit that this many enemies see is looked for no further.
 _MOST_WATCHERS = 4
@@ -89,7 +90,5 @@ def seen_at_start(survey: Survey, progress: Progress) -> Iterator[Finding]:
 
 
 def _listed(units: Sequence[Unit]) -> str:
-    *names, last = (unit.label for unit in units)
-    if len(units) == _MOST_WATCHERS:
-        last = "at least one more"
-    return f"{', '.join(names)} and {last}" if names else last
+    names = [unit.label for unit in units]
+    return all_of([*names[:-1], "at least one more"] if len(units) == _MOST_WATCHERS else names)

@@ -39,7 +39,7 @@ def contact_chart(log: ContactLog, progress: Progress = quietly) -> list[ChartRo
 
     def row_in(rows: dict[str, ChartRow], unit: Unit) -> ChartRow:
         if (key := unit.group or unit.id) not in rows:
-            rows[key] = ChartRow(game.group(unit.group).label if unit.group else unit.label, unit.side)
+            rows[key] = ChartRow(game.label_in_play(unit), unit.side)
         return rows[key]
 
     rows: dict[str, ChartRow] = {}

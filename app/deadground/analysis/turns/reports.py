@@ -64,7 +64,7 @@ class _Report:
         if (weather := self._board.conditions.weather) != before.board.conditions.weather:
             yield f"The weather is now {spoken(weather).lower()}."
         for arrivals in _by_group(unit for unit in self._own if not before.board.find(unit.id)):
-            yield f"{subject(_name(self._board, arrivals[0]))('arrives')}."
+            yield f"{subject(self._board.label_in_play(arrivals[0]))('arrives')}."
 
     def seen(self) -> Iterator[str]:
         board, known = self._board, self._watch.knowledge
@@ -74,11 +74,11 @@ class _Report:
             observer = board.unit(next(iter(self._watch.contacts[first.id])))
             details = [self._place(observer, first.at)]
             if (cover := known.sightings[first.id].cover) not in (None, "open"):
-                details.append("in cover" if cover == "cover" else f"{cover}")
+                details.append("in cover" if cover == "cover" else str(cover))
             details += ["moving"] * any(one.is_moving for one in models)
             details += ["firing"] * any(one.fired for one in models)
             is_new = earlier is not None and earlier.isdisjoint(one.id for one in models)
-            sees = subject(_name(board, observer))("sees")
+            sees = subject(board.label_in_play(observer))("sees")
             yield f"{sees} {_counted(board, models)}, {', '.join(details)}{' (new)' * is_new}."
 
     def lost(self) -> Iterator[str]:
@@ -96,14 +96,16 @@ class _Report:
     def _last_place(self, models: list[Unit]) -> str:
         name, at = _counted(self._board, models), models[0].at
         nearest = min(self._own, key=lambda unit: math.dist(unit.at, at), default=None)
-        return f"{name}, {self._place(nearest, at)} of {_name(self._board, nearest)}" if nearest else name
+        return (
+            f"{name}, {self._place(nearest, at)} of {self._board.label_in_play(nearest)}" if nearest else name
+        )
 
     def heard(self) -> list[str]:
         """Sorted, since the order of the enemy's units is not the side's to know."""
         return sorted(map(self._sound, self._watch.knowledge.unseen))
 
     def _sound(self, pair: Pair) -> str:
-        listener, verdict = subject(_name(self._board, pair.observer)), pair.verdict
+        listener, verdict = subject(self._board.label_in_play(pair.observer)), pair.verdict
         if verdict.contact == "location":
             return f"{listener('sees')} a muzzle flash {self._place(pair.observer, pair.target.at)}."
         direction = compass_point(rough_bearing(self._context, verdict))
@@ -111,13 +113,11 @@ class _Report:
         return f"{listener('hears')} {sound_in_words(pair)} to the {direction}{volume}."
 
 
-def _name(board: Board, unit: Unit) -> str:
-    return unit.label if unit.group is None else board.group(unit.group).label
-
-
 def _counted(board: Board, models: list[Unit]) -> str:
     """How many more a group has is not said."""
-    return models[0].label if models[0].group is None else f"{len(models)} of {_name(board, models[0])}"
+    return (
+        models[0].label if models[0].group is None else f"{len(models)} of {board.label_in_play(models[0])}"
+    )
 
 
 def _by_group(units: Iterable[Unit]) -> list[list[Unit]]:

@@ -11,9 +11,9 @@ from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.elevation.levels import metres_per_height_unit
 from deadground.formats.exchange.features import Feature
-from deadground.formats.exchange.job import ImportJob, listed
+from deadground.formats.exchange.job import ImportJob
 from deadground.text.numbers import with_decimal_point
-from deadground.text.words import choose, quoted
+from deadground.text.words import choose, quoted, some_of
 
 _HEIGHT = re.compile(
     r"elev|height|altit|hoehe|höhe|hoogte|^(ele|alt|z|h|cota|quota|level|contours?|prop_?value)(_?(m|ft|feet))?$"
@@ -61,10 +61,12 @@ def _likeliest(columns: dict[str, Floats]) -> str:
     likely = [name for name in named if name in even] or varying or even or named
     likely = [name for name in likely if not _FEET.search(name.lower())] or likely
     if not likely:
-        hint = f"; if one of {listed(list(columns))} is a height, name it (--height-field)" if columns else ""
+        hint = (
+            f"; if one of {some_of(list(columns))} is a height, name it (--height-field)" if columns else ""
+        )
         raise MapError(f"holds neither OpenStreetMap features nor contour lines with heights{hint}")
     if any(not np.array_equal(columns[name], columns[likely[0]], equal_nan=True) for name in likely):
-        raise MapError(f"the heights could be in {listed(likely)}; name the field (--height-field)")
+        raise MapError(f"the heights could be in {some_of(likely)}; name the field (--height-field)")
     return likely[0]
 
 

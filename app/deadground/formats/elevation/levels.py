@@ -58,16 +58,11 @@ def metres_per_height_unit(job: ImportJob, stated: str | None, system: str | Non
     """By the option, or else the unit `stated` with the heights, or else the coordinate system."""
     if job.options.height_unit:
         return _UNITS[choose(job.options.height_unit, _UNITS, "height unit")]
-    word = (
-        "feet" if re.search("ft|foot|feet", stated or "", re.IGNORECASE) else (stated or "").strip().lower()
-    )
-    factor, is_stated = _UNITS.get(word) or _UNITS.get(f"{word}s") or 1, True
-    if word not in _UNITS and f"{word}s" not in _UNITS:
-        factor, is_stated = height_unit_of(system) or (1, False)
-    name = next(
-        (name for name, each in _UNITS.items() if math.isclose(each, abs(factor), rel_tol=1e-4)), None
-    )
-    name = name or f"units of {abs(factor):g} m"
+    word = (stated or "").strip().lower()
+    known = METRES_PER_FOOT if re.search("ft|foot|feet", word) else _UNITS.get(word) or _UNITS.get(f"{word}s")
+    factor, is_stated = (known, True) if known else height_unit_of(system) or (1, False)
+    names = (name for name, each in _UNITS.items() if math.isclose(each, abs(factor), rel_tol=1e-4))
+    name = next(names, f"units of {abs(factor):g} m")
     if factor != 1 and not is_stated:
         doubt = f"The file gives no unit for heights, so they are taken as {name}, like its coordinates"
         job.summary.warnings.append(f"{doubt} (--height-unit).")

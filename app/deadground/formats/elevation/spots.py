@@ -7,6 +7,7 @@ import numpy as np
 
 from deadground.arrays import Floats
 from deadground.formats.elevation.surface import cell_centres, sample
+from deadground.formats.exchange.job import edges_of
 from deadground.model.geometry import Bounds
 from deadground.model.spot_heights import SpotHeight
 from deadground.model.terrain import Piece
@@ -30,10 +31,8 @@ def spot_heights(
     """
     corner, size = np.array(box[:2]), np.subtract(box[2:], box[:2])
     # Simple ground needs fewer.
-    corners = sum(len(ring) for piece in contours for ring in piece.rings)
-    columns, rows = np.ceil(size / size.max() * min(_PLACES, 30 + 5 * math.sqrt(corners)) / _BLOCK).astype(
-        int
-    )
+    along = min(_PLACES, 30 + 5 * math.sqrt(edges_of(contours)))
+    columns, rows = np.ceil(size / size.max() * along / _BLOCK).astype(int)
     xs, ys = np.meshgrid(*cell_centres(box, (rows * _BLOCK, columns * _BLOCK)))
     places = (
         np.stack([xs, ys], axis=-1).reshape(rows, _BLOCK, columns, _BLOCK, 2).swapaxes(1, 2).reshape(-1, 2)

@@ -38,8 +38,7 @@ def sample(heights: Floats, points: Floats) -> Floats:
 def filled(heights: Floats, tick: Callable[[], None]) -> Floats:
     """Heights with each NaN interpolated by solving Laplace's equation.
 
-    That makes no peak or pit of its own. The method is conjugate
-    gradients, sped up by multigrid.
+    That makes no peak or pit of its own. The method is conjugate gradients, sped up by multigrid.
     """
     gaps = np.isnan(heights)
     if not gaps.any():

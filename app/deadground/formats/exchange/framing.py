@@ -129,7 +129,7 @@ def _turned_within(upright: Bounds, table: Point, bearing: float) -> Bounds:
 
 
 def rim(bounds: Sequence[float]) -> Floats:
-    """Points all round a box, close enough together to follow its sides when they are projected."""
+    """A grid of points over a box, close enough together to follow its sides when they are projected."""
     left, top, right, bottom = bounds
     steps = np.linspace(0, 1, 9)
     return np.array([(left + (right - left) * u, top + (bottom - top) * v) for u in steps for v in steps])

@@ -13,6 +13,7 @@ from deadground.model.geometry import Bounds
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
 from deadground.text.lengths import Scale, format_number
+from deadground.text.words import some_of
 
 # Takes the fraction done and what is being done. It may raise, which cancels the import.
 ImportProgress = Callable[[float, str], None]
@@ -75,7 +76,7 @@ class ImportJob:
         board, ids = board.adding(things)
         units = ((thing, new) for thing, new in zip(things, ids, strict=True) if not isinstance(thing, Piece))
         if renamed := [new for thing, new in units if thing.id != new]:
-            self.summary.assume(f"Units whose ids were taken got new ones: {listed(renamed)}.")
+            self.summary.assume(f"Units whose ids were taken got new ones: {some_of(renamed)}.")
         return board
 
     def _at_scale(self, board: Board) -> Board:
@@ -106,7 +107,3 @@ def size_text(size: Point, scale: Scale | None = None) -> str:
     """In the scale's unit, or else in metres."""
     scale = scale or Scale(1)
     return f"{scale.show(size[0]).partition(' ')[0]} × {scale.show(size[1])}"
-
-
-def listed(words: Sequence[str], most: int = 6) -> str:
-    return ", ".join(words[:most]) + (f" and {len(words) - most} more" if len(words) > most else "")

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from deadground.errors import MapError, located
 from deadground.formats.files import PathLike, decode_text, read_bytes, write_bytes
-from deadground.formats.jsontext import require_plain
+from deadground.formats.jsontext import TOO_DEEP, require_plain
 from deadground.formats.native import dgmap
 from deadground.limits import MAX_NESTING
 from deadground.model.board import Board
@@ -20,7 +20,6 @@ from deadground.rules.rulesets import HouseRules, checked_id, checked_overrides
 
 SUFFIX = ".toml"
 MAX_BYTES = 256 * 1024
-_TOO_DEEP = f"is nested too deeply (the limit is {MAX_NESTING} levels)"
 _TEXT_OR_COMMENT = re.compile(
     r'"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}'
     r"|'''(?:[^']|'(?!''))*+'{0,5}"
@@ -47,7 +46,7 @@ def _require_modest(text: str) -> None:
     bare = _TEXT_OR_COMMENT.sub("", text)
     # The parser takes a time that grows with the square of a dotted key's length.
     if any(key.count(".") > MAX_NESTING for key in re.split("[=,\n]", bare)):
-        raise MapError(_TOO_DEEP)
+        raise MapError(TOO_DEEP)
     # It also reads hexadecimal numbers that are too long for Python to print in a message.
     if re.search(r"\b0[xob]\w{100}", bare):
         raise MapError("holds a number with too many digits")
@@ -61,7 +60,7 @@ def house_rules_from_text(text: str) -> HouseRules:
     try:
         tables = tomllib.loads(text)
     except RecursionError:
-        raise MapError(_TOO_DEEP) from None
+        raise MapError(TOO_DEEP) from None
     except ValueError as error:
         raise MapError(f"not valid TOML: {str(error)[:200]}") from None
     require_plain(tables)

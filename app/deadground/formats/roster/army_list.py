@@ -12,7 +12,7 @@ from deadground.errors import MapError
 from deadground.formats.exchange.job import MAX_SOURCE_BYTES, ImportJob
 from deadground.formats.exchange.summary import plain_line
 from deadground.formats.files import decode_text, read_bytes
-from deadground.formats.jsontext import parse_json
+from deadground.formats.jsontext import TOO_DEEP, parse_json
 from deadground.formats.roster.forces import MAX_BYTES, RosterEntry, muster
 from deadground.formats.roster.workbook import ZIP_ERRORS
 from deadground.limits import MAX_NESTING, MAX_UNITS
@@ -100,7 +100,7 @@ def _node(element: ElementTree.Element, depth: int = 0) -> Node:
 
 def _require_shallow(depth: int) -> None:
     if depth > MAX_NESTING:
-        raise MapError(f"is nested too deeply (the limit is {MAX_NESTING} levels)")
+        raise MapError(TOO_DEEP)
 
 
 def _children(node: Node, name: str) -> list[Node]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 from deadground.errors import MapError, located
-from deadground.formats.exchange.job import USUAL_TABLE, ImportJob, listed
+from deadground.formats.exchange.job import USUAL_TABLE, ImportJob
 from deadground.formats.roster.placing import line_up, on_map, spread_out
 from deadground.formats.roster.vocabulary import unit_type
 from deadground.limits import MAX_GROUP, MAX_UNITS
@@ -14,7 +14,7 @@ from deadground.model.board import Board, IdMaker, id_stem
 from deadground.model.groups import Group
 from deadground.model.sides import Side
 from deadground.model.units import DEFAULT_RADIUS, Unit, UnitType
-from deadground.text.words import quoted, spoken
+from deadground.text.words import quoted, some_of, spoken
 
 MAX_BYTES = 16 * 1024 * 1024
 
@@ -122,7 +122,7 @@ def _grouped(job: ImportJob, board: Board, entries: list[RosterEntry]) -> Board:
     """The map with its last units, which are the entries, put in their groups."""
     sizes = Counter(key for entry in entries if (key := _group_key(entry)))
     if large := [key[0] for key, size in sizes.items() if size > MAX_GROUP]:
-        job.summary.skip(f"group {listed(large)}", f"a group holds at most {MAX_GROUP} units", len(large))
+        job.summary.skip(f"group {some_of(large)}", f"a group holds at most {MAX_GROUP} units", len(large))
     ids = IdMaker(board.reserved_ids)
     groups = {
         key: Group.read({"id": ids.claim(id_stem(key[0])), "name": key[0]})

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from deadground.errors import MapError
 from deadground.formats.exchange.summary import plain_line
@@ -35,14 +36,12 @@ def read_sheet(text: str, is_heading: Callable[[str], bool], most_rows: int) -> 
     text = re.sub(r"\A\s*\"?sep=.\"?", "", text.translate(_INVISIBLE), flags=re.IGNORECASE)
     best, delimiter, start = 0, "", 0
     for candidate in _DELIMITERS:
-        for _, row in zip(range(_HEADER_WITHIN), _rows(text, candidate, strict=False), strict=False):
+        for row in islice(_rows(text, candidate, strict=False), _HEADER_WITHIN):
             if (known := len(set(filter(is_heading, row.cells)))) > best:
                 best, delimiter, start = known, candidate, row.line
     if not best:
         return None
-    rows = [
-        row for _, row in zip(range(most_rows + _HEADER_WITHIN + 1), _rows(text, delimiter), strict=False)
-    ]
+    rows = list(islice(_rows(text, delimiter), most_rows + _HEADER_WITHIN + 1))
     index = next(index for index, row in enumerate(rows) if row.line >= start)
     if len(rows) - index - 1 > most_rows:
         raise MapError(f"has too many rows (the limit is {most_rows:,})")

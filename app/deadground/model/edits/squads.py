@@ -101,9 +101,8 @@ def is_numbered(unit: Unit, group: Group) -> bool:
 def _has_changed(unit: Unit, board: Board, before: Board) -> bool:
     """Whether its group has a new name or new members."""
     group = unit.group or ""
-    return board.group(group).label != before.group(group).label or len(board.members[group]) != len(
-        before.members.get(group, ())
-    )
+    is_renamed = board.group(group).label != before.group(group).label
+    return is_renamed or len(board.members[group]) != len(before.members.get(group, ()))
 
 
 def renumbered(board: Board, before: Board) -> Board:
@@ -162,8 +161,5 @@ def ungrouped(board: Board, units: Iterable[Unit]) -> Board:
 
 def with_group(board: Board, group_id: str, **changes: object) -> Board:
     """The map with a group's name or coherency changed."""
-    group = board.group(group_id).checked(**changes)
-    return renumbered(
-        board.replace(groups=tuple(({one.id: one for one in board.groups} | {group_id: group}).values())),
-        board,
-    )
+    groups = {one.id: one for one in board.groups} | {group_id: board.group(group_id).checked(**changes)}
+    return renumbered(board.replace(groups=tuple(groups.values())), board)

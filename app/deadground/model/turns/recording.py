@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from deadground.errors import MapError
 from deadground.model.board import Board, Thing
 from deadground.model.changes import MapChange
-from deadground.model.records import Record
+from deadground.model.records import Record, differences
 from deadground.model.terrain import Piece
 from deadground.model.thing_list import Member, ThingList
 from deadground.model.turns.paths import route_from
@@ -41,7 +41,7 @@ def recorded(game: Board, turn: int, before: Board, after: Board) -> Board:
     edits = {}
     for thing in new_things:
         if was := before.find(thing.id):
-            edits[thing.id] = _differences(was, thing)
+            edits[thing.id] = differences(was, thing)
             draft.redefine(was, edits[thing.id])
         else:
             _require_free(before, thing.id)
@@ -56,7 +56,7 @@ def recorded(game: Board, turn: int, before: Board, after: Board) -> Board:
     )
     Timeline.of(game).follow(earlier)
     if turn:
-        draft.enter(Timeline.of(game), after, edits, _differences(before.conditions, after.conditions))
+        draft.enter(Timeline.of(game), after, edits, differences(before.conditions, after.conditions))
     draft.carry_status(before, after, (name for name, fields in edits.items() if "status" in fields))
     result = game.replace(turns=tuple(draft.turns))
     Timeline.of(result).follow(Timeline.of(game))
@@ -81,12 +81,6 @@ def played(game: Board, turn: int, before: Board, after: Board) -> Board:
             unit = unit.replace(movement="still" if unit.at == start.at else "slow")
         units.append(unit)
     return after.replacing(units) if units else after
-
-
-def _differences(old: Record, new: Record) -> Fields:
-    return {
-        name: value for name in type(new).model_fields if (value := getattr(new, name)) != getattr(old, name)
-    }
 
 
 def _require_free(board: Board, name: str) -> None:

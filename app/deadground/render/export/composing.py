@@ -19,6 +19,7 @@ from deadground.render.legend import LegendEntry
 from deadground.render.primitives.fonts import lettered_in
 from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
+from deadground.text.words import all_of
 
 # In dots.
 _MARGIN, _GAP = 8, 9
@@ -141,8 +142,7 @@ def _heading(staged: Staged) -> str:
     """Whose view it is, since a picture shows no selection."""
     figure, title = staged.figure, staged.overlay.title
     if figure.focus == "selection" and 1 < len(figure.units) <= _MOST_NAMED:
-        names = [unit.label for name in figure.units if (unit := staged.board.find(name))]
-        title = " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+        title = all_of([unit.label for name in figure.units if (unit := staged.board.find(name))])
     return f"For {title}" if title and figure.focus in ("selection", "side") else title
 
 

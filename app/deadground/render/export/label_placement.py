@@ -47,7 +47,7 @@ class Room:
             elif viewport.rect.contains(viewport.to_view(unit.at)):
                 crowded.append(unit)
         for unit in reversed(crowded):
-            name = board.group(unit.group).label if unit.group else unit.label
+            name = board.label_in_play(unit)
             label = Lettering(name).elided(WIDEST_LABEL)
             if not self._lead(
                 viewport.to_view(unit.at), 0.6 * SYMBOL_RADIUS, label, staged.map_theme.colour("map.ink")

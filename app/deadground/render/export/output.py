@@ -19,7 +19,7 @@ from deadground.render.export.writers.pdf import pdf_of
 from deadground.render.export.writers.png import image_of, pixel_size, png_of
 from deadground.render.primitives.fonts import is_in_a_font
 from deadground.text.lengths import counted
-from deadground.text.words import quoted
+from deadground.text.words import quoted, some_of
 
 _LONGEST_STEM = 60
 _MOST_NAMED = 12
@@ -128,8 +128,7 @@ def no_font_in_words(texts: Iterable[str]) -> str:
 
 
 def _listed(texts: list[str]) -> str:
-    more = len(texts) - _MOST_NAMED
-    return ", ".join(map(quoted, texts[:_MOST_NAMED])) + f" and {more:,} more" * (more > 0)
+    return some_of([quoted(text) for text in texts], _MOST_NAMED)
 
 
 def figure_paths(figures: Sequence[Figure], folder: Path, ending: str) -> list[Path]:
