@@ -2,7 +2,7 @@
 
 import difflib
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, compress, repeat
 from typing import Annotated, Any, Self
@@ -155,6 +155,11 @@ class Piece(Record):
             self.with_rings([as_ring(ring.coords[:-1]) for ring in (polygon.exterior, *polygon.interiors)])
             for polygon in sorted(polygons_of(area), key=lambda polygon: -polygon.area)
         ]
+
+
+def largest_of(pieces: Iterable[Piece]) -> Piece:
+    """By area, or among lines by length."""
+    return max(pieces, key=lambda piece: (piece.shape.area, piece.shape.length))
 
 
 def with_own_type(entry: Any, own: Mapping[str, TerrainType]) -> Any:

@@ -13,7 +13,7 @@ from deadground.limits import TOLERANCE
 from deadground.model.board import Board
 from deadground.model.edits.transforms import Affine
 from deadground.model.records import Point
-from deadground.model.terrain import Piece
+from deadground.model.terrain import Piece, largest_of
 
 # A contour over this share of the table is the lie of the land, not a hill that could be lifted.
 _LANDSCAPE = 0.25
@@ -40,7 +40,7 @@ class TerrainAssembly:
 
     @property
     def main(self) -> Piece:
-        return max(self.pieces, key=lambda piece: (piece.shape.area, piece.shape.length))
+        return largest_of(self.pieces)
 
 
 def moved_shape(shape: BaseGeometry, affine: Affine) -> BaseGeometry:

@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from deadground.analysis.checks.fairness import Fairness, fairness
 from deadground.analysis.checks.musts import check_must, check_musts
 from deadground.analysis.layout.assemblies import TerrainAssembly, assemblies, moved_shape
-from deadground.analysis.layout.estimate import Estimate, excess, exposure, tells
+from deadground.analysis.layout.estimate import Estimate, affects_sight, excess, exposure
 from deadground.analysis.progress import Progress, between, quietly
 from deadground.analysis.sampling.survey import Survey
 from deadground.errors import MapError
@@ -146,7 +146,7 @@ def balance(
     """Breaks no must that holds. The pieces in `fixed` stay, like those that are locked."""
     board = survey.board
     require_two_zones(survey)
-    if (count := sum(map(tells, board.terrain))) > MAX_BALANCED:
+    if (count := sum(map(affects_sight, board.terrain))) > MAX_BALANCED:
         raise MapError(
             f"balancing takes at most {MAX_BALANCED} pieces that affect sight, not {count:,};"
             " make the map buildable first"
@@ -194,7 +194,7 @@ class _Balancer:
         self.aim = _AIM
         self.estimate = Estimate(survey)
         self._all = assemblies(self._board, fixed)
-        self.movable = [one for one in self._all if not one.is_fixed and any(map(tells, one.pieces))]
+        self.movable = [one for one in self._all if not one.is_fixed and any(map(affects_sight, one.pieces))]
         self._clearance = max(_CLEARANCE_INCHES, self._board.checks.gap / 20) * self._board.metres_per_inch
         self._units = [shapely.Point(unit.at).buffer(max(unit.radius, 1e-3), 4) for unit in self._board.units]
         self._musts = [outcome.must for outcome in check_musts(survey, self.tick) if outcome.holds]

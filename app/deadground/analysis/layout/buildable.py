@@ -11,7 +11,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.layout.assemblies import is_thoroughfare, moved_shape
-from deadground.analysis.layout.estimate import tells
+from deadground.analysis.layout.estimate import affects_sight
 from deadground.analysis.layout.simplifying import likeness, redrawn, smoothed, strokes, tiers
 from deadground.analysis.layout.stock import KitModel, extents, footprint, is_physical, models_of, placing
 from deadground.analysis.progress import Progress, between, quietly, tracked
@@ -100,7 +100,7 @@ def buildable(
 
 
 def _drawing_order(alike: list[Piece]) -> tuple[bool, int]:
-    return not tells(alike[0]), -alike[0].type.layer
+    return not affects_sight(alike[0]), -alike[0].type.layer
 
 
 def _weight(piece: Piece, inch: float) -> float:
@@ -110,7 +110,7 @@ def _weight(piece: Piece, inch: float) -> float:
     size = piece.shape.length / inch if piece.is_line else piece.shape.area / inch**2
     if piece.is_contour:
         return 8 * size
-    if tells(piece):
+    if affects_sight(piece):
         return 3 * size + 3
     # Water hides nothing, but armies go round it and a place is known by it.
     return 3 * size if piece.type.pattern == "water" else min(size / 3, 7)
@@ -148,7 +148,7 @@ def _areas(alike: list[Piece], earlier: Sequence[Piece], table: shapely.Polygon,
     if terrain.drawn_as == "rectangle":
         return [piece for piece in alike if extents(piece.shape).length >= _SMALLEST_HOUSE * inch]
     area = shapely.union_all([piece.shape for piece in alike]).intersection(table)
-    parts = smoothed(area, inch) if tells(alike[0]) else smoothed(area, inch, 0.1, _SMALLEST_FLAT)
+    parts = smoothed(area, inch) if affects_sight(alike[0]) else smoothed(area, inch, 0.1, _SMALLEST_FLAT)
     taken = shapely.union_all(
         [one.shape for one in earlier if not (one.is_line or one.is_contour or one.type.is_building)]
     )

@@ -28,7 +28,7 @@ _RIM_POSTS, _INNER_POSTS = 24, 6
 _SPARE_PIECES = 200
 # Shares of the table's length.
 _DETAIL, _PROBE_STEP = 1 / 300, 1 / 150
-_TELLING = (
+_AFFECTING_SIGHT = (
     Effect.GROUND
     | Effect.CLOSE
     | Effect.BUILDING
@@ -38,12 +38,13 @@ _TELLING = (
     | Effect.COVER
 )
 _PAIRS_AT_ONCE = 500_000
+# The column of a table that holds the share of the own zone that is safe.
 _SAFE = 1
 
 
-def tells(piece: Piece) -> bool:
-    """Whether it can change a row of the fairness table."""
-    return bool(piece.type.effects.value & _TELLING.value)
+def affects_sight(piece: Piece) -> bool:
+    """Whether it hides or gives cover, and so can change a row of the fairness table."""
+    return bool(piece.type.effects.value & _AFFECTING_SIGHT.value)
 
 
 class Opacity(NamedTuple):
@@ -153,14 +154,10 @@ class Estimate:
                 offset = self._x[some] * dy - self._y[some] * dx
                 first, last = (ends @ np.array([dy, -dx]) - offset for ends in (start, start + run))
                 edge, line = np.nonzero((first > 0) != (last > 0))
-                at = (
-                    start[edge]
-                    + run[edge] * (first[edge, line] / (first[edge, line] - last[edge, line]))[:, None]
-                )
+                share = first[edge, line] / (first[edge, line] - last[edge, line])
+                xs, ys = (start[edge] + run[edge] * share[:, None]).T
                 line = some[line]
-                metres = (at[:, 0] - self._x[line]) * self._dx[line] + (at[:, 1] - self._y[line]) * self._dy[
-                    line
-                ]
+                metres = (xs - self._x[line]) * self._dx[line] + (ys - self._y[line]) * self._dy[line]
                 on_line = (metres > 0) & (metres < self._metres[line])
                 lines.append(line[on_line])
                 shares.append(metres[on_line] / self._metres[line[on_line]])
@@ -187,7 +184,7 @@ class Estimate:
         return np.compress(np.where(inside, too_deep, hides & (height < top)), line)
 
     def raw(self, terrain: Sequence[Piece]) -> Floats:
-        known = [self._crossings(piece) for piece in terrain if tells(piece)]
+        known = [self._crossings(piece) for piece in terrain if affects_sight(piece)]
         while len(self._known) > len(known) + _SPARE_PIECES:
             self._known.popitem(last=False)
         hills = sorted(

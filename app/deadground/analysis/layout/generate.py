@@ -150,8 +150,9 @@ class _Layout:
         stock = Counter({model: model.count for model in models})
         covered = 0.0
         for match in matches(board, models):
-            covered += max(piece.shape.area for piece in match.pieces) if match.model else 0
-            stock.subtract({match.model: match.number} if match.model else {})
+            if match.model:
+                covered += max(piece.shape.area for piece in match.pieces)
+                stock[match.model] -= match.number
         self._site = site = Site(board, +stock, image, places, chance)
 
         is_town = any(model.main.type.sight == "in-out" for model in models)

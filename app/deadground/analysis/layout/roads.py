@@ -63,13 +63,11 @@ def _arm(site: Site, start: Floats, degrees: float, winding: float) -> Floats:
 
 def _lay(site: Site, model: KitModel, points: Floats, *, once: bool) -> bool:
     run = site.run(model, shapely.LineString(points))
-    spare = site.stock[model] - sum(one.number for one in site.placed if one.model is model)
     ways = [one.shape for one in site.placed] + [road.line for road in roads_of(site)]
     in_the_way = [one for one in site.taken if not any(one is way for way in ways)]
     shapes = [run.shape, moved_shape(run.shape, site.image)] if site.image and not once else [run.shape]
-    if run.number * len(shapes) > spare or any(
-        shapely.intersects(shape, in_the_way).any() for shape in shapes
-    ):
+    is_blocked = any(shapely.intersects(shape, in_the_way).any() for shape in shapes)
+    if is_blocked or run.number * len(shapes) > site.spare(model):
         return False
     site.add(run, once=once)
     return True
@@ -113,12 +111,8 @@ def lay_roads(site: Site, winding: float) -> None:
         near, degrees = main.at(along + offset)
         start = np.array(nearest_points(main.line, shapely.Point(hub if not offset else near))[0].coords[0])
         bend = 0 if is_mirrored else winding
-        _lay(
-            site,
-            model,
-            _arm(site, start, degrees + side + chance.uniform(-0.7, 0.7) * bend, bend),
-            once=is_mirrored,
-        )
+        branch = _arm(site, start, degrees + side + chance.uniform(-0.7, 0.7) * bend, bend)
+        _lay(site, model, branch, once=is_mirrored)
 
 
 def lay_stream(site: Site) -> None:

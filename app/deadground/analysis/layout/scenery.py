@@ -32,7 +32,8 @@ def village(site: Site, houses: Sequence[KitModel]) -> None:
     """Houses on both sides of the roads, outward from a junction."""
     chance, roads = site.chance, roads_of(site)
     if not roads:
-        return hamlet(site, houses)
+        hamlet(site, houses)
+        return
     middle = shapely.Point(middle_of(site.board))
     ends = [shapely.Point(road.line.coords[0]) for road in roads[1:]]
     centre = chance.choice(
@@ -61,21 +62,26 @@ def village(site: Site, houses: Sequence[KitModel]) -> None:
             [one.shape for one in site.placed if one.model.is_section],
         )
         turned = degrees + 90 * is_gable_on + chance.choice((0, 180))
-        shape = moved_shape(waiting[0].footprint, placing((at[0], at[1]), turned))
+        shape = moved_shape(waiting[0].footprint, placing(at, turned))
         if site.fits(shape, gap, on=ways) and site.put(waiting[0], at, turned):
             waiting.pop(0)
-    return None
 
 
-def _first(
-    site: Site, model: KitModel, gap: float, angle: Callable[[Floats], float]
-) -> tuple[Placed, Floats, float] | None:
+class _First(NamedTuple):
+    """The model that a feature starts from."""
+
+    placed: Placed
+    at: Floats
+    degrees: float
+
+
+def _first(site: Site, model: KitModel, gap: float, angle: Callable[[Floats], float]) -> _First | None:
     """Puts a model in an open place, taking less room as tries fail."""
     for attempt in range(_TRIES):
         place = site.open_place(inset=min(model.size) / 2)
         degrees = angle(place)
         if placed := site.put(model, place, degrees, max(GAP, gap * (1 - 1.5 * attempt / _TRIES))):
-            return placed, place, degrees
+            return _First(placed, place, degrees)
     return None
 
 
@@ -89,7 +95,7 @@ def _any_way(site: Site) -> Callable[[Floats], float]:
 
 def _outline(model: KitModel, place: Floats, degrees: float, margin: float) -> BaseGeometry:
     width, depth = (side / 2 + margin for side in model.size)
-    return moved_shape(shapely.box(-width, -depth, width, depth), placing((place[0], place[1]), degrees))
+    return moved_shape(shapely.box(-width, -depth, width, depth), placing(place, degrees))
 
 
 def _beside(
@@ -105,13 +111,13 @@ def _beside(
 
 
 def _block(
-    site: Site, models: Sequence[KitModel], start: Floats, degrees: float, space: float
+    site: Site, models: Sequence[KitModel], first: _First, space: float
 ) -> list[tuple[KitModel, Floats]]:
-    """The first model is already at `start`; the rest go beside it."""
-    block = [(models[0], start)]
+    """The first model is already down; the rest go beside it."""
+    block = [(models[0], first.at)]
     for model in models[1:]:
-        places = _beside(site, model, block, degrees, space * site.inch)
-        if (place := next((one for one in places if site.put(model, one, degrees)), None)) is not None:
+        places = _beside(site, model, block, first.degrees, space * site.inch)
+        if (place := next((one for one in places if site.put(model, one, first.degrees)), None)) is not None:
             block.append((model, place))
     return block
 
@@ -120,9 +126,9 @@ def hamlet(site: Site, houses: Sequence[KitModel]) -> None:
     """A few buildings, with a wall round part of the yard."""
     if not (first := _first(site, houses[0], 2 * _LANE, _square_to_roads(site))):
         return
-    block = _block(site, houses, first[1], first[2], min(_LANE, 0.5 * min(houses[0].size) / site.inch + GAP))
+    block = _block(site, houses, first, min(_LANE, 0.5 * min(houses[0].size) / site.inch + GAP))
     if houses[0].main.type.is_building and (wall := site.sections("wall", "fence", "hedge")):
-        outlines = [_outline(model, place, first[2], 2 * _VERGE * site.inch) for model, place in block]
+        outlines = [_outline(model, place, first.degrees, 2 * _VERGE * site.inch) for model, place in block]
         yard = shapely.LineString(
             shapely.get_coordinates(shapely.oriented_envelope(shapely.union_all(outlines)))
         )
@@ -139,27 +145,27 @@ def farm(site: Site, fields: Sequence[KitModel]) -> None:
         place, degrees = road.at(chance.uniform(0, road.line.length))
         place = place + heading(degrees + side) * (road.width / 2 + fields[0].size[1] / 2 + 2.4 * margin)
         if placed := site.put(fields[0], place, degrees, _HEADLAND + GAP):
-            first = placed, place, degrees
+            first = _First(placed, place, degrees)
             break
     if first := first or _first(site, fields[0], _LANE, _square_to_roads(site)):
-        for model, place in _block(site, fields, first[1], first[2], 2 * _HEADLAND):
+        for model, place in _block(site, fields, first, 2 * _HEADLAND):
             if hedge := site.sections("bocage", "hedge", "fence", "wall"):
-                ring = _outline(model, place, first[2], margin).boundary
+                ring = _outline(model, place, first.degrees, margin).boundary
                 site.put_along(hedge, ring)
 
 
 def hill(site: Site, models: Sequence[KitModel]) -> None:
     """A hill, and a wood on it if one is given."""
     if (first := _first(site, models[0], _LANE, _any_way(site))) and models[1:]:
-        top, chance = max(first[0].pieces, key=lambda piece: piece.level).shape, site.chance
+        top, chance = max(first.placed.pieces, key=lambda piece: piece.level).shape, site.chance
         for _ in range(_TRIES):
             place = (
                 np.array(top.centroid.coords[0])
                 + heading(chance.uniform(0, 360)) * chance.random() * 2 * site.inch
             )
-            degrees = first[2] + chance.uniform(-30, 30)
-            shape = moved_shape(models[1].footprint, placing((place[0], place[1]), degrees))
-            if top.contains(shape) and site.put(models[1], place, degrees, on=[first[0].shape]):
+            degrees = first.degrees + chance.uniform(-30, 30)
+            shape = moved_shape(models[1].footprint, placing(place, degrees))
+            if top.contains(shape) and site.put(models[1], place, degrees, on=[first.placed.shape]):
                 return
 
 
@@ -167,15 +173,15 @@ def clump(site: Site, models: Sequence[KitModel]) -> None:
     """Woods pushed together into one."""
     if not (first := _first(site, models[0], _LANE, _any_way(site))):
         return
-    whole, chance = first[0].shape, site.chance
+    whole, chance = first.placed.shape, site.chance
     for model in models[1:]:
         for _ in range(_TRIES):
             way = chance.uniform(0, 360)
             place, degrees = (
-                first[1] + heading(way) * 2 * (max(model.size) + max(models[0].size)),
+                first.at + heading(way) * 2 * (max(model.size) + max(models[0].size)),
                 way + chance.uniform(50, 130),
             )
-            shape = moved_shape(model.footprint, placing((place[0], place[1]), degrees))
+            shape = moved_shape(model.footprint, placing(place, degrees))
             near, far = shapely.get_coordinates(shapely.shortest_line(whole, shape))
             place += (near - far) * (1 - 0.02 * site.inch / max(float(np.hypot(*(near - far))), 1e-9))
             ours = [one.shape for one in site.placed if one.shape.intersects(whole)]
@@ -210,7 +216,7 @@ def hedgerow(site: Site, _: Sequence[KitModel]) -> None:
 
 def scatter(site: Site, models: Sequence[KitModel]) -> None:
     if first := _first(site, models[0], _LANE, _square_to_roads(site)):
-        _block(site, models, first[1], first[2], GAP)
+        _block(site, models, first, GAP)
 
 
 def features_for(site: Site, share: float) -> list[SceneryPlan]:

@@ -24,8 +24,9 @@ from deadground.model.terrain import Piece
 GAP, _MARGIN, _MARKER = 0.3, 0.4, 0.8
 # A contour over this share of the table is ground to build on.
 _GROUND = 0.1
-# A share of the table's shorter side.
+# Ground is bare beyond this share of the table's shorter side from any piece.
 _FAR = 0.13
+_PLACES_TRIED = 6
 
 
 class Placed(NamedTuple):
@@ -72,11 +73,13 @@ class Site:
     def taken(self) -> list[BaseGeometry]:
         return [*self._kept, *(placed.shape for placed in self.placed)]
 
+    def spare(self, model: KitModel) -> int:
+        """How many are still in the box."""
+        return self.stock[model] - sum(one.number for one in self.placed if one.model is model)
+
     def left(self, model: KitModel) -> int:
         """How many more times it can be put down."""
-        return self.stock[model] - sum(one.number for one in self.placed if one.model is model) >> bool(
-            self.image
-        )
+        return self.spare(model) // (2 if self.image else 1)
 
     def sections(self, *kinds: str) -> KitModel | None:
         """The sections of the first of these kinds that has any left."""
@@ -104,7 +107,7 @@ class Site:
         gap: float = GAP,
         on: Sequence[BaseGeometry] = (),
     ) -> Placed | None:
-        affine = placing((float(at[0]), float(at[1])), degrees)
+        affine = placing(at, degrees)
         shape = moved_shape(model.footprint, affine)
         if self.left(model) < 1 or not self.fits(shape, gap, on=on, is_hill=model.main.is_contour):
             return None
@@ -151,17 +154,10 @@ class Site:
     def _standing(self) -> list[BaseGeometry]:
         return [*self._kept, *(one.shape for one in self.placed if not is_thoroughfare(one.model.main))]
 
-    def open_place(self, tries: int = 6, inset: float = 0) -> Floats:
+    def open_place(self, inset: float = 0) -> Floats:
         """The roomiest of a few random places, which spreads things over the table."""
-        places = np.array(
-            [
-                [
-                    self.chance.uniform(min(inset, side / 2), max(side - inset, side / 2))
-                    for side in self.board.size
-                ]
-                for _ in range(tries)
-            ]
-        )
+        spans = [(min(inset, side / 2), max(side - inset, side / 2)) for side in self.board.size]
+        places = np.array([[self.chance.uniform(*span) for span in spans] for _ in range(_PLACES_TRIED)])
         room = np.minimum(places, self.board.size - places).min(axis=1) * 1.5
         if standing := self._standing:
             room = np.minimum(

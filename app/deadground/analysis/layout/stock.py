@@ -10,12 +10,14 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.model.board import Board, IdMaker
+from deadground.model.edits.naming import free_name
 from deadground.model.edits.transforms import Affine, centre_of, transformed
 from deadground.model.kits import Kit, KitEntry, KitPart
 from deadground.model.records import Point
-from deadground.model.terrain import Piece
+from deadground.model.terrain import Piece, largest_of
 from deadground.text.lengths import format_number
 
 # A piece is taken for a kit's if its length and breadth are each within this share, or this many inches.
@@ -26,7 +28,7 @@ _STRETCH = 0.2
 
 def is_physical(piece: Piece) -> bool:
     """Whether it is scenery, unlike a zone or what hangs in the air."""
-    return not piece.type.is_smoke and piece.type.role not in ("zone", "light", "barrage")
+    return not (piece.is_zone or piece.type.is_passing)
 
 
 def footprint(piece: Piece) -> BaseGeometry:
@@ -53,10 +55,10 @@ def extents(shape: BaseGeometry) -> Extents:
     return Extents(math.hypot(*sides[0]), breadth, degrees, (box.centroid.x, box.centroid.y))
 
 
-def placing(at: Point, degrees: float) -> Affine:
+def placing(at: Point | Floats, degrees: float) -> Affine:
     """Turns clockwise about the origin, and then moves the origin to `at`."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    return Affine(cos, -sin, sin, cos, *at)
+    return Affine(cos, -sin, sin, cos, float(at[0]), float(at[1]))
 
 
 class KitModel:
@@ -67,7 +69,7 @@ class KitModel:
         pieces = kit.pieces_of(entry, inch)
         x, y = centre_of(pieces)
         self.pieces = [transformed(piece, Affine(dx=-x, dy=-y)) for piece in pieces]
-        self.main = max(self.pieces, key=lambda piece: (piece.shape.area, piece.shape.length))
+        self.main = largest_of(self.pieces)
         self.is_section = len(pieces) == 1 and self.main.is_line
 
     @cached_property
@@ -115,8 +117,7 @@ def with_entry(kit: Kit, board: Board, pieces: Sequence[Piece], name: str) -> Ki
         kept = {name: getattr(piece, name) for name in ("kind", "level", "height", "storeys", "link")}
         width = max(0.01, round(piece.width / inch, 3)) if piece.width else None
         parts.append(KitPart.read({**kept, "points": outer, "holes": holes, "width": width}))
-    taken = {entry.name for entry in kit.pieces}
-    free = next(one for one in (name, *(f"{name} {n}" for n in range(2, len(taken) + 3))) if one not in taken)
+    free = free_name(name, {entry.name for entry in kit.pieces})
     own = {piece.kind: board.terrain_types[piece.kind] for piece in pieces if piece.own_type}
     entry = KitEntry.read({"name": free, "parts": parts})
     return kit.checked(pieces=(*kit.pieces, entry), terrain_types=kit.terrain_types | own)
@@ -208,7 +209,8 @@ def needs_of(board: Board, found: Sequence[Match], *, has_kit: bool) -> list[Nee
     """What to fetch to build these: the kit's own pieces first, then those that it has nothing like."""
     numbers = Counter[KitModel]()
     for model, _, number in found:
-        numbers.update({model: number} if model else {})
+        if model:
+            numbers[model] += number
     listed = [
         Need(model.name, size_text(board, model.main), number, model.count)
         for model, number in numbers.items()

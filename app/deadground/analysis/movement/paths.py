@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.arrays import Floats
+from deadground.arrays import Floats, expand
 from deadground.model.geometry import polygons_of
 from deadground.model.records import Point
 
@@ -114,9 +114,8 @@ def _corners_of(area: BaseGeometry) -> tuple[Floats, Floats, Floats]:
 def _first_hits(angles: Floats, directions: Floats, starts: Floats, ends: Floats) -> Floats:
     """How far each ray from the origin goes. `angles` ascend, and each edge's angle falls from its start."""
     stop, first = (np.searchsorted(angles, np.arctan2(end[:, 1], end[:, 0])) for end in (starts, ends))
-    counts = (stop - first) % len(angles)
-    edge = np.repeat(np.arange(len(counts)), counts)
-    ray = (first[edge] + np.arange(len(edge)) - np.repeat(counts.cumsum() - counts, counts)) % len(angles)
+    edge, ray = expand(first, (stop - first) % len(angles))
+    ray %= len(angles)
     hits = np.full(len(angles), np.inf)
     with np.errstate(divide="ignore"):
         np.minimum.at(

@@ -14,7 +14,7 @@ from deadground.errors import MapError
 from deadground.limits import TOLERANCE
 from deadground.model.edits.transforms import Affine, turn
 from deadground.model.records import Point
-from deadground.model.terrain import Piece
+from deadground.model.terrain import Piece, largest_of
 
 # An outline of more points than this is a curve, whose first edge says nothing of how it lies.
 _MOST_CORNERS = 12
@@ -64,8 +64,7 @@ def _direction(x: float, y: float) -> float:
 
 def footprint(pieces: Sequence[Piece]) -> Footprint:
     """Several pieces lie as the largest of them does."""
-    largest = max(pieces, key=lambda piece: (piece.shape.area, piece.shape.length))
-    angle = round(_angle_of(largest), 4) % 180
+    angle = round(_angle_of(largest_of(pieces)), 4) % 180
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     axes = np.array([[cos, -sin], [sin, cos]])
     along = np.concatenate([piece.arrays[0] for piece in pieces]) @ axes
