@@ -1,7 +1,7 @@
 """What is set above and below the map: text, the key to callouts, the legend and the scale."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 
 from deadground.render.annotations.courses import CALLOUT_RADIUS
 from deadground.render.annotations.labels import paint_callout
+from deadground.render.export.page import Paint
 from deadground.render.legend import LegendEntry
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.text import Lettering, draw_lettering, wrapped
@@ -28,7 +29,7 @@ class Block(NamedTuple):
 
     name: str
     height: float
-    paint: Callable[[QPainter], object]
+    paint: Paint
 
 
 def text_block(name: str, viewport: Viewport, theme: Theme, lettering: Lettering, width: float) -> Block:
@@ -89,13 +90,7 @@ def legend_block(
             x, y = sum(widths[:column]) + column * gap, top + row * _ROW
             with borrowed(painter):
                 entry.swatch(painter, QRectF(x, y, swatches[number], SWATCH_HEIGHT))
-            draw_lettering(
-                painter,
-                viewport,
-                QPointF(x + swatches[number] + _TEXT_GAP, y + 1),
-                word,
-                theme.colour("map.ink"),
-                None,
-            )
+            corner = QPointF(x + swatches[number] + _TEXT_GAP, y + 1)
+            draw_lettering(painter, viewport, corner, word, theme.colour("map.ink"), None)
 
     return Block("legend", top + (rows - 1) * _ROW + SWATCH_HEIGHT if entries else 0, paint)

@@ -74,11 +74,8 @@ def _under_map(staged: Staged, viewport: Viewport) -> tuple[list[PageLayer], flo
         nonlocal depth
         if shown := [(block, left) for block, left in row if block.height]:
             for block, left in shown:
-                layers.append(
-                    PageLayer(
-                        block.name, block.paint, QRectF(left, depth + _GAP, viewport.width, block.height)
-                    )
-                )
+                box = QRectF(left, depth + _GAP, viewport.width, block.height)
+                layers.append(PageLayer(block.name, block.paint, box))
             depth += _GAP + max(block.height for block, _ in shown)
 
     if staged.profile and not has_side_view(figure):
@@ -105,18 +102,13 @@ def _under_map(staged: Staged, viewport: Viewport) -> tuple[list[PageLayer], flo
     else:
         add(*((block, x - left) for block, x in scales))
         add((legend, 0))
-    add(
-        (key_block(viewport, theme, [note for part in _parts(staged, viewport) for note in _notes(*part)]), 0)
-    )
-    add(
-        (
-            text_block(
-                "caption", viewport, theme, Lettering(figure.caption, 12.5, italic=True), viewport.width
-            ),
-            0,
-        )
-    )
-    add((credit_block(staged, viewport), 0))
+    notes = [note for part in _parts(staged, viewport) for note in _notes(*part)]
+    add((key_block(viewport, theme, notes), 0))
+    for name, words in (
+        ("caption", Lettering(figure.caption, 12.5, italic=True)),
+        ("attribution", Lettering(" · ".join(staged.board.attribution), 10)),
+    ):
+        add((text_block(name, viewport, theme, words, viewport.width), 0))
     return layers, depth
 
 
@@ -131,11 +123,6 @@ def _entries(staged: Staged, viewport: Viewport) -> list[LegendEntry]:
     """Side and eye views label what they show, and need no legend."""
     parts = (part for part in _parts(staged, viewport) if part[0].figure.view in ("plan", "table"))
     return list({entry.text: entry for part in parts for entry in legend_entries(*part)}.values())
-
-
-def credit_block(staged: Staged, viewport: Viewport) -> Block:
-    credit = Lettering(" · ".join(staged.board.attribution), 10)
-    return text_block("attribution", viewport, staged.theme, credit, viewport.width)
 
 
 def _heading(staged: Staged) -> str:

@@ -14,7 +14,7 @@ from deadground.render.annotations.layout import lay_out_plan
 from deadground.render.annotations.leaders import paint_leaders
 from deadground.render.annotations.lines import paint_annotation_lines
 from deadground.render.export.label_placement import Room
-from deadground.render.export.page import PageLayer
+from deadground.render.export.page import PageLayer, Paint
 from deadground.render.export.staging import Staged
 from deadground.render.overlays.painting import marks_of, paint_overlay, paint_overlay_labels
 from deadground.render.overlays.turn_marks import paint_trail_labels, paint_trails
@@ -26,21 +26,17 @@ from deadground.render.units.painting import paint_labels, paint_units
 # Lettering lies over the overlay, where shade does not dim it.
 _LETTERING = ("levels", "names")
 
-Paint = Callable[[QPainter], object]
-
 
 class MapLayers:
     """The map in one viewport. Labels are placed on the whole of it, so that printed parts can be joined."""
 
     def __init__(self, staged: Staged, viewport: Viewport) -> None:
         self._staged, self._viewport = staged, viewport
-        self._room, self._projection = (
-            Room(staged, viewport),
-            Depiction(viewport, staged.board, staged.map_theme),
-        )
-        self._courses = self._projection.courses(staged.annotations)
+        self._room = Room(staged, viewport)
+        self._depiction = Depiction(viewport, staged.board, staged.map_theme)
+        self._courses = self._depiction.courses(staged.annotations)
         self._labels = lay_out_plan(
-            self._projection, self._courses, self._room.space, marks_of(staged.overlay), staged.hidden
+            self._depiction, self._courses, self._room.space, marks_of(staged.overlay), staged.hidden
         )
         self._names = [] if staged.hidden & {"units", "labels"} else self._room.fit_unit_labels()
         self._lettering = self._room.fit_lettering()
@@ -81,7 +77,7 @@ class MapLayers:
         board, marks = staged.board, marks_of(staged.overlay)
         yield (
             "annotations",
-            partial(paint_annotation_lines, projection=self._projection, courses=self._courses),
+            partial(paint_annotation_lines, projection=self._depiction, courses=self._courses),
         )
         if "units" not in staged.hidden:
             if staged.trails:

@@ -23,11 +23,14 @@ def dot_for(label_pt: float) -> float:
     return label_pt / _LABEL * MM_PER_INCH / POINTS_PER_INCH
 
 
+Paint = Callable[[QPainter], object]
+
+
 class PageLayer(NamedTuple):
     """`paint` works from the top-left corner of `box`, and is cut off at its edges if `is_clipped`."""
 
     name: str
-    paint: Callable[[QPainter], object]
+    paint: Paint
     box: QRectF
     is_clipped: bool = False
 

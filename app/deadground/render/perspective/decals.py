@@ -18,7 +18,7 @@ _NARROWEST = 1 / 330
 
 
 class Decal(NamedTuple):
-    """An area with a `fill`, or lines with a `width` in painter units."""
+    """An area to fill, or with a `width` in painter units, lines to draw."""
 
     shape: BaseGeometry
     colour: QColor

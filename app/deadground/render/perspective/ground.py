@@ -110,10 +110,8 @@ class Horizon:
         """At each place, the height below which nearer ground is in the way."""
         if self._is_flat:
             return np.full(len(points), -np.inf)
-        place, along = (
-            np.interp(self._turns(points), self._fan, np.arange(_RAYS)),
-            self._camera.distance(points),
-        )
+        place = np.interp(self._turns(points), self._fan, np.arange(_RAYS))
+        along = self._camera.distance(points)
         first = np.minimum(place.astype(int), _RAYS - 2)
         short = np.minimum(along * (1 - 1e-6), self._stride - 1)
         one, other = (

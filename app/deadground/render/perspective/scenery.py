@@ -27,7 +27,6 @@ from deadground.render.theme import Theme
 
 # The table's thickness, as a share of its length.
 THICKNESS = 0.013
-_MOST_CUTOUTS = 2500
 # While the view moves, only this many of the largest parts are painted.
 _MOST_WHILE_MOVING = 1500
 _LARGEST_SPRITE = 200
@@ -52,21 +51,19 @@ class Scenery:
     ) -> None:
         self.ground, self.window, board = ground, window, ground.context.board
         left, top, right, bottom = window.bounds
-        self.bottom = ground.lowest - THICKNESS * max(right - left, bottom - top) / camera.stretch
-        lying, shades = (
-            list(terrain_decals(board, theme, hidden, window)),
-            list(overlay_decals(overlay, theme, window)),
-        )
+        underside = ground.lowest - THICKNESS * max(right - left, bottom - top) / camera.stretch
+        lying = list(terrain_decals(board, theme, hidden, window))
+        shades = list(overlay_decals(overlay, theme, window))
         # Flattened for print, shade would hide the terrain.
         decals = shades + lying if theme.monochrome else lying + shades
         self._land: Steps | SlopingGround
         if ground.surface:
             relief = [Decal(*band) for band in hillshade(ground.surface, board, theme)]
-            self._land = SlopingGround(ground, theme, window, relief + decals, self.bottom, camera)
+            self._land = SlopingGround(ground, theme, window, relief + decals, underside, camera)
         else:
-            self._land = Steps(ground, theme, window, decals, self.bottom)
+            self._land = Steps(ground, theme, window, decals, underside)
         standing = (piece for piece in pieces if piece.kind not in hidden)
-        built = Structures(ground, theme, standing, window, camera.stretch, _MOST_CUTOUTS, not camera.tilt)
+        built = Structures(ground, theme, standing, window, camera.stretch, is_exact=not camera.tilt)
         self._faces, self._planted = built.faces, built.planted
         self._corners = np.concatenate([np.zeros((0, 3)), *(face.corners for face in built.faces)])
         self._starts = np.cumsum([0, *(len(face.corners) for face in built.faces)])
@@ -112,11 +109,9 @@ class Scenery:
         # Within one part: its walls from the back, and then its roof.
         own = camera.distance(np.add.reduceat(corners, firsts) / np.diff(self._starts)[:, None])
         order = shown[np.lexsort((-own[shown], np.asarray(is_top)[shown]))]
-        distances, points, starts = (
-            camera.distance(self._anchors).tolist(),
-            drawn.tolist(),
-            self._starts.tolist(),
-        )
+        distances = camera.distance(self._anchors).tolist()
+        points = drawn.tolist()
+        starts = self._starts.tolist()
         return [
             (
                 distances[face],
@@ -159,9 +154,8 @@ def standing_at(camera: Camera, feet: Floats, heights: Floats) -> tuple[Floats, 
     Seen from above they are shortened less than is true, as a tree's crown would be.
     """
     shortening = max(np.cos(np.radians(camera.tilt)), 0.8)
-    return camera.project(feet), heights * camera.stretch * shortening * camera.focal / np.maximum(
-        camera.depth(feet), 1e-6
-    )
+    sizes = heights * camera.stretch * shortening * camera.focal / np.maximum(camera.depth(feet), 1e-6)
+    return camera.project(feet), sizes
 
 
 def above(skyline: float) -> QRectF:

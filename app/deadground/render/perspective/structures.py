@@ -29,6 +29,8 @@ _THICKNESS = {"hedge": 0.9, "bocage": 0.8, "wall": 0.4}
 _USUAL_THICKNESS = 0.06
 # Walls are cut into lengths of this share of the ground shown.
 _LENGTH = 1 / 45
+# Where there would be more, trees and houses stand further apart.
+_MOST_CUTOUTS = 2500
 
 
 class Flat(NamedTuple):
@@ -55,7 +57,7 @@ class Planted(NamedTuple):
 
 
 class Structures:
-    """At most about `most` cut-outs are planted. If `is_exact`, roofs are flat, as the rules take them."""
+    """If `is_exact`, roofs are flat, as the rules take them."""
 
     def __init__(
         self,
@@ -64,7 +66,7 @@ class Structures:
         pieces: Iterable[Piece],
         window: BaseGeometry,
         stretch: float,
-        most: int,
+        *,
         is_exact: bool,
     ) -> None:
         self._ground, self._theme, self._stretch, self._is_exact = ground, theme, stretch, is_exact
@@ -79,7 +81,7 @@ class Structures:
             if (piece.type.has_height or piece.type.height) and (height := height_of(piece, parameters)) > 0
         ]
         wanted = sum(shape.area / self._spacing(piece, height) ** 2 for piece, shape, height in raised)
-        self._thinning = max(1, math.sqrt(wanted / most))
+        self._thinning = max(1, math.sqrt(wanted / _MOST_CUTOUTS))
         for piece, shape, height in raised:
             ground.context.checkpoint()
             self._add(piece, shape, height)
@@ -108,7 +110,7 @@ class Structures:
                     self._house(polygon, height, fill, line)
                 else:
                     low = 0.95 * height if its_type.role == "floor" else 0
-                    self._block(polygon, low, height, fill, fill, line, is_low=not its_type.is_platform)
+                    self._block(polygon, low, height, fill, fill, line, is_draped=not its_type.is_platform)
 
     def _upright(self, edges: Floats, low: Floats, high: Floats) -> Floats:
         """From edges (n, 2, 2) and heights at their ends (n, 2), to corners (n, 4, 3)."""
@@ -147,25 +149,25 @@ class Structures:
         top: QColor | None,
         line: QColor,
         *,
-        is_low: bool = False,
+        is_draped: bool = False,
     ) -> tuple[Point, float]:
-        """Its anchor, and the height of the ground under it."""
+        """Its anchor, and the height of the ground under it. A draped block's top follows the ground."""
         edges, middle = edges_round(polygon), polygon.point_on_surface()
         anchor = middle.x, middle.y
         under = self._ground.height_at(np.vstack([edges.reshape(-1, 2), anchor]))
         base, ends = float(under[-1]), under[:-1].reshape(-1, 2)
-        tops = ends + high if is_low else np.full(ends.shape, base + high)
+        tops = ends + high if is_draped else np.full(ends.shape, base + high)
         bottoms = np.full(ends.shape, base + low) if low else np.minimum(ends, tops)
         outward = (edges[:, 1] - edges[:, 0])[:, ::-1] * (1, -1)
         for corners, (x, y), colour in zip(
             self._upright(edges, bottoms, tops), outward.tolist(), lit(wall, outward), strict=True
         ):
-            self.faces.append(Flat(corners, (x, y), colour, line, anchor, is_low))
+            self.faces.append(Flat(corners, (x, y), colour, line, anchor, is_draped))
         if top is not None:
             # A cut to each hole and back lets one outline serve.
             rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(polygon)]
             outline = np.concatenate([rings[0], *(np.vstack([ring, rings[0][:1]]) for ring in rings[1:])])
-            heights = self._ground.height_at(outline) + high if is_low else base + high
+            heights = self._ground.height_at(outline) + high if is_draped else base + high
             self.faces.append(Flat(np.insert(outline, 2, heights, axis=1), (0, 0), top, line, anchor))
         return anchor, base
 

@@ -160,8 +160,6 @@ def _draped(sheet: _Tread, ground: Ground, camera: Camera) -> _Tread:
         long = indices_of((ring[:-1] == ring[1:]) & (lengths > longest))
         if not len(long):
             break
-        points, ring = (
-            np.insert(points, long + 1, middles[long], axis=0),
-            np.insert(ring, long + 1, ring[long]),
-        )
+        points = np.insert(points, long + 1, middles[long], axis=0)
+        ring = np.insert(ring, long + 1, ring[long])
     return _Tread(ground.on(points[:, :2]), indices_of(changes(ring)), sheet.decal)

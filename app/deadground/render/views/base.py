@@ -10,9 +10,9 @@ from PySide6.QtGui import QPainter
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.model.units import Unit
 from deadground.render.annotations.courses import Depiction
-from deadground.render.annotations.labels import paint_annotation_labels, paint_leader
+from deadground.render.annotations.labels import paint_annotation_labels
 from deadground.render.annotations.layout import lay_out
-from deadground.render.annotations.leaders import leaders_from
+from deadground.render.annotations.leaders import leaders_from, paint_leaders
 from deadground.render.annotations.lines import paint_annotation_lines
 from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.primitives.pens import borrowed, pen
@@ -127,12 +127,8 @@ class StandingView(Depiction):
                 yield model, Lettering(text, 11.5).elided(_WIDEST_NAME * (1 + bool(model.note)))
 
     def _paint_name(self, painter: QPainter, space: LabelSpace, model: Standee, name: Lettering) -> None:
-        box, room, ink, halo = (
-            model.box,
-            self.viewport.rect,
-            self.theme.colour("map.ink"),
-            self.theme.colour("map.halo"),
-        )
+        box, room = model.box, self.viewport.rect
+        ink, halo = self.theme.colour("map.ink"), self.theme.colour("map.halo")
         x = min(max(box.center().x() - name.width / 2, 1), room.width() - name.width - 1)
         places = (
             QRectF(x, y, name.width, name.height) for y in (box.top() - name.height - 1, box.bottom() + 1)
@@ -147,6 +143,5 @@ class StandingView(Depiction):
             return
         for leader in leaders_from(box.center(), box.height() / 2, name, ink):
             if room.contains(leader.box) and space.claim([leader.bounds]):
-                paint_leader(painter, leader.line, ink, halo)
-                draw_lettering(painter, self.viewport, leader.box.topLeft(), name, ink, halo)
+                paint_leaders(self.viewport, self.theme, [leader], painter)
                 return

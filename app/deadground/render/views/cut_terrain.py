@@ -55,8 +55,6 @@ def _paint_windows(painter: QPainter, theme: Theme, wall: QRectF) -> None:
     across, down = int(wall.width() // (0.8 * _WINDOW)), int(wall.height() // _WINDOW)
     for column in range(across):
         for row in range(down):
-            x, y = (
-                wall.left() + (column + 0.5) * wall.width() / across,
-                wall.top() + (row + 0.5) * wall.height() / down,
-            )
+            x = wall.left() + (column + 0.5) * wall.width() / across
+            y = wall.top() + (row + 0.5) * wall.height() / down
             painter.fillRect(QRectF(x - 1.4, y - 2, 2.8, 4), theme.colour("map.card"))

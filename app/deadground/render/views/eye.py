@@ -58,13 +58,10 @@ class EyeView(StandingView):
             [] if "units" in subject.hidden else [unit for unit in self.board.units if unit.id != observer.id]
         )
         units = [unit for unit in others if unit != target and covers_xy(wedge, *unit.at)]
-        units = sorted(units, key=lambda unit: math.dist(unit.at, observer.at))[:_MOST_UNITS] + (
-            [target] if target else []
-        )
+        units = sorted(units, key=lambda unit: math.dist(unit.at, observer.at))[:_MOST_UNITS]
+        units += [target] if target else []
         self._skylines: dict[str, QPainterPath] = {}
-        self.models = self._judged(
-            sorted(filter(None, units), key=lambda unit: -math.dist(unit.at, observer.at))
-        )
+        self.models = self._judged(sorted(units, key=lambda unit: -math.dist(unit.at, observer.at)))
 
     def _camera(self, zoom: float) -> Camera:
         observer, target, viewport = self._observer, self._target, self.viewport

@@ -27,7 +27,7 @@ from deadground.rules.queries import judge
 from deadground.rules.sections import Section, Standing
 from deadground.rules.terrain_index import metres_per_model_mm
 from deadground.rules.verdict import REASON_WORDS
-from deadground.text.lengths import format_number
+from deadground.text.lengths import Scale, format_number
 
 # In painter units: the room round the ground, how far it runs on past each end, and the rows under it.
 _LEFT, _RIGHT, _TOP, _RUN_ON, _BAND, _ROW = 40, 4, 26, 38, 15, 26
@@ -57,7 +57,7 @@ class SideView(StandingView):
         tallest = max(unit.stature for unit in units) * self._area.height() / _TALLEST_MODEL
         span = max(max(tops) - min(grounds), tallest, 1e-6)
         self._lowest, self._span = min(grounds) - 0.07 * span, 1.07 * span
-        self.models = {unit.id: model for unit, model in self._modelled(units)}
+        self.models = {model.unit.id: model for model in self._modelled(units)}
 
     def along(self, point: Point) -> tuple[float, float]:
         """How far along the line a place is, and how far off it."""
@@ -96,7 +96,7 @@ class SideView(StandingView):
         ]
         return [unit for _, unit in sorted(near, key=lambda each: each[0])[:_MOST_NEAR]]
 
-    def _modelled(self, units: list[Unit]) -> Iterator[tuple[Unit, Standee]]:
+    def _modelled(self, units: list[Unit]) -> Iterator[Standee]:
         section = self._section
         seen = [
             True,
@@ -107,7 +107,7 @@ class SideView(StandingView):
             model = self.model_of(unit)._replace(is_faded=not is_seen)
             if unit is section.target and section.verdict.seen and section.verdict.cover == "hull-down":
                 model = model._replace(note="hull-down")
-            yield unit, model
+            yield model
 
     def model_of(self, unit: Unit) -> Standee:
         section, floor = self._section, self._floor(unit)
@@ -222,10 +222,7 @@ class SideView(StandingView):
             self._heights
         ]
         least = 17 * self._span / area.height() / metres
-        steps = (
-            size * 10.0**power for power in itertools.count(0 if mark != '"' else -1) for size in (1, 2, 5)
-        )
-        step = next(step for step in steps if step >= least)
+        step = Scale(1).round_step(max(least, 0.1 if self._heights == "inches" else 1))
         for number in range(
             math.ceil(self._lowest / metres / step),
             math.floor((self._lowest + self._span) / metres / step) + 1,
@@ -233,12 +230,8 @@ class SideView(StandingView):
             y = self.at(0, number * step * metres).y()
             painter.setPen(pen(self.theme.colour("map.grid"), 0.5))
             painter.drawLine(QLineF(_LEFT, y, area.right() + _RUN_ON, y))
-            self._write(
-                painter,
-                QPointF(_LEFT - 3, y),
-                format_number(number * step) + mark,
-                Qt.AlignmentFlag.AlignRight,
-            )
+            text = format_number(number * step) + mark
+            self._write(painter, QPointF(_LEFT - 3, y), text, Qt.AlignmentFlag.AlignRight)
         if not mark:
             self._write(painter, QPointF(0, 7), "Contours", Qt.AlignmentFlag.AlignLeft)
 
@@ -289,8 +282,8 @@ class SideView(StandingView):
             at, height = max(before, key=lambda corner: (corner[1] - section.eye) / corner[0], default=(0, 0))
             if not at or end - start < 0.01 * self._length:
                 continue
-            is_open = end >= self._length * (1 - 1e-6)
-            far = section.eye + (height - section.eye) * end / at if is_open else self._ground_at(end) + rise
+            runs_on = end >= self._length * (1 - 1e-6)
+            far = section.eye + (height - section.eye) * end / at if runs_on else self._ground_at(end) + rise
             summit, tip = self.at(at, height), self.at(end, max(far, self._ground_at(end)))
             floor = self._area.bottom()
             wedges.addPolygon(
@@ -318,11 +311,8 @@ class SideView(StandingView):
                 self._write(painter, part.center(), REASON_WORDS[reason])
         step = scale.round_step(self._length * 60 / max(area.width(), 1))
         for number in range(int(self._length / step) + 1):
-            self._write(
-                painter,
-                QPointF(self.at(number * step, 0).x(), band.bottom() + 9),
-                scale.show(number * step, places=3),
-            )
+            at = QPointF(self.at(number * step, 0).x(), band.bottom() + 9)
+            self._write(painter, at, scale.show(number * step, places=3))
 
 
 def _joined(stretches: list[tuple[float, float]]) -> list[tuple[float, float]]:

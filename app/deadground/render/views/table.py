@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 
 from deadground.arrays import Floats
+from deadground.caching import cached_property
 from deadground.model.geometry import Bounds, covers_xy
 from deadground.model.units import Unit
 from deadground.render.annotations.placement import PlacedAnnotation
@@ -43,11 +44,8 @@ class TableModel:
 
     def __init__(self, subject: Tableau, window: Bounds, width: float) -> None:
         self.subject, self.window, self.ground = subject, window, Ground(subject.context)
-        self.stretch, board, (left, top, right, bottom) = (
-            stretch_of(self.ground),
-            subject.context.board,
-            window,
-        )
+        self.stretch, board = stretch_of(self.ground), subject.context.board
+        left, top, right, bottom = window
         self.units = [
             unit
             for unit in (() if "units" in subject.hidden else board.units)
@@ -66,20 +64,14 @@ class TableModel:
         self.extent = np.vstack(
             [np.insert(corners, 2, low, axis=1), self.ground.on(places) + np.array([0, 0, tallest])]
         )
-        self._scenery: Scenery | None = None
 
-    @property
+    @cached_property
     def scenery(self) -> Scenery:
-        if self._scenery is None:
-            subject = self.subject
-            camera, _ = Camera.over(self.window, 0, 40, self.stretch).fitting(
-                self.extent, self._width, None, 0
-            )
-            pieces = subject.context.board.terrain
-            self._scenery = Scenery(
-                self.ground, subject.theme, subject.overlay, subject.hidden, self._area, pieces, camera
-            )
-        return self._scenery
+        subject, pieces = self.subject, self.subject.context.board.terrain
+        camera, _ = Camera.over(self.window, 0, 40, self.stretch).fitting(self.extent, self._width, None, 0)
+        return Scenery(
+            self.ground, subject.theme, subject.overlay, subject.hidden, self._area, pieces, camera
+        )
 
 
 class TableView(StandingView):

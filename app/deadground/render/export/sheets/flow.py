@@ -1,13 +1,13 @@
 """A column of text, tables and pictures that runs on from page to page. Lengths are points."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from deadground.render.export.page import MM_PER_INCH, POINTS_PER_INCH, Page, PageLayer
+from deadground.render.export.page import MM_PER_INCH, POINTS_PER_INCH, Page, PageLayer, Paint
 from deadground.render.export.sheets.paper import MARGIN_MM, Millimetres
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.text import Lettering, draw_lettering, wrapped
@@ -20,8 +20,6 @@ BODY = 9.0
 _PADDING, _CELL_GAP = 1.5, 4
 _FOOTER_SIZE, _FOOTER_ROOM = 7.5, 8
 _BULLETS, _BULLET_INDENT = ("- ", "* ", "• "), 11
-
-Paint = Callable[[QPainter], object]
 
 
 class Cell(NamedTuple):

@@ -173,10 +173,8 @@ def _write_formations(flow: Flow, board: Board, formations: Sequence[Formation])
     rest = flow.width - _SYMBOL - turn - points
 
     def cells(*texts: str, is_head: bool = False) -> list[Cell]:
-        widths, colour = (
-            (_SYMBOL, 0.29 * rest, 0.31 * rest, 0.4 * rest, turn, points),
-            flow.faint if is_head else None,
-        )
+        widths = (_SYMBOL, 0.29 * rest, 0.31 * rest, 0.4 * rest, turn, points)
+        colour = flow.faint if is_head else None
         return [
             Cell(Lettering(text, BODY - is_head, bold=column == 1 and not is_head), width, colour, column > 3)
             for column, (text, width) in enumerate(zip(("", *texts), widths, strict=True))

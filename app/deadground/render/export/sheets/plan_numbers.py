@@ -14,6 +14,7 @@ from deadground.model.records import Point
 from deadground.model.units import Unit
 from deadground.render.annotations.courses import CALLOUT_RADIUS
 from deadground.render.annotations.placement import PlacedAnnotation
+from deadground.render.export.pictures import plan_viewport
 from deadground.render.export.staging import Staged
 from deadground.render.primitives.text import LabelSpace
 from deadground.render.primitives.viewport import Viewport
@@ -29,8 +30,7 @@ _BEARINGS = (0, 180, 90, 270, 45, 225, 135, 315)
 
 def plan_numbers(staged: Staged, things: Sequence[Thing], width: float) -> list[PlacedAnnotation]:
     """A callout for each thing, on a plan about `width` dots across."""
-    left, top, right, bottom = staged.window
-    frame = Viewport(left, top, width / (right - left), width, width * (bottom - top) / (right - left))
+    frame = plan_viewport(staged, width)
     space, inside, numbers = LabelSpace(), frame.rect.adjusted(_ACROSS, _ACROSS, -_ACROSS, -_ACROSS), []
     for thing in things:
         space.reserve(_kept_clear(frame, thing))
