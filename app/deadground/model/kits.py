@@ -146,8 +146,6 @@ class Kit(Record):
 
     def pieces_of(self, entry: KitEntry, inch: float) -> list[Piece]:
         """The entry's parts in ground metres, about the origin."""
-        types, seed = (
-            {**TERRAIN_TYPES, **types_of(self.terrain_types)},
-            zlib.crc32(ascii(entry.name).encode()),
-        )
+        types = {**TERRAIN_TYPES, **types_of(self.terrain_types)}
+        seed = zlib.crc32(ascii(entry.name).encode())
         return [part.piece(types, inch, seed) for part in entry.parts]

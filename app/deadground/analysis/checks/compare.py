@@ -65,10 +65,8 @@ def compare(
     before = who_sees_whom(first.context, between(progress, 0, 0.1), explain=explain)
     after = who_sees_whom(second.context, between(progress, 0.1, 0.2), explain=explain)
     pairs = [ChangedPair(a, b) for a, b in zip(before, after, strict=True) if _differ(a.verdict, b.verdict)]
-    names, samples = (
-        (_name(first, second), _name(second, first)),
-        table_samples(first, 2 * len(first.board.units)),
-    )
+    names = (_name(first, second), _name(second, first))
+    samples = table_samples(first, 2 * len(first.board.units))
     sides = list(dict.fromkeys(unit.side for unit in first.board.units))
     ground = [
         _changed_ground(first, second, side, samples, names, stage)

@@ -252,10 +252,8 @@ def fairness_rows(survey: Survey, found: Fairness) -> list[list[str]]:
 
 def change_rows(board: Board, before: Fairness, after: Fairness) -> list[list[str]]:
     """A heading, and a row for each measure with each side's figure, and what it was if it has changed."""
-    rows, earlier = (
-        [["", *(board.side(side).name for side in after.sides)]],
-        {one.key: one for one in before.measures},
-    )
+    rows = [["", *(board.side(side).name for side in after.sides)]]
+    earlier = {one.key: one for one in before.measures}
     for measure in after.measures:
         both = earlier.get(measure.key, measure), measure
         pairs = ([one.text(side, board.scale) for one in both if side in one.values] for side in after.sides)

@@ -41,8 +41,6 @@ def longest_lane(survey: Survey, starts: Floats, ends: Floats, progress: Progres
         longer = np.flatnonzero(lengths[start] > longest)
         if len(longer) and len(clear := longer[survey.seen_from(starts[start], ends[longer])]):
             end = clear[np.argmax(lengths[start, clear])]
-            lane, longest = (
-                Lane(tuple(starts[start].tolist()), tuple(ends[end].tolist())),
-                lengths[start, end],
-            )
+            lane = Lane(tuple(starts[start].tolist()), tuple(ends[end].tolist()))
+            longest = lengths[start, end]
     return lane

@@ -194,10 +194,8 @@ class _Layout:
         def faults(built: list[list[Placed]]) -> float:
             self._lay(built)
             table = estimate.of(self._site.pieces)
-            unfair, exposed = (
-                excess(table, _AIM * checks.unbalanced),
-                exposure(table, 0.85 * checks.zone_exposed),
-            )
+            unfair = excess(table, _AIM * checks.unbalanced)
+            exposed = exposure(table, 0.85 * checks.zone_exposed)
             return unfair + 0.4 * exposed + 60 * max(0, self._site.bareness() - _BARE)
 
         least = faults(self._built)

@@ -57,10 +57,8 @@ def village(site: Site, houses: Sequence[KitModel]) -> None:
             + chance.uniform(1, 1.6) * _VERGE * site.inch
         )
         gap = GAP + 0.25 * min(waiting[0].size) / site.inch
-        at, ways = (
-            place + heading(degrees + side) * back,
-            [one.shape for one in site.placed if one.model.is_section],
-        )
+        at = place + heading(degrees + side) * back
+        ways = [one.shape for one in site.placed if one.model.is_section]
         turned = degrees + 90 * is_gable_on + chance.choice((0, 180))
         shape = moved_shape(waiting[0].footprint, placing(at, turned))
         if site.fits(shape, gap, on=ways) and site.put(waiting[0], at, turned):
@@ -177,10 +175,8 @@ def clump(site: Site, models: Sequence[KitModel]) -> None:
     for model in models[1:]:
         for _ in range(_TRIES):
             way = chance.uniform(0, 360)
-            place, degrees = (
-                first.at + heading(way) * 2 * (max(model.size) + max(models[0].size)),
-                way + chance.uniform(50, 130),
-            )
+            place = first.at + heading(way) * 2 * (max(model.size) + max(models[0].size))
+            degrees = way + chance.uniform(50, 130)
             shape = moved_shape(model.footprint, placing(place, degrees))
             near, far = shapely.get_coordinates(shapely.shortest_line(whole, shape))
             place += (near - far) * (1 - 0.02 * site.inch / max(float(np.hypot(*(near - far))), 1e-9))

@@ -32,10 +32,8 @@ class Preset(Record):
 
     @classmethod
     def of(cls, unit: Unit, board: Board) -> "Preset":
-        fields, scale = (
-            {name: value for name, value in unit.fields().items() if name not in _PARTICULAR},
-            board.scale,
-        )
+        fields = {name: value for name, value in unit.fields().items() if name not in _PARTICULAR}
+        scale = board.scale
         if unit.move is not None:
             fields["move"] = scale.show(unit.move, "inches", places=4)
         if not unit.base:
