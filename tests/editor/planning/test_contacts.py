@@ -1,0 +1,66 @@
+"""The Contacts panel, routes and firing orders."""
+
+import pytest
+from PySide6.QtTest import QTest
+
+from tests.editor.driver import LEFT, named
+from tests.editor.planning.scene import EAST, WALL, WEST, rows, texts
+
+
+def test_contacts_lists_both_directions_and_a_click_opens_the_ruler(editor):
+    truck = EAST | {"id": "truck", "type": "vehicle", "at": [500, 400], "facing": 0}
+    editor.open(terrain=[WALL], units=[WEST, EAST | {"noise": 20}, truck])
+    editor.click((500, 1000))
+    tree = named(editor.panel("Contacts"), "Contacts list")
+    editor.settle()
+    outward, inward = rows(tree).values()
+    assert [texts(row) for row in outward] == [
+        ["truck", "Seen", "600 m", "Open"],
+        ["east", "Heard", "1000 m", ""],
+    ]
+    assert [texts(row)[:2] for row in inward] == [["truck", "Hidden"], ["east", "Hidden"]]
+    QTest.mouseClick(tree.viewport(), LEFT, pos=tree.visualItemRect(inward[0]).center())
+    assert editor.bench.panels["Sight line"].section().verdict.reason == "arc"
+
+
+def test_a_route_shows_which_stretches_are_exposed_to_whom_and_for_how_far(editor):
+    editor.open(terrain=[WALL], units=[WEST, EAST])
+    editor.click((500, 1000))
+    editor.keys("T")
+    editor.click((500, 1900))
+    editor.keys("Return")
+    assert editor.board.unit("west").route == ((500, 1900),)
+    hidden, exposed = editor.settle().routes["west"]
+    assert (hidden.watchers, exposed.watchers) == ((), ("east",))
+    assert (exposed.start, exposed.end) == pytest.approx((400, 900), abs=1)
+    editor.settle()
+    title, (row,) = next(iter(rows(named(editor.bench, "Contacts list")).items()))
+    assert (title, texts(row)[0]) == (
+        "Route: 500 m of 900 m exposed, 3 turns",
+        "Turns 2 to 3: 500 m, by east",
+    )
+    editor.menu("Plan", "Clear route")
+    assert not editor.settle().routes
+
+
+def test_a_line_widens_its_flanks_and_pairs_off_with_the_enemy(editor):
+    ours = [WEST | {"id": f"b{y}", "at": [500, y], "facing": 90} for y in (1000, 500, 1500)]
+    theirs = [EAST | {"id": f"r{y}", "at": [1500, y]} for y in (1500, 500)]
+    editor.open(units=ours + theirs)
+    editor.drag((300, 300), (700, 1700))
+    editor.menu("Plan", "Widen the arcs at the flanks")
+    arcs = [
+        unit.firing_arc and (unit.firing_arc.axis, unit.firing_arc.half_width)
+        for unit in editor.board.units[:3]
+    ]
+    assert arcs == [None, (75, 45), (105, 45)]
+    editor.menu("Plan", "Pair off with the enemy line")
+    assert [unit.firing_arc.axis for unit in editor.board.units[1:3]] == [90, 90]
+
+
+def test_the_panels_put_no_verb_after_a_name_which_may_be_plural(editor):
+    editor.open(units=[WEST | {"name": "Scouts"}]).click(WEST["at"])
+    assert editor.panel("Weather").summary.text().startswith("At 12:00, Scouts can see up to")
+    contacts = editor.panel("Contacts")
+    editor.settle()
+    assert contacts.note.text() == "There are no enemies on show."
