@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from deadground.editor.widgets.fold import Fold
-from deadground.editor.widgets.inputs import MIXED, ChoiceBox, Switch, TextInput
+from deadground.editor.widgets.inputs import MIXED, ChoiceBox, Switch, TextInput, hand_on_focus
 from deadground.editor.widgets.messages import Complaint, heading, plain_label, plain_tip
 from deadground.errors import MapError, located
 from deadground.text.lengths import Scale, format_number
@@ -160,12 +160,18 @@ class Form(QWidget):
     def _rebuild(self) -> None:
         for fold in self._folds:
             (self._open.add if fold.isChecked() else self._open.discard)(fold.title)
-        for widget in self._made:
+        old, self._made, self._folds, self.inputs = self._made, [], [], {}
+        for widget in old:
             widget.blockSignals(True)
             self.grid.removeWidget(widget)
+        self._lay_out()
+        # Before the old ones are hidden, when Qt would pass the focus to whatever comes next.
+        hand_on_focus(old, self._made)
+        for widget in old:
             widget.hide()
             widget.deleteLater()
-        self._made, self._folds, self.inputs = [], [], {}
+
+    def _lay_out(self) -> None:
         row, column = 1, 0
         for field in self._fields:
             first = len(self._made)

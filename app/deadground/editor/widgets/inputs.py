@@ -1,6 +1,6 @@
 """Inputs that each show one value, and say when the user has changed it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QStyle,
     QStyleOptionComboBox,
     QStylePainter,
+    QWidget,
 )
 
 from deadground.editor.widgets.icons import icon
@@ -29,6 +30,15 @@ class Mixed:
 
 
 MIXED = Mixed()
+
+
+def hand_on_focus(old: Iterable[QWidget], new: Collection[QWidget]) -> None:
+    """If one of the old inputs has the keyboard, give it to the new one of the same name."""
+    for widget in old:
+        if widget is widget.window().focusWidget():
+            widget.clearFocus()
+            if heir := next((each for each in new if each.accessibleName() == widget.accessibleName()), None):
+                heir.setFocus(Qt.FocusReason.TabFocusReason)
 
 
 class TextInput(QLineEdit):
@@ -88,7 +98,7 @@ class TextInput(QLineEdit):
             super().keyPressEvent(event)
         # Beside the map, the keys go back to its tools once the typing is done.
         window = self.window()
-        if event.key() in _DONE_KEYS and isinstance(window, QMainWindow) and self.hasFocus():
+        if event.key() in _DONE_KEYS and isinstance(window, QMainWindow):
             (window.centralWidget() or window).setFocus()
             event.accept()
 

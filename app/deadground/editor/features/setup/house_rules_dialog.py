@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListWidget, QVBoxLayout
 
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save
-from deadground.editor.widgets.inputs import ChoiceBox, Switch, TextInput
+from deadground.editor.widgets.inputs import ChoiceBox, Switch, TextInput, hand_on_focus
 from deadground.editor.widgets.messages import Complaint, heading, plain_label, plain_tip
 from deadground.editor.widgets.scrolling import scroll_area
 from deadground.errors import MapError, located
@@ -78,7 +78,7 @@ class HouseRulesDialog(Dialog):
 
     def _build_page(self) -> None:
         slot, rules = self._slot, rule_set(self._extends, self._overrides)
-        page, self.inputs = QWidget(), {}
+        page, old_inputs, self.inputs = QWidget(), self.inputs, {}
         column = QVBoxLayout(page)
         part = rules.part_name(slot) if slot in PARTS else None
         parameters = [
@@ -102,6 +102,8 @@ class HouseRulesDialog(Dialog):
                 )
             column.addSpacing(8)
         column.addStretch()
+        page.setParent(self._page.viewport())
+        hand_on_focus(old_inputs.values(), self.inputs.values())
         # The old page may still be emitting its change signal.
         if old := self._page.takeWidget():
             old.setParent(self)
