@@ -231,3 +231,16 @@ def test_after_enter_the_keys_are_the_tools_again(editor):
     type_into(inspecting(editor, units=[TANK]), "Name", "Tiger")
     editor.keys("W")
     assert (editor.board.unit("tank").name, editor.bench.toolbox.tool.name) == ("Tiger", "Woods")
+
+
+@pytest.mark.parametrize("taken", ["platoon", "reserve"])
+def test_an_id_is_refused_if_a_group_or_a_unit_yet_to_arrive_has_it(editor, taken):
+    others = [
+        {"id": "a", "at": [100, 100], "group": "platoon"},
+        {"id": "reserve", "at": [200, 100], "arrives": 2},
+    ]
+    editor.open(units=[TANK, *others]).click((500, 1000))
+    before, inspector = editor.document.game, editor.panel("Inspector")
+    type_into(inspector, "Id", taken)
+    assert editor.document.game is before
+    assert "something else is called" in named(inspector, "Problem").text()

@@ -69,7 +69,7 @@ class Inspector(Panel):
         old, new = self._things[0].id, changed[0].id
         if old == new:
             self.view.commit(label, board.replacing(changed))
-        elif board.find(new):
+        elif new in board.taken_ids | board.ids_in_game:
             raise MapError(f"something else is called {quoted(new)}")
         else:
             self.view.commit(label, board.renaming(old, new), [new])
