@@ -3,9 +3,9 @@ import threading
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QProgressBar
+from PySide6.QtWidgets import QApplication, QProgressBar
 
 from deadground.editor.features.checking import checker as checker_module
 from deadground.formats.native import dgmap
@@ -236,6 +236,16 @@ def test_compare_lists_the_pairs_and_shades_the_ground_that_change(editor):
     editor.settle()
     assert cells(panel, "Pairs that change") == []
     assert editor.board is before
+
+
+def test_a_typed_condition_suggests_nothing_that_it_would_refuse(editor):
+    panel = start(editor, "Compare rules or conditions")
+    type_into(panel, "Time", "22:00")
+    QTest.keyClick(named(panel, "Time"), Qt.Key.Key_Down)
+    assert QApplication.activePopupWidget() is None
+    type_into(panel, "Time", "")
+    assert named(panel, "Time").placeholderText() == "As the map"
+    assert not panel.checker.has_comparison
 
 
 def test_compare_reads_a_house_rules_file(editor, tmp_path):

@@ -34,7 +34,7 @@ def _field(name: str, label: str, kind: FieldKind, choices: list[Any]) -> Field:
         kind,
         lambda record: record.conditions.get(name),
         put,
-        [(None, AS_THE_MAP), *choices],
+        [(None, AS_THE_MAP), *choices] if kind == "choice" else (),
         lambda _: AS_THE_MAP,
     )
 
