@@ -123,3 +123,27 @@ def test_find_positions_shades_where_the_unit_would_see_the_enemy_from_cover(edi
         False,
     ]
     assert not holds(overlay, "seen", (570, 1000))
+
+
+def target_shown(editor):
+    return named(editor.bench, "Target").currentText(), editor.view.request.target.type
+
+
+def test_the_target_is_armour_in_a_game_of_tanks_until_another_is_chosen(editor):
+    assert target_shown(editor) == ("Any infantry", "infantry")
+    editor.keys("U")
+    editor.click((500, 500), (1500, 500))
+    editor.keys("V")
+    assert target_shown(editor) == ("Any armour", "afv")
+    pick(editor.bench, "Target", "Any infantry")
+    editor.drag((500, 500), (500, 900))
+    assert target_shown(editor) == ("Any infantry", "infantry")
+    editor.open(units=[WEST | {"type": "afv"}])
+    assert target_shown(editor) == ("Any armour", "afv")
+
+
+def test_the_target_does_not_tell_a_side_of_hidden_infantry(editor):
+    editor.open(terrain=[WALL], units=[WEST | {"type": "afv"}, EAST])
+    assert target_shown(editor) == ("Any infantry", "infantry")
+    pick(editor.bench, "View as", "Blue")
+    assert target_shown(editor) == ("Any armour", "afv")

@@ -1,5 +1,6 @@
 """One view's state: its selection, viewing side and options. None of it is saved in the map."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -38,7 +39,8 @@ class ViewOptions:
     # The units that the overlay is of: the last ones selected, so that it stays while terrain is edited.
     watched: tuple[str, ...] = ()
     focus: Focus = "selection"
-    target_type: UnitType = "infantry"
+    # With None, the type that suits the map's units.
+    target_type: UnitType | None = None
     stand_in: str | None = None
     quarry: Spot | None = None
     as_side: str | None = None
@@ -55,7 +57,7 @@ class ViewOptions:
     zone_side: str | None = None
 
 
-_OF_ONE_MAP = ("watched", "focus", "stand_in", "quarry", "as_side", "ruler", "zone_side")
+_OF_ONE_MAP = ("watched", "focus", "target_type", "stand_in", "quarry", "as_side", "ruler", "zone_side")
 # If more of a side's units than this need their sight recomputed, that is left to a worker.
 _MOST_LOOKING_AT_ONCE = 12
 
@@ -70,6 +72,12 @@ class _Known(NamedTuple):
 
 def layer_of(thing: Thing) -> str:
     return thing.kind if isinstance(thing, Piece) else UNITS
+
+
+def _usual_target(board: Board, side: str | None) -> UnitType:
+    """Infantry, or in a game without any the commonest type. A side's hidden enemies must not count."""
+    counts = Counter(unit.type for unit in board.units if side in (None, unit.side))
+    return "infantry" if "infantry" in counts or not counts else counts.most_common(1)[0][0]
 
 
 class ViewState(QObject):
@@ -90,6 +98,7 @@ class ViewState(QObject):
         self._light: tuple[object, float] = None, 0
         self.cache = OverlayCache()
         self._known: _Known | None = None
+        self._usual_target: UnitType = "infantry"
         self._selection: tuple[str, ...] = ()
         # Replaces `_selection` while this view previews an edit.
         self._preview_selection: tuple[str, ...] | None = None
@@ -252,10 +261,14 @@ class ViewState(QObject):
         return [unit for name in self.options.watched if isinstance(unit := self.board.find(name), Unit)]
 
     @property
+    def target_type(self) -> UnitType:
+        return self.options.target_type or self._usual_target
+
+    @property
     def target(self) -> Unit:
         """What the ground is judged as."""
         stand_in = self.board.find(self.options.stand_in) if self.options.stand_in else None
-        return stand_in if isinstance(stand_in, Unit) else ground_point(self.options.target_type)
+        return stand_in if isinstance(stand_in, Unit) else ground_point(self.target_type)
 
     @property
     def request(self) -> Request:
@@ -293,6 +306,7 @@ class ViewState(QObject):
         if not document.is_previewing:
             self._preview_selection = None
             self._selection = tuple(thing.id for thing in self.selected if self.can_edit(thing))
+            self._usual_target = _usual_target(document.board, self.options.as_side)
         if units := tuple(unit.id for unit in self.selected_units):
             self.options = replace(self.options, watched=units)
         self.changed.emit()

@@ -67,7 +67,7 @@ class Planning:
         ]
         self.target.offer([*points, *(((None, unit.id), unit.label) for unit in board.units)])
         has_stand_in = options.stand_in is not None and isinstance(board.find(options.stand_in), Unit)
-        self.target.display((None, options.stand_in) if has_stand_in else (options.target_type, None))
+        self.target.display((None, options.stand_in) if has_stand_in else (self._view.target_type, None))
         self.target.setEnabled(options.focus in ("selection", "side", "threat"))
         sides = dict.fromkeys([*self._document.board.side_ids, *filter(None, [options.as_side])])
         self.viewer.offer([(None, "Referee"), *((side, board.side(side).name) for side in sides)])
