@@ -13,7 +13,7 @@ from deadground.analysis.progress import stages
 from deadground.analysis.sampling.survey import Survey
 from deadground.cli import BAD_INPUT
 from deadground.cli.options import add_rules, add_turn
-from deadground.cli.terminal import columns, printable, progress_line
+from deadground.cli.terminal import columns, printable, progress_line, warn
 from deadground.errors import MapError, located
 from deadground.formats.native.house_rules import load_under, named_rules
 
@@ -97,5 +97,4 @@ def _write_report(results: dict[str, Checked], out: str) -> None:
             dossier(results[path], Path(path).stem, stage) for path, stage in stages(list(results), progress)
         ]
         warning = write_report(dossiers, out)
-    if warning:
-        print(printable(f"deadground: warning: {out}: {warning}"), file=sys.stderr)
+    warn(out, warning)

@@ -1,11 +1,10 @@
 """`deadground pack`: a PDF for each side, and one for the referee."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from deadground.cli.options import add_kit, add_map
-from deadground.cli.terminal import printable, progress_line
+from deadground.cli.terminal import printable, progress_line, warn
 from deadground.formats.native import dgmap
 from deadground.formats.native.kits import kit_for
 from deadground.render.export.sheets.pack import write_pack
@@ -28,6 +27,5 @@ def run(arguments: argparse.Namespace) -> int:
         pack = write_pack(board, Path(arguments.output), PAPERS[arguments.paper], progress)
     for path in pack.paths:
         print(printable(f"Wrote {path}"))
-    if pack.warning:
-        print(printable(f"deadground: warning: {arguments.output}: {pack.warning}"), file=sys.stderr)
+    warn(arguments.output, pack.warning)
     return 0

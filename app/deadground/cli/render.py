@@ -1,12 +1,11 @@
 """`deadground render`: a picture of the map, or of its figures."""
 
 import argparse
-import sys
 from pathlib import Path
 from typing import Any
 
 from deadground.cli.options import add_map, add_rules, add_turn
-from deadground.cli.terminal import printable
+from deadground.cli.terminal import warn
 from deadground.errors import MapError, located
 from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
@@ -109,7 +108,7 @@ def run(arguments: argparse.Namespace) -> int:
     board = load_under(arguments.map, rules)
     resolution = Resolution(arguments.width, arguments.dpi)
     ensure_application()
-    if format_of(arguments.output) != (arguments.format or format_of(arguments.output)):
+    if arguments.format not in (None, format_of(arguments.output)):
         raise MapError(f"{arguments.output}: does not end in .{arguments.format}, as --format asks")
     with located(arguments.map):
         figure = _chosen(board, arguments.figure)
@@ -156,8 +155,7 @@ def _render_all(arguments: argparse.Namespace, rules: str | HouseRules | None) -
 
 def _report(path: Path | str, pages: list[Page]) -> None:
     print(f"Wrote {path}" + (f" ({len(pages)} pages)" if len(pages) > 1 else ""))
-    if words := left_out_in_words(pages):
-        print(printable(f"deadground: warning: {path}: {words}"), file=sys.stderr)
+    warn(path, left_out_in_words(pages))
 
 
 def _chosen(board: Board, name: str | None) -> Figure:

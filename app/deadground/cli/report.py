@@ -1,11 +1,10 @@
 """`deadground report`: a game turn by turn, for the referee or for one side."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from deadground.cli.options import add_map
-from deadground.cli.terminal import printable, progress_line
+from deadground.cli.terminal import printable, progress_line, warn
 from deadground.errors import located
 from deadground.formats.native import dgmap
 from deadground.model.turns.timeline import Timeline
@@ -40,6 +39,5 @@ def run(arguments: argparse.Namespace) -> int:
     with progress_line(f"Writing {path}") as progress:
         pages = write_battle_report(game, side, range(last + 1), path, arguments.theme, progress)
     print(printable(f"Wrote {path}"))
-    if words := left_out_in_words(pages):
-        print(printable(f"deadground: warning: {path}: {words}"), file=sys.stderr)
+    warn(path, left_out_in_words(pages))
     return 0

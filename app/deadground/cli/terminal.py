@@ -13,6 +13,12 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(letter if letter.isprintable() else " " for letter in text)
 
 
+def warn(path: object, words: str) -> None:
+    """About a file that was written all the same. With no words, there is nothing to warn of."""
+    if words:
+        print(printable(f"deadground: warning: {path}: {words}"), file=sys.stderr)
+
+
 def columns(rows: Sequence[Sequence[str]], indent: str = "") -> str:
     cells = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
