@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton
-
 from deadground.editor.features.annotations.controller import Annotating
 from deadground.editor.features.annotations.panel import AnnotationPanel
 from deadground.editor.features.annotations.tools import ANNOTATION_TOOLS
@@ -12,6 +9,7 @@ from deadground.editor.features.figures.capture import ruler_line
 from deadground.editor.features.planning.sight_line_panel import SightLinePanel
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.buttons import panel_button
 from deadground.model.annotations import Annotation
 
 
@@ -67,9 +65,5 @@ def install(
             enabled=lambda: len(attached()) < len(bench.document.committed.annotations),
         )
     )
-    button = QPushButton("Pin")
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    button.setToolTip("Keep this line on the map")
-    button.clicked.connect(pin_action.trigger)
-    sight_line.top_row.addWidget(button)
+    sight_line.top_row.addWidget(panel_button("Pin", pin_action.trigger, "Keep this line on the map"))
     return annotating

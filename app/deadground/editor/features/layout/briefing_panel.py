@@ -3,12 +3,13 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QLocale, Qt
-from PySide6.QtWidgets import QPlainTextEdit, QPushButton
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QPlainTextEdit
 
 from deadground.editor.document.sides import side_choices
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.buttons import panel_button
 from deadground.editor.widgets.file_dialogs import folder_to_fill
 from deadground.editor.widgets.inputs import ChoiceBox
 from deadground.editor.widgets.messages import Complaint, ask, sentence
@@ -46,10 +47,11 @@ class BriefingPanel(Panel):
         self.text.setAccessibleName("Briefing")
         self.text.textChanged.connect(self._write)
         self.complaint = Complaint()
-        self.pack = QPushButton("Write scenario pack…")
-        self.pack.setToolTip("A PDF for each side, and one for the referee")
-        self.pack.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.pack.clicked.connect(lambda: bench.commands["Write scenario pack"].trigger())
+        self.pack = panel_button(
+            "Write scenario pack…",
+            lambda: bench.commands["Write scenario pack"].trigger(),
+            "A PDF for each side, and one for the referee",
+        )
         for widget in (self.parts, self.text, self.complaint, self.pack):
             self.column.addWidget(widget)
         self._is_showing = False

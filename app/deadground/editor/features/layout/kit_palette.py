@@ -13,6 +13,7 @@ from deadground.editor.features.layout.own_kit import kit_field, own_kit, save_o
 from deadground.editor.features.layout.stamp_tool import StampTool
 from deadground.editor.scene.ghosts import paint_ghosts
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.buttons import panel_button
 from deadground.editor.widgets.form import Field, Form, plain_field
 from deadground.editor.widgets.icons import painted_icon
 from deadground.limits import MAX_BALANCED
@@ -53,10 +54,7 @@ class KitPalette(QWidget):
         self._button("Save…", self._save, "Keep the kit in a file, for new maps and for your club")
 
     def _button(self, text: str, run: Callable[[], object], tip: str) -> QPushButton:
-        button, guarded = QPushButton(text), self._bench.guarded(run)
-        button.setToolTip(tip)
-        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        button.clicked.connect(lambda: guarded())
+        button = panel_button(text, self._bench.guarded(run), tip)
         self._buttons.addWidget(button)
         return button
 

@@ -2,12 +2,13 @@
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPlainTextEdit, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
 
 from deadground.analysis.overlays.builder import pair_at
 from deadground.editor.scene.items import Z
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.buttons import panel_button
 from deadground.editor.widgets.fold import Fold
 from deadground.editor.widgets.messages import caption, heading
 from deadground.model.units import Unit
@@ -66,13 +67,9 @@ class SightLinePanel(Panel):
         self.steps.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.steps.setMinimumHeight(60)
         self.profile = _SectionView(self)
-        swap = QPushButton("Swap ends")
-        swap.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        swap.setToolTip("Look the other way")
-        swap.clicked.connect(self._swap)
         # Other features add their buttons to this row.
         self.top_row = QHBoxLayout()
-        self.top_row.addWidget(swap)
+        self.top_row.addWidget(panel_button("Swap ends", self._swap, "Look the other way"))
         self._top, self._body = (QBoxLayout(QBoxLayout.Direction.TopToBottom) for _ in range(2))
         words, reasoning = QVBoxLayout(), QVBoxLayout()
         words.setSpacing(1)

@@ -10,6 +10,7 @@ from deadground.analysis.checks.fairness import Lane
 from deadground.editor.features.checking.answers import Answer
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.topics import PANEL_TITLE
+from deadground.editor.widgets.buttons import panel_button
 from deadground.editor.widgets.messages import plain_label
 from deadground.editor.widgets.scrolling import scroll_area
 from deadground.model.geometry import bounds_around
@@ -48,11 +49,7 @@ class CheckPage(QWidget):
         return (self.answer.trouble or f"{self.answer.doing}…") if self.answer else ""
 
     def add_button(self, text: str, run: Callable[[], object], tip: str = "") -> QPushButton:
-        button = QPushButton(text)
-        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        button.setToolTip(tip)
-        guarded = self.bench.guarded(run)
-        button.clicked.connect(lambda: guarded())
+        button = panel_button(text, self.bench.guarded(run), tip)
         self.top_row.addWidget(button)
         return button
 
