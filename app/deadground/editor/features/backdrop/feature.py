@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider, QWidget
 
 from deadground.editor.features.backdrop.edits import UnlockedPicture, with_picture
@@ -48,9 +48,8 @@ class PictureBar(QWidget):
         backdrop = self._document.committed.backdrop
         self.setVisible(backdrop is not None and "backdrop" not in self._bench.view.options.hidden)
         if backdrop and not self._opacity.isSliderDown():
-            self._opacity.blockSignals(True)
-            self._opacity.setValue(round(backdrop.opacity * 100))
-            self._opacity.blockSignals(False)
+            with QSignalBlocker(self._opacity):
+                self._opacity.setValue(round(backdrop.opacity * 100))
             self._percent.setText(f"{self._opacity.value()}%")
             self._locked.display(backdrop.locked)
             self._note.setText("" if backdrop.locked else "Drag the picture, or its corners.")

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QLocale
+from PySide6.QtCore import QLocale, QSignalBlocker
 from PySide6.QtWidgets import QPlainTextEdit
 
 from deadground.editor.document.sides import side_choices
@@ -54,7 +54,6 @@ class BriefingPanel(Panel):
         )
         for widget in (self.parts, self.text, self.complaint, self.pack):
             self.column.addWidget(widget)
-        self._is_showing = False
 
     def refresh(self) -> None:
         board, viewer = self.document.committed, self.view.options.as_side
@@ -64,19 +63,15 @@ class BriefingPanel(Panel):
             _BriefingPart("sides", side): (f"Orders for {name}", f"Only {name} and the referee read this.")
             for side, name in sides.items()
         }
-        parts |= (
-            {_BriefingPart("referee"): ("Referee's notes", "Only the referee reads this.")}
-            if viewer is None
-            else {}
-        )
+        if viewer is None:
+            parts[_BriefingPart("referee")] = ("Referee's notes", "Only the referee reads this.")
         self._part = self._part if self._part in parts else next(iter(parts))
         self.parts.offer([(part, title) for part, (title, _) in parts.items()])
         self.parts.display(self._part)
         self.text.setPlaceholderText(f"{parts[self._part][1]}\n\n{_HOW}")
         if self.text.toPlainText() != (text := self._part.of(board.briefing)):
-            self._is_showing = True
-            self.text.setPlainText(text)
-            self._is_showing = False
+            with QSignalBlocker(self.text):
+                self.text.setPlainText(text)
             self.complaint.say(None)
         self.pack.setEnabled(viewer is None)
 
@@ -88,8 +83,6 @@ class BriefingPanel(Panel):
 
     def _write(self) -> None:
         """Every key is an edit, so nothing is ever half typed. A run of them is one undo step."""
-        if self._is_showing:
-            return
         board, text = self.document.committed, self.text.toPlainText()
         is_too_long = len(text) > MAX_PROSE
         self.complaint.say(

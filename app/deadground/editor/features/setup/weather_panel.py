@@ -2,6 +2,7 @@
 
 import math
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from deadground.editor.features.setup.day_slider import STEP_MINUTES, DaySlider
@@ -78,9 +79,8 @@ class WeatherPanel(Panel):
         board, context = self.document.board, self.document.context
         reads = context.rules.reads
         self.slider.setVisible("time" in reads)
-        self.slider.blockSignals(True)
-        self.slider.setValue(minutes(board.conditions.time) // STEP_MINUTES)
-        self.slider.blockSignals(False)
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(minutes(board.conditions.time) // STEP_MINUTES)
         used = (*reads, "time", "wind", "wind_speed") if self.document.last_turn else reads
         shown, folded = (
             [field for name, field in each.items() if name in used] for each in (_FIELDS, _FOLDED)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
@@ -90,12 +90,11 @@ class TerrainTypesDialog(Dialog):
         )
 
     def _fill(self, row: int) -> None:
-        self.list.blockSignals(True)
-        self.list.clear()
-        for name, (_, own) in zip(self._names, self._types, strict=True):
-            self.list.addItem(QListWidgetItem(self._swatch(own.as_type("")), name))
-        self.list.setCurrentRow(min(row, len(self._types) - 1))
-        self.list.blockSignals(False)
+        with QSignalBlocker(self.list):
+            self.list.clear()
+            for name, (_, own) in zip(self._names, self._types, strict=True):
+                self.list.addItem(QListWidgetItem(self._swatch(own.as_type("")), name))
+            self.list.setCurrentRow(min(row, len(self._types) - 1))
         self._show()
 
     def _show(self) -> None:

@@ -1,6 +1,6 @@
 """The turn strip under the map."""
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
 from deadground.editor.features.turns.controller import Turns
@@ -86,10 +86,9 @@ class TurnStrip(QWidget):
         document, buttons, released = self._document, self._buttons, self._players.released
         turn, last, reserves = document.turn, document.last_turn, len(self._turns.reserves)
         self.setVisible(bool(last or released or reserves) or self._bench.modes.shows(["Plan"]))
-        self.scrubber.blockSignals(True)
-        self.scrubber.setRange(0, last)
-        self.scrubber.setValue(turn)
-        self.scrubber.blockSignals(False)
+        with QSignalBlocker(self.scrubber):
+            self.scrubber.setRange(0, last)
+            self.scrubber.setValue(turn)
         self.scrubber.fit()
         self.scrubber.released = released.turn if released else None
         self.scrubber.update()
