@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from deadground.editor.widgets.icons import icon
+from deadground.editor.widgets.messages import menu_text
 from deadground.limits import MAX_TEXT
 
 _DONE_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
@@ -67,7 +68,7 @@ class TextInput(QLineEdit):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for text in self._suggestions:
-            menu.addAction(text.replace("&", "&&"), partial(self._take, text))
+            menu.addAction(menu_text(text), partial(self._take, text))
         menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
     def _take(self, text: str) -> None:

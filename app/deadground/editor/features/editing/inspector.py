@@ -51,7 +51,7 @@ class Inspector(Panel):
         if not things:
             return "Nothing selected", _NOTHING
         if group := self.view.selected_group:
-            return self.document.board.group(group).name or group, group_summary(self.document.board, group)
+            return self.document.board.group(group).label, group_summary(self.document.board, group)
         left, top, right, bottom = bounds_of(things)
         show, thing = self.document.board.scale.show, things[0]
         extent = f"{show(right - left)} × {show(bottom - top)}"

@@ -7,7 +7,6 @@ from functools import partial
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import (
     QHideEvent,
-    QImage,
     QPainter,
     QResizeEvent,
     QShowEvent,
@@ -17,6 +16,7 @@ from PySide6.QtWidgets import QSizePolicy
 from deadground.editor.background.jobs import Worker
 from deadground.editor.scene.canvas import Canvas, Pointer
 from deadground.editor.scene.items import LayerPainter, Z
+from deadground.editor.scene.layers.layer_picture import LayerPicture
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
 from deadground.render.primitives.pens import borrowed
@@ -65,7 +65,7 @@ class Pane(Canvas):
         self._bounds: Bounds = (0, 0, 1, 1)
         self._paint: LayerPainter | None = None
         self._blank = "Reading the file…"
-        self._kept: tuple[Viewport, QImage] | None = None
+        self._kept: LayerPicture | None = None
         self._pointer: QPointF | None = None
         self._drag: Drag | None = None
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -105,10 +105,10 @@ class Pane(Canvas):
     def _repaint(self) -> None:
         if self._paint and self.isVisible():
             work = partial(_picture, self._paint, self.map_viewport, self._theme, self.devicePixelRatioF())
-            self._worker.start(lambda job: work(), partial(self._keep, self.map_viewport))
+            self._worker.start(lambda job: work(), self._keep)
 
-    def _keep(self, viewport: Viewport, picture: QImage) -> None:
-        self._kept = viewport, picture
+    def _keep(self, picture: LayerPicture) -> None:
+        self._kept = picture
         self.redraw()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -149,7 +149,7 @@ class Pane(Canvas):
     def _paint_picture(self, painter: QPainter, viewport: Viewport) -> None:
         painter.fillRect(viewport.rect, self._theme.colour("map.surround"))
         if self._kept:
-            painter.drawImage(viewport.rect_of(self._kept[0].bounds), self._kept[1])
+            self._kept.show(painter, viewport)
         else:
             painter.setPen(self._theme.colour("map.ink"))
             painter.drawText(viewport.rect, Qt.AlignmentFlag.AlignCenter, self._blank)
@@ -160,10 +160,8 @@ class Pane(Canvas):
                 self.handler.paint(painter, viewport, self._pointer)
 
 
-def _picture(paint: LayerPainter, viewport: Viewport, theme: Theme, ratio: float) -> QImage:
-    image = QImage(round(viewport.width * ratio), round(viewport.height * ratio), QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(ratio)
-    image.fill(theme.colour("map.surround"))
-    with QPainter(image) as painter:
+def _picture(paint: LayerPainter, viewport: Viewport, theme: Theme, ratio: float) -> LayerPicture:
+    picture = LayerPicture(viewport, ratio, theme.colour("map.surround"))
+    with QPainter(picture.image) as painter:
         paint(painter, viewport)
-    return image
+    return picture

@@ -11,7 +11,6 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.buttons import panel_button
 from deadground.editor.widgets.fold import Fold
 from deadground.editor.widgets.messages import caption, heading
-from deadground.model.units import Unit
 from deadground.render.overlays.sight_lines import paint_sight, place_beside
 from deadground.render.primitives.text import draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
@@ -58,7 +57,6 @@ class SightLinePanel(Panel):
         self.heading.setProperty("role", "answer")
         self.heading.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.squads = heading()
-        self.squads.setWordWrap(True)
         self.squads.hide()
         self._squads_of: Section | None = None
         self.why = Fold("Why")
@@ -147,13 +145,9 @@ class SightLinePanel(Panel):
         self.squads.setVisible(is_wanted)
         if is_wanted:
             seen = len(judge_groups(self.document.context, *ends).seen)
-            observers, targets = map(self._name_of, ends)
+            observers, targets = map(board.label_of_units, ends)
             count = f"{seen} of {len(ends[1])} " if len(ends[1]) > 1 else "" if seen else "not "
             self.squads.setText(capital(f"{targets}: {count}visible to {observers}."))
-
-    def _name_of(self, end: list[Unit]) -> str:
-        group = self.view.board.group(end[0].group or "") if len(end) > 1 else None
-        return (group.name or group.id) if group else end[0].label
 
     def _open_or_close(self) -> None:
         ruler = self.view.options.ruler

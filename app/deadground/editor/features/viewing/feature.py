@@ -13,7 +13,7 @@ from deadground.editor.shell.commands import Command
 from deadground.editor.shell.folders import settings
 from deadground.editor.shell.workbench import Workbench
 from deadground.model.edits.transforms import bounds_of
-from deadground.text.lengths import LengthUnit, format_number
+from deadground.text.lengths import format_number
 
 _ZOOM = 1.5
 _SCROLLING: dict[Scrolling, str] = {
@@ -49,7 +49,7 @@ def _table_size(bench: Workbench) -> QLabel:
 
     def refresh() -> None:
         board = bench.document.committed
-        unit: LengthUnit = "centimetres" if board.length_unit == "centimetres" else "inches"
+        unit = board.scale.table_unit
         size = " × ".join(board.scale.show(side, unit) for side in board.size)
         one = board.scale.metres_per(unit)
         label.setText(f"{size}  ·  {board.scale.show(one, unit)} = {format_number(one, 2)} m")

@@ -49,14 +49,10 @@ def _ends(board: Board) -> dict[str, str]:
     return {unit.id: f"{unit.label} ({board.side(unit.side).name})" for unit in board.units} | groups | zones
 
 
-def _whole_groups(board: Board, ids: list[str]) -> list[str]:
+def _with_groups_as_one(board: Board, ids: list[str]) -> list[str]:
     """With a group's id in place of its members', if they are all there."""
-    whole = {
-        unit.id: name
-        for name, members in board.members.items()
-        if len(members) > 1 and all(one.id in ids for one in members)
-        for unit in members
-    }
+    groups = (name for name in board.whole_groups(ids) if len(board.members[name]) > 1)
+    whole = {unit.id: name for name in groups for unit in board.members[name]}
     return [whole.get(name, name) for name in ids]
 
 
@@ -131,7 +127,7 @@ class MustsPage(CheckPage):
         ends = _ends(board)
         if len(ends) < 2:
             raise MapError("a requirement needs two units or zones; put some on the map first")
-        selected = _whole_groups(board, [name for name in self.bench.view.selection if name in ends])
+        selected = _with_groups_as_one(board, [name for name in self.bench.view.selection if name in ends])
         observer, *others = dict.fromkeys([*selected, *ends])
         if others[0] not in selected:
             others.sort(key=lambda name: _side_of(board, name) == _side_of(board, observer))
