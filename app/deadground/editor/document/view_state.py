@@ -207,6 +207,10 @@ class ViewState(QObject):
         members: frozenset[str] = getattr(self.options, option)
         self.set(**{option: members | {member} if on else members - {member}})
 
+    def unhide(self, *layers: str) -> None:
+        """For an edit that adds to them, which would otherwise seem to do nothing."""
+        self.set(hidden=self.options.hidden.difference(layers))
+
     @property
     def board(self) -> Board:
         """The map as `as_side` knows it. It may lack known enemies while a worker finds them."""

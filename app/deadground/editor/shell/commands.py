@@ -8,6 +8,11 @@ from PySide6.QtGui import QAction, QKeySequence
 Shortcut = str | QKeySequence.StandardKey
 
 
+def bare_name(text: str) -> str:
+    """A menu entry without its mnemonic or its ellipsis."""
+    return text.replace("&", "").removesuffix("…")
+
+
 @dataclass(frozen=True)
 class Command:
     """`menu` is a path such as "Edit/Arrange". Menus show their commands by `group`, with lines between.
@@ -30,7 +35,7 @@ class Command:
 
     @property
     def name(self) -> str:
-        return self.text.replace("&", "").removesuffix("…")
+        return bare_name(self.text)
 
     def shortcuts(self) -> list[QKeySequence]:
         found: dict[str, QKeySequence] = {}

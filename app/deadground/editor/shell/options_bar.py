@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
+from deadground.editor.shell.commands import bare_name
 from deadground.editor.shell.modes import Mode
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ def bar_button(action: QAction, text: str = "") -> QToolButton:
     button = QToolButton(autoRaise=True)
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     button.setIconSize(QSize(18, 18))
-    button.setAccessibleName(action.text().replace("&", "").removesuffix("…"))
+    button.setAccessibleName(bare_name(action.text()))
     if text:
         action.setIconText(text)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

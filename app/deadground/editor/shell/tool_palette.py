@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
+from deadground.editor.shell.commands import bare_name
 from deadground.editor.shell.modes import Mode, ModeSwitch
 from deadground.editor.widgets.messages import caption
 
@@ -58,7 +59,7 @@ class ToolPalette(QScrollArea):
 
     def add_row(self, action: QAction, group: str, modes: tuple[Mode, ...], text: str = "") -> QToolButton:
         """A command or a toggle on a row of its own. `text` stands in for a name that is too long."""
-        name = action.text().replace("&", "").removesuffix("…")
+        name = bare_name(action.text())
         action.setIconText(f" {text or name}")
         button = self._button(action, name, "row")
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

@@ -1,5 +1,6 @@
 """Selects things, and moves and reshapes them."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -147,25 +148,25 @@ class SelectTool(Tool):
         self.bench.show_hint(handle.hint if handle else self.hint)
         self.canvas.show_cursor(Qt.CursorShape.PointingHandCursor if handle else self.cursor)
 
-    def double_click(self, pointer: Pointer) -> None:
+    def _vertex_edit(self, pointer: Pointer) -> tuple[str, Callable[[], None]] | None:
+        """What can be done to the selected piece's outline here, and its name in a menu."""
         piece = self._sole_piece()
         if piece and (vertex := self._vertex_at(piece, pointer)):
-            remove_vertex(self.bench, piece, vertex)
-        elif piece and is_on_outline(piece, self.canvas.map_viewport, pointer.at):
-            add_vertex(self.bench, piece, pointer.at)
+            return "Remove vertex", partial(remove_vertex, self.bench, piece, vertex)
+        if piece and is_on_outline(piece, self.canvas.map_viewport, pointer.at):
+            return "Add vertex here", partial(add_vertex, self.bench, piece, pointer.at)
+        return None
+
+    def double_click(self, pointer: Pointer) -> None:
+        if edit := self._vertex_edit(pointer):
+            edit[1]()
         else:
             self.press(pointer)
 
     def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
-        under, piece = things_at(self.canvas, pointer.at), self._sole_piece()
-        if piece and (vertex := self._vertex_at(piece, pointer)):
-            menu.addAction(
-                "Remove vertex", self.bench.guarded(partial(remove_vertex, self.bench, piece, vertex))
-            )
-        elif piece and is_on_outline(piece, self.canvas.map_viewport, pointer.at):
-            menu.addAction(
-                "Add vertex here", self.bench.guarded(partial(add_vertex, self.bench, piece, pointer.at))
-            )
+        under = things_at(self.canvas, pointer.at)
+        if edit := self._vertex_edit(pointer):
+            menu.addAction(edit[0], self.bench.guarded(edit[1]))
         elif under and under[0].id not in self.view.selection:
             self.view.select(self.view.picked_with(under[0]))
 

@@ -70,6 +70,10 @@ def sentence(error: object) -> str:
     return text if text.endswith((".", "?", "…")) else f"{text}."
 
 
+def with_warning(done: str, warning: str | None) -> str:
+    return f"{done} {sentence(warning)}" if warning else done
+
+
 def ask(parent: QWidget, question: str, detail: str, *answers: str) -> str:
     """The answer chosen. The first is the default, and Escape gives the last."""
     box = QMessageBox(QMessageBox.Icon.Warning, "Deadground", "", parent=parent)

@@ -11,7 +11,7 @@ from deadground.analysis.progress import Progress, between
 from deadground.analysis.sampling.survey import Survey
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.widgets.file_dialogs import file_to_save
-from deadground.editor.widgets.messages import sentence
+from deadground.editor.widgets.messages import with_warning
 from deadground.errors import located
 from deadground.formats.matrix_csv import matrix_csv, save_csv
 from deadground.render.export.sheets.report import write_report
@@ -55,5 +55,5 @@ class Exports:
             bench.jobs.add(
                 f"Writing {path.name}",
                 partial(write, path),
-                lambda warning: bench.say(f"Wrote {path}." + (f" {sentence(warning)}" if warning else "")),
+                lambda warning: bench.say(with_warning(f"Wrote {path}.", warning)),
             )

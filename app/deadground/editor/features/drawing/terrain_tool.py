@@ -68,8 +68,7 @@ class TerrainTool(OutlineTool):
             pieces = [piece.replace(level=next_level(board, piece)) for piece in pieces]
         if self.edge and self.edge in board.types:
             pieces += boundaries(board, pieces, board.types[self.edge])
-        # Drawing on a hidden layer would look like drawing nothing.
-        self.view.set(hidden=self.view.options.hidden - {piece.kind for piece in pieces})
+        self.view.unhide(*(piece.kind for piece in pieces))
         self.view.commit(f"Draw {self.type.called}", *board.adding(pieces))
 
 

@@ -99,7 +99,7 @@ class ToolOptions(QObject):
         """Asking to snap to the grid shows it, and gives a square one to a map that has none."""
         view, on = self._view, not self._snaps_to(what)
         if on and what == "grid":
-            view.switch("hidden", "grid", False)
+            view.unhide("grid")
             if (board := view.document.committed).grid_style == "none":
                 view.commit("Add a grid", board.replace(grid_style="square"))
                 self._bench.say(

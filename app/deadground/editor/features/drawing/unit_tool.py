@@ -23,7 +23,7 @@ class _Placing(Gesture):
     def __init__(self, tool: "UnitTool", start: Pointer) -> None:
         super().__init__(tool.bench, start)
         self._tool, self._facing, self._shown = tool, tool.usual_facing(start), tool.view.board
-        tool.view.switch("hidden", UNITS, False)
+        tool.view.unhide(UNITS)
         tool.view.preview(*self._placed())
 
     def _placed(self) -> tuple[Board, list[str]]:

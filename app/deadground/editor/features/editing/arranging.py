@@ -69,7 +69,7 @@ def _surround(view: ViewState, line: TerrainType) -> None:
     board = view.document.committed
     if not (lines := boundaries(board, _areas(view), line)):
         raise MapError(f"there is a {line.called} all round that already")
-    view.switch("hidden", line.kind, False)
+    view.unhide(line.kind)
     view.commit(f"Surround with {line.called}", *board.adding(lines))
 
 

@@ -14,7 +14,7 @@ from deadground.editor.features.exporting.request import Destination, Order, Out
 from deadground.editor.features.figures.capture import in_view, permitted
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.file_dialogs import folder_to_fill
-from deadground.editor.widgets.messages import ask, sentence
+from deadground.editor.widgets.messages import ask, with_warning
 from deadground.model.figures import Figure
 from deadground.model.geometry import Bounds
 from deadground.render.export.output import figure_paths, left_out_in_words, write_figures
@@ -113,7 +113,7 @@ class Exporting:
 
     def _say(self, figure: Figure, done: str, pages: list[Page]) -> None:
         words = left_out_in_words(pages) if self._viewer in (None, figure.as_side) else ""
-        self._bench.say(f"{done} {sentence(words)}" if words else done)
+        self._bench.say(with_warning(done, words))
 
     def export_all(self, ending: str) -> None:
         folder = folder_to_fill(self._bench, "Choose a folder for the figures")

@@ -40,11 +40,10 @@ def _take(bench: Workbench, files: Files, trial: Trial) -> bool:
         files.show(Board(size=board.size, sides=tuple(map(board.side, filter(None, board.side_ids)))), None)
     before = document.committed
     view.commit(f"Import {name}", board, select=())
-    # What has just come in must be seen.
     fresh = {layer_of(thing) for thing in board.things.values() if not before.find(thing.id)}
     if board.backdrop is not before.backdrop:
         fresh.add("backdrop")
-    view.set(hidden=view.options.hidden - fresh)
+    view.unhide(*fresh)
     # The picture's bar may have taken some of the map's room.
     QTimer.singleShot(0, bench, bench.canvas.fit)
     bench.say(f"Imported {name}.")

@@ -12,7 +12,7 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.buttons import panel_button
 from deadground.editor.widgets.file_dialogs import folder_to_fill
 from deadground.editor.widgets.inputs import ChoiceBox
-from deadground.editor.widgets.messages import Complaint, ask, sentence
+from deadground.editor.widgets.messages import Complaint, ask, with_warning
 from deadground.limits import MAX_PROSE
 from deadground.model.briefing import Briefing
 
@@ -108,7 +108,8 @@ class BriefingPanel(Panel):
             "Writing the scenario pack",
             partial(write_pack, board, folder, PAPERS["letter" if is_letter else "a4"]),
             lambda pack: bench.say(
-                f"Wrote {', '.join(path.name for path in pack.paths)} in {folder}."
-                + (f" {sentence(pack.warning)}" if pack.warning else "")
+                with_warning(
+                    f"Wrote {', '.join(path.name for path in pack.paths)} in {folder}.", pack.warning
+                )
             ),
         )

@@ -79,6 +79,5 @@ class _Stamp(Gesture):
     def click(self, pointer: Pointer) -> None:
         tool, view = self._tool, self.bench.view
         pieces = tool.pieces_at(self._at)
-        for piece in pieces:
-            view.switch("hidden", piece.kind, False)
+        view.unhide(*(piece.kind for piece in pieces))
         view.commit(f"Put down {tool.model.name}", *stamped(tool.document.committed, tool.kit, [pieces]))

@@ -48,9 +48,9 @@ class _RuinDrag(BoxDrag):
     def drop(self, pointer: Pointer) -> None:
         if not (built := self._built(pointer)):
             raise MapError("that encloses no ground; drag from the walled corner to the one opposite")
-        board, view = built[0], self.bench.view
-        view.set(hidden=view.options.hidden - {piece.kind for piece in board.terrain if piece.id in built[1]})
-        view.commit("Draw ruin", *built)
+        (board, ids), view = built, self.bench.view
+        view.unhide(*(piece.kind for piece in board.terrain if piece.id in ids))
+        view.commit("Draw ruin", board, ids)
 
 
 class RuinTool(TerrainTool):
