@@ -27,7 +27,7 @@ from deadground.editor.scene.legend import Legend
 from deadground.editor.scene.map_canvas import MapCanvas
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.menus import Menus
-from deadground.editor.shell.modes import EVERY_MODE, Mode, ModeSwitch
+from deadground.editor.shell.modes import ModeSwitch
 from deadground.editor.shell.options_bar import OptionsBar, bar_button
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.tool_palette import ToolPalette
@@ -89,18 +89,18 @@ class Workbench(QMainWindow):
 
     def _lay_out(self) -> None:
         centre = QWidget()
-        self._above_map = QVBoxLayout(centre)
-        self._above_map.setContentsMargins(0, 0, 0, 0)
-        self._above_map.setSpacing(0)
+        self._map_column = QVBoxLayout(centre)
+        self._map_column.setContentsMargins(0, 0, 0, 0)
+        self._map_column.setSpacing(0)
         # A feature may add another view of the table under the plan.
         self.views = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self.views.addWidget(self.canvas)
-        self._above_map.addWidget(self.views, 1)
-        self._under_map = QWidget()
-        under_map = QVBoxLayout(self._under_map)
-        under_map.setContentsMargins(0, 0, 0, 0)
-        under_map.addWidget(self.legend)
-        self._above_map.addWidget(self._under_map)
+        self._map_column.addWidget(self.views, 1)
+        self._legend_holder = QWidget()
+        holding = QVBoxLayout(self._legend_holder)
+        holding.setContentsMargins(0, 0, 0, 0)
+        holding.addWidget(self.legend)
+        self._map_column.addWidget(self._legend_holder)
         centre.setFocusProxy(self.canvas)
         self.setCentralWidget(centre)
         self.toolbar = self.add_toolbar("Main", Qt.ToolBarArea.TopToolBarArea)
@@ -121,17 +121,10 @@ class Workbench(QMainWindow):
         return JobQueue(self)
 
     def add_above_map(self, widget: QWidget) -> None:
-        self._above_map.insertWidget(self._above_map.indexOf(self.views), widget)
+        self._map_column.insertWidget(self._map_column.indexOf(self.views), widget)
 
-    def add_under_map(self, strip: QWidget, modes: tuple[Mode, ...] = EVERY_MODE) -> None:
-        """A strip as wide as the map, shown in those modes. It may also hide itself."""
-        holder = QWidget()
-        column = QVBoxLayout(holder)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(strip)
-        self._above_map.addWidget(holder)
-        holder.setVisible(self.modes.shows(modes))
-        self.modes.changed.connect(lambda: holder.setVisible(self.modes.shows(modes)))
+    def add_under_map(self, strip: QWidget) -> None:
+        self._map_column.addWidget(strip)
 
     def add_toolbar(self, name: str, area: Qt.ToolBarArea) -> QToolBar:
         bar = QToolBar(name, movable=False, iconSize=QSize(19, 19))
@@ -236,7 +229,7 @@ class Workbench(QMainWindow):
     def _make_room(self) -> None:
         """In a short window, a panel under the map takes the legend's place."""
         docked = (dock for dock in self.docks.values() if dock.isVisible() and not dock.isFloating())
-        self._under_map.setHidden(self.is_short and _UNDER in map(self.dockWidgetArea, docked))
+        self._legend_holder.setHidden(self.is_short and _UNDER in map(self.dockWidgetArea, docked))
 
     def show_panel(self, title: str) -> None:
         """Bring a panel to the front, changing mode if need be."""
@@ -285,7 +278,7 @@ class Workbench(QMainWindow):
         answers = {answer: self.guarded(run) for answer, run in (answers or {"OK": lambda: None}).items()}
         banner = self._banners[topic] = Banner(text, answers)
         banner.dismissed.connect(lambda: self._banners.pop(topic, None))
-        self._above_map.insertWidget(0, banner)
+        self._map_column.insertWidget(0, banner)
 
     def withdraw(self, topic: str) -> None:
         if topic in self._banners:

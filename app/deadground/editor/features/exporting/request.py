@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage, QPageLayout, QPageSize
 from PySide6.QtPrintSupport import QPrinter
 
 from deadground.analysis.overlays.cache import OverlayCache
-from deadground.analysis.progress import Progress, quietly
+from deadground.analysis.progress import Progress
 from deadground.errors import MapError
 from deadground.formats.files import replacing
 from deadground.model.board import Board
@@ -62,11 +62,11 @@ class Order:
             return pages_for(staged, output.layout, paper or PAPERS[output.paper])
         return [compose(staged, transparent=output.transparent)]
 
-    def write(self, path: Path, progress: Progress = quietly) -> list[Page]:
+    def write(self, path: Path, progress: Progress) -> list[Page]:
         write_pages(pages := self.pages(progress), path, self.output.resolution, progress)
         return pages
 
-    def image(self, progress: Progress = quietly) -> tuple[QImage, list[Page]]:
+    def image(self, progress: Progress) -> tuple[QImage, list[Page]]:
         pages = self.pages(progress)
         return image_of(pages[0], self.output.resolution.size_of(pages[0]), progress), pages
 
@@ -76,7 +76,7 @@ class Order:
         printer.setPageSize(QPageSize(QSizeF(*PAPERS[self.output.paper]), QPageSize.Unit.Millimeter))
         return printer
 
-    def print_on(self, printer: QPrinter, progress: Progress = quietly) -> list[Page]:
+    def print_on(self, printer: QPrinter, progress: Progress) -> list[Page]:
         """On whatever paper the printer has been given, which may not be the one that was previewed."""
         paper = printer.pageLayout().pageSize().size(QPageSize.Unit.Millimeter)
         pages = self.pages(progress, (paper.width(), paper.height()))

@@ -10,21 +10,21 @@ from deadground.editor.widgets.icons import switch_icon
 
 
 class _Toggle(NamedTuple):
-    """`slots` are the rule parts of which it needs one, if any."""
+    """`slot` is the part of the rules that it needs, if any."""
 
     text: str
     tip: str
-    slots: tuple[str, ...] = ()
+    slot: str = ""
 
 
 _TOGGLES: dict[Layer, _Toggle] = {
     "vision": _Toggle("Vision arc", "Shades what is out of arc or out of range"),
     "dead-ground": _Toggle("Dead ground", "Shades what the terrain hides"),
-    "sound": _Toggle("Sound range", "How far the unit is heard", ("sound",)),
-    "sound-rings": _Toggle("Sound in detail", "Each volume, and the bearings of what is heard", ("sound",)),
+    "sound": _Toggle("Sound range", "How far the unit is heard", "sound"),
+    "sound-rings": _Toggle("Sound in detail", "Each volume, and the bearings of what is heard", "sound"),
     "firing-arc": _Toggle("Firing arcs", "The arcs of its orders and its turret"),
     "reveal": _Toggle("Reveal distance", "How near an enemy must come to find it"),
-    "dust": _Toggle("Dust", "The plumes of moving vehicles", ("dust",)),
+    "dust": _Toggle("Dust", "The plumes of moving vehicles", "dust"),
     "contacts": _Toggle("Enemy badges", "Marks each enemy as seen, heard or hidden"),
     "routes": _Toggle("Routes", "Where along its route the unit is seen"),
 }
@@ -37,7 +37,7 @@ def add_overlay_toggles(bench: Workbench) -> None:
         return layer in view.options.layers
 
     def is_in_rules(toggle: _Toggle) -> bool:
-        return not toggle.slots or any(slot in view.document.context.parts for slot in toggle.slots)
+        return not toggle.slot or toggle.slot in view.document.context.parts
 
     for layer, toggle in _TOGGLES.items():
         command = Command(
