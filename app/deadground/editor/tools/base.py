@@ -151,19 +151,19 @@ class Tool:
 
     def cancel(self) -> None:
         """Abandon the work in progress."""
-        self.drop_gesture()
+        self.cancel_gesture()
 
-    def drop_gesture(self) -> None:
+    def cancel_gesture(self) -> None:
         had_gesture, self.gesture, self.is_dragging = self.gesture is not None, None, False
         if had_gesture:
             self.document.drop_preview()
 
     def map_changed(self) -> None:
         """Cancel the drag, since another edit may have removed what it moves."""
-        self.drop_gesture()
+        self.cancel_gesture()
 
     def press(self, pointer: Pointer) -> None:
-        self.drop_gesture()
+        self.cancel_gesture()
         self.gesture = self.begin(pointer)
 
     def move(self, pointer: Pointer) -> None:

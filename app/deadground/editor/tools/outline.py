@@ -179,10 +179,10 @@ class OutlineTool(Tool):
     def undo(self) -> None:
         if not self.gesture:
             self.points.pop()
-        self.drop_gesture()
+        self.cancel_gesture()
 
     def conclude(self) -> None:
-        self.drop_gesture()
+        self.cancel_gesture()
         self._finish_if_enough()
 
     def _finish_if_enough(self) -> None:

@@ -75,7 +75,7 @@ class SelectTool(Tool):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._known: tuple[Piece, Viewport, list[tuple[Handle, Vertex | None]]] | None = None
+        self._vertices: tuple[Piece, Viewport, list[tuple[Handle, Vertex | None]]] | None = None
         self._outlined: tuple[object, SelectionOutline] | None = None
 
     def _outline(self, viewport: Viewport) -> SelectionOutline:
@@ -89,9 +89,9 @@ class SelectTool(Tool):
         return selected[0] if len(selected) == 1 and isinstance(selected[0], Piece) else None
 
     def _vertex_handles(self, piece: Piece, viewport: Viewport) -> list[tuple[Handle, Vertex | None]]:
-        if not self._known or self._known[0] is not piece or self._known[1] != viewport:
-            self._known = piece, viewport, vertex_handles(piece, viewport)
-        return self._known[2]
+        if not self._vertices or self._vertices[0] is not piece or self._vertices[1] != viewport:
+            self._vertices = piece, viewport, vertex_handles(piece, viewport)
+        return self._vertices[2]
 
     def handles(self, viewport: Viewport) -> list[Handle]:
         if self.is_dragging and isinstance(self.gesture, Move | TurnHull | Wheel):

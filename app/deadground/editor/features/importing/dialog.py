@@ -63,7 +63,7 @@ class ImportDialog(Dialog):
         self.preview.result.setFocus()
         self.resize((bench.size() * 0.92).boundedTo(_LARGEST))
 
-        self.preview.cropped.connect(lambda box: self._change(self._plan.context(crop=box)))
+        self.preview.cropped.connect(lambda box: self._change(self._plan.with_options(crop=box)))
         self.preview.marked.connect(self._mark)
         self._clear.clicked.connect(self._start_over)
         worker.progressed.connect(self._show_progress)
@@ -100,7 +100,7 @@ class ImportDialog(Dialog):
 
     def _start_over(self) -> None:
         plan = self._plan
-        self._change(replace(plan, marks=()) if plan.marks else plan.context(crop=None, table=None))
+        self._change(replace(plan, marks=()) if plan.marks else plan.with_options(crop=None, table=None))
 
     def _mark(self, marks: tuple[Point, ...]) -> None:
         self._change(replace(self._plan, marks=marks))

@@ -54,7 +54,7 @@ def fields_for(plan: Plan, trial: Trial | None, scale: Scale) -> list[Field]:
 def _rescaled(plan: Plan, scaling: Any) -> Plan:
     if scaling == plan.scaling:
         return plan
-    return replace(plan, scaling=scaling, marks=()).context(size=None, distance=None)
+    return replace(plan, scaling=scaling, marks=()).with_options(size=None, distance=None)
 
 
 def _option_fields(trial: Trial | None, scale: Scale) -> dict[str, Field]:
@@ -70,7 +70,7 @@ def _option_fields(trial: Trial | None, scale: Scale) -> dict[str, Field]:
             LABELS["fit"],
             "switch",
             lambda plan: bool(plan.options.fit),
-            lambda plan, fits: plan.context(fit=fits or None, at=None),
+            lambda plan, fits: plan.with_options(fit=fits or None, at=None),
             tip="Stretch the ground over the whole table",
         ),
         "nodata": _plain("nodata", "number", tip="The value that marks a cell with no height"),
@@ -106,7 +106,7 @@ def _plain(name: str, kind: FieldKind, blank: str = "automatic", tip: str = "") 
         if isinstance(value, float):
             _require_within(name, value)
         # Other coordinates move the data under the frame.
-        return plan.context(**{name: value}, **({"crop": None} if name == "crs" else {}))
+        return plan.with_options(**{name: value}, **({"crop": None} if name == "crs" else {}))
 
     return Field(LABELS[name], kind, _getter(name), put, default=lambda _: blank, tip=tip)
 
@@ -124,13 +124,13 @@ def _require_within(name: str, *numbers: float) -> None:
 def _with_opacity(plan: Plan, percent: float | None) -> Plan:
     if percent is not None and not 0 <= percent <= 100:
         raise MapError("must be from 0 to 100")
-    return plan.context(opacity=percent and percent / 100)
+    return plan.with_options(opacity=percent and percent / 100)
 
 
 def _degrees(name: str, blank: str, example: str, clashing: dict[str, None]) -> Field:
     def put(plan: Plan, text: str | None) -> Plan:
         if text is None:
-            return plan.context(**{name: None})
+            return plan.with_options(**{name: None})
         count, bare = len(CHOICES[name].values), text.replace("°", " ").strip()
         # Commas part the numbers, unless spaces already do, when they may be decimal commas.
         words = [word.strip(",") for word in re.split(r"[\s;]+", bare)]
@@ -140,8 +140,8 @@ def _degrees(name: str, blank: str, example: str, clashing: dict[str, None]) -> 
         numbers = tuple(read_number(word, decimal=".,") for word in words)
         _require_within(name, *numbers)
         if name == "centre" and (crop := plan.options.crop):
-            plan = plan.context(size=(crop[2] - crop[0], crop[3] - crop[1]))
-        return plan.context(**{name: numbers}, crop=None, **clashing)
+            plan = plan.with_options(size=(crop[2] - crop[0], crop[3] - crop[1]))
+        return plan.with_options(**{name: numbers}, crop=None, **clashing)
 
     def shown(plan: Plan) -> str:
         return ", ".join(f"{number:.10g}" for number in getattr(plan.options, name) or ())
@@ -160,15 +160,15 @@ def _size_field(trial: Trial | None, scale: Scale) -> Field:
 
     def put(plan: Plan, text: str | None) -> Plan:
         if text is None:
-            return plan.context(size=None, crop=None)
+            return plan.with_options(size=None, crop=None)
         width, depth = _read_size(text, scale)
         # A table and a scale together would overrule the size.
-        plan = plan.context(scale=None) if plan.options.table else plan
+        plan = plan.with_options(scale=None) if plan.options.table else plan
         if not (whole and plan.can_crop):
-            return plan.context(size=(width, depth), bounds=None, crop=None)
+            return plan.with_options(size=(width, depth), bounds=None, crop=None)
         left, top, right, bottom = plan.options.crop or (0, 0, *whole.size)
         x, y = (left + right - width) / 2, (top + bottom - depth) / 2
-        return plan.context(crop=(x, y, x + width, y + depth))
+        return plan.with_options(crop=(x, y, x + width, y + depth))
 
     tip = "On the ground, such as 3600 × 2400 m; or on the table, such as 6 × 4 ft"
     return Field(LABELS["size"], "text", shown, put, default=lambda _: "width × depth", tip=tip)
@@ -183,13 +183,13 @@ def _table_field() -> Field:
 
     def put(plan: Plan, text: str | None) -> Plan:
         if text is None:
-            return plan.context(table=None)
+            return plan.with_options(table=None)
         # On a table, a metre is a metre of table.
         width, depth = (round(side / _INCH, 4) for side in _read_size(text, Scale(_INCH, "inches")))
         if re.fullmatch(r"[\d.,]+\s*[x×*]\s*[\d.,]+", text) and max(width, depth) <= _MOST_FEET:
             width, depth = 12 * width, 12 * depth
         _require_within("table", width, depth)
-        return plan.context(table=(width, depth))
+        return plan.with_options(table=(width, depth))
 
     tip = "The table that this ground is played on. The scale follows, unless you give that too"
     return Field(LABELS["table"], "text", shown, put, default=lambda _: "such as 6 × 4 ft", tip=tip)
@@ -198,13 +198,13 @@ def _table_field() -> Field:
 def _at_field(scale: Scale) -> Field:
     def put(plan: Plan, text: str | None) -> Plan:
         if text is None:
-            return plan.context(at=None)
+            return plan.with_options(at=None)
         parts = re.split(r";|, " if re.search(r";|, ", text) else ",", text)
         if len(parts) != 2:
             raise MapError('type the distances from the left and the top, such as 600 m, 12"')
         at = tuple(round(scale.read(part), 6) for part in parts)
         _require_within("at", *at)
-        return plan.context(at=at, fit=None)
+        return plan.with_options(at=at, fit=None)
 
     def shown(plan: Plan) -> str:
         return ", ".join(scale.show(side, places=2) for side in plan.options.at or ())

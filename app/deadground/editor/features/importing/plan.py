@@ -31,7 +31,7 @@ class Plan:
     scaling: Scaling = "size"
     marks: tuple[Point, ...] = ()
 
-    def context(self, **options: Any) -> Self:
+    def with_options(self, **options: Any) -> Self:
         return replace(self, options=replace(self.options, **options))
 
     def as_kind(self, kind: str) -> Self:
@@ -41,7 +41,7 @@ class Plan:
     @property
     def unplaced(self) -> Self:
         """Without the options that choose a part of the file and put it on a table."""
-        return self.context(crop=None, table=None, scale=None, at=None, fit=None)
+        return self.with_options(crop=None, table=None, scale=None, at=None, fit=None)
 
     @property
     def lacks_marks(self) -> bool:
@@ -61,7 +61,7 @@ class Plan:
         """With the marks, once they are all there."""
         if self.scaling == "size" or not self.is_complete:
             return replace(self.options, distance=None)
-        return self.context(**{self.scaling: sum(self.marks, ())}).options
+        return self.with_options(**{self.scaling: sum(self.marks, ())}).options
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ def try_out(plan: Plan, board: Board, last: Trial | None, progress: ImportProgre
             whole = imported.board if is_alone else run(None, plan.unplaced.options).board
         if plan.options.table and plan.can_crop and imported.fit.frame:
             # The frame takes the table's shape, so that the preview shows what is kept.
-            trial = replace(trial, plan=plan.context(crop=imported.fit.frame))
+            trial = replace(trial, plan=plan.with_options(crop=imported.fit.frame))
     except MapError as error:
         return replace(trial, problem=str(error))
     return replace(trial, imported=imported, fit=imported.fit, whole=whole)
@@ -131,7 +131,7 @@ def _following_turn(plan: Plan, last: Trial | None, fit: Fit) -> Plan:
     centre = complex(left + right, top + bottom) / 2
     shift = (centre - complex(*last.fit.middle)) * cmath.rect(1, -turn) + complex(*fit.middle) - centre
     x, y = round(shift.real, 2), round(shift.imag, 2)
-    return plan.context(crop=(left + x, top + y, right + x, bottom + y))
+    return plan.with_options(crop=(left + x, top + y, right + x, bottom + y))
 
 
 def _first(plan: Plan, importer: Format, board: Board, progress: ImportProgress) -> Trial:
@@ -141,7 +141,7 @@ def _first(plan: Plan, importer: Format, board: Board, progress: ImportProgress)
         if joined.fit and joined.fit.is_lined_up:
             return joined
     if importer.id == "uvtt":
-        plan = plan.context(opacity=_BATTLE_MAP_OPACITY)
+        plan = plan.with_options(opacity=_BATTLE_MAP_OPACITY)
     is_bare = not (board.terrain or board.backdrop)
     adds = importer.id in ("roster", "army-list") or (importer.id == "picture" and is_bare)
     return try_out(replace(plan, adds=adds), board, None, progress)
