@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, get_args
 
 from deadground.editor.document.sides import side_choices
@@ -161,8 +162,13 @@ def _member(owner: str, word: str) -> Field:
     return Field(spoken(word), "switch", lambda unit: word in getattr(unit, owner), put)
 
 
+def _own_field(name: str, label: str, kind: FieldKind, **details: Any) -> tuple[str, Field]:
+    return name, plain_field(name, label, kind, **details)
+
+
 def _unit_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
-    parameters, weapon, arc = context.parameters, Weapon(), FiringArc()
+    parameters = context.parameters
+    weapon, arc = partial(_inner_field, "weapon", Weapon()), partial(_inner_field, "firing_arc", FiringArc())
     reads = set(context.rules.reads)
     if not any(unit.type == "afv" for unit in units):
         reads -= set(_OF_ARMOUR)
@@ -171,61 +177,40 @@ def _unit_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
     yield plain_field("side", "Side", "choice", choices=side_choices(context.board))
     yield plain_field("type", "Type", "choice", choices=words_of(UnitType))
     yield plain_field("facing", "Facing", "bearing")
-    # Each field, after the name by which a rule says that it reads it.
+    # Each field is paired with its name in `reads`, and is offered only if the rules read it.
     sections = {
         "": [
-            ("turret", plain_field("turret", "Turret", "bearing", default=lambda unit: unit.facing)),
-            ("movement", plain_field("movement", "Movement", "choice", choices=words_of(Movement))),
-            ("instrument", plain_field("instrument", "Sees with", "choice", choices=words_of(Instrument))),
-            ("height", plain_field("height", "Height", "height", default=lambda unit: unit.stature)),
-            ("sight_range", plain_field("sight_range", "Sight, in squares", "number")),
-            ("deterioration", plain_field("deterioration", "Loss a square, %", "number")),
-            ("camouflage", plain_field("camouflage", "Camouflage, %", "number")),
-            ("skill", plain_field("skill", "Skill", "number")),
-            ("evasion", plain_field("evasion", "Evasion", "number")),
+            _own_field("turret", "Turret", "bearing", default=lambda unit: unit.facing),
+            _own_field("movement", "Movement", "choice", choices=words_of(Movement)),
+            _own_field("instrument", "Sees with", "choice", choices=words_of(Instrument)),
+            _own_field("height", "Height", "height", default=lambda unit: unit.stature),
+            _own_field("sight_range", "Sight, in squares", "number"),
+            _own_field("deterioration", "Loss a square, %", "number"),
+            _own_field("camouflage", "Camouflage, %", "number"),
+            _own_field("skill", "Skill", "number"),
+            _own_field("evasion", "Evasion", "number"),
         ],
         "Status": [(f"status.{word}", _member("status", word)) for word in get_args(Status)],
         "Traits": [(f"traits.{word}", _member("traits", word)) for word in get_args(Trait)],
         "Weapon": [
-            (
-                "weapon.kind",
-                _inner_field("weapon", weapon, "kind", "Kind", "choice", choices=words_of(WeaponKind)),
-            ),
-            ("weapon.name", _inner_field("weapon", weapon, "name", "Weapon name", "text")),
-            ("weapon.calibre", _inner_field("weapon", weapon, "calibre", "Calibre, in mm", "number")),
-            (
-                "weapon.range",
-                _inner_field("weapon", weapon, "range", "Range", "length", default=lambda unit: "unlimited"),
-            ),
+            ("weapon.kind", weapon("kind", "Kind", "choice", choices=words_of(WeaponKind))),
+            ("weapon.name", weapon("name", "Weapon name", "text")),
+            ("weapon.calibre", weapon("calibre", "Calibre, in mm", "number")),
+            ("weapon.range", weapon("range", "Range", "length", default=lambda _: "unlimited")),
+            ("firing_arc", arc("axis", "Firing axis", "bearing", default=lambda unit: unit.facing)),
             (
                 "firing_arc",
-                _inner_field(
-                    "firing_arc", arc, "axis", "Firing axis", "bearing", default=lambda unit: unit.facing
-                ),
-            ),
-            (
-                "firing_arc",
-                _inner_field(
-                    "firing_arc",
-                    arc,
+                arc(
                     "half_width",
                     "Either side",
                     "bearing",
-                    default=lambda unit: parameters["firing_arc.half_width"],
+                    default=lambda _: parameters["firing_arc.half_width"],
                 ),
             ),
         ],
         "Signature": [
-            (
-                "noise",
-                plain_field(
-                    "noise", "Noise, 0 to 20", "number", default=lambda unit: noise_of(unit, parameters)
-                ),
-            ),
-            (
-                "snow_camouflage",
-                plain_field("snow_camouflage", "Snow camouflage", "choice", choices=words_of(SnowCamouflage)),
-            ),
+            _own_field("noise", "Noise, 0 to 20", "number", default=lambda unit: noise_of(unit, parameters)),
+            _own_field("snow_camouflage", "Snow camouflage", "choice", choices=words_of(SnowCamouflage)),
         ],
     }
     for title, fields in sections.items():
