@@ -20,7 +20,7 @@ UNDO_STEPS = 1000
 class Revision(NamedTuple):
     """One end of an undo step. `reselect` restores the selection of the view that made the edit.
 
-    `like` is the edited map of that turn, whose parts the document goes on using.
+    `like` is a map of that turn whose unchanged parts are reused, so that what is cached for them survives.
     """
 
     game: Board

@@ -25,7 +25,7 @@ class Panel(QWidget):
     starts_open: ClassVar[bool] = True
     # Whether its mode brings it in front of the first panel in its place.
     comes_forward = True
-    # If set, the panel shows only these fields of the map and the view's options, and skips other changes.
+    # If set, it is refreshed only when one of these fields of the map changes, or an option of the view.
     map_fields: ClassVar[frozenset[str] | None] = None
 
     def __init__(self, bench: "Workbench") -> None:

@@ -114,7 +114,7 @@ def icon(name: str, when_on: str = "") -> QIcon:
     """An icon that follows the palette, so it suits light and dark desktops."""
     if codes := _icon_font()[1]:
         return QIcon(_GlyphEngine(*(chr(int(codes[each], 16)) for each in (name, when_on or name))))
-    # This version keeps its fonts elsewhere. It would prefer any other binding that is installed.
+    # The font was not found, so ask QtAwesome itself, which must be told not to pick another Qt binding.
     os.environ["QT_API"] = "pyside6"
     import qtawesome
 

@@ -41,7 +41,7 @@ class ToolOptions(QObject):
         bar.add("shape", self._shapes.values())
         self.edge = BarChoice("Edge to put round it", self._choose_edge, "Ruined wall")
         bar.add("edge", [caption("Edge"), self.edge])
-        # The others are on unless Ctrl is held, so the menu is enough for them.
+        # Only the grid gets a button, since snapping to vertices and edges is seldom switched off.
         snaps = {what: self._snap_action(what) for what in _SNAP_ICONS}
         bar.add("snap", [bar_button(snaps["grid"], "Grid")], ["Draw"])
         for signal in (bench.toolbox.chosen, bench.view.rested, bench.presets.changed):

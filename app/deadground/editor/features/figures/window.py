@@ -125,7 +125,7 @@ class FigureWindow(Workbench):
             self.map.find(unit.id) for unit in board.units
         ):
             history = self.document.history
-            # Qt undoes and discards a step that is marked so.
+            # Qt discards an obsolete step instead of redoing it, so none is left for Redo.
             history.undo()
             history.command(history.index()).setObsolete(True)
             history.redo()

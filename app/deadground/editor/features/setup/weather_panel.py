@@ -105,6 +105,7 @@ class WeatherPanel(Panel):
         )
 
     def _slide(self, step: int | None = None) -> None:
+        """`step` is None when the handle is released."""
         if self.slider.isSliderDown():
             self.view.preview(self._at_slider())
             self.refresh()

@@ -37,7 +37,7 @@ class TerrainTypesDialog(Dialog):
         super().__init__(parent, "Terrain types")
         self.open_at_size(QSize(1000, 520))
         self.board, self._theme, self._observer = board, load_theme(theme), "infantry"
-        # Each type, after its id in the map. A new one gets its id from the name that it ends up with.
+        # Each type's id and definition. A new one has no id until the dialog is accepted.
         self._types: list[tuple[str | None, TypeDefinition]] = list(board.terrain_types.items())
         self.list, self.form, self.picture = QListWidget(), Form(self._apply), TrialPicture(self._theme)
         self.list.setAccessibleName("This map's types")

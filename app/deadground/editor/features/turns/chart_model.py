@@ -27,7 +27,7 @@ class ChartModel(QAbstractTableModel):
         self.game = Board(size=(1, 1))
         self._chart: list[ChartRow] = []
         self._opened: set[tuple[str, str]] = set()
-        # Each row shown, after the target that it belongs to.
+        # For each row shown: the target that it belongs to, and the row itself.
         self.rows: list[tuple[ChartRow, ChartRow]] = []
         self.turn = 0
 

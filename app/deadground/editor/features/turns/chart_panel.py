@@ -49,13 +49,14 @@ class ChartPanel(Panel):
         self._worker.progressed.connect(lambda share, _: self.note.setText(f"Working… {share:.0%}"))
         self.column.addWidget(self.note)
         self.column.addWidget(self.table)
-        # It must be gone even while it is out of sight.
-        self.view.rested.connect(lambda: turns.is_referee or self._asked is None or self._withhold())
+        self.view.rested.connect(self._withhold)
 
     def _withhold(self) -> None:
-        self._asked = None
-        self._worker.cancel()
-        self.model.show(self.document.game, [])
+        """A side must not find the referee's chart here, so it is cleared even while the panel is hidden."""
+        if self._asked is not None and not self._turns.is_referee:
+            self._asked = None
+            self._worker.cancel()
+            self.model.show(self.document.game, [])
 
     def refresh(self) -> None:
         game, cache = self.document.game, self.view.cache
