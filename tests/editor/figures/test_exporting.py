@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication, QImage, QPageSize
 from PySide6.QtWidgets import QToolButton
 
+from deadground.analysis.progress import quietly
 from deadground.editor.features.exporting.request import Order, Output
 from deadground.model.figures import Figure
 from deadground.render.export.page import Page
@@ -150,7 +151,7 @@ def test_a_print_is_laid_out_for_the_printer_s_own_paper(qapp, tmp_path):
     printer = order.printer()
     printer.setOutputFileName(str(tmp_path / "printed.pdf"))
     printer.setPageSize(QPageSize(QPageSize.PageSizeId.A3))
-    order.print_on(printer)
+    order.print_on(printer, quietly)
     assert pdf_sizes((tmp_path / "printed.pdf").read_bytes()) == [(842, 1191)] * 2
 
 
@@ -242,7 +243,7 @@ def test_print_to_file_on_windows_is_left_to_the_spooler(qapp, tmp_path, monkeyp
     order = Order(yard(), Figure(name="Yard"), Output(layout="page"))
     printer = order.printer()
     printer.setOutputFileName("FILE:")
-    order.print_on(printer)
+    order.print_on(printer, quietly)
     assert (names, list(tmp_path.iterdir())) == (["FILE:"], [])
 
 
