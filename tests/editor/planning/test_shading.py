@@ -39,6 +39,8 @@ def test_closed_armour_shows_its_arcs_blind_spots_and_the_dust_behind_it(editor)
         terrain=[{"kind": "barrage", "points": box(900, 900, 1000, 1100)}],
     )
     editor.click((500, 1000))
+    # Only those on foot can hide in a blind spot.
+    pick(editor.bench, "Target", "Any infantry")
     assert not {guide.style for guide in editor.settle().guides} - {"range"}
     editor.view.set(layers=frozenset(LAYERS))
     overlay = editor.settle()
