@@ -65,3 +65,18 @@ def test_the_choice_of_a_rule_s_part_keeps_the_keyboard(editor):
 
     with editor.answering(answer):
         editor.keys("Ctrl+R")
+
+
+def test_a_terrain_type_s_effect_is_chosen_by_keys_alone(editor):
+    def answer(dialog):
+        flush()
+        assert focused() == "Name"
+        named(dialog, "On sight").setFocus()
+        for _ in range(2):
+            press(Qt.Key.Key_Up)
+        assert focused() == "On sight"
+        push(dialog, "OK")
+
+    with editor.answering(answer):
+        editor.menu("Map", "New terrain type")
+    assert [own.sight for own in editor.board.terrain_types.values()] == ["solid"]
