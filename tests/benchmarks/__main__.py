@@ -7,7 +7,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import deadground
@@ -16,35 +15,27 @@ from tests.benchmarks.make_map import RECIPES, make_map
 from tests.benchmarks.timing import Gdal, ms, python_with_gdal, seconds
 
 
-def in_window(path, gdal_python=None, long_run=0):
-    """The seconds from starting Python to the first picture with its overlay, and the window's rows."""
-    command = [
-        sys.executable,
-        "-m",
-        "tests.benchmarks.window",
-        str(path),
-        json.dumps([gdal_python, long_run]),
-    ]
+def in_process(module, *arguments):
+    """What a module prints, run as a process of its own with no settings."""
     with tempfile.TemporaryDirectory() as home:
-        started = time.perf_counter()
-        with subprocess.Popen(
-            command, stdout=subprocess.PIPE, env=os.environ | {"DEADGROUND_HOME": home}
-        ) as window:
-            window.stdout.readline()
-            return time.perf_counter() - started, json.loads(window.stdout.read())
+        command = [sys.executable, "-m", module, *map(str, arguments)]
+        environment = os.environ | {"DEADGROUND_HOME": home}
+        return subprocess.run(command, stdout=subprocess.PIPE, env=environment, check=True).stdout
 
 
 def measure(path, arguments):
     python = arguments.gdal_python or python_with_gdal()
     with Gdal(python, path) as gdal:
         rows = engine.against_gdal(path, gdal)
-        rows |= in_window(path, python, arguments.long_run if path.stem == "table" else 0)[1]
+        long_run = arguments.long_run if path.stem == "table" else 0
+        rows |= json.loads(in_process("tests.benchmarks.window", path, python, long_run))
         rows |= engine.analyses(path, gdal)
-    look = [sys.executable, "-m", "deadground", "look", str(path), "u0", "u1"]
     rows["`deadground look`"] = ms(
-        [seconds(subprocess.run, look, capture_output=True, check=True) for _ in range(5)]
+        [seconds(in_process, "deadground", "look", path, "u0", "u1") for _ in range(5)]
     )
-    rows["Start to first picture"] = ms([in_window(path)[0] for _ in range(3)])
+    rows["Start to first picture"] = ms(
+        [seconds(in_process, "tests.benchmarks.start", path) for _ in range(5)]
+    )
     return rows, gdal.version
 
 

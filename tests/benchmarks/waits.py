@@ -16,7 +16,7 @@ from deadground.editor.application import prepare, start
 from deadground.limits import MAX_UNITS
 from deadground.model.annotations import MAX_ANNOTATIONS
 from tests.benchmarks.make_map import make_map
-from tests.benchmarks.window import Waiter
+from tests.benchmarks.window import Waiter, is_busy
 from tests.editor.driver import CTRL, Driver
 
 # How long to follow the background work that an action starts.
@@ -75,9 +75,7 @@ def longest_wait(bench, *acts):
     until = time.perf_counter() + WATCHED_SECONDS
     for _ in range(20):
         rest()
-        while time.perf_counter() < until and (
-            bench.canvas.is_moving or any(worker.is_busy for worker in bench.workers)
-        ):
+        while time.perf_counter() < until and is_busy(bench):
             rest()
     timer.stop()
     return float(np.diff([*ticks, time.perf_counter()]).max())

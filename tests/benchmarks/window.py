@@ -32,6 +32,11 @@ class Waiter:
             time.sleep(0.0001)
 
 
+def is_busy(bench):
+    canvas = bench.canvas
+    return canvas.is_moving or not canvas.units.is_painted or any(worker.is_busy for worker in bench.workers)
+
+
 class Stopwatch:
     """A frame runs from an event until the window has painted the map with that event's own overlay."""
 
@@ -66,7 +71,7 @@ class Stopwatch:
         editor, waits = self.editor, []
         for _ in range(20):
             waits.append(seconds(QApplication.processEvents))
-            while editor.canvas.is_moving or any(worker.is_busy for worker in editor.bench.workers):
+            while is_busy(editor.bench):
                 time.sleep(0.001)
                 waits.append(seconds(QApplication.processEvents))
             time.sleep(0.002)
@@ -178,11 +183,9 @@ def main(path, gdal_python, long_run):
     watch = Stopwatch(editor)
     Waiter().waitUntil(lambda: editor.canvas.terrain.is_painted)
     watch.frame(editor.canvas.redraw)
-    print("painted", flush=True)
-    rows = {}
-    if gdal_python:
-        with Gdal(gdal_python, path) as gdal:
-            rows = frames(editor, watch, gdal)
+    Waiter().waitUntil(lambda: editor.canvas.units.is_painted)
+    with Gdal(gdal_python, path) as gdal:
+        rows = frames(editor, watch, gdal)
     rows |= growth(editor, watch, long_run) if long_run else {}
     rows["Peak memory"] = f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"
     print(json.dumps(rows))
@@ -191,4 +194,4 @@ def main(path, gdal_python, long_run):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], *json.loads(sys.argv[2]))
+    main(sys.argv[1], sys.argv[2], int(sys.argv[3]))

@@ -196,6 +196,7 @@ class Driver:
             timeout=60_000,
         )
         flush()
+        self.qtbot.waitUntil(lambda: self.canvas.units.is_painted)
         return self.bench.live.overlay
 
     def colour_at(self, at):

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF
 
 from deadground.editor.features.annotations import controller
 from deadground.editor.scene.layers import crowd, terrain, terrain_picture
+from deadground.render.units import painting
 from tests.boards import box
 from tests.editor.driver import CTRL, MIDDLE, SHIFT, pick
 from tests.editor.test_canvas import picture
@@ -161,6 +162,26 @@ def test_the_referee_s_picture_of_an_army_never_stands_in_for_a_side_s(army, mon
     assert not is_shown
     settled_picture(army)
     assert not is_red(army, (1500, 1500))
+
+
+def test_units_that_one_frame_has_no_time_for_come_in_the_next_ones(editor, monkeypatch):
+    editor.open(
+        units=[
+            {"side": "red", "at": [200 + 40 * step, 200 + 40 * step], "facing": step} for step in range(40)
+        ]
+    )
+    editor.keys("Escape")
+    editor.wheel((1000, 1000), -1)
+    at_once = settled_picture(editor)
+    editor.wheel((1000, 1000), 1)
+    settled_picture(editor)
+
+    painting._token_cache.cache_clear()
+    monkeypatch.setattr(editor.canvas.units._allowance, "_seconds", 0)
+    editor.wheel((1000, 1000), -1)
+    assert is_red(editor, (1760, 1760))
+    assert not editor.canvas.units.is_painted
+    assert np.array_equal(settled_picture(editor), at_once)
 
 
 def test_one_of_very_many_notes_is_dragged_and_deleted(editor):

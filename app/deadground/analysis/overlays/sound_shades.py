@@ -1,7 +1,6 @@
 """Outlines where a unit is heard."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from deadground.analysis.overlays.overlay import Shade
 from deadground.model.units import Unit
@@ -12,8 +11,12 @@ from deadground.sight import Strips, to_table_edge, trace
 from deadground.text.lengths import counted
 
 _BEARINGS = 360
-# In bearings: the widest notch that is left out, and how far either side a corner is rounded.
-_NOTCH, _ROUNDING = 7, 1
+_ANGLES = np.linspace(-np.pi, np.pi, _BEARINGS, endpoint=False)
+# The widest notch that is left out, in bearings.
+_NOTCH = 7
+# For each bearing, those within that of it, and their weights in rounding a corner.
+_AROUND = (np.arange(_BEARINGS)[:, None] + np.arange(-_NOTCH, _NOTCH + 1)) % _BEARINGS
+_ROUNDING = np.pad([1, 2, 3, 2, 1], _NOTCH - 2) / 9
 
 
 def _sounds(context: RulesContext, unit: Unit) -> dict[str, Unit]:
@@ -61,11 +64,9 @@ def _smoothed(heard: Strips, unit: Unit, size: tuple[float, float], carry: float
     reach = heard.farthest()
     # Sound that reaches the table's edge is drawn running off it, so that no line cuts a corner.
     reach[reach >= to_table_edge(unit.at, size, heard.angle) - 1e-3] = carry
-    angle = np.linspace(-np.pi, np.pi, _BEARINGS, endpoint=False)
-    reach = np.interp(angle, heard.angle, reach, period=2 * np.pi)
-    for spread, average in ((_NOTCH, np.median), (_ROUNDING, np.mean), (_ROUNDING, np.mean)):
-        reach = average(sliding_window_view(np.pad(reach, spread, "wrap"), 2 * spread + 1), axis=1)
-    return Strips(angle, np.arange(_BEARINGS), np.zeros(_BEARINGS), reach)
+    reach = np.interp(_ANGLES, heard.angle, reach, period=2 * np.pi)
+    median = np.sort(reach[_AROUND], axis=1)[:, _NOTCH]
+    return Strips(_ANGLES, np.arange(_BEARINGS), np.zeros(_BEARINGS), median[_AROUND] @ _ROUNDING)
 
 
 def sound_rings(context: RulesContext, unit: Unit) -> list[Guide]:

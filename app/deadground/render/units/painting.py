@@ -1,6 +1,7 @@
 """Paints units: their models or symbols, their badges, the selection and their labels."""
 
 import functools
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -92,6 +93,26 @@ class _TokenCache:
         return _ShownUnit(unit, mark, side, member, token, sprite, badges)
 
 
+class Allowance:
+    """The time that one frame may spend on units at a new size. Each takes up to a millisecond.
+
+    After that a unit keeps its last size or is left out, and labels wait: the frame `is_unfinished`.
+    """
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds, self._until = seconds, 0.0
+        self.is_unfinished = False
+        # The units of the last frame that was finished.
+        self.last: dict[str, _ShownUnit] = {}
+
+    def renew(self) -> None:
+        self._until, self.is_unfinished = time.monotonic() + self._seconds, False
+
+    def is_spent(self) -> bool:
+        self.is_unfinished = time.monotonic() > self._until
+        return self.is_unfinished
+
+
 _token_cache = functools.lru_cache(maxsize=4)(_TokenCache)
 _PlacedUnit = tuple[float, float, _ShownUnit]
 
@@ -106,10 +127,12 @@ def paint_units(
     units: Sequence[Unit] | None = None,
     labels: bool = True,
     space: LabelSpace | None = None,
+    allowance: Allowance | None = None,
 ) -> None:
     """Paint the map's units, or `units` instead. A label with no free place in `space` is left out."""
     pixels, ink = pixels_of(painter, viewport), viewport.ink
-    placed = _in_view(viewport, board, theme, marks, units, pixels.ratio * ink if pixels else None)
+    placed = _in_view(viewport, board, theme, marks, units, pixels.ratio * ink if pixels else None, allowance)
+    labels = labels and not (allowance and allowance.is_unfinished)
     with borrowed(painter):
         for x, y, (unit, mark, _, _, token, sprite, _) in placed:
             if mark.selected:
@@ -188,6 +211,7 @@ def _in_view(
     marks: Mapping[str, Mark],
     units: Sequence[Unit] | None = None,
     zoom: float | None = None,
+    allowance: Allowance | None = None,
 ) -> list[_PlacedUnit]:
     """Where each unit in the viewport lies, and its look. Selected ones come last, to lie on top."""
     left, top, right, bottom = viewport.reach(_FURTHEST_INK)
@@ -196,7 +220,7 @@ def _in_view(
     sides: dict[str, SideStyle] = {}
     plain: list[_PlacedUnit] = []
     selected: list[_PlacedUnit] = []
-    known = cache.shown
+    known, is_begun = cache.shown, False
     if len(known) > 2 * len(board.units) + len(units):
         known.clear()
     for unit in units:
@@ -211,7 +235,12 @@ def _in_view(
             side = sides[unit.side] = side_style(board, theme, unit.side)
         shown = known.get(unit.id)
         member = membership_of(board, unit)
-        if (
+        # The first is always made, so that every frame gets further.
+        if shown is None and allowance and is_begun and allowance.is_spent():
+            shown = allowance.last.get(unit.id)
+            if shown is None or shown.unit is not unit or shown.mark != mark:
+                continue
+        elif (
             shown is None
             or shown.member != member
             or shown.unit is not unit
@@ -219,9 +248,12 @@ def _in_view(
             or (shown.mark is not mark and shown.mark != mark)
         ):
             shown = known[unit.id] = cache.make(unit, mark, side, member)
+            is_begun = True
         (selected if mark.selected else plain).append(
             ((x - viewport.left) * viewport.scale, (y - viewport.top) * viewport.scale, shown)
         )
+    if allowance and not allowance.is_unfinished:
+        allowance.last = known
     return plain + selected
 
 

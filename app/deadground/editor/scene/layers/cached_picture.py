@@ -1,13 +1,13 @@
 """A transparent image of a layer, repainted only when its inputs change."""
 
-import math
 from collections.abc import Callable, Sequence
 from functools import reduce
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QRegion
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QRegion
 
 from deadground.editor.scene.canvas import Canvas
+from deadground.editor.scene.layers.layer_picture import LayerPicture
 from deadground.render.primitives.pens import borrowed
 
 
@@ -24,31 +24,22 @@ class Same:
 class CachedPicture:
     def __init__(self, canvas: Canvas) -> None:
         self._canvas = canvas
-        self._shows: object = None
-        self._parts: QRegion | None = None
-        self._image = QImage()
+        self._kept: tuple[object, LayerPicture, QRegion] | None = None
 
     def show(
         self, painter: QPainter, subject: object, paint: Callable[[QPainter], Sequence[QRectF] | None]
     ) -> None:
         """`subject` is all that the picture depends on. `paint` may say which parts it has painted."""
         viewport, ratio = self._canvas.map_viewport, self._canvas.devicePixelRatioF()
-        if self._shows != (subject, ratio):
-            self._shows = None
-            size = math.ceil(viewport.width * ratio), math.ceil(viewport.height * ratio)
-            if (self._image.width(), self._image.height()) != size:
-                self._image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
-            self._image.setDevicePixelRatio(ratio)
-            self._image.fill(0)
-            with QPainter(self._image) as on_image:
+        if not self._kept or self._kept[0] != (subject, ratio):
+            picture = LayerPicture(viewport, ratio)
+            with QPainter(picture.image) as on_image:
                 parts = paint(on_image)
-            self._parts = (
-                None
-                if parts is None
-                else reduce(QRegion.united, (QRegion(part.toAlignedRect()) for part in parts), QRegion())
-            )
-            self._shows = subject, ratio
-        with borrowed(painter):
-            if self._parts is not None:
-                painter.setClipRegion(self._parts, Qt.ClipOperation.IntersectClip)
-            painter.drawImage(QPointF(), self._image)
+            boxes = (part.toAlignedRect() for part in ([viewport.rect] if parts is None else parts))
+            self._kept = (subject, ratio), picture, reduce(QRegion.united, map(QRegion, boxes), QRegion())
+        _, picture, inked = self._kept
+        # Qt blends through a single rectangle far faster than through a region of several.
+        for box in inked:  # type: ignore[attr-defined]
+            with borrowed(painter):
+                painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
+                picture.show(painter, viewport)

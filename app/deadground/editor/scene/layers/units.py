@@ -27,10 +27,12 @@ from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import with_alpha
 from deadground.render.units.extents import is_on_unit, unit_reach
-from deadground.render.units.painting import paint_units
+from deadground.render.units.painting import Allowance, paint_units
 from deadground.render.units.symbols import SYMBOL_RADIUS
 from deadground.rules.wording.positions import position_in_words, position_key
 
+# So far into a frame, a crowd leaves the units that it has yet to draw for the next.
+FRAME_SECONDS = 0.06
 _MANY_UNITS = 30
 _PICK_RADIUS = SYMBOL_RADIUS + 2
 # Units shrink while each unit has less than a square of this many pixels to itself.
@@ -64,6 +66,13 @@ class UnitLayer:
         # The units that the items stand for. They are updated when something is picked, not on every frame.
         self._placed: Sequence[Unit] = ()
         self._scale = 0.0
+        self._allowance = Allowance(FRAME_SECONDS)
+        canvas.about_to_paint.connect(self._allowance.renew)
+
+    @property
+    def is_painted(self) -> bool:
+        """Many units at a new size take several frames."""
+        return not self._allowance.is_unfinished
 
     def at(self, point: Point) -> list[Unit]:
         """The visible units that cover a point, or nearly do if they are small. Nearest first."""
@@ -121,7 +130,12 @@ class UnitLayer:
             if len(board.units) > (_MANY_UNITS if view.document.is_previewing else MOST_AT_ONCE):
                 self._crowd.paint(painter, small, marks, space)
             else:
-                paint_units(painter, small, board, theme, marks, labels=labels, space=space)
+                allowance = self._allowance if len(board.units) > _MANY_UNITS else None
+                paint_units(
+                    painter, small, board, theme, marks, labels=labels, space=space, allowance=allowance
+                )
+                if self._allowance.is_unfinished:
+                    self._canvas.redraw()
             if len(watched) == 1:
                 self._paint_position(painter, viewport, small, watched[0])
         paint_overlay_labels(painter, viewport, board, theme, overlay, space)
