@@ -17,6 +17,9 @@ SeeOut = Literal["partly", "wholly"]
 Muffling = Literal["none", "trees", "wall"]
 Role = Literal["contour", "zone", "trench", "light", "barrage", "floor"]
 
+# In metres, for a road or river whose type gives no width, as a map's own types cannot.
+USUAL_WIDTH = 4.0
+
 
 class Effect(Flag):
     """What a piece does under the rules, which never ask for its kind."""
@@ -101,6 +104,19 @@ class TerrainType:
     def is_building(self) -> bool:
         """A solid area, which units can be inside."""
         return self.sight == "solid" and not self.is_line
+
+    @property
+    def is_house(self) -> bool:
+        """A building with a roof, unlike a rock or a container."""
+        return self.is_building and self.pattern == "roofs"
+
+    @property
+    def is_road(self) -> bool:
+        return self.pattern == "road"
+
+    @property
+    def is_river(self) -> bool:
+        return self.pattern == "river"
 
     @property
     def is_barrier(self) -> bool:

@@ -5,6 +5,7 @@ import pytest
 import shapely
 
 from deadground.analysis.checks.scenario import check
+from deadground.analysis.layout.assemblies import assemblies
 from deadground.analysis.layout.buildable import buildable
 from deadground.analysis.layout.deployments import DEPLOYMENTS, objective_places, with_zones
 from deadground.analysis.layout.generate import Brief, bare_table, generate
@@ -14,7 +15,7 @@ from deadground.bundled import RESOURCES
 from deadground.errors import MapError
 from deadground.formats.native.kits import bundled_kit, load_kit, save_kit
 from deadground.model.kits import Kit
-from tests.analysis.scenarios import area
+from tests.analysis.scenarios import area, line
 from tests.boards import make_board
 from tests.formats.test_bad_maps import with_odd_values
 
@@ -84,6 +85,33 @@ def test_a_lake_outlasts_the_copses_of_a_place_that_is_reduced(kind):
     board = make_board(terrain_types={"loch": {"pattern": "water"}}, terrain=[*copses, lake])
     reduced = buildable(board, bundled_kit("6mm"), 3).board
     assert sorted(piece.kind for piece in reduced.terrain) == [kind, "woods", "woods"]
+
+
+OWN_TYPES = {
+    "cottage": {"sight": "solid", "height": 6, "pattern": "roofs"},
+    "lane": {"shape": "line", "pattern": "road"},
+}
+
+
+@pytest.mark.parametrize("house", ["building", "cottage"])
+def test_a_street_of_houses_is_reduced_to_a_built_up_area_and_a_pair_to_a_farm(house):
+    places = [(x, y) for x in range(500, 700, 20) for y in (500, 530, 560)] + [(1500, 1500), (1520, 1500)]
+    houses = [area(f"h{x}-{y}", house, x, y, x + 10, y + 10) for x, y in places]
+    reduced = buildable(make_board(terrain_types=OWN_TYPES, terrain=houses), bundled_kit("6mm")).board
+    assert sorted(piece.kind for piece in reduced.terrain) == sorted(["built-up", house])
+
+
+@pytest.mark.parametrize("road", ["road", "lane"])
+def test_a_road_outlasts_a_wood_and_a_path_and_is_never_moved(road):
+    terrain = [
+        line("main", road, (0, 1000), (2000, 1000)),
+        line("path", road, (0, 200), (2000, 200), width=1),
+        area("wood", "woods", 100, 1200, 900, 1900),
+    ]
+    board = make_board(terrain_types=OWN_TYPES, terrain=terrain)
+    assert [piece.id for piece in buildable(board, bundled_kit("6mm"), 1).board.terrain] == ["main"]
+    assert {piece.id for piece in buildable(board, bundled_kit("6mm")).board.terrain} == {"main", "wood"}
+    assert {one.main.id for one in assemblies(board) if one.is_fixed} == {"main", "path"}
 
 
 def test_a_damaged_kit_is_refused_or_else_can_be_stamped(tmp_path):

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.analysis.layout.stock import footprint, is_physical
+from deadground.analysis.layout.stock import footprint, is_physical, is_thoroughfare
 from deadground.limits import TOLERANCE
 from deadground.model.board import Board
 from deadground.model.edits.transforms import Affine
@@ -46,11 +46,6 @@ class TerrainAssembly:
 def moved_shape(shape: BaseGeometry, affine: Affine) -> BaseGeometry:
     matrix = np.array([[affine.xx, affine.yx], [affine.xy, affine.yy]])
     return shapely.transform(shape, lambda points: points @ matrix + (affine.dx, affine.dy))
-
-
-def is_thoroughfare(piece: Piece) -> bool:
-    """A road or a river."""
-    return piece.is_line and piece.type.width is not None
 
 
 def assemblies(board: Board, fixed: Collection[str] = ()) -> list[TerrainAssembly]:

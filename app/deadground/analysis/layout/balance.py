@@ -14,6 +14,7 @@ from deadground.analysis.checks.fairness import Fairness, fairness
 from deadground.analysis.checks.musts import check_must, check_musts
 from deadground.analysis.layout.assemblies import TerrainAssembly, assemblies, moved_shape
 from deadground.analysis.layout.estimate import Estimate, affects_sight, excess, exposure
+from deadground.analysis.layout.spots import contours_under, spots_still_true
 from deadground.analysis.progress import Progress, between, quietly
 from deadground.analysis.sampling.survey import Survey
 from deadground.errors import MapError
@@ -74,8 +75,24 @@ class TerrainMove:
         return f"{name}{f', with {others} more' if others else ''}: {', '.join(steps)}"
 
 
-def after_moves(board: Board, moves: Iterable[TerrainMove]) -> Board:
+def _with_pieces_moved(board: Board, moves: Iterable[TerrainMove]) -> Board:
     return board.replacing([piece for move in moves for piece in move.pieces])
+
+
+def after_moves(board: Board, moves: Iterable[TerrainMove]) -> Board:
+    """A hill takes its spot heights with it, and buries those that it lands on."""
+    moves = list(moves)
+    moved, spots = _with_pieces_moved(board, moves), board.spot_heights
+    affines = {piece.id: move.affine for move in moves for piece in move.pieces if piece.is_contour}
+    if not (spots and affines):
+        return moved
+    carried = {
+        spot.at: spot.replace(at=affines[under.id].point(spot.at))
+        for spot, under in zip(spots, contours_under(spots, board.terrain), strict=True)
+        if under and under.id in affines
+    }
+    left = (spot for spot in spots_still_true(board, moved) if spot.at not in carried)
+    return moved.replace(spot_heights=(*carried.values(), *left))
 
 
 def _survey_after(survey: Survey, moves: Iterable[TerrainMove]) -> Survey:
@@ -207,7 +224,8 @@ class _Balancer:
         """How unfair it would be, and how exposed the zones."""
         self._tries += 1
         self.tick()
-        table, checks = self.estimate.of(after_moves(self._board, moves.values()).terrain), self._board.checks
+        table = self.estimate.of(_with_pieces_moved(self._board, moves.values()).terrain)
+        checks = self._board.checks
         return excess(table, self.aim * checks.unbalanced), exposure(table, checks.zone_exposed)
 
     def improved(self, moves: dict[TerrainAssembly, TerrainMove]) -> dict[TerrainAssembly, TerrainMove]:

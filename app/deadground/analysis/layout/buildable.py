@@ -10,10 +10,20 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.analysis.layout.assemblies import is_thoroughfare, moved_shape
+from deadground.analysis.layout.assemblies import moved_shape
 from deadground.analysis.layout.estimate import affects_sight
 from deadground.analysis.layout.simplifying import likeness, redrawn, smoothed, strokes, tiers
-from deadground.analysis.layout.stock import KitModel, extents, footprint, is_physical, models_of, placing
+from deadground.analysis.layout.spots import spots_still_true
+from deadground.analysis.layout.stock import (
+    KitModel,
+    extents,
+    footprint,
+    is_physical,
+    is_thoroughfare,
+    models_of,
+    placing,
+    width_of,
+)
 from deadground.analysis.progress import Progress, between, quietly, tracked
 from deadground.analysis.sampling.samples import open_grid
 from deadground.analysis.sampling.survey import Rules, Survey
@@ -79,7 +89,7 @@ def buildable(
         if piece.shape.intersects(table):
             by_kind[piece.kind].append(piece)
     models, pieces = models_of(kit, inch), tiers(by_kind.pop("contour", []), table, inch)
-    houses = by_kind.pop("building", [])
+    houses = [one for kind in list(by_kind) if by_kind[kind][0].type.is_house for one in by_kind.pop(kind)]
     pieces += [one for one in houses if extents(one.shape).breadth >= _SMALLEST_HOUSE * inch]
     blocks, farms = _settlements(
         [one for one in houses if extents(one.shape).breadth < _SMALLEST_HOUSE * inch], board
@@ -96,6 +106,8 @@ def buildable(
     pieces, from_kit = _from_the_kit(pieces, models, table)
     pieces.sort(key=lambda piece: (piece.type.layer, piece.level))
     reduced = board.without([piece.id for piece in loose]).replace(kit=kit).adding(pieces)[0]
+    old, new = ({piece.level for piece in some if piece.is_contour} for some in (loose, pieces))
+    reduced = reduced.replace(spot_heights=spots_still_true(board, reduced, is_renumbered=old != new))
     return Reduced(board, reduced, from_kit, sight_kept(board, reduced, rules, between(progress, 0.5, 1)))
 
 
@@ -120,15 +132,12 @@ def _lines(alike: list[Piece], models: Sequence[KitModel], inch: float) -> list[
     if not is_thoroughfare(alike[0]):
         return [line for line in strokes(alike, inch) if line.shape.length >= _SHORTEST_LINE * inch]
 
-    def width(piece: Piece) -> float:
-        return piece.width or piece.type.width or 0
-
-    is_road = alike[0].kind == "road"
-    wide = [one for one in alike if width(one) >= (_PATH if is_road else _DITCH)]
-    streams = [] if is_road else strokes([one for one in alike if one.name and width(one) < _DITCH], inch)
+    is_road = alike[0].type.is_road
+    wide = [one for one in alike if width_of(one) >= (_PATH if is_road else _DITCH)]
+    streams = [] if is_road else strokes([one for one in alike if one.name and width_of(one) < _DITCH], inch)
     by_width = (
-        strokes([one for one in wide if width(one) == metres], inch)
-        for metres in sorted(set(map(width, wide)))
+        strokes([one for one in wide if width_of(one) == metres], inch)
+        for metres in sorted(set(map(width_of, wide)))
     )
     lines = [line for lines in by_width for line in lines if line.shape.length >= _SHORTEST_WAY * inch]
     lines += [line for line in streams if line.shape.length >= _SHORTEST_STREAM * inch]
@@ -136,10 +145,10 @@ def _lines(alike: list[Piece], models: Sequence[KitModel], inch: float) -> list[
         (model.main for model in models if model.is_section and model.main.kind == alike[0].kind), None
     )
     chosen: list[Piece] = []
-    for line in sorted(lines, key=lambda one: -width(one) * one.shape.length):
+    for line in sorted(lines, key=lambda one: -width_of(one) * one.shape.length):
         near = shapely.union_all([one.shape for one in chosen]).buffer(_ALONGSIDE * inch)
         if len(chosen) < _MOST_WAYS and line.shape.intersection(near).length < 0.4 * line.shape.length:
-            chosen.append(line.replace(width=max(width(line), width(section) if section else 0)))
+            chosen.append(line.replace(width=max(width_of(line), width_of(section) if section else 0)))
     return chosen
 
 
@@ -192,7 +201,7 @@ def _farm(
     """One building for a few, moved off the road if need be."""
     largest = max(houses, key=lambda house: house.shape.area)
     whole = shapely.union_all([house.shape for house in houses])
-    owned = [one.footprint for one in models if len(one.pieces) == 1 and one.main.kind == "building"]
+    owned = [one.footprint for one in models if len(one.pieces) == 1 and one.main.type.is_house]
     usual = shapely.box(*np.array([-0.8, -0.55, 0.8, 0.55]) * _SMALLEST_HOUSE * inch)
     outline = min(owned, key=lambda shape: abs(shape.area - whole.convex_hull.area), default=usual)
     taken = [footprint(one) for one in others if one.type.settlement or one.type.is_building or one.is_line]

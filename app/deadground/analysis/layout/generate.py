@@ -14,6 +14,7 @@ from deadground.analysis.layout.estimate import Estimate, excess, exposure
 from deadground.analysis.layout.roads import lay_roads, lay_stream
 from deadground.analysis.layout.scenery import SceneryPlan, features_for
 from deadground.analysis.layout.site import Placed, Site
+from deadground.analysis.layout.spots import spots_still_true
 from deadground.analysis.layout.stock import is_physical, matches, models_of, stamped
 from deadground.analysis.progress import Progress, between, quietly, stages
 from deadground.analysis.sampling.survey import Survey
@@ -185,6 +186,7 @@ class _Layout:
     def _board(self) -> Board:
         self._lay(self._built)
         board = stamped(self._site.board, self._kit, [placed.pieces for placed in self._site.placed])[0]
+        board = board.replace(spot_heights=spots_still_true(self._site.board, board))
         objectives = [piece for piece in board.terrain if piece.id in self._objectives]
         return board.replacing(deployments.named_for_landmarks(board, objectives))
 

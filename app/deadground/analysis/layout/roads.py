@@ -10,7 +10,7 @@ from shapely.ops import nearest_points
 from deadground.analysis.layout.assemblies import moved_shape
 from deadground.analysis.layout.deployments import advance_of, middle_of
 from deadground.analysis.layout.site import Site
-from deadground.analysis.layout.stock import KitModel
+from deadground.analysis.layout.stock import KitModel, width_of
 from deadground.arrays import Floats
 
 _TRIES = 12
@@ -40,8 +40,8 @@ class Road(NamedTuple):
 
 
 def roads_of(site: Site) -> list[Road]:
-    roads = (piece for piece in site.pieces if piece.kind == "road" and piece.shape.length > 6 * site.inch)
-    return [Road(shapely.LineString(one.points), one.width or one.type.width or site.inch) for one in roads]
+    roads = (piece for piece in site.pieces if piece.type.is_road and piece.shape.length > 6 * site.inch)
+    return [Road(shapely.LineString(one.points), width_of(one)) for one in roads]
 
 
 def grain_at(site: Site, place: Floats) -> float:
@@ -118,7 +118,7 @@ def lay_roads(site: Site, winding: float) -> None:
 def lay_stream(site: Site) -> None:
     """Down one flank, from one side's edge to the other's, so that it hinders both alike."""
     model, advance = site.sections("river"), advance_of(site.board)
-    if model is None or site.image or any(piece.kind == "river" for piece in site.pieces):
+    if model is None or site.image or any(piece.type.is_river for piece in site.pieces):
         return
     for _ in range(_TRIES):
         aside = (

@@ -10,8 +10,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import substring
 
-from deadground.analysis.layout.assemblies import is_thoroughfare, moved_shape
-from deadground.analysis.layout.stock import KitModel, footprint, is_physical, placing
+from deadground.analysis.layout.assemblies import moved_shape
+from deadground.analysis.layout.stock import KitModel, footprint, is_physical, is_thoroughfare, placing
 from deadground.analysis.sampling.samples import open_grid
 from deadground.arrays import Floats
 from deadground.model.board import Board

@@ -18,6 +18,7 @@ from deadground.model.edits.transforms import Affine, centre_of, transformed
 from deadground.model.kits import Kit, KitEntry, KitPart
 from deadground.model.records import Point
 from deadground.model.terrain import Piece, largest_of
+from deadground.model.terrain_types import USUAL_WIDTH
 from deadground.text.lengths import format_number
 
 # A piece is taken for a kit's if its length and breadth are each within this share, or this many inches.
@@ -31,9 +32,18 @@ def is_physical(piece: Piece) -> bool:
     return not (piece.is_zone or piece.type.is_passing)
 
 
+def is_thoroughfare(piece: Piece) -> bool:
+    return piece.type.is_road or piece.type.is_river
+
+
+def width_of(piece: Piece) -> float:
+    """Of a line. Only a road or a river has one without being given it."""
+    return piece.width or piece.type.width or USUAL_WIDTH * is_thoroughfare(piece)
+
+
 def footprint(piece: Piece) -> BaseGeometry:
     """The ground that it takes up, with a road's or river's width."""
-    width = (piece.width or piece.type.width) if piece.is_line else None
+    width = width_of(piece) if piece.is_line else 0
     return piece.shape.buffer(width / 2, quad_segs=2, cap_style="flat") if width else piece.shape
 
 

@@ -8,6 +8,7 @@ import shapely
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
 
+from deadground.model.terrain_types import USUAL_WIDTH
 from deadground.render.primitives.paths import path_of, strokes_path
 from deadground.render.primitives.pens import borrowed, pen
 from deadground.render.primitives.shapes import polyline
@@ -17,8 +18,7 @@ from deadground.render.terrain.painters import glyphs
 from deadground.render.terrain.painters.stamping import Glyph, stamp
 from deadground.render.terrain.pieces import PreparedPiece
 
-# In metres, for a type that gives none. The rest are painter units at ink 1.
-_USUAL_WIDTH = 4.0
+# In painter units at ink 1.
 _WIDEST_USUAL = 40
 _BANK = 0.85
 _ABUTMENT = 3.5
@@ -27,7 +27,7 @@ _STUMP = 6
 
 def _width(context: TerrainContext, piece: PreparedPiece, narrowest: float) -> float:
     """In painter units."""
-    usual, given = piece.terrain.type.width or _USUAL_WIDTH, piece.terrain.width
+    usual, given = piece.terrain.type.width or USUAL_WIDTH, piece.terrain.width
     metres = min(usual, _WIDEST_USUAL * context.dot) if given is None else given
     return max(metres, narrowest * context.dot) * context.viewport.scale
 
@@ -48,12 +48,7 @@ def paint_ribbons(painter: QPainter, context: TerrainContext, narrowest: float, 
 def paint_roads(painter: QPainter, context: TerrainContext, narrowest: float) -> None:
     """The surface, and a bridge wherever a road crosses a river."""
     paint_ribbons(painter, context, narrowest)
-    rivers = [
-        piece
-        for each, pieces in context.in_view_by_type.items()
-        if each.pattern == "river"
-        for piece in pieces
-    ]
+    rivers = [piece for each, pieces in context.in_view_by_type.items() if each.is_river for piece in pieces]
     if not rivers:
         return
     tree = shapely.STRtree([piece.terrain.shape for piece in context.pieces])
