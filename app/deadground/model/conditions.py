@@ -27,6 +27,7 @@ Moon = Literal["full", "quarter", "none"]
 Season = Literal["winter", "summer"]
 
 DAY_MINUTES = 24 * 60
+MAX_WIND_SPEED = 10_000
 _TIME = re.compile(r"(\d{1,2})(?:[:.h]?(\d\d)(?::\d\d)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE | re.ASCII)
 
 
@@ -62,4 +63,4 @@ class Conditions(Record):
     atmosphere: Flag = True
     wind: Bearing | None = None
     # Metres a minute.
-    wind_speed: Annotated[Number, Field(ge=0, le=10_000)] = 0
+    wind_speed: Annotated[Number, Field(ge=0, le=MAX_WIND_SPEED)] = 0

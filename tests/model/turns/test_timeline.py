@@ -131,6 +131,23 @@ def test_changing_the_scale_scales_every_turn():
     assert (first.find("s").bounds, first.contact_markers[0].at) == ((0, 0, 18, 18), (10, 10))
 
 
+def test_changing_the_scale_scales_each_length_that_a_turn_changes_but_no_height():
+    road = {"id": "r", "kind": "road", "points": [[0, 0], [100, 0]]}
+    unit = {"radius": 3, "move": 40, "route": [[7, 8]], "elevation": 2, "points": 50}
+    turns = [{"moves": {"r": {"width": 9}, "s": {"height": 4}, "b": unit}}]
+    first = at_turn(rescaled(make_board(terrain=[road, SMOKE], units=[B], turns=turns), 2), 1)
+    b = first.unit("b")
+    assert (first.find("r").width, first.find("s").height) == (18, 4)
+    assert (b.radius, b.move, b.route, b.elevation, b.points) == (6, 80, ((14, 16),), 2, 50)
+
+
+def test_after_a_change_of_scale_smoke_drifts_as_far_across_the_table():
+    turns = [{"conditions": {"wind_speed": 5}}, {}]
+    game = make_board(terrain=[SMOKE], conditions={"wind": 90, "wind_speed": 3}, turns=turns)
+    lefts = [board.find("s").bounds[0] for board in on_each_turn(rescaled(game, 2))]
+    assert lefts == pytest.approx([0, 2 * 30, 2 * (30 + 50)])
+
+
 def test_a_damaged_game_is_refused_or_else_plays_reports_and_saves_faithfully():
     dice, opened = random.Random(1), 0
     for _ in range(600):

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from deadground.model.board import Board, Thing
+from deadground.model.conditions import MAX_WIND_SPEED
 from deadground.model.geometry import Bounds, as_ring, bearing_to, towards
 from deadground.model.records import Point, Ring
 from deadground.model.terrain import Piece
@@ -99,6 +100,9 @@ def rescaled(board: Board, factor: float) -> Board:
     def grown(length: float) -> float:
         return round(length * factor, _DECIMALS)
 
+    def grown_wind(speed: float) -> float:
+        return min(grown(speed), MAX_WIND_SPEED)
+
     def resized(unit: Unit) -> Unit:
         base = unit.base and unit.base.scaled(factor)
         radius = base.least_width / 2 if base and unit.radius == unit.implied_radius else grown(unit.radius)
@@ -114,10 +118,15 @@ def rescaled(board: Board, factor: float) -> Board:
 
     def grown_turn(turn: Turn) -> Turn:
         moves = {name: grown_move(fields) for name, fields in turn.moves.items()}
-        return turn.with_added(map(grown_thing, turn.added)).replace(moves=moves)
+        conditions = dict(turn.conditions)
+        if "wind_speed" in conditions:
+            conditions["wind_speed"] = grown_wind(conditions["wind_speed"])
+        return turn.with_added(map(grown_thing, turn.added)).replace(moves=moves, conditions=conditions)
 
     def grown_move(fields: Fields) -> Fields:
         fields = scaled_fields(fields, factor)
+        if isinstance(fields.get("width"), int | float):
+            fields["width"] = grown(fields["width"])
         if base := fields.get("base"):
             fields["base"] = base.scaled(factor)
         if isinstance(fields.get("points"), tuple):
@@ -130,6 +139,7 @@ def rescaled(board: Board, factor: float) -> Board:
     return board.replace(
         size=affine.point(board.size),
         grid=grown(board.grid),
+        conditions=board.conditions.replace(wind_speed=grown_wind(board.conditions.wind_speed)),
         spot_heights=tuple(spot.replace(at=affine.point(spot.at)) for spot in board.spot_heights),
         terrain=tuple(map(grown_thing, board.terrain)),
         units=tuple(map(grown_thing, board.units)),
