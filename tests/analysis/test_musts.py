@@ -1,6 +1,7 @@
 import pytest
 
 from deadground.analysis.checks.musts import check_musts
+from deadground.analysis.sampling.survey import conditions_in_words
 from deadground.errors import MapError
 from deadground.formats.native import dgmap
 from tests.analysis.scenarios import EAST, WEST, area, high_wall, line, survey_of, unit
@@ -165,3 +166,8 @@ def test_under_skirmish_a_sliver_of_base_past_a_wall_counts(ends):
     assert not holds(20.5, "skirmish")
     assert holds(21, "skirmish")
     assert holds(20.5, "true-sight")
+
+
+def test_each_condition_is_named_with_its_own_unit():
+    conditions = {"wind": 270.0, "wind_speed": 30.0, "weather": "fog", "dusty": False}
+    assert conditions_in_words(conditions) == "wind 270°, wind speed 30 m a minute, weather fog, not dusty"

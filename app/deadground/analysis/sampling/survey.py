@@ -136,6 +136,8 @@ def conditions_in_words(conditions: Mapping[str, Any]) -> str:
     def one(name: str, value: object) -> str:
         if value is None or isinstance(value, bool):
             return name if value else f"not {name}" if name == "dusty" else f"no {name}"
-        return f"{name} {value:g}°" if isinstance(value, float) else f"{name} {value}"
+        if name == "wind_speed":
+            return f"wind speed {value:g} m a minute"
+        return f"{name} {value:g}°" if name == "wind" else f"{name} {value}"
 
     return ", ".join(one(name, value) for name, value in conditions.items())
