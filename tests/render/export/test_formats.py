@@ -1,6 +1,8 @@
 import base64
 import io
 import re
+import shutil
+import subprocess
 
 import numpy as np
 import pytest
@@ -153,3 +155,12 @@ def test_a_refused_picture_leaves_the_old_file(tmp_path):
     with pytest.raises(MapError, match=r"a\.png: a picture must be"):
         write_pages([page()], tmp_path / "a.png", Resolution(width=10**6))
     assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("a.png", b"old")]
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
+def test_letters_that_a_font_would_join_can_be_copied_from_a_pdf():
+    words = "draft office fluff fifty offtake fjord"
+    notes = [{"kind": "text", "text": words, "points": [[700, 400]]}]
+    content = pdf_of([page(title=words, caption=words, annotations=notes)])
+    text = subprocess.check_output(["pdftotext", "-", "-"], input=content).decode()
+    assert " ".join(text.split()).count(words) == 3

@@ -59,6 +59,9 @@ def _font(name: str, pixels: int, bold: bool, italic: bool) -> QFont:
     # Points would follow the device's resolution, and hinting would change widths with the zoom.
     font.setPixelSize(max(1, pixels))
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    # Qt cannot tell a PDF which letters a ligature stands for, so "draft" would be copied as "dra ".
+    for ligatures in ("liga", "clig"):
+        font.setFeature(QFont.Tag(ligatures), 0)
     font.setBold(bold)
     font.setItalic(italic)
     return font
