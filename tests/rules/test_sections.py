@@ -2,12 +2,16 @@
 
 import itertools
 import math
+import random
 
 import pytest
 import shapely
 
+from deadground import load
+from deadground.bundled import MAPS
 from deadground.rules.context import RulesContext
 from deadground.rules.sections import section
+from tests.boards import box, make_board
 from tests.rules.skirmishes import random_table
 
 
@@ -29,3 +33,31 @@ def test_an_any_part_profile_runs_once_along_the_line_that_gives_sight(seed, hei
         if cut.verdict.seen:
             assert all(unseen.end < line.length - 1e-6 for unseen in cut.unseen)
     assert off_centre
+
+
+def reason_at_target(cut):
+    return next((one.reason for one in cut.unseen if one.end > cut.ground[-1].end - 1e-6), "clear")
+
+
+def test_the_band_is_clear_under_a_model_that_is_seen_because_its_base_overlaps_a_ruin():
+    """The ruin ends at x = 18. The target's centre is half a metre past it, and its base reaches back in."""
+    board = make_board(
+        size=[60, 40],
+        metres_per_inch=1.5,
+        rules="skirmish",
+        terrain=[{"id": "ruin", "kind": "ruin", "points": box(15, 0, 18, 40)}],
+        units=[{"id": "a", "at": [5, 20], "radius": 1}, {"id": "b", "at": [18.5, 20], "radius": 1}],
+    )
+    cut = section(RulesContext(board), *board.units)
+    assert cut.verdict.seen and reason_at_target(cut) == "clear"
+
+
+def test_at_the_target_the_band_gives_the_reason_of_the_verdict():
+    board, chance = load(MAPS / "foundry-quarter.dgmap"), random.Random(1)
+    context = RulesContext(board)
+    for _ in range(500):
+        units = chance.sample(list(board.units), 2)
+        placed = [unit.replace(at=tuple(chance.uniform(0, side) for side in board.size)) for unit in units]
+        cut = section(context, *placed)
+        assert reason_at_target(cut) == cut.verdict.reason
+        assert all(first.end <= second.start + 1e-6 for first, second in itertools.pairwise(cut.unseen))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deadground.limits import TOLERANCE
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
 from deadground.model.terrain_types import Effect
@@ -19,6 +20,9 @@ from deadground.rules.queries import deciding_line, judge
 from deadground.rules.terrain_index import height_of
 from deadground.rules.verdict import Verdict
 from deadground.sight import Rays, Strips, cast
+
+# The least share of a line that its target takes up.
+_LEAST_TARGET = 0.01
 
 
 class GroundStep(NamedTuple):
@@ -75,16 +79,19 @@ def section(context: RulesContext, observer: Unit, target: Unit) -> Section:
     lines, profile = judged.lines, judged.lines.profile
     eye, aim = context.relief.heights(judged)
     origin = float(np.ravel(profile.origin[0])[0]), float(np.ravel(profile.origin[1])[0])
+    verdict, unseen = judge(context, observer, [target])[0], _unseen(context, lines, origin, target)
+    if context.is_any_part:
+        unseen = _ending_as(verdict, unseen, judged.length, target.radius)
     return Section(
         observer,
         target,
-        judge(context, observer, [target])[0],
+        verdict,
         eye,
         aim,
         context.terrain_index.contour,
         _ground(lines),
         _standing(lines),
-        _unseen(context, lines, origin, target),
+        unseen,
         origin,
         float(np.degrees(profile.rays.angle[0])),
         (judged.of(lines.observer.floor), judged.of(lines.target.floor)),
@@ -141,3 +148,13 @@ def _unseen(context: RulesContext, lines: Sightlines, origin: Point, target: Uni
             for start, end in zip(failing.low.tolist(), ends.tolist(), strict=True)
         ]
     return sorted(unseen for unseen in found if unseen.end > unseen.start)
+
+
+def _ending_as(verdict: Verdict, unseen: list[Unseen], length: float, radius: float) -> list[Unseen]:
+    """The line was judged by points, and the verdict by bases. Under the target, the verdict counts."""
+    failure = next((failure for failure in FAILURES if failure == verdict.reason), None)
+    if not length or failure == next((one.reason for one in unseen if one.end > length - TOLERANCE), None):
+        return unseen
+    start = max(length - max(radius, _LEAST_TARGET * length), 0)
+    before = [one._replace(end=min(one.end, start)) for one in unseen if one.start < start]
+    return [*before, Unseen(start, length, failure)] if failure else before
