@@ -39,6 +39,11 @@ def shifted(values: Values, last: ArrayLike) -> Values:
     return moved
 
 
+def cross(one: Floats, other: Floats) -> Floats:
+    """The cross products of plane vectors, which lie along the last axis."""
+    return one[..., 0] * other[..., 1] - one[..., 1] * other[..., 0]
+
+
 def expand(first: Ints, count: Ints) -> tuple[Ints, Ints]:
     """Every index in each range of `count` from `first`, as (which range, index)."""
     owner = np.arange(len(count)).repeat(count)

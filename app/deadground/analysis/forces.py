@@ -52,13 +52,9 @@ def formations_of(board: Board, side: str) -> list[Formation]:
     for turn, units in enumerate([board.units, *(turn.add.units for turn in board.turns)]):
         for unit in units:
             if unit.side == side:
-                arrives, name = (
-                    max(turn, unit.arrives),
-                    board.group(unit.group).label if unit.group else unit.label,
-                )
-                found.setdefault((unit.group or unit.id, arrives), Formation(name, [], arrives)).units.append(
-                    unit
-                )
+                arrives = max(turn, unit.arrives)
+                new = Formation(board.label_in_play(unit), [], arrives)
+                found.setdefault((unit.group or unit.id, arrives), new).units.append(unit)
     return sorted(found.values(), key=lambda one: one.arrives)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.arrays import Floats, expand
+from deadground.arrays import Floats, cross, expand
 from deadground.model.geometry import polygons_of
 from deadground.model.records import Point
 
@@ -42,7 +42,7 @@ class Walk:
     ) -> None:
         self._obstacles = obstacles
         self._before, self._corners, self._after = _corners_of(obstacles)
-        is_convex = _cross(self._corners - self._before, self._after - self._corners) > 0
+        is_convex = cross(self._corners - self._before, self._after - self._corners) > 0
         most_left = np.where(is_convex, 0, np.inf)
         self._stars: list[_Star] = []
         queue = [(-left, -1, at) for at, left in starts if left > 0]
@@ -72,8 +72,8 @@ class Walk:
         """Its star, and the corners in it that a path could turn round, with their distances."""
         starts, ends = self._corners - origin, self._after - origin
         distances = np.hypot(*starts.T)
-        faces_us = _cross(starts, ends) < 0
-        is_tangent = faces_us != (_cross(self._before - origin, starts) < 0)
+        faces_us = cross(starts, ends) < 0
+        is_tangent = faces_us != (cross(self._before - origin, starts) < 0)
         near = np.flatnonzero((distances < left) & (faces_us | is_tangent))
         bearings = np.arctan2(starts[near, 1], starts[near, 0])
         astride = (np.concatenate([bearings - _ASIDE, bearings + _ASIDE]) + np.pi) % (2 * np.pi) - np.pi
@@ -96,10 +96,6 @@ class Walk:
         return shapely.MultiPolygon(polygons_of(joined - self._obstacles))
 
 
-def _cross(first: Floats, second: Floats) -> Floats:
-    return first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0]
-
-
 def _corners_of(area: BaseGeometry) -> tuple[Floats, Floats, Floats]:
     """Every vertex, between the one before and the one after. The area lies to the left of that order."""
     rings = shapely.get_rings(shapely.orient_polygons(np.array(polygons_of(area), object)))
@@ -119,6 +115,6 @@ def _first_hits(angles: Floats, directions: Floats, starts: Floats, ends: Floats
     hits = np.full(len(angles), np.inf)
     with np.errstate(divide="ignore"):
         np.minimum.at(
-            hits, ray, abs(_cross(starts, ends)[edge] / _cross(directions[ray], (ends - starts)[edge]))
+            hits, ray, abs(cross(starts, ends)[edge] / cross(directions[ray], (ends - starts)[edge]))
         )
     return hits

@@ -7,7 +7,7 @@ spread evenly over both bases. A set of lines is an array of shape (n, 2, 2): a 
 
 import numpy as np
 
-from deadground.arrays import Bools, Floats, indices_of
+from deadground.arrays import Bools, Floats, cross, indices_of
 from deadground.rules.any_part.footings import StandingModel
 from deadground.sight import Edges
 
@@ -17,10 +17,6 @@ _FACING_POINTS = 9
 _LOOKING_POINTS = 5
 _MOST_GAPS = 24
 _LINES_AT_ONCE = 4096
-
-
-def _cross(one: Floats, other: Floats) -> Floats:
-    return one[..., 0] * other[..., 1] - one[..., 1] * other[..., 0]
 
 
 def _centre(model: StandingModel) -> Floats:
@@ -37,7 +33,7 @@ def _rim(model: StandingModel, clearance: float) -> Floats:
 def _angles(points: Floats, rim: Floats, towards: Floats) -> Floats:
     """From each point, the angle of each of `rim` off the direction to `towards`."""
     ahead, to_rim = (towards - points)[:, None], rim - points[:, None]
-    return np.asarray(np.arctan2(_cross(ahead, to_rim), (ahead * to_rim).sum(axis=2)))
+    return np.asarray(np.arctan2(cross(ahead, to_rim), (ahead * to_rim).sum(axis=2)))
 
 
 def _tangents(points: Floats, rim: Floats, centre: Floats) -> Floats:
@@ -66,7 +62,7 @@ def corners_between(edges: Edges, one: StandingModel, other: StandingModel, reac
     points, axis = np.c_[edges.x, edges.y], axis / length
     along = (points - start) @ axis
     near = indices_of(
-        (np.abs(_cross(axis, points - start)) <= reach) & (along >= -reach) & (along <= length + reach)
+        (np.abs(cross(axis, points - start)) <= reach) & (along >= -reach) & (along <= length + reach)
     )
     is_inner: Bools = np.zeros(len(points), bool)
     is_inner[1:-1] = edges.joined[:-1] & edges.joined[1:]
@@ -76,7 +72,7 @@ def corners_between(edges: Edges, one: StandingModel, other: StandingModel, reac
         turn = np.arcsin(2 * reach / length)
         ways = axis * np.cos(turn) + np.outer((1, -1), (-axis[1], axis[0])) * np.sin(turn)
         steps = np.stack([points[inner] - points[inner - 1], points[inner + 1] - points[inner]], axis=1)
-        sides = np.sign(_cross(ways[:, None, None], steps)).sum(axis=(0, 2))
+        sides = np.sign(cross(ways[:, None, None], steps)).sum(axis=(0, 2))
         near = np.setdiff1d(near, inner[np.abs(sides) == 4], assume_unique=True)
     return np.unique(points[near].view(complex)).view(float).reshape(-1, 2)
 
@@ -84,7 +80,7 @@ def corners_between(edges: Edges, one: StandingModel, other: StandingModel, reac
 def _chords(outline: Floats, through: Floats, way: Floats) -> tuple[Floats, Floats]:
     """How far along each line it first and last meets an outline: infinity and minus infinity if never."""
     ring = np.concatenate([outline, outline[:1]]).T
-    aside = way @ (ring[::-1] * ((1,), (-1,))) - _cross(way, through)[:, None]
+    aside = way @ (ring[::-1] * ((1,), (-1,))) - cross(way, through)[:, None]
     along = way @ ring - (way * through).sum(axis=1)[:, None]
     line, edge = ((aside[:, :-1] > 0) != (aside[:, 1:] > 0)).nonzero()
     share = aside[line, edge] / (aside[line, edge] - aside[line, edge + 1])
@@ -112,7 +108,7 @@ def _from_base_to_base(
         np.array(_chords(one.outline, through, way)),
         np.array(_chords(other.outline, through, way)),
     )
-    off_centre = sum(np.abs(_cross(way, _centre(model) - through)) for model in (one, other))
+    off_centre = sum(np.abs(cross(way, _centre(model) - through)) for model in (one, other))
     kept = indices_of(np.isfinite(ours[0]) & np.isfinite(theirs[0]))
     kept = kept[np.asarray(off_centre)[kept].argsort()]
     ours, theirs = ours[:, kept], theirs[:, kept]

@@ -24,6 +24,7 @@ from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.relief.true import TrueRelief
 from deadground.rules.wording.steps import Step, blocker_name, subjects
 from deadground.text.grammar import Subject, subject
+from deadground.text.words import all_of
 
 _MOST_NAMED = 4
 
@@ -63,8 +64,7 @@ def exceptions(relief: Relief, judged: JudgedLine) -> list[Step]:
 
 
 def _listed(names: list[str]) -> str:
-    *first, last = names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], "more"]
-    return f"{', '.join(first)} and {last}" if first else last
+    return all_of(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], "more"])
 
 
 def _ignored(judged: JudgedLine, ray: int) -> Iterator[tuple[int, str]]:
