@@ -23,6 +23,7 @@ from deadground.render.units.badges import draw_badge
 from deadground.render.units.painting import Mark, paint_symbol
 from deadground.text.words import spoken
 
+# The most entries in a legend that is not asked to be full.
 BRIEF = 7
 _CONTACT_NAMES = {"seen": "Unit seen", "heard": "Heard only", "hidden": "Hidden"}
 _COVER_NAMES = {

@@ -31,6 +31,7 @@ class Theme:
     table: dict[str, Any]
     # From 0 by day to 1 on a moonless night.
     darkness: float = 0
+    # The daytime theme that a darkened one was made from.
     lit: "Theme | None" = None
 
     @property
@@ -208,7 +209,7 @@ def _parsed(text: str) -> QColor:
 
 @functools.lru_cache(maxsize=512)
 def _rgba(text: str) -> int:
-    # Qt would read the alpha first.
+    # Themes write #rrggbbaa, which Qt would read as #aarrggbb.
     return QColor(*bytes.fromhex(text[1:])).rgba()
 
 

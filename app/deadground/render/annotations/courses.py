@@ -13,7 +13,7 @@ from shapely.ops import substring
 
 from deadground.arrays import Floats
 from deadground.model.board import Board
-from deadground.model.geometry import Bounds, sector, towards
+from deadground.model.geometry import sector, towards
 from deadground.model.records import Point
 from deadground.model.units import Unit
 from deadground.render.annotations.placement import PlacedAnnotation
@@ -31,9 +31,10 @@ _CURVE_STEPS = 16
 
 
 class Course(NamedTuple):
-    """`line` stops short of the units at its ends, and is a single point for what has no length.
+    """One annotation in one picture.
 
-    `ends` are its points, `stop` where a sight line stops being clear, and `pin` its label's chosen place.
+    `ends` are its points, and `line` is what is drawn: short of the units at its ends, or a single point.
+    `stop` is where a sight line stops being clear, and `pin` is where the author has put its label.
     """
 
     placed: PlacedAnnotation
@@ -118,10 +119,6 @@ class Depiction:
 
 def point_of(row: Floats) -> Point:
     return float(row[0]), float(row[1])
-
-
-def edges_of(box: QRectF) -> Bounds:
-    return box.left(), box.top(), box.right(), box.bottom()
 
 
 def ghost_of(placed: PlacedAnnotation) -> Unit:

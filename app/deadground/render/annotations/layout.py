@@ -18,23 +18,25 @@ from deadground.render.annotations.courses import (
     CALLOUT_RADIUS,
     Course,
     Depiction,
-    edges_of,
     ghost_of,
     point_of,
 )
 from deadground.render.annotations.lines import BROAD
+from deadground.render.primitives.shapes import sides_of
 from deadground.render.primitives.text import RING_BEARINGS, LabelSpace, Lettering, wrapped
 from deadground.render.terrain.layers import shun_buildings
 from deadground.render.units.painting import Mark, reserve_units
 
-# In painter units.
+# Lengths are in painter units.
 DIE = 18
 _SIZES = {"text": 13, "arrow": 13, "move": 13, "name": 12}
 _MEASURE_SIZE = 11.5
-_WIDEST, _WIDEST_LED = 240, 110
+_WIDEST, _WIDEST_BESIDE_SIGHT = 240, 110
+# How far a label keeps from its own line, from other lines, and from the ends of its own.
 _OFF_LINE, _OFF_OTHERS, _OFF_ENDS = 1.6, 3, 9
-_LEADERS = (12, 22, 34, 48, 66, 90, 120)
+_LEADER_LENGTHS = (12, 22, 34, 48, 66, 90, 120)
 _STEP = 6
+# The places along its line that a label tries, best first.
 _SHARES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.1, 0.9)
 # Words along a steeper line are hard to read.
 _STEEPEST = 52
@@ -79,12 +81,12 @@ class Label(NamedTuple):
     def cells(self) -> list[Bounds]:
         """Upright boxes that cover it closely."""
         if abs(self.angle) < 1:
-            return [edges_of(self.box)]
+            return [sides_of(self.box)]
         whole, turn = self.upright, self.transform
         across, down = (math.ceil(side / 9) for side in whole.size().toTuple())
         size = QSizeF(whole.width() / across, whole.height() / down)
         return [
-            edges_of(
+            sides_of(
                 turn.mapRect(QRectF(whole.topLeft() + QPointF(x * size.width(), y * size.height()), size))
             )
             for x, y in itertools.product(range(across), range(down))
@@ -111,10 +113,10 @@ def lay_out_plan(
 
 
 class _LabelPlacer:
-    def __init__(self, projection: Depiction, courses: Sequence[Course], space: LabelSpace) -> None:
-        self._projection, self._courses, self._space = projection, courses, space
-        self._room = projection.viewport.rect.adjusted(2, 2, -2, -2)
-        self._lines = [shapely.clip_by_rect(each.shape, *edges_of(self._room)) for each in courses]
+    def __init__(self, depiction: Depiction, courses: Sequence[Course], space: LabelSpace) -> None:
+        self._depiction, self._courses, self._space = depiction, courses, space
+        self._room = depiction.viewport.rect.adjusted(2, 2, -2, -2)
+        self._lines = [shapely.clip_by_rect(each.shape, *sides_of(self._room)) for each in courses]
         halves = [_half_width(course) for course in courses]
         self._inked = shapely.STRtree(shapely.buffer(self._lines, halves, quad_segs=2))
         self._leaders: list[shapely.LineString] = []
@@ -126,9 +128,9 @@ class _LabelPlacer:
             if course.stop and course.placed.verdict and course.placed.verdict.blocked_at is not None:
                 space.reserve(QRectF(course.stop[0] - 5, course.stop[1] - 5, 10, 10))
             if course.placed.unit:
-                space.reserve(projection.body(ghost_of(course.placed)))
+                space.reserve(depiction.body(ghost_of(course.placed)))
             if course.placed.annotation.kind == "name":
-                thing = projection.board.things[course.placed.annotation.unit_ids[0]]
+                thing = depiction.board.things[course.placed.annotation.unit_ids[0]]
                 space.renamed.add((isinstance(thing, Unit) and thing.group) or thing.id)
 
     def labels(self) -> list[Label]:
@@ -154,6 +156,7 @@ class _LabelPlacer:
                 self._space.take(*step)
 
     def _block(self, number: int, widest: float = _WIDEST) -> Label:
+        """Its label, wrapped and measured but not yet placed."""
         course = self._courses[number]
         annotation, text = course.placed.annotation, course.placed.label
         size = annotation.size * _SIZES.get(annotation.kind, _MEASURE_SIZE)
@@ -169,6 +172,7 @@ class _LabelPlacer:
         return Label(course, rows, QSizeF(width, die + sum(row.height for row in rows)), (0, 0))
 
     def _fixed(self, number: int) -> Label | None:
+        """For a label whose place is given: a callout, a pinned label, or words at a point of the map."""
         course = self._courses[number]
         annotation = course.placed.annotation
         if annotation.kind == "callout":
@@ -178,7 +182,7 @@ class _LabelPlacer:
         if course.pin is None and (annotation.kind not in ("text", "dice") or annotation.unit_ids):
             return None
         centre = course.pin or point_of(course.ends[0])
-        if not self._projection.viewport.rect.contains(QPointF(*centre)) and self._lines[number].is_empty:
+        if not self._depiction.viewport.rect.contains(QPointF(*centre)) and self._lines[number].is_empty:
             return None
         label, line = self._block(number)._replace(centre=centre), self._lines[number]
         if line.length and annotation.kind != "ring":
@@ -193,7 +197,7 @@ class _LabelPlacer:
     def _inside(self, label: Label) -> Label:
         """An author's words are never dropped, nor cut by the edge of the picture."""
         x, y = (side / 2 for side in label.size.toTuple())
-        left, top, right, bottom = edges_of(self._room.adjusted(x, y, -x, -y))
+        left, top, right, bottom = sides_of(self._room.adjusted(x, y, -x, -y))
         return label._replace(
             centre=(min(max(label.centre[0], left), right), min(max(label.centre[1], top), bottom))
         )
@@ -208,15 +212,15 @@ class _LabelPlacer:
             shares = np.linspace(0.15, 0.85, 29)
             subject = shapely.MultiPoint([subject.interpolate(share, normalized=True) for share in shares])
         elif body := self._body(number):
-            subject = shapely.box(*edges_of(body))
+            subject = shapely.box(*sides_of(body))
         start, end = nearest_points(subject, label.shape)
         is_near = not self._lines[number].length and start.distance(end) < 2 * _NEAR
         return label if is_near else label._replace(leader=QLineF(start.x, start.y, end.x, end.y))
 
     def _body(self, number: int) -> QRectF | None:
         names = self._courses[number].placed.annotation.unit_ids
-        unit = self._projection.board.find(names[0]) if names else None
-        return self._projection.body(unit) if isinstance(unit, Unit) else None
+        unit = self._depiction.board.find(names[0]) if names else None
+        return self._depiction.body(unit) if isinstance(unit, Unit) else None
 
     def _lying(self, number: int, along: float) -> Iterator[Label]:
         """The ways to lie at that distance along its line: astride it, above it and below it."""
@@ -260,7 +264,7 @@ class _LabelPlacer:
         kind = course.placed.annotation.kind
         if line.is_empty or kind == "callout":
             return None
-        block = self._block(number, _WIDEST_LED if kind == "sight" else _WIDEST)
+        block = self._block(number, _WIDEST_BESIDE_SIGHT if kind == "sight" else _WIDEST)
         for label in self._touching(block, number):
             if self._is_clear(label, number):
                 return label
@@ -269,10 +273,9 @@ class _LabelPlacer:
             if length >= least:
                 break
             if label.leader and self._is_clear(label, None):
-                cost = length + self._muddle(label.leader, number)
+                cost = length + self._crossing_cost(label.leader, number)
                 best, least = (label, cost) if cost < least else (best, least)
-        middle = line.interpolate(0.5, normalized=True) if line.length else line.centroid
-        return best or self._tied(self._inside(_next_to(block, (middle.x, middle.y), 0, 4)), number)
+        return best or self._above_middle(block, number)
 
     def _first_choice(self, number: int) -> Label | None:
         line, block = self._lines[number], self._block(number)
@@ -280,6 +283,11 @@ class _LabelPlacer:
             return None
         if label := next(self._touching(block, number), None):
             return self._inside(label)
+        return self._above_middle(block, number)
+
+    def _above_middle(self, block: Label, number: int) -> Label:
+        """The last resort, which may cover something."""
+        line = self._lines[number]
         middle = line.interpolate(0.5, normalized=True) if line.length else line.centroid
         return self._tied(self._inside(_next_to(block, (middle.x, middle.y), 0, 4)), number)
 
@@ -287,11 +295,11 @@ class _LabelPlacer:
         """Places so close to what it is about that it needs no leader. A sight line's label has none."""
         course = block.course
         annotation, first = course.placed.annotation, point_of(course.ends[0])
-        body = self._projection.body(ghost_of(course.placed)) if course.placed.unit else self._body(number)
+        body = self._depiction.body(ghost_of(course.placed)) if course.placed.unit else self._body(number)
         if annotation.kind == "ring":
             for turn, bearing in itertools.product((0, 180), RING_BEARINGS):
                 at = np.array([towards(course.placed.points[0], bearing, annotation.radius)])
-                yield _next_to(block, point_of(self._projection.on_ground(at)[0]), bearing + turn, 3)
+                yield _next_to(block, point_of(self._depiction.on_ground(at)[0]), bearing + turn, 3)
         elif annotation.kind in ("text", "dice", "name", "ghost"):
             if body is None:
                 yield block._replace(centre=first)
@@ -318,13 +326,13 @@ class _LabelPlacer:
             body, centre = self._body(number), point_of(block.course.ends[0])
             reach = max(body.width(), body.height()) / 2 if body else 0
             starts = [(towards(centre, bearing, reach), bearing) for bearing in range(0, 360, 30)]
-        for length, (start, bearing) in itertools.product(_LEADERS, starts):
+        for length, (start, bearing) in itertools.product(_LEADER_LENGTHS, starts):
             end = towards(start, bearing, length)
             # The leader meets the middle of the nearest side.
             label = _next_to(block, end, round(bearing / 90) * 90, 1)
             yield length, label._replace(leader=QLineF(*start, *end))
 
-    def _muddle(self, leader: QLineF, own: int) -> float:
+    def _crossing_cost(self, leader: QLineF, own: int) -> float:
         """The cost of what a leader crosses, and of other lines that its dot could be taken to lie on."""
         shape = _as_shape(leader)
         crossed = set(self._inked.query(shape, "intersects").tolist()) - {own}

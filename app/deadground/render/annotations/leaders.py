@@ -10,11 +10,12 @@ from PySide6.QtGui import QColor, QPainter
 from deadground.model.geometry import Bounds, towards
 from deadground.render.annotations.labels import paint_leader
 from deadground.render.annotations.layout import steps_along
+from deadground.render.primitives.shapes import sides_of
 from deadground.render.primitives.text import LabelSpace, Lettering, draw_lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 
-# In dots.
+# In painter units.
 _LENGTHS = (22, 34, 48, 64, 84)
 _BEARINGS = (180, 0, 135, 225, 45, 315, 90, 270, 160, 200, 20, 340, 112, 248, 68, 292)
 
@@ -29,7 +30,7 @@ class Leader(NamedTuple):
 
     @property
     def bounds(self) -> Bounds:
-        return self.box.left(), self.box.top(), self.box.right(), self.box.bottom()
+        return sides_of(self.box)
 
     def crossings(self, space: LabelSpace) -> int:
         return sum(not space.is_free(*step) for step in steps_along(self.line))

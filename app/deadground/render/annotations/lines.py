@@ -41,10 +41,10 @@ def colour_of(theme: Theme, annotation: Annotation) -> QColor:
 class _Ink:
     """Draws one annotation's lines over their halo, as far as they are in view."""
 
-    def __init__(self, painter: QPainter, projection: Depiction, annotation: Annotation) -> None:
+    def __init__(self, painter: QPainter, depiction: Depiction, annotation: Annotation) -> None:
         self.painter, self.annotation = painter, annotation
-        self.colour, self.halo = colour_of(projection.theme, annotation), projection.theme.colour("map.halo")
-        self._window = -30, -30, projection.viewport.width + 30, projection.viewport.height + 30
+        self.colour, self.halo = colour_of(depiction.theme, annotation), depiction.theme.colour("map.halo")
+        self._window = -30, -30, depiction.viewport.width + 30, depiction.viewport.height + 30
 
     def path(self, shape: shapely.Geometry) -> QPainterPath:
         return shape_path(shapely.clip_by_rect(shape, *self._window))
@@ -52,11 +52,9 @@ class _Ink:
     def stroke(
         self, line: shapely.Geometry, width: float, dashes: str = "solid", solid: QPainterPath | None = None
     ) -> None:
-        path, width, dashes = (
-            self.path(line),
-            width * self.annotation.weight,
-            self.annotation.dashes or dashes,
-        )
+        """`solid` is a filled shape that shares the line's halo, such as an arrow's head."""
+        path, width = self.path(line), width * self.annotation.weight
+        dashes = self.annotation.dashes or dashes
         stroke = pen(self.colour, width, flat=dashes == "dashed")
         if _DASHES[dashes]:
             stroke.setDashPattern(_DASHES[dashes])
@@ -108,7 +106,7 @@ def paint_annotation_lines(painter: QPainter, projection: Depiction, courses: Se
                     ink.stroke(line, 1.1, solid=disc(*point_of(course.line[0]), 2.3) if is_free else None)
 
 
-def _paint_sight(ink: _Ink, projection: Depiction, course: Course, line: shapely.LineString) -> None:
+def _paint_sight(ink: _Ink, depiction: Depiction, course: Course, line: shapely.LineString) -> None:
     painter, verdict = ink.painter, course.placed.verdict
     clear = line.length if course.stop is None else line.project(shapely.Point(course.stop))
     if course.stop is None:
@@ -124,7 +122,7 @@ def _paint_sight(ink: _Ink, projection: Depiction, course: Course, line: shapely
         painter.drawEllipse(QPointF(*course.ends[0]), 3.4, 3.4)
     if course.stop and verdict and verdict.blocked_at is not None:
         small = Viewport(0, 0, 1, 0, 0, ink=0.8)
-        paint_cross(painter, small, projection.theme, QPointF(*course.stop))
+        paint_cross(painter, small, depiction.theme, QPointF(*course.stop))
 
 
 def _paint_dimension(ink: _Ink, ends: Floats) -> None:
@@ -138,9 +136,9 @@ def _paint_dimension(ink: _Ink, ends: Floats) -> None:
     ink.stroke(shapely.MultiLineString(lines), 0.9, solid=heads)
 
 
-def _paint_broad(ink: _Ink, projection: Depiction, line: shapely.LineString) -> None:
+def _paint_broad(ink: _Ink, depiction: Depiction, line: shapely.LineString) -> None:
     """A ribbon that widens from its tail, in the colour of the unit that moves."""
-    annotation, theme, board = ink.annotation, projection.theme, projection.board
+    annotation, theme, board = ink.annotation, depiction.theme, depiction.board
     half = BROAD * annotation.weight / 2
     head = min(3.4 * half, 0.6 * line.length)
     along = np.linspace(0, line.length - head, 40)

@@ -123,4 +123,4 @@ def _finding(verdict: Verdict, says: Sequence[Saying]) -> str:
 
 def _name_of(board: Board, name: str) -> str:
     thing = board.things[name]
-    return board.group(thing.group).label if isinstance(thing, Unit) and thing.group else thing.label
+    return board.label_in_play(thing) if isinstance(thing, Unit) else thing.label

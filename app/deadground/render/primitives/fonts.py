@@ -43,7 +43,7 @@ def lettered_in(name: str | None) -> Iterator[None]:
 
 
 def family() -> str:
-    """Whatever keeps a measure of text must keep it by this too."""
+    """The font in use on this thread. A cache of measured text must have it in its key."""
     return _family.get()
 
 

@@ -6,6 +6,12 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
+from deadground.model.geometry import Bounds
+
+
+def sides_of(box: QRectF) -> Bounds:
+    return box.left(), box.top(), box.right(), box.bottom()
+
 
 def polyline(points: Sequence[tuple[float, float]], closed: bool = False) -> QPainterPath:
     """For a few points, where `paths.path_of` would take far longer to set up than to run."""
@@ -26,6 +32,7 @@ def disc(x: float, y: float, radius: float) -> QPainterPath:
 
 
 def star(points: int, outer: Sequence[float], inner: float, turn: float = 0) -> QPainterPath:
+    """Its points take the radii in `outer` by turns, and the first lies `turn` radians from straight up."""
     corners = []
     for step in range(2 * points):
         tip = polar(inner if step % 2 else outer[step // 2 % len(outer)], turn + step * math.pi / points)
@@ -34,6 +41,7 @@ def star(points: int, outer: Sequence[float], inner: float, turn: float = 0) -> 
 
 
 def polar(radius: float, angle: float) -> QPointF:
+    """`angle` is in radians, clockwise from straight up."""
     return QPointF(radius * math.sin(angle), -radius * math.cos(angle))
 
 

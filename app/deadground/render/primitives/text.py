@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintEngine, QPainter, 
 from deadground.model.geometry import Bounds
 from deadground.render.primitives.fonts import family, font_of, has_italics, note_text
 from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.shapes import sides_of
 from deadground.render.primitives.sprites import Sprite, make_sprite, pixels_of, stamp
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
@@ -50,7 +51,7 @@ class Lettering(NamedTuple):
 
     @property
     def width(self) -> float:
-        return _advance(self, family()) + 2 * _HALO * self.size
+        return _advance(self, family()) + 2 * self.indent
 
     @property
     def indent(self) -> float:
@@ -77,12 +78,12 @@ class Lettering(NamedTuple):
         # Qt would cut it into runs and lose their direction. The SVG writer puts it back whole.
         text = placeholder if engine == QPaintEngine.Type.SVG else self.text
         if halo is not None:
-            stroke = pen(halo, 2 * _HALO * self.size / self.stretch)
+            stroke = pen(halo, 2 * self.indent / self.stretch)
             if engine == QPaintEngine.Type.Pdf:
                 # Qt would write a translucent stroke as its outline, at many times the size.
                 stroke.setColor(with_alpha(halo, 1))
             if as_text and engine == QPaintEngine.Type.SVG:
-                # Written as text with a round pen, which export/svg.py strokes: it then fits any font.
+                # Written as text with a round pen, which the SVG writer strokes: it then fits any font.
                 painter.setFont(self.font)
                 painter.setPen(stroke)
                 painter.drawText(self._origin(), text)
@@ -114,7 +115,7 @@ def _outline(lettering: Lettering, _family: str) -> QPainterPath:
 
 @functools.lru_cache(maxsize=8192)
 def _elided(lettering: Lettering, widest: float, _family: str) -> Lettering:
-    room = (widest - 2 * _HALO * lettering.size) / lettering.stretch
+    room = (widest - 2 * lettering.indent) / lettering.stretch
     text = " ".join(lettering.text.split())
     text = "".join(letter for letter in text if letter >= " ")
     # The whole text decides on italics, so that the part of it that is kept is as wide as was measured.
@@ -227,8 +228,9 @@ class LabelSpace:
         self._bands: defaultdict[int, list[tuple[float, float, float, float]]] = defaultdict(list)
         self._shunned: LabelSpace | None = None
         self._kept: list[LabelSpace] = []
-        # By the id of a unit, group or piece: where its name is, and those that an annotation names instead.
+        # Where each name is, by the id of its unit, group or piece.
         self.names: dict[str, Bounds] = {}
+        # The ids of those that an annotation names, which need no other label.
         self.renamed: set[str] = set()
 
     def keep_clear_of(self, kept: "LabelSpace") -> None:
@@ -250,7 +252,7 @@ class LabelSpace:
         return self._shunned is not None and not self._shunned.is_free(left, top, right, bottom)
 
     def reserve(self, rect: QRectF) -> None:
-        self.take(rect.left(), rect.top(), rect.right(), rect.bottom())
+        self.take(*sides_of(rect))
 
     def place(self, size: QSizeF, candidates: Iterable[QPointF]) -> QRectF | None:
         """Reserve a box of `size` centred on the first candidate where it is free, if there is one."""

@@ -12,6 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from deadground.model.geometry import Bounds, contains_xy, overlap, prepared, towards
 from deadground.model.records import Point
 from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.shapes import sides_of
 from deadground.render.primitives.text import LabelSpace, Lettering, draw_lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.context import SPILL, TerrainContext
@@ -56,7 +57,7 @@ def steady_names(context: TerrainContext, hidden: Collection[str]) -> list[Name]
         if not (name := _usual_name(context, piece)):
             continue
         box = name.box(viewport)
-        if space.is_free(box.left(), box.top(), box.right(), box.bottom()):
+        if space.is_free(*sides_of(box)):
             names.append(name)
         space.reserve(box)
     return names
@@ -111,7 +112,7 @@ def first_with_room(viewport: Viewport, space: LabelSpace, choices: Iterable[Nam
     """The best of them that is free and inside the viewport, or none."""
     inside = viewport.rect.adjusted(2 * viewport.ink, 2 * viewport.ink, -2 * viewport.ink, -2 * viewport.ink)
     boxes = ((name.box(viewport), name) for name in choices)
-    by_box = {(b.left(), b.top(), b.right(), b.bottom()): name for b, name in boxes if inside.contains(b)}
+    by_box = {sides_of(box): name for box, name in boxes if inside.contains(box)}
     found = space.claim(by_box)
     return [by_box[found]] if found else []
 

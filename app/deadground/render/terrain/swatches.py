@@ -2,7 +2,7 @@
 
 import math
 from functools import lru_cache
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
@@ -25,16 +25,6 @@ from deadground.render.theme import Theme
 SWATCH_WIDTH, SWATCH_HEIGHT = 32.0, 17.0
 # Symbols in a swatch are drawn as at this many metres to a painter unit, where they are smallest.
 _METRES = 8.0
-
-
-class _SamplePiece(Piece):
-    """A piece of a type that need not be on any map."""
-
-    sampled: Any
-
-    @property
-    def type(self) -> TerrainType:
-        return cast(TerrainType, self.sampled)
 
 
 class Swatch(NamedTuple):
@@ -62,10 +52,10 @@ class Swatch(NamedTuple):
             size=(MAX_COORDINATE, MAX_COORDINATE),
             sides=(*(Side(id=str(rank)) for rank in range(self.side_rank)), side),
         )
-        piece = _SamplePiece.model_construct(
+        piece = Piece.model_construct(
             id="sample",
             kind=self.type.kind,
-            sampled=self.type,
+            own_type=self.type,
             level=self.level,
             side=side.id if side.colour else None,
             points=_outline(pattern.sample, self.type.is_line, width),

@@ -107,7 +107,7 @@ def _grain(piece: PreparedPiece) -> float:
     return math.atan2(longest[3], longest[2])
 
 
-def rule(painter: QPainter, context: TerrainContext, step: float, stroke: QPen, turn: float = 0) -> None:
+def hatch(painter: QPainter, context: TerrainContext, step: float, stroke: QPen, turn: float = 0) -> None:
     """Parallel lines over each piece, `turn` radians from its longest side."""
     step *= context.growth * context.dot
     for piece in context.pieces:
@@ -118,7 +118,7 @@ def rule(painter: QPainter, context: TerrainContext, step: float, stroke: QPen, 
 
 def paint_fields(painter: QPainter, context: TerrainContext) -> None:
     paint_area(painter, context)
-    rule(
+    hatch(
         painter, context, _FURROW_STEP, pen(context.palette["symbol"], 0.8 * context.viewport.ink, flat=True)
     )
 

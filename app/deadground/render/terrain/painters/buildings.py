@@ -14,7 +14,7 @@ from deadground.render.primitives.paths import path_of, strokes_path
 from deadground.render.primitives.pens import pen
 from deadground.render.terrain.context import TerrainContext
 from deadground.render.terrain.painters import glyphs
-from deadground.render.terrain.painters.areas import Scatter, paint_area, rule, scatter
+from deadground.render.terrain.painters.areas import Scatter, hatch, paint_area, scatter
 from deadground.render.terrain.painters.lines import paint_stumps
 from deadground.render.terrain.pieces import PreparedPiece
 from deadground.render.theme import with_alpha
@@ -73,8 +73,8 @@ def paint_containers(painter: QPainter, context: TerrainContext) -> None:
     for _, path in blocks:
         painter.fillPath(path, palette["fill"])
     size = context.growth * ink
-    rule(painter, context, 3.6, pen(palette["light"], 2.1 * size, flat=True), math.pi / 2)
-    rule(painter, context, 3.6, pen(palette["dark"], 0.7 * size, flat=True), math.pi / 2)
+    hatch(painter, context, 3.6, pen(palette["light"], 2.1 * size, flat=True), math.pi / 2)
+    hatch(painter, context, 3.6, pen(palette["dark"], 0.7 * size, flat=True), math.pi / 2)
     for _, path in blocks:
         painter.strokePath(path, pen(palette["line"], 1.1 * size, sharp=True))
 
@@ -84,7 +84,7 @@ def paint_ruins(painter: QPainter, context: TerrainContext) -> None:
     palette, size = context.palette, context.growth * context.viewport.ink
     paint_area(painter, context)
     for turn in (0, math.pi / 2):
-        rule(
+        hatch(
             painter,
             context,
             11,
@@ -103,7 +103,7 @@ def paint_floors(painter: QPainter, context: TerrainContext) -> None:
         floors = replace(context, pieces=list(level))
         _paint_shadows(painter, floors, [(piece, floors.path(piece)) for piece in floors.pieces])
         paint_area(painter, floors)
-        rule(painter, floors, 3.4, pen(palette["dark"], 0.6 * ink, flat=True))
+        hatch(painter, floors, 3.4, pen(palette["dark"], 0.6 * ink, flat=True))
 
 
 def _roof(piece: PreparedPiece) -> _Roof:
