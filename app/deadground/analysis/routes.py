@@ -68,12 +68,13 @@ class Exposure(NamedTuple):
 
     def turns(self, pace: float) -> range:
         """The turns whose moves cross it, where the first move along the route is turn 1."""
+        # Just past its start, so that one which starts at a halt belongs to the next turn.
         first = turns_along(self.start + pace * 2e-6, pace)
         return range(first, max(turns_along(self.end, pace), first) + 1)
 
 
 def exposures(stretches: Sequence[Stretch], pace: float) -> list[Exposure]:
-    """The few that a player would name. A gap too short to halt in is bridged, and longer ones if need be."""
+    """The exposed stretches, joined into a few: across gaps too short to halt in, then the shortest."""
     exposed = [stretch for stretch in stretches if stretch.watchers]
     gaps = {
         number: after.start - before.end

@@ -17,13 +17,16 @@ from deadground.rules.facts.measure import base_core, base_padding, base_reach
 from deadground.rules.terrain_index import TerrainIndex
 from deadground.sight import Mesh
 
-_MM_PER_INCH = 25.4
+# On the table.
 _CLEARANCE_MM = 0.02
 _MOST_KEPT = 20_000
 
 
 class StandingModel(NamedTuple):
-    """`outline` has the corners of the part of its base that counts, with shape (n, 2)."""
+    """`outline` has the corners of the part of its base that counts, with shape (n, 2).
+
+    It `is_cut` where a wall or a cliff that is taller than the model crosses the base.
+    """
 
     footing: Footing
     outline: Floats
@@ -32,7 +35,7 @@ class StandingModel(NamedTuple):
 
 def clearance_of(index: TerrainIndex) -> float:
     """How far, in metres, a line keeps from the corners that it passes and from the rim of a base."""
-    return max(_CLEARANCE_MM * index.parameters.scale.metres_per_inch / _MM_PER_INCH, 10 * TOLERANCE)
+    return max(_CLEARANCE_MM * index.parameters.scale.metres_per("centimetres") / 10, 10 * TOLERANCE)
 
 
 def _key(unit: Unit) -> Hashable:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from deadground.arrays import Bools, Floats, Ints, indices_of, pick
+from deadground.arrays import NO_INDICES, Bools, Floats, Ints, indices_of, pick
 from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
 from deadground.model.terrain_types import Effect
@@ -28,7 +28,8 @@ from deadground.rules.parts.relief.true import TrueRelief
 from deadground.sight import cast_segments, in_batches
 
 # The parts that judge each line by itself, and how they fail. The rest judge the pair once.
-LINE_SLOTS = ("arcs", "relief", "foliage")
+_TERRAIN_SLOTS = ("relief", "foliage")
+LINE_SLOTS = ("arcs", *_TERRAIN_SLOTS)
 LINE_FAILURES: frozenset[Failure] = frozenset({"arc", "blocked", "foliage", "turret-down"})
 
 _IN_THE_WAY = Effect.GROUND | Effect.CLOSE | Effect.BUILDING | Effect.BARRIER | Effect.SMOKE | Effect.IN_OUT
@@ -102,7 +103,7 @@ def cast_alone(context: RulesContext, proof: JudgedLine) -> JudgedLine:
 @cached_fact
 def _walls_on(lines: Sightlines, context: RulesContext) -> tuple[Ints, Ints]:
     """Each (ray, piece) where the piece would block any line between the same two models that crossed it."""
-    rays, pieces, table = [np.zeros(0, np.intp)], [np.zeros(0, np.intp)], lines.spans.table
+    rays, pieces, table = [NO_INDICES], [NO_INDICES], lines.spans.table
     if isinstance(context.relief, TrueRelief):
         higher = lines.at_last_span(np.maximum(lines.near.height, lines.far.height))
         firm = Effect.BUILDING | Effect.BARRIER | Effect.IN_OUT
@@ -184,15 +185,13 @@ class _Search:
         """All the lines in as few casts as may be: each one's target, and whether it is clear."""
         if not found:
             return
-        places, segments = (
-            np.array(list(found)),
-            np.concatenate([each.reshape(-1, 2, 2) for each in found.values()]),
-        )
+        places = np.array(list(found))
+        segments = np.concatenate([each.reshape(-1, 2, 2) for each in found.values()])
         member = np.arange(len(found)).repeat([each.size // 4 for each in found.values()])
         points = [as_point(self._targets[place]) for place in found]
         table = UnitTable([point.replace(height=0) for point in points] if at_feet else points)
         footings = [self.footings[0], *(self._theirs[place].footing for place in found)]
-        parts = self._context.parts_in(*LINE_SLOTS[at_feet:])
+        parts = self._context.parts_in(*(_TERRAIN_SLOTS if at_feet else LINE_SLOTS))
 
         def judge(some: slice) -> tuple[Ints, Sightlines, Bools]:
             targets = member[some]
@@ -212,7 +211,10 @@ class _Search:
         yield from in_batches(len(segments), judge, _LINES_AT_ONCE)
 
     def proofs(self, places: list[int]) -> dict[int, JudgedLine]:
-        """A clear line to each of these targets that has one."""
+        """A clear line to each of these targets that has one.
+
+        The many spread lines are tried only for a target with a critical line that no wall blocks.
+        """
         proofs: dict[int, JudgedLine] = {}
         for find in (critical_lines, spread_lines):
             unsettled: set[int] = set()

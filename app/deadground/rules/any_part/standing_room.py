@@ -22,8 +22,13 @@ def touched_by(area: BaseGeometry, target: Unit) -> BaseGeometry:
     """The places at which the target's base overlaps an area."""
     if (radius := target.round_radius) is not None:
         return area.buffer(radius, quad_segs=6) if radius else area
-    offsets = spread_points(target.at - target.footprint, _BASE_OFFSETS)
+    offsets = _offsets_of(target)
     return shapely.union_all([translate(area, *offsets[0]), *_swept(_edges_of(area), offsets)])
+
+
+def _offsets_of(target: Unit) -> Floats:
+    """From points round its base to its centre."""
+    return spread_points(target.at - target.footprint, _BASE_OFFSETS)
 
 
 def _edges_of(shape: BaseGeometry) -> Floats:
@@ -55,7 +60,7 @@ def grown_by_base(context: RulesContext, seen: BaseGeometry, target: Unit, draft
     ]
     if not walls:
         return grown
-    edges, offsets = np.concatenate(walls), spread_points(target.at - target.footprint, _BASE_OFFSETS)
+    edges, offsets = np.concatenate(walls), _offsets_of(target)
     by_walls = shapely.union_all(_swept(edges, offsets))
     near = _areas(seen & touched_by(by_walls, target).buffer(base_reach(target) / 10))
     clearance, parts = clearance_of(index), [seen, grown - by_walls]

@@ -35,6 +35,8 @@ from deadground.sight import (
     trace,
 )
 
+# The parts that can limit how far a model sees.
+_DISTANCE_SLOTS = ("range", "hiding", "arcs")
 # Points of one base to look from: settled, settled among many models, and in a draft.
 _ORIGINS, _FEWER_ORIGINS, _DRAFT_ORIGINS = 16, 6, 4
 # A draft shares out these origins and rays among its models.
@@ -54,7 +56,7 @@ def seen_regions(
 ) -> list[Region]:
     """Where any of the observers sees `target`, or with `reverse` is seen by it. The regions may overlap."""
     alike: dict[Hashable, list[Unit]] = {}
-    is_limited, fans = bool(context.parts_in("range", "hiding", "arcs")), _Fans(context, target, reverse)
+    is_limited, fans = bool(context.parts_in(*_DISTANCE_SLOTS)), _Fans(context, target, reverse)
     for unit in observers:
         # Models that are alike can share a cast.
         alike.setdefault(unit.id if is_limited else (unit.type, unit.stature, unit.tags), []).append(unit)
@@ -97,13 +99,13 @@ class _Fans:
         passing = reduce(and_, (tests[name] for name in LINE_FAILURES & tests.keys()), ALWAYS)
         return Strips.of(lines.profile, passing)
 
-    def draft(self, units: list[Unit], count: int, each: int) -> list[Region]:
+    def draft(self, units: list[Unit], count: int, rays_each: int) -> list[Region]:
         size, cutter = self.context.board.size, self.context.cutter(as_point(self.far))
         viewpoints, footings = zip(
             *(one for unit in units for one in self._origins(unit, count)), strict=True
         )
         fans = [
-            Rays(angle := even_angles(one.origin, size, each), to_table_edge(one.origin, size, angle))
+            Rays(angle := even_angles(one.origin, size, rays_each), to_table_edge(one.origin, size, angle))
             for one in viewpoints
         ]
 
@@ -148,7 +150,7 @@ class _Fans:
                 near, far = (Footings([end], np.zeros(len(rays), np.intp)) for end in ends)
                 profile = cast(viewpoint, rays)
                 lines = context.lines(profile, unit, self.far, reverse=self.reverse, footings=(near, far))
-                tests = context.tests(lines, context.parts_in("range", "hiding", "arcs"))
+                tests = context.tests(lines, context.parts_in(*_DISTANCE_SLOTS))
                 kept = (tests[name] for name in tests.keys() - LINE_FAILURES)
                 return {"near": Strips.of(lines.profile, reduce(and_, kept, ALWAYS))}
 

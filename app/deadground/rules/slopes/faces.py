@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from deadground.arrays import Floats, Ints, indices_of
+from deadground.arrays import Floats, Ints, expand, indices_of
 from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
 from deadground.model.terrain import Piece
@@ -26,7 +26,7 @@ class Rim(NamedTuple):
 
 @dataclass(frozen=True)
 class Face:
-    """`border` has its corners on the table's edge, which is no contour however many end there."""
+    """It `is_bare` if no contour holds it. `border` has its corners on the table's edge, which is no rim."""
 
     shape: shapely.Polygon
     level: int
@@ -65,6 +65,7 @@ def _with_rims(polygons: np.ndarray, rank: Ints, level_of: Ints, size: tuple[flo
     rings, face_of_ring = shapely.get_rings(polygons, return_index=True)
     points, ring = shapely.get_coordinates(rings, return_index=True)
     first = indices_of(ring[:-1] == ring[1:])
+    # As complex numbers, which sort, so that a segment is the same from either side.
     ends = np.sort(np.stack([points[first], points[first + 1]], axis=1) @ (1, 1j))
     face = face_of_ring[ring[first]]
 
@@ -74,9 +75,9 @@ def _with_rims(polygons: np.ndarray, rank: Ints, level_of: Ints, size: tuple[flo
     beyond = np.full(len(face), -1)
     beyond[order[twin]], beyond[order[twin + 1]] = face[order[twin + 1]], face[order[twin]]
 
+    # Long segments are cut into equal steps.
     counts = np.ceil(np.abs(ends[:, 1] - ends[:, 0]) / (max(size) * _LONGEST)).astype(np.intp)
-    whole = np.arange(len(face)).repeat(counts)
-    step = np.arange(len(whole)) - (counts.cumsum() - counts)[whole]
+    whole, step = expand(np.zeros_like(counts), counts)
     share = (step[:, None] + (0, 1)) / counts[whole, None]
     cut = ends[whole, :1] * (1 - share) + ends[whole, 1:] * share
     segments, face, beyond = np.stack([cut.real, cut.imag], axis=-1), face[whole], beyond[whole]

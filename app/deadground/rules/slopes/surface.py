@@ -27,13 +27,12 @@ def surface_through(
 ) -> Mesh:
     """`contours` are in order of rank, and `contour` is the height of one in metres."""
     faces = faces_of(contours, size)
-    tree = shapely.STRtree([face.shape for face in faces])
     on_contours, segments = _contour_points(faces, max(size) * _NARROWEST)
     middles = _middles(on_contours, faces)
-    inner = [np.r_[own, face.border] for own, face in zip(_by_face(tree, middles), faces, strict=True)]
+    inner = [np.r_[own, face.border] for own, face in zip(_by_face(faces, middles), faces, strict=True)]
     face_levels = FaceLevels(faces, inner, max(size) * _NARROWEST)
     known = np.array([(*spot.at, spot.level) for spot in spots], float).reshape(-1, 3)
-    between = [face_levels.of(number, own) for number, own in enumerate(_by_face(tree, known))]
+    between = [face_levels.of(number, own) for number, own in enumerate(_by_face(faces, known))]
     apron = shapely.box(0, 0, *size).buffer(max(size) * _APRON, join_style="mitre")
     rim = np.c_[shapely.get_coordinates(apron), np.zeros(5)]
 
@@ -47,7 +46,7 @@ def _contour_points(faces: Sequence[Face], narrowest: float) -> tuple[Floats, Fl
     levels = np.concatenate([face.rim.level for face in faces])
     points = np.c_[segments.reshape(-1, 2), levels.repeat(2)]
     points = _distinct(points[np.argsort(-np.abs(points[:, 2]), kind="stable")])
-    # The other keeps its own level until it is nearly there.
+    # The contour that gives way ends just short of the meeting, at its own level.
     segment, end = (points[_keys(points).searchsorted(_keys(segments)), 2] != levels[:, None]).nonzero()
     meeting, way = segments[segment, end], segments[segment, 1 - end] - segments[segment, end]
     short = meeting + way * np.minimum(narrowest / np.hypot(*way.T), 1 / 3)[:, None]
@@ -56,6 +55,7 @@ def _contour_points(faces: Sequence[Face], narrowest: float) -> tuple[Floats, Fl
 
 
 def _keys(points: Floats) -> np.ndarray:
+    """Their places as complex numbers, which can be sorted and searched."""
     return np.asarray(points[..., 0] + 1j * points[..., 1])
 
 
@@ -70,11 +70,10 @@ def _delaunay(points: Floats) -> Ints:
     return _keys(points).searchsorted(_keys(shapely.get_coordinates(found))).reshape(-1, 4)[:, :3]
 
 
-def _by_face(tree: shapely.STRtree, points: Floats) -> list[Floats]:
-    face, point = shapely.STRtree(np.asarray(shapely.points(points[:, :2]))).query(
-        tree.geometries, "contains"
-    )
-    return np.split(points[point], face.searchsorted(np.arange(1, len(tree))))
+def _by_face(faces: Sequence[Face], points: Floats) -> list[Floats]:
+    tree = shapely.STRtree(np.asarray(shapely.points(points[:, :2])))
+    face, point = tree.query([face.shape for face in faces], "contains")
+    return np.split(points[point], face.searchsorted(np.arange(1, len(faces))))
 
 
 def _middles(on_contours: Floats, faces: Sequence[Face]) -> Floats:
@@ -84,6 +83,7 @@ def _middles(on_contours: Floats, faces: Sequence[Face]) -> Floats:
     corners = points[_delaunay(points)]
     levels = corners[..., 2]
     first, *others = _keys(corners[np.fmin.reduce(levels, axis=1) == np.fmax.reduce(levels, axis=1)]).T
+    # The centre of the circle through the corners of each flat triangle.
     one, other = others[0] - first, others[1] - first
     with np.errstate(divide="ignore", invalid="ignore"):
         offset = (abs(one) ** 2 * other - abs(other) ** 2 * one) / (2j * (one.conjugate() * other).imag)
