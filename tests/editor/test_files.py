@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import sys
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
@@ -239,3 +240,12 @@ def test_an_error_while_painting_is_logged_once_with_no_dialog_and_the_work_is_a
     assert (home / "errors.log").read_text().count("ZeroDivisionError") == 1
     editor.qtbot.waitUntil(lambda: bool(editor.bench.autosave.shelf.generations()))
     editor.bench.hide()
+
+
+def test_a_title_of_only_punctuation_is_saved_as_a_map(editor):
+    def cancel(dialog):
+        assert Path(dialog.selectedFiles()[0]).name == "map.dgmap"
+        dialog.reject()
+
+    with editor.open(name="?!").answering(cancel):
+        editor.keys("Ctrl+S")

@@ -1,6 +1,6 @@
 """The base classes of tools and their gestures."""
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QKeyEvent, QPainter
@@ -17,7 +17,7 @@ from deadground.render.primitives.viewport import Viewport
 if TYPE_CHECKING:
     from deadground.editor.shell.workbench import Workbench
 
-ARROW_KEYS = {
+_ARROW_KEYS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
     Qt.Key.Key_Up: (0, -1),
@@ -25,6 +25,24 @@ ARROW_KEYS = {
 }
 # In pixels: a press that moves less than this is a click.
 _DRAG_STARTS = 4
+
+
+class Nudge(NamedTuple):
+    """A press of an arrow key: one step, or ten with Shift."""
+
+    direction: tuple[int, int]
+    steps: int
+
+    @classmethod
+    def of(cls, event: QKeyEvent) -> Self | None:
+        direction = _ARROW_KEYS.get(Qt.Key(event.key()))
+        steps = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+        return cls(direction, steps) if direction else None
+
+    def offset(self, bench: "Workbench") -> Point:
+        """A step is a round length of about a pixel."""
+        step = bench.document.board.scale.round_step(0.7 / bench.canvas.map_viewport.scale) * self.steps
+        return self.direction[0] * step, self.direction[1] * step
 
 
 class Gesture:

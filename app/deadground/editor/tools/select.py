@@ -13,7 +13,7 @@ from deadground.editor.scene.handles import Handle
 from deadground.editor.scene.layers.cached_picture import Same
 from deadground.editor.scene.picking import is_on_outline, things_at, things_inside
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import ARROW_KEYS, EditDrag, Gesture, Tool
+from deadground.editor.tools.base import EditDrag, Gesture, Nudge, Tool
 from deadground.editor.tools.feedback import SelectionOutline
 from deadground.editor.tools.groups import Wheel, group_handles
 from deadground.editor.tools.moving import Move, TurnHull, box_handles, moved, unit_handles
@@ -175,16 +175,16 @@ class SelectTool(Tool):
             return
         if event.key() == Qt.Key.Key_Backspace:
             self.bench.commands["Delete"].trigger()
-        elif direction := ARROW_KEYS.get(Qt.Key(event.key())):
-            self._nudge(direction, 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+        elif nudge := Nudge.of(event):
+            self._nudge(nudge)
 
-    def _nudge(self, direction: tuple[int, int], steps: int) -> None:
+    def _nudge(self, nudge: Nudge) -> None:
         document, view = self.document, self.view
         if not view.selection:
-            self.canvas.pan(QPointF(*direction) * -40 * steps**0.5)
+            self.canvas.pan(QPointF(*nudge.direction) * -40 * nudge.steps**0.5)
             return
-        step = document.board.scale.round_step(0.7 / self.canvas.map_viewport.scale) * steps
-        nudged = (moved(thing, (direction[0] * step, direction[1] * step)) for thing in view.selected)
+        step = nudge.offset(self.bench)
+        nudged = (moved(thing, step) for thing in view.selected)
         board = with_footing(document.committed.replacing(nudged), document.committed)
         view.commit("Nudge", board, run=("nudge", view.selection))
 

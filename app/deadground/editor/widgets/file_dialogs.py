@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from deadground.editor.shell.folders import settings
+from deadground.model.board import id_stem
 
 
 def _choose(dialog: QFileDialog) -> Path | None:
@@ -17,6 +18,11 @@ def _choose(dialog: QFileDialog) -> Path | None:
 
 def _last_folder() -> Path:
     return Path(str(settings().value("folder", Path.home())))
+
+
+def suggested_stem(name: str, otherwise: str = "map") -> str:
+    """The start of a file's name. `otherwise` stands for a name with no letter or digit."""
+    return id_stem(name if any(map(str.isalnum, name)) else otherwise)
 
 
 def file_to_open(parent: QWidget, title: str, filters: str) -> Path | None:

@@ -17,7 +17,7 @@ from deadground.editor.scene.handles import Handle
 from deadground.editor.scene.items import REACH, ItemPool, Z
 from deadground.editor.scene.layers.cached_picture import Same
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import ARROW_KEYS, Gesture, Selectable, offset
+from deadground.editor.tools.base import Gesture, Nudge, Selectable, offset
 from deadground.editor.tools.feedback import paint_highlight
 from deadground.errors import MapError
 from deadground.model.annotations import MAX_ANNOTATIONS, Annotation
@@ -71,8 +71,6 @@ class Annotating(QObject, Selectable):
         self.index: int | None = None
         self._document, self._view = bench.document, bench.view
         self._count = len(bench.document.committed.annotations)
-        # In a figure's window, the viewport of its export, so that labels are laid out as they will be there.
-        self.printed: Callable[[], Viewport | None] = lambda: None
         self._drawn: Trailing[tuple[_LayoutSubject, LaidOut]] = Trailing(
             bench.new_worker(), bench.canvas.redraw
         )
@@ -117,7 +115,7 @@ class Annotating(QObject, Selectable):
             raise MapError(f"a map holds at most {MAX_ANNOTATIONS:,} annotations")
         self._view.commit(label, board.replace(annotations=(*board.annotations, annotation)))
         if self.fixed is None:
-            self._view.switch("hidden", "annotations", False)
+            self._view.unhide("annotations")
         self.choose(len(board.annotations))
 
     def with_selected(self, *annotations: Annotation) -> Board:
@@ -144,7 +142,7 @@ class Annotating(QObject, Selectable):
 
     def _plan(self) -> Depiction:
         view = self._view
-        return Depiction(self.printed() or self.bench.canvas.map_viewport, view.board, view.theme)
+        return Depiction(self.bench.canvas.map_viewport, view.board, view.theme)
 
     @property
     def drawn(self) -> LaidOut:
@@ -298,20 +296,16 @@ class Annotating(QObject, Selectable):
         return handles
 
     def key(self, event: QKeyEvent) -> bool:
-        choice, viewport = self.choice(), self.bench.canvas.map_viewport
+        choice = self.choice()
         if not choice:
             return False
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.delete()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2):
             self.opened.emit()
-        elif way := ARROW_KEYS.get(Qt.Key(event.key())):
-            steps = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
-            step = self._document.board.scale.round_step(0.7 / viewport.scale) * steps
+        elif nudge := Nudge.of(event):
             drawn, course = choice
-            nudged = shifted(
-                course.placed.annotation, drawn.points_of(course), (way[0] * step, way[1] * step)
-            )
+            nudged = shifted(course.placed.annotation, drawn.points_of(course), nudge.offset(self.bench))
             self._view.commit("Nudge", self.with_selected(nudged), run=("nudge annotation", self.index))
         else:
             return False

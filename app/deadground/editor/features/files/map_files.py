@@ -12,11 +12,11 @@ from deadground.editor.background.tasks import Task
 from deadground.editor.features.setup.new_dialog import NewMapDialog
 from deadground.editor.shell.folders import settings
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save
+from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save, suggested_stem
 from deadground.editor.widgets.messages import ask, menu_text, tell
 from deadground.errors import MapError
 from deadground.formats.native.dgmap import SUFFIX, load, save
-from deadground.model.board import Board, id_stem
+from deadground.model.board import Board
 from deadground.rules.context import RulesContext
 
 MAP_FILTER = f"Deadground maps (*{SUFFIX});;All files (*)"
@@ -190,7 +190,7 @@ class Files(QObject):
         return self._write(path)
 
     def save_as(self) -> bool:
-        suggested = self._document.path or Path(id_stem(self._document.title) + SUFFIX)
+        suggested = self._document.path or Path(suggested_stem(self._document.title) + SUFFIX)
         path = file_to_save(self._bench, "Save the map", MAP_FILTER, suggested)
         return path is not None and self._write(path)
 

@@ -7,16 +7,18 @@ from deadground.analysis.progress import Progress, between
 from deadground.editor.features.importing.summary_view import SummaryView
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
-from deadground.editor.widgets.file_dialogs import file_to_save
+from deadground.editor.widgets.file_dialogs import file_to_save, suggested_stem
 from deadground.editor.widgets.messages import heading
 from deadground.formats.exchange import Format, Summary, export_file
-from deadground.model.board import Board, id_stem
+from deadground.model.board import Board
 from deadground.render.snapshot import terrain_png
 
 
 def export(bench: Workbench, exporter: Format) -> None:
     document, board, side = bench.document, bench.view.exact_board(), bench.view.options.as_side
-    name = Path((document.path.stem if document.path else id_stem(document.title)) + exporter.suffixes[0])
+    name = Path(
+        (document.path.stem if document.path else suggested_stem(document.title)) + exporter.suffixes[0]
+    )
     if path := file_to_save(bench, f"Export as {exporter.name}", exporter.file_filter, name):
         show = partial(_show, bench, exporter, path)
         bench.jobs.add(f"Writing {path.name}", partial(_write, board, side, path), show)

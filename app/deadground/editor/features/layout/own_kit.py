@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from deadground.editor.shell.folders import settings
-from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save
+from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save, suggested_stem
 from deadground.editor.widgets.form import Field
 from deadground.errors import MapError
 from deadground.formats.native.kits import BUNDLED, SUFFIX, bundled_kit, bundled_name, load_kit, save_kit
-from deadground.model.board import Board, id_stem
+from deadground.model.board import Board
 from deadground.model.kits import Kit
 
 _FILTER = f"Terrain kit (*{SUFFIX})"
@@ -34,7 +34,7 @@ def _setting(board: Board) -> str:
 
 
 def save_own_kit(parent: QWidget, board: Board, kit: Kit) -> Path | None:
-    if path := file_to_save(parent, "Save kit", _FILTER, Path(id_stem(kit.name or "my kit") + SUFFIX)):
+    if path := file_to_save(parent, "Save kit", _FILTER, Path(suggested_stem(kit.name, "my kit") + SUFFIX)):
         save_kit(kit, path)
         settings().setValue(_setting(board), str(path))
     return path

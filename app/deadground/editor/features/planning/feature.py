@@ -12,12 +12,11 @@ from deadground.editor.features.files.map_files import MAP_FILTER
 from deadground.editor.features.planning.hover_note import HoverNote
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.widgets.file_dialogs import file_to_save
+from deadground.editor.widgets.file_dialogs import file_to_save, suggested_stem
 from deadground.editor.widgets.inputs import BarChoice
 from deadground.editor.widgets.messages import caption
 from deadground.errors import MapError
 from deadground.formats.native.dgmap import SUFFIX, save
-from deadground.model.board import id_stem
 from deadground.model.units import Unit, UnitType
 from deadground.text.words import spoken
 
@@ -91,7 +90,7 @@ class Planning:
     def export_side(self) -> None:
         document, side = self._document, self._view.options.as_side or ""
         when = f"-turn-{document.turn}" if document.turn else ""
-        suggested = Path(f"{id_stem(document.title)}-{id_stem(side)}{when}{SUFFIX}")
+        suggested = Path(f"{suggested_stem(document.title)}-{suggested_stem(side, 'side')}{when}{SUFFIX}")
         if path := file_to_save(self._bench, "Save this side's map", MAP_FILTER, suggested):
             if path == self._document.path:
                 raise MapError("that is the whole map's own file; choose another name")

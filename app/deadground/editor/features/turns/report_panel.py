@@ -10,9 +10,9 @@ from deadground.analysis.turns.reports import report_text
 from deadground.editor.background.jobs import Job
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.widgets.file_dialogs import file_to_save
+from deadground.editor.widgets.file_dialogs import file_to_save, suggested_stem
 from deadground.editor.widgets.inputs import ChoiceBox
-from deadground.model.board import Board, id_stem
+from deadground.model.board import Board
 from deadground.rules.context import RulesContext
 
 _ONE_TURN = "Picture (*.png *.pdf *.svg)"
@@ -97,8 +97,9 @@ def _save(bench: Workbench, title: str, filters: str, name: str, side: str | Non
     from deadground.render.export.battle_report import write_battle_report
 
     game, theme = bench.document.game, bench.view.options.theme
-    whose = "referee" if side is None else id_stem(game.side(side).name)
-    if path := file_to_save(bench, title, filters, Path(f"{id_stem(bench.document.title)}-{whose}-{name}")):
+    whose = "referee" if side is None else suggested_stem(game.side(side).name, "side")
+    suggested = Path(f"{suggested_stem(bench.document.title)}-{whose}-{name}")
+    if path := file_to_save(bench, title, filters, suggested):
 
         def write(progress: Progress) -> None:
             write_battle_report(game, side, turns, path, theme, progress)

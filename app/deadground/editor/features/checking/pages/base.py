@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
-from deadground.analysis.checks.fairness import Lane
+from deadground.analysis.checks.lanes import Lane
 from deadground.editor.features.checking.answers import Answer
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.topics import PANEL_TITLE

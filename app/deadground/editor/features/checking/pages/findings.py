@@ -1,7 +1,7 @@
 """The findings: a click zooms to the place, and a warning can be dismissed."""
 
-from deadground.analysis.checks.fairness import Lane
 from deadground.analysis.checks.findings import Finding, dismissing, restoring
+from deadground.analysis.checks.lanes import Lane
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.exports import Exports
 from deadground.editor.features.checking.pages.base import CheckPage

@@ -1,7 +1,7 @@
 """Chooses the heat map, and lists its best spots."""
 
-from deadground.analysis.checks.fairness import Lane
 from deadground.analysis.checks.heat import Peak
+from deadground.analysis.checks.lanes import Lane
 from deadground.analysis.checks.report_data import HeatChoice, heat_choices
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.pages.base import CheckPage
