@@ -30,6 +30,7 @@ from deadground.editor.shell.menus import Menus
 from deadground.editor.shell.modes import ModeSwitch
 from deadground.editor.shell.options_bar import OptionsBar, bar_button
 from deadground.editor.shell.panel import Panel
+from deadground.editor.shell.stacks import Stacks
 from deadground.editor.shell.tool_palette import ToolPalette
 from deadground.editor.shell.toolbox import Toolbox
 from deadground.editor.tools.base import Selectable
@@ -58,6 +59,7 @@ class Workbench(QMainWindow):
         self.commands: dict[str, QAction] = {}
         self.panels: dict[str, Panel] = {}
         self.docks: dict[str, QDockWidget] = {}
+        self.stacks = Stacks(self)
         self.selectables: list[Selectable] = []
         # Each is asked before the window closes, and may refuse.
         self.close_guards: list[Callable[[], bool]] = []
@@ -164,6 +166,7 @@ class Workbench(QMainWindow):
             dock.setTitleBarWidget(QWidget())
         elif panel.place == "under":
             dock.setFeatures(dock.features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar)
+        self.stacks.add(dock, panel.place)
         dock.visibilityChanged.connect(panel.set_on_top)
         dock.visibilityChanged.connect(self._make_room)
         first = next((title for title, other in self.panels.items() if other.place == panel.place), None)
@@ -182,6 +185,10 @@ class Workbench(QMainWindow):
 
     def follow_mode(self) -> None:
         """Show the open panels of the current mode, and put the others away."""
+        with self.stacks.rearranging():
+            self._swap_panels()
+
+    def _swap_panels(self) -> None:
         arriving = [title for title, panel in self.panels.items() if self.modes.shows(panel.modes)]
         for title, dock in self.docks.items():
             if title not in arriving and not dock.isHidden():
@@ -205,11 +212,12 @@ class Workbench(QMainWindow):
     def reopen_panels(self, but: Collection[str] = ()) -> None:
         """Open the panels that start open, and close the rest."""
         self._put_away.clear()
-        for title, panel in self.panels.items():
-            self.docks[title].hide()
-            if panel.starts_open and title not in but:
-                self._put_away.add(title)
-        self.follow_mode()
+        with self.stacks.rearranging():
+            for title, panel in self.panels.items():
+                self.docks[title].hide()
+                if panel.starts_open and title not in but:
+                    self._put_away.add(title)
+            self._swap_panels()
 
     def _settle_dock(self, dock: QDockWidget, area: Qt.DockWidgetArea) -> None:
         """Limit the height of a dock that is moved under the map."""

@@ -9,6 +9,7 @@ from deadground.editor.shell.folders import settings
 from deadground.editor.shell.workbench import Workbench
 
 _PANEL_WIDTH = 268
+_HEIGHTS = (560, 340)
 _USUAL_SIZE = (1600, 1000)
 _TITLE_BAR = 40
 # A layout that was saved under another number is ignored.
@@ -19,7 +20,7 @@ def restore_layout(bench: Workbench) -> None:
     """Restore the saved layout, and save it on closing. Call this after every panel is added."""
     stacks = [bench.docks["Inspector"], bench.docks["Weather"]]
     bench.resizeDocks(stacks, [_PANEL_WIDTH] * 2, Qt.Orientation.Horizontal)
-    bench.resizeDocks(stacks, [560, 340], Qt.Orientation.Vertical)
+    bench.resizeDocks(stacks, _HEIGHTS, Qt.Orientation.Vertical)
     stored, usual = settings(), bench.saveState(_LAYOUT)
     geometry, state = stored.value("geometry"), stored.value("layout")
     if not (isinstance(geometry, QByteArray) and bench.restoreGeometry(geometry)):
@@ -38,6 +39,8 @@ def restore_layout(bench: Workbench) -> None:
     def reset() -> None:
         bench.restoreState(usual, _LAYOUT)
         bench.reopen_panels()
+        bench.stacks.heights = dict(zip(stacks, _HEIGHTS, strict=True))
+        bench.stacks.restore()
 
     bench.add_command(Command("View/Panels", "Reset the layout", reset, group=9))
     bench.closed.connect(partial(_remember_layout, bench))
@@ -47,4 +50,7 @@ def _remember_layout(bench: Workbench) -> None:
     stored = settings()
     stored.setValue("geometry", bench.saveGeometry())
     stored.setValue("closed panels", "\n".join(bench.closed_panels))
+    # The mode may have left one stack with the whole height.
+    bench.stacks.measure()
+    bench.stacks.restore()
     stored.setValue("layout", bench.saveState(_LAYOUT))
