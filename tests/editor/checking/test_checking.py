@@ -338,21 +338,18 @@ def test_a_zone_with_no_name_is_called_what_the_map_calls_it(editor):
     assert ["Seen from Objective"] in cells(panel, "Heat maps")
 
 
-def test_in_a_short_window_the_panel_opens_without_moving_the_map(editor):
+def test_the_panel_opens_without_moving_a_map_that_was_zoomed(editor):
     start(editor, size=[2000, 2000])
+    editor.keys("+")
     before = editor.canvas.map_viewport
     editor.keys("F7")
     editor.settle()
     assert replace(editor.canvas.map_viewport, height=before.height) == before
-    editor.bench.docks["Scenario check"].close()
-    editor.bench.resize(1366, 700)
-    flush()
-    assert editor.canvas.map_viewport.bounds[3] >= 2000
 
 
-def test_a_heat_map_brings_the_whole_table_back_into_view(editor):
+def test_in_a_short_window_the_whole_table_stays_in_view(editor):
     panel = start(editor, "Heat maps", size=[2000, 2000])
-    assert editor.canvas.map_viewport.bounds[3] < 2000
+    assert editor.canvas.map_viewport.bounds[3] >= 2000
     click_text(panel, "Heat maps", "Enemies of Blue")
     editor.settle()
     assert editor.canvas.map_viewport.bounds[3] >= 2000

@@ -26,8 +26,6 @@ EVERY_MODE: tuple[Mode, ...] = tuple(MODES)
 class ModeSwitch(QObject):
     """A window that never chooses a mode shows everything that it has."""
 
-    # With the new mode, while the window is still laid out for the old.
-    changing = Signal(str)
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -36,7 +34,6 @@ class ModeSwitch(QObject):
 
     def choose(self, mode: Mode) -> None:
         if mode != self.current:
-            self.changing.emit(mode)
             self.current = mode
             self.changed.emit()
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 
 from deadground.editor.features.checking.topics import PANEL_TITLE, ROW_HEIGHT, TOPICS
-from deadground.editor.features.checking.view_hold import ViewHold
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 
@@ -22,8 +21,6 @@ class CheckPanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._has_opened = False
-        self._hold = ViewHold(bench)
-        bench.modes.changing.connect(lambda mode: self._hold.hold() if mode == "Check" else None)
         bench.canvas.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -46,8 +43,6 @@ class CheckPanel(Panel):
 
         checker = Checker(self.bench)
         checker.changed.connect(self.catch_up)
-        # A heat map is of the whole table.
-        checker.changed.connect(lambda: self._hold.release() if checker.shown_heat else None)
         self.bench.statusBar().addPermanentWidget(MustsButton(checker, partial(self.open_at, "Requirements")))
         return checker
 
@@ -75,16 +70,12 @@ class CheckPanel(Panel):
 
     def open_at(self, title: str) -> None:
         self.pages.choose(title)
-        if self.bench.docks[self.title].isHidden():
-            self._hold.hold()
         self.bench.show_panel(self.title)
         self.checker.retry()
 
     def set_on_top(self, is_on_top: bool) -> None:
         self._has_opened |= is_on_top
         if self._has_opened:
-            if self.bench.docks[self.title].isHidden():
-                self._hold.release()
             answer = self.pages.chosen.answer
             super().set_on_top(is_on_top)
             if not (is_on_top and self.pages.index.currentItem().text() == "Fairness"):

@@ -36,6 +36,7 @@ _HOW = "Each line is a paragraph. Start one with a dash for a list."
 
 
 class BriefingPanel(Panel):
+    comes_forward = False
     title, place, modes = "Briefing", "upper", ("Check",)
     map_fields = frozenset(("briefing", "sides", "units", "terrain"))
 
