@@ -1,10 +1,13 @@
 import os
 import subprocess
 import sys
+from contextlib import suppress
+from typing import get_args
 
 import pytest
 from PIL import Image
 
+from deadground.analysis.overlays.overlay import Focus
 from deadground.cli import main
 from deadground.formats.native import dgmap
 from tests.render.export.exports import huddle, yard
@@ -86,3 +89,9 @@ def test_labels_with_no_room_are_named_in_a_warning(render, tmp_path, capsys):
     warning = capsys.readouterr().err
     assert warning.startswith("deadground: warning: crowd.svg: no room for ")
     assert f">{warning.split(chr(34))[1]}<" not in (tmp_path / "crowd.svg").read_text("utf-8")
+
+
+def test_the_help_lists_every_focus(capsys):
+    with suppress(SystemExit):
+        main(["render", "--help"])
+    assert ", ".join(get_args(Focus)) in " ".join(capsys.readouterr().out.split())

@@ -1,6 +1,7 @@
 """A map whose terrain is of a kind that only a house-rules file defines."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -37,6 +38,8 @@ def files(tmp_path, monkeypatch):
         "export farm.dgmap -o out.geojson",
         "import more.csv --into farm.dgmap -o out.dgmap",
         "balance farm.dgmap -o out.dgmap",
+        "report farm.dgmap -o out.txt",
+        "pack farm.dgmap -o out",
         "buildable farm.dgmap -o out.dgmap",
     ],
 )
@@ -51,3 +54,15 @@ def test_every_command_takes_the_types_from_the_rules_file(command, capsys, qapp
 def test_such_terrain_decides_a_verdict(capsys):
     main(["look", "farm.dgmap", "a", "b", "--rules", "club.toml", "--json"])
     assert json.loads(capsys.readouterr().out)["blocker"] == "bale"
+
+
+def test_a_report_is_judged_by_the_rules_given(qapp):
+    def report(rules):
+        assert main(["report", "farm.dgmap", "-o", "out.txt", "--as-side", "blue", "--rules", rules]) == 0
+        return Path("out.txt").read_text(encoding="utf-8")
+
+    low = Path("club.toml").read_text().replace("height = 9", "height = 0.5")
+    Path("over.toml").write_text(low)
+    Path("level.toml").write_text(low.replace("true-sight", "contours"))
+    assert "No contact" in report("level.toml")
+    assert "No contact" not in report("over.toml")

@@ -1,8 +1,11 @@
 """Arguments that several commands share."""
 
 import argparse
+from dataclasses import replace
 
-from deadground.rules.rulesets import rule_set_ids
+from deadground.formats.native.house_rules import load_under, named_rules
+from deadground.model.board import Board
+from deadground.rules.rulesets import HouseRules, adopting, checked_overrides, rule_set_ids
 
 
 def add_map(parser: argparse.ArgumentParser) -> None:
@@ -12,6 +15,15 @@ def add_map(parser: argparse.ArgumentParser) -> None:
 def add_rules(parser: argparse.ArgumentParser) -> None:
     choices = ", ".join(rule_set_ids())
     parser.add_argument("--rules", metavar="R", help=f"{choices}, or a house-rules file (default: the map's)")
+
+
+def map_under_rules(arguments: argparse.Namespace) -> Board:
+    """The map with `--rules` made its own. As in `look`, a file's house rules go on top of the map's."""
+    rules = named_rules(arguments.rules)
+    board = load_under(arguments.map, rules)
+    if isinstance(rules, HouseRules):
+        rules = replace(rules, overrides={**checked_overrides(board.house_rules), **rules.overrides})
+    return adopting(board, rules)
 
 
 def add_terrain_types(parser: argparse.ArgumentParser) -> None:

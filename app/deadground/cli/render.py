@@ -2,8 +2,9 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
+from deadground.analysis.overlays.overlay import Focus
 from deadground.cli.options import add_map, add_rules, add_turn
 from deadground.cli.terminal import warn
 from deadground.errors import MapError, located
@@ -63,7 +64,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("what is shown (these override a figure)").add_argument
     add("--unit", dest="units", action="append", metavar="ID", help="show what it sees; may be repeated")
-    add("--focus", metavar="F", help="selection, side or exposure")
+    add("--focus", metavar="F", help=f"{', '.join(get_args(Focus))} (positions needs a figure's quarry)")
     add("--as-side", metavar="SIDE", help="leave out what that side does not know")
     add("--layers", type=_words, metavar="A,B", help="the overlays to draw, such as vision,dead-ground")
     add("--hide", type=_words, metavar="A,B", help="kinds of terrain, grid, names, labels, units and so on")

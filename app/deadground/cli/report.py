@@ -3,10 +3,9 @@
 import argparse
 from pathlib import Path
 
-from deadground.cli.options import add_map
+from deadground.cli.options import add_map, add_rules, map_under_rules
 from deadground.cli.terminal import printable, progress_line, warn
 from deadground.errors import located
-from deadground.formats.native import dgmap
 from deadground.model.turns.timeline import Timeline
 from deadground.render.export.battle_report import write_battle_report
 from deadground.render.export.output import left_out_in_words
@@ -24,10 +23,11 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add("--as-side", metavar="SIDE", help="only what that side knew (default: the referee's report)")
     add("--turn", metavar="N", type=int, help="stop at that turn (default: the last)")
     add("--theme", default=DEFAULT_THEME, help="colour, dark, print or a theme file")
+    add_rules(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    game, path = dgmap.load(arguments.map), Path(arguments.output)
+    game, path = map_under_rules(arguments), Path(arguments.output)
     timeline = Timeline.of(game)
     with located(arguments.map):
         last = timeline.checked(timeline.last if arguments.turn is None else arguments.turn)
