@@ -163,3 +163,12 @@ def test_a_contact_report_is_copied_and_saved_with_its_picture(editor, tmp_path)
         push(panel, "Save with its picture…")
     editor.settle()
     assert words in (tmp_path / "turn.svg").read_text(encoding="utf-8")
+
+
+def test_a_battle_report_warns_of_the_labels_that_it_leaves_out(editor, tmp_path):
+    crowd = [{"id": f"u{n}", "name": f"Platoon number {n}", "at": [500 + n, 500]} for n in range(60)]
+    editor.open(units=crowd, turns=[{}])
+    with editor.answering(enter_file(tmp_path / "battle.pdf")):
+        editor.menu("Turns", "Battle report", "A page for each turn")
+    editor.qtbot.waitUntil(lambda: editor.message.startswith("Wrote"), timeout=60_000)
+    assert editor.message.startswith("Wrote battle.pdf. No room for ")

@@ -12,6 +12,7 @@ from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.file_dialogs import file_to_save, suggested_stem
 from deadground.editor.widgets.inputs import ChoiceBox
+from deadground.editor.widgets.messages import with_warning
 from deadground.model.board import Board
 from deadground.rules.context import RulesContext
 
@@ -95,13 +96,19 @@ def save_battle_report(bench: Workbench, ending: str) -> None:
 
 def _save(bench: Workbench, title: str, filters: str, name: str, side: str | None, turns: list[int]) -> None:
     from deadground.render.export.battle_report import write_battle_report
+    from deadground.render.export.output import left_out_in_words
 
     game, theme = bench.document.game, bench.view.options.theme
     whose = "referee" if side is None else suggested_stem(game.side(side).name, "side")
     suggested = Path(f"{suggested_stem(bench.document.title)}-{whose}-{name}")
     if path := file_to_save(bench, title, filters, suggested):
 
-        def write(progress: Progress) -> None:
-            write_battle_report(game, side, turns, path, theme, progress)
+        def write(progress: Progress) -> str:
+            return left_out_in_words(write_battle_report(game, side, turns, path, theme, progress))
 
-        bench.jobs.add(f"Writing {path.name}", write, lambda _: bench.say(f"Wrote {path.name}."))
+        def done(warning: str) -> None:
+            # The window may have been turned to a side that must not read these labels.
+            may_read = bench.view.options.as_side in (None, side)
+            bench.say(with_warning(f"Wrote {path.name}.", warning if may_read else None))
+
+        bench.jobs.add(f"Writing {path.name}", write, done)
