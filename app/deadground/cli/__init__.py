@@ -24,7 +24,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _COMMANDS = {
     "look": ("look", "say whether one unit sees a unit or a point"),
     "matrix": ("matrix", "list who sees whom, or what changes under other rules or conditions"),
-    "check": ("check", "check scenario maps for slips, failed musts and fairness"),
+    "check": ("check", "check scenario maps for slips, unmet requirements and fairness"),
     "balance": ("balance", "move terrain until a map is fair"),
     "generate": ("generate", "lay out a kit of terrain as a fair table"),
     "buildable": ("buildable", "reduce an imported place to a table that can be built"),

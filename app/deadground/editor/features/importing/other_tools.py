@@ -31,7 +31,8 @@ def _write(board: Board, side: str | None, path: Path, progress: Progress) -> Su
     summary = export_file(board, path, picture, lambda: progress(1))
     if side is not None:
         summary.assume(
-            f"It holds only what is known to {board.side(side).name}, with no annotations, figures or musts."
+            f"It holds only what is known to {board.side(side).name}, "
+            "with no annotations, figures or requirements."
         )
     return summary
 

@@ -23,7 +23,7 @@ from deadground.text.lengths import format_number
 from deadground.text.numbers import read_number
 from deadground.text.words import spoken
 
-OURS = "◆"
+OURS = "†"
 _PAGES = ("ground", *PARTS)
 _FILTER = f"House rules (*{SUFFIX})"
 _CHANGED = "font-weight: bold; background: #fff1c2; color: #2b2822"
