@@ -100,13 +100,31 @@ def test_models_of_the_table_s_size_are_offered_first_and_face_the_middle(table)
     assert [unit.facing for unit in table.board.units] == [90, 270, 0]
 
 
-def test_a_ruin_is_one_thing_in_the_inspector_with_one_name_and_its_size_on_show(table):
+def test_a_ruin_is_one_thing_in_the_inspector_with_one_name_and_one_size(table):
     table.keys("Shift+U")
     table.drag((30, 21), (48, 30))
     inspector = table.panel("Inspector")
     assert (inspector.heading.text(), inspector.summary.text()) == ("Ruin", '12" × 6", in 7 pieces')
+    push(inspector, "Size and position")
     assert inspector.form.inputs["From the left"].isVisible()
     for name in ("Chapel", "Mill"):
         type_into(inspector, "Name", name)
         assert [(piece.kind, piece.name) for piece in table.board.terrain if piece.name] == [("ruin", name)]
     assert inspector.heading.text() == named(inspector, "Name").text() == "Mill"
+
+
+def test_a_squad_s_id_is_shown_and_can_be_changed(table):
+    table.keys("Q")
+    table.drag((20, 30), (30, 30))
+    table.drag((60, 30), (50, 30))
+    other, group = table.board.members
+    inspector, selection = table.panel("Inspector"), table.view.selection
+    assert named(inspector, "Id").text() == group
+    for refused in (other, table.board.units[0].id, ""):
+        type_into(inspector, "Id", refused)
+        assert named(inspector, "Problem").text().startswith("Id: ")
+        assert list(table.board.members) == [other, group]
+    name = table.board.group(group).name
+    type_into(inspector, "Id", "alpha")
+    assert list(table.board.members) == [other, "alpha"]
+    assert (table.board.group("alpha").name, table.view.selection) == (name, selection)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, get_args
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from deadground.editor.widgets.fold import Fold
@@ -85,6 +85,9 @@ class Form(QWidget):
     displayed next.
     """
 
+    # A fold was opened or shut. It carries the titles of all that are now open.
+    folded = Signal(list)
+
     def __init__(
         self, apply: Callable[[Field, list[Any]], None], *, folds: bool = False, opened: Iterable[str] = ()
     ) -> None:
@@ -158,8 +161,6 @@ class Form(QWidget):
             widget.display(shared(field.get))
 
     def _rebuild(self) -> None:
-        for fold in self._folds:
-            (self._open.add if fold.isChecked() else self._open.discard)(fold.title)
         old, self._made, self._folds, self.inputs = self._made, [], [], {}
         for widget in old:
             widget.blockSignals(True)
@@ -197,10 +198,15 @@ class Form(QWidget):
     def _heading(self, title: str) -> QWidget:
         if self._has_folds:
             self._folds.append(Fold(title, is_open=title in self._open))
+            self._folds[-1].toggled.connect(partial(self._note_fold, title))
             return self._folds[-1]
         label = heading(title)
         label.setContentsMargins(0, 6, 0, 0)
         return label
+
+    def _note_fold(self, title: str, is_open: bool) -> None:
+        (self._open.add if is_open else self._open.discard)(title)
+        self.folded.emit(sorted(self._open))
 
     def _input(self, field: Field) -> QWidget:
         widget: QWidget

@@ -11,6 +11,7 @@ from deadground.editor.features.editing.placement_fields import placement_fields
 from deadground.editor.features.miniatures.fields import model_fields
 from deadground.editor.widgets.form import Field, FieldKind, plain_field, words_of
 from deadground.model.board import Board, Thing
+from deadground.model.groups import Group
 from deadground.model.terrain import Piece
 from deadground.model.units import (
     FiringArc,
@@ -30,6 +31,7 @@ from deadground.rules.parts.sound.base import noise_of
 from deadground.rules.terrain_index import end_height_of, height_of, metres_per_model_mm
 from deadground.text.words import spoken
 
+_ID_TIP = "What scripts, commands and the map file call it"
 _OF_ARMOUR = ("turret", "status.closed-up", "status.suppressed", "traits.open-topped")
 
 
@@ -55,7 +57,16 @@ def _name_field(things: Sequence[Thing], board: Board) -> Field:
     return Field("Name", "text", lambda _: bearer.name, put, default=lambda _: bearer.id)
 
 
-def fields_for(things: Sequence[Thing], context: RulesContext) -> list[Field]:
+def _group_id_field() -> Field:
+    def put(unit: Unit, group: str | None) -> Unit:
+        return unit.replace(group=Group.read({"id": group}).id)
+
+    return Field("Id", "text", lambda unit: unit.group, put, tip=_ID_TIP)
+
+
+def fields_for(
+    things: Sequence[Thing], context: RulesContext, *, is_whole_group: bool = False
+) -> list[Field]:
     pieces = [thing for thing in things if isinstance(thing, Piece)]
     units = [thing for thing in things if isinstance(thing, Unit)]
     if not things:
@@ -64,12 +75,13 @@ def fields_for(things: Sequence[Thing], context: RulesContext) -> list[Field]:
     is_group = len(units) > 1 and all(unit.group for unit in units)
     fields = [] if is_group else [_name_field(things, context.board)]
     if pieces and not units:
-        fields += [*_terrain_fields(pieces, context), *placement_fields(pieces, context.board)]
+        heading, *placement = placement_fields(pieces, context.board)
+        fields += [*_terrain_fields(pieces, context), heading, *_model_height(pieces, context), *placement]
     elif units and not pieces:
         fields += _unit_fields(units, context)
-    if len(things) == 1:
-        tip = "What scripts, commands and the map file call it"
-        fields += [Field("For scripts", "heading"), plain_field("id", "Id", "text", tip=tip)]
+    if is_whole_group or len(things) == 1:
+        own_id = _group_id_field() if is_whole_group else plain_field("id", "Id", "text", tip=_ID_TIP)
+        fields += [Field("For scripts", "heading"), own_id]
     return fields
 
 
@@ -98,7 +110,7 @@ def _terrain_fields(pieces: list[Piece], context: RulesContext) -> Iterator[Fiel
     if all(each.is_passing for each in types):
         tip = "How many turns it is there for, counting this one"
         yield plain_field("lasts", "Lasts, in turns", "number", default=lambda piece: "for good", tip=tip)
-    if not all(each.has_height for each in types) or not {"relief", "to_hit"} & context.parts.keys():
+    if not _have_heights(pieces, context):
         return
     yield plain_field(
         "height",
@@ -116,7 +128,6 @@ def _terrain_fields(pieces: list[Piece], context: RulesContext) -> Iterator[Fiel
             tip=tip,
         )
     if all(each.is_building for each in types):
-        metres_per_mm = metres_per_model_mm(parameters)
         yield Field(
             "Storeys",
             "number",
@@ -124,20 +135,31 @@ def _terrain_fields(pieces: list[Piece], context: RulesContext) -> Iterator[Fiel
             lambda piece, storeys: piece.checked(storeys=storeys, height=None),
             default=lambda piece: height_of(piece, parameters) / (parameters.contours("ground.storey") or 1),
         )
+    if all(each.usual_height for each in types):
+        yield Field(
+            "Roll the height",
+            "button",
+            put=lambda piece, _: with_rolled_height(piece, parameters, random.Random()),
+        )
+
+
+def _have_heights(pieces: list[Piece], context: RulesContext) -> bool:
+    return all(piece.type.has_height for piece in pieces) and bool(
+        {"relief", "to_hit"} & context.parts.keys()
+    )
+
+
+def _model_height(pieces: list[Piece], context: RulesContext) -> Iterator[Field]:
+    if _have_heights(pieces, context) and all(piece.type.is_building for piece in pieces):
+        metres_per_mm = metres_per_model_mm(context.parameters)
         yield Field(
             "Model, in mm",
             "number",
             put=lambda piece, mm: piece.checked(
                 height=None if mm is None else round(mm * metres_per_mm, 3), storeys=None
             ),
-            default=lambda piece: height_of(piece, parameters) / metres_per_mm,
+            default=lambda piece: height_of(piece, context.parameters) / metres_per_mm,
             tip="The height of the model on the table",
-        )
-    if all(each.usual_height for each in types):
-        yield Field(
-            "Roll the height",
-            "button",
-            put=lambda piece, _: with_rolled_height(piece, parameters, random.Random()),
         )
 
 

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from deadground.editor.features.editing.fields import fields_for, name_bearer
-from deadground.editor.features.editing.placement_fields import SIZE_AND_POSITION
 from deadground.editor.features.miniatures.group_section import GroupSection, group_summary
+from deadground.editor.shell.folders import settings
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.form import Field, Form
@@ -13,8 +13,10 @@ from deadground.errors import MapError
 from deadground.model.board import Thing
 from deadground.model.edits.transforms import bounds_of
 from deadground.model.terrain import Piece
+from deadground.model.units import Unit
 from deadground.text.words import capital, quoted
 
+_OPEN_FOLDS = "open folds"
 _NOTHING = "Click a unit to see what it sees, or pick a tool on the left and draw."
 
 
@@ -26,7 +28,8 @@ class Inspector(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.heading, self.summary = title_label(), caption(wraps=True)
-        self.form = Form(self._apply, folds=True, opened=[SIZE_AND_POSITION])
+        self.form = Form(self._apply, folds=True, opened=str(settings().value(_OPEN_FOLDS, "")).splitlines())
+        self.form.folded.connect(lambda titles: settings().setValue(_OPEN_FOLDS, "\n".join(titles)))
         self.group = GroupSection(bench)
         self._things: list[Thing] = []
         content = QWidget()
@@ -45,7 +48,8 @@ class Inspector(Panel):
         self.heading.setText(title)
         self.summary.setText(summary)
         self.group.refresh()
-        self.form.display(fields_for(things, self.document.context), things, self.document.board.scale)
+        fields = fields_for(things, self.document.context, is_whole_group=bool(self.view.selected_group))
+        self.form.display(fields, things, self.document.board.scale)
 
     def _described(self, things: list[Thing]) -> tuple[str, str]:
         if not things:
@@ -66,10 +70,13 @@ class Inspector(Panel):
 
     def _apply(self, field: Field, changed: list[Thing]) -> None:
         board, label = self.document.committed, f"Change {field.label.lower()}"
-        old, new = self._things[0].id, changed[0].id
+        group, first = self.view.selected_group, changed[0]
+        old, new = self._things[0].id, first.id
+        if group and isinstance(first, Unit) and first.group:
+            old, new = group, first.group
         if old == new:
             self.view.commit(label, board.replacing(changed))
         elif new in board.taken_ids | board.ids_in_game:
             raise MapError(f"something else is called {quoted(new)}")
         else:
-            self.view.commit(label, board.renaming(old, new), [new])
+            self.view.commit(label, board.renaming(old, new), self.view.selection if group else [new])

@@ -10,7 +10,6 @@ from deadground.model.edits.placement import footprint
 from deadground.model.edits.transforms import Affine, bounds_of, shift, transformed
 from deadground.model.terrain import Piece
 
-SIZE_AND_POSITION = "Size and position"
 # Each edge's axis, and whether it is at the far end of it.
 _EDGES = {"left": (0, False), "right": (0, True), "top": (1, False), "bottom": (1, True)}
 # A line that is thinner than this share of its length is straight, and has no depth to change.
@@ -41,7 +40,7 @@ def _from_edge(edge: str, bounds: Sequence[float], board: Board, tip: str) -> Fi
 
 def placement_fields(things: Sequence[Thing], board: Board) -> Iterator[Field]:
     pieces = [thing for thing in things if isinstance(thing, Piece)]
-    yield Field(SIZE_AND_POSITION if pieces else "Position", "heading")
+    yield Field("Size and position" if pieces else "Position", "heading")
     if len(pieces) == len(things):
         lies = footprint(pieces)
         for axis, label in enumerate(("Width", "Depth")):
