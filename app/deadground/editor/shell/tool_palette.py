@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QSizePolicy, QTo
 
 from deadground.editor.shell.commands import bare_name
 from deadground.editor.shell.modes import Mode, ModeSwitch
+from deadground.editor.widgets.fold import Fold
 from deadground.editor.widgets.messages import caption
 
 TILE_ICON = QSize(44, 20)
@@ -21,6 +22,7 @@ class _ToolGroup:
     box: QWidget
     grid: QGridLayout
     buttons: dict[QToolButton, tuple[Mode, ...]] = field(default_factory=dict)
+    fold: Fold | None = None
 
 
 class ToolPalette(QScrollArea):
@@ -31,6 +33,8 @@ class ToolPalette(QScrollArea):
         self._modes = modes
         self._groups: dict[str, _ToolGroup] = {}
         self._tile_groups = 0
+        self._folded: set[str] = set()
+        self._idle: set[QToolButton] = set()
         self.setAccessibleName("Tools")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -67,6 +71,16 @@ class ToolPalette(QScrollArea):
         button.setFixedHeight(_ROW_HEIGHT)
         return self._add(button, group, modes)
 
+    def fold(self, group: str) -> None:
+        """Have a group start shut. Call this before adding to it."""
+        self._folded.add(group)
+
+    def set_applies(self, button: QToolButton, applies: bool) -> None:
+        """A button that could do nothing on this map is left out."""
+        if applies == (button in self._idle):
+            self._idle ^= {button}
+            self._follow_mode()
+
     def remove(self, action: QAction) -> None:
         for group in self._groups.values():
             for button in [button for button in group.buttons if button.defaultAction() is action]:
@@ -93,12 +107,16 @@ class ToolPalette(QScrollArea):
             grid.setSpacing(0)
             for column in range(_COLUMNS):
                 grid.setColumnStretch(column, 1)
-            if title:
+            fold = Fold(title) if title in self._folded else None
+            if fold:
+                grid.addWidget(fold, 0, 0, 1, _COLUMNS)
+                fold.toggled.connect(self._follow_mode)
+            elif title:
                 grid.addWidget(label := caption(title), 0, 0, 1, _COLUMNS)
                 label.setContentsMargins(5, 2, 0, 1)
             self._column.insertWidget(self._tile_groups if is_tiled else len(self._groups), box)
             self._tile_groups += is_tiled
-            self._groups[title] = _ToolGroup(box, grid)
+            self._groups[title] = _ToolGroup(box, grid, fold=fold)
         group = self._groups[title]
         button.setParent(group.box)
         group.buttons[button] = modes
@@ -113,10 +131,10 @@ class ToolPalette(QScrollArea):
         cell = _COLUMNS
         for button, modes in group.buttons.items():
             group.grid.removeWidget(button)
-            if is_shown := self._modes.shows(modes):
+            if is_shown := self._modes.shows(modes) and button not in self._idle:
                 span = 1 if button.property("role") == "tile" else _COLUMNS
                 cell += -cell % span
                 group.grid.addWidget(button, *divmod(cell, _COLUMNS), 1, span, Qt.AlignmentFlag.AlignTop)
                 cell += span
-            button.setVisible(is_shown)
+            button.setVisible(is_shown and (not group.fold or group.fold.isChecked()))
         group.box.setVisible(cell > _COLUMNS)

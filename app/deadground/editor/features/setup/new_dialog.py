@@ -56,7 +56,7 @@ _FORM_WIDTH = 320
 class NewMapDialog(TableDialog):
     def __init__(self, parent: QWidget) -> None:
         self.game = next(iter(GAMES.values()))
-        super().__init__(parent, "New map", self.game.board)
+        super().__init__(parent, "New map", self.game.board, folds=True)
         self._rules: dict[str, QRadioButton] = {}
         table = QVBoxLayout()
         table.addWidget(heading("The table"))

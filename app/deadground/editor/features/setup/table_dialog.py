@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.form import Field, Form, plain_field, words_of
+from deadground.editor.widgets.inputs import ChoiceBox
 from deadground.editor.widgets.messages import caption
 from deadground.errors import MapError
 from deadground.model.board import Board, GridStyle
@@ -123,15 +125,22 @@ _FIELDS = (
 class TableDialog(Dialog):
     """`table` is the map as edited, without its terrain and units."""
 
-    def __init__(self, parent: QWidget, title: str, board: Board) -> None:
+    def __init__(self, parent: QWidget, title: str, board: Board, *, folds: bool = False) -> None:
         super().__init__(parent, title)
         self.setMinimumWidth(400)
         self.table = board.replace(terrain=(), units=())
-        self.form, self._summary = Form(self._apply), caption(wraps=True)
+        self.form, self._summary = Form(self._apply, folds=folds), caption(wraps=True)
         self.column.addWidget(self.form)
         self.column.addWidget(self._summary)
         self._show()
         self.form.inputs["Name"].setFocus()
+        if isinstance(sizes := self.form.inputs["Table"], ChoiceBox):
+            sizes.edited.connect(self._ask_for_size)
+
+    def _ask_for_size(self, preset: str) -> None:
+        if preset == _CUSTOM:
+            self.form.unfold()
+            self.form.inputs["Width"].setFocus(Qt.FocusReason.TabFocusReason)
 
     def _apply(self, field: Field, changed: list[Board]) -> None:
         self.table = changed[0]

@@ -17,12 +17,12 @@ from deadground.rules.context import RulesContext
 from deadground.rules.daylight import daylight
 from deadground.rules.parts.range.chart import ChartRange
 
+# The rest are folded away, and so is the moon by day.
+_IN_SIGHT = ("time", "weather")
 _FIELDS = {
     "time": plain_field("time", "Time", "text"),
     "weather": plain_field("weather", "Weather", "choice", choices=words_of(Weather)),
     "moon": plain_field("moon", "Moon", "choice", choices=words_of(Moon)),
-}
-_FOLDED = {
     "sunrise": plain_field("sunrise", "Sunrise", "text"),
     "sunset": plain_field("sunset", "Sunset", "text"),
     "season": plain_field("season", "Season", "choice", choices=words_of(Season)),
@@ -82,9 +82,9 @@ class WeatherPanel(Panel):
         with QSignalBlocker(self.slider):
             self.slider.setValue(minutes(board.conditions.time) // STEP_MINUTES)
         used = (*reads, "time", "wind", "wind_speed") if self.document.last_turn else reads
-        shown, folded = (
-            [field for name, field in each.items() if name in used] for each in (_FIELDS, _FOLDED)
-        )
+        in_sight = _IN_SIGHT if daylight(context).period == "day" else (*_IN_SIGHT, "moon")
+        shown = [field for name, field in _FIELDS.items() if name in used and name in in_sight]
+        folded = [field for name, field in _FIELDS.items() if name in used and name not in in_sight]
         fields = [*shown, Field("More", "heading"), *folded] if shown and folded else shown + folded
         self.form.display(fields, [board.conditions], board.scale)
         if "time" not in reads:

@@ -26,12 +26,13 @@ _EXTRAS = {
 class LayersPanel(Panel):
     title = "Layers"
     modes = ("Draw", "Diagram")
-    map_fields = frozenset({"terrain_types", "house_rules", "terrain"})
+    map_fields = frozenset({"terrain_types", "house_rules", "terrain", "grid_style", "backdrop"})
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._shows: list[tuple[QCheckBox | QToolButton, Callable[[], bool]]] = []
         self._names: dict[str, str] = {}
+        self._extras: dict[str, str] = {}
         self._area = self.add_scrolling(QWidget())
 
     def _build(self) -> None:
@@ -41,7 +42,7 @@ class LayersPanel(Panel):
         self._grid.setSpacing(0)
         for column in (0, 2):
             self._grid.setColumnStretch(column, 1)
-        self._add_section("Round the map", [[self._shown(*layer)] for layer in _EXTRAS.items()])
+        self._add_section("Round the map", [[self._shown(*layer)] for layer in self._extras.items()])
         self._add_section(
             "Units and terrain", [[self._shown(*layer), self._lock(*layer)] for layer in self._names.items()]
         )
@@ -86,8 +87,14 @@ class LayersPanel(Panel):
         # Only the kinds on the map, and any that the user has to be able to switch back.
         kinds = {piece.kind for piece in board.terrain} | options.hidden | options.locked
         names = {UNITS: "Units"} | {kind: each.name for kind, each in board.types.items() if kind in kinds}
-        if names != self._names:
-            self._names = names
+        has = {
+            "grid": board.grid_style != "none",
+            "backdrop": board.backdrop is not None,
+            "levels": any(each.is_contour for kind, each in board.types.items() if kind in kinds),
+        }
+        extras = {layer: text for layer, text in _EXTRAS.items() if has.get(layer, True)}
+        if (names, extras) != (self._names, self._extras):
+            self._names, self._extras = names, extras
             self._build()
         for widget, is_on in self._shows:
             widget.setChecked(is_on())
