@@ -178,7 +178,7 @@ def test_the_limits_page_gives_the_limits_in_force():
         "Spot heights": limits.MAX_SPOT_HEIGHTS,
         "Turns": limits.MAX_TURNS,
         "Times that one outline crosses itself": limits.MAX_SELF_CROSSINGS,
-        "Musts": MAX_MUSTS,
+        "Requirements": MAX_MUSTS,
         "Annotations": MAX_ANNOTATIONS,
         "Figures": MAX_FIGURES,
         "Pairs in a matrix": MAX_PAIRS,

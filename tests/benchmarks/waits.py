@@ -6,6 +6,7 @@ import os
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,7 @@ from tests.editor.driver import CTRL, Driver
 
 # How long to follow the background work that an action starts.
 WATCHED_SECONDS = 3
+RUNS = 3
 
 
 def crowded():
@@ -94,26 +96,31 @@ def jobs(editor, path):
     yield "Undo", [lambda: editor.keys("Ctrl+Z")]
 
 
-def main(names):
-    application, columns = QApplication([]), {}
+def measure(name):
+    """In a process of its own, so that the last map's memory does not slow it."""
+    application = QApplication([])
     prepare(application)
-    with tempfile.TemporaryDirectory() as home:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         os.environ["DEADGROUND_HOME"] = home
-        for name in names or MAPS:
-            path = Path(home, "heavy.dgmap")
-            path.write_text(json.dumps(MAPS[name]()))
-            bench = start(None)
-            bench.showNormal()
-            bench.resize(1600, 1000)
-            longest_wait(bench)
-            editor = Driver(Waiter(), bench)
-            columns[name] = {job: longest_wait(bench, *acts) for job, acts in jobs(editor, path)}
-            bench.close_guards.clear()
-            bench.close()
-            path.unlink()
+        path = Path(home, "heavy.dgmap")
+        path.write_text(json.dumps(MAPS[name]()))
+        bench = start(None)
+        bench.showNormal()
+        bench.resize(1600, 1000)
+        longest_wait(bench)
+        waits = {job: longest_wait(bench, *acts) for job, acts in jobs(Driver(Waiter(), bench), path)}
+        bench.close_guards.clear()
+        bench.close()
+    return waits
+
+
+def main(names):
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        columns = {name: list(pool.map(measure, [name] * RUNS)) for name in names or MAPS}
     print(f"| Longest wait | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
-    for job in columns[name]:
-        print(f"| {job} | {' | '.join(f'{rows[job]:.2f} s' for rows in columns.values())} |")
+    for job in next(iter(columns.values()))[0]:
+        waits = ([run[job] for run in runs] for runs in columns.values())
+        print(f"| {job} | {' | '.join(f'{np.median(each):.2f} ({max(each):.2f})' for each in waits)} |")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ from deadground.render.primitives.viewport import Viewport
 
 _FONT_PIXELS = 13
 _SWITCH_SECONDS = 0.001
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+_COLLECTION_THRESHOLDS = (20_000, 2, 50)
 
 
 class _Application(QApplication):
@@ -38,7 +38,8 @@ def prepare(application: QApplication) -> None:
     # Background work hands Python back to the window sooner.
     sys.setswitchinterval(_SWITCH_SECONDS)
     # A frame makes thousands of short-lived objects, and each full collection walks the whole map.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # Middling collections stay frequent, so that each is short.
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
     application.setApplicationName("Deadground")
     application.setDesktopFileName("deadground")
     application.setWindowIcon(app_icon())

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from typing import Any
 
+from deadground.checkpoints import checkpoint
 from deadground.errors import MapError
 from deadground.limits import MAX_NESTING
 from deadground.text.words import quoted
@@ -68,6 +69,7 @@ def require_plain(value: object, place: str = "", depth: int = 0) -> None:
     if depth > MAX_NESTING:
         raise MapError(f"{place[:60]}: {TOO_DEEP}")
     if isinstance(value, dict):
+        checkpoint()
         for key, inner in value.items():
             if not isinstance(inner, str):
                 require_plain(inner, f"{place}.{key}" if place else key, depth + 1)

@@ -13,6 +13,7 @@ from pydantic import Field, InstanceOf, ValidationInfo, field_validator, model_v
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats
+from deadground.checkpoints import checkpoint, with_checkpoints
 from deadground.errors import MapError
 from deadground.limits import MAX_LEVEL, MAX_SELF_CROSSINGS, TOLERANCE
 from deadground.model.geometry import (
@@ -82,6 +83,7 @@ class Piece(Record):
     @model_validator(mode="after")
     def _is_no_scribble(self) -> Self:
         """Repairing an outline takes a time that grows with its crossings."""
+        checkpoint()
         if (self.holes or len(self.points) > _ALWAYS_FEW_CROSSINGS) and not self.is_line:
             for name, ring in zip(chain(["points"], repeat("holes")), self.arrays, strict=False):
                 if crosses_itself_more(ring, MAX_SELF_CROSSINGS):
@@ -181,12 +183,14 @@ def paths_of(pieces: Sequence[Piece]) -> list[tuple[Floats, ...]]:
     plain = [number for number, piece in enumerate(pieces) if not (piece.is_line or piece.holes)]
     found: dict[int, tuple[Floats, ...]] = {}
     if len(plain) > 1:
-        rings = [(*pieces[number].points, pieces[number].points[0]) for number in plain]
+        rings = [(*pieces[number].points, pieces[number].points[0]) for number in with_checkpoints(plain)]
         sizes = np.array([len(ring) for ring in rings])
-        points = np.fromiter(chain.from_iterable(chain.from_iterable(rings)), float).reshape(-1, 2)
+        points = np.fromiter(
+            chain.from_iterable(chain.from_iterable(with_checkpoints(rings))), float
+        ).reshape(-1, 2)
         areas = shapely.polygons(shapely.linearrings(points, indices=np.arange(len(rings)).repeat(sizes)))
         is_simple = shapely.is_valid(areas) & (shapely.area(areas) > TOLERANCE * shapely.length(areas))
         stops = sizes.cumsum().tolist()
         for number, first, stop in compress(zip(plain, [0, *stops], stops, strict=False), is_simple.tolist()):
             found[number] = (points[first:stop],)
-    return [found.get(number) or piece.paths for number, piece in enumerate(pieces)]
+    return [found.get(number) or piece.paths for number, piece in enumerate(with_checkpoints(pieces))]

@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from deadground.arrays import Floats
+from deadground.checkpoints import checkpoint
 from deadground.model.bases import Base, outline_of
 from deadground.model.briefing import Prose
 from deadground.model.pictures import checked_picture
@@ -112,12 +113,14 @@ class Unit(Record):
     @model_validator(mode="wrap")
     @classmethod
     def _radius_follows_base(cls, fields: Any, read: ModelWrapValidatorHandler[Self]) -> Self:
+        checkpoint()
         unit = read(fields)
         is_implied = unit.base and isinstance(fields, dict) and "radius" not in fields
         return unit.replace(radius=unit.implied_radius) if is_implied else unit
 
     @model_serializer(mode="wrap")
     def _radius_unless_implied(self, write: SerializerFunctionWrapHandler) -> Any:
+        checkpoint()
         fields = write(self)
         if self.base:
             fields.pop("radius", None)

@@ -1,11 +1,12 @@
 """A map under one rule set: where every question starts."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from deadground.arrays import NO_INDICES, Floats, Ints, Values, indices_of
 from deadground.caching import cached_property
+from deadground.checkpoints import checkpoint
 from deadground.model.board import Board
 from deadground.model.changes import MapChange
 from deadground.model.turns.timeline import Timeline
@@ -28,20 +29,15 @@ _EDGES_AT_ONCE = 1_000_000
 
 
 class RulesContext:
-    """`rules` defaults to the map's. The map's own house rules apply under any, and yield to those given.
-
-    `checkpoint` is called before each batch of rays is judged, and may raise to stop long work.
-    """
+    """`rules` defaults to the map's. The map's own house rules apply under any, and yield to those given."""
 
     def __init__(
         self,
         board: Board,
         rules: str | HouseRules | None = None,
         *,
-        checkpoint: Callable[[], None] | None = None,
         unit_tables: UnitTableCache | None = None,
     ) -> None:
-        self._checkpoint = checkpoint
         self.unit_tables = unit_tables or UnitTableCache()
         overrides: Mapping[str, Value] = board.house_rules
         if isinstance(rules, HouseRules):
@@ -72,25 +68,21 @@ class RulesContext:
     def _chosen(self) -> HouseRules:
         return HouseRules(self.rules.id, checked_overrides(self._overrides))
 
-    def checkpoint(self) -> None:
-        if self._checkpoint:
-            self._checkpoint()
-
     def on(self, board: Board) -> "RulesContext":
         """The same rules on another map."""
-        return RulesContext(board, self._chosen, checkpoint=self._checkpoint, unit_tables=self.unit_tables)
+        return RulesContext(board, self._chosen, unit_tables=self.unit_tables)
 
     def after(self, change: MapChange) -> "RulesContext":
         """The changed map under its own rules. Only the pieces that changed are indexed again."""
         if change.before.terrain is self.board.terrain:
             INDEXES.add(self.terrain_index.after(change.terrain))
-        return RulesContext(change.after, checkpoint=self._checkpoint, unit_tables=self.unit_tables)
+        return RulesContext(change.after, unit_tables=self.unit_tables)
 
     def with_part(self, slot: str, name: str) -> "RulesContext":
         if self.rules.part_name(slot) == name:
             return self
         swapped = HouseRules(self.rules.id, {**self._chosen.overrides, f"{slot}.use": name})
-        return RulesContext(self.board, swapped, checkpoint=self._checkpoint, unit_tables=self.unit_tables)
+        return RulesContext(self.board, swapped, unit_tables=self.unit_tables)
 
     @property
     def origins_at_once(self) -> int:
@@ -115,7 +107,7 @@ class RulesContext:
         footings: tuple[Footings | None, Footings | None] = (None, None),
     ) -> Sightlines:
         """The near unit observes, unless `reverse`. `footings` has the near end's, then the far end's."""
-        self.checkpoint()
+        checkpoint()
         slopes = None
         if self.surface:
             profile, *ground = self.surface.under(profile)

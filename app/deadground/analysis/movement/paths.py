@@ -5,7 +5,7 @@ corner that it reaches, what is left of the distance covers a star-shaped area, 
 """
 
 import heapq
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats, cross, expand
+from deadground.checkpoints import checkpoint
 from deadground.model.geometry import polygons_of
 from deadground.model.records import Point
 
@@ -38,7 +39,6 @@ class Walk:
         self,
         starts: Iterable[tuple[Point, float]],
         obstacles: BaseGeometry,
-        checkpoint: Callable[[], None] = lambda: None,
     ) -> None:
         self._obstacles = obstacles
         self._before, self._corners, self._after = _corners_of(obstacles)

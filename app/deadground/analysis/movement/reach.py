@@ -49,7 +49,7 @@ def reach_of(context: RulesContext, models: Sequence[Unit]) -> list[Reach]:
     starts = [
         start for one in models for start in _starts(one.at, board.move_of(one), obstacles, solids, margin)
     ]
-    walk, table = Walk(starts, obstacles, context.checkpoint), shapely.box(0, 0, *board.size)
+    walk, table = Walk(starts, obstacles), shapely.box(0, 0, *board.size)
     found = [Reach(level, walk.area(drop) & table)]
     by_height: dict[float, list[BaseGeometry]] = {}
     for piece, height in [] if is_flying else platforms_of(board):

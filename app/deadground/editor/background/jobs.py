@@ -1,50 +1,20 @@
 """Work done off the GUI thread, where only the newest request matters."""
 
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-Result = TypeVar("Result")
+from deadground.checkpoints import AT_CHECKPOINTS
+from deadground.editor.background.foreground import FOREGROUND
 
-# An event may open a menu or a dialog, which work must not wait for.
-_LONGEST_YIELD_SECONDS = 0.3
+Result = TypeVar("Result")
 
 
 class _Cancelled(Exception):
     pass
-
-
-class _Foreground:
-    """While the window is inside this, workers wait at their checkpoints.
-
-    Qt and numpy let go of Python's lock at nearly every call, and a busy worker is slow to hand it back.
-    """
-
-    def __init__(self) -> None:
-        self._depth, self._until = 0, 0.0
-        self._is_over = threading.Event()
-
-    def __enter__(self) -> None:
-        self._depth += 1
-        if self._depth == 1:
-            self._is_over.clear()
-            self._until = time.monotonic() + _LONGEST_YIELD_SECONDS
-
-    def __exit__(self, *_: object) -> None:
-        self._depth -= 1
-        if not self._depth:
-            self._is_over.set()
-
-    def give_way(self) -> None:
-        if self._depth:
-            self._is_over.wait(self._until - time.monotonic())
-
-
-foreground = _Foreground()
 
 
 class Job:
@@ -57,7 +27,7 @@ class Job:
 
     def checkpoint(self) -> None:
         """Raises if the job was cancelled."""
-        foreground.give_way()
+        FOREGROUND.give_way()
         if self.cancelled.is_set():
             raise _Cancelled
 
@@ -107,9 +77,11 @@ class Worker(QObject):
         """Cancel, and wait for the thread to end."""
         self._is_closed = True
         self.cancel()
-        self._thread.shutdown(cancel_futures=True)
+        with FOREGROUND.waiting():
+            self._thread.shutdown(cancel_futures=True)
 
     def _run(self, job: Job, work: Callable[[Job], Any]) -> None:
+        AT_CHECKPOINTS.set(job.checkpoint)
         try:
             job.checkpoint()
             self._finished.emit(job, work(job), None)

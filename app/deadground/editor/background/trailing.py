@@ -5,8 +5,6 @@ from typing import Generic
 
 from deadground.editor.background.jobs import Result, Worker
 
-Checkpoint = Callable[[], None]
-
 
 class Trailing(Generic[Result]):
     """The last `value` stands in while a worker makes the next, and then `arrived` is called."""
@@ -15,15 +13,15 @@ class Trailing(Generic[Result]):
         self._worker, self._arrived = worker, arrived
         self.value: Result | None = None
 
-    def now(self, make: Callable[[Checkpoint], Result]) -> Result:
+    def now(self, make: Callable[[], Result]) -> Result:
         self._worker.cancel()
-        self.value = make(lambda: None)
+        self.value = make()
         return self.value
 
-    def soon(self, make: Callable[[Checkpoint], Result]) -> None:
+    def soon(self, make: Callable[[], Result]) -> None:
         """A running job is left to finish, or a steady drag would never show one. Ask again on arrival."""
         if not self._worker.is_busy:
-            self._worker.start(lambda job: make(job.checkpoint), self._receive)
+            self._worker.start(lambda _: make(), self._receive)
 
     def forget(self) -> None:
         self._worker.cancel()

@@ -134,7 +134,8 @@ class Document(QObject):
             self.drop_preview()
 
     def open(self, board: Board, path: Path | None, *, is_modified: bool = False) -> None:
-        self.path, self.game, self.turn = path, board, 0
+        # The new map may have been indexed as it was read.
+        self.path, self.game, self.turn, self._context = path, board, 0, None
         self.committed = self.timeline.board(0)
         change = self._step_to(self.committed)
         self.history.clear()

@@ -21,7 +21,6 @@ from PySide6.QtWidgets import (
     QGraphicsView,
 )
 
-from deadground.editor.background.jobs import foreground
 from deadground.editor.scene.items import LayerItem, LayerPainter
 from deadground.limits import MAX_COORDINATE
 from deadground.model.geometry import Bounds
@@ -271,8 +270,7 @@ class Canvas(QGraphicsView):
             return True
         if event.type() == QEvent.Type.Leave:
             self.pointer_left.emit()
-        with foreground:
-            return super().viewportEvent(event)
+        return super().viewportEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:

@@ -110,9 +110,7 @@ class LiveOverlay(QObject):
         if job and last and last.board.terrain is not board.terrain:
             # This indexes only the pieces that changed, and the context below finds that index.
             last.after(MapChange(last.board, board))
-        context = self._last_context = (
-            RulesContext(board, checkpoint=job.checkpoint) if job else self._view.document.context
-        )
+        context = self._last_context = RulesContext(board) if job else self._view.document.context
         return overlay_of(context, question.request, self._view.cache, draft=draft)
 
     def _timed_draft(self, question: _Question, job: Job | None) -> tuple[Overlay, float]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from deadground.checkpoints import checkpoint
 from deadground.errors import MapError, located
 from deadground.formats.exchange.job import Fit, ImportJob, ImportProgress
 from deadground.formats.exchange.options import FOR_ADDITIONS, FOR_NEW_MAPS, ImportOptions, flag
@@ -94,12 +95,8 @@ def export_file(
     board: Board,
     path: PathLike,
     picture: Painter | None = None,
-    checkpoint: Callable[[], None] = lambda: None,
 ) -> Summary:
-    """Write the format that the ending names, or leave any old file whole.
-
-    Universal VTT needs `picture`. `checkpoint` is called before the file is touched, and may raise to cancel.
-    """
+    """Write the format that the ending names, or leave any old file whole. Universal VTT needs `picture`."""
     summary = Summary(credits=list(board.attribution))
     with located(path):
         exporter = _by_ending(Path(path), EXPORTERS, "export")[0]

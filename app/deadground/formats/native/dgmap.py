@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from deadground.checkpoints import with_checkpoints
 from deadground.errors import MapError, located
 from deadground.formats.files import PathLike, decode_text, read_bytes, write_bytes
 from deadground.formats.jsontext import one_line, parse_json, require_plain
@@ -147,7 +148,7 @@ def to_text(board: Board) -> str:
     # The long entries go last, so that the top of the file is what a person wants to read.
     last = {name: fields.pop(name) for name in ("units", "turns", "pictures", "backdrop") if name in fields}
     if board.terrain:
-        fields["terrain"] = [_piece_fields(piece) for piece in board.terrain]
+        fields["terrain"] = [_piece_fields(piece) for piece in with_checkpoints(board.terrain)]
     lines = (f"  {one_line(name)}: {_value_text(value)}" for name, value in (fields | last).items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
@@ -159,5 +160,5 @@ def _piece_fields(piece: Piece) -> dict[str, Any]:
 
 def _value_text(value: object) -> str:
     if isinstance(value, list | tuple) and value and all(isinstance(entry, dict) for entry in value):
-        return "[\n" + ",\n".join(f"    {one_line(entry)}" for entry in value) + "\n  ]"
+        return "[\n" + ",\n".join(f"    {one_line(entry)}" for entry in with_checkpoints(value)) + "\n  ]"
     return one_line(value)

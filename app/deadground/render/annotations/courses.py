@@ -12,6 +12,7 @@ from PySide6.QtGui import QPainter
 from shapely.ops import substring
 
 from deadground.arrays import Floats
+from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
 from deadground.model.geometry import sector, towards
 from deadground.model.records import Point
@@ -82,7 +83,7 @@ class Depiction:
         sights = {each.annotation.points for each in annotations if each.verdict}
         return [
             self._course(each, bool(each.verdict) and each.annotation.points[::-1] in sights)
-            for each in annotations
+            for each in with_checkpoints(annotations)
             if self.shows(each)
         ]
 

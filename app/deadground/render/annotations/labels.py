@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
+from deadground.checkpoints import with_checkpoints
 from deadground.render.annotations.courses import CALLOUT_RADIUS
 from deadground.render.annotations.layout import DIE, Label
 from deadground.render.annotations.lines import colour_of
@@ -28,10 +29,10 @@ def paint_annotation_labels(
     painter: QPainter, viewport: Viewport, theme: Theme, labels: Sequence[Label]
 ) -> None:
     halo = theme.colour("map.halo")
-    for label in labels:
+    for label in with_checkpoints(labels):
         if label.leader:
             paint_leader(painter, label.leader, colour_of(theme, label.course.placed.annotation), halo)
-    for label in labels:
+    for label in with_checkpoints(labels):
         placed = label.course.placed
         annotation, colour = placed.annotation, colour_of(theme, placed.annotation)
         if annotation.kind == "callout":

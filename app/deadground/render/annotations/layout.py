@@ -11,6 +11,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QTransform
 from shapely.ops import nearest_points
 
+from deadground.checkpoints import with_checkpoints
 from deadground.model.geometry import Bounds, bearing_to, towards
 from deadground.model.records import Point
 from deadground.model.units import Unit
@@ -93,9 +94,9 @@ class Label(NamedTuple):
         ]
 
 
-def lay_out(projection: Depiction, courses: Sequence[Course], space: LabelSpace) -> list[Label]:
+def lay_out(depiction: Depiction, courses: Sequence[Course], space: LabelSpace) -> list[Label]:
     """`space` holds the units, and takes the labels. Later labels keep off the lines where they can."""
-    return _LabelPlacer(projection, courses, space).labels() if courses else []
+    return _LabelPlacer(depiction, courses, space).labels() if courses else []
 
 
 def lay_out_plan(
@@ -116,7 +117,9 @@ class _LabelPlacer:
     def __init__(self, depiction: Depiction, courses: Sequence[Course], space: LabelSpace) -> None:
         self._depiction, self._courses, self._space = depiction, courses, space
         self._room = depiction.viewport.rect.adjusted(2, 2, -2, -2)
-        self._lines = [shapely.clip_by_rect(each.shape, *sides_of(self._room)) for each in courses]
+        self._lines = [
+            shapely.clip_by_rect(each.shape, *sides_of(self._room)) for each in with_checkpoints(courses)
+        ]
         halves = [_half_width(course) for course in courses]
         self._inked = shapely.STRtree(shapely.buffer(self._lines, halves, quad_segs=2))
         self._leaders: list[shapely.LineString] = []
@@ -139,7 +142,7 @@ class _LabelPlacer:
         order = sorted(range(len(self._courses)), key=lambda number: self._lines[number].length)
         attempts = (self._first_choice,) if self._is_crowded else (self._along, self._beside)
         for attempt in (self._fixed, *attempts):
-            for number in order:
+            for number in with_checkpoints(order):
                 course = self._courses[number]
                 has_label = course.placed.label.strip() or course.placed.annotation.faces
                 if number not in found and has_label and (label := attempt(number)):

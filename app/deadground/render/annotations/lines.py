@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 from shapely.ops import substring
 
 from deadground.arrays import Floats
+from deadground.checkpoints import with_checkpoints
 from deadground.model.annotations import Annotation
 from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point
@@ -78,23 +79,24 @@ def _head(tip: Sequence[float], behind: Sequence[float], size: float) -> QPainte
     return polyline([at, left, towards(at, back, 0.8 * _HEAD_LENGTH * size), right], True)
 
 
-def paint_annotation_lines(painter: QPainter, projection: Depiction, courses: Sequence[Course]) -> None:
+def paint_annotation_lines(painter: QPainter, depiction: Depiction, courses: Sequence[Course]) -> None:
     # Broad arrows and ghosts lie under the thin lines.
-    for course in sorted(courses, key=lambda each: each.placed.annotation.kind not in ("move", "ghost")):
+    in_order = sorted(courses, key=lambda each: each.placed.annotation.kind not in ("move", "ghost"))
+    for course in with_checkpoints(in_order):
         annotation = course.placed.annotation
         with borrowed(painter):
             if course.placed.unit:
-                projection.paint_ghost(painter, ghost_of(course.placed))
+                depiction.paint_ghost(painter, ghost_of(course.placed))
             if len(course.line) < 2:
                 continue
-            ink, line = _Ink(painter, projection, annotation), shapely.LineString(course.line)
+            ink, line = _Ink(painter, depiction, annotation), shapely.LineString(course.line)
             match annotation.kind:
                 case "sight":
-                    _paint_sight(ink, projection, course, line)
+                    _paint_sight(ink, depiction, course, line)
                 case "arrow":
                     ink.arrow(line, 2, size=1.1)
                 case "move":
-                    _paint_broad(ink, projection, line)
+                    _paint_broad(ink, depiction, line)
                 case "ghost":
                     ink.arrow(line.reverse(), 1.4, "dotted", 0.8)
                 case "dimension":

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from deadground.analysis.overlays.builder import pair_at
+from deadground.checkpoints import with_checkpoints
 from deadground.model.annotations import Annotation, Saying
 from deadground.model.board import Board
 from deadground.model.records import Point
@@ -43,7 +44,7 @@ def place_annotations(context: RulesContext, annotations: Sequence[Annotation]) 
     """One that is tied to a unit which is not on the map is left out."""
     board, placed = context.board, []
     letters = _free_letters({annotation.letter for annotation in annotations})
-    for annotation in annotations:
+    for annotation in with_checkpoints(annotations):
         kind, things = annotation.kind, [board.find(name) for name in annotation.unit_ids]
         if not all(isinstance(thing, Unit) or (thing and kind == "name") for thing in things):
             continue

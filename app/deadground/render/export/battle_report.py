@@ -59,7 +59,7 @@ def write_battle_report(
         raise MapError(f"{path}: the name must end in .pdf, .gif or .txt")
     if ending == ".gif" and len(turns) > MAX_ANIMATED_TURNS + 1:
         raise MapError(f"{path}: an animation holds at most {MAX_ANIMATED_TURNS} turns; write a PDF")
-    log = ContactLog(game, RulesContext(game, checkpoint=lambda: progress(0)), cache)
+    log = ContactLog(game, RulesContext(game), cache)
     turns = [Timeline.of(game).checked(turn) for turn in turns]
     if ending == ".txt":
         texts = (report_text(log, side, turn) for turn in tracked(turns, progress))

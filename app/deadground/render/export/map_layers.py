@@ -77,7 +77,7 @@ class MapLayers:
         board, marks = staged.board, marks_of(staged.overlay)
         yield (
             "annotations",
-            partial(paint_annotation_lines, projection=self._depiction, courses=self._courses),
+            partial(paint_annotation_lines, depiction=self._depiction, courses=self._courses),
         )
         if "units" not in staged.hidden:
             if staged.trails:

@@ -77,7 +77,7 @@ def stage(
     timeline, turn = Timeline.of(board), figure.turn or 0
     board, hidden = board_for(board, figure), hidden_in(board, figure)
     request = replace(request_for(board, figure), turn=turn, timeline=timeline)
-    context = RulesContext(board, checkpoint=lambda: progress(0))
+    context = RulesContext(board)
     overlay = overlay_of(context, request, cache)
     if request.as_side is not None:
         context = context.on(known_to(context, request.as_side, cache).with_sides_of(board))

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats
+from deadground.checkpoints import checkpoint
 from deadground.model.geometry import contains_xy, polygons_of
 from deadground.model.records import Point
 from deadground.model.terrain import Piece
@@ -83,7 +84,7 @@ class Structures:
         wanted = sum(shape.area / self._spacing(piece, height) ** 2 for piece, shape, height in raised)
         self._thinning = max(1, math.sqrt(wanted / _MOST_CUTOUTS))
         for piece, shape, height in raised:
-            ground.context.checkpoint()
+            checkpoint()
             self._add(piece, shape, height)
 
     def _spacing(self, piece: Piece, height: float) -> float:

@@ -27,9 +27,9 @@ _HALO = 0.16
 _WIDEST_SPRITE = 400
 
 
-def map_font(viewport: Viewport, size: float, bold: bool = False, italic: bool = False) -> QFont:
+def map_font(viewport: Viewport, size: float) -> QFont:
     """The map's font, `size` painter units high at ink 1, to the nearest whole unit."""
-    return QFont(font_of(round(size * viewport.ink), bold, italic))
+    return QFont(font_of(round(size * viewport.ink), False, False))
 
 
 class Lettering(NamedTuple):
@@ -178,11 +178,9 @@ def draw_lettering(
         lettering.draw(painter, colour, halo, as_text=viewport.vector)
 
 
-def label_size(
-    viewport: Viewport, text: str, *, size: float = 12, bold: bool = False, italic: bool = False
-) -> QSizeF:
+def label_size(viewport: Viewport, text: str, *, size: float = 12, bold: bool = False) -> QSizeF:
     """How much room `draw_label` takes."""
-    lettering = Lettering(text, size, bold, italic).elided(1e6)
+    lettering = Lettering(text, size, bold).elided(1e6)
     return QSizeF(lettering.width, lettering.height) * viewport.ink
 
 
@@ -196,12 +194,11 @@ def draw_label(
     colour: QColor | None = None,
     size: float = 12,
     bold: bool = False,
-    italic: bool = False,
     halo: bool = True,
     align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter,
 ) -> QRectF:
     """Draw one line of plain text, and return its box. `align` says which side of the box is at `at`."""
-    lettering = Lettering(text, size, bold, italic).elided(1e6)
+    lettering = Lettering(text, size, bold).elided(1e6)
     box = QRectF(0, 0, lettering.width * viewport.ink, lettering.height * viewport.ink)
     box.moveCenter(at)
     if align & Qt.AlignmentFlag.AlignLeft:

@@ -11,6 +11,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainterPath, QPolygonF, QTransform
 
 from deadground.arrays import Floats
+from deadground.checkpoints import checkpoint
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
 from deadground.model.terrain_types import TerrainType
@@ -80,6 +81,7 @@ class TerrainContext:
 
     def path(self, piece: PreparedPiece) -> QPainterPath:
         """The piece's outline in painter units. It is true only inside the window."""
+        checkpoint()
         margin = (piece.terrain.width or 0) / self.dot
         window = self.viewport.reach(UNNAMED_SPILL + margin) if margin else self.window
         if self._is_vast(piece) and not piece.is_sliver:
@@ -101,6 +103,7 @@ class TerrainContext:
 
     def kept(self, piece: PreparedPiece, name: str, make: Callable[[Bounds], T]) -> T:
         """What `make` gives for a window round the whole piece, remembered while the zoom stays."""
+        checkpoint()
         if self._is_vast(piece):
             return make(self.viewport.reach(SPILL))
         left, top, right, bottom = piece.bounds

@@ -12,6 +12,7 @@ from itertools import chain
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
+from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
 from deadground.model.terrain import Piece
 from deadground.model.terrain_types import TerrainType
@@ -179,6 +180,6 @@ def _contours(context: TerrainContext, by_type: _ByType) -> TerrainContext:
 
 
 def _paint_passes(passes: list[tuple[TerrainPainter, TerrainContext]], painter: QPainter) -> None:
-    for paint, context in passes:
+    for paint, context in with_checkpoints(passes):
         with borrowed(painter):
             paint(painter, context)

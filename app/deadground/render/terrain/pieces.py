@@ -13,6 +13,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Bools, Floats, Ints
+from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
 from deadground.model.changes import ListChange
 from deadground.model.geometry import Bounds, contains_xy, prepared
@@ -105,7 +106,9 @@ def joined_points(terrain: Sequence[Piece]) -> tuple[Floats, Ints]:
     """The outlines of them all in one array, and where each starts."""
     outlines = [piece.points for piece in terrain]
     counts = np.fromiter(map(len, outlines), np.intp, len(outlines))
-    points = np.fromiter(chain.from_iterable(chain.from_iterable(outlines)), float, 2 * counts.sum())
+    points = np.fromiter(
+        chain.from_iterable(chain.from_iterable(with_checkpoints(outlines))), float, 2 * counts.sum()
+    )
     return points.reshape(-1, 2), counts.cumsum() - counts
 
 
@@ -138,7 +141,7 @@ def _measured(terrain: list[Piece]) -> tuple[list[PreparedPiece], Floats]:
     bounds = np.hstack([np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)])
     widths = np.outer([piece.width or 0 for piece in terrain], (-1, -1, 1, 1))
     levels = [piece.level if piece.is_contour else 0 for piece in terrain]
-    pieces = list(map(PreparedPiece, terrain, zip(*bounds.T.tolist(), strict=True)))
+    pieces = list(map(PreparedPiece, with_checkpoints(terrain), zip(*bounds.T.tolist(), strict=True)))
     return pieces, np.column_stack([bounds + widths, levels, list(map(is_named, terrain))])
 
 

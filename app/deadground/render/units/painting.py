@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
 from deadground.model.units import Unit
@@ -223,7 +224,7 @@ def _in_view(
     known, is_begun = cache.shown, False
     if len(known) > 2 * len(board.units) + len(units):
         known.clear()
-    for unit in units:
+    for unit in with_checkpoints(units):
         x, y = unit.at
         if not (left < x < right and top < y < bottom):
             # A gun may reach well beyond its base.
@@ -258,7 +259,7 @@ def _in_view(
 
 
 def _reserve(space: LabelSpace, placed: list[_PlacedUnit], ink: float) -> None:
-    for x, y, shown in placed:
+    for x, y, shown in with_checkpoints(placed):
         for left, top, right, bottom in shown.token.boxes:
             space.take(x + left * ink, y + top * ink, x + right * ink, y + bottom * ink)
 
@@ -301,7 +302,7 @@ def _draw(painter: QPainter, centre: QPointF, ink: float, draw: Callable[[QPaint
 def _stamp(painter: QPainter, pixels: Pixels, sprites: list[tuple[float, float, Sprite]]) -> None:
     ratio, across, down = pixels.ratio, pixels.left + HALF, pixels.top + HALF
     with in_pixels(painter):
-        for x, y, (image, left, top) in sprites:
+        for x, y, (image, left, top) in with_checkpoints(sprites):
             painter.drawImage(QPointF((x * ratio + across) // 1 + left, (y * ratio + down) // 1 + top), image)
 
 
@@ -328,7 +329,7 @@ def _place_labels(viewport: Viewport, space: LabelSpace, placed: list[_PlacedUni
     together: dict[str, list[_PlacedUnit]] = {}
     for each in reversed(placed):
         together.setdefault(each[2].unit.group or each[2].unit.id, []).append(each)
-    for name, members in together.items():
+    for name, members in with_checkpoints(together.items()):
         if name in space.renamed:
             continue
         places = (
@@ -354,7 +355,11 @@ def paint_labels(painter: QPainter, viewport: Viewport, theme: Theme, labels: Se
     colour, halo = theme.colour("map.ink"), theme.colour("map.halo")
     if pixels := pixels_of(painter, viewport):
         style = colour.rgba(), halo.rgba(), viewport.ink * pixels.ratio
-        _stamp(painter, pixels, [(box[0], box[1], lettering_sprite(text, *style)) for box, text in labels])
+        _stamp(
+            painter,
+            pixels,
+            [(box[0], box[1], lettering_sprite(text, *style)) for box, text in with_checkpoints(labels)],
+        )
     else:
         for box, text in labels:
             draw_lettering(painter, viewport, QPointF(*box[:2]), text, colour, halo)

@@ -4,12 +4,13 @@ import functools
 import math
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 
 from deadground.model.board import Board, UnitStyle
 from deadground.model.geometry import Bounds
 from deadground.model.units import Unit
 from deadground.render.primitives.fonts import family
+from deadground.render.primitives.shapes import sides_of
 from deadground.render.primitives.text import Lettering
 from deadground.render.theme import Theme, side_rank
 from deadground.render.units.badge_rows import BadgeRows, free_corner
@@ -116,7 +117,7 @@ def _rough(bearing: float) -> int:
 
 @functools.lru_cache(maxsize=2048)
 def body_of(shape: UnitShape) -> Bounds:
-    return _bounds(shape.body())
+    return sides_of(shape.body())
 
 
 @functools.lru_cache(maxsize=2048)
@@ -148,7 +149,7 @@ def _laid_out(
     lowest, highest = bottom, top
     if badges:
         at = _shoulder(shape, badges.corner)
-        boxes.append(_bounds(_badge_box(badges).translated(*at)))
+        boxes.append(sides_of(_badge_box(badges).translated(*at)))
         lowest, highest = max(bottom, boxes[1][3]), min(top, boxes[1][1])
     label = Lettering(name, 12, bold=is_selected).elided(WIDEST_LABEL)
     width, height = label.width, label.height
@@ -160,7 +161,3 @@ def _laid_out(
     )
     places = tuple((x, y, x + width, y + height) for x, y in corners)
     return Token(shape, badges, at, tuple(boxes), label, places)
-
-
-def _bounds(box: QRectF) -> Bounds:
-    return box.left(), box.top(), box.right(), box.bottom()

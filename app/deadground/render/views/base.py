@@ -16,6 +16,7 @@ from deadground.render.annotations.leaders import leaders_from, paint_leaders
 from deadground.render.annotations.lines import paint_annotation_lines
 from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.shapes import sides_of
 from deadground.render.primitives.text import LabelSpace, Lettering, draw_lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
@@ -133,11 +134,7 @@ class StandingView(Depiction):
         places = (
             QRectF(x, y, name.width, name.height) for y in (box.top() - name.height - 1, box.bottom() + 1)
         )
-        beside = (
-            (place.left(), place.top(), place.right(), place.bottom())
-            for place in places
-            if room.contains(place)
-        )
+        beside = (sides_of(place) for place in places if room.contains(place))
         if found := space.claim(beside):
             draw_lettering(painter, self.viewport, QPointF(*found[:2]), name, ink, halo)
             return

@@ -12,6 +12,7 @@ import numpy as np
 import shapely
 
 from deadground.arrays import Bools
+from deadground.checkpoints import checkpoint
 from deadground.model.geometry import polygons_of, traced_area
 from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
@@ -65,7 +66,7 @@ def covered(context: RulesContext, spokes: Sequence[Spokes], *, draft: bool) -> 
     seen = np.zeros((quality.cells // across, across), bool)
     doubtful = ~seen
     for is_finer in (False, True):
-        context.checkpoint()
+        checkpoint()
         if is_finer:
             doubtful, seen = _halved(_on_edge(seen)), _halved(seen)
         cell = np.array([width / seen.shape[1], height / seen.shape[0]])

@@ -8,7 +8,7 @@ import shapely
 from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 
-from deadground.editor.background.trailing import Checkpoint, Trailing
+from deadground.editor.background.trailing import Trailing
 from deadground.editor.features.annotations.edits import Reshape, shifted, with_end, with_pin, with_radius
 from deadground.editor.features.annotations.items import AnnotationItem, annotations_at
 from deadground.editor.features.annotations.laid_out import LaidOut
@@ -158,12 +158,11 @@ class Annotating(QObject, Selectable):
             if placed is None:
                 placed = place_annotations(self._context(), shown) if shown else []
             drawn = LaidOut(plan, placed, marks, hidden)
-            return self._drawn.now(lambda _: (subject, drawn))[1]
+            return self._drawn.now(lambda: (subject, drawn))[1]
 
-        def make(checkpoint: Checkpoint) -> tuple[_LayoutSubject, LaidOut]:
-            context = RulesContext(plan.board, checkpoint=checkpoint)
+        def make() -> tuple[_LayoutSubject, LaidOut]:
+            context = RulesContext(plan.board)
             drawn = LaidOut(plan, placed or place_annotations(context, shown), marks, hidden)
-            checkpoint()
             drawn.keep_pictures(*screen)
             return subject, drawn
 

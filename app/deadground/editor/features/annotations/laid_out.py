@@ -7,6 +7,7 @@ import shapely
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QTransform
 
+from deadground.checkpoints import with_checkpoints
 from deadground.editor.scene.items import MOST_ITEMS
 from deadground.editor.scene.layers.layer_picture import LayerPicture
 from deadground.model.annotations import Annotation
@@ -40,8 +41,10 @@ class LaidOut:
         self.plan, self.placed, self._space = plan, placed, LabelSpace()
         self.courses = plan.courses(placed)
         self.labels = lay_out_plan(plan, self.courses, self._space, marks, hidden) if placed else []
-        self._words: Shapes = [(each.course.placed.annotation, each.shape) for each in self.labels]
-        self._cells = [cell for label in self.labels for cell in label.cells()]
+        self._words: Shapes = [
+            (each.course.placed.annotation, each.shape) for each in with_checkpoints(self.labels)
+        ]
+        self._cells = [cell for label in with_checkpoints(self.labels) for cell in label.cells()]
         self._taken = LabelSpace()
         for cell in self._cells:
             self._taken.take(*cell)

@@ -8,8 +8,9 @@ from PySide6.QtCore import QObject, Signal
 
 from deadground.analysis.checks.advantage import Advantage, advantages
 from deadground.analysis.checks.compare import Comparison, compare
-from deadground.analysis.checks.fairness import Fairness, Lane
+from deadground.analysis.checks.fairness import Fairness
 from deadground.analysis.checks.heat import Heat
+from deadground.analysis.checks.lanes import Lane
 from deadground.analysis.checks.musts import Outcome, check_musts
 from deadground.analysis.checks.report_data import HeatChoice, heat_choices
 from deadground.analysis.checks.scenario import Checked, check

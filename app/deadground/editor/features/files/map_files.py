@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, QTimer, Signal
 
+from deadground.editor.background.foreground import FOREGROUND, writing_thread
 from deadground.editor.background.tasks import Task
 from deadground.editor.features.setup.new_dialog import NewMapDialog
 from deadground.editor.shell.folders import settings
@@ -17,7 +18,9 @@ from deadground.editor.widgets.messages import ask, menu_text, tell
 from deadground.errors import MapError
 from deadground.formats.native.dgmap import SUFFIX, load, save
 from deadground.model.board import Board
+from deadground.model.units import ground_point
 from deadground.rules.context import RulesContext
+from deadground.rules.wording.positions import position_in_words
 
 MAP_FILTER = f"Deadground maps (*{SUFFIX});;All files (*)"
 _MOST_RECENT = 10
@@ -65,8 +68,8 @@ def _loaded(path: Path) -> Board | MapError:
         board = load(path)
     except MapError as error:
         return error
-    # The panels need its index as soon as it is shown.
-    RulesContext(board).terrain_index.viewpoint((0, 0))
+    # The panels need this as soon as it is shown, and it takes the terrain's index.
+    position_in_words(RulesContext(board), ground_point())
     return board
 
 
@@ -196,7 +199,7 @@ class Files(QObject):
 
     def _write(self, path: Path) -> bool:
         self._finish_saving()
-        game, writer = self._document.game, ThreadPoolExecutor(1, "deadground")
+        game, writer = self._document.game, writing_thread()
         self._saving = _Saving(game, path, writer.submit(save, game, path), writer)
         if not _is_large(game):
             return self._finish_saving()
@@ -213,7 +216,8 @@ class Files(QObject):
         if not self._saving:
             return True
         (game, path, outcome, writer), self._saving = self._saving, None
-        writer.shutdown()
+        with FOREGROUND.waiting():
+            writer.shutdown()
         try:
             outcome.result()
         except MapError as error:

@@ -1,11 +1,12 @@
 """Autosaves unsaved work, and offers it again after a crash."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from deadground.editor.background.foreground import FOREGROUND, writing_thread
 from deadground.editor.features.files.autosaves import Shelf, abandoned_shelves, new_shelf
 from deadground.editor.features.files.map_files import Files
 from deadground.editor.features.files.recovery_dialog import DISCARD, RecoveryDialog
@@ -26,7 +27,7 @@ class Autosave(QObject):
         self.shelf: Shelf | None = None
         self._has_warned = False
         # One thread, so that writing and clearing happen in order.
-        self._thread = ThreadPoolExecutor(1, "autosave")
+        self._thread = writing_thread()
         self._timer = QTimer(self, singleShot=True, interval=_AFTER_MS)
         self._timer.timeout.connect(self._when_idle)
         self._failed.connect(self._warn)
@@ -67,7 +68,8 @@ class Autosave(QObject):
         if origin and origin.is_file() and origin.stat().st_mtime > saved_as.stat().st_mtime:
             self._files.distrust_file()
         written = self.save()
-        return written is not None and not written.exception()
+        with FOREGROUND.waiting():
+            return written is not None and not written.exception()
 
     def _warn(self, error: Exception) -> None:
         if not self._has_warned:
@@ -80,7 +82,8 @@ class Autosave(QObject):
 
     def _close(self) -> None:
         self._timer.stop()
-        self._thread.shutdown()
+        with FOREGROUND.waiting():
+            self._thread.shutdown()
         if self.shelf:
             self.shelf.remove()
             self.shelf = None

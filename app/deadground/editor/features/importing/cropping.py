@@ -10,6 +10,7 @@ from deadground.editor.scene.items import REACH
 from deadground.formats.exchange.job import size_text
 from deadground.model.geometry import Bounds
 from deadground.render.primitives.pens import pen
+from deadground.render.primitives.shapes import sides_of
 from deadground.render.primitives.text import draw_label
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
@@ -41,7 +42,7 @@ class Cropping(DragHandler):
         area = viewport.rect_of(self.box)
         if not area.adjusted(-REACH, -REACH, REACH, REACH).contains(pos):
             return ()
-        sides = area.left(), area.top(), area.right(), area.bottom()
+        sides = sides_of(area)
         gaps = [abs(side - (pos.x(), pos.y())[index % 2]) for index, side in enumerate(sides)]
         nearest = (min(pair, key=gaps.__getitem__) for pair in ((_LEFT, _RIGHT), (_TOP, _BOTTOM)))
         return tuple(side for side in nearest if gaps[side] <= REACH) or _ALL

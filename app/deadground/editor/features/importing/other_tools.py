@@ -28,7 +28,7 @@ def _write(board: Board, side: str | None, path: Path, progress: Progress) -> Su
     if side is not None:
         board = board.for_a_player()
     picture = partial(terrain_png, board, progress=between(progress, 0, 0.6))
-    summary = export_file(board, path, picture, lambda: progress(1))
+    summary = export_file(board, path, picture)
     if side is not None:
         summary.assume(
             f"It holds only what is known to {board.side(side).name}, "

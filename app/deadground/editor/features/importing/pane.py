@@ -105,7 +105,7 @@ class Pane(Canvas):
     def _repaint(self) -> None:
         if self._paint and self.isVisible():
             work = partial(_picture, self._paint, self.map_viewport, self._theme, self.devicePixelRatioF())
-            self._worker.start(lambda job: work(), self._keep)
+            self._worker.start(lambda _: work(), self._keep)
 
     def _keep(self, picture: LayerPicture) -> None:
         self._kept = picture

@@ -65,8 +65,8 @@ class ContactsPanel(Panel):
         self.note.setText("Working…" if own else "Select one unit or squad to list its contacts.")
         if own:
 
-            def work(job: Job) -> Contacts:
-                return contacts_of(RulesContext(whole, checkpoint=job.checkpoint), own, board)
+            def work(_: Job) -> Contacts:
+                return contacts_of(RulesContext(whole), own, board)
 
             self._worker.start(work, self._fill)
 

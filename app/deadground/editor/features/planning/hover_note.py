@@ -81,7 +81,7 @@ class HoverNote(QLabel):
             return
         whole = self._bench.view.document.board
         self._worker.start(
-            lambda job: _explained(RulesContext(whole, checkpoint=job.checkpoint), observers, target),
+            lambda _: _explained(RulesContext(whole), observers, target),
             self._show,
         )
 

@@ -68,7 +68,7 @@ class ChartPanel(Panel):
             self._asked = game
 
             def work(job: Job) -> list[ChartRow]:
-                log = ContactLog(game, RulesContext(game, checkpoint=job.checkpoint), cache)
+                log = ContactLog(game, RulesContext(game), cache)
                 return contact_chart(log, job.progress)
 
             self._worker.start(work, partial(self._fill, game))

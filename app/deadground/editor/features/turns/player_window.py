@@ -103,8 +103,8 @@ class PlayerWindow(QWidget):
             return
         self._asked, side, cache = (game, turn), self._side, self._cache
 
-        def work(job: Job) -> Dispatch:
-            log = ContactLog(game, RulesContext(game, checkpoint=job.checkpoint), cache)
+        def work(_: Job) -> Dispatch:
+            log = ContactLog(game, RulesContext(game), cache)
             board, title = log.known_map(side, turn), turn_title(game, turn, with_name=False)
             trails = trails_on(log.timeline, turn, board, side)
             return Dispatch(board, turn, title, contact_report(log, side, turn), trails)

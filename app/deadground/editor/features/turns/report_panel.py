@@ -67,10 +67,8 @@ class ReportPanel(Panel):
         self._asked, cache = (game, side, turn), self.view.cache
         self._fill("")
 
-        def work(job: Job) -> str:
-            return report_text(
-                ContactLog(game, RulesContext(game, checkpoint=job.checkpoint), cache), side, turn
-            )
+        def work(_: Job) -> str:
+            return report_text(ContactLog(game, RulesContext(game), cache), side, turn)
 
         self._worker.start(work, self._fill)
 

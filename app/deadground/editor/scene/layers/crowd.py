@@ -9,8 +9,9 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QRegion
 
+from deadground.checkpoints import with_checkpoints
 from deadground.editor.background.jobs import Worker
-from deadground.editor.background.trailing import Checkpoint, Trailing
+from deadground.editor.background.trailing import Trailing
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.layers.cached_picture import Same
@@ -53,7 +54,6 @@ class _CrowdPicture(LayerPicture):
         board: Board,
         marks: Mapping[str, Mark],
         space: LabelSpace,
-        checkpoint: Checkpoint,
     ) -> None:
         super().__init__(subject.viewport, subject.ratio)
         viewport, theme, units = subject.viewport, subject.theme, subject.units
@@ -61,15 +61,13 @@ class _CrowdPicture(LayerPicture):
         self.taken = LabelSpace()
         self.taken.shun_as(space)
         self.taken.renamed = space.renamed
-        batches = [units[first : first + MOST_AT_ONCE] for first in range(0, len(units), MOST_AT_ONCE)]
-        for batch in batches:
-            checkpoint()
-            reserve_units(self.taken, viewport, board, theme, marks, batch)
+        reserve_units(self.taken, viewport, board, theme, marks, units)
         self._labels = (
             placed_labels(viewport, board, theme, marks, self.taken, units) if subject.has_labels else []
         )
-        checkpoint()
-        centres = ((viewport.to_view(unit.at), badges_reach(viewport, unit)) for unit in units)
+        centres = (
+            (viewport.to_view(unit.at), badges_reach(viewport, unit)) for unit in with_checkpoints(units)
+        )
         symbols = [(at.x() - reach, at.y() - reach, at.x() + reach, at.y() + reach) for at, reach in centres]
         # The box of each unit, and then of each label.
         self._inked = np.array([*symbols, *(label.box for label in self._labels)]).reshape(-1, 4)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QPainter
 from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.layers.cached_picture import CachedPicture
 from deadground.editor.scene.layers.terrain import TerrainLayer
+from deadground.render.primitives.shapes import sides_of
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.names import Name, paint_names
 
@@ -25,7 +26,7 @@ class NamesLayer:
             )
             for of, box in self._boxes.items():
                 space.shun_box(box)
-                space.names[of] = box.left(), box.top(), box.right(), box.bottom()
+                space.names[of] = sides_of(box)
 
     def _paint(self, painter: QPainter, viewport: Viewport, names: list[Name]) -> list[QRectF]:
         paint_names(painter, viewport, names)

@@ -105,7 +105,7 @@ class TerrainLayer:
             # A running job is left to finish, or a steady drag of many pieces would never show one.
             if not self._worker.is_busy:
                 self._requested = viewport, style
-                self._worker.start(lambda job: make(job.checkpoint), partial(self._receive, style, board))
+                self._worker.start(lambda _: make(), partial(self._receive, style, board))
             self._stretch(painter, viewport)
         else:
             self._worker.cancel()

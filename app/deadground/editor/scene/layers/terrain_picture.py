@@ -1,7 +1,6 @@
 """A picture of the terrain, which can be stretched or painted again in part."""
 
 import time
-from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRect
@@ -16,7 +15,7 @@ from deadground.render.theme import Theme
 
 
 class TerrainPicture(LayerPicture):
-    """It may be made on a worker, which `checkpoint` lets stop between layers. `names` are not in `image`."""
+    """It may be made on a worker. `names` are not in `image`."""
 
     def __init__(
         self,
@@ -25,17 +24,16 @@ class TerrainPicture(LayerPicture):
         board: Board,
         theme: Theme,
         hidden: frozenset[str],
-        checkpoint: Callable[[], None] = lambda: None,
     ) -> None:
         started = time.thread_time()
         # At a fractional ratio, nothing paints the last row and column.
         super().__init__(viewport, ratio, theme.colour("map.surround"))
         self._theme, self._hidden = theme, hidden
         self.names: list[Name] = []
-        self.repaint(board, viewport.rect.toAlignedRect(), checkpoint)
+        self.repaint(board, viewport.rect.toAlignedRect())
         self.seconds = time.thread_time() - started
 
-    def repaint(self, board: Board, part: QRect, checkpoint: Callable[[], None] = lambda: None) -> None:
+    def repaint(self, board: Board, part: QRect) -> None:
         if part.isEmpty():
             return
         left, top = self.viewport.to_map(QPointF(part.topLeft()))
@@ -44,7 +42,6 @@ class TerrainPicture(LayerPicture):
             painter.setClipRect(part)
             painter.translate(part.topLeft())
             for layer, paint in terrain_layers(viewport, board, self._theme, self._hidden):
-                checkpoint()
                 if layer != "names":
                     paint(painter)
         kept = [name for name in self.names if not name.box(viewport).intersects(viewport.rect)]

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsEllipseItem
 
@@ -135,7 +135,8 @@ class UnitLayer:
                     painter, small, board, theme, marks, labels=labels, space=space, allowance=allowance
                 )
                 if self._allowance.is_unfinished:
-                    self._canvas.redraw()
+                    # Through a timer, so that other timers get their turn.
+                    QTimer.singleShot(0, self._canvas, self._canvas.redraw)
             if len(watched) == 1:
                 self._paint_position(painter, viewport, small, watched[0])
         paint_overlay_labels(painter, viewport, board, theme, overlay, space)
