@@ -66,8 +66,8 @@ def analyses(path, gdal):
     crowded = board.replace(units=tuple(watchers))
 
     def in_viewsheds(run):
-        took = seconds(run)
-        return f"{took:.2f} s, {took / gdal.seconds(observers_of(board)):.1f} viewsheds"
+        took, theirs = np.array([(seconds(run), gdal.seconds(observers_of(board))) for _ in range(3)]).T
+        return f"{np.median(took):.2f} s, {np.median(took / theirs):.1f} viewsheds"
 
     army = board.replace(units=tuple(unit.replace(group=unit.side) for unit in board.units))
     xs, ys = open_ground(board, POINTS).T

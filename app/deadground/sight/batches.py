@@ -4,10 +4,16 @@ import math
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
+import numpy as np
+
 Worked = TypeVar("Worked")
 
 _MOST_RAYS = 1024
 _MOST_ENTRIES = 250_000
+
+# Once it has freed a block this large, glibc keeps freed memory for reuse. Otherwise each batch's arrays are
+# mapped afresh, which takes a fifth of a heat map's time.
+np.empty(8 << 20, np.uint8)
 
 
 class _TooLarge(Exception):
