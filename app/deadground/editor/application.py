@@ -37,9 +37,6 @@ class _Application(QApplication):
 def prepare(application: QApplication) -> None:
     # Background work hands Python back to the window sooner.
     sys.setswitchinterval(_SWITCH_SECONDS)
-    # A frame makes thousands of short-lived objects, and each full collection walks the whole map.
-    # Middling collections stay frequent, so that each is short.
-    gc.set_threshold(*_COLLECTION_THRESHOLDS)
     application.setApplicationName("Deadground")
     application.setDesktopFileName("deadground")
     application.setWindowIcon(app_icon())
@@ -54,6 +51,9 @@ def start(opened: tuple[Board, Path] | None) -> MainWindow:
     """A window on that map, or else on the one last used, or else on an example."""
     # The modules last as long as the program, so no collection need walk them.
     gc.freeze()
+    # A frame makes thousands of short-lived objects, and each full collection walks the whole map.
+    # Middling collections stay frequent, so that each is short.
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
     bench = new_window()
     bench.files.show(*(opened or _last_map(bench)))
     QTimer.singleShot(0, bench, lambda: offer_recovery(bench, bench.autosave, lambda: new_window().autosave))
