@@ -32,10 +32,14 @@ from deadground.sight import (
 
 Key = TypeVar("Key")
 
+_MOST_POINTS = 100_000
+
 
 def draft_rays(context: RulesContext, usual: int) -> int:
-    """On slopes a ray has several times as many spans."""
-    return usual * 2 // 5 if context.surface else usual
+    """Fewer where a ray has several times as many spans: on slopes, and in very intricate terrain."""
+    if context.surface:
+        return usual * 2 // 5
+    return usual // 2 if len(context.terrain_index.edges().x) > _MOST_POINTS else usual
 
 
 class Band(NamedTuple):

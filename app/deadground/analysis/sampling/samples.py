@@ -88,7 +88,10 @@ def sample(area: BaseGeometry, edges: Shapes, width: float, count: int, *, in_st
         strip_weight *= min(1, _MOST_STRIP_SHARE * area.area / strip_weight.sum())
         # The strips' own places stand for them, so a grid place that falls in one must not count again.
         counts = np.ones(len(grid), bool)
-        counts[shapely.STRtree(np.asarray(shapely.points(grid))).query(nearby, "dwithin", width)[1]] = False
+        # Segment by segment, since a long line's box holds a great many places.
+        start, run, _ = segments_of(nearby)
+        segments = shapely.linestrings(np.stack([start, start + run], axis=1))
+        counts[shapely.STRtree(np.asarray(shapely.points(grid))).query(segments, "dwithin", width)[1]] = False
         weight = weight * counts if counts.any() else weight
         weight *= (area.area - strip_weight.sum()) / weight.sum()
     return Samples(
