@@ -23,6 +23,13 @@ def assert_judged_as_if_alone(context, targets):
     assert together == [judge(context, observer, [target])[0].to_dict() for target in targets]
 
 
+def assert_look_as_if_alone(context):
+    units = context.board.units
+    for observer, together in zip(units, judge_all(context, units, units, explain=True), strict=True):
+        for verdict, alone in zip(together, judge(context, observer, units), strict=True):
+            assert verdict.to_dict() == alone.to_dict() | {"blocked_at": pytest.approx(alone.blocked_at)}
+
+
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_targets_judged_together_follow_every_change_to_one_of_them(rules):
     board = dgmap.from_fields(battlefield(rules, units=5))
@@ -47,10 +54,31 @@ def test_observers_that_share_a_cast_are_each_judged_as_if_alone(make, rules, ho
     board = board.replacing(
         [unit.checked(**change) for unit, change in zip(board.units, changes, strict=False)]
     )
-    context, units = RulesContext(board, HouseRules(rules, house)), board.units
-    for observer, together in zip(units, judge_all(context, units, units, explain=True), strict=True):
-        for verdict, alone in zip(together, judge(context, observer, units), strict=True):
-            assert verdict.to_dict() == alone.to_dict() | {"blocked_at": pytest.approx(alone.blocked_at)}
+    assert_look_as_if_alone(RulesContext(board, HouseRules(rules, house)))
+
+
+@pytest.mark.parametrize("rules", ["combined", "optics"])
+def test_observers_that_share_a_cast_each_meet_terrain_types_in_their_own_way(rules):
+    types = {
+        "keep": {"sight": "in-out", "any_height": True, "see_out": "wholly"},
+        "screen": {"sight": "solid", "height": 9, "only_hides": ["infantry"], "ignored_by": ["thermal"]},
+    }
+    terrain = [
+        {"kind": "keep", "points": box(100, 100, 200, 400)},
+        {"kind": "screen", "points": box(300, 0, 320, 500)},
+    ]
+    units = [
+        {"id": "inside", "at": [150, 200]},
+        {"id": "astride", "at": [198, 250]},
+        {"id": "thermal", "at": [250, 300], "tags": ["thermal"]},
+        {"id": "plain", "at": [250, 350]},
+        {"id": "beyond", "at": [400, 300]},
+    ]
+    context = RulesContext(board := make_board(terrain_types=types, terrain=terrain, units=units), rules)
+    assert_look_as_if_alone(context)
+    judged = judge_all(context, board.units[:4], board.units[3:], explain=False)
+    seen = [[verdict.seen for verdict in verdicts] for verdicts in judged]
+    assert seen == [[True, False], [False, False], [True, True], [True, False]]
 
 
 def test_targets_judged_together_follow_the_rules_the_conditions_and_the_scale():
@@ -126,6 +154,6 @@ def test_an_earshot_among_far_more_terrain_than_it_reaches_agrees_with_the_exact
 
 
 def test_two_closures_of_one_function_get_their_own_answers():
-    batch = UnitTable(make_board(units=[{"at": [0, 0], "radius": radius} for radius in (1, 2)]).units)
+    table = UnitTable(make_board(units=[{"at": [0, 0], "radius": radius} for radius in (1, 2)]).units)
     facts = [lambda unit, times=times: unit.radius * times for times in (1, 10)]
-    assert [batch.column(fact).tolist() for fact in facts] == [[1, 2], [10, 20]]
+    assert [table.column(fact).tolist() for fact in facts] == [[1, 2], [10, 20]]
