@@ -41,6 +41,8 @@ _SHADOW = 6
 _UNDER_SYMBOL = 24
 # Larger models, in pixels across, are drawn afresh: few are in view, and their sprites would fill memory.
 _LARGEST_SPRITE = 200
+# However late a frame is, it draws this many units at a new size.
+_ALWAYS_ALLOWED = 30
 
 
 @dataclass(frozen=True)
@@ -101,17 +103,18 @@ class Allowance:
     """
 
     def __init__(self, seconds: float) -> None:
-        self._seconds, self._until = seconds, 0.0
+        self._seconds, self._until, self._asked = seconds, 0.0, 0
         self.is_unfinished = False
         # The units of the last frame that was finished.
         self.last: dict[str, _ShownUnit] = {}
 
     def renew(self) -> None:
-        self._until, self.is_unfinished = time.monotonic() + self._seconds, False
+        self._until, self._asked, self.is_unfinished = time.monotonic() + self._seconds, 0, False
 
-    def is_spent(self) -> bool:
-        self.is_unfinished = time.monotonic() > self._until
-        return self.is_unfinished
+    def allows_another(self) -> bool:
+        self._asked += 1
+        self.is_unfinished = self._asked > _ALWAYS_ALLOWED and time.monotonic() > self._until
+        return not self.is_unfinished
 
 
 _token_cache = functools.lru_cache(maxsize=4)(_TokenCache)
@@ -221,7 +224,7 @@ def _in_view(
     sides: dict[str, SideStyle] = {}
     plain: list[_PlacedUnit] = []
     selected: list[_PlacedUnit] = []
-    known, is_begun = cache.shown, False
+    known = cache.shown
     if len(known) > 2 * len(board.units) + len(units):
         known.clear()
     for unit in with_checkpoints(units):
@@ -236,8 +239,7 @@ def _in_view(
             side = sides[unit.side] = side_style(board, theme, unit.side)
         shown = known.get(unit.id)
         member = membership_of(board, unit)
-        # The first is always made, so that every frame gets further.
-        if shown is None and allowance and is_begun and allowance.is_spent():
+        if shown is None and allowance and not allowance.allows_another():
             shown = allowance.last.get(unit.id)
             if shown is None or shown.unit is not unit or shown.mark != mark:
                 continue
@@ -249,7 +251,6 @@ def _in_view(
             or (shown.mark is not mark and shown.mark != mark)
         ):
             shown = known[unit.id] = cache.make(unit, mark, side, member)
-            is_begun = True
         (selected if mark.selected else plain).append(
             ((x - viewport.left) * viewport.scale, (y - viewport.top) * viewport.scale, shown)
         )

@@ -130,9 +130,8 @@ class UnitLayer:
             if len(board.units) > (_MANY_UNITS if view.document.is_previewing else MOST_AT_ONCE):
                 self._crowd.paint(painter, small, marks, space)
             else:
-                allowance = self._allowance if len(board.units) > _MANY_UNITS else None
                 paint_units(
-                    painter, small, board, theme, marks, labels=labels, space=space, allowance=allowance
+                    painter, small, board, theme, marks, labels=labels, space=space, allowance=self._allowance
                 )
                 if self._allowance.is_unfinished:
                     # Through a timer, so that other timers get their turn.
