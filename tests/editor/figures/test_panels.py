@@ -91,6 +91,12 @@ def test_the_next_export_keeps_the_panels_only_while_they_have_a_subject(editor)
     assert offered == [0, 4, 0]
 
 
+def test_a_figure_with_a_plan_among_its_panels_offers_the_scales(editor):
+    window = opened(editor, panels=["view:plan", "view:eye"], scale_bar=False)
+    assert named(window.panel("Figure"), "More").text() == "More: no scale bar"
+    done(editor, window)
+
+
 def test_the_shut_fold_names_only_what_is_out_of_the_ordinary(editor):
     window = opened(editor, north_arrow=False, full_legend=True)
     assert named(window.panel("Figure"), "More").text() == "More: no north arrow, full legend"

@@ -101,3 +101,24 @@ def test_notes_hidden_from_a_side_are_hidden_in_its_stored_panels():
 def test_the_eye_panel_looks_along_the_line_of_the_side_panel():
     observer, target = staged(units=["scout"], panels=FOUR).panels[3].ends
     assert (observer.id, target.id) == ("scout", "sentry")
+
+
+def test_a_callout_in_several_panels_is_in_the_key_once():
+    board = yard(annotations=[{"kind": "callout", "text": "Mines", "points": [[700, 400]]}])
+    assert words(page(board, units=["scout"], panels=FOUR)).count("Mines") == 1
+
+
+@pytest.mark.parametrize(
+    ("panels", "fields", "bars"),
+    [
+        (FOUR, {}, ["a-scale-bar"]),
+        (FOUR, {"scale_bar": False}, []),
+        (FOUR[1:], {}, []),
+        (["view:plan", "Whole"], {}, ["scale-bar"]),
+        (["Whole", "Close"], {}, ["a-scale-bar", "b-scale-bar"]),
+    ],
+)
+def test_a_scale_bar_stands_under_what_it_is_true_of(panels, fields, bars):
+    board = yard(figures=[{"name": "Whole"}, {"name": "Close", "frame": [0, 0, 300, 200]}])
+    drawn = groups(page(board, units=["scout"], panels=panels, **fields))
+    assert [name for name in drawn if name.endswith("scale-bar")] == bars

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
@@ -10,6 +11,8 @@ from PySide6.QtGui import QPainter
 from deadground.render.annotations.courses import CALLOUT_RADIUS
 from deadground.render.annotations.labels import paint_callout
 from deadground.render.export.page import Paint
+from deadground.render.export.staging import Staged
+from deadground.render.furniture import draw_north_arrow, draw_scale_bar, scale_bar_width
 from deadground.render.legend import LegendEntry
 from deadground.render.primitives.pens import borrowed
 from deadground.render.primitives.text import Lettering, draw_lettering, wrapped
@@ -18,6 +21,8 @@ from deadground.render.terrain.swatches import SWATCH_HEIGHT, SWATCH_WIDTH
 from deadground.render.theme import Theme
 
 # In dots.
+SCALE_HEIGHT = 42
+_ARROW_WIDTH, _BAR_GAP = 24, 13
 _ROW = 21
 _TEXT_GAP, _COLUMN_GAP = 5, 16
 _WIDEST_ENTRY = 260
@@ -94,3 +99,20 @@ def legend_block(
             draw_lettering(painter, viewport, corner, word, theme.colour("map.ink"), None)
 
     return Block("legend", top + (rows - 1) * _ROW + SWATCH_HEIGHT if entries else 0, paint)
+
+
+def scale_blocks(staged: Staged, viewport: Viewport) -> tuple[list[tuple[Block, float]], float]:
+    """A plan's scale bar and north arrow set from the right, and where they begin."""
+    blocks: list[tuple[Block, float]] = []
+    left = viewport.width
+    if staged.figure.north_arrow:
+        left -= _ARROW_WIDTH
+        box = QRectF(0, 0, _ARROW_WIDTH, SCALE_HEIGHT)
+        paint = partial(draw_north_arrow, viewport=viewport, board=staged.board, theme=staged.theme, box=box)
+        blocks.append((Block("north-arrow", SCALE_HEIGHT, paint), left))
+    if staged.figure.scale_bar:
+        left -= scale_bar_width(viewport, staged.board) + _BAR_GAP
+        zero = QPointF(4, SCALE_HEIGHT / 2)
+        paint = partial(draw_scale_bar, viewport=viewport, board=staged.board, theme=staged.theme, zero=zero)
+        blocks.append((Block("scale-bar", SCALE_HEIGHT, paint), left))
+    return blocks, left

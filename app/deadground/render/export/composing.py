@@ -2,19 +2,30 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
 from deadground.errors import MapError
 from deadground.render.annotations.courses import Depiction
-from deadground.render.export.blocks import Block, key_block, legend_block, text_block
+from deadground.render.export.blocks import (
+    SCALE_HEIGHT,
+    Block,
+    key_block,
+    legend_block,
+    scale_blocks,
+    text_block,
+)
 from deadground.render.export.legend import legend_entries
 from deadground.render.export.page import Page, PageLayer, dot_for
 from deadground.render.export.panels import has_side_view
-from deadground.render.export.pictures import panel_columns, picture_of, plan_viewport, side_view
+from deadground.render.export.pictures import (
+    is_to_one_scale,
+    panel_columns,
+    picture_of,
+    plan_viewport,
+    side_view,
+)
 from deadground.render.export.staging import Staged
-from deadground.render.furniture import draw_north_arrow, draw_scale_bar, scale_bar_width
 from deadground.render.legend import LegendEntry
 from deadground.render.primitives.fonts import lettered_in
 from deadground.render.primitives.text import Lettering
@@ -23,7 +34,6 @@ from deadground.text.words import all_of
 
 # In dots.
 _MARGIN, _GAP = 8, 9
-_SCALE_HEIGHT, _ARROW_WIDTH = 42, 24
 _NARROWEST = 150
 _TALLEST = 40_000
 _MOST_NAMED = 4
@@ -96,14 +106,13 @@ def _under_map(staged: Staged, viewport: Viewport) -> tuple[list[PageLayer], flo
     if (
         scales
         and left > viewport.width / 2
-        and beside.height <= min(legend.height + _GAP + _SCALE_HEIGHT, max(legend.height, viewport.height))
+        and beside.height <= min(legend.height + _GAP + SCALE_HEIGHT, max(legend.height, viewport.height))
     ):
         add((beside, 0), *scales)
     else:
         add(*((block, x - left) for block, x in scales))
         add((legend, 0))
-    notes = [note for part in _parts(staged, viewport) for note in _notes(*part)]
-    add((key_block(viewport, theme, notes), 0))
+    add((key_block(viewport, theme, _key(staged, viewport)), 0))
     for name, words in (
         ("caption", Lettering(figure.caption, 12.5, italic=True)),
         ("attribution", Lettering(" · ".join(staged.board.attribution), 10)),
@@ -134,22 +143,16 @@ def _heading(staged: Staged) -> str:
 
 
 def _scales(staged: Staged, viewport: Viewport) -> tuple[list[tuple[Block, float]], float]:
-    """The scale bar and north arrow set from the right, and where they begin."""
-    blocks: list[tuple[Block, float]] = []
-    left = viewport.width
-    if staged.panels or staged.figure.view != "plan":
-        return [], left
-    if staged.figure.north_arrow:
-        left -= _ARROW_WIDTH
-        box = QRectF(0, 0, _ARROW_WIDTH, _SCALE_HEIGHT)
-        paint = partial(draw_north_arrow, viewport=viewport, board=staged.board, theme=staged.theme, box=box)
-        blocks.append((Block("north-arrow", _SCALE_HEIGHT, paint), left))
-    if staged.figure.scale_bar:
-        left -= scale_bar_width(viewport, staged.board) + _GAP + 4
-        zero = QPointF(4, _SCALE_HEIGHT / 2)
-        paint = partial(draw_scale_bar, viewport=viewport, board=staged.board, theme=staged.theme, zero=zero)
-        blocks.append((Block("scale-bar", _SCALE_HEIGHT, paint), left))
-    return blocks, left
+    """For a plan, or for panels that are all plans to one scale."""
+    if not is_to_one_scale(staged):
+        return [], viewport.width
+    part, its_viewport = _parts(staged, viewport)[0]
+    return scale_blocks(part, replace(its_viewport, width=viewport.width))
+
+
+def _key(staged: Staged, viewport: Viewport) -> list[tuple[str, str]]:
+    """A callout that several panels show is listed once."""
+    return list(dict.fromkeys(note for part in _parts(staged, viewport) for note in _notes(*part)))
 
 
 def _notes(staged: Staged, viewport: Viewport) -> list[tuple[str, str]]:

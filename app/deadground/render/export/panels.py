@@ -38,7 +38,7 @@ def figure_named(board: Board, name: str) -> Figure:
 
 
 def panels_of(board: Board, figure: Figure) -> list[Figure]:
-    """They take its theme and lettering, and show no more than its side knows."""
+    """They take its theme, lettering and choice of scales, and show no more than its side knows."""
     stored = {each.name for each in board.figures}
     with located("panels"):
         panels = [
@@ -49,7 +49,9 @@ def panels_of(board: Board, figure: Figure) -> list[Figure]:
         ]
         if nested := [panel.name for panel in panels if panel.panels]:
             raise MapError(f"{quoted(nested[0])} has panels of its own")
-    shared: dict[str, Any] = {"theme": figure.theme, "label_pt": figure.label_pt}
+    shared: dict[str, Any] = {
+        name: getattr(figure, name) for name in ("theme", "label_pt", "scale_bar", "north_arrow")
+    }
     if figure.as_side is not None:
         known = ("as_side", "turn", "rules", "house_rules", "conditions", "moves", "omit")
         shared |= {name: getattr(figure, name) for name in known}
@@ -66,6 +68,12 @@ def _in_view(figure: Figure, view: ViewKind) -> Figure:
 def has_side_view(figure: Figure) -> bool:
     """If so, its `profile` is where that is cut, and is not drawn again underneath."""
     return own_panel("side") in figure.panels if figure.panels else figure.view == "side"
+
+
+def has_plan(board: Board, figure: Figure) -> bool:
+    """Whether it, or any of its panels, is seen from above."""
+    views = OWN_PANELS | {each.name: each.view for each in board.figures}
+    return "plan" in ([views.get(name) for name in figure.panels] or [figure.view])
 
 
 def line_of(board: Board, figure: Figure) -> Line | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from deadground.render.export.blocks import text_block
+from deadground.render.export.blocks import SCALE_HEIGHT, scale_blocks, text_block
 from deadground.render.export.map_layers import MapLayers
 from deadground.render.export.page import PageLayer
 from deadground.render.export.staging import Staged
@@ -24,7 +24,7 @@ from deadground.render.views.side import SideView
 from deadground.render.views.table import TableModel, TableView
 
 # In dots.
-_BORDER, _GUTTER, _NARROWEST_PANEL = 1.0, 12, 300
+_BORDER, _GUTTER, _NARROWEST_PANEL, _ABOVE_SCALE = 1.0, 12, 300, 4
 _SIDE_HEIGHT, _DIMENSION_HEIGHT = 180, 22
 # Heights as shares of the width.
 _EYE_SHAPE, _TALLEST_STRETCHED = 0.46, 0.8
@@ -106,9 +106,35 @@ def panel_columns(staged: Staged, width: float) -> tuple[int, float]:
     return columns, (width + _GUTTER) / columns - _GUTTER
 
 
-def _row(panels: Sequence[Staged], width: float) -> list[Picture]:
+def is_to_one_scale(staged: Staged) -> bool:
+    """Whether one scale bar is true of all that the figure shows."""
+    first, *_ = parts = staged.panels or [staged]
+    scale = plan_viewport(first, 1).scale
+    return all(
+        part.figure.view == "plan" and math.isclose(plan_viewport(part, 1).scale, scale, rel_tol=1e-3)
+        for part in parts
+    )
+
+
+def _with_scale(staged: Staged, width: float) -> Picture:
+    """A plan has its own scale bar and north arrow under it."""
+    picture = picture_of(staged, width)
+    if staged.figure.view != "plan" or not (blocks := scale_blocks(staged, plan_viewport(staged, width))[0]):
+        return picture
+    top = picture.height + _ABOVE_SCALE
+
+    def layers(box: QRectF) -> Iterator[PageLayer]:
+        yield from picture.layers(QRectF(box.left(), box.top(), width, picture.height))
+        for block, left in blocks:
+            place = QRectF(left, top, width - left, block.height)
+            yield PageLayer(block.name, block.paint, place.translated(box.topLeft()))
+
+    return Picture(top + SCALE_HEIGHT, layers, picture.left_out)
+
+
+def _row(panels: Sequence[Staged], width: float, *, has_scales: bool) -> list[Picture]:
     """Those that can are made as tall as the tallest."""
-    pictures = [picture_of(panel, width) for panel in panels]
+    pictures = [(_with_scale if has_scales else picture_of)(panel, width) for panel in panels]
     height = min(max(picture.height for picture in pictures), _TALLEST_STRETCHED * width)
     return [
         picture_of(panel, width, height)
@@ -129,7 +155,7 @@ def _panels(staged: Staged, width: float) -> Picture:
     ]
     pictures, boxes, top = [], [], 0.0
     for first in range(0, len(staged.panels), columns):
-        row = _row(staged.panels[first : first + columns], each)
+        row = _row(staged.panels[first : first + columns], each, has_scales=not is_to_one_scale(staged))
         pictures += row
         top += max(title.height for title in titles[first : first + columns]) + 3
         boxes += [QRectF(n * (each + _GUTTER), top, each, picture.height) for n, picture in enumerate(row)]

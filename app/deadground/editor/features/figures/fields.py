@@ -10,7 +10,7 @@ from deadground.editor.widgets.form import Field, plain_field
 from deadground.model.board import Board
 from deadground.model.figures import Figure
 from deadground.render.export import FORMATS
-from deadground.render.export.panels import has_side_view, sight_lines
+from deadground.render.export.panels import has_plan, has_side_view, sight_lines
 from deadground.render.export.sheets.layouts import LAYOUTS
 from deadground.render.export.sheets.paper import PAPERS
 from deadground.render.export.writers.png import DEFAULT_DPI
@@ -71,7 +71,7 @@ def page_fields(
         plain_field("label_pt", "Labels in pt", "number", tip="Lines and symbols grow with the labels"),
         _usually_on("legend", "Legend"),
         _shown("labels", "Unit labels"),
-        *scales * (figure.view == "plan" and not figure.panels),
+        *scales * has_plan(board, figure),
         *_legend_fields() * figure.legend,
     ]
 
