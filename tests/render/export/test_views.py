@@ -1,9 +1,11 @@
 import random
 import re
 from contextlib import suppress
+from itertools import permutations
 
 import numpy as np
 import pytest
+import shapely
 from PySide6.QtGui import QImage, QPainter
 
 import deadground
@@ -20,6 +22,7 @@ from deadground.render.export.writers.pdf import pdf_of
 from deadground.render.export.writers.svg import svg_of
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import load_theme
+from deadground.render.views import base
 from deadground.render.views.base import Tableau
 from deadground.render.views.eye import EyeView
 from deadground.render.views.table import TableModel, TableView
@@ -27,6 +30,7 @@ from deadground.rules.context import RulesContext
 from tests.analysis.scenarios import area
 from tests.boards import make_board
 from tests.formats.test_bad_maps import ADDITIONS, with_odd_values
+from tests.render.export.exports import groups, huddle, page, yard
 from tests.render.pictures import picture, rgb
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -167,3 +171,14 @@ def test_a_damaged_map_that_opens_is_drawn_in_every_view_or_refused():
             board = dgmap.from_text(with_odd_values(dice, ADDITIONS).decode())
             drawn += b"<svg" in svg_of(compose(stage(board, figure_named(board, "all"))))
     assert drawn > 10
+
+
+@pytest.mark.parametrize("bearing", [0, 90, 345])
+def test_no_leader_in_perspective_strikes_through_a_name(bearing, monkeypatch):
+    leaders = []
+    monkeypatch.setattr(base, "paint_leaders", lambda _, __, some, ___: leaders.extend(some))
+    groups(page(yard(units=huddle(8)), view="table", bearing=bearing))
+    assert len(leaders) > 3
+    for one, other in permutations(leaders, 2):
+        line = shapely.LineString([one.line.p1().toTuple(), one.line.p2().toTuple()])
+        assert not line.intersects(shapely.box(*other.bounds).buffer(-1))

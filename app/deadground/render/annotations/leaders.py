@@ -1,7 +1,7 @@
 """Names that are tied to their things by a line."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -18,6 +18,7 @@ from deadground.render.theme import Theme
 # In painter units.
 _LENGTHS = (22, 34, 48, 64, 84)
 _BEARINGS = (180, 0, 135, 225, 45, 315, 90, 270, 160, 200, 20, 340, 112, 248, 68, 292)
+_WORDS_WEIGHT = 5
 
 
 class Leader(NamedTuple):
@@ -51,6 +52,21 @@ def leaders_from(centre: QPointF, radius: float, lettering: Lettering, colour: Q
                 else QPointF(0, math.copysign(half.y(), way.y()))
             )
             yield Leader(lettering, colour, QRectF(line.p2() + out - half, line.p2() + out + half), line)
+
+
+def claim_leader(
+    leaders: Iterable[Leader], room: QRectF, space: LabelSpace, words: LabelSpace
+) -> Leader | None:
+    """Takes the free one in `room` that crosses least. `words` holds what in `space` has to be read."""
+    best = min(
+        (leader for leader in leaders if room.contains(leader.box) and space.is_free(*leader.bounds)),
+        key=lambda leader: leader.crossings(space) + _WORDS_WEIGHT * leader.crossings(words),
+        default=None,
+    )
+    for box in (best.bounds, *steps_along(best.line)) if best else ():
+        space.take(*box)
+        words.take(*box)
+    return best
 
 
 def paint_leaders(viewport: Viewport, theme: Theme, leaders: Sequence[Leader], painter: QPainter) -> None:

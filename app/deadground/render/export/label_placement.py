@@ -4,8 +4,7 @@ import shapely
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
-from deadground.render.annotations.layout import steps_along
-from deadground.render.annotations.leaders import Leader, leaders_from
+from deadground.render.annotations.leaders import Leader, claim_leader, leaders_from
 from deadground.render.export.staging import Staged
 from deadground.render.overlays.painting import marks_of
 from deadground.render.primitives.text import LabelSpace, Lettering
@@ -19,7 +18,6 @@ from deadground.render.units.tokens import WIDEST_LABEL
 
 # More leaders than this to terrain would bury a town.
 _MOST_TO_TERRAIN = 10
-_WORDS_WEIGHT = 5
 
 
 class Room:
@@ -28,7 +26,7 @@ class Room:
     def __init__(self, staged: Staged, viewport: Viewport) -> None:
         self._staged, self._viewport = staged, viewport
         # Everything reserved, and the words alone, which cost a leader more to cross.
-        self.space, self._words = LabelSpace(), LabelSpace()
+        self.space, self.words = LabelSpace(), LabelSpace()
         self.leaders: list[Leader] = []
         self.left_out: list[str] = []
 
@@ -42,7 +40,7 @@ class Room:
                 continue
             alone = board.replace(units=board.units_named(unit.group or unit.id)).with_sides_of(board)
             if found := placed_labels(viewport, alone, staged.map_theme, marks, self.space):
-                self._words.take(*found[0].box)
+                self.words.take(*found[0].box)
                 beside += found
             elif viewport.rect.contains(viewport.to_view(unit.at)):
                 crowded.append(unit)
@@ -65,7 +63,7 @@ class Room:
         if "names" in staged.hidden:
             return lettering
         for name in lettering["names"]:
-            self._words.reserve(name.box(viewport))
+            self.words.reserve(name.box(viewport))
         shown = {board.things[name.of].name for name in lettering["names"]}
         missing = {
             piece.name: piece
@@ -90,19 +88,8 @@ class Room:
         return {staged.board.things[name.of].name: name for name in free["names"]}
 
     def _lead(self, centre: QPointF, radius: float, lettering: Lettering, colour: QColor) -> bool:
-        space, inside = self.space, self._viewport.rect.adjusted(2, 2, -2, -2)
-        possible = (
-            leader
-            for leader in leaders_from(centre, radius, lettering, colour)
-            if inside.contains(leader.box) and space.is_free(*leader.bounds)
-        )
-        best = min(possible, key=self._muddle, default=None)
+        inside = self._viewport.rect.adjusted(2, 2, -2, -2)
+        best = claim_leader(leaders_from(centre, radius, lettering, colour), inside, self.space, self.words)
         if best:
-            for box in (best.bounds, *steps_along(best.line)):
-                space.take(*box)
-                self._words.take(*box)
             self.leaders.append(best)
         return best is not None
-
-    def _muddle(self, leader: Leader) -> int:
-        return leader.crossings(self.space) + _WORDS_WEIGHT * leader.crossings(self._words)

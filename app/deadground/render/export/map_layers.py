@@ -38,6 +38,8 @@ class MapLayers:
         self._labels = lay_out_plan(
             self._depiction, self._courses, self._room.space, marks_of(staged.overlay), staged.hidden
         )
+        for label in self._labels:
+            self._room.words.reserve(label.box)
         self._names = [] if staged.hidden & {"units", "labels"} else self._room.fit_unit_labels()
         self._lettering = self._room.fit_lettering()
         self.left_out = self._room.left_out

@@ -12,7 +12,7 @@ from deadground.model.units import Unit
 from deadground.render.annotations.courses import Depiction
 from deadground.render.annotations.labels import paint_annotation_labels
 from deadground.render.annotations.layout import lay_out
-from deadground.render.annotations.leaders import leaders_from, paint_leaders
+from deadground.render.annotations.leaders import claim_leader, leaders_from, paint_leaders
 from deadground.render.annotations.lines import paint_annotation_lines
 from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.primitives.pens import borrowed, pen
@@ -111,8 +111,19 @@ class StandingView(Depiction):
         labels = lay_out(self, courses, space)
         paint_annotation_lines(painter, self, courses)
         paint_annotation_labels(painter, self.viewport, self.theme, labels)
-        for model, name in self._names(space):
-            self._paint_name(painter, space, model, name)
+        words = LabelSpace()
+        for label in labels:
+            words.reserve(label.box)
+        # Those that fit beside their models come first, so that leaders can go round them.
+        crowded = [each for each in self._names(space) if not self._paint_name(painter, space, words, *each)]
+        ink, room = self.theme.colour("map.ink"), self.viewport.rect
+        leaders = (
+            claim_leader(
+                leaders_from(model.box.center(), model.box.height() / 2, name, ink), room, space, words
+            )
+            for model, name in crowded
+        )
+        paint_leaders(self.viewport, self.theme, list(filter(None, leaders)), painter)
 
     def _names(self, space: LabelSpace) -> Iterator[tuple[Standee, Lettering]]:
         """A group is named once. A note is shown even where names are not."""
@@ -127,7 +138,10 @@ class StandingView(Depiction):
             if text := ": ".join(filter(None, (name, model.note))):
                 yield model, Lettering(text, 11.5).elided(_WIDEST_NAME * (1 + bool(model.note)))
 
-    def _paint_name(self, painter: QPainter, space: LabelSpace, model: Standee, name: Lettering) -> None:
+    def _paint_name(
+        self, painter: QPainter, space: LabelSpace, words: LabelSpace, model: Standee, name: Lettering
+    ) -> bool:
+        """Above or below its model, if there is room."""
         box, room = model.box, self.viewport.rect
         ink, halo = self.theme.colour("map.ink"), self.theme.colour("map.halo")
         x = min(max(box.center().x() - name.width / 2, 1), room.width() - name.width - 1)
@@ -137,8 +151,5 @@ class StandingView(Depiction):
         beside = (sides_of(place) for place in places if room.contains(place))
         if found := space.claim(beside):
             draw_lettering(painter, self.viewport, QPointF(*found[:2]), name, ink, halo)
-            return
-        for leader in leaders_from(box.center(), box.height() / 2, name, ink):
-            if room.contains(leader.box) and space.claim([leader.bounds]):
-                paint_leaders(self.viewport, self.theme, [leader], painter)
-                return
+            words.take(*found)
+        return found is not None
