@@ -165,3 +165,11 @@ def test_a_name_that_is_covered_by_a_unit_gets_a_leader():
 @pytest.mark.parametrize("figure", [{"hide": ["labels"]}, {"hide": ["units"]}, {"frame": [0, 0, 400, 300]}])
 def test_a_label_that_was_not_asked_for_is_not_missed(figure):
     assert not page(yard(units=huddle(60)), **figure).left_out()
+
+
+def test_a_long_name_is_set_smaller_rather_than_cut_short():
+    name = "Northern Kirchwerder Collecting Drain"
+    river = {"kind": "river", "name": name, "points": [[0, 250], [1000, 250]]}
+    assert name in [
+        word for words in groups(page(yard(terrain=[river], units=[]))).values() for word in words
+    ]

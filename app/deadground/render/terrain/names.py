@@ -21,6 +21,7 @@ from deadground.render.terrain.pieces import PreparedPiece, is_named, named_with
 # In painter units at ink 1.
 _WIDEST = 2 * SPILL - 16
 _SMALLEST_NAMED = 4
+_SMALLEST_LETTERS = 9.5
 _NAMED_BELOW = 46
 _BESIDE_LINE = 12
 _BESIDE_AREA = 10
@@ -160,10 +161,17 @@ def _style(context: TerrainContext, piece: PreparedPiece) -> tuple[Lettering, QC
     return Lettering(terrain.name, 13, italic=True), ink
 
 
+def _narrowed(lettering: Lettering) -> Lettering:
+    """A long name is set smaller, and only then cut short."""
+    while lettering.width > _WIDEST and lettering.size > _SMALLEST_LETTERS:
+        lettering = lettering._replace(size=lettering.size - 0.5)
+    return lettering.elided(_WIDEST)
+
+
 def _choices(context: TerrainContext, piece: PreparedPiece, visible: BaseGeometry) -> Iterator[Name]:
     """Its name at each place on or beside the `visible` part of it, best first."""
     lettering, colour = _style(context, piece)
-    lettering = lettering.elided(_WIDEST)
+    lettering = _narrowed(lettering)
     places = _along_line if piece.terrain.is_line else _about_area
     for at, degrees in places(context, piece, visible, lettering):
         yield Name(piece.terrain.id, lettering, colour, context.theme.colour("map.halo"), at, degrees)
