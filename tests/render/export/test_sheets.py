@@ -3,6 +3,7 @@ import pytest
 
 from deadground.errors import MapError
 from deadground.render.export.sheets.layouts import pages_for
+from deadground.render.export.sheets.pack import pack_pages
 from deadground.render.export.sheets.paper import PAPERS
 from deadground.render.export.writers.pdf import pdf_of
 from deadground.render.export.writers.png import image_of
@@ -75,3 +76,19 @@ def test_a_long_set_up_list_runs_on_without_losing_a_piece():
     pages = sheets("setup", board=yard(terrain=[], units=units))
     numbers = [number for each in pages for number in groups(each)["pieces"][::7] if number.isdigit()]
     assert len(pages) > 1 and numbers == [str(number) for number in range(1, 91)]
+
+
+def test_the_set_up_sheet_gives_the_size_of_a_slanting_piece_along_its_own_sides():
+    belt = {"kind": "woods", "points": [[100, 100], [500, 400], [470, 440], [70, 140]]}
+    copse = {"kind": "woods", "points": box(600, 100, 800, 300)}
+    found = groups(sheets("setup", board=yard(terrain=[belt, copse], units=[]))[0])
+    assert '10" × 1"' in found["pieces"]
+    assert '2 × Woods (4 × 4" to 10 × 1").' in found["you-need"]
+
+
+def test_a_pack_s_legend_leaves_no_terrain_out():
+    kinds = ("woods", "forest", "building", "water", "field", "orchard", "rubble", "built-up")
+    terrain = [{"kind": kind, "points": box(100 * n, 0, 100 * n + 80, 80)} for n, kind in enumerate(kinds)]
+    board = yard(terrain=terrain)
+    words = [word for some in groups(pack_pages(board, "blue", PAPERS["a4"])[0]).values() for word in some]
+    assert {piece.type.name for piece in board.terrain} <= set(words)

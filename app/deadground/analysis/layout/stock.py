@@ -236,12 +236,13 @@ def needs_of(board: Board, found: Sequence[Match], *, has_kit: bool) -> list[Nee
 
 
 def _sizes_text(board: Board, alike: Sequence[Piece]) -> str:
-    """The pieces are in order, from the largest."""
+    """Lines are added up, and areas given from the shortest to the longest."""
     if len(alike) > 1 and alike[0].is_line:
         return (
             f"{board.scale.show(sum(piece.shape.length for piece in alike), board.scale.table_unit)} in all"
         )
-    largest, smallest = size_text(board, alike[0]), size_text(board, alike[-1])
+    by_length = sorted(alike, key=lambda piece: extents(piece.shape).length)
+    smallest, largest = size_text(board, by_length[0]), size_text(board, by_length[-1])
     return largest if largest == smallest else f"{smallest} to {largest}"
 
 

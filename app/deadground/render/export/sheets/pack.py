@@ -77,7 +77,7 @@ def pack_pages(board: Board, side: str | None, paper: Millimetres) -> list[Page]
     reader = "the referee" if side is None else board.side(side).name
     flow = Flow(paper, theme, " · ".join((title, f"For {reader} only", *board.attribution)))
     flow.accent = flow.ink if side is None else theme.legible(theme.side_colour(board, side))
-    staged = stage(board if side is None else side_map(board, side), Figure(name="pack"))
+    staged = stage(board if side is None else side_map(board, side), Figure(name="pack", full_legend=True))
 
     _write_band(flow, title, f"Briefing for {reader}")
     flow.paragraph(Lettering(particulars(Survey(staged.board)), BODY), flow.faint)

@@ -7,8 +7,9 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
-from deadground.analysis.layout.stock import Match, matches, models_of, needs_of
+from deadground.analysis.layout.stock import Match, extents, matches, models_of, needs_of
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.errors import MapError
 from deadground.model.board import Board, Thing
@@ -137,15 +138,17 @@ def _row(board: Board, item: _Item) -> Sequence[str]:
         left, top, right, bottom = shapely.total_bounds(shapes) if shapes[1:] else thing.bounds
         kind = item.model or _kind(board, thing)
         name = f"{thing.name} ({kind[:1].lower()}{kind[1:]})" if thing.name else kind
-        last = (
-            f"{show(thing.shape.length)} long"
-            if thing.is_line
-            else f"{show(right - left)} × {show(bottom - top)}"
-        )
+        last = f"{show(thing.shape.length)} long" if thing.is_line else " × ".join(map(show, _size(shapes)))
     else:
         left, top, right, bottom = *thing.at, *thing.at
         name, last = f"{thing.label} ({board.side(thing.side).name})", f"facing {round(thing.facing) % 360}°"
     return name, *map(show, (left, board.size[0] - right, top, board.size[1] - bottom)), last
+
+
+def _size(shapes: Sequence[BaseGeometry]) -> tuple[float, float]:
+    """Along its own sides, however it is turned. The side that runs more across the table is first."""
+    length, breadth, degrees, _ = extents(shapely.GeometryCollection(list(shapes)))
+    return (breadth, length) if 45 < degrees % 180 < 135 else (length, breadth)
 
 
 def _kind(board: Board, piece: Piece) -> str:
