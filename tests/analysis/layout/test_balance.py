@@ -1,3 +1,5 @@
+import math
+
 import pytest
 import shapely
 
@@ -7,6 +9,7 @@ from deadground.analysis.layout.stock import footprint
 from deadground.analysis.sampling.survey import Survey
 from deadground.errors import MapError
 from tests.analysis.layout.lopsided import lopsided
+from tests.analysis.scenarios import area
 from tests.boards import make_board
 
 
@@ -46,3 +49,16 @@ def test_locked_pieces_stay():
 def test_a_map_with_no_zones_is_refused():
     with pytest.raises(MapError, match="zone"):
         balance(Survey(make_board()))
+
+
+def test_the_houses_of_a_real_place_stay_near_where_they_stand():
+    def farthest(**fields):
+        terrain = [
+            area("west", "zone", 0, 0, 200, 600, side="blue"),
+            area("east", "zone", 700, 0, 900, 600, side="red"),
+            *(area(f"block-{y}", "built-up", 30, y, 150, y + 120) for y in (20, 170, 320, 470)),
+        ]
+        board = make_board(size=[900, 600], metres_per_inch=12.5, terrain=terrain, **fields)
+        return max(math.hypot(move.dx, move.dy) / 12.5 for move in balance(Survey(board)).moves)
+
+    assert farthest(place={"longitude": 10, "latitude": 53}) <= 6 < farthest()

@@ -32,6 +32,8 @@ _PLACINGS_FOR_A_TRY = 12
 # The estimate aims at this share of the limit, to leave room for its own error.
 _AIM, _LAST_AIM = 0.8, 0.92
 _CLEARANCE_INCHES = 0.2
+# A real place is known by where its houses stand, so they go no farther than this.
+_REAL_HOUSE_INCHES = 6
 _TURNS = (0, 0, 0, 0, 15, -15, 30, -30, 45, -45, 90, -90)
 
 
@@ -253,13 +255,21 @@ class _Balancer:
         girths = [one.shape.length + one.shape.area / (4 * inch) for one in self.movable]
         for _ in range(_TRIES_FOR_A_MOVE * _PLACINGS_FOR_A_TRY):
             assembly = chance.choices(self.movable, girths)[0]
-            reach, angle = max(self._board.size) * chance.uniform(0.1, 0.95) ** 2, chance.uniform(0, math.tau)
+            reach, angle = (
+                self._farthest(assembly) * chance.uniform(0.1, 0.95) ** 2,
+                chance.uniform(0, math.tau),
+            )
             dx, dy = (round(reach * way / inch * 4) * inch / 4 for way in (math.cos(angle), math.sin(angle)))
             move = TerrainMove(assembly, dx, dy, chance.choice(_TURNS))
             if self._fits(move, moves):
                 yield move
                 if (found := found + 1) == _TRIES_FOR_A_MOVE:
                     return
+
+    def _farthest(self, assembly: TerrainAssembly) -> float:
+        if self._board.place and any(one.type.settlement or one.type.is_building for one in assembly.pieces):
+            return _REAL_HOUSE_INCHES * self._board.metres_per_inch
+        return max(self._board.size)
 
     def _fits(self, move: TerrainMove, moves: Mapping[TerrainAssembly, TerrainMove]) -> bool:
         """Wholly on the table, and clear of all else both before and after the other moves, so that any
