@@ -1,3 +1,4 @@
+import json
 import random
 from contextlib import suppress
 
@@ -121,3 +122,30 @@ def test_a_damaged_kit_is_refused_or_else_can_be_stamped(tmp_path):
         with suppress(MapError):
             opened += all(model.footprint.is_valid for model in models_of(load_kit(path), 1.5))
     assert opened > 20
+
+
+@pytest.mark.parametrize(("aside", "is_kept"), [(8, False), (300, True)])
+def test_a_stream_that_the_widened_road_would_bury_is_left_out(aside, is_kept):
+    terrain = [
+        line("main", "road", (0, 1000), (2000, 1000), width=6),
+        line("drain", "river", (0, 1000 + aside), (2000, 1000 + aside), width=4),
+    ]
+    assert bool(buildable(make_board(terrain=terrain), bundled_kit("6mm")).board.find("drain")) == is_kept
+
+
+def test_renumbered_levels_still_stand_for_the_real_heights():
+    plateau = area("plateau", "contour", -10, -10, 9000, 9000, level=2)
+    hill = [
+        area(f"c{n}", "contour", 70 * n, 70 * n, 1800 - 70 * n, 1800 - 70 * n, level=n) for n in range(3, 9)
+    ]
+    place = {"longitude": 10, "latitude": 53, "elevation": 100, "interval": 5}
+    reduced = buildable(make_board(terrain=[plateau, *hill], place=place), bundled_kit("6mm")).board
+    assert max(piece.level for piece in reduced.terrain) == 3
+    assert (reduced.place.elevation, reduced.place.interval) == (110, 10)
+
+
+def test_a_kit_s_own_kind_of_road_is_laid():
+    kit = bundled_kit("15mm").model_dump(mode="json", exclude_defaults=True)
+    kit = json.loads(json.dumps(kit).replace('"kind": "road"', '"kind": "lane"'))
+    kit = Kit.read(kit | {"terrain_types": kit.get("terrain_types", {}) | OWN_TYPES})
+    assert "lane" in {piece.kind for piece in generate(bare_table(kit), kit, Brief(seed=3)).board.terrain}

@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.layout.assemblies import moved_shape
 from deadground.analysis.layout.estimate import affects_sight
-from deadground.analysis.layout.simplifying import likeness, redrawn, smoothed, strokes, tiers
+from deadground.analysis.layout.simplifying import Tiers, likeness, redrawn, smoothed, strokes, tiers
 from deadground.analysis.layout.spots import spots_still_true
 from deadground.analysis.layout.stock import (
     KitModel,
@@ -31,6 +31,7 @@ from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.geometry import polygons_of
 from deadground.model.kits import Kit
+from deadground.model.place import Place
 from deadground.model.terrain import Piece
 from deadground.text.lengths import counted
 from deadground.text.words import percent
@@ -44,7 +45,7 @@ _SMALLEST_HOUSE, _NEIGHBOURS, _LONGEST_BLOCK, _SMALLEST_FLAT = 0.6, 0.45, 12, 5
 # In metres: narrower water is a ditch, and a narrower road is a path.
 _DITCH, _PATH = 2.5, 2.5
 _HOUSES_IN_A_BLOCK = 8
-_NEAR_MATCH = 0.62
+_NEAR_MATCH, _BURIED = 0.62, 0.5
 _POSTS, _TARGETS = 48, 300
 
 
@@ -88,7 +89,8 @@ def buildable(
     for piece in loose:
         if piece.shape.intersects(table):
             by_kind[piece.kind].append(piece)
-    models, pieces = models_of(kit, inch), tiers(by_kind.pop("contour", []), table, inch)
+    models, hills = models_of(kit, inch), tiers(by_kind.pop("contour", []), table, inch)
+    pieces = list(hills.pieces)
     houses = [one for kind in list(by_kind) if by_kind[kind][0].type.is_house for one in by_kind.pop(kind)]
     pieces += [one for one in houses if extents(one.shape).breadth >= _SMALLEST_HOUSE * inch]
     blocks, farms = _settlements(
@@ -99,7 +101,9 @@ def buildable(
     for alike in tracked(
         sorted(filter(None, by_kind.values()), key=_drawing_order), between(progress, 0.05, 0.4)
     ):
-        pieces += _lines(alike, models, inch) if alike[0].is_line else _areas(alike, pieces, table, inch)
+        pieces += (
+            _lines(alike, pieces, models, inch) if alike[0].is_line else _areas(alike, pieces, table, inch)
+        )
     for farm in farms:
         pieces += _farm(farm, pieces, models, table, inch)
     pieces = sorted(pieces, key=lambda piece: -_weight(piece, inch))[:most]
@@ -107,8 +111,19 @@ def buildable(
     pieces.sort(key=lambda piece: (piece.type.layer, piece.level))
     reduced = board.without([piece.id for piece in loose]).replace(kit=kit).adding(pieces)[0]
     old, new = ({piece.level for piece in some if piece.is_contour} for some in (loose, pieces))
-    reduced = reduced.replace(spot_heights=spots_still_true(board, reduced, is_renumbered=old != new))
+    spots = spots_still_true(board, reduced, is_renumbered=old != new)
+    reduced = reduced.replace(spot_heights=spots, place=_renumbered(board.place, hills))
     return Reduced(board, reduced, from_kit, sight_kept(board, reduced, rules, between(progress, 0.5, 1)))
+
+
+def _renumbered(place: Place | None, hills: Tiers) -> Place | None:
+    """With the real heights that the new levels stand for."""
+    if place is None or place.elevation is None:
+        return place
+    return place.checked(
+        elevation=round(place.elevation + hills.ground * place.interval, 6),
+        interval=place.interval * hills.step,
+    )
 
 
 def _drawing_order(alike: list[Piece]) -> tuple[bool, int]:
@@ -128,7 +143,9 @@ def _weight(piece: Piece, inch: float) -> float:
     return 3 * size if piece.type.pattern == "water" else min(size / 3, 7)
 
 
-def _lines(alike: list[Piece], models: Sequence[KitModel], inch: float) -> list[Piece]:
+def _lines(
+    alike: list[Piece], earlier: Sequence[Piece], models: Sequence[KitModel], inch: float
+) -> list[Piece]:
     if not is_thoroughfare(alike[0]):
         return [line for line in strokes(alike, inch) if line.shape.length >= _SHORTEST_LINE * inch]
 
@@ -144,11 +161,15 @@ def _lines(alike: list[Piece], models: Sequence[KitModel], inch: float) -> list[
     section = next(
         (model.main for model in models if model.is_section and model.main.kind == alike[0].kind), None
     )
+    # A road is widened to the kit's, and would bury the stream that runs beside it.
+    roads = shapely.union_all([footprint(one) for one in earlier if one.type.is_road])
     chosen: list[Piece] = []
     for line in sorted(lines, key=lambda one: -width_of(one) * one.shape.length):
         near = shapely.union_all([one.shape for one in chosen]).buffer(_ALONGSIDE * inch)
         if len(chosen) < _MOST_WAYS and line.shape.intersection(near).length < 0.4 * line.shape.length:
-            chosen.append(line.replace(width=max(width_of(line), width_of(section) if section else 0)))
+            laid = line.replace(width=max(width_of(line), width_of(section) if section else 0))
+            if footprint(laid).intersection(roads).area < _BURIED * footprint(laid).area:
+                chosen.append(laid)
     return chosen
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -60,10 +61,18 @@ def redrawn(parts: Sequence[BaseGeometry], originals: Sequence[Piece]) -> Iterat
             yield from source.reshaped(part)
 
 
-def tiers(contours: Sequence[Piece], table: shapely.Polygon, inch: float) -> list[Piece]:
+class Tiers(NamedTuple):
+    """The old level `ground` has become level 0, and each tier stands for about `step` old levels."""
+
+    pieces: list[Piece]
+    ground: int = 0
+    step: float = 1
+
+
+def tiers(contours: Sequence[Piece], table: shapely.Polygon, inch: float) -> Tiers:
     """At most `MOST_TIERS` levels, each within the one below, spread evenly over the ground's whole rise."""
     if not contours:
-        return []
+        return Tiers([])
     levels = sorted({0, *(piece.level for piece in contours)})
 
     def at_least(level: int) -> BaseGeometry:
@@ -99,7 +108,7 @@ def tiers(contours: Sequence[Piece], table: shapely.Polygon, inch: float) -> lis
         room = table.intersection(below).difference(
             table.difference(below).buffer(_LEDGE * inch, quad_segs=2)
         )
-    return found
+    return Tiers(found, ground, max(1, rise / MOST_TIERS))
 
 
 def strokes(lines: Sequence[Piece], inch: float) -> list[Piece]:

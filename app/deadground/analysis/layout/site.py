@@ -82,8 +82,9 @@ class Site:
         return self.spare(model) // (2 if self.image else 1)
 
     def sections(self, *kinds: str) -> KitModel | None:
-        """The sections of the first of these kinds that has any left."""
-        having = (one for kind in kinds for one in self.stock if one.is_section and one.main.kind == kind)
+        """The sections of the first of these kinds that has any left. One drawn like it will do."""
+        sections = [one for one in self.stock if one.is_section]
+        having = (one for kind in kinds for one in sections if kind in (one.main.kind, one.main.type.pattern))
         return next((model for model in having if self.left(model) > 0), None)
 
     def fits(
