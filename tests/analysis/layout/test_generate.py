@@ -149,3 +149,13 @@ def test_a_kit_s_own_kind_of_road_is_laid():
     kit = json.loads(json.dumps(kit).replace('"kind": "road"', '"kind": "lane"'))
     kit = Kit.read(kit | {"terrain_types": kit.get("terrain_types", {}) | OWN_TYPES})
     assert "lane" in {piece.kind for piece in generate(bare_table(kit), kit, Brief(seed=3)).board.terrain}
+
+
+def test_tiers_run_right_up_to_the_edge_of_the_table():
+    slope = [area(f"c{n}", "contour", 0, 0, 1234.567, 1300 - 200 * n, level=n) for n in (1, 2, 3)]
+    board = make_board(size=[1234.567, 2400], terrain=slope)
+    # Their many points have them redrawn, as an imported hill is.
+    board = board.replacing(one.reshaped(shapely.segmentize(one.shape, 20))[0] for one in board.terrain)
+    reduced = buildable(board, bundled_kit("6mm")).board
+    top = max(reduced.terrain, key=lambda piece: piece.level)
+    assert top.level == 3 and top.shape.buffer(0.1).covers(shapely.box(0, 0, 1234.567, 600))

@@ -16,7 +16,7 @@ _DETAIL = 0.15
 # Gaps narrower than twice the first are closed, and strips narrower than twice the second are lost.
 _CLOSING, _OPENING = 0.35, 0.3
 _SMALLEST_AREA, _SMALLEST_HILL, _SMALLEST_HOLE = 1.5, 5, 4
-_LEDGE = 0.4
+_LEDGE, _OVERHANG = 0.4, 1
 # The highest level that covers this much of the table becomes the table itself.
 _GROUND_SHARE = 0.7
 _SHARPEST_BEND = math.radians(50)
@@ -94,7 +94,10 @@ def tiers(contours: Sequence[Piece], table: shapely.Polygon, inch: float) -> Tie
     found: list[Piece] = []
     room: BaseGeometry = table
     for tier, step in enumerate(steps, 1):
-        area = shapely.union_all(smoothed(at_least(ground + step), inch, smallest=_SMALLEST_HILL))
+        area = at_least(ground + step)
+        # It is carried on past the table's edge, so that smoothing does not pull it back from there.
+        area = area.union(area.buffer(_OVERHANG * inch, quad_segs=2).difference(table))
+        area = shapely.union_all(smoothed(area, inch, smallest=_SMALLEST_HILL))
         parts = [
             part for part in polygons_of(area.intersection(room)) if part.area >= _SMALLEST_HILL * inch**2
         ]
@@ -103,11 +106,10 @@ def tiers(contours: Sequence[Piece], table: shapely.Polygon, inch: float) -> Tie
             for one in redrawn(parts, contours)
         ]
         found += pieces
-        # A tier stands back from the one below, except along the table's edge.
+        # A tier stands back from the one below, except along the table's edge, where rounding leaves slivers.
         below = shapely.union_all([piece.shape for piece in pieces])
-        room = table.intersection(below).difference(
-            table.difference(below).buffer(_LEDGE * inch, quad_segs=2)
-        )
+        lower = table.buffer(-_DETAIL * inch).difference(below)
+        room = table.intersection(below).difference(lower.buffer(_LEDGE * inch, quad_segs=2))
     return Tiers(found, ground, max(1, rise / MOST_TIERS))
 
 
