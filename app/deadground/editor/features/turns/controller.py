@@ -111,14 +111,26 @@ class Turns(QObject):
         return leaders_among(board, (unit.id for unit in units))
 
     @property
-    def has_idle_routes(self) -> bool:
-        """Whether any of those has yet to be given a move on the next turn."""
-        following = self._document.game.turns[self._document.turn :]
-        moves = following[0].moves if following else {}
-        return any("at" not in moves.get(unit.id, {}) for unit in self.with_routes)
+    def with_idle_routes(self) -> list[Unit]:
+        """All that the viewer commands with a route and no later move. The selected need only stand next turn."""
+        board, following = self._document.committed, self._document.game.turns[self._document.turn :]
+        routed = [unit for unit in board.units if unit.route and self._view.can_edit(unit)]
+        selected = {unit.id for unit in leaders_among(board, self._view.selection)}
+
+        def is_idle(unit: Unit) -> bool:
+            turns = following[:1] if unit.id in selected else following
+            return not any("at" in turn.moves.get(unit.id, {}) for turn in turns)
+
+        return list(filter(is_idle, routed))
 
     def follow_routes(self) -> None:
-        turn, leaders = self._document.turn, [unit.id for unit in self.with_routes]
+        self._follow(self.with_routes)
+
+    def follow_idle_routes(self) -> None:
+        self._follow(self.with_idle_routes)
+
+    def _follow(self, units: list[Unit]) -> None:
+        turn, leaders = self._document.turn, [unit.id for unit in units]
         self._view.commit_game("Turn routes into moves", planned(self._document.game, turn, leaders))
         self._bench.say(f"The moves start on turn {turn + 1}. Step or play through the turns to see them.")
 

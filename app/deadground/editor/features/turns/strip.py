@@ -55,7 +55,7 @@ class TurnStrip(QWidget):
         row.addSpacing(3)
         row.addWidget(self.name, 30)
         row.addStretch(1)
-        row.addWidget(self._button("Turn routes into moves", "Routes into moves"))
+        row.addWidget(self._routes_button())
         for command in ("Reserves", "First contact", "Contact report", "Release to the players"):
             row.addWidget(self._button(command, "Release" * command.startswith("Release")))
         for signal in (self._bench.view.rested, self._bench.modes.changed, self._players.changed):
@@ -72,6 +72,24 @@ class TurnStrip(QWidget):
         if text:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         return button
+
+    def _routes_button(self) -> QToolButton:
+        """Unlike the command, it goes beyond the selection: the last route drawn is always selected."""
+        name = "Turn routes into moves"
+        button = self._buttons[name] = QToolButton(autoRaise=True)
+        button.setText("Routes into moves")
+        button.setIcon(self._bench.commands[name].icon())
+        button.setToolTip("A move a turn along every route that has no moves yet")
+        button.setAccessibleName(name)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        button.clicked.connect(lambda: self._bench.guarded(self._follow_routes)())
+        return button
+
+    def _follow_routes(self) -> None:
+        self._bench.finish_typing()
+        self._bench.toolbox.interrupt()
+        self._turns.follow_idle_routes()
 
     def _title_of(self, turn: int) -> str:
         return turn_title(self._document.game, turn, with_name=self._turns.is_referee)
@@ -102,7 +120,7 @@ class TurnStrip(QWidget):
         buttons["Add a turn"].setToolButtonStyle(
             styles.ToolButtonIconOnly if last else styles.ToolButtonTextBesideIcon
         )
-        buttons["Turn routes into moves"].setVisible(self._turns.has_idle_routes)
+        buttons["Turn routes into moves"].setVisible(bool(self._turns.with_idle_routes))
         buttons["First contact"].setVisible(bool(last) and self._turns.is_referee)
         buttons["Reserves"].defaultAction().setIconText(f"{reserves} to come")
         buttons["Reserves"].setToolButtonStyle(styles.ToolButtonTextBesideIcon)
