@@ -4,6 +4,8 @@ import pytest
 from PySide6.QtTest import QTest
 
 from deadground import at_turn
+from deadground.model.turns.timeline import Timeline
+from deadground.model.turns.trails import trails_on
 from tests.editor.driver import LEFT, named, pick, push
 
 WALL = {"kind": "wall", "points": [[1200, 1120], [1200, 1500]]}
@@ -74,8 +76,8 @@ def test_a_route_started_on_any_model_is_the_platoon_s_and_is_offered_as_moves_o
     push(battle.bench, "Turn routes into moves")
     battle.settle()
     assert not button.isVisible()
-    places = [at_turn(battle.document.game, turn).unit("a2").at for turn in (1, 2, 3)]
-    assert places == [(500, 1000), (500, 700), (500, 500)]
+    places = [at_turn(battle.document.game, turn).unit("a2").at for turn in (1, 2, 3, 4)]
+    assert [(round(x), round(y)) for x, y in places] == [(500, 1000), (611, 721), (673, 428), (700, 300)]
 
 
 def test_adding_a_turn_puts_the_placing_tool_down(battle):
@@ -116,3 +118,25 @@ def test_the_menu_moves_only_the_selection_and_the_button_then_leaves_its_later_
         (800, 1300),
         (800, 1000),
     ]
+
+
+def test_a_platoon_in_line_is_still_in_line_round_a_corner_and_no_tank_outruns_its_move(editor):
+    editor.open(units=platoon("a", "blue", 300, 90, (1000, 900, 1100)))
+    draw_route(editor, (300, 1000), (750, 1000), (750, 300))
+    push(editor.bench, "Turn routes into moves")
+    game = editor.document.game
+    boards = [at_turn(game, turn) for turn in range(len(game.turns) + 1)]
+    assert [(unit.at, unit.facing) for unit in boards[-1].units] == [((x, 300), 0) for x in (750, 650, 850)]
+    trails = [
+        trail for turn, board in enumerate(boards) for trail in trails_on(Timeline.of(game), turn, board)
+    ]
+    assert trails
+    assert not any(trail.is_too_far for trail in trails)
+
+
+def test_a_platoon_does_not_wheel_off_the_table(editor):
+    editor.open(units=platoon("a", "blue", 100, 90, (1000, 800)))
+    draw_route(editor, (100, 1000), (100, 100))
+    push(editor.bench, "Turn routes into moves")
+    game = editor.document.game
+    assert all(at_turn(game, turn).unit("a2").at[0] >= 0 for turn in range(len(game.turns) + 1))

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, combinations, islice, pairwise
 from typing import NamedTuple
 
 from deadground.errors import MapError
 from deadground.limits import MAX_TURNS
 from deadground.model.board import Board
+from deadground.model.edits.squads import heading_of
+from deadground.model.edits.transforms import turn as rotation
 from deadground.model.geometry import bearing_to
 from deadground.model.records import Point, Ring
 from deadground.model.turns.paths import length_of, route_from
@@ -16,6 +18,8 @@ from deadground.model.turns.turn import Fields, Turn
 from deadground.model.units import Unit
 
 _ENDLESS = 1e9
+_HAIR = 1e-3
+_MOST_TURNS_CLOSING_UP = 3
 _PLANNED = ("at", "facing", "route")
 
 
@@ -73,12 +77,14 @@ def planned(game: Board, turn: int, ids: Iterable[str]) -> Board:
         stops = list(halts(leader, pace))
         if turn + turns_along(length_of((leader.at, *leader.route)), pace) > MAX_TURNS:
             raise MapError(f"the route of {leader.label} would go past turn {MAX_TURNS}, which is the limit")
-        turns += [Turn.model_construct()] * (turn + len(stops) - len(turns))
+        followers = followers_of(board, leader)
+        ranks = list(islice(_following(board, leader, followers, stops), MAX_TURNS - turn))
+        turns += [Turn.model_construct()] * (turn + len(ranks) - len(turns))
         _write(turns, turn, leader.id, list(_leading(leader, stops)))
-        for unit in followers_of(board, leader):
-            dx, dy = unit.at[0] - leader.at[0], unit.at[1] - leader.at[1]
-            places = [((round(at[0] + dx, 4), round(at[1] + dy, 4)), facing) for at, facing, _ in stops]
-            _write(turns, turn, unit.id, [{"at": at, "facing": facing} for at, facing in places])
+        for number, unit in enumerate(followers):
+            _write(
+                turns, turn, unit.id, [{"at": places[number], "facing": facing} for places, facing in ranks]
+            )
     return game.replace(turns=tuple(turns))
 
 
@@ -97,6 +103,56 @@ def _leading(unit: Unit, stops: Sequence[Halt]) -> Iterator[Fields]:
         # A route is used up unasked, but one that crosses itself could be used up to the wrong place.
         yield {"at": at, "facing": facing} | ({} if route_from(unit, at) == route else {"route": route})
         unit = unit.replace(at=at, route=route)
+
+
+def _following(
+    board: Board, leader: Unit, followers: Sequence[Unit], stops: Sequence[Halt]
+) -> Iterator[tuple[list[Point], float]]:
+    """The followers' places and their facing on each turn, until all have arrived.
+
+    Infantry face about where they stand. Others wheel: each makes for its place in the turned formation, as
+    far as its own move allows, so the outer flank may trail and close up after the leader has halted.
+    """
+    group, places, was = [leader, *followers], [unit.at for unit in followers], leader.at
+    heading, wheels = heading_of(group), any(unit.type != "infantry" for unit in group)
+    for step, (at, facing, _) in enumerate(chain(stops, stops[-1:] * _MOST_TURNS_CLOSING_UP)):
+        ahead = [_shifted(place, was, at) for place in places]
+        if wheels:
+            turned = rotation(facing - heading, leader.at)
+            wheeled = [
+                _part_way(place, _shifted(turned.point(unit.at), leader.at, at), board.move_of(unit))
+                for unit, place in zip(followers, places, strict=True)
+            ]
+            if _has_room(board, group, [at, *wheeled], [at, *ahead]):
+                ahead = wheeled
+        if step >= len(stops) and ahead == places:
+            return
+        places, was = ahead, at
+        yield places, facing
+
+
+def _shifted(place: Point, start: Point, end: Point) -> Point:
+    return round(place[0] + end[0] - start[0], 4), round(place[1] + end[1] - start[1], 4)
+
+
+def _part_way(start: Point, end: Point, most: float) -> Point:
+    if (length := math.dist(start, end)) <= most + _HAIR:
+        return end
+    x, y = (round(one + most / length * (other - one), 4) for one, other in zip(start, end, strict=True))
+    return x, y
+
+
+def _has_room(board: Board, group: Sequence[Unit], wheeled: Sequence[Point], plain: Sequence[Point]) -> bool:
+    """Whether wheeling puts no model off the table, or on another, that going straight on would not."""
+
+    def is_on_table(at: Point) -> bool:
+        return 0 <= at[0] <= board.size[0] and 0 <= at[1] <= board.size[1]
+
+    models = list(zip((unit.radius for unit in group), wheeled, plain, strict=True))
+    return all(is_on_table(at) or not is_on_table(otherwise) for _, at, otherwise in models) and all(
+        math.dist(one[1], other[1]) + _HAIR >= min(one[0] + other[0], math.dist(one[2], other[2]))
+        for one, other in combinations(models, 2)
+    )
 
 
 def _write(turns: list[Turn], after: int, name: str, moves: Sequence[Fields]) -> None:
