@@ -1,11 +1,16 @@
 """The sides that the editor offers. It never makes one whose id differs from another's only by case."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+import shapely
 
 from deadground.model.board import Board, Thing
+from deadground.model.terrain import Piece
 from deadground.model.turns.timeline import every_thing
 
 _USUAL = ("blue", "red")
+# A deployment zone lies within this share of the table of an edge, along this share of that edge.
+_NEAR_EDGE, _ALONG_EDGE = 0.03, 0.45
 
 
 def side_meant(board: Board, side: str) -> str:
@@ -30,6 +35,22 @@ def for_other_side(board: Board, thing: Thing) -> Thing:
     """Between two sides, a unit or a deployment zone made the other's."""
     others = [side for side, _ in side_choices(board) if side and side != thing.side]
     return thing.replace(side=others[0]) if thing.side and len(others) == 1 else thing
+
+
+def side_deploying_in(board: Board, zones: Sequence[Piece]) -> str | None:
+    """For a zone along a table edge, a side that has none yet: the one with most units in it, or the first."""
+    (width, depth), shape = board.size, shapely.union_all([zone.shape for zone in zones])
+    across, down = _NEAR_EDGE * width, _NEAR_EDGE * depth
+    edges = [
+        *(shapely.LineString([(0, y), (width, y)]) for y in (down, depth - down)),
+        *(shapely.LineString([(x, 0), (x, depth)]) for x in (across, width - across)),
+    ]
+    if not any(shape.intersection(edge).length >= _ALONG_EDGE * edge.length for edge in edges):
+        return None
+    served = {piece.side for piece in board.terrain if piece.is_zone}
+    inside = [unit.side for unit in board.units if shapely.intersects_xy(shape, *unit.at)]
+    waiting = [side for side, _ in side_choices(board) if side and side not in served]
+    return max(waiting, key=inside.count, default=None)
 
 
 def members_of(board: Board, side: str) -> list[Thing]:

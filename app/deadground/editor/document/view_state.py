@@ -53,7 +53,7 @@ class ViewOptions:
     snap_to: frozenset[str] = frozenset({"vertices", "edges"})
     preset: str = "Tank"
     side: str = "blue"
-    # Whose deployment zone the zone tool draws; with None, an objective.
+    # Whose deployment zone the zone tool draws; with "", an objective; with None, its place decides.
     zone_side: str | None = None
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from PySide6.QtGui import QColor, QIcon, QPainter
 
+from deadground.editor.document.sides import side_deploying_in
 from deadground.editor.scene.swatch_icon import swatch_icon
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.outline import OutlineTool
@@ -63,7 +64,9 @@ class TerrainTool(OutlineTool):
         if not pieces:
             raise MapError("that outline encloses no ground")
         if self.type.is_zone:
-            pieces = [piece.replace(side=self.view.options.zone_side) for piece in pieces]
+            chosen = self.view.options.zone_side
+            side = side_deploying_in(self.view.board, pieces) if chosen is None else chosen or None
+            pieces = [piece.replace(side=side) for piece in pieces]
         if self.type.is_contour:
             pieces = [piece.replace(level=next_level(board, piece)) for piece in pieces]
         if self.edge and self.edge in board.types:

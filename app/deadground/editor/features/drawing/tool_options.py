@@ -123,7 +123,7 @@ class ToolOptions(QObject):
             self.edge.display(tool.edge if tool.edge in dict(lines) else None)
         if "zone" in tool.options:
             owned = [(side, f"{name} deployment") for side, name in side_choices(self._view.board) if side]
-            self.zone.offer([(None, "An objective"), *owned])
+            self.zone.offer([(None, "Zone to suit"), ("", "An objective"), *owned])
             self.zone.display(options.zone_side)
         if "unit" in tool.options:
             sides = dict(side_choices(self._view.document.board))

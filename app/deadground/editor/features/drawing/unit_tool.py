@@ -1,5 +1,6 @@
 """Places units."""
 
+import shapely
 from PySide6.QtGui import QPainter
 
 from deadground.analysis.movement.floors import with_footing
@@ -10,7 +11,6 @@ from deadground.editor.tools.base import Gesture, Tool
 from deadground.editor.tools.moving import Move
 from deadground.model.board import Board
 from deadground.model.edits.naming import with_fresh_names
-from deadground.model.edits.transforms import centre_of
 from deadground.model.geometry import bearing_to
 from deadground.model.records import Point
 from deadground.model.units import Unit
@@ -61,10 +61,12 @@ class UnitTool(Tool):
         return self.bench.presets.named(preset).unit(preset, self.document.committed, self.side, at)
 
     def usual_facing(self, pointer: Pointer) -> float:
-        """Squarely towards the enemy's deployment zone, or else towards the middle of the table."""
+        """Squarely towards the nearest part of an enemy's deployment zone, or else the middle of the table."""
         board = self.view.board
         theirs = [piece for piece in board.terrain if piece.is_zone and piece.side not in (None, self.side)]
-        aim = centre_of(theirs) if theirs else (board.size[0] / 2, board.size[1] / 2)
+        ways = (shapely.shortest_line(shapely.Point(pointer.at), piece.shape) for piece in theirs)
+        way = min(ways, key=lambda way: way.length, default=None)
+        aim = way.coords[1] if way and way.length else (board.size[0] / 2, board.size[1] / 2)
         return round(bearing_to(pointer.at, aim) / 90) % 4 * 90
 
     def models(self, pointer: Pointer, facing: float, shown: Board) -> list[Unit]:
