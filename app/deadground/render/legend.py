@@ -21,6 +21,7 @@ from deadground.render.terrain.swatches import SWATCH_HEIGHT, SWATCH_WIDTH, Swat
 from deadground.render.theme import Theme, side_rank
 from deadground.render.units.badges import draw_badge
 from deadground.render.units.painting import Mark, paint_symbol
+from deadground.render.units.tokens import verdict_badges
 from deadground.text.words import spoken
 
 # The most entries in a legend that is not asked to be full.
@@ -86,8 +87,8 @@ def contact_entries(
     viewport: Viewport, board: Board, theme: Theme, marks: Mapping[str, Mark], as_side: str | None
 ) -> list[LegendEntry]:
     """An entry for each contact and cover that a unit in the picture shows."""
-    shown = [marks[unit.id] for unit in _units_in(viewport, board) if unit.id in marks]
-    used = {mark.contact for mark in shown} | {mark.cover for mark in shown}
+    shown = [(unit, marks[unit.id]) for unit in _units_in(viewport, board) if unit.id in marks]
+    used = {word for unit, mark in shown for word in verdict_badges(unit, mark.contact, mark.cover)}
     # In a side's view the badges are the whole side's, whichever unit the shading is for.
     whose = {} if as_side is None else {"seen": f"Seen by {board.side(as_side).name}"}
     return _badge_entries(theme, _CONTACT_NAMES | whose | _COVER_NAMES, used)

@@ -79,6 +79,13 @@ def shape_of(
     return Symbol(theme, unit.type, side.colour, side.rank, round(unit.facing) % 360, turret, contact)
 
 
+def verdict_badges(unit: Unit, contact: str | None, cover: str | None) -> tuple[str | None, ...]:
+    """A group's models stand too close for two each, so one that is seen shows its cover, or else the eye."""
+    if unit.group is None or contact != "seen":
+        return contact, cover
+    return (contact if cover in (None, "open") else cover,)
+
+
 def token_of(
     unit: Unit,
     theme: Theme,
@@ -93,7 +100,12 @@ def token_of(
     shape = shape_of(unit, theme, side, scale, contact)
     is_model = isinstance(shape, Miniature)
     is_numbered = is_model and theme.monochrome and side.rank >= _TOLD_BY_TONE
-    words = (contact, cover, unit.elevation > 0 and "raised", *unit.status, unit.is_moving and unit.movement)
+    words = (
+        *verdict_badges(unit, contact, cover),
+        unit.elevation > 0 and "raised",
+        *unit.status,
+        unit.is_moving and unit.movement,
+    )
     named = tuple(dict.fromkeys(word for word in (*words, is_numbered and str(side.rank + 1)) if word))
     letter = "" if isinstance(shape, Miniature) and shape.letter else unit.letter.strip()
     badges = None
