@@ -37,7 +37,7 @@ class MapCanvas(Canvas):
         self.terrain, furniture = TerrainLayer(view, self, new_worker()), Furniture(view, self)
         self.add_layer(Z.TERRAIN, self.terrain.paint)
         self.add_layer(Z.OVERLAY, OverlayLayer(view, self, self.live).paint)
-        self.add_layer(Z.NAMES, NamesLayer(self, self.terrain).paint)
+        self.add_layer(Z.NAMES, NamesLayer(view, self, self.terrain).paint)
         self.units = UnitLayer(view, self.live, self, furniture, new_worker())
         self.add_layer(Z.FURNITURE, furniture.paint)
         self.live.changed.connect(self.redraw)

@@ -1,14 +1,20 @@
-"""Places for a unit's handles and its position pill that cover no other unit."""
+"""Places for handles, a unit's position pill and a zone's name that cover no other unit."""
 
 import heapq
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+import shapely
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from deadground.model.board import Board
+from deadground.model.edits.squads import heading_of
+from deadground.model.edits.transforms import turn
+from deadground.model.records import Point
+from deadground.model.terrain import Piece
 from deadground.model.units import Unit
 from deadground.render.primitives.shapes import polar
 from deadground.render.primitives.viewport import Viewport
@@ -24,6 +30,10 @@ _SWINGS = (0, *(way * degrees for degrees in range(15, 91, 15) for way in (1, -1
 _FURTHER = range(0, 65, 16)
 # The pill leaves room for the unit's label.
 _LABEL_ROOM, _PILL_STEP, _PILL_STEPS = 22, 20, 5
+# In pixels: how far a group's handles lie clear of its bases, and how small a model is ever drawn.
+_GROUP_CLEAR, _LEAST_RADIUS = 9, 14
+# In pixels: how far a zone's name may move, and the room that it then leaves for badges.
+_NAME_STEPS, _NAME_ROOM = range(16, 193, 16), 12
 
 
 class HandlePlace(NamedTuple):
@@ -56,6 +66,65 @@ def handle_places(viewport: Viewport, board: Board, unit: Unit) -> list[HandlePl
         turret = _place(centre, unit.turret_bearing, edge + 3, inner, taken)
         places.append(turret if turret.swing else turret._replace(stem=None))
     return places
+
+
+class GroupFrame(NamedTuple):
+    """Places on the map. `ends` are those of the bar across its front, and `flanks` what each wheels on."""
+
+    heading: float
+    centre: Point
+    nose: Point
+    ends: tuple[Point, Point]
+    flanks: tuple[Point, Point]
+
+
+def group_frame(viewport: Viewport, models: Sequence[Unit]) -> GroupFrame:
+    heading, origin = heading_of(models), models[0].at
+    upright, back = turn(-heading, origin), turn(heading, origin).point
+    centres = np.array(upright.ring(tuple(unit.at for unit in models)))
+    radius = max(*(max(unit.base_size) / 2 for unit in models), _LEAST_RADIUS / viewport.scale)
+    (left, front), (right, rear) = centres.min(axis=0).tolist(), centres.max(axis=0).tolist()
+    clear, middle = radius + _GROUP_CLEAR / viewport.scale, (left + right) / 2
+    return GroupFrame(
+        heading,
+        back((middle, (front + rear) / 2)),
+        back((middle, front - clear)),
+        (back((left - clear, front - clear)), back((right + clear, front - clear))),
+        (back((right, front)), back((left, front))),
+    )
+
+
+def along_front(viewport: Viewport, models: Sequence[Unit]) -> list[QPointF]:
+    """Pixels along the bar that joins a group's handles, too close for a label to fit between."""
+    start, end = map(viewport.to_view, group_frame(viewport, models).ends)
+    count = min(int((end - start).manhattanLength() / HANDLE_ROOM) + 1, _MOST_NEIGHBOURS)
+    return [start + (end - start) * (step / count) for step in range(count + 1)]
+
+
+def step_aside(
+    viewport: Viewport, board: Board, name: QRectF, zone: Piece, others: Sequence[QRectF]
+) -> QPointF | None:
+    """If units cover a zone's name, the shortest move that clears them: within the zone, or else touching it."""
+    centre, furthest = viewport.to_map(name.center()), _NAME_STEPS[-1] + name.width()
+    nearest = heapq.nsmallest(2 * _MOST_NEIGHBOURS, board.units, key=lambda unit: math.dist(unit.at, centre))
+    bodies = [
+        unit_box(viewport, board, unit)
+        for unit in nearest
+        if math.dist(unit.at, centre) * viewport.scale < furthest + unit_reach(viewport, unit)
+    ]
+    if not any(map(name.intersects, bodies)):
+        return None
+    taken = [*others, *(_grown(body, _NAME_ROOM) for body in bodies)]
+    table, touching = viewport.rect_of((0, 0, *board.size)), None
+    for pixels, bearing in itertools.product(_NAME_STEPS, (90, 270, 180, 0, 135, 225, 45, 315)):
+        box = name.translated(step := polar(pixels, math.radians(bearing)))
+        if table.contains(box) and not any(map(box.intersects, taken)):
+            ground = shapely.box(*viewport.to_map(box.topLeft()), *viewport.to_map(box.bottomRight()))
+            if zone.shape.covers(ground):
+                return step
+            if touching is None and shapely.dwithin(zone.shape, ground, _NAME_ROOM / viewport.scale):
+                touching = step
+    return touching
 
 
 def _grown(box: QRectF, by: float) -> QRectF:

@@ -3,11 +3,10 @@
 import math
 from functools import partial
 
-import numpy as np
-
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
 from deadground.editor.scene.snapping import stepped
+from deadground.editor.scene.unit_room import group_frame
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.moving import Transform
 from deadground.model.edits.squads import heading_of
@@ -17,8 +16,8 @@ from deadground.model.records import Point
 from deadground.model.units import Unit
 from deadground.render.primitives.viewport import Viewport
 
-# In pixels: how far the handles lie clear of the bases, and how small a model is ever drawn.
-_CLEAR, _STEM, _LEAST_RADIUS = 9, 22, 14
+# In pixels: how far ahead of the others the round handle lies.
+_STEM = 22
 
 
 class Wheel(Transform):
@@ -40,30 +39,23 @@ class Wheel(Transform):
 
 def group_handles(models: list[Unit], viewport: Viewport) -> list[Handle]:
     """One ahead, which turns it on the spot, and one at each front corner, which wheels it on the other."""
-    heading, origin = heading_of(models), models[0].at
-    upright, back = turn(-heading, origin), turn(heading, origin)
-    centres = np.array(upright.ring(tuple(unit.at for unit in models)))
-    radius = max(*(max(unit.base_size) / 2 for unit in models), _LEAST_RADIUS / viewport.scale)
-    (left, front), (right, rear) = centres.min(axis=0).tolist(), centres.max(axis=0).tolist()
-    clear, middle = radius + _CLEAR / viewport.scale, (left + right) / 2
-    nose = back.point((middle, front - clear))
-    steps = "Shift turns in steps of 15°."
+    frame, steps = group_frame(viewport, models), "Shift turns in steps of 15°."
     return [
         Handle(
-            viewport.to_view(towards(nose, heading, _STEM / viewport.scale)),
+            viewport.to_view(towards(frame.nose, frame.heading, _STEM / viewport.scale)),
             "round",
             f"Drag to turn the group on the spot. {steps}",
-            partial(Wheel, pivot=back.point((middle, (front + rear) / 2))),
-            viewport.to_view(nose),
+            partial(Wheel, pivot=frame.centre),
+            viewport.to_view(frame.nose),
         ),
         *(
             Handle(
-                viewport.to_view(back.point((corner, front - clear))),
+                viewport.to_view(end),
                 "diamond",
                 f"Drag to wheel the group on its other flank. {steps}",
-                partial(Wheel, pivot=back.point((flank, front))),
-                viewport.to_view(nose),
+                partial(Wheel, pivot=flank),
+                viewport.to_view(frame.nose),
             )
-            for corner, flank in ((left - clear, right), (right + clear, left))
+            for end, flank in zip(frame.ends, frame.flanks, strict=True)
         ),
     ]

@@ -16,7 +16,7 @@ from deadground.editor.scene.items import MOST_ITEMS, ItemPool, Z
 from deadground.editor.scene.layers.crowd import MOST_AT_ONCE, Crowd
 from deadground.editor.scene.layers.furniture import Furniture
 from deadground.editor.scene.live_overlay import LiveOverlay
-from deadground.editor.scene.unit_room import HANDLE_ROOM, handle_places, pill_places
+from deadground.editor.scene.unit_room import HANDLE_ROOM, along_front, handle_places, pill_places
 from deadground.model.records import Point
 from deadground.model.units import Unit
 from deadground.render.overlays.painting import line_in_view, marks_of, paint_overlay_labels
@@ -125,6 +125,9 @@ class UnitLayer:
             if len(watched) == 1 and watched[0].id in view.selection and not view.document.is_previewing:
                 for handle in handle_places(viewport, board, watched[0]):
                     space.shun(handle.pos, HANDLE_ROOM)
+            elif view.selected_group and not view.document.is_previewing:
+                for pos in along_front(viewport, view.selected_units):
+                    space.shun(pos, HANDLE_ROOM)
             marks = marks_of(overlay, [unit.id for unit in watched])
             labels = "names" not in view.options.hidden
             if len(board.units) > (_MANY_UNITS if view.document.is_previewing else MOST_AT_ONCE):
