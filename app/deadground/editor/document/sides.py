@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import shapely
 
 from deadground.model.board import Board, Thing
+from deadground.model.geometry import covers_xy
 from deadground.model.terrain import Piece
 from deadground.model.turns.timeline import every_thing
 
@@ -38,7 +39,7 @@ def for_other_side(board: Board, thing: Thing) -> Thing:
 
 
 def side_deploying_in(board: Board, zones: Sequence[Piece]) -> str | None:
-    """For a zone along a table edge, a side that has none yet: the one with most units in it, or the first."""
+    """For a zone along a table edge, a side that has none yet: the one with most units in it."""
     (width, depth), shape = board.size, shapely.union_all([zone.shape for zone in zones])
     across, down = _NEAR_EDGE * width, _NEAR_EDGE * depth
     edges = [
@@ -48,7 +49,7 @@ def side_deploying_in(board: Board, zones: Sequence[Piece]) -> str | None:
     if not any(shape.intersection(edge).length >= _ALONG_EDGE * edge.length for edge in edges):
         return None
     served = {piece.side for piece in board.terrain if piece.is_zone}
-    inside = [unit.side for unit in board.units if shapely.intersects_xy(shape, *unit.at)]
+    inside = [unit.side for unit in board.units if covers_xy(shape, *unit.at)]
     waiting = [side for side, _ in side_choices(board) if side and side not in served]
     return max(waiting, key=inside.count, default=None)
 

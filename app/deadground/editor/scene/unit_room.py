@@ -104,7 +104,7 @@ def along_front(viewport: Viewport, models: Sequence[Unit]) -> list[QPointF]:
 def step_aside(
     viewport: Viewport, board: Board, name: QRectF, zone: Piece, others: Sequence[QRectF]
 ) -> QPointF | None:
-    """If units cover a zone's name, the shortest move that clears them: within the zone, or else touching it."""
+    """If units cover a zone's name, the shortest move that clears them: in the zone, or else by it."""
     centre, furthest = viewport.to_map(name.center()), _NAME_STEPS[-1] + name.width()
     nearest = heapq.nsmallest(2 * _MOST_NEIGHBOURS, board.units, key=lambda unit: math.dist(unit.at, centre))
     bodies = [

@@ -119,11 +119,12 @@ def _following(
         ahead = [_shifted(place, was, at) for place in places]
         if wheels:
             turned = rotation(facing - heading, leader.at)
+            aims = [_shifted(turned.point(unit.at), leader.at, at) for unit in followers]
             wheeled = [
-                _part_way(place, _shifted(turned.point(unit.at), leader.at, at), board.move_of(unit))
-                for unit, place in zip(followers, places, strict=True)
+                _part_way(place, _on_table(board, unit, aim, at), board.move_of(unit))
+                for unit, place, aim in zip(followers, places, aims, strict=True)
             ]
-            if _has_room(board, group, [at, *wheeled], [at, *ahead]):
+            if _has_room(group, [at, *wheeled], [at, *ahead]):
                 ahead = wheeled
         if step >= len(stops) and ahead == places:
             return
@@ -142,14 +143,19 @@ def _part_way(start: Point, end: Point, most: float) -> Point:
     return x, y
 
 
-def _has_room(board: Board, group: Sequence[Unit], wheeled: Sequence[Point], plain: Sequence[Point]) -> bool:
-    """Whether wheeling puts no model off the table, or on another, that going straight on would not."""
+def _on_table(board: Board, unit: Unit, place: Point, leader_at: Point) -> Point:
+    """The nearest place with its base on the table, or no further off than its leader."""
+    x, y = (
+        min(max(value, min(unit.radius, led)), max(side - unit.radius, led))
+        for value, side, led in zip(place, board.size, leader_at, strict=True)
+    )
+    return x, y
 
-    def is_on_table(at: Point) -> bool:
-        return 0 <= at[0] <= board.size[0] and 0 <= at[1] <= board.size[1]
 
-    models = list(zip((unit.radius for unit in group), wheeled, plain, strict=True))
-    return all(is_on_table(at) or not is_on_table(otherwise) for _, at, otherwise in models) and all(
+def _has_room(group: Sequence[Unit], wheeled: Sequence[Point], plain: Sequence[Point]) -> bool:
+    """Whether wheeling puts no model further on to another than going straight on would."""
+    models = zip((unit.radius for unit in group), wheeled, plain, strict=True)
+    return all(
         math.dist(one[1], other[1]) + _HAIR >= min(one[0] + other[0], math.dist(one[2], other[2]))
         for one, other in combinations(models, 2)
     )

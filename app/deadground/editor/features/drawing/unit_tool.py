@@ -61,7 +61,7 @@ class UnitTool(Tool):
         return self.bench.presets.named(preset).unit(preset, self.document.committed, self.side, at)
 
     def usual_facing(self, pointer: Pointer) -> float:
-        """Squarely towards the nearest part of an enemy's deployment zone, or else the middle of the table."""
+        """Squarely towards the nearest part of an enemy's deployment zone, or else the table's middle."""
         board = self.view.board
         theirs = [piece for piece in board.terrain if piece.is_zone and piece.side not in (None, self.side)]
         ways = (shapely.shortest_line(shapely.Point(pointer.at), piece.shape) for piece in theirs)

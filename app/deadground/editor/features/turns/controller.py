@@ -112,7 +112,7 @@ class Turns(QObject):
 
     @property
     def with_idle_routes(self) -> list[Unit]:
-        """All that the viewer commands with a route and no later move. The selected need only stand next turn."""
+        """The viewer's units with a route and no later move or, if selected, none on the next turn."""
         board, following = self._document.committed, self._document.game.turns[self._document.turn :]
         routed = [unit for unit in board.units if unit.route and self._view.can_edit(unit)]
         selected = {unit.id for unit in leaders_among(board, self._view.selection)}
