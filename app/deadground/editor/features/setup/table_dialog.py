@@ -150,8 +150,12 @@ class TableDialog(Dialog):
         table = self.table
         self.form.display(_FIELDS, [table], table.scale)
         width, depth = (format_number(side) for side in table.size)
-        per_cm = format_number(table.scale.metres_per("centimetres"), 2)
-        self._summary.setText(f"That is {width} × {depth} m of ground, at {per_cm} m to the centimetre.")
+        unit = table.scale.table_unit
+        metres, one = (
+            format_number(table.scale.metres_per(unit), 2),
+            "inch" if unit == "inches" else "centimetre",
+        )
+        self._summary.setText(f"That is {width} × {depth} m of ground, at {metres} m to the {one}.")
 
     def accept(self) -> None:
         if self.form.finish():

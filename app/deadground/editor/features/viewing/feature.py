@@ -32,12 +32,17 @@ class _PointerPosition(QLabel):
         self._document, self._text = bench.document, ""
         bench.canvas.moved.connect(self._follow)
         bench.live.changed.connect(self._show)
+        bench.document.replaced.connect(self._forget)
 
     def _follow(self, pointer: Pointer) -> None:
         self._text = ", ".join(map(self._document.board.scale.show, pointer.at))
         # In a drag it waits for the overlay, so that the window is painted once.
         if not self._document.is_previewing:
             self._show()
+
+    def _forget(self) -> None:
+        self._text = ""
+        self._show()
 
     def _show(self) -> None:
         self.setText(self._text)
