@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QLabel
 
+from deadground.editor.scene.legend import Legend
 from deadground.editor.scene.unit_room import along_front
 from deadground.render.units.extents import unit_box
 from tests.editor.driver import CTRL, named, pick, push
@@ -100,7 +101,7 @@ def test_a_seen_squad_has_one_badge_a_model_and_a_lone_model_has_both(table):
     table.keys("U")
     table.click((20, 8))
     table.settle()
-    legend = named(table.bench, "Legend")
+    legend = table.bench.findChild(Legend)
     assert "Unit seen" in legend.accessibleDescription()
     assert "In the open" not in legend.accessibleDescription()
     table.keys("V")

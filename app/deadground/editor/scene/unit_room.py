@@ -104,7 +104,7 @@ def along_front(viewport: Viewport, models: Sequence[Unit]) -> list[QPointF]:
 def step_aside(
     viewport: Viewport, board: Board, name: QRectF, zone: Piece, others: Sequence[QRectF]
 ) -> QPointF | None:
-    """If units cover a zone's name, the shortest move that clears them: in the zone, or else by it."""
+    """If units cover a zone's name, a short move that clears them: in the zone, or else by it."""
     centre, furthest = viewport.to_map(name.center()), _NAME_STEPS[-1] + name.width()
     nearest = heapq.nsmallest(2 * _MOST_NEIGHBOURS, board.units, key=lambda unit: math.dist(unit.at, centre))
     bodies = [
@@ -116,8 +116,11 @@ def step_aside(
         return None
     taken = [*others, *(_grown(body, _NAME_ROOM) for body in bodies)]
     table, touching = viewport.rect_of((0, 0, *board.size)), None
-    for pixels, bearing in itertools.product(_NAME_STEPS, (90, 270, 180, 0, 135, 225, 45, 315)):
-        box = name.translated(step := polar(pixels, math.radians(bearing)))
+    ways = itertools.product(_NAME_STEPS, (90, 270, 180, 0, 135, 225, 45, 315))
+    steps = (polar(pixels, math.radians(bearing)) for pixels, bearing in ways)
+    # Sideways is better: a squad's own name and handles lie above and below it.
+    for step in sorted(steps, key=lambda step: round(math.hypot(step.x(), 3 * step.y()))):
+        box = name.translated(step)
         if table.contains(box) and not any(map(box.intersects, taken)):
             ground = shapely.box(*viewport.to_map(box.topLeft()), *viewport.to_map(box.bottomRight()))
             if zone.shape.covers(ground):

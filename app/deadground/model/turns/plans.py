@@ -115,7 +115,7 @@ def _following(
     """
     group, places, was = [leader, *followers], [unit.at for unit in followers], leader.at
     heading, wheels = heading_of(group), any(unit.type != "infantry" for unit in group)
-    for step, (at, facing, _) in enumerate(chain(stops, stops[-1:] * _MOST_TURNS_CLOSING_UP)):
+    for step, (at, facing, _) in enumerate(chain(stops, [*stops[-1:]] * _MOST_TURNS_CLOSING_UP)):
         ahead = [_shifted(place, was, at) for place in places]
         if wheels:
             turned = rotation(facing - heading, leader.at)

@@ -66,8 +66,8 @@ class UnitTool(Tool):
         theirs = [piece for piece in board.terrain if piece.is_zone and piece.side not in (None, self.side)]
         ways = (shapely.shortest_line(shapely.Point(pointer.at), piece.shape) for piece in theirs)
         way = min(ways, key=lambda way: way.length, default=None)
-        aim = way.coords[1] if way and way.length else (board.size[0] / 2, board.size[1] / 2)
-        return round(bearing_to(pointer.at, aim) / 90) % 4 * 90
+        x, y = way.coords[1] if way and way.length else (board.size[0] / 2, board.size[1] / 2)
+        return round(bearing_to(pointer.at, (x, y)) / 90) % 4 * 90
 
     def models(self, pointer: Pointer, facing: float, shown: Board) -> list[Unit]:
         """What a press here places. `shown` is the map without the enemies that the viewer cannot know of."""
