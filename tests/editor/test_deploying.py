@@ -121,3 +121,13 @@ def test_a_new_table_gives_its_scale_by_the_inch_and_forgets_the_old_pointer(edi
     with editor.answering(answer):
         editor.keys("Ctrl+N")
     assert not named(editor.bench, "Pointer position").text()
+
+
+def test_one_model_s_handle_does_not_strike_through_its_name(table):
+    table.keys("U")
+    table.click((20, 8))
+    table.keys("V")
+    [model] = table.board.units
+    box, centre = name_box(table, model), table.pixel(model.at)
+    assert model.facing == 180
+    assert not any(box.contains(centre + QPointF(0, down)) for down in range(60))

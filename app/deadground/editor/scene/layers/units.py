@@ -125,6 +125,9 @@ class UnitLayer:
             if len(watched) == 1 and watched[0].id in view.selection and not view.document.is_previewing:
                 for handle in handle_places(viewport, board, watched[0]):
                     space.shun(handle.pos, HANDLE_ROOM)
+                    if handle.stem is not None:
+                        space.shun((handle.pos + handle.stem * 2) / 3, 1)
+                        space.shun(handle.stem, 1)
             elif view.selected_group and not view.document.is_previewing:
                 for pos in along_front(viewport, view.selected_units):
                     space.shun(pos, HANDLE_ROOM)
