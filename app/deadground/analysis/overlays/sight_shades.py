@@ -1,7 +1,6 @@
 """Shades the ground by what one unit sees, what several see, and where a unit could shoot from cover."""
 
-from collections.abc import Collection, Iterator, Sequence
-from functools import partial
+from collections.abc import Collection, Hashable, Iterator, Sequence
 
 import numpy as np
 import shapely
@@ -159,23 +158,15 @@ def seen_by_any(
 def _seen_by_crowd(
     context: RulesContext, observers: Sequence[Unit], target: Unit, cache: OverlayCache, draft: bool
 ) -> tuple[Region, tuple[Region, ...]]:
-    def lacking(is_draft: bool, units: Sequence[Unit]) -> list[Unit]:
-        return [
-            unit for unit in units if not cache.has(context, ("spokes", unit.id, is_draft), (unit, target))
-        ]
+    def cached_as(unit: Unit, is_draft: bool) -> tuple[Hashable, object]:
+        return ("spokes", unit.id, is_draft), (unit, target)
 
-    def spokes(is_draft: bool, units: Sequence[Unit]) -> Iterator[Spokes]:
-        new = lacking(is_draft, units)
-        cast = dict(
-            zip((unit.id for unit in new), crowd_spokes(context, new, target, draft=is_draft), strict=True)
+    def spokes(is_draft: bool, units: Sequence[Unit]) -> list[Spokes]:
+        return cache.get_many(
+            context,
+            [cached_as(unit, is_draft) for unit in units],
+            lambda places: crowd_spokes(context, [units[place] for place in places], target, draft=is_draft),
         )
-
-        def of(unit: Unit) -> Spokes:
-            # Another thread may have dropped it from the cache meanwhile.
-            return cast.get(unit.id) or crowd_spokes(context, [unit], target, draft=is_draft)[0]
-
-        for unit in units:
-            yield cache.get(context, ("spokes", unit.id, is_draft), (unit, target), partial(of, unit))
 
     def region(settled: Sequence[Unit], drafted: Sequence[Unit], is_draft: bool) -> Region:
         def work_out() -> Region:
@@ -185,7 +176,7 @@ def _seen_by_crowd(
 
         return cache.get(context, ("crowd", is_draft), (list(settled), list(drafted), target), work_out)
 
-    moved = lacking(False, observers)
+    moved = [unit for unit in observers if not cache.has(context, *cached_as(unit, False))]
     if not (draft and moved):
         return region(observers, (), False), ()
     ids = {unit.id for unit in moved}

@@ -72,7 +72,9 @@ def spokes_of(context: RulesContext, observers: Sequence[Unit], target: Unit, co
     table, arcs, cutter = UnitTable(observers), context.parts.get("arcs"), context.cutter(target)
     phases = np.arange(1, len(observers) + 1)[:, None] * _GOLDEN % 1
     angles = (np.arange(count) + phases) * (2 * np.pi / count) - np.pi
-    to_edge = to_table_edge((table.xs[:, None], table.ys[:, None]), context.board.size, angles)
+    to_edge = np.array(
+        [to_table_edge(unit.at, context.board.size, row) for unit, row in zip(observers, angles, strict=True)]
+    )
     reach = np.minimum(to_edge, np.array([context.reach(unit, target) for unit in observers])[:, None])
     if arcs:
         for unit, bearings, lengths in zip(observers, np.degrees(angles), reach, strict=True):

@@ -32,6 +32,8 @@ class CachedPicture:
         """`subject` is all that the picture depends on. `paint` may say which parts it has painted."""
         viewport, ratio = self._canvas.map_viewport, self._canvas.devicePixelRatioF()
         if not self._kept or self._kept[0] != (subject, ratio):
+            # The old image goes first, so that the new one can take its memory.
+            self._kept = None
             picture = LayerPicture(viewport, ratio)
             with QPainter(picture.image) as on_image:
                 parts = paint(on_image)
