@@ -30,15 +30,18 @@ def contact_of(verdict: Verdict) -> Contact:
     return "seen" if verdict.seen else "heard" if verdict.heard or verdict.state == "spotted" else "hidden"
 
 
-def _cached_as(board: Board, observer: Unit) -> tuple[Hashable, object]:
-    # Dust and masking sounds let a friend's move change the verdict too.
-    has_all = board.conditions.dusty or "recon" in observer.traits
-    return ("contacts", observer.id), (observer, board.units if has_all else board.enemies_of(observer.side))
+def _cached_as(board: Board, observers: Sequence[Unit]) -> Iterator[tuple[Hashable, object]]:
+    enemies = {side: board.enemies_of(side) for side in {observer.side for observer in observers}}
+    for observer in observers:
+        # Dust and masking sounds let a friend's move change the verdict too.
+        has_all = board.conditions.dusty or "recon" in observer.traits
+        yield ("contacts", observer.id), (observer, board.units if has_all else enemies[observer.side])
 
 
-def looking_out(context: RulesContext, observer: Unit) -> list[Pair]:
-    """The observer against each of its enemies."""
-    return next(looks_between(context, [observer], context.board.enemies_of(observer.side)))
+def looking_out(context: RulesContext, *observers: Unit) -> list[Pair]:
+    """Each of the observers, which are of one side, against each enemy."""
+    rows = looks_between(context, observers, context.board.enemies_of(observers[0].side))
+    return [pair for row in rows for pair in row]
 
 
 def looking_in(context: RulesContext, *targets: Unit) -> list[Pair]:
@@ -77,7 +80,7 @@ def noticed_by(
             ]
 
     by_enemy: dict[str, list[Pair]] = {}
-    for pairs in cache.get_many(context, [_cached_as(context.board, one) for one in observers], work_out):
+    for pairs in cache.get_many(context, list(_cached_as(context.board, observers)), work_out):
         for pair in pairs:
             by_enemy.setdefault(pair.target.id, []).append(pair)
     return by_enemy
@@ -149,7 +152,7 @@ def yet_to_look(context: RulesContext, side: str, cache: OverlayCache) -> int:
 
 
 def count_to_look(context: RulesContext, observers: Sequence[Unit], cache: OverlayCache) -> int:
-    return sum(not cache.has(context, *_cached_as(context.board, one)) for one in observers)
+    return sum(not cache.has(context, *entry) for entry in _cached_as(context.board, observers))
 
 
 def known_to(context: RulesContext, side: str, cache: OverlayCache) -> Board:

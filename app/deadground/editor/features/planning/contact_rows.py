@@ -32,7 +32,7 @@ def contacts_of(context: RulesContext, own: Sequence[Unit], shown: Board) -> Con
 
     Only the enemies on `shown` are named or counted.
     """
-    outward = [pair for unit in own for pair in looking_out(context, unit)]
+    outward = looking_out(context, *own)
     inward = [pair for pair in looking_in(context, *own) if shown.find(pair.observer.id)]
     placed = [pair for pair in outward if shown.find(pair.target.id)]
     # A sound is given once, by the nearest model that hears it.
