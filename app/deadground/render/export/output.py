@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from deadground.analysis.progress import Progress, between, quietly, stages
+from deadground.analysis.progress import Progress, between, quietly, stages, tracked
 from deadground.errors import MapError, located
 from deadground.formats.files import PathLike, replacing
 from deadground.model.board import Board, IdMaker
@@ -88,9 +88,9 @@ def write_figures(
     """Each figure in a file named after it. The folder is made if need be."""
     files: dict[Path, list[Page]] = {}
     paths = figure_paths(figures, folder, ending)
-    for (figure, its_progress), path in zip(stages(figures, between(progress, 0, 0.2)), paths, strict=True):
+    for figure, path in zip(tracked(figures, between(progress, 0, 0.2)), paths, strict=True):
         with located(f"figure {quoted(figure.name)}"):
-            page = compose(stage(board, figure, progress=its_progress), transparent=transparent)
+            page = compose(stage(board, figure), transparent=transparent)
             if ending == "png":
                 resolution.size_of(page)
         files[path] = [page]

@@ -10,7 +10,6 @@ from deadground.analysis.contacts import known_to
 from deadground.analysis.overlays.builder import overlay_of, pair_at
 from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import DEFAULT_LAYERS, LAYERS, Focus, Layer, Overlay, Request, Shade
-from deadground.analysis.progress import Progress, quietly
 from deadground.errors import MapError, located
 from deadground.model.board import Board
 from deadground.model.figures import Figure
@@ -68,9 +67,7 @@ class Staged:
     panels: Sequence["Staged"] = ()
 
 
-def stage(
-    board: Board, figure: Figure, cache: OverlayCache | None = None, progress: Progress = quietly
-) -> Staged:
+def stage(board: Board, figure: Figure, cache: OverlayCache | None = None) -> Staged:
     """Raises a `MapError` that names the figure's field at fault."""
     require_drawable(board, figure)
     whole, panels, cache = board, [], cache or OverlayCache()
@@ -85,7 +82,7 @@ def stage(
     line = line_of(context.board, figure) if has_side_view(figure) else figure.profile
     for panel in panels_of(whole, figure.replace(profile=line)):
         with located(f"panels: {panel.name}"):
-            panels.append(stage(whole, panel, cache, progress))
+            panels.append(stage(whole, panel, cache))
     theme = load_theme(figure.theme)
     shared = () if "annotations" in hidden else board.annotations
     return Staged(

@@ -33,7 +33,7 @@ class _Drawn(NamedTuple):
 def _draw(order: Order, pages: Sequence[Page], number: int, room: QSize, job: Job) -> _Drawn:
     """`pages` are the order's, if they are known."""
     try:
-        pages = pages or order.pages(job.progress)
+        pages = pages or order.pages()
         page = pages[min(number, len(pages) - 1)]
         zoom = min(room.width() / page.width, room.height() / page.height)
         size = max(1, round(page.width * zoom)), max(1, round(page.height * zoom))

@@ -56,18 +56,18 @@ class Order:
     output: Output
     cache: OverlayCache | None = None
 
-    def pages(self, progress: Progress, paper: Millimetres | None = None) -> list[Page]:
-        staged, output = stage(self.board, self.figure, self.cache, progress), self.output
+    def pages(self, paper: Millimetres | None = None) -> list[Page]:
+        staged, output = stage(self.board, self.figure, self.cache), self.output
         if output.layout:
             return pages_for(staged, output.layout, paper or PAPERS[output.paper])
         return [compose(staged, transparent=output.transparent)]
 
     def write(self, path: Path, progress: Progress) -> list[Page]:
-        write_pages(pages := self.pages(progress), path, self.output.resolution, progress)
+        write_pages(pages := self.pages(), path, self.output.resolution, progress)
         return pages
 
     def image(self, progress: Progress) -> tuple[QImage, list[Page]]:
-        pages = self.pages(progress)
+        pages = self.pages()
         return image_of(pages[0], self.output.resolution.size_of(pages[0]), progress), pages
 
     def printer(self) -> QPrinter:
@@ -79,7 +79,7 @@ class Order:
     def print_on(self, printer: QPrinter, progress: Progress) -> list[Page]:
         """On whatever paper the printer has been given, which may not be the one that was previewed."""
         paper = printer.pageLayout().pageSize().size(QPageSize.Unit.Millimeter)
-        pages = self.pages(progress, (paper.width(), paper.height()))
+        pages = self.pages((paper.width(), paper.height()))
         ways = QPageLayout.Orientation
         printer.setPageOrientation(ways.Landscape if pages[0].width > pages[0].height else ways.Portrait)
         printer.setFullPage(True)
