@@ -66,10 +66,8 @@ def first_blocks(all_hits: Sequence[Hits], *, on_slopes: bool) -> dict[int, Bloc
     """By ray. Bare ground is blamed only if nothing else is. Ties go to ground, then file order."""
     hits = stacked(all_hits)
     # Only the nearest on each ray need be sorted.
-    at, nearest = (
-        np.where(hits.piece < 0, np.inf, hits.at.round(5)),
-        np.full(hits.ray.max(initial=0) + 1, np.inf),
-    )
+    at = np.where(hits.piece < 0, np.inf, hits.at.round(5))
+    nearest = np.full(hits.ray.max(initial=0) + 1, np.inf)
     np.minimum.at(nearest, hits.ray, at)
     tied = indices_of(at == nearest[hits.ray])
     order = tied[
