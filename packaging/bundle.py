@@ -12,7 +12,8 @@ from pathlib import Path
 
 PACKAGING = Path(__file__).resolve().parent
 ROOT = PACKAGING.parent
-BUILD, DIST = ROOT / "build", ROOT / "dist"
+BUILD = ROOT / "build"
+DIST = ROOT / "dist"
 # An environment of its own, so that the bundle holds the installed package and nothing that is lying about.
 ENVIRONMENT = BUILD / "environment"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from deadground.render.primitives.fonts import FONT_FILES
+from deadground.render.fonts import FONT_FILES
 
 # As PyInstaller lists a file: its place in the bundle, its source and its kind.
 Entry = tuple[str, str, str]

@@ -10,7 +10,7 @@ def box(left, top, right, bottom):
 
 
 def map_fields(**fields):
-    return {"format": "deadground", "version": 1, "size": [2000, 2000], **fields}
+    return {"format": "deadground", "version": 2, "size": [2000, 2000], **fields}
 
 
 def make_board(**fields):

@@ -66,7 +66,8 @@ def test_an_unknown_name_is_an_attribute_error():
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
 def test_maps_verdicts_and_views_can_be_copied_and_pickled(duplicate):
-    verdict, view = deadground.look(BOARD, "scout", (100, 50)), deadground.view(BOARD, "scout", draft=True)
+    verdict = deadground.look(BOARD, "scout", (100, 50))
+    view = deadground.view(BOARD, "scout", draft=True)
     assert duplicate(BOARD).unit("scout") == BOARD.unit("scout")
     assert duplicate(verdict).to_dict() == verdict.to_dict()
     assert duplicate(view).seen.equals(view.seen)

@@ -157,7 +157,8 @@ def test_on_the_island_equal_camouflage_fails_near_the_watch_and_holds_far_off()
 
 
 def test_the_foundry_is_a_tournament_table_under_the_rules_in_its_house_rules_file():
-    board, pack = example("foundry-quarter"), load_house_rules(MAPS / "tournament-pack.toml")
+    board = example("foundry-quarter")
+    pack = load_house_rules(MAPS / "tournament-pack.toml")
     assert board.size == (60 * board.metres_per_inch, 44 * board.metres_per_inch)
     assert (pack.name, pack.extends, pack.terrain_types) == (
         board.rules_name,

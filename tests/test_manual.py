@@ -18,11 +18,13 @@ from deadground.bundled import MAPS
 from deadground.cli import main
 from deadground.editor.features.help.typesetting import anchor_of
 from deadground.formats.native import dgmap, house_rules
-from deadground.model import conditions, pictures, terrain, units
-from deadground.model.annotations import MAX_ANNOTATIONS
-from deadground.model.checks import MAX_MUSTS
-from deadground.model.figures import MAX_FIGURES
-from deadground.model.terrain_types import TERRAIN_TYPES
+from deadground.model.diagrams.annotations import MAX_ANNOTATIONS
+from deadground.model.diagrams.figures import MAX_FIGURES
+from deadground.model.forces import pictures, units
+from deadground.model.scenario.checks import MAX_REQUIREMENTS
+from deadground.model.setting import conditions
+from deadground.model.terrain import pieces as terrain
+from deadground.model.terrain.types import TERRAIN_TYPES
 from tests.manual import DOCS, PAGES, README, code_blocks, rows_under, text_of
 
 FORMAT = DOCS / "map-format.md"
@@ -178,7 +180,7 @@ def test_the_limits_page_gives_the_limits_in_force():
         "Spot heights": limits.MAX_SPOT_HEIGHTS,
         "Turns": limits.MAX_TURNS,
         "Times that one outline crosses itself": limits.MAX_SELF_CROSSINGS,
-        "Requirements": MAX_MUSTS,
+        "Requirements": MAX_REQUIREMENTS,
         "Annotations": MAX_ANNOTATIONS,
         "Figures": MAX_FIGURES,
         "Pairs in a matrix": MAX_PAIRS,

@@ -77,7 +77,8 @@ def test_the_json_and_toml_examples_both_deepen_the_woods(tmp_path):
         "terrain": [{"kind": "woods", "points": box(0, 0, 500, 500)}],
         "units": [{"id": "a", "at": [100, 100]}, {"id": "b", "at": [240, 100]}],
     }
-    plain, file = make_board(rules="contours", **scene), tmp_path / "club.toml"
+    plain = make_board(rules="contours", **scene)
+    file = tmp_path / "club.toml"
     file.write_text(code_blocks(HOUSE_RULES, "toml")[0])
     housed = dgmap.from_fields(json.loads(code_blocks(HOUSE_RULES, "json")[0]) | scene)
     assert not deadground.look(plain, "a", "b").seen

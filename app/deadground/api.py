@@ -13,15 +13,12 @@ from deadground.formats.files import PathLike
 from deadground.formats.native import dgmap
 from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
+from deadground.model.forces.units import Unit, ground_point
 from deadground.model.turns import timeline
-from deadground.model.units import Unit, ground_point
 from deadground.rules.context import RulesContext
-from deadground.rules.earshots import earshots
-from deadground.rules.groups import judge_groups
-from deadground.rules.queries import judge
 from deadground.rules.rulesets import HouseRules
 from deadground.rules.verdict import Verdict
-from deadground.rules.views import View, on_table
+from deadground.rules.visibility import View, earshots, judge, judge_groups, on_table
 from deadground.text.words import quoted
 
 __all__ = ["Board", "MapError", "Verdict", "View", "at_turn", "earshot", "load", "look", "save", "view"]

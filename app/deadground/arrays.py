@@ -35,7 +35,8 @@ def every(values: Values) -> bool:
 def shifted(values: Values, last: ArrayLike) -> Values:
     """In each entry's place the next entry, and `last` at the end."""
     moved = np.empty_like(values)
-    moved[:-1], moved[-1:] = values[1:], last
+    moved[:-1] = values[1:]
+    moved[-1:] = last
     return moved
 
 

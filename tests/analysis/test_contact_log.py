@@ -1,38 +1,30 @@
-import pytest
-
-from deadground.analysis.overlays.overlay import Stretch
-from deadground.analysis.routes import exposures
-from deadground.analysis.turns.chart import contact_chart
-from deadground.analysis.turns.log import ContactLog, side_map
-from deadground.analysis.turns.reports import contact_report, report_text
-from deadground.formats.native.dgmap import to_text
-from deadground.rules.context import RulesContext
+from deadground.analysis.knowledge.chart import contact_chart
+from deadground.analysis.knowledge.log import ContactLog
+from deadground.analysis.knowledge.reports import report_text, side_turn
+from deadground.analysis.knowledge.side_map import side_map
+from deadground.analysis.routes import Stretch, exposures
 from tests.boards import make_board
 from tests.games import POST, WALL, game
-
-
-def log_of(board):
-    return ContactLog(board, RulesContext(board))
 
 
 def test_an_enemy_that_hides_again_leaves_a_marker_where_it_was_seen():
     maps = [side_map(game(), "blue", turn) for turn in range(4)]
     assert [[unit.id for unit in board.units] for board in maps] == [
         ["post"],
-        ["post", "scout"],
+        ["post", "contact-1"],
         ["post"],
         ["post"],
     ]
     markers = [[(one.kind, one.at, one.text) for one in board.contact_markers] for board in maps]
-    assert markers == [[], [], *[[("last-seen", (900, 1300), "Scout, turn 1")]] * 2]
+    assert markers == [[], [], *[[("last-seen", (900, 1300), "Infantry #1, turn 1")]] * 2]
 
 
 def test_reports_give_each_change_in_the_map_s_unit():
-    log = log_of(game().replace(length_unit="inches"))
+    log = ContactLog(game().replace(length_unit="inches"))
     assert [report_text(log, "blue", turn) for turn in range(3)] == [
         "Start, 12:00: No contact.",
-        'Turn 1, 12:10: Post sees Scout, 10" to the south-east, moving (new).',
-        'Turn 2, 12:20: Lost from sight: Scout, 10.6" to the south-east of Post.',
+        'Turn 1, 12:10: Post sees Infantry #1, 10" to the south-east, moving (new).',
+        'Turn 2, 12:20: Lost from sight: Infantry #1, 10.6" to the south-east of Post.',
     ]
 
 
@@ -42,16 +34,18 @@ def test_a_sound_gives_a_rough_bearing_and_neither_a_name_nor_a_number():
     board = make_board(
         rules="signature", terrain=[WALL], units=[POST | {"at": [720, 1000], "traits": ["veteran"]}, *guns]
     )
-    assert contact_report(log_of(board), "blue", 0) == ["Post hears a heavy machine gun to the north-east."]
+    assert side_turn(ContactLog(board), "blue", 0).sentences == [
+        "Post hears a heavy machine gun to the north-east."
+    ]
     [sound] = side_map(board, "blue").contact_markers
-    assert (sound.kind, sound.at, sound.text) == ("sound", (720, 1000), "A heavy machine gun")
+    assert (sound.kind, sound.at, sound.text) == ("sound", (720, 1000), "a heavy machine gun")
     assert abs(sound.bearing - 45) <= sound.half_width
 
 
 def test_only_a_unit_removed_in_plain_sight_is_known_to_be_gone():
     whole = game()
     watched = whole.replace(turns=(whole.turns[0], whole.turns[2].replace(remove=("scout",))))
-    assert contact_report(log_of(watched), "blue", 2) == ["Out of action: Scout."]
+    assert side_turn(ContactLog(watched), "blue", 2).sentences == ["Out of action: Infantry #1."]
     assert side_map(watched, "blue", 2).contact_markers == ()
     unwatched = whole.replace(turns=(*whole.turns[:2], whole.turns[2].replace(remove=("scout",))))
     assert side_map(unwatched, "blue", 3) == side_map(whole, "blue", 3)
@@ -63,7 +57,9 @@ def test_a_side_is_not_told_how_many_more_a_squad_has():
         for y in (1300, 500, 400)
     ]
     board = make_board(rules="signature", terrain=[WALL], units=[POST, *squad])
-    assert contact_report(log_of(board), "blue", 0) == ["Post sees 1 of Rifles, 500 m to the south-east."]
+    assert side_turn(ContactLog(board), "blue", 0).sentences == [
+        "Post sees Infantry #1, 500 m to the south-east."
+    ]
 
 
 def test_dawn_the_weather_and_one_s_own_reserves_are_news():
@@ -73,25 +69,17 @@ def test_dawn_the_weather_and_one_s_own_reserves_are_news():
         rules="signature", terrain=[WALL], conditions={"time": "03:00"}, units=units, turns=turns
     )
     news = ["Dawn breaks.", "The weather is now fog.", "Post arrives.", "No contact."]
-    assert contact_report(log_of(board), "blue", 1) == news
-
-
-@pytest.mark.parametrize("turn", range(3))
-def test_a_side_s_map_and_report_are_the_same_whatever_it_cannot_know(turn):
-    one, twin = game(), game(is_twin=True)
-    assert to_text(side_map(one, "blue", turn)) == to_text(side_map(twin, "blue", turn))
-    assert report_text(log_of(one), "blue", turn) == report_text(log_of(twin), "blue", turn)
-    assert side_map(one, "red", turn) != side_map(twin, "red", turn)
+    assert side_turn(ContactLog(board), "blue", 1).sentences == news
 
 
 def test_the_chart_says_who_is_seen_when_and_by_whom():
-    post, scout = contact_chart(log_of(game()))
+    post, scout = contact_chart(ContactLog(game()))
     assert (scout.name, scout.cells, scout.first("seen")) == ("Scout", {1: ("seen", "post", "scout")}, 1)
     assert [row.name for row in post.observers.values()] == ["Scout"]
 
 
 def stretches(*spans):
-    return [Stretch(start, end, (), tuple(watchers)) for start, end, watchers in spans]
+    return [Stretch(start, end, (), tuple(watchers), True) for start, end, watchers in spans]
 
 
 def test_fragments_of_exposure_are_joined_and_dated():

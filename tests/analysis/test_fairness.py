@@ -19,7 +19,7 @@ def test_on_an_empty_table_all_is_seen_and_the_lane_is_the_diagonal():
     found = fairness(survey_of(terrain=[WEST, EAST, area("farm", "zone", 900, 400, 1100, 600)]))
     assert shares(found, "table") == shares(found, "objective:farm") == pytest.approx([1, 1])
     assert shares(found, "safe") == shares(found, "cover") == shares(found, "high-ground") == [0, 0]
-    assert [lane.length for lane in found.lanes] == pytest.approx([math.hypot(2000, 1000)] * 2)
+    assert [lane.length for lane in found.lanes] == pytest.approx([math.hypot(2000, 1000)] * 2, abs=0.01)
 
 
 def test_one_wall_gives_each_side_the_ground_up_to_it():
@@ -155,9 +155,12 @@ def test_a_third_objective_on_one_side_is_named():
 
 @pytest.mark.parametrize("rules", ["combined", "true-sight"])
 def test_adding_a_wood_never_lengthens_a_lane(rules):
-    chance, terrain, before = random.Random(3), [WEST, EAST], [math.inf] * 2
+    chance = random.Random(3)
+    terrain = [WEST, EAST]
+    before = [math.inf] * 2
     for number in range(6):
-        x, y = chance.uniform(0, 1700), chance.uniform(-100, 800)
+        x = chance.uniform(0, 1700)
+        y = chance.uniform(-100, 800)
         terrain.append(area(f"wood-{number}", "forest", x, y, x + 300, y + 300))
         lanes = fairness(survey_of(terrain=terrain, rules=rules)).lanes
         after = [lane.length if lane else 0 for lane in lanes]

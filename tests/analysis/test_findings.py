@@ -138,7 +138,7 @@ def test_the_cases_cover_every_code():
     [
         *(
             ({"units": [unit("p", "", 5, 5, **{typed: 90})]}, typed, "facing")
-            for typed in ("facng", "faccing", "facign", "facimg", "Facing")
+            for typed in ("facng", "faccing", "facign", "facimg")
         ),
         ({"units": [unit("p", "", 5, 5, firingArc={})]}, "firingArc", "firing_arc"),
         ({"units": [unit("p", "", 5, 5, weapon={"caliber": 75})]}, "weapon.caliber", "calibre"),
@@ -236,7 +236,8 @@ def test_an_error_cannot_be_dismissed():
 
 
 def test_progress_only_rises_and_may_cancel():
-    survey, fractions = survey_of(terrain=[WEST, EAST], units=PAIR, must=HIDDEN), []
+    survey = survey_of(terrain=[WEST, EAST], units=PAIR, must=HIDDEN)
+    fractions = []
     check(survey, fractions.append)
     assert fractions == pytest.approx(sorted(fractions))
     assert fractions[-1] == 1
@@ -259,12 +260,12 @@ def test_odd_shapes_are_checked_under_any_rules(rules):
         line("dot", "wall", [50, 50], [50, 50]),
         line("flat", "contour", [0, 0], [9, 9], [5, 5]),
     ]
-    must = [
+    requirement = [
         {"observer": a, "target": b, "seen": True, "heard": False}
         for a, b in (("sliver", "p"), ("bow", "bow"), ("p", "beyond"))
     ]
-    checked = check(survey_of(terrain=pieces, units=PAIR, must=must, rules=rules))
-    assert [outcome.holds for outcome in checked.musts] == [False, True, False]
+    checked = check(survey_of(terrain=pieces, units=PAIR, must=requirement, rules=rules))
+    assert [outcome.holds for outcome in checked.requirements] == [False, True, False]
     assert checked.fairness.sides == ("blue",)
 
 

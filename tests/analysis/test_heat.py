@@ -6,9 +6,7 @@ import pytest
 from deadground.analysis.checks.compare import compare
 from deadground.analysis.checks.heat import enemy_heat, vantage_heat, zone_heat
 from deadground.analysis.progress import quietly
-from deadground.analysis.sampling.sparse_fans import samples_seen
-from deadground.rules.crowds.spokes import spokes_of
-from deadground.rules.queries import sees
+from deadground.rules.visibility import seen_roughly, sees
 from tests.analysis.scenarios import WEST, area, high_wall, line, survey_of, unit
 
 
@@ -34,7 +32,8 @@ def test_many_enemies_are_graded_in_runs_that_hold_their_counts():
     heat = enemy_heat(survey_of(units=units, rules="fog"), "blue")
     assert heat.values.max() > 5
     for grade, label in enumerate(heat.labels[1:], 1):
-        low, high = int(label.split("–")[0]), int(label.split("–")[-1])
+        low = int(label.split("–")[0])
+        high = int(label.split("–")[-1])
         assert ((heat.grades == grade) == ((heat.values >= low) & (heat.values <= high))).all()
 
 
@@ -42,9 +41,13 @@ def test_few_rays_still_find_the_strip_behind_a_slanting_hedge():
     survey = survey_of(
         terrain=[line("hedge", "hedge", [1200, -10], [1600, 1010])], units=[unit("a", "red", 100, 500)]
     )
-    samples, observer = survey.sample(survey.table, 2000, 400), survey.board.units[0]
-    exact = sees(survey.context, observer, survey.stand_in, *samples.points.T)
-    quick = samples_seen(spokes_of(survey.context, [observer], survey.stand_in, 128)[0], samples)
+    samples = survey.sample(survey.table, 2000, 400)
+    observer = survey.board.units[0]
+    exact = sees(survey.context, observer, survey.stand_in, samples.points)
+    # So many observers share the rays that each has few.
+    quick = next(
+        seen_roughly(survey.context, [observer] * 375, survey.stand_in, samples.points, samples.along)
+    )
     assert exact[samples.in_grid :].all()
     assert quick[samples.in_grid :].mean() > 0.9
     assert np.mean(exact != quick) < 0.02

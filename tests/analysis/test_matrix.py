@@ -11,7 +11,8 @@ from tests.rules.battlefields import RULE_SETS, battlefield, snapped_battlefield
 def test_the_quick_table_agrees_with_whole_verdicts(rules, make):
     for seed in range(3):
         context = RulesContext(dgmap.from_fields(make(seed)), rules)
-        quick, whole = who_sees_whom(context), who_sees_whom(context, explain=True)
+        quick = who_sees_whom(context)
+        whole = who_sees_whom(context, explain=True)
         assert quick
         for name in ("seen", "reason", "heard", "cover", "distance", "bearing"):
             expected = [getattr(pair.verdict, name) for pair in whole]

@@ -3,18 +3,16 @@ import pytest
 import shapely
 
 import deadground
-from deadground.analysis.overlays import sight_shades
 from deadground.analysis.overlays.builder import overlay_of
-from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import Request
 from deadground.bundled import MAPS
 from deadground.model.changes import MapChange
 from deadground.model.edits.transforms import shift, transformed
 from deadground.model.geometry import towards
+from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 from deadground.rules.part import FAILURES
-from deadground.rules.queries import judge
-from deadground.rules.views import Fan
+from deadground.rules.visibility import Fan, judge, regions
 from tests.boards import box, make_board
 
 EXAMPLES = sorted(MAPS.glob("*.dgmap"))
@@ -40,13 +38,14 @@ def random_points(board, count):
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_a_side_s_shading_is_what_any_of_its_units_sees(path):
     board = deadground.load(path)
-    first, (xs, ys) = board.units[0], random_points(board, 3000)
+    first = board.units[0]
+    xs, ys = random_points(board, 3000)
     overlay = overlay_of(RulesContext(board), Request((first.id,), "side"))
     views = [
         deadground.view(board, unit.id).contains(xs, ys) for unit in board.units if unit.side == first.side
     ]
     # Any-part shading is from a few points of each base, and is promised to 99.5%.
-    most_wrong = 0.005 if RulesContext(board).is_any_part else 0.001
+    most_wrong = 0.005 if "ends" in RulesContext(board).parts else 0.001
     assert (
         np.mean(shapely.contains_xy(ground(overlay, "seen"), xs, ys) != np.any(views, axis=0)) <= most_wrong
     )
@@ -56,22 +55,28 @@ def test_a_side_s_shading_is_what_any_of_its_units_sees(path):
 def test_firing_positions_agree_with_the_unit_put_there(name):
     board = deadground.load(MAPS / f"{name}.dgmap")
     quarry = board.units[0]
-    seeker, context = board.enemies_of(quarry.side)[0], RulesContext(board)
+    seeker = board.enemies_of(quarry.side)[0]
+    context = RulesContext(board)
     overlay = overlay_of(context, Request((seeker.id,), "positions", quarry=quarry.id))
-    sheltered, wrong, found = ground(overlay, "hull-down", "cover"), 0, 0
+    sheltered = ground(overlay, "hull-down", "cover")
+    wrong = 0
+    found = 0
     for x, y in random_points(board, 500).T.tolist():
         there = seeker.replace(
             at=(x, y), facing=np.degrees(np.arctan2(quarry.at[0] - x, y - quarry.at[1])), turret=None
         )
         sees = judge(context, there, [quarry], explain=False)[0].seen
         is_good = sees and judge(context, quarry, [there], explain=False)[0].cover != "open"
-        found, wrong = found + is_good, wrong + (is_good != shapely.contains_xy(sheltered, x, y))
+        found = found + is_good
+        wrong = wrong + (is_good != shapely.contains_xy(sheltered, x, y))
     assert (found > 0, wrong) == (True, 0)
 
 
 def test_to_hit_brackets_agree_with_the_verdicts():
     board = deadground.load(MAPS / "warstrike-skirmish.dgmap")
-    firer, request, context = board.units[0], Request((board.units[0].id,)), RulesContext(board)
+    firer = board.units[0]
+    request = Request((board.units[0].id,))
+    context = RulesContext(board)
     xs, ys = random_points(board, 3000)
     shaded = np.full(len(xs), "", object)
     for shade in overlay_of(context, request).shades:
@@ -87,11 +92,13 @@ def test_to_hit_brackets_agree_with_the_verdicts():
 
 def test_moving_one_unit_of_a_side_recomputes_one(monkeypatch):
     board = make_board(units=[{"id": f"u{x}", "side": "blue", "at": [x, 500]} for x in range(100, 1100, 100)])
-    request, cache, fans = Request(("u100",), "side"), OverlayCache(), []
+    request = Request(("u100",), "side")
+    cache = ResultCache()
+    fans = []
     overlay_of(RulesContext(board), request, cache)
-    fan = sight_shades.Fan
+    fan = regions.Fan
     monkeypatch.setattr(
-        sight_shades,
+        regions,
         "Fan",
         lambda context, unit, *more, **options: fans.append(unit.id) or fan(context, unit, *more, **options),
     )
@@ -136,7 +143,8 @@ def test_the_range_ring_is_the_unit_s_own_and_not_a_flare_s_or_a_hilltop_s():
 
 def test_a_stand_in_s_shade_loses_its_teeth_and_changes_only_beside_crests():
     board = deadground.load(MAPS / "mill-ridge.dgmap")
-    context, tank = RulesContext(board), board.unit("t34")
+    context = RulesContext(board)
+    tank = board.unit("t34")
     drawn = ground(overlay_of(context, Request(("panther",), target=tank)), "dead")
     fan = Fan(context, board.unit("panther"), tank, draft=False)
     exact = fan.outline(fan.failing("blind-spot", FAILURES[-1])).shape

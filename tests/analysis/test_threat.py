@@ -4,8 +4,8 @@ import pytest
 import shapely
 
 from deadground.analysis.movement.threat import threat_of
-from deadground.analysis.overlays.cache import OverlayCache
-from deadground.model.units import ground_point
+from deadground.model.forces.units import ground_point
+from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 from tests.analysis.scenarios import area
 from tests.boards import make_board
@@ -14,7 +14,7 @@ from tests.boards import make_board
 def threat(terrain=(), **fields):
     man = {"id": "a", "at": [50, 50], "radius": 0, "move": 20} | fields
     board = make_board(size=[200, 100], metres_per_inch=1.5, rules="true-sight", terrain=terrain, units=[man])
-    return threat_of(RulesContext(board), board.units, ground_point(), OverlayCache())
+    return threat_of(RulesContext(board), board.units, ground_point(), ResultCache())
 
 
 def test_on_open_ground_it_is_the_move_and_then_the_weapon_s_range():

@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 import deadground
-from deadground.cli import _OBJECTS_BETWEEN_COLLECTIONS
+from deadground.cli import OBJECTS_BETWEEN_COLLECTIONS
 from tests.benchmarks import engine
 from tests.benchmarks.make_map import RECIPES, make_map
 from tests.benchmarks.timing import Gdal, ms, python_with_gdal, seconds
@@ -46,9 +46,10 @@ def main():
     parser.add_argument("--maps", nargs="+", choices=RECIPES, default=list(RECIPES))
     parser.add_argument("--gdal-python", help="a Python that has GDAL's bindings")
     parser.add_argument("--long-run", type=int, default=10_000, help="frames over which to watch memory")
-    arguments, columns = parser.parse_args(), {}
+    arguments = parser.parse_args()
+    columns = {}
     # As the commands do.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     # As pip does, or with PYTHONDONTWRITEBYTECODE set every start would be timed compiling the source.
     compileall.compile_dir(Path(deadground.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:

@@ -5,10 +5,11 @@ import shapely
 from embreex import mesh_construction, rtcore_scene
 
 from deadground.rules.context import RulesContext
-from deadground.rules.queries import sees
+from deadground.rules.visibility import sees
 from tests.benchmarks.timing import ms, seconds
 
-CONTOUR, EYE = 5, 1.7
+CONTOUR = 5
+EYE = 1.7
 
 
 def ground_at(board, points):
@@ -30,7 +31,8 @@ def walls(board):
                 if piece.is_contour
                 else piece.height + ground_at(board, path)
             )
-            low, high = np.c_[path, np.full(len(path), -1)], np.c_[path, top]
+            low = np.c_[path, np.full(len(path), -1)]
+            high = np.c_[path, top]
             yield np.stack([low[:-1], low[1:], high[1:]], axis=1)
             yield np.stack([low[:-1], high[1:], high[:-1]], axis=1)
 
@@ -39,9 +41,11 @@ def against_embree(board):
     scene = rtcore_scene.EmbreeScene()
     mesh_construction.TriangleMesh(scene, np.concatenate(list(walls(board))).astype(np.float32))
     places = np.array([unit.at for unit in board.units])
-    eyes, sides = np.c_[places, ground_at(board, places) + EYE], np.array([unit.side for unit in board.units])
+    eyes = np.c_[places, ground_at(board, places) + EYE]
+    sides = np.array([unit.side for unit in board.units])
     observer, target = np.nonzero(sides[:, None] != sides)
-    origins, ways = eyes[observer].astype(np.float32), (eyes[target] - eyes[observer]).astype(np.float32)
+    origins = eyes[observer].astype(np.float32)
+    ways = (eyes[target] - eyes[observer]).astype(np.float32)
     context = RulesContext(board, "true-sight")
 
     def theirs():

@@ -7,8 +7,9 @@ import deadground
 from deadground.analysis.checks.heat import enemy_heat
 from deadground.analysis.matrix import who_sees_whom
 from deadground.analysis.sampling.survey import Survey
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit, ground_point
 from deadground.rules.context import RulesContext
+from deadground.rules.visibility import fan_of
 from tests.benchmarks.embree_peer import against_embree
 from tests.benchmarks.timing import ms, observers_of, seconds
 
@@ -27,19 +28,28 @@ def as_infantry(board):
     return board.replace(units=tuple(unit.replace(type="infantry") for unit in board.units))
 
 
+def shading(board, unit, *, draft):
+    """What it sees along every ray of its sweep."""
+    return fan_of(RulesContext(board, "true-sight"), unit, ground_point(), draft=draft).passing()
+
+
 def against_gdal(path, gdal):
     board = as_infantry(deadground.load(path))
     xs, ys = open_ground(board, POINTS).T
     # The first view of a map also indexes its edges, as GDAL's raster is made beforehand.
-    deadground.view(board, board.units[-1].id, "true-sight")
-    theirs, drafts, settled, wrong = [], [], [], []
+    shading(board, board.units[-1], draft=False)
+    theirs = []
+    drafts = []
+    settled = []
+    wrong = []
     for unit in observers_of(board):
         theirs.append(gdal.seconds([unit]))
-        drafts.append(seconds(deadground.view, board, unit.id, "true-sight", draft=True))
+        drafts.append(seconds(shading, board, unit, draft=True))
     for unit in observers_of(board):
-        settled.append(seconds(deadground.view, board, unit.id, "true-sight"))
+        settled.append(seconds(shading, board, unit, draft=False))
         view, draft = (deadground.view(board, unit.id, "true-sight", draft=draft) for draft in (False, True))
-        exact, gdal_seen = view.contains(xs, ys), gdal.viewshed(unit.at, [xs.tolist(), ys.tolist()])[1]
+        exact = view.contains(xs, ys)
+        gdal_seen = gdal.viewshed(unit.at, [xs.tolist(), ys.tolist()])[1]
         answers = (
             shapely.contains_xy(view.seen, xs, ys),
             shapely.contains_xy(draft.seen, xs, ys),

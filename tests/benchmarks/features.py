@@ -21,7 +21,7 @@ from deadground.analysis.sampling.survey import Survey
 from deadground.bundled import MAPS
 from deadground.editor.application import prepare, start
 from deadground.formats.native.kits import bundled_kit
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from tests.analysis.layout.lopsided import lopsided
 from tests.benchmarks.make_map import make_map
 from tests.benchmarks.timing import Gdal, ms, observers_of, python_with_gdal, seconds
@@ -40,23 +40,27 @@ GROUNDS = {
 
 def tournament():
     """60 x 44 inches, with 16 walled ruins and 12 squads of ten."""
-    terrain, units = [], []
+    terrain = []
+    units = []
     for number, (x, y) in enumerate(np.mgrid[12:80:18, 3:66:16].reshape(2, -1).T.tolist()):
         x += number % 2 * 5
-        link, corners = f"ruin{number}", [[x, y + 7], [x, y], [x + 9, y], [x + 9, y + 7]]
+        link = f"ruin{number}"
+        corners = [[x, y + 7], [x, y], [x + 9, y], [x + 9, y + 7]]
         terrain += [
             {"kind": "ruin", "link": link, "points": corners},
             {"kind": "ruined-wall", "link": link, "points": corners[:3]},
         ]
     for squad, model in np.ndindex(12, 10):
         at = [2 + squad % 2 * 83 + model % 2 * 2.5, 1.5 + squad // 2 * 11 + model // 2 * 2.2]
-        base, side = {"shape": "round", "width": 1.9}, ("blue", "red")[squad % 2]
+        base = {"shape": "round", "width": 1.9}
+        side = ("blue", "red")[squad % 2]
         units.append({"id": f"m{squad}-{model}", "group": f"s{squad}", "side": side, "at": at, "base": base})
     return make_board(size=[90, 66], metres_per_inch=1.5, rules="skirmish", terrain=terrain, units=units)
 
 
 def miniatures(editor, folder):
-    board, watch = tournament(), Stopwatch(editor)
+    board = tournament()
+    watch = Stopwatch(editor)
     blue, red = (board.enemies_of(side) for side in ("red", "blue"))
     yield (
         "One any-part verdict",
@@ -110,7 +114,8 @@ def slopes(editor, folder):
 
 
 def layouts(editor, folder):
-    kit, found = bundled_kit("15mm"), []
+    kit = bundled_kit("15mm")
+    found = []
     times = [seconds(lambda seed=seed: found.append(balance(Survey(lopsided(seed))))) for seed in range(8)]
     yield "Balancing 30 pieces", [time for time, one in zip(times, found, strict=True) if one.moves]
     yield (

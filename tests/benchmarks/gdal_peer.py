@@ -40,7 +40,8 @@ def main():
     gdal.UseExceptions()
     gdal.PushErrorHandler("CPLQuietErrorHandler")
     board = json.loads(Path(sys.argv[1]).read_text())
-    (width, height), terrain = board["size"], board["terrain"]
+    width, height = board["size"]
+    terrain = board["terrain"]
     raster = gdal.GetDriverByName("MEM").Create("", width // CELL, height // CELL, 1, gdal.GDT_Float32)
     raster.SetGeoTransform((0, CELL, 0, 0, 0, CELL))
     ground = burn(

@@ -12,11 +12,10 @@ import numpy as np
 from PySide6.QtWidgets import QApplication
 
 from deadground import at_turn
-from deadground.analysis.turns.chart import contact_chart
-from deadground.analysis.turns.log import ContactLog
+from deadground.analysis.knowledge.chart import contact_chart
+from deadground.analysis.knowledge.log import ContactLog
 from deadground.editor.application import prepare, start
 from deadground.formats.native import dgmap
-from deadground.rules.context import RulesContext
 from tests.benchmarks.make_map import make_map
 from tests.benchmarks.timing import ms, seconds
 from tests.benchmarks.window import Stopwatch, Waiter
@@ -28,7 +27,8 @@ LENGTHS = (50, 100, 200, 500)
 
 def game_text(turns):
     """The `table` map, on which each of 60 units moves on every turn. The light stays the same."""
-    fields, rng = make_map("table"), np.random.default_rng(1)
+    fields = make_map("table")
+    rng = np.random.default_rng(1)
     units = fields["units"][:UNITS]
     places = np.array([unit["at"] for unit in units]) + rng.normal(0, 40, (turns, UNITS, 2))
     moves = [
@@ -46,7 +46,9 @@ def in_window():
     bench.showNormal()
     bench.resize(1600, 1000)
     editor = Driver(Waiter(), bench).open(dgmap.from_text(game_text(LENGTHS[-1])))
-    watch, steps, drags = Stopwatch(editor), [], []
+    watch = Stopwatch(editor)
+    steps = []
+    drags = []
     for number in range(8):
         editor.keys(".")
         drags += watch.drag_unit(editor.board.units[number])
@@ -62,9 +64,10 @@ def growth():
     print("| Turns | Opening | Reaching the last | Memory | Chart of first contact |\n|--:|--:|--:|--:|--:|")
     for turns in LENGTHS:
         text = game_text(turns)
-        opening, game = seconds(dgmap.from_text, text), dgmap.from_text(text)
+        opening = seconds(dgmap.from_text, text)
+        game = dgmap.from_text(text)
         reaching = seconds(at_turn, game, turns)
-        chart = seconds(contact_chart, ContactLog(game, RulesContext(game)))
+        chart = seconds(contact_chart, ContactLog(game))
         tracemalloc.start()
         at_turn(game := dgmap.from_text(text), turns)
         megabytes = tracemalloc.get_traced_memory()[0] / 2**20

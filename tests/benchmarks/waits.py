@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from deadground.editor.application import prepare, start
 from deadground.limits import MAX_UNITS
-from deadground.model.annotations import MAX_ANNOTATIONS
+from deadground.model.diagrams.annotations import MAX_ANNOTATIONS
 from tests.benchmarks.make_map import make_map
 from tests.benchmarks.window import Waiter, is_busy
 from tests.editor.driver import CTRL, Driver
@@ -26,7 +26,8 @@ RUNS = 3
 
 
 def crowded():
-    fields, rng = make_map("table"), np.random.default_rng(0)
+    fields = make_map("table")
+    rng = np.random.default_rng(0)
     places = rng.uniform(0, 1, (MAX_UNITS, 2)) * fields["size"]
     fields["units"] = [
         {**like, "id": f"u{number}", "at": at.tolist()}
@@ -36,7 +37,8 @@ def crowded():
 
 
 def annotated():
-    fields, rng = make_map("table"), np.random.default_rng(0)
+    fields = make_map("table")
+    rng = np.random.default_rng(0)
     places = (rng.uniform(0.05, 0.9, (MAX_ANNOTATIONS, 2)) * fields["size"]).tolist()
 
     def annotation(number, at):
@@ -62,7 +64,8 @@ MAPS = {
 
 def longest_wait(bench, *acts):
     """The longest gap between the ticks of a timer, through these acts and the work that they start."""
-    ticks, timer = [time.perf_counter()], QTimer(interval=1)
+    ticks = [time.perf_counter()]
+    timer = QTimer(interval=1)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     timer.start()
 

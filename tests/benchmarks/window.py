@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 
 import deadground
 from deadground.editor.application import prepare, start
+from deadground.editor.background.derived import background_work
 from tests.benchmarks.timing import Gdal, ms, observers_of, seconds
 from tests.editor.driver import CTRL, MIDDLE, Driver
 
@@ -34,28 +35,31 @@ class Waiter:
 
 def is_busy(bench):
     canvas = bench.canvas
-    return canvas.is_moving or not canvas.units.is_painted or any(worker.is_busy for worker in bench.workers)
+    return canvas.is_moving or any(one.is_busy for one in background_work(bench))
 
 
 class Stopwatch:
     """A frame runs from an event until the window has painted the map with that event's own overlay."""
 
     def __init__(self, editor):
-        self.editor, self.painted = editor, None
+        self.editor = editor
+        self.painted = None
         editor.canvas.add_layer(99, self._note)
 
     def _note(self, painter, viewport):
         self.painted = self.editor.bench.live.answered_board
 
     def frame(self, act):
-        self.painted, started = None, time.perf_counter()
+        self.painted = None
+        started = time.perf_counter()
         act()
         Waiter().waitUntil(lambda: self.painted is self.editor.document.board)
         return time.perf_counter() - started
 
     def drag(self, start, steps=STEPS, button=None):
         """Each frame's time, round a small circle so that no place comes twice."""
-        editor, options = self.editor, {"button": button} if button else {}
+        editor = self.editor
+        options = {"button": button} if button else {}
         centre = editor.pixel(start)
         editor.press(centre, CTRL, **options)
         places = [
@@ -68,7 +72,8 @@ class Stopwatch:
 
     def longest_wait(self):
         """The longest that the window takes to come back for input, until it has nothing left to do."""
-        editor, waits = self.editor, []
+        editor = self.editor
+        waits = []
         for _ in range(20):
             waits.append(seconds(QApplication.processEvents))
             while is_busy(editor.bench):
@@ -101,7 +106,8 @@ def highest_place(board):
 
 def frames(editor, watch, gdal):
     board = editor.board
-    times, theirs = [], []
+    times = []
+    theirs = []
     for unit in observers_of(board):
         times += watch.drag_unit(unit)
         editor.settle()
@@ -181,9 +187,9 @@ def main(path, gdal_python, long_run):
     bench.resize(1600, 1000)
     editor = Driver(Waiter(), bench)
     watch = Stopwatch(editor)
-    Waiter().waitUntil(lambda: editor.canvas.terrain.is_painted)
+    Waiter().waitUntil(lambda: editor.canvas.terrain.layer.value)
     watch.frame(editor.canvas.redraw)
-    Waiter().waitUntil(lambda: editor.canvas.units.is_painted)
+    Waiter().waitUntil(lambda: not is_busy(bench))
     with Gdal(gdal_python, path) as gdal:
         rows = frames(editor, watch, gdal)
     rows |= growth(editor, watch, long_run) if long_run else {}

@@ -83,7 +83,8 @@ def test_only_an_error_fails_the_check(write, capsys):
 
 
 def test_check_goes_on_past_a_bad_map(write, capsys):
-    bad, good = write("bad", size=[0, 0]), write("good")
+    bad = write("bad", size=[0, 0])
+    good = write("good")
     assert main(["check", bad, good, "--json"]) == 2
     out, err = capsys.readouterr()
     assert "bad.dgmap: size" in err

@@ -8,11 +8,12 @@ import pytest
 from deadground.cli import main
 from deadground.formats.exchange import ImportOptions, import_file
 from deadground.formats.native import dgmap
-from deadground.model.terrain_types import TERRAIN_TYPES
+from deadground.model.terrain.types import TERRAIN_TYPES
 from tests.boards import box, make_board
 from tests.formats.exchange.sources import area, geojson, line, path, square
 
-WIDTH, DEPTH = 900, 600
+WIDTH = 900
+DEPTH = 600
 OUTPUTS = {
     "render MAP -o OUT.png --unit a --width 300": b"\x89PNG",
     "render MAP -o OUT.svg --unit a --theme print": b"<?xml",
@@ -29,7 +30,8 @@ OUTPUTS = {
 def hugging(dice, _folder):
     terrain = [{"kind": "road", "points": [[0, 100], [3, 200]]}]
     for kind, its in TERRAIN_TYPES.items():
-        x, y = dice.choice([-20, 0, 300, WIDTH - 3, WIDTH]), dice.choice([-20, 0, 200, DEPTH - 3, DEPTH])
+        x = dice.choice([-20, 0, 300, WIDTH - 3, WIDTH])
+        y = dice.choice([-20, 0, 200, DEPTH - 3, DEPTH])
         corners = box(x, y, x + dice.choice([3, 20]), y + dice.choice([3, 20, 200]))
         terrain.append({"kind": kind, "points": corners[: dice.choice([2, 3])] if its.is_line else corners})
         terrain[-1] |= {"level": 1} if its.is_contour else {}

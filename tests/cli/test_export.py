@@ -34,7 +34,8 @@ def test_universal_vtt_has_a_picture_of_the_map_with_no_display(lake):
 
 
 def test_geojson_imports_back_as_the_same_file(lake):
-    out, back = lake.with_suffix(".geojson"), lake.with_name("back.dgmap")
+    out = lake.with_suffix(".geojson")
+    back = lake.with_name("back.dgmap")
     assert main(["export", str(lake), "-o", str(out)]) == 0
     assert main(["import", str(out), "-o", str(back)]) == 0
     assert back.read_bytes() == lake.read_bytes()

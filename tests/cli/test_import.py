@@ -16,7 +16,8 @@ def test_an_ordinary_file_needs_no_options_and_ends_with_a_summary(tmp_path, cap
 
 
 def test_flags_reach_the_importer(tmp_path):
-    file, out = geojson(tmp_path, area({"natural": "wood"}, square(0, 0, 1000))), tmp_path / "wood.dgmap"
+    file = geojson(tmp_path, area({"natural": "wood"}, square(0, 0, 1000)))
+    out = tmp_path / "wood.dgmap"
     assert run(file, "-o", out, "--centre", *degrees(0, 0)[::-1], "--size", 400, 200, "--credit", "Us") == 0
     board = dgmap.load(out)
     assert board.terrain[0].bounds == pytest.approx((200, 0, 400, 100), abs=0.5)
@@ -24,7 +25,9 @@ def test_flags_reach_the_importer(tmp_path):
 
 
 def test_into_adds_to_a_map_and_leaves_that_file_alone(tmp_path):
-    hill, both, roster = tmp_path / "hill.dgmap", tmp_path / "both.dgmap", tmp_path / "roster.csv"
+    hill = tmp_path / "hill.dgmap"
+    both = tmp_path / "both.dgmap"
+    roster = tmp_path / "roster.csv"
     roster.write_text("name,x,y\nRifles,5,5")
     run(asc(tmp_path, cone()), "-o", hill)
     before = hill.read_bytes()
@@ -34,7 +37,8 @@ def test_into_adds_to_a_map_and_leaves_that_file_alone(tmp_path):
 
 
 def test_a_bad_file_changes_nothing(tmp_path, capsys):
-    bad, out = tmp_path / "bad.geojson", tmp_path / "old.dgmap"
+    bad = tmp_path / "bad.geojson"
+    out = tmp_path / "old.dgmap"
     bad.write_text('{"features": [')
     out.write_text("old")
     assert run(bad, "-o", out) == 2
@@ -57,7 +61,8 @@ def test_help_lists_the_formats_and_options(capsys):
 
 
 def test_a_map_that_is_replaced_is_kept_beside_the_new_one(tmp_path, capsys):
-    out, roster = tmp_path / "battle.dgmap", tmp_path / "roster.csv"
+    out = tmp_path / "battle.dgmap"
+    roster = tmp_path / "roster.csv"
     roster.write_text("name\nRifles")
     out.write_text("first")
     assert run(roster, "-o", out) == 0

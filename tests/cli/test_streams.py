@@ -10,7 +10,7 @@ import pytest
 
 from deadground import cli
 from deadground.formats.native import dgmap
-from deadground.render import snapshot
+from deadground.render.export import snapshot
 from tests.boards import make_board
 
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(Path(cli.__file__).parents[2]), "PYTHONUNBUFFERED": ""}
@@ -89,7 +89,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFileOpenEvent
 from deadground import cli
 from deadground.editor import application
-from deadground.editor.features.files.map_files import Files
+from deadground.editor.map_files import Files
 
 def launch(app):
     for name in [*sys.orig_argv[1:], "double-clicked.dgmap"]:

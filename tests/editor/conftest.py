@@ -19,7 +19,8 @@ def home(tmp_path_factory, monkeypatch):
 def editor(qtbot, qapp, home):
     """A window on an empty table. The test fails if it leaves a widget or a thread behind."""
     prepare(qapp)
-    threads, widgets = set(threading.enumerate()), set(qapp.topLevelWidgets())
+    threads = set(threading.enumerate())
+    widgets = set(qapp.topLevelWidgets())
     bench = new_window()
     bench.showNormal()
     bench.resize(1366, 768)

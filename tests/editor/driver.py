@@ -7,17 +7,18 @@ from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMenu, QWidget
 
+from deadground.editor.background.derived import background_work
 from deadground.editor.widgets.fold import Fold
 from deadground.editor.widgets.messages import Banner
 from tests.boards import make_board
 
-LEFT, MIDDLE, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton, Qt.MouseButton.RightButton
+LEFT = Qt.MouseButton.LeftButton
+MIDDLE = Qt.MouseButton.MiddleButton
+RIGHT = Qt.MouseButton.RightButton
 NONE = Qt.KeyboardModifier.NoModifier
-SHIFT, CTRL, ALT = (
-    Qt.KeyboardModifier.ShiftModifier,
-    Qt.KeyboardModifier.ControlModifier,
-    Qt.KeyboardModifier.AltModifier,
-)
+SHIFT = Qt.KeyboardModifier.ShiftModifier
+CTRL = Qt.KeyboardModifier.ControlModifier
+ALT = Qt.KeyboardModifier.AltModifier
 
 
 def named(parent, name):
@@ -43,6 +44,13 @@ def named(parent, name):
 def flush():
     QCoreApplication.processEvents()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def is_at_rest(window):
+    """Painting may start more work, so the window paints first."""
+    flush()
+    flush()
+    return window.canvas.live.is_settled and not any(one.is_busy for one in background_work(window))
 
 
 def push(parent, name):
@@ -90,8 +98,11 @@ class Driver:
     """Places are in map metres."""
 
     def __init__(self, qtbot, bench):
-        self.qtbot, self.bench = qtbot, bench
-        self.document, self.view, self.canvas = bench.document, bench.view, bench.canvas
+        self.qtbot = qtbot
+        self.bench = bench
+        self.document = bench.document
+        self.view = bench.view
+        self.canvas = bench.canvas
         self._held = Qt.MouseButton.NoButton
         self.activate()
 
@@ -114,7 +125,8 @@ class Driver:
         return at if isinstance(at, QPointF) else self.canvas.map_viewport.to_view(at)
 
     def _mouse(self, kind, at, button, modifiers):
-        viewport, pos = self.canvas.viewport(), self.pixel(at)
+        viewport = self.canvas.viewport()
+        pos = self.pixel(at)
         QApplication.sendEvent(
             viewport, QMouseEvent(kind, pos, viewport.mapToGlobal(pos), button, self._held, modifiers)
         )
@@ -152,9 +164,11 @@ class Driver:
 
     def wheel(self, at, notches=0, pixels=None):
         """With `pixels`, as a trackpad scrolls."""
-        viewport, pos = self.canvas.viewport(), self.pixel(at)
+        viewport = self.canvas.viewport()
+        pos = self.pixel(at)
         phase = Qt.ScrollPhase.ScrollUpdate if pixels else Qt.ScrollPhase.NoScrollPhase
-        moved, turned = QPoint(*pixels or (0, 0)), QPoint(0, 120 * notches)
+        moved = QPoint(*pixels or (0, 0))
+        turned = QPoint(0, 120 * notches)
         event = QWheelEvent(pos, viewport.mapToGlobal(pos), moved, turned, self._held, NONE, phase, False)
         QApplication.sendEvent(viewport, event)
 
@@ -191,12 +205,7 @@ class Driver:
 
     def settle(self):
         """The overlay, once it and all other background work is finished."""
-        self.qtbot.waitUntil(
-            lambda: self.bench.live.is_settled and not any(worker.is_busy for worker in self.bench.workers),
-            timeout=60_000,
-        )
-        flush()
-        self.qtbot.waitUntil(lambda: self.canvas.units.is_painted)
+        self.qtbot.waitUntil(lambda: is_at_rest(self.bench), timeout=60_000)
         return self.bench.live.overlay
 
     def colour_at(self, at):
@@ -214,7 +223,9 @@ class Driver:
     @contextmanager
     def answering(self, *answers):
         """Each answer is called with the next dialog to open, which it must close. All must be used."""
-        waiting, busy, errors = list(answers), [], []
+        waiting = list(answers)
+        busy = []
+        errors = []
 
         def attend():
             dialog = QApplication.activeModalWidget()

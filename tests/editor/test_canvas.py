@@ -24,7 +24,7 @@ def picture(editor):
 
 @pytest.mark.parametrize("is_slow", [False, True])
 def test_after_a_drag_the_picture_is_that_of_the_map_opened_afresh(editor, monkeypatch, is_slow):
-    monkeypatch.setattr(terrain, "_QUICK_SECONDS", 0 if is_slow else 99)
+    monkeypatch.setattr(terrain, "QUICK_SECONDS", 0 if is_slow else 99)
     editor.open(deadground.load(MAPS / "mill-ridge.dgmap"))
     wood = next(piece for piece in editor.board.terrain if piece.kind == "forest")
     editor.drag(wood.shape.point_on_surface().coords[0], (1800, 600), (1500, 1700), modifiers=CTRL)
@@ -34,7 +34,8 @@ def test_after_a_drag_the_picture_is_that_of_the_map_opened_afresh(editor, monke
     assert editor.document.history.count() == 2
     editor.keys("Escape")
     editor.settle()
-    patched, board = picture(editor), editor.board
+    patched = picture(editor)
+    board = editor.board
     editor.open()
     picture(editor)
     editor.open(board).settle()
@@ -42,7 +43,7 @@ def test_after_a_drag_the_picture_is_that_of_the_map_opened_afresh(editor, monke
 
 
 def test_on_a_slow_map_the_overlay_trails_the_hand_and_the_newest_place_wins(editor, monkeypatch):
-    monkeypatch.setattr(live_overlay, "_QUICK_SECONDS", 0)
+    monkeypatch.setattr(live_overlay, "QUICK_DRAFT_SECONDS", 0)
     editor.open(
         terrain=[{"kind": "building", "points": box(900, 900, 1100, 1100)}], units=[{"at": [500, 1000]}]
     )
@@ -115,7 +116,7 @@ def drag_on(editor, *places):
 def test_a_crowd_patched_during_a_drag_is_the_crowd_painted_afresh(editor, monkeypatch):
     pictures = []
     for most_patched in (99, 0):
-        monkeypatch.setattr(crowd, "_MOST_PATCHED", most_patched)
+        monkeypatch.setattr(crowd, "MOST_PATCHED", most_patched)
         crowded(editor)
         editor.press((500, 1000))
         drag_on(editor, (500, 1100), (500, 1300), (500, 700))
@@ -164,13 +165,15 @@ NAMED = {"id": "farm", "kind": "field", "name": "Long Acre", "points": box(200, 
 
 def ink_near(editor, at):
     """The darkest pixel's lightness, along a line through a name."""
-    image, centre = editor.canvas.viewport().grab().toImage(), editor.pixel(at).toPoint()
+    image = editor.canvas.viewport().grab().toImage()
+    centre = editor.pixel(at).toPoint()
     return min(image.pixelColor(centre.x() + across, centre.y()).lightness() for across in range(-20, 21))
 
 
 def test_shading_does_not_dim_the_terrain_s_names(editor):
     editor.open(terrain=[NAMED], units=[{"type": "afv", "at": [1200, 1000], "facing": 90}])
-    ink, ground = ink_near(editor, (500, 1000)), editor.colour_at((100, 300))
+    ink = ink_near(editor, (500, 1000))
+    ground = editor.colour_at((100, 300))
     editor.click((1200, 1000))
     editor.settle()
     assert editor.colour_at((100, 300)) != ground

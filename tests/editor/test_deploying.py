@@ -22,7 +22,9 @@ def draw_zones(editor, *boxes, choice=None):
 
 
 SIZE = (3000, 2000)
-NORTH, SOUTH, WEST = (5, 5, 2995, 500), (5, 1500, 2995, 1995), (5, 5, 400, 1995)
+NORTH = (5, 5, 2995, 500)
+SOUTH = (5, 1500, 2995, 1995)
+WEST = (5, 5, 400, 1995)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +77,8 @@ def test_a_zone_s_name_makes_way_for_a_squad_and_comes_back(table):
     usual = name_box(table, zone)
     table.keys("Q")
     table.click(usual.center())
-    moved, viewport = name_box(table, zone), table.canvas.map_viewport
+    moved = name_box(table, zone)
+    viewport = table.canvas.map_viewport
     assert not any(moved.intersects(unit_box(viewport, table.board, unit)) for unit in table.board.units)
     assert viewport.rect_of(zone.bounds).contains(moved)
     table.keys("Ctrl+Z")
@@ -128,6 +131,7 @@ def test_one_model_s_handle_does_not_strike_through_its_name(table):
     table.click((20, 8))
     table.keys("V")
     [model] = table.board.units
-    box, centre = name_box(table, model), table.pixel(model.at)
+    box = name_box(table, model)
+    centre = table.pixel(model.at)
     assert model.facing == 180
     assert not any(box.contains(centre + QPointF(0, down)) for down in range(60))

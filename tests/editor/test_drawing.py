@@ -5,7 +5,7 @@ import shapely
 from PySide6.QtWidgets import QWidget
 
 from deadground.editor.widgets.inputs import ChoiceBox
-from deadground.model.terrain_types import TERRAIN_TYPES
+from deadground.model.terrain.types import TERRAIN_TYPES
 from tests.boards import box
 from tests.editor.driver import CTRL, RIGHT, SHIFT, flush, named, pick, push
 

@@ -156,7 +156,7 @@ def test_merge_joins_overlapping_pieces_of_one_kind(editor):
 def test_copying_across_the_table_gives_the_other_side_the_same_layout(scene, command, bounds, at, facing):
     scene.drag((250, 250), (1400, 950))
     scene.menu("Edit", "Copy across the table", command)
-    copy = scene.board.unit("squad-2")
+    copy = scene.board.units[-1]
     assert (scene.board.find("wood-2").bounds, copy.at, copy.facing, copy.side) == (bounds, at, facing, "red")
 
 
@@ -171,7 +171,8 @@ def test_the_context_menu_acts_on_what_was_clicked(scene):
 
 def test_a_locked_layer_is_not_picked_and_a_hidden_one_is_not_painted(scene):
     scene.click((600, 600))
-    layers, green = scene.panel("Layers"), scene.colour_at((600, 600))
+    layers = scene.panel("Layers")
+    green = scene.colour_at((600, 600))
     push(layers, "Lock Woods")
     assert scene.view.selection == ()
     scene.click((600, 600))
@@ -209,15 +210,15 @@ def test_deleting_the_unit_being_dragged_ends_the_drag(scene):
     assert not scene.settle().shades
 
 
-def test_a_new_unit_does_not_inherit_the_musts_of_a_deleted_one_but_a_pasted_one_keeps_its_own(editor):
-    must = {"observer": "tank-1", "target": "squad", "seen": True}
-    editor.open(units=[SQUAD, {"id": "tank-1", "at": [300, 300]}], must=[must])
+def test_a_new_unit_does_not_inherit_the_requirements_of_a_deleted_one_but_a_pasted_one_keeps_its_own(editor):
+    requirement = {"observer": "tank-1", "target": "squad", "seen": True}
+    editor.open(units=[SQUAD, {"id": "tank-1", "at": [300, 300]}], must=[requirement])
     editor.click((300, 300))
     editor.keys("Ctrl+X", "U")
     editor.click((300, 1500))
     editor.keys("Ctrl+Shift+V")
     assert [(unit.id, unit.at) for unit in editor.board.units[1:]] == [
-        ("tank-2", (300, 1500)),
+        ("blue-tank-1", (300, 1500)),
         ("tank-1", (300, 300)),
     ]
 

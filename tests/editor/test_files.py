@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QToolButton
 import deadground
 from deadground.bundled import MAPS
 from deadground.editor.application import start
-from deadground.editor.shell.faults import Faults
+from deadground.editor.faults import Faults
 from tests.boards import map_fields
 from tests.editor.driver import LEFT, NONE, Driver, enter_file, press_button, push
 

@@ -25,7 +25,8 @@ def test_layers_offers_only_what_the_map_has(editor):
 
 
 def test_an_overlay_has_a_switch_only_where_it_could_show_something(editor):
-    palette, rare = editor.bench.tool_palette, {"Sound in detail", "Reveal distance"}
+    palette = editor.bench.tool_palette
+    rare = {"Sound in detail", "Reveal distance"}
     pick(editor.bench, "Rule set", "Combined")
     assert not shown(palette) & {"Dust", *rare}
     push(editor.panel("Weather"), "Dusty ground")

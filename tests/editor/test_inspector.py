@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
-from deadground.model.units import Status, Trait
+from deadground.model.forces.units import Status, Trait
 from deadground.rules.rulesets import rule_set, rule_set_ids
 from deadground.text.words import spoken
 from tests.boards import box
@@ -215,10 +215,10 @@ def test_a_name_that_looks_like_markup_stays_text(editor):
 
 
 def test_a_new_id_is_followed_by_whatever_names_it(editor):
-    must = {"observer": "tank", "target": "other", "seen": True}
+    requirement = {"observer": "tank", "target": "other", "seen": True}
     editor.open(
         units=[TANK, {"id": "other", "at": [100, 100]}],
-        must=[must],
+        must=[requirement],
         figures=[{"name": "f", "units": ["tank"]}],
     )
     editor.click((500, 1000))
@@ -240,7 +240,8 @@ def test_an_id_is_refused_if_a_group_or_a_unit_yet_to_arrive_has_it(editor, take
         {"id": "reserve", "at": [200, 100], "arrives": 2},
     ]
     editor.open(units=[TANK, *others]).click((500, 1000))
-    before, inspector = editor.document.game, editor.panel("Inspector")
+    before = editor.document.game
+    inspector = editor.panel("Inspector")
     type_into(inspector, "Id", taken)
     assert editor.document.game is before
     assert "something else is called" in named(inspector, "Problem").text()

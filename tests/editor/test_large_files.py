@@ -8,7 +8,7 @@ import threading
 import pytest
 
 import deadground
-from deadground.editor.features.files import map_files
+from deadground.editor import map_files
 from tests.boards import map_fields
 from tests.editor.driver import press_button, push
 from tests.editor.test_files import draw_something, opened
@@ -16,8 +16,8 @@ from tests.editor.test_files import draw_something, opened
 
 @pytest.fixture
 def file(tmp_path, monkeypatch):
-    monkeypatch.setattr(map_files, "_MOST_BYTES", 0)
-    monkeypatch.setattr(map_files, "_MOST_POINTS", 0)
+    monkeypatch.setattr(map_files, "MOST_BYTES_AT_ONCE", 0)
+    monkeypatch.setattr(map_files, "MOST_POINTS_AT_ONCE", 0)
     path = tmp_path / "ford.dgmap"
     path.write_text(json.dumps(map_fields(name="Ford", units=[{"id": "a", "at": [500, 500]}])))
     return path
@@ -25,7 +25,8 @@ def file(tmp_path, monkeypatch):
 
 def held(monkeypatch, name):
     """That function waits until the event is set."""
-    gate, function = threading.Event(), getattr(map_files, name)
+    gate = threading.Event()
+    function = getattr(map_files, name)
     monkeypatch.setattr(map_files, name, lambda *given: gate.wait(30) and function(*given))
     return gate
 
@@ -54,7 +55,8 @@ def test_a_bad_large_file_is_explained(editor, file):
 
 
 def test_an_edit_made_during_a_save_leaves_the_map_unsaved(edited, file, monkeypatch):
-    gate, saved = held(monkeypatch, "save"), edited.board
+    gate = held(monkeypatch, "save")
+    saved = edited.board
     edited.keys("Ctrl+S")
     edited.drag((300, 1000), (500, 1200))
     gate.set()
@@ -67,7 +69,8 @@ def test_an_edit_made_during_a_save_leaves_the_map_unsaved(edited, file, monkeyp
 
 
 def test_closing_waits_for_the_save(edited, file, monkeypatch):
-    opener, saved = threading.Timer(0.2, held(monkeypatch, "save").set), edited.board
+    opener = threading.Timer(0.2, held(monkeypatch, "save").set)
+    saved = edited.board
     edited.keys("Ctrl+S")
     opener.start()
     assert edited.bench.close()
@@ -79,7 +82,8 @@ def test_a_save_that_fails_in_the_background_says_so(edited, file, monkeypatch):
     def disk_full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    before, said = file.read_bytes(), []
+    before = file.read_bytes()
+    said = []
     monkeypatch.setattr(os, "fsync", disk_full)
     with edited.answering(lambda dialog: (said.append(dialog.text()), push(dialog, "OK"))):
         edited.keys("Ctrl+S")

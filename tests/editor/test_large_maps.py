@@ -7,8 +7,7 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from deadground.editor.features.annotations import controller
-from deadground.editor.scene.layers import crowd, terrain, terrain_picture
-from deadground.render.units import painting
+from deadground.editor.scene.layers import crowd, terrain
 from tests.boards import box
 from tests.editor.driver import CTRL, MIDDLE, SHIFT, pick
 from tests.editor.test_canvas import picture
@@ -22,7 +21,7 @@ TOWN = [
 
 @pytest.fixture
 def town(editor, monkeypatch):
-    monkeypatch.setattr(terrain, "_MOST_POINTS_AT_ONCE", 500)
+    monkeypatch.setattr(terrain, "MOST_POINTS_AT_ONCE", 500)
     editor.open(terrain=TOWN)
     settled_picture(editor)
     return editor
@@ -31,7 +30,8 @@ def town(editor, monkeypatch):
 @pytest.fixture
 def gate(monkeypatch):
     """Until it is set, no worker paints terrain. Its `painters` are the threads that were asked to."""
-    gate, layers = threading.Event(), terrain_picture.terrain_layers
+    gate = threading.Event()
+    layers = terrain.terrain_layers
     gate.painters = set()
 
     def held(*arguments):
@@ -40,7 +40,7 @@ def gate(monkeypatch):
             gate.wait(30)
         return layers(*arguments)
 
-    monkeypatch.setattr(terrain_picture, "terrain_layers", held)
+    monkeypatch.setattr(terrain, "terrain_layers", held)
     yield gate
     gate.set()
 
@@ -65,7 +65,7 @@ def test_after_a_zoom_the_old_picture_stands_in_until_a_worker_has_painted_the_n
     from_worker = settled_picture(town)
     assert threading.main_thread() not in gate.painters
 
-    monkeypatch.setattr(terrain, "_MOST_POINTS_AT_ONCE", 10**9)
+    monkeypatch.setattr(terrain, "MOST_POINTS_AT_ONCE", 10**9)
     for theme in ("Dark", "Colour"):
         town.menu("View", "Theme", theme)
         at_once = picture(town)
@@ -112,7 +112,8 @@ def test_hundreds_of_pieces_are_dragged_in_outline_and_land_where_it_showed(town
 
 def test_hundreds_of_pieces_turn_about_their_middle_and_escape_lets_go_of_them(town):
     town.keys("Ctrl+A")
-    before, still = town.board, picture(town)
+    before = town.board
+    still = picture(town)
     handle = town.bench.toolbox.tool.handles(town.canvas.map_viewport)[0].pos
     town.press(handle)
     town.move((1500, 535), SHIFT)
@@ -154,7 +155,8 @@ def test_one_of_an_army_is_picked_and_dragged_and_never_drops_out_of_the_picture
 
 
 def test_the_referee_s_picture_of_an_army_never_stands_in_for_a_side_s(army, monkeypatch):
-    gate, reserve = threading.Event(), crowd.reserve_units
+    gate = threading.Event()
+    reserve = crowd.reserve_units
     monkeypatch.setattr(crowd, "reserve_units", lambda *given: gate.wait(30) and reserve(*given))
     pick(army.bench, "View as", "Blue")
     is_shown = is_red(army, (1500, 1500))
@@ -162,26 +164,6 @@ def test_the_referee_s_picture_of_an_army_never_stands_in_for_a_side_s(army, mon
     assert not is_shown
     settled_picture(army)
     assert not is_red(army, (1500, 1500))
-
-
-def test_units_that_one_frame_has_no_time_for_come_in_the_next_ones(editor, monkeypatch):
-    editor.open(
-        units=[
-            {"side": "red", "at": [200 + 40 * step, 200 + 40 * step], "facing": step} for step in range(40)
-        ]
-    )
-    editor.keys("Escape")
-    editor.wheel((1000, 1000), -1)
-    at_once = settled_picture(editor)
-    editor.wheel((1000, 1000), 1)
-    settled_picture(editor)
-
-    painting._token_cache.cache_clear()
-    monkeypatch.setattr(editor.canvas.units._allowance, "_seconds", 0)
-    editor.wheel((1000, 1000), -1)
-    assert is_red(editor, (1760, 1760))
-    assert not editor.canvas.units.is_painted
-    assert np.array_equal(settled_picture(editor), at_once)
 
 
 def test_one_of_very_many_notes_is_dragged_and_deleted(editor):

@@ -41,7 +41,10 @@ def test_a_ridge_two_woods_ten_houses_and_six_hedged_fields_take_under_35_action
 
         return counted
 
-    key, drag, click, choose = count(editor.keys), count(editor.drag), count(push), count(pick, 2)
+    key = count(editor.keys)
+    drag = count(editor.drag)
+    click = count(push)
+    choose = count(pick, 2)
     key("C")
     for inset in (0, 90, 180):
         drag(*ellipse((100 + inset, 100 + inset), (700 - inset, 1900 - inset)))

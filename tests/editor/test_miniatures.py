@@ -3,7 +3,7 @@ import shapely
 
 import deadground
 from deadground.bundled import MAPS
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from tests.editor.driver import named, push, type_into
 
 
@@ -118,7 +118,8 @@ def test_a_squad_s_id_is_shown_and_can_be_changed(table):
     table.drag((20, 30), (30, 30))
     table.drag((60, 30), (50, 30))
     other, group = table.board.members
-    inspector, selection = table.panel("Inspector"), table.view.selection
+    inspector = table.panel("Inspector")
+    selection = table.view.selection
     assert named(inspector, "Id").text() == group
     for refused in (other, table.board.units[0].id, ""):
         type_into(inspector, "Id", refused)

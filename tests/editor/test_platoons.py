@@ -4,7 +4,6 @@ import pytest
 from PySide6.QtTest import QTest
 
 from deadground import at_turn
-from deadground.model.turns.timeline import Timeline
 from deadground.model.turns.trails import trails_on
 from tests.editor.driver import LEFT, named, pick, push
 
@@ -56,11 +55,11 @@ def test_one_model_s_contacts_are_listed_model_by_model(battle):
     assert [row[:2] for row in outward] == [["b2", "Seen"], ["b1", "Seen"], ["b3", "Heard"]]
 
 
-def test_a_side_s_count_leaves_out_the_models_that_it_cannot_see_and_gives_their_sound_once(battle):
+def test_a_side_gets_the_models_that_it_sees_but_not_their_group_and_the_sound_of_the_rest_once(battle):
     pick(battle.bench, "View as", "Blue")
     battle.click((500, 800))
     outward, _, sounds = listed(battle).values()
-    assert outward == [["Baker", "2 of 2", "800 m", "Open"]]
+    assert sorted(row[0] for row in outward) == ["Tank #1", "Tank #2"]
     assert [row[0] for row in sounds] == ["A vehicle, at about 120°"]
 
 
@@ -127,9 +126,7 @@ def test_a_platoon_in_line_is_still_in_line_round_a_corner_and_no_tank_outruns_i
     game = editor.document.game
     boards = [at_turn(game, turn) for turn in range(len(game.turns) + 1)]
     assert [(unit.at, unit.facing) for unit in boards[-1].units] == [((x, 300), 0) for x in (750, 650, 850)]
-    trails = [
-        trail for turn, board in enumerate(boards) for trail in trails_on(Timeline.of(game), turn, board)
-    ]
+    trails = [trail for turn, board in enumerate(boards) for trail in trails_on(game, turn, board)]
     assert trails
     assert not any(trail.is_too_far for trail in trails)
 

@@ -42,11 +42,13 @@ OTHERS = ["Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+A", "1", "2", "3", "4", "Ctr
 
 class DragHandler:
     def __init__(self, editor, seed):
-        self.editor, self.dice = editor, random.Random(seed)
+        self.editor = editor
+        self.dice = random.Random(seed)
 
     def place(self):
         """Often on something, since that is where the faults are."""
-        editor, dice = self.editor, self.dice
+        editor = self.editor
+        dice = self.dice
         handles = editor.bench.toolbox.tools[0].handles(editor.canvas.map_viewport)
         if handles and dice.random() < 0.3:
             return dice.choice(handles).pos
@@ -91,7 +93,8 @@ class DragHandler:
         ).trigger()
 
     def anything(self):
-        editor, dice = self.editor, self.dice
+        editor = self.editor
+        dice = self.dice
         dice.choice(
             [
                 self.edit,
@@ -135,7 +138,8 @@ def test_random_edits_save_and_load_equal_and_undo_back_to_the_first_map(
     for _ in range(100):
         hand.edit()
     editor.keys("Escape", "V")
-    last, steps = editor.board, editor.document.history.count()
+    last = editor.board
+    steps = editor.document.history.count()
     assert steps >= 10
     deadground.save(last, tmp_path / "walk.dgmap")
     assert deadground.load(tmp_path / "walk.dgmap") == last
@@ -151,8 +155,8 @@ def test_no_stream_of_events_raises_or_leaves_a_map_that_cannot_be_saved(
 ):
     if seed % 2:
         # As on a large map.
-        monkeypatch.setattr(terrain, "_MOST_POINTS_AT_ONCE", 0)
-        monkeypatch.setattr(moving, "_MOST_SHOWN_WHOLE", 3)
+        monkeypatch.setattr(terrain, "MOST_POINTS_AT_ONCE", 0)
+        monkeypatch.setattr(moving, "MOST_SHOWN_WHOLE", 3)
         for module in (crowd, units, controller):
             monkeypatch.setattr(module, "MOST_AT_ONCE", 2)
     hand = DragHandler(editor.open(deadground.load(EXAMPLES[seed % len(EXAMPLES)])), seed)

@@ -24,7 +24,7 @@ import deadground
 from deadground.editor.application import start
 from deadground.editor.features.files import recovery
 
-recovery._AFTER_MS = 10
+recovery.AFTER_MS = 10
 application, path = QApplication([]), Path(sys.argv[1])
 bench = start((deadground.load(path), path))
 bench.commands["Unit"].trigger()
@@ -148,7 +148,8 @@ def test_a_clean_exit_leaves_no_autosaves(editor, home):
 
 
 def test_recovered_work_does_not_replace_a_newer_file_unasked(editor, qtbot, tmp_path):
-    path, shelf = tmp_path / "ford.dgmap", new_shelf()
+    path = tmp_path / "ford.dgmap"
+    shelf = new_shelf()
     shelf.put(make_board(name="Recovered"), path)
     os.utime(shelf.generations()[0], (0, 0))
     shelf.lock.unlock()

@@ -15,12 +15,12 @@ bench.close()
 """
 LIBRARIES = ("PIL", "PySide6.QtPrintSupport", "contourpy", "fontTools", "pyproj", "rasterio")
 OUR_OWN = (
-    *("analysis.checks.scenario", "analysis.checks.heat", "analysis.checks.musts"),
+    *("analysis.checks.scenario", "analysis.checks.heat", "analysis.checks.requirements"),
     *("analysis.sampling.survey", "editor.features.checking.checker", "editor.features.checking.pages"),
-    *("editor.features.importing.dialog", "editor.features.exporting.commands"),
-    *("editor.features.figures.window", "editor.features.help.about", "editor.features.help.manual"),
+    *("editor.features.importing.dialog", "editor.features.figures.exporting.commands"),
+    *("editor.figure_window", "editor.features.help.about", "editor.features.help.manual"),
     *("editor.features.help.shortcuts", "render.export.page", "render.export.sheets.report"),
-    "render.snapshot",
+    "render.export.snapshot",
 )
 DEFERRED = (*LIBRARIES, *(f"deadground.{name}" for name in OUR_OWN))
 

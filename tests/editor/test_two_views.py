@@ -2,9 +2,10 @@
 
 import pytest
 
+from deadground.editor.background.derived import finish_background_work
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.map_canvas import MapCanvas
-from tests.boards import box, make_board
+from tests.boards import box
 from tests.editor.driver import CTRL, flush
 
 UNITS = [
@@ -12,51 +13,48 @@ UNITS = [
     {"id": "b", "side": "red", "at": [1500, 1000]},
 ]
 WOOD = {"id": "wood", "kind": "woods", "points": box(800, 200, 1200, 600)}
-WALL = {"kind": "wall", "height": 50, "points": [[1000, -10], [1000, 2010]]}
 
 
 @pytest.fixture
-def red(editor):
+def second(editor):
     editor.open(terrain=[WOOD], units=UNITS)
-    view = ViewState(editor.document, editor.bench)
-    view.set(as_side="red")
-    return view
+    return ViewState(editor.document, editor.bench)
 
 
-def test_a_view_as_another_side_leaves_the_first_view_s_selection_alone(editor, red):
+def test_a_second_view_leaves_the_first_view_s_selection_alone(editor, second):
     editor.drag((500, 1000), (500, 1200), modifiers=CTRL)
-    red.select(["a", "b"])
-    assert (editor.view.selection, red.selection) == (("a",), ("b",))
-    assert editor.view.options.as_side is None
-    assert red.document.board.unit("a").at[1] == pytest.approx(1200, abs=5)
+    second.select(["b"])
+    assert (editor.view.selection, second.selection) == (("a",), ("b",))
+    assert second.document.board.unit("a").at[1] == pytest.approx(1200, abs=5)
 
 
-def test_undo_restores_the_selection_of_the_view_that_edited(editor, red):
+def test_undo_restores_the_selection_of_the_view_that_edited(editor, second):
     editor.click((500, 1000))
     editor.keys("Del")
-    red.select(["b"])
+    second.select(["b"])
     editor.click((1000, 400))
     editor.keys("Ctrl+Z")
-    assert (editor.view.selection, red.selection) == (("a",), ("b",))
+    assert (editor.view.selection, second.selection) == (("a",), ("b",))
 
 
-def test_a_deleted_thing_leaves_every_view_s_selection(editor, red):
-    red.select(["b"])
+def test_a_deleted_thing_leaves_every_view_s_selection(editor, second):
+    second.select(["b"])
     editor.click((1500, 1000))
     editor.keys("Del")
-    assert red.selection == ()
+    assert second.selection == ()
 
 
-def test_selecting_in_one_view_does_not_end_a_drag_in_another(editor, red):
+def test_selecting_in_one_view_does_not_end_a_drag_in_another(editor, second):
     editor.press((500, 1000))
     editor.move((500, 1200), CTRL)
-    red.select(["b"])
+    second.select(["b"])
     assert editor.document.is_previewing
     editor.release((500, 1200), CTRL)
 
 
-def test_each_step_is_announced_once_with_what_changed(editor, red):
-    changes, wood = [], editor.board.find("wood")
+def test_each_step_is_announced_once_with_what_changed(editor, second):
+    changes = []
+    wood = editor.board.find("wood")
     editor.document.changed.connect(changes.append)
     editor.click((1000, 400))
     editor.keys("Del", "Ctrl+Z")
@@ -68,8 +66,8 @@ def test_each_step_is_announced_once_with_what_changed(editor, red):
     assert editor.document.context.board is editor.board
 
 
-def test_a_second_canvas_follows_edits_with_its_own_viewport_and_side(editor, red):
-    canvas = MapCanvas(red, editor.bench.new_worker)
+def test_a_second_canvas_follows_edits_with_its_own_viewport(editor, second):
+    canvas = MapCanvas(second)
     canvas.resize(500, 400)
     canvas.show()
     flush()
@@ -87,10 +85,9 @@ def test_a_second_canvas_follows_edits_with_its_own_viewport_and_side(editor, re
     editor.click((1000, 400))
     editor.keys("Del")
     assert colour() != wooded
-    editor.view.commit("Wall", editor.board.replace(terrain=make_board(terrain=[WALL]).terrain))
-    assert [unit.id for unit in editor.canvas.units.at((500, 1000))] == ["a"]
-    assert canvas.units.at((500, 1000)) == []
+    assert [unit.id for unit in canvas.units_at((500, 1000))] == ["a"]
     canvas.close()
+    finish_background_work(canvas)
 
 
 def test_the_weather_panel_follows_terrain_that_changes_how_far_units_see(editor):

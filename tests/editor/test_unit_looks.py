@@ -101,7 +101,8 @@ def test_a_unit_is_picked_anywhere_on_its_base(editor):
 @pytest.mark.parametrize("facing", [0, 45, 90, 180])
 @pytest.mark.parametrize("places", [LINE, COLUMN, BLOCK], ids=["line", "column", "block"])
 def test_labels_handles_and_the_pill_cover_no_neighbour(editor, monkeypatch, places, facing):
-    pills, labels = [], []
+    pills = []
+    labels = []
     monkeypatch.setattr(unit_layer, "place", lambda _, __, tag, at: pills.append(tag.box().translated(at)))
     monkeypatch.setattr(painting, "paint_labels", lambda *given: labels.extend(given[-1]))
     editor.open(units=platoon(places, facing))
@@ -109,7 +110,8 @@ def test_labels_handles_and_the_pill_cover_no_neighbour(editor, monkeypatch, pla
     editor.settle()
     labels.clear()
     editor.canvas.grab()
-    viewport, board = editor.canvas.map_viewport, editor.board
+    viewport = editor.canvas.map_viewport
+    board = editor.board
     handles = editor.bench.toolbox.tool.handles(viewport)
     assert len(handles) == 2 and labels
     covering = [

@@ -74,7 +74,8 @@ def test_dead_ground_follows_a_unit_during_the_drag_which_is_one_step(editor):
     editor.open(terrain=[HOUSE], units=[TANK | {"type": "infantry"}])
     editor.click((500, 1000))
     assert holds(editor.settle(), "dead", (1500, 1000))
-    behind, lit = editor.colour_at((1500, 1010)), editor.colour_at((1000, 1700))
+    behind = editor.colour_at((1500, 1010))
+    lit = editor.colour_at((1000, 1700))
     assert behind.lightness() < lit.lightness() - 25
 
     editor.press((500, 1000))
@@ -167,7 +168,8 @@ def test_enemies_are_marked_seen_heard_or_hidden(editor):
 def test_the_time_slider_sweeps_the_range_live_in_one_step(editor):
     editor.open(units=[TANK | {"type": "infantry", "at": [1000, 1000]}])
     editor.click((1000, 1000))
-    slider, qtbot = named(editor.panel("Weather"), "Time of day"), editor.qtbot
+    slider = named(editor.panel("Weather"), "Time of day")
+    qtbot = editor.qtbot
     middle = slider.rect().center()
     qtbot.mousePress(slider, LEFT, pos=middle)
     for x in (slider.width() // 4, 0):

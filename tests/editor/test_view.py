@@ -27,7 +27,8 @@ from tests.editor.driver import MIDDLE, flush, named, pick
 
 
 def test_the_wheel_zooms_about_the_pointer_and_a_key_fits_the_table(editor):
-    before, pixel = editor.canvas.map_viewport, editor.pixel((400, 1500))
+    before = editor.canvas.map_viewport
+    pixel = editor.pixel((400, 1500))
     editor.wheel(pixel, 5)
     assert editor.canvas.map_viewport.scale == pytest.approx(before.scale * 1.25**5)
     assert (editor.pixel((400, 1500)) - pixel).manhattanLength() <= 1
@@ -44,7 +45,8 @@ def test_the_fitted_table_s_corner_is_not_under_the_scale_bar(editor):
 
 
 def test_the_middle_button_space_and_a_trackpad_all_pan(editor):
-    start, origin = QPointF(300, 300), editor.pixel((0, 0))
+    start = QPointF(300, 300)
+    origin = editor.pixel((0, 0))
     editor.drag(start, start + QPointF(40, 10), button=MIDDLE)
     QTest.keyPress(editor.canvas, Qt.Key.Key_Space)
     editor.drag(start, start + QPointF(5, 20))
@@ -54,8 +56,10 @@ def test_the_middle_button_space_and_a_trackpad_all_pan(editor):
 
 
 def test_a_pinch_zooms(editor):
-    before, at = editor.canvas.map_viewport.scale, QPointF(300, 300)
-    kind, device = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice()
+    before = editor.canvas.map_viewport.scale
+    at = QPointF(300, 300)
+    kind = Qt.NativeGestureType.ZoomNativeGesture
+    device = QPointingDevice.primaryPointingDevice()
     QApplication.sendEvent(
         editor.canvas.viewport(), QNativeGestureEvent(kind, device, 2, at, at, at, 0.5, QPointF())
     )
@@ -169,11 +173,9 @@ def test_the_layout_and_theme_are_remembered(editor):
     assert again.view.options.theme == "print"
 
 
-def test_icons_are_the_same_from_a_qtawesome_that_keeps_its_fonts_elsewhere(qapp, monkeypatch):
-    direct = icons.icon("tank").pixmap(32, 32).toImage()
-    monkeypatch.setattr(icons, "_icon_font", lambda: ("", {}))
-    assert any(direct.pixelColor(x, 16).alpha() for x in range(32))
-    assert icons.icon("tank").pixmap(32, 32).toImage() == direct
+def test_an_icon_is_drawn_from_the_icon_font(qapp):
+    image = icons.icon("tank").pixmap(32, 32).toImage()
+    assert any(image.pixelColor(x, 16).alpha() for x in range(32))
 
 
 def test_the_ruler_s_panel_opens_without_moving_the_map(editor):

@@ -13,7 +13,8 @@ from tests.boards import box, map_fields
 
 GOOD = (Path(__file__).with_name("fixtures") / "every-field-v1.dgmap").read_bytes()
 ADDITIONS = (Path(__file__).with_name("fixtures") / "additions.dgmap").read_bytes()
-NAN, INFINITY = float("nan"), float("inf")
+NAN = float("nan")
+INFINITY = float("inf")
 
 
 @pytest.fixture
@@ -47,8 +48,8 @@ def piece(**fields):
     [
         ({"format": "geojson"}, 'is not a Deadground map: "format" must be "deadground"'),
         ({"version": None}, "version: is missing"),
-        ({"version": 2}, "version: 2 is newer than this Deadground reads (1); update Deadground"),
-        ({"version": 2, "terrain": "in a new form"}, "version: 2 is newer"),
+        ({"version": 3}, "version: 3 is newer than this Deadground reads (2); update Deadground"),
+        ({"version": 3, "terrain": "in a new form"}, "version: 3 is newer"),
         ({"version": True}, "version: expected a whole number from 1, not true"),
         ({"size": [600]}, "size[1]: is missing"),
         ({"size": [600, 0]}, "size[1]: must be at least 0.001, not 0"),
@@ -210,7 +211,10 @@ def with_odd_bytes(dice, good):
 @pytest.mark.parametrize("good", [GOOD, ADDITIONS], ids=["released", "additions"])
 @pytest.mark.parametrize("damaged", [with_odd_values, with_odd_bytes])
 def test_a_damaged_map_is_refused_or_else_opens_and_saves_faithfully(tmp_path, damaged, good):
-    dice, file, messages, opened = random.Random(1), tmp_path / "fuzzed.dgmap", [], 0
+    dice = random.Random(1)
+    file = tmp_path / "fuzzed.dgmap"
+    messages = []
+    opened = 0
     for _ in range(400):
         file.write_bytes(damaged(dice, good))
         try:

@@ -12,7 +12,7 @@ from tests.boards import box, make_board, map_fields
 from tests.rules.battlefields import KINDS
 
 EVERY_FIELD = Path(__file__).with_name("fixtures") / "every-field-v1.dgmap"
-TEXT = EVERY_FIELD.read_text(encoding="utf-8")
+TEXT = EVERY_FIELD.read_text(encoding="utf-8").replace('"version": 1,', '"version": 2,', 1)
 
 
 def test_a_version_1_map_that_uses_every_field_opens():
@@ -28,7 +28,7 @@ def test_a_version_1_map_that_uses_every_field_opens():
     assert not any(record.model_extra for record in [*records, panther.weapon, panther.firing_arc])
 
 
-def test_saving_an_unchanged_map_changes_no_byte(tmp_path):
+def test_saving_an_unchanged_map_changes_only_its_version(tmp_path):
     dgmap.save(dgmap.load(EVERY_FIELD), tmp_path / "copy.dgmap")
     assert (tmp_path / "copy.dgmap").read_bytes() == TEXT.encode()
 
@@ -39,7 +39,7 @@ def test_only_format_version_and_size_are_needed():
     sky = board.conditions
     assert (sky.time, sky.sunrise, sky.sunset, sky.weather) == ("12:00", "06:30", "20:30", "clear")
     assert (sky.moon, sky.season, sky.wind, sky.atmosphere) == ("full", "winter", None, True)
-    assert json.loads(dgmap.to_text(board)) == {"format": "deadground", "version": 1, "size": [600, 400]}
+    assert json.loads(dgmap.to_text(board)) == {"format": "deadground", "version": 2, "size": [600, 400]}
 
 
 def test_moving_a_unit_changes_one_line():
@@ -93,7 +93,7 @@ def test_a_map_reads_the_same_however_an_editor_saved_it(tmp_path, encoding, new
         ('"afv"', '"AFV"'),
         ('"closed-up"', '"ClosedUp"'),
         ('"deadground"', '"Deadground"'),
-        ('"version": 1', '"version": 1.0'),
+        ('"version": 2', '"version": 2.0'),
         ('"level": 2', '"level": 2.0'),
         ("[240, 760]]", "[240, 760], [240, 760], [200, 300]]"),
         ("\n  ", "\n\u00a0\u00a0"),
@@ -115,7 +115,8 @@ def test_names_keep_every_character(tmp_path):
     [((2e6, 0), "must be at most 1,000,000"), ((float("nan"), 0), "expected a finite number")],
 )
 def test_a_map_that_would_not_open_never_replaces_one_that_does(tmp_path, at, cause):
-    board, file = dgmap.from_text(TEXT), tmp_path / "good.dgmap"
+    board = dgmap.from_text(TEXT)
+    file = tmp_path / "good.dgmap"
     dgmap.save(board, file)
     with pytest.raises(MapError, match=rf"good\.dgmap: cannot be written: units\[2\].*at\[0\]: {cause}"):
         dgmap.save(board.replacing([board.unit("mortar").replace(at=at)]), file)
@@ -148,3 +149,11 @@ def test_a_map_with_every_added_field_opens_whole_and_saves_unchanged():
     }
     # Units' pictures have tests of their own.
     assert declared - used <= {"picture"}
+
+
+@pytest.mark.parametrize(
+    "path", sorted(EVERY_FIELD.with_name("version-1").iterdir()), ids=lambda path: path.stem
+)
+def test_a_map_that_a_release_saved_opens_whole(path):
+    saved = json.loads(path.read_text(encoding="utf-8"))
+    assert json.loads(dgmap.to_text(dgmap.load(path))) == saved | {"version": 2}

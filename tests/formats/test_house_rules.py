@@ -74,7 +74,8 @@ def test_a_file_pasted_from_a_word_processor_reads_like_a_clean_one(file):
 
 
 def test_a_damaged_file_loads_or_is_refused(file):
-    chance, outcomes = random.Random(1), set()
+    chance = random.Random(1)
+    outcomes = set()
     for _ in range(600):
         text = CLUB
         for _ in range(chance.randint(1, 3)):

@@ -8,7 +8,7 @@ from PIL import Image
 from deadground.errors import MapError
 from deadground.formats.native import dgmap
 from deadground.formats.native.unit_pictures import load_picture
-from deadground.model.pictures import PNG, SVG, picture_url
+from deadground.model.forces.pictures import PNG, SVG, picture_url
 from deadground.render.export.writers.svg import svg_of
 from tests.boards import make_board, map_fields
 from tests.render.export.exports import metre_pixels, page, yard

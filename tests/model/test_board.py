@@ -3,8 +3,8 @@ import shapely
 
 from deadground.errors import MapError
 from deadground.model.board import Board
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import contains_xy, covers_xy
-from deadground.model.units import Unit
 from tests.boards import box, make_board
 
 
@@ -30,7 +30,7 @@ def test_replacing_a_unit_leaves_the_old_map_and_the_terrain_alone(board):
 
 def test_added_things_get_ids_of_their_own(board):
     bigger, ids = board.adding([*board.units, *board.units, board.terrain[0], Unit(id="new", at=(3, 3))])
-    assert ids == ["panther-2", "t34-3", "panther-3", "t34-4", "start-2", "new"]
+    assert ids == ["grey-panther", "red-t34-2", "grey-panther-2", "red-t34-3", "start-2", "new"]
     assert bigger.without(ids) == board
 
 
@@ -52,7 +52,8 @@ def test_a_checked_change_is_read_as_a_file_would_be(board):
 
 
 def test_a_units_defaults_follow_its_type_and_facing():
-    tank, squad = Unit(id="a", at=(0, 0), type="afv", facing=90), Unit(id="b", at=(0, 0), height=0, turret=0)
+    tank = Unit(id="a", at=(0, 0), type="afv", facing=90)
+    squad = Unit(id="b", at=(0, 0), height=0, turret=0)
     assert (tank.stature, tank.turret_bearing, tank.armament.kind) == (2.4, 90, "rifle")
     assert (squad.stature, squad.replace(height=None).stature, squad.replace(facing=90).turret_bearing) == (
         0,

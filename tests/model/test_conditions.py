@@ -1,7 +1,7 @@
 import pytest
 
 from deadground.errors import MapError
-from deadground.model.conditions import Conditions, clock, minutes
+from deadground.model.setting.conditions import Conditions, clock, minutes
 
 
 @pytest.mark.parametrize(

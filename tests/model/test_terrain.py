@@ -5,7 +5,7 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deadground.model.terrain import Piece, paths_of
+from deadground.model.terrain.pieces import Piece, paths_of
 from tests.boards import box
 
 SQUARE = box(0, 0, 10, 10)

@@ -11,7 +11,8 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.mark.skipif(sys.platform != "linux", reason="desktop entries are for Linux")
 def test_the_bundle_joins_the_menu_from_where_it_lies_and_leaves_again(tmp_path):
-    bundle, share = shutil.copytree(ROOT / "packaging/linux", tmp_path / "100% my $games"), tmp_path / "share"
+    bundle = shutil.copytree(ROOT / "packaging/linux", tmp_path / "100% my $games")
+    share = tmp_path / "share"
     shutil.copy(ROOT / "resources/icons/deadground.svg", bundle)
 
     def install(*words):

@@ -43,7 +43,8 @@ def launch(checkout, monkeypatch):
     spec = spec_from_file_location("launch", checkout / "packaging" / "launch.py")
     module = module_from_spec(spec)
     spec.loader.exec_module(module)
-    module.installs, module.real_add_pip = [], module.add_pip
+    module.installs = []
+    module.real_add_pip = module.add_pip
     monkeypatch.setattr(module, "add_pip", lambda: None)
     monkeypatch.setattr(module, "pip_install", lambda extras: module.installs.append(extras) or True)
     return module

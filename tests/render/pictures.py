@@ -5,7 +5,7 @@ from PySide6.QtCore import QBuffer, QRect, QSize
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator, QSvgRenderer
 
-from deadground.model.terrain_types import TERRAIN_TYPES
+from deadground.model.terrain.types import TERRAIN_TYPES
 from deadground.render.terrain.patterns import PATTERNS
 from tests.boards import box, make_board
 
@@ -22,7 +22,8 @@ def picture(viewport, paint, ratio=1):
 
 
 def svg(viewport, paint):
-    output, generator = QBuffer(), QSvgGenerator()
+    output = QBuffer()
+    generator = QSvgGenerator()
     generator.setOutputDevice(output)
     generator.setSize(QSize(viewport.width, viewport.height))
     generator.setViewBox(QRect(0, 0, viewport.width, viewport.height))

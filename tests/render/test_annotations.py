@@ -4,13 +4,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deadground.model.annotations import ANNOTATION_KINDS
-from deadground.render.annotations.courses import Depiction
+from deadground.model.diagrams.annotations import ANNOTATION_KINDS
 from deadground.render.annotations.labels import paint_annotation_labels
 from deadground.render.annotations.layout import lay_out_plan
 from deadground.render.annotations.lines import paint_annotation_lines
+from deadground.render.annotations.paths import MapProjection
 from deadground.render.annotations.placement import place_annotations
-from deadground.render.primitives.text import LabelSpace, Lettering, wrapped
+from deadground.render.labels.placer import LabelPlacer
+from deadground.render.primitives.text import Lettering, wrapped
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import load_theme
 from deadground.rules.context import RulesContext
@@ -25,9 +26,9 @@ ANCHORS = st.sampled_from(
 
 
 def laid_out(board, annotations, viewport=VIEWPORT):
-    plan = Depiction(viewport, board, load_theme("colour"))
+    plan = MapProjection(viewport, board, load_theme("colour"))
     courses = plan.courses(place_annotations(RulesContext(board), annotations))
-    labels = lay_out_plan(plan, courses, LabelSpace(), {}, ())
+    labels = lay_out_plan(plan, courses, LabelPlacer(), {}, ())
 
     def paint(painter):
         paint_annotation_lines(painter, plan, courses)

@@ -6,8 +6,9 @@ import shapely
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontInfo
 
+from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.paths import path_of, shape_path
-from deadground.render.primitives.text import LabelSpace, draw_label, map_font
+from deadground.render.primitives.text import draw_label, map_font
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import load_theme
 from tests.render.pictures import picture
@@ -44,7 +45,8 @@ def test_the_font_is_the_bundled_one_and_follows_the_ink():
 
 @pytest.mark.parametrize("vector", [False, True])
 def test_a_label_fills_the_box_that_it_reports(vector):
-    viewport, boxes = Viewport(0, 0, 1, 300, 100, ink=1.5, vector=vector), []
+    viewport = Viewport(0, 0, 1, 300, 100, ink=1.5, vector=vector)
+    boxes = []
 
     def paint(painter):
         align = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop
@@ -59,7 +61,8 @@ def test_a_label_fills_the_box_that_it_reports(vector):
 
 
 def test_a_label_takes_the_first_free_place_or_none():
-    space, size = LabelSpace(), QSizeF(100, 10)
+    space = LabelPlacer()
+    size = QSizeF(100, 10)
     space.reserve(QRectF(-60, -2, 20, 4))
     candidates = [QPointF(0, 0), QPointF(0, 20)]
     assert space.place(size, candidates) == QRectF(-50, 15, 100, 10)

@@ -30,7 +30,7 @@ def test_the_legend_lists_only_terrain_in_the_picture():
 def test_the_legend_lists_only_marks_in_the_picture():
     board = make_board(units=[{"id": "near", "at": [9, 9]}, {"id": "far", "at": [1900, 9]}])
     marks = {"near": Mark("seen", "hull-down"), "far": Mark("heard")}
-    assert [entry.text for entry in swatches.contact_entries(VIEWPORT, board, THEME, marks, None)] == [
+    assert [entry.text for entry in swatches.contact_entries(VIEWPORT, board, THEME, marks)] == [
         "Unit seen",
         "Hull-down",
     ]
@@ -68,7 +68,8 @@ def test_the_scale_bar_is_as_long_as_it_says_in_both_units():
 
 @pytest.mark.parametrize("scale", [0.0007, 0.03, 0.9, 47, 3000])
 def test_the_scale_bar_stays_compact_at_any_zoom(scale):
-    viewport, cards = Viewport(0, 0, scale, 500, 300), []
+    viewport = Viewport(0, 0, scale, 500, 300)
+    cards = []
     board = make_board(length_unit="centimetres")
     picture(
         viewport, lambda painter: cards.append(furniture.paint_scale_bar(painter, viewport, board, THEME))

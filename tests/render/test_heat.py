@@ -13,7 +13,8 @@ from tests.analysis.scenarios import high_wall, survey_of, unit
 def test_ground_is_tinted_as_its_legend_says_out_to_the_table_edge(qapp, name):
     units = [unit("a", "red", 100, 200), unit("b", "red", 100, 800), unit("c", "red", 1900, 500)]
     heat = enemy_heat(survey_of(terrain=[high_wall(500), high_wall(1500, name="other")], units=units), "blue")
-    theme, image = load_theme(name), QImage(200, 120, QImage.Format.Format_RGB32)
+    theme = load_theme(name)
+    image = QImage(200, 120, QImage.Format.Format_RGB32)
     image.fill(theme.colour("map.paper"))
     with QPainter(image) as painter:
         paint_heat(painter, Viewport(0, 0, 0.1, 200, 100), heat, theme)

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from deadground.formats.native.presets import bundled_presets
-from deadground.model.drawings import drawing_of
-from deadground.model.units import DrawingName, Unit
+from deadground.model.forces.drawings import drawing_of
+from deadground.model.forces.units import DrawingName, Unit
 from deadground.render.export.writers.pdf import pdf_of
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import theme_names

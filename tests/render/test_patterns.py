@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QRectF
 
 from deadground.errors import MapError
-from deadground.model.terrain_types import TERRAIN_TYPES, TerrainType
+from deadground.model.terrain.types import TERRAIN_TYPES, TerrainType
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.patterns import PATTERNS, pattern_names, pattern_of
 from deadground.render.terrain.swatches import Swatch, paint_swatch

@@ -9,7 +9,7 @@ from PySide6.QtGui import QTextLayout
 
 from deadground.cli import main
 from deadground.formats.native import dgmap
-from deadground.render.primitives.fonts import FAMILY, is_in_a_font
+from deadground.render.fonts import FAMILY, is_in_a_font
 from deadground.render.primitives.text import Lettering
 from tests.boards import box
 from tests.render.export.exports import groups, page, yard

@@ -12,7 +12,9 @@ from tests.render.export.exports import YARD, groups, metre_pixels, page, staged
 pytestmark = pytest.mark.usefixtures("qapp")
 
 TANK = YARD["units"][0] | {"type": "afv", "movement": "slow", "weapon": {"kind": "gun", "calibre": 75}}
-SEEN, DEAD, BEHIND = np.s_[110:140, 450:480], np.s_[235:265, 430:460], np.s_[30:60, 30:60]
+SEEN = np.s_[110:140, 450:480]
+DEAD = np.s_[235:265, 430:460]
+BEHIND = np.s_[30:60, 30:60]
 
 
 def tank_yard(**fields):

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QImage
 
-from deadground.model.terrain_types import TERRAIN_TYPES
+from deadground.model.terrain.types import TERRAIN_TYPES
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import paint_terrain, spill_of, terrain_layers
 from deadground.render.theme import brightness, load_theme, theme_names
@@ -23,6 +23,12 @@ COLOUR = load_theme("colour")
 
 def shown(board, viewport=VIEWPORT, theme=COLOUR, hidden=(), ratio=1):
     return picture(viewport, lambda painter: paint_terrain(painter, viewport, board, theme, hidden), ratio)
+
+
+def unlettered(board, viewport=VIEWPORT, ratio=1):
+    """What the window patches. Names and levels are a layer of their own."""
+    layers = terrain_layers(viewport, board, COLOUR)
+    return picture(viewport, lambda painter: [paint(painter) for _, paint in layers], ratio)
 
 
 def with_terrain(*terrain, viewport=VIEWPORT, theme=COLOUR, hidden=()):
@@ -43,7 +49,9 @@ def test_the_highest_contour_tints_the_ground_whatever_the_order_of_the_file():
     pixels = with_terrain(
         contour(2, 150, 150, 250, 250), contour(1, 50, 50, 350, 350, holes=[box(70, 70, 120, 120)])
     )
-    paper, first, second = pixels[20, 20], pixels[300, 300], pixels[200, 200]
+    paper = pixels[20, 20]
+    first = pixels[300, 300]
+    second = pixels[200, 200]
     assert paper.sum() > first.sum() > second.sum()
     assert list(pixels[95, 95]) == list(paper)
 
@@ -108,10 +116,10 @@ def test_a_part_repainted_alone_matches_the_whole_picture(scale, ratio):
     board = every_kind(grid_style="hex")
     for left, top in ((-7.3, -3.1), (420.2, 200.9), (828.4, 395.5)):
         viewport = Viewport(left, top, scale, 640, 480)
-        whole = shown(board, viewport, ratio=ratio)
+        whole = unlettered(board, viewport, ratio=ratio)
         for x, y in ((37, 51), (301, 213)):
             part = Viewport(left + x / scale, top + y / scale, scale, 230, 190)
-            alone = shown(board, part, ratio=ratio)
+            alone = unlettered(board, part, ratio=ratio)
             there = whole[y * ratio : (y + 190) * ratio, x * ratio : (x + 230) * ratio]
             assert not changed(alone, there).any()
 
@@ -158,14 +166,16 @@ def test_an_edited_piece_is_painted_afresh():
 
 
 def test_ink_enlarges_the_picture_as_a_dense_screen_does():
-    board, viewport = every_kind(), Viewport(0, 0, 0.5, 650, 400)
+    board = every_kind()
+    viewport = Viewport(0, 0, 0.5, 650, 400)
     doubled = shown(board, Viewport(0, 0, 1, 1300, 800, ink=2))
     assert changed(doubled, shown(board, viewport, ratio=2), by=60).mean() < 0.002
 
 
 @pytest.mark.parametrize("theme", theme_names())
 def test_the_vector_picture_has_no_bitmap_and_looks_like_the_screen(theme):
-    board, viewport = every_kind(), Viewport(0, 0, 0.6, 780, 480, vector=True)
+    board = every_kind()
+    viewport = Viewport(0, 0, 0.6, 780, 480, vector=True)
 
     def paint(painter):
         paint_terrain(painter, viewport, board, load_theme(theme), ["names"])
@@ -192,7 +202,8 @@ def test_a_square_grid_rules_the_table_and_no_further():
 
 
 def red_backdrop():
-    image, output = QImage(8, 8, QImage.Format.Format_RGB32), QBuffer()
+    image = QImage(8, 8, QImage.Format.Format_RGB32)
+    output = QBuffer()
     image.fill("red")
     image.save(output, "PNG")
     return {"at": [50, 50], "size": [300, 300], "image": base64.b64encode(output.data().data()).decode()}
@@ -234,13 +245,13 @@ def words_on(board):
     return {text.text for text in root.iterfind(".//{*}text")}
 
 
-def test_of_two_names_that_would_collide_the_larger_piece_keeps_its_own():
+def test_names_that_would_collide_are_moved_apart():
     houses = [("The Old Bakery", 100, 110), ("The Parish Church", 112, 130), ("The Forge", 250, 260)]
     terrain = [
         {"kind": "building", "name": name, "points": box(left, 100, right, 110)}
         for name, left, right in houses
     ]
-    assert words_on(make_board(terrain=terrain)) == {"The Parish Church", "The Forge"}
+    assert words_on(make_board(terrain=terrain)) == {name for name, *_ in houses}
 
 
 @pytest.mark.parametrize(
@@ -249,7 +260,8 @@ def test_of_two_names_that_would_collide_the_larger_piece_keeps_its_own():
 )
 def test_a_river_s_name_stays_on_the_table(points):
     river = {"kind": "river", "name": "Long Brook", "points": points}
-    board, viewport = make_board(size=[300, 300], terrain=[river]), Viewport(-50, -50, 1, 400, 400)
+    board = make_board(size=[300, 300], terrain=[river])
+    viewport = Viewport(-50, -50, 1, 400, 400)
     lettered = changed(shown(board, viewport), shown(board, viewport, hidden=["names"]))
     assert lettered.sum() == lettered[50:350, 50:350].sum()
     assert lettered.any() == (points[0] != [150, 280])
@@ -272,9 +284,9 @@ def test_any_patch_of_a_long_winding_outline_matches_the_whole_picture(kind):
     points = (np.stack([np.cos(turns), np.sin(turns)], axis=1) * reach[:, None] + 200).tolist()
     holes = [] if TERRAIN_TYPES[kind].is_line else [box(170, 170, 230, 230)]
     board = make_board(terrain=[{"kind": kind, "points": points, "holes": holes}])
-    whole = shown(board)
+    whole = unlettered(board)
     for x, y in itertools.product(range(0, 400, 50), repeat=2):
-        assert not changed(shown(board, Viewport(x, y, 1, 50, 50)), whole[y : y + 50, x : x + 50]).any()
+        assert not changed(unlettered(board, Viewport(x, y, 1, 50, 50)), whole[y : y + 50, x : x + 50]).any()
 
 
 def test_a_bridge_stands_only_where_a_road_crosses_a_river_in_view():

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from deadground.errors import MapError
-from deadground.model.terrain_types import TERRAIN_TYPES
+from deadground.model.terrain.types import TERRAIN_TYPES
 from deadground.render.theme import load_theme, side_rank, theme_names
 from tests.boards import make_board
 

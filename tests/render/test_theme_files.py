@@ -5,7 +5,7 @@ import pytest
 
 from deadground.bundled import RESOURCES
 from deadground.errors import MapError
-from deadground.model.figures import Figure
+from deadground.model.diagrams.figures import Figure
 from deadground.render.export.composing import compose
 from deadground.render.export.staging import stage
 from deadground.render.export.writers.pdf import pdf_of
@@ -65,7 +65,9 @@ def test_a_house_font_is_used_in_its_figure_and_nowhere_else(theme_file):
 
 
 def test_a_damaged_theme_is_refused_or_else_draws(theme_file):
-    dice, good, drawn = random.Random(1), (RESOURCES / "themes" / "dark.toml").read_bytes(), 0
+    dice = random.Random(1)
+    good = (RESOURCES / "themes" / "dark.toml").read_bytes()
+    drawn = 0
     for _ in range(150):
         with suppress(MapError):
             figure = Figure(name="f", theme=theme_file(with_odd_bytes(dice, good).decode("latin-1")))

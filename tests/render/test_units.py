@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
 
-from deadground.model.units import Movement, Status, UnitType
-from deadground.render.primitives.text import LabelSpace
+from deadground.model.forces.units import Movement, Status, UnitType
+from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import load_theme
 from deadground.render.units.painting import Mark, paint_units
@@ -87,7 +87,7 @@ def test_a_selected_unit_shows_its_footprint_at_true_size():
 
 
 def test_a_label_moves_out_of_taken_space():
-    space = LabelSpace()
+    space = LabelPlacer()
     space.reserve(QRectF(0, 109, 200, 91))
     assert inked(shown(labels=True))[112:].any()
     moved = inked(shown(labels=True, space=space))
@@ -103,7 +103,8 @@ def test_sprites_are_as_sharp_as_vectors_on_a_dense_screen(style):
 
 def test_a_vector_picture_has_real_text_and_no_bitmap():
     board = make_board(units=[{"id": "a", "name": "<i>A & B</i>", "at": [100, 100]}])
-    viewport, marks = replace(VIEWPORT, vector=True), {"a": Mark("seen", "hull-down")}
+    viewport = replace(VIEWPORT, vector=True)
+    marks = {"a": Mark("seen", "hull-down")}
     text = svg(viewport, lambda painter: paint_units(painter, viewport, board, load_theme("colour"), marks))
     assert b"<image" not in text
     assert {found.text for found in ElementTree.fromstring(text).iterfind(".//{*}text")} == {"<i>A & B</i>"}

@@ -6,9 +6,9 @@ from typing import get_args
 
 import shapely
 
-from deadground.model import units as vocabulary
-from deadground.model.conditions import Weather
+from deadground.model.forces import units as vocabulary
 from deadground.model.geometry import bearing_to, towards
+from deadground.model.setting.conditions import Weather
 from tests.boards import box, map_fields
 
 RULE_SETS = ("combined", "contours", "optics", "signature", "fog", "warstrike", "true-sight")
@@ -71,7 +71,9 @@ def snapped_battlefield(seed, *, units=8):
     terrain = []
     kinds = ["contour", "contour", "contour", "building", "building", "smoke", "barrage", "light", "trench"]
     for kind in dice.choices([*kinds, *CLOSE, *BARRIERS], k=dice.randint(2, 7)):
-        (x, y), width, depth = node(), GRID_STEP * dice.randint(1, 4), GRID_STEP * dice.randint(1, 4)
+        x, y = node()
+        width = GRID_STEP * dice.randint(1, 4)
+        depth = GRID_STEP * dice.randint(1, 4)
         corners = box(x - width, y - depth, x, y)
         if kind in LINES:
             points = dice.sample(corners, dice.randint(2, 3))
@@ -123,13 +125,15 @@ def _anywhere(dice, side):
 
 def _blob(dice, centre, radius):
     """A ring that may have deep bays, so that a line can leave it and come back."""
-    corners, start = dice.randint(4, 9), dice.uniform(0, 360)
+    corners = dice.randint(4, 9)
+    start = dice.uniform(0, 360)
     bearings = (start + 360 * corner / corners for corner in range(corners))
     return [towards(centre, bearing, radius * dice.uniform(0.4, 1)) for bearing in bearings]
 
 
 def _hill(dice, side):
-    centre, radius = _anywhere(dice, side), side * dice.uniform(0.2, 0.55)
+    centre = _anywhere(dice, side)
+    radius = side * dice.uniform(0.2, 0.55)
     for level in dice.choice(
         [[1], [1, 2], [1, 2, 3], [1, 2, 3, 4], [2, 3], [1, 3], [5], [-1], [-1, -2], [-1, 0]]
     ):
@@ -147,7 +151,8 @@ def _piece(dice, kind, side):
     if kind not in LINES:
         radius = dice.uniform(10, 35) if kind == "building" else side * dice.uniform(0.04, 0.2)
         return {"kind": kind, **_area(dice, start, radius), **_heights(dice, kind)}
-    points, heading = [start], dice.uniform(0, 360)
+    points = [start]
+    heading = dice.uniform(0, 360)
     for _ in range(dice.randint(1, 3)):
         points.append(towards(points[-1], heading + dice.uniform(-80, 80), side * dice.uniform(0.05, 0.25)))
     return {"kind": kind, "points": points, **_heights(dice, kind)}
@@ -172,7 +177,8 @@ def _place(dice, terrain, placed, side):
     choice = dice.random()
     if choice < 0.55:
         outline = (shapely.LineString if piece["kind"] in LINES else shapely.LinearRing)(piece["points"])
-        near, scatter = outline.interpolate(dice.random(), normalized=True), dice.choice([5, 10, 40])
+        near = outline.interpolate(dice.random(), normalized=True)
+        scatter = dice.choice([5, 10, 40])
         return towards(near.coords[0], dice.uniform(0, 360), scatter * dice.uniform(0.05, 1))
     if choice < 0.75:
         indoors = dice.choice([piece, *(p for p in terrain if p["kind"] == "building")])

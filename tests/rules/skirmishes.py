@@ -33,10 +33,14 @@ def random_table(seed, *, heights, models=8):
     def place():
         return dice.uniform(1, SIDE - 1), dice.uniform(1, SIDE - 1)
 
-    terrain, taken = [], []
+    terrain = []
+    taken = []
     for _ in range(14):
-        (x, y), turn, length = place(), dice.uniform(0, math.tau), dice.uniform(2, 7)
-        dx, dy = math.cos(turn), math.sin(turn)
+        x, y = place()
+        turn = dice.uniform(0, math.tau)
+        length = dice.uniform(2, 7)
+        dx = math.cos(turn)
+        dy = math.sin(turn)
         points = [
             (x, y),
             (x + length * dx, y + length * dy),
@@ -47,7 +51,8 @@ def random_table(seed, *, heights, models=8):
         taken.append((shapely.LineString if kind == "wall" else shapely.Polygon)(points))
     units = []
     while len(units) < models:
-        at, width = place(), dice.uniform(0.8, 2)
+        at = place()
+        width = dice.uniform(0.8, 2)
         if shapely.distance(shapely.Point(at), taken).min() < width * 0.95:
             continue
         taken.append(shapely.Point(at).buffer(width))

@@ -29,12 +29,14 @@ def cross(one, other):
 
 def are_clear(board, starts, ends, eye, aim, spare=0):
     """By line: it passes over every edge that it crosses, with that much to spare."""
-    is_clear, way = np.ones(len(starts), bool), ends - starts
+    is_clear = np.ones(len(starts), bool)
+    way = ends - starts
     for piece in board.terrain:
         ring = np.array(piece.points if piece.kind == "wall" else [*piece.points, piece.points[0]])
         for corner, edge in zip(ring[:-1], np.diff(ring, axis=0), strict=True):
             slant = cross(way, edge) + 1e-300
-            along, across = cross(corner - starts, edge) / slant, cross(corner - starts, way) / slant
+            along = cross(corner - starts, edge) / slant
+            across = cross(corner - starts, way) / slant
             aside = spare / np.hypot(*edge)
             crosses = (along > 0) & (along < 1) & (across > -aside) & (across < 1 + aside)
             is_clear &= ~(crosses & (eye + (aim - eye) * along < piece.height + spare - 1e-6))
@@ -49,7 +51,8 @@ def brute_force(board, one, other):
         for unit in (one, other)
     ]
     rims = [rim[:: len(rim) // 70 + 1] for rim in rims]
-    starts, ends = rims[0].repeat(len(rims[1]), axis=0), np.tile(rims[1], (len(rims[0]), 1))
+    starts = rims[0].repeat(len(rims[1]), axis=0)
+    ends = np.tile(rims[1], (len(rims[0]), 1))
     tops = (unit.elevation + unit.height for unit in (one, other))
     return are_clear(board, starts, ends, *tops, spare=MM / 2).any()
 
@@ -57,7 +60,8 @@ def brute_force(board, one, other):
 @pytest.mark.parametrize("heights", [False, True], ids=["flat", "with heights"])
 @pytest.mark.parametrize("seed", range(6))
 def test_no_line_is_missed_and_each_one_reported_is_clear_both_ways(seed, heights):
-    board, outcomes = random_table(seed, heights=heights), set()
+    board = random_table(seed, heights=heights)
+    outcomes = set()
     for one, other in itertools.combinations(board.units, 2):
         there, back = (deadground.look(board, a.id, b.id).to_dict() for a, b in ((one, other), (other, one)))
         assert there["seen"] == back["seen"], (one.id, other.id)
@@ -80,7 +84,8 @@ def test_no_line_is_missed_and_each_one_reported_is_clear_both_ways(seed, height
 @pytest.mark.parametrize(("gap", "seen"), [(MM, True), (0, False)])
 def test_a_gap_of_one_millimetre_is_found_across_the_table(gap, seen, turn):
     def turned(x, y):
-        cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
+        cos = math.cos(math.radians(turn))
+        sin = math.sin(math.radians(turn))
         return [x * cos - y * sin + 40, x * sin + y * cos + 40]
 
     walls = [wall(turned(3, -9), turned(3, 0.31)), wall(turned(3, 0.31 + gap), turned(3, 9))]

@@ -3,20 +3,20 @@ import pytest
 import shapely
 
 import deadground
-from deadground.analysis.overlays.cache import OverlayCache
-from deadground.analysis.overlays.sight_shades import seen_by_any
 from deadground.bundled import MAPS
-from deadground.model.units import Unit, ground_point
+from deadground.model.forces.units import Unit, ground_point
+from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
-from deadground.rules.crowds.spokes import spokes_of
-from deadground.rules.queries import sees
 from deadground.rules.rulesets import rule_set_ids
+from deadground.rules.visibility import seen_regions, sees
+from deadground.rules.visibility.crowds.spokes import spokes_of
 
 KINDS = [{"type": "infantry"}, {"type": "afv", "radius": 9}, {"type": "afv", "status": ("closed-up",)}]
 
 
 def crowded(rules="combined", **house_rules):
-    board, rng = deadground.load(MAPS / "mill-ridge.dgmap"), np.random.default_rng(2)
+    board = deadground.load(MAPS / "mill-ridge.dgmap")
+    rng = np.random.default_rng(2)
     units = [
         Unit(id=f"u{n}", group="all", at=tuple(at), facing=37 * n % 360, **KINDS[n % 3])
         for n, at in enumerate(rng.uniform(0, 1, (18, 2)) * board.size)
@@ -28,11 +28,17 @@ def crowded(rules="combined", **house_rules):
 @pytest.mark.parametrize("house_rules", [{}, {"relief": {"use": "slopes"}}], ids=["steps", "slopes"])
 def test_one_cast_for_many_agrees_with_a_look_from_each(rules, house_rules):
     board = crowded(rules, **house_rules)
-    context, target, rng = RulesContext(board), ground_point(), np.random.default_rng(3)
+    context = RulesContext(board)
+    target = ground_point()
+    rng = np.random.default_rng(3)
     for unit, spokes in zip(board.units, spokes_of(context, board.units, target, 60), strict=True):
-        angle, distance = spokes.seen.angle, spokes.to_edge * rng.uniform(0, 1, 60) ** 2
-        xs, ys = unit.at[0] + np.sin(angle) * distance, unit.at[1] - np.cos(angle) * distance
-        assert spokes.seen.hold(angle, distance).tolist() == sees(context, unit, target, xs, ys).tolist()
+        angle = spokes.seen.angle
+        distance = spokes.to_edge * rng.uniform(0, 1, 60) ** 2
+        xs = unit.at[0] + np.sin(angle) * distance
+        ys = unit.at[1] - np.cos(angle) * distance
+        assert (
+            spokes.seen.hold(angle, distance).tolist() == sees(context, unit, target, np.c_[xs, ys]).tolist()
+        )
 
 
 @pytest.mark.parametrize(("draft", "most_wrong"), [(True, 0.025), (False, 0.005)])
@@ -48,11 +54,13 @@ def test_a_crowd_s_shading_agrees_with_exact_looks(draft, most_wrong):
 
 
 def test_while_one_of_a_crowd_is_dragged_the_rest_is_not_worked_out_again():
-    board, cache, rests = crowded(), OverlayCache(), []
-    seen_by_any(RulesContext(board), board.units, ground_point(), cache, draft=False)
+    board = crowded()
+    cache = ResultCache()
+    rests = []
+    seen_regions(RulesContext(board), board.units, ground_point(), cache, draft=False)
     for x in (100, 200):
         moved = board.replacing([board.units[0].replace(at=(x, 100))])
-        rest, [own] = seen_by_any(RulesContext(moved), moved.units, ground_point(), cache, draft=True)
+        rest, own = seen_regions(RulesContext(moved), moved.units, ground_point(), cache, draft=True)
         assert own.shape.distance(shapely.Point(x, 100)) < 1
         rests.append(rest)
     assert rests[0] is rests[1]

@@ -9,7 +9,7 @@ import pytest
 import deadground
 from deadground.formats.native import dgmap
 from deadground.rules.context import RulesContext
-from deadground.rules.queries import deciding_line
+from deadground.rules.visibility.pairs import deciding_line
 from tests.boards import box, make_board
 from tests.rules.battlefields import RULE_SETS, battlefield
 from tests.rules.oracle.line import BARRIERS, CLOSE, Line, height_of
@@ -67,7 +67,8 @@ def test_whatever_stands_above_a_line_that_passes_is_named_with_its_exception(ru
         for one, other in itertools.combinations(board.units, 2):
             if not (verdict := deadground.look(board, one.id, other.id)).seen:
                 continue
-            judged, text = deciding_line(context, one, other), " ".join(verdict.steps)
+            judged = deciding_line(context, one, other)
+            text = " ".join(verdict.steps)
             ends = verdict.to_dict().get("line") or (one.at, other.at)
             for piece in above(board, *map(tuple, ends), *context.relief.heights(judged)):
                 excused += 1

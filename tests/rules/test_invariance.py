@@ -35,14 +35,17 @@ def verdicts(fields, rules):
 
 
 def assert_same_verdicts(fields, changed, rules, ignoring=()):
-    before, after = verdicts(fields, rules), verdicts(changed, rules)
+    before = verdicts(fields, rules)
+    after = verdicts(changed, rules)
     for pair in before:
         assert not differences(after[pair], before[pair], ignoring=ignoring), pair
 
 
 def transformed(fields, offset, angle, mirror):
     """The map mirrored left to right, then turned clockwise, then moved."""
-    sign, sin, cos = -1 if mirror else 1, math.sin(math.radians(angle)), math.cos(math.radians(angle))
+    sign = -1 if mirror else 1
+    sin = math.sin(math.radians(angle))
+    cos = math.cos(math.radians(angle))
 
     def place(x, y):
         return [sign * x * cos - y * sin + offset[0], sign * x * sin + y * cos + offset[1]]
@@ -89,7 +92,8 @@ def test_relief_is_the_same_both_ways(fields, rules):
 def test_adding_a_point_to_every_edge_changes_no_verdict(fields, rules, share):
     changed = copy.deepcopy(fields)
     for piece in changed["terrain"]:
-        points, is_line = np.array(piece["points"]), piece["kind"] in LINES
+        points = np.array(piece["points"])
+        is_line = piece["kind"] in LINES
         added = points + share * (np.roll(points, -1, axis=0) - points)
         piece["points"] = np.stack([points, added], axis=1).reshape(-1, 2).tolist()[: -1 if is_line else None]
     assert_same_verdicts(fields, changed, rules)
@@ -186,7 +190,8 @@ def test_at_no_distance_every_arc_holds_and_nothing_blocks(rules):
 @given(snapped_maps, rule_sets, st.data())
 def test_an_awkward_observer_gets_an_answer(fields, rules, data):
     first, second, *_ = data.draw(st.sampled_from(fields["terrain"]))["points"]
-    midway, (width, depth) = np.mean([first, second], axis=0).tolist(), fields["size"]
+    midway = np.mean([first, second], axis=0).tolist()
+    width, depth = fields["size"]
     places = [first, midway, [0, 0], [width, depth / 2], [-30, -30], fields["units"][1]["at"]]
     fields["units"][0]["at"] = data.draw(st.sampled_from(places))
     board = dgmap.from_fields(fields)

@@ -10,7 +10,7 @@ import shapely
 from deadground import load
 from deadground.bundled import MAPS
 from deadground.rules.context import RulesContext
-from deadground.rules.sections import section
+from deadground.rules.visibility import section
 from tests.boards import box, make_board
 from tests.rules.skirmishes import random_table
 
@@ -18,7 +18,8 @@ from tests.rules.skirmishes import random_table
 @pytest.mark.parametrize("heights", [False, True])
 @pytest.mark.parametrize("seed", range(4))
 def test_an_any_part_profile_runs_once_along_the_line_that_gives_sight(seed, heights):
-    board, off_centre = random_table(seed, heights=heights), 0
+    board = random_table(seed, heights=heights)
+    off_centre = 0
     context = RulesContext(board)
     for one, other in itertools.permutations(board.units, 2):
         cut = section(context, one, other)
@@ -53,7 +54,8 @@ def test_the_band_is_clear_under_a_model_that_is_seen_because_its_base_overlaps_
 
 
 def test_at_the_target_the_band_gives_the_reason_of_the_verdict():
-    board, chance = load(MAPS / "foundry-quarter.dgmap"), random.Random(1)
+    board = load(MAPS / "foundry-quarter.dgmap")
+    chance = random.Random(1)
     context = RulesContext(board)
     for _ in range(500):
         units = chance.sample(list(board.units), 2)

@@ -6,7 +6,7 @@ import shapely
 
 import deadground
 from deadground.formats.native import dgmap
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from tests.rules.battlefields import RULE_SETS, battlefield, stand_in
 
 MAPS = 4
@@ -16,7 +16,8 @@ TOLERANCE = 0.001
 def scenes(name):
     """Crowded maps, each with a unit and a source of random places on the table."""
     for number in range(MAPS):
-        board, dice = dgmap.from_fields(battlefield(f"{name} {number}")), np.random.default_rng(number)
+        board = dgmap.from_fields(battlefield(f"{name} {number}"))
+        dice = np.random.default_rng(number)
         yield number, board, lambda count, dice=dice, side=board.size[0]: dice.uniform(0, side, (2, count))
 
 
@@ -27,7 +28,8 @@ def test_the_shaded_ground_is_what_the_query_calls_seen(rules, kind):
     for number, board, places in scenes(f"{rules} {kind}"):
         target_type = ("infantry", "afv")[number % 2] if kind == "point" else stand_in(f"{rules} {number}")
         options = {"rules": rules, "target_type": target_type}
-        view, (xs, ys) = deadground.view(board, "unit-0", **options), places(5000)
+        view = deadground.view(board, "unit-0", **options)
+        xs, ys = places(5000)
         seen = view.contains(xs, ys)
         wrongly_shaded.append(shapely.contains_xy(view.seen, xs, ys) != seen)
         wrongly_shaded[-1] |= shapely.contains_xy(view.dead_ground, xs, ys) & seen
@@ -66,7 +68,8 @@ def test_earshot_is_where_a_listener_in_the_open_hears(rules):
 def test_overlays_stay_on_the_table(rules):
     board = dgmap.from_fields(battlefield(rules))
     board = board.replacing([board.units[0].replace(noise=20)])
-    view, table = deadground.view(board, "unit-0", rules=rules), shapely.box(0, 0, *board.size).buffer(1e-6)
+    view = deadground.view(board, "unit-0", rules=rules)
+    table = shapely.box(0, 0, *board.size).buffer(1e-6)
     for shape in (view.seen, view.dead_ground, deadground.earshot(board, "unit-0", rules=rules)):
         assert shape.difference(table).is_empty
 

@@ -5,13 +5,13 @@ import pytest
 import shapely
 
 import deadground
-from deadground.analysis.contacts import contact_of
+from deadground.analysis.knowledge.contacts import contact_of
 from deadground.formats.native import dgmap
-from deadground.model.units import ground_point
+from deadground.model.forces.units import ground_point
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.unit_table import UnitTable
-from deadground.rules.queries import hears, judge, judge_all, judge_noticed
 from deadground.rules.rulesets import HouseRules
+from deadground.rules.visibility import judge, judge_all, judge_noticed
 from deadground.rules.wording.positions import position_in_words, position_key
 from tests.boards import box, make_board
 from tests.rules.battlefields import RULE_SETS, battlefield, snapped_battlefield, stand_in
@@ -127,7 +127,8 @@ def test_a_unit_in_the_same_situation_is_described_in_the_same_words(fields, sta
         {"kind": kind, "points": [[x, 0], [x, 400]]} for kind, x in (("hedge", 100), ("trench", 1500))
     ]
     context = RulesContext(board := make_board(terrain=terrain, units=[{"at": [0, 0], **fields}]))
-    words, places = {}, range(1, 1600, 3)
+    words = {}
+    places = range(1, 1600, 3)
     for x in places:
         unit = board.units[0].replace(at=(x, 200))
         now = position_in_words(context, unit)
@@ -144,11 +145,12 @@ def test_an_earshot_among_far_more_terrain_than_it_reaches_agrees_with_the_exact
     ]
     wall = {"kind": "wall", "points": [[-100, 1030], [2100, 1030]]}
     board = make_board(terrain=[*copses, wall], units=[{"id": "gun", "at": [1000, 1000], "noise": 7}])
-    heard, gun = deadground.earshot(board, "gun"), board.unit("gun")
+    heard = deadground.earshot(board, "gun")
+    gun = board.unit("gun")
     places = np.random.default_rng(0).uniform(650, 1350, (150, 2))
     places = places[shapely.distance(heard.boundary, shapely.points(places)) > 1].tolist()
-    context, at = RulesContext(board), np.array([gun.at]).T
-    exact = [bool(hears(context, ground_point(at=tuple(place)), gun, *at)[0]) for place in places]
+    context = RulesContext(board)
+    exact = [judge(context, ground_point(at=tuple(place)), [gun], explain=False)[0].heard for place in places]
     assert [bool(shapely.contains_xy(heard, *place)) for place in places] == exact
     assert 10 < sum(exact) < len(exact) - 10
 

@@ -15,7 +15,7 @@ from deadground.bundled import MAPS
 from deadground.formats.native import dgmap
 from deadground.rules.context import RulesContext
 from deadground.rules.rulesets import rule_set_ids
-from deadground.rules.sections import section
+from deadground.rules.visibility import section
 from tests.boards import box, make_board
 from tests.rules.battlefields import RULE_SETS, battlefield, snapped_battlefield
 from tests.rules.oracle.line import Spot
@@ -117,7 +117,8 @@ def sloping(seed, kinds=None, make=battlefield):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_surface_is_at_each_contours_height_along_its_outline(seed):
     board = sloping(seed, ["contour"])
-    table, errors = shapely.box(0, 0, *board.size).buffer(-1), []
+    table = shapely.box(0, 0, *board.size).buffer(-1)
+    errors = []
     for piece in board.terrain:
         others = shapely.union_all([one.shape.boundary for one in board.terrain if one is not piece])
         for point in shapely.line_interpolate_point(
@@ -137,7 +138,9 @@ def clearance(board, one, other):
     share = np.linspace(0, 1, 1500)
     xs, ys = (a + (b - a) * share for a, b in zip(one.at, other.at, strict=True))
     tops = heights(board, *zip(xs, ys, strict=True))
-    eye, aim, ground = tops[0] + one.stature, tops[-1] + other.stature, tops.copy()
+    eye = tops[0] + one.stature
+    aim = tops[-1] + other.stature
+    ground = tops.copy()
     for piece in board.terrain:
         if piece.kind == "building":
             tops = np.maximum(tops, np.where(shapely.contains_xy(piece.shape, xs, ys), ground + 7, ground))
@@ -148,7 +151,8 @@ def clearance(board, one, other):
 def test_sight_agrees_with_heights_sampled_along_the_line(seed):
     board = sloping(seed, ["contour", "building"])
     houses = [piece.replace(height=7) for piece in board.terrain if piece.kind == "building"]
-    board, indoors = board.replacing(houses), shapely.union_all([house.shape for house in houses])
+    board = board.replacing(houses)
+    indoors = shapely.union_all([house.shape for house in houses])
     outside = [one for one in board.units if not shapely.contains_xy(indoors, *one.at)]
     margins = {pair: clearance(board, *pair) for pair in itertools.combinations(outside, 2)}
     plain = {pair: margin > 0 for pair, margin in margins.items() if abs(margin) > 0.2}
@@ -184,7 +188,8 @@ def test_every_overlay_can_be_made_on_slopes(rules):
         rules=rules, house_rules={"relief": {"use": "slopes"}}
     )
     context = RulesContext(board)
-    own, enemy = board.units[0], context.board.enemies_of(board.units[0].side)[0]
+    own = board.units[0]
+    enemy = context.board.enemies_of(board.units[0].side)[0]
     for focus in get_args(Focus):
         request = Request((own.id,), focus, layers=frozenset(LAYERS), quarry=enemy.id)
         assert overlay_of(context, request, draft=True).shades, focus

@@ -63,7 +63,8 @@ def test_a_depth_in_table_inches_serves_every_scale(metres_per_inch):
         "metres_per_inch": metres_per_inch,
         "terrain_types": {"maize": {"sight": "depth", "depth": "2 in", "height": 3}},
     }
-    maize, limit = [{"kind": "maize", "points": STRIP}], 8 + 2 * metres_per_inch
+    maize = [{"kind": "maize", "points": STRIP}]
+    limit = 8 + 2 * metres_per_inch
     assert [reason(maize, 2, limit + past, "true-sight", **fields) for past in (-0.1, 0.1)] == [
         "clear",
         "foliage",
@@ -81,6 +82,7 @@ def test_a_depth_in_table_inches_serves_every_scale(metres_per_inch):
     ],
 )
 def test_quiet_foot_in_a_ruin_is_detected_only_from_near_by(gap, status, expected):
-    ruin, detection = [{"kind": "ruin", "points": box(14, 0, 24, 24)}], {"hiding": {"use": "detection"}}
+    ruin = [{"kind": "ruin", "points": box(14, 0, 24, 24)}]
+    detection = {"hiding": {"use": "detection"}}
     assert reason(ruin, 19 - gap, 20, house_rules=detection, b_is={"status": status}) == expected
     assert reason(ruin, 19 - gap, 20, house_rules=detection, b_is={"type": "afv"}) == "clear"

@@ -7,11 +7,7 @@ import pytest
 import shapely
 import shapely.affinity
 
-from deadground.sight.casting import cast
-from deadground.sight.crossings import Rays
-from deadground.sight.edges import Edges, Viewpoint
-from deadground.sight.outlines import trace
-from deadground.sight.strips import Strips
+from deadground.sight import Edges, Rays, Strips, Viewpoint, cast, trace
 from tests.boards import box
 
 
@@ -119,7 +115,8 @@ def test_fans_traced_together_have_the_outlines_that_each_has_alone(seed):
 def test_edges_culled_to_a_reach_cut_its_rays_as_all_the_edges_do(origin, reach):
     shapes = [shapely.Point(x, y).buffer(6) for x in range(10, 400, 20) for y in range(10, 400, 20)]
     shapes.append(shapely.box(-5, -5, 500, 500))
-    edges, rays = edges_of(*shapes), Rays(np.linspace(-3.1, 3.1, 90), np.full(90, float(reach)))
+    edges = edges_of(*shapes)
+    rays = Rays(np.linspace(-3.1, 3.1, 90), np.full(90, float(reach)))
     near = edges.around(origin, reach)
     assert len(near.x) < len(edges.x) / 10
     culled, whole = (cast(Viewpoint(each, origin), rays) for each in (near, edges))

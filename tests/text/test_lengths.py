@@ -87,7 +87,8 @@ def test_what_is_shown_reads_back(unit):
 
 @pytest.mark.parametrize("read", [SCALE.read, read_number])
 def test_any_text_gives_a_finite_number_or_is_refused(read):
-    dice, numbers = random.Random(1), []
+    dice = random.Random(1)
+    numbers = []
     pieces = [*"0011559 .,/-+'\"½²٣e\n\0\u00a0\ud800ß", "000", "m", "km", "cm", "in", "ft", "inf", "nan"]
     for _ in range(20_000):
         try:

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from deadground.model.board import Board
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from deadground.text.lengths import format_number
 from deadground.text.words import spoken
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from deadground.model.forces.units import FiringArc, Unit
 from deadground.model.geometry import bearing_to
 from deadground.model.records import Point
-from deadground.model.units import FiringArc, Unit
 from deadground.rules.parameters import RuleParameters
 
 
@@ -18,7 +18,8 @@ def _front(units: Sequence[Unit]) -> float:
 
 
 def _from_left(units: Sequence[Unit], front: float) -> list[Unit]:
-    x, y = math.cos(math.radians(front)), math.sin(math.radians(front))
+    x = math.cos(math.radians(front))
+    y = math.sin(math.radians(front))
     return sorted(units, key=lambda unit: unit.at[0] * x + unit.at[1] * y)
 
 
@@ -41,7 +42,8 @@ def with_flanks_covered(line: Sequence[Unit], parameters: RuleParameters) -> lis
 def paired_off(line: Sequence[Unit], enemies: Sequence[Unit]) -> list[Unit]:
     """Each unit with its arc laid on its opposite number, from flank to flank."""
     front = bearing_to(_centre(line), _centre(enemies))
-    ours, theirs = _from_left(line, front), _from_left(enemies, front)
+    ours = _from_left(line, front)
+    theirs = _from_left(enemies, front)
     opposite = np.linspace(0, len(theirs) - 1, len(ours)).round().astype(int)
     return [
         _ordered(unit, bearing_to(unit.at, theirs[index].at), (unit.firing_arc or FiringArc()).half_width)

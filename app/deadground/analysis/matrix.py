@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.errors import MapError
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from deadground.rules.context import RulesContext
-from deadground.rules.queries import judge_all
 from deadground.rules.verdict import Verdict
+from deadground.rules.visibility import judge_all
 
 MAX_PAIRS = 500_000
 

@@ -4,24 +4,41 @@ import itertools
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from shapely.ops import substring
 
-from deadground.analysis.overlays.overlay import Stretch
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import as_ring
+from deadground.model.records import Point
 from deadground.model.turns.plans import turns_along
-from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
-from deadground.rules.queries import sees, sees_exactly
+from deadground.rules.visibility import seen_along
 
-_SAMPLES = 1000
-_DRAFT_SAMPLES = 150
 _MOST_EXPOSURES = 5
 # As a share of a turn's move.
 _LEAST_GAP = 0.2
+
+
+class Stretch(NamedTuple):
+    """Part of a route, from `start` to `end` metres along it, and the ids of the enemies that see it.
+
+    With no watchers it is safe only if it `is_settled`: otherwise nobody has been found to see it yet.
+    """
+
+    start: float
+    end: float
+    points: tuple[Point, ...]
+    watchers: tuple[str, ...]
+    is_settled: bool
+
+    @property
+    def middle(self) -> Point:
+        x, y = shapely.LineString(self.points).interpolate(0.5, normalized=True).coords[0]
+        return x, y
 
 
 def exposure_along(context: RulesContext, unit: Unit, *, draft: bool = False) -> tuple[Stretch, ...]:
@@ -29,27 +46,20 @@ def exposure_along(context: RulesContext, unit: Unit, *, draft: bool = False) ->
     line = shapely.LineString([unit.at, *unit.route])
     if not line.length:
         return ()
-    # An any-part verdict costs far more than a line between centres.
-    count = _DRAFT_SAMPLES if draft or context.is_any_part else _SAMPLES
-    judge = sees if draft else sees_exactly
-    ends = np.linspace(0, line.length, count + 1)
-    xs, ys = shapely.get_coordinates(shapely.line_interpolate_point(line, (ends[:-1] + ends[1:]) / 2)).T
     walker = unit if unit.is_moving else unit.replace(movement="slow")
-    enemies = [
-        enemy
-        for enemy in context.board.enemies_of(unit.side)
-        if line.distance(shapely.Point(enemy.at)) <= context.reach(enemy, unit)
-    ]
-    seen = np.array([judge(context, enemy, walker, xs, ys) for enemy in enemies], bool).reshape(-1, count)
-    cuts = [0, *(np.flatnonzero((seen[:, 1:] != seen[:, :-1]).any(axis=0)) + 1), count]
+    enemies = context.board.enemies_of(unit.side)
+    seen = seen_along(context, enemies, walker, line, draft=draft)
+    cuts = np.unique(np.concatenate([[[0, line.length]], *seen]).round(5))
+    middles = (cuts[:-1] + cuts[1:]) / 2
+    is_watching = np.array([own.ravel().searchsorted(middles) % 2 == 1 for own in seen]).reshape(
+        -1, len(middles)
+    )
+    ids = [enemy.id for enemy in enemies]
     return tuple(
         Stretch(
-            float(ends[first]),
-            float(ends[stop]),
-            as_ring(substring(line, ends[first], ends[stop]).coords),
-            tuple(enemy.id for enemy, sees_it in zip(enemies, seen[:, first], strict=True) if sees_it),
+            start, end, as_ring(substring(line, start, end).coords), tuple(compress(ids, watching)), not draft
         )
-        for first, stop in itertools.pairwise(cuts)
+        for (start, end), watching in zip(itertools.pairwise(cuts.tolist()), is_watching.T, strict=True)
     )
 
 

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 from typing import TextIO
 
+from deadground.cli.keeping import keeping_replaced
 from deadground.errors import MapError
 
 __all__ = ["desktop", "main"]
@@ -18,7 +19,7 @@ __all__ = ["desktop", "main"]
 BAD_INPUT = 2
 _INTERRUPTED = 130
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 # Name: module and summary. A module is imported only when its command runs, so each starts quickly.
 _COMMANDS = {
@@ -49,12 +50,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         module, summary = _COMMANDS[name]
         parser = argparse.ArgumentParser(prog=f"deadground {name}", description=f"{summary.capitalize()}.")
     else:
-        module, parser = "edit", _main_parser()
+        name = module = "edit"
+        parser = _main_parser()
     command = importlib.import_module(f"{__name__}.{module}")
     command.describe(parser)
     try:
         try:
-            return int(command.run(parser.parse_args(words)))
+            arguments = parser.parse_args(words)
+            with keeping_replaced(name, arguments):
+                return int(command.run(arguments))
         finally:
             if sys.stdout:
                 sys.stdout.flush()
@@ -67,6 +71,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         _discard(sys.stdout)
         return 0
     except OSError as error:
+        if error.filename:
+            return _fail(f"{error.filename}: {error.strerror}")
         if error.errno not in _NO_ROOM:
             raise
         _discard(sys.stdout)
@@ -93,7 +99,7 @@ def _discard(stream: TextIO) -> None:
 
 def _collect_seldom() -> None:
     """Makes garbage collection rare: it finds little, and takes a fifth of a short run."""
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from deadground.analysis.checks.fairness import fairness_rows
-from deadground.analysis.checks.report_data import dossier
-from deadground.analysis.checks.scenario import Checked, check
+from deadground.analysis.checks.report_data import report_data
+from deadground.analysis.checks.scenario import CheckResult, check
 from deadground.analysis.progress import stages
 from deadground.analysis.sampling.survey import Survey
 from deadground.cli import BAD_INPUT
@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     rules = named_rules(arguments.rules)
     if arguments.report is not None and Path(arguments.report).suffix.lower() != ".pdf":
         raise MapError(f"{arguments.report}: a report is a PDF; end its name with .pdf")
-    results: dict[str, Checked | MapError] = {}
+    results: dict[str, CheckResult | MapError] = {}
     for path in dict.fromkeys(arguments.maps):
         try:
             board = load_under(path, rules)
@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             if not arguments.json:
                 print(_text(path, checked), flush=True)
-    good = {path: result for path, result in results.items() if isinstance(result, Checked)}
+    good = {path: result for path, result in results.items() if isinstance(result, CheckResult)}
     all_read = len(good) == len(results)
     if arguments.json and (all_read or len(results) > 1):
         print(json.dumps(_document(results), indent=2))
@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 0 if all(checked.passes for checked in good.values()) else FOUND_AN_ERROR
 
 
-def _text(path: str, checked: Checked) -> str:
+def _text(path: str, checked: CheckResult) -> str:
     parts = [printable(f"{path}: {checked.summary}")]
     if checked.findings:
         parts.append(columns([(one.severity, one.code, one.message) for one in checked.findings], "  "))
@@ -68,9 +68,10 @@ def _text(path: str, checked: Checked) -> str:
     return "\n".join(parts)
 
 
-def _document(results: dict[str, Checked | MapError]) -> dict[str, Any]:
+def _document(results: dict[str, CheckResult | MapError]) -> dict[str, Any]:
     """The JSON output, which has the same shape for any number of maps."""
-    findings, maps = [], []
+    findings = []
+    maps = []
     for path, result in results.items():
         if isinstance(result, MapError):
             maps.append({"map": path, "passes": False, "error": str(result)})
@@ -88,13 +89,14 @@ def _document(results: dict[str, Checked | MapError]) -> dict[str, Any]:
     return {"findings": findings, "maps": maps}
 
 
-def _write_report(results: dict[str, Checked], out: str) -> None:
+def _write_report(results: dict[str, CheckResult], out: str) -> None:
     # Only the report needs Qt, which is slow to load.
     from deadground.render.export.sheets.report import write_report
 
     with progress_line(f"Writing {out}") as progress:
-        dossiers = [
-            dossier(results[path], Path(path).stem, stage) for path, stage in stages(list(results), progress)
+        report_datas = [
+            report_data(results[path], Path(path).stem, stage)
+            for path, stage in stages(list(results), progress)
         ]
-        warning = write_report(dossiers, out)
+        warning = write_report(report_datas, out)
     warn(out, warning)

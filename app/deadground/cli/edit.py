@@ -17,7 +17,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    path, opened = Path(arguments.map).absolute() if arguments.map else None, None
+    path = Path(arguments.map).absolute() if arguments.map else None
+    opened = None
     try:
         opened = (load(arguments.map), path) if path else None
     except MapError:

@@ -24,7 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     def picture(width: int, height: int) -> bytes:
         # Only Universal VTT needs Qt, which is slow to load.
-        from deadground.render.snapshot import terrain_png
+        from deadground.render.export.snapshot import terrain_png
 
         return terrain_png(board, width, height)
 

@@ -45,4 +45,4 @@ def run(arguments: argparse.Namespace) -> int:
         found = generate(board, kit, Brief(**{name: getattr(arguments, name) for name in choices}), progress)
     dgmap.save(found.board, arguments.output)
     print(f"Wrote {arguments.output}\n{found.summary}.")
-    return 0 if found.is_fair and not found.broken_musts else STILL_UNBALANCED
+    return 0 if found.is_fair and not found.broken_requirements else STILL_UNBALANCED

@@ -1,7 +1,6 @@
 """`deadground import`: make a map from another tool's file, or add the file to a map."""
 
 import argparse
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,6 @@ from deadground.cli.terminal import status_line
 from deadground.errors import MapError
 from deadground.formats.exchange import IMPORTERS, ImportOptions, import_file
 from deadground.formats.exchange.options import CHOICES, flag
-from deadground.formats.files import backed_up
 from deadground.formats.native import dgmap
 from deadground.formats.native.house_rules import load_under, named_rules
 
@@ -43,13 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
     into = load_under(arguments.into, named_rules(arguments.rules)) if arguments.into else None
     with status_line() as progress:
         imported = import_file(arguments.file, into, options, progress, kind=arguments.kind)
-    output = Path(arguments.output)
-    # A map that was added to is still all there, so only one that is replaced needs a copy.
-    is_replaced = output.is_file() and not (arguments.into and output.samefile(arguments.into))
-    with backed_up(output) if is_replaced else nullcontext() as copy:
-        dgmap.save(imported.board, output)
+    dgmap.save(imported.board, arguments.output)
     print(f"Wrote {arguments.output}")
-    if copy:
-        print(f"The file that it replaced is kept as {copy}." + " To add to a map, use --into." * (not into))
     print(imported.summary.text())
     return 0

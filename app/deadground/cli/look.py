@@ -40,7 +40,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print(json.dumps(verdict.to_dict(), indent=2))
     else:
-        distance, bearing = board.scale.show_both(verdict.distance), round(verdict.bearing) % 360
+        distance = board.scale.show_both(verdict.distance)
+        bearing = round(verdict.bearing) % 360
         print(f"{headline(verdict)}. {distance}, bearing {bearing}°.")
         print(*(f"  {step}" for step in verdict.steps), sep="\n")
     return 0

@@ -15,7 +15,7 @@ from deadground.errors import MapError, located
 from deadground.formats.matrix_csv import changes_csv, encoded, matrix_csv
 from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
-from deadground.model.checks import some_conditions
+from deadground.model.scenario.checks import some_conditions
 from deadground.model.turns.timeline import at_turn
 from deadground.rules.verdict import REASON_WORDS
 from deadground.text.words import percent

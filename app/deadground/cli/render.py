@@ -10,7 +10,7 @@ from deadground.cli.terminal import warn
 from deadground.errors import MapError, located
 from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
-from deadground.model.figures import Figure
+from deadground.model.diagrams.figures import Figure
 from deadground.render.export import FORMATS
 from deadground.render.export.composing import compose
 from deadground.render.export.output import (
@@ -25,8 +25,8 @@ from deadground.render.export.page import Page
 from deadground.render.export.panels import figure_named
 from deadground.render.export.sheets.layouts import LAYOUTS, pages_for
 from deadground.render.export.sheets.paper import PAPERS
+from deadground.render.export.snapshot import ensure_application
 from deadground.render.export.staging import stage
-from deadground.render.snapshot import ensure_application
 from deadground.render.theme import theme_names
 from deadground.rules.rulesets import HouseRules, checked_overrides
 from deadground.text.words import quoted
@@ -119,18 +119,20 @@ def run(arguments: argparse.Namespace) -> int:
             pages = pages_for(staged, arguments.layout, PAPERS[arguments.paper])
         else:
             pages = [compose(staged, transparent=arguments.transparent)]
-    write_pages(pages, arguments.output, resolution)
+    write_pages({Path(arguments.output): pages}, resolution)
     _report(arguments.output, pages)
     return 0
 
 
 def _render_all(arguments: argparse.Namespace, rules: str | HouseRules | None) -> int:
     boards = {name: load_under(name, rules) for name in (arguments.map, *arguments.more)}
-    resolution, folder = Resolution(arguments.width, arguments.dpi), Path(arguments.output)
+    resolution = Resolution(arguments.width, arguments.dpi)
+    folder = Path(arguments.output)
     ensure_application()
     if arguments.layout:
         raise MapError("--print takes one figure, not --all-figures")
-    book, owners = {}, dict[Path, str]()
+    book = {}
+    owners = dict[Path, str]()
     for name, board in boards.items():
         with located(name):
             if not board.figures:
@@ -171,4 +173,6 @@ def _overridden(figure: Figure, arguments: argparse.Namespace, rules: str | Hous
         changes |= {"rules": rules.extends, "house_rules": house_rules}
     elif rules:
         changes["rules"] = rules
+    if arguments.as_side is not None:
+        figure = figure.for_side(arguments.as_side)
     return figure.checked(**changes)

@@ -9,7 +9,7 @@ from deadground.errors import located
 from deadground.model.turns.timeline import Timeline
 from deadground.render.export.battle_report import write_battle_report
 from deadground.render.export.output import left_out_in_words
-from deadground.render.snapshot import ensure_application
+from deadground.render.export.snapshot import ensure_application
 from deadground.render.theme import DEFAULT_THEME, load_theme
 from deadground.text.words import choose
 
@@ -27,7 +27,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    game, path = map_under_rules(arguments), Path(arguments.output)
+    game = map_under_rules(arguments)
+    path = Path(arguments.output)
     timeline = Timeline.of(game)
     with located(arguments.map):
         last = timeline.checked(timeline.last if arguments.turn is None else arguments.turn)

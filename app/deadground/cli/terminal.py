@@ -28,7 +28,8 @@ def columns(rows: Sequence[Sequence[str]], indent: str = "") -> str:
 @contextmanager
 def status_line() -> Iterator[Callable[[float, str], None]]:
     """One line of standard error that rewrites itself and is then wiped, on a terminal only."""
-    shown, on_terminal = "", sys.stderr.isatty()
+    shown = ""
+    on_terminal = sys.stderr.isatty()
 
     def write(line: str) -> None:
         nonlocal shown

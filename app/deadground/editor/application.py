@@ -9,10 +9,10 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QFileOpenEvent, QFont
 from PySide6.QtWidgets import QApplication
 
+from deadground.editor.faults import Faults
 from deadground.editor.features.files.examples import FIRST_EXAMPLE
-from deadground.editor.features.files.map_files import recent_files
 from deadground.editor.features.files.recovery import offer_recovery
-from deadground.editor.shell.faults import Faults
+from deadground.editor.map_files import recent_files
 from deadground.editor.widgets.icons import app_icon
 from deadground.editor.window import MainWindow, new_window, open_windows
 from deadground.errors import MapError

@@ -1,5 +1,7 @@
 """The main window, assembled from its features. To add a feature, call its `install` here."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
@@ -11,14 +13,12 @@ from deadground.editor.features.drawing import feature as drawing
 from deadground.editor.features.editing import feature as editing
 from deadground.editor.features.editing.inspector import Inspector
 from deadground.editor.features.editing.outline_panel import OutlinePanel
-from deadground.editor.features.exporting import feature as exporting
-from deadground.editor.features.exporting.last_export import LastExport
 from deadground.editor.features.figures import feature as figures
 from deadground.editor.features.files import feature as files
+from deadground.editor.features.forces import feature as forces
 from deadground.editor.features.help import feature as help
 from deadground.editor.features.importing import feature as importing
 from deadground.editor.features.layout import feature as layout
-from deadground.editor.features.miniatures import feature as miniatures
 from deadground.editor.features.perspective import feature as perspective
 from deadground.editor.features.planning import feature as planning
 from deadground.editor.features.planning.contacts_panel import ContactsPanel
@@ -32,10 +32,18 @@ from deadground.editor.features.viewing import feature as viewing
 from deadground.editor.features.viewing.docking import restore_layout
 from deadground.editor.features.viewing.layers_panel import LayersPanel
 from deadground.editor.features.viewing.mode_bar import add_mode_bar
-from deadground.editor.features.viewing.themes import saved_theme, style_for
+from deadground.editor.map_files import Files
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.themes import saved_theme, style_for
 from deadground.model.board import Board
+from deadground.model.diagrams.figures import Figure
+
+
+def _edit_figure(bench: Workbench, figure: Figure, keep: Callable[[Figure], None]) -> Workbench:
+    from deadground.editor.figure_window import FigureWindow
+
+    return FigureWindow(bench, figure, keep)
 
 
 class MainWindow(Workbench):
@@ -47,21 +55,19 @@ class MainWindow(Workbench):
         super().__init__(Board(size=NEW_BOARD_SIZE))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         add_mode_bar(self)
-        self.files, self.autosave = files.install(self)
-        for feature in (editing, viewing, perspective, drawing, setup, planning, miniatures, terrain_types):
+        self.files = Files(self)
+        setup.add_new_command(self, self.files)
+        self.autosave = files.install(self, self.files)
+        for feature in (editing, viewing, perspective, setup, forces, planning, drawing, terrain_types):
             feature.install(self)
-        sight_line, last_export = SightLinePanel(self), LastExport(self)
-        for panel in (Inspector, WeatherPanel, ContactsPanel, LayersPanel, OutlinePanel):
+        for panel in (Inspector, WeatherPanel, ContactsPanel, LayersPanel, OutlinePanel, SightLinePanel):
             self.add_panel(panel(self))
-        self.add_panel(sight_line)
         self.players = turns.install(self)
-        self.annotating = annotations.install(self, sight_line)
-        exporting.install(self, last_export, figures.install(self, last_export))
-        checking.install(self, sight_line)
-        layout.install(self)
+        self.annotating = annotations.install(self)
+        figures.install(self, _edit_figure)
         importing.install(self, self.files)
-        backdrop.install(self)
-        help.install(self)
+        for feature in (checking, layout, backdrop, help):
+            feature.install(self)
         quit_keys = ("Ctrl+Q", QKeySequence.StandardKey.Quit)
         self.add_command(Command("File", "New &window", new_window, ["Ctrl+Shift+N"], group=9))
         self.add_command(Command("File", "&Quit", QApplication.closeAllWindows, quit_keys, group=9))

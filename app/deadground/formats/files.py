@@ -1,6 +1,7 @@
 """Reading and writing files safely, whatever their format."""
 
 import codecs
+import filecmp
 import glob
 import itertools
 import math
@@ -8,8 +9,8 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import charset_normalizer
@@ -112,19 +113,31 @@ def _remove_stale_drafts(folder: Path, prefix: str) -> None:
 
 @contextmanager
 def backed_up(path: Path) -> Iterator[Path]:
-    """Yields a new copy of a file, such as `map.old.dgmap`, which is removed again if the block fails."""
+    """Yields a new copy of a file, such as `map.old.dgmap`. It is removed if the block changes nothing."""
     marks = itertools.chain([".old"], (f".old-{number}" for number in itertools.count(2)))
     copy = next(name for mark in marks if not os.path.lexists(name := path.with_stem(path.stem + mark)))
     with replacing(copy) as draft:
         shutil.copyfile(path, draft)
     try:
         yield copy
-    except MapError:
-        copy.unlink()
-        raise
+    finally:
+        if path.is_file() and filecmp.cmp(path, copy, shallow=False):
+            copy.unlink()
 
 
 def write_bytes(path: PathLike, content: bytes) -> None:
     """Write a whole file, or leave the old one as it was."""
-    with replacing(path) as draft:
-        draft.write_bytes(content)
+    write_files([(path, content)])
+
+
+def write_files(files: Iterable[tuple[PathLike, bytes]], folder: Path | None = None) -> None:
+    """No old file is replaced until every new one is written. `folder` is made first, if need be."""
+    if folder:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            cause = "it is a file, not a folder" if isinstance(error, FileExistsError) else error.strerror
+            raise MapError(f"{folder}: cannot be written: {cause}") from None
+    with ExitStack() as stack:
+        for path, content in files:
+            stack.enter_context(replacing(path)).write_bytes(content)

@@ -37,7 +37,8 @@ def parse_json(text: str) -> Any:
 
 
 def _syntax_cause(error: json.JSONDecodeError) -> str:
-    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :].strip()
+    before = error.doc[: error.pos].rstrip()
+    after = error.doc[error.pos :].strip()
     if error.msg == "Extra data":
         return "there is text after the end"
     if after.startswith(("//", "/*", "#")):

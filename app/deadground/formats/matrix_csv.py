@@ -20,7 +20,8 @@ def matrix_csv(pairs: Iterable[Pair], scale: Scale) -> str:
     per_unit = scale.metres_per(scale.table_unit)
 
     def row(pair: Pair) -> tuple[object, ...]:
-        distance, bearing = pair.verdict.distance, pair.verdict.bearing
+        distance = pair.verdict.distance
+        bearing = pair.verdict.bearing
         return (
             *_ends(pair),
             *_result(pair),

@@ -1,10 +1,9 @@
 """The whole map."""
 
-import itertools
 import re
 import warnings
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -12,25 +11,26 @@ from pydantic import Field, PrivateAttr, ValidationInfo, field_validator, model_
 
 from deadground.errors import MapError
 from deadground.limits import MAX_GROUP, MAX_PIECES, MAX_TURNS, MAX_UNITS
-from deadground.model.annotations import MAX_ANNOTATIONS, Annotation
-from deadground.model.backdrop import Backdrop
-from deadground.model.briefing import Briefing
-from deadground.model.checks import MAX_MUSTS, Checks, Must
-from deadground.model.conditions import DAY_MINUTES, Conditions
-from deadground.model.figures import MAX_FIGURES, Figure
-from deadground.model.groups import Group, Groups
-from deadground.model.kits import Kit
-from deadground.model.own_types import OwnTypes, TypeDefinition, types_of
-from deadground.model.place import Place
+from deadground.model.diagrams.annotations import MAX_ANNOTATIONS, Annotation
+from deadground.model.diagrams.figures import MAX_FIGURES, Figure
+from deadground.model.forces.groups import Group, Groups
+from deadground.model.forces.sides import Side
+from deadground.model.forces.units import Unit
+from deadground.model.ids import IdMaker, side_owned
 from deadground.model.records import Extent, Number, Record, Text, spelled
-from deadground.model.sides import Side
-from deadground.model.spot_heights import SpotHeights
-from deadground.model.terrain import Piece, with_own_type
-from deadground.model.terrain_types import TERRAIN_TYPES, TerrainType
+from deadground.model.scenario.briefing import Briefing
+from deadground.model.scenario.checks import MAX_REQUIREMENTS, Checks, Requirement
+from deadground.model.scenario.markers import ContactMarkers, Viewer
+from deadground.model.scenario.turn import Turn, require_playable
+from deadground.model.setting.backdrop import Backdrop
+from deadground.model.setting.conditions import DAY_MINUTES, Conditions
+from deadground.model.setting.place import Place
+from deadground.model.terrain.kits import Kit
+from deadground.model.terrain.own_types import OwnTypes, TypeDefinition, types_of
+from deadground.model.terrain.pieces import Piece, with_own_type
+from deadground.model.terrain.spot_heights import SpotHeights
+from deadground.model.terrain.types import TERRAIN_TYPES, TerrainType
 from deadground.model.thing_list import ThingList, read_as_list
-from deadground.model.turns.markers import ContactMarkers
-from deadground.model.turns.turn import Turn, require_playable
-from deadground.model.units import Unit
 from deadground.text.lengths import LengthUnit, Scale
 from deadground.text.words import quoted, spoken, suggestion
 
@@ -40,13 +40,8 @@ Thing = Piece | Unit
 _NUMBERED = re.compile(r"#([0-9]{1,3})$")
 _LISTS = ("terrain", "units")
 # Inches a turn, for a unit with no `move`.
-_USUAL_ON_FOOT, _USUAL_DRIVING = 6, 12
-
-_PLAYED_WITH = (
-    *("name", "metres_per_inch", "length_unit", "grid", "grid_style", "rules", "house_rules"),
-    *("conditions", "sides", "place", "attribution", "terrain", "units", "unit_style", "backdrop"),
-    *("terrain_types", "groups", "rules_name", "spot_heights", "contact_markers"),
-)
+_USUAL_ON_FOOT = 6
+_USUAL_DRIVING = 12
 
 
 class Board(Record):
@@ -71,13 +66,14 @@ class Board(Record):
     briefing: Briefing = Briefing.model_construct()
     kit: Kit | None = None
     checks: Checks = Checks.model_construct()
-    must: Annotated[tuple[Must, ...], Field(max_length=MAX_MUSTS, fail_fast=True)] = ()
+    must: Annotated[tuple[Requirement, ...], Field(max_length=MAX_REQUIREMENTS, fail_fast=True)] = ()
     terrain: Annotated[ThingList[Piece], read_as_list(Piece, MAX_PIECES)] = ThingList()
     spot_heights: SpotHeights = ()
     units: Annotated[ThingList[Unit], read_as_list(Unit, MAX_UNITS)] = ThingList()
     annotations: Annotated[tuple[Annotation, ...], Field(max_length=MAX_ANNOTATIONS, fail_fast=True)] = ()
     figures: Annotated[tuple[Figure, ...], Field(max_length=MAX_FIGURES, fail_fast=True)] = ()
     backdrop: Backdrop | None = None
+    viewer: Viewer | None = None
     contact_markers: ContactMarkers = ()
     turn_minutes: Annotated[Number, Field(ge=0, le=DAY_MINUTES)] = 10
     turns: Annotated[tuple[Turn, ...], Field(max_length=MAX_TURNS, fail_fast=True)] = ()
@@ -329,16 +325,11 @@ class Board(Record):
             changes["turns"] = tuple(turn.without(gone) for turn in self.turns)
         return self.replace(**changes)
 
-    def for_a_player(self) -> Self:
-        """Only what a game is played with. Checks, figures and foreign fields could name hidden units."""
-        board = type(self)(size=self.size).replace(**{name: getattr(self, name) for name in _PLAYED_WITH})
-        return board.without_empty_groups()
-
     @property
     def named_ids(self) -> set[str]:
-        """The ids that musts, annotations and figures refer to, whether or not anything still has them."""
+        """The ids that requirements, annotations and figures refer to, even if nothing now has them."""
         notes = (*self.annotations, *(note for figure in self.figures for note in figure.annotations))
-        named = [end for must in self.must for end in (must.observer, must.target)]
+        named = [end for requirement in self.must for end in (requirement.observer, requirement.target)]
         anchors: list[object] = [at for note in notes for at in note.points]
         for figure in self.figures:
             anchors += [*figure.units, *figure.omit, *figure.moves, figure.quarry, *(figure.profile or ())]
@@ -354,8 +345,17 @@ class Board(Record):
 
         A new thing never takes the id of a deleted one that is still referred to, but one put back may.
         """
-        names = IdMaker(self.reserved_ids if are_new else self.taken_ids | self.ids_in_game)
-        added = [thing.replace(id=names.claim(thing.id)) for thing in _listed(things)]
+        taken = self.reserved_ids if are_new else self.taken_ids | self.ids_in_game
+        names = IdMaker(taken)
+
+        def wanted(thing: Thing) -> str:
+            if thing.id not in taken or not isinstance(thing, Unit):
+                return thing.id
+            original = self.units.find(thing.id)
+            stem = thing.id.removeprefix(side_owned("", original.side)) if original else thing.id
+            return side_owned(stem, thing.side)
+
+        added = [thing.replace(id=names.claim(wanted(thing))) for thing in _listed(things)]
         pieces = tuple(thing for thing in added if isinstance(thing, Piece))
         units = tuple(thing for thing in added if isinstance(thing, Unit))
         board = self.replace(terrain=self.terrain.adding(pieces), units=self.units.adding(units))
@@ -367,25 +367,3 @@ def _listed(things: Iterable[Thing] | Thing) -> list[Thing]:
     if wrong := [thing for thing in listed if not isinstance(thing, Piece | Unit)]:
         raise MapError(f"expected units or pieces of terrain, not {quoted(wrong[0])}")
     return listed
-
-
-class IdMaker:
-    """Hands out ids that nothing else has."""
-
-    def __init__(self, taken: Iterable[str]) -> None:
-        self._taken = set(taken)
-        self._numbers: dict[str, Iterator[int]] = {}
-
-    def claim(self, wanted: str) -> str:
-        """`wanted` if it is free, else its stem with the next free number."""
-        if wanted in self._taken:
-            stem = re.sub(r"-\d+$", "", wanted)
-            numbers = self._numbers.setdefault(stem, itertools.count(2))
-            wanted = next(name for number in numbers if (name := f"{stem}-{number}") not in self._taken)
-        self._taken.add(wanted)
-        return wanted
-
-
-def id_stem(name: str) -> str:
-    """The start of an id for something of that name."""
-    return "-".join(re.findall(r"\w+", name.casefold()))[:40] or "unit"

@@ -55,7 +55,8 @@ class MapChange:
     """One step from `before` to `after`: an edit, an undo or a frame of a drag."""
 
     def __init__(self, before: Board, after: Board) -> None:
-        self.before, self.after = before, after
+        self.before = before
+        self.after = after
         self.terrain = ListChange(before.terrain, after.terrain)
         self.units = ListChange(before.units, after.units)
 

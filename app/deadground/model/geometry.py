@@ -29,8 +29,10 @@ def bounds_around(points: Iterable[Point]) -> Bounds:
 
 def overlap(first: Bounds, second: Bounds) -> Bounds | None:
     """The ground that they share, if any."""
-    left, top = max(first[0], second[0]), max(first[1], second[1])
-    right, bottom = min(first[2], second[2]), min(first[3], second[3])
+    left = max(first[0], second[0])
+    top = max(first[1], second[1])
+    right = min(first[2], second[2])
+    bottom = min(first[3], second[3])
     return (left, top, right, bottom) if left < right and top < bottom else None
 
 
@@ -107,7 +109,8 @@ def crosses_itself_more(ring: Floats, times: int) -> bool:
     if len(ring) * (len(ring) - 3) <= 2 * times or shapely.is_simple(shapely.linearrings(ring)):
         return False
     edges = np.asarray(shapely.linestrings(np.stack([ring, np.roll(ring, -1, axis=0)], axis=1)))
-    tree, found = shapely.STRtree(edges), 0
+    tree = shapely.STRtree(edges)
+    found = 0
     for first in range(0, len(edges), _EDGES_AT_ONCE):
         one, other = tree.query(edges[first : first + _EDGES_AT_ONCE], "intersects")
         # Each pair once, and not neighbours.

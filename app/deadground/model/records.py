@@ -1,8 +1,10 @@
 """The base of every value in a map file, and the field types they share."""
 
+import json
 import re
 import warnings
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import cache
 from operator import itemgetter
 from typing import Annotated, Any, Self, get_args
@@ -13,13 +15,15 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    ModelWrapValidatorHandler,
     StrictBool,
     ValidationError,
+    model_validator,
 )
 from pydantic_core import ErrorDetails
 
 from deadground.errors import MapError
-from deadground.limits import MAX_COORDINATE, MAX_HEIGHT, MAX_TEXT
+from deadground.limits import MAX_COORDINATE, MAX_HEIGHT, MAX_PROSE, MAX_TEXT
 from deadground.text.words import choose, quoted, suggestion
 
 
@@ -45,11 +49,18 @@ def spelled(words: Any) -> BeforeValidator:
     return BeforeValidator(lambda word: choose(word, options))
 
 
+def _as_text(given: object) -> object:
+    """A list gives paragraphs. Other data, which another tool may have kept there, is written out."""
+    paragraphs = given if isinstance(given, list) else [] if given is None else [given]
+    return "\n".join(one if isinstance(one, str) else json.dumps(one, default=str) for one in paragraphs)
+
+
 Flag = StrictBool
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 Whole = Annotated[int, Field(strict=True), BeforeValidator(_whole)]
 TurnNumber = Annotated[Whole, Field(ge=0, le=100_000)]
 Text = Annotated[str, Field(strict=True, max_length=MAX_TEXT)]
+Prose = Annotated[str, Field(strict=True, max_length=MAX_PROSE), BeforeValidator(_as_text)]
 Id = Annotated[Text, AfterValidator(_not_blank)]
 Colour = Annotated[Text, AfterValidator(_hex_colour)]
 # One word may stand for a list of one.
@@ -72,6 +83,15 @@ class Record(BaseModel):
     """An immutable value. It keeps the fields that this version does not know, to save them again."""
 
     model_config = ConfigDict(frozen=True, extra="allow", defer_build=True)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _names_in_any_case(cls, given: Any, read: ModelWrapValidatorHandler[Self]) -> Self:
+        """A field named in another letter case is that field, unless its value shows it is another tool's."""
+        if isinstance(given, dict) and (renamed := in_own_case(given, _field_names(cls))) is not given:
+            with suppress(ValidationError):
+                return read(renamed)
+        return read(given)
 
     def __eq__(self, other: object) -> bool:
         """By fields alone, whatever has been worked out from them."""
@@ -103,10 +123,6 @@ class Record(BaseModel):
         copy.forget()
         return copy
 
-    def but(self, **changes: Any) -> Self:
-        """The first release's name for `replace`."""
-        return self.replace(**changes)
-
     def forget(self) -> None:
         """Free its cached properties."""
         for cached in set(self.__dict__).difference(type(self).model_fields):
@@ -122,6 +138,21 @@ class Record(BaseModel):
     def _following(self, changed: Self, changes: Collection[str]) -> Self:
         """`changed`, with any other fields that follow from those changes."""
         return changed
+
+
+def in_own_case(fields: dict[str, Any], known: frozenset[str]) -> dict[str, Any]:
+    """With each name that is a known one but for its case spelled as that, unless that one is given too."""
+    if known.issuperset(fields):
+        return fields
+    unused = known.difference(fields)
+    names = {name.lower(): name for name in fields if isinstance(name, str) and name.lower() in unused}
+    spelling = {given: name for name, given in names.items()}
+    return {spelling.get(name, name): value for name, value in fields.items()} if names else fields
+
+
+@cache
+def _field_names(kind: type[Record]) -> frozenset[str]:
+    return frozenset(kind.model_fields)
 
 
 def differences(old: Record, new: Record) -> dict[str, Any]:
@@ -164,7 +195,9 @@ _EXPECTED = {
 
 
 def _cause(error: ErrorDetails) -> str:
-    kind, given, context = error["type"], quoted(error["input"]), error.get("ctx", {})
+    kind = error["type"]
+    given = quoted(error["input"])
+    context = error.get("ctx", {})
     if kind in _EXPECTED:
         return f"expected {_EXPECTED[kind]}, not {given}"
     match kind:

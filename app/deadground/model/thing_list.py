@@ -7,8 +7,8 @@ from typing import Annotated, Any, Self, TypeVar
 from pydantic import AfterValidator, Field, GetPydanticSchema
 
 from deadground.caching import cached_property
-from deadground.model.terrain import Piece
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
+from deadground.model.terrain.pieces import Piece
 
 Member = TypeVar("Member", Piece, Unit)
 

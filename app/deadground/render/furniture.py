@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QTransform
 
 from deadground.model.board import Board
 from deadground.render.legend import LegendEntry
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import polyline
 from deadground.render.primitives.text import Lettering, draw_label, draw_lettering, label_size
 from deadground.render.primitives.viewport import Viewport
@@ -22,7 +22,8 @@ from deadground.text.lengths import LengthUnit, format_number
 _MARGIN = 12
 _PADDING = 9
 _ROW = 21
-_TEXT_GAP, _COLUMN_GAP = 7, 12
+_TEXT_GAP = 7
+_COLUMN_GAP = 12
 _WIDEST_ENTRY = 230
 _LONGEST_BAR = 220
 _MOST_ROWS = 12
@@ -68,7 +69,7 @@ def paint_legend(
         )
     for number, (entry, word) in enumerate(zip(entries, words, strict=True)):
         at = card.topLeft() + QPointF(lefts[number // rows], _PADDING + head + number % rows * _ROW) * ink
-        with borrowed(painter):
+        with saved_state(painter):
             entry.swatch(painter, QRectF(at, QSizeF(SWATCH_WIDTH, SWATCH_HEIGHT) * ink))
         draw_lettering(painter, viewport, at + QPointF(SWATCH_WIDTH + _TEXT_GAP, 1) * ink, word, colour, None)
     return card
@@ -107,8 +108,10 @@ def paint_scale_bar(painter: QPainter, viewport: Viewport, board: Board, theme: 
 
 def draw_scale_bar(painter: QPainter, viewport: Viewport, board: Board, theme: Theme, zero: QPointF) -> None:
     """Two scales from one zero: the ground above the line, and the table below it."""
-    ink, colour, scales = viewport.ink, theme.colour("map.ink"), _scales(viewport, board)[0]
-    with borrowed(painter):
+    ink = viewport.ink
+    colour = theme.colour("map.ink")
+    scales = _scales(viewport, board)[0]
+    with saved_state(painter):
         painter.setPen(pen(colour, 0.8 * ink, sharp=True))
         for marks, way in zip(scales, (-1, 1), strict=True):
             for number, ((start, _), (end, _)) in enumerate(itertools.pairwise(marks)):
@@ -150,8 +153,9 @@ def paint_north_arrow(painter: QPainter, viewport: Viewport, board: Board, theme
 
 def draw_north_arrow(painter: QPainter, viewport: Viewport, board: Board, theme: Theme, box: QRectF) -> None:
     viewport = replace(viewport, ink=box.height() / NORTH_ARROW.height())
-    ink, colour = viewport.ink, theme.colour("map.ink")
-    with borrowed(painter):
+    ink = viewport.ink
+    colour = theme.colour("map.ink")
+    with saved_state(painter):
         painter.translate(box.center().x(), box.top())
         painter.scale(ink, ink)
         if board.place and board.place.bearing:
@@ -182,7 +186,7 @@ def _in_corner(viewport: Viewport, size: QSizeF, corner: Qt.Corner) -> QRectF:
 
 def _paint_card(painter: QPainter, viewport: Viewport, theme: Theme, card: QRectF) -> None:
     radius = 3 * viewport.ink
-    with borrowed(painter):
+    with saved_state(painter):
         painter.setBrush(theme.colour("map.shadow"))
         painter.drawRoundedRect(card.translated(viewport.ink, 2 * viewport.ink), radius, radius)
         painter.setBrush(theme.colour("map.card"))

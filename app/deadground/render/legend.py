@@ -10,10 +10,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from deadground.model.board import Board
-from deadground.model.terrain import Piece
-from deadground.model.terrain_types import TerrainType
-from deadground.model.units import Status, Unit
-from deadground.render.primitives.pens import borrowed
+from deadground.model.forces.units import Status, Unit
+from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.types import TerrainType
+from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.patterns import PATTERNS, pattern_of
 from deadground.render.terrain.pieces import pieces_within
@@ -59,7 +59,8 @@ def terrain_entries(
     viewport: Viewport, board: Board, theme: Theme, hidden: Collection[str] = ()
 ) -> list[LegendEntry]:
     """An entry for each kind of terrain in the picture."""
-    view, swatches = shapely.box(*viewport.bounds), dict[str, Swatch]()
+    view = shapely.box(*viewport.bounds)
+    swatches = dict[str, Swatch]()
     groups = [found for kind, found in pieces_within(board, viewport.bounds).items() if kind not in hidden]
     for found in sorted(groups, key=lambda found: _rank(found[0].terrain.type)):
         for terrain in (piece.terrain for piece in found):
@@ -84,13 +85,13 @@ def _name(board: Board, terrain: Piece) -> str:
 
 
 def contact_entries(
-    viewport: Viewport, board: Board, theme: Theme, marks: Mapping[str, Mark], as_side: str | None
+    viewport: Viewport, board: Board, theme: Theme, marks: Mapping[str, Mark]
 ) -> list[LegendEntry]:
     """An entry for each contact and cover that a unit in the picture shows."""
     shown = [(unit, marks[unit.id]) for unit in _units_in(viewport, board) if unit.id in marks]
     used = {word for unit, mark in shown for word in verdict_badges(unit, mark.contact, mark.cover)}
     # In a side's view the badges are the whole side's, whichever unit the shading is for.
-    whose = {} if as_side is None else {"seen": f"Seen by {board.side(as_side).name}"}
+    whose = {"seen": f"Seen by {board.side(board.viewer.side).name}"} if board.viewer else {}
     return _badge_entries(theme, _CONTACT_NAMES | whose | _COVER_NAMES, used)
 
 
@@ -124,7 +125,7 @@ def _paint_unit(board: Board, theme: Theme, unit: Unit, painter: QPainter, box: 
 
 def _paint_badge(theme: Theme, word: str, painter: QPainter, box: QRectF) -> None:
     size = 1.15 * box.height() / SWATCH_HEIGHT
-    with borrowed(painter):
+    with saved_state(painter):
         painter.translate(box.center())
         painter.scale(size, size)
         draw_badge(painter, theme, word)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor
 
 from deadground.bundled import RESOURCES, read_table
 from deadground.model.board import Board
-from deadground.model.terrain_types import TerrainType
+from deadground.model.terrain.types import TerrainType
 from deadground.render.theme_files import read_theme
 from deadground.text.words import choose
 
@@ -19,7 +19,8 @@ DEFAULT_THEME = "colour"
 
 # Tints run through about two thirds of their ramp in this many levels, and never run out.
 _LEVELS_OF_RAMP = 6
-_LEAST_CONTRAST, _LEAST_SYMBOL_CONTRAST = 0.48, 0.2
+_LEAST_CONTRAST = 0.48
+_LEAST_SYMBOL_CONTRAST = 0.2
 _DARKEST_UNDER_INK = 0.6
 _LETTERING_ROLES = ("name", "number")
 _CHANNELS = (QColor.red, QColor.green, QColor.blue, QColor.alpha)
@@ -79,13 +80,15 @@ class Theme:
 
     def legible(self, colour: QColor, contrast: float = _LEAST_CONTRAST) -> QColor:
         """The colour, moved towards the ink until a thin line or a word in it stands out from the paper."""
-        paper, ink = brightness(self.colour("map.paper")), self.colour("map.ink")
+        paper = brightness(self.colour("map.paper"))
+        ink = self.colour("map.ink")
         steps = (mixed(colour, ink, tenths / 10) for tenths in range(10))
         return next((step for step in steps if abs(brightness(step) - paper) >= contrast), ink)
 
     def side_colour(self, board: Board, side_id: str) -> QColor:
         """The side's own colour, else the one that its id names, else the next free one of the palette."""
-        named, palette = self.table["sides"]["named"], self.table["sides"]["palette"]
+        named = self.table["sides"]["named"]
+        palette = self.table["sides"]["palette"]
         if self.monochrome:
             return _parsed(palette[side_rank(board, side_id) % len(palette)])
         chosen = {side: named.get(side.casefold()) for side in (*board.side_ids, side_id)}
@@ -120,7 +123,8 @@ class Palette:
         usual = theme.colour(f"{self.pattern}.{role}")
         if self.colour is None or role in ("shadow", "bank", "glow"):
             return usual
-        paper, own = theme.colour("map.paper"), _parsed(self.colour)
+        paper = theme.colour("map.paper")
+        own = _parsed(self.colour)
         if brightness(paper) < 0.5:
             own = mixed(own, paper, 0.25)
         match role:

@@ -7,7 +7,7 @@ from typing import Any
 
 from deadground.errors import MapError, located
 from deadground.formats.files import decode_text, read_bytes
-from deadground.render.primitives.fonts import is_installed
+from deadground.render.fonts import is_installed
 from deadground.text.words import choose, quoted
 
 _LARGEST = 2**20

@@ -9,8 +9,8 @@ from deadground.caching import cached_property
 from deadground.checkpoints import checkpoint
 from deadground.model.board import Board
 from deadground.model.changes import MapChange
+from deadground.model.forces.units import Unit
 from deadground.model.turns.timeline import Timeline
-from deadground.model.units import Unit
 from deadground.rules.facts.ends import End, Footings, Sightlines, along_line
 from deadground.rules.facts.measure import base_reach
 from deadground.rules.facts.selective import without_ignored
@@ -42,7 +42,8 @@ class RulesContext:
         overrides: Mapping[str, Value] = board.house_rules
         if isinstance(rules, HouseRules):
             overrides = {**checked_overrides(overrides), **rules.overrides}
-            board, rules = board.with_types(rules.terrain_types), rules.extends
+            board = board.with_types(rules.terrain_types)
+            rules = rules.extends
         # Units that have yet to arrive are off the table for every question.
         self.board = board = board if board.is_plain else Timeline.of(board).board(0)
         self.rules = rule_set(board.rules if rules is None else rules, overrides, board.metres_per_inch)
@@ -52,10 +53,10 @@ class RulesContext:
         self.parts: dict[str, Part] = {
             slot: part(board, self.terrain_index) for slot, part in self.rules.parts.items()
         }
-        relief, sound = self.parts.get("relief"), self.parts.get("sound")
+        relief = self.parts.get("relief")
+        sound = self.parts.get("sound")
         self.relief = relief if isinstance(relief, Relief) else Relief(board, self.terrain_index)
         self.sound = sound if isinstance(sound, Sound) else None
-        self.is_any_part = "ends" in self.parts
         self.reported = tuple(dict.fromkeys(name for part in self.parts.values() for name in part.reports))
         self.concluding = [part for part in self.parts.values() if type(part).conclude is not Part.conclude]
 
@@ -63,6 +64,14 @@ class RulesContext:
     def surface(self) -> Mesh | None:
         """The ground, if it slopes. It is None where the ground is in steps, or flat."""
         return SURFACES.get(self.board, self.terrain_index) if self.relief.is_sloping else None
+
+    @cached_property
+    def key(self) -> object:
+        """All that an answer depends on besides the units, for a `ResultCache`."""
+        board = self.board
+        # The identity comes first, so that keys of different terrain are told apart at once.
+        ground = id(board.terrain), board.terrain, board.spot_heights, board.size, board.grid
+        return ground, self.parameters, board.conditions, board.metres_per_inch
 
     @property
     def _chosen(self) -> HouseRules:
@@ -83,6 +92,11 @@ class RulesContext:
             return self
         swapped = HouseRules(self.rules.id, {**self._chosen.overrides, f"{slot}.use": name})
         return RulesContext(self.board, swapped, unit_tables=self.unit_tables)
+
+    @cached_property
+    def any_facing(self) -> "RulesContext":
+        """The same rules for an observer that may turn towards whatever it wants to see."""
+        return self.with_part("arcs", "all-round")
 
     @property
     def origins_at_once(self) -> int:
@@ -115,7 +129,8 @@ class RulesContext:
         counting = without_ignored(
             profile, self.terrain_index.table, *((far, near) if reverse else (near, far))
         )
-        spans, height = Spans(self.board, self.terrain_index, counting, slopes), self.relief.height
+        spans = Spans(self.board, self.terrain_index, counting, slopes)
+        height = self.relief.height
         return Sightlines(
             End(spans, near, height, is_near=True, footings=footings[0]),
             End(spans, far, height, is_near=False, footings=footings[1]),

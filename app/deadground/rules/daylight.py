@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from deadground.model.conditions import minutes
+from deadground.model.setting.conditions import minutes
 from deadground.rules.context import RulesContext
 from deadground.rules.parts.range.base import Period, Range
 
@@ -19,7 +19,8 @@ class Daylight(NamedTuple):
 
 def daylight(context: RulesContext, minute: int | None = None) -> Daylight:
     """At the map's time, or at `minute` after midnight. It is always day under rules that ignore the time."""
-    conditions, part = context.board.conditions, context.parts.get("range")
+    conditions = context.board.conditions
+    part = context.parts.get("range")
     minute = minutes(conditions.time) if minute is None else minute
     period = part.period(minute) if isinstance(part, Range) else "day"
     return Daylight(period, {"day": 0.0, "night": _NIGHT[conditions.moon]}.get(period, _TWILIGHT))

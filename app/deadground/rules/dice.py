@@ -3,7 +3,7 @@
 import math
 import random
 
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 from deadground.rules.parameters import RuleParameters
 
 

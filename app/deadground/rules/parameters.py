@@ -9,7 +9,7 @@ from typing import Any
 
 from deadground.bundled import RESOURCES, read_table
 from deadground.errors import MapError, located
-from deadground.model.terrain_types import TERRAIN_TYPES, TerrainType
+from deadground.model.terrain.types import TERRAIN_TYPES, TerrainType
 from deadground.text.lengths import LengthUnit, Scale
 from deadground.text.words import choose, quoted
 

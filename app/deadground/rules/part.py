@@ -9,9 +9,9 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats, Values
 from deadground.model.board import Board
+from deadground.model.forces.units import Unit
 from deadground.model.records import Point
-from deadground.model.terrain_types import Effect
-from deadground.model.units import Unit
+from deadground.model.terrain.types import Effect
 from deadground.rules.facts.blockers import Blocker
 from deadground.rules.facts.ends import End, Sightlines
 from deadground.rules.terrain_index import TerrainIndex

@@ -8,7 +8,7 @@ from typing import Any
 from deadground.bundled import read_table
 from deadground.errors import located
 from deadground.model.board import Board
-from deadground.model.own_types import TypeDefinition
+from deadground.model.terrain.own_types import TypeDefinition
 from deadground.rules.parameters import (
     RuleParameter,
     RuleParameters,

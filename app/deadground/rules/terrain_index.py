@@ -16,8 +16,8 @@ from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
 from deadground.model.changes import ListChange
 from deadground.model.records import Point
-from deadground.model.terrain import Piece, paths_of
-from deadground.model.terrain_types import Effect, TerrainType
+from deadground.model.terrain.pieces import Piece, paths_of
+from deadground.model.terrain.types import Effect, TerrainType
 from deadground.model.thing_list import ThingList
 from deadground.rules.parameters import RuleParameters
 from deadground.sight import Edges, Viewpoint
@@ -35,7 +35,8 @@ def height_of(piece: Piece, parameters: RuleParameters) -> float:
     """How far a piece stands above the ground; for smoke, at its upwind end."""
     if piece.height is not None:
         return piece.height
-    terrain, key = piece.type, f"ground.height.{piece.kind}"
+    terrain = piece.type
+    key = f"ground.height.{piece.kind}"
     if terrain.is_building and (
         piece.storeys is not None or (terrain.height is None and key not in parameters.values)
     ):
@@ -58,7 +59,8 @@ class PieceTable:
     """All but the pieces' outlines, as arrays by piece. Dragging a piece changes none of it."""
 
     def __init__(self, pieces: Sequence[Piece], parameters: RuleParameters) -> None:
-        self._pieces, self._parameters = pieces, parameters
+        self._pieces = pieces
+        self._parameters = parameters
         types = {piece.kind: piece.type for piece in pieces}
         code_of = {kind: code for code, kind in enumerate(types)}
         self.types = list(types.values())
@@ -204,10 +206,12 @@ class TerrainIndex:
         return self._smoke[wind]
 
     def _smoke_plane(self, smoke: Piece, wind: float | None) -> tuple[float, float, float]:
-        low, high = height_of(smoke, self.parameters), end_height_of(smoke, self.parameters)
+        low = height_of(smoke, self.parameters)
+        high = end_height_of(smoke, self.parameters)
         if wind is None or not smoke.paths:
             return high, 0, 0
-        x, y = math.sin(math.radians(wind)), -math.cos(math.radians(wind))
+        x = math.sin(math.radians(wind))
+        y = -math.cos(math.radians(wind))
         downwind = np.concatenate(smoke.paths) @ (x, y)
         slope = (high - low) / np.ptp(downwind)
         return low - slope * downwind.min(), slope * x, slope * y

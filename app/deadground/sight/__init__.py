@@ -47,7 +47,7 @@ from deadground.sight.intervals import ALWAYS, Interval, LinearFunction, beyond,
 from deadground.sight.mesh import Mesh, edges_of
 from deadground.sight.outlines import trace
 from deadground.sight.profile import Passages, Profile, Runs
-from deadground.sight.regions import NOWHERE, Region
+from deadground.sight.regions import NOWHERE, Region, union_of
 from deadground.sight.strips import Strips
 
 __all__ = [
@@ -81,5 +81,6 @@ __all__ = [
     "sweep",
     "to_table_edge",
     "trace",
+    "union_of",
     "within",
 ]

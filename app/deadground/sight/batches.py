@@ -29,7 +29,8 @@ def require_modest(entries: int, rays: int) -> None:
 
 def in_batches(count: int, work: Callable[[slice], Worked], size: int = _MOST_RAYS) -> Iterator[Worked]:
     """`work` on one slice of `count` rays after another, each small enough for `require_modest`."""
-    done, most = 0, size
+    done = 0
+    most = size
     while done < count:
         size = min(size, count - done)
         try:
@@ -38,4 +39,5 @@ def in_batches(count: int, work: Callable[[slice], Worked], size: int = _MOST_RA
             size = max(1, size // math.ceil(1.5 * large.entries / _MOST_ENTRIES))
             continue
         yield outcome
-        done, size = done + size, min(most, size + size // 4 + 1)
+        done = done + size
+        size = min(most, size + size // 4 + 1)

@@ -17,7 +17,7 @@ from deadground.arrays import (
     stacked,
 )
 from deadground.limits import TOLERANCE
-from deadground.sight.crossings import Crossings, Met, Rays, meet
+from deadground.sight.crossings import Crossings, Intersections, Rays, meet
 from deadground.sight.edges import Edges, Viewpoint
 from deadground.sight.profile import Passages, Profile
 from deadground.sight.segments import meet_segments
@@ -40,7 +40,8 @@ def cast_fans(viewpoints: Sequence[Viewpoint], fans: Sequence[Rays], cutter: Cut
     """Rays from each of several origins, as one profile. The rules then judge them all in one pass."""
     if len(fans) == 1:
         return cast(viewpoints[0], fans[0], cutter)
-    counts, each = [len(rays) for rays in fans], list(map(meet, viewpoints, fans))
+    counts = [len(rays) for rays in fans]
+    each = list(map(meet, viewpoints, fans))
     firsts = np.cumsum([0, *counts[:-1]])
 
     def joined(found: Sequence[Crossings]) -> Crossings:
@@ -48,17 +49,19 @@ def cast_fans(viewpoints: Sequence[Viewpoint], fans: Sequence[Rays], cutter: Cut
         return whole._replace(ray=whole.ray + firsts.repeat([len(one.ray) for one in found]))
 
     on_the_way, at_target, tied = zip(*each, strict=True)
-    met = Met(joined(on_the_way), joined(at_target), np.concatenate(tied))
+    met = Intersections(joined(on_the_way), joined(at_target), np.concatenate(tied))
     held = [viewpoint.holding for viewpoint in viewpoints]
     holds = np.array(list(map(len, held)))
     owner, ray = expand(firsts.repeat(holds), np.repeat(counts, holds))
-    angle, reach = np.concatenate([fan.angle for fan in fans]), np.concatenate([fan.reach for fan in fans])
+    angle = np.concatenate([fan.angle for fan in fans])
+    reach = np.concatenate([fan.reach for fan in fans])
     x, y = np.array([viewpoint.origin for viewpoint in viewpoints], float).repeat(counts, axis=0).T
-    rays, inside = Rays(angle, reach, fans[0].tie_side), (np.concatenate(held)[owner], ray)
+    rays = Rays(angle, reach, fans[0].tie_side)
+    inside = (np.concatenate(held)[owner], ray)
     return _profile((x, y), rays, met, inside, viewpoints[0].edges.is_area, cutter)
 
 
-def cast_segments(edges: Edges, starts: Floats, ends: Floats) -> Profile:
+def cast_segments(edges: Edges, starts: Floats, ends: Floats, cutter: Cutter | None = None) -> Profile:
     """A line from each start to its end, both of shape (n, 2). `edges` should be only those nearby.
 
     A line that comes within `TOLERANCE` of a vertex, or ends on an edge, is marked as `tied`.
@@ -66,13 +69,13 @@ def cast_segments(edges: Edges, starts: Floats, ends: Floats) -> Profile:
     x, y = (ends - starts).T
     rays = Rays(np.arctan2(x, -y), np.hypot(x, y), 1)
     met, inside = meet_segments(edges, starts, rays)
-    return _profile((starts[:, 0], starts[:, 1]), rays, met, inside, edges.is_area, None)
+    return _profile((starts[:, 0], starts[:, 1]), rays, met, inside, edges.is_area, cutter)
 
 
 def _profile(
     origin: tuple[Values, Values],
     rays: Rays,
-    met: Met,
+    met: Intersections,
     inside: tuple[Ints, Ints],
     by_piece_is_area: Bools,
     cutter: Cutter | None,
@@ -81,18 +84,21 @@ def _profile(
     crossings, at_target, tied = met
     passed = len(crossings.ray)
     crossings = crossings.plus(at_target)
-    ray_parts, at_parts = [crossings.ray, np.arange(len(rays))], [crossings.at, np.zeros(len(rays)) - 1]
+    ray_parts = [crossings.ray, np.arange(len(rays))]
+    at_parts = [crossings.at, np.zeros(len(rays)) - 1]
     if cutter and len((cuts := cutter(crossings))[0]):
         cut_ray, cut_at = cuts
         kept = indices_of((cut_at > TOLERANCE) & (cut_at < rays.reach[cut_ray] - TOLERANCE))
         ray_parts.append(cut_ray[kept])
         at_parts.append(cut_at[kept])
-    ray, at = np.concatenate(ray_parts), np.concatenate(at_parts)
+    ray = np.concatenate(ray_parts)
+    at = np.concatenate(at_parts)
 
     key = ray * rays.stride + at
     order = key.argsort()
     # Edges that coincide make one boundary, or rounding would open gaps between abutting areas.
-    starts, ordered = np.empty(len(order), bool), key[order]
+    starts = np.empty(len(order), bool)
+    ordered = key[order]
     starts[0] = True
     np.greater(ordered[1:] - ordered[:-1], TOLERANCE, out=starts[1:])
     all_apart = every(starts)
@@ -106,9 +112,11 @@ def _profile(
     span_of = np.empty(len(order), np.intp)
     span_of[order] = np.arange(len(order)) if all_apart else starts.cumsum() - 1
     opening = order if all_apart else order[starts]
-    crossed, first = span_of[: len(crossings.ray)], span_of[len(crossings.ray) :][: len(rays)]
+    crossed = span_of[: len(crossings.ray)]
+    first = span_of[len(crossings.ray) :][: len(rays)]
     last = shifted(first, len(opening)) - 1
-    span_ray, start = ray[opening], at[opening]
+    span_ray = ray[opening]
+    start = at[opening]
     start[first] = 0
     end = shifted(start, 0)
     end[last] = rays.reach

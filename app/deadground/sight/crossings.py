@@ -84,7 +84,7 @@ class Crossings(NamedTuple):
 NO_CROSSINGS = Crossings(NO_INDICES, np.zeros(0), NO_INDICES, np.zeros(0), np.zeros(0))
 
 
-class Met(NamedTuple):
+class Intersections(NamedTuple):
     """What rays meet on the way, the edges that their targets lie on, and the rays that graze a vertex."""
 
     on_the_way: Crossings
@@ -92,15 +92,17 @@ class Met(NamedTuple):
     tied: Bools
 
 
-def meet(viewpoint: Viewpoint, rays: Rays) -> Met:
+def meet(viewpoint: Viewpoint, rays: Rays) -> Intersections:
     if rays.tie_side:
         ahead, ends_on, at_target, tied = _cross_exactly(viewpoint, rays)
         at_target = at_target.plus(_under_both_ends(viewpoint, rays))
         short = (ahead.at < rays.reach[ahead.ray]) & ~ends_on
     else:
-        ahead, at_target, tied = _cross_fan(viewpoint, rays), NO_CROSSINGS, np.zeros(len(rays), bool)
+        ahead = _cross_fan(viewpoint, rays)
+        at_target = NO_CROSSINGS
+        tied = np.zeros(len(rays), bool)
         short = ahead.at < rays.reach[ahead.ray]
-    return Met(ahead.where(short).plus(_leaving_origin(viewpoint, rays, ahead)), at_target, tied)
+    return Intersections(ahead.where(short).plus(_leaving_origin(viewpoint, rays, ahead)), at_target, tied)
 
 
 def _cross_fan(viewpoint: Viewpoint, rays: Rays) -> Crossings:
@@ -114,13 +116,15 @@ def _cross_fan(viewpoint: Viewpoint, rays: Rays) -> Crossings:
     before[close] = rays.pseudo_angle.searchsorted(viewpoint.pseudo_angle[close])
     edge = indices_of(((before[:-1] != before[1:]) | viewpoint.wraps) & viewpoint.castable)
     x0, y0, x1, y1 = viewpoint.ends(edge)
-    normal_x, normal_y = y1 - y0, x0 - x1
+    normal_x = y1 - y0
+    normal_y = x0 - x1
     length = np.sqrt(normal_x * normal_x + normal_y * normal_y)
     normal_x /= length
     normal_y /= length
     offset = np.abs(x0 * normal_x + y0 * normal_y)
 
-    here, there = before[edge], before[1:][edge]
+    here = before[edge]
+    there = before[1:][edge]
     first, count = _between(here, there, here, there, viewpoint.wraps[edge], len(rays))
     if not len(viewpoint.underfoot):
         count *= offset < rays.reach.max()
@@ -140,7 +144,8 @@ def _rays_before(buckets: Ints, size: int) -> Values:
 
 def _between(low0: Ints, low1: Ints, high0: Ints, high1: Ints, wraps: Bools, rays: int) -> tuple[Ints, Ints]:
     """The first ray that each edge spans and their count, from the rays before and after each of its ends."""
-    first, stop = np.minimum(low0, low1), np.maximum(high0, high1)
+    first = np.minimum(low0, low1)
+    stop = np.maximum(high0, high1)
     south = indices_of(wraps)
     first[south] = np.maximum(low0[south], low1[south])
     stop[south] = np.minimum(high0[south], high1[south]) + rays
@@ -151,14 +156,22 @@ def _cross_exactly(viewpoint: Viewpoint, rays: Rays) -> tuple[Crossings, Bools, 
     """The crossings ahead, which of those are at the target, the edges under the target, and the ties."""
     edge, ray = _candidates(viewpoint, rays)
     x0, y0, x1, y1 = viewpoint.ends(edge)
-    reach, x, y = rays.reach[ray], rays.x[ray], rays.y[ray]
-    along0, along1 = x * x0 + y * y0, x * x1 + y * y1
+    reach = rays.reach[ray]
+    x = rays.x[ray]
+    y = rays.y[ray]
+    along0 = x * x0 + y * y0
+    along1 = x * x1 + y * y1
     # Edges beyond the target still decide which side of an outline underfoot the line starts on.
     matters = reach + (np.inf if len(viewpoint.underfoot) else TOLERANCE)
     kept = indices_of(np.minimum(along0, along1) <= matters)
-    edge, ray = edge[kept], ray[kept]
-    reach, matters, along0, along1 = reach[kept], matters[kept], along0[kept], along1[kept]
-    aside0, aside1 = (x * y0 - y * x0)[kept] * rays.tie_side, (x * y1 - y * x1)[kept] * rays.tie_side
+    edge = edge[kept]
+    ray = ray[kept]
+    reach = reach[kept]
+    matters = matters[kept]
+    along0 = along0[kept]
+    along1 = along1[kept]
+    aside0 = (x * y0 - y * x0)[kept] * rays.tie_side
+    aside1 = (x * y1 - y * x1)[kept] * rays.tie_side
     under_target = np.maximum(along0, along1) >= reach - TOLERANCE
     near = indices_of(under_target)
     apart = distance_from_origin(
@@ -172,7 +185,9 @@ def _cross_exactly(viewpoint: Viewpoint, rays: Rays) -> tuple[Crossings, Bools, 
             aside[on_line] = 0
             tied[ray[on_line & (along <= matters)]] = True
 
-    piece, run, rise = viewpoint.edges.piece[edge], along1 - along0, aside1 - aside0
+    piece = viewpoint.edges.piece[edge]
+    run = along1 - along0
+    rise = aside1 - aside0
     sine = np.abs(rise) / np.maximum(np.sqrt(run * run + rise * rise), 1e-300)
     crosses = (aside0 > 0) != (aside1 > 0)
     slope = run / np.where(crosses, rise, 1)
@@ -192,7 +207,8 @@ def _candidates(viewpoint: Viewpoint, rays: Rays) -> tuple[Ints, Ints]:
     buckets = bucket_of(rays.pseudo_angle) + 2
     by_bucket = _rays_before(np.concatenate((buckets - BUCKETS, buckets, buckets + BUCKETS)), BUCKETS + 4)
     # A ray in the next bucket to a vertex, on either side, may still touch it.
-    low, high = by_bucket.take(viewpoint.bucket), by_bucket[3:].take(viewpoint.bucket)
+    low = by_bucket.take(viewpoint.bucket)
+    high = by_bucket[3:].take(viewpoint.bucket)
     edge = indices_of(
         ((low[:-1] != high[1:]) | (low[1:] != high[:-1]) | viewpoint.wraps) & viewpoint.castable
     )
@@ -208,11 +224,13 @@ def _under_both_ends(viewpoint: Viewpoint, rays: Rays) -> Crossings:
     found = NO_CROSSINGS
     for edge in viewpoint.underfoot[:, None]:
         x0, y0, x1, y1 = viewpoint.ends(edge)
-        x, y = rays.x * rays.reach, rays.y * rays.reach
+        x = rays.x * rays.reach
+        y = rays.y * rays.reach
         ray = indices_of(
             (distance_from_origin(x0 - x, y0 - y, x1 - x, y1 - y) <= TOLERANCE) & (rays.reach > 0)
         )
-        piece, lean = np.full(len(ray), viewpoint.edges.piece[edge]), np.full(len(ray), OUTERMOST)
+        piece = np.full(len(ray), viewpoint.edges.piece[edge])
+        lean = np.full(len(ray), OUTERMOST)
         found = found.plus(Crossings(ray, rays.reach[ray], piece, np.zeros(len(ray)), lean))
     return found
 

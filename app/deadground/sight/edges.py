@@ -41,9 +41,12 @@ class Edges:
     """
 
     def __init__(self, vertices: Vertices, is_area: Bools) -> None:
-        self._vertices, self.is_area = vertices, is_area
-        self.x, self.y = vertices.x, vertices.y
-        self.piece, self.joined = vertices.piece[:-1], vertices.joined[:-1]
+        self._vertices = vertices
+        self.is_area = is_area
+        self.x = vertices.x
+        self.y = vertices.y
+        self.piece = vertices.piece[:-1]
+        self.joined = vertices.joined[:-1]
 
     @staticmethod
     def of(pieces: Iterable[tuple[int, Sequence[Floats]]], is_area: Bools) -> "Edges":
@@ -52,7 +55,8 @@ class Edges:
 
     def edited(self, sources: Ints, paths: Mapping[int, Sequence[Floats]], is_area: Bools) -> "Edges":
         """After an edit. `sources` has each piece's old number, or -1, and `paths` has the new pieces'."""
-        old, parts = self._vertices, [Vertices.of([])]
+        old = self._vertices
+        parts = [Vertices.of([])]
         # Pieces that kept their order are copied a run at a time.
         shift = np.where(
             sources < 0, len(sources) + np.arange(len(sources)), np.arange(len(sources)) - sources
@@ -124,7 +128,8 @@ class Viewpoint:
 
     def _level_with(self, margin: float) -> Ints:
         """The edges that are not wholly above or below the origin by more than that."""
-        above, below = self.y < -margin, self.y > margin
+        above = self.y < -margin
+        below = self.y > margin
         return indices_of(self.edges.joined & ~((above[:-1] & above[1:]) | (below[:-1] & below[1:])))
 
     def ends(self, edge: Ints) -> tuple[Floats, Floats, Floats, Floats]:
@@ -151,7 +156,9 @@ def bucket_of(pseudo_angle: Floats) -> Ints:
 
 def distance_from_origin(x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> Floats:
     """How far each segment passes from (0, 0)."""
-    dx, dy = x1 - x0, y1 - y0
+    dx = x1 - x0
+    dy = y1 - y0
     share = np.minimum(np.maximum((x0 * dx + y0 * dy) / (-1e-300 - dx * dx - dy * dy), 0), 1)
-    x, y = x0 + share * dx, y0 + share * dy
+    x = x0 + share * dx
+    y = y0 + share * dy
     return np.asarray(np.sqrt(x * x + y * y))

@@ -91,7 +91,8 @@ def to_table_edge(origin: Point, size: Point, angle: Floats) -> Floats:
 
 def _corners_in_view(viewpoint: Viewpoint, seen: Strips, fans: list[Strips]) -> Floats:
     """The angles of vertices that could shape an outline: first those where one jumps, then the nearest."""
-    farthest, jumping = seen.farthest(), jumps(fans)
+    farthest = seen.farthest()
+    jumping = jumps(fans)
     wedge = pseudo_angle_of(np.sin(seen.angle), -np.cos(seen.angle)).searchsorted(viewpoint.pseudo_angle) - 1
     distance = np.sqrt(viewpoint.x**2 + viewpoint.y**2)
     vertex = indices_of(distance <= np.maximum(farthest, np.roll(farthest, -1))[wedge] * 1.02)

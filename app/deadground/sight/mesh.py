@@ -31,7 +31,9 @@ class Mesh:
     """
 
     def __init__(self, points: Floats, heights: Floats, triangles: Ints) -> None:
-        self.points, self.heights, self.triangles = points, heights, triangles
+        self.points = points
+        self.heights = heights
+        self.triangles = triangles
         self._x, self._y = points.T.copy()
         self._one, self._other = edges_of(triangles).T.copy()
 
@@ -42,8 +44,10 @@ class Mesh:
     @cached_property
     def _frames(self) -> tuple[Floats, ...]:
         """By triangle, a corner's x and y, and what turns an offset from it into the others' weights."""
-        x, y = self._x[self.triangles].T, self._y[self.triangles].T
-        (x1, x2), (y1, y2) = x[1:] - x[0], y[1:] - y[0]
+        x = self._x[self.triangles].T
+        y = self._y[self.triangles].T
+        x1, x2 = x[1:] - x[0]
+        y1, y2 = y[1:] - y[0]
         area = x1 * y2 - x2 * y1
         area[area == 0] = np.nan
         return x[0], y[0], y2 / area, -x2 / area, -y1 / area, x1 / area
@@ -51,8 +55,10 @@ class Mesh:
     def height_at(self, xs: Floats, ys: Floats) -> Floats:
         place, triangle = self._boxes.query(shapely.points(xs, ys))
         x, y, a, b, c, d = (column[triangle] for column in self._frames)
-        x, y = xs[place] - x, ys[place] - y
-        one, other = a * x + b * y, c * x + d * y
+        x = xs[place] - x
+        y = ys[place] - y
+        one = a * x + b * y
+        other = c * x + d * y
         inside = indices_of((np.minimum(one, other) >= -1e-9) & (one + other <= 1 + 1e-9))
         first, second, third = self.heights[self.triangles[triangle[inside]]].T
         heights = np.zeros(len(xs))
@@ -61,14 +67,20 @@ class Mesh:
 
     def under(self, profile: Profile) -> tuple[Profile, Floats, Floats]:
         """The profile cut at each edge, and by span the surface's height at its start and its gradient."""
-        rays, count = profile.rays, len(profile.rays)
+        rays = profile.rays
+        count = len(profile.rays)
         x, y = (np.broadcast_to(values, count) for values in profile.origin)
         ray, edge = self._crossed(x, y, rays)
 
-        one, other, dx, dy = self._one[edge], self._other[edge], rays.x[ray], rays.y[ray]
+        one = self._one[edge]
+        other = self._other[edge]
+        dx = rays.x[ray]
+        dy = rays.y[ray]
         ox, oy = (x[ray], y[ray]) if profile.origin[0].ndim else profile.origin
-        x0, y0 = self._x[one], self._y[one]
-        run, rise = self._x[other] - x0, self._y[other] - y0
+        x0 = self._x[one]
+        y0 = self._y[one]
+        run = self._x[other] - x0
+        rise = self._y[other] - y0
         x0 -= ox
         y0 -= oy
         # However nearly a ray runs along an edge, this is a point of the edge, at its true height.
@@ -82,11 +94,15 @@ class Mesh:
         ends = self.height_at(
             np.r_[x + rays.x * rays.reach, x[moves]], np.r_[y + rays.y * rays.reach, y[moves]]
         )
-        ray, at, origins = ray[kept], at[kept], np.arange(count) * rays.stride
+        ray = ray[kept]
+        at = at[kept]
+        origins = np.arange(count) * rays.stride
         keys = np.concatenate([ray * rays.stride + at, origins, origins + rays.reach])
         heights = np.concatenate([crossed, ends[count:][moves.cumsum() - 1], ends[:count]])
         order = keys.argsort()
-        keys, heights, order = keys[order], heights[order], order[order < len(ray)]
+        keys = keys[order]
+        heights = heights[order]
+        order = order[order < len(ray)]
 
         cut = profile.cut_at(ray[order], at[order])
         start = np.interp(origins[cut.ray] + cut.start, keys, heights)
@@ -114,15 +130,18 @@ class Mesh:
     def _crossed_by_fan(self, origin: Point, angles: Floats, in_all: int) -> tuple[Ints, Ints]:
         bearing = pseudo_angle_of(self._x - origin[0], self._y - origin[1])
         before = angles.searchsorted(bearing)
-        one, other = before[self._one], before[self._other]
-        first, stop = np.minimum(one, other), np.maximum(one, other)
+        one = before[self._one]
+        other = before[self._other]
+        first = np.minimum(one, other)
+        stop = np.maximum(one, other)
         south = indices_of(np.abs(bearing[self._one] - bearing[self._other]) > 2)
         first[south], stop[south] = stop[south], first[south] + len(angles)
         require_modest(int((stop - first).sum()) * in_all // len(angles), in_all)
         edge, ray = expand(first, stop - first)
         ray[ray >= len(angles)] -= len(angles)
         # An edge through the origin has no bearing, and is crossed there if at all.
-        x, y = self._x - origin[0], self._y - origin[1]
+        x = self._x - origin[0]
+        y = self._y - origin[1]
         ends = self._one, self._other
         is_apart = np.abs(x[ends[0]] * y[ends[1]] - x[ends[1]] * y[ends[0]]) > 1e-9
         kept = indices_of(is_apart[edge])

@@ -23,7 +23,8 @@ class _Stack:
 
     def __init__(self, fans: Sequence[Strips]) -> None:
         angle = fans[0].angle
-        each, rays = len(angle), len(angle) * len(fans)
+        each = len(angle)
+        rays = len(angle) * len(fans)
         self.ray = ray = np.concatenate([fan.ray + number * each for number, fan in enumerate(fans)])
         self.low = low = np.concatenate([fan.low for fan in fans])
         self.high = high = np.concatenate([fan.high for fan in fans])
@@ -46,7 +47,9 @@ class _Stack:
         strip, so a thin slanting one stays whole. Across others the n-th end that leaves links to the n-th
         that arrives, so no links cross.
         """
-        count, ray, carries_on = len(self.ray), self.ray, self.smooth[self.ray]
+        count = len(self.ray)
+        ray = self.ray
+        carries_on = self.smooth[self.ray]
         following = np.empty(2 * count, np.intp)
         following[count:] = self.partner + count
         carrying = indices_of(carries_on)
@@ -54,9 +57,11 @@ class _Stack:
 
         wedge_behind = np.empty_like(self.next_ray)
         wedge_behind[self.next_ray] = np.arange(len(wedge_behind))
-        before, after = indices_of(~carries_on), indices_of(~self.smooth[wedge_behind][ray])
+        before = indices_of(~carries_on)
+        after = indices_of(~self.smooth[wedge_behind][ray])
         stride = self.high.max() + 2
-        key_before, key_after = ray[before] * stride, wedge_behind[ray[after]] * stride
+        key_before = ray[before] * stride
+        key_after = wedge_behind[ray[after]] * stride
         leaving = np.concatenate((key_after + self.low[after], key_before + self.high[before])).argsort()
         arriving = np.concatenate((key_before + self.low[before], key_after + self.high[after])).argsort()
         following[np.concatenate((after, before + count))[leaving]] = np.concatenate((before, after + count))[
@@ -82,8 +87,10 @@ def trace(fans: Sequence[Strips], origin: Point) -> list[Region]:
 
 
 def _outlines(fans: Sequence[Strips], origin: Point) -> list[Region]:
-    stack, angle = _Stack(fans), fans[0].angle
-    ray, distance = np.concatenate((stack.ray, stack.ray)), np.concatenate((stack.low, stack.high))
+    stack = _Stack(fans)
+    angle = fans[0].angle
+    ray = np.concatenate((stack.ray, stack.ray))
+    distance = np.concatenate((stack.low, stack.high))
     # In this order an outline mostly runs from each end to the next, and is followed a run at a time.
     in_rank = stack.rank.astype(np.uint16).argsort(kind="stable")
     end, starts = _cycles(stack.links(), np.concatenate((in_rank[::-1], in_rank + len(in_rank))), ray)
@@ -92,7 +99,8 @@ def _outlines(fans: Sequence[Strips], origin: Point) -> list[Region]:
     is_new[1:] |= is_new[:-1]
     is_new[starts] = True
     kept = indices_of(is_new)
-    end, starts = end[kept], kept.searchsorted(starts)
+    end = end[kept]
+    starts = kept.searchsorted(starts)
     direction = np.concatenate([np.sin(angle) - 1j * np.cos(angle)] * len(fans))
     points = (direction[ray[end]] * distance[end] + complex(*origin)).view(float).reshape(-1, 2)
     rings = (ray[end[starts]] // len(angle)).searchsorted(np.arange(len(fans) + 1)).tolist()

@@ -102,7 +102,8 @@ class Profile:
         return probe
 
     def points(self, span: Ints, distance: Floats) -> tuple[Floats, Floats]:
-        ray, (x, y) = self.ray[span], self.origin
+        ray = self.ray[span]
+        x, y = self.origin
         return pick(x, ray) + self.rays.x[ray] * distance, pick(y, ray) + self.rays.y[ray] * distance
 
     def cut_at(self, ray: Ints, at: Floats) -> "Profile":
@@ -111,11 +112,15 @@ class Profile:
         span = (self.ray * self.rays.stride + self.start).searchsorted(keys) - 1
         is_new = (at - self.start[span] > TOLERANCE) & (self.end[span] - at > TOLERANCE)
         is_new[1:] &= keys[1:] - keys[:-1] > TOLERANCE
-        span, at = span[is_new], at[is_new]
+        span = span[is_new]
+        at = at[is_new]
         counts = np.bincount(span, minlength=len(self)) + 1
         number = np.concatenate([[0], counts.cumsum()])
-        start, sine, last = np.empty(number[-1]), np.zeros(number[-1]), number[self.last + 1] - 1
-        start[number[:-1]], sine[number[:-1]] = self.start, self.sine
+        start = np.empty(number[-1])
+        sine = np.zeros(number[-1])
+        last = number[self.last + 1] - 1
+        start[number[:-1]] = self.start
+        sine[number[:-1]] = self.sine
         start[span + np.arange(1, len(span) + 1)] = at
         end = shifted(start, 0)
         end[last] = self.rays.reach
@@ -143,7 +148,8 @@ class Profile:
         changed = reduce(np.logical_or, (changes(each) for each in values if each.ndim))
         changed[self.first] = True
         bounds = np.append(indices_of(changed), len(self))
-        firsts, stops = bounds[:-1], bounds[1:]
+        firsts = bounds[:-1]
+        stops = bounds[1:]
         run = np.arange(len(firsts)).repeat(stops - firsts)
         return Runs(firsts[run], stops[run], run, bounds)
 
@@ -156,7 +162,8 @@ class Profile:
         """For each span, the greatest value on its ray so far, its own included."""
         # Complex numbers order by their real part first, which restarts the maximum exactly at each ray.
         keyed = np.empty(len(self), complex)
-        keyed.real, keyed.imag = self.ray, values
+        keyed.real = self.ray
+        keyed.imag = values
         return np.maximum.accumulate(keyed, out=keyed).imag
 
     def greatest(self, span: Ints, values: Values, otherwise: float) -> Values:
@@ -175,7 +182,8 @@ class Profile:
         power = np.frexp(length)[1] - 1
         result = np.full(len(self), otherwise, values.dtype)
         for level in range(power.max(), -1, -1):
-            size, fitting = 1 << level, indices_of(power == level)
+            size = 1 << level
+            fitting = indices_of(power == level)
             result[size:] = np.maximum(result[size:], result[:-size])
             np.maximum.at(result, ranges.first[fitting], values[fitting])
             np.maximum.at(result, ranges.stop[fitting] - size, values[fitting])

@@ -1,5 +1,6 @@
 """Ground as closed outlines, which are quick to paint and become shapes only when asked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ from deadground.caching import cached_property
 from deadground.model.geometry import polygons_of
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Region:
     """Ground inside closed rings, by the even-odd rule. `starts` has each ring's first index in `points`."""
 
@@ -66,11 +67,13 @@ def _as_area(shape: BaseGeometry) -> BaseGeometry:
 
 def _nested(areas: np.ndarray, is_outer: Bools) -> BaseGeometry:
     """Cut each hole from the smallest outer ring around it."""
-    outers, holes = areas[is_outer], areas[~is_outer & ~shapely.is_empty(areas)]
+    outers = areas[is_outer]
+    holes = areas[~is_outer & ~shapely.is_empty(areas)]
     hole, outer = shapely.STRtree(outers).query(shapely.point_on_surface(holes), "within")
     sizes = shapely.area(outers)
     around = sizes[outer] >= shapely.area(holes)[hole]
-    hole, outer = hole[around], outer[around]
+    hole = hole[around]
+    outer = outer[around]
     order = np.lexsort((sizes[outer], hole))
     tightest = order[changes(hole[order])]
     for index in np.unique(outer[tightest]):
@@ -79,3 +82,7 @@ def _nested(areas: np.ndarray, is_outer: Bools) -> BaseGeometry:
         )
     whole = _as_area(shapely.GeometryCollection(list(outers)))
     return whole if whole.is_valid else _as_area(shapely.union_all(polygons_of(whole)))
+
+
+def union_of(regions: Sequence[Region]) -> BaseGeometry:
+    return regions[0].shape if len(regions) == 1 else shapely.union_all([region.shape for region in regions])

@@ -5,11 +5,11 @@ import numpy as np
 from deadground.arrays import Bools, Floats, Ints, indices_of
 from deadground.limits import TOLERANCE
 from deadground.sight.batches import require_modest
-from deadground.sight.crossings import NO_CROSSINGS, Crossings, Met, Rays
+from deadground.sight.crossings import NO_CROSSINGS, Crossings, Intersections, Rays
 from deadground.sight.edges import Edges
 
 
-def meet_segments(edges: Edges, starts: Floats, rays: Rays) -> tuple[Met, tuple[Ints, Ints]]:
+def meet_segments(edges: Edges, starts: Floats, rays: Rays) -> tuple[Intersections, tuple[Ints, Ints]]:
     """What the lines cross, and each (piece, ray) whose line starts inside that area."""
     require_modest(len(rays) * len(edges.x) // 4, len(rays))
     # How far each vertex lies to the side of each line, with shape (lines, vertices).
@@ -19,12 +19,16 @@ def meet_segments(edges: Edges, starts: Floats, rays: Rays) -> tuple[Met, tuple[
     ray, edge = ((is_right[:, :-1] != is_right[:, 1:]) & edges.joined).nonzero()
 
     def along(ray: Ints, vertex: Ints) -> Floats:
-        x, y = edges.x[vertex] - starts[ray, 0], edges.y[vertex] - starts[ray, 1]
+        x = edges.x[vertex] - starts[ray, 0]
+        y = edges.y[vertex] - starts[ray, 1]
         return np.asarray(rays.x[ray] * x + rays.y[ray] * y)
 
-    first, rise = along(ray, edge), aside[ray, edge + 1] - aside[ray, edge]
+    first = along(ray, edge)
+    rise = aside[ray, edge + 1] - aside[ray, edge]
     run = along(ray, edge + 1) - first
-    at, piece, reach = first - aside[ray, edge] * run / rise, edges.piece[edge], rays.reach[ray]
+    at = first - aside[ray, edge] * run / rise
+    piece = edges.piece[edge]
+    reach = rays.reach[ray]
 
     tied: Bools = np.zeros(len(rays), bool)
     tied[ray[np.minimum(np.abs(at), np.abs(at - reach)) <= TOLERANCE]] = True
@@ -37,5 +41,5 @@ def meet_segments(edges: Edges, starts: Floats, rays: Rays) -> tuple[Met, tuple[
     ahead = indices_of((at > 0) & edges.is_area[piece])
     pairs, count = np.unique(piece[ahead] * len(rays) + ray[ahead], return_counts=True)
     crossings = Crossings(ray, at, piece, np.abs(rise) / np.hypot(run, rise), np.zeros(len(ray)))
-    met = Met(crossings.where((at > 0) & (at < reach)), NO_CROSSINGS, tied)
+    met = Intersections(crossings.where((at > 0) & (at < reach)), NO_CROSSINGS, tied)
     return met, np.divmod(pairs[count % 2 == 1], len(rays))

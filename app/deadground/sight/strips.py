@@ -27,7 +27,8 @@ class Strips:
 
     @staticmethod
     def of(profile: Profile, passing: Interval) -> "Strips":
-        low, high = np.maximum(profile.start, passing.low), np.minimum(profile.end, passing.high)
+        low = np.maximum(profile.start, passing.low)
+        high = np.minimum(profile.end, passing.high)
         kept = indices_of(high > low)
         return Strips(profile.rays.angle, profile.ray[kept], low[kept], high[kept]).joined_up()
 
@@ -51,7 +52,8 @@ class Strips:
         offsets = np.cumsum([0, *(len(fan.angle) for fan in fans)])
         ray = place[np.concatenate([fan.ray + offset for fan, offset in zip(fans, offsets, strict=False)])]
         by_ray = np.argsort(ray, kind="stable")
-        low, high = np.concatenate([fan.low for fan in fans]), np.concatenate([fan.high for fan in fans])
+        low = np.concatenate([fan.low for fan in fans])
+        high = np.concatenate([fan.high for fan in fans])
         return Strips(angle[order], ray[by_ray], low[by_ray], high[by_ray])
 
     def part(self, first: int, stop: int) -> "Strips":
@@ -65,8 +67,10 @@ class Strips:
         opens[0] = opens[-1] = True
         opens[1:-1] = (self.ray[1:] != self.ray[:-1]) | (self.low[1:] > self.high[:-1] + _THINNEST)
         bounds = indices_of(opens)
-        first, last = bounds[:-1], bounds[1:] - 1
-        low, high = self.low[first], self.high[last]
+        first = bounds[:-1]
+        last = bounds[1:] - 1
+        low = self.low[first]
+        high = self.high[last]
         wide = indices_of(high - low > _THINNEST)
         return Strips(self.angle, self.ray[first[wide]], low[wide], high[wide])
 
@@ -75,11 +79,13 @@ class Strips:
         if inner is self:
             return Strips.none(self.angle)
         ray = np.concatenate([self.ray, inner.ray])
-        low, high = np.concatenate([self.low, inner.high]), np.concatenate([self.high, inner.low])
+        low = np.concatenate([self.low, inner.high])
+        high = np.concatenate([self.high, inner.low])
         # A stable sort merges the two sorted halves in one pass.
         lows, highs = ((ray * self.stride + ends).argsort(kind="stable") for ends in (low, high))
         kept = high[highs] > low[lows]
-        lows, highs = lows[kept], highs[kept]
+        lows = lows[kept]
+        highs = highs[kept]
         return Strips(self.angle, ray[lows], low[lows], high[highs]).joined_up()
 
     @cached_property

@@ -91,7 +91,8 @@ class Scale:
 
     def show_both(self, metres: float) -> str:
         """Such as `450 m (9")`, with the chosen unit first."""
-        ground, table = self.roughly(metres, "metres"), self.show(metres, self.table_unit)
+        ground = self.roughly(metres, "metres")
+        table = self.show(metres, self.table_unit)
         return f"{ground} ({table})" if self.unit == "metres" else f"{table} ({ground})"
 
     def read(self, text: str, unit: LengthUnit | None = None) -> float:

@@ -47,9 +47,11 @@ def _is_typo(typed: str, meant: str) -> bool:
     """Whether one letter was dropped, added, transposed or replaced. Short words are exempt."""
     if len(meant) < 4 or not typed.isalpha():
         return False
-    got, wanted = typed, meant
+    got = typed
+    wanted = meant
     while got and got[:1] == wanted[:1]:
-        got, wanted = got[1:], wanted[1:]
+        got = got[1:]
+        wanted = wanted[1:]
     is_replaced = len(meant) > 4 and got[1:] == wanted[1:]
     return is_replaced or wanted == got[1:] or got in (wanted[1:], wanted[1::-1] + wanted[2:])
 

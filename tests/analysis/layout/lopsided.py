@@ -12,7 +12,8 @@ from tests.boards import make_board
 
 def lopsided(seed, count=30, rules="combined"):
     """Six large hills and woods lie at Blue's edge. Odd seeds deploy along the short edges."""
-    chance, kit = random.Random(seed), bundled_kit("15mm")
+    chance = random.Random(seed)
+    kit = bundled_kit("15mm")
     zones = [(0, 0, 200, 600), (700, 0, 900, 600)] if seed % 2 else [(0, 0, 900, 150), (0, 450, 900, 600)]
     terrain = [
         area(f"{side}-zone", "zone", *box, side=side)
@@ -22,10 +23,12 @@ def lopsided(seed, count=30, rules="combined"):
     board = make_board(size=[900, 600], metres_per_inch=12.5, rules=rules, terrain=terrain)
     models = [model for model in models_of(kit, 12.5) if model.main.type.effects]
     gifts = [model for model in models if model.footprint.area > 5000]
-    placed, taken = [], []
+    placed = []
+    taken = []
     while sum(map(len, placed)) < count:
         is_gift = len(placed) < 6
-        near, along = chance.random() * (0.25 if is_gift else 1), chance.random()
+        near = chance.random() * (0.25 if is_gift else 1)
+        along = chance.random()
         at = (900 * near, 600 * along) if seed % 2 else (900 * along, 600 * near)
         pieces = chance.choice(gifts if is_gift else models).placed(placing(at, chance.uniform(0, 360)))
         shape = shapely.union_all([footprint(piece) for piece in pieces])

@@ -28,7 +28,8 @@ def overlaps(board):
 
 
 def test_nine_lopsided_maps_in_ten_come_out_fair_with_every_piece_on_the_table_and_no_new_overlap():
-    fair, unfair = 0, filter(is_unbalanced, (lopsided(seed, 16) for seed in range(100)))
+    fair = 0
+    unfair = filter(is_unbalanced, (lopsided(seed, 16) for seed in range(100)))
     for board, _ in zip(unfair, range(10), strict=False):
         after = balance(Survey(board)).board
         fair += not is_unbalanced(after)

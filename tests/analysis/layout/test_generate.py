@@ -15,7 +15,7 @@ from deadground.analysis.sampling.survey import Survey
 from deadground.bundled import RESOURCES
 from deadground.errors import MapError
 from deadground.formats.native.kits import bundled_kit, load_kit, save_kit
-from deadground.model.kits import Kit
+from deadground.model.terrain.kits import Kit
 from tests.analysis.scenarios import area, line
 from tests.boards import make_board
 from tests.formats.test_bad_maps import with_odd_values
@@ -116,7 +116,9 @@ def test_a_road_outlasts_a_wood_and_a_path_and_is_never_moved(road):
 
 
 def test_a_damaged_kit_is_refused_or_else_can_be_stamped(tmp_path):
-    dice, good, opened = random.Random(1), (RESOURCES / "kits" / "28mm.dgkit").read_bytes(), 0
+    dice = random.Random(1)
+    good = (RESOURCES / "kits" / "28mm.dgkit").read_bytes()
+    opened = 0
     for _ in range(600):
         (path := tmp_path / "kit.dgkit").write_bytes(with_odd_values(dice, good))
         with suppress(MapError):

@@ -12,7 +12,8 @@ from deadground.formats.native import dgmap
 from tests.analysis.scenarios import EAST, WEST, area, high_wall, line, unit
 from tests.editor.driver import LEFT, enter_file, flush, named, pick, push, type_into
 
-P, Q = unit("p", "blue", 100, 500), unit("q", "red", 1900, 500)
+P = unit("p", "blue", 100, 500)
+Q = unit("q", "red", 1900, 500)
 # It hides the middle of the table's two ends from each other.
 SCREEN = high_wall(1000, 300, 700)
 HIDDEN = {"observer": "p", "target": "q", "seen": False}
@@ -98,13 +99,13 @@ def test_thresholds_and_the_stand_in_are_edits_of_the_map(editor):
     assert [row[1] for row in cells(panel, "Findings")] == ["Zone exposed"] * 2
 
 
-def test_a_must_from_the_ruler_is_rechecked_after_each_edit(editor):
+def test_a_requirement_from_the_ruler_is_rechecked_after_each_edit(editor):
     start(editor, terrain=[SCREEN])
     editor.keys("R")
     editor.drag((100, 500), (900, 500), (1900, 500))
     assert named(editor.bench, "Require").menu().actions()[0].isEnabled()
     editor.menu("Check", "Require along the ruler", "Must not see")
-    assert [must.fields() for must in editor.board.must] == [HIDDEN]
+    assert [requirement.fields() for requirement in editor.board.must] == [HIDDEN]
     assert standing(editor) == "1 of 1 requirement met"
     editor.keys("Escape", "V")
     editor.drag((1900, 500), (1900, 800), (1900, 990))
@@ -122,12 +123,12 @@ def test_a_ruler_that_ends_on_open_ground_needs_a_zone_there(editor):
     editor.drag((100, 500), (900, 500), (1900, 200))
     editor.menu("Check", "Require along the ruler", "Must see")
     editor.menu("Check", "Require along the ruler", "Must not hear")
-    assert [must.fields() for must in editor.board.must] == [
+    assert [requirement.fields() for requirement in editor.board.must] == [
         {"observer": "p", "target": "east", "seen": True, "heard": False}
     ]
 
 
-def test_a_must_is_added_changed_and_removed_by_hand(editor):
+def test_a_requirement_is_added_changed_and_removed_by_hand(editor):
     panel = start(editor, "Requirements", terrain=[EAST], rules="combined")
     push(panel, "Add requirement")
     pick(panel, "Target", "Red deployment (east)")
@@ -227,7 +228,8 @@ def test_moving_a_unit_keeps_the_heat_map_of_a_zone(editor):
 
 def test_compare_lists_the_pairs_and_shades_the_ground_that_change(editor):
     panel = start(editor, "Compare rules or conditions", rules="combined")
-    plain, before = editor.colour_at((1200, 800)), editor.board
+    plain = editor.colour_at((1200, 800))
+    before = editor.board
     pick(panel, "Weather", "Fog")
     editor.settle()
     assert cells(panel, "Pairs that change")[0] == ["p", "q", "Seen, in the open", "Not seen: out of range"]
@@ -258,7 +260,8 @@ def test_compare_reads_a_house_rules_file(editor, tmp_path):
 
 
 def test_long_work_shows_progress_and_can_be_cancelled_and_run_again(editor, monkeypatch):
-    finish, check = threading.Event(), checker_module.check
+    finish = threading.Event()
+    check = checker_module.check
 
     def slow(survey, progress, fair):
         assert threading.current_thread() is not threading.main_thread()
@@ -291,7 +294,7 @@ def test_findings_for_an_outdated_map_are_never_shown(editor):
 
 def test_a_check_gives_nothing_away_to_one_sides_view(editor):
     panel = start(editor, "Who sees whom", terrain=[SCREEN])
-    editor.view.set(as_side="blue")
+    editor.document.view_as("blue")
     with pytest.raises(LookupError):
         named(panel, "Who sees whom")
 
@@ -316,7 +319,8 @@ def test_the_report_is_written_or_the_reason_is_given(editor, tmp_path):
 
 def test_the_rows_stay_put_as_the_ruler_comes_and_goes(editor):
     panel = start(editor, "Requirements", terrain=[EAST], must=[HIDDEN, {**HIDDEN, "target": "east"}])
-    table, tops = named(panel, "Requirements"), set()
+    table = named(panel, "Requirements")
+    tops = set()
     for row in (0, 1, 0, 1):
         tops.add(table.mapTo(editor.bench, QPoint()).y())
         click_row(panel, "Requirements", row)

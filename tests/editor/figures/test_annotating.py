@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QApplication
 from tests.editor.driver import CTRL, pick, push, type_into
 from tests.render.export.exports import yard
 
-SCOUT, SNIPER = (100, 250), (600, 250)
+SCOUT = (100, 250)
+SNIPER = (600, 250)
 ARROW = {"kind": "arrow", "points": [[500, 400], [800, 400]]}
 
 

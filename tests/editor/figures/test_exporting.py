@@ -7,13 +7,15 @@ from PySide6.QtGui import QGuiApplication, QImage, QPageSize
 from PySide6.QtWidgets import QToolButton
 
 from deadground.analysis.progress import quietly
-from deadground.editor.features.exporting.request import Order, Output
-from deadground.model.figures import Figure
+from deadground.editor.background.derived import background_work
+from deadground.editor.features.figures.export_job import ExportJob, Output
+from deadground.model.diagrams.figures import Figure
 from deadground.render.export.page import Page
 from tests.editor.driver import enter_file, named, pick, press_button, push, type_into
 from tests.render.export.exports import huddle, pdf_sizes, yard
 
-SCOUT, SNIPER = (100, 250), (600, 250)
+SCOUT = (100, 250)
+SNIPER = (600, 250)
 
 
 def words_in(path):
@@ -43,7 +45,9 @@ def test_a_side_s_export_leaves_out_what_it_does_not_know(editor, tmp_path):
     with editor.answering(as_svg, enter_file(tmp_path / "blue.svg")):
         editor.keys("Ctrl+E")
     editor.settle()
-    assert words_in(tmp_path / "blue.svg") & {"sentry", "sniper"} == {"sentry"}
+    assert words_in(tmp_path / "blue.svg") & {"sentry", "sniper", "Infantry #1", "Infantry #2"} == {
+        "Infantry #1"
+    }
 
 
 @pytest.mark.qt_no_exception_capture
@@ -53,7 +57,7 @@ def test_the_preview_stops_waiting_after_an_unexpected_error(editor, monkeypatch
         push(dialog, "Close")
 
     monkeypatch.setattr(sys, "excepthook", lambda *_: None)
-    monkeypatch.setattr(Order, "pages", lambda *_: 1 / 0)
+    monkeypatch.setattr(ExportJob, "pages", lambda *_: 1 / 0)
     with editor.open(yard()).answering(read_it):
         editor.keys("Ctrl+E")
 
@@ -147,7 +151,7 @@ def test_a_true_scale_print_is_saved_as_sheets(editor, tmp_path):
 
 
 def test_a_print_is_laid_out_for_the_printer_s_own_paper(qapp, tmp_path):
-    order = Order(yard(), Figure(name="Yard"), Output(layout="tiles"))
+    order = ExportJob(yard(), Figure(name="Yard"), Output(layout="tiles"))
     printer = order.printer()
     printer.setOutputFileName(str(tmp_path / "printed.pdf"))
     printer.setPageSize(QPageSize(QPageSize.PageSizeId.A3))
@@ -158,9 +162,9 @@ def test_a_print_is_laid_out_for_the_printer_s_own_paper(qapp, tmp_path):
 def test_the_referee_s_export_cannot_be_repeated_by_a_side(editor, tmp_path):
     with editor.open(yard()).answering(as_svg, enter_file(tmp_path / "a.svg")):
         editor.keys("Ctrl+E")
-    for viewer, can_repeat in (("Blue", False), ("Referee", True)):
-        pick(editor.bench, "View as", viewer)
-        assert editor.bench.commands["Export again"].isEnabled() == can_repeat
+    assert editor.bench.commands["Export again"].isEnabled()
+    pick(editor.bench, "View as", "Blue")
+    assert not editor.bench.commands["Export again"].isEnabled()
 
 
 def test_the_dialog_names_the_labels_that_have_no_room(editor):
@@ -180,7 +184,8 @@ def test_the_dialog_names_the_labels_that_have_no_room(editor):
 @pytest.fixture
 def painting_may_end(monkeypatch):
     """Until it is set, no page is finished."""
-    may_end, paint = threading.Event(), Page.paint
+    may_end = threading.Event()
+    paint = Page.paint
 
     def held_up(page, painter, progress):
         assert threading.current_thread() is not threading.main_thread()
@@ -220,7 +225,7 @@ def test_a_cancelled_export_leaves_the_old_file(editor, tmp_path, painting_may_e
     editor.qtbot.waitUntil(lambda: any(button.isVisible() for button in buttons))
     push(editor.bench, "Cancel the work")
     editor.qtbot.waitUntil(lambda: [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"])
-    assert not any(worker.is_busy for worker in editor.bench.workers)
+    assert not any(one.is_busy for one in background_work(editor.bench))
 
 
 def test_closing_the_window_asks_about_an_unfinished_export(editor, tmp_path, painting_may_end):
@@ -236,11 +241,11 @@ def test_print_to_file_on_windows_is_left_to_the_spooler(qapp, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     names = []
     monkeypatch.setattr(
-        sys.modules[Order.__module__],
+        sys.modules[ExportJob.__module__],
         "paint_pages",
         lambda printer, *_: names.append(printer.outputFileName()),
     )
-    order = Order(yard(), Figure(name="Yard"), Output(layout="page"))
+    order = ExportJob(yard(), Figure(name="Yard"), Output(layout="page"))
     printer = order.printer()
     printer.setOutputFileName("FILE:")
     order.print_on(printer, quietly)
@@ -252,7 +257,8 @@ def test_a_cancelled_print_to_a_file_leaves_the_old_one(qapp, tmp_path):
         if fraction > 0.5:
             raise KeyboardInterrupt
 
-    order, path = Order(yard(), Figure(name="Yard"), Output(layout="tiles")), tmp_path / "printed.pdf"
+    order = ExportJob(yard(), Figure(name="Yard"), Output(layout="tiles"))
+    path = tmp_path / "printed.pdf"
     path.write_bytes(b"old")
     printer = order.printer()
     printer.setOutputFileName(str(path))

@@ -3,12 +3,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from deadground.editor.features.figures.window import FigureWindow
+from deadground.editor.figure_window import FigureWindow
 from deadground.formats.native import dgmap
 from tests.editor.driver import Driver, enter_file, flush, named, pick, press_button, push, type_into
 from tests.render.export.exports import yard
 
-SCOUT, SNIPER, SENTRY = (100, 250), (600, 250), (400, 60)
+SCOUT = (100, 250)
+SNIPER = (600, 250)
+SENTRY = (400, 60)
 FIGURE = {
     "name": "Barn",
     "units": ["scout"],

@@ -31,7 +31,7 @@ def test_a_side_s_four_views_leave_out_what_it_does_not_know(editor, tmp_path):
     with editor.answering(all_four, enter_file(tmp_path / "blue.svg")):
         editor.keys("Ctrl+E")
     editor.settle()
-    assert {"(c) From the side", "sentry"} <= words_in(tmp_path / "blue.svg")
+    assert {"(c) From the side", "Infantry #1"} <= words_in(tmp_path / "blue.svg")
     assert "sniper" not in (tmp_path / "blue.svg").read_text("utf-8")
 
 

@@ -2,7 +2,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from deadground.editor.features.figures.capture import on_screen
-from deadground.model.figures import Figure
+from deadground.model.diagrams.figures import Figure
 from deadground.render.views.eye import EyeView
 from deadground.render.views.side import SideView
 from tests.editor.driver import LEFT, named
@@ -16,7 +16,7 @@ UNITS = [
 def picture(editor):
     editor.settle()
     found = named(editor.bench, "View of the table")
-    editor.qtbot.waitUntil(lambda: not found._soon.isActive())
+    editor.qtbot.waitUntil(lambda: found.is_current)
     return found
 
 
@@ -48,7 +48,7 @@ def test_the_eye_and_side_views_follow_the_ruler(editor):
 
 def test_a_side_s_table_view_shows_no_hidden_enemy(editor):
     editor.open(units=[UNITS[0] | {"facing": 270, "status": ["closed-up"]}, UNITS[1] | {"type": "infantry"}])
-    editor.view.set(as_side="blue")
+    editor.document.view_as("blue")
     editor.keys("Ctrl+2")
     assert list(picture(editor).shown.models) == ["a"]
 

@@ -88,7 +88,8 @@ def test_the_manual_closes_with_its_window(editor, manual):
 
 def test_every_page_is_listed_and_fits_the_window_with_its_pictures(manual):
     manual.resize(900, 600)
-    reader, shown = manual.reader, set()
+    reader = manual.reader
+    shown = set()
     for row in range(manual.contents.count()):
         turn_to(manual, row)
         shown.add(reader.page)

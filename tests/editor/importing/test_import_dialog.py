@@ -202,6 +202,7 @@ def test_the_preview_shows_the_result(editor, tmp_path):
         pane = named(dialog, "Preview")
         assert colour_on(pane, (500, 500)).name() == "#ff0000"
         type_into(dialog, "Opacity (%)", "50")
+        editor.qtbot.waitUntil(lambda: not pane.is_moving)
         editor.settle()
         assert 100 < colour_on(pane, (500, 500)).green() < 130
 
@@ -274,9 +275,9 @@ def test_the_preview_hides_what_the_viewing_side_does_not_know(editor, forces):
         seen.append(colour_on(pane, (600, 400)) == colour_on(pane, (600, 700)))
 
     for side in (None, "blue"):
-        editor.view.set(as_side=side)
+        editor.document.view_as(side)
         importing(editor, forces, look)
-        assert len(editor.board.units) == 4
+        assert len(editor.document.whole_game.units) == 4
         editor.keys("Ctrl+Z")
     assert seen == [False, True]
 

@@ -33,7 +33,7 @@ def test_an_export_as_one_side_leaks_nothing(editor, tmp_path):
     note = {"kind": "text", "points": [[600, 60]], "text": "the lurker waits"}
     checks = {"dismissed": [{"code": "outside-zone", "ids": ["lurker"]}]}
     editor.open(terrain=[HOUSE], units=UNITS, annotations=[note], checks=checks, orders="lurker is east")
-    editor.view.set(as_side="blue")
+    editor.document.view_as("blue")
     assert "only what is known to Blue" in export(editor, "GeoJSON", file := tmp_path / "out.geojson")
     assert "lurker" not in file.read_text()
     assert [unit.id for unit in import_file(file).board.units] == ["mine"]

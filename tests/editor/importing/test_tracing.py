@@ -140,7 +140,8 @@ def test_removing_the_picture_takes_its_bar_away_and_can_be_undone(traced):
 def test_the_wheel_zooms_the_photo_about_the_pointer(editor, photo):
     def zoom(dialog):
         pane = marking(editor, dialog, "Two points")
-        before, pos = pane.map_viewport, pane.map_viewport.to_view(CORNERS[0])
+        before = pane.map_viewport
+        pos = pane.map_viewport.to_view(CORNERS[0])
         turn = QPoint(), QPoint(0, 240), UP, NONE, Qt.ScrollPhase.NoScrollPhase, False
         QApplication.sendEvent(pane.viewport(), QWheelEvent(pos, pane.mapToGlobal(pos), *turn))
         assert pane.map_viewport.scale > 1.5 * before.scale

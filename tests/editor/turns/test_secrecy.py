@@ -6,9 +6,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLabel, QLineEdit, QPlainTextEdit
 
 import deadground
-from deadground.editor.features.figures.capture import permitted
-from tests.editor.driver import CTRL, LEFT, enter_file, flush, named, pick, push
+from deadground.editor.features.figures.export_job import ExportJob, Output
+from deadground.render.export.staging import stage
+from tests.editor.driver import CTRL, LEFT, enter_file, is_at_rest, named, pick, push
 from tests.games import POST, game
+from tests.twins import twin
 
 
 def open_player(editor, name="Blue"):
@@ -18,15 +20,7 @@ def open_player(editor, name="Blue"):
 
 
 def settled(editor, window):
-    editor.qtbot.waitUntil(
-        lambda: (
-            window.canvas.live.is_settled
-            and not window.canvas.is_moving
-            and not any(one.is_busy for one in window.workers)
-        ),
-        timeout=60_000,
-    )
-    flush()
+    editor.qtbot.waitUntil(lambda: is_at_rest(window) and not window.canvas.is_moving, timeout=60_000)
     return window
 
 
@@ -40,12 +34,12 @@ def test_a_player_sees_a_move_only_once_it_is_released_and_follows_the_referee_b
     editor.keys(".")
     assert shown(editor, window) == start
     push(editor.bench, "Release to the players")
-    first = "Blue · Turn 1, 12:10", {"post": (500, 1000), "scout": (900, 1300)}
+    first = "Blue · Turn 1, 12:10", {"post": (500, 1000), "contact-1": (900, 1300)}
     assert shown(editor, window) == first
     editor.drag((900, 1300), (700, 1300), modifiers=CTRL)
     assert shown(editor, window) == first
     editor.keys("Ctrl+Return")
-    assert shown(editor, window)[1]["scout"] == pytest.approx((700, 1300), abs=6)
+    assert shown(editor, window)[1]["contact-1"] == pytest.approx((700, 1300), abs=6)
     editor.keys(",")
     assert shown(editor, window) == start
 
@@ -53,13 +47,14 @@ def test_a_player_sees_a_move_only_once_it_is_released_and_follows_the_referee_b
 def test_nothing_in_a_player_s_window_edits_or_changes_side_and_it_closes_with_its_map(editor):
     window = open_player(editor.open(game()))
     editor.qtbot.waitUntil(lambda: window.activateWindow() or window.isActiveWindow())
-    before, canvas = window.document.board, window.canvas
+    before = window.document.board
+    canvas = window.canvas
     post = canvas.map_viewport.to_view((500, 1000)).toPoint()
     QTest.mousePress(canvas.viewport(), LEFT, pos=post)
     QTest.mouseRelease(canvas.viewport(), LEFT, pos=post * 2)
     for key in (Qt.Key.Key_Delete, Qt.Key.Key_Period, Qt.Key.Key_Left, Qt.Key.Key_3):
         QTest.keyClick(canvas, key)
-    assert (window.document.board, window.view.options.as_side) == (before, "blue")
+    assert (window.document.board, before.viewer.side) == (before, "blue")
     assert (window.view.options.watched, window.actions(), editor.document.turn) == (("post",), [], 0)
     editor.open(game())
     assert (editor.bench.players.windows, editor.bench.players.released) == ({}, None)
@@ -70,11 +65,11 @@ def test_a_player_s_window_is_the_same_to_the_pixel(editor):
         window = open_player(editor.open(board))
         editor.keys(".", ".", "Ctrl+Return", ".")
         assert [marker.text for marker in settled(editor, window).canvas.live.overlay.last_seen] == [
-            "Scout, turn 1"
+            "Soldier #1, turn 1"
         ]
         return window.grab().toImage(), window.document.game
 
-    assert pictures(game()) == pictures(game(is_twin=True))
+    assert pictures(twin()) == pictures(twin(0)) == pictures(twin(1))
 
 
 def words_in(widget):
@@ -130,7 +125,7 @@ def test_the_referee_s_window_viewed_as_a_side_shows_and_writes_the_same(editor,
         found["map"] = editor.canvas.viewport().grab().toImage()
         return found
 
-    assert everything(game()) == everything(game(is_twin=True))
+    assert everything(twin()) == everything(twin(0))
 
 
 def test_a_side_s_saved_map_shows_its_markers_when_it_is_opened(editor, tmp_path):
@@ -156,13 +151,22 @@ def test_a_side_s_own_figure_cannot_lift_the_fog(editor):
     pick(editor.bench, "View as", "Blue")
     panel = editor.panel("Figures")
     panel.list.setCurrentRow(0)
-    assert [panel.list.item(row).isHidden() for row in range(2)] == [False, True]
-    assert not named(panel, "Edit…").isEnabled()
+    assert panel.list.count() == 1
     push(panel, "Show")
     editor.settle()
-    assert ([unit.id for unit in editor.view.board.units], "annotations" in editor.view.options.hidden) == (
-        ["post"],
-        True,
-    )
-    exported = permitted(editor.board.figures[0], editor.view)
-    assert (exported.conditions, exported.moves, "annotations" in exported.hide) == ({}, {}, True)
+    assert [unit.id for unit in editor.board.units] == ["post"]
+    assert editor.board.conditions.weather == "fog"
+    order = ExportJob.of(editor.document, editor.board.figures[0], Output())
+    assert [unit.id for unit in stage(order.board, order.figure).context.board.units] == ["post"]
+
+
+def test_saving_while_a_side_is_viewing_keeps_the_whole_game(editor, tmp_path):
+    editor.open(whole := twin(0))
+    pick(editor.bench, "View as", "Blue")
+    editor.click((500, 1000))
+    editor.keys("Left")
+    with editor.answering(enter_file(tmp_path / "game.dgmap")):
+        editor.keys("Ctrl+S")
+    saved = deadground.load(tmp_path / "game.dgmap")
+    assert saved.unit("post").at[0] < 500
+    assert saved.replacing([whole.unit("post")]) == whole

@@ -6,7 +6,7 @@ import numpy as np
 
 import deadground
 from deadground.formats.exchange import ImportOptions, import_file
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from tests.formats.exchange.sources import asc
 
 EYE = 1.7
@@ -34,12 +34,13 @@ class Relief:
 
     def height_at(self, xs, ys):
         rows, columns = self.heights.shape
-        x, y = (
-            np.clip(xs / self.cell - 0.5, 0, columns - 1.001),
-            np.clip(ys / self.cell - 0.5, 0, rows - 1.001),
-        )
-        column, row, grid = x.astype(int), y.astype(int), self.heights
-        x, y = x - column, y - row
+        x = np.clip(xs / self.cell - 0.5, 0, columns - 1.001)
+        y = np.clip(ys / self.cell - 0.5, 0, rows - 1.001)
+        column = x.astype(int)
+        row = y.astype(int)
+        grid = self.heights
+        x = x - column
+        y = y - row
         north = grid[row, column] * (1 - x) + grid[row, column + 1] * x
         south = grid[row + 1, column] * (1 - x) + grid[row + 1, column + 1] * x
         return north * (1 - y) + south * y
@@ -59,10 +60,8 @@ class Relief:
         xs, ys, counts = *places[observers:].T, []
         for at in places[:observers]:
             man = Unit(id="man", at=tuple(at))
-            ours, true = (
-                deadground.view(board, man, "true-sight", draft=False).contains(xs, ys),
-                self.sees(at, xs, ys),
-            )
+            ours = deadground.view(board, man, "true-sight", draft=False).contains(xs, ys)
+            true = self.sees(at, xs, ys)
             counts.append([(ours & true).sum(), (ours | true).sum()])
         both, either = np.array(counts).T
         return both.sum() / either.sum(), both[either > 0] / either[either > 0]

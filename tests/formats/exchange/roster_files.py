@@ -19,7 +19,9 @@ def xlsx(sheets, columns="ABCD", first_row=1):
         return f'<c r="{place}"><v>{value}</v></c>'
 
     relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    files, listed, linked = {}, "", ""
+    files = {}
+    listed = ""
+    linked = ""
     for number, (name, rows) in enumerate(sheets.items(), 1):
         data = "".join(
             f'<row r="{y}">{"".join(cell(f"{x}{y}", v) for x, v in zip(columns, row, strict=False))}</row>'

@@ -11,7 +11,8 @@ import rasterio
 import shapely
 from PIL import Image
 
-LONGITUDE, LATITUDE = 10.0, 53.0
+LONGITUDE = 10.0
+LATITUDE = 53.0
 
 
 def degrees(east, north):
@@ -27,7 +28,8 @@ def path(*points):
 
 
 def square(west, south, side):
-    east, north = west + side, south + side
+    east = west + side
+    north = south + side
     return path((west, south), (east, south), (east, north), (west, north), (west, south))
 
 
@@ -111,7 +113,8 @@ def level_at(board, x, y):
 def on_map(board, east, north):
     """The map point that many metres from the test place, by the place that the map remembers."""
     longitude, latitude = degrees(east, north)
-    per_east, per_north = degrees(1, north)[0] - LONGITUDE, degrees(0, 1)[1] - LATITUDE
+    per_east = degrees(1, north)[0] - LONGITUDE
+    per_north = degrees(0, 1)[1] - LATITUDE
     place = board.place
     return (
         place.at[0] + (longitude - place.longitude) / per_east,

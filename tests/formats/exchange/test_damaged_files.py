@@ -24,8 +24,10 @@ _ODD = b'0 -1 1e308 -1e999 1e-300 99999999999999999999 NaN null true [] {} [[]] 
 
 
 def _image(kind, image):
-    buffer, tags = io.BytesIO(), Image.Exif()
-    tags[0x0112], tags[0x8298] = 6, "Mine"
+    buffer = io.BytesIO()
+    tags = Image.Exif()
+    tags[0x0112] = 6
+    tags[0x8298] = "Mine"
     image.save(buffer, kind, exif=tags)
     return buffer.getvalue()
 
@@ -124,14 +126,16 @@ OPTIONS = {"N53E010.hgt": ImportOptions(centre=(53.5, 10.5), size=(3000, 3000))}
 
 
 def damaged(content, chance):
-    at, way = chance.randrange(len(content)), chance.random()
+    at = chance.randrange(len(content))
+    way = chance.random()
     if way < 0.1:
         return content[:at]
     if way < 0.2:
         return content[:at] + content[at + chance.randint(1, 12) :]
     if b"\0" in content or way < 0.35:
         return content[:at] + chance.randbytes(1) + content[at + 1 :]
-    token, odd = chance.choice(list(_TOKEN.finditer(content))), chance.choice(_ODD)
+    token = chance.choice(list(_TOKEN.finditer(content)))
+    odd = chance.choice(_ODD)
     if content.startswith(b"<"):
         odd = b'"' + odd.strip(b'"') + b'"'
     return content[: token.start()] + odd + content[token.end() :]
@@ -151,7 +155,9 @@ def assert_each_loads_or_is_refused_by_name(file, contents):
 
 @pytest.mark.parametrize("name", SOURCES)
 def test_a_damaged_file_loads_or_is_refused_by_name(tmp_path, name):
-    content, file, chance = SOURCES[name](tmp_path), tmp_path / name, random.Random(name)
+    content = SOURCES[name](tmp_path)
+    file = tmp_path / name
+    chance = random.Random(name)
     file.write_bytes(content)
     import_file(file, options=OPTIONS.get(name))
     assert_each_loads_or_is_refused_by_name(file, (damaged(content, chance) for _ in range(ROUNDS)))
@@ -159,7 +165,8 @@ def test_a_damaged_file_loads_or_is_refused_by_name(tmp_path, name):
 
 @pytest.mark.parametrize("name", ARCHIVES)
 def test_a_sound_archive_with_a_damaged_entry_loads_or_is_refused_by_name(tmp_path, name):
-    entries, chance = ARCHIVES[name], random.Random(name)
+    entries = ARCHIVES[name]
+    chance = random.Random(name)
     chosen = chance.choices([entry for entry in entries if '"' in entries[entry]], k=2 * ROUNDS)
     archives = (zipped(entries | {entry: damaged(entries[entry].encode(), chance)}) for entry in chosen)
     assert_each_loads_or_is_refused_by_name(tmp_path / name, archives)

@@ -16,7 +16,8 @@ from tests.formats.exchange.sources import area, asc, cone, degrees, geojson, le
 
 
 def tiff_over(folder, heights, west, south, side):
-    (left, bottom), (right, top) = degrees(west, south), degrees(west + side, south + side)
+    left, bottom = degrees(west, south)
+    right, top = degrees(west + side, south + side)
     cells = Affine((right - left) / heights.shape[1], 0, left, 0, (bottom - top) / len(heights), top)
     return tiff(folder, heights, cells, "EPSG:4326")
 
@@ -44,7 +45,9 @@ def test_the_interval_sets_what_a_level_stands_for(tmp_path):
 @pytest.mark.parametrize(("void", "header"), [(0, "NODATA_value 0\n"), (-999, ""), (-9999, ""), (-32768, "")])
 def test_voids_are_filled_whether_or_not_they_are_tagged(tmp_path, void, header):
     heights = cone(foot=1680)
-    heights[:6], heights[:, :6], heights[19:22, 11:13] = void, void, void
+    heights[:6] = void
+    heights[:, :6] = void
+    heights[19:22, 11:13] = void
     imported = import_file(asc(tmp_path, heights, header=header))
     assert [level_at(imported.board, x, 205) for x in (400, 125, 205)] == [0, 2, 4]
     assert "27% of the ground has no data" in imported.summary.text()
@@ -107,7 +110,8 @@ def test_a_projected_geotiff_keeps_its_place_size_and_credit(tmp_path):
 
 def test_an_srtm_tile_starts_at_its_north_west_corner(tmp_path):
     heights = np.full((1201, 1201), 50, ">i2")
-    heights[290:301, 600:611], heights[305, 595] = 80, -32768
+    heights[290:301, 600:611] = 80
+    heights[305, 595] = -32768
     file = tmp_path / "n53e010 (1).hgt"
     file.write_bytes(heights.tobytes())
     board = import_file(file, options=ImportOptions(centre=(53.75, 10.5), size=(2000, 2000))).board

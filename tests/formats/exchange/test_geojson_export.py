@@ -77,8 +77,8 @@ def test_an_export_lines_up_with_another_map_of_the_place(file):
 
 @pytest.mark.parametrize("to_multi", [False, True])
 def test_a_map_survives_a_pass_through_gdal(file, to_multi):
-    musts = {"musts": [{"observer": "t34", "target": "scout", "seen": True}]}
-    board = scenario(place=PLACE, checks=musts)
+    requirements = {"musts": [{"observer": "t34", "target": "scout", "seen": True}]}
+    board = scenario(place=PLACE, checks=requirements)
     board = board.checked(units=[*board.units, {"id": "scout", "at": [5, 5], "status": ["fired"]}])
     export_file(board, file)
     ours = json.loads(file.read_text(encoding="utf-8"))

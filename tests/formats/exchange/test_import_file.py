@@ -29,7 +29,8 @@ def test_a_file_of_nonsense_is_refused_by_name(tmp_path, suffix):
 
 
 def test_progress_only_rises_and_can_cancel_at_any_point(tmp_path):
-    file, fractions = asc(tmp_path, cone()), []
+    file = asc(tmp_path, cone())
+    fractions = []
     import_file(file, progress=lambda fraction, text: fractions.append(fraction))
     assert fractions == sorted(fractions)
     assert (fractions[0], fractions[-1]) == (0, 1)

@@ -12,7 +12,9 @@ from deadground.formats.pictures.reader import preview
 from tests.boards import make_board
 from tests.formats.exchange.sources import png
 
-RED, BLUE, GREEN = (255, 0, 0), (0, 0, 255), (0, 128, 0)
+RED = (255, 0, 0)
+BLUE = (0, 0, 255)
+GREEN = (0, 128, 0)
 
 
 def shown(board):
@@ -40,9 +42,12 @@ def test_two_points_set_the_scale(plan):
 
 @pytest.mark.parametrize("suffix", ["jpg", "webp", "png"])
 def test_the_rotation_tag_is_honoured_and_the_camera_tags_dropped(tmp_path, suffix):
-    photo, tags = Image.new("RGB", (80, 40), BLUE), Image.Exif()
+    photo = Image.new("RGB", (80, 40), BLUE)
+    tags = Image.Exif()
     photo.paste(RED, (0, 0, 40, 40))
-    tags[0x0112], tags[0x0110], tags[0x8298] = 6, "A camera", "The club"
+    tags[0x0112] = 6
+    tags[0x0110] = "A camera"
+    tags[0x8298] = "The club"
     photo.save(file := tmp_path / f"photo.{suffix}", exif=tags)
     board = import_file(file).board
     assert (board.size, board.attribution, preview(file)[1]) == ((1800, 3600), ("The club",), (40, 80))
@@ -68,7 +73,7 @@ def test_four_corners_straighten_a_photo(tmp_path, order):
 
 
 def test_a_heavy_picture_is_scaled_down_to_fit_a_map(tmp_path, monkeypatch):
-    monkeypatch.setattr("deadground.formats.pictures.images._MAX_BYTES", 20_000)
+    monkeypatch.setattr("deadground.formats.pictures.packing.MAX_BYTES", 20_000)
     noise = np.random.default_rng(1).integers(0, 256, (300, 600, 3), dtype=np.uint8)
     Image.fromarray(noise).save(file := tmp_path / "noise.png")
     imported = import_file(file)

@@ -34,7 +34,9 @@ def assert_is_the_cone(imported, foot=100):
 )
 def test_scale_offset_and_unit_apply_before_voids_are_looked_for(tmp_path, stored, scale, offset, unit):
     with rasterio.open(file := tiff(tmp_path, stored, UTM, "EPSG:32632"), "r+") as grid:
-        grid.scales, grid.offsets, grid.units = [scale], [offset], [unit]
+        grid.scales = [scale]
+        grid.offsets = [offset]
+        grid.units = [unit]
     assert_is_the_cone(import_file(file), foot=290)
 
 
@@ -111,8 +113,10 @@ def test_a_16_bit_height_map_keeps_its_depth_whatever_its_channels(tmp_path, lay
 
 
 def test_transparent_parts_of_a_height_map_are_not_low_ground(tmp_path):
-    heights, alpha = cone(foot=30_000, rise=500), np.full((41, 41), 65_535)
-    heights[:4], alpha[:4] = 0, 0
+    heights = cone(foot=30_000, rise=500)
+    alpha = np.full((41, 41), 65_535)
+    heights[:4] = 0
+    alpha[:4] = 0
     options = ImportOptions(size=(410, 410), relief=22)
     board = import_file(deep_png(tmp_path, [heights, alpha]), options=options).board
     assert [level_at(board, x, 205) for x in (400, 125, 205)] == [0, 2, 4]

@@ -77,9 +77,9 @@ def test_units_with_no_position_line_up_facing_each_other(imported):
     result = imported("Name,Side,Morale,Recon\nRifles,US Army,10,yes\nRifles,US ARMY,10,\nTiger,Axis,99,no")
     board = result.board
     assert [(unit.id, unit.side, unit.at, unit.facing, unit.traits) for unit in board.units] == [
-        ("rifles", "us army", (1200, 2280), 0, ("recon",)),
-        ("rifles-2", "us army", (2400, 2280), 0, ()),
-        ("tiger", "axis", (1800, 120), 180, ()),
+        ("us-army-rifles", "us army", (1200, 2280), 0, ("recon",)),
+        ("us-army-rifles-2", "us army", (2400, 2280), 0, ()),
+        ("axis-tiger", "axis", (1800, 120), 180, ()),
     ]
     assert [board.side(side).name for side in board.side_ids] == ["US Army", "Axis"]
     assert result.summary.skipped == {'column "Morale": units have no such field': 1}
@@ -88,5 +88,5 @@ def test_units_with_no_position_line_up_facing_each_other(imported):
 def test_a_roster_joins_a_map_at_its_scale_and_with_its_sides(imported):
     into = make_board(metres_per_inch=10, units=[{"id": "a", "side": "Blue", "at": [1, 1]}])
     result = imported("id,side,x (in),y (in)\na,BLUE,12,6", into)
-    assert [(unit.id, unit.side, unit.at) for unit in result.board.units][1] == ("a-2", "Blue", (120, 60))
-    assert "got new ones: a-2" in result.summary.text()
+    assert [(unit.id, unit.side, unit.at) for unit in result.board.units][1] == ("blue-a", "Blue", (120, 60))
+    assert "got new ones: blue-a" in result.summary.text()

@@ -1,7 +1,7 @@
 import numpy as np
 
 import deadground
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from tests.formats.exchange.relief import Relief
 from tests.formats.exchange.sources import cone
 

@@ -51,7 +51,8 @@ def test_a_portal_blocks_unless_it_is_open(tmp_path):
 
 
 def test_an_object_that_nearly_closes_is_closed(tmp_path):
-    pillar, screen = points((4, 14), (5, 14), (5, 15), (4.02, 14.03)), points((7, 14), (8, 14), (8, 15))
+    pillar = points((4, 14), (5, 14), (5, 15), (4.02, 14.03))
+    screen = points((7, 14), (8, 14), (8, 15))
     board = import_file(vtt(tmp_path, objects_line_of_sight=[pillar, screen])).board
     assert [wall.shape.is_closed for wall in board.terrain] == [True, False]
 
@@ -115,7 +116,7 @@ def test_doors_go_back_out_as_portals(tmp_path):
     ids=range(5),
 )
 def test_an_unusable_picture_does_not_cost_the_walls(tmp_path, monkeypatch, image, cause):
-    monkeypatch.setattr("deadground.formats.pictures.images._MAX_PIXELS", 10**6)
+    monkeypatch.setattr("deadground.formats.images.MAX_PIXELS", 10**6)
     imported = import_file(vtt(tmp_path, image=image, line_of_sight=[points((4, 13), (4, 16))]))
     assert (len(imported.board.terrain), imported.board.backdrop) == (1, None)
     assert cause in imported.summary.warnings[0]

@@ -4,7 +4,6 @@ from deadground import MapError, at_turn
 from deadground.model.turns.paths import route_from
 from deadground.model.turns.plans import planned
 from deadground.model.turns.schedule import with_turn_after, without_turn
-from deadground.model.turns.timeline import Timeline
 from deadground.model.turns.trails import trails_on
 from tests.boards import box, make_board
 
@@ -20,7 +19,7 @@ def test_a_route_becomes_one_move_a_turn_and_the_trail_follows_it_round_the_corn
     assert places(game, "a") == [(100, 0), (150, 50), (150, 120)]
     second = at_turn(game, 2)
     assert (second.unit("a").facing, second.unit("a").route) == (180, ((150, 120),))
-    [trail] = trails_on(Timeline.of(game), 2, second)
+    [trail] = trails_on(game, 2, second)
     assert (trail.path, trail.length, trail.is_too_far) == (((100, 0), (150, 0), (150, 50)), 100, False)
 
 
@@ -35,7 +34,7 @@ def test_a_route_there_and_back_is_followed_there_and_back():
     game = planned(make_board(units=[WALKER | {"route": [[130, 0], [0, 0]]}]), 0, ["a"])
     assert places(game, "a") == [(100, 0), (60, 0), (0, 0)]
     assert at_turn(game, 2).unit("a").route == ((0, 0),)
-    assert [trails_on(Timeline.of(game), n, at_turn(game, n))[0].length for n in (1, 2, 3)] == [100, 100, 60]
+    assert [trails_on(game, n, at_turn(game, n))[0].length for n in (1, 2, 3)] == [100, 100, 60]
 
 
 def test_a_plan_replaces_later_moves_and_keeps_what_else_those_turns_say():
@@ -72,7 +71,7 @@ def test_a_route_is_used_up_with_no_leg_doubling_back(at, left):
     assert list(route_from(make_board(units=[WALKER]).unit("a"), at)) == left
 
 
-def test_inserting_and_removing_a_turn_renumber_arrivals_musts_and_figures():
+def test_inserting_and_removing_a_turn_renumber_arrivals_requirements_and_figures():
     game = make_board(
         units=[WALKER, {"id": "b", "at": [9, 9], "arrives": 2}],
         turns=[{"name": "One"}, {"name": "Two"}],

@@ -6,13 +6,12 @@ import pytest
 import deadground
 from deadground import MapError, at_turn
 from deadground.analysis.checks.scenario import check
+from deadground.analysis.knowledge.chart import contact_chart
+from deadground.analysis.knowledge.log import ContactLog
+from deadground.analysis.knowledge.reports import report_text
 from deadground.analysis.sampling.survey import Survey
-from deadground.analysis.turns.chart import contact_chart
-from deadground.analysis.turns.log import ContactLog
-from deadground.analysis.turns.reports import report_text
 from deadground.formats.native import dgmap
 from deadground.model.edits.transforms import rescaled
-from deadground.rules.context import RulesContext
 from tests.boards import box, make_board, map_fields
 from tests.formats.test_bad_maps import ODD_VALUES, slots
 
@@ -86,11 +85,11 @@ def test_a_bad_turn_is_named(turns, cause):
     assert cause in str(refusal.value)
 
 
-def test_a_missing_unit_and_a_long_move_are_findings_and_a_must_may_name_its_turn():
+def test_a_missing_unit_and_a_long_move_are_findings_and_a_requirement_may_name_its_turn():
     turns = [{"moves": {"ghost": {"at": [1, 1]}, "b": {"at": [500, 400]}}}, {"remove": ["b"]}]
-    musts = [{"observer": "a", "target": "b", "seen": True, "turn": turn} for turn in (1, 2)]
+    requirements = [{"observer": "a", "target": "b", "seen": True, "turn": turn} for turn in (1, 2)]
     game = make_board(
-        units=[A | {"facing": 90}, B | {"move": 200}], turns=turns, must=musts, length_unit="inches"
+        units=[A | {"facing": 90}, B | {"move": 200}], turns=turns, must=requirements, length_unit="inches"
     )
     found = {finding.code: finding.message for finding in check(Survey(game)).findings}
     assert '"ghost"' in found["missing-unit"]
@@ -149,7 +148,8 @@ def test_after_a_change_of_scale_smoke_drifts_as_far_across_the_table():
 
 
 def test_a_damaged_game_is_refused_or_else_plays_reports_and_saves_faithfully():
-    dice, opened = random.Random(1), 0
+    dice = random.Random(1)
+    opened = 0
     for _ in range(600):
         fields = json.loads(json.dumps(RICH))
         ours = [*slots(fields["turns"]), *slots(fields["contact_markers"]), (fields, "turn_minutes")]
@@ -167,7 +167,7 @@ def test_a_damaged_game_is_refused_or_else_plays_reports_and_saves_faithfully():
         opened += 1
         for board in (game, *on_each_turn(game)):
             assert dgmap.from_text(dgmap.to_text(board)) == board
-        log = ContactLog(game, RulesContext(game))
+        log = ContactLog(game)
         assert report_text(log, None, len(game.turns)).startswith("Turn")
         assert contact_chart(log)
     assert opened > 60

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 from PySide6.QtGui import QImage
 
-from deadground.model.figures import Figure
+from deadground.model.diagrams.figures import Figure
 from deadground.render.export.composing import compose
 from deadground.render.export.staging import stage
 from deadground.render.export.writers.png import image_of

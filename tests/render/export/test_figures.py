@@ -100,7 +100,7 @@ def test_the_legend_lists_only_what_is_in_the_frame():
 def test_a_side_s_view_gives_no_hidden_enemy_away():
     found = groups(page(yard(annotations=[SIGHT]), as_side="blue"))
     assert "sniper" not in itertools.chain(*found.values())
-    assert "sentry" in found["labels"] and "annotations" not in found
+    assert "Infantry #1" in found["labels"] and "annotations" not in found
 
 
 def test_a_name_moves_into_the_frame_and_off_a_unit():

@@ -31,7 +31,8 @@ from tests.render.export.exports import (
 from tests.render.pictures import every_kind
 
 pytestmark = pytest.mark.usefixtures("qapp")
-PAPER, WATER = [0xF8, 0xF4, 0xDC], [0x93, 0xCD, 0xE8]
+PAPER = [0xF8, 0xF4, 0xDC]
+WATER = [0x93, 0xCD, 0xE8]
 
 
 def test_a_png_has_the_theme_s_colours_at_known_places():
@@ -125,7 +126,8 @@ def test_a_pdf_draws_the_map_to_scale():
     matrices = [
         QTransform(*map(float, found.split())) for found in re.findall(r"^(.*) cm$", drawing, re.MULTILINE)
     ]
-    page_matrix, drawn = matrices[0], next(each for each in matrices[1:] if each.m11() != 1)
+    page_matrix = matrices[0]
+    drawn = next(each for each in matrices[1:] if each.m11() != 1)
     places = {
         (drawn * page_matrix).map(float(x), float(y))
         for x, y in re.findall(r"^(\S+) (\S+) l$", drawing, re.MULTILINE)
@@ -153,7 +155,7 @@ def test_an_absurd_size_is_refused(size):
 def test_a_refused_picture_leaves_the_old_file(tmp_path):
     (tmp_path / "a.png").write_bytes(b"old")
     with pytest.raises(MapError, match=r"a\.png: a picture must be"):
-        write_pages([page()], tmp_path / "a.png", Resolution(width=10**6))
+        write_pages({tmp_path / "a.png": [page()]}, Resolution(width=10**6))
     assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("a.png", b"old")]
 
 

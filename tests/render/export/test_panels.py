@@ -68,10 +68,11 @@ def test_a_side_s_panels_are_the_same_wherever_a_hidden_enemy_stands():
         return svg_of(compose(staged(board, units=["scout"], panels=[*FOUR, "Referee's"], **fields)))
 
     # Both are behind the barn, and the first is nearer than the sentry.
-    near, far = [370, 250], [600, 250]
+    near = [370, 250]
+    far = [600, 250]
     assert drawn(near) != drawn(far)
     assert drawn(near, as_side="blue") == drawn(far, as_side="blue")
-    assert b"sniper" not in drawn(near, as_side="blue") and b"sentry" in drawn(near, as_side="blue")
+    assert b"sniper" not in drawn(near, as_side="blue") and b"Infantry #1" in drawn(near, as_side="blue")
 
 
 def test_a_side_s_figure_gives_no_view_from_a_hidden_enemy():
@@ -90,12 +91,12 @@ def test_a_side_that_knows_of_no_enemy_has_no_line_to_one():
         staged(yard(units=YARD["units"][:2]), as_side="blue", units=["scout"], panels=FOUR)
 
 
-def test_notes_hidden_from_a_side_are_hidden_in_its_stored_panels():
+def test_the_referee_s_notes_are_in_no_stored_panel_of_a_side():
     board = yard(
         annotations=[{"kind": "text", "text": "Mines", "points": [[700, 400]]}], figures=[{"name": "Yard"}]
     )
-    assert "Mines" in words(page(board, as_side="blue", panels=["Yard"]))
-    assert "Mines" not in words(page(board, as_side="blue", panels=["Yard"], hide=["annotations"]))
+    assert "Mines" in words(page(board, panels=["Yard"]))
+    assert "Mines" not in words(page(board, as_side="blue", panels=["Yard"]))
 
 
 def test_the_eye_panel_looks_along_the_line_of_the_side_panel():

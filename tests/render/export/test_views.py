@@ -13,7 +13,7 @@ from deadground.bundled import MAPS
 from deadground.cli import main
 from deadground.errors import MapError
 from deadground.formats.native import dgmap
-from deadground.model.figures import Figure
+from deadground.model.diagrams.figures import Figure
 from deadground.render.export.composing import compose
 from deadground.render.export.panels import figure_named
 from deadground.render.export.pictures import side_view
@@ -23,7 +23,7 @@ from deadground.render.export.writers.svg import svg_of
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import load_theme
 from deadground.render.views import base
-from deadground.render.views.base import Tableau
+from deadground.render.views.base import PerspectiveScene
 from deadground.render.views.eye import EyeView
 from deadground.render.views.table import TableModel, TableView
 from deadground.rules.context import RulesContext
@@ -51,10 +51,10 @@ def shows_magenta(view, by=50):
     return bool(((red > green + by) & (blue > green + by)).any())
 
 
-def tableau(terrain, units):
+def scene(terrain, units):
     sides = [{"id": "red", "colour": "#ff00ff"}]
     board = make_board(size=[600, 400], rules="true-sight", terrain=terrain, units=units, sides=sides)
-    return Tableau(RulesContext(board), load_theme("colour"))
+    return PerspectiveScene(RulesContext(board), load_theme("colour"))
 
 
 def test_under_true_sight_a_target_shows_to_the_eye_exactly_when_it_is_seen():
@@ -76,7 +76,7 @@ def test_under_true_sight_a_target_shows_to_the_eye_exactly_when_it_is_seen():
             }
             for side in ("blue", "red")
         ]
-        subject = tableau(terrain, [unit | {"at": unit["at"].tolist()} for unit in units])
+        subject = scene(terrain, [unit | {"at": unit["at"].tolist()} for unit in units])
         board = subject.context.board
         verdicts.append(deadground.look(board, "blue", "red").seen)
         view = EyeView(subject, FRAME, *board.units)
@@ -91,14 +91,14 @@ def test_where_a_rule_hides_what_is_in_plain_view_the_eye_view_says_so():
         {"id": "b", "side": "red", "at": [300, 100]},
     ]
     board = make_board(rules="combined", units=units)
-    view = EyeView(Tableau(RulesContext(board), load_theme("colour")), FRAME, *board.units)
+    view = EyeView(PerspectiveScene(RulesContext(board), load_theme("colour")), FRAME, *board.units)
     assert view.models["b"].note == "in plain view, but not seen by rule (out of arc)"
 
 
 def test_on_the_table_a_tall_building_hides_a_unit_from_one_side_only():
     tower = area("tower", "building", 200, 210, 400, 240) | {"height": 150}
     table = TableModel(
-        tableau([tower], [{"id": "t", "side": "red", "type": "afv", "at": [300, 190]}]), (0, 0, 600, 400), 480
+        scene([tower], [{"id": "t", "side": "red", "type": "afv", "at": [300, 190]}]), (0, 0, 600, 400), 480
     )
     from_south, from_north = (TableView(table, FRAME, bearing, 20, fits_height=True) for bearing in (0, 180))
     # A faint trace of it is meant to show through.
@@ -121,7 +121,8 @@ def test_the_side_view_draws_a_ruin_solid_only_where_it_hides_the_target(target,
     board = make_board(rules="skirmish", terrain=[area("mill", "ruin", 200, 100, 400, 300)], units=units)
     staged = stage(board, Figure(name="f", view="side", units=("a", "b")))
     view = side_view(staged, 480, is_annotated=False)
-    place, stone = view.at(140, 4).toPoint(), staged.theme.terrain_colour(board.terrain[0].type)
+    place = view.at(140, 4).toPoint()
+    stone = staged.theme.terrain_colour(board.terrain[0].type)
     assert (picture(view.viewport, view.paint_scene)[place.y(), place.x()].tolist() == rgb(stone)) == is_solid
 
 
@@ -165,7 +166,8 @@ def test_one_command_rebuilds_the_book_with_room_for_every_label(tmp_path, capsy
 
 
 def test_a_damaged_map_that_opens_is_drawn_in_every_view_or_refused():
-    dice, drawn = random.Random(2), 0
+    dice = random.Random(2)
+    drawn = 0
     for _ in range(400):
         with suppress(MapError):
             board = dgmap.from_text(with_odd_values(dice, ADDITIONS).decode())
@@ -176,9 +178,11 @@ def test_a_damaged_map_that_opens_is_drawn_in_every_view_or_refused():
 @pytest.mark.parametrize("bearing", [0, 90, 345])
 def test_no_leader_in_perspective_strikes_through_a_name(bearing, monkeypatch):
     leaders = []
-    monkeypatch.setattr(base, "paint_leaders", lambda _, __, some, ___: leaders.extend(some))
+    monkeypatch.setattr(
+        base, "paint_led_names", lambda *given: leaders.extend(name.leader for name in given[-1])
+    )
     groups(page(yard(units=huddle(8)), view="table", bearing=bearing))
     assert len(leaders) > 3
     for one, other in permutations(leaders, 2):
         line = shapely.LineString([one.line.p1().toTuple(), one.line.p2().toTuple()])
-        assert not line.intersects(shapely.box(*other.bounds).buffer(-1))
+        assert not line.intersects(shapely.box(*other.box.getCoords()).buffer(-1))

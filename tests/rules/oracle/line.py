@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import shapely
 
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 
 CONTOUR = 5
 STOREY = 10 / 3
@@ -45,7 +45,8 @@ def _smoke_height(smoke, point, wind):
     def drift(place):
         return place[0] * math.sin(math.radians(wind)) - place[1] * math.cos(math.radians(wind))
 
-    first, last = min(map(drift, smoke.points)), max(map(drift, smoke.points))
+    first = min(map(drift, smoke.points))
+    last = max(map(drift, smoke.points))
     return upwind + (downwind - upwind) * (drift(point) - first) / (last - first)
 
 
@@ -90,7 +91,9 @@ class Line:
     """The line from `start` to `end`, cut into spans wherever it crosses an edge."""
 
     def __init__(self, board, start, end):
-        self.start, self.end, self.length = start, end, math.dist(start, end)
+        self.start = start
+        self.end = end
+        self.length = math.dist(start, end)
         path = shapely.LineString([start, end])
         terrain = [piece for piece in board.terrain if piece.shape.intersects(path)]
         found = [crossing for piece in terrain for crossing in self._crossings(piece, path)]

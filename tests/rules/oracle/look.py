@@ -6,7 +6,7 @@ It shares only the map model with the product. It knows the default figures alon
 import math
 from typing import NamedTuple
 
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from tests.rules.oracle import reach, shooting, sound, terrain
 from tests.rules.oracle.line import bearing
 from tests.rules.oracle.stance import Stance
@@ -40,11 +40,14 @@ def look(board, observer, target, *, rules=None, target_type=None):
     observer = board.unit(observer)
     target = board.unit(target) if isinstance(target, str) else _put_at(target, target_type or "infantry")
     options = {"by_levels": parts.relief == "levels", "open_hilltops": rules != "contours"}
-    near, far = Stance(board, observer, target, **options), Stance(board, target, observer, **options)
+    near = Stance(board, observer, target, **options)
+    far = Stance(board, target, observer, **options)
     if near.towers and far.towers:
         for stance in (near, far):
-            stance.stretch, stance.shares_stretch = [], False
-    distance, heading = near.line.length, bearing(observer.at, target.at)
+            stance.stretch = []
+            stance.shares_stretch = False
+    distance = near.line.length
+    heading = bearing(observer.at, target.at)
     max_range = reach.max_range(board, near, far, parts.range)
     blockers = terrain.blockers(board, near, far, parts.relief) if parts.relief else []
     hidden, hiding_fields = _hiding(board, near, far, parts.hiding)
@@ -84,7 +87,8 @@ def _put_at(point, target_type):
 
 
 def _hiding(board, near, far, part):
-    target, distance = far.unit, near.line.length
+    target = far.unit
+    distance = near.line.length
     if part == "percentage":
         sight = max(100 - near.unit.deterioration * (math.ceil(distance / board.grid) - 1), 0)
         return sight <= target.camouflage, {"sight": sight}

@@ -49,7 +49,8 @@ def _is_closed(unit):
 
 
 def in_arc(unit, bearing, part):
-    off_hull, in_turret = degrees_off(bearing, unit.facing), degrees_off(bearing, unit.turret_bearing) <= 45
+    off_hull = degrees_off(bearing, unit.facing)
+    in_turret = degrees_off(bearing, unit.turret_bearing) <= 45
     if part == "all-round" or unit.type == "infantry":
         return True
     if part == "hatches":

@@ -12,13 +12,16 @@ def _contours_between(higher, lower):
 
 
 def overlooks(near, far):
-    higher, distance = _contours_between(near.height, far.height), near.line.length
+    higher = _contours_between(near.height, far.height)
+    distance = near.line.length
     return (higher >= 2 and distance <= 500) or (higher >= 3 and distance <= 1000)
 
 
 def cover_and_snow(board, near, far):
-    target, overlooked = far.unit, overlooks(near, far)
-    entrenched, lining = is_entrenched(board, target), far.lines_anything()
+    target = far.unit
+    overlooked = overlooks(near, far)
+    entrenched = is_entrenched(board, target)
+    lining = far.lines_anything()
     if far.turret_down:
         cover = "hull-down" if overlooked else "turret-down"
     elif target.is_vehicle and (far.at_crest or lining) and not overlooked:
@@ -36,7 +39,8 @@ def cover_and_snow(board, near, far):
 
 
 def is_obscured(board, near, far):
-    observer, target = near.unit, far.unit
+    observer = near.unit
+    target = far.unit
     if any(span.spot.of("barrage") for span in near.line.spans):
         return True
     advancing = observer.movement in ("slow", "fast")
@@ -72,7 +76,8 @@ def _concealment(board, near, far):
 
 
 def to_hit(board, near, far):
-    firer, target = near.unit, far.unit
+    firer = near.unit
+    target = far.unit
     advantage = _contours_between(near.floor, far.floor)
     visibility = _concealment(board, near, far)
     if visibility == 0 and advantage >= 1:

@@ -16,7 +16,9 @@ def noise_of(unit):
 
 
 def by_signature(board, near, far, failures):
-    listener, source, line = near.unit, far.unit, near.line
+    listener = near.unit
+    source = far.unit
+    line = near.line
     walls = {round(crossing.along, 5) for crossing in line.crossings_of("wall", "building")}
     trees = sum(span.end - span.start for span in line.spans if span.spot.close in TREES)
     obstructions = len(walls) + int(trees // 50) + is_entrenched(board, listener)
@@ -34,7 +36,9 @@ def by_signature(board, near, far, failures):
 
 
 def by_listening(board, near, far):
-    listener, source, distance = near.unit, far.unit, near.line.length
+    listener = near.unit
+    source = far.unit
+    distance = near.line.length
 
     def masks(other):
         away = math.dist(listener.at, other.at)

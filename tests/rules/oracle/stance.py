@@ -45,7 +45,8 @@ class Stance:
         flat = self._run(lambda spot: spot.level == self.spot.level)
         if len(flat) == len(self.line.spans):
             return
-        edge, beyond = flat[-1].last_edge, self.line.spans[len(flat)].spot
+        edge = flat[-1].last_edge
+        beyond = self.line.spans[len(flat)].spot
         step = beyond.level - self.spot.level
         if not self.upstairs:
             self.at_crest = step <= 1 and edge.is_within(self.unit, 0)

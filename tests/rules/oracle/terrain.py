@@ -56,7 +56,8 @@ def stands_above(near, far, barrier):
 
 
 def _barrier_blocks(near, far, crossing, mirrored, by_levels):
-    height, top = height_of(crossing.piece), near.line.top_of(crossing)
+    height = height_of(crossing.piece)
+    top = near.line.top_of(crossing)
     both = [(near, crossing), (far, mirrored)]
     if height > CONTOUR:
         return stands_above(near, far, crossing)
@@ -73,9 +74,11 @@ def _barrier_blocks(near, far, crossing, mirrored, by_levels):
 
 def blockers(board, near, far, relief):
     """The id of everything that blocks the line, as the near unit meets them, with bare ground last."""
-    areas, barriers = (*CLOSE, "building", "smoke"), BARRIERS
+    areas = (*CLOSE, "building", "smoke")
+    barriers = BARRIERS
     if relief == "solid":
-        areas, barriers = ("building",), ("wall",)
+        areas = ("building",)
+        barriers = ("wall",)
     things = list(areas_above(board, near, far, areas))
     for crossing, mirrored in barriers_between(near, far, barriers):
         if _barrier_blocks(near, far, crossing, mirrored, relief == "levels"):
@@ -114,7 +117,8 @@ def _passes_own_edge(stance, lush, factor):
 
 
 def _give_away(target):
-    kind, calibre = target.armament.kind, target.armament.calibre
+    kind = target.armament.kind
+    calibre = target.armament.calibre
     if not target.fired or kind in ("rifle", "lmg") or (kind == "mortar" and calibre <= 60):
         return 1
     return 2 if kind in ("recoilless", "rocket") or (kind == "gun" and calibre > 57) else 1.5

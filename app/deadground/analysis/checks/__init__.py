@@ -1,1 +1,1 @@
-"""Scenario checks: findings, musts, fairness and heat maps."""
+"""Scenario checks: findings, requirements, fairness and heat maps."""

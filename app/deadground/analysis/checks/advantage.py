@@ -6,12 +6,12 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.analysis.checks.lanes import Lane
 from deadground.analysis.checks.measures import Measure
 from deadground.analysis.sampling.samples import Samples
 from deadground.analysis.sampling.survey import Survey
 from deadground.arrays import Bools
 from deadground.model.geometry import as_ring
+from deadground.rules.visibility import Segment
 
 # What a row's ground is called, by the first word of its key.
 _LABELS = {
@@ -32,25 +32,28 @@ class Advantage(NamedTuple):
     side: str
     label: str
     ground: BaseGeometry
-    lines: tuple[Lane, ...] = ()
+    lines: tuple[Segment, ...] = ()
 
 
 def advantages(survey: Survey, measure: Measure) -> list[Advantage]:
     """One for each side. Where the sides look at the same ground, what they all see is left out."""
-    row, sides = measure.key.partition(":")[0], list(measure.values)
+    row = measure.key.partition(":")[0]
+    sides = list(measure.values)
     wording = _LABELS[row].replace("{} and not by all", "{} only") if len(sides) < 3 else _LABELS[row]
     objectives = [survey.ground_of([zone]) for zone in survey.zones if zone.id in measure.objectives]
     found = []
     for side in sides:
-        label, zones = wording.format(survey.board.side(side).name), survey.ground_of(survey.zones_of(side))
+        label = wording.format(survey.board.side(side).name)
+        zones = survey.ground_of(survey.zones_of(side))
         if row == "distance":
             lines = tuple(
-                Lane(*as_ring(shapely.get_coordinates(shapely.shortest_line(zones, one))))
+                Segment(*as_ring(shapely.get_coordinates(shapely.shortest_line(zones, one))))
                 for one in objectives
             )
             found.append(Advantage(side, label, shapely.Polygon(), lines))
             continue
-        (samples, held), area = measure.ground[side], zones
+        samples, held = measure.ground[side]
+        area = zones
         if row in ("table", "objective"):
             area = shapely.union_all(objectives) if objectives else survey.table
             if len(sides) > 1:

@@ -92,7 +92,8 @@ def _differ(before: Verdict, after: Verdict) -> bool:
 def _name(survey: Survey, other: Survey) -> str:
     """What sets it apart from the other."""
     changed = differences(other.board.conditions, survey.board.conditions)
-    rules, other_rules = survey.context.rules, other.context.rules
+    rules = survey.context.rules
+    other_rules = other.context.rules
     title = rules.title if rules.id != other_rules.id or not changed else ""
     if rules.id == other_rules.id and rules is not other_rules and not isinstance(survey.rules, str | None):
         title = f"{rules.title} with house rules"

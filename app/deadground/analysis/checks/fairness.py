@@ -1,4 +1,4 @@
-"""What the table gives each side that has a deployment zone. Every line is judged exactly."""
+"""What the table gives each side that has a deployment zone."""
 
 import math
 from dataclasses import dataclass
@@ -7,24 +7,25 @@ from typing import Any
 import numpy as np
 import shapely
 
-from deadground.analysis.checks.lanes import Lane as Lane
-from deadground.analysis.checks.lanes import lane_ends, longest_lane
-from deadground.analysis.checks.measures import Holding, Measure
-from deadground.analysis.progress import Progress, between, quietly, stages, tracked
+from deadground.analysis.checks.measures import CountedSamples, Measure
+from deadground.analysis.progress import Progress, between, quietly, stages
 from deadground.analysis.sampling.samples import Samples
 from deadground.analysis.sampling.survey import Survey
-from deadground.arrays import Bools, Floats, Ints
+from deadground.arrays import Bools, Floats
 from deadground.model.board import Board
-from deadground.model.terrain import Piece
-from deadground.rules.judging import exact_lines
-from deadground.rules.parts.cover import Cover
+from deadground.model.terrain.pieces import Piece
+from deadground.rules.visibility import Segment as Segment
+from deadground.rules.visibility import cover_at, longest_line
 from deadground.text.words import capital
 
 # Places on the grid; half as many again may lie in strips.
-_ON_TABLE, _IN_ZONE, _IN_OBJECTIVE = 1000, 300, 120
+_ON_TABLE = 1000
+_IN_ZONE = 300
+_IN_OBJECTIVE = 120
 _POSTS = 96
 # Where a line across the table meets more outlines than this, fewer lines are judged.
-_USUAL_CROSSINGS, _THINNEST = 16, 0.15
+_USUAL_CROSSINGS = 16
+_THINNEST = 0.15
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Fairness:
     sides: tuple[str, ...] = ()
     measures: tuple[Measure, ...] = ()
     # By side, the longest line on which its zone sees an enemy's.
-    lanes: tuple[Lane | None, ...] = ()
+    lanes: tuple[Segment | None, ...] = ()
     # The share of each deployment zone that is seen from an enemy's.
     exposed: tuple[tuple[Piece, float], ...] = ()
     posts: tuple[int, ...] = ()
@@ -84,25 +85,27 @@ def fairness(survey: Survey, progress: Progress = quietly, *, with_lanes: bool =
     for zone in survey.zones:
         count = round((_IN_ZONE if zone.side else _IN_OBJECTIVE) * thinning)
         ground[zone.id] = survey.sample(survey.ground_of([zone]), count, count // 2)
-    on_table: dict[str, Holding] = {}
-    on_objective: dict[str, dict[str, Holding]] = {zone.id: {} for zone in survey.zones if not zone.side}
+    on_table: dict[str, CountedSamples] = {}
+    on_objective: dict[str, dict[str, CountedSamples]] = {
+        zone.id: {} for zone in survey.zones if not zone.side
+    }
     exposed = {zone.id: np.zeros(len(ground[zone.id]), bool) for zone in survey.zones if zone.side}
-    ends = {side: lane_ends(survey, side) for side in sides}
-    lanes, post_counts = [], []
+    lanes = []
+    post_counts = []
     for side, stage in stages(sides, progress):
         others = [zone for zone in survey.zones if zone.side != side]
         posts = survey.posts(survey.ground_of(survey.zones_of(side)), round(_POSTS * thinning))
         areas = [table, *(ground[zone.id] for zone in others)]
         seen = _look_out(survey, posts, areas, between(stage, 0, 0.8))
-        on_table[side] = Holding(table, seen[0])
+        on_table[side] = CountedSamples(table, seen[0])
         for zone, seen_of_zone in zip(others, seen[1:], strict=True):
             if zone.side:
                 exposed[zone.id] |= seen_of_zone
             else:
-                on_objective[zone.id][side] = Holding(ground[zone.id], seen_of_zone)
-        hostile = np.concatenate([np.zeros((0, 2)), *(ends[other] for other in sides if other != side)])
+                on_objective[zone.id][side] = CountedSamples(ground[zone.id], seen_of_zone)
         if with_lanes:
-            lanes.append(longest_lane(survey, ends[side], hostile, between(stage, 0.8, 1)))
+            hostile = survey.anywhere_in(zone for zone in others if zone.side)
+            lanes.append(longest_line(survey.context, survey.anywhere_in(survey.zones_of(side)), hostile))
         post_counts.append(len(posts))
 
     board = survey.board
@@ -144,15 +147,12 @@ def _thinning(survey: Survey) -> float:
 def _look_out(survey: Survey, posts: Floats, areas: list[Samples], progress: Progress) -> list[Bools]:
     """What of each area is seen from any post."""
     points = np.concatenate([area.points for area in areas])
-    seen = np.zeros(len(points), bool)
-    for post in tracked(list(posts), progress):
-        unseen = np.flatnonzero(~seen)
-        seen[unseen] = survey.seen_from(post, points[unseen])
+    seen = survey.seen_from(posts, points, progress)
     return np.split(seen, np.cumsum([len(area) for area in areas])[:-1])
 
 
 def _share_measure(
-    key: str, title: str, ground: dict[str, Holding], sampled: str, objectives: tuple[str, ...] = ()
+    key: str, title: str, ground: dict[str, CountedSamples], sampled: str, objectives: tuple[str, ...] = ()
 ) -> Measure:
     values = {side: (samples.share(held),) for side, (samples, held) in ground.items()}
     return Measure(key, title, values, sampled, objectives, ground=ground)
@@ -168,7 +168,8 @@ def _as_a_set(survey: Survey, each: list[Measure]) -> Measure:
         samples.density(survey.board.scale),
         tuple(one.objectives[0] for one in each),
         ground={
-            side: Holding(samples, np.concatenate([one.ground[side].held for one in each])) for side in sides
+            side: CountedSamples(samples, np.concatenate([one.ground[side].held for one in each]))
+            for side in sides
         },
     )
 
@@ -196,15 +197,19 @@ def threat_to(survey: Survey, side: str) -> Floats:
 def _own_zone_measures(
     survey: Survey, sides: list[str], table: Samples, ground: dict[str, Samples], exposed: dict[str, Bools]
 ) -> list[Measure]:
-    levels = footing(survey, table.points[0], table.points)[1]
+    levels = cover_at(survey.context, survey.stand_in, survey.stand_in, table.points)[1]
     usual_level = max(0.0, round(float(np.average(levels, weights=table.weight)), 6))
-    safe, covered, high = {}, {}, {}
+    safe = {}
+    covered = {}
+    high = {}
     for side in sides:
         zones = survey.zones_of(side)
         own = _joined([ground[zone.id] for zone in zones])
-        in_cover, levels = footing(survey, threat_to(survey, side), own.points)
-        safe[side] = Holding(own, ~np.concatenate([exposed[zone.id] for zone in zones]))
-        covered[side], high[side] = Holding(own, in_cover), Holding(own, levels > usual_level)
+        enemy = survey.stand_in_at(threat_to(survey, side))
+        in_cover, levels = cover_at(survey.context, enemy, survey.stand_in, own.points)
+        safe[side] = CountedSamples(own, ~np.concatenate([exposed[zone.id] for zone in zones]))
+        covered[side] = CountedSamples(own, in_cover)
+        high[side] = CountedSamples(own, levels > usual_level)
     sampled = _joined([ground[name] for name in exposed]).density(survey.board.scale)
     return [
         _share_measure("safe", "Own zone safe", safe, sampled),
@@ -221,20 +226,6 @@ def _joined(parts: list[Samples]) -> Samples:
     return Samples(points, weight, along, max(part.spacing for part in parts))
 
 
-def footing(survey: Survey, threat: Floats, points: Floats) -> tuple[Bools, Ints]:
-    """Whether a stand-in at each place has cover from `threat`, and the level of its ground.
-
-    The rule of cover is asked even where the rule set leaves it out, so that every table can be weighed.
-    """
-    context = survey.context
-    cover = context.parts.get("cover") or Cover(survey.board, context.terrain_index)
-    in_cover, levels = np.zeros(len(points), bool), np.zeros(len(points), np.intp)
-    for index, lines in exact_lines(context, survey.stand_in_at(threat), survey.stand_in, *points.T):
-        in_cover[index] |= lines.at_last_span(np.asarray(cover.report(lines, {})["cover"] != "open"))
-        levels[index] = lines.at_last_span(lines.spans.level)
-    return in_cover, levels
-
-
 def fairness_rows(survey: Survey, found: Fairness) -> list[list[str]]:
     """A heading, a row for each measure and one for the lanes. The last column is the sampling."""
     board = survey.board
@@ -246,12 +237,12 @@ def fairness_rows(survey: Survey, found: Fairness) -> list[list[str]]:
             [one.title, *(one.text(side, board.scale) for side in found.sides), one.sampled]
             for one in found.measures
         ),
-        ["Longest clear lane", *lanes, f"fixed places in each zone; the shares are seen from {posts}"],
+        ["Longest clear lane", *lanes, f"lines through corners; the shares are seen from {posts} places"],
     ]
 
 
 def change_rows(board: Board, before: Fairness, after: Fairness) -> list[list[str]]:
-    """A heading, and a row for each measure with each side's figure, and what it was if it has changed."""
+    """A heading, and a row for each measure with each side's value, and what it was if it has changed."""
     rows = [["", *(board.side(side).name for side in after.sides)]]
     earlier = {one.key: one for one in before.measures}
     for measure in after.measures:

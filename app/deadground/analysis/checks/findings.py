@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from deadground.analysis.checks.lanes import Lane
 from deadground.model.board import Board
-from deadground.model.checks import Dismissal
 from deadground.model.edits.transforms import bounds_of
 from deadground.model.geometry import Bounds, bounds_around
 from deadground.model.records import Point
+from deadground.model.scenario.checks import Dismissal
+from deadground.rules.visibility import Segment
 
 Code = Literal[
     "off-table",
@@ -39,7 +39,7 @@ class Finding:
     ids: tuple[str, ...]
     about: str = ""
     spot: Point | None = None
-    line: Lane | None = None
+    line: Segment | None = None
 
     @property
     def is_error(self) -> bool:

@@ -8,20 +8,21 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from deadground.analysis.progress import Progress, quietly
+from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.analysis.sampling.samples import Samples
-from deadground.analysis.sampling.sparse_fans import looking_round, rays_for, samples_seen
 from deadground.analysis.sampling.survey import Survey
 from deadground.arrays import Floats, Ints
+from deadground.model.forces.units import Unit
 from deadground.model.records import Point
-from deadground.model.terrain import Piece
-from deadground.model.units import Unit
+from deadground.model.terrain.pieces import Piece
 from deadground.rules.context import RulesContext
+from deadground.rules.visibility import seen_roughly, shares_seen
 from deadground.text.lengths import counted
 
 # A heat map is finer the fewer its observers.
 _LOOKS_IN_ALL = 3_000_000
-_FEWEST_CELLS, _MOST_CELLS = 10_000, 60_000
+_FEWEST_CELLS = 10_000
+_MOST_CELLS = 60_000
 _IN_STRIPS = 2400
 _ZONE_POSTS = 200
 _ZONE_GRADES = {
@@ -30,7 +31,7 @@ _ZONE_GRADES = {
     "From 25–50%": 0.25,
     "From most of it": 0.5,
 }
-_VANTAGE_POSTS, _VANTAGE_RAYS = 1200, 144
+_VANTAGE_POSTS = 1200
 _MOST_GRADES = 5
 _PEAKS = 5
 # As a share of the table's diagonal, so that one hill does not take every place on the list.
@@ -70,15 +71,17 @@ def watchers(
     context: RulesContext, observers: Sequence[Unit], target: Unit, samples: Samples, progress: Progress
 ) -> Ints:
     """How many of the observers see `target` at each place."""
-    counts, rays = np.zeros(len(samples), np.intp), rays_for(len(observers))
-    for spokes in looking_round(context, observers, target, rays, progress):
-        counts += samples_seen(spokes, samples)
+    counts = np.zeros(len(samples), np.intp)
+    looks = seen_roughly(context, observers, target, samples.points, samples.along)
+    for _, seen in zip(tracked(observers, progress), looks, strict=True):
+        counts += seen
     return counts
 
 
 def enemy_heat(survey: Survey, side: str, progress: Progress = quietly) -> Heat:
     """How many of a side's enemies, as they stand, see each spot."""
-    board, enemies = survey.board, survey.board.enemies_of(side)
+    board = survey.board
+    enemies = survey.board.enemies_of(side)
     samples = table_samples(survey, len(enemies))
     counts = watchers(survey.context, enemies, survey.stand_in, samples, progress)
     most = max(int(counts.max()), min(len(enemies), _MOST_GRADES), 1)
@@ -102,9 +105,12 @@ def enemy_heat(survey: Survey, side: str, progress: Progress = quietly) -> Heat:
 
 def zone_heat(survey: Survey, zones: Sequence[Piece], progress: Progress = quietly) -> Heat:
     """What is seen from anywhere in these zones. A value is the share of the places tried that see it."""
-    board, samples = survey.board, table_samples(survey, _ZONE_POSTS)
+    board = survey.board
+    samples = table_samples(survey, _ZONE_POSTS)
     posts = [survey.stand_in_at(post) for post in survey.posts(survey.ground_of(zones), _ZONE_POSTS)]
-    shares = watchers(survey.any_facing, posts, survey.stand_in, samples, progress) / max(len(posts), 1)
+    shares = watchers(survey.context.any_facing, posts, survey.stand_in, samples, progress) / max(
+        len(posts), 1
+    )
     return Heat(
         "zone",
         f"Seen from {zones_in_words(survey, zones)}",
@@ -126,11 +132,11 @@ def zones_in_words(survey: Survey, zones: Sequence[Piece]) -> str:
 
 def vantage_heat(survey: Survey, progress: Progress = quietly, posts: int = _VANTAGE_POSTS) -> Heat:
     """The share of the table that a stand-in sees from each spot, and the best spots."""
-    board, samples = survey.board, survey.sample(survey.table, posts * 3 // 5, posts * 2 // 5)
-    rays = max(rays_for(len(samples)), _VANTAGE_RAYS)
+    board = survey.board
+    samples = survey.sample(survey.table, posts * 3 // 5, posts * 2 // 5)
     standing = list(map(survey.stand_in_at, samples.points))
-    looks = looking_round(survey.any_facing, standing, survey.stand_in, rays, progress)
-    shares = np.array([spokes.share_of_table() for spokes in looks])
+    looks = shares_seen(survey.context.any_facing, standing, survey.stand_in)
+    shares = np.array([share for _, share in zip(tracked(standing, progress), looks, strict=True)])
     least = 100 * shares.max() / (_MOST_GRADES + 1)
     step = next(step for step in (0.01, 0.05, 0.2, 0.5, 1, 2, 3, 4, 5, 8, 10, 15, 20) if step > least)
     count = max(1, math.ceil(round(100 * shares.max() / step, 6)))

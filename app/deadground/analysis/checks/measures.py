@@ -12,7 +12,7 @@ from deadground.text.lengths import Scale
 from deadground.text.words import percent
 
 
-class Holding(NamedTuple):
+class CountedSamples(NamedTuple):
     """The places that were tried for a side, and which of them count towards its share."""
 
     samples: Samples
@@ -32,7 +32,7 @@ class Measure:
     sampled: str
     objectives: tuple[str, ...] = ()
     full_length: float | None = None
-    ground: Mapping[str, Holding] = field(default_factory=dict, compare=False)
+    ground: Mapping[str, CountedSamples] = field(default_factory=dict, compare=False)
 
     @property
     def shares(self) -> dict[str, float]:
@@ -57,7 +57,8 @@ class Measure:
         """The objective that most favours the side that is best off at that rank."""
         if not self.objectives:
             return None
-        rank, sign = int(np.argmax(self._gaps)), -1 if self.full_length else 1
+        rank = int(np.argmax(self._gaps))
+        sign = -1 if self.full_length else 1
         favoured = max(self.values, key=lambda side: sign * self.ranked[side][rank])
         own = sign * np.array(self.values[favoured])
         lead = own - (sign * np.array(list(self.values.values()))).min(axis=0)

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 import shapely
 
 from deadground.analysis.checks.findings import Finding
-from deadground.analysis.checks.lanes import Lane
 from deadground.analysis.progress import Progress, tracked
 from deadground.analysis.sampling.survey import Survey
 from deadground.limits import TOLERANCE
-from deadground.model.units import Unit
-from deadground.rules.groups import coherency_of, strays
-from deadground.rules.queries import judge
+from deadground.model.forces.units import Unit
+from deadground.rules.coherency import coherency_of, strays
+from deadground.rules.visibility import Segment, judge
 from deadground.text.words import all_of
 
 # A unit that this many enemies see is looked for no further.
@@ -45,7 +44,8 @@ def outside_zones(survey: Survey) -> Iterator[Finding]:
 
 
 def out_of_coherency(survey: Survey) -> Iterator[Finding]:
-    board, context = survey.board, survey.context
+    board = survey.board
+    context = survey.context
     for group in board.members:
         for unit, gap in strays(board, group, context.rules):
             apart, limit = (
@@ -86,7 +86,7 @@ def seen_at_start(survey: Survey, progress: Progress) -> Iterator[Finding]:
             when = f"on turn {survey.turn}" if survey.turn else "at the start"
             message = f"{unit.label}: seen {when} by {_listed(seen_by)}."
             ids = (unit.id, *(watcher.id for watcher in seen_by))
-            yield Finding("seen-at-start", message, ids, line=Lane(seen_by[0].at, unit.at))
+            yield Finding("seen-at-start", message, ids, line=Segment(seen_by[0].at, unit.at))
 
 
 def _listed(units: Sequence[Unit]) -> str:

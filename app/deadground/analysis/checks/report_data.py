@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from deadground.analysis.checks.heat import Heat, enemy_heat, vantage_heat, zone_heat
-from deadground.analysis.checks.scenario import Checked
+from deadground.analysis.checks.scenario import CheckResult
 from deadground.analysis.progress import Progress, quietly, stages
 from deadground.analysis.sampling.survey import Survey
 from deadground.model.board import Board
@@ -28,9 +28,9 @@ class HeatChoice(NamedTuple):
         return makers[self.kind]()
 
 
-class Dossier(NamedTuple):
+class ReportData(NamedTuple):
     title: str
-    checked: Checked
+    checked: CheckResult
     heats: list[Heat]
 
 
@@ -59,10 +59,10 @@ def heat_choices(board: Board) -> dict[HeatChoice, str]:
     }
 
 
-def dossier(checked: Checked, file_name: str, progress: Progress = quietly) -> Dossier:
+def report_data(checked: CheckResult, file_name: str, progress: Progress = quietly) -> ReportData:
     """`file_name` is the title of a map that has no name."""
     board = checked.survey.board
     subjects = ("", *board.side_ids[:_MOST_SIDES_IN_A_REPORT])
     choices = [one for one in heat_choices(board) if one.kind != "zone" and one.subject in subjects]
     heats = [choice.make(checked.survey, stage) for choice, stage in stages(choices, progress)]
-    return Dossier(board.name or file_name, checked, heats)
+    return ReportData(board.name or file_name, checked, heats)

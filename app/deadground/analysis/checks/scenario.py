@@ -7,7 +7,12 @@ from deadground.analysis.checks import placement, spelling, turns
 from deadground.analysis.checks import terrain as drawing
 from deadground.analysis.checks.fairness import Fairness, fairness
 from deadground.analysis.checks.findings import CODES, Finding
-from deadground.analysis.checks.musts import Outcome, check_musts, must_in_words, musts_met
+from deadground.analysis.checks.requirements import (
+    Outcome,
+    check_requirements,
+    requirement_in_words,
+    requirements_met,
+)
 from deadground.analysis.progress import Progress, between, quietly, tracked
 from deadground.analysis.sampling.survey import Survey
 from deadground.model.board import Board
@@ -29,16 +34,16 @@ _SLIPS = (
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckResult:
     """Errors come first among the `findings`, which leave out those `dismissed`."""
 
     survey: Survey
     findings: list[Finding]
     dismissed: list[Finding]
-    musts: list[Outcome]
+    requirements: list[Outcome]
     fairness: Fairness
 
-    def dismissing_as(self, board: Board) -> "Checked":
+    def dismissing_as(self, board: Board) -> "CheckResult":
         """The same findings, divided afresh by what `board` has dismissed."""
         found = sorted([*self.findings, *self.dismissed], key=lambda finding: CODES.index(finding.code))
         standing = [finding for finding in found if not finding.is_dismissed(board)]
@@ -55,26 +60,26 @@ class Checked:
         counts = ((errors, "error"), (len(self.findings) - errors, "warning"))
         text = ", ".join(counted(*count) for count in counts if count[0]) or "No findings"
         text += f" ({len(self.dismissed)} dismissed)" if self.dismissed else ""
-        return f"{text}; {musts_met(self.musts)}" if self.musts else text
+        return f"{text}; {requirements_met(self.requirements)}" if self.requirements else text
 
 
-def check(survey: Survey, progress: Progress = quietly, fair: Fairness | None = None) -> Checked:
+def check(survey: Survey, progress: Progress = quietly, fair: Fairness | None = None) -> CheckResult:
     """`fair` saves working out the fairness, which takes longest, where it is already known."""
     board = survey.board
     found = [finding for slip in tracked(_SLIPS, between(progress, 0, 0.05)) for finding in slip(survey)]
     found += placement.seen_at_start(survey, between(progress, 0.05, 0.15))
-    musts = check_musts(survey, between(progress, 0.15, 0.35))
+    requirements = check_requirements(survey, between(progress, 0.15, 0.35))
     fair = fair or fairness(survey, between(progress, 0.35, 1))
-    found += (*_failed(board, musts), *_exposed(board, fair), *_unbalanced(survey, fair))
+    found += (*_failed(board, requirements), *_exposed(board, fair), *_unbalanced(survey, fair))
     progress(1)
-    return Checked(survey, found, [], musts, fair).dismissing_as(board)
+    return CheckResult(survey, found, [], requirements, fair).dismissing_as(board)
 
 
 def _failed(board: Board, outcomes: Iterable[Outcome]) -> Iterator[Finding]:
-    for must, faults, line in outcomes:
+    for requirement, faults, line in outcomes:
         if faults:
-            message = " ".join((f"{must_in_words(board, must)}.", *faults))
-            yield Finding("must-failed", message, (must.observer, must.target), line=line)
+            message = " ".join((f"{requirement_in_words(board, requirement)}.", *faults))
+            yield Finding("must-failed", message, (requirement.observer, requirement.target), line=line)
 
 
 def _exposed(board: Board, fair: Fairness) -> Iterator[Finding]:
@@ -88,8 +93,8 @@ def _unbalanced(survey: Survey, fair: Fairness) -> Iterator[Finding]:
     board = survey.board
     zones = tuple(zone.id for zone in survey.zones if zone.side)
     for measure in fair.uneven(board.checks.unbalanced):
-        figures = (f"{board.side(side).name} {measure.text(side, board.scale)}" for side in fair.sides)
-        listed = ("; " if len(measure.objectives) > 1 else ", ").join(figures)
+        values = (f"{board.side(side).name} {measure.text(side, board.scale)}" for side in fair.sides)
+        listed = ("; " if len(measure.objectives) > 1 else ", ").join(values)
         message = f"{measure.title}: a difference of {measure.difference(board.scale)} ({listed})."
         ids = (measure.culprit, *zones) if measure.culprit else zones
         yield Finding("unbalanced", message, ids, measure.key.partition(":")[0])

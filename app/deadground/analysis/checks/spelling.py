@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from deadground.analysis.checks.findings import Finding
 from deadground.analysis.sampling.survey import Survey
+from deadground.model.forces.units import Unit
 from deadground.model.records import Record
-from deadground.model.terrain import Piece
-from deadground.model.units import Unit
+from deadground.model.terrain.pieces import Piece
 from deadground.text.words import misspelling_of, quoted
 
 _LONGEST_PLACE = 200

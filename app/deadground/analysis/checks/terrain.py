@@ -13,7 +13,7 @@ from deadground.analysis.sampling.survey import Survey
 from deadground.limits import TOLERANCE
 from deadground.model.geometry import polygons_of
 from deadground.model.records import Point
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 from deadground.rules.dice import usual_height_rows
 from deadground.text.lengths import format_number, metres_text
 
@@ -78,7 +78,8 @@ def gaps(survey: Survey) -> Iterator[Finding]:
     found: defaultdict[frozenset[str], list[Point]] = defaultdict(list)
     for piece in pieces:
         for name, end in (("start", piece.points[0]), ("end", piece.points[-1])):
-            point, misses = shapely.Point(end), []
+            point = shapely.Point(end)
+            misses = []
             for segment in tree.query(point, "dwithin", limit):
                 other = pieces[owner[segment]]
                 nearest = shapely.Point(shapely.shortest_line(point, tree.geometries[segment]).coords[1])

@@ -11,7 +11,9 @@ from deadground.text.words import quoted, suggestion
 
 def missing_from_turns(survey: Survey) -> Iterator[Finding]:
     """One for each id that turns name when nothing has it. Those entries have no effect."""
-    game, timeline, found = survey.game, Timeline.of(survey.game), set()
+    game = survey.game
+    timeline = Timeline.of(survey.game)
+    found = set()
     for number, turn in enumerate(game.turns, 1):
         before = timeline.state(number - 1)
         there = {*before.units, *before.pieces, *(thing.id for thing in turn.added)}
@@ -25,7 +27,9 @@ def missing_from_turns(survey: Survey) -> Iterator[Finding]:
 
 def moves_too_far(survey: Survey) -> Iterator[Finding]:
     """One for each unit: the first turn on which it goes further than its `move`."""
-    timeline, show, found = Timeline.of(survey.game), survey.board.scale.show, set()
+    timeline = Timeline.of(survey.game)
+    show = survey.board.scale.show
+    found = set()
     for number in range(1, timeline.last + 1):
         for before, after in timeline.moves(number):
             if after.id not in found and is_too_far(after, path := path_between(before, after)):

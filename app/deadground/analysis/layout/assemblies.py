@@ -13,12 +13,13 @@ from deadground.limits import TOLERANCE
 from deadground.model.board import Board
 from deadground.model.edits.transforms import Affine
 from deadground.model.records import Point
-from deadground.model.terrain import Piece, largest_of
+from deadground.model.terrain.pieces import Piece, largest_of
 
 # A contour over this share of the table is the lie of the land, not a hill that could be lifted.
 _LANDSCAPE = 0.25
 # The share of a piece that must lie on a hill, or within another piece, to go with it.
-_ON_HILL, _WITHIN = 0.25, 0.8
+_ON_HILL = 0.25
+_WITHIN = 0.8
 _TOUCHING_INCHES = 0.15
 
 

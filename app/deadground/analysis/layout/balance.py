@@ -11,7 +11,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.checks.fairness import Fairness, fairness
-from deadground.analysis.checks.musts import check_must, check_musts
+from deadground.analysis.checks.requirements import check_requirement, check_requirements
 from deadground.analysis.layout.assemblies import TerrainAssembly, assemblies, moved_shape
 from deadground.analysis.layout.estimate import Estimate, affects_sight, excess, exposure
 from deadground.analysis.layout.spots import contours_under, spots_still_true
@@ -22,15 +22,18 @@ from deadground.limits import MAX_BALANCED
 from deadground.model.board import Board
 from deadground.model.edits.transforms import Affine, transformed, turn
 from deadground.model.geometry import bearing_to
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 from deadground.text.words import capital, compass_point
 
 # The search is bounded by counts and never by the clock, so a seed always gives the same map.
-_TRIES_FOR_A_MOVE, _MOST_TRIES = 120, 3000
-_MOST_CONFIRMATIONS, _MOST_MUST_TESTS = 8, 60
+_TRIES_FOR_A_MOVE = 120
+_MOST_TRIES = 3000
+_MOST_CONFIRMATIONS = 8
+_MOST_REQUIREMENT_TESTS = 60
 _PLACINGS_FOR_A_TRY = 12
 # The estimate aims at this share of the limit, to leave room for its own error.
-_AIM, _LAST_AIM = 0.8, 0.92
+_AIM = 0.8
+_LAST_AIM = 0.92
 _CLEARANCE_INCHES = 0.2
 # A real place is known by where its houses stand, so they go no farther than this.
 _REAL_HOUSE_INCHES = 6
@@ -84,7 +87,8 @@ def _with_pieces_moved(board: Board, moves: Iterable[TerrainMove]) -> Board:
 def after_moves(board: Board, moves: Iterable[TerrainMove]) -> Board:
     """A hill takes its spot heights with it, and buries those that it lands on."""
     moves = list(moves)
-    moved, spots = _with_pieces_moved(board, moves), board.spot_heights
+    moved = _with_pieces_moved(board, moves)
+    spots = board.spot_heights
     affines = {piece.id: move.affine for move in moves for piece in move.pieces if piece.is_contour}
     if not (spots and affines):
         return moved
@@ -109,7 +113,7 @@ class Balanced:
     moves: tuple[TerrainMove, ...]
     before: Fairness
     after: Fairness
-    breaks_a_must: bool = False
+    breaks_a_requirement: bool = False
 
     @property
     def board(self) -> Board:
@@ -122,7 +126,7 @@ class Balanced:
             return self if moves else replace(self, moves=(), after=self.before)
         moved = _survey_after(self.survey, moves)
         after = fairness(moved, between(progress, 0, 0.6), with_lanes=False)
-        old, new = (check_musts(one, between(progress, 0.6, 0.6)) for one in (self.survey, moved))
+        old, new = (check_requirements(one, between(progress, 0.6, 0.6)) for one in (self.survey, moved))
         is_broken = any(was.holds and not now.holds for was, now in zip(old, new, strict=True))
         return Balanced(self.survey, moves, self.before, after, is_broken)
 
@@ -133,7 +137,7 @@ class Balanced:
     @property
     def summary(self) -> str:
         uneven = self.after.uneven(self.survey.board.checks.unbalanced)
-        if self.breaks_a_must:
+        if self.breaks_a_requirement:
             return "These moves break a requirement unless the others are made too."
         if not uneven:
             count = len(self.moves)
@@ -162,7 +166,7 @@ def balance(
     progress: Progress = quietly,
     fixed: Collection[str] = (),
 ) -> Balanced:
-    """Breaks no must that holds. The pieces in `fixed` stay, like those that are locked."""
+    """Breaks no requirement that holds. The pieces in `fixed` stay, like those that are locked."""
     board = survey.board
     require_two_zones(survey)
     if (count := sum(map(affects_sight, board.terrain))) > MAX_BALANCED:
@@ -186,7 +190,8 @@ def balance(
 
     moves: dict[TerrainAssembly, TerrainMove] = {}
     for _ in range(_MOST_CONFIRMATIONS if search.movable else 0):
-        earlier, moves = moves, search.trimmed(search.improved(moves))
+        earlier = moves
+        moves = search.trimmed(search.improved(moves))
         if moves == earlier:
             break
         tried = confirmed(moves)
@@ -208,15 +213,20 @@ class _Balancer:
     def __init__(
         self, survey: Survey, fixed: Collection[str], chance: random.Random, progress: Progress
     ) -> None:
-        self._survey, self._board, self._chance, self._progress = survey, survey.board, chance, progress
-        self._tries = self._must_tests = 0
+        self._survey = survey
+        self._board = survey.board
+        self._chance = chance
+        self._progress = progress
+        self._tries = self._requirement_tests = 0
         self.aim = _AIM
         self.estimate = Estimate(survey)
         self._all = assemblies(self._board, fixed)
         self.movable = [one for one in self._all if not one.is_fixed and any(map(affects_sight, one.pieces))]
         self._clearance = max(_CLEARANCE_INCHES, self._board.checks.gap / 20) * self._board.metres_per_inch
         self._units = [shapely.Point(unit.at).buffer(max(unit.radius, 1e-3), 4) for unit in self._board.units]
-        self._musts = [outcome.must for outcome in check_musts(survey, self.tick) if outcome.holds]
+        self._requirements = [
+            outcome.requirement for outcome in check_requirements(survey, self.tick) if outcome.holds
+        ]
 
     def tick(self, _: float = 0) -> None:
         # Most searches end early, so the bar starts fast.
@@ -245,20 +255,20 @@ class _Balancer:
                 if (gain := unfair - faults[0]) > min(0.5, unfair / 2):
                     ranked.append((gain * (2 - bool(faults[0])) / effort, faults, tried))
             ranked.sort(key=lambda one: -one[0])
-            if chosen := next((one for one in ranked[:8] if self._keeps_musts(one[2])), None):
+            if chosen := next((one for one in ranked[:8] if self._keeps_requirements(one[2])), None):
                 _, (unfair, exposed), moves = chosen
         return moves
 
     def _candidates(self, moves: Mapping[TerrainAssembly, TerrainMove]) -> Iterator[TerrainMove]:
-        chance, inch, found = self._chance, self._board.metres_per_inch, 0
+        chance = self._chance
+        inch = self._board.metres_per_inch
+        found = 0
         # Large pieces change most, and are the hardest to find room for.
         girths = [one.shape.length + one.shape.area / (4 * inch) for one in self.movable]
         for _ in range(_TRIES_FOR_A_MOVE * _PLACINGS_FOR_A_TRY):
             assembly = chance.choices(self.movable, girths)[0]
-            reach, angle = (
-                self._farthest(assembly) * chance.uniform(0.1, 0.95) ** 2,
-                chance.uniform(0, math.tau),
-            )
+            reach = self._farthest(assembly) * chance.uniform(0.1, 0.95) ** 2
+            angle = chance.uniform(0, math.tau)
             dx, dy = (round(reach * way / inch * 4) * inch / 4 for way in (math.cos(angle), math.sin(angle)))
             move = TerrainMove(assembly, dx, dy, chance.choice(_TURNS))
             if self._fits(move, moves):
@@ -289,15 +299,17 @@ class _Balancer:
     def _tree(self) -> shapely.STRtree:
         return shapely.STRtree(np.array([*(one.shape for one in self._all), *self._units], object))
 
-    def _keeps_musts(self, moves: Mapping[TerrainAssembly, TerrainMove]) -> bool:
-        if not self._musts:
+    def _keeps_requirements(self, moves: Mapping[TerrainAssembly, TerrainMove]) -> bool:
+        if not self._requirements:
             return True
-        self._must_tests += 1
-        if self._must_tests > _MOST_MUST_TESTS:
+        self._requirement_tests += 1
+        if self._requirement_tests > _MOST_REQUIREMENT_TESTS:
             self._tries = _MOST_TRIES
             return False
         survey = _survey_after(self._survey, moves.values())
-        return all(check_must(survey, must, self.tick).holds for must in self._musts)
+        return all(
+            check_requirement(survey, requirement, self.tick).holds for requirement in self._requirements
+        )
 
     def trimmed(self, moves: dict[TerrainAssembly, TerrainMove]) -> dict[TerrainAssembly, TerrainMove]:
         """Without the moves that later ones made needless, and with the rest as short as will do."""
@@ -310,7 +322,7 @@ class _Balancer:
                 if self._fits(move, moves)
             ]
             for tried in (others, *({**moves, assembly: move} for move in lesser)):
-                if self._faults(tried)[0] <= unfair and self._keeps_musts(tried):
+                if self._faults(tried)[0] <= unfair and self._keeps_requirements(tried):
                     moves = tried
                     break
         return moves

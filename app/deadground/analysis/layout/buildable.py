@@ -30,9 +30,9 @@ from deadground.analysis.sampling.survey import Rules, Survey
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.geometry import polygons_of
-from deadground.model.kits import Kit
-from deadground.model.place import Place
-from deadground.model.terrain import Piece
+from deadground.model.setting.place import Place
+from deadground.model.terrain.kits import Kit
+from deadground.model.terrain.pieces import Piece
 from deadground.text.lengths import counted
 from deadground.text.words import percent
 
@@ -40,13 +40,22 @@ from deadground.text.words import percent
 USUAL_MOST = 36
 _MOST_WAYS = 4
 # In inches, or square inches.
-_SHORTEST_WAY, _SHORTEST_STREAM, _SHORTEST_LINE, _ALONGSIDE = 6, 12, 2, 0.8
-_SMALLEST_HOUSE, _NEIGHBOURS, _LONGEST_BLOCK, _SMALLEST_FLAT = 0.6, 0.45, 12, 5
+_SHORTEST_WAY = 6
+_SHORTEST_STREAM = 12
+_SHORTEST_LINE = 2
+_ALONGSIDE = 0.8
+_SMALLEST_HOUSE = 0.6
+_NEIGHBOURS = 0.45
+_LONGEST_BLOCK = 12
+_SMALLEST_FLAT = 5
 # In metres: narrower water is a ditch, and a narrower road is a path.
-_DITCH, _PATH = 2.5, 2.5
+_DITCH = 2.5
+_PATH = 2.5
 _HOUSES_IN_A_BLOCK = 8
-_NEAR_MATCH, _BURIED = 0.62, 0.5
-_POSTS, _TARGETS = 48, 300
+_NEAR_MATCH = 0.62
+_BURIED = 0.5
+_POSTS = 48
+_TARGETS = 300
 
 
 class SightKept(NamedTuple):
@@ -79,7 +88,8 @@ def buildable(
     board: Board, kit: Kit, most: int = USUAL_MOST, rules: Rules = None, progress: Progress = quietly
 ) -> Reduced:
     """Leaves at most `most` pieces, besides locked ones. Zones, units and smoke stay as they are."""
-    inch, table = board.metres_per_inch, shapely.box(0, 0, *board.size)
+    inch = board.metres_per_inch
+    table = shapely.box(0, 0, *board.size)
     loose = [one for one in board.terrain if is_physical(one) and not one.locked]
     if not loose or most < 1:
         raise MapError(
@@ -89,7 +99,8 @@ def buildable(
     for piece in loose:
         if piece.shape.intersects(table):
             by_kind[piece.kind].append(piece)
-    models, hills = models_of(kit, inch), tiers(by_kind.pop("contour", []), table, inch)
+    models = models_of(kit, inch)
+    hills = tiers(by_kind.pop("contour", []), table, inch)
     pieces = list(hills.pieces)
     houses = [one for kind in list(by_kind) if by_kind[kind][0].type.is_house for one in by_kind.pop(kind)]
     pieces += [one for one in houses if extents(one.shape).breadth >= _SMALLEST_HOUSE * inch]
@@ -201,7 +212,9 @@ def _settlements(houses: list[Piece], board: Board) -> tuple[list[Piece], list[l
     """Built-up areas for the large clusters of houses, and the houses of each small one."""
     inch = board.metres_per_inch
     shapes = np.array([house.shape for house in houses], object)
-    tree, blocks, farms = shapely.STRtree(shapes), [], []
+    tree = shapely.STRtree(shapes)
+    blocks = []
+    farms = []
     for cluster in polygons_of(shapely.union_all(shapely.buffer(shapes, _NEIGHBOURS * inch, quad_segs=2))):
         members = [houses[number] for number in sorted(tree.query(cluster, "intersects"))]
         if len(members) >= _HOUSES_IN_A_BLOCK:
@@ -226,7 +239,8 @@ def _farm(
     usual = shapely.box(*np.array([-0.8, -0.55, 0.8, 0.55]) * _SMALLEST_HOUSE * inch)
     outline = min(owned, key=lambda shape: abs(shape.area - whole.convex_hull.area), default=usual)
     taken = [footprint(one) for one in others if one.type.settlement or one.type.is_building or one.is_line]
-    degrees, step = extents(largest.shape).degrees, math.sqrt(outline.area) / 2
+    degrees = extents(largest.shape).degrees
+    step = math.sqrt(outline.area) / 2
     for x, y in sorted(((x, y) for x in range(-2, 3) for y in range(-2, 3)), key=lambda at: math.hypot(*at)):
         shape = moved_shape(
             outline, placing((whole.centroid.x + x * step, whole.centroid.y + y * step), degrees)
@@ -240,11 +254,13 @@ def _from_the_kit(
     pieces: list[Piece], models: Sequence[KitModel], table: shapely.Polygon
 ) -> tuple[list[Piece], int]:
     """Each area that is near enough one of the kit's takes its outline, while they last."""
-    pieces, used = list(pieces), Counter[KitModel]()
+    pieces = list(pieces)
+    used = Counter[KitModel]()
     for place, piece in enumerate(pieces):
         if piece.is_line or piece.holes:
             continue
-        own, options = extents(piece.shape), []
+        own = extents(piece.shape)
+        options = []
         # A tier must go on fitting the tiers that it touches.
         others = [
             one.shape
@@ -270,10 +286,11 @@ def sight_kept(
     original: Board, reduced: Board, rules: Rules = None, progress: Progress = quietly
 ) -> SightKept:
     """Judges the same lines, between places spread over the table, on both maps."""
-    first, second = Survey(original, rules), Survey(reduced, rules)
+    first = Survey(original, rules)
+    second = Survey(reduced, rules)
     posts, targets = (open_grid(first.table, count).points for count in (_POSTS, _TARGETS))
     seen = [
-        [survey.seen_from(post, targets) for survey in (first, second)]
+        [survey.seen_from([post], targets) for survey in (first, second)]
         for post in tracked(list(posts), progress)
     ]
     before, after = np.array(seen).transpose(1, 0, 2).reshape(2, -1)

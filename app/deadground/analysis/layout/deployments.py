@@ -13,7 +13,7 @@ from deadground.model.board import Board
 from deadground.model.edits.transforms import Affine, stretch, transformed, turn
 from deadground.model.geometry import as_ring, bearing_to
 from deadground.model.records import Point
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 from deadground.text.words import capital, compass_point
 
 Deployment = Literal["long-edges", "short-edges", "corners", "quarters"]
@@ -22,7 +22,9 @@ DEPLOYMENTS: tuple[Deployment, ...] = get_args(Deployment)
 SYMMETRIES: tuple[Symmetry, ...] = get_args(Symmetry)
 
 # Shares of the table's shorter side.
-_OBJECTIVE_RADIUS, _NO_MANS_RADIUS, _LANDMARK_REACH = 1 / 20, 0.22, 0.06
+_OBJECTIVE_RADIUS = 1 / 20
+_NO_MANS_RADIUS = 0.22
+_LANDMARK_REACH = 0.06
 
 
 def middle_of(board: Board) -> Point:
@@ -81,9 +83,12 @@ def image_for(board: Board, symmetry: Symmetry) -> Affine | None:
 
 def objective_places(board: Board, count: int, image: Affine | None, chance: random.Random) -> list[Point]:
     """One in the middle if `count` is odd, and the rest in pairs that serve both sides alike."""
-    short, zones = min(board.size), shapely.union_all(list(zones_by_side(board).values()))
-    middle, advance = np.array(middle_of(board)), advance_of(board)
-    places, turned = [middle_of(board)] * (count % 2), turn(180, middle_of(board))
+    short = min(board.size)
+    zones = shapely.union_all(list(zones_by_side(board).values()))
+    middle = np.array(middle_of(board))
+    advance = advance_of(board)
+    places = [middle_of(board)] * (count % 2)
+    turned = turn(180, middle_of(board))
     inch = board.metres_per_inch
 
     def room(place: Point) -> float:
@@ -115,7 +120,8 @@ def objective_places(board: Board, count: int, image: Affine | None, chance: ran
 
 
 def objectives_at(board: Board, places: Sequence[Point]) -> list[Piece]:
-    radius, ordered = _OBJECTIVE_RADIUS * min(board.size), sorted(places)
+    radius = _OBJECTIVE_RADIUS * min(board.size)
+    ordered = sorted(places)
     rings = (
         shapely.get_coordinates(shapely.Point(place).buffer(radius, 6))[:-1].round(4) for place in ordered
     )
@@ -125,7 +131,9 @@ def objectives_at(board: Board, places: Sequence[Point]) -> list[Piece]:
 def named_for_landmarks(board: Board, objectives: Sequence[Piece]) -> list[Piece]:
     """Such as "West wood" or "Centre"."""
     scenery = [one for one in board.terrain if not one.is_zone and not one.is_line]
-    reach, named, taken = _LANDMARK_REACH * min(board.size), [], set()
+    reach = _LANDMARK_REACH * min(board.size)
+    named = []
+    taken = set()
     for number, objective in enumerate(objectives, 1):
         centre = objective.shape.centroid
         near = [one for one in scenery if one.shape.distance(centre) < reach]

@@ -19,15 +19,19 @@ from deadground.analysis.sampling.samples import open_grid, rim, segments_of
 from deadground.analysis.sampling.survey import Survey
 from deadground.arrays import Bools, Floats, Ints
 from deadground.model.geometry import contains_xy
-from deadground.model.terrain import Piece
-from deadground.model.terrain_types import Effect
+from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.types import Effect
 from deadground.rules.terrain_index import height_of
 
-_ON_TABLE, _IN_ZONE, _IN_OBJECTIVE = 150, 72, 9
-_RIM_POSTS, _INNER_POSTS = 24, 6
+_ON_TABLE = 150
+_IN_ZONE = 72
+_IN_OBJECTIVE = 9
+_RIM_POSTS = 24
+_INNER_POSTS = 6
 _SPARE_PIECES = 200
 # Shares of the table's length.
-_DETAIL, _PROBE_STEP = 1 / 300, 1 / 150
+_DETAIL = 1 / 300
+_PROBE_STEP = 1 / 150
 _AFFECTING_SIGHT = (
     Effect.GROUND
     | Effect.CLOSE
@@ -71,7 +75,8 @@ class Estimate:
     and on high ground, and then of each objective seen."""
 
     def __init__(self, survey: Survey) -> None:
-        self._survey, self._length = survey, max(survey.board.size)
+        self._survey = survey
+        self._length = max(survey.board.size)
         self.sides = [side for side in survey.board.side_ids if survey.zones_of(side)]
         self._objectives = [zone for zone in survey.zones if not zone.side]
         zones = [survey.ground_of(survey.zones_of(side)) for side in self.sides]
@@ -100,14 +105,18 @@ class Estimate:
         run = self._places[target] - self._places[source]
         length = np.hypot(*run.T)
         kept = length <= self._range()
-        self._source, self._target, self._metres = source[kept], target[kept], np.maximum(length[kept], 1e-9)
+        self._source = source[kept]
+        self._target = target[kept]
+        self._metres = np.maximum(length[kept], 1e-9)
         self._cell = side_of_post[post[kept]] * len(self._area) + self._target
         self._x, self._y = self._places[self._source].T.copy()
         self._dx, self._dy = run[kept].T / self._metres
 
     def _probe(self, pieces: Sequence[Piece], start: float, xs: Floats) -> Bools:
         board = self._survey.board.replace(terrain=pieces, units=())
-        return Survey(board, self._survey.rules).seen_from(np.array([start, 0]), np.c_[xs, np.zeros(len(xs))])
+        return Survey(board, self._survey.rules).seen_from(
+            [np.array([start, 0])], np.c_[xs, np.zeros(len(xs))]
+        )
 
     def _range(self) -> float:
         xs = np.arange(1, 1.5 / _PROBE_STEP) * self._length * _PROBE_STEP
@@ -141,7 +150,8 @@ class Estimate:
 
     def _cross(self, outline: shapely.Geometry) -> tuple[Ints, Floats]:
         start, run, _ = segments_of(shapely.get_parts(shapely.simplify(outline, self._length * _DETAIL)))
-        lines, shares = [np.zeros(0, np.intp)], [np.zeros(0)]
+        lines = [np.zeros(0, np.intp)]
+        shares = [np.zeros(0)]
         if len(start):
             corners = np.concatenate([start, start + run])
             x, y = centre = (corners.min(axis=0) + corners.max(axis=0)) / 2
@@ -150,7 +160,8 @@ class Estimate:
             along = (x - self._x[near]) * self._dx[near] + (y - self._y[near]) * self._dy[near]
             near = near[(along >= -radius) & (along <= self._metres[near] + radius)]
             for some in np.array_split(near, 1 + len(near) * len(start) // _PAIRS_AT_ONCE):
-                dx, dy = self._dx[some], self._dy[some]
+                dx = self._dx[some]
+                dy = self._dy[some]
                 offset = self._x[some] * dy - self._y[some] * dx
                 first, last = (ends @ np.array([dy, -dx]) - offset for ends in (start, start + run))
                 edge, line = np.nonzero((first > 0) != (last > 0))
@@ -164,10 +175,15 @@ class Estimate:
         return np.concatenate(lines), np.concatenate(shares)
 
     def _blocked(self, crossings: _PieceCrossings) -> Ints:
-        piece, line, share, holds = crossings.piece, crossings.line, crossings.share, crossings.holds
+        piece = crossings.piece
+        line = crossings.line
+        share = crossings.share
+        holds = crossings.holds
         parameters = self._survey.context.parameters
-        contour, eye = parameters["ground.contour"], self._survey.stand_in.stature
-        source, target = self._source[line], self._target[line]
+        contour = parameters["ground.contour"]
+        eye = self._survey.stand_in.stature
+        source = self._source[line]
+        target = self._target[line]
         height = eye + contour * (self._level[source] * (1 - share) + self._level[target] * share)
         if piece.is_contour:
             return np.compress(height < contour * (piece.level + (piece.level < 0)), line)
@@ -192,17 +208,21 @@ class Estimate:
             key=lambda one: (one.piece.level >= 0, abs(one.piece.level)),
         )
         if [id(one.piece) for one in hills] != [id(piece) for piece in self._hills]:
-            self._hills, self._level = tuple(one.piece for one in hills), np.zeros(len(self._places))
+            self._hills = tuple(one.piece for one in hills)
+            self._level = np.zeros(len(self._places))
             for hill in hills:
                 self._level[hill.holds] = hill.piece.level
-        clear, covered = np.ones(len(self._cell), bool), np.zeros(len(self._places), bool)
+        clear = np.ones(len(self._cell), bool)
+        covered = np.zeros(len(self._places), bool)
         for one in known:
             if one.blocked is None or one.hills is not self._hills:
-                one.blocked, one.hills = self._blocked(one), self._hills
+                one.blocked = self._blocked(one)
+                one.hills = self._hills
             clear[one.blocked] = False
             if one.piece.type.cover or one.piece.type.is_close or one.piece.type.is_building:
                 covered |= one.holds
-        count, sides = len(self._area), np.arange(len(self.sides))
+        count = len(self._area)
+        sides = np.arange(len(self.sides))
         seen = np.zeros((len(sides), count), bool)
         seen.ravel()[self._cell[clear]] = True
         level = self._level[:count]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
 from deadground.analysis.checks.fairness import Fairness, fairness
-from deadground.analysis.checks.musts import check_musts
+from deadground.analysis.checks.requirements import check_requirements
 from deadground.analysis.layout import deployments
 from deadground.analysis.layout.balance import balance, terrain_could_mend
 from deadground.analysis.layout.deployments import Deployment, Symmetry
@@ -21,8 +21,8 @@ from deadground.analysis.sampling.survey import Survey
 from deadground.errors import MapError
 from deadground.limits import MAX_BALANCED, MAX_OBJECTIVES
 from deadground.model.board import Board
-from deadground.model.kits import Kit
-from deadground.model.terrain import Piece
+from deadground.model.terrain.kits import Kit
+from deadground.model.terrain.pieces import Piece
 from deadground.rules.rulesets import checked_id
 
 Density = Literal["sparse", "normal", "dense"]
@@ -31,8 +31,11 @@ DENSITIES: tuple[Density, ...] = get_args(Density)
 # The share of the table that the pieces cover, as far as the kit reaches.
 _COVERED: dict[Density, float] = {"sparse": 0.15, "normal": 0.25, "dense": 0.36}
 # Counts, never the clock, so that a seed always gives the same map.
-_REBUILDS, _CONFIRMATIONS, _FRESH_STARTS = 110, 4, 3
-_CANDIDATES, _MOST_MODELS = 3, 160
+_REBUILDS = 110
+_CONFIRMATIONS = 4
+_FRESH_STARTS = 3
+_CANDIDATES = 3
+_MOST_MODELS = 160
 _AIM = 0.7
 # The share of the table that may be far from any piece.
 _BARE = 0.06
@@ -55,7 +58,7 @@ class Candidate(NamedTuple):
 
     board: Board
     fairness: Fairness
-    broken_musts: int = 0
+    broken_requirements: int = 0
 
     @property
     def is_fair(self) -> bool:
@@ -66,7 +69,7 @@ class Candidate(NamedTuple):
         """Sorts the best first. All are 0 where the check has nothing to say about the layout."""
         checks = self.board.checks
         unfair = sum(row.spread for row in self.fairness.uneven(checks.unbalanced))
-        return self.broken_musts, unfair, max(0, 100 * self.most_exposed - checks.zone_exposed)
+        return self.broken_requirements, unfair, max(0, 100 * self.most_exposed - checks.zone_exposed)
 
     @property
     def most_exposed(self) -> float:
@@ -76,7 +79,9 @@ class Candidate(NamedTuple):
     @property
     def summary(self) -> str:
         widest = max(self.fairness.measures, key=lambda measure: measure.spread)
-        verdict = "Breaks a requirement" if self.broken_musts else "Fair" if self.is_fair else "Unbalanced"
+        verdict = (
+            "Breaks a requirement" if self.broken_requirements else "Fair" if self.is_fair else "Unbalanced"
+        )
         return (
             f"{verdict}: sides within {widest.spread:.0f} points; zones up to {self.most_exposed:.0%} exposed"
         )
@@ -84,7 +89,9 @@ class Candidate(NamedTuple):
 
 def bare_table(kit: Kit) -> Board:
     """An empty map at the kit's scale."""
-    inch, width, depth = kit.metres_per_inch, kit.table[0], kit.table[-1]
+    inch = kit.metres_per_inch
+    width = kit.table[0]
+    depth = kit.table[-1]
     return Board.read(
         {
             "size": (width * inch, depth * inch),
@@ -118,11 +125,12 @@ def candidate(
             f"a table is generated round at most {MAX_BALANCED} pieces, not {len(board.terrain):,}"
         )
     board = deployments.with_zones(board, brief.deployment)
-    chance, tried = random.Random(f"{brief.seed}/{number}"), []
+    chance = random.Random(f"{brief.seed}/{number}")
+    tried = []
     for start in range(_FRESH_STARTS):
         share = between(progress, 1 - 0.3**start, 1 - 0.3 ** (start + 1))
         tried.append(_Layout(board, kit, brief, chance).finished(share))
-        if not tried[-1].broken_musts and not terrain_could_mend(tried[-1].board, tried[-1].fairness):
+        if not tried[-1].broken_requirements and not terrain_could_mend(tried[-1].board, tried[-1].fairness):
             break
     return min(tried, key=lambda one: one.faults)
 
@@ -141,8 +149,9 @@ class _Layout:
     """One table. It is made fair by building its features again elsewhere, so it still looks like a place."""
 
     def __init__(self, board: Board, kit: Kit, brief: Brief, chance: random.Random) -> None:
-        self._kit, self._chance = kit, chance
-        self._holding = [one.must for one in check_musts(Survey(board)) if one.holds]
+        self._kit = kit
+        self._chance = chance
+        self._holding = [one.requirement for one in check_requirements(Survey(board)) if one.holds]
         image = deployments.image_for(board, brief.symmetry)
         has_objectives = any(piece.is_zone and not piece.side for piece in board.terrain)
         places = deployments.objective_places(board, 0 if has_objectives else brief.objectives, image, chance)
@@ -205,11 +214,14 @@ class _Layout:
             progress(done / _REBUILDS)
             if not least:
                 break
-            number, built = self._chance.randrange(len(self._features)), list(self._built)
-            old, built[number] = built[number], []
+            number = self._chance.randrange(len(self._features))
+            built = list(self._built)
+            old = built[number]
+            built[number] = []
             built[number] = self._build(self._features[number], built)
             if _bulk(built[number]) >= 0.9 * _bulk(old) and (found := faults(built)) < least:
-                least, self._built = found, built
+                least = found
+                self._built = built
 
     def finished(self, progress: Progress) -> Candidate:
         estimate = Estimate(Survey(self._site.board))
@@ -222,10 +234,14 @@ class _Layout:
                 break
             estimate.correct(self._site.pieces, fair)
         else:
-            kept, last = self._site.board.things, between(progress, 0.94, 1)
+            kept = self._site.board.things
+            last = between(progress, 0.94, 1)
             balanced = balance(Survey(board), self._chance.randrange(1000), last, kept)
-            board, fair = balanced.board, balanced.after
-        outcomes = check_musts(Survey(board.replace(must=tuple(self._holding))), between(progress, 1, 1))
+            board = balanced.board
+            fair = balanced.after
+        outcomes = check_requirements(
+            Survey(board.replace(must=tuple(self._holding))), between(progress, 1, 1)
+        )
         return Candidate(board, fair, sum(not outcome.holds for outcome in outcomes))
 
 

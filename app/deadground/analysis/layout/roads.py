@@ -53,8 +53,10 @@ def grain_at(site: Site, place: Floats) -> float:
 
 def _arm(site: Site, start: Floats, degrees: float, winding: float) -> Floats:
     """A winding line from `start` to the table's edge."""
-    chance, step = site.chance, max(site.board.size) / 2 / _STEPS
-    sway, period = chance.choice((-1, 1)) * winding * chance.uniform(0.5, 1), chance.uniform(11, 20)
+    chance = site.chance
+    step = max(site.board.size) / 2 / _STEPS
+    sway = chance.choice((-1, 1)) * winding * chance.uniform(0.5, 1)
+    period = chance.uniform(11, 20)
     turns = degrees + sway * np.sin(np.arange(3 * _STEPS) * math.tau / period)
     line = shapely.LineString([start, *(start + np.cumsum([heading(one) * step for one in turns], axis=0))])
     first = shapely.get_parts(shapely.clip_by_rect(line, 0, 0, *site.board.size))[0]
@@ -75,11 +77,14 @@ def _lay(site: Site, model: KitModel, points: Floats, *, once: bool) -> bool:
 
 def lay_roads(site: Site, winding: float) -> None:
     """A road right across the table, and one or two that branch off it."""
-    model, chance, image = site.sections("road"), site.chance, site.image
+    model = site.sections("road")
+    chance = site.chance
+    image = site.image
     if model is None or roads_of(site):
         return
     is_mirrored = image is not None and image.xx * image.yy < 0
-    advance, size = advance_of(site.board), np.array(site.board.size)
+    advance = advance_of(site.board)
+    size = np.array(site.board.size)
     for _ in range(_TRIES):
         hub = middle_of(site.board) + size * [chance.uniform(-0.17, 0.17) for _ in size] * (
             image is None or is_mirrored
@@ -101,7 +106,8 @@ def lay_roads(site: Site, winding: float) -> None:
             break
     else:
         return
-    main, way = roads_of(site)[0], chance.choice((-90, 90))
+    main = roads_of(site)[0]
+    way = chance.choice((-90, 90))
     along = main.line.project(shapely.Point(hub))
     for side in (way, -way)[: 1 if image and not is_mirrored else chance.choice((1, 2, 2))]:
         # A branch on the mirror is straight, and its own image.
@@ -117,7 +123,8 @@ def lay_roads(site: Site, winding: float) -> None:
 
 def lay_stream(site: Site) -> None:
     """Down one flank, from one side's edge to the other's, so that it hinders both alike."""
-    model, advance = site.sections("river"), advance_of(site.board)
+    model = site.sections("river")
+    advance = advance_of(site.board)
     if model is None or site.image or any(piece.type.is_river for piece in site.pieces):
         return
     for _ in range(_TRIES):
@@ -126,9 +133,11 @@ def lay_stream(site: Site) -> None:
             * site.chance.choice((-1, 1))
             * site.chance.uniform(0.25, 0.36)
         )
-        start, degrees = middle_of(site.board) + aside * site.board.size, degrees_of(advance)
+        start = middle_of(site.board) + aside * site.board.size
+        degrees = degrees_of(advance)
         points = np.concatenate([_arm(site, start, degrees + 180, 38)[:0:-1], _arm(site, start, degrees, 38)])
-        line, roads = shapely.LineString(points), roads_of(site)
+        line = shapely.LineString(points)
+        roads = roads_of(site)
         shared = (line.intersection(road.line.buffer(3 * road.width)).length / road.width for road in roads)
         if sum(shared) < 8 and _lay(site, model, points, once=True):
             return

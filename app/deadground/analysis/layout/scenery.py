@@ -17,9 +17,14 @@ from deadground.arrays import Floats
 
 _TRIES = 25
 # In inches.
-_VERGE, _HEADLAND, _LANE = 0.45, 0.45, 1.5
+_VERGE = 0.45
+_HEADLAND = 0.45
+_LANE = 1.5
 # In square inches: how much of each goes into one feature.
-_VILLAGE, _HAMLET, _FARM, _CLUMP = 75, 14, 120, 70
+_VILLAGE = 75
+_HAMLET = 14
+_FARM = 120
+_CLUMP = 70
 _FIELD_PATTERNS = ("furrows", "rows", "orchard")
 
 
@@ -30,7 +35,8 @@ class SceneryPlan(NamedTuple):
 
 def village(site: Site, houses: Sequence[KitModel]) -> None:
     """Houses on both sides of the roads, outward from a junction."""
-    chance, roads = site.chance, roads_of(site)
+    chance = site.chance
+    roads = roads_of(site)
     if not roads:
         hamlet(site, houses)
         return
@@ -102,7 +108,8 @@ def _beside(
     """Places squarely next to one of the others, with an edge in line."""
     axes = np.array([heading(degrees), heading(degrees + 90)])
     for _ in range(_TRIES):
-        (other, place), axis = site.chance.choice(others), site.chance.choice((0, 1))
+        other, place = site.chance.choice(others)
+        axis = site.chance.choice((0, 1))
         apart = ((other.size[axis] + model.size[axis]) / 2 + space) * site.chance.choice((-1, 1))
         flush = (other.size[1 - axis] - model.size[1 - axis]) / 2 * site.chance.choice((-1, 1))
         yield place + axes[axis] * apart + axes[1 - axis] * flush
@@ -136,10 +143,13 @@ def hamlet(site: Site, houses: Sequence[KitModel]) -> None:
 
 def farm(site: Site, fields: Sequence[KitModel]) -> None:
     """A patchwork of fields, beside a road if there is room, with hedges round them."""
-    chance, roads, margin = site.chance, roads_of(site), _HEADLAND * site.inch
+    chance = site.chance
+    roads = roads_of(site)
+    margin = _HEADLAND * site.inch
     first = None
     for _ in range(_TRIES * bool(roads) * (chance.random() < 0.75)):
-        road, side = chance.choice(roads), chance.choice((-90, 90))
+        road = chance.choice(roads)
+        side = chance.choice((-90, 90))
         place, degrees = road.at(chance.uniform(0, road.line.length))
         place = place + heading(degrees + side) * (road.width / 2 + fields[0].size[1] / 2 + 2.4 * margin)
         if placed := site.put(fields[0], place, degrees, _HEADLAND + GAP):
@@ -155,7 +165,8 @@ def farm(site: Site, fields: Sequence[KitModel]) -> None:
 def hill(site: Site, models: Sequence[KitModel]) -> None:
     """A hill, and a wood on it if one is given."""
     if (first := _first(site, models[0], _LANE, _any_way(site))) and models[1:]:
-        top, chance = max(first.placed.pieces, key=lambda piece: piece.level).shape, site.chance
+        top = max(first.placed.pieces, key=lambda piece: piece.level).shape
+        chance = site.chance
         for _ in range(_TRIES):
             place = (
                 np.array(top.centroid.coords[0])
@@ -171,7 +182,8 @@ def clump(site: Site, models: Sequence[KitModel]) -> None:
     """Woods pushed together into one."""
     if not (first := _first(site, models[0], _LANE, _any_way(site))):
         return
-    whole, chance = first.placed.shape, site.chance
+    whole = first.placed.shape
+    chance = site.chance
     for model in models[1:]:
         for _ in range(_TRIES):
             way = chance.uniform(0, 360)
@@ -188,11 +200,13 @@ def clump(site: Site, models: Sequence[KitModel]) -> None:
 
 def hedgerow(site: Site, _: Sequence[KitModel]) -> None:
     """Along a road or across the open; or on a table with no hedges, a barricade."""
-    chance, roads = site.chance, roads_of(site)
+    chance = site.chance
+    roads = roads_of(site)
     hedge = site.sections("hedge", "bocage")
     if hedge and roads and chance.random() < 0.5:
         road = chance.choice(roads)
-        start, length = chance.uniform(0, 0.8) * road.line.length, chance.uniform(10, 20) * site.inch
+        start = chance.uniform(0, 0.8) * road.line.length
+        length = chance.uniform(10, 20) * site.inch
         verge = (road.width / 2 + _VERGE * site.inch) * chance.choice((-1, 1))
         site.put_along(
             hedge,
@@ -217,7 +231,8 @@ def scatter(site: Site, models: Sequence[KitModel]) -> None:
 
 def features_for(site: Site, share: float) -> list[SceneryPlan]:
     """That share of the stock, divided into features in the order in which to build them."""
-    chance, square_inch = site.chance, site.inch**2
+    chance = site.chance
+    square_inch = site.inch**2
     groups: dict[str, list[KitModel]] = {
         name: [] for name in ("hills", "woods", "houses", "fields", "others")
     }
@@ -247,7 +262,8 @@ def features_for(site: Site, share: float) -> list[SceneryPlan]:
             taken.append(models.pop())
         return sorted(taken, key=lambda model: -model.footprint.area)
 
-    houses, woods = groups["houses"], groups["woods"]
+    houses = groups["houses"]
+    woods = groups["woods"]
     # What there is only one of, such as a church, belongs in the village.
     houses.sort(key=lambda model: model.count == 1)
     features = [SceneryPlan(village, take(houses, _VILLAGE, max(1, len(houses) * 3 // 4)))] if houses else []

@@ -9,18 +9,23 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.model.geometry import as_ring, polygons_of
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 
 MOST_TIERS = 3
 _DETAIL = 0.15
 # Gaps narrower than twice the first are closed, and strips narrower than twice the second are lost.
-_CLOSING, _OPENING = 0.35, 0.3
-_SMALLEST_AREA, _SMALLEST_HILL, _SMALLEST_HOLE = 1.5, 5, 4
-_LEDGE, _OVERHANG = 0.4, 1
+_CLOSING = 0.35
+_OPENING = 0.3
+_SMALLEST_AREA = 1.5
+_SMALLEST_HILL = 5
+_SMALLEST_HOLE = 4
+_LEDGE = 0.4
+_OVERHANG = 1
 # The highest level that covers this much of the table becomes the table itself.
 _GROUND_SHARE = 0.7
 _SHARPEST_BEND = math.radians(50)
-_UNCHANGED, _FEW_POINTS = 0.85, 40
+_UNCHANGED = 0.85
+_FEW_POINTS = 40
 
 
 def likeness(first: BaseGeometry, second: BaseGeometry) -> float:

@@ -18,10 +18,12 @@ from deadground.model.board import Board
 from deadground.model.edits.transforms import Affine, transformed
 from deadground.model.geometry import as_ring
 from deadground.model.records import Point
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 
 # In inches: between two pieces, from the table's edge, and round an objective's marker.
-GAP, _MARGIN, _MARKER = 0.3, 0.4, 0.8
+GAP = 0.3
+_MARGIN = 0.4
+_MARKER = 0.8
 # A contour over this share of the table is ground to build on.
 _GROUND = 0.1
 # Ground is bare beyond this share of the table's shorter side from any piece.
@@ -49,7 +51,10 @@ class Site:
         markers: Sequence[Point],
         chance: random.Random,
     ) -> None:
-        self.board, self.stock, self.image, self.chance = board, stock, image, chance
+        self.board = board
+        self.stock = stock
+        self.image = image
+        self.chance = chance
         self.inch = board.metres_per_inch
         self.placed: list[Placed] = []
         self._grid = np.asarray(shapely.points(open_grid(shapely.box(0, 0, *board.size), 70).points))
@@ -128,7 +133,8 @@ class Site:
 
     def put_along(self, model: KitModel, line: BaseGeometry) -> None:
         """Whole sections along each stretch of a line that is clear."""
-        section, gap = model.main.shape.length, GAP * self.inch
+        section = model.main.shape.length
+        gap = GAP * self.inch
         near = [one for one in (*self.taken, *self._markers) if one.dwithin(line, gap)]
         inner = shapely.box(0, 0, *self.board.size).buffer(-1.01 * _MARGIN * self.inch)
         clear = line.intersection(inner).difference(

@@ -6,8 +6,8 @@ import numpy as np
 import shapely
 
 from deadground.model.board import Board
-from deadground.model.spot_heights import SpotHeight
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.spot_heights import SpotHeight
 
 
 def contours_under(spots: Sequence[SpotHeight], terrain: Iterable[Piece]) -> list[Piece | None]:

@@ -12,17 +12,19 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats
 from deadground.errors import MapError
-from deadground.model.board import Board, IdMaker
+from deadground.model.board import Board
 from deadground.model.edits.naming import free_name
 from deadground.model.edits.transforms import Affine, centre_of, transformed
-from deadground.model.kits import Kit, KitEntry, KitPart
+from deadground.model.ids import IdMaker
 from deadground.model.records import Point
-from deadground.model.terrain import Piece, largest_of
-from deadground.model.terrain_types import USUAL_WIDTH
+from deadground.model.terrain.kits import Kit, KitEntry, KitPart
+from deadground.model.terrain.pieces import Piece, largest_of
+from deadground.model.terrain.types import USUAL_WIDTH
 from deadground.text.lengths import format_number
 
 # A piece is taken for a kit's if its length and breadth are each within this share, or this many inches.
-_LIKE_SHARE, _LIKE_INCHES = 0.15, 0.2
+_LIKE_SHARE = 0.15
+_LIKE_INCHES = 0.2
 # A run of hedge or road may be this much of a section longer than its sections.
 _STRETCH = 0.2
 
@@ -67,7 +69,8 @@ def extents(shape: BaseGeometry) -> Extents:
 
 def placing(at: Point | Floats, degrees: float) -> Affine:
     """Turns clockwise about the origin, and then moves the origin to `at`."""
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    cos = math.cos(math.radians(degrees))
+    sin = math.sin(math.radians(degrees))
     return Affine(cos, -sin, sin, cos, float(at[0]), float(at[1]))
 
 
@@ -75,7 +78,8 @@ class KitModel:
     """A kit's entry in ground metres, centred on the origin. `main` is its largest part."""
 
     def __init__(self, kit: Kit, entry: KitEntry, inch: float) -> None:
-        self.name, self.count = entry.name, entry.count
+        self.name = entry.name
+        self.count = entry.count
         pieces = kit.pieces_of(entry, inch)
         x, y = centre_of(pieces)
         self.pieces = [transformed(piece, Affine(dx=-x, dy=-y)) for piece in pieces]
@@ -120,7 +124,8 @@ def with_entry(kit: Kit, board: Board, pieces: Sequence[Piece], name: str) -> Ki
     pieces = [piece for piece in pieces if not piece.is_zone]
     if not pieces:
         raise MapError("select some terrain to add to the kit")
-    inch, centre = board.metres_per_inch, centre_of(pieces)
+    inch = board.metres_per_inch
+    centre = centre_of(pieces)
     parts = []
     for piece in pieces:
         outer, *holes = (((ring - centre) / inch).round(3).tolist() for ring in piece.arrays)
@@ -133,7 +138,7 @@ def with_entry(kit: Kit, board: Board, pieces: Sequence[Piece], name: str) -> Ki
     return kit.checked(pieces=(*kit.pieces, entry), terrain_types=kit.terrain_types | own)
 
 
-class Need(NamedTuple):
+class StockItem(NamedTuple):
     """So many of one thing. `owned` is None where there is no kit to count against."""
 
     name: str
@@ -165,7 +170,9 @@ def matches(board: Board, models: Sequence[KitModel], pieces: Iterable[Piece] | 
     left = {piece.id: piece for piece in chosen if is_physical(piece) and piece.shape.intersects(table)}
     known = (*left.values(), *(part for model in models for part in model.pieces))
     sizes = {id(piece): np.array(extents(piece.shape)[:2]) for piece in known}
-    slack, used, found = _LIKE_INCHES * board.metres_per_inch, Counter[str](), []
+    slack = _LIKE_INCHES * board.metres_per_inch
+    used = Counter[str]()
+    found = []
 
     def misfit(piece: Piece, part: Piece) -> float:
         """Up to 1 if they are alike."""
@@ -215,14 +222,14 @@ def _run_of(piece: Piece, length: float, sections: list[KitModel], used: Counter
     return Match(best, [piece], best.sections_for(length))
 
 
-def needs_of(board: Board, found: Sequence[Match], *, has_kit: bool) -> list[Need]:
+def needs_of(board: Board, found: Sequence[Match], *, has_kit: bool) -> list[StockItem]:
     """What to fetch to build these: the kit's own pieces first, then those that it has nothing like."""
     numbers = Counter[KitModel]()
     for model, _, number in found:
         if model:
             numbers[model] += number
     listed = [
-        Need(model.name, size_text(board, model.main), number, model.count)
+        StockItem(model.name, size_text(board, model.main), number, model.count)
         for model, number in numbers.items()
     ]
     others: dict[str, list[Piece]] = {}
@@ -231,7 +238,8 @@ def needs_of(board: Board, found: Sequence[Match], *, has_kit: bool) -> list[Nee
             others.setdefault(_called(match.pieces[0]), []).append(match.pieces[0])
     owned = 0 if has_kit else None
     return listed + [
-        Need(name, _sizes_text(board, alike), len(alike), owned) for name, alike in sorted(others.items())
+        StockItem(name, _sizes_text(board, alike), len(alike), owned)
+        for name, alike in sorted(others.items())
     ]
 
 
@@ -242,7 +250,8 @@ def _sizes_text(board: Board, alike: Sequence[Piece]) -> str:
             f"{board.scale.show(sum(piece.shape.length for piece in alike), board.scale.table_unit)} in all"
         )
     by_length = sorted(alike, key=lambda piece: extents(piece.shape).length)
-    smallest, largest = size_text(board, by_length[0]), size_text(board, by_length[-1])
+    smallest = size_text(board, by_length[0])
+    largest = size_text(board, by_length[-1])
     return largest if largest == smallest else f"{smallest} to {largest}"
 
 

@@ -1,9 +1,9 @@
 """Upper floors and the tops of containers: which a model can stand on, and keeping it on one."""
 
 from deadground.model.board import Board
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import covers_xy
-from deadground.model.terrain import Piece
-from deadground.model.units import Unit
+from deadground.model.terrain.pieces import Piece
 from deadground.rules.rulesets import rule_set
 from deadground.rules.terrain_index import height_of
 
@@ -58,7 +58,8 @@ def with_footing(board: Board, before: Board) -> Board:
     """
     if not (board.units and (before.terrain.platforms or board.terrain.platforms)):
         return board
-    now, then = Floors(board), Floors(before)
+    now = Floors(board)
+    then = Floors(before)
 
     def needs_landing(unit: Unit) -> bool:
         if (old := before.units.find(unit.id)) is None:

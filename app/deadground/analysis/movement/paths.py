@@ -32,7 +32,7 @@ class _Star(NamedTuple):
     open_for: Floats
 
 
-class Walk:
+class PathFinder:
     """`starts` are places outside `obstacles`, each with the distance that may be gone from it."""
 
     def __init__(
@@ -70,7 +70,8 @@ class Walk:
 
     def _look_from(self, origin: Floats, left: float) -> tuple[_Star, np.ndarray, Floats]:
         """Its star, and the corners in it that a path could turn round, with their distances."""
-        starts, ends = self._corners - origin, self._after - origin
+        starts = self._corners - origin
+        ends = self._after - origin
         distances = np.hypot(*starts.T)
         faces_us = cross(starts, ends) < 0
         is_tangent = faces_us != (cross(self._before - origin, starts) < 0)

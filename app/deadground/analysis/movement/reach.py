@@ -8,13 +8,13 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.movement.floors import Floors, platforms_of
-from deadground.analysis.movement.paths import Walk
+from deadground.analysis.movement.paths import PathFinder
 from deadground.errors import MapError
 from deadground.limits import MAX_CORNERS_IN_REACH, TOLERANCE
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import polygons_of
 from deadground.model.records import Point
-from deadground.model.terrain_types import Effect
-from deadground.model.units import Unit
+from deadground.model.terrain.types import Effect
 from deadground.rules.context import RulesContext
 
 
@@ -35,10 +35,12 @@ def reach_of(context: RulesContext, models: Sequence[Unit]) -> list[Reach]:
 
     They go round whatever is solid and taller than they are. Climbing up or down uses up the height climbed.
     """
-    board, model = context.board, models[0]
+    board = context.board
+    model = models[0]
     is_flying = not Floors(board).holds(model)
     level, drop = (model.elevation, 0.0) if is_flying else (0.0, model.elevation)
-    move, clearance = max(board.move_of(one) for one in models), half_width(model)
+    move = max(board.move_of(one) for one in models)
+    clearance = half_width(model)
     places = shapely.points([one.at for one in models])
     solids = _solids_near(context, shapely.union_all(places), move + clearance, level + model.stature)
     # A wall with no thickness must still stop a unit with no radius.
@@ -49,7 +51,8 @@ def reach_of(context: RulesContext, models: Sequence[Unit]) -> list[Reach]:
     starts = [
         start for one in models for start in _starts(one.at, board.move_of(one), obstacles, solids, margin)
     ]
-    walk, table = Walk(starts, obstacles), shapely.box(0, 0, *board.size)
+    walk = PathFinder(starts, obstacles)
+    table = shapely.box(0, 0, *board.size)
     found = [Reach(level, walk.area(drop) & table)]
     by_height: dict[float, list[BaseGeometry]] = {}
     for piece, height in [] if is_flying else platforms_of(board):

@@ -1,15 +1,14 @@
 """What to draw over the map, and the request for it. Neither knows how it is painted."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, Self, get_args
 
-import shapely
-
+from deadground.analysis.knowledge.contacts import Sighting
+from deadground.analysis.routes import Stretch
+from deadground.model.forces.units import Unit, ground_point
 from deadground.model.records import Point
-from deadground.model.turns.markers import ContactMarker
-from deadground.model.turns.timeline import Timeline
-from deadground.model.units import Unit, ground_point
+from deadground.model.scenario.markers import ContactMarker
 from deadground.rules.part import Guide
 from deadground.sight import Region
 
@@ -20,7 +19,6 @@ LAYERS: tuple[Layer, ...] = get_args(Layer)
 # Contacts and routes shade no ground: they mark enemy units, and routes that the user has drawn.
 DEFAULT_LAYERS: frozenset[Layer] = frozenset(("vision", "dead-ground", "sound", "contacts", "routes"))
 Focus = Literal["selection", "side", "exposure", "positions", "threat", "danger"]
-Contact = Literal["seen", "heard", "hidden"]
 ShadeStyle = Literal[
     "seen", "dead", "out-of-sight", "grade", "dust", "exposed", "hull-down", "cover", "sound", "faint-sound",
     "move", "enemy-move",
@@ -34,8 +32,8 @@ class Request:
     """`units` are those chosen, and `target` is what the ground is judged as.
 
     `focus` asks for what they see, what their side sees, where the enemy would see the first of them, where
-    it would see `quarry` from cover, the ground that they threaten, or that which the enemy does. `as_side`
-    leaves out what that side does not know, and marks what it remembers from `timeline` before `turn`.
+    it would see `quarry` from cover, the ground that they threaten, or that which the enemy does. The ticks
+    on routes are numbered on from `turn`.
     """
 
     units: tuple[str, ...] = ()
@@ -43,9 +41,7 @@ class Request:
     target: Unit = field(default_factory=ground_point)
     layers: frozenset[Layer] = DEFAULT_LAYERS
     quarry: Spot | None = None
-    as_side: str | None = None
     turn: int = 0
-    timeline: Timeline | None = None
 
 
 @dataclass(frozen=True)
@@ -64,10 +60,9 @@ class Shade:
     label: str = ""
     label_spots: tuple[Point, ...] = ()
 
-
-class Sighting(NamedTuple):
-    contact: Contact
-    cover: str | None
+    @classmethod
+    def over(cls, style: ShadeStyle, name: str, regions: Sequence[Region], *, inverted: bool = False) -> Self:
+        return cls(style, name, regions[0], tuple(regions[1:]), inverted)
 
 
 class SoundBearing(NamedTuple):
@@ -79,20 +74,6 @@ class SoundBearing(NamedTuple):
     text: str
 
 
-class Stretch(NamedTuple):
-    """Part of a route, from `start` to `end` metres along it, and the ids of the enemies that see it."""
-
-    start: float
-    end: float
-    points: tuple[Point, ...]
-    watchers: tuple[str, ...]
-
-    @property
-    def middle(self) -> Point:
-        x, y = shapely.LineString(self.points).interpolate(0.5, normalized=True).coords[0]
-        return x, y
-
-
 class Tick(NamedTuple):
     """Where a route's unit would be after that turn, and the way that the route runs there."""
 
@@ -101,7 +82,7 @@ class Tick(NamedTuple):
     turn: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Overlay:
     """`threats` are lines from each enemy that sees the chosen unit; `flashes` are guns located, not seen."""
 

@@ -16,7 +16,9 @@ from deadground.model.geometry import prepared
 from deadground.sight import Region
 
 # In radii of the stand-in: how far from a crest teeth lie, their longest side, and the reach of the average.
-_NEAR, _LONGEST_SIDE, _REACH = 2, 4, 2
+_NEAR = 2
+_LONGEST_SIDE = 4
+_REACH = 2
 _FILLED = ("dead", "exposed", "grade")
 
 
@@ -46,7 +48,8 @@ def _averaged(region: Region, is_free: Bools, radius: float) -> Floats:
     sides = np.abs(np.diff(points))
     along = np.concatenate([[0], sides.cumsum()])
     # A long side is the true edge of a shadow, and keeps both its ends.
-    is_fixed, long = ~is_free, np.flatnonzero(sides > _LONGEST_SIDE * radius)
+    is_fixed = ~is_free
+    long = np.flatnonzero(sides > _LONGEST_SIDE * radius)
     is_fixed[np.concatenate([long, long + 1, region.starts, region.starts - 1])] = True
     before = np.maximum.accumulate(np.where(is_fixed, along, 0))
     after = np.minimum.accumulate(np.where(is_fixed, along, np.inf)[::-1])[::-1]

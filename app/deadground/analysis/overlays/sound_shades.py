@@ -3,10 +3,10 @@
 import numpy as np
 
 from deadground.analysis.overlays.overlay import Shade
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from deadground.rules.context import RulesContext
-from deadground.rules.earshots import heard_strips
 from deadground.rules.part import Guide
+from deadground.rules.visibility import heard_strips
 from deadground.sight import Strips, to_table_edge, trace
 from deadground.text.lengths import counted
 
@@ -26,10 +26,8 @@ def _sounds(context: RulesContext, unit: Unit) -> dict[str, Unit]:
         return {}
     if sound.carry(unit):
         return {"Heard": unit}
-    moving, firing = (
-        unit.replace(noise=None, movement="slow"),
-        unit.replace(noise=None, status=(*unit.status, "fired")),
-    )
+    moving = unit.replace(noise=None, movement="slow")
+    firing = unit.replace(noise=None, status=(*unit.status, "fired"))
     return {
         name: source
         for name, source in (("Heard if moving", moving), ("Heard if firing", firing))

@@ -16,7 +16,7 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Bools, Floats, Ints, expand
 from deadground.limits import TOLERANCE
-from deadground.model.geometry import contains_xy, covers_xy, polygons_of, prepared
+from deadground.model.geometry import covers_xy, polygons_of, prepared
 from deadground.model.records import Point
 from deadground.text.lengths import Scale
 
@@ -116,15 +116,6 @@ def rim(area: BaseGeometry, count: int) -> Floats:
     return np.concatenate([corners, marks_along(rings, step, _middle(area)).points])
 
 
-def patch_places(area: BaseGeometry, edges: Shapes, most: int) -> Floats:
-    """A place in each of the `most` smallest patches into which `edges` cut an area."""
-    area = prepared(area)
-    mesh = shapely.union_all(np.append(edges[shapely.intersects(area, edges)], np.array([area.boundary])))
-    patches = shapely.get_parts(shapely.polygonize(shapely.get_parts(mesh)))
-    places = shapely.get_coordinates(shapely.point_on_surface(patches[np.argsort(shapely.area(patches))]))
-    return np.asarray(places[contains_xy(area, *places.T)][:most])
-
-
 def _middle(area: BaseGeometry) -> Point:
     left, top, right, bottom = area.bounds
     return (left + right) / 2, (top + bottom) / 2
@@ -139,7 +130,8 @@ def _grid(area: shapely.Polygon, spacing: float, most_across: int) -> tuple[Floa
     )
     x0, y0 = (values.ravel() for values in np.meshgrid(xs[:-1], ys[:-1]))
     x1, y1 = (values.ravel() for values in np.meshgrid(xs[1:], ys[1:]))
-    points, weight = np.c_[x0 + x1, y0 + y1] / 2, (x1 - x0) * (y1 - y0)
+    points = np.c_[x0 + x1, y0 + y1] / 2
+    weight = (x1 - x0) * (y1 - y0)
     if area.equals(area.envelope):
         return points, weight
     cells = np.asarray(shapely.box(x0, y0, x1, y1))
@@ -177,9 +169,11 @@ def segments_of(lines: Shapes | Sequence[BaseGeometry]) -> tuple[Floats, Floats,
 def marks_along(lines: Shapes, step: float, centre: Point) -> Marks:
     """Where the lines cross a mesh of side `step`. One that slips through is marked on its longest side."""
     start, run, line = segments_of(lines)
-    each, length = np.arange(len(run)), np.hypot(*run.T)
+    each = np.arange(len(run))
+    length = np.hypot(*run.T)
     axis = (np.abs(run[:, 1]) > np.abs(run[:, 0]) + TOLERANCE).astype(np.intp)
-    begins, rises = (start - centre)[each, axis] / step + 0.5, run[each, axis] / step
+    begins = (start - centre)[each, axis] / step + 0.5
+    rises = run[each, axis] / step
     first = np.ceil(np.minimum(begins, begins + rises) - TOLERANCE).astype(np.intp)
     last = np.floor(np.maximum(begins, begins + rises) + TOLERANCE).astype(np.intp)
     segment, mesh_line = expand(first, last - first + 1)
@@ -189,7 +183,8 @@ def marks_along(lines: Shapes, step: float, centre: Point) -> Marks:
     longest = np.zeros(len(lines))
     np.maximum.at(longest, line, length)
     extra = np.flatnonzero(missed[line] & (length >= longest[line] - TOLERANCE))
-    segment, share = np.append(segment, extra), np.append(share, np.full(len(extra), 0.5))
+    segment = np.append(segment, extra)
+    share = np.append(share, np.full(len(extra), 0.5))
     marks = np.bincount(line[segment], minlength=len(lines))
     stretch = shapely.length(lines)[line[segment]] / marks[line[segment]]
     return Marks(
@@ -201,13 +196,15 @@ def _thinned(marks: Marks, most: int, area: BaseGeometry) -> Marks:
     """Too many marks give way, cell by cell, to the one nearest the cell's centre."""
     length = np.hypot(*marks.along.T)
     # An odd size keeps the cells' borders off the round numbers that marks lie on.
-    side, thinned = math.sqrt(area.area / max(most, 1)) / math.pi, marks
+    side = math.sqrt(area.area / max(most, 1)) / math.pi
+    thinned = marks
     for _ in range(_MOST_THINNINGS):
         if len(thinned.points) <= most:
             break
         places = (marks.points - _middle(area)) / side
         cell = np.unique(np.round(places) @ (1, 1j), return_inverse=True)[1]
-        apart, least = np.hypot(*(places - np.round(places)).T), np.ones(cell.max() + 1)
+        apart = np.hypot(*(places - np.round(places)).T)
+        least = np.ones(cell.max() + 1)
         np.minimum.at(least, cell, apart)
         kept = apart <= least[cell] + TOLERANCE
         stretch = (np.bincount(cell, length) / np.bincount(cell[kept]))[cell[kept]]

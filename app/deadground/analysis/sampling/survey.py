@@ -1,6 +1,5 @@
 """A map under one rule set, ready to have its ground judged with the designer's stand-in."""
 
-import copy
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -10,41 +9,32 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.analysis.sampling.samples import Samples, Shapes, patch_places, rim, sample
+from deadground.analysis.progress import Progress, quietly
+from deadground.analysis.sampling.samples import Samples, Shapes, rim, sample
 from deadground.arrays import Bools, Floats
-from deadground.limits import TOLERANCE
 from deadground.model.board import Board
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import polygons_of
-from deadground.model.terrain import Piece
-from deadground.model.terrain_types import Effect
+from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.types import Effect
 from deadground.model.turns.timeline import Timeline
-from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
-from deadground.rules.queries import sees
 from deadground.rules.rulesets import HouseRules
+from deadground.rules.visibility import Party, seen_by_many, stand_in_for
 from deadground.text.words import spoken
 
 Rules = str | HouseRules | None
 
 _EDGED = Effect.GROUND | Effect.CLOSE | Effect.BUILDING | Effect.BARRIER | Effect.TRENCH
-_IN_THE_AIR = Effect.SMOKE | Effect.LIGHT | Effect.BARRAGE
 _NARROWEST_STRIP = 0.1
-_MODEL_RADIUS_INCHES = 16 / 25.4
-
-
-def stand_in_for(context: RulesContext) -> Unit:
-    """The unit that ground is judged with. Where bases count, one with no size is a usual model."""
-    checks = context.board.checks
-    if context.is_any_part and not {"radius", "base"} & checks.stand_in.keys():
-        return checks.stand_in_unit.replace(radius=_MODEL_RADIUS_INCHES * context.board.metres_per_inch)
-    return checks.stand_in_unit
 
 
 class Survey:
     """`rules` defaults to the map's. `board` is the `game` as it is on that turn."""
 
     def __init__(self, board: Board, rules: Rules = None, turn: int = 0) -> None:
-        self.game, self.turn = board, turn
+        self.game = board
+        self.turn = turn
         self.board = board = Timeline.of(board).board(turn)
         self.rules = rules
         self.context = RulesContext(board, rules)
@@ -60,13 +50,6 @@ class Survey:
             return self
         board = self.board.replace(conditions=self.board.conditions.replace(**conditions))
         return Survey(board, self.rules if rules is None else rules)
-
-    @cached_property
-    def any_facing(self) -> RulesContext:
-        """For a stand-in that looks: it would turn towards what it wants to see."""
-        context = copy.copy(self.context)
-        context.parts = {slot: part for slot, part in context.parts.items() if slot != "arcs"}
-        return context
 
     @cached_property
     def zones(self) -> tuple[Piece, ...]:
@@ -107,20 +90,16 @@ class Survey:
         inside = self.sample(area, max(1, count // 4), max(2, count // 2), hug=0.2)
         return np.concatenate([rim(area, max(4, count // 4)), inside.points[::-1]])
 
-    def patches(self, area: BaseGeometry, most: int) -> Floats:
-        """A place in each patch into which terrain cuts an area, from the smallest, which grids miss."""
-        return patch_places(area, self._outlines(_EDGED | _IN_THE_AIR), most)
-
     def stand_in_at(self, point: Floats) -> Unit:
         return self.stand_in.replace(at=(float(point[0]), float(point[1])))
 
-    def seen_from(self, post: Floats, points: Floats) -> Bools:
-        """Exactly where a stand-in at `post` sees another."""
-        observer = self.stand_in_at(post)
-        seen: Bools = np.hypot(*(points - post).T) <= self.context.reach(observer) + 2 * TOLERANCE
-        if seen.any():
-            seen[seen] = sees(self.any_facing, observer, self.stand_in, *points[seen].T)
-        return seen
+    def seen_from(self, posts: Iterable[Floats], points: Floats, progress: Progress = quietly) -> Bools:
+        """Where a stand-in at any of the posts sees another."""
+        observers = [self.stand_in_at(post) for post in posts]
+        return seen_by_many(self.context.any_facing, observers, self.stand_in, points, progress)
+
+    def anywhere_in(self, zones: Iterable[Piece]) -> Party:
+        return Party(self.stand_in, self.ground_of(zones))
 
     @property
     def stand_in_words(self) -> str:

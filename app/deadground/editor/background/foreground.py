@@ -13,9 +13,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from deadground.checkpoints import AT_CHECKPOINTS
 
-_PING_SECONDS = 0.004
+PING_SECONDS = 0.004
 # However busy the window is, work is not held up for longer than this at a time.
-_LONGEST_WAIT_SECONDS = 0.3
+LONGEST_WAIT_SECONDS = 0.3
 
 
 class _Foreground(QObject):
@@ -25,24 +25,26 @@ class _Foreground(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self._answered, self._since, self._is_waiting = threading.Event(), 0.0, False
-        self._answered.set()
+        self.answered = threading.Event()
+        self._since = 0.0
+        self._is_waiting = False
+        self.answered.set()
         self._pinged.connect(self._answer, Qt.ConnectionType.QueuedConnection)
 
     def _answer(self) -> None:
         self._since = time.monotonic()
-        self._answered.set()
+        self.answered.set()
 
     def give_way(self) -> None:
         passed = time.monotonic() - self._since
-        if passed < _PING_SECONDS or self._is_waiting:
+        if passed < PING_SECONDS or self._is_waiting:
             return
-        if self._answered.is_set():
+        if self.answered.is_set():
             self._since = time.monotonic()
-            self._answered.clear()
+            self.answered.clear()
             self._pinged.emit()
         else:
-            self._answered.wait(_LONGEST_WAIT_SECONDS - passed)
+            self.answered.wait(LONGEST_WAIT_SECONDS - passed)
 
     @contextmanager
     def waiting(self) -> Iterator[None]:

@@ -7,14 +7,23 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from deadground.model.board import Board
+from deadground.analysis.knowledge.intelligence import Intelligence, intelligence_of
+from deadground.analysis.knowledge.log import ContactLog
+from deadground.analysis.knowledge.side_edits import with_side_edit
+from deadground.analysis.knowledge.side_map import own_game, side_map
+from deadground.editor.background.derived import Derived
+from deadground.model.board import Board, Thing
 from deadground.model.changes import MapChange
-from deadground.model.turns.recording import played
-from deadground.model.turns.timeline import Timeline
+from deadground.model.edits.validation import require_within_limits
+from deadground.model.forces.units import Unit
+from deadground.model.turns.recording import played, recorded
+from deadground.model.turns.timeline import Timeline, sharing
 from deadground.render.terrain.pieces import follow_change
 from deadground.rules.context import RulesContext
 
 UNDO_STEPS = 1000
+# If a side's units times its turns come to more than this, its contacts are found in the background.
+_MOST_LOOKS_AT_ONCE = 24
 
 
 class Revision(NamedTuple):
@@ -36,7 +45,10 @@ class _UndoStep(QUndoCommand):
         self, document: "Document", label: str, before: Revision, after: Revision, run: Hashable
     ) -> None:
         super().__init__(label)
-        self._document, self._before, self._after, self._run = document, before, after, run
+        self._document = document
+        self._before = before
+        self._after = after
+        self._run = run
 
     def id(self) -> int:
         return -1 if self._run is None else 1
@@ -55,9 +67,10 @@ class _UndoStep(QUndoCommand):
 
 
 class Document(QObject):
-    """`game` is the whole map as its file has it, and `committed` is the plain map of the `turn` shown.
+    """`committed` is the plain map of the `turn` shown, and `board` is that or a preview during a gesture.
 
-    `board` is `committed`, or a preview during a gesture. Edit it through a `ViewState`.
+    While a `side` is viewing, both hold only what it knows, and `game` only its own plans. So whatever reads
+    them keeps secrets without knowing of any. Edit through a `ViewState`.
     """
 
     # Carries the `MapChange`, once for each edit, undo or frame of a drag.
@@ -67,14 +80,23 @@ class Document(QObject):
     game_changed = Signal()
     # Another map has been opened in its place.
     replaced = Signal()
+    # Another map is open, or another side is viewing. No earlier picture or answer may stand in.
+    switched = Signal()
     # Its path, or whether it is saved, may have changed.
     status_changed = Signal()
 
     def __init__(self, board: Board, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.path: Path | None = None
-        self.game, self.turn = board, 0
-        self.board = self.committed = board = self.timeline.board(0)
+        # As its file has it. This is for saving it and for making a side's map of it, never for showing.
+        self.whole_game = self.game = board
+        self.turn = 0
+        self.side: str | None = None
+        self.board = self.committed = self._whole = board = self.timeline.board(0)
+        self.intelligence = Derived[Intelligence](self, "Looking for the enemy")
+        self.intelligence.arrived.connect(self._show_intelligence)
+        # What `committed` was made with.
+        self._known = Intelligence()
         self.is_previewing = False
         self.history = QUndoStack(self)
         self.history.setUndoLimit(UNDO_STEPS)
@@ -97,7 +119,38 @@ class Document(QObject):
     def show_turn(self, turn: int) -> None:
         """Or the nearest that there is."""
         if (turn := min(max(turn, 0), self.last_turn)) != self.turn:
-            self._restore(Revision(self.game, turn, self.committed))
+            self._restore(self.revision._replace(turn=turn))
+
+    def view_as(self, side: str | None) -> None:
+        """With None, as the referee."""
+        if side != self.side:
+            self.side = side
+            self.intelligence.clear()
+            self._restore(self.revision, is_switch=True)
+
+    @property
+    def revision(self) -> Revision:
+        return Revision(self.whole_game, self.turn, self._whole)
+
+    def edited(self, board: Board) -> Revision:
+        """The revision in which `committed` has become `board`."""
+        require_within_limits(board, self.committed)
+        board = played(self.game, self.turn, self.committed, board)
+        if self.side is not None:
+            board = with_side_edit(self._whole, self.committed, board, self._known)
+        return Revision(recorded(self.whole_game, self.turn, self._whole, board), self.turn, board)
+
+    def is_foreign(self, thing: Thing) -> bool:
+        """Whether the viewing side only sees it, and cannot change it."""
+        if isinstance(thing, Unit):
+            return self.side not in (None, thing.side)
+        return self.side is not None and thing in self._known.clouds
+
+    def exportable(self) -> Board:
+        """The referee's game, or the side's map with every contact on it, however long those take to find."""
+        if self.side is None:
+            return self.game
+        return self.committed if self.intelligence.value else side_map(self.whole_game, self.side, self.turn)
 
     @property
     def title(self) -> str:
@@ -123,25 +176,37 @@ class Document(QObject):
 
     def drop_preview(self) -> None:
         if self.is_previewing:
-            self.changed.emit(self._step_to(self.committed))
+            is_behind = self.side is not None and self._known is not (self.intelligence.latest or self._known)
+            self.changed.emit(self._show_committed() if is_behind else self._step_to(self.committed))
 
     def push(self, label: str, before: Revision, after: Revision, run: Hashable = None) -> None:
         """Make one undo step. Consecutive steps with the same `run`, such as nudges, are merged."""
         try:
-            if after.game != self.game:
+            if after.game != self.whole_game:
                 self.history.push(_UndoStep(self, label, before, after, run))
         finally:
             self.drop_preview()
 
     def open(self, board: Board, path: Path | None, *, is_modified: bool = False) -> None:
         # The new map may have been indexed as it was read.
-        self.path, self.game, self.turn, self._context = path, board, 0, None
-        self.committed = self.timeline.board(0)
+        self._context = None
+        self.path = path
+        self.whole_game = self.game = board
+        self.turn = 0
+        self.side = None
+        self.intelligence.clear()
+        self.committed = self._whole = self.timeline.board(0)
         change = self._step_to(self.committed)
         self.history.clear()
         if is_modified:
             self.history.resetClean()
-        for signal in (self.replaced, self.game_changed, self.committed_changed, self.status_changed):
+        for signal in (
+            self.switched,
+            self.replaced,
+            self.game_changed,
+            self.committed_changed,
+            self.status_changed,
+        ):
             signal.emit()
         self.changed.emit(change)
 
@@ -152,7 +217,7 @@ class Document(QObject):
     def mark_saved(self, path: Path, game: Board) -> None:
         """The file holds `game`, which the user may have edited since."""
         self.path = path
-        if game is self.game or game == self.game:
+        if game == self.whole_game:
             self.history.setClean()
         else:
             self.history.resetClean()
@@ -160,20 +225,62 @@ class Document(QObject):
 
     def _step_to(self, board: Board, *, is_preview: bool = False) -> MapChange:
         self._change = MapChange(self.board, board)
-        self.board, self.is_previewing = board, is_preview
+        self.board = board
+        self.is_previewing = is_preview
         follow_change(self._change.terrain)
         return self._change
 
-    def _restore(self, revision: Revision) -> None:
-        left, earlier, self.game = self.committed, self.timeline, revision.game
-        self.timeline.follow(earlier)
-        self.turn = min(revision.turn, self.last_turn)
-        self.committed = self.timeline.board(self.turn, revision.like)
-        change = self._step_to(self.committed)
-        self.change_since(left).release()
+    def _restore(self, revision: Revision, *, is_switch: bool = False) -> None:
+        earlier = Timeline.of(self.whole_game)
+        timeline = Timeline.of(revision.game)
+        timeline.follow(earlier)
+        turn = min(revision.turn, timeline.last)
+        if turn != self.turn:
+            self.intelligence.clear()
+        self.whole_game = revision.game
+        self.turn = turn
+        self._whole = timeline.board(turn, revision.like)
+        self.game = self.whole_game if self.side is None else own_game(self.whole_game, self.side)
+        if self.side is not None:
+            self._ask_intelligence(self.side)
+        change = self._show_committed()
         revision.reselect()
-        if earlier.game is not self.game:
+        if is_switch:
+            self.switched.emit()
+        if earlier.game is not self.whole_game:
             earlier.game.forget()
             self.game_changed.emit()
         self.committed_changed.emit()
         self.changed.emit(change)
+
+    def _ask_intelligence(self, side: str) -> None:
+        game = self.whole_game
+        turn = self.turn
+        looks = sum(unit.side == side for unit in self._whole.units) * (turn + 1)
+        self.intelligence.ask(
+            (game, turn),
+            lambda job: intelligence_of(ContactLog(game, job.cache), side, turn),
+            at_once=looks <= _MOST_LOOKS_AT_ONCE,
+        )
+
+    def _show_intelligence(self) -> None:
+        """A gesture goes on with the map that it began on, and its end shows what has come meanwhile."""
+        if not self.is_previewing:
+            self.changed.emit(self._show_committed())
+
+    def _show_committed(self) -> MapChange:
+        left = self.committed
+        self.committed = self._whole
+        if self.side is not None:
+            # Until a worker has looked again, the contacts from before the last edit stay.
+            self._known = self.intelligence.latest or Intelligence()
+            known = side_map(self.whole_game, self.side, self.turn, self._known, self._whole)
+            known = known.replace(
+                terrain=sharing(known.terrain, left.terrain), units=sharing(known.units, left.units)
+            )
+            self.committed = known.knowing_ids(
+                frozenset(self.game.taken_ids) if self.game.turns else frozenset()
+            )
+        change = self._step_to(self.committed)
+        self.change_since(left).release()
+        return change

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from deadground.editor.shell.folders import data_folder
+from deadground.editor.folders import data_folder
 from deadground.formats.native.presets import Preset, bundled_presets, load_presets, save_presets
 
 

@@ -6,12 +6,13 @@ import shapely
 
 from deadground.model.board import Board, Thing
 from deadground.model.geometry import covers_xy
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 from deadground.model.turns.timeline import every_thing
 
 _USUAL = ("blue", "red")
 # A deployment zone lies within this share of the table of an edge, along this share of that edge.
-_NEAR_EDGE, _ALONG_EDGE = 0.03, 0.45
+_NEAR_EDGE = 0.03
+_ALONG_EDGE = 0.45
 
 
 def side_meant(board: Board, side: str) -> str:
@@ -40,8 +41,10 @@ def for_other_side(board: Board, thing: Thing) -> Thing:
 
 def side_deploying_in(board: Board, zones: Sequence[Piece]) -> str | None:
     """For a zone along a table edge, a side that has none yet: the one with most units in it."""
-    (width, depth), shape = board.size, shapely.union_all([zone.shape for zone in zones])
-    across, down = _NEAR_EDGE * width, _NEAR_EDGE * depth
+    width, depth = board.size
+    shape = shapely.union_all([zone.shape for zone in zones])
+    across = _NEAR_EDGE * width
+    down = _NEAR_EDGE * depth
     edges = [
         *(shapely.LineString([(0, y), (width, y)]) for y in (down, depth - down)),
         *(shapely.LineString([(x, 0), (x, depth)]) for x in (across, width - across)),

@@ -1,27 +1,26 @@
-"""One view's state: its selection, viewing side and options. None of it is saved in the map."""
+"""One view's state: its selection and options. None of it is saved in the map."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from deadground.analysis.contacts import knowing_only, known_to, yet_to_look
-from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import DEFAULT_LAYERS, Focus, Layer, Request, Spot
 from deadground.editor.document.document import Document, Revision
 from deadground.errors import MapError
 from deadground.formats.native.kits import bundled_name
 from deadground.model.board import Board, Thing
+from deadground.model.diagrams.annotations import Annotation
+from deadground.model.diagrams.figures import Figure, ViewKind
+from deadground.model.edits.squads import Formation
 from deadground.model.edits.validation import require_within_limits
-from deadground.model.figures import Figure, ViewKind
-from deadground.model.terrain import Piece
-from deadground.model.turns.recording import played, recorded
+from deadground.model.forces.units import Unit, UnitType, ground_point
+from deadground.model.terrain.pieces import Piece
 from deadground.model.turns.timeline import Timeline
-from deadground.model.units import Unit, UnitType, ground_point
 from deadground.render.theme import DEFAULT_THEME, Theme, load_theme
 from deadground.rules.daylight import daylight
 
@@ -43,7 +42,6 @@ class ViewOptions:
     target_type: UnitType | None = None
     stand_in: str | None = None
     quarry: Spot | None = None
-    as_side: str | None = None
     ruler: tuple[Spot, Spot] | None = None
     # What is shown with the plan, and how it is turned and magnified.
     view: ViewKind = "plan"
@@ -52,43 +50,33 @@ class ViewOptions:
     zoom: float = 1
     snap_to: frozenset[str] = frozenset({"vertices", "edges"})
     preset: str = "Tank"
+    # The one last chosen, which the next squads are placed in. With None, the one that suits the preset.
+    formation: Formation | None = None
     side: str = "blue"
     # Whose deployment zone the zone tool draws; with "", an objective; with None, its place decides.
     zone_side: str | None = None
 
 
-_OF_ONE_MAP = ("watched", "focus", "target_type", "stand_in", "quarry", "as_side", "ruler", "zone_side")
-# If more of a side's units than this need their sight recomputed, that is left to a worker.
-_MOST_LOOKING_AT_ONCE = 12
-
-
-class _Known(NamedTuple):
-    whole: Board
-    side: str
-    board: Board
-    is_exact: bool
-    is_from_drag: bool
+_OF_ONE_MAP = ("watched", "focus", "target_type", "stand_in", "quarry", "ruler", "zone_side")
 
 
 def layer_of(thing: Thing) -> str:
     return thing.kind if isinstance(thing, Piece) else UNITS
 
 
-def _usual_target(board: Board, side: str | None) -> UnitType:
-    """Infantry, or in a game without any the commonest type. A side's hidden enemies must not count."""
-    counts = Counter(unit.type for unit in board.units if side in (None, unit.side))
+def _usual_target(board: Board) -> UnitType:
+    """Infantry, or in a game without any the commonest type."""
+    counts = Counter(unit.type for unit in board.units if not board.viewer or unit.side == board.viewer.side)
     return "infantry" if "infantry" in counts or not counts else counts.most_common(1)[0][0]
 
 
 class ViewState(QObject):
-    """Whatever shows units to the user reads `board` here, which omits enemies unknown to `as_side`."""
+    """Every edit goes through `commit` or `commit_game`, and every drag through `preview`."""
 
     # The map, the selection or an option changed. Also emitted on every frame of a drag.
     changed = Signal()
     # Like `changed`, but not during a gesture.
     rested = Signal()
-    # To another map or viewing side, for which no earlier picture may stand in.
-    switched = Signal()
 
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
@@ -96,14 +84,12 @@ class ViewState(QObject):
         self.options = ViewOptions()
         self._theme = load_theme(DEFAULT_THEME)
         self._light: tuple[object, float] = None, 0
-        self.cache = OverlayCache()
-        self._known: _Known | None = None
         self._usual_target: UnitType = "infantry"
         self._selection: tuple[str, ...] = ()
         # Replaces `_selection` while this view previews an edit.
         self._preview_selection: tuple[str, ...] | None = None
         self._selected: tuple[Board, tuple[str, ...], list[Thing]] = (document.board, (), [])
-        document.replaced.connect(self.switched)
+        document.switched.connect(self._forget_units)
         document.replaced.connect(self._reset)
         document.changed.connect(self._announce)
 
@@ -113,7 +99,8 @@ class ViewState(QObject):
 
     @property
     def selected(self) -> list[Thing]:
-        board, ids = self.document.board, self.selection
+        board = self.document.board
+        ids = self.selection
         if self._selected[0] is not board or self._selected[1] is not ids:
             self._selected = board, ids, list(filter(None, map(board.find, ids)))
         return list(self._selected[2])
@@ -166,25 +153,24 @@ class ViewState(QObject):
         """
         document = self.document
         try:
-            require_within_limits(board, document.committed)
-            board = played(document.game, document.turn, document.committed, board)
-            game = recorded(document.game, document.turn, document.committed, board)
-            self._push(label, Revision(game, document.turn, board), select, run)
+            self._push(label, document.edited(board), select, run)
         finally:
             document.drop_preview()
 
-    def commit_game(self, label: str, game: Board, turn: int | None = None, run: Hashable = None) -> None:
-        """As `commit`, for an edit to `document.game`: one that is about turns, or concerns them all."""
-        document = self.document
-        require_within_limits(game, document.game)
-        turn = min(document.turn if turn is None else turn, len(game.turns))
-        self._push(label, Revision(game, turn, Timeline.of(game).board(turn, document.committed)), None, run)
+    def commit_game(self, label: str, edit: Callable[[Board], Board], turn: int | None = None) -> None:
+        """As `commit`, for an edit that is about turns, or concerns them all. `edit` is given the whole game.
+
+        One that ignores it, and returns a map made from `document.game`, must be `for_referee`.
+        """
+        before = self.document.revision
+        game = edit(before.game)
+        require_within_limits(game, before.game)
+        turn = min(before.turn if turn is None else turn, len(game.turns))
+        self._push(label, Revision(game, turn, Timeline.of(game).board(turn, before.like)), None, None)
 
     def _push(self, label: str, after: Revision, select: Iterable[str] | None, run: Hashable) -> None:
         document = self.document
-        before = Revision(
-            document.game, document.turn, document.committed, partial(self._reselect, self._selection)
-        )
+        before = document.revision._replace(reselect=partial(self._reselect, self._selection))
         after = after._replace(reselect=partial(self._reselect, self._selection_on(after.like, select)))
         document.push(label, before, after, run and (run, document.turn))
 
@@ -192,13 +178,12 @@ class ViewState(QObject):
         return tuple(filter(board.find, dict.fromkeys(self._selection if ids is None else ids)))
 
     def _reselect(self, ids: tuple[str, ...]) -> None:
-        self._selection, self._preview_selection = ids, None
+        self._selection = ids
+        self._preview_selection = None
 
     def set(self, **changes: Any) -> None:
         options = replace(self.options, **changes)
         if options != self.options:
-            if options.as_side != self.options.as_side:
-                self.switched.emit()
             self.options = options
             self._announce()
 
@@ -213,40 +198,7 @@ class ViewState(QObject):
 
     @property
     def board(self) -> Board:
-        """The map as `as_side` knows it. It may lack known enemies while a worker finds them."""
-        whole, side, known = self.document.board, self.options.as_side, self._known
-        if side is None:
-            return whole
-        if known and known.whole is whole and known.side == side and not self._has_outlived_drag(known):
-            return known.board
-        is_exact = yet_to_look(self.document.context, side, self.cache) <= _MOST_LOOKING_AT_ONCE
-        # Keep the enemies already shown during a drag, or they would flicker.
-        is_from_drag = bool(not is_exact and self.document.is_previewing and known and known.side == side)
-        shown = {unit.id for unit in known.board.units} if known and is_from_drag else set()
-        board = self.exact_board() if is_exact else knowing_only(whole, side, shown)
-        self._known = _Known(whole, side, board.with_sides_of(whole), is_exact, is_from_drag)
-        return self._known.board
-
-    def _has_outlived_drag(self, known: _Known) -> bool:
-        return known.is_from_drag and not self.document.is_previewing
-
-    def exact_board(self) -> Board:
-        """`board` with every known enemy, however long that takes: for what is saved or exported."""
-        side = self.options.as_side
-        return self.document.board if side is None else known_to(self.document.context, side, self.cache)
-
-    @property
-    def is_catching_up(self) -> bool:
-        """Whether `board` may lack enemies that the viewing side knows of."""
-        return self.board is not self.document.board and self._known is not None and not self._known.is_exact
-
-    def catch_up(self) -> None:
-        """Show the known enemies, if background work has now found them."""
-        if self.is_catching_up and not yet_to_look(
-            self.document.context, self.options.as_side or "", self.cache
-        ):
-            self._known = None
-            self._announce()
+        return self.document.board
 
     @property
     def theme(self) -> Theme:
@@ -276,30 +228,34 @@ class ViewState(QObject):
 
     @property
     def request(self) -> Request:
-        options, turn = self.options, self.document.turn
-        past = self.document.timeline if turn and options.as_side is not None else None
+        options = self.options
         return Request(
-            options.watched,
-            options.focus,
-            self.target,
-            options.layers,
-            options.quarry,
-            options.as_side,
-            turn,
-            past,
+            options.watched, options.focus, self.target, options.layers, options.quarry, self.document.turn
         )
+
+    @property
+    def ruler_line(self) -> Annotation | None:
+        """The ruler, as a sight line that could be pinned."""
+        ruler = self.options.ruler
+        line = ruler and Annotation(kind="sight", points=ruler, target=self.target.type)
+        return line if line and all(map(self.board.find, line.unit_ids)) else None
 
     def can_edit(self, thing: Thing) -> bool:
         options = self.options
-        is_foreign = isinstance(thing, Unit) and options.as_side not in (None, thing.side)
-        return not (is_foreign or layer_of(thing) in options.hidden or layer_of(thing) in options.locked)
+        layer = layer_of(thing)
+        return not (layer in options.hidden or layer in options.locked or self.document.is_foreign(thing))
+
+    def _forget_units(self) -> None:
+        """The same id may mean another unit to another viewer, or none."""
+        watched = tuple(unit.id for unit in self.watched if not self.document.is_foreign(unit))
+        self.options = replace(
+            self.options, watched=watched, stand_in=None, ruler=None, quarry=None, focus="selection"
+        )
 
     def _reset(self) -> None:
         self._reselect(())
         sides = [side for side in self.document.board.side_ids if side]
         fresh = {name: getattr(ViewOptions, name) for name in _OF_ONE_MAP}
-        if self.options.as_side is not None:
-            fresh["hidden"] = self.options.hidden - {"annotations"}
         # The Unit tool starts with a model of the table's size.
         if self.options.preset in (ViewOptions.preset, "Trooper"):
             fresh["preset"] = "Trooper" if bundled_name(self.document.board) == "28mm" else ViewOptions.preset
@@ -310,7 +266,7 @@ class ViewState(QObject):
         if not document.is_previewing:
             self._preview_selection = None
             self._selection = tuple(thing.id for thing in self.selected if self.can_edit(thing))
-            self._usual_target = _usual_target(document.board, self.options.as_side)
+            self._usual_target = _usual_target(document.board)
         if units := tuple(unit.id for unit in self.selected_units):
             self.options = replace(self.options, watched=units)
         self.changed.emit()

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, TypeVar
 
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import (
@@ -17,18 +17,19 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import (
     QFrame,
-    QGraphicsScene,
     QGraphicsView,
 )
 
-from deadground.editor.scene.items import LayerItem, LayerPainter
+from deadground.editor.scene.items import LayerItem, LayerPainter, MapItem, MapScene
 from deadground.limits import MAX_COORDINATE
 from deadground.model.geometry import Bounds
 from deadground.model.records import Point
-from deadground.render.primitives.text import LabelSpace
+from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.viewport import Viewport
 
 Scrolling = Literal["by device", "zooms", "pans"]
+
+Picked = TypeVar("Picked")
 
 _WHEEL_ZOOM = 1.25
 # How far the view may zoom out from, and in on, the whole extent.
@@ -57,7 +58,8 @@ class Canvas(QGraphicsView):
     double_clicked = Signal(object)
     menu_wanted = Signal(object)
     pointer_left = Signal()
-    # The last chance to update items before the scene paints them.
+    # The last chance to update items before the scene paints or picks them.
+    updating = Signal()
     about_to_paint = Signal()
     # Panning or zooming has paused.
     stopped = Signal()
@@ -68,19 +70,17 @@ class Canvas(QGraphicsView):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.map_viewport = Viewport(0, 0, 1, 1, 1)
+        self.map_scene = MapScene(self)
         self._is_fitted = True
         self._pan_from: QPointF | None = None
         self._is_space_down = False
         self._tool_cursor = Qt.CursorShape.ArrowCursor
-        self._layers: list[LayerItem] = []
         # The room that the layers painted so far have taken for their labels.
-        self.labels = LabelSpace()
+        self.labels = LabelPlacer()
         self._still = QTimer(self, singleShot=True, interval=_STILL_MS)
         self._still.timeout.connect(self.stopped)
         self.stopped.connect(self.redraw)
-        self.setScene(QGraphicsScene(self))
-        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self.setScene(self.map_scene)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -104,16 +104,26 @@ class Canvas(QGraphicsView):
         """The viewport that shows the whole extent."""
         raise NotImplementedError
 
-    def add_layer(self, z: float, paint: LayerPainter | None = None) -> LayerItem:
-        """`z` is one of `items.Z`. A layer with no `paint` only holds child items."""
-        layer = LayerItem(z, paint, self.map_viewport)
-        self._layers.append(layer)
-        self.scene().addItem(layer)
+    @property
+    def map_viewport(self) -> Viewport:
+        return self.map_scene.viewport
+
+    def add_layer(self, z: float, paint: LayerPainter) -> None:
+        """Add an item that paints by a function. `z` is one of `items.Z`."""
+        LayerItem(self.map_scene, z, paint)
         self.redraw()
-        return layer
+
+    def pick(self, point: Point, kind: type[Picked]) -> list[Picked]:
+        """The things of that kind that the items have under a point, from the top."""
+        self.updating.emit()
+        mode = Qt.ItemSelectionMode.IntersectsItemBoundingRect
+        items = self.map_scene.items(QPointF(*point), mode, Qt.SortOrder.DescendingOrder, self.transform())
+        able = (item for item in items if isinstance(item, MapItem) and item.picks is kind)
+        return [thing for item in able for thing in item.things_at(point) if isinstance(thing, kind)]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self.labels = LabelSpace()
+        self.labels = LabelPlacer()
+        self.updating.emit()
         self.about_to_paint.emit()
         super().paintEvent(event)
 
@@ -148,7 +158,8 @@ class Canvas(QGraphicsView):
             self.pan(self.map_viewport.rect.center() - pos)
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
-        viewport, about = self.map_viewport, self.map_viewport.rect.center() if about is None else about
+        viewport = self.map_viewport
+        about = self.map_viewport.rect.center() if about is None else about
         whole = self.fitted().scale
         scale = min(max(viewport.scale * factor, whole * _ZOOM_RANGE[0]), whole * _ZOOM_RANGE[1])
         x, y = viewport.to_map(about)
@@ -176,20 +187,19 @@ class Canvas(QGraphicsView):
         return Viewport.fitting(bounds, self.viewport().width(), self.viewport().height(), margin)
 
     def _set_viewport(self, viewport: Viewport) -> None:
-        (x, y), (width, height) = self.extent[:2], self._extent_size
-        across, down, scale = (
-            viewport.width / viewport.scale,
-            viewport.height / viewport.scale,
-            viewport.scale,
-        )
+        x, y = self.extent[:2]
+        width, height = self._extent_size
+        across = viewport.width / viewport.scale
+        down = viewport.height / viewport.scale
+        scale = viewport.scale
         left = min(max(viewport.left, x - across - width), x + 2 * width)
         top = min(max(viewport.top, y - down - height), y + 2 * height)
         if self.aligns_to_pixels:
-            left, top = round(left * scale) / scale, round(top * scale) / scale
+            left = round(left * scale) / scale
+            top = round(top * scale) / scale
         viewport = replace(viewport, left=left, top=top)
-        self.map_viewport, self._is_fitted = viewport, False
-        for layer in self._layers:
-            layer.set_viewport(viewport)
+        self.map_scene.viewport = viewport
+        self._is_fitted = False
         # A scene rectangle smaller than the view leaves Qt nothing to scroll.
         self.setSceneRect(viewport.left, viewport.top, across / 2, down / 2)
         self.setTransform(viewport.transform)
@@ -222,7 +232,8 @@ class Canvas(QGraphicsView):
         """The view never scrolls: its transform does the panning."""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        pointer, button = self.pointer(event.position(), event.modifiers()), event.button()
+        pointer = self.pointer(event.position(), event.modifiers())
+        button = event.button()
         if button == Qt.MouseButton.MiddleButton or (
             button == Qt.MouseButton.LeftButton and self._is_space_down
         ):

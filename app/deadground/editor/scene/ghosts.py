@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtGui import QPainter
 
 from deadground.model.board import Board
-from deadground.model.terrain import Piece
-from deadground.render.primitives.pens import borrowed
+from deadground.model.terrain.pieces import Piece
+from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import paint_terrain
 from deadground.render.theme import Theme
@@ -24,7 +24,7 @@ def paint_ghosts(
 ) -> None:
     """As they would look on `board`, with nothing else."""
     alone = Board(size=board.size, metres_per_inch=board.metres_per_inch).replace(terrain=pieces)
-    with borrowed(painter):
+    with saved_state(painter):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setOpacity(opacity)
         paint_terrain(painter, viewport, alone, theme, _AROUND)

@@ -1,14 +1,22 @@
-"""The scene's items: one for each layer, whose children are the things that can be picked."""
+"""The scene, and the base class of its items. Each item paints itself, and says what lies under a point."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import IntEnum
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QObject, QPointF, Qt
 from PySide6.QtGui import QPainter, QTransform
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
+from PySide6.QtWidgets import (
+    QGraphicsItem,
+    QGraphicsRectItem,
+    QGraphicsScene,
+    QStyleOptionGraphicsItem,
+    QWidget,
+)
 
+from deadground.limits import MAX_COORDINATE
+from deadground.model.records import Point
 from deadground.render.primitives.viewport import Viewport
 
 LayerPainter = Callable[[QPainter, Viewport], None]
@@ -16,12 +24,10 @@ Item = TypeVar("Item", bound=QGraphicsItem)
 
 # In pixels: how near the pointer must come to pick a line or a handle.
 REACH = 6
-# Placing an item takes time, so of more things than this only those nearest the pointer get one.
-MOST_ITEMS = 300
 
 
 class Z(IntEnum):
-    """The layers' z values. Of two layers with the same value, the later lies on top."""
+    """The items' z values. Of two items with the same value, the later lies on top."""
 
     TERRAIN = 0
     HEAT = 5
@@ -29,7 +35,9 @@ class Z(IntEnum):
     NAMES = 14
     LINES = 15
     UNITS = 20
-    VERDICT = 22
+    SELECTED_UNITS = 21
+    UNIT_LABELS = 22
+    VERDICT = 23
     NOTES = 25
     FRAME = 27
     TOOL = 30
@@ -39,20 +47,42 @@ class Z(IntEnum):
     HEAT_LEGEND = 41
 
 
-class LayerItem(QGraphicsRectItem):
-    """Covers the viewport. It paints in pixels, with the same functions that exports use."""
+class MapScene(QGraphicsScene):
+    """Its coordinates are map metres. `viewport` is the part of it that its one view shows."""
 
-    def __init__(self, z: float, paint: LayerPainter | None, viewport: Viewport) -> None:
-        super().__init__()
-        self._paint = paint
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.viewport = Viewport(0, 0, 1, 1, 1)
+        # Items move on every frame of a drag, so an index would cost more than it saves.
+        self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+
+
+class MapItem(QGraphicsRectItem):
+    """One thing on the map, or a batch of many. Its rectangle is the whole scene, unless it sets a smaller.
+
+    It draws in the view's pixels, with the same functions that exports use.
+    """
+
+    # The type of what `things_at` gives.
+    picks: ClassVar[type | None] = None
+
+    def __init__(self, scene: MapScene, z: float) -> None:
+        reach = 10 * MAX_COORDINATE
+        super().__init__(-reach, -reach, 2 * reach, 2 * reach)
+        self.map_scene = scene
         self.setZValue(z)
         self.setPen(Qt.PenStyle.NoPen)
-        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents, paint is None)
-        self.set_viewport(viewport)
+        scene.addItem(self)
 
-    def set_viewport(self, viewport: Viewport) -> None:
-        self.viewport = viewport
-        self.setRect(QRectF(QPointF(*viewport.bounds[:2]), QPointF(*viewport.bounds[2:])))
+    def draw(self, painter: QPainter, viewport: Viewport) -> None:
+        raise NotImplementedError
+
+    def things_at(self, point: Point) -> Sequence[object]:
+        """What a click there would pick, from the top."""
+        return ()
+
+    def contains(self, point: QPointF) -> bool:  # type: ignore[override]
+        return bool(self.things_at((point.x(), point.y())))
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
@@ -60,37 +90,35 @@ class LayerItem(QGraphicsRectItem):
         painter.setWorldTransform(QTransform())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         try:
-            if self._paint:
-                self._paint(painter, self.viewport)
+            self.draw(painter, self.map_scene.viewport)
         except Exception as error:
             # Qt crashes if an exception unwinds through the scene's painting.
             sys.excepthook(type(error), error, error.__traceback__)
 
 
-class ItemPool(Generic[Item]):
-    """The child items of a layer. They are reused, since a drag replaces what they stand for every frame."""
+class LayerItem(MapItem):
+    """Paints by a function, and has nothing to pick."""
 
-    def __init__(self, layer: LayerItem, make: Callable[[], Item]) -> None:
-        self.layer, self._make = layer, make
+    def __init__(self, scene: MapScene, z: float, paint: LayerPainter) -> None:
+        super().__init__(scene, z)
+        self._paint = paint
+
+    def draw(self, painter: QPainter, viewport: Viewport) -> None:
+        self._paint(painter, viewport)
+
+
+class ItemPool(Generic[Item]):
+    """Items of one kind. They are reused, since a drag replaces what they show on every frame."""
+
+    def __init__(self, make: Callable[[], Item]) -> None:
+        self._make = make
         self._items: list[Item] = []
-        self._own: dict[QGraphicsItem, Item] = {}
-        self._in_use = 0
+        self.shown: list[Item] = []
 
     def resized(self, count: int) -> list[Item]:
         """That many visible items, from the bottom up. Any others are hidden."""
-        while len(self._items) < count:
-            item = self._make()
-            item.setParentItem(self.layer)
-            self._items.append(item)
-            self._own[item] = item
-        for item in self._items[min(count, self._in_use) : max(count, self._in_use)]:
-            item.setVisible(count > self._in_use)
-        self._in_use = count
-        return self._items[:count]
-
-    def at(self, pos: QPointF) -> list[Item]:
-        """The items that the scene finds at a pixel, topmost first."""
-        viewport = self.layer.viewport
-        mode, order = Qt.ItemSelectionMode.IntersectsItemShape, Qt.SortOrder.DescendingOrder
-        found = self.layer.scene().items(QPointF(*viewport.to_map(pos)), mode, order, viewport.transform)
-        return [self._own[item] for item in found if item in self._own]
+        self._items += [self._make() for _ in range(count - len(self._items))]
+        for item in self._items[min(count, len(self.shown)) : max(count, len(self.shown))]:
+            item.setVisible(count > len(self.shown))
+        self.shown = self._items[:count]
+        return self.shown

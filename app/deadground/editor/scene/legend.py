@@ -12,12 +12,15 @@ from deadground.editor.scene.live_overlay import LiveOverlay
 from deadground.render.legend import LegendEntry, briefly, contact_entries
 from deadground.render.overlays.entries import overlay_entries
 from deadground.render.overlays.painting import marks_of
-from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.text import Lettering, draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.swatches import SWATCH_HEIGHT
 
-_ROW, _MARGIN, _GAP, _AFTER = 21, 2, 5, 12
+_ROW = 21
+_MARGIN = 2
+_GAP = 5
+_AFTER = 12
 _WIDE = 860
 _WIDEST_TITLE = 220
 _NO_UNIT = "Select a unit to shade what it sees and where it is heard."
@@ -28,7 +31,9 @@ class Legend(QWidget):
 
     def __init__(self, view: ViewState, live: LiveOverlay, canvas: Canvas) -> None:
         super().__init__()
-        self._view, self._live, self._canvas = view, live, canvas
+        self._view = view
+        self._live = live
+        self._canvas = canvas
         self.entries: list[LegendEntry] = []
         self._shown: object = None
         self.setAccessibleName("Legend")
@@ -37,40 +42,52 @@ class Legend(QWidget):
         live.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        view, overlay = self._view, self._live.overlay
+        view = self._view
+        overlay = self._live.overlay
         # Entries would flicker in and out during a drag.
         if view.document.is_previewing and self.entries:
             return
         self.setVisible("legend" not in view.options.hidden)
         whole = Viewport.fitting((0, 0, *view.board.size), 1, 1)
         shades = overlay_entries(self._canvas.map_viewport, view.theme, overlay)
-        marks, as_side = marks_of(overlay), view.options.as_side
-        self.entries = briefly(shades, contact_entries(whole, view.board, view.theme, marks, as_side))
+        marks = marks_of(overlay)
+        self.entries = briefly(shades, contact_entries(whole, view.board, view.theme, marks))
         texts = [entry.text for entry in self.entries]
         steps = [shade.label for shade in overlay.shades]
-        if self._shown != (shown := (overlay.title, texts, steps, view.theme, bool(view.watched))):
+        if self._shown != (shown := (self._title, texts, steps, view.theme, bool(view.watched))):
             self._shown = shown
             self.setAccessibleDescription(", ".join(texts))
             self.update()
+
+    @property
+    def _title(self) -> str:
+        """Say so while the shading is of an earlier map, or the side's contacts are being found."""
+        title = self._live.overlay.title
+        is_behind = self._live.state == "stale" or self._view.document.intelligence.is_busy
+        return f"Working… {title}" if is_behind and not self._view.document.is_previewing else title
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.setFixedHeight((1 if self.width() >= _WIDE else 2) * _ROW + 2 * _MARGIN)
 
     def _flowed(self, viewport: Viewport, title: str) -> list[QPointF]:
         """The top-left corner of each entry."""
-        ink, corners = viewport.ink, []
-        x, y = 2 * _MARGIN + label_size(viewport, title, bold=True).width() + _AFTER * ink, float(_MARGIN)
+        ink = viewport.ink
+        corners = []
+        x = 2 * _MARGIN + label_size(viewport, title, bold=True).width() + _AFTER * ink
+        y = float(_MARGIN)
         for entry in self.entries:
             width = (entry.width + _GAP) * ink + label_size(viewport, entry.text).width()
             if x + width > viewport.width - _MARGIN:
-                x, y = 2 * _MARGIN, y + _ROW * ink
+                x = 2 * _MARGIN
+                y = y + _ROW * ink
             corners.append(QPointF(x, y))
             x += width + _AFTER * ink
         return corners
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, viewport = self._view.theme, Viewport(0, 0, 1, self.width(), self.height())
-        title = Lettering(self._live.overlay.title, bold=True).elided(_WIDEST_TITLE).text
+        theme = self._view.theme
+        viewport = Viewport(0, 0, 1, self.width(), self.height())
+        title = Lettering(self._title, bold=True).elided(_WIDEST_TITLE).text
         while (
             (corners := self._flowed(viewport, title))
             and corners[-1].y() + _ROW * viewport.ink > viewport.height
@@ -86,7 +103,7 @@ class Legend(QWidget):
             draw_label(painter, viewport, theme, at, words, bold=bool(title), halo=False, align=left)
             for entry, corner in zip(self.entries, corners, strict=True):
                 box = QRectF(corner + QPointF(0, 2), QSizeF(entry.width, SWATCH_HEIGHT) * viewport.ink)
-                with borrowed(painter):
+                with saved_state(painter):
                     entry.swatch(painter, box)
                 at = QPointF(box.right() + _GAP * viewport.ink, box.center().y())
                 draw_label(painter, viewport, theme, at, entry.text, halo=False, align=left)

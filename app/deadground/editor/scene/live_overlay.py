@@ -1,152 +1,156 @@
-"""Recomputes the overlay: coarse during a drag, in full when idle."""
+"""Keeps the overlay up with the map: a draft during a drag, and in full when the hand rests."""
 
+import math
 import time
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from deadground.analysis.overlays.builder import overlay_of
 from deadground.analysis.overlays.overlay import Overlay, Request
-from deadground.editor.background.jobs import Job, Worker
+from deadground.editor.background.derived import Derived, Job, State
 from deadground.editor.document.view_state import ViewState
 from deadground.model.board import Board
 from deadground.model.changes import MapChange
 from deadground.rules.context import RulesContext
 
 # A draft that takes longer than this is computed on a worker, and lags behind the drag.
-_QUICK_SECONDS = 0.03
+QUICK_DRAFT_SECONDS = 0.03
 _PAUSE_MS = 250
-# Under any-part ends, a squad shares one cast.
-_MOST_MODELS = 12
+_NO_OVERLAY = Overlay()
 
 
-class _Question(NamedTuple):
+class _Answer(NamedTuple):
+    context: RulesContext
     board: Board
     request: Request
+    overlay: Overlay
+    # Its shading alone, which may trail the map. Badges and routes from another map would be wrong answers.
+    shading: Overlay
+    seconds: float
 
-    def is_same(self, other: "_Question | None") -> bool:
-        return other is not None and other.board is self.board and other.request == self.request
 
-    @property
-    def whose(self) -> tuple[object, ...]:
-        return self.request.units, self.request.focus, self.request.as_side
-
-    def costs_as(self, other: "_Question") -> bool:
-        """A draft's time depends on the rules and the terrain, and little on where the unit stands."""
-        return (self.board.rules, len(self.board.terrain)) == (other.board.rules, len(other.board.terrain))
+def _answer(board: Board, request: Request, draft: bool, context: RulesContext | None, job: Job) -> _Answer:
+    """`context` is of this map or an earlier one, so that only the pieces that changed are indexed."""
+    # CPU time, so that a busy machine is not mistaken for a slow map.
+    started = time.thread_time()
+    if context is None:
+        context = RulesContext(board)
+    elif context.board is not board:
+        context = context.after(MapChange(context.board, board))
+    overlay = overlay_of(context, request, job.cache, draft=draft)
+    shading = replace(overlay, sightings={}, routes={}, ticks=(), threats=())
+    return _Answer(context, board, request, overlay, shading, time.thread_time() - started)
 
 
 class LiveOverlay(QObject):
     # The map needs painting again.
     changed = Signal()
+    # Carries the `MapError`.
+    failed = Signal(object)
 
-    def __init__(self, view: ViewState, worker: Worker, parent: QObject) -> None:
+    def __init__(self, view: ViewState, parent: QObject) -> None:
         super().__init__(parent)
-        self.overlay = Overlay()
-        self._view, self._worker = view, worker
-        self._answered: _Question | None = None
-        self._whose: object = None
-        self._last_context: RulesContext | None = None
-        self._is_drafting = False
-        self._was_quick = False
+        self._view = view
+        self._answer = Derived[_Answer](self)
+        self._asked: tuple[Board, Request] | None = None
+        self._draft_seconds = math.inf
+        self._is_settling = False
         # Changes that arrive together, such as mouse moves, share one draft.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._draft)
         self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self._settle)
+        self._answer.arrived.connect(self._show)
         view.changed.connect(self._soon.start)
-        view.document.replaced.connect(self._clear)
-        worker.failed.connect(self._stop_drafting)
+        view.document.switched.connect(self._clear)
+
+    @property
+    def _current(self) -> _Answer | None:
+        """The answer, draft or settled, if it is about the map as it is now."""
+        answer = self._answer.latest
+        return (
+            answer
+            if answer and answer.board is self._view.board and answer.request == self._view.request
+            else None
+        )
+
+    @property
+    def state(self) -> State:
+        return "fresh" if self._current else "stale" if self._answer.latest else "pending"
 
     @property
     def is_settled(self) -> bool:
-        return self._question().is_same(self._answered) and not self.overlay.is_draft
+        return self.state == "fresh" and not self.overlay.is_draft
+
+    @property
+    def overlay(self) -> Overlay:
+        if answer := self._current:
+            return answer.overlay
+        return self._answer.latest.shading if self._answer.latest else _NO_OVERLAY
 
     @property
     def answered_board(self) -> Board | None:
         """The map that `overlay` was computed for. It lags behind the one on screen while drafts are slow."""
-        return self._answered.board if self._answered else None
-
-    def _question(self) -> _Question:
-        return _Question(self._view.document.board, self._view.request)
+        return self._answer.latest.board if self._answer.latest else None
 
     def _clear(self) -> None:
-        self._worker.cancel()
-        self._pause.stop()
-        self.overlay, self._answered, self._is_drafting, self._was_quick = Overlay(), None, False, False
-
-    def _stop_drafting(self) -> None:
-        self._is_drafting = False
+        self._answer.clear()
+        self._asked = None
 
     def _draft(self) -> None:
-        question = self._question()
-        # Discard the overlay and any pending job when its units or the viewing side change.
-        if question.whose != self._whose:
+        board = self._view.board
+        request = self._view.request
+        last = self._asked
+        if last and (last[1].units, last[1].focus) != (request.units, request.focus):
             self._clear()
-            self._whose = question.whose
-        if question.is_same(self._answered) and not self._view.is_catching_up:
-            self._wait_to_settle()
-        elif self._is_quick(question):
-            self._worker.cancel()
-            self._is_drafting = False
-            self._show_draft(question, self._timed_draft(question, None))
-        else:
-            # A running draft is left to finish, or a steady drag would never show one.
-            if not self._is_drafting:
-                self._is_drafting = True
-                self._pause.stop()
-                self._worker.start(
-                    lambda job: self._timed_draft(question, job),
-                    lambda timed: self._show_draft(question, timed),
-                )
+        if self._current and last and last[0] is board and last[1] == request:
+            self._show()
+            return
+        self._pause.stop()
+        self._asked = board, request
+        is_quick = self._is_quick(board, request)
+        # A running draft is left to finish, but a settled overlay of an older map is not worth the wait.
+        self._ask(board, request, draft=True, at_once=is_quick, patient=not self._is_settling)
+        self._show()
+
+    def _is_quick(self, board: Board, request: Request) -> bool:
+        """Going by the last draft, whose time depends on the rules and terrain more than the place."""
+        if not (last := self._answer.latest) or self._draft_seconds >= QUICK_DRAFT_SECONDS:
+            return False
+        if request.focus not in ("selection", "positions") or not request.units:
+            return False
+        if len(request.units) > 1:
+            # Their views are kept, so a draft is quick only until something that they all depend on changes.
+            return (
+                board.terrain is last.board.terrain
+                and MapChange(last.board, board).fields <= {"units"}
+                and request == last.request
+                and self._view.selection == request.units
+            )
+        return (board.rules, len(board.terrain)) == (last.board.rules, len(last.board.terrain))
+
+    def _ask(
+        self, board: Board, request: Request, *, draft: bool, at_once: bool = False, patient: bool = False
+    ) -> None:
+        last = self._answer.latest
+        self._is_settling = not draft
+        context = self._view.document.context if at_once else last and last.context
+        work = partial(_answer, board, request, draft, context)
+        self._answer.ask((id(board), board, request, draft), work, at_once=at_once, patient=patient)
+
+    def _show(self) -> None:
+        if error := self._answer.error:
+            self._answer.latest = None
+            self.failed.emit(error)
+        elif (answer := self._answer.latest) and answer.overlay.is_draft:
+            self._draft_seconds = answer.seconds
+            if self._current and not self._answer.is_busy:
+                self._pause.start(_PAUSE_MS if self._view.document.is_previewing else 0)
         self.changed.emit()
-
-    def _is_quick(self, question: _Question) -> bool:
-        is_like_the_last = self._answered is not None and question.costs_as(self._answered)
-        return self._was_quick and is_like_the_last and not self._view.is_catching_up
-
-    def _compute(self, question: _Question, job: Job | None, *, draft: bool) -> Overlay:
-        board, last = question.board, self._last_context
-        if job and last and last.board.terrain is not board.terrain:
-            # This indexes only the pieces that changed, and the context below finds that index.
-            last.after(MapChange(last.board, board))
-        context = self._last_context = RulesContext(board) if job else self._view.document.context
-        return overlay_of(context, question.request, self._view.cache, draft=draft)
-
-    def _timed_draft(self, question: _Question, job: Job | None) -> tuple[Overlay, float]:
-        # CPU time, so that a busy machine is not mistaken for a slow map.
-        started = time.thread_time()
-        return self._compute(question, job, draft=True), time.thread_time() - started
-
-    def _show_draft(self, question: _Question, timed: tuple[Overlay, float]) -> None:
-        self.overlay, self._answered, self._is_drafting = timed[0], question, False
-        # With several units, a draft is quick only until something that they all depend on changes.
-        most = _MOST_MODELS if self._view.document.context.is_any_part else 1
-        is_single = 0 < len(question.request.units) <= most and question.request.focus in (
-            "selection",
-            "positions",
-        )
-        self._was_quick = timed[1] < _QUICK_SECONDS and is_single
-        self._view.catch_up()
-        self.changed.emit()
-        if question.is_same(self._question()):
-            self._wait_to_settle()
-        else:
-            self._soon.start()
-
-    def _wait_to_settle(self) -> None:
-        if self.overlay.is_draft and not self._worker.is_busy:
-            self._pause.start(_PAUSE_MS if self._view.document.is_previewing else 0)
 
     def _settle(self) -> None:
-        question = self._question()
-        if question.is_same(self._answered) and not self._worker.is_busy:
-            self._worker.start(
-                lambda job: self._compute(question, job, draft=False),
-                lambda overlay: self._show(question, overlay),
-            )
-
-    def _show(self, question: _Question, overlay: Overlay) -> None:
-        if question.is_same(self._question()):
-            self.overlay = overlay
-            self.changed.emit()
+        if answer := self._current:
+            self._ask(answer.board, answer.request, draft=False)

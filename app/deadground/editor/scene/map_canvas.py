@@ -1,22 +1,24 @@
 """A canvas that shows one view of a document."""
 
-from collections.abc import Callable
+import math
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QKeyEvent
 
-from deadground.editor.background.jobs import Worker
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.items import Z
 from deadground.editor.scene.layers.furniture import RULER_WIDTH, Furniture
-from deadground.editor.scene.layers.names import NamesLayer
+from deadground.editor.scene.layers.names import NamesItem
 from deadground.editor.scene.layers.overlay import OverlayLayer
-from deadground.editor.scene.layers.terrain import TerrainLayer
+from deadground.editor.scene.layers.terrain import TerrainItem
 from deadground.editor.scene.layers.units import UnitLayer
 from deadground.editor.scene.live_overlay import LiveOverlay
-from deadground.model.geometry import Bounds
+from deadground.model.board import Board
+from deadground.model.forces.units import Unit
+from deadground.model.geometry import Bounds, overlap
+from deadground.model.records import Point
 from deadground.render.furniture import scale_card
 from deadground.render.primitives.viewport import Viewport
 
@@ -29,19 +31,27 @@ class MapCanvas(Canvas):
     key_pressed = Signal(object)
     aligns_to_pixels = True
 
-    def __init__(self, view: ViewState, new_worker: Callable[[], Worker]) -> None:
+    def __init__(self, view: ViewState) -> None:
         super().__init__("Map")
         self.view = view
         self.setMinimumSize(320, 200)
-        self.live = LiveOverlay(view, new_worker(), self)
-        self.terrain, furniture = TerrainLayer(view, self, new_worker()), Furniture(view, self)
-        self.add_layer(Z.TERRAIN, self.terrain.paint)
+        self.live = LiveOverlay(view, self)
+        self.terrain = TerrainItem(view, self)
         self.add_layer(Z.OVERLAY, OverlayLayer(view, self, self.live).paint)
-        self.add_layer(Z.NAMES, NamesLayer(view, self, self.terrain).paint)
-        self.units = UnitLayer(view, self.live, self, furniture, new_worker())
+        NamesItem(view, self)
+        furniture = Furniture(view, self)
+        self.units = UnitLayer(view, self.live, self, furniture)
         self.add_layer(Z.FURNITURE, furniture.paint)
         self.live.changed.connect(self.redraw)
         view.document.replaced.connect(self.fit)
+
+    def units_at(self, point: Point) -> list[Unit]:
+        """Nearest first."""
+        return sorted(self.pick(point, Unit), key=lambda unit: math.dist(unit.at, point))
+
+    @property
+    def table_in_view(self) -> Bounds | None:
+        return frame_on_table(self.view.board, self.map_viewport.bounds)
 
     @property
     def extent(self) -> Bounds:
@@ -49,7 +59,8 @@ class MapCanvas(Canvas):
 
     def fitted(self) -> Viewport:
         """The whole table, clear of the rulers and the scale bar."""
-        hidden, room = self.view.options.hidden, self.viewport().size()
+        hidden = self.view.options.hidden
+        room = self.viewport().size()
         inset = 0 if "rulers" in hidden else RULER_WIDTH
 
         def above(bottom: float) -> Viewport:
@@ -67,3 +78,10 @@ class MapCanvas(Canvas):
         if not event.isAccepted():
             event.accept()
             self.key_pressed.emit(event)
+
+
+def frame_on_table(board: Board, bounds: Bounds) -> Bounds | None:
+    """The part of the table inside `bounds`. None for all of it, or for none of it."""
+    left, top, right, bottom = (round(edge, 2) for edge in bounds)
+    window = overlap((left, top, right, bottom), (0, 0, *board.size))
+    return None if window == (0, 0, *board.size) else window

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.map_canvas import MapCanvas
-from deadground.editor.scene.picking import as_lines, nearest_on, terrain_near
+from deadground.editor.scene.outlines import as_lines, nearest_on, terrain_near
 from deadground.model.board import Board
 from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point
@@ -39,7 +39,8 @@ def in_line(origin: Point, point: Point) -> Point:
 def snapped(canvas: MapCanvas, pointer: Pointer, point: Point, ignoring: Collection[str] = ()) -> Point:
     """Where a vertex put at `point` lands."""
     view = canvas.view
-    snap_to, pull = view.options.snap_to, _PULL / canvas.map_viewport.scale
+    snap_to = view.options.snap_to
+    pull = _PULL / canvas.map_viewport.scale
     if pointer.control:
         return point
     pieces = [piece for piece in terrain_near(view, point, pull) if piece.id not in ignoring]
@@ -58,7 +59,8 @@ def snapped(canvas: MapCanvas, pointer: Pointer, point: Point, ignoring: Collect
 def snapped_unit(canvas: MapCanvas, pointer: Pointer, point: Point, radius: float) -> Point:
     """Where a unit lands: half its radius short of an edge, so that it touches it from the side it came."""
     view = canvas.view
-    snap_to, pull = view.options.snap_to, _PULL / canvas.map_viewport.scale + radius / 2
+    snap_to = view.options.snap_to
+    pull = _PULL / canvas.map_viewport.scale + radius / 2
     if pointer.control:
         return point
     if "edges" in snap_to and radius:
@@ -83,7 +85,8 @@ def _bearing_along(lines: BaseGeometry, point: Point) -> float:
 
 def snaps_to_grid(view: ViewState) -> bool:
     """Nothing snaps to a hidden grid."""
-    options, has_grid = view.options, view.document.board.grid_style != "none"
+    options = view.options
+    has_grid = view.document.board.grid_style != "none"
     return has_grid and "grid" in options.snap_to and "grid" not in options.hidden
 
 
@@ -96,7 +99,8 @@ def _on_grid(board: Board, point: Point, *, centres: bool) -> Point:
         return x, y
     # Flat-topped hexes, `size` from flat to flat, with one centred on the table's corner.
     corner = size / math.sqrt(3)
-    column, row = round(point[0] / (1.5 * corner)), round(point[1] / size)
+    column = round(point[0] / (1.5 * corner))
+    row = round(point[1] / size)
     middles = [
         (c * 1.5 * corner, (r + c % 2 / 2) * size)
         for c in range(column - 1, column + 2)

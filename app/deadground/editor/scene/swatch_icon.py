@@ -4,7 +4,7 @@ from PySide6.QtGui import QIcon
 
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.widgets.icons import painted_icon
-from deadground.model.terrain_types import TerrainType
+from deadground.model.terrain.types import TerrainType
 from deadground.render.terrain.swatches import paint_swatch
 
 

@@ -1,4 +1,4 @@
-"""Places for handles, a unit's position pill and a zone's name that cover no other unit."""
+"""Places for handles and for a unit's position pill that cover no other unit."""
 
 import heapq
 import itertools
@@ -7,21 +7,21 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from deadground.model.board import Board
 from deadground.model.edits.squads import heading_of
 from deadground.model.edits.transforms import turn
+from deadground.model.forces.units import Unit
 from deadground.model.records import Point
-from deadground.model.terrain import Piece
-from deadground.model.units import Unit
 from deadground.render.primitives.shapes import polar
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.units.extents import unit_box, unit_reach
 
 # In pixels: the turret's handle from the centre and from a large model, and the hull's beyond that.
-_TURRET_HANDLE, _OFF_MODEL, _HULL_BEYOND = 40, 14, 20
+_TURRET_HANDLE = 40
+_OFF_MODEL = 14
+_HULL_BEYOND = 20
 HANDLE_ROOM = 9
 _STEM_STEP = 6
 _MOST_NEIGHBOURS = 50
@@ -29,11 +29,12 @@ _MOST_NEIGHBOURS = 50
 _SWINGS = (0, *(way * degrees for degrees in range(15, 91, 15) for way in (1, -1)))
 _FURTHER = range(0, 65, 16)
 # The pill leaves room for the unit's label.
-_LABEL_ROOM, _PILL_STEP, _PILL_STEPS = 22, 20, 5
+_LABEL_ROOM = 22
+_PILL_STEP = 20
+_PILL_STEPS = 5
 # In pixels: how far a group's handles lie clear of its bases, and how small a model is ever drawn.
-_GROUP_CLEAR, _LEAST_RADIUS = 9, 14
-# In pixels: how far a zone's name may move, and the room that it then leaves for badges.
-_NAME_STEPS, _NAME_ROOM = range(16, 193, 16), 12
+_GROUP_CLEAR = 9
+_LEAST_RADIUS = 14
 
 
 class HandlePlace(NamedTuple):
@@ -46,7 +47,8 @@ class HandlePlace(NamedTuple):
 
 def handle_places(viewport: Viewport, board: Board, unit: Unit) -> list[HandlePlace]:
     """The hull's handle, and the turret's if it has one."""
-    centre, own = viewport.to_view(unit.at), unit_box(viewport, board, unit)
+    centre = viewport.to_view(unit.at)
+    own = unit_box(viewport, board, unit)
     box = own.translated(-centre)
     edge = max(-box.left(), -box.top(), box.right(), box.bottom())
     inner = max(_TURRET_HANDLE, edge + _OFF_MODEL)
@@ -79,12 +81,16 @@ class GroupFrame(NamedTuple):
 
 
 def group_frame(viewport: Viewport, models: Sequence[Unit]) -> GroupFrame:
-    heading, origin = heading_of(models), models[0].at
-    upright, back = turn(-heading, origin), turn(heading, origin).point
+    heading = heading_of(models)
+    origin = models[0].at
+    upright = turn(-heading, origin)
+    back = turn(heading, origin).point
     centres = np.array(upright.ring(tuple(unit.at for unit in models)))
     radius = max(*(max(unit.base_size) / 2 for unit in models), _LEAST_RADIUS / viewport.scale)
-    (left, front), (right, rear) = centres.min(axis=0).tolist(), centres.max(axis=0).tolist()
-    clear, middle = radius + _GROUP_CLEAR / viewport.scale, (left + right) / 2
+    left, front = centres.min(axis=0).tolist()
+    right, rear = centres.max(axis=0).tolist()
+    clear = radius + _GROUP_CLEAR / viewport.scale
+    middle = (left + right) / 2
     return GroupFrame(
         heading,
         back((middle, (front + rear) / 2)),
@@ -99,35 +105,6 @@ def along_front(viewport: Viewport, models: Sequence[Unit]) -> list[QPointF]:
     start, end = map(viewport.to_view, group_frame(viewport, models).ends)
     count = min(int((end - start).manhattanLength() / HANDLE_ROOM) + 1, _MOST_NEIGHBOURS)
     return [start + (end - start) * (step / count) for step in range(count + 1)]
-
-
-def step_aside(
-    viewport: Viewport, board: Board, name: QRectF, zone: Piece, others: Sequence[QRectF]
-) -> QPointF | None:
-    """If units cover a zone's name, a short move that clears them: in the zone, or else by it."""
-    centre, furthest = viewport.to_map(name.center()), _NAME_STEPS[-1] + name.width()
-    nearest = heapq.nsmallest(2 * _MOST_NEIGHBOURS, board.units, key=lambda unit: math.dist(unit.at, centre))
-    bodies = [
-        unit_box(viewport, board, unit)
-        for unit in nearest
-        if math.dist(unit.at, centre) * viewport.scale < furthest + unit_reach(viewport, unit)
-    ]
-    if not any(map(name.intersects, bodies)):
-        return None
-    taken = [*others, *(_grown(body, _NAME_ROOM) for body in bodies)]
-    table, touching = viewport.rect_of((0, 0, *board.size)), None
-    ways = itertools.product(_NAME_STEPS, (90, 270, 180, 0, 135, 225, 45, 315))
-    steps = (polar(pixels, math.radians(bearing)) for pixels, bearing in ways)
-    # Sideways is better: a squad's own name and handles lie above and below it.
-    for step in sorted(steps, key=lambda step: round(math.hypot(step.x(), 3 * step.y()))):
-        box = name.translated(step)
-        if table.contains(box) and not any(map(box.intersects, taken)):
-            ground = shapely.box(*viewport.to_map(box.topLeft()), *viewport.to_map(box.bottomRight()))
-            if zone.shape.covers(ground):
-                return step
-            if touching is None and shapely.dwithin(zone.shape, ground, _NAME_ROOM / viewport.scale):
-                touching = step
-    return touching
 
 
 def _grown(box: QRectF, by: float) -> QRectF:
@@ -158,8 +135,10 @@ def _place(
 
 def pill_places(viewport: Viewport, board: Board, unit: Unit, size: QSizeF) -> Iterator[QPointF]:
     """Centres in view for a pill of that size: below, above and beside the unit, and then further off."""
-    box, centre = unit_box(viewport, board, unit), viewport.to_view(unit.at)
-    across, down = size.width() / 2, size.height() / 2
+    box = unit_box(viewport, board, unit)
+    centre = viewport.to_view(unit.at)
+    across = size.width() / 2
+    down = size.height() / 2
     inside = viewport.rect.adjusted(across, down, -across, -down)
     if not viewport.rect.intersects(box):
         return

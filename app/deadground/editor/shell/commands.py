@@ -18,6 +18,7 @@ class Command:
     """`menu` is a path such as "Edit/Arrange". Menus show their commands by `group`, with lines between.
 
     `interrupts` first cancels any gesture or outline in progress. View commands leave it running.
+    One that is `for_referee` is disabled while a side is viewing.
     """
 
     menu: str
@@ -29,6 +30,7 @@ class Command:
     group: int = 0
     enabled: Callable[[], object] | None = None
     checked: Callable[[], bool] | None = None
+    for_referee: bool = False
     interrupts: bool = True
     on_toolbar: bool = False
     in_context_menu: bool = False
@@ -44,8 +46,10 @@ class Command:
                 found.setdefault(sequence.toString(), sequence)
         return list(found.values())
 
-    def refresh(self, action: QAction) -> None:
-        if self.enabled:
-            action.setEnabled(bool(self.enabled()))
+    def refresh(self, action: QAction, *, is_referee: bool) -> None:
+        if self.enabled or self.for_referee:
+            action.setEnabled(
+                (is_referee or not self.for_referee) and bool(not self.enabled or self.enabled())
+            )
         if self.checked:
             action.setChecked(self.checked())

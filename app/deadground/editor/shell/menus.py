@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from deadground.editor.document.document import Document
 from deadground.editor.shell.commands import Command
 from deadground.editor.widgets.icons import icon
 from deadground.editor.widgets.messages import plain_tip, with_own_keys
@@ -13,7 +14,8 @@ _TITLES = ("&File", "&Edit", "&View", "&Tools", "&Map", "&Plan", "T&urns", "&Che
 
 
 class Menus:
-    def __init__(self, window: QMainWindow) -> None:
+    def __init__(self, window: QMainWindow, document: Document) -> None:
+        self._document = document
         self._window = window
         self._menus = {title.replace("&", ""): window.menuBar().addMenu(title) for title in _TITLES}
         self._groups: dict[str, list[tuple[int, QAction]]] = {}
@@ -55,7 +57,8 @@ class Menus:
         return self._menus[path]
 
     def place(self, path: str, group: int, action: QAction) -> None:
-        menu, placed = self.menu(path, group), self._groups.setdefault(path, [])
+        menu = self.menu(path, group)
+        placed = self._groups.setdefault(path, [])
         menu.menuAction().setVisible(True)
         later = min((entry for entry in placed if entry[0] > group), key=lambda entry: entry[0], default=None)
         is_new_group = all(entry[0] != group for entry in placed)
@@ -70,7 +73,7 @@ class Menus:
 
     def refresh(self) -> None:
         for command, action in self.commands:
-            command.refresh(action)
+            command.refresh(action, is_referee=self._document.side is None)
 
     def fill_context_menu(self, menu: QMenu) -> None:
         """Commands from a submenu stay in it, which keeps this menu short."""

@@ -1,17 +1,14 @@
 """The middle of the top bar: the options of the active tool, or else those of the mode."""
 
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from deadground.editor.shell.commands import bare_name
-from deadground.editor.shell.modes import Mode
-
-if TYPE_CHECKING:
-    from deadground.editor.shell.workbench import Workbench
+from deadground.editor.shell.modes import Mode, ModeSwitch
+from deadground.editor.shell.toolbox import Toolbox
 
 
 def bar_button(action: QAction, text: str = "") -> QToolButton:
@@ -28,9 +25,10 @@ def bar_button(action: QAction, text: str = "") -> QToolButton:
 
 
 class OptionsBar(QWidget):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, toolbox: Toolbox, modes: ModeSwitch) -> None:
         super().__init__()
-        self._bench = bench
+        self._toolbox = toolbox
+        self._modes = modes
         self._groups: dict[str, tuple[QWidget, Collection[Mode]]] = {}
         self.setAccessibleName("Tool options")
         # It takes the room that is left, and never widens the window.
@@ -39,7 +37,7 @@ class OptionsBar(QWidget):
         self._row.setContentsMargins(8, 0, 8, 0)
         self._row.setSpacing(14)
         self._row.addStretch()
-        for signal in (bench.toolbox.chosen, bench.modes.changed):
+        for signal in (toolbox.chosen, modes.changed):
             signal.connect(self._refresh)
 
     def sizeHint(self) -> QSize:
@@ -61,6 +59,6 @@ class OptionsBar(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        wanted = self._bench.toolbox.tool.options
+        wanted = self._toolbox.tool.options
         for name, (group, modes) in self._groups.items():
-            group.setVisible(name in wanted if wanted else self._bench.modes.shows(modes))
+            group.setVisible(name in wanted if wanted else self._modes.shows(modes))

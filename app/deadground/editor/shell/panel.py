@@ -1,69 +1,12 @@
-"""The base class of panels."""
+"""The base class of the features' panels."""
 
-from typing import TYPE_CHECKING, ClassVar, Literal
-
-from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
-
-from deadground.editor.shell.modes import EVERY_MODE, Mode
-from deadground.editor.widgets.scrolling import scroll_area
-
-if TYPE_CHECKING:
-    from deadground.editor.shell.workbench import Workbench
+from deadground.editor.shell.base_panel import BasePanel
+from deadground.editor.shell.workbench import Workbench
 
 
-class Panel(QWidget):
-    """A dockable panel, refreshed between gestures and only while it is visible.
+class Panel(BasePanel):
+    """Subclass this with a `title` and a `refresh`, and give one to `bench.add_panel`."""
 
-    `place` is beside the map, in the upper or lower stack of tabs, or under the map. A panel that
-    `starts_open` is there whenever one of its `modes` is. Any other waits for `Workbench.show_panel`.
-    """
-
-    title: ClassVar[str]
-    place: ClassVar[Literal["upper", "lower", "under"]] = "lower"
-    modes: ClassVar[tuple[Mode, ...]] = EVERY_MODE
-    starts_open: ClassVar[bool] = True
-    # Whether its mode brings it in front of the first panel in its place.
-    comes_forward = True
-    # If set, it is refreshed only when one of these fields of the map changes, or an option of the view.
-    map_fields: ClassVar[frozenset[str] | None] = None
-
-    def __init__(self, bench: "Workbench") -> None:
-        super().__init__()
-        self.bench, self.document, self.view = bench, bench.document, bench.view
-        self.setAccessibleName(f"{self.title} panel")
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(6, 6, 6, 6)
-        self.is_on_top = False
-        self._refreshed_for = self.document.board, self.view.options
-        bench.view.rested.connect(self._follow_change)
-
-    def _follow_change(self) -> None:
-        (board, options), self._refreshed_for = self._refreshed_for, (self.document.board, self.view.options)
-        fields = self.map_fields
-        if (
-            fields is None
-            or options != self.view.options
-            or fields & self.document.change_since(board).fields
-        ):
-            self.catch_up()
-
-    def sizeHint(self) -> QSize:
-        return QSize(268, 400)
-
-    def refresh(self) -> None:
-        raise NotImplementedError
-
-    def catch_up(self) -> None:
-        if self.is_on_top:
-            self.refresh()
-
-    def set_on_top(self, is_on_top: bool) -> None:
-        self.is_on_top = is_on_top
-        self.catch_up()
-
-    def add_scrolling(self, content: QWidget) -> QScrollArea:
-        area = scroll_area(content)
-        self.column.setContentsMargins(0, 0, 0, 0)
-        self.column.addWidget(area)
-        return area
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench.view)
+        self.bench = bench

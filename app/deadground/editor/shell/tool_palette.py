@@ -12,7 +12,10 @@ from deadground.editor.widgets.fold import Fold
 from deadground.editor.widgets.messages import caption
 
 TILE_ICON = QSize(44, 20)
-_WIDTH, _COLUMNS, _TILE_HEIGHT, _ROW_HEIGHT = 168, 3, 39, 24
+_WIDTH = 168
+_COLUMNS = 3
+_TILE_HEIGHT = 39
+_ROW_HEIGHT = 24
 # The widest text that a tile has room for beside the scroll bar.
 _TILE_TEXT = 50
 
@@ -54,7 +57,8 @@ class ToolPalette(QScrollArea):
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         button.setIconSize(TILE_ICON)
         button.ensurePolished()
-        metrics, (first, _, rest) = button.fontMetrics(), action.iconText().partition(" ")
+        metrics = button.fontMetrics()
+        first, _, rest = action.iconText().partition(" ")
         is_wrapped = bool(rest) and metrics.horizontalAdvance(action.iconText()) > _TILE_TEXT
         if is_wrapped:
             action.setIconText(f"{first}\n{rest}")
@@ -101,7 +105,8 @@ class ToolPalette(QScrollArea):
 
     def _add(self, button: QToolButton, title: str, modes: tuple[Mode, ...]) -> QToolButton:
         if title not in self._groups:
-            box, is_tiled = QWidget(), button.property("role") == "tile"
+            box = QWidget()
+            is_tiled = button.property("role") == "tile"
             grid = QGridLayout(box)
             grid.setContentsMargins(0, 0, 0, 0)
             grid.setSpacing(0)

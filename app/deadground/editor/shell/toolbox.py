@@ -1,7 +1,6 @@
 """Holds the tools, and passes the canvas's input to the active one."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QPainter
@@ -10,26 +9,24 @@ from PySide6.QtWidgets import QMenu
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import HandleLayer
 from deadground.editor.scene.items import Z
+from deadground.editor.shell.base_tool import BaseTool
 from deadground.editor.shell.commands import Command
-from deadground.editor.tools.base import Tool
+from deadground.editor.shell.frame import Frame
 from deadground.editor.widgets.messages import menu_text
 from deadground.render.primitives.viewport import Viewport
-
-if TYPE_CHECKING:
-    from deadground.editor.shell.workbench import Workbench
 
 
 class Toolbox(QObject):
     chosen = Signal()
 
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, bench: Frame) -> None:
         super().__init__(bench)
         self._bench = bench
-        self.tools: list[Tool] = []
-        self.tool = Tool(bench)
+        self.tools: list[BaseTool] = []
+        self.tool = BaseTool(bench.canvas)
         # Where the pointer last was on the map, while it is there.
         self.pointer: Pointer | None = None
-        self._actions: dict[Tool, QAction] = {}
+        self._actions: dict[BaseTool, QAction] = {}
         canvas = bench.canvas
         canvas.pressed.connect(lambda pointer: self._pass(self.tool.press, pointer))
         canvas.moved.connect(lambda pointer: self._pass(self.tool.move, pointer))
@@ -42,10 +39,11 @@ class Toolbox(QObject):
         canvas.add_layer(Z.GESTURE, self._paint_gesture)
         self.handles = HandleLayer(canvas, lambda viewport: self.tool.handles(viewport))
         bench.document.committed_changed.connect(lambda: self.tool.map_changed())
-        bench.document.replaced.connect(self.interrupt)
+        bench.interrupting.connect(self.interrupt)
+        bench.document.switched.connect(self.interrupt)
         bench.modes.changed.connect(self._follow_mode)
 
-    def add(self, tool: Tool) -> None:
+    def add(self, tool: BaseTool) -> None:
         """Give a tool its tile in the palette, its entry in the menu and its key."""
         self.tools.append(tool)
         command = Command(
@@ -63,7 +61,7 @@ class Toolbox(QObject):
         action.setIconText(menu_text(tool.label or tool.name))
         self._bench.tool_palette.add_tile(action, tool.name, tool.group, tool.modes)
 
-    def remove(self, tool: Tool) -> None:
+    def remove(self, tool: BaseTool) -> None:
         if tool is self.tool:
             self.choose_first()
         self.tools.remove(tool)
@@ -71,7 +69,7 @@ class Toolbox(QObject):
         self._bench.tool_palette.remove(action)
         self._bench.remove_command(action)
 
-    def _pick_up(self, tool: Tool) -> None:
+    def _pick_up(self, tool: BaseTool) -> None:
         # A message about the last tool would cover this one's hint.
         self._bench.statusBar().clearMessage()
         self.choose(tool)
@@ -80,13 +78,14 @@ class Toolbox(QObject):
         if self.tools and not self._bench.modes.shows(self.tool.modes):
             self.choose_first()
 
-    def choose(self, tool: Tool) -> None:
+    def choose(self, tool: BaseTool) -> None:
         """A tool of another mode brings that mode with it, so that its key works everywhere."""
         self._bench.modes.reach(tool.modes)
         if tool is not self.tool:
             self.interrupt()
             self.handles.hover(None)
-            self.tool.hovering, self.tool = None, tool
+            self.tool.hovering = None
+            self.tool = tool
         self._bench.show_hint(tool.hint)
         self._bench.canvas.show_cursor(tool.cursor)
         self._bench.canvas.setFocus()

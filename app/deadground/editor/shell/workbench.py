@@ -1,14 +1,13 @@
 """An empty main window, to which features add commands, tools, panels and layers."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QDockWidget,
-    QMainWindow,
     QSizePolicy,
     QSplitter,
     QTabWidget,
@@ -17,92 +16,64 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from deadground.editor.background.job_queue import JobQueue
-from deadground.editor.background.jobs import Worker
-from deadground.editor.background.tasks import TaskBar
-from deadground.editor.document.document import Document
 from deadground.editor.document.presets import Presets
-from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.legend import Legend
-from deadground.editor.scene.map_canvas import MapCanvas
+from deadground.editor.shell.base_panel import BasePanel
+from deadground.editor.shell.base_tool import Selectable
 from deadground.editor.shell.commands import Command
-from deadground.editor.shell.menus import Menus
-from deadground.editor.shell.modes import ModeSwitch
+from deadground.editor.shell.frame import Frame
+from deadground.editor.shell.job_queue import JobQueue
 from deadground.editor.shell.options_bar import OptionsBar, bar_button
-from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.stacks import Stacks
-from deadground.editor.shell.tool_palette import ToolPalette
 from deadground.editor.shell.toolbox import Toolbox
-from deadground.editor.tools.base import Selectable
-from deadground.editor.widgets.inputs import TextInput
-from deadground.editor.widgets.messages import Banner, plain_label, sentence, with_own_keys
-from deadground.errors import MapError
 from deadground.model.board import Board
 
-_MESSAGE_MS = 7000
-_SHORT, _NARROW, _STATUS_HEIGHT = 850, 1150, 24
+_SHORT = 850
+_NARROW = 1150
+_STATUS_HEIGHT = 24
 _UNDER = Qt.DockWidgetArea.BottomDockWidgetArea
 
 
-class Workbench(QMainWindow):
-    # The window is closing for good.
-    closed = Signal()
+class Workbench(Frame):
     resized = Signal()
 
     def __init__(self, board: Board) -> None:
-        super().__init__()
+        super().__init__(board)
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
-        self.workers: list[Worker] = []
-        self.commands: dict[str, QAction] = {}
-        self.panels: dict[str, Panel] = {}
+        self.panels: dict[str, BasePanel] = {}
         self.docks: dict[str, QDockWidget] = {}
         self.stacks = Stacks(self)
         self.selectables: list[Selectable] = []
-        # Each is asked before the window closes, and may refuse.
-        self.close_guards: list[Callable[[], bool]] = []
         # Each is offered a dropped file, the last added first, and says whether it took it.
         self.drop_handlers: list[Callable[[Path], bool]] = []
-        self._banners: dict[str, Banner] = {}
         # Open panels that are out of sight until their mode returns.
         self._put_away: set[str] = set()
 
-        self.document = Document(board, self)
-        self.view = ViewState(self.document, self)
         self.presets = Presets(self)
-        self.canvas = MapCanvas(self.view, self.new_worker)
-        self.live = self.canvas.live
         self.legend = Legend(self.view, self.live, self.canvas)
-        self.menus = Menus(self)
-        self.modes = ModeSwitch(self)
-        self.tool_palette = ToolPalette(self.modes)
         self.toolbox = Toolbox(self)
-        self.options_bar = OptionsBar(self)
+        self.options_bar = OptionsBar(self.toolbox, self.modes)
         self._lay_out()
-
         self.modes.changed.connect(self.follow_mode)
-        self.modes.changed.connect(self.menus.refresh)
-        self.view.rested.connect(self.menus.refresh)
         self.toolbox.chosen.connect(self.menus.refresh)
-        for signal in (self.document.status_changed, self.document.committed_changed):
-            signal.connect(self._show_title)
 
     def _lay_out(self) -> None:
         centre = QWidget()
-        self._map_column = QVBoxLayout(centre)
-        self._map_column.setContentsMargins(0, 0, 0, 0)
-        self._map_column.setSpacing(0)
+        centre.setLayout(self.map_column)
+        self.map_column.setContentsMargins(0, 0, 0, 0)
+        self.map_column.setSpacing(0)
         # A feature may add another view of the table under the plan.
         self.views = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self.views.addWidget(self.canvas)
-        self._map_column.addWidget(self.views, 1)
+        self.map_column.addWidget(self.views, 1)
         self._legend_holder = QWidget()
         holding = QVBoxLayout(self._legend_holder)
         holding.setContentsMargins(0, 0, 0, 0)
         holding.addWidget(self.legend)
-        self._map_column.addWidget(self._legend_holder)
+        self.map_column.addWidget(self._legend_holder)
         centre.setFocusProxy(self.canvas)
         self.setCentralWidget(centre)
         self.toolbar = self.add_toolbar("Main", Qt.ToolBarArea.TopToolBarArea)
@@ -110,10 +81,8 @@ class Workbench(QMainWindow):
         # Commands go before the options, and whatever is added to the toolbar goes after them.
         self._options_action = self.toolbar.addWidget(self.options_bar)
         self.add_toolbar("Tools", Qt.ToolBarArea.LeftToolBarArea).addWidget(self.tool_palette)
-        self.hint = plain_label()
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.statusBar().addWidget(self.hint, 1)
-        self.task_bar = TaskBar()
         self.statusBar().addPermanentWidget(self.task_bar)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setFixedHeight(_STATUS_HEIGHT)
@@ -123,10 +92,10 @@ class Workbench(QMainWindow):
         return JobQueue(self)
 
     def add_above_map(self, widget: QWidget) -> None:
-        self._map_column.insertWidget(self._map_column.indexOf(self.views), widget)
+        self.map_column.insertWidget(self.map_column.indexOf(self.views), widget)
 
     def add_under_map(self, strip: QWidget) -> None:
-        self._map_column.addWidget(strip)
+        self.map_column.addWidget(strip)
 
     def add_toolbar(self, name: str, area: Qt.ToolBarArea) -> QToolBar:
         bar = QToolBar(name, movable=False, iconSize=QSize(19, 19))
@@ -135,17 +104,7 @@ class Workbench(QMainWindow):
         return bar
 
     def add_command(self, command: Command) -> QAction:
-        def run() -> None:
-            self.finish_typing()
-            if command.interrupts:
-                self.toolbox.interrupt()
-            try:
-                command.run()
-            finally:
-                self.menus.refresh()
-
-        action = self.menus.add(command, self.guarded(run))
-        self.commands.setdefault(command.name, action)
+        action = super().add_command(command)
         if command.on_toolbar and command.menu == "File":
             place = self.toolbar.insertWidget(self._options_action, bar_button(action))
             self.resized.connect(lambda: place.setVisible(not self.is_narrow))
@@ -153,11 +112,7 @@ class Workbench(QMainWindow):
             self.toolbar.insertAction(self._options_action, action)
         return action
 
-    def remove_command(self, action: QAction) -> None:
-        self.commands = {name: other for name, other in self.commands.items() if other is not action}
-        self.menus.remove(action)
-
-    def add_panel(self, panel: Panel) -> QDockWidget:
+    def add_panel(self, panel: BasePanel) -> QDockWidget:
         dock = QDockWidget(panel.title, self)
         dock.setObjectName(panel.title)
         dock.setWidget(panel)
@@ -176,7 +131,8 @@ class Workbench(QMainWindow):
             self.docks[first].raise_()
         dock.setVisible(panel.starts_open)
         dock.dockLocationChanged.connect(partial(self._settle_dock, dock))
-        self.panels[panel.title], self.docks[panel.title] = panel, dock
+        self.panels[panel.title] = panel
+        self.docks[panel.title] = dock
         self.menus.place("View/Panels", 3, dock.toggleViewAction())
         dock.toggleViewAction().triggered.connect(
             lambda is_on: self.show_panel(panel.title) if is_on else None
@@ -245,57 +201,6 @@ class Workbench(QMainWindow):
         self.docks[title].show()
         self.docks[title].raise_()
 
-    def new_worker(self) -> Worker:
-        worker = Worker(self)
-        worker.failed.connect(self._fail)
-        self.workers.append(worker)
-        return worker
-
-    def guarded(self, run: Callable[[], object]) -> Callable[[], None]:
-        """`run`, but a `MapError` becomes a message."""
-
-        def attempt() -> None:
-            try:
-                run()
-            except MapError as error:
-                self._fail(error)
-
-        return attempt
-
-    def _fail(self, error: Exception) -> None:
-        if not isinstance(error, MapError):
-            raise error
-        self.say(sentence(error))
-
-    def finish_typing(self) -> None:
-        if isinstance(typing := self.focusWidget(), TextInput):
-            typing.finish()
-
-    def show_hint(self, text: str) -> None:
-        self.hint.setText(with_own_keys(text))
-
-    def say(self, text: str) -> None:
-        """A passing message in the status bar."""
-        self.statusBar().showMessage(text, _MESSAGE_MS)
-
-    def notify(
-        self, topic: str, text: str, answers: Mapping[str, Callable[[], object]] | None = None
-    ) -> None:
-        """A banner above the map, in place of any other on that topic."""
-        self.withdraw(topic)
-        answers = {answer: self.guarded(run) for answer, run in (answers or {"OK": lambda: None}).items()}
-        banner = self._banners[topic] = Banner(text, answers)
-        banner.dismissed.connect(lambda: self._banners.pop(topic, None))
-        self._map_column.insertWidget(0, banner)
-
-    def withdraw(self, topic: str) -> None:
-        if topic in self._banners:
-            self._banners[topic].dismiss()
-
-    def _show_title(self) -> None:
-        self.setWindowTitle(f"{self.document.title.replace('[*]', '[*][*]')}[*] – Deadground")
-        self.setWindowModified(self.document.is_modified)
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """An Escape that no panel handles goes to the map."""
         if event.key() == Qt.Key.Key_Escape:
@@ -320,14 +225,3 @@ class Workbench(QMainWindow):
         QTimer.singleShot(
             0, self, self.guarded(lambda: any(take(path) for take in reversed(self.drop_handlers)))
         )
-
-    def closeEvent(self, event: QCloseEvent) -> None:
-        self.finish_typing()
-        self.toolbox.interrupt()
-        if not all(allows() for allows in self.close_guards):
-            event.ignore()
-            return
-        for worker in self.workers:
-            worker.close()
-        self.closed.emit()
-        event.accept()

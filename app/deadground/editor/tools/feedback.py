@@ -6,14 +6,14 @@ from functools import cached_property
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 
-from deadground.editor.scene.picking import outlines_of
+from deadground.editor.scene.outlines import outlines_of
 from deadground.model.board import Thing
 from deadground.model.edits.transforms import bounds_of
-from deadground.model.terrain import Piece
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
+from deadground.model.terrain.pieces import Piece
 from deadground.render.overlays.painting import line_in_view
 from deadground.render.primitives.paths import lines_path
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.tags import Tag
 from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
@@ -25,7 +25,7 @@ _MOST_BOLD = 60
 
 
 def paint_highlight(painter: QPainter, theme: Theme, path: QPainterPath, *, bold: bool = True) -> None:
-    with borrowed(painter):
+    with saved_state(painter):
         if bold:
             painter.strokePath(path, pen(theme.colour("map.halo"), 3.6))
         painter.strokePath(path, pen(theme.colour("overlay.selection"), 1.8 if bold else 0))
@@ -40,7 +40,8 @@ class SelectionOutline:
     """The outlines of the selection in one viewport. Reuse it, since there may be thousands."""
 
     def __init__(self, things: Sequence[Thing], viewport: Viewport) -> None:
-        self._things, self._viewport = things, viewport
+        self._things = things
+        self._viewport = viewport
 
     @cached_property
     def box(self) -> QRectF:
@@ -49,7 +50,8 @@ class SelectionOutline:
 
     @cached_property
     def _paths(self) -> list[tuple[QPainterPath, bool]]:
-        viewport, pieces = self._viewport, [thing for thing in self._things if isinstance(thing, Piece)]
+        viewport = self._viewport
+        pieces = [thing for thing in self._things if isinstance(thing, Piece)]
         if len(pieces) > _MOST_BOLD:
             return [(viewport.transform.map(path_round(pieces)), False)]
         return [
@@ -66,7 +68,7 @@ class SelectionOutline:
 def paint_readout(painter: QPainter, viewport: Viewport, theme: Theme, beside: QPointF, text: str) -> None:
     tag = Tag(theme, Lettering(text, bold=True))
     half = tag.box().width() / 2
-    with borrowed(painter):
+    with saved_state(painter):
         painter.translate(
             round(min(beside.x() + 16 + half, viewport.width - half)), round(max(beside.y() - 16, 28))
         )

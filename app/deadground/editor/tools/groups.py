@@ -11,9 +11,9 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.moving import Transform
 from deadground.model.edits.squads import heading_of
 from deadground.model.edits.transforms import Affine, turn
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point
-from deadground.model.units import Unit
 from deadground.render.primitives.viewport import Viewport
 
 # In pixels: how far ahead of the others the round handle lies.
@@ -25,7 +25,8 @@ class Wheel(Transform):
 
     def __init__(self, bench: Workbench, start: Pointer, pivot: Point) -> None:
         super().__init__(bench, start)
-        self._pivot, self._models = pivot, bench.view.selected_units
+        self._pivot = pivot
+        self._models = bench.view.selected_units
         self._heading = heading_of(self._models)
 
     def affine(self, pointer: Pointer) -> Affine:
@@ -39,7 +40,8 @@ class Wheel(Transform):
 
 def group_handles(models: list[Unit], viewport: Viewport) -> list[Handle]:
     """One ahead, which turns it on the spot, and one at each front corner, which wheels it on the other."""
-    frame, steps = group_frame(viewport, models), "Shift turns in steps of 15°."
+    frame = group_frame(viewport, models)
+    steps = "Shift turns in steps of 15°."
     return [
         Handle(
             viewport.to_view(towards(frame.nose, frame.heading, _STEM / viewport.scale)),

@@ -16,16 +16,16 @@ from deadground.editor.tools.base import EditDrag, offset
 from deadground.editor.tools.feedback import paint_highlight, paint_readout, path_round
 from deadground.model.board import Board, Thing
 from deadground.model.edits.transforms import Affine, bounds_of, centre_of, shift, stretch, transformed, turn
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import bearing_to
 from deadground.model.records import Point
-from deadground.model.terrain import Piece
-from deadground.model.units import Unit
+from deadground.model.terrain.pieces import Piece
 from deadground.render.primitives.viewport import Viewport
 
 # In pixels.
 _TURN_HANDLE = 26
 _LEAST_FACTOR = 0.01
-_MOST_SHOWN_WHOLE = 200
+MOST_SHOWN_WHOLE = 200
 
 
 def moved(thing: Thing, by: Point) -> Thing:
@@ -42,10 +42,12 @@ class Transform(EditDrag):
 
     def __init__(self, bench: Workbench, start: Pointer) -> None:
         super().__init__(bench, start)
-        self.things, self.readout = bench.view.selected, ""
-        self._pointer, self._affine = start, Affine()
+        self.things = bench.view.selected
+        self.readout = ""
+        self._pointer = start
+        self._affine = Affine()
         pieces = bench.view.selected_terrain
-        self._ghost = path_round(pieces) if len(pieces) > _MOST_SHOWN_WHOLE else None
+        self._ghost = path_round(pieces) if len(pieces) > MOST_SHOWN_WHOLE else None
 
     def affine(self, pointer: Pointer) -> Affine:
         """The transform for this pointer position. It also sets `readout`."""
@@ -58,14 +60,17 @@ class Transform(EditDrag):
         if self._ghost is None:
             super().drag(pointer)
         else:
-            self._pointer, self._affine = pointer, self.affine(pointer)
+            self._pointer = pointer
+            self._affine = self.affine(pointer)
 
     def edited(self, board: Board, pointer: Pointer) -> Board:
-        self._pointer, affine = pointer, self.affine(pointer)
+        self._pointer = pointer
+        affine = self.affine(pointer)
         return with_footing(board.replacing(self.changed(thing, affine) for thing in self.things), board)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        theme, (xx, xy, yx, yy, dx, dy) = self.bench.view.theme, self._affine
+        theme = self.bench.view.theme
+        xx, xy, yx, yy, dx, dy = self._affine
         if self._ghost is not None:
             onto_view = QTransform(xx, yx, xy, yy, dx, dy) * viewport.transform
             paint_highlight(painter, theme, onto_view.map(self._ghost), bold=False)
@@ -86,7 +91,8 @@ class Move(Transform):
         if start.alt or grabbed.id not in view.selection:
             view.select(self._clicked)
         super().__init__(bench, start)
-        self._grabbed, self._ids = grabbed, frozenset(bench.view.selection)
+        self._grabbed = grabbed
+        self._ids = frozenset(bench.view.selection)
         corners = grabbed.points if isinstance(grabbed, Piece) else (grabbed.at,)
         self._anchor = min(corners, key=lambda corner: math.dist(corner, start.at))
 
@@ -117,12 +123,15 @@ class TurnHull(EditDrag):
 
     def __init__(self, bench: Workbench, start: Pointer, swing: float = 0) -> None:
         super().__init__(bench, start)
-        self._unit, self._swing = bench.view.selected_units[0], swing
-        self._pointer, self._bearing = start, 0.0
+        self._unit = bench.view.selected_units[0]
+        self._swing = swing
+        self._pointer = start
+        self._bearing = 0.0
 
     def edited(self, board: Board, pointer: Pointer) -> Board:
         bearing = (bearing_to(self._unit.at, pointer.at) - self._swing) % 360
-        self._pointer, self._bearing = pointer, stepped(bearing, pointer)
+        self._pointer = pointer
+        self._bearing = stepped(bearing, pointer)
         return board.replacing([self._unit.replace(**{self.field: self._bearing})])
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
@@ -167,7 +176,8 @@ class Resize(Transform):
 
     def affine(self, pointer: Pointer) -> Affine:
         left, top, right, bottom = bounds_of(self.things)
-        sizes, pulled = (right - left, bottom - top), offset(self.start.at, pointer.at)
+        sizes = (right - left, bottom - top)
+        pulled = offset(self.start.at, pointer.at)
         across, down = (
             max(1 + side * pull / size, _LEAST_FACTOR) if size else 1
             for side, pull, size in zip(self._side, pulled, sizes, strict=True)

@@ -19,7 +19,7 @@ from deadground.model.geometry import without_repeats
 from deadground.model.records import Point, Ring
 from deadground.render.overlays.painting import line_in_view
 from deadground.render.primitives.paths import path_of
-from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import with_alpha
 
@@ -51,7 +51,8 @@ class _OutlineStroke(Gesture):
 
     def _box(self, pointer: Pointer) -> Ring | None:
         """A straight stroke encloses nothing, so for an area it stands for the box that it crosses."""
-        tool, first = self.tool, self.points[0]
+        tool = self.tool
+        first = self.points[0]
         if tool.points or not tool.is_closed:
             return None
         last = tool.place(pointer)
@@ -64,7 +65,8 @@ class _OutlineStroke(Gesture):
         if box := self._box(pointer):
             self.tool.make(box)
             return
-        tool, canvas = self.tool, self.bench.canvas
+        tool = self.tool
+        canvas = self.bench.canvas
         stroke = (*self.points, pointer.at)
         if shapely.LineString(stroke).length * canvas.map_viewport.scale < _SHORTEST_STROKE:
             self.click(pointer)
@@ -192,7 +194,8 @@ class OutlineTool(Tool):
             self.bench.say(f"That needs at least {self.fewest} points. Click to add more, or press Escape.")
 
     def finish(self) -> None:
-        points, self.points = without_repeats(tuple(self.points), closed=self.is_closed), []
+        points = without_repeats(tuple(self.points), closed=self.is_closed)
+        self.points = []
         if len(points) >= self.fewest:
             self.make(points)
         else:
@@ -211,9 +214,10 @@ class OutlineTool(Tool):
         return [*self.points, self.points[0] if self._closes(self.hovering) else self.place(self.hovering)]
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        theme, points = self.view.theme, self.drawn()
+        theme = self.view.theme
+        points = self.drawn()
         if self.is_closed and len(points) > 2:
-            with borrowed(painter):
+            with saved_state(painter):
                 painter.fillPath(viewport.transform.map(path_of(points, [0])), with_alpha(self.tint(), 0.55))
         paint_highlight(painter, theme, line_in_view(viewport, points))
         if self.hovering and not self.gesture and len(points) > 1:

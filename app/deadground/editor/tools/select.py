@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QMenu
 
 from deadground.analysis.movement.floors import with_footing
 from deadground.editor.scene.canvas import Pointer
-from deadground.editor.scene.handles import Handle
-from deadground.editor.scene.layers.cached_picture import Same
-from deadground.editor.scene.picking import is_on_outline, things_at, things_inside
+from deadground.editor.scene.handles import BaseGesture, Handle
+from deadground.editor.scene.outlines import is_on_outline
+from deadground.editor.scene.picking import things_at, things_inside
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import EditDrag, Gesture, Nudge, Tool
 from deadground.editor.tools.feedback import SelectionOutline
@@ -19,10 +19,10 @@ from deadground.editor.tools.groups import Wheel, group_handles
 from deadground.editor.tools.moving import Move, TurnHull, box_handles, moved, unit_handles
 from deadground.editor.tools.vertices import Vertex, add_vertex, remove_vertex, vertex_handles
 from deadground.model.board import Thing
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import bounds_around
-from deadground.model.terrain import Piece
-from deadground.model.units import Unit
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.model.terrain.pieces import Piece
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import with_alpha
 
@@ -32,7 +32,8 @@ class RubberBand(Gesture):
 
     def __init__(self, bench: Workbench, start: Pointer, under: Thing | None) -> None:
         super().__init__(bench, start)
-        self._under, self._end = under, start.at
+        self._under = under
+        self._end = start.at
 
     def drag(self, pointer: Pointer) -> None:
         self._end = pointer.at
@@ -57,7 +58,7 @@ class RubberBand(Gesture):
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         colour = self.bench.view.theme.colour("overlay.selection")
-        with borrowed(painter):
+        with saved_state(painter):
             painter.setPen(pen(colour, 1))
             painter.setBrush(with_alpha(colour, 0.12))
             painter.drawRect(
@@ -66,7 +67,9 @@ class RubberBand(Gesture):
 
 
 class SelectTool(Tool):
-    name, key, icon = "Select", "V", "cursor-default-outline"
+    name = "Select"
+    key = "V"
+    icon = "cursor-default-outline"
     hint = (
         "Click to select, drag to move. Shift adds, Alt picks what lies beneath. "
         "The wheel zooms; drag with Space or the middle button to pan."
@@ -79,7 +82,7 @@ class SelectTool(Tool):
         self._outlined: tuple[object, SelectionOutline] | None = None
 
     def _outline(self, viewport: Viewport) -> SelectionOutline:
-        subject = Same(self.document.board), self.view.selection, viewport
+        subject = self.document.board, self.view.selection, viewport
         if not self._outlined or self._outlined[0] != subject:
             self._outlined = subject, SelectionOutline(self.view.selected, viewport)
         return self._outlined[1]
@@ -96,7 +99,8 @@ class SelectTool(Tool):
     def handles(self, viewport: Viewport) -> list[Handle]:
         if self.is_dragging and isinstance(self.gesture, Move | TurnHull | Wheel):
             return []
-        selected, piece = self.view.selected, self._sole_piece()
+        selected = self.view.selected
+        piece = self._sole_piece()
         handles = [handle for others in self.bench.selectables for handle in others.handles(viewport)]
         if len(selected) == 1 and isinstance(selected[0], Unit):
             return handles + unit_handles(self.view.board, selected[0], viewport)
@@ -119,13 +123,14 @@ class SelectTool(Tool):
             None,
         )
 
-    def begin(self, pointer: Pointer) -> Gesture | None:
+    def begin(self, pointer: Pointer) -> BaseGesture | None:
         if not pointer.alt and (handle := self.bench.toolbox.handles.at(pointer.pos)):
             return handle.begin(self.bench, pointer)
         for others in self.bench.selectables:
             if gesture := others.grab(pointer):
                 return gesture
-        viewport, selection = self.canvas.map_viewport, self.view.selection
+        viewport = self.canvas.map_viewport
+        selection = self.view.selection
         under = things_at(self.canvas, pointer.at)
         if not under:
             return RubberBand(self.bench, pointer, None)
@@ -179,7 +184,8 @@ class SelectTool(Tool):
             self._nudge(nudge)
 
     def _nudge(self, nudge: Nudge) -> None:
-        document, view = self.document, self.view
+        document = self.document
+        view = self.view
         if not view.selection:
             self.canvas.pan(QPointF(*nudge.direction) * -40 * nudge.steps**0.5)
             return
@@ -199,11 +205,13 @@ class SelectTool(Tool):
             self.view.set(watched=())
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        theme, selected, outline = self.view.theme, self.view.selected, self._outline(viewport)
+        theme = self.view.theme
+        selected = self.view.selected
+        outline = self._outline(viewport)
         # An edit that is not previewed paints the outlines itself, where they will go.
         if not (self.is_dragging and isinstance(self.gesture, EditDrag) and not self.document.is_previewing):
             outline.paint(painter, theme)
         if (len(selected) > 1 and not self.view.selected_group) or self._sole_piece():
-            with borrowed(painter):
+            with saved_state(painter):
                 painter.setPen(pen(with_alpha(theme.colour("overlay.selection"), 0.5), 1))
                 painter.drawRect(outline.box.intersected(viewport.rect.adjusted(-5, -5, 5, 5)))

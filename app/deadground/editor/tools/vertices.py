@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF
 
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
-from deadground.editor.scene.picking import outlines_of
+from deadground.editor.scene.outlines import outlines_of
 from deadground.editor.scene.snapping import in_line, snapped
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import EditDrag
@@ -17,7 +17,7 @@ from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.edits.shaping import repaired, swapped
 from deadground.model.records import Point
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 from deadground.render.primitives.viewport import Viewport
 
 # In pixels. A piece smaller than the first would be all handles, with nothing left to move it by.
@@ -49,12 +49,14 @@ def _commit(bench: Workbench, label: str, piece: Piece) -> None:
 class DragVertex(EditDrag):
     def __init__(self, bench: Workbench, start: Pointer, vertex: Vertex, is_new: bool = False) -> None:
         super().__init__(bench, start)
-        self.vertex, self.is_new = vertex, is_new
+        self.vertex = vertex
+        self.is_new = is_new
         self._piece = bench.view.selected_terrain[0]
         self._at = start.at
 
     def _reshaped(self, pointer: Pointer) -> Piece:
-        ring, place = self._piece.rings[self.vertex.ring], self.vertex.place
+        ring = self._piece.rings[self.vertex.ring]
+        place = self.vertex.place
         if pointer.shift:
             at = in_line(ring[place - 1] if place or not self._piece.is_line else ring[1], pointer.at)
         else:
@@ -80,7 +82,8 @@ def remove_vertex(bench: Workbench, piece: Piece, vertex: Vertex) -> None:
 
 def add_vertex(bench: Workbench, piece: Piece, near: Point) -> None:
     """On the nearest edge."""
-    rings, place = outlines_of(piece), shapely.Point(near)
+    rings = outlines_of(piece)
+    place = shapely.Point(near)
     lines = [shapely.LineString(ring) for ring in rings]
     number = int(np.argmin(shapely.distance(lines, place)))
     along = lines[number].project(place)

@@ -4,6 +4,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
+from deadground.editor.background.derived import background_work
+
 # The rest of the screen is left for the title bar and borders.
 _SHARE_OF_SCREEN = 0.92
 
@@ -45,5 +47,9 @@ class Dialog(QDialog):
     def ask(self) -> bool:
         """Whether it was accepted. It is deleted afterwards, once control returns to the event loop."""
         accepted = self.exec() == QDialog.DialogCode.Accepted
+        # Its work may take a moment to stop, which the window waits for only when it closes.
+        for derived in background_work(self):
+            derived.close(wait=False)
+            derived.setParent(self.parentWidget())
         self.deleteLater()
         return accepted

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from deadground.editor.shell.folders import settings
-from deadground.model.board import id_stem
+from deadground.editor.folders import settings
+from deadground.model.ids import id_stem
 
 
 def _choose(dialog: QFileDialog) -> Path | None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from deadground.editor.widgets.fold import Fold
 from deadground.editor.widgets.inputs import MIXED, ChoiceBox, Switch, TextInput, hand_on_focus
-from deadground.editor.widgets.messages import Complaint, heading, plain_label, plain_tip
+from deadground.editor.widgets.messages import ErrorLabel, heading, plain_label, plain_tip
 from deadground.errors import MapError, located
 from deadground.text.lengths import Scale, format_number
 from deadground.text.numbers import read_number
@@ -102,7 +102,7 @@ class Form(QWidget):
         self.inputs: dict[str, QWidget] = {}
         self._was_refused = False
         self._made: list[QWidget] = []
-        self.complaint = Complaint()
+        self.complaint = ErrorLabel()
         self.grid = QGridLayout(self)
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setVerticalSpacing(3)
@@ -115,7 +115,9 @@ class Form(QWidget):
         ]
         if records != self._records:
             self.complaint.say(None)
-        self._fields, self._records, self._scale = fields, records, scale
+        self._fields = fields
+        self._records = records
+        self._scale = scale
         if not is_same_form:
             self._rebuild()
         for field in fields:
@@ -140,7 +142,8 @@ class Form(QWidget):
         for widget in list(self.inputs.values()):
             if isinstance(widget, TextInput):
                 widget.finish()
-        was_refused, self._was_refused = self._was_refused, False
+        was_refused = self._was_refused
+        self._was_refused = False
         return not was_refused
 
     def _show(self, field: Field) -> None:
@@ -150,7 +153,8 @@ class Form(QWidget):
 
         widget = self.inputs.get(field.label)
         if isinstance(widget, TextInput):
-            value, default = shared(field.get), shared(field.default)
+            value = shared(field.get)
+            default = shared(field.default)
             hint = "" if default is MIXED else _shown(field.kind, default, self._scale)
             widget.display(MIXED if value is MIXED else _shown(field.kind, value, self._scale), hint)
             widget.suggest([text for _, text in field.choices])
@@ -161,7 +165,10 @@ class Form(QWidget):
             widget.display(shared(field.get))
 
     def _rebuild(self) -> None:
-        old, self._made, self._folds, self.inputs = self._made, [], [], {}
+        old = self._made
+        self._made = []
+        self._folds = []
+        self.inputs = {}
         for widget in old:
             widget.blockSignals(True)
             self.grid.removeWidget(widget)
@@ -173,13 +180,15 @@ class Form(QWidget):
             widget.deleteLater()
 
     def _lay_out(self) -> None:
-        row, column = 1, 0
+        row = 1
+        column = 0
         for field in self._fields:
             first = len(self._made)
             widget = self._heading(field.label) if field.kind == "heading" else self._input(field)
             # Switches go two to a row.
             if column and field.kind != "switch":
-                row, column = row + 1, 0
+                row = row + 1
+                column = 0
             if field.kind == "switch":
                 self.grid.addWidget(widget, row, column)
             elif field.kind == "heading":

@@ -1,7 +1,6 @@
 """Icons, from the Material Design font that comes with QtAwesome."""
 
 import json
-import os
 from collections.abc import Callable, Hashable
 from functools import cache
 from importlib.util import find_spec
@@ -37,7 +36,8 @@ class _Engine(QIconEngine):
 class _PaintedEngine(_Engine):
     def __init__(self, draw: Callable[[QPainter, QRectF], None], subject: Callable[[], Hashable]) -> None:
         super().__init__()
-        self._draw, self._subject = draw, subject
+        self._draw = draw
+        self._subject = subject
         self._pictures: dict[Hashable, QPixmap] = {}
 
     def clone(self) -> QIconEngine:
@@ -59,7 +59,8 @@ class _PaintedEngine(_Engine):
 class _GlyphEngine(_Engine):
     def __init__(self, off: str, on: str) -> None:
         super().__init__()
-        self._off, self._on = off, on
+        self._off = off
+        self._on = on
 
     def clone(self) -> QIconEngine:
         return _GlyphEngine(self._off, self._on)
@@ -82,7 +83,8 @@ class _SwitchEngine(_Engine):
         return _SwitchEngine()
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        palette, is_on = QGuiApplication.palette(), state == QIcon.State.On and mode != QIcon.Mode.Disabled
+        palette = QGuiApplication.palette()
+        is_on = state == QIcon.State.On and mode != QIcon.Mode.Disabled
         track = QRectF(0, 0, rect.width(), rect.width() * 0.58)
         track.moveCenter(QRectF(rect).center())
         radius = track.height() / 2
@@ -100,25 +102,22 @@ class _SwitchEngine(_Engine):
 
 @cache
 def _icon_font() -> tuple[str, dict[str, str]]:
-    """Its family, and each icon's code. Its files are read directly, since QtAwesome is slow to import."""
+    """Its family, and each icon's code. Importing QtAwesome for them would add a fifth to the start."""
     package = find_spec("qtawesome")
-    folder = Path(package.origin if package and package.origin else "").parent / "fonts"
-    fonts, codes = (list(folder.glob(f"materialdesignicons6-*.{ending}")) for ending in ("ttf", "json"))
-    if not (fonts and codes):
-        return "", {}
-    families = QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(fonts[0])))
-    return (families[0], json.loads(codes[0].read_bytes())) if families else ("", {})
+    assert package and package.origin
+    [font], [codes] = (
+        Path(package.origin).parent.glob(f"fonts/materialdesignicons6-*.{ending}")
+        for ending in ("ttf", "json")
+    )
+    return QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(font)))[0], json.loads(
+        codes.read_bytes()
+    )
 
 
 def icon(name: str, when_on: str = "") -> QIcon:
     """An icon that follows the palette, so it suits light and dark desktops."""
-    if codes := _icon_font()[1]:
-        return QIcon(_GlyphEngine(*(chr(int(codes[each], 16)) for each in (name, when_on or name))))
-    # The font was not found, so ask QtAwesome itself, which must be told not to pick another Qt binding.
-    os.environ["QT_API"] = "pyside6"
-    import qtawesome
-
-    return QIcon(qtawesome.icon(f"mdi6.{name}", on=f"mdi6.{when_on or name}"))
+    codes = _icon_font()[1]
+    return QIcon(_GlyphEngine(*(chr(int(codes[each], 16)) for each in (name, when_on or name))))
 
 
 def painted_icon(draw: Callable[[QPainter, QRectF], None], subject: Callable[[], Hashable]) -> QIcon:

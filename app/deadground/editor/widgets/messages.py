@@ -96,7 +96,7 @@ def tell(parent: QWidget, what: str, cause: object) -> None:
     ask(parent, what, str(cause), "OK")
 
 
-class Complaint(QLabel):
+class ErrorLabel(QLabel):
     """Says, in a form, what was wrong with the last thing typed."""
 
     def __init__(self) -> None:

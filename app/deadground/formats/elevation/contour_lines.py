@@ -23,7 +23,8 @@ from deadground.model.geometry import Bounds, contains_xy
 from deadground.text.lengths import format_number
 
 # Cells along the longer side: enough to keep lines apart, and to keep a ditch or a bank.
-_FEWEST_CELLS, _MOST_CELLS = 300, 1100
+_FEWEST_CELLS = 300
+_MOST_CELLS = 1100
 _FINE_METRES = 10
 # Lines this far outside the frame, as a share of it, still shape the ground within it.
 _MARGIN = 0.15
@@ -74,7 +75,8 @@ def read_contour_lines(job: ImportJob, features: Sequence[Feature], system: str 
 
 def _ground(job: ImportJob, shapes: np.ndarray, heights: Floats, box: Bounds, *, tilt: float) -> Floats:
     """Heights over `box`. Beside a line, the ground rises `tilt` metres a cell, which marks its high side."""
-    corner, size = np.array(box[:2]), np.subtract(box[2:], box[:2])
+    corner = np.array(box[:2])
+    size = np.subtract(box[2:], box[:2])
     length = float(shapely.length(shapely.clip_by_rect(shapes, *box)).sum())
     side = np.clip(max(20 * length / size.max(), size.max() / _FINE_METRES), _FEWEST_CELLS, _MOST_CELLS)
     counts = np.maximum(np.round(size / size.max() * side), 2).astype(int)
@@ -128,11 +130,13 @@ def _pinned(lines: list[_Line], shape: tuple[int, int], tilt: float) -> Floats:
     points = np.concatenate([line.points for line in lines])
     slopes = np.concatenate([line.normals * line.rise * tilt for line in lines])
     heights = np.repeat([line.height for line in lines], [len(line.points) for line in lines])
-    grid, nearest = np.full(shape, np.nan), np.full(shape, np.inf)
+    grid = np.full(shape, np.nan)
+    nearest = np.full(shape, np.inf)
     for step in ((0, 0), (0, 1), (1, 0), (1, 1)):
         cells = np.minimum(np.floor(points).astype(int) + step, (shape[1] - 1, shape[0] - 1))
         offsets = cells - points
-        distances, where = np.hypot(*offsets.T), (cells[:, 1], cells[:, 0])
+        distances = np.hypot(*offsets.T)
+        where = (cells[:, 1], cells[:, 0])
         np.minimum.at(nearest, where, distances)
         wins = distances == nearest[where]
         grid[cells[wins, 1], cells[wins, 0]] = (heights + (offsets * slopes).sum(axis=1))[wins]
@@ -141,7 +145,8 @@ def _pinned(lines: list[_Line], shape: tuple[int, int], tilt: float) -> Floats:
 
 def _find_high_sides(lines: list[_Line], ground: Floats, least: float) -> None:
     for line in lines:
-        ahead, behind = line.points + 2.5 * line.normals, line.points - 2.5 * line.normals
+        ahead = line.points + 2.5 * line.normals
+        behind = line.points - 2.5 * line.normals
         rise_ahead = sample(ground, ahead) - line.height
         if line.ring:
             # A step into a thin ring comes out on its far side.

@@ -13,7 +13,7 @@ from deadground.formats.exchange.earth import Projection
 from deadground.formats.exchange.framing import Framing
 from deadground.formats.exchange.job import MAX_SOURCE_BYTES, ImportJob
 from deadground.formats.files import read_bytes
-from deadground.formats.pictures.images import decoded
+from deadground.formats.images import decoded
 from deadground.formats.pictures.reader import ground_size
 from deadground.model.board import Board
 from deadground.text.lengths import format_number

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from deadground.formats.exchange.job import USUAL_TABLE, ImportJob
 from deadground.model.board import Board
-from deadground.model.place import Place
+from deadground.model.setting.place import Place
 from deadground.rules.parameters import nested
 from deadground.rules.rulesets import checked_overrides, rule_set
 from deadground.text.lengths import format_number
@@ -37,8 +37,10 @@ class HillRules:
 
     def applied(self, job: ImportJob, board: Board) -> Board:
         rules = rule_set(board.rules, board.house_rules, board.metres_per_inch)
-        before, say = checked_overrides(board.house_rules), job.summary.assume
-        after, contour = dict(before), rules.parameters["ground.contour"]
+        before = checked_overrides(board.house_rules)
+        say = job.summary.assume
+        after = dict(before)
+        contour = rules.parameters["ground.contour"]
         if self.is_sloping != (rules.part_name("relief") == "slopes"):
             after.pop("relief.use", None)
             after |= {"relief.use": "slopes"} if self.is_sloping else {}

@@ -171,7 +171,8 @@ def _simplified(
 
 
 def _without_specks(polygons: list[shapely.Polygon], least: float) -> tuple[list[shapely.Polygon], int]:
-    kept, dropped = [], 0
+    kept = []
+    dropped = 0
     for polygon in polygons:
         if polygon.area < least:
             dropped += 1

@@ -9,12 +9,13 @@ from deadground.arrays import Floats
 from deadground.formats.elevation.surface import cell_centres, sample
 from deadground.formats.exchange.job import edges_of
 from deadground.model.geometry import Bounds
-from deadground.model.spot_heights import SpotHeight
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.spot_heights import SpotHeight
 from deadground.rules.slopes.surface import surface_through
 
 # The ground is compared at this many places along its longer side, in square blocks of `_BLOCK`.
-_PLACES, _BLOCK = 240, 6
+_PLACES = 240
+_BLOCK = 6
 _ROUNDS = 3
 # In contours: an error that is worth a spot.
 _LEAST_ERROR = 0.04
@@ -29,7 +30,8 @@ def spot_heights(
 
     `levels` is the ground, in contours, in cells that fill `box`.
     """
-    corner, size = np.array(box[:2]), np.subtract(box[2:], box[:2])
+    corner = np.array(box[:2])
+    size = np.subtract(box[2:], box[:2])
     # Simple ground needs fewer.
     along = min(_PLACES, 30 + 5 * math.sqrt(edges_of(contours)))
     columns, rows = np.ceil(size / size.max() * along / _BLOCK).astype(int)

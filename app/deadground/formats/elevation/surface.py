@@ -25,7 +25,8 @@ def sample(heights: Floats, points: Floats) -> Floats:
     points = np.clip(points, 0, last)
     before = np.floor(points).astype(int)
     along = points - before
-    total, weights = np.zeros(len(points)), np.zeros(len(points))
+    total = np.zeros(len(points))
+    weights = np.zeros(len(points))
     for step in ((0, 0), (0, 1), (1, 0), (1, 1)):
         columns, rows = np.minimum(before + step, last).T
         values = heights[rows, columns]
@@ -48,7 +49,8 @@ def filled(heights: Floats, tick: Callable[[], None]) -> Floats:
         masks.append(_blocks(~masks[-1]) == 0)
     result = np.where(gaps, np.nanmean(heights), heights)
     error = -_laplacian(result) * gaps
-    direction, last_fit = np.zeros_like(result), 1.0
+    direction = np.zeros_like(result)
+    last_fit = 1.0
     for _ in range(_MAX_ROUNDS):
         tick()
         guess = _corrected(error.astype(np.float32), masks)
@@ -57,7 +59,8 @@ def filled(heights: Floats, tick: Callable[[], None]) -> Floats:
         fit = float((error * guess).sum())
         direction = guess + direction * (fit / last_fit)
         change = _laplacian(direction) * gaps
-        step, last_fit = fit / float((direction * change).sum()), fit
+        step = fit / float((direction * change).sum())
+        last_fit = fit
         result += step * direction
         error -= step * change
     return np.clip(result, np.nanmin(heights), np.nanmax(heights))
@@ -66,7 +69,8 @@ def filled(heights: Floats, tick: Callable[[], None]) -> Floats:
 def _laplacian(values: np.ndarray) -> np.ndarray:
     """The negative discrete Laplacian: each cell minus each of its neighbours, summed."""
     total = np.zeros_like(values)
-    down, across = values[1:] - values[:-1], values[:, 1:] - values[:, :-1]
+    down = values[1:] - values[:-1]
+    across = values[:, 1:] - values[:, :-1]
     total[1:] += down
     total[:-1] -= down
     total[:, 1:] += across

@@ -9,7 +9,8 @@ from deadground.formats.exchange.job import ImportJob
 # Values that files use for a void without declaring them.
 _MARKS = (-999, -9999, -99_999, -999_999, -999.9, -9999.9, -32_767, -32_768)
 # In metres.
-_FARTHEST, _EVEREST = 30_000, 8_900
+_FARTHEST = 30_000
+_EVEREST = 8_900
 _COLLAR_DROP = 15
 _FEWEST_HEIGHTS = 16
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from deadground.arrays import Floats
 from deadground.errors import MapError
-from deadground.model.place import Place
+from deadground.model.setting.place import Place
 from deadground.text.words import quoted
 
 DEGREES = "EPSG:4326"
@@ -128,7 +128,8 @@ def _parsed(system: str) -> Any:
 
 
 def _transformer(source: str, target: str) -> Any:
-    pyproj, crs = geo_library("pyproj"), _parsed(source)
+    pyproj = geo_library("pyproj")
+    crs = _parsed(source)
     # Heights are used as they are, so the vertical part and its geoid grid are left out.
     horizontal = crs.sub_crs_list[0] if crs.is_compound else crs
     if _NAMES_A_FILE.search(horizontal.to_wkt() if crs.is_compound else source):

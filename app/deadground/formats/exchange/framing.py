@@ -15,8 +15,8 @@ from deadground.formats.exchange.options import flag
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds, as_ring, overlap
 from deadground.model.records import Point, Ring
-from deadground.model.spot_heights import SpotHeight
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.spot_heights import SpotHeight
 from deadground.text.lengths import format_number
 
 # Up to this width, distances anywhere on the table are true to better than 0.1%.
@@ -37,9 +37,12 @@ class Framing:
     def board(
         self, job: ImportJob, pieces: Sequence[Piece], spots: Sequence[SpotHeight] = (), **place_fields: float
     ) -> Board:
-        size, place = self.size, self.projection.place
+        size = self.size
+        place = self.projection.place
         if job.options.fit and job.into:
-            stretch, size, place = np.divide(job.into.size, size), job.into.size, None
+            stretch = np.divide(job.into.size, size)
+            size = job.into.size
+            place = None
             pieces, spots = _moved(pieces, spots, lambda points: points * stretch)
             across, down = (format_number(factor, 2) for factor in stretch)
             job.summary.assume(f"The ground was stretched {across} times across and {down} times down.")
@@ -68,7 +71,8 @@ def _moved(
 
 def choose_framing(job: ImportJob, system: str | None, outline: Floats) -> Framing:
     """Frame data whose extent is marked out by the points `outline`, in `system`."""
-    options, bearing = job.options, (job.options.bearing or 0) % 360
+    options = job.options
+    bearing = (job.options.bearing or 0) % 360
     if system is None and (options.bounds or options.centre):
         raise MapError("does not say where on the earth it lies; give its coordinate system (--crs)")
     if system is None:
@@ -110,7 +114,9 @@ def across_date_line(bounds: Bounds) -> Bounds:
 def _for_table(job: ImportJob, window: Bounds) -> Bounds:
     """The window in the shape of the chosen table, about the same centre."""
     left, top, right, bottom = window
-    width, depth, table = right - left, bottom - top, job.options.table
+    width = right - left
+    depth = bottom - top
+    table = job.options.table
     if not table or min(width, depth) <= 0:
         return window
     inch = job.options.scale or min(width / table[0], depth / table[1])
@@ -122,8 +128,10 @@ def _for_table(job: ImportJob, window: Bounds) -> Bounds:
 
 def _turned_within(upright: Bounds, table: Point, bearing: float) -> Bounds:
     """The largest window of the table's shape that, turned to the bearing, has no corner beyond the data."""
-    cos, sin = abs(math.cos(math.radians(bearing))), abs(math.sin(math.radians(bearing)))
-    across, down = table[0] * cos + table[1] * sin, table[0] * sin + table[1] * cos
+    cos = abs(math.cos(math.radians(bearing)))
+    sin = abs(math.sin(math.radians(bearing)))
+    across = table[0] * cos + table[1] * sin
+    down = table[0] * sin + table[1] * cos
     inch = min(max(upright[2] - upright[0], 1) / across, max(upright[3] - upright[1], 1) / down)
     return _around((0, 0), (table[0] * inch, table[1] * inch))
 

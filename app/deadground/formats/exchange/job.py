@@ -7,11 +7,11 @@ from typing import Any
 
 from deadground.formats.exchange.options import ImportOptions
 from deadground.formats.exchange.summary import Summary
-from deadground.model.backdrop import Backdrop
 from deadground.model.board import Board, Thing
 from deadground.model.geometry import Bounds
 from deadground.model.records import Point
-from deadground.model.terrain import Piece
+from deadground.model.setting.backdrop import Backdrop
+from deadground.model.terrain.pieces import Piece
 from deadground.text.lengths import Scale, format_number
 from deadground.text.words import some_of
 
@@ -23,7 +23,8 @@ EDGE_BUDGET = 50_000
 MAX_SOURCE_BYTES = 256 * 1024 * 1024
 # Six feet by four at the default scale.
 USUAL_TABLE: Point = (3600, 2400)
-_FEWEST_INCHES, _MOST_INCHES = 12, 72
+_FEWEST_INCHES = 12
+_MOST_INCHES = 72
 
 
 @dataclass

@@ -11,7 +11,8 @@ from deadground.model.records import Point
 
 _EXCLUSIVE = (("crop", "bounds", "centre"), ("crop", "bounds", "size"), ("points", "corners"), ("at", "fit"))
 # Options that apply only to a new map, and only to an addition.
-FOR_NEW_MAPS, FOR_ADDITIONS = frozenset({"table", "scale"}), frozenset({"at", "fit"})
+FOR_NEW_MAPS = frozenset({"table", "scale"})
+FOR_ADDITIONS = frozenset({"at", "fit"})
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.model.geometry import polygons_of
-from deadground.model.terrain import Piece
-from deadground.model.terrain_types import TERRAIN_TYPES
+from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.types import TERRAIN_TYPES
 
 
 def lines_of(shape: BaseGeometry) -> list[shapely.LineString]:

@@ -14,13 +14,14 @@ from deadground.formats.exchange.job import ImportJob, size_text
 from deadground.formats.exchange.options import CHOICES, flag
 from deadground.formats.jsontext import parse_json
 from deadground.formats.native import dgmap
-from deadground.model.board import Board, IdMaker, Thing
+from deadground.model.board import Board, Thing
 from deadground.model.edits.copies import relinked
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import as_ring
-from deadground.model.place import Place
+from deadground.model.ids import IdMaker
 from deadground.model.records import Ring
-from deadground.model.terrain import Piece, with_own_type
-from deadground.model.units import Unit
+from deadground.model.setting.place import Place
+from deadground.model.terrain.pieces import Piece, with_own_type
 
 # The top-level member that holds all of the map's fields but its terrain and units.
 MEMBER = "deadground"
@@ -159,9 +160,11 @@ def _rings(geometry: dict[str, Any]) -> list[Floats]:
 def _joined(job: ImportJob, into: Board, board: Board) -> Board:
     job.summary.assume("The map keeps its own name, scale, conditions and rules.")
     things: list[Thing] = [*relinked(into, board.terrain), *board.units]
-    backdrop, size = board.backdrop, board.size
+    backdrop = board.backdrop
+    size = board.size
     if into.place and board.place and into.place != board.place:
-        source, target = Globe(board.place), Globe(into.place)
+        source = Globe(board.place)
+        target = Globe(into.place)
 
         def moved(points: Ring) -> Ring:
             return target.metres(source.degrees(points))
@@ -172,7 +175,8 @@ def _joined(job: ImportJob, into: Board, board: Board) -> Board:
             else thing.with_rings([moved(ring) for ring in thing.rings])
             for thing in things
         ]
-        backdrop, size = backdrop and backdrop.replace(at=moved((backdrop.at,))[0]), into.size
+        backdrop = backdrop and backdrop.replace(at=moved((backdrop.at,))[0])
+        size = into.size
         job.summary.assume("Lined up with the map's place on the earth; some of it may lie off the table.")
     declared = {side.id for side in into.sides}
     sides = (*into.sides, *(side for side in board.sides if side.id not in declared))

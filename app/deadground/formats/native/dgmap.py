@@ -9,18 +9,21 @@ from deadground.formats.files import PathLike, decode_text, read_bytes, write_by
 from deadground.formats.jsontext import one_line, parse_json, require_plain
 from deadground.formats.native.unit_pictures import with_pictures_held, with_pictures_named
 from deadground.limits import MAX_FILE_BYTES, MAX_PIECES, MAX_POINTS, MAX_UNITS
-from deadground.model.board import Board, IdMaker
-from deadground.model.own_types import TypeDefinition
-from deadground.model.terrain import Piece
+from deadground.model.board import Board
+from deadground.model.ids import IdMaker, side_owned
+from deadground.model.records import in_own_case
+from deadground.model.terrain.own_types import TypeDefinition
+from deadground.model.terrain.pieces import Piece
 from deadground.rules.rulesets import checked_id, rule_set
 from deadground.text.words import quoted
 
 FORMAT = "deadground"
-VERSION = 1
+VERSION = 2
 SUFFIX = ".dgmap"
 
 Types = Mapping[str, TypeDefinition]
 
+_NAMING = frozenset(("id", "kind", "side"))
 _TOO_MANY_POINTS = f"has too many points (the limit is {MAX_POINTS:,})"
 _MOST_ENTRIES = {"terrain": MAX_PIECES, "units": MAX_UNITS, "sides": MAX_UNITS, "attribution": 1000}
 _MOST_INNER_ENTRIES = {"terrain": {"holes": MAX_PIECES}, "units": {"traits": 100, "status": 100}}
@@ -130,10 +133,15 @@ def _with_ids(fields: dict[str, Any]) -> dict[str, Any]:
     names = IdMaker(name for name in taken if isinstance(name, str))
 
     def named(entry: object) -> object:
-        if not isinstance(entry, dict) or entry.get("id") not in (None, ""):
+        if not isinstance(entry, dict):
+            return entry
+        entry = in_own_case(entry, _NAMING)
+        if entry.get("id") not in (None, ""):
             return entry
         stem = "-".join(str(entry.get("kind", "unit"))[:20].casefold().replace("_", " ").split())
-        return {**entry, "id": names.claim(f"{stem}-1")}
+        side = entry.get("side")
+        is_secret = isinstance(side, str) and stem != "zone"
+        return {**entry, "id": names.claim(side_owned(f"{stem}-1", side if is_secret else None))}
 
     first, *added = ({name: list(map(named, listed)) for name, listed in own.items()} for own in lists)
     turns = [

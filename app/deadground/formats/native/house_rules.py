@@ -13,8 +13,8 @@ from deadground.formats.jsontext import TOO_DEEP, require_plain
 from deadground.formats.native import dgmap
 from deadground.limits import MAX_NESTING
 from deadground.model.board import Board
-from deadground.model.own_types import OwnTypes
 from deadground.model.records import Record, Text
+from deadground.model.terrain.own_types import OwnTypes
 from deadground.rules.parameters import nested
 from deadground.rules.rulesets import HouseRules, checked_id, checked_overrides
 

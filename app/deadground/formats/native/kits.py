@@ -8,7 +8,7 @@ from deadground.errors import MapError, located
 from deadground.formats.files import PathLike, decode_text, read_bytes, write_bytes
 from deadground.formats.jsontext import one_line, parse_json, require_plain
 from deadground.model.board import Board
-from deadground.model.kits import Kit, KitEntry
+from deadground.model.terrain.kits import Kit, KitEntry
 from deadground.rules.rulesets import checked_id
 from deadground.text.words import quoted, same_word
 

@@ -10,10 +10,11 @@ from deadground.errors import MapError, located
 from deadground.formats.files import decode_text, read_bytes, write_bytes
 from deadground.formats.jsontext import one_line, parse_json, require_plain
 from deadground.limits import MAX_COORDINATE
-from deadground.model.base_sizes import base_text, read_base
-from deadground.model.board import Board, id_stem
+from deadground.model.board import Board
+from deadground.model.forces.base_sizes import base_text, read_base
+from deadground.model.forces.units import Unit
+from deadground.model.ids import id_stem, side_owned
 from deadground.model.records import Number, Point, Record, Text
-from deadground.model.units import Unit
 
 # Fields that a preset does not store.
 _PARTICULAR = (
@@ -48,7 +49,8 @@ class Preset(Record):
         return isinstance(self.base, str)
 
     def unit(self, name: str, board: Board, side: str, at: Point) -> Unit:
-        fields, scale = _in_metres(self.model_extra or {}, "move", board), board.scale
+        fields = _in_metres(self.model_extra or {}, "move", board)
+        scale = board.scale
         if isinstance(weapon := fields.get("weapon"), dict):
             fields["weapon"] = _in_metres(weapon, "range", board)
         if isinstance(self.base, str):
@@ -56,7 +58,7 @@ class Preset(Record):
                 fields["base"] = read_base(self.base, scale)
         else:
             fields["radius"] = min(round(self.base / 20 * scale.metres_per("centimetres"), 2), MAX_COORDINATE)
-        return Unit.read({**fields, "id": f"{id_stem(name)}-1", "side": side, "at": at})
+        return Unit.read({**fields, "id": side_owned(f"{id_stem(name)}-1", side), "side": side, "at": at})
 
 
 def _in_metres(fields: dict[str, Any], length: str, board: Board) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from deadground.errors import MapError, located
 from deadground.formats.files import PathLike, read_bytes
-from deadground.model.pictures import PNG, SVG, checked_picture, picture_url
+from deadground.model.forces.pictures import PNG, SVG, checked_picture, picture_url
 
 # A PNG is shrunk to this many pixels a side, at which no picture is too large for a map.
 _KEPT_SIDE = 500
@@ -14,13 +14,14 @@ _KEPT_SIDE = 500
 
 def load_picture(path: PathLike) -> str:
     """An SVG as it is, or a PNG, JPEG or WebP as a small PNG with none of its tags."""
-    from deadground.formats.pictures.images import decoded, in_colour
+    from deadground.formats.images import decoded, in_colour
 
     with located(path):
         content = read_bytes(path)
         if str(path).lower().endswith(".svg"):
             return picture_url(SVG, content)
-        image, file = in_colour(decoded(content)), io.BytesIO()
+        image = in_colour(decoded(content))
+        file = io.BytesIO()
         image.thumbnail((_KEPT_SIDE, _KEPT_SIDE))
         image.info = {}
         image.save(file, "PNG")
@@ -41,7 +42,8 @@ def with_pictures_named(fields: dict[str, Any]) -> dict[str, Any]:
 
 def with_pictures_held(fields: dict[str, Any]) -> dict[str, Any]:
     """A file's fields, with each name replaced by its picture. Pictures that no unit names are dropped."""
-    pictures, units = fields.get("pictures"), fields.get("units")
+    pictures = fields.get("pictures")
+    units = fields.get("units")
     if not isinstance(pictures, dict) or not isinstance(units, list):
         return fields
 

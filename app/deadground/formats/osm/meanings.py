@@ -8,11 +8,11 @@ from deadground.formats.exchange.features import Feature
 from deadground.formats.exchange.summary import plain_line
 from deadground.formats.osm.tags import Tags, measure_of, word_of
 from deadground.limits import MAX_TEXT
-from deadground.model.terrain_types import TERRAIN_TYPES, TerrainType
+from deadground.model.terrain.types import TERRAIN_TYPES, TerrainType
 
 
 @dataclass(frozen=True)
-class Meaning:
+class TagRule:
     """A kind of terrain, its default fields, and the assumption to report when it is used."""
 
     kind: str
@@ -24,48 +24,48 @@ class Meaning:
         return TERRAIN_TYPES[self.kind]
 
 
-def _each(key: str, values: str, meaning: Meaning) -> dict[tuple[str, str], Meaning]:
+def _each(key: str, values: str, meaning: TagRule) -> dict[tuple[str, str], TagRule]:
     return {(key, value): meaning for value in values.split()}
 
 
-TREE_ROW = Meaning("woods", {"height": 10}, "A row of trees is a strip of woods 10 m tall.")
-BUILT_UP = Meaning("built-up", assumes="With no buildings in the file, settled land is a built-up area.")
-_BUILDING = Meaning("building")
+TREE_ROW = TagRule("woods", {"height": 10}, "A row of trees is a strip of woods 10 m tall.")
+BUILT_UP = TagRule("built-up", assumes="With no buildings in the file, settled land is a built-up area.")
+_BUILDING = TagRule("building")
 # A feature can be several things at once, such as a field with a hedge round it; the first of each counts.
 _AREAS = {
-    **_each("natural", "wood", Meaning("woods")),
-    **_each("landuse", "forest", Meaning("woods")),
-    **_each("landuse", "orchard", Meaning("woods", {"height": 5}, "An orchard is woods 5 m tall.")),
-    **_each("natural", "scrub", Meaning("woods", {"height": 2.5}, "Scrub is woods 2.5 m tall.")),
+    **_each("natural", "wood", TagRule("woods")),
+    **_each("landuse", "forest", TagRule("woods")),
+    **_each("landuse", "orchard", TagRule("woods", {"height": 5}, "An orchard is woods 5 m tall.")),
+    **_each("natural", "scrub", TagRule("woods", {"height": 2.5}, "Scrub is woods 2.5 m tall.")),
     **_each("natural", "tree_row", TREE_ROW),
-    **_each("natural", "water", Meaning("water")),
-    **_each("waterway", "riverbank dock", Meaning("water")),
-    **_each("landuse", "reservoir basin", Meaning("water")),
-    **_each("landuse", "farmland meadow vineyard allotments", Meaning("field")),
+    **_each("natural", "water", TagRule("water")),
+    **_each("waterway", "riverbank dock", TagRule("water")),
+    **_each("landuse", "reservoir basin", TagRule("water")),
+    **_each("landuse", "farmland meadow vineyard allotments", TagRule("field")),
     **_each("landuse", "residential industrial commercial retail", BUILT_UP),
 }
 _LINES = {
-    **_each("barrier", "hedge", Meaning("hedge")),
-    **_each("barrier", "hedge_bank", Meaning("bocage")),
-    **_each("barrier", "wall dry_stone_wall", Meaning("wall")),
-    **_each("barrier", "city_wall", Meaning("wall", {"height": 8}, "A city wall is 8 m tall.")),
-    **_each("military", "trench", Meaning("trench")),
-    **_each("highway", "motorway trunk", Meaning("road", {"width": 12})),
-    **_each("highway", "primary secondary", Meaning("road", {"width": 8})),
-    **_each("highway", "tertiary unclassified residential road", Meaning("road", {"width": 6})),
-    **_each("highway", "service living_street pedestrian track busway", Meaning("road", {"width": 3.5})),
-    **_each("highway", "path footway cycleway bridleway steps", Meaning("road", {"width": 1.5})),
-    **_each("waterway", "river canal", Meaning("river", {"width": 12})),
-    **_each("waterway", "stream", Meaning("river", {"width": 3})),
-    **_each("waterway", "ditch drain", Meaning("river", {"width": 1.5})),
-    **_each("barrier", "fence", Meaning("fence")),
+    **_each("barrier", "hedge", TagRule("hedge")),
+    **_each("barrier", "hedge_bank", TagRule("bocage")),
+    **_each("barrier", "wall dry_stone_wall", TagRule("wall")),
+    **_each("barrier", "city_wall", TagRule("wall", {"height": 8}, "A city wall is 8 m tall.")),
+    **_each("military", "trench", TagRule("trench")),
+    **_each("highway", "motorway trunk", TagRule("road", {"width": 12})),
+    **_each("highway", "primary secondary", TagRule("road", {"width": 8})),
+    **_each("highway", "tertiary unclassified residential road", TagRule("road", {"width": 6})),
+    **_each("highway", "service living_street pedestrian track busway", TagRule("road", {"width": 3.5})),
+    **_each("highway", "path footway cycleway bridleway steps", TagRule("road", {"width": 1.5})),
+    **_each("waterway", "river canal", TagRule("river", {"width": 12})),
+    **_each("waterway", "stream", TagRule("river", {"width": 3})),
+    **_each("waterway", "ditch drain", TagRule("river", {"width": 1.5})),
+    **_each("barrier", "fence", TagRule("fence")),
 }
 _KEYS = {key for key, _ in _AREAS | _LINES}
 
 
-def meanings_of(tags: Tags) -> list[Meaning]:
+def meanings_of(tags: Tags) -> list[TagRule]:
     if names_its_kind(tags):
-        return [Meaning(word_of(tags, "kind"))]
+        return [TagRule(word_of(tags, "kind"))]
     if word_of(tags, "building") not in ("", "roof"):
         return [_BUILDING]
     said = {(key, word_of(tags, key)) for key in _KEYS & tags.keys()}
@@ -88,7 +88,7 @@ def _stands_up(terrain: TerrainType) -> bool:
     return bool(terrain.has_height or terrain.height) and not terrain.is_smoke
 
 
-def own_tags(meaning: Meaning, meanings: list[Meaning], tags: Tags) -> Tags:
+def own_tags(meaning: TagRule, meanings: list[TagRule], tags: Tags) -> Tags:
     """On an area with a barrier round it, the height is the barrier's and the name is the area's."""
     if meaning.type.is_line:
         foreign = "name" if len(meanings) > 1 and _stands_up(meaning.type) else ""
@@ -98,7 +98,7 @@ def own_tags(meaning: Meaning, meanings: list[Meaning], tags: Tags) -> Tags:
     return {key: value for key, value in tags.items() if key != foreign}
 
 
-def fields_of(meaning: Meaning, tags: Tags) -> tuple[dict[str, Any], list[str]]:
+def fields_of(meaning: TagRule, tags: Tags) -> tuple[dict[str, Any], list[str]]:
     """A piece's fields, and the tags that should have given some of them but could not be read."""
     fields: dict[str, Any] = {
         "kind": meaning.kind,

@@ -123,7 +123,8 @@ def _elements(job: ImportJob, text: str) -> Iterator[ElementTree.Element]:
     """Streams the children of the root, clearing each to save memory."""
     if "<!ENTITY" in text:
         raise MapError("declares XML entities, which OpenStreetMap files never do")
-    stream, depth = io.StringIO(text), 0
+    stream = io.StringIO(text)
+    depth = 0
     try:
         for count, (event, element) in enumerate(ElementTree.iterparse(stream, ("start", "end"))):
             if count == 0 and element.tag != "osm":
@@ -146,7 +147,8 @@ def _path(element: ElementTree.Element) -> Path:
 
 def _position(element: ElementTree.Element, x: str = "lon", y: str = "lat") -> Position:
     try:
-        longitude, latitude = float(element.get(x, "")), float(element.get(y, ""))
+        longitude = float(element.get(x, ""))
+        latitude = float(element.get(y, ""))
     except ValueError:
         longitude = latitude = float("nan")
     if not (abs(longitude) <= 180 and abs(latitude) <= 90):

@@ -53,7 +53,8 @@ def word_of(tags: Tags, key: str) -> str:
 
 def off_the_ground(tags: Tags) -> str:
     """Why a feature is not at ground level, or nothing if it is. A road on a bridge is still a road."""
-    location, is_building = word_of(tags, "location"), bool(word_of(tags, "building"))
+    location = word_of(tags, "location")
+    is_building = bool(word_of(tags, "building"))
     storeys = measure_of(tags.get("building:levels", ""))
     rises = storeys or measure_of(tags.get("height", "")) or measure_of(tags.get("roof:levels", ""))
     is_below = word_of(tags, "layer").startswith("-")

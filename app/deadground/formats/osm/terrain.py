@@ -19,7 +19,7 @@ from deadground.formats.exchange.pieces import PieceMaker, cropped_lines, lines_
 from deadground.formats.osm.meanings import (
     BUILT_UP,
     TREE_ROW,
-    Meaning,
+    TagRule,
     fields_of,
     is_terrain,
     meanings_of,
@@ -29,7 +29,7 @@ from deadground.formats.osm.meanings import (
 from deadground.formats.osm.tags import label, off_the_ground
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds, polygons_of
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 from deadground.text.lengths import format_number
 
 CREDIT = "© OpenStreetMap contributors, ODbL"
@@ -48,7 +48,7 @@ _FAR_REACHING = ("road", "river", "water")
 @dataclass(frozen=True)
 class _Found:
     shape: BaseGeometry
-    meaning: Meaning
+    meaning: TagRule
     fields: dict[str, Any]
 
     @property

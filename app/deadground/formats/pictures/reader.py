@@ -10,10 +10,11 @@ from deadground.arrays import Floats
 from deadground.errors import MapError, located
 from deadground.formats.exchange.job import MAX_SOURCE_BYTES, USUAL_TABLE, ImportJob, size_text
 from deadground.formats.files import PathLike, read_bytes
-from deadground.formats.pictures.images import MAX_SIDE, decoded, encoded, in_colour, packed
-from deadground.model.backdrop import Backdrop
+from deadground.formats.images import MAX_SIDE, decoded, encoded, in_colour
+from deadground.formats.pictures.packing import packed
 from deadground.model.board import Board
 from deadground.model.records import Point
+from deadground.model.setting.backdrop import Backdrop
 
 
 def read(job: ImportJob) -> Board:

@@ -36,7 +36,8 @@ def recognises(path: Path) -> bool:
 
 def read(job: ImportJob) -> Board:
     roster = _tree(read_bytes(job.path, MAX_BYTES))
-    side, entries = job.options.side or _name(roster), []
+    side = job.options.side or _name(roster)
+    entries = []
     if side and not job.options.side:
         job.summary.assume(f"The units' side is {quoted(side)}, after the list (--side).")
     for serial, selection in enumerate(_selections(roster)):

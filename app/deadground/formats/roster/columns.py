@@ -8,8 +8,8 @@ from typing import Any, get_args
 from deadground.errors import MapError
 from deadground.formats.roster.spreadsheet import Numbers
 from deadground.formats.roster.vocabulary import calibre_mm, weapon_kind
+from deadground.model.forces.units import FiringArc, Status, Trait, Unit, Weapon
 from deadground.model.records import Record
-from deadground.model.units import FiringArc, Status, Trait, Unit, Weapon
 from deadground.text.lengths import Scale
 from deadground.text.numbers import read_number
 from deadground.text.words import quoted
@@ -26,7 +26,8 @@ _COMPASS = ["n", "ne", "e", "se", "s", "sw", "w", "nw"]
 _NOTHING = {"", "-", "–", "—", "n/a", "#n/a", "na", "null", "nan", "\\n"}
 # Full-width letters and digits, as East Asian keyboards type them.
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
-_YES, _NO = {"yes", "y", "true", "x", "1", "✓"}, {"no", "n", "false", "0"}
+_YES = {"yes", "y", "true", "x", "1", "✓"}
+_NO = {"no", "n", "false", "0"}
 
 
 def alphanumeric(word: str) -> str:

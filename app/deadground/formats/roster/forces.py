@@ -10,10 +10,11 @@ from deadground.formats.exchange.job import USUAL_TABLE, ImportJob
 from deadground.formats.roster.placing import line_up, on_map, spread_out
 from deadground.formats.roster.vocabulary import unit_type
 from deadground.limits import MAX_GROUP, MAX_UNITS
-from deadground.model.board import Board, IdMaker, id_stem
-from deadground.model.groups import Group
-from deadground.model.sides import Side
-from deadground.model.units import DEFAULT_RADIUS, Unit, UnitType
+from deadground.model.board import Board
+from deadground.model.forces.groups import Group
+from deadground.model.forces.sides import Side
+from deadground.model.forces.units import DEFAULT_RADIUS, Unit, UnitType
+from deadground.model.ids import IdMaker, id_stem, side_owned
 from deadground.text.words import quoted, some_of, spoken
 
 MAX_BYTES = 16 * 1024 * 1024
@@ -83,7 +84,8 @@ def _unify_sides(job: ImportJob, entries: list[dict[str, Any]]) -> tuple[Side, .
     """Give each side the map's id for it, or a lower-case one. Returns new sides named such as `US Army`."""
     sides = [job.into.side(side) for side in job.into.side_ids] if job.into else []
     ids = {side.name.casefold(): side.id for side in sides} | {side.id.casefold(): side.id for side in sides}
-    named, spellings = [], {fields.get("side") for fields in entries}
+    named = []
+    spellings = {fields.get("side") for fields in entries}
     for fields in (fields for fields in entries if "side" in fields):
         name = fields["side"]
         if (word := name.casefold().rstrip(".")) not in ids:
@@ -106,11 +108,19 @@ def _singles(job: ImportJob, entry: RosterEntry, inch: float) -> list[RosterEntr
 
 
 def _units(entries: list[RosterEntry]) -> list[Unit]:
-    ids, units = IdMaker(entry.fields["id"] for entry in entries if "id" in entry.fields), []
+    ids = IdMaker(entry.fields["id"] for entry in entries if "id" in entry.fields)
+    units = []
     for entry in entries:
         stem = re.sub(r"\W+", "-", entry.fields.get("name", "")[:40].casefold()).strip("-") or "unit-1"
         with located(entry.place):
-            units.append(Unit.read({"id": entry.fields.get("id") or ids.claim(stem), **entry.fields}))
+            units.append(
+                Unit.read(
+                    {
+                        "id": entry.fields.get("id") or ids.claim(side_owned(stem, entry.fields.get("side"))),
+                        **entry.fields,
+                    }
+                )
+            )
     return units
 
 
@@ -125,7 +135,7 @@ def _grouped(job: ImportJob, board: Board, entries: list[RosterEntry]) -> Board:
         job.summary.skip(f"group {some_of(large)}", f"a group holds at most {MAX_GROUP} units", len(large))
     ids = IdMaker(board.reserved_ids)
     groups = {
-        key: Group.read({"id": ids.claim(id_stem(key[0])), "name": key[0]})
+        key: Group.read({"id": ids.claim(side_owned(id_stem(key[0]), key[2])), "name": key[0]})
         for key, size in sizes.items()
         if size <= MAX_GROUP
     }

@@ -9,15 +9,18 @@ from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.exchange.earth import DEGREES, Projection, place_of
 from deadground.formats.exchange.job import USUAL_TABLE, ImportJob
-from deadground.model.place import Place
 from deadground.model.records import Point
+from deadground.model.setting.place import Place
 
 Fields = dict[str, Any]
 
 _PER_RANK = 20
 _ABREAST = 5
 # The facing of units lined up along the bottom, left, top and right edges.
-_BOTTOM, _LEFT, _TOP, _RIGHT = 0, 90, 180, 270
+_BOTTOM = 0
+_LEFT = 90
+_TOP = 180
+_RIGHT = 270
 
 
 def on_map(job: ImportJob, entries: list[tuple[str, Fields]]) -> tuple[Point, Place | None]:
@@ -66,7 +69,8 @@ def _are_degrees(job: ImportJob, points: Floats) -> bool:
 
 
 def _degrees(where: str, fields: Fields) -> Point:
-    longitude, latitude = fields.pop("longitude", math.nan), fields.pop("latitude", math.nan)
+    longitude = fields.pop("longitude", math.nan)
+    latitude = fields.pop("latitude", math.nan)
     if not (abs(longitude) <= 180 and abs(latitude) <= 90):
         raise MapError(
             f"{where}: give a longitude from -180 to 180 and a latitude from -90 to 90, or neither"
@@ -84,12 +88,16 @@ def _table_round(degrees: Floats) -> tuple[Point, Place]:
 
 def spread_out(block: list[Fields], centre: Point, inch: float) -> None:
     """Puts the units in rows across their facing, with the first row's middle at `centre`."""
-    pitch, angle = _pitch(block, inch), math.radians(block[0].get("facing", 0))
+    pitch = _pitch(block, inch)
+    angle = math.radians(block[0].get("facing", 0))
     abreast = min(len(block), max(_ABREAST, math.isqrt(len(block))))
-    cos, sin = math.cos(angle), math.sin(angle)
+    cos = math.cos(angle)
+    sin = math.sin(angle)
     for index, fields in enumerate(block):
-        ahead, aside = pitch * (index // abreast), pitch * (index % abreast - (abreast - 1) / 2)
-        x, y = centre[0] + aside * cos + ahead * sin, centre[1] + aside * sin - ahead * cos
+        ahead = pitch * (index // abreast)
+        aside = pitch * (index % abreast - (abreast - 1) / 2)
+        x = centre[0] + aside * cos + ahead * sin
+        y = centre[1] + aside * sin - ahead * cos
         fields["at"] = [round(x, 2), round(y, 2)]
 
 

@@ -70,7 +70,8 @@ def _text(job: ImportJob, content: bytes) -> str:
 def _from_workbook(job: ImportJob, content: bytes) -> Sheet | None:
     """The sheet that was asked for, or else the first of those with the most known headings."""
     job.fit.idle.add("encoding")
-    texts, tables = sheets_of(content), {}
+    texts = sheets_of(content)
+    tables = {}
     for name in [choose(job.options.sheet, texts, "sheet")] if job.options.sheet else texts:
         with located(f"sheet {quoted(name)}"):
             if table := _table_in(texts[name]):
@@ -125,7 +126,8 @@ def _entries(job: ImportJob, sheet: Sheet, columns: dict[int, RosterColumn]) -> 
             )
     numeric = [index for index, column in columns.items() if column.field in NUMERIC]
     cells = (row.cells[index] for row in sheet.rows for index in numeric if index < len(row.cells))
-    numbers, headings = Numbers(sheet.delimiter, cells), _heading_lines(sheet.rows, columns)
+    numbers = Numbers(sheet.delimiter, cells)
+    headings = _heading_lines(sheet.rows, columns)
     scale = Scale((job.into or Board(size=USUAL_TABLE)).metres_per_inch)
     entries: list[RosterEntry] = []
     inherited: dict[str, str] = {}
@@ -207,7 +209,8 @@ def _fields(row: Row, columns: dict[int, RosterColumn], numbers: Numbers, scale:
 def _entry(place: str, fields: dict[str, Any]) -> RosterEntry:
     count = fields.pop("quantity", None)
     if count is None and (counted := _COUNTED.fullmatch(fields.get("name", "")[:200])):
-        count, fields["name"] = int(counted[1] or counted[4]), counted[2] or counted[3]
+        count = int(counted[1] or counted[4])
+        fields["name"] = counted[2] or counted[3]
     if count is not None and (count < 0 or count % 1):
         raise MapError(f"the quantity must be a whole number, not {count:g}")
     group = fields.pop("group", None)

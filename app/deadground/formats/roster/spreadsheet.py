@@ -34,11 +34,15 @@ class Sheet:
 def read_sheet(text: str, is_heading: Callable[[str], bool], most_rows: int) -> Sheet | None:
     """The table under the row with the most known headings, without empty rows. None if no row has any."""
     text = re.sub(r"\A\s*\"?sep=.\"?", "", text.translate(_INVISIBLE), flags=re.IGNORECASE)
-    best, delimiter, start = 0, "", 0
+    best = 0
+    delimiter = ""
+    start = 0
     for candidate in _DELIMITERS:
         for row in islice(_rows(text, candidate, strict=False), _HEADER_WITHIN):
             if (known := len(set(filter(is_heading, row.cells)))) > best:
-                best, delimiter, start = known, candidate, row.line
+                best = known
+                delimiter = candidate
+                start = row.line
     if not best:
         return None
     rows = list(islice(_rows(text, delimiter), most_rows + _HEADER_WITHIN + 1))

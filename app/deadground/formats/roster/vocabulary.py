@@ -4,7 +4,7 @@ import difflib
 import re
 from typing import get_args
 
-from deadground.model.units import UnitType, WeaponKind
+from deadground.model.forces.units import UnitType, WeaponKind
 from deadground.text.numbers import read_number
 
 # The first row that matches a word of the name counts, so an "anti-tank gun" is not a tank.

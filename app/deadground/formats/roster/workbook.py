@@ -74,11 +74,13 @@ def _ods_extent(content: bytes) -> tuple[int, int]:
         if tag == b"table":
             row = 0
         elif tag == b"table-row":
-            column, row = 0, row + count
+            column = 0
+            row = row + count
         else:
             column += count
             if b"value" in attributes:
-                columns, rows = max(columns, column), max(rows, row)
+                columns = max(columns, column)
+                rows = max(rows, row)
     return columns, rows
 
 

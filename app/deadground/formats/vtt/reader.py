@@ -14,13 +14,14 @@ from deadground.errors import MapError
 from deadground.formats.exchange.job import MAX_SOURCE_BYTES, ImportJob, edges_of
 from deadground.formats.exchange.pieces import PieceMaker, cropped_lines
 from deadground.formats.files import decode_text, read_bytes
+from deadground.formats.images import decoded
 from deadground.formats.jsontext import parse_json
-from deadground.formats.pictures.images import decoded, packed
-from deadground.model.backdrop import Backdrop
+from deadground.formats.pictures.packing import packed
 from deadground.model.board import Board
 from deadground.model.geometry import without_repeats
 from deadground.model.records import Extent, Point, Record
-from deadground.model.terrain import Piece
+from deadground.model.setting.backdrop import Backdrop
+from deadground.model.terrain.pieces import Piece
 from deadground.text.lengths import format_number
 from deadground.text.words import quoted
 
@@ -86,7 +87,8 @@ def read(job: ImportJob) -> Board:
     job.summary.skip("light", "lamps are not modelled", len(document.lights))
     for line in document.attribution if isinstance(document.attribution, list) else [document.attribution]:
         job.summary.credit(line)
-    walls, backdrop = _walls(job, document, square, size), _backdrop(job, document.image, size)
+    walls = _walls(job, document, square, size)
+    backdrop = _backdrop(job, document.image, size)
     if (edges := edges_of(walls)) > job.edge_budget:
         job.summary.assume(f"With {edges:,} edges, overlays may lag; a map without objects would be quicker.")
     if not walls:
@@ -96,7 +98,8 @@ def read(job: ImportJob) -> Board:
 
 def _walls(job: ImportJob, document: _VttFile, square: float, size: Point) -> list[Piece]:
     height = job.options.wall_height or _USUAL_WALL_HEIGHT
-    origin, table = document.resolution.map_origin, shapely.box(0, 0, *size)
+    origin = document.resolution.map_origin
+    table = shapely.box(0, 0, *size)
     doors = [portal.bounds for portal in document.portals if portal.closed is not False]
     job.summary.skip("portal", "it is open", len(document.portals) - len(doors))
     maker = PieceMaker(places=6)

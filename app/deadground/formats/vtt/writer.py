@@ -14,14 +14,15 @@ from deadground.errors import MapError
 from deadground.formats.exchange import Painter
 from deadground.formats.exchange.pieces import cropped_lines, lines_of
 from deadground.formats.exchange.summary import Summary
-from deadground.formats.pictures.images import decoded, encoded
+from deadground.formats.images import decoded, encoded
 from deadground.model.board import Board
-from deadground.model.terrain import Piece
-from deadground.model.units import FOOT_HEIGHT
+from deadground.model.forces.units import FOOT_HEIGHT
+from deadground.model.terrain.pieces import Piece
 from deadground.text.lengths import format_number
 
 # Virtual tabletops want at least 50 pixels a square, and graphics cards at most 8192 a side.
-_FEWEST_PIXELS, _MOST_PIXELS = 50, 200
+_FEWEST_PIXELS = 50
+_MOST_PIXELS = 200
 _MOST_SQUARES = 8192 // _FEWEST_PIXELS
 _USUAL_SIDE = 4096
 # By default, Foundry's importer drops edges shorter than this many squares.
@@ -69,7 +70,8 @@ def _padded(png: bytes, size: tuple[int, int]) -> bytes:
 
 def _blockers(board: Board, square: float, summary: Summary) -> dict[str, list[Any]]:
     lists: dict[str, list[Any]] = {"line_of_sight": [], "objects_line_of_sight": [], "portals": []}
-    table, has_short_edges = shapely.box(0, 0, *board.size), False
+    table = shapely.box(0, 0, *board.size)
+    has_short_edges = False
     for piece in board.terrain:
         if why := _why_no_wall(piece):
             summary.skip(piece.kind, f"{why}, so it is only in the picture")

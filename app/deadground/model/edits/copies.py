@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from deadground.model.board import Board, IdMaker, Thing
+from deadground.model.board import Board, Thing
 from deadground.model.edits.naming import with_fresh_names
 from deadground.model.edits.squads import is_numbered, member_name, new_group
-from deadground.model.terrain import Piece
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
+from deadground.model.ids import IdMaker
+from deadground.model.terrain.pieces import Piece
 from deadground.text.words import same_word
 
 
@@ -22,16 +23,17 @@ def excerpt(board: Board, things: Sequence[Thing]) -> Board:
     )
 
 
-def with_excerpt(board: Board, part: Board, shown: Board, *, are_new: bool) -> tuple[Board, list[str]]:
-    """The map with an excerpt's things added, and their ids. Names differ from those in `shown`."""
+def with_excerpt(board: Board, part: Board, *, are_new: bool) -> tuple[Board, list[str]]:
+    """The map with an excerpt's things added, and their ids."""
     board, pieces = _with_types(board, part)
-    board, units = _with_groups(board, part, shown)
+    board, units = _with_groups(board, part)
     return board.adding([*relinked(board, pieces), *units], are_new=are_new)
 
 
 def relinked(board: Board, pieces: Iterable[Piece]) -> list[Piece]:
     """Linked to each other as they were, and to nothing on the map."""
-    maker, pieces = IdMaker(piece.link for piece in board.terrain if piece.link), list(pieces)
+    maker = IdMaker(piece.link for piece in board.terrain if piece.link)
+    pieces = list(pieces)
     links = {link: maker.claim(link) for link in dict.fromkeys(piece.link for piece in pieces) if link}
     return [piece.replace(link=links[piece.link]) if piece.link else piece for piece in pieces]
 
@@ -52,17 +54,20 @@ def _with_types(board: Board, part: Board) -> tuple[Board, list[Piece]]:
     ]
 
 
-def _with_groups(board: Board, part: Board, shown: Board) -> tuple[Board, list[Unit]]:
+def _with_groups(board: Board, part: Board) -> tuple[Board, list[Unit]]:
     """A whole group becomes a new one. Odd models rejoin theirs, if it is here and of their side."""
-    whole, joined = {group.id for group in part.groups}, {}
+    whole = {group.id for group in part.groups}
+    joined = {}
     for name, members in part.members.items():
-        old, here = part.group(name), board.members.get(name, [])
+        old = part.group(name)
+        here = board.members.get(name, [])
         if name in whole:
             group = old
             if name in board.taken_ids or name in part.things:
-                fresh = new_group(board, old.label)
+                fresh = new_group(board, old.label, members[0].side)
                 group = old.replace(id=fresh.id, name=fresh.name)
-            board, here = board.replace(groups=(*board.groups, group)), []
+            board = board.replace(groups=(*board.groups, group))
+            here = []
         elif here and {unit.side for unit in (*here, *members)} == {here[0].side}:
             group = old = board.group(name)
         else:
@@ -74,4 +79,4 @@ def _with_groups(board: Board, part: Board, shown: Board) -> tuple[Board, list[U
             own_id = f"{group.id}-m{number}" if board.find(unit.id) else unit.id
             joined[unit.id] = unit.replace(id=own_id, name=label, group=group.id)
     units = [joined.get(unit.id) or unit.replace(group=None) for unit in part.units]
-    return board, [unit for unit in with_fresh_names(units, shown) if isinstance(unit, Unit)]
+    return board, with_fresh_names(units, board)

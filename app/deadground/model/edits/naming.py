@@ -2,10 +2,11 @@
 
 import itertools
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from deadground.model.board import Board, Thing
-from deadground.model.units import Unit
+from deadground.model.board import Board
+from deadground.model.forces.units import Unit
 
 _LONGEST_STEM = 200
 
@@ -17,11 +18,13 @@ def free_name(name: str, taken: Collection[str]) -> str:
     return next(each for each in itertools.chain([name], numbered) if each not in taken)
 
 
-def with_fresh_names(things: Iterable[Thing], board: Board) -> list[Thing]:
-    taken, named = {unit.name for unit in board.units}, []
-    for thing in things:
-        if isinstance(thing, Unit) and thing.name:
-            thing = thing.replace(name=free_name(thing.name, taken))
-            taken.add(thing.name)
-        named.append(thing)
+def with_fresh_names(units: Iterable[Unit], board: Board) -> list[Unit]:
+    """Each is numbered among its own side, so that its name says nothing of the others."""
+    taken: defaultdict[str, set[str]] = defaultdict(set)
+    for unit in board.units:
+        taken[unit.side].add(unit.name)
+    named = []
+    for unit in units:
+        named.append(unit.replace(name=free_name(unit.name, taken[unit.side])) if unit.name else unit)
+        taken[unit.side].add(named[-1].name)
     return named

@@ -14,7 +14,7 @@ from deadground.errors import MapError
 from deadground.limits import TOLERANCE
 from deadground.model.edits.transforms import Affine, turn
 from deadground.model.records import Point
-from deadground.model.terrain import Piece, largest_of
+from deadground.model.terrain.pieces import Piece, largest_of
 
 # An outline of more points than this is a curve, whose first edge says nothing of how it lies.
 _MOST_CORNERS = 12
@@ -38,7 +38,9 @@ class Footprint(NamedTuple):
         if length <= TOLERANCE:
             raise MapError("must be more than 0")
         along = math.radians(self.angle + 90 * axis)
-        x, y, more = math.cos(along), math.sin(along), length / self.size[axis] - 1
+        x = math.cos(along)
+        y = math.sin(along)
+        more = length / self.size[axis] - 1
         return Affine(1 + more * x * x, more * x * y, more * x * y, 1 + more * y * y).about(self.centre)
 
 
@@ -65,9 +67,12 @@ def _direction(x: float, y: float) -> float:
 def footprint(pieces: Sequence[Piece]) -> Footprint:
     """Several pieces lie as the largest of them does."""
     angle = round(_angle_of(largest_of(pieces)), 4) % 180
-    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    cos = math.cos(math.radians(angle))
+    sin = math.sin(math.radians(angle))
     axes = np.array([[cos, -sin], [sin, cos]])
     along = np.concatenate([piece.arrays[0] for piece in pieces]) @ axes
-    low, high = along.min(axis=0), along.max(axis=0)
-    (x, y), (width, depth) = (axes @ (low + high) / 2).tolist(), (high - low).tolist()
+    low = along.min(axis=0)
+    high = along.max(axis=0)
+    x, y = (axes @ (low + high) / 2).tolist()
+    width, depth = (high - low).tolist()
     return Footprint((x, y), (width, depth), angle)

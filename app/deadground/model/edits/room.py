@@ -8,7 +8,7 @@ import shapely
 from deadground.arrays import Floats
 from deadground.model.board import Board
 from deadground.model.edits.transforms import centre_of, shift
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 
 # The places that are tried, in a square from -1 to 1.
 _LATTICE = np.mgrid[-1:1:45j, -1:1:45j].reshape(2, -1).T
@@ -23,7 +23,8 @@ def with_room(models: Sequence[Unit], board: Board) -> list[Unit]:
     models = _on_table(models, board)
     if not all(model.base and not model.elevation for model in models):
         return models
-    places, middle = np.array([model.at for model in models]), np.array(centre_of(models))
+    places = np.array([model.at for model in models])
+    middle = np.array(centre_of(models))
     radius = max(model.implied_radius for model in models)
     reach = abs(places - middle).max() + 6 * radius
     around = shapely.box(*(middle - reach - radius), *(middle + reach + radius))

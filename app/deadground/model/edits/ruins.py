@@ -8,12 +8,13 @@ from deadground.model.board import Board
 from deadground.model.edits.copies import relinked
 from deadground.model.geometry import as_ring
 from deadground.model.records import Point, Ring
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 
 # The kind of terrain that a ruin stands on.
 FOOTPRINT = "ruin"
 # In metres. At 28 mm scale a storey is 3 inches, and a model sees over the parapet of its own floor.
-STOREY, _PARAPET = 4.5, 1.0
+STOREY = 4.5
+_PARAPET = 1.0
 _MOST_FLOORS = 2
 # A ruin has an upper floor for each of these widths that its shorter side exceeds.
 _ROOM_FOR_FLOORS = (5.5, 8.9)

@@ -12,8 +12,8 @@ from deadground.model.board import Board
 from deadground.model.edits.transforms import turn
 from deadground.model.geometry import as_ring, without_repeats
 from deadground.model.records import Point, Ring
-from deadground.model.terrain import Piece
-from deadground.model.terrain_types import TerrainType
+from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.types import TerrainType
 
 _ELLIPSE_POINTS = 40
 # A contour with this share of its ground inside another is inside it.
@@ -22,7 +22,8 @@ _MOSTLY = 0.8
 _FINEST = 0.001
 # In table inches: sides this close together are one side.
 _SHARED_SIDE = 0.15
-_HOUSE, _HOUSE_PITCH = 7.5, 1.4
+_HOUSE = 7.5
+_HOUSE_PITCH = 1.4
 # The length and depth of each house of a row in turn, so that they are not all alike.
 _HOUSE_SHARES = ((1, 0.64), (0.84, 0.6), (1.08, 0.7), (0.92, 0.66), (0.78, 0.72))
 MAX_ROW = 500
@@ -51,7 +52,8 @@ def rounded(piece: Piece, table: Point) -> Piece:
         for _ in range(2):
             is_fixed = np.asarray(((points <= 0) | (points >= table)).any(axis=1))
             is_fixed[[0, -1]] |= not is_loop
-            starts, ends = points[:-1], points[1:]
+            starts = points[:-1]
+            ends = points[1:]
             near = np.where(is_fixed[:-1, None], starts, 0.75 * starts + 0.25 * ends)
             far = np.where(is_fixed[1:, None], ends, 0.25 * starts + 0.75 * ends)
             points = np.stack([near, far], axis=1).reshape(-1, 2)
@@ -97,7 +99,8 @@ def _nearest_corner(area: Piece, point: Sequence[float], within: float) -> Point
 def row_along(path: Ring, metres_per_inch: float) -> list[Ring]:
     """The outlines of houses along a path, each square to it, with the first and last at its ends."""
     # Models are larger than life at small scales: a house is 9 m long at 1" = 1.5 m, and 53 m at 1" = 50 m.
-    length, line = _HOUSE * math.sqrt(metres_per_inch), shapely.LineString(path)
+    length = _HOUSE * math.sqrt(metres_per_inch)
+    line = shapely.LineString(path)
     count = 1 + int(line.length / (length * _HOUSE_PITCH))
     if count > MAX_ROW:
         raise MapError(f"a row can have at most {MAX_ROW} houses")
@@ -121,7 +124,8 @@ def rectangle(corner: Point, opposite: Point) -> Ring:
 
 def ellipse(corner: Point, opposite: Point) -> Ring:
     angle = np.arange(_ELLIPSE_POINTS) * (2 * np.pi / _ELLIPSE_POINTS)
-    centre, radii = np.add(corner, opposite) / 2, np.abs(np.subtract(corner, opposite)) / 2
+    centre = np.add(corner, opposite) / 2
+    radii = np.abs(np.subtract(corner, opposite)) / 2
     return as_ring((centre + radii * np.column_stack([np.cos(angle), np.sin(angle)])).round(3))
 
 

@@ -11,12 +11,13 @@ import numpy as np
 
 from deadground.arrays import Floats
 from deadground.errors import MapError
-from deadground.model.board import Board, IdMaker, id_stem
+from deadground.model.board import Board
 from deadground.model.edits.naming import free_name
 from deadground.model.edits.transforms import centre_of, turn
-from deadground.model.groups import Group
+from deadground.model.forces.groups import Group
+from deadground.model.forces.units import Unit
+from deadground.model.ids import IdMaker, id_stem, side_owned
 from deadground.model.records import Point
-from deadground.model.units import Unit
 
 Formation = Literal["line", "column", "wedge", "cluster"]
 FORMATIONS: tuple[Formation, ...] = get_args(Formation)
@@ -70,9 +71,12 @@ def in_formation(
     ]
 
 
-def new_group(board: Board, name: str) -> Group:
-    name = free_name(name, {*board.members, *(group.label for group in board.groups)})
-    return Group.read({"id": IdMaker(board.reserved_ids).claim(id_stem(name)), "name": name})
+def new_group(board: Board, name: str, side: str) -> Group:
+    own = (group for group, members in board.members.items() if members[0].side == side)
+    name = free_name(name, {board.group(group).label for group in own})
+    return Group.read(
+        {"id": IdMaker(board.reserved_ids).claim(side_owned(id_stem(name), side)), "name": name}
+    )
 
 
 def _usual_name(models: Sequence[Unit]) -> str:
@@ -81,7 +85,7 @@ def _usual_name(models: Sequence[Unit]) -> str:
 
 def with_squad(board: Board, models: Sequence[Unit]) -> tuple[Board, list[str]]:
     """The map with these models added as a new group, and their ids. They are numbered after the group."""
-    group = new_group(board, _usual_name(models))
+    group = new_group(board, _usual_name(models), models[0].side)
     members = [
         model.replace(id=f"{group.id}-m{number}", name=member_name(group, number), group=group.id)
         for number, model in enumerate(models, 1)
@@ -145,11 +149,12 @@ def grouped(board: Board, units: Sequence[Unit]) -> Board:
     """The units as one group: the one that is wholly among them if there is just one, else a new one."""
     if len({unit.side for unit in units}) > 1:
         raise MapError("a group's models must all be of one side")
-    whole, after = board.whole_groups(unit.id for unit in units), board
+    whole = board.whole_groups(unit.id for unit in units)
+    after = board
     if len(whole) == 1:
         group = board.group(whole[0])
     else:
-        group = new_group(board, _usual_name(units))
+        group = new_group(board, _usual_name(units), units[0].side)
         after = board.replace(groups=(*board.groups, group))
     after = after.replacing(unit.replace(group=group.id) for unit in units)
     return renumbered(after.without_empty_groups(), board)

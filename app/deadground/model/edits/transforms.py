@@ -7,12 +7,12 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from deadground.model.board import Board, Thing
-from deadground.model.conditions import MAX_WIND_SPEED
+from deadground.model.forces.units import Unit, scaled_fields
 from deadground.model.geometry import Bounds, as_ring, bearing_to, towards
 from deadground.model.records import Point, Ring
-from deadground.model.terrain import Piece
-from deadground.model.turns.turn import Fields, Turn
-from deadground.model.units import Unit, scaled_fields
+from deadground.model.scenario.turn import Fields, Turn
+from deadground.model.setting.conditions import MAX_WIND_SPEED
+from deadground.model.terrain.pieces import Piece
 
 Moved = TypeVar("Moved", bound=Thing)
 
@@ -57,7 +57,8 @@ def shift(dx: float, dy: float) -> Affine:
 
 def turn(degrees: float, centre: Point) -> Affine:
     """Clockwise."""
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    cos = math.cos(math.radians(degrees))
+    sin = math.sin(math.radians(degrees))
     return Affine(cos, -sin, sin, cos).about(centre)
 
 

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from deadground.errors import MapError
-from deadground.model.board import Board, IdMaker, id_stem
-from deadground.model.own_types import TypeDefinition
-from deadground.model.terrain_types import TERRAIN_TYPES
+from deadground.model.board import Board
+from deadground.model.ids import IdMaker, id_stem
+from deadground.model.terrain.own_types import TypeDefinition
+from deadground.model.terrain.types import TERRAIN_TYPES
 from deadground.text.lengths import counted
 from deadground.text.words import quoted
 
@@ -46,7 +47,8 @@ def kind_for(name: str, taken: Iterable[str]) -> str:
 def require_unused(board: Board, kind: str, to: str) -> None:
     """`to` completes a sentence, such as "remove it"."""
     if count := Counter(piece.kind for piece in board.terrain)[kind]:
-        name, pieces = quoted(board.types[kind].name), counted(count, "piece")
+        name = quoted(board.types[kind].name)
+        pieces = counted(count, "piece")
         raise MapError(f"the map has {pieces} of {name}; to {to}, first delete them or change their kind")
 
 

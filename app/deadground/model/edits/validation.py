@@ -11,7 +11,7 @@ from deadground.limits import (
     MAX_UNITS,
 )
 from deadground.model.board import Board
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 
 
 def require_within_limits(board: Board, before: Board) -> None:

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
+from deadground.model.forces.units import Unit
 from deadground.model.records import Point, Ring
-from deadground.model.units import Unit
 
 # A unit is on its route within its own radius of it, or within this share of the way that it has come.
 _SLACK = 0.1
@@ -17,7 +17,8 @@ def length_of(path: Sequence[Point]) -> float:
 
 
 def _distance_to_leg(at: Point, start: Point, end: Point) -> float:
-    dx, dy = end[0] - start[0], end[1] - start[1]
+    dx = end[0] - start[0]
+    dy = end[1] - start[1]
     along = ((at[0] - start[0]) * dx + (at[1] - start[1]) * dy) / (dx * dx + dy * dy or 1)
     along = min(max(along, 0), 1)
     return math.dist(at, (start[0] + along * dx, start[1] + along * dy))

@@ -10,12 +10,12 @@ from deadground.limits import MAX_TURNS
 from deadground.model.board import Board
 from deadground.model.edits.squads import heading_of
 from deadground.model.edits.transforms import turn as rotation
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import bearing_to
 from deadground.model.records import Point, Ring
+from deadground.model.scenario.turn import Fields, Turn
 from deadground.model.turns.paths import length_of, route_from
 from deadground.model.turns.timeline import Timeline
-from deadground.model.turns.turn import Fields, Turn
-from deadground.model.units import Unit
 
 _ENDLESS = 1e9
 _HAIR = 1e-3
@@ -23,7 +23,7 @@ _MOST_TURNS_CLOSING_UP = 3
 _PLANNED = ("at", "facing", "route")
 
 
-class Halt(NamedTuple):
+class Waypoint(NamedTuple):
     """The end of one turn's move: the way that the unit then faces, and what is left of its route."""
 
     at: Point
@@ -48,12 +48,15 @@ def turns_along(length: float, pace: float) -> int:
     return math.ceil(min(length / pace, _ENDLESS) - 1e-6)
 
 
-def halts(unit: Unit, pace: float) -> Iterator[Halt]:
+def halts(unit: Unit, pace: float) -> Iterator[Waypoint]:
     """One for each turn, the last at the route's end. None if it would never get there."""
     length = length_of((unit.at, *unit.route))
     if not 0 < length <= pace * MAX_TURNS:
         return
-    count, made, behind, facing = turns_along(length, pace), 1, 0.0, unit.facing
+    count = turns_along(length, pace)
+    made = 1
+    behind = 0.0
+    facing = unit.facing
     for leg, (start, end) in enumerate(pairwise((unit.at, *unit.route))):
         if not (long := math.dist(start, end)):
             continue
@@ -61,15 +64,16 @@ def halts(unit: Unit, pace: float) -> Iterator[Halt]:
         while made < count and made * pace <= behind + long:
             share = (made * pace - behind) / long
             x, y = (round(one + share * (other - one), 4) for one, other in zip(start, end, strict=True))
-            yield Halt((x, y), facing, unit.route[leg + ((x, y) == end) :])
+            yield Waypoint((x, y), facing, unit.route[leg + ((x, y) == end) :])
             made += 1
         behind += long
-    yield Halt(unit.route[-1], facing, ())
+    yield Waypoint(unit.route[-1], facing, ())
 
 
 def planned(game: Board, turn: int, ids: Iterable[str]) -> Board:
     """The game in which these units follow their routes from the next turn on, in place of later moves."""
-    board, turns = Timeline.of(game).board(turn), list(game.turns)
+    board = Timeline.of(game).board(turn)
+    turns = list(game.turns)
     for leader in leaders_among(board, ids):
         pace = pace_of(board, leader)
         if not pace:
@@ -98,7 +102,7 @@ def leaders_among(board: Board, ids: Iterable[str]) -> list[Unit]:
     ]
 
 
-def _leading(unit: Unit, stops: Sequence[Halt]) -> Iterator[Fields]:
+def _leading(unit: Unit, stops: Sequence[Waypoint]) -> Iterator[Fields]:
     for at, facing, route in stops:
         # A route is used up unasked, but one that crosses itself could be used up to the wrong place.
         yield {"at": at, "facing": facing} | ({} if route_from(unit, at) == route else {"route": route})
@@ -106,15 +110,18 @@ def _leading(unit: Unit, stops: Sequence[Halt]) -> Iterator[Fields]:
 
 
 def _following(
-    board: Board, leader: Unit, followers: Sequence[Unit], stops: Sequence[Halt]
+    board: Board, leader: Unit, followers: Sequence[Unit], stops: Sequence[Waypoint]
 ) -> Iterator[tuple[list[Point], float]]:
     """The followers' places and their facing on each turn, until all have arrived.
 
     Infantry face about where they stand. Others wheel: each makes for its place in the turned formation, as
     far as its own move allows, so the outer flank may trail and close up after the leader has halted.
     """
-    group, places, was = [leader, *followers], [unit.at for unit in followers], leader.at
-    heading, wheels = heading_of(group), any(unit.type != "infantry" for unit in group)
+    group = [leader, *followers]
+    places = [unit.at for unit in followers]
+    was = leader.at
+    heading = heading_of(group)
+    wheels = any(unit.type != "infantry" for unit in group)
     for step, (at, facing, _) in enumerate(chain(stops, [*stops[-1:]] * _MOST_TURNS_CLOSING_UP)):
         ahead = [_shifted(place, was, at) for place in places]
         if wheels:
@@ -128,7 +135,8 @@ def _following(
                 ahead = wheeled
         if step >= len(stops) and ahead == places:
             return
-        places, was = ahead, at
+        places = ahead
+        was = at
         yield places, facing
 
 

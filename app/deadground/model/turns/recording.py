@@ -1,38 +1,44 @@
-"""Writes an edit of one turn's map into the game, so that no tool need know about turns."""
+"""Records an edit in the turn that is shown.
+
+Tools edit the plain map of one turn. This module compares that map before and after, and stores each change
+either in the unit's or piece's definition or in the turn's entry.
+"""
 
 from collections.abc import Callable, Iterable
 
 from deadground.errors import MapError
 from deadground.model.board import Board, Thing
 from deadground.model.changes import MapChange
+from deadground.model.forces.units import Status, Unit
 from deadground.model.records import Record, differences
-from deadground.model.terrain import Piece
+from deadground.model.scenario.turn import Fields, Turn
+from deadground.model.terrain.pieces import Piece
 from deadground.model.thing_list import Member, ThingList
 from deadground.model.turns.paths import route_from
 from deadground.model.turns.timeline import Timeline, advanced, unit_after
-from deadground.model.turns.turn import Fields, Turn
-from deadground.model.units import Status, Unit
 from deadground.text.words import quoted
 
-# What a thing is, as against what it does. These are the same on every turn, as all of the ground is.
+# Fields that cannot differ between turns. Nor can any field of fixed terrain.
 _IDENTITY = frozenset(
     (
-        *("name", "side", "group", "type", "base", "radius", "drawing", "letter", "picture", "arrives"),
-        *("kind", "own_type", "locked", "link"),
+        *("name", "seen_as", "side", "group", "type", "base", "radius", "drawing", "letter", "picture"),
+        *("arrives", "kind", "own_type", "locked", "link"),
     )
 )
 _BY_TURN = ("terrain", "units", "conditions", "turns")
 
 
 def recorded(game: Board, turn: int, before: Board, after: Board) -> Board:
-    """The game in which that turn's map, which was `before`, is `after`."""
+    """The game, updated so that the map of `turn` changes from `before` to `after`."""
     if game.is_plain or after.turns:
         return after
     earlier = Timeline.of(game)
-    for old, new in _renamed(MapChange(before, after)):
+    for old, new in renamed_in(MapChange(before, after)):
         _require_free(before, new)
-        game, before = game.renaming(old, new), before.renaming(old, new)
-    change, draft = MapChange(before, after), _Draft(game, turn)
+        game = game.renaming(old, new)
+        before = before.renaming(old, new)
+    change = MapChange(before, after)
+    draft = _Draft(game, turn)
     old_things: list[Thing] = [*change.terrain.removed, *change.units.removed]
     new_things: list[Thing] = [*change.terrain.added, *change.units.added]
     for gone in old_things:
@@ -64,7 +70,7 @@ def recorded(game: Board, turn: int, before: Board, after: Board) -> Board:
 
 
 def played(game: Board, turn: int, before: Board, after: Board) -> Board:
-    """`after`, where each unit that was moved has used up its route and, on a turn, counts as moving."""
+    """`after`, with each moved unit's route shortened and, after the start, its movement set."""
     if after.units is before.units:
         return after
     moves = game.turns[turn - 1].moves if turn else {}
@@ -73,7 +79,8 @@ def played(game: Board, turn: int, before: Board, after: Board) -> Board:
     for unit in MapChange(before, after).units.added:
         if not (turn or unit.route) or not (shown := before.units.find(unit.id)) or shown.at == unit.at:
             continue
-        was, own = earlier.get(unit.id), moves.get(unit.id, {})
+        was = earlier.get(unit.id)
+        own = moves.get(unit.id, {})
         start = was if was and was.arrives < turn else shown
         if unit.route == shown.route:
             unit = unit.replace(route=route_from(shown if "route" in own else start, unit.at))
@@ -88,18 +95,22 @@ def _require_free(board: Board, name: str) -> None:
         raise MapError(f"something on another turn already has the id {quoted(name)}")
 
 
-def _renamed(change: MapChange) -> Iterable[tuple[str, str]]:
-    """The old and new id of a thing that has changed in nothing else, and of a group."""
-    before, after = change.before, change.after
+def renamed_in(change: MapChange) -> Iterable[tuple[str, str]]:
+    """The old and new ids, if the change only renames a unit, a piece or a group."""
+    before = change.before
+    after = change.after
     for part in (change.terrain, change.units):
         if part and len(part.before) == len(part.after) and len(part.new_places) == 1:
-            old, new = part.removed[0], part.added[0]
+            old = part.removed[0]
+            new = part.added[0]
             if old.id != new.id and old.replace(id=new.id) == new:
                 yield old.id, new.id
     if change.units:
-        gone, made = before.members.keys() - after.members, after.members.keys() - before.members
+        gone = before.members.keys() - after.members
+        made = after.members.keys() - before.members
         if len(gone) == len(made) == 1:
-            old_group, new_group = gone.pop(), made.pop()
+            old_group = gone.pop()
+            new_group = made.pop()
             if [one.id for one in before.members[old_group]] == [one.id for one in after.members[new_group]]:
                 yield old_group, new_group
 
@@ -112,7 +123,9 @@ class _Draft:
     """A game while an edit is written into it. `turns[n - 1]` is the entry of turn n."""
 
     def __init__(self, game: Board, turn: int) -> None:
-        self._game, self._turn, self.turns = game, turn, list(game.turns)
+        self._game = game
+        self._turn = turn
+        self.turns = list(game.turns)
         # Changes to turn 0's own lists. None stands for a thing deleted.
         self._first: dict[str, Thing | None] = {}
         self._added_on: dict[str, list[int]] = {}
@@ -120,8 +133,8 @@ class _Draft:
             for thing in entry.added:
                 self._added_on.setdefault(thing.id, []).append(number)
 
-    def _life(self, name: str) -> tuple[Thing, int, int]:
-        """How a thing is defined, on which turn, and the last turn on which its id means that thing."""
+    def _lifetime(self, name: str) -> tuple[Thing, int, int]:
+        """A thing's definition, the turn that defines it, and the last turn before its id is reused."""
         added_on = self._added_on.get(name, [])
         start = max((number for number in added_on if number <= self._turn), default=0)
         stop = min((number - 1 for number in added_on if number > self._turn), default=len(self.turns))
@@ -147,8 +160,9 @@ class _Draft:
             self._first[thing.id] = thing
 
     def delete(self, thing: Thing) -> None:
-        """From this turn on; or altogether, if it is ground or has only now appeared."""
-        name, (defined, start, stop) = thing.id, self._life(thing.id)
+        """Remove it from this turn on. Fixed terrain, and a thing new on this turn, go from all turns."""
+        name = thing.id
+        defined, start, stop = self._lifetime(thing.id)
         is_altogether = _is_ground(thing) or self._appears_now(defined, start)
         self._change(start if is_altogether else self._turn, stop, lambda turn: turn.without({name}))
         if not is_altogether:
@@ -157,8 +171,9 @@ class _Draft:
             self._first[name] = None
 
     def redefine(self, thing: Thing, changes: Fields) -> None:
-        """Put what is not this turn's alone where the thing is defined."""
-        name, (defined, start, _) = thing.id, self._life(thing.id)
+        """Store in the thing's definition those changes that apply to every turn."""
+        name = thing.id
+        defined, start, _ = self._lifetime(thing.id)
         is_whole = _is_ground(thing) or self._appears_now(defined, start)
         lasting = {field: value for field, value in changes.items() if is_whole or field in _IDENTITY}
         if not lasting:
@@ -180,7 +195,7 @@ class _Draft:
         self._change(start, self._turn, without_lasting)
 
     def first_of(self, old: ThingList[Member], shown: ThingList[Member]) -> ThingList[Member]:
-        """One of turn 0's lists, in the order shown. What is not on this turn keeps its place."""
+        """Turn 0's units or terrain, in the order shown. Those absent on this turn keep their places."""
         listed = [self._first.get(thing.id) or old.find(thing.id) for thing in shown]
         things = list(filter(None, listed))
         for place, thing in enumerate(old):
@@ -190,11 +205,13 @@ class _Draft:
         return old if is_same else ThingList(things)  # type: ignore[arg-type]
 
     def enter(self, timeline: Timeline, after: Board, edits: dict[str, Fields], conditions: Fields) -> None:
-        """Write into this turn's entry just those changes that would not come about by themselves."""
-        turn, earlier = self.turns[self._turn - 1], timeline.state(self._turn - 1)
+        """Store the changes in this turn's entry, except those that happen anyway, such as drift."""
+        turn = self.turns[self._turn - 1]
+        earlier = timeline.state(self._turn - 1)
         unaided = advanced(earlier, turn.replace(moves={}, conditions={}), timeline.game.turn_minutes)
         for name, changes in edits.items():
-            thing, natural = after.find(name), unaided.units.get(name) or unaided.pieces.get(name)
+            thing = after.find(name)
+            natural = unaided.units.get(name) or unaided.pieces.get(name)
             if thing is None or natural is None:
                 continue
             known = type(thing).model_fields.keys() - {"arrives"}
@@ -207,17 +224,19 @@ class _Draft:
         self.turns[self._turn - 1] = turn
 
     def carry_status(self, before: Board, after: Board, names: Iterable[str]) -> None:
-        """A status is written as a whole list, so a later one must learn what was gained or lost now."""
+        """Apply a change of status to later turns too, since each turn stores the whole list."""
         for name in names:
-            old, new = before.units.find(name), after.units.find(name)
+            old = before.units.find(name)
+            new = after.units.find(name)
             if not (old and new):
                 continue
             gained: set[Status] = set(new.status) - {*old.status, "fired"}
             lost: set[Status] = set(old.status) - {*new.status, "fired"}
             for index, turn in enumerate(self.turns[self._turn :], self._turn):
                 if (status := turn.moves.get(name, {}).get("status")) is not None:
-                    # From a turn that changed a word itself, that turn has its way.
-                    gained, lost = gained - set(status), lost & set(status)
+                    # A later turn's own change of a status wins from then on.
+                    gained = gained - set(status)
+                    lost = lost & set(status)
                     carried = (*(word for word in status if word not in lost), *sorted(gained))
                     self.turns[index] = turn.with_move(name, turn.moves[name] | {"status": carried})
 

@@ -3,19 +3,21 @@
 from collections.abc import Callable, Collection, Mapping
 
 from deadground.model.board import Board
+from deadground.model.scenario.turn import Turn
 from deadground.model.turns.timeline import Timeline
-from deadground.model.turns.turn import Turn
 
 
 def with_turn_after(game: Board, turn: int) -> Board:
     """With a turn in which nothing happens. What was due on a later turn of the game stays with that turn."""
-    last, turns = len(game.turns), (*game.turns[:turn], Turn.model_construct(), *game.turns[turn:])
+    last = len(game.turns)
+    turns = (*game.turns[:turn], Turn.model_construct(), *game.turns[turn:])
     return _renumbered(game.replace(turns=turns), lambda number: number + (turn < number and turn < last))
 
 
 def without_turn(game: Board, turn: int) -> Board:
     """Without that turn's changes, and so without whatever it added. Reserves come on the next instead."""
-    gone, later = game.turns[turn - 1], list(game.turns[turn:])
+    gone = game.turns[turn - 1]
+    later = list(game.turns[turn:])
     before = Timeline.of(game).state(turn - 1)
     added = {thing.id for thing in gone.added if thing.id not in gone.remove}
     staying = {name for name in gone.remove if name in before.units or name in before.pieces}
@@ -25,7 +27,8 @@ def without_turn(game: Board, turn: int) -> Board:
         freed = tuple(sorted((staying & again).difference(entry.remove)))
         entry = entry.without(added - again)
         later[index] = entry.replace(remove=(*(name for name in entry.remove if name not in added), *freed))
-        added, staying = added - again, staying - again - set(entry.remove)
+        added = added - again
+        staying = staying - again - set(entry.remove)
     last = len(game.turns) - 1
     game = game.replace(turns=(*game.turns[: turn - 1], *later))
     game = _renumbered(game, lambda number: number - (number > turn and turn <= last))

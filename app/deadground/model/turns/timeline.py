@@ -8,14 +8,14 @@ from deadground.caching import cached_property
 from deadground.errors import MapError
 from deadground.limits import MAX_COORDINATE
 from deadground.model.board import Board, Thing
-from deadground.model.conditions import Conditions, clock, minutes
 from deadground.model.edits.transforms import shift, transformed
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import towards
-from deadground.model.terrain import Piece
+from deadground.model.scenario.turn import Fields, Turn, changed_piece
+from deadground.model.setting.conditions import Conditions, clock, minutes
+from deadground.model.terrain.pieces import Piece
 from deadground.model.thing_list import Member, ThingList
 from deadground.model.turns.paths import route_from
-from deadground.model.turns.turn import Fields, Turn, changed_piece
-from deadground.model.units import Unit
 from deadground.text.words import quoted
 
 
@@ -36,7 +36,8 @@ class Timeline:
     """Works out each turn once, when it is first asked for. Any thread may ask."""
 
     def __init__(self, game: Board) -> None:
-        self.game, self.last = game, len(game.turns)
+        self.game = game
+        self.last = len(game.turns)
         self._states: dict[int, TurnState] = {}
 
     @staticmethod
@@ -78,7 +79,8 @@ class Timeline:
         return self.game.replace(units=self.game.units.adding(added))
 
     def state(self, turn: int) -> TurnState:
-        game, states = self.game, self._states
+        game = self.game
+        states = self._states
         if 0 not in states:
             pieces = {one.id: one for one in game.terrain if one.type.is_passing or one.id in self._named}
             units = {unit.id: unit for unit in game.units}
@@ -107,10 +109,13 @@ class Timeline:
 
         Whatever equals a part of `like` is that very part, so that what was worked out from it is kept.
         """
-        game, turn = self.game, self.checked(turn)
+        game = self.game
+        turn = self.checked(turn)
         if game.is_plain:
             return game
-        state, first, like = self.state(turn), self.state(0), like or game
+        state = self.state(turn)
+        first = self.state(0)
+        like = like or game
         terrain = game.terrain
         if state.pieces is not first.pieces and state.pieces != first.pieces:
             kept = (state.pieces.get(one.id) if one.id in first.pieces else one for one in terrain)
@@ -119,14 +124,15 @@ class Timeline:
         units = ThingList(unit.replace(arrives=0) if unit.arrives else unit for unit in self.units(turn))
         board = game.replace(
             turns=(),
-            terrain=_shared(terrain, like.terrain),
-            units=_shared(units, like.units),
+            terrain=sharing(terrain, like.terrain),
+            units=sharing(units, like.units),
             conditions=like.conditions if like.conditions == state.conditions else state.conditions,
         )
         return board.with_sides_of(self._all_sides).knowing_ids(self._ids)
 
 
-def _shared(things: ThingList[Member], like: ThingList[Member]) -> ThingList[Member]:
+def sharing(things: ThingList[Member], like: ThingList[Member]) -> ThingList[Member]:
+    """`things`, but whatever equals a member of `like`, or the whole of it, is that very object."""
     if things is like:
         return like
     shared = [
@@ -190,7 +196,7 @@ def _aged(pieces: Iterable[Piece], conditions: Conditions, turn_minutes: float) 
 
 
 def at_turn(game: Board, turn: int) -> Board:
-    """The map on that turn, with no turns of its own. The figures and musts of other turns are left out."""
+    """The map on that turn, with no turns of its own. Other turns' figures and requirements are left out."""
     board = Timeline.of(game).board(turn)
     if all(one.turn is None for one in board.must) and all(one.turn is None for one in board.figures):
         return board
@@ -205,8 +211,12 @@ def every_thing(game: Board) -> list[Thing]:
     return [*game.things.values(), *(thing for turn in game.turns for thing in turn.added)]
 
 
-def turn_title(game: Board, turn: int, *, with_name: bool = True) -> str:
-    """Such as "Turn 2, 05:20: Contact". The name is the referee's, and no side is told it."""
-    name = game.turns[turn - 1].name if turn and with_name else ""
-    title = f"{f'Turn {turn}' if turn else 'Start'}, {Timeline.of(game).state(turn).conditions.time}"
+def turn_title(game: Board, turn: int) -> str:
+    """Such as "Turn 2, 05:20: Contact"."""
+    name = game.turns[turn - 1].name if turn else ""
+    title = time_title(turn, Timeline.of(game).state(turn).conditions)
     return f"{title}: {name}" if name else title
+
+
+def time_title(turn: int, conditions: Conditions) -> str:
+    return f"{f'Turn {turn}' if turn else 'Start'}, {conditions.time}"

@@ -1,12 +1,13 @@
 """The moves that units made in one turn."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from deadground.model.board import Board
+from deadground.model.forces.units import Unit
 from deadground.model.records import Ring
 from deadground.model.turns.paths import is_too_far, length_of, path_between
 from deadground.model.turns.timeline import Timeline
-from deadground.model.units import Unit
 
 
 class Trail(NamedTuple):
@@ -21,9 +22,12 @@ class Trail(NamedTuple):
         return length_of(self.path)
 
 
-def trails_on(timeline: Timeline, turn: int, board: Board, side: str | None = None) -> list[Trail]:
-    """`board` is that turn's map as it is shown. A side is shown only its own moves."""
-    before = timeline.units(turn - 1) if turn else []
-    moved = ((was, board.units.find(was.id)) for was in before if side in (None, was.side))
+def trails_on(game: Board, turn: int, board: Board) -> list[Trail]:
+    """`board` is that turn's map as it is shown. A side's map says for itself where its units came from."""
+    if board.viewer:
+        before: Sequence[Unit] = board.viewer.moved
+    else:
+        before = Timeline.of(game).units(turn - 1) if turn else ()
+    moved = ((was, board.units.find(was.id)) for was in before)
     paths = ((was, now, path_between(was, now)) for was, now in moved if now and now.at != was.at)
     return [Trail(was, path, is_too_far(now, path)) for was, now, path in paths]

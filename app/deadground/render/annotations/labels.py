@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from deadground.checkpoints import with_checkpoints
-from deadground.render.annotations.courses import CALLOUT_RADIUS
 from deadground.render.annotations.layout import DIE, Label
 from deadground.render.annotations.lines import colour_of
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.annotations.paths import CALLOUT_RADIUS
+from deadground.render.labels.leaders import paint_leader
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.text import draw_label, draw_lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, brightness
@@ -34,13 +35,15 @@ def paint_annotation_labels(
             paint_leader(painter, label.leader, colour_of(theme, label.course.placed.annotation), halo)
     for label in with_checkpoints(labels):
         placed = label.course.placed
-        annotation, colour = placed.annotation, colour_of(theme, placed.annotation)
+        annotation = placed.annotation
+        colour = colour_of(theme, placed.annotation)
         if annotation.kind == "callout":
             paint_callout(painter, viewport, theme, QPointF(*label.centre), placed.label, annotation.size)
             continue
-        with borrowed(painter):
+        with saved_state(painter):
             painter.setTransform(label.transform, True)
-            top, side = label.upright.top(), DIE * annotation.size
+            top = label.upright.top()
+            side = DIE * annotation.size
             for number, face in enumerate(annotation.faces):
                 centre = QPointF((number - (len(annotation.faces) - 1) / 2) * side, top + side / 2)
                 fill = colour if annotation.colour and not theme.monochrome else theme.colour("map.card")
@@ -53,24 +56,13 @@ def paint_annotation_labels(
                 top += row.height + label.gap * (number == 0)
 
 
-def paint_leader(painter: QPainter, line: QLineF, colour: QColor, halo: QColor) -> None:
-    """A thin line from a dot on the thing to its label."""
-    with borrowed(painter):
-        painter.setPen(pen(halo, 2.2, flat=True))
-        painter.drawLine(QLineF(line.pointAt(min(3 / max(line.length(), 3), 1)), line.p2()))
-        painter.setPen(pen(colour, 0.7))
-        painter.setBrush(colour)
-        painter.drawLine(line)
-        painter.drawEllipse(line.p1(), 1.9, 1.9)
-
-
 def _paint_die(
     painter: QPainter, viewport: Viewport, theme: Theme, centre: QPointF, face: int, zoom: float, fill: QColor
 ) -> None:
     """Pips up to six, and a numeral beyond."""
     half = (DIE / 2 - 1.4) * zoom
     pips = QColor("black" if brightness(fill) > 0.55 else "white")
-    with borrowed(painter):
+    with saved_state(painter):
         painter.setPen(pen(theme.colour("map.ink"), zoom))
         painter.setBrush(fill)
         painter.drawRoundedRect(QRectF(centre - QPointF(half, half), centre + QPointF(half, half)), 3, 3)
@@ -86,8 +78,9 @@ def _paint_die(
 def paint_callout(
     painter: QPainter, viewport: Viewport, theme: Theme, centre: QPointF, letter: str, zoom: float
 ) -> QRectF:
-    radius, paper = CALLOUT_RADIUS * zoom, theme.colour("map.card")
-    with borrowed(painter):
+    radius = CALLOUT_RADIUS * zoom
+    paper = theme.colour("map.card")
+    with saved_state(painter):
         painter.setPen(pen(paper, 1.3 * zoom))
         painter.setBrush(theme.colour("map.ink"))
         painter.drawEllipse(centre, radius, radius)

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,19 +13,20 @@ from PySide6.QtGui import QTransform
 from shapely.ops import nearest_points
 
 from deadground.checkpoints import with_checkpoints
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import Bounds, bearing_to, towards
 from deadground.model.records import Point
-from deadground.model.units import Unit
-from deadground.render.annotations.courses import (
+from deadground.render.annotations.lines import BROAD
+from deadground.render.annotations.paths import (
     CALLOUT_RADIUS,
-    Course,
-    Depiction,
+    AnnotationPath,
+    MapProjection,
     ghost_of,
     point_of,
 )
-from deadground.render.annotations.lines import BROAD
+from deadground.render.labels.placer import LabelPlacer, box_beside, starts_around
 from deadground.render.primitives.shapes import sides_of
-from deadground.render.primitives.text import RING_BEARINGS, LabelSpace, Lettering, wrapped
+from deadground.render.primitives.text import RING_BEARINGS, Lettering, wrapped
 from deadground.render.terrain.layers import shun_buildings
 from deadground.render.units.painting import Mark, reserve_units
 
@@ -32,16 +34,17 @@ from deadground.render.units.painting import Mark, reserve_units
 DIE = 18
 _SIZES = {"text": 13, "arrow": 13, "move": 13, "name": 12}
 _MEASURE_SIZE = 11.5
-_WIDEST, _WIDEST_BESIDE_SIGHT = 240, 110
+_WIDEST = 240
+_WIDEST_BESIDE_SIGHT = 110
 # How far a label keeps from its own line, from other lines, and from the ends of its own.
-_OFF_LINE, _OFF_OTHERS, _OFF_ENDS = 1.6, 3, 9
-_LEADER_LENGTHS = (12, 22, 34, 48, 66, 90, 120)
+_OFF_LINE = 1.6
+_OFF_OTHERS = 3
+_OFF_ENDS = 9
 _STEP = 6
 # The places along its line that a label tries, best first.
 _SHARES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.1, 0.9)
 # Words along a steeper line are hard to read.
 _STEEPEST = 52
-_CROSSING_COST = 45
 # A pinned label this near its line needs no leader.
 _NEAR = 5
 # With more annotations than this in view, labels take their first choice of place, clear or not.
@@ -51,7 +54,7 @@ _MOST_SEARCHED = 80
 class Label(NamedTuple):
     """Rows of words, turned by `angle` about `centre`. A line may run through the `gap` under the first."""
 
-    course: Course
+    course: AnnotationPath
     rows: tuple[Lettering, ...]
     size: QSizeF
     centre: Point
@@ -66,7 +69,8 @@ class Label(NamedTuple):
     @property
     def upright(self) -> QRectF:
         """Its box about its centre, before it is turned."""
-        width, height = self.size.width(), self.size.height() + self.gap
+        width = self.size.width()
+        height = self.size.height() + self.gap
         return QRectF(-width / 2, -height / 2, width, height)
 
     @property
@@ -75,7 +79,8 @@ class Label(NamedTuple):
 
     @property
     def shape(self) -> shapely.Polygon:
-        box, turn = self.upright, self.transform
+        box = self.upright
+        turn = self.transform
         corners = box.topLeft(), box.topRight(), box.bottomRight(), box.bottomLeft()
         return shapely.Polygon([turn.map(corner).toTuple() for corner in corners])
 
@@ -83,7 +88,8 @@ class Label(NamedTuple):
         """Upright boxes that cover it closely."""
         if abs(self.angle) < 1:
             return [sides_of(self.box)]
-        whole, turn = self.upright, self.transform
+        whole = self.upright
+        turn = self.transform
         across, down = (math.ceil(side / 9) for side in whole.size().toTuple())
         size = QSizeF(whole.width() / across, whole.height() / down)
         return [
@@ -94,15 +100,15 @@ class Label(NamedTuple):
         ]
 
 
-def lay_out(depiction: Depiction, courses: Sequence[Course], space: LabelSpace) -> list[Label]:
+def lay_out(projection: MapProjection, courses: Sequence[AnnotationPath], space: LabelPlacer) -> list[Label]:
     """`space` holds the units, and takes the labels. Later labels keep off the lines where they can."""
-    return _LabelPlacer(depiction, courses, space).labels() if courses else []
+    return _AnnotationLayout(projection, courses, space).labels() if courses else []
 
 
 def lay_out_plan(
-    plan: Depiction,
-    courses: Sequence[Course],
-    space: LabelSpace,
+    plan: MapProjection,
+    courses: Sequence[AnnotationPath],
+    space: LabelPlacer,
     marks: Mapping[str, Mark],
     hidden: Collection[str],
 ) -> list[Label]:
@@ -113,16 +119,19 @@ def lay_out_plan(
     return lay_out(plan, courses, space)
 
 
-class _LabelPlacer:
-    def __init__(self, depiction: Depiction, courses: Sequence[Course], space: LabelSpace) -> None:
-        self._depiction, self._courses, self._space = depiction, courses, space
-        self._room = depiction.viewport.rect.adjusted(2, 2, -2, -2)
+class _AnnotationLayout:
+    def __init__(
+        self, projection: MapProjection, courses: Sequence[AnnotationPath], space: LabelPlacer
+    ) -> None:
+        self._depiction = projection
+        self._courses = courses
+        self._space = space
+        self._room = projection.viewport.rect.adjusted(2, 2, -2, -2)
         self._lines = [
             shapely.clip_by_rect(each.shape, *sides_of(self._room)) for each in with_checkpoints(courses)
         ]
         halves = [_half_width(course) for course in courses]
         self._inked = shapely.STRtree(shapely.buffer(self._lines, halves, quad_segs=2))
-        self._leaders: list[shapely.LineString] = []
         self._is_crowded = np.count_nonzero(~shapely.is_empty(self._lines)) > _MOST_SEARCHED
         for course, line, half in zip(courses, self._lines, halves, strict=True):
             is_shunned = line.length and not self._is_crowded
@@ -131,9 +140,9 @@ class _LabelPlacer:
             if course.stop and course.placed.verdict and course.placed.verdict.blocked_at is not None:
                 space.reserve(QRectF(course.stop[0] - 5, course.stop[1] - 5, 10, 10))
             if course.placed.unit:
-                space.reserve(depiction.body(ghost_of(course.placed)))
+                space.reserve(projection.body(ghost_of(course.placed)))
             if course.placed.annotation.kind == "name":
-                thing = depiction.board.things[course.placed.annotation.unit_ids[0]]
+                thing = projection.board.things[course.placed.annotation.unit_ids[0]]
                 space.renamed.add((isinstance(thing, Unit) and thing.group) or thing.id)
 
     def labels(self) -> list[Label]:
@@ -154,14 +163,13 @@ class _LabelPlacer:
         for cell in label.cells():
             self._space.take(*cell)
         if label.leader:
-            self._leaders.append(_as_shape(label.leader))
-            for step in steps_along(label.leader):
-                self._space.take(*step)
+            self._space.reserve_leader(label.leader)
 
     def _block(self, number: int, widest: float = _WIDEST) -> Label:
         """Its label, wrapped and measured but not yet placed."""
         course = self._courses[number]
-        annotation, text = course.placed.annotation, course.placed.label
+        annotation = course.placed.annotation
+        text = course.placed.label
         size = annotation.size * _SIZES.get(annotation.kind, _MEASURE_SIZE)
         widest = min(widest * annotation.size, self._room.width())
         # A verdict stands out from its range.
@@ -179,7 +187,8 @@ class _LabelPlacer:
         course = self._courses[number]
         annotation = course.placed.annotation
         if annotation.kind == "callout":
-            centre, side = point_of(course.ends[-1]), 2 * CALLOUT_RADIUS * annotation.size
+            centre = point_of(course.ends[-1])
+            side = 2 * CALLOUT_RADIUS * annotation.size
             is_shown = self._room.contains(QPointF(*centre))
             return Label(course, (), QSizeF(side, side), centre) if is_shown else None
         if course.pin is None and (annotation.kind not in ("text", "dice") or annotation.unit_ids):
@@ -187,7 +196,8 @@ class _LabelPlacer:
         centre = course.pin or point_of(course.ends[0])
         if not self._depiction.viewport.rect.contains(QPointF(*centre)) and self._lines[number].is_empty:
             return None
-        label, line = self._block(number)._replace(centre=centre), self._lines[number]
+        label = self._block(number)._replace(centre=centre)
+        line = self._lines[number]
         if line.length and annotation.kind != "ring":
             along = line.project(shapely.Point(centre))
             lying = (each for each in self._lying(number, along) if self._room.contains(each.box))
@@ -227,7 +237,8 @@ class _LabelPlacer:
 
     def _lying(self, number: int, along: float) -> Iterator[Label]:
         """The ways to lie at that distance along its line: astride it, above it and below it."""
-        block, line = self._block(number), self._lines[number]
+        block = self._block(number)
+        line = self._lines[number]
         reach = block.size.width() / 2
         if not reach + _OFF_ENDS / 2 <= along <= line.length - reach - _OFF_ENDS:
             return
@@ -237,7 +248,8 @@ class _LabelPlacer:
         bulge = shapely.LineString([before, after]).distance(shapely.Point(at))
         if abs(angle) > _STEEPEST or bulge > 2 * _NEAR:
             return
-        off, height = _half_width(block.course) + _OFF_LINE - 1, block.size.height()
+        off = _half_width(block.course) + _OFF_LINE - 1
+        height = block.size.height()
         if len(block.rows) == 2 and bulge < 1:
             yield block._replace(centre=(at[0], at[1]), angle=angle, gap=2 * off)
         for side in (0, 180):
@@ -248,7 +260,8 @@ class _LabelPlacer:
                 yield label
 
     def _along(self, number: int) -> Label | None:
-        course, line = self._courses[number], self._lines[number]
+        course = self._courses[number]
+        line = self._lines[number]
         if not line.length or course.placed.annotation.kind in ("ring", "callout", "ghost"):
             return None
         ways = [label for share in _SHARES for label in self._lying(number, share * line.length)]
@@ -263,7 +276,8 @@ class _LabelPlacer:
         return all(other == own or not self._lines[other].length for other in near.tolist())
 
     def _beside(self, number: int) -> Label | None:
-        course, line = self._courses[number], self._lines[number]
+        course = self._courses[number]
+        line = self._lines[number]
         kind = course.placed.annotation.kind
         if line.is_empty or kind == "callout":
             return None
@@ -271,17 +285,20 @@ class _LabelPlacer:
         for label in self._touching(block, number):
             if self._is_clear(label, number):
                 return label
-        best, least = None, math.inf
-        for length, label in self._led(block, number):
-            if length >= least:
-                break
-            if label.leader and self._is_clear(label, None):
-                cost = length + self._crossing_cost(label.leader, number)
-                best, least = (label, cost) if cost < least else (best, least)
-        return best or self._above_middle(block, number)
+        leader = self._space.lead(
+            block.size,
+            self._leader_starts(number),
+            self._room,
+            lambda box: self._is_clear(block._replace(centre=box.center().toTuple()), None),
+            partial(self._crossings, number),
+        )
+        if not leader:
+            return self._above_middle(block, number)
+        return block._replace(centre=leader.box.center().toTuple(), leader=leader.line)
 
     def _first_choice(self, number: int) -> Label | None:
-        line, block = self._lines[number], self._block(number)
+        line = self._lines[number]
+        block = self._block(number)
         if line.is_empty or block.course.placed.annotation.kind == "callout":
             return None
         if label := next(self._touching(block, number), None):
@@ -297,7 +314,8 @@ class _LabelPlacer:
     def _touching(self, block: Label, number: int) -> Iterator[Label]:
         """Places so close to what it is about that it needs no leader. A sight line's label has none."""
         course = block.course
-        annotation, first = course.placed.annotation, point_of(course.ends[0])
+        annotation = course.placed.annotation
+        first = point_of(course.ends[0])
         body = self._depiction.body(ghost_of(course.placed)) if course.placed.unit else self._body(number)
         if annotation.kind == "ring":
             for turn, bearing in itertools.product((0, 180), RING_BEARINGS):
@@ -318,50 +336,32 @@ class _LabelPlacer:
             for turn in (90, 270) if annotation.kind == "dimension" else ():
                 yield _next_to(block, (middle.x, middle.y), way + turn, 5.5)
 
-    def _led(self, block: Label, number: int) -> Iterator[tuple[float, Label]]:
-        """With a leader, shortest first."""
-        line, starts = self._lines[number], []
-        for share in _SHARES[:9] if line.length else ():
+    def _leader_starts(self, number: int) -> list[tuple[Point, float]]:
+        line = self._lines[number]
+        if not line.length:
+            body = self._body(number)
+            return starts_around(
+                point_of(self._courses[number].ends[0]), max(body.width(), body.height()) / 2 if body else 0
+            )
+        starts = []
+        for share in _SHARES[:9]:
             at, ahead = (line.interpolate(share + step, normalized=True) for step in (0, 0.01))
             way = bearing_to((at.x, at.y), (ahead.x, ahead.y))
             starts += [((at.x, at.y), way + turn) for turn in (90, 270, 55, 125, 235, 305)]
-        if not line.length:
-            body, centre = self._body(number), point_of(block.course.ends[0])
-            reach = max(body.width(), body.height()) / 2 if body else 0
-            starts = [(towards(centre, bearing, reach), bearing) for bearing in range(0, 360, 30)]
-        for length, (start, bearing) in itertools.product(_LEADER_LENGTHS, starts):
-            end = towards(start, bearing, length)
-            # The leader meets the middle of the nearest side.
-            label = _next_to(block, end, round(bearing / 90) * 90, 1)
-            yield length, label._replace(leader=QLineF(*start, *end))
+        return starts
 
-    def _crossing_cost(self, leader: QLineF, own: int) -> float:
-        """The cost of what a leader crosses, and of other lines that its dot could be taken to lie on."""
-        shape = _as_shape(leader)
+    def _crossings(self, own: int, leader: QLineF) -> int:
+        """The other lines that a leader crosses, and twice those that its dot could be taken to lie on."""
+        shape = shapely.LineString([leader.p1().toTuple(), leader.p2().toTuple()])
         crossed = set(self._inked.query(shape, "intersects").tolist()) - {own}
         confused = set(self._inked.query(shapely.Point(leader.p1().toTuple()), "dwithin", 4).tolist()) - {own}
-        covered = sum(not self._space.is_free(*step) for step in steps_along(leader))
-        tangled = sum(shape.intersects(other) for other in self._leaders)
-        return _CROSSING_COST * (len(crossed) + 2 * len(confused) + covered + 2 * tangled)
+        return len(crossed) + 2 * len(confused)
 
 
-def _half_width(course: Course) -> float:
+def _half_width(course: AnnotationPath) -> float:
     annotation = course.placed.annotation
     return annotation.weight * (BROAD / 2 if annotation.kind == "move" else 1) + 0.5
 
 
 def _next_to(block: Label, at: Point, bearing: float, gap: float) -> Label:
-    x, y = towards((0, 0), bearing, 1)
-    reach = (abs(x) * block.size.width() + abs(y) * block.size.height()) / 2
-    return block._replace(centre=towards(at, bearing, reach + gap))
-
-
-def _as_shape(line: QLineF) -> shapely.LineString:
-    return shapely.LineString([line.p1().toTuple(), line.p2().toTuple()])
-
-
-def steps_along(line: QLineF) -> Iterator[Bounds]:
-    """Small boxes along a line."""
-    count = math.ceil(line.length() / 4)
-    for at in (line.pointAt(step / count) for step in range(count)):
-        yield at.x() - 1, at.y() - 1, at.x() + 1, at.y() + 1
+    return block._replace(centre=box_beside(block.size, at, bearing, gap).center().toTuple())

@@ -12,21 +12,22 @@ from shapely.ops import substring
 
 from deadground.arrays import Floats
 from deadground.checkpoints import with_checkpoints
-from deadground.model.annotations import Annotation
+from deadground.model.diagrams.annotations import Annotation
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point
-from deadground.model.units import Unit
-from deadground.render.annotations.courses import Course, Depiction, ghost_of, point_of
+from deadground.render.annotations.paths import AnnotationPath, MapProjection, ghost_of, point_of
 from deadground.render.legend import LegendEntry
 from deadground.render.overlays.sight_lines import paint_cross, paint_sight_swatch
 from deadground.render.primitives.paths import shape_path
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import disc, polyline
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, mixed
 
 # In painter units.
-_HEAD_LENGTH, _HEAD_WIDTH = 11, 4.2
+_HEAD_LENGTH = 11
+_HEAD_WIDTH = 4.2
 _TICK = 6
 BROAD = 11
 _DASHES = {"solid": [], "dashed": [3, 2.5], "dotted": [0.01, 2.2]}
@@ -42,10 +43,12 @@ def colour_of(theme: Theme, annotation: Annotation) -> QColor:
 class _Ink:
     """Draws one annotation's lines over their halo, as far as they are in view."""
 
-    def __init__(self, painter: QPainter, depiction: Depiction, annotation: Annotation) -> None:
-        self.painter, self.annotation = painter, annotation
-        self.colour, self.halo = colour_of(depiction.theme, annotation), depiction.theme.colour("map.halo")
-        self._window = -30, -30, depiction.viewport.width + 30, depiction.viewport.height + 30
+    def __init__(self, painter: QPainter, projection: MapProjection, annotation: Annotation) -> None:
+        self.painter = painter
+        self.annotation = annotation
+        self.colour = colour_of(projection.theme, annotation)
+        self.halo = projection.theme.colour("map.halo")
+        self._window = -30, -30, projection.viewport.width + 30, projection.viewport.height + 30
 
     def path(self, shape: shapely.Geometry) -> QPainterPath:
         return shape_path(shapely.clip_by_rect(shape, *self._window))
@@ -54,7 +57,8 @@ class _Ink:
         self, line: shapely.Geometry, width: float, dashes: str = "solid", solid: QPainterPath | None = None
     ) -> None:
         """`solid` is a filled shape that shares the line's halo, such as an arrow's head."""
-        path, width = self.path(line), width * self.annotation.weight
+        path = self.path(line)
+        width = width * self.annotation.weight
         dashes = self.annotation.dashes or dashes
         stroke = pen(self.colour, width, flat=dashes == "dashed")
         if _DASHES[dashes]:
@@ -79,24 +83,27 @@ def _head(tip: Sequence[float], behind: Sequence[float], size: float) -> QPainte
     return polyline([at, left, towards(at, back, 0.8 * _HEAD_LENGTH * size), right], True)
 
 
-def paint_annotation_lines(painter: QPainter, depiction: Depiction, courses: Sequence[Course]) -> None:
+def paint_annotation_lines(
+    painter: QPainter, projection: MapProjection, courses: Sequence[AnnotationPath]
+) -> None:
     # Broad arrows and ghosts lie under the thin lines.
     in_order = sorted(courses, key=lambda each: each.placed.annotation.kind not in ("move", "ghost"))
     for course in with_checkpoints(in_order):
         annotation = course.placed.annotation
-        with borrowed(painter):
+        with saved_state(painter):
             if course.placed.unit:
-                depiction.paint_ghost(painter, ghost_of(course.placed))
+                projection.paint_ghost(painter, ghost_of(course.placed))
             if len(course.line) < 2:
                 continue
-            ink, line = _Ink(painter, depiction, annotation), shapely.LineString(course.line)
+            ink = _Ink(painter, projection, annotation)
+            line = shapely.LineString(course.line)
             match annotation.kind:
                 case "sight":
-                    _paint_sight(ink, depiction, course, line)
+                    _paint_sight(ink, projection, course, line)
                 case "arrow":
                     ink.arrow(line, 2, size=1.1)
                 case "move":
-                    _paint_broad(ink, depiction, line)
+                    _paint_broad(ink, projection, line)
                 case "ghost":
                     ink.arrow(line.reverse(), 1.4, "dotted", 0.8)
                 case "dimension":
@@ -108,8 +115,11 @@ def paint_annotation_lines(painter: QPainter, depiction: Depiction, courses: Seq
                     ink.stroke(line, 1.1, solid=disc(*point_of(course.line[0]), 2.3) if is_free else None)
 
 
-def _paint_sight(ink: _Ink, depiction: Depiction, course: Course, line: shapely.LineString) -> None:
-    painter, verdict = ink.painter, course.placed.verdict
+def _paint_sight(
+    ink: _Ink, projection: MapProjection, course: AnnotationPath, line: shapely.LineString
+) -> None:
+    painter = ink.painter
+    verdict = course.placed.verdict
     clear = line.length if course.stop is None else line.project(shapely.Point(course.stop))
     if course.stop is None:
         ink.arrow(line, 1.7)
@@ -124,7 +134,7 @@ def _paint_sight(ink: _Ink, depiction: Depiction, course: Course, line: shapely.
         painter.drawEllipse(QPointF(*course.ends[0]), 3.4, 3.4)
     if course.stop and verdict and verdict.blocked_at is not None:
         small = Viewport(0, 0, 1, 0, 0, ink=0.8)
-        paint_cross(painter, small, depiction.theme, QPointF(*course.stop))
+        paint_cross(painter, small, projection.theme, QPointF(*course.stop))
 
 
 def _paint_dimension(ink: _Ink, ends: Floats) -> None:
@@ -138,9 +148,11 @@ def _paint_dimension(ink: _Ink, ends: Floats) -> None:
     ink.stroke(shapely.MultiLineString(lines), 0.9, solid=heads)
 
 
-def _paint_broad(ink: _Ink, depiction: Depiction, line: shapely.LineString) -> None:
+def _paint_broad(ink: _Ink, projection: MapProjection, line: shapely.LineString) -> None:
     """A ribbon that widens from its tail, in the colour of the unit that moves."""
-    annotation, theme, board = ink.annotation, depiction.theme, depiction.board
+    annotation = ink.annotation
+    theme = projection.theme
+    board = projection.board
     half = BROAD * annotation.weight / 2
     head = min(3.4 * half, 0.6 * line.length)
     along = np.linspace(0, line.length - head, 40)
@@ -163,7 +175,9 @@ def _paint_broad(ink: _Ink, depiction: Depiction, line: shapely.LineString) -> N
     ink.painter.strokePath(path, edge)
 
 
-def annotation_entries(viewport: Viewport, theme: Theme, courses: Sequence[Course]) -> list[LegendEntry]:
+def annotation_entries(
+    viewport: Viewport, theme: Theme, courses: Sequence[AnnotationPath]
+) -> list[LegendEntry]:
     """What the sight lines in the picture mean."""
     view = shapely.box(0, 0, viewport.width, viewport.height)
     seen = {

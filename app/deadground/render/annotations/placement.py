@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from deadground.analysis.overlays.builder import pair_at
 from deadground.checkpoints import with_checkpoints
-from deadground.model.annotations import Annotation, Saying
 from deadground.model.board import Board
+from deadground.model.diagrams.annotations import Annotation, Saying
+from deadground.model.forces.units import Unit, ground_point
 from deadground.model.records import Point
-from deadground.model.units import Unit, ground_point
 from deadground.render.overlays.sight_lines import clear_for
 from deadground.rules.context import RulesContext
-from deadground.rules.queries import judge
 from deadground.rules.verdict import Verdict, headline
+from deadground.rules.visibility import judge
 from deadground.rules.wording.shooting import roll_text, visibility_text
 from deadground.text.words import capital
 
@@ -42,10 +42,12 @@ class PlacedAnnotation(NamedTuple):
 
 def place_annotations(context: RulesContext, annotations: Sequence[Annotation]) -> list[PlacedAnnotation]:
     """One that is tied to a unit which is not on the map is left out."""
-    board, placed = context.board, []
+    board = context.board
+    placed = []
     letters = _free_letters({annotation.letter for annotation in annotations})
     for annotation in with_checkpoints(annotations):
-        kind, things = annotation.kind, [board.find(name) for name in annotation.unit_ids]
+        kind = annotation.kind
+        things = [board.find(name) for name in annotation.unit_ids]
         if not all(isinstance(thing, Unit) or (thing and kind == "name") for thing in things):
             continue
         points = tuple(_place_of(board, at) if isinstance(at, str) else at for at in annotation.points)

@@ -8,15 +8,14 @@ from PIL import Image
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage
 
-from deadground.analysis.overlays.cache import OverlayCache
+from deadground.analysis.knowledge.log import ContactLog
+from deadground.analysis.knowledge.reports import each_sides_report, report_text, side_turn
 from deadground.analysis.progress import Progress, between, quietly, tracked
-from deadground.analysis.turns.log import ContactLog
-from deadground.analysis.turns.reports import contact_report, each_sides_report, report_text
 from deadground.errors import MapError, located
 from deadground.formats.files import write_bytes
 from deadground.limits import MAX_ANIMATED_TURNS
 from deadground.model.board import Board
-from deadground.model.figures import Figure
+from deadground.model.diagrams.figures import Figure
 from deadground.model.turns.timeline import Timeline, turn_title
 from deadground.render.export.composing import compose
 from deadground.render.export.output import Resolution, write_pages
@@ -24,24 +23,34 @@ from deadground.render.export.page import Page
 from deadground.render.export.staging import stage
 from deadground.render.export.writers.png import image_of, pixel_size
 from deadground.render.theme import DEFAULT_THEME
-from deadground.rules.context import RulesContext
 
-_WIDTH_MM, _LABEL_PT = 270, 8
+_WIDTH_MM = 270
+_LABEL_PT = 8
 _FRAME_PIXELS = 1100
 _FRAME_MS = 2000
 
 
-def turn_figure(log: ContactLog, side: str | None, turn: int, theme: str = DEFAULT_THEME) -> Figure:
+def _turn_page(log: ContactLog, side: str | None, turn: int, theme: str) -> Page:
     """That turn's picture, with the contact report under it. With no side, the referee's."""
-    game = log.game
-    whose = ", ".join(filter(None, (game.name, "" if side is None else game.side(side).name)))
-    report = each_sides_report(log, turn) if side is None else contact_report(log, side, turn)
-    title = turn_title(game, turn, with_name=side is None)
-    return Figure(name="Turn", width_mm=_WIDTH_MM, label_pt=_LABEL_PT, theme=theme, turn=turn).replace(
-        title=f"{title} ({whose})" if whose else title,
-        caption="\n".join(report),
-        as_side=side,
-        hide=("terrain-legend", "unit-legend", *(() if side is None else ("annotations",))),
+    figure = Figure(
+        name="Turn",
+        width_mm=_WIDTH_MM,
+        label_pt=_LABEL_PT,
+        theme=theme,
+        hide=("terrain-legend", "unit-legend"),
+    )
+    if side is None:
+        board = log.game
+        title = turn_title(board, turn)
+        report = each_sides_report(log, turn)
+        figure = figure.replace(turn=turn)
+    else:
+        board, title, report = side_turn(log, side, turn)
+    whose = ", ".join(filter(None, (board.name, "" if side is None else board.side(side).name)))
+    return compose(
+        stage(
+            board, figure.replace(title=f"{title} ({whose})" if whose else title, caption="\n".join(report))
+        )
     )
 
 
@@ -54,30 +63,30 @@ def write_battle_report(
     progress: Progress = quietly,
 ) -> list[Page]:
     """By the path's ending: a page for each turn, a frame for each, or just their words."""
-    ending, cache = path.suffix.lower(), OverlayCache()
+    ending = path.suffix.lower()
     if ending not in (".pdf", ".gif", ".txt", ".png", ".svg"):
         raise MapError(f"{path}: the name must end in .pdf, .gif or .txt")
     if ending == ".gif" and len(turns) > MAX_ANIMATED_TURNS + 1:
         raise MapError(f"{path}: an animation holds at most {MAX_ANIMATED_TURNS} turns; write a PDF")
-    log = ContactLog(game, RulesContext(game), cache)
+    log = ContactLog(game)
     turns = [Timeline.of(game).checked(turn) for turn in turns]
     if ending == ".txt":
         texts = (report_text(log, side, turn) for turn in tracked(turns, progress))
         write_bytes(path, ("\n\n".join(texts) + "\n").encode())
         return []
-    figures = (turn_figure(log, side, turn, theme) for turn in tracked(turns, between(progress, 0, 0.5)))
-    pages = [compose(stage(game, figure, cache)) for figure in figures]
+    pages = [_turn_page(log, side, turn, theme) for turn in tracked(turns, between(progress, 0, 0.5))]
     if ending == ".gif":
         with located(path):
             animation = _animation(pages, between(progress, 0.5, 1))
         write_bytes(path, animation)
     else:
-        write_pages(pages, path, Resolution(dpi=150), between(progress, 0.5, 1))
+        write_pages({Path(path): pages}, Resolution(dpi=150), between(progress, 0.5, 1))
     return pages
 
 
 def _animation(pages: Sequence[Page], progress: Progress) -> bytes:
-    tallest, frames = max(page.height for page in pages), []
+    tallest = max(page.height for page in pages)
+    frames = []
     for page in tracked(pages, progress):
         whole = page.mounted(page.width, tallest, QPointF())
         size = pixel_size(whole, width=_FRAME_PIXELS)
@@ -85,7 +94,8 @@ def _animation(pages: Sequence[Page], progress: Progress) -> bytes:
         frame = Image.frombytes("RGB", size, bytes(image.constBits()), "raw", "RGB", image.bytesPerLine())
         # Unlike the default method, this keeps colours that cover few pixels, such as the units'.
         frames.append(frame.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE))
-    durations, content = [*[_FRAME_MS] * (len(frames) - 1), 2 * _FRAME_MS], io.BytesIO()
+    durations = [*[_FRAME_MS] * (len(frames) - 1), 2 * _FRAME_MS]
+    content = io.BytesIO()
     duration = durations if len(frames) > 1 else _FRAME_MS
     frames[0].save(content, "GIF", save_all=True, append_images=frames[1:], duration=duration, loop=0)
     return content.getvalue()

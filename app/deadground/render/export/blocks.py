@@ -8,13 +8,13 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from deadground.render.annotations.courses import CALLOUT_RADIUS
 from deadground.render.annotations.labels import paint_callout
+from deadground.render.annotations.paths import CALLOUT_RADIUS
 from deadground.render.export.page import Paint
-from deadground.render.export.staging import Staged
+from deadground.render.export.staging import StagedFigure
 from deadground.render.furniture import draw_north_arrow, draw_scale_bar, scale_bar_width
 from deadground.render.legend import LegendEntry
-from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.text import Lettering, draw_lettering, wrapped
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.swatches import SWATCH_HEIGHT, SWATCH_WIDTH
@@ -22,11 +22,15 @@ from deadground.render.theme import Theme
 
 # In dots.
 SCALE_HEIGHT = 42
-_ARROW_WIDTH, _BAR_GAP = 24, 13
+_ARROW_WIDTH = 24
+_BAR_GAP = 13
 _ROW = 21
-_TEXT_GAP, _COLUMN_GAP = 5, 16
+_TEXT_GAP = 5
+_COLUMN_GAP = 16
 _WIDEST_ENTRY = 260
-_KEY_INDENT, _KEY_GAP, _KEY_ZOOM = 22, 4, 0.85
+_KEY_INDENT = 22
+_KEY_GAP = 4
+_KEY_ZOOM = 0.85
 
 
 class Block(NamedTuple):
@@ -92,8 +96,9 @@ def legend_block(
         gap = _COLUMN_GAP + min(max(spare(rows), 0) / len(widths), _COLUMN_GAP)
         for number, (entry, word) in enumerate(zip(entries, words, strict=True)):
             column, row = divmod(number, rows)
-            x, y = sum(widths[:column]) + column * gap, top + row * _ROW
-            with borrowed(painter):
+            x = sum(widths[:column]) + column * gap
+            y = top + row * _ROW
+            with saved_state(painter):
                 entry.swatch(painter, QRectF(x, y, swatches[number], SWATCH_HEIGHT))
             corner = QPointF(x + swatches[number] + _TEXT_GAP, y + 1)
             draw_lettering(painter, viewport, corner, word, theme.colour("map.ink"), None)
@@ -101,7 +106,7 @@ def legend_block(
     return Block("legend", top + (rows - 1) * _ROW + SWATCH_HEIGHT if entries else 0, paint)
 
 
-def scale_blocks(staged: Staged, viewport: Viewport) -> tuple[list[tuple[Block, float]], float]:
+def scale_blocks(staged: StagedFigure, viewport: Viewport) -> tuple[list[tuple[Block, float]], float]:
     """A plan's scale bar and north arrow set from the right, and where they begin."""
     blocks: list[tuple[Block, float]] = []
     left = viewport.width

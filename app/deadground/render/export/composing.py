@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QPointF, QRectF
 
 from deadground.errors import MapError
-from deadground.render.annotations.courses import Depiction
+from deadground.render.annotations.paths import MapProjection
 from deadground.render.export.blocks import (
     SCALE_HEIGHT,
     Block,
@@ -25,28 +25,30 @@ from deadground.render.export.pictures import (
     plan_viewport,
     side_view,
 )
-from deadground.render.export.staging import Staged
+from deadground.render.export.staging import StagedFigure
+from deadground.render.fonts import lettered_in
 from deadground.render.legend import LegendEntry
-from deadground.render.primitives.fonts import lettered_in
 from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.text.words import all_of
 
 # In dots.
-_MARGIN, _GAP = 8, 9
+_MARGIN = 8
+_GAP = 9
 _NARROWEST = 150
 _TALLEST = 40_000
 _MOST_NAMED = 4
 
 
-def compose(staged: Staged, *, transparent: bool = False) -> Page:
+def compose(staged: StagedFigure, *, transparent: bool = False) -> Page:
     """With `transparent` there is no page and no paper under the terrain."""
     with lettered_in(staged.theme.font):
         return _composed(staged, transparent).styled(staged.theme)
 
 
-def _composed(staged: Staged, transparent: bool) -> Page:
-    figure, theme = staged.figure, staged.theme
+def _composed(staged: StagedFigure, transparent: bool) -> Page:
+    figure = staged.figure
+    theme = staged.theme
     if transparent:
         staged = replace(staged, hidden=staged.hidden | {"paper"})
     dot = dot_for(figure.label_pt)
@@ -76,9 +78,12 @@ def _composed(staged: Staged, transparent: bool) -> Page:
     return Page(width, box.bottom() + depth + margin, dot, background, layers, name, picture.left_out)
 
 
-def _under_map(staged: Staged, viewport: Viewport) -> tuple[list[PageLayer], float]:
+def _under_map(staged: StagedFigure, viewport: Viewport) -> tuple[list[PageLayer], float]:
     """The layers under the map, from its bottom-left corner, and how deep they run."""
-    figure, theme, layers, depth = staged.figure, staged.theme, [], 0.0
+    figure = staged.figure
+    theme = staged.theme
+    layers = []
+    depth = 0.0
 
     def add(*row: tuple[Block, float]) -> None:
         nonlocal depth
@@ -121,28 +126,29 @@ def _under_map(staged: Staged, viewport: Viewport) -> tuple[list[PageLayer], flo
     return layers, depth
 
 
-def _parts(staged: Staged, viewport: Viewport) -> list[tuple[Staged, Viewport]]:
+def _parts(staged: StagedFigure, viewport: Viewport) -> list[tuple[StagedFigure, Viewport]]:
     """The figure, or else each of its panels."""
     if not staged.panels:
         return [(staged, viewport)]
     return [(one, plan_viewport(one, panel_columns(staged, viewport.width)[1])) for one in staged.panels]
 
 
-def _entries(staged: Staged, viewport: Viewport) -> list[LegendEntry]:
+def _entries(staged: StagedFigure, viewport: Viewport) -> list[LegendEntry]:
     """Side and eye views label what they show, and need no legend."""
     parts = (part for part in _parts(staged, viewport) if part[0].figure.view in ("plan", "table"))
     return list({entry.text: entry for part in parts for entry in legend_entries(*part)}.values())
 
 
-def _heading(staged: Staged) -> str:
+def _heading(staged: StagedFigure) -> str:
     """Whose view it is, since a picture shows no selection."""
-    figure, title = staged.figure, staged.overlay.title
+    figure = staged.figure
+    title = staged.overlay.title
     if figure.focus == "selection" and 1 < len(figure.units) <= _MOST_NAMED:
         title = all_of([unit.label for name in figure.units if (unit := staged.board.find(name))])
     return f"For {title}" if title and figure.focus in ("selection", "side") else title
 
 
-def _scales(staged: Staged, viewport: Viewport) -> tuple[list[tuple[Block, float]], float]:
+def _scales(staged: StagedFigure, viewport: Viewport) -> tuple[list[tuple[Block, float]], float]:
     """For a plan, or for panels that are all plans to one scale."""
     if not is_to_one_scale(staged):
         return [], viewport.width
@@ -150,14 +156,14 @@ def _scales(staged: Staged, viewport: Viewport) -> tuple[list[tuple[Block, float
     return scale_blocks(part, replace(its_viewport, width=viewport.width))
 
 
-def _key(staged: Staged, viewport: Viewport) -> list[tuple[str, str]]:
+def _key(staged: StagedFigure, viewport: Viewport) -> list[tuple[str, str]]:
     """A callout that several panels show is listed once."""
     return list(dict.fromkeys(note for part in _parts(staged, viewport) for note in _notes(*part)))
 
 
-def _notes(staged: Staged, viewport: Viewport) -> list[tuple[str, str]]:
+def _notes(staged: StagedFigure, viewport: Viewport) -> list[tuple[str, str]]:
     callouts = (each for each in staged.annotations if each.annotation.kind == "callout")
-    courses = Depiction(viewport, staged.board, staged.theme).courses(list(callouts))
+    courses = MapProjection(viewport, staged.board, staged.theme).courses(list(callouts))
     shown = (each.placed for each in courses if viewport.rect.contains(QPointF(*each.ends[-1])))
     notes = {(each.label, each.annotation.text): None for each in shown if each.annotation.text.strip()}
     return sorted(notes, key=lambda note: (len(note[0]), note[0]))

@@ -4,14 +4,15 @@ import shapely
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
-from deadground.render.annotations.leaders import Leader, claim_leader, leaders_from
-from deadground.render.export.staging import Staged
+from deadground.render.export.staging import StagedFigure
+from deadground.render.labels.leaders import LedName, lead_name
+from deadground.render.labels.placer import LabelPlacer
 from deadground.render.overlays.painting import marks_of
-from deadground.render.primitives.text import LabelSpace, Lettering
+from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import NamesByLayer, fitted_lettering
 from deadground.render.terrain.names import Name
-from deadground.render.terrain.pieces import named_within
+from deadground.render.terrain.pieces import pieces_within
 from deadground.render.units.painting import PlacedLabel, placed_labels
 from deadground.render.units.symbols import SYMBOL_RADIUS
 from deadground.render.units.tokens import WIDEST_LABEL
@@ -20,31 +21,28 @@ from deadground.render.units.tokens import WIDEST_LABEL
 _MOST_TO_TERRAIN = 10
 
 
-class Room:
+class FigureLabels:
     """A label with no room beside its thing gets a leader. Failing that, it is `left_out`."""
 
-    def __init__(self, staged: Staged, viewport: Viewport) -> None:
-        self._staged, self._viewport = staged, viewport
-        # Everything reserved, and the words alone, which cost a leader more to cross.
-        self.space, self.words = LabelSpace(), LabelSpace()
-        self.leaders: list[Leader] = []
+    def __init__(self, staged: StagedFigure, viewport: Viewport) -> None:
+        self._staged = staged
+        self._viewport = viewport
+        self.space = LabelPlacer()
+        self.leaders: list[LedName] = []
         self.left_out: list[str] = []
 
     def fit_unit_labels(self) -> list[PlacedLabel]:
-        staged, viewport, crowded = self._staged, self._viewport, []
-        marks, beside = marks_of(staged.overlay), []
-        # One at a time, in priority order, to learn which do not fit.
+        staged = self._staged
+        viewport = self._viewport
         board = staged.board
-        for unit in reversed([unit for unit in board.units if board.numbers.get(unit.id, 1) == 1]):
-            if (unit.group or unit.id) in self.space.renamed:
+        beside = placed_labels(viewport, board, staged.map_theme, marks_of(staged.overlay), self.space)
+        named = {
+            unit.group or unit.id for unit in board.units if unit.id in self.space.names
+        } | self.space.renamed
+        for unit in board.units:
+            if (unit.group or unit.id) in named or not viewport.rect.contains(viewport.to_view(unit.at)):
                 continue
-            alone = board.replace(units=board.units_named(unit.group or unit.id)).with_sides_of(board)
-            if found := placed_labels(viewport, alone, staged.map_theme, marks, self.space):
-                self.words.take(*found[0].box)
-                beside += found
-            elif viewport.rect.contains(viewport.to_view(unit.at)):
-                crowded.append(unit)
-        for unit in reversed(crowded):
+            named.add(unit.group or unit.id)
             name = board.label_in_play(unit)
             label = Lettering(name).elided(WIDEST_LABEL)
             if not self._lead(
@@ -55,19 +53,21 @@ class Room:
 
     def fit_lettering(self) -> NamesByLayer:
         """The terrain's names and levels. A name that several pieces share need be shown only once."""
-        staged, viewport = self._staged, self._viewport
-        board, view = staged.board, shapely.box(*viewport.bounds)
+        staged = self._staged
+        viewport = self._viewport
+        board = staged.board
+        view = shapely.box(*viewport.bounds)
         if renamed := [piece for name in self.space.renamed if (piece := board.terrain.find(name))]:
             board = board.replacing(piece.replace(name="") for piece in renamed)
         lettering = fitted_lettering(self.space, viewport, board, staged.map_theme, staged.hidden)
         if "names" in staged.hidden:
             return lettering
-        for name in lettering["names"]:
-            self.words.reserve(name.box(viewport))
         shown = {board.things[name.of].name for name in lettering["names"]}
         missing = {
             piece.name: piece
-            for piece in (each.terrain for each in named_within(board, viewport.bounds))
+            for piece in (
+                each.terrain for found in pieces_within(board, viewport.bounds).values() for each in found
+            )
             if piece.name and piece.name not in shown and piece.kind not in staged.hidden
             if view.intersects(piece.shape)
         }
@@ -83,13 +83,11 @@ class Room:
         """How each name is lettered when nothing but other names is in its way."""
         staged = self._staged
         free = fitted_lettering(
-            LabelSpace(), self._viewport, staged.board, staged.map_theme, {*staged.hidden, "levels"}
+            LabelPlacer(), self._viewport, staged.board, staged.map_theme, {*staged.hidden, "levels"}
         )
         return {staged.board.things[name.of].name: name for name in free["names"]}
 
     def _lead(self, centre: QPointF, radius: float, lettering: Lettering, colour: QColor) -> bool:
-        inside = self._viewport.rect.adjusted(2, 2, -2, -2)
-        best = claim_leader(leaders_from(centre, radius, lettering, colour), inside, self.space, self.words)
-        if best:
-            self.leaders.append(best)
-        return best is not None
+        if name := lead_name(self.space, self._viewport, centre, radius, lettering, colour):
+            self.leaders.append(name)
+        return name is not None

@@ -8,9 +8,9 @@ import shapely
 from deadground.analysis.overlays.overlay import Overlay, Shade
 from deadground.model.geometry import sector
 from deadground.model.records import Point
-from deadground.render.annotations.courses import Depiction
 from deadground.render.annotations.lines import annotation_entries
-from deadground.render.export.staging import Staged
+from deadground.render.annotations.paths import MapProjection
+from deadground.render.export.staging import StagedFigure
 from deadground.render.legend import LegendEntry, briefly, contact_entries, terrain_entries, unit_entries
 from deadground.render.overlays.entries import overlay_entries
 from deadground.render.overlays.painting import marks_of
@@ -21,14 +21,17 @@ from deadground.rules.part import Guide
 _LEAST_SHADE = 4
 
 
-def legend_entries(staged: Staged, viewport: Viewport) -> list[LegendEntry]:
+def legend_entries(staged: StagedFigure, viewport: Viewport) -> list[LegendEntry]:
     """Only what is in the picture, and unless the figure asks for it all, only what matters most."""
-    board, theme, hidden = staged.board, staged.theme, staged.hidden
+    board = staged.board
+    theme = staged.theme
+    hidden = staged.hidden
     overlay = overlay_entries(viewport, staged.map_theme, _within(staged.overlay, viewport))
-    courses = Depiction(viewport, board, theme).courses(staged.annotations)
-    contacts, units = annotation_entries(viewport, theme, courses), []
+    courses = MapProjection(viewport, board, theme).courses(staged.annotations)
+    contacts = annotation_entries(viewport, theme, courses)
+    units = []
     if "units" not in hidden:
-        contacts += contact_entries(viewport, board, theme, marks_of(staged.overlay), staged.figure.as_side)
+        contacts += contact_entries(viewport, board, theme, marks_of(staged.overlay))
         units = [] if "unit-legend" in hidden else unit_entries(viewport, board, theme)
     terrain = [] if "terrain-legend" in hidden else terrain_entries(viewport, board, theme, hidden)
     if staged.figure.full_legend:

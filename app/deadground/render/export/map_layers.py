@@ -1,21 +1,20 @@
 """The layers of the map itself."""
 
 from collections.abc import Callable, Iterator
-from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from deadground.render.annotations.courses import Depiction
 from deadground.render.annotations.labels import paint_annotation_labels
 from deadground.render.annotations.layout import lay_out_plan
-from deadground.render.annotations.leaders import paint_leaders
 from deadground.render.annotations.lines import paint_annotation_lines
-from deadground.render.export.label_placement import Room
+from deadground.render.annotations.paths import MapProjection
+from deadground.render.export.label_placement import FigureLabels
 from deadground.render.export.page import PageLayer, Paint
-from deadground.render.export.staging import Staged
+from deadground.render.export.staging import StagedFigure
+from deadground.render.labels.leaders import paint_led_names
 from deadground.render.overlays.painting import marks_of, paint_overlay, paint_overlay_labels
 from deadground.render.overlays.turn_marks import paint_trail_labels, paint_trails
 from deadground.render.primitives.flattening import Flattener
@@ -30,24 +29,25 @@ _LETTERING = ("levels", "names")
 class MapLayers:
     """The map in one viewport. Labels are placed on the whole of it, so that printed parts can be joined."""
 
-    def __init__(self, staged: Staged, viewport: Viewport) -> None:
-        self._staged, self._viewport = staged, viewport
-        self._room = Room(staged, viewport)
-        self._depiction = Depiction(viewport, staged.board, staged.map_theme)
+    def __init__(self, staged: StagedFigure, viewport: Viewport) -> None:
+        self._staged = staged
+        self._viewport = viewport
+        self._room = FigureLabels(staged, viewport)
+        self._depiction = MapProjection(viewport, staged.board, staged.map_theme)
         self._courses = self._depiction.courses(staged.annotations)
         self._labels = lay_out_plan(
             self._depiction, self._courses, self._room.space, marks_of(staged.overlay), staged.hidden
         )
-        for label in self._labels:
-            self._room.words.reserve(label.box)
         self._names = [] if staged.hidden & {"units", "labels"} else self._room.fit_unit_labels()
         self._lettering = self._room.fit_lettering()
         self.left_out = self._room.left_out
 
     def layers(self, box: QRectF, part: QRectF | None = None) -> Iterator[PageLayer]:
         """The viewport, or only `part` of it, set in `box`."""
-        staged, viewport = self._staged, self._viewport
-        board, theme = staged.board, staged.map_theme
+        staged = self._staged
+        viewport = self._viewport
+        board = staged.board
+        theme = staged.map_theme
         part = viewport.rect if part is None else part
         left, top = viewport.to_map(part.topLeft())
         near = replace(viewport, left=left, top=top, width=part.width(), height=part.height())
@@ -71,28 +71,32 @@ class MapLayers:
         paint_overlay(painter, viewport, self._staged.board, self._staged.map_theme, self._staged.overlay)
 
     def _over_terrain(self) -> Iterator[tuple[str, Paint]]:
-        staged, viewport, theme = self._staged, self._viewport, self._staged.map_theme
+        staged = self._staged
+        viewport = self._viewport
+        theme = self._staged.map_theme
 
         def given(paint: Callable[..., object], **more: object) -> Paint:
             return partial(paint, viewport=viewport, theme=theme, **more)
 
-        board, marks = staged.board, marks_of(staged.overlay)
+        board = staged.board
+        marks = marks_of(staged.overlay)
         yield (
             "annotations",
-            partial(paint_annotation_lines, depiction=self._depiction, courses=self._courses),
+            partial(paint_annotation_lines, projection=self._depiction, courses=self._courses),
         )
         if "units" not in staged.hidden:
             if staged.trails:
                 yield "moves", given(paint_trails, board=board, trails=staged.trails)
             yield "units", given(paint_units, board=board, marks=marks, labels=False)
         # Under the other words, which they may have to cross.
-        yield "leaders", partial(paint_leaders, viewport, theme, self._room.leaders)
+        yield "leaders", given(paint_led_names, names=self._room.leaders)
         yield "annotation-labels", given(paint_annotation_labels, labels=self._labels)
         yield "labels", given(paint_labels, labels=self._names)
 
     def _paint_overlay_labels(self, painter: QPainter) -> None:
         staged = self._staged
-        on_map, space = (painter, self._viewport, staged.board, staged.map_theme), deepcopy(self._room.space)
+        on_map = (painter, self._viewport, staged.board, staged.map_theme)
+        space = self._room.space.branch()
         paint_overlay_labels(*on_map, staged.overlay, space)
         if not staged.hidden & {"units", "labels"}:
             paint_trail_labels(*on_map, staged.trails, space)

@@ -1,23 +1,23 @@
 """From a figure to a file."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from deadground.analysis.progress import Progress, between, quietly, stages, tracked
 from deadground.errors import MapError, located
-from deadground.formats.files import PathLike, replacing
-from deadground.model.board import Board, IdMaker
-from deadground.model.figures import Figure
+from deadground.formats.files import PathLike, write_files
+from deadground.model.board import Board
+from deadground.model.diagrams.figures import Figure
+from deadground.model.ids import IdMaker
 from deadground.render.export import FORMATS
 from deadground.render.export.composing import compose
 from deadground.render.export.page import Page
 from deadground.render.export.staging import stage
 from deadground.render.export.writers.pdf import pdf_of
 from deadground.render.export.writers.png import image_of, pixel_size, png_of
-from deadground.render.primitives.fonts import is_in_a_font
+from deadground.render.fonts import is_in_a_font
 from deadground.text.lengths import counted
 from deadground.text.words import quoted, some_of
 
@@ -59,20 +59,21 @@ def content_of(
 
 
 def write_pages(
-    pages: Sequence[Page], path: PathLike, resolution: Resolution, progress: Progress = quietly
+    files: Mapping[Path, Sequence[Page]],
+    resolution: Resolution,
+    progress: Progress = quietly,
+    folder: Path | None = None,
 ) -> None:
-    """In the format of the path's ending. A failure leaves any old file as it was."""
-    _write_all({Path(path): pages}, resolution, progress)
+    """Each file in the format of its ending. `folder` is made first, if need be."""
 
-
-def _write_all(files: Mapping[Path, Sequence[Page]], resolution: Resolution, progress: Progress) -> None:
-    """No file is touched until every one has been drawn."""
-    with ExitStack() as stack:
+    def contents() -> Iterator[tuple[Path, bytes]]:
         for (path, pages), its_progress in stages(list(files.items()), progress):
             ending = format_of(path)
-            draft = stack.enter_context(replacing(path))
             with located(path):
-                draft.write_bytes(content_of(pages, ending, resolution, its_progress))
+                content = content_of(pages, ending, resolution, its_progress)
+            yield path, content
+
+    write_files(contents(), folder)
 
 
 def write_figures(
@@ -94,20 +95,8 @@ def write_figures(
             if ending == "png":
                 resolution.size_of(page)
         files[path] = [page]
-    write_folder(folder, files, resolution, between(progress, 0.2, 1))
+    write_pages(files, resolution, between(progress, 0.2, 1), folder)
     return files
-
-
-def write_folder(
-    folder: Path, files: Mapping[Path, Sequence[Page]], resolution: Resolution, progress: Progress
-) -> None:
-    """Files in a folder that is made if need be."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        cause = "it is a file, not a folder" if isinstance(error, FileExistsError) else error.strerror
-        raise MapError(f"{folder}: cannot be written: {cause}") from None
-    _write_all(files, resolution, progress)
 
 
 def left_out_in_words(pages: Sequence[Page]) -> str:

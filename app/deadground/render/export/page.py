@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from deadground.analysis.progress import Progress, quietly, tracked
-from deadground.render.primitives.fonts import lettered_in, noting_text
-from deadground.render.primitives.pens import borrowed
+from deadground.render.fonts import lettered_in, noting_text
+from deadground.render.primitives.pens import saved_state
 from deadground.render.theme import Theme
 
 MM_PER_INCH = 25.4
@@ -65,7 +65,7 @@ class Page:
         with lettered_in(self.font):
             layers = list(self.layers())
         for layer in tracked(layers, progress):
-            with borrowed(painter), noting_text(self.written), lettered_in(self.font):
+            with saved_state(painter), noting_text(self.written), lettered_in(self.font):
                 if layer.is_clipped:
                     painter.setClipRect(layer.box, Qt.ClipOperation.IntersectClip)
                 painter.translate(layer.box.topLeft())

@@ -5,10 +5,10 @@ from math import dist
 from typing import Any
 
 from deadground.errors import MapError, located
-from deadground.model.annotations import Anchor, Annotation
 from deadground.model.board import Board
-from deadground.model.figures import Figure, ViewKind
-from deadground.model.units import Unit
+from deadground.model.diagrams.annotations import Anchor, Annotation
+from deadground.model.diagrams.figures import Figure, ViewKind
+from deadground.model.forces.units import Unit
 from deadground.text.words import choose, quoted
 
 Line = tuple[Anchor, Anchor]
@@ -55,9 +55,7 @@ def panels_of(board: Board, figure: Figure) -> list[Figure]:
     if figure.as_side is not None:
         known = ("as_side", "turn", "rules", "house_rules", "conditions", "moves", "omit")
         shared |= {name: getattr(figure, name) for name in known}
-        if "annotations" in figure.hide:
-            # The map's notes are the referee's.
-            panels = [each.replace(hide=(*each.hide, "annotations")) for each in panels]
+        panels = [panel.for_side(figure.as_side) for panel in panels]
     return [panel.replace(**shared) for panel in panels]
 
 

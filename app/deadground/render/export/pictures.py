@@ -13,21 +13,26 @@ from PySide6.QtGui import QPainter
 from deadground.render.export.blocks import SCALE_HEIGHT, scale_blocks, text_block
 from deadground.render.export.map_layers import MapLayers
 from deadground.render.export.page import PageLayer
-from deadground.render.export.staging import Staged
+from deadground.render.export.staging import StagedFigure
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
-from deadground.render.views.base import StandingView, Tableau
+from deadground.render.views.base import PerspectiveScene, StandingView
 from deadground.render.views.eye import EyeView
 from deadground.render.views.side import SideView
 from deadground.render.views.table import TableModel, TableView
 
 # In dots.
-_BORDER, _GUTTER, _NARROWEST_PANEL, _ABOVE_SCALE = 1.0, 12, 300, 4
-_SIDE_HEIGHT, _DIMENSION_HEIGHT = 180, 22
+_BORDER = 1.0
+_GUTTER = 12
+_NARROWEST_PANEL = 300
+_ABOVE_SCALE = 4
+_SIDE_HEIGHT = 180
+_DIMENSION_HEIGHT = 22
 # Heights as shares of the width.
-_EYE_SHAPE, _TALLEST_STRETCHED = 0.46, 0.8
+_EYE_SHAPE = 0.46
+_TALLEST_STRETCHED = 0.8
 
 
 class Picture(NamedTuple):
@@ -38,20 +43,23 @@ class Picture(NamedTuple):
     left_out: Callable[[], Sequence[str]] = tuple
 
 
-def plan_viewport(staged: Staged, width: float) -> Viewport:
+def plan_viewport(staged: StagedFigure, width: float) -> Viewport:
     left, top, right, bottom = staged.window
     scale = width / (right - left)
     return Viewport(left, top, scale, width, (bottom - top) * scale, vector=True)
 
 
-def picture_of(staged: Staged, width: float, height: float | None = None) -> Picture:
+def picture_of(staged: StagedFigure, width: float, height: float | None = None) -> Picture:
     """Any view but a plan can be given a `height` to fill."""
     if staged.panels:
         return _panels(staged, width)
-    viewport, figure = plan_viewport(staged, width), staged.figure
+    viewport = plan_viewport(staged, width)
+    figure = staged.figure
     if figure.view == "plan":
         return _plan(staged, viewport)
-    subject = Tableau(staged.context, staged.map_theme, staged.overlay, staged.annotations, staged.hidden)
+    subject = PerspectiveScene(
+        staged.context, staged.map_theme, staged.overlay, staged.annotations, staged.hidden
+    )
     view: StandingView
     if staged.ends:
         view = EyeView(
@@ -73,16 +81,18 @@ def picture_of(staged: Staged, width: float, height: float | None = None) -> Pic
     return Picture(view.viewport.height, layers)
 
 
-def side_view(staged: Staged, width: float, height: float | None = None, *, is_annotated: bool) -> SideView:
+def side_view(
+    staged: StagedFigure, width: float, height: float | None = None, *, is_annotated: bool
+) -> SideView:
     assert staged.profile
     annotations = staged.annotations if is_annotated else ()
     rows = min(sum(each.annotation.kind == "dimension" for each in annotations), 3)
     viewport = Viewport(0, 0, 1, width, height or _SIDE_HEIGHT + _DIMENSION_HEIGHT * rows, vector=True)
-    subject = Tableau(staged.context, staged.theme, annotations=annotations, hidden=staged.hidden)
+    subject = PerspectiveScene(staged.context, staged.theme, annotations=annotations, hidden=staged.hidden)
     return SideView(subject, viewport, staged.profile, staged.figure.heights)
 
 
-def _plan(staged: Staged, viewport: Viewport) -> Picture:
+def _plan(staged: StagedFigure, viewport: Viewport) -> Picture:
     # Built lazily: a page is often composed only to learn its size.
     the_map = cache(partial(MapLayers, staged, viewport))
 
@@ -98,7 +108,7 @@ def paint_border(theme: Theme, box: QRectF, painter: QPainter) -> None:
     painter.drawRect(box.adjusted(_BORDER / 2, _BORDER / 2, -_BORDER / 2, -_BORDER / 2))
 
 
-def panel_columns(staged: Staged, width: float) -> tuple[int, float]:
+def panel_columns(staged: StagedFigure, width: float) -> tuple[int, float]:
     """How many panels stand in a row, and the width of each."""
     count = len(staged.panels)
     rows = math.ceil(count / max(1, int((width + _GUTTER) / (_NARROWEST_PANEL + _GUTTER))))
@@ -106,7 +116,7 @@ def panel_columns(staged: Staged, width: float) -> tuple[int, float]:
     return columns, (width + _GUTTER) / columns - _GUTTER
 
 
-def is_to_one_scale(staged: Staged) -> bool:
+def is_to_one_scale(staged: StagedFigure) -> bool:
     """Whether one scale bar is true of all that the figure shows."""
     first, *_ = parts = staged.panels or [staged]
     scale = plan_viewport(first, 1).scale
@@ -116,7 +126,7 @@ def is_to_one_scale(staged: Staged) -> bool:
     )
 
 
-def _with_scale(staged: Staged, width: float) -> Picture:
+def _with_scale(staged: StagedFigure, width: float) -> Picture:
     """A plan has its own scale bar and north arrow under it."""
     picture = picture_of(staged, width)
     if staged.figure.view != "plan" or not (blocks := scale_blocks(staged, plan_viewport(staged, width))[0]):
@@ -132,7 +142,7 @@ def _with_scale(staged: Staged, width: float) -> Picture:
     return Picture(top + SCALE_HEIGHT, layers, picture.left_out)
 
 
-def _row(panels: Sequence[Staged], width: float, *, has_scales: bool) -> list[Picture]:
+def _row(panels: Sequence[StagedFigure], width: float, *, has_scales: bool) -> list[Picture]:
     """Those that can are made as tall as the tallest."""
     pictures = [(_with_scale if has_scales else picture_of)(panel, width) for panel in panels]
     height = min(max(picture.height for picture in pictures), _TALLEST_STRETCHED * width)
@@ -144,7 +154,7 @@ def _row(panels: Sequence[Staged], width: float, *, has_scales: bool) -> list[Pi
     ]
 
 
-def _panels(staged: Staged, width: float) -> Picture:
+def _panels(staged: StagedFigure, width: float) -> Picture:
     columns, each = panel_columns(staged, width)
     viewport = plan_viewport(staged, each)
     titles = [
@@ -153,7 +163,9 @@ def _panels(staged: Staged, width: float) -> Picture:
         )
         for letter, panel in zip(ascii_lowercase, staged.panels, strict=False)
     ]
-    pictures, boxes, top = [], [], 0.0
+    pictures = []
+    boxes = []
+    top = 0.0
     for first in range(0, len(staged.panels), columns):
         row = _row(staged.panels[first : first + columns], each, has_scales=not is_to_one_scale(staged))
         pictures += row

@@ -6,26 +6,28 @@ from typing import Any, TypeVar, cast, get_args
 
 import shapely
 
-from deadground.analysis.contacts import known_to
+from deadground.analysis.knowledge.intelligence import intelligence_of
+from deadground.analysis.knowledge.log import ContactLog
+from deadground.analysis.knowledge.side_map import known_figure, known_ids, side_map
 from deadground.analysis.overlays.builder import overlay_of, pair_at
-from deadground.analysis.overlays.cache import OverlayCache
 from deadground.analysis.overlays.overlay import DEFAULT_LAYERS, LAYERS, Focus, Layer, Overlay, Request, Shade
 from deadground.errors import MapError, located
 from deadground.model.board import Board
-from deadground.model.figures import Figure
+from deadground.model.diagrams.figures import Figure
+from deadground.model.forces.units import Unit, ground_point
 from deadground.model.geometry import Bounds, overlap
 from deadground.model.records import Record
 from deadground.model.turns.timeline import Timeline
 from deadground.model.turns.trails import Trail, trails_on
-from deadground.model.units import Unit, ground_point
 from deadground.render.annotations.placement import PlacedAnnotation, place_annotations
 from deadground.render.export.panels import has_side_view, line_of, panels_of
 from deadground.render.theme import Theme, load_theme
+from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 from deadground.rules.daylight import daylight
 from deadground.rules.parameters import nested
 from deadground.rules.rulesets import checked_id, checked_overrides
-from deadground.rules.sections import Section, section
+from deadground.rules.visibility import Section, section
 from deadground.sight import Region
 from deadground.text.words import choose, quoted, suggestion
 
@@ -47,7 +49,7 @@ R = TypeVar("R", bound=Record)
 
 
 @dataclass(frozen=True)
-class Staged:
+class StagedFigure:
     """`board` is the map as this figure has it, and `window` the ground that it shows."""
 
     figure: Figure
@@ -64,30 +66,33 @@ class Staged:
     trails: Sequence[Trail] = ()
     # In an eye view: who looks, and at what.
     ends: tuple[Unit, Unit | None] | None = None
-    panels: Sequence["Staged"] = ()
+    panels: Sequence["StagedFigure"] = ()
 
 
-def stage(board: Board, figure: Figure, cache: OverlayCache | None = None) -> Staged:
+def stage(game: Board, figure: Figure, cache: ResultCache | None = None) -> StagedFigure:
     """Raises a `MapError` that names the figure's field at fault."""
-    require_drawable(board, figure)
-    whole, panels, cache = board, [], cache or OverlayCache()
-    timeline, turn = Timeline.of(board), figure.turn or 0
-    board, hidden = board_for(board, figure), hidden_in(board, figure)
-    request = replace(request_for(board, figure), turn=turn, timeline=timeline)
+    cache = cache or ResultCache()
+    board = board_for(game, figure)
+    turn = figure.turn or 0
+    stored = figure
+    if figure.as_side is not None:
+        board, figure = _as_side(game, board, figure, cache)
+    require_drawable(game, figure, board)
+    hidden = hidden_in(board, figure)
+    request = replace(request_for(board, figure), turn=turn)
     context = RulesContext(board)
     overlay = overlay_of(context, request, cache)
-    if request.as_side is not None:
-        context = context.on(known_to(context, request.as_side, cache).with_sides_of(board))
     # Its own eye view looks along the line that its side view is cut on.
-    line = line_of(context.board, figure) if has_side_view(figure) else figure.profile
-    for panel in panels_of(whole, figure.replace(profile=line)):
+    line = line_of(board, figure) if has_side_view(figure) else figure.profile
+    panels = []
+    for panel in panels_of(game, stored.replace(profile=line)):
         with located(f"panels: {panel.name}"):
-            panels.append(stage(whole, panel, cache))
+            panels.append(stage(game, panel, cache))
     theme = load_theme(figure.theme)
     shared = () if "annotations" in hidden else board.annotations
-    return Staged(
+    return StagedFigure(
         figure,
-        context.board,
+        board,
         theme,
         theme.in_darkness(daylight(context).darkness),
         _window(board, figure),
@@ -96,16 +101,29 @@ def stage(board: Board, figure: Figure, cache: OverlayCache | None = None) -> St
         place_annotations(context, (*shared, *figure.annotations)),
         _profile(context, figure, request.target),
         context,
-        ends=_eye(context.board, figure, request.target) if figure.view == "eye" and not panels else None,
+        ends=_eye(board, figure, request.target) if figure.view == "eye" and not panels else None,
         panels=panels,
-        trails=trails_on(timeline, turn, board, request.as_side) if "routes" in request.layers else (),
+        trails=trails_on(game, turn, board) if "routes" in request.layers else (),
     )
 
 
-def require_drawable(board: Board, figure: Figure) -> None:
-    """The faults that `stage` raises, without its work."""
-    panels_of(board, figure)
-    board = board_for(board, figure)
+def _as_side(game: Board, board: Board, figure: Figure, cache: ResultCache) -> tuple[Board, Figure]:
+    """The side's map in place of `board`, and the figure as one of that map."""
+    with located("as_side"):
+        side = choose(figure.as_side, board.side_ids, "side")
+    turn = figure.turn or 0
+    is_as_played = board == Timeline.of(game).board(turn)
+    intelligence = intelligence_of(ContactLog(game, cache), side, turn, None if is_as_played else board)
+    known = side_map(game, side, turn, intelligence, board)
+    names = {name: name for name in known.things} | known_ids(known, intelligence)
+    # A mistyped id is still reported.
+    _require_units(board, "units", (name for name in figure.units if name not in names))
+    return known, known_figure(figure, names)
+
+
+def require_drawable(game: Board, figure: Figure, board: Board) -> None:
+    """The faults that `stage` raises, without its work. `board` is the figure's own map."""
+    panels_of(game, figure)
     with located("theme"):
         load_theme(figure.theme)
     hidden_in(board, figure)
@@ -167,7 +185,7 @@ def request_for(board: Board, figure: Figure) -> Request:
     _require_units(board, "quarry", [figure.quarry])
     with located("focus"):
         focus = cast(Focus, choose(figure.focus, get_args(Focus)))
-        if focus != "selection" and not figure.units and figure.as_side is None:
+        if focus != "selection" and not figure.units and figure.as_side is None and not board.viewer:
             raise MapError(f"{quoted(focus)} needs a unit in units")
         if focus == "positions" and figure.quarry is None:
             raise MapError('"positions" needs a quarry')
@@ -179,9 +197,7 @@ def request_for(board: Board, figure: Figure) -> Request:
             target = ground_point().checked(type=figure.target)
         else:
             target = _changed(Unit(id="the stand-in", at=(0, 0)), figure.target)
-    with located("as_side"):
-        side = None if figure.as_side is None else choose(figure.as_side, board.side_ids, "side")
-    return Request(figure.units, focus, target, layers, figure.quarry, side)
+    return Request(figure.units, focus, target, layers, figure.quarry)
 
 
 def _changed(record: R, changes: Mapping[str, Any]) -> R:

@@ -42,11 +42,13 @@ def _shade_entry(viewport: Viewport, theme: Theme, shades: Sequence[Shade]) -> L
     """Grades of one thing make a stepped key, from the best to the worst."""
     if shades[0].style != "grade":
         return LegendEntry(shades[0].name, partial(paint_shade_swatch, viewport, theme, shades[0]))
-    grades, count = sorted(shades, key=lambda shade: shade.strength), min(len(shades), _MOST_STEPS)
+    grades = sorted(shades, key=lambda shade: shade.strength)
+    count = min(len(shades), _MOST_STEPS)
     steps = [grades[round(step * (len(grades) - 1) / max(count - 1, 1))] for step in range(count)]
 
     def swatch(painter: QPainter, box: QRectF) -> None:
-        sized, width = replace(viewport, ink=box.height() / SWATCH_HEIGHT), box.width() / count
+        sized = replace(viewport, ink=box.height() / SWATCH_HEIGHT)
+        width = box.width() / count
         for number, shade in enumerate(steps):
             cell = QRectF(box.left() + number * width, box.top(), width, box.height())
             paint_shade_swatch(sized, theme, shade, painter, cell)
@@ -57,7 +59,8 @@ def _shade_entry(viewport: Viewport, theme: Theme, shades: Sequence[Shade]) -> L
 
 def _marks(viewport: Viewport, theme: Theme, overlay: Overlay) -> Iterator[LegendEntry]:
     def wedge(painter: QPainter, box: QRectF) -> None:
-        start, ink = QPointF(box.left(), box.center().y()), viewport.ink * 0.8
+        start = QPointF(box.left(), box.center().y())
+        ink = viewport.ink * 0.8
         place(painter, replace(viewport, ink=ink), Wedge(theme, 90, 15, box.width() * 0.9 / ink), start)
 
     def line(text: str, paint: Callable[[QPainter, QPainterPath], None]) -> LegendEntry:
@@ -73,13 +76,13 @@ def _marks(viewport: Viewport, theme: Theme, overlay: Overlay) -> Iterator[Legen
             "Muzzle flash", lambda painter, box: paint_flash(viewport, theme, painter, box.center())
         )
     if overlay.last_seen:
-        mark, small = (
-            LastSeenMark(theme, theme.colour("map.ink").rgba()),
-            replace(viewport, ink=viewport.ink * 0.6),
-        )
+        mark = LastSeenMark(theme, theme.colour("map.ink").rgba())
+        small = replace(viewport, ink=viewport.ink * 0.6)
         yield LegendEntry("Last seen here", lambda painter, box: place(painter, small, mark, box.center()))
     if overlay.threats:
         yield line("Sees it now", partial(paint_threat, viewport, theme))
     if overlay.routes:
-        yield line("Route, unseen", partial(paint_stretch, viewport, theme, False))
+        is_settled = all(stretch.is_settled for route in overlay.routes.values() for stretch in route)
+        words, exposed = ("unseen", False) if is_settled else ("not yet judged", None)
+        yield line(f"Route, {words}", partial(paint_stretch, viewport, theme, exposed))
         yield line("Route, exposed", partial(paint_stretch, viewport, theme, True))

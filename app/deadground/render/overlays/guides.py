@@ -62,7 +62,8 @@ def _pen(viewport: Viewport, theme: Theme, style: GuideStyle) -> QPen:
 def _arc(
     centre: QPointF, radius: float, axis: float, half_width: float, *, pie: bool = False
 ) -> QPainterPath:
-    box, path = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius), QPainterPath(centre)
+    box = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
+    path = QPainterPath(centre)
     if not pie:
         path.arcMoveTo(box, 90 - axis - half_width)
     path.arcTo(box, 90 - axis - half_width, 2 * half_width)
@@ -72,11 +73,13 @@ def _arc(
 
 
 def paint_guide(painter: QPainter, viewport: Viewport, theme: Theme, guide: Guide, *, quick: bool) -> None:
-    look, window = _LOOKS[guide.style], viewport.reach(10)
+    look = _LOOKS[guide.style]
+    window = viewport.reach(10)
     if not look.width:
         return
     farthest = max(math.dist(guide.centre, (x, y)) for x in window[::2] for y in window[1::2])
-    centre, radius = viewport.to_view(guide.centre), min(guide.radius, farthest) * viewport.scale
+    centre = viewport.to_view(guide.centre)
+    radius = min(guide.radius, farthest) * viewport.scale
     sides = (guide.axis - guide.half_width, guide.axis + guide.half_width)
     if radius > _LARGEST_UNCUT:
         area = sector(guide.centre, guide.axis, guide.half_width, radius / viewport.scale)

@@ -12,7 +12,7 @@ from deadground.analysis.checks.heat import Heat, Peak
 from deadground.arrays import Floats
 from deadground.render.legend import LegendEntry
 from deadground.render.primitives.paths import path_of, strokes_path
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.text import draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, mixed, with_alpha
@@ -68,7 +68,7 @@ def heat_entries(heat: Heat, theme: Theme) -> list[LegendEntry]:
 def paint_heat(painter: QPainter, viewport: Viewport, heat: Heat, theme: Theme) -> None:
     """Over the terrain, and under the units."""
     bands = list(zip(_bands(heat), grade_colours(heat, theme), strict=True))
-    with borrowed(painter):
+    with saved_state(painter):
         for band, colour in bands:
             if colour is not None:
                 painter.fillPath(viewport.transform.map(band.area), with_alpha(colour, _OPACITY))
@@ -81,7 +81,8 @@ def paint_heat(painter: QPainter, viewport: Viewport, heat: Heat, theme: Theme) 
 
 def peak_boxes(viewport: Viewport, heat: Heat) -> list[QRectF]:
     """The room that `paint_peaks` takes."""
-    radius, boxes = _PEAK_RADIUS * viewport.ink, []
+    radius = _PEAK_RADIUS * viewport.ink
+    boxes = []
     for peak in heat.peaks:
         disc = QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(viewport.to_view(peak.at))
         words = label_size(viewport, percent(peak.share), bold=True).width() + 0.2 * radius
@@ -98,7 +99,7 @@ def paint_peaks(painter: QPainter, viewport: Viewport, heat: Heat, theme: Theme)
     radius = _PEAK_RADIUS * viewport.ink
     for rank, peak in enumerate(heat.peaks, 1):
         centre = viewport.to_view(peak.at)
-        with borrowed(painter):
+        with saved_state(painter):
             painter.setBrush(theme.colour("map.ink"))
             painter.setPen(pen(theme.colour("map.halo"), 1.6 * viewport.ink))
             painter.drawEllipse(centre, radius, radius)
@@ -129,10 +130,12 @@ def _dashes(viewport: Viewport, band: _HeatBand) -> QPainterPath:
 
 @functools.lru_cache(maxsize=4)
 def _bands(heat: Heat) -> list[_HeatBand]:
-    samples, (width, height) = heat.samples, heat.size
+    samples = heat.samples
+    width, height = heat.size
     xs, ys = (np.unique(values) for values in samples.points[: samples.in_grid].T)
     grid = heat.grades[: samples.in_grid].reshape(len(ys), len(xs))
-    strips, strip_grades = samples.points[samples.in_grid :], heat.grades[samples.in_grid :]
+    strips = samples.points[samples.in_grid :]
+    strip_grades = heat.grades[samples.in_grid :]
     column, row = np.minimum(strips / heat.size * grid.shape[::-1], (len(xs) - 1, len(ys) - 1)).astype(int).T
     stands_out = strip_grades != grid[row, column]
     # The outermost samples are half a cell in, so their values are carried out to the table's edge.

@@ -11,10 +11,12 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from deadground.analysis.overlays.overlay import Overlay, Shade
+from deadground.analysis.routes import Stretch
 from deadground.arrays import Floats
 from deadground.model.board import Board
 from deadground.model.geometry import towards
 from deadground.model.records import Point
+from deadground.render.labels.placer import LabelPlacer
 from deadground.render.overlays.guides import (
     WEDGE_LENGTH,
     Wedge,
@@ -24,11 +26,11 @@ from deadground.render.overlays.guides import (
 from deadground.render.overlays.shading import paint_shades
 from deadground.render.overlays.turn_marks import MARKER_RADIUS, LastSeenMark, line_colour, paint_tick
 from deadground.render.primitives.paths import shape_path
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.sprites import place
-from deadground.render.primitives.text import RING_BEARINGS, LabelSpace, draw_label, label_size
+from deadground.render.primitives.text import RING_BEARINGS, draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.theme import Theme
+from deadground.render.theme import Theme, with_alpha
 from deadground.render.units.painting import Mark
 
 _LABEL_SIZE = 11.5
@@ -58,7 +60,7 @@ def paint_overlay(
     table = viewport.transform.mapRect(QRectF(0, 0, *board.size)).intersected(
         viewport.rect.adjusted(-5, -5, 5, 5)
     )
-    with borrowed(painter):
+    with saved_state(painter):
         # Just inside the table, since an outline that runs along its edge says nothing.
         inset = 0.8 * viewport.ink
         inside = table.adjusted(inset, inset, -inset, -inset)
@@ -69,7 +71,7 @@ def paint_overlay(
         for guide in overlay.guides:
             if is_visible(viewport, guide):
                 paint_guide(painter, viewport, theme, guide, quick=quick)
-    with borrowed(painter):
+    with saved_state(painter):
         for bearing in overlay.bearings:
             place(
                 painter,
@@ -81,7 +83,7 @@ def paint_overlay(
             paint_threat(viewport, theme, painter, line_in_view(viewport, ends))
         for stretch in (stretch for route in overlay.routes.values() for stretch in route):
             paint_stretch(
-                viewport, theme, bool(stretch.watchers), painter, line_in_view(viewport, stretch.points)
+                viewport, theme, exposure_of(stretch), painter, line_in_view(viewport, stretch.points)
             )
         for tick in overlay.ticks:
             paint_tick(painter, viewport, theme, tick.at, tick.bearing)
@@ -110,9 +112,20 @@ def paint_threat(viewport: Viewport, theme: Theme, painter: QPainter, path: QPai
     painter.strokePath(path, pen(theme.colour("overlay.exposed"), 1.6 * viewport.ink))
 
 
+def exposure_of(stretch: Stretch) -> bool | None:
+    """Whether it is exposed, or None if that is not yet known."""
+    return bool(stretch.watchers) if stretch.watchers or stretch.is_settled else None
+
+
 def paint_stretch(
-    viewport: Viewport, theme: Theme, exposed: bool, painter: QPainter, path: QPainterPath
+    viewport: Viewport, theme: Theme, exposed: bool | None, painter: QPainter, path: QPainterPath
 ) -> None:
+    """A stretch that is not yet judged is a row of faint dots, unlike either answer."""
+    if exposed is None:
+        dots = pen(with_alpha(theme.colour("map.ink"), 0.65), 2.2 * viewport.ink)
+        dots.setDashPattern([0.01, 2.4])
+        painter.strokePath(path, dots)
+        return
     width = (4.5 if exposed else 2.4) * viewport.ink
     stroke = pen(theme.colour("overlay.exposed" if exposed else "overlay.safe"), width, flat=True)
     if not exposed:
@@ -129,7 +142,8 @@ def paint_flash(viewport: Viewport, theme: Theme, painter: QPainter, centre: QPo
 
 
 def _paint_quarry(viewport: Viewport, theme: Theme, painter: QPainter, centre: QPointF) -> None:
-    origin, cross = (centre.x(), centre.y()), QPainterPath()
+    origin = (centre.x(), centre.y())
+    cross = QPainterPath()
     cross.addEllipse(centre, 22 * viewport.ink, 22 * viewport.ink)
     for bearing in range(0, 360, 90):
         cross.moveTo(*towards(origin, bearing, 15 * viewport.ink))
@@ -138,7 +152,7 @@ def _paint_quarry(viewport: Viewport, theme: Theme, painter: QPainter, centre: Q
 
 
 def paint_overlay_labels(
-    painter: QPainter, viewport: Viewport, board: Board, theme: Theme, overlay: Overlay, space: LabelSpace
+    painter: QPainter, viewport: Viewport, board: Board, theme: Theme, overlay: Overlay, space: LabelPlacer
 ) -> None:
     """Each label goes at the first of its places that is on the table, in view and free."""
     table = viewport.transform.mapRect(QRectF(0, 0, *board.size)).intersected(viewport.rect)
@@ -159,10 +173,14 @@ def paint_overlay_labels(
 def _labels(
     viewport: Viewport, board: Board, theme: Theme, overlay: Overlay
 ) -> Iterator[tuple[str, QColor, Iterable[Point]]]:
-    sound, ink, dot = theme.colour("overlay.sound"), theme.colour("map.ink"), viewport.ink / viewport.scale
+    sound = theme.colour("overlay.sound")
+    ink = theme.colour("map.ink")
+    dot = viewport.ink / viewport.scale
     for marker in overlay.last_seen:
-        (x, y), across = marker.at, label_size(viewport, marker.text, size=_LABEL_SIZE, bold=True).width() / 2
-        down, across = (MARKER_RADIUS + 11) * dot, across / viewport.scale + (MARKER_RADIUS + 6) * dot
+        x, y = marker.at
+        across = label_size(viewport, marker.text, size=_LABEL_SIZE, bold=True).width() / 2
+        down = (MARKER_RADIUS + 11) * dot
+        across = across / viewport.scale + (MARKER_RADIUS + 6) * dot
         yield marker.text, ink, [(x, y + down), (x, y - down), (x + across, y), (x - across, y)]
     for tick in overlay.ticks:
         yield str(tick.turn), ink, [towards(tick.at, tick.bearing + side, 17 * dot) for side in (-90, 90)]

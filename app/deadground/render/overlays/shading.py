@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from deadground.analysis.overlays.overlay import Shade, ShadeStyle
 from deadground.render.primitives.flattening import Flattener
 from deadground.render.primitives.paths import path_of, shape_path
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import across
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
@@ -56,7 +56,9 @@ def shade_colours(
     """Each one's fill and line. Flattened shades of one style deepen as translucent ones would."""
     clear: dict[ShadeStyle, float] = {}
     for shade in shades:
-        look, fill, line = LOOKS[shade.style], None, None
+        look = LOOKS[shade.style]
+        fill = None
+        line = None
         if look.fill:
             fill = theme.colour(f"overlay.{look.fill}")
             if look.opacity is not None:
@@ -96,12 +98,12 @@ def paint_shades(
         for index, path in enumerate(paths[:1] if shade.inverted else paths):
             # Several regions are one piece of ground: none is shaded twice, nor outlined inside another.
             if fill is not None:
-                with borrowed(painter):
+                with saved_state(painter):
                     _keep_out_of(painter, viewport, paths[1:] if shade.inverted else paths[:index])
                     painter.setRenderHint(QPainter.RenderHint.Antialiasing, not quick)
                     lay(outside(path, viewport) if shade.inverted else path, fill)
             if line is not None:
-                with borrowed(painter):
+                with saved_state(painter):
                     _keep_out_of(painter, viewport, paths[:index] + paths[index + 1 :])
                     painter.strokePath(path, _outline_pen(viewport, theme, LOOKS[shade.style], line, quick))
 

@@ -1,15 +1,14 @@
 """Paints a sight line: solid as far as it is clear, with a cross where it is blocked."""
 
-import math
 from collections.abc import Iterable, Sequence
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.model.geometry import towards
 from deadground.model.records import Point
 from deadground.render.overlays.painting import line_in_view
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import across
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
@@ -31,7 +30,7 @@ def paint_sight(
     if verdict.seen and verdict.line:
         ends = [(x, y) for x, y, *_ in verdict.line]
     stop = ends[1] if verdict.seen else towards(ends[0], verdict.bearing, clear_for(verdict))
-    with borrowed(painter):
+    with saved_state(painter):
         paint_line(painter, viewport, theme, line_in_view(viewport, (ends[0], stop)), is_clear=True)
         if not verdict.seen:
             paint_line(painter, viewport, theme, line_in_view(viewport, (stop, ends[1])), is_clear=False)
@@ -41,16 +40,6 @@ def paint_sight(
             painter.drawEllipse(viewport.to_view(dot), 4 * viewport.ink, 4 * viewport.ink)
         if verdict.blocked_at is not None:
             paint_cross(painter, viewport, theme, viewport.to_view(stop))
-
-
-def place_beside(viewport: Viewport, ends: Sequence[Point], size: QSizeF) -> QRectF:
-    """A box by the middle of a line, far enough off that no corner touches it."""
-    line = QLineF(viewport.to_view(ends[0]), viewport.to_view(ends[1]))
-    sine, cosine = math.sin(math.radians(line.angle())), math.cos(math.radians(line.angle()))
-    clearance = (abs(sine) * size.width() + abs(cosine) * size.height()) / 2 + 7 * viewport.ink
-    at = line.center() + QPointF(sine, cosine) * math.copysign(clearance, -cosine)
-    at.setX(min(max(at.x(), size.width() / 2), viewport.width - size.width() / 2))
-    return QRectF(at - QPointF(size.width(), size.height()) / 2, size)
 
 
 def clear_for(verdict: Verdict) -> float:

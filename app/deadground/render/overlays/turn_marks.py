@@ -1,21 +1,22 @@
 """Paints what turns add to a map: each move's ghost and path, a route's ticks, and last-seen marks."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from deadground.model.board import Board
 from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point, Ring
 from deadground.model.turns.trails import Trail
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.labels.placer import LabelPlacer, places_beside
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import disc, polyline
 from deadground.render.primitives.sprites import place
-from deadground.render.primitives.text import LabelSpace, Lettering, draw_label, label_size
+from deadground.render.primitives.text import Lettering, draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
 from deadground.render.units.tokens import UnitShape, shape_of, side_style
@@ -60,7 +61,8 @@ class LastSeenMark(NamedTuple):
         return disc(0, 0, MARKER_RADIUS + 2).boundingRect()
 
     def draw(self, painter: QPainter) -> None:
-        colour, mark = QColor.fromRgba(self.colour), Lettering("?", 15, bold=True)
+        colour = QColor.fromRgba(self.colour)
+        mark = Lettering("?", 15, bold=True)
         _dashed(painter, self.theme, disc(0, 0, MARKER_RADIUS), colour, self.theme.colour("map.halo"))
         painter.translate(-mark.width / 2, -mark.height / 2)
         mark.draw(painter, self.theme.colour("map.ink"), None)
@@ -68,7 +70,8 @@ class LastSeenMark(NamedTuple):
 
 def paint_tick(painter: QPainter, viewport: Viewport, theme: Theme, at: Point, bearing: float) -> None:
     """Across a route that runs on that bearing."""
-    centre, ink = viewport.to_view(at), viewport.ink
+    centre = viewport.to_view(at)
+    ink = viewport.ink
     bar = polyline([towards((centre.x(), centre.y()), bearing + side, _TICK * ink) for side in (-90, 90)])
     painter.strokePath(bar, pen(theme.colour("map.halo"), 4.6 * ink))
     painter.strokePath(bar, pen(theme.colour("map.ink"), 2 * ink))
@@ -98,8 +101,9 @@ def paint_trails(
     painter: QPainter, viewport: Viewport, board: Board, theme: Theme, trails: Sequence[Trail]
 ) -> None:
     """They lie under the units."""
-    ink, halo = viewport.ink, pen(with_alpha(theme.colour("map.halo"), 0.6), 3.8 * viewport.ink)
-    with borrowed(painter):
+    ink = viewport.ink
+    halo = pen(with_alpha(theme.colour("map.halo"), 0.6), 3.8 * viewport.ink)
+    with saved_state(painter):
         for trail in trails:
             line = viewport.transform.map(polyline(trail.path))
             if trail.length * viewport.scale > _SHORTEST_WITH_ARROW * ink:
@@ -130,29 +134,20 @@ def paint_trail_labels(
     board: Board,
     theme: Theme,
     trails: Sequence[Trail],
-    space: LabelSpace,
+    space: LabelPlacer,
 ) -> None:
     """How far each went. One of a group speaks for the rest, and a move that is too long is placed first."""
     speakers: dict[str, Trail] = {}
     for trail in sorted(trails, key=lambda one: (not one.is_too_far, -one.length)):
         speakers.setdefault(trail.was.group or trail.was.id, trail)
     for trail in speakers.values():
-        text, is_warning = trail_in_words(board, trail), trail.is_too_far
+        text = trail_in_words(board, trail)
+        is_warning = trail.is_too_far
         size = label_size(viewport, text, size=_LABEL_SIZE, bold=is_warning)
-        if box := space.place(
-            size, _beside(viewport, trail.path, size, (16, 34, 56) if is_warning else (5,))
-        ):
+        path = [viewport.to_view(at).toTuple() for at in trail.path]
+        gaps = [gap * viewport.ink for gap in ((16, 34, 56) if is_warning else (5,))]
+        if box := space.place(size, places_beside(path, size, gaps)):
             colour = theme.colour("overlay.exposed" if is_warning else "map.ink")
             draw_label(
                 painter, viewport, theme, box.center(), text, colour=colour, size=_LABEL_SIZE, bold=is_warning
             )
-
-
-def _beside(viewport: Viewport, path: Ring, size: QSizeF, gaps: Sequence[float]) -> Iterator[QPointF]:
-    for gap in gaps:
-        for share in (0.5, 0.3, 0.1):
-            at, bearing = _along(path, share)
-            for side in (-90, 90):
-                x, y = towards((0, 0), bearing + side, 1)
-                clear = (abs(x) * size.width() + abs(y) * size.height()) / 2 + gap * viewport.ink
-                yield viewport.to_view(at) + QPointF(x, y) * clear

@@ -42,9 +42,12 @@ class Camera:
     def _seen(self, points: Floats) -> tuple[Floats, Floats, Floats]:
         """To the right, upward and ahead."""
         ahead_x, ahead_y = towards((0, 0), self.bearing, 1)
-        x, y = points[..., 0] - self.at[0], points[..., 1] - self.at[1]
-        ahead, up = x * ahead_x + y * ahead_y, (points[..., 2] - self.height) * self.stretch
-        sine, cosine = math.sin(math.radians(self.tilt)), math.cos(math.radians(self.tilt))
+        x = points[..., 0] - self.at[0]
+        y = points[..., 1] - self.at[1]
+        ahead = x * ahead_x + y * ahead_y
+        up = (points[..., 2] - self.height) * self.stretch
+        sine = math.sin(math.radians(self.tilt))
+        cosine = math.cos(math.radians(self.tilt))
         return y * ahead_x - x * ahead_y, ahead * sine + up * cosine, ahead * cosine - up * sine
 
     def depth(self, points: Floats) -> Floats:
@@ -66,7 +69,8 @@ class Camera:
     ) -> tuple[Self, float]:
         """With those points centred in a picture of that size, and its height if that was left open."""
         drawn = replace(self, focal=1, centre=(0, 0)).project(points)
-        low, size = drawn.min(axis=0), np.ptp(drawn, axis=0)
+        low = drawn.min(axis=0)
+        size = np.ptp(drawn, axis=0)
         focal = max(width - 2 * margin, 1) / size[0]
         height = focal * size[1] + 2 * margin if height is None else height
         focal = min(focal, max(height - 2 * margin, 1) / size[1])

@@ -109,7 +109,8 @@ class Cutout(NamedTuple):
 
 @functools.lru_cache(maxsize=64)
 def _coloured(palette: Palette) -> tuple[list[tuple[QPainterPath, QColor, bool]], QColor]:
-    theme, dark = palette.theme, palette["dark" if "dark" in palette else "line"]
+    theme = palette.theme
+    dark = palette["dark" if "dark" in palette else "line"]
 
     def colour(role: str) -> QColor:
         if role == "bark":

@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.model.board import Board
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 from deadground.render.overlays.shading import LOOKS, shade_colours
 from deadground.render.theme import Theme
 
@@ -31,12 +31,14 @@ def terrain_decals(
     left, top, right, bottom = window.bounds
     groups: dict[tuple[str, str | None], list[Piece]] = {}
     for piece in sorted(board.terrain, key=lambda piece: piece.type.layer):
-        its_type, (x0, y0, x1, y1) = piece.type, piece.bounds
+        its_type = piece.type
+        x0, y0, x1, y1 = piece.bounds
         is_raised = its_type.sight in ("solid", "smoke") or its_type.is_contour or its_type.role == "floor"
         if not (is_raised or piece.kind in hidden or x1 < left or x0 > right or y1 < top or y0 > bottom):
             groups.setdefault((piece.kind, piece.side), []).append(piece)
     for (kind, side), pieces in groups.items():
-        its_type, palette = board.types[kind], theme.palette(board.types[kind])
+        its_type = board.types[kind]
+        palette = theme.palette(board.types[kind])
         if its_type.is_line:
             if its_type.height:
                 continue

@@ -8,9 +8,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats
+from deadground.model.forces.units import Unit, ground_point
 from deadground.model.geometry import covers_xy
-from deadground.model.terrain import Piece
-from deadground.model.units import Unit, ground_point
+from deadground.model.terrain.pieces import Piece
 from deadground.render.perspective.camera import Camera
 from deadground.rules.context import RulesContext
 from deadground.sight import Rays, cast
@@ -27,19 +27,23 @@ def _by_level(
     levels: dict[int, BaseGeometry] = {}
     for level in dict.fromkeys(level for level, _ in reversed(contours)):
         whole = shapely.union_all([shape for its_level, shape in contours if its_level == level])
-        levels[level], left = whole & left, left - whole
+        levels[level] = whole & left
+        left = left - whole
     levels[0] = left | levels.get(0, shapely.Polygon())
     return {level: levels[level] for level in sorted(levels) if levels[level].area}
 
 
 class Ground:
     def __init__(self, context: RulesContext) -> None:
-        self.context, self.contour = context, context.terrain_index.contour
-        self.surface, contours = context.surface, context.terrain_index.contours
+        self.context = context
+        self.contour = context.terrain_index.contour
+        self.surface = context.surface
+        contours = context.terrain_index.contours
         self.levels = _by_level(tuple((piece.level, piece.shape) for piece in contours), context.board.size)
         self.is_flat = len(self.levels) == 1 and not self.surface
         heights = self.surface.heights if self.surface else np.array(list(self.levels)) * self.contour
-        self.lowest, self.highest = float(heights.min()), float(heights.max())
+        self.lowest = float(heights.min())
+        self.highest = float(heights.max())
 
     @functools.cached_property
     def bare(self) -> RulesContext:
@@ -63,7 +67,8 @@ class Ground:
     def feet_of(self, units: Sequence[Unit]) -> Floats:
         """With shape (n, 3)."""
         feet = self.on(np.array([unit.at for unit in units], float).reshape(-1, 2))
-        storey, buildings = self.context.parameters.contours("ground.storey"), self.context.board.terrain
+        storey = self.context.parameters.contours("ground.storey")
+        buildings = self.context.board.terrain
         for foot, unit in zip(feet, units, strict=True):
             is_upstairs = unit.storey and any(one.type.is_building and holds(one, unit) for one in buildings)
             foot[2] += unit.elevation + (unit.storey * storey if is_upstairs else 0)
@@ -78,19 +83,23 @@ class Horizon:
     """The ground inside `window`, along a fan of rays from the camera."""
 
     def __init__(self, ground: Ground, camera: Camera, window: BaseGeometry) -> None:
-        self._camera, self._is_flat = camera, ground.is_flat or window.is_empty
+        self._camera = camera
+        self._is_flat = ground.is_flat or window.is_empty
         if self._is_flat:
             return
         corners = shapely.get_coordinates(window)
         turns = self._turns(corners)
         self._fan = np.linspace(turns.min(), turns.max(), _RAYS)
         angles = (self._fan + np.radians(camera.bearing) + np.pi) % (2 * np.pi) - np.pi
-        order, self._stride = angles.argsort(), float(camera.distance(corners).max()) + 2
+        order = angles.argsort()
+        self._stride = float(camera.distance(corners).max()) + 2
         self._ray_of = order.argsort()
-        rays, bare = Rays(angles[order], np.full(_RAYS, self._stride - 1)), ground.bare
+        rays = Rays(angles[order], np.full(_RAYS, self._stride - 1))
+        bare = ground.bare
         cast_out = cast(bare.terrain_index.viewpoint(camera.at), rays)
         spans = bare.lines(cast_out, ground_point(at=camera.at), ground_point()).spans
-        profile, rise = spans.profile, spans.slopes.gradient * spans.length if spans.slopes else 0
+        profile = spans.profile
+        rise = spans.slopes.gradient * spans.length if spans.slopes else 0
         along = np.column_stack([profile.start, profile.end]).ravel()
         heights = np.column_stack([spans.ground_at_start, spans.ground_at_start + rise]).ravel()
         ray = profile.ray.repeat(2)
@@ -101,7 +110,8 @@ class Horizon:
         self._keys = ray * self._stride + along
 
     def _turns(self, points: Floats) -> Floats:
-        at, bearing = self._camera.at, np.radians(self._camera.bearing)
+        at = self._camera.at
+        bearing = np.radians(self._camera.bearing)
         return np.asarray(
             (np.arctan2(points[:, 0] - at[0], at[1] - points[:, 1]) - bearing + np.pi) % (2 * np.pi) - np.pi
         )

@@ -11,15 +11,15 @@ from shapely.geometry.base import BaseGeometry
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.arrays import Floats, indices_of
 from deadground.model.records import Point
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 from deadground.render.perspective.camera import Camera
 from deadground.render.perspective.cutouts import HEIGHT, Cutout
 from deadground.render.perspective.decals import Decal, overlay_decals, terrain_decals
 from deadground.render.perspective.facets import SEAM, polygon_of
 from deadground.render.perspective.ground import Ground, Horizon
-from deadground.render.perspective.structures import Flat, Structures
+from deadground.render.perspective.structures import FlatFace, Structures
 from deadground.render.perspective.terraces import SlopingGround, Steps
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.sprites import Pixels, pixels_of, stamp
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.hillshade import hillshade
@@ -49,7 +49,9 @@ class Scenery:
         pieces: Iterable[Piece],
         camera: Camera,
     ) -> None:
-        self.ground, self.window, board = ground, window, ground.context.board
+        self.ground = ground
+        self.window = window
+        board = ground.context.board
         left, top, right, bottom = window.bounds
         underside = ground.lowest - THICKNESS * max(right - left, bottom - top) / camera.stretch
         lying = list(terrain_decals(board, theme, hidden, window))
@@ -64,7 +66,8 @@ class Scenery:
             self._land = Steps(ground, theme, window, decals, underside)
         standing = (piece for piece in pieces if piece.kind not in hidden)
         built = Structures(ground, theme, standing, window, camera.stretch, is_exact=not camera.tilt)
-        self._faces, self._planted = built.faces, built.planted
+        self._faces = built.faces
+        self._planted = built.planted
         self._corners = np.concatenate([np.zeros((0, 3)), *(face.corners for face in built.faces)])
         self._starts = np.cumsum([0, *(len(face.corners) for face in built.faces)])
         self._outward = np.array([face.outward for face in built.faces], float).reshape(-1, 2)
@@ -81,9 +84,9 @@ class Scenery:
         quick: bool = False,
     ) -> None:
         """The ground, and then all else from back to front, cut off where the ground hides it."""
-        with borrowed(painter):
+        with saved_state(painter):
             self._land.paint(painter, camera, horizon, quick=quick)
-        with borrowed(painter):
+        with saved_state(painter):
             pixels = pixels_of(painter, viewport)
             things = [
                 *self._sorted_faces(painter, camera, horizon, quick),
@@ -96,7 +99,8 @@ class Scenery:
     def _sorted_faces(self, painter: QPainter, camera: Camera, horizon: Horizon, quick: bool) -> list[Sorted]:
         if not self._faces:
             return []
-        firsts, corners = self._starts[:-1], self._corners
+        firsts = self._starts[:-1]
+        corners = self._corners
         lifted = horizon.lifted(corners)
         shows = np.add.reduceat(lifted[:, 2] == corners[:, 2], firsts) > 0
         is_top = ~self._outward.any(axis=1)
@@ -162,7 +166,7 @@ def above(skyline: float) -> QRectF:
     return QRectF(-_FAR / 10, skyline - _FAR / 10, _FAR / 5, _FAR / 10)
 
 
-def _paint_face(painter: QPainter, face: Flat, corners: list[list[float]], quick: bool) -> None:
+def _paint_face(painter: QPainter, face: FlatFace, corners: list[list[float]], quick: bool) -> None:
     painter.setBrush(face.colour)
     if quick:
         painter.setPen(Qt.PenStyle.NoPen)
@@ -181,7 +185,7 @@ def _paint_cutout(
     if pixels and is_sprite and skyline == _FAR:
         stamp(painter, pixels, cutout.sprite(max(round(size * pixels.ratio), 2)), QPointF(*foot))
         return
-    with borrowed(painter):
+    with saved_state(painter):
         if skyline < _FAR:
             painter.setClipRect(above(skyline), Qt.ClipOperation.IntersectClip)
         if pixels and is_sprite:

@@ -13,7 +13,7 @@ from deadground.arrays import Floats
 from deadground.checkpoints import checkpoint
 from deadground.model.geometry import contains_xy, polygons_of
 from deadground.model.records import Point
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 from deadground.render.perspective.cutouts import Cutout, spacing_of
 from deadground.render.perspective.facets import lit
 from deadground.render.perspective.ground import Ground
@@ -34,7 +34,7 @@ _LENGTH = 1 / 45
 _MOST_CUTOUTS = 2500
 
 
-class Flat(NamedTuple):
+class FlatFace(NamedTuple):
     """`corners` has shape (n, 3). It shows from the `outward` side, or from above if that is 0.
 
     Those of one part share an `anchor`, whose distance decides when they are painted. A length of wall is
@@ -49,7 +49,7 @@ class Flat(NamedTuple):
     is_length: bool = False
 
 
-class Planted(NamedTuple):
+class Trees(NamedTuple):
     """`feet` has shape (n, 3), and `heights` (n,)."""
 
     cutout: Cutout
@@ -70,10 +70,13 @@ class Structures:
         *,
         is_exact: bool,
     ) -> None:
-        self._ground, self._theme, self._stretch, self._is_exact = ground, theme, stretch, is_exact
+        self._ground = ground
+        self._theme = theme
+        self._stretch = stretch
+        self._is_exact = is_exact
         self._length = math.dist(window.bounds[:2], window.bounds[2:]) * _LENGTH
-        self.faces: list[Flat] = []
-        self.planted: list[Planted] = []
+        self.faces: list[FlatFace] = []
+        self.planted: list[Trees] = []
         shown = [(piece, piece.shape & window) for piece in pieces if piece.shape.intersects(window)]
         parameters = ground.context.parameters
         raised = [
@@ -92,7 +95,8 @@ class Structures:
         return share * height * self._stretch
 
     def _add(self, piece: Piece, shape: BaseGeometry, height: float) -> None:
-        its_type, palette = piece.type, self._theme.palette(piece.type)
+        its_type = piece.type
+        palette = self._theme.palette(piece.type)
         fill = with_alpha(palette["fill"], 1)
         line = with_alpha(palette["line"], 1) if "line" in palette else mixed(fill, QColor("black"), 0.45)
         if its_type.is_line:
@@ -120,25 +124,29 @@ class Structures:
     def _wall(self, points: Floats, height: float, half: float, fill: QColor, line: QColor) -> None:
         edges = np.stack([points[:-1], points[1:]], axis=1)
         edges = edges[(edges[:, 0] != edges[:, 1]).any(axis=1)]
-        run, middles = edges[:, 1] - edges[:, 0], edges.mean(axis=1)
+        run = edges[:, 1] - edges[:, 0]
+        middles = edges.mean(axis=1)
         outward = run[:, ::-1] * (1, -1) / np.hypot(*run.T)[:, None]
         places = edges.reshape(-1, 2) if self._ground.surface else middles.repeat(2, axis=0)
         low = self._ground.height_at(places).reshape(-1, 2)
         sides = [self._upright(edges + way * half * outward[:, None], low, low + height) for way in (1, -1)]
-        colours, top = [lit(fill, way * outward) for way in (1, -1)], mixed(fill, QColor("white"), 0.2)
+        colours = [lit(fill, way * outward) for way in (1, -1)]
+        top = mixed(fill, QColor("white"), 0.2)
         for number, (middle, (x, y)) in enumerate(zip(middles.tolist(), outward.tolist(), strict=True)):
-            one, other, anchor = sides[0][number], sides[1][number], (middle[0], middle[1])
+            one = sides[0][number]
+            other = sides[1][number]
+            anchor = (middle[0], middle[1])
             self.faces += [
-                Flat(one, (x, y), colours[0][number], line, anchor, True),
-                Flat(other, (-x, -y), colours[1][number], line, anchor, True),
+                FlatFace(one, (x, y), colours[0][number], line, anchor, True),
+                FlatFace(other, (-x, -y), colours[1][number], line, anchor, True),
             ]
             for end, way in ((0, -1), (1, 1)) if half else ():
                 if number == end * (len(edges) - 1):
                     cap = np.array([one[end], other[end], other[3 - end], one[3 - end]])
-                    self.faces.append(Flat(cap, (-way * y, way * x), colours[1][number], line, anchor))
+                    self.faces.append(FlatFace(cap, (-way * y, way * x), colours[1][number], line, anchor))
             if half:
                 self.faces.append(
-                    Flat(np.array([*one[:2], other[1], other[0]]), (0, 0), top, line, anchor, True)
+                    FlatFace(np.array([*one[:2], other[1], other[0]]), (0, 0), top, line, anchor, True)
                 )
 
     def _block(
@@ -153,23 +161,25 @@ class Structures:
         is_draped: bool = False,
     ) -> tuple[Point, float]:
         """Its anchor, and the height of the ground under it. A draped block's top follows the ground."""
-        edges, middle = edges_round(polygon), polygon.point_on_surface()
+        edges = edges_round(polygon)
+        middle = polygon.point_on_surface()
         anchor = middle.x, middle.y
         under = self._ground.height_at(np.vstack([edges.reshape(-1, 2), anchor]))
-        base, ends = float(under[-1]), under[:-1].reshape(-1, 2)
+        base = float(under[-1])
+        ends = under[:-1].reshape(-1, 2)
         tops = ends + high if is_draped else np.full(ends.shape, base + high)
         bottoms = np.full(ends.shape, base + low) if low else np.minimum(ends, tops)
         outward = (edges[:, 1] - edges[:, 0])[:, ::-1] * (1, -1)
         for corners, (x, y), colour in zip(
             self._upright(edges, bottoms, tops), outward.tolist(), lit(wall, outward), strict=True
         ):
-            self.faces.append(Flat(corners, (x, y), colour, line, anchor, is_draped))
+            self.faces.append(FlatFace(corners, (x, y), colour, line, anchor, is_draped))
         if top is not None:
             # A cut to each hole and back lets one outline serve.
             rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(polygon)]
             outline = np.concatenate([rings[0], *(np.vstack([ring, rings[0][:1]]) for ring in rings[1:])])
             heights = self._ground.height_at(outline) + high if is_draped else base + high
-            self.faces.append(Flat(np.insert(outline, 2, heights, axis=1), (0, 0), top, line, anchor))
+            self.faces.append(FlatFace(np.insert(outline, 2, heights, axis=1), (0, 0), top, line, anchor))
         return anchor, base
 
     def _house(self, polygon: shapely.Polygon, height: float, roof: QColor, line: QColor) -> None:
@@ -191,7 +201,7 @@ class Structures:
         ):
             outward = (points[1] - points[0])[1::-1] * (1, -1)
             way = (float(outward[0]), float(outward[1])) if len(points) == 3 else (0, 0)
-            self.faces.append(Flat(np.array(points), way, lit(colour, outward[None])[0], line, anchor))
+            self.faces.append(FlatFace(np.array(points), way, lit(colour, outward[None])[0], line, anchor))
 
     def _scattered(self, piece: Piece, shape: BaseGeometry, height: float) -> tuple[Floats, Floats]:
         """Places, and a chance for each. They lie on a fixed lattice, so as not to shift with the view."""
@@ -219,14 +229,16 @@ class Structures:
         places, chances = self._scattered(piece, shape, height)
         heights = np.full(len(places), height)
         if piece.type.is_smoke:
-            board, index = self._ground.context.board, self._ground.context.terrain_index
+            board = self._ground.context.board
+            index = self._ground.context.terrain_index
             plane = index.smoke_planes(board.conditions.wind)[board.terrain.places[piece.id]]
             heights = np.maximum(plane[0] + places @ plane[1:], height / 10)
         cutout = Cutout(self._theme.palette(piece.type))
-        self.planted.append(Planted(cutout, self._ground.on(places), heights * (1 - 0.16 * chances)))
+        self.planted.append(Trees(cutout, self._ground.on(places), heights * (1 - 0.16 * chances)))
 
     def _houses(self, piece: Piece, shape: BaseGeometry, height: float) -> None:
-        palette, half = self._theme.palette(piece.type), 0.3 * height * self._stretch
+        palette = self._theme.palette(piece.type)
+        half = 0.3 * height * self._stretch
         places, chances = self._scattered(piece, shape, height)
         for (x, y), chance in zip(places.tolist(), chances.tolist(), strict=True):
             across, down = (1.5 * half, half) if chance > 0.4 else (half, 1.5 * half)

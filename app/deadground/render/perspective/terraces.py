@@ -33,7 +33,8 @@ class _Tread(NamedTuple):
     decal: Decal
 
     def paint(self, painter: QPainter, drawn: Floats, *, quick: bool) -> None:
-        path, (_, colour, width) = path_of(drawn, self.starts, closed=False), self.decal
+        path = path_of(drawn, self.starts, closed=False)
+        _, colour, width = self.decal
         painter.setRenderHint(_SMOOTH, not quick)
         if width:
             painter.strokePath(path, pen(colour, 0 if quick else width))
@@ -69,7 +70,8 @@ def _paint_risers(
     outward = run[:, ::-1] * (1, -1)
     facing = indices_of(((camera.at - walls[:, 0, :2]) * outward).sum(axis=1) > 0)
     facing = facing[np.argsort(-camera.distance(walls[facing, :2].mean(axis=1)))]
-    drawn, line = camera.project(walls[facing]), theme.dimmed(theme.colour("hills.line"))
+    drawn = camera.project(walls[facing])
+    line = theme.dimmed(theme.colour("hills.line"))
     earth = mixed(tint, theme.dimmed(theme.colour("hills.fill")), 0.8)
     paint_polygons(painter, drawn.tolist(), lit(earth, outward[facing]), quick=quick)
     if len(drawn) and not quick:
@@ -82,7 +84,8 @@ class Steps:
     def __init__(
         self, ground: Ground, theme: Theme, window: BaseGeometry, decals: Sequence[Decal], bottom: float
     ) -> None:
-        self._theme, highest = theme, max(ground.levels)
+        self._theme = theme
+        highest = max(ground.levels)
         tops = {level: part for level, area in ground.levels.items() if (part := area & window).area}
         solids = list(itertools.accumulate(reversed(tops.values()), shapely.union))[::-1]
         heights = [level * ground.contour for level in tops]
@@ -90,7 +93,8 @@ class Steps:
         for (level, top), solid, low, high in zip(
             tops.items(), solids, [bottom, *heights], heights, strict=False
         ):
-            tint, edges = theme.level_colour(level, highest), edges_round(solid)
+            tint = theme.level_colour(level, highest)
+            edges = edges_round(solid)
             walls = np.dstack([edges[:, (0, 1, 1, 0)], np.tile((high, high, low, low), (len(edges), 1))])
             rim = Decal(solid.boundary, theme.dimmed(theme.colour("hills.line")), 0.6)
             sheets = _sheets([Decal(top, tint), *decals], top, high) + _sheets([rim], solid, high)
@@ -123,7 +127,8 @@ class SlopingGround:
         bottom: float,
         camera: Camera,
     ) -> None:
-        self._theme, highest = theme, max(ground.levels)
+        self._theme = theme
+        highest = max(ground.levels)
         tints = [Decal(area, theme.level_colour(level, highest)) for level, area in ground.levels.items()]
         rim = Decal(window.boundary, theme.dimmed(theme.colour("hills.line")), 0.6)
         contours = Decal(
@@ -153,7 +158,8 @@ def _draped(sheet: _Tread, ground: Ground, camera: Camera) -> _Tread:
     points = sheet.points
     ring = np.searchsorted(sheet.starts, np.arange(len(points)), "right")
     for _ in range(_MOST_HALVINGS):
-        middles, lengths = (points[:-1] + points[1:]) / 2, np.hypot(*np.diff(points[:, :2], axis=0).T)
+        middles = (points[:-1] + points[1:]) / 2
+        lengths = np.hypot(*np.diff(points[:, :2], axis=0).T)
         longest = np.maximum(
             np.hypot(camera.distance(middles), camera.height) * max(_LONGEST / camera.focal, 0.002), 1e-6
         )

@@ -10,11 +10,13 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
 
-from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.pens import saved_state
 from deadground.render.theme import brightness, mixed, with_alpha
 
 # Fainter shadows, and thinner veils of white, would hide more than they show.
-_FAINTEST, _THINNEST_VEIL, _WHITISH = 0.11, 0.85, 0.8
+_FAINTEST = 0.11
+_THINNEST_VEIL = 0.85
+_WHITISH = 0.8
 
 
 class Flattener(QPainter):
@@ -64,7 +66,7 @@ class Flattener(QPainter):
     def shade(self, path: QPainterPath, colour: QColor) -> None:
         self.fillPath(path, colour)
         if self.ground:
-            with borrowed(self):
+            with saved_state(self):
                 self.setClipPath(path, Qt.ClipOperation.IntersectClip)
                 self._shade = colour
                 self.ground(self)

@@ -16,7 +16,8 @@ from deadground.arrays import Floats, Ints, shifted
 
 # How QDataStream holds one element of a path.
 _ELEMENT = np.dtype([("type", ">i4"), ("at", ">c16")])
-_MOVE, _LINE = 0, 1
+_MOVE = 0
+_LINE = 1
 _LONG_RING = 50
 # Its stubs know nothing of this use: an address, a size in bytes, and whether it may be written.
 _memory_at: Any = shiboken6.VoidPtr
@@ -39,7 +40,8 @@ def path_of(points: ArrayLike, starts: ArrayLike, closed: bool = True) -> QPaint
 
 def _by_ring(places: NDArray[np.complex128], firsts: Ints) -> QPainterPath:
     """Copies the points straight into a polygon's memory: quickest for a few long rings."""
-    path, polygon = QPainterPath(), QPolygonF()
+    path = QPainterPath()
+    polygon = QPolygonF()
     path.reserve(len(places))
     for first, stop in itertools.pairwise([*firsts.tolist(), len(places)]):
         polygon.resize(stop - first)

@@ -6,8 +6,10 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 # Looked up once: a frame makes dozens of pens, and Qt's enums are slow to reach.
 _CAPS = Qt.PenCapStyle.RoundCap, Qt.PenCapStyle.FlatCap
 _JOINS = Qt.PenJoinStyle.RoundJoin, Qt.PenJoinStyle.MiterJoin
-_SOLID, _SMOOTH = Qt.PenStyle.SolidLine, QPainter.RenderHint.Antialiasing
-_NO_PEN, _NO_BRUSH = QPen(Qt.PenStyle.NoPen), QBrush(Qt.BrushStyle.NoBrush)
+_SOLID = Qt.PenStyle.SolidLine
+_SMOOTH = QPainter.RenderHint.Antialiasing
+_NO_PEN = QPen(Qt.PenStyle.NoPen)
+_NO_BRUSH = QBrush(Qt.BrushStyle.NoBrush)
 
 
 def pen(colour: QColor, width: float, *, flat: bool = False, sharp: bool = False) -> QPen:
@@ -15,7 +17,7 @@ def pen(colour: QColor, width: float, *, flat: bool = False, sharp: bool = False
     return QPen(QBrush(colour), width, _SOLID, _CAPS[flat], _JOINS[sharp])
 
 
-class borrowed:
+class saved_state:
     """Paint smoothly from a clean pen and brush, and hand the painter back as it was."""
 
     def __init__(self, painter: QPainter) -> None:

@@ -31,8 +31,10 @@ def legs_of(lines: Sequence[Floats]) -> Floats:
     if not lines:
         return np.empty((0, 6))
     counts = np.array([len(line) for line in lines])
-    starts, (x, y) = counts.cumsum() - counts, np.concatenate(lines).T
-    across, down = np.diff(x), np.diff(y)
+    starts = counts.cumsum() - counts
+    x, y = np.concatenate(lines).T
+    across = np.diff(x)
+    down = np.diff(y)
     lengths = np.hypot(across, down)
     # No leg joins the end of one line to the start of the next.
     lengths[starts[1:] - 1] = 0
@@ -55,7 +57,8 @@ def dashes(legs: Floats, dash: float, gap: float, window: Bounds) -> Floats:
     legs, enter, leave = _within(legs, window)
     step = dash + gap
     leg, number = whole_numbers(np.floor((enter - dash) / step) + 1, np.ceil(leave / step))
-    start, end = np.maximum(number * step, enter[leg]), np.minimum(number * step + dash, leave[leg])
+    start = np.maximum(number * step, enter[leg])
+    end = np.minimum(number * step + dash, leave[leg])
     return np.stack([_along(legs[leg], start), _along(legs[leg], end)], axis=1)
 
 
@@ -73,16 +76,20 @@ def rulings(rings: Sequence[Floats], angle: float, step: float, window: Bounds) 
     """
     if not rings:
         return np.empty((0, 2, 2))
-    cos, sin = math.cos(angle), math.sin(angle)
+    cos = math.cos(angle)
+    sin = math.sin(angle)
     turn = np.array([[cos, -sin], [sin, cos]])
     corners = np.array([(x, y) for x in window[::2] for y in window[1::2]]) @ turn
-    low, high = corners.min(axis=0), corners.max(axis=0)
+    low = corners.min(axis=0)
+    high = corners.max(axis=0)
     turned = [ring @ turn for ring in rings]
     start = np.concatenate([ring[:-1] for ring in turned])
     end = np.concatenate([ring[1:] for ring in turned])
     heights = np.clip(np.sort([start[:, 1], end[:, 1]], axis=0), low[1], high[1])
     edge, number = whole_numbers(*np.ceil(heights / step - 0.5))
-    start, end, down = start[edge], end[edge], (number + 0.5) * step
+    start = start[edge]
+    end = end[edge]
+    down = (number + 0.5) * step
     along = start[:, 0] + (down - start[:, 1]) / (end[:, 1] - start[:, 1]) * (end[:, 0] - start[:, 0])
     order = np.lexsort((along, number))
     spans = np.stack([np.clip(along, low[0], high[0]), down], axis=1)[order].reshape(-1, 2, 2)
@@ -97,7 +104,8 @@ def lattice(windows: Floats, across: float, down: float, jitter: float) -> tuple
     left, top, right, bottom = windows.T
     window, row = whole_numbers(np.floor(top / down), np.ceil(bottom / down) + 1)
     of_row, column = whole_numbers(np.floor(left / across)[window] - 1, np.ceil(right / across)[window] + 1)
-    window, row = window[of_row], row[of_row]
+    window = window[of_row]
+    row = row[of_row]
     luck = chances(column * 73_856_093 + row * 19_349_663)
     nudge = (luck[:, :2] * 2 - 1) * jitter
     return window, (np.stack([column + row % 2 / 2, row], axis=1) + nudge) * (across, down), luck[:, 2]
@@ -114,7 +122,8 @@ def chances(seeds: Ints) -> Floats:
 
 def beyond(points: Floats, window: Bounds) -> Ints:
     """A bit for each side of the window that a point is past. An edge whose ends share one misses it."""
-    (left, top, right, bottom), (x, y) = window, points.T
+    left, top, right, bottom = window
+    x, y = points.T
     return np.asarray((x < left) + 2 * (x > right) + 4 * (y < top) + 8 * (y > bottom))
 
 
@@ -129,7 +138,8 @@ def _along(legs: Floats, distance: Floats) -> Floats:
 
 def _within(legs: Floats, window: Bounds) -> tuple[Floats, Floats, Floats]:
     """The legs that cross the window, and the distances along their lines at which they enter and leave."""
-    enter, leave = legs[:, 4], legs[:, 5]
+    enter = legs[:, 4]
+    leave = legs[:, 5]
     for axis in (0, 1):
         heading = np.where(np.abs(legs[:, 2 + axis]) < 1e-12, 1e-12, legs[:, 2 + axis])
         first, second = (legs[:, 4] + (edge - legs[:, axis]) / heading for edge in window[axis::2])

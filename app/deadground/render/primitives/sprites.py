@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter, QTransform
 
-from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.viewport import Viewport
 
 # Beyond this many pixels to a unit of ink, sprites cost more memory than they save time.
@@ -68,7 +68,7 @@ def make_sprite(box: QRectF, zoom: float, draw: Callable[[QPainter], None]) -> S
     area = QTransform.fromScale(zoom, zoom).mapRect(box).toAlignedRect().adjusted(-1, -1, 1, 1)
     image = QImage(area.size(), QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
-    with QPainter(image) as painter, borrowed(painter):
+    with QPainter(image) as painter, saved_state(painter):
         painter.translate(-area.left(), -area.top())
         painter.scale(zoom, zoom)
         draw(painter)
@@ -103,7 +103,7 @@ def place(painter: QPainter, viewport: Viewport, drawing: Drawing, origin: QPoin
     if pixels := pixels_of(painter, viewport):
         stamp(painter, pixels, _kept(drawing, viewport.ink * pixels.ratio), origin)
         return
-    with borrowed(painter):
+    with saved_state(painter):
         painter.translate(origin)
         painter.scale(viewport.ink, viewport.ink)
         drawing.draw(painter)

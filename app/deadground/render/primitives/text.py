@@ -1,17 +1,13 @@
-"""The map's lettering: one font, haloed labels, and room for them."""
+"""The map's lettering: one font, and haloed labels."""
 
 import functools
-from collections import defaultdict
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintEngine, QPainter, QPainterPath
 
-from deadground.model.geometry import Bounds
-from deadground.render.primitives.fonts import family, font_of, has_italics, note_text
-from deadground.render.primitives.pens import borrowed, pen
-from deadground.render.primitives.shapes import sides_of
+from deadground.render.fonts import family, font_of, has_italics, note_text
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.sprites import Sprite, make_sprite, pixels_of, stamp
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
@@ -74,7 +70,8 @@ class Lettering(NamedTuple):
         """Draw it at the painter's origin, and leave the painter changed."""
         painter.scale(self.stretch, self.stretch)
         painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)
-        engine, placeholder = painter.paintEngine().type(), note_text(self.text)
+        engine = painter.paintEngine().type()
+        placeholder = note_text(self.text)
         # Qt would cut it into runs and lose their direction. The SVG writer puts it back whole.
         text = placeholder if engine == QPaintEngine.Type.SVG else self.text
         if halo is not None:
@@ -171,7 +168,7 @@ def draw_lettering(
             corner,
         )
         return
-    with borrowed(painter):
+    with saved_state(painter):
         painter.translate(corner)
         painter.scale(viewport.ink, viewport.ink)
         # Qt snaps slanting letters to pixels one by one, which makes them stagger.
@@ -214,70 +211,3 @@ def draw_label(
         painter, viewport, box.topLeft(), lettering, colour, theme.colour("map.halo") if halo else None
     )
     return box
-
-
-class LabelSpace:
-    """Remembers which parts of a picture are taken, so that labels do not collide."""
-
-    _BAND = 32
-
-    def __init__(self) -> None:
-        self._bands: defaultdict[int, list[tuple[float, float, float, float]]] = defaultdict(list)
-        self._shunned: LabelSpace | None = None
-        self._kept: list[LabelSpace] = []
-        # Where each name is, by the id of its unit, group or piece.
-        self.names: dict[str, Bounds] = {}
-        # The ids of those that an annotation names, which need no other label.
-        self.renamed: set[str] = set()
-
-    def keep_clear_of(self, kept: "LabelSpace") -> None:
-        """Also avoid what is reserved in a longer-lived space, without copying it."""
-        self._kept.append(kept)
-
-    def shun(self, at: QPointF, reach: float) -> None:
-        """Labels keep this far from a point, unless they have nowhere else to go."""
-        self.shun_box(QRectF(at.x() - reach, at.y() - reach, 2 * reach, 2 * reach))
-
-    def shun_box(self, rect: QRectF) -> None:
-        self._shunned = self._shunned or LabelSpace()
-        self._shunned.reserve(rect)
-
-    def shun_as(self, other: "LabelSpace") -> None:
-        self._shunned = other._shunned
-
-    def is_shunned(self, left: float, top: float, right: float, bottom: float) -> bool:
-        return self._shunned is not None and not self._shunned.is_free(left, top, right, bottom)
-
-    def reserve(self, rect: QRectF) -> None:
-        self.take(*sides_of(rect))
-
-    def place(self, size: QSizeF, candidates: Iterable[QPointF]) -> QRectF | None:
-        """Reserve a box of `size` centred on the first candidate where it is free, if there is one."""
-        x, y = size.width() / 2, size.height() / 2
-        found = self.claim((at.x() - x, at.y() - y, at.x() + x, at.y() + y) for at in candidates)
-        return None if found is None else QRectF(QPointF(*found[:2]), size)
-
-    def claim(self, boxes: Iterable[Bounds]) -> Bounds | None:
-        """Reserve the first box that is free and not shunned, or failing that the first that is free."""
-        best = None
-        for box in boxes:
-            if self.is_free(*box):
-                if not self.is_shunned(*box):
-                    best = box
-                    break
-                best = best or box
-        if best:
-            self.take(*best)
-        return best
-
-    def take(self, left: float, top: float, right: float, bottom: float) -> None:
-        box = (left, top, right, bottom)
-        for band in range(int(left // self._BAND), int(right // self._BAND) + 1):
-            self._bands[band].append(box)
-
-    def is_free(self, left: float, top: float, right: float, bottom: float) -> bool:
-        for band in range(int(left // self._BAND), int(right // self._BAND) + 1):
-            for box in self._bands[band]:
-                if box[1] < bottom and top < box[3] and box[0] < right and left < box[2]:
-                    return False
-        return not self._kept or all(kept.is_free(left, top, right, bottom) for kept in self._kept)

@@ -14,7 +14,7 @@ from deadground.arrays import Floats
 from deadground.checkpoints import checkpoint
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
-from deadground.model.terrain_types import TerrainType
+from deadground.model.terrain.types import TerrainType
 from deadground.render.primitives.paths import lines_path, path_of, shape_path
 from deadground.render.primitives.spacing import beyond, legs_of
 from deadground.render.primitives.viewport import Viewport
@@ -23,7 +23,8 @@ from deadground.render.theme import Palette, Theme
 
 # Sizes are painter units at ink 1.
 # The most that a piece's ink reaches beyond its bounds and its width: with its name, and without.
-SPILL, UNNAMED_SPILL = 96, 24
+SPILL = 96
+UNNAMED_SPILL = 24
 # A piece longer than this is worked out afresh for each picture, and only inside the window.
 _VAST = 4000
 # Detail finer than this is left out of outlines with many points.

@@ -12,7 +12,7 @@ from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.geometry import traced_area
 from deadground.render.primitives.paths import shape_path
-from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.pens import saved_state
 from deadground.render.terrain.context import TerrainContext
 from deadground.render.theme import Theme, with_alpha
 from deadground.rules.context import RulesContext
@@ -24,7 +24,8 @@ _BANDS = 10
 # The way that the light travels, from the top left.
 _LIGHT = (0.6, 0.8)
 # Each band's share of the theme's shadow and light, which are made for a few steps at an edge.
-_SHADOW_SHARE, _LIGHT_SHARE = 0.55, 0.3
+_SHADOW_SHARE = 0.55
+_LIGHT_SHARE = 0.3
 
 
 def is_sloping(board: Board) -> bool:
@@ -51,7 +52,7 @@ def hillshade(surface: Mesh, board: Board, theme: Theme) -> list[tuple[shapely.M
 
 
 def paint_hillshade(painter: QPainter, context: TerrainContext, surface: Mesh) -> None:
-    with borrowed(painter):
+    with saved_state(painter):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, context.viewport.vector)
         for band, colour in hillshade(surface, context.board, context.theme):
             painter.fillPath(context.transform.map(_path(band)), colour)

@@ -1,7 +1,4 @@
-"""Paints the map under the units, layer by layer.
-
-A piece looks the same wherever the viewport lies, so any part of a picture can be repainted alone.
-"""
+"""Paints the map under the units, layer by layer."""
 
 import math
 from collections.abc import Callable, Collection, Iterator
@@ -14,10 +11,10 @@ from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
-from deadground.model.terrain import Piece
-from deadground.model.terrain_types import TerrainType
-from deadground.render.primitives.pens import borrowed
-from deadground.render.primitives.text import LabelSpace
+from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.types import TerrainType
+from deadground.render.labels.placer import LabelPlacer
+from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain import names, paper
 from deadground.render.terrain.context import SPILL, UNNAMED_SPILL, TerrainContext
@@ -48,10 +45,16 @@ _OTHER_LAYERS: tuple[tuple[float, str, TerrainPainter | None], ...] = (
 
 
 def paint_terrain(
-    painter: QPainter, viewport: Viewport, board: Board, theme: Theme, hidden: Collection[str] = ()
+    painter: QPainter,
+    viewport: Viewport,
+    board: Board,
+    theme: Theme,
+    hidden: Collection[str] = (),
+    space: LabelPlacer | None = None,
 ) -> None:
     """`hidden` holds kinds of terrain, and layers such as "grid", "backdrop", "names" and "levels"."""
-    for _, paint in terrain_layers(viewport, board, theme, hidden):
+    lettering = fitted_lettering(space or LabelPlacer(), viewport, board, theme, hidden)
+    for _, paint in terrain_layers(viewport, board, theme, hidden, lettering):
         paint(painter)
 
 
@@ -62,20 +65,20 @@ def terrain_layers(
     hidden: Collection[str] = (),
     lettering: NamesByLayer | None = None,
 ) -> Iterator[tuple[str, LayerPainter]]:
-    """The name and painter of each layer, from the bottom up. Rivers are in "water"."""
+    """The name and painter of each layer, from the bottom up. Rivers are in "water".
+
+    Without `lettering` there are no names or levels, and any part of the picture can be repainted alone.
+    """
     by_type = _in_view(viewport, board, hidden)
     context = TerrainContext(
         viewport, board, theme, (), board.backdrop is not None and "backdrop" not in hidden
     )
     contours = _contours(context, by_type)
-    if lettering is None:
-        levels = [] if "levels" in hidden else list(hills.steady_levels(contours))
-        lettering = {"levels": levels, "names": steady_names(viewport, board, theme, hidden)}
-    context = replace(
-        context,
-        in_view_by_type=by_type,
-        name_boxes={name.of: name.box(viewport) for name in lettering["names"]},
-    )
+    if lettering is not None:
+        name_boxes = {name.of: name.box(viewport) for name in lettering["names"]}
+    else:
+        name_boxes = {} if "names" in hidden else names.usual_name_boxes(context, chain(*by_type.values()))
+    context = replace(context, in_view_by_type=by_type, name_boxes=name_boxes)
     absent = {
         "backdrop": board.backdrop is None,
         "grid": board.grid_style == "none",
@@ -91,7 +94,7 @@ def terrain_layers(
             continue
         if paint:
             layers.append((depth, name, partial(_paint_passes, [(paint, context)])))
-        else:
+        elif lettering is not None:
             layers.append((depth, name, partial(names.paint_names, viewport=viewport, names=lettering[name])))
     return ((name, paint) for _, name, paint in sorted(layers, key=lambda layer: layer[0]))
 
@@ -117,7 +120,9 @@ def _type_layers(
 
 def _paint_lit_ground(painter: QPainter, context: TerrainContext, hidden: Collection[str]) -> None:
     """What lies under the lights, painted again in its daytime colours."""
-    viewport, board, lights = context.viewport, context.board, context.pieces[0].terrain.type
+    viewport = context.viewport
+    board = context.board
+    lights = context.pieces[0].terrain.type
     lit = QPainterPath()
     lit.setFillRule(Qt.FillRule.WindingFill)
     for piece in context.pieces:
@@ -135,7 +140,7 @@ def _paint_lit_ground(painter: QPainter, context: TerrainContext, hidden: Collec
 
 
 def fitted_lettering(
-    space: LabelSpace, viewport: Viewport, board: Board, theme: Theme, hidden: Collection[str]
+    space: LabelPlacer, viewport: Viewport, board: Board, theme: Theme, hidden: Collection[str]
 ) -> NamesByLayer:
     """Names and levels for `terrain_layers`, placed in the room that this one picture has left."""
     by_type = _in_view(viewport, board, hidden)
@@ -146,14 +151,9 @@ def fitted_lettering(
     }
 
 
-def steady_names(
-    viewport: Viewport, board: Board, theme: Theme, hidden: Collection[str] = ()
-) -> list[names.Name]:
-    """Those that `paint_terrain` shows, and some just outside the viewport."""
-    return [] if "names" in hidden else names.steady_names(TerrainContext(viewport, board, theme), hidden)
-
-
-def shun_buildings(space: LabelSpace, viewport: Viewport, board: Board, hidden: Collection[str] = ()) -> None:
+def shun_buildings(
+    space: LabelPlacer, viewport: Viewport, board: Board, hidden: Collection[str] = ()
+) -> None:
     """Where they can, labels keep off buildings small enough to be lost under them."""
     by_type = _in_view(viewport, board, hidden, margin=0)
     found = [piece for each in by_type if each.is_building for piece in by_type[each]]
@@ -181,5 +181,5 @@ def _contours(context: TerrainContext, by_type: _ByType) -> TerrainContext:
 
 def _paint_passes(passes: list[tuple[TerrainPainter, TerrainContext]], painter: QPainter) -> None:
     for paint, context in with_checkpoints(passes):
-        with borrowed(painter):
+        with saved_state(painter):
             paint(painter, context)

@@ -1,7 +1,7 @@
 """The names of terrain and zones, and where they stand."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import shapely
@@ -9,14 +9,16 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QTransform
 from shapely.geometry.base import BaseGeometry
 
+from deadground.checkpoints import with_checkpoints
 from deadground.model.geometry import Bounds, contains_xy, overlap, prepared, towards
 from deadground.model.records import Point
-from deadground.render.primitives.pens import borrowed
+from deadground.render.labels.placer import LabelPlacer
+from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.shapes import sides_of
-from deadground.render.primitives.text import LabelSpace, Lettering, draw_lettering
+from deadground.render.primitives.text import Lettering, draw_lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.context import SPILL, TerrainContext
-from deadground.render.terrain.pieces import PreparedPiece, is_named, named_within
+from deadground.render.terrain.pieces import PreparedPiece, is_named
 
 # In painter units at ink 1.
 _WIDEST = 2 * SPILL - 16
@@ -41,65 +43,39 @@ class Name(NamedTuple):
 
     def box(self, viewport: Viewport) -> QRectF:
         """The upright box that holds it."""
-        width, height = self.lettering.width * viewport.ink, self.lettering.height * viewport.ink
+        width = self.lettering.width * viewport.ink
+        height = self.lettering.height * viewport.ink
         box = QRectF(-width / 2, -height / 2, width, height)
         turned = QTransform().rotate(self.degrees).mapRect(box) if self.degrees else box
         return turned.translated(viewport.to_view(self.at))
 
 
-def steady_names(context: TerrainContext, hidden: Collection[str]) -> list[Name]:
-    """Each name at its usual place, unless a more important one reaches it there.
-
-    A dropped name still reserves its box, so the result depends on neighbours and not on the viewport.
-    """
-    viewport, space, names = context.viewport, LabelSpace(), []
-    nearby = named_within(context.board, viewport.reach(3 * SPILL))
-    for piece in _named(context, (piece for piece in nearby if piece.terrain.kind not in hidden)):
-        if not (name := _usual_name(context, piece)):
-            continue
-        box = name.box(viewport)
-        if space.is_free(*sides_of(box)):
-            names.append(name)
-        space.reserve(box)
-    return names
-
-
-def _usual_name(context: TerrainContext, piece: PreparedPiece) -> Name | None:
-    """Its best place that is wholly on the table. A line that has none goes without."""
-
-    def make() -> Name | None:
-        viewport, shape, table = context.viewport, piece.terrain.shape, (0, 0, *context.board.size)
-        visible = _part_within(piece, table)
-        if visible.length:
-            spill = SPILL * viewport.ink + (piece.terrain.width or 0) * viewport.scale
-            room = viewport.rect_of(table) & viewport.rect_of(piece.bounds).adjusted(
-                -spill, -spill, spill, spill
-            )
-            for name in _choices(context, piece, visible):
-                if room.contains(name.box(viewport)):
-                    return name
-            if piece.terrain.is_line:
-                return None
-        return next(_choices(context, piece, shape))
-
-    board = context.board
-    return piece.kept("name", (context.dot, context.theme, board.size, board.sides, board.side_ids), make)
+def usual_name_boxes(context: TerrainContext, pieces: Iterable[PreparedPiece]) -> dict[str, QRectF]:
+    """By id, where each area's name goes when nothing is in its way. Trees leave that place bare."""
+    named = (piece for piece in pieces if piece.terrain.name and not piece.terrain.is_line)
+    return {
+        piece.terrain.id: next(_choices(context, piece, piece.terrain.shape)).box(context.viewport)
+        for piece in _named(context, named)
+    }
 
 
 def _part_within(piece: PreparedPiece, bounds: Bounds) -> BaseGeometry:
-    shape, box = piece.terrain.shape, shapely.box(*bounds)
+    shape = piece.terrain.shape
+    box = shapely.box(*bounds)
     if box.covers(shape):
         return shape
     part = shape.intersection(box)
     return shapely.line_merge(part) if piece.terrain.is_line else part
 
 
-def fitted_names(context: TerrainContext, space: LabelSpace) -> list[Name]:
-    """For a finished picture: each name wholly inside the viewport, moved to where there is room."""
-    viewport, table, names = context.viewport, (0, 0, *context.board.size), []
+def fitted_names(context: TerrainContext, space: LabelPlacer) -> list[Name]:
+    """Each name wholly inside the viewport, moved to where there is room."""
+    viewport = context.viewport
+    table = (0, 0, *context.board.size)
+    names = []
     if not (view := overlap(viewport.bounds, table)):
         return []
-    for piece in _named(context, context.pieces):
+    for piece in with_checkpoints(_named(context, context.pieces)):
         visible = _part_within(piece, view)
         if visible.length >= _SMALLEST_NAMED * context.dot:
             choices = _choices(context, piece, visible)
@@ -109,12 +85,19 @@ def fitted_names(context: TerrainContext, space: LabelSpace) -> list[Name]:
     return names
 
 
-def first_with_room(viewport: Viewport, space: LabelSpace, choices: Iterable[Name]) -> list[Name]:
+def first_with_room(viewport: Viewport, space: LabelPlacer, choices: Iterable[Name]) -> list[Name]:
     """The best of them that is free and inside the viewport, or none."""
-    inside = viewport.rect.adjusted(2 * viewport.ink, 2 * viewport.ink, -2 * viewport.ink, -2 * viewport.ink)
-    boxes = ((name.box(viewport), name) for name in choices)
-    by_box = {sides_of(box): name for box, name in boxes if inside.contains(box)}
-    found = space.claim(by_box)
+    margin = 2 * viewport.ink
+    inside = viewport.rect.adjusted(margin, margin, -margin, -margin)
+    by_box: dict[Bounds, Name] = {}
+
+    def boxes() -> Iterator[Bounds]:
+        for name in choices:
+            if inside.contains(box := name.box(viewport)):
+                by_box[sides_of(box)] = name
+                yield sides_of(box)
+
+    found = space.claim(boxes())
     return [by_box[found]] if found else []
 
 
@@ -128,7 +111,8 @@ def _named(context: TerrainContext, pieces: Iterable[PreparedPiece]) -> list[Pre
 
 
 def zone_colour(context: TerrainContext, piece: PreparedPiece) -> QColor:
-    side, theme = piece.terrain.side, context.theme
+    side = piece.terrain.side
+    theme = context.theme
     if not side or theme.monochrome:
         return theme.colour("zone.fill")
     return theme.legible(theme.side_colour(context.board, side))
@@ -137,7 +121,7 @@ def zone_colour(context: TerrainContext, piece: PreparedPiece) -> QColor:
 def paint_names(painter: QPainter, viewport: Viewport, names: Sequence[Name]) -> None:
     for name in names:
         if name.box(viewport).intersects(viewport.rect.adjusted(-2, -2, 2, 2)):
-            with borrowed(painter):
+            with saved_state(painter):
                 painter.translate(viewport.to_view(name.at))
                 painter.rotate(name.degrees)
                 corner = QPointF(name.lettering.width, name.lettering.height) * (-viewport.ink / 2)
@@ -145,8 +129,11 @@ def paint_names(painter: QPainter, viewport: Viewport, names: Sequence[Name]) ->
 
 
 def _style(context: TerrainContext, piece: PreparedPiece) -> tuple[Lettering, QColor]:
-    terrain, theme = piece.terrain, context.theme
-    its_type, palette, ink = terrain.type, theme.palette(terrain.type), theme.colour("map.ink")
+    terrain = piece.terrain
+    theme = context.theme
+    its_type = terrain.type
+    palette = theme.palette(terrain.type)
+    ink = theme.colour("map.ink")
     if its_type.is_zone:
         text = terrain.name or context.board.zone_title(terrain)
         return Lettering(text, 12, bold=True), zone_colour(context, piece)
@@ -181,10 +168,8 @@ def _along_line(
     context: TerrainContext, piece: PreparedPiece, visible: BaseGeometry, lettering: Lettering
 ) -> Iterator[tuple[Point, float]]:
     line = max(shapely.get_parts(visible), key=lambda part: part.length)
-    half, lift = (
-        lettering.width * context.dot / 2,
-        _BESIDE_LINE * context.dot + (piece.terrain.width or 0) / 2,
-    )
+    half = lettering.width * context.dot / 2
+    lift = _BESIDE_LINE * context.dot + (piece.terrain.width or 0) / 2
     for middle in (share * line.length for share in _SHARES_ALONG):
         places = (max(middle - half, 0), middle, middle + half)
         start, centre, end = (line.interpolate(along).coords[0] for along in places)
@@ -196,11 +181,15 @@ def _along_line(
 def _about_area(
     context: TerrainContext, piece: PreparedPiece, visible: BaseGeometry, lettering: Lettering
 ) -> Iterator[tuple[Point, float]]:
-    terrain, dot = piece.terrain, context.dot
+    terrain = piece.terrain
+    dot = context.dot
     is_whole = visible is terrain.shape
     left, top, right, bottom = piece.bounds if is_whole else shapely.bounds(visible).tolist()
     if not terrain.type.is_building and piece.extent >= _NAMED_BELOW * dot:
-        x, y = piece.heart if is_whole else shapely.get_coordinates(shapely.point_on_surface(visible))[0]
+        is_heart_shown = is_whole or contains_xy(visible, *piece.heart)
+        x, y = (
+            piece.heart if is_heart_shown else shapely.get_coordinates(shapely.point_on_surface(visible))[0]
+        )
         below_star = _BELOW_STAR * dot * (terrain.is_zone and not terrain.side)
         yield (x, y + below_star), 0
         visible = prepared(visible)
@@ -209,6 +198,9 @@ def _about_area(
                 towards((x, y), bearing, reach * dot) for bearing in (0, 180, 90, 270, 45, 135, 225, 315)
             )
             yield from ((at, 0) for at in nearby if contains_xy(visible, *at))
-    x, y, aside = (left + right) / 2, (top + bottom) / 2, (lettering.width / 2 + 2) * dot
-    above, below = top - _BESIDE_AREA * dot, bottom + _BESIDE_AREA * dot
+    x = (left + right) / 2
+    y = (top + bottom) / 2
+    aside = (lettering.width / 2 + 2) * dot
+    above = top - _BESIDE_AREA * dot
+    below = bottom + _BESIDE_AREA * dot
     yield from ((at, 0) for at in ((x, below), (x, above), (right + aside, y), (left - aside, y)))

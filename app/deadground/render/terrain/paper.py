@@ -28,7 +28,8 @@ def _table(context: TerrainContext) -> QRectF:
 
 def paint_surround(painter: QPainter, context: TerrainContext) -> None:
     painter.fillRect(context.viewport.rect, context.theme.colour("map.surround"))
-    table, ink = _table(context), context.viewport.ink
+    table = _table(context)
+    ink = context.viewport.ink
     if not table.isEmpty():
         for width in (4, 8, 13):
             painter.setPen(pen(context.theme.colour("map.shadow"), width * ink))
@@ -64,7 +65,8 @@ def _picture(encoded: str, grey: bool, halvings: int) -> QImage:
     """The decoded picture, or a null one if it cannot be read."""
     if halvings:
         whole = _picture(encoded, grey, 0)
-        width, height = max(1, whole.width() >> halvings), max(1, whole.height() >> halvings)
+        width = max(1, whole.width() >> halvings)
+        height = max(1, whole.height() >> halvings)
         return whole.scaled(width, height, mode=Qt.TransformationMode.SmoothTransformation)
     try:
         picture = QImage.fromData(base64.b64decode(encoded))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QPainter
 
 from deadground.errors import located
-from deadground.model.terrain_types import TerrainType
+from deadground.model.terrain.types import TerrainType
 from deadground.render.terrain.context import TerrainContext
 from deadground.render.terrain.painters import areas, buildings, glyphs, hills, lines, smoke, zones
 from deadground.render.terrain.painters.areas import Scatter

@@ -18,7 +18,7 @@ from deadground.model.board import Board
 from deadground.model.changes import ListChange
 from deadground.model.geometry import Bounds, contains_xy, prepared
 from deadground.model.records import Point
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 from deadground.model.thing_list import ThingList
 from deadground.render.primitives.paths import lines_of
 from deadground.render.primitives.spacing import legs_of
@@ -123,7 +123,8 @@ class _PieceIndex:
         if earlier:
             kept = change.sources >= 0
             sources = change.sources[kept]
-            self.pieces[kept], self._rows[kept] = earlier.pieces[sources], earlier._rows[sources]
+            self.pieces[kept] = earlier.pieces[sources]
+            self._rows[kept] = earlier._rows[sources]
         if new := change.new_places:
             self.pieces[new], self._rows[new] = _measured(change.added)
         self.highest = int(self._rows[:, 4].max(initial=0))
@@ -188,9 +189,3 @@ def pieces_within(board: Board, window: Bounds) -> dict[str, list[PreparedPiece]
     for piece in index.pieces[index.meets(window)].tolist():
         found.setdefault(piece.terrain.kind, []).append(piece)
     return found
-
-
-def named_within(board: Board, window: Bounds) -> list[PreparedPiece]:
-    """Those of `pieces_within` that have a name to show."""
-    index = _index_of(board)
-    return list(index.pieces[index.meets(window) & index.is_named])

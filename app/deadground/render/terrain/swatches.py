@@ -9,11 +9,11 @@ from PySide6.QtGui import QPainter
 
 from deadground.limits import MAX_COORDINATE
 from deadground.model.board import Board
+from deadground.model.forces.sides import Side
 from deadground.model.records import Ring
-from deadground.model.sides import Side
-from deadground.model.terrain import Piece
-from deadground.model.terrain_types import TerrainType
-from deadground.render.primitives.pens import borrowed
+from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.types import TerrainType
+from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.sprites import Sprite, make_sprite, pixels_of, stamp
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.context import TerrainContext
@@ -22,7 +22,8 @@ from deadground.render.terrain.pieces import PreparedPiece
 from deadground.render.theme import Theme
 
 # In painter units at ink 1.
-SWATCH_WIDTH, SWATCH_HEIGHT = 32.0, 17.0
+SWATCH_WIDTH = 32.0
+SWATCH_HEIGHT = 17.0
 # Symbols in a swatch are drawn as at this many metres to a painter unit, where they are smallest.
 _METRES = 8.0
 
@@ -41,13 +42,14 @@ class Swatch(NamedTuple):
         if pixels := pixels_of(painter, viewport):
             stamp(painter, pixels, _sprite(self, round(ink * pixels.ratio, 3)), corner)
             return
-        with borrowed(painter):
+        with saved_state(painter):
             painter.translate(corner)
             painter.scale(ink, ink)
             self.draw(painter)
 
     def draw(self, painter: QPainter, width: float = SWATCH_WIDTH) -> None:
-        side, pattern = Side(id="side", colour=self.side_colour), pattern_of(self.type)
+        side = Side(id="side", colour=self.side_colour)
+        pattern = pattern_of(self.type)
         board = Board(
             size=(MAX_COORDINATE, MAX_COORDINATE),
             sides=(*(Side(id=str(rank)) for rank in range(self.side_rank)), side),
@@ -63,14 +65,14 @@ class Swatch(NamedTuple):
         viewport = Viewport(0, 0, 1 / _METRES, width, SWATCH_HEIGHT, vector=True)
         context = TerrainContext(viewport, board, self.theme, [PreparedPiece(piece)], is_sample=True)
         for paint in filter(None, (pattern.banks, pattern.paint)):
-            with borrowed(painter):
+            with saved_state(painter):
                 paint(painter, context)
 
 
 def paint_swatch(painter: QPainter, box: QRectF, terrain_type: TerrainType, theme: Theme) -> None:
     """The type on the theme's paper, filling a box of any shape: for a tool's icon or a list of patterns."""
     zoom = box.height() / SWATCH_HEIGHT
-    with borrowed(painter):
+    with saved_state(painter):
         painter.setBrush(theme.colour("map.paper"))
         painter.drawRoundedRect(box, 2 * zoom, 2 * zoom)
         painter.setClipRect(box, Qt.ClipOperation.IntersectClip)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.pens import saved_state
 from deadground.render.theme import Theme
 from deadground.render.units.badges import BADGE_HEIGHT, badge_width, draw_badge, draw_letter, letter_width
 
@@ -56,7 +56,7 @@ class BadgeRows(NamedTuple):
 
     def draw(self, painter: QPainter) -> None:
         for word, box in self._boxes():
-            with borrowed(painter):
+            with saved_state(painter):
                 painter.translate(box.center())
                 if word:
                     draw_badge(painter, self.theme, word, self.facing)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import disc, polyline, star
 from deadground.render.primitives.text import Lettering
 from deadground.render.theme import Theme
@@ -26,7 +26,8 @@ def badge_width(word: str) -> float:
 
 def draw_badge(painter: QPainter, theme: Theme, word: str, facing: float = 90) -> None:
     """Draw the badge for a contact, cover, status, movement or side's number about the painter's origin."""
-    dark, light = theme.colour("unit.outline"), theme.colour("unit.light")
+    dark = theme.colour("unit.outline")
+    light = theme.colour("unit.light")
     if word in _CONTACTS:
         _contact(painter, theme, word, dark, light)
     elif word in _INITIALS:
@@ -40,13 +41,14 @@ def draw_badge(painter: QPainter, theme: Theme, word: str, facing: float = 90) -
         shield.cubicTo(4.8, 1.5, 3, 4.2, 0, 5.8)
         shield.cubicTo(-3, 4.2, -4.8, 1.5, -4.6, -4.2)
         shield.quadTo(-2.2, -4.2, 0, -5.6)
-        ink, card = theme.colour("unit.pointer"), theme.colour("map.card")
+        ink = theme.colour("unit.pointer")
+        card = theme.colour("map.card")
         _plate(painter, shield, ink if word == "cover" else card, ink, card)
         if word == "open":
             painter.strokePath(polyline([(-3, 3), (4, -4)]), pen(ink, 1.05))
     elif word in _MOVEMENTS:
         _plate(painter, disc(0, 0, 5.2), light, dark, light)
-        with borrowed(painter):
+        with saved_state(painter):
             painter.rotate(facing - 90)
             _status(painter, word, dark)
     elif word.isdigit():
@@ -62,7 +64,9 @@ def letter_width(letters: str) -> float:
 
 
 def draw_letter(painter: QPainter, theme: Theme, letters: str) -> None:
-    dark, light, width = theme.colour("unit.outline"), theme.colour("unit.light"), letter_width(letters)
+    dark = theme.colour("unit.outline")
+    light = theme.colour("unit.light")
+    width = letter_width(letters)
     _plate(painter, _rounded(width - 1, BADGE_HEIGHT - 1), light, dark, light)
     painter.fillPath(letter_path(letters, width - 4, 8), dark)
 
@@ -97,7 +101,8 @@ def _arc(x: float, y: float, radius: float, start: float, sweep: float) -> QPain
 
 def _contact(painter: QPainter, theme: Theme, word: str, dark: QColor, light: QColor) -> None:
     """An open eye, waves of sound, or a shut eye."""
-    colour, plate = theme.colour(f"unit.{word}"), disc(0, 0, 6.1)
+    colour = theme.colour(f"unit.{word}")
+    plate = disc(0, 0, 6.1)
     if word == "seen":
         _plate(painter, plate, colour, dark, light)
         eye = QPainterPath(QPointF(-4.6, 0))
@@ -121,12 +126,15 @@ def _contact(painter: QPainter, theme: Theme, word: str, dark: QColor, light: QC
 
 
 def _status(painter: QPainter, word: str, colour: QColor) -> None:
-    line, solid = QPainterPath(), QPainterPath()
+    line = QPainterPath()
+    solid = QPainterPath()
     match word:
         case "closed-up":
-            solid, line = _arc(0, 1, 2.9, 0, 180), polyline([(-3.2, 2.2), (3.2, 2.2)])
+            solid = _arc(0, 1, 2.9, 0, 180)
+            line = polyline([(-3.2, 2.2), (3.2, 2.2)])
         case "suppressed":
-            solid, line = disc(0, 2.7, 0.95), polyline([(0, -3), (0, 0.5)])
+            solid = disc(0, 2.7, 0.95)
+            line = polyline([(0, -3), (0, 0.5)])
         case "camouflaged":
             solid.moveTo(-2.6, 2.6)
             solid.quadTo(-3, -3, 3.2, -3.2)
@@ -135,10 +143,8 @@ def _status(painter: QPainter, word: str, colour: QColor) -> None:
         case "dug-in":
             line = polyline([(-3.4, -1.8), (-1.8, -1.8), (-1.8, 2.2), (1.8, 2.2), (1.8, -1.8), (3.4, -1.8)])
         case "gone-to-ground":
-            solid, line = (
-                polyline([(-2.8, -2.8), (2.8, -2.8), (0, 1.4)], True),
-                polyline([(-3, 2.6), (3, 2.6)]),
-            )
+            solid = polyline([(-2.8, -2.8), (2.8, -2.8), (0, 1.4)], True)
+            line = polyline([(-3, 2.6), (3, 2.6)])
         case "raised":
             line = polyline([(-3.2, 3), (-3.2, 1), (-1, 1), (-1, -1), (1.2, -1), (1.2, -3), (3.2, -3)])
         case "marked":
@@ -149,7 +155,8 @@ def _status(painter: QPainter, word: str, colour: QColor) -> None:
             for x in (0,) if word == "slow" else (-1.4, 1.4):
                 line.addPath(polyline([(x - 0.9, -2.3), (x + 1.4, 0), (x - 0.9, 2.3)]))
         case "reversing":
-            solid, line = polyline([(-3.6, 0), (-0.4, -2.6), (-0.4, 2.6)], True), polyline([(0, 0), (3, 0)])
+            solid = polyline([(-3.6, 0), (-0.4, -2.6), (-0.4, 2.6)], True)
+            line = polyline([(0, 0), (3, 0)])
         case "fired":
             solid = star(8, [4.2, 3.3], 1.6)
     solid.setFillRule(Qt.FillRule.WindingFill)

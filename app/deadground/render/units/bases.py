@@ -7,11 +7,11 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPainterPath, QTransform
 
+from deadground.model.forces.units import Unit
 from deadground.model.records import Point
-from deadground.model.units import Unit
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.shapes import polyline
-from deadground.render.units.livery import Livery
+from deadground.render.units.livery import UnitColours
 
 _NOSE = 4.2
 
@@ -47,11 +47,13 @@ def base_of(unit: Unit) -> tuple[BaseOutline, float]:
 def room_on(base: BaseOutline, width: float, length: float, is_oval: bool) -> float:
     """The scale at which a box or an oval of that size just fits on the base, about its centre."""
     if not base.corners:
-        across, along = width / base.width, length / base.length
+        across = width / base.width
+        along = length / base.length
         return 1 / (max(across, along) if is_oval else math.hypot(across, along))
     scales = []
     for (x0, y0), (x1, y1) in zip(base.corners, (*base.corners[1:], base.corners[0]), strict=True):
-        across, along = abs(y1 - y0) * width / 2, abs(x1 - x0) * length / 2
+        across = abs(y1 - y0) * width / 2
+        along = abs(x1 - x0) * length / 2
         if across or along:
             scales.append(abs(x0 * y1 - x1 * y0) / (math.hypot(across, along) if is_oval else across + along))
     # A polygon may have its centre on an edge, and a model must still be seen.
@@ -71,7 +73,8 @@ def _front(base: BaseOutline) -> float:
 
 def base_paths(base: BaseOutline, size: float, facing: float) -> tuple[QPainterPath, QPainterPath]:
     """Its outline, and the point at its front that shows the facing."""
-    front, turn = -_front(base) * size, QTransform().rotate(facing)
+    front = -_front(base) * size
+    turn = QTransform().rotate(facing)
     nose = min(_NOSE + size / 50, size / 5)
     point = polyline([(-nose, front + nose / 4), (0, front - nose * 0.85), (nose, front + nose / 4)], True)
     return turn.map(base.path(size)), turn.map(point)
@@ -79,7 +82,7 @@ def base_paths(base: BaseOutline, size: float, facing: float) -> tuple[QPainterP
 
 def draw_base(
     painter: QPainter,
-    livery: Livery,
+    livery: UnitColours,
     base: BaseOutline,
     size: float,
     facing: float,
@@ -89,7 +92,8 @@ def draw_base(
 ) -> None:
     """A pale top with an edge in the side's colour, all inside its true outline. A plain one is all edge."""
     outline, nose = base_paths(base, size, facing)
-    body, drop = livery.counter if is_plain else livery.tones["body"].flat, min(1.4 + size / 60, 4)
+    body = livery.counter if is_plain else livery.tones["body"].flat
+    drop = min(1.4 + size / 60, 4)
     painter.fillPath(outline.translated(drop, drop), livery.shadow)
     paths = (nose, outline) if has_nose else (outline,)
     for path in paths:

@@ -66,7 +66,8 @@ def load_drawing(name: str) -> ModelDrawing:
 
 
 def _assembled(text: str) -> Assembly:
-    plates, silhouette = tuple(_plates(text)), QPainterPath()
+    plates = tuple(_plates(text))
+    silhouette = QPainterPath()
     for plate in plates:
         if plate.finish != "fine" and not plate.is_line:
             silhouette.addPath(plate.path if _is_clockwise(plate.path) else plate.path.toReversed())

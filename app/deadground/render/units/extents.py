@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF
 
 from deadground.model.board import Board
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import DEFAULT_THEME, load_theme, side_rank
 from deadground.render.units.bases import base_of
@@ -12,7 +12,8 @@ from deadground.render.units.tokens import SideStyle, UnitShape, body_of, shape_
 # No model or symbol reaches further than this at its least size, in painter units at ink 1.
 _LEAST_REACH = 30
 # Badges reach this far beyond a base, and this far from the centre of the smallest.
-_BADGES_BEYOND, _LEAST_WITH_BADGES = 38, 50
+_BADGES_BEYOND = 38
+_LEAST_WITH_BADGES = 50
 # A gun reaches at most this share of the base's longer side from the centre.
 _OVERHANG = 0.8
 

@@ -21,7 +21,7 @@ class Tone(NamedTuple):
     shaded: QColor
 
 
-class Livery(NamedTuple):
+class UnitColours(NamedTuple):
     tones: dict[str, Tone]
     line: QColor
     rim: QColor
@@ -33,7 +33,7 @@ class Livery(NamedTuple):
 
 
 @functools.lru_cache(maxsize=64)
-def livery_of(theme: Theme, rgba: int, is_faded: bool) -> Livery:
+def livery_of(theme: Theme, rgba: int, is_faded: bool) -> UnitColours:
     """A unit that is not seen is faded, and casts no shadow."""
     dark, light, pale = (theme.colour(f"unit.{key}") for key in ("outline", "light", "base"))
     side = QColor.fromRgba(rgba)
@@ -58,8 +58,12 @@ def livery_of(theme: Theme, rgba: int, is_faded: bool) -> Livery:
     }
     line = mixed(mixed(body, dark, 0.5), pale, 0.15) if is_faded else mixed(side, dark, 0.88)
     if is_faded:
-        counter, emblem = mixed(pale, side, 0.3 if is_dark else 0.12), mixed(body, dark, 0.25)
+        counter = mixed(pale, side, 0.3 if is_dark else 0.12)
+        emblem = mixed(body, dark, 0.25)
     else:
-        counter, emblem = side, mixed(side, dark, 0.9) if brightness(side) > _LIGHT_SIDE else light
+        counter = side
+        emblem = mixed(side, dark, 0.9) if brightness(side) > _LIGHT_SIDE else light
     shadow = QColor(0, 0, 0, 0 if is_faded else 60)
-    return Livery(tones, line, theme.colour("unit.rim"), mixed(pale, side, 0.08), counter, emblem, shadow)
+    return UnitColours(
+        tones, line, theme.colour("unit.rim"), mixed(pale, side, 0.08), counter, emblem, shadow
+    )

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QTransform
 
-from deadground.model.drawings import drawing_of
-from deadground.model.units import Unit
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.model.forces.drawings import drawing_of
+from deadground.model.forces.units import Unit
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.theme import Theme
 from deadground.render.units.badges import letter_path
 from deadground.render.units.bases import BaseOutline, base_of, base_paths, draw_base, room_on
 from deadground.render.units.drawings import PER_METRE, Assembly, ModelDrawing, Plate, load_drawing
-from deadground.render.units.livery import Livery, livery_of
+from deadground.render.units.livery import UnitColours, livery_of
 from deadground.render.units.pictures import draw_picture, picture_size
 
 # Details and bevels are drawn once a model is this many times its least size.
@@ -77,7 +77,8 @@ class Miniature(NamedTuple):
         return self.size >= _DETAILED * self.drawing.least
 
     def draw(self, painter: QPainter) -> None:
-        livery, troops = livery_of(self.theme, self.colour, self.is_faded), self.drawing.troops
+        livery = livery_of(self.theme, self.colour, self.is_faded)
+        troops = self.drawing.troops
         is_plain = troops and not self.is_detailed and not self.picture
         assemblies = list(self._assemblies())
         if self.base:
@@ -95,12 +96,12 @@ class Miniature(NamedTuple):
             for assembly, onto in assemblies:
                 painter.strokePath(onto.map(assembly.silhouette), pen(livery.rim, 3.4))
         for assembly, onto in assemblies:
-            with borrowed(painter):
+            with saved_state(painter):
                 self._draw_assembly(painter, livery, assembly, onto)
 
-    def _draw_emblem(self, painter: QPainter, livery: Livery, base: BaseOutline) -> None:
+    def _draw_emblem(self, painter: QPainter, livery: UnitColours, base: BaseOutline) -> None:
         zoom = room_on(base, 2, 2, True) * self.size / PER_METRE
-        with borrowed(painter):
+        with saved_state(painter):
             painter.rotate(self.facing)
             painter.scale(zoom, zoom)
             gap = pen(livery.counter, 1.1 / zoom)
@@ -111,7 +112,7 @@ class Miniature(NamedTuple):
     def _draw_picture(self, painter: QPainter, base: BaseOutline, picture: str) -> None:
         width, length = picture_size(picture)
         scale = room_on(base, width, length, False) * self.size * _INSIDE_EDGE
-        with borrowed(painter):
+        with saved_state(painter):
             painter.rotate(self.facing)
             if self.is_faded:
                 painter.setOpacity(0.45 * painter.opacity())
@@ -122,7 +123,8 @@ class Miniature(NamedTuple):
             )
 
     def _assemblies(self) -> Iterator[tuple[Assembly, QTransform]]:
-        drawing, zoom = self.drawing, self.scale / PER_METRE
+        drawing = self.drawing
+        zoom = self.scale / PER_METRE
         hull = QTransform().rotate(self.facing).scale(zoom, zoom)
         if drawing.hull.plates:
             yield drawing.hull, hull
@@ -130,7 +132,9 @@ class Miniature(NamedTuple):
             x, y = drawing.pivot
             yield drawing.turret, QTransform(hull).translate(x * PER_METRE, y * PER_METRE).rotate(self.turret)
 
-    def _draw_assembly(self, painter: QPainter, livery: Livery, assembly: Assembly, onto: QTransform) -> None:
+    def _draw_assembly(
+        self, painter: QPainter, livery: UnitColours, assembly: Assembly, onto: QTransform
+    ) -> None:
         zoom = self.scale / PER_METRE
         is_detailed = self.is_detailed
         weight = min(0.45 + self.size / 180, 2.5)
@@ -142,7 +146,8 @@ class Miniature(NamedTuple):
             drop = away * (self.size / 55 / zoom)
             painter.fillPath(assembly.silhouette.translated(drop), livery.shadow)
             painter.strokePath(assembly.silhouette, outer)
-        edge, hairline = pen(livery.line, weight / zoom), 0.7 * weight / zoom
+        edge = pen(livery.line, weight / zoom)
+        hairline = 0.7 * weight / zoom
         for plate in assembly.plates:
             if plate.finish == "fine" and not is_detailed:
                 continue
@@ -163,9 +168,10 @@ class Miniature(NamedTuple):
                 painter.drawPath(plate.path)
 
 
-def _draw_raised(painter: QPainter, livery: Livery, plate: Plate, away: QPointF) -> None:
+def _draw_raised(painter: QPainter, livery: UnitColours, plate: Plate, away: QPointF) -> None:
     """Three smaller and smaller copies make slopes with flat colours, which every format draws alike."""
-    tone, box = livery.tones[plate.tone], plate.path.boundingRect()
+    tone = livery.tones[plate.tone]
+    box = plate.path.boundingRect()
     slope = min(box.width(), box.height()) * 0.11
 
     def inset(by: float, shift: QPointF) -> QPainterPath:
@@ -197,7 +203,8 @@ def miniature_of(unit: Unit, theme: Theme, colour: int, is_faded: bool, scale: f
     else:
         room = room_on(shape, drawing.width, drawing.length, False) * drawing.fill * _INSIDE_EDGE
         if size * room * drawing.length < drawing.least:
-            base, size = None, drawing.least
+            base = None
+            size = drawing.least
     swing = (unit.turret_bearing - unit.facing + 180) % 360 - 180 if drawing.turret.plates else 0
     turret = round(math.copysign(min(abs(swing), drawing.traverse), swing))
     letter = "" if drawing.hull.plates or unit.picture else unit.letter

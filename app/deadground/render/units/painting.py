@@ -1,7 +1,6 @@
 """Paints units: their models or symbols, their badges, the selection and their labels."""
 
 import functools
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -11,11 +10,12 @@ from PySide6.QtGui import QPainter
 
 from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import Bounds
-from deadground.model.units import Unit
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.labels.placer import LabelPlacer
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.sprites import HALF, Pixels, Sprite, in_pixels, make_sprite, pixels_of
-from deadground.render.primitives.text import LabelSpace, Lettering, draw_lettering, lettering_sprite
+from deadground.render.primitives.text import Lettering, draw_lettering, lettering_sprite
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
 from deadground.render.units.badge_rows import BadgeRows
@@ -41,8 +41,6 @@ _SHADOW = 6
 _UNDER_SYMBOL = 24
 # Larger models, in pixels across, are drawn afresh: few are in view, and their sprites would fill memory.
 _LARGEST_SPRITE = 200
-# However late a frame is, it draws this many units at a new size.
-_ALWAYS_ALLOWED = 30
 
 
 @dataclass(frozen=True)
@@ -81,7 +79,9 @@ class _TokenCache:
     """The units last painted in one theme and size: between frames, few of them change."""
 
     def __init__(self, theme: Theme, scale: float, zoom: float | None) -> None:
-        self.theme, self._scale, self._zoom = theme, scale, zoom
+        self.theme = theme
+        self._scale = scale
+        self._zoom = zoom
         self.shown: dict[str, _ShownUnit] = {}
 
     def make(self, unit: Unit, mark: Mark, side: SideStyle, member: Membership | None) -> _ShownUnit:
@@ -96,27 +96,6 @@ class _TokenCache:
         return _ShownUnit(unit, mark, side, member, token, sprite, badges)
 
 
-class Allowance:
-    """The time that one frame may spend on units at a new size. Each takes up to a millisecond.
-
-    After that a unit keeps its last size or is left out, and labels wait: the frame `is_unfinished`.
-    """
-
-    def __init__(self, seconds: float) -> None:
-        self._seconds, self._until, self._asked = seconds, 0.0, 0
-        self.is_unfinished = False
-        # The units of the last frame that was finished.
-        self.last: dict[str, _ShownUnit] = {}
-
-    def renew(self) -> None:
-        self._until, self._asked, self.is_unfinished = time.monotonic() + self._seconds, 0, False
-
-    def allows_another(self) -> bool:
-        self._asked += 1
-        self.is_unfinished = self._asked > _ALWAYS_ALLOWED and time.monotonic() > self._until
-        return not self.is_unfinished
-
-
 _token_cache = functools.lru_cache(maxsize=4)(_TokenCache)
 _PlacedUnit = tuple[float, float, _ShownUnit]
 
@@ -129,34 +108,35 @@ def paint_units(
     marks: Mapping[str, Mark],
     *,
     units: Sequence[Unit] | None = None,
+    models: bool = True,
+    badges: bool = True,
     labels: bool = True,
-    space: LabelSpace | None = None,
-    allowance: Allowance | None = None,
+    space: LabelPlacer | None = None,
 ) -> None:
     """Paint the map's units, or `units` instead. A label with no free place in `space` is left out."""
-    pixels, ink = pixels_of(painter, viewport), viewport.ink
-    placed = _in_view(viewport, board, theme, marks, units, pixels.ratio * ink if pixels else None, allowance)
-    labels = labels and not (allowance and allowance.is_unfinished)
-    with borrowed(painter):
-        for x, y, (unit, mark, _, _, token, sprite, _) in placed:
+    pixels = pixels_of(painter, viewport)
+    ink = viewport.ink
+    placed = _in_view(viewport, board, theme, marks, units, pixels.ratio * ink if pixels else None)
+    sprites = []
+    with saved_state(painter):
+        for x, y, (unit, mark, _, _, token, sprite, _) in placed if models else ():
             if mark.selected:
                 _paint_footprint(painter, viewport, theme, unit, token.shape)
-            if not sprite:
+            if sprite:
+                sprites.append((x, y, sprite))
+            else:
                 _draw(painter, QPointF(x, y), ink, functools.partial(_draw_shape, token.shape, mark.selected))
         # Badges go last, so that no neighbour covers them.
-        badges = [
-            (x + across * ink, y + down * ink, rows, sprite)
-            for x, y, shown in placed
-            for across, down, rows, sprite in shown.badges
-        ]
+        for x, y, shown in placed if badges else ():
+            for across, down, rows, sprite in shown.badges:
+                if sprite:
+                    sprites.append((x + across * ink, y + down * ink, sprite))
+                else:
+                    _draw(painter, QPointF(x + across * ink, y + down * ink), ink, rows.draw)
         if pixels:
-            sprites = [(x, y, shown.sprite) for x, y, shown in placed if shown.sprite]
-            _stamp(painter, pixels, sprites + [(x, y, sprite) for x, y, _, sprite in badges if sprite])
-        else:
-            for x, y, rows, _ in badges:
-                _draw(painter, QPointF(x, y), ink, rows.draw)
+            _stamp(painter, pixels, sprites)
         if labels or space is not None:
-            space = LabelSpace() if space is None else space
+            space = LabelPlacer() if space is None else space
             _reserve(space, placed, ink)
             if labels:
                 paint_labels(painter, viewport, theme, _place_labels(viewport, space, placed))
@@ -167,14 +147,14 @@ def placed_labels(
     board: Board,
     theme: Theme,
     marks: Mapping[str, Mark],
-    space: LabelSpace,
+    space: LabelPlacer,
     units: Sequence[Unit] | None = None,
 ) -> list[PlacedLabel]:
     return _place_labels(viewport, space, _in_view(viewport, board, theme, marks, units))
 
 
 def reserve_units(
-    space: LabelSpace,
+    space: LabelPlacer,
     viewport: Viewport,
     board: Board,
     theme: Theme,
@@ -215,7 +195,6 @@ def _in_view(
     marks: Mapping[str, Mark],
     units: Sequence[Unit] | None = None,
     zoom: float | None = None,
-    allowance: Allowance | None = None,
 ) -> list[_PlacedUnit]:
     """Where each unit in the viewport lies, and its look. Selected ones come last, to lie on top."""
     left, top, right, bottom = viewport.reach(_FURTHEST_INK)
@@ -239,11 +218,7 @@ def _in_view(
             side = sides[unit.side] = side_style(board, theme, unit.side)
         shown = known.get(unit.id)
         member = membership_of(board, unit)
-        if shown is None and allowance and not allowance.allows_another():
-            shown = allowance.last.get(unit.id)
-            if shown is None or shown.unit is not unit or shown.mark != mark:
-                continue
-        elif (
+        if (
             shown is None
             or shown.member != member
             or shown.unit is not unit
@@ -254,12 +229,10 @@ def _in_view(
         (selected if mark.selected else plain).append(
             ((x - viewport.left) * viewport.scale, (y - viewport.top) * viewport.scale, shown)
         )
-    if allowance and not allowance.is_unfinished:
-        allowance.last = known
     return plain + selected
 
 
-def _reserve(space: LabelSpace, placed: list[_PlacedUnit], ink: float) -> None:
+def _reserve(space: LabelPlacer, placed: list[_PlacedUnit], ink: float) -> None:
     for x, y, shown in with_checkpoints(placed):
         for left, top, right, bottom in shown.token.boxes:
             space.take(x + left * ink, y + top * ink, x + right * ink, y + bottom * ink)
@@ -268,13 +241,14 @@ def _reserve(space: LabelSpace, placed: list[_PlacedUnit], ink: float) -> None:
 def _draw_shape(shape: UnitShape, is_selected: bool, painter: QPainter) -> None:
     """The selection hugs the outline, so that it stays off the neighbours."""
     if is_selected:
-        outline, theme = shape.outline(), shape.theme
+        outline = shape.outline()
+        theme = shape.theme
         painter.strokePath(outline, pen(theme.colour("map.halo"), 2 * SELECTION_WIDTH + 2.4))
         painter.strokePath(outline, pen(theme.colour("overlay.selection"), 2 * SELECTION_WIDTH))
         painter.setBrush(theme.colour("unit.rim"))
         painter.setPen(pen(theme.colour("unit.rim"), 3.6))
         painter.drawPath(outline)
-    with borrowed(painter):
+    with saved_state(painter):
         shape.draw(painter)
 
 
@@ -294,14 +268,16 @@ def _badges_sprite(badges: BadgeRows, zoom: float) -> Sprite:
 
 
 def _draw(painter: QPainter, centre: QPointF, ink: float, draw: Callable[[QPainter], None]) -> None:
-    with borrowed(painter):
+    with saved_state(painter):
         painter.translate(centre)
         painter.scale(ink, ink)
         draw(painter)
 
 
 def _stamp(painter: QPainter, pixels: Pixels, sprites: list[tuple[float, float, Sprite]]) -> None:
-    ratio, across, down = pixels.ratio, pixels.left + HALF, pixels.top + HALF
+    ratio = pixels.ratio
+    across = pixels.left + HALF
+    down = pixels.top + HALF
     with in_pixels(painter):
         for x, y, (image, left, top) in with_checkpoints(sprites):
             painter.drawImage(QPointF((x * ratio + across) // 1 + left, (y * ratio + down) // 1 + top), image)
@@ -316,17 +292,19 @@ def _paint_footprint(
         isinstance(shape, Miniature) and shape.base
     ):
         colour = theme.colour("overlay.selection")
-        with borrowed(painter):
+        with saved_state(painter):
             painter.setBrush(with_alpha(colour, 0.16))
             painter.setPen(pen(colour, viewport.ink))
             outline = base_paths(base, metres * viewport.scale, unit.facing)[0]
             painter.drawPath(outline.translated(viewport.to_view(unit.at)))
 
 
-def _place_labels(viewport: Viewport, space: LabelSpace, placed: list[_PlacedUnit]) -> list[PlacedLabel]:
+def _place_labels(viewport: Viewport, space: LabelPlacer, placed: list[_PlacedUnit]) -> list[PlacedLabel]:
     """Each label that has room: one for each group, under it if it can be. Selected units choose first."""
     found = []
-    width, height, ink = viewport.width, viewport.height, viewport.ink
+    width = viewport.width
+    height = viewport.height
+    ink = viewport.ink
     together: dict[str, list[_PlacedUnit]] = {}
     for each in reversed(placed):
         together.setdefault(each[2].unit.group or each[2].unit.id, []).append(each)
@@ -353,7 +331,8 @@ def _from_the_foot(members: list[_PlacedUnit]) -> list[_PlacedUnit]:
 
 
 def paint_labels(painter: QPainter, viewport: Viewport, theme: Theme, labels: Sequence[PlacedLabel]) -> None:
-    colour, halo = theme.colour("map.ink"), theme.colour("map.halo")
+    colour = theme.colour("map.ink")
+    halo = theme.colour("map.halo")
     if pixels := pixels_of(painter, viewport):
         style = colour.rgba(), halo.rgba(), viewport.ink * pixels.ratio
         _stamp(

@@ -5,7 +5,7 @@ import functools
 from PySide6.QtCore import QByteArray, QRectF
 from PySide6.QtGui import QImage, QPaintEngine, QPainter, Qt
 
-from deadground.model.pictures import PNG, picture_content
+from deadground.model.forces.pictures import PNG, picture_content
 
 
 @functools.lru_cache(maxsize=32)

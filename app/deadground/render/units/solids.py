@@ -11,10 +11,10 @@ from PySide6.QtGui import QPainter, QPolygonF
 
 from deadground.arrays import Floats
 from deadground.bundled import read_table
-from deadground.model.drawings import drawing_of
-from deadground.model.units import Unit
-from deadground.render.primitives.pens import borrowed, pen
-from deadground.render.units.livery import Livery
+from deadground.model.forces.drawings import drawing_of
+from deadground.model.forces.units import Unit
+from deadground.render.primitives.pens import pen, saved_state
+from deadground.render.units.livery import UnitColours
 
 # Poses are rounded to this many degrees, and kept.
 _STEP = 3
@@ -61,8 +61,8 @@ class Pose(NamedTuple):
         box = _facets(self)[1]
         return QRectF(box.topLeft() * height, box.size() * height).translated(foot)
 
-    def paint(self, painter: QPainter, foot: QPointF, height: float, livery: Livery) -> None:
-        with borrowed(painter):
+    def paint(self, painter: QPainter, foot: QPointF, height: float, livery: UnitColours) -> None:
+        with saved_state(painter):
             painter.translate(foot)
             painter.scale(height / _UNIT, height / _UNIT)
             painter.setPen(pen(livery.line, min(0.7, height / 22) * _UNIT / height))
@@ -108,11 +108,9 @@ def _facets(pose: Pose) -> tuple[list[_Facet], QRectF]:
 
 
 def _assembly(parts: list[_Prism], turn: float, tilt: float) -> Iterator[_Facet]:
-    sine, cosine, rise = (
-        math.sin(math.radians(turn)),
-        math.cos(math.radians(turn)),
-        math.tan(math.radians(tilt)),
-    )
+    sine = math.sin(math.radians(turn))
+    cosine = math.cos(math.radians(turn))
+    rise = math.tan(math.radians(tilt))
     onto = np.array([(sine, -cosine * rise), (cosine, sine * rise), (0, -1)]) * _UNIT
     to_viewer = np.array([-cosine, sine, rise])
 
@@ -120,11 +118,9 @@ def _assembly(parts: list[_Prism], turn: float, tilt: float) -> Iterator[_Facet]
         return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
 
     def nearness(part: _Prism) -> tuple[float, float, float]:
-        across, (along, _), low = (
-            (part.left + part.right) / 2,
-            part.profile.mean(axis=0),
-            part.profile[:, 1].min(),
-        )
+        across = (part.left + part.right) / 2
+        along, _ = part.profile.mean(axis=0)
+        low = part.profile[:, 1].min()
         if any(each.height for each in parts):
             return along * to_viewer[0] + across * to_viewer[1], low, 0
         # What overhangs the wheels hides them from above, whichever side they are on.

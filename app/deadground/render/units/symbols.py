@@ -35,11 +35,15 @@ class Symbol(NamedTuple):
     contact: str | None
 
     def draw(self, painter: QPainter) -> None:
-        theme, side = self.theme, QColor.fromRgba(self.colour)
+        theme = self.theme
+        side = QColor.fromRgba(self.colour)
         dark, light, halo = (theme.colour(key) for key in ("unit.outline", "unit.light", "map.halo"))
         frame, cross = _FRAMES[self.rank % len(_FRAMES)]
-        fill, nose, icon = side, side, dark if brightness(side) > 0.56 else light
-        edge, marks = pen(dark, 1.3, sharp=True), theme.colour("unit.pointer")
+        fill = side
+        nose = side
+        icon = dark if brightness(side) > 0.56 else light
+        edge = pen(dark, 1.3, sharp=True)
+        marks = theme.colour("unit.pointer")
         if self.contact in ("heard", "hidden"):
             # What is not seen is hollow, and what is not even heard is a dashed ghost.
             fill = nose = theme.colour("map.card")
@@ -71,10 +75,12 @@ class Symbol(NamedTuple):
 
 
 def _draw_icon(painter: QPainter, unit_type: str, colour: QColor, cross: tuple[float, float]) -> None:
-    line, solid = QPainterPath(), QPainterPath()
+    line = QPainterPath()
+    solid = QPainterPath()
     match unit_type:
         case "infantry":
-            x, y = cross[0] * 0.96, cross[1] * 0.96
+            x = cross[0] * 0.96
+            y = cross[1] * 0.96
             line = polyline([(-x, -y), (x, y)])
             line.addPath(polyline([(-x, y), (x, -y)]))
         case "heavy-weapon":
@@ -94,7 +100,8 @@ def _draw_icon(painter: QPainter, unit_type: str, colour: QColor, cross: tuple[f
 @functools.lru_cache(maxsize=2048)
 def _reach(rank: int, bearing: float) -> float:
     """How far out a pointer must start to clear the frame."""
-    frame, turn = _FRAMES[rank % len(_FRAMES)][0], QTransform().rotate(-bearing)
+    frame = _FRAMES[rank % len(_FRAMES)][0]
+    turn = QTransform().rotate(-bearing)
     ahead = QPainterPath()
     ahead.addRect(-3, -30, 6, 30)
     return -turn.map(frame).intersected(ahead).boundingRect().top()
@@ -107,6 +114,7 @@ def _pointers(rank: int, facing: int, turret: int | None) -> tuple[QPainterPath,
     pointer = polyline([(-4.8, base), (0, base - 6.8), (4.8, base)], True)
     barrel = QPainterPath()
     if turret is not None:
-        angle, length = math.radians(turret), _reach(rank, turret) + 15
+        angle = math.radians(turret)
+        length = _reach(rank, turret) + 15
         barrel.lineTo(QPointF(math.sin(angle), -math.cos(angle)) * length)
     return QTransform().rotate(facing).map(pointer), barrel

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF
 
 from deadground.model.board import Board, UnitStyle
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import Bounds
-from deadground.model.units import Unit
-from deadground.render.primitives.fonts import family
+from deadground.render.fonts import family
 from deadground.render.primitives.shapes import sides_of
 from deadground.render.primitives.text import Lettering
 from deadground.render.theme import Theme, side_rank
@@ -136,7 +136,8 @@ def body_of(shape: UnitShape) -> Bounds:
 def _shoulder(shape: UnitShape, corner: tuple[int, int]) -> tuple[float, float]:
     """Just off the outline, on the diagonal. Found by halving, since outlines are of any convex shape."""
     outline = shape.outline()
-    inside, outside = 0.0, math.hypot(*outline.boundingRect().size().toTuple())
+    inside = 0.0
+    outside = math.hypot(*outline.boundingRect().size().toTuple())
     while outside - inside > 1:
         middle = (inside + outside) / 2
         if outline.contains(QPointF(*corner) * middle):
@@ -157,16 +158,22 @@ def _laid_out(
     left, top, right, bottom = (
         edge + grown * way for edge, way in zip(body_of(shape), (-1, -1, 1, 1), strict=True)
     )
-    boxes, at = [(left, top, right, bottom)], (0.0, 0.0)
-    lowest, highest = bottom, top
+    boxes = [(left, top, right, bottom)]
+    at = (0.0, 0.0)
+    lowest = bottom
+    highest = top
     if badges:
         at = _shoulder(shape, badges.corner)
         boxes.append(sides_of(_badge_box(badges).translated(*at)))
-        lowest, highest = max(bottom, boxes[1][3]), min(top, boxes[1][1])
+        lowest = max(bottom, boxes[1][3])
+        highest = min(top, boxes[1][1])
     label = Lettering(name, 12, bold=is_selected).elided(WIDEST_LABEL)
-    width, height = label.width, label.height
-    below, above = lowest + _LABEL_GAP, highest - _LABEL_GAP - height
-    after, before = right + _LABEL_GAP, left - _LABEL_GAP - width
+    width = label.width
+    height = label.height
+    below = lowest + _LABEL_GAP
+    above = highest - _LABEL_GAP - height
+    after = right + _LABEL_GAP
+    before = left - _LABEL_GAP - width
     corners = (
         *((-width / 2, below), (after, -height / 2), (before, -height / 2), (-width / 2, above)),
         *((after, -3), (before, -3), (after, 4), (after, -4 - height), (before, 4), (before, -4 - height)),

@@ -8,16 +8,17 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from deadground.analysis.overlays.overlay import Overlay
-from deadground.model.units import Unit
-from deadground.render.annotations.courses import Depiction
+from deadground.model.forces.units import Unit
 from deadground.render.annotations.labels import paint_annotation_labels
 from deadground.render.annotations.layout import lay_out
-from deadground.render.annotations.leaders import claim_leader, leaders_from, paint_leaders
 from deadground.render.annotations.lines import paint_annotation_lines
+from deadground.render.annotations.paths import MapProjection
 from deadground.render.annotations.placement import PlacedAnnotation
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.labels.leaders import lead_name, paint_led_names
+from deadground.render.labels.placer import LabelPlacer
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import sides_of
-from deadground.render.primitives.text import LabelSpace, Lettering, draw_lettering
+from deadground.render.primitives.text import Lettering, draw_lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 from deadground.render.units.livery import livery_of
@@ -30,7 +31,7 @@ _MOST_NAMES = 60
 
 
 @dataclass(frozen=True)
-class Tableau:
+class PerspectiveScene:
     """What a view shows. `theme` is in the light of the map's time of day."""
 
     context: RulesContext
@@ -41,7 +42,7 @@ class Tableau:
     selected: Collection[str] = ()
 
 
-class Standee(NamedTuple):
+class Billboard(NamedTuple):
     """A unit in the picture. `note` follows its name."""
 
     unit: Unit
@@ -56,19 +57,19 @@ class Standee(NamedTuple):
         return self.pose.box(self.foot, self.height)
 
 
-class StandingView(Depiction):
+class StandingView(MapProjection):
     """`viewport` gives only its size. `models` are by id, from back to front."""
 
-    models: Mapping[str, Standee]
+    models: Mapping[str, Billboard]
 
-    def __init__(self, subject: Tableau, viewport: Viewport) -> None:
+    def __init__(self, subject: PerspectiveScene, viewport: Viewport) -> None:
         super().__init__(viewport, subject.context.board, subject.theme)
         self.subject = subject
 
     def paint_scene(self, painter: QPainter, *, quick: bool = False) -> None:
         raise NotImplementedError
 
-    def model_of(self, unit: Unit) -> Standee:
+    def model_of(self, unit: Unit) -> Billboard:
         raise NotImplementedError
 
     def body(self, unit: Unit) -> QRectF:
@@ -78,7 +79,7 @@ class StandingView(Depiction):
     def paint_ghost(self, painter: QPainter, unit: Unit) -> None:
         self.paint_model(painter, self.model_of(unit)._replace(is_faded=True))
 
-    def paint_model(self, painter: QPainter, model: Standee) -> None:
+    def paint_model(self, painter: QPainter, model: Billboard) -> None:
         colour = self.theme.side_colour(self.board, model.unit.side)
         model.pose.paint(
             painter, model.foot, model.height, livery_of(self.theme, colour.rgba(), model.is_faded)
@@ -96,36 +97,32 @@ class StandingView(Depiction):
         self.paint_scene(painter, quick=quick)
         self.paint_lettering(painter)
 
-    def reserve(self, space: LabelSpace) -> None:
+    def reserve(self, space: LabelPlacer) -> None:
         """Take the room of whatever labels must keep off."""
         for model in self.models.values():
             space.reserve(model.box)
 
     def paint_lettering(self, painter: QPainter) -> None:
-        space, courses = LabelSpace(), self.courses(self.subject.annotations)
+        space = LabelPlacer()
+        courses = self.courses(self.subject.annotations)
         self.reserve(space)
-        with borrowed(painter):
+        with saved_state(painter):
             painter.setPen(pen(self.theme.colour("overlay.selection"), 1.6))
             for model in filter(None, map(self.models.get, self.subject.selected)):
                 painter.drawRoundedRect(model.box.adjusted(-3, -3, 3, 3), 4, 4)
         labels = lay_out(self, courses, space)
         paint_annotation_lines(painter, self, courses)
         paint_annotation_labels(painter, self.viewport, self.theme, labels)
-        words = LabelSpace()
-        for label in labels:
-            words.reserve(label.box)
         # Those that fit beside their models come first, so that leaders can go round them.
-        crowded = [each for each in self._names(space) if not self._paint_name(painter, space, words, *each)]
-        ink, room = self.theme.colour("map.ink"), self.viewport.rect
-        leaders = (
-            claim_leader(
-                leaders_from(model.box.center(), model.box.height() / 2, name, ink), room, space, words
-            )
+        crowded = [each for each in self._names(space) if not self._paint_name(painter, space, *each)]
+        ink = self.theme.colour("map.ink")
+        led = (
+            lead_name(space, self.viewport, model.box.center(), model.box.height() / 2, name, ink)
             for model, name in crowded
         )
-        paint_leaders(self.viewport, self.theme, list(filter(None, leaders)), painter)
+        paint_led_names(painter, self.viewport, self.theme, list(filter(None, led)))
 
-    def _names(self, space: LabelSpace) -> Iterator[tuple[Standee, Lettering]]:
+    def _names(self, space: LabelPlacer) -> Iterator[tuple[Billboard, Lettering]]:
         """A group is named once. A note is shown even where names are not."""
         named = set(space.renamed)
         models = sorted(self.models.values(), key=lambda model: bool(model.note))[::-1]
@@ -138,12 +135,12 @@ class StandingView(Depiction):
             if text := ": ".join(filter(None, (name, model.note))):
                 yield model, Lettering(text, 11.5).elided(_WIDEST_NAME * (1 + bool(model.note)))
 
-    def _paint_name(
-        self, painter: QPainter, space: LabelSpace, words: LabelSpace, model: Standee, name: Lettering
-    ) -> bool:
+    def _paint_name(self, painter: QPainter, space: LabelPlacer, model: Billboard, name: Lettering) -> bool:
         """Above or below its model, if there is room."""
-        box, room = model.box, self.viewport.rect
-        ink, halo = self.theme.colour("map.ink"), self.theme.colour("map.halo")
+        box = model.box
+        room = self.viewport.rect
+        ink = self.theme.colour("map.ink")
+        halo = self.theme.colour("map.halo")
         x = min(max(box.center().x() - name.width / 2, 1), room.width() - name.width - 1)
         places = (
             QRectF(x, y, name.width, name.height) for y in (box.top() - name.height - 1, box.bottom() + 1)
@@ -151,5 +148,4 @@ class StandingView(Depiction):
         beside = (sides_of(place) for place in places if room.contains(place))
         if found := space.claim(beside):
             draw_lettering(painter, self.viewport, QPointF(*found[:2]), name, ink, halo)
-            words.take(*found)
         return found is not None

@@ -3,12 +3,14 @@
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
-from deadground.model.terrain import Piece
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.model.terrain.pieces import Piece
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.theme import Theme, mixed, with_alpha
 
 # In painter units.
-_CROWN, _THINNEST, _WINDOW = 9, 4, 9
+_CROWN = 9
+_THINNEST = 4
+_WINDOW = 9
 
 
 def paint_standing(
@@ -25,13 +27,16 @@ def paint_standing(
 
     Open terrain is pale and dashed, so that a clear line into it does not seem to pass through a wall.
     """
-    its_type, colour = piece.type, theme.terrain_colour(piece.type)
+    its_type = piece.type
+    colour = theme.terrain_colour(piece.type)
     widen = QPointF(max(0, _THINNEST - (right.x() - left.x())) / 2, 0)
-    left, right = left - widen, right + widen
+    left = left - widen
+    right = right + widen
     outline = QPainterPath(QPointF(left.x(), base))
     if its_type.is_trees or its_type.is_smoke:
         crowns = max(1, round((right.x() - left.x()) / _CROWN))
-        top, dip = QLineF(left, right), QPointF(0, max(0, min(4, (base - left.y()) / 2)))
+        top = QLineF(left, right)
+        dip = QPointF(0, max(0, min(4, (base - left.y()) / 2)))
         outline.lineTo(left + dip)
         for crown in range(crowns):
             outline.quadTo(top.pointAt((crown + 0.5) / crowns) - dip, top.pointAt((crown + 1) / crowns) + dip)
@@ -39,7 +44,7 @@ def paint_standing(
         outline.lineTo(left)
         outline.lineTo(right)
     outline.lineTo(right.x(), base)
-    with borrowed(painter):
+    with saved_state(painter):
         edge = pen(mixed(colour, theme.colour("map.ink"), 0.55), 1)
         if is_open:
             colour = mixed(colour, theme.colour("map.card"), 0.75)
@@ -52,7 +57,8 @@ def paint_standing(
 
 
 def _paint_windows(painter: QPainter, theme: Theme, wall: QRectF) -> None:
-    across, down = int(wall.width() // (0.8 * _WINDOW)), int(wall.height() // _WINDOW)
+    across = int(wall.width() // (0.8 * _WINDOW))
+    down = int(wall.height() // _WINDOW)
     for column in range(across):
         for row in range(down):
             x = wall.left() + (column + 0.5) * wall.width() / across

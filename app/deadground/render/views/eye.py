@@ -13,26 +13,27 @@ from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.arrays import Floats
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import bearing_to, covers_xy, towards
-from deadground.model.units import Unit
 from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.perspective.camera import Camera
 from deadground.render.perspective.ground import Ground, Horizon, holds
 from deadground.render.perspective.scenery import Scenery, standing_at
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import polyline
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.units.solids import Pose
-from deadground.render.views.base import Standee, StandingView, Tableau
+from deadground.render.views.base import Billboard, PerspectiveScene, StandingView
 from deadground.render.views.table import stretch_of
-from deadground.rules.queries import judge
-from deadground.rules.skyline import hidden_below
 from deadground.rules.verdict import REASON_WORDS, Verdict, headline
+from deadground.rules.visibility import hidden_below, judge
 
 # In degrees across the picture.
-_WIDEST, _NARROWEST = 70, 0.5
+_WIDEST = 70
+_NARROWEST = 0.5
 # As shares of the picture's height: a target, and where the horizon lies.
-_TARGET, _HORIZON = 0.09, 0.46
+_TARGET = 0.09
+_HORIZON = 0.46
 # The skyline is found at these places across a model, in its own heights.
 _COLUMNS = np.array([-2, -1.3, -0.7, -0.3, -0.1, 0, 0.1, 0.3, 0.7, 1.3, 2])
 _MIDDLE = len(_COLUMNS) // 2
@@ -45,10 +46,16 @@ class EyeView(StandingView):
     """It looks at `target`, closely enough to make it out, or else where the observer does."""
 
     def __init__(
-        self, subject: Tableau, viewport: Viewport, observer: Unit, target: Unit | None, zoom: float = 1
+        self,
+        subject: PerspectiveScene,
+        viewport: Viewport,
+        observer: Unit,
+        target: Unit | None,
+        zoom: float = 1,
     ) -> None:
         super().__init__(subject, viewport)
-        self._observer, self._ground = observer, Ground(subject.context)
+        self._observer = observer
+        self._ground = Ground(subject.context)
         self._target = target = target if target and target.at != observer.at else None
         self.camera = self._camera(zoom)
         reach = math.hypot(*self.board.size) + math.dist(observer.at, (0, 0))
@@ -64,7 +71,9 @@ class EyeView(StandingView):
         self.models = self._judged(sorted(units, key=lambda unit: -math.dist(unit.at, observer.at)))
 
     def _camera(self, zoom: float) -> Camera:
-        observer, target, viewport = self._observer, self._target, self.viewport
+        observer = self._observer
+        target = self._target
+        viewport = self.viewport
         bearing = bearing_to(observer.at, target.at) if target else observer.turret_bearing
         eye = float(self._ground.feet_of([observer])[0, 2]) + observer.stature
         least, most = (
@@ -85,19 +94,21 @@ class EyeView(StandingView):
             )
         return replace(camera, centre=(viewport.width / 2, _HORIZON * viewport.height - rise))
 
-    def model_of(self, unit: Unit) -> Standee:
-        camera, foot = self.camera, self._ground.feet_of([unit])
+    def model_of(self, unit: Unit) -> Billboard:
+        camera = self.camera
+        foot = self._ground.feet_of([unit])
         (place,), (height,) = standing_at(camera, foot, np.array([unit.stature]))
         tilt = math.degrees(
             math.atan2((camera.height - foot[0, 2]) * camera.stretch, math.dist(camera.at, unit.at))
         )
         pose = Pose.of(unit, bearing_to(camera.at, unit.at), min(max(tilt, 0), 12))
-        return Standee(unit, pose, QPointF(*place), max(float(height), 1e-3))
+        return Billboard(unit, pose, QPointF(*place), max(float(height), 1e-3))
 
-    def _judged(self, units: list[Unit]) -> dict[str, Standee]:
+    def _judged(self, units: list[Unit]) -> dict[str, Billboard]:
         if not units:
             return {}
-        context, camera = self.subject.context, self.camera
+        context = self.subject.context
+        camera = self.camera
         right = np.array(towards((0, 0), camera.bearing + 90, camera.stretch))
         places = np.array(
             [np.add(unit.at, np.outer(_COLUMNS * unit.stature, right)) for unit in units]
@@ -108,9 +119,10 @@ class EyeView(StandingView):
         models = (self._shown(*each) for each in zip(units, verdicts, skylines, strict=True))
         return {model.unit.id: model for model in models if model}
 
-    def _shown(self, unit: Unit, verdict: Verdict, skyline: Floats) -> Standee | None:
+    def _shown(self, unit: Unit, verdict: Verdict, skyline: Floats) -> Billboard | None:
         model = self.model_of(unit)
-        top, is_target = model.foot.y() - model.height, unit == self._target
+        top = model.foot.y() - model.height
+        is_target = unit == self._target
         is_clear = skyline[_MIDDLE, 1] >= top - 1e-6 * model.height
         note = headline(verdict) if is_target else ""
         if not verdict.seen:
@@ -137,8 +149,10 @@ class EyeView(StandingView):
         return bool(is_ahead) and placed.annotation.kind in ("text", "callout", "name", "dice")
 
     def paint_scene(self, painter: QPainter, *, quick: bool = False) -> None:
-        subject, camera, theme = self.subject, self.camera, self.theme
-        with borrowed(painter):
+        subject = self.subject
+        camera = self.camera
+        theme = self.theme
+        with saved_state(painter):
             painter.fillRect(self.viewport.rect, theme.dimmed(theme.colour("map.sky")))
             if self._window.area:
                 # What the observer is inside would fill the picture, and does not stop it seeing out.
@@ -154,7 +168,7 @@ class EyeView(StandingView):
                     painter, self.viewport, camera, Horizon(self._ground, camera, self._window), quick=quick
                 )
         for name, model in self.models.items():
-            with borrowed(painter):
+            with saved_state(painter):
                 if name in self._skylines:
                     painter.setClipPath(self._skylines[name], Qt.ClipOperation.IntersectClip)
                     self.paint_model(painter, model)
@@ -163,7 +177,8 @@ class EyeView(StandingView):
 
     def _paint_unseen(self, painter: QPainter, box: QRectF) -> None:
         """Only its place is marked."""
-        box, dashed = box.adjusted(-3, -3, 3, 1), pen(self.theme.colour("map.ink"), 1, flat=True)
+        box = box.adjusted(-3, -3, 3, 1)
+        dashed = pen(self.theme.colour("map.ink"), 1, flat=True)
         dashed.setDashPattern([3, 2.5])
         for stroke in (pen(self.theme.colour("map.halo"), 2.6), dashed):
             painter.setPen(stroke)

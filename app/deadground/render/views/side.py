@@ -10,28 +10,34 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
 
 from deadground.arrays import Floats
-from deadground.model.figures import HeightUnit
+from deadground.model.diagrams.figures import HeightUnit
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import towards
 from deadground.model.records import Point
-from deadground.model.units import Unit
 from deadground.render.annotations.placement import PlacedAnnotation
+from deadground.render.labels.placer import LabelPlacer
 from deadground.render.overlays.shading import paint_ground_swatch
 from deadground.render.overlays.sight_lines import clear_for, paint_cross, paint_line
-from deadground.render.primitives.pens import borrowed, pen
-from deadground.render.primitives.text import LabelSpace, draw_label, label_size
+from deadground.render.primitives.pens import pen, saved_state
+from deadground.render.primitives.text import draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.units.solids import Pose
-from deadground.render.views.base import Standee, StandingView, Tableau
+from deadground.render.views.base import Billboard, PerspectiveScene, StandingView
 from deadground.render.views.cut_terrain import paint_standing
-from deadground.rules.queries import judge
-from deadground.rules.sections import Section, Standing
 from deadground.rules.terrain_index import metres_per_model_mm
 from deadground.rules.verdict import REASON_WORDS
+from deadground.rules.visibility import Section, Standing, judge
 from deadground.text.lengths import Scale, format_number
 
 # In painter units: the room round the ground, how far it runs on past each end, and the rows under it.
-_LEFT, _RIGHT, _TOP, _RUN_ON, _BAND, _ROW = 40, 4, 26, 38, 15, 26
-_LEAST_MODEL, _TALLEST_MODEL = 13, 19
+_LEFT = 40
+_RIGHT = 4
+_TOP = 26
+_RUN_ON = 38
+_BAND = 15
+_ROW = 26
+_LEAST_MODEL = 13
+_TALLEST_MODEL = 19
 # A unit is near the line within its own radius and this share of the line's length.
 _NEAR = 0.03
 _MOST_NEAR = 12
@@ -42,10 +48,11 @@ class SideView(StandingView):
     """Heights are stretched to fill the picture. Dimensions are set in rows under it."""
 
     def __init__(
-        self, subject: Tableau, viewport: Viewport, section: Section, heights: HeightUnit = "metres"
+        self, subject: PerspectiveScene, viewport: Viewport, section: Section, heights: HeightUnit = "metres"
     ) -> None:
         super().__init__(subject, viewport)
-        self._section, self._heights = section, heights
+        self._section = section
+        self._heights = heights
         self._length = max(section.ground[-1].end, 1e-9)
         self._rows = self._dimension_rows()
         under = _BAND + 24 + _ROW * len(set(self._rows.values()))
@@ -56,12 +63,14 @@ class SideView(StandingView):
         tops += [section.eye, section.aim, *(self._floor(unit) + unit.stature for unit in units), *grounds]
         tallest = max(unit.stature for unit in units) * self._area.height() / _TALLEST_MODEL
         span = max(max(tops) - min(grounds), tallest, 1e-6)
-        self._lowest, self._span = min(grounds) - 0.07 * span, 1.07 * span
+        self._lowest = min(grounds) - 0.07 * span
+        self._span = 1.07 * span
         self.models = {model.unit.id: model for model in self._modelled(units)}
 
     def along(self, point: Point) -> tuple[float, float]:
         """How far along the line a place is, and how far off it."""
-        (x, y), (dx, dy) = self._section.origin, towards((0, 0), self._section.bearing, 1)
+        x, y = self._section.origin
+        dx, dy = towards((0, 0), self._section.bearing, 1)
         return (point[0] - x) * dx + (point[1] - y) * dy, abs((point[0] - x) * dy - (point[1] - y) * dx)
 
     def at(self, distance: float, height: float) -> QPointF:
@@ -96,7 +105,7 @@ class SideView(StandingView):
         ]
         return [unit for _, unit in sorted(near, key=lambda each: each[0])[:_MOST_NEAR]]
 
-    def _modelled(self, units: list[Unit]) -> Iterator[Standee]:
+    def _modelled(self, units: list[Unit]) -> Iterator[Billboard]:
         section = self._section
         seen = [
             True,
@@ -109,8 +118,9 @@ class SideView(StandingView):
                 model = model._replace(note="hull-down")
             yield model
 
-    def model_of(self, unit: Unit) -> Standee:
-        section, floor = self._section, self._floor(unit)
+    def model_of(self, unit: Unit) -> Billboard:
+        section = self._section
+        floor = self._floor(unit)
         distance = {section.observer.id: 0, section.target.id: self._length}.get(
             unit.id, self.along(unit.at)[0]
         )
@@ -128,7 +138,7 @@ class SideView(StandingView):
         if meets > floor + unit.stature + 1e-6:
             # The rules put it at the top of the crest that it touches, so it is drawn on a ramp behind it.
             foot = self.at(distance, meets) + QPointF(height if distance else -height, 0.55 * height)
-        return Standee(unit, pose, foot, height)
+        return Billboard(unit, pose, foot, height)
 
     def _dimension_rows(self) -> dict[int, int]:
         """By the identity of each dimension: the first row in which it overlaps no other."""
@@ -150,7 +160,8 @@ class SideView(StandingView):
 
     def shows(self, placed: PlacedAnnotation) -> bool:
         """Words and dimensions that lie along the line."""
-        kind, places = placed.annotation.kind, list(map(self.along, placed.points))
+        kind = placed.annotation.kind
+        places = list(map(self.along, placed.points))
         if not all(-0.02 * self._length <= along <= 1.02 * self._length for along, _ in places):
             return False
         if kind == "dimension":
@@ -170,7 +181,7 @@ class SideView(StandingView):
     def pin_of(self, placed: PlacedAnnotation) -> Point | None:
         return None
 
-    def reserve(self, space: LabelSpace) -> None:
+    def reserve(self, space: LabelPlacer) -> None:
         super().reserve(space)
         space.reserve(QRectF(0, 0, _LEFT, self._area.bottom()))
         space.reserve(QRectF(0, self._area.bottom(), self.viewport.width, _BAND + 16))
@@ -182,8 +193,10 @@ class SideView(StandingView):
         return QLineF(self.at(0, self._section.eye), self.at(self._length, self._section.aim))
 
     def paint_scene(self, painter: QPainter, *, quick: bool = False) -> None:
-        section, theme, viewport = self._section, self.theme, self.viewport
-        with borrowed(painter):
+        section = self._section
+        theme = self.theme
+        viewport = self.viewport
+        with saved_state(painter):
             painter.fillRect(viewport.rect, theme.colour("map.card"))
             self._paint_heights(painter)
             self._paint_dead_ground(painter)
@@ -193,7 +206,8 @@ class SideView(StandingView):
             for model in self.models.values():
                 self.paint_model(painter, model)
             self._paint_band(painter)
-            line, share = self._line(), min(clear_for(section.verdict) / self._length, 1)
+            line = self._line()
+            share = min(clear_for(section.verdict) / self._length, 1)
             share = 1 if section.verdict.seen else share
             for start, end, is_clear in ((0, share, True), (share, 1, False)):
                 path = QPainterPath(line.pointAt(start))
@@ -216,7 +230,8 @@ class SideView(StandingView):
             paint_standing(painter, self.theme, thing.piece, *tops, base, is_open=self._is_open(thing))
 
     def _paint_heights(self, painter: QPainter) -> None:
-        section, area = self._section, self._area
+        section = self._section
+        area = self._area
         inch = 25.4 * metres_per_model_mm(self.subject.context.parameters)
         metres, mark = {"contours": (section.contour, ""), "metres": (1, " m"), "inches": (inch, '"')}[
             self._heights
@@ -273,7 +288,8 @@ class SideView(StandingView):
         corners = [corner for step in section.ground for corner in (step[::2], step[1::2])]
         solid = itertools.filterfalse(self._is_open, section.standing)
         corners += [corner for one in solid for corner in ((one.start, one.top), (one.end, one.end_top))]
-        wedges, rays = QPainterPath(), QPainterPath()
+        wedges = QPainterPath()
+        rays = QPainterPath()
         wedges.setFillRule(Qt.FillRule.WindingFill)
         for start, end in _joined([each[:2] for each in section.unseen if each.reason in _HIDING]):
             before = [
@@ -284,20 +300,24 @@ class SideView(StandingView):
                 continue
             runs_on = end >= self._length * (1 - 1e-6)
             far = section.eye + (height - section.eye) * end / at if runs_on else self._ground_at(end) + rise
-            summit, tip = self.at(at, height), self.at(end, max(far, self._ground_at(end)))
+            summit = self.at(at, height)
+            tip = self.at(end, max(far, self._ground_at(end)))
             floor = self._area.bottom()
             wedges.addPolygon(
                 QPolygonF([summit, tip, QPointF(tip.x(), floor), QPointF(summit.x(), floor), summit])
             )
             rays.addPolygon(QPolygonF([self.at(0, section.eye), summit, tip]))
-        with borrowed(painter):
+        with saved_state(painter):
             painter.setClipRect(self._area.adjusted(0, -_TOP / 2, 0, 0), Qt.ClipOperation.IntersectClip)
             painter.fillPath(wedges, self.theme.colour("overlay.dead"))
             painter.strokePath(rays, pen(self.theme.colour("map.ink"), 0.5))
 
     def _paint_band(self, painter: QPainter) -> None:
         """Under the ground: shaded as the map is, and then the distances."""
-        viewport, theme, area, scale = self.viewport, self.theme, self._area, self.board.scale
+        viewport = self.viewport
+        theme = self.theme
+        area = self._area
+        scale = self.board.scale
         band = QRectF(area.left(), area.bottom() + 3, area.width(), _BAND)
         paint_ground_swatch(viewport, theme, painter, band)
         for start, end, reason in self._section.unseen:

@@ -10,20 +10,22 @@ from PySide6.QtGui import QPainter
 
 from deadground.arrays import Floats
 from deadground.caching import cached_property
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import Bounds, covers_xy
-from deadground.model.units import Unit
 from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.perspective.camera import Camera
 from deadground.render.perspective.ground import Ground, Horizon
 from deadground.render.perspective.scenery import THICKNESS, Scenery, above, standing_at
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.units.solids import Pose
-from deadground.render.views.base import Standee, StandingView, Tableau
+from deadground.render.views.base import Billboard, PerspectiveScene, StandingView
 from deadground.rules.terrain_index import height_of, metres_per_model_mm
 
 # In painter units.
-_MARGIN, _LEAST_FOOT, _LEAST_VEHICLE = 8, 13, 10.5
+_MARGIN = 8
+_LEAST_FOOT = 13
+_LEAST_VEHICLE = 10.5
 # As a share of the table's length, the most that stretching may make of its relief.
 _MOST_RELIEF = 0.1
 # While the view moves, more units than this are drawn as their bases alone.
@@ -42,9 +44,12 @@ def stretch_of(ground: Ground) -> float:
 class TableModel:
     """The part of the table in `window`. It is built once, and can then be turned."""
 
-    def __init__(self, subject: Tableau, window: Bounds, width: float) -> None:
-        self.subject, self.window, self.ground = subject, window, Ground(subject.context)
-        self.stretch, board = stretch_of(self.ground), subject.context.board
+    def __init__(self, subject: PerspectiveScene, window: Bounds, width: float) -> None:
+        self.subject = subject
+        self.window = window
+        self.ground = Ground(subject.context)
+        self.stretch = stretch_of(self.ground)
+        board = subject.context.board
         left, top, right, bottom = window
         self.units = [
             unit
@@ -52,7 +57,8 @@ class TableModel:
             if left <= unit.at[0] <= right and top <= unit.at[1] <= bottom
         ]
         self.feet = self.ground.feet_of(self.units)
-        self._area, self._width = shapely.box(*window), width
+        self._area = shapely.box(*window)
+        self._width = width
         corners = shapely.get_coordinates(self._area)
         low = self.ground.lowest - THICKNESS * max(right - left, bottom - top) / self.stretch
         places = np.mgrid[left:right:24j, top:bottom:24j].reshape(2, -1).T
@@ -67,7 +73,8 @@ class TableModel:
 
     @cached_property
     def scenery(self) -> Scenery:
-        subject, pieces = self.subject, self.subject.context.board.terrain
+        subject = self.subject
+        pieces = self.subject.context.board.terrain
         camera, _ = Camera.over(self.window, 0, 40, self.stretch).fitting(self.extent, self._width, None, 0)
         return Scenery(
             self.ground, subject.theme, subject.overlay, subject.hidden, self._area, pieces, camera
@@ -80,7 +87,8 @@ class TableView(StandingView):
     def __init__(
         self, table: TableModel, viewport: Viewport, bearing: float, tilt: float, *, fits_height: bool
     ) -> None:
-        self._table, camera = table, Camera.over(table.window, bearing, tilt, table.stretch)
+        self._table = table
+        camera = Camera.over(table.window, bearing, tilt, table.stretch)
         self.camera, height = camera.fitting(
             table.extent, viewport.width, viewport.height if fits_height else None, _MARGIN
         )
@@ -91,11 +99,12 @@ class TableView(StandingView):
             model.unit.id: model for model in self._standing([table.units[one] for one in order], self._feet)
         }
 
-    def _standing(self, units: list[Unit], feet: Floats) -> list[Standee]:
-        camera, sightings = self.camera, self.subject.overlay.sightings
+    def _standing(self, units: list[Unit], feet: Floats) -> list[Billboard]:
+        camera = self.camera
+        sightings = self.subject.overlay.sightings
         places, heights = standing_at(camera, feet, np.array([unit.stature for unit in units]))
         return [
-            Standee(
+            Billboard(
                 unit,
                 Pose.of(unit, camera.bearing, min(camera.tilt, 42)),
                 QPointF(*place),
@@ -105,7 +114,7 @@ class TableView(StandingView):
             for unit, place, height in zip(units, places.tolist(), heights.tolist(), strict=True)
         ]
 
-    def model_of(self, unit: Unit) -> Standee:
+    def model_of(self, unit: Unit) -> Billboard:
         return self._standing([unit], self._table.ground.feet_of([unit]))[0]
 
     def on_ground(self, points: Floats) -> Floats:
@@ -126,7 +135,8 @@ class TableView(StandingView):
         return float(share * far / (share * far + (1 - share) * near))
 
     def paint_scene(self, painter: QPainter, *, quick: bool = False) -> None:
-        camera, scenery = self.camera, self._table.scenery
+        camera = self.camera
+        scenery = self._table.scenery
         horizon = Horizon(scenery.ground, camera, scenery.window)
         cut = horizon.lifted(self._feet)
         skylines = np.where(cut[:, 2] > self._feet[:, 2], camera.project(cut)[:, 1], np.inf).tolist()
@@ -142,14 +152,15 @@ class TableView(StandingView):
         scenery.paint(painter, self.viewport, camera, horizon, among, quick=quick)
         if not (quick or self.theme.monochrome):
             # What hides a model lets a trace of it through.
-            with borrowed(painter):
+            with saved_state(painter):
                 painter.setOpacity(0.22)
                 for model in self.models.values():
                     self.paint_model(painter, model)
 
-    def _paint_unit(self, painter: QPainter, model: Standee, skyline: float, is_plain: bool) -> None:
-        camera, colour = self.camera, self.theme.side_colour(self.board, model.unit.side)
-        with borrowed(painter):
+    def _paint_unit(self, painter: QPainter, model: Billboard, skyline: float, is_plain: bool) -> None:
+        camera = self.camera
+        colour = self.theme.side_colour(self.board, model.unit.side)
+        with saved_state(painter):
             if np.isfinite(skyline):
                 painter.setClipRect(above(skyline), Qt.ClipOperation.IntersectClip)
             if model.unit.is_foot or is_plain:

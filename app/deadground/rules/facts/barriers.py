@@ -6,8 +6,8 @@ import numpy as np
 
 from deadground.arrays import Bools, Floats, Ints, Values, every, expand, pick, rows_of, some
 from deadground.limits import TOLERANCE
-from deadground.model.terrain_types import Effect
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
+from deadground.model.terrain.types import Effect
 from deadground.rules.facts.ends import End, Sightlines, along_line, cached_fact
 from deadground.rules.parameters import RuleParameters
 
@@ -31,11 +31,16 @@ class Barriers(NamedTuple):
 @cached_fact
 def barriers_on(lines: Sightlines, effects: Effect = Effect.BARRIER) -> Barriers:
     """The crossings of lines of terrain that have any of these effects."""
-    profile, ground = lines.profile, lines.spans.ground_at_start
-    piece, span = profile.line_piece, profile.line_span
+    profile = lines.profile
+    ground = lines.spans.ground_at_start
+    piece = profile.line_piece
+    span = profile.line_span
     if not every(counts := lines.spans.table.having(effects)[piece]):
-        piece, span = piece[counts], span[counts]
-    ray, at, height = profile.ray[span], profile.start[span], lines.spans.table.height[piece]
+        piece = piece[counts]
+        span = span[counts]
+    ray = profile.ray[span]
+    at = profile.start[span]
+    height = lines.spans.table.height[piece]
     # On a contour's edge it stands on the higher side.
     top = height + (ground[span] if lines.spans.slopes else np.maximum(ground[span - 1], ground[span]))
     is_low = height <= lines.parameters.contours("relief.hedge_height.most") + TOLERANCE

@@ -52,7 +52,9 @@ def hits_on(lines: Sightlines, group: Obstacles) -> Hits:
     above_start = group.top - (eye + climb * group.start) - TOLERANCE / 2
     above_end = above_start + gain * (group.end - group.start)
     hit = indices_of(counts & (np.maximum(above_start, above_end) > 0))
-    start, end, top = group.start[hit], group.end[hit], group.top[hit]
+    start = group.start[hit]
+    end = group.end[hit]
+    top = group.top[hit]
     if lines.spans.slopes and group.slope is not None:
         top = top + np.maximum(group.slope[hit], 0) * (end - start)
     at = start + np.maximum(-above_start[hit] - TOLERANCE / 2, 0) / np.maximum(gain[hit], 1e-30)

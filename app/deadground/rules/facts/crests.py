@@ -8,7 +8,7 @@ import numpy as np
 from deadground.arrays import Values, some
 from deadground.limits import TOLERANCE
 from deadground.model.board import Board
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from deadground.rules.facts.ends import Change, End, Sightlines, cached_fact
 from deadground.rules.parameters import RuleParameters
 
@@ -47,7 +47,8 @@ def _first_edge(end: End) -> Change:
 @cached_fact
 def first_step(end: End) -> Values:
     """The first change of level from the unit along the line: above 0 for a rise, and 0 for none."""
-    change, level = _first_edge(end), end.spans.level
+    change = _first_edge(end)
+    level = end.spans.level
     return np.asarray((level[change.beyond] - end.here(level)) * change.crossed)
 
 
@@ -56,7 +57,8 @@ def crest_of(end: End) -> Crest:
     roof_sight = end.each(has_roof_sight)
     if end.spans.slopes or not (some(roof_sight) or end.may_reach_an_edge()):
         return _NO_CREST
-    change, step = _first_edge(end), first_step(end)
+    change = _first_edge(end)
+    step = first_step(end)
     on_ground = (end.storey == 0) & (end.field("elevation") == 0)
     touches = end.is_within(change) & on_ground
     climbable = (step > 0) & (step <= end.parameters["relief.step"])
@@ -81,7 +83,8 @@ def counted_height(end: End) -> Values:
 @cached_fact
 def overlooked_within(lines: Sightlines) -> Values:
     """Out to what distance the observer overlooks the target; below 0 if it is not high enough."""
-    above, parameters = counted_height(lines.observer) - counted_height(lines.target), lines.parameters
+    above = counted_height(lines.observer) - counted_height(lines.target)
+    parameters = lines.parameters
     near, far = (
         np.where(
             above >= parameters.contours(f"{key}.contours") - TOLERANCE, parameters[f"{key}.within"], -1.0

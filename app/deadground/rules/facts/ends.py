@@ -16,8 +16,8 @@ from numpy.typing import ArrayLike
 from deadground.arrays import Bools, Floats, Ints, Values, pick, some
 from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
-from deadground.model.terrain_types import TerrainType
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
+from deadground.model.terrain.types import TerrainType
 from deadground.rules.facts.measure import base_allowance
 from deadground.rules.facts.spans import Spans
 from deadground.rules.facts.unit_table import UnitsByRay, fact_by_ray
@@ -151,7 +151,8 @@ class End:
         """Whether the unit is within `gap` of that edge. With no gap: whether it touches it."""
         if not self.may_reach_an_edge(gap):
             return np.asarray(False)
-        profile, square = self.profile, self.radius + gap
+        profile = self.profile
+        square = self.radius + gap
         at = profile.start[change.boundary]
         apart = at if self.is_near else profile.probe - at
         near = apart <= along_line(square + TOLERANCE, profile.sine[change.boundary], self.parameters)
@@ -184,7 +185,8 @@ class End:
     def floor(self) -> Values:
         if self.footings:
             return pick(self.footings.by_ray(lambda footing: footing.floor), self.profile.ray)
-        ground, rise = self.ground, self.rise
+        ground = self.ground
+        rise = self.rise
         return np.asarray(ground + rise) if some(rise) else ground
 
     @cached_property
@@ -205,8 +207,10 @@ class Sightlines:
         self.profile = near.profile
         self.parameters = near.parameters
         self.board = near.spans.board
-        self.near, self.far = near, far
-        near.other, far.other = weakref.proxy(far), weakref.proxy(near)
+        self.near = near
+        self.far = far
+        near.other = weakref.proxy(far)
+        far.other = weakref.proxy(near)
         self.observer, self.target = (far, near) if reverse else (near, far)
         self.facts: dict[Hashable, Any] = {}
 
@@ -219,7 +223,8 @@ class Sightlines:
         """By span, how much less than the line's length the rules take the distance to be."""
         if self.parameters.word("measure.use") == "centres":
             return np.asarray(0.0)
-        far, rays = self.far.who, self.profile.rays
+        far = self.far.who
+        rays = self.profile.rays
 
         def allowance(near: Unit, own: slice) -> Values:
             theirs = far._replace(row=far.row[own]) if isinstance(far, UnitsByRay) else far

@@ -7,9 +7,9 @@ import numpy as np
 import shapely
 
 from deadground.arrays import Bools, Floats, Ints, Values, expand, indices_of, pick, rows_at, some
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import covers_xy
-from deadground.model.terrain_types import Effect
-from deadground.model.units import Unit
+from deadground.model.terrain.types import Effect
 from deadground.rules.facts.ends import End, Sightlines, cached_fact
 from deadground.rules.facts.obstacles import Obstacles, standing
 
@@ -25,7 +25,8 @@ def _held(lines: Sightlines) -> tuple[Ints, Ints]:
 
 def _stop_by(lines: Sightlines, link: Ints, span: Ints) -> Ints:
     """The farthest stop of that link's passages that start at or before that span."""
-    (firsts, stops), key = _held(lines), link * (len(lines.profile) + 1)
+    firsts, stops = _held(lines)
+    key = link * (len(lines.profile) + 1)
     found = firsts.searchsorted(key + span, "right") - 1
     return np.where(found >= 0, stops[found] - key, -1)
 
@@ -33,7 +34,8 @@ def _stop_by(lines: Sightlines, link: Ints, span: Ints) -> Ints:
 def _overlaps(lines: Sightlines, end: End, link: Ints, span: Ints) -> Bools:
     """Whether the unit is within each link's terrain, with the far unit in that span."""
     if end.footings:
-        count, (each, member) = len(lines.spans.table.link), end.footings
+        count = len(lines.spans.table.link)
+        each, member = end.footings
         known = [number * count + one for number, footing in enumerate(each) for one in footing.links]
         return np.isin(member[lines.profile.ray[span]] * count + link, known)
     span = lines.profile.ray_first[span] if end.is_near else span
@@ -80,7 +82,8 @@ def is_within_any(end: End) -> Values:
 
 def in_out_terrain(lines: Sightlines) -> Iterator[Obstacles]:
     """All that neither unit is within."""
-    spans, profile = lines.spans, lines.profile
+    spans = lines.spans
+    profile = lines.profile
     if not spans.table.has(Effect.IN_OUT) or not len((passages := spans.passages(Effect.IN_OUT)).piece):
         return
     passages = passages.where(~is_exempt(lines, lines.near, passages.piece, passages.first))

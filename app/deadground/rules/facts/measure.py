@@ -5,7 +5,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Values, every
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from deadground.rules.facts.unit_table import UnitsByRay, fact_by_ray
 from deadground.sight import Rays
 

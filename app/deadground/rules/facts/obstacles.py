@@ -8,7 +8,7 @@ import numpy as np
 
 from deadground.arrays import Bools, Floats, Ints, Values, every, pick, some
 from deadground.limits import TOLERANCE
-from deadground.model.terrain_types import Effect
+from deadground.model.terrain.types import Effect
 from deadground.rules.facts.barriers import Barriers
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.facts.stretches import is_shared, towers
@@ -42,14 +42,17 @@ class Obstacles:
 
 def standing(lines: Sightlines, parts: Passages, since: Ints | None = None) -> Obstacles:
     """Parts of areas, each on one straight run of ground."""
-    spans, profile = lines.spans, lines.profile
+    spans = lines.spans
+    profile = lines.profile
     top = spans.ground_at_start[parts.first] + spans.table.height[parts.piece]
-    start, end = profile.start[parts.first], profile.end[parts.stop - 1]
+    start = profile.start[parts.first]
+    end = profile.end[parts.stop - 1]
     return Obstacles(parts, start, end, top, since, spans.gradient(parts.first))
 
 
 def ground(lines: Sightlines, counts: Bools | None = None, limit: Ints | None = None) -> Obstacles:
-    spans, profile = lines.spans, lines.profile
+    spans = lines.spans
+    profile = lines.profile
     top = spans.ground_at_start if counts is None else np.where(counts, spans.ground, -np.inf)
     each = Passages(spans.table.piece_of_rank[spans.ground_rank], profile.index, profile.index + 1)
     slope = spans.slopes.gradient if spans.slopes else None
@@ -66,12 +69,14 @@ def buildings(lines: Sightlines) -> Obstacles:
 
 def close_terrain(lines: Sightlines, eye: Values, counts: Bools | None = None) -> Iterator[Obstacles]:
     """All but the two units' own stretches; if given, only in the spans where it `counts`."""
-    spans, profile = lines.spans, lines.profile
+    spans = lines.spans
+    profile = lines.profile
     passages = spans.passages(Effect.CLOSE)
     if not len(passages.piece) or lines.parameters.word("foliage.use") == "in-out":
         return
     parts = passages.split(spans.straight_runs if counts is None else profile.runs(spans.level, counts))[1]
-    shared, eye_is_above = is_shared(spans), towers(lines.near, pick(eye, profile.ray))
+    shared = is_shared(spans)
+    eye_is_above = towers(lines.near, pick(eye, profile.ray))
     kept = np.asarray(~shared | eye_is_above)
     kept = kept if counts is None else kept & counts
     if not every(kept):
@@ -83,12 +88,14 @@ def close_terrain(lines: Sightlines, eye: Values, counts: Bools | None = None) -
 
 
 def smoke(lines: Sightlines) -> Obstacles:
-    profile, spans = lines.profile, lines.spans
+    profile = lines.profile
+    spans = lines.spans
     parts = spans.passages(Effect.SMOKE)
     if len(parts.piece):
         parts = parts.split(profile.runs(spans.straight_runs.number, lines.far.height))[1]
     base, per_x, per_y = spans.terrain_index.smoke_planes(lines.board.conditions.wind)[parts.piece].T
-    start, ray = profile.start[parts.first], profile.ray[parts.first]
+    start = profile.start[parts.first]
+    ray = profile.ray[parts.first]
     x, y = profile.points(parts.first, start)
     top = spans.ground_at_start[parts.first] + base + per_x * x + per_y * y
     slope = per_x * profile.rays.x[ray] + per_y * profile.rays.y[ray]
@@ -106,7 +113,8 @@ def clear_of(
     lines: Sightlines, groups: Sequence[Obstacles], eye: Values, aim: Values | None = None
 ) -> Interval:
     """Where the line to the far unit passes over all of these. It ends at the height `aim`, if given."""
-    profile, aim = lines.profile, lines.far.height if aim is None else aim
+    profile = lines.profile
+    aim = lines.far.height if aim is None else aim
     groups = [group for group in groups if len(group.span)]
     if not groups:
         return ALWAYS
@@ -119,7 +127,8 @@ def clear_of(
     if (slopes := lines.spans.slopes) and not lines.far.footings:
         # The far unit climbs along its span. Tilting the span level makes that the flat case.
         climb = slopes.gradient
-        aim, horizon = aim - climb * profile.probe, horizon - climb
+        aim = aim - climb * profile.probe
+        horizon = horizon - climb
     with np.errstate(divide="ignore", invalid="ignore"):
         grazing = (aim - pick(eye, profile.ray)) / horizon
     rises = horizon >= 0

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from deadground.arrays import Bools, Ints, Values, pick
-from deadground.model.terrain_types import TerrainType
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
+from deadground.model.terrain.types import TerrainType
 from deadground.rules.facts.unit_table import UnitsByRay, fact_by_ray
 from deadground.rules.terrain_index import PieceTable
 from deadground.sight import Profile
@@ -38,7 +38,8 @@ def without_ignored(
             kept &= (table.code[piece] != code) | pick(np.asarray(affects), profile.ray[span])
         return kept
 
-    passages, lines = profile.passages, counts(profile.line_piece, profile.line_span)
+    passages = profile.passages
+    lines = counts(profile.line_piece, profile.line_span)
     return replace(
         profile,
         passages=passages.where(counts(passages.piece, passages.first)),

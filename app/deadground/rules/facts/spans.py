@@ -8,7 +8,7 @@ import numpy as np
 from deadground.arrays import Bools, Floats, Ints, Values
 from deadground.caching import cached_property
 from deadground.model.board import Board
-from deadground.model.terrain_types import Effect, TerrainType
+from deadground.model.terrain.types import Effect, TerrainType
 from deadground.rules.terrain_index import TerrainIndex
 from deadground.sight import Passages, Profile, Runs, require_modest
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from deadground.arrays import Values, some
 from deadground.limits import TOLERANCE
-from deadground.model.terrain_types import TerrainType
+from deadground.model.terrain.types import TerrainType
 from deadground.rules.facts.ends import Change, End, cached_fact
 from deadground.rules.facts.spans import Spans
 from deadground.sight import LinearFunction
@@ -38,7 +38,8 @@ def towers(end: End, height: Values) -> Values:
 @cached_fact
 def own_stretch(end: End) -> OwnStretch:
     spans = end.spans
-    in_close, shared = end.here(spans.in_close), is_shared(spans)
+    in_close = end.here(spans.in_close)
+    shared = is_shared(spans)
     if not some(in_close):
         return OwnStretch(np.asarray(False), shared, Change(np.asarray(False), np.asarray(0), np.asarray(0)))
     is_above = towers(end, end.height)
@@ -50,7 +51,8 @@ def own_stretch(end: End) -> OwnStretch:
 
 def own_depth(end: End, limit_of: Callable[[TerrainType], float]) -> LinearFunction:
     """The sum of the own stretch's lengths, each divided by its terrain's limit; 0 where there is none."""
-    spans, stretch = end.spans, own_stretch(end)
+    spans = end.spans
+    stretch = own_stretch(end)
     if not some(stretch.exists):
         return LinearFunction(np.asarray(0.0), np.asarray(0.0))
     rate = spans.by_close(lambda terrain: 1 / limit_of(terrain))

@@ -5,7 +5,7 @@ import shapely
 
 from deadground.arrays import Bools, Floats, Ints, Values, some
 from deadground.limits import TOLERANCE
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from deadground.rules.facts.ends import End, cached_fact
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from deadground.arrays import Ints, Values, changes, indices_of, pick
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 
 _MOST_COLUMNS = 256
 

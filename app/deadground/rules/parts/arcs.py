@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from deadground.arrays import Floats, Values, every, some
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import degrees_apart
-from deadground.model.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import Failure, Guide, GuideStyle, Part
 from deadground.sight import ALWAYS, Interval, beyond, only
@@ -31,7 +31,8 @@ def holds(arc: Arc, bearing: Values | float, distance: Values | float) -> Values
 
 def lies_in(lines: Sightlines, arc_of: Callable[[Unit], Arc]) -> Values:
     """By span, whether the line lies in an arc of the near unit's."""
-    bearing, reach = np.degrees(lines.profile.rays.angle), lines.profile.rays.reach
+    bearing = np.degrees(lines.profile.rays.angle)
+    reach = lines.profile.rays.reach
     by_ray = lines.near.by_unit(lambda unit, own: holds(arc_of(unit), bearing[own], reach[own]))
     return by_ray[lines.profile.ray]
 
@@ -70,15 +71,15 @@ class Arcs(Part):
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         if not lines.observer.is_near:
             return {}
-        observer, rays, ray = lines.observer, lines.profile.rays, lines.profile.ray
+        observer = lines.observer
+        rays = lines.profile.rays
+        ray = lines.profile.ray
         bearing = np.degrees(rays.angle)
         in_arc = observer.by_unit(lambda unit, own: self.faces(unit, bearing[own])) | (rays.reach == 0)
         tests: dict[Failure, Interval] = {"arc": ALWAYS if every(in_arc) else only(in_arc[ray])}
         if some(is_blind := observer.each(self.has_blind_spots)):
-            all_round, off_turret = (
-                self.parameters["arcs.blind.all_round"],
-                self.parameters["arcs.blind.off_turret"],
-            )
+            all_round = self.parameters["arcs.blind.all_round"]
+            off_turret = self.parameters["arcs.blind.off_turret"]
             blind = np.where(lies_in(lines, self._turret), all_round, max(all_round, off_turret))
             tests["blind-spot"] = beyond(blind + lines.shortening).unless(~(is_blind & lines.target.is_foot))
         return tests

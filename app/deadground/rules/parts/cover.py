@@ -7,8 +7,8 @@ import numpy as np
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Values, pick
-from deadground.model.terrain_types import Effect
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
+from deadground.model.terrain.types import Effect
 from deadground.rules.facts.barriers import is_lining, lining_gap
 from deadground.rules.facts.crests import crest_margins, crest_of, is_overlooked, overlooked_within
 from deadground.rules.facts.ends import End, Footing, Sightlines, cached_fact
@@ -43,13 +43,12 @@ def is_in_cover_terrain(end: End) -> Values:
 @cached_fact
 def row_that_applies(lines: Sightlines) -> tuple[list[CoverRow], Values]:
     """The table of cover, and by span the first row that applies."""
-    target, spans = lines.target, lines.spans
-    crest, overlooked, lining, foot = (
-        crest_of(target),
-        is_overlooked(lines),
-        is_lining(lines, target),
-        target.is_foot,
-    )
+    target = lines.target
+    spans = lines.spans
+    crest = crest_of(target)
+    overlooked = is_overlooked(lines)
+    lining = is_lining(lines, target)
+    foot = target.is_foot
     sheltered = is_in_cover_terrain(target)
     over_hedge = overlooked & lines.parameters.flag("cover.overlooked_at_hedges")
     table = {

@@ -10,9 +10,9 @@ from shapely.geometry.base import BaseGeometry
 from deadground.arrays import Bools, Floats, Ints, Values, some
 from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import sector
-from deadground.model.terrain_types import Effect
-from deadground.model.units import Unit
+from deadground.model.terrain.types import Effect
 from deadground.rules.facts.ends import End, Sightlines, cached_fact
 from deadground.rules.part import Guide, Part
 from deadground.rules.parts.arcs import Arc, holds, lies_in
@@ -31,7 +31,8 @@ class Dust(Part):
     @cached_property
     def _plumes(self) -> dict[str, Guide]:
         """By the id of the vehicle that raises each."""
-        length, angle = self.parameters["dust.plume_length"], self.parameters["dust.plume_angle"]
+        length = self.parameters["dust.plume_length"]
+        angle = self.parameters["dust.plume_angle"]
         return {
             unit.id: Guide("dust", unit.at, length, unit.facing + 180, angle)
             for unit in (self.board.units if self.board.conditions.dusty else ())
@@ -40,9 +41,11 @@ class Dust(Part):
 
     def follows_in_dust(self, end: End) -> Values:
         def in_plume(x: Floats, y: Floats, ray: Ints) -> Bools:
-            inside, own = np.zeros(len(x), bool), end.field("id", ray)
+            inside = np.zeros(len(x), bool)
+            own = end.field("id", ray)
             for leader, plume in self._plumes.items():
-                dx, dy = x - plume.centre[0], y - plume.centre[1]
+                dx = x - plume.centre[0]
+                dy = y - plume.centre[1]
                 apart = np.hypot(dx, dy)
                 arc = Arc("stern", plume.axis, plume.half_width)
                 astern = holds(arc, np.degrees(np.arctan2(dx, -dy)), apart * (apart > TOLERANCE))

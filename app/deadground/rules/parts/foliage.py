@@ -8,8 +8,8 @@ import numpy as np
 
 from deadground.arrays import Values, some
 from deadground.limits import TOLERANCE
-from deadground.model.terrain_types import Effect
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
+from deadground.model.terrain.types import Effect
 from deadground.rules.facts.ends import End, Sightlines, cached_fact
 from deadground.rules.facts.stretches import other_unit_beyond, own_depth, own_stretch, touches_own_edge
 from deadground.rules.parameters import RuleParameters
@@ -24,7 +24,8 @@ def plain_depth(end: End) -> LinearFunction:
 
 @cached_fact
 def _lush_depth(end: End) -> LinearFunction:
-    season, cell = end.spans.board.conditions.season, end.parameters.for_terrain
+    season = end.spans.board.conditions.season
+    cell = end.parameters.for_terrain
     return own_depth(
         end, lambda terrain: cell("foliage.depth", terrain) * cell("foliage.lush", terrain, season)
     )
@@ -46,7 +47,8 @@ def _give_away(unit: Unit, parameters: RuleParameters) -> float:
     """What firing multiplies the outside limit by."""
     if not unit.fired:
         return 1
-    kind, calibre = unit.armament.kind, unit.armament.calibre
+    kind = unit.armament.kind
+    calibre = unit.armament.calibre
     if kind in ("recoilless", "rocket") or (kind == "gun" and calibre > parameters["foliage.calibre.gun"]):
         return parameters["foliage.fired.large"]
     if kind in ("rifle", "lmg") or (kind == "mortar" and calibre <= parameters["foliage.calibre.mortar"]):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from deadground.arrays import Values
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.part import Part

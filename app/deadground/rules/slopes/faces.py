@@ -10,7 +10,7 @@ import shapely
 from deadground.arrays import Floats, Ints, expand, indices_of
 from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 
 # No segment of an outline is longer than this share of the table.
 _LONGEST = 1 / 30
@@ -45,7 +45,8 @@ class Face:
 
 def faces_of(contours: Sequence[Piece], size: tuple[float, float]) -> list[Face]:
     """`contours` are in order of rank, so the last that holds a point sets its level."""
-    table, shapes = shapely.box(0, 0, *size), np.array([piece.shape for piece in contours], object)
+    table = shapely.box(0, 0, *size)
+    shapes = np.array([piece.shape for piece in contours], object)
     outlines = shapely.intersection(shapely.boundary(shapes), table)
     noded = shapely.union_all([*outlines, table.exterior], grid_size=10 * TOLERANCE)
     cells = shapely.get_parts(shapely.polygonize(shapely.get_parts(noded)))
@@ -73,19 +74,24 @@ def _with_rims(polygons: np.ndarray, rank: Ints, level_of: Ints, size: tuple[flo
     order = np.lexsort((ends[:, 1], ends[:, 0]))
     twin = indices_of((ends[order[:-1]] == ends[order[1:]]).all(axis=1))
     beyond = np.full(len(face), -1)
-    beyond[order[twin]], beyond[order[twin + 1]] = face[order[twin + 1]], face[order[twin]]
+    beyond[order[twin]] = face[order[twin + 1]]
+    beyond[order[twin + 1]] = face[order[twin]]
 
     # Long segments are cut into equal steps.
     counts = np.ceil(np.abs(ends[:, 1] - ends[:, 0]) / (max(size) * _LONGEST)).astype(np.intp)
     whole, step = expand(np.zeros_like(counts), counts)
     share = (step[:, None] + (0, 1)) / counts[whole, None]
     cut = ends[whole, :1] * (1 - share) + ends[whole, 1:] * share
-    segments, face, beyond = np.stack([cut.real, cut.imag], axis=-1), face[whole], beyond[whole]
+    segments = np.stack([cut.real, cut.imag], axis=-1)
+    face = face[whole]
+    beyond = beyond[whole]
 
-    faces, bounds = [], face.searchsorted(np.arange(len(polygons) + 1))
+    faces = []
+    bounds = face.searchsorted(np.arange(len(polygons) + 1))
     for number, polygon in enumerate(polygons):
         own = np.arange(bounds[number], bounds[number + 1])
-        inner, outer = own[beyond[own] >= 0], own[beyond[own] < 0]
+        inner = own[beyond[own] >= 0]
+        outer = own[beyond[own] < 0]
         rim = Rim(segments[inner], level_of[np.maximum(rank[number], rank[beyond[inner]])], beyond[inner])
         border = np.unique(segments[outer].reshape(-1, 2), axis=0)
         faces.append(Face(polygon, int(level_of[rank[number]]), bool(rank[number] == 0), rim, border))

@@ -13,7 +13,8 @@ from deadground.arrays import Floats, Ints
 from deadground.rules.slopes.faces import Face
 
 # In contours: the rise of a dome whose hill has no other contour to give its slope, and the most for any.
-_USUAL_RISE, _MOST_RISE = 0.5, 0.9
+_USUAL_RISE = 0.5
+_MOST_RISE = 0.9
 # The foot of a hill of one contour is this share of its inner radius away.
 _LONE_FOOT = 0.6
 # A dome has a ring of points this share of the way in.
@@ -39,7 +40,8 @@ def _is_dome(face: Face) -> bool:
 
 def _spacing(face: Face) -> float:
     """The usual distance across a band for each contour that it climbs."""
-    low, high = face.rim_levels[0], face.rim_levels[-1]
+    low = face.rim_levels[0]
+    high = face.rim_levels[-1]
     sides = sorted((face.rim.level == low, face.rim.level == high), key=np.count_nonzero)
     points = face.rim.segments[sides[0], 0]
     across = _nearest(face.lines[sides[1]], points[:: len(points) // _SAMPLED + 1])[1]
@@ -50,7 +52,9 @@ class FaceLevels:
     """`inner` has, for each face, the points in it that need a level. `least` is the narrowest slope."""
 
     def __init__(self, faces: Sequence[Face], inner: Sequence[Floats], least: float) -> None:
-        self._faces, self._inner, self._least = faces, inner, least
+        self._faces = faces
+        self._inner = inner
+        self._least = least
         self._spacing = np.array([_spacing(face) if _is_band(face) else np.nan for face in faces])
         self._radius = np.array(
             [

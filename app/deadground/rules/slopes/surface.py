@@ -9,15 +9,16 @@ import shapely
 
 from deadground.arrays import Floats, Ints, changes
 from deadground.model.board import Board
-from deadground.model.spot_heights import SpotHeight
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.spot_heights import SpotHeight
 from deadground.rules.slopes.faces import Face, faces_of
 from deadground.rules.slopes.levels import FaceLevels
 from deadground.rules.terrain_index import TerrainIndex
 from deadground.sight import Mesh, edges_of
 
 # As shares of the table: the narrowest slope, and how far off the table the ground falls to 0.
-_NARROWEST, _APRON = 1 / 500, 1 / 4
+_NARROWEST = 1 / 500
+_APRON = 1 / 4
 # How often a contour's segment is halved to make it an edge. Only a near cliff needs more.
 _MOST_HALVINGS = 5
 
@@ -48,7 +49,8 @@ def _contour_points(faces: Sequence[Face], narrowest: float) -> tuple[Floats, Fl
     points = _distinct(points[np.argsort(-np.abs(points[:, 2]), kind="stable")])
     # The contour that gives way ends just short of the meeting, at its own level.
     segment, end = (points[_keys(points).searchsorted(_keys(segments)), 2] != levels[:, None]).nonzero()
-    meeting, way = segments[segment, end], segments[segment, 1 - end] - segments[segment, end]
+    meeting = segments[segment, end]
+    way = segments[segment, 1 - end] - segments[segment, end]
     short = meeting + way * np.minimum(narrowest / np.hypot(*way.T), 1 / 3)[:, None]
     segments[segment, end] = short
     return _distinct(np.r_[points, np.c_[short, levels[segment]]]), segments
@@ -84,13 +86,15 @@ def _middles(on_contours: Floats, faces: Sequence[Face]) -> Floats:
     levels = corners[..., 2]
     first, *others = _keys(corners[np.fmin.reduce(levels, axis=1) == np.fmax.reduce(levels, axis=1)]).T
     # The centre of the circle through the corners of each flat triangle.
-    one, other = others[0] - first, others[1] - first
+    one = others[0] - first
+    other = others[1] - first
     with np.errstate(divide="ignore", invalid="ignore"):
         offset = (abs(one) ** 2 * other - abs(other) ** 2 * one) / (2j * (one.conjugate() * other).imag)
     centre, radius = (values[np.isfinite(offset)] for values in (first + offset, abs(offset)))
     # Of circles that are much alike, the largest stands for all.
     cell = 2 ** np.floor(np.log2(radius))
-    column, row = centre.real // cell, centre.imag // cell
+    column = centre.real // cell
+    row = centre.imag // cell
     order = np.lexsort((-radius, row, column, cell))
     kept = centre[order[changes(cell[order]) | changes(column[order]) | changes(row[order])]]
     return np.column_stack([kept.real, kept.imag])
@@ -107,7 +111,8 @@ def _conforming(points: Floats, segments: Floats) -> tuple[Floats, Ints]:
         start, end = points[ends[is_missing].T]
         middle = (start + end) / 2
         halves = np.stack([np.r_[start, middle], np.r_[middle, end]], axis=1)[..., :2]
-        points, segments = _distinct(np.r_[points, middle]), np.r_[segments[~is_missing], halves]
+        points = _distinct(np.r_[points, middle])
+        segments = np.r_[segments[~is_missing], halves]
         triangles = _delaunay(points)
     return points, triangles
 

@@ -30,7 +30,8 @@ def _degrees_off(judged: JudgedLine, arc: Arc) -> str:
 
 @explain.register
 def _arcs(part: Arcs, judged: JudgedLine) -> Iterator[Step]:
-    (unit, target), show = subjects(judged), length_words(part)
+    unit, target = subjects(judged)
+    show = length_words(part)
     if found := _arcs_in_words(judged.lines, part).get(judged.observer.id):
         sees, arcs = found
         lies = " and ".join([f"{_degrees_off(judged, arc)}° off {unit.its} {arc.of}" for arc in arcs])

@@ -49,7 +49,8 @@ def _cover(part: Cover, judged: JudgedLine) -> Iterator[Step]:
 def _visibility(part: VisibilityCover, judged: JudgedLine) -> Iterator[Step]:
     if not judged.seen:
         return
-    target, is_whole = subjects(judged)[1], judged.fields.get("fully_visible")
+    target = subjects(judged)[1]
+    is_whole = judged.fields.get("fully_visible")
     if judged.of(is_half_hidden(judged.lines)):
         yield from half_hidden_steps(judged)
     elif judged.of(is_in_cover_terrain(judged.lines.target)):
@@ -64,7 +65,8 @@ def _visibility(part: VisibilityCover, judged: JudgedLine) -> Iterator[Step]:
 def _snow(part: SettledSnow, judged: JudgedLine) -> Iterator[Step]:
     if not (judged.seen and part.board.conditions.snow):
         return
-    camouflage, target = judged.target.snow_camouflage, subjects(judged)[1]
+    camouflage = judged.target.snow_camouflage
+    target = subjects(judged)[1]
     has = f"Snow: {target('has')} {'no' if camouflage == 'none' else camouflage} snow camouflage"
     if bonus := judged.fields["acquisition"]:
         yield Step(f"{has}, so {target.it('is')} acquired at {bonus:+g}.")

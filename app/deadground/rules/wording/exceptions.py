@@ -10,7 +10,7 @@ import numpy as np
 
 from deadground.arrays import pick, rows_at, stacked
 from deadground.limits import TOLERANCE
-from deadground.model.terrain_types import Effect
+from deadground.model.terrain.types import Effect
 from deadground.rules.facts import obstacles
 from deadground.rules.facts.barriers import barriers_on, lining_until, near_until
 from deadground.rules.facts.blockers import Blocker, Hits, hits_on
@@ -32,7 +32,8 @@ _MOST_NAMED = 4
 @cached_fact
 def _hits(lines: Sightlines) -> Hits:
     """All that stands above each line, in order of ray."""
-    spans, crossed = lines.spans, barriers_on(lines)
+    spans = lines.spans
+    crossed = barriers_on(lines)
     areas = spans.passages(Effect.CLOSE | Effect.BUILDING | Effect.IN_OUT).split(spans.straight_runs)[1]
     groups = (
         obstacles.ground(lines),
@@ -68,7 +69,8 @@ def _listed(names: list[str]) -> str:
 
 
 def _ignored(judged: JudgedLine, ray: int) -> Iterator[tuple[int, str]]:
-    whole, terrain = judged.lines.whole_profile, judged.lines.board.terrain
+    whole = judged.lines.whole_profile
+    terrain = judged.lines.board.terrain
     if whole is judged.lines.profile:
         return
     crossed = [
@@ -93,7 +95,8 @@ def _ignored(judged: JudgedLine, ray: int) -> Iterator[tuple[int, str]]:
 def _reason(relief: Relief, judged: JudgedLine, thing: Blocker) -> str:
     if not judged.length:
         return "the two are in the same place"
-    table, parameters = judged.lines.spans.table, relief.parameters
+    table = judged.lines.spans.table
+    parameters = relief.parameters
     terrain = relief.board.terrain[thing.piece].type if thing.piece >= 0 else None
     is_true = isinstance(relief, TrueRelief)
     is_in_out = terrain and table.having(Effect.IN_OUT)[thing.piece]
@@ -127,7 +130,8 @@ def _own_ground(judged: JudgedLine, who: Subject, end: End, thing: Blocker) -> s
 
 
 def _inside(judged: JudgedLine, who: Subject, end: End, thing: Blocker) -> str | None:
-    lines, spans = judged.lines, judged.lines.spans
+    lines = judged.lines
+    spans = judged.lines.spans
     if spans.table.having(Effect.IN_OUT)[thing.piece]:
         is_within = is_exempt(lines, end, np.array([thing.piece]), np.array([judged.span]))[0]
         return f"{who('is')} within it, and it is seen into and out of" if is_within else None
@@ -137,14 +141,16 @@ def _inside(judged: JudgedLine, who: Subject, end: End, thing: Blocker) -> str |
         holds = (passages.piece == thing.piece) & (passages.first <= own) & (passages.stop > own)
         return f"{who('is')} inside it, and {who.verb('counts')} as at a window" if holds.any() else None
     if spans.table.having(Effect.CLOSE)[thing.piece] and judged.of(own_stretch(end).exists):
-        first, stop = spans.stretches.first[own], spans.stretches.stop[own]
+        first = spans.stretches.first[own]
+        stop = spans.stretches.stop[own]
         if lines.profile.start[first] <= thing.start and thing.end <= lines.profile.end[stop - 1]:
             return f"{who('is')} in that close terrain, which is seen into and out of"
     return None
 
 
 def _at_barrier(judged: JudgedLine, thing: Blocker, is_true: bool) -> str | None:
-    crossed, parameters = barriers_on(judged.lines), judged.lines.parameters
+    crossed = barriers_on(judged.lines)
+    parameters = judged.lines.parameters
     here = (crossed.stop == judged.span + 1) & (crossed.piece == thing.piece) & (crossed.at == thing.start)
     if not (barrier := crossed.where(here)).is_low[0]:
         return None

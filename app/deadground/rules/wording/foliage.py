@@ -26,13 +26,15 @@ def _at_target(judged: JudgedLine, amount: LinearFunction) -> float:
 
 def _passage(part: Part, judged: JudgedLine, end: End, depth: LinearFunction) -> str:
     """Such as "80 m of woods, where sight reaches 100 m"."""
-    show, length = length_words(part), _at_target(judged, _own_length(end))
+    show = length_words(part)
+    length = _at_target(judged, _own_length(end))
     close = end.spans.close_type(judged.span_of(end))
     assert close
     name = close.called if close.settlement or not close.rules else close.kind
     if length <= TOLERANCE:
         return f"the very edge of the {name}"
-    limit, plain = length / _at_target(judged, depth), end.parameters.for_terrain("foliage.depth", close)
+    limit = length / _at_target(judged, depth)
+    plain = end.parameters.for_terrain("foliage.depth", close)
     if abs(length / _at_target(judged, plain_depth(end)) - plain) > 1e-3:
         terrain = "mixed close terrain"
     else:
@@ -44,10 +46,10 @@ def _step(hides: bool, text: str) -> Step:
     return Step.of_test("foliage", hides, ("Foliage", "Hidden by foliage"), text)
 
 
-def _through_shared(part: Part, judged: JudgedLine, remark: str = "") -> Step:
+def _through_shared(part: Part, judged: JudgedLine, suffix: str = "") -> Step:
     far = judged.lines.far
     passage = _passage(part, judged, far, plain_depth(far))
-    return _step("foliage" in judged.failed, f"the line runs through {passage}{remark}")
+    return _step("foliage" in judged.failed, f"the line runs through {passage}{suffix}")
 
 
 def _is_either_in_close(judged: JudgedLine) -> bool:
@@ -85,7 +87,8 @@ def _depth(part: DepthFoliage, judged: JudgedLine) -> Iterator[Step]:
 def _edge(part: EdgeFoliage, judged: JudgedLine) -> Iterator[Step]:
     if not _is_either_in_close(judged):
         return
-    lines, show = judged.lines, length_words(part)
+    lines = judged.lines
+    show = length_words(part)
     yield from _above_foliage(judged)
     if judged.of(own_stretch(lines.near).is_shared):
         times = judged.of(shared_limit(lines))
@@ -103,6 +106,7 @@ def _edge(part: EdgeFoliage, judged: JudgedLine) -> Iterator[Step]:
             depth, outside = edge_limits(lines, end)
             is_deep = not LinearFunction(*map(judged.of, depth)).at_most(1).holds(np.asarray(judged.length))
             yield _step(is_deep, f"{subject(unit.label)('is')} inside {_passage(part, judged, end, depth)}")
-            beyond, limit = _at_target(judged, other_unit_beyond(end)), judged.of(outside)
+            beyond = _at_target(judged, other_unit_beyond(end))
+            limit = judged.of(outside)
             text = f"{subject(other.label)('is')} {show(beyond)} outside it, and the limit is {show(limit)}"
             yield _step(beyond > limit + TOLERANCE, text)

@@ -13,7 +13,9 @@ from deadground.text.lengths import format_number
 
 @explain.register
 def _camouflage(part: Camouflage, judged: JudgedLine) -> Iterator[Step]:
-    target, show, hidden = judged.target, length_words(part), "camouflage" in judged.failed
+    target = judged.target
+    show = length_words(part)
+    hidden = "camouflage" in judged.failed
     if is_camouflaged(target, part.parameters):
         text = f"{subjects(judged)[1]('is')} seen only within {show(seen_within(target, part.parameters))}"
         yield Step.of_test("camouflage", hidden, ("Camouflage", "Hidden by camouflage"), text)

@@ -6,8 +6,8 @@ import numpy as np
 import shapely
 
 from deadground.arrays import Values, some
-from deadground.model.terrain_types import Effect
-from deadground.model.units import Unit, ground_point
+from deadground.model.forces.units import Unit, ground_point
+from deadground.model.terrain.types import Effect
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.barriers import is_lining, lining_gap
 from deadground.rules.facts.crests import crest_margins, crest_of
@@ -21,21 +21,18 @@ _DIRECTIONS = 48
 
 def _reaches(context: RulesContext, unit: Unit) -> tuple[float, float]:
     """No area's edge, and no hedge or wall, changes the unit's position from farther off than these."""
-    parameters, oblique = context.parameters, context.parameters["ground.oblique"]
-    crest, lining = (
-        max(crest_margins(unit, context.board, parameters)),
-        unit.radius + lining_gap(unit, parameters),
-    )
+    parameters = context.parameters
+    oblique = context.parameters["ground.oblique"]
+    crest = max(crest_margins(unit, context.board, parameters))
+    lining = unit.radius + lining_gap(unit, parameters)
     return crest * oblique + 1, lining * oblique + 1
 
 
 def position_key(context: RulesContext, unit: Unit) -> object:
     """All of the unit's place that `position_in_words` depends on: clear of edges, only what it is inside."""
-    terrain_index, viewpoint, (to_area, to_line) = (
-        context.terrain_index,
-        context.terrain_index.viewpoint(unit.at),
-        _reaches(context, unit),
-    )
+    terrain_index = context.terrain_index
+    viewpoint = context.terrain_index.viewpoint(unit.at)
+    to_area, to_line = _reaches(context, unit)
     piece, distance = viewpoint.edges_near(max(to_area, to_line))
     if some(distance <= np.where(viewpoint.edges.is_area[piece], to_area, to_line)) or (
         terrain_index.table.has(Effect.TRENCH)

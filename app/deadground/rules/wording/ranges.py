@@ -28,7 +28,8 @@ _LIGHTS = {
 
 def _against_limit(part: Range, judged: JudgedLine, source: str) -> Step:
     """`source` says where the limit comes from, and ends the sentence."""
-    show, limit = length_words(part), judged.fields["max_range"]
+    show = length_words(part)
+    limit = judged.fields["max_range"]
     distance = show(judged.distance)
     if limit is None:
         return Step(f"Range: {distance}, with no limit.")
@@ -55,7 +56,7 @@ def _chart(part: ChartRange, judged: JudgedLine) -> Iterator[Step]:
     is_lit = judged.fields["max_range"] > part.unlit(judged.observer)
     light = "into a lit area" if is_lit else _LIGHTS[part.light]
     if part.parameters.word("range.chart") == "simple":
-        source = f"that the quick figures give {light}"
+        source = f"that the quick ranges give {light}"
     else:
         source = f"that {_INSTRUMENTS[judged.observer.instrument]} {light} ({part.column})"
     yield _against_limit(part, judged, source)
@@ -63,7 +64,8 @@ def _chart(part: ChartRange, judged: JudgedLine) -> Iterator[Step]:
 
 @explain.register
 def _squares(part: SquaresRange, judged: JudgedLine) -> Iterator[Step]:
-    level, grid = judged.lines.spans.level.item(judged.span_of(judged.lines.observer)), part.board.grid
+    level = judged.lines.spans.level.item(judged.span_of(judged.lines.observer))
+    grid = part.board.grid
     squares = f"{counted(judged.fields['max_range'] / grid, 'square')} of {length_words(part)(grid)}"
     gained = f", from level {level}" if level > 0 else ""
     yield _against_limit(part, judged, f"that {subjects(judged)[0]('sees')} ({squares}{gained})")

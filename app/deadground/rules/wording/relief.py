@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from deadground.limits import TOLERANCE
-from deadground.model.terrain_types import Effect
+from deadground.model.terrain.types import Effect
 from deadground.rules.facts.blockers import Blocker
 from deadground.rules.facts.crests import crest_of, first_step
 from deadground.rules.facts.ends import Sightlines, cached_fact
@@ -29,7 +29,8 @@ def _clear(relief: Relief, judged: JudgedLine, line: str) -> Iterator[Step]:
 
 @explain.register
 def _true(relief: TrueRelief, judged: JudgedLine) -> Iterator[Step]:
-    (eye, aim), show = relief.heights(judged), length_words(relief)
+    eye, aim = relief.heights(judged)
+    show = length_words(relief)
     line = f"the line between heights of {show(eye)} and {show(aim)}"
     if block := judged.blocker:
         passes = min(eye + (aim - eye) * at / judged.length for at in (block.start, block.end))
@@ -73,7 +74,8 @@ def _blocker(relief: Relief, block: Blocker) -> Subject:
 
 
 def _in_the_way(relief: Relief, judged: JudgedLine, block: Blocker, rises: str) -> str:
-    name, rule = _blocker(relief, block), ""
+    name = _blocker(relief, block)
+    rule = ""
     if block.piece >= 0:
         terrain = relief.board.terrain[block.piece].type
         rises = f"{name.verb('blocks')} at any height" if terrain.any_height else rises
@@ -98,7 +100,8 @@ def _level_in_words(level: float) -> str:
 @cached_fact
 def _hiding_at_hedges(lines: Sightlines) -> dict[tuple[int, int, float], tuple[bool, bool]]:
     """By a line's last span, a hedge and its distance: whether each unit is foot crouching below its top."""
-    crossed, eye = hedges_on(lines).crossed, lines.at_last_span(lines.near.height)
+    crossed = hedges_on(lines).crossed
+    eye = lines.at_last_span(lines.near.height)
     both = stances(lines, np.arange(len(crossed.span)), crossed.stop - 1, eye)
     near, far = ((stance.below & stance.crouching).tolist() for stance in both)
     crossings = zip((crossed.stop - 1).tolist(), crossed.piece.tolist(), crossed.at.tolist(), strict=True)
@@ -109,7 +112,8 @@ def _by_hedge(relief: Relief, judged: JudgedLine, block: Blocker) -> str | None:
     hiding = _hiding_at_hedges(judged.lines).get((judged.span, block.piece, block.at))
     if hiding is None:
         return None
-    name, show = blocker_name(relief.board, block.piece), length_words(relief)
+    name = blocker_name(relief.board, block.piece)
+    show = length_words(relief)
     for unit, is_hiding in zip((judged.observer, judged.target), hiding, strict=True):
         if is_hiding:
             close = show(relief.parameters["relief.hedge_distance.foot_hidden"])
@@ -118,7 +122,7 @@ def _by_hedge(relief: Relief, judged: JudgedLine, block: Blocker) -> str | None:
                 f"Blocked: {who('is')} foot within {close} of {name} but {who.verb('is')} not lining it, "
                 f"so {who.it('is')} hidden from any height."
             )
-    return f"Blocked: neither unit lines {name}, {show(block.at)} away, or is higher than its top."
+    return f"Blocked: {name} is in the way, {show(block.at)} off. Move up to it, or get higher, to see over."
 
 
 def _by_own_ground(relief: Relief, judged: JudgedLine, block: Blocker) -> str | None:
@@ -135,8 +139,10 @@ def _by_own_ground(relief: Relief, judged: JudgedLine, block: Blocker) -> str | 
 
 
 def _by_line(relief: Relief, judged: JudgedLine, block: Blocker, eye: float, aim: float) -> str:
-    blocker, show = _blocker(relief, block), length_words(relief)
-    higher, lower = max(eye, aim), min(eye, aim)
+    blocker = _blocker(relief, block)
+    show = length_words(relief)
+    higher = max(eye, aim)
+    lower = min(eye, aim)
     far_edge = block.end if eye >= aim else judged.length - block.start
     low_unit = subjects(judged)[eye >= aim]
     if far_edge >= judged.length - TOLERANCE and not block.is_ground:

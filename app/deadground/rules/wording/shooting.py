@@ -46,7 +46,8 @@ def _firing_arc(part: OrderedFiringArc, judged: JudgedLine) -> Iterator[Step]:
 
 @explain.register
 def _penalties(part: ShotPenalties, judged: JudgedLine) -> Iterator[Step]:
-    first, later = judged.fields["first_shot"], judged.fields["later_shots"]
+    first = judged.fields["first_shot"]
+    later = judged.fields["later_shots"]
     if judged.seen and (first or later):
         penalties = f"{format_number(first)}% on the first, {format_number(later)}% on later ones"
         yield Step(f"Shots into that terrain: {penalties}.")
@@ -75,7 +76,8 @@ def _visibility_causes(part: Brackets, judged: JudgedLine, advantage: float) -> 
 def _brackets(part: Brackets, judged: JudgedLine) -> Iterator[Step]:
     if not judged.seen:
         return
-    visibility, bonus = int(judged.fields["visibility"]), int(judged.fields["evasion_bonus"])
+    visibility = int(judged.fields["visibility"])
+    bonus = int(judged.fields["evasion_bonus"])
     advantage = judged.of(advantage_of(judged.lines))
     causes = _visibility_causes(part, judged, advantage)
     yield Step(f"Visibility is {visibility_text(visibility)}{': ' if causes else ''}{'; '.join(causes)}.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from deadground.rules.part import JudgedLine
 from deadground.rules.parts.sound.base import Sound, noise_of
 from deadground.rules.parts.sound.listening import Listening, is_masked
@@ -30,26 +30,27 @@ def silence(part: Sound, source: Unit) -> Step | None:
     )
 
 
-def _carries(part: Sound, judged: JudgedLine, reach: float, remark: str) -> Step:
+def _carries(part: Sound, judged: JudgedLine, reach: float, suffix: str) -> Step:
     noise = format_number(noise_of(judged.target, part.parameters))
-    text = f"noise {noise} carries {length_words(part)(reach)}{remark}"
+    text = f"noise {noise} carries {length_words(part)(reach)}{suffix}"
     return Step.of_test("unheard", not judged.fields["heard"], ("Heard", "Not heard"), text)
 
 
 @explain.register
 def _listening(part: Listening, judged: JudgedLine) -> Iterator[Step]:
-    source, listener = judged.target, subjects(judged)[0]
+    source = judged.target
+    listener = subjects(judged)[0]
     if silent := silence(part, source):
         yield silent
     elif not judged.observer.has("recon"):
         yield Step(f"Not heard: only a recon unit listens, and {listener('is')} not one.", "unheard")
     else:
         masked = judged.of(is_masked(judged.lines, part))
-        remark = ", masked by a nearer sound" * masked
+        suffix = ", masked by a nearer sound" * masked
         if judged.fields["heard"]:
-            remark += f"; {listener('hears')} {heard_as(source, None)}, {judged.fields['volume']}"
+            suffix += f"; {listener('hears')} {heard_as(source, None)}, {judged.fields['volume']}"
         yield _carries(
-            part, judged, part.carry(source) * (part.parameters["sound.masked"] if masked else 1), remark
+            part, judged, part.carry(source) * (part.parameters["sound.masked"] if masked else 1), suffix
         )
 
 
@@ -65,7 +66,9 @@ def _obstructed(part: SignatureSound, judged: JudgedLine) -> str:
 
 @explain.register
 def _signature(part: SignatureSound, judged: JudgedLine) -> Iterator[Step]:
-    source, contact, listener = judged.target, judged.fields["contact"], subject(judged.observer.label)
+    source = judged.target
+    contact = judged.fields["contact"]
+    listener = subject(judged.observer.label)
     yield silence(part, source) or _carries(
         part, judged, judged.fields["sound_range"], _obstructed(part, judged)
     )

@@ -6,7 +6,7 @@ from functools import singledispatch
 from typing import Literal, NamedTuple
 
 from deadground.model.board import Board
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 from deadground.rules.part import Failure, JudgedLine, Part
 from deadground.text.grammar import Subject, subject
 

@@ -45,7 +45,8 @@ def in_brief(sight: JudgedLine) -> str:
     if not sight.seen:
         heard = f" But {observer('hears')} {target.them}." if sight.fields.get("heard") else ""
         return f"No. {_hidden(sight)}.{heard}"
-    cover, away = sight.fields.get("cover"), sight.lines.board.scale.aloud(sight.distance)
+    cover = sight.fields.get("cover")
+    away = sight.lines.board.scale.aloud(sight.distance)
     if cover == "cover" and sight.fields.get("fully_visible") is False:
         return f"Yes. {observer('sees')} {target.name}, {away} away: partly visible, so in cover."
     state = f", {_COVER.get(cover, cover)}" if cover else ""
@@ -53,8 +54,10 @@ def in_brief(sight: JudgedLine) -> str:
 
 
 def _hidden(sight: JudgedLine) -> str:
-    (observer, target), board = subjects(sight), sight.lines.board
-    aloud, reason = board.scale.aloud, sight.failed[0]
+    observer, target = subjects(sight)
+    board = sight.lines.board
+    aloud = board.scale.aloud
+    reason = sight.failed[0]
     if reason == "blocked" and (block := sight.blocker):
         name = blocker_name(board, block.piece)
         hides = subject(capital(name))("hides")

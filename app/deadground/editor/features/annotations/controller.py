@@ -8,27 +8,28 @@ import shapely
 from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 
-from deadground.editor.background.trailing import Trailing
-from deadground.editor.features.annotations.edits import Reshape, shifted, with_end, with_pin, with_radius
-from deadground.editor.features.annotations.items import AnnotationItem, annotations_at
-from deadground.editor.features.annotations.laid_out import LaidOut
+from deadground.editor.background.derived import Derived, Job
+from deadground.editor.features.annotations.edits import shifted, with_end, with_pin, with_radius
+from deadground.editor.features.annotations.items import AnnotationItem, Hit
+from deadground.editor.features.annotations.laid_out import LaidOut, Part, batched_parts, single_parts
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
-from deadground.editor.scene.items import REACH, ItemPool, Z
-from deadground.editor.scene.layers.cached_picture import Same
+from deadground.editor.scene.items import ItemPool, Z
+from deadground.editor.shell.base_tool import Selectable
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import Gesture, Nudge, Selectable, offset
+from deadground.editor.tools.base import Gesture, Nudge, Reshape, offset
 from deadground.editor.tools.feedback import paint_highlight
 from deadground.errors import MapError
-from deadground.model.annotations import MAX_ANNOTATIONS, Annotation
 from deadground.model.board import Board
+from deadground.model.diagrams.annotations import MAX_ANNOTATIONS, Annotation
 from deadground.model.geometry import bearing_to, covers_xy, towards
 from deadground.model.records import Point
-from deadground.render.annotations.courses import Course, Depiction
+from deadground.render.annotations.paths import AnnotationPath, MapProjection
 from deadground.render.annotations.placement import place_annotations
 from deadground.render.overlays.painting import marks_of
 from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.viewport import Viewport
+from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 
 # More annotations than this are laid out and painted on a worker.
@@ -39,18 +40,19 @@ _BESIDE_UNIT = 30
 _ALL_LABEL = ("text", "callout", "dice")
 
 
-class _LayoutSubject(NamedTuple):
-    """What decides the annotations' ends and words, and what else decides how they are laid out."""
+class _Layout(NamedTuple):
+    """`content` is what decided the annotations' ends and words."""
 
     content: object
-    look: object
+    drawn: LaidOut
+    parts: list[Part]
 
 
 class Choice(NamedTuple):
     """The chosen annotation's course, and the layout that holds it."""
 
     drawn: LaidOut
-    course: Course
+    course: AnnotationPath
 
 
 def _is_tagged_on(annotation: Annotation) -> bool:
@@ -58,7 +60,7 @@ def _is_tagged_on(annotation: Annotation) -> bool:
     return annotation.kind != "callout" and bool(annotation.unit_ids)
 
 
-class Annotating(QObject, Selectable):
+class AnnotationController(QObject, Selectable):
     """Edits the open map's annotations. In a figure, `fixed` are the map's own: shown, but not picked."""
 
     chosen = Signal()
@@ -67,24 +69,24 @@ class Annotating(QObject, Selectable):
 
     def __init__(self, bench: Workbench, fixed: Sequence[Annotation] | None) -> None:
         super().__init__(bench)
-        self.bench, self.fixed = bench, fixed
+        self.bench = bench
+        self.fixed = fixed
         self.index: int | None = None
-        self._document, self._view = bench.document, bench.view
+        self._document = bench.document
+        self._view = bench.view
         self._count = len(bench.document.committed.annotations)
-        self._drawn: Trailing[tuple[_LayoutSubject, LaidOut]] = Trailing(
-            bench.new_worker(), bench.canvas.redraw
-        )
-        self._alone: tuple[object, LaidOut] | None = None
-        bench.view.switched.connect(self._drawn.forget)
+        self._layout = Derived[_Layout](self)
+        self._alone = ResultCache()
+        self._items = ItemPool(partial(AnnotationItem, bench.canvas.map_scene, Z.NOTES))
+        self._layout.arrived.connect(bench.canvas.redraw)
+        bench.document.switched.connect(self._layout.clear)
+        bench.canvas.updating.connect(self._update_items)
         bench.canvas.about_to_paint.connect(self._reserve)
-        self._lines = ItemPool(
-            bench.canvas.add_layer(Z.LINES, partial(self._paint, under=True)), AnnotationItem
-        )
-        self._words = ItemPool(bench.canvas.add_layer(Z.NOTES, self._paint_words), AnnotationItem)
+        bench.canvas.add_layer(Z.FRAME, self._paint_choice)
         bench.canvas.double_clicked.connect(self._open_at)
         bench.selectables.append(self)
         bench.view.changed.connect(self._check_choice)
-        bench.document.replaced.connect(partial(self.choose, None))
+        bench.document.switched.connect(partial(self.choose, None))
 
     @property
     def selected(self) -> Annotation | None:
@@ -105,7 +107,8 @@ class Annotating(QObject, Selectable):
         return was_chosen
 
     def _check_choice(self) -> None:
-        count, self._count = self._count, len(self._document.committed.annotations)
+        count = self._count
+        self._count = len(self._document.committed.annotations)
         if self._view.selection or count != self._count:
             self.choose(None)
 
@@ -136,71 +139,73 @@ class Annotating(QObject, Selectable):
         shared, own = (annotations, ()) if self.fixed is None else (self.fixed, annotations)
         return own if "annotations" in self._view.options.hidden else (*shared, *own)
 
-    def _context(self) -> RulesContext:
-        whole, board = self._view.document.context, self._view.board
-        return whole if whole.board is board else whole.on(board)
-
-    def _plan(self) -> Depiction:
+    def _plan(self) -> MapProjection:
         view = self._view
-        return Depiction(self.bench.canvas.map_viewport, view.board, view.theme)
+        return MapProjection(self.bench.canvas.map_viewport, view.board, view.theme)
 
     @property
     def drawn(self) -> LaidOut:
         """Many annotations are laid out on a worker, and then this trails behind the map."""
-        canvas, plan, shown, kept = self.bench.canvas, self._plan(), self._shown, self._drawn.value
-        hidden, marks = self._view.options.hidden, marks_of(self.bench.live.overlay) if shown else {}
-        screen = canvas.map_viewport, canvas.devicePixelRatioF()
-        subject = _LayoutSubject((Same(plan.board), hidden), (plan.viewport, plan.theme, marks, screen))
-        if kept and kept[0] == subject:
-            return kept[1]
-        placed = kept[1].placed if kept and kept[0].content == subject.content else None
-        if len(shown) <= MOST_AT_ONCE:
-            if placed is None:
-                placed = place_annotations(self._context(), shown) if shown else []
+        canvas = self.bench.canvas
+        plan = self._plan()
+        shown = self._shown
+        hidden = self._view.options.hidden
+        marks = marks_of(self.bench.live.overlay) if shown else {}
+        ratio = canvas.devicePixelRatioF()
+        is_large = len(shown) > MOST_AT_ONCE
+        content = (id(plan.board), plan.board, hidden) if shown else None
+        last = self._layout.latest
+
+        def lay_out(_: Job) -> _Layout:
+            if last and last.content == content:
+                placed = last.drawn.placed
+            else:
+                placed = place_annotations(RulesContext(plan.board), shown) if shown else []
             drawn = LaidOut(plan, placed, marks, hidden)
-            return self._drawn.now(lambda: (subject, drawn))[1]
+            return _Layout(content, drawn, batched_parts(drawn, ratio) if is_large else single_parts(drawn))
 
-        def make() -> tuple[_LayoutSubject, LaidOut]:
-            context = RulesContext(plan.board)
-            drawn = LaidOut(plan, placed or place_annotations(context, shown), marks, hidden)
-            drawn.keep_pictures(*screen)
-            return subject, drawn
-
-        if not canvas.is_moving:
-            self._drawn.soon(make)
-        return kept[1] if kept else LaidOut(plan, [], marks, hidden)
+        if not (is_large and canvas.is_moving):
+            key = content, plan.viewport, plan.theme, marks, ratio
+            self._layout.ask(key, lay_out, at_once=not is_large, patient=True)
+        return self._layout.latest.drawn if self._layout.latest else LaidOut(plan, [], marks, hidden)
 
     def choice(self) -> Choice | None:
         """The chosen annotation as it is now. While the others trail, it is laid out alone."""
         if not (annotation := self.selected):
             return None
-        drawn, plan = self.drawn, self._plan()
+        drawn = self.drawn
+        plan = self._plan()
         course = drawn.course_of(annotation)
         if len(self._shown) > MOST_AT_ONCE and not (course and drawn.plan.board is plan.board):
-            subject = plan.viewport, plan.theme, Same(plan.board), Same(annotation)
-            if not self._alone or self._alone[0] != subject:
-                # A callout's letter depends on those before it.
-                lettered = [each for each in self._shown if each is annotation or each.kind == "callout"]
-                placed = place_annotations(self._context(), lettered)
-                placed = [each for each in placed if each.annotation is annotation]
-                self._alone = subject, LaidOut(plan, placed, {}, self._view.options.hidden)
-            drawn = self._alone[1]
+            key = id(annotation), annotation, plan.viewport, plan.theme, plan.board
+            drawn = self._alone.get("chosen", key, partial(self._lay_out_alone, annotation))
             course = drawn.course_of(annotation)
         return Choice(drawn, course) if course else None
+
+    def _lay_out_alone(self, annotation: Annotation) -> LaidOut:
+        # A callout's letter depends on those before it.
+        lettered = [each for each in self._shown if each is annotation or each.kind == "callout"]
+        placed = [
+            each
+            for each in place_annotations(self._document.context, lettered)
+            if each.annotation is annotation
+        ]
+        return LaidOut(self._plan(), placed, {}, self._view.options.hidden)
 
     def _reserve(self) -> None:
         """Before any other label is placed."""
         if (drawn := self.drawn).placed:
             drawn.reserve(self.bench.canvas.labels, self.bench.canvas.map_viewport)
 
-    def _paint(self, painter: QPainter, viewport: Viewport, *, under: bool) -> None:
+    def _update_items(self) -> None:
         drawn = self.drawn
-        drawn.paint(painter, viewport, under=under)
+        parts = self._layout.latest.parts if self._layout.latest else []
         if (choice := self.choice()) and choice.drawn is not drawn:
-            choice.drawn.paint(painter, viewport, under=under)
+            parts = [*parts, *single_parts(choice.drawn)]
+        for item, part in zip(self._items.resized(len(parts)), parts, strict=True):
+            item.display(part)
 
-    def _paint_words(self, painter: QPainter, viewport: Viewport) -> None:
-        self._paint(painter, viewport, under=False)
+    def _paint_choice(self, painter: QPainter, viewport: Viewport) -> None:
         if choice := self.choice():
             drawn, course = choice
             label = drawn.label_of(self.selected)
@@ -212,20 +217,17 @@ class Annotating(QObject, Selectable):
 
     def _index_at(self, pointer: Pointer) -> int | None:
         """The annotation under the pointer. Text is picked before units, and lines after them."""
-        # The chosen one may be newer than the rest.
-        layouts = dict.fromkeys([self.drawn, choice.drawn] if (choice := self.choice()) else [self.drawn])
-        words = [shape for drawn in layouts for shape in drawn.words_near(pointer.at)]
-        hits = annotations_at(self._words, words, pointer.pos, 0)
-        if not self.bench.canvas.units.at(pointer.at):
-            lines = [shape for drawn in layouts for shape in drawn.lines_near(pointer.at)]
-            hits += annotations_at(self._lines, lines, pointer.pos, REACH)
+        canvas = self.bench.canvas
+        hits = sorted(canvas.pick(pointer.at, Hit), key=lambda hit: not hit.is_on_label)
+        if canvas.units_at(pointer.at):
+            hits = [hit for hit in hits if hit.is_on_label]
         own = {id(annotation): index for index, annotation in enumerate(self._document.board.annotations)}
-        return next((own[id(hit)] for hit in hits if id(hit) in own), None)
+        return next((own[id(hit.annotation)] for hit in hits if id(hit.annotation) in own), None)
 
     def _name_at(self, pointer: Pointer) -> tuple[Annotation, Point] | None:
         """While making diagrams: an annotation to take over the name under the pointer, and its middle."""
         canvas = self.bench.canvas
-        if self.bench.modes.shows(["Diagram"]) and not pointer.alt and not canvas.units.at(pointer.at):
+        if self.bench.modes.shows(["Diagram"]) and not pointer.alt and not canvas.units_at(pointer.at):
             for name, (left, top, right, bottom) in canvas.labels.names.items():
                 box = QRectF(left, top, right - left, bottom - top)
                 if box.contains(pointer.pos) and self._view.board.find(name):
@@ -250,7 +252,8 @@ class Annotating(QObject, Selectable):
 
             return Reshape(self.bench, pointer, named, "Move name")
         drawn, course = choice
-        annotation, label = course.placed.annotation, drawn.label_of(self.selected)
+        annotation = course.placed.annotation
+        label = drawn.label_of(self.selected)
         is_on_label = label and covers_xy(drawn.on_map(label.shape), *pointer.at)
         if label and is_on_label and (annotation.kind not in _ALL_LABEL or _is_tagged_on(annotation)):
             move = partial(with_pin, annotation, drawn.plan.viewport.to_map(QPointF(*label.centre)))
@@ -259,12 +262,13 @@ class Annotating(QObject, Selectable):
         return self._reshape(lambda now: move(offset(pointer.at, now.at)), self.bench, pointer)
 
     def _reshape(self, change: Callable[[Pointer], Annotation], bench: Workbench, start: Pointer) -> Gesture:
-        return Reshape(bench, start, lambda pointer: self.with_selected(change(pointer)))
+        return Reshape(bench, start, lambda pointer: self.with_selected(change(pointer)), "Move annotation")
 
     def handles(self, viewport: Viewport) -> list[Handle]:
         if not (choice := self.choice()):
             return []
-        annotation, points = choice.course.placed.annotation, choice.drawn.points_of(choice.course)
+        annotation = choice.course.placed.annotation
+        points = choice.drawn.points_of(choice.course)
         if annotation.kind in ("text", "dice", "name") or (annotation.kind == "callout" and len(points) == 1):
             return []
         hint = "Drag onto a unit to follow it, or onto open ground. Ctrl keeps it off units."
@@ -272,7 +276,8 @@ class Annotating(QObject, Selectable):
         for end, at in enumerate(points[:1] if annotation.kind == "callout" else points):
             if annotation.kind == "ghost" and not end:
                 continue
-            pos, stem = viewport.to_view(at), None
+            pos = viewport.to_view(at)
+            stem = None
             if isinstance(annotation.points[end], str):
                 # Beside the unit, which can then still be dragged itself.
                 way = bearing_to(at, points[end - 1 if end else 1]) if points[1:] else 270
@@ -280,10 +285,8 @@ class Annotating(QObject, Selectable):
             move = partial(with_end, self.bench, annotation, end)
             handles.append(Handle(pos, "square", hint, partial(self._reshape, move), stem))
         if annotation.kind == "ring":
-            rim, resize = (
-                towards(points[0], 90, annotation.radius),
-                partial(with_radius, self.bench, annotation),
-            )
+            rim = towards(points[0], 90, annotation.radius)
+            resize = partial(with_radius, self.bench, annotation)
             handles.append(
                 Handle(
                     viewport.to_view(rim),

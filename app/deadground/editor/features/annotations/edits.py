@@ -1,36 +1,19 @@
 """How the pointer changes an annotation."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from deadground.analysis.overlays.overlay import Spot
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.picking import spot_at
 from deadground.editor.scene.snapping import in_line, snapped
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import EditDrag
-from deadground.model.annotations import Annotation
-from deadground.model.board import Board
+from deadground.model.diagrams.annotations import Annotation
 from deadground.model.edits.transforms import shift
 from deadground.model.records import Point
 
 # A dragged radius goes in round steps of at least this many pixels.
 _RADIUS_STEP = 4
-
-
-class Reshape(EditDrag):
-    def __init__(
-        self,
-        bench: Workbench,
-        start: Pointer,
-        edit: Callable[[Pointer], Board],
-        label: str = "Move annotation",
-    ) -> None:
-        super().__init__(bench, start)
-        self._edit, self.label = edit, label
-
-    def edited(self, board: Board, pointer: Pointer) -> Board:
-        return self._edit(pointer)
 
 
 def place_of(bench: Workbench, anchor: Spot) -> Point:

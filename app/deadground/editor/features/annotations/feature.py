@@ -2,27 +2,24 @@
 
 from collections.abc import Sequence
 
-from deadground.editor.features.annotations.controller import Annotating
+from deadground.editor.features.annotations.controller import AnnotationController
 from deadground.editor.features.annotations.panel import AnnotationPanel
 from deadground.editor.features.annotations.tools import ANNOTATION_TOOLS
-from deadground.editor.features.figures.capture import ruler_line
-from deadground.editor.features.planning.sight_line_panel import SightLinePanel
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.buttons import panel_button
-from deadground.model.annotations import Annotation
+from deadground.model.diagrams.annotations import Annotation
 
 
-def install(
-    bench: Workbench, sight_line: SightLinePanel, fixed: Sequence[Annotation] | None = None
-) -> Annotating:
-    annotating, view = Annotating(bench, fixed), bench.view
+def install(bench: Workbench, fixed: Sequence[Annotation] | None = None) -> AnnotationController:
+    annotating = AnnotationController(bench, fixed)
+    view = bench.view
     for tool in ANNOTATION_TOOLS:
         bench.toolbox.add(tool(annotating))
     bench.add_panel(AnnotationPanel(annotating))
 
     def pin() -> None:
-        if line := ruler_line(view):
+        if line := view.ruler_line:
             view.set(ruler=None)
             bench.toolbox.choose_first()
             annotating.add(line, "Pin sight line")
@@ -45,6 +42,7 @@ def install(
             icon="pin-outline",
             group=2,
             enabled=lambda: view.options.ruler,
+            for_referee=True,
         )
     )
     bench.add_command(
@@ -65,5 +63,7 @@ def install(
             enabled=lambda: len(attached()) < len(bench.document.committed.annotations),
         )
     )
-    sight_line.top_row.addWidget(panel_button("Pin", pin_action.trigger, "Keep this line on the map"))
+    bench.panels["Sight line"].add_button(
+        panel_button("Pin", pin_action.trigger, "Keep this line on the map")
+    )
     return annotating

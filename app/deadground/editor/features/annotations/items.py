@@ -1,41 +1,55 @@
-"""The scene's items for annotations: one for each line, and one for each box of words."""
+"""The scene's items for annotations."""
 
-from collections.abc import Sequence
+import math
+from typing import NamedTuple
 
 import shapely
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtWidgets import QGraphicsRectItem
+from PySide6.QtGui import QPainter
 
-from deadground.editor.scene.items import ItemPool
-from deadground.model.annotations import Annotation
-
-
-class AnnotationItem(QGraphicsRectItem):
-    """Where an annotation can be picked. Its layer paints it, since labels are placed together."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setPen(Qt.PenStyle.NoPen)
-        self.setFlag(self.GraphicsItemFlag.ItemHasNoContents)
-
-    def cover(self, annotation: Annotation, geometry: shapely.Geometry, reach: float) -> None:
-        """`geometry` and `reach` are in metres."""
-        self.annotation, self._geometry, self._reach = annotation, geometry, reach
-        left, top, right, bottom = shapely.bounds(geometry).tolist()
-        self.setRect(QRectF(QPointF(left - reach, top - reach), QPointF(right + reach, bottom + reach)))
-
-    def contains(self, point: QPointF) -> bool:  # type: ignore[override]
-        return bool(shapely.dwithin(self._geometry, shapely.Point(point.x(), point.y()), self._reach))
+from deadground.editor.features.annotations.laid_out import Part
+from deadground.editor.scene.items import REACH, MapItem
+from deadground.model.diagrams.annotations import Annotation
+from deadground.model.records import Point
+from deadground.render.primitives.viewport import Viewport
 
 
-def annotations_at(
-    pool: ItemPool[AnnotationItem],
-    shapes: Sequence[tuple[Annotation, shapely.Geometry]],
-    pos: QPointF,
-    pixels: float,
-) -> list[Annotation]:
-    """Those whose shapes come within `pixels` of `pos`, topmost first."""
-    shapes = [shape for shape in shapes if not shapely.is_empty(shape[1])]
-    for item, shape in zip(pool.resized(len(shapes)), shapes, strict=True):
-        item.cover(*shape, pixels / pool.layer.viewport.scale)
-    return [item.annotation for item in pool.at(pos)]
+class Hit(NamedTuple):
+    annotation: Annotation
+    is_on_label: bool
+
+
+class AnnotationItem(MapItem):
+    """One line or one label; or, where there are very many, a batch of them."""
+
+    picks = Hit
+    _part: Part
+
+    def display(self, part: Part) -> None:
+        self._part = part
+        self.setZValue(part.z)
+
+    def draw(self, painter: QPainter, viewport: Viewport) -> None:
+        if self._part.picture:
+            self._part.picture.show(painter, viewport)
+        else:
+            self._part.paint(painter, viewport)
+
+    def things_at(self, point: Point) -> list[Hit]:
+        layout, _, courses, labels, _ = self._part
+        pos = layout.plan.viewport.to_view(point)
+        place = shapely.Point(pos.x(), pos.y())
+        hits = [
+            Hit(label.course.placed.annotation, True)
+            for label in reversed(labels)
+            if label.box.contains(pos) and label.shape.covers(place)
+        ]
+        for course in reversed(courses):
+            ghost = course.placed.unit
+            is_on_ghost = (
+                ghost
+                and math.dist(course.placed.points[1], point)
+                <= ghost.radius + REACH / layout.plan.viewport.scale
+            )
+            if is_on_ghost or shapely.dwithin(course.shape, place, REACH):
+                hits.append(Hit(course.placed.annotation, False))
+        return hits

@@ -6,13 +6,13 @@ from typing import get_args
 
 from PySide6.QtWidgets import QLineEdit, QPushButton
 
-from deadground.editor.features.annotations.controller import Annotating
+from deadground.editor.features.annotations.controller import AnnotationController
 from deadground.editor.shell.panel import Panel
 from deadground.editor.widgets.form import Field, Form, plain_field, words_of
 from deadground.editor.widgets.messages import plain_label
 from deadground.errors import MapError
-from deadground.model.annotations import Annotation, AnnotationKind, Dashes, Saying
-from deadground.model.units import UnitType
+from deadground.model.diagrams.annotations import Annotation, AnnotationKind, Dashes, Saying
+from deadground.model.forces.units import UnitType
 from deadground.render.annotations.placement import usual_sayings
 from deadground.text.lengths import LengthUnit
 from deadground.text.words import quoted
@@ -87,9 +87,11 @@ def _saying(word: Saying, usual: Sequence[Saying]) -> Field:
 class AnnotationPanel(Panel):
     """It comes to the front while an annotation is chosen."""
 
-    title, place, starts_open = "Annotation", "upper", False
+    title = "Annotation"
+    place = "upper"
+    starts_open = False
 
-    def __init__(self, annotating: Annotating) -> None:
+    def __init__(self, annotating: AnnotationController) -> None:
         super().__init__(annotating.bench)
         self._annotating = annotating
         self.form = Form(self._apply)

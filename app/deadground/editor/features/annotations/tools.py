@@ -6,17 +6,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 from deadground.analysis.overlays.overlay import Spot
-from deadground.editor.features.annotations.controller import Annotating
+from deadground.editor.features.annotations.controller import AnnotationController
 from deadground.editor.features.annotations.edits import anchor_at, with_radius
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.tools.base import Gesture, Tool
-from deadground.model.annotations import MOST_ARROW_POINTS, Annotation, AnnotationKind
+from deadground.model.diagrams.annotations import MOST_ARROW_POINTS, Annotation, AnnotationKind
 
 
 class _AnnotationStroke(Gesture):
     def __init__(self, tool: "AnnotationTool", start: Pointer) -> None:
         super().__init__(tool.bench, start)
-        self._tool, self._is_first = tool, not tool.anchors
+        self._tool = tool
+        self._is_first = not tool.anchors
         if self._is_first:
             tool.anchors = [anchor_at(tool.bench, start, tool.kind)]
 
@@ -33,10 +34,11 @@ class _AnnotationStroke(Gesture):
 class AnnotationTool(Tool):
     """Drag from one end to the other, or click one and then the other."""
 
-    group, modes = "Annotate", ("Diagram",)
+    group = "Annotate"
+    modes = ("Diagram",)
     kind: ClassVar[AnnotationKind]
 
-    def __init__(self, annotating: Annotating) -> None:
+    def __init__(self, annotating: AnnotationController) -> None:
         super().__init__(annotating.bench)
         self.annotating = annotating
         self.anchors: list[Spot] = []
@@ -83,7 +85,10 @@ class AnnotationTool(Tool):
 
 
 class TextTool(AnnotationTool):
-    kind, name, key, icon = "text", "Text", "Shift+T", "format-text"
+    kind = "text"
+    name = "Text"
+    key = "Shift+T"
+    icon = "format-text"
     hint = "Click where the words go, then type them."
 
     def reaching(self, pointer: Pointer) -> Annotation:
@@ -94,7 +99,10 @@ class TextTool(AnnotationTool):
 
 
 class CalloutTool(AnnotationTool):
-    kind, name, key, icon = "callout", "Callout", "Shift+C", "alpha-a-circle-outline"
+    kind = "callout"
+    name = "Callout"
+    key = "Shift+C"
+    icon = "alpha-a-circle-outline"
     hint = "Click to put down a letter, or drag from the thing to where its letter goes."
 
     def reaching(self, pointer: Pointer) -> Annotation:
@@ -106,7 +114,9 @@ class CalloutTool(AnnotationTool):
 
 class ArrowTool(AnnotationTool):
     kind: ClassVar[AnnotationKind] = "arrow"
-    name, key, icon = "Arrow", "A", "arrow-top-right"
+    name = "Arrow"
+    key = "A"
+    icon = "arrow-top-right"
     hint = (
         "Drag from the tail to the head; or click at each bend, and double-click or press Enter at the head."
     )
@@ -130,13 +140,19 @@ class ArrowTool(AnnotationTool):
 
 
 class MoveTool(ArrowTool):
-    kind, name, key, icon = "move", "Movement arrow", "Shift+A", "arrow-right-top-bold"
+    kind = "move"
+    name = "Movement arrow"
+    key = "Shift+A"
+    icon = "arrow-right-top-bold"
     label = "Move"
     hint = "Drag for a straight arrow; or click along its curve, and double-click or press Enter at the head."
 
 
 class GhostTool(AnnotationTool):
-    kind, name, key, icon = "ghost", "Ghost of a unit", "Shift+G", "ghost-outline"
+    kind = "ghost"
+    name = "Ghost of a unit"
+    key = "Shift+G"
+    icon = "ghost-outline"
     label = "Ghost"
     hint = "Drag from a unit to where it stood before."
 
@@ -151,7 +167,10 @@ class GhostTool(AnnotationTool):
 
 
 class DiceTool(AnnotationTool):
-    kind, name, key, icon = "dice", "Dice", "", "dice-5-outline"
+    kind = "dice"
+    name = "Dice"
+    key = ""
+    icon = "dice-5-outline"
     hint = "Click where the dice go, then type their faces."
 
     def reaching(self, pointer: Pointer) -> Annotation:
@@ -162,13 +181,19 @@ class DiceTool(AnnotationTool):
 
 
 class DimensionTool(AnnotationTool):
-    kind, name, key, icon = "dimension", "Dimension line", "Shift+D", "arrow-expand-horizontal"
+    kind = "dimension"
+    name = "Dimension line"
+    key = "Shift+D"
+    icon = "arrow-expand-horizontal"
     label = "Distance"
     hint = "Drag between two units or places. Shift keeps it to steps of 15°."
 
 
 class RingTool(AnnotationTool):
-    kind, name, key, icon = "ring", "Range ring", "O", "radius-outline"
+    kind = "ring"
+    name = "Range ring"
+    key = "O"
+    icon = "radius-outline"
     label = "Ring"
     hint = "Drag outwards from a unit or a place."
 
@@ -177,7 +202,10 @@ class RingTool(AnnotationTool):
 
 
 class SightTool(AnnotationTool):
-    kind, name, key, icon = "sight", "Pinned sight line", "Shift+R", "eye-arrow-right-outline"
+    kind = "sight"
+    name = "Pinned sight line"
+    key = "Shift+R"
+    icon = "eye-arrow-right-outline"
     label = "Sight line"
     hint = "Drag from the observer to the target. The line stays, and its verdict follows them as they move."
 

@@ -8,11 +8,12 @@ from PySide6.QtCore import QPointF
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
 from deadground.editor.scene.picking import things_at
+from deadground.editor.shell.base_tool import Selectable
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import EditDrag, Gesture, Selectable, offset
-from deadground.model.backdrop import Backdrop
+from deadground.editor.tools.base import EditDrag, Gesture, offset
 from deadground.model.board import Board
 from deadground.model.records import Point
+from deadground.model.setting.backdrop import Backdrop
 from deadground.render.primitives.viewport import Viewport
 
 _LEAST_SHRINK = 0.02
@@ -31,7 +32,8 @@ class _MoveBackdrop(EditDrag):
 
     def edited(self, board: Board, pointer: Pointer) -> Board:
         assert board.backdrop
-        (x, y), (across, down) = board.backdrop.at, offset(self.start.at, pointer.at)
+        x, y = board.backdrop.at
+        across, down = offset(self.start.at, pointer.at)
         return with_picture(board, at=(self.bench.canvas.tidy(x + across), self.bench.canvas.tidy(y + down)))
 
     def click(self, pointer: Pointer) -> None:
@@ -45,7 +47,8 @@ class _ResizeBackdrop(EditDrag):
 
     def __init__(self, across: int, down: int, bench: Workbench, start: Pointer) -> None:
         super().__init__(bench, start)
-        self._across, self._down = across, down
+        self._across = across
+        self._down = down
 
     def edited(self, board: Board, pointer: Pointer) -> Board:
         backdrop = board.backdrop
@@ -86,7 +89,8 @@ class UnlockedPicture(Selectable):
         ]
 
     def grab(self, pointer: Pointer) -> Gesture | None:
-        bench, backdrop = self._bench, self._backdrop()
+        bench = self._bench
+        backdrop = self._backdrop()
         if not backdrop or pointer.shift or things_at(bench.canvas, pointer.at):
             return None
         x, y = offset(backdrop.at, pointer.at)

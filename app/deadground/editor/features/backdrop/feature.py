@@ -18,13 +18,16 @@ class PictureBar(QWidget):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
-        self._bench, self._document = bench, bench.document
+        self._bench = bench
+        self._document = bench.document
         self._opacity = QSlider(Qt.Orientation.Horizontal)
         self._opacity.setRange(0, 100)
         self._opacity.setSingleStep(5)
         self._opacity.setAccessibleName("Picture opacity")
         self._opacity.setFixedWidth(140)
-        self._percent, self._note, self._locked = plain_label(), plain_label(wraps=True), Switch("Locked")
+        self._percent = plain_label()
+        self._note = plain_label(wraps=True)
+        self._locked = Switch("Locked")
         self._percent.setFixedWidth(self.fontMetrics().horizontalAdvance("100% "))
         self._note.setWordWrap(False)
         remove = QPushButton("Remove picture")

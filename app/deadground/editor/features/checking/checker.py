@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,62 +10,49 @@ from deadground.analysis.checks.advantage import Advantage, advantages
 from deadground.analysis.checks.compare import Comparison, compare
 from deadground.analysis.checks.fairness import Fairness
 from deadground.analysis.checks.heat import Heat
-from deadground.analysis.checks.lanes import Lane
-from deadground.analysis.checks.musts import Outcome, check_musts
 from deadground.analysis.checks.report_data import HeatChoice, heat_choices
-from deadground.analysis.checks.scenario import Checked, check
+from deadground.analysis.checks.requirements import Outcome, check_requirements
+from deadground.analysis.checks.scenario import CheckResult, check
 from deadground.analysis.layout.balance import Balanced, TerrainMove, balance
 from deadground.analysis.matrix import Pair, who_sees_whom
 from deadground.analysis.progress import Progress
 from deadground.analysis.sampling.survey import Rules, Survey
-from deadground.editor.features.checking.answers import Answer, Result, Work
+from deadground.editor.background.derived import Derived, background_work
 from deadground.editor.shell.workbench import Workbench
 from deadground.model.board import Board
+from deadground.rules.visibility import Segment
+
+Result = TypeVar("Result")
 
 
 class Checker(QObject):
-    """Only the visible check is computed, except the musts, which are rechecked after every edit."""
+    """Only the visible check is computed, except the requirements, which are rechecked after every edit."""
 
     changed = Signal()
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.bench, self._document = bench, bench.document
-        self.answers: list[Answer[Any]] = []
+        self.bench = bench
+        self._document = bench.document
         # The answer that the page on show needs.
-        self._on_show: Answer[Any] | None = None
+        self._on_show: Derived[Any] | None = None
         self._fair: tuple[object, Fairness | None] = (None, None)
-        self._mark: tuple[object, Lane | None] = (None, None)
+        self._mark: tuple[object, Segment | None] = (None, None)
         self._was_previewing = False
         self._shading: tuple[object, list[Advantage]] = (None, [])
         self._start_afresh()
-        self.musts: Answer[list[Outcome]] = self._answer(
-            "Checking requirements",
-            lambda: (self._forces(), self.board.must),
-            lambda: self._on_survey(check_musts),
-        )
-        self.check: Answer[Checked] = self._answer(
-            "Checking the scenario", self._scenario, self._prepare_check
-        )
-        self.matrix: Answer[list[Pair]] = self._answer(
-            "Judging pairs",
-            self._forces,
-            lambda: self._on_survey(lambda survey, progress: who_sees_whom(survey.context, progress)),
-        )
-        self.heat: Answer[Heat] = self._answer("Making the heat map", self._heat_basis, self._prepare_heat)
-        self.comparison: Answer[Comparison] = self._answer(
-            "Comparing",
-            lambda: (self._forces(), self.other_rules, self.other_conditions),
-            self._prepare_comparison,
-        )
-        self.balance: Answer[Balanced] = self._answer(
-            "Looking for moves", lambda: (self._musts_basis(), self._balance_basis()), self._prepare_balance
-        )
-        self.trial: Answer[Balanced] = self._answer(
-            "Weighing the moves", lambda: (self.balance.value, self.declined), self._prepare_trial
-        )
+        self.requirements = Derived[list[Outcome]](self, "Checking requirements")
+        self.check = Derived[CheckResult](self, "Checking the scenario")
+        self.matrix = Derived[list[Pair]](self, "Judging pairs")
+        self.heat = Derived[Heat](self, "Making the heat map")
+        self.comparison = Derived[Comparison](self, "Comparing")
+        self.balance = Derived[Balanced](self, "Looking for moves")
+        self.trial = Derived[Balanced](self, "Weighing the moves")
+        for answer in background_work(self):
+            answer.arrived.connect(self.keep_up)
+            bench.task_bar.watch(answer)
         bench.view.changed.connect(self._follow_map)
-        bench.document.replaced.connect(self._start_afresh)
+        bench.document.switched.connect(self._start_afresh)
 
     def _start_afresh(self) -> None:
         self.heat_choice: HeatChoice | None = None
@@ -75,8 +62,8 @@ class Checker(QObject):
         self.declined: frozenset[TerrainMove] = frozenset()
         self._shaded_row: str | None = None
         self._seed = 0
-        for answer in self.answers:
-            answer.latest = None
+        for answer in background_work(self):
+            answer.clear()
 
     @property
     def board(self) -> Board:
@@ -84,8 +71,8 @@ class Checker(QObject):
 
     @property
     def is_allowed(self) -> bool:
-        """Checks are off while viewing as a side, since they would reveal hidden units."""
-        return self.bench.view.options.as_side is None
+        """Checks are off while viewing as a side, since they are about the whole scenario."""
+        return self._document.side is None
 
     @property
     def has_comparison(self) -> bool:
@@ -93,7 +80,7 @@ class Checker(QObject):
 
     @property
     def outcomes(self) -> list[Outcome] | None:
-        return checked.musts if (checked := self.check.value) else self.musts.value
+        return checked.requirements if (checked := self.check.value) else self.requirements.value
 
     @property
     def shown_heat(self) -> Heat | None:
@@ -106,7 +93,7 @@ class Checker(QObject):
         return self.heat.value if self.heat_choice else None
 
     @property
-    def mark(self) -> Lane | None:
+    def mark(self) -> Segment | None:
         """The line, or the spot, that the last row clicked is about."""
         basis, line = self._mark
         return line if line and self._on_show and self.is_allowed and basis == self._forces() else None
@@ -148,13 +135,14 @@ class Checker(QObject):
         self._seed += 1
         self.keep_up()
 
-    def point_out(self, line: Lane | None) -> None:
+    def point_out(self, line: Segment | None) -> None:
         self._mark = (self._forces(), line)
         self.bench.canvas.redraw()
 
-    def show(self, answer: Answer[Any] | None) -> None:
+    def show(self, answer: Derived[Any] | None) -> None:
         if answer is not self._on_show:
-            self._on_show, self._mark = answer, (None, None)
+            self._on_show = answer
+            self._mark = (None, None)
             if answer is self.balance:
                 self.clear_overlay()
             self.keep_up()
@@ -172,26 +160,73 @@ class Checker(QObject):
         self.bench.view.set(watched=())
 
     def retry(self) -> None:
-        for answer in self.answers:
+        for answer in background_work(self):
             answer.retry()
         self.keep_up()
 
     def keep_up(self) -> None:
+        """Ask for each answer that is wanted, and mark the rest as stale if the map has changed."""
         is_free = self.is_allowed and not self._document.is_previewing
         if is_free and self.heat_choice and self.heat_choice not in heat_choices(self.board):
             self.heat_choice = None
-        has_musts = self._on_show is self.check or self.check.value is not None
-        wanted: dict[Answer[Any], bool] = {
-            self.check: self._on_show is self.check,
-            self.musts: bool(self.board.must) and not has_musts,
-            self.matrix: self._on_show is self.matrix,
-            self.heat: self.heat_choice is not None,
-            self.comparison: self._on_show is self.comparison and self.has_comparison,
-            self.balance: self._on_show is self.balance,
-            self.trial: self._on_show is self.balance and self.balance.value is not None,
-        }
-        for answer, is_wanted in wanted.items():
-            answer.keep_up(is_wanted and is_free)
+        survey = partial(Survey, self._document.game, turn=self._document.turn)
+        shown = self._on_show
+
+        def follow(
+            answer: Derived[Result],
+            is_wanted: object,
+            key: object,
+            work: Callable[[Survey, Progress], Result],
+        ) -> None:
+            if is_wanted and is_free:
+                answer.ask(key, lambda job: work(survey(), job.progress))
+            else:
+                answer.expect(key)
+
+        forces = self._forces()
+        fair = self._fair[1] if self._fair[0] == self._ground() else None
+        follow(self.check, shown is self.check, self._scenario(), partial(check, fair=fair))
+        has_outcomes = shown is self.check or self.check.value
+        follow(
+            self.requirements,
+            self.board.must and not has_outcomes,
+            self._requirements_basis(),
+            check_requirements,
+        )
+        follow(
+            self.matrix,
+            shown is self.matrix,
+            forces,
+            lambda survey, progress: who_sees_whom(survey.context, progress),
+        )
+        if choice := self.heat_choice:
+            follow(
+                self.heat, True, (choice, forces if choice.kind == "enemies" else self._ground()), choice.make
+            )
+        else:
+            self.heat.clear()
+        other = self.other_conditions, self.other_rules
+        follow(
+            self.comparison,
+            shown is self.comparison and self.has_comparison,
+            (forces, other),
+            lambda survey, progress: compare(survey, survey.under(*other), progress),
+        )
+        seed = self._seed
+        key = self._requirements_basis(), self.board.checks.replace(dismissed=()), seed
+        follow(
+            self.balance, shown is self.balance, key, lambda survey, progress: balance(survey, seed, progress)
+        )
+        declined = self.declined
+        if found := self.balance.value:
+            follow(
+                self.trial,
+                shown is self.balance,
+                (found, declined),
+                lambda _, progress: found.without(declined, progress),
+            )
+        else:
+            self.trial.clear()
         self._announce()
 
     def _follow_map(self) -> None:
@@ -206,13 +241,6 @@ class Checker(QObject):
             self._fair = (self._ground(), checked.fairness)
         self.changed.emit()
         self.bench.canvas.redraw()
-
-    def _answer(
-        self, doing: str, basis: Callable[[], object], prepare: Callable[[], Work[Result]]
-    ) -> Answer[Result]:
-        self.answers.append(answer := Answer(doing, self.bench.new_worker(), basis, prepare, self.keep_up))
-        self.bench.task_bar.watch(answer)
-        return answer
 
     def _ground(self) -> tuple[object, ...]:
         """The inputs of the ground statistics. Moving a unit changes none of them."""
@@ -231,44 +259,12 @@ class Checker(QObject):
     def _forces(self) -> tuple[object, ...]:
         return self._ground(), self.board.units, self.board.groups
 
-    def _musts_basis(self) -> tuple[object, ...]:
-        names_turns = any(must.turn is not None for must in self.board.must)
+    def _requirements_basis(self) -> tuple[object, ...]:
+        names_turns = any(requirement.turn is not None for requirement in self.board.must)
         return self._forces(), self.board.must, names_turns and self._scenario()
 
     def _scenario(self) -> tuple[object, ...]:
         """The whole map except its dismissals, since a misspelt field can be anywhere."""
-        document, checks = self._document, self.board.checks.replace(dismissed=())
+        document = self._document
+        checks = self.board.checks.replace(dismissed=())
         return self.board.replace(checks=checks), document.game.replace(checks=checks), document.turn
-
-    def _heat_basis(self) -> tuple[object, ...]:
-        choice = self.heat_choice
-        return choice, self._forces() if choice and choice.kind == "enemies" else self._ground()
-
-    def _on_survey(self, work: Callable[[Survey, Progress], Result]) -> Work[Result]:
-        game, turn = self._document.game, self._document.turn
-        return lambda progress: work(Survey(game, turn=turn), progress)
-
-    def _prepare_check(self) -> Work[Checked]:
-        basis, fair = self._fair
-        return self._on_survey(partial(check, fair=fair if basis == self._ground() else None))
-
-    def _balance_basis(self) -> tuple[object, ...]:
-        return self.board.checks.replace(dismissed=()), self._seed
-
-    def _prepare_balance(self) -> Work[Balanced]:
-        seed = self._seed
-        return self._on_survey(lambda survey, progress: balance(survey, seed, progress))
-
-    def _prepare_trial(self) -> Work[Balanced]:
-        assert self.balance.value
-        return partial(self.balance.value.without, self.declined)
-
-    def _prepare_heat(self) -> Work[Heat]:
-        assert self.heat_choice
-        return self._on_survey(self.heat_choice.make)
-
-    def _prepare_comparison(self) -> Work[Comparison]:
-        conditions, rules = self.other_conditions, self.other_rules
-        return self._on_survey(
-            lambda survey, progress: compare(survey, survey.under(conditions, rules), progress)
-        )

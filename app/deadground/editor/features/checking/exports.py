@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from deadground.analysis.checks.report_data import dossier
+from deadground.analysis.checks.report_data import report_data
 from deadground.analysis.checks.scenario import check
 from deadground.analysis.matrix import who_sees_whom
 from deadground.analysis.progress import Progress, between
@@ -20,10 +20,12 @@ from deadground.rules.context import RulesContext
 
 class Exports:
     def __init__(self, checker: Checker) -> None:
-        self._checker, self._bench = checker, checker.bench
+        self._checker = checker
+        self._bench = checker.bench
 
     def matrix(self) -> None:
-        board, title = self._checker.board, self._bench.document.title
+        board = self._checker.board
+        title = self._bench.document.title
 
         def write(path: Path, progress: Progress) -> None:
             with located(title):
@@ -33,15 +35,18 @@ class Exports:
         self._offer("Export who sees whom", "Spreadsheet (*.csv)", "-pairs.csv", write)
 
     def report(self) -> None:
-        document, known = self._bench.document, self._checker.check.value
-        game, turn, title = document.game, document.turn, document.title
+        document = self._bench.document
+        known = self._checker.check.value
+        game = document.game
+        turn = document.turn
+        title = document.title
 
         def write(path: Path, progress: Progress) -> str:
             checked = check(
                 Survey(game, turn=turn), between(progress, 0, 0.3), known.fairness if known else None
             )
             return write_report(
-                [dossier(checked, title, between(progress, 0.3, 0.9))], path, between(progress, 0.9, 1)
+                [report_data(checked, title, between(progress, 0.3, 0.9))], path, between(progress, 0.9, 1)
             )
 
         self._offer("Write report", "PDF (*.pdf)", "-report.pdf", write)
@@ -49,7 +54,8 @@ class Exports:
     def _offer(
         self, title: str, filters: str, ending: str, write: Callable[[Path, Progress], str | None]
     ) -> None:
-        bench, own = self._bench, self._bench.document.path
+        bench = self._bench
+        own = self._bench.document.path
         suggested = own.with_name(own.stem + ending) if own else Path(f"scenario{ending}")
         if path := file_to_save(bench, title, filters, suggested):
             bench.jobs.add(

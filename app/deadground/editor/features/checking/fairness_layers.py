@@ -11,7 +11,7 @@ from deadground.model.board import Board
 from deadground.render.annotations.labels import paint_callout
 from deadground.render.legend import LegendEntry
 from deadground.render.primitives.paths import shape_path
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.text import draw_label
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, side_rank, with_alpha
@@ -23,7 +23,8 @@ _HATCHES = (
     Qt.BrushStyle.CrossPattern,
     Qt.BrushStyle.VerPattern,
 )
-_BARB, _BARB_ANGLE = 11, 25
+_BARB = 11
+_BARB_ANGLE = 25
 
 
 def _fill(painter: QPainter, board: Board, theme: Theme, side: str, path: QPainterPath) -> None:
@@ -85,7 +86,7 @@ def _paint_arrow(painter: QPainter, theme: Theme, line: QLineF, colour: QColor) 
         QLineF.fromPolar(min(_BARB, line.length()), line.angle() + 180 + way).translated(line.p2())
         for way in (-_BARB_ANGLE, _BARB_ANGLE)
     ]
-    with borrowed(painter):
+    with saved_state(painter):
         for ink, width in ((theme.colour("map.halo"), 5), (colour, 2.2)):
             painter.setPen(pen(ink, width))
             painter.drawLines([line, *barbs])

@@ -3,20 +3,19 @@
 from functools import partial
 
 from deadground.editor.features.checking.panel import CheckPanel
-from deadground.editor.features.checking.ruler import add_ruler_musts
+from deadground.editor.features.checking.ruler import add_ruler_requirements
 from deadground.editor.features.checking.topics import TOPICS
-from deadground.editor.features.planning.sight_line_panel import SightLinePanel
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 
 
-def install(bench: Workbench, sight_line: SightLinePanel) -> None:
+def install(bench: Workbench) -> None:
     panel = CheckPanel(bench)
     bench.add_panel(panel)
     for title, topic in TOPICS.items():
         run = partial(panel.open_at, title)
         bench.add_command(Command("Check", topic.command or title, run, icon=topic.icon, tip=topic.tip))
-    export = partial(Command, "Check", group=3, enabled=lambda: bench.view.options.as_side is None)
+    export = partial(Command, "Check", group=3, for_referee=True)
     for command in (
         Command(
             "Check",
@@ -29,4 +28,4 @@ def install(bench: Workbench, sight_line: SightLinePanel) -> None:
         export("Write report…", lambda: panel.exports.report(), icon="file-pdf-box"),
     ):
         bench.add_command(command)
-    add_ruler_musts(bench, sight_line)
+    add_ruler_requirements(bench)

@@ -1,30 +1,31 @@
 """What a check draws on the map: the heat map, its legend, and the place of the row last clicked."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QPainter
 
-from deadground.analysis.checks.heat import Heat
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.fairness_layers import advantage_entry, paint_advantage, paint_moves
 from deadground.editor.scene.items import Z
 from deadground.editor.scene.layers.furniture import RULER_WIDTH
-from deadground.editor.scene.layers.layer_picture import LayerPicture
+from deadground.editor.scene.layers.layer_picture import PaintedLayer
 from deadground.render.furniture import paint_legend
 from deadground.render.overlays.heat import heat_entries, paint_heat, paint_peaks, peak_boxes
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.theme import Theme
 
-_RING, _END = 20, 4
+_RING = 20
+_END = 4
 _LEGEND_INK = 0.88
 
 
 class CheckLayers:
     def __init__(self, checker: Checker) -> None:
-        self._checker, self._view = checker, checker.bench.view
-        self._picture: tuple[tuple[Heat, Theme, float], LayerPicture] | None = None
+        self._checker = checker
+        self._view = checker.bench.view
+        self._heat = PaintedLayer(checker.bench.canvas)
         for z, paint in (
             (Z.HEAT, self._paint_heat),
             (Z.HEAT, self._paint_advantages),
@@ -34,22 +35,16 @@ class CheckLayers:
             checker.bench.canvas.add_layer(z, paint)
 
     def _paint_heat(self, painter: QPainter, viewport: Viewport) -> None:
-        heat, canvas = self._checker.shown_heat, self._checker.bench.canvas
+        heat = self._checker.shown_heat
+        canvas = self._checker.bench.canvas
         if heat is None:
-            self._picture = None
+            self._heat.clear()
             return
         # Reserve the peaks' room before the units' labels are placed.
         for box in peak_boxes(viewport, heat):
             canvas.labels.reserve(box)
-        subject = heat, self._view.theme, canvas.devicePixelRatioF()
-        # While the view moves, the last picture is stretched to follow it.
-        if (
-            not self._picture
-            or self._picture[0] != subject
-            or (self._picture[1].viewport != viewport and not canvas.is_moving)
-        ):
-            self._picture = subject, _picture_of(viewport, *subject)
-        self._picture[1].show(painter, viewport)
+        theme = self._view.theme
+        self._heat.show(painter, (heat, theme), partial(paint_heat, heat=heat, theme=theme))
 
     def _paint_advantages(self, painter: QPainter, viewport: Viewport) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -64,7 +59,7 @@ class CheckLayers:
             paint_peaks(painter, viewport, heat, theme)
         if mark := self._checker.mark:
             line = QLineF(viewport.to_view(mark.start), viewport.to_view(mark.end))
-            with borrowed(painter):
+            with saved_state(painter):
                 for colour, width in (("map.halo", 6), ("overlay.firing_arc", 2.5)):
                     painter.setPen(pen(theme.colour(colour), width))
                     painter.drawEllipse(line.p2(), _RING, _RING)
@@ -75,8 +70,10 @@ class CheckLayers:
                         )
 
     def _paint_legend(self, painter: QPainter, viewport: Viewport) -> None:
-        checker, theme = self._checker, self._view.theme
-        heat, shading = checker.shown_heat, checker.shading
+        checker = self._checker
+        theme = self._view.theme
+        heat = checker.shown_heat
+        shading = checker.shading
         if heat or shading:
             entries = (
                 heat_entries(heat, theme)
@@ -84,7 +81,7 @@ class CheckLayers:
                 else [advantage_entry(checker.board, theme, one) for one in shading]
             )
             inset = 0 if "rulers" in self._view.options.hidden else RULER_WIDTH
-            with borrowed(painter):
+            with saved_state(painter):
                 painter.translate(inset, inset)
                 viewport = replace(viewport, ink=_LEGEND_INK)
                 paint_legend(
@@ -95,10 +92,3 @@ class CheckLayers:
                     title=heat.title if heat else "",
                     corner=Qt.Corner.TopLeftCorner,
                 )
-
-
-def _picture_of(viewport: Viewport, heat: Heat, theme: Theme, ratio: float) -> LayerPicture:
-    picture = LayerPicture(viewport, ratio)
-    with QPainter(picture.image) as painter:
-        paint_heat(painter, viewport, heat, theme)
-    return picture

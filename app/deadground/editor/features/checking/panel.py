@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 
 class CheckPanel(Panel):
-    title, place, modes = PANEL_TITLE, "under", ("Check",)
+    title = PANEL_TITLE
+    place = "under"
+    modes = ("Check",)
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -24,26 +26,28 @@ class CheckPanel(Panel):
         bench.canvas.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Start checking the musts only after the window's first paint."""
+        """Start checking the requirements only after the window's first paint."""
         if event.type() == QEvent.Type.Paint:
             watched.removeEventFilter(self)
-            QTimer.singleShot(0, self, self._watch_musts)
+            QTimer.singleShot(0, self, self._watch_requirements)
         return False
 
-    def _watch_musts(self) -> None:
+    def _watch_requirements(self) -> None:
         if self.document.board.must:
             self.checker.keep_up()
         else:
-            self.view.rested.connect(self._watch_musts, Qt.ConnectionType.SingleShotConnection)
+            self.view.rested.connect(self._watch_requirements, Qt.ConnectionType.SingleShotConnection)
 
     @cached_property
     def checker(self) -> "Checker":
         from deadground.editor.features.checking.checker import Checker
-        from deadground.editor.features.checking.status import MustsButton
+        from deadground.editor.features.checking.status import RequirementsButton
 
         checker = Checker(self.bench)
         checker.changed.connect(self.catch_up)
-        self.bench.statusBar().addPermanentWidget(MustsButton(checker, partial(self.open_at, "Requirements")))
+        self.bench.statusBar().addPermanentWidget(
+            RequirementsButton(checker, partial(self.open_at, "Requirements"))
+        )
         return checker
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Adds a must between the two ends of the ruler."""
+"""Adds a requirement between the two ends of the ruler."""
 
 from functools import partial
 
@@ -7,12 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from deadground.analysis.overlays.overlay import Spot
-from deadground.editor.features.planning.sight_line_panel import SightLinePanel
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.errors import MapError
 from deadground.model.board import Board
-from deadground.model.checks import MAX_MUSTS, Must
+from deadground.model.scenario.checks import MAX_REQUIREMENTS, Requirement
 
 _CHOICES = {
     "Must not see": ("seen", False),
@@ -22,7 +21,7 @@ _CHOICES = {
 }
 
 
-def add_ruler_musts(bench: Workbench, panel: SightLinePanel) -> None:
+def add_ruler_requirements(bench: Workbench) -> None:
     button = QPushButton("Require")
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     button.setToolTip("Record what you intend between these ends. A point stands for the zone that it is in.")
@@ -33,22 +32,24 @@ def add_ruler_musts(bench: Workbench, panel: SightLinePanel) -> None:
             text,
             partial(_record, bench, sense, wanted),
             group=2,
+            for_referee=True,
             enabled=lambda: bench.view.options.ruler,
         )
         menu.addAction(bench.add_command(command))
-    panel.top_row.addWidget(button)
+    bench.panels["Sight line"].add_button(button)
 
 
-def with_must(board: Board, must: Must) -> Board:
-    if len(board.must) >= MAX_MUSTS:
-        raise MapError(f"a map holds at most {MAX_MUSTS:,} requirements")
-    return board.replace(must=(*board.must, must))
+def with_requirement(board: Board, requirement: Requirement) -> Board:
+    if len(board.must) >= MAX_REQUIREMENTS:
+        raise MapError(f"a map holds at most {MAX_REQUIREMENTS:,} requirements")
+    return board.replace(must=(*board.must, requirement))
 
 
 def _record(bench: Workbench, sense: str, wanted: bool) -> None:
-    from deadground.analysis.checks.musts import must_in_words
+    from deadground.analysis.checks.requirements import requirement_in_words
 
-    board, ruler = bench.document.committed, bench.view.options.ruler
+    board = bench.document.committed
+    ruler = bench.view.options.ruler
     if not ruler:
         return
     observer, target = (_end_at(board, spot) for spot in ruler)
@@ -56,13 +57,13 @@ def _record(bench: Workbench, sense: str, wanted: bool) -> None:
         one for one in board.must if (one.observer, one.target) == (observer, target) and not one.conditions
     )
     if old := next(same, None):
-        must = old.replace(**{sense: wanted})
-        board = board.replace(must=tuple(must if one is old else one for one in board.must))
+        requirement = old.replace(**{sense: wanted})
+        board = board.replace(must=tuple(requirement if one is old else one for one in board.must))
     else:
-        must = Must.read({"observer": observer, "target": target, sense: wanted})
-        board = with_must(board, must)
+        requirement = Requirement.read({"observer": observer, "target": target, sense: wanted})
+        board = with_requirement(board, requirement)
     bench.view.commit("Add requirement", board)
-    bench.say(f"Recorded: {must_in_words(board, must)}.")
+    bench.say(f"Recorded: {requirement_in_words(board, requirement)}.")
 
 
 def _end_at(board: Board, spot: Spot) -> str:

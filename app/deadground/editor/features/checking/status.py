@@ -1,33 +1,34 @@
-"""The status bar button that says how many musts hold."""
+"""The status bar button that says how many requirements hold."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
-from deadground.analysis.checks.musts import musts_met
+from deadground.analysis.checks.requirements import requirements_met
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.verdict_icons import verdict_icon
 from deadground.text.lengths import counted
 
 
-class MustsButton(QToolButton):
-    def __init__(self, checker: Checker, open_musts: Callable[[], None]) -> None:
+class RequirementsButton(QToolButton):
+    def __init__(self, checker: Checker, open_requirements: Callable[[], None]) -> None:
         super().__init__(autoRaise=True)
         self._checker = checker
         self.setAccessibleName("Requirements met")
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.setFixedHeight(checker.bench.task_bar.height())
         self.hide()
-        self.clicked.connect(lambda: open_musts())
+        self.clicked.connect(lambda: open_requirements())
         checker.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         checker = self._checker
-        count, outcomes = len(checker.board.must), checker.outcomes
+        count = len(checker.board.must)
+        outcomes = checker.outcomes
         self.setVisible(count > 0 and checker.is_allowed)
         if not count:
             return
         failed = None if outcomes is None else sum(not outcome.holds for outcome in outcomes)
-        self.setText(musts_met(outcomes) if outcomes else f"Checking {counted(count, 'requirement')}")
+        self.setText(requirements_met(outcomes) if outcomes else f"Checking {counted(count, 'requirement')}")
         self.setIcon(verdict_icon("unknown" if failed is None else "error" if failed else "holds"))

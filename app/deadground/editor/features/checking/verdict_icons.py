@@ -1,4 +1,4 @@
-"""Icons for the status of a finding or a must."""
+"""Icons for the status of a finding or a requirement."""
 
 import functools
 

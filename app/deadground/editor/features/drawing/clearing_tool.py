@@ -8,12 +8,16 @@ from deadground.model.records import Ring
 
 
 class ClearingTool(OutlineTool):
-    name, key, icon = "Cut a clearing", "X", "content-cut"
-    label, modes = "Cut", ("Draw",)
+    name = "Cut a clearing"
+    key = "X"
+    icon = "content-cut"
+    label = "Cut"
+    modes = ("Draw",)
     hint = "Draw round the part to cut from the selection, or else from the trees, hedges and walls there."
 
     def make(self, points: Ring) -> None:
-        board, clearing = self.document.committed, area_within(points)
+        board = self.document.committed
+        clearing = area_within(points)
         usual = [
             piece
             for piece in board.terrain

@@ -1,26 +1,34 @@
-"""The tools, and the bar of their options."""
+"""The tools that draw terrain, and the bar of their options."""
 
 from deadground.editor.features.drawing.clearing_tool import ClearingTool
-from deadground.editor.features.drawing.own_presets import add_preset_commands
-from deadground.editor.features.drawing.terrain_tool import add_terrain_tools
+from deadground.editor.features.drawing.ruin_tool import RuinTool
 from deadground.editor.features.drawing.tool_options import ToolOptions
-from deadground.editor.features.drawing.unit_tool import UnitTool
-from deadground.editor.features.miniatures.ruin_tool import RuinTool
-from deadground.editor.features.miniatures.squad_tool import SquadTool
-from deadground.editor.features.planning.positions_tool import PositionsTool
-from deadground.editor.features.planning.route_tool import RouteTool
-from deadground.editor.features.planning.ruler_tool import RulerTool
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.select import SelectTool
+from deadground.editor.tools.terrain import TerrainTool
 from deadground.model.edits.ruins import FOOTPRINT
-
-_TOOLS = (SelectTool, UnitTool, SquadTool, RulerTool, RouteTool, PositionsTool, ClearingTool)
 
 
 def install(bench: Workbench) -> None:
     ToolOptions(bench)
-    for tool in _TOOLS:
-        bench.toolbox.add(tool(bench))
-    add_terrain_tools(bench, {FOOTPRINT: RuinTool})
-    bench.toolbox.choose_first()
-    add_preset_commands(bench)
+    bench.toolbox.add(ClearingTool(bench))
+    _add_terrain_tools(bench)
+
+
+def _add_terrain_tools(bench: Workbench) -> None:
+    """Keep one tool for each of the map's types, its own included."""
+    tools: dict[str, TerrainTool] = {}
+
+    def follow_types() -> None:
+        types = bench.document.committed.types
+        active = bench.toolbox.tool
+        for kind in [kind for kind, tool in tools.items() if tool.type != types.get(kind)]:
+            bench.toolbox.remove(tools.pop(kind))
+        for kind, terrain_type in types.items():
+            if kind not in tools:
+                tools[kind] = (RuinTool if kind == FOOTPRINT else TerrainTool)(bench, terrain_type)
+                bench.toolbox.add(tools[kind])
+                if isinstance(active, TerrainTool) and active.kind == kind:
+                    bench.toolbox.choose(tools[kind])
+
+    bench.document.committed_changed.connect(follow_types)
+    follow_types()

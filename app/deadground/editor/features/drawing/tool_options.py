@@ -1,4 +1,4 @@
-"""The options of the tools that draw terrain and place units."""
+"""The options of the tools that draw terrain."""
 
 from functools import partial
 
@@ -7,15 +7,14 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolButton
 
 from deadground.editor.document.sides import side_choices
-from deadground.editor.features.drawing.terrain_tool import TerrainTool
 from deadground.editor.scene.snapping import snaps_to_grid
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.options_bar import bar_button
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.outline import OutlineTool, Shape
+from deadground.editor.tools.terrain import TerrainTool
 from deadground.editor.widgets.inputs import BarChoice
 from deadground.editor.widgets.messages import caption
-from deadground.formats.native.kits import bundled_name
 from deadground.model.edits.shaping import boundary_types
 
 _SHAPES: dict[Shape, tuple[str, str]] = {
@@ -30,12 +29,10 @@ _SNAP_ICONS = {"grid": "grid", "vertices": "vector-point", "edges": "vector-line
 class ToolOptions(QObject):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._bench, self._view = bench, bench.view
-        self.preset = BarChoice("Unit to place", partial(self._choose, "preset"), "Forward observer")
-        self.side = BarChoice("Side to place", partial(self._choose, "side"), "Defenders")
+        self._bench = bench
+        self._view = bench.view
         self.zone = BarChoice("Zone to draw", partial(self._choose, "zone_side"), "Defenders deployment")
         bar = bench.options_bar
-        bar.add("unit", [self.preset, caption("for"), self.side])
         bar.add("zone", [self.zone])
         self._shapes = {shape: self._shape_button(shape) for shape in _SHAPES}
         bar.add("shape", self._shapes.values())
@@ -44,7 +41,7 @@ class ToolOptions(QObject):
         # Only the grid gets a button, since snapping to vertices and edges is seldom switched off.
         snaps = {what: self._snap_action(what) for what in _SNAP_ICONS}
         bar.add("snap", [bar_button(snaps["grid"], "Grid")], ["Draw"])
-        for signal in (bench.toolbox.chosen, bench.view.rested, bench.presets.changed):
+        for signal in (bench.toolbox.chosen, bench.view.rested):
             signal.connect(self._refresh)
 
     def _choose(self, option: str, value: str | None) -> None:
@@ -97,7 +94,8 @@ class ToolOptions(QObject):
 
     def _switch_snapping(self, what: str) -> None:
         """Asking to snap to the grid shows it, and gives a square one to a map that has none."""
-        view, on = self._view, not self._snaps_to(what)
+        view = self._view
+        on = not self._snaps_to(what)
         if on and what == "grid":
             view.unhide("grid")
             if (board := view.document.committed).grid_style == "none":
@@ -107,13 +105,9 @@ class ToolOptions(QObject):
                 )
         view.switch("snap_to", what, on)
 
-    def _presets(self) -> list[str]:
-        """Those of the table's own size of model come first."""
-        presets, is_28mm = self._bench.presets, bundled_name(self._view.document.committed) == "28mm"
-        return sorted(presets.names, key=lambda name: presets.named(name).is_miniature != is_28mm)
-
     def _refresh(self) -> None:
-        tool, options = self._bench.toolbox.tool, self._view.options
+        tool = self._bench.toolbox.tool
+        options = self._view.options
         if isinstance(tool, OutlineTool):
             for shape, button in self._shapes.items():
                 button.setVisible(shape in tool.shapes)
@@ -125,9 +119,3 @@ class ToolOptions(QObject):
             owned = [(side, f"{name} deployment") for side, name in side_choices(self._view.board) if side]
             self.zone.offer([(None, "Zone to suit"), ("", "An objective"), *owned])
             self.zone.display(options.zone_side)
-        if "unit" in tool.options:
-            sides = dict(side_choices(self._view.document.board))
-            self.preset.offer([(name, name) for name in self._presets()])
-            self.preset.display(options.preset)
-            self.side.offer(list((sides | {options.side: self._view.board.side(options.side).name}).items()))
-            self.side.display(options.side)

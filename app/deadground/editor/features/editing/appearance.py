@@ -9,7 +9,8 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.file_dialogs import file_to_open
 from deadground.editor.widgets.form import Field, plain_field, words_of
 from deadground.formats.native.unit_pictures import load_picture
-from deadground.model.units import DrawingName, Unit
+from deadground.model.forces.drawings import name_as_seen
+from deadground.model.forces.units import DrawingName, Unit
 
 _OWN = "own picture"
 
@@ -25,6 +26,9 @@ def appearance_fields(units: list[Unit], *, are_models: bool) -> Iterator[Field]
         yield Field(
             "Use a picture…", "button", put=lambda unit, url: unit.replace(picture=url), ask=_ask_picture
         )
+    yield plain_field(
+        "seen_as", "Seen as", "text", default=name_as_seen, tip="What an enemy that sees it calls it"
+    )
     yield plain_field("letter", "Letter", "text", tip="Up to three characters, shown on the unit")
 
 

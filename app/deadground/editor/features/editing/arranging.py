@@ -17,8 +17,8 @@ from deadground.model.edits.copies import excerpt
 from deadground.model.edits.shaping import boundaries, boundary_types, merged, repaired, rounded, swapped
 from deadground.model.edits.transforms import Affine, centre_of, stretch, transformed, turn
 from deadground.model.records import Point
-from deadground.model.terrain import Piece
-from deadground.model.terrain_types import TerrainType
+from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.types import TerrainType
 
 About = Callable[[Point], Affine]
 
@@ -45,7 +45,8 @@ def _transform(view: ViewState, label: str, about: About) -> None:
 
 
 def _copy_opposite(bench: Workbench, label: str, about: About) -> None:
-    board, view = bench.document.committed, bench.view
+    board = bench.document.committed
+    view = bench.view
     affine = about((board.size[0] / 2, board.size[1] / 2))
     copies = [for_other_side(board, transformed(thing, affine)) for thing in view.selected]
     add_copies(bench, label, excerpt(board, copies), are_new=True)
@@ -75,7 +76,8 @@ def _surround(view: ViewState, line: TerrainType) -> None:
 
 def _add_surround_menu(bench: Workbench) -> None:
     """One entry for each of the map's kinds of hedge and wall, its own included."""
-    view, actions = bench.view, dict[TerrainType, QAction]()
+    view = bench.view
+    actions = dict[TerrainType, QAction]()
 
     def follow_types() -> None:
         lines = boundary_types(view.document.committed)

@@ -25,13 +25,14 @@ _BESIDE = 24
 def add_copies(bench: Workbench, label: str, part: Board, *, are_new: bool) -> None:
     before = bench.document.committed
     bench.toolbox.choose_first()
-    board, ids = with_excerpt(before, part, bench.view.board, are_new=are_new)
+    board, ids = with_excerpt(before, part, are_new=are_new)
     bench.view.commit(label, with_footing(board, before), ids)
 
 
-class Editing:
+class EditCommands:
     def __init__(self, bench: Workbench) -> None:
-        self._bench, self._document = bench, bench.document
+        self._bench = bench
+        self._document = bench.document
 
     def undo(self) -> None:
         """Undo the last step. During a drag, cancel it; during an outline, remove its last point."""
@@ -52,7 +53,8 @@ class Editing:
         self.delete("Cut")
 
     def delete(self, label: str = "Delete") -> None:
-        board, view = self._document.committed, self._bench.view
+        board = self._document.committed
+        view = self._bench.view
         view.commit(label, with_footing(tidied(board.without(view.selection), board), board), [])
 
     def paste(self, *, in_place: bool = False) -> None:
@@ -65,7 +67,8 @@ class Editing:
         copied = rescaled(copied, self._document.board.metres_per_inch / copied.metres_per_inch)
         things = [in_own_spelling(self._document.board, thing) for thing in copied.things.values()]
         if things and not in_place:
-            pointer, canvas = self._bench.toolbox.pointer, self._bench.canvas
+            pointer = self._bench.toolbox.pointer
+            canvas = self._bench.canvas
             place = pointer.at if pointer else canvas.map_viewport.to_map(canvas.map_viewport.rect.center())
             move = shift(*map(canvas.tidy, offset(centre_of(things), place)))
             things = [transformed(thing, move) for thing in things]
@@ -74,7 +77,8 @@ class Editing:
     def duplicate(self) -> None:
         canvas = self._bench.canvas
         step = canvas.tidy(_BESIDE / canvas.map_viewport.scale)
-        board, selected = self._document.committed, self._bench.view.selected
+        board = self._document.committed
+        selected = self._bench.view.selected
         copies = excerpt(board, [transformed(thing, shift(step, step)) for thing in selected])
         add_copies(self._bench, "Duplicate", copies, are_new=True)
 
@@ -85,7 +89,9 @@ class Editing:
 
 
 def add_edit_commands(bench: Workbench) -> None:
-    editing, view, key = Editing(bench), bench.view, QKeySequence.StandardKey
+    editing = EditCommands(bench)
+    view = bench.view
+    key = QKeySequence.StandardKey
     history = bench.document.history
 
     def on_selection(text: str, run: Callable[[], None], keys: Sequence[Shortcut], icon: str) -> Command:

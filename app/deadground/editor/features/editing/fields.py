@@ -7,13 +7,12 @@ from typing import Any, get_args
 
 from deadground.editor.document.sides import side_choices
 from deadground.editor.features.editing.appearance import appearance_fields
+from deadground.editor.features.editing.model_fields import model_fields
 from deadground.editor.features.editing.placement_fields import placement_fields
-from deadground.editor.features.miniatures.fields import model_fields
 from deadground.editor.widgets.form import Field, FieldKind, plain_field, words_of
 from deadground.model.board import Board, Thing
-from deadground.model.groups import Group
-from deadground.model.terrain import Piece
-from deadground.model.units import (
+from deadground.model.forces.groups import Group
+from deadground.model.forces.units import (
     FiringArc,
     Instrument,
     Movement,
@@ -25,6 +24,7 @@ from deadground.model.units import (
     Weapon,
     WeaponKind,
 )
+from deadground.model.terrain.pieces import Piece
 from deadground.rules.context import RulesContext
 from deadground.rules.dice import with_rolled_height
 from deadground.rules.parts.sound.base import noise_of
@@ -86,7 +86,8 @@ def fields_for(
 
 
 def _terrain_fields(pieces: list[Piece], context: RulesContext) -> Iterator[Field]:
-    parameters, types = context.parameters, {piece.kind: piece.type for piece in pieces}.values()
+    parameters = context.parameters
+    types = {piece.kind: piece.type for piece in pieces}.values()
     is_smoke = all(each.is_smoke for each in types)
     if len({piece.is_line for piece in pieces}) == 1:
         choices = [
@@ -190,7 +191,8 @@ def _own_field(name: str, label: str, kind: FieldKind, **details: Any) -> tuple[
 
 def _unit_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
     parameters = context.parameters
-    weapon, arc = partial(_inner_field, "weapon", Weapon()), partial(_inner_field, "firing_arc", FiringArc())
+    weapon = partial(_inner_field, "weapon", Weapon())
+    arc = partial(_inner_field, "firing_arc", FiringArc())
     reads = set(context.rules.reads)
     if not any(unit.type == "afv" for unit in units):
         reads -= set(_OF_ARMOUR)

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from deadground.editor.features.editing.fields import fields_for, name_bearer
-from deadground.editor.features.miniatures.group_section import GroupSection, group_summary
-from deadground.editor.shell.folders import settings
+from deadground.editor.features.editing.group_section import GroupSection, group_summary
+from deadground.editor.folders import settings
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.form import Field, Form
@@ -12,8 +12,8 @@ from deadground.editor.widgets.messages import caption, title_label
 from deadground.errors import MapError
 from deadground.model.board import Thing
 from deadground.model.edits.transforms import bounds_of
-from deadground.model.terrain import Piece
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
+from deadground.model.terrain.pieces import Piece
 from deadground.text.words import capital, quoted
 
 _OPEN_FOLDS = "open folds"
@@ -27,7 +27,8 @@ class Inspector(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.heading, self.summary = title_label(), caption(wraps=True)
+        self.heading = title_label()
+        self.summary = caption(wraps=True)
         self.form = Form(self._apply, folds=True, opened=str(settings().value(_OPEN_FOLDS, "")).splitlines())
         self.form.folded.connect(lambda titles: settings().setValue(_OPEN_FOLDS, "\n".join(titles)))
         self.group = GroupSection(bench)
@@ -57,7 +58,8 @@ class Inspector(Panel):
         if group := self.view.selected_group:
             return self.document.board.group(group).label, group_summary(self.document.board, group)
         left, top, right, bottom = bounds_of(things)
-        show, thing = self.document.board.scale.show, things[0]
+        show = self.document.board.scale.show
+        thing = things[0]
         extent = f"{show(right - left)} × {show(bottom - top)}"
         if bearer := name_bearer(things, self.document.board):
             return bearer.name or bearer.type.name, f"{extent}, in {len(things)} pieces"
@@ -69,11 +71,15 @@ class Inspector(Panel):
         return thing.name or thing.type.name, size
 
     def _apply(self, field: Field, changed: list[Thing]) -> None:
-        board, label = self.document.committed, f"Change {field.label.lower()}"
-        group, first = self.view.selected_group, changed[0]
-        old, new = self._things[0].id, first.id
+        board = self.document.committed
+        label = f"Change {field.label.lower()}"
+        group = self.view.selected_group
+        first = changed[0]
+        old = self._things[0].id
+        new = first.id
         if group and isinstance(first, Unit) and first.group:
-            old, new = group, first.group
+            old = group
+            new = first.group
         if old == new:
             self.view.commit(label, board.replacing(changed))
         elif new in board.taken_ids | board.ids_in_game:

@@ -23,7 +23,7 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.icons import icon
 from deadground.model.board import Board
 from deadground.model.edits.transforms import bounds_of, centre_of
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 
 _UNIT_ICONS = {"infantry": "account", "heavy-weapon": "target", "vehicle": "truck", "afv": "tank"}
 _ROOT = QModelIndex()
@@ -49,11 +49,13 @@ class _Rows(QAbstractListModel):
         self.has_headings = any(row.is_heading for row in rows)
         # Keeping the rows keeps the place that the list is scrolled to.
         if [row.key for row in rows] == [row.key for row in self.rows]:
-            self.rows, self._board = rows, board
+            self.rows = rows
+            self._board = board
             self.dataChanged.emit(self.index(0), self.index(len(rows) - 1))
         else:
             self.beginResetModel()
-            self.rows, self._board = rows, board
+            self.rows = rows
+            self._board = board
             self.endResetModel()
 
     def rowCount(self, parent: _Index = _ROOT) -> int:
@@ -79,7 +81,8 @@ class _Nesting(QStyledItemDelegate):
         self._rows = rows
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
-        row, inner = self._rows.rows[index.row()], QStyleOptionViewItem(option)
+        row = self._rows.rows[index.row()]
+        inner = QStyleOptionViewItem(option)
         depth = self._rows.has_headings + (row.whole is not None and not row.is_heading)
         inner.rect = option.rect.adjusted(depth * _INDENT, 0, 0, 0)
         super().paint(painter, inner, index)
@@ -93,7 +96,8 @@ class _NestedList(QListView):
     folded = Signal(int, object)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        model, row = self.model(), self.indexAt(event.position().toPoint()).row()
+        model = self.model()
+        row = self.indexAt(event.position().toPoint()).row()
         if (
             row >= 0
             and event.position().x() < _INDENT
@@ -138,7 +142,9 @@ class OutlinePanel(Panel):
         self.column.addWidget(self.list)
 
     def refresh(self) -> None:
-        board, text, selected = self.view.board, self.search.text(), set(self.view.selection)
+        board = self.view.board
+        text = self.search.text()
+        selected = set(self.view.selection)
         self._is_following = True
         if selected != self._followed:
             self._followed = selected

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from deadground.model.board import Board, Thing
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 from deadground.text.lengths import counted
 from deadground.text.words import spoken
 
@@ -32,14 +32,17 @@ def whole_named(thing: Thing) -> str | None:
 def described(board: Board, row: OutlineRow) -> str:
     first = row.things[0]
     if row.is_heading and isinstance(first, Piece):
-        label, what = first.label, counted(len(row.things), "piece")
+        label = first.label
+        what = counted(len(row.things), "piece")
     elif isinstance(first, Piece):
-        label, what = first.label, f"contour, level {first.level}" if first.is_contour else first.kind
+        label = first.label
+        what = f"contour, level {first.level}" if first.is_contour else first.kind
     elif row.is_heading:
         label = board.group(first.group or "").label
         what = f"{board.side(first.side).name}, {counted(len(row.things), 'model')}"
     else:
-        label, what = first.label, f"{board.side(first.side).name}, {spoken(first.type)}"
+        label = first.label
+        what = f"{board.side(first.side).name}, {spoken(first.type)}"
     return f"{' '.join(label.split())}  ·  {what}"
 
 
@@ -60,10 +63,8 @@ def rows_of(board: Board, words: Sequence[str], opened: Collection[str]) -> Iter
             if not words or matches(OutlineRow(parts)):
                 yield OutlineRow(parts)
             continue
-        heading, inner = (
-            OutlineRow(parts, whole, True, whole in opened),
-            [OutlineRow([part], whole) for part in parts],
-        )
+        heading = OutlineRow(parts, whole, True, whole in opened)
+        inner = [OutlineRow([part], whole) for part in parts]
         if words and not matches(heading):
             inner = list(filter(matches, inner))
             yield from (heading._replace(is_open=True), *inner) if inner else ()

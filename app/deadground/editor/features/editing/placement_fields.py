@@ -8,7 +8,7 @@ from deadground.errors import MapError
 from deadground.model.board import Board, Thing
 from deadground.model.edits.placement import footprint
 from deadground.model.edits.transforms import Affine, bounds_of, shift, transformed
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 
 # Each edge's axis, and whether it is at the far end of it.
 _EDGES = {"left": (0, False), "right": (0, True), "top": (1, False), "bottom": (1, True)}

@@ -1,1 +1,1 @@
-"""The map's stored figures."""
+"""Stored figures, and pictures of the view."""

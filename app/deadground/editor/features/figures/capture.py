@@ -4,12 +4,10 @@ from typing import Any
 
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.shell.workbench import Workbench
-from deadground.model.annotations import Annotation
 from deadground.model.board import Board
-from deadground.model.figures import Figure
-from deadground.model.geometry import Bounds, overlap
+from deadground.model.diagrams.figures import Figure
+from deadground.model.forces.units import Unit
 from deadground.model.records import Record
-from deadground.model.units import Unit
 from deadground.render.export.panels import OWN_PANELS
 from deadground.render.export.staging import board_for, hidden_in, hideable, request_for
 from deadground.render.theme import load_theme
@@ -18,20 +16,11 @@ from deadground.render.theme import load_theme
 _NOT_ON_SCREEN = ("paper", "labels", "unit-legend", "terrain-legend")
 
 
-def on_table(board: Board, bounds: Bounds) -> Bounds | None:
-    """The part of the table inside `bounds`. None for all of it, or for none of it."""
-    left, top, right, bottom = (round(edge, 2) for edge in bounds)
-    window = overlap((left, top, right, bottom), (0, 0, *board.size))
-    return None if window == (0, 0, *board.size) else window
-
-
-def in_view(bench: Workbench) -> Bounds | None:
-    return on_table(bench.document.board, bench.canvas.map_viewport.bounds)
-
-
 def as_shown(figure: Figure, view: ViewState) -> Figure:
     """The figure with the theme, layers and overlay that are on screen."""
-    options, board, target = view.options, view.board, view.target
+    options = view.options
+    board = view.board
+    target = view.target
     units = tuple(unit.id for unit in view.watched)
     quarry = options.quarry if not isinstance(options.quarry, str) or board.find(options.quarry) else None
     has_subject = units and (options.focus != "positions" or quarry is not None)
@@ -48,21 +37,16 @@ def as_shown(figure: Figure, view: ViewState) -> Figure:
         focus=options.focus if has_subject else "selection",
         target=stand_in if board.find(target.id) else target.type,
         quarry=quarry if options.focus == "positions" else None,
-        as_side=options.as_side,
+        as_side=view.document.side,
         layers=tuple(sorted(options.layers)),
         hide=tuple(name for name in hideable(board) if name in hidden),
     )
 
 
-def ruler_line(view: ViewState) -> Annotation | None:
-    ruler = view.options.ruler
-    line = ruler and Annotation(kind="sight", points=ruler, target=view.target.type)
-    return line if line and all(map(view.board.find, line.unit_ids)) else None
-
-
 def on_screen(style: Figure, view: ViewState) -> Figure:
     """A picture of what the screen shows, ruler and all, with the frame, words and sizes of `style`."""
-    line, figure = ruler_line(view), as_shown(style, view)
+    line = view.ruler_line
+    figure = as_shown(style, view)
     # On screen, one switch hides the names of both terrain and units.
     labels = ("labels",) if "names" in figure.hide and "labels" not in figure.hide else ()
     if line and figure.view == "eye":
@@ -77,38 +61,13 @@ def on_screen(style: Figure, view: ViewState) -> Figure:
 
 def without_missing(figure: Figure, board: Board) -> Figure:
     """The figure, less whatever names something that is no longer on the map."""
-
-    def is_there(*anchors: object) -> bool:
-        return all(board.find(at) and at not in figure.omit for at in anchors if isinstance(at, str))
-
     stored = {each.name for each in board.figures}
-    units, quarry = tuple(filter(is_there, figure.units)), figure.quarry if is_there(figure.quarry) else None
-    return figure.replace(
-        units=units,
-        quarry=quarry,
-        focus=figure.focus if (units or not figure.units) and quarry == figure.quarry else "selection",
+    there = figure.naming_only({name: name for name in board.things if name not in figure.omit})
+    return there.replace(
         panels=tuple(name for name in figure.panels if name in stored or name in OWN_PANELS),
         omit=tuple(filter(board.find, figure.omit)),
         moves={name: fields for name, fields in figure.moves.items() if board.find(name)},
-        profile=figure.profile if is_there(*figure.profile or ()) else None,
-        annotations=tuple(each for each in figure.annotations if is_there(*each.points)),
     )
-
-
-def permitted(figure: Figure, view: ViewState) -> Figure:
-    """For the referee, the figure. For a side, just its framing and style, of what the side knows now.
-
-    Its own weather, rules, moves or turn could bring a hidden enemy into sight. The map's notes are the
-    referee's.
-    """
-    if (side := view.options.as_side) is None:
-        return figure
-    now = figure.replace(
-        as_side=side, turn=view.document.turn, rules=None, house_rules={}, conditions={}, moves={}, omit=()
-    )
-    if "annotations" in view.options.hidden and "annotations" not in now.hide:
-        now = now.replace(hide=(*now.hide, "annotations"))
-    return without_missing(now, view.exact_board())
 
 
 def pinned(figure: Figure, board: Board) -> Figure:
@@ -118,12 +77,12 @@ def pinned(figure: Figure, board: Board) -> Figure:
 
 
 def show_figure(bench: Workbench, figure: Figure) -> None:
-    """Look at the open map as the figure does."""
+    """Look at the map on show as the figure does."""
     view = bench.view
-    figure = permitted(figure, view)
-    bench.document.show_turn(figure.turn or 0)
     board = bench.document.committed
-    request, theme, hidden = request_for(board, figure), load_theme(figure.theme), hidden_in(board, figure)
+    request = request_for(board, figure)
+    theme = load_theme(figure.theme)
+    hidden = hidden_in(board, figure)
     stand_ins = (
         unit.id
         for unit in board.units
@@ -143,7 +102,6 @@ def show_figure(bench: Workbench, figure: Figure) -> None:
         target_type=request.target.type,
         stand_in=next(stand_ins, None),
         quarry=request.quarry,
-        as_side=request.as_side,
         ruler=figure.profile if figure.view in ("eye", "side") else None,
     )
     if figure.frame:

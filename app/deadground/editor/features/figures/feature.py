@@ -2,17 +2,20 @@
 
 from functools import partial
 
-from deadground.editor.features.exporting.last_export import LastExport
-from deadground.editor.features.figures.panel import FiguresPanel
+from deadground.editor.features.figures.export_menu import add_export_commands
+from deadground.editor.features.figures.last_export import LastExport
+from deadground.editor.features.figures.panel import FiguresPanel, OpenEditor
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 
 
-def install(bench: Workbench, last: LastExport) -> FiguresPanel:
-    panel, command = FiguresPanel(bench, last), partial(Command, "Diagram", group=1)
+def install(bench: Workbench, open_editor: OpenEditor) -> None:
+    last = LastExport(bench)
+    panel = FiguresPanel(bench, last, open_editor)
+    command = partial(Command, "Diagram", group=1)
     bench.add_panel(panel)
     bench.add_command(
         command("&Figures", partial(bench.show_panel, panel.title), icon="image-multiple-outline")
     )
     bench.add_command(command("&New figure from the view", lambda: panel.store(last.untitled_view())))
-    return panel
+    add_export_commands(bench, last, panel)

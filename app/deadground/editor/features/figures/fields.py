@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from deadground.analysis.overlays.overlay import Spot
-from deadground.editor.features.exporting.request import Output
+from deadground.editor.features.figures.export_job import Output
 from deadground.editor.features.figures.view_fields import camera_fields, view_fields
-from deadground.editor.features.viewing.themes import own_themes, theme_title
+from deadground.editor.themes import own_themes, theme_title
 from deadground.editor.widgets.form import Field, plain_field
 from deadground.model.board import Board
-from deadground.model.figures import Figure
+from deadground.model.diagrams.figures import Figure
 from deadground.render.export import FORMATS
 from deadground.render.export.panels import has_plan, has_side_view, sight_lines
 from deadground.render.export.sheets.layouts import LAYOUTS

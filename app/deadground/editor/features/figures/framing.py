@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtGui import QPainter, QPainterPath
 
-from deadground.editor.features.annotations.edits import Reshape
-from deadground.editor.features.figures.capture import on_table
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
 from deadground.editor.scene.items import Z
+from deadground.editor.scene.map_canvas import frame_on_table
+from deadground.editor.shell.base_tool import Selectable
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import Gesture, Selectable, Tool
+from deadground.editor.tools.base import Gesture, Reshape, Tool
 from deadground.editor.tools.feedback import paint_highlight
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds, bounds_around
@@ -25,7 +25,8 @@ _SMALLEST = 12
 
 def paint_frame(painter: QPainter, viewport: Viewport, theme: Theme, bounds: Bounds) -> None:
     """What lies outside it is dimmed."""
-    path, around = QPainterPath(), viewport.rect.adjusted(-5, -5, 5, 5)
+    path = QPainterPath()
+    around = viewport.rect.adjusted(-5, -5, 5, 5)
     path.addRect(viewport.rect_of(bounds) & around)
     outside = QPainterPath(path)
     outside.addRect(around)
@@ -36,14 +37,16 @@ def paint_frame(painter: QPainter, viewport: Viewport, theme: Theme, bounds: Bou
 def _is_roomy(bench: Workbench, bounds: Bounds) -> bool:
     left, top, right, bottom = bounds
     width, height = bench.document.board.size
-    across, down = min(right, width) - max(left, 0), min(bottom, height) - max(top, 0)
+    across = min(right, width) - max(left, 0)
+    down = min(bottom, height) - max(top, 0)
     return min(across, down) * bench.canvas.map_viewport.scale >= _SMALLEST
 
 
 class _FrameDrag(Gesture):
     def __init__(self, bench: Workbench, start: Pointer, take: Callable[[Bounds | None], None]) -> None:
         super().__init__(bench, start)
-        self._take, self._end = take, start.at
+        self._take = take
+        self._end = start.at
 
     def drag(self, pointer: Pointer) -> None:
         self._end = pointer.at
@@ -51,16 +54,20 @@ class _FrameDrag(Gesture):
     def drop(self, pointer: Pointer) -> None:
         if _is_roomy(self.bench, bounds := bounds_around((self.start.at, pointer.at))):
             self.bench.toolbox.choose_first()
-            self._take(on_table(self.bench.document.board, bounds))
+            self._take(frame_on_table(self.bench.document.board, bounds))
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         paint_frame(painter, viewport, self.bench.view.theme, bounds_around((self.start.at, self._end)))
 
 
 class FrameTool(Tool):
-    name, key, icon = "Frame a picture", "Shift+F", "crop"
+    name = "Frame a picture"
+    key = "Shift+F"
+    icon = "crop"
     hint = "Drag round the part of the map that the picture is to show."
-    label, group, modes = "Frame", "Annotate", ("Diagram",)
+    label = "Frame"
+    group = "Annotate"
+    modes = ("Diagram",)
 
     def __init__(self, bench: Workbench, take: Callable[[Bounds | None], None]) -> None:
         super().__init__(bench)
@@ -105,7 +112,8 @@ class FigureFrame(Selectable):
 
     def _begin(self, opposite: Point, bench: Workbench, start: Pointer) -> Gesture:
         def edit(pointer: Pointer) -> Board:
-            board, bounds = bench.document.committed, bounds_around((opposite, pointer.at))
-            return framed(board, on_table(board, bounds)) if _is_roomy(bench, bounds) else board
+            board = bench.document.committed
+            bounds = bounds_around((opposite, pointer.at))
+            return framed(board, frame_on_table(board, bounds)) if _is_roomy(bench, bounds) else board
 
         return Reshape(bench, start, edit, "Change frame")

@@ -7,36 +7,37 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QAbstractItemView, QGridLayout, QListWidget, QListWidgetItem, QPushButton
 
-from deadground.editor.features.exporting.last_export import LastExport
-from deadground.editor.features.figures.capture import (
-    as_shown,
-    in_view,
-    permitted,
-    pinned,
-    show_figure,
-    without_missing,
-)
+from deadground.editor.features.figures.capture import as_shown, pinned, show_figure, without_missing
+from deadground.editor.features.figures.last_export import LastExport
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.widgets.messages import Complaint, plain_label
+from deadground.editor.widgets.messages import ErrorLabel, plain_label
 from deadground.errors import MapError
-from deadground.model.figures import MAX_FIGURES, Figure
+from deadground.model.diagrams.figures import MAX_FIGURES, Figure
 from deadground.model.geometry import Bounds
+from deadground.render.export.panels import figure_named
 from deadground.render.export.staging import board_for, require_drawable
 from deadground.render.primitives.viewport import Viewport
-from deadground.text.words import quoted
+from deadground.text.words import choose, quoted
 
 _COLUMNS = 3
 _ITS_OWN = ("units", "terrain", "conditions", "rules")
 _NONE_YET = "A figure remembers a picture, to draw it again after any edit. Set up the view, then press New."
 
 
-class FiguresPanel(Panel):
-    title, place, modes = "Figures", "upper", ("Diagram",)
+# Opens a window on one figure, and calls its last argument with the figure after each change.
+OpenEditor = Callable[[Workbench, Figure, Callable[[Figure], None]], Workbench]
 
-    def __init__(self, bench: Workbench, last: LastExport) -> None:
+
+class FiguresPanel(Panel):
+    title = "Figures"
+    place = "upper"
+    modes = ("Diagram",)
+
+    def __init__(self, bench: Workbench, last: LastExport, open_editor: OpenEditor) -> None:
         super().__init__(bench)
-        # Set by the exporting feature.
+        self._open_editor = open_editor
+        # Set by `add_export_commands`.
         self.export: Callable[[Figure], None] = lambda figure: None
         self._shown_through: tuple[Viewport | None, Bounds | None] = None, None
         self.list = QListWidget()
@@ -47,7 +48,8 @@ class FiguresPanel(Panel):
         self.list.itemActivated.connect(lambda: self.buttons["Edit…"].click())
         self.list.currentRowChanged.connect(lambda: self._enable_buttons())
         self.list.itemChanged.connect(lambda item: self._attempt(partial(self._rename, item.text().strip())))
-        self._empty, self.complaint = plain_label(_NONE_YET, wraps=True), Complaint()
+        self._empty = plain_label(_NONE_YET, wraps=True)
+        self.complaint = ErrorLabel()
         self.buttons: dict[str, QPushButton] = {}
         grid = QGridLayout()
         for text, tip, run in (
@@ -76,22 +78,15 @@ class FiguresPanel(Panel):
                 item = self.list.item(number) or QListWidgetItem(self.list)
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
                 item.setText(name)
-                item.setHidden(
-                    self.view.options.as_side not in (None, self.document.committed.figures[number].as_side)
-                )
         self.list.setCurrentRow(row)
         self._empty.setVisible(not names)
         self._enable_buttons()
 
-    def _may_be_shown(self) -> bool:
-        """While viewing as a side, only that side's figures, since others could show hidden units."""
-        return self.list.currentRow() >= 0 and self.view.options.as_side in (None, self._figure.as_side)
-
     def _enable_buttons(self) -> None:
+        is_chosen = self.list.currentRow() >= 0
         for text, button in self.buttons.items():
-            button.setEnabled(text == "New" or self._may_be_shown())
-        # Its window has its own weather and its own viewing side.
-        self.buttons["Edit…"].setEnabled(self._may_be_shown() and self.view.options.as_side is None)
+            button.setEnabled(text == "New" or is_chosen)
+        self.buttons["Edit…"].setEnabled(is_chosen and self.document.side is None)
 
     def _attempt(self, run: Callable[[], object]) -> None:
         self.complaint.say(None)
@@ -108,7 +103,9 @@ class FiguresPanel(Panel):
 
     def _put(self, label: str, *figures: Figure, run: Hashable = None) -> None:
         """Replace the selected figure with one or none. Panels that show it follow."""
-        board, row, old = self.document.committed, self.list.currentRow(), self._figure.name
+        board = self.document.committed
+        row = self.list.currentRow()
+        old = self._figure.name
         names = {old: figures[0].name if figures else None}
 
         def following(other: Figure) -> Figure:
@@ -140,11 +137,19 @@ class FiguresPanel(Panel):
         self._put("Rename figure", self._figure.checked(name=name))
 
     def _show(self) -> None:
+        document = self.document
         figure = self._figure
+        if document.side is None:
+            document.show_turn(figure.turn or 0)
+            if figure.as_side is not None:
+                document.view_as(choose(figure.as_side, document.committed.side_ids, "side"))
+                figure = figure_named(document.committed, figure.name)
+                self.refresh()
+                self.list.setCurrentRow(document.committed.figures.index(figure))
         show_figure(self.bench, figure)
         board = self.document.committed
         self._shown_through = self.bench.canvas.map_viewport, figure.frame
-        own = board_for(self.document.game, permitted(figure, self.view))
+        own = board_for(board, figure.replace(turn=None))
         if figure.annotations or any(getattr(own, name) != getattr(board, name) for name in _ITS_OWN):
             self.bench.say("This figure has moves, conditions or annotations of its own. Edit… shows them.")
 
@@ -152,23 +157,18 @@ class FiguresPanel(Panel):
         looked_through, frame = self._shown_through
         # The view is wider than the frame that it was fitted to, so only a view that has moved replaces it.
         if self.bench.canvas.map_viewport != looked_through or frame != self._figure.frame:
-            frame = in_view(self.bench)
+            frame = self.bench.canvas.table_in_view
         self._put("Update figure", as_shown(self._figure, self.view).replace(frame=frame))
         self.bench.say(f"{quoted(self._figure.name)} now shows what the screen does.")
 
     def _edit(self) -> None:
-        from deadground.editor.features.figures.window import FigureWindow
-
         board = self.document.game
         figure = without_missing(self._figure, self.document.timeline.board(self._figure.turn or 0))
         # A fault is reported here, before there is a window.
-        require_drawable(board, figure)
-        window = FigureWindow(self.bench, figure)
+        require_drawable(board, figure, board_for(board, figure))
+        # Each change goes into the map at once, where it is autosaved, and all of them make one step.
+        window = self._open_editor(self.bench, figure, partial(self._put, "Edit figure", run=object()))
         if figure != self._figure:
             window.notify(
                 "missing", "This figure named units or terrain that the map no longer has. They are left out."
             )
-        # Each change goes into the map at once, where it is autosaved, and all of them make one step.
-        keep = partial(lambda run: self._put("Edit figure", window.figure, run=run), object())
-        window.edited.connect(keep)
-        window.closed.connect(keep)

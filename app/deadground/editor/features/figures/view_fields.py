@@ -6,7 +6,7 @@ from typing import Any
 
 from deadground.editor.widgets.form import Field, plain_field, words_of
 from deadground.model.board import Board
-from deadground.model.figures import MAX_PANELS, Figure, HeightUnit, ViewKind
+from deadground.model.diagrams.figures import MAX_PANELS, Figure, HeightUnit, ViewKind
 from deadground.render.export.panels import OWN_PANELS, own_panel
 from deadground.text.words import spoken
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile
 
-from deadground.editor.shell.folders import data_folder
+from deadground.editor.folders import data_folder
 from deadground.formats.files import write_bytes
 from deadground.formats.native.dgmap import SUFFIX, to_text
 from deadground.model.board import Board
@@ -19,14 +19,14 @@ _ORIGIN = "origin.txt"
 
 
 @dataclass(frozen=True)
-class Shelf:
+class AutosaveFolder:
     """One window's folder of autosaves. Whoever holds its lock is still running."""
 
     folder: Path
     lock: QLockFile
 
     @classmethod
-    def at(cls, folder: Path) -> "Shelf":
+    def at(cls, folder: Path) -> "AutosaveFolder":
         lock = QLockFile(str(folder.with_suffix(".lock")))
         # A lock is stale only if its process has ended, however old it is.
         lock.setStaleLockTime(0)
@@ -74,18 +74,18 @@ def _root() -> Path:
     return data_folder() / "autosaves"
 
 
-def new_shelf() -> Shelf:
+def new_shelf() -> AutosaveFolder:
     _root().mkdir(exist_ok=True)
-    shelf = Shelf.at(_root() / uuid.uuid4().hex)
+    shelf = AutosaveFolder.at(_root() / uuid.uuid4().hex)
     shelf.lock.tryLock(0)
     return shelf
 
 
-def abandoned_shelves() -> list[Shelf]:
+def abandoned_shelves() -> list[AutosaveFolder]:
     """Lock and return the autosave folders that a crashed program left with work in them."""
     folders = sorted({path.with_suffix("") for path in _root().glob("*")})
     found = []
-    for shelf in map(Shelf.at, folders):
+    for shelf in map(AutosaveFolder.at, folders):
         if shelf.lock.tryLock(0):
             if shelf.generations():
                 found.append(shelf)

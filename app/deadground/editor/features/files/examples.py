@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget, QWidgetA
 from deadground.analysis.overlays.builder import overlay_of
 from deadground.analysis.overlays.overlay import Request
 from deadground.bundled import MAPS
-from deadground.editor.features.files.map_files import Files
+from deadground.editor.map_files import Files
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.messages import menu_text
 from deadground.formats.native.dgmap import SUFFIX, load
@@ -29,13 +29,16 @@ _ACROSS = 3
 
 @cache
 def _summary(path: Path, ratio: float) -> tuple[str, QIcon]:
-    board, theme = load(path), load_theme(DEFAULT_THEME)
+    board = load(path)
+    theme = load_theme(DEFAULT_THEME)
     context = RulesContext(board)
     theme = theme.in_darkness(daylight(context).darkness)
     request = Request(tuple(unit.id for unit in board.units[:1]), layers=frozenset({"vision", "dead-ground"}))
     # Painted large and shrunk, so that symbols keep their proportion to the map.
-    width, height = _THUMBNAIL.width() * 3, _THUMBNAIL.height() * 3
-    picture, viewport = QPixmap(width, height), Viewport.fitting((0, 0, *board.size), width, height)
+    width = _THUMBNAIL.width() * 3
+    height = _THUMBNAIL.height() * 3
+    picture = QPixmap(width, height)
+    viewport = Viewport.fitting((0, 0, *board.size), width, height)
     with QPainter(picture) as painter:
         paint_terrain(painter, viewport, board, theme, ("names", "levels"))
         paint_overlay(painter, viewport, board, theme, overlay_of(context, request, draft=True))

@@ -3,15 +3,14 @@
 from PySide6.QtGui import QKeySequence
 
 from deadground.editor.features.files.examples import add_examples_menu
-from deadground.editor.features.files.map_files import Files
 from deadground.editor.features.files.recovery import Autosave
+from deadground.editor.map_files import Files
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 
 
-def install(bench: Workbench) -> tuple[Files, Autosave]:
-    files, key = Files(bench), QKeySequence.StandardKey
-    bench.add_command(Command("File", "&New…", files.new, [key.New], "file-outline", on_toolbar=True))
+def install(bench: Workbench, files: Files) -> Autosave:
+    key = QKeySequence.StandardKey
     bench.add_command(
         Command("File", "&Open…", files.choose_and_open, [key.Open], "folder-open-outline", on_toolbar=True)
     )
@@ -34,4 +33,4 @@ def install(bench: Workbench) -> tuple[Files, Autosave]:
     bench.close_guards.append(files.may_leave)
     bench.drop_handlers.append(files.open)
     add_examples_menu(bench, files)
-    return files, Autosave(bench, files)
+    return Autosave(bench, files)

@@ -7,15 +7,15 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from deadground.editor.background.foreground import FOREGROUND, writing_thread
-from deadground.editor.features.files.autosaves import Shelf, abandoned_shelves, new_shelf
-from deadground.editor.features.files.map_files import Files
+from deadground.editor.features.files.autosaves import AutosaveFolder, abandoned_shelves, new_shelf
 from deadground.editor.features.files.recovery_dialog import DISCARD, RecoveryDialog
+from deadground.editor.map_files import Files
 from deadground.editor.shell.workbench import Workbench
 from deadground.errors import MapError
 from deadground.formats.native.dgmap import load
 from deadground.model.board import Board
 
-_AFTER_MS = 2000
+AFTER_MS = 2000
 
 
 class Autosave(QObject):
@@ -23,12 +23,14 @@ class Autosave(QObject):
 
     def __init__(self, bench: Workbench, files: Files) -> None:
         super().__init__(bench)
-        self._bench, self._document, self._files = bench, bench.document, files
-        self.shelf: Shelf | None = None
+        self._bench = bench
+        self._document = bench.document
+        self._files = files
+        self.shelf: AutosaveFolder | None = None
         self._has_warned = False
         # One thread, so that writing and clearing happen in order.
         self._thread = writing_thread()
-        self._timer = QTimer(self, singleShot=True, interval=_AFTER_MS)
+        self._timer = QTimer(self, singleShot=True, interval=AFTER_MS)
         self._timer.timeout.connect(self._when_idle)
         self._failed.connect(self._warn)
         self._document.game_changed.connect(self._soon)
@@ -56,7 +58,7 @@ class Autosave(QObject):
         except OSError as error:
             self._warn(error)
             return None
-        written = self._thread.submit(self.shelf.put, self._document.game, self._document.path)
+        written = self._thread.submit(self.shelf.put, self._document.whole_game, self._document.path)
         written.add_done_callback(
             lambda done: self._failed.emit(done.exception()) if done.exception() else None
         )
@@ -89,7 +91,7 @@ class Autosave(QObject):
             self.shelf = None
 
 
-def _readable(shelf: Shelf) -> list[tuple[Path, Board]]:
+def _readable(shelf: AutosaveFolder) -> list[tuple[Path, Board]]:
     versions = []
     for path in shelf.generations():
         try:
@@ -99,7 +101,7 @@ def _readable(shelf: Shelf) -> list[tuple[Path, Board]]:
     return versions
 
 
-def _tell_of_damage(bench: Workbench, shelf: Shelf) -> None:
+def _tell_of_damage(bench: Workbench, shelf: AutosaveFolder) -> None:
     """The files stay until they are discarded, since a text editor or a newer version may save them."""
     name = origin.name if (origin := shelf.origin()) else "an untitled map"
     text = f"The autosaves of {name} are damaged, so its unsaved changes cannot be recovered."

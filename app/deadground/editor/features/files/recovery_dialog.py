@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialogButtonBox, QListWidget, QWidget
 
-from deadground.editor.features.files.autosaves import Shelf
+from deadground.editor.features.files.autosaves import AutosaveFolder
 from deadground.editor.widgets.dialog import Dialog
-from deadground.editor.widgets.messages import Complaint, plain_label
+from deadground.editor.widgets.messages import ErrorLabel, plain_label
 from deadground.model.board import Board
 from deadground.text.lengths import counted
 
@@ -19,7 +19,7 @@ def _time_of(path: Path) -> str:
 
 
 class RecoveryDialog(Dialog):
-    def __init__(self, parent: QWidget, shelf: Shelf, versions: list[tuple[Path, Board]]) -> None:
+    def __init__(self, parent: QWidget, shelf: AutosaveFolder, versions: list[tuple[Path, Board]]) -> None:
         super().__init__(parent, "Recover unsaved work")
         self.setMinimumWidth(460)
         name = versions[0][1].name or (origin.stem if (origin := shelf.origin()) else "an untitled map")
@@ -27,12 +27,13 @@ class RecoveryDialog(Dialog):
         self.list = QListWidget()
         self.list.setAccessibleName("Autosaved versions")
         for path, board in versions:
-            pieces, units = counted(len(board.terrain), "piece"), counted(len(board.units), "unit")
+            pieces = counted(len(board.terrain), "piece")
+            units = counted(len(board.units), "unit")
             self.list.addItem(f"{_time_of(path)}  ·  {pieces} of terrain, {units}")
         self.list.setCurrentRow(0)
         self.column.addWidget(self.list)
         if damaged := [path for path in shelf.generations() if path not in dict(versions)]:
-            self.column.addWidget(complaint := Complaint())
+            self.column.addWidget(complaint := ErrorLabel())
             loss = ", so the very last changes are lost" if damaged[0] > versions[0][0] else ""
             complaint.say(f"Damaged and left out: the autosave of {'; '.join(map(_time_of, damaged))}{loss}")
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setText("Recover")

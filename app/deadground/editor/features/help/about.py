@@ -43,7 +43,8 @@ class AboutDialog(Dialog):
         self.column.addWidget(self.notice, 1)
 
     def _add_title(self) -> None:
-        about, words = metadata("deadground"), QVBoxLayout()
+        about = metadata("deadground")
+        words = QVBoxLayout()
         self.title = heading(f"Deadground {about['Version']}")
         words.addWidget(self.title)
         words.addWidget(plain_label(f"{about['Summary']}.", wraps=True))

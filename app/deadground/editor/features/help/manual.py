@@ -72,7 +72,8 @@ class Manual(QWidget):
         self.reader.setFocus()
 
     def _lay_out(self) -> None:
-        top, side = QHBoxLayout(), QWidget()
+        top = QHBoxLayout()
+        side = QWidget()
         top.addWidget(self._back)
         top.addWidget(self._search)
         side.setFixedWidth(_CONTENTS_WIDTH)

@@ -49,7 +49,9 @@ class Reader(QTextBrowser):
             self.go_to(page, link.fragment())
 
     def _load(self, page: Path, scrolled: int = 0) -> None:
-        self.page, self._pictures, document = page, [], self.document()
+        self.page = page
+        self._pictures = []
+        document = self.document()
         self.setSearchPaths([str(page.parent)])
         document.clear()
         document.setMarkdown(page.read_text(encoding="utf-8"))
@@ -68,9 +70,11 @@ class Reader(QTextBrowser):
         self.turned.emit()
 
     def _fit_pictures(self) -> None:
-        room, ratio = max(self.viewport().width() - 2 * MARGIN - 2, 1), self.devicePixelRatioF()
+        room = max(self.viewport().width() - 2 * MARGIN - 2, 1)
+        ratio = self.devicePixelRatioF()
         for cursor, name, picture in self._pictures:
-            width, style = min(picture.width(), room), cursor.charFormat().toImageFormat()
+            width = min(picture.width(), room)
+            style = cursor.charFormat().toImageFormat()
             # Qt's own scaling is coarse.
             fitted = picture.scaledToWidth(round(width * ratio), Qt.TransformationMode.SmoothTransformation)
             self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), fitted)

@@ -21,9 +21,11 @@ from deadground.render.theme import mixed
 
 # In pixels.
 MARGIN = 22
-_TEXT, _CODE = 15, 13
+_TEXT = 15
+_CODE = 13
 _HEADINGS = {1: 28, 2: 20, 3: 16}
-_LINKS_ON_LIGHT, _LINKS_ON_DARK = "#1a5fa8", "#82b9f5"
+_LINKS_ON_LIGHT = "#1a5fa8"
+_LINKS_ON_DARK = "#82b9f5"
 
 
 def anchor_of(heading: str) -> str:
@@ -70,8 +72,10 @@ def _is_code(block: QTextBlock) -> bool:
 
 
 def _space(block: QTextBlock, palette: QPalette) -> None:
-    cursor, layout = QTextCursor(block), block.blockFormat()
-    above, below = 8, 8
+    cursor = QTextCursor(block)
+    layout = block.blockFormat()
+    above = 8
+    below = 8
     if layout.headingLevel():
         above = 22 if block.position() else 0
     elif _is_code(block):
@@ -79,9 +83,11 @@ def _space(block: QTextBlock, palette: QPalette) -> None:
         layout.setBackground(_shade(palette, 0.06))
         layout.setNonBreakableLines(False)
     elif cursor.currentTable():
-        above, below = 0, 0
+        above = 0
+        below = 0
     elif block.textList():
-        above, below = 4, 4
+        above = 4
+        below = 4
     layout.setTopMargin(above)
     layout.setBottomMargin(below)
     if not _is_code(block):

@@ -34,7 +34,8 @@ class Cropping(DragHandler):
     def __init__(self, theme: Theme, chosen: Callable[[Bounds], None]) -> None:
         self.box: Bounds | None = None
         self._dragged: Bounds | None = None
-        self._theme, self._chosen = theme, chosen
+        self._theme = theme
+        self._chosen = chosen
 
     def _sides_at(self, viewport: Viewport, pos: QPointF) -> tuple[int, ...]:
         if not self.box:
@@ -51,29 +52,35 @@ class Cropping(DragHandler):
         return _CURSORS[self._sides_at(viewport, pos)]
 
     def grab(self, viewport: Viewport, pos: QPointF) -> Drag:
-        sides, start = self._sides_at(viewport, pos), viewport.to_map(pos)
+        sides = self._sides_at(viewport, pos)
+        start = viewport.to_map(pos)
         places = 0 if viewport.scale < 3 else 2
         before = self.box if self.box and sides else tuple(round(value, places) for value in start * 2)
 
         def drag(pos: QPointF) -> None:
-            at, box = viewport.to_map(pos), list(before)
+            at = viewport.to_map(pos)
+            box = list(before)
             for side in sides or (_RIGHT, _BOTTOM):
                 box[side] += round(at[side % 2] - start[side % 2], places)
-            (left, right), (top, bottom) = sorted(box[::2]), sorted(box[1::2])
+            left, right = sorted(box[::2])
+            top, bottom = sorted(box[1::2])
             is_slip = sides != _ALL and min(right - left, bottom - top) * viewport.scale < _SMALLEST
             self._dragged = None if is_slip else (left, top, right, bottom)
 
         return drag
 
     def release(self) -> None:
-        box, self._dragged = self._dragged, None
+        box = self._dragged
+        self._dragged = None
         if box:
             self._chosen(box)
 
     def paint(self, painter: QPainter, viewport: Viewport, pointer: QPointF | None) -> None:
         if not (box := self._dragged or self.box):
             return
-        theme, area, outside = self._theme, viewport.rect_of(box), QPainterPath()
+        theme = self._theme
+        area = viewport.rect_of(box)
+        outside = QPainterPath()
         outside.addRect(viewport.rect.united(area))
         outside.addRect(area)
         painter.fillPath(outside, with_alpha(theme.colour("map.surround"), 0.68))

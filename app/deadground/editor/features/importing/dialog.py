@@ -1,13 +1,13 @@
 """The import dialog. Every change runs the real import again, so what it shows is what will be made."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialogButtonBox, QHBoxLayout, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
-from deadground.editor.background.jobs import Worker
+from deadground.editor.background.derived import Derived
 from deadground.editor.features.importing.fields import fields_for
 from deadground.editor.features.importing.plan import Plan, Trial, try_out
 from deadground.editor.features.importing.preview import ImportPreview
@@ -16,7 +16,7 @@ from deadground.editor.features.importing.wording import LABELS, cause
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.form import Form
-from deadground.editor.widgets.messages import Complaint, plain_label
+from deadground.editor.widgets.messages import ErrorLabel, plain_label
 from deadground.formats.exchange import Summary
 from deadground.model.board import Board
 from deadground.model.records import Point
@@ -28,30 +28,26 @@ _CORNERS = ("top left", "top right", "bottom right", "bottom left")
 
 
 class ImportDialog(Dialog):
-    """`take(trial)` is asked to carry the import out, and says whether it did.
-
-    The first of `workers` imports, and the other two paint the preview.
-    """
+    """`take(trial)` is asked to carry the import out, and says whether it did."""
 
     previews = True
 
-    def __init__(
-        self, bench: Workbench, workers: Sequence[Worker], path: Path, take: Callable[[Trial], bool]
-    ) -> None:
+    def __init__(self, bench: Workbench, path: Path, take: Callable[[Trial], bool]) -> None:
         super().__init__(bench, f"Import {path.name}")
-        worker, *painters = workers
-        self._board, self._worker, self._take = bench.document.committed, worker, take
+        self._board = bench.document.committed
+        self._take = take
+        self._result = Derived[Trial](self)
         self._plan = Plan(path)
         self._trial: Trial | None = None
         # Import was pressed while the last change was still being worked out.
         self._is_awaited = False
-        known = {unit.id for unit in bench.view.board.units}
-        self._unknown = {unit.id for unit in self._board.units} - known
-        self.preview = ImportPreview(bench.view.theme.by_day, painters)
+        self.preview = ImportPreview(bench.view.theme.by_day)
         self.form = Form(lambda field, plans: self._change(plans[0]), folds=True)
-        self._problem, self._summary = Complaint(), SummaryView()
+        self._problem = ErrorLabel()
+        self._summary = SummaryView()
         self._problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._hint, self._progress = plain_label(wraps=True), QProgressBar()
+        self._hint = plain_label(wraps=True)
+        self._progress = QProgressBar()
         self._hint.setAccessibleName("Hint")
         self._progress.setAccessibleName("Progress")
         self._clear = QPushButton(autoDefault=False)
@@ -66,8 +62,8 @@ class ImportDialog(Dialog):
         self.preview.cropped.connect(lambda box: self._change(self._plan.with_options(crop=box)))
         self.preview.marked.connect(self._mark)
         self._clear.clicked.connect(self._start_over)
-        worker.progressed.connect(self._show_progress)
-        worker.failed.connect(self._show_fault)
+        self._result.progressed.connect(self._show_progress)
+        self._result.arrived.connect(self._finish)
         self._start()
 
     def _lay_out(self) -> None:
@@ -95,7 +91,8 @@ class ImportDialog(Dialog):
 
     def _change(self, plan: Plan) -> None:
         if plan != self._plan:
-            self._plan, self._is_awaited = plan, False
+            self._plan = plan
+            self._is_awaited = False
             self._start()
 
     def _start_over(self) -> None:
@@ -108,8 +105,10 @@ class ImportDialog(Dialog):
             self.form.inputs[LABELS["distance"]].setFocus()
 
     def _start(self) -> None:
-        plan, board, last = self._plan, self._board, self._trial
-        self._worker.start(lambda job: try_out(plan, board, last, job.progress), self._finish)
+        plan = self._plan
+        board = self._board
+        last = self._trial
+        self._result.ask(object(), lambda job: try_out(plan, board, last, job.progress))
         self._show_progress(0, "Reading the file")
         self._show()
 
@@ -117,12 +116,11 @@ class ImportDialog(Dialog):
         self._progress.setValue(round(100 * fraction))
         self._progress.setFormat(text)
 
-    def _show_fault(self) -> None:
-        self._finish(Trial(self._plan, problem=f"{self._plan.path}: could not be imported"))
-
-    def _finish(self, trial: Trial) -> None:
-        self._trial, self._plan = trial, trial.plan
-        self.preview.display(trial, self._unknown if trial.plan.adds else ())
+    def _finish(self) -> None:
+        trial = self._result.value or Trial(self._plan, problem=f"{self._plan.path}: could not be imported")
+        self._trial = trial
+        self._plan = trial.plan
+        self.preview.display(trial)
         self._problem.say(trial.problem and cause(trial.problem, trial.plan.path))
         self._summary.display(trial.imported.summary if trial.imported else Summary())
         self._show()
@@ -134,7 +132,9 @@ class ImportDialog(Dialog):
             self.accept()
 
     def _show(self) -> None:
-        plan, trial, is_busy = self._plan, self._trial, self._worker.is_busy
+        plan = self._plan
+        trial = self._trial
+        is_busy = self._result.is_busy
         scale = self._scale()
         self.form.display(fields_for(plan, trial, scale), [plan], scale)
         self.preview.follow(plan)
@@ -153,7 +153,7 @@ class ImportDialog(Dialog):
     def accept(self) -> None:
         if not self.form.finish() or not self._plan.is_complete:
             return
-        if self._worker.is_busy:
+        if self._result.is_busy:
             self._is_awaited = True
         elif self._trial and self._take(self._trial):
             super().accept()
@@ -161,7 +161,7 @@ class ImportDialog(Dialog):
     def done(self, result: int) -> None:
         # Otherwise a half-typed field would start more work as it loses the focus.
         self.form.finish()
-        self._worker.cancel()
+        self._result.clear()
         super().done(result)
 
 

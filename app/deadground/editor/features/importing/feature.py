@@ -1,11 +1,9 @@
 """Importing from other formats, and exporting for other tools."""
 
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from deadground.editor.background.jobs import Worker
-from deadground.editor.features.files.map_files import Files
+from deadground.editor.map_files import Files
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.file_dialogs import file_to_open
@@ -15,21 +13,21 @@ from deadground.formats.native.dgmap import SUFFIX
 _GROUP = 2
 
 
-def _choose(bench: Workbench, files: Files, workers: Sequence[Worker]) -> None:
+def _choose(bench: Workbench, files: Files) -> None:
     endings = dict.fromkeys(f"*{suffix}" for importer in IMPORTERS for suffix in importer.suffixes)
     filters = (f"All that can be imported ({' '.join(endings)})", *(one.file_filter for one in IMPORTERS))
     path = file_to_open(bench, "Import", ";;".join((*filters, "All files (*)")))
-    if path and not _offer(bench, files, workers, path):
+    if path and not _offer(bench, files, path):
         files.open(path)
 
 
-def _offer(bench: Workbench, files: Files, workers: Sequence[Worker], path: Path) -> bool:
+def _offer(bench: Workbench, files: Files, path: Path) -> bool:
     """False for a map, which is opened and not imported."""
     if path.suffix.lower() == SUFFIX:
         return False
     from deadground.editor.features.importing.taking import offer
 
-    offer(bench, files, workers, path)
+    offer(bench, files, path)
     return True
 
 
@@ -40,11 +38,10 @@ def _export(bench: Workbench, exporter: Format) -> None:
 
 
 def install(bench: Workbench, files: Files) -> None:
-    workers = [bench.new_worker() for _ in range(3)]
-    choose = partial(_choose, bench, files, workers)
+    choose = partial(_choose, bench, files)
     tip = "A picture, a real place, another tool's map or a roster"
     bench.add_command(Command("File", "&Import…", choose, ["Ctrl+I"], "file-import-outline", tip, _GROUP))
-    bench.drop_handlers.append(partial(_offer, bench, files, workers))
+    bench.drop_handlers.append(partial(_offer, bench, files))
     for exporter in EXPORTERS:
         export = partial(_export, bench, exporter)
         bench.add_command(Command("File/Export for other tools", f"{exporter.name}…", export, group=_GROUP))

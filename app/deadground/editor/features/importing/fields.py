@@ -131,7 +131,8 @@ def _degrees(name: str, blank: str, example: str, clashing: dict[str, None]) -> 
     def put(plan: Plan, text: str | None) -> Plan:
         if text is None:
             return plan.with_options(**{name: None})
-        count, bare = len(CHOICES[name].values), text.replace("°", " ").strip()
+        count = len(CHOICES[name].values)
+        bare = text.replace("°", " ").strip()
         # Commas part the numbers, unless spaces already do, when they may be decimal commas.
         words = [word.strip(",") for word in re.split(r"[\s;]+", bare)]
         words = words if len(words) == count else bare.split(",")
@@ -167,7 +168,8 @@ def _size_field(trial: Trial | None, scale: Scale) -> Field:
         if not (whole and plan.can_crop):
             return plan.with_options(size=(width, depth), bounds=None, crop=None)
         left, top, right, bottom = plan.options.crop or (0, 0, *whole.size)
-        x, y = (left + right - width) / 2, (top + bottom - depth) / 2
+        x = (left + right - width) / 2
+        y = (top + bottom - depth) / 2
         return plan.with_options(crop=(x, y, x + width, y + depth))
 
     tip = "On the ground, such as 3600 × 2400 m; or on the table, such as 6 × 4 ft"
@@ -187,7 +189,8 @@ def _table_field() -> Field:
         # On a table, a metre is a metre of table.
         width, depth = (round(side / _INCH, 4) for side in _read_size(text, Scale(_INCH, "inches")))
         if re.fullmatch(r"[\d.,]+\s*[x×*]\s*[\d.,]+", text) and max(width, depth) <= _MOST_FEET:
-            width, depth = 12 * width, 12 * depth
+            width = 12 * width
+            depth = 12 * depth
         _require_within("table", width, depth)
         return plan.with_options(table=(width, depth))
 

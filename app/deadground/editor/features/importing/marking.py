@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter, QPainterPath, QPolygonF
 from deadground.editor.features.importing.pane import Drag, DragHandler
 from deadground.model.geometry import Bounds
 from deadground.model.records import Point
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.text import draw_label
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
@@ -32,12 +32,14 @@ class Marking(DragHandler):
         self.wanted = 0
         self.bounds: Bounds = (0, 0, *photo[1])
         self._image = QImage.fromData(photo[0])
-        self._theme, self._chosen = theme, chosen
+        self._theme = theme
+        self._chosen = chosen
         self._held: int | None = None
 
     def show(self, marks: tuple[Point, ...], wanted: int) -> None:
         if self._held is None:
-            self.marks, self.wanted = list(marks), wanted
+            self.marks = list(marks)
+            self.wanted = wanted
 
     def _mark_at(self, viewport: Viewport, pos: QPointF) -> int | None:
         gaps = [(viewport.to_view(mark) - pos).manhattanLength() for mark in self.marks]
@@ -55,7 +57,8 @@ class Marking(DragHandler):
                 return None
             index = len(self.marks)
             self.marks.append(viewport.to_map(pos))
-        self._held, grip = index, viewport.to_view(self.marks[index]) - pos
+        self._held = index
+        grip = viewport.to_view(self.marks[index]) - pos
 
         def drag(pos: QPointF) -> None:
             self.marks[index] = viewport.to_map(pos + grip)
@@ -97,7 +100,7 @@ class Marking(DragHandler):
         glass = QPainterPath()
         glass.addEllipse(centre, _LOUPE_RADIUS, _LOUPE_RADIUS)
         photo = viewport.rect_of(self.bounds)
-        with borrowed(painter):
+        with saved_state(painter):
             painter.setClipPath(glass)
             painter.fillPath(glass, self._theme.colour("map.surround"))
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)

@@ -11,35 +11,32 @@ from deadground.editor.widgets.file_dialogs import file_to_save, suggested_stem
 from deadground.editor.widgets.messages import heading
 from deadground.formats.exchange import Format, Summary, export_file
 from deadground.model.board import Board
-from deadground.render.snapshot import terrain_png
+from deadground.render.export.snapshot import terrain_png
 
 
 def export(bench: Workbench, exporter: Format) -> None:
-    document, board, side = bench.document, bench.view.exact_board(), bench.view.options.as_side
+    document = bench.document
+    board = document.committed if document.side is None else document.exportable()
     name = Path(
         (document.path.stem if document.path else suggested_stem(document.title)) + exporter.suffixes[0]
     )
     if path := file_to_save(bench, f"Export as {exporter.name}", exporter.file_filter, name):
         show = partial(_show, bench, exporter, path)
-        bench.jobs.add(f"Writing {path.name}", partial(_write, board, side, path), show)
+        bench.jobs.add(f"Writing {path.name}", partial(_write, board, path), show)
 
 
-def _write(board: Board, side: str | None, path: Path, progress: Progress) -> Summary:
-    if side is not None:
-        board = board.for_a_player()
+def _write(board: Board, path: Path, progress: Progress) -> Summary:
     picture = partial(terrain_png, board, progress=between(progress, 0, 0.6))
     summary = export_file(board, path, picture)
-    if side is not None:
-        summary.assume(
-            f"It holds only what is known to {board.side(side).name}, "
-            "with no annotations, figures or requirements."
-        )
+    if board.viewer:
+        summary.assume(f"It holds only what is known to {board.side(board.viewer.side).name}.")
     return summary
 
 
 def _show(bench: Workbench, exporter: Format, path: Path, summary: Summary) -> None:
     bench.toolbox.interrupt()
-    dialog, view = Dialog(bench, f"Exported as {exporter.name}", can_cancel=False), SummaryView()
+    dialog = Dialog(bench, f"Exported as {exporter.name}", can_cancel=False)
+    view = SummaryView()
     view.display(summary)
     dialog.column.addWidget(heading(f"Wrote {path.name}"))
     dialog.column.addWidget(view)

@@ -2,24 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import (
-    QHideEvent,
     QPainter,
     QResizeEvent,
-    QShowEvent,
 )
 from PySide6.QtWidgets import QSizePolicy
 
-from deadground.editor.background.jobs import Worker
 from deadground.editor.scene.canvas import Canvas, Pointer
 from deadground.editor.scene.items import LayerPainter, Z
-from deadground.editor.scene.layers.layer_picture import LayerPicture
+from deadground.editor.scene.layers.layer_picture import PaintedLayer
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
-from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import paint_terrain
 from deadground.render.theme import Theme
@@ -27,7 +23,8 @@ from deadground.render.units.painting import paint_units
 
 _MARGIN = 22
 # On a narrower pane, symbols and names shrink so that they do not bury the map.
-_FULL_INK_WIDTH, _LEAST_INK = 700, 0.55
+_FULL_INK_WIDTH = 700
+_LEAST_INK = 0.55
 
 Drag = Callable[[QPointF], None]
 
@@ -56,16 +53,16 @@ def paint_board(painter: QPainter, viewport: Viewport, board: Board, theme: Them
 
 
 class Pane(Canvas):
-    """`worker` paints its picture, which is stretched while the view moves, so that input never waits."""
+    """Its picture is painted on a worker, and stretched while the view moves, so that input never waits."""
 
-    def __init__(self, name: str, theme: Theme, worker: Worker) -> None:
+    def __init__(self, name: str, theme: Theme) -> None:
         super().__init__(name)
         self.handler = DragHandler()
-        self._theme, self._worker = theme, worker
+        self._theme = theme
         self._bounds: Bounds = (0, 0, 1, 1)
         self._paint: LayerPainter | None = None
         self._blank = "Reading the file…"
-        self._kept: LayerPicture | None = None
+        self.layer = PaintedLayer(self)
         self._pointer: QPointF | None = None
         self._drag: Drag | None = None
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -73,7 +70,6 @@ class Pane(Canvas):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.add_layer(Z.TERRAIN, self._paint_picture)
         self.add_layer(Z.TOOL, self._paint_handler)
-        self.stopped.connect(self._repaint)
         self.pressed.connect(self._press)
         self.double_clicked.connect(self._press)
         self.menu_wanted.connect(self._pan_by_drag)
@@ -90,33 +86,19 @@ class Pane(Canvas):
 
     def display(self, bounds: Bounds, paint: LayerPainter) -> None:
         """The view stays where it is unless the bounds change."""
-        self._paint, self._blank = paint, "Drawing…"
+        self._paint = paint
+        self._blank = "Drawing…"
         if bounds != self._bounds:
-            self._bounds, self._kept = bounds, None
+            self._bounds = bounds
+            self.layer.clear()
             self.fit()
-        self._repaint()
         self.redraw()
 
     def clear(self, why: str) -> None:
-        self._worker.cancel()
-        self._paint, self._kept, self._blank = None, None, why
+        self.layer.clear()
+        self._paint = None
+        self._blank = why
         self.redraw()
-
-    def _repaint(self) -> None:
-        if self._paint and self.isVisible():
-            work = partial(_picture, self._paint, self.map_viewport, self._theme, self.devicePixelRatioF())
-            self._worker.start(lambda _: work(), self._keep)
-
-    def _keep(self, picture: LayerPicture) -> None:
-        self._kept = picture
-        self.redraw()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._repaint()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._worker.cancel()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -124,7 +106,8 @@ class Pane(Canvas):
         self._still.start()
 
     def _press(self, pointer: Pointer) -> None:
-        self._pointer, self._drag = pointer.pos, self.handler.grab(self.map_viewport, pointer.pos)
+        self._pointer = pointer.pos
+        self._drag = self.handler.grab(self.map_viewport, pointer.pos)
         self._pan_by_drag(pointer)
         self.redraw()
 
@@ -148,20 +131,13 @@ class Pane(Canvas):
 
     def _paint_picture(self, painter: QPainter, viewport: Viewport) -> None:
         painter.fillRect(viewport.rect, self._theme.colour("map.surround"))
-        if self._kept:
-            self._kept.show(painter, viewport)
-        else:
+        if self._paint:
+            self.layer.show(painter, self._paint, self._paint, is_large=True)
+        if not self.layer.latest:
             painter.setPen(self._theme.colour("map.ink"))
             painter.drawText(viewport.rect, Qt.AlignmentFlag.AlignCenter, self._blank)
 
     def _paint_handler(self, painter: QPainter, viewport: Viewport) -> None:
         if self._paint:
-            with borrowed(painter):
+            with saved_state(painter):
                 self.handler.paint(painter, viewport, self._pointer)
-
-
-def _picture(paint: LayerPainter, viewport: Viewport, theme: Theme, ratio: float) -> LayerPicture:
-    picture = LayerPicture(viewport, ratio, theme.colour("map.surround"))
-    with QPainter(picture.image) as painter:
-        paint(painter, viewport)
-    return picture

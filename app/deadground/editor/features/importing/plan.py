@@ -130,7 +130,8 @@ def _following_turn(plan: Plan, last: Trial | None, fit: Fit) -> Plan:
     turn = math.radians((plan.options.bearing or 0) - (last.plan.options.bearing or 0))
     centre = complex(left + right, top + bottom) / 2
     shift = (centre - complex(*last.fit.middle)) * cmath.rect(1, -turn) + complex(*fit.middle) - centre
-    x, y = round(shift.real, 2), round(shift.imag, 2)
+    x = round(shift.real, 2)
+    y = round(shift.imag, 2)
     return plan.with_options(crop=(left + x, top + y, right + x, bottom + y))
 
 

@@ -1,13 +1,11 @@
 """Shows what an import will make, beside the file itself when that is being marked or framed."""
 
-from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from deadground.editor.background.jobs import Worker
 from deadground.editor.features.importing.cropping import Cropping
 from deadground.editor.features.importing.marking import Marking
 from deadground.editor.features.importing.pane import DragHandler, Pane, paint_board
@@ -23,11 +21,11 @@ class ImportPreview(QWidget):
     cropped = Signal(object)
     marked = Signal(object)
 
-    def __init__(self, theme: Theme, workers: Sequence[Worker]) -> None:
-        """`workers` has one for each pane."""
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._theme = theme
-        self.source, self.result = Pane("The file", theme, workers[0]), Pane("Preview", theme, workers[1])
+        self.source = Pane("The file", theme)
+        self.result = Pane("Preview", theme)
         self._cropping = Cropping(theme, self.cropped.emit)
         self._marking: Marking | None = None
         self._headings = heading("The file"), heading("The result")
@@ -47,10 +45,10 @@ class ImportPreview(QWidget):
         self.source.redraw()
         self.result.redraw()
 
-    def display(self, trial: Trial, unknown: Collection[str]) -> None:
-        """`unknown` holds the ids of units that the viewing side must not be shown."""
-        plan, whole = trial.plan, trial.whole and trial.whole.without(unknown)
-        made = trial.imported.board.without(unknown) if trial.imported else None
+    def display(self, trial: Trial) -> None:
+        plan = trial.plan
+        whole = trial.whole
+        made = trial.imported.board if trial.imported else None
         photo = trial.photo if plan.scaling != "size" else None
         is_in_place = not plan.adds or bool(trial.fit and trial.fit.is_lined_up)
         self._split(bool(photo or (whole and not is_in_place)))

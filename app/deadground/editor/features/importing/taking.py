@@ -1,17 +1,15 @@
 """Offers a file for import, and puts the result on the map."""
 
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 
-from deadground.editor.background.jobs import Worker
 from deadground.editor.document.view_state import layer_of
-from deadground.editor.features.files.map_files import Files
 from deadground.editor.features.importing.dialog import ImportDialog
 from deadground.editor.features.importing.plan import Trial
 from deadground.editor.features.importing.wording import cause
+from deadground.editor.map_files import Files
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.messages import tell
 from deadground.errors import MapError
@@ -21,21 +19,23 @@ from deadground.model.board import Board
 _TOO_MANY_TO_BUILD = 100
 
 
-def offer(bench: Workbench, files: Files, workers: Sequence[Worker], path: Path) -> None:
+def offer(bench: Workbench, files: Files, path: Path) -> None:
     try:
         importers_by_ending(path)
     except MapError as error:
         tell(bench, "That file could not be imported.", cause(error, path))
     else:
         bench.finish_typing()
-        ImportDialog(bench, workers, path, partial(_take, bench, files)).ask()
+        ImportDialog(bench, path, partial(_take, bench, files)).ask()
 
 
 def _take(bench: Workbench, files: Files, trial: Trial) -> bool:
-    document, view = bench.document, bench.view
+    document = bench.document
+    view = bench.view
     if not trial.imported or not (trial.plan.adds or files.may_leave()):
         return False
-    board, name = trial.imported.board, trial.plan.path.name
+    board = trial.imported.board
+    name = trial.plan.path.name
     if not trial.plan.adds:
         files.show(Board(size=board.size, sides=tuple(map(board.side, filter(None, board.side_ids)))), None)
     before = document.committed

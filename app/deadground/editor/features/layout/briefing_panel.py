@@ -12,9 +12,9 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.buttons import panel_button
 from deadground.editor.widgets.file_dialogs import folder_to_fill
 from deadground.editor.widgets.inputs import ChoiceBox
-from deadground.editor.widgets.messages import Complaint, ask, with_warning
+from deadground.editor.widgets.messages import ErrorLabel, ask, with_warning
 from deadground.limits import MAX_PROSE
-from deadground.model.briefing import Briefing
+from deadground.model.scenario.briefing import Briefing
 
 
 class _BriefingPart(NamedTuple):
@@ -37,7 +37,9 @@ _HOW = "Each line is a paragraph. Start one with a dash for a list."
 
 class BriefingPanel(Panel):
     comes_forward = False
-    title, place, modes = "Briefing", "upper", ("Check",)
+    title = "Briefing"
+    place = "upper"
+    modes = ("Check",)
     map_fields = frozenset(("briefing", "sides", "units", "terrain"))
 
     def __init__(self, bench: Workbench) -> None:
@@ -47,7 +49,7 @@ class BriefingPanel(Panel):
         self.text = QPlainTextEdit(tabChangesFocus=True)
         self.text.setAccessibleName("Briefing")
         self.text.textChanged.connect(self._write)
-        self.complaint = Complaint()
+        self.complaint = ErrorLabel()
         self.pack = panel_button(
             "Write scenario pack…",
             lambda: bench.commands["Write scenario pack"].trigger(),
@@ -57,7 +59,8 @@ class BriefingPanel(Panel):
             self.column.addWidget(widget)
 
     def refresh(self) -> None:
-        board, viewer = self.document.committed, self.view.options.as_side
+        board = self.document.committed
+        viewer = self.document.side
         sides = {side: name for side, name in side_choices(board) if side and viewer in (None, side)}
         parts = {_BriefingPart(field): (title, "Everyone reads this.") for field, title in _SHARED.items()}
         parts |= {
@@ -84,7 +87,8 @@ class BriefingPanel(Panel):
 
     def _write(self) -> None:
         """Every key is an edit, so nothing is ever half typed. A run of them is one undo step."""
-        board, text = self.document.committed, self.text.toPlainText()
+        board = self.document.committed
+        text = self.text.toPlainText()
         is_too_long = len(text) > MAX_PROSE
         self.complaint.say(
             f"this is not kept until it is cut to {MAX_PROSE:,} letters" if is_too_long else None
@@ -97,7 +101,8 @@ class BriefingPanel(Panel):
         from deadground.render.export.sheets.pack import pack_files, write_pack
         from deadground.render.export.sheets.paper import PAPERS
 
-        bench, board = self.bench, self.document.game.replace(name=self.document.title)
+        bench = self.bench
+        board = self.document.game.replace(name=self.document.title)
         if not (folder := folder_to_fill(bench, "Folder for the scenario pack")):
             return
         if old := [name for name in pack_files(board).values() if (folder / name).exists()]:

@@ -16,7 +16,8 @@ from deadground.errors import MapError
 class BuildableDialog(ProposalDialog):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench, "Make buildable", "Use this table")
-        self._kit, self._most = own_kit(self.board), USUAL_MOST
+        self._kit = own_kit(self.board)
+        self._most = USUAL_MOST
         before, self.after = (TablePicture(name, bench.view.theme.by_day) for name in ("Now", "Buildable"))
         before.display(self.board, "Now")
         for column, picture in enumerate((before, self.after)):

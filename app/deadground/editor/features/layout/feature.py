@@ -9,12 +9,10 @@ from deadground.editor.shell.workbench import Workbench
 
 
 def install(bench: Workbench) -> None:
-    kit, briefing = KitPanel(bench), BriefingPanel(bench)
+    kit = KitPanel(bench)
+    briefing = BriefingPanel(bench)
     bench.add_panel(kit)
     bench.add_panel(briefing)
-
-    def sees_all() -> bool:
-        return bench.view.options.as_side is None
 
     def are_locked() -> bool:
         pieces = bench.view.selected_terrain
@@ -29,7 +27,7 @@ def install(bench: Workbench) -> None:
     on_terrain = partial(
         Command, "Edit", group=6, enabled=lambda: bench.view.selected_terrain, in_context_menu=True
     )
-    on_map = partial(Command, "Map", group=6, enabled=sees_all)
+    on_map = partial(Command, "Map", group=6, for_referee=True)
     for command in (
         on_terrain("Add to my kit", kit.add_selection, icon="package-variant-plus"),
         on_terrain(
@@ -45,7 +43,7 @@ def install(bench: Workbench) -> None:
         Command(
             "Check", "Briefing", partial(bench.show_panel, briefing.title), icon="text-box-outline", group=4
         ),
-        Command("Check", "Write scenario pack…", briefing.write_pack, group=4, enabled=sees_all),
+        Command("Check", "Write scenario pack…", briefing.write_pack, group=4, for_referee=True),
     ):
         bench.add_command(command)
     bench.tool_palette.add_row(bench.commands["Generate a table"], "Whole table", ("Draw",))

@@ -16,7 +16,8 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.form import Field, words_of
 from deadground.limits import MAX_OBJECTIVES
 
-_COLUMNS, _ROWS = 2, 2
+_COLUMNS = 2
+_ROWS = 2
 _AS_ON_THE_MAP = (None, "As on the map")
 _SYMMETRIES: dict[Symmetry, str] = {
     "asymmetric": "None",
@@ -30,7 +31,8 @@ class GenerateDialog(ProposalDialog):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench, "Generate a table", "Use this table")
-        board, usual = self.board, Brief()
+        board = self.board
+        usual = Brief()
         self._has_zones = bool(zones_by_side(board))
         self._has_objectives = any(piece.is_zone and not piece.side for piece in board.terrain)
         self._options: dict[str, Any] = vars(replace(usual, seed=random.randrange(10_000))) | {
@@ -85,7 +87,8 @@ class GenerateDialog(ProposalDialog):
 
     def _lay_out(self, number: int) -> None:
         asked = {name: value for name, value in self._options.items() if value is not None}
-        kit, keep = asked.pop("kit"), asked.pop("keep")
+        kit = asked.pop("kit")
+        keep = asked.pop("keep")
         board = cleared(
             self.board, terrain=not keep, zones="deployment" in asked, objectives="objectives" in asked
         )

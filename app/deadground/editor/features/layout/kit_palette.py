@@ -17,7 +17,7 @@ from deadground.editor.widgets.buttons import panel_button
 from deadground.editor.widgets.form import Field, Form, plain_field
 from deadground.editor.widgets.icons import painted_icon
 from deadground.limits import MAX_BALANCED
-from deadground.model.kits import Kit, KitEntry
+from deadground.model.terrain.kits import Kit, KitEntry
 from deadground.render.primitives.viewport import Viewport
 
 _PICTURE = QSize(48, 34)
@@ -29,9 +29,11 @@ _ENTRY_FIELDS = (plain_field("name", "Called", "text"), plain_field("count", "Ho
 class KitPalette(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
-        self._bench, self._tool = bench, StampTool(bench)
+        self._bench = bench
+        self._tool = StampTool(bench)
         self._models: list[KitModel] = []
-        self._kit, self._shown = Kit(), (Kit(), 0.0)
+        self._kit = Kit()
+        self._shown = (Kit(), 0.0)
         self._counted: tuple[object, Counter[str]] = (None, Counter())
         self.choice = Form(lambda _, kits: self._commit("Choose kit", kits[0]))
         self.list = QListWidget()
@@ -42,7 +44,8 @@ class KitPalette(QWidget):
         self.list.itemClicked.connect(lambda: self._stamp())
         self.list.itemActivated.connect(lambda: self._stamp())
         self.entry = Form(self._change_entry)
-        column, self._buttons = QVBoxLayout(self), QHBoxLayout()
+        column = QVBoxLayout(self)
+        self._buttons = QHBoxLayout()
         column.setContentsMargins(0, 0, 0, 0)
         for widget in (self.choice, self.list, self.entry):
             column.addWidget(widget, widget is self.list)
@@ -77,7 +80,8 @@ class KitPalette(QWidget):
         self._show_entry()
 
     def _fill(self, models: list[KitModel]) -> None:
-        row, self._models = self.list.currentRow(), []
+        row = self.list.currentRow()
+        self._models = []
         self.list.clear()
         for model in models:
             picture = painted_icon(partial(self._paint_model, model), lambda: self._bench.view.options.theme)
@@ -100,7 +104,8 @@ class KitPalette(QWidget):
         return self._counted[1]
 
     def _paint_model(self, model: KitModel, painter: QPainter, box: QRectF) -> None:
-        view, size = self._bench.view, box.size() * _FINENESS
+        view = self._bench.view
+        size = box.size() * _FINENESS
         painter.fillRect(box, view.theme.by_day.colour("map.paper"))
         painter.translate(box.topLeft())
         painter.scale(1 / _FINENESS, 1 / _FINENESS)
@@ -118,7 +123,8 @@ class KitPalette(QWidget):
         self._tool.take(self._kit, self._models[self.list.currentRow()])
 
     def add_selection(self) -> None:
-        board, pieces = self._bench.document.committed, self._bench.view.selected_terrain
+        board = self._bench.document.committed
+        pieces = self._bench.view.selected_terrain
         main = max(pieces, key=lambda piece: piece.shape.area)
         name = main.name or ("Hill" if main.is_contour else main.type.name)
         self._commit("Add to kit", with_entry(own_kit(board), board, pieces, name))
@@ -131,7 +137,8 @@ class KitPalette(QWidget):
         self._replace_entry("Remove from kit", [])
 
     def _replace_entry(self, label: str, entries: list[KitEntry]) -> None:
-        row, old = self.list.currentRow(), self._kit.pieces
+        row = self.list.currentRow()
+        old = self._kit.pieces
         self._commit(label, self._kit.checked(pieces=(*old[:row], *entries, *old[row + 1 :])))
 
     def _commit(self, label: str, kit: Kit) -> None:

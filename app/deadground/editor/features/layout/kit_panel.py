@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 
 class KitPanel(Panel):
     comes_forward = False
-    title, place, modes = "Kit", "upper", ("Draw",)
+    title = "Kit"
+    place = "upper"
+    modes = ("Draw",)
 
     @cached_property
     def kit_palette(self) -> "KitPalette":

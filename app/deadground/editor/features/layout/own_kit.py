@@ -6,13 +6,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from deadground.editor.shell.folders import settings
+from deadground.editor.folders import settings
 from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save, suggested_stem
 from deadground.editor.widgets.form import Field
 from deadground.errors import MapError
 from deadground.formats.native.kits import BUNDLED, SUFFIX, bundled_kit, bundled_name, load_kit, save_kit
 from deadground.model.board import Board
-from deadground.model.kits import Kit
+from deadground.model.terrain.kits import Kit
 
 _FILTER = f"Terrain kit (*{SUFFIX})"
 _A_FILE = "a file"

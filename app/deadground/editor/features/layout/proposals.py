@@ -1,8 +1,7 @@
 """What the dialogs that propose a new table share: options, pictures, progress and one undo step."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap
@@ -17,12 +16,11 @@ from PySide6.QtWidgets import (
 )
 
 from deadground.analysis.progress import Progress
-from deadground.editor.background.jobs import Job
+from deadground.editor.background.derived import Derived
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.form import Field, Form
-from deadground.editor.widgets.messages import Complaint, plain_label
-from deadground.errors import MapError
+from deadground.editor.widgets.messages import ErrorLabel, plain_label
 from deadground.model.board import Board
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.viewport import Viewport
@@ -32,7 +30,8 @@ from deadground.render.units.painting import paint_units
 
 Result = TypeVar("Result")
 
-_FORM_WIDTH, _INSET = 250, 5
+_FORM_WIDTH = 250
+_INSET = 5
 # Tables are drawn at least this wide, and shrunk, so that their trees and lines keep their proportions.
 _DRAWN_WIDTH = 760
 
@@ -45,14 +44,16 @@ class TablePicture(QAbstractButton):
     def __init__(self, name: str, theme: Theme) -> None:
         super().__init__()
         self.board: Board | None = None
-        self._theme, self._picture = theme, (QSize(), QPixmap())
+        self._theme = theme
+        self._picture = (QSize(), QPixmap())
         self.setAccessibleName(name)
         self.setMinimumSize(180, 140)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.display(None)
 
     def display(self, board: Board | None, caption: str = "") -> None:
-        self.board, self._picture = board, (QSize(), QPixmap())
+        self.board = board
+        self._picture = (QSize(), QPixmap())
         self.setText(caption)
         self.setEnabled(board is not None)
         self.update()
@@ -61,7 +62,8 @@ class TablePicture(QAbstractButton):
         self.opened.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        line, palette = self.fontMetrics().height() + 4, self.palette()
+        line = self.fontMetrics().height() + 4
+        palette = self.palette()
         room = QRectF(self.rect()).adjusted(_INSET, _INSET, -_INSET, -_INSET - line)
         with QPainter(self) as painter:
             if not self.board:
@@ -81,7 +83,8 @@ class TablePicture(QAbstractButton):
 
     def _picture_within(self, room: QRectF, board: Board) -> QPixmap:
         if self._picture[0] != self.size():
-            (width, height), ratio = board.size, self.devicePixelRatioF()
+            width, height = board.size
+            ratio = self.devicePixelRatioF()
             scale = min(room.width() / width, room.height() / height)
             picture = QPixmap(max(1, round(width * scale * ratio)), max(1, round(height * scale * ratio)))
             picture.setDevicePixelRatio(ratio)
@@ -103,19 +106,25 @@ class ProposalDialog(Dialog):
 
     def __init__(self, bench: Workbench, title: str, accept: str) -> None:
         super().__init__(bench, title)
-        self.bench, self.board = bench, bench.document.committed
+        self.bench = bench
+        self.board = bench.document.committed
         self.proposed: Board | None = None
-        self._worker = bench.new_worker()
+        self._result = Derived[Any](self)
+        self._done: Callable[[Any], None] = lambda _: None
+        self._result.arrived.connect(self._finish)
         self.form = Form(lambda field, records: self.choose(field, records[0]))
         self.form.setFixedWidth(_FORM_WIDTH)
-        self.note, self.complaint = plain_label(wraps=True), Complaint()
+        self.note = plain_label(wraps=True)
+        self.complaint = ErrorLabel()
         self.bar = QProgressBar(maximum=100, textVisible=False)
         self.bar.setAccessibleName("Progress")
         self.bar.setFixedHeight(6)
-        self._worker.progressed.connect(self._advance)
+        self._result.progressed.connect(self._advance)
         self._accept = self.buttons.button(QDialogButtonBox.StandardButton.Ok)
         self._accept.setText(accept)
-        self.side, self.pictures, both = QVBoxLayout(), QGridLayout(), QHBoxLayout()
+        self.side = QVBoxLayout()
+        self.pictures = QGridLayout()
+        both = QHBoxLayout()
         for widget in (self.form, self.complaint, self.note):
             widget.setMaximumWidth(_FORM_WIDTH)
             self.side.addWidget(widget)
@@ -136,19 +145,15 @@ class ProposalDialog(Dialog):
 
     def work(self, make: Callable[[Progress], Result], done: Callable[[Result], None]) -> None:
         """In place of any work that is running. A `MapError` is shown beside the options."""
-
-        def attempt(job: Job) -> Callable[[], None]:
-            try:
-                return partial(done, make(job.progress))
-            except MapError as error:
-                return partial(self.complaint.say, error)
-
-        def finish(report: Callable[[], None]) -> None:
-            self.bar.reset()
-            report()
-
         self.complaint.say(None)
-        self._worker.start(attempt, finish)
+        self._done = done
+        self._result.ask(object(), lambda job: make(job.progress))
+
+    def _finish(self) -> None:
+        self.bar.reset()
+        self.complaint.say(self._result.error)
+        if not self._result.error:
+            self._done(self._result.value)
 
     def _advance(self, fraction: float) -> None:
         self.bar.setValue(round(100 * fraction))
@@ -156,12 +161,6 @@ class ProposalDialog(Dialog):
     def propose(self, label: str) -> None:
         # Otherwise Cancel has the focus, as the only button enabled at first, and takes Enter.
         next(iter(self.form.inputs.values())).setFocus()
-        try:
-            is_accepted = self.ask()
-        finally:
-            self._worker.close()
-            self.bench.workers.remove(self._worker)
-            self._worker.deleteLater()
-        if is_accepted and self.proposed:
+        if self.ask() and self.proposed:
             self.bench.view.commit(label, self.proposed, ())
             self.bench.canvas.fit()

@@ -10,9 +10,9 @@ from deadground.editor.scene.snapping import ANGLE_STEP, snapped, stepped
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import Gesture, Tool
 from deadground.model.geometry import bearing_to
-from deadground.model.kits import Kit
 from deadground.model.records import Point
-from deadground.model.terrain import Piece
+from deadground.model.terrain.kits import Kit
+from deadground.model.terrain.pieces import Piece
 from deadground.render.primitives.viewport import Viewport
 
 _TURNING_KEYS = {Qt.Key.Key_Left: -ANGLE_STEP, Qt.Key.Key_Right: ANGLE_STEP}
@@ -21,14 +21,16 @@ _TURNING_KEYS = {Qt.Key.Key_Left: -ANGLE_STEP, Qt.Key.Key_Right: ANGLE_STEP}
 class StampTool(Tool):
     """It has no tile of its own: the kit's palette chooses it."""
 
-    name, modes = "Stamp", ("Draw",)
+    name = "Stamp"
+    modes = ("Draw",)
     hint = "Click to put it down, or drag to turn it as you do. The left and right arrow keys turn it too."
     kit: Kit
     model: KitModel
     degrees = 0.0
 
     def take(self, kit: Kit, model: KitModel) -> None:
-        self.kit, self.model = kit, model
+        self.kit = kit
+        self.model = model
         self.bench.toolbox.choose(self)
 
     def pieces_at(self, at: Point) -> list[Piece]:
@@ -67,7 +69,8 @@ class StampTool(Tool):
 class _Stamp(Gesture):
     def __init__(self, bench: Workbench, start: Pointer, tool: StampTool) -> None:
         super().__init__(bench, start)
-        self._tool, self._at = tool, tool.place_for(start)
+        self._tool = tool
+        self._at = tool.place_for(start)
 
     def drag(self, pointer: Pointer) -> None:
         self._tool.degrees = stepped(bearing_to(self._at, pointer.at), pointer) - 90
@@ -77,7 +80,8 @@ class _Stamp(Gesture):
         self.click(pointer)
 
     def click(self, pointer: Pointer) -> None:
-        tool, view = self._tool, self.bench.view
+        tool = self._tool
+        view = self.bench.view
         pieces = tool.pieces_at(self._at)
         view.unhide(*(piece.kind for piece in pieces))
         view.commit(f"Put down {tool.model.name}", *stamped(tool.document.committed, tool.kit, [pieces]))

@@ -11,8 +11,8 @@ from deadground.editor.shell.commands import Command
 from deadground.editor.shell.options_bar import bar_button
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.messages import caption
-from deadground.model.annotations import Annotation
-from deadground.model.figures import ViewKind
+from deadground.model.diagrams.annotations import Annotation
+from deadground.model.diagrams.figures import ViewKind
 
 
 class _Entry(NamedTuple):
@@ -38,8 +38,12 @@ _VIEWS: dict[ViewKind, _Entry] = {
 
 def install(bench: Workbench, shared: Sequence[Annotation] = ()) -> None:
     """`shared` are annotations to show besides those of the bench's own map."""
-    view, pane, picture, hint = bench.view, QWidget(), ViewPicture(bench, shared), caption()
-    column, row = QVBoxLayout(pane), QHBoxLayout()
+    view = bench.view
+    pane = QWidget()
+    picture = ViewPicture(bench, shared)
+    hint = caption()
+    column = QVBoxLayout(pane)
+    row = QHBoxLayout()
     column.setContentsMargins(0, 0, 0, 0)
     column.setSpacing(0)
     column.addLayout(row)

@@ -7,23 +7,23 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWhe
 from PySide6.QtWidgets import QApplication, QWidget
 
 from deadground.analysis.overlays.builder import pair_at
-from deadground.editor.features.figures.capture import in_view, ruler_line
 from deadground.editor.shell.workbench import Workbench
 from deadground.errors import MapError
-from deadground.model.annotations import Annotation
-from deadground.model.figures import TILTS, ZOOMS
-from deadground.model.units import Unit
+from deadground.model.diagrams.annotations import Annotation
+from deadground.model.diagrams.figures import TILTS, ZOOMS
+from deadground.model.forces.units import Unit
 from deadground.render.annotations.placement import place_annotations
 from deadground.render.export.panels import first_sight_line, to_nearest_enemy
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.views.base import StandingView, Tableau
+from deadground.render.views.base import PerspectiveScene, StandingView
 from deadground.render.views.eye import EyeView
 from deadground.render.views.side import SideView
 from deadground.render.views.table import TableModel, TableView
-from deadground.rules.sections import section
+from deadground.rules.visibility import section
 
 _DEGREES_PER_PIXEL = 0.3
-_ZOOM_PER_NOTCH, _NOTCH = 1.25, 120
+_ZOOM_PER_NOTCH = 1.25
+_NOTCH = 120
 # It follows the plan once that has been still for this long, so as not to slow a drag there.
 _PAUSE_MS = 60
 
@@ -33,7 +33,9 @@ class ViewPicture(QWidget):
         super().__init__()
         self.setAccessibleName("View of the table")
         self.setMinimumHeight(150)
-        self._bench, self._view, self._shared = bench, bench.view, shared
+        self._bench = bench
+        self._view = bench.view
+        self._shared = shared
         self.shown: StandingView | None = None
         self._instead = ""
         self._table: tuple[object, TableModel] | None = None
@@ -42,8 +44,13 @@ class ViewPicture(QWidget):
         self._turned: tuple[float, float] | None = None
         self._soon = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._soon.timeout.connect(self.refresh)
+        bench.document.switched.connect(self.refresh)
         for signal in (bench.view.changed, bench.live.changed, bench.canvas.stopped):
             signal.connect(self._soon.start)
+
+    @property
+    def is_current(self) -> bool:
+        return not self._soon.isActive()
 
     def refresh(self) -> None:
         self._soon.stop()
@@ -73,7 +80,8 @@ class ViewPicture(QWidget):
 
     def _ends(self) -> Sequence[Unit | None]:
         """The ruler's, or else the selected units, or else the line that a figure would follow."""
-        view, watched = self._view, [unit.id for unit in self._view.watched]
+        view = self._view
+        watched = [unit.id for unit in self._view.watched]
         line = first_sight_line(view.board, self._annotations, watched) if len(watched) < 2 else None
         if view.options.view == "eye" and line and watched and line[0] not in watched:
             line = None
@@ -87,11 +95,12 @@ class ViewPicture(QWidget):
         view = self._view
         return () if "annotations" in view.options.hidden else (*view.board.annotations, *self._shared)
 
-    def _subject(self, *, is_lit: bool = True) -> Tableau:
-        view, hidden = self._view, self._view.options.hidden
-        context = view.document.context.on(view.board)
-        notes = [*self._annotations, *filter(None, [ruler_line(view)])]
-        return Tableau(
+    def _subject(self, *, is_lit: bool = True) -> PerspectiveScene:
+        view = self._view
+        hidden = self._view.options.hidden
+        context = view.document.context
+        notes = [*self._annotations, *filter(None, [view.ruler_line])]
+        return PerspectiveScene(
             context,
             view.theme if is_lit else view.theme.by_day,
             self._bench.live.overlay,
@@ -102,8 +111,9 @@ class ViewPicture(QWidget):
 
     def _table_model(self) -> TableModel:
         """Of as much of the table as the plan shows."""
-        view, options = self._view, self._view.options
-        window = in_view(self._bench) or (0, 0, *view.board.size)
+        view = self._view
+        options = self._view.options
+        window = self._bench.canvas.table_in_view or (0, 0, *view.board.size)
         # The model holds the map and the overlay, so their ids stay theirs.
         key = id(view.board), id(self._bench.live.overlay), window, self.width(), view.selection
         look = key, options.theme, options.hidden, options.ruler
@@ -139,7 +149,9 @@ class ViewPicture(QWidget):
             self.refresh()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        turned, self._turned, self._pressed = self._turned, None, None
+        turned = self._turned
+        self._turned = None
+        self._pressed = None
         if turned:
             self._view.set(bearing=turned[0], tilt=turned[1])
         elif self.shown and (unit := self.shown.unit_at(event.position())):
@@ -147,7 +159,8 @@ class ViewPicture(QWidget):
         self.refresh()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        factor, options = _ZOOM_PER_NOTCH ** (event.angleDelta().y() / _NOTCH), self._view.options
+        factor = _ZOOM_PER_NOTCH ** (event.angleDelta().y() / _NOTCH)
+        options = self._view.options
         if options.view == "eye":
             self._view.set(zoom=round(min(max(options.zoom * factor, ZOOMS[0]), ZOOMS[1]), 3))
         elif options.view == "table":

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from deadground.analysis.contacts import bearings_of, contact_of, looking_in, looking_out
+from deadground.analysis.knowledge.contacts import contact_of, looking_in, looking_out, sound_in_words
 from deadground.analysis.matrix import Pair
 from deadground.model.board import Board
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.text.words import spoken
 
@@ -27,24 +27,14 @@ class Contacts(NamedTuple):
     sounds: list[str]
 
 
-def contacts_of(context: RulesContext, own: Sequence[Unit], shown: Board) -> Contacts:
-    """Judged on the context's whole map, where hidden units still raise dust and mask sounds.
-
-    Only the enemies on `shown` are named or counted.
-    """
-    outward = looking_out(context, *own)
-    inward = [pair for pair in looking_in(context, *own) if shown.find(pair.observer.id)]
-    placed = [pair for pair in outward if shown.find(pair.target.id)]
-    # A sound is given once, by the nearest model that hears it.
-    heard: dict[str, Pair] = {}
-    for pair in sorted(outward, key=_best_first):
-        if not shown.find(pair.target.id) and contact_of(pair.verdict) == "heard":
-            heard.setdefault(pair.target.id, pair)
-    sounds = bearings_of(context, list(heard.values()))
+def contacts_of(context: RulesContext, own: Sequence[Unit]) -> Contacts:
+    board = context.board
+    listeners = {unit.id for unit in own}
+    sounds = (one for one in board.contact_markers if one.kind == "sound" and one.unit in listeners)
     return Contacts(
-        _rows(shown, placed, "target", by_group=len(own) > 1),
-        _rows(shown, inward, "observer", by_group=len(own) > 1),
-        list(dict.fromkeys(f"{sound.text}, at about {sound.axis:.0f}°" for sound in sounds)),
+        _rows(board, looking_out(context, *own), "target", by_group=len(own) > 1),
+        _rows(board, looking_in(context, *own), "observer", by_group=len(own) > 1),
+        list(dict.fromkeys(f"{sound_in_words(sound)}, at about {sound.bearing:.0f}°" for sound in sounds)),
     )
 
 
@@ -61,7 +51,8 @@ def _squad_of(unit: Unit) -> tuple[str, str]:
 
 
 def _name_of(board: Board, units: Sequence[Unit]) -> str:
-    first, is_several = units[0], len({unit.id for unit in units}) > 1
+    first = units[0]
+    is_several = len({unit.id for unit in units}) > 1
     return board.group(first.group).label if is_several and first.group else first.label
 
 

@@ -3,17 +3,16 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from deadground.analysis.contacts import contact_of
-from deadground.analysis.overlays.overlay import Spot, Stretch
-from deadground.analysis.routes import exposed_length, exposures
-from deadground.editor.background.jobs import Job
+from deadground.analysis.knowledge.contacts import contact_of
+from deadground.analysis.overlays.overlay import Spot
+from deadground.analysis.routes import Stretch, exposed_length, exposures
+from deadground.editor.background.derived import Derived
 from deadground.editor.features.planning.contact_rows import ContactRow, Contacts, contacts_of, names_of
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.messages import plain_label, plain_tip
-from deadground.model.board import Board
+from deadground.model.forces.units import Unit
 from deadground.model.turns.plans import pace_of, turns_along
-from deadground.model.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.verdict import headline
 from deadground.text.lengths import counted
@@ -30,11 +29,10 @@ class ContactsPanel(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._worker = bench.new_worker()
-        self._asked: tuple[Board, list[Unit]] | None = None
+        self._contacts = Derived[Contacts](self)
+        self._contacts.arrived.connect(self._fill)
         self._route: tuple[Stretch, ...] = ()
         self._own: list[Unit] = []
-        self._contacts: Contacts | None = None
         self._lines: list[tuple[Spot, Spot]] = []
         self.note = plain_label(wraps=True)
         self.tree = QTreeWidget()
@@ -54,34 +52,36 @@ class ContactsPanel(Panel):
         bench.live.changed.connect(self._follow_route)
 
     def refresh(self) -> None:
-        own, board, whole = self.view.watched, self.view.board, self.document.board
-        if len({(unit.side, unit.group or unit.id) for unit in own}) != 1:
-            own = []
-        if self._asked and self._asked[0] is board and self._asked[1] == own:
-            return
-        self._asked, self._own, self._contacts = (board, own), own, None
-        self._worker.cancel()
-        self.tree.clear()
-        self.note.setText("Working…" if own else "Select one unit or squad to list its contacts.")
-        if own:
-
-            def work(_: Job) -> Contacts:
-                return contacts_of(RulesContext(whole), own, board)
-
-            self._worker.start(work, self._fill)
+        board = self.view.board
+        own = self.view.watched
+        self._own = own if len({(unit.side, unit.group or unit.id) for unit in own}) == 1 else []
+        if self._own:
+            self._contacts.ask((board, own), lambda _: contacts_of(RulesContext(board), own))
+        else:
+            self._contacts.clear()
+        if not self._contacts.value:
+            self.tree.clear()
+            self.note.setText("Working…" if self._own else "Select one unit or squad to list its contacts.")
 
     @property
     def _leader(self) -> Unit:
         return next((unit for unit in self._own if unit.route), self._own[0])
 
     def _follow_route(self) -> None:
-        overlay = self.bench.live.overlay
-        if self._contacts and not overlay.is_draft and overlay.routes.get(self._leader.id, ()) != self._route:
-            self._fill(self._contacts)
+        live = self.bench.live
+        if (
+            self._contacts.value
+            and live.is_settled
+            and live.overlay.routes.get(self._leader.id, ()) != self._route
+        ):
+            self._fill()
 
-    def _fill(self, contacts: Contacts) -> None:
-        outward, inward, sounds = self._contacts = contacts
-        live, name = self.bench.live, self.view.board.label_of_units(self._own)
+    def _fill(self) -> None:
+        if not self._contacts.value:
+            return
+        outward, inward, sounds = self._contacts.value
+        live = self.bench.live
+        name = self.view.board.label_of_units(self._own)
         self.tree.clear()
         self._lines = []
         self.note.setText(
@@ -135,8 +135,10 @@ class ContactsPanel(Panel):
                     row.setForeground(column, self.palette().placeholderText())
 
     def _add_route(self, unit: Unit) -> None:
-        board, show = self.view.board, self.document.board.scale.roughly
-        length, pace = self._route[-1].end, pace_of(board, unit)
+        board = self.view.board
+        show = self.document.board.scale.roughly
+        length = self._route[-1].end
+        pace = pace_of(board, unit)
         takes = f", {counted(turns_along(length, pace), 'turn')}" if pace else ""
         group = self._add_group(
             f"Route: {show(exposed_length(self._route))} of {show(length)} exposed{takes}"
@@ -153,7 +155,7 @@ class ContactsPanel(Panel):
 
     def _open_ruler(self, row: QTreeWidgetItem) -> None:
         line = row.data(0, Qt.ItemDataRole.UserRole)
-        if line is not None and self._contacts:
+        if line is not None and self._contacts.value:
             observer, target = self._lines[line]
             stand_in = {} if isinstance(target, str) else {"stand_in": self._leader.id}
             self.view.set(ruler=(observer, target), **stand_in)

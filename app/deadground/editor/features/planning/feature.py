@@ -1,23 +1,21 @@
-"""What the overlay shows, of whom and to whom; and orders for the selected units."""
+"""What the overlay shows, and of whom; and orders for the selected units."""
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any, get_args
 
 from deadground.analysis.formations import paired_off, with_flanks_covered
 from deadground.analysis.overlays.overlay import Focus
-from deadground.analysis.turns.log import ContactLog
-from deadground.editor.features.files.map_files import MAP_FILTER
 from deadground.editor.features.planning.hover_note import HoverNote
+from deadground.editor.features.planning.positions_tool import PositionsTool
+from deadground.editor.features.planning.route_tool import RouteTool
+from deadground.editor.features.planning.ruler_tool import RulerTool
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.widgets.file_dialogs import file_to_save, suggested_stem
 from deadground.editor.widgets.inputs import BarChoice
 from deadground.editor.widgets.messages import caption
 from deadground.errors import MapError
-from deadground.formats.native.dgmap import SUFFIX, save
-from deadground.model.units import Unit, UnitType
+from deadground.model.forces.units import Unit, UnitType
 from deadground.text.words import spoken
 
 _FOCUSES: dict[Focus, tuple[str, str]] = {
@@ -31,9 +29,11 @@ _FOCUSES: dict[Focus, tuple[str, str]] = {
 _KINDS = {"afv": "armour", "vehicle": "soft vehicle"}
 
 
-class Planning:
+class PlanningCommands:
     def __init__(self, bench: Workbench) -> None:
-        self._bench, self._view, self._document = bench, bench.view, bench.document
+        self._bench = bench
+        self._view = bench.view
+        self._document = bench.document
         self.focus = self._choice(
             "Show", "Whose sight the overlay shows", self.set_focus, _FOCUSES["exposure"][0]
         )
@@ -43,13 +43,8 @@ class Planning:
             self._set_target,
             "Any heavy weapon",
         )
-        self.viewer = self._choice(
-            "View as", "Hide the enemies that one side does not know of", self.view_as, "Commonwealth"
-        )
         widgets = [caption("Show"), self.focus, caption("Target"), self.target]
         bench.options_bar.add("sight", widgets, ["Plan", "Check", "Diagram"])
-        bench.toolbar.addWidget(caption("  View as "))
-        bench.toolbar.addWidget(self.viewer)
         self.focus.offer([(focus, text) for focus, (text, _) in _FOCUSES.items()])
         self._view.rested.connect(lambda: self._refresh())
 
@@ -60,7 +55,8 @@ class Planning:
         return choice
 
     def _refresh(self) -> None:
-        options, board = self._view.options, self._view.board
+        options = self._view.options
+        board = self._view.board
         points = [
             ((kind, None), f"Any {_KINDS.get(kind, spoken(kind).lower())}") for kind in get_args(UnitType)
         ]
@@ -68,9 +64,6 @@ class Planning:
         has_stand_in = options.stand_in is not None and isinstance(board.find(options.stand_in), Unit)
         self.target.display((None, options.stand_in) if has_stand_in else (self._view.target_type, None))
         self.target.setEnabled(options.focus in ("selection", "side", "threat"))
-        sides = dict.fromkeys([*self._document.board.side_ids, *filter(None, [options.as_side])])
-        self.viewer.offer([(None, "Referee"), *((side, board.side(side).name) for side in sides)])
-        self.viewer.display(options.as_side)
         self.focus.display(options.focus)
 
     def set_focus(self, focus: Focus) -> None:
@@ -80,25 +73,6 @@ class Planning:
 
     def _set_target(self, target: tuple[UnitType | None, str | None]) -> None:
         self._view.set(target_type=target[0] or self._view.options.target_type, stand_in=target[1])
-
-    def view_as(self, side: str | None) -> None:
-        own = tuple(unit.id for unit in self._view.watched if side in (None, unit.side))
-        # The map's own notes are the referee's. The Diagram menu can show them again.
-        self._view.switch("hidden", "annotations", side is not None)
-        self._view.set(as_side=side, watched=own, ruler=None, quarry=None, focus="selection")
-
-    def export_side(self) -> None:
-        document, side = self._document, self._view.options.as_side or ""
-        when = f"-turn-{document.turn}" if document.turn else ""
-        suggested = Path(f"{suggested_stem(document.title)}-{suggested_stem(side, 'side')}{when}{SUFFIX}")
-        if path := file_to_save(self._bench, "Save this side's map", MAP_FILTER, suggested):
-            if path == self._document.path:
-                raise MapError("that is the whole map's own file; choose another name")
-            board = ContactLog(document.game, document.context, self._view.cache).known_map(
-                side, document.turn
-            )
-            save(board, path)
-            self._bench.say(f"Saved {path.name}, with only the enemies known to {board.side(side).name}.")
 
     def line(self) -> list[Unit]:
         """The selected units, if they could be a firing line."""
@@ -118,8 +92,15 @@ class Planning:
         self.order(label, [unit.replace(**blank) for unit in self._view.selected_units])
 
 
+def add_sight_tools(bench: Workbench) -> None:
+    for tool in (RulerTool, RouteTool, PositionsTool):
+        bench.toolbox.add(tool(bench))
+
+
 def install(bench: Workbench) -> None:
-    planning, view = Planning(bench), bench.view
+    planning = PlanningCommands(bench)
+    view = bench.view
+    add_sight_tools(bench)
     for focus, (text, key) in _FOCUSES.items():
         is_chosen = partial(lambda focus: view.options.focus == focus, focus)
         bench.add_command(
@@ -146,13 +127,6 @@ def install(bench: Workbench) -> None:
             "Clear route",
             partial(planning.clear, "Clear route", route=()),
             enabled=lambda: any(unit.route for unit in view.selected_units),
-        ),
-        Command(
-            "Plan",
-            "Save this side's map…",
-            planning.export_side,
-            group=2,
-            enabled=lambda: view.options.as_side is not None,
         ),
     ):
         bench.add_command(command)

@@ -7,14 +7,15 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel
 
 from deadground.analysis.overlays.builder import observers_of, unit_at
+from deadground.editor.background.derived import Derived
 from deadground.editor.scene.layers.furniture import RULER_WIDTH
 from deadground.editor.scene.picking import spot_at
 from deadground.editor.shell.workbench import Workbench
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from deadground.render.primitives.text import map_font
 from deadground.rules.context import RulesContext
-from deadground.rules.queries import judge
 from deadground.rules.verdict import headline, why
+from deadground.rules.visibility import judge
 
 _REST_MS = 40
 _WIDEST = 520
@@ -39,7 +40,10 @@ class HoverNote(QLabel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench.canvas, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.setAccessibleName("Under the pointer")
-        self._bench, self._worker = bench, bench.new_worker()
+        self._bench = bench
+        self._words = Derived[str](self)
+        self._words.arrived.connect(self._show)
+        bench.document.switched.connect(self.hide)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setStyleSheet(
             "background: rgba(40, 38, 34, 225); color: #fdfbf3; border-radius: 4px; padding: 4px 7px"
@@ -57,8 +61,11 @@ class HoverNote(QLabel):
 
     def _question(self) -> tuple[list[Unit], Unit | None]:
         """Who looks, and at what, with the pointer where it is."""
-        view, toolbox = self._bench.view, self._bench.toolbox
-        pointer, board, focus = toolbox.pointer, view.board, view.options.focus
+        view = self._bench.view
+        toolbox = self._bench.toolbox
+        pointer = toolbox.pointer
+        board = view.board
+        focus = view.options.focus
         if not pointer or toolbox.tool.is_busy or focus in ("positions", "threat", "danger"):
             return [], None
         if not all(0 <= at <= side for at, side in zip(pointer.at, board.size, strict=True)):
@@ -76,16 +83,17 @@ class HoverNote(QLabel):
     def _ask(self) -> None:
         observers, target = self._question()
         if not observers or not target or target in observers:
-            self._worker.cancel()
+            self._words.clear()
             self.hide()
             return
-        whole = self._bench.view.document.board
-        self._worker.start(
-            lambda _: _explained(RulesContext(whole), observers, target),
-            self._show,
+        board = self._bench.view.board
+        self._words.ask(
+            (board, observers, target), lambda _: _explained(RulesContext(board), observers, target)
         )
 
-    def _show(self, text: str) -> None:
+    def _show(self) -> None:
+        if not (text := self._words.value):
+            return
         self.setText(text)
         longest = max(self.fontMetrics().horizontalAdvance(line) for line in text.splitlines())
         width = min(longest + 30, _WIDEST, self._bench.canvas.width() - 90)

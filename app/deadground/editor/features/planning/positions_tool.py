@@ -7,14 +7,18 @@ from deadground.errors import MapError
 
 
 class PositionsTool(Tool):
-    name, key, icon = "Find positions", "P", "crosshairs"
-    label, modes = "Positions", ("Plan",)
+    name = "Find positions"
+    key = "P"
+    icon = "crosshairs"
+    label = "Positions"
+    modes = ("Plan",)
     hint = (
         "Click an enemy or a spot, to shade where the selected unit would see it while hull-down or in cover."
     )
 
     def press(self, pointer: Pointer) -> None:
-        watched, spot = self.view.watched, spot_at(self.canvas, pointer.at)
+        watched = self.view.watched
+        spot = spot_at(self.canvas, pointer.at)
         if not watched or spot == watched[0].id:
             raise MapError(
                 "select the unit that needs a position, then click the enemy or spot that it must see"

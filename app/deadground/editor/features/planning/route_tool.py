@@ -5,12 +5,14 @@ from deadground.editor.scene.snapping import in_line
 from deadground.editor.tools.base import Gesture
 from deadground.editor.tools.outline import OutlineTool
 from deadground.errors import MapError
+from deadground.model.forces.units import Unit
 from deadground.model.records import Point, Ring
-from deadground.model.units import Unit
 
 
 class RouteTool(OutlineTool):
-    name, key, icon = "Route", "T", "map-marker-path"
+    name = "Route"
+    key = "T"
+    icon = "map-marker-path"
     modes = ("Plan",)
     hint = "Click along the selected unit's path, or drag to draw it. Enter or a double-click finishes."
     options = ()
@@ -34,7 +36,7 @@ class RouteTool(OutlineTool):
         return in_line(after, pointer.at) if pointer.shift and after else pointer.at
 
     def begin(self, pointer: Pointer) -> Gesture:
-        under = self.canvas.units.at(pointer.at)
+        under = self.canvas.units_at(pointer.at)
         if under and not self.points and self.view.can_edit(under[0]):
             self.view.select(self.view.picked_with(under[0]))
         if not self._unit():
@@ -46,8 +48,9 @@ class RouteTool(OutlineTool):
         return [unit.at, *super().drawn()] if unit else []
 
     def make(self, points: Ring) -> None:
-        unit, ids = self._unit(), [each.id for each in self.view.watched]
-        if any(under.id in ids for under in self.canvas.units.at(points[0])):
+        unit = self._unit()
+        ids = [each.id for each in self.view.watched]
+        if any(under.id in ids for under in self.canvas.units_at(points[0])):
             points = points[1:]
         if unit and points:
             self.view.switch("layers", "routes", True)

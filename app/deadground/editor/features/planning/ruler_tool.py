@@ -33,7 +33,9 @@ class _RulerDrag(Gesture):
 
 
 class RulerTool(Tool):
-    name, key, icon = "Ruler", "R", "ruler"
+    name = "Ruler"
+    key = "R"
+    icon = "ruler"
     hint = "Drag from the observer to the target, or click each in turn. Either may be a unit or a point."
 
     def __init__(self, bench: Workbench) -> None:
@@ -50,7 +52,8 @@ class RulerTool(Tool):
 
     def take_hold(self, pointer: Pointer) -> None:
         """Pick up a loose end of the ruler, or else start a new one."""
-        viewport, ruler = self.canvas.map_viewport, self.view.options.ruler
+        viewport = self.canvas.map_viewport
+        ruler = self.view.options.ruler
         self.fixed = spot_at(self.canvas, pointer.at), True
         for place, end in enumerate(ruler or ()):
             if ruler and not isinstance(end, str) and math.dist(end, pointer.at) * viewport.scale <= REACH:

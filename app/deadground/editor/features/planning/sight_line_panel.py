@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
 
 from deadground.analysis.overlays.builder import pair_at
 from deadground.editor.scene.items import Z
@@ -11,18 +11,19 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.buttons import panel_button
 from deadground.editor.widgets.fold import Fold
 from deadground.editor.widgets.messages import caption, heading
-from deadground.render.overlays.sight_lines import paint_sight, place_beside
+from deadground.render.labels.placer import places_beside
+from deadground.render.overlays.sight_lines import paint_sight
 from deadground.render.primitives.text import draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.views.base import Tableau
+from deadground.render.views.base import PerspectiveScene
 from deadground.render.views.side import SideView
-from deadground.rules.groups import judge_groups
-from deadground.rules.sections import Section, section
 from deadground.rules.verdict import deciding_first, headline, in_brief
+from deadground.rules.visibility import Section, judge_groups, section
 from deadground.text.words import capital
 
 _LABEL_SIZE = 13
-_WIDE, _TALL = 700, 460
+_WIDE = 700
+_TALL = 460
 
 
 class _SectionView(QWidget):
@@ -33,13 +34,14 @@ class _SectionView(QWidget):
         self.setAccessibleName("Side profile")
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        view, line = self._panel.view, self._panel.section()
+        view = self._panel.view
+        line = self._panel.section()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), view.theme.colour("map.card"))
             if line:
                 viewport = Viewport(0, 0, 1, self.width(), self.height())
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                subject = Tableau(view.document.context.on(view.board), view.theme.by_day)
+                subject = PerspectiveScene(view.document.context, view.theme.by_day)
                 SideView(subject, viewport, line).paint(painter)
 
 
@@ -53,7 +55,8 @@ class SightLinePanel(Panel):
         self._known: tuple[object, object, Section | None] = (None, None, None)
         self._opened_for: object = None
         self._label: tuple[QPointF, str] | None = None
-        self.heading, self.summary = heading(), caption(wraps=True)
+        self.heading = heading()
+        self.summary = caption(wraps=True)
         self.heading.setProperty("role", "answer")
         self.heading.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.squads = heading()
@@ -65,11 +68,11 @@ class SightLinePanel(Panel):
         self.steps.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.steps.setMinimumHeight(60)
         self.profile = _SectionView(self)
-        # Other features add their buttons to this row.
-        self.top_row = QHBoxLayout()
-        self.top_row.addWidget(panel_button("Swap ends", self._swap, "Look the other way"))
+        self._buttons = QHBoxLayout()
+        self._buttons.addWidget(panel_button("Swap ends", self._swap, "Look the other way"))
         self._top, self._body = (QBoxLayout(QBoxLayout.Direction.TopToBottom) for _ in range(2))
-        words, reasoning = QVBoxLayout(), QVBoxLayout()
+        words = QVBoxLayout()
+        reasoning = QVBoxLayout()
         words.setSpacing(1)
         words.addWidget(self.heading)
         words.addWidget(self.summary)
@@ -80,7 +83,7 @@ class SightLinePanel(Panel):
         self.why.hold(self.steps)
         self.why.toggled.connect(self._arrange)
         self._top.addLayout(words, 1)
-        self._top.addLayout(self.top_row)
+        self._top.addLayout(self._buttons)
         self._body.addWidget(self.profile, 3)
         self._body.addLayout(reasoning)
         self.column.addLayout(self._top)
@@ -90,12 +93,16 @@ class SightLinePanel(Panel):
         bench.live.changed.connect(self.catch_up)
         bench.view.rested.connect(self._open_or_close)
 
+    def add_button(self, button: QAbstractButton) -> None:
+        self._buttons.addWidget(button)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
     def _arrange(self) -> None:
         """Beside the map it is a column, and dragged under the map it is a row."""
-        is_wide, direction = self.width() >= _WIDE, QBoxLayout.Direction
+        is_wide = self.width() >= _WIDE
+        direction = QBoxLayout.Direction
         is_open = self.why.isChecked()
         self._body.setStretch(1, 3 if is_open or is_wide else 0)
         # A short column has room for the profile or the reasoning, but not both.
@@ -104,7 +111,8 @@ class SightLinePanel(Panel):
         self._body.setDirection(direction.RightToLeft if is_wide else direction.TopToBottom)
 
     def section(self) -> Section | None:
-        view, ruler = self.view, self.view.options.ruler
+        view = self.view
+        ruler = self.view.options.ruler
         if not ruler:
             return None
         pair = pair_at(view.board, *ruler, view.target)
@@ -121,7 +129,8 @@ class SightLinePanel(Panel):
             self.summary.clear()
             self.steps.clear()
             return
-        verdict, distance = line.verdict, self.document.board.scale.show_both(line.verdict.distance)
+        verdict = line.verdict
+        distance = self.document.board.scale.show_both(line.verdict.distance)
         ends = capital(f"{line.observer.label} to {line.target.label}")
         self.heading.setText(in_brief(verdict))
         self.summary.setText(f"{ends}: {distance}, bearing {round(verdict.bearing) % 360}°")
@@ -165,13 +174,17 @@ class SightLinePanel(Panel):
     def _paint_line(self, painter: QPainter, viewport: Viewport) -> None:
         self._label = None
         if line := self.section():
-            board, ends = self.view.board, (line.observer.at, line.target.at)
+            board = self.view.board
+            ends = (line.observer.at, line.target.at)
             dots = [unit.at for unit in (line.observer, line.target) if board.find(unit.id) != unit]
             paint_sight(painter, viewport, self.view.theme, ends, line.verdict, dots)
             text = f"{board.scale.show_both(line.verdict.distance)} · {headline(line.verdict)}"
-            box = place_beside(viewport, ends, label_size(viewport, text, size=_LABEL_SIZE, bold=True))
-            self.bench.canvas.labels.reserve(box)
-            self._label = box.center(), text
+            size = label_size(viewport, text, size=_LABEL_SIZE, bold=True)
+            places = places_beside([viewport.to_view(end).toTuple() for end in ends], size, (7,))
+            half = size.width() / 2
+            inside = (QPointF(min(max(at.x(), half), viewport.width - half), at.y()) for at in places)
+            if box := self.bench.canvas.labels.place(size, inside):
+                self._label = box.center(), text
 
     def _paint_label(self, painter: QPainter, viewport: Viewport) -> None:
         """The line runs under the units, but its verdict must be read over them."""

@@ -7,12 +7,14 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QSlider
 
-from deadground.model.conditions import DAY_MINUTES
+from deadground.model.setting.conditions import DAY_MINUTES
 from deadground.rules.parts.range.base import Period
 
 STEP_MINUTES = 5
 _SKY: dict[Period, str] = {"night": "#2c3a73", "dawn": "#f0a07c", "day": "#ffe58a", "dusk": "#b873a8"}
-_HANDLE, _TRACK, _NAMES = 16, 10, 13
+_HANDLE = 16
+_TRACK = 10
+_NAMES = 13
 
 
 class DaySlider(QSlider):
@@ -34,16 +36,19 @@ class DaySlider(QSlider):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         track = QRectF(_HANDLE / 2, (_HANDLE + 2 - _TRACK) / 2, self.width() - _HANDLE, _TRACK)
-        rounded, font = QPainterPath(), self.font()
+        rounded = QPainterPath()
+        font = self.font()
         rounded.addRoundedRect(track, _TRACK / 2, _TRACK / 2)
         font.setPixelSize(10)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(font)
             painter.setPen(self.palette().placeholderText().color())
-            left, named_to = track.left(), 0.0
+            left = track.left()
+            named_to = 0.0
             for period, steps in groupby(self.periods):
-                width, band = track.width() * len(list(steps)) / len(self.periods), QPainterPath()
+                width = track.width() * len(list(steps)) / len(self.periods)
+                band = QPainterPath()
                 band.addRect(left, 0, width + 0.5, self.height())
                 painter.fillPath(rounded & band, QColor(_SKY[period]))
                 name = QRectF(0, _HANDLE + 2, painter.fontMetrics().horizontalAdvance(period) + 2, _NAMES)

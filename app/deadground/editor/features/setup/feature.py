@@ -3,10 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
 
 from deadground.editor.features.setup.house_rules_dialog import HouseRulesDialog
+from deadground.editor.features.setup.new_dialog import NewMapDialog
 from deadground.editor.features.setup.sides_dialog import SidesDialog
 from deadground.editor.features.setup.table_dialog import TableDialog
+from deadground.editor.map_files import Files
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.inputs import BarChoice
@@ -23,7 +26,8 @@ def _edit_table(bench: Workbench) -> None:
     dialog = TableDialog(bench, "Table and scale", board)
     if not dialog.ask():
         return
-    table, changed = dialog.table, board
+    table = dialog.table
+    changed = board
     factor = table.metres_per_inch / board.metres_per_inch
     if factor != 1 and (board.terrain or board.units or board.backdrop):
         answer = ask(
@@ -38,7 +42,8 @@ def _edit_table(bench: Workbench) -> None:
         changed = rescaled(board, factor) if answer == "Keep table size" else board
     grid = changed.grid if table.grid == board.grid else table.grid
     bench.view.commit_game(
-        "Change table", changed.replace(grid=grid, **{name: getattr(table, name) for name in _TABLE_FIELDS})
+        "Change table",
+        lambda _: changed.replace(grid=grid, **{name: getattr(table, name) for name in _TABLE_FIELDS}),
     )
     if table.size != board.size:
         bench.canvas.fit()
@@ -48,8 +53,9 @@ def _edit_sides(bench: Workbench) -> None:
     dialog = SidesDialog(bench, bench.document.game)
     if not dialog.ask():
         return
-    bench.view.commit_game("Change sides", dialog.board)
-    options, sides = bench.view.options, dialog.board.side_ids
+    bench.view.commit_game("Change sides", lambda _: dialog.board)
+    options = bench.view.options
+    sides = dialog.board.side_ids
     # A tool that still drew for a removed side would bring it back.
     bench.view.set(
         side=options.side if options.side in sides else sides[0],
@@ -58,7 +64,8 @@ def _edit_sides(bench: Workbench) -> None:
 
 
 def _edit_house_rules(bench: Workbench) -> None:
-    document, view = bench.document, bench.view
+    document = bench.document
+    view = bench.view
 
     def under(rules: HouseRules) -> Board:
         return adopting(document.committed, rules)
@@ -71,7 +78,8 @@ def _edit_house_rules(bench: Workbench) -> None:
 
 
 def _add_rules_choice(bench: Workbench) -> None:
-    document, view = bench.document, bench.view
+    document = bench.document
+    view = bench.view
 
     def choose(name: str) -> None:
         view.commit("Change rules", document.committed.replace(rules=name))
@@ -95,9 +103,30 @@ def _add_rules_choice(bench: Workbench) -> None:
     document.committed_changed.connect(refresh)
 
 
+def _new_map(bench: Workbench, files: Files) -> None:
+    if files.may_leave() and (dialog := NewMapDialog(bench)).ask():
+        files.show(dialog.table, None)
+        bench.view.set(preset=dialog.game.preset)
+        bench.modes.choose("Draw")
+
+
+def add_new_command(bench: Workbench, files: Files) -> None:
+    new = partial(_new_map, bench, files)
+    bench.add_command(
+        Command("File", "&New…", new, [QKeySequence.StandardKey.New], "file-outline", on_toolbar=True)
+    )
+
+
 def install(bench: Workbench) -> None:
     bench.add_command(
-        Command("Map", "&Table and scale…", partial(_edit_table, bench), ["Ctrl+T"], "ruler-square")
+        Command(
+            "Map",
+            "&Table and scale…",
+            partial(_edit_table, bench),
+            ["Ctrl+T"],
+            "ruler-square",
+            for_referee=True,
+        )
     )
     bench.add_command(
         Command(
@@ -105,7 +134,7 @@ def install(bench: Workbench) -> None:
             "&Sides…",
             partial(_edit_sides, bench),
             icon="flag-variant-outline",
-            enabled=lambda: bench.view.options.as_side is None,
+            for_referee=True,
         )
     )
     _add_rules_choice(bench)

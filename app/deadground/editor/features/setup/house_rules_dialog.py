@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListWidget, QVBoxLayout
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save
 from deadground.editor.widgets.inputs import ChoiceBox, Switch, TextInput, hand_on_focus
-from deadground.editor.widgets.messages import Complaint, heading, plain_label, plain_tip
+from deadground.editor.widgets.messages import ErrorLabel, heading, plain_label, plain_tip
 from deadground.editor.widgets.scrolling import scroll_area
 from deadground.errors import MapError, located
 from deadground.formats.native.house_rules import SUFFIX, load_house_rules, save_house_rules
@@ -38,8 +38,10 @@ class HouseRulesDialog(Dialog):
     def __init__(self, parent: QWidget, board: Board, on_change: Callable[[HouseRules], None]) -> None:
         super().__init__(parent, "House rules")
         self.open_at_size(QSize(820, 600))
-        self._extends, self._overrides = board.rules, checked_overrides(board.house_rules)
-        self._on_change, self._types = on_change, board.terrain_types
+        self._extends = board.rules
+        self._overrides = checked_overrides(board.house_rules)
+        self._on_change = on_change
+        self._types = board.terrain_types
         self.name = TextInput()
         self.name.setAccessibleName("Name")
         self.name.display(board.rules_name, "A name for these house rules")
@@ -49,7 +51,8 @@ class HouseRulesDialog(Dialog):
         self.pages.addItems([spoken(page) for page in _PAGES])
         self.pages.setFixedWidth(150)
         self._page = scroll_area()
-        self._note, self.complaint = plain_label(wraps=True), Complaint()
+        self._note = plain_label(wraps=True)
+        self.complaint = ErrorLabel()
         beside = QHBoxLayout()
         beside.addWidget(self.pages)
         beside.addWidget(self._page, 1)
@@ -77,8 +80,11 @@ class HouseRulesDialog(Dialog):
         return _PAGES[self.pages.currentRow()]
 
     def _build_page(self) -> None:
-        slot, rules = self._slot, rule_set(self._extends, self._overrides)
-        page, old_inputs, self.inputs = QWidget(), self.inputs, {}
+        slot = self._slot
+        rules = rule_set(self._extends, self._overrides)
+        page = QWidget()
+        old_inputs = self.inputs
+        self.inputs = {}
         column = QVBoxLayout(page)
         part = rules.part_name(slot) if slot in PARTS else None
         parameters = [
@@ -121,12 +127,14 @@ class HouseRulesDialog(Dialog):
         for number, (cell, path) in enumerate(zip(cells, paths, strict=True)):
             mark = f" {OURS}" * (marks_cells and cell.is_house)
             if len(path) > 1:
-                row, place = rows.index(", ".join(path[:-1])) + 1, columns.index(path[-1]) + 1
+                row = rows.index(", ".join(path[:-1])) + 1
+                place = columns.index(path[-1]) + 1
                 for text, at in ((rows[row - 1] + mark, (row, 0)), (path[-1], (0, place))):
                     if not grid.itemAtPosition(*at):
                         grid.addWidget(plain_label(spoken(text)), *at)
             else:
-                row, place = number // _CELLS_ACROSS * 2 + 1, number % _CELLS_ACROSS
+                row = number // _CELLS_ACROSS * 2 + 1
+                place = number % _CELLS_ACROSS
                 if path:
                     grid.addWidget(plain_label(spoken(path[0]) + mark), row - 1, place)
             grid.addWidget(self._input(cell), row, place)
@@ -208,7 +216,8 @@ class HouseRulesDialog(Dialog):
     def _load(self) -> None:
         if path := file_to_open(self, "Load house rules", _FILTER):
             rules = load_house_rules(path)
-            self._extends, self._overrides = rules.extends, dict(rules.overrides)
+            self._extends = rules.extends
+            self._overrides = dict(rules.overrides)
             self._types = self._types | dict(rules.terrain_types)
             self.name.display(rules.name)
 

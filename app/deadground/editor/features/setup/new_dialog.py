@@ -77,7 +77,8 @@ class NewMapDialog(TableDialog):
             whole.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
 
     def _games(self) -> QHBoxLayout:
-        row, group = QHBoxLayout(), QButtonGroup(self)
+        row = QHBoxLayout()
+        group = QButtonGroup(self)
         for name, game in GAMES.items():
             card = QToolButton()
             card.setText(f"{name}\n{game.about}")
@@ -108,7 +109,8 @@ class NewMapDialog(TableDialog):
 
     def _play(self, game: Game) -> None:
         self.form.finish()
-        self.game, self.table = game, game.board.replace(name=self.table.name)
+        self.game = game
+        self.table = game.board.replace(name=self.table.name)
         self._rules[self.table.rules].setChecked(True)
         self._show()
 

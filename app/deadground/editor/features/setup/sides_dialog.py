@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QColorDialog, QHBoxLayout, QLineEdit, QPushButton,
 from deadground.editor.document.sides import members_of, side_choices, without_side
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.inputs import ChoiceBox
-from deadground.editor.widgets.messages import Complaint, plain_label
+from deadground.editor.widgets.messages import ErrorLabel, plain_label
 from deadground.limits import MAX_TEXT
-from deadground.model.board import Board, IdMaker
-from deadground.model.sides import Side
-from deadground.model.units import Unit
+from deadground.model.board import Board
+from deadground.model.forces.sides import Side
+from deadground.model.forces.units import Unit
+from deadground.model.ids import IdMaker
 from deadground.render.theme import DEFAULT_THEME, load_theme
 from deadground.text.lengths import counted
 
@@ -50,7 +51,8 @@ class SidesDialog(Dialog):
         self.board = board.replace(
             sides=tuple(declared.get(side) or Side(id=side) for side, _ in side_choices(board))
         )
-        self._rows, self._complaint = QVBoxLayout(), Complaint()
+        self._rows = QVBoxLayout()
+        self._complaint = ErrorLabel()
         self._buttons: dict[str, tuple[QPushButton, QPushButton]] = {}
         self.column.addLayout(self._rows)
         self.column.addWidget(self._complaint)
@@ -61,11 +63,13 @@ class SidesDialog(Dialog):
         self.add_button("Add a side").clicked.connect(self._add)
 
     def _add_row(self, side: Side) -> None:
-        usual, row = self.board.replace(sides=()).side(side.id).name, QWidget()
+        usual = self.board.replace(sides=()).side(side.id).name
+        row = QWidget()
         name = QLineEdit(side.name, placeholderText=usual, maxLength=MAX_TEXT)
         name.setAccessibleName(f"Name of {usual}")
         name.textEdited.connect(lambda text: self._change(side.id, name=text.strip()))
-        colour, remove = QPushButton("Colour…", autoDefault=False), QPushButton("Remove", autoDefault=False)
+        colour = QPushButton("Colour…", autoDefault=False)
+        remove = QPushButton("Remove", autoDefault=False)
         colour.setAccessibleName(f"Colour of {usual}")
         colour.clicked.connect(partial(self._pick_colour, side.id))
         remove.setAccessibleName(f"Remove {usual}")

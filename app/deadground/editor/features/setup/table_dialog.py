@@ -129,7 +129,8 @@ class TableDialog(Dialog):
         super().__init__(parent, title)
         self.setMinimumWidth(400)
         self.table = board.replace(terrain=(), units=())
-        self.form, self._summary = Form(self._apply, folds=folds), caption(wraps=True)
+        self.form = Form(self._apply, folds=folds)
+        self._summary = caption(wraps=True)
         self.column.addWidget(self.form)
         self.column.addWidget(self._summary)
         self._show()
@@ -151,10 +152,8 @@ class TableDialog(Dialog):
         self.form.display(_FIELDS, [table], table.scale)
         width, depth = (format_number(side) for side in table.size)
         unit = table.scale.table_unit
-        metres, one = (
-            format_number(table.scale.metres_per(unit), 2),
-            "inch" if unit == "inches" else "centimetre",
-        )
+        metres = format_number(table.scale.metres_per(unit), 2)
+        one = "inch" if unit == "inches" else "centimetre"
         self._summary.setText(f"That is {width} × {depth} m of ground, at {metres} m to the {one}.")
 
     def accept(self) -> None:

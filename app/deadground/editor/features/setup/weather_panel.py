@@ -11,8 +11,8 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.form import Field, Form, plain_field, words_of
 from deadground.editor.widgets.messages import plain_label
 from deadground.model.board import Board
-from deadground.model.conditions import DAY_MINUTES, Conditions, Moon, Season, Weather, clock, minutes
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
+from deadground.model.setting.conditions import DAY_MINUTES, Conditions, Moon, Season, Weather, clock, minutes
 from deadground.rules.context import RulesContext
 from deadground.rules.daylight import daylight
 from deadground.rules.parts.range.chart import ChartRange
@@ -45,7 +45,9 @@ _FIELDS = {
 
 
 def _how_far(context: RulesContext, viewer: Unit) -> str:
-    scale, part, farthest = context.board.scale, context.parts.get("range"), context.reach(viewer)
+    scale = context.board.scale
+    part = context.parts.get("range")
+    farthest = context.reach(viewer)
     if math.isinf(farthest):
         return "any distance"
     if isinstance(part, ChartRange) and not part.reaches_evenly(viewer):
@@ -76,7 +78,8 @@ class WeatherPanel(Panel):
         self.add_scrolling(content)
 
     def refresh(self) -> None:
-        board, context = self.document.board, self.document.context
+        board = self.document.board
+        context = self.document.context
         reads = context.rules.reads
         self.slider.setVisible("time" in reads)
         with QSignalBlocker(self.slider):

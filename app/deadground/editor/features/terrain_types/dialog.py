@@ -20,8 +20,8 @@ from deadground.limits import MAX_TERRAIN_TYPES
 from deadground.model.board import Board
 from deadground.model.edits.naming import free_name
 from deadground.model.edits.types import kind_for, require_free_name, require_unused, with_own_types
-from deadground.model.own_types import TypeDefinition
-from deadground.model.terrain_types import TerrainType
+from deadground.model.terrain.own_types import TypeDefinition
+from deadground.model.terrain.types import TerrainType
 from deadground.render.terrain.swatches import paint_swatch
 from deadground.render.theme import load_theme
 from deadground.rules.rulesets import rule_set
@@ -36,10 +36,14 @@ class TerrainTypesDialog(Dialog):
     def __init__(self, parent: QWidget, board: Board, theme: str, kind: str | None) -> None:
         super().__init__(parent, "Terrain types")
         self.open_at_size(QSize(1000, 520))
-        self.board, self._theme, self._observer = board, load_theme(theme), "infantry"
+        self.board = board
+        self._theme = load_theme(theme)
+        self._observer = "infantry"
         # Each type's id and definition. A new one has no id until the dialog is accepted.
         self._types: list[tuple[str | None, TypeDefinition]] = list(board.terrain_types.items())
-        self.list, self.form, self.picture = QListWidget(), Form(self._apply), TrialPicture(self._theme)
+        self.list = QListWidget()
+        self.form = Form(self._apply)
+        self.picture = TrialPicture(self._theme)
         self.list.setAccessibleName("This map's types")
         self.list.setIconSize(QSize(34, 18))
         self.list.setFixedWidth(160)
@@ -60,7 +64,10 @@ class TerrainTypesDialog(Dialog):
             self._attempt(lambda: self._add(NEW_TYPE, "New terrain"))
 
     def _lay_out(self) -> None:
-        row, fields, trial, looking = QHBoxLayout(), QVBoxLayout(), QVBoxLayout(), QHBoxLayout()
+        row = QHBoxLayout()
+        fields = QVBoxLayout()
+        trial = QVBoxLayout()
+        looking = QHBoxLayout()
         fields.addWidget(self.form)
         fields.addStretch()
         looking.addWidget(caption("Whom it hides from"))
@@ -126,7 +133,8 @@ class TerrainTypesDialog(Dialog):
         self._show()
 
     def _apply(self, field: Field, changed: list[TypeDefinition]) -> None:
-        row, [own] = self.list.currentRow(), changed
+        row = self.list.currentRow()
+        [own] = changed
         kind, old = self._types[row]
         if own.name != old.name:
             require_free_name(own.name, self._names[:row] + self._names[row + 1 :])

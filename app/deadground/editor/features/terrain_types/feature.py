@@ -2,16 +2,18 @@
 
 from functools import partial
 
-from deadground.editor.features.drawing.terrain_tool import TerrainTool
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.tools.terrain import TerrainTool
 
 
 def _edit_types(bench: Workbench, *, adding: bool) -> None:
     """It opens on the type that is selected or being drawn, and a new type's tool is then picked up."""
     from deadground.editor.features.terrain_types.dialog import TerrainTypesDialog
 
-    view, game, tool = bench.view, bench.document.game, bench.toolbox.tool
+    view = bench.view
+    game = bench.document.game
+    tool = bench.toolbox.tool
     in_hand = (
         [tool.kind] if isinstance(tool, TerrainTool) else [piece.kind for piece in view.selected_terrain]
     )
@@ -19,7 +21,7 @@ def _edit_types(bench: Workbench, *, adding: bool) -> None:
     dialog = TerrainTypesDialog(bench, game, view.options.theme, None if adding else kind)
     if not dialog.ask():
         return
-    view.commit_game("Change terrain types", dialog.board)
+    view.commit_game("Change terrain types", lambda _: dialog.board)
     new = dialog.board.terrain_types.keys() - game.terrain_types.keys()
     for each in bench.toolbox.tools:
         if isinstance(each, TerrainTool) and each.kind in new:
@@ -29,7 +31,13 @@ def _edit_types(bench: Workbench, *, adding: bool) -> None:
 def install(bench: Workbench) -> None:
     tip = "Terrain of your own, with its own look and effect"
     new = Command(
-        "Map", "New terrain type…", partial(_edit_types, bench, adding=True), icon="plus", tip=tip, group=1
+        "Map",
+        "New terrain type…",
+        partial(_edit_types, bench, adding=True),
+        icon="plus",
+        tip=tip,
+        group=1,
+        for_referee=True,
     )
     bench.tool_palette.add_row(bench.add_command(new), "Your own", ("Draw",))
     bench.add_command(
@@ -39,6 +47,7 @@ def install(bench: Workbench) -> None:
             partial(_edit_types, bench, adding=False),
             tip="Change or remove the map's own terrain types",
             group=1,
+            for_referee=True,
             enabled=lambda: bench.document.game.terrain_types,
         )
     )

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QColorDialog, QWidget
 from deadground.editor.widgets.form import Field, plain_field, words_field
 from deadground.errors import MapError
 from deadground.model.board import Board
-from deadground.model.own_types import TypeDefinition
-from deadground.model.units import UnitType
+from deadground.model.forces.units import UnitType
+from deadground.model.terrain.own_types import TypeDefinition
 from deadground.render.terrain.patterns import pattern_names
 from deadground.text.lengths import LengthUnit, Scale
 from deadground.text.words import spoken
@@ -70,7 +70,8 @@ def _length_field(name: str, label: str, scale: Scale, bare: LengthUnit, tip: st
 
 
 def type_fields(own: TypeDefinition, board: Board, colour: Callable[[], QColor]) -> Iterator[Field]:
-    is_line, scale = own.shape == "line", board.scale
+    is_line = own.shape == "line"
+    scale = board.scale
 
     def ask_colour(parent: QWidget) -> str | None:
         chosen = QColorDialog.getColor(colour(), parent, "Colour")

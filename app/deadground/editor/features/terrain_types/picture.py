@@ -16,8 +16,8 @@ from deadground.render.theme import Theme
 from deadground.render.units.extents import unit_box
 from deadground.render.units.painting import Mark, paint_units
 from deadground.rules.context import RulesContext
-from deadground.rules.queries import judge
 from deadground.rules.verdict import Verdict
+from deadground.rules.visibility import judge
 
 _LINE = 14
 
@@ -29,7 +29,9 @@ def _outcome(verdict: Verdict) -> str:
 class TrialPicture(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._theme, self._board, self._overlay = theme, Board(size=(1, 1)), Overlay()
+        self._theme = theme
+        self._board = Board(size=(1, 1))
+        self._overlay = Overlay()
         self._outcomes: dict[str, str] = {}
         self.setAccessibleName("Whom it hides")
         self.setMinimumSize(360, 240)
@@ -40,7 +42,8 @@ class TrialPicture(QWidget):
     def display(self, board: Board) -> None:
         if board == self._board:
             return
-        context, targets = RulesContext(board), board.enemies_of(board.unit(OBSERVER).side)
+        context = RulesContext(board)
+        targets = board.enemies_of(board.unit(OBSERVER).side)
         verdicts = judge(context, board.unit(OBSERVER), targets, explain=False)
         self._outcomes = {unit.id: _outcome(verdict) for unit, verdict in zip(targets, verdicts, strict=True)}
         self._overlay = overlay_of(context, Request((OBSERVER,), layers=frozenset({"dead-ground"})))
@@ -51,7 +54,8 @@ class TrialPicture(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        board, theme = self._board, self._theme
+        board = self._board
+        theme = self._theme
         viewport = Viewport.fitting((0, 0, *board.size), self.width(), self.height())
         marks = {name: Mark("hidden") for name, outcome in self._outcomes.items() if outcome == "hidden"}
         with QPainter(self) as painter:

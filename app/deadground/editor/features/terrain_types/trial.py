@@ -4,16 +4,18 @@ from typing import get_args
 
 from deadground.model.board import Board
 from deadground.model.edits.shaping import rectangle
-from deadground.model.own_types import TypeDefinition
-from deadground.model.terrain import Piece
-from deadground.model.units import Unit, UnitType
+from deadground.model.forces.units import Unit, UnitType
+from deadground.model.terrain.own_types import TypeDefinition
+from deadground.model.terrain.pieces import Piece
 from deadground.rules.parameters import nested
 from deadground.rules.rulesets import checked_overrides
 from deadground.text.words import same_word, spoken
 
-OBSERVER, _KIND = "observer", "trial"
+OBSERVER = "observer"
+_KIND = "trial"
 # In steps of a sixth of the piece's thickness.
-_SIZE, _CORNERS = (21, 14), ((7, 0.8), (13, 13.2))
+_SIZE = (21, 14)
+_CORNERS = ((7, 0.8), (13, 13.2))
 # In metres.
 _TALL = 6
 # Only the terrain may decide what is seen.

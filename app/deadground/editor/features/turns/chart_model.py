@@ -6,11 +6,11 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from deadground.analysis.turns.chart import ChartRow
+from deadground.analysis.knowledge.chart import ChartRow
 from deadground.editor.widgets.messages import plain_tip
 from deadground.model.board import Board
 from deadground.model.turns.timeline import Timeline, turn_title
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.theme import DEFAULT_THEME, load_theme, with_alpha
 from deadground.text.grammar import subject
 
@@ -33,7 +33,8 @@ class ChartModel(QAbstractTableModel):
 
     def show(self, game: Board, chart: list[ChartRow]) -> None:
         self.beginResetModel()
-        self.game, self._chart = game, chart
+        self.game = game
+        self._chart = chart
         self.rows = [
             (target, row)
             for target in chart
@@ -69,7 +70,8 @@ class ChartModel(QAbstractTableModel):
         return None
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        (target, row), turn = self.rows[index.row()], index.column()
+        target, row = self.rows[index.row()]
+        turn = index.column()
         cell = row.cells.get(turn)
         if role == _Role.DisplayRole:
             return cell[0] if cell else "" if turn in target.on_table else "–"
@@ -91,9 +93,13 @@ class ChartCells(QStyledItemDelegate):
         self._model = model
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, turn, theme = self._model.rows[index.row()][1], index.column(), load_theme(DEFAULT_THEME)
-        cell, ink, box = row.cells.get(turn), option.palette.text().color(), QRectF(option.rect)
-        with borrowed(painter):
+        row = self._model.rows[index.row()][1]
+        turn = index.column()
+        theme = load_theme(DEFAULT_THEME)
+        cell = row.cells.get(turn)
+        ink = option.palette.text().color()
+        box = QRectF(option.rect)
+        with saved_state(painter):
             if turn == self._model.turn:
                 painter.fillRect(box, with_alpha(option.palette.accent().color(), 0.14))
             font = QFont(option.font)

@@ -1,20 +1,17 @@
 """Who is seen and heard on each turn of the whole plan."""
 
-from functools import partial
-
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from deadground.analysis.turns.chart import ChartRow, contact_chart
-from deadground.analysis.turns.log import ContactLog
-from deadground.editor.background.jobs import Job
+from deadground.analysis.knowledge.chart import ChartRow, contact_chart
+from deadground.analysis.knowledge.log import ContactLog
+from deadground.editor.background.derived import Derived
 from deadground.editor.features.turns.chart_model import ChartCells, ChartModel
 from deadground.editor.features.turns.controller import Turns
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.messages import plain_label
 from deadground.model.board import Board
-from deadground.rules.context import RulesContext
 
 _CELL = (52, 23)
 
@@ -27,9 +24,12 @@ class ChartPanel(Panel):
 
     def __init__(self, bench: Workbench, turns: Turns) -> None:
         super().__init__(bench)
-        self._turns, self._worker = turns, bench.new_worker()
-        self._asked: Board | None = None
-        self.note, self.table, self.model = plain_label(wraps=True), QTableView(), ChartModel()
+        self._turns = turns
+        self._chart = Derived[list[ChartRow]](self)
+        self._chart.arrived.connect(self._fill)
+        self.note = plain_label(wraps=True)
+        self.table = QTableView()
+        self.model = ChartModel()
         self.model.setParent(self)
         self.table.setAccessibleName("Chart of contacts")
         self.table.setModel(self.model)
@@ -46,38 +46,32 @@ class ChartPanel(Panel):
         self.table.verticalHeader().sectionClicked.connect(self.model.toggle)
         self.table.clicked.connect(self._go_to)
         self.table.activated.connect(self._go_to)
-        self._worker.progressed.connect(lambda share, _: self.note.setText(f"Working… {share:.0%}"))
+        self._chart.progressed.connect(lambda share, _: self.note.setText(f"Working… {share:.0%}"))
         self.column.addWidget(self.note)
         self.column.addWidget(self.table)
-        self.view.rested.connect(self._withhold)
-
-    def _withhold(self) -> None:
-        """A side must not find the referee's chart here, so it is cleared even while the panel is hidden."""
-        if self._asked is not None and not self._turns.is_referee:
-            self._asked = None
-            self._worker.cancel()
-            self.model.show(self.document.game, [])
+        self.document.switched.connect(self._chart.clear)
+        self.document.switched.connect(self._fill)
 
     def refresh(self) -> None:
-        game, cache = self.document.game, self.view.cache
+        game = self.document.game
         self.model.turn = self.document.turn
         self.table.viewport().update()
-        if not self._turns.is_referee:
+        if self.document.side is not None:
             self.note.setText("This chart is the referee's. A side has its contact report.")
-        elif game is not self._asked:
-            self._asked = game
+            return
+        self._chart.ask(game, lambda job: contact_chart(ContactLog(game, job.cache), job.progress))
+        self.table.setEnabled(self._chart.state == "fresh")
+        if self._chart.state != "fresh":
+            self.note.setText("Working…")
 
-            def work(job: Job) -> list[ChartRow]:
-                log = ContactLog(game, RulesContext(game), cache)
-                return contact_chart(log, job.progress)
-
-            self._worker.start(work, partial(self._fill, game))
-
-    def _fill(self, game: Board, chart: list[ChartRow]) -> None:
+    def _fill(self) -> None:
+        game = self.document.game
+        chart = self._chart.value or []
         scrolled = [
             (bar, bar.value()) for bar in (self.table.horizontalScrollBar(), self.table.verticalScrollBar())
         ]
         self.model.show(game, chart)
+        self.table.setEnabled(True)
         for bar, value in scrolled:
             bar.setValue(value)
         firsts = (_first_contact(game, side, chart) for side in dict.fromkeys(row.side for row in chart))

@@ -1,12 +1,15 @@
 """Stepping through the turns, and the edits that are about them."""
 
+from functools import partial
+
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QDoubleSpinBox
 
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.messages import plain_label
-from deadground.model.conditions import DAY_MINUTES
+from deadground.model.forces.units import Unit
+from deadground.model.setting.conditions import DAY_MINUTES
 from deadground.model.turns.plans import leaders_among, planned
 from deadground.model.turns.schedule import (
     with_turn_after,
@@ -14,7 +17,6 @@ from deadground.model.turns.schedule import (
     without_changes_to,
     without_turn,
 )
-from deadground.model.units import Unit
 
 _PLAY_MS = 1100
 
@@ -22,21 +24,17 @@ _PLAY_MS = 1100
 class Turns(QObject):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._bench, self._view, self._document = bench, bench.view, bench.document
+        self._bench = bench
+        self._view = bench.view
+        self._document = bench.document
         self.player = QTimer(self, interval=_PLAY_MS)
         self.player.timeout.connect(self._play_on)
         for signal in (bench.canvas.pressed, bench.document.game_changed, bench.closed):
             signal.connect(self.pause)
 
     @property
-    def is_referee(self) -> bool:
-        return self._view.options.as_side is None
-
-    @property
     def reserves(self) -> list[Unit]:
-        """Those yet to arrive that the viewer may know of."""
-        side, waiting = self._view.options.as_side, self._document.timeline.reserves(self._document.turn)
-        return [unit for unit in waiting if side in (None, unit.side)]
+        return self._document.timeline.reserves(self._document.turn)
 
     def show(self, turn: int) -> None:
         self.pause()
@@ -76,7 +74,7 @@ class Turns(QObject):
         self._insert("Insert turn", self._document.turn)
 
     def _insert(self, label: str, after: int) -> None:
-        self._view.commit_game(label, with_turn_after(self._document.game, after), after + 1)
+        self._view.commit_game(label, partial(with_turn_after, turn=after), after + 1)
         # Moving comes next, and a press that just missed a unit would place another.
         if "unit" in self._bench.toolbox.tool.options:
             self._bench.toolbox.choose_first()
@@ -86,10 +84,11 @@ class Turns(QObject):
 
     def remove(self) -> None:
         turn = self._document.turn
-        self._view.commit_game("Remove turn", without_turn(self._document.game, turn), turn - 1)
+        self._view.commit_game("Remove turn", partial(without_turn, turn=turn), turn - 1)
 
     def ask_length(self) -> None:
-        game, dialog = self._document.game, Dialog(self._bench, "Length of a turn")
+        game = self._document.game
+        dialog = Dialog(self._bench, "Length of a turn")
         minutes = QDoubleSpinBox(suffix=" minutes", decimals=2, maximum=DAY_MINUTES, value=game.turn_minutes)
         minutes.setAccessibleName("Minutes in a turn")
         dialog.column.addWidget(plain_label("Each turn moves the clock on by"))
@@ -97,11 +96,13 @@ class Turns(QObject):
         minutes.setFocus()
         minutes.selectAll()
         if dialog.ask():
-            self._view.commit_game("Change length of a turn", game.replace(turn_minutes=minutes.value()))
+            self._view.commit_game(
+                "Change length of a turn", lambda game: game.replace(turn_minutes=minutes.value())
+            )
 
     def rename(self, name: str) -> None:
         if turn := self._document.turn:
-            self._view.commit_game("Name turn", with_turn_named(self._document.game, turn, name.strip()))
+            self._view.commit_game("Name turn", partial(with_turn_named, turn=turn, name=name.strip()))
 
     @property
     def with_routes(self) -> list[Unit]:
@@ -113,7 +114,8 @@ class Turns(QObject):
     @property
     def with_idle_routes(self) -> list[Unit]:
         """The viewer's units with a route and no later move or, if selected, none on the next turn."""
-        board, following = self._document.committed, self._document.game.turns[self._document.turn :]
+        board = self._document.committed
+        following = self._document.game.turns[self._document.turn :]
         routed = [unit for unit in board.units if unit.route and self._view.can_edit(unit)]
         selected = {unit.id for unit in leaders_among(board, self._view.selection)}
 
@@ -130,8 +132,9 @@ class Turns(QObject):
         self._follow(self.with_idle_routes)
 
     def _follow(self, units: list[Unit]) -> None:
-        turn, leaders = self._document.turn, [unit.id for unit in units]
-        self._view.commit_game("Turn routes into moves", planned(self._document.game, turn, leaders))
+        turn = self._document.turn
+        leaders = [unit.id for unit in units]
+        self._view.commit_game("Turn routes into moves", partial(planned, turn=turn, ids=leaders))
         self._bench.say(f"The moves start on turn {turn + 1}. Step or play through the turns to see them.")
 
     @property
@@ -145,5 +148,5 @@ class Turns(QObject):
         ]
 
     def take_back(self) -> None:
-        game = without_changes_to(self._document.game, self._document.turn, self.changed_now)
-        self._view.commit_game("Take back move", game)
+        edit = partial(without_changes_to, turn=self._document.turn, ids=self.changed_now)
+        self._view.commit_game("Take back move", edit)

@@ -11,18 +11,19 @@ from deadground.editor.features.turns.report_panel import ReportPanel, save_batt
 from deadground.editor.features.turns.reserves_dialog import edit_reserves
 from deadground.editor.features.turns.strip import TurnStrip
 from deadground.editor.features.turns.trail_layer import TrailLayer
+from deadground.editor.features.turns.view_as import add_view_as
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.icons import icon
 from deadground.editor.widgets.messages import menu_text
-from deadground.model.turns.trails import trails_on
 
 _MOST_PLAYERS = 12
 
 
 def install(bench: Workbench) -> Players:
-    document, view = bench.document, bench.view
-    turns, players = Turns(bench), Players(bench)
+    add_view_as(bench)
+    turns = Turns(bench)
+    players = Players(bench)
     strip = TurnStrip(bench, turns, players)
     for command in (*_stepping(bench, turns), *_editing(bench, turns, strip), *_reporting(bench, turns)):
         bench.add_command(command)
@@ -32,15 +33,13 @@ def install(bench: Workbench) -> Players:
     bench.add_under_map(strip)
     bench.add_panel(ChartPanel(bench, turns))
     bench.add_panel(ReportPanel(bench))
-    TrailLayer(
-        bench.canvas,
-        lambda: trails_on(document.timeline, document.turn, document.board, view.options.as_side),
-    )
+    TrailLayer(bench.canvas)
     return players
 
 
 def _stepping(bench: Workbench, turns: Turns) -> list[Command]:
-    document, command = bench.document, partial(Command, "Turns")
+    document = bench.document
+    command = partial(Command, "Turns")
     return [
         command(
             "&Previous turn", partial(turns.step, -1), [","], "chevron-left", enabled=lambda: document.turn
@@ -62,11 +61,10 @@ def _stepping(bench: Workbench, turns: Turns) -> list[Command]:
 
 
 def _editing(bench: Workbench, turns: Turns, strip: TurnStrip) -> list[Command]:
-    document, view = bench.document, bench.view
-    of_turns, of_units = partial(Command, "Turns", group=1), partial(Command, "Turns", group=2)
-
-    def is_changeable() -> bool:
-        return bool(document.turn) and turns.is_referee
+    document = bench.document
+    view = bench.view
+    of_turns = partial(Command, "Turns", group=1)
+    of_units = partial(Command, "Turns", group=2)
 
     def type_name() -> None:
         strip.name.setFocus()
@@ -77,10 +75,11 @@ def _editing(bench: Workbench, turns: Turns, strip: TurnStrip) -> list[Command]:
         of_turns(
             "&Insert a turn after this one",
             turns.insert,
-            enabled=lambda: document.turn < document.last_turn and turns.is_referee,
+            enabled=lambda: document.turn < document.last_turn,
+            for_referee=True,
         ),
-        of_turns("Re&move this turn", turns.remove, enabled=is_changeable),
-        of_turns("Nam&e this turn", type_name, enabled=is_changeable),
+        of_turns("Re&move this turn", turns.remove, enabled=lambda: document.turn, for_referee=True),
+        of_turns("Nam&e this turn", type_name, enabled=lambda: document.turn, for_referee=True),
         of_turns("Len&gth of a turn…", turns.ask_length),
         of_units(
             "Turn r&outes into moves",
@@ -106,6 +105,7 @@ def _editing(bench: Workbench, turns: Turns, strip: TurnStrip) -> list[Command]:
             "Clear contact markers",
             lambda: view.commit("Clear contact markers", document.committed.replace(contact_markers=())),
             enabled=lambda: document.committed.contact_markers,
+            for_referee=True,
         ),
     ]
 
@@ -119,7 +119,7 @@ def _reporting(bench: Workbench, turns: Turns) -> list[Command]:
             partial(bench.show_panel, ChartPanel.title),
             icon="table-eye",
             tip="Who is seen and heard on each turn",
-            enabled=lambda: turns.is_referee,
+            for_referee=True,
         ),
         command(
             "&Contact report",
@@ -134,11 +134,13 @@ def _reporting(bench: Workbench, turns: Turns) -> list[Command]:
 
 def _offer_windows(bench: Workbench, players: Players) -> None:
     """Keeps a command for each side that the viewer may open a window for."""
-    menu, offered = "Turns/Open a player's window", dict[tuple[str, str], QAction]()
+    menu = "Turns/Open a player's window"
+    offered = dict[tuple[str, str], QAction]()
     bench.menus.menu(menu, 4)
 
     def refresh() -> None:
-        board, viewer = bench.document.committed, bench.view.options.as_side
+        board = bench.document.committed
+        viewer = bench.document.side
         sides = [(side, board.side(side).name) for side in board.side_ids if viewer in (None, side)]
         if (sides := sides[:_MOST_PLAYERS]) != list(offered):
             while offered:

@@ -8,7 +8,8 @@ from deadground.editor.document.view_state import ViewState
 from deadground.render.primitives.text import Lettering, draw_lettering, wrapped
 from deadground.render.primitives.viewport import Viewport
 
-_HEIGHT, _MARGIN = 92, 10
+_HEIGHT = 92
+_MARGIN = 10
 _TITLE_SIZE = 17
 _SIZES = (14, 13, 12, 11, 10)
 
@@ -18,13 +19,16 @@ class Caption(QWidget):
 
     def __init__(self, view: ViewState) -> None:
         super().__init__()
-        self._view, self.title, self.text = view, "", ""
+        self._view = view
+        self.title = ""
+        self.text = ""
         self.setFixedHeight(_HEIGHT)
         self.setAccessibleName("Contact report")
         view.rested.connect(self.update)
 
     def say(self, title: str, sentences: list[str]) -> None:
-        self.title, self.text = title, " ".join(sentences)
+        self.title = title
+        self.text = " ".join(sentences)
         self.setAccessibleDescription(f"{title}: {self.text}")
         self.update()
 
@@ -38,8 +42,10 @@ class Caption(QWidget):
         return [*lines[: most - 1], Lettering(rest, _SIZES[-1]).elided(width)]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, viewport = self._view.theme, Viewport(0, 0, 1, self.width(), self.height())
-        title, top = Lettering(self.title, _TITLE_SIZE, bold=True).elided(self.width() - 2 * _MARGIN), 4.0
+        theme = self._view.theme
+        viewport = Viewport(0, 0, 1, self.width(), self.height())
+        title = Lettering(self.title, _TITLE_SIZE, bold=True).elided(self.width() - 2 * _MARGIN)
+        top = 4.0
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour("map.card"))
             painter.fillRect(0, 0, self.width(), 1, theme.colour("map.card_edge"))

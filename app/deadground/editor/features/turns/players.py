@@ -26,7 +26,8 @@ class Players(QObject):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._bench, self._document = bench, bench.document
+        self._bench = bench
+        self._document = bench.document
         self.windows: dict[str, PlayerWindow] = {}
         self.released: Release | None = None
         bench.document.replaced.connect(self.close_all)
@@ -36,15 +37,18 @@ class Players(QObject):
     @property
     def are_behind(self) -> bool:
         """Whether the referee's map has anything that is not yet released."""
-        released, document = self.released, self._document
-        return released is not None and (document.turn > released.turn or document.game is not released.game)
+        released = self.released
+        document = self._document
+        return released is not None and (
+            document.turn > released.turn or document.whole_game is not released.game
+        )
 
     def open(self, side: str) -> None:
         """The first window to open is given the game as it is now."""
         from deadground.editor.features.turns.player_window import PlayerWindow
 
         if side not in self.windows:
-            self.released = self.released or Release(self._document.game, self._document.turn)
+            self.released = self.released or Release(self._document.whole_game, self._document.turn)
             window = self.windows[side] = PlayerWindow(side, self._document.committed.side(side).name)
             window.closed.connect(partial(self._forget, side))
             window.show_beside(self._bench, len(self.windows))
@@ -53,7 +57,7 @@ class Players(QObject):
         self.windows[side].raise_()
 
     def release(self) -> None:
-        self.released = Release(self._document.game, self._document.turn)
+        self.released = Release(self._document.whole_game, self._document.turn)
         self._follow()
         self._announce()
         self._bench.say("Released. The players' windows now show this turn.")

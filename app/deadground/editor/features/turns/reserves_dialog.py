@@ -1,5 +1,7 @@
 """Sets the turn on which each unit or group arrives."""
 
+from functools import partial
+
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 
@@ -9,8 +11,8 @@ from deadground.editor.widgets.messages import heading, plain_label
 from deadground.editor.widgets.scrolling import scroll_area
 from deadground.limits import MAX_TURNS
 from deadground.model.board import Board
+from deadground.model.forces.units import Unit
 from deadground.model.turns.schedule import with_arrivals_on
-from deadground.model.units import Unit
 
 # With more rows than this, only the reserves and the selection are listed.
 _MOST_ROWS = 200
@@ -49,11 +51,12 @@ class ReservesDialog(Dialog):
 
 
 def edit_reserves(bench: Workbench) -> None:
-    game, view = bench.document.game, bench.view
-    units = [unit for unit in game.units if view.options.as_side in (None, unit.side)]
+    game = bench.document.game
+    view = bench.view
+    units = list(game.units)
     if len({unit.group or unit.id for unit in units}) > _MOST_ROWS:
         selected = set(view.selection)
         units = [unit for unit in units if unit.arrives or unit.id in selected]
     dialog = ReservesDialog(bench, game, units)
     if dialog.ask():
-        view.commit_game("Change reserves", with_arrivals_on(game, dialog.arrivals))
+        view.commit_game("Change reserves", partial(with_arrivals_on, arrivals=dialog.arrivals))

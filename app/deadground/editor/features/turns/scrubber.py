@@ -10,7 +10,11 @@ from PySide6.QtWidgets import QAbstractSlider, QSizePolicy, QToolTip
 from deadground.editor.widgets.messages import plain_tip
 from deadground.render.theme import with_alpha
 
-_HEIGHT, _WIDEST_CELL, _NARROWEST_LABEL, _GAP, _CORNER = 26, 58, 30, 2, 4
+_HEIGHT = 26
+_WIDEST_CELL = 58
+_NARROWEST_LABEL = 30
+_GAP = 2
+_CORNER = 4
 
 
 class Scrubber(QAbstractSlider):
@@ -63,8 +67,10 @@ class Scrubber(QAbstractSlider):
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        palette, turns = self.palette(), self.maximum() + 1
-        ink, accent = palette.windowText().color(), palette.accent().color()
+        palette = self.palette()
+        turns = self.maximum() + 1
+        ink = palette.windowText().color()
+        accent = palette.accent().color()
         on_accent = QColor("white" if accent.lightnessF() < 0.6 else "black")
         # In a long game, one cell stands for 2, 5, 10 or more turns.
         step = next(

@@ -24,9 +24,14 @@ class TurnStrip(QWidget):
 
     def __init__(self, bench: Workbench, turns: Turns, players: Players) -> None:
         super().__init__()
-        self._bench, self._document, self._turns, self._players = bench, bench.document, turns, players
+        self._bench = bench
+        self._document = bench.document
+        self._turns = turns
+        self._players = players
         self.setAccessibleName("Turn strip")
-        self.scrubber, self._clock, self.name = Scrubber(self._title_of), plain_label(), TextInput()
+        self.scrubber = Scrubber(self._title_of)
+        self._clock = plain_label()
+        self.name = TextInput()
         self._buttons: dict[str, QToolButton] = {}
         self.scrubber.valueChanged.connect(turns.show)
         self.scrubber.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -92,7 +97,7 @@ class TurnStrip(QWidget):
         self._turns.follow_idle_routes()
 
     def _title_of(self, turn: int) -> str:
-        return turn_title(self._document.game, turn, with_name=self._turns.is_referee)
+        return turn_title(self._document.game, turn)
 
     def _offer_menu(self, at: QPoint) -> None:
         menu = QMenu(self)
@@ -101,8 +106,12 @@ class TurnStrip(QWidget):
         menu.popup(self.scrubber.mapToGlobal(at))
 
     def _refresh(self) -> None:
-        document, buttons, released = self._document, self._buttons, self._players.released
-        turn, last, reserves = document.turn, document.last_turn, len(self._turns.reserves)
+        document = self._document
+        buttons = self._buttons
+        released = self._players.released
+        turn = document.turn
+        last = document.last_turn
+        reserves = len(self._turns.reserves)
         self.setVisible(bool(last or released or reserves) or self._bench.modes.shows(["Plan"]))
         with QSignalBlocker(self.scrubber):
             self.scrubber.setRange(0, last)
@@ -111,7 +120,7 @@ class TurnStrip(QWidget):
         self.scrubber.released = released.turn if released else None
         self.scrubber.update()
         self._clock.setText(document.committed.conditions.time)
-        has_name = bool(turn and self._turns.is_referee)
+        has_name = bool(turn and document.side is None)
         self.name.display(document.game.turns[turn - 1].name if has_name else "", "Name this turn")
         self.name.setVisible(has_name)
         for widget in (self.scrubber, self._clock, *(buttons[name] for name in (*_STEPS, "Contact report"))):
@@ -121,7 +130,7 @@ class TurnStrip(QWidget):
             styles.ToolButtonIconOnly if last else styles.ToolButtonTextBesideIcon
         )
         buttons["Turn routes into moves"].setVisible(bool(self._turns.with_idle_routes))
-        buttons["First contact"].setVisible(bool(last) and self._turns.is_referee)
+        buttons["First contact"].setVisible(bool(last) and document.side is None)
         buttons["Reserves"].defaultAction().setIconText(f"{reserves} to come")
         buttons["Reserves"].setToolButtonStyle(styles.ToolButtonTextBesideIcon)
         buttons["Reserves"].setVisible(bool(reserves))

@@ -1,13 +1,13 @@
 """Each unit's move on the turn shown."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtGui import QPainter
 
 from deadground.editor.document.view_state import UNITS
 from deadground.editor.scene.items import Z
 from deadground.editor.scene.map_canvas import MapCanvas
-from deadground.model.turns.trails import Trail
+from deadground.model.turns.trails import Trail, trails_on
 from deadground.render.overlays.turn_marks import paint_trail_labels, paint_trails
 from deadground.render.primitives.viewport import Viewport
 
@@ -15,16 +15,19 @@ from deadground.render.primitives.viewport import Viewport
 class TrailLayer:
     """The paths lie under the units, and their labels take the room that the units' leave."""
 
-    def __init__(self, canvas: MapCanvas, find: Callable[[], Sequence[Trail]]) -> None:
-        self._canvas, self._view, self._find = canvas, canvas.view, find
+    def __init__(self, canvas: MapCanvas) -> None:
+        self._canvas = canvas
+        self._view = canvas.view
         self.trails: Sequence[Trail] = ()
         canvas.add_layer(Z.LINES, self._paint)
-        canvas.add_layer(Z.UNITS, self._paint_labels)
+        canvas.add_layer(Z.UNIT_LABELS, self._paint_labels)
 
     def _paint(self, painter: QPainter, viewport: Viewport) -> None:
         view = self._view
         self.trails = (
-            self._find() if "routes" in view.options.layers and UNITS not in view.options.hidden else ()
+            trails_on(view.document.game, view.document.turn, view.board)
+            if "routes" in view.options.layers and UNITS not in view.options.hidden
+            else ()
         )
         if self.trails:
             paint_trails(painter, viewport, view.board, view.theme, self.trails)

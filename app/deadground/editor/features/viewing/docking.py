@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtCore import QByteArray, Qt
 
+from deadground.editor.folders import settings
 from deadground.editor.shell.commands import Command
-from deadground.editor.shell.folders import settings
 from deadground.editor.shell.workbench import Workbench
 
 _PANEL_WIDTH = 268
@@ -21,8 +21,10 @@ def restore_layout(bench: Workbench) -> None:
     stacks = [bench.docks["Inspector"], bench.docks["Weather"]]
     bench.resizeDocks(stacks, [_PANEL_WIDTH] * 2, Qt.Orientation.Horizontal)
     bench.resizeDocks(stacks, _HEIGHTS, Qt.Orientation.Vertical)
-    stored, usual = settings(), bench.saveState(_LAYOUT)
-    geometry, state = stored.value("geometry"), stored.value("layout")
+    stored = settings()
+    usual = bench.saveState(_LAYOUT)
+    geometry = stored.value("geometry")
+    state = stored.value("layout")
     if not (isinstance(geometry, QByteArray) and bench.restoreGeometry(geometry)):
         room = bench.screen().availableGeometry()
         bench.resize(min(_USUAL_SIZE[0], room.width()), min(_USUAL_SIZE[1], room.height()))

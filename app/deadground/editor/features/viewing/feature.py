@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QLabel
 
 from deadground.editor.features.viewing.overlay_toggles import add_overlay_toggles
 from deadground.editor.features.viewing.themes import add_theme_commands
+from deadground.editor.folders import settings
 from deadground.editor.scene.canvas import Canvas, Pointer, Scrolling
 from deadground.editor.shell.commands import Command
-from deadground.editor.shell.folders import settings
 from deadground.editor.shell.workbench import Workbench
 from deadground.model.edits.transforms import bounds_of
 from deadground.text.lengths import format_number
@@ -29,7 +29,8 @@ class _PointerPosition(QLabel):
         self.setAccessibleName("Pointer position")
         # Unless its size is fixed, each new text lays out the whole window again.
         self.setFixedSize(self.fontMetrics().size(0, "-00000.0 cm, -00000.0 cm"))
-        self._document, self._text = bench.document, ""
+        self._document = bench.document
+        self._text = ""
         bench.canvas.moved.connect(self._follow)
         bench.live.changed.connect(self._show)
         bench.document.replaced.connect(self._forget)
@@ -87,7 +88,9 @@ def _add_scrolling_choice(bench: Workbench) -> None:
 
 
 def install(bench: Workbench) -> None:
-    canvas, view, key = bench.canvas, bench.view, QKeySequence.StandardKey
+    canvas = bench.canvas
+    view = bench.view
+    key = QKeySequence.StandardKey
     command = partial(Command, "View", interrupts=False)
     for each in (
         command(

@@ -51,7 +51,8 @@ class LayersPanel(Panel):
 
     def _add_section(self, title: str, entries: list[list[QWidget]]) -> None:
         """Two entries to a row."""
-        top, label = self._grid.rowCount(), heading(title)
+        top = self._grid.rowCount()
+        label = heading(title)
         label.setContentsMargins(0, 6 * (top > 1), 0, 2)
         self._grid.addWidget(label, top, 0, 1, 4)
         for number, widgets in enumerate(entries):
@@ -83,7 +84,8 @@ class LayersPanel(Panel):
         self.view.switch("locked", layer, button.isChecked())
 
     def refresh(self) -> None:
-        board, options = self.document.board, self.view.options
+        board = self.document.board
+        options = self.view.options
         # Only the kinds on the map, and any that the user has to be able to switch back.
         kinds = {piece.kind for piece in board.terrain} | options.hidden | options.locked
         names = {UNITS: "Units"} | {kind: each.name for kind, each in board.types.items() if kind in kinds}
@@ -94,7 +96,8 @@ class LayersPanel(Panel):
         }
         extras = {layer: text for layer, text in _EXTRAS.items() if has.get(layer, True)}
         if (names, extras) != (self._names, self._extras):
-            self._names, self._extras = names, extras
+            self._names = names
+            self._extras = extras
             self._build()
         for widget, is_on in self._shows:
             widget.setChecked(is_on())

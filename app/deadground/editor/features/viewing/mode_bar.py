@@ -18,7 +18,8 @@ def _fit(bench: Workbench, button: QToolButton) -> None:
 
 def add_mode_bar(bench: Workbench) -> None:
     """Call this first, so that the buttons lead the toolbar."""
-    modes, first = bench.modes, bench.toolbar.actions()[0]
+    modes = bench.modes
+    first = bench.toolbar.actions()[0]
     for mode, entry in MODES.items():
         command = Command(
             "View",

@@ -49,7 +49,8 @@ def _applies(layer: Layer, context: RulesContext) -> bool:
 
 
 def add_overlay_toggles(bench: Workbench) -> None:
-    view, palette = bench.view, bench.tool_palette
+    view = bench.view
+    palette = bench.tool_palette
     rows: dict[Layer, QToolButton] = {}
     palette.fold(_MORE)
 

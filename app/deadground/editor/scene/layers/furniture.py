@@ -7,9 +7,9 @@ from PySide6.QtGui import QPainter
 
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
-from deadground.editor.scene.layers.cached_picture import CachedPicture
+from deadground.editor.scene.layers.layer_picture import PaintedLayer
 from deadground.render.furniture import paint_north_arrow, paint_scale_bar
-from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.text import draw_label
 from deadground.render.primitives.viewport import Viewport
 from deadground.text.lengths import format_number
@@ -21,22 +21,26 @@ _SHADOW = 4
 
 class Furniture:
     def __init__(self, view: ViewState, canvas: Canvas) -> None:
-        self._view, self._picture = view, CachedPicture(canvas)
+        self._view = view
+        self._picture = PaintedLayer(canvas)
         # Where labels should not go.
         self.cards: list[QRectF] = []
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        view, board = self._view, self._view.document.board
-        subject = viewport, view.theme, view.options.hidden, board.scale, board.attribution, board.place
-        self._picture.show(painter, subject, lambda on_image: self._paint_afresh(on_image, viewport))
+        view = self._view
+        board = self._view.document.board
+        subject = view.theme, view.options.hidden, board.scale, board.attribution, board.place
+        self._picture.show(painter, subject, self._paint_afresh)
 
     def _paint_afresh(self, painter: QPainter, viewport: Viewport) -> list[QRectF]:
         view = self._view
-        board, theme, hidden = view.board, view.theme, view.options.hidden
+        board = view.board
+        theme = view.theme
+        hidden = view.options.hidden
         self.cards = []
         if "scale" not in hidden:
             inset = 0 if "rulers" in hidden else RULER_WIDTH
-            with borrowed(painter):
+            with saved_state(painter):
                 painter.translate(inset, 0)
                 self.cards.append(paint_scale_bar(painter, viewport, board, theme).translated(inset, 0))
                 painter.translate(-inset, inset)
@@ -51,18 +55,19 @@ class Furniture:
         return [part.adjusted(-_SHADOW, -_SHADOW, _SHADOW, _SHADOW) for part in parts]
 
     def _paint_rulers(self, painter: QPainter, viewport: Viewport) -> None:
-        theme, scale = self._view.theme, self._view.document.board.scale
-        step, each = scale.round_step(_TICK_SPACING / viewport.scale), scale.metres_per(scale.unit)
-        top, side = QRectF(0, 0, viewport.width, RULER_WIDTH), QRectF(0, 0, RULER_WIDTH, viewport.height)
+        theme = self._view.theme
+        scale = self._view.document.board.scale
+        step = scale.round_step(_TICK_SPACING / viewport.scale)
+        each = scale.metres_per(scale.unit)
+        top = QRectF(0, 0, viewport.width, RULER_WIDTH)
+        side = QRectF(0, 0, RULER_WIDTH, viewport.height)
         for strip, start, length in (
             (top, viewport.left, viewport.width),
             (side, viewport.top, viewport.height),
         ):
             painter.fillRect(strip, theme.colour("map.card"))
-            first, last = (
-                math.ceil(start / step * 5),
-                math.floor((start + length / viewport.scale) / step * 5),
-            )
+            first = math.ceil(start / step * 5)
+            last = math.floor((start + length / viewport.scale) / step * 5)
             ticks = {
                 number: round((number * step / 5 - start) * viewport.scale)
                 for number in range(first, last + 1)
@@ -80,7 +85,7 @@ class Furniture:
             )
             for number, at in ticks.items():
                 if number % 5 == 0 and at > RULER_WIDTH:
-                    with borrowed(painter):
+                    with saved_state(painter):
                         painter.translate(QPointF(at, 6.5) if strip is top else QPointF(6.5, at))
                         painter.rotate(0 if strip is top else -90)
                         draw_label(

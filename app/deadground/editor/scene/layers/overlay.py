@@ -8,11 +8,11 @@ from PySide6.QtGui import QPainter
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
-from deadground.editor.scene.layers.cached_picture import CachedPicture, Same
+from deadground.editor.scene.layers.layer_picture import PaintedLayer
 from deadground.editor.scene.live_overlay import LiveOverlay
 from deadground.render.overlays.painting import paint_overlay
 from deadground.render.overlays.shading import outside, region_path
-from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.viewport import Viewport
 
 # An overlay with more points than this is not smoothed, since that would stall the window.
@@ -21,11 +21,15 @@ _MOST_POINTS_SMOOTHED = 40_000
 
 class OverlayLayer:
     def __init__(self, view: ViewState, canvas: Canvas, live: LiveOverlay) -> None:
-        self._view, self._canvas, self._live = view, canvas, live
-        self._kept = CachedPicture(canvas)
+        self._view = view
+        self._canvas = canvas
+        self._live = live
+        self._kept = PaintedLayer(canvas)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        overlay, board, theme = self._live.overlay, self._view.document.board, self._view.theme
+        overlay = self._live.overlay
+        board = self._view.document.board
+        theme = self._view.theme
         moving = next((shade.also for shade in overlay.shades if shade.also), ())
         if self._canvas.is_moving or (overlay.is_draft and not moving):
             paint_overlay(painter, viewport, board, theme, overlay, quick=True)
@@ -35,7 +39,7 @@ class OverlayLayer:
             Overlay(shades=tuple(replace(shade, also=()) for shade in overlay.shades)) if moving else overlay
         )
         is_complex = sum(len(shade.region.points) for shade in still.shades) > _MOST_POINTS_SMOOTHED
-        with borrowed(painter):
+        with saved_state(painter):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             for region in moving:
                 painter.setClipPath(
@@ -43,8 +47,10 @@ class OverlayLayer:
                 )
             self._kept.show(
                 painter,
-                (viewport, theme, board.size, Same(still.shades[0].region if moving else overlay)),
-                lambda on_image: paint_overlay(on_image, viewport, board, theme, still, quick=is_complex),
+                (theme, board.size, still.shades[0].region if moving else overlay),
+                lambda on_image, viewport: paint_overlay(
+                    on_image, viewport, board, theme, still, quick=is_complex
+                ),
             )
         if moving:
             own = (

@@ -1,31 +1,37 @@
-"""The terrain, kept as a picture so that a frame repaints only what changed."""
+"""The terrain: one item for all the pieces, kept as a picture so that a frame repaints only what changed."""
 
 import time
+from dataclasses import replace
 from functools import partial, reduce
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QPainter
 
-from deadground.editor.background.jobs import Worker
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
-from deadground.editor.scene.layers.terrain_picture import TerrainPicture
+from deadground.editor.scene.items import REACH, MapItem, Z
+from deadground.editor.scene.layers.layer_picture import QUICK_SECONDS, CachedLayer, LayerPicture
+from deadground.editor.scene.outlines import is_on_outline, terrain_near
 from deadground.model.board import Board
-from deadground.model.geometry import Bounds
-from deadground.model.terrain import Piece
-from deadground.model.terrain_types import Effect
+from deadground.model.geometry import Bounds, covers_xy
+from deadground.model.records import Point
+from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.types import Effect
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.hillshade import is_sloping
-from deadground.render.terrain.layers import spill_of
-from deadground.render.terrain.names import Name
+from deadground.render.terrain.layers import spill_of, terrain_layers
+from deadground.render.theme import Theme
 
-# Terrain that takes longer than this to paint is stretched, not painted, while the view moves.
-_QUICK_SECONDS = 0.03
 # A map with more points than this is painted on a worker, and shows its last picture meanwhile.
-_MOST_POINTS_AT_ONCE = 10_000
+MOST_POINTS_AT_ONCE = 10_000
 _LONGEST_SKIP = 0.2
 _MOST_PIECES_PATCHED = 50
+
+
+def is_large(board: Board) -> bool:
+    return sum(len(piece.points) for piece in board.terrain) > MOST_POINTS_AT_ONCE
 
 
 def _moved_vertices(before: Piece, after: Piece) -> Bounds | None:
@@ -43,123 +49,137 @@ def _inked(viewport: Viewport, piece: Piece, bounds: Bounds) -> QRectF:
     return viewport.rect_of(bounds).adjusted(-spill, -spill, spill, spill)
 
 
-class TerrainLayer:
-    def __init__(self, view: ViewState, canvas: Canvas, worker: Worker) -> None:
-        self._view, self._canvas, self._worker = view, canvas, worker
-        self._picture: TerrainPicture | None = None
-        # The last picture of the whole table, which fills the gaps round a stretched one.
-        self._overview: TerrainPicture | None = None
-        self._style: object = None
-        # The map that `_picture` shows.
-        self._board = view.document.board
-        # The viewport and style that the worker was last asked for.
-        self._requested: object = None
-        self._is_patched = False
+class _Style(NamedTuple):
+    """All that the picture depends on, but for the viewport and the pieces."""
+
+    theme: Theme
+    hidden: frozenset[str]
+    is_sloping: bool
+    table: tuple[object, ...]
+
+
+class _TerrainPicture(LayerPicture):
+    def __init__(self, style: _Style, board: Board, viewport: Viewport, ratio: float) -> None:
+        started = time.thread_time()
+        # At a fractional ratio, nothing paints the last row and column.
+        super().__init__(viewport, ratio, style.theme.colour("map.surround"))
+        self.style = style
+        self.board = board
+        self.is_patched = False
         # The area that a drag has changed. It is repainted in full when the drag ends.
-        self._stale = QRectF()
+        self.dragged_over = QRectF()
+        self.repaint(viewport.rect.toAlignedRect())
+        self.seconds = time.thread_time() - started
+
+    def repaint(self, part: QRect) -> None:
+        if part.isEmpty():
+            return
+        left, top = self.viewport.to_map(QPointF(part.topLeft()))
+        viewport = replace(self.viewport, left=left, top=top, width=part.width(), height=part.height())
+        with QPainter(self.image) as painter:
+            painter.setClipRect(part)
+            painter.translate(part.topLeft())
+            for _, paint in terrain_layers(viewport, self.board, self.style.theme, self.style.hidden):
+                paint(painter)
+
+
+class TerrainItem(MapItem):
+    """All the pieces as one batch, painted kind by kind, since banks merge and hills shade each other."""
+
+    picks = Piece
+
+    def __init__(self, view: ViewState, canvas: Canvas) -> None:
+        super().__init__(canvas.map_scene, Z.TERRAIN)
+        self._view = view
+        self._canvas = canvas
+        self.layer = CachedLayer[_TerrainPicture](canvas)
+        # The last picture of the whole table, which fills the gaps round a stretched one.
+        self._overview: _TerrainPicture | None = None
         # After a slow patch, a drag shows only the piece's outline for a moment, to stay responsive.
         self._skip_until = 0.0
-        view.document.replaced.connect(self._forget)
-
-    @property
-    def names(self) -> list[Name]:
-        """The terrain names of the last picture painted."""
-        return self._picture.names if self._picture else []
-
-    @property
-    def is_painted(self) -> bool:
-        """A large map shows a bare table until then."""
-        return self._picture is not None
-
-    @property
-    def _is_sloping(self) -> bool:
-        return is_sloping(self._view.document.board)
+        view.document.switched.connect(lambda: self._forget())
 
     def _forget(self) -> None:
-        self._worker.cancel()
-        self._picture = self._overview = None
+        self.layer.clear()
+        self._overview = None
 
-    def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        view, picture = self._view, self._picture
-        board, theme, hidden = view.document.board, view.theme, view.options.hidden
-        ratio = self._canvas.devicePixelRatioF()
-        style = (
-            *(theme, hidden, ratio, self._is_sloping, board.spot_heights),
-            *(board.size, board.grid, board.grid_style, board.backdrop, board.sides, board.side_ids),
+    def things_at(self, point: Point) -> list[Piece]:
+        """Lines, and then areas from the smallest."""
+        viewport = self.map_scene.viewport
+        near = terrain_near(self._view, point, REACH / viewport.scale)
+        pieces = (
+            piece for piece in near if covers_xy(piece.shape, *point) or is_on_outline(piece, viewport, point)
         )
-        is_right = (
-            picture
-            and (picture.viewport, self._style) == (viewport, style)
-            and self._bring_up_to_date(picture)
+        return sorted(pieces, key=lambda piece: piece.shape.area)
+
+    def draw(self, painter: QPainter, viewport: Viewport) -> None:
+        view = self._view
+        board = view.board
+        table = (
+            board.size,
+            board.grid,
+            board.grid_style,
+            board.backdrop,
+            board.spot_heights,
+            board.sides,
+            board.side_ids,
         )
-        if is_right or self._requested != (viewport, style):
-            self._worker.cancel()
-        if picture and is_right:
-            picture.show(painter, viewport)
-            return
-        make = partial(TerrainPicture, viewport, ratio, board, theme, hidden)
-        is_large = sum(len(piece.points) for piece in board.terrain) > _MOST_POINTS_AT_ONCE
-        if picture and self._canvas.is_moving and (is_large or picture.seconds > _QUICK_SECONDS):
-            self._stretch(painter, viewport)
-        elif is_large:
-            # A running job is left to finish, or a steady drag of many pieces would never show one.
-            if not self._worker.is_busy:
-                self._requested = viewport, style
-                self._worker.start(lambda _: make(), partial(self._receive, style, board))
-            self._stretch(painter, viewport)
+        style = _Style(view.theme, view.options.hidden, is_sloping(board), table)
+        picture = self.layer.latest
+        is_like = picture and (picture.viewport, picture.image.devicePixelRatio(), picture.style) == (
+            viewport,
+            self._canvas.devicePixelRatioF(),
+            style,
+        )
+        if picture and is_like and self._bring_up_to_date(picture):
+            self.layer.put(object(), picture)
         else:
-            self._worker.cancel()
-            self._keep(style, board, picture := make())
-            picture.show(painter, viewport)
-
-    def _stretch(self, painter: QPainter, viewport: Viewport) -> None:
-        painter.fillRect(viewport.rect, self._view.theme.colour("map.surround"))
-        if not self.is_painted:
-            table = viewport.rect_of((0, 0, *self._view.document.board.size))
-            painter.fillRect(table.intersected(viewport.rect), self._view.theme.colour("map.paper"))
-        for picture in filter(None, (self._overview, self._picture)):
-            picture.show(painter, viewport)
-
-    def _receive(self, style: object, board: Board, picture: TerrainPicture) -> None:
-        self._keep(style, board, picture)
-        self._canvas.redraw()
-
-    def _keep(self, style: object, board: Board, picture: TerrainPicture) -> None:
-        if picture.viewport.rect.contains(picture.viewport.rect_of((0, 0, *board.size))):
+            make = partial(_TerrainPicture, style, board)
+            picture = self.layer.picture((style, board.terrain), make, is_large=is_large(board))
+        if picture and picture.viewport.rect.contains(picture.viewport.rect_of((0, 0, *board.size))):
             self._overview = picture
-        elif style != self._style:
-            self._overview = None
-        self._picture, self._style, self._board = picture, style, board
-        self._is_patched, self._stale = False, QRectF()
+        if not picture or picture.viewport != viewport:
+            painter.fillRect(viewport.rect, style.theme.colour("map.surround"))
+            painter.fillRect(
+                viewport.rect_of((0, 0, *board.size)) & viewport.rect, style.theme.colour("map.paper")
+            )
+            if self._overview and self._overview is not picture and self._overview.style == style:
+                self._overview.show(painter, viewport)
+        if picture:
+            picture.show(painter, viewport)
 
-    def _bring_up_to_date(self, picture: TerrainPicture) -> bool:
-        """Names and tints depend a little on neighbours, so a quick map is painted anew after an edit."""
-        document = self._view.document
-        return self._patch(picture, document.board) and (
-            picture.seconds > _QUICK_SECONDS or not self._is_patched or document.is_previewing
+    def _bring_up_to_date(self, picture: _TerrainPicture) -> bool:
+        """Tints depend a little on neighbours, so a quick map is painted anew after an edit."""
+        return self._patch(picture) and (
+            picture.seconds > QUICK_SECONDS or not picture.is_patched or self._view.document.is_previewing
         )
 
-    def _patch(self, picture: TerrainPicture, board: Board) -> bool:
+    def _patch(self, picture: _TerrainPicture) -> bool:
         """Repaint round the pieces that changed, unless there are too many."""
-        viewport, dirty, is_dragging = picture.viewport, QRectF(), self._view.document.is_previewing
-        if is_dragging and time.monotonic() < self._skip_until:
+        document = self._view.document
+        viewport = picture.viewport
+        dirty = QRectF()
+        if document.is_previewing and time.monotonic() < self._skip_until:
             return True
-        if change := self._view.document.change_since(self._board).terrain:
+        if change := document.change_since(picture.board).terrain:
             changed = [*change.removed, *change.added]
             if not 0 < len(changed) <= _MOST_PIECES_PATCHED:
                 return False
             whole = reduce(QRectF.united, (_inked(viewport, piece, piece.bounds) for piece in changed))
             # A slope's shading reaches to the next hill.
-            is_shaded = self._is_sloping and any(Effect.GROUND in piece.type.effects for piece in changed)
-            self._stale |= viewport.rect if is_shaded else whole
-            moved = _moved_vertices(*changed) if len(changed) == 2 and is_dragging else None
+            is_shaded = picture.style.is_sloping and any(
+                Effect.GROUND in piece.type.effects for piece in changed
+            )
+            picture.dragged_over |= viewport.rect if is_shaded else whole
+            moved = _moved_vertices(*changed) if len(changed) == 2 and document.is_previewing else None
             dirty = _inked(viewport, changed[0], moved) if moved else whole
-            self._is_patched = True
-        self._board = board
-        if not is_dragging:
-            dirty, self._stale = self._stale, QRectF()
+            picture.is_patched = True
+        picture.board = document.board
+        if not document.is_previewing:
+            dirty = picture.dragged_over
+            picture.dragged_over = QRectF()
         started = time.thread_time()
-        picture.repaint(board, dirty.intersected(viewport.rect).toAlignedRect())
-        if (took := time.thread_time() - started) > _QUICK_SECONDS:
+        picture.repaint(dirty.intersected(viewport.rect).toAlignedRect())
+        if (took := time.thread_time() - started) > QUICK_SECONDS:
             self._skip_until = time.monotonic() + min(4 * took, _LONGEST_SKIP)
         return True

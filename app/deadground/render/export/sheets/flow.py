@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from deadground.render.export.page import MM_PER_INCH, POINTS_PER_INCH, Page, PageLayer, Paint
 from deadground.render.export.sheets.paper import MARGIN_MM, Millimetres
-from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.text import Lettering, draw_lettering, wrapped
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
@@ -17,9 +17,12 @@ from deadground.render.theme import Theme
 POINT_MM = MM_PER_INCH / POINTS_PER_INCH
 MARGIN = MARGIN_MM / POINT_MM
 BODY = 9.0
-_PADDING, _CELL_GAP = 1.5, 4
-_FOOTER_SIZE, _FOOTER_ROOM = 7.5, 8
-_BULLETS, _BULLET_INDENT = ("- ", "* ", "• "), 11
+_PADDING = 1.5
+_CELL_GAP = 4
+_FOOTER_SIZE = 7.5
+_FOOTER_ROOM = 8
+_BULLETS = ("- ", "* ", "• ")
+_BULLET_INDENT = 11
 
 
 class Cell(NamedTuple):
@@ -52,11 +55,13 @@ class Flow:
     """Lays pages out from top to bottom, at `left` and `top`. What is written goes in the layer `layer`."""
 
     def __init__(self, paper: Millimetres, theme: Theme, footer: str = "") -> None:
-        self.theme, self.layer = theme, "text"
+        self.theme = theme
+        self.layer = "text"
         self._frame = Viewport(0, 0, 1, paper[0] / POINT_MM, paper[1] / POINT_MM, vector=True)
         self.width = self._frame.width - 2 * MARGIN
         self.left = self.top = MARGIN
-        self.ink, self.faint = theme.colour("map.ink"), theme.colour("map.edge")
+        self.ink = theme.colour("map.ink")
+        self.faint = theme.colour("map.edge")
         self.accent = self.ink
         self._leaves = [_Leaf(footer)]
 
@@ -116,7 +121,8 @@ class Flow:
 
     def row(self, cells: Sequence[Cell], *, ruled: bool = True) -> None:
         """A ruled row stays on one page if it can. No word is ever left out."""
-        lines, pitch = [cell.lines for cell in cells], max(cell.words.height for cell in cells)
+        lines = [cell.lines for cell in cells]
+        pitch = max(cell.words.height for cell in cells)
         height = row_height(cells)
         self.need(height if ruled and height < self._frame.height / 2 else min(height, 2 * pitch))
         if ruled:
@@ -124,7 +130,8 @@ class Flow:
         self.top += _PADDING
         largest = max(cell.words.size for cell in cells)
         while any(lines):
-            left, deepest = self.left, 0.0
+            left = self.left
+            deepest = 0.0
             for cell, own in zip(cells, lines, strict=True):
                 fitting = own[: max(1, int(self.room / cell.words.height))]
                 del own[: len(fitting)]
@@ -133,7 +140,8 @@ class Flow:
                     self.write(
                         left + aside, self.top + largest - line.size + number * line.height, line, cell.colour
                     )
-                left, deepest = left + cell.width, max(deepest, len(fitting) * cell.words.height)
+                left = left + cell.width
+                deepest = max(deepest, len(fitting) * cell.words.height)
             self.top += deepest
             if any(lines):
                 self.turn()
@@ -182,7 +190,7 @@ def _moved(paint: Paint, left: float, top: float, zoom: float, painter: QPainter
 
 def _paint_all(paints: Iterable[Paint], painter: QPainter) -> None:
     for paint in paints:
-        with borrowed(painter):
+        with saved_state(painter):
             paint(painter)
 
 

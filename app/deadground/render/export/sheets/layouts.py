@@ -3,13 +3,13 @@
 from deadground.render.export.page import Page
 from deadground.render.export.sheets.paper import Millimetres, one_page, tiles
 from deadground.render.export.sheets.setup_sheet import setup_sheet
-from deadground.render.export.staging import Staged
-from deadground.render.primitives.fonts import lettered_in
+from deadground.render.export.staging import StagedFigure
+from deadground.render.fonts import lettered_in
 
 LAYOUTS = {"page": "On one page", "tiles": "At true scale, over many sheets", "setup": "As a set-up sheet"}
 
 
-def pages_for(staged: Staged, layout: str, paper: Millimetres) -> list[Page]:
+def pages_for(staged: StagedFigure, layout: str, paper: Millimetres) -> list[Page]:
     if layout == "page":
         return [one_page(staged, paper)]
     with lettered_in(staged.theme.font):

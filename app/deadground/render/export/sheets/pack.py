@@ -10,33 +10,38 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
-from deadground.analysis.checks.musts import must_in_words
+from deadground.analysis.checks.requirements import requirement_in_words
 from deadground.analysis.forces import Formation, formations_of, points_text
+from deadground.analysis.knowledge.side_map import own_game, side_map
 from deadground.analysis.progress import Progress, between, quietly, tracked
 from deadground.analysis.sampling.survey import Survey
-from deadground.analysis.turns.log import side_map
-from deadground.model.board import Board, IdMaker
-from deadground.model.figures import Figure
+from deadground.model.board import Board
+from deadground.model.diagrams.figures import Figure
+from deadground.model.ids import IdMaker
 from deadground.model.turns.timeline import turn_title
-from deadground.render.export.output import Resolution, left_out_in_words, write_folder
+from deadground.render.export.output import Resolution, left_out_in_words, write_pages
 from deadground.render.export.page import Page
 from deadground.render.export.sheets.flow import BODY, MARGIN, POINT_MM, Cell, Flow, row_height
 from deadground.render.export.sheets.paper import Millimetres, fitted
 from deadground.render.export.sheets.plan_numbers import plan_numbers
 from deadground.render.export.sheets.report import particulars
 from deadground.render.export.sheets.setup_sheet import objectives_of, write_setup
-from deadground.render.export.staging import Staged, stage
+from deadground.render.export.snapshot import ensure_application
+from deadground.render.export.staging import StagedFigure, stage
 from deadground.render.primitives.text import Lettering, wrapped
-from deadground.render.snapshot import ensure_application
 from deadground.render.theme import DEFAULT_THEME, load_theme
 from deadground.render.units.painting import paint_symbol
 from deadground.text.words import spoken
 
 _REFEREE = "referee"
 # In points.
-_PROSE, _TALLEST_MAP, _BAND_PADDING = 10, 450, 10
-_SYMBOL, _SYMBOL_ZOOM = 26, 0.5
-_MOST_TITLE_LINES, _LONGEST_STEM = 3, 60
+_PROSE = 10
+_TALLEST_MAP = 450
+_BAND_PADDING = 10
+_SYMBOL = 26
+_SYMBOL_ZOOM = 0.5
+_MOST_TITLE_LINES = 3
+_LONGEST_STEM = 60
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
@@ -55,7 +60,7 @@ def write_pack(board: Board, folder: Path, paper: Millimetres, progress: Progres
         folder / name: pack_pages(board, side, paper)
         for side, name in tracked(readers, between(progress, 0, 0.3))
     }
-    write_folder(folder, files, Resolution(), between(progress, 0.3, 1))
+    write_pages(files, Resolution(), between(progress, 0.3, 1), folder)
     return Pack(list(files), left_out_in_words([page for pages in files.values() for page in pages]))
 
 
@@ -71,13 +76,21 @@ def pack_files(board: Board) -> dict[str | None, str]:
     return names
 
 
-def pack_pages(board: Board, side: str | None, paper: Millimetres) -> list[Page]:
+def pack_pages(game: Board, side: str | None, paper: Millimetres) -> list[Page]:
     """For that side, or with None for the referee."""
-    theme, briefing, title = load_theme(DEFAULT_THEME), board.briefing, board.name or "Scenario"
+    if side is None:
+        return _pages(game, game, None, paper)
+    return _pages(side_map(game, side), own_game(game, side), side, paper)
+
+
+def _pages(board: Board, forces: Board, side: str | None, paper: Millimetres) -> list[Page]:
+    theme = load_theme(DEFAULT_THEME)
+    briefing = board.briefing
+    title = board.name or "Scenario"
     reader = "the referee" if side is None else board.side(side).name
     flow = Flow(paper, theme, " · ".join((title, f"For {reader} only", *board.attribution)))
     flow.accent = flow.ink if side is None else theme.legible(theme.side_colour(board, side))
-    staged = stage(board if side is None else side_map(board, side), Figure(name="pack", full_legend=True))
+    staged = stage(board, Figure(name="pack", full_legend=True))
 
     _write_band(flow, title, f"Briefing for {reader}")
     flow.paragraph(Lettering(particulars(Survey(staged.board)), BODY), flow.faint)
@@ -93,7 +106,7 @@ def pack_pages(board: Board, side: str | None, paper: Millimetres) -> list[Page]
         flow.turn()
         write_setup(flow, staged, "Set-up")
     else:
-        _write_forces(flow, board, side, "")
+        _write_forces(flow, forces, side, "")
     return flow.pages(f"{title}: for {reader}")
 
 
@@ -112,7 +125,7 @@ def _write_band(flow: Flow, title: str, subtitle: str) -> None:
     flow.top += height + 4
 
 
-def _write_map(flow: Flow, staged: Staged) -> None:
+def _write_map(flow: Flow, staged: StagedFigure) -> None:
     room = flow.width * POINT_MM, _TALLEST_MAP * POINT_MM
     numbers = plan_numbers(staged, objectives_of(staged.board), fitted(staged, room).width)
     flow.figure(fitted(replace(staged, annotations=[*staged.annotations, *numbers]), room))
@@ -137,10 +150,12 @@ def _write_table(flow: Flow, title: str, shares: Sequence[float], rows: Sequence
 
 
 def _write_objectives(flow: Flow, board: Board) -> None:
-    show, rows = partial(board.scale.show, unit=board.scale.table_unit), []
+    show = partial(board.scale.show, unit=board.scale.table_unit)
+    rows = []
     for number, zone in enumerate(objectives_of(board), 1):
         left, top, right, bottom = zone.bounds
-        x, y = show((left + right) / 2), show((top + bottom) / 2)
+        x = show((left + right) / 2)
+        y = show((top + bottom) / 2)
         rows.append(
             (str(number), board.label_of(zone), f"Centred {x} from the left edge and {y} from the top")
         )
@@ -155,8 +170,10 @@ def _write_for_the_referee(flow: Flow, board: Board) -> None:
         _write_forces(flow, board, side, f"{name}: ")
     events = [turn_title(board, number) for number, turn in enumerate(board.turns, 1) if turn.name]
     _write_prose(flow, "Timetable", "\n".join(f"- {event}" for event in events))
-    musts = (" ".join(must_in_words(board, must).split()) for must in board.must)
-    _write_prose(flow, "The scenario relies on", "\n".join(f"- {must}." for must in musts))
+    requirements = (" ".join(requirement_in_words(board, requirement).split()) for requirement in board.must)
+    _write_prose(
+        flow, "The scenario relies on", "\n".join(f"- {requirement}." for requirement in requirements)
+    )
 
 
 def _write_forces(flow: Flow, board: Board, side: str, prefix: str) -> None:
@@ -168,8 +185,10 @@ def _write_forces(flow: Flow, board: Board, side: str, prefix: str) -> None:
 
 
 def _write_formations(flow: Flow, board: Board, formations: Sequence[Formation]) -> None:
-    total, has_turns = sum(one.points for one in formations), bool(formations[0].arrives)
-    turn, points = 45 * has_turns, 40 * bool(total)
+    total = sum(one.points for one in formations)
+    has_turns = bool(formations[0].arrives)
+    turn = 45 * has_turns
+    points = 40 * bool(total)
     rest = flow.width - _SYMBOL - turn - points
 
     def cells(*texts: str, is_head: bool = False) -> list[Cell]:

@@ -13,7 +13,7 @@ from deadground.render.export.blocks import text_block
 from deadground.render.export.composing import compose
 from deadground.render.export.map_layers import MapLayers
 from deadground.render.export.page import MM_PER_INCH, Page, PageLayer, dot_for
-from deadground.render.export.staging import Staged
+from deadground.render.export.staging import StagedFigure
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.text import Lettering, draw_label
 from deadground.render.primitives.viewport import Viewport
@@ -30,7 +30,7 @@ _RULE_MM = 50
 _FITTING_STEPS = 40
 
 
-def one_page(staged: Staged, paper: Millimetres) -> Page:
+def one_page(staged: StagedFigure, paper: Millimetres) -> Page:
     """The figure fitted to one page, in the orientation that makes it larger."""
     fits = [(fitted(staged, _inside(way)), way) for way in (paper, paper[::-1])]
     page, way = max(fits, key=lambda fit: fit[0].size_mm[0])
@@ -42,7 +42,7 @@ def _inside(paper: Millimetres) -> Millimetres:
     return paper[0] - 2 * MARGIN_MM, paper[1] - 2 * MARGIN_MM
 
 
-def fitted(staged: Staged, room: Millimetres) -> Page:
+def fitted(staged: StagedFigure, room: Millimetres) -> Page:
     """The figure as wide as fits. Its labels keep their size unless it would have to be very narrow."""
     width = room[0]
     for _ in range(_FITTING_STEPS):
@@ -53,7 +53,7 @@ def fitted(staged: Staged, room: Millimetres) -> Page:
     return replace(page, dot_mm=page.dot_mm * min(1, room[1] / page.size_mm[1]))
 
 
-def tiles(staged: Staged, paper: Millimetres) -> list[Page]:
+def tiles(staged: StagedFigure, paper: Millimetres) -> list[Page]:
     """The map at the size of the table, in rows from the top left, on as few sheets as will hold it."""
     left, top, right, bottom = staged.window
     mm_per_metre = MM_PER_INCH / staged.board.metres_per_inch
@@ -81,15 +81,17 @@ def tiles(staged: Staged, paper: Millimetres) -> list[Page]:
 
 
 def _tile(
-    staged: Staged,
+    staged: StagedFigure,
     the_map: MapLayers,
     whole: Viewport,
     paper: Millimetres,
     place: tuple[int, int],
     counts: tuple[int, int],
 ) -> Page:
-    dot, theme = dot_for(_TILE_LABEL_PT), staged.theme
-    margin, overlap = MARGIN_MM / dot, OVERLAP_MM / dot
+    dot = dot_for(_TILE_LABEL_PT)
+    theme = staged.theme
+    margin = MARGIN_MM / dot
+    overlap = OVERLAP_MM / dot
     width, height = (mm / dot for mm in _inside(paper))
     part = QRectF(place[0] * (width - overlap), place[1] * (height - overlap), width, height) & whole.rect
     box = QRectF(QPointF(margin, margin), part.size())
@@ -115,12 +117,14 @@ def _tile(
         yield PageLayer("attribution", text_block("", whole, theme, credit, width - 2 * rule).paint, foot)
         yield PageLayer("rule", partial(_paint_rule, whole, theme, rule), foot.translated(width - rule, 6))
 
-    size, colour = (paper[0] / dot, paper[1] / dot), theme.colour("map.page")
+    size = (paper[0] / dot, paper[1] / dot)
+    colour = theme.colour("map.page")
     return Page(*size, dot, colour, layers, staged.board.name, lambda: the_map.left_out)
 
 
 def _paint_joins(theme: Theme, part: QRectF, xs: list[float], ys: list[float], painter: QPainter) -> None:
-    width, height = part.width(), part.height()
+    width = part.width()
+    height = part.height()
     painter.setPen(pen(theme.colour("map.ink"), 0.4))
     for x in xs:
         painter.drawLines([QLineF(x, -5, x, 0), QLineF(x, height, x, height + 5)])

@@ -7,31 +7,34 @@ import shapely.ops
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from deadground.formats.exchange.pieces import cropped_lines
-from deadground.model.annotations import Annotation
 from deadground.model.board import Thing
+from deadground.model.diagrams.annotations import Annotation
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import towards
 from deadground.model.records import Point
-from deadground.model.units import Unit
-from deadground.render.annotations.courses import CALLOUT_RADIUS
+from deadground.render.annotations.paths import CALLOUT_RADIUS
 from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.export.pictures import plan_viewport
-from deadground.render.export.staging import Staged
-from deadground.render.primitives.text import LabelSpace
+from deadground.render.export.staging import StagedFigure
+from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.pieces import PreparedPiece
 
 _SIZE = 0.85
 # In dots. A piece smaller than `_SMALL` has its number beside it.
 _ACROSS = 2 * CALLOUT_RADIUS * _SIZE + 1
-_SMALL, _SYMBOL = 30, 20
+_SMALL = 30
+_SYMBOL = 20
 _REACHES = (18, 30, 42, 56, 72)
 _BEARINGS = (0, 180, 90, 270, 45, 225, 135, 315)
 
 
-def plan_numbers(staged: Staged, things: Sequence[Thing], width: float) -> list[PlacedAnnotation]:
+def plan_numbers(staged: StagedFigure, things: Sequence[Thing], width: float) -> list[PlacedAnnotation]:
     """A callout for each thing, on a plan about `width` dots across."""
     frame = plan_viewport(staged, width)
-    space, inside, numbers = LabelSpace(), frame.rect.adjusted(_ACROSS, _ACROSS, -_ACROSS, -_ACROSS), []
+    space = LabelPlacer()
+    inside = frame.rect.adjusted(_ACROSS, _ACROSS, -_ACROSS, -_ACROSS)
+    numbers = []
     for thing in things:
         space.reserve(_kept_clear(frame, thing))
     for number, thing in enumerate(things, 1):
@@ -56,10 +59,11 @@ def _kept_clear(frame: Viewport, thing: Thing) -> QRectF:
     return box if max(box.width(), box.height()) < _SMALL else QRectF()
 
 
-def _number_place(thing: Thing, staged: Staged) -> Point:
+def _number_place(thing: Thing, staged: StagedFigure) -> Point:
     if isinstance(thing, Unit):
         return thing.at
-    shape, window = thing.shape, shapely.box(*staged.window)
+    shape = thing.shape
+    window = shapely.box(*staged.window)
     inner = window.buffer(-0.015 * (staged.window[2] - staged.window[0]))
     # Hills lie inside one another, so each is numbered on its own line.
     if thing.is_line or thing.is_contour:

@@ -11,9 +11,9 @@ from PySide6.QtGui import QPainter
 
 from deadground.analysis.checks.fairness import fairness_rows
 from deadground.analysis.checks.heat import Heat
-from deadground.analysis.checks.musts import must_in_words
-from deadground.analysis.checks.report_data import Dossier
-from deadground.analysis.checks.scenario import Checked
+from deadground.analysis.checks.report_data import ReportData
+from deadground.analysis.checks.requirements import requirement_in_words
+from deadground.analysis.checks.scenario import CheckResult
 from deadground.analysis.progress import Progress, quietly
 from deadground.analysis.sampling.survey import Survey
 from deadground.formats.files import PathLike, write_bytes
@@ -21,15 +21,16 @@ from deadground.model.board import Board
 from deadground.render.export.output import left_out_in_words
 from deadground.render.export.sheets.flow import BODY, MARGIN, Cell, Flow
 from deadground.render.export.sheets.paper import PAPERS
+from deadground.render.export.snapshot import ensure_application
 from deadground.render.export.writers.pdf import pdf_of
 from deadground.render.furniture import paint_north_arrow, paint_scale_bar
+from deadground.render.labels.placer import LabelPlacer
 from deadground.render.legend import LegendEntry, terrain_entries, unit_entries
 from deadground.render.overlays.heat import DASHES_NOTE, heat_entries, paint_heat, paint_peaks
-from deadground.render.primitives.pens import borrowed, pen
-from deadground.render.primitives.text import LabelSpace, Lettering
+from deadground.render.primitives.pens import pen, saved_state
+from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.snapshot import ensure_application
-from deadground.render.terrain.layers import paint_terrain, steady_names
+from deadground.render.terrain.layers import paint_terrain
 from deadground.render.terrain.swatches import SWATCH_HEIGHT, SWATCH_WIDTH
 from deadground.render.theme import DEFAULT_THEME, Theme, load_theme
 from deadground.render.units.painting import paint_units
@@ -37,35 +38,40 @@ from deadground.rules.rulesets import HouseRules
 from deadground.text.words import spoken
 
 # Lengths are points. Maps are drawn larger and shrunk, so that their symbols come out fine.
-_TALLEST_MAP, _TALLEST_HEAT, _LOWEST_HEAT = 345, 175, 105
+_TALLEST_MAP = 345
+_TALLEST_HEAT = 175
+_LOWEST_HEAT = 105
 _HEAT_CAPTIONS = 54
-_MAP_SHRINK, _HEAT_SHRINK = 0.55, 0.36
+_MAP_SHRINK = 0.55
+_HEAT_SHRINK = 0.36
 _GUTTER = 15
-_KEY_SIZE, _KEY_ROW, _SWATCH = 7.5, 12, 0.5
+_KEY_SIZE = 7.5
+_KEY_ROW = 12
+_SWATCH = 0.5
 _MOST_OF_A_WARNING = 6
 
 
-def write_report(dossiers: Sequence[Dossier], path: PathLike, progress: Progress = quietly) -> str:
+def write_report(report_datas: Sequence[ReportData], path: PathLike, progress: Progress = quietly) -> str:
     """Each map starts a page. Returns any warning. On a `MapError`, any old file is left as it was."""
     ensure_application()
     footers = [
         " · ".join((one.title, "Checked with Deadground", *one.checked.survey.board.attribution))
-        for one in dossiers
+        for one in report_datas
     ]
     flow = Flow(PAPERS["a4"], load_theme(DEFAULT_THEME), footers[0])
-    for number, (one, footer) in enumerate(zip(dossiers, footers, strict=True)):
+    for number, (one, footer) in enumerate(zip(report_datas, footers, strict=True)):
         if number:
             flow.turn(footer)
-        _write_dossier(flow, one)
-    pages = flow.pages(", ".join(one.title for one in dossiers))
+        _write_report_data(flow, one)
+    pages = flow.pages(", ".join(one.title for one in report_datas))
     write_bytes(path, pdf_of(pages, progress))
     return left_out_in_words(pages)
 
 
-def _write_dossier(flow: Flow, dossier: Dossier) -> None:
-    survey = dossier.checked.survey
+def _write_report_data(flow: Flow, report_data: ReportData) -> None:
+    survey = report_data.checked.survey
     board = survey.board
-    flow.paragraph(Lettering(dossier.title, 22, bold=True).elided(flow.width - 5))
+    flow.paragraph(Lettering(report_data.title, 22, bold=True).elided(flow.width - 5))
     words = f"{particulars(survey)} · Judged for: {survey.stand_in_words}"
     flow.paragraph(Lettering(words, BODY), flow.faint)
     flow.top += 4
@@ -73,14 +79,15 @@ def _write_dossier(flow: Flow, dossier: Dossier) -> None:
     flow.top += frame.height * _MAP_SHRINK + 6
     entries = [*terrain_entries(frame, board, flow.theme), *unit_entries(frame, board, flow.theme)]
     flow.top = _write_key(flow, entries, MARGIN, flow.top, flow.width)
-    _write_fairness(flow, dossier.checked)
-    _write_findings(flow, dossier.checked)
-    _write_heats(flow, board, dossier.heats)
+    _write_fairness(flow, report_data.checked)
+    _write_findings(flow, report_data.checked)
+    _write_heats(flow, board, report_data.heats)
 
 
 def particulars(survey: Survey) -> str:
     """The table's size, the rules, the time and the weather."""
-    board, scale = survey.board, survey.board.scale
+    board = survey.board
+    scale = survey.board.scale
     other = scale.table_unit if scale.unit == "metres" else "metres"
     size, also = (" × ".join(scale.show(side, unit) for side in board.size) for unit in (scale.unit, other))
     has_house_rules = board.house_rules or isinstance(survey.rules, HouseRules)
@@ -106,15 +113,13 @@ def _place_map(
 
 def _paint_map(frame: Viewport, board: Board, theme: Theme, heat: Heat | None, painter: QPainter) -> None:
     hidden = ("surround", "grid", "names", "levels") if heat else ("surround",)
-    with borrowed(painter):
+    with saved_state(painter):
         painter.setClipRect(frame.rect)
-        paint_terrain(painter, frame, board, theme, hidden)
-        space = LabelSpace()
+        space = LabelPlacer()
+        paint_terrain(painter, frame, board, theme, hidden, space)
         if heat:
             paint_heat(painter, frame, heat, theme)
         else:
-            for name in steady_names(frame, board, theme):
-                space.reserve(name.box(frame))
             space.reserve(paint_scale_bar(painter, frame, board, theme))
             space.reserve(paint_north_arrow(painter, frame, board, theme))
         if heat is None or heat.kind == "enemies":
@@ -133,7 +138,8 @@ def _write_key(flow: Flow, entries: Sequence[LegendEntry], left: float, top: flo
         words = Lettering(entry.text, _KEY_SIZE).elided(140)
         room = SWATCH_WIDTH * _SWATCH + 2 + words.width
         if along and along + room > width:
-            along, top = 0, top + _KEY_ROW
+            along = 0
+            top = top + _KEY_ROW
         flow.draw(partial(_paint_swatch, entry), left + along, top, _SWATCH)
         flow.write(left + along + SWATCH_WIDTH * _SWATCH + 3, top - 0.5, words)
         along += room + 7
@@ -144,7 +150,7 @@ def _paint_swatch(entry: LegendEntry, painter: QPainter) -> None:
     entry.swatch(painter, QRectF(0, 0, SWATCH_WIDTH, SWATCH_HEIGHT))
 
 
-def _write_fairness(flow: Flow, checked: Checked) -> None:
+def _write_fairness(flow: Flow, checked: CheckResult) -> None:
     flow.heading("Fairness")
     fair = checked.fairness
     if not fair.sides:
@@ -160,17 +166,19 @@ def _write_fairness(flow: Flow, checked: Checked) -> None:
         flow.row(list(map(Cell, [*words, Lettering(sampled, 7.5)], widths, colours)), ruled=number > 0)
 
 
-def _write_findings(flow: Flow, checked: Checked) -> None:
+def _write_findings(flow: Flow, checked: CheckResult) -> None:
     flow.heading("Findings")
     flow.paragraph(Lettering(f"{checked.summary}.", BODY))
-    widths, alarm = (45, 80, flow.width - 125), flow.theme.colour("overlay.firing_arc")
+    widths = (45, 80, flow.width - 125)
+    alarm = flow.theme.colour("overlay.firing_arc")
 
     def row(severity: str, code: str, message: str) -> None:
         is_error = severity == "Error"
         cells = [Lettering(severity, BODY, bold=is_error), Lettering(code, BODY), Lettering(message, BODY)]
         flow.row(list(map(Cell, cells, widths, [alarm if is_error else None, flow.faint, None])))
 
-    totals, written = Counter(finding.code for finding in checked.findings), Counter[str]()
+    totals = Counter(finding.code for finding in checked.findings)
+    written = Counter[str]()
     for finding in checked.findings:
         written[finding.code] += 1
         left = totals[finding.code] - _MOST_OF_A_WARNING
@@ -178,9 +186,9 @@ def _write_findings(flow: Flow, checked: Checked) -> None:
             row(finding.severity.capitalize(), finding.code, finding.message)
         elif written[finding.code] == totals[finding.code]:
             row("", finding.code, f"And {left:,} more like these.")
-    for outcome in checked.musts:
+    for outcome in checked.requirements:
         if outcome.holds:
-            row("Met", "requirement", f"{must_in_words(checked.survey.board, outcome.must)}.")
+            row("Met", "requirement", f"{requirement_in_words(checked.survey.board, outcome.requirement)}.")
 
 
 def _write_heats(flow: Flow, board: Board, heats: Sequence[Heat]) -> None:
@@ -196,7 +204,8 @@ def _write_heats(flow: Flow, board: Board, heats: Sequence[Heat]) -> None:
     flow.paragraph(Lettering(DASHES_NOTE, 7.5), flow.faint)
     for first in range(0, len(heats), 2):
         flow.need(room)
-        top, bottom = flow.top + 3, 0.0
+        top = flow.top + 3
+        bottom = 0.0
         for column, heat in enumerate(heats[first : first + 2]):
             left = MARGIN + column * (width + _GUTTER)
             flow.write(left, top, Lettering(heat.title, BODY, bold=True).elided(width))

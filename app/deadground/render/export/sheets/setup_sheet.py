@@ -13,12 +13,12 @@ from deadground.analysis.layout.stock import Match, extents, matches, models_of,
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.errors import MapError
 from deadground.model.board import Board, Thing
-from deadground.model.terrain import Piece
+from deadground.model.terrain.pieces import Piece
 from deadground.render.export.page import Page
 from deadground.render.export.sheets.flow import BODY, MARGIN, POINT_MM, Cell, Flow, row_height
 from deadground.render.export.sheets.paper import Millimetres, fitted
 from deadground.render.export.sheets.plan_numbers import plan_numbers
-from deadground.render.export.staging import Staged
+from deadground.render.export.staging import StagedFigure
 from deadground.render.primitives.text import Lettering
 
 MOST_PIECES = 999
@@ -34,8 +34,11 @@ _COLUMNS = {
 }
 _FIRST_NUMBER = 2
 # In points. The plan shrinks as far as `_LOWEST_PLAN` if the list then fits on its page.
-_TALLEST_PLAN, _LOWEST_PLAN = 520, 340
-_GUTTER, _LIST_SIZE, _LABEL_PT = 16, 7.5, 8
+_TALLEST_PLAN = 520
+_LOWEST_PLAN = 340
+_GUTTER = 16
+_LIST_SIZE = 7.5
+_LABEL_PT = 8
 
 
 class _Item(NamedTuple):
@@ -45,7 +48,7 @@ class _Item(NamedTuple):
     model: str = ""
 
 
-def setup_sheet(staged: Staged, paper: Millimetres) -> list[Page]:
+def setup_sheet(staged: StagedFigure, paper: Millimetres) -> list[Page]:
     flow = Flow(paper, staged.theme)
     board = staged.board
     title = staged.figure.title or (f"{board.name}: set-up" if board.name else "Set-up")
@@ -58,27 +61,31 @@ def objectives_of(board: Board) -> list[Piece]:
     return [piece for piece in board.terrain if piece.is_zone and not piece.side]
 
 
-def write_setup(flow: Flow, staged: Staged, title: str) -> None:
-    board, things = staged.board, _things_shown(staged)
+def write_setup(flow: Flow, staged: StagedFigure, title: str) -> None:
+    board = staged.board
+    things = _things_shown(staged)
     pieces = [thing for thing in things if isinstance(thing, Piece)]
     found = matches(board, models_of(board.kit, board.metres_per_inch) if board.kit else [], pieces)
     flow.layer = "title"
     flow.paragraph(Lettering(title, 16, bold=True), flow.accent)
     _write_needs(flow, board, found)
 
-    items, width = _items(board, things, found), (flow.width - _GUTTER) / 2
+    items = _items(board, things, found)
+    width = (flow.width - _GUTTER) / 2
     rows = [_cells((str(number), *_row(board, item)), width) for number, item in enumerate(items, 1)]
     head = _cells(list(_COLUMNS), width, bold=True)
     spare = flow.room - sum(map(row_height, rows)) / 2 - 3 * row_height(head)
     height = min(spare, _TALLEST_PLAN) if spare >= _LOWEST_PLAN else _TALLEST_PLAN
-    plan, room = _plan(staged), (flow.width * POINT_MM, height * POINT_MM)
+    plan = _plan(staged)
+    room = (flow.width * POINT_MM, height * POINT_MM)
     numbers = plan_numbers(plan, [item.parts[0] for item in items], fitted(plan, room).width)
     flow.figure(fitted(replace(plan, annotations=numbers), room))
     _write_list(flow, head, rows, width)
 
 
-def _things_shown(staged: Staged) -> list[Thing]:
-    board, window = staged.board, shapely.box(*staged.window)
+def _things_shown(staged: StagedFigure) -> list[Thing]:
+    board = staged.board
+    window = shapely.box(*staged.window)
     things: list[Thing] = [
         p for p in board.terrain if p.kind not in staged.hidden and window.intersects(p.shape)
     ]
@@ -117,7 +124,7 @@ def _items(board: Board, things: Sequence[Thing], found: Sequence[Match]) -> lis
     return sorted(items.values(), key=lambda item: item.parts[0].id not in objectives)
 
 
-def _plan(staged: Staged) -> Staged:
+def _plan(staged: StagedFigure) -> StagedFigure:
     board = staged.board
     size = " × ".join(board.scale.show(side, board.scale.table_unit) for side in board.size)
     figure = staged.figure.replace(
@@ -132,7 +139,8 @@ def _plan(staged: Staged) -> Staged:
 
 
 def _row(board: Board, item: _Item) -> Sequence[str]:
-    show, thing = partial(board.scale.show, unit=board.scale.table_unit), item.parts[0]
+    show = partial(board.scale.show, unit=board.scale.table_unit)
+    thing = item.parts[0]
     if isinstance(thing, Piece):
         shapes = [part.shape for part in item.parts if isinstance(part, Piece)]
         left, top, right, bottom = shapely.total_bounds(shapes) if shapes[1:] else thing.bounds
@@ -141,7 +149,8 @@ def _row(board: Board, item: _Item) -> Sequence[str]:
         last = f"{show(thing.shape.length)} long" if thing.is_line else " × ".join(map(show, _size(shapes)))
     else:
         left, top, right, bottom = *thing.at, *thing.at
-        name, last = f"{thing.label} ({board.side(thing.side).name})", f"facing {round(thing.facing) % 360}°"
+        name = f"{thing.label} ({board.side(thing.side).name})"
+        last = f"facing {round(thing.facing) % 360}°"
     return name, *map(show, (left, board.size[0] - right, top, board.size[1] - bottom)), last
 
 
@@ -169,7 +178,8 @@ def _write_list(flow: Flow, head: list[Cell], rows: list[list[Cell]], width: flo
     flow.layer = "pieces"
     while rows:
         flow.need(row_height(head) + row_height(rows[0]))
-        top, room = flow.top, flow.room - row_height(head)
+        top = flow.top
+        room = flow.room - row_height(head)
         whole = sum(map(row_height, rows))
         for left, most in (
             (MARGIN, min(room, whole / 2 + row_height(head))),
@@ -179,7 +189,8 @@ def _write_list(flow: Flow, head: list[Cell], rows: list[list[Cell]], width: flo
             # A row that is taller than a page runs on to the next by itself.
             is_too_tall = not count and left == MARGIN
             if count or is_too_tall:
-                flow.left, flow.top = left, top
+                flow.left = left
+                flow.top = top
                 flow.row(head, ruled=False)
                 for row in rows[: count or 1]:
                     flow.row(row)

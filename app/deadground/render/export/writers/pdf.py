@@ -10,7 +10,7 @@ from PySide6.QtGui import QPagedPaintDevice, QPageSize, QPdfWriter
 from deadground.analysis.progress import Progress, quietly, stages
 from deadground.render.export.page import MM_PER_INCH, POINTS_PER_INCH, Page
 from deadground.render.export.writers.devices import painting_on
-from deadground.render.primitives.pens import borrowed
+from deadground.render.primitives.pens import saved_state
 
 _RESOLUTION = 1440
 _DATE = re.compile(rb"/(?:Creation|Mod)Date ?\([^)]*\)")
@@ -48,7 +48,7 @@ def paint_pages(device: QPagedPaintDevice, pages: Sequence[Page], progress: Prog
         for number, (page, its_progress) in enumerate(stages(pages, progress)):
             if number:
                 device.newPage()
-            with borrowed(painter):
+            with saved_state(painter):
                 if page.background is not None:
                     painter.fillRect(QRectF(0, 0, device.width(), device.height()), page.background)
                 per_dot = page.dot_mm / MM_PER_INCH

@@ -8,7 +8,8 @@ from deadground.errors import MapError
 from deadground.render.export.page import MM_PER_INCH, Page
 
 DEFAULT_DPI = 300
-FEWEST_PIXELS, MOST_PIXELS = 16, 20_000
+FEWEST_PIXELS = 16
+MOST_PIXELS = 20_000
 _MOST_MEGAPIXELS = 150
 
 

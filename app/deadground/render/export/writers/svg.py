@@ -24,8 +24,8 @@ from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.errors import MapError
 from deadground.render.export.page import POINTS_PER_INCH, Page, PageLayer
 from deadground.render.export.writers.devices import painting_on
-from deadground.render.primitives.fonts import FAMILY, FONT_FILES, is_right_to_left, lettered_in, noting_text
-from deadground.render.primitives.pens import borrowed
+from deadground.render.fonts import FAMILY, FONT_FILES, is_right_to_left, lettered_in, noting_text
+from deadground.render.primitives.pens import saved_state
 from deadground.text.lengths import format_number
 
 _NAMESPACES = {
@@ -96,12 +96,13 @@ def _rectangle(box: QRectF) -> dict[str, str]:
 def _written(page: Page, layer: PageLayer) -> str:
     """Qt's SVG for a layer. It goes through a file, since a QBuffer can deadlock with the window."""
     with TemporaryDirectory() as folder:
-        path, generator = Path(folder, "layer.svg"), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        path = Path(folder, "layer.svg")
+        generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         generator.setFileName(str(path))
         generator.setResolution(POINTS_PER_INCH)
         generator.setViewBox(QRectF(0, 0, page.width, page.height))
         try:
-            with painting_on(generator, _NO_ROOM) as painter, borrowed(painter), noting_text(page.written):
+            with painting_on(generator, _NO_ROOM) as painter, saved_state(painter), noting_text(page.written):
                 painter.translate(layer.box.topLeft())
                 layer.paint(painter)
         finally:
@@ -165,7 +166,8 @@ def _shapes(
         if child.tag == "g":
             yield from _shapes(child, child.get("clip-path", clip), child.attrib)
         elif child.tag not in ("defs", "title", "desc", "clipPath") and child.get("d") != "":
-            child.tail, child.attrib = None, _needed(child.attrib)
+            child.tail = None
+            child.attrib = _needed(child.attrib)
             kept = {name: value for name, value in _needed(style).items() if not name.startswith("font")}
             if child.tag == "text":
                 _finish_text(child, style)
@@ -199,7 +201,8 @@ def _font_faces(root: Element) -> Iterator[str]:
         cutter = subset.Subsetter(options)
         cutter.populate(text="".join(sorted(letters)))
         cutter.subset(font)
-        font.flavor, file = "woff", io.BytesIO()
+        font.flavor = "woff"
+        file = io.BytesIO()
         font.save(file)
         yield (
             f"\n@font-face {{ font-family: '{FAMILY}'; font-weight: {700 if bold else 400};"

@@ -39,7 +39,8 @@ def paint_area(
     dashed: tuple[float, float, float] | None = None,
 ) -> None:
     """A tint and an outline. `dashed` is the outline's dash, gap and width."""
-    line, ink = context.palette["line"], context.viewport.ink
+    line = context.palette["line"]
+    ink = context.viewport.ink
     painter.setBrush(context.palette["fill"])
     if not dashed:
         painter.setPen(pen(line, 0.9 * ink))
@@ -69,7 +70,8 @@ def scatter(painter: QPainter, context: TerrainContext, symbols: Scatter) -> Non
     if not pieces:
         return
     cores = np.array([piece.inset(margin * metres) for piece in pieces])
-    windows, view = np.array([piece.bounds for piece in pieces]), context.viewport.reach(12 * context.growth)
+    windows = np.array([piece.bounds for piece in pieces])
+    view = context.viewport.reach(12 * context.growth)
     # A small piece is tested whole, even out of view, so that it gets one symbol if the lattice misses it.
     is_small = np.array([piece.extent < 4 * across * metres for piece in pieces])
     windows[~is_small] = np.clip(windows[~is_small], view[:2] * 2, view[2:] * 2)
@@ -83,7 +85,8 @@ def scatter(painter: QPainter, context: TerrainContext, symbols: Scatter) -> Non
             apart = np.abs(at[own] - context.viewport.to_map(name.center()))
             inside[own] &= (apart >= half + (margin - 1.5) * metres).any(axis=1)
     lone = shapely.get_coordinates(shapely.point_on_surface(cores[is_bare]))
-    at, luck = np.concatenate([at[inside], lone]), np.concatenate([luck[inside], np.zeros(len(lone))])
+    at = np.concatenate([at[inside], lone])
+    luck = np.concatenate([luck[inside], np.zeros(len(lone))])
     # From the top down, and once each where pieces overlap.
     order = np.unique(at[:, 1] + 1j * at[:, 0], return_index=True)[1]
     stamp(painter, context, glyph, at[order], luck[order])

@@ -46,7 +46,8 @@ def paint_buildings(painter: QPainter, context: TerrainContext) -> None:
     ):
         painter.drawPolygon(speck)
     _paint_shadows(painter, context, roofed)
-    walls, ridges = pen(line, 0.9 * ink, sharp=True), pen(line, 0.5 * ink)
+    walls = pen(line, 0.9 * ink, sharp=True)
+    ridges = pen(line, 0.5 * ink)
     for piece, path in roofed:
         roof = _roof(piece)
         painter.fillPath(path, fill)
@@ -67,7 +68,8 @@ def _paint_shadows(
 
 def paint_containers(painter: QPainter, context: TerrainContext) -> None:
     """A solid block, ribbed across its length."""
-    palette, ink = context.palette, context.viewport.ink
+    palette = context.palette
+    ink = context.viewport.ink
     blocks = [(piece, context.path(piece)) for piece in context.pieces]
     _paint_shadows(painter, context, blocks)
     for _, path in blocks:
@@ -81,7 +83,8 @@ def paint_containers(painter: QPainter, context: TerrainContext) -> None:
 
 def paint_ruins(painter: QPainter, context: TerrainContext) -> None:
     """A paved floor, strewn with debris, inside the stumps of its walls."""
-    palette, size = context.palette, context.growth * context.viewport.ink
+    palette = context.palette
+    size = context.growth * context.viewport.ink
     paint_area(painter, context)
     for turn in (0, math.pi / 2):
         hatch(
@@ -97,7 +100,8 @@ def paint_ruins(painter: QPainter, context: TerrainContext) -> None:
 
 def paint_floors(painter: QPainter, context: TerrainContext) -> None:
     """Boards, from the lowest floor up, each casting a shadow on what lies below."""
-    palette, ink = context.palette, context.viewport.ink
+    palette = context.palette
+    ink = context.viewport.ink
     by_height = sorted(context.pieces, key=lambda piece: piece.terrain.height or 0)
     for _, level in groupby(by_height, key=lambda piece: piece.terrain.height):
         floors = replace(context, pieces=list(level))
@@ -115,7 +119,9 @@ def _raise_roof(piece: PreparedPiece) -> _Roof:
     if piece.is_sliver or len(piece.legs) > _MOST_WALLS:
         return _Roof(QPainterPath(), QPainterPath(), QPainterPath())
     legs = piece.legs
-    eaves, heading, lengths = legs[:, :2], legs[:, 2:4], legs[:, 5] - legs[:, 4]
+    eaves = legs[:, :2]
+    heading = legs[:, 2:4]
+    lengths = legs[:, 5] - legs[:, 4]
     firsts = np.flatnonzero(legs[:, 4] == 0)
     after = np.arange(1, len(legs) + 1)
     after[np.append(firsts[1:], len(legs)) - 1] = firsts

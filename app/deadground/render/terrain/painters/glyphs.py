@@ -98,7 +98,8 @@ def plant(variant: int) -> list[GlyphPath]:
 
 
 def shrubs(variant: int) -> list[GlyphPath]:
-    clumps, tops = QPainterPath(), QPainterPath()
+    clumps = QPainterPath()
+    tops = QPainterPath()
     for number, radius in enumerate((2.9, 2, 1.4)[: 2 + variant % 2]):
         at = polar(3.4, 1.7 * variant + 2.2 * number)
         clumps.addPath(_lobed(radius, 5, number).translated(at))
@@ -107,7 +108,8 @@ def shrubs(variant: int) -> list[GlyphPath]:
 
 
 def reeds(variant: int) -> list[GlyphPath]:
-    stems, water = QPainterPath(), polyline([(-5.5, 2), (5.5, 2)])
+    stems = QPainterPath()
+    water = polyline([(-5.5, 2), (5.5, 2)])
     for lean in (-2, -1, 0, 1, 2) if variant % 2 else (-1.4, 0, 1.4):
         stems.addPath(polyline([(lean * 0.9, 1.2), (lean * 2, -4.2 + abs(lean) * 1.2)]))
     water.addPath(polyline([(variant - 4, 4), (variant + 1, 4)]))
@@ -134,7 +136,8 @@ def boulder(variant: int) -> list[GlyphPath]:
 
 
 def debris(variant: int) -> list[GlyphPath]:
-    blocks, chips = QPainterPath(), QPainterPath()
+    blocks = QPainterPath()
+    chips = QPainterPath()
     for number, radius in enumerate((2.7, 1.2, 1.8, 0.9)):
         stone = _stone(radius, 4, variant + 2 * number).translated(polar(3.3, 1.9 * variant + 1.6 * number))
         (chips if number % 2 else blocks).addPath(stone)

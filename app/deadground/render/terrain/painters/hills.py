@@ -2,19 +2,20 @@
 
 import itertools
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 import shapely
 from PySide6.QtGui import QPainter, QPainterPath
 from shapely import affinity
 
-from deadground.model.geometry import Bounds, overlap
+from deadground.checkpoints import with_checkpoints
+from deadground.model.geometry import overlap
 from deadground.model.records import Point
+from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.paths import shape_path, strokes_path
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.spacing import stations
-from deadground.render.primitives.text import LabelSpace, Lettering
+from deadground.render.primitives.text import Lettering
 from deadground.render.terrain.context import TerrainContext
 from deadground.render.terrain.hillshade import sloping_ground
 from deadground.render.terrain.names import Name, first_with_room
@@ -28,7 +29,8 @@ _SHADOW_SLANT = 0.75
 _SLOPE_SHARE = 0.09
 _SLOPE_STEPS = (-9, -5.5, -2.5, 1.5, 3, 5, 7.5, 10.5, 14)
 _LINE = 0.65
-_TICK, _TICK_STEP = 4.0, 9.0
+_TICK = 4.0
+_TICK_STEP = 9.0
 _NUMBER_STEP = 900
 _SHORTEST_NUMBERED = 110
 _CLEAR_OF_RIM = 10
@@ -47,13 +49,12 @@ def paint_hills(painter: QPainter, context: TerrainContext) -> None:
 def _paint_level(
     painter: QPainter, context: TerrainContext, level: int, pieces: list[PreparedPiece], *, is_stepped: bool
 ) -> None:
-    theme, ink = context.theme, context.viewport.ink
+    theme = context.theme
+    ink = context.viewport.ink
     paths = [context.path(piece) for piece in pieces]
-    tint, line, shadow = (
-        theme.level_colour(level, context.highest),
-        context.palette["line"],
-        context.palette["shadow"],
-    )
+    tint = theme.level_colour(level, context.highest)
+    line = context.palette["line"]
+    shadow = context.palette["shadow"]
     if context.over_picture:
         painter.setBrush(with_alpha(tint, _TINT_OVER_PICTURE))
         painter.setPen(pen(line, 1.2 * ink))
@@ -81,8 +82,10 @@ def _paint_slopes(
     painter: QPainter, context: TerrainContext, paths: list[QPainterPath], pieces: list[PreparedPiece]
 ) -> None:
     """Light below each hill's north-west edge and shade below its south-east, fading outwards."""
-    shadow, light, ink = context.palette["shadow"], context.palette["light"], context.viewport.ink
-    with borrowed(painter):
+    shadow = context.palette["shadow"]
+    light = context.palette["light"]
+    ink = context.viewport.ink
+    with saved_state(painter):
         # Each step is too faint to show jagged edges, and smoothing them would double the hills' time.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, context.viewport.vector)
         for hill, piece in zip(paths, pieces, strict=True):
@@ -103,35 +106,15 @@ def _shaded_rims(context: TerrainContext, hollow: PreparedPiece) -> list[QPainte
     return hollow.kept("rims", context.dot, make)
 
 
-def steady_levels(context: TerrainContext) -> Iterator[Name]:
-    """Each contour's level, on its line, at places that do not depend on the viewport."""
-    clear, (width, height) = _CLEAR_OF_RIM * context.dot, context.board.size
-    window = overlap(context.window, (clear, clear, width - clear, height - clear))
-    if not window:
+def fitted_levels(context: TerrainContext, space: LabelPlacer) -> Iterator[Name]:
+    """A number on every line in the viewport, where there is room."""
+    clear = _CLEAR_OF_RIM * context.dot
+    width, height = context.board.size
+    window = overlap(context.viewport.reach(-_CLEAR_OF_RIM), (clear, clear, width - clear, height - clear))
+    if not window or window[0] >= window[2] or window[1] >= window[3]:
         return
-    left, top, right, bottom = window
-    for piece in context.pieces:
-        for x, y in context.kept(piece, "levels", partial(_level_places, piece, context.dot)):
-            if left < x < right and top < y < bottom:
-                yield _level(context, piece, (x, y))
-
-
-def _level_places(piece: PreparedPiece, dot: float, window: Bounds) -> list[Point]:
-    places = []
-    for legs in np.split(piece.legs, np.flatnonzero(piece.legs[:, 4] == 0))[1:]:
-        if (length := legs[-1, 5]) >= _SHORTEST_NUMBERED * dot:
-            step = length / max(1, round(length / dot / _NUMBER_STEP))
-            places += stations(legs, step, window, _first_share(piece)).at.tolist()
-    return places
-
-
-def fitted_levels(context: TerrainContext, space: LabelSpace) -> Iterator[Name]:
-    """For a finished picture: a number on every line in the viewport, where there is room."""
-    left, top, right, bottom = context.viewport.reach(-_CLEAR_OF_RIM)
-    if left >= right or top >= bottom:
-        return
-    for piece in context.pieces:
-        visible = shapely.clip_by_rect(shapely.MultiLineString(piece.lines), left, top, right, bottom)
+    for piece in with_checkpoints(context.pieces):
+        visible = shapely.clip_by_rect(shapely.MultiLineString(piece.lines), *window)
         for line in shapely.get_parts(shapely.line_merge(visible)):
             if line.length < _SHORTEST_NUMBERED * context.dot / 2:
                 continue
@@ -151,7 +134,8 @@ def _first_share(piece: PreparedPiece) -> float:
 
 
 def _level(context: TerrainContext, piece: PreparedPiece, at: Point) -> Name:
-    level, theme = piece.terrain.level, context.theme
+    level = piece.terrain.level
+    theme = context.theme
     number = Lettering(str(level).replace("-", "−"), 10, bold=True)
     return Name(
         piece.terrain.id,

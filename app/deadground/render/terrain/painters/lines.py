@@ -8,9 +8,9 @@ import shapely
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
 
-from deadground.model.terrain_types import USUAL_WIDTH
+from deadground.model.terrain.types import USUAL_WIDTH
 from deadground.render.primitives.paths import path_of, strokes_path
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import polyline
 from deadground.render.primitives.spacing import chances, dashes, stations
 from deadground.render.terrain.context import UNNAMED_SPILL, TerrainContext
@@ -27,14 +27,16 @@ _STUMP = 6
 
 def _width(context: TerrainContext, piece: PreparedPiece, narrowest: float) -> float:
     """In painter units."""
-    usual, given = piece.terrain.type.width or USUAL_WIDTH, piece.terrain.width
+    usual = piece.terrain.type.width or USUAL_WIDTH
+    given = piece.terrain.width
     metres = min(usual, _WIDEST_USUAL * context.dot) if given is None else given
     return max(metres, narrowest * context.dot) * context.viewport.scale
 
 
 def paint_ribbons(painter: QPainter, context: TerrainContext, narrowest: float, banks: bool = False) -> None:
     """Roads or rivers, or the banks under them. Ends are round, but square where they run off the table."""
-    colour, (right, bottom) = context.palette["line" if banks else "fill"], context.board.size
+    colour = context.palette["line" if banks else "fill"]
+    right, bottom = context.board.size
     extra = banks * _BANK * context.viewport.ink
     painter.setBrush(colour)
     for piece in context.pieces:
@@ -69,17 +71,18 @@ def _spans(context: TerrainContext, road: PreparedPiece, river: PreparedPiece) -
         ends = shapely.line_interpolate_point(np.array(lines)[:, None], along.clip(0))
         way, flow = (math.atan2(end.y - start.y, end.x - start.x) for start, end in ends)
         reach = half / max(abs(math.sin(way - flow)), 0.5) + _ABUTMENT * context.growth * context.viewport.ink
-        centre, arm = (
-            context.viewport.to_view((crossing.x, crossing.y)),
-            QPointF(math.cos(way), math.sin(way)),
-        )
+        centre = context.viewport.to_view((crossing.x, crossing.y))
+        arm = QPointF(math.cos(way), math.sin(way))
         yield QLineF(centre - arm * reach, centre + arm * reach)
 
 
 def _paint_bridge(painter: QPainter, context: TerrainContext, span: QLineF, width: float) -> None:
     """A deck between two parapets, whose ends splay out."""
-    palette, size = context.palette, context.growth * context.viewport.ink
-    half, side, wing = span.length() / 2, width / 2 + 1.1 * size, 2 * size
+    palette = context.palette
+    size = context.growth * context.viewport.ink
+    half = span.length() / 2
+    side = width / 2 + 1.1 * size
+    wing = 2 * size
     parapets = QPainterPath()
     for y, splay in ((-side, -wing), (side, wing)):
         parapets.addPath(
@@ -123,7 +126,8 @@ def paint_hedges(painter: QPainter, context: TerrainContext) -> None:
 def paint_bocage(painter: QPainter, context: TerrainContext) -> None:
     """A heavy hedge on an earth bank."""
     size = context.growth * context.viewport.ink
-    bank, growth = pen(context.palette["bank"], 8 * size), pen(context.palette["fill"], 3 * size)
+    bank = pen(context.palette["bank"], 8 * size)
+    growth = pen(context.palette["fill"], 3 * size)
     _stroke_all(painter, context, bank, growth)
     _plant(painter, context, glyphs.thicket, 5.6)
 
@@ -131,7 +135,9 @@ def paint_bocage(painter: QPainter, context: TerrainContext) -> None:
 def paint_walls(painter: QPainter, context: TerrainContext) -> None:
     """A course of stones."""
     size = context.growth * context.viewport.ink
-    line, stone, edges = context.palette["line"], 1.9 * size, 1.9 * context.viewport.ink
+    line = context.palette["line"]
+    stone = 1.9 * size
+    edges = 1.9 * context.viewport.ink
     _stroke_all(
         painter,
         context,
@@ -157,9 +163,10 @@ def paint_stumps(painter: QPainter, context: TerrainContext, share: float, *pens
 
 def paint_ruined_walls(painter: QPainter, context: TerrainContext) -> None:
     """An unbroken footing, since it still blocks sight, under what is left standing."""
-    palette, size = context.palette, context.growth * context.viewport.ink
+    palette = context.palette
+    size = context.growth * context.viewport.ink
     _plant(painter, context, glyphs.debris, 19)
-    with borrowed(painter):
+    with saved_state(painter):
         painter.translate(1.6 * size, 2.1 * size)
         _stroke_all(painter, context, pen(palette["shadow"], 4.4 * size, sharp=True))
     _stroke_all(

@@ -18,7 +18,8 @@ from deadground.render.terrain.painters.areas import Scatter, scatter
 from deadground.render.terrain.pieces import PreparedPiece
 
 # In painter units at ink 1.
-_SMALLEST_BILLOW, _LARGEST_BILLOW = 2.5, 20.0
+_SMALLEST_BILLOW = 2.5
+_LARGEST_BILLOW = 20.0
 _LARGEST_KEPT = 1500
 _CURLS = Scatter(glyphs.curl, 23, 15, 0.16, 8, sample=(0,))
 

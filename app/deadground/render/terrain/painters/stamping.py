@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.arrays import Floats
-from deadground.render.primitives.pens import borrowed, pen
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.sprites import HALF, Sprite, in_pixels, make_sprite, pixels_of
 from deadground.render.terrain.context import TerrainContext
 from deadground.render.theme import Palette
@@ -48,7 +48,7 @@ def stamp(painter: QPainter, context: TerrainContext, glyph: Glyph, at: Floats, 
                 painter.drawImage(x + left, y + top, image)
         return
     places = list(zip((centres / size).tolist(), variants.tolist(), strict=True))
-    with borrowed(painter):
+    with saved_state(painter):
         painter.scale(size, size)
         for parts in zip(*map(glyph, range(VARIANTS)), strict=True):
             for first in range(0, len(places), _GLYPHS_IN_A_PATH):

@@ -16,7 +16,8 @@ from deadground.render.theme import side_rank, with_alpha
 
 # In painter units at ink 1. Each side's edge has its own dash, gap and width, or else teeth.
 _SIDE_EDGES = ((11, 6, 1.8), None, (0.1, 6, 3), (3, 4.5, 1.4), (24, 5, 3))
-_TOOTH, _TOOTH_STEP = 3.2, 13
+_TOOTH = 3.2
+_TOOTH_STEP = 13
 _GLOW_WIDTHS = (44, 38, 32, 27, 22, 17, 13, 9, 5)
 _LIT_TINT = 0.38
 _SPARKLES = Scatter(glyphs.sparkle, 24, 20, 0.12, 5)
@@ -26,7 +27,8 @@ def paint_zones(painter: QPainter, context: TerrainContext) -> None:
     """A deployment zone has its side's edge, and an objective a solid edge and a star."""
     ink = context.viewport.ink
     for piece in context.pieces:
-        colour, path = zone_colour(context, piece), context.path(piece)
+        colour = zone_colour(context, piece)
+        path = context.path(piece)
         if not context.theme.monochrome:
             painter.fillPath(path, with_alpha(colour, 0.07))
             painter.strokePath(path, pen(with_alpha(colour, 0.12), (2 if context.is_sample else 6) * ink))
@@ -45,7 +47,8 @@ def paint_zones(painter: QPainter, context: TerrainContext) -> None:
 
 def _paint_teeth(painter: QPainter, context: TerrainContext, piece: PreparedPiece, colour: QColor) -> None:
     painter.strokePath(context.path(piece), pen(colour, 1.2 * context.viewport.ink))
-    teeth, size = stations(piece.legs, _TOOTH_STEP * context.dot, context.window), _TOOTH * context.dot
+    teeth = stations(piece.legs, _TOOTH_STEP * context.dot, context.window)
+    size = _TOOTH * context.dot
     corners = teeth.at[:, None] + size * np.stack([-teeth.heading, 1.4 * teeth.across, teeth.heading], axis=1)
     painter.fillPath(path_of(context.in_view(corners), np.arange(len(corners)) * 3), colour)
 
@@ -55,7 +58,8 @@ def paint_lights(painter: QPainter, context: TerrainContext) -> None:
     if not context.theme.darkness:
         paint_area(painter, context, _SPARKLES, dashed=(0.1, 4.0, 1.7))
         return
-    glow, shrink = context.palette["glow"], 0.15 if context.is_sample else 1
+    glow = context.palette["glow"]
+    shrink = 0.15 if context.is_sample else 1
     for path in map(context.path, context.pieces):
         painter.fillPath(path, with_alpha(glow, 0.9 if context.is_sample else _LIT_TINT))
         for width in _GLOW_WIDTHS:

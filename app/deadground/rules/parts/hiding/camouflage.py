@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from deadground.arrays import Values, every
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.part import Failure, Guide, Part
@@ -39,7 +39,8 @@ class Camouflage(Part):
         return {"camouflage": ALWAYS if every(np.isinf(limit)) else lines.within(limit)}
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
-        target, spans = lines.target, lines.spans
+        target = lines.target
+        spans = lines.spans
         sheltered = target.here(spans.in_close | spans.in_building)
         concealed = target.is_foot & sheltered & ~target.each(is_camouflaged, self.parameters)
         return {

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from deadground.arrays import Values, every
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from deadground.rules.facts.ends import End, Sightlines, cached_fact
 from deadground.rules.facts.in_out import is_within_any
 from deadground.rules.parameters import RuleParameters

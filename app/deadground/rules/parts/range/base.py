@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from deadground.arrays import Values
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import Failure, Part
 from deadground.sight import Interval

@@ -1,8 +1,8 @@
 """Range by category of light and weather."""
 
 from deadground.caching import cached_property
-from deadground.model.conditions import DAY_MINUTES, minutes
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
+from deadground.model.setting.conditions import DAY_MINUTES, minutes
 from deadground.rules.parts.range.base import Period, Range
 
 _BEST_FIRST = ("normal", "A", "B", "C")
@@ -17,7 +17,8 @@ class CategoryRange(Range):
     reads = ("time", "sunrise", "sunset", "weather", "moon")
 
     def period(self, minute: int) -> Period:
-        sunrise, sunset = minutes(self.board.conditions.sunrise), minutes(self.board.conditions.sunset)
+        sunrise = minutes(self.board.conditions.sunrise)
+        sunset = minutes(self.board.conditions.sunset)
         if _is_around(minute, sunrise, 0, (sunset - sunrise) % DAY_MINUTES):
             return "day"
         if _is_around(minute, sunrise, self.parameters["range.minutes.before_sunrise"], 0):
@@ -30,7 +31,8 @@ class CategoryRange(Range):
 
     def _light(self) -> tuple[str, str]:
         """The light's category, and its name."""
-        conditions, parameters = self.board.conditions, self.parameters
+        conditions = self.board.conditions
+        parameters = self.parameters
         now, sunrise, sunset = map(minutes, (conditions.time, conditions.sunrise, conditions.sunset))
         if (period := self.period(now)) == "day":
             is_low = _is_around(now, sunrise, 0, parameters["range.minutes.after_sunrise"]) or _is_around(

@@ -4,9 +4,9 @@ import numpy as np
 
 from deadground.arrays import Values, every
 from deadground.caching import cached_property
-from deadground.model.conditions import DAY_MINUTES, minutes
-from deadground.model.terrain_types import Effect
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
+from deadground.model.setting.conditions import DAY_MINUTES, minutes
+from deadground.model.terrain.types import Effect
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.parts.range.base import Period, Range
@@ -53,14 +53,16 @@ class ChartRange(Range):
         return max(self.unlit(unit), self._cell(self.parameters.word("range.lit_as"), unit))
 
     def reach(self, observer: Unit) -> float:
-        lit, unlit = self._lit(observer), self.unlit(observer)
+        lit = self._lit(observer)
+        unlit = self.unlit(observer)
         return lit if lit > unlit and self.terrain_index.table.has(Effect.LIGHT) else unlit
 
     def reaches_evenly(self, observer: Unit) -> bool:
         return self.reach(observer) == self.unlit(observer)
 
     def limit(self, lines: Sightlines) -> Values:
-        lit, unlit = lines.observer.each(self._lit), lines.observer.each(self.unlit)
+        lit = lines.observer.each(self._lit)
+        unlit = lines.observer.each(self.unlit)
         if every(lit == unlit):
             return unlit
         return np.where(lines.target.here(lines.spans.inside(Effect.LIGHT)), lit, unlit)

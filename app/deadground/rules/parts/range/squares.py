@@ -3,7 +3,7 @@
 import numpy as np
 
 from deadground.arrays import Values
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.parts.range.base import Range
 

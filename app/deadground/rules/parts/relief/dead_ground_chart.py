@@ -16,8 +16,10 @@ def charted_top(top: Values, one: Values, other: Values, parameters: RuleParamet
     """The top that casts, by a straight line between units at these heights, the dead ground of the chart."""
     if parameters.word("relief.chart") != "printed":
         return top
-    contour, lower = parameters["ground.contour"], np.minimum(one, other)
-    higher_by, obstacle_by = np.abs(one - other) / contour, (top - lower) / contour
+    contour = parameters["ground.contour"]
+    lower = np.minimum(one, other)
+    higher_by = np.abs(one - other) / contour
+    obstacle_by = (top - lower) / contour
     for obstacle in range(1, _HIGHEST):
         for higher in range(obstacle + 1, _HIGHEST + 1):
             multiple = parameters[f"relief.printed.obstacle_{obstacle}.from_{higher}"]

@@ -21,9 +21,12 @@ class Stance(NamedTuple):
     crouching: Values  # foot close behind it
 
 
-_YES, _NO = np.asarray(True), np.asarray(False)
+_YES = np.asarray(True)
+_NO = np.asarray(False)
 # A unit that is well clear of a hedge, by its height against the top.
-_ABOVE, _LEVEL, _BELOW = Stance(_NO, _YES, _NO, _NO), Stance(_NO, _NO, _NO, _NO), Stance(_YES, _NO, _NO, _NO)
+_ABOVE = Stance(_NO, _YES, _NO, _NO)
+_LEVEL = Stance(_NO, _NO, _NO, _NO)
+_BELOW = Stance(_YES, _NO, _NO, _NO)
 
 
 def blocks(one: Stance, other: Stance) -> Values:
@@ -86,7 +89,8 @@ def clear_of_hedges(lines: Sightlines, eye: Values) -> Interval:
 
     # Well past a hedge only the far unit's height matters, so each hedge sets a height that it must exceed.
     hedge = indices_of(well_past < crossed.stop)
-    near, top = stances(lines, hedge, well_past[hedge], eye)[0], crossed.top[hedge]
+    near = stances(lines, hedge, well_past[hedge], eye)[0]
+    top = crossed.top[hedge]
     needed = np.where(blocks(near, _BELOW), top - TOLERANCE, -np.inf)
     needed = np.where(blocks(near, _ABOVE), np.inf, np.where(blocks(near, _LEVEL), top + TOLERANCE, needed))
     must_exceed = profile.running_max(profile.greatest(well_past[hedge], needed, -np.inf))

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 
 from deadground.arrays import Bools, Ints, Values, pick, some
-from deadground.model.terrain_types import Effect
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
+from deadground.model.terrain.types import Effect
 from deadground.rules.facts import obstacles
 from deadground.rules.facts.barriers import barriers_on, lining_gap
 from deadground.rules.facts.blockers import Hits, hits_on
@@ -65,7 +65,8 @@ class LevelsRelief(Relief):
             yield charted(group, pick(eye, ray), pick(aim, ray), self.parameters)
 
     def hits(self, lines: Sightlines) -> Iterable[Hits]:
-        eye, aim = lines.at_last_span(lines.near.height), lines.at_last_span(lines.far.height)
+        eye = lines.at_last_span(lines.near.height)
+        aim = lines.at_last_span(lines.far.height)
         groups = self._charted(lines, self.obstacles(lines, eye), eye, aim)
         return [*(hits_on(lines, group) for group in groups), hedge_hits(lines)]
 
@@ -93,7 +94,8 @@ class LevelsRelief(Relief):
 
     def _beyond_near_ground(self, lines: Sightlines) -> Bools | None:
         """The spans whose ground the near unit's own ground does not excuse."""
-        profile, stop = lines.profile, lines.spans.level_runs.stop
+        profile = lines.profile
+        stop = lines.spans.level_runs.stop
         is_open = lines.at_last_span(self._own_ground_is_open(lines.near))
         if not some(is_open):
             return None
@@ -104,7 +106,8 @@ class LevelsRelief(Relief):
 
     def _short_of_far_ground(self, lines: Sightlines, eye: Values) -> Ints | None:
         """By the far unit's span, the last span whose ground counts. Its own matters only above the eye."""
-        profile, first = lines.profile, lines.spans.level_runs.first
+        profile = lines.profile
+        first = lines.spans.level_runs.first
         excused = self._own_ground_is_open(lines.far) & (lines.far.height > pick(eye, profile.ray))
         if not some(excused):
             return None

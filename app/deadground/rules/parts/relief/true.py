@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from deadground.arrays import Values
-from deadground.model.terrain_types import Effect
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
+from deadground.model.terrain.types import Effect
 from deadground.rules.facts import obstacles
 from deadground.rules.facts.barriers import barriers_on, near_until
 from deadground.rules.facts.ends import End, Sightlines
@@ -25,7 +25,8 @@ class TrueRelief(Relief):
         return np.asarray(end.floor + end.field("stature"))
 
     def obstacles(self, lines: Sightlines, eye: Values) -> list[Obstacles]:
-        barriers, soft = barriers_on(lines), []
+        barriers = barriers_on(lines)
+        soft = []
         if self.parameters.flag("relief.solid_only"):
             barriers = barriers.where(~self.terrain_index.table.is_soft[barriers.piece])
         else:

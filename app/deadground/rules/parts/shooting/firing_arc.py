@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from deadground.arrays import Values
-from deadground.model.units import FiringArc, Unit
+from deadground.model.forces.units import FiringArc, Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.part import Guide, Part

@@ -7,8 +7,8 @@ import numpy as np
 
 from deadground.arrays import Values
 from deadground.limits import TOLERANCE
-from deadground.model.terrain_types import Effect
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
+from deadground.model.terrain.types import Effect
 from deadground.rules.facts import obstacles
 from deadground.rules.facts.barriers import barriers_on, near_until
 from deadground.rules.facts.ends import Sightlines, cached_fact
@@ -31,7 +31,9 @@ class _Screens(NamedTuple):
 
 @cached_fact
 def _screens(lines: Sightlines) -> _Screens:
-    eye, in_trees, barriers = lines.at_last_span(lines.near.height), lines.spans.in_trees, barriers_on(lines)
+    eye = lines.at_last_span(lines.near.height)
+    in_trees = lines.spans.in_trees
+    barriers = barriers_on(lines)
     others = [
         *obstacles.close_terrain(lines, eye, ~in_trees),
         obstacles.smoke(lines),
@@ -43,8 +45,12 @@ def _screens(lines: Sightlines) -> _Screens:
 
 @cached_fact
 def starts(lines: Sightlines) -> dict[str, Values]:
-    target, spans, screens = lines.target, lines.spans, _screens(lines)
-    in_trees, at_edge, apart = target.here(spans.in_trees), touches_own_edge(target), lines.distance > 0
+    target = lines.target
+    spans = lines.spans
+    screens = _screens(lines)
+    in_trees = target.here(spans.in_trees)
+    at_edge = touches_own_edge(target)
+    apart = lines.distance > 0
     return {
         "in_trees": in_trees & ~at_edge,
         "tree_line": in_trees & at_edge,
@@ -105,7 +111,9 @@ class Brackets(Part):
         return np.asarray(np.ceil(np.log(ratio) / np.log(self.parameters["to_hit.doubling"])))
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
-        parameters, advantage, visibility = self.parameters, advantage_of(lines), np.asarray(0.0)
+        parameters = self.parameters
+        advantage = advantage_of(lines)
+        visibility = np.asarray(0.0)
         for name, applies in starts(lines).items():
             visibility = np.minimum(visibility, applies * parameters[f"to_hit.start.{name}"])
         visibility = np.where(

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from deadground.arrays import Values
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.part import Guide, Part

@@ -8,7 +8,7 @@ import numpy as np
 from deadground.arrays import Floats, Values, indices_of, some
 from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
 from deadground.rules.facts.ends import Sightlines, cached_fact
 from deadground.rules.part import JudgedLine
 from deadground.rules.parts.arcs import Arc, holds

@@ -9,8 +9,8 @@ import numpy as np
 
 from deadground.arrays import Values
 from deadground.limits import TOLERANCE
-from deadground.model.terrain_types import Effect
-from deadground.model.units import Unit
+from deadground.model.forces.units import Unit
+from deadground.model.terrain.types import Effect
 from deadground.rules.facts.barriers import barriers_on
 from deadground.rules.facts.ends import Sightlines, cached_fact
 from deadground.rules.facts.trenches import is_entrenched
@@ -30,16 +30,16 @@ class Obstructions(NamedTuple):
 
 @cached_fact
 def obstructions_on(lines: Sightlines) -> Obstructions:
-    spans, profile = lines.spans, lines.profile
-    walls, houses = barriers_on(lines, Effect.SOUND_WALL).span, spans.passages(Effect.SOUND_WALL)
+    spans = lines.spans
+    profile = lines.profile
+    walls = barriers_on(lines, Effect.SOUND_WALL).span
+    houses = spans.passages(Effect.SOUND_WALL)
     left = houses.stop[houses.stop < len(profile)]
     is_crossing = profile.marked(np.concatenate([walls, houses.first, left]))
     is_crossing[profile.first] = False
     # Where close terrain overlaps, only the kind that counts there muffles.
-    in_trees, muffling = (
-        spans.close_is(lambda terrain: terrain.muffles == "trees"),
-        spans.passages(Effect.SOUND_TREES),
-    )
+    in_trees = spans.close_is(lambda terrain: terrain.muffles == "trees")
+    muffling = spans.passages(Effect.SOUND_TREES)
     in_trees |= profile.held_by(muffling.where(~spans.table.having(Effect.CLOSE)[muffling.piece]))
     rate = in_trees / lines.parameters["sound.trees"]
     trees = LinearFunction(

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from deadground.analysis.checks.fairness import change_rows
 from deadground.analysis.layout.balance import Balanced, after_moves
 from deadground.editor.features.checking.checker import Checker
-from deadground.editor.features.checking.pages.base import CheckPage
+from deadground.editor.features.checking.pages.base import CheckPage, waiting_for
 from deadground.editor.features.checking.pages.fairness import figure_columns, states_of
 from deadground.editor.features.checking.pages.table import Table
 from deadground.editor.features.checking.pages.zones import ZonesButton
@@ -21,7 +21,8 @@ class BalancePage(CheckPage):
         self.apply = self.add_button("Make these moves", self._apply)
         self.zones = ZonesButton(self.bench)
         self.top_row.addWidget(self.zones)
-        self.moves, self.table = QListWidget(), Table("Before and after")
+        self.moves = QListWidget()
+        self.table = Table("Before and after")
         self.moves.setAccessibleName("Moves")
         self.moves.setMinimumHeight(70)
         self.moves.setWordWrap(True)
@@ -31,8 +32,10 @@ class BalancePage(CheckPage):
         self.body.addWidget(self.table, 3)
 
     def refresh(self) -> None:
-        checker, board = self.checker, self.document.committed
-        found, trial = checker.balance.value, checker.trial.value
+        checker = self.checker
+        board = self.document.committed
+        found = checker.balance.value
+        trial = checker.trial.value
         if found is not self._listed:
             self._list(found)
         self.moves.setVisible(bool(found and found.moves))
@@ -52,9 +55,7 @@ class BalancePage(CheckPage):
                 figure_columns(heading[1:]), [[*row, state] for row, state in zip(rows, states, strict=True)]
             )
         else:
-            self.table.display(
-                (), [], checker.trial.trouble or "Weighing these moves…" if found else self.waiting
-            )
+            self.table.display((), [], waiting_for(checker.trial) if found else self.waiting)
 
     def _list(self, found: Balanced | None) -> None:
         self._listed = found

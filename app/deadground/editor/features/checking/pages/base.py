@@ -6,27 +6,38 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
-from deadground.analysis.checks.lanes import Lane
-from deadground.editor.features.checking.answers import Answer
+from deadground.editor.background.derived import Derived
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.topics import PANEL_TITLE
 from deadground.editor.widgets.buttons import panel_button
-from deadground.editor.widgets.messages import plain_label
+from deadground.editor.widgets.messages import plain_label, sentence
 from deadground.editor.widgets.scrolling import scroll_area
 from deadground.model.geometry import bounds_around
+from deadground.rules.visibility import Segment
 
-_FORM_WIDTH, _NARROWEST_FORM = 270, 200
+_FORM_WIDTH = 270
+_NARROWEST_FORM = 200
+
+
+def waiting_for(answer: Derived[Any]) -> str:
+    if not (error := answer.error):
+        return f"{answer.doing}…"
+    # Limits are worded to follow a file's name.
+    return sentence(f"the map {error}" if str(error).startswith("has ") else error)
 
 
 class CheckPage(QWidget):
     """A line of words and buttons, over a row of tables and forms."""
 
-    def __init__(self, checker: Checker, answer: Answer[Any] | None) -> None:
+    def __init__(self, checker: Checker, answer: Derived[Any] | None) -> None:
         super().__init__()
-        self.checker, self.answer = checker, answer
-        self.bench, self.document = checker.bench, checker.bench.document
+        self.checker = checker
+        self.answer = answer
+        self.bench = checker.bench
+        self.document = checker.bench.document
         self.summary = plain_label(wraps=True)
-        self.top_row, self.body = QHBoxLayout(), QHBoxLayout()
+        self.top_row = QHBoxLayout()
+        self.body = QHBoxLayout()
         self.top_row.addWidget(self.summary, 1)
         self.again = self.add_button("Run again", checker.retry)
         self.again.hide()
@@ -40,13 +51,13 @@ class CheckPage(QWidget):
         raise NotImplementedError
 
     def catch_up(self) -> None:
-        self.again.setVisible(bool(self.answer and self.answer.trouble))
+        self.again.setVisible(bool(self.answer and self.answer.error))
         self.refresh()
 
     @property
     def waiting(self) -> str:
         """What to say while there is no result."""
-        return (self.answer.trouble or f"{self.answer.doing}…") if self.answer else ""
+        return waiting_for(self.answer) if self.answer else ""
 
     def add_button(self, text: str, run: Callable[[], object], tip: str = "") -> QPushButton:
         button = panel_button(text, self.bench.guarded(run), tip)
@@ -66,7 +77,7 @@ class CheckPage(QWidget):
         self.body.addWidget(area, 100)
         return area
 
-    def show_line(self, line: Lane | None) -> None:
+    def show_line(self, line: Segment | None) -> None:
         self.checker.point_out(line)
         if line:
             self._lay_ruler(None)
@@ -74,7 +85,8 @@ class CheckPage(QWidget):
 
     def show_pair(self, observer: str, target: str) -> None:
         """Lay the ruler between two units. Its own panel opens behind this one."""
-        canvas, board = self.bench.canvas, self.document.board
+        canvas = self.bench.canvas
+        board = self.document.board
         self.checker.point_out(None)
         self._lay_ruler((observer, target))
         ends = [board.unit(name).at for name in (observer, target)]

@@ -41,7 +41,8 @@ class ComparePage(CheckPage):
         self.body.addWidget(self.table, 1)
 
     def refresh(self) -> None:
-        checker, board = self.checker, self.document.board
+        checker = self.checker
+        board = self.document.board
         others = (name for name in rule_set_ids() if name != board.rules or name == checker.other_rules)
         choices: list[tuple[Rules, str]] = [
             (None, AS_THE_MAP),
@@ -88,7 +89,8 @@ class ComparePage(CheckPage):
         return other.replace(rules=load_house_rules(path)) if path else other
 
     def _apply(self, field: Field, changed: list[_Other]) -> None:
-        self.checker.other_rules, self.checker.other_conditions = changed[0].rules, changed[0].conditions
+        self.checker.other_rules = changed[0].rules
+        self.checker.other_conditions = changed[0].conditions
         self.checker.clear_overlay()
         self.checker.keep_up()
 

@@ -14,9 +14,9 @@ _NO_ZONES = "Fairness is weighed between deployment zones. Add a standard pair, 
 
 
 def figure_columns(sides: Sequence[str]) -> list[TableColumn]:
-    """For rows of a title, a figure for each side, and last a word for the row's icon."""
-    figures = (TableColumn(name, itemgetter(place), is_number=True) for place, name in enumerate(sides, 1))
-    return [TableColumn("Measure", itemgetter(0), icon=itemgetter(-1)), *figures]
+    """For rows of a title, a value for each side, and last a word for the row's icon."""
+    numbers = (TableColumn(name, itemgetter(place), is_number=True) for place, name in enumerate(sides, 1))
+    return [TableColumn("Measure", itemgetter(0), icon=itemgetter(-1)), *numbers]
 
 
 def states_of(board: Board, fair: Fairness) -> list[str]:
@@ -26,7 +26,7 @@ def states_of(board: Board, fair: Fairness) -> list[str]:
 class FairnessPage(CheckPage):
     def __init__(self, checker: Checker, open_balance: Callable[[], None]) -> None:
         super().__init__(checker, checker.check)
-        # The figures on show, and those from before the last edit that changed the ground.
+        # The numbers on show, and those from before the last edit that changed the ground.
         self._shown = self._earlier = Fairness()
         self.balance = self.add_button("Balance…", open_balance, "Suggest moves of terrain that make it fair")
         self.zones = ZonesButton(self.bench)
@@ -48,9 +48,11 @@ class FairnessPage(CheckPage):
             self.summary.clear()
             self.table.display((), [], self.waiting if is_stale else _NO_ZONES)
             return
-        board, fair = checked.survey.board, checked.fairness
+        board = checked.survey.board
+        fair = checked.fairness
         if fair is not self._shown:
-            self._earlier, self._shown = self._shown, fair
+            self._earlier = self._shown
+            self._shown = fair
         heading, *rows = fairness_rows(checked.survey, fair)
         for row, changed in zip(rows, change_rows(board, self._earlier, fair)[1:], strict=False):
             row[:-1] = changed
@@ -60,7 +62,7 @@ class FairnessPage(CheckPage):
             f" Sides may differ by {board.checks.unbalanced:g} points."
         )
         self.summary.setText(
-            f"These figures are from before your last edit. {self.waiting}" if is_stale else usual
+            f"These numbers are from before your last edit. {self.waiting}" if is_stale else usual
         )
         columns = [*figure_columns(heading[1:-1]), TableColumn(heading[-1], itemgetter(-2))]
         self.table.display(
@@ -68,7 +70,8 @@ class FairnessPage(CheckPage):
         )
 
     def _go_to(self, _: object) -> None:
-        number, measures = self.table.currentIndex().row(), self._shown.measures
+        number = self.table.currentIndex().row()
+        measures = self._shown.measures
         self.checker.shade(measures[number].key if number < len(measures) else None)
         lanes = (
             ()

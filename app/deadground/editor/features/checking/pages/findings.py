@@ -1,12 +1,12 @@
 """The findings: a click zooms to the place, and a warning can be dismissed."""
 
 from deadground.analysis.checks.findings import Finding, dismissing, restoring
-from deadground.analysis.checks.lanes import Lane
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.exports import Exports
 from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.features.checking.pages.table import Table, TableColumn
 from deadground.editor.widgets.inputs import Switch
+from deadground.rules.visibility import Segment
 from deadground.text.words import spoken
 
 
@@ -47,14 +47,15 @@ class FindingsPage(CheckPage):
         )
 
     def _go_to(self, finding: Finding) -> None:
-        self.show_line(Lane(finding.spot, finding.spot) if finding.spot else finding.line)
+        self.show_line(Segment(finding.spot, finding.spot) if finding.spot else finding.line)
         self.bench.canvas.zoom_to(finding.bounds(self.document.board))
         # Select the thing at fault, unless the finding is about a line or the whole table.
         self.bench.view.select(() if finding.line or finding.code == "unbalanced" else finding.ids[:1])
         self._offer_dismissal()
 
     def _dismiss(self) -> None:
-        finding, board = self.table.current, self.document.committed
+        finding = self.table.current
+        board = self.document.committed
         self.checker.point_out(None)
         if finding.is_dismissed(board):
             self.bench.view.commit("Restore warning", restoring(board, finding))

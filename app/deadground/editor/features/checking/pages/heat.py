@@ -1,7 +1,6 @@
 """Chooses the heat map, and lists its best spots."""
 
 from deadground.analysis.checks.heat import Peak
-from deadground.analysis.checks.lanes import Lane
 from deadground.analysis.checks.report_data import HeatChoice, heat_choices
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.pages.base import CheckPage
@@ -9,6 +8,7 @@ from deadground.editor.features.checking.pages.table import Table, TableColumn
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.widgets.messages import plain_label
 from deadground.render.overlays.heat import DASHES_NOTE
+from deadground.rules.visibility import Segment
 from deadground.text.words import percent
 
 
@@ -17,16 +17,18 @@ class HeatPage(CheckPage):
         super().__init__(checker, checker.heat)
         self.reading = plain_label()
         self.top_row.addWidget(self.reading)
-        self.choices, self.peaks = Table("Heat maps"), Table("Best spots")
+        self.choices = Table("Heat maps")
+        self.peaks = Table("Best spots")
         self.choices.chosen.connect(lambda row: checker.choose_heat(row[0]))
-        self.peaks.chosen.connect(lambda row: self.show_line(Lane(row[1].at, row[1].at)))
+        self.peaks.chosen.connect(lambda row: self.show_line(Segment(row[1].at, row[1].at)))
         self.body.addWidget(self.choices, 2)
         self.body.addWidget(self.peaks, 3)
         self.bench.canvas.moved.connect(self._read_off)
         self.bench.canvas.pointer_left.connect(self.reading.clear)
 
     def refresh(self) -> None:
-        checker, board = self.checker, self.document.board
+        checker = self.checker
+        board = self.document.board
         choices: dict[HeatChoice | None, str] = dict([(None, "None"), *heat_choices(board).items()])
         self.choices.display([TableColumn("Heat map", lambda row: row[1])], list(choices.items()))
         if checker.heat_choice in choices:

@@ -55,7 +55,8 @@ class MatrixPage(CheckPage):
         self.refresh()
 
     def refresh(self) -> None:
-        pairs, board = self.checker.matrix.value, self.document.board
+        pairs = self.checker.matrix.value
+        board = self.document.board
         self._side = self._side if self._side in board.side_ids else None
         self.side.offer(
             [(None, "All sides"), *((side, f"{board.side(side).name} looking") for side in board.side_ids)]
@@ -72,6 +73,7 @@ class MatrixPage(CheckPage):
         self._shown = shown
 
     def _show_pairs(self, pairs: list[Pair]) -> None:
-        seen, passes = sum(pair.verdict.seen for pair in pairs), _FILTERS[self.filter.currentText()]
+        seen = sum(pair.verdict.seen for pair in pairs)
+        passes = _FILTERS[self.filter.currentText()]
         self.summary.setText(f"Seen: {seen:,} of {len(pairs):,} pairs. Click one to see its line.")
         self.table.display(self._columns, [pair for pair in pairs if passes(pair.verdict)], "No such pairs.")

@@ -3,8 +3,8 @@
 from typing import Any
 
 from deadground.editor.widgets.form import Field, FieldKind, words_of
-from deadground.model.checks import some_conditions
-from deadground.model.conditions import Moon, Season, Weather
+from deadground.model.scenario.checks import some_conditions
+from deadground.model.setting.conditions import Moon, Season, Weather
 
 AS_THE_MAP = "As the map"
 _YES_OR_NO = [(True, "Yes"), (False, "No")]

@@ -1,11 +1,11 @@
 """The stand-in and the thresholds, which the map remembers."""
 
-from deadground.analysis.sampling.survey import stand_in_for
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.widgets.form import Field, Form, plain_field, words_of
-from deadground.model.checks import Checks
-from deadground.model.units import Instrument, Unit, UnitType
+from deadground.model.forces.units import Instrument, Unit, UnitType
+from deadground.model.scenario.checks import Checks
+from deadground.rules.visibility import stand_in_for
 
 # Fields of one placed unit, which a stand-in does not copy.
 _PERSONAL = (

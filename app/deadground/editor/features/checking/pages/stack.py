@@ -13,7 +13,7 @@ from deadground.editor.features.checking.pages.fairness import FairnessPage
 from deadground.editor.features.checking.pages.findings import FindingsPage
 from deadground.editor.features.checking.pages.heat import HeatPage
 from deadground.editor.features.checking.pages.matrix import MatrixPage
-from deadground.editor.features.checking.pages.musts import MustsPage
+from deadground.editor.features.checking.pages.requirements import RequirementsPage
 from deadground.editor.features.checking.pages.settings import SettingsPage
 from deadground.editor.features.checking.topics import ROW_HEIGHT, TOPICS
 from deadground.editor.widgets.icons import icon
@@ -23,10 +23,11 @@ from deadground.editor.widgets.messages import plain_label
 class CheckPages(QWidget):
     def __init__(self, checker: Checker, exports: Exports) -> None:
         super().__init__()
-        self._checker, self._layers = checker, CheckLayers(checker)
+        self._checker = checker
+        self._layers = CheckLayers(checker)
         self._pages: dict[str, CheckPage] = {
             "Findings": FindingsPage(checker, exports),
-            "Requirements": MustsPage(checker),
+            "Requirements": RequirementsPage(checker),
             "Who sees whom": MatrixPage(checker, exports),
             "Fairness": FairnessPage(checker, lambda: self.choose("Balance")),
             "Balance": BalancePage(checker),

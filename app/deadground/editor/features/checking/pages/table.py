@@ -31,7 +31,8 @@ class _Model(QAbstractTableModel):
         super().__init__(table)
         self.columns: Sequence[TableColumn] = ()
         self.rows: list[Any] = []
-        self.is_stale, self._table = False, table
+        self.is_stale = False
+        self._table = table
 
     def rowCount(self, parent: ModelIndex = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -45,7 +46,8 @@ class _Model(QAbstractTableModel):
         return self.columns[section].title if role == Qt.ItemDataRole.DisplayRole else None
 
     def data(self, index: ModelIndex, role: int = 0) -> Any:
-        row, column = self.rows[index.row()], self.columns[index.column()]
+        row = self.rows[index.row()]
+        column = self.columns[index.column()]
         if role == Qt.ItemDataRole.DisplayRole:
             return " ".join(column.text(row).split())
         if role == Qt.ItemDataRole.ForegroundRole and self.is_stale:
@@ -101,7 +103,8 @@ class Table(QTreeView):
         self, columns: Sequence[TableColumn], rows: list[Any], note: str = "", *, is_stale: bool = False
     ) -> None:
         """`note` stands in for the rows if there are none. The current row is kept after a recheck."""
-        self.note, self._model.is_stale = note, is_stale
+        self.note = note
+        self._model.is_stale = is_stale
         self.viewport().update()
         if rows != self._given or [one.title for one in columns] != [
             one.title for one in self._model.columns
@@ -118,7 +121,8 @@ class Table(QTreeView):
                 -1 if self.current is None else self.currentIndex().row(),
                 self.verticalScrollBar().value(),
             )
-        header, rows = self.header(), self._given
+        header = self.header()
+        rows = self._given
         if 0 <= header.sortIndicatorSection() < len(columns):
             column = columns[header.sortIndicatorSection()]
             order = column.order or (lambda row: column.text(row).casefold())
@@ -126,7 +130,8 @@ class Table(QTreeView):
                 rows, key=order, reverse=header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
             )
         self._model.beginResetModel()
-        self._model.columns, self._model.rows = columns, rows
+        self._model.columns = columns
+        self._model.rows = rows
         self._model.endResetModel()
         if rows:
             for number in range(len(columns)):

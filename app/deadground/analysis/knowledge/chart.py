@@ -1,0 +1,62 @@
+"""Who sees and hears whom on each turn of a whole game."""
+
+from dataclasses import dataclass, field
+
+from deadground.analysis.knowledge.contacts import Contact, best_first, contact_of
+from deadground.analysis.knowledge.log import ContactLog
+from deadground.analysis.progress import Progress, quietly, tracked
+from deadground.model.forces.units import Unit
+from deadground.model.turns.timeline import every_thing
+
+# How it is noticed, and the ids of the observer and the target.
+ChartCell = tuple[Contact, str, str]
+
+
+@dataclass
+class ChartRow:
+    """A unit or a group. `cells` has its plainest contact on each turn when it has any.
+
+    `observers` has a row for each enemy unit or group that ever notices it.
+    """
+
+    name: str
+    side: str
+    cells: dict[int, ChartCell] = field(default_factory=dict)
+    on_table: set[int] = field(default_factory=set)
+    observers: dict[str, "ChartRow"] = field(default_factory=dict)
+
+    def note(self, turn: int, cell: ChartCell) -> None:
+        if turn not in self.cells or (cell[0], self.cells[turn][0]) == ("seen", "heard"):
+            self.cells[turn] = cell
+
+    def first(self, contact: Contact) -> int | None:
+        return min((turn for turn, cell in self.cells.items() if cell[0] == contact), default=None)
+
+
+def contact_chart(log: ContactLog, progress: Progress = quietly) -> list[ChartRow]:
+    """A row for each unit or group as a target, side by side. It is the referee's alone."""
+    game = log.game
+    timeline = log.timeline
+
+    def row_in(rows: dict[str, ChartRow], unit: Unit) -> ChartRow:
+        if (key := unit.group or unit.id) not in rows:
+            rows[key] = ChartRow(game.label_in_play(unit), unit.side)
+        return rows[key]
+
+    rows: dict[str, ChartRow] = {}
+    for thing in every_thing(game):
+        if isinstance(thing, Unit):
+            row_in(rows, thing)
+    for turn in tracked(range(timeline.last + 1), progress):
+        units = {unit.id: unit for unit in timeline.units(turn)}
+        for unit in units.values():
+            row_in(rows, unit).on_table.add(turn)
+        for side in dict.fromkeys(unit.side for unit in units.values()):
+            for target, pairs in log.observations(side, turn).noticed.items():
+                row = row_in(rows, units[target])
+                for observer, _, verdict in best_first(pairs):
+                    contact = "seen" if verdict.revealed else contact_of(verdict)
+                    for each in (row, row_in(row.observers, units[observer.id])):
+                        each.note(turn, (contact, observer.id, target))
+    sides = list(dict.fromkeys((*game.side_ids, *(row.side for row in rows.values()))))
+    return sorted(rows.values(), key=lambda row: sides.index(row.side))

@@ -1,0 +1,163 @@
+"""A side's contact report for a turn, in words. It is written from the side's own maps alone."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from deadground.analysis.knowledge.contacts import best_first, noticed_by, sighting_of
+from deadground.analysis.knowledge.intelligence import intelligence_of
+from deadground.analysis.knowledge.log import ContactLog
+from deadground.analysis.knowledge.side_map import side_map
+from deadground.model.board import Board
+from deadground.model.forces.units import Unit
+from deadground.model.geometry import bearing_to
+from deadground.model.records import Point
+from deadground.model.turns.timeline import time_title, turn_title
+from deadground.rules.cache import ResultCache
+from deadground.rules.context import RulesContext
+from deadground.rules.daylight import daylight
+from deadground.text.grammar import subject
+from deadground.text.words import capital, compass_point, spoken
+
+_TOGETHER_INCHES = 3
+_LIGHT = {
+    "dawn": "Dawn breaks.",
+    "day": "It is full daylight.",
+    "dusk": "Dusk falls.",
+    "night": "Night falls.",
+}
+
+
+class SideTurn(NamedTuple):
+    """A side's map on one turn, with its heading and its contact report."""
+
+    board: Board
+    title: str
+    sentences: list[str]
+
+
+def side_turn(log: ContactLog, side: str, turn: int) -> SideTurn:
+    now, *before = (
+        side_map(log.game, side, number, intelligence_of(log, side, number))
+        for number in range(turn, max(turn - 2, -1), -1)
+    )
+    return SideTurn(now, time_title(turn, now.conditions), contact_report(now, *before))
+
+
+def contact_report(board: Board, before: Board | None = None) -> list[str]:
+    """From a side's maps of this turn and the last: what changed, and what it sees, has lost and hears."""
+    report = _Report(board, before)
+    contacts = [*report.seen(), *report.lost(), *report.heard()]
+    return [capital(line) for line in dict.fromkeys((*report.news(), *(contacts or ["No contact."])))]
+
+
+def report_text(log: ContactLog, side: str | None, turn: int) -> str:
+    """Under its heading, ready for a message. With no side, the referee's: every side's report."""
+    if side is not None:
+        _, title, sentences = side_turn(log, side, turn)
+        return f"{title}: " + "\n".join(sentences)
+    return "\n\n".join((turn_title(log.game, turn), *each_sides_report(log, turn)))
+
+
+def each_sides_report(log: ContactLog, turn: int) -> list[str]:
+    board = log.timeline.board(turn)
+    return [
+        f"{board.side(side).name}: {' '.join(side_turn(log, side, turn).sentences)}"
+        for side in board.side_ids
+    ]
+
+
+class _Report:
+    def __init__(self, board: Board, before: Board | None) -> None:
+        assert board.viewer
+        self._board = board
+        self._before = before
+        self._side = board.viewer.side
+        self._context = RulesContext(board)
+        self._own = [unit for unit in board.units if unit.side == self._side]
+
+    def _place(self, observer: Unit, at: Point) -> str:
+        distance = self._board.scale.roughly(math.dist(observer.at, at))
+        return f"{distance} to the {compass_point(bearing_to(observer.at, at))}"
+
+    def _nearest(self, at: Point) -> Unit:
+        return min(self._own, key=lambda unit: math.dist(unit.at, at))
+
+    def news(self) -> Iterator[str]:
+        if not (before := self._before):
+            return
+        if (period := daylight(self._context).period) != daylight(RulesContext(before)).period:
+            yield _LIGHT[period]
+        if (weather := self._board.conditions.weather) != before.conditions.weather:
+            yield f"The weather is now {spoken(weather).lower()}."
+        for unit in self._own:
+            if not before.find(unit.id):
+                yield f"{subject(self._board.label_in_play(unit))('arrives')}."
+
+    def seen(self) -> Iterator[str]:
+        board = self._board
+        noticed = noticed_by(self._context, self._own, ResultCache())
+        for models in _alike(board, board.enemies_of(self._side)):
+            first = models[0]
+            pairs = best_first(noticed.get(first.id, []))
+            observer = pairs[0].observer if pairs else self._nearest(first.at)
+            details = [self._place(observer, first.at)]
+            if (cover := sighting_of(pairs).cover) not in (None, "open"):
+                details.append("in cover" if cover == "cover" else str(cover))
+            details += ["moving"] * any(one.is_moving for one in models)
+            details += ["firing"] * any(one.fired for one in models)
+            is_new = self._before is not None and not any(self._before.find(one.id) for one in models)
+            sees = subject(board.label_in_play(observer))("sees")
+            yield f"{sees} {_counted(models)}, {', '.join(details)}{' (new)' * is_new}."
+
+    def lost(self) -> Iterator[str]:
+        board = self._board
+        earlier = self._before.enemies_of(self._side) if self._before else ()
+        gone = [contact for contact in earlier if not board.find(contact.id)]
+        marked = {marker.unit for marker in board.contact_markers if marker.kind == "last-seen"}
+        for models in _alike(board, (one for one in gone if one.id not in marked)):
+            yield f"Out of action: {_counted(models)}."
+        if lost := _alike(board, (one for one in gone if one.id in marked)):
+            yield f"Lost from sight: {'; '.join(map(self._last_place, lost))}."
+
+    def _last_place(self, models: list[Unit]) -> str:
+        if not self._own:
+            return _counted(models)
+        nearest = self._nearest(models[0].at)
+        place = self._place(nearest, models[0].at)
+        return f"{_counted(models)}, {place} of {self._board.label_in_play(nearest)}"
+
+    def heard(self) -> Iterator[str]:
+        for marker in self._board.contact_markers:
+            if marker.kind == "last-seen" or not (observer := self._board.units.find(marker.unit)):
+                continue
+            listener = subject(self._board.label_in_play(observer))
+            if marker.kind == "flash":
+                yield f"{listener('sees')} a muzzle flash {self._place(observer, marker.at)}."
+            else:
+                volume = f", {marker.volume}" if marker.volume else ""
+                yield f"{listener('hears')} {marker.text} to the {compass_point(marker.bearing)}{volume}."
+
+
+def _counted(models: list[Unit]) -> str:
+    """Such as "Tank #1", or "3 × Soldier (#2, #3, #5)"."""
+    if len(models) == 1:
+        return models[0].name
+    numbers = ", ".join(one.name.removeprefix(one.seen_as).strip() for one in models)
+    return f"{len(models)} × {models[0].seen_as} ({numbers})"
+
+
+def _alike(board: Board, contacts: Iterable[Unit]) -> list[list[Unit]]:
+    """Contacts that look the same and stand together. Their real groups are not known."""
+    groups: list[list[Unit]] = []
+    for contact in contacts:
+        together = _TOGETHER_INCHES * board.metres_per_inch + 2 * contact.radius
+        same = (
+            group for group in groups if (group[0].side, group[0].seen_as) == (contact.side, contact.seen_as)
+        )
+        near = (group for group in same if any(math.dist(one.at, contact.at) <= together for one in group))
+        if group := next(near, None):
+            group.append(contact)
+        else:
+            groups.append([contact])
+    return groups

@@ -1,1 +1,0 @@
-"""What happens over a game's turns: who notices whom, what each side remembers, and its reports."""

@@ -1,1 +1,0 @@
-"""Exporting, copying and printing pictures."""

@@ -1,0 +1,1 @@
+"""Placing units and squads, and setting them out."""

@@ -1,1 +1,0 @@
-"""Models on bases: squads, ruins and their floors."""

@@ -1,0 +1,50 @@
+"""Turning the window to one side, and saving that side's map."""
+
+from functools import partial
+from pathlib import Path
+
+from deadground.api import save
+from deadground.editor.map_files import MAP_FILTER
+from deadground.editor.shell.commands import Command
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.file_dialogs import file_to_save, suggested_stem
+from deadground.editor.widgets.inputs import BarChoice
+from deadground.editor.widgets.messages import caption
+from deadground.errors import MapError
+from deadground.formats.native.dgmap import SUFFIX
+
+
+def add_view_as(bench: Workbench) -> None:
+    document = bench.document
+
+    def choose(side: str | None) -> None:
+        document.view_as(side)
+        bench.canvas.setFocus()
+
+    def refresh() -> None:
+        board = document.committed
+        choice.offer([(None, "Referee"), *((side, board.side(side).name) for side in board.side_ids)])
+        choice.display(document.side)
+
+    choice = BarChoice("View as", choose, "Commonwealth")
+    choice.setToolTip("Show only what one side knows")
+    bench.toolbar.addWidget(caption("  View as "))
+    bench.toolbar.addWidget(choice)
+    bench.view.rested.connect(refresh)
+    bench.task_bar.watch(document.intelligence)
+    save_map = partial(_save_side_map, bench)
+    bench.add_command(
+        Command("Plan", "Save this side's map…", save_map, group=2, enabled=lambda: document.side is not None)
+    )
+
+
+def _save_side_map(bench: Workbench) -> None:
+    document = bench.document
+    side = document.side or ""
+    when = f"-turn-{document.turn}" if document.turn else ""
+    suggested = Path(f"{suggested_stem(document.title)}-{suggested_stem(side, 'side')}{when}{SUFFIX}")
+    if path := file_to_save(bench, "Save this side's map", MAP_FILTER, suggested):
+        if document.path and path.resolve() == document.path.resolve():
+            raise MapError("that is the whole map's own file; choose another name")
+        save(board := document.exportable(), path)
+        bench.say(f"Saved {path.name}, with only what is known to {board.side(side).name}.")

@@ -1,0 +1,30 @@
+"""The themes on offer, which the window's own colours follow."""
+
+from pathlib import Path
+
+from deadground.editor.folders import settings
+from deadground.editor.widgets.style import use_style
+from deadground.errors import MapError
+from deadground.render.theme import DEFAULT_THEME, is_theme_file, load_theme, theme_names
+from deadground.text.words import spoken
+
+
+def saved_theme() -> str:
+    name = settings().value("theme")
+    return str(name) if name in (*theme_names(), *own_themes()) else DEFAULT_THEME
+
+
+def own_themes() -> list[str]:
+    """The theme file that was last chosen, if it can still be read."""
+    try:
+        return [load_theme(str(settings().value("theme file", ""))).name]
+    except MapError:
+        return []
+
+
+def theme_title(name: str) -> str:
+    return Path(name).name if is_theme_file(name) else spoken(name)
+
+
+def style_for(theme: str) -> None:
+    use_style(dark=load_theme(theme).colour("map.card").lightnessF() < 0.5)

@@ -1,0 +1,78 @@
+"""Draws terrain: one tool for each kind."""
+
+from contextlib import suppress
+
+from PySide6.QtGui import QColor, QIcon, QPainter
+
+from deadground.editor.document.sides import side_deploying_in
+from deadground.editor.scene.swatch_icon import swatch_icon
+from deadground.editor.shell.workbench import Workbench
+from deadground.editor.tools.outline import OutlineTool
+from deadground.errors import MapError
+from deadground.model.edits.shaping import boundaries, next_level, repaired, row_along
+from deadground.model.records import Ring
+from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.types import TerrainType
+from deadground.render.primitives.paths import path_of
+from deadground.render.primitives.viewport import Viewport
+
+_LONGEST_LABEL = 10
+_HOW = (
+    "Click to add points, or drag to draw the shape chosen above. "
+    "Enter or a double-click finishes, Backspace drops a point, Escape cancels."
+)
+
+
+class TerrainTool(OutlineTool):
+    modes = ("Draw",)
+
+    def __init__(self, bench: Workbench, terrain_type: TerrainType) -> None:
+        super().__init__(bench)
+        self.type = terrain_type
+        self.kind = terrain_type.kind
+        self.is_area = not terrain_type.is_line
+        self.name = terrain_type.name
+        self.key = terrain_type.key
+        self.group = terrain_type.group
+        self.label = self.name.removesuffix(" area") if len(self.name) > _LONGEST_LABEL else self.name
+        self.options = ("zone", *self.options) if terrain_type.is_zone else self.options
+        self.shape = terrain_type.drawn_as
+        if terrain_type.is_building:
+            self.shapes = (*self.shapes, "row")
+        elif self.is_area and terrain_type.role is None and not terrain_type.is_smoke:
+            self.options = (*self.options, "edge")
+        # The kind of hedge or wall that goes round each area drawn.
+        self.edge: str | None = None
+        self.hint = _HOW
+
+    def picture(self) -> QIcon:
+        return swatch_icon(self.view, self.type)
+
+    def tint(self) -> QColor:
+        return self.view.theme.terrain_colour(self.view.board.types[self.kind])
+
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        super().paint(painter, viewport)
+        if self.shape == "row" and len(set(points := tuple(self.drawn()))) > 1:
+            # A row that is too long is refused when it is finished.
+            with suppress(MapError):
+                for house in row_along(points, self.view.board.metres_per_inch):
+                    painter.fillPath(viewport.transform.map(path_of(house, [0])), self.tint())
+
+    def make(self, points: Ring) -> None:
+        board = self.document.committed
+        outlines = row_along(points, board.metres_per_inch) if self.shape == "row" else [points]
+        drawn = (Piece.of_type(self.type, id=f"{self.kind}-1", points=outline) for outline in outlines)
+        pieces = [piece for each in drawn for piece in repaired(each)]
+        if not pieces:
+            raise MapError("that outline encloses no ground")
+        if self.type.is_zone:
+            chosen = self.view.options.zone_side
+            side = side_deploying_in(self.view.board, pieces) if chosen is None else chosen or None
+            pieces = [piece.replace(side=side) for piece in pieces]
+        if self.type.is_contour:
+            pieces = [piece.replace(level=next_level(board, piece)) for piece in pieces]
+        if self.edge and self.edge in board.types:
+            pieces += boundaries(board, pieces, board.types[self.edge])
+        self.view.unhide(*(piece.kind for piece in pieces))
+        self.view.commit(f"Draw {self.type.called}", *board.adding(pieces))

@@ -1,0 +1,1 @@
+"""What a scenario adds to a table: its briefing, checks, turns and contact markers."""

@@ -1,0 +1,80 @@
+"""What a designer asks of a scenario: requirements, thresholds, the stand-in and dismissed warnings."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from deadground.errors import MapError
+from deadground.model.forces.units import Percentage, Unit
+from deadground.model.records import Flag, Id, Number, Record, Text, TurnNumber
+from deadground.model.setting.conditions import Conditions
+from deadground.text.words import choose
+
+MAX_REQUIREMENTS = 1000
+
+
+def some_conditions(given: dict[str, Any]) -> dict[str, Any]:
+    """Just these conditions, checked and spelled properly. A default counts: it overrides the map's."""
+    named = {choose(name, Conditions.model_fields, "condition"): value for name, value in given.items()}
+    conditions = Conditions.read(named)
+    return {name: getattr(conditions, name) for name in named}
+
+
+def _as_unit(fields: dict[str, Any]) -> Unit:
+    return Unit.read({**fields, "id": "the stand-in", "at": (0, 0)}, as_typed=fields)
+
+
+def _unit_fields(given: object) -> object:
+    fields = {"type": given} if isinstance(given, str) else given
+    if not isinstance(fields, dict):
+        return fields
+    return {name: value for name, value in _as_unit(fields).fields().items() if name not in ("id", "at")}
+
+
+class Requirement(Record):
+    """Either end is a unit, a group or a zone. True means some model or point of it, and false none."""
+
+    observer: Id
+    target: Id
+    seen: Flag | None = None
+    heard: Flag | None = None
+    turn: TurnNumber | None = None
+    conditions: Annotated[dict[str, Any], AfterValidator(some_conditions)] = Field(default={})
+
+    @model_validator(mode="after")
+    def _asks_something(self) -> Self:
+        if self.seen is None and self.heard is None:
+            raise MapError('needs "seen" or "heard", as true or false')
+        return self
+
+    def renaming(self, old: str, new: str) -> Self:
+        return self.replace(**{end: new for end in ("observer", "target") if getattr(self, end) == old})
+
+
+class Dismissal(Record):
+    """A warning that the designer accepts. `about` tells apart those with the same code and ids."""
+
+    code: Text
+    ids: tuple[Text, ...] = ()
+    about: Text = ""
+
+
+class Checks(Record):
+    """`zone_exposed` is a percentage, `unbalanced` is in points, and `gap` is millimetres on the table."""
+
+    stand_in: Annotated[dict[str, Any], BeforeValidator(_unit_fields)] = Field(default={})
+    zone_exposed: Percentage = 50
+    unbalanced: Percentage = 15
+    gap: Annotated[Number, Field(ge=0, le=100)] = 2
+    dismissed: Annotated[tuple[Dismissal, ...], Field(fail_fast=True)] = ()
+
+    @property
+    def stand_in_unit(self) -> Unit:
+        """The unit that ground is judged with."""
+        return _as_unit(self.stand_in)
+
+    def renaming(self, old: str, new: str) -> Self:
+        def renamed(one: Dismissal) -> Dismissal:
+            return one.replace(ids=tuple(new if name == old else name for name in one.ids))
+
+        return self.replace(dismissed=tuple(map(renamed, self.dismissed)))

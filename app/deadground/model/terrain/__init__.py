@@ -1,0 +1,1 @@
+"""Pieces of terrain, their types, and kits of them."""

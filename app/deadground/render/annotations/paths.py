@@ -1,0 +1,177 @@
+"""Where annotations lie in one picture. From here on, all is in painter units, whatever the view."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from shapely.ops import substring
+
+from deadground.arrays import Floats
+from deadground.checkpoints import with_checkpoints
+from deadground.model.board import Board
+from deadground.model.forces.units import Unit
+from deadground.model.geometry import sector, towards
+from deadground.model.records import Point
+from deadground.render.annotations.placement import PlacedAnnotation
+from deadground.render.primitives.viewport import Viewport
+from deadground.render.theme import Theme
+from deadground.render.units.extents import unit_box
+from deadground.render.units.painting import Mark, paint_symbol
+
+CALLOUT_RADIUS = 9.5
+_CALLOUT_REACH = 42
+_CLEAR_OF_UNIT = 2
+# Two sight lines between the same units lie this far either side of the true one.
+_LANE = 4.5
+_CURVE_STEPS = 16
+
+
+class AnnotationPath(NamedTuple):
+    """One annotation in one picture.
+
+    `ends` are its points, and `line` is what is drawn: short of the units at its ends, or a single point.
+    `stop` is where a sight line stops being clear, and `pin` is where the author has put its label.
+    """
+
+    placed: PlacedAnnotation
+    ends: Floats
+    line: Floats
+    stop: Point | None = None
+    pin: Point | None = None
+
+    @property
+    def shape(self) -> shapely.Geometry:
+        return shapely.LineString(self.line) if len(self.line) > 1 else shapely.Point(self.line[0])
+
+
+class MapProjection:
+    """How a picture shows the map. This one is the plan, and the other views override it."""
+
+    def __init__(self, viewport: Viewport, board: Board, theme: Theme) -> None:
+        self.viewport = viewport
+        self.board = board
+        self.theme = theme
+
+    def on_ground(self, points: Floats) -> Floats:
+        return (points - (self.viewport.left, self.viewport.top)) * self.viewport.scale
+
+    def body(self, unit: Unit) -> QRectF:
+        return unit_box(self.viewport, self.board, unit)
+
+    def paint_ghost(self, painter: QPainter, unit: Unit) -> None:
+        at = self.viewport.to_view(unit.at)
+        scale = self.viewport.scale
+        paint_symbol(painter, at, self.board, unit, self.theme, Mark(is_ghost=True), scale=scale)
+
+    def shows(self, placed: PlacedAnnotation) -> bool:
+        return True
+
+    def ends_of(self, placed: PlacedAnnotation) -> Floats:
+        return self.on_ground(np.array(placed.points, float))
+
+    def share_drawn(self, placed: PlacedAnnotation, share: float) -> float:
+        """How far along the drawn line lies the place that is this share of the way along the real one."""
+        return share
+
+    def pin_of(self, placed: PlacedAnnotation) -> Point | None:
+        at = placed.annotation.label_at
+        return at and point_of(self.on_ground(np.array([at], float))[0])
+
+    def courses(self, annotations: Sequence[PlacedAnnotation]) -> list[AnnotationPath]:
+        sights = {each.annotation.points for each in annotations if each.verdict}
+        return [
+            self._course(each, bool(each.verdict) and each.annotation.points[::-1] in sights)
+            for each in with_checkpoints(annotations)
+            if self.shows(each)
+        ]
+
+    def _course(self, placed: PlacedAnnotation, is_paired: bool) -> AnnotationPath:
+        annotation = placed.annotation
+        ends = self.ends_of(placed)
+        stop = None
+        bodies = [
+            self.body(unit) if isinstance(at, str) and isinstance(unit := self.board.find(at), Unit) else None
+            for at in (annotation.points[0], annotation.points[-1])
+        ]
+        if annotation.kind == "callout" and len(ends) == 1 and annotation.unit_ids:
+            ends = np.array([ends[0], self._letter_place(point_of(ends[0]))])
+            bodies[1] = None
+        if is_paired and (length := math.dist(*ends)):
+            ends = ends + (ends[1] - ends[0])[::-1] * (1, -1) * _LANE / length
+        if placed.verdict and not placed.verdict.seen:
+            stop = point_of(ends[0] + (ends[1] - ends[0]) * self.share_drawn(placed, placed.clear_share))
+        if annotation.kind == "ring":
+            ring = sector(placed.points[0], 0, 180, annotation.radius).exterior
+            line = self.on_ground(shapely.get_coordinates(ring))
+        else:
+            line = np.array([point for point, _ in itertools.groupby(ends.tolist())])
+            line = _curved(line) if annotation.kind == "move" else line
+            if placed.unit:
+                bodies[1] = self.body(ghost_of(placed))
+            if annotation.kind != "dimension" and len(line) > 1:
+                line = _trimmed(line, *bodies)
+        return AnnotationPath(placed, ends, line, stop, self.pin_of(placed))
+
+    def _letter_place(self, at: Point) -> Point:
+        edge = CALLOUT_RADIUS + 2
+        room = self.viewport.rect.adjusted(edge, edge, -edge, -edge)
+        places = [towards(at, bearing, _CALLOUT_REACH) for bearing in (55, 305, 125, 235)]
+        return next((place for place in places if room.contains(QPointF(*place))), places[0])
+
+
+def point_of(row: Floats) -> Point:
+    return float(row[0]), float(row[1])
+
+
+def ghost_of(placed: PlacedAnnotation) -> Unit:
+    """The unit as it stood, with none of its badges."""
+    assert placed.unit
+    facing = placed.unit.facing if placed.annotation.facing is None else placed.annotation.facing
+    return placed.unit.replace(
+        at=placed.points[1], facing=facing, turret=None, status=(), movement="still", elevation=0
+    )
+
+
+def _curved(points: Floats) -> Floats:
+    """A cardinal spline through the points."""
+    if len(points) < 3:
+        return points
+    legs = np.diff(points, axis=0)
+    lengths = np.hypot(*legs.T)[:, None]
+    ways = legs / lengths
+    inner = (ways[:-1] + ways[1:]) / np.maximum(np.hypot(*(ways[:-1] + ways[1:]).T), 1e-9)[:, None]
+    # At each end, the next tangent reflected in the leg, as on an arc of a circle.
+    first, last = (2 * (ways[end] @ inner[end]) * ways[end] - inner[end] for end in (0, -1))
+    tangents = np.vstack([first, inner, last])
+    t = np.linspace(0, 1, _CURVE_STEPS, endpoint=False)[None, :, None]
+    curve = (
+        points[:-1, None]
+        + legs[:, None] * t**2 * (3 - 2 * t)
+        + (tangents[:-1] * lengths)[:, None] * t * (1 - t) ** 2
+        + (tangents[1:] * lengths)[:, None] * t**2 * (t - 1)
+    )
+    return np.vstack([curve.reshape(-1, 2), points[-1:]])
+
+
+def _trimmed(line: Floats, first: QRectF | None, last: QRectF | None) -> Floats:
+    """Without what lies on the units at its ends."""
+    whole = shapely.LineString(line)
+
+    def covered(body: QRectF | None, end: Floats) -> float:
+        if body is None:
+            return 0
+        reach = np.array([body.width(), body.height()]) / 2 + _CLEAR_OF_UNIT
+        turns = np.linspace(0, 2 * np.pi, 24)
+        oval = shapely.Polygon(np.c_[np.cos(turns), np.sin(turns)] * reach + body.center().toTuple())
+        parts = shapely.get_parts(shapely.line_merge(oval.intersection(whole)))
+        inside = sum(part.length for part in parts if part.distance(shapely.Point(end)) < _LANE)
+        return float(min(inside, 0.45 * whole.length))
+
+    return shapely.get_coordinates(
+        substring(whole, covered(first, line[0]), whole.length - covered(last, line[-1]))
+    )

@@ -1,0 +1,71 @@
+"""Every question about what is seen or heard. Import only from here.
+
+The answers agree with each other under every rule set, because this package alone knows whether a line
+runs between centres or between any parts of two bases. Each question takes a `RulesContext` first.
+
+| About | Ask |
+|---|---|
+| Pairs of units | `judge`, `judge_all`, `judge_noticed`, `judge_groups`; `section` for the ground between |
+| Points | `sees`, `seen_by_any`, `cover_at`; for very many, `seen_by_many`, `seen_roughly`, `shares_seen` |
+| Regions | `fan_of` for one unit, `seen_regions` for several, `seen_from_area`, `earshots` |
+| A path | `seen_along` |
+| Anywhere in one area to anywhere in another | `find_line`, `longest_line` |
+
+>>> from deadground.model.board import Board
+>>> from deadground.rules.context import RulesContext
+>>> import numpy as np, shapely
+>>> barn = {"id": "barn", "kind": "building", "points": [[40, 0], [60, 0], [60, 60], [40, 60]]}
+>>> scout = {"id": "scout", "at": [10, 30]}
+>>> context = RulesContext(Board.read({"size": [100, 100], "terrain": [barn], "units": [scout]}))
+>>> observer, target = context.board.unit("scout"), stand_in_for(context)
+>>> sees(context, observer, target, np.array([[90.0, 30], [30, 90]])).tolist()
+[False, True]
+>>> find_line(context, Party(observer), Party(target, shapely.box(70, 0, 100, 60))) is None
+True
+"""
+
+from deadground.rules.visibility.fans import Fan
+from deadground.rules.visibility.hearing import earshots, heard_strips
+from deadground.rules.visibility.pairs import judge, judge_all, judge_groups, judge_noticed, quick_observers
+from deadground.rules.visibility.paths import seen_along
+from deadground.rules.visibility.points import cover_at, seen_by_any, sees, stand_in_for
+from deadground.rules.visibility.regions import fan_of, has_saw_teeth, on_table, seen_from_area, seen_regions
+from deadground.rules.visibility.rough import seen_by_many, seen_roughly, shares_seen
+from deadground.rules.visibility.search.lines import Segment, find_line, longest_line
+from deadground.rules.visibility.search.parties import Party
+from deadground.rules.visibility.sections import Section, Standing, section
+from deadground.rules.visibility.skyline import hidden_below
+from deadground.rules.visibility.views import View
+
+__all__ = [
+    "Fan",
+    "Party",
+    "Section",
+    "Segment",
+    "Standing",
+    "View",
+    "cover_at",
+    "earshots",
+    "fan_of",
+    "find_line",
+    "has_saw_teeth",
+    "heard_strips",
+    "hidden_below",
+    "judge",
+    "judge_all",
+    "judge_groups",
+    "judge_noticed",
+    "longest_line",
+    "on_table",
+    "quick_observers",
+    "section",
+    "seen_along",
+    "seen_by_any",
+    "seen_by_many",
+    "seen_from_area",
+    "seen_regions",
+    "seen_roughly",
+    "sees",
+    "shares_seen",
+    "stand_in_for",
+]

@@ -1,0 +1,51 @@
+"""Where a unit is heard."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from deadground.model.forces.units import Unit, ground_point
+from deadground.rules.context import RulesContext
+from deadground.rules.terrain_index import ON_SOUND
+from deadground.rules.visibility.fans import draft_rays
+from deadground.sight import Rays, Region, Strips, cast, sweep, trace
+
+# Sound is only a line, which needs fewer rays than shaded ground.
+_DRAFT_RAYS = 270
+
+
+def earshots(context: RulesContext, sources: Sequence[Unit], *, draft: bool = False) -> list[Region]:
+    """Where a listener who is not entrenched hears each source. They all stand in one place."""
+    return trace(heard_strips(context, sources, draft=draft), sources[0].at)
+
+
+def heard_strips(context: RulesContext, sources: Sequence[Unit], *, draft: bool) -> list[Strips]:
+    """`earshots`, ray by ray."""
+    sound = context.sound
+    origin = sources[0].at
+    carries = [sound.carry(source) if sound else 0 for source in sources]
+    if not sound or not any(carries):
+        return [Strips.none(np.zeros(1))] * len(sources)
+    loudest = max(carries)
+    listener = ground_point()
+    reach = loudest + context.allowance(sources[0], listener)
+    viewpoint = context.terrain_index.surroundings(origin, reach, ON_SOUND)
+
+    def judge(rays: Rays) -> dict[int, Strips]:
+        profile = cast(viewpoint, rays)
+        lines = context.lines(profile, sources[0], listener, reverse=True)
+        return {
+            index: Strips.of(lines.profile, sound.heard(lines, source))
+            for index, source in enumerate(sources)
+        }
+
+    found = sweep(
+        viewpoint,
+        context.board.size,
+        reach,
+        judge,
+        main=carries.index(loudest),
+        draft=draft,
+        draft_rays=draft_rays(context, _DRAFT_RAYS),
+    )
+    return list(found.values())

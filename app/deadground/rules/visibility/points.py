@@ -1,0 +1,72 @@
+"""Exact answers about one unit put at each of many points. Points have shape (n, 2)."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from deadground.arrays import Bools, Floats, Ints, indices_of
+from deadground.limits import TOLERANCE
+from deadground.model.forces.units import Unit
+from deadground.rules.context import RulesContext
+from deadground.rules.parts.cover import Cover
+from deadground.rules.visibility.any_part.footings import models_at, standing_models
+from deadground.rules.visibility.any_part.pairs import sees_any_part
+from deadground.rules.visibility.judging import exact_lines, failures_on, is_any_part
+
+# A 32 mm base.
+_MODEL_RADIUS_INCHES = 16 / 25.4
+
+
+def stand_in_for(context: RulesContext) -> Unit:
+    """The unit that ground is judged with. Where bases count, one with no size is a usual model."""
+    checks = context.board.checks
+    if is_any_part(context) and not {"radius", "base"} & checks.stand_in.keys():
+        return checks.stand_in_unit.replace(radius=_MODEL_RADIUS_INCHES * context.board.metres_per_inch)
+    return checks.stand_in_unit
+
+
+def sees(context: RulesContext, observer: Unit, target: Unit, points: Floats) -> Bools:
+    """Whether the observer sees the target at each point, just as a verdict has it."""
+    return seen_by_any(context, [observer], target, points)
+
+
+def seen_by_any(context: RulesContext, observers: Iterable[Unit], target: Unit, points: Floats) -> Bools:
+    """Whether any of the observers sees the target at each point."""
+    seen = np.zeros(len(points), bool)
+    models = models_at(context, target, points) if is_any_part(context) else []
+    for observer in observers:
+        in_reach = np.hypot(*(points - observer.at).T) <= context.reach(observer, target) + 2 * TOLERANCE
+        left = indices_of(in_reach & ~seen)
+        if not len(left):
+            continue
+        if models:
+            seen[left] = sees_any_part(context, observer, [models[index] for index in left.tolist()])
+        else:
+            seen[left] = _sees_centres(context, observer, target, points[left])
+    return seen
+
+
+def _sees_centres(context: RulesContext, observer: Unit, target: Unit, points: Floats) -> Bools:
+    seen = np.ones(len(points), bool)
+    for index, lines in exact_lines(context, observer, target, *points.T):
+        for failed in failures_on(context, lines).values():
+            seen[index[failed]] = False
+    return seen
+
+
+def cover_at(context: RulesContext, observer: Unit, target: Unit, points: Floats) -> tuple[Bools, Ints]:
+    """Whether the target has cover from the observer at each point, and the level of its ground there.
+
+    The rule of cover is asked even where the rule set leaves it out.
+    """
+    cover = context.parts.get("cover") or Cover(context.board, context.terrain_index)
+    in_cover = np.zeros(len(points), bool)
+    levels = np.zeros(len(points), np.intp)
+    footings = []
+    if is_any_part(context):
+        models = [*standing_models(context, [observer]), *models_at(context, target, points)]
+        footings = [model.footing for model in models]
+    for index, lines in exact_lines(context, observer, target, *points.T, footings=footings):
+        in_cover[index] |= lines.at_last_span(np.asarray(cover.report(lines, {})["cover"] != "open"))
+        levels[index] = lines.at_last_span(lines.spans.level)
+    return in_cover, levels

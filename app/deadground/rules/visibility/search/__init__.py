@@ -1,0 +1,1 @@
+"""Finds a clear line from anywhere in one area to anywhere in another."""
