@@ -16,5 +16,5 @@ def test_the_example_adds_an_overlay_a_command_and_a_panel(editor):
     editor.open(rules="true-sight", terrain=[wall], units=[{"at": [100, 1000]}]).settle()
     editor.menu("View", "Watched ground")
     editor.settle()
-    assert named(editor.bench, "Watched panel").label.text() == "1,000,000 m² is watched"
+    assert named(editor.bench, "Watched panel").label.text() == "1.00 km² is watched"
     assert editor.colour_at((250, 450)) == editor.view.theme.colour("overlay.selection")
