@@ -18,6 +18,7 @@ from deadground.rules.context import RulesContext
 
 # A draft that takes longer than this is computed on a worker, and lags behind the drag.
 QUICK_DRAFT_SECONDS = 0.03
+_UNNOTICED_SECONDS = 0.2
 _PAUSE_MS = 250
 _NO_OVERLAY = Overlay()
 
@@ -29,6 +30,8 @@ class _Answer(NamedTuple):
     overlay: Overlay
     # Its shading alone, which may trail the map. Badges and routes from another map would be wrong answers.
     shading: Overlay
+    # With its badges too, for a drag that it trails by a moment. They would otherwise flicker.
+    trailing: Overlay
     seconds: float
 
 
@@ -41,8 +44,9 @@ def _answer(board: Board, request: Request, draft: bool, context: RulesContext |
     elif context.board is not board:
         context = context.after(MapChange(context.board, board))
     overlay = overlay_of(context, request, job.cache, draft=draft)
-    shading = replace(overlay, sightings={}, routes={}, ticks=(), threats=())
-    return _Answer(context, board, request, overlay, shading, time.thread_time() - started)
+    trailing = replace(overlay, routes={}, ticks=(), threats=())
+    shading = replace(trailing, sightings={})
+    return _Answer(context, board, request, overlay, shading, trailing, time.thread_time() - started)
 
 
 class LiveOverlay(QObject):
@@ -89,7 +93,10 @@ class LiveOverlay(QObject):
     def overlay(self) -> Overlay:
         if answer := self._current:
             return answer.overlay
-        return self._answer.latest.shading if self._answer.latest else _NO_OVERLAY
+        if not (last := self._answer.latest):
+            return _NO_OVERLAY
+        is_just_behind = self._view.document.is_previewing and self._draft_seconds < _UNNOTICED_SECONDS
+        return last.trailing if is_just_behind else last.shading
 
     @property
     def answered_board(self) -> Board | None:

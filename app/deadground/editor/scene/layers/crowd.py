@@ -142,6 +142,8 @@ class CrowdItem(MapItem):
         self._layer = CachedLayer[_CrowdPicture](canvas)
         self._look: UnitLook | None = None
         self._units: tuple[Unit, ...] = ()
+        # What its labels were last placed round.
+        self._around: object = None
         view.document.switched.connect(self._layer.clear)
 
     def display(self, look: UnitLook, units: tuple[Unit, ...]) -> None:
@@ -159,8 +161,9 @@ class CrowdItem(MapItem):
         space = self._canvas.labels
         is_large = len(self._units) > MOST_AT_ONCE
         # The labels of a crowd stay put in a drag, whatever comes near them.
-        around = None if is_large or self._document.is_previewing else space.key
-        key = look.theme, look.ink, look.has_labels, self._document.committed, self._units, around
+        if not self._document.is_previewing:
+            self._around = None if is_large else space.key
+        key = look.theme, look.ink, look.has_labels, self._document.committed, self._units, self._around
         make = partial(_CrowdPicture, look, self._units, space.branch())
         picture = self._layer.picture(key, make, is_large=is_large)
         if picture and self._layer.value and not picture.patch(look.marks):
