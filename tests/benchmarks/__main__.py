@@ -1,4 +1,4 @@
-"""Prints the table in docs/performance.md. The window needs a display: use xvfb-run where there is none."""
+"""Prints the tables for maps of three sizes. The window needs a display: see README.md in this folder."""
 
 import argparse
 import compileall
