@@ -29,12 +29,12 @@ def number(cell):
 
 
 def assert_shows(cell, key):
-    figure = KEYS[key]
-    assert cell.endswith(" †") == figure.is_house, key
-    if isinstance(figure.default, str | bool):
-        assert cell.removesuffix(" †") == json.dumps(figure.default).strip('"'), key
+    parameter = KEYS[key]
+    assert cell.endswith(" †") == parameter.is_house, key
+    if isinstance(parameter.default, str | bool):
+        assert cell.removesuffix(" †") == json.dumps(parameter.default).strip('"'), key
     else:
-        assert number(cell) == pytest.approx(figure.default, abs=1e-4), key
+        assert number(cell) == pytest.approx(parameter.default, abs=1e-4), key
 
 
 def verdict_between(rules, distance, target, terrain=()):
@@ -42,34 +42,9 @@ def verdict_between(rules, distance, target, terrain=()):
     return deadground.look(make_board(rules=rules, terrain=list(terrain), units=units), "a", "b")
 
 
-def listed_figures():
-    """The key, default and bounds of each figure on the page of house rules."""
-    for row in rows_under(HOUSE_RULES, "Key", "Default"):
-        if row["Key"].endswith("*"):
-            for name, cell in (entry.split(": ") for entry in row["Default"].split(", ")):
-                yield row["Key"].replace("*", name), cell, row["Allowed"]
-        else:
-            yield row["Key"], row["Default"], row["Allowed"]
-    for row in rows_under(HOUSE_RULES, "Key", "eye"):
-        for name in list(row)[1:-1]:
-            yield row["Key"].replace("*", name), row[name], row["Allowed"]
-
-
-def test_the_house_rules_page_lists_every_key_once():
-    slots = [row["Key"] for row in rows_under(HOUSE_RULES, "Key", "Choices")]
-    assert sorted(slots + [key for key, _, _ in listed_figures()]) == sorted(KEYS)
-
-
-def test_the_house_rules_page_gives_each_default_and_its_bounds():
-    for row in rows_under(HOUSE_RULES, "Key", "Choices"):
-        assert row["Choices"] == ", ".join(KEYS[row["Key"]].choices)
-    for key, default, allowed in listed_figures():
-        figure = KEYS[key]
-        assert_shows(default, key)
-        if figure.choices or isinstance(figure.default, bool):
-            assert allowed == ", ".join(figure.choices or ("true", "false")), key
-        else:
-            assert allowed == f"{figure.least:.10g} to {figure.most:.10g}" + ", whole" * figure.whole, key
+def test_the_house_rules_page_gives_each_slot_its_choices():
+    shown = {row["Key"]: row["Choices"] for row in rows_under(HOUSE_RULES, "Key", "Choices")}
+    assert shown == {f"{slot}.use": ", ".join(KEYS[f"{slot}.use"].choices) for slot in PARTS}
 
 
 def test_the_json_and_toml_examples_both_deepen_the_woods(tmp_path):
@@ -86,22 +61,93 @@ def test_the_json_and_toml_examples_both_deepen_the_woods(tmp_path):
     assert deadground.look(plain, "a", "b", rules=file).state == "observed"
 
 
-def test_every_figure_beside_a_key_is_the_default():
-    rows = [row for page in PAGES for table in tables(page) for row in table if "Figure" in row]
+def test_every_number_beside_a_key_is_the_default():
+    rows = [row for page in PAGES for table in tables(page) for row in table if "Default" in row]
     assert rows
     for row in rows:
-        assert_shows(row["Figure"], row["Key"])
+        assert_shows(row["Default"], row["Key"])
 
 
-def test_the_range_chart_is_whole_and_matches_the_data():
+# By page, words in which each key stands for its default.
+QUOTED = {
+    "README": [
+        "A contour is {ground.contour} m",
+        "{ground.model_contour} mm on a model building",
+        "a hedge or wall {ground.height.hedge}, and bocage {ground.height.bocage};",
+        "a hedge or wall {ground.height.wall},",
+        "trees {ground.height.woods}, and a built-up area {ground.height.built-up} †",
+        "trees {ground.height.forest},",
+        "trees {ground.height.jungle},",
+        "a building {ground.storeys} storeys, each {ground.storey} of a contour",
+        "smoke {ground.height.smoke} at its upwind end, sloping evenly to {ground.height.smoke_end} downwind",
+    ],
+    "contours": [
+        "{range.category.normal} m for normal, {range.category.A} m for A, {range.category.B} m for B",
+        "{range.category.C} m for C",
+        "Infantry see {arcs.half_width.infantry}° to either side",
+        "vehicles {arcs.half_width.frontal}°, and a suppressed AFV {arcs.half_width.suppressed}°",
+        "by {foliage.fired.small} for a rifle",
+        "by {foliage.fired.large} for a gun",
+        "otherwise by {foliage.fired.medium}.",
+        "{snow.acquisition.full} for `full`, {snow.acquisition.partial} for `partial`",
+        "{snow.acquisition.none} for `none`",
+    ],
+    "optics": [
+        "begins at {range.begins.dawn}:00, day at {range.begins.day}:00",
+        "again at {range.begins.dusk}:00, and night at {range.begins.night}:00",
+        "{arcs.half_width.closed_hull}° to either side of its hull, and {arcs.half_width.turret}°",
+        "all foot within {arcs.blind.all_round} m",
+        "turret's arc within {arcs.blind.off_turret} m †",
+        "seen into for {foliage.depth.woods} m, wild forest for {foliage.depth.forest} m",
+        "jungle for {foliage.depth.jungle} m and a built-up area for {foliage.depth.built-up} m †",
+        "only within {hiding.seen_within.foot} m",
+        "vehicle within {hiding.seen_within.vehicle} m",
+        "Camouflaged foot are revealed within {hiding.revealed_within.camouflaged_foot} m",
+        "Other foot are revealed within {hiding.revealed_within.foot_in_open} m",
+        "vehicle is revealed within {hiding.revealed_within.camouflaged_vehicle} m",
+        "revealed within {hiding.revealed_within.vehicle} m, and so is a plain one †",
+    ],
+    "signature": [
+        "foot {sound.moving.foot}, fast foot {sound.moving.fast_foot},",
+        "a soft vehicle {sound.moving.vehicle} and an AFV {sound.moving.afv}.",
+        "a rifle {sound.firing.rifle}, an LMG {sound.firing.lmg}, an HMG or mortar {sound.firing.hmg},",
+        "mortar {sound.firing.mortar}, a gun up to {sound.large_gun} mm {sound.firing.gun},",
+        "recoilless gun or rocket {sound.firing.recoilless},",
+        "rocket {sound.firing.rocket}, and a bigger gun {sound.firing.large_gun}.",
+    ],
+    "skirmish": [
+        "within {hiding.detected_within.foot} inches, or {hiding.detected_within.gone_to_ground} if",
+    ],
+}
+
+
+@pytest.mark.parametrize("page", QUOTED)
+def test_a_page_quotes_the_defaults(page):
+    text = " ".join(text_of(RULES / f"{page}.md").split())
+    for words in QUOTED[page]:
+        assert re.sub("{(.*?)}", lambda key: f"{KEYS[key[1]].default:.4g}", words) in text
+
+
+def test_the_eye_s_range_chart_is_whole_and_matches_the_data():
     shown = {
         f"range.distance.{row['Light']}.{column}.{row['Instrument']}": row[column]
         for row in rows_under(RULES / "optics.md", "Instrument", "Light")
         for column in list(row)[2:]
     }
-    assert len(shown) == 120
+    assert len(shown) == 30
     for key, cell in shown.items():
         assert_shows(cell, key)
+
+
+def test_each_better_instrument_sees_one_rung_further():
+    chart = {key: one.default for key, one in KEYS.items() if one.table == "range.distance"}
+    ladder = sorted(set(chart.values()))
+    assert ladder[-3:] == [7500, 15000, 30000]
+    for key in (key for key in chart if key.endswith(".eye")):
+        for rungs, instrument in enumerate(("optics", "rangefinder-1m", "rangefinder-3m"), 1):
+            shown = ladder[ladder.index(chart[key]) + rungs]
+            actual = chart[key.removesuffix("eye") + instrument]
+            assert actual == shown if chart[key] else actual <= shown, key
 
 
 @pytest.mark.parametrize(
@@ -215,6 +261,11 @@ def test_a_rule_set_has_an_illustrated_page(name):
 
 
 def test_the_pictures_are_those_that_the_maps_rebuild_and_the_pages_show(tmp_path, qapp):
+    """To rebuild them, run these in the project's folder. ImageMagick's `mogrify` only makes them smaller.
+
+    deadground render maps/*.dgmap docs/rules/maps/*.dgmap --all-figures --width 760 -o docs/rules/pictures
+    mogrify -strip +dither -colors 256 docs/rules/pictures/*.png
+    """
     for path in FIGURE_MAPS:
         assert main(["render", str(path), "--all-figures", "--width", "190", "-o", str(tmp_path)]) == 0
     stored = list((RULES / "pictures").iterdir())
