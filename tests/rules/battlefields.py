@@ -162,12 +162,18 @@ def _heights(dice, kind):
     if dice.random() < 0.5:
         return {}
     if kind == "building":
-        return dice.choice([{"storeys": dice.randint(1, 9)}, {"height": dice.uniform(3, 30)}])
+        return dice.choice(
+            [
+                {"storeys": dice.randint(1, 9)},
+                {"height": dice.uniform(3, 30)},
+                {"height": dice.uniform(0.3, 2.4)},
+            ]
+        )
     if kind == "smoke":
         return {"height": dice.choice([5, 10, 15, 20]), "end_height": dice.choice([20, 25, 30])}
     if kind in BARRIERS:
         return {"height": dice.choice([1, 2, 2.5, 4, 5, 8])}
-    return {"height": dice.choice([4, 10, 15, 30])} if kind in CLOSE else {}
+    return {"height": dice.choice([1, 2, 4, 10, 15, 30])} if kind in CLOSE else {}
 
 
 def _place(dice, terrain, placed, side):

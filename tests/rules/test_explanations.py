@@ -98,5 +98,6 @@ def test_verbs_agree_with_names(name, words):
 
 def test_a_low_obstacle_is_not_rounded_down_to_the_line_that_it_blocks():
     crate = {"kind": "obstacle", "height": 0.2, "points": box(90, 0, 110, 200)}
-    board = make_board(rules="combined", terrain=[crate], units=[{"id": "a", "at": [10, 100]}])
+    by_levels = {"relief": {"low_area": 0}}
+    board = make_board(house_rules=by_levels, terrain=[crate], units=[{"id": "a", "at": [10, 100]}])
     assert "rises to level 0.04," in " ".join(deadground.look(board, "a", (300, 100)).steps)

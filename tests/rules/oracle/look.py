@@ -73,7 +73,7 @@ def look(board, observer, target, *, rules=None, target_type=None):
         **hiding_fields,
     }
     if parts.sound == "signature":
-        verdict |= sound.by_signature(board, near, far, failures)
+        verdict |= sound.by_signature(board, near, far, failures, round_corners=rules == "combined")
     if parts.sound == "listening":
         verdict |= sound.by_listening(board, near, far)
     if rules in ("combined", "contours"):
@@ -94,7 +94,9 @@ def _hiding(board, near, far, part):
         return sight <= target.camouflage, {"sight": sight}
     if part == "camouflage":
         camouflaged = "camouflaged" in target.status and not target.fired and not target.is_moving
-        close_enough = distance <= (10 if camouflaged and target.is_foot else 100)
+        close_enough = reach.is_close(
+            near.unit, target, distance, 10 if camouflaged and target.is_foot else 100
+        )
         lurks = target.is_foot and not camouflaged and bool(far.spot.close or far.spot.of("building"))
         return camouflaged and not close_enough, {"revealed": close_enough and not lurks}
     return False, {}

@@ -62,10 +62,17 @@ def in_arc(unit, bearing, part):
     return off_hull <= 90
 
 
+def is_close(unit, other, distance, limit):
+    """Within the limit, or with their bases touching."""
+    return distance <= limit or (
+        min(unit.radius, other.radius) > 0 and distance <= unit.radius + other.radius
+    )
+
+
 def in_blind_spot(unit, target, bearing, distance, part):
     if part not in ("hatches", "combined") or not _is_closed(unit) or not target.is_foot:
         return False
-    return distance <= 10 or (distance <= 50 and degrees_off(bearing, unit.turret_bearing) > 45)
+    return is_close(unit, target, distance, 50 if degrees_off(bearing, unit.turret_bearing) > 45 else 10)
 
 
 def in_firing_arc(unit, bearing):

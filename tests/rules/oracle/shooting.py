@@ -31,9 +31,10 @@ def cover_and_snow(board, near, far):
     else:
         cover = "cover" if far.spot.close or far.spot.of("building") else "open"
     acquisition = 0
-    if board.conditions.snow and target.snow_camouflage == "partial":
+    on_snow = board.conditions.snow and not far.spot.of("building")
+    if on_snow and target.snow_camouflage == "partial":
         acquisition = 1
-    elif board.conditions.snow and target.snow_camouflage == "none":
+    elif on_snow and target.snow_camouflage == "none":
         cover, acquisition = ("open", 0) if cover == "cover" else (cover, 2)
     return {"cover": cover, "dug_in": entrenched and not overlooked, "acquisition": acquisition}
 

@@ -15,13 +15,22 @@ def noise_of(unit):
     return max(moving if unit.is_moving else 0, shots[unit.armament.kind] if unit.fired else 0)
 
 
-def by_signature(board, near, far, failures):
+def _belts_of_trees(spans):
+    return int(sum(span.end - span.start for span in spans if span.spot.close in TREES) // 50)
+
+
+def by_signature(board, near, far, failures, *, round_corners):
     listener = near.unit
     source = far.unit
     line = near.line
     walls = {round(crossing.along, 5) for crossing in line.crossings_of("wall", "building")}
-    trees = sum(span.end - span.start for span in line.spans if span.spot.close in TREES)
-    obstructions = len(walls) + int(trees // 50) + is_entrenched(board, listener)
+    obstructions = len(walls) + _belts_of_trees(line.spans)
+    if round_corners:
+        ways_out = (*near.ways_out(), *(line.length - along for along in far.ways_out()))
+        own_spans = near.stretch + ([] if near.shares_stretch else far.stretch)
+        own = len({round(along, 5) for along in ways_out}) + _belts_of_trees(own_spans)
+        obstructions = min(obstructions, own + 1)
+    obstructions += is_entrenched(board, listener)
     sound_range = round((noise_of(source) / 2**obstructions) ** 3) if board.conditions.atmosphere else 0
     heard = line.length <= sound_range
     flash = source.fired and line.length <= noise_of(source) ** 3 and set(failures) <= {"range"}

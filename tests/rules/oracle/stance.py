@@ -4,7 +4,7 @@ from itertools import takewhile
 
 import shapely
 
-from tests.rules.oracle.line import BARRIERS, CONTOUR, STOREY, Line, height_of
+from tests.rules.oracle.line import BARRIERS, CONTOUR, SAME_PLACE, STOREY, Line, height_of
 
 
 def is_entrenched(board, unit):
@@ -27,11 +27,13 @@ class Stance:
         self.own_ground = 0
         if by_levels:
             self._find_crest(board.metres_per_inch / 2.54, open_hilltops)
-        else:
-            self.height += unit.height if unit.height is not None else 1.7 if unit.is_foot else 2.4
+        self.head = self.height + (unit.height if unit.height is not None else 1.7 if unit.is_foot else 2.4)
+        if not by_levels:
+            self.height = self.head
         run = self._run(lambda spot: spot.close)
         self.shares_stretch = len(run) == len(self.line.spans)
-        self.towers = self.height > self.spot.canopy
+        in_scrub = self.spot.canopy - self.spot.ground < CONTOUR / 2
+        self.towers = (self.head if in_scrub else self.height) > self.spot.canopy
         self.stretch = run if self.shares_stretch or not self.towers else []
 
     @property
@@ -61,6 +63,11 @@ class Stance:
     def own_building_end(self, building):
         run = self._run(lambda spot: any(piece is building for piece in spot.pieces))
         return run[-1].end if run else 0
+
+    def ways_out(self):
+        """How far off it leaves each building that it is in, unless the other unit is in there too."""
+        ends = (self.own_building_end(building) for building in self.spot.of("building"))
+        return [end for end in ends if end < self.line.length - SAME_PLACE]
 
     def touches_own_edge(self):
         edge = self.stretch[-1].last_edge if self.stretch else None

@@ -7,14 +7,16 @@ OUTSIDE_LIMIT = {"woods": 250, "forest": 150, "jungle": 100, "built-up": 250}
 GRAZE = 1e-9
 
 
-def sight_height(near, far, along):
+def sight_height(near, far, along, *, by_heads=False):
+    if by_heads:
+        return near.head + (far.head - near.head) * along / near.line.length
     return near.height + (far.height - near.height) * along / near.line.length
 
 
-def first_below(near, far, span, top_at_start, top_at_end):
+def first_below(near, far, span, top_at_start, top_at_end, *, by_heads=False):
     """How far along the sight line first passes under a top that runs straight over the span, or None."""
-    under_at_start = top_at_start - sight_height(near, far, span.start)
-    under_at_end = top_at_end - sight_height(near, far, span.end)
+    under_at_start = top_at_start - sight_height(near, far, span.start, by_heads=by_heads)
+    under_at_end = top_at_end - sight_height(near, far, span.end, by_heads=by_heads)
     if under_at_start > GRAZE:
         return span.start
     if under_at_end > GRAZE:
@@ -38,7 +40,10 @@ def areas_above(board, near, far, kinds):
                 counts = piece.kind == "smoke" or is_between(line, span, near.stretch_end, far.stretch_end)
             ends = (line.point(span.start), line.point(span.end))
             tops = [span.spot.ground + height_of(piece, end, board.conditions.wind) for end in ends]
-            if counts and (along := first_below(near, far, span, *tops)) is not None:
+            is_low = (
+                max(height_of(piece, corner, board.conditions.wind) for corner in piece.points) < CONTOUR / 2
+            )
+            if counts and (along := first_below(near, far, span, *tops, by_heads=is_low)) is not None:
                 yield along, piece
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.arrays import Bools, Floats, Ints, changes, indices_of, pick, stacked
+from deadground.arrays import Bools, Floats, Ints, Values, changes, indices_of, pick, stacked
 from deadground.limits import TOLERANCE
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.facts.obstacles import Obstacles
@@ -36,8 +36,9 @@ class Blocker(NamedTuple):
     real_top: float
 
 
-def hits_on(lines: Sightlines, group: Obstacles) -> Hits:
-    """The obstacles that stand above the line to each ray's target."""
+def hits_on(lines: Sightlines, group: Obstacles, heights: tuple[Values, Values] | None = None) -> Hits:
+    """The obstacles that stand above the line to each ray's target, or the one between these `heights`."""
+    near, far = heights or (lines.near.height, lines.far.height)
     profile = lines.profile
     ray = profile.ray[group.span]
     last = profile.last[ray]
@@ -46,8 +47,8 @@ def hits_on(lines: Sightlines, group: Obstacles) -> Hits:
     )
     if group.is_local:
         counts &= group.since == last
-    eye = pick(lines.near.height, last)
-    climb = (pick(lines.far.height, last) - eye) / np.maximum(profile.rays.reach[ray], TOLERANCE)
+    eye = pick(near, last)
+    climb = (pick(far, last) - eye) / np.maximum(profile.rays.reach[ray], TOLERANCE)
     gain = (0 if group.slope is None else group.slope) - climb
     above_start = group.top - (eye + climb * group.start) - TOLERANCE / 2
     above_end = above_start + gain * (group.end - group.start)

@@ -18,11 +18,11 @@ from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Unit
 from deadground.model.terrain.types import TerrainType
-from deadground.rules.facts.measure import base_allowance
+from deadground.rules.facts.measure import base_allowance, base_reach, contact_distance
 from deadground.rules.facts.spans import Spans
 from deadground.rules.facts.unit_table import UnitsByRay, fact_by_ray
 from deadground.rules.parameters import RuleParameters
-from deadground.sight import Interval, Profile, Runs, within
+from deadground.sight import Interval, Profile, Rays, Runs, within
 
 Fact = TypeVar("Fact")
 More = ParamSpec("More")
@@ -223,14 +223,28 @@ class Sightlines:
         """By span, how much less than the line's length the rules take the distance to be."""
         if self.parameters.word("measure.use") == "centres":
             return np.asarray(0.0)
+        return self._between_bases(base_allowance)
+
+    def _between_bases(self, measure: Callable[[Unit, Unit | UnitsByRay, Rays], Values]) -> Values:
         far = self.far.who
         rays = self.profile.rays
 
-        def allowance(near: Unit, own: slice) -> Values:
+        def of_own(near: Unit, own: slice) -> Values:
             theirs = far._replace(row=far.row[own]) if isinstance(far, UnitsByRay) else far
-            return base_allowance(near, theirs, rays[own])
+            return measure(near, theirs, rays[own])
 
-        return pick(self.near.by_unit(allowance), self.profile.ray)
+        return pick(self.near.by_unit(of_own), self.profile.ray)
+
+    def close_range(self, limit: Values | float) -> Values:
+        """The distance between centres up to which they are within `limit`, or else their bases touch."""
+        limit = np.asarray(limit + self.shortening)
+        ours = self.near.each(base_reach)
+        theirs = self.far.each(base_reach)
+        # A bare point touches nothing.
+        may_touch = (ours + theirs > limit) & (ours > 0) & (theirs > 0)
+        if not some(may_touch):
+            return limit
+        return np.where(may_touch, np.maximum(limit, self._between_bases(contact_distance)), limit)
 
     @cached_property
     def measured(self) -> Floats:

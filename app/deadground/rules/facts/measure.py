@@ -30,6 +30,12 @@ def base_core(unit: Unit) -> BaseGeometry:
     return shapely.Point(unit.at) if _is_round(unit) else shapely.Polygon(unit.footprint)
 
 
+def _touching(near: Unit, far: Unit) -> BaseGeometry:
+    """The cores touch wherever the far centre lies in this area about the near one."""
+    ours, theirs = (shapely.get_coordinates(base_core(unit)) - unit.at for unit in (near, far))
+    return shapely.MultiPoint((ours[:, None] - theirs).reshape(-1, 2)).convex_hull
+
+
 def base_allowance(near: Unit, far: Unit | UnitsByRay, rays: Rays) -> Values:
     """By ray, how much nearer the bases are than the centres, with the far unit at the ray's end."""
     padding = base_padding(near) + fact_by_ray(far, base_padding)
@@ -38,10 +44,29 @@ def base_allowance(near: Unit, far: Unit | UnitsByRay, rays: Rays) -> Values:
     if isinstance(far, UnitsByRay):
         apart = shapely.distance(base_core(near), fact_by_ray(far, base_core))
     else:
-        # The bases touch wherever the far centre lies in this area about the near one.
-        ours, theirs = (shapely.get_coordinates(base_core(unit)) - unit.at for unit in (near, far))
-        touching = shapely.multipoints((ours[:, None] - theirs).reshape(-1, 2)).convex_hull  # type: ignore[union-attr]
-        apart = np.asarray(
-            shapely.distance(touching, shapely.points(rays.x * rays.reach, rays.y * rays.reach))
-        )
+        ends = shapely.points(rays.x * rays.reach, rays.y * rays.reach)
+        apart = np.asarray(shapely.distance(_touching(near, far), ends))
     return np.asarray(rays.reach - apart + padding)
+
+
+def contact_distance(near: Unit, far: Unit | UnitsByRay, rays: Rays) -> Values:
+    """By ray, how far out the far unit's centre may be while the bases touch.
+
+    Where each ray has a unit of its own, it is right only for that unit at the ray's end.
+    """
+    if isinstance(far, UnitsByRay) or (_is_round(near) and _is_round(far)):
+        return base_allowance(near, far, rays)
+    # The area is a convex polygon with a rounded rim. A ray leaves it by a corner's circle, or by a side.
+    padding = base_padding(near) + base_padding(far)
+    corners = shapely.get_coordinates(_touching(near, far))
+    along = np.outer(rays.x, corners[:, 0]) + np.outer(rays.y, corners[:, 1])
+    aside = np.outer(rays.x, corners[:, 1]) - np.outer(rays.y, corners[:, 0])
+    by_corner = np.where(abs(aside) <= padding, along + np.sqrt(np.maximum(padding**2 - aside**2, 0)), 0)
+    run = np.diff(along)
+    across = np.diff(aside)
+    length = np.hypot(run, across)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        share = (padding * np.sign(across) * run / length - aside[:, :-1]) / across
+        leaves = along[:, :-1] + share * run + padding * abs(across) / length
+    by_side = np.where((share >= 0) & (share <= 1), leaves, 0)
+    return np.asarray(np.maximum(by_corner.max(axis=1), by_side.max(axis=1, initial=0)))

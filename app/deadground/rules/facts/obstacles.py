@@ -39,6 +39,13 @@ class Obstacles:
     def span(self) -> Ints:
         return self.spans.first
 
+    def where(self, chosen: Bools) -> "Obstacles":
+        columns = {
+            name: getattr(self, name) for name in ("start", "end", "top", "since", "slope", "real_top")
+        }
+        kept = {name: column[chosen] for name, column in columns.items() if column is not None}
+        return replace(self, spans=self.spans.where(chosen), **kept)
+
 
 def standing(lines: Sightlines, parts: Passages, since: Ints | None = None) -> Obstacles:
     """Parts of areas, each on one straight run of ground."""

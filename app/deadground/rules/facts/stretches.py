@@ -8,7 +8,8 @@ import numpy as np
 from deadground.arrays import Values, some
 from deadground.limits import TOLERANCE
 from deadground.model.terrain.types import TerrainType
-from deadground.rules.facts.ends import Change, End, cached_fact
+from deadground.rules.facts.ends import Change, End, Sightlines, cached_fact
+from deadground.rules.facts.low_areas import is_low
 from deadground.rules.facts.spans import Spans
 from deadground.sight import LinearFunction
 
@@ -32,7 +33,9 @@ def towers(end: End, height: Values) -> Values:
     in_close = end.here(end.spans.in_close)
     if not some(in_close):
         return np.asarray(False)
-    return np.asarray(in_close & (height > end.ground + end.here(end.spans.close_height) + TOLERANCE))
+    growth = end.here(end.spans.close_height)
+    height = height + end.field("stature") * is_low(growth, end.parameters)
+    return np.asarray(in_close & (height > end.ground + growth + TOLERANCE))
 
 
 @cached_fact
@@ -63,6 +66,13 @@ def own_depth(end: End, limit_of: Callable[[TerrainType], float]) -> LinearFunct
         whole = (before + depth)[stretch.edge.boundary - 1]
         so_far = LinearFunction(np.where(stretch.is_shared, so_far.base, whole), rate * stretch.is_shared)
     return so_far.where(stretch.exists)
+
+
+def both_depths(lines: Sightlines, depth_of: Callable[[End], LinearFunction]) -> LinearFunction:
+    """The depths of the two own stretches added up, or once if they share one."""
+    if not some(own_stretch(lines.near).exists):
+        return depth_of(lines.far)
+    return depth_of(lines.near).plus(depth_of(lines.far).where(~own_stretch(lines.far).is_shared))
 
 
 @cached_fact

@@ -81,7 +81,8 @@ class Arcs(Part):
             all_round = self.parameters["arcs.blind.all_round"]
             off_turret = self.parameters["arcs.blind.off_turret"]
             blind = np.where(lies_in(lines, self._turret), all_round, max(all_round, off_turret))
-            tests["blind-spot"] = beyond(blind + lines.shortening).unless(~(is_blind & lines.target.is_foot))
+            is_exempt = ~(is_blind & lines.target.is_foot)
+            tests["blind-spot"] = beyond(lines.close_range(blind)).unless(is_exempt)
         return tests
 
     def guides(self, observer: Unit, target: Unit) -> Iterable[Guide]:

@@ -11,7 +11,13 @@ from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Unit
 from deadground.model.terrain.types import Effect
 from deadground.rules.facts.ends import End, Sightlines, cached_fact
-from deadground.rules.facts.stretches import other_unit_beyond, own_depth, own_stretch, touches_own_edge
+from deadground.rules.facts.stretches import (
+    both_depths,
+    other_unit_beyond,
+    own_depth,
+    own_stretch,
+    touches_own_edge,
+)
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.part import Failure, Margin, Part
 from deadground.sight import ALWAYS, Interval, LinearFunction, either
@@ -34,13 +40,9 @@ def _lush_depth(end: End) -> LinearFunction:
 class DepthFoliage(Part):
     about = "The depths of both units' own stretches add up"
 
-    def _total(self, lines: Sightlines) -> LinearFunction:
-        if not some(own_stretch(lines.near).exists):
-            return plain_depth(lines.far)
-        return plain_depth(lines.near).plus(plain_depth(lines.far).where(~own_stretch(lines.far).is_shared))
-
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
-        return {"foliage": self._total(lines).at_most(1) if some(lines.spans.in_close) else ALWAYS}
+        is_close = some(lines.spans.in_close)
+        return {"foliage": both_depths(lines, plain_depth).at_most(1) if is_close else ALWAYS}
 
 
 def _give_away(unit: Unit, parameters: RuleParameters) -> float:

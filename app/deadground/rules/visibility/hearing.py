@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from deadground.model.forces.units import Unit, ground_point
+from deadground.model.terrain.types import Effect
 from deadground.rules.context import RulesContext
 from deadground.rules.terrain_index import ON_SOUND
 from deadground.rules.visibility.fans import draft_rays
@@ -19,6 +20,14 @@ def earshots(context: RulesContext, sources: Sequence[Unit], *, draft: bool = Fa
     return trace(heard_strips(context, sources, draft=draft), sources[0].at)
 
 
+def _bearing_on_sound(context: RulesContext) -> Effect:
+    """Hills matter only where a crest could lift a unit above the trees that it stands in."""
+    index = context.terrain_index
+    heights = index.table.height[index.table.having(Effect.CLOSE)]
+    is_topped = heights.min(initial=np.inf) < context.parameters["relief.step"] * index.contour
+    return ON_SOUND | Effect.GROUND if is_topped else ON_SOUND
+
+
 def heard_strips(context: RulesContext, sources: Sequence[Unit], *, draft: bool) -> list[Strips]:
     """`earshots`, ray by ray."""
     sound = context.sound
@@ -29,7 +38,7 @@ def heard_strips(context: RulesContext, sources: Sequence[Unit], *, draft: bool)
     loudest = max(carries)
     listener = ground_point()
     reach = loudest + context.allowance(sources[0], listener)
-    viewpoint = context.terrain_index.surroundings(origin, reach, ON_SOUND)
+    viewpoint = context.terrain_index.surroundings(origin, reach, _bearing_on_sound(context))
 
     def judge(rays: Rays) -> dict[int, Strips]:
         profile = cast(viewpoint, rays)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from deadground.rules.facts.ends import Sightlines, cached_fact
 from deadground.rules.part import JudgedLine
 from deadground.rules.parts.arcs import Arc, Arcs
-from deadground.rules.wording.steps import Step, explain, length_words, subjects
+from deadground.rules.wording.steps import Step, explain, length_words, subjects, within_words
 from deadground.text.grammar import subject
 from deadground.text.lengths import format_number
 
@@ -40,7 +40,7 @@ def _arcs(part: Arcs, judged: JudgedLine) -> Iterator[Step]:
     if "blind-spot" in judged.failed:
         all_round, off_turret = (part.parameters[f"arcs.blind.{key}"] for key in ("all_round", "off_turret"))
         yield Step(
-            f"Blind spot: closed up, {unit('sees')} no foot within {show(all_round)}, "
+            f"Blind spot: closed up, {unit('sees')} no foot {within_words(part, judged, all_round)}, "
             f"nor within {show(off_turret)} outside {unit.its} turret's arc.",
             "blind-spot",
         )

@@ -13,7 +13,7 @@ from deadground.rules.parts.cover import (
     row_that_applies,
 )
 from deadground.rules.parts.dust import Dust, dust_causes
-from deadground.rules.parts.snow import SettledSnow
+from deadground.rules.parts.snow import SettledSnow, is_indoors
 from deadground.rules.wording.steps import Step, explain, subjects
 from deadground.text.lengths import format_number
 
@@ -68,7 +68,9 @@ def _snow(part: SettledSnow, judged: JudgedLine) -> Iterator[Step]:
     camouflage = judged.target.snow_camouflage
     target = subjects(judged)[1]
     has = f"Snow: {target('has')} {'no' if camouflage == 'none' else camouflage} snow camouflage"
-    if bonus := judged.fields["acquisition"]:
+    if judged.of(is_indoors(judged.lines.target)):
+        yield Step(f"Snow: {target('is')} indoors, where it has no effect.")
+    elif bonus := judged.fields["acquisition"]:
         yield Step(f"{has}, so {target.it('is')} acquired at {bonus:+g}.")
     elif camouflage == "none" and part.parameters["snow.acquisition.none"]:
         yield Step(f"{has}, so {target.it('counts')} as in the open.")

@@ -17,6 +17,7 @@ from deadground.rules.facts.blockers import Blocker, Hits, hits_on
 from deadground.rules.facts.crests import crest_of
 from deadground.rules.facts.ends import End, Sightlines, cached_fact
 from deadground.rules.facts.in_out import is_exempt
+from deadground.rules.facts.low_areas import low_areas
 from deadground.rules.facts.selective import affects_observer
 from deadground.rules.facts.stretches import own_stretch
 from deadground.rules.part import JudgedLine
@@ -111,6 +112,8 @@ def _reason(relief: Relief, judged: JudgedLine, thing: Blocker) -> str:
             for who, (_, end) in zip(subjects(judged), judged.ends(), strict=True)
         )
         reason = next(filter(None, found), None)
+    if reason is None and terrain and low_areas(judged.lines)[thing.piece]:
+        return "it is low enough for the units' own heights to count, and they see over it"
     if reason is None and not is_true and parameters.word("relief.chart") == "printed":
         return "by the printed chart its dead ground falls short"
     return reason or "it only grazes the line"

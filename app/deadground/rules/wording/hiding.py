@@ -7,17 +7,17 @@ from deadground.rules.part import JudgedLine
 from deadground.rules.parts.hiding.camouflage import Camouflage, is_camouflaged, revealed_within, seen_within
 from deadground.rules.parts.hiding.detection import Detection, detection_limit
 from deadground.rules.parts.hiding.percentage import PercentageHiding
-from deadground.rules.wording.steps import Step, explain, length_words, subjects
+from deadground.rules.wording.steps import Step, explain, subjects, within_words
 from deadground.text.lengths import format_number
 
 
 @explain.register
 def _camouflage(part: Camouflage, judged: JudgedLine) -> Iterator[Step]:
     target = judged.target
-    show = length_words(part)
     hidden = "camouflage" in judged.failed
     if is_camouflaged(target, part.parameters):
-        text = f"{subjects(judged)[1]('is')} seen only within {show(seen_within(target, part.parameters))}"
+        limit = within_words(part, judged, seen_within(target, part.parameters))
+        text = f"{subjects(judged)[1]('is')} seen only {limit}"
         yield Step.of_test("camouflage", hidden, ("Camouflage", "Hidden by camouflage"), text)
     elif target.has("camouflaged"):
         yield Step(
@@ -25,10 +25,8 @@ def _camouflage(part: Camouflage, judged: JudgedLine) -> Iterator[Step]:
             "exception",
         )
     if judged.fields["revealed"] and not judged.seen:
-        limit = show(revealed_within(target, part.parameters))
-        yield Step(
-            f"Revealed: within {limit}, {subjects(judged)[1]('goes')} on the table, but may not be fired at."
-        )
+        limit = within_words(part, judged, revealed_within(target, part.parameters))
+        yield Step(f"Revealed: {limit}, {subjects(judged)[1]('goes')} on the table, but may not be fired at.")
 
 
 @explain.register
@@ -51,8 +49,11 @@ def _detection(part: Detection, judged: JudgedLine) -> Iterator[Step]:
         state = (
             f"{target.verb('has')} {'gone to ground' if judged.target.has('gone-to-ground') else 'not fired'}"
         )
-        text = f"{target('is')} foot in terrain and {state}, so {target.it('is')} seen only within"
+        text = f"{target('is')} foot in terrain and {state}, so {target.it('is')} seen only"
         headings = "Detection", "Not detected"
         yield Step.of_test(
-            "camouflage", "camouflage" in judged.failed, headings, f"{text} {length_words(part)(limit)}"
+            "camouflage",
+            "camouflage" in judged.failed,
+            headings,
+            f"{text} {within_words(part, judged, limit)}",
         )

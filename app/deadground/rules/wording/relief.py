@@ -10,6 +10,7 @@ from deadground.model.terrain.types import Effect
 from deadground.rules.facts.blockers import Blocker
 from deadground.rules.facts.crests import crest_of, first_step
 from deadground.rules.facts.ends import Sightlines, cached_fact
+from deadground.rules.facts.low_areas import head, low_areas
 from deadground.rules.part import JudgedLine
 from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.relief.hedge_lining import hedges_on, stances
@@ -55,6 +56,7 @@ def _levels(relief: LevelsRelief, judged: JudgedLine) -> Iterator[Step]:
             yield Step(text, "exception")
     if block := judged.blocker:
         special = (_by_own_ground if block.is_ground else _by_hedge)(relief, judged, block)
+        special = special or _by_low_area(relief, judged, block)
         yield Step(special or _by_line(relief, judged, block, eye, aim), "blocked")
     else:
         line = f"the line from {_level(relief, eye)} to {_level(relief, aim)}"
@@ -123,6 +125,15 @@ def _by_hedge(relief: Relief, judged: JudgedLine, block: Blocker) -> str | None:
                 f"so {who.it('is')} hidden from any height."
             )
     return f"Blocked: {name} is in the way, {show(block.at)} off. Move up to it, or get higher, to see over."
+
+
+def _by_low_area(relief: Relief, judged: JudgedLine, block: Blocker) -> str | None:
+    if block.is_ground or not low_areas(judged.lines)[block.piece]:
+        return None
+    show = length_words(relief)
+    eye, aim = (show(judged.of(head(end))) for _, end in judged.ends())
+    rises = f"{_blocker(relief, block).verb('rises')} to {show(block.top)}"
+    return _in_the_way(relief, judged, block, f"{rises}, above the line between heights of {eye} and {aim}")
 
 
 def _by_own_ground(relief: Relief, judged: JudgedLine, block: Blocker) -> str | None:

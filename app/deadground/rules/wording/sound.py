@@ -6,7 +6,7 @@ from deadground.model.forces.units import Unit
 from deadground.rules.part import JudgedLine
 from deadground.rules.parts.sound.base import Sound, noise_of
 from deadground.rules.parts.sound.listening import Listening, is_masked
-from deadground.rules.parts.sound.signature import SignatureSound, obstructions_on
+from deadground.rules.parts.sound.signature import SignatureSound, counts_by_way, ways_of_sound
 from deadground.rules.wording.steps import Step, explain, length_words, subjects
 from deadground.text.grammar import subject
 from deadground.text.lengths import counted, format_number
@@ -55,13 +55,17 @@ def _listening(part: Listening, judged: JudgedLine) -> Iterator[Step]:
 
 
 def _obstructed(part: SignatureSound, judged: JudgedLine) -> str:
-    walls, trees, trench = obstructions_on(judged.lines)
+    ways = zip(ways_of_sound(judged.lines), counts_by_way(judged.lines), strict=True)
+    walls, trees, trench, detour = min(ways, key=lambda way: judged.of(way[1]))[0]
     through = [counted(judged.of(walls), "wall")] if judged.of(walls) else []
     if belts := int(judged.of(trees.base) + judged.of(trees.rate) * judged.length):
         through.append(f"{belts} × {length_words(part)(part.parameters['sound.trees'])} of trees")
     if judged.of(trench):
         through.append("the listener's trench")
-    return f" through {' and '.join(through)}" if through else " unobstructed"
+    words = [f"through {' and '.join(through)}"] if through else []
+    if detour:
+        words.append("round what lies between, which counts as one obstruction")
+    return f" {', and '.join(words) or 'unobstructed'}"
 
 
 @explain.register

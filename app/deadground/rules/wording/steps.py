@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import singledispatch
 from typing import Literal, NamedTuple
 
+from deadground.limits import TOLERANCE
 from deadground.model.board import Board
 from deadground.model.terrain.pieces import Piece
 from deadground.rules.part import Failure, JudgedLine, Part
@@ -37,6 +38,14 @@ def explain(part: Part, judged: JudgedLine) -> Iterable[Step]:
 def length_words(part: Part) -> Callable[[float], str]:
     """Gives a length in the map's unit."""
     return part.board.scale.closely
+
+
+def within_words(part: Part, judged: JudgedLine, limit: float) -> str:
+    """For a limit that units in base contact are always within. It says so where that may decide."""
+    in_contact = (
+        judged.distance > limit and judged.length <= judged.of(judged.lines.close_range(limit)) + TOLERANCE
+    )
+    return f"within {length_words(part)(limit)}{' or, as here, in base contact' * in_contact}"
 
 
 def piece_name(piece: Piece) -> str:

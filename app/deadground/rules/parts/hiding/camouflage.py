@@ -36,17 +36,16 @@ class Camouflage(Part):
 
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         limit = lines.target.each(seen_within, self.parameters)
-        return {"camouflage": ALWAYS if every(np.isinf(limit)) else lines.within(limit)}
+        return {"camouflage": ALWAYS if every(np.isinf(limit)) else within(lines.close_range(limit))}
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
         target = lines.target
         spans = lines.spans
         sheltered = target.here(spans.in_close | spans.in_building)
         concealed = target.is_foot & sheltered & ~target.each(is_camouflaged, self.parameters)
-        return {
-            "revealed": within(target.each(revealed_within, self.parameters)).holds(lines.measured)
-            & ~concealed
-        }
+        limit = lines.close_range(target.each(revealed_within, self.parameters))
+        return {"revealed": within(limit).holds(lines.distance) & ~concealed}
 
     def guides(self, observer: Unit, target: Unit) -> Iterable[Guide]:
-        yield Guide("reveal", observer.at, revealed_within(target, self.parameters))
+        touching = observer.radius + target.radius if observer.radius and target.radius else 0
+        yield Guide("reveal", observer.at, max(revealed_within(target, self.parameters), touching))

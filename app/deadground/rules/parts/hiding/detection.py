@@ -10,7 +10,7 @@ from deadground.rules.facts.ends import End, Sightlines, cached_fact
 from deadground.rules.facts.in_out import is_within_any
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.part import Failure, Part
-from deadground.sight import ALWAYS, Interval
+from deadground.sight import ALWAYS, Interval, within
 
 
 def detected_within(unit: Unit, parameters: RuleParameters) -> float:
@@ -34,4 +34,4 @@ class Detection(Part):
 
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         limit = detection_limit(lines.target)
-        return {"camouflage": ALWAYS if every(np.isinf(limit)) else lines.within(limit)}
+        return {"camouflage": ALWAYS if every(np.isinf(limit)) else within(lines.close_range(limit))}

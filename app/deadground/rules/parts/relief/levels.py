@@ -1,4 +1,4 @@
-"""Relief by contour levels, where units have no height of their own."""
+"""Relief by contour levels, where units have no height of their own except against low areas."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -19,6 +19,7 @@ from deadground.rules.facts.crests import (
 )
 from deadground.rules.facts.ends import End, Sightlines
 from deadground.rules.facts.in_out import in_out_terrain
+from deadground.rules.facts.low_areas import head, low_areas
 from deadground.rules.facts.obstacles import Obstacles, clear_of
 from deadground.rules.part import Failure, Margin
 from deadground.rules.parts.relief.base import Relief
@@ -29,7 +30,7 @@ from deadground.sight import ALWAYS, Interval, either
 
 class LevelsRelief(Relief):
     about = "Contour levels, with crests, dead ground and hedges to line"
-    reads = ("storey", "elevation", "traits.roof-sight", "wind")
+    reads = ("height", "storey", "elevation", "traits.roof-sight", "wind")
 
     def height(self, end: End) -> Values:
         return counted_height(end)
@@ -47,7 +48,7 @@ class LevelsRelief(Relief):
         return {"blocked": clear, "turret-down": exposed}
 
     def _clear(self, lines: Sightlines, eye: Values) -> Interval:
-        groups = self.obstacles(lines, eye)
+        groups, low = self._tall_and_low(lines, eye)
         if self.parameters.word("relief.chart") == "printed":
             clear = ALWAYS
             for aim in np.unique(lines.far.height):
@@ -55,7 +56,17 @@ class LevelsRelief(Relief):
                 clear = either(lines.far.height == aim, for_aim, clear)
         else:
             clear = clear_of(lines, groups, eye)
+        if low:
+            raised = eye + lines.at_last_span(lines.near.field("stature"))
+            clear &= clear_of(lines, low, raised, head(lines.far))
         return clear & clear_of_hedges(lines, eye)
+
+    def _tall_and_low(self, lines: Sightlines, eye: Values) -> tuple[list[Obstacles], list[Obstacles]]:
+        ground, *standing = groups = self.obstacles(lines, eye)
+        if not some(is_low := low_areas(lines)):
+            return groups, []
+        tall = [group.where(~is_low[group.spans.piece]) for group in standing]
+        return [ground, *tall], [group.where(is_low[group.spans.piece]) for group in standing]
 
     def _charted(
         self, lines: Sightlines, groups: list[Obstacles], eye: Values, aim: Values
@@ -67,8 +78,12 @@ class LevelsRelief(Relief):
     def hits(self, lines: Sightlines) -> Iterable[Hits]:
         eye = lines.at_last_span(lines.near.height)
         aim = lines.at_last_span(lines.far.height)
-        groups = self._charted(lines, self.obstacles(lines, eye), eye, aim)
-        return [*(hits_on(lines, group) for group in groups), hedge_hits(lines)]
+        tall, low = self._tall_and_low(lines, eye)
+        return [
+            *(hits_on(lines, group) for group in self._charted(lines, tall, eye, aim)),
+            *(hits_on(lines, group, (head(lines.near), head(lines.far))) for group in low),
+            hedge_hits(lines),
+        ]
 
     def obstacles(self, lines: Sightlines, eye: Values) -> list[Obstacles]:
         barriers = barriers_on(lines)

@@ -1,18 +1,19 @@
 """Sound that each obstruction halves."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import count, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from deadground.arrays import Values
+from deadground.arrays import Values, expand, indices_of
 from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Unit
 from deadground.model.terrain.types import Effect
 from deadground.rules.facts.barriers import barriers_on
-from deadground.rules.facts.ends import Sightlines, cached_fact
+from deadground.rules.facts.ends import End, Sightlines, cached_fact
+from deadground.rules.facts.stretches import both_depths, own_depth
 from deadground.rules.facts.trenches import is_entrenched
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.part import Guide, JudgedLine
@@ -26,10 +27,10 @@ class Obstructions(NamedTuple):
     walls: Values
     trees: LinearFunction  # in obstructions, of which only whole ones count
     trench: Values
+    detour: int = 0  # for all that it goes round
 
 
-@cached_fact
-def obstructions_on(lines: Sightlines) -> Obstructions:
+def _straight_through(lines: Sightlines) -> Obstructions:
     spans = lines.spans
     profile = lines.profile
     walls = barriers_on(lines, Effect.SOUND_WALL).span
@@ -47,6 +48,44 @@ def obstructions_on(lines: Sightlines) -> Obstructions:
     )
     trench = is_entrenched(lines.observer) * lines.parameters["sound.entrenched"]
     return Obstructions(profile.sum_before(is_crossing) + is_crossing, trees, trench)
+
+
+def _own_walls(lines: Sightlines) -> Values:
+    """By span, the ways out of the buildings that just one of the units is in. A shared wall counts once."""
+    profile = lines.profile
+    houses = lines.spans.passages(Effect.SOUND_WALL)
+    ray = profile.ray[houses.first]
+    is_near = houses.first == profile.first[ray]
+    way_out = profile.marked(houses.stop[is_near & (houses.stop <= profile.last[ray])])
+    entered = houses.where(~is_near & ~way_out[houses.first])
+    stop = profile.greatest(entered.first, entered.stop, 0)
+    way_in = indices_of(stop)
+    inside = np.bincount(expand(way_in, stop[way_in] - way_in)[1], minlength=len(profile))
+    return np.asarray(profile.sum_before(way_out) + way_out + inside)
+
+
+def _own_trees(end: End) -> LinearFunction:
+    depth = end.parameters["sound.trees"]
+    return own_depth(end, lambda terrain: depth if terrain.muffles == "trees" else np.inf)
+
+
+@cached_fact
+def ways_of_sound(lines: Sightlines) -> list[Obstructions]:
+    """Straight through, and perhaps round all but the units' own obstructions. The clearer way counts."""
+    straight = _straight_through(lines)
+    if not lines.parameters.flag("sound.round_corners"):
+        return [straight]
+    base, rate = both_depths(lines, _own_trees)
+    trees = LinearFunction(base + TOLERANCE / 50, rate)
+    return [straight, Obstructions(_own_walls(lines), trees, straight.trench, detour=1)]
+
+
+@cached_fact
+def counts_by_way(lines: Sightlines) -> list[Values]:
+    return [
+        np.asarray(walls + trench + detour + np.floor(trees.at(lines.distance)))
+        for walls, trees, trench, detour in ways_of_sound(lines)
+    ]
 
 
 def _range(parameters: RuleParameters, noise: Values | float, obstructions: Values | int) -> Values:
@@ -72,18 +111,19 @@ class SignatureSound(Sound):
         return max(self._ranges(source), default=0.0)
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
-        walls, trees, trench = obstructions_on(lines)
-        passed = walls + trench + np.floor(trees.at(lines.distance))
+        passed = reduce(np.minimum, counts_by_way(lines))
         reach = _range(self.parameters, self.target_noise(lines), passed)
         return {"sound_range": reach, "heard": (reach > 0) & within(reach).holds(lines.measured)}
 
     def heard(self, lines: Sightlines, source: Unit) -> Interval:
-        walls, trees, trench = obstructions_on(lines)
         reaches = np.array(self._ranges(source))[:, None]
-        one_more = np.arange(1, len(reaches) + 1)[:, None] - (walls + trench + TOLERANCE / 50)
-        return within(
-            np.minimum(reaches + lines.shortening, trees.at_most(one_more).high).max(axis=0, initial=-1)
+        one_more = np.arange(1, len(reaches) + 1)[:, None] - TOLERANCE / 50
+        limits = (
+            trees.at_most(one_more - (walls + trench + detour)).high
+            for walls, trees, trench, detour in ways_of_sound(lines)
         )
+        farthest = np.minimum(reaches + lines.shortening, reduce(np.maximum, limits))
+        return within(farthest.max(axis=0, initial=-1))
 
     def rings(self, source: Unit) -> Iterable[Guide]:
         return (Guide("sound", source.at, reach) for reach in self._ranges(source)[:_RINGS])
