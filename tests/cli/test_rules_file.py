@@ -63,6 +63,6 @@ def test_a_report_is_judged_by_the_rules_given(qapp):
 
     low = Path("club.toml").read_text().replace("height = 9", "height = 0.5")
     Path("over.toml").write_text(low)
-    Path("level.toml").write_text(low.replace("true-sight", "contours"))
+    Path("level.toml").write_text(low.replace("true-sight", "contours") + "\n[relief]\nlow_area = 0")
     assert "No contact" in report("level.toml")
     assert "No contact" not in report("over.toml")
