@@ -45,6 +45,10 @@ def in_colour(image: Image.Image) -> Image.Image:
 
 
 def encoded(image: Image.Image, kind: str) -> bytes:
+    """A file of the pixels alone."""
     buffer = io.BytesIO()
-    image.save(buffer, kind, quality=90, compress_level=3, exif=b"")
+    # Pillow would write out the comment, profile and tags that it read.
+    bare = image.copy()
+    bare.info = {}
+    bare.save(buffer, kind, quality=90, compress_level=3)
     return buffer.getvalue()

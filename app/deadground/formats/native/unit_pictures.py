@@ -1,7 +1,6 @@
 """Units' own pictures. In memory each unit holds its picture; a file holds each once, under a name."""
 
 import hashlib
-import io
 from typing import Any
 
 from deadground.errors import MapError, located
@@ -13,19 +12,19 @@ _KEPT_SIDE = 500
 
 
 def load_picture(path: PathLike) -> str:
-    """An SVG as it is, or a PNG, JPEG or WebP as a small PNG with none of its tags."""
-    from deadground.formats.images import decoded, in_colour
+    """An SVG, or a PNG, JPEG or WebP as a small PNG. Neither keeps any metadata."""
+    from deadground.formats.images import decoded, encoded, in_colour
+    from deadground.formats.pictures.svg_metadata import stripped_svg
 
     with located(path):
         content = read_bytes(path)
         if str(path).lower().endswith(".svg"):
-            return picture_url(SVG, content)
+            # Only a checked picture is safe to walk.
+            picture_url(SVG, content)
+            return picture_url(SVG, stripped_svg(content))
         image = in_colour(decoded(content))
-        file = io.BytesIO()
         image.thumbnail((_KEPT_SIDE, _KEPT_SIDE))
-        image.info = {}
-        image.save(file, "PNG")
-        return picture_url(PNG, file.getvalue())
+        return picture_url(PNG, encoded(image, "PNG"))
 
 
 def with_pictures_named(fields: dict[str, Any]) -> dict[str, Any]:

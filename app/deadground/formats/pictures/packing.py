@@ -6,19 +6,17 @@ from PIL import Image
 
 from deadground.formats.exchange.summary import Summary
 from deadground.formats.images import MAX_SIDE, PORTABLE, encoded, in_colour
+from deadground.formats.pictures.metadata import stripped
 
 # In base64 this is a third of what a map file may hold.
 MAX_BYTES = 16 * 1024 * 1024
 
 
 def packed(image: Image.Image, original: bytes, summary: Summary) -> str:
-    """Base64 for a backdrop. A picture that needed no change keeps its quality.
-
-    One with camera tags is always saved afresh without them, since they can say where its owner lives.
-    """
-    is_plain = image.format in PORTABLE and image.mode != "CMYK" and not image.getexif()
-    if is_plain and max(image.size) <= MAX_SIDE and len(original) <= MAX_BYTES:
-        return base64.b64encode(original).decode()
+    """Base64 for a backdrop, with no metadata. A picture that needed no change keeps its quality."""
+    is_fit = image.format in PORTABLE and image.mode != "CMYK" and max(image.size) <= MAX_SIDE
+    if is_fit and (bare := stripped(original)) and len(bare) <= MAX_BYTES:
+        return base64.b64encode(bare).decode()
     small = in_colour(image)
     side = MAX_SIDE
     while True:
