@@ -13,21 +13,21 @@ def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("map", metavar="MAP", help="the map to export")
     formats = "; ".join(exporter.file_filter for exporter in EXPORTERS)
     parser.add_argument("-o", "--output", metavar="OUT", required=True, help=f"by its ending: {formats}")
-    add_turn(parser)
+    add_turn(parser, "the whole game, or turn 0 if the format has no turns")
     add_terrain_types(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     board = load_under(arguments.map, named_rules(arguments.rules))
     with located(arguments.map):
-        board = at_turn(board, arguments.turn or 0)
+        shown = at_turn(board, arguments.turn or 0)
 
     def picture(width: int, height: int) -> bytes:
         # Only Universal VTT needs Qt, which is slow to load.
         from deadground.render.export.snapshot import terrain_png
 
-        return terrain_png(board, width, height)
+        return terrain_png(shown, width, height)
 
-    summary = export_file(board, arguments.output, picture)
+    summary = export_file(board, arguments.output, picture, arguments.turn)
     print(f"Wrote {arguments.output}\n{summary.text()}".rstrip())
     return 0

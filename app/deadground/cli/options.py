@@ -41,5 +41,6 @@ def add_kit(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_turn(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--turn", metavar="N", type=int, help="the map as it is on that turn (default: 0)")
+def add_turn(parser: argparse.ArgumentParser, default: str = "0") -> None:
+    about = f"the map as it is on that turn (default: {default})"
+    parser.add_argument("--turn", metavar="N", type=int, help=about)

@@ -8,6 +8,7 @@ from pathlib import Path
 from deadground.checkpoints import checkpoint
 from deadground.errors import MapError, located
 from deadground.formats.exchange.job import Fit, ImportJob, ImportProgress
+from deadground.formats.exchange.omissions import one_turn
 from deadground.formats.exchange.options import FOR_ADDITIONS, FOR_NEW_MAPS, ImportOptions, flag
 from deadground.formats.exchange.registry import EXPORTERS, IMPORTERS, Format
 from deadground.formats.exchange.summary import Summary
@@ -95,11 +96,17 @@ def export_file(
     board: Board,
     path: PathLike,
     picture: Painter | None = None,
+    turn: int | None = None,
 ) -> Summary:
-    """Write the format that the ending names, or leave any old file whole. Universal VTT needs `picture`."""
+    """Write the format that the ending names, or leave any old file whole. Universal VTT needs `picture`.
+
+    With no `turn` the whole game is written, or its start if the format holds no turns.
+    """
     summary = Summary(credits=list(board.attribution))
     with located(path):
         exporter = _by_ending(Path(path), EXPORTERS, "export")[0]
+        if turn is not None or not exporter.holds_turns:
+            board = one_turn(board, turn or 0, summary)
         content = exporter.module.write(board, summary, picture)
     checkpoint()
     write_bytes(path, content)

@@ -19,6 +19,8 @@ class Format:
     module_name: str
     # The fields of `ImportOptions` that an importer takes.
     options: tuple[str, ...] = ()
+    # Whether an exporter can write a whole game, and not only one turn of it.
+    holds_turns: bool = False
 
     @property
     def module(self) -> ModuleType:
@@ -72,5 +74,5 @@ IMPORTERS = (
 
 EXPORTERS = (
     Format("uvtt", "Universal VTT", _VTT, "vtt.writer"),
-    Format("geojson", "GeoJSON", (".geojson",), "geojson.writer"),
+    Format("geojson", "GeoJSON", (".geojson",), "geojson.writer", holds_turns=True),
 )

@@ -11,6 +11,7 @@ from deadground.arrays import Floats
 from deadground.errors import MapError, located
 from deadground.formats.exchange.earth import DEGREES, Projection
 from deadground.formats.exchange.job import ImportJob, size_text
+from deadground.formats.exchange.omissions import note_omissions
 from deadground.formats.exchange.options import CHOICES, flag
 from deadground.formats.jsontext import parse_json
 from deadground.formats.native import dgmap
@@ -32,6 +33,11 @@ _PLACES = 9
 _SAME_DEGREES = 1e-7
 _NOT_A_FEATURE = "expected a Point, LineString or Polygon with properties"
 _TEXTS = ("id", "name", "side", "group", "link", "note", "notes")
+# When one map is added to another, these are brought along or said to be the other's.
+_ACCOUNTED_FOR = (
+    *("sides", "groups", "terrain_types", "backdrop", "place", "attribution"),
+    *("conditions", "rules", "house_rules", "rules_name"),
+)
 
 
 class Globe:
@@ -135,7 +141,8 @@ def _entry(fields: dict[str, Any], geometry: Any, globe: Globe, empty: Board) ->
     is_unit = geometry["type"] == "Point"
     field = "units" if is_unit else "terrain"
     if ("at" if is_unit else "points") in fields:
-        named = {**fields, "id": "feature"}
+        # A picture is only a name until the whole map is read.
+        named = {**fields, "id": "feature", "picture": None}
         thing = Unit.read(named) if is_unit else Piece.read(with_own_type(named, empty.types))
         written = _rings(globe.geometry(thing))
         if [ring.shape for ring in rings] == [ring.shape for ring in written] and all(
@@ -159,6 +166,7 @@ def _rings(geometry: dict[str, Any]) -> list[Floats]:
 
 def _joined(job: ImportJob, into: Board, board: Board) -> Board:
     job.summary.assume("The map keeps its own name, scale, conditions and rules.")
+    note_omissions(board, _ACCOUNTED_FOR, job.summary, "only terrain and units are added to a map")
     things: list[Thing] = [*relinked(into, board.terrain), *board.units]
     backdrop = board.backdrop
     size = board.size

@@ -12,6 +12,7 @@ from PIL import Image
 from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.exchange import Painter
+from deadground.formats.exchange.omissions import note_omissions
 from deadground.formats.exchange.pieces import cropped_lines, lines_of
 from deadground.formats.exchange.summary import Summary
 from deadground.formats.images import decoded, encoded
@@ -39,6 +40,7 @@ def write(board: Board, summary: Summary, picture: Painter | None) -> bytes:
     summary.made[f"picture of {columns} × {rows} squares, {pixels} pixels each"] = 1
     summary.assume(f'A square is {inches}" on the table and {format_number(square, 2)} m on the ground.')
     summary.skip("unit", "the format has no tokens", len(board.units))
+    note_omissions(board, ("attribution",), summary, "the format holds only walls and a picture")
     width, height = (max(1, round(side / square * pixels)) for side in board.size)
     image = _padded(picture(width, height), (columns * pixels, rows * pixels))
     document = {

@@ -11,25 +11,29 @@ from deadground.editor.widgets.file_dialogs import file_to_save, suggested_stem
 from deadground.editor.widgets.messages import heading
 from deadground.formats.exchange import Format, Summary, export_file
 from deadground.model.board import Board
+from deadground.model.turns.timeline import at_turn
 from deadground.render.export.snapshot import terrain_png
 
 
 def export(bench: Workbench, exporter: Format) -> None:
     document = bench.document
-    board = document.committed if document.side is None else document.exportable()
+    board = document.exportable()
+    # A side's map is of one turn already.
+    turn = None if exporter.holds_turns or document.side is not None else document.turn
     name = Path(
         (document.path.stem if document.path else suggested_stem(document.title)) + exporter.suffixes[0]
     )
     if path := file_to_save(bench, f"Export as {exporter.name}", exporter.file_filter, name):
         show = partial(_show, bench, exporter, path)
-        bench.jobs.add(f"Writing {path.name}", partial(_write, board, path), show)
+        bench.jobs.add(f"Writing {path.name}", partial(_write, board, turn, path), show)
 
 
-def _write(board: Board, path: Path, progress: Progress) -> Summary:
-    picture = partial(terrain_png, board, progress=between(progress, 0, 0.6))
-    summary = export_file(board, path, picture)
+def _write(board: Board, turn: int | None, path: Path, progress: Progress) -> Summary:
+    picture = partial(terrain_png, at_turn(board, turn or 0), progress=between(progress, 0, 0.6))
+    summary = export_file(board, path, picture, turn)
     if board.viewer:
         summary.assume(f"It holds only what is known to {board.side(board.viewer.side).name}.")
+        summary.assume("Other turns are left out.")
     return summary
 
 
