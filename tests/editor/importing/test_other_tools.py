@@ -29,6 +29,14 @@ def test_geojson_imports_back_unchanged(editor, tmp_path):
     assert import_file(tmp_path / "out.geojson").board == editor.board
 
 
+def test_geojson_keeps_the_whole_game_and_universal_vtt_says_that_it_does_not(editor, tmp_path):
+    units = [UNITS[0], UNITS[1] | {"arrives": 1}]
+    editor.open(size=[700, 200], units=units, turns=[{"moves": {"mine": {"at": [60, 60]}}}])
+    export(editor, "GeoJSON", tmp_path / "out")
+    assert import_file(tmp_path / "out.geojson").board == editor.document.game
+    assert "1 × unit in reserve" in export(editor, "Universal VTT", tmp_path / "out")
+
+
 def test_an_export_as_one_side_leaks_nothing(editor, tmp_path):
     note = {"kind": "text", "points": [[600, 60]], "text": "the lurker waits"}
     checks = {"dismissed": [{"code": "outside-zone", "ids": ["lurker"]}]}

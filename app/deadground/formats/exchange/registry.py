@@ -53,7 +53,9 @@ IMPORTERS = (
         "vtt.reader",
         ("metres_per_square", "wall_height", "opacity", "credit"),
     ),
-    Format("army-list", "Army list", (".ros", ".rosz", ".json"), "roster.army_list", ("side", "credit")),
+    Format(
+        "army-list", "Army list", (".ros", ".rosz", ".json"), "roster.armies.battlescribe", ("side", "credit")
+    ),
     Format("geojson", "GeoJSON", (".geojson", ".json"), "geojson.reader", (*_HEIGHTS, "height_field")),
     Format("osm", "OpenStreetMap", (".osm", ".xml"), "osm.reader", _FRAME),
     Format(
@@ -62,6 +64,13 @@ IMPORTERS = (
         (".asc", ".tif", ".tiff", ".hgt"),
         "elevation.grids",
         (*_HEIGHTS, "nodata"),
+    ),
+    Format(
+        "army-text",
+        "Army list as text",
+        (".txt", ".md"),
+        "roster.armies.text",
+        ("side", "encoding", "credit"),
     ),
     Format(
         "roster",

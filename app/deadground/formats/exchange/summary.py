@@ -23,6 +23,8 @@ class Summary:
     credits: list[str] = field(default_factory=list)
     # Reasons to doubt the result.
     warnings: list[str] = field(default_factory=list)
+    # An army's models and points, unit by unit, to check against its list.
+    units: list[str] = field(default_factory=list)
 
     def assume(self, sentence: str) -> None:
         if sentence not in self.assumed:
@@ -42,6 +44,7 @@ class Summary:
         sections = {
             "Warning": self.warnings,
             "Made": [f"{count:,} × {what}" for what, count in self.made.items()],
+            "Units": self.units,
             "Assumed": self.assumed,
             "Skipped": [f"{count:,} × {what}" for what, count in self.skipped.most_common()],
             "Credit": self.credits,

@@ -1,7 +1,6 @@
 """A roster's columns: which field each heading names, and how its cells are read."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, get_args
 
@@ -21,6 +20,10 @@ _DEGREES = {"longitude", "latitude"}
 NUMERIC = (
     _LENGTHS | _BEARINGS | _PLAIN_NUMBERS | _DEGREES | {"weapon.calibre", "quantity", "points", "arrives"}
 )
+# A unit can do without these, but not without its place, its number or its turn of arrival.
+_DESCRIPTIVE = (NUMERIC | {"base"}) - _DEGREES - _BEARINGS - {"x", "y", "storey", "quantity", "arrives"}
+# Words, dice, a choice of values or a least value.
+_WORDS = re.compile(r"[^\W\d]{3}|\bor\b|d[36]\b|\d\D* ?[/–-] ?\d|[+*]$", re.IGNORECASE)
 WORD_LISTS = {"traits": get_args(Trait), "status": get_args(Status)}
 _COMPASS = ["n", "ne", "e", "se", "s", "sw", "w", "nw"]
 _NOTHING = {"", "-", "–", "—", "n/a", "#n/a", "na", "null", "nan", "\\n"}
@@ -77,9 +80,7 @@ class RosterColumn:
         if self.field in _DEGREES:
             return _degrees(word)
         if self.field == "points":
-            with suppress(MapError):
-                return read_number(re.sub(r" ?(pts?|points?)$", "", numbers.plain(word)))
-            return cell
+            return read_number(re.sub(r" ?(pts?|points?)$", "", numbers.plain(word)))
         if self.field in NUMERIC:
             return read_number(
                 re.sub(r"^(turn|x|×) ?|(?<=\d) ?(°|º|deg(rees)?|mm|%|x|×)$", "", numbers.plain(word))
@@ -88,12 +89,18 @@ class RosterColumn:
             return None if word == "none" else weapon_kind(cell)
         return cell
 
+    def may_be_worded(self, cell: str) -> bool:
+        """Whether a cell that cannot be read is a remark such as "Use model", and not a mistake."""
+        is_remark = not re.search(r"\d", cell) or _WORDS.search(cell)
+        return self.field in _DESCRIPTIVE and bool(is_remark) and not cell.startswith("#")
+
     def _with_unit(self, length: str) -> str:
         return f"{length} {self.unit}" if self.unit and length[-1:].isdigit() else length
 
 
 def _base(word: str, unit: str, scale: Scale) -> dict[str, Any]:
     """A base such as `32`, `60 x 35 mm oval` or `40mm square`. The longer side lies along the facing."""
+    word = re.sub(r"\b(flying|bases?)\b", "", word).strip(" ,()")
     shape = re.search("round|oval|square|rect(angle|angular)?", word)
     text = word.replace(shape[0], "").strip(" ,()") if shape else word
     parts = [part.strip() for part in re.split("[x×]", text, maxsplit=1)]

@@ -8,6 +8,7 @@ from typing import Any, get_args
 from deadground.errors import MapError, located
 from deadground.formats.exchange.job import USUAL_TABLE, ImportJob
 from deadground.formats.roster.placing import line_up, on_map, spread_out
+from deadground.formats.roster.standing import set_out
 from deadground.formats.roster.vocabulary import unit_type
 from deadground.limits import MAX_GROUP, MAX_UNITS
 from deadground.model.board import Board
@@ -54,11 +55,16 @@ def muster(job: ImportJob, entries: list[RosterEntry]) -> Board:
     if late := sum(entry.count for entry in entries if entry.fields.get("arrives")):
         job.summary.assume(f"Units that arrive in a turn are off the table until then: {late} of them.")
     singles = [single for entry in entries for single in _singles(job, entry, inch)]
-    blocks: dict[object, list[dict[str, Any]]] = {}
+    placed = [entry.fields for entry in singles if "at" in entry.fields]
+    blocks: dict[object, list[int]] = {}
     for index, entry in enumerate(singles):
-        blocks.setdefault(_group_key(entry) or index, []).append(entry.fields)
-    line_up(job, list(blocks.values()), size, inch)
-    board = _grouped(job, job.board(size, _units(singles)), singles)
+        if "at" not in entry.fields:
+            blocks.setdefault(_group_key(entry) or index, []).append(index)
+    line_up(
+        job, [[singles[index].fields for index in block] for block in blocks.values()], placed, size, inch
+    )
+    units = set_out(job, _units(singles), list(blocks.values()), size)
+    board = _grouped(job, job.board(size, units), singles)
     return board.replace(sides=board.sides + new_sides, place=place)
 
 

@@ -98,7 +98,7 @@ def spread_out(block: list[Fields], centre: Point, inch: float) -> None:
         aside = pitch * (index % abreast - (abreast - 1) / 2)
         x = centre[0] + aside * cos + ahead * sin
         y = centre[1] + aside * sin - ahead * cos
-        fields["at"] = [round(x, 2), round(y, 2)]
+        fields["at"] = [round(x, 4), round(y, 4)]
 
 
 def _pitch(block: list[Fields], inch: float) -> float:
@@ -108,10 +108,11 @@ def _pitch(block: list[Fields], inch: float) -> float:
     return float(1.2 * max(inch, widest, *(2 * fields.get("radius", 0) for fields in block)))
 
 
-def line_up(job: ImportJob, blocks: list[list[Fields]], size: Point, inch: float) -> None:
+def line_up(
+    job: ImportJob, waiting: list[list[Fields]], placed: list[Fields], size: Point, inch: float
+) -> None:
     """Puts units with no position in ranks along their side's edge, facing in. A block stands together."""
-    edges = _home_edges(job, [fields for block in blocks for fields in block], size)
-    waiting = [left for block in blocks if (left := [fields for fields in block if "at" not in fields])]
+    edges = _home_edges(job, [*placed, *(fields for block in waiting for fields in block)], size)
     count = sum(map(len, waiting))
     insets = dict.fromkeys(edges.values(), 0.0)
     for side, edge in edges.items():

@@ -5,8 +5,9 @@ from typing import Any
 
 from deadground.errors import MapError, located
 from deadground.formats.exchange.job import USUAL_TABLE, ImportJob
-from deadground.formats.files import decode_with_encoding, read_bytes
+from deadground.formats.files import read_bytes
 from deadground.formats.roster.columns import NUMERIC, RosterColumn, column_for
+from deadground.formats.roster.encoding import text_of
 from deadground.formats.roster.forces import MAX_BYTES, RosterEntry, muster
 from deadground.formats.roster.spreadsheet import Numbers, Row, Sheet, read_sheet
 from deadground.formats.roster.workbook import is_workbook, sheets_of
@@ -15,7 +16,6 @@ from deadground.model.board import Board
 from deadground.text.lengths import Scale
 from deadground.text.words import choose, quoted
 
-_SCORED_BYTES = 1024 * 1024
 _TOTAL = re.compile(r"(\w+ |sub-?)?(totals?|sum)( points| pts| cost)?:?", re.IGNORECASE)
 # Such as "3 x Rifle squad" or "Sherman x2", but not "4x4 truck" or "Truck 6 x 6".
 _COUNTED = re.compile(r"(\d{1,3}) ?[x×] (\D.*)|(.*[^\d\s]) \(?[x×] ?(\d{1,3})\)?")
@@ -32,9 +32,12 @@ def read(job: ImportJob) -> Board:
     content = read_bytes(job.path, MAX_BYTES)
     if not content.strip():
         raise MapError("is empty")
-    sheet = _from_workbook(job, content) if is_workbook(content) else _table_in(_text(job, content))
+    sheet = _from_workbook(job, content) if is_workbook(content) else _table_in(text_of(job, content))
     if sheet is None:
-        raise MapError("is not a roster: it has no header row with columns such as name, side, type, x and y")
+        raise MapError(
+            "is not a roster: it has no header row with columns such as name, side, type, x and y, "
+            'nor the lines of an army list, such as "Rifles (100 points)"'
+        )
     job.summary.skip("row above the header", "taken as a title", len(sheet.above))
     entries = _entries(job, sheet, _columns(job, sheet))
     if not entries:
@@ -44,27 +47,6 @@ def read(job: ImportJob) -> Board:
 
 def _table_in(text: str) -> Sheet | None:
     return read_sheet(text, lambda cell: column_for(cell) is not None, MAX_UNITS)
-
-
-def _text(job: ImportJob, content: bytes) -> str:
-    job.fit.idle.add("sheet")
-    if name := job.options.encoding:
-        try:
-            return content.decode(name)
-        except UnicodeError:
-            raise MapError(f"is not in the encoding {quoted(name)} (--encoding)") from None
-        except (LookupError, ValueError):
-            raise MapError(
-                f"unknown encoding {quoted(name)}; use one such as utf-8 or windows-1250"
-            ) from None
-    text, name = decode_with_encoding(content)
-    if name == "cp1252":
-        # Only the names, which the opening does not reach, tell one code page from another.
-        text, name = decode_with_encoding(content, ("cp1252", "cp1251"), _SCORED_BYTES)
-    job.summary.assume(
-        f"The text is in {name.upper().replace('_', '-').replace('CP', 'Windows-')} (--encoding)."
-    )
-    return text
 
 
 def _from_workbook(job: ImportJob, content: bytes) -> Sheet | None:
@@ -135,7 +117,7 @@ def _entries(job: ImportJob, sheet: Sheet, columns: dict[int, RosterColumn]) -> 
         job.progress(0.8 * done / len(sheet.rows), "Reading units")
         first, *others = filter(None, row.cells)
         column = columns.get(row.cells.index(first))
-        is_comment = first.startswith("# ") or (not others and first.startswith(("#", "//")))
+        is_comment = first.startswith("# ") or (not others and first.startswith(("#", "//", "```")))
         is_total = _TOTAL.fullmatch(first)
         is_heading = row.line in headings and re.search(r"\w", first) and not first.startswith("`")
         is_stray = len(row.cells) == 1 < len(header) - 2
@@ -151,7 +133,7 @@ def _entries(job: ImportJob, sheet: Sheet, columns: dict[int, RosterColumn]) -> 
             job.summary.assume(f"The row {quoted(first)} is a heading: the {field} of the units under it.")
         else:
             with located(place := f"line {row.line}"):
-                if fields := _fields(row, columns, numbers, scale):
+                if fields := _fields(job, row, columns, numbers, scale):
                     entries.append(_entry(place, inherited | fields))
                 else:
                     job.summary.skip("row", "it says nothing about a unit")
@@ -185,12 +167,24 @@ def _heading_lines(rows: list[Row], columns: dict[int, RosterColumn]) -> set[int
     return found
 
 
-def _fields(row: Row, columns: dict[int, RosterColumn], numbers: Numbers, scale: Scale) -> dict[str, Any]:
+def _fields(
+    job: ImportJob, row: Row, columns: dict[int, RosterColumn], numbers: Numbers, scale: Scale
+) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for index, column in columns.items():
-        with located(f"column {quoted(column.heading)}"):
-            value = column.value(row.cells[index] if index < len(row.cells) else "", numbers, scale)
+        cell = row.cells[index] if index < len(row.cells) else ""
         name, dot, inner = column.field.partition(":")[0].partition(".")
+        try:
+            with located(f"column {quoted(column.heading)}"):
+                value = column.value(cell, numbers, scale)
+        except MapError:
+            if not column.may_be_worded(cell):
+                raise
+            why = "it gives no one number, so the usual value stands and the words are kept as a note"
+            job.summary.skip(f"cell {quoted(cell)} under {quoted(column.heading)}", why)
+            name = "notes"
+            dot = ""
+            value = f"{column.heading}: {cell}"
         if value is None:
             continue
         if dot:

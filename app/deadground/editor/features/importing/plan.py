@@ -144,5 +144,5 @@ def _first(plan: Plan, importer: Format, board: Board, progress: ImportProgress)
     if importer.id == "uvtt":
         plan = plan.with_options(opacity=_BATTLE_MAP_OPACITY)
     is_bare = not (board.terrain or board.backdrop)
-    adds = importer.id in ("roster", "army-list") or (importer.id == "picture" and is_bare)
+    adds = importer.id in ("roster", "army-list", "army-text") or (importer.id == "picture" and is_bare)
     return try_out(replace(plan, adds=adds), board, None, progress)
