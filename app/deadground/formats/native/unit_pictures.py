@@ -14,7 +14,7 @@ _KEPT_SIDE = 500
 def load_picture(path: PathLike) -> str:
     """An SVG, or a PNG, JPEG or WebP as a small PNG. Neither keeps any metadata."""
     from deadground.formats.images import decoded, encoded, in_colour
-    from deadground.formats.pictures.svg_metadata import stripped_svg
+    from deadground.formats.svg_metadata import stripped_svg
 
     with located(path):
         content = read_bytes(path)

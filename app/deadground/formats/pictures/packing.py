@@ -5,8 +5,8 @@ import base64
 from PIL import Image
 
 from deadground.formats.exchange.summary import Summary
+from deadground.formats.image_metadata import stripped
 from deadground.formats.images import MAX_SIDE, PORTABLE, encoded, in_colour
-from deadground.formats.pictures.metadata import stripped
 
 # In base64 this is a third of what a map file may hold.
 MAX_BYTES = 16 * 1024 * 1024

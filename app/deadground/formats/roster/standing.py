@@ -145,7 +145,9 @@ class _Ground:
             # A gap shows where one squad ends and the next begins.
             cells = _in_ranks(roomy, ranks) or _in_ranks(free, ranks)
             is_last = reach == _REACHES[-1] or reach * pitch > widest
-            if cells := cells or (is_last and _in_a_huddle(free, len(models))):
+            if is_last and not cells:
+                cells = _in_a_huddle(free, len(models))
+            if cells:
                 return np.array([spots[cell] for cell in cells])
             if is_last:
                 break

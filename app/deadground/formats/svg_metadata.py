@@ -4,8 +4,8 @@ import base64
 import re
 from xml.etree import ElementTree
 
+from deadground.formats.image_metadata import stripped
 from deadground.formats.images import decoded, encoded, in_colour
-from deadground.formats.pictures.metadata import stripped
 from deadground.model.forces.pictures import PNG
 
 _SVG = "http://www.w3.org/2000/svg"
