@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
-from deadground.editor.features.figures.exporting.commands import ExportCommands
 from deadground.editor.features.figures.framing import FrameTool
 from deadground.editor.features.figures.last_export import LastExport
 from deadground.editor.features.figures.panel import FiguresPanel
@@ -14,7 +13,7 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.render.export import FORMATS
 
 if TYPE_CHECKING:
-    pass
+    from deadground.editor.features.figures.exporting.commands import ExportCommands
 
 
 def add_export_commands(bench: Workbench, last: LastExport, figures: FiguresPanel) -> None:
