@@ -10,6 +10,7 @@ import pytest
 import deadground
 from deadground.editor.application import start
 from deadground.editor.features.files.autosaves import abandoned_shelves, new_shelf
+from deadground.editor.window import open_windows
 from tests.boards import make_board, map_fields
 from tests.editor.driver import Driver, named, press_button, push
 
@@ -29,6 +30,11 @@ application, path = QApplication([]), Path(sys.argv[1])
 bench = start((deadground.load(path), path))
 bench.commands["Unit"].trigger()
 for number in (1, 2, 3):
+    if number == 2 and sys.argv[2] == "shared":
+        # Another program saves the file. Its size and time stay as they were.
+        status = path.stat()
+        path.write_text(path.read_text().replace("Ford", "Farm"))
+        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
     QTest.mouseClick(bench.canvas.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(60 * number + 60, 200))
     while not (shelf := bench.autosave.shelf) or len(shelf.generations()) < number:
         application.processEvents()
@@ -151,7 +157,6 @@ def test_recovered_work_does_not_replace_a_newer_file_unasked(editor, qtbot, tmp
     path = tmp_path / "ford.dgmap"
     shelf = new_shelf()
     shelf.put(make_board(name="Recovered"), path)
-    os.utime(shelf.generations()[0], (0, 0))
     shelf.lock.unlock()
     path.write_text(json.dumps(map_fields(name="Newer")))
     with editor.answering(press_button("Recover")):
@@ -160,3 +165,37 @@ def test_recovered_work_does_not_replace_a_newer_file_unasked(editor, qtbot, tmp
     with again.answering(press_button("Cancel")):
         again.keys("Ctrl+S")
     assert deadground.load(path).name == "Newer"
+
+
+def test_what_another_program_saved_before_the_crash_is_not_replaced_unasked(editor, qtbot, tmp_path):
+    crash(path := tmp_path / "ford.dgmap", "shared")
+    with editor.answering(press_button("Recover")):
+        again = Driver(qtbot, start(None))
+    with again.answering(press_button("Cancel")):
+        again.keys("Ctrl+S")
+    assert deadground.load(path).name == "Farm"
+
+
+def test_recovering_an_earlier_autosave_keeps_the_later_ones_and_each_says_what_it_holds(
+    editor, qtbot, tmp_path
+):
+    crash(tmp_path / "ford.dgmap")
+    rows = []
+
+    def recover(row):
+        def answer(dialog):
+            rows.append(
+                [dialog.list.item(number).text().splitlines()[1] for number in range(dialog.list.count())]
+            )
+            dialog.list.setCurrentRow(row)
+            push(dialog, "Recover")
+
+        return answer
+
+    with editor.answering(recover(2)):
+        again = Driver(qtbot, start(None))
+    assert len(again.board.units) == 1
+    with again.answering(recover(0)):
+        push(again.bench, "Show them")
+    assert rows == [["Added Tank 3", "Added Tank 2", "The earliest that is kept"]] * 2
+    assert [len(window.document.board.units) for window in open_windows[-2:]] == [1, 3]

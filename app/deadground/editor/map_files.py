@@ -1,5 +1,6 @@
 """Open and save, recent files, and noticing that the file has changed on disk."""
 
+import hashlib
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
@@ -15,6 +16,7 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save, suggested_stem
 from deadground.editor.widgets.messages import ask, menu_text, tell
 from deadground.errors import MapError
+from deadground.formats.files import read_bytes
 from deadground.formats.native.dgmap import SUFFIX, load, save
 from deadground.model.board import Board
 from deadground.model.forces.units import ground_point
@@ -49,6 +51,13 @@ def _stamp(path: Path | None) -> Stamp:
     except OSError:
         return None
     return (status.st_mtime_ns, status.st_size) if status else None
+
+
+def _digest(path: Path | None) -> str:
+    try:
+        return hashlib.sha256(read_bytes(path)).hexdigest() if path else ""
+    except MapError:
+        return ""
 
 
 def _holds(path: Path, board: Board) -> bool:
@@ -88,6 +97,7 @@ class Files(QObject):
         self._document = bench.document
         # The file as it was when last read, written or accepted.
         self._known: Stamp = None
+        self.known_digest = ""
         # The map that the file then held, unless that is in doubt.
         self._held: Board | None = None
         self._watcher = QFileSystemWatcher(self)
@@ -125,11 +135,13 @@ class Files(QObject):
         if path:
             self._remember(path)
 
-    def distrust_file(self) -> None:
-        """Treat the file as changed on disk, so that saving over it asks first."""
-        self._known = (0, 0)
-        self._held = None
-        self._look_at_disk()
+    def expect_file(self, digest: str) -> None:
+        """Unless the file still has that content, treat it as changed, so that saving over it asks first."""
+        if self._known and not (digest and digest == self.known_digest):
+            self._known = (0, 0)
+            self.known_digest = digest
+            self._held = None
+            self._look_at_disk()
 
     def choose_and_open(self) -> None:
         if path := file_to_open(self._bench, "Open a map", MAP_FILTER):
@@ -250,6 +262,7 @@ class Files(QObject):
         """Watch the file and its folder, since saving by renaming ends the watch on the file."""
         path = self._document.path
         self._known = _stamp(path)
+        self.known_digest = _digest(path)
         self._held = None if self._document.is_modified else self._document.whole_game
         self._bench.withdraw(_CHANGED)
         if watched := self._watcher.files() + self._watcher.directories():
@@ -265,6 +278,7 @@ class Files(QObject):
         if stamp and self._held and _holds(path, self._held):
             # A sync tool or a checkout wrote the same map again.
             self._known = stamp
+            self.known_digest = _digest(path)
             self._watcher.addPath(str(path))
             self._bench.withdraw(_CHANGED)
             self._document.mark_saved(path, self._held)

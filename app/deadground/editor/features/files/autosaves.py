@@ -16,6 +16,7 @@ _NEWEST_KEPT = 3
 _OLDER_KEPT = 5
 _OLDER_APART_SECONDS = 120
 _ORIGIN = "origin.txt"
+_DIGEST = "digest.txt"
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,18 @@ class AutosaveFolder:
             return None
         return Path(name) if name else None
 
-    def put(self, board: Board, origin: Path | None) -> None:
+    def digest(self) -> str:
+        """Of the version of that file on which the work was done. Empty if that is not known."""
+        try:
+            return (self.folder / _DIGEST).read_bytes().decode(errors="replace")
+        except OSError:
+            return ""
+
+    def put(self, board: Board, origin: Path | None, digest: str = "") -> None:
         older = self.generations()
         self.folder.mkdir(parents=True, exist_ok=True)
         write_bytes(self.folder / _ORIGIN, str(origin or "").encode(errors="surrogateescape"))
+        write_bytes(self.folder / _DIGEST, digest.encode())
         number = int(older[0].stem) + 1 if older else 1
         write_bytes(self.folder / f"{number:08}{SUFFIX}", to_text(board).encode(errors="backslashreplace"))
         # The last few edits are kept, and before them a few that lie minutes apart.

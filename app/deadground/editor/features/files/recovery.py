@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -58,17 +59,19 @@ class Autosave(QObject):
         except OSError as error:
             self._warn(error)
             return None
-        written = self._thread.submit(self.shelf.put, self._document.whole_game, self._document.path)
+        document = self._document
+        written = self._thread.submit(
+            self.shelf.put, document.whole_game, document.path, self._files.known_digest
+        )
         written.add_done_callback(
             lambda done: self._failed.emit(done.exception()) if done.exception() else None
         )
         return written
 
-    def recover(self, board: Board, saved_as: Path, origin: Path | None) -> bool:
+    def recover(self, board: Board, shelf: AutosaveFolder) -> bool:
         """Open an autosaved map in this window. Returns whether it has been autosaved again."""
-        self._files.show(board, origin, is_modified=True)
-        if origin and origin.is_file() and origin.stat().st_mtime > saved_as.stat().st_mtime:
-            self._files.distrust_file()
+        self._files.show(board, shelf.origin(), is_modified=True)
+        self._files.expect_file(shelf.digest())
         written = self.save()
         with FOREGROUND.waiting():
             return written is not None and not written.exception()
@@ -118,8 +121,13 @@ def offer_recovery(bench: Workbench, autosave: Autosave, in_new_window: Callable
         elif (dialog := RecoveryDialog(bench, shelf, versions)).ask():
             target = in_new_window() if bench.document.is_modified else autosave
             path, board = versions[dialog.list.currentRow()]
-            # The old copies are removed only once there is a new one.
-            if target.recover(board, path, shelf.origin()):
+            # The old copies are removed only once there is a new one, and never for an earlier version.
+            is_safe = target.recover(board, shelf)
+            if path != versions[0][0]:
+                again = partial(offer_recovery, bench, autosave, in_new_window)
+                text = "The later autosaves are kept, and will be offered again at the next start."
+                bench.notify("later autosaves", text, {"Show them": again})
+            elif is_safe:
                 shelf.empty()
         elif dialog.result() == DISCARD:
             shelf.empty()

@@ -9,27 +9,55 @@ from deadground.editor.features.files.autosaves import AutosaveFolder
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.messages import ErrorLabel, plain_label
 from deadground.model.board import Board
+from deadground.model.records import differences
 from deadground.text.lengths import counted
+from deadground.text.words import capital, some_of, spoken
 
 DISCARD = 2
+_MOST_NAMED = 3
 
 
 def _time_of(path: Path) -> str:
     return datetime.fromtimestamp(path.stat().st_mtime).strftime("%d %b %Y, %H:%M:%S")
 
 
+def _changes(before: Board, after: Board) -> str:
+    """Such as "Added Tank 2; changed Mill wood; changed the conditions"."""
+    old = before.things
+    new = after.things
+    named = {
+        "added": [thing for name, thing in new.items() if name not in old],
+        "changed": [thing for name, thing in new.items() if old.get(name, thing) != thing],
+        "deleted": [thing for name, thing in old.items() if name not in new],
+    }
+    parts = [
+        f"{verb} {some_of([thing.label for thing in things], _MOST_NAMED)}"
+        for verb, things in named.items()
+        if things
+    ]
+    if others := [
+        spoken(name).lower() for name in differences(before, after) if name not in ("terrain", "units")
+    ]:
+        parts.append(f"changed the {some_of(others, _MOST_NAMED)}")
+    return capital("; ".join(parts) or "the same as the one below")
+
+
 class RecoveryDialog(Dialog):
     def __init__(self, parent: QWidget, shelf: AutosaveFolder, versions: list[tuple[Path, Board]]) -> None:
         super().__init__(parent, "Recover unsaved work")
-        self.setMinimumWidth(460)
+        self.setMinimumWidth(520)
         name = versions[0][1].name or (origin.stem if (origin := shelf.origin()) else "an untitled map")
         self.column.addWidget(plain_label(f"Deadground stopped with unsaved changes to {name}.", wraps=True))
         self.list = QListWidget()
+        self.list.setWordWrap(True)
+        self.list.setAlternatingRowColors(True)
         self.list.setAccessibleName("Autosaved versions")
-        for path, board in versions:
+        earlier = [*(board for _, board in versions[1:]), None]
+        for (path, board), before in zip(versions, earlier, strict=True):
             pieces = counted(len(board.terrain), "piece")
             units = counted(len(board.units), "unit")
-            self.list.addItem(f"{_time_of(path)}  ·  {pieces} of terrain, {units}")
+            since = "The earliest that is kept" if before is None else _changes(before, board)
+            self.list.addItem(f"{_time_of(path)}  ·  {pieces} of terrain, {units}\n{since}")
         self.list.setCurrentRow(0)
         self.column.addWidget(self.list)
         if damaged := [path for path in shelf.generations() if path not in dict(versions)]:
