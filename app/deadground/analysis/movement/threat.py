@@ -35,7 +35,7 @@ def threat_of(
     context: RulesContext, units: Sequence[Unit], target: Unit, cache: ResultCache, *, draft: bool = False
 ) -> Threat:
     """Sight is sampled, from where each stands and round the edge of its reach, so it may fall short."""
-    target = target.replace(at=(0, 0), facing=0, turret=None, route=(), base=None, radius=0, elevation=0)
+    target = target.replace(at=(0, 0), facing=0, turret=None, route=(), elevation=0)
     parties: dict[Hashable, list[Unit]] = {}
     for unit in units:
         parties.setdefault(_likeness(unit), []).append(unit)

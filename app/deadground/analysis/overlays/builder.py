@@ -30,6 +30,7 @@ from deadground.rules.part import Guide
 from deadground.rules.visibility import fan_of, has_saw_teeth, seen_regions
 
 _OUT_TO_RANGE = ("arc", "turret", "firing")
+_MOST_ARCS = 24
 
 
 def overlay_of(
@@ -79,7 +80,8 @@ def _shading(context: RulesContext, request: Request, cache: ResultCache, draft:
     else:
         names = {board.side(unit.side).name for unit in observers}
         title = board.label_of_units(chosen) if observers == chosen else " and ".join(sorted(names))
-        overlay = Overlay(title, shades=tuple(_several(context, observers, request, cache, draft)))
+        shades = tuple(_several(context, observers, request, cache, draft))
+        overlay = Overlay(title, shades=shades, guides=_firing_arcs(context, chosen, request))
     return (
         overlay if draft or not has_saw_teeth(context) else without_saw_teeth(overlay, board, target.radius)
     )
@@ -130,6 +132,20 @@ def _one_unit(context: RulesContext, unit: Unit, request: Request, draft: bool) 
     shown = (guide for guide in labelled if GUIDES[guide.style][0] in request.layers)
     bounded = (guide._replace(radius=reach) if guide.style in _OUT_TO_RANGE else guide for guide in shown)
     return Overlay(unit.label, shades=tuple(shades), guides=tuple(bounded))
+
+
+def _firing_arcs(context: RulesContext, units: Sequence[Unit], request: Request) -> tuple[Guide, ...]:
+    """A few units' arcs show where their fire crosses. Very many would only hide the map."""
+    layer, label = GUIDES["firing"]
+    if layer not in request.layers:
+        return ()
+    arcs = [
+        guide._replace(label=label, radius=context.reach(unit))
+        for unit in units
+        for guide in fan_of(context, unit, request.target, draft=True).guides
+        if guide.style == "firing"
+    ]
+    return tuple(arcs) if len(arcs) <= _MOST_ARCS else ()
 
 
 def _several(

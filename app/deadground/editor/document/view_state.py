@@ -18,10 +18,12 @@ from deadground.model.diagrams.annotations import Annotation
 from deadground.model.diagrams.figures import Figure, ViewKind
 from deadground.model.edits.squads import Formation
 from deadground.model.edits.validation import require_within_limits
-from deadground.model.forces.units import Unit, UnitType, ground_point
+from deadground.model.forces.stand_ins import usual_unit
+from deadground.model.forces.units import Unit, UnitType
 from deadground.model.terrain.pieces import Piece
 from deadground.model.turns.timeline import Timeline
 from deadground.render.theme import DEFAULT_THEME, Theme, load_theme
+from deadground.rules.cache import ResultCache
 from deadground.rules.daylight import daylight
 
 # The name that units have in `hidden` and `locked`, beside the kinds of terrain.
@@ -85,6 +87,7 @@ class ViewState(QObject):
         self._theme = load_theme(DEFAULT_THEME)
         self._light: tuple[object, float] = None, 0
         self._usual_target: UnitType = "infantry"
+        self._cache = ResultCache()
         self._selection: tuple[str, ...] = ()
         # Replaces `_selection` while this view previews an edit.
         self._preview_selection: tuple[str, ...] | None = None
@@ -145,15 +148,22 @@ class ViewState(QObject):
         self.document.show_preview(board)
 
     def commit(
-        self, label: str, board: Board, select: Iterable[str] | None = None, run: Hashable = None
+        self,
+        label: str,
+        board: Board,
+        select: Iterable[str] | None = None,
+        run: Hashable = None,
+        also: Callable[[Board], Board] = lambda game: game,
     ) -> None:
         """Make one undo step of an edit to `document.committed`, which is recorded in the turn shown.
 
         It also restores this view's selection. See `Document.push` for `run`.
+        `also` then edits the whole game, in the same step.
         """
         document = self.document
         try:
-            self._push(label, document.edited(board), select, run)
+            after = document.edited(board)
+            self._push(label, after._replace(game=also(after.game)), select, run)
         finally:
             document.drop_preview()
 
@@ -205,7 +215,7 @@ class ViewState(QObject):
         """As the map is lit: darker at dusk and at night."""
         # A theme file may be moved, or saved half edited, while it is in use.
         with suppress(MapError):
-            self._theme = load_theme(self.options.theme)
+            self._theme = load_theme(self.options.theme, self.board)
         # Asking for the context while terrain is dragged would index it on this thread.
         board = self.document.board
         if self._light[0] != (sky := (board.conditions, board.rules, board.house_rules)):
@@ -224,7 +234,12 @@ class ViewState(QObject):
     def target(self) -> Unit:
         """What the ground is judged as."""
         stand_in = self.board.find(self.options.stand_in) if self.options.stand_in else None
-        return stand_in if isinstance(stand_in, Unit) else ground_point(self.target_type)
+        if isinstance(stand_in, Unit):
+            return stand_in
+        units = self.document.committed.units
+        return self._cache.get(
+            "target", (units, self.target_type), lambda: usual_unit(units, self.target_type)
+        )
 
     @property
     def request(self) -> Request:

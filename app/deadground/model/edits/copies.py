@@ -1,12 +1,15 @@
 """Copying things out of a map and into one, with the groups, links and terrain types that they need."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from deadground.errors import MapError
+from deadground.limits import MAX_TURNS
 from deadground.model.board import Board, Thing
 from deadground.model.edits.naming import with_fresh_names
 from deadground.model.edits.squads import is_numbered, member_name, new_group
 from deadground.model.forces.units import Unit
 from deadground.model.ids import IdMaker
+from deadground.model.scenario.turn import Turn
 from deadground.model.terrain.pieces import Piece
 from deadground.text.words import same_word
 
@@ -80,3 +83,33 @@ def _with_groups(board: Board, part: Board) -> tuple[Board, list[Unit]]:
             joined[unit.id] = unit.replace(id=own_id, name=label, group=group.id)
     units = [joined.get(unit.id) or unit.replace(group=None) for unit in part.units]
     return board, with_fresh_names(units, board)
+
+
+def later_turns(game: Board, turn: int, ids: Collection[str]) -> tuple[Turn, ...]:
+    """What the turns after that one do to these things, as the turns of an excerpt."""
+    turns = []
+    alive = set(ids)
+    for entry in game.turns[turn:]:
+        removed = tuple(name for name in entry.remove if name in alive)
+        alive.difference_update(removed)
+        moves = {name: fields for name, fields in entry.moves.items() if name in alive}
+        turns.append(Turn.model_construct(moves=moves, remove=removed))
+    while turns and not turns[-1].ids:
+        turns.pop()
+    return tuple(turns)
+
+
+def with_later_turns(game: Board, turn: int, later: Sequence[Turn], ids: Mapping[str, str]) -> Board:
+    """The game with an excerpt's turns played after that one. `ids` are those that its things now have."""
+    if not later:
+        return game
+    turns = [*game.turns, *[Turn()] * (turn + len(later) - len(game.turns))]
+    if len(turns) > MAX_TURNS:
+        raise MapError(f"its moves would need more than {MAX_TURNS} turns")
+    for index, entry in enumerate(later, turn):
+        own = turns[index]
+        turns[index] = own.replace(
+            moves=own.moves | {ids[name]: fields for name, fields in entry.moves.items() if name in ids},
+            remove=(*own.remove, *(ids[name] for name in entry.remove if name in ids)),
+        )
+    return game.replace(turns=tuple(turns))

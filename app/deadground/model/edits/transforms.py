@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -79,6 +79,23 @@ def transformed(thing: Moved, affine: Affine) -> Moved:
         firing_arc=arc if arc is None or arc.axis is None else arc.replace(axis=affine.bearing(arc.axis)),
         route=affine.ring(thing.route),
     )
+
+
+def shifted_moves(turn: Turn, shift: Affine) -> Turn:
+    """The turn with every place in its moves shifted."""
+
+    def shifted(name: str, value: Any) -> Any:
+        if name == "at":
+            return shift.point(value)
+        if name == "holes":
+            return tuple(map(shift.ring, value))
+        return shift.ring(value) if name in ("route", "points") and isinstance(value, tuple) else value
+
+    moves = {
+        thing: {name: shifted(name, value) for name, value in fields.items()}
+        for thing, fields in turn.moves.items()
+    }
+    return turn.replace(moves=moves)
 
 
 def bounds_of(things: Iterable[Thing]) -> Bounds:

@@ -10,7 +10,8 @@ from deadground.analysis.overlays.builder import pair_at
 from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
 from deadground.model.diagrams.annotations import Annotation, Saying
-from deadground.model.forces.units import Unit, ground_point
+from deadground.model.forces.stand_ins import usual_unit
+from deadground.model.forces.units import Unit
 from deadground.model.records import Point
 from deadground.render.overlays.sight_lines import clear_for
 from deadground.rules.context import RulesContext
@@ -80,7 +81,9 @@ def _free_letters(taken: set[str]) -> Iterator[str]:
 
 
 def _verdict(context: RulesContext, sight: Annotation) -> Verdict | None:
-    pair = pair_at(context.board, sight.points[0], sight.points[1], ground_point(sight.target))
+    pair = pair_at(
+        context.board, sight.points[0], sight.points[1], usual_unit(context.board.units, sight.target)
+    )
     # Only an explained verdict says where the line is blocked.
     return pair and judge(context, pair[0], [pair[1]])[0]
 

@@ -1,6 +1,7 @@
 """Undo, the clipboard, selecting and deleting."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
@@ -14,9 +15,9 @@ from deadground.errors import MapError, located
 from deadground.formats.native.dgmap import from_text, to_text
 from deadground.limits import MAX_FILE_BYTES
 from deadground.model.board import Board
-from deadground.model.edits.copies import excerpt, with_excerpt
+from deadground.model.edits.copies import excerpt, later_turns, with_excerpt, with_later_turns
 from deadground.model.edits.squads import tidied
-from deadground.model.edits.transforms import centre_of, rescaled, shift, transformed
+from deadground.model.edits.transforms import centre_of, rescaled, shift, shifted_moves, transformed
 
 # In pixels: how far a copy lands from its original.
 _BESIDE = 24
@@ -26,7 +27,9 @@ def add_copies(bench: Workbench, label: str, part: Board, *, are_new: bool) -> N
     before = bench.document.committed
     bench.toolbox.choose_first()
     board, ids = with_excerpt(before, part, are_new=are_new)
-    bench.view.commit(label, with_footing(board, before), ids)
+    renamed = dict(zip(part.things, ids, strict=True))
+    plans = partial(with_later_turns, turn=bench.document.turn, later=part.turns, ids=renamed)
+    bench.view.commit(label, with_footing(board, before), ids, also=plans)
 
 
 class EditCommands:
@@ -45,8 +48,13 @@ class EditCommands:
             self._document.history.undo()
 
     def copy(self) -> None:
-        """Copy the selection as map text, which any other window can paste."""
-        QGuiApplication.clipboard().setText(to_text(excerpt(self._document.board, self._bench.view.selected)))
+        """Copy the selection and its later moves as map text, which any other window can paste."""
+        document = self._document
+        view = self._bench.view
+        turns = later_turns(document.game, document.turn, view.selection)
+        QGuiApplication.clipboard().setText(
+            to_text(excerpt(document.board, view.selected).replace(turns=turns))
+        )
 
     def cut(self) -> None:
         self.copy()
@@ -72,6 +80,7 @@ class EditCommands:
             place = pointer.at if pointer else canvas.map_viewport.to_map(canvas.map_viewport.rect.center())
             move = shift(*map(canvas.tidy, offset(centre_of(things), place)))
             things = [transformed(thing, move) for thing in things]
+            copied = copied.replace(turns=tuple(shifted_moves(turn, move) for turn in copied.turns))
         add_copies(self._bench, "Paste", copied.replacing(things), are_new=False)
 
     def duplicate(self) -> None:

@@ -10,7 +10,7 @@ from deadground.editor.document.view_state import UNITS
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.icons import icon
-from deadground.editor.widgets.messages import heading, menu_text
+from deadground.editor.widgets.messages import heading, menu_text, plain_tip
 
 _EXTRAS = {
     "names": "Names",
@@ -73,7 +73,7 @@ class LayersPanel(Panel):
         button = QToolButton(autoRaise=True)
         button.setCheckable(True)
         button.setAccessibleName(f"Lock {text}")
-        button.setToolTip(f"Lock {text.lower()} against selecting and editing")
+        button.setToolTip(plain_tip(f"Lock {text.lower()} against selecting and editing"))
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         button.setIcon(icon("lock-open-variant-outline", when_on="lock"))
         button.clicked.connect(partial(self._set_locked, layer, button))
