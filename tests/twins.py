@@ -99,6 +99,7 @@ SECRETS_OF_MAP = {
     "briefing": _set("briefing", lambda dice: {"referee": _word(dice), "sides": {"red": _word(dice)}}),
     "annotations": _set("annotations", lambda dice: [_note(dice)]),
     "figures": _set("figures", lambda dice: [{"name": _word(dice), "annotations": [_note(dice)]}]),
+    "themes": _set("themes", lambda dice: {f"{_word(dice)}.toml": {}}),
     "kit": _set("kit", lambda dice: {"name": _word(dice), "pieces": []}),
     "checks": _set("checks", lambda dice: {"dismissed": [{"code": "outside-zone", "ids": [_word(dice)]}]}),
     "must": _set("must", lambda dice: [{"observer": "post", "target": "scout", "seen": False}]),

@@ -157,3 +157,26 @@ def test_a_map_with_every_added_field_opens_whole_and_saves_unchanged():
 def test_a_map_that_a_release_saved_opens_whole(path):
     saved = json.loads(path.read_text(encoding="utf-8"))
     assert json.loads(dgmap.to_text(dgmap.load(path))) == saved | {"version": 2}
+
+
+def test_a_side_s_id_means_the_same_in_any_letter_case():
+    smoke = {"kind": "smoke", "side": "RED", "points": box(0, 0, 9, 9)}
+    board = make_board(
+        sides=[{"id": "red"}],
+        units=[
+            {"id": name, "side": side, "at": [1, 1]}
+            for name, side in zip("abcd", ("Red", "Blue", "BLUE", "red "), strict=True)
+        ],
+        terrain=[smoke | {"kind": "zone"}],
+        briefing={"sides": {"RED": "Hold.", "red": "Then go."}},
+        turns=[{"moves": {"b": {"side": "rED"}}, "add": {"terrain": [smoke]}}],
+    )
+    assert board.side_ids == ("red", "Blue")
+    assert board.briefing.sides == {"red": "Hold.\nThen go."}
+    assert (board.turns[0].moves["b"]["side"], board.turns[0].add.terrain[0].side) == ("red", "red")
+
+
+def test_a_map_that_lists_both_spellings_of_a_side_keeps_both():
+    units = [{"side": side, "at": [1, 1]} for side in ("Red", "red")]
+    board = make_board(sides=[{"id": "red"}, {"id": "Red"}], units=units)
+    assert [unit.side for unit in board.units] == ["Red", "red"]

@@ -1,6 +1,7 @@
 """Starts the editor."""
 
 import gc
+import os
 import signal
 import sys
 from pathlib import Path
@@ -65,7 +66,7 @@ def _last_map(bench: MainWindow) -> tuple[Board, Path | None]:
         try:
             return load(path), path
         except MapError as error:
-            if path.exists():
+            if os.path.lexists(path):
                 bench.notify("last map", f"The map that you last used could not be opened. {error}")
     return load(FIRST_EXAMPLE), None
 

@@ -5,7 +5,8 @@ from pathlib import Path
 from deadground.editor.folders import settings
 from deadground.editor.widgets.style import use_style
 from deadground.errors import MapError
-from deadground.render.theme import DEFAULT_THEME, is_theme_file, load_theme, theme_names
+from deadground.formats.native.themes import is_theme_file
+from deadground.render.theme import DEFAULT_THEME, Theme, load_theme, theme_names
 from deadground.text.words import spoken
 
 
@@ -26,5 +27,5 @@ def theme_title(name: str) -> str:
     return Path(name).name if is_theme_file(name) else spoken(name)
 
 
-def style_for(theme: str) -> None:
-    use_style(dark=load_theme(theme).colour("map.card").lightnessF() < 0.5)
+def style_for(theme: Theme) -> None:
+    use_style(dark=theme.by_day.colour("map.card").lightnessF() < 0.5)

@@ -38,6 +38,7 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.themes import saved_theme, style_for
 from deadground.model.board import Board
 from deadground.model.diagrams.figures import Figure
+from deadground.render.theme import load_theme
 
 
 def _edit_figure(bench: Workbench, figure: Figure, keep: Callable[[Figure], None]) -> Workbench:
@@ -51,7 +52,7 @@ class MainWindow(Workbench):
 
     def __init__(self) -> None:
         # Before there are widgets, which a later change would restyle.
-        style_for(saved_theme())
+        style_for(load_theme(saved_theme()))
         super().__init__(Board(size=NEW_BOARD_SIZE))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         add_mode_bar(self)

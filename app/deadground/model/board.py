@@ -72,6 +72,8 @@ class Board(Record):
     units: Annotated[ThingList[Unit], read_as_list(Unit, MAX_UNITS)] = ThingList()
     annotations: Annotated[tuple[Annotation, ...], Field(max_length=MAX_ANNOTATIONS, fail_fast=True)] = ()
     figures: Annotated[tuple[Figure, ...], Field(max_length=MAX_FIGURES, fail_fast=True)] = ()
+    # A copy of each theme file that a figure names, by that name.
+    themes: Annotated[dict[Text, dict[str, Any]], Field(max_length=MAX_FIGURES)] = Field(default={})
     backdrop: Backdrop | None = None
     viewer: Viewer | None = None
     contact_markers: ContactMarkers = ()

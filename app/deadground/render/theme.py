@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import json
 import math
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +11,13 @@ from typing import Any
 from PySide6.QtGui import QColor
 
 from deadground.bundled import RESOURCES, read_table
+from deadground.errors import MapError, located
+from deadground.formats.native.themes import is_theme_file, read_theme_file
 from deadground.model.board import Board
 from deadground.model.terrain.types import TerrainType
-from deadground.render.theme_files import read_theme
-from deadground.text.words import choose
+from deadground.render.fonts import is_installed
+from deadground.render.theme_files import theme_table
+from deadground.text.words import choose, quoted
 
 DEFAULT_THEME = "colour"
 
@@ -161,20 +165,36 @@ def theme_names() -> tuple[str, ...]:
     return tuple(sorted(names, key=lambda name: (name != DEFAULT_THEME, name)))
 
 
-def is_theme_file(name: str) -> bool:
-    return name.lower().endswith(".toml")
+def load_theme(name: str, board: Board | None = None) -> Theme:
+    """A built-in theme, or the one in a file, which is read again once it has changed.
 
-
-def load_theme(name: str) -> Theme:
-    """A built-in theme, or the one in a file, which is read again once it has changed."""
+    Where the file is not to be had, the map's copy of it is used.
+    """
     if not is_theme_file(name):
         return _built_in(name)
-    return _from_file(name, Path(name).stat().st_mtime_ns if Path(name).exists() else None)
+    with located(name):
+        try:
+            changed_at = Path(name).stat().st_mtime_ns
+        except (OSError, ValueError):
+            if board and name in board.themes:
+                return _from_copy(name, json.dumps(board.themes[name]))
+            changed_at = None
+        return _from_file(name, changed_at)
 
 
 @functools.lru_cache(maxsize=8)
 def _from_file(path: str, _changed_at: int | None) -> Theme:
-    return Theme(path, read_theme(path, lambda name: _built_in(name).table))
+    theme = Theme(path, theme_table(read_theme_file(path), lambda name: _built_in(name).table))
+    if theme.font and not is_installed(theme.font):
+        raise MapError(f"font: {quoted(theme.font)} is not installed")
+    return theme
+
+
+@functools.lru_cache(maxsize=8)
+def _from_copy(name: str, keys: str) -> Theme:
+    """A font that this computer lacks gives way to the usual one."""
+    table = theme_table(json.loads(keys), lambda name: _built_in(name).table)
+    return Theme(name, table if table["font"] and is_installed(table["font"]) else table | {"font": ""})
 
 
 def _built_in(name: str) -> Theme:

@@ -1,34 +1,23 @@
 """A user's own theme: a TOML file that changes some keys of a built-in one."""
 
 import re
-import tomllib
 from collections.abc import Callable
 from typing import Any
 
 from deadground.errors import MapError, located
-from deadground.formats.files import decode_text, read_bytes
-from deadground.render.fonts import is_installed
-from deadground.text.words import choose, quoted
+from deadground.text.words import choose
 
-_LARGEST = 2**20
 _COLOUR = re.compile(r"#(?:[0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})", re.IGNORECASE)
 
 
-def read_theme(path: str, built_in: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
-    """The whole table. `built_in` gives that of the theme which it `extends`."""
-    with located(path):
-        try:
-            own = tomllib.loads(decode_text(read_bytes(path, _LARGEST)))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise MapError(f"is not a theme in TOML: {error}") from None
-        with located("extends"):
-            table = built_in(str(own.pop("extends", "colour")))
-        table = _changed(table | {"font": ""}, own, "")
-        with located("dark.ink_from"):
-            built_in(table["dark"]["ink_from"])
-        if table["font"] and not is_installed(table["font"]):
-            raise MapError(f"font: {quoted(table['font'])} is not installed")
-        return table
+def theme_table(own: dict[str, Any], built_in: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
+    """The whole table for a theme file's keys. `built_in` gives that of the theme which it `extends`."""
+    with located("extends"):
+        table = built_in(str(own.get("extends", "colour")))
+    table = _changed(table | {"font": ""}, {key: own[key] for key in own if key != "extends"}, "")
+    with located("dark.ink_from"):
+        built_in(table["dark"]["ink_from"])
+    return table
 
 
 def _changed(usual: dict[str, Any], own: dict[str, Any], section: str) -> dict[str, Any]:

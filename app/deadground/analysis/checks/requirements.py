@@ -43,7 +43,7 @@ class Outcome(NamedTuple):
 
 
 def requirements_met(outcomes: Sequence[Outcome]) -> str:
-    """Such as "3 of 4 requirements met". That is the window's word for a requirement."""
+    """Such as "3 of 4 requirements met"."""
     return f"{sum(outcome.holds for outcome in outcomes)} of {counted(len(outcomes), 'requirement')} met"
 
 

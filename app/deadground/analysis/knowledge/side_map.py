@@ -33,13 +33,14 @@ def side_map(
     board = board or timeline.board(turn)
     known = _own_part(board, side, laid_by(game, turn))
     names = known_ids(known, intelligence)
-    figures = (figure for figure in game.figures if figure.is_for(side))
+    figures = [figure for figure in game.figures if figure.is_for(side)]
     # A map that was saved for this side has markers from turns that it does not hold.
     old_markers = game.contact_markers if game.viewer is None or game.viewer.side == side else ()
     known = known.replace(
         terrain=known.terrain.adding(intelligence.clouds),
         units=known.units.adding(intelligence.contacts),
         figures=tuple(known_figure(figure, names) for figure in figures),
+        themes={one.theme: game.themes[one.theme] for one in figures if one.theme in game.themes},
         contact_markers=(
             *(known_fields(one) for one in old_markers if one not in intelligence.markers),
             *intelligence.markers,

@@ -7,9 +7,11 @@ from deadground.checkpoints import with_checkpoints
 from deadground.errors import MapError, located
 from deadground.formats.files import PathLike, decode_text, read_bytes, write_bytes
 from deadground.formats.jsontext import one_line, parse_json, require_plain
+from deadground.formats.native.themes import with_theme_copies
 from deadground.formats.native.unit_pictures import with_pictures_held, with_pictures_named
 from deadground.limits import MAX_FILE_BYTES, MAX_PIECES, MAX_POINTS, MAX_UNITS
 from deadground.model.board import Board
+from deadground.model.edits.side_spelling import with_one_spelling
 from deadground.model.ids import IdMaker, side_owned
 from deadground.model.records import in_own_case
 from deadground.model.terrain.own_types import TypeDefinition
@@ -41,7 +43,7 @@ def load(path: PathLike, types: Types | None = None) -> Board:
 def save(board: Board, path: PathLike) -> None:
     """Write a map file. If that fails it raises `MapError`, and any old file is left whole."""
     with located(f"{path}: cannot be written"):
-        content = _readable_content(board)
+        content = _readable_content(with_theme_copies(board))
     write_bytes(path, content)
 
 
@@ -78,7 +80,7 @@ def from_fields(document: object, types: Types | None = None) -> Board:
     with located("rules"):
         rules = checked_id(board.rules)
     rule_set(rules, board.house_rules, board.metres_per_inch)
-    return board.replace(rules=rules)
+    return with_one_spelling(board).replace(rules=rules)
 
 
 def _check_header(name: object, version: object) -> None:

@@ -1,5 +1,6 @@
 """House rules as a TOML file."""
 
+import os
 import re
 import tomllib
 from pathlib import Path
@@ -85,7 +86,7 @@ def named_rules(rules: PathLike | None) -> str | HouseRules | None:
         try:
             return checked_id(rules)
         except MapError:
-            if not Path(rules).is_file():
+            if not os.path.isfile(rules):  # noqa: PTH113 (`Path` raises in a private folder)
                 raise
     return load_house_rules(rules)
 

@@ -14,6 +14,7 @@ from deadground.analysis.overlays.overlay import DEFAULT_LAYERS, LAYERS, Focus, 
 from deadground.errors import MapError, located
 from deadground.model.board import Board
 from deadground.model.diagrams.figures import Figure
+from deadground.model.forces.stand_ins import usual_unit
 from deadground.model.forces.units import Unit, ground_point
 from deadground.model.geometry import Bounds, overlap
 from deadground.model.records import Record
@@ -88,7 +89,7 @@ def stage(game: Board, figure: Figure, cache: ResultCache | None = None) -> Stag
     for panel in panels_of(game, stored.replace(profile=line)):
         with located(f"panels: {panel.name}"):
             panels.append(stage(game, panel, cache))
-    theme = load_theme(figure.theme)
+    theme = load_theme(figure.theme, game)
     shared = () if "annotations" in hidden else board.annotations
     return StagedFigure(
         figure,
@@ -125,7 +126,7 @@ def require_drawable(game: Board, figure: Figure, board: Board) -> None:
     """The faults that `stage` raises, without its work. `board` is the figure's own map."""
     panels_of(game, figure)
     with located("theme"):
-        load_theme(figure.theme)
+        load_theme(figure.theme, game)
     hidden_in(board, figure)
     request_for(board, figure)
     for number, annotation in enumerate(figure.annotations):
@@ -194,7 +195,7 @@ def request_for(board: Board, figure: Figure) -> Request:
         layers = frozenset(cast(Layer, choose(word, LAYERS, "layer")) for word in words)
     with located("target"):
         if isinstance(figure.target, str):
-            target = ground_point().checked(type=figure.target)
+            target = usual_unit(board.units, ground_point().checked(type=figure.target).type)
         else:
             target = _changed(Unit(id="the stand-in", at=(0, 0)), figure.target)
     return Request(figure.units, focus, target, layers, figure.quarry)

@@ -1,4 +1,9 @@
-"""Every part, by the slot that it fills. To add one, write its module and register it here."""
+"""Every part, by the slot that it fills. To add one, write its module and register it here.
+
+A part gives, for each span of a ray, the distances at which a unit there would pass its test. A verdict reads
+the last span of one ray, and an overlay traces them all. Many units may share a cast, so a part asks about
+the two ends with `End.each`, and never assumes one unit at either.
+"""
 
 from deadground.rules.part import Part
 from deadground.rules.parts.arcs import CombinedArcs, FrontalArcs, HatchArcs

@@ -7,7 +7,7 @@ runs between centres or between any parts of two bases. Each question takes a `R
 |---|---|
 | Pairs of units | `judge`, `judge_all`, `judge_noticed`, `judge_groups`; `section` for the ground between |
 | Points | `sees`, `seen_by_any`, `cover_at`; for very many, `seen_by_many`, `seen_roughly`, `shares_seen` |
-| Regions | `fan_of` for one unit, `seen_regions` for several, `seen_from_area`, `earshots` |
+| Regions | `View`; for overlays, `fan_of`, `seen_regions`, `seen_from_area`, `earshots` |
 | A path | `seen_along` |
 | Anywhere in one area to anywhere in another | `find_line`, `longest_line` |
 

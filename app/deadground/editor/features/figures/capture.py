@@ -81,7 +81,7 @@ def show_figure(bench: Workbench, figure: Figure) -> None:
     view = bench.view
     board = bench.document.committed
     request = request_for(board, figure)
-    theme = load_theme(figure.theme)
+    theme = load_theme(figure.theme, board)
     hidden = hidden_in(board, figure)
     stand_ins = (
         unit.id

@@ -1,5 +1,6 @@
 """Where the scenario's words are written, beside the map, and its pack is made."""
 
+import os
 from functools import partial
 from typing import NamedTuple
 
@@ -105,7 +106,7 @@ class BriefingPanel(Panel):
         board = self.document.game.replace(name=self.document.title)
         if not (folder := folder_to_fill(bench, "Folder for the scenario pack")):
             return
-        if old := [name for name in pack_files(board).values() if (folder / name).exists()]:
+        if old := [name for name in pack_files(board).values() if os.path.lexists(folder / name)]:
             detail = f"The folder already has {', '.join(old)}."
             if ask(bench, "Replace the old pack?", detail, "Replace", "Cancel") != "Replace":
                 return

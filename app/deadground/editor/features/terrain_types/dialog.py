@@ -37,7 +37,7 @@ class TerrainTypesDialog(Dialog):
         super().__init__(parent, "Terrain types")
         self.open_at_size(QSize(1000, 520))
         self.board = board
-        self._theme = load_theme(theme)
+        self._theme = load_theme(theme, board)
         self._observer = "infantry"
         # Each type's id and definition. A new one has no id until the dialog is accepted.
         self._types: list[tuple[str | None, TypeDefinition]] = list(board.terrain_types.items())

@@ -7,7 +7,8 @@ from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.themes import saved_theme, style_for
 from deadground.editor.widgets.file_dialogs import file_to_open
-from deadground.render.theme import is_theme_file, load_theme, theme_names
+from deadground.formats.native.themes import is_theme_file
+from deadground.render.theme import load_theme, theme_names
 from deadground.text.words import spoken
 
 
@@ -44,7 +45,7 @@ def add_theme_commands(bench: Workbench) -> None:
     def follow() -> None:
         nonlocal styled
         if styled != (styled := view.options.theme):
-            style_for(styled)
+            style_for(view.theme)
 
     view.rested.connect(follow)
     bench.closed.connect(lambda: settings().setValue("theme", view.options.theme))

@@ -1,5 +1,6 @@
 """The commands that export, copy and print."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -120,7 +121,7 @@ class ExportCommands:
             self._last.repeat()
 
     def _may_replace(self, paths: list[Path]) -> bool:
-        there = [path.name for path in paths if path.exists()]
+        there = [path.name for path in paths if os.path.lexists(path)]
         listed = ", ".join(there[:_MOST_LISTED]) + ", …" * (len(there) > _MOST_LISTED)
         return (
             not there
