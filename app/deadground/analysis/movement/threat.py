@@ -7,7 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.movement.reach import half_width, reach_of
-from deadground.model.forces.units import Unit, ground_point
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import polygons_of
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
@@ -70,23 +70,22 @@ def _threat(context: RulesContext, models: list[Unit], target: Unit, places: int
     radius = half_width(models[0])
     reaches = [reach for reach in reach_of(context, models) if not reach.area.is_empty]
     # It may turn as it moves.
-    views = [(one, View(context.any_facing, [one], target, draft=True).seen) for one in models[:places]]
+    views = [_seen_in_range(context.any_facing, one, target) for one in models[:places]]
     outline = sum(reach.area.length for reach in reaches)
     # Only the least width of a base is sure to fit wherever its centre can go.
     model = models[0].replace(base=None, radius=radius)
     for elevation, area in reaches:
         party = Party(model.replace(elevation=elevation), area)
-        views += seen_from_area(context, party, target, round(places * area.length / outline), draft=draft)
+        count = round(places * area.length / outline)
+        views.append(seen_from_area(context, party, target, count, within=model.armament.range, draft=draft))
     bases = [shapely.Polygon(one.footprint) for one in models if half_width(one)]
     moves = shapely.union_all([*(reach.area.buffer(radius, quad_segs=4) for reach in reaches), *bases])
-    return Threat(moves, shapely.union_all([_in_range(context, *view) for view in views]))
+    return Threat(moves, shapely.union_all(views))
 
 
-def _in_range(context: RulesContext, observer: Unit, seen: BaseGeometry) -> BaseGeometry:
-    seen = seen.simplify(max(context.board.size) * _THINNING)
+def _seen_in_range(context: RulesContext, observer: Unit, target: Unit) -> BaseGeometry:
+    seen = View(context, [observer], target, draft=True).seen.simplify(max(context.board.size) * _THINNING)
     if (weapon_range := observer.armament.range) is None:
         return seen
-    reach = weapon_range + context.allowance(
-        observer.replace(base=None, radius=half_width(observer)), ground_point()
-    )
+    reach = weapon_range + context.allowance(observer.replace(base=None, radius=half_width(observer)), target)
     return shapely.MultiPolygon(polygons_of(seen & shapely.Point(observer.at).buffer(reach, quad_segs=24)))

@@ -122,16 +122,23 @@ class _CrowdUnion(_Union):
 
 
 def seen_from_area(
-    context: RulesContext, party: Party, target: Unit, count: int, *, draft: bool
-) -> Iterator[tuple[Unit, BaseGeometry]]:
-    """From about `count` places in the party's area: who looks from there, and the ground that it sees."""
+    context: RulesContext, party: Party, target: Unit, count: int, *, within: float | None, draft: bool
+) -> BaseGeometry:
+    """The ground that the party sees from about `count` places in its area, out to a range if given."""
     observer, area = line_ends(context, party)
     aim = as_point(target) if is_any_part(context) and base_reach(target) else target
-    context = between_points(context).any_facing
-    for at in as_ring(_vantage_points(context, area, count, draft=draft)):
-        there = observer.replace(at=at)
-        seen = on_table(Fan(context, there, aim, draft=draft).seen[0], context.board.size)
-        yield there, seen if aim is target else grown_by_base(context, seen, target, draft)
+    points = between_points(context).any_facing
+    size = context.board.size
+    views = []
+    for at in as_ring(_vantage_points(points, area, count, draft=draft)):
+        seen = on_table(
+            Fan(points, observer.replace(at=at), aim, draft=draft).seen[0].thinned(max(size) * _ROUGH), size
+        )
+        if within is not None:
+            seen &= shapely.Point(at).buffer(within + points.allowance(observer, aim), quad_segs=24)
+        views += polygons_of(seen)
+    whole = shapely.union_all(views)
+    return whole if aim is target else grown_by_base(context, whole, target, draft)
 
 
 def _vantage_points(context: RulesContext, area: BaseGeometry, count: int, *, draft: bool) -> Floats:

@@ -15,8 +15,8 @@ from deadground.render.overlays.shading import outside, region_path
 from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.viewport import Viewport
 
-# An overlay with more points than this is not smoothed, since that would stall the window.
-_MOST_POINTS_SMOOTHED = 40_000
+# An overlay that paints more points than this is not smoothed, since that would stall the window.
+_MOST_POINTS_SMOOTHED = 50_000
 
 
 class OverlayLayer:
@@ -38,7 +38,10 @@ class OverlayLayer:
         still = (
             Overlay(shades=tuple(replace(shade, also=()) for shade in overlay.shades)) if moving else overlay
         )
-        is_complex = sum(len(shade.region.points) for shade in still.shades) > _MOST_POINTS_SMOOTHED
+        is_complex = (
+            sum(len(shade.region.points) for shade in still.shades if shade.style != "seen")
+            > _MOST_POINTS_SMOOTHED
+        )
         with saved_state(painter):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             for region in moving:
