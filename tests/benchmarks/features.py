@@ -30,11 +30,10 @@ from tests.boards import make_board
 from tests.editor.driver import LEFT, Driver, named
 from tests.formats.exchange.relief import Relief
 
-# Size, cell, relief and the distance between hills, all in metres.
 GROUNDS = {
-    "rolling": ((3600, 2400), 10, 80, 900),
-    "steep": ((3600, 2400), 10, 400, 900),
-    "30 km": ((30_000, 20_000), 80, 500, 5000),
+    "rolling": lambda: Relief.made((3600, 2400), 10, 80, 900),
+    "rough, 100 m cells": lambda: Relief.fractal(300, 100, 1000),
+    "rough, 30 m cells": lambda: Relief.fractal(1000, 30, 1000),
 }
 
 
@@ -96,14 +95,13 @@ def turning(editor, folder):
 
 
 def slopes(editor, folder):
-    for name, recipe in GROUNDS.items():
-        survey = Relief.made(*recipe)
+    for name, make in GROUNDS.items():
+        survey = make()
         board = survey.imported(folder).board
-        together, each = survey.overlaps(board, 30, 1500)
-        steps = survey.overlaps(survey.imported(folder, hills="steps").board, 30, 1500)[0]
-        print(
-            f"| Overlap, {name} | {together:.2f}; median view {np.median(each):.2f}; in steps {steps:.2f} | |"
-        )
+        stepped = survey.imported(folder, hills="steps").board
+        for where, observers in (("hilltops", survey.hilltops()), ("random places", survey.places(20))):
+            together, steps = (survey.overlaps(one, observers, 1500)[0] for one in (board, stepped))
+            print(f"| Overlap, {name}, from {where} | {together:.2f}; in steps {steps:.2f} | |")
         places = np.random.default_rng(0).uniform(0.1, 0.9, (3, 2)) * board.size
         editor.open(board.replace(units=tuple(Unit(id=f"u{n}", at=tuple(at)) for n, at in enumerate(places))))
         watch = Stopwatch(editor)

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from typing import get_args
 
 import numpy as np
@@ -193,3 +194,11 @@ def test_every_overlay_can_be_made_on_slopes(rules):
     for focus in get_args(Focus):
         request = Request((own.id,), focus, layers=frozenset(LAYERS), quarry=enemy.id)
         assert overlay_of(context, request, draft=True).shades, focus
+
+
+def test_the_blocked_sentence_gives_the_heights_at_the_distance_that_it_names():
+    """The cone rises 1 in 20 from x = 100. The men's line is level at 1.7 m, and enters it at 134 m."""
+    board = make_board(terrain=CONE, units=[unit("a", 0), unit("b", 2000)], **SLOPES)
+    [sentence] = [step for step in deadground.look(board, "a", "b").steps if step.startswith("Blocked")]
+    away, top = map(float, re.search(r"([\d.]+) m away, rises to ([\d.]+) m", sentence).groups())
+    assert top == pytest.approx((away - 100) / 20, abs=0.15)

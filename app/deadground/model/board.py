@@ -29,6 +29,7 @@ from deadground.model.terrain.kits import Kit
 from deadground.model.terrain.own_types import OwnTypes, TypeDefinition, types_of
 from deadground.model.terrain.pieces import Piece, with_own_type
 from deadground.model.terrain.spot_heights import SpotHeights
+from deadground.model.terrain.surveyed import Surveys
 from deadground.model.terrain.types import TERRAIN_TYPES, TerrainType
 from deadground.model.thing_list import ThingList, read_as_list
 from deadground.text.lengths import LengthUnit, Scale
@@ -69,6 +70,7 @@ class Board(Record):
     must: Annotated[tuple[Requirement, ...], Field(max_length=MAX_REQUIREMENTS, fail_fast=True)] = ()
     terrain: Annotated[ThingList[Piece], read_as_list(Piece, MAX_PIECES)] = ThingList()
     spot_heights: SpotHeights = ()
+    surveys: Surveys = ()
     units: Annotated[ThingList[Unit], read_as_list(Unit, MAX_UNITS)] = ThingList()
     annotations: Annotated[tuple[Annotation, ...], Field(max_length=MAX_ANNOTATIONS, fail_fast=True)] = ()
     figures: Annotated[tuple[Figure, ...], Field(max_length=MAX_FIGURES, fail_fast=True)] = ()

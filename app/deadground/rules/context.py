@@ -21,9 +21,9 @@ from deadground.rules.part import FAILURES, Failure, Margin, Part
 from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.sound.base import Sound
 from deadground.rules.rulesets import HouseRules, checked_overrides, rule_set
-from deadground.rules.slopes.surface import SURFACES
+from deadground.rules.slopes.cache import SURFACES
 from deadground.rules.terrain_index import INDEXES
-from deadground.sight import ALWAYS, Crossings, Cutter, Interval, Mesh, Profile, Rays, cast, cast_fans
+from deadground.sight import ALWAYS, Crossings, Cutter, Interval, Profile, Rays, Surface, cast, cast_fans
 
 _EDGES_AT_ONCE = 1_000_000
 
@@ -61,7 +61,7 @@ class RulesContext:
         self.concluding = [part for part in self.parts.values() if type(part).conclude is not Part.conclude]
 
     @cached_property
-    def surface(self) -> Mesh | None:
+    def surface(self) -> Surface | None:
         """The ground, if it slopes. It is None where the ground is in steps, or flat."""
         return SURFACES.get(self.board, self.terrain_index) if self.relief.is_sloping else None
 
@@ -70,7 +70,7 @@ class RulesContext:
         """All that an answer depends on besides the units, for a `ResultCache`."""
         board = self.board
         # The identity comes first, so that keys of different terrain are told apart at once.
-        ground = id(board.terrain), board.terrain, board.spot_heights, board.size, board.grid
+        ground = id(board.terrain), board.terrain, board.spot_heights, board.surveys, board.size, board.grid
         return ground, self.parameters, board.conditions, board.metres_per_inch
 
     @property
@@ -119,12 +119,13 @@ class RulesContext:
         *,
         reverse: bool = False,
         footings: tuple[Footings | None, Footings | None] = (None, None),
+        draft: bool = False,
     ) -> Sightlines:
         """The near unit observes, unless `reverse`. `footings` has the near end's, then the far end's."""
         checkpoint()
         slopes = None
         if self.surface:
-            profile, *ground = self.surface.under(profile)
+            profile, *ground = self.surface.under(profile, draft=draft)
             slopes = Slopes(*ground)
         counting = without_ignored(
             profile, self.terrain_index.table, *((far, near) if reverse else (near, far))

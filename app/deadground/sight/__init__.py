@@ -17,8 +17,8 @@ by ray and outward: `ray`, `start` and `end` have shape (spans,), and `first` an
 ([0], [2])
 
 `cast_fans` and `cast_segments` make one profile from many origins. Call any of them through `in_batches`,
-which bounds the memory that crowded terrain takes. Over sloping ground, `Mesh.under` cuts a profile again
-at each edge of a surface of triangles, so that the ground is straight along every span.
+which bounds the memory that crowded terrain takes. Over sloping ground, `Surface.under` cuts a profile again
+at each edge of a `Mesh` or a `Lattice`, so that the ground is straight along every span.
 
 **2. Judge.** A rule answers with an `Interval`: for each span, the distances at which a unit there passes.
 Its two arrays have shape (spans,), or shape () where one value holds for all. `Strips` is the ground that
@@ -44,11 +44,13 @@ from deadground.sight.crossings import Crossings, Rays, meet
 from deadground.sight.edges import Edges, Viewpoint
 from deadground.sight.fans import DRAFT_RAYS, even_angles, sweep, to_table_edge
 from deadground.sight.intervals import ALWAYS, Interval, LinearFunction, beyond, either, only, within
+from deadground.sight.lattice import Lattice
 from deadground.sight.mesh import Mesh, edges_of
 from deadground.sight.outlines import trace
 from deadground.sight.profile import Passages, Profile, Runs
 from deadground.sight.regions import NOWHERE, Region, union_of
 from deadground.sight.strips import Strips
+from deadground.sight.surface import Surface
 
 __all__ = [
     "ALWAYS",
@@ -58,6 +60,7 @@ __all__ = [
     "Cutter",
     "Edges",
     "Interval",
+    "Lattice",
     "LinearFunction",
     "Mesh",
     "Passages",
@@ -66,6 +69,7 @@ __all__ = [
     "Region",
     "Runs",
     "Strips",
+    "Surface",
     "Viewpoint",
     "beyond",
     "cast",

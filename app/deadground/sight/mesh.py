@@ -12,7 +12,7 @@ from deadground.model.records import Point
 from deadground.sight.batches import require_modest
 from deadground.sight.crossings import Rays
 from deadground.sight.edges import pseudo_angle_of
-from deadground.sight.profile import Profile
+from deadground.sight.surface import Bends, Surface
 
 # Lines with fewer than this to an origin are each tried against every edge nearby.
 _FEWEST_IN_A_FAN = 8
@@ -24,7 +24,7 @@ def edges_of(triangles: Ints) -> Ints:
     return np.stack(np.divmod(np.unique(ends[:, 0] << 32 | ends[:, 1]), 1 << 32), axis=1)
 
 
-class Mesh:
+class Mesh(Surface):
     """`points` has shape (n, 2), `heights` (n,), and `triangles` (m, 3), of vertex numbers.
 
     Its rim should be at height 0, which is the height of everything beyond.
@@ -65,24 +65,19 @@ class Mesh:
         heights[place[inside]] = first + one[inside] * (second - first) + other[inside] * (third - first)
         return heights
 
-    def under(self, profile: Profile) -> tuple[Profile, Floats, Floats]:
-        """The profile cut at each edge, and by span the surface's height at its start and its gradient."""
-        rays = profile.rays
-        count = len(profile.rays)
-        x, y = (np.broadcast_to(values, count) for values in profile.origin)
+    def bends(self, x: Floats, y: Floats, rays: Rays, *, draft: bool) -> Bends:
         ray, edge = self._crossed(x, y, rays)
 
         one = self._one[edge]
         other = self._other[edge]
         dx = rays.x[ray]
         dy = rays.y[ray]
-        ox, oy = (x[ray], y[ray]) if profile.origin[0].ndim else profile.origin
         x0 = self._x[one]
         y0 = self._y[one]
         run = self._x[other] - x0
         rise = self._y[other] - y0
-        x0 -= ox
-        y0 -= oy
+        x0 -= x[ray]
+        y0 -= y[ray]
         # However nearly a ray runs along an edge, this is a point of the edge, at its true height.
         share = ((dx * y0 - dy * x0) / (dy * run - dx * rise + 1e-300)).clip(0, 1)
         at = dx * (x0 + share * run) + dy * (y0 + share * rise)
@@ -94,22 +89,12 @@ class Mesh:
         ends = self.height_at(
             np.r_[x + rays.x * rays.reach, x[moves]], np.r_[y + rays.y * rays.reach, y[moves]]
         )
-        ray = ray[kept]
-        at = at[kept]
-        origins = np.arange(count) * rays.stride
-        keys = np.concatenate([ray * rays.stride + at, origins, origins + rays.reach])
-        heights = np.concatenate([crossed, ends[count:][moves.cumsum() - 1], ends[:count]])
-        order = keys.argsort()
-        keys = keys[order]
-        heights = heights[order]
-        order = order[order < len(ray)]
-
-        cut = profile.cut_at(ray[order], at[order])
-        start = np.interp(origins[cut.ray] + cut.start, keys, heights)
-        end = np.append(start[1:], 0)
-        end[cut.last] = ends[:count]
-        length = cut.end - cut.start
-        return cut, start, (end - start) * (length > TOLERANCE / 2) / np.maximum(length, TOLERANCE / 2)
+        each = np.arange(len(rays))
+        ray = np.concatenate([ray[kept], each, each])
+        at = np.concatenate([at[kept], np.zeros(len(rays)), rays.reach])
+        heights = np.concatenate([crossed, ends[len(rays) :][moves.cumsum() - 1], ends[: len(rays)]])
+        order = (ray * rays.stride + at).argsort()
+        return Bends(ray[order], at[order], heights[order])
 
     def _crossed(self, x: Floats, y: Floats, rays: Rays) -> tuple[Ints, Ints]:
         """Each (ray, edge) that cross, with some that do so beyond the ray's ends."""

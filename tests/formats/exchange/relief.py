@@ -1,6 +1,7 @@
 """Made-up surveys, and sight over them found by sampling each line. Nothing here uses Deadground's rules."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -27,6 +28,26 @@ class Relief:
         noise = np.fft.rfft2(np.random.default_rng(seed).normal(size=shape))
         ground = np.fft.irfft2(noise / (1 + (waves * hills) ** 2) ** 1.5)[: shape[0] // 2, : shape[1] // 2]
         return cls((ground - ground.min()) / np.ptp(ground) * relief, cell)
+
+    @classmethod
+    def fractal(cls, cells, cell, relief, seed=0):
+        """Rough at every scale, as mountains are."""
+        waves = np.hypot(*np.meshgrid(np.fft.rfftfreq(2 * cells), np.fft.fftfreq(2 * cells)))
+        waves[0, 0] = 1
+        noise = np.fft.rfft2(np.random.default_rng(seed).normal(size=(2 * cells, 2 * cells)))
+        ground = np.fft.irfft2(noise / waves**1.8)[:cells, :cells]
+        return cls((ground - ground.min()) / np.ptp(ground) * relief, cell)
+
+    def hilltops(self):
+        """The highest cell in each ninth of the ground, as (x, y)."""
+        tops = []
+        for rows, columns in product(*(np.array_split(np.arange(side), 3) for side in self.heights.shape)):
+            row, column = divmod(self.heights[np.ix_(rows, columns)].argmax(), len(columns))
+            tops.append((columns[column], rows[row]))
+        return (np.array(tops) + 0.5) * self.cell
+
+    def places(self, count, seed=1):
+        return np.random.default_rng(seed).uniform(0, 1, (count, 2)) * self.size
 
     @property
     def size(self):
@@ -56,9 +77,9 @@ class Relief:
 
     def overlaps(self, board, observers, targets):
         """Intersection over union of what is seen here and on the map: of all views together, and of each."""
-        places = np.random.default_rng(1).uniform(0, 1, (observers + targets, 2)) * self.size
-        xs, ys, counts = *places[observers:].T, []
-        for at in places[:observers]:
+        xs, ys = self.places(targets, seed=2).T
+        counts = []
+        for at in observers:
             man = Unit(id="man", at=tuple(at))
             ours = deadground.view(board, man, "true-sight", draft=False).contains(xs, ys)
             true = self.sees(at, xs, ys)

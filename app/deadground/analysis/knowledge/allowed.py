@@ -9,12 +9,13 @@ from deadground.model.forces.drawings import drawing_of, name_as_seen
 from deadground.model.forces.units import Unit
 from deadground.model.records import Record
 from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.surveyed import SurveyedGround
 
 # Of the map: what both players see on the table, or agreed before the game.
 MAP_FIELDS = (
     *("name", "size", "metres_per_inch", "length_unit", "grid", "grid_style", "unit_style", "turn_minutes"),
     *("rules", "house_rules", "rules_name", "conditions"),
-    *("terrain_types", "spot_heights", "backdrop", "place", "attribution"),
+    *("terrain_types", "spot_heights", "surveys", "backdrop", "place", "attribution"),
 )
 BRIEFING_FIELDS = ("situation", "victory", "special_rules")
 # Of an enemy in sight: what the eye gives.
@@ -34,11 +35,18 @@ def known_fields(value: Value) -> Value:
     if isinstance(value, dict):
         inner: Any = {name: known_fields(each) for name, each in value.items()}
         return value if inner == value else cast(Value, inner)
+    if isinstance(value, tuple) and any(map(_has_added_fields, value)):
+        return cast(Value, tuple(map(known_fields, value)))
     if isinstance(value, Record):
         fields = {name: known_fields(getattr(value, name)) for name in type(value).model_fields}
         record = type(value).model_construct(**fields)
         return value if record == value else cast(Value, record)
     return value
+
+
+def _has_added_fields(value: object) -> bool:
+    inner = value.traced if isinstance(value, SurveyedGround) else ()
+    return isinstance(value, Record) and bool(value.model_extra or any(map(_has_added_fields, inner)))
 
 
 def as_contact(enemy: Unit, contact_id: str, number: int) -> Unit:

@@ -36,7 +36,7 @@ class ContactLog:
         self.game = game
         self.timeline = Timeline.of(game)
         self._cache = cache or ResultCache()
-        ground = game.terrain, game.terrain_types, game.spot_heights, game.size, game.grid
+        ground = game.terrain, game.terrain_types, game.spot_heights, game.surveys, game.size, game.grid
         self._ground = ground, game.rules, game.house_rules, game.metres_per_inch
 
     def _entry(self, side: str, turn: int) -> tuple[Hashable, object]:

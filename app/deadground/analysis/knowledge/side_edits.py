@@ -29,6 +29,7 @@ _EDITABLE = frozenset(
         "conditions",
         "terrain_types",
         "spot_heights",
+        "surveys",
         "backdrop",
         "place",
         "attribution",

@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from deadground.analysis.layout.assemblies import moved_shape
 from deadground.analysis.layout.estimate import affects_sight
 from deadground.analysis.layout.simplifying import Tiers, likeness, redrawn, smoothed, strokes, tiers
-from deadground.analysis.layout.spots import spots_still_true
+from deadground.analysis.layout.spots import spots_still_true, surveys_still_wanted
 from deadground.analysis.layout.stock import (
     KitModel,
     extents,
@@ -123,7 +123,9 @@ def buildable(
     reduced = board.without([piece.id for piece in loose]).replace(kit=kit).adding(pieces)[0]
     old, new = ({piece.level for piece in some if piece.is_contour} for some in (loose, pieces))
     spots = spots_still_true(board, reduced, is_renumbered=old != new)
-    reduced = reduced.replace(spot_heights=spots, place=_renumbered(board.place, hills))
+    reduced = reduced.replace(
+        spot_heights=spots, surveys=surveys_still_wanted(board), place=_renumbered(board.place, hills)
+    )
     return Reduced(board, reduced, from_kit, sight_kept(board, reduced, rules, between(progress, 0.5, 1)))
 
 

@@ -14,7 +14,7 @@ from deadground.analysis.layout.estimate import Estimate, excess, exposure
 from deadground.analysis.layout.roads import lay_roads, lay_stream
 from deadground.analysis.layout.scenery import SceneryPlan, features_for
 from deadground.analysis.layout.site import Placed, Site
-from deadground.analysis.layout.spots import spots_still_true
+from deadground.analysis.layout.spots import spots_still_true, surveys_still_wanted
 from deadground.analysis.layout.stock import is_physical, matches, models_of, stamped
 from deadground.analysis.progress import Progress, between, quietly, stages
 from deadground.analysis.sampling.survey import Survey
@@ -111,7 +111,9 @@ def cleared(board: Board, *, terrain: bool, zones: bool, objectives: bool) -> Bo
         return (zones if piece.side else objectives) if piece.is_zone else terrain and is_physical(piece)
 
     kept = board.without([piece.id for piece in board.terrain if goes(piece) and not piece.locked])
-    return kept.replace(spot_heights=() if terrain else board.spot_heights).with_sides_of(board)
+    if terrain:
+        kept = kept.replace(spot_heights=(), surveys=surveys_still_wanted(board))
+    return kept.with_sides_of(board)
 
 
 def candidate(

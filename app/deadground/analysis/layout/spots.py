@@ -1,4 +1,4 @@
-"""Keeps a map's spot heights true while its hills are moved, redrawn or added to."""
+"""Keeps a map's spot heights and surveys true while its hills are moved, redrawn or added to."""
 
 from collections.abc import Iterable, Sequence
 
@@ -8,6 +8,7 @@ import shapely
 from deadground.model.board import Board
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.spot_heights import SpotHeight
+from deadground.model.terrain.surveyed import SurveyedGround
 
 
 def contours_under(spots: Sequence[SpotHeight], terrain: Iterable[Piece]) -> list[Piece | None]:
@@ -31,6 +32,11 @@ def spots_still_true(before: Board, after: Board, *, is_renumbered: bool = False
         for spot, old, new in zip(spots, olds, news, strict=True)
         if _level(old) == _level(new) and (not is_renumbered or (old and old.locked))
     )
+
+
+def surveys_still_wanted(board: Board) -> tuple[SurveyedGround, ...]:
+    """Once all but the locked hills are replaced, only those can still be real ground."""
+    return board.surveys if any(piece.is_contour and piece.locked for piece in board.terrain) else ()
 
 
 def _level(contour: Piece | None) -> int:

@@ -70,7 +70,7 @@ def read_contour_lines(job: ImportJob, features: Sequence[Feature], system: str 
     # Level 0 is chosen so that the file's own lines are the edges of levels.
     anchor = float(heights[np.abs(heights - ground.min()).argmin()])
     lowest = anchor + interval * math.floor((ground.min() - anchor) / interval + 1e-3)
-    return contoured(job, framing, HeightGrid(ground, box, lowest))
+    return contoured(job, framing, HeightGrid.filling(ground, box, lowest))
 
 
 def _ground(job: ImportJob, shapes: np.ndarray, heights: Floats, box: Bounds, *, tilt: float) -> Floats:

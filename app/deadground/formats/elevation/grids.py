@@ -10,8 +10,9 @@ import numpy as np
 from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.elevation.esri_ascii import tidied
-from deadground.formats.elevation.levels import GRID_SIDE, HeightGrid, contoured, metres_per_height_unit
-from deadground.formats.elevation.surface import cell_centres, filled, sample
+from deadground.formats.elevation.levels import HeightGrid, contoured, metres_per_height_unit
+from deadground.formats.elevation.resampling import Nodes, peaks_of
+from deadground.formats.elevation.surface import filled, sample
 from deadground.formats.elevation.voids import in_metres
 from deadground.formats.exchange.earth import (
     DEGREES,
@@ -28,6 +29,8 @@ from deadground.model.board import Board
 from deadground.text.lengths import format_number
 
 _MAX_CELLS = 400_000_000
+# A larger part of a file is thinned as it is read.
+_MOST_READ = 16_000_000
 _CELLS_AT_A_TIME = 4_000_000
 _SETTINGS = {
     "GDAL_PAM_ENABLED": "NO",
@@ -93,20 +96,21 @@ def _board(job: ImportJob, grid: Any) -> Board:
             in_file[:, 0] = (in_file[:, 0] - west) % 360 + west
         return np.asarray((in_file - to_file[:, 2]) @ np.linalg.inv(to_file[:, :2]).T - 0.5)
 
-    corner, east, south = to_cells(np.array([box[:2], (box[2], box[1]), (box[0], box[3])]))
-    spans = np.array([math.dist(corner, south), math.dist(corner, east)])
-    # Where cells do not fall on the map's own, a finer grid keeps the peaks.
-    spans *= min(2 if framing.projection.system else 1, GRID_SIDE / spans.max())
-    shape = (max(2, round(spans[0])), max(2, round(spans[1])))
-    cells = to_cells(np.stack(np.meshgrid(*cell_centres(box, shape)), axis=-1).reshape(-1, 2))
-    heights = _heights_at(job, grid, system, cells).reshape(shape)
-    if np.isnan(heights).all():
+    nodes = Nodes.over(box, to_cells, (grid.width, grid.height))
+    places = nodes.places()
+    heights, peaks = _heights_at(job, grid, system, to_cells(places))
+    # A turned grid has corners beyond the frame, which must not set level 0.
+    framed = heights[((places >= box[:2]) & (places <= box[2:])).all(axis=1)]
+    framed = framed if len(framed) > 1 else heights
+    if np.isnan(framed).all():
         raise MapError("holds no heights within the frame: every cell there is marked as having no data")
-    if share := np.isnan(heights).mean():
+    if share := np.isnan(framed).mean():
         part = f"{format_number(100 * share, 0)}%" if share >= 0.01 else "Under 1%"
         job.summary.assume(f"{part} of the ground has no data; it was filled in smoothly from its edges.")
-    heights = filled(heights, lambda: job.progress(0.5, "Filling gaps"))
-    return contoured(job, framing, HeightGrid(heights, box, float(heights.min())))
+    heights = filled(heights.reshape(nodes.shape), lambda: job.progress(0.5, "Filling gaps"))
+    summits = framing.projection.to_map((peaks[:, :2] + 0.5) @ to_file[:, :2].T + to_file[:, 2])
+    heights = nodes.with_peaks(heights, summits, peaks[:, 2])
+    return contoured(job, framing, HeightGrid(heights, nodes.corners, box, float(np.nanmin(framed))))
 
 
 def _system(job: ImportJob, grid: Any, outline: Floats) -> str | None:
@@ -120,19 +124,22 @@ def _system(job: ImportJob, grid: Any, outline: Floats) -> str | None:
     return None
 
 
-def _heights_at(job: ImportJob, grid: Any, system: str | None, cells: Floats) -> Floats:
-    """Metres at rows of (column, row), reading only the part of the file that they need."""
+def _heights_at(job: ImportJob, grid: Any, system: str | None, cells: Floats) -> tuple[Floats, Floats]:
+    """Metres at rows of (column, row), and the summits among them as (column, row, metres).
+
+    It reads only the part of the file that they need.
+    """
     size = np.array([grid.width, grid.height])
     inside = ((cells > -1) & (cells < size)).all(axis=1)
     heights = np.full(len(cells), np.nan)
     if not inside.any():
-        return heights
+        return heights, np.zeros((0, 3))
     first = np.maximum(np.floor(cells[inside].min(axis=0)), 0).astype(int)
     end = np.minimum(np.floor(cells[inside].max(axis=0)) + 2, size).astype(int)
     if math.prod((end - first).tolist()) > _MAX_CELLS or math.prod(grid.block_shapes[0]) > _MAX_CELLS:
         raise MapError(f"has over {_MAX_CELLS:,} cells; choose a part with --centre and --size")
     # Thinned here, since GDAL would look for overviews, which a file can name as another file.
-    stride = max(1, int(max(end - first)) // (2 * GRID_SIDE))
+    stride = math.ceil(math.sqrt(math.prod((end - first).tolist()) / _MOST_READ))
     rows_at_a_time = stride * max(1, _CELLS_AT_A_TIME // int(end[0] - first[0]) // stride)
     strips = []
     for row in range(first[1], end[1], rows_at_a_time):
@@ -144,4 +151,4 @@ def _heights_at(job: ImportJob, grid: Any, system: str | None, cells: Floats) ->
     unit = metres_per_height_unit(job, grid.units[0], system)
     values = in_metres(job, np.concatenate(strips), grid.scales[0] * unit, grid.offsets[0] * unit)
     heights[inside] = sample(values, (cells[inside] - first) / stride)
-    return heights
+    return heights, peaks_of(values) * (stride, stride, 1) + (*first, 0)

@@ -1,13 +1,14 @@
 """A greyscale picture as heights: lighter is higher."""
 
 import io
+import math
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps, PngImagePlugin
 
 from deadground.errors import MapError
-from deadground.formats.elevation.levels import GRID_SIDE, HeightGrid, contoured
+from deadground.formats.elevation.levels import HeightGrid, contoured
 from deadground.formats.elevation.surface import filled
 from deadground.formats.exchange.earth import Projection
 from deadground.formats.exchange.framing import Framing
@@ -15,6 +16,7 @@ from deadground.formats.exchange.job import MAX_SOURCE_BYTES, ImportJob
 from deadground.formats.files import read_bytes
 from deadground.formats.images import decoded
 from deadground.formats.pictures.reader import ground_size
+from deadground.limits import MAX_SURVEYED_HEIGHTS
 from deadground.model.board import Board
 from deadground.text.lengths import format_number
 
@@ -51,7 +53,9 @@ def read(job: ImportJob) -> Board:
     if "A" in image.getbands():
         greys[np.asarray(image.getchannel("A")) == 0] = np.nan
     small = Image.fromarray(greys)
-    small.thumbnail((GRID_SIDE, GRID_SIDE), Image.Resampling.BOX)
+    if (shrink := math.sqrt(MAX_SURVEYED_HEIGHTS / greys.size)) < 1:
+        width, depth = (max(2, int(side * shrink)) for side in small.size)
+        small = small.resize((width, depth), Image.Resampling.BOX)
     heights = np.asarray(small, dtype=float)
     if np.isnan(heights).all() or np.nanmin(heights) == np.nanmax(heights):
         raise MapError("is all one shade, so it has no hills")
@@ -63,7 +67,7 @@ def read(job: ImportJob) -> Board:
     heights -= np.nanmin(heights)
     heights = filled(heights / np.nanmax(heights) * relief, lambda: job.progress(0.5, "Filling gaps"))
     box = (0, 0, *size)
-    return contoured(job, Framing(Projection(None, None), size, box), HeightGrid(heights, box, 0))
+    return contoured(job, Framing(Projection(None, None), size, box), HeightGrid.filling(heights, box, 0))
 
 
 def _is_deep(content: bytes) -> bool:

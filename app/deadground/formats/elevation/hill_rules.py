@@ -23,7 +23,9 @@ class HillRules:
     def of(cls, job: ImportJob, place: Place | None) -> "HillRules":
         board = job.into or Board(size=USUAL_TABLE)
         rules = rule_set(board.rules, board.house_rules, board.metres_per_inch)
-        is_first = not (board.spot_heights or any(piece.is_contour for piece in board.terrain))
+        is_first = not (
+            board.spot_heights or board.surveys or any(piece.is_contour for piece in board.terrain)
+        )
         if job.options.hills:
             is_sloping = choose(job.options.hills, ("slopes", "steps"), "kind of hills") == "slopes"
         elif is_first and "relief.use" not in checked_overrides(board.house_rules):

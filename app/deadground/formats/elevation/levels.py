@@ -3,7 +3,6 @@
 import math
 import re
 from dataclasses import dataclass
-from functools import partial
 
 import contourpy
 import numpy as np
@@ -13,21 +12,21 @@ from shapely.geometry.base import BaseGeometry
 from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.formats.elevation.hill_rules import HillRules
-from deadground.formats.elevation.spots import spot_heights
-from deadground.formats.elevation.surface import cell_centres
+from deadground.formats.elevation.surface import cell_centres, sample
 from deadground.formats.exchange.earth import height_unit_of
 from deadground.formats.exchange.framing import Framing
 from deadground.formats.exchange.job import ImportJob
 from deadground.formats.exchange.pieces import PieceMaker
 from deadground.limits import MAX_LEVEL
 from deadground.model.board import Board
-from deadground.model.geometry import Bounds, polygons_of, traced_area
+from deadground.model.geometry import Bounds, as_ring, polygons_of, traced_area
+from deadground.model.terrain.surveyed import SurveyedGround
 from deadground.text.lengths import format_number
 from deadground.text.words import choose
 
-# The most cells along a side that heights are worked in.
-GRID_SIDE = 800
 METRES_PER_FOOT = 0.3048
+# The most cells along a side that contours are traced in.
+_TRACED_SIDE = 800
 _UNITS = {
     **dict.fromkeys(("metres", "meters", "m"), 1.0),
     **dict.fromkeys(("feet", "ft"), METRES_PER_FOOT),
@@ -47,11 +46,31 @@ _ROUNDING = 1e-4
 
 @dataclass(frozen=True)
 class HeightGrid:
-    """Heights in metres, north row first and with no gaps, whose cells fill `box` on the map."""
+    """Heights in metres, with no gaps, for the ground in `box`.
+
+    `corners` are the places on the map of the top left, top right and bottom left heights.
+    """
 
     heights: Floats
+    corners: Floats
     box: Bounds
     lowest: float
+
+    @classmethod
+    def filling(cls, heights: Floats, box: Bounds, lowest: float) -> "HeightGrid":
+        """North row first, in cells that fill the box."""
+        heights = np.pad(heights, [(0, side == 1) for side in heights.shape], "edge")
+        xs, ys = cell_centres(box, heights.shape)
+        return cls(heights, np.array([(xs[0], ys[0]), (xs[-1], ys[0]), (xs[0], ys[-1])]), box, lowest)
+
+    def upright(self) -> Floats:
+        """In cells that fill the box, and are few enough to trace."""
+        axes = (self.corners[1:] - self.corners[0]) / (np.array(self.heights.shape[::-1])[:, None] - 1)
+        to_cells = np.linalg.inv(axes)
+        spans = np.subtract(self.box[2:], self.box[:2]) * np.hypot(*to_cells.T)
+        columns, rows = np.maximum(np.round(spans * min(1, _TRACED_SIDE / spans.max())), 2).astype(int)
+        places = np.stack(np.meshgrid(*cell_centres(self.box, (rows, columns))), axis=-1).reshape(-1, 2)
+        return sample(self.heights, (places - self.corners[0]) @ to_cells).reshape(rows, columns)
 
 
 def metres_per_height_unit(job: ImportJob, stated: str | None, system: str | None) -> float:
@@ -85,22 +104,31 @@ def contoured(job: ImportJob, framing: Framing, relief: HeightGrid) -> Board:
     job.summary.assume(f"One level stands for {format_number(interval, 2)} m of real height (--interval).")
     if job.into and any(piece.is_contour for piece in job.into.terrain):
         job.summary.assume("The map's own contours stay; where they overlap the new ones, the higher counts.")
-    levels = (relief.heights - base) / interval + _ROUNDING
+    levels = (relief.heights - base) / interval
     if np.abs(levels).max() > MAX_LEVEL:
         raise MapError(f"would need over {MAX_LEVEL:,} levels; make each stand for more height (--interval)")
-    traceable, step = _thinned(job, levels)
+    upright = (relief.upright() - base) / interval + _ROUNDING
+    traceable, step = _thinned(job, upright)
     maker = PieceMaker()
     traced = _traced(job, traceable, step, relief.box, is_sloping=rules.is_sloping)
-    for level, area in _simplified(job, traced, relief).items():
+    for level, area in _simplified(job, traced, relief.box, upright.shape[1]).items():
         maker.add(area, {"kind": "contour", "level": level})
+    survey = None
+    if rules.is_sloping and np.abs(levels).max() > _ROUNDING:
+        job.progress(0.9, "Keeping the heights")
+        frame = as_ring(shapely.box(*relief.box).exterior.coords[:-1])
+        survey = SurveyedGround.of(levels, as_ring(relief.corners.round(6)), frame, tuple(maker.pieces))
+        rows, columns = levels.shape
+        job.summary.assume(
+            f"Sight goes by all {columns:,} × {rows:,} heights, except where you edit a contour."
+        )
     if not maker.pieces:
         rise = format_number(float(np.ptp(relief.heights)))
+        result = "has no contours" if survey else "is flat"
         job.summary.assume(
-            f"The ground rises only {rise} m, so it is flat; try less height per level (--interval)."
+            f"The ground rises only {rise} m, so it {result}; try less height per level (--interval)."
         )
-    tick = partial(job.progress, 0.9, "Finding summits and valley floors")
-    spots = spot_heights(maker.pieces, levels, relief.box, tick) if rules.is_sloping and maker.pieces else []
-    return rules.applied(job, framing.board(job, maker.pieces, spots, elevation=base, interval=interval))
+    return rules.applied(job, framing.board(job, maker.pieces, survey, elevation=base, interval=interval))
 
 
 def _thinned(job: ImportJob, levels: Floats) -> tuple[Floats, int]:
@@ -113,7 +141,7 @@ def _thinned(job: ImportJob, levels: Floats) -> tuple[Floats, int]:
             continue
         even = np.pad(levels, [(0, side % 2) for side in levels.shape], mode="edge")
         levels = even.reshape(len(even) // 2, 2, -1, 2).mean(axis=(1, 3))
-        job.summary.assume("The ground is very rough, so it was smoothed.")
+        job.summary.assume("The ground is very rough, so its contours were smoothed.")
     if step > 1:
         job.summary.assume(f"The hills are tall, so they rise {step} levels at a step, to their true height.")
     return levels, step
@@ -143,10 +171,10 @@ def _traced(
 
 
 def _simplified(
-    job: ImportJob, traced: dict[int, list[shapely.Polygon]], relief: HeightGrid
+    job: ImportJob, traced: dict[int, list[shapely.Polygon]], box: Bounds, columns: int
 ) -> dict[int, BaseGeometry]:
-    table = shapely.box(*relief.box)
-    tolerance = (relief.box[2] - relief.box[0]) / relief.heights.shape[1] / 8
+    table = shapely.box(*box)
+    tolerance = (box[2] - box[0]) / columns / 8
     while True:
         areas: dict[int, BaseGeometry] = {}
         below: dict[bool, BaseGeometry] = {True: table, False: table}

@@ -16,7 +16,7 @@ from deadground.model.board import Board
 from deadground.model.geometry import Bounds, as_ring, overlap
 from deadground.model.records import Point, Ring
 from deadground.model.terrain.pieces import Piece
-from deadground.model.terrain.spot_heights import SpotHeight
+from deadground.model.terrain.surveyed import SurveyedGround
 from deadground.text.lengths import format_number
 
 # Up to this width, distances anywhere on the table are true to better than 0.1%.
@@ -35,7 +35,11 @@ class Framing:
     window: Bounds
 
     def board(
-        self, job: ImportJob, pieces: Sequence[Piece], spots: Sequence[SpotHeight] = (), **place_fields: float
+        self,
+        job: ImportJob,
+        pieces: Sequence[Piece],
+        survey: SurveyedGround | None = None,
+        **place_fields: float,
     ) -> Board:
         size = self.size
         place = self.projection.place
@@ -43,29 +47,29 @@ class Framing:
             stretch = np.divide(job.into.size, size)
             size = job.into.size
             place = None
-            pieces, spots = _moved(pieces, spots, lambda points: points * stretch)
+            pieces, survey = _moved(pieces, survey, lambda points: points * stretch)
             across, down = (format_number(factor, 2) for factor in stretch)
             job.summary.assume(f"The ground was stretched {across} times across and {down} times down.")
         elif at := job.options.at:
             size = (size[0] + at[0], size[1] + at[1])
             place = place and place.replace(at=(place.at[0] + at[0], place.at[1] + at[1]))
-            pieces, spots = _moved(pieces, spots, lambda points: points + at)
+            pieces, survey = _moved(pieces, survey, lambda points: points + at)
         board = job.board(size, pieces)
-        board = board.checked(spot_heights=(*board.spot_heights, *spots)) if spots else board
+        board = board.checked(surveys=(*board.surveys, survey)) if survey else board
         if self.projection.system and not (job.summary.credits or job.options.credit):
             job.summary.assume("The file names no source; add any attribution that it needs (--credit).")
         return board.replace(place=place.replace(**place_fields)) if place else board
 
 
 def _moved(
-    pieces: Sequence[Piece], spots: Sequence[SpotHeight], move: Callable[[Floats], Floats]
-) -> tuple[list[Piece], list[SpotHeight]]:
+    pieces: Sequence[Piece], survey: SurveyedGround | None, move: Callable[[Floats], Floats]
+) -> tuple[list[Piece], SurveyedGround | None]:
     def moved(ring: Ring) -> Ring:
         return as_ring(np.round(move(np.array(ring)), 3))
 
     return (
         [piece.with_rings([moved(ring) for ring in piece.rings]) for piece in pieces],
-        [spot.replace(at=moved((spot.at,))[0]) for spot in spots],
+        survey and survey.moved(moved),
     )
 
 

@@ -169,6 +169,7 @@ def _joined(job: ImportJob, into: Board, board: Board) -> Board:
     note_omissions(board, _ACCOUNTED_FOR, job.summary, "only terrain and units are added to a map")
     things: list[Thing] = [*relinked(into, board.terrain), *board.units]
     backdrop = board.backdrop
+    surveys = board.surveys
     size = board.size
     if into.place and board.place and into.place != board.place:
         source = Globe(board.place)
@@ -184,6 +185,7 @@ def _joined(job: ImportJob, into: Board, board: Board) -> Board:
             for thing in things
         ]
         backdrop = backdrop and backdrop.replace(at=moved((backdrop.at,))[0])
+        surveys = tuple(survey.moved(moved) for survey in surveys)
         size = into.size
         job.summary.assume("Lined up with the map's place on the earth; some of it may lie off the table.")
     declared = {side.id for side in into.sides}
@@ -198,4 +200,5 @@ def _joined(job: ImportJob, into: Board, board: Board) -> Board:
     joined = replace(job, into=into).board(size, things, backdrop)
     # Where both maps define a terrain type, that of the map being added to stands.
     joined = joined.with_types(board.terrain_types | into.terrain_types)
+    joined = joined.checked(surveys=(*into.surveys, *surveys)) if surveys else joined
     return joined.replace(sides=sides, place=into.place or board.place)

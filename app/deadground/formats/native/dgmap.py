@@ -26,6 +26,7 @@ SUFFIX = ".dgmap"
 Types = Mapping[str, TypeDefinition]
 
 _NAMING = frozenset(("id", "kind", "side"))
+_LAST = ("units", "turns", "surveys", "pictures", "backdrop")
 _TOO_MANY_POINTS = f"has too many points (the limit is {MAX_POINTS:,})"
 _MOST_ENTRIES = {"terrain": MAX_PIECES, "units": MAX_UNITS, "sides": MAX_UNITS, "attribution": 1000}
 _MOST_INNER_ENTRIES = {"terrain": {"holes": MAX_PIECES}, "units": {"traits": 100, "status": 100}}
@@ -156,7 +157,7 @@ def to_text(board: Board) -> str:
     """The map as JSON, with one piece or unit to a line so that it diffs well."""
     fields = {"format": FORMAT, "version": VERSION, **with_pictures_named(board.replace(terrain=()).fields())}
     # The long entries go last, so that the top of the file is what a person wants to read.
-    last = {name: fields.pop(name) for name in ("units", "turns", "pictures", "backdrop") if name in fields}
+    last = {name: fields.pop(name) for name in _LAST if name in fields}
     if board.terrain:
         fields["terrain"] = [_piece_fields(piece) for piece in with_checkpoints(board.terrain)]
     lines = (f"  {one_line(name)}: {_value_text(value)}" for name, value in (fields | last).items())

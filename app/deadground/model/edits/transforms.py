@@ -159,6 +159,7 @@ def rescaled(board: Board, factor: float) -> Board:
         grid=grown(board.grid),
         conditions=board.conditions.replace(wind_speed=grown_wind(board.conditions.wind_speed)),
         spot_heights=tuple(spot.replace(at=affine.point(spot.at)) for spot in board.spot_heights),
+        surveys=tuple(survey.moved(affine.ring) for survey in board.surveys),
         terrain=tuple(map(grown_thing, board.terrain)),
         units=tuple(map(grown_thing, board.units)),
         contact_markers=tuple(one.replace(at=affine.point(one.at)) for one in board.contact_markers),

@@ -17,7 +17,7 @@ from deadground.render.terrain.context import TerrainContext
 from deadground.render.theme import Theme, with_alpha
 from deadground.rules.context import RulesContext
 from deadground.rules.rulesets import rule_set
-from deadground.sight import Mesh
+from deadground.sight import Surface
 
 _SAMPLES = 24_000
 _BANDS = 10
@@ -36,11 +36,11 @@ def is_sloping(board: Board) -> bool:
         return False
 
 
-def sloping_ground(board: Board) -> Mesh | None:
+def sloping_ground(board: Board) -> Surface | None:
     return RulesContext(board).surface if is_sloping(board) else None
 
 
-def hillshade(surface: Mesh, board: Board, theme: Theme) -> list[tuple[shapely.MultiPolygon, QColor]]:
+def hillshade(surface: Surface, board: Board, theme: Theme) -> list[tuple[shapely.MultiPolygon, QColor]]:
     """Nested bands of ground, each with the colour that it adds."""
     shadow, light = (theme.colour(f"hills.{key}") for key in ("shadow", "light"))
     colours = (
@@ -51,7 +51,7 @@ def hillshade(surface: Mesh, board: Board, theme: Theme) -> list[tuple[shapely.M
     return [(band, colour) for bands, colour in pairs if colour.alpha() for band in bands]
 
 
-def paint_hillshade(painter: QPainter, context: TerrainContext, surface: Mesh) -> None:
+def paint_hillshade(painter: QPainter, context: TerrainContext, surface: Surface) -> None:
     with saved_state(painter):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, context.viewport.vector)
         for band, colour in hillshade(surface, context.board, context.theme):
@@ -62,7 +62,7 @@ _path = lru_cache(maxsize=4 * _BANDS)(shape_path)
 
 
 @lru_cache(maxsize=2)
-def _bands(surface: Mesh, size: tuple[float, float]) -> list[list[shapely.MultiPolygon]]:
+def _bands(surface: Surface, size: tuple[float, float]) -> list[list[shapely.MultiPolygon]]:
     """Those that face away from the light, then those that face it, in ground metres."""
     import contourpy
 

@@ -12,7 +12,10 @@ from deadground.rules.facts.obstacles import Obstacles
 
 
 class Hits(NamedTuple):
-    """The obstacles that block their rays, each from `at` metres."""
+    """The obstacles that block their rays, each from `at` metres.
+
+    Each stands farthest above its line at `worst` metres, by `excess`.
+    """
 
     ray: Ints
     at: Floats
@@ -22,6 +25,8 @@ class Hits(NamedTuple):
     end: Floats
     top: Floats
     real_top: Floats
+    worst: Floats
+    excess: Floats
 
 
 class Blocker(NamedTuple):
@@ -34,6 +39,8 @@ class Blocker(NamedTuple):
     end: float
     top: float
     real_top: float
+    worst: float
+    excess: float
 
 
 def hits_on(lines: Sightlines, group: Obstacles, heights: tuple[Values, Values] | None = None) -> Hits:
@@ -60,9 +67,10 @@ def hits_on(lines: Sightlines, group: Obstacles, heights: tuple[Values, Values] 
         top = top + np.maximum(group.slope[hit], 0) * (end - start)
     at = start + np.maximum(-above_start[hit] - TOLERANCE / 2, 0) / np.maximum(gain[hit], 1e-30)
     real_top = top if group.real_top is None else group.real_top[hit]
-    return Hits(
-        ray[hit], at, group.spans.piece[hit], np.full(len(hit), group.is_ground), start, end, top, real_top
-    )
+    is_ground = np.full(len(hit), group.is_ground)
+    worst = np.where(gain[hit] > 0, end, start)
+    excess = np.maximum(above_start[hit], above_end[hit]) + TOLERANCE / 2
+    return Hits(ray[hit], at, group.spans.piece[hit], is_ground, start, end, top, real_top, worst, excess)
 
 
 def first_blocks(all_hits: Sequence[Hits], *, on_slopes: bool) -> dict[int, Blocker]:
@@ -85,5 +93,9 @@ def first_blocks(all_hits: Sequence[Hits], *, on_slopes: bool) -> dict[int, Bloc
     np.maximum.at(hits.top, chosen[same], hits.top[same])
     np.minimum.at(hits.start, chosen[same], hits.start[same])
     np.maximum.at(hits.end, chosen[same], hits.end[same])
+    excess = hits.excess[same]
+    np.maximum.at(hits.excess, chosen[same], excess)
+    worst = same[excess == hits.excess[chosen[same]]][::-1]
+    hits.worst[chosen[worst]] = hits.worst[worst]
     rays, *columns = (column[first].tolist() for column in hits)
     return dict(zip(rays, map(Blocker._make, zip(*columns, strict=True)), strict=True))

@@ -1,1 +1,1 @@
-"""Sloping ground: one surface of triangles through a map's contours and spot heights."""
+"""Sloping ground: triangles through a map's contours and spot heights, under any surveyed heights."""

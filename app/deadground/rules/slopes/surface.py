@@ -1,19 +1,15 @@
 """Triangulates the ground: along every contour, and through points between them."""
 
-from collections import deque
 from collections.abc import Sequence
-from threading import Lock
 
 import numpy as np
 import shapely
 
 from deadground.arrays import Floats, Ints, changes
-from deadground.model.board import Board
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.spot_heights import SpotHeight
 from deadground.rules.slopes.faces import Face, faces_of
 from deadground.rules.slopes.levels import FaceLevels
-from deadground.rules.terrain_index import TerrainIndex
 from deadground.sight import Mesh, edges_of
 
 # As shares of the table: the narrowest slope, and how far off the table the ground falls to 0.
@@ -115,27 +111,3 @@ def _conforming(points: Floats, segments: Floats) -> tuple[Floats, Ints]:
         segments = np.r_[segments[~is_missing], halves]
         triangles = _delaunay(points)
     return points, triangles
-
-
-class SurfaceCache:
-    """The surfaces last used. Only a change to the hills or the table makes a new one."""
-
-    def __init__(self, size: int) -> None:
-        self._recent: deque[tuple[object, Mesh]] = deque(maxlen=size)
-        self._lock = Lock()
-
-    def get(self, board: Board, index: TerrainIndex) -> Mesh | None:
-        """None where the table is flat."""
-        if not (index.contours or board.spot_heights):
-            return None
-        inputs = index.contours, board.spot_heights, board.size, index.contour
-        # A second thread waits, and does not build the same one.
-        with self._lock:
-            for known, mesh in self._recent:
-                if known == inputs:
-                    return mesh
-            self._recent.appendleft((inputs, mesh := surface_through(*inputs)))
-            return mesh
-
-
-SURFACES = SurfaceCache(3)

@@ -93,7 +93,7 @@ class Fan:
 
     def _lines(self, rays: Rays, also_cut: tuple[Ints, Floats] | None = None) -> Sightlines:
         profile = cast(self._viewpoint, rays, self.context.cutter(self.far, also_cut))
-        return self.context.lines(profile, self.near, self.far, reverse=self.reverse)
+        return self.context.lines(profile, self.near, self.far, reverse=self.reverse, draft=self.draft)
 
     @cached_property
     def _stages(self) -> dict[Failure, Strips]:

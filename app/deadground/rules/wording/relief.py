@@ -35,8 +35,15 @@ def _true(relief: TrueRelief, judged: JudgedLine) -> Iterator[Step]:
     line = f"the line between heights of {show(eye)} and {show(aim)}"
     if block := judged.blocker:
         passes = min(eye + (aim - eye) * at / judged.length for at in (block.start, block.end))
-        rises = f"{_blocker(relief, block).verb('rises')} to {show(block.top)}"
-        rises += f", where {line} passes at {show(passes)}"
+        name = _blocker(relief, block)
+        first = block.at
+        if judged.lines.spans.slopes and not _blocks_at_any_height(relief, block):
+            # Where a slope first meets the line the two are level, so the worst place says more.
+            passes = eye + (aim - eye) * block.worst / judged.length
+            block = block._replace(at=block.worst, top=passes + block.excess)
+        rises = f"{name.verb('rises')} to {show(block.top)}, where {line} passes at {show(passes)}"
+        if show(first) != show(block.at):
+            rises += f", and first {name.verb('cuts')} that line {show(first)} away"
         yield Step(_in_the_way(relief, judged, block, rises), "blocked")
     else:
         yield from _clear(relief, judged, line)
@@ -73,6 +80,10 @@ def _levels(relief: LevelsRelief, judged: JudgedLine) -> Iterator[Step]:
 
 def _blocker(relief: Relief, block: Blocker) -> Subject:
     return subject(blocker_name(relief.board, block.piece))
+
+
+def _blocks_at_any_height(relief: Relief, block: Blocker) -> bool:
+    return block.piece >= 0 and relief.board.terrain[block.piece].type.any_height
 
 
 def _in_the_way(relief: Relief, judged: JudgedLine, block: Blocker, rises: str) -> str:

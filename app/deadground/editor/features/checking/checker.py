@@ -253,6 +253,7 @@ class Checker(QObject):
             board.grid,
             board.terrain_types,
             board.spot_heights,
+            board.surveys,
         )
         return board.terrain, board.size, board.scale, board.sides, board.side_ids, rules
 

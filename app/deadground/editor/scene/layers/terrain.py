@@ -121,6 +121,7 @@ class TerrainItem(MapItem):
             board.grid_style,
             board.backdrop,
             board.spot_heights,
+            board.surveys,
             board.sides,
             board.side_ids,
         )

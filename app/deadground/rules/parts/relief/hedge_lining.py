@@ -101,4 +101,5 @@ def hedge_hits(lines: Sightlines) -> Hits:
     crossed = hedges_on(lines).crossed
     eye = lines.at_last_span(lines.near.height)
     hit = crossed.where(blocks(*stances(lines, np.arange(len(crossed.span)), crossed.stop - 1, eye)))
-    return Hits(hit.ray, hit.at, hit.piece, np.zeros(len(hit.ray), bool), hit.at, hit.at, hit.top, hit.top)
+    zeros = np.zeros(len(hit.ray))
+    return Hits(hit.ray, hit.at, hit.piece, zeros > 0, hit.at, hit.at, hit.top, hit.top, hit.at, zeros)

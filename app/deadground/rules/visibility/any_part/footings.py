@@ -15,7 +15,7 @@ from deadground.rules.context import RulesContext
 from deadground.rules.facts.ends import Footing
 from deadground.rules.facts.measure import base_core, base_padding, base_reach
 from deadground.rules.terrain_index import TerrainIndex
-from deadground.sight import Mesh
+from deadground.sight import Surface
 
 # On the table.
 _CLEARANCE_MM = 0.02
@@ -67,7 +67,7 @@ def models_at(context: RulesContext, unit: Unit, points: Floats) -> list[Standin
     return standing_models(context, [unit.replace(at=at) for at in as_ring(points)])
 
 
-def _stand(index: TerrainIndex, surface: Mesh | None, unit: Unit, under: Ints) -> StandingModel:
+def _stand(index: TerrainIndex, surface: Surface | None, unit: Unit, under: Ints) -> StandingModel:
     """`under` has the pieces that its base touches."""
     clearance = clearance_of(index)
     reach = base_reach(unit)
