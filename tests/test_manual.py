@@ -178,6 +178,8 @@ def test_the_limits_page_gives_the_limits_in_force():
         "Models in a group": limits.MAX_GROUP,
         "Terrain types of a map's own": limits.MAX_TERRAIN_TYPES,
         "Spot heights": limits.MAX_SPOT_HEIGHTS,
+        "Surveys": limits.MAX_SURVEYS,
+        "Heights in a survey": limits.MAX_SURVEYED_HEIGHTS,
         "Turns": limits.MAX_TURNS,
         "Times that one outline crosses itself": limits.MAX_SELF_CROSSINGS,
         "Requirements": MAX_REQUIREMENTS,
