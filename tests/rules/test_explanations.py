@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 
 import deadground
+from deadground.bundled import MAPS
 from deadground.formats.native import dgmap
 from deadground.rules.context import RulesContext
 from deadground.rules.visibility.pairs import deciding_line
+from deadground.rules.wording.positions import position_in_words
 from tests.boards import box, make_board
 from tests.rules.battlefields import RULE_SETS, battlefield
 from tests.rules.oracle.line import BARRIERS, CLOSE, Line, height_of
@@ -101,3 +103,19 @@ def test_a_low_obstacle_is_not_rounded_down_to_the_line_that_it_blocks():
     by_levels = {"relief": {"low_area": 0}}
     board = make_board(house_rules=by_levels, terrain=[crate], units=[{"id": "a", "at": [10, 100]}])
     assert "rises to level 0.04," in " ".join(deadground.look(board, "a", (300, 100)).steps)
+
+
+def test_a_vehicle_lines_a_wall_only_under_rules_that_have_lining():
+    wall = {"kind": "wall", "points": [[120, 0], [120, 200]]}
+    board = make_board(terrain=[wall], units=[{"id": "a", "type": "afv", "at": [100, 100]}])
+    lining = {
+        rules
+        for rules in (*RULE_SETS, "skirmish")
+        if "lining" in position_in_words(RulesContext(board, rules), board.units[0])
+    }
+    assert lining == {"combined", "contours"}
+
+
+def test_nothing_in_foundry_quarter_is_said_to_line_a_wall():
+    context = RulesContext(deadground.load(MAPS / "foundry-quarter.dgmap"))
+    assert not [unit.id for unit in context.board.units if "lining" in position_in_words(context, unit)]

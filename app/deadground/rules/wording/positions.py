@@ -77,7 +77,10 @@ def position_in_words(context: RulesContext, unit: Unit) -> str:
             words.append("at the crest")
         elif holds(lambda lines: crest_of(lines.near).turret_down):
             words.append("turret-down")
-    if holds(lambda lines: is_lining(lines, lines.near)):
+    has_lining = (
+        context.rules.part_name("relief") == "levels" or context.rules.part_name("cover") == "positions"
+    )
+    if has_lining and holds(lambda lines: is_lining(lines, lines.near)):
         words.append("lining a hedge or wall")
     if holds(lambda lines: is_entrenched(lines.near)):
         words.append("entrenched")
