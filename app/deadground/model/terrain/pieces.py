@@ -135,6 +135,11 @@ class Piece(Record):
             return shapely.LineString(shapely.linestrings(self.arrays[0]))
         return area_within(self.arrays[0], self.arrays[1:])
 
+    @property
+    def trace(self) -> BaseGeometry:
+        """Its shape, or for a sliver the line that it was drawn along. It is never empty."""
+        return self.shape or shapely.LineString(self.arrays[0])
+
     @cached_property
     def paths(self) -> tuple[Floats, ...]:
         """The coordinates of the line, or of each ring of `shape` with its first point repeated."""

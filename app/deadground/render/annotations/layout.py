@@ -126,7 +126,9 @@ class _AnnotationLayout:
         self._depiction = projection
         self._courses = courses
         self._space = space
-        self._room = projection.viewport.rect.adjusted(2, 2, -2, -2)
+        whole = projection.viewport.rect
+        margin = min(2, whole.width() / 4, whole.height() / 4)
+        self._room = whole.adjusted(margin, margin, -margin, -margin)
         self._lines = [
             shapely.clip_by_rect(each.shape, *sides_of(self._room)) for each in with_checkpoints(courses)
         ]

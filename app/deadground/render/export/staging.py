@@ -45,6 +45,8 @@ _HIDEABLE_LAYERS = (
     "terrain-legend",
 )
 _NO_LINE = "view: a side view needs a line: a ruler or profile, a sight line, or a unit with an enemy"
+# A table that is this many times as deep as it is wide.
+_NARROW = 8
 
 R = TypeVar("R", bound=Record)
 
@@ -220,6 +222,10 @@ def _window(board: Board, figure: Figure) -> Bounds:
     window = overlap(figure.frame or (0, 0, *board.size), (0, 0, *board.size))
     if window is None:
         raise MapError("frame: lies off the table")
+    width, depth = board.size
+    if not figure.frame and figure.view == "plan" and depth > _NARROW * width:
+        # At the full width of a page it would run to any length, so it stands in a wider picture.
+        return width / 2 - depth / 4, 0, width / 2 + depth / 4, depth
     return window
 
 

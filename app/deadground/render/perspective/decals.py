@@ -47,6 +47,8 @@ def terrain_decals(
             shape = shapely.union_all(shapely.buffer([piece.shape for piece in pieces], widths, quad_segs=2))
         else:
             shape = shapely.union_all([piece.shape for piece in pieces])
+        if shape.is_empty:
+            continue
         if its_type.is_zone:
             yield Decal(
                 shape.boundary,

@@ -9,6 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from deadground.errors import MapError
+from deadground.model import geometry
 from deadground.render.export.blocks import text_block
 from deadground.render.export.composing import compose
 from deadground.render.export.map_layers import MapLayers
@@ -55,7 +56,7 @@ def fitted(staged: StagedFigure, room: Millimetres) -> Page:
 
 def tiles(staged: StagedFigure, paper: Millimetres) -> list[Page]:
     """The map at the size of the table, in rows from the top left, on as few sheets as will hold it."""
-    left, top, right, bottom = staged.window
+    left, top, right, bottom = geometry.overlap(staged.window, (0, 0, *staged.board.size)) or staged.window
     mm_per_metre = MM_PER_INCH / staged.board.metres_per_inch
     whole = (right - left) * mm_per_metre, (bottom - top) * mm_per_metre
 

@@ -62,7 +62,7 @@ def _kept_clear(frame: Viewport, thing: Thing) -> QRectF:
 def _number_place(thing: Thing, staged: StagedFigure) -> Point:
     if isinstance(thing, Unit):
         return thing.at
-    shape = thing.shape
+    shape = thing.trace
     window = shapely.box(*staged.window)
     inner = window.buffer(-0.015 * (staged.window[2] - staged.window[0]))
     # Hills lie inside one another, so each is numbered on its own line.
@@ -70,7 +70,7 @@ def _number_place(thing: Thing, staged: StagedFigure) -> Point:
         share = (0.4 + 0.13 * thing.level) % 1 if thing.is_contour else 0.4
         if within := cropped_lines(shape, inner):
             return _point(within.interpolate(share, normalized=True))
-    if not thing.is_line and inner.contains(shapely.Point(heart := PreparedPiece(thing).heart)):
+    if shape.area and inner.contains(shapely.Point(heart := PreparedPiece(thing).heart)):
         return heart
     # Rounding can leave nothing of a piece that only touches the window.
     visible = shape.intersection(window) or shapely.ops.nearest_points(shape, window)[1]

@@ -87,7 +87,7 @@ def _things_shown(staged: StagedFigure) -> list[Thing]:
     board = staged.board
     window = shapely.box(*staged.window)
     things: list[Thing] = [
-        p for p in board.terrain if p.kind not in staged.hidden and window.intersects(p.shape)
+        p for p in board.terrain if p.kind not in staged.hidden and window.intersects(p.trace)
     ]
     if "units" not in staged.hidden:
         things += [unit for unit in board.units if window.intersects(shapely.Point(unit.at))]
@@ -142,7 +142,7 @@ def _row(board: Board, item: _Item) -> Sequence[str]:
     show = partial(board.scale.show, unit=board.scale.table_unit)
     thing = item.parts[0]
     if isinstance(thing, Piece):
-        shapes = [part.shape for part in item.parts if isinstance(part, Piece)]
+        shapes = [part.trace for part in item.parts if isinstance(part, Piece)]
         left, top, right, bottom = shapely.total_bounds(shapes) if shapes[1:] else thing.bounds
         kind = item.model or _kind(board, thing)
         name = f"{thing.name} ({kind[:1].lower()}{kind[1:]})" if thing.name else kind
