@@ -58,7 +58,7 @@ def test_a_side_is_not_told_how_many_more_a_squad_has():
     ]
     board = make_board(rules="signature", terrain=[WALL], units=[POST, *squad])
     assert side_turn(ContactLog(board), "blue", 0).sentences == [
-        "Post sees Infantry #1, 500 m to the south-east."
+        'Post sees Infantry #1, 500 m (10") to the south-east.'
     ]
 
 

@@ -9,9 +9,12 @@ import shapely
 
 from deadground import load
 from deadground.bundled import MAPS
+from deadground.formats.native import dgmap
+from deadground.model.geometry import towards
 from deadground.rules.context import RulesContext
-from deadground.rules.visibility import section
+from deadground.rules.visibility import judge, section
 from tests.boards import box, make_board
+from tests.rules.battlefields import snapped_battlefield
 from tests.rules.skirmishes import random_table
 
 
@@ -22,7 +25,7 @@ def test_an_any_part_profile_runs_once_along_the_line_that_gives_sight(seed, hei
     off_centre = 0
     context = RulesContext(board)
     for one, other in itertools.permutations(board.units, 2):
-        cut = section(context, one, other)
+        cut = section(context, one, other, draft=True)
         start, end = cut.verdict.line or (one.at, other.at)
         off_centre += tuple(start) != one.at
         edges = [0, *(at for step in cut.ground for at in step[:2]), math.dist(start, end)]
@@ -60,6 +63,21 @@ def test_at_the_target_the_band_gives_the_reason_of_the_verdict():
     for _ in range(500):
         units = chance.sample(list(board.units), 2)
         placed = [unit.replace(at=tuple(chance.uniform(0, side) for side in board.size)) for unit in units]
-        cut = section(context, *placed)
+        cut = section(context, *placed, draft=True)
         assert reason_at_target(cut) == cut.verdict.reason
         assert all(first.end <= second.start + 1e-6 for first, second in itertools.pairwise(cut.unseen))
+
+
+@pytest.mark.parametrize("rules", ["combined", "optics", "skirmish"])
+def test_all_along_the_band_is_what_look_says_of_the_target_there(rules):
+    for seed in (3, 4):
+        board = dgmap.from_fields(snapped_battlefield(seed) | {"rules": rules})
+        context = RulesContext(board)
+        for one, other in itertools.permutations(board.units[: 3 if rules == "skirmish" else None], 2):
+            cut = section(context, one, other)
+            if length := cut.ground[-1].end:
+                assert reason_at_target(cut) == cut.verdict.reason
+                places = [length * (step + 0.37) / 12 for step in range(11)]
+                models = [other.replace(at=towards(cut.origin, cut.bearing, at)) for at in places]
+                shaded = [any(part.start <= at <= part.end for part in cut.unseen) for at in places]
+                assert shaded == [not verdict.seen for verdict in judge(context, one, models, explain=False)]

@@ -95,14 +95,16 @@ def contact_entries(
     return _badge_entries(theme, _CONTACT_NAMES | whose | _COVER_NAMES, used)
 
 
-def unit_entries(viewport: Viewport, board: Board, theme: Theme) -> list[LegendEntry]:
-    """An entry for each side's types of unit in the picture, and for each status and movement."""
+def unit_entries(viewport: Viewport, board: Board, theme: Theme, *, badges: bool = True) -> list[LegendEntry]:
+    """An entry for each side's types of unit in the picture, and with `badges` each status and movement."""
     units = _units_in(viewport, board)
     entries = []
     for side, unit_type in sorted({(unit.side, unit.type) for unit in units}):
         sample = Unit(id="sample", side=side, type=unit_type, at=(0, 0), facing=90)
         text = f"{board.side(side).name}: {'AFV' if unit_type == 'afv' else spoken(unit_type).lower()}"
         entries.append(LegendEntry(text, partial(_paint_unit, board, theme, sample)))
+    if not badges:
+        return entries
     used = {word for unit in units for word in (*unit.status, unit.movement, "raised" * (unit.elevation > 0))}
     names = {word: spoken(word) for word in get_args(Status)} | _MOVEMENT_NAMES
     return entries + _badge_entries(theme, names | {"raised": "Above the ground"}, used)

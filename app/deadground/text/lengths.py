@@ -95,6 +95,10 @@ class Scale:
         table = self.show(metres, self.table_unit)
         return f"{ground} ({table})" if self.unit == "metres" else f"{table} ({ground})"
 
+    def for_play(self, metres: float) -> str:
+        """What to measure on the table, after the ground's metres if those are the chosen unit."""
+        return self.show_both(metres) if self.unit == "metres" else self.show(metres)
+
     def read(self, text: str, unit: LengthUnit | None = None) -> float:
         """Ground metres for text such as `12"`, `30cm`, `1,5 m`, `1 1/2 in` or `4' 6"`.
 

@@ -115,3 +115,14 @@ def test_escape_in_a_field_only_leaves_the_field(editor):
     editor.keys("Escape")
     assert editor.canvas.hasFocus()
     assert editor.view.selection == ("west",)
+
+
+def test_where_bases_count_the_profile_s_band_settles_to_what_they_see(editor):
+    ruin = {"kind": "ruin", "points": [[900, 0], [1000, 0], [1000, 2000], [900, 2000]]}
+    editor.open(rules="skirmish", terrain=[ruin], units=[WEST, EAST | {"radius": 40}])
+    editor.view.set(ruler=("west", "east"))
+    panel = editor.panel("Sight line")
+    panel.section()
+    editor.settle()
+    # It is seen for as long as its base overlaps the ruin, whose far edge is 500 m off.
+    assert panel.section().unseen == [(pytest.approx(540, abs=1), pytest.approx(1000), "blocked")]

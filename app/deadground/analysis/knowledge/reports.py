@@ -9,13 +9,14 @@ from deadground.analysis.knowledge.intelligence import intelligence_of
 from deadground.analysis.knowledge.log import ContactLog
 from deadground.analysis.knowledge.side_map import side_map
 from deadground.model.board import Board
-from deadground.model.forces.units import Unit
+from deadground.model.forces.units import Unit, ground_point
 from deadground.model.geometry import bearing_to
 from deadground.model.records import Point
 from deadground.model.turns.timeline import time_title, turn_title
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 from deadground.rules.daylight import daylight
+from deadground.rules.visibility import measured_between
 from deadground.text.grammar import subject
 from deadground.text.words import capital, compass_point, spoken
 
@@ -76,9 +77,9 @@ class _Report:
         self._context = RulesContext(board)
         self._own = [unit for unit in board.units if unit.side == self._side]
 
-    def _place(self, observer: Unit, at: Point) -> str:
-        distance = self._board.scale.roughly(math.dist(observer.at, at))
-        return f"{distance} to the {compass_point(bearing_to(observer.at, at))}"
+    def _place(self, observer: Unit, other: Unit) -> str:
+        distance = self._board.scale.for_play(math.dist(*measured_between(self._context, observer, other)))
+        return f"{distance} to the {compass_point(bearing_to(observer.at, other.at))}"
 
     def _nearest(self, at: Point) -> Unit:
         return min(self._own, key=lambda unit: math.dist(unit.at, at))
@@ -101,7 +102,7 @@ class _Report:
             first = models[0]
             pairs = best_first(noticed.get(first.id, []))
             observer = pairs[0].observer if pairs else self._nearest(first.at)
-            details = [self._place(observer, first.at)]
+            details = [self._place(observer, first)]
             if (cover := sighting_of(pairs).cover) not in (None, "open"):
                 details.append("in cover" if cover == "cover" else str(cover))
             details += ["moving"] * any(one.is_moving for one in models)
@@ -124,7 +125,7 @@ class _Report:
         if not self._own:
             return _counted(models)
         nearest = self._nearest(models[0].at)
-        place = self._place(nearest, models[0].at)
+        place = self._place(nearest, models[0])
         return f"{_counted(models)}, {place} of {self._board.label_in_play(nearest)}"
 
     def heard(self) -> Iterator[str]:
@@ -133,7 +134,8 @@ class _Report:
                 continue
             listener = subject(self._board.label_in_play(observer))
             if marker.kind == "flash":
-                yield f"{listener('sees')} a muzzle flash {self._place(observer, marker.at)}."
+                place = self._place(observer, ground_point(at=marker.at))
+                yield f"{listener('sees')} a muzzle flash {place}."
             else:
                 volume = f", {marker.volume}" if marker.volume else ""
                 yield f"{listener('hears')} {marker.text} to the {compass_point(marker.bearing)}{volume}."

@@ -11,12 +11,12 @@ from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
 from deadground.model.diagrams.annotations import Annotation, Saying
 from deadground.model.forces.stand_ins import usual_unit
-from deadground.model.forces.units import Unit
+from deadground.model.forces.units import Unit, ground_point
 from deadground.model.records import Point
 from deadground.render.overlays.sight_lines import clear_for
 from deadground.rules.context import RulesContext
 from deadground.rules.verdict import Verdict, headline
-from deadground.rules.visibility import judge
+from deadground.rules.visibility import judge, measured_between
 from deadground.rules.wording.shooting import roll_text, visibility_text
 from deadground.text.words import capital
 
@@ -55,6 +55,10 @@ def place_annotations(context: RulesContext, annotations: Sequence[Annotation]) 
         verdict = _verdict(context, annotation) if kind == "sight" else None
         if verdict and verdict.line:
             points = tuple((x, y) for x, y in verdict.line)
+        if kind == "dimension" and (
+            pair := pair_at(board, annotation.points[0], annotation.points[1], ground_point())
+        ):
+            points = measured_between(context, *pair)
         if kind == "callout":
             label = annotation.letter or next(letters)
         else:

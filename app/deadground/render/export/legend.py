@@ -26,13 +26,16 @@ def legend_entries(staged: StagedFigure, viewport: Viewport) -> list[LegendEntry
     board = staged.board
     theme = staged.theme
     hidden = staged.hidden
-    overlay = overlay_entries(viewport, staged.map_theme, _within(staged.overlay, viewport))
+    # In perspective there is only the shading and the models: no marks and no badges.
+    is_plan = staged.figure.view == "plan"
+    drawn = staged.overlay if is_plan else Overlay(shades=staged.overlay.shades)
+    overlay = overlay_entries(viewport, staged.map_theme, _within(drawn, viewport))
     courses = MapProjection(viewport, board, theme).courses(staged.annotations)
     contacts = annotation_entries(viewport, theme, courses)
     units = []
     if "units" not in hidden:
-        contacts += contact_entries(viewport, board, theme, marks_of(staged.overlay))
-        units = [] if "unit-legend" in hidden else unit_entries(viewport, board, theme)
+        contacts += contact_entries(viewport, board, theme, marks_of(drawn))
+        units = [] if "unit-legend" in hidden else unit_entries(viewport, board, theme, badges=is_plan)
     terrain = [] if "terrain-legend" in hidden else terrain_entries(viewport, board, theme, hidden)
     if staged.figure.full_legend:
         return overlay + contacts + units + terrain

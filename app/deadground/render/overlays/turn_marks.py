@@ -124,7 +124,7 @@ def paint_trails(
 
 
 def trail_in_words(board: Board, trail: Trail) -> str:
-    moved = board.scale.roughly(trail.length)
+    moved = board.scale.for_play(trail.length)
     return f"{moved}: too far" if trail.is_too_far else moved
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 
 import numpy as np
+import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from shapely.geometry.base import BaseGeometry
@@ -31,6 +32,7 @@ THICKNESS = 0.013
 _MOST_WHILE_MOVING = 1500
 _LARGEST_SPRITE = 200
 _FAR = 1e5
+_APART = 1e-3
 
 # How far off something is in plan, and what paints it.
 Sorted = tuple[float, Callable[[], None]]
@@ -72,6 +74,23 @@ class Scenery:
         self._starts = np.cumsum([0, *(len(face.corners) for face in built.faces)])
         self._outward = np.array([face.outward for face in built.faces], float).reshape(-1, 2)
         self._anchors = np.array([face.anchor for face in built.faces], float).reshape(-1, 2)
+        self._blocks = shapely.STRtree([outline for outline, _ in built.blocks])
+        self._block_anchors = np.array([anchor for _, anchor in built.blocks], float).reshape(-1, 2)
+
+    def sorting_distances(self, camera: Camera, feet: Floats) -> Floats:
+        """Their distances, changed so that each sorts behind the blocks before it, and before those behind.
+
+        A block is sorted by its middle, which may lie far from where the line of sight crosses it.
+        """
+        distances = camera.distance(feet)
+        places = feet[:, :2]
+        eye = np.broadcast_to(camera.at, places.shape)
+        anchors = camera.distance(self._block_anchors)
+        for end, limit, gap in ((2 * places - eye, np.minimum, -_APART), (eye, np.maximum, _APART)):
+            thing, block = self._blocks.query(shapely.linestrings(np.stack([places, end], 1)), "intersects")
+            is_outside = ~shapely.intersects(self._blocks.geometries[block], shapely.points(places[thing]))
+            limit.at(distances, thing[is_outside], anchors[block[is_outside]] + gap)
+        return distances
 
     def paint(
         self,

@@ -77,6 +77,8 @@ class Structures:
         self._length = math.dist(window.bounds[:2], window.bounds[2:]) * _LENGTH
         self.faces: list[FlatFace] = []
         self.planted: list[Trees] = []
+        # The outline and the anchor of each block that stands on the ground.
+        self.blocks: list[tuple[shapely.Polygon, Point]] = []
         shown = [(piece, piece.shape & window) for piece in pieces if piece.shape.intersects(window)]
         parameters = ground.context.parameters
         raised = [
@@ -164,6 +166,8 @@ class Structures:
         edges = edges_round(polygon)
         middle = polygon.point_on_surface()
         anchor = middle.x, middle.y
+        if not low:
+            self.blocks.append((polygon, anchor))
         under = self._ground.height_at(np.vstack([edges.reshape(-1, 2), anchor]))
         base = float(under[-1])
         ends = under[:-1].reshape(-1, 2)

@@ -1,6 +1,6 @@
 """What a unit sees from its own eye.
 
-Whether the top of a unit shows follows the verdict. Where geometry says otherwise, its label says so.
+Nothing is drawn over what hides it. Where geometry and the verdict differ, the unit's label says so.
 """
 
 import math
@@ -35,11 +35,13 @@ _NARROWEST = 0.5
 _TARGET = 0.09
 _HORIZON = 0.46
 # The skyline is found at these places across a model, in its own heights.
-_COLUMNS = np.array([-2, -1.3, -0.7, -0.3, -0.1, 0, 0.1, 0.3, 0.7, 1.3, 2])
+_COLUMNS = 2 * np.sinh(np.linspace(-3.5, 3.5, 41)) / np.sinh(3.5)
 _MIDDLE = len(_COLUMNS) // 2
 # In painter units: what shows of a unit that is barely seen.
 _LEAST_SHOWN = 2.5
 _MOST_UNITS = 200
+# The share of its height that shows of a unit that the rules put up at a crest or a hedge.
+_PEERING = 0.3
 
 
 class EyeView(StandingView):
@@ -129,12 +131,23 @@ class EyeView(StandingView):
             if is_clear and (is_target or unit.side != self._observer.side):
                 note = f"in plain view, but not seen by rule ({REASON_WORDS[verdict.reason]})"
             return model._replace(is_faded=True, note=note) if note else None
-        if not is_clear and not verdict.line:
+        if is_clear:
+            # Its top shows, however little is left of it.
+            least = top + _LEAST_SHOWN
+            near = np.abs(_COLUMNS) <= (0.1 if (skyline[:, 1] > least).any() else np.inf)
+            skyline[near, 1] = np.maximum(skyline[near, 1], least)
+        elif verdict.line:
+            # Another part of its base is seen, or it is seen from another part of ours.
+            across = (skyline[:, 0] >= model.box.left()) & (skyline[:, 0] <= model.box.right())
+            if not (skyline[across, 1] > top).any():
+                return model._replace(note=note) if note else None
+        else:
             note = "seen by rule, though something is in the way"
-        # Its top shows, however little is left of it.
-        least = top + max(_LEAST_SHOWN, 0 if is_clear else 0.3 * model.height)
-        near = slice(_MIDDLE - 1, _MIDDLE + 2) if (skyline[:, 1] > least).any() else slice(None)
-        skyline[near, 1] = np.maximum(skyline[near, 1], least)
+            sunk = top - skyline[_MIDDLE, 1]
+            contour = self.subject.context.terrain_index.contour * model.height / max(unit.stature, 0.1)
+            if verdict.cover not in ("hull-down", "cover") or sunk > contour:
+                return model._replace(note=note)
+            model = model._replace(foot=model.foot - QPointF(0, sunk + _PEERING * model.height))
         box = model.box.adjusted(-2, -2, 2, 2)
         edge = [(x, min(max(y, box.top()), box.bottom())) for x, y in skyline.tolist()]
         self._skylines[unit.id] = polyline([(edge[0][0], box.top()), *edge, (edge[-1][0], box.top())], True)

@@ -1,6 +1,5 @@
 """A sight line from the side: the ground, what stands on it, the units near it, and the dead ground."""
 
-import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import replace
@@ -41,7 +40,6 @@ _TALLEST_MODEL = 19
 # A unit is near the line within its own radius and this share of the line's length.
 _NEAR = 0.03
 _MOST_NEAR = 12
-_HIDING = ("blocked", "dead-ground")
 
 
 class SideView(StandingView):
@@ -282,31 +280,27 @@ class SideView(StandingView):
         painter.drawPolyline(QPolygonF(corners))
 
     def _paint_dead_ground(self, painter: QPainter) -> None:
-        """Each wedge lies under the ray that grazes what casts it, as far as a target would be hidden."""
+        """Over just the stretches that the band shades, up to the ray that grazes what is in the way."""
         section = self._section
-        rise = min(section.aim - section.floors[1], section.target.stature)
-        corners = [corner for step in section.ground for corner in (step[::2], step[1::2])]
-        solid = itertools.filterfalse(self._is_open, section.standing)
-        corners += [corner for one in solid for corner in ((one.start, one.top), (one.end, one.end_top))]
         wedges = QPainterPath()
         rays = QPainterPath()
         wedges.setFillRule(Qt.FillRule.WindingFill)
-        for start, end in _joined([each[:2] for each in section.unseen if each.reason in _HIDING]):
-            before = [
-                (at, height) for at, height in corners if 0 < at <= max(start, end - 1e-3 * self._length)
+        floor = self._area.bottom()
+        for start, end, slope in section.shadows:
+            middle = (start + end) / 2
+            ground = self._ground_at(middle)
+            is_cast = section.eye + slope * middle > ground
+            # With no ray, as behind a hedge under `levels` relief, it is as high as what it hides.
+            heights = [
+                section.eye + slope * at if is_cast else ground + section.target.stature
+                for at in (start, end)
             ]
-            at, height = max(before, key=lambda corner: (corner[1] - section.eye) / corner[0], default=(0, 0))
-            if not at or end - start < 0.01 * self._length:
-                continue
-            runs_on = end >= self._length * (1 - 1e-6)
-            far = section.eye + (height - section.eye) * end / at if runs_on else self._ground_at(end) + rise
-            summit = self.at(at, height)
-            tip = self.at(end, max(far, self._ground_at(end)))
-            floor = self._area.bottom()
-            wedges.addPolygon(
-                QPolygonF([summit, tip, QPointF(tip.x(), floor), QPointF(summit.x(), floor), summit])
+            near, far = map(
+                self.at, (start, end), np.clip(heights, self._lowest, self._lowest + 2 * self._span)
             )
-            rays.addPolygon(QPolygonF([self.at(0, section.eye), summit, tip]))
+            wedges.addPolygon(QPolygonF([near, far, QPointF(far.x(), floor), QPointF(near.x(), floor), near]))
+            if is_cast and heights[1] < self._lowest + 2 * self._span and end - start >= 0.01 * self._length:
+                rays.addPolygon(QPolygonF([self.at(0, section.eye), far]))
         with saved_state(painter):
             painter.setClipRect(self._area.adjusted(0, -_TOP / 2, 0, 0), Qt.ClipOperation.IntersectClip)
             painter.fillPath(wedges, self.theme.colour("overlay.dead"))
@@ -333,12 +327,3 @@ class SideView(StandingView):
         for number in range(int(self._length / step) + 1):
             at = QPointF(self.at(number * step, 0).x(), band.bottom() + 9)
             self._write(painter, at, scale.show(number * step, places=3))
-
-
-def _joined(stretches: list[tuple[float, float]]) -> list[tuple[float, float]]:
-    joined: list[tuple[float, float]] = []
-    for start, end in stretches:
-        if joined and math.isclose(joined[-1][1], start, abs_tol=1e-3):
-            start = joined.pop()[0]
-        joined.append((start, end))
-    return joined

@@ -143,10 +143,11 @@ class TableView(StandingView):
         is_plain = quick and len(self.models) > _MOST_WHILE_MOVING
         # A model is painted after the floor that it stands on.
         nearer = np.array([3 * model.unit.elevation * camera.stretch for model in self.models.values()])
+        distances = scenery.sorting_distances(camera, self._feet) - nearer
         among = [
             (distance, partial(self._paint_unit, painter, model, skyline, is_plain))
             for model, distance, skyline in zip(
-                self.models.values(), (camera.distance(self._feet) - nearer).tolist(), skylines, strict=True
+                self.models.values(), distances.tolist(), skylines, strict=True
             )
         ]
         scenery.paint(painter, self.viewport, camera, horizon, among, quick=quick)

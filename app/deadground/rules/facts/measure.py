@@ -1,11 +1,14 @@
 """Distances between the nearest points of bases."""
 
+import math
+
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Values, every
 from deadground.model.forces.units import Unit
+from deadground.model.records import Point
 from deadground.rules.facts.unit_table import UnitsByRay, fact_by_ray
 from deadground.sight import Rays
 
@@ -28,6 +31,16 @@ def _is_round(unit: Unit) -> bool:
 def base_core(unit: Unit) -> BaseGeometry:
     """Its base, or for a round one its centre, from which the radius is measured exactly."""
     return shapely.Point(unit.at) if _is_round(unit) else shapely.Polygon(unit.footprint)
+
+
+def nearest_points(one: Unit, other: Unit) -> tuple[Point, Point]:
+    """Of their two bases. Where those touch or overlap, it is one place."""
+    start, end = shapely.get_coordinates(shapely.shortest_line(base_core(one), base_core(other)))
+    apart = math.dist(start, end)
+    near = min(base_padding(one), apart)
+    far = max(apart - base_padding(other), near)
+    (x, y), (other_x, other_y) = (start + np.outer([near, far], end - start) / (apart or 1)).tolist()
+    return (x, y), (other_x, other_y)
 
 
 def _touching(near: Unit, far: Unit) -> BaseGeometry:

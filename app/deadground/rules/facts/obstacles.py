@@ -125,11 +125,7 @@ def clear_of(
     groups = [group for group in groups if len(group.span)]
     if not groups:
         return ALWAYS
-    horizon = horizon_of(lines, [group for group in groups if group.limit is None], eye)
-    for group in groups:
-        if group.limit is not None:
-            limited = horizon_of(lines, [group], eye)[group.limit]
-            horizon = np.maximum(horizon, np.where(group.limit >= lines.profile.ray_first, limited, -np.inf))
+    horizon = limited_horizon(lines, groups, eye)
     climb: Values = np.asarray(0.0)
     if (slopes := lines.spans.slopes) and not lines.far.footings:
         # The far unit climbs along its span. Tilting the span level makes that the flat case.
@@ -144,6 +140,16 @@ def clear_of(
         if group.slope is not None and group.since is None and group.limit is None and not group.is_ground:
             clear &= _head_above(lines, group, group.slope, aim, climb)
     return clear
+
+
+def limited_horizon(lines: Sightlines, groups: Sequence[Obstacles], eye: Values) -> Floats:
+    """As `horizon_of`, with each group counting only as far as its `limit`."""
+    horizon = horizon_of(lines, [group for group in groups if group.limit is None], eye)
+    for group in groups:
+        if group.limit is not None:
+            limited = horizon_of(lines, [group], eye)[group.limit]
+            horizon = np.maximum(horizon, np.where(group.limit >= lines.profile.ray_first, limited, -np.inf))
+    return horizon
 
 
 def horizon_of(lines: Sightlines, groups: Sequence[Obstacles], eye: Values) -> Floats:

@@ -5,7 +5,8 @@ runs between centres or between any parts of two bases. Each question takes a `R
 
 | About | Ask |
 |---|---|
-| Pairs of units | `judge`, `judge_all`, `judge_noticed`, `judge_groups`; `section` for the ground between |
+| Pairs of units | `judge`, `judge_all`, `judge_noticed`, `judge_groups` |
+| Between two units | `measured_between` for the distance's ends, and `section` for the ground |
 | Points | `sees`, `seen_by_any`, `cover_at`; for very many, `seen_by_many`, `seen_roughly`, `shares_seen` |
 | Regions | `View`; for overlays, `fan_of`, `seen_regions`, `seen_from_area`, `earshots` |
 | A path | `seen_along` |
@@ -26,7 +27,14 @@ True
 
 from deadground.rules.visibility.fans import Fan
 from deadground.rules.visibility.hearing import earshots, heard_strips
-from deadground.rules.visibility.pairs import judge, judge_all, judge_groups, judge_noticed, quick_observers
+from deadground.rules.visibility.pairs import (
+    judge,
+    judge_all,
+    judge_groups,
+    judge_noticed,
+    measured_between,
+    quick_observers,
+)
 from deadground.rules.visibility.paths import seen_along
 from deadground.rules.visibility.points import cover_at, seen_by_any, sees, stand_in_for
 from deadground.rules.visibility.regions import fan_of, has_saw_teeth, on_table, seen_from_area, seen_regions
@@ -56,6 +64,7 @@ __all__ = [
     "judge_groups",
     "judge_noticed",
     "longest_line",
+    "measured_between",
     "on_table",
     "quick_observers",
     "section",

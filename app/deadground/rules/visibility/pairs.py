@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from deadground.model.forces.units import Unit
+from deadground.model.records import Point
 from deadground.rules.context import RulesContext
+from deadground.rules.facts.measure import nearest_points
 from deadground.rules.part import JudgedLine
 from deadground.rules.verdict import Verdict
 from deadground.rules.visibility.any_part.pairs import cast_alone, judge_any_part
@@ -64,6 +66,11 @@ def _judged_lines(
     for first in range(0, len(observers), at_once):
         together = observers[first : first + at_once]
         yield from judge_centres(context, together, targets, explain=explain, only_noticed=only_noticed)
+
+
+def measured_between(context: RulesContext, one: Unit, other: Unit) -> tuple[Point, Point]:
+    """The two places between which a verdict takes its distance."""
+    return nearest_points(one, other) if "measure" in context.parts else (one.at, other.at)
 
 
 def deciding_line(context: RulesContext, observer: Unit, target: Unit) -> JudgedLine:

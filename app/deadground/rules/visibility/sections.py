@@ -1,12 +1,17 @@
 """The side profile of a sight line."""
 
+import math
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
+from deadground.arrays import indices_of, some
 from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Unit
+from deadground.model.geometry import towards
 from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import Effect
@@ -20,10 +25,15 @@ from deadground.rules.verdict import Verdict
 from deadground.rules.visibility.fans import stages_on
 from deadground.rules.visibility.judging import is_any_part
 from deadground.rules.visibility.pairs import deciding_line, judge
+from deadground.rules.visibility.paths import seen_along
 from deadground.sight import Rays, Strips, cast
 
 # The least share of a line that its target takes up.
 _LEAST_TARGET = 0.01
+# In metres.
+_LEAST_PART = 1e-4
+# On a grid, the very middle of a line is apt to be a corner.
+_OFF_MIDDLE = 0.4817
 
 
 class GroundStep(NamedTuple):
@@ -53,6 +63,17 @@ class Unseen(NamedTuple):
     reason: Failure
 
 
+class Shadow(NamedTuple):
+    """Where the target would be blocked. `slope` is that of the ray from the eye over what is in the way.
+
+    The ray may pass below the ground, where a rule other than the straight line hides the target.
+    """
+
+    start: float
+    end: float
+    slope: float
+
+
 @dataclass(frozen=True)
 class Section:
     """Distances run from the observer. `eye` and `aim` are the heights of the sight line's ends.
@@ -69,22 +90,37 @@ class Section:
     ground: list[GroundStep]
     standing: list[Standing]
     unseen: list[Unseen]
+    shadows: list[Shadow]
     # Where the line starts and which way it runs, and the heights of the two units' floors.
     origin: Point
     bearing: float
     floors: tuple[float, float]
+    is_draft: bool
 
 
-def section(context: RulesContext, observer: Unit, target: Unit) -> Section:
+def section(context: RulesContext, observer: Unit, target: Unit, *, draft: bool = False) -> Section:
+    """A `draft` is quick. Short of the target it may be rough, and then it says so."""
     judged = deciding_line(context, observer, target)
     lines = judged.lines
     profile = judged.lines.profile
     eye, aim = context.relief.heights(judged)
     origin = float(np.ravel(profile.origin[0])[0]), float(np.ravel(profile.origin[1])[0])
     verdict = judge(context, observer, [target])[0]
-    unseen = _unseen(context, lines, origin, target)
-    if is_any_part(context):
-        unseen = _ending_as(verdict, unseen, judged.length, target.radius)
+    bearing = float(np.degrees(profile.rays.angle[0]))
+    along = _along(context, lines, origin, target, profile.rays.tie_side)
+    unseen = _unseen(context, along, judged.length)
+    # One cast cannot answer for a whole base, nor for both sides of a line that grazes something.
+    is_rough = judged.length > 2 * _LEAST_PART and (is_any_part(context) or some(along.profile.tied))
+    if is_rough and not draft:
+        line = shapely.LineString([origin, towards(origin, bearing, judged.length)])
+        mirrored = _along(context, lines, origin, target, -profile.rays.tie_side)
+        cuts = [at for one in (*unseen, *_unseen(context, mirrored, judged.length)) for at in one[:2]]
+        if is_any_part(context):
+            cuts += seen_along(context, [observer], target, line, draft=False)[0].ravel().tolist()
+        else:
+            cuts += [at for at in along.profile.start.tolist() if at < judged.length]
+        unseen = _judged_between(context, observer, target, line, cuts)
+    unseen = _ending_as(verdict, unseen, judged.length, target.radius * is_any_part(context))
     return Section(
         observer,
         target,
@@ -95,9 +131,11 @@ def section(context: RulesContext, observer: Unit, target: Unit) -> Section:
         _ground(lines),
         _standing(lines),
         unseen,
+        _shadows(context, along, eye, unseen),
         origin,
-        float(np.degrees(profile.rays.angle[0])),
+        bearing,
         (judged.of(lines.observer.floor), judged.of(lines.target.floor)),
+        is_rough and draft,
     )
 
 
@@ -139,21 +177,27 @@ def _standing(lines: Sightlines) -> list[Standing]:
     return found
 
 
-def _unseen(context: RulesContext, lines: Sightlines, origin: Point, target: Unit) -> list[Unseen]:
+def _along(
+    context: RulesContext, lines: Sightlines, origin: Point, target: Unit, tie_side: int
+) -> Sightlines:
+    """The same line, with the target tried in every span."""
     ray = lines.profile.rays
     near = lines.near
     # A little overshoot keeps the last span from being judged at the target alone.
-    longer = Rays(ray.angle, ray.reach + 1e-3, ray.tie_side)
+    longer = Rays(ray.angle, ray.reach + 1e-3, tie_side)
     cutter = context.cutter(target, (np.zeros(1, np.intp), ray.reach))
     profile = cast(context.terrain_index.viewpoint(origin), longer, cutter)
-    along = context.lines(profile, near.unit, target, footings=(near.footings, None))
+    return context.lines(profile, near.unit, target, footings=(near.footings, None))
+
+
+def _unseen(context: RulesContext, along: Sightlines, length: float) -> list[Unseen]:
     passing = stages_on(context, along)
     found = []
-    before = Strips.whole(longer)
+    before = Strips.whole(along.profile.rays)
     for failure in FAILURES:
         failing = before.less(passing[failure])
         before = passing[failure]
-        ends = np.minimum(failing.high, ray.reach[0])
+        ends = np.minimum(failing.high, length)
         found += [
             Unseen(start, end, failure)
             for start, end in zip(failing.low.tolist(), ends.tolist(), strict=True)
@@ -161,9 +205,46 @@ def _unseen(context: RulesContext, lines: Sightlines, origin: Point, target: Uni
     return sorted(unseen for unseen in found if unseen.end > unseen.start)
 
 
+def _judged_between(
+    context: RulesContext, observer: Unit, target: Unit, line: shapely.LineString, cuts: list[float]
+) -> list[Unseen]:
+    """By a verdict on the target within each part of the line."""
+    parts = [part for part in pairwise(sorted({0, *cuts, line.length})) if part[1] - part[0] > _LEAST_PART]
+    models = [
+        target.replace(at=line.interpolate(start + _OFF_MIDDLE * (end - start)).coords[0])
+        for start, end in parts
+    ]
+    found: list[Unseen] = []
+    for (start, end), verdict in zip(parts, judge(context, observer, models, explain=False), strict=True):
+        if failure := _failure_of(verdict):
+            runs_on = found and found[-1].reason == failure and start - found[-1].end <= _LEAST_PART
+            found.append(Unseen(found.pop().start if runs_on else start, end, failure))
+    return found
+
+
+def _shadows(context: RulesContext, along: Sightlines, eye: float, unseen: list[Unseen]) -> list[Shadow]:
+    profile = along.profile
+    horizon = context.relief.horizon(along, np.asarray(eye))
+    found: list[Shadow] = []
+    for start, end, _ in (one for one in unseen if one.reason == "blocked"):
+        for span in indices_of(
+            (profile.end > start + TOLERANCE) & (profile.start < end - TOLERANCE)
+        ).tolist():
+            slope = horizon.item(span)
+            first = max(start, profile.start.item(span))
+            if found and found[-1].slope == slope and math.isclose(found[-1].end, first, abs_tol=1e-3):
+                first = found.pop().start
+            found.append(Shadow(first, min(end, profile.end.item(span)), slope))
+    return found
+
+
+def _failure_of(verdict: Verdict) -> Failure | None:
+    return next((failure for failure in FAILURES if failure == verdict.reason), None)
+
+
 def _ending_as(verdict: Verdict, unseen: list[Unseen], length: float, radius: float) -> list[Unseen]:
-    """The line was judged by points, and the verdict by bases. Under the target, the verdict counts."""
-    failure = next((failure for failure in FAILURES if failure == verdict.reason), None)
+    """Under the target the verdict counts, which may go by a tie or by the rim of its base."""
+    failure = _failure_of(verdict)
     if not length or failure == next((one.reason for one in unseen if one.end > length - TOLERANCE), None):
         return unseen
     start = max(length - max(radius, _LEAST_TARGET * length), 0)

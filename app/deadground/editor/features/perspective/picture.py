@@ -7,6 +7,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWhe
 from PySide6.QtWidgets import QApplication, QWidget
 
 from deadground.analysis.overlays.builder import pair_at
+from deadground.editor.background.sections import SettlingSection
 from deadground.editor.shell.workbench import Workbench
 from deadground.errors import MapError
 from deadground.model.diagrams.annotations import Annotation
@@ -19,7 +20,6 @@ from deadground.render.views.base import PerspectiveScene, StandingView
 from deadground.render.views.eye import EyeView
 from deadground.render.views.side import SideView
 from deadground.render.views.table import TableModel, TableView
-from deadground.rules.visibility import section
 
 _DEGREES_PER_PIXEL = 0.3
 _ZOOM_PER_NOTCH = 1.25
@@ -44,6 +44,8 @@ class ViewPicture(QWidget):
         self._turned: tuple[float, float] | None = None
         self._soon = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._soon.timeout.connect(self.refresh)
+        self._section = SettlingSection(self)
+        self._section.arrived.connect(self.refresh)
         bench.document.switched.connect(self.refresh)
         for signal in (bench.view.changed, bench.live.changed, bench.canvas.stopped):
             signal.connect(self._soon.start)
@@ -76,7 +78,8 @@ class ViewPicture(QWidget):
         if not (observer and target):
             raise MapError("Select two units, or draw the ruler (R), to see the ground between them.")
         subject = self._subject(is_lit=False)
-        return SideView(subject, viewport, section(subject.context, observer, target))
+        settle = not self._view.document.is_previewing
+        return SideView(subject, viewport, self._section.of(subject.context, observer, target, settle=settle))
 
     def _ends(self) -> Sequence[Unit | None]:
         """The ruler's, or else the selected units, or else the line that a figure would follow."""

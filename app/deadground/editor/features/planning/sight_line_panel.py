@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
 
 from deadground.analysis.overlays.builder import pair_at
+from deadground.editor.background.sections import SettlingSection
 from deadground.editor.scene.items import Z
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
@@ -18,7 +19,7 @@ from deadground.render.primitives.viewport import Viewport
 from deadground.render.views.base import PerspectiveScene
 from deadground.render.views.side import SideView
 from deadground.rules.verdict import deciding_first, headline, in_brief
-from deadground.rules.visibility import Section, judge_groups, section
+from deadground.rules.visibility import Section, judge_groups
 from deadground.text.words import capital
 
 _LABEL_SIZE = 13
@@ -52,7 +53,7 @@ class SightLinePanel(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._known: tuple[object, object, Section | None] = (None, None, None)
+        self._section = SettlingSection(self)
         self._opened_for: object = None
         self._label: tuple[QPointF, str] | None = None
         self.heading = heading()
@@ -68,6 +69,7 @@ class SightLinePanel(Panel):
         self.steps.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.steps.setMinimumHeight(60)
         self.profile = _SectionView(self)
+        self._section.arrived.connect(self.profile.update)
         self._buttons = QHBoxLayout()
         self._buttons.addWidget(panel_button("Swap ends", self._swap, "Look the other way"))
         self._top, self._body = (QBoxLayout(QBoxLayout.Direction.TopToBottom) for _ in range(2))
@@ -116,9 +118,12 @@ class SightLinePanel(Panel):
         if not ruler:
             return None
         pair = pair_at(view.board, *ruler, view.target)
-        if self._known[0] is not view.document.context or self._known[1] != pair:
-            self._known = view.document.context, pair, section(view.document.context, *pair) if pair else None
-        return self._known[2]
+        settle = self.isVisible() and not self._is_moving
+        return self._section.of(view.document.context, *pair, settle=settle) if pair else None
+
+    @property
+    def _is_moving(self) -> bool:
+        return self.document.is_previewing or self.bench.toolbox.tool.is_busy
 
     def refresh(self) -> None:
         line = self.section()
@@ -143,7 +148,7 @@ class SightLinePanel(Panel):
         if line is self._squads_of:
             return
         board = self.view.board
-        is_moving = self.document.is_previewing or self.bench.toolbox.tool.is_busy
+        is_moving = self._is_moving
         ends = (
             [board.members.get(unit.group or "", [unit]) for unit in (line.observer, line.target)]
             if line

@@ -18,9 +18,10 @@ _NO_METADATA = b'<x:xmpmeta xmlns:x="adobe:ns:meta/"/>'
 
 
 def pdf_of(pages: Sequence[Page], progress: Progress = quietly) -> bytes:
-    """All pages take the size of the first."""
+    """All pages take a size that holds any of them."""
+    largest = map(max, zip(*(page.size_mm for page in pages), strict=True))
     # Qt's page sizes are whole points.
-    points = QSizeF(*(round(mm / MM_PER_INCH * POINTS_PER_INCH) for mm in pages[0].size_mm))
+    points = QSizeF(*(round(mm / MM_PER_INCH * POINTS_PER_INCH) for mm in largest))
     size = QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
     return painted_pdf(pages[0].title, size, lambda writer: paint_pages(writer, pages, progress))
 
