@@ -3,11 +3,11 @@
 from typing import ClassVar, Literal
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QAbstractButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QLayout, QScrollArea, QVBoxLayout, QWidget
 
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.shell.modes import EVERY_MODE, Mode
-from deadground.editor.widgets.scrolling import scroll_area
+from deadground.editor.widgets.layouts import fill, scroll_area
 
 
 class BasePanel(QWidget):
@@ -31,8 +31,7 @@ class BasePanel(QWidget):
         self.view = view
         self.document = view.document
         self.setAccessibleName(f"{self.title} panel")
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(6, 6, 6, 6)
+        self.column = fill(QVBoxLayout(self), margins=6)
         self.is_on_top = False
         self._refreshed_for = self.document.board, self.view.options
         view.rested.connect(self._follow_change)
@@ -66,8 +65,7 @@ class BasePanel(QWidget):
         """For a panel that lets other features add theirs."""
         raise NotImplementedError
 
-    def add_scrolling(self, content: QWidget) -> QScrollArea:
-        area = scroll_area(content)
-        self.column.setContentsMargins(0, 0, 0, 0)
-        self.column.addWidget(area)
+    def add_scrolling(self, layout: QLayout | None = None) -> QScrollArea:
+        area = scroll_area(layout)
+        fill(self.column, area, margins=0)
         return area

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from deadground.editor.shell.commands import bare_name
 from deadground.editor.shell.modes import Mode, ModeSwitch
 from deadground.editor.shell.toolbox import Toolbox
+from deadground.editor.widgets.layouts import STRETCH, container, hbox
 
 
 def bar_button(action: QAction, text: str = "") -> QToolButton:
@@ -33,10 +34,8 @@ class OptionsBar(QWidget):
         self.setAccessibleName("Tool options")
         # It takes the room that is left, and never widens the window.
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(8, 0, 8, 0)
-        self._row.setSpacing(14)
-        self._row.addStretch()
+        self._row = hbox(STRETCH, margins=(8, 0, 8, 0), spacing=14)
+        self.setLayout(self._row)
         for signal in (toolbox.chosen, modes.changed):
             signal.connect(self._refresh)
 
@@ -48,12 +47,7 @@ class OptionsBar(QWidget):
 
     def add(self, name: str, widgets: Iterable[QWidget], modes: Collection[Mode] = ()) -> None:
         """A group is shown for tools that list `name` in their `options`, and in `modes` for the rest."""
-        group = QWidget()
-        row = QHBoxLayout(group)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(4)
-        for widget in widgets:
-            row.addWidget(widget)
+        group = container(hbox(*widgets, margins=0, spacing=4))
         self._row.insertWidget(self._row.count() - 1, group)
         self._groups[name] = group, modes
         self._refresh()

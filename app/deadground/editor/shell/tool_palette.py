@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from deadground.editor.shell.commands import bare_name
 from deadground.editor.shell.modes import Mode, ModeSwitch
 from deadground.editor.widgets.fold import Fold
+from deadground.editor.widgets.layouts import STRETCH, container, vbox
 from deadground.editor.widgets.messages import caption
 
 TILE_ICON = QSize(44, 20)
@@ -44,11 +45,8 @@ class ToolPalette(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         self.setFixedWidth(_WIDTH)
-        self.setWidget(content := QWidget())
-        self._column = QVBoxLayout(content)
-        self._column.setContentsMargins(2, 4, 2, 2)
-        self._column.setSpacing(3)
-        self._column.addStretch()
+        self._column = vbox(STRETCH, margins=(2, 4, 2, 2), spacing=3)
+        self.setWidget(container(self._column))
         modes.changed.connect(self._follow_mode)
 
     def add_tile(self, action: QAction, name: str, group: str, modes: tuple[Mode, ...]) -> QToolButton:
@@ -65,10 +63,10 @@ class ToolPalette(QScrollArea):
         button.setFixedHeight(_TILE_HEIGHT + metrics.lineSpacing() * is_wrapped)
         return self._add(button, group, modes)
 
-    def add_row(self, action: QAction, group: str, modes: tuple[Mode, ...], text: str = "") -> QToolButton:
-        """A command or a toggle on a row of its own. `text` stands in for a name that is too long."""
+    def add_row(self, action: QAction, group: str, modes: tuple[Mode, ...]) -> QToolButton:
+        """A command or a toggle on a row of its own."""
         name = bare_name(action.text())
-        action.setIconText(f" {text or name}")
+        action.setIconText(f" {name}")
         button = self._button(action, name, "row")
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         button.setIconSize(QSize(22, 18))

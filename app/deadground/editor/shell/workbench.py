@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QSplitter,
     QTabWidget,
     QToolBar,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -26,6 +25,7 @@ from deadground.editor.shell.job_queue import JobQueue
 from deadground.editor.shell.options_bar import OptionsBar, bar_button
 from deadground.editor.shell.stacks import Stacks
 from deadground.editor.shell.toolbox import Toolbox
+from deadground.editor.widgets.layouts import container, fill, vbox
 from deadground.model.board import Board
 
 _SHORT = 850
@@ -61,19 +61,11 @@ class Workbench(Frame):
         self.toolbox.chosen.connect(self.menus.refresh)
 
     def _lay_out(self) -> None:
-        centre = QWidget()
-        centre.setLayout(self.map_column)
-        self.map_column.setContentsMargins(0, 0, 0, 0)
-        self.map_column.setSpacing(0)
         # A feature may add another view of the table under the plan.
         self.views = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self.views.addWidget(self.canvas)
-        self.map_column.addWidget(self.views, 1)
-        self._legend_holder = QWidget()
-        holding = QVBoxLayout(self._legend_holder)
-        holding.setContentsMargins(0, 0, 0, 0)
-        holding.addWidget(self.legend)
-        self.map_column.addWidget(self._legend_holder)
+        self._legend_holder = container(vbox(self.legend, margins=0))
+        centre = container(fill(self.map_column, (self.views, 1), self._legend_holder, margins=0, spacing=0))
         centre.setFocusProxy(self.canvas)
         self.setCentralWidget(centre)
         self.toolbar = self.add_toolbar("Main", Qt.ToolBarArea.TopToolBarArea)

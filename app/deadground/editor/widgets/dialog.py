@@ -1,10 +1,13 @@
 """The base class of dialogs."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from deadground.editor.background.derived import background_work
+from deadground.editor.widgets.layouts import vbox
 
 # The rest of the screen is left for the title bar and borders.
 _SHARE_OF_SCREEN = 0.92
@@ -26,17 +29,16 @@ class Dialog(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.column = QVBoxLayout()
-        whole = QVBoxLayout(self)
-        whole.addLayout(self.column, 1)
-        whole.addWidget(self.buttons)
+        self.setLayout(vbox((self.column, 1), self.buttons))
 
     def open_at_size(self, size: QSize) -> None:
         """Use this size, or less if the buttons would be off the screen."""
         self.resize(size.boundedTo(self.screen().availableSize() * _SHARE_OF_SCREEN))
 
-    def add_button(self, text: str) -> QPushButton:
+    def add_button(self, text: str, run: Callable[[], object]) -> QPushButton:
         button = self.buttons.addButton(text, QDialogButtonBox.ButtonRole.ResetRole)
         button.setAutoDefault(False)
+        button.clicked.connect(lambda: run())
         return button
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

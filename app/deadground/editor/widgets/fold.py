@@ -16,7 +16,6 @@ class Fold(QToolButton):
         self.setAccessibleName(title)
         self.setCheckable(True)
         self.setChecked(is_open)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setIcon(icon("chevron-right", when_on="chevron-down"))

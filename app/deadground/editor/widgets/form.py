@@ -23,7 +23,7 @@ FieldKind = Literal["text", "number", "bearing", "length", "height", "choice", "
 class Field:
     """`put` gives the record with a new value, which is None for a blank. `default` is shown in a blank.
 
-    A field that is typed offers its `choices` as suggestions.
+    That is a value, or a function of the record. A field that is typed offers its `choices` as suggestions.
     """
 
     label: str
@@ -31,10 +31,13 @@ class Field:
     get: Callable[[Any], Any] = lambda record: None
     put: Callable[[Any, Any], Any] = lambda record, value: record
     choices: Sequence[tuple[Any, str]] = ()
-    default: Callable[[Any], Any] = lambda record: None
+    default: Callable[[Any], Any] | str | float | None = None
     tip: str = ""
     # A button may ask once for the value to put in every record. None cancels.
     ask: Callable[[QWidget], Any] | None = None
+
+    def default_for(self, record: Any) -> Any:
+        return self.default(record) if callable(self.default) else self.default
 
 
 def words_of(literal: Any) -> list[tuple[str, str]]:
@@ -51,6 +54,10 @@ def plain_field(name: str, label: str, kind: FieldKind, **details: Any) -> Field
         )
 
     return Field(label, kind, lambda record: getattr(record, name), put, **details)
+
+
+def choice_field(name: str, label: str, choices: Sequence[tuple[Any, str]], tip: str = "") -> Field:
+    return plain_field(name, label, "choice", choices=choices, tip=tip)
 
 
 def words_field(name: str, label: str, **details: Any) -> Field:
@@ -79,7 +86,7 @@ def _typed(kind: FieldKind, text: str, scale: Scale) -> Any:
 
 
 class Form(QWidget):
-    """`apply(field, records)` is given the changed records, and may raise `MapError` to refuse them.
+    """`apply(*records)` is given the changed records, and may raise `MapError` to refuse them.
 
     With `folds`, each heading not in `opened` starts shut, and stays as the user leaves it whatever is
     displayed next.
@@ -89,13 +96,15 @@ class Form(QWidget):
     folded = Signal(list)
 
     def __init__(
-        self, apply: Callable[[Field, list[Any]], None], *, folds: bool = False, opened: Iterable[str] = ()
+        self, apply: Callable[..., object], *, folds: bool = False, opened: Iterable[str] = ()
     ) -> None:
         super().__init__()
         self._has_folds = folds
         self._folds: list[Fold] = []
         self._open = set(opened)
         self._apply = apply
+        # Names the edit that is being applied, such as "Change width".
+        self.undo_label = ""
         self._fields: Sequence[Field] = ()
         self._records: Sequence[Any] = ()
         self._scale = Scale(1)
@@ -129,7 +138,7 @@ class Form(QWidget):
         for field in self._fields:
             switch = self.inputs.get(field.label)
             if isinstance(switch, Switch) and switch in fold.contents:
-                is_usually_on = any(map(field.default, self._records))
+                is_usually_on = any(map(field.default_for, self._records))
                 if switch.isChecked() != is_usually_on:
                     yield "no " * is_usually_on + field.label.lower()
 
@@ -154,7 +163,7 @@ class Form(QWidget):
         widget = self.inputs.get(field.label)
         if isinstance(widget, TextInput):
             value = shared(field.get)
-            default = shared(field.default)
+            default = shared(field.default_for)
             hint = "" if default is MIXED else _shown(field.kind, default, self._scale)
             widget.display(MIXED if value is MIXED else _shown(field.kind, value, self._scale), hint)
             widget.suggest([text for _, text in field.choices])
@@ -244,7 +253,8 @@ class Form(QWidget):
                     return
                 self.complaint.say(None)
                 self._was_refused = False
-                self._apply(field, [field.put(record, value) for record in self._records])
+                self.undo_label = f"Change {label.lower()}"
+                self._apply(*[field.put(record, value) for record in self._records])
         except MapError as error:
             # Drop the field's file name from the message, since the label already names it.
             head, _, rest = str(error).partition(": ")

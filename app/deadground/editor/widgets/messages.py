@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMessageBox, QPushButton, QSizePolicy, QWidget
 
+from deadground.editor.widgets.layouts import fill
 from deadground.text.words import capital
 
 _MAC_KEYS = {"Ctrl": "⌘", "Alt": "Option"}
@@ -42,9 +43,9 @@ def heading(text: str = "") -> QLabel:
     return label
 
 
-def title_label(text: str = "") -> QLabel:
+def title_label() -> QLabel:
     """The large first line of a panel."""
-    label = plain_label(text, wraps=True)
+    label = plain_label(wraps=True)
     label.setProperty("role", "title")
     return label
 
@@ -119,9 +120,7 @@ class Banner(QFrame):
     def __init__(self, text: str, answers: Mapping[str, Callable[[], object]]) -> None:
         super().__init__()
         self.label = plain_label(text, wraps=True)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(10, 4, 6, 4)
-        row.addWidget(self.label, 1)
+        row = fill(QHBoxLayout(self), (self.label, 1), margins=(10, 4, 6, 4))
         for answer, run in answers.items():
             button = QPushButton(answer)
             button.clicked.connect(self.dismiss)

@@ -3,9 +3,10 @@
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QToolButton, QWidget
+from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
 
 from deadground.editor.background.derived import Derived
+from deadground.editor.widgets.layouts import hbox
 from deadground.editor.widgets.messages import plain_label
 
 # Work that ends sooner than this would only make the bar flicker.
@@ -27,11 +28,8 @@ class TaskBar(QWidget):
         self._cancel.setText("Cancel")
         self._cancel.setAccessibleName("Cancel the work")
         self._cancel.clicked.connect(self._cancel_shown)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        for widget in (self._doing, self._bar, self._cancel):
-            row.addWidget(widget)
-            widget.hide()
+        self.setLayout(hbox(self._doing, self._bar, self._cancel, margins=0))
+        self._show()
         # It keeps its height, or what lies above would shift whenever work began.
         self.setFixedHeight(self._cancel.sizeHint().height())
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from deadground.editor.features.annotations.controller import AnnotationController
 from deadground.editor.shell.panel import Panel
-from deadground.editor.widgets.form import Field, Form, plain_field, words_of
+from deadground.editor.widgets.form import Field, Form, choice_field, plain_field, words_of
+from deadground.editor.widgets.layouts import STRETCH, fill
 from deadground.editor.widgets.messages import plain_label
 from deadground.errors import MapError
 from deadground.model.diagrams.annotations import Annotation, AnnotationKind, Dashes, Saying
@@ -25,10 +26,8 @@ _TEXT = Field(
     tip=r"Type \n for a new line",
 )
 _SIZE = plain_field("size", "Text size", "number", tip="1 is the usual size, and 2 twice that")
-_UNIT = plain_field(
-    "unit", "Length in", "choice", choices=[(None, "Ground and table"), *words_of(LengthUnit)]
-)
-_TARGET = plain_field("target", "A point is", "choice", choices=words_of(UnitType))
+_UNIT = choice_field("unit", "Length in", [(None, "Ground and table"), *words_of(LengthUnit)])
+_TARGET = choice_field("target", "A point is", words_of(UnitType))
 _COLOURS = {
     None: "Usual",
     "#b3261e": "Red",
@@ -40,7 +39,7 @@ _COLOURS = {
 }
 _LINE = [
     plain_field("weight", "Line weight", "number", tip="1 is the usual weight, and 2 twice that"),
-    plain_field("dashes", "Dashes", "choice", choices=[(None, "Usual"), *words_of(Dashes)]),
+    choice_field("dashes", "Dashes", [(None, "Usual"), *words_of(Dashes)]),
 ]
 _SHOWN = plain_field("label", "Show label", "switch")
 _UNPIN = Field("Unpin the label", "button", put=lambda annotation, _: annotation.replace(label_at=None))
@@ -56,14 +55,14 @@ def _with_faces(dice: Annotation, text: str | None) -> Annotation:
 _FACES = Field("Faces", "text", lambda dice: " ".join(map(str, dice.faces)), _with_faces, tip="Such as 3 5 6")
 _FIELDS: dict[AnnotationKind, list[Field]] = {
     "text": [_TEXT, _SIZE],
-    "name": [replace(_TEXT, default=lambda _: "its own name"), _SIZE, _SHOWN],
+    "name": [replace(_TEXT, default="its own name"), _SIZE, _SHOWN],
     "dice": [_FACES, _TEXT, _SIZE],
     "arrow": [_TEXT, _SIZE, *_LINE],
     "move": [_TEXT, _SIZE, *_LINE],
-    "ghost": [_TEXT, plain_field("facing", "Facing", "bearing", default=lambda _: "as now"), _SIZE, *_LINE],
+    "ghost": [_TEXT, plain_field("facing", "Facing", "bearing", default="as now"), _SIZE, *_LINE],
     "callout": [
-        replace(_TEXT, default=lambda _: "for the key under the map"),
-        plain_field("letter", "Letter", "text", default=lambda _: "the next free one"),
+        replace(_TEXT, default="for the key under the map"),
+        plain_field("letter", "Letter", "text", default="the next free one"),
         _SIZE,
     ],
     "dimension": [_TEXT, _UNIT, _SIZE, *_LINE, _SHOWN],
@@ -98,9 +97,7 @@ class AnnotationPanel(Panel):
         self._empty = plain_label("Click an annotation to change it.", wraps=True)
         self._delete = QPushButton("Delete annotation")
         self._delete.clicked.connect(annotating.delete)
-        for widget in (self._empty, self.form, self._delete):
-            self.column.addWidget(widget)
-        self.column.addStretch()
+        fill(self.column, self._empty, self.form, self._delete, STRETCH)
         annotating.chosen.connect(self._follow)
         annotating.opened.connect(self._start_typing)
 
@@ -122,7 +119,7 @@ class AnnotationPanel(Panel):
         return [
             *_FIELDS[annotation.kind],
             *(_saying(word, usual_sayings(verdict)) for word in words),
-            plain_field("colour", "Colour", "choice", choices=list(colours.items())),
+            choice_field("colour", "Colour", list(colours.items())),
             *([_UNPIN] if annotation.label_at else []),
         ]
 
@@ -139,8 +136,8 @@ class AnnotationPanel(Panel):
             text.setFocus()
             text.selectAll()
 
-    def _apply(self, field: Field, changed: list[Annotation]) -> None:
-        if changed[0].kind == "text" and not changed[0].text:
+    def _apply(self, annotation: Annotation) -> None:
+        if annotation.kind == "text" and not annotation.text:
             self._annotating.delete()
         else:
-            self.view.commit(f"Change {field.label.lower()}", self._annotating.with_selected(changed[0]))
+            self.view.commit(self.form.undo_label, self._annotating.with_selected(annotation))

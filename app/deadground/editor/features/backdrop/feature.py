@@ -3,12 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider, QWidget
+from PySide6.QtWidgets import QPushButton, QSlider, QWidget
 
 from deadground.editor.features.backdrop.edits import UnlockedPicture, with_picture
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.inputs import Switch
+from deadground.editor.widgets.layouts import hbox
 from deadground.editor.widgets.messages import plain_label
 from deadground.model.board import Board
 
@@ -31,13 +32,8 @@ class PictureBar(QWidget):
         self._percent.setFixedWidth(self.fontMetrics().horizontalAdvance("100% "))
         self._note.setWordWrap(False)
         remove = QPushButton("Remove picture")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(8, 2, 4, 2)
-        row.addWidget(plain_label("Picture opacity"))
-        for widget in (self._opacity, self._percent, self._locked):
-            row.addWidget(widget)
-        row.addWidget(self._note, 1)
-        row.addWidget(remove)
+        controls = plain_label("Picture opacity"), self._opacity, self._percent, self._locked
+        self.setLayout(hbox(*controls, (self._note, 1), remove, margins=(8, 2, 4, 2)))
         for control in (self._opacity, self._locked, remove):
             control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._opacity.valueChanged.connect(self._fade)

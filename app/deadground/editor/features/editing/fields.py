@@ -9,7 +9,7 @@ from deadground.editor.document.sides import side_choices
 from deadground.editor.features.editing.appearance import appearance_fields
 from deadground.editor.features.editing.model_fields import model_fields
 from deadground.editor.features.editing.placement_fields import placement_fields
-from deadground.editor.widgets.form import Field, FieldKind, plain_field, words_of
+from deadground.editor.widgets.form import Field, FieldKind, choice_field, plain_field, words_of
 from deadground.model.board import Board, Thing
 from deadground.model.forces.groups import Group
 from deadground.model.forces.units import (
@@ -54,7 +54,7 @@ def _name_field(things: Sequence[Thing], board: Board) -> Field:
         named: Piece = field.put(piece, name if is_bearer else None)
         return named if is_bearer or piece.name == bearer.name else piece
 
-    return Field("Name", "text", lambda _: bearer.name, put, default=lambda _: bearer.id)
+    return Field("Name", "text", lambda _: bearer.name, put, default=bearer.id)
 
 
 def _group_id_field() -> Field:
@@ -95,22 +95,22 @@ def _terrain_fields(pieces: list[Piece], context: RulesContext) -> Iterator[Fiel
             for kind, each in context.board.types.items()
             if each.is_line == pieces[0].is_line
         ]
-        yield plain_field("kind", "Kind", "choice", choices=choices)
+        yield choice_field("kind", "Kind", choices)
     if all(each.is_contour for each in types):
         yield plain_field(
             "level", "Level", "number", tip="Whole contours above the table; below 0 for a hollow"
         )
     if all(each.width for each in types):
-        yield plain_field("width", "Line width", "length", default=lambda piece: "usual")
+        yield plain_field("width", "Line width", "length", default="usual")
     if all(each.is_zone for each in types):
         choices_of_side = [
             (None, "None: an objective"),
             *(side for side in side_choices(context.board) if side[0]),
         ]
-        yield plain_field("side", "Side", "choice", choices=choices_of_side)
+        yield choice_field("side", "Side", choices_of_side)
     if all(each.is_passing for each in types):
         tip = "How many turns it is there for, counting this one"
-        yield plain_field("lasts", "Lasts, in turns", "number", default=lambda piece: "for good", tip=tip)
+        yield plain_field("lasts", "Lasts, in turns", "number", default="for good", tip=tip)
     if not _have_heights(pieces, context):
         return
     yield plain_field(
@@ -198,8 +198,8 @@ def _unit_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
         reads -= set(_OF_ARMOUR)
     if all(unit.is_foot for unit in units):
         reads -= {"traits.roof-sight"}
-    yield plain_field("side", "Side", "choice", choices=side_choices(context.board))
-    yield plain_field("type", "Type", "choice", choices=words_of(UnitType))
+    yield choice_field("side", "Side", side_choices(context.board))
+    yield choice_field("type", "Type", words_of(UnitType))
     yield plain_field("facing", "Facing", "bearing")
     # Each field is paired with its name in `reads`, and is offered only if the rules read it.
     sections = {
@@ -220,7 +220,7 @@ def _unit_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
             ("weapon.kind", weapon("kind", "Kind", "choice", choices=words_of(WeaponKind))),
             ("weapon.name", weapon("name", "Weapon name", "text")),
             ("weapon.calibre", weapon("calibre", "Calibre, in mm", "number")),
-            ("weapon.range", weapon("range", "Range", "length", default=lambda _: "unlimited")),
+            ("weapon.range", weapon("range", "Range", "length", default="unlimited")),
             ("firing_arc", arc("axis", "Firing axis", "bearing", default=lambda unit: unit.facing)),
             (
                 "firing_arc",

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.formations import formation_icon, reform
-from deadground.editor.widgets.form import Field, Form, plain_field
+from deadground.editor.widgets.form import Form, plain_field
+from deadground.editor.widgets.layouts import hbox, vbox
 from deadground.editor.widgets.messages import plain_label
 from deadground.model.board import Board
 from deadground.model.edits.squads import FORMATIONS, with_group
@@ -29,21 +29,15 @@ class GroupSection(QWidget):
         super().__init__()
         self._view = bench.view
         self.form = Form(self._apply)
-        row = QHBoxLayout()
-        row.addWidget(plain_label("Formation"), 1)
+        row = hbox((plain_label("Formation"), 1))
         for formation in FORMATIONS:
             button = QToolButton(autoRaise=True)
             button.setIcon(formation_icon(formation))
             button.setAccessibleName(f"Form {formation}")
             button.setToolTip(f"Form {formation}")
-            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             button.clicked.connect(bench.guarded(partial(reform, bench, formation)))
             row.addWidget(button)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(4)
-        column.addWidget(self.form)
-        column.addLayout(row)
+        self.setLayout(vbox(self.form, row, margins=0, spacing=4))
 
     def refresh(self) -> None:
         board = self._view.document.board
@@ -57,16 +51,14 @@ class GroupSection(QWidget):
                     "coherency",
                     "Coherency",
                     "length",
-                    default=lambda _: "no limit" if usual is None else usual,
+                    default="no limit" if usual is None else usual,
                     tip="The widest gap between a model and the rest of its group",
                 ),
             ]
             self.form.display(fields, [board.group(group)], board.scale)
 
-    def _apply(self, field: Field, changed: list[Group]) -> None:
-        [group] = changed
+    def _apply(self, group: Group) -> None:
         board = self._view.document.committed
         self._view.commit(
-            f"Change {field.label.lower()}",
-            with_group(board, group.id, name=group.name, coherency=group.coherency),
+            self.form.undo_label, with_group(board, group.id, name=group.name, coherency=group.coherency)
         )

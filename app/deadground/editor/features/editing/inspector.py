@@ -1,13 +1,12 @@
 """Shows and edits the selection."""
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
-
 from deadground.editor.features.editing.fields import fields_for, name_bearer
 from deadground.editor.features.editing.group_section import GroupSection, group_summary
 from deadground.editor.folders import settings
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.widgets.form import Field, Form
+from deadground.editor.widgets.form import Form
+from deadground.editor.widgets.layouts import STRETCH, vbox
 from deadground.editor.widgets.messages import caption, title_label
 from deadground.errors import MapError
 from deadground.model.board import Thing
@@ -33,15 +32,10 @@ class Inspector(Panel):
         self.form.folded.connect(lambda titles: settings().setValue(_OPEN_FOLDS, "\n".join(titles)))
         self.group = GroupSection(bench)
         self._things: list[Thing] = []
-        content = QWidget()
-        column = QVBoxLayout(content)
-        column.setSpacing(2)
-        column.setContentsMargins(9, 5, 9, 4)
         self.summary.setContentsMargins(0, 0, 0, 4)
-        for widget in (self.heading, self.summary, self.group, self.form):
-            column.addWidget(widget)
-        column.addStretch()
-        self.add_scrolling(content)
+        self.add_scrolling(
+            vbox(self.heading, self.summary, self.group, self.form, STRETCH, margins=(9, 5, 9, 4), spacing=2)
+        )
 
     def refresh(self) -> None:
         things = self._things = self.view.selected
@@ -70,9 +64,9 @@ class Inspector(Panel):
         size = f"{show(thing.shape.length)} long" if thing.is_line else extent
         return thing.name or thing.type.name, size
 
-    def _apply(self, field: Field, changed: list[Thing]) -> None:
+    def _apply(self, *changed: Thing) -> None:
         board = self.document.committed
-        label = f"Change {field.label.lower()}"
+        label = self.form.undo_label
         group = self.view.selected_group
         first = changed[0]
         old = self._things[0].id

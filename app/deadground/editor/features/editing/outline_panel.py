@@ -21,6 +21,7 @@ from deadground.editor.scene.swatch_icon import swatch_icon
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.icons import icon
+from deadground.editor.widgets.layouts import fill
 from deadground.model.board import Board
 from deadground.model.edits.transforms import bounds_of, centre_of
 from deadground.model.terrain.pieces import Piece
@@ -138,8 +139,7 @@ class OutlinePanel(Panel):
         self.search.textChanged.connect(self.refresh)
         self.list.selectionModel().selectionChanged.connect(self._select)
         self.list.doubleClicked.connect(self._zoom)
-        self.column.addWidget(self.search)
-        self.column.addWidget(self.list)
+        fill(self.column, self.search, self.list)
 
     def refresh(self) -> None:
         board = self.view.board

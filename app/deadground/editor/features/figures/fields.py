@@ -6,7 +6,7 @@ from deadground.analysis.overlays.overlay import Spot
 from deadground.editor.features.figures.export_job import Output
 from deadground.editor.features.figures.view_fields import camera_fields, view_fields
 from deadground.editor.themes import own_themes, theme_title
-from deadground.editor.widgets.form import Field, plain_field
+from deadground.editor.widgets.form import Field, choice_field, plain_field
 from deadground.model.board import Board
 from deadground.model.diagrams.figures import Figure
 from deadground.render.export import FORMATS
@@ -20,7 +20,7 @@ from deadground.text.words import spoken
 
 def theme_field(figure: Figure) -> Field:
     names = dict.fromkeys((*theme_names(), figure.theme, *own_themes()))
-    return plain_field("theme", "Theme", "choice", choices=[(name, theme_title(name)) for name in names])
+    return choice_field("theme", "Theme", [(name, theme_title(name)) for name in names])
 
 
 def _shown(word: str, label: str, tip: str = "") -> Field:
@@ -29,13 +29,11 @@ def _shown(word: str, label: str, tip: str = "") -> Field:
             hide=(*(other for other in figure.hide if other != word), *[word] * (not is_shown))
         )
 
-    return Field(
-        label, "switch", lambda figure: word not in figure.hide, put, default=lambda _: True, tip=tip
-    )
+    return Field(label, "switch", lambda figure: word not in figure.hide, put, default=True, tip=tip)
 
 
 def _usually_on(name: str, label: str) -> Field:
-    return plain_field(name, label, "switch", default=lambda _: True)
+    return plain_field(name, label, "switch", default=True)
 
 
 def page_fields(
@@ -61,11 +59,10 @@ def page_fields(
         *[width] * (not layout),
         Field("More", "heading"),
         *camera_fields(figure),
-        plain_field(
+        choice_field(
             "profile",
             label,
-            "choice",
-            choices=[(None, usual), *lines],
+            [(None, usual), *lines],
             tip="The ruler or a pinned sight line",
         ),
         plain_field("label_pt", "Labels in pt", "number", tip="Lines and symbols grow with the labels"),
@@ -85,13 +82,11 @@ def _legend_fields() -> list[Field]:
 
 
 def output_fields(output: Output) -> list[Field]:
-    layout = plain_field(
-        "layout", "Layout", "choice", choices=[(None, "A picture by itself"), *LAYOUTS.items()]
-    )
+    layout = choice_field("layout", "Layout", [(None, "A picture by itself"), *LAYOUTS.items()])
     if output.layout:
         return [
             layout,
-            plain_field("paper", "Paper", "choice", choices=[(name, spoken(name)) for name in PAPERS]),
+            choice_field("paper", "Paper", [(name, spoken(name)) for name in PAPERS]),
         ]
     pixels = [
         Field(
@@ -99,13 +94,13 @@ def output_fields(output: Output) -> list[Field]:
             "number",
             lambda it: None if it.width else it.dpi,
             lambda it, dpi: it.checked(dpi=dpi or DEFAULT_DPI, width=None),
-            default=lambda _: "by width",
+            default="by width",
         ),
-        plain_field("width", "Width in pixels", "number", default=lambda _: "by dots per inch"),
+        plain_field("width", "Width in pixels", "number", default="by dots per inch"),
     ]
     return [
         layout,
-        plain_field("format", "Format", "choice", choices=[(name, name.upper()) for name in FORMATS]),
+        choice_field("format", "Format", [(name, name.upper()) for name in FORMATS]),
         *(pixels if output.format == "png" else []),
         plain_field("transparent", "Transparent", "switch", tip="Leave out the page and the paper"),
     ]

@@ -11,6 +11,7 @@ from deadground.editor.features.figures.capture import as_shown, pinned, show_fi
 from deadground.editor.features.figures.last_export import LastExport
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.layouts import fill
 from deadground.editor.widgets.messages import ErrorLabel, plain_label
 from deadground.errors import MapError
 from deadground.model.diagrams.figures import MAX_FIGURES, Figure
@@ -64,9 +65,7 @@ class FiguresPanel(Panel):
             button.setToolTip(tip)
             button.clicked.connect(lambda _=False, run=run: self._attempt(run))
             grid.addWidget(button, *divmod(grid.count(), _COLUMNS))
-        for widget in (self._empty, self.list, self.complaint):
-            self.column.addWidget(widget)
-        self.column.addLayout(grid)
+        fill(self.column, self._empty, self.list, self.complaint, grid)
 
     def refresh(self) -> None:
         names = [figure.name for figure in self.document.committed.figures]

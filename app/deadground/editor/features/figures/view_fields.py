@@ -4,7 +4,7 @@ from functools import partial
 from string import ascii_lowercase
 from typing import Any
 
-from deadground.editor.widgets.form import Field, plain_field, words_of
+from deadground.editor.widgets.form import Field, choice_field, plain_field, words_of
 from deadground.model.board import Board
 from deadground.model.diagrams.figures import MAX_PANELS, Figure, HeightUnit, ViewKind
 from deadground.render.export.panels import OWN_PANELS, own_panel
@@ -46,7 +46,7 @@ def camera_fields(figure: Figure) -> list[Field]:
     own = {
         "table": [plain_field("bearing", "Looking along", "number"), plain_field("tilt", "Tilt", "number")],
         "eye": [plain_field("zoom", "Zoom", "number")],
-        "side": [plain_field("heights", "Heights in", "choice", choices=words_of(HeightUnit))],
+        "side": [choice_field("heights", "Heights in", words_of(HeightUnit))],
     }
     views = [OWN_PANELS.get(name) for name in figure.panels] or [figure.view]
     return [field for view, fields in own.items() if view in views for field in fields]

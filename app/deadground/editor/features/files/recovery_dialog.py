@@ -66,4 +66,4 @@ class RecoveryDialog(Dialog):
             complaint.say(f"Damaged and left out: the autosave of {'; '.join(map(_time_of, damaged))}{loss}")
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setText("Recover")
         self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setText("Not now")
-        self.add_button("Discard").clicked.connect(lambda: self.done(DISCARD))
+        self.add_button("Discard", lambda: self.done(DISCARD))

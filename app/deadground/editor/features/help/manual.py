@@ -4,11 +4,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor, QTextDocumentFragment
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListWidget, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QToolButton, QWidget
 
 from deadground.bundled import MANUAL
 from deadground.editor.features.help.reader import Reader
 from deadground.editor.widgets.icons import icon
+from deadground.editor.widgets.layouts import container, hbox, vbox
 from deadground.editor.widgets.messages import plain_label
 
 # The order of the contents. A page that matches none of these comes last.
@@ -56,7 +57,10 @@ class Manual(QWidget):
         self._search.setAccessibleName("Search the manual")
         self._nothing = plain_label("Nothing found")
         self._nothing.setAccessibleName("Nothing found")
-        self._lay_out()
+        self._nothing.hide()
+        side = container(vbox(hbox(self._back, self._search), self._nothing, self.contents))
+        side.setFixedWidth(_CONTENTS_WIDTH)
+        self.setLayout(hbox(side, (self.reader, 1), margins=0, spacing=0))
 
         self.contents.currentRowChanged.connect(lambda row: self.reader.go_to(self._pages[row]))
         self.reader.turned.connect(self._follow_reader)
@@ -70,23 +74,6 @@ class Manual(QWidget):
             QShortcut(closing, self, self.close)
         self._follow_reader()
         self.reader.setFocus()
-
-    def _lay_out(self) -> None:
-        top = QHBoxLayout()
-        side = QWidget()
-        top.addWidget(self._back)
-        top.addWidget(self._search)
-        side.setFixedWidth(_CONTENTS_WIDTH)
-        column = QVBoxLayout(side)
-        column.addLayout(top)
-        column.addWidget(self._nothing)
-        column.addWidget(self.contents)
-        self._nothing.hide()
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(0)
-        row.addWidget(side)
-        row.addWidget(self.reader, 1)
 
     def _follow_reader(self) -> None:
         self._back.setEnabled(bool(self.reader.trail))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetIt
 
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
+from deadground.editor.widgets.layouts import fill
 from deadground.editor.widgets.messages import with_own_keys
 
 # What the tools and the view handle themselves, with no command.
@@ -63,8 +64,7 @@ class ShortcutsDialog(Dialog):
         self.tree.setRootIsDecorated(False)
         self.tree.setAlternatingRowColors(True)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        self.column.addWidget(search)
-        self.column.addWidget(self.tree)
+        fill(self.column, search, self.tree)
         self._groups = _GESTURES | _commands_by_menu(bench)
         search.textChanged.connect(self._list)
         self._list("")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialogButtonBox, QHBoxLayout, QProgressBar, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QProgressBar, QPushButton
 
 from deadground.editor.background.derived import Derived
 from deadground.editor.features.importing.fields import fields_for
@@ -16,6 +16,7 @@ from deadground.editor.features.importing.wording import LABELS, cause
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.form import Form
+from deadground.editor.widgets.layouts import container, hbox, vbox
 from deadground.editor.widgets.messages import ErrorLabel, plain_label
 from deadground.formats.exchange import Summary
 from deadground.model.board import Board
@@ -42,7 +43,7 @@ class ImportDialog(Dialog):
         # Import was pressed while the last change was still being worked out.
         self._is_awaited = False
         self.preview = ImportPreview(bench.view.theme.by_day)
-        self.form = Form(lambda field, plans: self._change(plans[0]), folds=True)
+        self.form = Form(self._change, folds=True)
         self._problem = ErrorLabel()
         self._summary = SummaryView()
         self._problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -67,27 +68,13 @@ class ImportDialog(Dialog):
         self._start()
 
     def _lay_out(self) -> None:
-        under = QHBoxLayout()
-        under.addWidget(self._hint, 1)
-        under.addWidget(self._progress)
-        under.addWidget(self._clear)
         self._progress.setFixedWidth(240)
         # Steady, so that the preview does not jump under the pointer as the hint changes.
         self._hint.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
-        main = QVBoxLayout()
-        main.addWidget(self.preview, 1)
-        main.addLayout(under)
-        side = QWidget()
+        main = vbox((self.preview, 1), hbox((self._hint, 1), self._progress, self._clear))
+        side = container(vbox(self.form, self._problem, (self._summary, 1), margins=(4, 0, 0, 0)))
         side.setFixedWidth(_SIDE_WIDTH)
-        column = QVBoxLayout(side)
-        column.setContentsMargins(4, 0, 0, 0)
-        column.addWidget(self.form)
-        column.addWidget(self._problem)
-        column.addWidget(self._summary, 1)
-        row = QHBoxLayout()
-        row.addLayout(main, 1)
-        row.addWidget(side)
-        self.column.addLayout(row)
+        self.column.addLayout(hbox((main, 1), side))
 
     def _change(self, plan: Plan) -> None:
         if plan != self._plan:

@@ -93,7 +93,7 @@ def _option_fields(trial: Trial | None, scale: Scale) -> dict[str, Field]:
             "number",
             lambda plan: plan.options.opacity and plan.options.opacity * 100,
             _with_opacity,
-            default=lambda _: 100,
+            default=100,
         ),
         "metres_per_square": _plain("metres_per_square", "height", tip="The ground that a square stands for"),
         "wall_height": _plain("wall_height", "height", tip="Low walls can be seen over"),
@@ -108,7 +108,7 @@ def _plain(name: str, kind: FieldKind, blank: str = "automatic", tip: str = "") 
         # Other coordinates move the data under the frame.
         return plan.with_options(**{name: value}, **({"crop": None} if name == "crs" else {}))
 
-    return Field(LABELS[name], kind, _getter(name), put, default=lambda _: blank, tip=tip)
+    return Field(LABELS[name], kind, _getter(name), put, default=blank, tip=tip)
 
 
 def _getter(name: str) -> Callable[[Plan], Any]:
@@ -147,7 +147,7 @@ def _degrees(name: str, blank: str, example: str, clashing: dict[str, None]) -> 
     def shown(plan: Plan) -> str:
         return ", ".join(f"{number:.10g}" for number in getattr(plan.options, name) or ())
 
-    return Field(LABELS[name], "text", shown, put, default=lambda _: blank, tip=f"Such as {example}")
+    return Field(LABELS[name], "text", shown, put, default=blank, tip=f"Such as {example}")
 
 
 def _size_field(trial: Trial | None, scale: Scale) -> Field:
@@ -173,7 +173,7 @@ def _size_field(trial: Trial | None, scale: Scale) -> Field:
         return plan.with_options(crop=(x, y, x + width, y + depth))
 
     tip = "On the ground, such as 3600 × 2400 m; or on the table, such as 6 × 4 ft"
-    return Field(LABELS["size"], "text", shown, put, default=lambda _: "width × depth", tip=tip)
+    return Field(LABELS["size"], "text", shown, put, default="width × depth", tip=tip)
 
 
 def _table_field() -> Field:
@@ -195,7 +195,7 @@ def _table_field() -> Field:
         return plan.with_options(table=(width, depth))
 
     tip = "The table that this ground is played on. The scale follows, unless you give that too"
-    return Field(LABELS["table"], "text", shown, put, default=lambda _: "such as 6 × 4 ft", tip=tip)
+    return Field(LABELS["table"], "text", shown, put, default="such as 6 × 4 ft", tip=tip)
 
 
 def _at_field(scale: Scale) -> Field:
@@ -212,9 +212,7 @@ def _at_field(scale: Scale) -> Field:
     def shown(plan: Plan) -> str:
         return ", ".join(scale.show(side, places=2) for side in plan.options.at or ())
 
-    return Field(
-        LABELS["at"], "text", shown, put, default=lambda _: "left, top", tip="Where it starts on the map"
-    )
+    return Field(LABELS["at"], "text", shown, put, default="left, top", tip="Where it starts on the map")
 
 
 def _read_size(text: str, scale: Scale) -> Point:

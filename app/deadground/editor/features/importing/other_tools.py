@@ -8,6 +8,7 @@ from deadground.editor.features.importing.summary_view import SummaryView
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.file_dialogs import file_to_save, suggested_stem
+from deadground.editor.widgets.layouts import fill
 from deadground.editor.widgets.messages import heading
 from deadground.formats.exchange import Format, Summary, export_file
 from deadground.model.board import Board
@@ -42,7 +43,6 @@ def _show(bench: Workbench, exporter: Format, path: Path, summary: Summary) -> N
     dialog = Dialog(bench, f"Exported as {exporter.name}", can_cancel=False)
     view = SummaryView()
     view.display(summary)
-    dialog.column.addWidget(heading(f"Wrote {path.name}"))
-    dialog.column.addWidget(view)
+    fill(dialog.column, heading(f"Wrote {path.name}"), view)
     dialog.resize(520, 380)
     dialog.ask()

@@ -13,6 +13,7 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.buttons import panel_button
 from deadground.editor.widgets.file_dialogs import folder_to_fill
 from deadground.editor.widgets.inputs import ChoiceBox
+from deadground.editor.widgets.layouts import fill
 from deadground.editor.widgets.messages import ErrorLabel, ask, with_warning
 from deadground.limits import MAX_PROSE
 from deadground.model.scenario.briefing import Briefing
@@ -56,8 +57,7 @@ class BriefingPanel(Panel):
             lambda: bench.commands["Write scenario pack"].trigger(),
             "A PDF for each side, and one for the referee",
         )
-        for widget in (self.parts, self.text, self.complaint, self.pack):
-            self.column.addWidget(widget)
+        fill(self.column, self.parts, self.text, self.complaint, self.pack)
 
     def refresh(self) -> None:
         board = self.document.committed

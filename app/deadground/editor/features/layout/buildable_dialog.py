@@ -26,8 +26,8 @@ class BuildableDialog(ProposalDialog):
         self.open_at_size(QSize(1280, 560))
         self._start()
 
-    def choose(self, field: Field, options: Any) -> None:
-        self._kit, self._most = options
+    def choose(self, changes: Any) -> None:
+        self._kit, self._most = changes
         self._start()
 
     def _with_most(self, most: float | None) -> object:

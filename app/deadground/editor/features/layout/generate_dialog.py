@@ -50,7 +50,7 @@ class GenerateDialog(ProposalDialog):
             card.clicked.connect(partial(self._pick, card))
             card.opened.connect(self.accept)
             self.pictures.addWidget(card, *divmod(number, _COLUMNS))
-        self.add_button("More tables").clicked.connect(lambda: self._start(seed=self._options["seed"] + 1))
+        self.add_button("More tables", lambda: self._start(seed=self._options["seed"] + 1))
         self.open_at_size(QSize(1220, 700))
         self._start()
 
@@ -72,9 +72,9 @@ class GenerateDialog(ProposalDialog):
             *[keep] * any(not piece.is_zone for piece in self.board.terrain),
         ]
 
-    def choose(self, field: Field, options: Any) -> None:
-        if self._options | options != self._options:
-            self._start(**options)
+    def choose(self, changes: dict[str, Any]) -> None:
+        if self._options | changes != self._options:
+            self._start(**changes)
 
     def _start(self, **changes: Any) -> None:
         self._options = self._options | changes

@@ -1,12 +1,11 @@
 """The pieces that the user owns: a palette to stamp from, and how many of each are on the table."""
 
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from deadground.analysis.layout.stock import KitModel, matches, models_of, size_text, with_entry
 from deadground.editor.features.layout.own_kit import kit_field, own_kit, save_own_kit
@@ -14,8 +13,9 @@ from deadground.editor.features.layout.stamp_tool import StampTool
 from deadground.editor.scene.ghosts import paint_ghosts
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.buttons import panel_button
-from deadground.editor.widgets.form import Field, Form, plain_field
+from deadground.editor.widgets.form import Form, plain_field
 from deadground.editor.widgets.icons import painted_icon
+from deadground.editor.widgets.layouts import hbox, vbox
 from deadground.limits import MAX_BALANCED
 from deadground.model.terrain.kits import Kit, KitEntry
 from deadground.render.primitives.viewport import Viewport
@@ -35,7 +35,7 @@ class KitPalette(QWidget):
         self._kit = Kit()
         self._shown = (Kit(), 0.0)
         self._counted: tuple[object, Counter[str]] = (None, Counter())
-        self.choice = Form(lambda _, kits: self._commit("Choose kit", kits[0]))
+        self.choice = Form(partial(self._commit, "Choose kit"))
         self.list = QListWidget()
         self.list.setIconSize(_PICTURE)
         self.list.setAccessibleName("Pieces of the kit")
@@ -43,23 +43,23 @@ class KitPalette(QWidget):
         self.list.currentRowChanged.connect(lambda: self._show_entry())
         self.list.itemClicked.connect(lambda: self._stamp())
         self.list.itemActivated.connect(lambda: self._stamp())
-        self.entry = Form(self._change_entry)
-        column = QVBoxLayout(self)
-        self._buttons = QHBoxLayout()
-        column.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.choice, self.list, self.entry):
-            column.addWidget(widget, widget is self.list)
-        column.addLayout(self._buttons)
-        self._add = self._button(
-            "Add selection", self.add_selection, "Add the selected terrain to the kit, as one model"
+        self.entry = Form(partial(self._replace_entry, "Change kit"))
+        self._add = panel_button(
+            "Add selection",
+            bench.guarded(self.add_selection),
+            "Add the selected terrain to the kit, as one model",
         )
-        self._remove = self._button("Remove", self._remove_entry, "Take this model out of the kit")
-        self._button("Save…", self._save, "Keep the kit in a file, for new maps and for your club")
-
-    def _button(self, text: str, run: Callable[[], object], tip: str) -> QPushButton:
-        button = panel_button(text, self._bench.guarded(run), tip)
-        self._buttons.addWidget(button)
-        return button
+        self._remove = panel_button(
+            "Remove",
+            bench.guarded(partial(self._replace_entry, "Remove from kit")),
+            "Take this model out of the kit",
+        )
+        save = panel_button(
+            "Save…", bench.guarded(self._save), "Keep the kit in a file, for new maps and for your club"
+        )
+        self.setLayout(
+            vbox(self.choice, (self.list, 1), self.entry, hbox(self._add, self._remove, save), margins=0)
+        )
 
     def refresh(self) -> None:
         board = self._bench.document.committed
@@ -130,13 +130,7 @@ class KitPalette(QWidget):
         self._commit("Add to kit", with_entry(own_kit(board), board, pieces, name))
         self.list.setCurrentRow(self.list.count() - 1)
 
-    def _change_entry(self, _: Field, changed: list[KitEntry]) -> None:
-        self._replace_entry("Change kit", changed)
-
-    def _remove_entry(self) -> None:
-        self._replace_entry("Remove from kit", [])
-
-    def _replace_entry(self, label: str, entries: list[KitEntry]) -> None:
+    def _replace_entry(self, label: str, *entries: KitEntry) -> None:
         row = self.list.currentRow()
         old = self._kit.pieces
         self._commit(label, self._kit.checked(pieces=(*old[:row], *entries, *old[row + 1 :])))

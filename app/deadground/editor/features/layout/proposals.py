@@ -9,17 +9,16 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QDialogButtonBox,
     QGridLayout,
-    QHBoxLayout,
     QProgressBar,
     QSizePolicy,
-    QVBoxLayout,
 )
 
 from deadground.analysis.progress import Progress
 from deadground.editor.background.derived import Derived
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
-from deadground.editor.widgets.form import Field, Form
+from deadground.editor.widgets.form import Form
+from deadground.editor.widgets.layouts import STRETCH, fill, hbox, vbox
 from deadground.editor.widgets.messages import ErrorLabel, plain_label
 from deadground.model.board import Board
 from deadground.render.primitives.pens import pen
@@ -112,7 +111,7 @@ class ProposalDialog(Dialog):
         self._result = Derived[Any](self)
         self._done: Callable[[Any], None] = lambda _: None
         self._result.arrived.connect(self._finish)
-        self.form = Form(lambda field, records: self.choose(field, records[0]))
+        self.form = Form(self.choose)
         self.form.setFixedWidth(_FORM_WIDTH)
         self.note = plain_label(wraps=True)
         self.complaint = ErrorLabel()
@@ -122,20 +121,14 @@ class ProposalDialog(Dialog):
         self._result.progressed.connect(self._advance)
         self._accept = self.buttons.button(QDialogButtonBox.StandardButton.Ok)
         self._accept.setText(accept)
-        self.side = QVBoxLayout()
         self.pictures = QGridLayout()
-        both = QHBoxLayout()
-        for widget in (self.form, self.complaint, self.note):
+        for widget in (self.complaint, self.note):
             widget.setMaximumWidth(_FORM_WIDTH)
-            self.side.addWidget(widget)
-        self.side.addStretch()
-        both.addLayout(self.side)
-        both.addLayout(self.pictures, 1)
-        self.column.addLayout(both, 1)
-        self.column.addWidget(self.bar)
+        side = vbox(self.form, self.complaint, self.note, STRETCH)
+        fill(self.column, (hbox(side, (self.pictures, 1)), 1), self.bar)
 
-    def choose(self, field: Field, options: object) -> None:
-        """An option was changed."""
+    def choose(self, changes: dict[str, Any]) -> None:
+        """The form has changed these options."""
         raise NotImplementedError
 
     def offer(self, board: Board | None) -> None:

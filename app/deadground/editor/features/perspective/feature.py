@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy
 
 from deadground.editor.features.perspective.picture import ViewPicture
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.options_bar import bar_button
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.layouts import container, fill, hbox, vbox
 from deadground.editor.widgets.messages import caption
 from deadground.model.diagrams.annotations import Annotation
 from deadground.model.diagrams.figures import ViewKind
@@ -39,15 +40,9 @@ _VIEWS: dict[ViewKind, _Entry] = {
 def install(bench: Workbench, shared: Sequence[Annotation] = ()) -> None:
     """`shared` are annotations to show besides those of the bench's own map."""
     view = bench.view
-    pane = QWidget()
-    picture = ViewPicture(bench, shared)
     hint = caption()
-    column = QVBoxLayout(pane)
-    row = QHBoxLayout()
-    column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(0)
-    column.addLayout(row)
-    column.addWidget(picture, 1)
+    row = hbox()
+    pane = container(vbox(row, (ViewPicture(bench, shared), 1), margins=0, spacing=0))
 
     def is_chosen(kind: ViewKind) -> bool:
         return view.options.view == kind
@@ -67,11 +62,8 @@ def install(bench: Workbench, shared: Sequence[Annotation] = ()) -> None:
         )
         row.addWidget(bar_button(bench.add_command(declared), entry.text))
     hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    row.addSpacing(10)
-    row.addWidget(hint, 1)
-    row.addWidget(
-        bar_button(bench.add_command(command("Plan only", partial(view.set, view="plan"), icon="close")))
-    )
+    close = bar_button(bench.add_command(command("Plan only", partial(view.set, view="plan"), icon="close")))
+    fill(row, 10, (hint, 1), close)
     bench.views.addWidget(pane)
     pane.hide()
 

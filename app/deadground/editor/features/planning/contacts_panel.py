@@ -10,6 +10,7 @@ from deadground.editor.background.derived import Derived
 from deadground.editor.features.planning.contact_rows import ContactRow, Contacts, contacts_of, names_of
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.layouts import fill
 from deadground.editor.widgets.messages import plain_label, plain_tip
 from deadground.model.forces.units import Unit
 from deadground.model.turns.plans import pace_of, turns_along
@@ -47,8 +48,7 @@ class ContactsPanel(Panel):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.tree.itemClicked.connect(self._open_ruler)
         self.tree.itemActivated.connect(self._open_ruler)
-        self.column.addWidget(self.note)
-        self.column.addWidget(self.tree)
+        fill(self.column, self.note, self.tree)
         bench.live.changed.connect(self._follow_route)
 
     def refresh(self) -> None:

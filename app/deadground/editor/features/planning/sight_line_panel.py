@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QPlainTextEdit, QWidget
 
 from deadground.analysis.overlays.builder import pair_at
 from deadground.editor.background.sections import SettlingSection
@@ -11,6 +11,7 @@ from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.buttons import panel_button
 from deadground.editor.widgets.fold import Fold
+from deadground.editor.widgets.layouts import fill, hbox, vbox
 from deadground.editor.widgets.messages import caption, heading
 from deadground.render.labels.placer import places_beside
 from deadground.render.overlays.sight_lines import paint_sight
@@ -70,26 +71,15 @@ class SightLinePanel(Panel):
         self.steps.setMinimumHeight(60)
         self.profile = _SectionView(self)
         self._section.arrived.connect(self.profile.update)
-        self._buttons = QHBoxLayout()
-        self._buttons.addWidget(panel_button("Swap ends", self._swap, "Look the other way"))
-        self._top, self._body = (QBoxLayout(QBoxLayout.Direction.TopToBottom) for _ in range(2))
-        words = QVBoxLayout()
-        reasoning = QVBoxLayout()
-        words.setSpacing(1)
-        words.addWidget(self.heading)
-        words.addWidget(self.summary)
-        words.addWidget(self.squads)
-        reasoning.setSpacing(0)
+        self._buttons = hbox(panel_button("Swap ends", self._swap, "Look the other way"))
+        reasoning = vbox(spacing=0)
         reasoning.addWidget(self.why, 0, Qt.AlignmentFlag.AlignTop)
         reasoning.addWidget(self.steps)
         self.why.hold(self.steps)
         self.why.toggled.connect(self._arrange)
-        self._top.addLayout(words, 1)
-        self._top.addLayout(self._buttons)
-        self._body.addWidget(self.profile, 3)
-        self._body.addLayout(reasoning)
-        self.column.addLayout(self._top)
-        self.column.addLayout(self._body, 1)
+        self._top = vbox((vbox(self.heading, self.summary, self.squads, spacing=1), 1), self._buttons)
+        self._body = vbox((self.profile, 3), reasoning)
+        fill(self.column, self._top, (self._body, 1))
         bench.canvas.add_layer(Z.LINES, self._paint_line)
         bench.canvas.add_layer(Z.VERDICT, self._paint_label)
         bench.live.changed.connect(self.catch_up)

@@ -6,13 +6,13 @@ from itertools import groupby
 from pathlib import Path
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QListWidget, QVBoxLayout, QWidget
 
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save
 from deadground.editor.widgets.inputs import ChoiceBox, Switch, TextInput, hand_on_focus
+from deadground.editor.widgets.layouts import fill, hbox, scroll_area
 from deadground.editor.widgets.messages import ErrorLabel, heading, plain_label, plain_tip
-from deadground.editor.widgets.scrolling import scroll_area
 from deadground.errors import MapError, located
 from deadground.formats.native.house_rules import SUFFIX, load_house_rules, save_house_rules
 from deadground.model.board import Board
@@ -53,13 +53,7 @@ class HouseRulesDialog(Dialog):
         self._page = scroll_area()
         self._note = plain_label(wraps=True)
         self.complaint = ErrorLabel()
-        beside = QHBoxLayout()
-        beside.addWidget(self.pages)
-        beside.addWidget(self._page, 1)
-        self.column.addWidget(self.name)
-        self.column.addWidget(self._note)
-        self.column.addLayout(beside, 1)
-        self.column.addWidget(self.complaint)
+        fill(self.column, self.name, self._note, (hbox(self.pages, (self._page, 1)), 1), self.complaint)
         buttons = {
             "Load…": self._load,
             "Save…": self._save,
@@ -67,7 +61,7 @@ class HouseRulesDialog(Dialog):
             "Reset all": self._reset,
         }
         for text, run in buttons.items():
-            self.add_button(text).clicked.connect(partial(self._attempt, run))
+            self.add_button(text, partial(self._attempt, run))
         self.pages.currentRowChanged.connect(self._build_page)
         self.pages.setCurrentRow(_PAGES.index("range"))
 

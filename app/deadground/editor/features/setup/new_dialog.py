@@ -12,11 +12,11 @@ from PySide6.QtWidgets import (
     QRadioButton,
     QSizePolicy,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
 from deadground.editor.features.setup.table_dialog import NEW_BOARD_SIZE, TableDialog
+from deadground.editor.widgets.layouts import fill, hbox, vbox
 from deadground.editor.widgets.messages import caption, heading
 from deadground.model.board import Board
 from deadground.rules.rulesets import rule_set, rule_set_ids
@@ -58,20 +58,13 @@ class NewMapDialog(TableDialog):
         self.game = next(iter(GAMES.values()))
         super().__init__(parent, "New map", self.game.board, folds=True)
         self._rules: dict[str, QRadioButton] = {}
-        table = QVBoxLayout()
-        table.addWidget(heading("The table"))
+        table = vbox(heading("The table"))
         while item := self.column.takeAt(0):
             table.addItem(item)
         table.addStretch()
         self.form.setFixedWidth(_FORM_WIDTH)
-        beside = QHBoxLayout()
-        beside.setSpacing(24)
-        beside.addLayout(table)
-        beside.addLayout(self._rule_sets())
-        self.column.addWidget(heading("What do you play?"))
-        self.column.addLayout(self._games())
-        self.column.addSpacing(8)
-        self.column.addLayout(beside)
+        beside = hbox(table, self._rule_sets(), spacing=24)
+        fill(self.column, heading("What do you play?"), self._games(), 8, beside)
         self._rules[self.table.rules].setChecked(True)
         if whole := self.layout():
             whole.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)

@@ -3,11 +3,12 @@
 from functools import partial
 
 from PySide6.QtGui import QColor, QIcon, QPixmap
-from PySide6.QtWidgets import QColorDialog, QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QColorDialog, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from deadground.editor.document.sides import members_of, side_choices, without_side
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.inputs import ChoiceBox
+from deadground.editor.widgets.layouts import STRETCH, container, fill, hbox
 from deadground.editor.widgets.messages import ErrorLabel, plain_label
 from deadground.limits import MAX_TEXT
 from deadground.model.board import Board
@@ -37,8 +38,7 @@ class _HeirDialog(Dialog):
         choice = ChoiceBox("Its units and zones", partial(setattr, self, "heir"))
         choice.offer([*heirs, (None, "Delete")])
         choice.display(self.heir)
-        self.column.addWidget(plain_label(f"This side has {owned}.", wraps=True))
-        self.column.addWidget(choice)
+        fill(self.column, plain_label(f"This side has {owned}.", wraps=True), choice)
 
 
 class SidesDialog(Dialog):
@@ -54,30 +54,24 @@ class SidesDialog(Dialog):
         self._rows = QVBoxLayout()
         self._complaint = ErrorLabel()
         self._buttons: dict[str, tuple[QPushButton, QPushButton]] = {}
-        self.column.addLayout(self._rows)
-        self.column.addWidget(self._complaint)
-        self.column.addStretch()
+        fill(self.column, self._rows, self._complaint, STRETCH)
         for side in self.board.sides:
             self._add_row(side)
         self._refresh()
-        self.add_button("Add a side").clicked.connect(self._add)
+        self.add_button("Add a side", self._add)
 
     def _add_row(self, side: Side) -> None:
         usual = self.board.replace(sides=()).side(side.id).name
-        row = QWidget()
         name = QLineEdit(side.name, placeholderText=usual, maxLength=MAX_TEXT)
         name.setAccessibleName(f"Name of {usual}")
         name.textEdited.connect(lambda text: self._change(side.id, name=text.strip()))
         colour = QPushButton("Colour…", autoDefault=False)
         remove = QPushButton("Remove", autoDefault=False)
+        row = container(hbox(name, colour, remove, margins=0))
         colour.setAccessibleName(f"Colour of {usual}")
         colour.clicked.connect(partial(self._pick_colour, side.id))
         remove.setAccessibleName(f"Remove {usual}")
         remove.clicked.connect(partial(self._remove, side.id, row))
-        across = QHBoxLayout(row)
-        across.setContentsMargins(0, 0, 0, 0)
-        for widget in (name, colour, remove):
-            across.addWidget(widget)
         self._rows.addWidget(row)
         self._buttons[side.id] = colour, remove
 

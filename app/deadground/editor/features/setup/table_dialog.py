@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from deadground.editor.widgets.dialog import Dialog
-from deadground.editor.widgets.form import Field, Form, plain_field, words_of
+from deadground.editor.widgets.form import Field, Form, choice_field, plain_field, words_of
 from deadground.editor.widgets.inputs import ChoiceBox
+from deadground.editor.widgets.layouts import fill
 from deadground.editor.widgets.messages import caption
 from deadground.errors import MapError
 from deadground.model.board import Board, GridStyle
@@ -96,7 +97,7 @@ def _with_slopes(board: Board, is_on: bool) -> Board:
 
 
 _FIELDS = (
-    plain_field("name", "Name", "text", default=lambda _: "Untitled"),
+    plain_field("name", "Name", "text", default="Untitled"),
     Field("Table", "choice", _preset_of, _with_preset, [(name, name) for name in (*_PRESETS, _CUSTOM)]),
     Field(
         "Hills",
@@ -116,8 +117,8 @@ _FIELDS = (
         _given(_with_scale),
         tip="Ground metres",
     ),
-    plain_field("length_unit", "Show lengths in", "choice", choices=words_of(LengthUnit)),
-    plain_field("grid_style", "Grid", "choice", choices=words_of(GridStyle)),
+    choice_field("length_unit", "Show lengths in", words_of(LengthUnit)),
+    choice_field("grid_style", "Grid", words_of(GridStyle)),
     plain_field("grid", "Grid size", "length", tip="A square's side, or a hex from flat to flat"),
 )
 
@@ -131,8 +132,7 @@ class TableDialog(Dialog):
         self.table = board.replace(terrain=(), units=())
         self.form = Form(self._apply, folds=folds)
         self._summary = caption(wraps=True)
-        self.column.addWidget(self.form)
-        self.column.addWidget(self._summary)
+        fill(self.column, self.form, self._summary)
         self._show()
         self.form.inputs["Name"].setFocus()
         if isinstance(sizes := self.form.inputs["Table"], ChoiceBox):
@@ -143,8 +143,8 @@ class TableDialog(Dialog):
             self.form.unfold()
             self.form.inputs["Width"].setFocus(Qt.FocusReason.TabFocusReason)
 
-    def _apply(self, field: Field, changed: list[Board]) -> None:
-        self.table = changed[0]
+    def _apply(self, table: Board) -> None:
+        self.table = table
         self._show()
 
     def _show(self) -> None:

@@ -3,12 +3,12 @@
 import math
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from deadground.editor.features.setup.day_slider import STEP_MINUTES, DaySlider
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.widgets.form import Field, Form, plain_field, words_of
+from deadground.editor.widgets.form import Field, Form, choice_field, plain_field, words_of
+from deadground.editor.widgets.layouts import STRETCH, vbox
 from deadground.editor.widgets.messages import plain_label
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
@@ -21,14 +21,12 @@ from deadground.rules.parts.range.chart import ChartRange
 _IN_SIGHT = ("time", "weather")
 _FIELDS = {
     "time": plain_field("time", "Time", "text"),
-    "weather": plain_field("weather", "Weather", "choice", choices=words_of(Weather)),
-    "moon": plain_field("moon", "Moon", "choice", choices=words_of(Moon)),
+    "weather": choice_field("weather", "Weather", words_of(Weather)),
+    "moon": choice_field("moon", "Moon", words_of(Moon)),
     "sunrise": plain_field("sunrise", "Sunrise", "text"),
     "sunset": plain_field("sunset", "Sunset", "text"),
-    "season": plain_field("season", "Season", "choice", choices=words_of(Season)),
-    "wind": plain_field(
-        "wind", "Wind towards", "bearing", default=lambda _: "no wind", tip="Smoke rises downwind"
-    ),
+    "season": choice_field("season", "Season", words_of(Season)),
+    "wind": plain_field("wind", "Wind towards", "bearing", default="no wind", tip="Smoke rises downwind"),
     "wind_speed": plain_field(
         "wind_speed", "Wind, a minute", "length", tip="How far smoke drifts in a minute"
     ),
@@ -69,13 +67,7 @@ class WeatherPanel(Panel):
         self.slider.valueChanged.connect(self._slide)
         self.slider.sliderReleased.connect(self._slide)
         self.form = Form(self._apply, folds=True)
-        content = QWidget()
-        column = QVBoxLayout(content)
-        column.setSpacing(4)
-        for widget in (self.summary, self.slider, self.form):
-            column.addWidget(widget)
-        column.addStretch()
-        self.add_scrolling(content)
+        self.add_scrolling(vbox(self.summary, self.slider, self.form, STRETCH, spacing=4))
 
     def refresh(self) -> None:
         board = self.document.board
@@ -116,7 +108,5 @@ class WeatherPanel(Panel):
             # Key presses in a row are one step of history, and each drag is one of its own.
             self.view.commit("Change time", self._at_slider(), run=None if step is None else "time")
 
-    def _apply(self, field: Field, changed: list[Conditions]) -> None:
-        self.view.commit(
-            f"Change {field.label.lower()}", self.document.committed.replace(conditions=changed[0])
-        )
+    def _apply(self, conditions: Conditions) -> None:
+        self.view.commit(self.form.undo_label, self.document.committed.replace(conditions=conditions))

@@ -5,15 +5,16 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from deadground.editor.features.terrain_types.fields import NEW_TYPE, type_fields
 from deadground.editor.features.terrain_types.picture import TrialPicture
 from deadground.editor.features.terrain_types.trial import observers_for, trial_board
 from deadground.editor.widgets.dialog import Dialog
-from deadground.editor.widgets.form import Field, Form
+from deadground.editor.widgets.form import Form
 from deadground.editor.widgets.icons import painted_icon
 from deadground.editor.widgets.inputs import ChoiceBox, TextInput
+from deadground.editor.widgets.layouts import STRETCH, hbox, vbox
 from deadground.editor.widgets.messages import caption
 from deadground.errors import MapError
 from deadground.limits import MAX_TERRAIN_TYPES
@@ -51,36 +52,19 @@ class TerrainTypesDialog(Dialog):
         self.form.setFixedWidth(340)
         self.observer = ChoiceBox("Observer", self._observe, letters=12)
         self.note = caption(wraps=True)
-        self._lay_out()
-        self.add_button("New").clicked.connect(
-            partial(self._attempt, lambda: self._add(NEW_TYPE, "New terrain"))
+        looking = hbox(caption("Whom it hides from"), self.observer, STRETCH)
+        trial = vbox(looking, (self.picture, 1), self.note)
+        self.column.addLayout(hbox(self.list, vbox(self.form, STRETCH), (trial, 1), spacing=12), 1)
+        add_new = partial(self._attempt, partial(self._add, NEW_TYPE, "New terrain"))
+        self.add_button("New", add_new)
+        self._of_one = (
+            self.add_button("Duplicate", partial(self._attempt, self._duplicate)),
+            self.add_button("Remove", partial(self._attempt, self._remove)),
         )
-        self._of_one = self.add_button("Duplicate"), self.add_button("Remove")
-        self._of_one[0].clicked.connect(partial(self._attempt, self._duplicate))
-        self._of_one[1].clicked.connect(partial(self._attempt, self._remove))
         self.list.currentRowChanged.connect(self._show)
         self._fill(0 if kind is None else list(board.terrain_types).index(kind))
         if kind is None:
-            self._attempt(lambda: self._add(NEW_TYPE, "New terrain"))
-
-    def _lay_out(self) -> None:
-        row = QHBoxLayout()
-        fields = QVBoxLayout()
-        trial = QVBoxLayout()
-        looking = QHBoxLayout()
-        fields.addWidget(self.form)
-        fields.addStretch()
-        looking.addWidget(caption("Whom it hides from"))
-        looking.addWidget(self.observer)
-        looking.addStretch()
-        trial.addLayout(looking)
-        trial.addWidget(self.picture, 1)
-        trial.addWidget(self.note)
-        row.setSpacing(12)
-        row.addWidget(self.list)
-        row.addLayout(fields)
-        row.addLayout(trial, 1)
-        self.column.addLayout(row, 1)
+            add_new()
 
     @property
     def _current(self) -> TypeDefinition:
@@ -132,9 +116,8 @@ class TerrainTypesDialog(Dialog):
         self._observer = word
         self._show()
 
-    def _apply(self, field: Field, changed: list[TypeDefinition]) -> None:
+    def _apply(self, own: TypeDefinition) -> None:
         row = self.list.currentRow()
-        [own] = changed
         kind, old = self._types[row]
         if own.name != old.name:
             require_free_name(own.name, self._names[:row] + self._names[row + 1 :])

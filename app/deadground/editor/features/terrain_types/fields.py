@@ -6,7 +6,7 @@ from typing import Any, get_args
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QWidget
 
-from deadground.editor.widgets.form import Field, plain_field, words_field
+from deadground.editor.widgets.form import Field, choice_field, plain_field, words_field
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.forces.units import UnitType
@@ -90,9 +90,7 @@ def type_fields(own: TypeDefinition, board: Board, colour: Callable[[], QColor])
         lambda one, pattern: one.checked(pattern=pattern),
         patterns,
     )
-    yield plain_field(
-        "colour", "Colour", "text", default=lambda _: "the pattern's own", tip="Such as #7a9c4e"
-    )
+    yield plain_field("colour", "Colour", "text", default="the pattern's own", tip="Such as #7a9c4e")
     yield Field("Pick a colour…", "button", put=lambda one, name: one.checked(colour=name), ask=ask_colour)
     yield Field("Effect", "heading")
     sights = [choice for choice in _SIGHTS.items() if not is_line or choice[0] in _FOR_LINES]
@@ -102,7 +100,7 @@ def type_fields(own: TypeDefinition, board: Board, colour: Callable[[], QColor])
             "depth", "Depth", scale, scale.unit, 'How far sight reaches into it, such as 2" or 25 m'
         )
     if own.sight == "in-out":
-        yield plain_field("see_out", "Sees out", "choice", choices=list(_SEEING_OUT.items()))
+        yield choice_field("see_out", "Sees out", list(_SEEING_OUT.items()))
     if own.sight != "clear":
         yield _length_field("height", "Height", scale, "metres", 'In metres, or on the table such as 3"')
         tags = sorted({tag for unit in board.units for tag in unit.tags})
@@ -110,10 +108,10 @@ def type_fields(own: TypeDefinition, board: Board, colour: Callable[[], QColor])
             (word, word) for word in ("infantry, heavy-weapon", "vehicle, afv", *get_args(UnitType), *tags)
         ]
         tip = "Unit types or tags, with commas between"
-        yield words_field("only_hides", "Hides only", default=lambda _: "everyone", choices=words, tip=tip)
-        yield words_field("ignored_by", "Ignored by", default=lambda _: "nobody", choices=words, tip=tip)
+        yield words_field("only_hides", "Hides only", default="everyone", choices=words, tip=tip)
+        yield words_field("ignored_by", "Ignored by", default="nobody", choices=words, tip=tip)
     muffling = [choice for choice in _MUFFLING.items() if not (is_line and choice[0] == "trees")]
-    yield plain_field("muffles", "On sound", "choice", choices=muffling)
+    yield choice_field("muffles", "On sound", muffling)
     yield plain_field("cover", "Gives cover", "switch")
     if own.sight != "clear":
         yield Field("Blocks at any height", "switch", lambda one: one.any_height, _with_any_height)

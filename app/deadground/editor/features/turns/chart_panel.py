@@ -10,6 +10,7 @@ from deadground.editor.features.turns.chart_model import ChartCells, ChartModel
 from deadground.editor.features.turns.controller import Turns
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.layouts import fill
 from deadground.editor.widgets.messages import plain_label
 from deadground.model.board import Board
 
@@ -47,8 +48,7 @@ class ChartPanel(Panel):
         self.table.clicked.connect(self._go_to)
         self.table.activated.connect(self._go_to)
         self._chart.progressed.connect(lambda share, _: self.note.setText(f"Working… {share:.0%}"))
-        self.column.addWidget(self.note)
-        self.column.addWidget(self.table)
+        fill(self.column, self.note, self.table)
         self.document.switched.connect(self._chart.clear)
         self.document.switched.connect(self._fill)
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDoubleSpinBox
 
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
+from deadground.editor.widgets.layouts import fill
 from deadground.editor.widgets.messages import plain_label
 from deadground.model.forces.units import Unit
 from deadground.model.setting.conditions import DAY_MINUTES
@@ -91,8 +92,7 @@ class Turns(QObject):
         dialog = Dialog(self._bench, "Length of a turn")
         minutes = QDoubleSpinBox(suffix=" minutes", decimals=2, maximum=DAY_MINUTES, value=game.turn_minutes)
         minutes.setAccessibleName("Minutes in a turn")
-        dialog.column.addWidget(plain_label("Each turn moves the clock on by"))
-        dialog.column.addWidget(minutes)
+        fill(dialog.column, plain_label("Each turn moves the clock on by"), minutes)
         minutes.setFocus()
         minutes.selectAll()
         if dialog.ask():

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from deadground.analysis.knowledge.log import ContactLog
 from deadground.analysis.knowledge.reports import SideTurn, side_turn
@@ -13,6 +13,7 @@ from deadground.editor.features.turns.player_caption import Caption
 from deadground.editor.features.turns.trail_layer import TrailLayer
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.map_canvas import MapCanvas
+from deadground.editor.widgets.layouts import vbox
 from deadground.editor.widgets.messages import sentence
 from deadground.model.board import Board
 
@@ -39,11 +40,7 @@ class PlayerWindow(QWidget):
         self.canvas = MapCanvas(self.view)
         self.caption = Caption(self.view)
         TrailLayer(self.canvas)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.canvas, 1)
-        column.addWidget(self.caption)
+        self.setLayout(vbox((self.canvas, 1), self.caption, margins=0, spacing=0))
         self.canvas.setToolTip("Click a unit for its own view. F11 fills the screen, and 0 fits the table.")
         self.canvas.pressed.connect(self._point_at)
         self.canvas.double_clicked.connect(lambda: self._fill_screen(not self.isFullScreen()))

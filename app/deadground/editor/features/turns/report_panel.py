@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QPlainTextEdit, QPushButton
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QPushButton
 
 from deadground.analysis.knowledge.log import ContactLog
 from deadground.analysis.knowledge.reports import report_text
@@ -12,6 +12,7 @@ from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.file_dialogs import file_to_save, suggested_stem
 from deadground.editor.widgets.inputs import ChoiceBox
+from deadground.editor.widgets.layouts import fill, hbox
 from deadground.editor.widgets.messages import with_warning
 
 _ONE_TURN = "Picture (*.png *.pdf *.svg)"
@@ -36,12 +37,7 @@ class ReportPanel(Panel):
         picture = QPushButton("Save with its picture…")
         self.copy.clicked.connect(self._copy)
         picture.clicked.connect(bench.guarded(self._save_turn))
-        buttons = QHBoxLayout()
-        buttons.addWidget(self.copy)
-        buttons.addWidget(picture, 1)
-        self.column.addWidget(self.whose)
-        self.column.addWidget(self.text)
-        self.column.addLayout(buttons)
+        fill(self.column, self.whose, self.text, hbox(self.copy, (picture, 1)))
 
     @property
     def side(self) -> str | None:

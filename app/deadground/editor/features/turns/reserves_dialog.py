@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
+from deadground.editor.widgets.layouts import fill, scroll_area
 from deadground.editor.widgets.messages import heading, plain_label
-from deadground.editor.widgets.scrolling import scroll_area
 from deadground.limits import MAX_TURNS
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
@@ -22,8 +22,7 @@ class ReservesDialog(Dialog):
     def __init__(self, parent: QWidget, game: Board, units: list[Unit]) -> None:
         super().__init__(parent, "Reserves")
         self._rows: list[tuple[list[Unit], QSpinBox]] = []
-        content = QWidget()
-        form = QFormLayout(content)
+        form = QFormLayout()
         for side in game.side_ids:
             together: dict[tuple[str, int], list[Unit]] = {}
             for unit in (unit for unit in units if unit.side == side):
@@ -38,12 +37,9 @@ class ReservesDialog(Dialog):
                 box.setAccessibleName(f"{name} arrives")
                 form.addRow(plain_label(name[:60]), box)
                 self._rows.append((members, box))
-        area = scroll_area(content)
-        self.column.addWidget(
-            plain_label("A unit is off the table until the turn on which it arrives.", wraps=True)
-        )
-        self.column.addWidget(area)
-        self.open_at_size(QSize(380, min(content.sizeHint().height() + 110, 600)))
+        note = plain_label("A unit is off the table until the turn on which it arrives.", wraps=True)
+        fill(self.column, note, scroll_area(form))
+        self.open_at_size(QSize(380, min(form.sizeHint().height() + 110, 600)))
 
     @property
     def arrivals(self) -> dict[str, int]:

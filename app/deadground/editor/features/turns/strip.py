@@ -1,13 +1,14 @@
 """The turn strip under the map."""
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
 from deadground.editor.features.turns.controller import Turns
 from deadground.editor.features.turns.players import Players
 from deadground.editor.features.turns.scrubber import Scrubber
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.inputs import TextInput
+from deadground.editor.widgets.layouts import fill, hbox
 from deadground.editor.widgets.messages import plain_label
 from deadground.model.turns.timeline import turn_title
 
@@ -48,17 +49,9 @@ class TurnStrip(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def fill(self) -> None:
-        row = QHBoxLayout(self)
-        row.setContentsMargins(4, 3, 6, 1)
-        row.setSpacing(3)
-        for command in _STEPS:
-            row.addWidget(self._button(command))
-        row.addWidget(self.scrubber, 100)
-        row.addWidget(self._button("Add a turn", "Add a turn"))
-        row.addSpacing(6)
-        row.addWidget(self._clock)
-        row.addSpacing(3)
-        row.addWidget(self.name, 30)
+        row = hbox(*map(self._button, _STEPS), (self.scrubber, 100), margins=(4, 3, 6, 1), spacing=3)
+        fill(row, self._button("Add a turn", "Add a turn"), 6, self._clock, 3, (self.name, 30))
+        self.setLayout(row)
         row.addStretch(1)
         row.addWidget(self._routes_button())
         for command in ("Reserves", "First contact", "Contact report", "Release to the players"):
@@ -73,7 +66,6 @@ class TurnStrip(QWidget):
         action.setIconText(text)
         button.setDefaultAction(action)
         button.setAccessibleName(command)
-        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         if text:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         return button
@@ -86,7 +78,6 @@ class TurnStrip(QWidget):
         button.setIcon(self._bench.commands[name].icon())
         button.setToolTip("A move a turn along every route that has no moves yet")
         button.setAccessibleName(name)
-        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         button.clicked.connect(lambda: self._bench.guarded(self._follow_routes)())
         return button

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from deadground.editor.document.view_state import UNITS
@@ -33,7 +32,7 @@ class LayersPanel(Panel):
         self._shows: list[tuple[QCheckBox | QToolButton, Callable[[], bool]]] = []
         self._names: dict[str, str] = {}
         self._extras: dict[str, str] = {}
-        self._area = self.add_scrolling(QWidget())
+        self._area = self.add_scrolling()
 
     def _build(self) -> None:
         self._shows.clear()
@@ -74,7 +73,6 @@ class LayersPanel(Panel):
         button.setCheckable(True)
         button.setAccessibleName(f"Lock {text}")
         button.setToolTip(plain_tip(f"Lock {text.lower()} against selecting and editing"))
-        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         button.setIcon(icon("lock-open-variant-outline", when_on="lock"))
         button.clicked.connect(partial(self._set_locked, layer, button))
         self._shows.append((button, lambda: layer in self.view.options.locked))

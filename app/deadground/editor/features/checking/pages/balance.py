@@ -10,6 +10,7 @@ from deadground.editor.features.checking.pages.base import CheckPage, waiting_fo
 from deadground.editor.features.checking.pages.fairness import figure_columns, states_of
 from deadground.editor.features.checking.pages.table import Table
 from deadground.editor.features.checking.pages.zones import ZonesButton
+from deadground.editor.widgets.layouts import fill
 
 
 class BalancePage(CheckPage):
@@ -28,8 +29,7 @@ class BalancePage(CheckPage):
         self.moves.setWordWrap(True)
         self.moves.itemChanged.connect(self._tick)
         self.moves.currentRowChanged.connect(lambda row: self.lock.setEnabled(row >= 0))
-        self.body.addWidget(self.moves, 2)
-        self.body.addWidget(self.table, 3)
+        fill(self.body, (self.moves, 2), (self.table, 3))
 
     def refresh(self) -> None:
         checker = self.checker

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
 
 from deadground.editor.background.derived import Derived
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.topics import PANEL_TITLE
 from deadground.editor.widgets.buttons import panel_button
+from deadground.editor.widgets.layouts import STRETCH, hbox, scroll_area, vbox
 from deadground.editor.widgets.messages import plain_label, sentence
-from deadground.editor.widgets.scrolling import scroll_area
 from deadground.model.geometry import bounds_around
 from deadground.rules.visibility import Segment
 
@@ -36,16 +36,11 @@ class CheckPage(QWidget):
         self.bench = checker.bench
         self.document = checker.bench.document
         self.summary = plain_label(wraps=True)
-        self.top_row = QHBoxLayout()
-        self.body = QHBoxLayout()
-        self.top_row.addWidget(self.summary, 1)
+        self.top_row = hbox((self.summary, 1))
+        self.body = hbox()
         self.again = self.add_button("Run again", checker.retry)
         self.again.hide()
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(4)
-        column.addLayout(self.top_row)
-        column.addLayout(self.body, 1)
+        self.setLayout(vbox(self.top_row, (self.body, 1), margins=0, spacing=4))
 
     def refresh(self) -> None:
         raise NotImplementedError
@@ -65,12 +60,7 @@ class CheckPage(QWidget):
         return button
 
     def add_form(self, form: QWidget, width: int = _FORM_WIDTH) -> QScrollArea:
-        content = QWidget()
-        column = QVBoxLayout(content)
-        column.setContentsMargins(2, 0, 4, 0)
-        column.addWidget(form)
-        column.addStretch()
-        area = scroll_area(content)
+        area = scroll_area(vbox(form, STRETCH, margins=(2, 0, 4, 0)))
         # Its full width where there is room, but never at the cost of the panels beside the map.
         area.setMinimumWidth(_NARROWEST_FORM)
         area.setMaximumWidth(width)

@@ -88,9 +88,9 @@ class ComparePage(CheckPage):
         path = file_to_open(self.bench, "Compare with house rules", "House rules (*.toml)")
         return other.replace(rules=load_house_rules(path)) if path else other
 
-    def _apply(self, field: Field, changed: list[_Other]) -> None:
-        self.checker.other_rules = changed[0].rules
-        self.checker.other_conditions = changed[0].conditions
+    def _apply(self, other: _Other) -> None:
+        self.checker.other_rules = other.rules
+        self.checker.other_conditions = other.conditions
         self.checker.clear_overlay()
         self.checker.keep_up()
 

@@ -35,7 +35,7 @@ def _field(name: str, label: str, kind: FieldKind, choices: list[Any]) -> Field:
         lambda record: record.conditions.get(name),
         put,
         [(None, AS_THE_MAP), *choices] if kind == "choice" else (),
-        lambda _: AS_THE_MAP,
+        AS_THE_MAP,
     )
 
 

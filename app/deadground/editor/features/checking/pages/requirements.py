@@ -1,5 +1,6 @@
 """Lists the requirements and whether each holds, with a form for the selected one."""
 
+from functools import partial
 from typing import NamedTuple
 
 from deadground.analysis.checks.requirements import Outcome, requirement_in_words
@@ -8,7 +9,7 @@ from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.features.checking.pages.overrides import CONDITION_FIELDS
 from deadground.editor.features.checking.pages.table import Table, TableColumn
 from deadground.editor.features.checking.ruler import with_requirement
-from deadground.editor.widgets.form import Field, Form, plain_field
+from deadground.editor.widgets.form import Field, Form, choice_field
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
@@ -76,11 +77,11 @@ class RequirementsPage(CheckPage):
         self.add = self.add_button(
             "Add requirement", self._add, "Between the two units or zones selected, if any"
         )
-        self.remove = self.add_button("Remove", self._remove)
+        self.remove = self.add_button("Remove", partial(self._replace, "Remove requirement"))
         self.table = Table("Requirements")
         self.table.chosen.connect(self._go_to)
         self.body.addWidget(self.table, 1)
-        self.form = Form(self._apply)
+        self.form = Form(partial(self._replace, "Change requirement"))
         self._form_area = self.add_form(self.form)
 
     def refresh(self) -> None:
@@ -112,8 +113,8 @@ class RequirementsPage(CheckPage):
                 if end not in ends
             }
             fields = [
-                plain_field("observer", "Observer", "choice", choices=list(ends.items())),
-                plain_field("target", "Target", "choice", choices=list(ends.items())),
+                choice_field("observer", "Observer", list(ends.items())),
+                choice_field("target", "Target", list(ends.items())),
                 _sense("seen", "Sight", "see"),
                 _sense("heard", "Hearing", "hear"),
                 *CONDITION_FIELDS,
@@ -146,12 +147,6 @@ class RequirementsPage(CheckPage):
         )
         self.table.select_row(len(board.must))
         self._show_form()
-
-    def _remove(self) -> None:
-        self._replace("Remove requirement")
-
-    def _apply(self, field: Field, changed: list[Requirement]) -> None:
-        self._replace("Change requirement", *changed)
 
     def _replace(self, label: str, *requirements: Requirement) -> None:
         if row := self.table.current:

@@ -1,8 +1,10 @@
 """The stand-in and the thresholds, which the map remembers."""
 
+from functools import partial
+
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.pages.base import CheckPage
-from deadground.editor.widgets.form import Field, Form, plain_field, words_of
+from deadground.editor.widgets.form import Field, Form, choice_field, plain_field, words_of
 from deadground.model.forces.units import Instrument, Unit, UnitType
 from deadground.model.scenario.checks import Checks
 from deadground.rules.visibility import stand_in_for
@@ -23,12 +25,10 @@ _PERSONAL = (
 )
 _STAND_IN = (
     Field("Ground is judged for", "heading"),
-    plain_field("type", "Troop type", "choice", choices=words_of(UnitType)),
+    choice_field("type", "Troop type", words_of(UnitType)),
     plain_field("radius", "Radius", "length", tip="It touches a hedge or a crest within this distance"),
-    plain_field("instrument", "Looks with", "choice", choices=words_of(Instrument)),
-    plain_field(
-        "noise", "Noise", "number", default=lambda _: "from what it does", tip="From 0 (silent) to 20"
-    ),
+    choice_field("instrument", "Looks with", words_of(Instrument)),
+    plain_field("noise", "Noise", "number", default="from what it does", tip="From 0 (silent) to 20"),
 )
 _THRESHOLDS = (
     Field("Warn when", "heading"),
@@ -45,8 +45,8 @@ class SettingsPage(CheckPage):
             "Use selected unit", self._copy, "Judge the ground for a unit just like it"
         )
         self.add_button("Reset", self._reset, "Infantry, and the usual thresholds")
-        self.stand_in = Form(lambda field, units: self._set_stand_in(units[0]))
-        self.thresholds = Form(lambda field, checks: self._commit("Change threshold", checks[0]))
+        self.stand_in = Form(self._set_stand_in)
+        self.thresholds = Form(partial(self._commit, "Change threshold"))
         self.add_form(self.stand_in)
         self.body.addSpacing(16)
         self.add_form(self.thresholds, 300)

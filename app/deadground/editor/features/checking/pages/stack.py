@@ -1,7 +1,7 @@
 """What the check's panel holds: a list of pages, and the page chosen."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QStackedWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.exports import Exports
@@ -17,6 +17,7 @@ from deadground.editor.features.checking.pages.requirements import RequirementsP
 from deadground.editor.features.checking.pages.settings import SettingsPage
 from deadground.editor.features.checking.topics import ROW_HEIGHT, TOPICS
 from deadground.editor.widgets.icons import icon
+from deadground.editor.widgets.layouts import hbox
 from deadground.editor.widgets.messages import plain_label
 
 
@@ -52,10 +53,7 @@ class CheckPages(QWidget):
         )
         self._withheld.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack.addWidget(self._withheld)
-        both = QHBoxLayout(self)
-        both.setContentsMargins(0, 0, 0, 0)
-        both.addWidget(self.index)
-        both.addWidget(self._stack, 1)
+        self.setLayout(hbox(self.index, (self._stack, 1), margins=0))
 
     @property
     def chosen(self) -> CheckPage:

@@ -73,14 +73,9 @@ class ExportCommands:
         self, figure: Figure, layout: str | None, frames: dict[str, Bounds | None], stem: str
     ) -> ExportDialog:
         areas = {"The whole table": None} | {name: frame for name, frame in frames.items() if frame}
-        dialog = ExportDialog(self._bench, figure, self._output.replace(layout=layout), areas, stem)
-
-        def store() -> None:
-            dialog.preview.setFocus()
-            self._store(dialog.figure)
-            dialog.reject()
-
-        dialog.store_button.clicked.connect(self._bench.guarded(store))
+        dialog = ExportDialog(
+            self._bench, figure, self._output.replace(layout=layout), areas, stem, self._store
+        )
         dialog.ask()
         self._output = dialog.output
         self._layout = dialog.output.layout or self._layout

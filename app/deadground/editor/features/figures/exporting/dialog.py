@@ -8,11 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import (
     QDialogButtonBox,
-    QHBoxLayout,
     QPushButton,
     QSpinBox,
-    QVBoxLayout,
-    QWidget,
 )
 
 from deadground.editor.features.figures.export_job import Destination, ExportJob, Output
@@ -21,9 +18,9 @@ from deadground.editor.features.figures.fields import output_fields, page_fields
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.file_dialogs import file_to_save
-from deadground.editor.widgets.form import Field, Form, plain_field
+from deadground.editor.widgets.form import Form, choice_field
+from deadground.editor.widgets.layouts import STRETCH, hbox, scroll_area, vbox
 from deadground.editor.widgets.messages import ErrorLabel, plain_label
-from deadground.editor.widgets.scrolling import scroll_area
 from deadground.errors import MapError
 from deadground.model.diagrams.figures import Figure
 from deadground.model.geometry import Bounds
@@ -47,6 +44,7 @@ class ExportDialog(Dialog):
         output: Output,
         areas: Mapping[str, Bounds | None],
         stem: str,
+        store: Callable[[Figure], None],
     ) -> None:
         super().__init__(bench, "Print" if output.layout else "Export a picture", can_cancel=False)
         self.figure = figure
@@ -54,9 +52,7 @@ class ExportDialog(Dialog):
         self.destination: Destination | None = None
         self._bench = bench
         self._stem = file_stem(stem)
-        self._area = plain_field(
-            "frame", "Area", "choice", choices=[(frame, name) for name, frame in areas.items()]
-        )
+        self._area = choice_field("frame", "Area", [(frame, name) for name, frame in areas.items()])
         self.figure_form = Form(self._set_figure, folds=True)
         self.output_form = Form(self._set_output)
         self.preview = PagePreview()
@@ -69,7 +65,7 @@ class ExportDialog(Dialog):
         self.sheet.valueChanged.connect(lambda number: self.preview.turn_to(number - 1))
         self._lay_out()
 
-        self.store_button = self.add_button("Keep as a figure")
+        self.add_button("Keep as a figure", bench.guarded(partial(self._keep, store)))
         self.copy_button = self._action("Copy", partial(self._send, "clipboard"))
         self.print_button = self._action("Print…", self._print)
         self.save_button = self._action("Save…", self._save)
@@ -77,31 +73,18 @@ class ExportDialog(Dialog):
         self.open_at_size(self.sizeHint().expandedTo(bench.size() * _SHARE_OF_WINDOW))
 
     def _lay_out(self) -> None:
-        side = QWidget()
-        # A dozen panels are more than a small screen holds.
-        scrolling = scroll_area()
-        scrolling.setFixedWidth(_FORM_WIDTH)
-        scrolling.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        forms = QVBoxLayout(side)
-        below = QHBoxLayout()
-        right = QVBoxLayout()
-        whole = QHBoxLayout()
-        forms.setContentsMargins(0, 0, 6, 0)
-        forms.setSpacing(14)
-        for widget in (self.figure_form, self.output_form, self.complaint):
-            forms.addWidget(widget)
         for form in (self.figure_form, self.output_form):
             form.grid.setColumnMinimumWidth(0, _LABEL_WIDTH)
-        forms.addStretch()
-        below.addWidget(self.summary, 1)
-        below.addWidget(self.sheet)
-        right.addWidget(self.preview, 1)
-        right.addWidget(self._left_out)
-        right.addLayout(below)
-        scrolling.setWidget(side)
-        whole.addWidget(scrolling)
-        whole.addLayout(right, 1)
-        self.column.addLayout(whole)
+        # A dozen panels are more than a small screen holds.
+        forms = scroll_area(
+            vbox(
+                self.figure_form, self.output_form, self.complaint, STRETCH, margins=(0, 0, 6, 0), spacing=14
+            )
+        )
+        forms.setFixedWidth(_FORM_WIDTH)
+        forms.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        picture = vbox((self.preview, 1), self._left_out, hbox((self.summary, 1), self.sheet))
+        self.column.addLayout(hbox(forms, (picture, 1)))
 
     def _action(self, text: str, run: Callable[[], None]) -> QPushButton:
         button = self.buttons.addButton(text, QDialogButtonBox.ButtonRole.ActionRole)
@@ -114,12 +97,12 @@ class ExportDialog(Dialog):
     def order(self) -> ExportJob:
         return ExportJob.of(self._bench.document, self.figure, self.output)
 
-    def _set_figure(self, field: Field, changed: list[Figure]) -> None:
-        self.figure = changed[0]
+    def _set_figure(self, figure: Figure) -> None:
+        self.figure = figure
         self._refresh()
 
-    def _set_output(self, field: Field, changed: list[Output]) -> None:
-        self.output = changed[0]
+    def _set_output(self, output: Output) -> None:
+        self.output = output
         self._refresh()
 
     def _refresh(self) -> None:
@@ -157,6 +140,11 @@ class ExportDialog(Dialog):
             self.sheet.setVisible(len(pages) > 1)
             self.sheet.setMaximum(max(1, len(pages)))
             self.sheet.setSuffix(f" of {len(pages)}")
+
+    def _keep(self, store: Callable[[Figure], None]) -> None:
+        self.preview.setFocus()
+        store(self.figure)
+        self.reject()
 
     def _send(self, destination: Destination) -> None:
         self.destination = destination
