@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, Signal
 
 from deadground.editor.background.derived import CANCELLED, Derived
 from deadground.editor.background.foreground import FOREGROUND, writing_thread
+from deadground.editor.background.timers import single_shot
 from deadground.editor.folders import settings
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save, suggested_stem
@@ -101,8 +102,7 @@ class Files(QObject):
         # The map that the file then held, unless that is in doubt.
         self._held: Board | None = None
         self._watcher = QFileSystemWatcher(self)
-        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._settle.timeout.connect(self._look_at_disk)
+        self._settle = single_shot(self, _SETTLE_MS, self._look_at_disk)
         self._watcher.fileChanged.connect(lambda: self._settle.start())
         self._watcher.directoryChanged.connect(lambda: self._settle.start())
         self._document.replaced.connect(self._watch)
@@ -182,8 +182,7 @@ class Files(QObject):
 
     def _interrupt(self) -> None:
         """The user has gone on working while a large file was read."""
-        self._bench.finish_typing()
-        self._bench.toolbox.interrupt()
+        self._bench.interrupt()
         self._on_read()
 
     def save(self) -> bool:

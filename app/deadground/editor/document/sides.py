@@ -21,6 +21,11 @@ def side_meant(board: Board, side: str) -> str:
     return side if side in board.side_ids else next(alike, side)
 
 
+def side_names(board: Board) -> dict[str, str]:
+    """The map's sides, by id."""
+    return {side: board.side(side).name for side in board.side_ids}
+
+
 def side_choices(board: Board) -> list[tuple[str, str]]:
     """Each id and name: the map's sides, and blue and red while it has fewer than two."""
     usual = _USUAL if sum(map(bool, board.side_ids)) < 2 else ()

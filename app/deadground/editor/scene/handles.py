@@ -35,12 +35,16 @@ class BaseGesture:
 
     def __init__(self, start: Pointer) -> None:
         self.start = start
+        # Where the drag has reached.
+        self.pointer = start
 
     def drag(self, pointer: Pointer) -> None:
         pass
 
     def drop(self, pointer: Pointer) -> None:
         """Released after a drag."""
+        self.drag(pointer)
+        self.click(pointer)
 
     def click(self, pointer: Pointer) -> None:
         """Released where it was pressed."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from enum import IntEnum
 from typing import ClassVar, Generic, TypeVar
 
-from PySide6.QtCore import QObject, QPointF, Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import (
     QGraphicsItem,
@@ -80,9 +80,6 @@ class MapItem(QGraphicsRectItem):
     def things_at(self, point: Point) -> Sequence[object]:
         """What a click there would pick, from the top."""
         return ()
-
-    def contains(self, point: QPointF) -> bool:  # type: ignore[override]
-        return bool(self.things_at((point.x(), point.y())))
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None

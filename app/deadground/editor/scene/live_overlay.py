@@ -6,11 +6,12 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from deadground.analysis.overlays.builder import overlay_of
 from deadground.analysis.overlays.overlay import Overlay, Request
 from deadground.editor.background.derived import Derived, Job, State
+from deadground.editor.background.timers import single_shot
 from deadground.editor.document.view_state import ViewState
 from deadground.model.board import Board
 from deadground.model.changes import MapChange
@@ -63,10 +64,8 @@ class LiveOverlay(QObject):
         self._draft_seconds = math.inf
         self._is_settling = False
         # Changes that arrive together, such as mouse moves, share one draft.
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self._draft)
-        self._pause = QTimer(self, singleShot=True)
-        self._pause.timeout.connect(self._settle)
+        self._soon = single_shot(self, 0, self._draft)
+        self._pause = single_shot(self, _PAUSE_MS, self._settle)
         self._answer.arrived.connect(self._show)
         view.changed.connect(self._soon.start)
         view.document.switched.connect(self._clear)

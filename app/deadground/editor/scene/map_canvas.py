@@ -55,7 +55,7 @@ class MapCanvas(Canvas):
 
     @property
     def extent(self) -> Bounds:
-        return (0, 0, *self.view.document.board.size)
+        return (0, 0, *self.view.board.size)
 
     def fitted(self) -> Viewport:
         """The whole table, clear of the rulers and the scale bar."""
@@ -69,7 +69,7 @@ class MapCanvas(Canvas):
             return replace(inner, left=left, top=top, width=room.width(), height=room.height())
 
         viewport = above(room.height())
-        card = scale_card(viewport, self.view.document.board).translated(inset, 0)
+        card = scale_card(viewport, self.view.board).translated(inset, 0)
         is_clear = "scale" in hidden or not card.intersects(viewport.rect_of(self.extent))
         return viewport if is_clear else above(card.top())
 

@@ -44,7 +44,7 @@ def snapped(canvas: MapCanvas, pointer: Pointer, point: Point, ignoring: Collect
     if pointer.control:
         return point
     pieces = [piece for piece in terrain_near(view, point, pull) if piece.id not in ignoring]
-    width, height = view.document.board.size
+    width, height = view.board.size
     table = np.array([(0, 0), (width, 0), (width, height), (0, height), (0, 0)], float)
     paths = [table, *(path for piece in pieces for path in piece.paths)]
     vertices = np.concatenate(paths)
@@ -53,7 +53,7 @@ def snapped(canvas: MapCanvas, pointer: Pointer, point: Point, ignoring: Collect
         return vertex
     if "edges" in snap_to and (foot := nearest_on(as_lines(paths), point, pull)):
         return round(foot[0], 8), round(foot[1], 8)
-    return _on_grid(view.document.board, point, centres=False) if snaps_to_grid(view) else point
+    return _on_grid(view.board, point, centres=False) if snaps_to_grid(view) else point
 
 
 def snapped_unit(canvas: MapCanvas, pointer: Pointer, point: Point, radius: float) -> Point:
@@ -72,7 +72,7 @@ def snapped_unit(canvas: MapCanvas, pointer: Pointer, point: Point, radius: floa
             )
             x, y = towards(foot, away, radius / 2)
             return round(x, 3), round(y, 3)
-    return _on_grid(view.document.board, point, centres=True) if snaps_to_grid(view) else point
+    return _on_grid(view.board, point, centres=True) if snaps_to_grid(view) else point
 
 
 def _bearing_along(lines: BaseGeometry, point: Point) -> float:
@@ -86,7 +86,7 @@ def _bearing_along(lines: BaseGeometry, point: Point) -> float:
 def snaps_to_grid(view: ViewState) -> bool:
     """Nothing snaps to a hidden grid."""
     options = view.options
-    has_grid = view.document.board.grid_style != "none"
+    has_grid = view.board.grid_style != "none"
     return has_grid and "grid" in options.snap_to and "grid" not in options.hidden
 
 

@@ -47,7 +47,6 @@ class BaseTool:
     key = ""
     icon = ""
     hint = ""
-    is_area = True
     modes: tuple[Mode, ...] = EVERY_MODE
     group = ""
     options: tuple[str, ...] = ()
@@ -125,6 +124,7 @@ class BaseTool:
             self.hover(pointer)
         elif self.is_dragging or (pointer.pos - self.gesture.start.pos).manhattanLength() >= _DRAG_STARTS:
             self.is_dragging = True
+            self.gesture.pointer = pointer
             self.gesture.drag(pointer)
 
     def release(self, pointer: Pointer) -> None:

@@ -57,9 +57,10 @@ class Frame(QMainWindow):
 
     def add_command(self, command: Command) -> QAction:
         def run() -> None:
-            self.finish_typing()
             if command.interrupts:
-                self.interrupting.emit()
+                self.interrupt()
+            else:
+                self.finish_typing()
             try:
                 command.run()
             finally:
@@ -68,6 +69,10 @@ class Frame(QMainWindow):
         action = self.menus.add(command, self.guarded(run))
         self.commands.setdefault(command.name, action)
         return action
+
+    def add_commands(self, *commands: Command) -> None:
+        for command in commands:
+            self.add_command(command)
 
     def remove_command(self, action: QAction) -> None:
         self.commands = {name: other for name, other in self.commands.items() if other is not action}
@@ -87,6 +92,11 @@ class Frame(QMainWindow):
     def finish_typing(self) -> None:
         if isinstance(typing := self.focusWidget(), TextInput):
             typing.finish()
+
+    def interrupt(self) -> None:
+        """Apply what is half typed, and cancel any gesture or outline in progress."""
+        self.finish_typing()
+        self.interrupting.emit()
 
     def show_hint(self, text: str) -> None:
         self.hint.setText(with_own_keys(text))
@@ -114,8 +124,7 @@ class Frame(QMainWindow):
         self.setWindowModified(self.document.is_modified)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.finish_typing()
-        self.interrupting.emit()
+        self.interrupt()
         if not all(allows() for allows in self.close_guards):
             event.ignore()
             return

@@ -9,19 +9,15 @@ from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 from deadground.editor.shell.commands import bare_name
 from deadground.editor.shell.modes import Mode, ModeSwitch
 from deadground.editor.shell.toolbox import Toolbox
+from deadground.editor.widgets.buttons import action_button
 from deadground.editor.widgets.layouts import STRETCH, container, hbox
 
 
 def bar_button(action: QAction, text: str = "") -> QToolButton:
-    """A button for a command: its icon, and `text` beside it if there is any."""
-    button = QToolButton(autoRaise=True)
+    """An `action_button` for a command, which never takes the keyboard from the map."""
+    button = action_button(action, bare_name(action.text()), text)
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     button.setIconSize(QSize(18, 18))
-    button.setAccessibleName(bare_name(action.text()))
-    if text:
-        action.setIconText(text)
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    button.setDefaultAction(action)
     return button
 
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QSizePolicy, QTo
 
 from deadground.editor.shell.commands import bare_name
 from deadground.editor.shell.modes import Mode, ModeSwitch
+from deadground.editor.widgets.buttons import action_button
 from deadground.editor.widgets.fold import Fold
 from deadground.editor.widgets.layouts import STRETCH, container, vbox
 from deadground.editor.widgets.messages import caption
@@ -51,7 +52,9 @@ class ToolPalette(QScrollArea):
 
     def add_tile(self, action: QAction, name: str, group: str, modes: tuple[Mode, ...]) -> QToolButton:
         """An icon over the action's `iconText`, three to a row. Words that do not fit take a second line."""
-        button = self._button(action, name, "tile")
+        button = action_button(action, name)
+        # Before it is polished, since the style sheet gives a tile its font.
+        button.setProperty("role", "tile")
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         button.setIconSize(TILE_ICON)
         button.ensurePolished()
@@ -66,9 +69,8 @@ class ToolPalette(QScrollArea):
     def add_row(self, action: QAction, group: str, modes: tuple[Mode, ...]) -> QToolButton:
         """A command or a toggle on a row of its own."""
         name = bare_name(action.text())
-        action.setIconText(f" {name}")
-        button = self._button(action, name, "row")
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        button = action_button(action, name, f" {name}")
+        button.setProperty("role", "row")
         button.setIconSize(QSize(22, 18))
         button.setFixedHeight(_ROW_HEIGHT)
         return self._add(button, group, modes)
@@ -92,16 +94,9 @@ class ToolPalette(QScrollArea):
                 button.deleteLater()
                 self._arrange(group)
 
-    def _button(self, action: QAction, name: str, role: str) -> QToolButton:
-        button = QToolButton(autoRaise=True)
-        button.setProperty("role", role)
+    def _add(self, button: QToolButton, title: str, modes: tuple[Mode, ...]) -> QToolButton:
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        button.setDefaultAction(action)
-        button.setAccessibleName(name)
-        return button
-
-    def _add(self, button: QToolButton, title: str, modes: tuple[Mode, ...]) -> QToolButton:
         if title not in self._groups:
             box = QWidget()
             is_tiled = button.property("role") == "tile"

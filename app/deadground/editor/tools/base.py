@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from typing import NamedTuple, Self
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QKeyEvent, QPainter
 
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import BaseGesture
 from deadground.editor.shell.base_tool import BaseTool
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.tools.feedback import paint_readout
 from deadground.model.board import Board
 from deadground.model.records import Point
+from deadground.render.primitives.viewport import Viewport
 
 _ARROW_KEYS = {
     Qt.Key.Key_Left: (-1, 0),
@@ -40,9 +42,20 @@ class Nudge(NamedTuple):
 
 
 class Gesture(BaseGesture):
+    # Shown beside the pointer during the drag, this many pixels from its usual place.
+    readout = ""
+    readout_offset = QPointF()
+
     def __init__(self, bench: Workbench, start: Pointer) -> None:
         super().__init__(start)
         self.bench = bench
+        self.view = bench.view
+
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        if self.readout:
+            paint_readout(
+                painter, viewport, self.view.theme, self.pointer.pos + self.readout_offset, self.readout
+            )
 
 
 class Tool(BaseTool):
@@ -66,10 +79,10 @@ class EditDrag(Gesture):
         raise NotImplementedError
 
     def drag(self, pointer: Pointer) -> None:
-        self.bench.view.preview(self.edited(self.bench.document.committed, pointer))
+        self.view.preview(self.edited(self.bench.document.committed, pointer))
 
     def drop(self, pointer: Pointer) -> None:
-        self.bench.view.commit(self.label, self.edited(self.bench.document.committed, pointer))
+        self.view.commit(self.label, self.edited(self.bench.document.committed, pointer))
 
 
 def offset(start: Point, end: Point) -> Point:
@@ -80,11 +93,7 @@ class Reshape(EditDrag):
     """An `EditDrag` whose edit is a function of the pointer."""
 
     def __init__(
-        self,
-        bench: Workbench,
-        start: Pointer,
-        edit: Callable[[Pointer], Board],
-        label: str,
+        self, bench: Workbench, start: Pointer, edit: Callable[[Pointer], Board], label: str
     ) -> None:
         super().__init__(bench, start)
         self._edit = edit

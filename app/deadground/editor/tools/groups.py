@@ -34,7 +34,7 @@ class Wheel(Transform):
         heading = stepped(self._heading + swung, pointer)
         affine = turn(heading - self._heading, self._pivot)
         furthest = max(math.dist(affine.point(unit.at), unit.at) for unit in self._models)
-        self.readout = f"{heading:g}°, outer model moves {self.bench.document.board.scale.show(furthest)}"
+        self.readout = f"{heading:g}°, outer model moves {self.view.board.scale.show(furthest)}"
         return affine
 
 

@@ -13,7 +13,7 @@ from deadground.editor.scene.snapping import in_line, snapped, snapped_unit, ste
 from deadground.editor.scene.unit_room import handle_places
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import EditDrag, offset
-from deadground.editor.tools.feedback import paint_highlight, paint_readout, path_round
+from deadground.editor.tools.feedback import paint_highlight, path_round
 from deadground.model.board import Board, Thing
 from deadground.model.edits.transforms import Affine, bounds_of, centre_of, shift, stretch, transformed, turn
 from deadground.model.forces.units import Unit
@@ -38,13 +38,9 @@ def moved(thing: Thing, by: Point) -> Thing:
 class Transform(EditDrag):
     """Very many pieces are shown only in outline until they are dropped, to keep the drag quick."""
 
-    readout_offset = QPointF()
-
     def __init__(self, bench: Workbench, start: Pointer) -> None:
         super().__init__(bench, start)
         self.things = bench.view.selected
-        self.readout = ""
-        self._pointer = start
         self._affine = Affine()
         pieces = bench.view.selected_terrain
         self._ghost = path_round(pieces) if len(pieces) > MOST_SHOWN_WHOLE else None
@@ -60,21 +56,18 @@ class Transform(EditDrag):
         if self._ghost is None:
             super().drag(pointer)
         else:
-            self._pointer = pointer
             self._affine = self.affine(pointer)
 
     def edited(self, board: Board, pointer: Pointer) -> Board:
-        self._pointer = pointer
         affine = self.affine(pointer)
         return with_footing(board.replacing(self.changed(thing, affine) for thing in self.things), board)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        theme = self.bench.view.theme
-        xx, xy, yx, yy, dx, dy = self._affine
         if self._ghost is not None:
+            xx, xy, yx, yy, dx, dy = self._affine
             onto_view = QTransform(xx, yx, xy, yy, dx, dy) * viewport.transform
-            paint_highlight(painter, theme, onto_view.map(self._ghost), bold=False)
-        paint_readout(painter, viewport, theme, self._pointer.pos + self.readout_offset, self.readout)
+            paint_highlight(painter, self.view.theme, onto_view.map(self._ghost), bold=False)
+        super().paint(painter, viewport)
 
 
 class Move(Transform):
@@ -92,7 +85,7 @@ class Move(Transform):
             view.select(self._clicked)
         super().__init__(bench, start)
         self._grabbed = grabbed
-        self._ids = frozenset(bench.view.selection)
+        self._ids = frozenset(view.selection)
         corners = grabbed.points if isinstance(grabbed, Piece) else (grabbed.at,)
         self._anchor = min(corners, key=lambda corner: math.dist(corner, start.at))
 
@@ -105,14 +98,14 @@ class Move(Transform):
             place = snapped(canvas, pointer, place, self._ids)
         elif len(self.things) == 1:
             place = snapped_unit(canvas, pointer, place, self._grabbed.radius)
-        self.readout = self.bench.document.board.scale.show_both(math.dist(self._anchor, place))
+        self.readout = self.view.board.scale.show_both(math.dist(self._anchor, place))
         return shift(*offset(self._anchor, place))
 
     def changed(self, thing: Thing, affine: Affine) -> Thing:
         return moved(thing, (affine.dx, affine.dy))
 
     def click(self, pointer: Pointer) -> None:
-        self.bench.view.select(self._clicked)
+        self.view.select(self._clicked)
 
 
 class TurnHull(EditDrag):
@@ -121,21 +114,15 @@ class TurnHull(EditDrag):
     label = "Turn"
     field = "facing"
 
-    def __init__(self, bench: Workbench, start: Pointer, swing: float = 0) -> None:
+    def __init__(self, bench: Workbench, start: Pointer, swing: float) -> None:
         super().__init__(bench, start)
         self._unit = bench.view.selected_units[0]
         self._swing = swing
-        self._pointer = start
-        self._bearing = 0.0
 
     def edited(self, board: Board, pointer: Pointer) -> Board:
-        bearing = (bearing_to(self._unit.at, pointer.at) - self._swing) % 360
-        self._pointer = pointer
-        self._bearing = stepped(bearing, pointer)
-        return board.replacing([self._unit.replace(**{self.field: self._bearing})])
-
-    def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        paint_readout(painter, viewport, self.bench.view.theme, self._pointer.pos, f"{self._bearing:g}°")
+        bearing = stepped((bearing_to(self._unit.at, pointer.at) - self._swing) % 360, pointer)
+        self.readout = f"{bearing:g}°"
+        return board.replacing([self._unit.replace(**{self.field: bearing})])
 
 
 class TurnTurret(TurnHull):
@@ -184,7 +171,7 @@ class Resize(Transform):
         )
         if pointer.shift:
             across = down = max(across, down, key=lambda factor: abs(factor - 1))
-        show = self.bench.document.board.scale.show
+        show = self.view.board.scale.show
         self.readout = f"{show(sizes[0] * across)} × {show(sizes[1] * down)}"
         x, y = centre_of(self.things)
         return stretch(across, down, (x - self._side[0] * sizes[0] / 2, y - self._side[1] * sizes[1] / 2))

@@ -36,14 +36,12 @@ class _OutlineStroke(Gesture):
         super().__init__(tool.bench, start)
         self.tool = tool
         self.points: list[Point] = [tool.place(start)]
-        self._pointer = start
 
     def drag(self, pointer: Pointer) -> None:
         self.points.append(pointer.at)
-        self._pointer = pointer
 
     def drawn(self) -> list[Point]:
-        box = self._box(self._pointer)
+        box = self._box(self.pointer)
         return [*box, box[0]] if box else self.points
 
     def click(self, pointer: Pointer) -> None:
@@ -95,9 +93,10 @@ class BoxDrag(_OutlineStroke):
         return first, (first[0] + math.copysign(side, across), first[1] + math.copysign(side, down))
 
     def drag(self, pointer: Pointer) -> None:
-        self.points = list((ellipse if self.tool.shape == "ellipse" else rectangle)(*self.corners(pointer)))
-        self.points.append(self.points[0])
-        self._pointer = pointer
+        corners = self.corners(pointer)
+        ring = (ellipse if self.tool.shape == "ellipse" else rectangle)(*corners)
+        self.points = [*ring, ring[0]]
+        self.readout = " × ".join(self.view.board.scale.show(abs(side)) for side in offset(*corners))
 
     def drawn(self) -> list[Point]:
         return self.points
@@ -107,11 +106,6 @@ class BoxDrag(_OutlineStroke):
         self.tool.points = self.points
         self.tool.finish()
 
-    def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        show = self.bench.document.board.scale.show
-        text = " × ".join(show(abs(side)) for side in offset(*self.corners(self._pointer)))
-        paint_readout(painter, viewport, self.bench.view.theme, self._pointer.pos, text)
-
 
 class OutlineTool(Tool):
     """Each tool keeps its own `shape`, which is one of its `shapes`."""
@@ -119,6 +113,7 @@ class OutlineTool(Tool):
     options: tuple[str, ...] = ("shape", "snap")
     shapes: tuple[Shape, ...] = ("outline", "rectangle", "ellipse")
     shape: Shape = "outline"
+    is_area = True
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)

@@ -25,6 +25,7 @@ from deadground.model.terrain.pieces import Piece
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import with_alpha
+from deadground.rules.cache import ResultCache
 
 
 class RubberBand(Gesture):
@@ -33,20 +34,14 @@ class RubberBand(Gesture):
     def __init__(self, bench: Workbench, start: Pointer, under: Thing | None) -> None:
         super().__init__(bench, start)
         self._under = under
-        self._end = start.at
-
-    def drag(self, pointer: Pointer) -> None:
-        self._end = pointer.at
 
     def drop(self, pointer: Pointer) -> None:
-        inside = [
-            thing.id for thing in things_inside(self.bench.view, bounds_around([self.start.at, pointer.at]))
-        ]
-        view = self.bench.view
+        inside = [thing.id for thing in things_inside(self.view, bounds_around([self.start.at, pointer.at]))]
+        view = self.view
         view.select([*view.selection, *inside] if self.start.shift else inside)
 
     def click(self, pointer: Pointer) -> None:
-        view = self.bench.view
+        view = self.view
         under = view.picked_with(self._under) if self._under else []
         if self.start.shift:
             toggled = set(view.selection) ^ set(under)
@@ -57,12 +52,12 @@ class RubberBand(Gesture):
                 view.set(watched=())
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        colour = self.bench.view.theme.colour("overlay.selection")
+        colour = self.view.theme.colour("overlay.selection")
         with saved_state(painter):
             painter.setPen(pen(colour, 1))
             painter.setBrush(with_alpha(colour, 0.12))
             painter.drawRect(
-                QRectF(viewport.to_view(self.start.at), viewport.to_view(self._end)).normalized()
+                QRectF(viewport.to_view(self.start.at), viewport.to_view(self.pointer.at)).normalized()
             )
 
 
@@ -78,23 +73,18 @@ class SelectTool(Tool):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._vertices: tuple[Piece, Viewport, list[tuple[Handle, Vertex | None]]] | None = None
-        self._outlined: tuple[object, SelectionOutline] | None = None
+        self._cache = ResultCache()
 
     def _outline(self, viewport: Viewport) -> SelectionOutline:
-        subject = self.document.board, self.view.selection, viewport
-        if not self._outlined or self._outlined[0] != subject:
-            self._outlined = subject, SelectionOutline(self.view.selected, viewport)
-        return self._outlined[1]
+        key = self.document.board, self.view.selection, viewport
+        return self._cache.get("outline", key, lambda: SelectionOutline(self.view.selected, viewport))
 
     def _sole_piece(self) -> Piece | None:
         selected = self.view.selected
         return selected[0] if len(selected) == 1 and isinstance(selected[0], Piece) else None
 
     def _vertex_handles(self, piece: Piece, viewport: Viewport) -> list[tuple[Handle, Vertex | None]]:
-        if not self._vertices or self._vertices[0] is not piece or self._vertices[1] != viewport:
-            self._vertices = piece, viewport, vertex_handles(piece, viewport)
-        return self._vertices[2]
+        return self._cache.get("vertices", (piece, viewport), lambda: vertex_handles(piece, viewport))
 
     def handles(self, viewport: Viewport) -> list[Handle]:
         if self.is_dragging and isinstance(self.gesture, Move | TurnHull | Wheel):

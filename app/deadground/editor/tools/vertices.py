@@ -47,7 +47,7 @@ def _commit(bench: Workbench, label: str, piece: Piece) -> None:
 
 
 class DragVertex(EditDrag):
-    def __init__(self, bench: Workbench, start: Pointer, vertex: Vertex, is_new: bool = False) -> None:
+    def __init__(self, bench: Workbench, start: Pointer, vertex: Vertex, is_new: bool) -> None:
         super().__init__(bench, start)
         self.vertex = vertex
         self.is_new = is_new

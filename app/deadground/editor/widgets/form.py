@@ -35,6 +35,8 @@ class Field:
     tip: str = ""
     # A button may ask once for the value to put in every record. None cancels.
     ask: Callable[[QWidget], Any] | None = None
+    # Its name in the record, for a form that offers only the fields that apply.
+    name: str = ""
 
     def default_for(self, record: Any) -> Any:
         return self.default(record) if callable(self.default) else self.default
@@ -53,7 +55,7 @@ def plain_field(name: str, label: str, kind: FieldKind, **details: Any) -> Field
             **{name: declared.default if value is None and not declared.is_required() else value}
         )
 
-    return Field(label, kind, lambda record: getattr(record, name), put, **details)
+    return Field(label, kind, lambda record: getattr(record, name), put, name=name, **details)
 
 
 def choice_field(name: str, label: str, choices: Sequence[tuple[Any, str]], tip: str = "") -> Field:

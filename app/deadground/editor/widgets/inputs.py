@@ -33,6 +33,14 @@ class Mixed:
 MIXED = Mixed()
 
 
+def _focus_the_map(widget: QWidget) -> bool:
+    """Give the keys back to the map's tools. False in a dialog, which has no map."""
+    window = widget.window()
+    if isinstance(window, QMainWindow):
+        (window.centralWidget() or window).setFocus()
+    return isinstance(window, QMainWindow)
+
+
 def hand_on_focus(old: Iterable[QWidget], new: Collection[QWidget]) -> None:
     """If one of the old inputs has the keyboard, give it to the new one of the same name."""
     for widget in old:
@@ -97,10 +105,7 @@ class TextInput(QLineEdit):
             self._offer()
         else:
             super().keyPressEvent(event)
-        # Beside the map, the keys go back to its tools once the typing is done.
-        window = self.window()
-        if event.key() in _DONE_KEYS and isinstance(window, QMainWindow):
-            (window.centralWidget() or window).setFocus()
+        if event.key() in _DONE_KEYS and _focus_the_map(self):
             event.accept()
 
     def event(self, event: QEvent) -> bool:
@@ -182,6 +187,7 @@ class BarChoice(ChoiceBox):
     def __init__(self, name: str, on_edit: Callable[[Any], object], widest: str) -> None:
         super().__init__(name, on_edit, letters=5)
         self._widest = widest
+        self.edited.connect(lambda: _focus_the_map(self))
 
     def sizeHint(self) -> QSize:
         text = self.fontMetrics().size(0, f"{self._widest} ")

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
 
 from deadground.editor.background.derived import Derived
+from deadground.editor.background.timers import single_shot
 from deadground.editor.widgets.layouts import hbox
 from deadground.editor.widgets.messages import plain_label
 
@@ -32,8 +33,7 @@ class TaskBar(QWidget):
         self._show()
         # It keeps its height, or what lies above would shift whenever work began.
         self.setFixedHeight(self._cancel.sizeHint().height())
-        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
-        self._patience.timeout.connect(self._show)
+        self._patience = single_shot(self, PATIENCE_MS, self._show)
 
     def watch(self, task: Derived[Any]) -> None:
         self._tasks.append(task)

@@ -29,7 +29,7 @@ def install(bench: Workbench, fixed: Sequence[Annotation] | None = None) -> Anno
         return tuple(each for each in board.annotations if all(map(board.find, each.unit_ids)))
 
     def tidy() -> None:
-        bench.view.commit("Remove annotations", bench.document.committed.replace(annotations=attached()))
+        view.commit("Remove annotations", bench.document.committed.replace(annotations=attached()))
 
     def is_shown() -> bool:
         return "annotations" not in view.options.hidden
@@ -45,23 +45,21 @@ def install(bench: Workbench, fixed: Sequence[Annotation] | None = None) -> Anno
             for_referee=True,
         )
     )
-    bench.add_command(
+    bench.add_commands(
         Command(
             "Diagram",
             "Show the map's &annotations",
             lambda: view.switch("hidden", "annotations", is_shown()),
             group=2,
             checked=is_shown,
-        )
-    )
-    bench.add_command(
+        ),
         Command(
             "Diagram",
             "Remove annotations of &deleted units",
             tidy,
             group=2,
             enabled=lambda: len(attached()) < len(bench.document.committed.annotations),
-        )
+        ),
     )
     bench.panels["Sight line"].add_button(
         panel_button("Pin", pin_action.trigger, "Keep this line on the map")

@@ -169,7 +169,6 @@ class GhostTool(AnnotationTool):
 class DiceTool(AnnotationTool):
     kind = "dice"
     name = "Dice"
-    key = ""
     icon = "dice-5-outline"
     hint = "Click where the dice go, then type their faces."
 

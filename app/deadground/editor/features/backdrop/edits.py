@@ -10,7 +10,7 @@ from deadground.editor.scene.handles import Handle
 from deadground.editor.scene.picking import things_at
 from deadground.editor.shell.base_tool import Selectable
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.tools.base import EditDrag, Gesture, offset
+from deadground.editor.tools.base import EditDrag, Gesture, Reshape, offset
 from deadground.model.board import Board
 from deadground.model.records import Point
 from deadground.model.setting.backdrop import Backdrop
@@ -37,32 +37,24 @@ class _MoveBackdrop(EditDrag):
         return with_picture(board, at=(self.bench.canvas.tidy(x + across), self.bench.canvas.tidy(y + down)))
 
     def click(self, pointer: Pointer) -> None:
-        self.bench.view.select([])
+        self.view.select([])
 
 
-class _ResizeBackdrop(EditDrag):
+def _resizing(backdrop: Backdrop, across: int, down: int, bench: Workbench, start: Pointer) -> Gesture:
     """About the opposite corner, keeping its shape."""
+    fixed = _corner(backdrop, 1 - across, 1 - down)
+    diagonal = QPointF(*offset(fixed, _corner(backdrop, across, down)))
 
-    label = "Resize picture"
-
-    def __init__(self, across: int, down: int, bench: Workbench, start: Pointer) -> None:
-        super().__init__(bench, start)
-        self._across = across
-        self._down = down
-
-    def edited(self, board: Board, pointer: Pointer) -> Board:
-        backdrop = board.backdrop
-        assert backdrop
-        fixed = _corner(backdrop, 1 - self._across, 1 - self._down)
-        diagonal, pull = (
-            QPointF(*offset(fixed, end)) for end in (_corner(backdrop, self._across, self._down), pointer.at)
-        )
+    def edit(pointer: Pointer) -> Board:
+        pull = QPointF(*offset(fixed, pointer.at))
         factor = max(
             QPointF.dotProduct(pull, diagonal) / QPointF.dotProduct(diagonal, diagonal), _LEAST_SHRINK
         )
         width, depth = (round(side * factor, 3) for side in backdrop.size)
-        at = fixed[0] - (1 - self._across) * width, fixed[1] - (1 - self._down) * depth
-        return with_picture(board, at=(round(at[0], 3), round(at[1], 3)), size=(width, depth))
+        at = round(fixed[0] - (1 - across) * width, 3), round(fixed[1] - (1 - down) * depth, 3)
+        return with_picture(bench.document.committed, at=at, size=(width, depth))
+
+    return Reshape(bench, start, edit, "Resize picture")
 
 
 class UnlockedPicture(Selectable):
@@ -83,7 +75,7 @@ class UnlockedPicture(Selectable):
                 viewport.to_view(_corner(backdrop, *corner)),
                 "square",
                 hint,
-                partial(_ResizeBackdrop, *corner),
+                partial(_resizing, backdrop, *corner),
             )
             for corner in ((0, 0), (1, 0), (1, 1), (0, 1))
         ]

@@ -83,5 +83,7 @@ def install(bench: Workbench) -> None:
     bench.add_above_map(bar)
     bench.selectables.append(UnlockedPicture(bench))
     command = partial(Command, "Map", group=5, enabled=lambda: bench.document.committed.backdrop)
-    bench.add_command(command("&Lock the picture", bar.toggle_lock, checked=bar.is_locked))
-    bench.add_command(command("Remove the &picture", bar.remove))
+    bench.add_commands(
+        command("&Lock the picture", bar.toggle_lock, checked=bar.is_locked),
+        command("Remove the &picture", bar.remove),
+    )

@@ -20,6 +20,7 @@ from deadground.analysis.sampling.survey import Rules, Survey
 from deadground.editor.background.derived import Derived, background_work
 from deadground.editor.shell.workbench import Workbench
 from deadground.model.board import Board
+from deadground.rules.cache import ResultCache
 from deadground.rules.visibility import Segment
 
 Result = TypeVar("Result")
@@ -39,7 +40,7 @@ class Checker(QObject):
         self._fair: tuple[object, Fairness | None] = (None, None)
         self._mark: tuple[object, Segment | None] = (None, None)
         self._was_previewing = False
-        self._shading: tuple[object, list[Advantage]] = (None, [])
+        self._cache = ResultCache()
         self._start_afresh()
         self.requirements = Derived[list[Outcome]](self, "Checking requirements")
         self.check = Derived[CheckResult](self, "Checking the scenario")
@@ -108,10 +109,12 @@ class Checker(QObject):
         if not (self._shaded_row and self.is_allowed and self.check.latest) or self.is_fairness_stale:
             return []
         checked = self.check.latest
-        if self._shading[0] != (basis := (self._fair[0], self._shaded_row)):
-            rows = (one for one in checked.fairness.measures if one.key == self._shaded_row)
-            self._shading = basis, [one for row in rows for one in advantages(checked.survey, row)]
-        return self._shading[1]
+        rows = (one for one in checked.fairness.measures if one.key == self._shaded_row)
+        return self._cache.get(
+            "shading",
+            (self._fair[0], self._shaded_row),
+            lambda: [one for row in rows for one in advantages(checked.survey, row)],
+        )
 
     def shade(self, key: str | None) -> None:
         if key != self._shaded_row:

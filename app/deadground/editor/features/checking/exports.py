@@ -10,6 +10,7 @@ from deadground.analysis.matrix import who_sees_whom
 from deadground.analysis.progress import Progress, between
 from deadground.analysis.sampling.survey import Survey
 from deadground.editor.features.checking.checker import Checker
+from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.file_dialogs import file_to_save
 from deadground.editor.widgets.messages import with_warning
 from deadground.errors import located
@@ -18,48 +19,42 @@ from deadground.render.export.sheets.report import write_report
 from deadground.rules.context import RulesContext
 
 
-class Exports:
-    def __init__(self, checker: Checker) -> None:
-        self._checker = checker
-        self._bench = checker.bench
+def export_matrix(checker: Checker) -> None:
+    board = checker.board
+    title = checker.bench.document.title
 
-    def matrix(self) -> None:
-        board = self._checker.board
-        title = self._bench.document.title
+    def write(path: Path, progress: Progress) -> None:
+        with located(title):
+            text = matrix_csv(who_sees_whom(RulesContext(board), progress), board.scale)
+        save_csv(text, path)
 
-        def write(path: Path, progress: Progress) -> None:
-            with located(title):
-                text = matrix_csv(who_sees_whom(RulesContext(board), progress), board.scale)
-            save_csv(text, path)
+    _offer(checker.bench, "Export who sees whom", "Spreadsheet (*.csv)", "-pairs.csv", write)
 
-        self._offer("Export who sees whom", "Spreadsheet (*.csv)", "-pairs.csv", write)
 
-    def report(self) -> None:
-        document = self._bench.document
-        known = self._checker.check.value
-        game = document.game
-        turn = document.turn
-        title = document.title
+def export_report(checker: Checker) -> None:
+    document = checker.bench.document
+    known = checker.check.value
+    game = document.game
+    turn = document.turn
+    title = document.title
 
-        def write(path: Path, progress: Progress) -> str:
-            checked = check(
-                Survey(game, turn=turn), between(progress, 0, 0.3), known.fairness if known else None
-            )
-            return write_report(
-                [report_data(checked, title, between(progress, 0.3, 0.9))], path, between(progress, 0.9, 1)
-            )
+    def write(path: Path, progress: Progress) -> str:
+        checked = check(Survey(game, turn=turn), between(progress, 0, 0.3), known.fairness if known else None)
+        return write_report(
+            [report_data(checked, title, between(progress, 0.3, 0.9))], path, between(progress, 0.9, 1)
+        )
 
-        self._offer("Write report", "PDF (*.pdf)", "-report.pdf", write)
+    _offer(checker.bench, "Write report", "PDF (*.pdf)", "-report.pdf", write)
 
-    def _offer(
-        self, title: str, filters: str, ending: str, write: Callable[[Path, Progress], str | None]
-    ) -> None:
-        bench = self._bench
-        own = self._bench.document.path
-        suggested = own.with_name(own.stem + ending) if own else Path(f"scenario{ending}")
-        if path := file_to_save(bench, title, filters, suggested):
-            bench.jobs.add(
-                f"Writing {path.name}",
-                partial(write, path),
-                lambda warning: bench.say(with_warning(f"Wrote {path}.", warning)),
-            )
+
+def _offer(
+    bench: Workbench, title: str, filters: str, ending: str, write: Callable[[Path, Progress], str | None]
+) -> None:
+    own = bench.document.path
+    suggested = own.with_name(own.stem + ending) if own else Path(f"scenario{ending}")
+    if path := file_to_save(bench, title, filters, suggested):
+        bench.jobs.add(
+            f"Writing {path.name}",
+            partial(write, path),
+            lambda warning: bench.say(with_warning(f"Wrote {path}.", warning)),
+        )

@@ -16,7 +16,7 @@ def install(bench: Workbench) -> None:
         run = partial(panel.open_at, title)
         bench.add_command(Command("Check", topic.command or title, run, icon=topic.icon, tip=topic.tip))
     export = partial(Command, "Check", group=3, for_referee=True)
-    for command in (
+    bench.add_commands(
         Command(
             "Check",
             "Hide heat map",
@@ -24,8 +24,7 @@ def install(bench: Workbench) -> None:
             group=1,
             enabled=lambda: panel.shows_heat,
         ),
-        export("Export who sees whom…", lambda: panel.exports.matrix()),
-        export("Write report…", lambda: panel.exports.report(), icon="file-pdf-box"),
-    ):
-        bench.add_command(command)
+        export("Export who sees whom…", panel.export_matrix),
+        export("Write report…", panel.export_report, icon="file-pdf-box"),
+    )
     add_ruler_requirements(bench)

@@ -36,13 +36,12 @@ class CheckLayers:
 
     def _paint_heat(self, painter: QPainter, viewport: Viewport) -> None:
         heat = self._checker.shown_heat
-        canvas = self._checker.bench.canvas
         if heat is None:
             self._heat.clear()
             return
         # Reserve the peaks' room before the units' labels are placed.
         for box in peak_boxes(viewport, heat):
-            canvas.labels.reserve(box)
+            self._checker.bench.canvas.labels.reserve(box)
         theme = self._view.theme
         self._heat.show(painter, (heat, theme), partial(paint_heat, heat=heat, theme=theme))
 

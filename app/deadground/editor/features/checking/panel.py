@@ -11,7 +11,6 @@ from deadground.editor.shell.workbench import Workbench
 
 if TYPE_CHECKING:
     from deadground.editor.features.checking.checker import Checker
-    from deadground.editor.features.checking.exports import Exports
     from deadground.editor.features.checking.pages.stack import CheckPages
 
 
@@ -50,17 +49,21 @@ class CheckPanel(Panel):
         )
         return checker
 
-    @cached_property
-    def exports(self) -> "Exports":
-        from deadground.editor.features.checking.exports import Exports
+    def export_matrix(self) -> None:
+        from deadground.editor.features.checking.exports import export_matrix
 
-        return Exports(self.checker)
+        export_matrix(self.checker)
+
+    def export_report(self) -> None:
+        from deadground.editor.features.checking.exports import export_report
+
+        export_report(self.checker)
 
     @cached_property
     def pages(self) -> "CheckPages":
         from deadground.editor.features.checking.pages.stack import CheckPages
 
-        pages = CheckPages(self.checker, self.exports)
+        pages = CheckPages(self.checker)
         pages.index.currentRowChanged.connect(lambda: self.set_on_top(self.is_on_top))
         self.column.addWidget(pages)
         return pages

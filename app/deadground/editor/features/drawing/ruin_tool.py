@@ -41,7 +41,7 @@ class _RuinDrag(BoxDrag):
     def drag(self, pointer: Pointer) -> None:
         super().drag(pointer)
         if built := self._built(pointer):
-            self.bench.view.preview(built[0], [])
+            self.view.preview(built[0], [])
         else:
             self.bench.document.drop_preview()
 
@@ -49,7 +49,7 @@ class _RuinDrag(BoxDrag):
         if not (built := self._built(pointer)):
             raise MapError("that encloses no ground; drag from the walled corner to the one opposite")
         board, ids = built
-        view = self.bench.view
+        view = self.view
         view.unhide(*(piece.kind for piece in board.terrain if piece.id in ids))
         view.commit("Draw ruin", board, ids)
 
@@ -69,7 +69,6 @@ class RuinTool(TerrainTool):
 
     def _choose(self, style: int | str | None) -> None:
         self._style = style
-        self.canvas.setFocus()
 
     def begin(self, pointer: Pointer) -> Gesture:
         if self.points or self.shape != "rectangle" or isinstance(self._style, str):

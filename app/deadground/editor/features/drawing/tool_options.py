@@ -31,7 +31,9 @@ class ToolOptions(QObject):
         super().__init__(bench)
         self._bench = bench
         self._view = bench.view
-        self.zone = BarChoice("Zone to draw", partial(self._choose, "zone_side"), "Defenders deployment")
+        self.zone = BarChoice(
+            "Zone to draw", lambda side: bench.view.set(zone_side=side), "Defenders deployment"
+        )
         bar = bench.options_bar
         bar.add("zone", [self.zone])
         self._shapes = {shape: self._shape_button(shape) for shape in _SHAPES}
@@ -43,10 +45,6 @@ class ToolOptions(QObject):
         bar.add("snap", [bar_button(snaps["grid"], "Grid")], ["Draw"])
         for signal in (bench.toolbox.chosen, bench.view.rested):
             signal.connect(self._refresh)
-
-    def _choose(self, option: str, value: str | None) -> None:
-        self._view.set(**{option: value})
-        self._bench.canvas.setFocus()
 
     @property
     def _outline_tool(self) -> OutlineTool | None:
@@ -74,7 +72,6 @@ class ToolOptions(QObject):
     def _choose_edge(self, kind: str | None) -> None:
         if isinstance(tool := self._bench.toolbox.tool, TerrainTool):
             tool.edge = kind
-        self._bench.canvas.setFocus()
 
     def _snap_action(self, what: str) -> QAction:
         command = Command(

@@ -46,9 +46,8 @@ def _transform(view: ViewState, label: str, about: About) -> None:
 
 def _copy_opposite(bench: Workbench, label: str, about: About) -> None:
     board = bench.document.committed
-    view = bench.view
     affine = about((board.size[0] / 2, board.size[1] / 2))
-    copies = [for_other_side(board, transformed(thing, affine)) for thing in view.selected]
+    copies = [for_other_side(board, transformed(thing, affine)) for thing in bench.view.selected]
     add_copies(bench, label, excerpt(board, copies), are_new=True)
 
 
@@ -113,7 +112,7 @@ def add_arrange_commands(bench: Workbench) -> None:
             )
         )
     _add_surround_menu(bench)
-    bench.add_command(
+    bench.add_commands(
         command(
             "Edit",
             "Smooth the &outline",
@@ -122,9 +121,7 @@ def add_arrange_commands(bench: Workbench) -> None:
             "vector-curve",
             "Rounds its corners. Do it again for more.",
             enabled=lambda: view.selected_terrain,
-        )
-    )
-    bench.add_command(
+        ),
         command(
             "Edit",
             "&Merge",
@@ -132,5 +129,5 @@ def add_arrange_commands(bench: Workbench) -> None:
             ["M"],
             "vector-union",
             enabled=lambda: len(view.selected_terrain) > 1,
-        )
+        ),
     )

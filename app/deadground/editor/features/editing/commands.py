@@ -94,18 +94,17 @@ class EditCommands:
     def select_all(self) -> None:
         view = self._bench.view
         self._bench.toolbox.choose_first()
-        self._bench.view.select(name for name, thing in view.board.things.items() if view.can_edit(thing))
+        view.select(name for name, thing in view.board.things.items() if view.can_edit(thing))
 
 
 def add_edit_commands(bench: Workbench) -> None:
     editing = EditCommands(bench)
-    view = bench.view
     key = QKeySequence.StandardKey
     history = bench.document.history
 
     def on_selection(text: str, run: Callable[[], None], keys: Sequence[Shortcut], icon: str) -> Command:
         return Command(
-            "Edit", text, run, keys, icon, group=1, enabled=lambda: view.selection, in_context_menu=True
+            "Edit", text, run, keys, icon, group=1, enabled=lambda: bench.view.selection, in_context_menu=True
         )
 
     undo = bench.add_command(
@@ -131,7 +130,7 @@ def add_edit_commands(bench: Workbench) -> None:
             on_toolbar=True,
         )
     )
-    for command in (
+    bench.add_commands(
         on_selection("Cu&t", editing.cut, [key.Cut], "content-cut"),
         on_selection("&Copy", editing.copy, [key.Copy], "content-copy"),
         Command("Edit", "&Paste", editing.paste, [key.Paste], "content-paste", group=1, in_context_menu=True),
@@ -139,8 +138,7 @@ def add_edit_commands(bench: Workbench) -> None:
         on_selection("D&uplicate", editing.duplicate, ["Ctrl+D"], "content-duplicate"),
         on_selection("&Delete", editing.delete, ["Del"], "delete-outline"),
         Command("Edit", "Select &all", editing.select_all, [key.SelectAll], group=2),
-    ):
-        bench.add_command(command)
+    )
 
     def name_steps() -> None:
         undo.setText(f"&Undo {menu_text(history.undoText()).lower()}")

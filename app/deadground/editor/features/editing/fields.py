@@ -174,7 +174,11 @@ def _inner_field(
         changed = inner.put(getattr(unit, owner) or blank, value)
         return unit.replace(**{owner: changed if changed.fields() else None})
 
-    return Field(label, kind, lambda unit: inner.get(getattr(unit, owner) or blank), put, **details)
+    # The rules read a firing arc as a whole.
+    read_as = owner if isinstance(blank, FiringArc) else f"{owner}.{name}"
+    return Field(
+        label, kind, lambda unit: inner.get(getattr(unit, owner) or blank), put, name=read_as, **details
+    )
 
 
 def _member(owner: str, word: str) -> Field:
@@ -182,11 +186,9 @@ def _member(owner: str, word: str) -> Field:
         others = tuple(other for other in getattr(unit, owner) if other != word)
         return unit.replace(**{owner: (*others, word) if on else others})
 
-    return Field(spoken(word), "switch", lambda unit: word in getattr(unit, owner), put)
-
-
-def _own_field(name: str, label: str, kind: FieldKind, **details: Any) -> tuple[str, Field]:
-    return name, plain_field(name, label, kind, **details)
+    return Field(
+        spoken(word), "switch", lambda unit: word in getattr(unit, owner), put, name=f"{owner}.{word}"
+    )
 
 
 def _unit_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
@@ -201,44 +203,35 @@ def _unit_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
     yield choice_field("side", "Side", side_choices(context.board))
     yield choice_field("type", "Type", words_of(UnitType))
     yield plain_field("facing", "Facing", "bearing")
-    # Each field is paired with its name in `reads`, and is offered only if the rules read it.
     sections = {
         "": [
-            _own_field("turret", "Turret", "bearing", default=lambda unit: unit.facing),
-            _own_field("movement", "Movement", "choice", choices=words_of(Movement)),
-            _own_field("instrument", "Sees with", "choice", choices=words_of(Instrument)),
-            _own_field("height", "Height", "height", default=lambda unit: unit.stature),
-            _own_field("sight_range", "Sight, in squares", "number"),
-            _own_field("deterioration", "Loss a square, %", "number"),
-            _own_field("camouflage", "Camouflage, %", "number"),
-            _own_field("skill", "Skill", "number"),
-            _own_field("evasion", "Evasion", "number"),
+            plain_field("turret", "Turret", "bearing", default=lambda unit: unit.facing),
+            choice_field("movement", "Movement", words_of(Movement)),
+            choice_field("instrument", "Sees with", words_of(Instrument)),
+            plain_field("height", "Height", "height", default=lambda unit: unit.stature),
+            plain_field("sight_range", "Sight, in squares", "number"),
+            plain_field("deterioration", "Loss a square, %", "number"),
+            plain_field("camouflage", "Camouflage, %", "number"),
+            plain_field("skill", "Skill", "number"),
+            plain_field("evasion", "Evasion", "number"),
         ],
-        "Status": [(f"status.{word}", _member("status", word)) for word in get_args(Status)],
-        "Traits": [(f"traits.{word}", _member("traits", word)) for word in get_args(Trait)],
+        "Status": [_member("status", word) for word in get_args(Status)],
+        "Traits": [_member("traits", word) for word in get_args(Trait)],
         "Weapon": [
-            ("weapon.kind", weapon("kind", "Kind", "choice", choices=words_of(WeaponKind))),
-            ("weapon.name", weapon("name", "Weapon name", "text")),
-            ("weapon.calibre", weapon("calibre", "Calibre, in mm", "number")),
-            ("weapon.range", weapon("range", "Range", "length", default="unlimited")),
-            ("firing_arc", arc("axis", "Firing axis", "bearing", default=lambda unit: unit.facing)),
-            (
-                "firing_arc",
-                arc(
-                    "half_width",
-                    "Either side",
-                    "bearing",
-                    default=lambda _: parameters["firing_arc.half_width"],
-                ),
-            ),
+            weapon("kind", "Kind", "choice", choices=words_of(WeaponKind)),
+            weapon("name", "Weapon name", "text"),
+            weapon("calibre", "Calibre, in mm", "number"),
+            weapon("range", "Range", "length", default="unlimited"),
+            arc("axis", "Firing axis", "bearing", default=lambda unit: unit.facing),
+            arc("half_width", "Either side", "bearing", default=parameters["firing_arc.half_width"]),
         ],
         "Signature": [
-            _own_field("noise", "Noise, 0 to 20", "number", default=lambda unit: noise_of(unit, parameters)),
-            _own_field("snow_camouflage", "Snow camouflage", "choice", choices=words_of(SnowCamouflage)),
+            plain_field("noise", "Noise, 0 to 20", "number", default=lambda unit: noise_of(unit, parameters)),
+            choice_field("snow_camouflage", "Snow camouflage", words_of(SnowCamouflage)),
         ],
     }
     for title, fields in sections.items():
-        used = [field for read, field in fields if read in reads]
+        used = [field for field in fields if field.name in reads]
         yield from [Field(title, "heading"), *used] if used and title else used
     yield Field("Base and move", "heading")
     yield from model_fields(units, context.board)

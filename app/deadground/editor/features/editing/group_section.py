@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.formations import formation_icon, reform
+from deadground.editor.widgets.buttons import flat_button
 from deadground.editor.widgets.form import Form, plain_field
 from deadground.editor.widgets.layouts import hbox, vbox
 from deadground.editor.widgets.messages import plain_label
@@ -31,16 +32,13 @@ class GroupSection(QWidget):
         self.form = Form(self._apply)
         row = hbox((plain_label("Formation"), 1))
         for formation in FORMATIONS:
-            button = QToolButton(autoRaise=True)
-            button.setIcon(formation_icon(formation))
-            button.setAccessibleName(f"Form {formation}")
-            button.setToolTip(f"Form {formation}")
-            button.clicked.connect(bench.guarded(partial(reform, bench, formation)))
-            row.addWidget(button)
+            name = f"Form {formation}"
+            run = bench.guarded(partial(reform, bench, formation))
+            row.addWidget(flat_button(name, formation_icon(formation), run, name))
         self.setLayout(vbox(self.form, row, margins=0, spacing=4))
 
     def refresh(self) -> None:
-        board = self._view.document.board
+        board = self._view.board
         group = self._view.selected_group
         self.setVisible(group is not None)
         if group is not None:

@@ -88,7 +88,7 @@ def show_figure(bench: Workbench, figure: Figure) -> None:
         for unit in board.units
         if request.target.replace(id=unit.id, at=unit.at, route=unit.route) == unit
     )
-    bench.view.select([])
+    view.select([])
     view.set(
         theme=theme.name,
         view=figure.view,

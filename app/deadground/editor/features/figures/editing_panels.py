@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from deadground.editor.document.sides import side_names
 from deadground.editor.features.figures.export_job import ExportJob, Output
 from deadground.editor.features.figures.exporting.preview import LeftOut, PagePreview
 from deadground.editor.features.figures.fields import page_fields, theme_field
@@ -33,7 +34,7 @@ class FigurePanel(Panel):
         whole = self._whole
         annotated = board.replace(annotations=(*whole.annotations, *board.annotations), figures=whole.figures)
         fields = page_fields(annotated, figure.replace(annotations=()), options.ruler)
-        sides = [(None, "Referee"), *((side, whole.side(side).name) for side in whole.side_ids)]
+        sides = [(None, "Referee"), *side_names(whole).items()]
         viewer = choice_field("as_side", "View as", sides, tip="Show only what one side knows")
         self.form.display(
             [self._whose_view(figure), viewer, theme_field(figure), rules, *fields], [figure], board.scale

@@ -26,7 +26,7 @@ def add_export_commands(bench: Workbench, last: LastExport, figures: FiguresPane
     figures.export = lambda figure: exporting().export_figure(figure)
     frame_tool = FrameTool(bench, lambda frame: exporting().export_frame(frame))
     bench.toolbox.add(frame_tool)
-    for command in (
+    bench.add_commands(
         Command(
             "Diagram",
             "&Export a picture…",
@@ -41,10 +41,10 @@ def add_export_commands(bench: Workbench, last: LastExport, figures: FiguresPane
         Command(
             "Diagram",
             "Export a&gain",
-            last.repeat,
+            lambda: last.again and last.again(),
             ["Ctrl+Shift+E"],
             tip="The last export, of the map as it is now",
-            enabled=last.can_repeat,
+            enabled=lambda: last.again,
         ),
         Command("Diagram", "&Copy as a picture", lambda: exporting().copy(), ["Ctrl+Shift+C"]),
         Command(
@@ -55,8 +55,7 @@ def add_export_commands(bench: Workbench, last: LastExport, figures: FiguresPane
             "printer-outline",
             group=5,
         ),
-    ):
-        bench.add_command(command)
+    )
     for ending in FORMATS:
         bench.add_command(
             Command(

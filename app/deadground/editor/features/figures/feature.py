@@ -14,8 +14,8 @@ def install(bench: Workbench, open_editor: OpenEditor) -> None:
     panel = FiguresPanel(bench, last, open_editor)
     command = partial(Command, "Diagram", group=1)
     bench.add_panel(panel)
-    bench.add_command(
-        command("&Figures", partial(bench.show_panel, panel.title), icon="image-multiple-outline")
+    bench.add_commands(
+        command("&Figures", partial(bench.show_panel, panel.title), icon="image-multiple-outline"),
+        command("&New figure from the view", lambda: panel.store(last.untitled_view())),
     )
-    bench.add_command(command("&New figure from the view", lambda: panel.store(last.untitled_view())))
     add_export_commands(bench, last, panel)

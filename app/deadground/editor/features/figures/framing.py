@@ -46,18 +46,14 @@ class _FrameDrag(Gesture):
     def __init__(self, bench: Workbench, start: Pointer, take: Callable[[Bounds | None], None]) -> None:
         super().__init__(bench, start)
         self._take = take
-        self._end = start.at
-
-    def drag(self, pointer: Pointer) -> None:
-        self._end = pointer.at
 
     def drop(self, pointer: Pointer) -> None:
         if _is_roomy(self.bench, bounds := bounds_around((self.start.at, pointer.at))):
             self.bench.toolbox.choose_first()
-            self._take(frame_on_table(self.bench.document.board, bounds))
+            self._take(frame_on_table(self.view.board, bounds))
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        paint_frame(painter, viewport, self.bench.view.theme, bounds_around((self.start.at, self._end)))
+        paint_frame(painter, viewport, self.view.theme, bounds_around((self.start.at, self.pointer.at)))
 
 
 class FrameTool(Tool):

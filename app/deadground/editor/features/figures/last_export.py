@@ -21,14 +21,15 @@ class LastExport:
         # The theme last chosen for pictures, and the screen's at the time.
         self._themes = ("", "")
         self.dragged: Bounds | None = None
-        self._again: Callable[[], None] | None = None
+        # Writes the same picture of the map as it is now, to the same file.
+        self.again: Callable[[], None] | None = None
         # A player is not offered the referee's words, and cannot repeat the referee's export.
         bench.document.switched.connect(self._start_afresh)
 
     def _start_afresh(self) -> None:
         self._style = _bare(self._style)
         self.dragged = None
-        self._again = None
+        self.again = None
 
     def keep_style(self, figure: Figure) -> None:
         self._style = figure
@@ -46,13 +47,5 @@ class LastExport:
         return _bare(self.on_screen(self._bench.canvas.table_in_view))
 
     def repeats_as(self, again: Callable[[], None]) -> None:
-        self._again = again
+        self.again = again
         self._bench.menus.refresh()
-
-    def can_repeat(self) -> bool:
-        return self._again is not None
-
-    def repeat(self) -> None:
-        """The same picture of the map as it is now, to the same file."""
-        if self._again:
-            self._again()

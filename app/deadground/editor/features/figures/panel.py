@@ -146,7 +146,7 @@ class FiguresPanel(Panel):
                 self.refresh()
                 self.list.setCurrentRow(document.committed.figures.index(figure))
         show_figure(self.bench, figure)
-        board = self.document.committed
+        board = document.committed
         self._shown_through = self.bench.canvas.map_viewport, figure.frame
         own = board_for(board, figure.replace(turn=None))
         if figure.annotations or any(getattr(own, name) != getattr(board, name) for name in _ITS_OWN):

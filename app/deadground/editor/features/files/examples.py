@@ -5,13 +5,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget, QWidgetAction
+from PySide6.QtWidgets import QGridLayout, QMenu, QWidget, QWidgetAction
 
 from deadground.analysis.overlays.builder import overlay_of
 from deadground.analysis.overlays.overlay import Request
 from deadground.bundled import MAPS
 from deadground.editor.map_files import Files
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.buttons import flat_button
 from deadground.editor.widgets.messages import menu_text
 from deadground.formats.native.dgmap import SUFFIX, load
 from deadground.render.overlays.painting import paint_overlay
@@ -57,13 +58,10 @@ def _fill(bench: Workbench, files: Files, menu: QMenu) -> None:
         sorted(MAPS.glob(f"*{SUFFIX}"), key=lambda path: (path != FIRST_EXAMPLE, path))
     ):
         text, thumbnail = _summary(path, bench.devicePixelRatioF())
-        button = QToolButton(autoRaise=True)
+        button = flat_button(text, thumbnail, partial(_open, bench, files, path))
         button.setText(text)
-        button.setIcon(thumbnail)
         button.setIconSize(_THUMBNAIL)
-        button.setAccessibleName(text)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        button.clicked.connect(partial(_open, bench, files, path))
         grid.addWidget(button, *divmod(number, _ACROSS))
     action = QWidgetAction(menu)
     action.setDefaultWidget(gallery)

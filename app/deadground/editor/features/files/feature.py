@@ -15,7 +15,7 @@ def install(bench: Workbench, files: Files) -> Autosave:
         Command("File", "&Open…", files.choose_and_open, [key.Open], "folder-open-outline", on_toolbar=True)
     )
     bench.menus.menu("File/Open recent").aboutToShow.connect(files.fill_recent_menu)
-    for command in (
+    bench.add_commands(
         Command(
             "File",
             "&Save",
@@ -28,8 +28,7 @@ def install(bench: Workbench, files: Files) -> Autosave:
         ),
         Command("File", "Save &as…", files.save_as, ["Ctrl+Shift+S"], group=1),
         Command("File", "&Close window", bench.close, [key.Close], group=9),
-    ):
-        bench.add_command(command)
+    )
     bench.close_guards.append(files.may_leave)
     bench.drop_handlers.append(files.open)
     add_examples_menu(bench, files)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from deadground.editor.background.foreground import FOREGROUND, writing_thread
+from deadground.editor.background.timers import single_shot
 from deadground.editor.features.files.autosaves import AutosaveFolder, abandoned_shelves, new_shelf
 from deadground.editor.features.files.recovery_dialog import DISCARD, RecoveryDialog
 from deadground.editor.map_files import Files
@@ -31,8 +33,7 @@ class Autosave(QObject):
         self._has_warned = False
         # One thread, so that writing and clearing happen in order.
         self._thread = writing_thread()
-        self._timer = QTimer(self, singleShot=True, interval=AFTER_MS)
-        self._timer.timeout.connect(self._when_idle)
+        self._timer = single_shot(self, AFTER_MS, self._when_idle)
         self._failed.connect(self._warn)
         self._document.game_changed.connect(self._soon)
         self._document.status_changed.connect(self._soon)
@@ -97,10 +98,8 @@ class Autosave(QObject):
 def _readable(shelf: AutosaveFolder) -> list[tuple[Path, Board]]:
     versions = []
     for path in shelf.generations():
-        try:
+        with suppress(MapError):
             versions.append((path, load(path)))
-        except MapError:
-            continue
     return versions
 
 

@@ -56,7 +56,7 @@ def install(bench: Workbench) -> None:
     bench.toolbox.add(SquadTool(bench))
     add_preset_commands(bench)
     command = partial(Command, group=3, in_context_menu=True)
-    for each in (
+    bench.add_commands(
         command(
             "Edit",
             "&Group",
@@ -79,8 +79,7 @@ def install(bench: Workbench) -> None:
                 or any(piece.link for piece in view.selected_terrain)
             ),
         ),
-    ):
-        bench.add_command(each)
+    )
     for formation in FORMATIONS:
         action = bench.add_command(
             command(

@@ -29,25 +29,22 @@ def _forget_preset(bench: Workbench) -> None:
 
 
 def add_preset_commands(bench: Workbench) -> None:
-    view = bench.view
-    bench.add_command(
+    bench.add_commands(
         Command(
             "Map",
             "Save unit as a preset…",
             partial(_save_preset, bench),
             group=2,
-            enabled=lambda: len(view.selected_units) == 1,
+            enabled=lambda: len(bench.view.selected_units) == 1,
             in_context_menu=True,
-        )
-    )
-    bench.add_command(
+        ),
         Command(
             "Map",
             "Forget a preset…",
             partial(_forget_preset, bench),
             group=2,
             enabled=lambda: bench.presets.own,
-        )
+        ),
     )
     try:
         bench.presets.reload()

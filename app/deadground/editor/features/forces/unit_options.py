@@ -24,7 +24,6 @@ class UnitOptions(QObject):
 
     def _choose(self, option: str, value: str) -> None:
         self._view.set(**{option: value}, formation=None)
-        self._bench.canvas.setFocus()
 
     def _presets(self) -> list[str]:
         """Those of the table's own size of model come first."""

@@ -34,14 +34,10 @@ class _Placing(Gesture):
 
     def drag(self, pointer: Pointer) -> None:
         self._facing = stepped(bearing_to(self.start.at, pointer.at), pointer)
-        self.bench.view.preview(*self._placed())
-
-    def drop(self, pointer: Pointer) -> None:
-        self.drag(pointer)
-        self.click(pointer)
+        self.view.preview(*self._placed())
 
     def click(self, pointer: Pointer) -> None:
-        self.bench.view.commit(f"Place {self._tool.name.lower()}", *self._placed())
+        self.view.commit(f"Place {self._tool.name.lower()}", *self._placed())
 
 
 class UnitTool(Tool):

@@ -42,7 +42,7 @@ def _tell_about(bench: Workbench) -> None:
 def install(bench: Workbench) -> None:
     # The window is reused, so it opens where it was left.
     manual = cache(partial(_new_manual, bench))
-    for command in (
+    bench.add_commands(
         Command(
             "Help",
             "&Manual",
@@ -59,5 +59,4 @@ def install(bench: Workbench) -> None:
             "keyboard-outline",
         ),
         Command("Help", "&About Deadground", partial(_tell_about, bench), group=1),
-    ):
-        bench.add_command(command)
+    )

@@ -4,10 +4,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor, QTextDocumentFragment
-from PySide6.QtWidgets import QLineEdit, QListWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
 from deadground.bundled import MANUAL
 from deadground.editor.features.help.reader import Reader
+from deadground.editor.widgets.buttons import flat_button
 from deadground.editor.widgets.icons import icon
 from deadground.editor.widgets.layouts import container, hbox, vbox
 from deadground.editor.widgets.messages import plain_label
@@ -49,10 +50,7 @@ class Manual(QWidget):
         self.contents.setSpacing(2)
         self.contents.setAccessibleName("Contents")
         self.contents.addItems([_entry(page) for page in self._pages])
-        self._back = QToolButton(autoRaise=True)
-        self._back.setIcon(icon("arrow-left"))
-        self._back.setAccessibleName("Back")
-        self._back.setToolTip("Back")
+        self._back = flat_button("Back", icon("arrow-left"), self.reader.go_back, "Back")
         self._search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
         self._search.setAccessibleName("Search the manual")
         self._nothing = plain_label("Nothing found")
@@ -64,7 +62,6 @@ class Manual(QWidget):
 
         self.contents.currentRowChanged.connect(lambda row: self.reader.go_to(self._pages[row]))
         self.reader.turned.connect(self._follow_reader)
-        self._back.clicked.connect(self.reader.go_back)
         self._search.returnPressed.connect(self._find_next)
         self._search.textChanged.connect(self._nothing.hide)
         key = QKeySequence.StandardKey

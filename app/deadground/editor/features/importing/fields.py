@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 from deadground.editor.features.importing.plan import Plan, Trial
@@ -45,7 +46,7 @@ def fields_for(plan: Plan, trial: Trial | None, scale: Scale) -> list[Field]:
         fields.append(Field("Set the scale by", "choice", lambda plan: plan.scaling, _rescaled, _SCALINGS))
     idle = (trial.fit.idle if trial and trial.fit else set()) - plan.options.given().keys()
     taken = set(plan.importer.options) - idle - {_HIDDEN_BY_SCALING[plan.scaling]}
-    every = _option_fields(trial, scale)
+    every = {field.name: field for field in _option_fields(trial, scale)}
     usual = [every[name] for name in LABELS if name in taken and name not in _SELDOM_NEEDED]
     seldom = [every[name] for name in LABELS if name in taken and name in _SELDOM_NEEDED]
     return [*fields, *usual, *[Field("More", "heading")] * (len(seldom) > 1), *seldom]
@@ -57,48 +58,60 @@ def _rescaled(plan: Plan, scaling: Any) -> Plan:
     return replace(plan, scaling=scaling, marks=()).with_options(size=None, distance=None)
 
 
-def _option_fields(trial: Trial | None, scale: Scale) -> dict[str, Field]:
+def _option_fields(trial: Trial | None, scale: Scale) -> list[Field]:
     made = trial and trial.imported and trial.imported.board
     inch = f"{format_number(made.metres_per_inch, 2)} m" if made else "automatic"
-    return {
-        "size": _size_field(trial, scale),
-        "table": _table_field(),
-        "scale": _plain("scale", "height", inch, "The ground that one inch of the table stands for"),
-        "bearing": _plain("bearing", "bearing", "north", "The compass bearing that points up the table"),
-        "at": _at_field(scale),
-        "fit": Field(
-            LABELS["fit"],
+    return [
+        _size_field(trial, scale),
+        _table_field(),
+        _plain("scale", "height", inch, "The ground that one inch of the table stands for"),
+        _plain("bearing", "bearing", "north", "The compass bearing that points up the table"),
+        _at_field(scale),
+        _option(
+            "fit",
             "switch",
             lambda plan: bool(plan.options.fit),
             lambda plan, fits: plan.with_options(fit=fits or None, at=None),
             tip="Stretch the ground over the whole table",
         ),
-        "nodata": _plain("nodata", "number", tip="The value that marks a cell with no height"),
-        "side": _plain("side", "text", "as the file says", "For units that the file gives no side"),
-        "sheet": _plain("sheet", "text", tip="The name of the workbook's sheet"),
-        "encoding": _plain("encoding", "text", tip="If names are garbled: such as windows-1250 or shift-jis"),
-        "centre": _degrees("centre", "latitude, longitude", "53.46, 10.14", {"bounds": None}),
-        "bounds": _degrees(
+        _plain("nodata", "number", tip="The value that marks a cell with no height"),
+        _plain("side", "text", "as the file says", "For units that the file gives no side"),
+        _plain("sheet", "text", tip="The name of the workbook's sheet"),
+        _plain("encoding", "text", tip="If names are garbled: such as windows-1250 or shift-jis"),
+        _degrees("centre", "latitude, longitude", "53.46, 10.14", {"bounds": None}),
+        _degrees(
             "bounds", "west, south, east, north", "10.1, 53.4, 10.2, 53.5", {"centre": None, "size": None}
         ),
-        "crs": _plain("crs", "text", "as the file says", "The file's coordinate system, such as EPSG:27700"),
-        "interval": _plain("interval", "height", tip="The real height from one contour to the next"),
-        "hills": replace(_plain("hills", "choice"), choices=_HILLS),
-        "height_field": _plain("height_field", "text", tip="The property that holds the lines' heights"),
-        "height_unit": replace(_plain("height_unit", "choice"), choices=_UNITS),
-        "relief": _plain("relief", "height", tip="From the darkest ground to the lightest"),
-        "distance": _plain("distance", "length", 'such as 600 m or 12"', "Between the two marks"),
-        "opacity": Field(
+        _plain("crs", "text", "as the file says", "The file's coordinate system, such as EPSG:27700"),
+        _plain("interval", "height", tip="The real height from one contour to the next"),
+        replace(_plain("hills", "choice"), choices=_HILLS),
+        _plain("height_field", "text", tip="The property that holds the lines' heights"),
+        replace(_plain("height_unit", "choice"), choices=_UNITS),
+        _plain("relief", "height", tip="From the darkest ground to the lightest"),
+        _plain("distance", "length", 'such as 600 m or 12"', "Between the two marks"),
+        Field(
             f"{LABELS['opacity']} (%)",
             "number",
             lambda plan: plan.options.opacity and plan.options.opacity * 100,
             _with_opacity,
             default=100,
+            name="opacity",
         ),
-        "metres_per_square": _plain("metres_per_square", "height", tip="The ground that a square stands for"),
-        "wall_height": _plain("wall_height", "height", tip="Low walls can be seen over"),
-        "credit": _plain("credit", "text", "none added", "An attribution to keep in the map and its exports"),
-    }
+        _plain("metres_per_square", "height", tip="The ground that a square stands for"),
+        _plain("wall_height", "height", tip="Low walls can be seen over"),
+        _plain("credit", "text", "none added", "An attribution to keep in the map and its exports"),
+    ]
+
+
+def _option(
+    name: str,
+    kind: FieldKind,
+    get: Callable[[Plan], Any],
+    put: Callable[[Plan, Any], Plan],
+    blank: str = "",
+    tip: str = "",
+) -> Field:
+    return Field(LABELS[name], kind, get, put, default=blank, tip=tip, name=name)
 
 
 def _plain(name: str, kind: FieldKind, blank: str = "automatic", tip: str = "") -> Field:
@@ -108,11 +121,7 @@ def _plain(name: str, kind: FieldKind, blank: str = "automatic", tip: str = "") 
         # Other coordinates move the data under the frame.
         return plan.with_options(**{name: value}, **({"crop": None} if name == "crs" else {}))
 
-    return Field(LABELS[name], kind, _getter(name), put, default=blank, tip=tip)
-
-
-def _getter(name: str) -> Callable[[Plan], Any]:
-    return lambda plan: getattr(plan.options, name)
+    return _option(name, kind, attrgetter(f"options.{name}"), put, blank, tip)
 
 
 def _require_within(name: str, *numbers: float) -> None:
@@ -147,7 +156,7 @@ def _degrees(name: str, blank: str, example: str, clashing: dict[str, None]) -> 
     def shown(plan: Plan) -> str:
         return ", ".join(f"{number:.10g}" for number in getattr(plan.options, name) or ())
 
-    return Field(LABELS[name], "text", shown, put, default=blank, tip=f"Such as {example}")
+    return _option(name, "text", shown, put, blank, f"Such as {example}")
 
 
 def _size_field(trial: Trial | None, scale: Scale) -> Field:
@@ -173,7 +182,7 @@ def _size_field(trial: Trial | None, scale: Scale) -> Field:
         return plan.with_options(crop=(x, y, x + width, y + depth))
 
     tip = "On the ground, such as 3600 × 2400 m; or on the table, such as 6 × 4 ft"
-    return Field(LABELS["size"], "text", shown, put, default="width × depth", tip=tip)
+    return _option("size", "text", shown, put, "width × depth", tip)
 
 
 def _table_field() -> Field:
@@ -195,7 +204,7 @@ def _table_field() -> Field:
         return plan.with_options(table=(width, depth))
 
     tip = "The table that this ground is played on. The scale follows, unless you give that too"
-    return Field(LABELS["table"], "text", shown, put, default="such as 6 × 4 ft", tip=tip)
+    return _option("table", "text", shown, put, "such as 6 × 4 ft", tip)
 
 
 def _at_field(scale: Scale) -> Field:
@@ -212,7 +221,7 @@ def _at_field(scale: Scale) -> Field:
     def shown(plan: Plan) -> str:
         return ", ".join(scale.show(side, places=2) for side in plan.options.at or ())
 
-    return Field(LABELS["at"], "text", shown, put, default="left, top", tip="Where it starts on the map")
+    return _option("at", "text", shown, put, "left, top", "Where it starts on the map")
 
 
 def _read_size(text: str, scale: Scale) -> Point:

@@ -30,7 +30,6 @@ def offer(bench: Workbench, files: Files, path: Path) -> None:
 
 
 def _take(bench: Workbench, files: Files, trial: Trial) -> bool:
-    document = bench.document
     view = bench.view
     if not trial.imported or not (trial.plan.adds or files.may_leave()):
         return False
@@ -38,7 +37,7 @@ def _take(bench: Workbench, files: Files, trial: Trial) -> bool:
     name = trial.plan.path.name
     if not trial.plan.adds:
         files.show(Board(size=board.size, sides=tuple(map(board.side, filter(None, board.side_ids)))), None)
-    before = document.committed
+    before = bench.document.committed
     view.commit(f"Import {name}", board, select=())
     fresh = {layer_of(thing) for thing in board.things.values() if not before.find(thing.id)}
     if board.backdrop is not before.backdrop:

@@ -28,7 +28,7 @@ def install(bench: Workbench) -> None:
         Command, "Edit", group=6, enabled=lambda: bench.view.selected_terrain, in_context_menu=True
     )
     on_map = partial(Command, "Map", group=6, for_referee=True)
-    for command in (
+    bench.add_commands(
         on_terrain("Add to my kit", kit.add_selection, icon="package-variant-plus"),
         on_terrain(
             "Keep in place", lock, checked=are_locked, tip="Balance, Generate and Make buildable leave it"
@@ -44,18 +44,17 @@ def install(bench: Workbench) -> None:
             "Check", "Briefing", partial(bench.show_panel, briefing.title), icon="text-box-outline", group=4
         ),
         Command("Check", "Write scenario pack…", briefing.write_pack, group=4, for_referee=True),
-    ):
-        bench.add_command(command)
+    )
     bench.tool_palette.add_row(bench.commands["Generate a table"], "Whole table", ("Draw",))
 
 
 def _generate(bench: Workbench) -> None:
     from deadground.editor.features.layout.generate_dialog import GenerateDialog
 
-    GenerateDialog(bench).propose("Generate a table")
+    GenerateDialog(bench).propose()
 
 
 def _make_buildable(bench: Workbench) -> None:
     from deadground.editor.features.layout.buildable_dialog import BuildableDialog
 
-    BuildableDialog(bench).propose("Make buildable")
+    BuildableDialog(bench).propose()

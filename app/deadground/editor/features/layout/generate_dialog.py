@@ -4,13 +4,13 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from PySide6.QtCore import QSize
 
 from deadground.analysis.layout.deployments import Deployment, Symmetry, zones_by_side
 from deadground.analysis.layout.generate import Brief, Candidate, Density, candidate, cleared
-from deadground.editor.features.layout.own_kit import kit_field, own_kit
 from deadground.editor.features.layout.proposals import ProposalDialog, TablePicture
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.form import Field, words_of
@@ -27,16 +27,15 @@ _SYMMETRIES: dict[Symmetry, str] = {
 
 
 class GenerateDialog(ProposalDialog):
-    """`_options` has a `Brief`'s fields, with None for what the map has already, and `kit` and `keep`."""
+    """`options` has a `Brief`'s fields, with None for what the map has already, and `kit` and `keep`."""
 
     def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench, "Generate a table", "Use this table")
+        super().__init__(bench, "Generate a table")
         board = self.board
         usual = Brief()
         self._has_zones = bool(zones_by_side(board))
         self._has_objectives = any(piece.is_zone and not piece.side for piece in board.terrain)
-        self._options: dict[str, Any] = vars(replace(usual, seed=random.randrange(10_000))) | {
-            "kit": own_kit(board),
+        options = vars(replace(usual, seed=random.randrange(10_000))) | {
             "keep": False,
             "deployment": None if self._has_zones else usual.deployment,
             "objectives": None if self._has_objectives else usual.objectives,
@@ -50,21 +49,18 @@ class GenerateDialog(ProposalDialog):
             card.clicked.connect(partial(self._pick, card))
             card.opened.connect(self.accept)
             self.pictures.addWidget(card, *divmod(number, _COLUMNS))
-        self.add_button("More tables", lambda: self._start(seed=self._options["seed"] + 1))
+        self.add_button("More tables", lambda: self.change({"seed": self.options["seed"] + 1}))
         self.open_at_size(QSize(1220, 700))
-        self._start()
+        self.change(options)
 
-    def _fields(self) -> list[Field]:
+    def fields(self) -> list[Field]:
         def option(name: str, label: str, choices: Sequence[tuple[Any, str]] = (), tip: str = "") -> Field:
             kind: Any = "choice" if choices else "switch"
-            return Field(
-                label, kind, lambda options: options[name], lambda _, value: {name: value}, choices, tip=tip
-            )
+            return Field(label, kind, itemgetter(name), lambda _, value: {name: value}, choices, tip=tip)
 
         counts = [(count, str(count or "None")) for count in range(MAX_OBJECTIVES + 1)]
         keep = option("keep", "Keep terrain", tip="Units, and pieces that are kept in place, always stay")
         return [
-            kit_field(self, self.board, self._options["kit"], lambda kit: {"kit": kit}),
             option("deployment", "Deployment", [*[_AS_ON_THE_MAP] * self._has_zones, *words_of(Deployment)]),
             option("symmetry", "Symmetry", list(_SYMMETRIES.items())),
             option("density", "Terrain", words_of(Density)),
@@ -72,21 +68,14 @@ class GenerateDialog(ProposalDialog):
             *[keep] * any(not piece.is_zone for piece in self.board.terrain),
         ]
 
-    def choose(self, changes: dict[str, Any]) -> None:
-        if self._options | changes != self._options:
-            self._start(**changes)
-
-    def _start(self, **changes: Any) -> None:
-        self._options = self._options | changes
-        self.form.display(self._fields(), [self._options], self.board.scale)
-        self.offer(None)
+    def start(self) -> None:
         for card in self.cards:
             card.display(None)
         self.note.setText("Laying out the first table…")
         self._lay_out(0)
 
     def _lay_out(self, number: int) -> None:
-        asked = {name: value for name, value in self._options.items() if value is not None}
+        asked = {name: value for name, value in self.options.items() if value is not None}
         kit = asked.pop("kit")
         keep = asked.pop("keep")
         board = cleared(

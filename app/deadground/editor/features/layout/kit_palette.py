@@ -17,8 +17,10 @@ from deadground.editor.widgets.form import Form, plain_field
 from deadground.editor.widgets.icons import painted_icon
 from deadground.editor.widgets.layouts import hbox, vbox
 from deadground.limits import MAX_BALANCED
+from deadground.model.board import Board
 from deadground.model.terrain.kits import Kit, KitEntry
 from deadground.render.primitives.viewport import Viewport
+from deadground.rules.cache import ResultCache
 
 _PICTURE = QSize(48, 34)
 # A model is drawn this many times too large, and shrunk, so that its trees and roofs come out fine.
@@ -34,7 +36,7 @@ class KitPalette(QWidget):
         self._models: list[KitModel] = []
         self._kit = Kit()
         self._shown = (Kit(), 0.0)
-        self._counted: tuple[object, Counter[str]] = (None, Counter())
+        self._cache = ResultCache()
         self.choice = Form(partial(self._commit, "Choose kit"))
         self.list = QListWidget()
         self.list.setIconSize(_PICTURE)
@@ -68,7 +70,7 @@ class KitPalette(QWidget):
         if self._shown != (kit, board.metres_per_inch):
             self._shown = kit, board.metres_per_inch
             self._fill(models_of(kit, board.metres_per_inch))
-        used = self._used()
+        used = self._cache.get("used", (board.terrain, board.size, self._shown), partial(self._used, board))
         for row, model in enumerate(self._models):
             number = used[model.name]
             count = f"{number} of {model.count} used" if number else f"{model.count} in the box"
@@ -91,17 +93,13 @@ class KitPalette(QWidget):
         if self._bench.toolbox.tool is self._tool:
             self._bench.toolbox.choose_first()
 
-    def _used(self) -> Counter[str]:
+    def _used(self, board: Board) -> Counter[str]:
         """Not counted on a map that is too large to be built from any kit."""
-        board = self._bench.document.committed
-        if self._counted[0] != (basis := (board.terrain, board.size, self._shown)):
-            used = Counter[str]()
-            for model, _, number in (
-                matches(board, self._models) if len(board.terrain) <= MAX_BALANCED else ()
-            ):
-                used.update({model.name: number} if model else {})
-            self._counted = basis, used
-        return self._counted[1]
+        used = Counter[str]()
+        for model, _, number in matches(board, self._models) if len(board.terrain) <= MAX_BALANCED else ():
+            if model:
+                used[model.name] += number
+        return used
 
     def _paint_model(self, model: KitModel, painter: QPainter, box: QRectF) -> None:
         view = self._bench.view

@@ -1,9 +1,10 @@
 """What the dialogs that propose a new table share: options, pictures, progress and one undo step."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -15,9 +16,10 @@ from PySide6.QtWidgets import (
 
 from deadground.analysis.progress import Progress
 from deadground.editor.background.derived import Derived
+from deadground.editor.features.layout.own_kit import kit_field, own_kit
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
-from deadground.editor.widgets.form import Form
+from deadground.editor.widgets.form import Field, Form
 from deadground.editor.widgets.layouts import STRETCH, fill, hbox, vbox
 from deadground.editor.widgets.messages import ErrorLabel, plain_label
 from deadground.model.board import Board
@@ -26,6 +28,7 @@ from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import paint_terrain
 from deadground.render.theme import Theme
 from deadground.render.units.painting import paint_units
+from deadground.rules.cache import ResultCache
 
 Result = TypeVar("Result")
 
@@ -44,7 +47,7 @@ class TablePicture(QAbstractButton):
         super().__init__()
         self.board: Board | None = None
         self._theme = theme
-        self._picture = (QSize(), QPixmap())
+        self._cache = ResultCache()
         self.setAccessibleName(name)
         self.setMinimumSize(180, 140)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -52,7 +55,6 @@ class TablePicture(QAbstractButton):
 
     def display(self, board: Board | None, caption: str = "") -> None:
         self.board = board
-        self._picture = (QSize(), QPixmap())
         self.setText(caption)
         self.setEnabled(board is not None)
         self.update()
@@ -68,7 +70,9 @@ class TablePicture(QAbstractButton):
             if not self.board:
                 painter.fillRect(room, palette.alternateBase())
                 return
-            picture = self._picture_within(room, self.board)
+            picture = self._cache.get(
+                "picture", (self.board, room), partial(self._picture_within, room, self.board)
+            )
             box = QRectF(room.topLeft(), picture.deviceIndependentSize())
             box.moveCenter(room.center())
             painter.drawPixmap(box.topLeft().toPoint(), picture)
@@ -81,21 +85,19 @@ class TablePicture(QAbstractButton):
                 painter.drawRect(box.adjusted(-2, -2, 2, 2))
 
     def _picture_within(self, room: QRectF, board: Board) -> QPixmap:
-        if self._picture[0] != self.size():
-            width, height = board.size
-            ratio = self.devicePixelRatioF()
-            scale = min(room.width() / width, room.height() / height)
-            picture = QPixmap(max(1, round(width * scale * ratio)), max(1, round(height * scale * ratio)))
-            picture.setDevicePixelRatio(ratio)
-            drawn = max(scale, _DRAWN_WIDTH / max(board.size))
-            viewport = Viewport(0, 0, drawn, width * drawn, height * drawn, vector=True)
-            with QPainter(picture) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.scale(scale / drawn, scale / drawn)
-                paint_terrain(painter, viewport, board, self._theme, ("backdrop", "names", "levels"))
-                paint_units(painter, viewport, board, self._theme, {}, labels=False)
-            self._picture = self.size(), picture
-        return self._picture[1]
+        width, height = board.size
+        ratio = self.devicePixelRatioF()
+        scale = min(room.width() / width, room.height() / height)
+        picture = QPixmap(max(1, round(width * scale * ratio)), max(1, round(height * scale * ratio)))
+        picture.setDevicePixelRatio(ratio)
+        drawn = max(scale, _DRAWN_WIDTH / max(board.size))
+        viewport = Viewport(0, 0, drawn, width * drawn, height * drawn, vector=True)
+        with QPainter(picture) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(scale / drawn, scale / drawn)
+            paint_terrain(painter, viewport, board, self._theme, ("backdrop", "names", "levels"))
+            paint_units(painter, viewport, board, self._theme, {}, labels=False)
+        return picture
 
 
 class ProposalDialog(Dialog):
@@ -103,15 +105,16 @@ class ProposalDialog(Dialog):
 
     previews = True
 
-    def __init__(self, bench: Workbench, title: str, accept: str) -> None:
+    def __init__(self, bench: Workbench, title: str) -> None:
         super().__init__(bench, title)
         self.bench = bench
         self.board = bench.document.committed
         self.proposed: Board | None = None
+        self.options: dict[str, Any] = {"kit": own_kit(self.board)}
         self._result = Derived[Any](self)
         self._done: Callable[[Any], None] = lambda _: None
         self._result.arrived.connect(self._finish)
-        self.form = Form(self.choose)
+        self.form = Form(self.change)
         self.form.setFixedWidth(_FORM_WIDTH)
         self.note = plain_label(wraps=True)
         self.complaint = ErrorLabel()
@@ -120,16 +123,28 @@ class ProposalDialog(Dialog):
         self.bar.setFixedHeight(6)
         self._result.progressed.connect(self._advance)
         self._accept = self.buttons.button(QDialogButtonBox.StandardButton.Ok)
-        self._accept.setText(accept)
+        self._accept.setText("Use this table")
         self.pictures = QGridLayout()
         for widget in (self.complaint, self.note):
             widget.setMaximumWidth(_FORM_WIDTH)
         side = vbox(self.form, self.complaint, self.note, STRETCH)
         fill(self.column, (hbox(side, (self.pictures, 1)), 1), self.bar)
 
-    def choose(self, changes: dict[str, Any]) -> None:
-        """The form has changed these options."""
+    def fields(self) -> list[Field]:
+        """Those under the choice of kit. Each reads `options`, and its `put` gives the ones that change."""
         raise NotImplementedError
+
+    def start(self) -> None:
+        """Start work on the options as they are now."""
+        raise NotImplementedError
+
+    def change(self, changes: dict[str, Any]) -> None:
+        if self.options | changes != self.options:
+            self.options = self.options | changes
+            kit = kit_field(self, self.board, self.options["kit"], lambda kit: {"kit": kit})
+            self.form.display([kit, *self.fields()], [self.options], self.board.scale)
+            self.offer(None)
+            self.start()
 
     def offer(self, board: Board | None) -> None:
         self.proposed = board
@@ -151,9 +166,9 @@ class ProposalDialog(Dialog):
     def _advance(self, fraction: float) -> None:
         self.bar.setValue(round(100 * fraction))
 
-    def propose(self, label: str) -> None:
+    def propose(self) -> None:
         # Otherwise Cancel has the focus, as the only button enabled at first, and takes Enter.
         next(iter(self.form.inputs.values())).setFocus()
         if self.ask() and self.proposed:
-            self.bench.view.commit(label, self.proposed, ())
+            self.bench.view.commit(self.windowTitle(), self.proposed, ())
             self.bench.canvas.fit()

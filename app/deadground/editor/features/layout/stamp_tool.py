@@ -75,13 +75,9 @@ class _Stamp(Gesture):
     def drag(self, pointer: Pointer) -> None:
         self._tool.degrees = stepped(bearing_to(self._at, pointer.at), pointer) - 90
 
-    def drop(self, pointer: Pointer) -> None:
-        self.drag(pointer)
-        self.click(pointer)
-
     def click(self, pointer: Pointer) -> None:
         tool = self._tool
-        view = self.bench.view
+        view = self.view
         pieces = tool.pieces_at(self._at)
         view.unhide(*(piece.kind for piece in pieces))
         view.commit(f"Put down {tool.model.name}", *stamped(tool.document.committed, tool.kit, [pieces]))

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from deadground.analysis.overlays.builder import pair_at
 from deadground.editor.background.sections import SettlingSection
+from deadground.editor.background.timers import single_shot
 from deadground.editor.shell.workbench import Workbench
 from deadground.errors import MapError
 from deadground.model.diagrams.annotations import Annotation
@@ -20,6 +21,7 @@ from deadground.render.views.base import PerspectiveScene, StandingView
 from deadground.render.views.eye import EyeView
 from deadground.render.views.side import SideView
 from deadground.render.views.table import TableModel, TableView
+from deadground.rules.cache import ResultCache
 
 _DEGREES_PER_PIXEL = 0.3
 _ZOOM_PER_NOTCH = 1.25
@@ -38,12 +40,11 @@ class ViewPicture(QWidget):
         self._shared = shared
         self.shown: StandingView | None = None
         self._instead = ""
-        self._table: tuple[object, TableModel] | None = None
+        self._cache = ResultCache()
         self._pressed: QPointF | None = None
         # The bearing and tilt while it is being turned.
         self._turned: tuple[float, float] | None = None
-        self._soon = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._soon.timeout.connect(self.refresh)
+        self._soon = single_shot(self, _PAUSE_MS, self.refresh)
         self._section = SettlingSection(self)
         self._section.arrived.connect(self.refresh)
         bench.document.switched.connect(self.refresh)
@@ -84,7 +85,7 @@ class ViewPicture(QWidget):
     def _ends(self) -> Sequence[Unit | None]:
         """The ruler's, or else the selected units, or else the line that a figure would follow."""
         view = self._view
-        watched = [unit.id for unit in self._view.watched]
+        watched = [unit.id for unit in view.watched]
         line = first_sight_line(view.board, self._annotations, watched) if len(watched) < 2 else None
         if view.options.view == "eye" and line and watched and line[0] not in watched:
             line = None
@@ -100,7 +101,7 @@ class ViewPicture(QWidget):
 
     def _subject(self, *, is_lit: bool = True) -> PerspectiveScene:
         view = self._view
-        hidden = self._view.options.hidden
+        hidden = view.options.hidden
         context = view.document.context
         notes = [*self._annotations, *filter(None, [view.ruler_line])]
         return PerspectiveScene(
@@ -115,14 +116,12 @@ class ViewPicture(QWidget):
     def _table_model(self) -> TableModel:
         """Of as much of the table as the plan shows."""
         view = self._view
-        options = self._view.options
+        options = view.options
         window = self._bench.canvas.table_in_view or (0, 0, *view.board.size)
         # The model holds the map and the overlay, so their ids stay theirs.
         key = id(view.board), id(self._bench.live.overlay), window, self.width(), view.selection
         look = key, options.theme, options.hidden, options.ruler
-        if not self._table or self._table[0] != look:
-            self._table = look, TableModel(self._subject(), window, self.width())
-        return self._table[1]
+        return self._cache.get("table", look, lambda: TableModel(self._subject(), window, self.width()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self._view.theme

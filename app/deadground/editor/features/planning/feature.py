@@ -1,8 +1,7 @@
 """What the overlay shows, and of whom; and orders for the selected units."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any, get_args
+from typing import get_args
 
 from deadground.analysis.formations import paired_off, with_flanks_covered
 from deadground.analysis.overlays.overlay import Focus
@@ -34,25 +33,14 @@ class PlanningCommands:
         self._bench = bench
         self._view = bench.view
         self._document = bench.document
-        self.focus = self._choice(
-            "Show", "Whose sight the overlay shows", self.set_focus, _FOCUSES["exposure"][0]
-        )
-        self.target = self._choice(
-            "Target",
-            "The shading shows where this would be seen, if it stood there",
-            self._set_target,
-            "Any heavy weapon",
-        )
+        self.focus = BarChoice("Show", self.set_focus, _FOCUSES["exposure"][0])
+        self.focus.setToolTip("Whose sight the overlay shows")
+        self.target = BarChoice("Target", self._set_target, "Any heavy weapon")
+        self.target.setToolTip("The shading shows where this would be seen, if it stood there")
         widgets = [caption("Show"), self.focus, caption("Target"), self.target]
         bench.options_bar.add("sight", widgets, ["Plan", "Check", "Diagram"])
         self.focus.offer([(focus, text) for focus, (text, _) in _FOCUSES.items()])
         self._view.rested.connect(lambda: self._refresh())
-
-    def _choice(self, name: str, tip: str, choose: Callable[[Any], None], widest: str) -> BarChoice:
-        choice = BarChoice(name, choose, widest)
-        choice.edited.connect(lambda: self._bench.canvas.setFocus())
-        choice.setToolTip(tip)
-        return choice
 
     def _refresh(self) -> None:
         options = self._view.options
@@ -109,7 +97,7 @@ def install(bench: Workbench) -> None:
             )
         )
     order = partial(Command, "Plan", group=1, in_context_menu=True)
-    for command in (
+    bench.add_commands(
         order(
             "Widen the arcs at the flanks",
             lambda: planning.order(
@@ -128,6 +116,5 @@ def install(bench: Workbench) -> None:
             partial(planning.clear, "Clear route", route=()),
             enabled=lambda: any(unit.route for unit in view.selected_units),
         ),
-    ):
-        bench.add_command(command)
+    )
     HoverNote(bench)

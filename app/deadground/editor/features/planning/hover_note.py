@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from deadground.analysis.overlays.builder import observers_of, unit_at
 from deadground.editor.background.derived import Derived
+from deadground.editor.background.timers import single_shot
 from deadground.editor.scene.layers.furniture import RULER_WIDTH
 from deadground.editor.scene.picking import spot_at
 from deadground.editor.shell.workbench import Workbench
@@ -50,8 +51,7 @@ class HoverNote(QLabel):
         )
         self.setFont(map_font(bench.canvas.map_viewport, 12))
         self.hide()
-        self._timer = QTimer(self, singleShot=True, interval=_REST_MS)
-        self._timer.timeout.connect(self._ask)
+        self._timer = single_shot(self, _REST_MS, self._ask)
         for signal in (bench.canvas.moved, bench.canvas.pointer_left, bench.view.changed):
             signal.connect(self._soon)
 

@@ -103,13 +103,11 @@ class SightLinePanel(Panel):
         self._body.setDirection(direction.RightToLeft if is_wide else direction.TopToBottom)
 
     def section(self) -> Section | None:
-        view = self.view
         ruler = self.view.options.ruler
-        if not ruler:
+        if not ruler or not (pair := pair_at(self.view.board, *ruler, self.view.target)):
             return None
-        pair = pair_at(view.board, *ruler, view.target)
         settle = self.isVisible() and not self._is_moving
-        return self._section.of(view.document.context, *pair, settle=settle) if pair else None
+        return self._section.of(self.document.context, *pair, settle=settle)
 
     @property
     def _is_moving(self) -> bool:

@@ -79,11 +79,9 @@ def _edit_house_rules(bench: Workbench) -> None:
 
 def _add_rules_choice(bench: Workbench) -> None:
     document = bench.document
-    view = bench.view
 
     def choose(name: str) -> None:
-        view.commit("Change rules", document.committed.replace(rules=name))
-        bench.canvas.setFocus()
+        bench.view.commit("Change rules", document.committed.replace(rules=name))
 
     def refresh() -> None:
         board = document.board
@@ -118,24 +116,10 @@ def add_new_command(bench: Workbench, files: Files) -> None:
 
 
 def install(bench: Workbench) -> None:
-    bench.add_command(
-        Command(
-            "Map",
-            "&Table and scale…",
-            partial(_edit_table, bench),
-            ["Ctrl+T"],
-            "ruler-square",
-            for_referee=True,
-        )
-    )
-    bench.add_command(
-        Command(
-            "Map",
-            "&Sides…",
-            partial(_edit_sides, bench),
-            icon="flag-variant-outline",
-            for_referee=True,
-        )
+    command = partial(Command, "Map", for_referee=True)
+    bench.add_commands(
+        command("&Table and scale…", partial(_edit_table, bench), ["Ctrl+T"], "ruler-square"),
+        command("&Sides…", partial(_edit_sides, bench), icon="flag-variant-outline"),
     )
     _add_rules_choice(bench)
     bench.add_command(Command("Map", "&House rules…", partial(_edit_house_rules, bench), ["Ctrl+R"], "tune"))

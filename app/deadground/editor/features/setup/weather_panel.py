@@ -19,27 +19,26 @@ from deadground.rules.parts.range.chart import ChartRange
 
 # The rest are folded away, and so is the moon by day.
 _IN_SIGHT = ("time", "weather")
-_FIELDS = {
-    "time": plain_field("time", "Time", "text"),
-    "weather": choice_field("weather", "Weather", words_of(Weather)),
-    "moon": choice_field("moon", "Moon", words_of(Moon)),
-    "sunrise": plain_field("sunrise", "Sunrise", "text"),
-    "sunset": plain_field("sunset", "Sunset", "text"),
-    "season": choice_field("season", "Season", words_of(Season)),
-    "wind": plain_field("wind", "Wind towards", "bearing", default="no wind", tip="Smoke rises downwind"),
-    "wind_speed": plain_field(
-        "wind_speed", "Wind, a minute", "length", tip="How far smoke drifts in a minute"
-    ),
-    "snow": plain_field("snow", "Settled snow", "switch"),
-    "dusty": plain_field("dusty", "Dusty ground", "switch"),
-    "atmosphere": Field(
+_FIELDS = (
+    plain_field("time", "Time", "text"),
+    choice_field("weather", "Weather", words_of(Weather)),
+    choice_field("moon", "Moon", words_of(Moon)),
+    plain_field("sunrise", "Sunrise", "text"),
+    plain_field("sunset", "Sunset", "text"),
+    choice_field("season", "Season", words_of(Season)),
+    plain_field("wind", "Wind towards", "bearing", default="no wind", tip="Smoke rises downwind"),
+    plain_field("wind_speed", "Wind, a minute", "length", tip="How far smoke drifts in a minute"),
+    plain_field("snow", "Settled snow", "switch"),
+    plain_field("dusty", "Dusty ground", "switch"),
+    Field(
         "In a vacuum",
         "switch",
         lambda conditions: not conditions.atmosphere,
         lambda conditions, is_vacuum: conditions.replace(atmosphere=not is_vacuum),
         tip="Nothing is heard",
+        name="atmosphere",
     ),
-}
+)
 
 
 def _how_far(context: RulesContext, viewer: Unit) -> str:
@@ -78,8 +77,9 @@ class WeatherPanel(Panel):
             self.slider.setValue(minutes(board.conditions.time) // STEP_MINUTES)
         used = (*reads, "time", "wind", "wind_speed") if self.document.last_turn else reads
         in_sight = _IN_SIGHT if daylight(context).period == "day" else (*_IN_SIGHT, "moon")
-        shown = [field for name, field in _FIELDS.items() if name in used and name in in_sight]
-        folded = [field for name, field in _FIELDS.items() if name in used and name not in in_sight]
+        offered = [field for field in _FIELDS if field.name in used]
+        shown = [field for field in offered if field.name in in_sight]
+        folded = [field for field in offered if field.name not in in_sight]
         fields = [*shown, Field("More", "heading"), *folded] if shown and folded else shown + folded
         self.form.display(fields, [board.conditions], board.scale)
         if "time" not in reads:

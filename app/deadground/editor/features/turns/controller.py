@@ -45,8 +45,7 @@ class Turns(QObject):
         self.show(self._document.turn + by)
 
     def _go_to(self, turn: int) -> None:
-        self._bench.finish_typing()
-        self._bench.toolbox.interrupt()
+        self._bench.interrupt()
         self._document.show_turn(turn)
 
     def play_or_pause(self) -> None:
@@ -68,13 +67,7 @@ class Turns(QObject):
         if self._document.turn == self._document.last_turn:
             self.pause()
 
-    def add(self) -> None:
-        self._insert("Add turn", self._document.last_turn)
-
-    def insert(self) -> None:
-        self._insert("Insert turn", self._document.turn)
-
-    def _insert(self, label: str, after: int) -> None:
+    def insert(self, label: str, after: int) -> None:
         self._view.commit_game(label, partial(with_turn_after, turn=after), after + 1)
         # Moving comes next, and a press that just missed a unit would place another.
         if "unit" in self._bench.toolbox.tool.options:
@@ -125,13 +118,7 @@ class Turns(QObject):
 
         return list(filter(is_idle, routed))
 
-    def follow_routes(self) -> None:
-        self._follow(self.with_routes)
-
-    def follow_idle_routes(self) -> None:
-        self._follow(self.with_idle_routes)
-
-    def _follow(self, units: list[Unit]) -> None:
+    def follow_routes(self, units: list[Unit]) -> None:
         turn = self._document.turn
         leaders = [unit.id for unit in units]
         self._view.commit_game("Turn routes into moves", partial(planned, turn=turn, ids=leaders))

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtGui import QAction
 
+from deadground.editor.document.sides import side_names
 from deadground.editor.features.turns.chart_panel import ChartPanel
 from deadground.editor.features.turns.controller import Turns
 from deadground.editor.features.turns.players import Players
@@ -25,8 +26,7 @@ def install(bench: Workbench) -> Players:
     turns = Turns(bench)
     players = Players(bench)
     strip = TurnStrip(bench, turns, players)
-    for command in (*_stepping(bench, turns), *_editing(bench, turns, strip), *_reporting(bench, turns)):
-        bench.add_command(command)
+    bench.add_commands(*_stepping(bench, turns), *_editing(bench, turns, strip), *_reporting(bench))
     bench.commands["Play the turns"].setIcon(icon("play", "pause"))
     _offer_windows(bench, players)
     strip.fill()
@@ -71,10 +71,16 @@ def _editing(bench: Workbench, turns: Turns, strip: TurnStrip) -> list[Command]:
         strip.name.selectAll()
 
     return [
-        of_turns("&Add a turn", turns.add, ["Ctrl+."], "plus", "Plan the game turn by turn"),
+        of_turns(
+            "&Add a turn",
+            lambda: turns.insert("Add turn", document.last_turn),
+            ["Ctrl+."],
+            "plus",
+            "Plan the game turn by turn",
+        ),
         of_turns(
             "&Insert a turn after this one",
-            turns.insert,
+            lambda: turns.insert("Insert turn", document.turn),
             enabled=lambda: document.turn < document.last_turn,
             for_referee=True,
         ),
@@ -83,7 +89,7 @@ def _editing(bench: Workbench, turns: Turns, strip: TurnStrip) -> list[Command]:
         of_turns("Len&gth of a turn…", turns.ask_length),
         of_units(
             "Turn r&outes into moves",
-            turns.follow_routes,
+            lambda: turns.follow_routes(turns.with_routes),
             icon="map-marker-path",
             tip="A move a turn along the selection's routes, or along all of them",
             enabled=lambda: turns.with_routes,
@@ -110,7 +116,7 @@ def _editing(bench: Workbench, turns: Turns, strip: TurnStrip) -> list[Command]:
     ]
 
 
-def _reporting(bench: Workbench, turns: Turns) -> list[Command]:
+def _reporting(bench: Workbench) -> list[Command]:
     command = partial(Command, "Turns", group=3)
     whole = partial(Command, "Turns/Battle report", group=3, enabled=lambda: bench.document.last_turn)
     return [
@@ -139,9 +145,8 @@ def _offer_windows(bench: Workbench, players: Players) -> None:
     bench.menus.menu(menu, 4)
 
     def refresh() -> None:
-        board = bench.document.committed
-        viewer = bench.document.side
-        sides = [(side, board.side(side).name) for side in board.side_ids if viewer in (None, side)]
+        names = side_names(bench.document.committed)
+        sides = [(side, name) for side, name in names.items() if bench.document.side in (None, side)]
         if (sides := sides[:_MOST_PLAYERS]) != list(offered):
             while offered:
                 bench.remove_command(offered.popitem()[1])

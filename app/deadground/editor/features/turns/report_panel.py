@@ -8,6 +8,7 @@ from deadground.analysis.knowledge.log import ContactLog
 from deadground.analysis.knowledge.reports import report_text
 from deadground.analysis.progress import Progress
 from deadground.editor.background.derived import Derived
+from deadground.editor.document.sides import side_names
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.file_dialogs import file_to_save, suggested_stem
@@ -52,13 +53,11 @@ class ReportPanel(Panel):
         self.refresh()
 
     def refresh(self) -> None:
-        board = self.document.committed
         game = self.document.whole_game
         side = self.side
         turn = self.document.turn
-        self.whose.offer(
-            [(None, "For the referee"), *((one, f"For {board.side(one).name}") for one in board.side_ids)]
-        )
+        names = side_names(self.document.committed)
+        self.whose.offer([(None, "For the referee"), *((one, f"For {name}") for one, name in names.items())])
         self.whose.display(side)
         self.whose.setEnabled(self.document.side is None)
         self._report.ask((game, side, turn), lambda job: report_text(ContactLog(game, job.cache), side, turn))
@@ -82,7 +81,7 @@ class ReportPanel(Panel):
 def save_battle_report(bench: Workbench, ending: str) -> None:
     """The viewer's. A side's stops at the turn shown."""
     document = bench.document
-    side = bench.document.side
+    side = document.side
     turns = list(range((document.last_turn if side is None else document.turn) + 1))
     _save(bench, "Save the battle report", _EVERY_TURN[ending], f"report{ending}", side, turns)
 

@@ -7,6 +7,7 @@ from deadground.editor.features.turns.controller import Turns
 from deadground.editor.features.turns.players import Players
 from deadground.editor.features.turns.scrubber import Scrubber
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.buttons import action_button, flat_button
 from deadground.editor.widgets.inputs import TextInput
 from deadground.editor.widgets.layouts import fill, hbox
 from deadground.editor.widgets.messages import plain_label
@@ -61,31 +62,24 @@ class TurnStrip(QWidget):
         self._refresh()
 
     def _button(self, command: str, text: str = "") -> QToolButton:
-        button = self._buttons[command] = QToolButton(autoRaise=True)
-        action = self._bench.commands[command]
-        action.setIconText(text)
-        button.setDefaultAction(action)
-        button.setAccessibleName(command)
-        if text:
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        return button
+        self._buttons[command] = action_button(self._bench.commands[command], command, text)
+        return self._buttons[command]
 
     def _routes_button(self) -> QToolButton:
         """Unlike the command, it goes beyond the selection: the last route drawn is always selected."""
         name = "Turn routes into moves"
-        button = self._buttons[name] = QToolButton(autoRaise=True)
+        tip = "A move a turn along every route that has no moves yet"
+        picture = self._bench.commands[name].icon()
+        button = self._buttons[name] = flat_button(
+            name, picture, self._bench.guarded(self._follow_routes), tip
+        )
         button.setText("Routes into moves")
-        button.setIcon(self._bench.commands[name].icon())
-        button.setToolTip("A move a turn along every route that has no moves yet")
-        button.setAccessibleName(name)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        button.clicked.connect(lambda: self._bench.guarded(self._follow_routes)())
         return button
 
     def _follow_routes(self) -> None:
-        self._bench.finish_typing()
-        self._bench.toolbox.interrupt()
-        self._turns.follow_idle_routes()
+        self._bench.interrupt()
+        self._turns.follow_routes(self._turns.with_idle_routes)
 
     def _title_of(self, turn: int) -> str:
         return turn_title(self._document.game, turn)

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from deadground.api import save
+from deadground.editor.document.sides import side_names
 from deadground.editor.map_files import MAP_FILTER
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
@@ -17,16 +18,11 @@ from deadground.formats.native.dgmap import SUFFIX
 def add_view_as(bench: Workbench) -> None:
     document = bench.document
 
-    def choose(side: str | None) -> None:
-        document.view_as(side)
-        bench.canvas.setFocus()
-
     def refresh() -> None:
-        board = document.committed
-        choice.offer([(None, "Referee"), *((side, board.side(side).name) for side in board.side_ids)])
+        choice.offer([(None, "Referee"), *side_names(document.committed).items()])
         choice.display(document.side)
 
-    choice = BarChoice("View as", choose, "Commonwealth")
+    choice = BarChoice("View as", document.view_as, "Commonwealth")
     choice.setToolTip("Show only what one side knows")
     bench.toolbar.addWidget(caption("  View as "))
     bench.toolbar.addWidget(choice)

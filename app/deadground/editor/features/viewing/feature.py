@@ -92,7 +92,7 @@ def install(bench: Workbench) -> None:
     view = bench.view
     key = QKeySequence.StandardKey
     command = partial(Command, "View", interrupts=False)
-    for each in (
+    bench.add_commands(
         command(
             "Zoom &in", lambda: canvas.zoom(_ZOOM), [key.ZoomIn, "Ctrl+=", "+", "="], "magnify-plus-outline"
         ),
@@ -111,8 +111,7 @@ def install(bench: Workbench) -> None:
             ["Ctrl+1"],
             enabled=lambda: view.selection,
         ),
-    ):
-        bench.add_command(each)
+    )
     add_theme_commands(bench)
     add_overlay_toggles(bench)
     _add_scrolling_choice(bench)

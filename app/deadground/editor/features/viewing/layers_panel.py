@@ -1,13 +1,13 @@
 """Shows, hides and locks each kind of terrain, and shows or hides what is round the map."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from deadground.editor.document.view_state import UNITS
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.widgets.buttons import flat_button
 from deadground.editor.widgets.icons import icon
 from deadground.editor.widgets.messages import heading, menu_text, plain_tip
 
@@ -69,17 +69,15 @@ class LayersPanel(Panel):
         return box
 
     def _lock(self, layer: str, text: str) -> QWidget:
-        button = QToolButton(autoRaise=True)
+        button: QToolButton = flat_button(
+            f"Lock {text}",
+            icon("lock-open-variant-outline", when_on="lock"),
+            lambda: self.view.switch("locked", layer, button.isChecked()),
+            plain_tip(f"Lock {text.lower()} against selecting and editing"),
+        )
         button.setCheckable(True)
-        button.setAccessibleName(f"Lock {text}")
-        button.setToolTip(plain_tip(f"Lock {text.lower()} against selecting and editing"))
-        button.setIcon(icon("lock-open-variant-outline", when_on="lock"))
-        button.clicked.connect(partial(self._set_locked, layer, button))
         self._shows.append((button, lambda: layer in self.view.options.locked))
         return button
-
-    def _set_locked(self, layer: str, button: QToolButton) -> None:
-        self.view.switch("locked", layer, button.isChecked())
 
     def refresh(self) -> None:
         board = self.document.board

@@ -28,7 +28,7 @@ class Furniture:
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         view = self._view
-        board = self._view.document.board
+        board = view.board
         subject = view.theme, view.options.hidden, board.scale, board.attribution, board.place
         self._picture.show(painter, subject, self._paint_afresh)
 
@@ -56,7 +56,7 @@ class Furniture:
 
     def _paint_rulers(self, painter: QPainter, viewport: Viewport) -> None:
         theme = self._view.theme
-        scale = self._view.document.board.scale
+        scale = self._view.board.scale
         step = scale.round_step(_TICK_SPACING / viewport.scale)
         each = scale.metres_per(scale.unit)
         top = QRectF(0, 0, viewport.width, RULER_WIDTH)

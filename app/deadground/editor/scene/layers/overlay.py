@@ -28,7 +28,7 @@ class OverlayLayer:
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         overlay = self._live.overlay
-        board = self._view.document.board
+        board = self._view.board
         theme = self._view.theme
         moving = next((shade.also for shade in overlay.shades if shade.also), ())
         if self._canvas.is_moving or (overlay.is_draft and not moving):

@@ -22,6 +22,7 @@ from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.units.extents import badges_reach
 from deadground.render.units.painting import Mark, paint_units
+from deadground.rules.cache import ResultCache
 from deadground.rules.wording.positions import position_in_words, position_key
 
 _MANY_UNITS = 30
@@ -70,7 +71,7 @@ class UnitLayer:
         self._live = live
         self._canvas = canvas
         self._furniture = furniture
-        self._position: tuple[object, str] = (None, "")
+        self._cache = ResultCache()
         self._shown: tuple[Unit | None, str] = (None, "")
         self._updated_for: object = None
         self._look: UnitLook | None = None
@@ -112,9 +113,7 @@ class UnitLayer:
             context.terrain_index,
             context.board.metres_per_inch,
         )
-        if self._position[0] != key:
-            self._position = key, position_in_words(context, unit)
-        return self._position[1]
+        return self._cache.get("position", key, lambda: position_in_words(context, unit))
 
     def _paint_under(self, painter: QPainter, viewport: Viewport) -> None:
         """The routes that the overlay has not judged. It also reserves what the units' labels must avoid."""

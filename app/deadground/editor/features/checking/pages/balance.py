@@ -76,7 +76,7 @@ class BalancePage(CheckPage):
         if self._listed:
             pieces = self._listed.moves[self.moves.currentRow()].assembly.pieces
             locked = self.document.committed.replacing(piece.replace(locked=True) for piece in pieces)
-            self.bench.view.commit("Keep in place", locked)
+            self.view.commit("Keep in place", locked)
 
     def _apply(self) -> None:
-        self.bench.view.commit("Balance", after_moves(self.document.committed, self.checker.ghosts.values()))
+        self.view.commit("Balance", after_moves(self.document.committed, self.checker.ghosts.values()))

@@ -35,6 +35,7 @@ class CheckPage(QWidget):
         self.answer = answer
         self.bench = checker.bench
         self.document = checker.bench.document
+        self.view = checker.bench.view
         self.summary = plain_label(wraps=True)
         self.top_row = hbox((self.summary, 1))
         self.body = hbox()

@@ -1,8 +1,10 @@
 """The findings: a click zooms to the place, and a warning can be dismissed."""
 
+from functools import partial
+
 from deadground.analysis.checks.findings import Finding, dismissing, restoring
 from deadground.editor.features.checking.checker import Checker
-from deadground.editor.features.checking.exports import Exports
+from deadground.editor.features.checking.exports import export_report
 from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.features.checking.pages.table import Table, TableColumn
 from deadground.editor.widgets.inputs import Switch
@@ -11,13 +13,13 @@ from deadground.text.words import spoken
 
 
 class FindingsPage(CheckPage):
-    def __init__(self, checker: Checker, exports: Exports) -> None:
+    def __init__(self, checker: Checker) -> None:
         super().__init__(checker, checker.check)
         self.show_dismissed = Switch("Show dismissed")
         self.show_dismissed.edited.connect(lambda: self.refresh())
         self.top_row.addWidget(self.show_dismissed)
         self.dismiss = self.add_button("Dismiss", self._dismiss, "Accept this warning; the map remembers")
-        self.add_button("Write report…", exports.report, "A PDF to send to playtesters")
+        self.add_button("Write report…", partial(export_report, checker), "A PDF to send to playtesters")
         self.table = Table("Findings")
         self.table.chosen.connect(self._go_to)
         self.body.addWidget(self.table)
@@ -50,7 +52,7 @@ class FindingsPage(CheckPage):
         self.show_line(Segment(finding.spot, finding.spot) if finding.spot else finding.line)
         self.bench.canvas.zoom_to(finding.bounds(self.document.board))
         # Select the thing at fault, unless the finding is about a line or the whole table.
-        self.bench.view.select(() if finding.line or finding.code == "unbalanced" else finding.ids[:1])
+        self.view.select(() if finding.line or finding.code == "unbalanced" else finding.ids[:1])
         self._offer_dismissal()
 
     def _dismiss(self) -> None:
@@ -58,6 +60,6 @@ class FindingsPage(CheckPage):
         board = self.document.committed
         self.checker.point_out(None)
         if finding.is_dismissed(board):
-            self.bench.view.commit("Restore warning", restoring(board, finding))
+            self.view.commit("Restore warning", restoring(board, finding))
         else:
-            self.bench.view.commit("Dismiss warning", dismissing(board, finding))
+            self.view.commit("Dismiss warning", dismissing(board, finding))

@@ -1,10 +1,11 @@
 """Who sees whom."""
 
 from collections.abc import Callable
+from functools import partial
 
 from deadground.analysis.matrix import Pair
 from deadground.editor.features.checking.checker import Checker
-from deadground.editor.features.checking.exports import Exports
+from deadground.editor.features.checking.exports import export_matrix
 from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.features.checking.pages.table import Table, TableColumn
 from deadground.editor.widgets.inputs import ChoiceBox
@@ -20,7 +21,7 @@ _FILTERS: dict[str, Callable[[Verdict], bool]] = {
 
 
 class MatrixPage(CheckPage):
-    def __init__(self, checker: Checker, exports: Exports) -> None:
+    def __init__(self, checker: Checker) -> None:
         super().__init__(checker, checker.matrix)
         self._shown: tuple[object, str, str | None] = (None, "", None)
         self._side: str | None = None
@@ -30,7 +31,7 @@ class MatrixPage(CheckPage):
         self.filter.setCurrentIndex(0)
         self.top_row.addWidget(self.side)
         self.top_row.addWidget(self.filter)
-        self.add_button("Export CSV…", exports.matrix, "Every pair, for a spreadsheet")
+        self.add_button("Export CSV…", partial(export_matrix, checker), "Every pair, for a spreadsheet")
         self.table = Table("Who sees whom", sorts=True)
         self.table.chosen.connect(lambda pair: self.show_pair(pair.observer.id, pair.target.id))
         self.body.addWidget(self.table)

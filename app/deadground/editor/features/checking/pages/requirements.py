@@ -137,11 +137,11 @@ class RequirementsPage(CheckPage):
         ends = _ends(board)
         if len(ends) < 2:
             raise MapError("a requirement needs two units or zones; put some on the map first")
-        selected = _with_groups_as_one(board, [name for name in self.bench.view.selection if name in ends])
+        selected = _with_groups_as_one(board, [name for name in self.view.selection if name in ends])
         observer, *others = dict.fromkeys([*selected, *ends])
         if others[0] not in selected:
             others.sort(key=lambda name: _side_of(board, name) == _side_of(board, observer))
-        self.bench.view.commit(
+        self.view.commit(
             "Add requirement",
             with_requirement(board, Requirement(observer=observer, target=others[0], seen=False)),
         )
@@ -152,7 +152,7 @@ class RequirementsPage(CheckPage):
         if row := self.table.current:
             board = self.document.committed
             self.checker.point_out(None)
-            self.bench.view.commit(
+            self.view.commit(
                 label,
                 board.replace(must=(*board.must[: row.number], *requirements, *board.must[row.number + 1 :])),
             )

@@ -59,12 +59,12 @@ class SettingsPage(CheckPage):
         self.summary.setText(
             "These are saved in the map." + (f" Ground is judged for: {like}." if like else "")
         )
-        self.copy.setEnabled(len(self.bench.view.selected_units) == 1)
+        self.copy.setEnabled(len(self.view.selected_units) == 1)
         self.stand_in.display(_STAND_IN, [unit], board.scale)
         self.thresholds.display(_THRESHOLDS, [board.checks], board.scale)
 
     def _copy(self) -> None:
-        self._set_stand_in(self.bench.view.selected_units[0])
+        self._set_stand_in(self.view.selected_units[0])
 
     def _set_stand_in(self, unit: Unit) -> None:
         fields = {name: value for name, value in unit.fields().items() if name not in _PERSONAL}
@@ -74,4 +74,4 @@ class SettingsPage(CheckPage):
         self._commit("Reset checks", Checks(dismissed=self.document.committed.checks.dismissed))
 
     def _commit(self, label: str, checks: Checks) -> None:
-        self.bench.view.commit(label, self.document.committed.replace(checks=checks))
+        self.view.commit(label, self.document.committed.replace(checks=checks))

@@ -4,7 +4,6 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from deadground.editor.features.checking.checker import Checker
-from deadground.editor.features.checking.exports import Exports
 from deadground.editor.features.checking.layers import CheckLayers
 from deadground.editor.features.checking.pages.balance import BalancePage
 from deadground.editor.features.checking.pages.base import CheckPage
@@ -22,14 +21,14 @@ from deadground.editor.widgets.messages import plain_label
 
 
 class CheckPages(QWidget):
-    def __init__(self, checker: Checker, exports: Exports) -> None:
+    def __init__(self, checker: Checker) -> None:
         super().__init__()
         self._checker = checker
-        self._layers = CheckLayers(checker)
+        CheckLayers(checker)
         self._pages: dict[str, CheckPage] = {
-            "Findings": FindingsPage(checker, exports),
+            "Findings": FindingsPage(checker),
             "Requirements": RequirementsPage(checker),
-            "Who sees whom": MatrixPage(checker, exports),
+            "Who sees whom": MatrixPage(checker),
             "Fairness": FairnessPage(checker, lambda: self.choose("Balance")),
             "Balance": BalancePage(checker),
             "Heat maps": HeatPage(checker),

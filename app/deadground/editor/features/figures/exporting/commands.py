@@ -93,14 +93,13 @@ class ExportCommands:
 
     def _send(self, order: ExportJob, destination: Destination) -> None:
         bench = self._bench
-        say = self._say
         if isinstance(destination, Path):
-            done = partial(say, f"Wrote {destination}.")
+            done = partial(self._say, f"Wrote {destination}.")
             bench.jobs.add(f"Writing {destination.name}", partial(order.write, destination), done)
         elif destination == "clipboard":
             bench.jobs.add("Copying the picture", order.image, lambda drawn: self._clip(*drawn))
         else:
-            bench.jobs.add("Printing", partial(order.print_on, destination), partial(say, "Printed."))
+            bench.jobs.add("Printing", partial(order.print_on, destination), partial(self._say, "Printed."))
 
     def _clip(self, image: QImage, pages: list[Page]) -> None:
         QGuiApplication.clipboard().setImage(image)
@@ -112,8 +111,8 @@ class ExportCommands:
     def export_all(self, ending: str) -> None:
         folder = folder_to_fill(self._bench, "Choose a folder for the figures")
         if folder and self._may_replace(figure_paths(self._document.committed.figures, folder, ending)):
-            self._last.repeats_as(partial(self._write_all, folder, ending, self._output))
-            self._last.repeat()
+            self._last.repeats_as(write := partial(self._write_all, folder, ending, self._output))
+            write()
 
     def _may_replace(self, paths: list[Path]) -> bool:
         there = [path.name for path in paths if os.path.lexists(path)]

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QMargins, QPoint, QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QMargins, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QHideEvent, QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from deadground.editor.background.derived import Derived, Job
+from deadground.editor.background.timers import single_shot
 from deadground.editor.features.figures.export_job import ExportJob
 from deadground.editor.widgets.messages import ErrorLabel, sentence
 from deadground.editor.widgets.task_bar import PATIENCE_MS
@@ -54,10 +55,8 @@ class PagePreview(QWidget):
         self.problem = ""
         self.image = QImage()
         self._is_slow = False
-        self._soon = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._soon.timeout.connect(self._start)
-        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
-        self._patience.timeout.connect(self._fade)
+        self._soon = single_shot(self, _PAUSE_MS, self._start)
+        self._patience = single_shot(self, PATIENCE_MS, self._fade)
         self.setAccessibleName("Preview")
         self.setMinimumSize(200, 160)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
