@@ -1,8 +1,12 @@
 """The ruler and its panel, and the note under the pointer."""
 
-import pytest
-from PySide6.QtCore import QPointF, QRectF
+import threading
+import time
 
+import pytest
+from PySide6.QtCore import QCoreApplication, QPointF, QRectF
+
+from deadground.editor.features.planning import hover_note
 from tests.boards import box
 from tests.editor.driver import named, push
 from tests.editor.planning.scene import EAST, WALL, WEST
@@ -126,3 +130,20 @@ def test_where_bases_count_the_profile_s_band_settles_to_what_they_see(editor):
     editor.settle()
     # It is seen for as long as its base overlaps the ruin, whose far edge is 500 m off.
     assert panel.section().unseen == [(pytest.approx(540, abs=1), pytest.approx(1000), "blocked")]
+
+
+def test_a_note_asked_for_by_the_referee_is_not_shown_to_a_side(editor, monkeypatch):
+    editor.open(terrain=[WALL], units=[WEST, EAST])
+    editor.click((1500, 1000))
+    editor.settle()
+    started = threading.Event()
+    gate = threading.Event()
+    monkeypatch.setattr(hover_note, "why", lambda _: started.set() or (gate.wait(30) and "A secret."))
+    editor.move((700, 1000))
+    editor.qtbot.waitUntil(started.is_set)
+    editor.document.view_as("blue")
+    gate.set()
+    time.sleep(0.3)
+    # The answer is delivered before any timer fires.
+    QCoreApplication.sendPostedEvents()
+    assert not editor.canvas.findChild(hover_note.HoverNote).isVisible()

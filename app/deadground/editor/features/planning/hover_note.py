@@ -44,7 +44,7 @@ class HoverNote(QLabel):
         self._bench = bench
         self._words = Derived[str](self)
         self._words.arrived.connect(self._show)
-        bench.document.switched.connect(self.hide)
+        bench.document.switched.connect(self._forget)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setStyleSheet(
             "background: rgba(40, 38, 34, 225); color: #fdfbf3; border-radius: 4px; padding: 4px 7px"
@@ -54,6 +54,10 @@ class HoverNote(QLabel):
         self._timer = single_shot(self, _REST_MS, self._ask)
         for signal in (bench.canvas.moved, bench.canvas.pointer_left, bench.view.changed):
             signal.connect(self._soon)
+
+    def _forget(self) -> None:
+        self._words.clear()
+        self.hide()
 
     def _soon(self) -> None:
         if not self._timer.isActive():
@@ -83,8 +87,7 @@ class HoverNote(QLabel):
     def _ask(self) -> None:
         observers, target = self._question()
         if not observers or not target or target in observers:
-            self._words.clear()
-            self.hide()
+            self._forget()
             return
         board = self._bench.view.board
         self._words.ask(
