@@ -26,11 +26,11 @@ def labels(inspector):
 
 def test_only_the_fields_that_the_rules_use_are_shown(editor):
     inspector = inspecting(editor, units=[TANK])
-    assert {"Turret", "Closed up", "Noise, 0 to 20"} <= labels(inspector)
-    assert not {"Skill", "Sight, in squares", "Height"} & labels(inspector)
+    assert {"Turret", "Closed up", "Noise, 0 to 20", "Height"} <= labels(inspector)
+    assert not {"Skill", "Sight, in squares"} & labels(inspector)
     pick(editor.bench, "Rule set", "Fog of war")
     assert "Sight, in squares" in labels(inspector)
-    assert not {"Turret", "Noise, 0 to 20", "Fired"} & labels(inspector)
+    assert not {"Turret", "Noise, 0 to 20", "Fired", "Height"} & labels(inspector)
 
 
 def test_every_field_of_a_unit_can_be_set_under_some_rule_set(editor):
