@@ -51,7 +51,7 @@ def test_a_long_legend_is_vector_and_fits_in_its_corner(size):
     assert words_in(viewport, paint) == ["Key", *(entry.text for entry in entries)]
     assert [entry.text for entry in entries[-2:]] == ["Red: AFV", "Moving fast"]
     assert viewport.rect.contains(cards[0])
-    assert (cards[0].right(), cards[0].bottom()) == pytest.approx(size, abs=13)
+    assert (cards[0].left(), cards[0].top()) == pytest.approx((0, 0), abs=13)
 
 
 def test_the_scale_bar_is_as_long_as_it_says_in_both_units():

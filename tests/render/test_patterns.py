@@ -30,7 +30,7 @@ def new_type(pattern, colour=None):
 def swatch(terrain_type, theme="colour"):
     def paint(painter):
         painter.fillRect(VIEWPORT.rect, load_theme(theme).colour("map.paper"))
-        Swatch(load_theme(theme), terrain_type).paint(VIEWPORT, painter, QRectF(0, 0, 128, 68))
+        Swatch(load_theme(theme), terrain_type).paint(painter, QRectF(0, 0, 128, 68))
 
     return picture(VIEWPORT, paint)
 

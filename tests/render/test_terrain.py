@@ -10,7 +10,8 @@ from PySide6.QtGui import QImage
 
 from deadground.model.terrain.types import TERRAIN_TYPES
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.terrain.layers import paint_terrain, spill_of, terrain_layers
+from deadground.render.terrain.context import SPILL
+from deadground.render.terrain.layers import paint_terrain, terrain_layers
 from deadground.render.theme import brightness, load_theme, theme_names
 from tests.boards import box, make_board
 from tests.render.pictures import changed, every_kind, picture, piece, rgb, svg, svg_picture
@@ -131,10 +132,11 @@ def test_no_ink_lies_beyond_the_spill(kind, scale, name):
     corners = box(1000, 1000, 1000 + side / scale, 1000 + side / scale)
     viewport = Viewport(1000 - 150 / scale, 1000 - 150 / scale, scale, 500, 500)
     board = make_board(terrain=[{"kind": kind, "name": name, "points": corners}])
-    rows, columns = np.nonzero(changed(shown(board, viewport), with_terrain(viewport=viewport), by=0))
-    spill = spill_of(board.terrain[0])
-    assert min(rows.min(), columns.min()) >= 150 - spill
-    assert max(rows.max(), columns.max()) <= 150 + side + spill
+    # A name reaches further, since it is centred on the piece.
+    for paint, spill in ((unlettered, SPILL), (shown, 96 if name or kind == "zone" else SPILL)):
+        rows, columns = np.nonzero(changed(paint(board, viewport), paint(make_board(), viewport), by=0))
+        assert min(rows.min(), columns.min()) >= 150 - spill
+        assert max(rows.max(), columns.max()) <= 150 + side + spill
 
 
 @pytest.mark.parametrize("kind", TERRAIN_TYPES)

@@ -23,7 +23,14 @@ SIDES = [{"id": side} for side in ("blue", "red", "third", "fourth")]
 
 
 def shown(
-    mark=None, viewport=VIEWPORT, theme="colour", ratio=1, labels=False, space=None, style="symbols", **fields
+    mark=None,
+    viewport=VIEWPORT,
+    theme="colour",
+    ratio=1,
+    labels=False,
+    placer=None,
+    style="symbols",
+    **fields,
 ):
     unit = {"id": "unit", "side": "blue", "at": [100, 100], **fields}
     board = make_board(sides=SIDES, unit_style=style, units=[unit])
@@ -31,7 +38,7 @@ def shown(
     return picture(
         viewport,
         lambda painter: paint_units(
-            painter, viewport, board, load_theme(theme), marks, labels=labels, space=space
+            painter, viewport, board, load_theme(theme), marks, labels=labels, placer=placer
         ),
         ratio,
     )
@@ -87,10 +94,10 @@ def test_a_selected_unit_shows_its_footprint_at_true_size():
 
 
 def test_a_label_moves_out_of_taken_space():
-    space = LabelPlacer()
-    space.reserve(QRectF(0, 109, 200, 91))
+    placer = LabelPlacer()
+    placer.reserve(QRectF(0, 109, 200, 91))
     assert inked(shown(labels=True))[112:].any()
-    moved = inked(shown(labels=True, space=space))
+    moved = inked(shown(labels=True, placer=placer))
     assert moved[:, 116:].any()
     assert not moved[112:].any()
 

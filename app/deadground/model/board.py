@@ -16,6 +16,7 @@ from deadground.model.diagrams.figures import MAX_FIGURES, Figure
 from deadground.model.forces.groups import Group, Groups
 from deadground.model.forces.sides import Side
 from deadground.model.forces.units import Unit
+from deadground.model.geometry import Bounds
 from deadground.model.ids import IdMaker, side_owned
 from deadground.model.records import Extent, Number, Record, Text, spelled
 from deadground.model.scenario.briefing import Briefing
@@ -141,6 +142,10 @@ class Board(Record):
         board._ids_in_game = ids
         return board
 
+    @property
+    def bounds(self) -> Bounds:
+        return 0, 0, *self.size
+
     @cached_property
     def scale(self) -> Scale:
         return Scale(self.metres_per_inch, self.length_unit)
@@ -251,6 +256,9 @@ class Board(Record):
         """How far it goes in a turn."""
         usual = _USUAL_ON_FOOT if unit.is_foot else _USUAL_DRIVING
         return usual * self.metres_per_inch if unit.move is None else unit.move
+
+    def units_of(self, side: str) -> list[Unit]:
+        return [unit for unit in self.units if unit.side == side]
 
     def enemies_of(self, side: str) -> tuple[Unit, ...]:
         return tuple([unit for unit in self.units if unit.side != side])

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter, QTransform
 
 from deadground.model.board import Board
@@ -37,9 +37,8 @@ def paint_legend(
     entries: Sequence[LegendEntry],
     *,
     title: str = "",
-    corner: Qt.Corner = Qt.Corner.BottomRightCorner,
 ) -> QRectF:
-    """A card of entries, in as many columns as it needs, and shrunk if the viewport is too small for it."""
+    """A card at the top left, with as many columns as it needs. It shrinks to fit a small viewport."""
     if not entries:
         return QRectF()
     heading = Lettering(title, 13, bold=True).elided(_WIDEST_ENTRY + SWATCH_WIDTH)
@@ -55,18 +54,12 @@ def paint_legend(
     height = head + rows * _ROW + 2 * _PADDING - 4
     ink = min(viewport.ink, viewport.width / (width + 2 * _MARGIN), viewport.height / (height + 2 * _MARGIN))
     viewport = replace(viewport, ink=ink)
-    card = _in_corner(viewport, QSizeF(width, height), corner)
+    card = _top_left_box(viewport, QSizeF(width, height))
     _paint_card(painter, viewport, theme, card)
     colour = theme.colour("map.ink")
     if title:
-        draw_lettering(
-            painter,
-            viewport,
-            card.topLeft() + QPointF(_PADDING - 1, _PADDING - 2) * ink,
-            heading,
-            colour,
-            None,
-        )
+        corner = card.topLeft() + QPointF(_PADDING - 1, _PADDING - 2) * ink
+        draw_lettering(painter, viewport, corner, heading, colour, None)
     for number, (entry, word) in enumerate(zip(entries, words, strict=True)):
         at = card.topLeft() + QPointF(lefts[number // rows], _PADDING + head + number % rows * _ROW) * ink
         with saved_state(painter):
@@ -89,7 +82,9 @@ def scale_bar_width(viewport: Viewport, board: Board) -> float:
 
 def scale_card(viewport: Viewport, board: Board) -> QRectF:
     size = QSizeF(_scales(viewport, board)[1] + 2 * _PADDING + 3, 48)
-    return _in_corner(viewport, size, Qt.Corner.BottomLeftCorner)
+    card = _top_left_box(viewport, size)
+    card.moveBottom(viewport.height - card.top())
+    return card
 
 
 def paint_scale_bar(painter: QPainter, viewport: Viewport, board: Board, theme: Theme) -> QRectF:
@@ -146,7 +141,8 @@ def _graduations(
 
 
 def paint_north_arrow(painter: QPainter, viewport: Viewport, board: Board, theme: Theme) -> QRectF:
-    box = _in_corner(viewport, NORTH_ARROW, Qt.Corner.TopRightCorner)
+    box = _top_left_box(viewport, NORTH_ARROW)
+    box.moveRight(viewport.width - box.left())
     draw_north_arrow(painter, viewport, board, theme, box)
     return box
 
@@ -174,14 +170,8 @@ def draw_north_arrow(painter: QPainter, viewport: Viewport, board: Board, theme:
     )
 
 
-def _in_corner(viewport: Viewport, size: QSizeF, corner: Qt.Corner) -> QRectF:
-    margin = _MARGIN * viewport.ink
-    box = QRectF(QPointF(margin, margin), size * viewport.ink)
-    if corner in (Qt.Corner.TopRightCorner, Qt.Corner.BottomRightCorner):
-        box.moveRight(viewport.width - margin)
-    if corner in (Qt.Corner.BottomLeftCorner, Qt.Corner.BottomRightCorner):
-        box.moveBottom(viewport.height - margin)
-    return box
+def _top_left_box(viewport: Viewport, size: QSizeF) -> QRectF:
+    return QRectF(QPointF(_MARGIN, _MARGIN) * viewport.ink, size * viewport.ink)
 
 
 def _paint_card(painter: QPainter, viewport: Viewport, theme: Theme, card: QRectF) -> None:

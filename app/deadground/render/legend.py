@@ -13,7 +13,7 @@ from deadground.model.board import Board
 from deadground.model.forces.units import Status, Unit
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import TerrainType
-from deadground.render.primitives.pens import saved_state
+from deadground.render.primitives.pens import draw_at
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.patterns import PATTERNS, pattern_of
 from deadground.render.terrain.pieces import pieces_within
@@ -71,7 +71,7 @@ def terrain_entries(
                 swatches[text] = Swatch(theme, terrain.type, 2 if terrain.level >= 0 else -2, colour, rank)
                 if not (terrain.is_contour or terrain.is_zone):
                     break
-    return [LegendEntry(text, partial(swatch.paint, viewport)) for text, swatch in swatches.items()]
+    return [LegendEntry(text, swatch.paint) for text, swatch in swatches.items()]
 
 
 def _rank(terrain_type: TerrainType) -> tuple[int, str]:
@@ -122,12 +122,9 @@ def _units_in(viewport: Viewport, board: Board) -> list[Unit]:
 
 
 def _paint_unit(board: Board, theme: Theme, unit: Unit, painter: QPainter, box: QRectF) -> None:
-    paint_symbol(painter, box.center(), board, unit, theme, Mark(), 0.66 * box.height() / SWATCH_HEIGHT)
+    paint_symbol(painter, box.center(), board, unit, theme, 0.66 * box.height() / SWATCH_HEIGHT)
 
 
 def _paint_badge(theme: Theme, word: str, painter: QPainter, box: QRectF) -> None:
     size = 1.15 * box.height() / SWATCH_HEIGHT
-    with saved_state(painter):
-        painter.translate(box.center())
-        painter.scale(size, size)
-        draw_badge(painter, theme, word)
+    draw_at(painter, box.center(), size, partial(draw_badge, theme=theme, word=word))

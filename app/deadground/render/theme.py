@@ -4,6 +4,7 @@ import functools
 import itertools
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -66,7 +67,7 @@ class Theme:
         """A colour of the ground, multiplied by the colour of the light."""
         if not self.darkness:
             return colour
-        light = _along(["#ffffff", *self.table["dark"]["light"]], self.darkness)
+        light = along_ramp(["#ffffff", *self.table["dark"]["light"]], self.darkness)
         return QColor(*(of(colour) * of(light) // 255 for of in _CHANNELS))
 
     def palette(self, terrain_type: TerrainType) -> "Palette":
@@ -80,7 +81,7 @@ class Theme:
         """The tint of the ground at a contour level. Tints spread out where the `highest` is tall."""
         stops = [self.table["map"]["paper"], *self.table["hills"]["hills" if level > 0 else "hollows"]]
         ramp = max(_LEVELS_OF_RAMP, highest / 2) if level > 0 else _LEVELS_OF_RAMP
-        return self.dimmed(_along(stops, 1 - math.exp(-abs(level) / ramp)))
+        return self.dimmed(along_ramp(stops, 1 - math.exp(-abs(level) / ramp)))
 
     def legible(self, colour: QColor, contrast: float = _LEAST_CONTRAST) -> QColor:
         """The colour, moved towards the ink until a thin line or a word in it stands out from the paper."""
@@ -221,7 +222,8 @@ def _darkened(theme: Theme, darkness: float) -> Theme:
     return Theme(theme.name, table | changed, darkness, theme)
 
 
-def _along(stops: list[str], share: float) -> QColor:
+def along_ramp(stops: Sequence[str], share: float) -> QColor:
+    """The colour that share of the way along evenly spaced stops."""
     along = share * (len(stops) - 1)
     below = min(int(along), len(stops) - 2)
     return mixed(_parsed(stops[below]), _parsed(stops[below + 1]), along - below)

@@ -21,7 +21,7 @@ from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 from deadground.render.units.extents import unit_box
-from deadground.render.units.painting import Mark, paint_symbol
+from deadground.render.units.painting import paint_ghost
 
 CALLOUT_RADIUS = 9.5
 _CALLOUT_REACH = 42
@@ -64,9 +64,7 @@ class MapProjection:
         return unit_box(self.viewport, self.board, unit)
 
     def paint_ghost(self, painter: QPainter, unit: Unit) -> None:
-        at = self.viewport.to_view(unit.at)
-        scale = self.viewport.scale
-        paint_symbol(painter, at, self.board, unit, self.theme, Mark(is_ghost=True), scale=scale)
+        paint_ghost(painter, self.viewport, self.board, unit, self.theme)
 
     def shows(self, placed: PlacedAnnotation) -> bool:
         return True

@@ -27,7 +27,7 @@ class FigureLabels:
     def __init__(self, staged: StagedFigure, viewport: Viewport) -> None:
         self._staged = staged
         self._viewport = viewport
-        self.space = LabelPlacer()
+        self.placer = LabelPlacer()
         self.leaders: list[LedName] = []
         self.left_out: list[str] = []
 
@@ -35,10 +35,10 @@ class FigureLabels:
         staged = self._staged
         viewport = self._viewport
         board = staged.board
-        beside = placed_labels(viewport, board, staged.map_theme, marks_of(staged.overlay), self.space)
+        beside = placed_labels(viewport, board, staged.map_theme, marks_of(staged.overlay), self.placer)
         named = {
-            unit.group or unit.id for unit in board.units if unit.id in self.space.names
-        } | self.space.renamed
+            unit.group or unit.id for unit in board.units if unit.id in self.placer.names
+        } | self.placer.renamed
         for unit in board.units:
             if (unit.group or unit.id) in named or not viewport.rect.contains(viewport.to_view(unit.at)):
                 continue
@@ -57,9 +57,9 @@ class FigureLabels:
         viewport = self._viewport
         board = staged.board
         view = shapely.box(*viewport.bounds)
-        if renamed := [piece for name in self.space.renamed if (piece := board.terrain.find(name))]:
+        if renamed := [piece for name in self.placer.renamed if (piece := board.terrain.find(name))]:
             board = board.replacing(piece.replace(name="") for piece in renamed)
-        lettering = fitted_lettering(self.space, viewport, board, staged.map_theme, staged.hidden)
+        lettering = fitted_lettering(self.placer, viewport, board, staged.map_theme, staged.hidden)
         if "names" in staged.hidden:
             return lettering
         shown = {board.things[name.of].name for name in lettering["names"]}
@@ -88,6 +88,6 @@ class FigureLabels:
         return {staged.board.things[name.of].name: name for name in free["names"]}
 
     def _lead(self, centre: QPointF, radius: float, lettering: Lettering, colour: QColor) -> bool:
-        if name := lead_name(self.space, self._viewport, centre, radius, lettering, colour):
+        if name := lead_name(self.placer, self._viewport, centre, radius, lettering, colour):
             self.leaders.append(name)
         return name is not None

@@ -1,7 +1,6 @@
 """The layers of the map itself."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRectF
@@ -32,15 +31,15 @@ class MapLayers:
     def __init__(self, staged: StagedFigure, viewport: Viewport) -> None:
         self._staged = staged
         self._viewport = viewport
-        self._room = FigureLabels(staged, viewport)
-        self._depiction = MapProjection(viewport, staged.board, staged.map_theme)
-        self._courses = self._depiction.courses(staged.annotations)
-        self._labels = lay_out_plan(
-            self._depiction, self._courses, self._room.space, marks_of(staged.overlay), staged.hidden
+        self._labels = FigureLabels(staged, viewport)
+        self._projection = MapProjection(viewport, staged.board, staged.map_theme)
+        self._courses = self._projection.courses(staged.annotations)
+        self._annotation_labels = lay_out_plan(
+            self._projection, self._courses, self._labels.placer, marks_of(staged.overlay), staged.hidden
         )
-        self._names = [] if staged.hidden & {"units", "labels"} else self._room.fit_unit_labels()
-        self._lettering = self._room.fit_lettering()
-        self.left_out = self._room.left_out
+        self._unit_labels = [] if staged.hidden & {"units", "labels"} else self._labels.fit_unit_labels()
+        self._lettering = self._labels.fit_lettering()
+        self.left_out = self._labels.left_out
 
     def layers(self, box: QRectF, part: QRectF | None = None) -> Iterator[PageLayer]:
         """The viewport, or only `part` of it, set in `box`."""
@@ -49,8 +48,7 @@ class MapLayers:
         board = staged.board
         theme = staged.map_theme
         part = viewport.rect if part is None else part
-        left, top = viewport.to_map(part.topLeft())
-        near = replace(viewport, left=left, top=top, width=part.width(), height=part.height())
+        near = viewport.part(part)
         ground = dict(
             terrain_layers(near, board, theme, {*staged.hidden, "surround", "edge"}, self._lettering)
         )
@@ -82,24 +80,24 @@ class MapLayers:
         marks = marks_of(staged.overlay)
         yield (
             "annotations",
-            partial(paint_annotation_lines, projection=self._depiction, courses=self._courses),
+            partial(paint_annotation_lines, projection=self._projection, courses=self._courses),
         )
         if "units" not in staged.hidden:
             if staged.trails:
                 yield "moves", given(paint_trails, board=board, trails=staged.trails)
             yield "units", given(paint_units, board=board, marks=marks, labels=False)
         # Under the other words, which they may have to cross.
-        yield "leaders", given(paint_led_names, names=self._room.leaders)
-        yield "annotation-labels", given(paint_annotation_labels, labels=self._labels)
-        yield "labels", given(paint_labels, labels=self._names)
+        yield "leaders", given(paint_led_names, names=self._labels.leaders)
+        yield "annotation-labels", given(paint_annotation_labels, labels=self._annotation_labels)
+        yield "labels", given(paint_labels, labels=self._unit_labels)
 
     def _paint_overlay_labels(self, painter: QPainter) -> None:
         staged = self._staged
         on_map = (painter, self._viewport, staged.board, staged.map_theme)
-        space = self._room.space.branch()
-        paint_overlay_labels(*on_map, staged.overlay, space)
+        placer = self._labels.placer.branch()
+        paint_overlay_labels(*on_map, staged.overlay, placer)
         if not staged.hidden & {"units", "labels"}:
-            paint_trail_labels(*on_map, staged.trails, space)
+            paint_trail_labels(*on_map, staged.trails, placer)
 
 
 def _shifted(paint: Paint, part: QRectF, painter: QPainter) -> None:

@@ -39,7 +39,7 @@ class PageLayer(NamedTuple):
 class Page:
     """Sizes are dots, which are painter units at ink 1; each is `dot_mm` on paper.
 
-    Labels find room as they are painted, so `layers` makes them afresh for each painting.
+    `layers` is a function, so that a page that is only measured never places its labels.
     """
 
     width: float

@@ -15,6 +15,7 @@ from deadground.render.export.map_layers import MapLayers
 from deadground.render.export.page import PageLayer
 from deadground.render.export.staging import StagedFigure
 from deadground.render.primitives.pens import pen
+from deadground.render.primitives.shapes import grown
 from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
@@ -57,18 +58,18 @@ def picture_of(staged: StagedFigure, width: float, height: float | None = None) 
     figure = staged.figure
     if figure.view == "plan":
         return _plan(staged, viewport)
-    subject = PerspectiveScene(
+    scene = PerspectiveScene(
         staged.context, staged.map_theme, staged.overlay, staged.annotations, staged.hidden
     )
     view: StandingView
     if staged.ends:
         view = EyeView(
-            subject, replace(viewport, height=height or _EYE_SHAPE * width), *staged.ends, figure.zoom
+            scene, replace(viewport, height=height or _EYE_SHAPE * width), *staged.ends, figure.zoom
         )
     elif figure.view == "side":
         view = side_view(staged, width, height, is_annotated=True)
     else:
-        table = TableModel(subject, staged.window, width)
+        table = TableModel(scene, staged.window, width)
         room = replace(viewport, height=height or viewport.height)
         view = TableView(table, room, figure.bearing, figure.tilt, fits_height=bool(height))
 
@@ -88,8 +89,8 @@ def side_view(
     annotations = staged.annotations if is_annotated else ()
     rows = min(sum(each.annotation.kind == "dimension" for each in annotations), 3)
     viewport = Viewport(0, 0, 1, width, height or _SIDE_HEIGHT + _DIMENSION_HEIGHT * rows, vector=True)
-    subject = PerspectiveScene(staged.context, staged.theme, annotations=annotations, hidden=staged.hidden)
-    return SideView(subject, viewport, staged.profile, staged.figure.heights)
+    scene = PerspectiveScene(staged.context, staged.theme, annotations=annotations, hidden=staged.hidden)
+    return SideView(scene, viewport, staged.profile, staged.figure.heights)
 
 
 def _plan(staged: StagedFigure, viewport: Viewport) -> Picture:
@@ -105,7 +106,7 @@ def _plan(staged: StagedFigure, viewport: Viewport) -> Picture:
 
 def paint_border(theme: Theme, box: QRectF, painter: QPainter) -> None:
     painter.setPen(pen(theme.colour("map.edge"), _BORDER, sharp=True))
-    painter.drawRect(box.adjusted(_BORDER / 2, _BORDER / 2, -_BORDER / 2, -_BORDER / 2))
+    painter.drawRect(grown(box, -_BORDER / 2))
 
 
 def panel_columns(staged: StagedFigure, width: float) -> tuple[int, float]:

@@ -44,9 +44,9 @@ _HIDEABLE_LAYERS = (
     "unit-legend",
     "terrain-legend",
 )
-_NO_LINE = "view: a side view needs a line: a ruler or profile, a sight line, or a unit with an enemy"
 # A table that is this many times as deep as it is wide.
 _NARROW = 8
+_NO_LENGTH = "view: the ends of its line are in one place"
 
 R = TypeVar("R", bound=Record)
 
@@ -136,7 +136,9 @@ def require_drawable(game: Board, figure: Figure, board: Board) -> None:
     _window(board, figure)
     _require_units(board, "profile", figure.profile or ())
     if figure.view == "side" and not (figure.panels or line_of(board, figure)):
-        raise MapError(_NO_LINE)
+        raise MapError(
+            "view: a side view needs a line: a ruler or profile, a sight line, or a unit with an enemy"
+        )
     if figure.view == "eye" and not (figure.panels or figure.units or line_of(board, figure)):
         raise MapError("view: an eye view needs a unit to look from")
 
@@ -146,7 +148,7 @@ def _eye(board: Board, figure: Figure, stand_in: Unit) -> tuple[Unit, Unit | Non
     if figure.units and not (line and line[0] == figure.units[0]):
         return board.unit(figure.units[0]), None
     if not (pair := line and pair_at(board, *line, stand_in)):
-        raise MapError("view: the ends of its line are in one place")
+        raise MapError(_NO_LENGTH)
     return pair
 
 
@@ -219,7 +221,7 @@ def _require_units(board: Board, field: str, anchors: Iterable[object]) -> None:
 
 
 def _window(board: Board, figure: Figure) -> Bounds:
-    window = overlap(figure.frame or (0, 0, *board.size), (0, 0, *board.size))
+    window = overlap(figure.frame or board.bounds, board.bounds)
     if window is None:
         raise MapError("frame: lies off the table")
     width, depth = board.size
@@ -240,8 +242,7 @@ def _joined(shade: Shade) -> Shade:
 def _profile(context: RulesContext, figure: Figure, stand_in: Unit) -> Section | None:
     is_side_view = figure.view == "side" and not figure.panels
     line = line_of(context.board, figure) if is_side_view else figure.profile
-    _require_units(context.board, "profile", line or ())
     pair = line and pair_at(context.board, *line, stand_in)
     if is_side_view and not pair:
-        raise MapError("view: the ends of its line are in one place" if line else _NO_LINE)
+        raise MapError(_NO_LENGTH)
     return section(context, *pair) if pair else None

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from deadground.render.labels.placer import LabelPlacer, Leader, starts_around
 from deadground.render.primitives.pens import pen, saved_state
+from deadground.render.primitives.shapes import grown
 from deadground.render.primitives.text import Lettering, draw_lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
@@ -29,9 +30,7 @@ def lead_name(
 ) -> LedName | None:
     """For a name that has no room beside its thing, which has that centre and radius."""
     size = QSizeF(lettering.width, lettering.height)
-    leader = placer.lead(
-        size, starts_around((centre.x(), centre.y()), radius), viewport.rect.adjusted(2, 2, -2, -2)
-    )
+    leader = placer.lead(size, starts_around(centre.toTuple(), radius), grown(viewport.rect, -2))
     return leader and LedName(lettering, colour, leader)
 
 

@@ -68,7 +68,7 @@ class LabelPlacer:
         self.renamed: set[str] = set()
 
     def keep_clear_of(self, kept: "LabelPlacer") -> None:
-        """Also avoid what is reserved in a longer-lived space, without copying it."""
+        """Also avoid what is reserved in a longer-lived placer, without copying it."""
         self._taken.append(kept._taken[0])
 
     def branch(self) -> "LabelPlacer":

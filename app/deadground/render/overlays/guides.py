@@ -7,9 +7,10 @@ import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
-from deadground.model.geometry import sector, towards
+from deadground.model.geometry import sector
 from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import pen
+from deadground.render.primitives.shapes import arc, grown, polar
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
 from deadground.rules.part import Guide, GuideStyle
@@ -53,23 +54,15 @@ def is_visible(viewport: Viewport, guide: Guide) -> bool:
 
 def _pen(viewport: Viewport, theme: Theme, style: GuideStyle) -> QPen:
     look = _LOOKS[style]
-    stroke = pen(theme.colour(f"overlay.{look.colour}"), look.width * viewport.ink, flat=True)
-    if look.dashes:
-        stroke.setDashPattern(list(look.dashes))
-    return stroke
+    return pen(
+        theme.colour(f"overlay.{look.colour}"), look.width * viewport.ink, flat=True, dashes=look.dashes
+    )
 
 
 def _arc(
     centre: QPointF, radius: float, axis: float, half_width: float, *, pie: bool = False
 ) -> QPainterPath:
-    box = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
-    path = QPainterPath(centre)
-    if not pie:
-        path.arcMoveTo(box, 90 - axis - half_width)
-    path.arcTo(box, 90 - axis - half_width, 2 * half_width)
-    if pie:
-        path.closeSubpath()
-    return path
+    return arc(centre.x(), centre.y(), radius, 90 - axis - half_width, 2 * half_width, pie=pie)
 
 
 def paint_guide(painter: QPainter, viewport: Viewport, theme: Theme, guide: Guide, *, quick: bool) -> None:
@@ -90,10 +83,9 @@ def paint_guide(painter: QPainter, viewport: Viewport, theme: Theme, guide: Guid
     elif look.bow:
         lines = inside = QPainterPath()
         for side in sides:
-            lines.moveTo(
-                *towards((centre.x(), centre.y()), side, min(_CLEAR_OF_SYMBOL * viewport.ink, radius))
-            )
-            lines.lineTo(*towards((centre.x(), centre.y()), side, radius))
+            way = polar(1, math.radians(side))
+            lines.moveTo(centre + way * min(_CLEAR_OF_SYMBOL * viewport.ink, radius))
+            lines.lineTo(centre + way * radius)
     else:
         lines = inside = _arc(centre, radius, guide.axis, guide.half_width, pie=guide.half_width < 180)
     if look.bow:
@@ -128,7 +120,7 @@ class Wedge(NamedTuple):
         return _arc(QPointF(), self.length, self.axis, self.half_width, pie=True)
 
     def box(self) -> QRectF:
-        return self._pie().boundingRect().adjusted(-1, -1, 1, 1)
+        return grown(self._pie().boundingRect(), 1)
 
     def draw(self, painter: QPainter) -> None:
         colour = self.theme.colour("overlay.sound")

@@ -13,9 +13,10 @@ from deadground.arrays import Floats
 from deadground.render.legend import LegendEntry
 from deadground.render.primitives.paths import path_of, strokes_path
 from deadground.render.primitives.pens import pen, saved_state
+from deadground.render.primitives.shapes import grown
 from deadground.render.primitives.text import draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.theme import Theme, mixed, with_alpha
+from deadground.render.theme import Theme, along_ramp, mixed, with_alpha
 from deadground.text.words import percent
 
 # Each runs from light to dark, so the grades read in grey and to any eye.
@@ -46,11 +47,10 @@ def grade_colours(heat: Heat, theme: Theme) -> list[QColor | None]:
     """None for the grade that leaves the map clear."""
     if heat.kind == "change":
         return [theme.colour("overlay.exposed"), None, theme.colour("overlay.safe")]
-    stops = [QColor(stop) for stop in (("#c8c8c8", "#101010") if theme.monochrome else _RAMPS[heat.kind])]
+    stops = ("#c8c8c8", "#101010") if theme.monochrome else _RAMPS[heat.kind]
     count = len(heat.labels) - 1
-    places = np.linspace(0, len(stops) - 1, count) if count > 1 else [1.0] * count
-    below = [min(int(place), len(stops) - 2) for place in places]
-    return [None, *(mixed(stops[i], stops[i + 1], place - i) for i, place in zip(below, places, strict=True))]
+    shares = np.linspace(0, 1, count) if count > 1 else [1 / (len(stops) - 1)] * count
+    return [None, *(along_ramp(stops, share) for share in shares)]
 
 
 def heat_entries(heat: Heat, theme: Theme) -> list[LegendEntry]:
@@ -84,7 +84,7 @@ def peak_boxes(viewport: Viewport, heat: Heat) -> list[QRectF]:
     radius = _PEAK_RADIUS * viewport.ink
     boxes = []
     for peak in heat.peaks:
-        disc = QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(viewport.to_view(peak.at))
+        disc = grown(QRectF(), radius).translated(viewport.to_view(peak.at))
         words = label_size(viewport, percent(peak.share), bold=True).width() + 0.2 * radius
         boxes.append(disc.united(disc.translated(_way_to_words(heat, peak) * words, 0)))
     return boxes
@@ -120,7 +120,7 @@ def paint_peaks(painter: QPainter, viewport: Viewport, heat: Heat, theme: Theme)
 
 
 def _dashes(viewport: Viewport, band: _HeatBand) -> QPainterPath:
-    centres = (band.dash_centres - (viewport.left, viewport.top)) * viewport.scale
+    centres = viewport.points_to_view(band.dash_centres)
     length = np.hypot(*band.dash_along.T)[:, None]
     half = (
         band.dash_along / length * np.minimum(length * viewport.scale * 0.7, _LONGEST_DASH * viewport.ink) / 2

@@ -27,6 +27,7 @@ from deadground.render.overlays.shading import paint_shades
 from deadground.render.overlays.turn_marks import MARKER_RADIUS, LastSeenMark, line_colour, paint_tick
 from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import pen, saved_state
+from deadground.render.primitives.shapes import disc, grown, star
 from deadground.render.primitives.sprites import place
 from deadground.render.primitives.text import RING_BEARINGS, draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
@@ -57,13 +58,10 @@ def paint_overlay(
     quick: bool = False,
 ) -> None:
     """All that lies under the units."""
-    table = viewport.transform.mapRect(QRectF(0, 0, *board.size)).intersected(
-        viewport.rect.adjusted(-5, -5, 5, 5)
-    )
+    table = viewport.rect_of(board.bounds) & grown(viewport.rect, 5)
     with saved_state(painter):
         # Just inside the table, since an outline that runs along its edge says nothing.
-        inset = 0.8 * viewport.ink
-        inside = table.adjusted(inset, inset, -inset, -inset)
+        inside = grown(table, -0.8 * viewport.ink)
         painter.setClipRect(
             inside if viewport.vector else QRectF(inside.toRect()), Qt.ClipOperation.IntersectClip
         )
@@ -122,29 +120,24 @@ def paint_stretch(
 ) -> None:
     """A stretch that is not yet judged is a row of faint dots, unlike either answer."""
     if exposed is None:
-        dots = pen(with_alpha(theme.colour("map.ink"), 0.65), 2.2 * viewport.ink)
-        dots.setDashPattern([0.01, 2.4])
+        dots = pen(with_alpha(theme.colour("map.ink"), 0.65), 2.2 * viewport.ink, dashes=(0.01, 2.4))
         painter.strokePath(path, dots)
         return
     width = (4.5 if exposed else 2.4) * viewport.ink
-    stroke = pen(theme.colour("overlay.exposed" if exposed else "overlay.safe"), width, flat=True)
-    if not exposed:
-        stroke.setDashPattern([2.5, 1.5])
+    colour = theme.colour("overlay.exposed" if exposed else "overlay.safe")
     painter.strokePath(path, pen(theme.colour("map.halo"), width + 3 * viewport.ink, flat=True))
-    painter.strokePath(path, stroke)
+    painter.strokePath(path, pen(colour, width, flat=True, dashes=() if exposed else (2.5, 1.5)))
 
 
 def paint_flash(viewport: Viewport, theme: Theme, painter: QPainter, centre: QPointF) -> None:
-    origin = centre.x(), centre.y()
-    star = shapely.Polygon([towards(origin, 22.5 * i, (4, 9)[i % 2] * viewport.ink) for i in range(16)])
-    painter.fillPath(shape_path(star), theme.colour("unit.seen"))
-    painter.strokePath(shape_path(star), pen(theme.colour("map.ink"), viewport.ink))
+    flash = star(8, [4 * viewport.ink], 9 * viewport.ink).translated(centre)
+    painter.fillPath(flash, theme.colour("unit.seen"))
+    painter.strokePath(flash, pen(theme.colour("map.ink"), viewport.ink))
 
 
 def _paint_quarry(viewport: Viewport, theme: Theme, painter: QPainter, centre: QPointF) -> None:
-    origin = (centre.x(), centre.y())
-    cross = QPainterPath()
-    cross.addEllipse(centre, 22 * viewport.ink, 22 * viewport.ink)
+    origin = centre.toTuple()
+    cross = disc(*origin, 22 * viewport.ink)
     for bearing in range(0, 360, 90):
         cross.moveTo(*towards(origin, bearing, 15 * viewport.ink))
         cross.lineTo(*towards(origin, bearing, 30 * viewport.ink))
@@ -152,19 +145,19 @@ def _paint_quarry(viewport: Viewport, theme: Theme, painter: QPainter, centre: Q
 
 
 def paint_overlay_labels(
-    painter: QPainter, viewport: Viewport, board: Board, theme: Theme, overlay: Overlay, space: LabelPlacer
+    painter: QPainter, viewport: Viewport, board: Board, theme: Theme, overlay: Overlay, placer: LabelPlacer
 ) -> None:
     """Each label goes at the first of its places that is on the table, in view and free."""
-    table = viewport.transform.mapRect(QRectF(0, 0, *board.size)).intersected(viewport.rect)
+    table = viewport.rect_of(board.bounds) & viewport.rect
     for marker in overlay.last_seen:
-        space.place(QSizeF(2, 2) * MARKER_RADIUS * viewport.ink, [viewport.to_view(marker.at)])
+        placer.place(QSizeF(2, 2) * MARKER_RADIUS * viewport.ink, [viewport.to_view(marker.at)])
     for text, colour, places in _labels(viewport, board, theme, overlay):
         size = label_size(viewport, text, size=_LABEL_SIZE, bold=True)
         room = table.adjusted(size.width() * 0.6, size.height(), -size.width() * 0.6, -size.height())
         centres = (
             centre for centre in map(viewport.to_view, places) if room.isValid() and room.contains(centre)
         )
-        if box := space.place(size + QSizeF(_LABEL_GAP * viewport.ink, 0), centres):
+        if box := placer.place(size + QSizeF(_LABEL_GAP * viewport.ink, 0), centres):
             draw_label(
                 painter, viewport, theme, box.center(), text, colour=colour, size=_LABEL_SIZE, bold=True
             )

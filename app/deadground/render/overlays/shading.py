@@ -114,11 +114,10 @@ def _keep_out_of(painter: QPainter, viewport: Viewport, paths: list[QPainterPath
 
 
 def _outline_pen(viewport: Viewport, theme: Theme, look: ShadePaint, colour: QColor, quick: bool) -> QPen:
+    dashes = [dash * (look.width if quick else 1) for dash in look.dashes if theme.monochrome]
     # Qt strokes a hairline many times faster than anything wider.
-    stroke = pen(colour, 0 if quick else look.width * viewport.ink, flat=True)
+    stroke = pen(colour, 0 if quick else look.width * viewport.ink, flat=True, dashes=dashes)
     stroke.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
-    if look.dashes and theme.monochrome:
-        stroke.setDashPattern([dash * (look.width if quick else 1) for dash in look.dashes])
     return stroke
 
 

@@ -51,9 +51,8 @@ def clear_for(verdict: Verdict) -> float:
 def paint_line(
     painter: QPainter, viewport: Viewport, theme: Theme, path: QPainterPath, *, is_clear: bool
 ) -> None:
-    stroke = pen(theme.colour("map.ink"), (2 if is_clear else 1.4) * viewport.ink, flat=True)
-    if not is_clear:
-        stroke.setDashPattern([3, 2.5])
+    dashes = () if is_clear else (3, 2.5)
+    stroke = pen(theme.colour("map.ink"), (2 if is_clear else 1.4) * viewport.ink, flat=True, dashes=dashes)
     painter.strokePath(path, pen(theme.colour("map.halo"), 4.5 * viewport.ink, flat=True))
     painter.strokePath(path, stroke)
 

@@ -11,10 +11,11 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 from deadground.model.board import Board
 from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point, Ring
+from deadground.model.turns.paths import length_of
 from deadground.model.turns.trails import Trail
 from deadground.render.labels.placer import LabelPlacer, places_beside
 from deadground.render.primitives.pens import pen, saved_state
-from deadground.render.primitives.shapes import disc, polyline
+from deadground.render.primitives.shapes import disc, grown, polyline
 from deadground.render.primitives.sprites import place
 from deadground.render.primitives.text import Lettering, draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
@@ -31,9 +32,7 @@ _TICK = 6.5
 def _dashed(painter: QPainter, theme: Theme, path: QPainterPath, colour: QColor, fill: QColor) -> None:
     painter.fillPath(path, fill)
     painter.strokePath(path, pen(with_alpha(theme.colour("map.halo"), 0.6), 3.2))
-    stroke = pen(colour, 1.5, flat=True)
-    stroke.setDashPattern([2.6, 1.6])
-    painter.strokePath(path, stroke)
+    painter.strokePath(path, pen(colour, 1.5, flat=True, dashes=(2.6, 1.6)))
 
 
 class Ghost(NamedTuple):
@@ -44,7 +43,7 @@ class Ghost(NamedTuple):
     colour: int
 
     def box(self) -> QRectF:
-        return self.shape.outline().boundingRect().adjusted(-2, -2, 2, 2)
+        return grown(self.shape.outline().boundingRect(), 2)
 
     def draw(self, painter: QPainter) -> None:
         colour = QColor.fromRgba(self.colour)
@@ -79,7 +78,7 @@ def paint_tick(painter: QPainter, viewport: Viewport, theme: Theme, at: Point, b
 
 def _along(path: Ring, share: float) -> tuple[Point, float]:
     """The place that share of the way along, and the path's bearing there."""
-    left = share * math.fsum(math.dist(*leg) for leg in pairwise(path))
+    left = share * length_of(path)
     for start, end in pairwise(path):
         if left <= (long := math.dist(start, end)):
             break
@@ -108,7 +107,7 @@ def paint_trails(
             line = viewport.transform.map(polyline(trail.path))
             if trail.length * viewport.scale > _SHORTEST_WITH_ARROW * ink:
                 at, bearing = _along(trail.path, 0.55)
-                tip = viewport.to_view(at).x(), viewport.to_view(at).y()
+                tip = viewport.to_view(at).toTuple()
                 barbs = [towards(tip, bearing + side, 7 * ink) for side in (-145, 145)]
                 line.addPath(polyline([barbs[0], tip, barbs[1]]))
             painter.strokePath(line, halo)
@@ -134,7 +133,7 @@ def paint_trail_labels(
     board: Board,
     theme: Theme,
     trails: Sequence[Trail],
-    space: LabelPlacer,
+    placer: LabelPlacer,
 ) -> None:
     """How far each went. One of a group speaks for the rest, and a move that is too long is placed first."""
     speakers: dict[str, Trail] = {}
@@ -146,7 +145,7 @@ def paint_trail_labels(
         size = label_size(viewport, text, size=_LABEL_SIZE, bold=is_warning)
         path = [viewport.to_view(at).toTuple() for at in trail.path]
         gaps = [gap * viewport.ink for gap in ((16, 34, 56) if is_warning else (5,))]
-        if box := space.place(size, places_beside(path, size, gaps)):
+        if box := placer.place(size, places_beside(path, size, gaps)):
             colour = theme.colour("overlay.exposed" if is_warning else "map.ink")
             draw_label(
                 painter, viewport, theme, box.center(), text, colour=colour, size=_LABEL_SIZE, bold=is_warning

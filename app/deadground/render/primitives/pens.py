@@ -1,6 +1,8 @@
 """Pens, and borrowing a painter without disturbing it."""
 
-from PySide6.QtCore import Qt
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
 # Looked up once: a frame makes dozens of pens, and Qt's enums are slow to reach.
@@ -12,9 +14,14 @@ _NO_PEN = QPen(Qt.PenStyle.NoPen)
 _NO_BRUSH = QBrush(Qt.BrushStyle.NoBrush)
 
 
-def pen(colour: QColor, width: float, *, flat: bool = False, sharp: bool = False) -> QPen:
-    """A solid pen with round ends and corners, unless they are to be `flat` and `sharp`."""
-    return QPen(QBrush(colour), width, _SOLID, _CAPS[flat], _JOINS[sharp])
+def pen(
+    colour: QColor, width: float, *, flat: bool = False, sharp: bool = False, dashes: Sequence[float] = ()
+) -> QPen:
+    """Its ends and corners are round, unless `flat` and `sharp`. `dashes` are in widths of the pen."""
+    stroke = QPen(QBrush(colour), width, _SOLID, _CAPS[flat], _JOINS[sharp])
+    if dashes:
+        stroke.setDashPattern(dashes)
+    return stroke
 
 
 class saved_state:
@@ -32,3 +39,11 @@ class saved_state:
 
     def __exit__(self, *_: object) -> None:
         self._painter.restore()
+
+
+def draw_at(painter: QPainter, origin: QPointF, zoom: float, draw: Callable[[QPainter], object]) -> None:
+    """Call `draw` with the painter's origin moved and its unit enlarged, and then restore the painter."""
+    with saved_state(painter):
+        painter.translate(origin)
+        painter.scale(zoom, zoom)
+        draw(painter)

@@ -1,15 +1,14 @@
 """Small drawings kept as pixels at the screen's own resolution, to be stamped quickly."""
 
 import functools
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import NamedTuple, Protocol
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter, QTransform
 
-from deadground.render.primitives.pens import saved_state
+from deadground.render.primitives.pens import draw_at
 from deadground.render.primitives.viewport import Viewport
 
 # Beyond this many pixels to a unit of ink, sprites cost more memory than they save time.
@@ -32,9 +31,6 @@ class Pixels(NamedTuple):
     ratio: float
     left: float
     top: float
-
-    def of(self, x: float, y: float) -> tuple[int, int]:
-        return math.floor(x * self.ratio + self.left + HALF), math.floor(y * self.ratio + self.top + HALF)
 
 
 _PLAIN = Pixels(1, 0, 0)
@@ -68,19 +64,24 @@ def make_sprite(box: QRectF, zoom: float, draw: Callable[[QPainter], None]) -> S
     area = QTransform.fromScale(zoom, zoom).mapRect(box).toAlignedRect().adjusted(-1, -1, 1, 1)
     image = QImage(area.size(), QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
-    with QPainter(image) as painter, saved_state(painter):
-        painter.translate(-area.left(), -area.top())
-        painter.scale(zoom, zoom)
-        draw(painter)
+    with QPainter(image) as painter:
+        draw_at(painter, QPointF(-area.topLeft()), zoom, draw)
     return Sprite(image, area.left(), area.top())
 
 
 def stamp(painter: QPainter, pixels: Pixels, sprite: Sprite, origin: QPointF) -> None:
     """Copy a sprite so that its origin lies on the pixel nearest to `origin`."""
-    image, left, top = sprite
-    x, y = pixels.of(origin.x(), origin.y())
+    stamp_all(painter, pixels, [(origin.x(), origin.y(), sprite)])
+
+
+def stamp_all(painter: QPainter, pixels: Pixels, sprites: Iterable[tuple[float, float, Sprite]]) -> None:
+    """As `stamp`, for each sprite with the x and y of its origin."""
+    ratio = pixels.ratio
+    across = pixels.left + HALF
+    down = pixels.top + HALF
     with nullcontext() if pixels == _PLAIN else in_pixels(painter):
-        painter.drawImage(QPointF(x + left, y + top), image)
+        for x, y, (image, left, top) in sprites:
+            painter.drawImage(QPointF((x * ratio + across) // 1 + left, (y * ratio + down) // 1 + top), image)
 
 
 class Drawing(Protocol):
@@ -102,8 +103,5 @@ def place(painter: QPainter, viewport: Viewport, drawing: Drawing, origin: QPoin
     """Stamp it where sprites will do, and else draw it."""
     if pixels := pixels_of(painter, viewport):
         stamp(painter, pixels, _kept(drawing, viewport.ink * pixels.ratio), origin)
-        return
-    with saved_state(painter):
-        painter.translate(origin)
-        painter.scale(viewport.ink, viewport.ink)
-        drawing.draw(painter)
+    else:
+        draw_at(painter, origin, viewport.ink, drawing.draw)

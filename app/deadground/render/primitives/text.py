@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintEngine, QPainter, QPainterPath
 
 from deadground.render.fonts import family, font_of, has_italics, note_text
-from deadground.render.primitives.pens import pen, saved_state
+from deadground.render.primitives.pens import draw_at, pen
 from deadground.render.primitives.sprites import Sprite, make_sprite, pixels_of, stamp
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
@@ -161,18 +161,12 @@ def draw_lettering(
     pixels = pixels_of(painter, viewport)
     if pixels and lettering.width <= _WIDEST_SPRITE:
         halo_rgba = None if halo is None else halo.rgba()
-        stamp(
-            painter,
-            pixels,
-            lettering_sprite(lettering, colour.rgba(), halo_rgba, viewport.ink * pixels.ratio),
-            corner,
-        )
-        return
-    with saved_state(painter):
-        painter.translate(corner)
-        painter.scale(viewport.ink, viewport.ink)
+        sprite = lettering_sprite(lettering, colour.rgba(), halo_rgba, viewport.ink * pixels.ratio)
+        stamp(painter, pixels, sprite, corner)
+    else:
         # Qt snaps slanting letters to pixels one by one, which makes them stagger.
-        lettering.draw(painter, colour, halo, as_text=viewport.vector)
+        draw = functools.partial(lettering.draw, colour=colour, halo=halo, as_text=viewport.vector)
+        draw_at(painter, corner, viewport.ink, draw)
 
 
 def label_size(viewport: Viewport, text: str, *, size: float = 12, bold: bool = False) -> QSizeF:

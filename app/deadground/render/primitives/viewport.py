@@ -1,11 +1,12 @@
 """Which part of the map a picture shows, and how large."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QTransform
 
+from deadground.arrays import Floats
 from deadground.model.geometry import Bounds
 from deadground.model.records import Point
 
@@ -61,6 +62,14 @@ class Viewport:
 
     def to_view(self, point: Point) -> QPointF:
         return QPointF((point[0] - self.left) * self.scale, (point[1] - self.top) * self.scale)
+
+    def points_to_view(self, points: Floats) -> Floats:
+        return (points - (self.left, self.top)) * self.scale
+
+    def part(self, box: QRectF) -> Self:
+        """The viewport that shows only what lies in a box of this one."""
+        left, top = self.to_map(box.topLeft())
+        return replace(self, left=left, top=top, width=box.width(), height=box.height())
 
     def rect_of(self, bounds: Bounds) -> QRectF:
         return QRectF(self.to_view(bounds[:2]), self.to_view(bounds[2:]))

@@ -1,9 +1,8 @@
 """What every terrain painter works from: the pieces in view, and their outlines in painter units."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 import shapely
@@ -15,23 +14,20 @@ from deadground.checkpoints import checkpoint
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds
 from deadground.model.terrain.types import TerrainType
-from deadground.render.primitives.paths import lines_path, path_of, shape_path
+from deadground.render.primitives.paths import lines_path, path_of, shape_path, strokes_path
 from deadground.render.primitives.spacing import beyond, legs_of
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.pieces import PreparedPiece, highest_level, joined_points
 from deadground.render.theme import Palette, Theme
 
 # Sizes are painter units at ink 1.
-# The most that a piece's ink reaches beyond its bounds and its width: with its name, and without.
-SPILL = 96
-UNNAMED_SPILL = 24
+# The most that a piece's ink reaches beyond its bounds and its width. Its name is in a layer of its own.
+SPILL = 24
 # A piece longer than this is worked out afresh for each picture, and only inside the window.
 _VAST = 4000
 # Detail finer than this is left out of outlines with many points.
 _FINEST_DETAIL = 0.08
 _WORTH_CUTTING = 150
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -55,8 +51,8 @@ class TerrainContext:
 
     @cached_property
     def window(self) -> Bounds:
-        """The viewport's bounds, grown by as far as an unnamed piece can paint outside itself."""
-        return self.viewport.reach(UNNAMED_SPILL)
+        """The viewport's bounds, grown by as far as a piece can paint outside itself."""
+        return self.viewport.reach(SPILL)
 
     @cached_property
     def dot(self) -> float:
@@ -69,6 +65,16 @@ class TerrainContext:
         return min(max(round((2 / self.dot) ** 0.24 * 10) / 10, 0.8), 2.0)
 
     @cached_property
+    def symbol_ink(self) -> float:
+        """The painter units in one unit of a symbol's size."""
+        return self.growth * self.viewport.ink
+
+    @cached_property
+    def symbol_dot(self) -> float:
+        """The metres in one unit of a symbol's size."""
+        return self.growth * self.dot
+
+    @cached_property
     def highest(self) -> int:
         """The level of the map's tallest hill."""
         return highest_level(self.board)
@@ -77,14 +83,15 @@ class TerrainContext:
     def palette(self) -> Palette:
         return self.theme.palette(self.pieces[0].terrain.type)
 
-    def in_view(self, points: Floats) -> Floats:
-        return (points - (self.viewport.left, self.viewport.top)) * self.viewport.scale
+    def strokes(self, lines: Floats) -> QPainterPath:
+        """Separate lines on the map, shaped (lines, points in each, 2), as a path in painter units."""
+        return strokes_path(self.viewport.points_to_view(lines))
 
     def path(self, piece: PreparedPiece) -> QPainterPath:
         """The piece's outline in painter units. It is true only inside the window."""
         checkpoint()
         margin = (piece.terrain.width or 0) / self.dot
-        window = self.viewport.reach(UNNAMED_SPILL + margin) if margin else self.window
+        window = self.viewport.reach(SPILL + margin) if margin else self.window
         if self._is_vast(piece) and not piece.is_sliver:
             return self.transform.map(shape_path(shapely.clip_by_rect(piece.terrain.shape, *window)))
         lines = piece.thinned(_FINEST_DETAIL * self.dot)
@@ -95,20 +102,12 @@ class TerrainContext:
     def polylines(self, pieces: Sequence[PreparedPiece]) -> list[QPolygonF]:
         """Their points in painter units, without holes or repairs. For many, far cheaper than `path`."""
         points, starts = joined_points([piece.terrain for piece in pieces if not self._is_vast(piece)])
-        paths = [path_of(self.in_view(points), starts, closed=False)]
+        paths = [path_of(self.viewport.points_to_view(points), starts, closed=False)]
         paths += map(self.path, filter(self._is_vast, pieces))
         return [line for path in paths for line in path.toSubpathPolygons()]
 
     def legs(self, pieces: Iterable[PreparedPiece]) -> Floats:
         return legs_of([line for piece in pieces for line in piece.lines])
-
-    def kept(self, piece: PreparedPiece, name: str, make: Callable[[Bounds], T]) -> T:
-        """What `make` gives for a window round the whole piece, remembered while the zoom stays."""
-        checkpoint()
-        if self._is_vast(piece):
-            return make(self.viewport.reach(SPILL))
-        left, top, right, bottom = piece.bounds
-        return piece.kept(name, self.dot, lambda: make((left - 1, top - 1, right + 1, bottom + 1)))
 
     def _is_vast(self, piece: PreparedPiece) -> bool:
         return piece.extent > _VAST * self.dot

@@ -6,22 +6,21 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
-from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import TerrainType
 from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain import names, paper
-from deadground.render.terrain.context import SPILL, UNNAMED_SPILL, TerrainContext
+from deadground.render.terrain.context import SPILL, TerrainContext
 from deadground.render.terrain.hillshade import paint_hillshade, sloping_ground
 from deadground.render.terrain.painters import hills
 from deadground.render.terrain.patterns import Pattern, TerrainPainter, pattern_of
-from deadground.render.terrain.pieces import PreparedPiece, is_named, pieces_within
+from deadground.render.terrain.pieces import PreparedPiece, pieces_within
 from deadground.render.theme import Theme
 
 # With more buildings than this in view, labels cannot avoid them all.
@@ -50,10 +49,10 @@ def paint_terrain(
     board: Board,
     theme: Theme,
     hidden: Collection[str] = (),
-    space: LabelPlacer | None = None,
+    placer: LabelPlacer | None = None,
 ) -> None:
     """`hidden` holds kinds of terrain, and layers such as "grid", "backdrop", "names" and "levels"."""
-    lettering = fitted_lettering(space or LabelPlacer(), viewport, board, theme, hidden)
+    lettering = fitted_lettering(placer or LabelPlacer(), viewport, board, theme, hidden)
     for _, paint in terrain_layers(viewport, board, theme, hidden, lettering):
         paint(painter)
 
@@ -70,23 +69,21 @@ def terrain_layers(
     Without `lettering` there are no names or levels, and any part of the picture can be repainted alone.
     """
     by_type = _in_view(viewport, board, hidden)
-    context = TerrainContext(
-        viewport, board, theme, (), board.backdrop is not None and "backdrop" not in hidden
-    )
-    contours = _contours(context, by_type)
+    over_picture = board.backdrop is not None and "backdrop" not in hidden
+    context = TerrainContext(viewport, board, theme, over_picture=over_picture, in_view_by_type=by_type)
     if lettering is not None:
         name_boxes = {name.of: name.box(viewport) for name in lettering["names"]}
     else:
         name_boxes = {} if "names" in hidden else names.usual_name_boxes(context, chain(*by_type.values()))
-    context = replace(context, in_view_by_type=by_type, name_boxes=name_boxes)
+    context = replace(context, name_boxes=name_boxes)
     absent = {
         "backdrop": board.backdrop is None,
         "grid": board.grid_style == "none",
-        "levels": not contours.pieces,
+        "levels": not any(each.is_contour for each in by_type),
     }
     layers = list(_type_layers(context, by_type, hidden))
     ground = next(each for each in board.types.values() if each.is_contour)
-    if not (ground.kind in hidden or context.over_picture) and (surface := sloping_ground(board)):
+    if not (ground.kind in hidden or over_picture) and (surface := sloping_ground(board)):
         shade = partial(paint_hillshade, surface=surface)
         layers.append((ground.layer, "slopes", partial(_paint_passes, [(shade, context)])))
     for depth, name, paint in _OTHER_LAYERS:
@@ -131,8 +128,7 @@ def _paint_lit_ground(painter: QPainter, context: TerrainContext, hidden: Collec
         return
     painter.setClipPath(lit, Qt.ClipOperation.IntersectClip)
     painter.translate(box.topLeft())
-    left, top = viewport.to_map(QPointF(box.topLeft()))
-    part = replace(viewport, left=left, top=top, width=box.width(), height=box.height())
+    part = viewport.part(QRectF(box))
     above = (kind for kind, each in board.types.items() if each.layer >= lights.layer)
     left_out = {*hidden, *above, "surround", "edge", "levels", "names"}
     for _, paint in terrain_layers(part, board, context.theme.by_day, left_out):
@@ -140,19 +136,20 @@ def _paint_lit_ground(painter: QPainter, context: TerrainContext, hidden: Collec
 
 
 def fitted_lettering(
-    space: LabelPlacer, viewport: Viewport, board: Board, theme: Theme, hidden: Collection[str]
+    placer: LabelPlacer, viewport: Viewport, board: Board, theme: Theme, hidden: Collection[str]
 ) -> NamesByLayer:
     """Names and levels for `terrain_layers`, placed in the room that this one picture has left."""
     by_type = _in_view(viewport, board, hidden)
     context = TerrainContext(viewport, board, theme, list(chain.from_iterable(by_type.values())))
+    contours = replace(context, pieces=[piece for piece in context.pieces if piece.terrain.is_contour])
     return {
-        "names": [] if "names" in hidden else names.fitted_names(context, space),
-        "levels": [] if "levels" in hidden else list(hills.fitted_levels(_contours(context, by_type), space)),
+        "names": [] if "names" in hidden else names.fitted_names(context, placer),
+        "levels": [] if "levels" in hidden else list(hills.fitted_levels(contours, placer)),
     }
 
 
 def shun_buildings(
-    space: LabelPlacer, viewport: Viewport, board: Board, hidden: Collection[str] = ()
+    placer: LabelPlacer, viewport: Viewport, board: Board, hidden: Collection[str] = ()
 ) -> None:
     """Where they can, labels keep off buildings small enough to be lost under them."""
     by_type = _in_view(viewport, board, hidden, margin=0)
@@ -160,23 +157,12 @@ def shun_buildings(
     for piece in found if len(found) <= _MOST_SHUNNED else ():
         if (reach := piece.extent * viewport.scale / 2) < _SMALL_BUILDING * viewport.ink:
             left, top, right, bottom = piece.bounds
-            space.shun(viewport.to_view(((left + right) / 2, (top + bottom) / 2)), 0.8 * reach)
+            placer.shun(viewport.to_view(((left + right) / 2, (top + bottom) / 2)), 0.8 * reach)
 
 
-def spill_of(piece: Piece) -> float:
-    """How far its ink can reach beyond its bounds and its width, in painter units at ink 1."""
-    return SPILL if is_named(piece) else UNNAMED_SPILL
-
-
-def _in_view(
-    viewport: Viewport, board: Board, hidden: Collection[str], margin: float = UNNAMED_SPILL
-) -> _ByType:
+def _in_view(viewport: Viewport, board: Board, hidden: Collection[str], margin: float = SPILL) -> _ByType:
     nearby = pieces_within(board, viewport.reach(margin))
     return {found[0].terrain.type: found for kind, found in nearby.items() if kind not in hidden}
-
-
-def _contours(context: TerrainContext, by_type: _ByType) -> TerrainContext:
-    return replace(context, pieces=[piece for each in by_type if each.is_contour for piece in by_type[each]])
 
 
 def _paint_passes(passes: list[tuple[TerrainPainter, TerrainContext]], painter: QPainter) -> None:

@@ -14,14 +14,14 @@ from deadground.model.geometry import Bounds, contains_xy, overlap, prepared, to
 from deadground.model.records import Point
 from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.pens import saved_state
-from deadground.render.primitives.shapes import sides_of
+from deadground.render.primitives.shapes import grown, sides_of
 from deadground.render.primitives.text import Lettering, draw_lettering
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.terrain.context import SPILL, TerrainContext
-from deadground.render.terrain.pieces import PreparedPiece, is_named
+from deadground.render.terrain.context import TerrainContext
+from deadground.render.terrain.pieces import PreparedPiece
 
 # In painter units at ink 1.
-_WIDEST = 2 * SPILL - 16
+_WIDEST = 176
 _SMALLEST_NAMED = 4
 _SMALLEST_LETTERS = 9.5
 _NAMED_BELOW = 46
@@ -68,10 +68,10 @@ def _part_within(piece: PreparedPiece, bounds: Bounds) -> BaseGeometry:
     return shapely.line_merge(part) if piece.terrain.is_line else part
 
 
-def fitted_names(context: TerrainContext, space: LabelPlacer) -> list[Name]:
+def fitted_names(context: TerrainContext, placer: LabelPlacer) -> list[Name]:
     """Each name wholly inside the viewport, moved to where there is room."""
     viewport = context.viewport
-    table = (0, 0, *context.board.size)
+    table = context.board.bounds
     names = []
     if not (view := overlap(viewport.bounds, table)):
         return []
@@ -81,14 +81,13 @@ def fitted_names(context: TerrainContext, space: LabelPlacer) -> list[Name]:
             choices = _choices(context, piece, visible)
             if piece.terrain.is_line:
                 choices = (name for name in choices if viewport.rect_of(table).contains(name.box(viewport)))
-            names += first_with_room(viewport, space, choices)
+            names += first_with_room(viewport, placer, choices)
     return names
 
 
-def first_with_room(viewport: Viewport, space: LabelPlacer, choices: Iterable[Name]) -> list[Name]:
+def first_with_room(viewport: Viewport, placer: LabelPlacer, choices: Iterable[Name]) -> list[Name]:
     """The best of them that is free and inside the viewport, or none."""
-    margin = 2 * viewport.ink
-    inside = viewport.rect.adjusted(margin, margin, -margin, -margin)
+    inside = grown(viewport.rect, -2 * viewport.ink)
     by_box: dict[Bounds, Name] = {}
 
     def boxes() -> Iterator[Bounds]:
@@ -97,13 +96,13 @@ def first_with_room(viewport: Viewport, space: LabelPlacer, choices: Iterable[Na
                 by_box[sides_of(box)] = name
                 yield sides_of(box)
 
-    found = space.claim(boxes())
+    found = placer.claim(boxes())
     return [by_box[found]] if found else []
 
 
 def _named(context: TerrainContext, pieces: Iterable[PreparedPiece]) -> list[PreparedPiece]:
     least = _SMALLEST_NAMED * context.dot
-    named = (p for p in pieces if is_named(p.terrain) and p.extent >= least)
+    named = (p for p in pieces if (p.terrain.name or p.terrain.is_zone) and p.extent >= least)
     # Where two names would collide, zones and settlements win; then the larger piece.
     return sorted(
         named, key=lambda p: (not (p.terrain.is_zone or p.terrain.type.settlement), -p.extent, p.terrain.id)
@@ -120,7 +119,7 @@ def zone_colour(context: TerrainContext, piece: PreparedPiece) -> QColor:
 
 def paint_names(painter: QPainter, viewport: Viewport, names: Sequence[Name]) -> None:
     for name in names:
-        if name.box(viewport).intersects(viewport.rect.adjusted(-2, -2, 2, 2)):
+        if name.box(viewport).intersects(grown(viewport.rect, 2)):
             with saved_state(painter):
                 painter.translate(viewport.to_view(name.at))
                 painter.rotate(name.degrees)

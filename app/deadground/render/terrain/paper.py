@@ -10,8 +10,8 @@ from PySide6.QtGui import QImage, QPainter
 
 from deadground.arrays import Floats
 from deadground.model.geometry import Bounds, overlap
-from deadground.render.primitives.paths import strokes_path
 from deadground.render.primitives.pens import pen
+from deadground.render.primitives.shapes import grown
 from deadground.render.primitives.spacing import parts_within
 from deadground.render.terrain.context import TerrainContext
 
@@ -21,9 +21,8 @@ _FINEST_GRID = 7
 
 def _table(context: TerrainContext) -> QRectF:
     """The table in painter units, cut down to a little more than the viewport."""
-    margin = 20 * context.viewport.ink
-    whole = context.transform.mapRect(QRectF(0, 0, *context.board.size))
-    return whole & context.viewport.rect.adjusted(-margin, -margin, margin, margin)
+    viewport = context.viewport
+    return viewport.rect_of(context.board.bounds) & grown(viewport.rect, 20 * viewport.ink)
 
 
 def paint_surround(painter: QPainter, context: TerrainContext) -> None:
@@ -82,12 +81,12 @@ def _picture(encoded: str, grey: bool, halvings: int) -> QImage:
 
 def paint_grid(painter: QPainter, context: TerrainContext) -> None:
     board = context.board
-    window = overlap(context.viewport.reach(4), (0, 0, *board.size))
+    window = overlap(context.viewport.reach(4), board.bounds)
     if window is None or board.grid < _FINEST_GRID * context.dot:
         return
     lines = _hexes(board.grid, window) if board.grid_style == "hex" else _squares(board.grid, window)
     stroke = pen(context.theme.colour("map.grid"), 0.8 * context.viewport.ink, flat=True)
-    painter.strokePath(strokes_path(context.in_view(lines)), stroke)
+    painter.strokePath(context.strokes(lines), stroke)
 
 
 def _squares(side: float, window: Bounds) -> Floats:

@@ -98,10 +98,6 @@ class PreparedPiece:
         return self.kept("inset", metres, make)
 
 
-def is_named(terrain: Piece) -> bool:
-    return bool(terrain.name) or terrain.is_zone
-
-
 def joined_points(terrain: Sequence[Piece]) -> tuple[Floats, Ints]:
     """The outlines of them all in one array, and where each starts."""
     outlines = [piece.points for piece in terrain]
@@ -117,8 +113,8 @@ class _PieceIndex:
 
     def __init__(self, change: ListChange[Piece], earlier: "_PieceIndex | None") -> None:
         self.terrain = change.after
-        # Each piece's bounds with its width, its level if it is a contour, and whether it is named.
-        self._rows: Floats = np.empty((len(self.terrain), 6))
+        # Each piece's bounds with its width, and its level if it is a contour.
+        self._rows: Floats = np.empty((len(self.terrain), 5))
         self.pieces: np.ndarray[Any, Any] = np.empty(len(self.terrain), object)
         if earlier:
             kept = change.sources >= 0
@@ -128,7 +124,6 @@ class _PieceIndex:
         if new := change.new_places:
             self.pieces[new], self._rows[new] = _measured(change.added)
         self.highest = int(self._rows[:, 4].max(initial=0))
-        self.is_named: Bools = self._rows[:, 5] > 0
 
     def meets(self, window: Bounds) -> Bools:
         left, top, right, bottom = self._rows.T[:4]
@@ -143,7 +138,7 @@ def _measured(terrain: list[Piece]) -> tuple[list[PreparedPiece], Floats]:
     widths = np.outer([piece.width or 0 for piece in terrain], (-1, -1, 1, 1))
     levels = [piece.level if piece.is_contour else 0 for piece in terrain]
     pieces = list(map(PreparedPiece, with_checkpoints(terrain), zip(*bounds.T.tolist(), strict=True)))
-    return pieces, np.column_stack([bounds + widths, levels, list(map(is_named, terrain))])
+    return pieces, np.column_stack([bounds + widths, levels])
 
 
 class _Recent(threading.local):

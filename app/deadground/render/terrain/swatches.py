@@ -1,7 +1,6 @@
 """A small sample of a terrain type, drawn by the painter that draws it on the map."""
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -13,8 +12,7 @@ from deadground.model.forces.sides import Side
 from deadground.model.records import Ring
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import TerrainType
-from deadground.render.primitives.pens import saved_state
-from deadground.render.primitives.sprites import Sprite, make_sprite, pixels_of, stamp
+from deadground.render.primitives.pens import draw_at, saved_state
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.context import TerrainContext
 from deadground.render.terrain.patterns import pattern_of
@@ -35,17 +33,11 @@ class Swatch(NamedTuple):
     side_colour: str | None = None
     side_rank: int = 0
 
-    def paint(self, viewport: Viewport, painter: QPainter, box: QRectF) -> None:
+    def paint(self, painter: QPainter, box: QRectF) -> None:
         """As large as fits in `box`."""
         ink = min(box.width() / SWATCH_WIDTH, box.height() / SWATCH_HEIGHT)
         corner = box.center() - QPointF(SWATCH_WIDTH, SWATCH_HEIGHT) * ink / 2
-        if pixels := pixels_of(painter, viewport):
-            stamp(painter, pixels, _sprite(self, round(ink * pixels.ratio, 3)), corner)
-            return
-        with saved_state(painter):
-            painter.translate(corner)
-            painter.scale(ink, ink)
-            self.draw(painter)
+        draw_at(painter, corner, ink, self.draw)
 
     def draw(self, painter: QPainter, width: float = SWATCH_WIDTH) -> None:
         side = Side(id="side", colour=self.side_colour)
@@ -79,11 +71,6 @@ def paint_swatch(painter: QPainter, box: QRectF, terrain_type: TerrainType, them
         painter.translate(box.topLeft())
         painter.scale(zoom, zoom)
         Swatch(theme, terrain_type).draw(painter, max(box.width() / zoom, SWATCH_HEIGHT))
-
-
-@lru_cache(maxsize=128)
-def _sprite(swatch: Swatch, zoom: float) -> Sprite:
-    return make_sprite(QRectF(-3, -3, SWATCH_WIDTH + 8, SWATCH_HEIGHT + 8), zoom, swatch.draw)
 
 
 def _outline(sample: str, is_line: bool, width: float) -> Ring:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
 from deadground.render.primitives.pens import pen, saved_state
-from deadground.render.primitives.shapes import disc, polyline, star
+from deadground.render.primitives.shapes import arc, disc, polyline, star
 from deadground.render.primitives.text import Lettering
 from deadground.render.theme import Theme
 
@@ -91,14 +91,6 @@ def _plate(painter: QPainter, shape: QPainterPath, fill: QColor, line: QColor, h
     painter.strokePath(shape, pen(line, 1.02))
 
 
-def _arc(x: float, y: float, radius: float, start: float, sweep: float) -> QPainterPath:
-    box = QRectF(x - radius, y - radius, 2 * radius, 2 * radius)
-    path = QPainterPath()
-    path.arcMoveTo(box, start)
-    path.arcTo(box, start, sweep)
-    return path
-
-
 def _contact(painter: QPainter, theme: Theme, word: str, dark: QColor, light: QColor) -> None:
     """An open eye, waves of sound, or a shut eye."""
     colour = theme.colour(f"unit.{word}")
@@ -115,11 +107,11 @@ def _contact(painter: QPainter, theme: Theme, word: str, dark: QColor, light: QC
         _plate(painter, plate, colour, colour, light)
         painter.fillPath(disc(-2.8, 0, 1.2), light)
         for radius in (3.5, 6.2):
-            painter.strokePath(_arc(-2.8, 0, radius, -36, 72), pen(light, 1.25))
+            painter.strokePath(arc(-2.8, 0, radius, -36, 72), pen(light, 1.25))
     else:
         halo = theme.colour("map.card")
         _plate(painter, plate, halo, colour, halo)
-        lid = _arc(0, -3.6, 4.6, 215, 110)
+        lid = arc(0, -3.6, 4.6, 215, 110)
         for x, y, reach in ((-2.4, 0.4, -1), (0, 1, 0), (2.4, 0.4, 1)):
             lid.addPath(polyline([(x, y), (x + reach, y + 1.9)]))
         painter.strokePath(lid, pen(colour, 1.05))
@@ -130,7 +122,7 @@ def _status(painter: QPainter, word: str, colour: QColor) -> None:
     solid = QPainterPath()
     match word:
         case "closed-up":
-            solid = _arc(0, 1, 2.9, 0, 180)
+            solid = arc(0, 1, 2.9, 0, 180)
             line = polyline([(-3.2, 2.2), (3.2, 2.2)])
         case "suppressed":
             solid = disc(0, 2.7, 0.95)

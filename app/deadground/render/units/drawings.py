@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainterPath, QPainterPathStroker, QTransform
+from PySide6.QtGui import QColor, QPainterPath, QPainterPathStroker, QTransform
 
 from deadground.bundled import RESOURCES, read_table
+from deadground.render.primitives.pens import pen
 from deadground.render.primitives.shapes import polyline
 
 # Paths are kept in centimetres: Qt's curves are too coarse for shapes smaller than a unit.
@@ -116,11 +117,7 @@ def _path(shape: str, numbers: list[float]) -> QPainterPath:
             points += [(-x, y) for x, y in reversed(points)]
             path = polyline(points, closed=True) if shape == "half" else _rounded_off(points)
         case "rod", [thickness, *_]:
-            stroker = QPainterPathStroker()
-            stroker.setWidth(thickness)
-            stroker.setCapStyle(Qt.PenCapStyle.RoundCap)
-            stroker.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-            path = stroker.createStroke(polyline(points))
+            path = QPainterPathStroker(pen(QColor(), thickness)).createStroke(polyline(points))
             if len(points) > 2:
                 # The stroke of a bend crosses itself, which its outline would show.
                 path = path.simplified()

@@ -65,11 +65,9 @@ class Miniature(NamedTuple):
             box |= onto.map(assembly.silhouette).boundingRect()
         if self.base:
             outline, nose = base_paths(self.base, self.size, self.facing)
-            box |= (
-                outline.boundingRect() | nose.boundingRect()
-                if self.drawing.troops
-                else outline.boundingRect()
-            )
+            box |= outline.boundingRect()
+            if self.drawing.troops:
+                box |= nose.boundingRect()
         return box
 
     @property
@@ -92,7 +90,7 @@ class Miniature(NamedTuple):
             if is_plain:
                 self._draw_emblem(painter, livery, self.base)
                 return
-        if not self.base:
+        else:
             for assembly, onto in assemblies:
                 painter.strokePath(onto.map(assembly.silhouette), pen(livery.rim, 3.4))
         for assembly, onto in assemblies:

@@ -1,7 +1,7 @@
 """Paints units: their models or symbols, their badges, the selection and their labels."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -13,8 +13,14 @@ from deadground.model.board import Board
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import Bounds
 from deadground.render.labels.placer import LabelPlacer
-from deadground.render.primitives.pens import pen, saved_state
-from deadground.render.primitives.sprites import HALF, Pixels, Sprite, in_pixels, make_sprite, pixels_of
+from deadground.render.primitives.pens import draw_at, pen, saved_state
+from deadground.render.primitives.shapes import grown
+from deadground.render.primitives.sprites import (
+    Sprite,
+    make_sprite,
+    pixels_of,
+    stamp_all,
+)
 from deadground.render.primitives.text import Lettering, draw_lettering, lettering_sprite
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
@@ -50,8 +56,6 @@ class Mark:
     contact: Literal["seen", "heard", "hidden"] | None = None
     cover: str | None = None
     selected: bool = False
-    # It marks where the unit was.
-    is_ghost: bool = False
 
 
 _PLAIN = Mark()
@@ -111,9 +115,9 @@ def paint_units(
     models: bool = True,
     badges: bool = True,
     labels: bool = True,
-    space: LabelPlacer | None = None,
+    placer: LabelPlacer | None = None,
 ) -> None:
-    """Paint the map's units, or `units` instead. A label with no free place in `space` is left out."""
+    """Paint the map's units, or `units` instead. A label with no free place in `placer` is left out."""
     pixels = pixels_of(painter, viewport)
     ink = viewport.ink
     placed = _in_view(viewport, board, theme, marks, units, pixels.ratio * ink if pixels else None)
@@ -125,21 +129,23 @@ def paint_units(
             if sprite:
                 sprites.append((x, y, sprite))
             else:
-                _draw(painter, QPointF(x, y), ink, functools.partial(_draw_shape, token.shape, mark.selected))
+                draw_at(
+                    painter, QPointF(x, y), ink, functools.partial(_draw_shape, token.shape, mark.selected)
+                )
         # Badges go last, so that no neighbour covers them.
         for x, y, shown in placed if badges else ():
             for across, down, rows, sprite in shown.badges:
                 if sprite:
                     sprites.append((x + across * ink, y + down * ink, sprite))
                 else:
-                    _draw(painter, QPointF(x + across * ink, y + down * ink), ink, rows.draw)
+                    draw_at(painter, QPointF(x + across * ink, y + down * ink), ink, rows.draw)
         if pixels:
-            _stamp(painter, pixels, sprites)
-        if labels or space is not None:
-            space = LabelPlacer() if space is None else space
-            _reserve(space, placed, ink)
+            stamp_all(painter, pixels, with_checkpoints(sprites))
+        if labels or placer is not None:
+            placer = LabelPlacer() if placer is None else placer
+            _reserve(placer, placed, ink)
             if labels:
-                paint_labels(painter, viewport, theme, _place_labels(viewport, space, placed))
+                paint_labels(painter, viewport, theme, _place_labels(viewport, placer, placed))
 
 
 def placed_labels(
@@ -147,14 +153,14 @@ def placed_labels(
     board: Board,
     theme: Theme,
     marks: Mapping[str, Mark],
-    space: LabelPlacer,
+    placer: LabelPlacer,
     units: Sequence[Unit] | None = None,
 ) -> list[PlacedLabel]:
-    return _place_labels(viewport, space, _in_view(viewport, board, theme, marks, units))
+    return _place_labels(viewport, placer, _in_view(viewport, board, theme, marks, units))
 
 
 def reserve_units(
-    space: LabelPlacer,
+    placer: LabelPlacer,
     viewport: Viewport,
     board: Board,
     theme: Theme,
@@ -162,7 +168,7 @@ def reserve_units(
     units: Sequence[Unit] | None = None,
 ) -> None:
     """Keep later labels off the map's units, or `units` instead, and their badges."""
-    _reserve(space, _in_view(viewport, board, theme, marks, units), viewport.ink)
+    _reserve(placer, _in_view(viewport, board, theme, marks, units), viewport.ink)
 
 
 def paint_symbol(
@@ -171,21 +177,20 @@ def paint_symbol(
     board: Board,
     unit: Unit,
     theme: Theme,
-    mark: Mark = _PLAIN,
     ink: float = 1,
     scale: float = 0,
 ) -> None:
     """One unit as vectors, with no label: at its least size, or at `scale` painter units to the metre."""
-    token = token_of(
-        unit, theme, side_style(board, theme, unit.side), scale / ink, mark.contact, mark.cover, mark.selected
-    )
-    if mark.is_ghost:
-        faded = shape_of(unit, theme, side_style(board, theme, unit.side), scale / ink, "hidden")
-        _draw(painter, centre, ink, faded.draw)
-        return
-    _draw(painter, centre, ink, functools.partial(_draw_shape, token.shape, mark.selected))
+    token = token_of(unit, theme, side_style(board, theme, unit.side), scale / ink)
+    draw_at(painter, centre, ink, token.shape.draw)
     if token.badges:
-        _draw(painter, centre + QPointF(*token.badges_at) * ink, ink, token.badges.draw)
+        draw_at(painter, centre + QPointF(*token.badges_at) * ink, ink, token.badges.draw)
+
+
+def paint_ghost(painter: QPainter, viewport: Viewport, board: Board, unit: Unit, theme: Theme) -> None:
+    """A faded model or symbol, to mark where the unit was."""
+    faded = shape_of(unit, theme, side_style(board, theme, unit.side), viewport.scale, "hidden")
+    draw_at(painter, viewport.to_view(unit.at), 1, faded.draw)
 
 
 def _in_view(
@@ -232,10 +237,10 @@ def _in_view(
     return plain + selected
 
 
-def _reserve(space: LabelPlacer, placed: list[_PlacedUnit], ink: float) -> None:
+def _reserve(placer: LabelPlacer, placed: list[_PlacedUnit], ink: float) -> None:
     for x, y, shown in with_checkpoints(placed):
         for left, top, right, bottom in shown.token.boxes:
-            space.take(x + left * ink, y + top * ink, x + right * ink, y + bottom * ink)
+            placer.take(x + left * ink, y + top * ink, x + right * ink, y + bottom * ink)
 
 
 def _draw_shape(shape: UnitShape, is_selected: bool, painter: QPainter) -> None:
@@ -258,29 +263,12 @@ def _sprite(shape: UnitShape, zoom: float, is_selected: bool) -> Sprite | None:
     if max(right - left, bottom - top) * zoom > _LARGEST_SPRITE:
         return None
     box = QRectF(QPointF(left, top), QPointF(right, bottom)) | shape.outline().boundingRect()
-    box.adjust(-_SHADOW, -_SHADOW, _SHADOW, _SHADOW)
-    return make_sprite(box, zoom, functools.partial(_draw_shape, shape, is_selected))
+    return make_sprite(grown(box, _SHADOW), zoom, functools.partial(_draw_shape, shape, is_selected))
 
 
 @functools.lru_cache(maxsize=512)
 def _badges_sprite(badges: BadgeRows, zoom: float) -> Sprite:
-    return make_sprite(badges.box().adjusted(-1, -1, 1, 1), zoom, badges.draw)
-
-
-def _draw(painter: QPainter, centre: QPointF, ink: float, draw: Callable[[QPainter], None]) -> None:
-    with saved_state(painter):
-        painter.translate(centre)
-        painter.scale(ink, ink)
-        draw(painter)
-
-
-def _stamp(painter: QPainter, pixels: Pixels, sprites: list[tuple[float, float, Sprite]]) -> None:
-    ratio = pixels.ratio
-    across = pixels.left + HALF
-    down = pixels.top + HALF
-    with in_pixels(painter):
-        for x, y, (image, left, top) in with_checkpoints(sprites):
-            painter.drawImage(QPointF((x * ratio + across) // 1 + left, (y * ratio + down) // 1 + top), image)
+    return make_sprite(grown(badges.box(), 1), zoom, badges.draw)
 
 
 def _paint_footprint(
@@ -299,7 +287,7 @@ def _paint_footprint(
             painter.drawPath(outline.translated(viewport.to_view(unit.at)))
 
 
-def _place_labels(viewport: Viewport, space: LabelPlacer, placed: list[_PlacedUnit]) -> list[PlacedLabel]:
+def _place_labels(viewport: Viewport, placer: LabelPlacer, placed: list[_PlacedUnit]) -> list[PlacedLabel]:
     """Each label that has room: one for each group, under it if it can be. Selected units choose first."""
     found = []
     width = viewport.width
@@ -309,17 +297,17 @@ def _place_labels(viewport: Viewport, space: LabelPlacer, placed: list[_PlacedUn
     for each in reversed(placed):
         together.setdefault(each[2].unit.group or each[2].unit.id, []).append(each)
     for name, members in with_checkpoints(together.items()):
-        if name in space.renamed:
+        if name in placer.renamed:
             continue
         places = (
             (left * ink + x, top * ink + y, right * ink + x, bottom * ink + y)
             for x, y, shown in (members if len(members) == 1 else _from_the_foot(members))
             for left, top, right, bottom in shown.token.label_places
         )
-        if box := space.claim(
+        if box := placer.claim(
             box for box in places if min(box) >= 0 and box[2] <= width and box[3] <= height
         ):
-            space.names[members[0][2].unit.id] = box
+            placer.names[members[0][2].unit.id] = box
             found.append(PlacedLabel(box, members[0][2].token.label))
     return found
 
@@ -335,11 +323,8 @@ def paint_labels(painter: QPainter, viewport: Viewport, theme: Theme, labels: Se
     halo = theme.colour("map.halo")
     if pixels := pixels_of(painter, viewport):
         style = colour.rgba(), halo.rgba(), viewport.ink * pixels.ratio
-        _stamp(
-            painter,
-            pixels,
-            [(box[0], box[1], lettering_sprite(text, *style)) for box, text in with_checkpoints(labels)],
-        )
+        sprites = ((box[0], box[1], lettering_sprite(text, *style)) for box, text in with_checkpoints(labels))
+        stamp_all(painter, pixels, sprites)
     else:
         for box, text in labels:
             draw_lettering(painter, viewport, QPointF(*box[:2]), text, colour, halo)

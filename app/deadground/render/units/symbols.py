@@ -4,11 +4,11 @@ import functools
 import math
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
 from deadground.render.primitives.pens import pen
-from deadground.render.primitives.shapes import disc, polyline
+from deadground.render.primitives.shapes import disc, polar, polyline
 from deadground.render.theme import Theme, brightness, mixed
 
 SYMBOL_RADIUS = 14.0
@@ -50,8 +50,7 @@ class Symbol(NamedTuple):
             icon = marks = theme.colour("map.ink") if theme.monochrome else theme.legible(side)
             edge = pen(icon, 2, sharp=True)
             if self.contact == "hidden":
-                edge = pen(icon, 1.3, flat=True, sharp=True)
-                edge.setDashPattern([2.2, 1.6])
+                edge = pen(icon, 1.3, flat=True, sharp=True, dashes=(2.2, 1.6))
                 icon = marks = mixed(icon, fill, 0.3)
         pointer, barrel = _pointers(self.rank, self.facing, self.turret)
         for path, width in ((frame, 4), (pointer, 3.2), (barrel, 4.2)):
@@ -114,7 +113,5 @@ def _pointers(rank: int, facing: int, turret: int | None) -> tuple[QPainterPath,
     pointer = polyline([(-4.8, base), (0, base - 6.8), (4.8, base)], True)
     barrel = QPainterPath()
     if turret is not None:
-        angle = math.radians(turret)
-        length = _reach(rank, turret) + 15
-        barrel.lineTo(QPointF(math.sin(angle), -math.cos(angle)) * length)
+        barrel.lineTo(polar(_reach(rank, turret) + 15, math.radians(turret)))
     return QTransform().rotate(facing).map(pointer), barrel

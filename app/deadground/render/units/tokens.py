@@ -91,9 +91,9 @@ def token_of(
     theme: Theme,
     side: SideStyle,
     scale: float,
-    contact: str | None,
-    cover: str | None,
-    is_selected: bool,
+    contact: str | None = None,
+    cover: str | None = None,
+    is_selected: bool = False,
     member: Membership | None = None,
 ) -> Token:
     """A group's models all carry the group's name, which one of them shows."""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QLineF, Qt
+from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainter
 
 from deadground.editor.features.checking.checker import Checker
@@ -83,11 +83,4 @@ class CheckLayers:
             with saved_state(painter):
                 painter.translate(inset, inset)
                 viewport = replace(viewport, ink=_LEGEND_INK)
-                paint_legend(
-                    painter,
-                    viewport,
-                    theme,
-                    entries,
-                    title=heat.title if heat else "",
-                    corner=Qt.Corner.TopLeftCorner,
-                )
+                paint_legend(painter, viewport, theme, entries, title=heat.title if heat else "")

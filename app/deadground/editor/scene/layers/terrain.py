@@ -1,12 +1,11 @@
 """The terrain: one item for all the pieces, kept as a picture so that a frame repaints only what changed."""
 
 import time
-from dataclasses import replace
 from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF
+from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QPainter
 
 from deadground.editor.document.view_state import ViewState
@@ -20,8 +19,9 @@ from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import Effect
 from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.context import SPILL
 from deadground.render.terrain.hillshade import is_sloping
-from deadground.render.terrain.layers import spill_of, terrain_layers
+from deadground.render.terrain.layers import terrain_layers
 from deadground.render.theme import Theme
 
 # A map with more points than this is painted on a worker, and shows its last picture meanwhile.
@@ -45,7 +45,7 @@ def _moved_vertices(before: Piece, after: Piece) -> Bounds | None:
 
 
 def _inked(viewport: Viewport, piece: Piece, bounds: Bounds) -> QRectF:
-    spill = spill_of(piece) + (piece.width or 0) * viewport.scale
+    spill = SPILL + (piece.width or 0) * viewport.scale
     return viewport.rect_of(bounds).adjusted(-spill, -spill, spill, spill)
 
 
@@ -74,8 +74,7 @@ class _TerrainPicture(LayerPicture):
     def repaint(self, part: QRect) -> None:
         if part.isEmpty():
             return
-        left, top = self.viewport.to_map(QPointF(part.topLeft()))
-        viewport = replace(self.viewport, left=left, top=top, width=part.width(), height=part.height())
+        viewport = self.viewport.part(QRectF(part))
         with QPainter(self.image) as painter:
             painter.setClipRect(part)
             painter.translate(part.topLeft())

@@ -153,7 +153,7 @@ class UnitLayer:
         small = replace(viewport, ink=ink)
         loose = [item.unit for item in self._items.shown]
         paint_units(
-            painter, small, board, theme, marks, units=loose, models=False, labels=has_labels, space=space
+            painter, small, board, theme, marks, units=loose, models=False, labels=has_labels, placer=space
         )
         if loose and len(watched := self._view.watched) == 1:
             self._paint_position(painter, viewport, small, watched[0])

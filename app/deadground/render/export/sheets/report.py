@@ -124,7 +124,7 @@ def _paint_map(frame: Viewport, board: Board, theme: Theme, heat: Heat | None, p
             space.reserve(paint_north_arrow(painter, frame, board, theme))
         if heat is None or heat.kind == "enemies":
             small = replace(frame, ink=0.8)
-            paint_units(painter, small, board, theme, {}, labels=heat is None, space=space)
+            paint_units(painter, small, board, theme, {}, labels=heat is None, placer=space)
     if heat:
         paint_peaks(painter, replace(frame, ink=1.5), heat, theme)
     painter.setPen(pen(theme.colour("map.edge"), 1.2, sharp=True))

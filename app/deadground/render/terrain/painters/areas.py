@@ -9,7 +9,6 @@ import shapely
 from PySide6.QtGui import QPainter, QPen
 
 from deadground.model.geometry import contains_xy
-from deadground.render.primitives.paths import strokes_path
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.spacing import chances, dashes, lattice, rulings, whole_numbers
 from deadground.render.terrain.context import TerrainContext
@@ -55,7 +54,7 @@ def paint_area(
 def scatter(painter: QPainter, context: TerrainContext, symbols: Scatter) -> None:
     """Repeat a glyph over the pieces. Those too small for one stay plain."""
     glyph, across, down, jitter, margin, row = symbols
-    metres = context.dot * context.growth
+    metres = context.symbol_dot
     if context.is_sample:
         # A narrow swatch has room for one.
         row = row if context.viewport.width > 1.6 * context.viewport.height else (0,)
@@ -101,7 +100,7 @@ def dash_outlines(
     stroke: QPen,
 ) -> None:
     ends = dashes(context.legs(pieces), dash * context.dot, gap * context.dot, context.window)
-    painter.strokePath(strokes_path(context.in_view(ends)), stroke)
+    painter.strokePath(context.strokes(ends), stroke)
 
 
 def _grain(piece: PreparedPiece) -> float:
@@ -112,11 +111,11 @@ def _grain(piece: PreparedPiece) -> float:
 
 def hatch(painter: QPainter, context: TerrainContext, step: float, stroke: QPen, turn: float = 0) -> None:
     """Parallel lines over each piece, `turn` radians from its longest side."""
-    step *= context.growth * context.dot
+    step *= context.symbol_dot
     for piece in context.pieces:
         if not piece.is_sliver and piece.extent > 2 * step:
             lines = rulings(piece.lines, _grain(piece) + turn, step, context.window)
-            painter.strokePath(strokes_path(context.in_view(lines)), stroke)
+            painter.strokePath(context.strokes(lines), stroke)
 
 
 def paint_fields(painter: QPainter, context: TerrainContext) -> None:
@@ -132,9 +131,7 @@ def paint_planted(painter: QPainter, context: TerrainContext, plants: Scatter) -
     if context.is_sample and plants.sample:
         scatter(painter, context, plants)
         return
-    along, apart, margin = (
-        size * context.growth * context.dot for size in (plants.across, plants.down, plants.margin)
-    )
+    along, apart, margin = (size * context.symbol_dot for size in (plants.across, plants.down, plants.margin))
     for piece in context.pieces:
         if piece.is_sliver:
             continue

@@ -69,12 +69,11 @@ def _paint_shadows(
 def paint_containers(painter: QPainter, context: TerrainContext) -> None:
     """A solid block, ribbed across its length."""
     palette = context.palette
-    ink = context.viewport.ink
     blocks = [(piece, context.path(piece)) for piece in context.pieces]
     _paint_shadows(painter, context, blocks)
     for _, path in blocks:
         painter.fillPath(path, palette["fill"])
-    size = context.growth * ink
+    size = context.symbol_ink
     hatch(painter, context, 3.6, pen(palette["light"], 2.1 * size, flat=True), math.pi / 2)
     hatch(painter, context, 3.6, pen(palette["dark"], 0.7 * size, flat=True), math.pi / 2)
     for _, path in blocks:
@@ -84,7 +83,7 @@ def paint_containers(painter: QPainter, context: TerrainContext) -> None:
 def paint_ruins(painter: QPainter, context: TerrainContext) -> None:
     """A paved floor, strewn with debris, inside the stumps of its walls."""
     palette = context.palette
-    size = context.growth * context.viewport.ink
+    size = context.symbol_ink
     paint_area(painter, context)
     for turn in (0, math.pi / 2):
         hatch(

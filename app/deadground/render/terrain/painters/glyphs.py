@@ -122,7 +122,7 @@ def _stone(radius: float, corners: int, turn: float) -> QPainterPath:
         for corner in range(corners)
     ]
     points = [polar(radius * (0.88 + 0.16 * math.sin(2 * angle + turn)), angle) for angle in angles]
-    return polyline([(point.x(), point.y()) for point in points], True)
+    return polyline([point.toTuple() for point in points], True)
 
 
 def boulder(variant: int) -> list[GlyphPath]:

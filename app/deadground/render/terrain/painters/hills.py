@@ -12,7 +12,7 @@ from deadground.checkpoints import with_checkpoints
 from deadground.model.geometry import overlap
 from deadground.model.records import Point
 from deadground.render.labels.placer import LabelPlacer
-from deadground.render.primitives.paths import shape_path, strokes_path
+from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.spacing import stations
 from deadground.render.primitives.text import Lettering
@@ -75,7 +75,7 @@ def _paint_level(
                 painter.fillPath(context.transform.map(rim), shadow)
         ticks = stations(context.legs(pieces), _TICK_STEP * context.dot, context.window)
         ends = np.stack([ticks.at, ticks.at + ticks.across * _TICK * context.dot], axis=1)
-        painter.strokePath(strokes_path(context.in_view(ends)), pen(line, 1.05 * ink, flat=True))
+        painter.strokePath(context.strokes(ends), pen(line, 1.05 * ink, flat=True))
 
 
 def _paint_slopes(
@@ -106,12 +106,12 @@ def _shaded_rims(context: TerrainContext, hollow: PreparedPiece) -> list[QPainte
     return hollow.kept("rims", context.dot, make)
 
 
-def fitted_levels(context: TerrainContext, space: LabelPlacer) -> Iterator[Name]:
+def fitted_levels(context: TerrainContext, placer: LabelPlacer) -> Iterator[Name]:
     """A number on every line in the viewport, where there is room."""
     clear = _CLEAR_OF_RIM * context.dot
     width, height = context.board.size
     window = overlap(context.viewport.reach(-_CLEAR_OF_RIM), (clear, clear, width - clear, height - clear))
-    if not window or window[0] >= window[2] or window[1] >= window[3]:
+    if not window:
         return
     for piece in with_checkpoints(context.pieces):
         visible = shapely.clip_by_rect(shapely.MultiLineString(piece.lines), *window)
@@ -125,7 +125,7 @@ def fitted_levels(context: TerrainContext, space: LabelPlacer) -> Iterator[Name]
                 choices = (
                     _level(context, piece, (x, y)) for x, y in shapely.get_coordinates(places).tolist()
                 )
-                yield from first_with_room(context.viewport, space, choices)
+                yield from first_with_room(context.viewport, placer, choices)
 
 
 def _first_share(piece: PreparedPiece) -> float:

@@ -9,11 +9,11 @@ from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
 
 from deadground.model.terrain.types import USUAL_WIDTH
-from deadground.render.primitives.paths import path_of, strokes_path
+from deadground.render.primitives.paths import path_of
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import polyline
 from deadground.render.primitives.spacing import chances, dashes, stations
-from deadground.render.terrain.context import UNNAMED_SPILL, TerrainContext
+from deadground.render.terrain.context import SPILL, TerrainContext
 from deadground.render.terrain.painters import glyphs
 from deadground.render.terrain.painters.stamping import Glyph, stamp
 from deadground.render.terrain.pieces import PreparedPiece
@@ -70,7 +70,7 @@ def _spans(context: TerrainContext, road: PreparedPiece, river: PreparedPiece) -
         along = shapely.line_locate_point(lines, crossing)[:, None] + (-context.dot, context.dot)
         ends = shapely.line_interpolate_point(np.array(lines)[:, None], along.clip(0))
         way, flow = (math.atan2(end.y - start.y, end.x - start.x) for start, end in ends)
-        reach = half / max(abs(math.sin(way - flow)), 0.5) + _ABUTMENT * context.growth * context.viewport.ink
+        reach = half / max(abs(math.sin(way - flow)), 0.5) + _ABUTMENT * context.symbol_ink
         centre = context.viewport.to_view((crossing.x, crossing.y))
         arm = QPointF(math.cos(way), math.sin(way))
         yield QLineF(centre - arm * reach, centre + arm * reach)
@@ -79,7 +79,7 @@ def _spans(context: TerrainContext, road: PreparedPiece, river: PreparedPiece) -
 def _paint_bridge(painter: QPainter, context: TerrainContext, span: QLineF, width: float) -> None:
     """A deck between two parapets, whose ends splay out."""
     palette = context.palette
-    size = context.growth * context.viewport.ink
+    size = context.symbol_ink
     half = span.length() / 2
     side = width / 2 + 1.1 * size
     wing = 2 * size
@@ -113,19 +113,19 @@ def _stroke_all(painter: QPainter, context: TerrainContext, *pens: QPen) -> None
 
 def _plant(painter: QPainter, context: TerrainContext, glyph: Glyph, step: float) -> None:
     window = context.viewport.reach(8 * context.growth)
-    bushes = stations(context.legs(context.pieces), step * context.growth * context.dot, window)
+    bushes = stations(context.legs(context.pieces), step * context.symbol_dot, window)
     stamp(painter, context, glyph, bushes.at, chances(bushes.number)[:, 0])
 
 
 def paint_hedges(painter: QPainter, context: TerrainContext) -> None:
-    size = context.growth * context.viewport.ink
+    size = context.symbol_ink
     _stroke_all(painter, context, pen(context.palette["fill"], 1.2 * size))
     _plant(painter, context, glyphs.bush, 3.7)
 
 
 def paint_bocage(painter: QPainter, context: TerrainContext) -> None:
     """A heavy hedge on an earth bank."""
-    size = context.growth * context.viewport.ink
+    size = context.symbol_ink
     bank = pen(context.palette["bank"], 8 * size)
     growth = pen(context.palette["fill"], 3 * size)
     _stroke_all(painter, context, bank, growth)
@@ -134,7 +134,7 @@ def paint_bocage(painter: QPainter, context: TerrainContext) -> None:
 
 def paint_walls(painter: QPainter, context: TerrainContext) -> None:
     """A course of stones."""
-    size = context.growth * context.viewport.ink
+    size = context.symbol_ink
     line = context.palette["line"]
     stone = 1.9 * size
     edges = 1.9 * context.viewport.ink
@@ -144,19 +144,19 @@ def paint_walls(painter: QPainter, context: TerrainContext) -> None:
         pen(line, stone + edges, sharp=True),
         pen(context.palette["fill"], stone, sharp=True),
     )
-    joints = stations(context.legs(context.pieces), 5 * context.growth * context.dot, context.window)
+    joints = stations(context.legs(context.pieces), 5 * context.symbol_dot, context.window)
     reach = joints.across * (stone + edges / 2) / 2 / context.viewport.scale
     ends = np.stack([joints.at - reach, joints.at + reach], axis=1)
-    painter.strokePath(strokes_path(context.in_view(ends)), pen(line, 1.05 * context.viewport.ink, flat=True))
+    painter.strokePath(context.strokes(ends), pen(line, 1.05 * context.viewport.ink, flat=True))
 
 
 def paint_stumps(painter: QPainter, context: TerrainContext, share: float, *pens: QPen) -> None:
     """Uneven lengths of masonry along about that share of each line."""
-    step = _STUMP * context.growth * context.dot
-    blocks = dashes(context.legs(context.pieces), step, 0, context.viewport.reach(UNNAMED_SPILL + 20))
+    step = _STUMP * context.symbol_dot
+    blocks = dashes(context.legs(context.pieces), step, 0, context.viewport.reach(SPILL + 20))
     # Seeded by place, so that a stump stays put wherever the viewport lies.
     cells = np.floor(blocks.mean(axis=1) / step + 0.37).astype(int)
-    path = strokes_path(context.in_view(blocks[chances(cells @ (7919, 104_729))[:, 0] < share]))
+    path = context.strokes(blocks[chances(cells @ (7919, 104_729))[:, 0] < share])
     for stroke in pens:
         painter.strokePath(path, stroke)
 
@@ -164,7 +164,7 @@ def paint_stumps(painter: QPainter, context: TerrainContext, share: float, *pens
 def paint_ruined_walls(painter: QPainter, context: TerrainContext) -> None:
     """An unbroken footing, since it still blocks sight, under what is left standing."""
     palette = context.palette
-    size = context.growth * context.viewport.ink
+    size = context.symbol_ink
     _plant(painter, context, glyphs.debris, 19)
     with saved_state(painter):
         painter.translate(1.6 * size, 2.1 * size)
@@ -189,8 +189,8 @@ def paint_fences(painter: QPainter, context: TerrainContext) -> None:
 
 def paint_trenches(painter: QPainter, context: TerrainContext) -> None:
     """Bays and traverses, on a band of spoil."""
-    size = context.growth * context.viewport.ink
-    metres = context.growth * context.dot
+    size = context.symbol_ink
+    metres = context.symbol_dot
     _stroke_all(painter, context, pen(context.palette["fill"], 7.5 * size))
     for piece in context.pieces:
         turns = stations(piece.legs, 5 * metres, context.window, phase=0)
@@ -198,5 +198,5 @@ def paint_trenches(painter: QPainter, context: TerrainContext) -> None:
         corners = np.stack([turns.at - side, turns.at + side], axis=1)
         # The line breaks where it leaves the window.
         starts = np.flatnonzero(np.diff(turns.number, prepend=-2) != 1) * 2
-        path = path_of(context.in_view(corners), starts, closed=False)
+        path = path_of(context.viewport.points_to_view(corners), starts, closed=False)
         painter.strokePath(path, pen(context.palette["line"], 1.3 * size, sharp=True))

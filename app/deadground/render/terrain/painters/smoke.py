@@ -8,11 +8,12 @@ from PySide6.QtGui import QPainter, QPainterPath
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats
+from deadground.checkpoints import checkpoint
 from deadground.model.geometry import Bounds
 from deadground.render.primitives.paths import lines_of, lines_path, shape_path
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.spacing import chances, legs_of, stations
-from deadground.render.terrain.context import SPILL, TerrainContext
+from deadground.render.terrain.context import TerrainContext
 from deadground.render.terrain.painters import glyphs
 from deadground.render.terrain.painters.areas import Scatter, scatter
 from deadground.render.terrain.pieces import PreparedPiece
@@ -21,6 +22,8 @@ from deadground.render.terrain.pieces import PreparedPiece
 _SMALLEST_BILLOW = 2.5
 _LARGEST_BILLOW = 20.0
 _LARGEST_KEPT = 1500
+# Billows this far outside the viewport are still made, for a cloud that is too large to keep.
+_OVERHANG = 96
 _CURLS = Scatter(glyphs.curl, 23, 15, 0.16, 8, sample=(0,))
 
 
@@ -60,9 +63,11 @@ def _cloud(context: TerrainContext, piece: PreparedPiece) -> tuple[QPainterPath,
             _billowed(core, ring.at - 0.17 * radius, radii * 0.68, corners),
         )
 
+    checkpoint()
     if piece.extent > _LARGEST_KEPT * context.dot:
-        return make(context.viewport.reach(SPILL))
-    return context.kept(piece, "cloud", make)
+        return make(context.viewport.reach(_OVERHANG))
+    left, top, right, bottom = piece.bounds
+    return piece.kept("cloud", context.dot, lambda: make((left - 1, top - 1, right + 1, bottom + 1)))
 
 
 def _billowed(core: BaseGeometry, centres: Floats, radii: Floats, corners: int) -> QPainterPath:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.arrays import Floats
 from deadground.render.primitives.pens import pen, saved_state
+from deadground.render.primitives.shapes import grown
 from deadground.render.primitives.sprites import HALF, Sprite, in_pixels, make_sprite, pixels_of
 from deadground.render.terrain.context import TerrainContext
 from deadground.render.theme import Palette
@@ -34,9 +35,9 @@ Glyph = Callable[[int], list[GlyphPath]]
 
 def stamp(painter: QPainter, context: TerrainContext, glyph: Glyph, at: Floats, luck: Floats) -> None:
     """Draw a glyph at each map point. Its `luck`, from 0 to 1, picks its variant."""
-    size = context.growth * context.viewport.ink
+    size = context.symbol_ink
     variants = (luck * VARIANTS).astype(int)
-    centres = context.in_view(at)
+    centres = context.viewport.points_to_view(at)
     if pixels := pixels_of(painter, context.viewport):
         # Whole pixels would put steps in a hedge, so there is a sprite for each half pixel too.
         halves = np.floor((centres * pixels.ratio + (pixels.left, pixels.top)) * 2 + HALF).astype(int)
@@ -78,7 +79,7 @@ def _sprites(glyph: Glyph, palette: Palette, zoom: float) -> list[Sprite]:
 def _sprite(parts: list[GlyphPath], palette: Palette, zoom: float) -> Sprite:
     box = QRectF()
     for part in parts:
-        box |= part.path.boundingRect().adjusted(-0.5, -0.5, 0.5, 0.5)
+        box |= grown(part.path.boundingRect(), 0.5)
 
     def draw(painter: QPainter) -> None:
         for part in parts:

@@ -50,7 +50,7 @@ def _paint_teeth(painter: QPainter, context: TerrainContext, piece: PreparedPiec
     teeth = stations(piece.legs, _TOOTH_STEP * context.dot, context.window)
     size = _TOOTH * context.dot
     corners = teeth.at[:, None] + size * np.stack([-teeth.heading, 1.4 * teeth.across, teeth.heading], axis=1)
-    painter.fillPath(path_of(context.in_view(corners), np.arange(len(corners)) * 3), colour)
+    painter.fillPath(path_of(context.viewport.points_to_view(corners), np.arange(len(corners)) * 3), colour)
 
 
 def paint_lights(painter: QPainter, context: TerrainContext) -> None:
