@@ -4,6 +4,7 @@ import pytest
 
 from deadground.analysis.overlays.overlay import LAYERS
 from deadground.errors import MapError
+from deadground.model.edits.types import kind_for
 from tests.boards import box
 from tests.render.export.exports import YARD, groups, huddle, metre_pixels, page, staged, yard
 from tests.render.pictures import changed
@@ -173,3 +174,12 @@ def test_a_long_name_is_set_smaller_rather_than_cut_short():
     assert name in [
         word for words in groups(page(yard(terrain=[river], units=[]))).values() for word in words
     ]
+
+
+@pytest.mark.parametrize("name", ["Edge", "Surround", "Overlay", "Leaders", "Paper"])
+def test_a_new_type_that_is_named_like_a_layer_is_drawn_like_any_other(name):
+    def drawn(kind):
+        piece = {"kind": kind, "points": box(600, 300, 800, 450)}
+        return metre_pixels(yard(terrain_types={kind: {"name": name, "colour": "#aa2200"}}, terrain=[piece]))
+
+    assert not changed(drawn(kind_for(name, ())), drawn("other")).any()

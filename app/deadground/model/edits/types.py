@@ -11,18 +11,11 @@ from deadground.model.terrain.types import TERRAIN_TYPES
 from deadground.text.lengths import counted
 from deadground.text.words import quoted
 
-# What `hide` and the editor call the layers that are not terrain.
+# The layers that are not terrain. A kind with one of these ids would be hidden with it, or replaced by it.
 _LAYERS = (
-    "units",
-    "names",
-    "labels",
-    "levels",
-    "grid",
-    "backdrop",
-    "legend",
-    "scale",
-    "rulers",
-    "annotations",
+    *("surround", "paper", "backdrop", "slopes", "grid", "edge", "overlay", "moves", "units", "annotations"),
+    *("names", "levels", "labels", "leaders", "annotation-labels", "overlay-labels"),
+    *("legend", "unit-legend", "terrain-legend", "scale", "rulers"),
 )
 
 
