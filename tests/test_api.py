@@ -60,8 +60,8 @@ def test_every_public_name_is_listed_and_importable_before_any_is_used():
 
 
 def test_an_unknown_name_is_an_attribute_error():
-    with pytest.raises(AttributeError, match="'deadground' has no attribute 'look_under'"):
-        _ = deadground.look_under
+    with pytest.raises(AttributeError, match="'deadground' has no attribute 'load_under'"):
+        _ = deadground.load_under
 
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])

@@ -55,12 +55,7 @@ def look(
     `rules` is a rule set's id or a house-rules file, and defaults to the map's. A point is judged as
     `target_type`: a plain unit of that type with no radius, or a stand-in with those fields.
     """
-    return look_under(RulesContext(_board(board), _rules(rules)), observer, target, target_type)
-
-
-def look_under(
-    context: RulesContext, observer: str, target: str | Sequence[float], target_type: TargetType | None
-) -> Verdict:
+    context = RulesContext(_board(board), _rules(rules))
     board = context.board
     if isinstance(target, str | Unit):
         targets = _units(board, target, "target")

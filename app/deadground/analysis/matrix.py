@@ -35,7 +35,7 @@ def who_sees_whom(
         raise MapError(f"has {count:,} opposing pairs, too many for one table (the limit is {MAX_PAIRS:,})")
     rows = {}
     for side in sizes:
-        own = [unit for unit in board.units if unit.side == side]
+        own = board.units_of(side)
         rows[side] = looks_between(context, own, board.enemies_of(side), explain=explain)
     return [pair for observer in tracked(board.units, progress) for pair in next(rows[observer.side])]
 

@@ -21,25 +21,27 @@ _INTERRUPTED = 130
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
-# Name: module and summary. A module is imported only when its command runs, so each starts quickly.
+# Name and summary. A module is imported only when its command runs, so each starts quickly.
 _COMMANDS = {
-    "look": ("look", "say whether one unit sees a unit or a point"),
-    "matrix": ("matrix", "list who sees whom, or what changes under other rules or conditions"),
-    "check": ("check", "check scenario maps for slips, unmet requirements and fairness"),
-    "balance": ("balance", "move terrain until a map is fair"),
-    "generate": ("generate", "lay out a kit of terrain as a fair table"),
-    "buildable": ("buildable", "reduce an imported place to a table that can be built"),
-    "pack": ("pack", "write a briefing for each side, and one for the referee"),
-    "render": ("render", "draw a map or its figures as PNG, SVG or PDF"),
-    "report": ("report", "write a game turn by turn, for the referee or for one side"),
-    "import": ("import_", "make a map from a picture, a real place or a file from another tool"),
-    "export": ("export", "write a map for a virtual tabletop or for mapping software"),
+    "look": "say whether one unit sees a unit or a point",
+    "matrix": "list who sees whom, or what changes under other rules or conditions",
+    "check": "check scenario maps for slips, unmet requirements and fairness",
+    "balance": "move terrain until a map is fair",
+    "generate": "lay out a kit of terrain as a fair table",
+    "buildable": "reduce an imported place to a table that can be built",
+    "pack": "write a briefing for each side, and one for the referee",
+    "render": "draw a map or its figures as PNG, SVG or PDF",
+    "report": "write a game turn by turn, for the referee or for one side",
+    "import": "make a map from a picture, a real place or a file from another tool",
+    "export": "write a map for a virtual tabletop or for mapping software",
 }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run `deadground` with these arguments, and return its exit status."""
-    _collect_seldom()
+    # Garbage collection finds little, and would take a fifth of a short run.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     words = list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -47,12 +49,13 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     if words and words[0] in _COMMANDS:
         name = words.pop(0)
-        module, summary = _COMMANDS[name]
-        parser = argparse.ArgumentParser(prog=f"deadground {name}", description=f"{summary.capitalize()}.")
+        parser = argparse.ArgumentParser(
+            prog=f"deadground {name}", description=f"{_COMMANDS[name].capitalize()}."
+        )
     else:
-        name = module = "edit"
+        name = "edit"
         parser = _main_parser()
-    command = importlib.import_module(f"{__name__}.{module}")
+    command = importlib.import_module(f"{__name__}.{'import_' if name == 'import' else name}")
     command.describe(parser)
     try:
         try:
@@ -97,14 +100,8 @@ def _discard(stream: TextIO) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def _collect_seldom() -> None:
-    """Makes garbage collection rare: it finds little, and takes a fifth of a short run."""
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
-
-
 def _main_parser() -> argparse.ArgumentParser:
-    listing = "\n".join(f"  {name:9} {summary}" for name, (_, summary) in _COMMANDS.items())
+    listing = "\n".join(f"  {name:9} {summary}" for name, summary in _COMMANDS.items())
     return argparse.ArgumentParser(
         prog="deadground",
         usage="deadground [MAP]\n       deadground COMMAND ...",

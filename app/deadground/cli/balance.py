@@ -5,7 +5,7 @@ import argparse
 from deadground.analysis.checks.fairness import change_rows
 from deadground.analysis.layout.balance import balance
 from deadground.analysis.sampling.survey import Survey
-from deadground.cli.options import add_map, add_rules, add_seed
+from deadground.cli.options import add_map, add_output_map, add_rules, add_seed
 from deadground.cli.terminal import columns, printable, progress_line
 from deadground.errors import located
 from deadground.formats.native import dgmap
@@ -16,7 +16,7 @@ STILL_UNBALANCED = 1
 
 def describe(parser: argparse.ArgumentParser) -> None:
     add_map(parser)
-    parser.add_argument("-o", "--output", metavar="OUT", required=True, help="the map to write")
+    add_output_map(parser, "OUT")
     add_seed(parser)
     add_rules(parser)
 

@@ -3,7 +3,7 @@
 import argparse
 
 from deadground.analysis.layout.buildable import USUAL_MOST, buildable
-from deadground.cli.options import add_kit, add_map, add_rules
+from deadground.cli.options import add_kit, add_map, add_output_map, add_rules
 from deadground.cli.terminal import progress_line
 from deadground.errors import located
 from deadground.formats.native import dgmap
@@ -13,7 +13,7 @@ from deadground.formats.native.kits import kit_for
 
 def describe(parser: argparse.ArgumentParser) -> None:
     add_map(parser)
-    parser.add_argument("-o", "--output", metavar="OUT", required=True, help="the map to write")
+    add_output_map(parser, "OUT")
     add_kit(parser)
     parser.add_argument(
         "--pieces", metavar="N", type=int, default=USUAL_MOST, help="the most to keep (default: %(default)s)"

@@ -94,9 +94,9 @@ def _write_report(results: dict[str, CheckResult], out: str) -> None:
     from deadground.render.export.sheets.report import write_report
 
     with progress_line(f"Writing {out}") as progress:
-        report_datas = [
+        reports = [
             report_data(results[path], Path(path).stem, stage)
             for path, stage in stages(list(results), progress)
         ]
-        warning = write_report(report_datas, out)
+        warning = write_report(reports, out)
     warn(out, warning)

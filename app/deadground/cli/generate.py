@@ -5,7 +5,7 @@ import argparse
 from deadground.analysis.layout.deployments import DEPLOYMENTS, SYMMETRIES
 from deadground.analysis.layout.generate import DENSITIES, Brief, bare_table, generate
 from deadground.cli.balance import STILL_UNBALANCED
-from deadground.cli.options import add_kit, add_rules, add_seed
+from deadground.cli.options import add_kit, add_output_map, add_rules, add_seed
 from deadground.cli.terminal import progress_line
 from deadground.errors import MapError, located
 from deadground.formats.native import dgmap
@@ -16,7 +16,7 @@ from deadground.rules.rulesets import adopting
 
 def describe(parser: argparse.ArgumentParser) -> None:
     usual = Brief()
-    parser.add_argument("-o", "--output", metavar="MAP", required=True, help="the map to write")
+    add_output_map(parser, "MAP")
     add_kit(parser)
     add_seed(parser)
     parser.add_argument("--into", metavar="MAP", help="keep this map's table, zones, terrain and units")

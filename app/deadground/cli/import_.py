@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from deadground.cli.options import add_terrain_types
+from deadground.cli.options import add_output_map, add_terrain_types
 from deadground.cli.terminal import status_line
 from deadground.errors import MapError
 from deadground.formats.exchange import IMPORTERS, ImportOptions, import_file
@@ -15,7 +15,7 @@ from deadground.formats.native.house_rules import load_under, named_rules
 
 def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="; ".join(one.file_filter for one in IMPORTERS))
-    parser.add_argument("-o", "--output", metavar="MAP", required=True, help="the map to write")
+    add_output_map(parser, "MAP")
     parser.add_argument("--into", metavar="MAP", help="add to this map; it changes only if -o names it too")
     add_terrain_types(parser)
     kinds = [importer.id for importer in IMPORTERS]

@@ -4,14 +4,12 @@ import argparse
 import json
 import re
 
-from deadground.api import look_under
+from deadground.api import load, look
 from deadground.cli.options import add_map, add_rules, add_turn
 from deadground.errors import located
-from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
 from deadground.model.records import Point
 from deadground.model.turns.timeline import at_turn
-from deadground.rules.context import RulesContext
 from deadground.rules.verdict import headline
 
 _NUMBER = r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*"
@@ -31,12 +29,11 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    rules = named_rules(arguments.rules)
-    board = load_under(arguments.map, rules)
+    board = load(arguments.map, arguments.rules)
     with located(arguments.map):
         board = at_turn(board, arguments.turn or 0)
         target = _unit_or_point(board, arguments.target)
-        verdict = look_under(RulesContext(board, rules), arguments.observer, target, arguments.target_type)
+        verdict = look(board, arguments.observer, target, arguments.rules, arguments.target_type)
     if arguments.json:
         print(json.dumps(verdict.to_dict(), indent=2))
     else:

@@ -12,6 +12,10 @@ def add_map(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("map", metavar="MAP", help="a .dgmap file")
 
 
+def add_output_map(parser: argparse.ArgumentParser, metavar: str) -> None:
+    parser.add_argument("-o", "--output", metavar=metavar, required=True, help="the map to write")
+
+
 def add_rules(parser: argparse.ArgumentParser) -> None:
     choices = ", ".join(rule_set_ids())
     parser.add_argument("--rules", metavar="R", help=f"{choices}, or a house-rules file (default: the map's)")

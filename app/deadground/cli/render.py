@@ -33,23 +33,6 @@ from deadground.text.words import quoted
 
 # A whole table needs more room than a figure in a book: the width of A4 on its side.
 _TABLE_WIDTH_MM = 270
-_AS_TYPED = (
-    "units",
-    "theme",
-    "title",
-    "caption",
-    "frame",
-    "width_mm",
-    "label_pt",
-    "as_side",
-    "focus",
-    "turn",
-    "view",
-    "bearing",
-    "tilt",
-    "zoom",
-    "heights",
-)
 _SWITCHES = ("legend", "full_legend", "scale_bar", "north_arrow")
 
 
@@ -131,6 +114,7 @@ def _render_all(arguments: argparse.Namespace, rules: str | HouseRules | None) -
     ensure_application()
     if arguments.layout:
         raise MapError("--print takes one figure, not --all-figures")
+    ending = arguments.format or "png"
     book = {}
     owners = dict[Path, str]()
     for name, board in boards.items():
@@ -138,18 +122,13 @@ def _render_all(arguments: argparse.Namespace, rules: str | HouseRules | None) -
             if not board.figures:
                 raise MapError("has no figures")
             book[name] = [_overridden(figure, arguments, rules) for figure in board.figures]
-            for path in figure_paths(book[name], folder, arguments.format or "png"):
+            for path in figure_paths(book[name], folder, ending):
                 if owners.setdefault(path, name) != name:
                     raise MapError(f"{owners[path]} also has a figure that would be written to {path}")
     for name, figures in book.items():
         with located(name):
             written = write_figures(
-                boards[name],
-                figures,
-                folder,
-                arguments.format or "png",
-                resolution,
-                transparent=arguments.transparent,
+                boards[name], figures, folder, ending, resolution, transparent=arguments.transparent
             )
         for path, pages in written.items():
             _report(path, pages)
@@ -166,8 +145,12 @@ def _chosen(board: Board, name: str | None) -> Figure:
 
 
 def _overridden(figure: Figure, arguments: argparse.Namespace, rules: str | HouseRules | None) -> Figure:
-    typed = {name: getattr(arguments, name) for name in (*_AS_TYPED, *_SWITCHES, "layers", "hide")}
-    changes: dict[str, Any] = {name: value for name, value in typed.items() if value is not None}
+    # An option that is named after a field of a figure replaces it. `--rules` may name a file instead.
+    changes: dict[str, Any] = {
+        name: value
+        for name, value in vars(arguments).items()
+        if name in Figure.model_fields and name != "rules" and value is not None
+    }
     if isinstance(rules, HouseRules):
         house_rules = {**checked_overrides(figure.house_rules), **rules.overrides}
         changes |= {"rules": rules.extends, "house_rules": house_rules}

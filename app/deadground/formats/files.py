@@ -50,6 +50,10 @@ def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
         raise MapError(f"cannot be read: {error.strerror or error}") from None
 
 
+def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> str:
+    return decode_text(read_bytes(path, limit))
+
+
 def decode_text(content: bytes) -> str:
     """Text in UTF-8, UTF-16, UTF-32 or Windows-1252."""
     return decode_with_encoding(content)[0]

@@ -4,9 +4,10 @@ import json
 import math
 import re
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
-from deadground.checkpoints import checkpoint
+from deadground.checkpoints import checkpoint, with_checkpoints
 from deadground.errors import MapError
 from deadground.limits import MAX_NESTING
 from deadground.text.words import quoted
@@ -92,3 +93,15 @@ def _is_finite_ring(value: Any) -> bool:
 def one_line(value: object) -> str:
     """JSON on one line, with whole numbers written without a decimal point."""
     return _TEXT_OR_NEEDLESS.sub(lambda found: found[1] or "", _ENCODER.encode(value))
+
+
+def in_lines(fields: Mapping[str, object]) -> str:
+    """A JSON file that diffs well: a line for each field, and for each object in a field's list."""
+    lines = (f"  {one_line(name)}: {_value_text(value)}" for name, value in fields.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _value_text(value: object) -> str:
+    if isinstance(value, list | tuple) and value and all(isinstance(entry, dict) for entry in value):
+        return "[\n" + ",\n".join(f"    {one_line(entry)}" for entry in with_checkpoints(value)) + "\n  ]"
+    return one_line(value)

@@ -80,6 +80,11 @@ def polygons_of(shape: BaseGeometry) -> list[shapely.Polygon]:
     return [polygon for part in getattr(shape, "geoms", ()) for polygon in polygons_of(part)]
 
 
+def multipolygon_of(shape: BaseGeometry) -> shapely.MultiPolygon:
+    """The same parts as one geometry."""
+    return shapely.MultiPolygon(polygons_of(shape))
+
+
 def prepared(shape: BaseGeometry) -> BaseGeometry:
     """A copy for quick tests. Preparing a shape that threads share could crash GEOS."""
     own = copy(shape)
@@ -137,7 +142,7 @@ def area_within(points: Ring | Floats, holes: Sequence[Ring | Floats] = ()) -> B
 def _enclosed(ring: shapely.LinearRing) -> BaseGeometry:
     area = shapely.make_valid(shapely.Polygon(ring), method="structure", keep_collapsed=False)
     # Where an outline doubles back along itself, rounding can leave a spike that needs a second repair.
-    return area if area.is_valid else shapely.MultiPolygon(polygons_of(shapely.make_valid(area)))
+    return area if area.is_valid else multipolygon_of(shapely.make_valid(area))
 
 
 def traced_area(outlines: Sequence[Any], offsets: Sequence[Any]) -> shapely.MultiPolygon:

@@ -74,7 +74,7 @@ class Scale:
         return format_number(metres / self.metres_per(unit), places) + _SYMBOLS[unit]
 
     def closely(self, metres: float) -> str:
-        """As `show`, but with two figures for what is less than an inch or a centimetre on the table."""
+        """As `show`, but to two significant digits below an inch or a centimetre on the table."""
         amount = abs(metres) / self.metres_per(self.unit)
         is_small = self.unit != "metres" and 1e-4 < amount < 1
         return self.show(metres, places=1 - math.floor(math.log10(amount)) if is_small else 1)

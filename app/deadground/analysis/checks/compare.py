@@ -104,7 +104,7 @@ def _changed_ground(
     first: Survey, second: Survey, side: str, samples: Samples, names: tuple[str, str], progress: Progress
 ) -> ChangedGround:
     board = first.board
-    units = [unit for unit in board.units if unit.side == side]
+    units = board.units_of(side)
     before, after = (
         watchers(survey.context, units, survey.stand_in, samples, stage) > 0
         for survey, stage in stages((first, second), progress)

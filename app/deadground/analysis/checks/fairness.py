@@ -86,10 +86,8 @@ def fairness(survey: Survey, progress: Progress = quietly, *, with_lanes: bool =
         count = round((_IN_ZONE if zone.side else _IN_OBJECTIVE) * thinning)
         ground[zone.id] = survey.sample(survey.ground_of([zone]), count, count // 2)
     on_table: dict[str, CountedSamples] = {}
-    on_objective: dict[str, dict[str, CountedSamples]] = {
-        zone.id: {} for zone in survey.zones if not zone.side
-    }
-    exposed = {zone.id: np.zeros(len(ground[zone.id]), bool) for zone in survey.zones if zone.side}
+    on_objective: dict[str, dict[str, CountedSamples]] = {zone.id: {} for zone in survey.objectives}
+    exposed = {zone.id: np.zeros(len(ground[zone.id]), bool) for zone in survey.deployments}
     lanes = []
     post_counts = []
     for side, stage in stages(sides, progress):
@@ -117,16 +115,15 @@ def fairness(survey: Survey, progress: Progress = quietly, *, with_lanes: bool =
             ground[zone.id].density(board.scale),
             (zone.id,),
         )
-        for zone in survey.zones
-        if not zone.side
+        for zone in survey.objectives
     ]
     measures = (
         _share_measure("table", "Table seen", on_table, table.density(board.scale)),
         *([_as_a_set(survey, each)] if len(each) > 1 else each),
-        *([distance_measure(survey, sides)] if each else []),
+        *([_distance_measure(survey, sides)] if each else []),
         *_own_zone_measures(survey, sides, table, ground, exposed),
     )
-    shares = tuple((zone, ground[zone.id].share(exposed[zone.id])) for zone in survey.zones if zone.side)
+    shares = tuple((zone, ground[zone.id].share(exposed[zone.id])) for zone in survey.deployments)
     several = tuple(each) if len(each) > 1 else ()
     return Fairness(tuple(sides), measures, tuple(lanes), shares, tuple(post_counts), several)
 
@@ -174,9 +171,9 @@ def _as_a_set(survey: Survey, each: list[Measure]) -> Measure:
     )
 
 
-def distance_measure(survey: Survey, sides: list[str]) -> Measure:
+def _distance_measure(survey: Survey, sides: list[str]) -> Measure:
     """From each side's zones to each objective, as the crow flies. The map must have an objective."""
-    objectives = [zone for zone in survey.zones if not zone.side]
+    objectives = survey.objectives
     areas = [survey.ground_of([zone]) for zone in objectives]
     values = {
         side: shapely.distance(survey.ground_of(survey.zones_of(side)), areas).tolist() for side in sides
@@ -188,9 +185,9 @@ def distance_measure(survey: Survey, sides: list[str]) -> Measure:
     )
 
 
-def threat_to(survey: Survey, side: str) -> Floats:
+def _threat_to(survey: Survey, side: str) -> Floats:
     """The place that a side's cover is judged from: the middle of its enemies' zones."""
-    hostile = survey.ground_of(zone for zone in survey.zones if zone.side and zone.side != side)
+    hostile = survey.ground_of(zone for zone in survey.deployments if zone.side != side)
     return np.asarray(shapely.get_coordinates((survey.table if hostile.is_empty else hostile).centroid)[0])
 
 
@@ -205,7 +202,7 @@ def _own_zone_measures(
     for side in sides:
         zones = survey.zones_of(side)
         own = _joined([ground[zone.id] for zone in zones])
-        enemy = survey.stand_in_at(threat_to(survey, side))
+        enemy = survey.stand_in_at(_threat_to(survey, side))
         in_cover, levels = cover_at(survey.context, enemy, survey.stand_in, own.points)
         safe[side] = CountedSamples(own, ~np.concatenate([exposed[zone.id] for zone in zones]))
         covered[side] = CountedSamples(own, in_cover)

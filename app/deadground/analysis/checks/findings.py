@@ -49,10 +49,6 @@ class Finding:
     def severity(self) -> str:
         return "error" if self.is_error else "warning"
 
-    @property
-    def dismissal(self) -> Dismissal:
-        return Dismissal(code=self.code, ids=self.ids, about=self.about)
-
     def is_dismissed_by(self, dismissal: Dismissal) -> bool:
         """An error never is."""
         same = dismissal.code == self.code and set(dismissal.ids) == set(self.ids)
@@ -68,14 +64,15 @@ class Finding:
         ]
         if points := (self.spot,) if self.spot else self.line:
             return bounds_around(points)
-        return bounds_of(things) if things else (0, 0, *board.size)
+        return bounds_of(things) if things else board.bounds
 
     def to_dict(self) -> dict[str, Any]:
         return {"code": self.code, "severity": self.severity, "message": self.message, "ids": list(self.ids)}
 
 
-def dismissing(board: Board, finding: Finding) -> Board:
-    return board.replace(checks=board.checks.replace(dismissed=(*board.checks.dismissed, finding.dismissal)))
+def dismissing(board: Board, *findings: Finding) -> Board:
+    added = (Dismissal(code=one.code, ids=one.ids, about=one.about) for one in findings)
+    return board.replace(checks=board.checks.replace(dismissed=(*board.checks.dismissed, *added)))
 
 
 def restoring(board: Board, finding: Finding) -> Board:

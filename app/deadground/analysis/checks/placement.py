@@ -37,8 +37,8 @@ def outside_zones(survey: Survey) -> Iterator[Finding]:
     for side in () if survey.turn else board.side_ids:
         zones = [piece.shape for piece in board.terrain if piece.is_zone and side and piece.side == side]
         area = shapely.union_all(zones)
-        for unit in board.units if zones else ():
-            if unit.side == side and (apart := area.distance(shapely.Point(unit.at))) > TOLERANCE:
+        for unit in board.units_of(side) if zones else ():
+            if (apart := area.distance(shapely.Point(unit.at))) > TOLERANCE:
                 where = f"{board.scale.show_both(apart)} outside the {board.side(side).name} deployment"
                 yield Finding("outside-zone", f"{unit.label}: {where}.", (unit.id,))
 

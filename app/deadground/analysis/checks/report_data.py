@@ -1,6 +1,5 @@
 """The heat maps that a map offers, and all that its report shows."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from deadground.analysis.checks.heat import Heat, enemy_heat, vantage_heat, zone_heat
@@ -19,13 +18,13 @@ class HeatChoice(NamedTuple):
     subject: str = ""
 
     def make(self, survey: Survey, progress: Progress = quietly) -> Heat:
-        makers: dict[str, Callable[[], Heat]] = {
-            "enemies": lambda: enemy_heat(survey, self.subject, progress),
-            "deployment": lambda: zone_heat(survey, survey.zones_of(self.subject), progress),
-            "zone": lambda: zone_heat(survey, [z for z in survey.zones if z.id == self.subject], progress),
-            "vantage": lambda: vantage_heat(survey, progress),
-        }
-        return makers[self.kind]()
+        if self.kind == "enemies":
+            return enemy_heat(survey, self.subject, progress)
+        if self.kind == "vantage":
+            return vantage_heat(survey, progress)
+        if self.kind == "deployment":
+            return zone_heat(survey, survey.zones_of(self.subject), progress)
+        return zone_heat(survey, [zone for zone in survey.zones if zone.id == self.subject], progress)
 
 
 class ReportData(NamedTuple):

@@ -15,7 +15,7 @@ from deadground.model.forces.units import Unit
 from deadground.model.records import Point
 from deadground.model.scenario.checks import Requirement
 from deadground.model.terrain.pieces import Piece
-from deadground.model.turns.timeline import every_thing
+from deadground.model.turns.timeline import every_unit
 from deadground.rules.verdict import Verdict, why
 from deadground.rules.visibility import Party, Segment, find_line, judge
 from deadground.rules.wording.sound import silence
@@ -81,8 +81,7 @@ def check_requirements(survey: Survey, progress: Progress = quietly) -> list[Out
 
 def _absent(survey: Survey, requirement: Requirement, name: str) -> list[str]:
     """A unit that is off the table on this turn neither sees nor is seen."""
-    units = (thing for thing in every_thing(survey.game) if isinstance(thing, Unit))
-    if not any(name in (unit.id, unit.group) for unit in units):
+    if not any(name in (unit.id, unit.group) for unit in every_unit(survey.game)):
         return [f"There is no unit or zone {quoted(name)}."]
     return (
         [f"{end_label(survey.game, name)}: not on the table then."]

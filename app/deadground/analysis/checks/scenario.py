@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from deadground.analysis.checks import placement, spelling, turns
-from deadground.analysis.checks import terrain as drawing
+from deadground.analysis.checks import placement, spelling, terrain, turns
 from deadground.analysis.checks.fairness import Fairness, fairness
 from deadground.analysis.checks.findings import CODES, Finding
 from deadground.analysis.checks.requirements import (
@@ -26,9 +25,9 @@ _SLIPS = (
     placement.outside_zones,
     placement.out_of_coherency,
     placement.vehicles_indoors,
-    drawing.crossing_contours,
-    drawing.gaps,
-    drawing.odd_heights,
+    terrain.crossing_contours,
+    terrain.gaps,
+    terrain.odd_heights,
     spelling.misspelt_fields,
 )
 
@@ -91,7 +90,7 @@ def _exposed(board: Board, fair: Fairness) -> Iterator[Finding]:
 
 def _unbalanced(survey: Survey, fair: Fairness) -> Iterator[Finding]:
     board = survey.board
-    zones = tuple(zone.id for zone in survey.zones if zone.side)
+    zones = tuple(zone.id for zone in survey.deployments)
     for measure in fair.uneven(board.checks.unbalanced):
         values = (f"{board.side(side).name} {measure.text(side, board.scale)}" for side in fair.sides)
         listed = ("; " if len(measure.objectives) > 1 else ", ").join(values)

@@ -8,10 +8,10 @@ import numpy as np
 import shapely
 
 from deadground.analysis.checks.findings import Finding
-from deadground.analysis.sampling.samples import segments_of
+from deadground.analysis.sampling.samples import segment_lines
 from deadground.analysis.sampling.survey import Survey
 from deadground.limits import TOLERANCE
-from deadground.model.geometry import polygons_of
+from deadground.model.geometry import multipolygon_of, polygons_of
 from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
 from deadground.rules.dice import usual_height_rows
@@ -54,10 +54,7 @@ def _crossing(
     first: shapely.LinearRing, second: shapely.LinearRing, table: shapely.Polygon
 ) -> shapely.Point | None:
     """Where they cross, if each encloses some of the table that the other does, and some that it does not."""
-    one, other = (
-        shapely.MultiPolygon(polygons_of(shapely.Polygon(ring).intersection(table)))
-        for ring in (first, second)
-    )
+    one, other = (multipolygon_of(shapely.Polygon(ring).intersection(table)) for ring in (first, second))
     if not one.overlaps(other):
         return None
     parts = [part.buffer(-_SLIVER / 2) for part in (one - other, other - one, one & other)]
@@ -73,8 +70,8 @@ def gaps(survey: Survey) -> Iterator[Finding]:
     millimetre = board.scale.metres_per("centimetres") / 10
     limit = board.checks.gap * millimetre
     pieces = [piece for piece in board.terrain if piece.type.is_barrier]
-    start, run, owner = segments_of([piece.shape for piece in pieces])
-    tree = shapely.STRtree(np.asarray(shapely.linestrings(np.stack([start, start + run], axis=1))))
+    segments, owner = segment_lines([piece.shape for piece in pieces])
+    tree = shapely.STRtree(segments)
     found: defaultdict[frozenset[str], list[Point]] = defaultdict(list)
     for piece in pieces:
         for name, end in (("start", piece.points[0]), ("end", piece.points[-1])):
@@ -107,9 +104,7 @@ def _miss(piece: Piece, at_start: bool, other: Piece, nearest: shapely.Point, li
         along = float(shapely.line_locate_point(piece.shape, nearest))  # type: ignore[call-overload]
         if (along if at_start else piece.shape.length - along) <= _NEARBY * limit:
             return math.inf
-    elif piece.shape.intersection(other.shape).distance(end) <= _NEARBY * limit and piece.shape.intersects(
-        other.shape
-    ):
+    elif piece.shape.intersection(other.shape).dwithin(end, _NEARBY * limit):
         return 0
     return float(end.distance(nearest))
 

@@ -6,7 +6,7 @@ from deadground.analysis.knowledge.contacts import Contact, best_first, contact_
 from deadground.analysis.knowledge.log import ContactLog
 from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.model.forces.units import Unit
-from deadground.model.turns.timeline import every_thing
+from deadground.model.turns.timeline import every_unit
 
 # How it is noticed, and the ids of the observer and the target.
 ChartCell = tuple[Contact, str, str]
@@ -44,9 +44,8 @@ def contact_chart(log: ContactLog, progress: Progress = quietly) -> list[ChartRo
         return rows[key]
 
     rows: dict[str, ChartRow] = {}
-    for thing in every_thing(game):
-        if isinstance(thing, Unit):
-            row_in(rows, thing)
+    for unit in every_unit(game):
+        row_in(rows, unit)
     for turn in tracked(range(timeline.last + 1), progress):
         units = {unit.id: unit for unit in timeline.units(turn)}
         for unit in units.values():

@@ -1,6 +1,6 @@
 """What each side notices on each turn of a game. This is the referee's record, with the units' true ids."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from deadground.analysis.knowledge.contacts import Noticed, in_sight, noticed_by, unseen_markers
@@ -39,21 +39,19 @@ class ContactLog:
         ground = game.terrain, game.terrain_types, game.spot_heights, game.surveys, game.size, game.grid
         self._ground = ground, game.rules, game.house_rules, game.metres_per_inch
 
-    def _entry(self, side: str, turn: int) -> tuple[Hashable, object]:
-        state = self.timeline.state
-        return ("observations", side, turn), (state(turn), turn and state(turn - 1), self._ground)
-
     def observations(self, side: str, turn: int, board: Board | None = None) -> Observations:
         """`board` stands in for that turn's map, as a figure's own version of it does."""
         if board:
             return self._observe(side, turn, board)
+        state = self.timeline.state
+        key = state(turn), turn and state(turn - 1), self._ground
         return self._cache.get(
-            *self._entry(side, turn), lambda: self._observe(side, turn, self.timeline.board(turn))
+            ("observations", side, turn), key, lambda: self._observe(side, turn, self.timeline.board(turn))
         )
 
     def _observe(self, side: str, turn: int, board: Board) -> Observations:
         context = RulesContext(board)
-        own = [unit for unit in board.units if unit.side == side]
+        own = board.units_of(side)
         noticed = noticed_by(context, own, self._cache)
         before = self.timeline.units(turn - 1) if turn else []
         still_there = self.timeline.state(turn).units

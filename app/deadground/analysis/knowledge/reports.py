@@ -75,7 +75,7 @@ class _Report:
         self._before = before
         self._side = board.viewer.side
         self._context = RulesContext(board)
-        self._own = [unit for unit in board.units if unit.side == self._side]
+        self._own = board.units_of(self._side)
 
     def _place(self, observer: Unit, other: Unit) -> str:
         distance = self._board.scale.for_play(math.dist(*measured_between(self._context, observer, other)))

@@ -7,12 +7,11 @@ from deadground.analysis.knowledge.intelligence import Intelligence, intelligenc
 from deadground.analysis.knowledge.log import ContactLog, laid_by
 from deadground.model.board import Board
 from deadground.model.diagrams.figures import Figure
-from deadground.model.forces.units import Unit
 from deadground.model.scenario.briefing import Briefing
 from deadground.model.scenario.markers import Viewer
 from deadground.model.scenario.turn import Turn
 from deadground.model.thing_list import ThingList
-from deadground.model.turns.timeline import Timeline, every_thing, sharing
+from deadground.model.turns.timeline import Timeline, every_unit, sharing
 
 
 def side_map(
@@ -54,7 +53,7 @@ def side_map(
 
 def own_game(game: Board, side: str) -> Board:
     """The side's own plans: its forces, its reserves and its moves on every turn, with no enemy at all."""
-    own = {thing.id for thing in every_thing(game) if isinstance(thing, Unit) and thing.side == side}
+    own = {unit.id for unit in every_unit(game) if unit.side == side}
     turns = (
         Turn.model_construct(
             moves={name: fields for name, fields in turn.moves.items() if name in own},
@@ -63,7 +62,7 @@ def own_game(game: Board, side: str) -> Board:
         ).with_added(unit for unit in turn.add.units if unit.id in own)
         for turn in game.turns
     )
-    groups = {thing.group for thing in every_thing(game) if isinstance(thing, Unit) and thing.id in own}
+    groups = {unit.group for unit in every_unit(game) if unit.id in own}
     known = _own_part(game, side, set()).replace(
         turns=tuple(turns), groups=tuple(known_fields(group) for group in game.groups if group.id in groups)
     )
@@ -90,7 +89,7 @@ def _own_part(board: Board, side: str, laid: set[str]) -> Board:
         for piece in board.terrain
         if piece.id not in laid or piece.side == side
     ]
-    units = [unit for unit in board.units if unit.side == side]
+    units = board.units_of(side)
     groups = {unit.group for unit in units}
     briefing = Briefing.model_construct(
         **{name: getattr(board.briefing, name) for name in BRIEFING_FIELDS},

@@ -14,7 +14,7 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats, cross, expand
 from deadground.checkpoints import checkpoint
-from deadground.model.geometry import polygons_of
+from deadground.model.geometry import multipolygon_of, polygons_of
 from deadground.model.records import Point
 
 # With this many rays, the edge of open ground falls short by 0.04% of the distance at most.
@@ -94,7 +94,7 @@ class PathFinder:
             if left > spare
         ]
         joined = shapely.union_all(shapely.make_valid(stars, method="structure", keep_collapsed=False))
-        return shapely.MultiPolygon(polygons_of(joined - self._obstacles))
+        return multipolygon_of(joined - self._obstacles)
 
 
 def _corners_of(area: BaseGeometry) -> tuple[Floats, Floats, Floats]:

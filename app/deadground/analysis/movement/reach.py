@@ -12,7 +12,7 @@ from deadground.analysis.movement.paths import PathFinder
 from deadground.errors import MapError
 from deadground.limits import MAX_CORNERS_IN_REACH, TOLERANCE
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import polygons_of
+from deadground.model.geometry import multipolygon_of, polygons_of
 from deadground.model.records import Point
 from deadground.model.terrain.types import Effect
 from deadground.rules.context import RulesContext
@@ -38,7 +38,8 @@ def reach_of(context: RulesContext, models: Sequence[Unit]) -> list[Reach]:
     board = context.board
     model = models[0]
     is_flying = not Floors(board).holds(model)
-    level, drop = (model.elevation, 0.0) if is_flying else (0.0, model.elevation)
+    level = model.elevation if is_flying else 0.0
+    drop = model.elevation - level
     move = max(board.move_of(one) for one in models)
     clearance = half_width(model)
     places = shapely.points([one.at for one in models])
@@ -52,7 +53,7 @@ def reach_of(context: RulesContext, models: Sequence[Unit]) -> list[Reach]:
         start for one in models for start in _starts(one.at, board.move_of(one), obstacles, solids, margin)
     ]
     walk = PathFinder(starts, obstacles)
-    table = shapely.box(0, 0, *board.size)
+    table = shapely.box(*board.bounds)
     found = [Reach(level, walk.area(drop) & table)]
     by_height: dict[float, list[BaseGeometry]] = {}
     for piece, height in [] if is_flying else platforms_of(board):
@@ -66,7 +67,7 @@ def reach_of(context: RulesContext, models: Sequence[Unit]) -> list[Reach]:
             own = [part for part in polygons_of(floor) if shapely.intersects(part, places).any()]
             area |= walk.area(abs(height - drop)) & shapely.union_all(own)
         found.append(Reach(height, area & table))
-    return [Reach(height, shapely.MultiPolygon(polygons_of(area))) for height, area in found]
+    return [Reach(height, multipolygon_of(area)) for height, area in found]
 
 
 def _solids_near(

@@ -8,7 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.movement.reach import half_width, reach_of
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import polygons_of
+from deadground.model.geometry import multipolygon_of
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 from deadground.rules.visibility import Party, View, seen_from_area
@@ -88,4 +88,4 @@ def _seen_in_range(context: RulesContext, observer: Unit, target: Unit) -> BaseG
     if (weapon_range := observer.armament.range) is None:
         return seen
     reach = weapon_range + context.allowance(observer.replace(base=None, radius=half_width(observer)), target)
-    return shapely.MultiPolygon(polygons_of(seen & shapely.Point(observer.at).buffer(reach, quad_segs=24)))
+    return multipolygon_of(seen & shapely.Point(observer.at).buffer(reach, quad_segs=24))

@@ -12,7 +12,7 @@ from deadground.analysis.knowledge.contacts import (
     sound_in_words,
     unseen_markers,
 )
-from deadground.analysis.overlays.overlay import Overlay, Request, Shade, SoundBearing, Spot, Tick
+from deadground.analysis.overlays.overlay import Overlay, Request, Shade, ShadeStyle, SoundBearing, Spot, Tick
 from deadground.analysis.overlays.sight_shades import firing_positions, one_view
 from deadground.analysis.overlays.smoothing import without_saw_teeth
 from deadground.analysis.overlays.sound_shades import sound_rings, sound_shades
@@ -40,7 +40,7 @@ def overlay_of(
     cache = cache or ResultCache()
     board = context.board
     observers = observers_of(board, request)
-    overlay = _shading(context, request, cache, draft)
+    overlay = _shading(context, observers, request, cache, draft)
     routed = [unit for unit in observers if unit.route and "routes" in request.layers]
     first_turn = (board.viewer.turn if board.viewer else request.turn) + 1
     overlay = replace(
@@ -56,10 +56,11 @@ def overlay_of(
     return _with_markers(_with_contacts(overlay, context, observers, request, cache), board.contact_markers)
 
 
-def _shading(context: RulesContext, request: Request, cache: ResultCache, draft: bool) -> Overlay:
+def _shading(
+    context: RulesContext, observers: list[Unit], request: Request, cache: ResultCache, draft: bool
+) -> Overlay:
     board = context.board
     chosen = _chosen(board, request)
-    observers = observers_of(board, request)
     quarry = unit_at(board, request.quarry, request.target)
     if chosen and request.focus == "threat":
         return threat_overlay(context, chosen, request.target, cache, draft=draft)
@@ -153,10 +154,8 @@ def _several(
 ) -> Iterator[Shade]:
     if request.layers & {"vision", "dead-ground"}:
         regions = seen_regions(context, units, request.target, cache, draft=draft)
-        if "dead-ground" in request.layers:
-            yield Shade.over("dead", "Seen by none", regions, inverted=True)
-        else:
-            yield Shade.over("out-of-sight", "Seen by none", regions, inverted=True)
+        style: ShadeStyle = "dead" if "dead-ground" in request.layers else "out-of-sight"
+        yield Shade.over(style, "Seen by none", regions, inverted=True)
         if "vision" in request.layers:
             yield Shade.over("seen", "Seen", regions)
 
@@ -203,7 +202,7 @@ def _with_contacts(
     """On a side's map the badges are the whole side's, whichever unit the shading is for."""
     board = context.board
     if board.viewer:
-        observers = [unit for unit in board.units if unit.side == board.viewer.side]
+        observers = board.units_of(board.viewer.side)
     elif "contacts" not in request.layers:
         return overlay
     if len({unit.side for unit in observers}) != 1 or (

@@ -53,11 +53,8 @@ class Samples:
     def density(self, scale: Scale) -> str:
         """Such as "412 places: every 50 m, and 96 along edges"."""
         strips = f", and {len(self.along):,} along edges" if len(self.along) else ""
-        return f"{len(self):,} places: every {scale.show(self.spacing, places=_places(self, scale))}{strips}"
-
-
-def _places(samples: Samples, scale: Scale) -> int:
-    return 0 if samples.spacing >= 10 * scale.metres_per(scale.unit) else 1
+        decimals = 0 if self.spacing >= 10 * scale.metres_per(scale.unit) else 1
+        return f"{len(self):,} places: every {scale.show(self.spacing, places=decimals)}{strips}"
 
 
 class Marks(NamedTuple):
@@ -89,8 +86,7 @@ def sample(area: BaseGeometry, edges: Shapes, width: float, count: int, *, in_st
         # The strips' own places stand for them, so a grid place that falls in one must not count again.
         counts = np.ones(len(grid), bool)
         # Segment by segment, since a long line's box holds a great many places.
-        start, run, _ = segments_of(nearby)
-        segments = shapely.linestrings(np.stack([start, start + run], axis=1))
+        segments, _ = segment_lines(nearby)
         counts[shapely.STRtree(np.asarray(shapely.points(grid))).query(segments, "dwithin", width)[1]] = False
         weight = weight * counts if counts.any() else weight
         weight *= (area.area - strip_weight.sum()) / weight.sum()
@@ -164,6 +160,12 @@ def segments_of(lines: Shapes | Sequence[BaseGeometry]) -> tuple[Floats, Floats,
     steps = np.diff(vertices, axis=0)
     real = (line[1:] == line[:-1]) & steps.any(axis=1)
     return vertices[:-1][real], steps[real], line[:-1][real]
+
+
+def segment_lines(lines: Shapes | Sequence[BaseGeometry]) -> tuple[Shapes, Ints]:
+    """Each segment as a line of its own, and the number of the line that it came from."""
+    start, run, line = segments_of(lines)
+    return np.asarray(shapely.linestrings(np.stack([start, start + run], axis=1))), line
 
 
 def marks_along(lines: Shapes, step: float, centre: Point) -> Marks:

@@ -14,7 +14,7 @@ from deadground.analysis.sampling.samples import Samples, Shapes, rim, sample
 from deadground.arrays import Bools, Floats
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import polygons_of
+from deadground.model.geometry import multipolygon_of, polygons_of
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import Effect
 from deadground.model.turns.timeline import Timeline
@@ -25,7 +25,7 @@ from deadground.text.words import spoken
 
 Rules = str | HouseRules | None
 
-_EDGED = Effect.GROUND | Effect.CLOSE | Effect.BUILDING | Effect.BARRIER | Effect.TRENCH
+_EDGED = Effect.GROUND | Effect.BUILDING | Effect.BARRIER | Effect.TRENCH
 _NARROWEST_STRIP = 0.1
 
 
@@ -39,7 +39,7 @@ class Survey:
         self.rules = rules
         self.context = RulesContext(board, rules)
         self.stand_in = stand_in_for(self.context)
-        self.table = shapely.box(0, 0, *board.size)
+        self.table = shapely.box(*board.bounds)
 
     def on_turn(self, turn: int | None) -> "Survey":
         return self if turn in (None, self.turn) else Survey(self.game, self.rules, turn or 0)
@@ -57,13 +57,21 @@ class Survey:
         zones = (piece for piece in self.board.terrain if piece.is_zone)
         return tuple(zone for zone in zones if not self.ground_of([zone]).is_empty)
 
+    @cached_property
+    def deployments(self) -> list[Piece]:
+        return [zone for zone in self.zones if zone.side]
+
+    @cached_property
+    def objectives(self) -> list[Piece]:
+        return [zone for zone in self.zones if not zone.side]
+
     def zones_of(self, side: str) -> list[Piece]:
-        return [zone for zone in self.zones if side and zone.side == side]
+        return [zone for zone in self.deployments if zone.side == side]
 
     def ground_of(self, zones: Iterable[Piece]) -> BaseGeometry:
         """What these zones hold of the table."""
         area = shapely.union_all([zone.shape for zone in zones]).intersection(self.table)
-        return shapely.MultiPolygon(polygons_of(area))
+        return multipolygon_of(area)
 
     @cached_property
     def _edges(self) -> Shapes:
@@ -73,12 +81,9 @@ class Survey:
             if piece.type.is_close:
                 close[piece.kind].append(piece.shape)
         merged = [polygon for shapes in close.values() for polygon in polygons_of(shapely.union_all(shapes))]
-        rings = [shapely.LineString(ring.coords) for ring in shapely.get_rings(np.array(merged, object))]
-        return np.concatenate([self._outlines(_EDGED & ~Effect.CLOSE), np.array(rings, object)])
-
-    def _outlines(self, effects: Effect) -> Shapes:
-        pieces = (piece for piece in self.board.terrain if piece.type.effects & effects)
-        return np.array([shapely.LineString(path) for piece in pieces for path in piece.paths], object)
+        rings = [ring.coords for ring in shapely.get_rings(np.array(merged, object))]
+        paths = [path for piece in self.board.terrain if piece.type.effects & _EDGED for path in piece.paths]
+        return np.array([shapely.LineString(line) for line in (*paths, *rings)], object)
 
     def sample(self, area: BaseGeometry, count: int, in_strips: int, *, hug: float = 1) -> Samples:
         """With `hug` under 1, the strips' places lie that much nearer their edges."""

@@ -14,7 +14,7 @@ from deadground.formats.elevation.contour_lines import read_contour_lines
 from deadground.formats.exchange.earth import DEGREES, FARTHEST, could_be_degrees, named_system
 from deadground.formats.exchange.features import Feature
 from deadground.formats.exchange.job import MAX_SOURCE_BYTES, ImportJob
-from deadground.formats.files import decode_text, read_bytes
+from deadground.formats.files import read_text
 from deadground.formats.geojson import own
 from deadground.formats.jsontext import parse_json
 from deadground.formats.osm.meanings import is_terrain
@@ -30,7 +30,7 @@ _FOR_CONTOURS = {"interval", "height_unit", "height_field"}
 
 
 def read(job: ImportJob) -> Board:
-    document = parse_json(decode_text(read_bytes(job.path, MAX_SOURCE_BYTES)))
+    document = parse_json(read_text(job.path, MAX_SOURCE_BYTES))
     if isinstance(document, dict) and "elements" in document and "features" not in document:
         job.fit.idle |= {"crs", *_FOR_CONTOURS}
         return read_elements(job, elements_of(document))

@@ -5,8 +5,8 @@ from typing import Any
 
 from deadground.checkpoints import with_checkpoints
 from deadground.errors import MapError, located
-from deadground.formats.files import PathLike, decode_text, read_bytes, write_bytes
-from deadground.formats.jsontext import one_line, parse_json, require_plain
+from deadground.formats.files import PathLike, read_text, write_bytes
+from deadground.formats.jsontext import in_lines, parse_json, require_plain
 from deadground.formats.native.themes import with_theme_copies
 from deadground.formats.native.unit_pictures import with_pictures_held, with_pictures_named
 from deadground.limits import MAX_FILE_BYTES, MAX_PIECES, MAX_POINTS, MAX_UNITS
@@ -38,7 +38,7 @@ def load(path: PathLike, types: Types | None = None) -> Board:
     `types` are further terrain types, from a house-rules file.
     """
     with located(path):
-        return from_text(decode_text(read_bytes(path)), types)
+        return from_text(read_text(path), types)
 
 
 def save(board: Board, path: PathLike) -> None:
@@ -160,16 +160,9 @@ def to_text(board: Board) -> str:
     last = {name: fields.pop(name) for name in _LAST if name in fields}
     if board.terrain:
         fields["terrain"] = [_piece_fields(piece) for piece in with_checkpoints(board.terrain)]
-    lines = (f"  {one_line(name)}: {_value_text(value)}" for name, value in (fields | last).items())
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+    return in_lines(fields | last)
 
 
 def _piece_fields(piece: Piece) -> dict[str, Any]:
     level = {"level": piece.level} if piece.is_contour else {}
     return {"id": piece.id, "kind": piece.kind, **level, **piece.fields()}
-
-
-def _value_text(value: object) -> str:
-    if isinstance(value, list | tuple) and value and all(isinstance(entry, dict) for entry in value):
-        return "[\n" + ",\n".join(f"    {one_line(entry)}" for entry in with_checkpoints(value)) + "\n  ]"
-    return one_line(value)

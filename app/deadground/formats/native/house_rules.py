@@ -9,7 +9,7 @@ import tomli_w
 from pydantic import Field
 
 from deadground.errors import MapError, located
-from deadground.formats.files import PathLike, decode_text, read_bytes, write_bytes
+from deadground.formats.files import PathLike, read_text, write_bytes
 from deadground.formats.jsontext import TOO_DEEP, require_plain
 from deadground.formats.native import dgmap
 from deadground.limits import MAX_NESTING
@@ -40,7 +40,7 @@ class _Header(Record):
 
 def load_house_rules(path: PathLike) -> HouseRules:
     with located(path):
-        return house_rules_from_text(decode_text(read_bytes(path, MAX_BYTES)))
+        return house_rules_from_text(read_text(path, MAX_BYTES))
 
 
 def _require_modest(text: str) -> None:

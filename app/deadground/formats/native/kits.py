@@ -5,8 +5,8 @@ from functools import cache
 
 from deadground.bundled import RESOURCES
 from deadground.errors import MapError, located
-from deadground.formats.files import PathLike, decode_text, read_bytes, write_bytes
-from deadground.formats.jsontext import one_line, parse_json, require_plain
+from deadground.formats.files import PathLike, read_text, write_bytes
+from deadground.formats.jsontext import in_lines, parse_json, require_plain
 from deadground.model.board import Board
 from deadground.model.terrain.kits import Kit, KitEntry
 from deadground.rules.rulesets import checked_id
@@ -23,7 +23,7 @@ _MOST_BYTES = 4 * 2**20
 
 def load_kit(path: PathLike) -> Kit:
     with located(path):
-        document = parse_json(decode_text(read_bytes(path, _MOST_BYTES)))
+        document = parse_json(read_text(path, _MOST_BYTES))
         if not isinstance(document, dict) or str(document.pop("format", FORMAT)).strip().casefold() != FORMAT:
             raise MapError(f'is not a terrain kit: "format" must be "{FORMAT}"')
         if (version := document.pop("version", VERSION)) != VERSION:
@@ -39,9 +39,8 @@ def load_kit(path: PathLike) -> Kit:
 def save_kit(kit: Kit, path: PathLike) -> None:
     """One entry to a line, so that it is easy to edit."""
     fields = {"format": FORMAT, "version": VERSION, **kit.replace(pieces=()).fields()}
-    head = "".join(f"  {one_line(name)}: {one_line(value)},\n" for name, value in fields.items())
-    entries = ",\n".join(f"    {one_line(_entry_fields(entry))}" for entry in kit.pieces)
-    write_bytes(path, f'{{\n{head}  "pieces": [\n{entries}\n  ]\n}}\n'.encode(errors="backslashreplace"))
+    fields["pieces"] = list(map(_entry_fields, kit.pieces))
+    write_bytes(path, in_lines(fields).encode(errors="backslashreplace"))
 
 
 def _entry_fields(entry: KitEntry) -> dict[str, object]:

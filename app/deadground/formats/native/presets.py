@@ -7,8 +7,8 @@ from pydantic import Field
 
 from deadground.bundled import read_table
 from deadground.errors import MapError, located
-from deadground.formats.files import decode_text, read_bytes, write_bytes
-from deadground.formats.jsontext import one_line, parse_json, require_plain
+from deadground.formats.files import read_text, write_bytes
+from deadground.formats.jsontext import in_lines, parse_json, require_plain
 from deadground.limits import MAX_COORDINATE
 from deadground.model.board import Board
 from deadground.model.forces.base_sizes import base_text, read_base
@@ -77,7 +77,7 @@ def load_presets(path: Path) -> dict[str, Preset]:
     if not path.exists():
         return {}
     with located(path):
-        entries = parse_json(decode_text(read_bytes(path)))
+        entries = parse_json(read_text(path))
         require_plain(entries)
         if not isinstance(entries, dict):
             raise MapError("expected presets by name, in { }")
@@ -90,5 +90,4 @@ def load_presets(path: Path) -> dict[str, Preset]:
 
 
 def save_presets(presets: dict[str, Preset], path: Path) -> None:
-    lines = ",\n".join(f"  {one_line(name)}: {one_line(preset.fields())}" for name, preset in presets.items())
-    write_bytes(path, f"{{\n{lines}\n}}\n".encode())
+    write_bytes(path, in_lines({name: preset.fields() for name, preset in presets.items()}).encode())

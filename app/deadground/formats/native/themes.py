@@ -7,7 +7,7 @@ from typing import Any
 
 from deadground.bundled import read_table
 from deadground.errors import MapError
-from deadground.formats.files import decode_text, read_bytes
+from deadground.formats.files import read_text
 from deadground.formats.jsontext import require_plain
 from deadground.model.board import Board
 
@@ -21,7 +21,7 @@ def is_theme_file(name: str) -> bool:
 def read_theme_file(path: str) -> dict[str, Any]:
     """Its keys as they are written. Errors do not name the file."""
     try:
-        return tomllib.loads(decode_text(read_bytes(path, _LARGEST)))
+        return tomllib.loads(read_text(path, _LARGEST))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise MapError(f"is not a theme in TOML: {error}") from None
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.model.geometry import polygons_of
+from deadground.model.geometry import multipolygon_of
 
 Way = Sequence[tuple[float, float]]
 
@@ -20,7 +20,7 @@ def area_of(outer: Sequence[Way], inner: Sequence[Way]) -> BaseGeometry | None:
     while len(areas) > 1:
         merged = shapely.symmetric_difference(areas[:-1:2], areas[1::2]).tolist()
         areas = merged + areas[2 * len(merged) :]
-    return shapely.MultiPolygon(polygons_of(areas[0])) if areas else None
+    return multipolygon_of(areas[0]) if areas else None
 
 
 def _enclosed(ways: Sequence[Way]) -> list[BaseGeometry]:
@@ -33,4 +33,4 @@ def _enclosed(ways: Sequence[Way]) -> list[BaseGeometry]:
     # Ways are not joined where several rings meet.
     loose = shapely.union_all([line for line in lines if not line.is_closed])
     areas = [*shapely.make_valid(rings), shapely.build_area(loose)]
-    return [area for each in areas if (area := shapely.MultiPolygon(polygons_of(each)))]
+    return [area for each in areas if (area := multipolygon_of(each))]

@@ -13,7 +13,7 @@ from deadground.formats.exchange.earth import DEGREES
 from deadground.formats.exchange.features import Feature
 from deadground.formats.exchange.job import MAX_SOURCE_BYTES, ImportJob
 from deadground.formats.exchange.summary import plain_line
-from deadground.formats.files import decode_text, read_bytes
+from deadground.formats.files import read_text
 from deadground.formats.jsontext import parse_json
 from deadground.formats.osm.areas import area_of
 from deadground.formats.osm.overpass import elements_of
@@ -43,7 +43,7 @@ class _Extract:
 
 
 def read(job: ImportJob) -> Board:
-    text = decode_text(read_bytes(job.path, MAX_SOURCE_BYTES)).lstrip()
+    text = read_text(job.path, MAX_SOURCE_BYTES).lstrip()
     return read_elements(job, elements_of(parse_json(text)) if text[:1] == "{" else _elements(job, text))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from deadground.analysis.checks.findings import dismissing
 from deadground.analysis.checks.terrain import odd_heights
 from deadground.analysis.sampling.survey import Survey
 from deadground.arrays import Floats
@@ -28,7 +29,7 @@ from deadground.formats.osm.meanings import (
 )
 from deadground.formats.osm.tags import label, off_the_ground
 from deadground.model.board import Board
-from deadground.model.geometry import Bounds, polygons_of
+from deadground.model.geometry import Bounds, multipolygon_of
 from deadground.model.terrain.pieces import Piece
 from deadground.text.lengths import format_number
 
@@ -94,11 +95,11 @@ def read_features(
 def _with_heights_accepted(job: ImportJob, board: Board) -> Board:
     """Dismisses `odd-height` for the new pieces: an orchard is meant to be lower than the rules' trees."""
     old = job.into.things if job.into else {}
-    odd = [finding.dismissal for finding in odd_heights(Survey(board)) if finding.ids[0] not in old]
+    odd = [finding for finding in odd_heights(Survey(board)) if finding.ids[0] not in old]
     if not odd:
         return board
     job.summary.assume(f"Real heights are not warned of as odd: {len(odd):,} of them.")
-    return board.replace(checks=board.checks.replace(dismissed=(*board.checks.dismissed, *odd)))
+    return dismissing(board, *odd)
 
 
 def _named_once(job: ImportJob, pieces: list[Piece]) -> list[Piece]:
@@ -168,8 +169,8 @@ def _cropped(found: _Found, shape: BaseGeometry, window: shapely.Polygon) -> Bas
         return cropped_lines(shape, window)
     if found.meaning is TREE_ROW:
         shape = shapely.MultiLineString(lines_of(shape)).buffer(_TREE_ROW_WIDTH / 2, quad_segs=2)
-    area = _area(shapely.MultiPolygon(polygons_of(shape)))
-    return area if window.covers(area) else shapely.MultiPolygon(polygons_of(area & window))
+    area = _area(multipolygon_of(shape))
+    return area if window.covers(area) else multipolygon_of(area & window)
 
 
 def _simplified(job: ImportJob, found: list[_Found]) -> list[BaseGeometry]:

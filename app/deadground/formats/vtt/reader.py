@@ -13,7 +13,7 @@ from pydantic import BeforeValidator, Field
 from deadground.errors import MapError
 from deadground.formats.exchange.job import MAX_SOURCE_BYTES, ImportJob, edges_of
 from deadground.formats.exchange.pieces import PieceMaker, cropped_lines
-from deadground.formats.files import decode_text, read_bytes
+from deadground.formats.files import read_bytes, read_text
 from deadground.formats.images import decoded
 from deadground.formats.jsontext import parse_json
 from deadground.formats.pictures.packing import packed
@@ -67,7 +67,7 @@ def recognises(path: Path) -> bool:
 
 
 def read(job: ImportJob) -> Board:
-    text = decode_text(read_bytes(job.path, MAX_SOURCE_BYTES))
+    text = read_text(job.path, MAX_SOURCE_BYTES)
     if text.count("{") > _MOST_EDGES:
         raise MapError(f"has over {_MOST_EDGES:,} wall points; export a smaller part, or without objects")
     fields = parse_json(text)

@@ -72,7 +72,7 @@ def _padded(png: bytes, size: tuple[int, int]) -> bytes:
 
 def _blockers(board: Board, square: float, summary: Summary) -> dict[str, list[Any]]:
     lists: dict[str, list[Any]] = {"line_of_sight": [], "objects_line_of_sight": [], "portals": []}
-    table = shapely.box(0, 0, *board.size)
+    table = shapely.box(*board.bounds)
     has_short_edges = False
     for piece in board.terrain:
         if why := _why_no_wall(piece):

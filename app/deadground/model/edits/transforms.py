@@ -41,8 +41,9 @@ class Affine(NamedTuple):
 
     def point(self, point: Point) -> Point:
         x, y = point
-        x, y = self.xx * x + self.xy * y + self.dx, self.yx * x + self.yy * y + self.dy
-        return round(x, _DECIMALS) + 0.0, round(y, _DECIMALS) + 0.0
+        across = self.xx * x + self.xy * y + self.dx
+        down = self.yx * x + self.yy * y + self.dy
+        return round(across, _DECIMALS) + 0.0, round(down, _DECIMALS) + 0.0
 
     def bearing(self, bearing: float) -> float:
         if self.xx == self.yy > 0 and self.xy == self.yx == 0:

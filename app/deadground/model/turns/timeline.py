@@ -211,6 +211,10 @@ def every_thing(game: Board) -> list[Thing]:
     return [*game.things.values(), *(thing for turn in game.turns for thing in turn.added)]
 
 
+def every_unit(game: Board) -> list[Unit]:
+    return [thing for thing in every_thing(game) if isinstance(thing, Unit)]
+
+
 def turn_title(game: Board, turn: int) -> str:
     """Such as "Turn 2, 05:20: Contact"."""
     name = game.turns[turn - 1].name if turn else ""

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from deadground.errors import MapError
 from deadground.formats.exchange.job import ImportJob
-from deadground.formats.files import decode_text, read_bytes
+from deadground.formats.files import read_bytes, read_text
 from deadground.formats.roster.armies import names
 from deadground.formats.roster.armies.army import Army, Choice, Models, enlist
 from deadground.formats.roster.armies.details import models_of, with_kind
@@ -68,7 +68,7 @@ class _Outline:
 
 def recognises(path: Path) -> bool:
     """Whether a cost comes before any row that could head a table."""
-    for line in lines_in(decode_text(read_bytes(path, MAX_BYTES))[:_OPENING]):
+    for line in lines_in(read_text(path, MAX_BYTES)[:_OPENING]):
         if line.cost is not None:
             return True
         if _is_header(line.text):
