@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 import deadground
 from deadground.editor.scene.layers import units as unit_layer
+from deadground.formats.native.unit_pictures import load_picture
 from deadground.render.units import painting
 from deadground.render.units.extents import unit_box
 from tests.editor.driver import enter_file, named, pick, push, type_into
@@ -41,7 +42,8 @@ def test_a_drawing_a_letter_and_a_picture_are_set_in_the_inspector(editor, tmp_p
     (tmp_path / "mine.svg").write_bytes(drawing('<circle r="5"/>'))
     with editor.answering(enter_file(tmp_path / "mine.svg")):
         push(inspector, "Use a picture…")
-    assert {(unit.letter, unit.picture) for unit in editor.board.units} == {("A1", OTHER)}
+    stripped = load_picture(tmp_path / "mine.svg")
+    assert {(unit.letter, unit.picture) for unit in editor.board.units} == {("A1", stripped)}
     pick(inspector, "Drawing", "Walker")
     assert {(unit.drawing, unit.picture) for unit in editor.board.units} == {("walker", None)}
 
