@@ -10,7 +10,8 @@ from deadground.sight.batches import require_modest
 from deadground.sight.crossings import Rays
 from deadground.sight.surface import Bends, Surface
 
-# A draft takes every bend for this many cells, and then steps of that share of the distance.
+# A draft takes diagonals for this many cells, then rows and columns alone, then steps that grow.
+_DRAFT_DIAGONALS = 12
 _DRAFT_CELLS = 96
 
 
@@ -99,16 +100,19 @@ class Lattice(Surface):
         enters = np.minimum(enters, rays.reach)
         leaves = np.maximum(leaves, enters)
         found = [(np.arange(len(rays)), at) for at in (enters, leaves)]
+        diagonals_end = leaves
         if draft:
             near = _DRAFT_CELLS / np.hypot(*step)
             growth = math.log1p(1 / _DRAFT_CELLS)
             first, last = (np.log(np.maximum(at / near, 1)) // growth for at in (enters, leaves))
             ray, number = expand(first.astype(np.intp) + 1, (last - first).astype(np.intp))
             found.append((ray, near[ray] * np.exp(number * growth)))
+            diagonals_end = (_DRAFT_DIAGONALS / np.hypot(*step)).clip(enters, leaves)
             leaves = near.clip(enters, leaves)
         # Columns, rows and both diagonals: along each kind of line, one of these is a whole number.
         starts, rates = (np.concatenate([u, v, u + v, u - v]) for u, v in (origin, step))
-        ends = np.floor(starts + rates * np.tile([enters, leaves], 4)).astype(np.intp)
+        reach = np.tile(enters, 4), np.concatenate([leaves, leaves, diagonals_end, diagonals_end])
+        ends = np.floor(starts + rates * np.array(reach)).astype(np.intp)
         counts = np.abs(ends[1] - ends[0])
         require_modest(int(counts.sum()), len(rays))
         # Each is counted outward, since runs that are already in order are quick to sort.
