@@ -10,6 +10,9 @@ import shapely
 from PIL import Image
 
 import deadground
+from deadground.analysis.knowledge.side_map import side_map
+from deadground.analysis.layout.assemblies import assemblies
+from deadground.analysis.layout.balance import TerrainMove, after_moves
 from deadground.analysis.layout.buildable import buildable
 from deadground.analysis.layout.generate import cleared
 from deadground.errors import MapError
@@ -208,3 +211,16 @@ def test_the_blocked_sentence_gives_the_heights_at_the_distance_that_it_names():
     numbers = list(map(float, re.findall(r"([\d.]+) m", sentence)))
     assert numbers == pytest.approx([200, 4, 1.7, 1.7, 1.7, 142.5], abs=0.5)
     assert verdict.blocked_at == pytest.approx(142.5, abs=0.01)
+
+
+def test_a_hill_that_balancing_moves_keeps_its_summit(board):
+    [east] = [one for one in assemblies(board) if one.shape.contains(shapely.Point(EAST))]
+    assert_heights(after_moves(board, [TerrainMove(east, 100, -200)]), {(1605, 305): 23, WEST: 34})
+
+
+def test_a_side_knows_the_ground_but_not_what_another_tool_noted_on_it(board):
+    [survey] = board.surveys
+    noted = survey.replace(traced=(survey.traced[0].replace(note="mined"), *survey.traced[1:]))
+    known = side_map(board.replace(surveys=(noted,), units=[Unit(id="man", side="blue", at=WEST)]), "blue")
+    assert "mined" not in dgmap.to_text(known)
+    assert_heights(known, {WEST: 34, MOUND: 3})
