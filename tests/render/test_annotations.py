@@ -27,15 +27,15 @@ ANCHORS = st.sampled_from(
 
 def laid_out(board, annotations, viewport=VIEWPORT):
     plan = MapProjection(viewport, board, load_theme("colour"))
-    courses = plan.courses(place_annotations(RulesContext(board), annotations))
-    labels = lay_out_plan(plan, courses, LabelPlacer(), {}, ())
+    paths = plan.paths_of(place_annotations(RulesContext(board), annotations))
+    labels = lay_out_plan(plan, paths, LabelPlacer(), {}, ())
 
     def paint(painter):
-        paint_annotation_lines(painter, plan, courses)
+        paint_annotation_lines(painter, plan, paths)
         paint_annotation_labels(painter, viewport, plan.theme, labels)
 
     picture(viewport, paint)
-    return courses, labels
+    return paths, labels
 
 
 def label_boxes(*annotations):

@@ -49,13 +49,13 @@ def test_a_label_fills_the_box_that_it_reports(vector):
     boxes = []
 
     def paint(painter):
-        align = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop
+        align = Qt.AlignmentFlag.AlignRight
         boxes.append(
             draw_label(painter, viewport, load_theme("print"), QPointF(250, 30), "Hedge 42", align=align)
         )
 
     rows, columns = np.nonzero(picture(viewport, paint)[:, :, 0] < 128)
-    assert boxes[0].topRight() == QPointF(250, 30)
+    assert (boxes[0].right(), boxes[0].center().y()) == (250, 30)
     assert boxes[0].contains(QRectF(columns.min(), rows.min(), np.ptp(columns), np.ptp(rows)))
     assert np.ptp(columns) > 0.85 * boxes[0].width()
 

@@ -1,4 +1,4 @@
-"""How long work says how far it has got."""
+"""Progress callbacks for long work, and ways to divide one among stages."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
@@ -10,7 +10,7 @@ Progress = Callable[[float], None]
 
 
 def quietly(fraction: float) -> None:
-    """For a caller that does not watch."""
+    """The callback for a caller that shows no progress."""
 
 
 def between(progress: Progress, start: float, end: float) -> Progress:

@@ -1,4 +1,4 @@
-"""What stands round the map: the legend, the scale bar and the north arrow."""
+"""The map's furniture: the legend, the scale bar and the north arrow."""
 
 import itertools
 import math

@@ -1,4 +1,4 @@
-"""The ground that makes the difference in a row of the fairness table."""
+"""The ground that gives each side its share in a row of the fairness table."""
 
 from typing import NamedTuple
 

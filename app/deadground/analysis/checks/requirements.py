@@ -1,4 +1,4 @@
-"""Whether what the designer intends is so."""
+"""Checks the designer's requirements of who must, or must not, see and hear whom."""
 
 from collections.abc import Sequence
 from itertools import product

@@ -18,7 +18,7 @@ from deadground.model.board import Board
 from deadground.text.lengths import counted
 from deadground.text.words import percent
 
-_SLIPS = (
+_QUICK_CHECKS = (
     placement.off_table,
     turns.missing_from_turns,
     turns.moves_too_far,
@@ -65,7 +65,9 @@ class CheckResult:
 def check(survey: Survey, progress: Progress = quietly, fair: Fairness | None = None) -> CheckResult:
     """`fair` saves working out the fairness, which takes longest, where it is already known."""
     board = survey.board
-    found = [finding for slip in tracked(_SLIPS, between(progress, 0, 0.05)) for finding in slip(survey)]
+    found = [
+        finding for find in tracked(_QUICK_CHECKS, between(progress, 0, 0.05)) for finding in find(survey)
+    ]
     found += placement.seen_at_start(survey, between(progress, 0.05, 0.15))
     requirements = check_requirements(survey, between(progress, 0.15, 0.35))
     fair = fair or fairness(survey, between(progress, 0.35, 1))

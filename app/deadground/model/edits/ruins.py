@@ -1,4 +1,4 @@
-"""A ruin in one piece of work: a footprint, an L of walls, and upper floors in their corner."""
+"""Makes a whole ruin at once: a footprint, an L of walls, and upper floors in their corner."""
 
 import math
 

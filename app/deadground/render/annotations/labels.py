@@ -32,9 +32,9 @@ def paint_annotation_labels(
     halo = theme.colour("map.halo")
     for label in with_checkpoints(labels):
         if label.leader:
-            paint_leader(painter, label.leader, colour_of(theme, label.course.placed.annotation), halo)
+            paint_leader(painter, label.leader, colour_of(theme, label.path.placed.annotation), halo)
     for label in with_checkpoints(labels):
-        placed = label.course.placed
+        placed = label.path.placed
         annotation = placed.annotation
         colour = colour_of(theme, placed.annotation)
         if annotation.kind == "callout":

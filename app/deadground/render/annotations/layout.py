@@ -54,7 +54,7 @@ _MOST_SEARCHED = 80
 class Label(NamedTuple):
     """Rows of words, turned by `angle` about `centre`. A line may run through the `gap` under the first."""
 
-    course: AnnotationPath
+    path: AnnotationPath
     rows: tuple[Lettering, ...]
     size: QSizeF
     centre: Point
@@ -100,62 +100,62 @@ class Label(NamedTuple):
         ]
 
 
-def lay_out(projection: MapProjection, courses: Sequence[AnnotationPath], space: LabelPlacer) -> list[Label]:
-    """`space` holds the units, and takes the labels. Later labels keep off the lines where they can."""
-    return _AnnotationLayout(projection, courses, space).labels() if courses else []
+def lay_out(projection: MapProjection, paths: Sequence[AnnotationPath], placer: LabelPlacer) -> list[Label]:
+    """`placer` holds the units, and takes the labels. Later labels keep off the lines where they can."""
+    return _AnnotationLayout(projection, paths, placer).labels() if paths else []
 
 
 def lay_out_plan(
     plan: MapProjection,
-    courses: Sequence[AnnotationPath],
-    space: LabelPlacer,
+    paths: Sequence[AnnotationPath],
+    placer: LabelPlacer,
     marks: Mapping[str, Mark],
     hidden: Collection[str],
 ) -> list[Label]:
     """The editor and the export both call this before they place any other label, and so agree."""
-    shun_buildings(space, plan.viewport, plan.board, hidden)
+    shun_buildings(placer, plan.viewport, plan.board, hidden)
     if "units" not in hidden:
-        reserve_units(space, plan.viewport, plan.board, plan.theme, marks)
-    return lay_out(plan, courses, space)
+        reserve_units(placer, plan.viewport, plan.board, plan.theme, marks)
+    return lay_out(plan, paths, placer)
 
 
 class _AnnotationLayout:
     def __init__(
-        self, projection: MapProjection, courses: Sequence[AnnotationPath], space: LabelPlacer
+        self, projection: MapProjection, paths: Sequence[AnnotationPath], placer: LabelPlacer
     ) -> None:
-        self._depiction = projection
-        self._courses = courses
-        self._space = space
+        self._projection = projection
+        self._paths = paths
+        self._placer = placer
         whole = projection.viewport.rect
         margin = min(2, whole.width() / 4, whole.height() / 4)
         self._room = whole.adjusted(margin, margin, -margin, -margin)
         self._lines = [
-            shapely.clip_by_rect(each.shape, *sides_of(self._room)) for each in with_checkpoints(courses)
+            shapely.clip_by_rect(each.shape, *sides_of(self._room)) for each in with_checkpoints(paths)
         ]
-        halves = [_half_width(course) for course in courses]
+        halves = [_half_width(path) for path in paths]
         self._inked = shapely.STRtree(shapely.buffer(self._lines, halves, quad_segs=2))
         self._is_crowded = np.count_nonzero(~shapely.is_empty(self._lines)) > _MOST_SEARCHED
-        for course, line, half in zip(courses, self._lines, halves, strict=True):
+        for path, line, half in zip(paths, self._lines, halves, strict=True):
             is_shunned = line.length and not self._is_crowded
             for at in shapely.get_coordinates(shapely.segmentize(line, _STEP)) if is_shunned else ():
-                space.shun(QPointF(*at), half + 1)
-            if course.stop and course.placed.verdict and course.placed.verdict.blocked_at is not None:
-                space.reserve(QRectF(course.stop[0] - 5, course.stop[1] - 5, 10, 10))
-            if course.placed.unit:
-                space.reserve(projection.body(ghost_of(course.placed)))
-            if course.placed.annotation.kind == "name":
-                thing = projection.board.things[course.placed.annotation.unit_ids[0]]
-                space.renamed.add((isinstance(thing, Unit) and thing.group) or thing.id)
+                placer.shun(QPointF(*at), half + 1)
+            if path.stop and path.placed.verdict and path.placed.verdict.blocked_at is not None:
+                placer.reserve(QRectF(path.stop[0] - 5, path.stop[1] - 5, 10, 10))
+            if path.placed.unit:
+                placer.reserve(projection.body(ghost_of(path.placed)))
+            if path.placed.annotation.kind == "name":
+                thing = projection.board.things[path.placed.annotation.unit_ids[0]]
+                placer.renamed.add((isinstance(thing, Unit) and thing.group) or thing.id)
 
     def labels(self) -> list[Label]:
         """What the author has placed goes first, then whatever can lie along its line, then the rest."""
         found: dict[int, Label] = {}
-        order = sorted(range(len(self._courses)), key=lambda number: self._lines[number].length)
+        order = sorted(range(len(self._paths)), key=lambda number: self._lines[number].length)
         attempts = (self._first_choice,) if self._is_crowded else (self._along, self._beside)
         for attempt in (self._fixed, *attempts):
             for number in with_checkpoints(order):
-                course = self._courses[number]
-                has_label = course.placed.label.strip() or course.placed.annotation.faces
+                path = self._paths[number]
+                has_label = path.placed.label.strip() or path.placed.annotation.faces
                 if number not in found and has_label and (label := attempt(number)):
                     found[number] = label
                     self._take(label)
@@ -163,40 +163,40 @@ class _AnnotationLayout:
 
     def _take(self, label: Label) -> None:
         for cell in label.cells():
-            self._space.take(*cell)
+            self._placer.take(*cell)
         if label.leader:
-            self._space.reserve_leader(label.leader)
+            self._placer.reserve_leader(label.leader)
 
     def _block(self, number: int, widest: float = _WIDEST) -> Label:
         """Its label, wrapped and measured but not yet placed."""
-        course = self._courses[number]
-        annotation = course.placed.annotation
-        text = course.placed.label
+        path = self._paths[number]
+        annotation = path.placed.annotation
+        text = path.placed.label
         size = annotation.size * _SIZES.get(annotation.kind, _MEASURE_SIZE)
         widest = min(widest * annotation.size, self._room.width())
         # A verdict stands out from its range.
-        head, _, rest = text.partition("\n") if course.placed.verdict else (text, "", "")
-        if course.placed.verdict and Lettering(head, size, True).width > widest:
+        head, _, rest = text.partition("\n") if path.placed.verdict else (text, "", "")
+        if path.placed.verdict and Lettering(head, size, True).width > widest:
             head = head.replace(": ", ":\n")
         is_bold = annotation.kind not in ("name", "dice", "ghost", "dimension")
         rows = (*wrapped(Lettering(head, size, is_bold), widest), *wrapped(Lettering(rest, size), widest))
         die = DIE * annotation.size if annotation.faces else 0
         width = max([die * len(annotation.faces), *(row.width for row in rows)])
-        return Label(course, rows, QSizeF(width, die + sum(row.height for row in rows)), (0, 0))
+        return Label(path, rows, QSizeF(width, die + sum(row.height for row in rows)), (0, 0))
 
     def _fixed(self, number: int) -> Label | None:
         """For a label whose place is given: a callout, a pinned label, or words at a point of the map."""
-        course = self._courses[number]
-        annotation = course.placed.annotation
+        path = self._paths[number]
+        annotation = path.placed.annotation
         if annotation.kind == "callout":
-            centre = point_of(course.ends[-1])
+            centre = point_of(path.ends[-1])
             side = 2 * CALLOUT_RADIUS * annotation.size
             is_shown = self._room.contains(QPointF(*centre))
-            return Label(course, (), QSizeF(side, side), centre) if is_shown else None
-        if course.pin is None and (annotation.kind not in ("text", "dice") or annotation.unit_ids):
+            return Label(path, (), QSizeF(side, side), centre) if is_shown else None
+        if path.pin is None and (annotation.kind not in ("text", "dice") or annotation.unit_ids):
             return None
-        centre = course.pin or point_of(course.ends[0])
-        if not self._depiction.viewport.rect.contains(QPointF(*centre)) and self._lines[number].is_empty:
+        centre = path.pin or point_of(path.ends[0])
+        if not self._projection.viewport.rect.contains(QPointF(*centre)) and self._lines[number].is_empty:
             return None
         label = self._block(number)._replace(centre=centre)
         line = self._lines[number]
@@ -207,7 +207,7 @@ class _AnnotationLayout:
             if nearest and math.dist(nearest.centre, centre) < _NEAR + 1:
                 return nearest
         label = self._inside(label)
-        return self._tied(label, number) if course.pin else label
+        return self._tied(label, number) if path.pin else label
 
     def _inside(self, label: Label) -> Label:
         """An author's words are never dropped, nor cut by the edge of the picture."""
@@ -233,9 +233,9 @@ class _AnnotationLayout:
         return label if is_near else label._replace(leader=QLineF(start.x, start.y, end.x, end.y))
 
     def _body(self, number: int) -> QRectF | None:
-        names = self._courses[number].placed.annotation.unit_ids
-        unit = self._depiction.board.find(names[0]) if names else None
-        return self._depiction.body(unit) if isinstance(unit, Unit) else None
+        names = self._paths[number].placed.annotation.unit_ids
+        unit = self._projection.board.find(names[0]) if names else None
+        return self._projection.body(unit) if isinstance(unit, Unit) else None
 
     def _lying(self, number: int, along: float) -> Iterator[Label]:
         """The ways to lie at that distance along its line: astride it, above it and below it."""
@@ -250,7 +250,7 @@ class _AnnotationLayout:
         bulge = shapely.LineString([before, after]).distance(shapely.Point(at))
         if abs(angle) > _STEEPEST or bulge > 2 * _NEAR:
             return
-        off = _half_width(block.course) + _OFF_LINE - 1
+        off = _half_width(block.path) + _OFF_LINE - 1
         height = block.size.height()
         if len(block.rows) == 2 and bulge < 1:
             yield block._replace(centre=(at[0], at[1]), angle=angle, gap=2 * off)
@@ -262,32 +262,34 @@ class _AnnotationLayout:
                 yield label
 
     def _along(self, number: int) -> Label | None:
-        course = self._courses[number]
+        path = self._paths[number]
         line = self._lines[number]
-        if not line.length or course.placed.annotation.kind in ("ring", "callout", "ghost"):
+        if not line.length or path.placed.annotation.kind in ("ring", "callout", "ghost"):
             return None
         ways = [label for share in _SHARES for label in self._lying(number, share * line.length)]
         ways.sort(key=lambda label: not label.gap)
         return next((label for label in ways if self._is_clear(label, number)), None)
 
     def _is_clear(self, label: Label, own: int | None) -> bool:
-        if not (self._room.contains(label.box) and all(self._space.is_free(*cell) for cell in label.cells())):
+        if not (
+            self._room.contains(label.box) and all(self._placer.is_free(*cell) for cell in label.cells())
+        ):
             return False
         # One that lies astride its line cannot be taken for a neighbour's.
         near = self._inked.query(label.shape, "dwithin", 0.1 if label.gap else _OFF_OTHERS)
         return all(other == own or not self._lines[other].length for other in near.tolist())
 
     def _beside(self, number: int) -> Label | None:
-        course = self._courses[number]
+        path = self._paths[number]
         line = self._lines[number]
-        kind = course.placed.annotation.kind
+        kind = path.placed.annotation.kind
         if line.is_empty or kind == "callout":
             return None
         block = self._block(number, _WIDEST_BESIDE_SIGHT if kind == "sight" else _WIDEST)
         for label in self._touching(block, number):
             if self._is_clear(label, number):
                 return label
-        leader = self._space.lead(
+        leader = self._placer.lead(
             block.size,
             self._leader_starts(number),
             self._room,
@@ -301,7 +303,7 @@ class _AnnotationLayout:
     def _first_choice(self, number: int) -> Label | None:
         line = self._lines[number]
         block = self._block(number)
-        if line.is_empty or block.course.placed.annotation.kind == "callout":
+        if line.is_empty or block.path.placed.annotation.kind == "callout":
             return None
         if label := next(self._touching(block, number), None):
             return self._inside(label)
@@ -315,14 +317,14 @@ class _AnnotationLayout:
 
     def _touching(self, block: Label, number: int) -> Iterator[Label]:
         """Places so close to what it is about that it needs no leader. A sight line's label has none."""
-        course = block.course
-        annotation = course.placed.annotation
-        first = point_of(course.ends[0])
-        body = self._depiction.body(ghost_of(course.placed)) if course.placed.unit else self._body(number)
+        path = block.path
+        annotation = path.placed.annotation
+        first = point_of(path.ends[0])
+        body = self._projection.body(ghost_of(path.placed)) if path.placed.unit else self._body(number)
         if annotation.kind == "ring":
             for turn, bearing in itertools.product((0, 180), RING_BEARINGS):
-                at = np.array([towards(course.placed.points[0], bearing, annotation.radius)])
-                yield _next_to(block, point_of(self._depiction.on_ground(at)[0]), bearing + turn, 3)
+                at = np.array([towards(path.placed.points[0], bearing, annotation.radius)])
+                yield _next_to(block, point_of(self._projection.on_ground(at)[0]), bearing + turn, 3)
         elif annotation.kind in ("text", "dice", "name", "ghost"):
             if body is None:
                 yield block._replace(centre=first)
@@ -330,8 +332,8 @@ class _AnnotationLayout:
             for bearing in (180, 90, 270, 0) if annotation.kind in ("name", "ghost") else (0, 90, 270, 180):
                 reach = (body.width() if bearing % 180 else body.height()) / 2
                 yield _next_to(block, body.center().toTuple(), bearing, reach + 3)
-        elif annotation.kind != "sight" and len(course.line) > 1:
-            way = bearing_to(point_of(course.line[1]), point_of(course.line[0]))
+        elif annotation.kind != "sight" and len(path.line) > 1:
+            way = bearing_to(point_of(path.line[1]), point_of(path.line[0]))
             if annotation.kind != "dimension" and body is None:
                 yield _next_to(block, first, round(way / 90) * 90, 3)
             middle = self._lines[number].interpolate(0.5, normalized=True)
@@ -343,7 +345,7 @@ class _AnnotationLayout:
         if not line.length:
             body = self._body(number)
             return starts_around(
-                point_of(self._courses[number].ends[0]), max(body.width(), body.height()) / 2 if body else 0
+                point_of(self._paths[number].ends[0]), max(body.width(), body.height()) / 2 if body else 0
             )
         starts = []
         for share in _SHARES[:9]:
@@ -360,8 +362,8 @@ class _AnnotationLayout:
         return len(crossed) + 2 * len(confused)
 
 
-def _half_width(course: AnnotationPath) -> float:
-    annotation = course.placed.annotation
+def _half_width(path: AnnotationPath) -> float:
+    annotation = path.placed.annotation
     return annotation.weight * (BROAD / 2 if annotation.kind == "move" else 1) + 0.5
 
 

@@ -84,22 +84,22 @@ def _head(tip: Sequence[float], behind: Sequence[float], size: float) -> QPainte
 
 
 def paint_annotation_lines(
-    painter: QPainter, projection: MapProjection, courses: Sequence[AnnotationPath]
+    painter: QPainter, projection: MapProjection, paths: Sequence[AnnotationPath]
 ) -> None:
     # Broad arrows and ghosts lie under the thin lines.
-    in_order = sorted(courses, key=lambda each: each.placed.annotation.kind not in ("move", "ghost"))
-    for course in with_checkpoints(in_order):
-        annotation = course.placed.annotation
+    in_order = sorted(paths, key=lambda each: each.placed.annotation.kind not in ("move", "ghost"))
+    for path in with_checkpoints(in_order):
+        annotation = path.placed.annotation
         with saved_state(painter):
-            if course.placed.unit:
-                projection.paint_ghost(painter, ghost_of(course.placed))
-            if len(course.line) < 2:
+            if path.placed.unit:
+                projection.paint_ghost(painter, ghost_of(path.placed))
+            if len(path.line) < 2:
                 continue
             ink = _Ink(painter, projection, annotation)
-            line = shapely.LineString(course.line)
+            line = shapely.LineString(path.line)
             match annotation.kind:
                 case "sight":
-                    _paint_sight(ink, projection, course, line)
+                    _paint_sight(ink, projection, path, line)
                 case "arrow":
                     ink.arrow(line, 2, size=1.1)
                 case "move":
@@ -107,21 +107,21 @@ def paint_annotation_lines(
                 case "ghost":
                     ink.arrow(line.reverse(), 1.4, "dotted", 0.8)
                 case "dimension":
-                    _paint_dimension(ink, course.line)
+                    _paint_dimension(ink, path.line)
                 case "ring":
                     ink.stroke(line, 1.2)
                 case _:
                     is_free = not isinstance(annotation.points[0], str)
-                    ink.stroke(line, 1.1, solid=disc(*point_of(course.line[0]), 2.3) if is_free else None)
+                    ink.stroke(line, 1.1, solid=disc(*point_of(path.line[0]), 2.3) if is_free else None)
 
 
 def _paint_sight(
-    ink: _Ink, projection: MapProjection, course: AnnotationPath, line: shapely.LineString
+    ink: _Ink, projection: MapProjection, path: AnnotationPath, line: shapely.LineString
 ) -> None:
     painter = ink.painter
-    verdict = course.placed.verdict
-    clear = line.length if course.stop is None else line.project(shapely.Point(course.stop))
-    if course.stop is None:
+    verdict = path.placed.verdict
+    clear = line.length if path.stop is None else line.project(shapely.Point(path.stop))
+    if path.stop is None:
         ink.arrow(line, 1.7)
     else:
         if clear:
@@ -131,10 +131,10 @@ def _paint_sight(
     if not isinstance(ink.annotation.points[0], str):
         painter.setBrush(ink.halo)
         painter.setPen(pen(ink.colour, 1.4))
-        painter.drawEllipse(QPointF(*course.ends[0]), 3.4, 3.4)
-    if course.stop and verdict and verdict.blocked_at is not None:
+        painter.drawEllipse(QPointF(*path.ends[0]), 3.4, 3.4)
+    if path.stop and verdict and verdict.blocked_at is not None:
         small = Viewport(0, 0, 1, 0, 0, ink=0.8)
-        paint_cross(painter, small, projection.theme, QPointF(*course.stop))
+        paint_cross(painter, small, projection.theme, QPointF(*path.stop))
 
 
 def _paint_dimension(ink: _Ink, ends: Floats) -> None:
@@ -176,13 +176,11 @@ def _paint_broad(ink: _Ink, projection: MapProjection, line: shapely.LineString)
 
 
 def annotation_entries(
-    viewport: Viewport, theme: Theme, courses: Sequence[AnnotationPath]
+    viewport: Viewport, theme: Theme, paths: Sequence[AnnotationPath]
 ) -> list[LegendEntry]:
     """What the sight lines in the picture mean."""
     view = shapely.box(0, 0, viewport.width, viewport.height)
-    seen = {
-        each.placed.verdict.seen for each in courses if each.placed.verdict and view.intersects(each.shape)
-    }
+    seen = {each.placed.verdict.seen for each in paths if each.placed.verdict and view.intersects(each.shape)}
     names = {True: "Clear sight line", False: "No line of sight"}
     return [
         LegendEntry(name, partial(paint_sight_swatch, viewport, theme, clear))

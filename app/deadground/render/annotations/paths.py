@@ -80,15 +80,15 @@ class MapProjection:
         at = placed.annotation.label_at
         return at and point_of(self.on_ground(np.array([at], float))[0])
 
-    def courses(self, annotations: Sequence[PlacedAnnotation]) -> list[AnnotationPath]:
+    def paths_of(self, annotations: Sequence[PlacedAnnotation]) -> list[AnnotationPath]:
         sights = {each.annotation.points for each in annotations if each.verdict}
         return [
-            self._course(each, bool(each.verdict) and each.annotation.points[::-1] in sights)
+            self._path_of(each, bool(each.verdict) and each.annotation.points[::-1] in sights)
             for each in with_checkpoints(annotations)
             if self.shows(each)
         ]
 
-    def _course(self, placed: PlacedAnnotation, is_paired: bool) -> AnnotationPath:
+    def _path_of(self, placed: PlacedAnnotation, is_paired: bool) -> AnnotationPath:
         annotation = placed.annotation
         ends = self.ends_of(placed)
         stop = None

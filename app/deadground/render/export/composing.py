@@ -163,7 +163,7 @@ def _key(staged: StagedFigure, viewport: Viewport) -> list[tuple[str, str]]:
 
 def _notes(staged: StagedFigure, viewport: Viewport) -> list[tuple[str, str]]:
     callouts = (each for each in staged.annotations if each.annotation.kind == "callout")
-    courses = MapProjection(viewport, staged.board, staged.theme).courses(list(callouts))
-    shown = (each.placed for each in courses if viewport.rect.contains(QPointF(*each.ends[-1])))
+    paths = MapProjection(viewport, staged.board, staged.theme).paths_of(list(callouts))
+    shown = (each.placed for each in paths if viewport.rect.contains(QPointF(*each.ends[-1])))
     notes = {(each.label, each.annotation.text): None for each in shown if each.annotation.text.strip()}
     return sorted(notes, key=lambda note: (len(note[0]), note[0]))

@@ -30,8 +30,8 @@ def legend_entries(staged: StagedFigure, viewport: Viewport) -> list[LegendEntry
     is_plan = staged.figure.view == "plan"
     drawn = staged.overlay if is_plan else Overlay(shades=staged.overlay.shades)
     overlay = overlay_entries(viewport, staged.map_theme, _within(drawn, viewport))
-    courses = MapProjection(viewport, board, theme).courses(staged.annotations)
-    contacts = annotation_entries(viewport, theme, courses)
+    paths = MapProjection(viewport, board, theme).paths_of(staged.annotations)
+    contacts = annotation_entries(viewport, theme, paths)
     units = []
     if "units" not in hidden:
         contacts += contact_entries(viewport, board, theme, marks_of(drawn))

@@ -33,9 +33,9 @@ class MapLayers:
         self._viewport = viewport
         self._labels = FigureLabels(staged, viewport)
         self._projection = MapProjection(viewport, staged.board, staged.map_theme)
-        self._courses = self._projection.courses(staged.annotations)
+        self._paths = self._projection.paths_of(staged.annotations)
         self._annotation_labels = lay_out_plan(
-            self._projection, self._courses, self._labels.placer, marks_of(staged.overlay), staged.hidden
+            self._projection, self._paths, self._labels.placer, marks_of(staged.overlay), staged.hidden
         )
         self._unit_labels = [] if staged.hidden & {"units", "labels"} else self._labels.fit_unit_labels()
         self._lettering = self._labels.fit_lettering()
@@ -80,7 +80,7 @@ class MapLayers:
         marks = marks_of(staged.overlay)
         yield (
             "annotations",
-            partial(paint_annotation_lines, projection=self._projection, courses=self._courses),
+            partial(paint_annotation_lines, projection=self._projection, paths=self._paths),
         )
         if "units" not in staged.hidden:
             if staged.trails:

@@ -6,13 +6,12 @@ from PySide6.QtCore import QCoreApplication, QHashSeed, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
-from deadground.analysis.progress import Progress, quietly, tracked
+from deadground.analysis.progress import Progress, quietly
 from deadground.model.board import Board
 from deadground.render.export.writers.png import png_of
-from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.terrain.layers import fitted_lettering, terrain_layers
+from deadground.render.terrain.layers import paint_terrain
 from deadground.render.theme import DEFAULT_THEME, Theme, load_theme
 
 # Lines and symbols are as bold as on a screen this many pixels wide.
@@ -40,9 +39,7 @@ def terrain_png(board: Board, width: int, height: int, progress: Progress = quie
     image.fill(Qt.GlobalColor.white)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        lettering = fitted_lettering(LabelPlacer(), viewport, board, theme, hidden)
-        for _, paint in tracked(list(terrain_layers(viewport, board, theme, hidden, lettering)), progress):
-            paint(painter)
+        paint_terrain(painter, viewport, board, theme, hidden, progress=progress)
         _paint_credit(painter, viewport, board, theme)
     return png_of(image)
 

@@ -126,7 +126,7 @@ class LabelPlacer:
     ) -> Leader | None:
         """Reserve a box in `room` and a leader to it, from one of the `starts` along its bearing.
 
-        The best is short and crosses little. `is_clear` and `crossings` speak for what is not reserved here.
+        The best is short and crosses little. `is_clear` and `crossings` test for what is not reserved here.
         """
         best = None
         least = math.inf

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.analysis.overlays.overlay import Overlay, Shade
 from deadground.render.legend import LegendEntry
-from deadground.render.overlays.guides import Wedge, is_visible, legend_of, paint_guide_swatch
+from deadground.render.overlays.guides import GUIDE_PENS, Wedge, is_visible, paint_guide_swatch
 from deadground.render.overlays.painting import paint_flash, paint_stretch, paint_threat
 from deadground.render.overlays.shading import paint_ground_swatch, paint_shade_swatch
 from deadground.render.overlays.turn_marks import LastSeenMark
@@ -67,8 +67,8 @@ def _marks(viewport: Viewport, theme: Theme, overlay: Overlay) -> Iterator[Legen
         return LegendEntry(text, lambda painter, box: paint(painter, across(box)))
 
     for style in dict.fromkeys(guide.style for guide in overlay.guides if is_visible(viewport, guide)):
-        if legend_of(style):
-            yield LegendEntry(legend_of(style), partial(paint_guide_swatch, viewport, theme, style))
+        if text := GUIDE_PENS[style].legend:
+            yield LegendEntry(text, partial(paint_guide_swatch, viewport, theme, style))
     if overlay.bearings:
         yield LegendEntry("Bearing of a sound", wedge)
     if overlay.flashes:

@@ -23,7 +23,7 @@ _CLEAR_OF_SYMBOL = 27
 _LARGEST_UNCUT = 3000
 
 
-class _GuidePen(NamedTuple):
+class GuidePen(NamedTuple):
     legend: str
     colour: str
     width: float
@@ -32,20 +32,16 @@ class _GuidePen(NamedTuple):
     bow: float = 0
 
 
-_LOOKS: dict[GuideStyle, _GuidePen] = {
+GUIDE_PENS: dict[GuideStyle, GuidePen] = {
     # The shade shows the range, so this guide is only its label.
-    "range": _GuidePen("", "arc", 0),
-    "arc": _GuidePen("Arc of vision", "arc", 1.1, bow=60),
-    "turret": _GuidePen("Turret's arc", "arc", 1.1, (6, 2, 1, 2), bow=72),
-    "firing": _GuidePen("Firing arc", "firing_arc", 1.3, (14, 3), bow=84),
-    "reveal": _GuidePen("Reveals enemies", "reveal", 1.2, (3, 2)),
-    "dust": _GuidePen("Dust plume", "dust_line", 1, (2, 2)),
-    "sound": _GuidePen("Sound rings", "sound", 0.9, (1.2, 3)),
+    "range": GuidePen("", "arc", 0),
+    "arc": GuidePen("Arc of vision", "arc", 1.1, bow=60),
+    "turret": GuidePen("Turret's arc", "arc", 1.1, (6, 2, 1, 2), bow=72),
+    "firing": GuidePen("Firing arc", "firing_arc", 1.3, (14, 3), bow=84),
+    "reveal": GuidePen("Reveals enemies", "reveal", 1.2, (3, 2)),
+    "dust": GuidePen("Dust plume", "dust_line", 1, (2, 2)),
+    "sound": GuidePen("Sound rings", "sound", 0.9, (1.2, 3)),
 }
-
-
-def legend_of(style: GuideStyle) -> str:
-    return _LOOKS[style].legend
 
 
 def is_visible(viewport: Viewport, guide: Guide) -> bool:
@@ -53,7 +49,7 @@ def is_visible(viewport: Viewport, guide: Guide) -> bool:
 
 
 def _pen(viewport: Viewport, theme: Theme, style: GuideStyle) -> QPen:
-    look = _LOOKS[style]
+    look = GUIDE_PENS[style]
     return pen(
         theme.colour(f"overlay.{look.colour}"), look.width * viewport.ink, flat=True, dashes=look.dashes
     )
@@ -66,7 +62,7 @@ def _arc(
 
 
 def paint_guide(painter: QPainter, viewport: Viewport, theme: Theme, guide: Guide, *, quick: bool) -> None:
-    look = _LOOKS[guide.style]
+    look = GUIDE_PENS[guide.style]
     window = viewport.reach(10)
     if not look.width:
         return

@@ -135,11 +135,11 @@ def paint_trail_labels(
     trails: Sequence[Trail],
     placer: LabelPlacer,
 ) -> None:
-    """How far each went. One of a group speaks for the rest, and a move that is too long is placed first."""
-    speakers: dict[str, Trail] = {}
+    """How far each went. A group gets one label, and a move that is too long is placed first."""
+    labelled: dict[str, Trail] = {}
     for trail in sorted(trails, key=lambda one: (not one.is_too_far, -one.length)):
-        speakers.setdefault(trail.was.group or trail.was.id, trail)
-    for trail in speakers.values():
+        labelled.setdefault(trail.was.group or trail.was.id, trail)
+    for trail in labelled.values():
         text = trail_in_words(board, trail)
         is_warning = trail.is_too_far
         size = label_size(viewport, text, size=_LABEL_SIZE, bold=is_warning)

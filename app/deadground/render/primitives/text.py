@@ -58,7 +58,7 @@ class Lettering(NamedTuple):
     def height(self) -> float:
         return _LINE_HEIGHT * self.size
 
-    def elided(self, widest: float) -> "Lettering":
+    def elided(self, widest: float = 1e6) -> "Lettering":
         """On one line, and cut short with an ellipsis if it is wider than `widest`."""
         return _elided(self, widest, family())
 
@@ -139,7 +139,7 @@ def wrapped(lettering: Lettering, widest: float) -> list[Lettering]:
                     line = ""
                 line += letter
         lines.append(line)
-    return [lettering._replace(text=line).elided(1e6) for line in lines]
+    return [lettering._replace(text=line).elided() for line in lines]
 
 
 @functools.lru_cache(maxsize=2048)
@@ -171,7 +171,7 @@ def draw_lettering(
 
 def label_size(viewport: Viewport, text: str, *, size: float = 12, bold: bool = False) -> QSizeF:
     """How much room `draw_label` takes."""
-    lettering = Lettering(text, size, bold).elided(1e6)
+    lettering = Lettering(text, size, bold).elided()
     return QSizeF(lettering.width, lettering.height) * viewport.ink
 
 
@@ -188,18 +188,14 @@ def draw_label(
     halo: bool = True,
     align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter,
 ) -> QRectF:
-    """Draw one line of plain text, and return its box. `align` says which side of the box is at `at`."""
-    lettering = Lettering(text, size, bold).elided(1e6)
+    """Draw one line of plain text, and return its box. `align` puts its left, middle or right at `at`."""
+    lettering = Lettering(text, size, bold).elided()
     box = QRectF(0, 0, lettering.width * viewport.ink, lettering.height * viewport.ink)
     box.moveCenter(at)
     if align & Qt.AlignmentFlag.AlignLeft:
         box.moveLeft(at.x())
     elif align & Qt.AlignmentFlag.AlignRight:
         box.moveRight(at.x())
-    if align & Qt.AlignmentFlag.AlignTop:
-        box.moveTop(at.y())
-    elif align & Qt.AlignmentFlag.AlignBottom:
-        box.moveBottom(at.y())
     colour = theme.colour("map.ink") if colour is None else colour
     draw_lettering(
         painter, viewport, box.topLeft(), lettering, colour, theme.colour("map.halo") if halo else None

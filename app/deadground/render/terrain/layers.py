@@ -9,6 +9,7 @@ from itertools import chain
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
+from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
 from deadground.model.terrain.types import TerrainType
@@ -50,10 +51,11 @@ def paint_terrain(
     theme: Theme,
     hidden: Collection[str] = (),
     placer: LabelPlacer | None = None,
+    progress: Progress = quietly,
 ) -> None:
     """`hidden` holds kinds of terrain, and layers such as "grid", "backdrop", "names" and "levels"."""
     lettering = fitted_lettering(placer or LabelPlacer(), viewport, board, theme, hidden)
-    for _, paint in terrain_layers(viewport, board, theme, hidden, lettering):
+    for _, paint in tracked(terrain_layers(viewport, board, theme, hidden, lettering), progress):
         paint(painter)
 
 
@@ -63,7 +65,7 @@ def terrain_layers(
     theme: Theme,
     hidden: Collection[str] = (),
     lettering: NamesByLayer | None = None,
-) -> Iterator[tuple[str, LayerPainter]]:
+) -> list[tuple[str, LayerPainter]]:
     """The name and painter of each layer, from the bottom up. Rivers are in "water".
 
     Without `lettering` there are no names or levels, and any part of the picture can be repainted alone.
@@ -93,7 +95,7 @@ def terrain_layers(
             layers.append((depth, name, partial(_paint_passes, [(paint, context)])))
         elif lettering is not None:
             layers.append((depth, name, partial(names.paint_names, viewport=viewport, names=lettering[name])))
-    return ((name, paint) for _, name, paint in sorted(layers, key=lambda layer: layer[0]))
+    return [(name, paint) for _, name, paint in sorted(layers, key=lambda layer: layer[0])]
 
 
 def _type_layers(

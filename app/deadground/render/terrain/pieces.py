@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.arrays import Bools, Floats, Ints
+from deadground.arrays import Floats, Ints
 from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
 from deadground.model.changes import ListChange
@@ -114,22 +114,16 @@ class _PieceIndex:
     def __init__(self, change: ListChange[Piece], earlier: "_PieceIndex | None") -> None:
         self.terrain = change.after
         # Each piece's bounds with its width, and its level if it is a contour.
-        self._rows: Floats = np.empty((len(self.terrain), 5))
+        self.rows: Floats = np.empty((len(self.terrain), 5))
         self.pieces: np.ndarray[Any, Any] = np.empty(len(self.terrain), object)
         if earlier:
             kept = change.sources >= 0
             sources = change.sources[kept]
             self.pieces[kept] = earlier.pieces[sources]
-            self._rows[kept] = earlier._rows[sources]
+            self.rows[kept] = earlier.rows[sources]
         if new := change.new_places:
-            self.pieces[new], self._rows[new] = _measured(change.added)
-        self.highest = int(self._rows[:, 4].max(initial=0))
-
-    def meets(self, window: Bounds) -> Bools:
-        left, top, right, bottom = self._rows.T[:4]
-        return np.asarray(
-            (left <= window[2]) & (top <= window[3]) & (right >= window[0]) & (bottom >= window[1])
-        )
+            self.pieces[new], self.rows[new] = _measured(change.added)
+        self.highest = int(self.rows[:, 4].max(initial=0))
 
 
 def _measured(terrain: list[Piece]) -> tuple[list[PreparedPiece], Floats]:
@@ -181,6 +175,8 @@ def pieces_within(board: Board, window: Bounds) -> dict[str, list[PreparedPiece]
     """The pieces whose bounds and width meet the window, by kind and in file order."""
     index = _index_of(board)
     found: dict[str, list[PreparedPiece]] = {}
-    for piece in index.pieces[index.meets(window)].tolist():
+    left, top, right, bottom = index.rows.T[:4]
+    meets = (left <= window[2]) & (top <= window[3]) & (right >= window[0]) & (bottom >= window[1])
+    for piece in index.pieces[meets].tolist():
         found.setdefault(piece.terrain.kind, []).append(piece)
     return found

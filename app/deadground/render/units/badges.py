@@ -73,7 +73,7 @@ def draw_letter(painter: QPainter, theme: Theme, letters: str) -> None:
 
 def letter_path(letters: str, width: float, height: float) -> QPainterPath:
     """Bold letters about the origin, as large as fits."""
-    path = Lettering(letters, 100, bold=True).elided(1e6).outline()
+    path = Lettering(letters, 100, bold=True).elided().outline()
     box = path.boundingRect()
     scale = min(width / max(box.width(), 1), height / max(box.height(), _CAPITAL))
     return QTransform.fromScale(scale, scale).map(path.translated(-box.center()))

@@ -11,7 +11,7 @@ from deadground.model.forces.units import Unit
 from deadground.model.records import Point
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.shapes import polyline
-from deadground.render.units.livery import UnitColours
+from deadground.render.units.colours import UnitColours
 
 _NOSE = 4.2
 
@@ -82,7 +82,7 @@ def base_paths(base: BaseOutline, size: float, facing: float) -> tuple[QPainterP
 
 def draw_base(
     painter: QPainter,
-    livery: UnitColours,
+    colours: UnitColours,
     base: BaseOutline,
     size: float,
     facing: float,
@@ -92,17 +92,17 @@ def draw_base(
 ) -> None:
     """A pale top with an edge in the side's colour, all inside its true outline. A plain one is all edge."""
     outline, nose = base_paths(base, size, facing)
-    body = livery.counter if is_plain else livery.tones["body"].flat
+    body = colours.counter if is_plain else colours.tones["body"].flat
     drop = min(1.4 + size / 60, 4)
-    painter.fillPath(outline.translated(drop, drop), livery.shadow)
+    painter.fillPath(outline.translated(drop, drop), colours.shadow)
     paths = (nose, outline) if has_nose else (outline,)
     for path in paths:
-        painter.strokePath(path, pen(livery.rim, 2.6))
+        painter.strokePath(path, pen(colours.rim, 2.6))
     for path in paths:
         painter.fillPath(path, body)
-        painter.strokePath(path, pen(livery.line, 1.02))
+        painter.strokePath(path, pen(colours.line, 1.02))
     if is_plain:
         return
     edge = 2 * min(1.5 + size / 32, size * min(base.width, base.length) / 6) / size
     top = QTransform().rotate(facing).scale(1 - edge / base.width, 1 - edge / base.length)
-    painter.fillPath(top.map(base.path(size)), livery.ground)
+    painter.fillPath(top.map(base.path(size)), colours.ground)

@@ -13,8 +13,8 @@ from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.theme import Theme
 from deadground.render.units.badges import letter_path
 from deadground.render.units.bases import BaseOutline, base_of, base_paths, draw_base, room_on
+from deadground.render.units.colours import UnitColours, unit_colours
 from deadground.render.units.drawings import PER_METRE, Assembly, ModelDrawing, Plate, load_drawing
-from deadground.render.units.livery import UnitColours, livery_of
 from deadground.render.units.pictures import draw_picture, picture_size
 
 # Details and bevels are drawn once a model is this many times its least size.
@@ -75,37 +75,37 @@ class Miniature(NamedTuple):
         return self.size >= _DETAILED * self.drawing.least
 
     def draw(self, painter: QPainter) -> None:
-        livery = livery_of(self.theme, self.colour, self.is_faded)
+        colours = unit_colours(self.theme, self.colour, self.is_faded)
         troops = self.drawing.troops
         is_plain = troops and not self.is_detailed and not self.picture
         assemblies = list(self._assemblies())
         if self.base:
-            draw_base(painter, livery, self.base, self.size, self.facing, has_nose=troops, is_plain=is_plain)
+            draw_base(painter, colours, self.base, self.size, self.facing, has_nose=troops, is_plain=is_plain)
             if self.picture:
                 self._draw_picture(painter, self.base, self.picture)
             elif self.letter:
                 room = room_on(self.base, 1, 1, True) * self.size
                 letters = letter_path(self.letter, 0.72 * room, 0.5 * room)
-                painter.fillPath(letters, livery.emblem if is_plain else livery.line)
+                painter.fillPath(letters, colours.emblem if is_plain else colours.line)
             if is_plain:
-                self._draw_emblem(painter, livery, self.base)
+                self._draw_emblem(painter, colours, self.base)
                 return
         else:
             for assembly, onto in assemblies:
-                painter.strokePath(onto.map(assembly.silhouette), pen(livery.rim, 3.4))
+                painter.strokePath(onto.map(assembly.silhouette), pen(colours.rim, 3.4))
         for assembly, onto in assemblies:
             with saved_state(painter):
-                self._draw_assembly(painter, livery, assembly, onto)
+                self._draw_assembly(painter, colours, assembly, onto)
 
-    def _draw_emblem(self, painter: QPainter, livery: UnitColours, base: BaseOutline) -> None:
+    def _draw_emblem(self, painter: QPainter, colours: UnitColours, base: BaseOutline) -> None:
         zoom = room_on(base, 2, 2, True) * self.size / PER_METRE
         with saved_state(painter):
             painter.rotate(self.facing)
             painter.scale(zoom, zoom)
-            gap = pen(livery.counter, 1.1 / zoom)
+            gap = pen(colours.counter, 1.1 / zoom)
             for plate in self.drawing.emblem.plates:
                 painter.strokePath(plate.path, gap)
-                painter.fillPath(plate.path, livery.counter if plate.tone == "dark" else livery.emblem)
+                painter.fillPath(plate.path, colours.counter if plate.tone == "dark" else colours.emblem)
 
     def _draw_picture(self, painter: QPainter, base: BaseOutline, picture: str) -> None:
         width, length = picture_size(picture)
@@ -131,44 +131,44 @@ class Miniature(NamedTuple):
             yield drawing.turret, QTransform(hull).translate(x * PER_METRE, y * PER_METRE).rotate(self.turret)
 
     def _draw_assembly(
-        self, painter: QPainter, livery: UnitColours, assembly: Assembly, onto: QTransform
+        self, painter: QPainter, colours: UnitColours, assembly: Assembly, onto: QTransform
     ) -> None:
         zoom = self.scale / PER_METRE
         is_detailed = self.is_detailed
         weight = min(0.45 + self.size / 180, 2.5)
         # The light comes from the top left of the picture, whichever way the model faces.
         away = onto.inverted()[0].map(QPointF(onto.dx() + zoom, onto.dy() + zoom))
-        outer = pen(livery.line, 2.2 * weight / zoom)
+        outer = pen(colours.line, 2.2 * weight / zoom)
         painter.setTransform(onto, True)
         if is_detailed:
             drop = away * (self.size / 55 / zoom)
-            painter.fillPath(assembly.silhouette.translated(drop), livery.shadow)
+            painter.fillPath(assembly.silhouette.translated(drop), colours.shadow)
             painter.strokePath(assembly.silhouette, outer)
-        edge = pen(livery.line, weight / zoom)
+        edge = pen(colours.line, weight / zoom)
         hairline = 0.7 * weight / zoom
         for plate in assembly.plates:
             if plate.finish == "fine" and not is_detailed:
                 continue
-            tone = livery.tones[plate.tone]
+            tone = colours.tones[plate.tone]
             if plate.is_line:
                 painter.strokePath(plate.path, pen(tone.flat, hairline if is_detailed else 1 / zoom))
                 continue
             if plate.finish == "raised" and is_detailed:
-                _draw_raised(painter, livery, plate, away)
+                _draw_raised(painter, colours, plate, away)
                 painter.strokePath(plate.path, edge)
             elif not is_detailed:
                 # The line lies outside the plate, so that a thin one keeps its colour.
                 painter.strokePath(plate.path, outer)
                 painter.fillPath(plate.path, tone.flat)
             else:
-                painter.setPen(pen(livery.line, hairline) if plate.finish == "fine" else edge)
+                painter.setPen(pen(colours.line, hairline) if plate.finish == "fine" else edge)
                 painter.setBrush(tone.flat)
                 painter.drawPath(plate.path)
 
 
-def _draw_raised(painter: QPainter, livery: UnitColours, plate: Plate, away: QPointF) -> None:
+def _draw_raised(painter: QPainter, colours: UnitColours, plate: Plate, away: QPointF) -> None:
     """Three smaller and smaller copies make slopes with flat colours, which every format draws alike."""
-    tone = livery.tones[plate.tone]
+    tone = colours.tones[plate.tone]
     box = plate.path.boundingRect()
     slope = min(box.width(), box.height()) * 0.11
 
@@ -178,7 +178,7 @@ def _draw_raised(painter: QPainter, livery: UnitColours, plate: Plate, away: QPo
         onto.scale(1 - 2 * by / box.width(), 1 - 2 * by / box.height()).translate(-centre.x(), -centre.y())
         return onto.map(plate.path)
 
-    painter.fillPath(plate.path.translated(away * slope * 0.5), livery.shadow)
+    painter.fillPath(plate.path.translated(away * slope * 0.5), colours.shadow)
     painter.fillPath(plate.path, tone.shaded)
     painter.fillPath(inset(slope * 0.6, away * slope * -0.42), tone.lit)
     painter.fillPath(inset(slope * 0.9, QPointF()), tone.flat)

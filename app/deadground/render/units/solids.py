@@ -14,7 +14,7 @@ from deadground.bundled import read_table
 from deadground.model.forces.drawings import drawing_of
 from deadground.model.forces.units import Unit
 from deadground.render.primitives.pens import pen, saved_state
-from deadground.render.units.livery import UnitColours
+from deadground.render.units.colours import UnitColours
 
 # Poses are rounded to this many degrees, and kept.
 _STEP = 3
@@ -61,13 +61,13 @@ class Pose(NamedTuple):
         box = _facets(self)[1]
         return QRectF(box.topLeft() * height, box.size() * height).translated(foot)
 
-    def paint(self, painter: QPainter, foot: QPointF, height: float, livery: UnitColours) -> None:
+    def paint(self, painter: QPainter, foot: QPointF, height: float, colours: UnitColours) -> None:
         with saved_state(painter):
             painter.translate(foot)
             painter.scale(height / _UNIT, height / _UNIT)
-            painter.setPen(pen(livery.line, min(0.7, height / 22) * _UNIT / height))
+            painter.setPen(pen(colours.line, min(0.7, height / 22) * _UNIT / height))
             for outline, tone, slope in _facets(self)[0]:
-                painter.setBrush(livery.tones[tone][slope])
+                painter.setBrush(colours.tones[tone][slope])
                 painter.drawPolygon(outline)
 
 

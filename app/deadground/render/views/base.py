@@ -21,7 +21,7 @@ from deadground.render.primitives.shapes import sides_of
 from deadground.render.primitives.text import Lettering, draw_lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
-from deadground.render.units.livery import livery_of
+from deadground.render.units.colours import unit_colours
 from deadground.render.units.solids import Pose
 from deadground.rules.context import RulesContext
 
@@ -82,7 +82,7 @@ class StandingView(MapProjection):
     def paint_model(self, painter: QPainter, model: Billboard) -> None:
         colour = self.theme.side_colour(self.board, model.unit.side)
         model.pose.paint(
-            painter, model.foot, model.height, livery_of(self.theme, colour.rgba(), model.is_faded)
+            painter, model.foot, model.height, unit_colours(self.theme, colour.rgba(), model.is_faded)
         )
 
     def unit_at(self, pos: QPointF) -> Unit | None:
@@ -97,34 +97,34 @@ class StandingView(MapProjection):
         self.paint_scene(painter, quick=quick)
         self.paint_lettering(painter)
 
-    def reserve(self, space: LabelPlacer) -> None:
+    def reserve(self, placer: LabelPlacer) -> None:
         """Take the room of whatever labels must keep off."""
         for model in self.models.values():
-            space.reserve(model.box)
+            placer.reserve(model.box)
 
     def paint_lettering(self, painter: QPainter) -> None:
-        space = LabelPlacer()
-        courses = self.courses(self.subject.annotations)
-        self.reserve(space)
+        placer = LabelPlacer()
+        paths = self.paths_of(self.subject.annotations)
+        self.reserve(placer)
         with saved_state(painter):
             painter.setPen(pen(self.theme.colour("overlay.selection"), 1.6))
             for model in filter(None, map(self.models.get, self.subject.selected)):
                 painter.drawRoundedRect(model.box.adjusted(-3, -3, 3, 3), 4, 4)
-        labels = lay_out(self, courses, space)
-        paint_annotation_lines(painter, self, courses)
+        labels = lay_out(self, paths, placer)
+        paint_annotation_lines(painter, self, paths)
         paint_annotation_labels(painter, self.viewport, self.theme, labels)
         # Those that fit beside their models come first, so that leaders can go round them.
-        crowded = [each for each in self._names(space) if not self._paint_name(painter, space, *each)]
+        crowded = [each for each in self._names(placer) if not self._paint_name(painter, placer, *each)]
         ink = self.theme.colour("map.ink")
         led = (
-            lead_name(space, self.viewport, model.box.center(), model.box.height() / 2, name, ink)
+            lead_name(placer, self.viewport, model.box.center(), model.box.height() / 2, name, ink)
             for model, name in crowded
         )
         paint_led_names(painter, self.viewport, self.theme, list(filter(None, led)))
 
-    def _names(self, space: LabelPlacer) -> Iterator[tuple[Billboard, Lettering]]:
+    def _names(self, placer: LabelPlacer) -> Iterator[tuple[Billboard, Lettering]]:
         """A group is named once. A note is shown even where names are not."""
-        named = set(space.renamed)
+        named = set(placer.renamed)
         models = sorted(self.models.values(), key=lambda model: bool(model.note))[::-1]
         for model in models[:_MOST_NAMES]:
             unit = model.unit
@@ -135,7 +135,7 @@ class StandingView(MapProjection):
             if text := ": ".join(filter(None, (name, model.note))):
                 yield model, Lettering(text, 11.5).elided(_WIDEST_NAME * (1 + bool(model.note)))
 
-    def _paint_name(self, painter: QPainter, space: LabelPlacer, model: Billboard, name: Lettering) -> bool:
+    def _paint_name(self, painter: QPainter, placer: LabelPlacer, model: Billboard, name: Lettering) -> bool:
         """Above or below its model, if there is room."""
         box = model.box
         room = self.viewport.rect
@@ -146,6 +146,6 @@ class StandingView(MapProjection):
             QRectF(x, y, name.width, name.height) for y in (box.top() - name.height - 1, box.bottom() + 1)
         )
         beside = (sides_of(place) for place in places if room.contains(place))
-        if found := space.claim(beside):
+        if found := placer.claim(beside):
             draw_lettering(painter, self.viewport, QPointF(*found[:2]), name, ink, halo)
         return found is not None

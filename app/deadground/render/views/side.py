@@ -179,13 +179,13 @@ class SideView(StandingView):
     def pin_of(self, placed: PlacedAnnotation) -> Point | None:
         return None
 
-    def reserve(self, space: LabelPlacer) -> None:
-        super().reserve(space)
-        space.reserve(QRectF(0, 0, _LEFT, self._area.bottom()))
-        space.reserve(QRectF(0, self._area.bottom(), self.viewport.width, _BAND + 16))
+    def reserve(self, placer: LabelPlacer) -> None:
+        super().reserve(placer)
+        placer.reserve(QRectF(0, 0, _LEFT, self._area.bottom()))
+        placer.reserve(QRectF(0, self._area.bottom(), self.viewport.width, _BAND + 16))
         line = self._line()
         for step in range(60):
-            space.shun(line.pointAt(step / 60), 2)
+            placer.shun(line.pointAt(step / 60), 2)
 
     def _line(self) -> QLineF:
         return QLineF(self.at(0, self._section.eye), self.at(self._length, self._section.aim))

@@ -39,7 +39,7 @@ class AnnotationItem(MapItem):
         pos = layout.plan.viewport.to_view(point)
         place = shapely.Point(pos.x(), pos.y())
         hits = [
-            Hit(label.course.placed.annotation, True)
+            Hit(label.path.placed.annotation, True)
             for label in reversed(labels)
             if label.box.contains(pos) and label.shape.covers(place)
         ]

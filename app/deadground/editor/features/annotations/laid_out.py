@@ -40,7 +40,7 @@ class LaidOut:
         self.plan = plan
         self.placed = placed
         self._space = LabelPlacer()
-        self.courses = plan.courses(placed)
+        self.courses = plan.paths_of(placed)
         self.labels = lay_out_plan(plan, self.courses, self._space, marks, hidden) if placed else []
         self._cells = [cell for label in with_checkpoints(self.labels) for cell in label.cells()]
         self._taken = LabelPlacer()
@@ -51,7 +51,7 @@ class LaidOut:
         return next((each for each in self.courses if each.placed.annotation is annotation), None)
 
     def label_of(self, annotation: Annotation | None) -> Label | None:
-        return next((each for each in self.labels if each.course.placed.annotation is annotation), None)
+        return next((each for each in self.labels if each.path.placed.annotation is annotation), None)
 
     def points_of(self, course: AnnotationPath) -> tuple[Point, ...]:
         """Its points, with the place of a callout's letter where that was left to be chosen."""

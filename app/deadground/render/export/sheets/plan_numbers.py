@@ -32,16 +32,16 @@ _BEARINGS = (0, 180, 90, 270, 45, 225, 135, 315)
 def plan_numbers(staged: StagedFigure, things: Sequence[Thing], width: float) -> list[PlacedAnnotation]:
     """A callout for each thing, on a plan about `width` dots across."""
     frame = plan_viewport(staged, width)
-    space = LabelPlacer()
+    placer = LabelPlacer()
     inside = frame.rect.adjusted(_ACROSS, _ACROSS, -_ACROSS, -_ACROSS)
     numbers = []
     for thing in things:
-        space.reserve(_kept_clear(frame, thing))
+        placer.reserve(_kept_clear(frame, thing))
     for number, thing in enumerate(things, 1):
         at = _number_place(thing, staged)
         centre = frame.to_view(at)
         around = (centre + QPointF(*towards((0, 0), way, reach)) for reach in _REACHES for way in _BEARINGS)
-        box = space.place(QSizeF(_ACROSS, _ACROSS), [centre, *filter(inside.contains, around)])
+        box = placer.place(QSizeF(_ACROSS, _ACROSS), [centre, *filter(inside.contains, around)])
         points = (at,) if box is None or box.center() == centre else (at, frame.to_map(box.center()))
         anchors = (thing.id, *points[1:]) if isinstance(thing, Unit) else points
         numbers.append(

@@ -115,16 +115,16 @@ def _paint_map(frame: Viewport, board: Board, theme: Theme, heat: Heat | None, p
     hidden = ("surround", "grid", "names", "levels") if heat else ("surround",)
     with saved_state(painter):
         painter.setClipRect(frame.rect)
-        space = LabelPlacer()
-        paint_terrain(painter, frame, board, theme, hidden, space)
+        placer = LabelPlacer()
+        paint_terrain(painter, frame, board, theme, hidden, placer)
         if heat:
             paint_heat(painter, frame, heat, theme)
         else:
-            space.reserve(paint_scale_bar(painter, frame, board, theme))
-            space.reserve(paint_north_arrow(painter, frame, board, theme))
+            placer.reserve(paint_scale_bar(painter, frame, board, theme))
+            placer.reserve(paint_north_arrow(painter, frame, board, theme))
         if heat is None or heat.kind == "enemies":
             small = replace(frame, ink=0.8)
-            paint_units(painter, small, board, theme, {}, labels=heat is None, placer=space)
+            paint_units(painter, small, board, theme, {}, labels=heat is None, placer=placer)
     if heat:
         paint_peaks(painter, replace(frame, ink=1.5), heat, theme)
     painter.setPen(pen(theme.colour("map.edge"), 1.2, sharp=True))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -49,7 +50,7 @@ def paint_buildings(painter: QPainter, context: TerrainContext) -> None:
     walls = pen(line, 0.9 * ink, sharp=True)
     ridges = pen(line, 0.5 * ink)
     for piece, path in roofed:
-        roof = _roof(piece)
+        roof = piece.kept("roof", None, partial(_raise_roof, piece))
         painter.fillPath(path, fill)
         painter.fillPath(context.transform.map(roof.lit), light)
         painter.fillPath(context.transform.map(roof.shaded), dark)
@@ -107,10 +108,6 @@ def paint_floors(painter: QPainter, context: TerrainContext) -> None:
         _paint_shadows(painter, floors, [(piece, floors.path(piece)) for piece in floors.pieces])
         paint_area(painter, floors)
         hatch(painter, floors, 3.4, pen(palette["dark"], 0.6 * ink, flat=True))
-
-
-def _roof(piece: PreparedPiece) -> _Roof:
-    return piece.kept("roof", None, lambda: _raise_roof(piece))
 
 
 def _raise_roof(piece: PreparedPiece) -> _Roof:

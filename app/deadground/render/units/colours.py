@@ -33,7 +33,7 @@ class UnitColours(NamedTuple):
 
 
 @functools.lru_cache(maxsize=64)
-def livery_of(theme: Theme, rgba: int, is_faded: bool) -> UnitColours:
+def unit_colours(theme: Theme, rgba: int, is_faded: bool) -> UnitColours:
     """A unit that is not seen is faded, and casts no shadow."""
     dark, light, pale = (theme.colour(f"unit.{key}") for key in ("outline", "light", "base"))
     side = QColor.fromRgba(rgba)
