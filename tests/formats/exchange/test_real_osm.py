@@ -117,10 +117,10 @@ def test_a_download_that_was_cut_short_is_warned_of(tmp_path):
     way = '<way id="1"><nd lat="53" lon="10"/><nd lat="53.1" lon="10.1"/><tag k="barrier" v="hedge"/></way>'
     (xml := tmp_path / "export.osm").write_text(f"<osm>{way}<remark>{TIMED_OUT}</remark></osm>")
     hedge = {"type": "way", "id": 1, "geometry": spots(path((0, 0), (9, 9))), "tags": {"barrier": "hedge"}}
-    for file in (xml, overpass(tmp_path, hedge, suffix=TIMED_OUT)):
+    for file in (xml, overpass(tmp_path, hedge, remark=TIMED_OUT)):
         assert import_file(file).summary.text().startswith("Warning:\n  The download was cut short")
     with pytest.raises(MapError, match=r"cut short.*timed out"):
-        import_file(overpass(tmp_path, suffix=TIMED_OUT))
+        import_file(overpass(tmp_path, remark=TIMED_OUT))
 
 
 @pytest.mark.parametrize("element", [1, {}, {"type": "way", "tags": [1]}, {"type": "way", "geometry": [3]}])
