@@ -153,9 +153,10 @@ def test_a_threat_holds_what_the_unit_sees_without_moving(survey):
     assert np.mean(seen & ~shapely.contains_xy(threat.shoots, *points.T)) <= 0.01
 
 
-def test_a_line_through_two_narrow_gaps_fails_a_requirement():
-    board = deadground.load(Path(__file__).with_name("faults") / "two-gaps.dgmap")
-    assert deadground.look(board, "a", "b").seen
+@pytest.mark.parametrize("name", ["two-gaps", "middle-of-a-zone", "two-summits"])
+def test_a_line_that_look_finds_between_two_zones_fails_a_requirement(name):
+    board = deadground.load(Path(__file__).with_name("faults") / f"{name}.dgmap")
+    assert deadground.look(board, *(one.id for one in board.units)).seen
     assert [outcome.holds for outcome in check_requirements(Survey(board))] == [False]
 
 

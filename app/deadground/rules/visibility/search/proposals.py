@@ -28,8 +28,8 @@ _OUTLINE_POINTS = 40
 # A share of an outline's length.
 _TIP_DETAIL = 1e-3
 _RAYS_FROM_A_POINT = 2048
-# A summit may lie anywhere in a stretch of sloping ground.
-_PLACES_ON_A_SLOPE = 8
+# On a slope, or where one end is out of range, the best place may lie anywhere in a stretch.
+_PLACES_WITHIN = 8
 _LINES_AT_ONCE = 2000
 
 
@@ -45,6 +45,7 @@ class Proposals:
         *,
         reverse: bool,
         walls: BaseGeometry,
+        reach: float,
     ) -> None:
         self._context = context
         self._near, self._start = near
@@ -53,6 +54,8 @@ class Proposals:
         self._reverse = reverse
         self._walls = walls
         self._hull = shapely.GeometryCollection([self._start, self._end]).convex_hull
+        is_out_of_range = 2 * shapely.minimum_bounding_radius(self._hull) > reach
+        self._places = _PLACES_WITHIN if context.surface or is_out_of_range else 2
         index = context.terrain_index
         self._pieces = np.sort(index.shapes.query(self._hull, "dwithin", _CLEARANCE))
         self._edges = index.edges().of_pieces(self._pieces)
@@ -149,7 +152,7 @@ class Proposals:
         profile = cast_segments(self._inner, lines[:, 0] - _ways(lines) * _CLEARANCE, lines[:, 1])
         span = indices_of(_held(profile, 0) & (profile.end > profile.start))
         inset = np.minimum(_CLEARANCE, (profile.end - profile.start)[span] / 3)
-        count = _PLACES_ON_A_SLOPE if self._context.surface else 2
+        count = self._places
         distance = np.linspace(profile.start[span] + inset, profile.end[span] - inset, count).ravel()
         span = np.tile(span, count)
         return np.stack(
