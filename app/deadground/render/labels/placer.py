@@ -12,9 +12,12 @@ from deadground.model.geometry import Bounds, bearing_to, towards
 from deadground.model.records import Point
 from deadground.render.primitives.shapes import sides_of
 
-_LEADER_LENGTHS = (12, 22, 34, 48, 66, 90, 120)
+_BEARINGS = (180, 0, 90, 270, 135, 225, 45, 315, 160, 200, 20, 340, 112, 248, 68, 292)
+_LEADER_LENGTHS = (22, 34, 48, 66, 90, 120)
 # The length of leader that is as bad as one crossing.
 _CROSSING_COST = 45
+# Striking through a label is this many times as bad as crossing anything else.
+_WORDS_WEIGHT = 5
 _BAND = 32
 
 
@@ -62,6 +65,7 @@ class LabelPlacer:
         self._taken = [_Boxes()]
         self._shunned = [_Boxes()]
         self._leaders: list[QLineF] = []
+        self._labels = _Boxes()
         # Where each name is, by the id of its unit, group or piece.
         self.names: dict[str, Bounds] = {}
         # The ids of those that an annotation names, which need no other label.
@@ -114,6 +118,7 @@ class LabelPlacer:
                 best = best or box
         if best:
             self.take(*best)
+            self._labels.add(best)
         return best
 
     def lead(
@@ -144,13 +149,16 @@ class LabelPlacer:
                     least = cost
         if best:
             self.reserve(best.box)
+            self._labels.add(sides_of(best.box))
             self.reserve_leader(best.line)
         return best
 
     def _crossings(self, line: QLineF) -> int:
         bounded = QLineF.IntersectionType.BoundedIntersection
         tangled = sum(line.intersects(other)[0] == bounded for other in self._leaders)
-        return 2 * tangled + sum(not self.is_free(*step) for step in _steps_along(line))
+        steps = list(_steps_along(line))
+        struck = sum(not self._labels.is_free(*step) for step in steps)
+        return 2 * tangled + _WORDS_WEIGHT * struck + sum(not self.is_free(*step) for step in steps)
 
     def reserve_leader(self, line: QLineF) -> None:
         self._leaders.append(line)
@@ -190,7 +198,7 @@ def places_beside(path: Sequence[Point], size: QSizeF, gaps: Sequence[float]) ->
 
 def starts_around(centre: Point, radius: float) -> list[tuple[Point, float]]:
     """For `lead`: all round a thing, with straight down and straight up first."""
-    return [(towards(centre, bearing, radius), bearing) for bearing in (180, 0, 90, 270, *range(15, 360, 30))]
+    return [(towards(centre, bearing, radius), bearing) for bearing in _BEARINGS]
 
 
 def _steps_along(line: QLineF) -> Iterator[Bounds]:

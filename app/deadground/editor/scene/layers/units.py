@@ -97,6 +97,9 @@ class UnitLayer:
             board, view.theme, marks, _CROWDED_INK if is_cramped else 1, "names" not in view.options.hidden
         )
         held = {*view.selection, *view.options.watched}
+        # A squad is painted as one, so that it is named once.
+        squads = {unit.group for unit in map(board.units.find, held) if unit and unit.group}
+        held |= {unit.id for group in squads for unit in board.members[group]}
         held = held if len(held) <= MOST_AT_ONCE else set()
         loose = [unit for unit in units if unit.id in held or not is_crowd]
         self._crowd.display(
