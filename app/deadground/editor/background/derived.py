@@ -201,9 +201,10 @@ def _attempt(work: Callable[[Job], Value], job: Job) -> tuple[Value | None, MapE
         return work(job), None
     except MapError as error:
         return None, error
-    except _Cancelled:
-        raise
     except Exception as error:
+        # A library may have wrapped the exception that a checkpoint raised.
+        if job.is_cancelled:
+            raise _Cancelled from None
         sys.excepthook(type(error), error, error.__traceback__)
         return None, MapError("an unexpected error stopped this")
 
