@@ -5,15 +5,15 @@ from PIL import Image
 
 import deadground
 from deadground.cli import main
-from tests.games import game
 from tests.render.export.exports import pdf_sizes
+from tests.twins import twin
 
 
 @pytest.fixture
 def run(tmp_path, capsys, monkeypatch, qapp):
     monkeypatch.chdir(tmp_path)
-    deadground.save(game(), "one.dgmap")
-    deadground.save(game(is_twin=True), "twin.dgmap")
+    deadground.save(twin(), "one.dgmap")
+    deadground.save(twin(0), "twin.dgmap")
     return lambda words: (main(words.split()), *capsys.readouterr())
 
 
@@ -25,9 +25,10 @@ def test_look_matrix_check_and_export_follow_the_turn(run, tmp_path):
     ]
     assert run("matrix one.dgmap --turn 1")[1] != run("matrix one.dgmap")[1]
     assert "seen on turn 1" in run("check one.dgmap --turn 1")[1]
-    run("export twin.dgmap -o late.geojson --turn 3")
-    exported = (tmp_path / "late.geojson").read_text()
-    assert ('"screen"' in exported, '"Spy"' in exported) == (True, False)
+    for turn in (0, 1):
+        run(f"export twin.dgmap -o late.geojson --turn {turn}")
+        features = json.loads((tmp_path / "late.geojson").read_text())["features"]
+        assert any(one["properties"].get("kind") == "smoke" for one in features) == bool(turn)
 
 
 @pytest.mark.parametrize(
@@ -61,6 +62,5 @@ def test_a_side_s_files_are_the_same_whatever_it_cannot_know(run, tmp_path, comm
         assert run(f"{command.format(name)} --turn 2 {options}")[0] == 0
         return (tmp_path / command.format(name).split()[-1]).read_bytes()
 
-    options = "--as-side blue" + " --hide annotations" * command.startswith("render")
-    assert written("one", options) == written("twin", options)
+    assert written("one", "--as-side blue") == written("twin", "--as-side blue")
     assert written("one", "") != written("twin", "")

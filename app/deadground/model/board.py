@@ -367,7 +367,13 @@ class Board(Record):
             stem = thing.id.removeprefix(side_owned("", original.side)) if original else thing.id
             return side_owned(stem, thing.side)
 
-        added = [thing.replace(id=names.claim(wanted(thing))) for thing in _listed(things)]
+        def owned(thing: Thing) -> Thing:
+            """On a side's map, smoke and light are that side's, and are numbered apart from hidden ones."""
+            if not (self.viewer and isinstance(thing, Piece) and thing.type.is_passing):
+                return thing
+            return thing.replace(id=side_owned(thing.id, self.viewer.side), side=self.viewer.side)
+
+        added = [thing.replace(id=names.claim(wanted(thing))) for thing in map(owned, _listed(things))]
         pieces = tuple(thing for thing in added if isinstance(thing, Piece))
         units = tuple(thing for thing in added if isinstance(thing, Unit))
         board = self.replace(terrain=self.terrain.adding(pieces), units=self.units.adding(units))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from deadground.analysis.knowledge.allowed import as_cloud, as_contact
 from deadground.analysis.knowledge.contacts import in_sight
-from deadground.analysis.knowledge.log import ContactLog
-from deadground.model.board import Board, Thing
+from deadground.analysis.knowledge.log import ContactLog, laid_by
+from deadground.model.board import Board
 from deadground.model.forces.units import Unit
 from deadground.model.ids import IdMaker
 from deadground.model.scenario.markers import ContactMarker
@@ -36,8 +36,11 @@ class Intelligence(NamedTuple):
 def intelligence_of(log: ContactLog, side: str, turn: int, board: Board | None = None) -> Intelligence:
     """`board` stands in for that turn's map. This is the slow part of making a side's map."""
     game = log.game
-    own_ids = (thing.id for thing in every_thing(game) if _is_own_or_public(game, thing, side))
-    ids = IdMaker(own_ids)
+    secret = laid_by(game, len(game.turns))
+    public = (piece.id for piece in log.timeline.board(turn).terrain if piece.id not in secret)
+    own = [thing for thing in every_thing(game) if thing.side == side]
+    groups = (thing.group for thing in own if isinstance(thing, Unit) and thing.group)
+    ids = IdMaker((*public, *(thing.id for thing in own), *groups))
     # By true id, in order of first sighting: each enemy as it was last seen, and on which turn.
     sighted: dict[str, tuple[Unit, int]] = {}
     numbers: dict[str, int] = {}
@@ -75,10 +78,6 @@ def intelligence_of(log: ContactLog, side: str, turn: int, board: Board | None =
         tuple(dict.fromkeys(contact.side for contact, _ in sighted.values())),
         {name: contact.id for name, contact in in_view.items()},
     )
-
-
-def _is_own_or_public(game: Board, thing: Thing, side: str) -> bool:
-    return thing.side == side or (isinstance(thing, Piece) and thing.id in game.terrain.places)
 
 
 def _order_seen(enemy: Unit) -> tuple[object, ...]:

@@ -69,8 +69,10 @@ class ContactLog:
 
 
 def laid_by(game: Board, turn: int) -> set[str]:
-    """The ids of the smoke, light and barrages that the turns up to that one have added."""
-    return {piece.id for entry in game.turns[:turn] for piece in entry.add.terrain if piece.type.is_passing}
+    """The ids of smoke, light and barrages that a side laid at the start, or that turns so far added."""
+    added = (piece for entry in game.turns[:turn] for piece in entry.add.terrain)
+    owned = (piece for piece in game.terrain if piece.side)
+    return {piece.id for piece in (*owned, *added) if piece.type.is_passing}
 
 
 def _is_seen(context: RulesContext, observers: Sequence[Unit], piece: Piece) -> bool:

@@ -3,12 +3,13 @@
 from typing import Any
 
 from deadground.analysis.knowledge.intelligence import Intelligence
-from deadground.analysis.knowledge.side_map import known_ids
+from deadground.analysis.knowledge.side_map import known_ids, own_figures
 from deadground.errors import MapError
-from deadground.model.board import Board
+from deadground.model.board import Board, Thing
 from deadground.model.changes import MapChange
 from deadground.model.diagrams.figures import Figure
-from deadground.model.ids import IdMaker, side_owned
+from deadground.model.forces.units import Unit
+from deadground.model.ids import IdMaker
 from deadground.model.records import Record, differences
 from deadground.model.terrain.pieces import Piece
 from deadground.model.thing_list import Member, ThingList
@@ -47,7 +48,13 @@ def with_side_edit(whole: Board, before: Board, after: Board, intelligence: Inte
     foreign = intelligence.foreign_ids
     if changes.keys() - _EDITABLE - _MERGED or any(after.find(name) != before.find(name) for name in foreign):
         raise MapError("only the referee can change that")
-    for old, new in renamed_in(MapChange(before, after)):
+    change = MapChange(before, after)
+    others = set(before.side_ids) - {side}
+    touched: list[Thing] = [*change.units.added, *change.terrain.added, *change.terrain.removed]
+    given_away = (unit for unit in change.units.added if unit.side != side and before.find(unit.id))
+    if any(thing.side in others for thing in touched) or any(given_away):
+        raise MapError("only the referee can change what is another side's")
+    for old, new in renamed_in(change):
         if new in whole.taken_ids:
             raise MapError(f"the id {quoted(new)} cannot be used")
         whole = whole.renaming(old, new)
@@ -66,10 +73,9 @@ def with_side_edit(whole: Board, before: Board, after: Board, intelligence: Inte
                 continue
             if (was := old.find(thing.id)) and (true := things.find(thing.id)):
                 listed.append(_edited(true, was, thing))
-            elif isinstance(thing, Piece) and thing.type.is_passing:
-                listed.append(thing.replace(id=ids.claim(side_owned(thing.id, side)), side=side))
             else:
-                listed.append(thing.replace(id=ids.claim(thing.id)))
+                is_owned = isinstance(thing, Unit) or (isinstance(thing, Piece) and thing.type.is_passing)
+                listed.append(thing.replace(id=ids.claim(thing.id), side=side if is_owned else thing.side))
         for place, thing in enumerate(things):
             if thing.id not in old.places or thing.id in foreign:
                 listed.insert(place, thing)
@@ -92,7 +98,7 @@ def with_side_edit(whole: Board, before: Board, after: Board, intelligence: Inte
         else whole.groups,
         figures=_figures(whole, before, after, intelligence) if "figures" in changes else whole.figures,
         briefing=_edited(whole.briefing, before.briefing, after.briefing).replace(sides=orders),
-    )
+    ).without_empty_groups()
 
 
 def _edited(true: Any, before: Any, after: Any) -> Any:
@@ -108,7 +114,7 @@ def _figures(whole: Board, before: Board, after: Board, intelligence: Intelligen
     """One edit adds a figure at the end, changes some in place, or deletes some."""
     assert before.viewer
     true_ids = {known: true for true, known in known_ids(after, intelligence).items()}
-    own = [figure for figure in whole.figures if figure.is_for(before.viewer.side)]
+    own = own_figures(whole, before.viewer.side, before.viewer.turn)
     kept = {figure.name: figure for figure in after.figures}
     in_place = after.figures if len(after.figures) >= len(own) else [kept.get(one.name) for one in own]
     edited = {
@@ -119,4 +125,10 @@ def _figures(whole: Board, before: Board, after: Board, intelligence: Intelligen
         figure.naming_only(true_ids).replace(as_side=before.viewer.side, turn=before.viewer.turn or None)
         for figure in after.figures[len(own) :]
     )
-    return (*filter(None, (edited.get(id(figure), figure) for figure in whole.figures)), *added)
+    figures = (*filter(None, (edited.get(id(figure), figure) for figure in whole.figures)), *added)
+    if len({figure.name for figure in figures}) < len(figures) and len(
+        kept.keys() - {one.name for one in own}
+    ):
+        raise MapError("a figure cannot have that name; choose another")
+    names = {true.name: new.name if new else None for true, new in zip(own, in_place, strict=False)}
+    return tuple(figure.with_panels_renamed(names) for figure in figures)

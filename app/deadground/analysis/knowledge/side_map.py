@@ -32,13 +32,14 @@ def side_map(
     board = board or timeline.board(turn)
     known = _own_part(board, side, laid_by(game, turn))
     names = known_ids(known, intelligence)
-    figures = [figure for figure in game.figures if figure.is_for(side)]
+    figures = own_figures(game, side, turn)
+    unknown = dict.fromkeys({one.name for one in game.figures} - {one.name for one in figures})
     # A map that was saved for this side has markers from turns that it does not hold.
     old_markers = game.contact_markers if game.viewer is None or game.viewer.side == side else ()
     known = known.replace(
         terrain=known.terrain.adding(intelligence.clouds),
         units=known.units.adding(intelligence.contacts),
-        figures=tuple(known_figure(figure, names) for figure in figures),
+        figures=tuple(known_figure(figure, names).with_panels_renamed(unknown) for figure in figures),
         themes={one.theme: game.themes[one.theme] for one in figures if one.theme in game.themes},
         contact_markers=(
             *(known_fields(one) for one in old_markers if one not in intelligence.markers),
@@ -54,19 +55,30 @@ def side_map(
 def own_game(game: Board, side: str) -> Board:
     """The side's own plans: its forces, its reserves and its moves on every turn, with no enemy at all."""
     own = {unit.id for unit in every_unit(game) if unit.side == side}
+
+    def is_own(name: str, turn: int) -> bool:
+        """A unit that changes sides takes its later moves with it."""
+        unit = Timeline.of(game).state(turn).units.get(name) if name in own else None
+        return unit is not None and unit.side == side
+
     turns = (
         Turn.model_construct(
-            moves={name: fields for name, fields in turn.moves.items() if name in own},
-            remove=tuple(name for name in turn.remove if name in own),
+            moves={name: fields for name, fields in turn.moves.items() if is_own(name, number)},
+            remove=tuple(name for name in turn.remove if is_own(name, number - 1)),
             conditions=turn.conditions,
-        ).with_added(unit for unit in turn.add.units if unit.id in own)
-        for turn in game.turns
+        ).with_added(unit for unit in turn.add.units if unit.side == side)
+        for number, turn in enumerate(game.turns, 1)
     )
     groups = {unit.group for unit in every_unit(game) if unit.id in own}
-    known = _own_part(game, side, set()).replace(
+    known = _own_part(game, side, laid_by(game, 0)).replace(
         turns=tuple(turns), groups=tuple(known_fields(group) for group in game.groups if group.id in groups)
     )
     return _with_sides(known, game, (side,))
+
+
+def own_figures(game: Board, side: str, turn: int) -> list[Figure]:
+    """Those that were made for it, of that turn or an earlier one."""
+    return [figure for figure in game.figures if figure.is_for(side) and (figure.turn or 0) <= turn]
 
 
 def known_ids(known: Board, intelligence: Intelligence) -> dict[str, str]:
@@ -83,11 +95,9 @@ def known_figure(figure: Figure, names: Mapping[str, str]) -> Figure:
 
 
 def _own_part(board: Board, side: str, laid: set[str]) -> Board:
-    """What needs no sight: the table, the public briefing and the side's own. `laid` are turns' clouds."""
+    """What needs no sight: the table, the public briefing and the side's own. `laid` is from `laid_by`."""
     terrain = [
-        as_terrain(piece.replace(name="") if piece.id in laid else piece, side)
-        for piece in board.terrain
-        if piece.id not in laid or piece.side == side
+        as_terrain(piece, side) for piece in board.terrain if piece.id not in laid or piece.side == side
     ]
     units = board.units_of(side)
     groups = {unit.group for unit in units}

@@ -17,7 +17,7 @@ from deadground.model.changes import MapChange
 from deadground.model.edits.validation import require_within_limits
 from deadground.model.forces.units import Unit
 from deadground.model.turns.recording import played, recorded
-from deadground.model.turns.timeline import Timeline, sharing
+from deadground.model.turns.timeline import Timeline, every_thing, sharing
 from deadground.render.terrain.pieces import follow_change
 from deadground.rules.context import RulesContext
 
@@ -45,6 +45,7 @@ class _UndoStep(QUndoCommand):
         self, document: "Document", label: str, before: Revision, after: Revision, run: Hashable
     ) -> None:
         super().__init__(label)
+        self.side = document.side
         self._document = document
         self._before = before
         self._after = after
@@ -54,7 +55,7 @@ class _UndoStep(QUndoCommand):
         return -1 if self._run is None else 1
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, _UndoStep) or other._run != self._run:
+        if not isinstance(other, _UndoStep) or (other._run, other.side) != (self._run, self.side):
             return False
         self._after = other._after
         return True
@@ -108,6 +109,11 @@ class Document(QObject):
     def is_modified(self) -> bool:
         return not self.history.isClean()
 
+    def may_step(self, *, back: bool) -> bool:
+        """Whether there is a step to undo, or to redo. A side has only its own."""
+        step = self.history.command(self.history.index() - back)
+        return isinstance(step, _UndoStep) and self.side in (None, step.side)
+
     @property
     def timeline(self) -> Timeline:
         return Timeline.of(self.game)
@@ -144,7 +150,9 @@ class Document(QObject):
         """Whether the viewing side only sees it, and cannot change it."""
         if isinstance(thing, Unit):
             return self.side not in (None, thing.side)
-        return self.side is not None and thing in self._known.clouds
+        return self.side is not None and (
+            thing.side not in (None, "", self.side) or thing in self._known.clouds
+        )
 
     def exportable(self) -> Board:
         """The referee's game, or the side's map with every contact on it, however long those take to find."""
@@ -278,9 +286,11 @@ class Document(QObject):
             known = known.replace(
                 terrain=sharing(known.terrain, left.terrain), units=sharing(known.units, left.units)
             )
-            self.committed = known.knowing_ids(
-                frozenset(self.game.taken_ids) if self.game.turns else frozenset()
-            )
+            # Nothing new may take a hidden id. Made-up ids start with their side, so they never meet one.
+            units = [thing for thing in every_thing(self.whole_game) if isinstance(thing, Unit)]
+            hidden = [name for unit in units for name in (unit.id, unit.group) if name]
+            groups = [group.id for group in self.whole_game.groups]
+            self.committed = known.knowing_ids(frozenset((*self.game.taken_ids, *hidden, *groups)))
         change = self._step_to(self.committed)
         self.change_since(left).release()
         return change

@@ -39,7 +39,9 @@ def in_own_spelling(board: Board, thing: Thing) -> Thing:
 
 
 def for_other_side(board: Board, thing: Thing) -> Thing:
-    """Between two sides, a unit or a deployment zone made the other's."""
+    """Between two sides, a unit or a deployment zone made the other's. A side keeps its own."""
+    if board.viewer:
+        return thing
     others = [side for side, _ in side_choices(board) if side and side != thing.side]
     return thing.replace(side=others[0]) if thing.side and len(others) == 1 else thing
 

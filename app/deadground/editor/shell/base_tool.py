@@ -47,6 +47,7 @@ class BaseTool:
     key = ""
     icon = ""
     hint = ""
+    for_referee = False
     modes: tuple[Mode, ...] = EVERY_MODE
     group = ""
     options: tuple[str, ...] = ()

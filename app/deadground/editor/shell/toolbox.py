@@ -40,7 +40,7 @@ class Toolbox(QObject):
         self.handles = HandleLayer(canvas, lambda viewport: self.tool.handles(viewport))
         bench.document.committed_changed.connect(lambda: self.tool.map_changed())
         bench.interrupting.connect(self.interrupt)
-        bench.document.switched.connect(self.interrupt)
+        bench.document.switched.connect(self._follow_viewer)
         bench.modes.changed.connect(self._follow_mode)
 
     def add(self, tool: BaseTool) -> None:
@@ -54,6 +54,7 @@ class Toolbox(QObject):
             tip=tool.hint,
             group=bool(tool.group),
             checked=lambda: self.tool is tool,
+            for_referee=tool.for_referee,
             interrupts=False,
         )
         action = self._actions[tool] = self._bench.add_command(command)
@@ -73,6 +74,11 @@ class Toolbox(QObject):
         # A message about the last tool would cover this one's hint.
         self._bench.statusBar().clearMessage()
         self.choose(tool)
+
+    def _follow_viewer(self) -> None:
+        self.interrupt()
+        if self.tools and self.tool.for_referee and self._bench.document.side is not None:
+            self.choose_first()
 
     def _follow_mode(self) -> None:
         if self.tools and not self._bench.modes.shows(self.tool.modes):
@@ -97,7 +103,7 @@ class Toolbox(QObject):
 
     def can_undo(self) -> bool:
         document = self._bench.document
-        return self.tool.is_busy or document.is_previewing or document.history.canUndo()
+        return self.tool.is_busy or document.is_previewing or document.may_step(back=True)
 
     def interrupt(self) -> None:
         """Cancel any gesture or outline in progress."""

@@ -85,6 +85,11 @@ class Figure(Record):
             annotations=tuple(annotation.renaming(old, new) for annotation in self.annotations),
         )
 
+    def with_panels_renamed(self, names: Mapping[str, str | None]) -> Self:
+        """After other figures have been given new names, or with None been deleted."""
+        panels = tuple(filter(None, (names.get(name, name) for name in self.panels)))
+        return self if panels == self.panels else self.replace(panels=panels)
+
     def is_for(self, side: str) -> bool:
         return self.as_side is not None and same_word(self.as_side, [side]) is not None
 

@@ -66,7 +66,7 @@ def _with_groups(board: Board, part: Board) -> tuple[Board, list[Unit]]:
         here = board.members.get(name, [])
         if name in whole:
             group = old
-            if name in board.taken_ids or name in part.things:
+            if name in board.taken_ids | board.ids_in_game or name in part.things:
                 fresh = new_group(board, old.label, members[0].side)
                 group = old.replace(id=fresh.id, name=fresh.name)
             board = board.replace(groups=(*board.groups, group))

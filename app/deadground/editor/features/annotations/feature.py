@@ -61,7 +61,7 @@ def install(bench: Workbench, fixed: Sequence[Annotation] | None = None) -> Anno
             enabled=lambda: len(attached()) < len(bench.document.committed.annotations),
         ),
     )
-    bench.panels["Sight line"].add_button(
-        panel_button("Pin", pin_action.trigger, "Keep this line on the map")
-    )
+    pin_button = panel_button("Pin", pin_action.trigger, "Keep this line on the map")
+    bench.panels["Sight line"].add_button(pin_button)
+    bench.document.switched.connect(lambda: pin_button.setVisible(bench.document.side is None))
     return annotating

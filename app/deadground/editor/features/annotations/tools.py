@@ -34,6 +34,7 @@ class _AnnotationStroke(Gesture):
 class AnnotationTool(Tool):
     """Drag from one end to the other, or click one and then the other."""
 
+    for_referee = True
     group = "Annotate"
     modes = ("Diagram",)
     kind: ClassVar[AnnotationKind]

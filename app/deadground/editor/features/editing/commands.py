@@ -36,6 +36,16 @@ class EditCommands:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
         self._document = bench.document
+        # What was last copied here, and for whom.
+        self._copied: tuple[str, str | None] = ("", None)
+        bench.document.switched.connect(self._forget_copy)
+
+    def _forget_copy(self) -> None:
+        """What the referee or another side has copied is not for the side that now has the keyboard."""
+        text, side = self._copied
+        clipboard = QGuiApplication.clipboard()
+        if self._document.side not in (None, side) and text and clipboard.text() == text:
+            clipboard.clear()
 
     def undo(self) -> None:
         """Undo the last step. During a drag, cancel it; during an outline, remove its last point."""
@@ -44,7 +54,7 @@ class EditCommands:
             self._bench.canvas.redraw()
         elif self._document.is_previewing:
             self._document.drop_preview()
-        else:
+        elif self._document.may_step(back=True):
             self._document.history.undo()
 
     def copy(self) -> None:
@@ -52,9 +62,9 @@ class EditCommands:
         document = self._document
         view = self._bench.view
         turns = later_turns(document.game, document.turn, view.selection)
-        QGuiApplication.clipboard().setText(
-            to_text(excerpt(document.board, view.selected).replace(turns=turns))
-        )
+        text = to_text(excerpt(document.board, view.selected).replace(turns=turns))
+        self._copied = text, document.side
+        QGuiApplication.clipboard().setText(text)
 
     def cut(self) -> None:
         self.copy()
@@ -126,7 +136,7 @@ def add_edit_commands(bench: Workbench) -> None:
             history.redo,
             ["Ctrl+Shift+Z", "Ctrl+Y", key.Redo],
             "redo",
-            enabled=history.canRedo,
+            enabled=partial(bench.document.may_step, back=False),
             on_toolbar=True,
         )
     )
@@ -141,9 +151,10 @@ def add_edit_commands(bench: Workbench) -> None:
     )
 
     def name_steps() -> None:
-        undo.setText(f"&Undo {menu_text(history.undoText()).lower()}")
-        redo.setText(f"&Redo {menu_text(history.redoText()).lower()}")
+        undo.setText(f"&Undo {menu_text(history.undoText()).lower() * bench.document.may_step(back=True)}")
+        redo.setText(f"&Redo {menu_text(history.redoText()).lower() * bench.document.may_step(back=False)}")
 
     bench.menus.menu("Edit").aboutToShow.connect(name_steps)
-    history.canUndoChanged.connect(undo.setEnabled)
-    history.canRedoChanged.connect(redo.setEnabled)
+    history.indexChanged.connect(bench.menus.refresh)
+    # The stack also announces its own destruction.
+    bench.closed.connect(lambda: history.indexChanged.disconnect(bench.menus.refresh))

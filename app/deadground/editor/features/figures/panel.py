@@ -107,19 +107,19 @@ class FiguresPanel(Panel):
         old = self._figure.name
         names = {old: figures[0].name if figures else None}
 
-        def following(other: Figure) -> Figure:
-            panels = tuple(filter(None, (names.get(name, name) for name in other.panels)))
-            return other if panels == other.panels else other.replace(panels=panels)
-
         kept = (*board.figures[:row], *figures, *board.figures[row + 1 :])
-        self.view.commit(label, board.replace(figures=tuple(map(following, kept))), run=run)
+        self.view.commit(
+            label, board.replace(figures=tuple(one.with_panels_renamed(names) for one in kept)), run=run
+        )
 
     def store(self, figure: Figure) -> None:
         board = self.document.committed
         if len(board.figures) >= MAX_FIGURES:
             raise MapError(f"a map holds at most {MAX_FIGURES:,} figures")
         taken = {other.name for other in board.figures}
-        numbered = (f"Figure {number}" for number in itertools.count(len(taken) + 1))
+        # A side's are numbered apart from those that it cannot see.
+        stem = "Figure" if self.document.side is None else f"{board.side(self.document.side).name} figure"
+        numbered = (f"{stem} {number}" for number in itertools.count(len(taken) + 1))
         name = next(name for name in itertools.chain([figure.title], numbered) if name and name not in taken)
         self.view.commit(
             "Add figure", board.replace(figures=(*board.figures, pinned(figure, board).replace(name=name)))
