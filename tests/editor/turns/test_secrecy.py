@@ -169,5 +169,4 @@ def test_saving_while_a_side_is_viewing_keeps_the_whole_game(editor, tmp_path):
         editor.keys("Ctrl+S")
     saved = deadground.load(tmp_path / "game.dgmap")
     assert saved.unit("post").at[0] < 500
-    # No figure uses the twin's theme, so no copy of it is saved.
-    assert saved.replacing([whole.unit("post")]) == whole.replace(themes={})
+    assert saved.replacing([whole.unit("post")]) == whole

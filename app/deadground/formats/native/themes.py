@@ -30,10 +30,8 @@ def with_theme_copies(board: Board) -> Board:
     """With a copy of each theme that its figures use: from the file if it is here, or else the old copy."""
     names = list(filter(is_theme_file, dict.fromkeys(figure.theme for figure in board.figures)))
     sections = {"extends", "font", *read_table("themes", "colour.toml")} if names else set()
-    themes = {}
+    themes = dict(board.themes)
     for name in names:
-        if name in board.themes:
-            themes[name] = board.themes[name]
         with suppress(MapError, TypeError, ValueError):
             table = read_theme_file(name)
             # A map from a stranger could name any file, whose content must not be passed on.
