@@ -183,7 +183,7 @@ def test_a_map_whose_file_was_cut_short_is_unsaved_and_autosaved(editor, file, r
         with editor.answering(press_button("OK")):
             push(editor.bench, "Reload")
     editor.bench.autosave.save().result()
-    assert deadground.load(editor.bench.autosave.shelf.generations()[0]).name == "Ford"
+    assert deadground.load(editor.bench.autosave.folder.generations()[0]).name == "Ford"
     with editor.answering(press_button("Save"), press_button("Replace")):
         editor.bench.close()
     assert deadground.load(file).name == "Ford"
@@ -238,7 +238,7 @@ def test_an_error_while_painting_is_logged_once_with_no_dialog_and_the_work_is_a
     editor.qtbot.waitUntil(lambda: len(editor.banners) == 1)
     assert QApplication.activeModalWidget() is None
     assert (home / "errors.log").read_text().count("ZeroDivisionError") == 1
-    editor.qtbot.waitUntil(lambda: bool(editor.bench.autosave.shelf.generations()))
+    editor.qtbot.waitUntil(lambda: bool(editor.bench.autosave.folder.generations()))
     editor.bench.hide()
 
 

@@ -182,5 +182,5 @@ def test_one_of_very_many_notes_is_dragged_and_deleted(editor):
     editor.click((600, 1800))
     editor.keys("Delete")
     settled_picture(editor)
-    shown = [placed.label for placed in editor.bench.annotating.drawn.placed]
+    shown = [placed.label for placed in editor.bench.annotations.drawn.placed]
     assert shown == [note["text"] for note in notes if note["text"] != "Note 5"]

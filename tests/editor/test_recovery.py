@@ -9,7 +9,7 @@ import pytest
 
 import deadground
 from deadground.editor.application import start
-from deadground.editor.features.files.autosaves import abandoned_shelves, new_shelf
+from deadground.editor.features.files.autosaves import abandoned_folders, new_autosave_folder
 from deadground.editor.window import open_windows
 from tests.boards import make_board, map_fields
 from tests.editor.driver import Driver, named, press_button, push
@@ -36,7 +36,7 @@ for number in (1, 2, 3):
         path.write_text(path.read_text().replace("Ford", "Farm"))
         os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
     QTest.mouseClick(bench.canvas.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(60 * number + 60, 200))
-    while not (shelf := bench.autosave.shelf) or len(shelf.generations()) < number:
+    while not (folder := bench.autosave.folder) or len(folder.generations()) < number:
         application.processEvents()
         time.sleep(0.005)
 
@@ -61,7 +61,7 @@ def crash(path, moment="idle"):
     ) as victim:
         try:
             assert victim.stdout.readline().strip() == b"ready"
-            assert not abandoned_shelves(), "a running program's autosaves are its own"
+            assert not abandoned_folders(), "a running program's autosaves are its own"
         finally:
             victim.kill()
 
@@ -82,25 +82,25 @@ def test_work_is_offered_after_the_program_is_killed(editor, qtbot, tmp_path, mo
     again.keys("Ctrl+S")
     assert len(deadground.load(path).units) == 3
     again.bench.close()
-    assert not abandoned_shelves()
+    assert not abandoned_folders()
 
 
 def abandon(*names):
-    shelf = new_shelf()
+    folder = new_autosave_folder()
     for name in names:
-        shelf.put(make_board(name=name), None)
-    shelf.lock.unlock()
-    return shelf
+        folder.put(make_board(name=name), None)
+    folder.lock.unlock()
+    return folder
 
 
 def test_not_now_keeps_the_autosaves_and_discard_removes_them(editor):
-    shelf = abandon("Ford")
+    folder = abandon("Ford")
     with editor.answering(press_button("Not now")):
         start(None)
-    assert shelf.generations()
+    assert folder.generations()
     with editor.answering(press_button("Discard")):
         start(None)
-    assert not shelf.generations()
+    assert not folder.generations()
 
 
 def test_a_damaged_autosave_gives_way_to_the_one_before(editor):
@@ -116,22 +116,22 @@ def test_a_damaged_autosave_gives_way_to_the_one_before(editor):
 
 
 def test_autosaves_that_are_all_damaged_are_reported_and_kept_until_discarded(editor, qtbot):
-    shelf = abandon("Ford")
-    shelf.generations()[0].write_text("{")
+    folder = abandon("Ford")
+    folder.generations()[0].write_text("{")
     again = Driver(qtbot, start(None))
     qtbot.waitUntil(lambda: bool(again.banners))
-    assert "are damaged" in again.banners[0] and str(shelf.folder) in again.banners[0]
-    assert shelf.generations()
+    assert "are damaged" in again.banners[0] and str(folder.path) in again.banners[0]
+    assert folder.generations()
     push(again.bench, "Discard")
-    assert not shelf.generations()
+    assert not folder.generations()
 
 
 def test_the_last_edits_are_kept_and_a_few_from_long_before(home):
-    shelf = new_shelf()
+    folder = new_autosave_folder()
     for minute in range(40):
-        shelf.put(make_board(name=str(minute)), None)
-        os.utime(shelf.generations()[0], (minute * 60, minute * 60))
-    assert [int(deadground.load(path).name) for path in shelf.generations()] == [
+        folder.put(make_board(name=str(minute)), None)
+        os.utime(folder.generations()[0], (minute * 60, minute * 60))
+    assert [int(deadground.load(path).name) for path in folder.generations()] == [
         39,
         38,
         37,
@@ -141,7 +141,7 @@ def test_the_last_edits_are_kept_and_a_few_from_long_before(home):
         30,
         28,
     ]
-    shelf.remove()
+    folder.remove()
 
 
 def test_a_clean_exit_leaves_no_autosaves(editor, home):
@@ -155,9 +155,9 @@ def test_a_clean_exit_leaves_no_autosaves(editor, home):
 
 def test_recovered_work_does_not_replace_a_newer_file_unasked(editor, qtbot, tmp_path):
     path = tmp_path / "ford.dgmap"
-    shelf = new_shelf()
-    shelf.put(make_board(name="Recovered"), path)
-    shelf.lock.unlock()
+    folder = new_autosave_folder()
+    folder.put(make_board(name="Recovered"), path)
+    folder.lock.unlock()
     path.write_text(json.dumps(map_fields(name="Newer")))
     with editor.answering(press_button("Recover")):
         again = Driver(qtbot, start(None))

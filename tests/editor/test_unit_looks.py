@@ -55,7 +55,7 @@ def test_a_bad_picture_is_refused_with_its_cause(editor, tmp_path):
     (tmp_path / "mine.svg").write_bytes(drawing('<image href="photo.png"/>'))
     with editor.answering(enter_file(tmp_path / "mine.svg")):
         push(inspector, "Use a picture…")
-    assert 'refers to "photo.png"' in inspector.form.complaint.text()
+    assert 'refers to "photo.png"' in inspector.form.error_label.text()
     assert editor.board.unit("tank").picture is None
 
 

@@ -92,7 +92,7 @@ class FigureWindow(Workbench):
         self.add_panel(PreviewPanel(self, self.map, lambda: self.figure))
         for panel in (LayersPanel, WeatherPanel, SightLinePanel):
             self.add_panel(panel(self))
-        self.annotating = annotations.install(self, self.map.annotations)
+        self.annotations = annotations.install(self, self.map.annotations)
         self.toolbox.add(
             FrameTool(
                 self,

@@ -64,7 +64,7 @@ class MainWindow(Workbench):
         for panel in (Inspector, WeatherPanel, ContactsPanel, LayersPanel, OutlinePanel, SightLinePanel):
             self.add_panel(panel(self))
         self.players = turns.install(self)
-        self.annotating = annotations.install(self)
+        self.annotations = annotations.install(self)
         figures.install(self, _edit_figure)
         importing.install(self, self.files)
         for feature in (checking, layout, backdrop, help):

@@ -17,7 +17,7 @@ def near(*places):
 
 
 def labels(editor):
-    return [placed.label for placed in editor.bench.annotating.drawn.placed]
+    return [placed.label for placed in editor.bench.annotations.drawn.placed]
 
 
 def type_on(editor, text):
@@ -134,7 +134,7 @@ def test_an_annotation_s_words_and_a_unit_s_label_keep_apart(editor):
     ends = [frame.to_map(below + QPointF(x, 16)) for x in (40, 100)]
     editor.open(yard(units=[unit], terrain=[], annotations=[{"kind": "dimension", "points": ends}]))
     editor.canvas.viewport().grab()
-    [words] = editor.bench.annotating.drawn.labels
+    [words] = editor.bench.annotations.drawn.labels
     assert words.shape.disjoint(shapely.box(*editor.canvas.labels.names["a"]))
 
 
@@ -142,13 +142,13 @@ def test_a_pinned_sight_line_has_a_cross_where_it_is_blocked(editor):
     editor.open(yard()).keys("Shift+R")
     editor.drag(SCOUT, SNIPER)
     editor.keys("Escape", "Escape")
-    assert editor.bench.annotating.drawn.placed[0].verdict.blocked_at == pytest.approx(200)
+    assert editor.bench.annotations.drawn.placed[0].verdict.blocked_at == pytest.approx(200)
     assert editor.colour_at((300, 250)) == editor.view.theme.colour("overlay.exposed")
 
 
 def test_escape_lets_go_of_an_annotation_and_keeps_the_overlay(editor):
     editor.open(yard(annotations=[ARROW])).click(SCOUT, (650, 400))
-    annotating = editor.bench.annotating
-    assert annotating.selected
+    controller = editor.bench.annotations
+    assert controller.selected
     editor.keys("Escape")
-    assert (annotating.selected, editor.view.options.watched) == (None, ("scout",))
+    assert (controller.selected, editor.view.options.watched) == (None, ("scout",))

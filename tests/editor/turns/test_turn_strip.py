@@ -94,7 +94,7 @@ def test_turns_are_scrubbed_named_inserted_removed_and_saved(editor, tmp_path):
 def test_playing_goes_through_every_turn_and_stops(editor):
     shown = []
     editor.open(game()).document.committed_changed.connect(lambda: shown.append(editor.document.turn))
-    editor.bench.findChild(controller.Turns).player.setInterval(1)
+    editor.bench.findChild(controller.Turns).timer.setInterval(1)
     push(editor.bench, "Play the turns")
     editor.qtbot.waitUntil(lambda: not editor.bench.commands["Play the turns"].isChecked())
     assert shown == [1, 2, 3]

@@ -52,7 +52,7 @@ class Derived(QObject, Generic[Value]):
     The function runs on a thread of its own. It must touch no widget, and read only immutable values.
     """
 
-    # The state has changed, other than by a call of the owner's: an answer has come, or the user cancelled.
+    # An answer has come from the worker, or the user has cancelled it. `ask(at_once=True)` does not emit it.
     arrived = Signal()
     progressed = Signal(float, str)
     busy_changed = Signal()
@@ -119,7 +119,7 @@ class Derived(QObject, Generic[Value]):
         self._stop()
 
     def put(self, key: object, value: Value) -> None:
-        """For a value that its owner has brought up to date by itself."""
+        """Store a value for `key` that the caller has worked out itself."""
         self.expect(key)
         self._keep(Job(key, self._cache, lambda *_: None), value, None)
 

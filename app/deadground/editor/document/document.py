@@ -29,7 +29,7 @@ _MOST_LOOKS_AT_ONCE = 24
 class Revision(NamedTuple):
     """One end of an undo step. `reselect` restores the selection of the view that made the edit.
 
-    `like` is a map of that turn whose unchanged parts are reused, so that what is cached for them survives.
+    `like` is an earlier map of that turn. Its unchanged parts are reused, which keeps their caches.
     """
 
     game: Board
@@ -123,12 +123,12 @@ class Document(QObject):
         return len(self.game.turns)
 
     def show_turn(self, turn: int) -> None:
-        """Or the nearest that there is."""
+        """A turn outside the game shows the first or the last."""
         if (turn := min(max(turn, 0), self.last_turn)) != self.turn:
             self._restore(self.revision._replace(turn=turn))
 
     def view_as(self, side: str | None) -> None:
-        """With None, as the referee."""
+        """Show only what `side` knows. With None, show the referee's map."""
         if side != self.side:
             self.side = side
             self.intelligence.clear()
@@ -272,7 +272,7 @@ class Document(QObject):
         )
 
     def _show_intelligence(self) -> None:
-        """A gesture goes on with the map that it began on, and its end shows what has come meanwhile."""
+        """Contacts that arrive during a gesture are shown when it ends."""
         if not self.is_previewing:
             self.changed.emit(self._show_committed())
 

@@ -69,16 +69,16 @@ def members_of(board: Board, side: str) -> list[Thing]:
     return [thing for thing in every_thing(board) if thing.side == side]
 
 
-def without_side(board: Board, side: str, heir: str | None) -> Board:
-    """Its units and zones go to the `heir`, or with none are deleted. Its figures are the heir's too."""
+def without_side(board: Board, side: str, successor: str | None) -> Board:
+    """Its units, zones and figures go to the `successor`. With None, its units and zones are deleted."""
     members = members_of(board, side)
     board = board.replace(sides=tuple(other for other in board.sides if other.id != side))
-    if heir is None:
+    if successor is None:
         return board.without([thing.id for thing in members])
-    figures = tuple(one.replace(as_side=heir) if one.as_side == side else one for one in board.figures)
+    figures = tuple(one.replace(as_side=successor) if one.as_side == side else one for one in board.figures)
 
     def inherited(things: Iterable[Thing]) -> list[Thing]:
-        return [thing.replace(side=heir) if thing.side == side else thing for thing in things]
+        return [thing.replace(side=successor) if thing.side == side else thing for thing in things]
 
     turns = tuple(turn.with_added(inherited(turn.added)) for turn in board.turns)
     return board.replace(

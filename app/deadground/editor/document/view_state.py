@@ -125,7 +125,7 @@ class ViewState(QObject):
         return first.group if {thing.id for thing in self.whole_of(first)} == set(self.selection) else None
 
     def whole_of(self, thing: Thing) -> list[Thing]:
-        """What can be edited of its squad or its ruin."""
+        """The editable members of the squad or ruin that it belongs to."""
         return list(filter(self.can_edit, self.document.board.whole_of(thing)))
 
     def picked_with(self, thing: Thing) -> list[str]:
@@ -203,7 +203,7 @@ class ViewState(QObject):
         self.set(**{option: members | {member} if on else members - {member}})
 
     def unhide(self, *layers: str) -> None:
-        """For an edit that adds to them, which would otherwise seem to do nothing."""
+        """Show these layers. An edit that adds to a hidden one would seem to do nothing."""
         self.set(hidden=self.options.hidden.difference(layers))
 
     @property
@@ -232,7 +232,7 @@ class ViewState(QObject):
 
     @property
     def target(self) -> Unit:
-        """What the ground is judged as."""
+        """The unit that the overlay imagines at each point, to judge whether it would be seen there."""
         stand_in = self.board.find(self.options.stand_in) if self.options.stand_in else None
         if isinstance(stand_in, Unit):
             return stand_in

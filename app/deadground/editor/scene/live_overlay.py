@@ -29,9 +29,9 @@ class _Answer(NamedTuple):
     board: Board
     request: Request
     overlay: Overlay
-    # Its shading alone, which may trail the map. Badges and routes from another map would be wrong answers.
+    # Shown once the map has changed: the shading only, since old badges and routes would be wrong.
     shading: Overlay
-    # With its badges too, for a drag that it trails by a moment. They would otherwise flicker.
+    # Shown while it is just behind a drag: the shading and the badges, which would otherwise flicker.
     trailing: Overlay
     seconds: float
 
@@ -123,7 +123,7 @@ class LiveOverlay(QObject):
         self._show()
 
     def _is_quick(self, board: Board, request: Request) -> bool:
-        """Going by the last draft, whose time depends on the rules and terrain more than the place."""
+        """Whether to draft on this thread. The last draft's time is a guide until rules or terrain change."""
         if not (last := self._answer.latest) or self._draft_seconds >= QUICK_DRAFT_SECONDS:
             return False
         if request.focus not in ("selection", "positions") or not request.units:

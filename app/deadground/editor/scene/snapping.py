@@ -57,7 +57,7 @@ def snapped(canvas: MapCanvas, pointer: Pointer, point: Point, ignoring: Collect
 
 
 def snapped_unit(canvas: MapCanvas, pointer: Pointer, point: Point, radius: float) -> Point:
-    """Where a unit lands: half its radius short of an edge, so that it touches it from the side it came."""
+    """Where a unit lands. Near an edge it stops half its radius short, on the pointer's side of it."""
     view = canvas.view
     snap_to = view.options.snap_to
     pull = _PULL / canvas.map_viewport.scale + radius / 2

@@ -71,7 +71,7 @@ def handle_places(viewport: Viewport, board: Board, unit: Unit) -> list[HandlePl
 
 
 class GroupFrame(NamedTuple):
-    """Places on the map. `ends` are those of the bar across its front, and `flanks` what each wheels on."""
+    """In map metres. `ends` are the ends of the bar across its front, and `flanks` their pivots."""
 
     heading: float
     centre: Point

@@ -21,7 +21,7 @@ class BasePanel(QWidget):
     place: ClassVar[Literal["upper", "lower", "under"]] = "lower"
     modes: ClassVar[tuple[Mode, ...]] = EVERY_MODE
     starts_open: ClassVar[bool] = True
-    # Whether its mode brings it in front of the first panel in its place.
+    # Whether its tab comes to the front when its mode is chosen. If not, the stack's first tab does.
     comes_forward = True
     # If set, it is refreshed only when one of these fields of the map changes, or an option of the view.
     map_fields: ClassVar[frozenset[str] | None] = None

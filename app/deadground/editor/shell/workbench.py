@@ -49,8 +49,8 @@ class Workbench(Frame):
         self.selectables: list[Selectable] = []
         # Each is offered a dropped file, the last added first, and says whether it took it.
         self.drop_handlers: list[Callable[[Path], bool]] = []
-        # Open panels that are out of sight until their mode returns.
-        self._put_away: set[str] = set()
+        # Panels that are open, but hidden until their mode is chosen again.
+        self._suspended: set[str] = set()
 
         self.presets = Presets(self)
         self.legend = Legend(self.view, self.live, self.canvas)
@@ -140,10 +140,10 @@ class Workbench(Frame):
         arriving = [title for title, panel in self.panels.items() if self.modes.shows(panel.modes)]
         for title, dock in self.docks.items():
             if title not in arriving and not dock.isHidden():
-                self._put_away.add(title)
+                self._suspended.add(title)
                 dock.hide()
-        returning = [title for title in arriving if title in self._put_away]
-        self._put_away.difference_update(returning)
+        returning = [title for title in arriving if title in self._suspended]
+        self._suspended.difference_update(returning)
         for title in returning:
             self.docks[title].show()
         for title in reversed(returning):
@@ -154,17 +154,17 @@ class Workbench(Frame):
     @property
     def closed_panels(self) -> list[str]:
         return [
-            title for title, dock in self.docks.items() if dock.isHidden() and title not in self._put_away
+            title for title, dock in self.docks.items() if dock.isHidden() and title not in self._suspended
         ]
 
     def reopen_panels(self, but: Collection[str] = ()) -> None:
         """Open the panels that start open, and close the rest."""
-        self._put_away.clear()
+        self._suspended.clear()
         with self.stacks.rearranging():
             for title, panel in self.panels.items():
                 self.docks[title].hide()
                 if panel.starts_open and title not in but:
-                    self._put_away.add(title)
+                    self._suspended.add(title)
             self._swap_panels()
 
     def _settle_dock(self, dock: QDockWidget, area: Qt.DockWidgetArea) -> None:

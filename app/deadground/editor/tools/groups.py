@@ -39,7 +39,7 @@ class Wheel(Transform):
 
 
 def group_handles(models: list[Unit], viewport: Viewport) -> list[Handle]:
-    """One ahead, which turns it on the spot, and one at each front corner, which wheels it on the other."""
+    """A handle ahead turns the group on the spot. One at each front corner wheels it on the other corner."""
     frame = group_frame(viewport, models)
     steps = "Shift turns in steps of 15°."
     return [

@@ -109,7 +109,7 @@ class Move(Transform):
 
 
 class TurnHull(EditDrag):
-    """The turret and an ordered arc of fire keep their bearings. `swing` is how far aside its handle lay."""
+    """The turret and the firing arc keep their bearings. The handle lies `swing` degrees off the facing."""
 
     label = "Turn"
     field = "facing"

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from deadground.editor.widgets.fold import Fold
-from deadground.editor.widgets.inputs import MIXED, ChoiceBox, Switch, TextInput, hand_on_focus
+from deadground.editor.widgets.inputs import MIXED, ChoiceBox, Switch, TextInput, transfer_focus
 from deadground.editor.widgets.messages import ErrorLabel, heading, plain_label, plain_tip
 from deadground.errors import MapError, located
 from deadground.text.lengths import Scale, format_number
@@ -113,19 +113,19 @@ class Form(QWidget):
         self.inputs: dict[str, QWidget] = {}
         self._was_refused = False
         self._made: list[QWidget] = []
-        self.complaint = ErrorLabel()
+        self.error_label = ErrorLabel()
         self.grid = QGridLayout(self)
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setVerticalSpacing(3)
         self.grid.setColumnStretch(1, 1)
-        self.grid.addWidget(self.complaint, 0, 0, 1, 2)
+        self.grid.addWidget(self.error_label, 0, 0, 1, 2)
 
     def display(self, fields: Sequence[Field], records: Sequence[Any], scale: Scale) -> None:
         is_same_form = [(field.label, field.kind) for field in fields] == [
             (field.label, field.kind) for field in self._fields
         ]
         if records != self._records:
-            self.complaint.say(None)
+            self.error_label.say(None)
         self._fields = fields
         self._records = records
         self._scale = scale
@@ -185,7 +185,7 @@ class Form(QWidget):
             self.grid.removeWidget(widget)
         self._lay_out()
         # Before the old ones are hidden, when Qt would pass the focus to whatever comes next.
-        hand_on_focus(old, self._made)
+        transfer_focus(old, self._made)
         for widget in old:
             widget.hide()
             widget.deleteLater()
@@ -253,7 +253,7 @@ class Form(QWidget):
                     value = _typed(field.kind, value, self._scale)
                 elif field.ask and (value := field.ask(self)) is None:
                     return
-                self.complaint.say(None)
+                self.error_label.say(None)
                 self._was_refused = False
                 self.undo_label = f"Change {label.lower()}"
                 self._apply(*[field.put(record, value) for record in self._records])
@@ -261,7 +261,7 @@ class Form(QWidget):
             # Drop the field's file name from the message, since the label already names it.
             head, _, rest = str(error).partition(": ")
             inner, colon, cause = rest.partition(": ")
-            self.complaint.say(f"{head}: {cause}" if colon and " " not in inner else error)
+            self.error_label.say(f"{head}: {cause}" if colon and " " not in inner else error)
             self._was_refused = True
         for field in self._fields:
             self._show(field)

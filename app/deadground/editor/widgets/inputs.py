@@ -41,13 +41,15 @@ def _focus_the_map(widget: QWidget) -> bool:
     return isinstance(window, QMainWindow)
 
 
-def hand_on_focus(old: Iterable[QWidget], new: Collection[QWidget]) -> None:
+def transfer_focus(old: Iterable[QWidget], new: Collection[QWidget]) -> None:
     """If one of the old inputs has the keyboard, give it to the new one of the same name."""
     for widget in old:
         if widget is widget.window().focusWidget():
             widget.clearFocus()
-            if heir := next((each for each in new if each.accessibleName() == widget.accessibleName()), None):
-                heir.setFocus(Qt.FocusReason.TabFocusReason)
+            if successor := next(
+                (each for each in new if each.accessibleName() == widget.accessibleName()), None
+            ):
+                successor.setFocus(Qt.FocusReason.TabFocusReason)
 
 
 class TextInput(QLineEdit):

@@ -11,7 +11,7 @@ from deadground.editor.widgets.layouts import hbox
 from deadground.editor.widgets.messages import plain_label
 
 # Work that ends sooner than this would only make the bar flicker.
-PATIENCE_MS = 200
+SHOW_AFTER_MS = 200
 
 
 class TaskBar(QWidget):
@@ -33,7 +33,7 @@ class TaskBar(QWidget):
         self._show()
         # It keeps its height, or what lies above would shift whenever work began.
         self.setFixedHeight(self._cancel.sizeHint().height())
-        self._patience = single_shot(self, PATIENCE_MS, self._show)
+        self._delay = single_shot(self, SHOW_AFTER_MS, self._show)
 
     def watch(self, task: Derived[Any]) -> None:
         self._tasks.append(task)
@@ -47,7 +47,7 @@ class TaskBar(QWidget):
     def _begin_or_end(self) -> None:
         self._advance(0)
         if self._shown and self._bar.isHidden():
-            self._patience.start()
+            self._delay.start()
 
     def _advance(self, fraction: float) -> None:
         self._fractions[self.sender()] = fraction

@@ -49,7 +49,7 @@ class _Layout(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """The chosen annotation's course, and the layout that holds it."""
+    """The selected annotation's path, and the layout that holds it."""
 
     drawn: LaidOut
     course: AnnotationPath
@@ -225,7 +225,7 @@ class AnnotationController(QObject, Selectable):
         return next((own[id(hit.annotation)] for hit in hits if id(hit.annotation) in own), None)
 
     def _name_at(self, pointer: Pointer) -> tuple[Annotation, Point] | None:
-        """While making diagrams: an annotation to take over the name under the pointer, and its middle."""
+        """In Diagram mode: a new annotation to replace the name under the pointer, and that name's centre."""
         canvas = self.bench.canvas
         if self.bench.modes.shows(["Diagram"]) and not pointer.alt and not canvas.units_at(pointer.at):
             for name, (left, top, right, bottom) in canvas.labels.names.items():

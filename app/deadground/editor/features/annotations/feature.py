@@ -12,17 +12,17 @@ from deadground.model.diagrams.annotations import Annotation
 
 
 def install(bench: Workbench, fixed: Sequence[Annotation] | None = None) -> AnnotationController:
-    annotating = AnnotationController(bench, fixed)
+    controller = AnnotationController(bench, fixed)
     view = bench.view
     for tool in ANNOTATION_TOOLS:
-        bench.toolbox.add(tool(annotating))
-    bench.add_panel(AnnotationPanel(annotating))
+        bench.toolbox.add(tool(controller))
+    bench.add_panel(AnnotationPanel(controller))
 
     def pin() -> None:
         if line := view.ruler_line:
             view.set(ruler=None)
             bench.toolbox.choose_first()
-            annotating.add(line, "Pin sight line")
+            controller.add(line, "Pin sight line")
 
     def attached() -> tuple[Annotation, ...]:
         board = bench.document.committed
@@ -64,4 +64,4 @@ def install(bench: Workbench, fixed: Sequence[Annotation] | None = None) -> Anno
     pin_button = panel_button("Pin", pin_action.trigger, "Keep this line on the map")
     bench.panels["Sight line"].add_button(pin_button)
     bench.document.switched.connect(lambda: pin_button.setVisible(bench.document.side is None))
-    return annotating
+    return controller

@@ -54,7 +54,7 @@ class LaidOut:
         return next((each for each in self.labels if each.path.placed.annotation is annotation), None)
 
     def points_of(self, course: AnnotationPath) -> tuple[Point, ...]:
-        """Its points, with the place of a callout's letter where that was left to be chosen."""
+        """Its points, and the place that the layout chose for a callout's letter if it had none."""
         given = course.placed.points
         return *given, *(self.plan.viewport.to_map(QPointF(*end)) for end in course.ends[len(given) :])
 

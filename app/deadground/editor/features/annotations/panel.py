@@ -90,19 +90,19 @@ class AnnotationPanel(Panel):
     place = "upper"
     starts_open = False
 
-    def __init__(self, annotating: AnnotationController) -> None:
-        super().__init__(annotating.bench)
-        self._annotating = annotating
+    def __init__(self, controller: AnnotationController) -> None:
+        super().__init__(controller.bench)
+        self._controller = controller
         self.form = Form(self._apply)
         self._empty = plain_label("Click an annotation to change it.", wraps=True)
         self._delete = QPushButton("Delete annotation")
-        self._delete.clicked.connect(annotating.delete)
+        self._delete.clicked.connect(controller.delete)
         fill(self.column, self._empty, self.form, self._delete, STRETCH)
-        annotating.chosen.connect(self._follow)
-        annotating.opened.connect(self._start_typing)
+        controller.chosen.connect(self._follow)
+        controller.opened.connect(self._start_typing)
 
     def refresh(self) -> None:
-        annotation = self._annotating.selected
+        annotation = self._controller.selected
         self._empty.setVisible(not annotation)
         self._delete.setVisible(bool(annotation))
         self.form.display(
@@ -110,7 +110,7 @@ class AnnotationPanel(Panel):
         )
 
     def _fields(self, annotation: Annotation) -> list[Field]:
-        verdict = choice.course.placed.verdict if (choice := self._annotating.choice()) else None
+        verdict = choice.course.placed.verdict if (choice := self._controller.choice()) else None
         words: list[Saying] = ["range"] if annotation.kind in ("dimension", "ring", "sight") else []
         if verdict:
             words = ["verdict", "cover", "range"]
@@ -125,7 +125,7 @@ class AnnotationPanel(Panel):
 
     def _follow(self) -> None:
         self.refresh()
-        if self._annotating.selected:
+        if self._controller.selected:
             self.bench.show_panel(self.title)
         else:
             self.bench.docks[self.title].hide()
@@ -138,6 +138,6 @@ class AnnotationPanel(Panel):
 
     def _apply(self, annotation: Annotation) -> None:
         if annotation.kind == "text" and not annotation.text:
-            self._annotating.delete()
+            self._controller.delete()
         else:
-            self.view.commit(self.form.undo_label, self._annotating.with_selected(annotation))
+            self.view.commit(self.form.undo_label, self._controller.with_selected(annotation))

@@ -39,9 +39,9 @@ class AnnotationTool(Tool):
     modes = ("Diagram",)
     kind: ClassVar[AnnotationKind]
 
-    def __init__(self, annotating: AnnotationController) -> None:
-        super().__init__(annotating.bench)
-        self.annotating = annotating
+    def __init__(self, controller: AnnotationController) -> None:
+        super().__init__(controller.bench)
+        self.controller = controller
         self.anchors: list[Spot] = []
 
     @property
@@ -70,10 +70,10 @@ class AnnotationTool(Tool):
 
     def finish(self, annotation: Annotation) -> None:
         self.anchors = []
-        self.annotating.add(annotation, f"Add {self.name.lower()}")
+        self.controller.add(annotation, f"Add {self.name.lower()}")
         self.bench.toolbox.choose_first()
         if self.kind in ("text", "callout", "dice"):
-            self.annotating.opened.emit()
+            self.controller.opened.emit()
 
     def cancel(self) -> None:
         super().cancel()

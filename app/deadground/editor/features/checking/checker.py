@@ -36,7 +36,7 @@ class Checker(QObject):
         self.bench = bench
         self._document = bench.document
         # The answer that the page on show needs.
-        self._on_show: Derived[Any] | None = None
+        self._shown: Derived[Any] | None = None
         self._fair: tuple[object, Fairness | None] = (None, None)
         self._mark: tuple[object, Segment | None] = (None, None)
         self._was_previewing = False
@@ -50,7 +50,7 @@ class Checker(QObject):
         self.balance = Derived[Balanced](self, "Looking for moves")
         self.trial = Derived[Balanced](self, "Weighing the moves")
         for answer in background_work(self):
-            answer.arrived.connect(self.keep_up)
+            answer.arrived.connect(self.refresh)
             bench.task_bar.watch(answer)
         bench.view.changed.connect(self._follow_map)
         bench.document.switched.connect(self._start_afresh)
@@ -87,7 +87,7 @@ class Checker(QObject):
     def shown_heat(self) -> Heat | None:
         if not self.is_allowed:
             return None
-        if self._on_show is self.comparison and self.has_comparison:
+        if self._shown is self.comparison and self.has_comparison:
             ground = comparison.ground if (comparison := self.comparison.value) else []
             chosen = [one for one in ground if one.side == self.compared_side] or ground
             return chosen[0].heat if chosen else None
@@ -96,12 +96,12 @@ class Checker(QObject):
     @property
     def mark(self) -> Segment | None:
         """The line, or the spot, that the last row clicked is about."""
-        basis, line = self._mark
-        return line if line and self._on_show and self.is_allowed and basis == self._forces() else None
+        key, line = self._mark
+        return line if line and self._shown and self.is_allowed and key == self._forces_key() else None
 
     @property
     def is_fairness_stale(self) -> bool:
-        return self._fair[0] != self._ground() or self.check.latest is None
+        return self._fair[0] != self._ground_key() or self.check.latest is None
 
     @property
     def shading(self) -> list[Advantage]:
@@ -120,42 +120,42 @@ class Checker(QObject):
         if key != self._shaded_row:
             self._shaded_row = key
             self.heat_choice = None if key else self.heat_choice
-            self.keep_up()
+            self.refresh()
 
     @property
     def ghosts(self) -> dict[int, TerrainMove]:
         """The suggested moves that are ticked, by their numbers in the list."""
-        found = self.balance.value if self._on_show is self.balance and self.is_allowed else None
+        found = self.balance.value if self._shown is self.balance and self.is_allowed else None
         return {
             n: move for n, move in enumerate(found.moves if found else (), 1) if move not in self.declined
         }
 
     def decline(self, move: TerrainMove, is_declined: bool) -> None:
         self.declined = self.declined | {move} if is_declined else self.declined - {move}
-        self.keep_up()
+        self.refresh()
 
     def balance_again(self) -> None:
         self._seed += 1
-        self.keep_up()
+        self.refresh()
 
     def point_out(self, line: Segment | None) -> None:
-        self._mark = (self._forces(), line)
+        self._mark = (self._forces_key(), line)
         self.bench.canvas.redraw()
 
     def show(self, answer: Derived[Any] | None) -> None:
-        if answer is not self._on_show:
-            self._on_show = answer
+        if answer is not self._shown:
+            self._shown = answer
             self._mark = (None, None)
             if answer is self.balance:
                 self.clear_overlay()
-            self.keep_up()
+            self.refresh()
 
     def choose_heat(self, choice: HeatChoice | None) -> None:
         self.heat_choice = choice
         self.heat.retry()
         if choice:
             self.clear_overlay()
-        self.keep_up()
+        self.refresh()
 
     def clear_overlay(self) -> None:
         """A unit's own shading would muddle a heat map or a line."""
@@ -165,15 +165,15 @@ class Checker(QObject):
     def retry(self) -> None:
         for answer in background_work(self):
             answer.retry()
-        self.keep_up()
+        self.refresh()
 
-    def keep_up(self) -> None:
+    def refresh(self) -> None:
         """Ask for each answer that is wanted, and mark the rest as stale if the map has changed."""
         is_free = self.is_allowed and not self._document.is_previewing
         if is_free and self.heat_choice and self.heat_choice not in heat_choices(self.board):
             self.heat_choice = None
         survey = partial(Survey, self._document.game, turn=self._document.turn)
-        shown = self._on_show
+        shown = self._shown
 
         def follow(
             answer: Derived[Result],
@@ -186,14 +186,14 @@ class Checker(QObject):
             else:
                 answer.expect(key)
 
-        forces = self._forces()
-        fair = self._fair[1] if self._fair[0] == self._ground() else None
-        follow(self.check, shown is self.check, self._scenario(), partial(check, fair=fair))
+        forces = self._forces_key()
+        fair = self._fair[1] if self._fair[0] == self._ground_key() else None
+        follow(self.check, shown is self.check, self._scenario_key(), partial(check, fair=fair))
         has_outcomes = shown is self.check or self.check.value
         follow(
             self.requirements,
             self.board.must and not has_outcomes,
-            self._requirements_basis(),
+            self._requirements_key(),
             check_requirements,
         )
         follow(
@@ -204,7 +204,10 @@ class Checker(QObject):
         )
         if choice := self.heat_choice:
             follow(
-                self.heat, True, (choice, forces if choice.kind == "enemies" else self._ground()), choice.make
+                self.heat,
+                True,
+                (choice, forces if choice.kind == "enemies" else self._ground_key()),
+                choice.make,
             )
         else:
             self.heat.clear()
@@ -216,7 +219,7 @@ class Checker(QObject):
             lambda survey, progress: compare(survey, survey.under(*other), progress),
         )
         seed = self._seed
-        key = self._requirements_basis(), self.board.checks.replace(dismissed=()), seed
+        key = self._requirements_key(), self.board.checks.replace(dismissed=()), seed
         follow(
             self.balance, shown is self.balance, key, lambda survey, progress: balance(survey, seed, progress)
         )
@@ -236,16 +239,16 @@ class Checker(QObject):
         # Withdraw stale results once at the start of a gesture, not on every frame.
         is_previewing = self._document.is_previewing and self.board is not self._document.committed
         if not (is_previewing and self._was_previewing):
-            self.keep_up()
+            self.refresh()
         self._was_previewing = is_previewing
 
     def _announce(self) -> None:
         if checked := self.check.value:
-            self._fair = (self._ground(), checked.fairness)
+            self._fair = (self._ground_key(), checked.fairness)
         self.changed.emit()
         self.bench.canvas.redraw()
 
-    def _ground(self) -> tuple[object, ...]:
+    def _ground_key(self) -> tuple[object, ...]:
         """The inputs of the ground statistics. Moving a unit changes none of them."""
         board = self.board
         rules = (
@@ -260,14 +263,14 @@ class Checker(QObject):
         )
         return board.terrain, board.size, board.scale, board.sides, board.side_ids, rules
 
-    def _forces(self) -> tuple[object, ...]:
-        return self._ground(), self.board.units, self.board.groups
+    def _forces_key(self) -> tuple[object, ...]:
+        return self._ground_key(), self.board.units, self.board.groups
 
-    def _requirements_basis(self) -> tuple[object, ...]:
+    def _requirements_key(self) -> tuple[object, ...]:
         names_turns = any(requirement.turn is not None for requirement in self.board.must)
-        return self._forces(), self.board.must, names_turns and self._scenario()
+        return self._forces_key(), self.board.must, names_turns and self._scenario_key()
 
-    def _scenario(self) -> tuple[object, ...]:
+    def _scenario_key(self) -> tuple[object, ...]:
         """The whole map except its dismissals, since a misspelt field can be anywhere."""
         document = self._document
         checks = self.board.checks.replace(dismissed=())

@@ -33,7 +33,7 @@ class CheckPanel(Panel):
 
     def _watch_requirements(self) -> None:
         if self.document.board.must:
-            self.checker.keep_up()
+            self.checker.refresh()
         else:
             self.view.rested.connect(self._watch_requirements, Qt.ConnectionType.SingleShotConnection)
 

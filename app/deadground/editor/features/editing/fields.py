@@ -36,7 +36,7 @@ _OF_ARMOUR = ("turret", "status.closed-up", "status.suppressed", "traits.open-to
 
 
 def name_bearer(things: Sequence[Thing], board: Board) -> Piece | None:
-    """If these are all the pieces of one ruin or other model, the piece whose name stands for it."""
+    """The piece that holds the name of a whole ruin or other model. None unless these are all of one."""
     pieces = [thing for thing in things if isinstance(thing, Piece)]
     if len(pieces) < 2 or {each.id for each in board.whole_of(pieces[0])} != {each.id for each in things}:
         return None

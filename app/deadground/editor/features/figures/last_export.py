@@ -9,7 +9,7 @@ from deadground.model.geometry import Bounds
 
 
 def _bare(figure: Figure) -> Figure:
-    """Without what belongs to one picture and is no part of a style."""
+    """Only its style: no title, caption or panels."""
     return figure.replace(title="", caption="", panels=())
 
 

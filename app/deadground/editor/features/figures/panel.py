@@ -50,7 +50,7 @@ class FiguresPanel(Panel):
         self.list.currentRowChanged.connect(lambda: self._enable_buttons())
         self.list.itemChanged.connect(lambda item: self._attempt(partial(self._rename, item.text().strip())))
         self._empty = plain_label(_NONE_YET, wraps=True)
-        self.complaint = ErrorLabel()
+        self.error_label = ErrorLabel()
         self.buttons: dict[str, QPushButton] = {}
         grid = QGridLayout()
         for text, tip, run in (
@@ -65,7 +65,7 @@ class FiguresPanel(Panel):
             button.setToolTip(tip)
             button.clicked.connect(lambda _=False, run=run: self._attempt(run))
             grid.addWidget(button, *divmod(grid.count(), _COLUMNS))
-        fill(self.column, self._empty, self.list, self.complaint, grid)
+        fill(self.column, self._empty, self.list, self.error_label, grid)
 
     def refresh(self) -> None:
         names = [figure.name for figure in self.document.committed.figures]
@@ -88,12 +88,12 @@ class FiguresPanel(Panel):
         self.buttons["Edit…"].setEnabled(is_chosen and self.document.side is None)
 
     def _attempt(self, run: Callable[[], object]) -> None:
-        self.complaint.say(None)
+        self.error_label.say(None)
         self.bench.toolbox.interrupt()
         try:
             run()
         except MapError as error:
-            self.complaint.say(error)
+            self.error_label.say(error)
         self.refresh()
 
     @property

@@ -23,26 +23,24 @@ _DIGEST = "digest.txt"
 class AutosaveFolder:
     """One window's folder of autosaves. Whoever holds its lock is still running."""
 
-    folder: Path
+    path: Path
     lock: QLockFile
 
     @classmethod
-    def at(cls, folder: Path) -> "AutosaveFolder":
-        lock = QLockFile(str(folder.with_suffix(".lock")))
+    def at(cls, path: Path) -> "AutosaveFolder":
+        lock = QLockFile(str(path.with_suffix(".lock")))
         # A lock is stale only if its process has ended, however old it is.
         lock.setStaleLockTime(0)
-        return cls(folder, lock)
+        return cls(path, lock)
 
     def generations(self) -> list[Path]:
         """The newest first."""
-        return sorted(
-            (path for path in self.folder.glob(f"*{SUFFIX}") if path.stem.isdecimal()), reverse=True
-        )
+        return sorted((path for path in self.path.glob(f"*{SUFFIX}") if path.stem.isdecimal()), reverse=True)
 
     def origin(self) -> Path | None:
         """The file that the work belongs to, if it has one."""
         try:
-            name = (self.folder / _ORIGIN).read_bytes().decode(errors="surrogateescape")
+            name = (self.path / _ORIGIN).read_bytes().decode(errors="surrogateescape")
         except OSError:
             return None
         return Path(name) if name else None
@@ -50,17 +48,17 @@ class AutosaveFolder:
     def digest(self) -> str:
         """Of the version of that file on which the work was done. Empty if that is not known."""
         try:
-            return (self.folder / _DIGEST).read_bytes().decode(errors="replace")
+            return (self.path / _DIGEST).read_bytes().decode(errors="replace")
         except OSError:
             return ""
 
     def put(self, board: Board, origin: Path | None, digest: str = "") -> None:
         older = self.generations()
-        self.folder.mkdir(parents=True, exist_ok=True)
-        write_bytes(self.folder / _ORIGIN, str(origin or "").encode(errors="surrogateescape"))
-        write_bytes(self.folder / _DIGEST, digest.encode())
+        self.path.mkdir(parents=True, exist_ok=True)
+        write_bytes(self.path / _ORIGIN, str(origin or "").encode(errors="surrogateescape"))
+        write_bytes(self.path / _DIGEST, digest.encode())
         number = int(older[0].stem) + 1 if older else 1
-        write_bytes(self.folder / f"{number:08}{SUFFIX}", to_text(board).encode(errors="backslashreplace"))
+        write_bytes(self.path / f"{number:08}{SUFFIX}", to_text(board).encode(errors="backslashreplace"))
         # The last few edits are kept, and before them a few that lie minutes apart.
         spaced: list[Path] = []
         for path in reversed(older[_NEWEST_KEPT - 1 :]):
@@ -72,7 +70,7 @@ class AutosaveFolder:
             path.unlink()
 
     def empty(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
+        shutil.rmtree(self.path, ignore_errors=True)
 
     def remove(self) -> None:
         self.empty()
@@ -83,21 +81,21 @@ def _root() -> Path:
     return data_folder() / "autosaves"
 
 
-def new_shelf() -> AutosaveFolder:
+def new_autosave_folder() -> AutosaveFolder:
     _root().mkdir(exist_ok=True)
-    shelf = AutosaveFolder.at(_root() / uuid.uuid4().hex)
-    shelf.lock.tryLock(0)
-    return shelf
+    folder = AutosaveFolder.at(_root() / uuid.uuid4().hex)
+    folder.lock.tryLock(0)
+    return folder
 
 
-def abandoned_shelves() -> list[AutosaveFolder]:
+def abandoned_folders() -> list[AutosaveFolder]:
     """Lock and return the autosave folders that a crashed program left with work in them."""
-    folders = sorted({path.with_suffix("") for path in _root().glob("*")})
+    paths = sorted({path.with_suffix("") for path in _root().glob("*")})
     found = []
-    for shelf in map(AutosaveFolder.at, folders):
-        if shelf.lock.tryLock(0):
-            if shelf.generations():
-                found.append(shelf)
+    for folder in map(AutosaveFolder.at, paths):
+        if folder.lock.tryLock(0):
+            if folder.generations():
+                found.append(folder)
             else:
-                shelf.remove()
+                folder.remove()
     return found

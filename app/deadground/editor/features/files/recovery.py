@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from deadground.editor.background.foreground import FOREGROUND, writing_thread
 from deadground.editor.background.timers import single_shot
-from deadground.editor.features.files.autosaves import AutosaveFolder, abandoned_shelves, new_shelf
+from deadground.editor.features.files.autosaves import AutosaveFolder, abandoned_folders, new_autosave_folder
 from deadground.editor.features.files.recovery_dialog import DISCARD, RecoveryDialog
 from deadground.editor.map_files import Files
 from deadground.editor.shell.workbench import Workbench
@@ -29,7 +29,7 @@ class Autosave(QObject):
         self._bench = bench
         self._document = bench.document
         self._files = files
-        self.shelf: AutosaveFolder | None = None
+        self.folder: AutosaveFolder | None = None
         self._has_warned = False
         # One thread, so that writing and clearing happen in order.
         self._thread = writing_thread()
@@ -56,23 +56,23 @@ class Autosave(QObject):
         if not self._document.is_modified:
             return None
         try:
-            self.shelf = self.shelf or new_shelf()
+            self.folder = self.folder or new_autosave_folder()
         except OSError as error:
             self._warn(error)
             return None
         document = self._document
         written = self._thread.submit(
-            self.shelf.put, document.whole_game, document.path, self._files.known_digest
+            self.folder.put, document.whole_game, document.path, self._files.known_digest
         )
         written.add_done_callback(
             lambda done: self._failed.emit(done.exception()) if done.exception() else None
         )
         return written
 
-    def recover(self, board: Board, shelf: AutosaveFolder) -> bool:
+    def recover(self, board: Board, folder: AutosaveFolder) -> bool:
         """Open an autosaved map in this window. Returns whether it has been autosaved again."""
-        self._files.show(board, shelf.origin(), is_modified=True)
-        self._files.expect_file(shelf.digest())
+        self._files.show(board, folder.origin(), is_modified=True)
+        self._files.expect_file(folder.digest())
         written = self.save()
         with FOREGROUND.waiting():
             return written is not None and not written.exception()
@@ -83,51 +83,51 @@ class Autosave(QObject):
             self._bench.notify("autosave", f"Autosave is not working, so save often. {error}")
 
     def _clear(self) -> None:
-        if self.shelf:
-            self._thread.submit(self.shelf.empty)
+        if self.folder:
+            self._thread.submit(self.folder.empty)
 
     def _close(self) -> None:
         self._timer.stop()
         with FOREGROUND.waiting():
             self._thread.shutdown()
-        if self.shelf:
-            self.shelf.remove()
-            self.shelf = None
+        if self.folder:
+            self.folder.remove()
+            self.folder = None
 
 
-def _readable(shelf: AutosaveFolder) -> list[tuple[Path, Board]]:
+def _readable(folder: AutosaveFolder) -> list[tuple[Path, Board]]:
     versions = []
-    for path in shelf.generations():
+    for path in folder.generations():
         with suppress(MapError):
             versions.append((path, load(path)))
     return versions
 
 
-def _tell_of_damage(bench: Workbench, shelf: AutosaveFolder) -> None:
+def _tell_of_damage(bench: Workbench, folder: AutosaveFolder) -> None:
     """The files stay until they are discarded, since a text editor or a newer version may save them."""
-    name = origin.name if (origin := shelf.origin()) else "an untitled map"
+    name = origin.name if (origin := folder.origin()) else "an untitled map"
     text = f"The autosaves of {name} are damaged, so its unsaved changes cannot be recovered."
-    answers = {"Keep them": lambda: None, "Discard": shelf.empty}
-    bench.notify(shelf.folder.name, f"{text} They are in {shelf.folder}", answers)
+    answers = {"Keep them": lambda: None, "Discard": folder.empty}
+    bench.notify(folder.path.name, f"{text} They are in {folder.path}", answers)
 
 
 def offer_recovery(bench: Workbench, autosave: Autosave, in_new_window: Callable[[], Autosave]) -> None:
     """The first map recovered opens in `bench`, and any others in windows of their own."""
-    for shelf in abandoned_shelves():
-        versions = _readable(shelf)
+    for folder in abandoned_folders():
+        versions = _readable(folder)
         if not versions:
-            _tell_of_damage(bench, shelf)
-        elif (dialog := RecoveryDialog(bench, shelf, versions)).ask():
+            _tell_of_damage(bench, folder)
+        elif (dialog := RecoveryDialog(bench, folder, versions)).ask():
             target = in_new_window() if bench.document.is_modified else autosave
             path, board = versions[dialog.list.currentRow()]
             # The old copies are removed only once there is a new one, and never for an earlier version.
-            is_safe = target.recover(board, shelf)
+            is_safe = target.recover(board, folder)
             if path != versions[0][0]:
                 again = partial(offer_recovery, bench, autosave, in_new_window)
                 text = "The later autosaves are kept, and will be offered again at the next start."
                 bench.notify("later autosaves", text, {"Show them": again})
             elif is_safe:
-                shelf.empty()
+                folder.empty()
         elif dialog.result() == DISCARD:
-            shelf.empty()
-        shelf.lock.unlock()
+            folder.empty()
+        folder.lock.unlock()

@@ -43,10 +43,10 @@ def _changes(before: Board, after: Board) -> str:
 
 
 class RecoveryDialog(Dialog):
-    def __init__(self, parent: QWidget, shelf: AutosaveFolder, versions: list[tuple[Path, Board]]) -> None:
+    def __init__(self, parent: QWidget, folder: AutosaveFolder, versions: list[tuple[Path, Board]]) -> None:
         super().__init__(parent, "Recover unsaved work")
         self.setMinimumWidth(520)
-        name = versions[0][1].name or (origin.stem if (origin := shelf.origin()) else "an untitled map")
+        name = versions[0][1].name or (origin.stem if (origin := folder.origin()) else "an untitled map")
         self.column.addWidget(plain_label(f"Deadground stopped with unsaved changes to {name}.", wraps=True))
         self.list = QListWidget()
         self.list.setWordWrap(True)
@@ -60,10 +60,12 @@ class RecoveryDialog(Dialog):
             self.list.addItem(f"{_time_of(path)}  ·  {pieces} of terrain, {units}\n{since}")
         self.list.setCurrentRow(0)
         self.column.addWidget(self.list)
-        if damaged := [path for path in shelf.generations() if path not in dict(versions)]:
-            self.column.addWidget(complaint := ErrorLabel())
+        if damaged := [path for path in folder.generations() if path not in dict(versions)]:
+            self.column.addWidget(error_label := ErrorLabel())
             loss = ", so the very last changes are lost" if damaged[0] > versions[0][0] else ""
-            complaint.say(f"Damaged and left out: the autosave of {'; '.join(map(_time_of, damaged))}{loss}")
+            error_label.say(
+                f"Damaged and left out: the autosave of {'; '.join(map(_time_of, damaged))}{loss}"
+            )
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setText("Recover")
         self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setText("Not now")
         self.add_button("Discard", lambda: self.done(DISCARD))

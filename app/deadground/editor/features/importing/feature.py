@@ -25,7 +25,7 @@ def _offer(bench: Workbench, files: Files, path: Path) -> bool:
     """False for a map, which is opened and not imported."""
     if path.suffix.lower() == SUFFIX:
         return False
-    from deadground.editor.features.importing.taking import offer
+    from deadground.editor.features.importing.commit import offer
 
     offer(bench, files, path)
     return True

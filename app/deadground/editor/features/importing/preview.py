@@ -79,7 +79,7 @@ class ImportPreview(QWidget):
         made: Board | None = None,
         is_shifted: bool = False,
     ) -> None:
-        """What was `made` shows inside the frame. If `is_shifted`, its corner is the frame's."""
+        """Paint `whole`, with `made` inside the frame. If `is_shifted`, its origin is the frame's."""
 
         def paint(painter: QPainter, viewport: Viewport) -> None:
             paint_board(painter, viewport, whole, self._theme)

@@ -51,13 +51,13 @@ class BriefingPanel(Panel):
         self.text = QPlainTextEdit(tabChangesFocus=True)
         self.text.setAccessibleName("Briefing")
         self.text.textChanged.connect(self._write)
-        self.complaint = ErrorLabel()
+        self.error_label = ErrorLabel()
         self.pack = panel_button(
             "Write scenario pack…",
             lambda: bench.commands["Write scenario pack"].trigger(),
             "A PDF for each side, and one for the referee",
         )
-        fill(self.column, self.parts, self.text, self.complaint, self.pack)
+        fill(self.column, self.parts, self.text, self.error_label, self.pack)
 
     def refresh(self) -> None:
         board = self.document.committed
@@ -77,7 +77,7 @@ class BriefingPanel(Panel):
         if self.text.toPlainText() != (text := self._part.of(board.briefing)):
             with QSignalBlocker(self.text):
                 self.text.setPlainText(text)
-            self.complaint.say(None)
+            self.error_label.say(None)
         self.pack.setEnabled(viewer is None)
 
     def _choose(self, part: _BriefingPart) -> None:
@@ -91,7 +91,7 @@ class BriefingPanel(Panel):
         board = self.document.committed
         text = self.text.toPlainText()
         is_too_long = len(text) > MAX_PROSE
-        self.complaint.say(
+        self.error_label.say(
             f"this is not kept until it is cut to {MAX_PROSE:,} letters" if is_too_long else None
         )
         if not is_too_long:

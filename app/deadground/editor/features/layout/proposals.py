@@ -117,7 +117,7 @@ class ProposalDialog(Dialog):
         self.form = Form(self.change)
         self.form.setFixedWidth(_FORM_WIDTH)
         self.note = plain_label(wraps=True)
-        self.complaint = ErrorLabel()
+        self.error_label = ErrorLabel()
         self.bar = QProgressBar(maximum=100, textVisible=False)
         self.bar.setAccessibleName("Progress")
         self.bar.setFixedHeight(6)
@@ -125,9 +125,9 @@ class ProposalDialog(Dialog):
         self._accept = self.buttons.button(QDialogButtonBox.StandardButton.Ok)
         self._accept.setText("Use this table")
         self.pictures = QGridLayout()
-        for widget in (self.complaint, self.note):
+        for widget in (self.error_label, self.note):
             widget.setMaximumWidth(_FORM_WIDTH)
-        side = vbox(self.form, self.complaint, self.note, STRETCH)
+        side = vbox(self.form, self.error_label, self.note, STRETCH)
         fill(self.column, (hbox(side, (self.pictures, 1)), 1), self.bar)
 
     def fields(self) -> list[Field]:
@@ -153,13 +153,13 @@ class ProposalDialog(Dialog):
 
     def work(self, make: Callable[[Progress], Result], done: Callable[[Result], None]) -> None:
         """In place of any work that is running. A `MapError` is shown beside the options."""
-        self.complaint.say(None)
+        self.error_label.say(None)
         self._done = done
         self._result.ask(object(), lambda job: make(job.progress))
 
     def _finish(self) -> None:
         self.bar.reset()
-        self.complaint.say(self._result.error)
+        self.error_label.say(self._result.error)
         if not self._result.error:
             self._done(self._result.value)
 

@@ -75,12 +75,12 @@ class ViewPicture(QWidget):
         if options.view == "eye":
             if not observer:
                 raise MapError("Select a unit to look from its eye, or draw the ruler (R) to a target.")
-            return EyeView(self._subject(), viewport, observer, target, options.zoom)
+            return EyeView(self._scene(), viewport, observer, target, options.zoom)
         if not (observer and target):
             raise MapError("Select two units, or draw the ruler (R), to see the ground between them.")
-        subject = self._subject(is_lit=False)
+        scene = self._scene(is_lit=False)
         settle = not self._view.document.is_previewing
-        return SideView(subject, viewport, self._section.of(subject.context, observer, target, settle=settle))
+        return SideView(scene, viewport, self._section.of(scene.context, observer, target, settle=settle))
 
     def _ends(self) -> Sequence[Unit | None]:
         """The ruler's, or else the selected units, or else the line that a figure would follow."""
@@ -99,7 +99,7 @@ class ViewPicture(QWidget):
         view = self._view
         return () if "annotations" in view.options.hidden else (*view.board.annotations, *self._shared)
 
-    def _subject(self, *, is_lit: bool = True) -> PerspectiveScene:
+    def _scene(self, *, is_lit: bool = True) -> PerspectiveScene:
         view = self._view
         hidden = view.options.hidden
         context = view.document.context
@@ -121,7 +121,7 @@ class ViewPicture(QWidget):
         # The model holds the map and the overlay, so their ids stay theirs.
         key = id(view.board), id(self._bench.live.overlay), window, self.width(), view.selection
         look = key, options.theme, options.hidden, options.ruler
-        return self._cache.get("table", look, lambda: TableModel(self._subject(), window, self.width()))
+        return self._cache.get("table", look, lambda: TableModel(self._scene(), window, self.width()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self._view.theme

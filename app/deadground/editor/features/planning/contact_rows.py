@@ -1,4 +1,4 @@
-"""The rows of the Contacts panel: an enemy to each, or for a squad an enemy squad to each."""
+"""The rows of the Contacts panel: one for each enemy, or for each enemy squad when a squad is selected."""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple

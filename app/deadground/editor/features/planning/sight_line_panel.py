@@ -43,8 +43,8 @@ class _SectionView(QWidget):
             if line:
                 viewport = Viewport(0, 0, 1, self.width(), self.height())
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                subject = PerspectiveScene(view.document.context, view.theme.by_day)
-                SideView(subject, viewport, line).paint(painter)
+                scene = PerspectiveScene(view.document.context, view.theme.by_day)
+                SideView(scene, viewport, line).paint(painter)
 
 
 class SightLinePanel(Panel):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QListWidget, QVBoxLayout, QWidget
 
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save
-from deadground.editor.widgets.inputs import ChoiceBox, Switch, TextInput, hand_on_focus
+from deadground.editor.widgets.inputs import ChoiceBox, Switch, TextInput, transfer_focus
 from deadground.editor.widgets.layouts import fill, hbox, scroll_area
 from deadground.editor.widgets.messages import ErrorLabel, heading, plain_label, plain_tip
 from deadground.errors import MapError, located
@@ -52,8 +52,8 @@ class HouseRulesDialog(Dialog):
         self.pages.setFixedWidth(150)
         self._page = scroll_area()
         self._note = plain_label(wraps=True)
-        self.complaint = ErrorLabel()
-        fill(self.column, self.name, self._note, (hbox(self.pages, (self._page, 1)), 1), self.complaint)
+        self.error_label = ErrorLabel()
+        fill(self.column, self.name, self._note, (hbox(self.pages, (self._page, 1)), 1), self.error_label)
         buttons = {
             "Load…": self._load,
             "Save…": self._save,
@@ -103,7 +103,7 @@ class HouseRulesDialog(Dialog):
             column.addSpacing(8)
         column.addStretch()
         page.setParent(self._page.viewport())
-        hand_on_focus(old_inputs.values(), self.inputs.values())
+        transfer_focus(old_inputs.values(), self.inputs.values())
         # The old page may still be emitting its change signal.
         if old := self._page.takeWidget():
             old.setParent(self)
@@ -175,9 +175,9 @@ class HouseRulesDialog(Dialog):
         before = self.rules
         try:
             change()
-            self.complaint.say(None)
+            self.error_label.say(None)
         except MapError as error:
-            self.complaint.say(error)
+            self.error_label.say(error)
         keys = (*before.overrides, *self._overrides)
         if before.extends != self._extends or any(
             key.endswith(".use") and before.overrides.get(key) != self._overrides.get(key) for key in keys

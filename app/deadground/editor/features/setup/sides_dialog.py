@@ -21,8 +21,8 @@ from deadground.text.lengths import counted
 _NEW_SIDES = ("blue", "red", "green", "purple", "yellow", "grey")
 
 
-class _HeirDialog(Dialog):
-    """`heir` is the side that takes over the units and zones of one that is removed, or None."""
+class _ReassignDialog(Dialog):
+    """`successor` is the side that takes over the units and zones of one that is removed, or None."""
 
     def __init__(self, parent: QWidget, board: Board, side: str) -> None:
         super().__init__(parent, "Remove a side")
@@ -31,13 +31,13 @@ class _HeirDialog(Dialog):
         units = sum(isinstance(thing, Unit) for thing in members)
         counts = ((units, "unit"), (len(members) - units, "zone"))
         owned = " and ".join(counted(*count) for count in counts if count[0])
-        heirs = [
+        others = [
             (other.id, f"Give to {board.side(other.id).name}") for other in board.sides if other.id != side
         ]
-        self.heir: str | None = heirs[0][0]
-        choice = ChoiceBox("Its units and zones", partial(setattr, self, "heir"))
-        choice.offer([*heirs, (None, "Delete")])
-        choice.display(self.heir)
+        self.successor: str | None = others[0][0]
+        choice = ChoiceBox("Its units and zones", partial(setattr, self, "successor"))
+        choice.offer([*others, (None, "Delete")])
+        choice.display(self.successor)
         fill(self.column, plain_label(f"This side has {owned}.", wraps=True), choice)
 
 
@@ -52,9 +52,9 @@ class SidesDialog(Dialog):
             sides=tuple(declared.get(side) or Side(id=side) for side, _ in side_choices(board))
         )
         self._rows = QVBoxLayout()
-        self._complaint = ErrorLabel()
+        self._error_label = ErrorLabel()
         self._buttons: dict[str, tuple[QPushButton, QPushButton]] = {}
-        fill(self.column, self._rows, self._complaint, STRETCH)
+        fill(self.column, self._rows, self._error_label, STRETCH)
         for side in self.board.sides:
             self._add_row(side)
         self._refresh()
@@ -76,7 +76,7 @@ class SidesDialog(Dialog):
         self._buttons[side.id] = colour, remove
 
     def _refresh(self) -> None:
-        self._complaint.say(None)
+        self._error_label.say(None)
         for side, (colour, remove) in self._buttons.items():
             swatch = QPixmap(32, 32)
             swatch.fill(self._colour(side))
@@ -106,13 +106,13 @@ class SidesDialog(Dialog):
             self._change(side, colour=colour.name())
 
     def _remove(self, side: str, row: QWidget) -> None:
-        heir = None
+        successor = None
         if members_of(self.board, side):
-            dialog = _HeirDialog(self, self.board, side)
+            dialog = _ReassignDialog(self, self.board, side)
             if not dialog.ask():
                 return
-            heir = dialog.heir
-        self.board = without_side(self.board, side, heir)
+            successor = dialog.successor
+        self.board = without_side(self.board, side, successor)
         del self._buttons[side]
         row.hide()
         row.deleteLater()
@@ -122,6 +122,6 @@ class SidesDialog(Dialog):
         names = [self.board.side(side.id).name for side in self.board.sides]
         folded = [name.casefold() for name in names]
         if twice := next((name for name in names if folded.count(name.casefold()) > 1), None):
-            self._complaint.say(f"Two sides are called {twice}. Rename one, or remove one to join them.")
+            self._error_label.say(f"Two sides are called {twice}. Rename one, or remove one to join them.")
         else:
             super().accept()

@@ -131,7 +131,7 @@ class TerrainTypesDialog(Dialog):
             self.form.finish()
             change()
         except MapError as error:
-            self.form.complaint.say(error)
+            self.form.error_label.say(error)
 
     def _add(self, own: TypeDefinition, name: str) -> None:
         if len(self._types) >= MAX_TERRAIN_TYPES:
@@ -153,7 +153,7 @@ class TerrainTypesDialog(Dialog):
         self._fill(row)
 
     def accept(self) -> None:
-        if not self.form.finish() and self.form.complaint.isVisible():
+        if not self.form.finish() and self.form.error_label.isVisible():
             return
         types = {kind: own for kind, own in self._types if kind}
         for kind, own in self._types:
@@ -162,6 +162,6 @@ class TerrainTypesDialog(Dialog):
         try:
             self.board = with_own_types(self.board, types)
         except MapError as error:
-            self.form.complaint.say(error)
+            self.form.error_label.say(error)
         else:
             super().accept()

@@ -28,8 +28,8 @@ class Turns(QObject):
         self._bench = bench
         self._view = bench.view
         self._document = bench.document
-        self.player = QTimer(self, interval=_PLAY_MS)
-        self.player.timeout.connect(self._play_on)
+        self.timer = QTimer(self, interval=_PLAY_MS)
+        self.timer.timeout.connect(self._play_on)
         for signal in (bench.canvas.pressed, bench.document.game_changed, bench.closed):
             signal.connect(self.pause)
 
@@ -50,16 +50,16 @@ class Turns(QObject):
 
     def play_or_pause(self) -> None:
         """At the last turn, it plays from the start."""
-        if self.player.isActive():
+        if self.timer.isActive():
             self.pause()
             return
         if self._document.turn == self._document.last_turn:
             self._go_to(0)
-        self.player.start()
+        self.timer.start()
 
     def pause(self) -> None:
-        if self.player.isActive():
-            self.player.stop()
+        if self.timer.isActive():
+            self.timer.stop()
             self._bench.menus.refresh()
 
     def _play_on(self) -> None:
@@ -99,7 +99,7 @@ class Turns(QObject):
 
     @property
     def with_routes(self) -> list[Unit]:
-        """Those that lead the selection; with no unit selected, all that the viewer commands."""
+        """The selection's units that have a route to follow. With none selected, all of the viewer's."""
         board = self._document.committed
         units = self._view.selected_units or filter(self._view.can_edit, board.units)
         return leaders_among(board, (unit.id for unit in units))

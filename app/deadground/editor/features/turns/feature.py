@@ -55,7 +55,7 @@ def _stepping(bench: Workbench, turns: Turns) -> list[Command]:
             "P&lay the turns",
             turns.play_or_pause,
             enabled=lambda: document.last_turn,
-            checked=turns.player.isActive,
+            checked=turns.timer.isActive,
         ),
     ]
 

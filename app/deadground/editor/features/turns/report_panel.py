@@ -79,7 +79,7 @@ class ReportPanel(Panel):
 
 
 def save_battle_report(bench: Workbench, ending: str) -> None:
-    """The viewer's. A side's stops at the turn shown."""
+    """For the referee it covers every turn. For a viewing side it stops at the turn shown."""
     document = bench.document
     side = document.side
     turns = list(range((document.last_turn if side is None else document.turn) + 1))

@@ -66,7 +66,7 @@ class TurnStrip(QWidget):
         return self._buttons[command]
 
     def _routes_button(self) -> QToolButton:
-        """Unlike the command, it goes beyond the selection: the last route drawn is always selected."""
+        """Unlike the command, it also takes unselected units, since the last one routed is still selected."""
         name = "Turn routes into moves"
         tip = "A move a turn along every route that has no moves yet"
         picture = self._bench.commands[name].icon()

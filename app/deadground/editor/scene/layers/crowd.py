@@ -62,7 +62,7 @@ class _CrowdPicture(LayerPicture):
     def __init__(
         self, look: UnitLook, units: tuple[Unit, ...], space: LabelPlacer, viewport: Viewport, ratio: float
     ) -> None:
-        """It takes over `space`."""
+        """It places its labels in `space`, and keeps that as `taken`."""
         started = time.thread_time()
         super().__init__(viewport, ratio)
         self._board, self._theme, self._marks, ink, has_labels = look

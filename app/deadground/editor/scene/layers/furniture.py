@@ -29,8 +29,8 @@ class Furniture:
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         view = self._view
         board = view.board
-        subject = view.theme, view.options.hidden, board.scale, board.attribution, board.place
-        self._picture.show(painter, subject, self._paint_afresh)
+        key = view.theme, view.options.hidden, board.scale, board.attribution, board.place
+        self._picture.show(painter, key, self._paint_afresh)
 
     def _paint_afresh(self, painter: QPainter, viewport: Viewport) -> list[QRectF]:
         view = self._view

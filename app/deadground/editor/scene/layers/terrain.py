@@ -149,7 +149,7 @@ class TerrainItem(MapItem):
             picture.show(painter, viewport)
 
     def _bring_up_to_date(self, picture: _TerrainPicture) -> bool:
-        """Tints depend a little on neighbours, so a quick map is painted anew after an edit."""
+        """False if it must be painted anew. A quick map is after each edit, as tints depend on neighbours."""
         return self._patch(picture) and (
             picture.seconds > QUICK_SECONDS or not picture.is_patched or self._view.document.is_previewing
         )

@@ -1,4 +1,4 @@
-"""The units' items: one for each, or for each in hand and one for the crowd; and the words over them."""
+"""The units' items and labels. On a crowded map, only selected and watched units get their own items."""
 
 from dataclasses import replace
 from functools import partial

@@ -7,7 +7,7 @@ from deadground.analysis.checks.fairness import change_rows
 from deadground.analysis.layout.balance import Balanced, after_moves
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.pages.base import CheckPage, waiting_for
-from deadground.editor.features.checking.pages.fairness import figure_columns, states_of
+from deadground.editor.features.checking.pages.fairness import number_columns, states_of
 from deadground.editor.features.checking.pages.table import Table
 from deadground.editor.features.checking.pages.zones import ZonesButton
 from deadground.editor.widgets.layouts import fill
@@ -52,7 +52,7 @@ class BalancePage(CheckPage):
             heading, *rows = change_rows(board, trial.before, trial.after)
             states = states_of(board, trial.after)
             self.table.display(
-                figure_columns(heading[1:]), [[*row, state] for row, state in zip(rows, states, strict=True)]
+                number_columns(heading[1:]), [[*row, state] for row, state in zip(rows, states, strict=True)]
             )
         else:
             self.table.display((), [], waiting_for(checker.trial) if found else self.waiting)

@@ -92,8 +92,8 @@ class ComparePage(CheckPage):
         self.checker.other_rules = other.rules
         self.checker.other_conditions = other.conditions
         self.checker.clear_overlay()
-        self.checker.keep_up()
+        self.checker.refresh()
 
     def _choose_side(self, side: str) -> None:
         self.checker.compared_side = side
-        self.checker.keep_up()
+        self.checker.refresh()

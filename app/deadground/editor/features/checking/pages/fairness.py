@@ -13,7 +13,7 @@ from deadground.model.board import Board
 _NO_ZONES = "Fairness is weighed between deployment zones. Add a standard pair, or press Z and draw them."
 
 
-def figure_columns(sides: Sequence[str]) -> list[TableColumn]:
+def number_columns(sides: Sequence[str]) -> list[TableColumn]:
     """For rows of a title, a value for each side, and last a word for the row's icon."""
     numbers = (TableColumn(name, itemgetter(place), is_number=True) for place, name in enumerate(sides, 1))
     return [TableColumn("Measure", itemgetter(0), icon=itemgetter(-1)), *numbers]
@@ -64,7 +64,7 @@ class FairnessPage(CheckPage):
         self.summary.setText(
             f"These numbers are from before your last edit. {self.waiting}" if is_stale else usual
         )
-        columns = [*figure_columns(heading[1:-1]), TableColumn(heading[-1], itemgetter(-2))]
+        columns = [*number_columns(heading[1:-1]), TableColumn(heading[-1], itemgetter(-2))]
         self.table.display(
             columns, [[*row, state] for row, state in zip(rows, states, strict=True)], is_stale=is_stale
         )

@@ -80,7 +80,7 @@ class ExportCommands:
         self._output = dialog.output
         self._layout = dialog.output.layout or self._layout
         if dialog.destination is not None:
-            self._send(dialog.order, dialog.destination)
+            self._send(dialog.export, dialog.destination)
         return dialog
 
     def _write(self, figure: Callable[[], Figure], output: Output, path: Path) -> None:
@@ -91,15 +91,15 @@ class ExportCommands:
         output = self._output.replace(layout=None)
         self._send(ExportJob.of(self._document, figure, output), "clipboard")
 
-    def _send(self, order: ExportJob, destination: Destination) -> None:
+    def _send(self, export: ExportJob, destination: Destination) -> None:
         bench = self._bench
         if isinstance(destination, Path):
             done = partial(self._say, f"Wrote {destination}.")
-            bench.jobs.add(f"Writing {destination.name}", partial(order.write, destination), done)
+            bench.jobs.add(f"Writing {destination.name}", partial(export.write, destination), done)
         elif destination == "clipboard":
-            bench.jobs.add("Copying the picture", order.image, lambda drawn: self._clip(*drawn))
+            bench.jobs.add("Copying the picture", export.image, lambda drawn: self._clip(*drawn))
         else:
-            bench.jobs.add("Printing", partial(order.print_on, destination), partial(self._say, "Printed."))
+            bench.jobs.add("Printing", partial(export.print_on, destination), partial(self._say, "Printed."))
 
     def _clip(self, image: QImage, pages: list[Page]) -> None:
         QGuiApplication.clipboard().setImage(image)

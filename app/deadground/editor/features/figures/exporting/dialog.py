@@ -33,7 +33,7 @@ _SHARE_OF_WINDOW = 0.85
 
 
 class ExportDialog(Dialog):
-    """`areas` are the frames on offer, by name. Once accepted, `order` is to go to `destination`."""
+    """`areas` are the frames on offer, by name. Once accepted, send `export` to `destination`."""
 
     previews = True
 
@@ -58,7 +58,7 @@ class ExportDialog(Dialog):
         self.preview = PagePreview()
         self.preview.drawn.connect(self._describe)
         self.summary = plain_label()
-        self.complaint = ErrorLabel()
+        self.error_label = ErrorLabel()
         self._left_out = LeftOut()
         self.sheet = QSpinBox(prefix="Sheet ", minimum=1)
         self.sheet.setAccessibleName("Sheet")
@@ -78,7 +78,12 @@ class ExportDialog(Dialog):
         # A dozen panels are more than a small screen holds.
         forms = scroll_area(
             vbox(
-                self.figure_form, self.output_form, self.complaint, STRETCH, margins=(0, 0, 6, 0), spacing=14
+                self.figure_form,
+                self.output_form,
+                self.error_label,
+                STRETCH,
+                margins=(0, 0, 6, 0),
+                spacing=14,
             )
         )
         forms.setFixedWidth(_FORM_WIDTH)
@@ -94,7 +99,7 @@ class ExportDialog(Dialog):
         return button
 
     @property
-    def order(self) -> ExportJob:
+    def export(self) -> ExportJob:
         return ExportJob.of(self._bench.document, self.figure, self.output)
 
     def _set_figure(self, figure: Figure) -> None:
@@ -117,7 +122,7 @@ class ExportDialog(Dialog):
         self.print_button.setVisible(bool(layout))
         self.save_button.setText("Save as PDF…" if layout else "Save…")
         (self.print_button if layout else self.save_button).setDefault(True)
-        self.preview.display(self.order)
+        self.preview.display(self.export)
         self._describe()
 
     def _describe(self) -> None:
@@ -132,7 +137,7 @@ class ExportDialog(Dialog):
             except MapError as error:
                 refusal = error
         self.summary.setText(text)
-        self.complaint.say(refusal)
+        self.error_label.say(refusal)
         for button in (self.copy_button, self.print_button, self.save_button):
             button.setEnabled(not (refusal or self.preview.problem))
         if pages or self.preview.problem:
@@ -158,7 +163,7 @@ class ExportDialog(Dialog):
             self._send(path)
 
     def _print(self) -> None:
-        printer = self.order.printer()
+        printer = self.export.printer()
         dialog = QPrintDialog(printer, self)
         dialog.setMinMax(1, len(self.preview.pages) or MOST_TILES)
         is_accepted = dialog.exec()

@@ -12,7 +12,7 @@ from deadground.editor.background.derived import Derived, Job
 from deadground.editor.background.timers import single_shot
 from deadground.editor.features.figures.export_job import ExportJob
 from deadground.editor.widgets.messages import ErrorLabel, sentence
-from deadground.editor.widgets.task_bar import PATIENCE_MS
+from deadground.editor.widgets.task_bar import SHOW_AFTER_MS
 from deadground.render.export.output import left_out_in_words, no_room_in_words
 from deadground.render.export.page import Page
 from deadground.render.export.writers.png import image_of
@@ -30,9 +30,9 @@ class _Drawn(NamedTuple):
     image: QImage
 
 
-def _draw(order: ExportJob, pages: Sequence[Page], number: int, room: QSize, job: Job) -> _Drawn:
-    """`pages` are the order's, if they are known."""
-    pages = pages or order.pages(cache=job.cache)
+def _draw(export: ExportJob, pages: Sequence[Page], number: int, room: QSize, job: Job) -> _Drawn:
+    """`pages` are empty unless they have already been composed."""
+    pages = pages or export.pages(cache=job.cache)
     page = pages[min(number, len(pages) - 1)]
     zoom = min(room.width() / page.width, room.height() / page.height)
     size = max(1, round(page.width * zoom)), max(1, round(page.height * zoom))
@@ -48,15 +48,15 @@ class PagePreview(QWidget):
         super().__init__()
         self._drawn = Derived[_Drawn](self)
         self._drawn.arrived.connect(self._finish)
-        self._order: ExportJob | None = None
-        # Empty until the order has been drawn.
+        self._export: ExportJob | None = None
+        # Empty until the export has been drawn.
         self.pages: Sequence[Page] = ()
         self.number = 0
         self.problem = ""
         self.image = QImage()
         self._is_slow = False
         self._soon = single_shot(self, _PAUSE_MS, self._start)
-        self._patience = single_shot(self, PATIENCE_MS, self._fade)
+        self._delay = single_shot(self, SHOW_AFTER_MS, self._fade)
         self.setAccessibleName("Preview")
         self.setMinimumSize(200, 160)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -64,9 +64,9 @@ class PagePreview(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(720, 620)
 
-    def display(self, order: ExportJob) -> None:
-        if order != self._order:
-            self._order = order
+    def display(self, export: ExportJob) -> None:
+        if export != self._export:
+            self._export = export
             self.pages = ()
             self.problem = ""
             self._start()
@@ -77,17 +77,17 @@ class PagePreview(QWidget):
 
     def _start(self) -> None:
         self._soon.stop()
-        if self._order and self.isVisible():
+        if self._export and self.isVisible():
             room = self.size().shrunkBy(QMargins() + _MARGIN) * self.devicePixelRatioF()
-            self._drawn.ask(object(), partial(_draw, self._order, self.pages, self.number, room))
-            self._patience.start()
+            self._drawn.ask(object(), partial(_draw, self._export, self.pages, self.number, room))
+            self._delay.start()
 
     def _fade(self) -> None:
         self._is_slow = True
         self.update()
 
     def _finish(self) -> None:
-        self._patience.stop()
+        self._delay.stop()
         self.pages, self.image = self._drawn.value or ((), QImage())
         self.problem = sentence(self._drawn.error) if self._drawn.error else ""
         self.image.setDevicePixelRatio(self.devicePixelRatioF())
