@@ -47,10 +47,12 @@ def flush():
 
 
 def is_at_rest(window):
-    """Painting may start more work, so the window paints first."""
-    flush()
-    flush()
-    return window.canvas.live.is_settled and not any(one.is_busy for one in background_work(window))
+    """An answer may show widgets, and painting them may start more work, so it must stay idle for a while."""
+    for _ in range(3):
+        flush()
+        if not window.canvas.live.is_settled or any(one.is_busy for one in background_work(window)):
+            return False
+    return True
 
 
 def push(parent, name):
