@@ -53,7 +53,7 @@ def against_embree(board):
 
     def ours():
         return np.concatenate(
-            [sees(context, unit, unit, *places[sides != unit.side].T) for unit in board.units]
+            [sees(context, unit, unit, places[sides != unit.side]) for unit in board.units]
         )
 
     agreeing = np.mean(theirs() == ours())
