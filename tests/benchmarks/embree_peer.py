@@ -52,9 +52,7 @@ def against_embree(board):
         return scene.run(origins, ways, np.ones(len(ways), np.float32), query="OCCLUDED") == -1
 
     def ours():
-        return np.concatenate(
-            [sees(context, unit, unit, places[sides != unit.side]) for unit in board.units]
-        )
+        return np.concatenate([sees(context, unit, unit, places[sides != unit.side]) for unit in board.units])
 
     agreeing = np.mean(theirs() == ours())
     return {
