@@ -126,9 +126,8 @@ def _figures(whole: Board, before: Board, after: Board, intelligence: Intelligen
         for figure in after.figures[len(own) :]
     )
     figures = (*filter(None, (edited.get(id(figure), figure) for figure in whole.figures)), *added)
-    if len({figure.name for figure in figures}) < len(figures) and len(
-        kept.keys() - {one.name for one in own}
-    ):
+    new_names = kept.keys() - {one.name for one in own}
+    if new_names and len({figure.name for figure in figures}) < len(figures):
         raise MapError("a figure cannot have that name; choose another")
     names = {true.name: new.name if new else None for true, new in zip(own, in_place, strict=False)}
     return tuple(figure.with_panels_renamed(names) for figure in figures)

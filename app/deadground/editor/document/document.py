@@ -17,7 +17,7 @@ from deadground.model.changes import MapChange
 from deadground.model.edits.validation import require_within_limits
 from deadground.model.forces.units import Unit
 from deadground.model.turns.recording import played, recorded
-from deadground.model.turns.timeline import Timeline, every_thing, sharing
+from deadground.model.turns.timeline import Timeline, every_unit, sharing
 from deadground.render.terrain.pieces import follow_change
 from deadground.rules.context import RulesContext
 
@@ -264,7 +264,7 @@ class Document(QObject):
     def _ask_intelligence(self, side: str) -> None:
         game = self.whole_game
         turn = self.turn
-        looks = sum(unit.side == side for unit in self._whole.units) * (turn + 1)
+        looks = len(self._whole.units_of(side)) * (turn + 1)
         self.intelligence.ask(
             (game, turn),
             lambda job: intelligence_of(ContactLog(game, job.cache), side, turn),
@@ -287,8 +287,7 @@ class Document(QObject):
                 terrain=sharing(known.terrain, left.terrain), units=sharing(known.units, left.units)
             )
             # Nothing new may take a hidden id. Made-up ids start with their side, so they never meet one.
-            units = [thing for thing in every_thing(self.whole_game) if isinstance(thing, Unit)]
-            hidden = [name for unit in units for name in (unit.id, unit.group) if name]
+            hidden = [name for unit in every_unit(self.whole_game) for name in (unit.id, unit.group) if name]
             groups = [group.id for group in self.whole_game.groups]
             self.committed = known.knowing_ids(frozenset((*self.game.taken_ids, *hidden, *groups)))
         change = self._step_to(self.committed)

@@ -19,7 +19,7 @@ from deadground.formats.exchange.job import ImportJob
 from deadground.formats.exchange.pieces import PieceMaker
 from deadground.limits import MAX_LEVEL
 from deadground.model.board import Board
-from deadground.model.geometry import Bounds, as_ring, polygons_of, traced_area
+from deadground.model.geometry import Bounds, as_ring, multipolygon_of, traced_area
 from deadground.model.terrain.surveyed import SurveyedGround
 from deadground.text.lengths import format_number
 from deadground.text.words import choose
@@ -185,7 +185,7 @@ def _simplified(
             rough = shapely.simplify(shapely.MultiPolygon(kept), tolerance, preserve_topology=False)
             # Cut to the level before it, since simplifying may push an outline across its neighbour.
             area = shapely.make_valid(rough, method="structure", keep_collapsed=False) & below[level > 0]
-            areas[level] = below[level > 0] = shapely.MultiPolygon(polygons_of(area))
+            areas[level] = below[level > 0] = multipolygon_of(area)
             specks += dropped
         edges = int(shapely.get_num_coordinates(list(areas.values())).sum()) if areas else 0
         budget = min(job.edge_budget, _MOST_EDGES)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats, Ints, changes, indices_of
-from deadground.model.geometry import polygons_of
+from deadground.model.geometry import multipolygon_of, polygons_of
 from deadground.render.perspective.camera import Camera
 from deadground.render.perspective.decals import Decal
 from deadground.render.perspective.facets import lit, paint_polygons
@@ -46,7 +46,7 @@ def _sheets(decals: Iterable[Decal], within: BaseGeometry, height: float) -> lis
     sheets = []
     for decal in decals:
         part = decal.shape & within
-        rings = lines_of(part if decal.width else shapely.MultiPolygon(polygons_of(part)))
+        rings = lines_of(part if decal.width else multipolygon_of(part))
         if rings and decal.colour.alpha():
             points = np.concatenate(rings)
             starts = np.cumsum([0, *map(len, rings[:-1])])

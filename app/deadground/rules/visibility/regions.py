@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import as_ring, polygons_of
+from deadground.model.geometry import as_ring, multipolygon_of, polygons_of
 from deadground.model.terrain.types import Effect
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
@@ -159,4 +159,4 @@ def _vantage_points(context: RulesContext, area: BaseGeometry, count: int, *, dr
 def on_table(region: Region, size: tuple[float, float]) -> BaseGeometry:
     shape = region.shape
     table = shapely.box(0, 0, *size)
-    return shape if table.covers(shape) else shapely.MultiPolygon(polygons_of(shape.intersection(table)))
+    return shape if table.covers(shape) else multipolygon_of(shape.intersection(table))

@@ -12,7 +12,7 @@ from deadground.caching import cached_property
 from deadground.errors import MapError
 from deadground.limits import MAX_COORDINATE
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import covers_xy, polygons_of
+from deadground.model.geometry import covers_xy, multipolygon_of
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 from deadground.rules.visibility.points import seen_by_any
@@ -66,7 +66,7 @@ class View:
         if len(self._fans) == 1 and (dead := self._fans[0].ground().dead) is not None:
             return self._on_table([dead])
         faced = self._on_table([fan.outline(fan.passing("arc")) for fan in self._fans])
-        return shapely.MultiPolygon(polygons_of(faced - self.seen))
+        return multipolygon_of(faced - self.seen)
 
     def _on_table(self, regions: Sequence[Region]) -> BaseGeometry:
         shapes = [on_table(region, self._context.board.size) for region in regions]

@@ -8,7 +8,7 @@ from shapely.geometry.base import BaseGeometry
 from deadground.arrays import Floats, indices_of
 from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import polygons_of, prepared
+from deadground.model.geometry import multipolygon_of, prepared
 from deadground.model.terrain.types import Effect
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.measure import base_reach
@@ -95,6 +95,4 @@ def grown_by_base(context: RulesContext, seen: BaseGeometry, target: Unit, draft
 
 
 def _areas(shape: BaseGeometry) -> BaseGeometry:
-    return shapely.make_valid(
-        shapely.MultiPolygon(polygons_of(shape)), method="structure", keep_collapsed=False
-    )
+    return shapely.make_valid(multipolygon_of(shape), method="structure", keep_collapsed=False)
