@@ -1,9 +1,12 @@
 import pytest
 
 from deadground import MapError, at_turn
+from deadground.model.edits.transforms import rescaled
 from deadground.model.turns.paths import route_from
 from deadground.model.turns.plans import planned
+from deadground.model.turns.recording import recorded
 from deadground.model.turns.schedule import with_turn_after, without_turn
+from deadground.model.turns.timeline import Timeline
 from deadground.model.turns.trails import trails_on
 from tests.boards import box, make_board
 
@@ -90,3 +93,40 @@ def test_removing_a_turn_leaves_no_later_entry_dangling_and_no_id_used_twice():
     turns = [{"add": {"terrain": [smoke]}, "remove": ["a"]}, {"remove": ["s"], "add": {"units": [WALKER]}}]
     [left] = without_turn(make_board(units=[WALKER], turns=turns), 1).checked().turns
     assert (left.remove, [thing.id for thing in left.added]) == (("a",), ["a"])
+
+
+def paths(game, turn=1):
+    return {move.now.id: move.path for move in Timeline.of(game).moves(turn)}
+
+
+def test_following_a_route_records_the_corners_of_leader_and_followers():
+    game = planned(
+        make_board(units=[WALKER | {"group": "g"}, {"id": "b", "group": "g", "at": [0, 20], "move": 100}]),
+        0,
+        ["a"],
+    )
+    assert [turn.moves["a"].get("via") for turn in game.turns] == [None, ((150, 0),), None]
+    assert paths(game, 2)["b"] == ((100, 20), (150, 20), (150, 70))
+
+
+def detour(**move):
+    return make_board(units=[{"id": "a", "at": [0, 0]}], turns=[{"moves": {"a": move}}, {}])
+
+
+def test_via_is_the_way_on_its_own_turn_even_there_and_back():
+    game = detour(via=[[0, 90]])
+    assert (paths(game), paths(game, 2)) == ({"a": ((0, 0), (0, 90), (0, 0))}, {})
+    assert [at_turn(game, turn).unit("a").movement for turn in (1, 2)] == ["slow", "still"]
+    assert paths(rescaled(game, 2))["a"][1] == (0, 180)
+    with pytest.raises(MapError, match=r'"a": via\[0\]'):
+        detour(via=[0, 90])
+
+
+@pytest.mark.parametrize(
+    ("at", "via"), [((80, 93), [(0, 90)]), ((0, 50), []), ((300, 300), []), ((0, 0), None)]
+)
+def test_a_unit_that_is_moved_again_keeps_the_corners_that_are_still_on_its_way(at, via):
+    game = detour(at=[100, 90], via=[[0, 90]])
+    before = at_turn(game, 1)
+    moved = recorded(game, 1, before, before.replacing([before.unit("a").replace(at=at)]))
+    assert paths(moved) == ({} if via is None else {"a": ((0, 0), *via, at)})

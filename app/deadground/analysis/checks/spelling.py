@@ -4,13 +4,11 @@ from collections.abc import Iterator
 
 from deadground.analysis.checks.findings import Finding
 from deadground.analysis.sampling.survey import Survey
-from deadground.model.forces.units import Unit
 from deadground.model.records import Record
-from deadground.model.terrain.pieces import Piece
+from deadground.model.scenario.turn import MOVE_FIELDS
 from deadground.text.words import misspelling_of, quoted
 
 _LONGEST_PLACE = 200
-_MOVABLE = Unit.model_fields.keys() | Piece.model_fields.keys()
 
 
 def misspelt_fields(survey: Survey) -> Iterator[Finding]:
@@ -24,8 +22,8 @@ def misspelt_fields(survey: Survey) -> Iterator[Finding]:
             yield _finding(thing.label, (thing.id,), place, meant)
     for number, turn in enumerate(board.turns, 1):
         for name, fields in turn.moves.items():
-            for field in sorted(fields.keys() - _MOVABLE):
-                if known := misspelling_of(field, _MOVABLE):
+            for field in sorted(fields.keys() - MOVE_FIELDS):
+                if known := misspelling_of(field, MOVE_FIELDS):
                     yield _finding(f"Turn {number}", (name,), f"moves.{name}.{field}", known)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from deadground.analysis.checks.findings import Finding
 from deadground.analysis.sampling.survey import Survey
-from deadground.model.turns.paths import is_too_far, length_of, path_between
+from deadground.model.turns.paths import is_too_far, length_of
 from deadground.model.turns.timeline import Timeline
 from deadground.text.words import quoted, suggestion
 
@@ -31,8 +31,8 @@ def moves_too_far(survey: Survey) -> Iterator[Finding]:
     show = survey.board.scale.show
     found = set()
     for number in range(1, timeline.last + 1):
-        for before, after in timeline.moves(number):
-            if after.id not in found and is_too_far(after, path := path_between(before, after)):
+        for _, after, path in timeline.moves(number):
+            if after.id not in found and is_too_far(after, path):
                 found.add(after.id)
                 lengths = f"{show(length_of(path))} on turn {number}, with a move of {show(after.move or 0)}"
                 yield Finding("moved-too-far", f"{after.label}: {lengths}.", (after.id,), spot=after.at)

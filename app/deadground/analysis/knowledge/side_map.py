@@ -46,7 +46,9 @@ def side_map(
             *intelligence.markers,
         ),
         viewer=Viewer(side=side, turn=turn).replace(
-            moved=tuple(was for was, _ in timeline.moves(turn) if was.side == side)
+            moved=tuple(
+                was.replace(route=path[1:]) for was, _, path in timeline.moves(turn) if was.side == side
+            )
         ),
     )
     return _with_sides(known, game, (side, *intelligence.sides))

@@ -90,7 +90,7 @@ def shifted_moves(turn: Turn, shift: Affine) -> Turn:
             return shift.point(value)
         if name == "holes":
             return tuple(map(shift.ring, value))
-        return shift.ring(value) if name in ("route", "points") and isinstance(value, tuple) else value
+        return shift.ring(value) if name in ("route", "via", "points") and isinstance(value, tuple) else value
 
     moves = {
         thing: {name: shifted(name, value) for name, value in fields.items()}
@@ -148,8 +148,9 @@ def rescaled(board: Board, factor: float) -> Board:
             fields["width"] = grown(fields["width"])
         if base := fields.get("base"):
             fields["base"] = base.scaled(factor)
-        if isinstance(fields.get("points"), tuple):
-            fields["points"] = affine.ring(fields["points"])
+        for name in ("via", "points"):
+            if isinstance(fields.get(name), tuple):
+                fields[name] = affine.ring(fields[name])
         if "holes" in fields:
             fields["holes"] = tuple(map(affine.ring, fields["holes"]))
         return fields

@@ -31,7 +31,10 @@ ContactMarkers = Annotated[tuple[ContactMarker, ...], Field(max_length=2 * MAX_U
 
 
 class Viewer(Record):
-    """The side whose knowledge a map holds, and on which turn. `moved` has its movers a turn earlier."""
+    """The side whose knowledge a map holds, and on which turn.
+
+    `moved` has its movers as they were a turn earlier, each with the way that it then went as its route.
+    """
 
     side: Text
     turn: TurnNumber = 0

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, field_validator
 
 from deadground.errors import MapError, located
-from deadground.limits import MAX_PIECES, MAX_UNITS
+from deadground.limits import MAX_PIECES, MAX_UNITS, MAX_VIA
 from deadground.model.forces.units import Unit
 from deadground.model.records import Id, Record, Ring, Text, in_own_case
 from deadground.model.scenario.checks import some_conditions
@@ -16,10 +16,11 @@ from deadground.text.words import quoted
 Fields = dict[str, Any]
 
 
-_MOVABLE = frozenset((*Unit.model_fields, *Piece.model_fields))
+MOVE_FIELDS = frozenset((*Unit.model_fields, *Piece.model_fields, "via"))
 
 
-class _Outline(Record):
+class _Rings(Record):
+    via: Annotated[Ring, Field(max_length=MAX_VIA)] = ()
     points: Ring = ()
     holes: tuple[Ring, ...] = ()
 
@@ -30,7 +31,7 @@ class Additions(Record):
 
 
 class Turn(Record):
-    """`moves` has the fields that change, by the id of a unit or a piece."""
+    """`moves` has the fields that change, by the id of a unit or a piece, and a unit's `via`."""
 
     name: Text = ""
     moves: Annotated[dict[Id, Fields], Field(max_length=2 * MAX_UNITS)] = Field(default={})
@@ -43,18 +44,18 @@ class Turn(Record):
     def _checked_moves(cls, moves: dict[str, Fields]) -> dict[str, Fields]:
         checked = {}
         for name, fields in moves.items():
-            fields = in_own_case(fields, _MOVABLE)
+            fields = in_own_case(fields, MOVE_FIELDS)
             with located(quoted(name)):
                 if fixed := fields.keys() & {"id", "arrives"}:
                     raise MapError(f"{min(fixed)}: cannot change from turn to turn")
                 # It may be a unit's or a piece's. A unit's `points` are its cost, and a piece's its outline.
-                rings = {key: fields[key] for key in _Outline.model_fields if key in fields}
+                rings = {key: fields[key] for key in _Rings.model_fields if key in fields}
                 if not isinstance(rings.get("points", ()), list | tuple):
                     del rings["points"]
                 rest = {key: value for key, value in fields.items() if key not in rings}
-                outline = _Outline.read(rings)
+                read = _Rings.read(rings)
                 unit = Unit.read({"id": name, "at": (0, 0), **rest})
-            values = vars(unit) | {key: getattr(outline, key) for key in rings}
+            values = vars(unit) | {key: getattr(read, key) for key in rings}
             checked[name] = {field: values.get(field, given) for field, given in fields.items()}
         return checked
 

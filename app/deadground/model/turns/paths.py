@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from deadground.model.forces.units import Unit
 from deadground.model.records import Point, Ring
+from deadground.model.scenario.turn import Fields
 
 # A unit is on its route within its own radius of it, or within this share of the way that it has come.
 _SLACK = 0.1
@@ -51,8 +52,22 @@ def route_from(unit: Unit, at: Point) -> Ring:
     return unit.route[leg:]
 
 
-def path_between(before: Unit, after: Unit) -> Ring:
-    """The way that it went: along its route if it kept to that, or else straight."""
+def path_between(before: Unit, after: Unit, move: Fields) -> Ring:
+    """The way that it went: by its move's `via`, or else along its route if it kept to that, or straight."""
+    if "via" not in move:
+        return _along_route(before, after)
+    return redirected(before, (before.at, *move["via"], move.get("at", before.at)), after.at)
+
+
+def redirected(unit: Unit, path: Ring, at: Point) -> Ring:
+    """The unit's path with its end moved to `at`. It keeps the corners that are still on the way."""
+    if at == path[-1]:
+        return path
+    walker = unit.replace(route=(*path[1:], *route_from(unit, path[-1])))
+    return _along_route(walker, walker.replace(at=at, route=route_from(walker, at)))
+
+
+def _along_route(before: Unit, after: Unit) -> Ring:
     passed = len(before.route) - len(after.route)
     if passed <= 0 or before.route[passed:] != after.route:
         return before.at, after.at

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, combinations, islice, pairwise
+from itertools import chain, combinations, islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from deadground.errors import MapError
@@ -14,21 +14,22 @@ from deadground.model.forces.units import Unit
 from deadground.model.geometry import bearing_to
 from deadground.model.records import Point, Ring
 from deadground.model.scenario.turn import Fields, Turn
-from deadground.model.turns.paths import length_of, route_from
+from deadground.model.turns.paths import is_too_far, length_of, route_from
 from deadground.model.turns.timeline import Timeline
 
 _ENDLESS = 1e9
 _HAIR = 1e-3
 _MOST_TURNS_CLOSING_UP = 3
-_PLANNED = ("at", "facing", "route")
+_PLANNED = ("at", "via", "facing", "route")
 
 
 class Waypoint(NamedTuple):
-    """The end of one turn's move: the way that the unit then faces, and what is left of its route."""
+    """The end of one turn's move: its facing then, what is left of its route, and the corners on the way."""
 
     at: Point
     facing: float
     route: Ring
+    via: Ring
 
 
 def followers_of(board: Board, leader: Unit) -> list[Unit]:
@@ -57,17 +58,22 @@ def halts(unit: Unit, pace: float) -> Iterator[Waypoint]:
     made = 1
     behind = 0.0
     facing = unit.facing
+    via: list[Point] = []
     for leg, (start, end) in enumerate(pairwise((unit.at, *unit.route))):
         if not (long := math.dist(start, end)):
             continue
         facing = round(bearing_to(start, end), 1)
+        halted_at = None
         while made < count and made * pace <= behind + long:
             share = (made * pace - behind) / long
             x, y = (round(one + share * (other - one), 4) for one, other in zip(start, end, strict=True))
-            yield Waypoint((x, y), facing, unit.route[leg + ((x, y) == end) :])
+            yield Waypoint((x, y), facing, unit.route[leg + ((x, y) == end) :], tuple(via))
+            via = []
+            halted_at = (x, y)
             made += 1
+        via += [end] * (end != halted_at)
         behind += long
-    yield Waypoint(unit.route[-1], facing, ())
+    yield Waypoint(unit.route[-1], facing, (), tuple(via[:-1]))
 
 
 def planned(game: Board, turn: int, ids: Iterable[str]) -> Board:
@@ -86,9 +92,8 @@ def planned(game: Board, turn: int, ids: Iterable[str]) -> Board:
         turns += [Turn.model_construct()] * (turn + len(ranks) - len(turns))
         _write(turns, turn, leader.id, list(_leading(leader, stops)))
         for number, unit in enumerate(followers):
-            _write(
-                turns, turn, unit.id, [{"at": places[number], "facing": facing} for places, facing in ranks]
-            )
+            own = [(places[number], facing) for places, facing in ranks]
+            _write(turns, turn, unit.id, list(_beside(leader, stops, unit, own)))
     return game.replace(turns=tuple(turns))
 
 
@@ -103,10 +108,27 @@ def leaders_among(board: Board, ids: Iterable[str]) -> list[Unit]:
 
 
 def _leading(unit: Unit, stops: Sequence[Waypoint]) -> Iterator[Fields]:
-    for at, facing, route in stops:
+    for at, facing, route, via in stops:
         # A route is used up unasked, but one that crosses itself could be used up to the wrong place.
-        yield {"at": at, "facing": facing} | ({} if route_from(unit, at) == route else {"route": route})
+        yield _move(at, facing, via) | ({} if route_from(unit, at) == route else {"route": route})
         unit = unit.replace(at=at, route=route)
+
+
+def _move(at: Point, facing: float, via: Ring) -> Fields:
+    return {"at": at, "facing": facing} | ({"via": via} if via else {})
+
+
+def _beside(
+    leader: Unit, stops: Sequence[Waypoint], unit: Unit, places: Sequence[tuple[Point, float]]
+) -> Iterator[Fields]:
+    """A follower's moves. It rounds its leader's corners, unless wheeling leaves it no time for that."""
+    led_from = leader.at
+    start = unit.at
+    for stop, (at, facing) in zip_longest(stops[: len(places)], places):
+        via = tuple(_shifted(corner, led_from, start) for corner in stop.via) if stop else ()
+        yield _move(at, facing, () if is_too_far(unit, (start, *via, at)) else via)
+        led_from = stop.at if stop else led_from
+        start = at
 
 
 def _following(
@@ -122,7 +144,7 @@ def _following(
     was = leader.at
     heading = heading_of(group)
     wheels = any(unit.type != "infantry" for unit in group)
-    for step, (at, facing, _) in enumerate(chain(stops, [*stops[-1:]] * _MOST_TURNS_CLOSING_UP)):
+    for step, (at, facing, _, _) in enumerate(chain(stops, [*stops[-1:]] * _MOST_TURNS_CLOSING_UP)):
         ahead = [_shifted(place, was, at) for place in places]
         if wheels:
             turned = rotation(facing - heading, leader.at)

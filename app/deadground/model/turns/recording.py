@@ -14,7 +14,7 @@ from deadground.model.records import Record, differences
 from deadground.model.scenario.turn import Fields, Turn
 from deadground.model.terrain.pieces import Piece
 from deadground.model.thing_list import Member, ThingList
-from deadground.model.turns.paths import route_from
+from deadground.model.turns.paths import path_between, route_from
 from deadground.model.turns.timeline import Timeline, advanced, unit_after
 from deadground.text.words import quoted
 
@@ -216,8 +216,14 @@ class _Draft:
                 continue
             known = type(thing).model_fields.keys() - {"arrives"}
             fields = turn.moves.get(name, {}) | {field: changes[field] for field in changes if field in known}
-            if isinstance(thing, Unit) and isinstance(natural, Unit) and thing.at != natural.at:
-                natural = unit_after(natural, {"at": thing.at}).replace(at=natural.at)
+            if isinstance(thing, Unit) and isinstance(natural, Unit):
+                if "at" in changes and "via" in fields:
+                    via = path_between(natural, thing, turn.moves[name])[1:-1]
+                    fields = {field: fields[field] for field in fields if field != "via"}
+                    fields |= {"via": via} if via else {}
+                if thing.at != natural.at or "via" in fields:
+                    way = {"at": thing.at, "via": fields.get("via", ())}
+                    natural = unit_after(natural, way).replace(at=natural.at)
             turn = turn.with_move(name, _unlike(fields, natural))
         if conditions:
             turn = turn.replace(conditions=_unlike(turn.conditions | conditions, unaided.conditions))

@@ -11,11 +11,12 @@ from deadground.model.board import Board, Thing
 from deadground.model.edits.transforms import shift, transformed
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import towards
+from deadground.model.records import Ring
 from deadground.model.scenario.turn import Fields, Turn, changed_piece
 from deadground.model.setting.conditions import Conditions, clock, minutes
 from deadground.model.terrain.pieces import Piece
 from deadground.model.thing_list import Member, ThingList
-from deadground.model.turns.paths import route_from
+from deadground.model.turns.paths import length_of, path_between, route_from
 from deadground.text.words import quoted
 
 
@@ -30,6 +31,14 @@ class TurnState(NamedTuple):
     pieces: Mapping[str, Piece]
     conditions: Conditions
     minute: float
+
+
+class Move(NamedTuple):
+    """A unit as it `was` a turn ago and as it is `now`. Its `path` has its start, its `via` and its end."""
+
+    was: Unit
+    now: Unit
+    path: Ring
 
 
 class Timeline:
@@ -97,12 +106,23 @@ class Timeline:
     def reserves(self, turn: int) -> list[Unit]:
         return [unit for unit in self.state(turn).units.values() if unit.arrives > turn]
 
-    def moves(self, turn: int) -> list[tuple[Unit, Unit]]:
-        """Each unit that was on the table and has gone somewhere else: as it was, and as it is."""
-        before = {unit.id: unit for unit in self.units(turn - 1)} if turn else {}
-        return [
-            (was, unit) for unit in self.units(turn) if (was := before.get(unit.id)) and was.at != unit.at
-        ]
+    def moves(self, turn: int) -> list[Move]:
+        """Of each unit that was on the table and has moved, even if it came back to where it was."""
+        return self.moves_to(turn, self.units(turn))
+
+    def moves_to(self, turn: int, units: Iterable[Unit]) -> list[Move]:
+        """The moves if these were the units on that turn, as they are during a drag."""
+        if not turn:
+            return []
+        entry = self.game.turns[turn - 1]
+        added = {unit.id for unit in entry.add.units}
+        before = {unit.id: unit for unit in self.units(turn - 1) if unit.id not in added}
+        moves = (
+            Move(was, unit, path_between(was, unit, entry.moves.get(unit.id, {})))
+            for unit in units
+            if (was := before.get(unit.id))
+        )
+        return [move for move in moves if length_of(move.path)]
 
     def board(self, turn: int, like: Board | None = None) -> Board:
         """A map with no turns or reserves, and with every figure and must of the game.
@@ -168,7 +188,7 @@ def unit_after(unit: Unit, move: Fields) -> Unit:
         return unit
     at = move.get("at", unit.at)
     passing = {
-        "movement": "still" if at == unit.at else "slow",
+        "movement": "slow" if any(point != unit.at for point in (*move.get("via", ()), at)) else "still",
         "status": tuple(word for word in unit.status if word != "fired"),
         "route": () if "route" in move else route_from(unit, at),
     }
