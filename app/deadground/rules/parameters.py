@@ -34,6 +34,7 @@ class RuleParameter:
     choices: tuple[str, ...] = ()
     parts: tuple[str, ...] = ()
     is_house: bool = False
+    or_word: str = ""
 
     @property
     def is_length(self) -> bool:
@@ -41,12 +42,18 @@ class RuleParameter:
 
     def at_scale(self, value: Value, metres_per_inch: float) -> Value:
         """A length that is given as text, as a number of this parameter's own unit."""
-        if not (self.is_length and isinstance(value, str)):
+        if not (self.is_length and isinstance(value, str)) or value == self.or_word:
             return value
         scale = Scale(metres_per_inch, _LENGTH_UNITS[self.unit])
         return self.read(scale.read(value) / scale.metres_per(scale.unit))
 
+    def is_word(self, value: object) -> bool:
+        """Whether it is the word that may stand in place of a number."""
+        return bool(self.or_word) and isinstance(value, str) and value.strip().lower() == self.or_word
+
     def read(self, value: object) -> Value:
+        if self.is_word(value):
+            return self.or_word
         if self.is_length and isinstance(value, str):
             if Scale(1).read(value) < 0:
                 raise MapError(f"must not be negative, as {quoted(value)} is")
@@ -132,6 +139,7 @@ def _parameters_of(table: str, entry: dict[str, Any]) -> Iterator[RuleParameter]
                 tuple(entry.get("choices", ())),
                 tuple(entry.get("parts", ())),
                 house is True or any(fnmatch(key, f"{table}.{pattern}") for pattern in house),
+                entry.get("or_word", ""),
             )
 
 

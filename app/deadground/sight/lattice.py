@@ -3,9 +3,12 @@
 import math
 
 import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats, Ints, expand, indices_of
 from deadground.limits import TOLERANCE
+from deadground.model.geometry import traced_area
 from deadground.sight.batches import require_modest
 from deadground.sight.crossings import Rays
 from deadground.sight.surface import Bends, Surface
@@ -41,6 +44,25 @@ class Lattice(Surface):
         if self._below and len(blended):
             heights[blended] += (1 - weights) * self._below.height_at(xs[blended], ys[blended])
         return heights
+
+    def steeper_than(self, gradient: float) -> BaseGeometry:
+        import contourpy
+
+        to_metres = np.linalg.inv(self._to_cells[:, :2])
+
+        def in_metres(cells: Floats) -> Floats:
+            return np.asarray((cells - self._to_cells[:, 2]) @ to_metres.T)
+
+        down, across = np.gradient(self._heights)
+        rise = np.linalg.norm(np.stack([across, down], axis=-1) @ self._to_cells[:, :2], axis=-1)
+        tracer = contourpy.contour_generator(z=rise * (self._weights == 1), fill_type="OuterOffset")
+        own = shapely.make_valid(traced_area(*tracer.filled(gradient, np.inf)[:2]))
+        if not self._below:
+            return shapely.transform(own, in_metres)
+        tracer = contourpy.contour_generator(z=self._weights, fill_type="OuterOffset")
+        covered = shapely.make_valid(traced_area(*tracer.filled(0.5, 2)[:2]))
+        below = self._below.steeper_than(gradient) - shapely.transform(covered, in_metres)
+        return shapely.transform(own, in_metres) | below
 
     def bends(self, x: Floats, y: Floats, rays: Rays, *, draft: bool) -> Bends:
         column, row = self._in_cells(x, y)

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats, Ints, changes, expand, indices_of
 from deadground.caching import cached_property
@@ -64,6 +65,14 @@ class Mesh(Surface):
         heights = np.zeros(len(xs))
         heights[place[inside]] = first + one[inside] * (second - first) + other[inside] * (third - first)
         return heights
+
+    def steeper_than(self, gradient: float) -> BaseGeometry:
+        _, _, a, b, c, d = self._frames
+        first, second, third = self.heights[self.triangles].T
+        rise = np.hypot(
+            a * (second - first) + c * (third - first), b * (second - first) + d * (third - first)
+        )
+        return shapely.union_all(shapely.polygons(self.points[self.triangles[rise > gradient]]))
 
     def bends(self, x: Floats, y: Floats, rays: Rays, *, draft: bool) -> Bends:
         ray, edge = self._crossed(x, y, rays)

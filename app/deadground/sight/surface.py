@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
+from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats, Ints, indices_of
 from deadground.limits import TOLERANCE
@@ -33,6 +34,10 @@ class Surface(ABC):
     @abstractmethod
     def bends(self, x: Floats, y: Floats, rays: Rays, *, draft: bool) -> Bends:
         """`x` and `y` are each ray's origin. A draft may leave out some that are far from it."""
+
+    @abstractmethod
+    def steeper_than(self, gradient: float) -> BaseGeometry:
+        """The ground that rises by more than that in a metre."""
 
     def under(self, profile: Profile, *, draft: bool = False) -> tuple[Profile, Floats, Floats]:
         """The profile cut at each bend, and by span the surface's height at its start and its gradient."""

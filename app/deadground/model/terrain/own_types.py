@@ -16,6 +16,7 @@ from pydantic import (
 from deadground.errors import MapError
 from deadground.limits import MAX_HEIGHT, MAX_TERRAIN_TYPES
 from deadground.model.records import Colour, Flag, Height, Record, Tags, Text, spelled
+from deadground.model.terrain.going import GoingTable, require_rates
 from deadground.model.terrain.types import PATTERNS, TERRAIN_TYPES, Muffling, PieceShape, SeeOut, TerrainType
 from deadground.text.lengths import Scale
 from deadground.text.words import choose, quoted, same_word
@@ -54,6 +55,7 @@ class TypeDefinition(Record):
     only_hides: Tags = ()
     ignored_by: Tags = ()
     cover: Flag = False
+    going: GoingTable = Field(default={})
     muffles: Annotated[Muffling, spelled(Muffling)] = "none"
     pattern: Annotated[Text, AfterValidator(lambda name: choose(name, PATTERNS, "pattern"))] | None = None
     colour: Colour | None = None
@@ -70,6 +72,8 @@ class TypeDefinition(Record):
             Scale(1).read(self.depth) if isinstance(self.depth, str) else self.depth
         ):
             raise MapError("depth: is missing; say how far sight reaches into it")
+        if self.shape == "area" or self.pattern == "road":
+            require_rates(self.going)
         return self
 
     def as_type(self, kind: str) -> TerrainType:

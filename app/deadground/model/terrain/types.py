@@ -62,6 +62,8 @@ class TerrainType:
     only_hides: tuple[str, ...] = ()
     ignored_by: tuple[str, ...] = ()
     cover: bool = False
+    going: Mapping[str, float | str] = field(default_factory=dict, hash=False)
+    blocks_roads: bool = False
     rules: Mapping[str, Any] = field(default_factory=dict, hash=False)
     usual_height: str | None = None
     width: float | None = None

@@ -24,7 +24,7 @@ from deadground.text.numbers import read_number
 from deadground.text.words import spoken
 
 OURS = "†"
-_PAGES = ("ground", *PARTS)
+_PAGES = ("ground", "going", *PARTS)
 _FILTER = f"House rules (*{SUFFIX})"
 _CHANGED = "font-weight: bold; background: #fff1c2; color: #2b2822"
 _CELLS_ACROSS = 4
@@ -190,7 +190,7 @@ class HouseRulesDialog(Dialog):
     def _set(self, cell: RuleParameter, value: Value) -> None:
         """A blank puts a number back to its usual value."""
         with located(cell.key):
-            if isinstance(value, str) and not cell.choices:
+            if isinstance(value, str) and not (cell.choices or cell.is_word(value)):
                 is_length = cell.is_length and not value.strip()[-1:].isdigit()
                 value = (
                     (value if is_length else read_number(value)) if value.strip() else self._usual(cell.key)
