@@ -46,6 +46,7 @@ SECRETS_OF_ENEMY = {
     "move": lambda dice: dice.uniform(10, 2000),
     "weapon": lambda dice: {"kind": "lmg", "name": _word(dice), "range": dice.uniform(10, 900)},
     "firing_arc": lambda dice: {"axis": dice.uniform(0, 360)},
+    "searchlight": lambda dice: {"range": dice.uniform(10, 900)},
     "noise": lambda dice: 0.001,
     "snow_camouflage": lambda dice: "full",
     "sight_range": lambda dice: dice.randint(1, 3),

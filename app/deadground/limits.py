@@ -11,6 +11,8 @@ MAX_VIA = 1_000
 MAX_ANIMATED_TURNS = 200
 MAX_GROUP = 200
 MAX_TERRAIN_TYPES = 100
+# Lights with a source and searchlights that are on, at one time.
+MAX_LIGHTS = 100
 # Of the solid terrain within one move, for a threat range.
 MAX_CORNERS_IN_REACH = 10_000
 MAX_COORDINATE = 1_000_000

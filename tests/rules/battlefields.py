@@ -200,7 +200,8 @@ def _unit(dice, number, at):
         return dice.choice(get_args(words))
 
     def some(words, chance):
-        return [word for word in get_args(words) if dice.random() < chance]
+        # These units have no searchlights.
+        return [word for word in get_args(words) if word != "light-on" and dice.random() < chance]
 
     def bearing():
         return dice.choice([45 * dice.randrange(8), dice.uniform(0, 360)])

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, PrivateAttr, ValidationInfo, field_validator, model_validator
 
 from deadground.errors import MapError
-from deadground.limits import MAX_GROUP, MAX_PIECES, MAX_TURNS, MAX_UNITS
+from deadground.limits import MAX_GROUP, MAX_LIGHTS, MAX_PIECES, MAX_TURNS, MAX_UNITS
 from deadground.model.diagrams.annotations import MAX_ANNOTATIONS, Annotation
 from deadground.model.diagrams.figures import MAX_FIGURES, Figure
 from deadground.model.forces.groups import Group, Groups
@@ -126,6 +126,15 @@ class Board(Record):
             if len(members) > MAX_GROUP:
                 raise MapError(f"{place}: {quoted(name)} has too many models (the limit is {MAX_GROUP})")
         return self
+
+    @model_validator(mode="after")
+    def _lights_are_few(self) -> Self:
+        self.require_few_lights()
+        return self
+
+    def require_few_lights(self) -> None:
+        if (count := len(self.terrain.flares) + len(self.units.shining)) > MAX_LIGHTS:
+            raise MapError(f"{count:,} flares and searchlights shine at once (the limit is {MAX_LIGHTS})")
 
     @cached_property
     def is_plain(self) -> bool:

@@ -32,6 +32,18 @@ class ThingList(tuple[Member, ...]):
         things: Iterable[object] = self
         return [thing for thing in things if isinstance(thing, Piece) and thing.type.is_platform]
 
+    @cached_property
+    def flares(self) -> list[Piece]:
+        """The lights that have a source."""
+        things: Iterable[object] = self
+        return [thing for thing in things if isinstance(thing, Piece) and thing.source is not None]
+
+    @cached_property
+    def shining(self) -> list[Unit]:
+        """The units whose searchlights are on."""
+        things: Iterable[object] = self
+        return [thing for thing in things if isinstance(thing, Unit) and thing.is_shining]
+
     def find(self, thing_id: str) -> Member | None:
         place = self.places.get(thing_id)
         return None if place is None else self[place]
@@ -55,6 +67,10 @@ class ThingList(tuple[Member, ...]):
         swapped: list[object] = [*things, *(self[place] for place in new)]
         if not any(isinstance(thing, Piece) and thing.type.is_platform for thing in swapped):
             result.platforms = self.platforms
+        if not any(isinstance(thing, Piece) and thing.source for thing in swapped):
+            result.flares = self.flares
+        if not any(isinstance(thing, Unit) and thing.searchlight for thing in swapped):
+            result.shining = self.shining
         return result
 
     def forget(self) -> None:

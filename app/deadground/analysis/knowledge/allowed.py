@@ -25,7 +25,7 @@ _ENEMY_FIELDS = (
 )
 _ENEMY_STATUS = ("fired", "dug-in")
 # Of smoke, light or a barrage that another side has laid.
-_CLOUD_FIELDS = ("kind", "own_type", "height", "end_height", "width", "points", "holes")
+_CLOUD_FIELDS = ("kind", "own_type", "height", "end_height", "width", "source", "is_dust", "points", "holes")
 
 Value = TypeVar("Value")
 
@@ -58,7 +58,9 @@ def as_contact(enemy: Unit, contact_id: str, number: int) -> Unit:
         name=f"{called} #{number}",
         seen_as=called,
         drawing=drawing_of(enemy),
-        status=tuple(word for word in _ENEMY_STATUS if word in enemy.status),
+        # A searchlight shows only while it is on.
+        searchlight=known_fields(enemy.searchlight) if enemy.is_shining else None,
+        status=(*(word for word in _ENEMY_STATUS if word in enemy.status), *["light-on"] * enemy.is_shining),
     )
 
 
@@ -70,6 +72,7 @@ def as_terrain(piece: Piece, side: str) -> Piece:
     """A piece that all can see. Who else laid it, and how long it will last, are not known."""
     if piece.model_extra:
         piece = known_fields(piece)
-    if piece.side != side and (piece.lasts or (piece.side is not None and not piece.is_zone)):
-        return piece.replace(lasts=None, side=piece.side if piece.is_zone else None)
+    is_timed = piece.lasts or piece.dust_lasts
+    if piece.side != side and (is_timed or (piece.side is not None and not piece.is_zone)):
+        return piece.replace(lasts=None, dust_lasts=None, side=piece.side if piece.is_zone else None)
     return piece

@@ -68,7 +68,7 @@ def _moved(
         return as_ring(np.round(move(np.array(ring)), 3))
 
     return (
-        [piece.with_rings([moved(ring) for ring in piece.rings]) for piece in pieces],
+        [piece.moved(moved) for piece in pieces],
         survey and survey.moved(moved),
     )
 

@@ -181,7 +181,7 @@ def _joined(job: ImportJob, into: Board, board: Board) -> Board:
         things = [
             thing.replace(at=moved((thing.at,))[0], route=moved(thing.route))
             if isinstance(thing, Unit)
-            else thing.with_rings([moved(ring) for ring in thing.rings])
+            else thing.moved(moved)
             for thing in things
         ]
         backdrop = backdrop and backdrop.replace(at=moved((backdrop.at,))[0])

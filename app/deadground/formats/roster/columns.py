@@ -7,14 +7,14 @@ from typing import Any, get_args
 from deadground.errors import MapError
 from deadground.formats.roster.spreadsheet import Numbers
 from deadground.formats.roster.vocabulary import calibre_mm, weapon_kind
-from deadground.model.forces.units import FiringArc, Status, Trait, Unit, Weapon
+from deadground.model.forces.units import FiringArc, Searchlight, Status, Trait, Unit, Weapon
 from deadground.model.records import Record
 from deadground.text.lengths import Scale
 from deadground.text.numbers import read_number
 from deadground.text.words import quoted
 
-_LENGTHS = {"x", "y", "radius", "height", "elevation", "move", "weapon.range"}
-_BEARINGS = {"facing", "turret", "firing_arc.axis", "firing_arc.half_width"}
+_LENGTHS = {"x", "y", "radius", "height", "elevation", "move", "weapon.range", "searchlight.range"}
+_BEARINGS = {"facing", "turret", "firing_arc.axis", "firing_arc.half_width", "searchlight.half_width"}
 _PLAIN_NUMBERS = {"storey", "noise", "sight_range", "deterioration", "camouflage", "skill", "evasion"}
 _DEGREES = {"longitude", "latitude"}
 NUMERIC = (
@@ -133,7 +133,7 @@ def _words(cell: str, known: tuple[str, ...]) -> list[str]:
     return [word for part in parts for word in ([part] if alphanumeric(part) in spelled else part.split())]
 
 
-_PARTS: dict[str, type[Record]] = {"weapon": Weapon, "firing_arc": FiringArc}
+_PARTS: dict[str, type[Record]] = {"weapon": Weapon, "firing_arc": FiringArc, "searchlight": Searchlight}
 _OTHER_NAMES = {
     "id": "unit id",
     "name": "unit, unit name",

@@ -16,12 +16,14 @@ class Round(NamedTuple):
     kind: str
     inches: float
     lasts: int
+    dust_lasts: int | None = None
 
 
 ROUNDS = {
     "smoke": Round("smoke", 2, 3),
     "flare": Round("light", 8, 2),
     "barrage": Round("barrage", 3, 1),
+    "heavy-barrage": Round("barrage", 4, 1, dust_lasts=2),
 }
 
 _CORNERS = 32
@@ -44,6 +46,8 @@ def round_at(
             "kind": ROUNDS[name].kind,
             "side": side or None,
             "lasts": ROUNDS[name].lasts,
+            "dust_lasts": ROUNDS[name].dust_lasts,
+            "source": at if name == "flare" else None,
             "points": [(round(x, 4), round(y, 4)) for x, y in rim],
         }
     )

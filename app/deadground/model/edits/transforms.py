@@ -70,7 +70,7 @@ def stretch(across: float, down: float, centre: Point) -> Affine:
 
 def transformed(thing: Moved, affine: Affine) -> Moved:
     if isinstance(thing, Piece):
-        return thing.with_rings([affine.ring(ring) for ring in thing.rings])
+        return thing.moved(affine.ring)
     assert isinstance(thing, Unit)
     arc = thing.firing_arc
     return thing.replace(
@@ -86,7 +86,7 @@ def shifted_moves(turn: Turn, shift: Affine) -> Turn:
     """The turn with every place in its moves shifted."""
 
     def shifted(name: str, value: Any) -> Any:
-        if name == "at":
+        if name in ("at", "source") and isinstance(value, tuple):
             return shift.point(value)
         if name == "holes":
             return tuple(map(shift.ring, value))
@@ -151,6 +151,8 @@ def rescaled(board: Board, factor: float) -> Board:
         for name in ("via", "points"):
             if isinstance(fields.get(name), tuple):
                 fields[name] = affine.ring(fields[name])
+        if isinstance(fields.get("source"), tuple):
+            fields["source"] = affine.point(fields["source"])
         if "holes" in fields:
             fields["holes"] = tuple(map(affine.ring, fields["holes"]))
         return fields

@@ -26,6 +26,7 @@ def require_within_limits(board: Board, before: Board) -> None:
     for count, limit, noun in counts:
         if count > limit:
             raise MapError(f"a map can hold at most {limit:,} {noun}")
+    board.require_few_lights()
     known = {id(thing) for thing in (*before.terrain, *before.units)}
     for thing in (*board.terrain, *board.units):
         if id(thing) in known:

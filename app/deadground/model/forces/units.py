@@ -41,7 +41,9 @@ from deadground.text.words import same_word
 UnitType = Literal["infantry", "heavy-weapon", "vehicle", "afv"]
 Instrument = Literal["eye", "optics", "rangefinder-1m", "rangefinder-3m"]
 Trait = Literal["open-topped", "roof-sight", "recon", "veteran", "lone", "stealth", "acute-senses"]
-Status = Literal["closed-up", "suppressed", "camouflaged", "dug-in", "gone-to-ground", "marked", "fired"]
+Status = Literal[
+    "closed-up", "suppressed", "camouflaged", "dug-in", "gone-to-ground", "marked", "fired", "light-on"
+]
 Movement = Literal["still", "slow", "fast", "reversing"]
 WeaponKind = Literal["rifle", "lmg", "hmg", "mortar", "gun", "recoilless", "rocket"]
 SnowCamouflage = Literal["none", "partial", "full"]
@@ -73,6 +75,13 @@ class FiringArc(Record):
     half_width: Annotated[Number, Field(ge=0, le=180)] | None = None
 
 
+class Searchlight(Record):
+    """It shines along the turret's bearing, `half_width` degrees to either side."""
+
+    range: Length = 400
+    half_width: Annotated[Number, Field(ge=0, le=180)] = 20
+
+
 class Unit(Record):
     id: Id
     name: Text = ""
@@ -98,6 +107,7 @@ class Unit(Record):
     movement: Annotated[Movement, spelled(Movement)] = "still"
     weapon: Weapon | None = None
     firing_arc: FiringArc | None = None
+    searchlight: Searchlight | None = None
     noise: Annotated[Number, Field(ge=0, le=20)] | None = None
     snow_camouflage: Annotated[SnowCamouflage, spelled(SnowCamouflage)] = "none"
     sight_range: Annotated[Number, Field(ge=0, le=100_000)] = 4
@@ -190,6 +200,11 @@ class Unit(Record):
     @property
     def fired(self) -> bool:
         return "fired" in self.status
+
+    @property
+    def is_shining(self) -> bool:
+        """Whether it has a searchlight that is on."""
+        return self.searchlight is not None and "light-on" in self.status
 
     @property
     def turret_bearing(self) -> float:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, field_validator
 from deadground.errors import MapError, located
 from deadground.limits import MAX_PIECES, MAX_UNITS, MAX_VIA
 from deadground.model.forces.units import Unit
-from deadground.model.records import Id, Record, Ring, Text, in_own_case
+from deadground.model.records import Id, Point, Record, Ring, Text, in_own_case
 from deadground.model.scenario.checks import some_conditions
 from deadground.model.terrain.pieces import Piece
 from deadground.text.words import quoted
@@ -23,6 +23,7 @@ class _Rings(Record):
     via: Annotated[Ring, Field(max_length=MAX_VIA)] = ()
     points: Ring = ()
     holes: tuple[Ring, ...] = ()
+    source: Point | None = None
 
 
 class Additions(Record):
@@ -50,8 +51,9 @@ class Turn(Record):
                     raise MapError(f"{min(fixed)}: cannot change from turn to turn")
                 # It may be a unit's or a piece's. A unit's `points` are its cost, and a piece's its outline.
                 rings = {key: fields[key] for key in _Rings.model_fields if key in fields}
-                if not isinstance(rings.get("points", ()), list | tuple):
-                    del rings["points"]
+                for key in ("points", "source"):
+                    if not isinstance(rings.get(key, ()), list | tuple):
+                        del rings[key]
                 rest = {key: value for key, value in fields.items() if key not in rings}
                 read = _Rings.read(rings)
                 unit = Unit.read({"id": name, "at": (0, 0), **rest})

@@ -2,14 +2,21 @@
 
 import difflib
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, compress, repeat
 from typing import Annotated, Any, Self
 
 import numpy as np
 import shapely
-from pydantic import Field, InstanceOf, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    Field,
+    InstanceOf,
+    ModelWrapValidatorHandler,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats
@@ -24,7 +31,7 @@ from deadground.model.geometry import (
     polygons_of,
     without_repeats,
 )
-from deadground.model.records import Flag, Height, Id, Length, Record, Ring, Text, Whole
+from deadground.model.records import Flag, Height, Id, Length, Point, Record, Ring, Text, Whole
 from deadground.model.terrain.types import TERRAIN_TYPES, TerrainType
 from deadground.text.words import choose, same_word
 
@@ -56,8 +63,27 @@ class Piece(Record):
     link: Id | None = None
     locked: Flag = False
     lasts: Annotated[Whole, Field(ge=1, le=100_000)] | None = None
+    # Where a light shines from, at the piece's `height`. Without one it throws no shadows.
+    source: Point | None = None
+    # For a barrage of heavy shells or salvo rockets, the turns that its dust hangs over dusty ground.
+    dust_lasts: Annotated[Whole, Field(ge=1, le=100_000)] | None = None
+    # A barrage that has lifted, and left only its dust.
+    is_dust: Flag = False
     points: Ring
     holes: tuple[Ring, ...] = ()
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _only_lights_have_sources(cls, given: Any, read: ModelWrapValidatorHandler[Self]) -> Self:
+        """On any other piece, `source` is another tool's note of where the outline came from."""
+        if not isinstance(given, dict) or given.get("source") is None:
+            return read(given)
+        piece = read(given | {"source": None})
+        if piece.type.role == "light":
+            return read(given)
+        assert piece.model_extra is not None
+        piece.model_extra["source"] = given["source"]
+        return piece
 
     @field_validator("kind", mode="plain")
     @classmethod
@@ -116,6 +142,11 @@ class Piece(Record):
         return self.type.is_zone
 
     @property
+    def drifts(self) -> bool:
+        """Smoke, a flare and a cloud of dust go with the wind."""
+        return self.type.is_smoke or self.source is not None or (self.is_dust and self.type.role == "barrage")
+
+    @property
     def label(self) -> str:
         return self.name or self.id
 
@@ -155,6 +186,11 @@ class Piece(Record):
 
     def with_rings(self, rings: Sequence[Ring]) -> Self:
         return self.replace(points=rings[0], holes=tuple(rings[1:]))
+
+    def moved(self, move: Callable[[Ring], Ring]) -> Self:
+        """With every place in it moved."""
+        piece = self.with_rings([move(ring) for ring in self.rings])
+        return piece if self.source is None else piece.replace(source=move((self.source,))[0])
 
     def reshaped(self, area: BaseGeometry) -> list[Self]:
         """A copy for each polygon of `area`, largest first. They all still have this one's id."""

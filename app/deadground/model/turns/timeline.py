@@ -203,12 +203,15 @@ def _aged(pieces: Iterable[Piece], conditions: Conditions, turn_minutes: float) 
     drift = shift(*towards((0, 0), conditions.wind or 0, blown))
     for piece in pieces:
         if piece.lasts is not None and piece.type.is_passing:
-            if piece.lasts == 1:
+            if piece.lasts > 1:
+                piece = piece.replace(lasts=piece.lasts - 1)
+            elif piece.dust_lasts and piece.type.role == "barrage" and conditions.dusty:
+                piece = piece.replace(lasts=piece.dust_lasts, dust_lasts=None, is_dust=True)
+            else:
                 continue
-            piece = piece.replace(lasts=piece.lasts - 1)
-        if blown and piece.type.is_smoke:
+        if blown and piece.drifts:
             piece = transformed(piece, drift)
-            if max(map(abs, piece.bounds)) > MAX_COORDINATE:
+            if max(map(abs, (*piece.bounds, *(piece.source or ())))) > MAX_COORDINATE:
                 continue
             # Rounding may have run two points together.
             piece = piece.checked()

@@ -143,6 +143,10 @@ def _status(painter: QPainter, word: str, colour: QColor) -> None:
             line = polyline([(-3.4, 0), (3.4, 0)])
             line.addPath(polyline([(0, -3.4), (0, 3.4)]))
             line.addPath(disc(0, 0, 2.3))
+        case "light-on":
+            solid = disc(-2, 0, 1.5)
+            for way in (-1, 0, 1):
+                line.addPath(polyline([(0.4, 1.3 * way), (3.1, 2.6 * way)]))
         case "slow" | "fast":
             for x in (0,) if word == "slow" else (-1.4, 1.4):
                 line.addPath(polyline([(x - 0.9, -2.3), (x + 1.4, 0), (x - 0.9, 2.3)]))
