@@ -32,7 +32,8 @@ def use_style(*, dark: bool) -> None:
     sheet = template.substitute(colours, folder=_FOLDER.as_posix())
     if sheet == application.styleSheet():
         return
-    if not application.styleSheet():
+    is_first = not application.styleSheet()
+    if is_first:
         # The native styles of Windows and macOS ignore parts of a palette.
         application.setStyle("Fusion")
     # For the title bar and native dialogs.
@@ -45,3 +46,6 @@ def use_style(*, dark: bool) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(colours["disabled"]))
     application.setPalette(palette)
     application.setStyleSheet(sheet)
+    if is_first:
+        # A new style brings back the system's own fonts for menus, lists and tips.
+        application.setFont(application.font())
