@@ -37,8 +37,20 @@ def test_a_full_disk_is_one_line_of_standard_error(file, command):
         done = subprocess.run(
             [sys.executable, "-m", "deadground", *words], stdout=full, stderr=subprocess.PIPE, env=ENVIRONMENT
         )
-    assert done.stderr == b"deadground: the output cannot be written: No space left on device\n"
+    assert done.stderr.splitlines() == [b"deadground: the output cannot be written: No space left on device"]
     assert done.returncode == 2
+
+
+@pytest.mark.parametrize("command", ["look MAP a b", "matrix MAP --csv"])
+def test_a_reader_that_closes_the_pipe_ends_the_command_quietly(file, command):
+    words = [file if word == "MAP" else word for word in command.split()]
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "wb") as pipe:
+        done = subprocess.run(
+            [sys.executable, "-m", "deadground", *words], stdout=pipe, stderr=subprocess.PIPE, env=ENVIRONMENT
+        )
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 WATCH_FOR_A_DIALOG = """

@@ -7,6 +7,7 @@ import gc
 import importlib
 import io
 import os
+import stat
 import sys
 from collections.abc import Sequence
 from typing import TextIO
@@ -69,11 +70,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(str(error))
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        # The reader, such as `head`, closed the pipe.
-        _discard(sys.stdout)
-        return 0
     except OSError as error:
+        if _is_closed_pipe(error):
+            _discard(sys.stdout)
+            return 0
         if error.filename:
             return _fail(f"{error.filename}: {error.strerror}")
         if error.errno not in _NO_ROOM:
@@ -85,6 +85,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 def desktop() -> int:
     """The entry point of `deadground-editor`, which has no console."""
     return main(["--desktop", *sys.argv[1:]])
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Whether the reader, such as `head`, has gone. Windows reports that as an invalid argument."""
+    if error.errno == errno.EINVAL and not error.filename:
+        return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    return isinstance(error, BrokenPipeError)
 
 
 def _fail(message: str) -> int:

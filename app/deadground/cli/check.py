@@ -15,6 +15,7 @@ from deadground.cli import BAD_INPUT
 from deadground.cli.options import add_rules, add_turn
 from deadground.cli.terminal import columns, printable, progress_line, warn
 from deadground.errors import MapError, located
+from deadground.formats.file_names import expand_wildcards
 from deadground.formats.native.house_rules import load_under, named_rules
 
 FOUND_AN_ERROR = 1
@@ -33,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.report is not None and Path(arguments.report).suffix.lower() != ".pdf":
         raise MapError(f"{arguments.report}: a report is a PDF; end its name with .pdf")
     results: dict[str, CheckResult | MapError] = {}
-    for path in dict.fromkeys(arguments.maps):
+    for path in dict.fromkeys(expand_wildcards(arguments.maps)):
         try:
             board = load_under(path, rules)
             with progress_line(f"Checking {path}") as progress, located(path):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from deadground.formats.file_names import check_output_name
 from deadground.formats.files import backed_up
 from deadground.limits import MAX_FILE_BYTES
 
@@ -18,6 +19,8 @@ _MAP_OR_KIT = re.compile(rb'"format"\s*:\s*"deadground', re.IGNORECASE)
 def keeping_replaced(command: str, arguments: argparse.Namespace) -> Iterator[None]:
     """Run the command in this block."""
     output = getattr(arguments, "output", None)
+    if output:
+        check_output_name(output)
     if not (output and Path(output).is_file() and _would_be_lost(command, arguments, Path(output))):
         yield
         return

@@ -8,6 +8,7 @@ from deadground.analysis.overlays.overlay import Focus
 from deadground.cli.options import add_map, add_rules, add_turn
 from deadground.cli.terminal import warn
 from deadground.errors import MapError, located
+from deadground.formats.file_names import expand_wildcards
 from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
 from deadground.model.diagrams.figures import Figure
@@ -85,6 +86,7 @@ def _words(text: str) -> list[str]:
 
 def run(arguments: argparse.Namespace) -> int:
     rules = named_rules(arguments.rules)
+    arguments.map, *arguments.more = expand_wildcards([arguments.map, *arguments.more])
     if arguments.all_figures:
         return _render_all(arguments, rules)
     if arguments.more:

@@ -1,6 +1,7 @@
 """Reading and writing files safely, whatever their format."""
 
 import codecs
+import errno
 import filecmp
 import glob
 import itertools
@@ -16,6 +17,7 @@ from pathlib import Path
 import charset_normalizer
 
 from deadground.errors import MapError, located
+from deadground.formats.file_names import check_output_name
 from deadground.limits import MAX_FILE_BYTES
 
 PathLike = str | os.PathLike[str]
@@ -44,9 +46,10 @@ def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
         if file.stat().st_size > limit:
             raise MapError(f"is too large (the limit is {limit / 2**20:g} MB)")
         return file.read_bytes()
-    except FileNotFoundError:
-        raise MapError("no such file") from None
     except OSError as error:
+        # Windows calls a name with a wildcard invalid.
+        if error.errno in (errno.ENOENT, errno.EINVAL):
+            raise MapError("no such file") from None
         raise MapError(f"cannot be read: {error.strerror or error}") from None
 
 
@@ -79,6 +82,7 @@ def decode_with_encoding(
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yields a temporary file to write, which atomically replaces `path` when the block ends."""
+    check_output_name(path)
     with located(path):
         # Write through a link, not over it.
         target = Path(os.path.realpath(_named(path)))
@@ -137,6 +141,7 @@ def write_bytes(path: PathLike, content: bytes) -> None:
 def write_files(files: Iterable[tuple[PathLike, bytes]], folder: Path | None = None) -> None:
     """No old file is replaced until every new one is written. `folder` is made first, if need be."""
     if folder:
+        check_output_name(folder)
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from deadground.analysis.progress import Progress, between, quietly, stages, tracked
 from deadground.errors import MapError, located
+from deadground.formats.file_names import is_device
 from deadground.formats.files import PathLike, write_files
 from deadground.model.board import Board
 from deadground.model.diagrams.figures import Figure
@@ -127,4 +128,5 @@ def figure_paths(figures: Sequence[Figure], folder: Path, ending: str) -> list[P
 
 def file_stem(name: str) -> str:
     """A name that is safe on any file system."""
-    return re.sub(r"\W+", "-", name.lower())[:_LONGEST_STEM].strip("-") or "figure"
+    stem = re.sub(r"\W+", "-", name.lower())[:_LONGEST_STEM].strip("-") or "figure"
+    return f"figure-{stem}" if is_device(stem) else stem

@@ -15,6 +15,7 @@ from deadground.analysis.forces import Formation, formations_of, points_text
 from deadground.analysis.knowledge.side_map import own_game, side_map
 from deadground.analysis.progress import Progress, between, quietly, tracked
 from deadground.analysis.sampling.survey import Survey
+from deadground.formats.file_names import is_device
 from deadground.model.board import Board
 from deadground.model.diagrams.figures import Figure
 from deadground.model.ids import IdMaker
@@ -42,7 +43,6 @@ _SYMBOL = 26
 _SYMBOL_ZOOM = 0.5
 _MOST_TITLE_LINES = 3
 _LONGEST_STEM = 60
-_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
 class Pack(NamedTuple):
@@ -70,7 +70,7 @@ def pack_files(board: Board) -> dict[str | None, str]:
     taken = IdMaker([_REFEREE])
     for side in filter(None, board.side_ids):
         stem = re.sub(r"[^\w .-]+", "-", side)[:_LONGEST_STEM].strip(" .-") or "side"
-        stem = f"side-{stem}" if _DEVICES.fullmatch(stem) else stem
+        stem = f"side-{stem}" if is_device(stem) else stem
         free = taken.claim(stem.casefold())
         names[side] = f"{stem if free == stem.casefold() else free}.pdf"
     return names
