@@ -13,14 +13,19 @@ MAX_SIDE = 6000
 PORTABLE: tuple[str, ...] = ("PNG", "JPEG", "WEBP")
 MAX_PIXELS = 150_000_000
 _TOO_LARGE = f"is too large a picture (the limit is {MAX_PIXELS // 10**6} megapixels); scale it down"
+_NO_HEIC = (
+    "is a HEIC picture, and pi-heif, which reads those, is not installed on this system; save it as a JPEG"
+)
 
 
 def decoded(content: bytes) -> Image.Image:
     """A PNG, JPEG, WebP or HEIC, turned upright. Its `format` is None if that changed it."""
     formats = PORTABLE
     if content[4:8] == b"ftyp":
-        import pi_heif
-
+        try:
+            import pi_heif
+        except ImportError:
+            raise MapError(_NO_HEIC) from None
         pi_heif.register_heif_opener()
         formats = ("HEIF",)
     try:

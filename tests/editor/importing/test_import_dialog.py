@@ -1,5 +1,4 @@
 import re
-import sys
 import threading
 from pathlib import Path
 
@@ -228,15 +227,6 @@ def test_a_shapefile_is_refused_with_advice(editor, tmp_path):
 
     with editor.answering(read):
         drop(editor, tmp_path / "woods.shp")
-
-
-def test_without_the_geo_extra_the_dialog_says_how_to_get_it(editor, tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "rasterio", None)
-    seen = []
-    importing(
-        editor, asc(tmp_path, cone()), lambda d: seen.append(named(d, "Problem").text()), button="Cancel"
-    )
-    assert 'pip install ".[geo]"' in seen[0]
 
 
 def test_a_long_import_shows_progress_and_stops_when_cancelled(editor, forces, monkeypatch):

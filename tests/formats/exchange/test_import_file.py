@@ -7,7 +7,7 @@ import pytest
 from deadground.errors import MapError
 from deadground.formats.exchange import IMPORTERS, ImportOptions, import_file
 from tests.boards import make_board
-from tests.formats.exchange.sources import area, asc, cone, geojson, png, square
+from tests.formats.exchange.sources import asc, cone, png
 
 SUFFIXES = sorted({suffix for importer in IMPORTERS for suffix in importer.suffixes})
 
@@ -46,14 +46,6 @@ def test_progress_only_rises_and_can_cancel_at_any_point(tmp_path):
 
         with pytest.raises(Cancelled):
             import_file(file, progress=cancel)
-
-
-def test_without_the_geo_extra_the_message_says_how_to_get_it(tmp_path, monkeypatch):
-    for library in ("pyproj", "rasterio"):
-        monkeypatch.setitem(sys.modules, library, None)
-    for file in (asc(tmp_path, cone()), geojson(tmp_path, area({"natural": "wood"}, square(0, 0, 9)))):
-        with pytest.raises(MapError, match=r"pip install .*\[geo\]"):
-            import_file(file)
 
 
 def test_a_roster_loads_no_heavy_library(tmp_path):

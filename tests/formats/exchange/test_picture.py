@@ -1,5 +1,6 @@
 import base64
 import io
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -109,3 +110,10 @@ def test_a_phone_photo_in_heic_is_kept_in_a_format_that_qt_draws():
     image = Image.open(io.BytesIO(base64.b64decode(board.backdrop.image)))
     assert (image.format, image.size) == ("JPEG", (64, 32))
     assert [*image.getpixel((5, 5)), *image.getpixel((58, 5))] == pytest.approx([255, 0, 0, 0, 0, 255], abs=9)
+
+
+def test_only_a_heic_picture_needs_its_library(plan, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pi_heif", None)
+    assert import_file(plan).board.backdrop
+    with pytest.raises(MapError, match=r"is a HEIC picture.*pi-heif.*save it as a JPEG"):
+        import_file(Path(__file__).with_name("fixtures") / "red-and-blue.heic")

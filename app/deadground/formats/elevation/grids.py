@@ -6,6 +6,7 @@ import warnings
 from typing import Any
 
 import numpy as np
+import rasterio
 
 from deadground.arrays import Floats
 from deadground.errors import MapError
@@ -18,7 +19,6 @@ from deadground.formats.exchange.earth import (
     DEGREES,
     FARTHEST,
     could_be_degrees,
-    geo_library,
     is_in_degrees,
     named_system,
 )
@@ -43,7 +43,6 @@ _SETTINGS = {
 
 def read(job: ImportJob) -> Board:
     content, name, driver, noun = _source(job)
-    rasterio = geo_library("rasterio")
     # GDAL gets a lone copy in memory and one driver, so the file cannot lead it to any other.
     try:
         with warnings.catch_warnings(), rasterio.Env(**_SETTINGS):

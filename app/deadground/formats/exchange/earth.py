@@ -1,9 +1,7 @@
 """Converts between a file's coordinate system and map metres."""
 
-import importlib
 import math
 import re
-import sys
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -23,17 +21,6 @@ _NAMES_A_FILE = re.compile(
     r"""PARAMETERFILE|GEOIDMODEL|PROJ4_GRIDS|(?:grids|init|file)\s*=(?!@null[\s"])""", re.IGNORECASE
 )
 _ANOTHER_FILE = "its coordinate system refers to another file; give its EPSG code instead (--crs)"
-
-
-def geo_library(name: str) -> Any:
-    """A module of the `geo` extra, or a message on how to get it."""
-    try:
-        return importlib.import_module(name)
-    except ImportError:
-        raise MapError(
-            f"needs the geo extra, and {name.split('.')[0]} is not installed; in Deadground's folder, "
-            f'run: "{sys.executable}" -m pip install ".[geo]"'
-        ) from None
 
 
 def named_system(name: object) -> str:
@@ -116,8 +103,9 @@ def is_in_degrees(system: str | None) -> bool:
 
 
 def _parsed(system: str) -> Any:
-    pyproj = geo_library("pyproj")
-    pyproj.network.set_network_enabled(False)
+    import pyproj
+
+    pyproj.network.set_network_enabled(False)  # type: ignore[attr-defined]
     # Parsing opens no grid, but it does follow these.
     if re.search(r"(init|file)\s*=", system, re.IGNORECASE):
         raise MapError(_ANOTHER_FILE)
@@ -128,7 +116,8 @@ def _parsed(system: str) -> Any:
 
 
 def _transformer(source: str, target: str) -> Any:
-    pyproj = geo_library("pyproj")
+    import pyproj
+
     crs = _parsed(source)
     # Heights are used as they are, so the vertical part and its geoid grid are left out.
     horizontal = crs.sub_crs_list[0] if crs.is_compound else crs

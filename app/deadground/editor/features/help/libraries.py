@@ -8,7 +8,7 @@ from importlib.metadata import Distribution, PackageNotFoundError, distribution
 _LICENCE_FILE = re.compile(r"(licen[cs]e|copying|notice)(?!.*\.py[ci]?$)", re.IGNORECASE)
 _LICENCE_SECTION = re.compile(r"^#+ Licen[cs]es?\s*$(.*?)(?=^#|\Z)", re.MULTILINE | re.DOTALL)
 _LINK = re.compile(r"\[([^]]+)\]\(([^)]+)\)")
-_EXTRA = re.compile(r"""extra\s*==\s*["']([^"']+)""")
+_EXTRA = re.compile(r"extra\s*==")
 # Some put the licence's whole text where its name belongs.
 _LONGEST_NAME = 60
 
@@ -45,13 +45,12 @@ class Library:
 
 
 def libraries() -> list[Library]:
-    """The installed dependencies, direct and indirect, including the `geo` extra."""
+    """The installed dependencies, direct and indirect."""
     found: dict[str, Distribution] = {}
     waiting = [distribution("deadground")]
     while waiting:
         for requirement in waiting.pop().requires or ():
-            extra = _EXTRA.search(requirement)
-            if extra and extra[1] != "geo":
+            if _EXTRA.search(requirement):
                 continue
             with suppress(PackageNotFoundError):
                 package = distribution(re.split(r"[^\w.-]", requirement)[0])
