@@ -4,7 +4,6 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -14,6 +13,7 @@ from deadground.formats.native import dgmap
 from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit, ground_point
+from deadground.model.places import id_or_point
 from deadground.model.turns import timeline
 from deadground.rules.context import RulesContext
 from deadground.rules.rulesets import HouseRules
@@ -50,20 +50,20 @@ def look(
     rules: PathLike | None = None,
     target_type: TargetType | None = "infantry",
 ) -> Verdict:
-    """Whether `observer` sees and hears `target`. Each is a unit's or a group's id; `target` may be a point.
+    """Whether `observer` sees and hears `target`. Each is a unit's or a group's id.
 
+    `target` may be a point or a cell's name.
     `rules` is a rule set's id or a house-rules file, and defaults to the map's. A point is judged as
     `target_type`: a plain unit of that type with no radius, or a stand-in with those fields.
     """
     context = RulesContext(_board(board), _rules(rules))
     board = context.board
-    if isinstance(target, str | Unit):
-        targets = _units(board, target, "target")
-    else:
-        with located("target"):
-            targets = [_stand_in(target_type).checked(at=_as_point(target))]
+    with located("target"):
+        place = target if isinstance(target, Unit) else id_or_point(board, target)
+        stand_ins = [_stand_in(target_type).checked(at=place)] if isinstance(place, tuple) else []
+    targets = stand_ins or _units(board, place, "target")
     observers = _units(board, observer, "observer")
-    if any(isinstance(name, str) and not board.units.find(name) for name in (observer, target)):
+    if any(isinstance(name, str) and not board.units.find(name) for name in (observer, place)):
         return judge_groups(context, observers, targets).verdict
     return judge(context, observers[0], targets)[0]
 
@@ -122,11 +122,3 @@ def _stand_in(target_type: TargetType | None) -> Unit:
         if isinstance(target_type, Mapping):
             return Unit.read({"id": "the stand-in", **target_type, "at": (0, 0)})
         return ground_point().checked(type=target_type or "infantry")
-
-
-def _as_point(target: object) -> list[float]:
-    try:
-        x, y = np.asarray(target, float).tolist()
-    except (TypeError, ValueError):
-        raise MapError(f"expected a unit's id or a point (x, y), not {quoted(target)}") from None
-    return [x, y]

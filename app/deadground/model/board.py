@@ -17,6 +17,7 @@ from deadground.model.forces.groups import Group, Groups
 from deadground.model.forces.sides import Side
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import Bounds
+from deadground.model.grid import Grid, Hexes, Squares
 from deadground.model.ids import IdMaker, side_owned
 from deadground.model.records import Extent, Number, Record, Text, spelled
 from deadground.model.scenario.briefing import Briefing
@@ -154,6 +155,11 @@ class Board(Record):
     @property
     def bounds(self) -> Bounds:
         return 0, 0, *self.size
+
+    @property
+    def cells(self) -> Grid:
+        """Its grid, which is of squares if none shows."""
+        return (Hexes if self.grid_style == "hex" else Squares)(self.grid, self.size)
 
     @cached_property
     def scale(self) -> Scale:

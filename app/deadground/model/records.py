@@ -3,8 +3,9 @@
 import json
 import re
 import warnings
-from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from operator import itemgetter
 from typing import Annotated, Any, Self, get_args
@@ -55,6 +56,31 @@ def _as_text(given: object) -> object:
     return "\n".join(one if isinstance(one, str) else json.dumps(one, default=str) for one in paragraphs)
 
 
+CellNames = Callable[[str], tuple[float, float]]
+_cell_names: ContextVar[CellNames] = ContextVar("cell_names")
+
+
+@contextmanager
+def reading_cells(point_named: CellNames) -> Iterator[None]:
+    """Inside, a record may give a cell's name for any point."""
+    token = _cell_names.set(point_named)
+    try:
+        yield
+    finally:
+        _cell_names.reset(token)
+
+
+def _placed(given: object) -> object:
+    point_named = _cell_names.get(None)
+    return point_named(given) if point_named and isinstance(given, str) else given
+
+
+def _all_placed(given: object) -> object:
+    if isinstance(given, list | tuple) and str in set(map(type, given)):
+        return list(map(_placed, given))
+    return given
+
+
 Flag = StrictBool
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 Whole = Annotated[int, Field(strict=True), BeforeValidator(_whole)]
@@ -74,9 +100,11 @@ Length = Annotated[Number, Field(ge=0, le=MAX_COORDINATE)]
 Extent = Annotated[Number, Field(ge=0.001, le=MAX_COORDINATE)]
 Height = Annotated[Number, Field(ge=0, le=MAX_HEIGHT)]
 Bearing = Annotated[Number, Field(ge=-1e6, le=1e6)]
-Point = tuple[Coordinate, Coordinate]
+Point = Annotated[tuple[Coordinate, Coordinate], BeforeValidator(_placed)]
 # Stop at the first bad point: describing a million of them takes many seconds.
-Ring = Annotated[tuple[Point, ...], Field(fail_fast=True)]
+Ring = Annotated[
+    tuple[tuple[Coordinate, Coordinate], ...], Field(fail_fast=True), BeforeValidator(_all_placed)
+]
 
 
 class Record(BaseModel):

@@ -12,7 +12,7 @@ from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.map_canvas import MapCanvas
 from deadground.editor.scene.outlines import as_lines, nearest_on, terrain_near
 from deadground.model.board import Board
-from deadground.model.geometry import bearing_to, towards
+from deadground.model.geometry import as_ring, bearing_to, towards
 from deadground.model.records import Point
 
 ANGLE_STEP = 15
@@ -92,21 +92,8 @@ def snaps_to_grid(view: ViewState) -> bool:
 
 def _on_grid(board: Board, point: Point, *, centres: bool) -> Point:
     """The nearest corner of a cell, or with `centres` the nearest middle of one."""
-    size = board.grid
-    if board.grid_style != "hex":
-        offset = 0.5 if centres else 0
-        x, y = (round((round(value / size - offset) + offset) * size, 8) for value in point)
-        return x, y
-    # Flat-topped hexes, `size` from flat to flat, with one centred on the table's corner.
-    corner = size / math.sqrt(3)
-    column = round(point[0] / (1.5 * corner))
-    row = round(point[1] / size)
-    middles = [
-        (c * 1.5 * corner, (r + c % 2 / 2) * size)
-        for c in range(column - 1, column + 2)
-        for r in range(row - 1, row + 2)
-    ]
-    middle = min(middles, key=lambda place: math.dist(place, point))
-    corners = [towards(middle, 30 + 60 * side, corner) for side in range(6)]
-    x, y = middle if centres else min(corners, key=lambda place: math.dist(place, point))
-    return round(x, 8), round(y, 8)
+    grid = board.cells
+    cell = grid.cell_at(point)
+    if centres:
+        return grid.centre(cell)
+    return min(as_ring(grid.corners(cell)), key=lambda corner: math.dist(corner, point))

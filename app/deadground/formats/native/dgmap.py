@@ -1,6 +1,7 @@
 """Reads and writes `.dgmap` files."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from deadground.checkpoints import with_checkpoints
@@ -13,7 +14,8 @@ from deadground.limits import MAX_FILE_BYTES, MAX_PIECES, MAX_POINTS, MAX_UNITS
 from deadground.model.board import Board
 from deadground.model.edits.side_spelling import with_one_spelling
 from deadground.model.ids import IdMaker, side_owned
-from deadground.model.records import in_own_case
+from deadground.model.places import with_cells_placed
+from deadground.model.records import CellNames, in_own_case, reading_cells
 from deadground.model.terrain.own_types import TypeDefinition
 from deadground.model.terrain.pieces import Piece
 from deadground.rules.rulesets import checked_id, rule_set
@@ -26,6 +28,7 @@ SUFFIX = ".dgmap"
 Types = Mapping[str, TypeDefinition]
 
 _NAMING = frozenset(("id", "kind", "side"))
+_GRID = frozenset(("size", "grid", "grid_style"))
 _LAST = ("units", "turns", "surveys", "pictures", "backdrop")
 _TOO_MANY_POINTS = f"has too many points (the limit is {MAX_POINTS:,})"
 _MOST_ENTRIES = {"terrain": MAX_PIECES, "units": MAX_UNITS, "sides": MAX_UNITS, "attribution": 1000}
@@ -77,11 +80,24 @@ def from_fields(document: object, types: Types | None = None) -> Board:
     require_plain(fields)
     if types and isinstance(own := fields.get("terrain_types", {}), dict):
         fields["terrain_types"] = {**own, **types}
-    board = Board.read(_with_ids(with_pictures_held(fields)), as_typed=fields)
+    with reading_cells(_cell_names(fields)):
+        board = with_cells_placed(Board.read(_with_ids(with_pictures_held(fields)), as_typed=fields))
     with located("rules"):
         rules = checked_id(board.rules)
     rule_set(rules, board.house_rules, board.metres_per_inch)
     return with_one_spelling(board).replace(rules=rules)
+
+
+def _cell_names(fields: dict[str, Any]) -> CellNames:
+    """The grid is read only once a name needs it."""
+
+    @cache
+    def table() -> Board:
+        return Board.read(
+            {name: given for name, given in in_own_case(fields, _GRID).items() if name in _GRID}
+        )
+
+    return lambda name: table().cells.point_named(name)
 
 
 def _check_header(name: object, version: object) -> None:
