@@ -23,6 +23,7 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 # What was installed, and from what. It says "unfinished" while an install runs.
 RECEIPT = ENVIRONMENT / "deadground-receipt.json"
 INTERRUPTED = 130
+PROGRESS_WIDTH = 50
 
 INSTALL_COMMANDS = ("sudo apt install", "sudo dnf install", "sudo pacman -S")
 # Each library that Qt takes from the system, and its package under each of those commands.
@@ -120,11 +121,44 @@ def add_pip() -> None:
         raise LaunchError(NO_VENV.format("ensurepip", *sys.version_info[:2]))
 
 
-def pip_install(extras: "list[str]") -> bool:
-    project = f".[{','.join(extras)}]" if extras else "."
-    options = ["--no-user", "--prefer-binary", "--disable-pip-version-check"]
-    command = [str(PYTHON), "-m", "pip", "install", *options, "--editable", project]
-    return subprocess.call(command, cwd=ROOT, stdout=sys.stderr) == 0
+def pip_install(*, for_tests: bool) -> None:
+    """Shows how far it has got, and pip's own output only if it fails."""
+    options = ["--no-user", "--no-input", "--prefer-binary", "--disable-pip-version-check"]
+    command = [str(PYTHON), "-m", "pip", "install", *options, "--editable", ".[test]" if for_tests else "."]
+    log = []
+    with subprocess.Popen(
+        command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
+    ) as pip:
+        for line in pip.stdout or ():
+            log.append(line)
+            show_progress(line)
+    if pip.returncode:
+        raise LaunchError(
+            "".join(log) + "\nThe install failed; pip says why above. Check the network, then start again."
+        )
+
+
+def show_progress(pip_line: str) -> None:
+    library = re.match(r"Collecting ([\w.-]+)", pip_line)
+    if library and sys.stderr.isatty():
+        # Each name is written over the last.
+        print(f"  Fetching {library[1]}".ljust(PROGRESS_WIDTH), end="\r", file=sys.stderr, flush=True)
+    elif pip_line.startswith("Installing collected packages"):
+        say("  Unpacking the libraries".ljust(PROGRESS_WIDTH))
+    elif "Retrying (" in pip_line:
+        say("  No answer from the network; trying again".ljust(PROGRESS_WIDTH))
+
+
+def escape_path_files() -> None:
+    """Rewrite in ASCII the `.pth` file that leads to the checkout.
+
+    It is written in UTF-8, but Python 3.11 reads it in the locale's code page, which on Windows differs.
+    """
+    pattern = "Lib/site-packages/*.pth" if os.name == "nt" else "lib/*/site-packages/*.pth"
+    for file in ENVIRONMENT.glob(pattern):
+        if not file.read_bytes().isascii():
+            folders = file.read_text(encoding="utf-8").splitlines()
+            file.write_text(f"import sys; sys.path += {folders!a}\n", encoding="ascii")
 
 
 def read_receipt() -> "dict[str, object]":
@@ -153,16 +187,13 @@ def prepare(*, for_tests: bool) -> None:
     RECEIPT.write_text(json.dumps({"unfinished": True}), encoding="utf-8")
     add_pip()
     say("Installing Deadground and its libraries. The first time, this takes a few minutes.")
-    extras = ["test"] if for_tests else []
-    if not pip_install(["geo", *extras]):
-        say("Trying again without the optional geographic libraries.")
-        if not pip_install(extras):
-            RECEIPT.write_text(json.dumps({}), encoding="utf-8")
-            raise LaunchError("The install failed; pip says why above. Check the network, then start again.")
-        say(
-            "The geographic libraries could not be installed, so importing GIS files will not work. "
-            f"Everything else will. To try them again, delete {ENVIRONMENT}"
-        )
+    try:
+        pip_install(for_tests=for_tests)
+    except LaunchError:
+        # pip ended in good order, so what it has installed can stay.
+        RECEIPT.write_text(json.dumps({}), encoding="utf-8")
+        raise
+    escape_path_files()
     RECEIPT.write_text(json.dumps({"fingerprint": fingerprint(), "tests": for_tests}), encoding="utf-8")
 
 

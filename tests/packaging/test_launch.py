@@ -1,4 +1,4 @@
-"""The launcher, in a toy checkout whose path has spaces."""
+"""The launcher, in a toy checkout whose path has spaces and accents."""
 
 import ast
 import json
@@ -26,7 +26,7 @@ sys.exit(2 if "bad" in sys.argv else 0)
 def checkout(tmp_path, monkeypatch):
     # It could put the real package in the toy's place.
     monkeypatch.delenv("PYTHONPATH", raising=False)
-    root = tmp_path.resolve() / "my war games [2]"
+    root = tmp_path.resolve() / "ch ä Łódź [2]"
     for folder in ("packaging", "app"):
         (root / folder).mkdir(parents=True)
     shutil.copy(LAUNCHER, root / "packaging")
@@ -44,17 +44,18 @@ def launch(checkout, monkeypatch):
     module = module_from_spec(spec)
     spec.loader.exec_module(module)
     module.installs = []
+    module.real_pip_install = module.pip_install
     module.real_add_pip = module.add_pip
     monkeypatch.setattr(module, "add_pip", lambda: None)
-    monkeypatch.setattr(module, "pip_install", lambda extras: module.installs.append(extras) or True)
+    monkeypatch.setattr(module, "pip_install", lambda for_tests: module.installs.append(for_tests))
     return module
 
 
-def test_it_installs_once_goes_on_without_geo_and_passes_arguments_on(checkout):
+def test_it_installs_once_quietly_and_passes_arguments_on(checkout):
     def start(*arguments):
         command = [sys.executable, checkout / "packaging" / "launch.py", *arguments]
         env = {**os.environ, "PIP_NO_INDEX": "1", "QT_QPA_PLATFORM": "xcb"}
-        return subprocess.run(command, cwd=checkout.parent, env=env, capture_output=True, text=True)
+        return subprocess.run(command, cwd=checkout.parent, env=env, capture_output=True, errors="replace")
 
     first = start("test", "-k", "a or b")
     assert first.returncode == 0, first.stderr
@@ -64,8 +65,8 @@ def test_it_installs_once_goes_on_without_geo_and_passes_arguments_on(checkout):
         str(checkout),
         "offscreen",
     ]
-    assert "Successfully installed toy" in first.stderr
-    assert "geographic libraries could not be installed" in first.stderr
+    assert [line.split()[0] for line in first.stderr.splitlines()] == ["Making", "Installing", "Unpacking"]
+    assert [file.read_bytes().isascii() for file in checkout.rglob("toy.pth")] == [True]
 
     second = start("look", "my map.dgmap", "bad")
     assert json.loads(second.stdout) == [
@@ -77,10 +78,18 @@ def test_it_installs_once_goes_on_without_geo_and_passes_arguments_on(checkout):
     assert (second.returncode, second.stderr) == (2, "")
 
 
+def test_a_terminal_is_shown_each_library_on_one_line(launch, monkeypatch, capsys):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    for line in ("Collecting numpy>=2.0 (from deadground)", "  Downloading numpy.whl", "Collecting tomli-w"):
+        launch.show_progress(line)
+    shown = capsys.readouterr().err.split("\r")
+    assert [words.strip(" ") for words in shown] == ["Fetching numpy", "Fetching tomli-w", ""]
+
+
 def test_the_test_tools_are_installed_only_when_first_needed(launch):
     for for_tests in (False, False, True, True, False):
         launch.prepare(for_tests=for_tests)
-    assert launch.installs == [["geo"], ["geo", "test"]]
+    assert launch.installs == [False, True]
 
 
 def test_a_change_to_the_requirements_installs_again_into_the_same_environment(launch, checkout):
@@ -93,7 +102,7 @@ def test_a_change_to_the_requirements_installs_again_into_the_same_environment(l
 
 
 def test_an_interrupted_install_starts_again_from_nothing(launch, monkeypatch):
-    def interrupted(extras):
+    def interrupted(for_tests):
         (launch.ENVIRONMENT / "half-unpacked").touch()
         raise KeyboardInterrupt
 
@@ -102,18 +111,19 @@ def test_an_interrupted_install_starts_again_from_nothing(launch, monkeypatch):
         patch.setattr(sys, "argv", ["launch.py"])
         assert launch.main() == 130
     launch.prepare(for_tests=False)
-    assert launch.installs == [["geo"]]
+    assert launch.installs == [False]
     assert not (launch.ENVIRONMENT / "half-unpacked").exists()
 
 
-def test_a_failed_install_is_reported_and_tried_again(launch, monkeypatch, capsys):
+def test_a_failed_install_shows_its_log_and_is_tried_again(launch, monkeypatch, capsys):
     with monkeypatch.context() as patch:
-        patch.setattr(launch, "pip_install", lambda extras: False)
+        # The environment has been given no pip.
+        patch.setattr(launch, "pip_install", launch.real_pip_install)
         patch.setattr(sys, "argv", ["launch.py"])
         assert launch.main() == 1
-    assert "The install failed" in capsys.readouterr().err
+    assert "No module named pip\n\nThe install failed" in capsys.readouterr().err
     launch.prepare(for_tests=False)
-    assert launch.installs == [["geo"]]
+    assert launch.installs == [False]
 
 
 @pytest.mark.parametrize("damage", [lambda it: it.PYTHON.unlink(), lambda it: it.RECEIPT.write_text('{"fin')])

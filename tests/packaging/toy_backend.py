@@ -7,13 +7,10 @@ METADATA = """Metadata-Version: 2.1
 Name: toy
 Version: 1
 Provides-Extra: test
-Provides-Extra: geo
-Requires-Dist: toy>=2; extra == "geo"
 """
 
 
 def build_editable(wheel_directory, config_settings=None, metadata_directory=None):
-    """A wheel whose `geo` extra can never be satisfied."""
     name = "toy-1-py3-none-any.whl"
     with zipfile.ZipFile(Path(wheel_directory, name), "w") as wheel:
         wheel.writestr("toy.pth", str(Path("app").resolve()))
