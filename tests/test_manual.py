@@ -5,7 +5,6 @@ import inspect
 import json
 import re
 import shlex
-import shutil
 from pathlib import Path
 from typing import get_args
 
@@ -14,7 +13,6 @@ import pytest
 import deadground
 from deadground import limits
 from deadground.analysis.matrix import MAX_PAIRS
-from deadground.bundled import MAPS
 from deadground.cli import main
 from deadground.editor.features.help.typesetting import anchor_of
 from deadground.formats.native import dgmap, house_rules
@@ -25,12 +23,19 @@ from deadground.model.scenario.checks import MAX_REQUIREMENTS
 from deadground.model.setting import conditions
 from deadground.model.terrain import pieces as terrain
 from deadground.model.terrain.types import TERRAIN_TYPES
-from tests.manual import DOCS, PAGES, README, code_blocks, rows_under, text_of
+from tests.manual import (
+    DOCS,
+    PAGES,
+    README,
+    code_blocks,
+    commands_on,
+    rows_under,
+    text_of,
+    write_example_files,
+)
 
 FORMAT = DOCS / "map-format.md"
-WITH_COMMANDS = [
-    page for page in PAGES if any(re.search("^deadground ", block, re.M) for block in code_blocks(page, "sh"))
-]
+WITH_COMMANDS = [page for page in PAGES if commands_on(page)]
 
 
 def name_of(page):
@@ -39,22 +44,8 @@ def name_of(page):
 
 @pytest.fixture
 def project(tmp_path, monkeypatch):
-    """A folder like the project's, with the files that the manual supposes its reader to have."""
     monkeypatch.chdir(tmp_path)
-    shutil.copytree(MAPS, "maps")
-    Path("ambush.dgmap").write_text(code_blocks(FORMAT, "json")[0])
-    Path("club.toml").write_text(code_blocks(DOCS / "house-rules.md", "toml")[0])
-    Path("forces.csv").write_text(code_blocks(DOCS / "importing.md", "csv")[0])
-    book = json.loads(text_of(MAPS / "mill-ridge.dgmap"))
-    for block in code_blocks(DOCS / "diagrams.md", "json"):
-        book |= json.loads(f"{{{block}}}")
-    Path("book.dgmap").write_text(json.dumps(book))
-    Path("village.osm").write_text(
-        '<osm version="0.6"><node id="1" lat="53.5" lon="10.5"/><node id="2" lat="53.51" lon="10.52"/>'
-        '<way id="1"><nd ref="1"/><nd ref="2"/><tag k="barrier" v="hedge"/></way></osm>'
-    )
-    # An SRTM tile that falls a metre a row, from north to south.
-    Path("N53E010.hgt").write_bytes(b"".join((1300 - row).to_bytes(2) * 1201 for row in range(1201)))
+    write_example_files()
 
 
 def status_of(words):
@@ -81,11 +72,8 @@ def test_the_readme_lists_every_page():
 
 @pytest.mark.parametrize("page", WITH_COMMANDS, ids=name_of)
 def test_the_commands_on_a_page_run_and_write_their_files(page, project, qapp, capsys):
-    if page.name == "importing.md":
-        pytest.importorskip("rasterio")
-    for line in re.findall("^deadground (.*)", "".join(code_blocks(page, "sh")), re.M):
-        # One example stands for all, since the examples have tests of their own.
-        words = shlex.split(line.partition(" > ")[0].replace("*", "night-raid"), comments=True)
+    for words in commands_on(page):
+        line = shlex.join(words)
         assert status_of(words) == 0, (line, capsys.readouterr().err)
         assert capsys.readouterr().out or "-o" in words, line
         for option in {"-o", "--report"} & set(words):
