@@ -28,7 +28,7 @@ def python(*arguments: str | Path) -> None:
 def freeze() -> None:
     if not PYTHON.exists():
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    python("-m", "pip", "install", "--prefer-binary", "--disable-pip-version-check", f"{ROOT}[geo,bundle]")
+    python("-m", "pip", "install", "--prefer-binary", "--disable-pip-version-check", f"{ROOT}[bundle]")
     folders = ["--distpath", str(DIST), "--workpath", str(BUILD)]
     python("-m", "PyInstaller", "--noconfirm", "--clean", *folders, PACKAGING / "deadground.spec")
 
@@ -50,7 +50,7 @@ def finish() -> tuple[Path, Path]:
 def main() -> None:
     freeze()
     bundle, program = finish()
-    python(PACKAGING / "check_commands.py", program, "--geo")
+    python(PACKAGING / "check_commands.py", program)
     version = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
     name = f"deadground-{version}-{platform.system()}-{platform.machine()}".lower()
     # Python's zip files would not keep the links inside a Linux or macOS bundle.

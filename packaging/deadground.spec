@@ -46,7 +46,9 @@ found = Analysis(
     excludes=trimming.UNUSED_MODULES,
 )
 binaries, data = trimming.trimmed(found.binaries, found.datas, Path(workpath, "stripped"))
-licences.write_for_system(licence_folder, [Path(source) for _, source, kind in binaries if kind == "BINARY"])
+copied = [Path(source) for _, source, kind in binaries if kind == "BINARY"]
+licences.write_for_system(licence_folder, copied)
+licences.write_for_conda(licence_folder, copied)
 data += Tree(str(licence_folder), "licences")
 code = PYZ(found.pure)
 

@@ -1,64 +1,60 @@
 """Gathers the licences of what a bundle holds, from the installed libraries and from the system."""
 
-import os
-import re
+import json
 import shutil
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from pathlib import Path
+
+import spdx
 
 from deadground.editor.features.help.libraries import libraries
 
-# Names a folder of licence texts, for a system that has none.
-VARIABLE = "DEADGROUND_LICENCES"
-SYSTEM_FOLDERS = (Path("/usr/share/common-licenses"), Path("/usr/share/licenses"))
-# What needs each text, and how it begins and ends. Qt's packages carry none.
-GNU_TEXTS = {
-    "LGPL-3": (
-        "Qt and PySide",
-        r"GNU LESSER GENERAL PUBLIC LICENSE\s+Version 3,.*?version for the\s+Library\.",
-    ),
-    "GPL-3": ("the LGPL 3", r"GNU GENERAL PUBLIC LICENSE\s+Version 3,.*?why-not-lgpl\.html>\."),
-    "LGPL-2.1": ("GEOS", r"GNU LESSER GENERAL PUBLIC LICENSE\s+Version 2\.1,.*?all there is to it!"),
-}
+COMMON_LICENCES = Path("/usr/share/common-licenses")
+# Qt and PySide need the first, which builds on the second, and GEOS the third. Qt's packages carry none.
+GNU_LICENCES = ("LGPL-3.0", "GPL-3.0", "LGPL-2.1")
 
 
 def write_for_libraries(folder: Path) -> None:
-    """Exits, saying what to do, if a text that must go with the bundle cannot be found."""
-    notices = {library.package.name: library.notice() for library in libraries()}
-    own = [Path(os.environ[VARIABLE])] if os.environ.get(VARIABLE) else []
-    texts = gnu_texts([*_texts_in([*own, *SYSTEM_FOLDERS]), *notices.values()])
+    texts = {library.package.name: library.notice() for library in libraries()}
+    for record in spdx.licenses():
+        if record["id"] in GNU_LICENCES:
+            texts[record["id"]] = spdx.License(record).template
+    texts["Python"] = _python_licence()
     folder.mkdir(parents=True, exist_ok=True)
-    for name, text in {**notices, **texts, "Python": _python_licence()}.items():
+    for name, text in texts.items():
         (folder / f"{name}.txt").write_text(text + "\n", encoding="utf-8")
 
 
-def gnu_texts(sources: Sequence[str]) -> dict[str, str]:
-    """Each is cut whole from the first source that has it."""
-    texts = {}
-    for name, (user, pattern) in GNU_TEXTS.items():
-        found = next(filter(None, (re.search(pattern, text, re.DOTALL) for text in sources)), None)
-        if not found:
-            sys.exit(
-                f"The text of the GNU {name}, which must go with {user}, is not on this system. "
-                f"Save it from gnu.org as plain text in a folder, and name that folder in {VARIABLE}."
-            )
-        texts[name] = found[0]
-    return texts
-
-
-def _texts_in(folders: Iterable[Path]) -> Iterator[str]:
-    files = (file for folder in folders for file in sorted(folder.rglob("*")) if file.is_file())
-    return (file.read_text(encoding="utf-8", errors="replace") for file in files)
-
-
 def _python_licence() -> str:
-    for folder in (sysconfig.get_path("stdlib"), sys.base_prefix):
-        if (file := Path(folder, "LICENSE.txt")).is_file():
+    base = Path(sys.base_prefix)
+    # The last is conda's.
+    places = (
+        Path(sysconfig.get_path("stdlib"), "LICENSE.txt"),
+        base / "LICENSE.txt",
+        base / "LICENSE_PYTHON.txt",
+    )
+    for file in places:
+        if file.is_file():
             return file.read_text(encoding="utf-8")
-    sys.exit(f"Python's LICENSE.txt is not in {sys.base_prefix}; build with a Python that has it.")
+    sys.exit(f"Python's LICENSE.txt is not in {base}; build with a Python that has it.")
+
+
+def write_for_conda(folder: Path, binaries: Iterable[Path]) -> None:
+    """The licences of each conda package that a library was copied from. Python's own file covers none."""
+    base = Path(sys.base_prefix)
+    copied = set(binaries)
+    for record in base.glob("conda-meta/*.json"):
+        package = json.loads(record.read_bytes())
+        if copied.isdisjoint(base / file for file in package["files"]):
+            continue
+        texts = Path(package["link"]["source"], "info/licenses")
+        if texts.is_dir():
+            shutil.copytree(texts, folder / "conda" / package["name"], dirs_exist_ok=True)
+        else:
+            print(f"WARNING: add the licence of {package['name']}: {package['license']}", file=sys.stderr)
 
 
 def write_for_system(folder: Path, binaries: Iterable[Path]) -> None:
@@ -75,7 +71,7 @@ def write_for_system(folder: Path, binaries: Iterable[Path]) -> None:
             unknown.append(binary.name)
     if (folder / "system").is_dir():
         # The notices refer to these.
-        shutil.copytree(SYSTEM_FOLDERS[0], folder / "system/common-licenses", dirs_exist_ok=True)
+        shutil.copytree(COMMON_LICENCES, folder / "system/common-licenses", dirs_exist_ok=True)
     if unknown:
         print(f"WARNING: add the licences of these system libraries: {', '.join(unknown)}", file=sys.stderr)
 

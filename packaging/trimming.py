@@ -21,6 +21,8 @@ _UNUSED = re.compile(
     r"tls/|network|generic/|egldeviceintegrations/|platformthemes/libqgtk3|imageformats/(lib)?qpdf"
     r"|platforms/(lib)?q(eglfs|linuxfb|minimal|vkkhrdisplay|vnc)))"
 )
+# Every Windows that Qt runs on has this C runtime, and ignores a program's own copy.
+_PART_OF_WINDOWS = re.compile(r"(ucrtbase|api-ms-win-.*)\.dll", re.IGNORECASE)
 # These carry debugging symbols. Others must not be stripped, which spoils a library that a wheel has patched.
 _STRIPPED = re.compile(r"libpython|fontTools/|(python[\d.]+/)?lib-dynload/")
 
@@ -45,7 +47,7 @@ def _is_used(entry: Entry) -> bool:
     path = Path(entry[0])
     if path.parts[0] == "font_source_sans_pro" and path.suffix in (".otf", ".ttf", ".woff", ".woff2"):
         return path.name in {Path(file).name for file in FONT_FILES}
-    return not _UNUSED.match(path.as_posix())
+    return not (_UNUSED.match(path.as_posix()) or _PART_OF_WINDOWS.fullmatch(path.name))
 
 
 def _linked(binaries: list[Entry]) -> list[Entry]:

@@ -1,34 +1,51 @@
 import importlib.util
+import json
+import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
 
 SCRIPT = Path(__file__).parents[2] / "packaging/licences.py"
-# The first and last words of each, which is all that is looked for.
-LGPL_3 = "GNU LESSER GENERAL PUBLIC LICENSE\n Version 3, and so on, version for the\nLibrary."
-GPL_3 = "GNU GENERAL PUBLIC LICENSE\n Version 3, and so on, why-not-lgpl.html>."
+# The first and last words of each.
+GNU_TEXTS = {
+    "LGPL-3.0": ("GNU LESSER GENERAL PUBLIC LICENSE Version 3,", "that version for the Library."),
+    "GPL-3.0": ("GNU GENERAL PUBLIC LICENSE Version 3,", "why-not-lgpl.html>."),
+    "LGPL-2.1": ("GNU LESSER GENERAL PUBLIC LICENSE Version 2.1,", "all there is to it!"),
+}
 
 
 @pytest.fixture
-def licences(monkeypatch):
-    """On a system that has no licence texts."""
+def licences():
+    pytest.importorskip("spdx")
     spec = importlib.util.spec_from_file_location("licences", SCRIPT)
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
-    monkeypatch.setattr(module, "SYSTEM_FOLDERS", ())
     return module
 
 
-def test_texts_come_from_the_libraries_and_from_the_folder_named(licences, tmp_path, monkeypatch):
-    (tmp_path / "both").write_text(f"Before\n{LGPL_3}\nBetween\n{GPL_3}")
-    monkeypatch.setenv(licences.VARIABLE, str(tmp_path))
-    licences.write_for_libraries(tmp_path / "out")
-    written = {file.stem: file.read_text("utf-8").strip() for file in (tmp_path / "out").iterdir()}
-    assert (written["LGPL-3"], written["GPL-3"]) == (LGPL_3, GPL_3)
-    assert written["LGPL-2.1"] in written["shapely"]
+def test_the_gnu_texts_are_whole_and_each_library_has_its_notice(licences, tmp_path):
+    licences.write_for_libraries(tmp_path)
+    written = {file.stem: " ".join(file.read_text("utf-8").split()) for file in tmp_path.iterdir()}
+    for name, (first, last) in GNU_TEXTS.items():
+        assert written[name].startswith(first)
+        assert written[name].endswith(last)
+    assert "GEOS" in written["shapely"]
     assert "Python Software Foundation" in written["Python"]
 
 
-def test_a_text_that_is_cut_short_stops_the_build_and_says_what_to_do(licences):
-    with pytest.raises(SystemExit, match=r"LGPL-3, which must go with Qt.*DEADGROUND_LICENCES"):
-        licences.gnu_texts([LGPL_3[:-10], GPL_3])
+def test_conda_s_python_gives_its_licence_and_those_of_the_libraries_copied(licences, tmp_path, monkeypatch):
+    conda = tmp_path / "conda"
+    (conda / "conda-meta").mkdir(parents=True)
+    (conda / "LICENSE_PYTHON.txt").write_text("Python's terms")
+    for name in ("copied", "unused"):
+        (tmp_path / name / "info/licenses").mkdir(parents=True)
+        (tmp_path / name / "info/licenses/COPYING").write_text(name)
+        record = {"name": name, "files": [f"bin/{name}.dll"], "link": {"source": str(tmp_path / name)}}
+        (conda / f"conda-meta/{name}.json").write_text(json.dumps(record))
+    monkeypatch.setattr(sys, "base_prefix", str(conda))
+    monkeypatch.setattr(sysconfig, "get_path", lambda name: str(conda / "Lib"))
+    licences.write_for_libraries(tmp_path / "out")
+    licences.write_for_conda(tmp_path / "out", [conda / "bin/copied.dll"])
+    assert (tmp_path / "out/Python.txt").read_text() == "Python's terms\n"
+    assert [file.read_text() for file in tmp_path.glob("out/conda/*/*")] == ["copied"]
