@@ -11,6 +11,13 @@ MAX_VIA = 1_000
 MAX_ANIMATED_TURNS = 200
 MAX_GROUP = 200
 MAX_TERRAIN_TYPES = 100
+# Of a spotting table.
+MAX_BANDS = 24
+MAX_SPOTTING_ROWS = 200
+MAX_MODIFIERS = 60
+MAX_DICE = 10
+MAX_DIE_SIDES = 1_000
+MAX_ROLL = MAX_DICE * MAX_DIE_SIDES
 # Lights with a source and searchlights that are on, at one time.
 MAX_LIGHTS = 100
 # Of the solid terrain within one move, for a threat range.

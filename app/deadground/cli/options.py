@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
-from deadground.rules.rulesets import HouseRules, adopting, checked_overrides, rule_set_ids
+from deadground.rules.rulesets import HouseRules, adopting, layered, rule_set_ids
 
 
 def add_map(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def map_under_rules(arguments: argparse.Namespace) -> Board:
     rules = named_rules(arguments.rules)
     board = load_under(arguments.map, rules)
     if isinstance(rules, HouseRules):
-        rules = replace(rules, overrides={**checked_overrides(board.house_rules), **rules.overrides})
+        rules = replace(rules, overrides=layered(board.house_rules, rules.overrides))
     return adopting(board, rules)
 
 

@@ -29,7 +29,8 @@ from deadground.render.export.sheets.paper import PAPERS
 from deadground.render.export.snapshot import ensure_application
 from deadground.render.export.staging import stage
 from deadground.render.theme import theme_names
-from deadground.rules.rulesets import HouseRules, checked_overrides
+from deadground.rules.parameters import nested
+from deadground.rules.rulesets import HouseRules, layered
 from deadground.text.words import quoted
 
 # A whole table needs more room than a figure in a book: the width of A4 on its side.
@@ -154,7 +155,7 @@ def _overridden(figure: Figure, arguments: argparse.Namespace, rules: str | Hous
         if name in Figure.model_fields and name != "rules" and value is not None
     }
     if isinstance(rules, HouseRules):
-        house_rules = {**checked_overrides(figure.house_rules), **rules.overrides}
+        house_rules = nested(layered(figure.house_rules, rules.overrides))
         changes |= {"rules": rules.extends, "house_rules": house_rules}
     elif rules:
         changes["rules"] = rules

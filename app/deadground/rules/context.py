@@ -16,11 +16,12 @@ from deadground.rules.facts.measure import base_reach
 from deadground.rules.facts.selective import without_ignored
 from deadground.rules.facts.spans import Slopes, Spans
 from deadground.rules.facts.unit_table import UnitsByRay, UnitTableCache
-from deadground.rules.parameters import Value
+from deadground.rules.parameters import Setting
 from deadground.rules.part import FAILURES, Failure, Margin, Part
 from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.sound.base import Sound
-from deadground.rules.rulesets import HouseRules, checked_overrides, rule_set
+from deadground.rules.parts.spotting import Rolls, TableSpotting
+from deadground.rules.rulesets import HouseRules, checked_overrides, layered, rule_set
 from deadground.rules.slopes.cache import SURFACES
 from deadground.rules.terrain_index import INDEXES
 from deadground.sight import ALWAYS, Crossings, Cutter, Interval, Profile, Rays, Surface, cast, cast_fans
@@ -29,7 +30,10 @@ _EDGES_AT_ONCE = 1_000_000
 
 
 class RulesContext:
-    """`rules` defaults to the map's. The map's own house rules apply under any, and yield to those given."""
+    """`rules` defaults to the map's. The map's own house rules apply under any, and yield to those given.
+
+    Under a spotting table, a target is seen if any roll would spot it, or with `rolls`, if its own does.
+    """
 
     def __init__(
         self,
@@ -37,11 +41,13 @@ class RulesContext:
         rules: str | HouseRules | None = None,
         *,
         unit_tables: UnitTableCache | None = None,
+        rolls: Rolls | None = None,
     ) -> None:
+        self.rolls = rolls
         self.unit_tables = unit_tables or UnitTableCache()
-        overrides: Mapping[str, Value] = board.house_rules
+        overrides: Mapping[str, Setting] = board.house_rules
         if isinstance(rules, HouseRules):
-            overrides = {**checked_overrides(overrides), **rules.overrides}
+            overrides = layered(overrides, rules.overrides)
             board = board.with_types(rules.terrain_types)
             rules = rules.extends
         # Units that have yet to arrive are off the table for every question.
@@ -53,6 +59,12 @@ class RulesContext:
         self.parts: dict[str, Part] = {
             slot: part(board, self.terrain_index) for slot, part in self.rules.parts.items()
         }
+        for part in self.parts.values():
+            part.consult(self.parts)
+        spotting = self.parts.get("spotting")
+        self.spotting = spotting if isinstance(spotting, TableSpotting) else None
+        if self.spotting and rolls:
+            self.spotting.rolls = rolls
         relief = self.parts.get("relief")
         sound = self.parts.get("sound")
         self.relief = relief if isinstance(relief, Relief) else Relief(board, self.terrain_index)
@@ -71,7 +83,7 @@ class RulesContext:
         board = self.board
         # The identity comes first, so that keys of different terrain are told apart at once.
         ground = id(board.terrain), board.terrain, board.spot_heights, board.surveys, board.size, board.grid
-        return ground, self.parameters, board.conditions, board.metres_per_inch
+        return ground, self.parameters, board.conditions, board.metres_per_inch, self.rolls
 
     @property
     def _chosen(self) -> HouseRules:
@@ -79,7 +91,10 @@ class RulesContext:
 
     def on(self, board: Board) -> "RulesContext":
         """The same rules on another map."""
-        return RulesContext(board, self._chosen, unit_tables=self.unit_tables)
+        return RulesContext(board, self._chosen, unit_tables=self.unit_tables, rolls=self.rolls)
+
+    def with_rolls(self, rolls: Rolls | None) -> "RulesContext":
+        return RulesContext(self.board, self._chosen, unit_tables=self.unit_tables, rolls=rolls)
 
     def after(self, change: MapChange) -> "RulesContext":
         """The changed map under its own rules. Only the pieces that changed are indexed again."""
@@ -91,7 +106,7 @@ class RulesContext:
         if self.rules.part_name(slot) == name:
             return self
         swapped = HouseRules(self.rules.id, {**self._chosen.overrides, f"{slot}.use": name})
-        return RulesContext(self.board, swapped, unit_tables=self.unit_tables)
+        return RulesContext(self.board, swapped, unit_tables=self.unit_tables, rolls=self.rolls)
 
     @cached_property
     def any_facing(self) -> "RulesContext":
@@ -170,7 +185,7 @@ class RulesContext:
     def cutter(self, far: Unit, also: tuple[Ints, Floats] | None = None) -> Cutter:
         """Ends spans at each of the parts' margins for `far`, and at the (ray, distance) places in `also`."""
         wanted = (margin for part in self.parts.values() for margin in part.margins(far))
-        margins: Iterable[Margin] = dict.fromkeys(margin for margin in wanted if margin.metres > 0)
+        margins: Iterable[Margin] = dict.fromkeys(margin for margin in wanted if margin.metres)
 
         def cut(crossings: Crossings) -> tuple[Ints, Floats]:
             cuts = [also or (NO_INDICES, np.zeros(0))]

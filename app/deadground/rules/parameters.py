@@ -10,10 +10,14 @@ from typing import Any
 from deadground.bundled import RESOURCES, read_table
 from deadground.errors import MapError, located
 from deadground.model.terrain.types import TERRAIN_TYPES, TerrainType
+from deadground.rules.spotting.entries import TABLE_KEYS, Entry, plain_entry, read_entry, table_key
+from deadground.rules.spotting.table import SpottingTable
 from deadground.text.lengths import LengthUnit, Scale
-from deadground.text.words import choose, quoted
+from deadground.text.words import choose, quoted, same_word
 
 Value = float | str | bool
+# What a house rule sets a key to.
+Setting = Value | Entry
 
 # The units of the parameters that are lengths. A house rule may give one as text, in any unit.
 _LENGTH_UNITS: dict[str, LengthUnit] = {"m": "metres", "table inches": "inches", "table cm": "centimetres"}
@@ -90,7 +94,7 @@ def nested(flat: Mapping[str, Any]) -> dict[str, Any]:
         table = tables
         for step in path:
             table = table.setdefault(step, {})
-        table[name] = value
+        table[name] = plain_entry(value)
     return tables
 
 
@@ -143,27 +147,30 @@ def _parameters_of(table: str, entry: dict[str, Any]) -> Iterator[RuleParameter]
             )
 
 
-def read_overrides(overrides: Mapping[str, Any], known: Mapping[str, RuleParameter]) -> dict[str, Value]:
+def read_overrides(overrides: Mapping[str, Any], known: Mapping[str, RuleParameter]) -> dict[str, Setting]:
     """Check house rules against the `known` parameters, and give them by their proper dotted keys."""
-    found: dict[str, Value] = {}
+    found: dict[str, Setting] = {}
     for typed, value in flattened(overrides):
         with located(typed[:100]):
             if typed not in known and (inner := [key for key in known if key.startswith(f"{typed}.")]):
                 raise MapError(f"is a table; set its values one by one, such as {inner[0]}")
-            key = choose(typed, known, "key")
-            if key in found:
+            of_table = None if typed in known else table_key(typed)
+            key = of_table or choose(typed, [*known, *TABLE_KEYS] if typed not in known else known, "key")
+            if key in found or (of_table and same_word(key, found)):
                 raise MapError("is given twice")
-            found[key] = known[key].read(value)
+            found[key] = read_entry(key, value) if of_table else known[key].read(value)
     return found
 
 
 class RuleParameters:
     """The parameters in force, by key."""
 
-    def __init__(self, overrides: Mapping[str, Value], metres_per_inch: float) -> None:
+    def __init__(self, overrides: Mapping[str, Setting], metres_per_inch: float) -> None:
         self.scale = Scale(metres_per_inch)
         known = catalogue()
-        self.values = {key: parameter.default for key, parameter in known.items()} | dict(overrides)
+        self.values = {key: parameter.default for key, parameter in known.items()}
+        self.values |= {key: value for key, value in overrides.items() if not isinstance(value, tuple)}
+        self.spotting = SpottingTable.of(overrides, self.scale)
         for key, value in self.values.items():
             if isinstance(value, str) and key in known:
                 with located(key):

@@ -14,6 +14,7 @@ from deadground.model.records import Point
 from deadground.model.terrain.types import Effect
 from deadground.rules.facts.blockers import Blocker
 from deadground.rules.facts.ends import End, Sightlines
+from deadground.rules.parameters import RuleParameters
 from deadground.rules.terrain_index import TerrainIndex
 from deadground.sight import Interval
 
@@ -36,7 +37,10 @@ class Guide(NamedTuple):
 
 
 class Margin(NamedTuple):
-    """What a unit touches or is near changes this far behind the edges of terrain with these effects."""
+    """What a unit touches or is near changes this far behind the edges of terrain with these effects.
+
+    Below 0, it is in front of them.
+    """
 
     effects: Effect
     metres: float
@@ -91,6 +95,14 @@ class Part:
         self.board = board
         self.terrain_index = terrain_index
         self.parameters = terrain_index.parameters
+
+    @classmethod
+    def reads_under(cls, parameters: RuleParameters) -> Iterable[str]:
+        """`reads`, for a part whose parameters decide that."""
+        return cls.reads
+
+    def consult(self, parts: Mapping[str, "Part"]) -> None:
+        """Called with all the parts in use, by slot, for a rule that builds on others."""
 
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         """For each way that sight can fail, where it does not."""

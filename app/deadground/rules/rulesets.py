@@ -12,14 +12,14 @@ from deadground.model.terrain.own_types import TypeDefinition
 from deadground.rules.parameters import (
     RuleParameter,
     RuleParameters,
-    Value,
+    Setting,
     catalogue,
-    flattened,
     nested,
     read_overrides,
 )
 from deadground.rules.part import Part
 from deadground.rules.parts import PARTS
+from deadground.rules.spotting.table import over_table
 from deadground.text.words import choose
 
 
@@ -28,7 +28,7 @@ class HouseRules:
     """A rule set's id, overrides of it by dotted key, and any terrain types that go with them."""
 
     extends: str
-    overrides: Mapping[str, Value]
+    overrides: Mapping[str, Setting]
     name: str = ""
     terrain_types: Mapping[str, TypeDefinition] = field(default_factory=dict)
 
@@ -53,7 +53,7 @@ class RuleSet:
     @property
     def reads(self) -> frozenset[str]:
         """The fields of units and conditions that matter under these rules."""
-        return frozenset(name for part in self.parts.values() for name in part.reads)
+        return frozenset(name for part in self.parts.values() for name in part.reads_under(self.parameters))
 
 
 @cache
@@ -77,8 +77,18 @@ def house_rule_keys() -> dict[str, RuleParameter]:
     return {parameter.key: parameter for parameter in slots} | catalogue()
 
 
-def checked_overrides(house_rules: Mapping[str, Any]) -> dict[str, Value]:
+def checked_overrides(house_rules: Mapping[str, Any]) -> dict[str, Setting]:
     return read_overrides(house_rules, house_rule_keys())
+
+
+def layered(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Setting]:
+    """Two lots of house rules as one, in which `over` wins."""
+    return over_table(checked_overrides(under), checked_overrides(over))
+
+
+def settings_of(name: str, overrides: Mapping[str, Setting]) -> dict[str, Setting]:
+    """A rule set's own parameters, with checked house rules on top."""
+    return over_table(checked_overrides(_published()[name].get("parameters", {})), overrides)
 
 
 def checked_id(name: object) -> str:
@@ -93,10 +103,10 @@ def rule_set(name: str, house_rules: Mapping[str, Any] | None = None, metres_per
 
 
 @lru_cache(maxsize=64)
-def _rule_set(name: str, overrides: tuple[tuple[str, Value], ...], metres_per_inch: float) -> RuleSet:
+def _rule_set(name: str, overrides: tuple[tuple[str, Setting], ...], metres_per_inch: float) -> RuleSet:
     entry = _published()[name]
     parts = {f"{slot}.use": entry["parts"].get(slot, next(iter(named))) for slot, named in PARTS.items()}
-    values = parts | dict(flattened(entry.get("parameters", {}))) | dict(overrides)
+    values = parts | settings_of(name, dict(overrides))
     parameters = RuleParameters(values, metres_per_inch)
     return RuleSet(name, entry["title"], entry["about"], parameters, tuple(entry.get("house", ())))
 

@@ -1,19 +1,20 @@
 """One turn as a file has it: what changes since the turn before."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, field_validator
 
 from deadground.errors import MapError, located
-from deadground.limits import MAX_PIECES, MAX_UNITS, MAX_VIA
+from deadground.limits import MAX_PIECES, MAX_ROLL, MAX_UNITS, MAX_VIA
 from deadground.model.forces.units import Unit
-from deadground.model.records import Id, Point, Record, Ring, Text, in_own_case
+from deadground.model.records import Id, Point, Record, Ring, Text, Whole, in_own_case
 from deadground.model.scenario.checks import some_conditions
 from deadground.model.terrain.pieces import Piece
 from deadground.text.words import quoted
 
 Fields = dict[str, Any]
+_Rolls = Annotated[dict[Id, Annotated[Whole, Field(ge=1, le=MAX_ROLL)]], Field(max_length=MAX_UNITS)]
 
 
 MOVE_FIELDS = frozenset((*Unit.model_fields, *Piece.model_fields, "via"))
@@ -32,13 +33,17 @@ class Additions(Record):
 
 
 class Turn(Record):
-    """`moves` has the fields that change, by the id of a unit or a piece, and a unit's `via`."""
+    """`moves` has the fields that change, by the id of a unit or a piece, and a unit's `via`.
+
+    `rolls` has the spotting dice, by the side that rolled and then the id of the enemy unit or group.
+    """
 
     name: Text = ""
     moves: Annotated[dict[Id, Fields], Field(max_length=2 * MAX_UNITS)] = Field(default={})
     remove: Annotated[tuple[Id, ...], Field(max_length=MAX_PIECES, fail_fast=True)] = ()
     add: Additions = Additions.model_construct()
     conditions: Annotated[Fields, AfterValidator(some_conditions)] = Field(default={})
+    rolls: Annotated[dict[Text, _Rolls], Field(max_length=MAX_UNITS)] = Field(default={})
 
     @field_validator("moves")
     @classmethod
@@ -84,13 +89,31 @@ class Turn(Record):
         moves = self.moves | {name: fields}
         return self.replace(moves={name: fields for name, fields in moves.items() if fields})
 
+    def rolls_of(self, side: str) -> dict[str, int]:
+        """A side's id may be typed in any case."""
+        own = (rolls for name, rolls in self.rolls.items() if name.casefold() == side.casefold())
+        return {enemy: roll for rolls in own for enemy, roll in rolls.items()}
+
+    def with_roll(self, side: str, enemy: str, roll: int | None) -> Self:
+        """With None, the roll is taken back."""
+        own = {name: one for name, one in (self.rolls_of(side) | {enemy: roll}).items() if one is not None}
+        others = {name: rolls for name, rolls in self.rolls.items() if name.casefold() != side.casefold()}
+        return self.replace(rolls=others | {side: own} if own else others)
+
+    def _rolls_renamed(self, named: Callable[[str], str | None]) -> dict[str, dict[str, int]]:
+        return {
+            side: {new: roll for enemy, roll in rolls.items() if (new := named(enemy))}
+            for side, rolls in self.rolls.items()
+        }
+
     def without(self, ids: Collection[str]) -> Self:
         """With no mention of these."""
-        if self.ids.isdisjoint(ids):
+        if self.ids.union(*self.rolls.values()).isdisjoint(ids):
             return self
         return self.with_added(thing for thing in self.added if thing.id not in ids).replace(
             moves={name: fields for name, fields in self.moves.items() if name not in ids},
             remove=tuple(name for name in self.remove if name not in ids),
+            rolls=self._rolls_renamed(lambda name: None if name in ids else name),
         )
 
     def renaming(self, old: str, new: str) -> Self:
@@ -111,6 +134,7 @@ class Turn(Record):
                 for name, fields in self.moves.items()
             },
             remove=tuple(map(named, self.remove)),
+            rolls=self._rolls_renamed(named),
         )
         return self if renamed == self else renamed
 

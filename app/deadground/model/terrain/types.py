@@ -36,6 +36,8 @@ class Effect(Flag):
     SOUND_TREES = auto()
     IN_OUT = auto()
     COVER = auto()
+    # The spotting table asks whether a unit is in it.
+    NAMED = auto()
 
 
 @dataclass(frozen=True, kw_only=True)

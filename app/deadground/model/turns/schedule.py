@@ -53,6 +53,14 @@ def with_turn_named(game: Board, turn: int, name: str) -> Board:
     return _with_entry(game, turn, game.turns[turn - 1].checked(name=name))
 
 
+def with_rolls(game: Board, turn: int, rolls: Mapping[tuple[str, str], int | None]) -> Board:
+    """With these spotting dice, by the side and the enemy. None takes one back."""
+    entry = game.turns[turn - 1]
+    for (side, enemy), roll in rolls.items():
+        entry = entry.with_roll(side, enemy, roll)
+    return _with_entry(game, turn, entry)
+
+
 def without_changes_to(game: Board, turn: int, ids: Collection[str]) -> Board:
     """These do nothing on that turn."""
     entry = game.turns[turn - 1]

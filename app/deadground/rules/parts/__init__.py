@@ -27,6 +27,7 @@ from deadground.rules.parts.shooting.to_hit import Brackets
 from deadground.rules.parts.snow import SettledSnow
 from deadground.rules.parts.sound.listening import Listening
 from deadground.rules.parts.sound.signature import SignatureSound
+from deadground.rules.parts.spotting import TableSpotting
 
 # Slots are asked in this order, and a verdict's steps follow it. The first name of each leaves it empty.
 PARTS: dict[str, dict[str, type[Part] | None]] = {
@@ -50,6 +51,7 @@ PARTS: dict[str, dict[str, type[Part] | None]] = {
     },
     "cover": {"none": None, "positions": Cover, "visibility": VisibilityCover},
     "snow": {"none": None, "settled": SettledSnow},
+    "spotting": {"none": None, "table": TableSpotting},
     "dust": {"none": None, "plumes": Dust},
     "shots": {"none": None, "penalties": ShotPenalties},
     "firing_arc": {"none": None, "ordered": OrderedFiringArc},

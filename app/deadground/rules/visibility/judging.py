@@ -157,13 +157,14 @@ def _plain(values: Values, count: int) -> list[Any]:
 
 
 def worse_sight_first(judged: JudgedLine) -> tuple[Any, ...]:
-    """The earlier reason, the better cover, the lower visibility; then all else, so no mirror can matter."""
+    """The earlier reason, better cover, harder roll, lower visibility; then the rest, so mirrors agree."""
     fields = judged.fields
     block = judged.blocker
     reasons = [FAILURES.index(failure) for failure in judged.failed] + [len(FAILURES)]
     return (
         reasons[0],
         BEST_COVER_FIRST.index(fields.get("cover", "open")),
+        -(fields.get("spot_needs") or math.inf),
         fields.get("visibility", 0),
         len(judged.failed) < 2,
         (round(block.at, 4), not block.is_ground, block.piece) if block else (np.inf,),

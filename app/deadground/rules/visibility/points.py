@@ -7,11 +7,13 @@ import numpy as np
 from deadground.arrays import Bools, Floats, Ints, indices_of
 from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Unit
+from deadground.model.geometry import as_ring
 from deadground.rules.context import RulesContext
 from deadground.rules.parts.cover import Cover
 from deadground.rules.visibility.any_part.footings import models_at, standing_models
 from deadground.rules.visibility.any_part.pairs import sees_any_part
 from deadground.rules.visibility.judging import exact_lines, failures_on, is_any_part
+from deadground.rules.visibility.pairs import judge
 
 # A 32 mm base.
 _MODEL_RADIUS_INCHES = 16 / 25.4
@@ -39,7 +41,11 @@ def seen_by_any(context: RulesContext, observers: Iterable[Unit], target: Unit, 
         left = indices_of(in_reach & ~seen)
         if not len(left):
             continue
-        if models:
+        if models and context.spotting and context.spotting.minds_partial_cover:
+            # Only a whole verdict knows how much of the model shows.
+            placed = [target.replace(at=at) for at in as_ring(points[left])]
+            seen[left] = [verdict.seen for verdict in judge(context, observer, placed, explain=False)]
+        elif models:
             seen[left] = sees_any_part(context, observer, [models[index] for index in left.tolist()])
         else:
             seen[left] = _sees_centres(context, observer, target, points[left])

@@ -1,6 +1,6 @@
 """The sentences of a verdict. Each module registers its parts' wording with `explain`."""
 
-from deadground.rules.wording import arcs, cover, foliage, hiding, ranges, relief, shooting, sound
+from deadground.rules.wording import arcs, cover, foliage, hiding, ranges, relief, shooting, sound, spotting
 from deadground.rules.wording.steps import Step, explain
 from deadground.rules.wording.summary import closing_steps, in_brief
 
@@ -17,4 +17,5 @@ __all__ = [
     "relief",
     "shooting",
     "sound",
+    "spotting",
 ]

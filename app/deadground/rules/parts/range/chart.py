@@ -11,7 +11,7 @@ from deadground.rules.facts.ends import Sightlines
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.parts.range.base import Period, Range
 
-_NIGHT_ROWS = {"full": "full-moon", "quarter": "quarter-moon", "none": "no-moon"}
+NIGHT_ROWS = {"full": "full-moon", "quarter": "quarter-moon", "none": "no-moon"}
 
 
 def period_at(minute: int, parameters: RuleParameters) -> Period:
@@ -30,7 +30,7 @@ class ChartRange(Range):
     @cached_property
     def light(self) -> str:
         period = period_at(minutes(self.board.conditions.time), self.parameters)
-        return _NIGHT_ROWS[self.board.conditions.moon] if period == "night" else period
+        return NIGHT_ROWS[self.board.conditions.moon] if period == "night" else period
 
     @cached_property
     def column(self) -> str:

@@ -14,7 +14,7 @@ from deadground.arrays import Bools, Floats
 from deadground.caching import cached_property
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import covers_xy
-from deadground.model.terrain.types import Effect
+from deadground.model.terrain.types import TERRAIN_TYPES, Effect
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.ends import Footing, Footings
 from deadground.rules.facts.measure import base_reach
@@ -42,7 +42,7 @@ from deadground.sight import (
 )
 
 # The parts that can limit how far a model sees.
-_DISTANCE_SLOTS = ("range", "hiding", "arcs")
+_DISTANCE_SLOTS = ("range", "hiding", "spotting", "arcs")
 # Points of one base to look from: settled, settled among many models, and in a draft.
 _ORIGINS = 16
 _FEWER_ORIGINS = 6
@@ -181,8 +181,9 @@ class BaseFans:
         viewpoint = index.viewpoint(unit.at)
         [model] = standing_models(context, [unit])
 
-        def passing(is_in_terrain: bool) -> BaseGeometry:
-            ends = model.footing, Footing(self.far, 0, frozenset([-1] * is_in_terrain), ())
+        def passing(*, is_in_terrain: bool = False, has_cover: bool = False) -> BaseGeometry:
+            covering = (TERRAIN_TYPES["rubble"],) * has_cover
+            ends = model.footing, Footing(self.far, 0, frozenset([-1] * is_in_terrain), covering)
 
             def judge(rays: Rays) -> dict[str, Strips]:
                 near, far = (Footings([end], np.zeros(len(rays), np.intp)) for end in ends)
@@ -195,16 +196,24 @@ class BaseFans:
             strips = sweep(viewpoint, context.board.size, np.inf, judge, main="near", draft=True)["near"]
             return trace([strips], unit.at)[0].shape
 
-        if self.reverse or context.rules.part_name("hiding") != "detection":
-            return passing(False)
-        return passing(False) - (self._in_terrain - passing(True))
+        near_enough = passing()
+        if not self.reverse and context.rules.part_name("hiding") == "detection":
+            near_enough -= self._in_terrain - passing(is_in_terrain=True)
+        if not self.reverse and context.spotting:
+            near_enough -= self._in_cover - passing(has_cover=True)
+        return near_enough
+
+    def _touching(self, effects: Effect) -> BaseGeometry:
+        index = self.context.terrain_index
+        return touched_by(shapely.union_all(index.shapes.geometries[index.table.having(effects)]), self.far)
 
     @cached_property
     def _in_terrain(self) -> BaseGeometry:
-        index = self.context.terrain_index
-        return touched_by(
-            shapely.union_all(index.shapes.geometries[index.table.having(Effect.IN_OUT)]), self.far
-        )
+        return self._touching(Effect.IN_OUT)
+
+    @cached_property
+    def _in_cover(self) -> BaseGeometry:
+        return self._touching(Effect.COVER)
 
     @property
     def is_limited(self) -> bool:
