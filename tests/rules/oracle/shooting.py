@@ -2,6 +2,8 @@
 
 import math
 
+import shapely
+
 from tests.rules.oracle import terrain
 from tests.rules.oracle.line import CONTOUR, TREES, bearing, degrees_off
 from tests.rules.oracle.stance import is_entrenched
@@ -46,7 +48,27 @@ def is_obscured(board, near, far):
         return True
     advancing = observer.movement in ("slow", "fast")
     looks_back = advancing and degrees_off(bearing(observer.at, target.at), observer.facing) > 90
-    return board.conditions.dusty and (looks_back or _in_dust(board, observer) or _in_dust(board, target))
+    return board.conditions.dusty and (
+        looks_back
+        or _in_dust(board, observer)
+        or _in_dust(board, target)
+        or _plume_between(board, observer, target)
+    )
+
+
+def _plume_between(board, observer, target):
+    line = shapely.MultiPoint([observer.at, target.at]).convex_hull
+    for leader in board.units:
+        if leader.is_vehicle and leader.movement == "fast" and leader.id not in (observer.id, target.id):
+            x, y = leader.at
+            angles = [math.radians(leader.facing + turn) for turn in (135, 225)]
+            wedge = shapely.Polygon(
+                [leader.at, *((x + 200 * math.sin(a), y - 200 * math.cos(a)) for a in angles)]
+            )
+            inside = line & wedge.buffer(1e-7)
+            if not inside.is_empty and inside.distance(shapely.Point(leader.at)) <= 100 + 1e-7:
+                return True
+    return False
 
 
 def _in_dust(board, unit):

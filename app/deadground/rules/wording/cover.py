@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from deadground.model.terrain.types import Effect
 from deadground.rules.facts.hull_down import is_half_hidden
 from deadground.rules.facts.trenches import is_entrenched
 from deadground.rules.part import JudgedLine
@@ -18,10 +19,11 @@ from deadground.rules.wording.steps import Step, explain, subjects
 from deadground.text.lengths import format_number
 
 _DUST = {
-    "barrage": "the line passes through a barrage",
+    "barrage": "the line passes through {barrage}",
     "fired": "the {who} fired a weapon of {calibre} mm or more",
     "reversing": "the {who} is reversing",
     "following": "the {who} is moving in a fast vehicle's dust",
+    "plume": "the line passes through a fast vehicle's dust",
     "advancing": "the observer is advancing and looks back through its own dust",
 }
 
@@ -81,5 +83,13 @@ def _dust(part: Dust, judged: JudgedLine) -> Iterator[Step]:
     if judged.seen and judged.fields["obscured"]:
         calibre = format_number(part.parameters["dust.calibre"])
         causes = (cause for cause, applies in dust_causes(judged.lines, part).items() if judged.of(applies))
-        words = (_DUST[cause.what].format(who=cause.who, calibre=calibre) for cause in causes)
+        passages = judged.lines.spans.passages(Effect.BARRAGE)
+        rays = judged.lines.profile.ray
+        crossed = passages.piece[rays[passages.first] == rays[judged.span]].tolist()
+        barrage = (
+            "a cloud of dust" if all(part.board.terrain[one].is_dust for one in crossed) else "a barrage"
+        )
+        words = (
+            _DUST[cause.what].format(who=cause.who, calibre=calibre, barrage=barrage) for cause in causes
+        )
         yield Step(f"Obscured: {' and '.join(words)}.")
