@@ -1,5 +1,7 @@
 """From the ground on which a point is seen, to the places where a whole base would be partly on it."""
 
+from functools import lru_cache
+
 import numpy as np
 import shapely
 from shapely.affinity import translate
@@ -16,6 +18,8 @@ from deadground.rules.visibility.any_part.candidates import spread_points
 from deadground.rules.visibility.any_part.footings import clearance_of
 
 _BASE_OFFSETS = 16
+# With no more walls than this, the ground beside them all is worked out once for a whole drag.
+_MOST_WALLS_KEPT = 200
 
 
 def touched_by(area: BaseGeometry, target: Unit) -> BaseGeometry:
@@ -75,10 +79,13 @@ def rims_at(context: RulesContext, target: Unit, points: Floats, count: int) -> 
 
 def grown_by_base(context: RulesContext, seen: BaseGeometry, target: Unit, draft: bool) -> BaseGeometry:
     """From where a point is seen, to where the target could stand with some part of its base seen."""
-    grown = touched_by(seen, target)
     index = context.terrain_index
-    if draft or not base_reach(target) or seen.is_empty:
-        return grown
+    if not base_reach(target) or seen.is_empty:
+        return seen
+    if draft:
+        # Only ground that is a base's reach clear of every wall is grown, so none grows through one.
+        return touched_by(seen - _beside_walls(context, target, seen), target) | seen
+    grown = touched_by(seen, target)
     walls = [_edges_of(shape) for shape in _walls_for(context, target) if shape.intersects(grown)]
     if not walls:
         return grown
@@ -92,6 +99,22 @@ def grown_by_base(context: RulesContext, seen: BaseGeometry, target: Unit, draft
         behind = shapely.union_all(_swept(edges, np.array([(0, 0), offset])))
         parts.append(_areas(translate(near, *offset) - _areas(behind)))
     return shapely.union_all([_areas(part) for part in parts]).buffer(clearance, quad_segs=1)
+
+
+def _beside_walls(context: RulesContext, target: Unit, seen: BaseGeometry) -> BaseGeometry:
+    """The ground within a base's reach of the walls, or at least of those near what is seen."""
+    walls = _walls_for(context, target)
+    reach = base_reach(target)
+    if len(walls) > _MOST_WALLS_KEPT:
+        walls = walls[shapely.dwithin(prepared(seen), walls, reach)]
+    return _beside(tuple(walls), reach)
+
+
+@lru_cache(maxsize=4)
+def _beside(walls: tuple[BaseGeometry, ...], reach: float) -> BaseGeometry:
+    lines = [wall.boundary if wall.area else wall for wall in walls]
+    strips = shapely.buffer(lines, reach, cap_style="square", join_style="mitre", mitre_limit=1.5)
+    return shapely.union_all(strips)
 
 
 def _areas(shape: BaseGeometry) -> BaseGeometry:
