@@ -1,6 +1,7 @@
 """A map under one rule set: where every question starts."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from deadground.rules.facts.measure import base_reach
 from deadground.rules.facts.selective import without_ignored
 from deadground.rules.facts.spans import Slopes, Spans
 from deadground.rules.facts.unit_table import UnitsByRay, UnitTableCache
+from deadground.rules.lights.lighting import Lighting
 from deadground.rules.parameters import Setting
 from deadground.rules.part import FAILURES, Failure, Margin, Part
 from deadground.rules.parts.relief.base import Relief
@@ -78,12 +80,23 @@ class RulesContext:
         return SURFACES.get(self.board, self.terrain_index) if self.relief.is_sloping else None
 
     @cached_property
+    def lighting(self) -> Lighting:
+        return Lighting(self.board, self.terrain_index, self.surface)
+
+    @cached_property
+    def has_shadows(self) -> bool:
+        """Whether sight depends on what flares or searchlights light."""
+        has_lamps = bool(self.board.terrain.flares or self.board.units.shining)
+        return has_lamps and any(part.goes_by_light for part in self.parts.values())
+
+    @cached_property
     def key(self) -> object:
-        """All that an answer depends on besides the units, for a `ResultCache`."""
+        """All that an answer depends on besides the units at its two ends, for a `ResultCache`."""
         board = self.board
         # The identity comes first, so that keys of different terrain are told apart at once.
         ground = id(board.terrain), board.terrain, board.spot_heights, board.surveys, board.size, board.grid
-        return ground, self.parameters, board.conditions, board.metres_per_inch, self.rolls
+        searchlights = board.units.shining if self.has_shadows else []
+        return ground, self.parameters, board.conditions, board.metres_per_inch, searchlights, self.rolls
 
     @property
     def _chosen(self) -> HouseRules:
@@ -135,9 +148,14 @@ class RulesContext:
         reverse: bool = False,
         footings: tuple[Footings | None, Footings | None] = (None, None),
         draft: bool = False,
+        only_last_spans: bool = False,
     ) -> Sightlines:
         """The near unit observes, unless `reverse`. `footings` has the near end's, then the far end's."""
         checkpoint()
+        lit = None
+        if self.has_shadows and isinstance(far, Unit) and not (reverse or only_last_spans):
+            lit = self.lighting.along(profile, far, draft=draft)
+            profile = profile.cut_at(lit.ray.repeat(2), np.column_stack([lit.low, lit.high]).ravel())
         slopes = None
         if self.surface:
             profile, *ground = self.surface.under(profile, draft=draft)
@@ -146,12 +164,13 @@ class RulesContext:
             profile, self.terrain_index.table, *((far, near) if reverse else (near, far))
         )
         spans = Spans(self.board, self.terrain_index, counting, slopes)
-        height = self.relief.height
+        end = partial(End, spans, height_of=self.relief.height, lights=self.lighting)
         return Sightlines(
-            End(spans, near, height, is_near=True, footings=footings[0]),
-            End(spans, far, height, is_near=False, footings=footings[1]),
+            end(near, is_near=True, footings=footings[0]),
+            end(far, is_near=False, footings=footings[1], lit_strips=lit),
             reverse=reverse,
             whole=profile,
+            only_last_spans=only_last_spans,
         )
 
     def tests(self, lines: Sightlines, parts: Iterable[Part] | None = None) -> dict[Failure, Interval]:

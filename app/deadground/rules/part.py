@@ -135,6 +135,15 @@ class Part:
         """False where its reported fields are the same all over this map, so that no overlay shows them."""
         return True
 
+    @property
+    def goes_by_light(self) -> bool:
+        """Whether, on this map and at this hour, it matters to it that a target is lit."""
+        return False
+
+    @property
+    def has_lights(self) -> bool:
+        return self.terrain_index.table.has(Effect.LIGHT) or bool(self.board.units.shining)
+
     def reach(self, observer: Unit) -> float:
         """A distance beyond which it lets nothing be seen."""
         return np.inf

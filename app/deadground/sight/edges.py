@@ -9,6 +9,7 @@ import numpy as np
 from deadground.arrays import Bools, Floats, Ints, changes, expand, indices_of, rows_at, stacked
 from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
+from deadground.model.geometry import Bounds
 from deadground.model.records import Point
 
 BUCKETS = 16384
@@ -71,14 +72,21 @@ class Edges:
 
     def around(self, origin: Point, reach: float) -> "Edges":
         """Whole pieces, among them all that come within `reach`."""
-        first, count, left, top, right, bottom = self._boxes
-        x, y, reach = *origin, reach + TOLERANCE
-        near = indices_of(
-            (left <= x + reach) & (right >= x - reach) & (top <= y + reach) & (bottom >= y - reach)
-        )
+        first, count, *_ = self._boxes
+        x, y = origin
+        near = self._meeting((x - reach, y - reach, x + reach, y + reach))
         if count[near].sum() > _WORTH_CULLING * len(self.x):
             return self
         return Edges(rows_at(self._vertices, expand(first[near], count[near])[1]), self.is_area)
+
+    def pieces_in(self, bounds: Bounds) -> Ints:
+        """The pieces whose own bounds meet these."""
+        return np.asarray(self._vertices.piece[self._boxes[0][self._meeting(bounds)]])
+
+    def _meeting(self, bounds: Bounds) -> Ints:
+        _, _, left, top, right, bottom = self._boxes
+        across = (left <= bounds[2] + TOLERANCE) & (right >= bounds[0] - TOLERANCE)
+        return indices_of(across & (top <= bounds[3] + TOLERANCE) & (bottom >= bounds[1] - TOLERANCE))
 
     def of_pieces(self, pieces: Ints) -> "Edges":
         """Just these pieces, given in order."""

@@ -101,10 +101,14 @@ class Strips:
 
     def hold(self, angle: Floats, distance: Floats) -> Bools:
         """Whether each place lies in a strip of the nearest ray."""
-        if not len(self.ray):
-            return np.zeros(len(angle), bool)
         around = np.concatenate([self.angle[-1:] - 2 * np.pi, self.angle, self.angle[:1] + 2 * np.pi])
         ray = (np.searchsorted((around[:-1] + around[1:]) / 2, angle) - 1) % len(self.angle)
+        return self.hold_along(ray, distance)
+
+    def hold_along(self, ray: Ints, distance: Floats) -> Bools:
+        """Whether each distance along its ray lies in a strip."""
+        if not len(self.ray):
+            return np.zeros(len(ray), bool)
         key = ray * self.stride + np.minimum(distance, self.stride - 1)
         strip = np.searchsorted(self.ray * self.stride + self.low, key, "right") - 1
         return np.asarray((strip >= 0) & (self.ray[strip] == ray) & (distance <= self.high[strip]))

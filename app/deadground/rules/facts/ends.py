@@ -8,7 +8,7 @@ either may be the near one.
 import weakref
 from collections.abc import Callable, Hashable, Sequence
 from functools import wraps
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,11 +18,12 @@ from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Unit
 from deadground.model.terrain.types import TerrainType
+from deadground.rules.facts.lamps import Lamp
 from deadground.rules.facts.measure import base_allowance, base_reach, contact_distance
 from deadground.rules.facts.spans import Spans
 from deadground.rules.facts.unit_table import UnitsByRay, fact_by_ray
 from deadground.rules.parameters import RuleParameters
-from deadground.sight import Interval, Profile, Rays, Runs, within
+from deadground.sight import Interval, Profile, Rays, Runs, Strips, within
 
 Fact = TypeVar("Fact")
 More = ParamSpec("More")
@@ -61,6 +62,14 @@ class Footings(NamedTuple):
         return values[self.member] if len(values) > 1 else np.asarray(values[0])
 
 
+class Lights(Protocol):
+    """See `rules.lights`, which casts lines of its own."""
+
+    def is_lit(self, end: "End") -> Values: ...
+
+    def lamps_over(self, unit: Unit) -> list[tuple[Lamp, bool]]: ...
+
+
 class End:
     """One end of every line: one unit, or perhaps another for each ray."""
 
@@ -72,7 +81,12 @@ class End:
         *,
         is_near: bool,
         footings: Footings | None = None,
+        lights: Lights | None = None,
+        lit_strips: Strips | None = None,
     ) -> None:
+        self.lights = lights
+        # In a fan, where lamps light the far unit. Spans end where these do.
+        self.lit_strips = lit_strips
         self.footings = footings
         self.spans = spans
         self.profile = spans.profile
@@ -194,13 +208,26 @@ class End:
         """Where the sight line meets the unit, under the relief in force."""
         return self._height_of(self)
 
+    @cached_property
+    def is_lit(self) -> Values:
+        """Whether a light is on it, by day too. A part that reads it says so in `goes_by_light`."""
+        return self.lights.is_lit(self) if self.lights else np.asarray(False)
+
 
 class Sightlines:
     """Every line of one cast, between an observer and a target."""
 
-    def __init__(self, near: End, far: End, *, reverse: bool = False, whole: Profile | None = None) -> None:
+    def __init__(
+        self,
+        near: End,
+        far: End,
+        *,
+        reverse: bool = False,
+        whole: Profile | None = None,
+        only_last_spans: bool = False,
+    ) -> None:
         # Set where only each ray's last span will be read, so that a rule may skip work for the rest.
-        self.only_last_spans = False
+        self.only_last_spans = only_last_spans
         # With the terrain that has no effect on these units, which `profile` leaves out.
         self.whole_profile = near.profile if whole is None else whole
         self.spans = near.spans

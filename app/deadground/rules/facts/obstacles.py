@@ -14,6 +14,8 @@ from deadground.rules.facts.ends import Sightlines
 from deadground.rules.facts.stretches import is_shared, towers
 from deadground.sight import ALWAYS, Interval, Passages
 
+IN_THE_WAY = Effect.GROUND | Effect.CLOSE | Effect.BUILDING | Effect.BARRIER | Effect.SMOKE | Effect.IN_OUT
+
 
 @dataclass(frozen=True)
 class Obstacles:

@@ -141,7 +141,7 @@ class TableSpotting(Part):
             yield from (f"status.{word}" for word in get_args(Status) if same_word(word, words))
             yield from (f"traits.{word}" for word in get_args(Trait) if same_word(word, words))
             yield from ["weather"] * bool(modifier.weather)
-            yield from ["time", "moon"] * bool(modifier.light)
+            yield from ["time", "moon", "searchlight", "status.light-on"] * bool(modifier.light)
             yield from ["storey"] * modifier.higher
             yield from SettledSnow.reads * (modifier.roll == ACQUISITION)
 
@@ -213,15 +213,19 @@ class TableSpotting(Part):
             for one in self.table.modifiers
         )
 
+    @cached_property
+    def goes_by_light(self) -> bool:
+        is_dark = "day" not in self._light
+        return self.has_lights and is_dark and self._met_under(("lit",)) != self._met_under(self._light)
+
     def applying(self, lines: Sightlines) -> Values:
         """By span, the modifiers that apply."""
         table = self.table
         met: Values = lines.target.each(_met_by, table, "target")
         met = met & lines.observer.each(_met_by, table, "observer")
         unlit = self._met_under(self._light)
-        lit = unlit if "day" in self._light else self._met_under(("lit",))
-        if lit != unlit and self.terrain_index.table.has(Effect.LIGHT):
-            met = met & np.where(lines.target.here(lines.spans.inside(Effect.LIGHT)), lit, unlit)
+        if self.goes_by_light:
+            met = met & np.where(lines.target.is_lit, self._met_under(("lit",)), unlit)
         else:
             met = met & unlit
         if some(met & (from_above := _bits(one.higher for one in table.modifiers))):

@@ -50,8 +50,7 @@ def exact_lines(
         theirs = UnitsByRay(far, place) if isinstance(far, UnitTable) else far
         profile = context.cast_from(ours, Rays(angle.take(index), reach.take(index), tie_side))
         standing = footings_for(footings, place) if footings else (None, None)
-        lines = context.lines(profile, ours, theirs, reverse=reverse, footings=standing)
-        lines.only_last_spans = True
+        lines = context.lines(profile, ours, theirs, reverse=reverse, footings=standing, only_last_spans=True)
         return index, lines
 
     def both_sides(batch: slice) -> list[tuple[Ints, Sightlines]]:

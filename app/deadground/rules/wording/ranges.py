@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from deadground.rules.facts.lamps import Lamp
 from deadground.rules.part import JudgedLine
 from deadground.rules.parts.range.base import Range, WeaponRange
 from deadground.rules.parts.range.categories import CategoryRange
@@ -60,6 +61,29 @@ def _chart(part: ChartRange, judged: JudgedLine) -> Iterator[Step]:
     else:
         source = f"that {_INSTRUMENTS[judged.observer.instrument]} {light} ({part.column})"
     yield _against_limit(part, judged, source)
+    if part.goes_by_light:
+        yield from light_steps(judged)
+
+
+def light_steps(judged: JudgedLine) -> Iterator[Step]:
+    """Which lamp lights the target, or else in whose shadow it stands."""
+    target = subjects(judged)[1]
+    lights = judged.lines.target.lights
+    lamps = lights.lamps_over(judged.target) if lights else []
+    lighting = [lamp for lamp, is_lit in lamps if is_lit]
+    if judged.target.is_shining:
+        yield Step(f"Light: {target('has')} a searchlight on, and so {target.verb('counts')} as lit.")
+    elif lighting:
+        yield Step(f"Light: {target('is')} lit by {_lamp_name(lighting[0], judged)}.")
+    elif lamps and not judged.of(judged.lines.target.is_lit):
+        name = _lamp_name(lamps[0][0], judged)
+        yield Step(f"Light: {target('is')} in shadow, where {name} does not reach.", "range")
+
+
+def _lamp_name(lamp: Lamp, judged: JudgedLine) -> str:
+    if lamp.outline:
+        return lamp.outline.name or "the flare"
+    return f"the searchlight of {judged.lines.board.unit(lamp.source.id).label}"
 
 
 @explain.register

@@ -1,12 +1,13 @@
 """Range from the chart of light, weather and instrument."""
 
+from typing import get_args
+
 import numpy as np
 
 from deadground.arrays import Values, every
 from deadground.caching import cached_property
-from deadground.model.forces.units import Unit
+from deadground.model.forces.units import Instrument, Unit
 from deadground.model.setting.conditions import DAY_MINUTES, minutes
-from deadground.model.terrain.types import Effect
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.parts.range.base import Period, Range
@@ -22,7 +23,7 @@ def period_at(minute: int, parameters: RuleParameters) -> Period:
 
 class ChartRange(Range):
     about = "A chart of light, weather and instrument"
-    reads = ("instrument", "time", "weather", "moon")
+    reads = ("instrument", "time", "weather", "moon", "searchlight", "status.light-on")
 
     def period(self, minute: int) -> Period:
         return period_at(minute, self.parameters)
@@ -52,10 +53,15 @@ class ChartRange(Range):
     def _lit(self, unit: Unit) -> float:
         return max(self.unlit(unit), self._cell(self.parameters.word("range.lit_as"), unit))
 
+    @cached_property
+    def goes_by_light(self) -> bool:
+        lookers = (Unit.model_construct(instrument=name) for name in get_args(Instrument))
+        return self.has_lights and any(self._lit(unit) > self.unlit(unit) for unit in lookers)
+
     def reach(self, observer: Unit) -> float:
         lit = self._lit(observer)
         unlit = self.unlit(observer)
-        return lit if lit > unlit and self.terrain_index.table.has(Effect.LIGHT) else unlit
+        return lit if lit > unlit and self.has_lights else unlit
 
     def reaches_evenly(self, observer: Unit) -> bool:
         return self.reach(observer) == self.unlit(observer)
@@ -65,4 +71,4 @@ class ChartRange(Range):
         unlit = lines.observer.each(self.unlit)
         if every(lit == unlit):
             return unlit
-        return np.where(lines.target.here(lines.spans.inside(Effect.LIGHT)), lit, unlit)
+        return np.where(lines.target.is_lit, lit, unlit)

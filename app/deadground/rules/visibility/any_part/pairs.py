@@ -15,6 +15,7 @@ from deadground.model.terrain.types import Effect
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.ends import Sightlines, cached_fact
 from deadground.rules.facts.measure import base_reach
+from deadground.rules.facts.obstacles import IN_THE_WAY
 from deadground.rules.facts.unit_table import UnitsByRay, UnitTable
 from deadground.rules.part import Failure, JudgedLine
 from deadground.rules.parts.relief.true import TrueRelief
@@ -39,7 +40,6 @@ _TERRAIN_SLOTS = ("relief", "foliage")
 LINE_SLOTS = ("arcs", *_TERRAIN_SLOTS)
 LINE_FAILURES: frozenset[Failure] = frozenset({"arc", "blocked", "foliage", "turret-down"})
 
-_IN_THE_WAY = Effect.GROUND | Effect.CLOSE | Effect.BUILDING | Effect.BARRIER | Effect.SMOKE | Effect.IN_OUT
 _LINES_AT_ONCE = 4096
 
 Finder = Callable[[StandingModel, StandingModel, Floats, float], Floats]
@@ -195,7 +195,7 @@ class _Search:
         if places:
             axes = shapely.linestrings(self._axes[places])
             row, piece = self._index.shapes.query(axes, "dwithin", self._reach[places])
-            counts = self._index.table.having(_IN_THE_WAY)[piece]
+            counts = self._index.table.having(IN_THE_WAY)[piece]
             pieces = np.split(piece[counts], row[counts].searchsorted(np.arange(1, len(places))))
             self._between.update(zip(places, pieces, strict=True))
 
