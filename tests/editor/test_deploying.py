@@ -59,7 +59,7 @@ def test_a_unit_in_the_corner_of_its_strip_faces_across_the_table(editor):
 @pytest.fixture
 def table(editor):
     """90 by 66 m, with Blue's strip to the north and Red's to the south."""
-    with editor.answering(lambda dialog: (push(dialog, "28 mm"), push(dialog, "OK"))):
+    with editor.answering(lambda dialog: (push(dialog, "28 mm squads"), push(dialog, "OK"))):
         editor.keys("Ctrl+N")
     draw_zones(editor, (0.2, 0.2, 89.8, 15), (0.2, 51, 89.8, 65.8))
     return editor
@@ -115,7 +115,7 @@ def test_a_seen_squad_has_one_badge_a_model_and_a_lone_model_has_both(table):
 
 def test_a_new_table_gives_its_scale_by_the_inch_and_forgets_the_old_pointer(editor):
     def answer(dialog):
-        push(dialog, "6 mm")
+        push(dialog, "Tanks and battalions")
         assert any("at 50 m to the inch" in label.text() for label in dialog.findChildren(QLabel))
         push(dialog, "OK")
 

@@ -3,6 +3,7 @@
 import math
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 import deadground
@@ -136,7 +137,7 @@ def test_a_pasted_unit_joins_the_side_with_its_id_in_another_case(editor):
 
 
 def turn_to(dialog, slot):
-    dialog.pages.setCurrentRow(["ground", *PARTS].index(slot))
+    dialog.pages.setCurrentItem(dialog.pages.findItems(spoken(slot), Qt.MatchFlag.MatchStartsWith)[0])
 
 
 def test_a_house_rule_shows_at_once_is_stored_in_the_map_and_is_undone(editor):
@@ -197,7 +198,7 @@ def test_every_figure_has_an_input_and_ours_are_marked(editor):
     found = set()
 
     def answer(dialog):
-        for slot in ("ground", *PARTS):
+        for slot in ("ground", "going", *PARTS):
             turn_to(dialog, slot)
             found.update(dialog.inputs)
             for part in PARTS.get(slot, ()):

@@ -178,9 +178,9 @@ def test_the_inspector_folds_what_matters_less_and_says_what_is_set_there(editor
 @pytest.mark.parametrize(
     ("game", "inches", "unit", "rules", "mm", "metres"),
     [
-        ("6 mm", (72, 48), "metres", "combined", "16", 10),
-        ("15 mm", (72, 48), "inches", "combined", "70", 7),
-        ("28 mm", (60, 44), "inches", "skirmish", "127", 7.5),
+        ("Tanks and battalions", (72, 48), "metres", "combined", "16", 10),
+        ("15 mm companies", (72, 48), "inches", "combined", "70", 7),
+        ("28 mm squads", (60, 44), "inches", "skirmish", "127", 7.5),
     ],
 )
 def test_new_suits_the_table_and_model_heights_to_the_game(editor, game, inches, unit, rules, mm, metres):

@@ -9,7 +9,7 @@ from tests.editor.driver import named, push, type_into
 
 @pytest.fixture
 def table(editor):
-    with editor.answering(lambda dialog: (push(dialog, "28 mm"), push(dialog, "OK"))):
+    with editor.answering(lambda dialog: (push(dialog, "28 mm squads"), push(dialog, "OK"))):
         editor.keys("Ctrl+N")
     return editor
 

@@ -170,7 +170,7 @@ class RuleParameters:
         known = catalogue()
         self.values = {key: parameter.default for key, parameter in known.items()}
         self.values |= {key: value for key, value in overrides.items() if not isinstance(value, tuple)}
-        self.spotting = SpottingTable.of(overrides, self.scale)
+        self.spotting = SpottingTable.of(overrides if self.word("spotting.use") != "none" else {}, self.scale)
         for key, value in self.values.items():
             if isinstance(value, str) and key in known:
                 with located(key):

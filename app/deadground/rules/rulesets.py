@@ -111,6 +111,13 @@ def _rule_set(name: str, overrides: tuple[tuple[str, Setting], ...], metres_per_
     return RuleSet(name, entry["title"], entry["about"], parameters, tuple(entry.get("house", ())))
 
 
+def require_fitting_rules(board: Board) -> None:
+    """Refuses house rules that do not fit the map's rule set, scale or terrain types."""
+    table = rule_set(board.rules, board.house_rules, board.metres_per_inch).parameters.spotting
+    with located("house_rules"):
+        table.require_kinds(board.types)
+
+
 def adopting(board: Board, rules: str | HouseRules | None) -> Board:
     """The map with these as its own rules."""
     if isinstance(rules, HouseRules):

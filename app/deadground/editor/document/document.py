@@ -20,6 +20,7 @@ from deadground.model.turns.recording import played, recorded
 from deadground.model.turns.timeline import Timeline, every_unit, sharing
 from deadground.render.terrain.pieces import follow_change
 from deadground.rules.context import RulesContext
+from deadground.rules.rulesets import require_fitting_rules
 
 UNDO_STEPS = 1000
 # If a side's units times its turns come to more than this, its contacts are found in the background.
@@ -191,6 +192,7 @@ class Document(QObject):
         """Make one undo step. Consecutive steps with the same `run`, such as nudges, are merged."""
         try:
             if after.game != self.whole_game:
+                require_fitting_rules(after.game)
                 self.history.push(_UndoStep(self, label, before, after, run))
         finally:
             self.drop_preview()

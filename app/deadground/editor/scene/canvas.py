@@ -1,6 +1,8 @@
 """A graphics view that pans and zooms over layers. The map and the import preview both use it."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, TypeVar
 
@@ -33,6 +35,8 @@ Picked = TypeVar("Picked")
 
 _WHEEL_ZOOM = 1.25
 # How far the view may zoom out from, and in on, the whole extent.
+# In pixels: the least in which a whole map is worth showing.
+_LEAST_ROOM = 240
 _ZOOM_RANGE = (0.2, 2000)
 _STILL_MS = 140
 
@@ -144,6 +148,22 @@ class Canvas(QGraphicsView):
         """Show the whole extent, and keep doing so as the window changes size."""
         self._set_viewport(self.fitted())
         self._is_fitted = True
+
+    @contextmanager
+    def fitted_within(self, width: float) -> Iterator[None]:
+        """For a while, show the whole extent in that many pixels at the left, as a dialog covers the rest."""
+        before = self.map_viewport
+        was_fitted = self._is_fitted
+        if _LEAST_ROOM <= width < before.width:
+            narrow = Viewport.fitting(self.extent, width, before.height, _LEAST_ROOM / 10)
+            self._set_viewport(replace(narrow, width=before.width))
+        try:
+            yield
+        finally:
+            if was_fitted:
+                self.fit()
+            else:
+                self._set_viewport(before)
 
     def zoom_to(self, bounds: Bounds) -> None:
         """Show this part of the map, with some ground around it."""

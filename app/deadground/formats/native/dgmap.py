@@ -18,7 +18,7 @@ from deadground.model.places import with_cells_placed
 from deadground.model.records import CellNames, in_own_case, reading_cells
 from deadground.model.terrain.own_types import TypeDefinition
 from deadground.model.terrain.pieces import Piece
-from deadground.rules.rulesets import checked_id, rule_set
+from deadground.rules.rulesets import checked_id, require_fitting_rules
 from deadground.text.words import quoted
 
 FORMAT = "deadground"
@@ -84,7 +84,7 @@ def from_fields(document: object, types: Types | None = None) -> Board:
         board = with_cells_placed(Board.read(_with_ids(with_pictures_held(fields)), as_typed=fields))
     with located("rules"):
         rules = checked_id(board.rules)
-    rule_set(rules, board.house_rules, board.metres_per_inch)
+    require_fitting_rules(board)
     return with_one_spelling(board).replace(rules=rules)
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from deadground.arrays import Floats, Ints, Values, pick, some
+from deadground.arrays import Floats, Ints, Values, indices_of, pick, some
 from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Status, Trait, Unit
@@ -30,7 +30,7 @@ from deadground.rules.spotting.table import (
     is_described,
     kind_words,
 )
-from deadground.sight import ALWAYS, Interval, only
+from deadground.sight import ALWAYS, Interval, Strips, only
 from deadground.text.words import same_word
 
 _NO_LINE = 10**6
@@ -255,7 +255,7 @@ class TableSpotting(Part):
         return {"camouflage": passing}
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
-        """For the overlay. A verdict has its own from `conclude`."""
+        """Enough to choose the worse side of a tie. `conclude` has the last word."""
         return {"spot_needs": np.maximum(_needs_on(lines, self), self.table.dice.least)}
 
     @property
@@ -290,7 +290,22 @@ class TableSpotting(Part):
             yield Margin(Effect.TRENCH, unit.radius)
             yield Margin(Effect.TRENCH, -unit.radius)
 
-    def breaks(self, lines: Sightlines) -> Iterable[Values]:
+    def strips_by_roll(self, lines: Sightlines, seen: Interval) -> dict[float, Strips]:
+        """Where no roll is needed, it is the least that the dice can show."""
+        profile = lines.profile
         readings = readings_on(lines, self, False)
-        for edge in readings.edges().T:
-            yield edge[readings.number] + lines.shortening
+        start = np.maximum(profile.start, seen.low)
+        end = np.minimum(profile.end, seen.high)
+        span = indices_of(end > start)
+        number = readings.number[span]
+        # A row for each span that is seen, and a column for each band.
+        edges = readings.edges()[number] + pick(lines.shortening, span)[..., None]
+        high = np.minimum(edges, end[span, None])
+        low = np.maximum(np.c_[np.zeros(len(span)), edges][:, :-1], start[span, None])
+        row, band = (high > low).nonzero()
+        needs = np.maximum(readings.needs()[number[row], band], self.table.dice.least)
+        whole = (profile.ray[span[row]], low[row, band], high[row, band])
+        return {
+            roll: Strips(profile.rays.angle, *(column[needs == roll] for column in whole)).joined_up()
+            for roll in set(needs.tolist()) - {IMPOSSIBLE}
+        }

@@ -54,6 +54,15 @@ class Dice(NamedTuple):
         """Of rolling that or more."""
         return 0.0 if needs > self.most else float(_chances(self)[int(max(needs, 0))])
 
+    def shown_by(self, text: str) -> int:
+        """A roll that somebody typed."""
+        roll = int(text) if re.fullmatch("[0-9]{1,9}", text) else -1
+        # On percentile dice, 00 is 100.
+        roll = 100 if roll == 0 and self == (1, 100) else roll
+        if not self.least <= roll <= self.most:
+            raise MapError(f"{self} cannot show {quoted(text)}; type a roll from {self.least} to {self.most}")
+        return roll
+
     def roll(self, source: random.Random) -> int:
         return sum(source.choices(self.faces, k=self.number))
 

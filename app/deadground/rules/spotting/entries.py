@@ -214,8 +214,8 @@ def read_modifier(given: object) -> Modifier:
             read[name] = _MODIFIER_FIELDS[name](value)
     if read.keys().isdisjoint(("roll", "bands", "times")):
         raise MapError("has no effect; give it a roll, bands or times")
-    if len(read.get("observer", ())) == 1 and same_word(HIGHER, read["observer"]):
-        read |= {"observer": (), HIGHER: True}
+    if higher := same_word(HIGHER, read.get("observer", ())):
+        read |= {"observer": tuple(word for word in read["observer"] if word != higher), HIGHER: True}
     words = (word for name in ("target", "observer", "weather", "light") for word in read.get(name, ()))
     read.setdefault("name", next(words, HIGHER if read.get(HIGHER) else "always")[:_LONGEST_NAME])
     return Modifier(**read)

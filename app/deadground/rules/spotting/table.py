@@ -158,7 +158,7 @@ def is_described(unit: Unit, words: tuple[str, ...]) -> bool:
 
 
 def over_table(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
-    """Key by key, except that bands and needs together are a new table, which keeps no row or modifier."""
-    if BANDS in over and any(key.startswith(NEEDS) for key in over):
+    """Key by key, except that bands with needs or modifiers are a new table, which keeps neither."""
+    if BANDS in over and any(key.startswith((NEEDS, MODIFIERS)) for key in over):
         under = {key: value for key, value in under.items() if not key.startswith((NEEDS, MODIFIERS))}
     return {**under, **over}

@@ -14,6 +14,7 @@ from deadground.model.geometry import polygons_of
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import FAILURES, Failure, Guide, Part
+from deadground.rules.parts.spotting import TableSpotting
 from deadground.sight import (
     ALWAYS,
     DRAFT_RAYS,
@@ -31,6 +32,8 @@ from deadground.sight import (
 )
 
 Key = TypeVar("Key")
+# A test, or a spotting roll.
+Stage = Failure | float
 
 _MOST_POINTS = 100_000
 
@@ -58,11 +61,22 @@ class Ground(NamedTuple):
 
 
 class Fan:
-    """Where `far` would pass each test when looked at by `near`, or with `reverse`, when looking at it."""
+    """Where `far` would pass each test when looked at by `near`, or with `reverse`, when looking at it.
+
+    `with_rolls` makes it find its `roll_bands` as well, on the same cast.
+    """
 
     def __init__(
-        self, context: RulesContext, near: Unit, far: Unit, *, draft: bool, reverse: bool = False
+        self,
+        context: RulesContext,
+        near: Unit,
+        far: Unit,
+        *,
+        draft: bool,
+        reverse: bool = False,
+        with_rolls: bool = False,
     ) -> None:
+        self._spotting = context.spotting if with_rolls else None
         self.context = context
         self.near = near
         self.far = far
@@ -96,10 +110,10 @@ class Fan:
         return self.context.lines(profile, self.near, self.far, reverse=self.reverse, draft=self.draft)
 
     @cached_property
-    def _stages(self) -> dict[Failure, Strips]:
+    def _stages(self) -> dict[Stage, Strips]:
         return self._sweep(self._stages_on, FAILURES[-1])
 
-    def _stages_on(self, rays: Rays) -> dict[Failure, Strips]:
+    def _stages_on(self, rays: Rays) -> dict[Stage, Strips]:
         """Rays out of arc are not cast, unless only the terrain can say how much of them is in range."""
         parts = self.context.parts.values()
         faced = np.ones(len(rays), bool)
@@ -107,9 +121,9 @@ class Fan:
             for part in parts:
                 faced &= part.faces(self.near, np.degrees(rays.angle))
         if every(faced) or not some(faced):
-            return stages_on(self.context, self._lines(rays))
+            return stages_on(self.context, self._lines(rays), self._spotting)
         index = indices_of(faced)
-        ahead = stages_on(self.context, self._lines(rays[index]))
+        ahead = stages_on(self.context, self._lines(rays[index]), self._spotting)
         spread = {
             id(strips): replace(strips, angle=rays.angle, ray=index[strips.ray]) for strips in ahead.values()
         }
@@ -164,6 +178,12 @@ class Fan:
         x, y = (points - self.near.at).T
         return self.passing().hold(np.arctan2(x, -y), np.hypot(x, y))
 
+    @property
+    def roll_bands(self) -> list[Band]:
+        """The seen ground by the least roll that spots the far unit there."""
+        rolls = sorted(stage for stage in self._stages if not isinstance(stage, str))
+        return [Band(roll, self._stages[roll]) for roll in rolls if len(self._stages[roll].ray)]
+
     def bands(self, field: str, parts: Iterable[Part]) -> list[Band]:
         """The seen ground by the value of a field that these parts report of the far unit."""
         chosen = list(parts)
@@ -187,18 +207,22 @@ class Fan:
         return [Band(key[0], found[key]) for key in sorted(found) if key and len(found[key].ray)]
 
 
-def stages_on(context: RulesContext, lines: Sightlines) -> dict[Failure, Strips]:
-    """For each test, the ground that passes it and all before it."""
+def stages_on(
+    context: RulesContext, lines: Sightlines, spotting: TableSpotting | None = None
+) -> dict[Stage, Strips]:
+    """For each test, the ground that passes it and all before it. With `spotting`, that for each roll too."""
     tests = context.tests(lines)
     passing = ALWAYS
     rays = lines.profile.rays
     strips = Strips.whole(rays)
-    stages = {}
+    stages: dict[Stage, Strips] = {}
     for failure in FAILURES:
         if failure in tests and not tests[failure].is_all_of(rays.reach):
             passing &= tests[failure]
             strips = Strips.of(lines.profile, passing)
         stages[failure] = strips
+    if spotting:
+        stages.update(spotting.strips_by_roll(lines, passing).items())
     return stages
 
 

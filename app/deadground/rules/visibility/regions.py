@@ -34,10 +34,21 @@ _FINE = 1e-5
 _MOST_INNER_POINTS = 12
 
 
-def fan_of(context: RulesContext, unit: Unit, target: Unit, *, draft: bool, reverse: bool = False) -> Fan:
-    """Where the unit sees the target; or with `reverse`, where the target would see the unit."""
+def fan_of(
+    context: RulesContext,
+    unit: Unit,
+    target: Unit,
+    *,
+    draft: bool,
+    reverse: bool = False,
+    with_rolls: bool = False,
+) -> Fan:
+    """Where the unit sees the target; or with `reverse`, where the target would see the unit.
+
+    Where bases count, no one fan has `roll_bands`: see `best_rolls`.
+    """
     kind = AnyPartFan if is_any_part(context) else Fan
-    return kind(context, unit, target, draft=draft, reverse=reverse)
+    return kind(context, unit, target, draft=draft, reverse=reverse, with_rolls=with_rolls and kind is Fan)
 
 
 def has_saw_teeth(context: RulesContext) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from deadground.limits import TOLERANCE
 from deadground.rules.part import JudgedLine, Part
 from deadground.rules.parts.bases import AnyPartEnds, BaseMeasure
+from deadground.rules.wording.spotting import odds_text
 from deadground.rules.wording.steps import Step, blocker_name, explain, length_words, subjects
 from deadground.text.grammar import subject
 from deadground.text.words import capital
@@ -37,6 +38,9 @@ def closing_steps(
             "Tie: the line grazes a corner or an edge, so the worse of its two sides counts.", "exception"
         )
     observer, target = subjects(sight)
+    if sight.fields.get("spot_needs"):
+        yield Step(f"So {observer.name} can spot {target.name}, if the roll succeeds.")
+        return
     yield Step(f"So {observer('sees') if sight.seen else observer('does') + ' not see'} {target.name}.")
 
 
@@ -47,9 +51,12 @@ def in_brief(sight: JudgedLine) -> str:
         return f"No. {_hidden(sight)}.{heard}"
     cover = sight.fields.get("cover")
     away = sight.lines.board.scale.aloud(sight.distance)
+    state = f", {_COVER.get(cover, cover)}" if cover else ""
+    if needs := sight.fields.get("spot_needs"):
+        odds = odds_text(needs, sight.lines.parameters.spotting.dice)
+        return f"Needs {odds}. {capital(observer.name)} can spot {target.name}{state}, {away} away."
     if cover == "cover" and sight.fields.get("fully_visible") is False:
         return f"Yes. {observer('sees')} {target.name}, {away} away: partly visible, so in cover."
-    state = f", {_COVER.get(cover, cover)}" if cover else ""
     return f"Yes. {observer('sees')} {target.name}{state}, {away} away."
 
 

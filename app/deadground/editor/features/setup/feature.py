@@ -2,10 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
 
-from deadground.editor.features.setup.house_rules_dialog import HouseRulesDialog
 from deadground.editor.features.setup.new_dialog import NewMapDialog
 from deadground.editor.features.setup.sides_dialog import SidesDialog
 from deadground.editor.features.setup.table_dialog import TableDialog
@@ -64,6 +63,8 @@ def _edit_sides(bench: Workbench) -> None:
 
 
 def _edit_house_rules(bench: Workbench) -> None:
+    from deadground.editor.features.setup.house_rules_dialog import HouseRulesDialog
+
     document = bench.document
     view = bench.view
 
@@ -72,7 +73,13 @@ def _edit_house_rules(bench: Workbench) -> None:
 
     dialog = HouseRulesDialog(bench, document.committed, lambda rules: view.preview(under(rules)))
     before = dialog.rules
-    if dialog.ask() and dialog.rules != before:
+    # Beside the map and not over it, so that each change can be seen.
+    window = bench.geometry()
+    left = max(window.right() - dialog.width(), window.left())
+    dialog.move(left, max(window.center().y() - dialog.height() // 2, window.top()))
+    with bench.canvas.fitted_within(bench.canvas.viewport().mapFromGlobal(QPoint(left, 0)).x()):
+        is_accepted = dialog.ask()
+    if is_accepted and dialog.rules != before:
         view.commit("Change house rules", under(dialog.rules))
     document.drop_preview()
 
@@ -81,7 +88,8 @@ def _add_rules_choice(bench: Workbench) -> None:
     document = bench.document
 
     def choose(name: str) -> None:
-        bench.view.commit("Change rules", document.committed.replace(rules=name))
+        bench.guarded(lambda: bench.view.commit("Change rules", document.committed.replace(rules=name)))()
+        refresh()
 
     def refresh() -> None:
         board = document.board
@@ -106,6 +114,8 @@ def _new_map(bench: Workbench, files: Files) -> None:
         files.show(dialog.table, None)
         bench.view.set(preset=dialog.game.preset)
         bench.modes.choose("Draw")
+        if dialog.game.opens_house_rules:
+            _edit_house_rules(bench)
 
 
 def add_new_command(bench: Workbench, files: Files) -> None:

@@ -1,6 +1,7 @@
 """Edits every parameter of the rules, and swaps their parts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QGridLayout, QListWidget, QVBoxLayout, QWidget
 
+from deadground.editor.features.setup.spotting_editor import SpottingEditor
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save
 from deadground.editor.widgets.inputs import ChoiceBox, Switch, TextInput, transfer_focus
@@ -16,9 +18,19 @@ from deadground.editor.widgets.messages import ErrorLabel, heading, plain_label,
 from deadground.errors import MapError, located
 from deadground.formats.native.house_rules import SUFFIX, load_house_rules, save_house_rules
 from deadground.model.board import Board
-from deadground.rules.parameters import RuleParameter, Value
+from deadground.rules.context import RulesContext
+from deadground.rules.parameters import RuleParameter, Setting, Value
 from deadground.rules.parts import PARTS
-from deadground.rules.rulesets import HouseRules, checked_overrides, house_rule_keys, rule_set
+from deadground.rules.rulesets import (
+    HouseRules,
+    RuleSet,
+    adopting,
+    checked_overrides,
+    house_rule_keys,
+    rule_set,
+    settings_of,
+)
+from deadground.rules.spotting.entries import NEEDS, TABLE_KEYS
 from deadground.text.lengths import format_number
 from deadground.text.numbers import read_number
 from deadground.text.words import spoken
@@ -28,6 +40,12 @@ _PAGES = ("ground", "going", *PARTS)
 _FILTER = f"House rules (*{SUFFIX})"
 _CHANGED = "font-weight: bold; background: #fff1c2; color: #2b2822"
 _CELLS_ACROSS = 4
+# The slot, and the rule set whose table a blank one starts from.
+_SPOTTING = "spotting"
+
+
+def _table_in(settings: Mapping[str, Setting]) -> dict[str, Setting]:
+    return {key: value for key, value in settings.items() if key.startswith(TABLE_KEYS)}
 
 
 class HouseRulesDialog(Dialog):
@@ -37,7 +55,8 @@ class HouseRulesDialog(Dialog):
 
     def __init__(self, parent: QWidget, board: Board, on_change: Callable[[HouseRules], None]) -> None:
         super().__init__(parent, "House rules")
-        self.open_at_size(QSize(820, 600))
+        self.open_at_size(QSize(900, 780))
+        self._board = board
         self._extends = board.rules
         self._overrides = checked_overrides(board.house_rules)
         self._on_change = on_change
@@ -49,10 +68,14 @@ class HouseRulesDialog(Dialog):
         self.pages = QListWidget()
         self.pages.setAccessibleName("Parts of the rules")
         self.pages.addItems([spoken(page) for page in _PAGES])
-        self.pages.setFixedWidth(150)
+        self.pages.setFixedWidth(130)
         self._page = scroll_area()
+        self.spotting = SpottingEditor(board)
+        self.spotting.edited.connect(partial(self._attempt, self._read_table))
         self._note = plain_label(wraps=True)
         self.error_label = ErrorLabel()
+        self.spotting.failed.connect(self.error_label.say)
+        self._show_table()
         fill(self.column, self.name, self._note, (hbox(self.pages, (self._page, 1)), 1), self.error_label)
         buttons = {
             "Load…": self._load,
@@ -63,7 +86,7 @@ class HouseRulesDialog(Dialog):
         for text, run in buttons.items():
             self.add_button(text, partial(self._attempt, run))
         self.pages.currentRowChanged.connect(self._build_page)
-        self.pages.setCurrentRow(_PAGES.index("range"))
+        self.pages.setCurrentRow(_PAGES.index(_SPOTTING if self._has_table else "range"))
 
     @property
     def rules(self) -> HouseRules:
@@ -73,9 +96,17 @@ class HouseRulesDialog(Dialog):
     def _slot(self) -> str:
         return _PAGES[self.pages.currentRow()]
 
+    @property
+    def _in_force(self) -> RuleSet:
+        return rule_set(self._extends, self._overrides, self._board.metres_per_inch)
+
+    @property
+    def _has_table(self) -> bool:
+        return _SPOTTING in self._in_force.parts
+
     def _build_page(self) -> None:
         slot = self._slot
-        rules = rule_set(self._extends, self._overrides)
+        rules = self._in_force
         page = QWidget()
         old_inputs = self.inputs
         self.inputs = {}
@@ -101,6 +132,11 @@ class HouseRulesDialog(Dialog):
                     plain_label(f"{in_use.about}." if in_use else "This rule is not used.", wraps=True)
                 )
             column.addSpacing(8)
+        # It outlives the page, so that what is half typed in it is kept.
+        self.spotting.setParent(self)
+        if slot == _SPOTTING and self._has_table:
+            column.addWidget(self.spotting)
+        self.spotting.setVisible(slot == _SPOTTING and self._has_table)
         column.addStretch()
         page.setParent(self._page.viewport())
         transfer_focus(old_inputs.values(), self.inputs.values())
@@ -153,7 +189,7 @@ class HouseRulesDialog(Dialog):
         return rule_set(self._extends).parameters.values[key]
 
     def _show_values(self) -> None:
-        rules = rule_set(self._extends, self._overrides)
+        rules = self._in_force
         self._note.setText(
             f"Changes to {rules.title}. They are saved in the map, and apply under any rule set. "
             f"{OURS} marks a number that is ours, where the published rules give none."
@@ -175,8 +211,10 @@ class HouseRulesDialog(Dialog):
         before = self.rules
         try:
             change()
+            RulesContext(adopting(self._board, self.rules))
             self.error_label.say(None)
         except MapError as error:
+            self._take(before)
             self.error_label.say(error)
         keys = (*before.overrides, *self._overrides)
         if before.extends != self._extends or any(
@@ -198,22 +236,55 @@ class HouseRulesDialog(Dialog):
             self._overrides[cell.key] = cell.read(value)
         if value == self._usual(cell.key):
             del self._overrides[cell.key]
+        if cell.key == f"{_SPOTTING}.use" and self._has_table:
+            if not any(key.startswith(NEEDS) for key in settings_of(self._extends, self._overrides)):
+                self._overrides |= _table_in(settings_of(_SPOTTING, {}))
+            self._show_table()
+
+    def _show_table(self) -> None:
+        self.spotting.board = self._board.with_types(self._types)
+        self.spotting.display(settings_of(self._extends, self._overrides))
+
+    def _read_table(self, *, is_finished: bool = False) -> None:
+        table = self.spotting.read(is_finished=is_finished)
+        if table != _table_in(settings_of(self._extends, self._overrides)):
+            others = {key: value for key, value in self._overrides.items() if not key.startswith(TABLE_KEYS)}
+            self._overrides = others if table == _table_in(settings_of(self._extends, {})) else others | table
+
+    def accept(self) -> None:
+        """A table with a wrong cell would otherwise be lost."""
+        self.setFocus()
+        if self.spotting.is_edited and self._has_table:
+            self._attempt(partial(self._read_table, is_finished=True))
+            if self.error_label.text():
+                self.pages.setCurrentRow(_PAGES.index(_SPOTTING))
+                return
+        super().accept()
+
+    def _take(self, rules: HouseRules) -> None:
+        self._extends = rules.extends
+        self._overrides = dict(rules.overrides)
+        self._types = dict(rules.terrain_types)
 
     def _reset(self) -> None:
         self._overrides = {}
+        self._show_table()
 
     def _reset_page(self) -> None:
         self._overrides = {
             key: value for key, value in self._overrides.items() if not key.startswith(f"{self._slot}.")
         }
+        if self._slot == _SPOTTING:
+            self._show_table()
 
     def _load(self) -> None:
         if path := file_to_open(self, "Load house rules", _FILTER):
             rules = load_house_rules(path)
-            self._extends = rules.extends
-            self._overrides = dict(rules.overrides)
-            self._types = self._types | dict(rules.terrain_types)
+            with located(path):
+                RulesContext(adopting(self._board, rules))
+            self._take(replace(rules, terrain_types=self._types | dict(rules.terrain_types)))
             self.name.display(rules.name)
+            self._show_table()
 
     def _save(self) -> None:
         if path := file_to_save(self, "Save house rules", _FILTER, Path(f"house-rules{SUFFIX}")):

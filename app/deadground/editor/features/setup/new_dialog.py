@@ -16,24 +16,26 @@ from PySide6.QtWidgets import (
 )
 
 from deadground.editor.features.setup.table_dialog import NEW_BOARD_SIZE, TableDialog
-from deadground.editor.widgets.layouts import fill, hbox, vbox
+from deadground.editor.widgets.fold import Fold
+from deadground.editor.widgets.layouts import container, fill, vbox
 from deadground.editor.widgets.messages import caption, heading
 from deadground.model.board import Board
 from deadground.rules.rulesets import rule_set, rule_set_ids
 
 
 class Game(NamedTuple):
-    """A size of model, with its usual table and the unit that the Unit tool starts with."""
+    """A kind of game, with its usual table and the unit that the Unit tool starts with."""
 
     about: str
     board: Board
     preset: str
+    opens_house_rules: bool = False
 
 
 GAMES = {
-    "6 mm": Game("Battalions, across miles", Board(size=NEW_BOARD_SIZE), "Tank"),
-    "15 mm": Game(
-        "Companies, in farms and fields",
+    "Tanks and battalions": Game("6 mm, across miles", Board(size=NEW_BOARD_SIZE), "Tank"),
+    "15 mm companies": Game(
+        "In farms and fields",
         Board(
             size=(900, 600),
             metres_per_inch=12.5,
@@ -44,13 +46,20 @@ GAMES = {
         ),
         "Tank",
     ),
-    "28 mm": Game(
-        "Squads, model by model",
+    "28 mm squads": Game(
+        "Model by model",
         Board(size=(90, 66), metres_per_inch=1.5, length_unit="inches", grid=9, rules="skirmish"),
         "Trooper",
     ),
+    "My own rules": Game(
+        "Copy in a spotting table",
+        Board(size=NEW_BOARD_SIZE, rules="spotting"),
+        "Tank",
+        opens_house_rules=True,
+    ),
 }
-_FORM_WIDTH = 320
+_CARD_WIDTH = 158
+_SETS_ACROSS = 2
 
 
 class NewMapDialog(TableDialog):
@@ -61,10 +70,10 @@ class NewMapDialog(TableDialog):
         table = vbox(heading("The table"))
         while item := self.column.takeAt(0):
             table.addItem(item)
-        table.addStretch()
-        self.form.setFixedWidth(_FORM_WIDTH)
-        beside = hbox(table, self._rule_sets(), spacing=24)
-        fill(self.column, heading("What do you play?"), self._games(), 8, beside)
+        self._more = Fold("More")
+        sets = container(self._rule_sets())
+        fill(self.column, heading("What do you play?"), self._games(), self._more, sets, 8, table)
+        self._more.hold(sets)
         self._rules[self.table.rules].setChecked(True)
         if whole := self.layout():
             whole.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
@@ -79,7 +88,8 @@ class NewMapDialog(TableDialog):
             card.setAccessibleName(name)
             card.setCheckable(True)
             card.setChecked(game is self.game)
-            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            card.setMinimumWidth(_CARD_WIDTH)
+            card.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
             card.clicked.connect(partial(self._play, game))
             group.addButton(card)
             row.addWidget(card, 1)
@@ -88,15 +98,15 @@ class NewMapDialog(TableDialog):
     def _rule_sets(self) -> QGridLayout:
         grid = QGridLayout()
         grid.setVerticalSpacing(0)
-        grid.addWidget(title := heading("The rules of sight"), 0, 0)
-        title.setContentsMargins(0, 0, 0, 5)
-        for name in rule_set_ids():
+        grid.setContentsMargins(20, 0, 0, 0)
+        for number, name in enumerate(rule_set_ids()):
+            row, column = divmod(number, _SETS_ACROSS)
             rules = rule_set(name)
             button = self._rules[name] = QRadioButton(rules.title)
             button.setAccessibleDescription(rules.about)
             button.toggled.connect(partial(self._use_rules, name))
-            grid.addWidget(button)
-            grid.addWidget(about := caption(rules.about), grid.rowCount(), 0, Qt.AlignmentFlag.AlignTop)
+            grid.addWidget(button, 2 * row, column)
+            grid.addWidget(about := caption(rules.about), 2 * row + 1, column, Qt.AlignmentFlag.AlignTop)
             about.setContentsMargins(21, 0, 0, 4)
         return grid
 
@@ -110,4 +120,5 @@ class NewMapDialog(TableDialog):
     def _use_rules(self, name: str, is_chosen: bool) -> None:
         if is_chosen:
             self.table = self.table.replace(rules=name)
+            self._more.set_note(f"{rule_set(name).title} rules")
             self._show()

@@ -1,0 +1,49 @@
+"""The roll that a spotting table asks for, over the ground."""
+
+from collections.abc import Sequence
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from deadground.checkpoints import with_checkpoints
+from deadground.model.forces.units import Unit
+from deadground.model.geometry import multipolygon_of
+from deadground.rules.context import RulesContext
+from deadground.rules.visibility.fans import Fan
+from deadground.rules.visibility.judging import is_any_part
+from deadground.rules.visibility.regions import fan_of
+from deadground.sight import Region, union_of
+
+# Outlines are thinned by this share of the table before they are joined.
+_ROUGH = 2e-4
+
+
+def best_rolls(context: RulesContext, observers: Sequence[Unit], target: Unit) -> dict[float, Region]:
+    """The seen ground, by the least roll with which any of them spots the target there. It is slow.
+
+    Where no roll is needed, that is the least that the dice can show.
+    """
+    thinning = max(context.board.size) * _ROUGH
+    # Another line between two bases may be clear, but the one between the centres gives the roll.
+    unblocked = (
+        context.with_part("relief", "none").with_part("foliage", "none") if is_any_part(context) else None
+    )
+    by_roll: dict[float, list[BaseGeometry]] = {}
+    for observer in with_checkpoints(observers):
+        fan = Fan(unblocked or context, observer, target, draft=False, with_rolls=True)
+        seen = (
+            union_of(fan_of(context, observer, target, draft=len(observers) > 1).seen) if unblocked else None
+        )
+        for roll, strips in fan.roll_bands:
+            shape = fan.outline(strips).thinned(thinning).shape
+            by_roll.setdefault(roll, []).append(shape if seen is None else multipolygon_of(shape & seen))
+    regions = {}
+    easier: BaseGeometry = shapely.Polygon()
+    for roll in sorted(by_roll):
+        ground = shapely.union_all(by_roll[roll])
+        # Without the slivers that thinning leaves between two outlines.
+        own = multipolygon_of(ground - easier).buffer(-thinning, quad_segs=1).buffer(thinning, quad_segs=1)
+        easier |= ground
+        if not own.is_empty:
+            regions[roll] = Region.of(own)
+    return regions
