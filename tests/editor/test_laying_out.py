@@ -197,6 +197,7 @@ def test_new_suits_the_table_and_model_heights_to_the_game(editor, game, inches,
 
 def test_new_offers_other_rules_and_sloping_hills_which_can_be_stepped_again(editor):
     def choose(dialog):
+        push(dialog, "More")
         assert named(dialog, "Optics").accessibleDescription().startswith("For night")
         push(dialog, "Optics")
         pick(dialog, "Hills", "Sloping between the contours")

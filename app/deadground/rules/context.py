@@ -156,22 +156,31 @@ class RulesContext:
         if self.has_shadows and isinstance(far, Unit) and not (reverse or only_last_spans):
             lit = self.lighting.along(profile, far, draft=draft)
             profile = profile.cut_at(lit.ray.repeat(2), np.column_stack([lit.low, lit.high]).ravel())
-        slopes = None
-        if self.surface:
-            profile, *ground = self.surface.under(profile, draft=draft)
-            slopes = Slopes(*ground)
-        counting = without_ignored(
-            profile, self.terrain_index.table, *((far, near) if reverse else (near, far))
-        )
-        spans = Spans(self.board, self.terrain_index, counting, slopes)
-        end = partial(End, spans, height_of=self.relief.height, lights=self.lighting)
-        return Sightlines(
-            end(near, is_near=True, footings=footings[0]),
-            end(far, is_near=False, footings=footings[1], lit_strips=lit),
-            reverse=reverse,
-            whole=profile,
-            only_last_spans=only_last_spans,
-        )
+
+        def made(profile: Profile) -> Sightlines:
+            slopes = None
+            if self.surface:
+                profile, *ground = self.surface.under(profile, draft=draft)
+                slopes = Slopes(*ground)
+            counting = without_ignored(
+                profile, self.terrain_index.table, *((far, near) if reverse else (near, far))
+            )
+            spans = Spans(self.board, self.terrain_index, counting, slopes)
+            end = partial(End, spans, height_of=self.relief.height, lights=self.lighting)
+            return Sightlines(
+                end(near, is_near=True, footings=footings[0]),
+                end(far, is_near=False, footings=footings[1], lit_strips=lit),
+                reverse=reverse,
+                whole=profile,
+                only_last_spans=only_last_spans,
+            )
+
+        lines = made(profile)
+        if self.spotting and not (draft or profile.rays.tie_side):
+            # Its test goes by the cover, which must then hold throughout each span.
+            ray, at = lines.inside_spans(self.spotting.breaks(lines))
+            return made(profile.cut_at(ray, at)) if len(ray) else lines
+        return lines
 
     def tests(self, lines: Sightlines, parts: Iterable[Part] | None = None) -> dict[Failure, Interval]:
         """Each test that can fail on these lines, in the order of their reasons."""

@@ -6,14 +6,14 @@ either may be the near one.
 """
 
 import weakref
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from deadground.arrays import Bools, Floats, Ints, Values, pick, some
+from deadground.arrays import NO_INDICES, Bools, Floats, Ints, Values, indices_of, pick, some
 from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Unit
@@ -283,6 +283,20 @@ class Sightlines:
         if not some(self.shortening):
             return within(limit)
         return within(np.where(np.less(limit, 0), limit, np.add(limit, self.shortening)))
+
+    def inside_spans(self, distances: Iterable[Values]) -> tuple[Ints, Floats]:
+        """Each (ray, distance) at which one of these, by span, falls inside its span. They are in order."""
+        profile = self.profile
+        rays = [NO_INDICES]
+        places = [np.zeros(0)]
+        for distance in distances:
+            span = indices_of((distance > profile.start) & (distance < profile.end))
+            rays.append(profile.ray[span])
+            places.append(np.broadcast_to(pick(distance, span), len(span)))
+        ray = np.concatenate(rays)
+        at = np.concatenate(places)
+        order = np.lexsort((at, ray))
+        return ray[order], at[order]
 
     def at_last_span(self, values: Values) -> Values:
         """By ray, what is so of its whole length."""

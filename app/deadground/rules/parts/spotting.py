@@ -14,6 +14,7 @@ from deadground.model.forces.units import Status, Trait, Unit
 from deadground.model.setting.conditions import minutes
 from deadground.model.terrain.types import Effect, TerrainType
 from deadground.rules.facts.ends import End, Sightlines, cached_fact
+from deadground.rules.facts.hull_down import middle_shows
 from deadground.rules.facts.trenches import is_entrenched
 from deadground.rules.parameters import RuleParameters
 from deadground.rules.part import Failure, JudgedLine, Margin, Part
@@ -86,6 +87,11 @@ def _bits(flags: Iterable[object]) -> int:
 
 def _met_by(unit: Unit, table: SpottingTable, role: str) -> int:
     return _bits(is_described(unit, getattr(modifier, role)) for modifier in table.modifiers)
+
+
+def _standing_height(end: End) -> Values:
+    """Slopes count by whole contours, or one of any two units would be the higher."""
+    return np.asarray(end.here(end.spans.level) * end.spans.terrain_index.contour + end.rise)
 
 
 def _is_in(end: End, terrain: TerrainType) -> Values:
@@ -229,7 +235,8 @@ class TableSpotting(Part):
         else:
             met = met & unlit
         if some(met & (from_above := _bits(one.higher for one in table.modifiers))):
-            met = np.where(lines.observer.floor > lines.target.floor + TOLERANCE, met, met & ~from_above)
+            is_higher = _standing_height(lines.observer) > _standing_height(lines.target) + TOLERANCE
+            met = np.where(is_higher, met, met & ~from_above)
         return np.asarray(met)
 
     @cached_property
@@ -289,6 +296,12 @@ class TableSpotting(Part):
         if unit.is_foot and self.terrain_index.table.has(Effect.TRENCH):
             yield Margin(Effect.TRENCH, unit.radius)
             yield Margin(Effect.TRENCH, -unit.radius)
+
+    def breaks(self, lines: Sightlines) -> Iterable[Values]:
+        """Where the cover changes, and so perhaps the column."""
+        if self._cover:
+            yield from self._cover.breaks(lines)
+            yield from middle_shows(lines)
 
     def strips_by_roll(self, lines: Sightlines, seen: Interval) -> dict[float, Strips]:
         """Where no roll is needed, it is the least that the dice can show."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import shapely
 
-from deadground.arrays import NO_INDICES, Bools, Floats, Ints, every, indices_of, pick, some
+from deadground.arrays import Bools, Floats, Ints, every, indices_of, some
 from deadground.caching import cached_property
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import polygons_of
@@ -229,18 +229,12 @@ def stages_on(
 def _breaks(lines: Sightlines, parts: list[Part]) -> tuple[Ints, Floats]:
     """Every (ray, distance) at which a field of these parts may change."""
     profile = lines.profile
-    rays = [NO_INDICES]
-    places = [np.zeros(0)]
-    for distance in (distance for part in parts for distance in part.breaks(lines)):
-        span = indices_of((distance > profile.start) & (distance < profile.end))
-        rays.append(profile.ray[span])
-        places.append(np.broadcast_to(pick(distance, span), len(span)))
+    ray, at = lines.inside_spans(distance for part in parts for distance in part.breaks(lines))
     polygons = [polygon for part in parts for area in part.areas(lines) for polygon in polygons_of(area)]
     if polygons:
         outlines = [shapely.get_coordinates(ring) for ring in shapely.get_rings(np.array(polygons))]
         edges = Edges.of([(0, outlines)], np.zeros(1, bool))
         x, y = profile.origin
         crossings = meet(Viewpoint(edges, (float(x), float(y))), profile.rays).on_the_way
-        rays.append(crossings.ray)
-        places.append(crossings.at)
-    return np.concatenate(rays), np.concatenate(places)
+        return np.concatenate([ray, crossings.ray]), np.concatenate([at, crossings.at])
+    return ray, at
