@@ -1,9 +1,11 @@
 """What each side notices on each turn of a game. This is the referee's record, with the units' true ids."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from deadground.analysis.knowledge.contacts import Noticed, in_sight, noticed_by, unseen_markers
+from deadground.analysis.matrix import Pair
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit, ground_point
 from deadground.model.scenario.markers import ContactMarker
@@ -12,6 +14,8 @@ from deadground.model.terrain.types import USUAL_WIDTH
 from deadground.model.turns.timeline import Timeline
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
+from deadground.rules.parts.spotting import Rolls
+from deadground.rules.rulesets import rule_set
 from deadground.rules.terrain_index import end_height_of
 from deadground.rules.visibility import Party, find_line
 
@@ -38,19 +42,53 @@ class ContactLog:
         self._cache = cache or ResultCache()
         ground = game.terrain, game.terrain_types, game.spot_heights, game.surveys, game.size, game.grid
         self._ground = ground, game.rules, game.house_rules, game.metres_per_inch
+        self._has_dice = "spotting" in rule_set(game.rules, game.house_rules, game.metres_per_inch).parts
+        # By side and then by turn, the enemies that it has in sight as that turn begins.
+        self._spotted: dict[str, list[set[str]]] = {}
 
     def observations(self, side: str, turn: int, board: Board | None = None) -> Observations:
         """`board` stands in for that turn's map, as a figure's own version of it does."""
         if board:
-            return self._observe(side, turn, board)
+            return self._observe(side, turn, board, self._rolls(side, turn))
+        return self._kept("observations", side, turn, self._rolls(side, turn) if self._has_dice else None)
+
+    def in_doubt(self, side: str, turn: int) -> list[Pair]:
+        """The pairs in which the side could see an enemy that it does not see without a roll."""
+        unaided = self._kept("without dice", side, turn, self._rolls(side, turn, with_dice=False))
+        certain = in_sight(unaided.noticed)
+        possible = self._kept("with any dice", side, turn, None).noticed
+        return [pair for enemy, pairs in possible.items() if enemy not in certain for pair in pairs]
+
+    def _rolls(self, side: str, turn: int, *, with_dice: bool = True) -> Rolls:
+        """An enemy that is already spotted counts as the best roll, and one not rolled for as the worst."""
+        dice = self.game.turns[turn - 1].rolls_of(side) if turn and with_dice else {}
+        rolls: dict[str, float] = {
+            unit.id: roll
+            for unit in self.timeline.units(turn)
+            if (roll := dice.get(unit.id) or dice.get(unit.group or ""))
+        }
+        rolls |= dict.fromkeys(self._spotted_before(side, turn), math.inf)
+        return Rolls(tuple(sorted(rolls.items())), otherwise=-math.inf)
+
+    def _spotted_before(self, side: str, turn: int) -> set[str]:
+        if not self._has_dice:
+            return set()
+        # A map that was saved for this side holds only the enemies that it had spotted.
+        is_own = self.game.viewer is not None and self.game.viewer.side == side
+        spotted = self._spotted.setdefault(side, [{one.id for one in self.timeline.units(0) if is_own}])
+        while len(spotted) <= turn:
+            spotted.append(in_sight(self.observations(side, len(spotted) - 1).noticed))
+        return spotted[turn]
+
+    def _kept(self, slot: str, side: str, turn: int, rolls: Rolls | None) -> Observations:
         state = self.timeline.state
-        key = state(turn), turn and state(turn - 1), self._ground
+        key = state(turn), turn and state(turn - 1), self._ground, rolls
         return self._cache.get(
-            ("observations", side, turn), key, lambda: self._observe(side, turn, self.timeline.board(turn))
+            (slot, side, turn), key, lambda: self._observe(side, turn, self.timeline.board(turn), rolls)
         )
 
-    def _observe(self, side: str, turn: int, board: Board) -> Observations:
-        context = RulesContext(board)
+    def _observe(self, side: str, turn: int, board: Board, rolls: Rolls | None) -> Observations:
+        context = RulesContext(board, rolls=rolls)
         own = board.units_of(side)
         noticed = noticed_by(context, own, self._cache)
         before = self.timeline.units(turn - 1) if turn else []
@@ -78,6 +116,7 @@ def laid_by(game: Board, turn: int) -> set[str]:
 def _is_seen(context: RulesContext, observers: Sequence[Unit], piece: Piece) -> bool:
     """Whether any of them sees the ground under it, or for smoke its top."""
     top = 0.0
+    context = context.with_part("spotting", "none")
     if piece.type.is_smoke:
         top = end_height_of(piece, context.parameters)
         # It must not hide itself.
