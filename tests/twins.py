@@ -11,7 +11,7 @@ from tests.games import game
 PUBLIC_OF_MAP = {
     *("name", "size", "metres_per_inch", "length_unit", "grid", "grid_style", "unit_style", "turn_minutes"),
     *("rules", "house_rules", "rules_name", "terrain_types", "conditions", "place", "attribution"),
-    *("terrain", "spot_heights", "surveys", "backdrop", "viewer", "contact_markers"),
+    *("ground", "terrain", "spot_heights", "surveys", "backdrop", "viewer", "contact_markers"),
 }
 PUBLIC_OF_ENEMY = {
     *("side", "seen_as", "type", "at", "facing", "turret", "base", "radius", "height", "storey", "elevation"),

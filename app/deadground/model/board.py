@@ -38,6 +38,7 @@ from deadground.text.lengths import LengthUnit, Scale
 from deadground.text.words import quoted, spoken, suggestion
 
 GridStyle = Literal["none", "square", "hex"]
+GroundKind = Literal["summer", "autumn", "snow", "desert", "jungle", "city"]
 UnitStyle = Literal["models", "symbols"]
 Thing = Piece | Unit
 _NUMBERED = re.compile(r"#([0-9]{1,3})$")
@@ -57,6 +58,7 @@ class Board(Record):
     grid: Extent = 100
     grid_style: Annotated[GridStyle, spelled(GridStyle)] = "none"
     unit_style: Annotated[UnitStyle, spelled(UnitStyle)] = "models"
+    ground: Annotated[GroundKind, spelled(GroundKind)] = "summer"
     rules: Text = "combined"
     house_rules: dict[str, Any] = Field(default={})
     rules_name: Text = ""

@@ -14,7 +14,7 @@ from deadground.model.terrain.surveyed import SurveyedGround
 # Of the map: what both players see on the table, or agreed before the game.
 MAP_FIELDS = (
     *("name", "size", "metres_per_inch", "length_unit", "grid", "grid_style", "unit_style", "turn_minutes"),
-    *("rules", "house_rules", "rules_name", "conditions"),
+    *("ground", "rules", "house_rules", "rules_name", "conditions"),
     *("terrain_types", "spot_heights", "surveys", "backdrop", "place", "attribution"),
 )
 BRIEFING_FIELDS = ("situation", "victory", "special_rules")
