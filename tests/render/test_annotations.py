@@ -27,7 +27,7 @@ ANCHORS = st.sampled_from(
 
 def laid_out(board, annotations, viewport=VIEWPORT):
     plan = MapProjection(viewport, board, load_theme("colour"))
-    paths = plan.paths_of(place_annotations(RulesContext(board), annotations))
+    paths = plan.paths_of(place_annotations(RulesContext(board), annotations, plan.theme))
     labels = lay_out_plan(plan, paths, LabelPlacer(), {}, ())
 
     def paint(painter):

@@ -49,7 +49,7 @@ def test_a_long_legend_is_vector_and_fits_in_its_corner(size):
 
     assert b"<image" not in svg(viewport, paint)
     assert words_in(viewport, paint) == ["Key", *(entry.text for entry in entries)]
-    assert [entry.text for entry in entries[-2:]] == ["Red: AFV", "Moving fast"]
+    assert [entry.text for entry in entries[-2:]] == ["Red tank", "Moving fast"]
     assert viewport.rect.contains(cards[0])
     assert (cards[0].left(), cards[0].top()) == pytest.approx((0, 0), abs=13)
 

@@ -52,11 +52,12 @@ def test_print_is_the_same_by_night():
 
 
 def test_a_legend_is_brief_unless_the_figure_asks_for_all():
-    def texts(**figure):
-        entries = legend_entries(staged(tank_yard(), units=["scout"], **figure), Viewport(0, 0, 1, 1000, 500))
+    def texts(full_legend=False):
+        part = staged(tank_yard(), units=["scout"]), Viewport(0, 0, 1, 1000, 500)
+        entries = legend_entries([part], is_full=full_legend)
         return [entry.text for entry in entries]
 
-    assert texts()[:3] == ["Seen", "Dead ground", "Out of arc"]
+    assert texts()[:3] == ["Seen", "Out of sight", "Out of arc"]
     assert len(texts()) <= 7 < len(texts(full_legend=True))
     assert {"Building", "Water"} <= set(texts(full_legend=True))
 

@@ -72,10 +72,10 @@ def test_figures_have_no_trailing_zeros_and_no_negative_zero():
     ]
 
 
-def test_a_length_is_shown_with_the_chosen_unit_first():
-    assert SCALE.show_both(450) == '450 m (9")'
-    assert Scale(50, "inches").show_both(12.5) == '0.2" (12.5 m)'
-    assert Scale(50, "centimetres").show_both(500) == "25.4 cm (500 m)"
+def test_a_length_has_metres_only_if_they_are_the_chosen_unit():
+    assert SCALE.for_play(450) == '450 m (9")'
+    assert Scale(50, "inches").for_play(12.5) == '0.2"'
+    assert Scale(50, "centimetres").for_play(500) == "25.4 cm"
 
 
 @pytest.mark.parametrize("unit", ["metres", "inches", "centimetres"])

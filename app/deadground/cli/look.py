@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print(json.dumps(verdict.to_dict(), indent=2))
     else:
-        distance = board.scale.show_both(verdict.distance)
+        distance = board.scale.for_play(verdict.distance)
         bearing = round(verdict.bearing) % 360
         print(f"{headline(verdict)}. {distance}, bearing {bearing}°.")
         print(*(f"  {step}" for step in verdict.steps), sep="\n")

@@ -97,7 +97,7 @@ def _pairs_text(board: Board, pairs: list[Pair]) -> str:
             "yes" if verdict.seen else f"no: {REASON_WORDS[verdict.reason]}",
             {True: "yes", False: "no", None: "-"}[verdict.heard],
             (verdict.seen and verdict.cover) or "-",
-            board.scale.show_both(verdict.distance),
+            board.scale.for_play(verdict.distance),
         )
         for observer, target, verdict in pairs
     ]

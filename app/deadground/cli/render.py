@@ -58,7 +58,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add("--bearing", type=float, metavar="DEGREES", help="the way that the table view looks")
     add("--tilt", type=float, metavar="DEGREES", help="how steeply the table view looks down")
     add("--zoom", type=float, metavar="TIMES", help="magnifies the eye view")
-    add("--heights", metavar="UNIT", help="of the side view: metres, contours or inches")
+    add("--heights", metavar="UNIT", help="of the side view: metres, contours, inches or centimetres")
     add("--frame", type=float, nargs=4, metavar=("LEFT", "TOP", "RIGHT", "BOTTOM"), help="in metres")
     add("--title", metavar="TEXT")
     add("--caption", metavar="TEXT")

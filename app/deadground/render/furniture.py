@@ -28,6 +28,8 @@ _WIDEST_ENTRY = 230
 _LONGEST_BAR = 220
 _MOST_ROWS = 12
 NORTH_ARROW = QSizeF(28, 50)
+# In metres.
+_LEAST_INCH_WITH_NORTH = 10
 
 
 def paint_legend(
@@ -69,9 +71,10 @@ def paint_legend(
 
 
 def _scales(viewport: Viewport, board: Board) -> tuple[list[list[tuple[float, str]]], float]:
-    """The marks of the two scales, and their width at ink 1."""
+    """The marks of each scale, and their width at ink 1. Only a map in metres has two."""
     longest = min(_LONGEST_BAR * viewport.ink, 0.3 * viewport.width)
-    scales = [_graduations(board, unit, longest, viewport) for unit in ("metres", board.scale.table_unit)]
+    units = dict.fromkeys((board.length_unit, board.scale.table_unit))
+    scales = [_graduations(board, unit, longest, viewport) for unit in units]
     width = max(marks[-1][0] + label_size(viewport, marks[-1][1], size=11).width() / 2 for marks in scales)
     return scales, width / viewport.ink
 
@@ -102,13 +105,14 @@ def paint_scale_bar(painter: QPainter, viewport: Viewport, board: Board, theme: 
 
 
 def draw_scale_bar(painter: QPainter, viewport: Viewport, board: Board, theme: Theme, zero: QPointF) -> None:
-    """Two scales from one zero: the ground above the line, and the table below it."""
+    """`zero` is the middle of its left end. With two scales, the ground's lies above the table's."""
     ink = viewport.ink
     colour = theme.colour("map.ink")
     scales = _scales(viewport, board)[0]
+    zero = zero + QPointF(0, 10 * ink * (len(scales) == 1))
     with saved_state(painter):
         painter.setPen(pen(colour, 0.8 * ink, sharp=True))
-        for marks, way in zip(scales, (-1, 1), strict=True):
+        for marks, way in zip(scales, (-1, 1), strict=False):
             for number, ((start, _), (end, _)) in enumerate(itertools.pairwise(marks)):
                 painter.setBrush(colour if (number % 2 == 0) == (way < 0) else theme.colour("map.card"))
                 painter.drawRect(
@@ -138,6 +142,11 @@ def _graduations(
         (number * step * each, format_number(number * step / divisor, 6) + symbol * (number == count))
         for number in range(count + 1)
     ]
+
+
+def has_north(board: Board, asked: bool | None = None) -> bool:
+    """Unless it is `asked` for, a skirmish table has no north arrow: nobody plays it by compass."""
+    return board.metres_per_inch >= _LEAST_INCH_WITH_NORTH if asked is None else asked
 
 
 def paint_north_arrow(painter: QPainter, viewport: Viewport, board: Board, theme: Theme) -> QRectF:

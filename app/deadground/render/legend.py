@@ -10,7 +10,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from deadground.model.board import Board
+from deadground.model.forces.drawings import drawing_of, name_of_drawing
 from deadground.model.forces.units import Status, Unit
+from deadground.model.terrain.layer_names import layer_name
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import TerrainType
 from deadground.render.primitives.pens import draw_at
@@ -22,7 +24,7 @@ from deadground.render.theme import Theme, side_rank
 from deadground.render.units.badges import draw_badge
 from deadground.render.units.painting import Mark, paint_symbol
 from deadground.render.units.tokens import verdict_badges
-from deadground.text.words import spoken
+from deadground.text.words import capital, spoken
 
 # The most entries in a legend that is not asked to be full.
 BRIEF = 7
@@ -61,7 +63,8 @@ def terrain_entries(
     """An entry for each kind of terrain in the picture."""
     view = shapely.box(*viewport.bounds)
     swatches = dict[str, Swatch]()
-    groups = [found for kind, found in pieces_within(board, viewport.bounds).items() if kind not in hidden]
+    within = pieces_within(board, viewport.bounds)
+    groups = [found for kind, found in within.items() if layer_name(kind) not in hidden]
     for found in sorted(groups, key=lambda found: _rank(found[0].terrain.type)):
         for terrain in (piece.terrain for piece in found):
             text = _name(board, terrain)
@@ -80,7 +83,7 @@ def _rank(terrain_type: TerrainType) -> tuple[int, str]:
 
 def _name(board: Board, terrain: Piece) -> str:
     if terrain.is_contour:
-        return "Hollow" if terrain.level < 0 else "Hill, with its level"
+        return "Hollow" if terrain.level < 0 else "Hill"
     return board.zone_title(terrain) if terrain.is_zone else terrain.type.name
 
 
@@ -96,18 +99,25 @@ def contact_entries(
 
 
 def unit_entries(viewport: Viewport, board: Board, theme: Theme, *, badges: bool = True) -> list[LegendEntry]:
-    """An entry for each side's types of unit in the picture, and with `badges` each status and movement."""
+    """An entry for each side's kinds of unit in the picture, and with `badges` each status and movement."""
     units = _units_in(viewport, board)
     entries = []
-    for side, unit_type in sorted({(unit.side, unit.type) for unit in units}):
-        sample = Unit(id="sample", side=side, type=unit_type, at=(0, 0), facing=90)
-        text = f"{board.side(side).name}: {'AFV' if unit_type == 'afv' else spoken(unit_type).lower()}"
+    for (side, name), unit in sorted({(unit.side, _kind_of(board, unit)): unit for unit in units}.items()):
+        sample = Unit(id="sample", side=side, type=unit.type, drawing=drawing_of(unit), at=(0, 0), facing=90)
+        text = f"{board.side(side).name} {name}" if side else capital(name)
         entries.append(LegendEntry(text, partial(_paint_unit, board, theme, sample)))
     if not badges:
         return entries
     used = {word for unit in units for word in (*unit.status, unit.movement, "raised" * (unit.elevation > 0))}
     names = {word: spoken(word) for word in get_args(Status)} | _MOVEMENT_NAMES
     return entries + _badge_entries(theme, names | {"raised": "Above the ground"}, used)
+
+
+def _kind_of(board: Board, unit: Unit) -> str:
+    """What its model shows, or its symbol."""
+    if board.unit_style == "symbols":
+        return "AFV" if unit.type == "afv" else spoken(unit.type).lower()
+    return name_of_drawing(drawing_of(unit)).lower()
 
 
 def _badge_entries(theme: Theme, names: dict[str, str], used: Collection[str | None]) -> list[LegendEntry]:

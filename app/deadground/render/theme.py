@@ -18,6 +18,8 @@ from deadground.model.board import Board
 from deadground.model.terrain.types import TerrainType
 from deadground.render.fonts import is_installed
 from deadground.render.theme_files import theme_table
+from deadground.text.lengths import LengthUnit
+from deadground.text.rewording import reworded
 from deadground.text.words import choose, quoted
 
 DEFAULT_THEME = "colour"
@@ -48,6 +50,15 @@ class Theme:
     def font(self) -> str | None:
         """A house font, for exports."""
         return self.table.get("font") or None
+
+    @property
+    def length_unit(self) -> LengthUnit | None:
+        """A house unit, which figures use in place of the map's."""
+        return self.table.get("length_unit") or None
+
+    def reworded(self, text: str) -> str:
+        """Our own words for a picture, as the house style has them."""
+        return reworded(text, self.table.get("words", {}))
 
     def colour(self, key: str) -> QColor:
         """The colour at `section.key`."""
@@ -216,6 +227,7 @@ def _darkened(theme: Theme, darkness: float) -> Theme:
     changed = {
         "map": lender["map"] | {key: table["map"][key] for key in ("paper", "surround", "page")},
         "overlay": lender["overlay"] | {key: dark["overlay"][key] for key in ("dead", "out_of_sight")},
+        "sight": lender["sight"],
         "unit": lender["unit"],
         "zone": lender["zone"],
     }

@@ -21,6 +21,7 @@ from deadground.model.terrain.types import Effect, TerrainType
 from deadground.model.thing_list import ThingList
 from deadground.rules.parameters import RuleParameters
 from deadground.sight import Edges, Viewpoint
+from deadground.text.lengths import CM_PER_INCH, LengthUnit, Scale
 
 ON_SIGHT = ~Effect.TRENCH
 ON_SOUND = Effect.CLOSE | Effect.SOUND_WALL | Effect.SOUND_TREES
@@ -49,6 +50,11 @@ def metres_per_model_mm(parameters: RuleParameters) -> float:
     """Small scales exaggerate heights, by `ground.model_contour`. Larger models are to the table's scale."""
     exaggerated = parameters.rules_contour / parameters["ground.model_contour"]
     return min(exaggerated, parameters.scale.metres_per("centimetres") / 10)
+
+
+def height_scale(parameters: RuleParameters, unit: LengthUnit) -> Scale:
+    """For showing heights: in inches or centimetres they are as a ruler finds them on the models."""
+    return Scale(10 * CM_PER_INCH * metres_per_model_mm(parameters), unit)
 
 
 def end_height_of(smoke: Piece, parameters: RuleParameters) -> float:

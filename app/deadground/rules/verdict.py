@@ -10,7 +10,7 @@ REASON_WORDS = {
     "range": "out of range",
     "arc": "out of arc",
     "blind-spot": "blind spot",
-    "blocked": "dead ground",
+    "blocked": "out of sight",
     "foliage": "foliage",
     "turret-down": "turret-down",
     "camouflage": "camouflage",
@@ -75,7 +75,7 @@ def made_verdict(fields: dict[str, Any]) -> Verdict:
 
 
 def headline(verdict: Verdict) -> str:
-    """A few words, such as "Seen, hull-down", "6 of 10 visible" or "Not seen: dead ground, but heard"."""
+    """A few words, such as "Seen, hull-down", "6 of 10 visible" or "Not seen: out of sight, but heard"."""
     if verdict.seen:
         seen = f"{verdict.models_seen} of {verdict.models} visible" if (verdict.models or 0) > 1 else "Seen"
         cover = {"cover": "in cover", "open": "in the open"}.get(verdict.cover or "", verdict.cover)

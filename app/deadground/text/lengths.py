@@ -43,10 +43,6 @@ def counted(amount: float, noun: str) -> str:
     return f"{number} {noun}" if number == "1" else f"{number} {noun}s"
 
 
-def metres_text(metres: float) -> str:
-    return f"{format_number(metres)} m"
-
-
 @dataclass(frozen=True)
 class Scale:
     """Converts between the ground and the table, and shows lengths in the chosen `unit`."""
@@ -89,15 +85,10 @@ class Scale:
         """As `show`, but a long distance in whole metres."""
         return self.show(metres, unit, 0 if metres >= 100 and (unit or self.unit) == "metres" else 1)
 
-    def show_both(self, metres: float) -> str:
-        """Such as `450 m (9")`, with the chosen unit first."""
-        ground = self.roughly(metres, "metres")
-        table = self.show(metres, self.table_unit)
-        return f"{ground} ({table})" if self.unit == "metres" else f"{table} ({ground})"
-
     def for_play(self, metres: float) -> str:
         """What to measure on the table, after the ground's metres if those are the chosen unit."""
-        return self.show_both(metres) if self.unit == "metres" else self.show(metres)
+        table = self.show(metres, self.table_unit)
+        return f"{self.roughly(metres)} ({table})" if self.unit == "metres" else table
 
     def read(self, text: str, unit: LengthUnit | None = None) -> float:
         """Ground metres for text such as `12"`, `30cm`, `1,5 m`, `1 1/2 in` or `4' 6"`.

@@ -156,7 +156,7 @@ def test_deleting_a_unit_fails_its_must(editor):
 def test_a_click_on_a_pair_shows_its_line_and_keeps_the_table(editor):
     panel = start(editor, "Who sees whom", terrain=[SCREEN], units=[P, Q, unit("r", "red", 400, 900)])
     assert [row[:3] for row in cells(panel, "Who sees whom")[:2]] == [
-        ["p", "q", "No: dead ground"],
+        ["p", "q", "No: out of sight"],
         ["p", "r", "Yes"],
     ]
     pick(panel, "Pairs shown", "Seen")

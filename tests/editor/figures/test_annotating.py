@@ -37,7 +37,7 @@ def test_a_pinned_sight_line_keeps_its_verdict_up_to_date(editor):
     editor.open(yard()).keys("Shift+R")
     editor.drag(SCOUT, SNIPER)
     assert editor.board.annotations[0].points == ("scout", "sniper")
-    assert labels(editor)[0].startswith("Not seen: dead ground")
+    assert labels(editor)[0].startswith("Out of sight")
     editor.press(SNIPER)
     editor.move((500, 480))
     assert labels(editor)[0].startswith("Seen")
@@ -143,7 +143,7 @@ def test_a_pinned_sight_line_has_a_cross_where_it_is_blocked(editor):
     editor.drag(SCOUT, SNIPER)
     editor.keys("Escape", "Escape")
     assert editor.bench.annotations.drawn.placed[0].verdict.blocked_at == pytest.approx(200)
-    assert editor.colour_at((300, 250)) == editor.view.theme.colour("overlay.exposed")
+    assert editor.colour_at((300, 250)) == editor.view.theme.colour("sight.blocked")
 
 
 def test_escape_lets_go_of_an_annotation_and_keeps_the_overlay(editor):

@@ -34,7 +34,7 @@ def test_an_export_shows_what_the_screen_does_but_no_selection(editor, tmp_path)
     with editor.answering(as_svg, enter_file(tmp_path / "yard")):
         editor.keys("Ctrl+E")
     editor.settle()
-    assert {"For scout", "Dead ground", "Not seen: dead ground"} <= words_in(tmp_path / "yard.svg")
+    assert {"For scout", "Out of sight"} <= words_in(tmp_path / "yard.svg")
     assert editor.view.theme.colour("overlay.selection").name() not in (tmp_path / "yard.svg").read_text(
         "utf-8"
     )

@@ -41,7 +41,7 @@ def test_ground_is_judged_for_the_base_that_the_map_s_units_have(editor):
     assert (editor.view.target.type, editor.view.target.radius) == ("vehicle", 12)
 
 
-def test_two_selected_guns_show_both_their_firing_arcs(editor):
+def test_two_selected_guns_for_play_their_firing_arcs(editor):
     gun = {"side": "blue", "type": "heavy-weapon", "firing_arc": {"half_width": 30}}
     editor.open(units=[gun | {"at": [500, 500]}, gun | {"at": [500, 1500]}]).click((500, 500))
     editor.click((500, 1500), modifiers=SHIFT)

@@ -24,9 +24,9 @@ YARD = {
         {"id": "pond", "kind": "water", "name": "Pond", "points": box(20, 380, 220, 480)},
     ],
     "units": [
-        {"id": "scout", "side": "blue", "at": [100, 250], "facing": 90},
-        {"id": "sniper", "side": "red", "at": [600, 250], "facing": 270},
-        {"id": "sentry", "side": "red", "at": [400, 60], "facing": 270},
+        {"id": "scout", "name": "scout", "side": "blue", "at": [100, 250], "facing": 90},
+        {"id": "sniper", "name": "sniper", "side": "red", "at": [600, 250], "facing": 270},
+        {"id": "sentry", "name": "sentry", "side": "red", "at": [400, 60], "facing": 270},
     ],
 }
 
@@ -80,4 +80,7 @@ def pdf_drawing(content):
 
 def huddle(count):
     """Units on one spot, where their labels cannot all stand beside them."""
-    return [{"id": f"platoon-{number}", "at": [500 + number % 3, 250]} for number in range(count)]
+    return [
+        {"id": f"platoon-{number}", "name": f"platoon-{number}", "at": [500 + number % 3, 250]}
+        for number in range(count)
+    ]

@@ -54,18 +54,18 @@ def test_each_overlay_has_a_switch(layer):
 
 
 def test_a_sight_line_says_how_things_stand_in_this_figure():
-    assert words(SIGHT) == ["Not seen: dead ground", '500 m (10")']
-    assert words(SIGHT, omit=["barn"])[0].startswith("Seen")
-    assert words(SIGHT, hide=["building"])[0] == "Not seen: dead ground"
+    assert words(SIGHT) == ["Out of sight", '500 m (10")']
+    assert words(SIGHT, omit=["barn"])[0] == "Seen"
+    assert words(SIGHT, hide=["building"])[0] == "Out of sight"
     moved = words(SIGHT, moves={"sniper": {"at": [400, 50]}})
-    assert moved[0].startswith("Seen") and moved[1] == '361 m (7.2")'
+    assert moved[0] == "Seen" and moved[1] == '361 m (7.2")'
 
 
 def test_a_figure_has_its_own_rules_and_conditions():
     far = {"kind": "sight", "points": ["scout", "sentry"]}
-    assert words(far, rules="contours")[0].startswith("Seen")
+    assert words(far, rules="contours")[0] == "In the open"
     night = {"time": "01:00", "moon": "none", "weather": "fog"}
-    assert words(far, rules="contours", conditions=night)[0].startswith("Not seen: out of range")
+    assert words(far, rules="contours", conditions=night)[0].startswith("Out of range")
 
 
 def test_measures_are_in_the_units_asked_for():
@@ -176,10 +176,11 @@ def test_a_long_name_is_set_smaller_rather_than_cut_short():
     ]
 
 
-@pytest.mark.parametrize("name", ["Edge", "Surround", "Overlay", "Leaders", "Paper"])
+@pytest.mark.parametrize("name", ["Edge", "Surround", "Overlay", "Leaders", "Paper", "Names", "Units"])
 def test_a_new_type_that_is_named_like_a_layer_is_drawn_like_any_other(name):
     def drawn(kind):
         piece = {"kind": kind, "points": box(600, 300, 800, 450)}
         return metre_pixels(yard(terrain_types={kind: {"name": name, "colour": "#aa2200"}}, terrain=[piece]))
 
-    assert not changed(drawn(kind_for(name, ())), drawn("other")).any()
+    assert not changed(drawn(name.lower()), drawn("other")).any()
+    assert kind_for(name, ()) != name.lower()

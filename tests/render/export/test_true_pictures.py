@@ -31,18 +31,18 @@ FRAME = Viewport(0, 0, 1, 640, 320)
 
 
 def is_shaded(view, distance, height):
-    """Against the bare card, just inside the picture's top."""
-    pixels = picture(view.viewport, view.paint_scene)
+    """Shade is a deep blue, and the sky a pale one."""
     place = view.at(distance, height).toPoint()
-    return bool(np.abs(pixels[place.y(), place.x()] - pixels[1, 1]).max() > 24)
+    red, _, blue = picture(view.viewport, view.paint_scene)[place.y(), place.x()].tolist()
+    return red < 175 and blue > red
 
 
 def test_the_side_view_shades_only_behind_the_knoll():
     board = deadground.load(FAULTS / "side-hill.dgmap")
-    view = side_view(stage(board, Figure(name="f", view="side", units=("a", "b"))), 900, is_annotated=False)
-    # The knoll runs from 523 to 623 m, and the ray over it is 4.7 m up at 660 m.
-    assert [is_shaded(view, at, 4) for at in (100, 250, 660)] == [False, False, True]
-    assert not is_shaded(view, 660, 7)
+    view = side_view(stage(board, Figure(name="f", view="side", units=("a",))), 900, is_annotated=False)
+    # The knoll runs from 523 to 623 m.
+    assert [is_shaded(view, at, 0.3) for at in (100, 250, 700)] == [False, False, True]
+    assert not is_shaded(view, 700, 7)
 
 
 def test_the_side_view_shades_behind_a_hedge_that_casts_no_shadow_by_geometry():
@@ -51,7 +51,7 @@ def test_the_side_view_shades_behind_a_hedge_that_casts_no_shadow_by_geometry():
         {"kind": "hedge", "points": [[200, 0], [200, 400]]},
     ]
     units = [{"id": "a", "at": [100, 200]}, {"id": "b", "side": "red", "at": [260, 200]}]
-    staged = stage(make_board(terrain=terrain, units=units), Figure(name="f", view="side", units=("a", "b")))
+    staged = stage(make_board(terrain=terrain, units=units), Figure(name="f", view="side", units=("a",)))
     view = side_view(staged, 900, 500, is_annotated=False)
     # Foot is hidden from 5 to 30 m behind it.
     assert [is_shaded(view, at, 0.8) for at in (80, 125, 140)] == [False, True, False]
@@ -126,7 +126,7 @@ def test_only_a_plan_has_badges_in_its_legend():
         svg = svg_of(
             compose(stage(board, Figure(name="f", view=view, units=("r3",), full_legend=True)))
         ).decode()
-        assert ">Dead ground<" in svg
+        assert ">Out of sight<" in svg
         assert {f">{name}<" in svg for name in ("Unit seen", "Hidden", "In cover", "Fired")} == {
             view == "plan"
         }

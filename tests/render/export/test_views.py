@@ -92,7 +92,7 @@ def test_where_a_rule_hides_what_is_in_plain_view_the_eye_view_says_so():
     ]
     board = make_board(rules="combined", units=units)
     view = EyeView(PerspectiveScene(RulesContext(board), load_theme("colour")), FRAME, *board.units)
-    assert view.models["b"].note == "in plain view, but not seen by rule (out of arc)"
+    assert view.models["b"].note == "Out of arc"
 
 
 def test_on_the_table_a_tall_building_hides_a_unit_from_one_side_only():

@@ -97,7 +97,7 @@ def _name(survey: Survey, other: Survey) -> str:
     title = rules.title if rules.id != other_rules.id or not changed else ""
     if rules.id == other_rules.id and rules is not other_rules and not isinstance(survey.rules, str | None):
         title = f"{rules.title} with house rules"
-    return ", ".join(filter(None, (title, conditions_in_words(changed))))
+    return ", ".join(filter(None, (title, conditions_in_words(changed, survey.board.scale))))
 
 
 def _changed_ground(

@@ -39,7 +39,7 @@ def outside_zones(survey: Survey) -> Iterator[Finding]:
         area = shapely.union_all(zones)
         for unit in board.units_of(side) if zones else ():
             if (apart := area.distance(shapely.Point(unit.at))) > TOLERANCE:
-                where = f"{board.scale.show_both(apart)} outside the {board.side(side).name} deployment"
+                where = f"{board.scale.for_play(apart)} outside the {board.side(side).name} deployment"
                 yield Finding("outside-zone", f"{unit.label}: {where}.", (unit.id,))
 
 

@@ -68,7 +68,7 @@ def requirement_in_words(board: Board, requirement: Requirement) -> str:
         else " at the start"
     )
     return f"{observer} {verbs} {target}{when}" + (
-        f" ({conditions_in_words(requirement.conditions)})" if requirement.conditions else ""
+        f" ({conditions_in_words(requirement.conditions, board.scale)})" if requirement.conditions else ""
     )
 
 
@@ -183,7 +183,7 @@ def _sensed(survey: Survey, contact: _Contact, by_ear: bool, requirement: Requir
     start = f" from {place(line.start)}" if isinstance(observer, Piece) else ""
     member = "" if observer.id == requirement.observer else f" by {observer.label}"
     return (
-        f"{subject} is {'heard' if by_ear else 'seen'}{end}{start}{member}, {scale.show_both(distance)} away."
+        f"{subject} is {'heard' if by_ear else 'seen'}{end}{start}{member}, {scale.for_play(distance)} away."
     )
 
 

@@ -15,7 +15,8 @@ from deadground.model.geometry import multipolygon_of, polygons_of
 from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
 from deadground.rules.dice import usual_height_rows
-from deadground.text.lengths import format_number, metres_text
+from deadground.rules.terrain_index import height_scale
+from deadground.text.lengths import format_number
 
 # Outlines that share a stretch, as at a cliff, cross by less than this many metres through rounding.
 _SLIVER = 0.02
@@ -111,6 +112,7 @@ def _miss(piece: Piece, at_start: bool, other: Piece, nearest: shapely.Point, li
 
 def odd_heights(survey: Survey) -> Iterator[Finding]:
     parameters = survey.context.parameters
+    scale = height_scale(parameters, survey.board.length_unit)
     for piece in survey.board.terrain:
         rows = usual_height_rows(piece)
         for field, key in rows.items():
@@ -120,6 +122,6 @@ def odd_heights(survey: Survey) -> Iterator[Finding]:
             )
             if height is not None and not least - TOLERANCE <= height <= most + TOLERANCE:
                 where = f" at the {'upwind' if field == 'height' else 'downwind'} end" * (len(rows) > 1)
-                bounds = f"{format_number(least)} to {metres_text(most)}"
-                message = f"{piece.label}: {metres_text(height)} high{where}; the rules give {bounds}."
+                bounds = f"{format_number(least / scale.metres_per(scale.unit))} to {scale.show(most)}"
+                message = f"{piece.label}: {scale.show(height)} high{where}; the rules give {bounds}."
                 yield Finding("odd-height", message, (piece.id,), field)

@@ -25,9 +25,9 @@ def one_view(fan: Fan, layers: Collection[Layer]) -> Iterator[Shade]:
         if fan.bounded_by:
             yield Shade("out-of-sight", f"Out of {' or '.join(fan.bounded_by)}", faced, inverted=True)
     if "dead-ground" in layers and dead is None:
-        yield Shade.over("dead", "Dead ground", seen, inverted=True)
+        yield Shade.over("dead", "Out of sight", seen, inverted=True)
     elif "dead-ground" in layers and dead:
-        yield Shade("dead", "Dead ground", dead)
+        yield Shade("dead", "Out of sight", dead)
     for part in fan.context.parts.values():
         for field in part.reports:
             if field in GRADINGS and GRADINGS[field].layer in layers and part.varies():

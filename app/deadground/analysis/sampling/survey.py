@@ -21,6 +21,7 @@ from deadground.model.turns.timeline import Timeline
 from deadground.rules.context import RulesContext
 from deadground.rules.rulesets import HouseRules
 from deadground.rules.visibility import Party, seen_by_many, stand_in_for
+from deadground.text.lengths import Scale
 from deadground.text.words import spoken
 
 Rules = str | HouseRules | None
@@ -114,14 +115,14 @@ class Survey:
         return ", ".join([*words, *unit.status, *unit.traits])
 
 
-def conditions_in_words(conditions: Mapping[str, Any]) -> str:
+def conditions_in_words(conditions: Mapping[str, Any], scale: Scale) -> str:
     """Such as "time 23:00, weather fog"."""
 
     def one(name: str, value: object) -> str:
         if value is None or isinstance(value, bool):
             return name if value else f"not {name}" if name == "dusty" else f"no {name}"
-        if name == "wind_speed":
-            return f"wind speed {value:g} m a minute"
+        if name == "wind_speed" and isinstance(value, int | float):
+            return f"wind speed {scale.show(value)} a minute"
         return f"{name} {value:g}°" if name == "wind" else f"{name} {value}"
 
     return ", ".join(one(name, value) for name, value in conditions.items())

@@ -20,6 +20,7 @@ from deadground.model.edits.squads import Formation
 from deadground.model.edits.validation import require_within_limits
 from deadground.model.forces.stand_ins import usual_unit
 from deadground.model.forces.units import Unit, UnitType
+from deadground.model.terrain.layer_names import layer_name
 from deadground.model.terrain.pieces import Piece
 from deadground.model.turns.timeline import Timeline
 from deadground.render.theme import DEFAULT_THEME, Theme, load_theme
@@ -63,7 +64,7 @@ _OF_ONE_MAP = ("watched", "focus", "target_type", "stand_in", "quarry", "ruler",
 
 
 def layer_of(thing: Thing) -> str:
-    return thing.kind if isinstance(thing, Piece) else UNITS
+    return layer_name(thing.kind) if isinstance(thing, Piece) else UNITS
 
 
 def _usual_target(board: Board) -> UnitType:

@@ -11,6 +11,7 @@ from deadground.arrays import Floats
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.items import REACH
 from deadground.model.records import Point
+from deadground.model.terrain.layer_names import layer_name
 from deadground.model.terrain.pieces import Piece
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.pieces import pieces_within
@@ -21,7 +22,9 @@ def terrain_near(view: ViewState, point: Point, metres: float) -> list[Piece]:
     x, y = point
     found = pieces_within(view.document.committed, (x - metres, y - metres, x + metres, y + metres))
     hidden = view.options.hidden
-    return [piece.terrain for kind, pieces in found.items() if kind not in hidden for piece in pieces]
+    return [
+        piece.terrain for kind, pieces in found.items() if layer_name(kind) not in hidden for piece in pieces
+    ]
 
 
 def as_lines(paths: Iterable[Floats]) -> BaseGeometry:

@@ -98,7 +98,7 @@ class Move(Transform):
             place = snapped(canvas, pointer, place, self._ids)
         elif len(self.things) == 1:
             place = snapped_unit(canvas, pointer, place, self._grabbed.radius)
-        self.readout = self.view.board.scale.show_both(math.dist(self._anchor, place))
+        self.readout = self.view.board.scale.for_play(math.dist(self._anchor, place))
         return shift(*offset(self._anchor, place))
 
     def changed(self, thing: Thing, affine: Affine) -> Thing:

@@ -216,7 +216,7 @@ class OutlineTool(Tool):
                 painter.fillPath(viewport.transform.map(path_of(points, [0])), with_alpha(self.tint(), 0.55))
         paint_highlight(painter, theme, line_in_view(viewport, points))
         if self.hovering and not self.gesture and len(points) > 1:
-            length = self.document.board.scale.show_both(math.dist(points[-2], points[-1]))
+            length = self.document.board.scale.for_play(math.dist(points[-2], points[-1]))
             paint_readout(painter, viewport, theme, self.hovering.pos, length)
 
     def handles(self, viewport: Viewport) -> list[Handle]:

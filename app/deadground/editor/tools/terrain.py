@@ -11,6 +11,7 @@ from deadground.editor.tools.outline import OutlineTool
 from deadground.errors import MapError
 from deadground.model.edits.shaping import boundaries, next_level, repaired, row_along
 from deadground.model.records import Ring
+from deadground.model.terrain.layer_names import layer_name
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import TerrainType
 from deadground.render.primitives.paths import path_of
@@ -74,5 +75,5 @@ class TerrainTool(OutlineTool):
             pieces = [piece.replace(level=next_level(board, piece)) for piece in pieces]
         if self.edge and self.edge in board.types:
             pieces += boundaries(board, pieces, board.types[self.edge])
-        self.view.unhide(*(piece.kind for piece in pieces))
+        self.view.unhide(*(layer_name(piece.kind) for piece in pieces))
         self.view.commit(f"Draw {self.type.called}", *board.adding(pieces))

@@ -16,7 +16,11 @@ from deadground.text.lengths import Scale, format_number
 from deadground.text.numbers import read_number
 from deadground.text.words import spoken
 
-FieldKind = Literal["text", "number", "bearing", "length", "height", "choice", "switch", "button", "heading"]
+# A "height" is in the unit of the map, and "metres" is for what only the real ground has.
+_LENGTHS = ("length", "height", "metres")
+FieldKind = Literal[
+    "text", "number", "bearing", "length", "height", "metres", "choice", "switch", "button", "heading"
+]
 
 
 @dataclass(frozen=True)
@@ -74,16 +78,16 @@ def words_field(name: str, label: str, **details: Any) -> Field:
 def _shown(kind: FieldKind, value: Any, scale: Scale) -> str:
     if value is None or isinstance(value, str):
         return value or ""
-    if kind in ("length", "height"):
-        return scale.show(value, "metres" if kind == "height" else None, places=2)
+    if kind in _LENGTHS:
+        return scale.show(value, "metres" if kind == "metres" else None, places=2)
     return format_number(value, 3) + "°" * (kind == "bearing")
 
 
 def _typed(kind: FieldKind, text: str, scale: Scale) -> Any:
     if not text.strip():
         return None
-    if kind in ("length", "height"):
-        return round(scale.read(text, "metres" if kind == "height" else None), 6)
+    if kind in _LENGTHS:
+        return round(scale.read(text, "metres" if kind == "metres" else None), 6)
     return text.strip() if kind == "text" else read_number(text.strip().rstrip("°% "))
 
 
@@ -110,6 +114,7 @@ class Form(QWidget):
         self._fields: Sequence[Field] = ()
         self._records: Sequence[Any] = ()
         self._scale = Scale(1)
+        self._heights = Scale(1)
         self.inputs: dict[str, QWidget] = {}
         self._was_refused = False
         self._made: list[QWidget] = []
@@ -120,7 +125,9 @@ class Form(QWidget):
         self.grid.setColumnStretch(1, 1)
         self.grid.addWidget(self.error_label, 0, 0, 1, 2)
 
-    def display(self, fields: Sequence[Field], records: Sequence[Any], scale: Scale) -> None:
+    def display(
+        self, fields: Sequence[Field], records: Sequence[Any], scale: Scale, heights: Scale | None = None
+    ) -> None:
         is_same_form = [(field.label, field.kind) for field in fields] == [
             (field.label, field.kind) for field in self._fields
         ]
@@ -129,6 +136,7 @@ class Form(QWidget):
         self._fields = fields
         self._records = records
         self._scale = scale
+        self._heights = heights or scale
         if not is_same_form:
             self._rebuild()
         for field in fields:
@@ -157,6 +165,9 @@ class Form(QWidget):
         self._was_refused = False
         return not was_refused
 
+    def _scale_of(self, field: Field) -> Scale:
+        return self._heights if field.kind == "height" else self._scale
+
     def _show(self, field: Field) -> None:
         def shared(value_of: Callable[[Any], Any]) -> Any:
             values = [value_of(record) for record in self._records]
@@ -164,10 +175,11 @@ class Form(QWidget):
 
         widget = self.inputs.get(field.label)
         if isinstance(widget, TextInput):
+            scale = self._scale_of(field)
             value = shared(field.get)
             default = shared(field.default_for)
-            hint = "" if default is MIXED else _shown(field.kind, default, self._scale)
-            widget.display(MIXED if value is MIXED else _shown(field.kind, value, self._scale), hint)
+            hint = "" if default is MIXED else _shown(field.kind, default, scale)
+            widget.display(MIXED if value is MIXED else _shown(field.kind, value, scale), hint)
             widget.suggest([text for _, text in field.choices])
         elif isinstance(widget, ChoiceBox):
             widget.offer(field.choices)
@@ -250,7 +262,7 @@ class Form(QWidget):
         try:
             with located(label):
                 if isinstance(self.inputs[label], TextInput):
-                    value = _typed(field.kind, value, self._scale)
+                    value = _typed(field.kind, value, self._scale_of(field))
                 elif field.ask and (value := field.ask(self)) is None:
                     return
                 self.error_label.say(None)

@@ -12,6 +12,8 @@ from deadground.formats.jsontext import require_plain
 from deadground.model.board import Board
 
 _LARGEST = 2**20
+# What only a user's theme has, with the values that change nothing.
+HOUSE_KEYS: dict[str, Any] = {"font": "", "length_unit": "", "words": {}}
 
 
 def is_theme_file(name: str) -> bool:
@@ -29,7 +31,7 @@ def read_theme_file(path: str) -> dict[str, Any]:
 def with_theme_copies(board: Board) -> Board:
     """With a copy of each theme that its figures use: from the file if it is here, or else the old copy."""
     names = list(filter(is_theme_file, dict.fromkeys(figure.theme for figure in board.figures)))
-    sections = {"extends", "font", *read_table("themes", "colour.toml")} if names else set()
+    sections = {"extends", *HOUSE_KEYS, *read_table("themes", "colour.toml")} if names else set()
     themes = dict(board.themes)
     for name in names:
         with suppress(MapError, TypeError, ValueError):

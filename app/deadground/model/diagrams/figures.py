@@ -20,7 +20,7 @@ MAX_PANELS = 12
 _NARROWEST_FRAME = 0.001
 
 ViewKind = Literal["plan", "table", "eye", "side"]
-HeightUnit = Literal["metres", "contours", "inches"]
+HeightUnit = Literal["metres", "contours", "inches", "centimetres"]
 _FrameBounds = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
 Names = Annotated[tuple[Text, ...], Field(fail_fast=True)]
 
@@ -36,7 +36,7 @@ class Figure(Record):
     bearing: Bearing = 345
     tilt: Annotated[Number, Field(ge=TILTS[0], le=TILTS[1])] = 36
     zoom: Annotated[Number, Field(ge=ZOOMS[0], le=ZOOMS[1])] = 1
-    heights: Annotated[HeightUnit, spelled(HeightUnit)] = "metres"
+    heights: Annotated[HeightUnit, spelled(HeightUnit)] | None = None
     # Other figures, by name, which this one sets out as lettered panels.
     panels: Annotated[Names, Field(max_length=MAX_PANELS)] = ()
     frame: _FrameBounds | None = None
@@ -59,7 +59,7 @@ class Figure(Record):
     legend: Flag = True
     full_legend: Flag = False
     scale_bar: Flag = True
-    north_arrow: Flag = True
+    north_arrow: Flag | None = None
     profile: tuple[Anchor, Anchor] | None = None
     annotations: Annotated[tuple[Annotation, ...], Field(max_length=MAX_ANNOTATIONS, fail_fast=True)] = ()
 

@@ -6,17 +6,11 @@ from collections.abc import Iterable, Mapping
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.ids import IdMaker, id_stem
+from deadground.model.terrain.layer_names import OTHER_LAYERS
 from deadground.model.terrain.own_types import TypeDefinition
 from deadground.model.terrain.types import TERRAIN_TYPES
 from deadground.text.lengths import counted
 from deadground.text.words import quoted
-
-# The layers that are not terrain. A kind with one of these ids would be hidden with it, or replaced by it.
-_LAYERS = (
-    *("surround", "paper", "backdrop", "slopes", "grid", "edge", "overlay", "moves", "units", "annotations"),
-    *("names", "levels", "labels", "leaders", "annotation-labels", "overlay-labels"),
-    *("legend", "unit-legend", "terrain-legend", "scale", "rulers"),
-)
 
 
 def require_free_name(name: str, others: Iterable[str]) -> None:
@@ -32,7 +26,8 @@ def kind_for(name: str, taken: Iterable[str]) -> str:
     """An id for a new type of that name."""
     stem = id_stem(name if any(map(str.isalnum, name)) else "terrain").replace("_", "-").strip("-")
     kinds = (
-        kind.casefold().replace("_", "-").replace(" ", "-") for kind in (*TERRAIN_TYPES, *_LAYERS, *taken)
+        kind.casefold().replace("_", "-").replace(" ", "-")
+        for kind in (*TERRAIN_TYPES, *OTHER_LAYERS, *taken)
     )
     return IdMaker(kinds).claim(stem)
 

@@ -6,12 +6,12 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from deadground.checkpoints import with_checkpoints
-from deadground.render.annotations.layout import DIE, Label
+from deadground.render.annotations.layout import DIE, LEADING, PADDING, Label
 from deadground.render.annotations.lines import colour_of
 from deadground.render.annotations.paths import CALLOUT_RADIUS
 from deadground.render.labels.leaders import paint_leader
 from deadground.render.primitives.pens import pen, saved_state
-from deadground.render.primitives.text import draw_label, draw_lettering
+from deadground.render.primitives.text import draw_label
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, brightness
 
@@ -32,28 +32,33 @@ def paint_annotation_labels(
     halo = theme.colour("map.halo")
     for label in with_checkpoints(labels):
         if label.leader:
-            paint_leader(painter, label.leader, colour_of(theme, label.path.placed.annotation), halo)
+            paint_leader(painter, label.leader, colour_of(theme, label.path.placed), halo)
     for label in with_checkpoints(labels):
         placed = label.path.placed
         annotation = placed.annotation
-        colour = colour_of(theme, placed.annotation)
+        colour = colour_of(theme, placed)
         if annotation.kind == "callout":
             paint_callout(painter, viewport, theme, QPointF(*label.centre), placed.label, annotation.size)
             continue
         with saved_state(painter):
-            painter.setTransform(label.transform, True)
-            top = label.upright.top()
+            painter.translate(*label.centre)
+            if label.is_boxed:
+                painter.setPen(pen(colour, 1.1 if placed.verdict else 0.6))
+                painter.setBrush(theme.colour("map.card"))
+                painter.drawRoundedRect(label.box.translated(-QPointF(*label.centre)), 3, 3)
+            top = PADDING.height() - label.size.height() / 2
             side = DIE * annotation.size
             for number, face in enumerate(annotation.faces):
                 centre = QPointF((number - (len(annotation.faces) - 1) / 2) * side, top + side / 2)
                 fill = colour if annotation.colour and not theme.monochrome else theme.colour("map.card")
                 _paint_die(painter, viewport, theme, centre, face, annotation.size, fill)
             top += side * bool(annotation.faces)
-            for number, row in enumerate(label.rows):
-                draw_lettering(
-                    painter, viewport, QPointF(-row.width / 2, top), row, theme.legible(colour), halo
-                )
-                top += row.height + label.gap * (number == 0)
+            # A verdict's colour is on its line and its box, and its words are in ink.
+            ink = theme.colour("map.ink") if placed.verdict else theme.legible(colour)
+            for row in label.rows:
+                corner = QPointF(-row.width / 2, top - (1 - LEADING) * row.height / 2)
+                row.draw(painter, viewport, corner, ink, None if label.is_boxed else halo)
+                top += LEADING * row.height
 
 
 def _paint_die(

@@ -1,103 +1,82 @@
-"""Finds each annotation's label a place: along its own line, or tied to it by a leader."""
+"""Finds each annotation's label a place: on its line, beside it, or tied to it by a leader. All are level."""
 
 import itertools
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
-from PySide6.QtGui import QTransform
 from shapely.ops import nearest_points
 
 from deadground.checkpoints import with_checkpoints
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import Bounds, bearing_to, towards
+from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point
 from deadground.render.annotations.lines import BROAD
 from deadground.render.annotations.paths import (
     CALLOUT_RADIUS,
+    MOST_SEARCHED,
     AnnotationPath,
     MapProjection,
     ghost_of,
     point_of,
 )
 from deadground.render.labels.placer import LabelPlacer, box_beside, starts_around
-from deadground.render.primitives.shapes import sides_of
-from deadground.render.primitives.text import RING_BEARINGS, Lettering, wrapped
+from deadground.render.primitives.keywords import Row, wrapped_rows
+from deadground.render.primitives.shapes import grown, sides_of
+from deadground.render.primitives.text import RING_BEARINGS, Lettering
 from deadground.render.terrain.layers import shun_buildings
 from deadground.render.units.painting import Mark, reserve_units
 
 # Lengths are in painter units.
 DIE = 18
+PADDING = QSizeF(2.5, 2)
+# Rows stand this share of their own height apart.
+LEADING = 0.9
 _SIZES = {"text": 13, "arrow": 13, "move": 13, "name": 12}
 _MEASURE_SIZE = 11.5
-_WIDEST = 240
-_WIDEST_BESIDE_SIGHT = 110
-# How far a label keeps from its own line, from other lines, and from the ends of its own.
-_OFF_LINE = 1.6
-_OFF_OTHERS = 3
-_OFF_ENDS = 9
+_WIDEST = 240.0
+_WIDEST_SIGHT = 150.0
+# How far a label keeps from its own line, from other lines, and from any line's end or cross.
+_OFF_LINE = 1.5
+_OFF_OTHERS = 2.5
+_OFF_ENDS = 8
+# A label on its line leaves this much of each end showing.
+_LEAST_SHOWING = 17
+# The room round a label that it leaves, where it can, for the names of units.
+_BREATHING = 9
 _STEP = 6
 # The places along its line that a label tries, best first.
 _SHARES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.1, 0.9)
-# Words along a steeper line are hard to read.
-_STEEPEST = 52
 # A pinned label this near its line needs no leader.
 _NEAR = 5
-# With more annotations than this in view, labels take their first choice of place, clear or not.
-_MOST_SEARCHED = 80
+# The last search tries the nearest places on a grid this fine.
+_GRID = 7
+_MOST_ON_GRID = 2500
 
 
 class Label(NamedTuple):
-    """Rows of words, turned by `angle` about `centre`. A line may run through the `gap` under the first."""
+    """Rows of words about `centre`. Its `size` has room for a box, whether or not it is boxed."""
 
     path: AnnotationPath
-    rows: tuple[Lettering, ...]
+    rows: tuple[Row, ...]
     size: QSizeF
     centre: Point
-    angle: float = 0
-    gap: float = 0
     leader: QLineF | None = None
-
-    @property
-    def transform(self) -> QTransform:
-        return QTransform().translate(*self.centre).rotate(self.angle)
-
-    @property
-    def upright(self) -> QRectF:
-        """Its box about its centre, before it is turned."""
-        width = self.size.width()
-        height = self.size.height() + self.gap
-        return QRectF(-width / 2, -height / 2, width, height)
+    is_boxed: bool = False
 
     @property
     def box(self) -> QRectF:
-        return self.transform.mapRect(self.upright)
+        box = QRectF(QPointF(), self.size)
+        box.moveCenter(QPointF(*self.centre))
+        return box
 
     @property
     def shape(self) -> shapely.Polygon:
-        box = self.upright
-        turn = self.transform
-        corners = box.topLeft(), box.topRight(), box.bottomRight(), box.bottomLeft()
-        return shapely.Polygon([turn.map(corner).toTuple() for corner in corners])
-
-    def cells(self) -> list[Bounds]:
-        """Upright boxes that cover it closely."""
-        if abs(self.angle) < 1:
-            return [sides_of(self.box)]
-        whole = self.upright
-        turn = self.transform
-        across, down = (math.ceil(side / 9) for side in whole.size().toTuple())
-        size = QSizeF(whole.width() / across, whole.height() / down)
-        return [
-            sides_of(
-                turn.mapRect(QRectF(whole.topLeft() + QPointF(x * size.width(), y * size.height()), size))
-            )
-            for x, y in itertools.product(range(across), range(down))
-        ]
+        return shapely.box(*sides_of(self.box))
 
 
 def lay_out(projection: MapProjection, paths: Sequence[AnnotationPath], placer: LabelPlacer) -> list[Label]:
@@ -134,13 +113,21 @@ class _AnnotationLayout:
         ]
         halves = [_half_width(path) for path in paths]
         self._inked = shapely.STRtree(shapely.buffer(self._lines, halves, quad_segs=2))
-        self._is_crowded = np.count_nonzero(~shapely.is_empty(self._lines)) > _MOST_SEARCHED
+        self._is_crowded = np.count_nonzero(~shapely.is_empty(self._lines)) > MOST_SEARCHED
+        # What labels should keep off besides the lines, such as small buildings.
+        self._landmarks = placer.branch()
+        # Arrowheads, which a boxed label would hide.
+        self._ends = LabelPlacer()
         for path, line, half in zip(paths, self._lines, halves, strict=True):
             is_shunned = line.length and not self._is_crowded
             for at in shapely.get_coordinates(shapely.segmentize(line, _STEP)) if is_shunned else ():
                 placer.shun(QPointF(*at), half + 1)
             if path.stop and path.placed.verdict and path.placed.verdict.blocked_at is not None:
-                placer.reserve(QRectF(path.stop[0] - 5, path.stop[1] - 5, 10, 10))
+                placer.reserve(_square(path.stop, _OFF_ENDS - 1))
+            if is_shunned and not path.placed.rim:
+                for end in (path.line[0], path.line[-1]):
+                    placer.reserve(_square(point_of(end), 3))
+                self._ends.reserve(_square(point_of(path.line[-1]), _OFF_ENDS))
             if path.placed.unit:
                 placer.reserve(projection.body(ghost_of(path.placed)))
             if path.placed.annotation.kind == "name":
@@ -148,44 +135,52 @@ class _AnnotationLayout:
                 placer.renamed.add((isinstance(thing, Unit) and thing.group) or thing.id)
 
     def labels(self) -> list[Label]:
-        """What the author has placed goes first, then whatever can lie along its line, then the rest."""
+        """What the author has placed goes first, then whatever can touch its line, then the rest."""
         found: dict[int, Label] = {}
         order = sorted(range(len(self._paths)), key=lambda number: self._lines[number].length)
-        attempts = (self._first_choice,) if self._is_crowded else (self._along, self._beside)
-        for attempt in (self._fixed, *attempts):
+        attempts = (self._first_choice,) if self._is_crowded else (self._close, self._led)
+        for attempt in (self._pinned, self._at_point, *attempts):
             for number in with_checkpoints(order):
                 path = self._paths[number]
                 has_label = path.placed.label.strip() or path.placed.annotation.faces
                 if number not in found and has_label and (label := attempt(number)):
-                    found[number] = label
-                    self._take(label)
+                    found[number] = label._replace(is_boxed=self._needs_box(label))
+                    self._placer.reserve(grown(label.box, 1))
+                    if label.leader:
+                        self._placer.reserve_leader(label.leader)
         return [found[number] for number in sorted(found)]
 
-    def _take(self, label: Label) -> None:
-        for cell in label.cells():
-            self._placer.take(*cell)
-        if label.leader:
-            self._placer.reserve_leader(label.leader)
+    def _needs_box(self, label: Label) -> bool:
+        """Verdicts always have one, so that they all look alike. A halo would eat into a keyword."""
+        if label.path.placed.verdict or any(len(row.runs) > 1 for row in label.rows):
+            return True
+        if self._is_crowded or not label.rows or label.path.placed.annotation.kind == "name":
+            return False
+        is_on_line = any(self._lines[other].length for other in self._inked.query(label.shape, "intersects"))
+        return is_on_line or self._projection.is_busy(label.box)
 
-    def _block(self, number: int, widest: float = _WIDEST) -> Label:
+    def _block(self, number: int) -> Label:
         """Its label, wrapped and measured but not yet placed."""
         path = self._paths[number]
         annotation = path.placed.annotation
         text = path.placed.label
         size = annotation.size * _SIZES.get(annotation.kind, _MEASURE_SIZE)
-        widest = min(widest * annotation.size, self._room.width())
+        widest = _WIDEST_SIGHT if path.placed.verdict else _WIDEST
+        widest = min(widest * annotation.size, self._room.width() - 2 * PADDING.width())
         # A verdict stands out from its range.
         head, _, rest = text.partition("\n") if path.placed.verdict else (text, "", "")
-        if path.placed.verdict and Lettering(head, size, True).width > widest:
-            head = head.replace(": ", ":\n")
         is_bold = annotation.kind not in ("name", "dice", "ghost", "dimension")
-        rows = (*wrapped(Lettering(head, size, is_bold), widest), *wrapped(Lettering(rest, size), widest))
+        rows = (
+            *wrapped_rows(Lettering(head, size, is_bold), widest),
+            *wrapped_rows(Lettering(rest, size), widest),
+        )
         die = DIE * annotation.size if annotation.faces else 0
         width = max([die * len(annotation.faces), *(row.width for row in rows)])
-        return Label(path, rows, QSizeF(width, die + sum(row.height for row in rows)), (0, 0))
+        height = die + LEADING * sum(row.height for row in rows)
+        return Label(path, rows, QSizeF(width, height) + PADDING * 2, (0, 0))
 
-    def _fixed(self, number: int) -> Label | None:
-        """For a label whose place is given: a callout, a pinned label, or words at a point of the map."""
+    def _pinned(self, number: int) -> Label | None:
+        """A callout's letter, or a label that the author has dragged."""
         path = self._paths[number]
         annotation = path.placed.annotation
         if annotation.kind == "callout":
@@ -193,21 +188,23 @@ class _AnnotationLayout:
             side = 2 * CALLOUT_RADIUS * annotation.size
             is_shown = self._room.contains(QPointF(*centre))
             return Label(path, (), QSizeF(side, side), centre) if is_shown else None
-        if path.pin is None and (annotation.kind not in ("text", "dice") or annotation.unit_ids):
+        if path.pin is None:
             return None
-        centre = path.pin or point_of(path.ends[0])
-        if not self._projection.viewport.rect.contains(QPointF(*centre)) and self._lines[number].is_empty:
+        if not self._projection.viewport.rect.contains(QPointF(*path.pin)) and self._lines[number].is_empty:
             return None
-        label = self._block(number)._replace(centre=centre)
-        line = self._lines[number]
-        if line.length and annotation.kind != "ring":
-            along = line.project(shapely.Point(centre))
-            lying = (each for each in self._lying(number, along) if self._room.contains(each.box))
-            nearest = min(lying, key=lambda each: math.dist(each.centre, centre), default=None)
-            if nearest and math.dist(nearest.centre, centre) < _NEAR + 1:
-                return nearest
-        label = self._inside(label)
-        return self._tied(label, number) if path.pin else label
+        return self._tied(self._inside(self._block(number)._replace(centre=path.pin)), number)
+
+    def _at_point(self, number: int) -> Label | None:
+        """Words at a point of the map, which step aside from a model, an arrowhead or another label."""
+        path = self._paths[number]
+        annotation = path.placed.annotation
+        if annotation.kind not in ("text", "dice") or annotation.unit_ids:
+            return None
+        centre = point_of(path.ends[0])
+        if not self._projection.viewport.rect.contains(QPointF(*centre)):
+            return None
+        label = self._inside(self._block(number)._replace(centre=centre))
+        return label if self._is_crowded else next(filter(self._is_free, self._around(label)), label)
 
     def _inside(self, label: Label) -> Label:
         """An author's words are never dropped, nor cut by the edge of the picture."""
@@ -220,7 +217,7 @@ class _AnnotationLayout:
     def _tied(self, label: Label, number: int) -> Label:
         """With the shortest leader to what it is about."""
         subject = self._lines[number]
-        if subject.is_empty:
+        if subject.is_empty or (subject.length and subject.distance(label.shape) < _NEAR):
             return label
         if subject.length:
             # The ends of lines meet, so a leader there could mean any of them.
@@ -237,68 +234,79 @@ class _AnnotationLayout:
         unit = self._projection.board.find(names[0]) if names else None
         return self._projection.body(unit) if isinstance(unit, Unit) else None
 
-    def _lying(self, number: int, along: float) -> Iterator[Label]:
-        """The ways to lie at that distance along its line: astride it, above it and below it."""
-        block = self._block(number)
-        line = self._lines[number]
-        reach = block.size.width() / 2
-        if not reach + _OFF_ENDS / 2 <= along <= line.length - reach - _OFF_ENDS:
-            return
-        before, at, after = (line.interpolate(along + step).coords[0] for step in (-reach, 0, reach))
-        angle = bearing_to((before[0], before[1]), (after[0], after[1])) % 180 - 90
-        # On a bend, the label clears the outside of the curve.
-        bulge = shapely.LineString([before, after]).distance(shapely.Point(at))
-        if abs(angle) > _STEEPEST or bulge > 2 * _NEAR:
-            return
-        off = _half_width(block.path) + _OFF_LINE - 1
-        height = block.size.height()
-        if len(block.rows) == 2 and bulge < 1:
-            yield block._replace(centre=(at[0], at[1]), angle=angle, gap=2 * off)
-        for side in (0, 180):
-            label = block._replace(
-                centre=towards((at[0], at[1]), angle + side, height / 2 + off), angle=angle
-            )
-            if bulge < 1 or label.shape.distance(line) > off / 2:
-                yield label
+    def _is_free(self, label: Label) -> bool:
+        """Whether it is in the picture, and covers no model, line's end or label."""
+        box = label.box
+        sides = sides_of(box)
+        return (
+            grown(self._room, 0.01).contains(box)
+            and self._placer.is_free(*sides)
+            and self._ends.is_free(*sides)
+        )
 
-    def _along(self, number: int) -> Label | None:
-        path = self._paths[number]
-        line = self._lines[number]
-        if not line.length or path.placed.annotation.kind in ("ring", "callout", "ghost"):
-            return None
-        ways = [label for share in _SHARES for label in self._lying(number, share * line.length)]
-        ways.sort(key=lambda label: not label.gap)
-        return next((label for label in ways if self._is_clear(label, number)), None)
-
-    def _is_clear(self, label: Label, own: int | None) -> bool:
-        if not (
-            self._room.contains(label.box) and all(self._placer.is_free(*cell) for cell in label.cells())
-        ):
+    def _is_clear(self, label: Label, own: int | None = None) -> bool:
+        """Whether it also keeps off every line but its `own`."""
+        if not self._is_free(label):
             return False
-        # One that lies astride its line cannot be taken for a neighbour's.
-        near = self._inked.query(label.shape, "dwithin", 0.1 if label.gap else _OFF_OTHERS)
+        near = self._inked.query(label.shape, "dwithin", _OFF_OTHERS)
         return all(other == own or not self._lines[other].length for other in near.tolist())
 
-    def _beside(self, number: int) -> Label | None:
+    def _close(self, number: int) -> Label | None:
+        """Of the places that need no leader, the one that hides and crowds the least."""
         path = self._paths[number]
-        line = self._lines[number]
-        kind = path.placed.annotation.kind
-        if line.is_empty or kind == "callout":
+        if self._lines[number].is_empty or path.placed.annotation.kind == "callout":
             return None
-        block = self._block(number, _WIDEST_BESIDE_SIGHT if kind == "sight" else _WIDEST)
-        for label in self._touching(block, number):
-            if self._is_clear(label, number):
-                return label
+        block = self._block(number)
+        places = (*self._touching(block, number), *self._along(block, number))
+        clear = [label for label in places if self._is_clear(label, number)]
+        return min(clear, key=self._harm, default=None)
+
+    def _harm(self, label: Label) -> int:
+        box = label.box
+        is_cramped = not self._placer.is_free(*sides_of(grown(box, _BREATHING)))
+        return 3 * self._landmarks.is_shunned(*sides_of(box)) + 2 * self._projection.is_busy(box) + is_cramped
+
+    def _along(self, block: Label, number: int) -> Iterator[Label]:
+        """A sight line's label sits on it if that leaves both ends showing. Any may stand beside its line."""
+        line = self._lines[number]
+        if not line.length or block.path.placed.annotation.kind in ("ring", "ghost"):
+            return
+        steps = [line.interpolate((share, share + 0.01), normalized=True) for share in _SHARES]
+        ends = shapely.multipoints(shapely.get_coordinates(line)[[0, -1]])
+        for at, _ in steps if block.path.placed.verdict else ():
+            label = block._replace(centre=(at.x, at.y))
+            hidden = label.shape.intersection(line).length
+            if label.shape.distance(ends) > _LEAST_SHOWING and hidden < line.length / 2:
+                yield label
+        for at, ahead in steps:
+            upwards = bearing_to((at.x, at.y), (ahead.x, ahead.y)) % 180 - 90
+            for bearing in (upwards, upwards + 180):
+                label = _next_to(block, (at.x, at.y), bearing, _half_width(block.path) + _OFF_LINE)
+                if not label.shape.intersects(line):
+                    yield label
+
+    def _led(self, number: int) -> Label | None:
+        path = self._paths[number]
+        if self._lines[number].is_empty or path.placed.annotation.kind == "callout":
+            return None
+        block = self._block(number)
         leader = self._placer.lead(
             block.size,
             self._leader_starts(number),
             self._room,
-            lambda box: self._is_clear(block._replace(centre=box.center().toTuple()), None),
+            lambda box: self._is_clear(block._replace(centre=box.center().toTuple())),
             partial(self._crossings, number),
         )
-        if not leader:
-            return self._above_middle(block, number)
-        return block._replace(centre=leader.box.center().toTuple(), leader=leader.line)
+        if leader:
+            return block._replace(centre=leader.box.center().toTuple(), leader=leader.line)
+        last = self._above_middle(block, number)
+        free = [label for label in self._around(last._replace(leader=None)) if self._is_free(label)]
+        return self._tied(next(filter(self._is_clear, free), free[0]), number) if free else last
+
+    def _around(self, label: Label) -> Iterator[Label]:
+        """Where it is, and then further and further off."""
+        for x, y in _offsets():
+            yield label._replace(centre=(label.centre[0] + x, label.centre[1] + y))
 
     def _first_choice(self, number: int) -> Label | None:
         line = self._lines[number]
@@ -316,15 +324,17 @@ class _AnnotationLayout:
         return self._tied(self._inside(_next_to(block, (middle.x, middle.y), 0, 4)), number)
 
     def _touching(self, block: Label, number: int) -> Iterator[Label]:
-        """Places so close to what it is about that it needs no leader. A sight line's label has none."""
+        """The places that its kind prefers, which need no leader. A sight line's label has none."""
         path = block.path
         annotation = path.placed.annotation
         first = point_of(path.ends[0])
         body = self._projection.body(ghost_of(path.placed)) if path.placed.unit else self._body(number)
-        if annotation.kind == "ring":
+        if path.placed.rim:
+            centre = path.placed.points[0]
             for turn, bearing in itertools.product((0, 180), RING_BEARINGS):
-                at = np.array([towards(path.placed.points[0], bearing, annotation.radius)])
-                yield _next_to(block, point_of(self._projection.on_ground(at)[0]), bearing + turn, 3)
+                ray = shapely.LineString([centre, towards(centre, bearing, path.placed.rim.length)])
+                at = shapely.get_coordinates(shapely.shortest_line(path.placed.rim, ray))[:1]
+                yield _next_to(block, point_of(self._projection.on_ground(at)[0]), bearing + turn, 2)
         elif annotation.kind in ("text", "dice", "name", "ghost"):
             if body is None:
                 yield block._replace(centre=first)
@@ -337,8 +347,11 @@ class _AnnotationLayout:
             if annotation.kind != "dimension" and body is None:
                 yield _next_to(block, first, round(way / 90) * 90, 3)
             middle = self._lines[number].interpolate(0.5, normalized=True)
-            for turn in (90, 270) if annotation.kind == "dimension" else ():
-                yield _next_to(block, (middle.x, middle.y), way + turn, 5.5)
+            # The further places clear the arrowheads, for words that are longer than the line.
+            for gap, turn in (
+                itertools.product((3, _OFF_ENDS + 1), (90, 270)) if annotation.kind == "dimension" else ()
+            ):
+                yield _next_to(block, (middle.x, middle.y), way + turn, gap)
 
     def _leader_starts(self, number: int) -> list[tuple[Point, float]]:
         line = self._lines[number]
@@ -360,6 +373,17 @@ class _AnnotationLayout:
         crossed = set(self._inked.query(shape, "intersects").tolist()) - {own}
         confused = set(self._inked.query(shapely.Point(leader.p1().toTuple()), "dwithin", 4).tolist()) - {own}
         return len(crossed) + 2 * len(confused)
+
+
+@cache
+def _offsets() -> list[Point]:
+    half = math.isqrt(_MOST_ON_GRID) // 2
+    steps = [float(_GRID * step) for step in range(-half, half + 1)]
+    return sorted(itertools.product(steps, steps), key=lambda offset: math.hypot(*offset))
+
+
+def _square(centre: Point, half: float) -> QRectF:
+    return QRectF(centre[0] - half, centre[1] - half, 2 * half, 2 * half)
 
 
 def _half_width(path: AnnotationPath) -> float:

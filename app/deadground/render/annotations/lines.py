@@ -12,13 +12,19 @@ from shapely.ops import substring
 
 from deadground.arrays import Floats
 from deadground.checkpoints import with_checkpoints
-from deadground.model.diagrams.annotations import Annotation
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point
 from deadground.render.annotations.paths import AnnotationPath, MapProjection, ghost_of, point_of
+from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.legend import LegendEntry
-from deadground.render.overlays.sight_lines import paint_cross, paint_sight_swatch
+from deadground.render.overlays.sight_lines import (
+    SIGHT_DASHES,
+    Outcome,
+    outcome_of,
+    paint_cross,
+    paint_sight_swatch,
+)
 from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import disc, polyline
@@ -30,23 +36,29 @@ _HEAD_LENGTH = 11
 _HEAD_WIDTH = 4.2
 _TICK = 6
 BROAD = 11
-_DASHES = {"solid": [], "dashed": [3, 2.5], "dotted": [0.01, 2.2]}
+_SIGHT_WIDTH = 2
+_DASHES = {"solid": (), "dashed": (3, 2.5), "dotted": (0.01, 2.2)}
+_OUTCOMES: dict[Outcome, str] = {
+    "clear": "Clear view",
+    "cover": "Obscured view",
+    "blocked": "No line of sight",
+}
 
 
-def colour_of(theme: Theme, annotation: Annotation) -> QColor:
-    """Without colour, every annotation is in ink."""
-    if annotation.colour is None or theme.monochrome:
-        return theme.colour("map.ink")
-    return QColor(annotation.colour)
+def colour_of(theme: Theme, placed: PlacedAnnotation) -> QColor:
+    """The author's, or else its verdict's. A theme without colour ignores the author's."""
+    if placed.annotation.colour and not theme.monochrome:
+        return QColor(placed.annotation.colour)
+    return theme.colour(f"sight.{outcome_of(placed.verdict)}" if placed.verdict else "map.ink")
 
 
 class _Ink:
     """Draws one annotation's lines over their halo, as far as they are in view."""
 
-    def __init__(self, painter: QPainter, projection: MapProjection, annotation: Annotation) -> None:
+    def __init__(self, painter: QPainter, projection: MapProjection, placed: PlacedAnnotation) -> None:
         self.painter = painter
-        self.annotation = annotation
-        self.colour = colour_of(projection.theme, annotation)
+        self.annotation = placed.annotation
+        self.colour = colour_of(projection.theme, placed)
         self.halo = projection.theme.colour("map.halo")
         self._window = -30, -30, projection.viewport.width + 30, projection.viewport.height + 30
 
@@ -54,22 +66,28 @@ class _Ink:
         return shape_path(shapely.clip_by_rect(shape, *self._window))
 
     def stroke(
-        self, line: shapely.Geometry, width: float, dashes: str = "solid", solid: QPainterPath | None = None
+        self,
+        line: shapely.Geometry,
+        width: float,
+        dashes: Sequence[float] = (),
+        solid: QPainterPath | None = None,
     ) -> None:
         """`solid` is a filled shape that shares the line's halo, such as an arrow's head."""
         path = self.path(line)
         width = width * self.annotation.weight
-        dashes = self.annotation.dashes or dashes
-        stroke = pen(self.colour, width, flat=dashes == "dashed")
-        if _DASHES[dashes]:
-            stroke.setDashPattern(_DASHES[dashes])
+        dashes = _DASHES[self.annotation.dashes] if self.annotation.dashes else dashes
+        stroke = pen(
+            self.colour, width, flat=dashes not in (_DASHES["solid"], _DASHES["dotted"]), dashes=dashes
+        )
         self.painter.strokePath(path, pen(self.halo, width + 2, flat=True))
         if solid:
             self.painter.strokePath(solid, pen(self.halo, 2))
             self.painter.fillPath(solid, self.colour)
         self.painter.strokePath(path, stroke)
 
-    def arrow(self, line: shapely.LineString, width: float, dashes: str = "solid", size: float = 1) -> None:
+    def arrow(
+        self, line: shapely.LineString, width: float, dashes: Sequence[float] = (), size: float = 1
+    ) -> None:
         size = min(size * math.sqrt(self.annotation.weight), line.length / _HEAD_LENGTH)
         shaft = substring(line, 0, line.length - 0.7 * _HEAD_LENGTH * size)
         self.stroke(shaft, width, dashes, _head(line.coords[-1], shaft.coords[-1], size))
@@ -95,7 +113,7 @@ def paint_annotation_lines(
                 projection.paint_ghost(painter, ghost_of(path.placed))
             if len(path.line) < 2:
                 continue
-            ink = _Ink(painter, projection, annotation)
+            ink = _Ink(painter, projection, path.placed)
             line = shapely.LineString(path.line)
             match annotation.kind:
                 case "sight":
@@ -105,7 +123,7 @@ def paint_annotation_lines(
                 case "move":
                     _paint_broad(ink, projection, line)
                 case "ghost":
-                    ink.arrow(line.reverse(), 1.4, "dotted", 0.8)
+                    ink.arrow(line.reverse(), 1.4, _DASHES["dotted"], 0.8)
                 case "dimension":
                     _paint_dimension(ink, path.line)
                 case "ring":
@@ -122,12 +140,13 @@ def _paint_sight(
     verdict = path.placed.verdict
     clear = line.length if path.stop is None else line.project(shapely.Point(path.stop))
     if path.stop is None:
-        ink.arrow(line, 1.7)
+        ink.arrow(line, _SIGHT_WIDTH, SIGHT_DASHES[outcome_of(verdict) if verdict else "clear"])
     else:
         if clear:
-            ink.stroke(substring(line, 0, clear), 1.7)
+            ink.stroke(substring(line, 0, clear), _SIGHT_WIDTH)
         if clear < line.length:
-            ink.arrow(shapely.LineString(substring(line, clear, line.length).coords), 1.3, "dashed", 0.8)
+            beyond = shapely.LineString(substring(line, clear, line.length).coords)
+            ink.arrow(beyond, 0.85 * _SIGHT_WIDTH, SIGHT_DASHES["blocked"], 0.8)
     if not isinstance(ink.annotation.points[0], str):
         painter.setBrush(ink.halo)
         painter.setPen(pen(ink.colour, 1.4))
@@ -178,12 +197,16 @@ def _paint_broad(ink: _Ink, projection: MapProjection, line: shapely.LineString)
 def annotation_entries(
     viewport: Viewport, theme: Theme, paths: Sequence[AnnotationPath]
 ) -> list[LegendEntry]:
-    """What the sight lines in the picture mean."""
+    """What the sight lines in the picture mean. One that the author has restyled is not explained."""
     view = shapely.box(0, 0, viewport.width, viewport.height)
-    seen = {each.placed.verdict.seen for each in paths if each.placed.verdict and view.intersects(each.shape)}
-    names = {True: "Clear sight line", False: "No line of sight"}
+    drawn = {
+        outcome_of(path.placed.verdict)
+        for path in paths
+        if path.placed.verdict and view.intersects(path.shape)
+        if not (path.placed.annotation.dashes or (path.placed.annotation.colour and not theme.monochrome))
+    }
     return [
-        LegendEntry(name, partial(paint_sight_swatch, viewport, theme, clear))
-        for clear, name in names.items()
-        if clear in seen
+        LegendEntry(name, partial(paint_sight_swatch, viewport, theme, outcome))
+        for outcome, name in _OUTCOMES.items()
+        if outcome in drawn
     ]

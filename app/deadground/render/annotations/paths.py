@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,16 +15,21 @@ from deadground.arrays import Floats
 from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import sector, towards
+from deadground.model.geometry import towards
 from deadground.model.records import Point
 from deadground.render.annotations.placement import PlacedAnnotation
+from deadground.render.primitives.shapes import sides_of
 from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.pieces import pieces_within
 from deadground.render.theme import Theme
 from deadground.render.units.extents import unit_box
 from deadground.render.units.painting import paint_ghost
 
 CALLOUT_RADIUS = 9.5
 _CALLOUT_REACH = 42
+_CALLOUT_BEARINGS = (55, 305, 125, 235, 20, 340, 90, 270, 160, 200)
+# With more annotations than this in view, labels take their first choice of place, clear or not.
+MOST_SEARCHED = 80
 _CLEAR_OF_UNIT = 2
 # Two sight lines between the same units lie this far either side of the true one.
 _LANE = 4.5
@@ -66,6 +71,14 @@ class MapProjection:
     def paint_ghost(self, painter: QPainter, unit: Unit) -> None:
         paint_ghost(painter, self.viewport, self.board, unit, self.theme)
 
+    def is_busy(self, box: QRectF) -> bool:
+        """Whether the ground there has a pattern, which words cannot be read against."""
+        if self.board.backdrop:
+            return True
+        area = shapely.box(*self.viewport.part(box).bounds)
+        pieces = (each.terrain for found in pieces_within(self.board, area.bounds).values() for each in found)
+        return any(not (one.is_contour or one.is_zone) and one.shape.intersects(area) for one in pieces)
+
     def shows(self, placed: PlacedAnnotation) -> bool:
         return True
 
@@ -82,13 +95,18 @@ class MapProjection:
 
     def paths_of(self, annotations: Sequence[PlacedAnnotation]) -> list[AnnotationPath]:
         sights = {each.annotation.points for each in annotations if each.verdict}
-        return [
-            self._path_of(each, bool(each.verdict) and each.annotation.points[::-1] in sights)
-            for each in with_checkpoints(annotations)
-            if self.shows(each)
-        ]
+        shown = [each for each in annotations if self.shows(each)]
+        paths: dict[int, AnnotationPath] = {}
+        # Callouts come last, so that their letters can keep off the rest.
+        for number in with_checkpoints(sorted(range(len(shown)), key=lambda n: _is_callout(shown[n]))):
+            placed = shown[number]
+            is_paired = bool(placed.verdict) and placed.annotation.points[::-1] in sights
+            paths[number] = self._path_of(placed, is_paired, paths.values())
+        return [paths[number] for number in sorted(paths)]
 
-    def _path_of(self, placed: PlacedAnnotation, is_paired: bool) -> AnnotationPath:
+    def _path_of(
+        self, placed: PlacedAnnotation, is_paired: bool, others: Collection[AnnotationPath]
+    ) -> AnnotationPath:
         annotation = placed.annotation
         ends = self.ends_of(placed)
         stop = None
@@ -97,15 +115,14 @@ class MapProjection:
             for at in (annotation.points[0], annotation.points[-1])
         ]
         if annotation.kind == "callout" and len(ends) == 1 and annotation.unit_ids:
-            ends = np.array([ends[0], self._letter_place(point_of(ends[0]))])
+            ends = np.array([ends[0], self._letter_place(point_of(ends[0]), others)])
             bodies[1] = None
         if is_paired and (length := math.dist(*ends)):
             ends = ends + (ends[1] - ends[0])[::-1] * (1, -1) * _LANE / length
         if placed.verdict and not placed.verdict.seen:
             stop = point_of(ends[0] + (ends[1] - ends[0]) * self.share_drawn(placed, placed.clear_share))
-        if annotation.kind == "ring":
-            ring = sector(placed.points[0], 0, 180, annotation.radius).exterior
-            line = self.on_ground(shapely.get_coordinates(ring))
+        if placed.rim:
+            line = self.on_ground(shapely.get_coordinates(placed.rim))
         else:
             line = np.array([point for point, _ in itertools.groupby(ends.tolist())])
             line = _curved(line) if annotation.kind == "move" else line
@@ -115,11 +132,37 @@ class MapProjection:
                 line = _trimmed(line, *bodies)
         return AnnotationPath(placed, ends, line, stop, self.pin_of(placed))
 
-    def _letter_place(self, at: Point) -> Point:
+    def models_near(self, at: Point, reach: float) -> list[QRectF]:
+        """The bodies of the units within about that many painter units of a place in the picture."""
+        centre = self.viewport.to_map(QPointF(*at))
+        near = (
+            unit
+            for unit in self.board.units
+            if math.dist(unit.at, centre) < reach / self.viewport.scale + unit.radius
+        )
+        return [self.body(unit) for unit in itertools.islice(near, MOST_SEARCHED)]
+
+    def _letter_place(self, at: Point, others: Collection[AnnotationPath]) -> Point:
+        """The first place round a unit that is clear of models and lines, or else the clearest."""
         edge = CALLOUT_RADIUS + 2
         room = self.viewport.rect.adjusted(edge, edge, -edge, -edge)
-        places = [towards(at, bearing, _CALLOUT_REACH) for bearing in (55, 305, 125, 235)]
-        return next((place for place in places if room.contains(QPointF(*place))), places[0])
+        places = [
+            towards(at, bearing, reach * _CALLOUT_REACH)
+            for reach in (1, 1.5)
+            for bearing in _CALLOUT_BEARINGS
+        ]
+        places = [place for place in places if room.contains(QPointF(*place))] or places
+        if len(others) > MOST_SEARCHED:
+            return places[0]
+        things = [path.shape for path in others]
+        things += [shapely.box(*sides_of(body)) for body in self.models_near(at, 3 * _CALLOUT_REACH)]
+        things += [shapely.Point(path.ends[-1]).buffer(edge) for path in others if _is_callout(path.placed)]
+        gaps = shapely.distance(shapely.points(places)[:, None], np.array(things, object)[None])
+        return places[int(gaps.min(axis=1, initial=edge + 3).argmax())]
+
+
+def _is_callout(placed: PlacedAnnotation) -> bool:
+    return placed.annotation.kind == "callout"
 
 
 def point_of(row: Floats) -> Point:

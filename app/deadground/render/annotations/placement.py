@@ -6,6 +6,9 @@ import string
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import shapely
+from shapely.geometry.base import BaseGeometry
+
 from deadground.analysis.overlays.builder import pair_at
 from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
@@ -14,13 +17,16 @@ from deadground.model.forces.stand_ins import usual_unit
 from deadground.model.forces.units import Unit, ground_point
 from deadground.model.records import Point
 from deadground.render.overlays.sight_lines import clear_for
+from deadground.render.theme import Theme
 from deadground.rules.context import RulesContext
 from deadground.rules.verdict import Verdict, headline
-from deadground.rules.visibility import judge, measured_between
+from deadground.rules.visibility import judge, measured_between, measured_from
 from deadground.rules.wording.shooting import roll_text, visibility_text
 from deadground.text.words import capital
 
 _COVER = {"cover": "in cover", "open": "in the open"}
+# What the words for these reasons need before them, to stand alone.
+_FAILURES = {"foliage": "hidden by ", "camouflage": "hidden by ", "blind-spot": "in the "}
 
 
 class PlacedAnnotation(NamedTuple):
@@ -31,6 +37,8 @@ class PlacedAnnotation(NamedTuple):
     label: str
     verdict: Verdict | None = None
     unit: Unit | None = None
+    # A ring's outline on the ground.
+    rim: shapely.LinearRing | None = None
 
     @property
     def clear_share(self) -> float:
@@ -41,7 +49,9 @@ class PlacedAnnotation(NamedTuple):
         return min(clear_for(self.verdict) / length, 1)
 
 
-def place_annotations(context: RulesContext, annotations: Sequence[Annotation]) -> list[PlacedAnnotation]:
+def place_annotations(
+    context: RulesContext, annotations: Sequence[Annotation], theme: Theme
+) -> list[PlacedAnnotation]:
     """One that is tied to a unit which is not on the map is left out."""
     board = context.board
     placed = []
@@ -62,10 +72,25 @@ def place_annotations(context: RulesContext, annotations: Sequence[Annotation]) 
         if kind == "callout":
             label = annotation.letter or next(letters)
         else:
-            label = _label(board, annotation, points, verdict) if annotation.label else ""
+            label = _label(board, theme, annotation, points, verdict) if annotation.label else ""
         unit = board.unit(annotation.unit_ids[0]) if kind == "ghost" else None
-        placed.append(PlacedAnnotation(annotation, points, label, verdict, unit))
+        rim = (
+            _ring_core(context, annotation).buffer(annotation.radius, 64).exterior if kind == "ring" else None
+        )
+        placed.append(PlacedAnnotation(annotation, points, label, verdict, unit, rim))
     return placed
+
+
+def _ring_core(context: RulesContext, ring: Annotation) -> BaseGeometry:
+    at = ring.points[0]
+    return measured_from(context, context.board.unit(at)) if isinstance(at, str) else shapely.Point(at)
+
+
+def ring_start(context: RulesContext, ring: Annotation) -> float:
+    """How far east of its centre a ring's radius starts: at the base's edge, if the rules measure so."""
+    at = ring.points[0]
+    centre = context.board.unit(at).at if isinstance(at, str) else at
+    return _ring_core(context, ring).bounds[2] - centre[0]
 
 
 def _place_of(board: Board, name: str) -> Point:
@@ -92,20 +117,22 @@ def _verdict(context: RulesContext, sight: Annotation) -> Verdict | None:
     return pair and judge(context, pair[0], [pair[1]])[0]
 
 
-def _label(board: Board, annotation: Annotation, points: Sequence[Point], verdict: Verdict | None) -> str:
+def _label(
+    board: Board, theme: Theme, annotation: Annotation, points: Sequence[Point], verdict: Verdict | None
+) -> str:
     if annotation.kind == "name":
         return annotation.text or _name_of(board, annotation.unit_ids[0])
     if annotation.kind not in ("sight", "dimension", "ring"):
         return annotation.text
     metres = annotation.radius if annotation.kind == "ring" else math.dist(*points)
     metres = verdict.distance if verdict else metres
-    length = board.scale.show(metres, annotation.unit) if annotation.unit else board.scale.show_both(metres)
+    length = board.scale.show(metres, annotation.unit) if annotation.unit else board.scale.for_play(metres)
     says = usual_sayings(verdict) if annotation.says is None else annotation.says
     if not verdict:
         return ": ".join(filter(None, (annotation.text, length * ("range" in says))))
     roll = f"{roll_text(verdict.to_hit)} to hit" if verdict.seen and verdict.to_hit is not None else ""
-    details = ", ".join(filter(None, (roll * ("roll" in says), length * ("range" in says))))
-    if finding := _finding(verdict, says):
+    details = ", ".join(filter(None, (theme.reworded(roll) * ("roll" in says), length * ("range" in says))))
+    if finding := theme.reworded(_finding(verdict, says)):
         return "\n".join(filter(None, (finding, ": ".join(filter(None, (annotation.text, details))))))
     return "\n".join(filter(None, (annotation.text, details)))
 
@@ -117,12 +144,18 @@ def usual_sayings(verdict: Verdict | None) -> tuple[Saying, ...]:
     return ("verdict", "cover", "range")
 
 
+def verdict_words(verdict: Verdict) -> str:
+    """As a rulebook would label it, such as "Hull-down" or "Out of sight"."""
+    words = headline(verdict).removeprefix("Seen, ").removeprefix("Not seen: ")
+    return capital(_FAILURES.get(verdict.reason, "") + words)
+
+
 def _finding(verdict: Verdict, says: Sequence[Saying]) -> str:
     """Whatever else is asked for, a line that fails says so."""
     if not verdict.seen:
-        return headline(verdict) if "verdict" in says else "Not seen" * bool(set(says) - {"range"})
+        return verdict_words(verdict) if "verdict" in says else "Not seen" * bool(set(says) - {"range"})
     if "verdict" in says and "cover" in says:
-        words = [headline(verdict)]
+        words = [verdict_words(verdict)]
     else:
         cover = _COVER.get(verdict.cover or "", verdict.cover or "")
         words = ["seen" * ("verdict" in says), cover * ("cover" in says)]
@@ -133,4 +166,4 @@ def _finding(verdict: Verdict, says: Sequence[Saying]) -> str:
 
 def _name_of(board: Board, name: str) -> str:
     thing = board.things[name]
-    return board.label_in_play(thing) if isinstance(thing, Unit) else thing.label
+    return board.label_in_play(thing) if isinstance(thing, Unit) else thing.name or thing.type.name

@@ -8,14 +8,16 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from deadground.model.board import Board
+from deadground.model.diagrams.figures import Figure
 from deadground.render.annotations.labels import paint_callout
 from deadground.render.annotations.paths import CALLOUT_RADIUS
 from deadground.render.export.page import Paint
-from deadground.render.export.staging import StagedFigure
-from deadground.render.furniture import draw_north_arrow, draw_scale_bar, scale_bar_width
+from deadground.render.furniture import draw_north_arrow, draw_scale_bar, has_north, scale_bar_width
 from deadground.render.legend import LegendEntry
+from deadground.render.primitives.keywords import wrapped_rows
 from deadground.render.primitives.pens import saved_state
-from deadground.render.primitives.text import Lettering, draw_lettering, wrapped
+from deadground.render.primitives.text import Lettering, draw_lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.swatches import SWATCH_HEIGHT, SWATCH_WIDTH
 from deadground.render.theme import Theme
@@ -42,12 +44,12 @@ class Block(NamedTuple):
 
 
 def text_block(name: str, viewport: Viewport, theme: Theme, lettering: Lettering, width: float) -> Block:
-    lines = wrapped(lettering, width)
+    lines = wrapped_rows(lettering, width)
 
     def paint(painter: QPainter) -> None:
         for number, line in enumerate(lines):
-            corner = QPointF(-line.indent, number * line.height)
-            draw_lettering(painter, viewport, corner, line, theme.colour("map.ink"), None)
+            corner = QPointF(-lettering.indent, number * lettering.height)
+            line.draw(painter, viewport, corner, theme.colour("map.ink"), None)
 
     return Block(name, len(lines) * lettering.height, paint)
 
@@ -106,18 +108,20 @@ def legend_block(
     return Block("legend", top + (rows - 1) * _ROW + SWATCH_HEIGHT if entries else 0, paint)
 
 
-def scale_blocks(staged: StagedFigure, viewport: Viewport) -> tuple[list[tuple[Block, float]], float]:
+def scale_blocks(
+    board: Board, theme: Theme, figure: Figure, viewport: Viewport
+) -> tuple[list[tuple[Block, float]], float]:
     """A plan's scale bar and north arrow set from the right, and where they begin."""
     blocks: list[tuple[Block, float]] = []
     left = viewport.width
-    if staged.figure.north_arrow:
+    if has_north(board, figure.north_arrow):
         left -= _ARROW_WIDTH
         box = QRectF(0, 0, _ARROW_WIDTH, SCALE_HEIGHT)
-        paint = partial(draw_north_arrow, viewport=viewport, board=staged.board, theme=staged.theme, box=box)
+        paint = partial(draw_north_arrow, viewport=viewport, board=board, theme=theme, box=box)
         blocks.append((Block("north-arrow", SCALE_HEIGHT, paint), left))
-    if staged.figure.scale_bar:
-        left -= scale_bar_width(viewport, staged.board) + _BAR_GAP
+    if figure.scale_bar:
+        left -= scale_bar_width(viewport, board) + _BAR_GAP
         zero = QPointF(4, SCALE_HEIGHT / 2)
-        paint = partial(draw_scale_bar, viewport=viewport, board=staged.board, theme=staged.theme, zero=zero)
+        paint = partial(draw_scale_bar, viewport=viewport, board=board, theme=theme, zero=zero)
         blocks.append((Block("scale-bar", SCALE_HEIGHT, paint), left))
     return blocks, left

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
 
 from deadground.errors import MapError
 from deadground.render.annotations.paths import MapProjection
@@ -20,6 +22,7 @@ from deadground.render.export.page import Page, PageLayer, dot_for
 from deadground.render.export.panels import has_side_view
 from deadground.render.export.pictures import (
     is_to_one_scale,
+    paint_border,
     panel_columns,
     picture_of,
     plan_viewport,
@@ -28,8 +31,12 @@ from deadground.render.export.pictures import (
 from deadground.render.export.staging import StagedFigure
 from deadground.render.fonts import lettered_in
 from deadground.render.legend import LegendEntry
+from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
+from deadground.render.theme import Theme
+from deadground.render.views.base import StandingView
+from deadground.text.rewording import without_marks
 from deadground.text.words import all_of
 
 # In dots.
@@ -74,7 +81,7 @@ def _composed(staged: StagedFigure, transparent: bool) -> Page:
         yield from (layer._replace(box=layer.box.translated(box.bottomLeft())) for layer in below)
 
     background = None if transparent else theme.colour("map.page")
-    name = figure.title or staged.board.name or figure.name
+    name = without_marks(figure.title) or staged.board.name or figure.name
     return Page(width, box.bottom() + depth + margin, dot, background, layers, name, picture.left_out)
 
 
@@ -95,7 +102,7 @@ def _under_map(staged: StagedFigure, viewport: Viewport) -> tuple[list[PageLayer
 
     if staged.profile and not has_side_view(figure):
         view = side_view(staged, viewport.width, is_annotated=False)
-        add((Block("profile", view.viewport.height, view.paint), 0))
+        add((Block("profile", view.viewport.height, partial(_paint_profile, staged.theme, view)), 0))
     scales, left = _scales(staged, viewport)
     entries = _entries(staged, viewport) if figure.legend else []
     # A brief legend is never taller than its map.
@@ -126,6 +133,13 @@ def _under_map(staged: StagedFigure, viewport: Viewport) -> tuple[list[PageLayer
     return layers, depth
 
 
+def _paint_profile(theme: Theme, view: StandingView, painter: QPainter) -> None:
+    with saved_state(painter):
+        painter.setClipRect(view.viewport.rect, Qt.ClipOperation.IntersectClip)
+        view.paint(painter)
+    paint_border(theme, view.viewport.rect, painter)
+
+
 def _parts(staged: StagedFigure, viewport: Viewport) -> list[tuple[StagedFigure, Viewport]]:
     """The figure, or else each of its panels."""
     if not staged.panels:
@@ -135,8 +149,9 @@ def _parts(staged: StagedFigure, viewport: Viewport) -> list[tuple[StagedFigure,
 
 def _entries(staged: StagedFigure, viewport: Viewport) -> list[LegendEntry]:
     """Side and eye views label what they show, and need no legend."""
-    parts = (part for part in _parts(staged, viewport) if part[0].figure.view in ("plan", "table"))
-    return list({entry.text: entry for part in parts for entry in legend_entries(*part)}.values())
+    parts = [part for part in _parts(staged, viewport) if part[0].figure.view in ("plan", "table")]
+    entries = legend_entries(parts, is_full=staged.figure.full_legend)
+    return [replace(entry, text=without_marks(staged.theme.reworded(entry.text))) for entry in entries]
 
 
 def _heading(staged: StagedFigure) -> str:
@@ -145,7 +160,8 @@ def _heading(staged: StagedFigure) -> str:
     title = staged.overlay.title
     if figure.focus == "selection" and 1 < len(figure.units) <= _MOST_NAMED:
         title = all_of([unit.label for name in figure.units if (unit := staged.board.find(name))])
-    return f"For {title}" if title and figure.focus in ("selection", "side") else title
+    is_whose = title and figure.focus in ("selection", "side")
+    return f"{staged.theme.reworded('For')} {title}" if is_whose else staged.theme.reworded(title)
 
 
 def _scales(staged: StagedFigure, viewport: Viewport) -> tuple[list[tuple[Block, float]], float]:
@@ -153,7 +169,7 @@ def _scales(staged: StagedFigure, viewport: Viewport) -> tuple[list[tuple[Block,
     if not is_to_one_scale(staged):
         return [], viewport.width
     part, its_viewport = _parts(staged, viewport)[0]
-    return scale_blocks(part, replace(its_viewport, width=viewport.width))
+    return scale_blocks(part.board, part.theme, part.figure, replace(its_viewport, width=viewport.width))
 
 
 def _key(staged: StagedFigure, viewport: Viewport) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ import shapely
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
+from deadground.model.terrain.layer_names import layer_name
 from deadground.render.export.staging import StagedFigure
 from deadground.render.labels.leaders import LedName, lead_name
 from deadground.render.labels.placer import LabelPlacer
@@ -68,7 +69,7 @@ class FigureLabels:
             for piece in (
                 each.terrain for found in pieces_within(board, viewport.bounds).values() for each in found
             )
-            if piece.name and piece.name not in shown and piece.kind not in staged.hidden
+            if piece.name and piece.name not in shown and layer_name(piece.kind) not in staged.hidden
             if view.intersects(piece.shape)
         }
         styles = self._styles() if 0 < len(missing) <= _MOST_TO_TERRAIN else {}

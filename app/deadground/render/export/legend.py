@@ -21,8 +21,17 @@ from deadground.rules.part import Guide
 _LEAST_SHADE = 4
 
 
-def legend_entries(staged: StagedFigure, viewport: Viewport) -> list[LegendEntry]:
-    """Only what is in the picture, and unless the figure asks for it all, only what matters most."""
+def legend_entries(parts: Sequence[tuple[StagedFigure, Viewport]], *, is_full: bool) -> list[LegendEntry]:
+    """Only what is in those pictures, and unless it `is_full`, only what matters most."""
+    groups: list[dict[str, LegendEntry]] = [{}, {}, {}, {}]
+    for part in parts:
+        for group, entries in zip(groups, _groups(*part), strict=True):
+            group |= {entry.text: entry for entry in entries}
+    overlay, contacts, units, terrain = (list(group.values()) for group in groups)
+    return overlay + contacts + units + terrain if is_full else briefly(overlay, contacts, terrain, units)
+
+
+def _groups(staged: StagedFigure, viewport: Viewport) -> list[list[LegendEntry]]:
     board = staged.board
     theme = staged.theme
     hidden = staged.hidden
@@ -37,9 +46,7 @@ def legend_entries(staged: StagedFigure, viewport: Viewport) -> list[LegendEntry
         contacts += contact_entries(viewport, board, theme, marks_of(drawn))
         units = [] if "unit-legend" in hidden else unit_entries(viewport, board, theme, badges=is_plan)
     terrain = [] if "terrain-legend" in hidden else terrain_entries(viewport, board, theme, hidden)
-    if staged.figure.full_legend:
-        return overlay + contacts + units + terrain
-    return briefly(overlay, contacts, terrain, units)
+    return [overlay, contacts, units, terrain]
 
 
 def _within(overlay: Overlay, viewport: Viewport) -> Overlay:

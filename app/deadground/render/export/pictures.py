@@ -10,9 +10,12 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from deadground.model.diagrams.annotations import Annotation
+from deadground.render.annotations.placement import place_annotations
 from deadground.render.export.blocks import SCALE_HEIGHT, scale_blocks, text_block
 from deadground.render.export.map_layers import MapLayers
 from deadground.render.export.page import PageLayer
+from deadground.render.export.panels import line_of
 from deadground.render.export.staging import StagedFigure
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.shapes import grown
@@ -29,10 +32,8 @@ _BORDER = 1.0
 _GUTTER = 12
 _NARROWEST_PANEL = 300
 _ABOVE_SCALE = 4
-_SIDE_HEIGHT = 180
-_DIMENSION_HEIGHT = 22
 # Heights as shares of the width.
-_EYE_SHAPE = 0.46
+_EYE_SHAPE = 0.52
 _TALLEST_STRETCHED = 0.8
 
 
@@ -76,7 +77,7 @@ def picture_of(staged: StagedFigure, width: float, height: float | None = None) 
     def layers(box: QRectF) -> Iterator[PageLayer]:
         yield PageLayer(figure.view, view.paint_scene, box, is_clipped=True)
         yield PageLayer("labels", view.paint_lettering, box)
-        if staged.ends:
+        if figure.view != "table":
             yield PageLayer("border", partial(paint_border, staged.theme, view.viewport.rect), box)
 
     return Picture(view.viewport.height, layers)
@@ -86,11 +87,23 @@ def side_view(
     staged: StagedFigure, width: float, height: float | None = None, *, is_annotated: bool
 ) -> SideView:
     assert staged.profile
-    annotations = staged.annotations if is_annotated else ()
-    rows = min(sum(each.annotation.kind == "dimension" for each in annotations), 3)
-    viewport = Viewport(0, 0, 1, width, height or _SIDE_HEIGHT + _DIMENSION_HEIGHT * rows, vector=True)
-    scene = PerspectiveScene(staged.context, staged.theme, annotations=annotations, hidden=staged.hidden)
-    return SideView(scene, viewport, staged.profile, staged.figure.heights)
+    figure = staged.figure
+    annotations = staged.annotations if is_annotated else []
+    if is_annotated and (line := line_of(staged.board, figure)):
+        # Unless the author has drawn the line, it says what one would by default.
+        annotations = [
+            *annotations,
+            *place_annotations(staged.context, [Annotation(kind="sight", points=line)], staged.theme),
+        ]
+    hidden = staged.hidden | (set() if figure.scale_bar else {"scale"})
+    return SideView(
+        PerspectiveScene(staged.context, staged.map_theme, annotations=annotations, hidden=hidden),
+        Viewport(0, 0, 1, width, height or 0, vector=True),
+        staged.profile,
+        figure.heights,
+        fits_height=bool(height),
+        is_shaded=len(figure.units) == 1 and any(shade.style == "dead" for shade in staged.overlay.shades),
+    )
 
 
 def _plan(staged: StagedFigure, viewport: Viewport) -> Picture:
@@ -130,7 +143,8 @@ def is_to_one_scale(staged: StagedFigure) -> bool:
 def _with_scale(staged: StagedFigure, width: float) -> Picture:
     """A plan has its own scale bar and north arrow under it."""
     picture = picture_of(staged, width)
-    if staged.figure.view != "plan" or not (blocks := scale_blocks(staged, plan_viewport(staged, width))[0]):
+    blocks = scale_blocks(staged.board, staged.theme, staged.figure, plan_viewport(staged, width))[0]
+    if staged.figure.view != "plan" or not blocks:
         return picture
     top = picture.height + _ABOVE_SCALE
 

@@ -18,10 +18,12 @@ from deadground.model.forces.stand_ins import usual_unit
 from deadground.model.forces.units import Unit, ground_point
 from deadground.model.geometry import Bounds, overlap
 from deadground.model.records import Record
+from deadground.model.terrain.layer_names import layer_name
 from deadground.model.turns.timeline import Timeline
 from deadground.model.turns.trails import Trail, trails_on
 from deadground.render.annotations.placement import PlacedAnnotation, place_annotations
 from deadground.render.export.panels import has_side_view, line_of, panels_of
+from deadground.render.export.printed_names import with_printed_names
 from deadground.render.theme import Theme, load_theme
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
@@ -81,6 +83,10 @@ def stage(game: Board, figure: Figure, cache: ResultCache | None = None) -> Stag
     if figure.as_side is not None:
         board, figure = _as_side(game, board, figure, cache)
     require_drawable(game, figure, board)
+    theme = load_theme(figure.theme, game)
+    board = with_printed_names(board)
+    if theme.length_unit:
+        board = board.replace(length_unit=theme.length_unit)
     hidden = hidden_in(board, figure)
     request = replace(request_for(board, figure), turn=turn)
     context = RulesContext(board)
@@ -91,7 +97,6 @@ def stage(game: Board, figure: Figure, cache: ResultCache | None = None) -> Stag
     for panel in panels_of(game, stored.replace(profile=line)):
         with located(f"panels: {panel.name}"):
             panels.append(stage(game, panel, cache))
-    theme = load_theme(figure.theme, game)
     shared = () if "annotations" in hidden else board.annotations
     return StagedFigure(
         figure,
@@ -101,7 +106,7 @@ def stage(game: Board, figure: Figure, cache: ResultCache | None = None) -> Stag
         _window(board, figure),
         hidden,
         replace(overlay, shades=tuple(map(_joined, overlay.shades))),
-        place_annotations(context, (*shared, *figure.annotations)),
+        place_annotations(context, (*shared, *figure.annotations), theme),
         _profile(context, figure, request.target),
         context,
         ends=_eye(board, figure, request.target) if figure.view == "eye" and not panels else None,
@@ -132,7 +137,8 @@ def require_drawable(game: Board, figure: Figure, board: Board) -> None:
     hidden_in(board, figure)
     request_for(board, figure)
     for number, annotation in enumerate(figure.annotations):
-        _require_units(board, f"annotations[{number}]", annotation.points)
+        if not (annotation.kind == "name" and board.find(annotation.unit_ids[0])):
+            _require_units(board, f"annotations[{number}]", annotation.points)
     _window(board, figure)
     _require_units(board, "profile", figure.profile or ())
     if figure.view == "side" and not (figure.panels or line_of(board, figure)):
@@ -177,7 +183,7 @@ def board_for(board: Board, figure: Figure) -> Board:
 
 def hideable(board: Board) -> tuple[str, ...]:
     """The words that a figure's `hide` accepts."""
-    return (*board.types, *_HIDEABLE_LAYERS)
+    return (*map(layer_name, board.types), *_HIDEABLE_LAYERS)
 
 
 def hidden_in(board: Board, figure: Figure) -> frozenset[str]:

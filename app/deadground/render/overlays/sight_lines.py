@@ -1,6 +1,7 @@
-"""Paints a sight line: solid as far as it is clear, with a cross where it is blocked."""
+"""Paints a sight line in the colour and dash of its verdict, with a cross where it is blocked."""
 
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
@@ -13,6 +14,18 @@ from deadground.render.primitives.shapes import across
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 from deadground.rules.verdict import Verdict
+
+Outcome = Literal["clear", "cover", "blocked"]
+# In widths of the pen. A line that fails is solid as far as it is clear, and then has these dots.
+SIGHT_DASHES: dict[Outcome, tuple[float, ...]] = {"clear": (), "cover": (4, 1.6), "blocked": (1.1, 1.7)}
+
+
+def outcome_of(verdict: Verdict) -> Outcome:
+    """A target has "cover" if anything makes it harder to see or to hit."""
+    if not verdict.seen:
+        return "blocked"
+    is_covered = verdict.cover not in (None, "open") or verdict.fully_visible is False
+    return "cover" if is_covered or verdict.obscured or (verdict.visibility or 0) < 0 else "clear"
 
 
 def paint_sight(
@@ -31,9 +44,11 @@ def paint_sight(
         ends = [(x, y) for x, y, *_ in verdict.line]
     stop = ends[1] if verdict.seen else towards(ends[0], verdict.bearing, clear_for(verdict))
     with saved_state(painter):
-        paint_line(painter, viewport, theme, line_in_view(viewport, (ends[0], stop)), is_clear=True)
+        outcome = outcome_of(verdict)
+        clear = line_in_view(viewport, (ends[0], stop))
+        _paint_line(painter, viewport, theme, clear, outcome, is_solid=not verdict.seen)
         if not verdict.seen:
-            paint_line(painter, viewport, theme, line_in_view(viewport, (stop, ends[1])), is_clear=False)
+            _paint_line(painter, viewport, theme, line_in_view(viewport, (stop, ends[1])), outcome)
         painter.setBrush(theme.colour("map.halo"))
         painter.setPen(pen(theme.colour("map.ink"), 1.6 * viewport.ink))
         for dot in dots:
@@ -48,18 +63,25 @@ def clear_for(verdict: Verdict) -> float:
     return (verdict.max_range if verdict.reason == "range" else verdict.blocked_at) or 0
 
 
-def paint_line(
-    painter: QPainter, viewport: Viewport, theme: Theme, path: QPainterPath, *, is_clear: bool
+def _paint_line(
+    painter: QPainter,
+    viewport: Viewport,
+    theme: Theme,
+    path: QPainterPath,
+    outcome: Outcome,
+    *,
+    is_solid: bool = False,
 ) -> None:
-    dashes = () if is_clear else (3, 2.5)
-    stroke = pen(theme.colour("map.ink"), (2 if is_clear else 1.4) * viewport.ink, flat=True, dashes=dashes)
+    dashes = () if is_solid else SIGHT_DASHES[outcome]
     painter.strokePath(path, pen(theme.colour("map.halo"), 4.5 * viewport.ink, flat=True))
-    painter.strokePath(path, stroke)
+    painter.strokePath(
+        path, pen(theme.colour(f"sight.{outcome}"), 2 * viewport.ink, flat=True, dashes=dashes)
+    )
 
 
 def paint_cross(painter: QPainter, viewport: Viewport, theme: Theme, at: QPointF) -> None:
     arm = 5.5 * viewport.ink
-    for colour, width in (("map.halo", 5.5), ("overlay.exposed", 2.6)):
+    for colour, width in (("map.halo", 5.5), ("sight.blocked", 2.6)):
         painter.setPen(pen(theme.colour(colour), width * viewport.ink))
         painter.drawLines(
             [QLineF(-arm, -arm, arm, arm).translated(at), QLineF(-arm, arm, arm, -arm).translated(at)]
@@ -67,6 +89,6 @@ def paint_cross(painter: QPainter, viewport: Viewport, theme: Theme, at: QPointF
 
 
 def paint_sight_swatch(
-    viewport: Viewport, theme: Theme, is_clear: bool, painter: QPainter, box: QRectF
+    viewport: Viewport, theme: Theme, outcome: Outcome, painter: QPainter, box: QRectF
 ) -> None:
-    paint_line(painter, viewport, theme, across(box), is_clear=is_clear)
+    _paint_line(painter, viewport, theme, across(box), outcome)

@@ -21,7 +21,7 @@ _BARK = QColor(98, 72, 48)
 _Shapes = list[tuple[QPainterPath, str, bool]]
 
 
-def _lobes(x: float, y: float, across: float, down: float, count: int) -> QPainterPath:
+def lobes(x: float, y: float, across: float, down: float, count: int) -> QPainterPath:
     def at(step: float, out: float) -> QPointF:
         angle = 2 * math.pi * (step + 0.5) / count
         return QPointF(x + out * across * math.sin(angle), y - out * down * math.cos(angle))
@@ -39,9 +39,9 @@ def _trunk(height: float) -> tuple[QPainterPath, str, bool]:
 def _broadleaf() -> _Shapes:
     return [
         _trunk(30),
-        (_lobes(0, -58, 36, 42, 9), "shade", True),
-        (_lobes(-4, -64, 29, 33, 8), "symbol", False),
-        (_lobes(-11, -75, 15, 16, 6), "light", False),
+        (lobes(0, -58, 36, 42, 9), "shade", True),
+        (lobes(-4, -64, 29, 33, 8), "symbol", False),
+        (lobes(-11, -75, 15, 16, 6), "light", False),
     ]
 
 
@@ -52,7 +52,7 @@ def _conifer() -> _Shapes:
 
 
 def _palm() -> _Shapes:
-    shapes: _Shapes = [_trunk(80), (_lobes(0, -14, 30, 15, 7), "shade", True)]
+    shapes: _Shapes = [_trunk(80), (lobes(0, -14, 30, 15, 7), "shade", True)]
     for x, y, role in (
         (40, -58, "shade"),
         (-40, -58, "symbol"),
@@ -68,11 +68,11 @@ def _palm() -> _Shapes:
 
 
 def _bush() -> _Shapes:
-    return [(_lobes(0, -48, 70, 52, 8), "symbol", True), (disc(-20, -64, 20), "light", False)]
+    return [(lobes(0, -48, 70, 52, 8), "symbol", True), (disc(-20, -64, 20), "light", False)]
 
 
 def _puff() -> _Shapes:
-    return [(_lobes(0, -48, 76, 52, 8), "fill", True), (_lobes(-14, -60, 42, 28, 6), "light", False)]
+    return [(lobes(0, -48, 76, 52, 8), "fill", True), (lobes(-14, -60, 42, 28, 6), "light", False)]
 
 
 # By terrain pattern: its picture, and how far apart they stand as a share of their height.

@@ -9,6 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.model.board import Board
+from deadground.model.terrain.layer_names import layer_name
 from deadground.model.terrain.pieces import Piece
 from deadground.render.overlays.shading import LOOKS, shade_colours
 from deadground.render.theme import Theme
@@ -34,7 +35,8 @@ def terrain_decals(
         its_type = piece.type
         x0, y0, x1, y1 = piece.bounds
         is_raised = its_type.sight in ("solid", "smoke") or its_type.is_contour or its_type.role == "floor"
-        if not (is_raised or piece.kind in hidden or x1 < left or x0 > right or y1 < top or y0 > bottom):
+        is_hidden = layer_name(piece.kind) in hidden
+        if not (is_raised or is_hidden or x1 < left or x0 > right or y1 < top or y0 > bottom):
             groups.setdefault((piece.kind, piece.side), []).append(piece)
     for (kind, side), pieces in groups.items():
         its_type = board.types[kind]

@@ -12,11 +12,13 @@ from shapely.geometry.base import BaseGeometry
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.arrays import Floats, indices_of
 from deadground.model.records import Point
+from deadground.model.terrain.layer_names import layer_name
 from deadground.model.terrain.pieces import Piece
 from deadground.render.perspective.camera import Camera
 from deadground.render.perspective.cutouts import HEIGHT, Cutout
 from deadground.render.perspective.decals import Decal, overlay_decals, terrain_decals
 from deadground.render.perspective.facets import SEAM, polygon_of
+from deadground.render.perspective.finishes import paint_finish
 from deadground.render.perspective.ground import Ground, Horizon
 from deadground.render.perspective.structures import FlatFace, Structures
 from deadground.render.perspective.terraces import SlopingGround, Steps
@@ -66,7 +68,7 @@ class Scenery:
             self._land = SlopingGround(ground, theme, window, relief + decals, underside, camera)
         else:
             self._land = Steps(ground, theme, window, decals, underside)
-        standing = (piece for piece in pieces if piece.kind not in hidden)
+        standing = (piece for piece in pieces if layer_name(piece.kind) not in hidden)
         built = Structures(ground, theme, standing, window, camera.stretch, is_exact=not camera.tilt)
         self._faces = built.faces
         self._planted = built.planted
@@ -191,7 +193,10 @@ def _paint_face(painter: QPainter, face: FlatFace, corners: list[list[float]], q
         painter.setPen(Qt.PenStyle.NoPen)
     else:
         painter.setPen(pen(face.colour, SEAM) if face.is_length else pen(face.line, 0.5))
-    painter.drawPolygon(polygon_of(corners))
+    outline = polygon_of(corners)
+    painter.drawPolygon(outline)
+    if face.finish and not quick:
+        paint_finish(painter, face.finish, outline, face.colour)
     if face.is_length and not quick:
         painter.setPen(pen(face.line, 0.5))
         painter.drawLines([QLineF(*corners[0], *corners[1]), QLineF(*corners[2], *corners[3])])

@@ -16,6 +16,7 @@ from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
 from deadground.render.perspective.cutouts import Cutout, spacing_of
 from deadground.render.perspective.facets import lit
+from deadground.render.perspective.finishes import TEXTURES, Finish, Texture
 from deadground.render.perspective.ground import Ground
 from deadground.render.perspective.terraces import edges_round
 from deadground.render.primitives.paths import lines_of
@@ -34,6 +35,10 @@ _LENGTH = 1 / 45
 _MOST_CUTOUTS = 2500
 
 
+def wall_colour(theme: Theme) -> QColor:
+    return QColor("white") if theme.monochrome else theme.dimmed(_PLASTER)
+
+
 class FlatFace(NamedTuple):
     """`corners` has shape (n, 3). It shows from the `outward` side, or from above if that is 0.
 
@@ -47,6 +52,7 @@ class FlatFace(NamedTuple):
     line: QColor
     anchor: Point
     is_length: bool = False
+    finish: Finish | None = None
 
 
 class Trees(NamedTuple):
@@ -101,12 +107,13 @@ class Structures:
         palette = self._theme.palette(piece.type)
         fill = with_alpha(palette["fill"], 1)
         line = with_alpha(palette["line"], 1) if "line" in palette else mixed(fill, QColor("black"), 0.45)
+        texture = TEXTURES.get(its_type.pattern)
         if its_type.is_line:
             if self._theme.monochrome:
                 fill = mixed(fill, QColor("white"), 0.5)
             thickness = _THICKNESS.get(its_type.pattern, _USUAL_THICKNESS) * height * self._stretch
             for points in lines_of(shapely.segmentize(shape, self._length)):
-                self._wall(points, height, 0 if self._is_exact else thickness / 2, fill, line)
+                self._wall(points, height, 0 if self._is_exact else thickness / 2, fill, line, texture)
         elif its_type.settlement:
             self._houses(piece, shape, height)
         elif spacing_of(its_type.pattern):
@@ -117,13 +124,29 @@ class Structures:
                     self._house(polygon, height, fill, line)
                 else:
                     low = 0.95 * height if its_type.role == "floor" else 0
-                    self._block(polygon, low, height, fill, fill, line, is_draped=not its_type.is_platform)
+                    self._block(
+                        polygon,
+                        low,
+                        height,
+                        fill,
+                        fill,
+                        line,
+                        is_draped=not its_type.is_platform,
+                        texture=texture,
+                    )
+
+    def _finish(
+        self, corners: Floats, height: float, texture: Texture | None, roof: QColor | None = None
+    ) -> Finish | None:
+        return texture and Finish(texture, math.dist(corners[0], corners[1]) / (height * self._stretch), roof)
 
     def _upright(self, edges: Floats, low: Floats, high: Floats) -> Floats:
         """From edges (n, 2, 2) and heights at their ends (n, 2), to corners (n, 4, 3)."""
         return np.dstack([edges[:, (0, 1, 1, 0)], np.concatenate([high, low[:, ::-1]], axis=1)])
 
-    def _wall(self, points: Floats, height: float, half: float, fill: QColor, line: QColor) -> None:
+    def _wall(
+        self, points: Floats, height: float, half: float, fill: QColor, line: QColor, texture: Texture | None
+    ) -> None:
         edges = np.stack([points[:-1], points[1:]], axis=1)
         edges = edges[(edges[:, 0] != edges[:, 1]).any(axis=1)]
         run = edges[:, 1] - edges[:, 0]
@@ -138,9 +161,10 @@ class Structures:
             one = sides[0][number]
             other = sides[1][number]
             anchor = (middle[0], middle[1])
+            finish = self._finish(one, height, texture)
             self.faces += [
-                FlatFace(one, (x, y), colours[0][number], line, anchor, True),
-                FlatFace(other, (-x, -y), colours[1][number], line, anchor, True),
+                FlatFace(one, (x, y), colours[0][number], line, anchor, True, finish),
+                FlatFace(other, (-x, -y), colours[1][number], line, anchor, True, finish),
             ]
             for end, way in ((0, -1), (1, 1)) if half else ():
                 if number == end * (len(edges) - 1):
@@ -161,6 +185,7 @@ class Structures:
         line: QColor,
         *,
         is_draped: bool = False,
+        texture: Texture | None = None,
     ) -> tuple[Point, float]:
         """Its anchor, and the height of the ground under it. A draped block's top follows the ground."""
         edges = edges_round(polygon)
@@ -177,7 +202,8 @@ class Structures:
         for corners, (x, y), colour in zip(
             self._upright(edges, bottoms, tops), outward.tolist(), lit(wall, outward), strict=True
         ):
-            self.faces.append(FlatFace(corners, (x, y), colour, line, anchor, is_draped))
+            finish = self._finish(corners, high - low, texture, top if texture == "windows" else None)
+            self.faces.append(FlatFace(corners, (x, y), colour, line, anchor, is_draped, finish))
         if top is not None:
             # A cut to each hole and back lets one outline serve.
             rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(polygon)]
@@ -187,12 +213,12 @@ class Structures:
         return anchor, base
 
     def _house(self, polygon: shapely.Polygon, height: float, roof: QColor, line: QColor) -> None:
-        wall = QColor("white") if self._theme.monochrome else self._theme.dimmed(_PLASTER)
+        wall = wall_colour(self._theme)
         corners = edges_round(polygon)[:, 0]
         if self._is_exact or len(corners) != 4 or polygon.convex_hull.area > 1.01 * polygon.area:
-            self._block(polygon, 0, height, wall, roof, line)
+            self._block(polygon, 0, height, wall, roof, line, texture="windows")
             return
-        anchor, base = self._block(polygon, 0, _EAVES * height, wall, None, line)
+        anchor, base = self._block(polygon, 0, _EAVES * height, wall, None, line, texture="windows")
         if math.dist(*corners[:2]) < math.dist(*corners[1:3]):
             corners = np.roll(corners, 1, axis=0)
         a, b, c, d = np.insert(corners, 2, base + _EAVES * height, axis=1)

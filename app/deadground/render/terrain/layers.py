@@ -12,6 +12,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
+from deadground.model.terrain.layer_names import layer_name
 from deadground.model.terrain.types import TerrainType
 from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.pens import saved_state
@@ -108,7 +109,9 @@ def _type_layers(
     for each in sorted(by_type, key=lambda each: (each.is_line != bool(pattern_of(each).banks), each.kind)):
         pattern = pattern_of(each)
         name = joined.get(each.layer, each.kind) if pattern.banks else each.kind
-        groups.setdefault((each.layer, name), []).append((pattern, replace(context, pieces=by_type[each])))
+        groups.setdefault((each.layer, layer_name(name)), []).append(
+            (pattern, replace(context, pieces=by_type[each]))
+        )
     for (depth, name), group in groups.items():
         passes = [(pattern.banks, own) for pattern, own in group if pattern.banks]
         passes += [(pattern.paint, own) for pattern, own in group]
@@ -131,7 +134,7 @@ def _paint_lit_ground(painter: QPainter, context: TerrainContext, hidden: Collec
     painter.setClipPath(lit, Qt.ClipOperation.IntersectClip)
     painter.translate(box.topLeft())
     part = viewport.part(QRectF(box))
-    above = (kind for kind, each in board.types.items() if each.layer >= lights.layer)
+    above = (layer_name(kind) for kind, each in board.types.items() if each.layer >= lights.layer)
     left_out = {*hidden, *above, "surround", "edge", "levels", "names"}
     for _, paint in terrain_layers(part, board, context.theme.by_day, left_out):
         paint(painter)
@@ -164,7 +167,7 @@ def shun_buildings(
 
 def _in_view(viewport: Viewport, board: Board, hidden: Collection[str], margin: float = SPILL) -> _ByType:
     nearby = pieces_within(board, viewport.reach(margin))
-    return {found[0].terrain.type: found for kind, found in nearby.items() if kind not in hidden}
+    return {found[0].terrain.type: found for kind, found in nearby.items() if layer_name(kind) not in hidden}
 
 
 def _paint_passes(passes: list[tuple[TerrainPainter, TerrainContext]], painter: QPainter) -> None:

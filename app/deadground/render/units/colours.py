@@ -11,6 +11,7 @@ from deadground.render.theme import Theme, brightness, mixed
 _DARKEST = 0.2
 _LIGHT_SIDE = 0.56
 _FADE = 0.62
+_MATERIALS = {"skin": QColor("#e9b991"), "wood": QColor("#7a4a26"), "kit": QColor("#b9a674")}
 
 
 class Tone(NamedTuple):
@@ -32,6 +33,10 @@ class UnitColours(NamedTuple):
     shadow: QColor
 
 
+def _grey(colour: QColor) -> QColor:
+    return QColor.fromHslF(0, 0, brightness(colour))
+
+
 @functools.lru_cache(maxsize=64)
 def unit_colours(theme: Theme, rgba: int, is_faded: bool) -> UnitColours:
     """A unit that is not seen is faded, and casts no shadow."""
@@ -51,6 +56,7 @@ def unit_colours(theme: Theme, rgba: int, is_faded: bool) -> UnitColours:
         "well": mixed(body, dark, 0.6),
         "metal": mixed(mixed(body, light, 0.4), dark, 0.76),
         "dark": mixed(body, dark, 0.82),
+        **{name: _grey(tone) if theme.monochrome else tone for name, tone in _MATERIALS.items()},
     }
     tones = {
         name: Tone(shown(flat), shown(mixed(flat, light, 0.42)), shown(mixed(flat, dark, 0.3)))

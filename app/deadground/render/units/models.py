@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QTransform
 
-from deadground.model.forces.drawings import drawing_of
+from deadground.model.forces.drawings import drawing_of, posed_name, posture_of
 from deadground.model.forces.units import Unit
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.theme import Theme
@@ -191,7 +191,7 @@ def _box_of(drawing: ModelDrawing) -> BaseOutline:
 
 def miniature_of(unit: Unit, theme: Theme, colour: int, is_faded: bool, scale: float) -> Miniature:
     """To scale at `scale` painter units to the metre, or at its least size if that is larger."""
-    drawing = load_drawing("counter" if unit.picture else drawing_of(unit))
+    drawing = load_drawing("counter" if unit.picture else posed_name(drawing_of(unit), posture_of(unit)))
     shape, metres = base_of(unit)
     base: BaseOutline | None = shape
     # Half units, so that zooming reuses sprites.

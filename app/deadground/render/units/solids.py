@@ -6,27 +6,31 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPolygonF
+import shapely
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
+from shapely import affinity
+from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats
 from deadground.bundled import read_table
-from deadground.model.forces.drawings import drawing_of
+from deadground.model.forces.drawings import POSTURE_HEIGHTS, Posture, drawing_of, posed_name, posture_of
 from deadground.model.forces.units import Unit
+from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.units.colours import UnitColours
+from deadground.render.units.soldiers import soldier_shapes
 
 # Poses are rounded to this many degrees, and kept.
 _STEP = 3
 _WHEEL = np.exp(2j * np.pi * np.arange(12) / 12)
-# A man 1 high: the right half of his outline, and then his head.
-_HALF = ((0.05, 0.8), (0.15, 0.76), (0.19, 0.48), (0.13, 0.47), (0.11, 0.42), (0.13, 0), (0.03, 0), (0, 0.34))
-_BODY = np.array([*_HALF, *((-x, z) for x, z in _HALF[-2::-1])])
-_HEAD = np.column_stack([0.1 * _WHEEL.real, 0.9 + 0.1 * _WHEEL.imag])
+# People are turned in coarser steps, and lose their fine parts below this height in painter units.
+_SOLDIER_STEP = 10
+_LEAST_FINE = 17
 
 
 class _Prism(NamedTuple):
-    """`profile` is (x, z), from `left` to `right`. A man's is one point, his feet, and he has a `height`."""
+    """`profile` is (x, z), from `left` to `right`. A man has his feet for that, and his pose for a `tone`."""
 
     tone: str
     profile: Floats
@@ -41,6 +45,8 @@ class _Facet(NamedTuple):
     outline: QPolygonF
     tone: str
     slope: int
+    is_fine: bool = False
+    has_line: bool = True
 
 
 class Pose(NamedTuple):
@@ -50,14 +56,26 @@ class Pose(NamedTuple):
     hull: int
     turret: int
     tilt: int
+    posture: Posture = "standing"
 
     @classmethod
     def of(cls, unit: Unit, bearing: float, tilt: float) -> "Pose":
         angles = (unit.facing - bearing) % 360, (unit.turret_bearing - bearing) % 360, tilt
-        return cls(drawing_of(unit), *(_STEP * round(angle / _STEP) for angle in angles))
+        hull, turret, steep = (_STEP * round(angle / _STEP) for angle in angles)
+        return cls(drawing_of(unit), hull, turret, steep, posture_of(unit))
+
+    @property
+    def top(self) -> float:
+        """As a share of the height that it is painted at."""
+        return POSTURE_HEIGHTS[self.posture]
+
+    def silhouette(self, foot: QPointF, height: float) -> QPainterPath:
+        return shape_path(
+            affinity.affine_transform(_silhouette(self), (height, 0, 0, height, *foot.toTuple()))
+        )
 
     def box(self, foot: QPointF, height: float) -> QRectF:
-        """`height` is from its foot to its top, in the picture."""
+        """`height` is from its foot to its top when it stands, in the picture."""
         box = _facets(self)[1]
         return QRectF(box.topLeft() * height, box.size() * height).translated(foot)
 
@@ -65,10 +83,15 @@ class Pose(NamedTuple):
         with saved_state(painter):
             painter.translate(foot)
             painter.scale(height / _UNIT, height / _UNIT)
-            painter.setPen(pen(colours.line, min(0.7, height / 22) * _UNIT / height))
-            for outline, tone, slope in _facets(self)[0]:
-                painter.setBrush(colours.tones[tone][slope])
-                painter.drawPolygon(outline)
+            line = pen(
+                colours.line,
+                min(0.7, height / (70 if _has_people(self.drawing) else 22) + 0.1) * _UNIT / height,
+            )
+            for outline, tone, slope, is_fine, has_line in _facets(self)[0]:
+                if height >= _LEAST_FINE or not is_fine:
+                    painter.setPen(line if has_line else Qt.PenStyle.NoPen)
+                    painter.setBrush(colours.tones[tone][slope])
+                    painter.drawPolygon(outline)
 
 
 # Facets are kept this large, since files round their coordinates.
@@ -83,9 +106,10 @@ def _parts(drawing: str, assembly: str) -> list[_Prism]:
     parts = []
     for line in table.get(assembly, "").strip().splitlines():
         tone, *words = line.removesuffix(" pair").replace(",", " ").split()
+        posture = words.pop(0) if tone == "man" else ""
         one, other, *rest = map(float, words)
         if tone == "man":
-            parts.append(_Prism("body", np.array([(one, sum(rest[1:]))]), other, other, rest[0]))
+            parts.append(_Prism(posture, np.array([(one, sum(rest[1:]))]), other, other, rest[0]))
         elif tone == "wheel":
             rim = rest[0] + 1j * rest[1] + rest[2] * _WHEEL
             parts.append(_Prism("metal", np.column_stack([rim.real, rim.imag]), one, other))
@@ -96,12 +120,26 @@ def _parts(drawing: str, assembly: str) -> list[_Prism]:
     return parts
 
 
+@functools.cache
+def _has_people(drawing: str) -> bool:
+    return any(part.height for assembly in ("hull", "turret") for part in _parts(drawing, assembly))
+
+
+@functools.lru_cache(maxsize=64)
+def _silhouette(pose: Pose) -> BaseGeometry:
+    """Of a model 1 high."""
+    outlines = (np.array([at.toTuple() for at in facet.outline.toList()]) for facet in _facets(pose)[0])
+    parts = shapely.make_valid([shapely.Polygon(outline / _UNIT) for outline in outlines])
+    return shapely.union_all(shapely.buffer(parts, 0.008, quad_segs=1))
+
+
 @functools.lru_cache(maxsize=512)
 def _facets(pose: Pose) -> tuple[list[_Facet], QRectF]:
     """From back to front, and their box for a model 1 high."""
+    name = posed_name(pose.drawing, pose.posture)
     facets = [
-        *_assembly(_parts(pose.drawing, "hull"), pose.hull, pose.tilt),
-        *_assembly(_parts(pose.drawing, "turret"), pose.turret, pose.tilt),
+        *_assembly(_parts(name, "hull"), pose.hull, pose.tilt),
+        *_assembly(_parts(name, "turret"), pose.turret, pose.tilt),
     ]
     box = functools.reduce(QRectF.united, (facet.outline.boundingRect() for facet in facets))
     return facets, QRectF(box.topLeft() / _UNIT, box.size() / _UNIT)
@@ -129,8 +167,10 @@ def _assembly(parts: list[_Prism], turn: float, tilt: float) -> Iterator[_Facet]
     for part in sorted(parts, key=nearness):
         left, right = (np.insert(part.profile, 1, y, axis=1) @ onto for y in (part.left, part.right))
         if part.height:
-            for outline, tone in ((_BODY, "body"), (_HEAD, "light")):
-                yield _Facet(drawn(left + outline * (1, -1) * part.height * _UNIT), tone, 0)
+            angles = (_SOLDIER_STEP * round(angle / _SOLDIER_STEP) for angle in (turn, tilt))
+            for outline, tone, is_fine, is_shading in soldier_shapes(part.tone, *angles):
+                polygon = drawn(left + outline * part.height * _UNIT)
+                yield _Facet(polygon, tone, 2 * is_shading, is_fine, has_line=not is_shading)
             continue
         for first, (x, z) in enumerate(np.roll(part.profile, -1, axis=0) - part.profile):
             if z * to_viewer[0] - x * to_viewer[2] > 1e-6:

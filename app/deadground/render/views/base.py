@@ -4,30 +4,37 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from deadground.analysis.overlays.overlay import Overlay
+from deadground.model.diagrams.annotations import Annotation
 from deadground.model.forces.units import Unit
+from deadground.model.records import Point
 from deadground.render.annotations.labels import paint_annotation_labels
 from deadground.render.annotations.layout import lay_out
 from deadground.render.annotations.lines import paint_annotation_lines
-from deadground.render.annotations.paths import MapProjection
+from deadground.render.annotations.paths import AnnotationPath, MapProjection
 from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.labels.leaders import lead_name, paint_led_names
 from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.pens import pen, saved_state
-from deadground.render.primitives.shapes import sides_of
+from deadground.render.primitives.shapes import grown, sides_of
 from deadground.render.primitives.text import Lettering, draw_lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 from deadground.render.units.colours import unit_colours
 from deadground.render.units.solids import Pose
 from deadground.rules.context import RulesContext
+from deadground.rules.verdict import Verdict
 
 _WIDEST_NAME = 190
 # More names than this would bury the picture.
 _MOST_NAMES = 60
+_MOST_NOTES = 5
+# In painter units, from a model's top to the middle of its note.
+_NOTE_ABOVE = 20
 
 
 @dataclass(frozen=True)
@@ -43,7 +50,7 @@ class PerspectiveScene:
 
 
 class Billboard(NamedTuple):
-    """A unit in the picture. `note` follows its name."""
+    """A unit in the picture. `height` is as if it stood up, and `note` words the `verdict` on it."""
 
     unit: Unit
     pose: Pose
@@ -51,10 +58,15 @@ class Billboard(NamedTuple):
     height: float
     is_faded: bool = False
     note: str = ""
+    verdict: Verdict | None = None
 
     @property
     def box(self) -> QRectF:
         return self.pose.box(self.foot, self.height)
+
+    @property
+    def top(self) -> float:
+        return self.foot.y() - self.pose.top * self.height
 
 
 class StandingView(MapProjection):
@@ -75,6 +87,13 @@ class StandingView(MapProjection):
     def body(self, unit: Unit) -> QRectF:
         known = self.models.get(unit.id)
         return (known if known and known.unit == unit else self.model_of(unit)).box
+
+    def models_near(self, at: Point, reach: float) -> list[QRectF]:
+        boxes = (model.box for model in self.models.values())
+        return [box for box in boxes if grown(box, reach).contains(QPointF(*at))]
+
+    def is_busy(self, box: QRectF) -> bool:
+        return True
 
     def paint_ghost(self, painter: QPainter, unit: Unit) -> None:
         self.paint_model(painter, self.model_of(unit)._replace(is_faded=True))
@@ -102,9 +121,13 @@ class StandingView(MapProjection):
         for model in self.models.values():
             placer.reserve(model.box)
 
+    def landmarks(self) -> Iterator[tuple[QRectF, str]]:
+        """What else is named, and where it is."""
+        return iter(())
+
     def paint_lettering(self, painter: QPainter) -> None:
         placer = LabelPlacer()
-        paths = self.paths_of(self.subject.annotations)
+        paths = [*self.paths_of(self.subject.annotations), *self._notes()]
         self.reserve(placer)
         with saved_state(painter):
             painter.setPen(pen(self.theme.colour("overlay.selection"), 1.6))
@@ -117,27 +140,43 @@ class StandingView(MapProjection):
         crowded = [each for each in self._names(placer) if not self._paint_name(painter, placer, *each)]
         ink = self.theme.colour("map.ink")
         led = (
-            lead_name(placer, self.viewport, model.box.center(), model.box.height() / 2, name, ink)
-            for model, name in crowded
+            lead_name(placer, self.viewport, box.center(), box.height() / 2, name, ink)
+            for box, name in crowded
         )
         paint_led_names(painter, self.viewport, self.theme, list(filter(None, led)))
 
-    def _names(self, placer: LabelPlacer) -> Iterator[tuple[Billboard, Lettering]]:
-        """A group is named once. A note is shown even where names are not."""
-        named = set(placer.renamed)
-        models = sorted(self.models.values(), key=lambda model: bool(model.note))[::-1]
-        for model in models[:_MOST_NAMES]:
-            unit = model.unit
-            key = unit.id if model.note else unit.group or unit.id
-            is_named = self.board.find(unit.id) and "labels" not in self.subject.hidden and key not in named
-            name = (unit.label if key == unit.id else self.board.group(key).label) if is_named else ""
-            named.add(key)
-            if text := ": ".join(filter(None, (name, model.note))):
-                yield model, Lettering(text, 11.5).elided(_WIDEST_NAME * (1 + bool(model.note)))
+    def _name_of(self, unit: Unit) -> str:
+        return (
+            self.board.label_in_play(unit)
+            if self.board.find(unit.id) and "labels" not in self.subject.hidden
+            else ""
+        )
 
-    def _paint_name(self, painter: QPainter, placer: LabelPlacer, model: Billboard, name: Lettering) -> bool:
-        """Above or below its model, if there is room."""
-        box = model.box
+    def _notes(self) -> Iterator[AnnotationPath]:
+        """Each verdict is boxed over its model, with the model's name. The nearest few are enough."""
+        noted = [model for model in self.models.values() if model.note]
+        for model in noted[-_MOST_NOTES:]:
+            words = f"{self.theme.reworded(model.note)}\n{self._name_of(model.unit)}"
+            placed = PlacedAnnotation(
+                Annotation(kind="text", points=(model.unit.at,)), (model.unit.at,), words, model.verdict
+            )
+            above = np.array([(model.foot.x(), max(model.box.top() - _NOTE_ABOVE, 1))])
+            yield AnnotationPath(placed, above, above)
+
+    def _names(self, placer: LabelPlacer) -> Iterator[tuple[QRectF, Lettering]]:
+        """From the nearest. A group is named once."""
+        models = list(self.models.values())[::-1]
+        named = placer.renamed | {model.unit.group or model.unit.id for model in models if model.note}
+        for model in models[:_MOST_NAMES]:
+            key = model.unit.group or model.unit.id
+            if key not in named and (name := self._name_of(model.unit)):
+                yield model.box, Lettering(name, 11.5).elided(_WIDEST_NAME)
+            named.add(key)
+        for box, text in self.landmarks():
+            yield box, Lettering(text, 11.5, italic=True).elided(_WIDEST_NAME)
+
+    def _paint_name(self, painter: QPainter, placer: LabelPlacer, box: QRectF, name: Lettering) -> bool:
+        """Above or below its thing, if there is room."""
         room = self.viewport.rect
         ink = self.theme.colour("map.ink")
         halo = self.theme.colour("map.halo")

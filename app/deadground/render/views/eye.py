@@ -1,6 +1,6 @@
 """What a unit sees from its own eye.
 
-Nothing is drawn over what hides it. Where geometry and the verdict differ, the unit's label says so.
+Nothing is drawn over what hides it. A dashed outline stands for what is hidden of the target.
 """
 
 import math
@@ -8,40 +8,51 @@ from dataclasses import replace
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.arrays import Floats
+from deadground.model.forces.drawings import posture_of, standing_height
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import bearing_to, covers_xy, towards
-from deadground.render.annotations.placement import PlacedAnnotation
+from deadground.render.annotations.placement import PlacedAnnotation, verdict_words
 from deadground.render.perspective.camera import Camera
 from deadground.render.perspective.ground import Ground, Horizon, holds
 from deadground.render.perspective.scenery import Scenery, standing_at
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import polyline
 from deadground.render.primitives.viewport import Viewport
+from deadground.render.theme import with_alpha
 from deadground.render.units.solids import Pose
 from deadground.render.views.base import Billboard, PerspectiveScene, StandingView
+from deadground.render.views.sky import paint_sky
 from deadground.render.views.table import stretch_of
-from deadground.rules.verdict import REASON_WORDS, Verdict, headline
+from deadground.render.views.tufts import grass_tufts
+from deadground.render.views.vantage import vantage
+from deadground.rules.verdict import Verdict
 from deadground.rules.visibility import hidden_below, judge
 
 # In degrees across the picture.
 _WIDEST = 70
-_NARROWEST = 0.5
-# As shares of the picture's height: a target, and where the horizon lies.
-_TARGET = 0.09
-_HORIZON = 0.46
+_NARROWEST = 0.2
+# As shares of the picture's height: a target at its largest, the least that it is made to show more of what
+# hides it, the least that its outline is drawn, the two together, and where their middle lies.
+_TARGET = 0.46
+_LEAST_TARGET = 0.22
+_LEAST_OUTLINE = 0.15
+_SUBJECT = 0.74
+_MIDDLE_HEIGHT = 0.54
 # The skyline is found at these places across a model, in its own heights.
 _COLUMNS = 2 * np.sinh(np.linspace(-3.5, 3.5, 41)) / np.sinh(3.5)
 _MIDDLE = len(_COLUMNS) // 2
 # In painter units: what shows of a unit that is barely seen.
 _LEAST_SHOWN = 2.5
 _MOST_UNITS = 200
+# In metres: the height of what blocks at any height.
+_FAR = 1e5
 # The share of its height that shows of a unit that the rules put up at a crest or a hedge.
-_PEERING = 0.3
+_PEERING = 0.42
 
 
 class EyeView(StandingView):
@@ -57,8 +68,15 @@ class EyeView(StandingView):
     ) -> None:
         super().__init__(subject, viewport)
         self._observer = observer
-        self._ground = Ground(subject.context)
         self._target = target = target if target and target.at != observer.at else None
+        self._ground = Ground(subject.context)
+        self._verdict = target and judge(subject.context, observer, [target])[0]
+        # What the picture is drawn by, which may differ from what the verdicts go by.
+        self._plain = subject.context
+        self._eye = observer
+        if target and self._verdict:
+            floor = float(self._ground.feet_of([target])[0, 2])
+            self._plain, self._eye = vantage(subject.context, observer, target, self._verdict, floor)
         self.camera = self._camera(zoom)
         reach = math.hypot(*self.board.size) + math.dist(observer.at, (0, 0))
         wedge = self.camera.wedge(viewport.width, max(observer.stature, 0.1) / 10, reach)
@@ -77,29 +95,66 @@ class EyeView(StandingView):
         target = self._target
         viewport = self.viewport
         bearing = bearing_to(observer.at, target.at) if target else observer.turret_bearing
-        eye = float(self._ground.feet_of([observer])[0, 2]) + observer.stature
+        eye = float(self._ground.feet_of([self._eye])[0, 2]) + observer.stature
         least, most = (
             viewport.width / 2 / math.tan(math.radians(angle / 2)) for angle in (_WIDEST, _NARROWEST)
         )
         camera = Camera(observer.at, eye, bearing, 0, stretch_of(self._ground), least * zoom)
-        rise = 0.0
+        middle = 0.0
         if target:
-            close = (
-                _TARGET
-                * viewport.height
-                * math.dist(observer.at, target.at)
-                / (max(target.stature, 0.1) * camera.stretch)
-            )
-            camera = replace(camera, focal=min(max(max(close, least) * zoom, least), most))
-            rise = float(
-                camera.project(self._ground.feet_of([target]) + np.array([0, 0, target.stature]))[0, 1]
-            )
-        return replace(camera, centre=(viewport.width / 2, _HORIZON * viewport.height - rise))
+            focal, middle = self._framing(replace(camera, focal=1), target, least)
+            camera = replace(camera, focal=min(max(max(focal, least) * zoom, least), most))
+        return replace(
+            camera, centre=(viewport.width / 2, _MIDDLE_HEIGHT * viewport.height - middle * camera.focal)
+        )
+
+    def _framing(self, camera: Camera, target: Unit, least: float) -> tuple[float, float]:
+        """The focal length that fills the picture with the target and what hides it, and their middle."""
+        height = self.viewport.height
+        verdict = self._verdict
+        assert verdict
+        x, y, floor = self._ground.feet_of([target])[0].tolist()
+        stature = max(target.stature, 0.1)
+        skyline = float(np.clip(hidden_below(self._plain, self._eye, np.array([(x, y)]))[0], floor, _FAR))
+        if share := self._peering(verdict, (skyline - floor) / stature):
+            floor = skyline - (1 - share) * stature
+        levels = floor, floor + stature, floor + max(standing_height(target), 0.1), skyline
+        bottom, top, upright, highest = camera.project(np.array([(x, y, z) for z in levels]))[:, 1].tolist()
+        size = bottom - upright
+        is_inside = any(
+            one.type.has_height and not one.is_line and holds(one, target) for one in self.board.terrain
+        )
+        focal = (_LEAST_TARGET if is_inside else _TARGET) * height / size
+        highest = min(highest, top)
+        lowest = bottom
+        if verdict.blocked_at:
+            near = np.array([towards(camera.at, camera.bearing, verdict.blocked_at)])
+            lowest = max(bottom, float(camera.project(self._ground.on(near))[0, 1]))
+        blocker = self.board.terrain.find(verdict.blocker or "")
+        if blocker and not blocker.is_contour:
+            corners = self._ground.on(shapely.get_coordinates(blocker.shape))
+            across = max(2.2 * float(np.abs(camera.project(corners)[:, 0]).max()), 1e-9)
+            focal = min(focal, max(self.viewport.width / across, _LEAST_TARGET * height / size))
+        whole = _SUBJECT * height / (lowest - highest)
+        focal = min(focal, max(whole, _LEAST_TARGET * height / size) if verdict.seen else whole)
+        # The target stays in the picture, however much else is left out.
+        slack = max(_SUBJECT * height / max(focal, least) - size, 0) / 2
+        middle = (top + bottom) / 2
+        return focal, min(max((highest + lowest) / 2, middle - slack), middle + slack)
+
+    @staticmethod
+    def _peering(verdict: Verdict, hidden: float) -> float:
+        """The share of it to show over a crest or a hedge, or 0 if the share really `hidden` will do."""
+        if not verdict.seen or verdict.line:
+            return 0
+        if verdict.cover in ("hull-down", "cover"):
+            return _PEERING * (hidden > 1 or (verdict.cover == "hull-down" and hidden < 0.4))
+        return float(hidden > 1)
 
     def model_of(self, unit: Unit) -> Billboard:
         camera = self.camera
         foot = self._ground.feet_of([unit])
-        (place,), (height,) = standing_at(camera, foot, np.array([unit.stature]))
+        (place,), (height,) = standing_at(camera, foot, np.array([standing_height(unit)]))
         tilt = math.degrees(
             math.atan2((camera.height - foot[0, 2]) * camera.stretch, math.dist(camera.at, unit.at))
         )
@@ -115,7 +170,7 @@ class EyeView(StandingView):
         places = np.array(
             [np.add(unit.at, np.outer(_COLUMNS * unit.stature, right)) for unit in units]
         ).reshape(-1, 2)
-        heights = np.maximum(hidden_below(context, self._observer, places), self._ground.lowest - 1e3)
+        heights = np.maximum(hidden_below(self._plain, self._eye, places), self._ground.lowest - 1e3)
         skylines = camera.project(np.column_stack([places, heights])).reshape(len(units), -1, 2)
         verdicts = judge(context, self._observer, units, explain=False)
         models = (self._shown(*each) for each in zip(units, verdicts, skylines, strict=True))
@@ -123,14 +178,29 @@ class EyeView(StandingView):
 
     def _shown(self, unit: Unit, verdict: Verdict, skyline: Floats) -> Billboard | None:
         model = self.model_of(unit)
-        top = model.foot.y() - model.height
+        if verdict.seen and skyline[_MIDDLE, 1] < model.top:
+            # One whom only his status lays low is drawn as he is judged, if he would not otherwise show.
+            model = model._replace(pose=model.pose._replace(posture=posture_of(unit, by_status=False)))
+        top = model.top
         is_target = unit == self._target
         is_clear = skyline[_MIDDLE, 1] >= top - 1e-6 * model.height
-        note = headline(verdict) if is_target else ""
+        model = model._replace(verdict=verdict, note=verdict_words(verdict) * is_target)
         if not verdict.seen:
-            if is_clear and (is_target or unit.side != self._observer.side):
-                note = f"in plain view, but not seen by rule ({REASON_WORDS[verdict.reason]})"
-            return model._replace(is_faded=True, note=note) if note else None
+            # With no target, an enemy in plain view whom a rule hides is pointed out.
+            if is_target or (is_clear and not self._target and unit.side != self._observer.side):
+                height = max(model.height, _LEAST_OUTLINE * self.viewport.height * is_target)
+                room = max(top - skyline[_MIDDLE, 1], 0)
+                foot = model.foot + QPointF(0, max((height - model.height) * model.pose.top - room, 0))
+                return model._replace(foot=foot, height=height, is_faded=True, note=verdict_words(verdict))
+            return None
+        tall = model.foot.y() - top
+        if share := self._peering(verdict, (model.foot.y() - skyline[_MIDDLE, 1]) / tall):
+            skyline[:, 1] = np.minimum(skyline[:, 1], model.foot.y())
+            contour = self._ground.contour * tall / max(unit.stature, 0.1)
+            if top - skyline[_MIDDLE, 1] <= contour * (1 + 1e-6):
+                model = model._replace(foot=QPointF(model.foot.x(), skyline[_MIDDLE, 1] + (1 - share) * tall))
+                top = model.top
+                is_clear = True
         if is_clear:
             # Its top shows, however little is left of it.
             least = top + _LEAST_SHOWN
@@ -140,18 +210,17 @@ class EyeView(StandingView):
             # Another part of its base is seen, or it is seen from another part of ours.
             across = (skyline[:, 0] >= model.box.left()) & (skyline[:, 0] <= model.box.right())
             if not (skyline[across, 1] > top).any():
-                return model._replace(note=note) if note else None
+                return model if is_target else None
         else:
-            note = "seen by rule, though something is in the way"
-            sunk = top - skyline[_MIDDLE, 1]
-            contour = self.subject.context.terrain_index.contour * model.height / max(unit.stature, 0.1)
-            if verdict.cover not in ("hull-down", "cover") or sunk > contour:
-                return model._replace(note=note)
-            model = model._replace(foot=model.foot - QPointF(0, sunk + _PEERING * model.height))
+            return (
+                model._replace(note=f"{verdict_words(verdict)}, by rule")
+                if is_target or not self._target
+                else None
+            )
         box = model.box.adjusted(-2, -2, 2, 2)
         edge = [(x, min(max(y, box.top()), box.bottom())) for x, y in skyline.tolist()]
         self._skylines[unit.id] = polyline([(edge[0][0], box.top()), *edge, (edge[-1][0], box.top())], True)
-        return model._replace(note=note)
+        return model
 
     def on_ground(self, points: Floats) -> Floats:
         return self.camera.project(self._ground.on(points))
@@ -166,33 +235,40 @@ class EyeView(StandingView):
         camera = self.camera
         theme = self.theme
         with saved_state(painter):
-            painter.fillRect(self.viewport.rect, theme.dimmed(theme.colour("map.sky")))
+            paint_sky(painter, theme, self.viewport.rect, camera.centre[1])
             if self._window.area:
                 # What the observer is inside would fill the picture, and does not stop it seeing out.
                 pieces = [
                     one
-                    for one in self.board.terrain
+                    for one in self._plain.board.terrain
                     if one.is_line or one.type.is_smoke or not holds(one, self._observer)
                 ]
                 scenery = Scenery(
                     self._ground, theme, Overlay(), subject.hidden, self._window, pieces, camera
                 )
-                scenery.paint(
-                    painter, self.viewport, camera, Horizon(self._ground, camera, self._window), quick=quick
+                horizon = Horizon(self._ground, camera, self._window)
+                reach = (
+                    math.dist(camera.at, self._target.at)
+                    if self._target
+                    else 25 * self._observer.stature * camera.stretch
                 )
+                tufts = grass_tufts(painter, self.viewport, theme, self._ground, camera, horizon, reach)
+                scenery.paint(painter, self.viewport, camera, horizon, tufts, quick=quick)
         for name, model in self.models.items():
-            with saved_state(painter):
-                if name in self._skylines:
+            if model.note:
+                self._paint_unseen(painter, model, self._skylines.get(name))
+            if name in self._skylines:
+                with saved_state(painter):
                     painter.setClipPath(self._skylines[name], Qt.ClipOperation.IntersectClip)
                     self.paint_model(painter, model)
-                else:
-                    self._paint_unseen(painter, model.box)
 
-    def _paint_unseen(self, painter: QPainter, box: QRectF) -> None:
-        """Only its place is marked."""
-        box = box.adjusted(-3, -3, 3, 1)
-        dashed = pen(self.theme.colour("map.ink"), 1, flat=True)
-        dashed.setDashPattern([3, 2.5])
-        for stroke in (pen(self.theme.colour("map.halo"), 2.6), dashed):
-            painter.setPen(stroke)
-            painter.drawRoundedRect(box, 3, 3)
+    def _paint_unseen(self, painter: QPainter, model: Billboard, shown: QPainterPath | None) -> None:
+        """A dashed outline stands for what is hidden of it."""
+        outline = model.pose.silhouette(model.foot, model.height)
+        with saved_state(painter):
+            if shown:
+                hidden = QPainterPath()
+                hidden.addRect(model.box.adjusted(-2, -2, 2, 2))
+                painter.setClipPath(hidden.subtracted(shown), Qt.ClipOperation.IntersectClip)
+            painter.fillPath(outline, with_alpha(self.theme.colour("map.halo"), 0.45))
+            painter.strokePath(outline, pen(self.theme.colour("map.ink"), 1, flat=True, dashes=(3, 2)))

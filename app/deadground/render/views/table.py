@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter
 
 from deadground.arrays import Floats
 from deadground.caching import cached_property
+from deadground.model.forces.drawings import standing_height
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import Bounds, covers_xy
 from deadground.render.annotations.placement import PlacedAnnotation
@@ -102,7 +103,7 @@ class TableView(StandingView):
     def _standing(self, units: list[Unit], feet: Floats) -> list[Billboard]:
         camera = self.camera
         sightings = self.subject.overlay.sightings
-        places, heights = standing_at(camera, feet, np.array([unit.stature for unit in units]))
+        places, heights = standing_at(camera, feet, np.array([standing_height(unit) for unit in units]))
         return [
             Billboard(
                 unit,

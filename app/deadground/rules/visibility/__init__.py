@@ -7,6 +7,7 @@ runs between centres or between any parts of two bases. Each question takes a `R
 |---|---|
 | Pairs of units | `judge`, `judge_all`, `judge_noticed`, `judge_groups` |
 | Between two units | `measured_between` for the distance's ends, and `section` for the ground |
+| One unit | `measured_from` for where its ranges start |
 | Points | `sees`, `seen_by_any`, `cover_at`; for very many, `seen_by_many`, `seen_roughly`, `shares_seen` |
 | Regions | `View`; for overlays, `fan_of`, `seen_regions`, `seen_from_area`, `earshots` |
 | A path | `seen_along` |
@@ -33,6 +34,7 @@ from deadground.rules.visibility.pairs import (
     judge_groups,
     judge_noticed,
     measured_between,
+    measured_from,
     quick_observers,
 )
 from deadground.rules.visibility.paths import seen_along
@@ -65,6 +67,7 @@ __all__ = [
     "judge_noticed",
     "longest_line",
     "measured_between",
+    "measured_from",
     "on_table",
     "quick_observers",
     "section",

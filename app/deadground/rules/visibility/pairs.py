@@ -4,10 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import shapely
+from shapely.geometry.base import BaseGeometry
+
 from deadground.model.forces.units import Unit
 from deadground.model.records import Point
 from deadground.rules.context import RulesContext
-from deadground.rules.facts.measure import nearest_points
+from deadground.rules.facts.measure import base_core, base_padding, nearest_points
 from deadground.rules.part import JudgedLine
 from deadground.rules.verdict import Verdict
 from deadground.rules.visibility.any_part.pairs import cast_alone, judge_any_part
@@ -71,6 +74,14 @@ def _judged_lines(
 def measured_between(context: RulesContext, one: Unit, other: Unit) -> tuple[Point, Point]:
     """The two places between which a verdict takes its distance."""
     return nearest_points(one, other) if "measure" in context.parts else (one.at, other.at)
+
+
+def measured_from(context: RulesContext, unit: Unit) -> BaseGeometry:
+    """What its ranges are measured from: its base, or its centre."""
+    if "measure" not in context.parts:
+        return shapely.Point(unit.at)
+    padding = base_padding(unit)
+    return base_core(unit).buffer(padding, quad_segs=32) if padding else base_core(unit)
 
 
 def deciding_line(context: RulesContext, observer: Unit, target: Unit) -> JudgedLine:

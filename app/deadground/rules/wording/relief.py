@@ -18,7 +18,7 @@ from deadground.rules.parts.relief.levels import LevelsRelief
 from deadground.rules.parts.relief.true import TrueRelief
 from deadground.rules.wording.cover import half_hidden_steps
 from deadground.rules.wording.exceptions import exceptions
-from deadground.rules.wording.steps import Step, blocker_name, explain, length_words, subjects
+from deadground.rules.wording.steps import Step, blocker_name, explain, height_words, length_words, subjects
 from deadground.text.grammar import Subject, subject
 from deadground.text.lengths import counted, format_number
 
@@ -31,7 +31,8 @@ def _clear(relief: Relief, judged: JudgedLine, line: str) -> Iterator[Step]:
 @explain.register
 def _true(relief: TrueRelief, judged: JudgedLine) -> Iterator[Step]:
     eye, aim = relief.heights(judged)
-    show = length_words(relief)
+    show = height_words(relief)
+    away = length_words(relief)
     line = f"the line between heights of {show(eye)} and {show(aim)}"
     if block := judged.blocker:
         passes = min(eye + (aim - eye) * at / judged.length for at in (block.start, block.end))
@@ -42,8 +43,8 @@ def _true(relief: TrueRelief, judged: JudgedLine) -> Iterator[Step]:
             passes = eye + (aim - eye) * block.worst / judged.length
             block = block._replace(at=block.worst, top=passes + block.excess)
         rises = f"{name.verb('rises')} to {show(block.top)}, where {line} passes at {show(passes)}"
-        if show(first) != show(block.at):
-            rises += f", and first {name.verb('cuts')} that line {show(first)} away"
+        if away(first) != away(block.at):
+            rises += f", and first {name.verb('cuts')} that line {away(first)} away"
         yield Step(_in_the_way(relief, judged, block, rises), "blocked")
     else:
         yield from _clear(relief, judged, line)
@@ -141,7 +142,7 @@ def _by_hedge(relief: Relief, judged: JudgedLine, block: Blocker) -> str | None:
 def _by_low_area(relief: Relief, judged: JudgedLine, block: Blocker) -> str | None:
     if block.is_ground or not low_areas(judged.lines)[block.piece]:
         return None
-    show = length_words(relief)
+    show = height_words(relief)
     eye, aim = (show(judged.of(head(end))) for _, end in judged.ends())
     rises = f"{_blocker(relief, block).verb('rises')} to {show(block.top)}"
     return _in_the_way(relief, judged, block, f"{rises}, above the line between heights of {eye} and {aim}")

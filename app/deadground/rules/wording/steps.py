@@ -9,6 +9,7 @@ from deadground.limits import TOLERANCE
 from deadground.model.board import Board
 from deadground.model.terrain.pieces import Piece
 from deadground.rules.part import Failure, JudgedLine, Part
+from deadground.rules.terrain_index import height_scale
 from deadground.text.grammar import Subject, subject
 
 # An exception is a rule that lets sight past something in its way.
@@ -38,6 +39,10 @@ def explain(part: Part, judged: JudgedLine) -> Iterable[Step]:
 def length_words(part: Part) -> Callable[[float], str]:
     """Gives a length in the map's unit."""
     return part.board.scale.closely
+
+
+def height_words(part: Part) -> Callable[[float], str]:
+    return height_scale(part.parameters, part.board.length_unit).closely
 
 
 def within_words(part: Part, judged: JudgedLine, limit: float) -> str:

@@ -25,7 +25,7 @@ from deadground.model.diagrams.annotations import MAX_ANNOTATIONS, Annotation
 from deadground.model.geometry import bearing_to, covers_xy, towards
 from deadground.model.records import Point
 from deadground.render.annotations.paths import AnnotationPath, MapProjection
-from deadground.render.annotations.placement import place_annotations
+from deadground.render.annotations.placement import place_annotations, ring_start
 from deadground.render.overlays.painting import marks_of
 from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.viewport import Viewport
@@ -153,14 +153,14 @@ class AnnotationController(QObject, Selectable):
         marks = marks_of(self.bench.live.overlay) if shown else {}
         ratio = canvas.devicePixelRatioF()
         is_large = len(shown) > MOST_AT_ONCE
-        content = (id(plan.board), plan.board, hidden) if shown else None
+        content = (id(plan.board), plan.board, hidden, plan.theme.by_day) if shown else None
         last = self._layout.latest
 
         def lay_out(_: Job) -> _Layout:
             if last and last.content == content:
                 placed = last.drawn.placed
             else:
-                placed = place_annotations(RulesContext(plan.board), shown) if shown else []
+                placed = place_annotations(RulesContext(plan.board), shown, plan.theme) if shown else []
             drawn = LaidOut(plan, placed, marks, hidden)
             return _Layout(content, drawn, batched_parts(drawn, ratio) if is_large else single_parts(drawn))
 
@@ -187,7 +187,7 @@ class AnnotationController(QObject, Selectable):
         lettered = [each for each in self._shown if each is annotation or each.kind == "callout"]
         placed = [
             each
-            for each in place_annotations(self._document.context, lettered)
+            for each in place_annotations(self._document.context, lettered, self._view.theme)
             if each.annotation is annotation
         ]
         return LaidOut(self._plan(), placed, {}, self._view.options.hidden)
@@ -285,7 +285,7 @@ class AnnotationController(QObject, Selectable):
             move = partial(with_end, self.bench, annotation, end)
             handles.append(Handle(pos, "square", hint, partial(self._reshape, move), stem))
         if annotation.kind == "ring":
-            rim = towards(points[0], 90, annotation.radius)
+            rim = towards(points[0], 90, annotation.radius + ring_start(self._document.context, annotation))
             resize = partial(with_radius, self.bench, annotation)
             handles.append(
                 Handle(

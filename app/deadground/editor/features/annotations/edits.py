@@ -11,6 +11,7 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.model.diagrams.annotations import Annotation
 from deadground.model.edits.transforms import shift
 from deadground.model.records import Point
+from deadground.render.annotations.placement import ring_start
 
 # A dragged radius goes in round steps of at least this many pixels.
 _RADIUS_STEP = 4
@@ -39,7 +40,7 @@ def with_end(bench: Workbench, annotation: Annotation, end: int, pointer: Pointe
 
 
 def with_radius(bench: Workbench, ring: Annotation, pointer: Pointer) -> Annotation:
-    radius = math.dist(place_of(bench, ring.points[0]), pointer.at)
+    radius = math.dist(place_of(bench, ring.points[0]), pointer.at) - ring_start(bench.document.context, ring)
     step = bench.document.board.scale.round_step(
         (1 if pointer.control else _RADIUS_STEP) / bench.canvas.map_viewport.scale
     )

@@ -39,9 +39,7 @@ class AnnotationItem(MapItem):
         pos = layout.plan.viewport.to_view(point)
         place = shapely.Point(pos.x(), pos.y())
         hits = [
-            Hit(label.path.placed.annotation, True)
-            for label in reversed(labels)
-            if label.box.contains(pos) and label.shape.covers(place)
+            Hit(label.path.placed.annotation, True) for label in reversed(labels) if label.box.contains(pos)
         ]
         for course in reversed(courses):
             ghost = course.placed.unit

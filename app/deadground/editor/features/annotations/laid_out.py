@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 import shapely
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QTransform
 
 from deadground.checkpoints import with_checkpoints
@@ -42,10 +42,10 @@ class LaidOut:
         self._space = LabelPlacer()
         self.courses = plan.paths_of(placed)
         self.labels = lay_out_plan(plan, self.courses, self._space, marks, hidden) if placed else []
-        self._cells = [cell for label in with_checkpoints(self.labels) for cell in label.cells()]
+        self._boxes = [label.box for label in with_checkpoints(self.labels)]
         self._taken = LabelPlacer()
-        for cell in self._cells:
-            self._taken.take(*cell)
+        for box in self._boxes:
+            self._taken.reserve(box)
 
     def course_of(self, annotation: Annotation | None) -> AnnotationPath | None:
         return next((each for each in self.courses if each.placed.annotation is annotation), None)
@@ -75,8 +75,8 @@ class LaidOut:
             space.shun_as(self._space)
             space.keep_clear_of(self._taken)
         else:
-            for left, top, right, bottom in self._cells:
-                space.reserve(onto.mapRect(QRectF(left, top, right - left, bottom - top)))
+            for box in self._boxes:
+                space.reserve(onto.mapRect(box))
 
 
 class Part(NamedTuple):

@@ -26,7 +26,7 @@ _TEXT = Field(
     tip=r"Type \n for a new line",
 )
 _SIZE = plain_field("size", "Text size", "number", tip="1 is the usual size, and 2 twice that")
-_UNIT = choice_field("unit", "Length in", [(None, "Ground and table"), *words_of(LengthUnit)])
+_UNIT = choice_field("unit", "Length in", [(None, "The map’s unit"), *words_of(LengthUnit)])
 _TARGET = choice_field("target", "A point is", words_of(UnitType))
 _COLOURS = {
     None: "Usual",

@@ -13,6 +13,7 @@ from deadground.model.board import Thing
 from deadground.model.edits.transforms import bounds_of
 from deadground.model.forces.units import Unit
 from deadground.model.terrain.pieces import Piece
+from deadground.rules.terrain_index import height_scale
 from deadground.text.words import capital, quoted
 
 _OPEN_FOLDS = "open folds"
@@ -44,7 +45,8 @@ class Inspector(Panel):
         self.summary.setText(summary)
         self.group.refresh()
         fields = fields_for(things, self.document.context, is_whole_group=bool(self.view.selected_group))
-        self.form.display(fields, things, self.document.board.scale)
+        scale = self.document.board.scale
+        self.form.display(fields, things, scale, height_scale(self.document.context.parameters, scale.unit))
 
     def _described(self, things: list[Thing]) -> tuple[str, str]:
         if not things:

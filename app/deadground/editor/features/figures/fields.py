@@ -14,6 +14,7 @@ from deadground.render.export.panels import has_plan, has_side_view, sight_lines
 from deadground.render.export.sheets.layouts import LAYOUTS
 from deadground.render.export.sheets.paper import PAPERS
 from deadground.render.export.writers.png import DEFAULT_DPI
+from deadground.render.furniture import has_north
 from deadground.render.theme import theme_names
 from deadground.text.words import spoken
 
@@ -50,7 +51,13 @@ def page_fields(
     width = plain_field("width_mm", "Width in mm", "number", tip="How wide it is in print")
     scales = [
         _usually_on("scale_bar", "Scale bar"),
-        _usually_on("north_arrow", "North arrow"),
+        Field(
+            "North arrow",
+            "switch",
+            lambda it: has_north(board, it.north_arrow),
+            lambda it, is_on: it.replace(north_arrow=None if is_on == has_north(board) else is_on),
+            default=has_north(board),
+        ),
     ]
     return [
         *view_fields(board, figure),
@@ -110,6 +117,6 @@ def _line_name(board: Board, ends: Sequence[Spot]) -> str:
     def name(end: Spot) -> str:
         if isinstance(end, str):
             return thing.label if (thing := board.find(end)) else end
-        return f"({end[0]:.0f}, {end[1]:.0f})"
+        return f"({board.scale.roughly(end[0])}, {board.scale.roughly(end[1])})"
 
     return " to ".join(map(name, ends))

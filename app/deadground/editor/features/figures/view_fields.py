@@ -46,7 +46,7 @@ def camera_fields(figure: Figure) -> list[Field]:
     own = {
         "table": [plain_field("bearing", "Looking along", "number"), plain_field("tilt", "Tilt", "number")],
         "eye": [plain_field("zoom", "Zoom", "number")],
-        "side": [choice_field("heights", "Heights in", words_of(HeightUnit))],
+        "side": [choice_field("heights", "Heights in", [(None, "The map’s unit"), *words_of(HeightUnit)])],
     }
     views = [OWN_PANELS.get(name) for name in figure.panels] or [figure.view]
     return [field for view, fields in own.items() if view in views for field in fields]

@@ -64,7 +64,7 @@ def _option_fields(trial: Trial | None, scale: Scale) -> list[Field]:
     return [
         _size_field(trial, scale),
         _table_field(),
-        _plain("scale", "height", inch, "The ground that one inch of the table stands for"),
+        _plain("scale", "metres", inch, "The ground that one inch of the table stands for"),
         _plain("bearing", "bearing", "north", "The compass bearing that points up the table"),
         _at_field(scale),
         _option(
@@ -83,11 +83,11 @@ def _option_fields(trial: Trial | None, scale: Scale) -> list[Field]:
             "bounds", "west, south, east, north", "10.1, 53.4, 10.2, 53.5", {"centre": None, "size": None}
         ),
         _plain("crs", "text", "as the file says", "The file's coordinate system, such as EPSG:27700"),
-        _plain("interval", "height", tip="The real height from one contour to the next"),
+        _plain("interval", "metres", tip="The real height from one contour to the next"),
         replace(_plain("hills", "choice"), choices=_HILLS),
         _plain("height_field", "text", tip="The property that holds the lines' heights"),
         replace(_plain("height_unit", "choice"), choices=_UNITS),
-        _plain("relief", "height", tip="From the darkest ground to the lightest"),
+        _plain("relief", "metres", tip="From the darkest ground to the lightest"),
         _plain("distance", "length", 'such as 600 m or 12"', "Between the two marks"),
         Field(
             f"{LABELS['opacity']} (%)",
@@ -97,8 +97,8 @@ def _option_fields(trial: Trial | None, scale: Scale) -> list[Field]:
             default=100,
             name="opacity",
         ),
-        _plain("metres_per_square", "height", tip="The ground that a square stands for"),
-        _plain("wall_height", "height", tip="Low walls can be seen over"),
+        _plain("metres_per_square", "metres", tip="The ground that a square stands for"),
+        _plain("wall_height", "metres", tip="Low walls can be seen over"),
         _plain("credit", "text", "none added", "An attribution to keep in the map and its exports"),
     ]
 

@@ -12,6 +12,7 @@ from deadground.editor.tools.base import Gesture, Tool
 from deadground.model.geometry import bearing_to
 from deadground.model.records import Point
 from deadground.model.terrain.kits import Kit
+from deadground.model.terrain.layer_names import layer_name
 from deadground.model.terrain.pieces import Piece
 from deadground.render.primitives.viewport import Viewport
 
@@ -79,5 +80,5 @@ class _Stamp(Gesture):
         tool = self._tool
         view = self.view
         pieces = tool.pieces_at(self._at)
-        view.unhide(*(piece.kind for piece in pieces))
+        view.unhide(*(layer_name(piece.kind) for piece in pieces))
         view.commit(f"Put down {tool.model.name}", *stamped(tool.document.committed, tool.kit, [pieces]))

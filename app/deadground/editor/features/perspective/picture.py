@@ -108,7 +108,7 @@ class ViewPicture(QWidget):
             context,
             view.theme if is_lit else view.theme.by_day,
             self._bench.live.overlay,
-            place_annotations(context, notes),
+            place_annotations(context, notes, view.theme),
             hidden | ({"labels"} if "names" in hidden else set()),
             view.selection,
         )

@@ -123,7 +123,7 @@ class SightLinePanel(Panel):
             self.steps.clear()
             return
         verdict = line.verdict
-        distance = self.document.board.scale.show_both(line.verdict.distance)
+        distance = self.document.board.scale.for_play(line.verdict.distance)
         ends = capital(f"{line.observer.label} to {line.target.label}")
         self.heading.setText(in_brief(verdict))
         self.summary.setText(f"{ends}: {distance}, bearing {round(verdict.bearing) % 360}°")
@@ -171,7 +171,7 @@ class SightLinePanel(Panel):
             ends = (line.observer.at, line.target.at)
             dots = [unit.at for unit in (line.observer, line.target) if board.find(unit.id) != unit]
             paint_sight(painter, viewport, self.view.theme, ends, line.verdict, dots)
-            text = f"{board.scale.show_both(line.verdict.distance)} · {headline(line.verdict)}"
+            text = f"{board.scale.for_play(line.verdict.distance)} · {headline(line.verdict)}"
             size = label_size(viewport, text, size=_LABEL_SIZE, bold=True)
             places = places_beside([viewport.to_view(end).toTuple() for end in ends], size, (7,))
             half = size.width() / 2

@@ -112,7 +112,7 @@ _FIELDS = (
     _side("Depth", 1),
     Field(
         "One inch stands for",
-        "height",
+        "metres",
         lambda board: board.metres_per_inch,
         _given(_with_scale),
         tip="Ground metres",

@@ -49,9 +49,9 @@ def _how_far(context: RulesContext, viewer: Unit) -> str:
         return "any distance"
     if isinstance(part, ChartRange) and not part.reaches_evenly(viewer):
         return (
-            f"{scale.show_both(part.unlit(viewer))}, or {scale.show_both(part.reach(viewer))} into a lit area"
+            f"{scale.for_play(part.unlit(viewer))}, or {scale.for_play(part.reach(viewer))} into a lit area"
         )
-    return f"up to {scale.show_both(part.reach(viewer) if part else farthest)}"
+    return f"up to {scale.for_play(part.reach(viewer) if part else farthest)}"
 
 
 class WeatherPanel(Panel):

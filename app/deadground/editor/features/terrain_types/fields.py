@@ -12,7 +12,7 @@ from deadground.model.board import Board
 from deadground.model.forces.units import UnitType
 from deadground.model.terrain.own_types import TypeDefinition
 from deadground.render.terrain.patterns import pattern_names
-from deadground.text.lengths import LengthUnit, Scale
+from deadground.text.lengths import Scale
 from deadground.text.words import spoken
 
 _SIGHTS = {
@@ -50,12 +50,13 @@ def _with_any_height(own: TypeDefinition, is_on: bool) -> TypeDefinition:
     return own.checked(any_height=is_on, height=_USUAL_HEIGHT if own.height is None else own.height)
 
 
-def _length_field(name: str, label: str, scale: Scale, bare: LengthUnit, tip: str) -> Field:
+def _length_field(name: str, label: str, scale: Scale, tip: str) -> Field:
     """A length on the table is kept as text, so that the type serves every scale."""
+    bare = scale.unit
 
     def get(own: TypeDefinition) -> Any:
         value = getattr(own, name)
-        return scale.show(value, "metres", 2) if isinstance(value, int | float) else value
+        return scale.show(value, places=2) if isinstance(value, int | float) else value
 
     def put(own: TypeDefinition, text: str | None) -> TypeDefinition:
         if text is None:
@@ -96,13 +97,11 @@ def type_fields(own: TypeDefinition, board: Board, colour: Callable[[], QColor])
     sights = [choice for choice in _SIGHTS.items() if not is_line or choice[0] in _FOR_LINES]
     yield Field("On sight", "choice", lambda one: one.sight, _with_sight, sights)
     if own.sight == "depth":
-        yield _length_field(
-            "depth", "Depth", scale, scale.unit, 'How far sight reaches into it, such as 2" or 25 m'
-        )
+        yield _length_field("depth", "Depth", scale, 'How far sight reaches into it, such as 2" or 25 m')
     if own.sight == "in-out":
         yield choice_field("see_out", "Sees out", list(_SEEING_OUT.items()))
     if own.sight != "clear":
-        yield _length_field("height", "Height", scale, "metres", 'In metres, or on the table such as 3"')
+        yield _length_field("height", "Height", scale, 'On the table such as 3", or in metres')
         tags = sorted({tag for unit in board.units for tag in unit.tags})
         words = [
             (word, word) for word in ("infantry, heavy-weapon", "vehicle, afv", *get_args(UnitType), *tags)

@@ -43,7 +43,7 @@ def trial_board(own: TypeDefinition, like: Board, observer: str) -> Board:
         ("vehicle", "Vehicle", (17.6, 6.3), {"type": "afv"}),
         ("other", spoken(tag), (17.6, 10.6), _like(tag))
         if tag
-        else ("other", f"{_TALL} m tall", (17.6, 10.6), {"type": "afv", "height": _TALL}),
+        else ("other", "Very tall", (17.6, 10.6), {"type": "afv", "height": _TALL}),
     ]
     if own.shape == "area":
         units += [("edge", "Just inside", (7.9, 3), {}), ("deep", "Deep inside", (11.4, 9.6), {})]

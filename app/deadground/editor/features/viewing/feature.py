@@ -58,7 +58,8 @@ def _table_size(bench: Workbench) -> QLabel:
         unit = board.scale.table_unit
         size = " × ".join(board.scale.show(side, unit) for side in board.size)
         one = board.scale.metres_per(unit)
-        label.setText(f"{size}  ·  {board.scale.show(one, unit)} = {format_number(one, 2)} m")
+        ground = f"  ·  {board.scale.show(one, unit)} = {format_number(one, 2)} m"
+        label.setText(size + ground * (board.length_unit == "metres"))
 
     bench.document.committed_changed.connect(refresh)
     return label

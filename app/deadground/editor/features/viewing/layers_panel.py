@@ -10,6 +10,7 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.buttons import flat_button
 from deadground.editor.widgets.icons import icon
 from deadground.editor.widgets.messages import heading, menu_text, plain_tip
+from deadground.model.terrain.layer_names import layer_name
 
 _EXTRAS = {
     "names": "Names",
@@ -83,12 +84,13 @@ class LayersPanel(Panel):
         board = self.document.board
         options = self.view.options
         # Only the kinds on the map, and any that the user has to be able to switch back.
-        kinds = {piece.kind for piece in board.terrain} | options.hidden | options.locked
-        names = {UNITS: "Units"} | {kind: each.name for kind, each in board.types.items() if kind in kinds}
+        kinds = {layer_name(piece.kind) for piece in board.terrain} | options.hidden | options.locked
+        types = {layer_name(kind): each for kind, each in board.types.items() if layer_name(kind) in kinds}
+        names = {UNITS: "Units"} | {layer: each.name for layer, each in types.items()}
         has = {
             "grid": board.grid_style != "none",
             "backdrop": board.backdrop is not None,
-            "levels": any(each.is_contour for kind, each in board.types.items() if kind in kinds),
+            "levels": any(each.is_contour for each in types.values()),
         }
         extras = {layer: text for layer, text in _EXTRAS.items() if has.get(layer, True)}
         if (names, extras) != (self._names, self._extras):

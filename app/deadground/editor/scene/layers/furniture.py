@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.layers.layer_picture import PaintedLayer
-from deadground.render.furniture import paint_north_arrow, paint_scale_bar
+from deadground.render.furniture import has_north, paint_north_arrow, paint_scale_bar
 from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.text import draw_label
 from deadground.render.primitives.viewport import Viewport
@@ -44,7 +44,8 @@ class Furniture:
                 painter.translate(inset, 0)
                 self.cards.append(paint_scale_bar(painter, viewport, board, theme).translated(inset, 0))
                 painter.translate(-inset, inset)
-                self.cards.append(paint_north_arrow(painter, viewport, board, theme).translated(0, inset))
+                if has_north(board):
+                    self.cards.append(paint_north_arrow(painter, viewport, board, theme).translated(0, inset))
         parts = list(self.cards)
         if board.attribution:
             corner = QPointF(viewport.width / 2, viewport.height - 9)

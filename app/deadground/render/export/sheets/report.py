@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from deadground.analysis.checks.fairness import fairness_rows
@@ -18,16 +18,17 @@ from deadground.analysis.progress import Progress, quietly
 from deadground.analysis.sampling.survey import Survey
 from deadground.formats.files import PathLike, write_bytes
 from deadground.model.board import Board
+from deadground.model.diagrams.figures import Figure
+from deadground.render.export.blocks import SCALE_HEIGHT, scale_blocks
 from deadground.render.export.output import left_out_in_words
 from deadground.render.export.sheets.flow import BODY, MARGIN, Cell, Flow
 from deadground.render.export.sheets.paper import PAPERS
 from deadground.render.export.snapshot import ensure_application
 from deadground.render.export.writers.pdf import pdf_of
-from deadground.render.furniture import paint_north_arrow, paint_scale_bar
 from deadground.render.labels.placer import LabelPlacer
 from deadground.render.legend import LegendEntry, terrain_entries, unit_entries
 from deadground.render.overlays.heat import DASHES_NOTE, heat_entries, paint_heat, paint_peaks
-from deadground.render.primitives.pens import pen, saved_state
+from deadground.render.primitives.pens import draw_at, pen, saved_state
 from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import paint_terrain
@@ -76,7 +77,10 @@ def _write_report_data(flow: Flow, report_data: ReportData) -> None:
     flow.paragraph(Lettering(words, BODY), flow.faint)
     flow.top += 4
     frame = _place_map(flow, board, MARGIN, flow.width, _TALLEST_MAP, None)
-    flow.top += frame.height * _MAP_SHRINK + 6
+    flow.top += frame.height * _MAP_SHRINK + 2
+    left = MARGIN + (flow.width - frame.width * _MAP_SHRINK) / 2
+    flow.draw(partial(_paint_scales, frame, board, flow.theme), left, flow.top, _MAP_SHRINK)
+    flow.top += SCALE_HEIGHT * _MAP_SHRINK + 4
     entries = [*terrain_entries(frame, board, flow.theme), *unit_entries(frame, board, flow.theme)]
     flow.top = _write_key(flow, entries, MARGIN, flow.top, flow.width)
     _write_fairness(flow, report_data.checked)
@@ -88,12 +92,13 @@ def particulars(survey: Survey) -> str:
     """The table's size, the rules, the time and the weather."""
     board = survey.board
     scale = survey.board.scale
-    other = scale.table_unit if scale.unit == "metres" else "metres"
-    size, also = (" × ".join(scale.show(side, unit) for side in board.size) for unit in (scale.unit, other))
+    size = " × ".join(scale.show(side) for side in board.size)
+    if scale.unit == "metres":
+        size += f" ({' × '.join(scale.show(side, scale.table_unit) for side in board.size)})"
     has_house_rules = board.house_rules or isinstance(survey.rules, HouseRules)
     rules = survey.context.rules.title + (" with house rules" if has_house_rules else " rules")
     when = f"{board.conditions.time}, {spoken(board.conditions.weather).lower()}"
-    return f"{size} ({also}) · {rules} · {when}"
+    return f"{size} · {rules} · {when}"
 
 
 def _map_scale(board: Board, width: float, tallest: float) -> float:
@@ -111,6 +116,11 @@ def _place_map(
     return frame
 
 
+def _paint_scales(frame: Viewport, board: Board, theme: Theme, painter: QPainter) -> None:
+    for block, left in scale_blocks(board, theme, Figure(name="report"), frame)[0]:
+        draw_at(painter, QPointF(left, 0), 1, block.paint)
+
+
 def _paint_map(frame: Viewport, board: Board, theme: Theme, heat: Heat | None, painter: QPainter) -> None:
     hidden = ("surround", "grid", "names", "levels") if heat else ("surround",)
     with saved_state(painter):
@@ -119,9 +129,6 @@ def _paint_map(frame: Viewport, board: Board, theme: Theme, heat: Heat | None, p
         paint_terrain(painter, frame, board, theme, hidden, placer)
         if heat:
             paint_heat(painter, frame, heat, theme)
-        else:
-            placer.reserve(paint_scale_bar(painter, frame, board, theme))
-            placer.reserve(paint_north_arrow(painter, frame, board, theme))
         if heat is None or heat.kind == "enemies":
             small = replace(frame, ink=0.8)
             paint_units(painter, small, board, theme, {}, labels=heat is None, placer=placer)

@@ -13,6 +13,7 @@ from deadground.analysis.layout.stock import Match, extents, matches, models_of,
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.errors import MapError
 from deadground.model.board import Board, Thing
+from deadground.model.terrain.layer_names import layer_name
 from deadground.model.terrain.pieces import Piece
 from deadground.render.export.page import Page
 from deadground.render.export.sheets.flow import BODY, MARGIN, POINT_MM, Cell, Flow, row_height
@@ -87,7 +88,7 @@ def _things_shown(staged: StagedFigure) -> list[Thing]:
     board = staged.board
     window = shapely.box(*staged.window)
     things: list[Thing] = [
-        p for p in board.terrain if p.kind not in staged.hidden and window.intersects(p.trace)
+        p for p in board.terrain if layer_name(p.kind) not in staged.hidden and window.intersects(p.trace)
     ]
     if "units" not in staged.hidden:
         things += [unit for unit in board.units if window.intersects(shapely.Point(unit.at))]

@@ -1,0 +1,50 @@
+"""Where an eye view looks from, so that it shows what the rules say is seen.
+
+Rules that go by contour levels let a unit see over the crest that it touches, off the edge of its own hill
+and through the hedge that it lines. A camera at its own eye would show nothing but those.
+"""
+
+import math
+
+import numpy as np
+
+from deadground.model.forces.units import Unit
+from deadground.render.overlays.sight_lines import clear_for
+from deadground.rules.context import RulesContext
+from deadground.rules.verdict import Verdict
+from deadground.rules.visibility import hidden_below, section
+
+# The eye is tried at these many contours higher.
+_RAISES = (0, 0.1, 0.2, 0.35, 0.5, 0.75, 1, 1.5, 2, 3, 5)
+
+
+def vantage(
+    context: RulesContext, observer: Unit, target: Unit, verdict: Verdict, target_floor: float
+) -> tuple[RulesContext, Unit]:
+    """The map without what the observer sees through, and the observer as high as it must be."""
+
+    def shows(context: RulesContext, eye: Unit, depth: float) -> bool:
+        return bool(hidden_below(context, eye, np.array([target.at]))[0] <= target_floor + depth)
+
+    if verdict.line or shows(context, observer, target.stature):
+        return context, observer
+    cut = section(context, observer, target, draft=True)
+    length = math.dist(observer.at, target.at)
+    reach = length / 2 if verdict.seen else clear_for(verdict)
+    eye = max(cut.eye, cut.floors[0] + observer.stature)
+    passed = {
+        part.piece.id
+        for part in cut.standing
+        if part.start < reach and part.piece.id != verdict.blocker
+        if part.top > eye + (target_floor + target.stature - eye) * part.start / length
+    }
+    if passed:
+        context = context.on(context.board.without(passed))
+    crest = cut.eye - cut.floors[0] if cut.eye > cut.floors[0] + observer.stature else 0
+    eyes = [observer.replace(elevation=observer.elevation + crest + up * cut.contour) for up in _RAISES]
+    if not verdict.seen:
+        return context, eyes[0]
+    # One in cover may be drawn up at the top of what hides it.
+    is_covered = verdict.cover in ("hull-down", "cover")
+    depth = target.stature + cut.contour if is_covered else 0.1 * target.stature
+    return context, next((eye for eye in eyes if shows(context, eye, depth)), eyes[0])
