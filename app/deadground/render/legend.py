@@ -17,6 +17,7 @@ from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import TerrainType
 from deadground.render.primitives.pens import draw_at
 from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.lit_ground import lit_ground, patches_of
 from deadground.render.terrain.patterns import PATTERNS, pattern_of
 from deadground.render.terrain.pieces import pieces_within
 from deadground.render.terrain.swatches import SWATCH_HEIGHT, SWATCH_WIDTH, Swatch
@@ -71,9 +72,13 @@ def terrain_entries(
             if text not in swatches and shapely.dwithin(terrain.shape, view, (terrain.width or 0) / 2):
                 colour = theme.side_colour(board, terrain.side).name() if terrain.side else None
                 rank = side_rank(board, terrain.side) if terrain.side else 0
-                swatches[text] = Swatch(theme, terrain.type, 2 if terrain.level >= 0 else -2, colour, rank)
-                if not (terrain.is_contour or terrain.is_zone):
+                level = 2 if terrain.level >= 0 else -2
+                swatches[text] = Swatch(theme, terrain.type, level, colour, rank, terrain.is_dust)
+                if terrain.type.role not in ("contour", "zone", "barrage"):
                     break
+    lit = [] if "light" in hidden else patches_of(lit_ground(board).values())
+    if any(patch.shape.intersects(view) for patch in lit):
+        swatches.setdefault(_name(board, lit[0]), Swatch(theme, lit[0].type))
     return [LegendEntry(text, swatch.paint) for text, swatch in swatches.items()]
 
 
@@ -84,6 +89,8 @@ def _rank(terrain_type: TerrainType) -> tuple[int, str]:
 def _name(board: Board, terrain: Piece) -> str:
     if terrain.is_contour:
         return "Hollow" if terrain.level < 0 else "Hill"
+    if terrain.is_dust and terrain.type.role == "barrage":
+        return "Dust cloud"
     return board.zone_title(terrain) if terrain.is_zone else terrain.type.name
 
 

@@ -12,6 +12,7 @@ from deadground.model.board import Board
 from deadground.model.terrain.layer_names import layer_name
 from deadground.model.terrain.pieces import Piece
 from deadground.render.overlays.shading import LOOKS, shade_colours
+from deadground.render.terrain.lit_ground import lit_ground, patches_of
 from deadground.render.theme import Theme
 
 # As a share of the table's length.
@@ -31,7 +32,10 @@ def terrain_decals(
 ) -> Iterator[Decal]:
     left, top, right, bottom = window.bounds
     groups: dict[tuple[str, str | None], list[Piece]] = {}
-    for piece in sorted(board.terrain, key=lambda piece: piece.type.layer):
+    unshadowed = (piece for piece in board.terrain if piece.source is None)
+    for piece in sorted(
+        (*unshadowed, *patches_of(lit_ground(board).values())), key=lambda piece: piece.type.layer
+    ):
         its_type = piece.type
         x0, y0, x1, y1 = piece.bounds
         is_raised = its_type.sight in ("solid", "smoke") or its_type.is_contour or its_type.role == "floor"

@@ -12,6 +12,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
+from deadground.model.geometry import overlap
 from deadground.model.terrain.layer_names import layer_name
 from deadground.model.terrain.types import TerrainType
 from deadground.render.labels.placer import LabelPlacer
@@ -20,7 +21,9 @@ from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain import names, paper
 from deadground.render.terrain.context import SPILL, TerrainContext
 from deadground.render.terrain.hillshade import paint_hillshade, sloping_ground
+from deadground.render.terrain.lit_ground import LitGround, LitPiece, lit_ground, patches_of
 from deadground.render.terrain.painters import hills
+from deadground.render.terrain.painters.lights import lit_areas
 from deadground.render.terrain.patterns import Pattern, TerrainPainter, pattern_of
 from deadground.render.terrain.pieces import PreparedPiece, pieces_within
 from deadground.render.theme import Theme
@@ -66,10 +69,12 @@ def terrain_layers(
     theme: Theme,
     hidden: Collection[str] = (),
     lettering: NamesByLayer | None = None,
+    lit: LitGround | None = None,
 ) -> list[tuple[str, LayerPainter]]:
     """The name and painter of each layer, from the bottom up. Rivers are in "water".
 
     Without `lettering` there are no names or levels, and any part of the picture can be repainted alone.
+    `lit` defaults to the map's `lit_ground`.
     """
     by_type = _in_view(viewport, board, hidden)
     over_picture = board.backdrop is not None and "backdrop" not in hidden
@@ -79,6 +84,8 @@ def terrain_layers(
     else:
         name_boxes = {} if "names" in hidden else names.usual_name_boxes(context, chain(*by_type.values()))
     context = replace(context, name_boxes=name_boxes)
+    if "light" not in hidden:
+        by_type = _with_lit_ground(by_type, context, lit_ground(board) if lit is None else lit)
     absent = {
         "backdrop": board.backdrop is None,
         "grid": board.grid_style == "none",
@@ -97,6 +104,12 @@ def terrain_layers(
         elif lettering is not None:
             layers.append((depth, name, partial(names.paint_names, viewport=viewport, names=lettering[name])))
     return [(name, paint) for _, name, paint in sorted(layers, key=lambda layer: layer[0])]
+
+
+def _with_lit_ground(by_type: _ByType, context: TerrainContext, lit: LitGround) -> _ByType:
+    patches = [LitPiece(piece) for piece in patches_of(lit.values()) if overlap(piece.bounds, context.window)]
+    light = context.board.types["light"]
+    return by_type | {light: [*patches, *by_type.get(light, ())]} if patches else by_type
 
 
 def _type_layers(
@@ -127,7 +140,7 @@ def _paint_lit_ground(painter: QPainter, context: TerrainContext, hidden: Collec
     lights = context.pieces[0].terrain.type
     lit = QPainterPath()
     lit.setFillRule(Qt.FillRule.WindingFill)
-    for piece in context.pieces:
+    for piece in lit_areas(context):
         lit.addPath(context.path(piece))
     if (box := (lit.boundingRect() & viewport.rect).toAlignedRect()).isEmpty():
         return

@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter
 from deadground.errors import located
 from deadground.model.terrain.types import TerrainType
 from deadground.render.terrain.context import TerrainContext
-from deadground.render.terrain.painters import areas, buildings, glyphs, hills, lines, smoke, zones
+from deadground.render.terrain.painters import areas, buildings, glyphs, hills, lights, lines, smoke, zones
 from deadground.render.terrain.painters.areas import Scatter
 from deadground.text.words import choose
 
@@ -70,8 +70,8 @@ PATTERNS = {
     "rubble": _area(Scatter(glyphs.debris, 9.5, 8.5, 0.3, 3)),
     "rocks": _area(Scatter(glyphs.boulder, 15, 13, 0.22, 4.5)),
     "smoke": Pattern(smoke.paint_smoke, "oval"),
-    "sparkles": Pattern(zones.paint_lights),
-    "bursts": _area(Scatter(glyphs.burst, 23, 19, 0.18, 6.5), dashed=(6.0, 3.5, 1.3)),
+    "sparkles": Pattern(lights.paint_lights),
+    "bursts": Pattern(smoke.paint_barrages),
     "hedge": _line(lines.paint_hedges),
     "bocage": _line(lines.paint_bocage),
     "wall": _line(lines.paint_walls),

@@ -32,6 +32,7 @@ class Swatch(NamedTuple):
     level: int = 2
     side_colour: str | None = None
     side_rank: int = 0
+    is_dust: bool = False
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         """As large as fits in `box`."""
@@ -51,6 +52,7 @@ class Swatch(NamedTuple):
             kind=self.type.kind,
             own_type=self.type,
             level=self.level,
+            is_dust=self.is_dust,
             side=side.id if side.colour else None,
             points=_outline(pattern.sample, self.type.is_line, width),
         )

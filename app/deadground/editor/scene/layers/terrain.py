@@ -14,7 +14,7 @@ from deadground.editor.scene.items import REACH, MapItem, Z
 from deadground.editor.scene.layers.layer_picture import QUICK_SECONDS, CachedLayer, LayerPicture
 from deadground.editor.scene.outlines import is_on_outline, terrain_near
 from deadground.model.board import Board
-from deadground.model.geometry import Bounds, covers_xy
+from deadground.model.geometry import Bounds, bounds_around, covers_xy
 from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import Effect
@@ -22,6 +22,7 @@ from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.context import SPILL
 from deadground.render.terrain.hillshade import is_sloping
 from deadground.render.terrain.layers import terrain_layers
+from deadground.render.terrain.lit_ground import lit_ground
 from deadground.render.theme import Theme
 
 # A map with more points than this is painted on a worker, and shows its last picture meanwhile.
@@ -46,6 +47,8 @@ def _moved_vertices(before: Piece, after: Piece) -> Bounds | None:
 
 def _inked(viewport: Viewport, piece: Piece, bounds: Bounds) -> QRectF:
     spill = SPILL + (piece.width or 0) * viewport.scale
+    if piece.source:
+        bounds = bounds_around([bounds[:2], bounds[2:], piece.source])
     return viewport.rect_of(bounds).adjusted(-spill, -spill, spill, spill)
 
 
@@ -65,6 +68,7 @@ class _TerrainPicture(LayerPicture):
         super().__init__(viewport, ratio, style.theme.colour("map.surround"))
         self.style = style
         self.board = board
+        self.lit = lit_ground(board)
         self.is_patched = False
         # The area that a drag has changed. It is repainted in full when the drag ends.
         self.dragged_over = QRectF()
@@ -78,7 +82,9 @@ class _TerrainPicture(LayerPicture):
         with QPainter(self.image) as painter:
             painter.setClipRect(part)
             painter.translate(part.topLeft())
-            for _, paint in terrain_layers(viewport, self.board, self.style.theme, self.style.hidden):
+            for _, paint in terrain_layers(
+                viewport, self.board, self.style.theme, self.style.hidden, lit=self.lit
+            ):
                 paint(painter)
 
 
@@ -135,7 +141,9 @@ class TerrainItem(MapItem):
             self.layer.put(object(), picture)
         else:
             make = partial(_TerrainPicture, style, board)
-            picture = self.layer.picture((style, board.terrain), make, is_large=is_large(board))
+            picture = self.layer.picture(
+                (style, board.terrain, board.units.shining), make, is_large=is_large(board)
+            )
         if picture and picture.viewport.rect.contains(picture.viewport.rect_of((0, 0, *board.size))):
             self._overview = picture
         if not picture or picture.viewport != viewport:
@@ -174,6 +182,7 @@ class TerrainItem(MapItem):
             moved = _moved_vertices(*changed) if len(changed) == 2 and document.is_previewing else None
             dirty = _inked(viewport, changed[0], moved) if moved else whole
             picture.is_patched = True
+        dirty |= self._relight(picture)
         picture.board = document.board
         if not document.is_previewing:
             dirty = picture.dragged_over
@@ -183,3 +192,17 @@ class TerrainItem(MapItem):
         if (took := time.thread_time() - started) > QUICK_SECONDS:
             self._skip_until = time.monotonic() + min(4 * took, _LONGEST_SKIP)
         return True
+
+    def _relight(self, picture: _TerrainPicture) -> QRectF:
+        """Bring its lit ground up to date, and return where that differs."""
+        document = self._view.document
+        if picture.board is document.board and picture.dragged_over.isEmpty():
+            return QRectF()
+        lit = lit_ground(document.board, draft_unless_in=picture.lit if document.is_previewing else None)
+        dirty = QRectF()
+        for region in filter(None, set(lit.values()) ^ set(picture.lit.values())):
+            bounds = (*region.points.min(axis=0), *region.points.max(axis=0))
+            dirty |= picture.viewport.rect_of(bounds).adjusted(-SPILL, -SPILL, SPILL, SPILL)
+        picture.lit = lit
+        picture.dragged_over |= dirty
+        return dirty

@@ -1,6 +1,7 @@
-"""Smoke, as soft billows."""
+"""Smoke and dust, as soft billows, and the bursts of a barrage."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -15,7 +16,7 @@ from deadground.render.primitives.pens import pen
 from deadground.render.primitives.spacing import chances, legs_of, stations
 from deadground.render.terrain.context import TerrainContext
 from deadground.render.terrain.painters import glyphs
-from deadground.render.terrain.painters.areas import Scatter, scatter
+from deadground.render.terrain.painters.areas import Scatter, paint_area, scatter
 from deadground.render.terrain.pieces import PreparedPiece
 
 # In painter units at ink 1.
@@ -25,6 +26,7 @@ _LARGEST_KEPT = 1500
 # Billows this far outside the viewport are still made, for a cloud that is too large to keep.
 _OVERHANG = 96
 _CURLS = Scatter(glyphs.curl, 23, 15, 0.16, 8, sample=(0,))
+_BURSTS = Scatter(glyphs.burst, 23, 19, 0.18, 6.5)
 
 
 def paint_smoke(painter: QPainter, context: TerrainContext) -> None:
@@ -36,6 +38,18 @@ def paint_smoke(painter: QPainter, context: TerrainContext) -> None:
         painter.fillPath(top, context.palette["light"])
         painter.strokePath(cloud, pen(context.palette["line"], 0.9 * ink))
     scatter(painter, context, _CURLS)
+
+
+def paint_barrages(painter: QPainter, context: TerrainContext) -> None:
+    theme = context.theme
+    for piece in context.pieces:
+        if piece.terrain.is_dust:
+            cloud, top = (context.transform.map(path) for path in _cloud(context, piece))
+            painter.fillPath(cloud, theme.colour("overlay.dust"))
+            painter.fillPath(top, theme.colour("overlay.dust"))
+            painter.strokePath(cloud, pen(theme.colour("overlay.dust_line"), 0.9 * context.viewport.ink))
+    if falling := [piece for piece in context.pieces if not piece.terrain.is_dust]:
+        paint_area(painter, replace(context, pieces=falling), _BURSTS, dashed=(6.0, 3.5, 1.3))
 
 
 def _cloud(context: TerrainContext, piece: PreparedPiece) -> tuple[QPainterPath, QPainterPath]:

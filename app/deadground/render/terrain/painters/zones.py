@@ -1,4 +1,4 @@
-"""Areas that are marked out, not built or grown: zones and lit areas."""
+"""Areas that are marked out, not built or grown: zones."""
 
 import numpy as np
 from PySide6.QtGui import QColor, QPainter
@@ -9,8 +9,7 @@ from deadground.render.primitives.shapes import star
 from deadground.render.primitives.spacing import stations
 from deadground.render.terrain.context import TerrainContext
 from deadground.render.terrain.names import zone_colour
-from deadground.render.terrain.painters import glyphs
-from deadground.render.terrain.painters.areas import Scatter, dash_outlines, paint_area
+from deadground.render.terrain.painters.areas import dash_outlines
 from deadground.render.terrain.pieces import PreparedPiece
 from deadground.render.theme import side_rank, with_alpha
 
@@ -18,9 +17,6 @@ from deadground.render.theme import side_rank, with_alpha
 _SIDE_EDGES = ((11, 6, 1.8), None, (0.1, 6, 3), (3, 4.5, 1.4), (24, 5, 3))
 _TOOTH = 3.2
 _TOOTH_STEP = 13
-_GLOW_WIDTHS = (44, 38, 32, 27, 22, 17, 13, 9, 5)
-_LIT_TINT = 0.38
-_SPARKLES = Scatter(glyphs.sparkle, 24, 20, 0.12, 5)
 
 
 def paint_zones(painter: QPainter, context: TerrainContext) -> None:
@@ -51,16 +47,3 @@ def _paint_teeth(painter: QPainter, context: TerrainContext, piece: PreparedPiec
     size = _TOOTH * context.dot
     corners = teeth.at[:, None] + size * np.stack([-teeth.heading, 1.4 * teeth.across, teeth.heading], axis=1)
     painter.fillPath(path_of(context.viewport.points_to_view(corners), np.arange(len(corners)) * 3), colour)
-
-
-def paint_lights(painter: QPainter, context: TerrainContext) -> None:
-    """By day a dotted outline with sparkles. In the dark, a glow round ground that keeps its colours."""
-    if not context.theme.darkness:
-        paint_area(painter, context, _SPARKLES, dashed=(0.1, 4.0, 1.7))
-        return
-    glow = context.palette["glow"]
-    shrink = 0.15 if context.is_sample else 1
-    for path in map(context.path, context.pieces):
-        painter.fillPath(path, with_alpha(glow, 0.9 if context.is_sample else _LIT_TINT))
-        for width in _GLOW_WIDTHS:
-            painter.strokePath(path, pen(glow, width * shrink * context.viewport.ink))
