@@ -7,6 +7,7 @@ from typing import Any
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from deadground.analysis.artillery import with_observers
 from deadground.errors import MapError, located
 from deadground.formats.files import PathLike
 from deadground.formats.native import dgmap
@@ -65,7 +66,7 @@ def look(
     observers = _units(board, observer, "observer")
     if any(isinstance(name, str) and not board.units.find(name) for name in (observer, place)):
         return judge_groups(context, observers, targets).verdict
-    return judge(context, observers[0], targets)[0]
+    return with_observers(context, observers[0], targets[0], judge(context, observers[0], targets)[0])
 
 
 def view(

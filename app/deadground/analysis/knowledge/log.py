@@ -14,6 +14,7 @@ from deadground.model.terrain.types import USUAL_WIDTH
 from deadground.model.turns.timeline import Timeline
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
+from deadground.rules.facts.lamps import flare_height
 from deadground.rules.parts.spotting import Rolls
 from deadground.rules.rulesets import rule_set
 from deadground.rules.terrain_index import end_height_of
@@ -114,13 +115,19 @@ def laid_by(game: Board, turn: int) -> set[str]:
 
 
 def _is_seen(context: RulesContext, observers: Sequence[Unit], piece: Piece) -> bool:
-    """Whether any of them sees the ground under it, or for smoke its top."""
+    """Whether any of them sees the ground under it, or else smoke's top or a flare itself."""
     top = 0.0
     context = context.with_part("spotting", "none")
     if piece.type.is_smoke:
         top = end_height_of(piece, context.parameters)
         # It must not hide itself.
         context = context.on(context.board.without([piece.id]))
+    if piece.source:
+        flare = ground_point(at=piece.source).replace(
+            height=0, elevation=flare_height(piece, context.parameters)
+        )
+        if any(find_line(context, Party(observer), Party(flare)) for observer in observers):
+            return True
     area = piece.shape.buffer(max(piece.width or 0, USUAL_WIDTH) / 2) if piece.is_line else piece.shape
     target = Party(ground_point().replace(height=0, elevation=top), area)
     return any(find_line(context, Party(observer), target) for observer in observers)
