@@ -109,6 +109,18 @@ def test_at_night_the_floodlit_sentry_is_seen_and_can_only_listen():
     assert outcome(board, "sentry", "jeep", "max_range", "contact") == ("range", 250, "type")
 
 
+def test_at_night_the_cover_party_creeps_up_in_the_searchlights_shadow_and_the_flare_finds_the_jeep():
+    game = example("night-raid")
+    approach = deadground.at_turn(game, 1)
+    assert outcome(approach, "sentry", "cover", "max_range") == ("range", 250)
+    in_the_way = [piece.id for piece in approach.terrain if piece.kind in ("hedge", "building")]
+    assert outcome(approach.without(in_the_way), "sentry", "cover", "max_range") == ("clear", 1500)
+    assert (
+        "Light: Jeep is lit by the flare."
+        in deadground.look(deadground.at_turn(game, 3), "sentry", "jeep").steps
+    )
+
+
 def test_at_night_the_trench_deafens_the_nearer_post():
     board = example("night-raid")
     assert outcome(board, "post", "jeep", "sound_range", "state") == ("range", 64, "hidden")

@@ -26,6 +26,7 @@ from deadground.editor.features.planning.sight_line_panel import SightLinePanel
 from deadground.editor.features.setup import feature as setup
 from deadground.editor.features.setup.table_dialog import NEW_BOARD_SIZE
 from deadground.editor.features.setup.weather_panel import WeatherPanel
+from deadground.editor.features.support import feature as support
 from deadground.editor.features.terrain_types import feature as terrain_types
 from deadground.editor.features.turns import feature as turns
 from deadground.editor.features.viewing import feature as viewing
@@ -59,7 +60,17 @@ class MainWindow(Workbench):
         self.files = Files(self)
         setup.add_new_command(self, self.files)
         self.autosave = files.install(self, self.files)
-        for feature in (editing, viewing, perspective, setup, forces, planning, drawing, terrain_types):
+        for feature in (
+            editing,
+            viewing,
+            perspective,
+            setup,
+            forces,
+            planning,
+            support,
+            drawing,
+            terrain_types,
+        ):
             feature.install(self)
         for panel in (Inspector, WeatherPanel, ContactsPanel, LayersPanel, OutlinePanel, SightLinePanel):
             self.add_panel(panel(self))

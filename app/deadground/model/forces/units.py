@@ -206,6 +206,13 @@ class Unit(Record):
         """Whether it has a searchlight that is on."""
         return self.searchlight is not None and "light-on" in self.status
 
+    def with_light(self, on: bool) -> Self:
+        """With its searchlight switched on or off."""
+        if on == ("light-on" in self.status):
+            return self
+        others = tuple(word for word in self.status if word != "light-on")
+        return self.replace(status=(*others, "light-on") if on else others)
+
     @property
     def turret_bearing(self) -> float:
         return self.facing if self.turret is None else self.turret

@@ -9,6 +9,7 @@ from deadground.editor.document.sides import side_choices
 from deadground.editor.features.editing.appearance import appearance_fields
 from deadground.editor.features.editing.model_fields import model_fields
 from deadground.editor.features.editing.placement_fields import placement_fields
+from deadground.editor.features.editing.support_fields import round_fields, searchlight_fields
 from deadground.editor.widgets.form import Field, FieldKind, choice_field, plain_field, words_of
 from deadground.model.board import Board, Thing
 from deadground.model.forces.groups import Group
@@ -111,6 +112,7 @@ def _terrain_fields(pieces: list[Piece], context: RulesContext) -> Iterator[Fiel
     if all(each.is_passing for each in types):
         tip = "How many turns it is there for, counting this one"
         yield plain_field("lasts", "Lasts, in turns", "number", default="for good", tip=tip)
+    yield from round_fields(pieces, context)
     if not _have_heights(pieces, context):
         return
     yield plain_field(
@@ -215,7 +217,7 @@ def _unit_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
             plain_field("skill", "Skill", "number"),
             plain_field("evasion", "Evasion", "number"),
         ],
-        "Status": [_member("status", word) for word in get_args(Status)],
+        "Status": [_member("status", word) for word in get_args(Status) if word != "light-on"],
         "Traits": [_member("traits", word) for word in get_args(Trait)],
         "Weapon": [
             weapon("kind", "Kind", "choice", choices=words_of(WeaponKind)),
@@ -233,6 +235,7 @@ def _unit_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
     for title, fields in sections.items():
         used = [field for field in fields if field.name in reads]
         yield from [Field(title, "heading"), *used] if used and title else used
+    yield from searchlight_fields(units, context)
     yield Field("Base and move", "heading")
     yield from model_fields(units, context.board)
     if not any(unit.base for unit in units):
