@@ -17,7 +17,7 @@ from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
 from deadground.model.scenario.checks import some_conditions
 from deadground.model.turns.timeline import at_turn
-from deadground.rules.verdict import REASON_WORDS
+from deadground.rules.verdict import yes_or_no
 from deadground.text.words import percent
 
 
@@ -94,7 +94,7 @@ def _pairs_text(board: Board, pairs: list[Pair]) -> str:
         (
             observer.label,
             target.label,
-            "yes" if verdict.seen else f"no: {REASON_WORDS[verdict.reason]}",
+            yes_or_no(verdict),
             {True: "yes", False: "no", None: "-"}[verdict.heard],
             (verdict.seen and verdict.cover) or "-",
             board.scale.for_play(verdict.distance),

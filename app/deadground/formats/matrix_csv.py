@@ -11,12 +11,18 @@ from deadground.text.lengths import Scale
 
 _ENDS = ("observer", "target", "observer_name", "target_name", "observer_side", "target_side")
 _RESULT = ("seen", "heard", "cover", "reason")
+_ODDS = ("spot_chance", "spot_needs")
 _FORMULA_MARKS = ("=", "+", "-", "@")
 
 
 def matrix_csv(pairs: Iterable[Pair], scale: Scale) -> str:
-    """`distance` is in ground metres. What the rules do not report is left blank."""
-    heading = (*_ENDS, *_RESULT, "distance", f"table_{scale.table_unit}", "bearing")
+    """`distance` is in ground metres. What the rules do not report is left blank.
+
+    The odds have columns only under a spotting table.
+    """
+    pairs = list(pairs)
+    odds = _ODDS if pairs and pairs[0].verdict.spot_chance is not None else ()
+    heading = (*_ENDS, *_RESULT, "distance", f"table_{scale.table_unit}", "bearing", *odds)
     per_unit = scale.metres_per(scale.table_unit)
 
     def row(pair: Pair) -> tuple[object, ...]:
@@ -28,6 +34,7 @@ def matrix_csv(pairs: Iterable[Pair], scale: Scale) -> str:
             round(distance, 1),
             round(distance / per_unit, 1),
             round(bearing) % 360,
+            *(getattr(pair.verdict, name) for name in odds),
         )
 
     return _text(heading, map(row, pairs))

@@ -22,6 +22,7 @@ from deadground.model.thing_list import ThingList
 from deadground.rules.parameters import RuleParameters
 from deadground.sight import Edges, Viewpoint
 from deadground.text.lengths import CM_PER_INCH, LengthUnit, Scale
+from deadground.text.words import same_word
 
 ON_SIGHT = ~Effect.TRENCH
 ON_SOUND = Effect.CLOSE | Effect.SOUND_WALL | Effect.SOUND_TREES
@@ -74,6 +75,10 @@ class PieceTable:
         self._effects = [one.effects for one in self.types]
         if parameters.word("foliage.use") == "in-out":
             self._effects = [each | Effect.IN_OUT if Effect.CLOSE in each else each for each in self._effects]
+        if parameters.word("spotting.use") != "none":
+            for code, one in enumerate(self.types):
+                if one.role == "trench" or same_word(one.kind, parameters.spotting.kinds):
+                    self._effects[code] |= Effect.NAMED
         self._all_effects = reduce(or_, self._effects, Effect(0))
         self._masks: dict[Effect, Bools] = {}
 
@@ -180,7 +185,7 @@ class TerrainIndex:
         index = TerrainIndex(change.after, self.parameters, self.table if is_reshaping else None)
         for effects, edges in list(self._edges.items()):
             added = zip(change.new_places, change.added, strict=True)
-            paths = {number: piece.paths for number, piece in added if piece.type.effects & effects}
+            paths = {number: piece.paths for number, piece in added if index.table.having(effects)[number]}
             index._edges[effects] = edges.edited(change.sources, paths, index.table.is_area)
         return index
 

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from deadground.text.words import percent
+
+_COVER = {"cover": "in cover", "open": "in the open", "hull-down": "hull-down"}
 _ALWAYS_GIVEN = ("seen", "reason", "distance", "bearing", "max_range", "blocker", "blocked_at")
 
 REASON_WORDS = {
@@ -36,6 +39,8 @@ class Verdict:
     cover: str | None = None
     dug_in: bool | None = None
     acquisition: float | None = None
+    spot_chance: float | None = None
+    spot_needs: int | None = None
     obscured: bool | None = None
     in_firing_arc: bool | None = None
     revealed: bool | None = None
@@ -78,12 +83,22 @@ def headline(verdict: Verdict) -> str:
     """A few words, such as "Seen, hull-down", "6 of 10 visible" or "Not seen: out of sight, but heard"."""
     if verdict.seen:
         seen = f"{verdict.models_seen} of {verdict.models} visible" if (verdict.models or 0) > 1 else "Seen"
-        cover = {"cover": "in cover", "open": "in the open"}.get(verdict.cover or "", verdict.cover)
+        if verdict.spot_needs and seen == "Seen":
+            seen = f"Spotted {yes_or_no(verdict)}"
+            return f"{seen}, {_COVER[verdict.cover]}" if verdict.cover in _COVER else seen
+        cover = _COVER.get(verdict.cover or "", verdict.cover)
         if verdict.fully_visible is False and seen == "Seen" and verdict.cover == "cover":
             return "Partly visible, so in cover"
         return f"{seen}, {cover}" if cover and seen == "Seen" else seen
     also = ", but heard" if verdict.heard else ", but spotted" if verdict.state == "spotted" else ""
     return f"Not seen: {REASON_WORDS[verdict.reason]}{also}"
+
+
+def yes_or_no(verdict: Verdict) -> str:
+    """For a column headed "Seen": such as "yes", "on 7+ (58%)" or "no: dead ground"."""
+    if verdict.spot_needs:
+        return f"on {verdict.spot_needs}+ ({percent(verdict.spot_chance or 0)})"
+    return "yes" if verdict.seen else f"no: {REASON_WORDS[verdict.reason]}"
 
 
 def in_brief(verdict: Verdict) -> str:

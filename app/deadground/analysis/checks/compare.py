@@ -85,7 +85,11 @@ def _differ(before: Verdict, after: Verdict) -> bool:
     """A field that only one rule set reports is no change for a target that both see."""
     if before.seen != after.seen or (not before.seen and bool(before.heard) != bool(after.heard)):
         return True
-    both = [(before.heard, after.heard), *([(before.cover, after.cover)] if before.seen else [])]
+    both: list[tuple[object, object]] = [
+        (before.heard, after.heard),
+        *([(before.cover, after.cover)] if before.seen else []),
+    ]
+    both.append((before.spot_chance, after.spot_chance))
     return any(old != new and None not in (old, new) for old, new in both)
 
 

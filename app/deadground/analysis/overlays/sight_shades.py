@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from deadground.analysis.overlays.overlay import Layer, Shade
+from deadground.analysis.overlays.spotting_shades import roll_shade
 from deadground.analysis.overlays.styles import GRADINGS
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import degrees_apart
@@ -28,10 +29,17 @@ def one_view(fan: Fan, layers: Collection[Layer]) -> Iterator[Shade]:
         yield Shade.over("dead", "Out of sight", seen, inverted=True)
     elif "dead-ground" in layers and dead:
         yield Shade("dead", "Out of sight", dead)
+    if "vision" in layers and fan.context.spotting:
+        yield from _by_roll(fan)
     for part in fan.context.parts.values():
         for field in part.reports:
             if field in GRADINGS and GRADINGS[field].layer in layers and part.varies():
                 yield from _graded(fan, part, field)
+
+
+def _by_roll(fan: Fan) -> Iterator[Shade]:
+    for roll, strips in fan.roll_bands:
+        yield roll_shade(fan.context, roll, fan.outline(strips), _label_spots(strips, fan.near))
 
 
 def _graded(fan: Fan, part: Part, field: str) -> Iterator[Shade]:

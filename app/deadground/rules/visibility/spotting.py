@@ -1,5 +1,6 @@
-"""The roll that a spotting table asks for, over the ground."""
+"""The roll that a spotting table asks for, over the ground and along a path."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 import shapely
@@ -9,8 +10,10 @@ from deadground.checkpoints import with_checkpoints
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import multipolygon_of
 from deadground.rules.context import RulesContext
+from deadground.rules.parts.spotting import Rolls
 from deadground.rules.visibility.fans import Fan
 from deadground.rules.visibility.judging import is_any_part
+from deadground.rules.visibility.paths import seen_along
 from deadground.rules.visibility.regions import fan_of
 from deadground.sight import Region, union_of
 
@@ -47,3 +50,18 @@ def best_rolls(context: RulesContext, observers: Sequence[Unit], target: Unit) -
         if not own.is_empty:
             regions[roll] = Region.of(own)
     return regions
+
+
+def spot_chance_along(
+    context: RulesContext, observers: Sequence[Unit], target: Unit, path: shapely.LineString
+) -> float:
+    """The chance that one roll spots the target, at the best odds that any of them has along the path."""
+    dice = context.parameters.spotting.dice
+
+    def spots(roll: int) -> bool:
+        rolled = context.with_rolls(Rolls(otherwise=roll))
+        return any(
+            len(seen_along(rolled, [observer], target, path, draft=False)[0]) for observer in observers
+        )
+
+    return dice.chance_of(dice.least + bisect_left(range(dice.least, dice.most + 1), True, key=spots))

@@ -19,7 +19,13 @@ _CORNERS = ((7, 0.8), (13, 13.2))
 # In metres.
 _TALL = 6
 # Only the terrain may decide what is seen.
-_PLAIN_SIGHT = {"arcs.use": "all-round", "range.use": "unlimited", "hiding.use": "none", "sound.use": "none"}
+_PLAIN_SIGHT = {
+    "spotting.use": "none",
+    "arcs.use": "all-round",
+    "range.use": "unlimited",
+    "hiding.use": "none",
+    "sound.use": "none",
+}
 
 
 def observers_for(own: TypeDefinition) -> list[str]:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 from deadground.editor.document.sides import side_names
 from deadground.editor.features.turns.chart_panel import ChartPanel
 from deadground.editor.features.turns.controller import Turns
+from deadground.editor.features.turns.dice_panel import DicePanel
 from deadground.editor.features.turns.players import Players
 from deadground.editor.features.turns.report_panel import ReportPanel, save_battle_report
 from deadground.editor.features.turns.reserves_dialog import edit_reserves
@@ -32,6 +33,7 @@ def install(bench: Workbench) -> Players:
     strip.fill()
     bench.add_under_map(strip)
     bench.add_panel(ChartPanel(bench, turns))
+    bench.add_panel(DicePanel(bench))
     bench.add_panel(ReportPanel(bench))
     TrailLayer(bench.canvas)
     return players
@@ -120,6 +122,14 @@ def _reporting(bench: Workbench) -> list[Command]:
     command = partial(Command, "Turns", group=3)
     whole = partial(Command, "Turns/Battle report", group=3, enabled=lambda: bench.document.last_turn)
     return [
+        command(
+            "Spotting &dice",
+            partial(bench.show_panel, DicePanel.title),
+            icon="dice-multiple-outline",
+            tip="Roll or type this turn's dice, which settle what each side knows",
+            enabled=lambda: bench.document.context.spotting,
+            for_referee=True,
+        ),
         command(
             "&First contact",
             partial(bench.show_panel, ChartPanel.title),

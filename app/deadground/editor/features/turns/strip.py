@@ -55,6 +55,7 @@ class TurnStrip(QWidget):
         self.setLayout(row)
         row.addStretch(1)
         row.addWidget(self._routes_button())
+        row.addWidget(self._button("Spotting dice", "Roll to spot"))
         for command in ("Reserves", "First contact", "Contact report", "Release to the players"):
             row.addWidget(self._button(command, "Release" * command.startswith("Release")))
         for signal in (self._bench.view.rested, self._bench.modes.changed, self._players.changed):
@@ -115,6 +116,9 @@ class TurnStrip(QWidget):
             styles.ToolButtonIconOnly if last else styles.ToolButtonTextBesideIcon
         )
         buttons["Turn routes into moves"].setVisible(bool(self._turns.with_idle_routes))
+        buttons["Spotting dice"].setVisible(
+            bool(turn and document.side is None and document.context.spotting)
+        )
         buttons["First contact"].setVisible(bool(last) and document.side is None)
         buttons["Reserves"].defaultAction().setIconText(f"{reserves} to come")
         buttons["Reserves"].setToolButtonStyle(styles.ToolButtonTextBesideIcon)

@@ -187,7 +187,7 @@ class BaseFans:
 
             def judge(rays: Rays) -> dict[str, Strips]:
                 near, far = (Footings([end], np.zeros(len(rays), np.intp)) for end in ends)
-                profile = cast(viewpoint, rays)
+                profile = cast(viewpoint, rays, context.cutter(self.far) if context.spotting else None)
                 lines = context.lines(profile, unit, self.far, reverse=self.reverse, footings=(near, far))
                 tests = context.tests(lines, context.parts_in(*_DISTANCE_SLOTS))
                 kept = (tests[name] for name in tests.keys() - LINE_FAILURES)

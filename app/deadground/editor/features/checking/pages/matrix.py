@@ -9,8 +9,8 @@ from deadground.editor.features.checking.exports import export_matrix
 from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.features.checking.pages.table import Table, TableColumn
 from deadground.editor.widgets.inputs import ChoiceBox
-from deadground.rules.verdict import REASON_WORDS, Verdict
-from deadground.text.words import spoken
+from deadground.rules.verdict import Verdict, yes_or_no
+from deadground.text.words import capital, spoken
 
 _FILTERS: dict[str, Callable[[Verdict], bool]] = {
     "All pairs": lambda verdict: True,
@@ -38,10 +38,7 @@ class MatrixPage(CheckPage):
         self._columns = (
             TableColumn("Observer", lambda pair: pair.observer.label),
             TableColumn("Target", lambda pair: pair.target.label),
-            TableColumn(
-                "Seen",
-                lambda pair: "Yes" if pair.verdict.seen else f"No: {REASON_WORDS[pair.verdict.reason]}",
-            ),
+            TableColumn("Seen", lambda pair: capital(yes_or_no(pair.verdict))),
             TableColumn("Heard", lambda pair: {True: "Yes", False: "No", None: ""}[pair.verdict.heard]),
             TableColumn("Cover", lambda pair: spoken(pair.verdict.cover or "") if pair.verdict.seen else ""),
             TableColumn(
