@@ -34,7 +34,7 @@ def test_only_the_fields_that_the_rules_use_are_shown(editor):
 
 
 def test_every_field_of_a_unit_can_be_set_under_some_rule_set(editor):
-    inspector = inspecting(editor, units=[TANK])
+    inspector = inspecting(editor, units=[TANK | {"searchlight": {}}])
     typed = {
         "Name": "Tiger",
         "Facing": "45",
@@ -52,6 +52,8 @@ def test_every_field_of_a_unit_can_be_set_under_some_rule_set(editor):
         "Range": "2 km",
         "Firing axis": "10",
         "Either side": "20",
+        "Beam range": "300",
+        "Half width": "15",
         "Noise, 0 to 20": "9",
         "From the left": "100",
         "From the top": "200",
@@ -101,6 +103,7 @@ def test_every_field_of_a_unit_can_be_set_under_some_rule_set(editor):
         "evasion": 5,
         "weapon": {"kind": "gun", "name": "KwK", "calibre": 88, "range": 2000},
         "firing_arc": {"axis": 10, "half_width": 20},
+        "searchlight": {"range": 300, "half_width": 15},
     }
 
 

@@ -9,7 +9,7 @@ import shapely
 from shapely import affinity
 
 import deadground
-from tests.boards import box
+from tests.boards import box, make_board
 from tests.rules.skirmishes import MM, SIDE, model, random_table, table, wall
 
 
@@ -132,3 +132,18 @@ def test_the_shading_agrees_with_the_ruler(heights, target):
         xs, ys = np.random.default_rng(seed).uniform(0, SIDE, (2, 400))
         wrong.append(shapely.contains_xy(view.seen, xs, ys) != view.contains(xs, ys))
     assert np.mean(wrong) <= 0.005
+
+
+@pytest.mark.parametrize(
+    "base", [{"shape": "round", "width": 4}, {"shape": "rectangle", "width": 4, "length": 6}]
+)
+def test_a_draft_shades_no_strip_behind_a_building_and_still_allows_for_the_base(base):
+    house = {"kind": "building", "height": 9, "points": box(30, 20, 40, 40)}
+    board = make_board(
+        size=[90, 60], rules="skirmish", terrain=[house], units=[{"id": "a", "at": [5, 30], "radius": 0}]
+    )
+    # Just behind the house; in the edge of its shadow, which passes (55, 50); and well inside that.
+    places = [41.5, 55, 55], [30, 49, 44]
+    for draft in (True, False):
+        view = deadground.view(board, "a", target_type={"base": base}, draft=draft)
+        assert view.contains(*places).tolist() == [False, True, False]

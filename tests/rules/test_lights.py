@@ -11,7 +11,7 @@ import deadground
 from deadground.errors import MapError
 from deadground.model.edits.rounds import round_at
 from deadground.rules.context import RulesContext
-from deadground.rules.visibility import Party, find_line, judge_all, section, sees
+from deadground.rules.visibility import Party, find_line, judge_all, section, seen_along, sees
 from tests.boards import box, make_board
 from tests.rules.battlefields import battlefield
 from tests.rules.oracle import look as oracle
@@ -225,6 +225,24 @@ def test_a_search_and_a_profile_find_the_lit_ground():
     assert find_line(context, Party(observer), Party(target, shapely.box(505, 499, 800, 505)))
     [unseen, *_] = section(context, observer.replace(at=(1300, 500)), target.replace(at=(510, 500))).unseen
     assert (unseen.reason, unseen.start, unseen.end) == ("range", 250, pytest.approx(760, abs=0.1))
+
+
+def test_a_dash_through_a_narrow_beam_is_seen():
+    context = RulesContext(night([], [bearer(searchlight={"half_width": 0.02})]))
+    path = shapely.LineString([(800, 0.3), (800, 1000)])
+    [seen] = seen_along(
+        context, [context.board.unit("eye")], context.board.checks.stand_in_unit, path, draft=False
+    )
+    half = 300 * math.tan(math.radians(0.02))
+    assert seen.tolist() == [pytest.approx([499.7 - half, 499.7 + half], abs=1e-3)]
+
+
+def test_a_draft_shows_a_light_that_reaches_far_past_the_table():
+    board = night([], [bearer(searchlight={"range": 1e6, "half_width": 45})])
+    assert deadground.view(board, "eye", draft=True).contains([900, 500], [500, 900]).tolist() == [
+        True,
+        False,
+    ]
 
 
 def test_shadows_follow_an_edit_of_the_terrain_near_the_light():

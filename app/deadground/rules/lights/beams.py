@@ -44,7 +44,7 @@ from deadground.sight import (
 )
 
 _DRAFT_RAYS = 360
-# Outlines are thinned by this share of the lamp's reach.
+# Outlines are thinned by this share of the lamp's reach, or of the table if that is less.
 _ROUGH = 4e-3
 _FINE = 1e-4
 _MOST_UNITS_KEPT = 5000
@@ -198,7 +198,8 @@ class Beam:
             sharp_at=[lamp.axis - lamp.half_width, lamp.axis + lamp.half_width],
             draft_rays=_DRAFT_RAYS,
         )
-        return trace([strips["lit"]], lamp.source.at)[0].thinned(lamp.reach * (_ROUGH if draft else _FINE))
+        thinning = min(lamp.reach, max(self._board.size)) * (_ROUGH if draft else _FINE)
+        return trace([strips["lit"]], lamp.source.at)[0].thinned(thinning)
 
 
 _LATEST: dict[str, Beam] = {}

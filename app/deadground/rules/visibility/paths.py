@@ -73,15 +73,19 @@ def seen_along(
 
 
 def _edge_cuts(context: RulesContext, path: shapely.LineString, target: Unit) -> Floats:
-    """Where the path crosses an edge of terrain, and where the target starts and stops touching that edge."""
+    """Where the path crosses an edge of terrain or light, and where the target touches that edge."""
     legs = _legs(path)
-    cuts = list(in_batches(len(legs), lambda rows: _crossings(context, legs[rows])))
+    cuts = list(in_batches(len(legs), lambda rows: _crossings(context, legs[rows], target)))
     return np.ravel(np.concatenate(cuts)[:, None] + np.array([-1, 0, 1]) * target.radius)
 
 
-def _crossings(context: RulesContext, legs: Floats) -> Floats:
+def _crossings(context: RulesContext, legs: Floats, target: Unit) -> Floats:
     profile = cast_segments(context.terrain_index.edges(), legs[:, :2], legs[:, 2:4])
-    return np.asarray(legs[profile.ray, 4] + profile.start)
+    cuts = [legs[profile.ray, 4] + profile.start]
+    if context.has_shadows:
+        lit = context.lighting.along(profile, target, draft=False)
+        cuts += [legs[lit.ray, 4] + lit.low, legs[lit.ray, 4] + lit.high]
+    return np.concatenate(cuts)
 
 
 def _legs(path: shapely.LineString) -> Floats:
