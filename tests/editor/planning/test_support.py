@@ -93,3 +93,16 @@ def test_the_inspector_gives_a_lit_area_a_source_and_a_height(editor):
     assert not is_drawn_lit(editor, (1150, 1000))
     type_into(editor.panel("Inspector"), "Height", "300")
     assert is_drawn_lit(editor, (1150, 1000))
+
+
+def test_the_ruler_from_a_mortar_draws_its_observers_line(editor):
+    def is_line_drawn(weapon):
+        gun = {"id": "gun", "side": "blue", "at": [1600, 1000], "weapon": {"kind": weapon}}
+        editor.open(terrain=[HOUSE], units=[gun, SCOUT | {"at": [1000, 1900]}, LORRY])
+        editor.keys("R")
+        editor.drag((1600, 1000), (1200, 1000), (1000, 1000))
+        editor.settle()
+        return len({editor.colour_at((1000, y)).name() for y in range(1600, 1700, 10)}) > 1
+
+    assert is_line_drawn("mortar")
+    assert not is_line_drawn("rifle")
