@@ -56,7 +56,9 @@ def test_every_public_name_is_listed_and_importable_before_any_is_used():
         "print(*[name for name in deadground.__all__ if name in listed and callable(globals()[name])])"
     )
     names = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert names.strip() == "Board MapError Verdict View at_turn earshot load look save view"
+    assert (
+        names.strip() == "Board MapError Verdict View at_turn earshot load look route save screen site view"
+    )
 
 
 def test_an_unknown_name_is_an_attribute_error():

@@ -3,10 +3,38 @@
 import importlib
 from typing import TYPE_CHECKING
 
-__all__ = ["Board", "MapError", "Verdict", "View", "at_turn", "earshot", "load", "look", "save", "view"]
+__all__ = [
+    "Board",
+    "MapError",
+    "Verdict",
+    "View",
+    "at_turn",
+    "earshot",
+    "load",
+    "look",
+    "route",
+    "save",
+    "screen",
+    "site",
+    "view",
+]
 
 if TYPE_CHECKING:
-    from deadground.api import Board, MapError, Verdict, View, at_turn, earshot, load, look, save, view
+    from deadground.api import (
+        Board,
+        MapError,
+        Verdict,
+        View,
+        at_turn,
+        earshot,
+        load,
+        look,
+        route,
+        save,
+        screen,
+        site,
+        view,
+    )
 else:
     # Loaded on first use, so that the command line can set Python up for its imports first.
     def __getattr__(name: str) -> object:

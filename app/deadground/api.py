@@ -1,30 +1,54 @@
 """The functions that scripts call."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.artillery import with_observers
+from deadground.analysis.movement.forecast import Forecast, Outlook
+from deadground.analysis.movement.halts import leader_of
+from deadground.analysis.movement.ways import Way
 from deadground.errors import MapError, located
 from deadground.formats.files import PathLike
 from deadground.formats.native import dgmap
 from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
+from deadground.model.edits.rounds import usual_width
 from deadground.model.forces.units import Unit, ground_point
 from deadground.model.places import id_or_point
 from deadground.model.turns import timeline
+from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 from deadground.rules.rulesets import HouseRules
 from deadground.rules.verdict import Verdict
 from deadground.rules.visibility import View, earshots, judge, judge_groups, on_table
 from deadground.text.words import quoted
 
-__all__ = ["Board", "MapError", "Verdict", "View", "at_turn", "earshot", "load", "look", "save", "view"]
+__all__ = [
+    "Board",
+    "MapError",
+    "Verdict",
+    "View",
+    "at_turn",
+    "earshot",
+    "load",
+    "look",
+    "route",
+    "save",
+    "screen",
+    "site",
+    "view",
+]
 
 TargetType = str | Mapping[str, Any]
+
+
+# The last search for a way, which the next one may reuse.
+_SEARCHES = ResultCache()
 
 
 def load(path: PathLike, rules: PathLike | None = None) -> Board:
@@ -87,6 +111,79 @@ def earshot(board: Board, source: str, rules: PathLike | None = None) -> BaseGeo
     sources = _units(context.board, source, "source")
     heard = [on_table(earshots(context, [unit])[0], board.size) for unit in sources]
     return heard[0] if len(heard) == 1 else shapely.union_all(heard)
+
+
+def route(
+    board: Board, unit: str, to: str | Sequence[float], rules: PathLike | None = None, caution: float = 10
+) -> Way:
+    """The way with the least `cost + caution * exposed`, to a place, a unit or a zone.
+
+    Asking again about the same unit on the same map is far quicker. If there is no way, it raises `MapError`.
+    """
+    from deadground.analysis.movement.routing import best_way
+
+    forecast = _forecast(board, rules)
+    now = forecast.context.board
+    with located("to"):
+        place = id_or_point(now, to)
+    return best_way(
+        forecast, leader_of(_units(now, unit, "unit")), place, _number(caution, "caution"), _SEARCHES
+    )
+
+
+def site(
+    board: Board,
+    units: str | Iterable[str],
+    within: str,
+    watch: str | Iterable[str] | None = None,
+    hidden_from: str | Iterable[str] | None = None,
+    rules: PathLike | None = None,
+) -> Board:
+    """The map with these units or groups in the zone `within`: hidden first, then watching, then in cover."""
+    from deadground.analysis.advice.siting import placings, siting_question
+
+    context = RulesContext(_board(board), _rules(rules))
+    question = siting_question(
+        context, _ids(units, "units"), within, _ids(watch, "watch"), _ids(hidden_from, "hidden_from")
+    )
+    return board.replacing(placings(question)[0].units)
+
+
+def screen(
+    board: Board, unit: str, rounds: int = 2, width: float | None = None, rules: PathLike | None = None
+) -> Board:
+    """The map with up to `rounds` clouds of smoke where they best hide the unit's route.
+
+    `width` is in metres, and defaults to 2" on the table.
+    """
+    from deadground.analysis.advice.screening import best_screen, with_clouds
+
+    forecast = _forecast(board, rules)
+    if _number(rounds, "rounds") % 1:
+        raise MapError(f"rounds: expected a whole number, not {quoted(rounds)}")
+    width = usual_width(board, "smoke") if width is None else _number(width, "width")
+    leader = leader_of(_units(forecast.context.board, unit, "unit"))
+    return with_clouds(board, 0, best_screen(forecast, leader, int(rounds), width).clouds)
+
+
+def _forecast(board: object, rules: object) -> Forecast:
+    game = _board(board)
+    return Forecast(RulesContext(game, _rules(rules)), Outlook.of(game))
+
+
+def _number(number: object, role: str) -> float:
+    if isinstance(number, bool) or not isinstance(number, Real):
+        raise MapError(f"{role}: expected a number, not {quoted(number)}")
+    return float(number)
+
+
+def _ids(ids: object, role: str) -> list[object]:
+    """One id may stand for a list of one."""
+    if isinstance(ids, str):
+        return [ids]
+    if not isinstance(ids, Iterable | None):
+        raise MapError(f"{role}: expected a list of ids, not {quoted(ids)}")
+    return [] if ids is None else list(ids)
 
 
 def _board(board: object) -> Board:

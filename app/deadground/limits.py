@@ -10,6 +10,9 @@ MAX_TURNS = 500
 MAX_VIA = 1_000
 MAX_ANIMATED_TURNS = 200
 MAX_GROUP = 200
+# For one piece of advice.
+MAX_SITED = 200
+MAX_ROUNDS = 20
 MAX_TERRAIN_TYPES = 100
 # Of a spotting table.
 MAX_BANDS = 24
@@ -20,8 +23,8 @@ MAX_DIE_SIDES = 1_000
 MAX_ROLL = MAX_DICE * MAX_DIE_SIDES
 # Lights with a source and searchlights that are on, at one time.
 MAX_LIGHTS = 100
-# Of the solid terrain within one move, for a threat range.
-MAX_CORNERS_IN_REACH = 10_000
+# Of the terrain that slows or bars a unit, in the ground that a way or a threat range is looked for in.
+MAX_CORNERS_IN_GOING = 150_000
 MAX_COORDINATE = 1_000_000
 MAX_HEIGHT = 10_000
 MAX_LEVEL = 2_000

@@ -2,7 +2,7 @@ from deadground.analysis.knowledge.chart import contact_chart
 from deadground.analysis.knowledge.log import ContactLog
 from deadground.analysis.knowledge.reports import report_text, side_turn
 from deadground.analysis.knowledge.side_map import side_map
-from deadground.analysis.routes import Stretch, exposures
+from deadground.analysis.movement.ways import Stretch, exposures
 from tests.boards import make_board
 from tests.games import POST, WALL, game
 
@@ -82,11 +82,9 @@ def stretches(*spans):
     return [Stretch(start, end, (), tuple(watchers), True) for start, end, watchers in spans]
 
 
-def test_fragments_of_exposure_are_joined_and_dated():
+def test_fragments_of_exposure_are_joined():
     route = stretches((90, 93, "a"), (93, 96, ""), (96, 120, "b"), (120, 200, ""), (200, 300, "a"))
-    found = [
-        (one.start, one.end, one.seen, one.watchers, list(one.turns(100))) for one in exposures(route, 100)
-    ]
-    assert found == [(90, 120, 27, ("b", "a"), [1, 2]), (200, 300, 100, ("a",), [3])]
+    found = [(one.start, one.end, one.seen, one.watchers) for one in exposures(route, 100)]
+    assert found == [(90, 120, 27, ("b", "a")), (200, 300, 100, ("a",))]
     many = exposures(stretches(*((start, start + 3, "a") for start in range(0, 4000, 100))), 100)
     assert (len(many), sum(one.seen for one in many)) == (5, 120)

@@ -38,6 +38,24 @@ def wall_from(x, y):
 CASES = [
     ("missing-unit", {"r"}, moving("r", 200), moving("p", 200)),
     ("moved-too-far", {"p"}, moving("p", 201), moving("p", 200)),
+    (
+        "cannot-stand",
+        {"p", "w"},
+        {"units": [unit("p", "blue", 104, 50)], **terrain(area("w", "water", 0, 0, 100, 90))},
+        {"units": [unit("p", "blue", 105, 50)], **terrain(area("w", "water", 0, 0, 100, 90))},
+    ),
+    (
+        "cannot-pass",
+        {"p", "w"},
+        {
+            "units": [unit("p", "blue", 50, 94, route=[[300, 94]])],
+            **terrain(area("w", "water", 99, 0, 200, 90)),
+        },
+        {
+            "units": [unit("p", "blue", 50, 95, route=[[300, 95]])],
+            **terrain(area("w", "water", 99, 0, 200, 90)),
+        },
+    ),
     ("off-table", {"p"}, {"units": [unit("p", "blue", 2001, 5)]}, {"units": [unit("p", "blue", 2000, 5)]}),
     (
         "off-table",

@@ -13,8 +13,9 @@ import deadground
 from deadground.analysis.checks.fairness import fairness
 from deadground.analysis.checks.heat import enemy_heat
 from deadground.analysis.checks.requirements import check_requirements
+from deadground.analysis.movement.forecast import Forecast
 from deadground.analysis.movement.threat import threat_of
-from deadground.analysis.routes import exposure_along
+from deadground.analysis.movement.ways import judged
 from deadground.analysis.sampling.survey import Survey
 from deadground.model.forces.units import ground_point
 from deadground.rules import visibility
@@ -104,7 +105,7 @@ def test_a_heat_map_counts_the_enemies_that_look_finds(survey):
 def test_a_route_is_exposed_just_where_look_finds_it(survey):
     walker = survey.board.unit("blue0").replace(route=((150, 20), (250, 280), (330, 100)), movement="slow")
     path = shapely.LineString([walker.at, *walker.route])
-    stretches = exposure_along(survey.context, walker)
+    stretches = judged(Forecast(survey.context), walker).stretches
     along = np.linspace(0.1, path.length - 0.1, 250)
     points = shapely.get_coordinates(shapely.line_interpolate_point(path, along))
     ends = np.array([stretch.end for stretch in stretches])
@@ -167,7 +168,7 @@ def test_a_glimpse_through_a_chink_is_not_lost():
     ]
     walker = unit("w", "blue", 500, 10, route=[[500, 990]])
     survey = survey_of(terrain=walls, units=[walker, unit("e", "red", 1500, 500)])
-    stretches = exposure_along(survey.context, survey.board.unit("w"))
+    stretches = judged(Forecast(survey.context), survey.board.unit("w")).stretches
     # The chink is halfway, so it shows twice its width of the route.
     assert [(one.start, one.end) for one in stretches if one.watchers] == [
         pytest.approx((490, 490.4), abs=0.001)

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtTest import QTest
 
 from deadground import at_turn
-from deadground.model.turns.trails import trails_on
-from tests.editor.driver import LEFT, named, pick, push
+from deadground.analysis.movement.trails import trails_on
+from tests.editor.driver import CTRL, LEFT, named, pick, push
 
 WALL = {"kind": "wall", "points": [[1200, 1120], [1200, 1500]]}
 
@@ -65,7 +65,7 @@ def test_a_side_gets_the_models_that_it_sees_but_not_their_group_and_the_sound_o
 
 def test_a_route_started_on_any_model_is_the_platoon_s_and_is_offered_as_moves_on_any_turn(battle):
     battle.keys("Ctrl+.", "T")
-    battle.click((500, 1000), (500, 300))
+    battle.click((500, 1000), (500, 300), modifiers=CTRL)
     battle.keys("Return")
     assert battle.view.selected_group == "a"
     assert [unit.route for unit in battle.board.members["a"]] == [((500, 300),), ()]
@@ -89,7 +89,7 @@ def draw_route(editor, start, *path):
     editor.keys("V")
     editor.click(start)
     editor.keys("T")
-    editor.click(*path)
+    editor.click(*path, modifiers=CTRL)
     editor.keys("Return")
     editor.settle()
 

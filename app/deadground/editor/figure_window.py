@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QPushButton
 
+from deadground.editor.features.advice.feature import add_routes
 from deadground.editor.features.annotations import feature as annotations
 from deadground.editor.features.editing.commands import add_edit_commands
 from deadground.editor.features.editing.inspector import Inspector
@@ -87,6 +88,7 @@ class FigureWindow(Workbench):
         perspective.install(self, self.map.annotations)
         self.toolbox.add(SelectTool(self))
         add_sight_tools(self)
+        add_routes(self)
         self.add_panel(FigurePanel(self, self.map))
         self.add_panel(Inspector(self))
         self.add_panel(PreviewPanel(self, self.map, lambda: self.figure))

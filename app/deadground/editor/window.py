@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
 
+from deadground.editor.features.advice import feature as advice
 from deadground.editor.features.annotations import feature as annotations
 from deadground.editor.features.backdrop import feature as backdrop
 from deadground.editor.features.checking import feature as checking
@@ -67,6 +68,7 @@ class MainWindow(Workbench):
             setup,
             forces,
             planning,
+            advice,
             support,
             drawing,
             terrain_types,

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtTest import QTest
 
-from tests.editor.driver import LEFT, named
+from tests.editor.driver import CTRL, LEFT, named
 from tests.editor.planning.scene import EAST, WALL, WEST, rows, texts
 
 
@@ -27,10 +27,10 @@ def test_a_route_shows_which_stretches_are_exposed_to_whom_and_for_how_far(edito
     editor.open(terrain=[WALL], units=[WEST, EAST])
     editor.click((500, 1000))
     editor.keys("T")
-    editor.click((500, 1900))
+    editor.click((500, 1900), modifiers=CTRL)
     editor.keys("Return")
     assert editor.board.unit("west").route == ((500, 1900),)
-    hidden, exposed = editor.settle().routes["west"]
+    hidden, exposed = editor.settle().routes["west"].stretches
     assert (hidden.watchers, exposed.watchers) == ((), ("east",))
     assert (exposed.start, exposed.end) == pytest.approx((400, 900), abs=1)
     editor.settle()

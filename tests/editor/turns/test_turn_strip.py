@@ -102,7 +102,8 @@ def test_playing_goes_through_every_turn_and_stops(editor):
 
 def test_a_route_has_ticks_is_used_up_by_a_drag_and_becomes_turns(editor):
     editor.open(units=[WALKER | {"route": [[900, 500], [900, 1000]]}]).click((500, 500))
-    assert [(tick.at, tick.turn) for tick in editor.settle().ticks] == [
+    [way] = editor.settle().routes.values()
+    assert [(halt.at, turn) for turn, halt in enumerate(way.halts, way.first_turn)] == [
         ((800, 500), 1),
         ((900, 700), 2),
         ((900, 1000), 3),

@@ -15,6 +15,8 @@ Code = Literal[
     "must-failed",
     "missing-unit",
     "moved-too-far",
+    "cannot-stand",
+    "cannot-pass",
     "outside-zone",
     "out-of-coherency",
     "seen-at-start",

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from deadground.analysis.checks import placement, spelling, terrain, turns
+from deadground.analysis.checks import going, placement, spelling, terrain, turns
 from deadground.analysis.checks.fairness import Fairness, fairness
 from deadground.analysis.checks.findings import CODES, Finding
 from deadground.analysis.checks.requirements import (
@@ -21,7 +21,8 @@ from deadground.text.words import percent
 _QUICK_CHECKS = (
     placement.off_table,
     turns.missing_from_turns,
-    turns.moves_too_far,
+    going.faulty_moves,
+    going.cannot_stand,
     placement.outside_zones,
     placement.out_of_coherency,
     placement.vehicles_indoors,

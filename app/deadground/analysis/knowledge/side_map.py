@@ -10,6 +10,7 @@ from deadground.model.diagrams.figures import Figure
 from deadground.model.scenario.briefing import Briefing
 from deadground.model.scenario.markers import Viewer
 from deadground.model.scenario.turn import Turn
+from deadground.model.terrain.pieces import Piece
 from deadground.model.thing_list import ThingList
 from deadground.model.turns.timeline import Timeline, every_unit, sharing
 
@@ -55,7 +56,7 @@ def side_map(
 
 
 def own_game(game: Board, side: str) -> Board:
-    """The side's own plans: its forces, its reserves and its moves on every turn, with no enemy at all."""
+    """The side's own plans: its forces and reserves, and its moves and smoke on every turn, with no enemy."""
     own = {unit.id for unit in every_unit(game) if unit.side == side}
 
     def is_own(name: str, turn: int) -> bool:
@@ -68,7 +69,11 @@ def own_game(game: Board, side: str) -> Board:
             moves={name: fields for name, fields in turn.moves.items() if is_own(name, number)},
             remove=tuple(name for name in turn.remove if is_own(name, number - 1)),
             conditions=turn.conditions,
-        ).with_added(unit for unit in turn.add.units if unit.side == side)
+        ).with_added(
+            known_fields(thing) if isinstance(thing, Piece) else thing
+            for thing in turn.added
+            if thing.side == side
+        )
         for number, turn in enumerate(game.turns, 1)
     )
     groups = {unit.group for unit in every_unit(game) if unit.id in own}

@@ -8,12 +8,13 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.analysis.layout.stock import footprint, is_physical, is_thoroughfare
+from deadground.analysis.layout.stock import footprint, is_physical
 from deadground.limits import TOLERANCE
 from deadground.model.board import Board
 from deadground.model.edits.transforms import Affine
 from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece, largest_of
+from deadground.model.terrain.widths import is_thoroughfare
 
 # A contour over this share of the table is the lie of the land, not a hill that could be lifted.
 _LANDSCAPE = 0.25

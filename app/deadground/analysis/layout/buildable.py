@@ -19,10 +19,8 @@ from deadground.analysis.layout.stock import (
     extents,
     footprint,
     is_physical,
-    is_thoroughfare,
     models_of,
     placing,
-    width_of,
 )
 from deadground.analysis.progress import Progress, between, quietly, tracked
 from deadground.analysis.sampling.samples import open_grid
@@ -33,6 +31,7 @@ from deadground.model.geometry import polygons_of
 from deadground.model.setting.place import Place
 from deadground.model.terrain.kits import Kit
 from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.widths import is_thoroughfare, width_of
 from deadground.text.lengths import counted
 from deadground.text.words import percent
 

@@ -10,8 +10,9 @@ from shapely.ops import nearest_points
 from deadground.analysis.layout.assemblies import moved_shape
 from deadground.analysis.layout.deployments import advance_of, middle_of
 from deadground.analysis.layout.site import Site
-from deadground.analysis.layout.stock import KitModel, width_of
+from deadground.analysis.layout.stock import KitModel
 from deadground.arrays import Floats
+from deadground.model.terrain.widths import width_of
 
 _TRIES = 12
 _STEPS = 16

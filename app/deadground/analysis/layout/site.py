@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from shapely.ops import substring
 
 from deadground.analysis.layout.assemblies import moved_shape
-from deadground.analysis.layout.stock import KitModel, footprint, is_physical, is_thoroughfare, placing
+from deadground.analysis.layout.stock import KitModel, footprint, is_physical, placing
 from deadground.analysis.sampling.samples import open_grid
 from deadground.arrays import Floats
 from deadground.model.board import Board
@@ -19,6 +19,7 @@ from deadground.model.edits.transforms import Affine, transformed
 from deadground.model.geometry import as_ring
 from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.widths import is_thoroughfare
 
 # In inches: between two pieces, from the table's edge, and round an objective's marker.
 GAP = 0.3

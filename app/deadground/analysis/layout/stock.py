@@ -19,7 +19,7 @@ from deadground.model.ids import IdMaker
 from deadground.model.records import Point
 from deadground.model.terrain.kits import Kit, KitEntry, KitPart
 from deadground.model.terrain.pieces import Piece, largest_of
-from deadground.model.terrain.types import USUAL_WIDTH
+from deadground.model.terrain.widths import width_of
 from deadground.text.lengths import format_number
 
 # A piece is taken for a kit's if its length and breadth are each within this share, or this many inches.
@@ -32,15 +32,6 @@ _STRETCH = 0.2
 def is_physical(piece: Piece) -> bool:
     """Whether it is scenery, unlike a zone or what hangs in the air."""
     return not (piece.is_zone or piece.type.is_passing)
-
-
-def is_thoroughfare(piece: Piece) -> bool:
-    return piece.type.is_road or piece.type.is_river
-
-
-def width_of(piece: Piece) -> float:
-    """Of a line. Only a road or a river has one without being given it."""
-    return piece.width or piece.type.width or USUAL_WIDTH * is_thoroughfare(piece)
 
 
 def footprint(piece: Piece) -> BaseGeometry:

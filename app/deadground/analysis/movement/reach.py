@@ -1,21 +1,23 @@
 """Where models can be at the end of one move."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.analysis.movement.floors import Floors, platforms_of
-from deadground.analysis.movement.paths import PathFinder
-from deadground.errors import MapError
-from deadground.limits import MAX_CORNERS_IN_REACH, TOLERANCE
+from deadground.analysis.movement.network import Network
+from deadground.arrays import indices_of
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import multipolygon_of, polygons_of
+from deadground.model.geometry import multipolygon_of, polygons_of, traced_area
 from deadground.model.records import Point
-from deadground.model.terrain.types import Effect
 from deadground.rules.context import RulesContext
+from deadground.rules.going.floors import Floors, platforms_of
+from deadground.rules.going.going import Going, going_for
+
+_NODES = 2500
 
 
 class Reach(NamedTuple):
@@ -25,39 +27,69 @@ class Reach(NamedTuple):
     area: BaseGeometry
 
 
-def half_width(unit: Unit) -> float:
-    """It turns to pass through a gap, so only its base's least width counts."""
-    return unit.implied_radius if unit.base else unit.radius
+class _Walks:
+    """What is left of the models' moves at each node of a lattice round them."""
+
+    def __init__(self, going: Going, starts: Sequence[tuple[Point, float]]) -> None:
+        places = np.array([at for at, _ in starts])
+        self.move = max(move for _, move in starts)
+        reach = self.move / going.quickest_near(shapely.MultiPoint(places), self.move / going.quickest) * 1.02
+        left, top, right, bottom = np.r_[places.min(axis=0) - reach, places.max(axis=0) + reach].tolist()
+        window = left, top, right, bottom
+        costs = going.cost_map(window)
+        self._free = going.free_ground(shapely.box(*window))
+        self._network = network = Network(window, _NODES, [costs], long_links=False)
+        labels = np.full(len(network.points), np.inf)
+        for at, move in starts:
+            nodes, first = network.leaving(costs, at)
+            np.minimum.at(labels, nodes, first + self.move - move)
+        sources = indices_of(labels < np.inf)
+        self._spent = network.spread(network.costs(costs), sources, labels[sources])[0]
+
+    def area(self, spare: float) -> BaseGeometry:
+        """The ground that can be reached with at least `spare` metres still to go."""
+        import contourpy
+        from scipy.ndimage import minimum_filter
+
+        network = self._network
+        count = math.prod(network.shape)
+        x, y = network.points[:count].T.reshape(2, *network.shape)
+        spent = self._spent[:count].reshape(network.shape)
+        # The outline is carried into barred ground, which is then cut out exactly.
+        beside = minimum_filter(spent, 3) + network.side
+        spent = np.minimum(np.where(np.isfinite(spent), spent, beside), 2 * self.move)
+        if spare >= self.move:
+            return shapely.MultiPolygon()
+        tracer = contourpy.contour_generator(x, y, spent, fill_type="OuterOffset")
+        traced = shapely.make_valid(traced_area(*tracer.filled(-1, self.move - spare)[:2]))
+        reached = shapely.multipoints(network.points[self._spent <= self.move - spare])
+        return shapely.MultiPolygon(
+            [part for part in polygons_of(traced & self._free) if part.intersects(reached)]
+        )
 
 
 def reach_of(context: RulesContext, models: Sequence[Unit]) -> list[Reach]:
     """For models of one size, height and elevation. The first is at ground level, or where they fly.
 
-    They go round whatever is solid and taller than they are. Climbing up or down uses up the height climbed.
+    They pay for the going. Climbing up or down uses up the height climbed.
     """
     board = context.board
     model = models[0]
-    is_flying = not Floors(board).holds(model)
-    level = model.elevation if is_flying else 0.0
-    drop = model.elevation - level
-    move = max(board.move_of(one) for one in models)
-    clearance = half_width(model)
-    places = shapely.points([one.at for one in models])
-    solids = _solids_near(context, shapely.union_all(places), move + clearance, level + model.stature)
-    # A wall with no thickness must still stop a unit with no radius.
-    margin = max(clearance, move / 1000)
-    obstacles = shapely.union_all(shapely.buffer(solids, margin, quad_segs=2)).simplify(margin / 50)
-    if shapely.get_num_coordinates(obstacles) > MAX_CORNERS_IN_REACH:
-        raise MapError(f"{model.label} has too much solid terrain within one move; give it a shorter move")
+    drop = Floors(board).drop_of(model)
+    level = model.elevation - drop
+    going = going_for(context, model)
+    steps = ((one, going.step_clear(one.at)) for one in models)
     starts = [
-        start for one in models for start in _starts(one.at, board.move_of(one), obstacles, solids, margin)
+        (at, left) for one, at in steps if at and (left := board.move_of(one) - math.dist(one.at, at)) > 0
     ]
-    walk = PathFinder(starts, obstacles)
-    table = shapely.box(*board.bounds)
-    found = [Reach(level, walk.area(drop) & table)]
+    if not starts:
+        return []
+    walk = _Walks(going, starts)
+    found = [Reach(level, walk.area(drop))]
+    places = shapely.points([one.at for one in models])
     by_height: dict[float, list[BaseGeometry]] = {}
-    for piece, height in [] if is_flying else platforms_of(board):
-        if height == drop or (model.is_foot and abs(height - drop) < move):
+    for piece, height in [] if level else platforms_of(board):
+        if height == drop or (model.is_foot and abs(height - drop) < walk.move):
             by_height.setdefault(height, []).append(piece.shape)
     for height, shapes in sorted(by_height.items()):
         floor = shapely.union_all(shapes)
@@ -66,35 +98,5 @@ def reach_of(context: RulesContext, models: Sequence[Unit]) -> list[Reach]:
         if drop:
             own = [part for part in polygons_of(floor) if shapely.intersects(part, places).any()]
             area |= walk.area(abs(height - drop)) & shapely.union_all(own)
-        found.append(Reach(height, area & table))
+        found.append(Reach(height, area))
     return [Reach(height, multipolygon_of(area)) for height, area in found]
-
-
-def _solids_near(
-    context: RulesContext, places: BaseGeometry, metres: float, taller_than: float
-) -> np.ndarray:
-    """A building that a model is inside does not hold it back."""
-    index = context.terrain_index
-    is_solid = index.table.having(Effect.BUILDING | Effect.BARRIER)
-    near = index.shapes.query(places, "dwithin", metres)
-    shapes = index.shapes.geometries[
-        near[is_solid[near] & (index.table.height[near] > taller_than + TOLERANCE)]
-    ]
-    is_around = (shapely.get_dimensions(shapes) == 2) & shapely.intersects(shapes, places)
-    return np.asarray(shapes[~is_around])
-
-
-def _starts(
-    at: Point, move: float, obstacles: BaseGeometry, solids: np.ndarray, margin: float
-) -> Iterator[tuple[Point, float]]:
-    """A base that overlaps a wall first steps clear of it, on its own side."""
-    centre = shapely.Point(at)
-    if not obstacles.dwithin(centre, margin / 200):
-        yield at, move
-        return
-    free = polygons_of(centre.buffer(3 * margin) - obstacles.buffer(margin / 100, quad_segs=1))
-    for step in sorted((shapely.shortest_line(centre, part) for part in free), key=shapely.length):
-        if not shapely.crosses(step, solids).any():
-            x, y = step.coords[1]
-            yield (x, y), move - step.length
-            return

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.analysis.movement.reach import half_width, reach_of
+from deadground.analysis.movement.reach import reach_of
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import multipolygon_of
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
+from deadground.rules.going.going import half_width
 from deadground.rules.visibility import Party, View, seen_from_area
 
 # How many places are looked from: round one unit's reach, round all of them together, and at the least.

@@ -12,18 +12,19 @@ from deadground.analysis.knowledge.contacts import (
     sound_in_words,
     unseen_markers,
 )
-from deadground.analysis.overlays.overlay import Overlay, Request, Shade, ShadeStyle, SoundBearing, Spot, Tick
+from deadground.analysis.movement.forecast import Forecast
+from deadground.analysis.movement.ways import Way, judged
+from deadground.analysis.overlays.crossfire_shades import crossfire_overlay
+from deadground.analysis.overlays.overlay import Overlay, Request, Shade, ShadeStyle, SoundBearing, Spot
 from deadground.analysis.overlays.sight_shades import firing_positions, one_view
 from deadground.analysis.overlays.smoothing import without_saw_teeth
 from deadground.analysis.overlays.sound_shades import sound_rings, sound_shades
 from deadground.analysis.overlays.styles import GUIDES
 from deadground.analysis.overlays.threat_shades import danger_overlay, threat_overlay
-from deadground.analysis.routes import Stretch, exposure_along
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import bearing_to
 from deadground.model.scenario.markers import ContactMarker
-from deadground.model.turns.plans import halts, pace_of
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 from deadground.rules.part import Guide
@@ -42,17 +43,9 @@ def overlay_of(
     observers = observers_of(board, request)
     overlay = _shading(context, observers, request, cache, draft)
     routed = [unit for unit in observers if unit.route and "routes" in request.layers]
-    first_turn = (board.viewer.turn if board.viewer else request.turn) + 1
-    overlay = replace(
-        overlay,
-        is_draft=draft,
-        routes={unit.id: _route(context, unit, cache, draft) for unit in routed},
-        ticks=tuple(
-            Tick(halt.at, halt.facing, turn)
-            for unit in routed
-            for turn, halt in enumerate(halts(unit, pace_of(board, unit)), first_turn)
-        ),
-    )
+    forecast = Forecast(context, request.outlook, request.avoided) if routed else None
+    routes = {unit.id: _route(forecast, unit, cache, draft) for unit in routed} if forecast else {}
+    overlay = replace(overlay, is_draft=draft, routes=routes)
     return _with_markers(_with_contacts(overlay, context, observers, request, cache), board.contact_markers)
 
 
@@ -66,6 +59,8 @@ def _shading(
         return threat_overlay(context, chosen, request.target, cache, draft=draft)
     if chosen and request.focus == "danger":
         return danger_overlay(context, chosen, cache, draft=draft)
+    if chosen and request.focus == "crossfire":
+        return crossfire_overlay(context, chosen, request.target, cache, draft=draft)
     if chosen and request.focus == "positions" and quarry:
         # These are strips no wider than the saw-teeth, so they are not smoothed.
         shades = tuple(firing_positions(context, chosen[0], quarry, draft=draft))
@@ -170,10 +165,10 @@ def _exposure(context: RulesContext, unit: Unit, cache: ResultCache, draft: bool
     )
 
 
-def _route(context: RulesContext, unit: Unit, cache: ResultCache, draft: bool) -> tuple[Stretch, ...]:
-    key = context.key, unit, context.board.enemies_of(unit.side)
+def _route(forecast: Forecast, unit: Unit, cache: ResultCache, draft: bool) -> Way:
+    key = forecast.key, unit
     is_rough = draft and not cache.has(("route", unit.id, False), key)
-    return cache.get(("route", unit.id, is_rough), key, lambda: exposure_along(context, unit, draft=is_rough))
+    return cache.get(("route", unit.id, is_rough), key, lambda: judged(forecast, unit, draft=is_rough))
 
 
 def _with_markers(overlay: Overlay, markers: Sequence[ContactMarker]) -> Overlay:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self, get_args
 
 from deadground.analysis.knowledge.contacts import Sighting
-from deadground.analysis.routes import Stretch
+from deadground.analysis.movement.forecast import Outlook
+from deadground.analysis.movement.ways import Way
 from deadground.model.forces.units import Unit, ground_point
 from deadground.model.records import Point
 from deadground.model.scenario.markers import ContactMarker
@@ -18,7 +19,7 @@ Layer = Literal[
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 # Contacts and routes shade no ground: they mark enemy units, and routes that the user has drawn.
 DEFAULT_LAYERS: frozenset[Layer] = frozenset(("vision", "dead-ground", "sound", "contacts", "routes"))
-Focus = Literal["selection", "side", "exposure", "positions", "threat", "danger"]
+Focus = Literal["selection", "side", "exposure", "positions", "threat", "danger", "crossfire"]
 ShadeStyle = Literal[
     "seen", "dead", "out-of-sight", "grade", "dust", "exposed", "hull-down", "cover", "sound", "faint-sound",
     "move", "enemy-move",
@@ -32,8 +33,8 @@ class Request:
     """`units` are those chosen, and `target` is what the ground is judged as.
 
     `focus` asks for what they see, what their side sees, where the enemy would see the first of them, where
-    it would see `quarry` from cover, the ground that they threaten, or that which the enemy does. The ticks
-    on routes are numbered on from `turn`.
+    it would see `quarry` from cover, the ground that they threaten, that which the enemy does, or how many of
+    them see each place. Routes are judged by the `outlook`, and against the zone that is `avoided`.
     """
 
     units: tuple[str, ...] = ()
@@ -41,7 +42,8 @@ class Request:
     target: Unit = field(default_factory=ground_point)
     layers: frozenset[Layer] = DEFAULT_LAYERS
     quarry: Spot | None = None
-    turn: int = 0
+    outlook: Outlook = field(default_factory=Outlook)
+    avoided: str | None = None
 
 
 @dataclass(frozen=True)
@@ -74,14 +76,6 @@ class SoundBearing(NamedTuple):
     text: str
 
 
-class Tick(NamedTuple):
-    """Where a route's unit would be after that turn, and the way that the route runs there."""
-
-    at: Point
-    bearing: float
-    turn: int
-
-
 @dataclass(frozen=True, eq=False)
 class Overlay:
     """`threats` are lines from each enemy that sees the chosen unit; `flashes` are guns located, not seen."""
@@ -94,7 +88,6 @@ class Overlay:
     bearings: tuple[SoundBearing, ...] = ()
     flashes: tuple[Point, ...] = ()
     threats: tuple[tuple[Point, Point], ...] = ()
-    routes: Mapping[str, tuple[Stretch, ...]] = field(default_factory=dict)
-    ticks: tuple[Tick, ...] = ()
+    routes: Mapping[str, Way] = field(default_factory=dict)
     last_seen: tuple[ContactMarker, ...] = ()
     quarry: Point | None = None

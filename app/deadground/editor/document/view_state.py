@@ -9,6 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from deadground.analysis.movement.forecast import Outlook
 from deadground.analysis.overlays.overlay import DEFAULT_LAYERS, Focus, Layer, Request, Spot
 from deadground.editor.document.document import Document, Revision
 from deadground.errors import MapError
@@ -46,6 +47,8 @@ class ViewOptions:
     stand_in: str | None = None
     quarry: Spot | None = None
     ruler: tuple[Spot, Spot] | None = None
+    # The zone whose view routes keep out of, besides the enemy's.
+    avoided: str | None = None
     # What is shown with the plan, and how it is turned and magnified.
     view: ViewKind = "plan"
     bearing: float = Figure.model_fields["bearing"].default
@@ -60,7 +63,7 @@ class ViewOptions:
     zone_side: str | None = None
 
 
-_OF_ONE_MAP = ("watched", "focus", "target_type", "stand_in", "quarry", "ruler", "zone_side")
+_OF_ONE_MAP = ("watched", "focus", "target_type", "stand_in", "quarry", "ruler", "avoided", "zone_side")
 
 
 def layer_of(thing: Thing) -> str:
@@ -246,8 +249,21 @@ class ViewState(QObject):
     def request(self) -> Request:
         options = self.options
         return Request(
-            options.watched, options.focus, self.target, options.layers, options.quarry, self.document.turn
+            options.watched,
+            options.focus,
+            self.target,
+            options.layers,
+            options.quarry,
+            self.outlook,
+            options.avoided,
         )
+
+    @property
+    def outlook(self) -> Outlook:
+        """What is planned after the turn shown, as far as the viewer knows."""
+        game = self.document.game
+        turn = self.document.turn
+        return self._cache.get("outlook", (id(game), game, turn), lambda: Outlook.of(game, turn))
 
     @property
     def ruler_line(self) -> Annotation | None:
@@ -265,7 +281,13 @@ class ViewState(QObject):
         """The same id may mean another unit to another viewer, or none."""
         watched = tuple(unit.id for unit in self.watched if not self.document.is_foreign(unit))
         self.options = replace(
-            self.options, watched=watched, stand_in=None, ruler=None, quarry=None, focus="selection"
+            self.options,
+            watched=watched,
+            stand_in=None,
+            ruler=None,
+            quarry=None,
+            avoided=None,
+            focus="selection",
         )
 
     def _reset(self) -> None:

@@ -45,7 +45,7 @@ def _answer(board: Board, request: Request, draft: bool, context: RulesContext |
     elif context.board is not board:
         context = context.after(MapChange(context.board, board))
     overlay = overlay_of(context, request, job.cache, draft=draft)
-    trailing = replace(overlay, routes={}, ticks=(), threats=())
+    trailing = replace(overlay, routes={}, threats=())
     shading = replace(trailing, sightings={})
     return _Answer(context, board, request, overlay, shading, trailing, time.thread_time() - started)
 

@@ -27,6 +27,10 @@ class Selectable:
         """Asked at every press that misses the handles, before terrain and units are."""
         return None
 
+    def double_click(self, pointer: Pointer) -> bool:
+        """Returns whether it was used."""
+        return False
+
     def key(self, event: QKeyEvent) -> bool:
         return False
 

@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QGuiApplication, QIcon, QPainter
 
-from deadground.analysis.movement.floors import with_footing
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.icons import painted_icon
 from deadground.model.edits.room import with_room
 from deadground.model.edits.squads import Formation, in_formation, reformed
 from deadground.model.forces.units import ground_point
+from deadground.rules.going.floors import with_footing
 
 _DOTS: dict[Formation, int] = {"line": 4, "column": 4, "wedge": 5, "cluster": 7}
 

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QTransform
 
-from deadground.analysis.movement.floors import with_footing
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
 from deadground.editor.scene.snapping import in_line, snapped, snapped_unit, stepped
@@ -21,6 +20,7 @@ from deadground.model.geometry import bearing_to
 from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
 from deadground.render.primitives.viewport import Viewport
+from deadground.rules.going.floors import with_footing
 
 # In pixels.
 _TURN_HANDLE = 26

@@ -7,7 +7,6 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
-from deadground.analysis.movement.floors import with_footing
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import BaseGesture, Handle
 from deadground.editor.scene.outlines import is_on_outline
@@ -26,6 +25,7 @@ from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import with_alpha
 from deadground.rules.cache import ResultCache
+from deadground.rules.going.floors import with_footing
 
 
 class RubberBand(Gesture):
@@ -155,7 +155,7 @@ class SelectTool(Tool):
     def double_click(self, pointer: Pointer) -> None:
         if edit := self._vertex_edit(pointer):
             edit[1]()
-        else:
+        elif not any(others.double_click(pointer) for others in self.bench.selectables):
             self.press(pointer)
 
     def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:

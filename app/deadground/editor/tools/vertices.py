@@ -1,5 +1,6 @@
 """Dragging, adding and removing the vertices of one piece."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 import shapely
 from PySide6.QtCore import QPointF
 
+from deadground.arrays import Floats
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
 from deadground.editor.scene.outlines import outlines_of
@@ -98,22 +100,29 @@ def vertex_handles(piece: Piece, viewport: Viewport) -> list[tuple[Handle, Verte
     left, top, right, bottom = piece.bounds
     if max(right - left, bottom - top) * viewport.scale < _SMALLEST_PIECE:
         return []
+    return [
+        (_handle(vertex, pos, is_new), None if is_new else vertex)
+        for vertex, pos, is_new in vertex_places(piece.arrays, viewport, is_line=piece.is_line)
+    ]
+
+
+def vertex_places(
+    rings: Sequence[Floats], viewport: Viewport, *, is_line: bool
+) -> list[tuple[Vertex, QPointF, bool]]:
+    """Where on screen each handle goes, and whether it is the middle of the edge that ends at its vertex."""
     found: list[tuple[Vertex, list[float], bool]] = []
-    for number, ring in enumerate(piece.arrays):
+    for number, ring in enumerate(rings):
         points = (ring - (viewport.left, viewport.top)) * viewport.scale
         before = np.roll(points, 1, axis=0)
         lengths = np.hypot(*(points - before).T)
         is_spaced = np.diff(np.cumsum(lengths) // _CLOSEST, prepend=-1) > 0
-        has_room = (lengths > _ROOM_FOR_MIDPOINT) & ((np.arange(len(ring)) > 0) | (not piece.is_line))
+        has_room = (lengths > _ROOM_FOR_MIDPOINT) & ((np.arange(len(ring)) > 0) | (not is_line))
         for places, shown, is_new in ((points, is_spaced, False), ((points + before) / 2, has_room, True)):
             x, y = places.T
             in_view = (x >= 0) & (y >= 0) & (x <= viewport.width) & (y <= viewport.height)
             chosen = np.flatnonzero(shown & in_view).tolist()
             found += [(Vertex(number, place), places[place].tolist(), is_new) for place in chosen]
-    return [
-        (_handle(vertex, QPointF(*at), is_new), None if is_new else vertex)
-        for vertex, at, is_new in found[:: len(found) // _MOST_SHOWN + 1]
-    ]
+    return [(vertex, QPointF(*at), is_new) for vertex, at, is_new in found[:: len(found) // _MOST_SHOWN + 1]]
 
 
 def _handle(vertex: Vertex, pos: QPointF, is_new: bool) -> Handle:

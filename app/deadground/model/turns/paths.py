@@ -77,8 +77,3 @@ def _along_route(before: Unit, after: Unit) -> Ring:
     if _distance_to_leg(after.at, corners[-1], ahead) > slack:
         return before.at, after.at
     return corners if corners[-1] == after.at else (*corners, after.at)
-
-
-def is_too_far(unit: Unit, path: Sequence[Point]) -> bool:
-    """By more than the rounding of a place, or than a hand can place a model."""
-    return unit.move is not None and length_of(path) > unit.move * 1.005 + _REACHED

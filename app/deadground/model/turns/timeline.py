@@ -11,7 +11,7 @@ from deadground.model.board import Board, Thing
 from deadground.model.edits.transforms import shift, transformed
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import towards
-from deadground.model.records import Ring
+from deadground.model.records import Point, Ring
 from deadground.model.scenario.turn import Fields, Turn, changed_piece
 from deadground.model.setting.conditions import Conditions, clock, minutes
 from deadground.model.terrain.pieces import Piece
@@ -197,10 +197,16 @@ def unit_after(unit: Unit, move: Fields) -> Unit:
     return unit.replace(**passing | {name: move[name] for name in move.keys() & Unit.model_fields.keys()})
 
 
+def drift_in(conditions: Conditions, turn_minutes: float) -> Point:
+    """How far the wind carries smoke by the next turn, across and down."""
+    blown = 0 if conditions.wind is None else conditions.wind_speed * turn_minutes
+    return towards((0, 0), conditions.wind or 0, blown)
+
+
 def _aged(pieces: Iterable[Piece], conditions: Conditions, turn_minutes: float) -> Iterable[Piece]:
     """`lasts` counts down, so that it is right for a map saved on any turn."""
-    blown = 0 if conditions.wind is None else conditions.wind_speed * turn_minutes
-    drift = shift(*towards((0, 0), conditions.wind or 0, blown))
+    blown = drift_in(conditions, turn_minutes)
+    drift = shift(*blown)
     for piece in pieces:
         if piece.lasts is not None and piece.type.is_passing:
             if piece.lasts > 1:
@@ -209,7 +215,7 @@ def _aged(pieces: Iterable[Piece], conditions: Conditions, turn_minutes: float) 
                 piece = piece.replace(lasts=piece.dust_lasts, dust_lasts=None, is_dust=True)
             else:
                 continue
-        if blown and piece.drifts:
+        if any(blown) and piece.drifts:
             piece = transformed(piece, drift)
             if max(map(abs, (*piece.bounds, *(piece.source or ())))) > MAX_COORDINATE:
                 continue

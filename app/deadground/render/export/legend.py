@@ -72,7 +72,5 @@ def _within(overlay: Overlay, viewport: Viewport) -> Overlay:
         bearings=tuple(each for each in overlay.bearings if view.covers(shapely.Point(each.listener))),
         flashes=tuple(at for at in overlay.flashes if view.covers(shapely.Point(at))),
         threats=tuple(filter(meets, overlay.threats)),
-        routes={
-            unit: route for unit, route in overlay.routes.items() if any(meets(part.points) for part in route)
-        },
+        routes={unit: way for unit, way in overlay.routes.items() if meets(way.points)},
     )

@@ -8,7 +8,9 @@ import shapely
 
 from deadground.analysis.knowledge.intelligence import intelligence_of
 from deadground.analysis.knowledge.log import ContactLog
-from deadground.analysis.knowledge.side_map import known_figure, known_ids, side_map
+from deadground.analysis.knowledge.side_map import known_figure, known_ids, own_game, side_map
+from deadground.analysis.movement.forecast import Outlook
+from deadground.analysis.movement.trails import Trail, trails_on
 from deadground.analysis.overlays.builder import overlay_of, pair_at
 from deadground.analysis.overlays.overlay import DEFAULT_LAYERS, LAYERS, Focus, Layer, Overlay, Request, Shade
 from deadground.errors import MapError, located
@@ -20,7 +22,6 @@ from deadground.model.geometry import Bounds, overlap
 from deadground.model.records import Record
 from deadground.model.terrain.layer_names import layer_name
 from deadground.model.turns.timeline import Timeline
-from deadground.model.turns.trails import Trail, trails_on
 from deadground.render.annotations.placement import PlacedAnnotation, place_annotations
 from deadground.render.export.panels import has_side_view, line_of, panels_of
 from deadground.render.export.printed_names import with_printed_names
@@ -88,7 +89,8 @@ def stage(game: Board, figure: Figure, cache: ResultCache | None = None) -> Stag
     if theme.length_unit:
         board = board.replace(length_unit=theme.length_unit)
     hidden = hidden_in(board, figure)
-    request = replace(request_for(board, figure), turn=turn)
+    outlook = Outlook.of(own_game(game, board.viewer.side) if board.viewer else game, turn)
+    request = replace(request_for(board, figure), outlook=outlook)
     context = RulesContext(board)
     overlay = overlay_of(context, request, cache)
     # Its own eye view looks along the line that its side view is cut on.

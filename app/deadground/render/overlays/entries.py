@@ -82,7 +82,7 @@ def _marks(viewport: Viewport, theme: Theme, overlay: Overlay) -> Iterator[Legen
     if overlay.threats:
         yield line("Sees it now", partial(paint_threat, viewport, theme))
     if overlay.routes:
-        is_settled = all(stretch.is_settled for route in overlay.routes.values() for stretch in route)
+        is_settled = all(way.is_settled for way in overlay.routes.values())
         words, exposed = ("unseen", False) if is_settled else ("not yet judged", None)
         yield line(f"Route, {words}", partial(paint_stretch, viewport, theme, exposed))
         yield line("Route, exposed", partial(paint_stretch, viewport, theme, True))

@@ -10,8 +10,8 @@ import shapely
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
+from deadground.analysis.movement.ways import Stretch, Way
 from deadground.analysis.overlays.overlay import Overlay, Shade
-from deadground.analysis.routes import Stretch
 from deadground.arrays import Floats
 from deadground.model.board import Board
 from deadground.model.geometry import towards
@@ -24,7 +24,13 @@ from deadground.render.overlays.guides import (
     paint_guide,
 )
 from deadground.render.overlays.shading import paint_shades
-from deadground.render.overlays.turn_marks import MARKER_RADIUS, LastSeenMark, line_colour, paint_tick
+from deadground.render.overlays.turn_marks import (
+    MARKER_RADIUS,
+    LastSeenMark,
+    line_colour,
+    paint_barred,
+    paint_tick,
+)
 from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import disc, grown, star
@@ -79,12 +85,8 @@ def paint_overlay(
             )
         for ends in overlay.threats:
             paint_threat(viewport, theme, painter, line_in_view(viewport, ends))
-        for stretch in (stretch for route in overlay.routes.values() for stretch in route):
-            paint_stretch(
-                viewport, theme, exposure_of(stretch), painter, line_in_view(viewport, stretch.points)
-            )
-        for tick in overlay.ticks:
-            paint_tick(painter, viewport, theme, tick.at, tick.bearing)
+        for way in overlay.routes.values():
+            paint_way(painter, viewport, theme, way)
         for marker in overlay.last_seen:
             mark = LastSeenMark(theme, line_colour(board, theme, marker.side).rgba())
             place(painter, viewport, mark, viewport.to_view(marker.at))
@@ -108,6 +110,16 @@ def line_in_view(viewport: Viewport, points: Sequence[Point] | Floats) -> QPaint
 def paint_threat(viewport: Viewport, theme: Theme, painter: QPainter, path: QPainterPath) -> None:
     painter.strokePath(path, pen(theme.colour("map.halo"), 3.6 * viewport.ink))
     painter.strokePath(path, pen(theme.colour("overlay.exposed"), 1.6 * viewport.ink))
+
+
+def paint_way(painter: QPainter, viewport: Viewport, theme: Theme, way: Way) -> None:
+    """Its stretches, a tick where each turn ends, and a cross where it is barred."""
+    for stretch in way.stretches:
+        paint_stretch(viewport, theme, exposure_of(stretch), painter, line_in_view(viewport, stretch.points))
+    for halt in way.halts:
+        paint_tick(painter, viewport, theme, halt.at, halt.facing)
+    if way.barrier:
+        paint_barred(painter, viewport, theme, way.barrier[1])
 
 
 def exposure_of(stretch: Stretch) -> bool | None:
@@ -175,8 +187,13 @@ def _labels(
         down = (MARKER_RADIUS + 11) * dot
         across = across / viewport.scale + (MARKER_RADIUS + 6) * dot
         yield marker.text, ink, [(x, y + down), (x, y - down), (x + across, y), (x - across, y)]
-    for tick in overlay.ticks:
-        yield str(tick.turn), ink, [towards(tick.at, tick.bearing + side, 17 * dot) for side in (-90, 90)]
+    for way in overlay.routes.values():
+        if way.barrier:
+            words = way.in_words(board)
+            x, y = way.barrier[1]
+            yield words, theme.colour("overlay.exposed"), [(x, y + down * dot) for down in (-20, 20, -40, 40)]
+        for turn, halt in enumerate(way.halts, way.first_turn):
+            yield str(turn), ink, [towards(halt.at, halt.facing + side, 17 * dot) for side in (-90, 90)]
     for bearing in overlay.bearings:
         places = [
             towards(bearing.listener, bearing.axis, (WEDGE_LENGTH + out) * dot) for out in (14, 32, -22)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
+from deadground.analysis.movement.trails import Trail
 from deadground.model.board import Board
 from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point, Ring
 from deadground.model.turns.paths import length_of
-from deadground.model.turns.trails import Trail
 from deadground.render.labels.placer import LabelPlacer, places_beside
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import disc, grown, polyline
@@ -76,6 +76,16 @@ def paint_tick(painter: QPainter, viewport: Viewport, theme: Theme, at: Point, b
     painter.strokePath(bar, pen(theme.colour("map.ink"), 2 * ink))
 
 
+def paint_barred(painter: QPainter, viewport: Viewport, theme: Theme, at: Point) -> None:
+    """A cross, where a path meets what it cannot pass."""
+    centre = viewport.to_view(at).toTuple()
+    cross = QPainterPath()
+    for bearing in (45, 135):
+        cross.addPath(polyline([towards(centre, bearing + side, 9 * viewport.ink) for side in (0, 180)]))
+    painter.strokePath(cross, pen(theme.colour("map.halo"), 6 * viewport.ink))
+    painter.strokePath(cross, pen(theme.colour("overlay.exposed"), 3 * viewport.ink))
+
+
 def _along(path: Ring, share: float) -> tuple[Point, float]:
     """The place that share of the way along, and the path's bearing there."""
     left = share * length_of(path)
@@ -87,7 +97,7 @@ def _along(path: Ring, share: float) -> tuple[Point, float]:
 
 
 def _colour(board: Board, theme: Theme, trail: Trail) -> QColor:
-    return theme.colour("overlay.exposed") if trail.is_too_far else line_colour(board, theme, trail.was.side)
+    return theme.colour("overlay.exposed") if trail.is_wrong else line_colour(board, theme, trail.was.side)
 
 
 def line_colour(board: Board, theme: Theme, side: str) -> QColor:
@@ -112,7 +122,9 @@ def paint_trails(
                 line.addPath(polyline([barbs[0], tip, barbs[1]]))
             painter.strokePath(line, halo)
             painter.strokePath(line, pen(_colour(board, theme, trail), 1.8 * ink))
-        for was, _, _ in trails:
+            if trail.barrier:
+                paint_barred(painter, viewport, theme, trail.barrier[1])
+        for was, *_ in trails:
             side = side_style(board, theme, was.side)
             ghost = Ghost(
                 theme,
@@ -124,6 +136,10 @@ def paint_trails(
 
 def trail_in_words(board: Board, trail: Trail) -> str:
     moved = board.scale.for_play(trail.length)
+    if trail.barrier:
+        return f"Cannot pass {trail.barrier[0].label}"
+    if trail.is_too_far and trail.cost > trail.length * 1.01:
+        return f"{moved}: too far over this going"
     return f"{moved}: too far" if trail.is_too_far else moved
 
 
@@ -135,13 +151,13 @@ def paint_trail_labels(
     trails: Sequence[Trail],
     placer: LabelPlacer,
 ) -> None:
-    """How far each went. A group gets one label, and a move that is too long is placed first."""
+    """How far each went. A group gets one label, and a move that is wrong is placed first."""
     labelled: dict[str, Trail] = {}
-    for trail in sorted(trails, key=lambda one: (not one.is_too_far, -one.length)):
+    for trail in sorted(trails, key=lambda one: (not one.is_wrong, -one.length)):
         labelled.setdefault(trail.was.group or trail.was.id, trail)
     for trail in labelled.values():
         text = trail_in_words(board, trail)
-        is_warning = trail.is_too_far
+        is_warning = trail.is_wrong
         size = label_size(viewport, text, size=_LABEL_SIZE, bold=is_warning)
         path = [viewport.to_view(at).toTuple() for at in trail.path]
         gaps = [gap * viewport.ink for gap in ((16, 34, 56) if is_warning else (5,))]

@@ -38,7 +38,7 @@ from deadground.rules.visibility.pairs import (
     quick_observers,
 )
 from deadground.rules.visibility.paths import seen_along
-from deadground.rules.visibility.points import cover_at, seen_by_any, sees, stand_in_for
+from deadground.rules.visibility.points import cover_at, leeway_of, seen_by_any, sees, stand_in_for
 from deadground.rules.visibility.regions import fan_of, has_saw_teeth, on_table, seen_from_area, seen_regions
 from deadground.rules.visibility.rough import seen_by_many, seen_roughly, shares_seen
 from deadground.rules.visibility.search.lines import Segment, find_line, longest_line
@@ -65,6 +65,7 @@ __all__ = [
     "judge_all",
     "judge_groups",
     "judge_noticed",
+    "leeway_of",
     "longest_line",
     "measured_between",
     "measured_from",

@@ -9,6 +9,7 @@ from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import as_ring
 from deadground.rules.context import RulesContext
+from deadground.rules.facts.measure import base_reach
 from deadground.rules.parts.cover import Cover
 from deadground.rules.visibility.any_part.footings import models_at, standing_models
 from deadground.rules.visibility.any_part.pairs import sees_any_part
@@ -25,6 +26,11 @@ def stand_in_for(context: RulesContext) -> Unit:
     if is_any_part(context) and not {"radius", "base"} & checks.stand_in.keys():
         return checks.stand_in_unit.replace(radius=_MODEL_RADIUS_INCHES * context.board.metres_per_inch)
     return checks.stand_in_unit
+
+
+def leeway_of(context: RulesContext, unit: Unit) -> float:
+    """How far from the unit's centre a line of sight may end."""
+    return base_reach(unit) if is_any_part(context) else 0
 
 
 def sees(context: RulesContext, observer: Unit, target: Unit, points: Floats) -> Bools:

@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtGui import QAction
 
-from deadground.analysis.movement.floors import with_footing
 from deadground.editor.document.sides import for_other_side
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.features.editing.commands import add_copies
@@ -19,6 +18,7 @@ from deadground.model.edits.transforms import Affine, centre_of, stretch, transf
 from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import TerrainType
+from deadground.rules.going.floors import with_footing
 
 About = Callable[[Point], Affine]
 

@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
-from deadground.analysis.movement.floors import with_footing
 from deadground.editor.document.sides import in_own_spelling
 from deadground.editor.shell.commands import Command, Shortcut
 from deadground.editor.shell.workbench import Workbench
@@ -18,6 +17,7 @@ from deadground.model.board import Board
 from deadground.model.edits.copies import excerpt, later_turns, with_excerpt, with_later_turns
 from deadground.model.edits.squads import tidied
 from deadground.model.edits.transforms import centre_of, rescaled, shift, shifted_moves, transformed
+from deadground.rules.going.floors import with_footing
 
 # In pixels: how far a copy lands from its original.
 _BESIDE = 24

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from deadground.analysis.movement.floors import Floors
 from deadground.editor.widgets.form import Field, plain_field, words_field
 from deadground.model.board import Board
 from deadground.model.forces.base_sizes import COMMON_BASES, base_text, read_base
 from deadground.model.forces.units import Unit
+from deadground.rules.going.floors import Floors
 from deadground.text.lengths import format_number
 
 

@@ -7,18 +7,13 @@ from typing import NamedTuple
 from PySide6.QtGui import QPainter
 
 from deadground.editor.document.view_state import UNITS
+from deadground.editor.features.forces.warnings import paint_warning
 from deadground.editor.scene.items import Z
 from deadground.editor.shell.workbench import Workbench
 from deadground.model.forces.units import Unit
-from deadground.render.overlays.painting import line_in_view
-from deadground.render.primitives.pens import pen, saved_state
-from deadground.render.primitives.text import draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.units.extents import unit_box
 from deadground.rules.cache import ResultCache
 from deadground.rules.coherency import coherency_of, strays
-
-_LABEL_SIZE = 11.5
 
 
 class _Stray(NamedTuple):
@@ -57,26 +52,6 @@ class CoherencyLayer:
         ]
 
     def _paint(self, painter: QPainter, viewport: Viewport) -> None:
-        board = self._view.board
-        theme = self._view.theme
-        colour = theme.colour("overlay.exposed")
-        dashed = pen(colour, 2, flat=True)
-        dashed.setDashPattern([2.5, 1.5])
         for model, nearest, gap in self._strays():
-            box = unit_box(viewport, board, model)
-            path = line_in_view(viewport, (model.at, nearest.at))
-            reach = max(box.width(), box.height()) / 2 + 7
-            path.addEllipse(box.center(), reach, reach)
-            with saved_state(painter):
-                painter.strokePath(path, pen(theme.colour("map.halo"), 4.5))
-                painter.strokePath(path, dashed)
-            text = f"Out of coherency: {board.scale.closely(gap)}"
-            size = label_size(viewport, text, size=_LABEL_SIZE, bold=True)
-            away = 1 if model.at[1] > nearest.at[1] else -1
-            places = (
-                box.translated(0, way * (reach + size.height() * 0.7)).center() for way in (away, -away)
-            )
-            if place := self._bench.canvas.labels.place(size, places):
-                draw_label(
-                    painter, viewport, theme, place.center(), text, colour=colour, size=_LABEL_SIZE, bold=True
-                )
+            text = f"Out of coherency: {self._view.board.scale.closely(gap)}"
+            paint_warning(painter, self._bench.canvas, model, text, nearest)

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from deadground.analysis.movement.floors import Floors
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.features.forces.coherency import CoherencyLayer
+from deadground.editor.features.forces.footing import FootingLayer
 from deadground.editor.features.forces.own_presets import add_preset_commands
 from deadground.editor.features.forces.squad_tool import SquadTool
 from deadground.editor.features.forces.unit_options import UnitOptions
@@ -15,6 +15,7 @@ from deadground.editor.tools.formations import formation_icon, reform
 from deadground.errors import MapError
 from deadground.model.edits.copies import relinked
 from deadground.model.edits.squads import FORMATIONS, grouped, ungrouped
+from deadground.rules.going.floors import Floors
 from deadground.text.words import spoken
 
 
@@ -104,3 +105,4 @@ def install(bench: Workbench) -> None:
             )
         )
     CoherencyLayer(bench)
+    FootingLayer(bench)

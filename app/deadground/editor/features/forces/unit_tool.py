@@ -3,7 +3,6 @@
 import shapely
 from PySide6.QtGui import QPainter
 
-from deadground.analysis.movement.floors import with_footing
 from deadground.editor.document.view_state import UNITS
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.snapping import snapped_unit, stepped
@@ -17,6 +16,7 @@ from deadground.model.records import Point
 from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.units.painting import paint_symbol
+from deadground.rules.going.floors import with_footing
 
 
 class _Placing(Gesture):

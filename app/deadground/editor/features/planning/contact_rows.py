@@ -1,6 +1,6 @@
 """The rows of the Contacts panel: one for each enemy, or for each enemy squad when a squad is selected."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from deadground.analysis.knowledge.contacts import contact_of, looking_in, looking_out, sound_in_words
@@ -36,14 +36,6 @@ def contacts_of(context: RulesContext, own: Sequence[Unit]) -> Contacts:
         _rows(board, looking_in(context, *own), "observer", by_group=len(own) > 1),
         list(dict.fromkeys(f"{sound_in_words(sound)}, at about {sound.bearing:.0f}°" for sound in sounds)),
     )
-
-
-def names_of(board: Board, ids: Iterable[str]) -> str:
-    """Those of these units that are on the map, in words. Several of one squad go by its name."""
-    alike: dict[tuple[str, str], list[Unit]] = {}
-    for unit in filter(None, map(board.units.find, ids)):
-        alike.setdefault(_squad_of(unit), []).append(unit)
-    return ", ".join(_name_of(board, units) for units in alike.values())
 
 
 def _squad_of(unit: Unit) -> tuple[str, str]:

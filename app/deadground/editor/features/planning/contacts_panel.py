@@ -4,24 +4,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from deadground.analysis.knowledge.contacts import contact_of
+from deadground.analysis.movement.halts import leader_of, pace_of
+from deadground.analysis.movement.ways import Way, exposures
 from deadground.analysis.overlays.overlay import Spot
-from deadground.analysis.routes import Stretch, exposed_length, exposures
 from deadground.editor.background.derived import Derived
-from deadground.editor.features.planning.contact_rows import ContactRow, Contacts, contacts_of, names_of
+from deadground.editor.features.planning.contact_rows import ContactRow, Contacts, contacts_of
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.layouts import fill
 from deadground.editor.widgets.messages import plain_label, plain_tip
 from deadground.model.forces.units import Unit
-from deadground.model.turns.plans import pace_of, turns_along
 from deadground.rules.context import RulesContext
 from deadground.rules.verdict import headline
 from deadground.text.lengths import counted
 from deadground.text.words import capital
-
-
-def _turns_in_words(turns: range, now: int) -> str:
-    return f"Turn {now + turns[0]}" if len(turns) == 1 else f"Turns {now + turns[0]} to {now + turns[-1]}"
 
 
 class ContactsPanel(Panel):
@@ -32,7 +28,7 @@ class ContactsPanel(Panel):
         super().__init__(bench)
         self._contacts = Derived[Contacts](self)
         self._contacts.arrived.connect(self._fill)
-        self._route: tuple[Stretch, ...] = ()
+        self._route: Way | None = None
         self._own: list[Unit] = []
         self._lines: list[tuple[Spot, Spot]] = []
         self.note = plain_label(wraps=True)
@@ -65,14 +61,14 @@ class ContactsPanel(Panel):
 
     @property
     def _leader(self) -> Unit:
-        return next((unit for unit in self._own if unit.route), self._own[0])
+        return leader_of(self._own)
 
     def _follow_route(self) -> None:
         live = self.bench.live
         if (
             self._contacts.value
             and live.is_settled
-            and live.overlay.routes.get(self._leader.id, ()) != self._route
+            and live.overlay.routes.get(self._leader.id) is not self._route
         ):
             self._fill()
 
@@ -87,9 +83,9 @@ class ContactsPanel(Panel):
         self.note.setText(
             "Click a row to see its sight line." if outward else "There are no enemies on show."
         )
-        self._route = live.overlay.routes.get(self._leader.id, ()) if live.is_settled else ()
+        self._route = live.overlay.routes.get(self._leader.id) if live.is_settled else None
         if self._route:
-            self._add_route(self._leader)
+            self._add_route(self._leader, self._route)
         if outward:
             self._add_contacts(f"{name} looking out", outward)
             self._add_contacts(f"Looking at {name}", inward)
@@ -134,23 +130,23 @@ class ContactsPanel(Panel):
                 for column in range(len(texts)):
                     row.setForeground(column, self.palette().placeholderText())
 
-    def _add_route(self, unit: Unit) -> None:
+    def _add_route(self, unit: Unit, way: Way) -> None:
         board = self.view.board
-        show = self.document.board.scale.roughly
-        length = self._route[-1].end
-        pace = pace_of(board, unit)
-        takes = f", {counted(turns_along(length, pace), 'turn')}" if pace else ""
-        group = self._add_group(
-            f"Route: {show(exposed_length(self._route))} of {show(length)} exposed{takes}"
-        )
-        for exposure in exposures(self._route, pace):
-            names = names_of(board, exposure.watchers)
-            when = _turns_in_words(exposure.turns(pace), self.document.turn) if pace else "On the way"
+        show = board.scale.roughly
+        takes = f", {counted(way.turns, 'turn')}" if way.turns else ""
+        group = self._add_group(f"Route: {show(way.exposed)} of {show(way.length)} exposed{takes}")
+        if way.barrier:
+            QTreeWidgetItem(group, [way.in_words(board)]).setFirstColumnSpanned(True)
+        for exposure in exposures(way.stretches, pace_of(board, unit)):
+            names = ", ".join(way.names(board, exposure.watchers))
+            when = capital(way.when(exposure.start, exposure.end)) or "On the way"
             how_far = "a glimpse" if exposure.seen < 2 * unit.radius else show(exposure.seen)
             is_broken = exposure.seen < 0.95 * (exposure.end - exposure.start)
             where = f"From {show(exposure.start)} to {show(exposure.end)} along the route"
             tip = f"{where}, it is seen {'on and off ' * is_broken}by {names}"
-            line = exposure.longest.watchers[0], exposure.longest.middle
+            watcher = way.watchers[exposure.longest.watchers[0]]
+            is_there = (now := board.units.find(watcher.id)) and now.at == watcher.at
+            line = watcher.id if is_there else watcher.at, exposure.longest.middle
             self._add_row(group, [f"{when}: {how_far}, by {names}"], line, tip).setFirstColumnSpanned(True)
 
     def _open_ruler(self, row: QTreeWidgetItem) -> None:

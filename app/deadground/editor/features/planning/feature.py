@@ -7,7 +7,6 @@ from deadground.analysis.formations import paired_off, with_flanks_covered
 from deadground.analysis.overlays.overlay import Focus
 from deadground.editor.features.planning.hover_note import HoverNote
 from deadground.editor.features.planning.positions_tool import PositionsTool
-from deadground.editor.features.planning.route_tool import RouteTool
 from deadground.editor.features.planning.ruler_tool import RulerTool
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
@@ -24,6 +23,7 @@ _FOCUSES: dict[Focus, tuple[str, str]] = {
     "positions": ("Firing positions", "4"),
     "threat": ("Threat range", "5"),
     "danger": ("What the enemy threatens", "6"),
+    "crossfire": ("Crossfire", "7"),
 }
 _KINDS = {"afv": "armour", "vehicle": "soft vehicle"}
 
@@ -51,7 +51,7 @@ class PlanningCommands:
         self.target.offer([*points, *(((None, unit.id), unit.label) for unit in board.units)])
         has_stand_in = options.stand_in is not None and isinstance(board.find(options.stand_in), Unit)
         self.target.display((None, options.stand_in) if has_stand_in else (self._view.target_type, None))
-        self.target.setEnabled(options.focus in ("selection", "side", "threat"))
+        self.target.setEnabled(options.focus in ("selection", "side", "threat", "crossfire"))
         self.focus.display(options.focus)
 
     def set_focus(self, focus: Focus) -> None:
@@ -81,7 +81,7 @@ class PlanningCommands:
 
 
 def add_sight_tools(bench: Workbench) -> None:
-    for tool in (RulerTool, RouteTool, PositionsTool):
+    for tool in (RulerTool, PositionsTool):
         bench.toolbox.add(tool(bench))
 
 

@@ -5,13 +5,13 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QDoubleSpinBox
 
+from deadground.analysis.movement.plans import leaders_among, planned
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.layouts import fill
 from deadground.editor.widgets.messages import plain_label
 from deadground.model.forces.units import Unit
 from deadground.model.setting.conditions import DAY_MINUTES
-from deadground.model.turns.plans import leaders_among, planned
 from deadground.model.turns.schedule import (
     with_turn_after,
     with_turn_named,

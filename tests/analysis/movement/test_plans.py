@@ -1,13 +1,13 @@
 import pytest
 
 from deadground import MapError, at_turn
+from deadground.analysis.movement.plans import planned
+from deadground.analysis.movement.trails import trails_on
 from deadground.model.edits.transforms import rescaled
 from deadground.model.turns.paths import route_from
-from deadground.model.turns.plans import planned
 from deadground.model.turns.recording import recorded
 from deadground.model.turns.schedule import with_turn_after, without_turn
 from deadground.model.turns.timeline import Timeline
-from deadground.model.turns.trails import trails_on
 from tests.boards import box, make_board
 
 WALKER = {"id": "a", "at": [0, 0], "move": 100, "route": [[150, 0], [150, 120]]}

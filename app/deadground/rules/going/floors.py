@@ -39,6 +39,10 @@ class Floors:
         """Whether it stands on the ground or on a floor, and is not flying."""
         return not unit.elevation or any(abs(height - unit.elevation) <= _ON for height in self.under(unit))
 
+    def drop_of(self, unit: Unit) -> float:
+        """How far it must climb down to the ground before it walks. One that flies does not."""
+        return unit.elevation if self.holds(unit) else 0
+
     def landed(self, unit: Unit) -> Unit:
         """On the highest floor there that is no higher than it is, or else on top of what it is inside."""
         heights = self.under(unit)

@@ -1,0 +1,1 @@
+"""Where to stand, and where the smoke goes."""

@@ -1,0 +1,185 @@
+"""Chooses a place for each unit: greedily from several starts, and then by moving one at a time."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from deadground.analysis.advice.sites import APART, Question, Sites
+from deadground.arrays import Bools, Floats, Ints, indices_of
+from deadground.checkpoints import checkpoint
+from deadground.model.geometry import as_ring
+from deadground.model.records import Point
+from deadground.rules.coherency import coherency_of
+from deadground.rules.facts.measure import base_reach
+from deadground.rules.going.going import half_width
+
+# What one hidden model, all that is watched, and everyone in cover are each worth.
+_HIDDEN = 10.0
+_COVER = 0.004
+# Among equals, a model goes nearest to where it is, which also packs them into a small space.
+_NEARNESS = 1e-5
+_ROUNDS = 3
+
+
+class Choice(NamedTuple):
+    """One of a model's `Sites`, and its facing there."""
+
+    place: int
+    facing: float
+
+
+# By the model's number. One for which there is no room is left out.
+Arrangement = dict[int, Choice]
+
+
+class Arranger:
+    def __init__(self, question: Question, sites: Sequence[Sites], weights: Floats) -> None:
+        """`sites` has those of each of the question's units."""
+        context = question.context
+        board = context.board
+        self._units = units = question.units
+        self._sites = sites
+        self._weights = weights
+        self._size = math.hypot(*board.size)
+        own = {unit.id for unit in units}
+        self._others = [unit for unit in board.units if unit.id not in own and not unit.elevation]
+        self._limits = [
+            coherency_of(board, unit.group, context.rules) if unit.group else None for unit in units
+        ]
+        parties: dict[str, list[int]] = {}
+        for number, unit in enumerate(units):
+            parties.setdefault(unit.id if self._limits[number] is None else f"{unit.group}", []).append(
+                number
+            )
+        # The largest are the hardest to fit in.
+        self._parties = sorted(
+            parties.values(), key=lambda party: -sum(sites[one].reach ** 2 for one in party)
+        )
+        self._staying = [
+            [other for other in board.members.get(unit.group or "", []) if other.id not in own]
+            for unit in units
+        ]
+        self._room: dict[tuple[int, int], Bools] = {}
+
+    def arrangements(self, starts: int) -> list[Arrangement]:
+        """The best first."""
+        found = []
+        first = self._parties[0]
+        for anchor, is_packing in [*((one, False) for one in self._anchors({}, first, starts)), (None, True)]:
+            checkpoint()
+            chosen = self._grown({}, first, anchor, is_packing)
+            for party in self._parties[1:]:
+                anchors = self._anchors(chosen, party, starts // 2) if party[1:] and not is_packing else []
+                options = [self._grown(chosen, party, one, is_packing) for one in anchors]
+                chosen = max(options or [self._grown(chosen, party, None, is_packing)], key=self.worth)
+            found += [self.improved(chosen), self.improved(chosen, but=first[0])]
+        return sorted(found, key=self.worth, reverse=True)
+
+    def worth(self, chosen: Arrangement) -> float:
+        own = (self._own_worth(model, np.array([place]))[0] for model, (place, _) in chosen.items())
+        return float(2 * _HIDDEN * len(self._units) * len(chosen) + sum(own) - self._wanted(chosen).sum())
+
+    def improved(self, chosen: Arrangement, but: int | None = None) -> Arrangement:
+        for _ in range(_ROUNDS):
+            before = chosen
+            for model in range(len(self._units)):
+                rest = {other: choice for other, choice in chosen.items() if other != model}
+                if model != but and (choice := self._best(rest, model)):
+                    chosen = rest | {model: choice}
+            if chosen == before:
+                break
+        return chosen
+
+    def point_of(self, model: int, chosen: Arrangement) -> Point:
+        return as_ring(self._sites[model].points[chosen[model].place])[0]
+
+    def _own_worth(self, model: int, places: Ints) -> Floats:
+        sites = self._sites[model]
+        moved = np.hypot(*(sites.points[places] - self._units[model].at).T) / self._size
+        lesser = (_COVER * sites.has_cover[places] - _NEARNESS * moved) / len(self._units)
+        return np.asarray(_HIDDEN * sites.is_hidden[places] + lesser)
+
+    def _wanted(self, chosen: Arrangement) -> Floats:
+        """The weights of the targets that none of these sees."""
+        wanted = self._weights.copy()
+        for model, choice in chosen.items():
+            wanted[self._sites[model].seen_from(*choice)] = 0
+        return wanted
+
+    def _open_places(self, chosen: Arrangement, model: int) -> Ints:
+        """Clear of other bases, and joining up all the rest of its group."""
+        sites = self._sites[model]
+        key = id(sites), len(sites.points)
+        if key not in self._room:
+            self._room[key] = np.ones(len(sites.points), bool)
+            for other in self._others:
+                self._room[key] &= np.hypot(*(sites.points - other.at).T) >= sites.reach + base_reach(other)
+        places = indices_of(self._room[key])
+        unit = self._units[model]
+        placed = [(self._units[other], self.point_of(other, chosen)) for other in chosen]
+        limit = self._limits[model]
+        fellows = [(other, at) for other, at in placed if other.group == unit.group]
+        fellows += [(other, other.at) for other in self._staying[model]]
+        if limit is not None and fellows:
+            from scipy.sparse.csgraph import connected_components
+
+            at = np.array([at for _, at in fellows])
+            half = np.array([half_width(other) for other, _ in fellows])
+            count, part = connected_components(_apart(at, at) <= half[:, None] + half + limit, directed=False)
+            is_near = _apart(sites.points[places], at) <= half + half_width(unit) + limit
+            places = places[np.all([is_near[:, part == one].any(axis=1) for one in range(count)], axis=0)]
+        at = np.array([at for _, at in placed]).reshape(-1, 2)
+        least = (np.array([self._sites[other].reach for other in chosen]) + sites.reach) * APART
+        return np.asarray(places[(_apart(sites.points[places], at) >= np.maximum(least, 1e-3)).all(axis=1)])
+
+    def _offers(self, chosen: Arrangement, model: int, places: Ints) -> tuple[Floats, Floats]:
+        gains, facings = self._sites[model].gains(places, self._wanted(chosen))
+        return gains + self._own_worth(model, places), facings
+
+    def _best(self, chosen: Arrangement, model: int, is_packing: bool = False) -> Choice | None:
+        """One that `is_packing` takes the first place in reading order, to leave most room for the rest."""
+        if not len(places := self._open_places(chosen, model)):
+            return None
+        worths, facings = self._offers(chosen, model, places)
+        if is_packing:
+            sites = self._sites[model]
+            worths = sites.is_hidden[places] - sites.points[places] @ (1e-3, 0.1) / self._size
+        best = worths.argmax()
+        return Choice(int(places[best]), float(facings[best]))
+
+    def _anchors(self, chosen: Arrangement, party: Sequence[int], count: int) -> list[Choice]:
+        """Good places for a party's first model, well apart. A group's has hidden places round it."""
+        sites = self._sites[party[0]]
+        places = self._open_places(chosen, party[0])
+        worths, facings = self._offers(chosen, party[0], places)
+        points = sites.points[places]
+        spread = 2 * sites.reach * math.sqrt(len(party))
+        if party[1:] and len(places):
+            hidden = points[sites.is_hidden[places]]
+            room = len(party) * math.pi * sites.reach**2
+            # Each square of a base's size is counted once, however many places it has.
+            squares = np.unique((hidden / max(sites.reach, 1e-3)).round(), axis=0) * sites.reach
+            nearby = (_apart(points, squares) <= spread).sum(axis=1) * sites.reach**2
+            worths += _HIDDEN * np.minimum(nearby / max(2 * room, 1e-9), 1)
+        anchors = []
+        for _ in range(count):
+            if not len(places) or worths.max() == -np.inf:
+                break
+            best = worths.argmax()
+            anchors.append(Choice(int(places[best]), float(facings[best])))
+            worths[np.hypot(*(points - points[best]).T) <= max(spread, 4 * sites.spacing)] = -np.inf
+        return anchors
+
+    def _grown(
+        self, chosen: Arrangement, party: Sequence[int], anchor: Choice | None, is_packing: bool
+    ) -> Arrangement:
+        for model in party:
+            if choice := anchor if anchor and model == party[0] else self._best(chosen, model, is_packing):
+                chosen = chosen | {model: choice}
+        return chosen
+
+
+def _apart(these: Floats, those: Floats) -> Floats:
+    return np.asarray(np.hypot(these[:, None, 0] - those[:, 0], these[:, None, 1] - those[:, 1]))

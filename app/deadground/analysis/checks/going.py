@@ -1,0 +1,64 @@
+"""Findings about the going: units that stand or pass where they cannot, or go too far over it."""
+
+from collections.abc import Iterator
+
+from deadground.analysis.checks.findings import Finding
+from deadground.analysis.movement.trails import trail_of
+from deadground.analysis.sampling.survey import Survey
+from deadground.model.forces.units import Unit
+from deadground.model.records import Point
+from deadground.model.turns.timeline import Timeline
+from deadground.rules.going.costs import Obstacle
+from deadground.rules.going.going import barrier_under, going_for
+
+
+def _ids(unit: Unit, barrier: Obstacle) -> tuple[str, ...]:
+    """A cliff has no id."""
+    return (unit.id, barrier.id) if barrier.id else (unit.id,)
+
+
+def cannot_stand(survey: Survey) -> Iterator[Finding]:
+    """One for each unit: on the turn that is checked, or else where a later move first puts it."""
+    timeline = Timeline.of(survey.game)
+    placed = [(survey.turn, unit) for unit in survey.board.units]
+    for number in range(survey.turn + 1, timeline.last + 1):
+        before = {unit.id: unit.at for unit in timeline.units(number - 1)}
+        placed += [(number, unit) for unit in timeline.units(number) if before.get(unit.id) != unit.at]
+    found = set()
+    for number, unit in placed:
+        if unit.id not in found and (barrier := barrier_under(survey.context, unit)):
+            found.add(unit.id)
+            when = f" on turn {number}" if number else ""
+            message = f"{unit.label}: cannot stand there{when}, because of {barrier.label}."
+            yield Finding("cannot-stand", message, _ids(unit, barrier), spot=unit.at)
+
+
+def faulty_moves(survey: Survey) -> Iterator[Finding]:
+    """For each unit, the first move that is too far, and the first that is barred, or else a barred route."""
+    timeline = Timeline.of(survey.game)
+    show = survey.board.scale.show
+    first: dict[tuple[str, str], Finding] = {}
+
+    def barred(unit: Unit, barrier: tuple[Obstacle, Point], when: str) -> None:
+        message = f"{unit.label}: cannot pass {barrier[0].label} {when}."
+        first.setdefault(
+            ("pass", unit.id), Finding("cannot-pass", message, _ids(unit, barrier[0]), spot=barrier[1])
+        )
+
+    for number in range(1, timeline.last + 1):
+        for move in timeline.moves(number):
+            unit = move.now
+            trail = trail_of(survey.context, move)
+            if trail.barrier:
+                barred(unit, trail.barrier, f"on turn {number}")
+            if trail.is_too_far:
+                going = f" counts as {show(trail.cost)}" if show(trail.cost) != show(trail.length) else ""
+                lengths = (
+                    f"{show(trail.length)} on turn {number}{going}, with a move of {show(unit.move or 0)}"
+                )
+                finding = Finding("moved-too-far", f"{unit.label}: {lengths}.", (unit.id,), spot=unit.at)
+                first.setdefault(("far", unit.id), finding)
+    for unit in survey.board.units:
+        if unit.route and (barrier := going_for(survey.context, unit).barrier_on((unit.at, *unit.route))):
+            barred(unit, barrier, "on its route")
+    return iter(first.values())

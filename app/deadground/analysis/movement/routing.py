@@ -1,0 +1,302 @@
+"""Finds the way with the least `cost + caution x exposed`.
+
+Dijkstra's search spreads over a `Network`, one run of like turns at a time, each from where the last one
+ended. The path is then pulled taut. Its exposure here is an estimate: `judged` gives the figures.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from deadground.analysis.movement.forecast import Forecast
+from deadground.analysis.movement.halts import pace_of
+from deadground.analysis.movement.network import Network
+from deadground.analysis.movement.shadows import watched_ground
+from deadground.analysis.movement.tautening import steps_to_taut
+from deadground.analysis.movement.ways import Way, judged
+from deadground.analysis.progress import Progress, between, quietly, tracked
+from deadground.arrays import Floats, Ints, indices_of
+from deadground.errors import MapError
+from deadground.limits import MAX_TURNS
+from deadground.model.board import Board
+from deadground.model.forces.units import Unit
+from deadground.model.geometry import Bounds, as_ring, covers_xy
+from deadground.model.records import Point, Ring
+from deadground.model.terrain.pieces import Piece
+from deadground.model.terrain.widths import width_of
+from deadground.rules.cache import ResultCache
+from deadground.rules.going.cost_map import CostMap, Patch
+from deadground.rules.going.floors import Floors
+from deadground.rules.going.going import Going, going_for, half_width
+from deadground.text.lengths import format_number
+from deadground.text.words import quoted, suggestion
+
+USUAL_CAUTION = 10.0
+MOST_CAUTION = 1_000_000
+_NODES = 12_000
+# The search tells apart this many runs of like turns. Later ones count as the last of them.
+_MOST_STAGES = 8
+_DECIMALS = 6
+
+
+class Destination(NamedTuple):
+    """A point, or an area that the unit's centre is to reach. `words` name it."""
+
+    shape: BaseGeometry
+    words: str
+
+
+def destination_of(board: Board, to: str | Point, mover: Unit) -> Destination:
+    """A place, or the id of a unit, a group or a piece."""
+    if not isinstance(to, str):
+        return Destination(shapely.Point(to), f"({format_number(to[0])}, {format_number(to[1])})")
+    if isinstance(piece := board.find(to), Piece):
+        shape = (
+            piece.shape.buffer(max(width_of(piece) / 2, half_width(mover), 0.01))
+            if piece.is_line
+            else piece.shape
+        )
+        return Destination(shape, board.label_of(piece))
+    if to not in board.things and to not in board.members:
+        known = [*board.things, *board.members]
+        raise MapError(f"no unit or zone {quoted(to)}{suggestion(to, known)}")
+    nearest = min(board.units_named(to), key=lambda unit: math.dist(unit.at, mover.at))
+    return Destination(shapely.Point(nearest.at), nearest.label)
+
+
+class _Stage(NamedTuple):
+    """A run of like turns, which ends when the unit has spent `until`."""
+
+    seen: CostMap
+    seen_on_edges: Floats
+    until: float
+
+
+class Ground:
+    """What a search needs of the going and the shadows. It serves every caution and every destination."""
+
+    def __init__(
+        self,
+        going: Going,
+        unit: Unit,
+        watched: Sequence[tuple[BaseGeometry, float]] = (),
+        window: Bounds | None = None,
+        nodes: int = _NODES,
+    ) -> None:
+        """`watched` has the seen ground on each run of turns, and what is spent by the end of the run."""
+        self.going = going
+        self.unit = unit
+        window = window or going.bounds
+        self.costs = going.cost_map(window)
+        shadows = [CostMap([Patch(area, rate=1)], 0) for area, _ in watched or [(shapely.Polygon(), 0)]]
+        self.network = Network(window, nodes, [self.costs, *shadows], long_links=len(shadows) == 1)
+        self.edge_costs = self.network.costs(self.costs)
+        untils = [*(until for _, until in watched[:-1]), math.inf]
+        self.stages = [
+            _Stage(seen, self.network.costs(seen) if seen.patches else np.zeros(1), until)
+            for seen, until in zip(shadows, untils, strict=True)
+        ]
+        if not (start := going.step_clear(unit.at)):
+            raise MapError(f"{unit.label} cannot move from where it stands")
+        self.start = start
+
+
+def ground_for(forecast: Forecast, unit: Unit, cache: ResultCache, progress: Progress = quietly) -> Ground:
+    board = forecast.context.board
+    pace = pace_of(board, unit)
+    # It is taken to walk no further than twice round the table.
+    steps = math.ceil(min(4 * sum(board.size) / pace, MAX_TURNS)) if pace else 1
+    runs = forecast.watches(unit, steps)[:_MOST_STAGES]
+    climb = Floors(board).drop_of(unit)
+    watched = [
+        (
+            cache.get(("watched", number), watch.key, partial(watched_ground, watch, cache)),
+            step * pace - climb,
+        )
+        for number, (watch, step) in enumerate(tracked(runs, between(progress, 0, 0.7)))
+    ]
+    return Ground(going_for(forecast.context, unit), unit, watched)
+
+
+class _Tree(NamedTuple):
+    """For each node, the least price at which one stage reaches it, and the node before it."""
+
+    prices: Floats
+    before: Ints
+
+
+class WayFinder:
+    """The best ways from the unit to everywhere. Any thread may ask."""
+
+    def __init__(self, ground: Ground, caution: float) -> None:
+        self._ground = ground
+        self._caution = caution
+        network = ground.network
+        sources, first = network.leaving(ground.costs, ground.start)
+        starts = np.tile(ground.start, (len(sources), 1))
+        labels = self._price(starts, network.points[sources], np.zeros(len(sources), np.intp))
+        spent = np.zeros(len(network.points))
+        spent[sources] = first
+        self._trees: list[_Tree] = []
+        for stage in ground.stages:
+            prices, before = network.spread(
+                ground.edge_costs + caution * stage.seen_on_edges, sources, labels
+            )
+            if stage.until < math.inf:
+                spent = network.summed(ground.edge_costs, before, spent)
+                is_first = before == np.arange(len(before))
+                prices[(spent[before] >= stage.until) & ~is_first] = np.inf
+                sources = indices_of((prices < np.inf) & (spent >= stage.until))
+                labels = prices[sources]
+            self._trees.append(_Tree(prices, before))
+
+    def path_to(self, destination: Destination) -> Ring:
+        """With both its ends."""
+        unit = self._ground.unit
+        if destination.shape.intersects(shapely.Point(unit.at)):
+            return unit.at, unit.at
+        is_area = bool(destination.shape.area)
+        found = self._into(destination) if is_area else self._onto(destination)
+        if found is None:
+            raise MapError(f"{unit.label} has no way through to {destination.words}")
+        inner = as_ring(found.round(_DECIMALS))
+        end = inner[-1] if is_area else as_ring(destination.shape.coords)[0]
+        corners = (at for at in inner if min(math.dist(at, unit.at), math.dist(at, end)) > 1e-3)
+        return unit.at, *corners, end
+
+    def _onto(self, destination: Destination) -> Floats | None:
+        ground = self._ground
+        [at] = as_ring(destination.shape.coords)
+        if not shapely.box(*ground.going.bounds).covers(destination.shape):
+            raise MapError(f"{destination.words} is off the table")
+        if barrier := ground.going.barrier_at(
+            ground.unit.replace(at=at, base=None, radius=ground.going.clearance)
+        ):
+            raise MapError(
+                f"{ground.unit.label} cannot stand at {destination.words}, because of {barrier.label}"
+            )
+        if not (end := ground.going.step_clear(at)):
+            return None
+        nodes = ground.network.nodes_near(end)
+        return self._best(nodes, np.tile(end, (len(nodes), 1)))
+
+    def _into(self, destination: Destination) -> Floats | None:
+        """It ends just inside the area: at a node there, or straight in from a node nearby."""
+        network = self._ground.network
+        area = destination.shape.buffer(-1e-4) or destination.shape
+        nodes = indices_of(covers_xy(area.buffer(3 * network.side, quad_segs=2), *network.points.T))
+        ends = network.points[nodes]
+        outside = indices_of(~covers_xy(area, *ends.T))
+        ends[outside] = _nearest_in(area, ends[outside])
+        if (path := self._best(nodes, ends)) is None:
+            return None
+        # The nearest point is the best to make for, unless the going says otherwise.
+        return min((path, np.r_[path[:-1], _nearest_in(area, path[-2:-1])]), key=self._estimate)
+
+    def _best(self, nodes: Ints, ends: Floats) -> Floats | None:
+        """The best path that goes to one of these nodes, and then straight to its end."""
+        points = self._ground.network.points
+        totals = np.array(
+            [
+                tree.prices[nodes] + self._price(points[nodes], ends, np.full(len(nodes), number))
+                for number, tree in enumerate(self._trees)
+            ]
+        )
+        if not np.isfinite(totals).any():
+            return None
+        stage, best = np.unravel_index(totals.argmin(), totals.shape)
+        chain = [nodes[best]]
+        for tree in self._trees[stage::-1]:
+            while tree.before[chain[-1]] != chain[-1]:
+                chain.append(tree.before[chain[-1]])
+        return self._taut(np.r_[[self._ground.start], points[chain[::-1]], ends[best : best + 1]])
+
+    def _price(self, starts: Floats, ends: Floats, stages: Ints) -> Floats:
+        prices = self._ground.costs.costs(starts, ends)
+        for number, stage in enumerate(self._ground.stages):
+            if self._caution and len(own := indices_of((stages == number) & (prices < np.inf))):
+                prices[own] += self._caution * stage.seen.costs(starts[own], ends[own])
+        return prices
+
+    def _price_of_legs(self, stages: Ints, starts: Floats, ends: Floats, legs: Ints) -> Floats:
+        return self._price(starts, ends, stages[legs])
+
+    def _staged(self, path: Floats) -> tuple[Floats, Ints]:
+        """The path with a corner wherever a stage ends, and the stage of each leg."""
+        untils = [stage.until for stage in self._ground.stages[:-1]]
+        if not untils:
+            return path, np.zeros(len(path) - 1, np.intp)
+        meter = self._ground.costs.meter(path)
+        behind = np.r_[0, np.hypot(*np.diff(path, axis=0).T).cumsum()]
+        halts = meter.along_at([until for until in untils if until < meter.total])
+        along = np.union1d(behind, halts)
+        cut = np.column_stack([np.interp(along, behind, values) for values in path.T])
+        return cut, halts.searchsorted(along[:-1], "right")
+
+    def _estimate(self, path: Floats) -> float:
+        cut, stages = self._staged(path)
+        return float(self._price(cut[:-1], cut[1:], stages).sum())
+
+    def _taut(self, path: Floats) -> Floats:
+        """A change can move where a turn ends, so each is kept only if the whole is then no dearer."""
+        side = self._ground.network.side
+        is_timed = len(self._trees) > 1
+        for step in steps_to_taut(side):
+            cut, stages = self._staged(path)
+            is_kept = np.r_[True, np.diff(stages) > 0, True]
+            taut = step(cut, is_kept, partial(self._price_of_legs, stages))
+            if not is_timed or self._estimate(taut) <= self._estimate(path) + side / 20:
+                path = taut
+        return self._without_halts(path) if is_timed else path
+
+    def _without_halts(self, path: Floats) -> Floats:
+        """Drops the corners that only marked the end of a turn."""
+        limit = self._estimate(path) + self._ground.network.side / 20
+        for corner in range(len(path) - 2, 0, -1):
+            if self._estimate(shorter := np.delete(path, corner, axis=0)) <= limit:
+                path = shorter
+        return path
+
+
+def _nearest_in(area: BaseGeometry, points: Floats) -> Floats:
+    return np.asarray(shapely.get_coordinates(shapely.shortest_line(area, shapely.points(points)))[::2])
+
+
+def finder_for(
+    forecast: Forecast, unit: Unit, caution: float, cache: ResultCache, progress: Progress = quietly
+) -> WayFinder:
+    """With the same cache, another destination or another caution costs far less than the first."""
+    unit = unit.replace(route=())
+    key = forecast.key, unit
+
+    def ground() -> Ground:
+        if not caution:
+            return Ground(going_for(forecast.context, unit), unit)
+        return ground_for(forecast, unit, cache, progress)
+
+    return cache.get(
+        "finder",
+        (key, caution),
+        lambda: WayFinder(cache.get(("ground", bool(caution)), key, ground), caution),
+    )
+
+
+def best_way(
+    forecast: Forecast,
+    unit: Unit,
+    to: str | Point,
+    caution: float,
+    cache: ResultCache,
+    progress: Progress = quietly,
+) -> Way:
+    if not 0 <= caution <= MOST_CAUTION:
+        raise MapError(f"caution: must be from 0 to {MOST_CAUTION:,}, not {quoted(caution)}")
+    destination = destination_of(forecast.context.board, to, unit)
+    path = finder_for(forecast, unit, caution, cache, progress).path_to(destination)
+    progress(0.9)
+    return judged(forecast, unit.replace(route=path[1:]))

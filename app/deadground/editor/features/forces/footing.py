@@ -1,0 +1,51 @@
+"""Marks each unit that stands where it cannot."""
+
+from functools import partial
+
+from PySide6.QtGui import QPainter
+
+from deadground.checkpoints import with_checkpoints
+from deadground.editor.background.derived import Derived, Job
+from deadground.editor.document.view_state import UNITS
+from deadground.editor.features.forces.warnings import paint_warning
+from deadground.editor.scene.items import Z
+from deadground.editor.shell.workbench import Workbench
+from deadground.model.board import Board
+from deadground.model.records import Point
+from deadground.render.primitives.viewport import Viewport
+from deadground.rules.context import RulesContext
+from deadground.rules.going.going import barrier_under
+
+
+def _barred(board: Board, job: Job) -> dict[str, tuple[Point, str]]:
+    """By id, where each of them stands and what bars it."""
+    context = RulesContext(board)
+    key = context.key
+    found = {}
+    for unit in with_checkpoints(board.units):
+        if barrier := job.cache.get(unit.id, (unit, key), partial(barrier_under, context, unit)):
+            found[unit.id] = unit.at, barrier.label
+    return found
+
+
+class FootingLayer:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self._view = bench.view
+        self.barred = Derived[dict[str, tuple[Point, str]]](bench)
+        self.barred.arrived.connect(bench.canvas.redraw)
+        bench.document.switched.connect(self.barred.clear)
+        bench.view.rested.connect(self._ask)
+        bench.canvas.add_layer(Z.VERDICT, self._paint)
+
+    def _ask(self) -> None:
+        board = self._bench.document.committed
+        self.barred.ask(board, partial(_barred, board))
+
+    def _paint(self, painter: QPainter, viewport: Viewport) -> None:
+        view = self._view
+        if UNITS in view.options.hidden:
+            return
+        for name, (at, label) in (self.barred.value or {}).items():
+            if (unit := view.board.units.find(name)) and unit.at == at and view.can_edit(unit):
+                paint_warning(painter, self._bench.canvas, unit, f"Cannot stand here: {label}")

@@ -1,0 +1,1 @@
+"""Where units can stand and pass, and what moving there costs."""

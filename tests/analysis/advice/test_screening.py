@@ -1,0 +1,77 @@
+"""Where and when `screen` lays smoke, confirmed by `look` on each turn."""
+
+import pytest
+
+import deadground
+from deadground import MapError
+from deadground.analysis.advice.screening import best_screen
+from deadground.analysis.movement.forecast import Forecast, Outlook
+from deadground.rules.context import RulesContext
+from tests.analysis.scenarios import area, unit
+from tests.boards import make_board
+
+TANK = unit("t", "blue", 100, 900, type="afv", move=200, movement="slow", route=[[1900, 900]])
+WEST = unit("w", "red", 400, 100)
+EAST = unit("e", "red", 1600, 100)
+
+
+def table(units, **fields):
+    return make_board(size=[2000, 1000], rules="true-sight", units=units, **fields)
+
+
+def exposed(game):
+    """In steps of 20 m, each on the turn on which it is walked."""
+    seen = 0
+    for x in range(110, 1900, 20):
+        board = deadground.at_turn(game, min(1 + (x - 100) // 200, len(game.turns)))
+        walker = board.unit("t").replace(at=(x, 900), movement="slow")
+        seen += 20 * any(deadground.look(board, enemy.id, walker).seen for enemy in board.enemies_of("blue"))
+    return seen
+
+
+def test_two_rounds_blind_two_watchers_and_a_third_is_saved():
+    screened = deadground.screen(table([TANK, WEST, EAST]), "t", rounds=3, width=100)
+    assert [(piece.kind, round(piece.bounds[2] - piece.bounds[0])) for piece in screened.terrain] == [
+        ("smoke", 100)
+    ] * 2
+    assert (exposed(screened), screened.turns) == (0, ())
+
+
+def test_smoke_is_laid_on_the_turn_when_it_is_needed_and_allows_for_drift():
+    walls = [
+        area("a", "building", 0, 800, 850, 820, height=30),
+        area("b", "building", 1260, 800, 2000, 820, height=30),
+    ]
+    wind = {"wind": 270, "wind_speed": 4}
+    game = table([TANK, unit("e", "red", 1000, 100)], terrain=walls, conditions=wind, turns=[{}] * 9)
+    screen = best_screen(Forecast(RulesContext(game), Outlook.of(game)), game.unit("t"), 1, 150)
+    screened = deadground.screen(game, "t", rounds=1, width=150)
+    assert [number for number, turn in enumerate(screened.turns, 1) if turn.added] == [4]
+    assert screen.before.exposed == pytest.approx(exposed(game), abs=20)
+    assert (screen.after.exposed, exposed(screened)) == (0, 0)
+    assert screen.in_words(game) == f"1 round, on turn 4: never seen instead of {screen.before.exposed:.0f} m"
+
+
+def test_smoke_that_a_watcher_would_see_over_is_laid_by_the_route_instead():
+    game = table([TANK | {"route": [[190, 900]]}, WEST | {"elevation": 300}])
+    screen = best_screen(Forecast(RulesContext(game)), game.unit("t"), 1, 150)
+    assert (screen.before.exposed, screen.after.exposed) == (pytest.approx(90), 0)
+
+
+def test_a_route_that_nobody_sees_gets_no_smoke():
+    board = table([TANK])
+    assert deadground.screen(board, "t") == board
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "cause"),
+    [
+        ("w", {}, "w has no route"),
+        ("t", {"rounds": 0}, "rounds: must be from 1 to 20"),
+        ("t", {"rounds": 1.5}, "rounds: expected a whole number"),
+        ("t", {"width": -3}, "width: must be more than 0"),
+    ],
+)
+def test_a_bad_question_is_refused_with_its_cause(name, options, cause):
+    with pytest.raises(MapError, match=cause):
+        deadground.screen(table([TANK, WEST]), name, **options)
