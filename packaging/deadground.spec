@@ -1,5 +1,6 @@
 """What PyInstaller puts in the bundle. `bundle.py` runs this with Deadground installed."""
 
+import os
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -9,11 +10,14 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 import deadground
 from deadground.editor.features.help.libraries import libraries
 from deadground.editor.widgets.icons import app_icon
-from deadground.render.snapshot import ensure_application
+from deadground.render.export.snapshot import ensure_application
 
 sys.path.insert(0, SPECPATH)
 import licences
 import trimming
+
+# Conda keeps the libraries of Python's own modules here, and PyInstaller looks for them along the path.
+os.environ["PATH"] += os.pathsep + str(Path(sys.base_prefix, "Library", "bin"))
 
 # First, since a bundle without them is not worth building.
 licence_folder = Path(workpath, "licences")

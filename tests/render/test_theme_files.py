@@ -1,4 +1,5 @@
 import random
+import sys
 from contextlib import suppress
 
 import pytest
@@ -19,7 +20,7 @@ from tests.formats.test_bad_maps import with_odd_bytes
 @pytest.fixture
 def theme_file(qapp, tmp_path):
     def write(text, encoding="utf-8"):
-        (tmp_path / "house.toml").write_text(text, encoding)
+        (tmp_path / "house.toml").write_bytes(text.encode(encoding))
         return str(tmp_path / "house.toml")
 
     return write
@@ -54,6 +55,7 @@ def test_a_bad_theme_names_its_key(theme_file, text, message):
         load_theme(theme_file(text))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs the DejaVu fonts")
 def test_a_house_font_is_used_in_its_figure_and_nowhere_else(theme_file):
     usual = Lettering("Caption").width
     page = compose(
