@@ -96,15 +96,15 @@ def draw_route(editor, start, *path):
 
 def test_the_strip_s_button_moves_every_platoon_with_a_route_and_not_only_the_last_drawn(battle):
     draw_route(battle, (500, 800), (800, 800))
-    draw_route(battle, (1300, 650), (1000, 650))
+    draw_route(battle, (1300, 650), (1000, 1000))
     push(battle.bench, "Turn routes into moves")
     first = at_turn(battle.document.game, 1)
-    assert (first.unit("a1").at, first.unit("b1").at) == ((800, 800), (1000, 650))
+    assert (first.unit("a1").at, first.unit("b2").at) == ((800, 800), (1000, 1000))
 
 
 def test_the_menu_moves_only_the_selection_and_the_button_then_leaves_its_later_start_alone(battle):
     draw_route(battle, (500, 800), (800, 800))
-    draw_route(battle, (1300, 650), (1000, 650))
+    draw_route(battle, (1300, 650), (1000, 1000))
     battle.keys("Ctrl+.")
     battle.menu("Turns", "Turn routes into moves")
     assert at_turn(battle.document.game, 2).unit("a1").at == (500, 800)
@@ -113,7 +113,7 @@ def test_the_menu_moves_only_the_selection_and_the_button_then_leaves_its_later_
     battle.settle()
     push(battle.bench, "Turn routes into moves")
     boards = [at_turn(battle.document.game, turn) for turn in (1, 2)]
-    assert [(board.unit("a1").at[0], board.unit("b1").at[0]) for board in boards] == [
+    assert [(board.unit("a1").at[0], board.unit("b2").at[0]) for board in boards] == [
         (800, 1300),
         (800, 1000),
     ]

@@ -13,7 +13,7 @@ bench = application.start(None)
 print(*sys.modules)
 bench.close()
 """
-LIBRARIES = ("PIL", "PySide6.QtPrintSupport", "contourpy", "fontTools", "pyproj", "rasterio")
+LIBRARIES = ("PIL", "PySide6.QtPrintSupport", "contourpy", "fontTools", "pyproj", "rasterio", "scipy")
 OUR_OWN = (
     *("analysis.checks.scenario", "analysis.checks.heat", "analysis.checks.requirements"),
     *("analysis.sampling.survey", "editor.features.checking.checker", "editor.features.checking.pages"),

@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,7 +29,10 @@ def keeping_replaced(command: str, arguments: argparse.Namespace) -> Iterator[No
         yield
     if copy.exists():
         advice = " To add to a map, use --into." if command == "import" and not arguments.into else ""
-        print(f"The file that it replaced is kept as {copy}.{advice}")
+        print(
+            f"The file that it replaced is kept as {copy}.{advice}",
+            file=sys.stderr if getattr(arguments, "json", False) else None,
+        )
 
 
 def _would_be_lost(command: str, arguments: argparse.Namespace, output: Path) -> bool:

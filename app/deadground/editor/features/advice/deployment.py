@@ -5,9 +5,10 @@ from functools import partial
 from operator import itemgetter
 
 import numpy as np
+import shapely
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QPainter
 
-from deadground.analysis.sampling.survey import Survey
 from deadground.checkpoints import with_checkpoints
 from deadground.editor.background.derived import Derived, Job
 from deadground.editor.features.advice.asking import enemy_zones, paint_note
@@ -33,7 +34,7 @@ def _seen(board: Board, units: Sequence[Unit], zones: Sequence[Piece], job: Job)
     from deadground.analysis.advice.subjects import Named, spotter_of
 
     context = RulesContext(board)
-    watcher = Named("", ground=Survey(board).ground_of(zones))
+    watcher = Named("", ground=shapely.union_all([zone.shape for zone in zones]) & shapely.box(*board.bounds))
     # Whoever saw the last model probably sees the next, and is far quicker to ask than the whole zone.
     spotters: list[Unit] = []
     seen = []
@@ -46,8 +47,9 @@ def _seen(board: Board, units: Sequence[Unit], zones: Sequence[Piece], job: Job)
     return seen
 
 
-class DeploymentCount:
+class DeploymentCount(QObject):
     def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
         self._bench = bench
         self._view = bench.view
         self.seen = Derived[list[str]](bench)

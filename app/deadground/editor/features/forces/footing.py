@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QPainter
 
 from deadground.checkpoints import with_checkpoints
@@ -28,8 +29,9 @@ def _barred(board: Board, job: Job) -> dict[str, tuple[Point, str]]:
     return found
 
 
-class FootingLayer:
+class FootingLayer(QObject):
     def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
         self._bench = bench
         self._view = bench.view
         self.barred = Derived[dict[str, tuple[Point, str]]](bench)
