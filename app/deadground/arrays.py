@@ -15,6 +15,7 @@ Bools = NDArray[np.bool_]
 # One value for each span, or a single value (an array of no dimensions) that holds for all of them.
 Values = NDArray[Any]
 
+Number = TypeVar("Number", np.float64, np.intp)
 Columns = TypeVar("Columns", bound=tuple[Values, ...])
 
 NO_INDICES: Ints = np.zeros(0, np.intp)
@@ -40,7 +41,7 @@ def shifted(values: Values, last: ArrayLike) -> Values:
     return moved
 
 
-def cross(one: Floats, other: Floats) -> Floats:
+def cross(one: NDArray[Number], other: NDArray[Number]) -> NDArray[Number]:
     """The cross products of plane vectors, which lie along the last axis."""
     return one[..., 0] * other[..., 1] - one[..., 1] * other[..., 0]
 

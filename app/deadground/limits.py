@@ -31,6 +31,8 @@ MAX_LEVEL = 2_000
 MAX_SPOT_HEIGHTS = 20_000
 MAX_SURVEYS = 32
 MAX_SURVEYED_HEIGHTS = 2_500_000
+# Of a grid that is the board.
+MAX_CELLS = 40_000
 MAX_TEXT = 2_000
 
 # Places closer than this, in metres, are the same place. It absorbs the rounding of a turned or moved map.

@@ -51,8 +51,9 @@ def table(rules, seed):
         for side, x, facing in (("blue", 2, 90), ("red", 372, 270))
         for number in range(2)
     ]
+    grid = {"grid": 20, "grid_style": ("hex", "square")[seed]} if rules == "hexes" else {}
     return Survey(
-        make_board(size=[WIDTH, DEPTH], metres_per_inch=6, rules=rules, terrain=terrain, units=units)
+        make_board(size=[WIDTH, DEPTH], metres_per_inch=6, rules=rules, terrain=terrain, units=units, **grid)
     )
 
 
@@ -126,7 +127,9 @@ def test_a_search_finds_a_line_wherever_look_does_and_none_is_longer_than_the_la
     lengths = [0.0]
     for start in places(8, west.area.bounds):
         seen = looks(context, survey.stand_in_at(start), survey.stand_in, targets)
-        lengths += np.hypot(*(targets[seen] - start).T).tolist()
+        ends = np.vstack([start, targets[seen]])
+        ends = context.grid.centred(ends) if context.grid else ends
+        lengths += np.hypot(*(ends[1:] - ends[0]).T).tolist()
     lane = longest_line(survey.context, west, east)
     found = find_line(survey.context, west, east)
     assert bool(lane) == bool(found)

@@ -52,9 +52,10 @@ def loads(file, text):
         assert str(error).startswith(f"{file}: ")
         assert len(str(error)) < len(str(file)) + 400
         return False
-    # Between the bases it is two radii less.
-    is_between_bases = RulesContext(BOARD, rules).rules.part_name("measure") == "bases"
-    assert deadground.look(BOARD, "a", "b", rules=file).distance == (310 if is_between_bases else 320)
+    # Between the bases it is two radii less, and in cells it is three squares.
+    distances = {"centres": 320, "bases": 310, "cells": 300}
+    measure = RulesContext(BOARD, rules).rules.part_name("measure")
+    assert deadground.look(BOARD, "a", "b", rules=file).distance == distances[measure]
     save_house_rules(rules, file)
     assert load_house_rules(file) == rules
     return True

@@ -18,7 +18,7 @@ GRIDS = [Squares(100, (1250, 900)), Hexes(100, (1250, 900)), Hexes(7.3, (61, 44)
 
 @pytest.mark.parametrize("grid", GRIDS)
 def test_cells_tile_the_table_and_hold_their_points(grid):
-    outlines = shapely.polygons(grid.corners(grid.all_cells()))
+    outlines = shapely.polygons(grid.corners(grid.all_cells))
     whole = shapely.union_all(outlines)
     assert whole.covers(shapely.box(0, 0, *grid.table))
     assert whole.area == pytest.approx(shapely.area(outlines).sum())
@@ -32,7 +32,7 @@ def test_cells_tile_the_table_and_hold_their_points(grid):
 @pytest.mark.parametrize("grid", GRIDS)
 @pytest.mark.parametrize("diagonal", [1, 1.4, 1.5, 2, 3])
 def test_steps_are_those_of_the_cheapest_walk(grid, diagonal):
-    cells = [tuple(cell) for cell in grid.all_cells().tolist()]
+    cells = [tuple(cell) for cell in grid.all_cells.tolist()]
     outlines = dict(zip(cells, shapely.polygons(grid.corners(cells)), strict=True))
     start = (3, 4)
     cost = {}

@@ -24,7 +24,7 @@ def crowded(rules="combined", **house_rules):
     return board.replace(units=tuple(units), turns=(), must=(), rules=rules, house_rules=house_rules)
 
 
-@pytest.mark.parametrize("rules", [name for name in rule_set_ids() if name != "skirmish"])
+@pytest.mark.parametrize("rules", [name for name in rule_set_ids() if name not in ("skirmish", "hexes")])
 @pytest.mark.parametrize("house_rules", [{}, {"relief": {"use": "slopes"}}], ids=["steps", "slopes"])
 def test_one_cast_for_many_agrees_with_a_look_from_each(rules, house_rules):
     board = crowded(rules, **house_rules)

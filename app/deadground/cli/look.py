@@ -7,19 +7,16 @@ import re
 from deadground.api import load, look
 from deadground.cli.options import add_map, add_rules, add_turn
 from deadground.errors import located
-from deadground.model.board import Board
-from deadground.model.records import Point
+from deadground.formats.native.house_rules import named_rules
 from deadground.model.turns.timeline import at_turn
+from deadground.rules.context import RulesContext
 from deadground.rules.verdict import headline
-
-_NUMBER = r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*"
-_POINT = re.compile(rf"\(?{_NUMBER},{_NUMBER}\)?", re.IGNORECASE)
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
     add_map(parser)
     parser.add_argument("observer", metavar="OBSERVER", help="the id of the unit that looks and listens")
-    parser.add_argument("target", metavar="TARGET", help="a unit's id, or X,Y in metres")
+    parser.add_argument("target", metavar="TARGET", help="a unit's id, a cell such as F7, or X,Y in metres")
     add_rules(parser)
     add_turn(parser)
     parser.add_argument("--target-type", default="infantry", metavar="T", help="what a point is judged as")
@@ -32,18 +29,12 @@ def run(arguments: argparse.Namespace) -> int:
     board = load(arguments.map, arguments.rules)
     with located(arguments.map):
         board = at_turn(board, arguments.turn or 0)
-        target = _unit_or_point(board, arguments.target)
-        verdict = look(board, arguments.observer, target, arguments.rules, arguments.target_type)
+        verdict = look(board, arguments.observer, arguments.target, arguments.rules, arguments.target_type)
     if arguments.json:
         print(json.dumps(verdict.to_dict(), indent=2))
     else:
-        distance = board.scale.for_play(verdict.distance)
+        distance = RulesContext(board, named_rules(arguments.rules)).scale.for_play(verdict.distance)
         bearing = round(verdict.bearing) % 360
         print(f"{headline(verdict)}. {distance}, bearing {bearing}°.")
         print(*(f"  {step}" for step in verdict.steps), sep="\n")
     return 0
-
-
-def _unit_or_point(board: Board, text: str) -> str | Point:
-    point = _POINT.fullmatch(text)
-    return (float(point[1]), float(point[2])) if point and not board.find(text) else text

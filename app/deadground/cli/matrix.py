@@ -18,6 +18,7 @@ from deadground.model.board import Board
 from deadground.model.scenario.checks import some_conditions
 from deadground.model.turns.timeline import at_turn
 from deadground.rules.verdict import yes_or_no
+from deadground.text.lengths import Scale
 from deadground.text.words import percent
 
 
@@ -59,7 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
     elif arguments.json:
         print("[" + ",".join(f"\n  {json.dumps(pair.to_dict())}" for pair in found) + "\n]")
     else:
-        print(_pairs_text(board, found))
+        print(_pairs_text(survey.context.scale, found))
     return 0
 
 
@@ -87,7 +88,7 @@ def _write_csv(text: str) -> None:
     sys.stdout.buffer.flush()
 
 
-def _pairs_text(board: Board, pairs: list[Pair]) -> str:
+def _pairs_text(scale: Scale, pairs: list[Pair]) -> str:
     if not pairs:
         return "There are no units of opposing sides."
     rows = [
@@ -97,7 +98,7 @@ def _pairs_text(board: Board, pairs: list[Pair]) -> str:
             yes_or_no(verdict),
             {True: "yes", False: "no", None: "-"}[verdict.heard],
             (verdict.seen and verdict.cover) or "-",
-            board.scale.for_play(verdict.distance),
+            scale.for_play(verdict.distance),
         )
         for observer, target, verdict in pairs
     ]

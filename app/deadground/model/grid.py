@@ -7,15 +7,19 @@ import math
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import lru_cache
 from string import ascii_uppercase
 from typing import ClassVar
 
 import numpy as np
+import shapely
 from numpy.typing import ArrayLike
+from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Bools, Floats, Ints
 from deadground.errors import MapError
 from deadground.limits import TOLERANCE
+from deadground.model.geometry import Bounds, prepared
 from deadground.text.words import quoted
 
 Cell = tuple[int, int]
@@ -36,7 +40,9 @@ class Grid(ABC):
     plural: ClassVar[str]
     sides: ClassVar[int]
     # Centres and corners lie on a lattice of whole numbers. These are a cell's corners from its centre.
-    _CORNERS: ClassVar[Ints]
+    CORNERS: ClassVar[Ints]
+    # On the lattice, from a centre to each neighbour's, clockwise from north.
+    WAYS: ClassVar[Ints]
 
     @property
     @abstractmethod
@@ -53,11 +59,12 @@ class Grid(ABC):
         """Of the lattice, across and down."""
 
     @abstractmethod
-    def _on_lattice(self, cells: ArrayLike) -> Ints: ...
+    def on_lattice(self, cells: ArrayLike) -> Ints:
+        """Their centres."""
 
     @abstractmethod
-    def neighbours(self, cells: ArrayLike) -> Ints:
-        """The cells one step from each, clockwise from north, on the table or not: 6 hexes or 8 squares."""
+    def _cell_of(self, x: Ints, y: Ints) -> tuple[Ints, Ints]:
+        """The columns and rows of centres on the lattice."""
 
     @abstractmethod
     def steps(self, cells: ArrayLike, others: ArrayLike, diagonal: float = 1) -> Ints:
@@ -74,8 +81,17 @@ class Grid(ABC):
         column, row = self.cells_at(point).tolist()
         return column, row
 
+    def off_lattice(self, at: Ints) -> Floats:
+        """In metres."""
+        return np.asarray(np.round(at * self._spacing, _DECIMALS))
+
     def centres(self, cells: ArrayLike) -> Floats:
-        return np.asarray(np.round(self._on_lattice(cells) * self._spacing, _DECIMALS))
+        return self.off_lattice(self.on_lattice(cells))
+
+    def neighbours(self, cells: ArrayLike) -> Ints:
+        """The cells one step from each, clockwise from north, on the table or not: 6 hexes or 8 squares."""
+        at = self.on_lattice(cells)[..., None, :] + self.WAYS
+        return np.stack(self._cell_of(at[..., 0], at[..., 1]), axis=-1)
 
     def centre(self, cell: ArrayLike) -> tuple[float, float]:
         x, y = self.centres(cell).tolist()
@@ -85,23 +101,74 @@ class Grid(ABC):
         """The centre of the cell that each point is in."""
         return self.centres(self.cells_at(points))
 
+    def distinct_centres(self, points: Floats) -> tuple[Floats, Ints]:
+        """The centres of the cells that the points are in, each once, and which of them each point has."""
+        cells = self.cells_at(points)
+        _, first, of_point = np.unique(cells @ (1, 1j), return_index=True, return_inverse=True)
+        return self.centres(cells[first]), of_point
+
+    def farthest(self, counted: float) -> float:
+        """How far apart two points can be, when the steps between their cells come to that many metres."""
+        longest_step = np.hypot(*(self.WAYS * self._spacing).T).max()
+        return float((counted / self.across + 2) * longest_step)
+
+    def side_towards(self, bearing: float) -> float:
+        """The nearest bearing that faces a side."""
+        each = 360 // self.sides
+        return round(bearing / each) * each % 360
+
     def corners(self, cells: ArrayLike) -> Floats:
         """The outline of each cell, clockwise from the left of its top. Neighbours share corners exactly."""
-        corners = self._on_lattice(cells)[..., None, :] + self._CORNERS
-        return np.asarray(np.round(corners * self._spacing, _DECIMALS))
+        return self.off_lattice(self.on_lattice(cells)[..., None, :] + self.CORNERS)
 
+    @property
+    def radius(self) -> float:
+        """From a cell's centre to its corners."""
+        return math.hypot(*self.CORNERS[0] * self._spacing)
+
+    @property
+    def count(self) -> int:
+        return math.prod(self.shape)
+
+    @property
     def all_cells(self) -> Ints:
         """Every cell of `shape`, column by column, which is the order of `numbers`."""
-        return np.indices(self.shape).reshape(2, -1).T
+        return _all_cells(self.shape)
+
+    @property
+    def across_sides(self) -> Ints:
+        """For each of `all_cells`, the number of the cell beyond each side, in the order of `corners`."""
+        return _across_sides(self)
 
     def numbers(self, cells: ArrayLike) -> Ints:
         """Each cell's place in `all_cells`, or -1 off the table."""
         cells = np.asarray(cells)
-        return np.where(self.has(cells), cells[..., 0] * self.shape[1] + cells[..., 1], -1)
+        return self._number(cells[..., 0], cells[..., 1])
+
+    def numbers_on_lattice(self, at: Ints) -> Ints:
+        return self._number(*self._cell_of(at[..., 0], at[..., 1]))
+
+    def _number(self, column: Ints, row: Ints) -> Ints:
+        columns, rows = self.shape
+        return np.where(
+            (column >= 0) & (column < columns) & (row >= 0) & (row < rows), column * rows + row, -1
+        )
+
+    def within(self, bounds: Bounds) -> Ints:
+        """The cells on the table that may have ground in these bounds."""
+        first, last = np.clip(np.add(self.cells_at([bounds[:2], bounds[2:]]), [[-1], [2]]), 0, self.shape)
+        return np.asarray(np.indices(last - first).reshape(2, -1).T + first)
+
+    def overlapped(self, area: BaseGeometry) -> Ints:
+        """The cells on the table that have ground in the area. Touching it is not enough."""
+        inner = prepared(area.buffer(-TOLERANCE, quad_segs=1))
+        if inner.is_empty:
+            return np.zeros((0, 2), np.intp)
+        cells = self.within(inner.bounds)
+        return np.asarray(cells[shapely.intersects(inner, shapely.polygons(self.corners(cells)))])
 
     def has(self, cells: ArrayLike) -> Bools:
-        cells = np.asarray(cells)
-        return np.asarray(((cells >= 0) & (cells < self.shape)).all(axis=-1))
+        return np.asarray(self.numbers(cells) >= 0)
 
     def point_named(self, name: str) -> tuple[float, float]:
         """The centre of the cell of that name."""
@@ -113,14 +180,24 @@ class Grid(ABC):
         return self.centre(cell)
 
 
+@lru_cache(maxsize=4)
+def _all_cells(shape: tuple[int, int]) -> Ints:
+    return np.indices(shape).reshape(2, -1).T
+
+
+@lru_cache(maxsize=4)
+def _across_sides(grid: Grid) -> Ints:
+    return grid.numbers(grid.neighbours(grid.all_cells))[:, :: len(grid.WAYS) // grid.sides]
+
+
 class Squares(Grid):
     """Lettered across and numbered down: A1 is at the top left, and AA follows Z."""
 
     noun = "square"
     plural = "squares"
     sides = 4
-    _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
-    _STEPS = np.array([(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)])
+    CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    WAYS = 2 * np.array([(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)])
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -137,11 +214,11 @@ class Squares(Grid):
     def _spacing(self) -> tuple[float, float]:
         return self.across / 2, self.across / 2
 
-    def _on_lattice(self, cells: ArrayLike) -> Ints:
+    def on_lattice(self, cells: ArrayLike) -> Ints:
         return np.asarray(np.multiply(cells, 2) + 1)
 
-    def neighbours(self, cells: ArrayLike) -> Ints:
-        return np.asarray(np.asarray(cells)[..., None, :] + self._STEPS)
+    def _cell_of(self, x: Ints, y: Ints) -> tuple[Ints, Ints]:
+        return x >> 1, y >> 1
 
     def steps(self, cells: ArrayLike, others: ArrayLike, diagonal: float = 1) -> Ints:
         apart = np.abs(np.subtract(cells, others))
@@ -173,14 +250,8 @@ class Hexes(Grid):
     noun = "hex"
     plural = "hexes"
     sides = 6
-    _CORNERS = np.array([(-1, -1), (1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0)])
-    # From a high column, and from a low one.
-    _STEPS = np.array(
-        [
-            [(0, -1), (1, -1), (1, 0), (0, 1), (-1, 0), (-1, -1)],
-            [(0, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0)],
-        ]
-    )
+    CORNERS = np.array([(-1, -1), (1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0)])
+    WAYS = np.array([(0, -2), (3, -1), (3, 1), (0, 2), (-3, 1), (-3, -1)])
 
     @property
     def _pitch(self) -> float:
@@ -195,29 +266,32 @@ class Hexes(Grid):
 
     def cells_at(self, points: ArrayLike) -> Ints:
         points = np.asarray(points, float)
-        is_on_far_edge = np.abs(points - self.table) <= TOLERANCE
-        points = points + np.where(is_on_far_edge, -4, 1) * np.array([2 * TOLERANCE, TOLERANCE / 2])
+        x, y = (
+            points[..., axis] + np.where(np.abs(points[..., axis] - far) <= TOLERANCE, -4 * nudge, nudge)
+            for axis, (far, nudge) in enumerate(zip(self.table, (2 * TOLERANCE, TOLERANCE / 2), strict=True))
+        )
         # The nearest centre is in one of the two columns that the point lies between.
-        columns = np.floor(points[..., :1] / self._pitch) + np.arange(2)
-        rows = np.floor(points[..., 1:] / self.across - columns % 2 / 2 + 0.5)
-        both = np.stack([columns, rows], axis=-1).astype(np.intp)
-        apart = ((self.centres(both) - points[..., None, :]) ** 2).sum(axis=-1)
-        return np.where(apart[..., :1] < apart[..., 1:], both[..., 0, :], both[..., 1, :])
+        column, across = np.divmod(x / self._pitch, 1)
+        down = y / self.across - (column.astype(np.intp) & 1) / 2
+        from_left = down - np.floor(down + 0.5)
+        from_right = 0.5 - np.abs(from_left)
+        column = (column + (0.75 * (2 * across - 1) >= from_right**2 - from_left**2)).astype(np.intp)
+        row = np.floor(y / self.across - (column & 1) / 2 + 0.5).astype(np.intp)
+        return np.stack([column, row], axis=-1)
 
     @property
     def _spacing(self) -> tuple[float, float]:
         return self._pitch / 3, self.across / 2
 
-    def _on_lattice(self, cells: ArrayLike) -> Ints:
+    def on_lattice(self, cells: ArrayLike) -> Ints:
         cells = np.asarray(cells)
         return np.stack([3 * cells[..., 0], 2 * cells[..., 1] + cells[..., 0] % 2], axis=-1)
 
-    def neighbours(self, cells: ArrayLike) -> Ints:
-        cells = np.asarray(cells)
-        return np.asarray(cells[..., None, :] + self._STEPS[cells[..., 0] % 2])
+    def _cell_of(self, x: Ints, y: Ints) -> tuple[Ints, Ints]:
+        return x // 3, y >> 1
 
     def steps(self, cells: ArrayLike, others: ArrayLike, diagonal: float = 1) -> Ints:
-        apart = np.abs(self._on_lattice(cells) - self._on_lattice(others))
+        apart = np.abs(self.on_lattice(cells) - self.on_lattice(others))
         columns = apart[..., 0] // 3
         half_rows = apart[..., 1]
         # A step to the next column also goes half a row up or down.

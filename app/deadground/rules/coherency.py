@@ -13,7 +13,7 @@ def coherency_of(board: Board, group_id: str, rules: RuleSet | None = None) -> f
     """The widest gap, in metres, between a model and the nearest of its group. None if there is no rule."""
     own = board.group(group_id).coherency
     rules = rules or rule_set(board.rules, board.house_rules, board.metres_per_inch)
-    if own is None and "measure" in rules.parts:
+    if own is None and rules.part_name("measure") == "bases":
         return rules.parameters["measure.coherency"] * board.metres_per_inch
     return own
 

@@ -1,6 +1,7 @@
 """A map under one rule set: where every question starts."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -11,9 +12,11 @@ from deadground.checkpoints import checkpoint
 from deadground.model.board import Board
 from deadground.model.changes import MapChange
 from deadground.model.forces.units import Unit
+from deadground.model.geometry import as_ring
+from deadground.model.records import Point
 from deadground.model.turns.timeline import Timeline
 from deadground.rules.facts.ends import End, Footings, Sightlines, along_line
-from deadground.rules.facts.measure import base_reach
+from deadground.rules.facts.measure import base_reach, range_scale
 from deadground.rules.facts.selective import without_ignored
 from deadground.rules.facts.spans import Slopes, Spans
 from deadground.rules.facts.unit_table import UnitsByRay, UnitTableCache
@@ -23,10 +26,11 @@ from deadground.rules.part import FAILURES, Failure, Margin, Part
 from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.sound.base import Sound
 from deadground.rules.parts.spotting import Rolls, TableSpotting
-from deadground.rules.rulesets import HouseRules, checked_overrides, layered, rule_set
+from deadground.rules.rulesets import HouseRules, checked_overrides, layered, rules_on
 from deadground.rules.slopes.cache import SURFACES
 from deadground.rules.terrain_index import INDEXES
 from deadground.sight import ALWAYS, Crossings, Cutter, Interval, Profile, Rays, Surface, cast, cast_fans
+from deadground.text.lengths import Scale
 
 _EDGES_AT_ONCE = 1_000_000
 
@@ -54,12 +58,16 @@ class RulesContext:
             rules = rules.extends
         # Units that have yet to arrive are off the table for every question.
         self.board = board = board if board.is_plain else Timeline.of(board).board(0)
-        self.rules = rule_set(board.rules if rules is None else rules, overrides, board.metres_per_inch)
+        self.rules = rules_on(board, rules, overrides)
         self._overrides = overrides
         self.parameters = self.rules.parameters
         self.terrain_index = INDEXES.get(board.terrain, self.parameters)
+        # The map's grid, if that is the board.
+        self.grid = board.cells if self.rules.part_name("measure") == "cells" else None
+        units = self.standing(board.units)
+        self._played = board if units is board.units else board.replace(units=units)
         self.parts: dict[str, Part] = {
-            slot: part(board, self.terrain_index) for slot, part in self.rules.parts.items()
+            slot: part(self._played, self.terrain_index) for slot, part in self.rules.parts.items()
         }
         for part in self.parts.values():
             part.consult(self.parts)
@@ -74,6 +82,37 @@ class RulesContext:
         self.reported = tuple(dict.fromkeys(name for part in self.parts.values() for name in part.reports))
         self.concluding = [part for part in self.parts.values() if type(part).conclude is not Part.conclude]
 
+    def standing(self, units: Sequence[Unit]) -> Sequence[Unit]:
+        """Where the rules take them to be, which on a board of cells is at the centres."""
+        if not (self.grid and units):
+            return units
+        places = np.array([unit.at for unit in units])
+        centres = self.grid.centred(places)
+        astray = indices_of((places != centres).any(axis=1))
+        if not len(astray):
+            return units
+        moved = list(units)
+        for row, at in zip(astray.tolist(), as_ring(centres[astray]), strict=True):
+            moved[row] = units[row].replace(at=at)
+        return moved
+
+    def distance(self, start: Point, end: Point) -> float:
+        """As the rules measure it between two points."""
+        if not (grid := self.grid):
+            return math.dist(start, end)
+        steps = grid.steps(grid.cell_at(start), grid.cell_at(end), self.parameters["measure.diagonal"])
+        return int(steps) * grid.across
+
+    def steps_from(self, point: Point) -> Ints:
+        """To each of the grid's `all_cells`."""
+        grid = self.board.cells
+        return grid.steps(grid.cell_at(point), grid.all_cells, self.parameters["measure.diagonal"])
+
+    @cached_property
+    def scale(self) -> Scale:
+        """For ranges and moves, which on a board of cells are given in those."""
+        return range_scale(self.board, self.parameters)
+
     @cached_property
     def surface(self) -> Surface | None:
         """The ground, if it slopes. It is None where the ground is in steps, or flat."""
@@ -81,7 +120,7 @@ class RulesContext:
 
     @cached_property
     def lighting(self) -> Lighting:
-        return Lighting(self.board, self.terrain_index, self.surface)
+        return Lighting(self._played, self.terrain_index, self.surface)
 
     @cached_property
     def has_shadows(self) -> bool:
@@ -94,7 +133,7 @@ class RulesContext:
         """All that an answer depends on besides the units at its two ends, for a `ResultCache`."""
         board = self.board
         # The identity comes first, so that keys of different terrain are told apart at once.
-        ground = id(board.terrain), board.terrain, board.spot_heights, board.surveys, board.size, board.grid
+        ground = id(board.terrain), board.terrain, board.spot_heights, board.surveys, board.cells
         searchlights = board.units.shining if self.has_shadows else []
         return ground, self.parameters, board.conditions, board.metres_per_inch, searchlights, self.rolls
 
@@ -165,7 +204,7 @@ class RulesContext:
             counting = without_ignored(
                 profile, self.terrain_index.table, *((far, near) if reverse else (near, far))
             )
-            spans = Spans(self.board, self.terrain_index, counting, slopes)
+            spans = Spans(self._played, self.terrain_index, counting, slopes)
             end = partial(End, spans, height_of=self.relief.height, lights=self.lighting)
             return Sightlines(
                 end(near, is_near=True, footings=footings[0]),
@@ -199,13 +238,21 @@ class RulesContext:
             fields |= part.report(lines, fields)
         return fields
 
+    def limit(self, observer: Unit) -> float:
+        """A distance, as the rules measure it, beyond which it sees nothing."""
+        return min((part.reach(observer) for part in self.parts.values()), default=np.inf)
+
     def reach(self, observer: Unit, target: Unit | None = None) -> float:
         """A distance between centres beyond which it sees nothing. The target defaults to the stand-in."""
-        limit = min((part.reach(observer) for part in self.parts.values()), default=np.inf)
-        return limit + self.allowance(observer, target)
+        if self.grid:
+            return self.grid.farthest(self.limit(observer))
+        return self.limit(observer) + self.allowance(observer, target)
 
     def allowance(self, one: Unit, other: Unit | None) -> float:
         """The most by which the measured distance falls short of that between centres."""
+        if self.grid:
+            longest = max(self.board.size)
+            return self.grid.farthest(longest) - longest
         if "measure" not in self.parts:
             return 0
         return base_reach(one) + base_reach(other or self.board.checks.stand_in_unit)

@@ -6,9 +6,12 @@ from functools import cache, lru_cache
 from typing import Any
 
 from deadground.bundled import read_table
-from deadground.errors import located
+from deadground.errors import MapError, located
+from deadground.limits import MAX_CELLS
 from deadground.model.board import Board
+from deadground.model.grid import Grid
 from deadground.model.terrain.own_types import TypeDefinition
+from deadground.rules.facts.measure import range_scale
 from deadground.rules.parameters import (
     RuleParameter,
     RuleParameters,
@@ -20,6 +23,7 @@ from deadground.rules.parameters import (
 from deadground.rules.part import Part
 from deadground.rules.parts import PARTS
 from deadground.rules.spotting.table import over_table
+from deadground.text.lengths import Scale
 from deadground.text.words import choose
 
 
@@ -107,15 +111,42 @@ def _rule_set(name: str, overrides: tuple[tuple[str, Setting], ...], metres_per_
     entry = _published()[name]
     parts = {f"{slot}.use": entry["parts"].get(slot, next(iter(named))) for slot, named in PARTS.items()}
     values = parts | settings_of(name, dict(overrides))
+    if values["foliage.use"] == "hindrance":
+        values["measure.use"] = "cells"
     parameters = RuleParameters(values, metres_per_inch)
     return RuleSet(name, entry["title"], entry["about"], parameters, tuple(entry.get("house", ())))
 
 
 def require_fitting_rules(board: Board) -> None:
-    """Refuses house rules that do not fit the map's rule set, scale or terrain types."""
-    table = rule_set(board.rules, board.house_rules, board.metres_per_inch).parameters.spotting
+    """Refuses house rules that do not fit the map's rule set, scale, grid or terrain types."""
+    table = rules_on(board).parameters.spotting
     with located("house_rules"):
         table.require_kinds(board.types)
+
+
+def rules_on(board: Board, name: str | None = None, house_rules: Mapping[str, Any] | None = None) -> RuleSet:
+    """The rules as they apply to that map. They default to its own."""
+    name = checked_id(board.rules if name is None else name)
+    house_rules = board.house_rules if house_rules is None else house_rules
+    has_room = board.cells.count <= MAX_CELLS
+    if has_room and board.grid_style != "none" and (on_a_grid := _published()[name].get("on_a_grid")):
+        with located("house_rules"):
+            house_rules = layered(on_a_grid, house_rules)
+    rules = rule_set(name, house_rules, board.metres_per_inch)
+    if not has_room and rules.part_name("measure") == "cells":
+        too_many = f"{board.cells.count:,} {board.cells.plural} are too many to play on"
+        raise MapError(f"grid: {too_many} (the limit is {MAX_CELLS:,}); make the grid larger")
+    return rules
+
+
+def played_grid(board: Board) -> Grid | None:
+    """The map's grid, if its rules make that the board."""
+    return board.cells if rules_on(board).part_name("measure") == "cells" else None
+
+
+def played_scale(board: Board) -> Scale:
+    """How ranges and moves are given under the map's rules."""
+    return range_scale(board, rules_on(board).parameters)
 
 
 def adopting(board: Board, rules: str | HouseRules | None) -> Board:

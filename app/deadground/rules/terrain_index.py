@@ -62,6 +62,13 @@ def end_height_of(smoke: Piece, parameters: RuleParameters) -> float:
     return parameters.contours("ground.height.smoke_end") if smoke.end_height is None else smoke.end_height
 
 
+def hinders_of(terrain: TerrainType, parameters: RuleParameters) -> float:
+    """What a cell of it adds to a line's hindrance."""
+    if (key := f"foliage.hinders.{terrain.kind}") in parameters.values:
+        return parameters[key]
+    return float(terrain.is_close) if terrain.hinders is None else terrain.hinders
+
+
 class PieceTable:
     """All but the pieces' outlines, as arrays by piece. Dragging a piece changes none of it."""
 
@@ -79,6 +86,11 @@ class PieceTable:
             for code, one in enumerate(self.types):
                 if one.role == "trench" or same_word(one.kind, parameters.spotting.kinds):
                     self._effects[code] |= Effect.NAMED
+        if parameters.word("foliage.use") == "hindrance":
+            self._effects = [
+                each & ~(Effect.BUILDING | Effect.IN_OUT) if hinders else each
+                for each, hinders in zip(self._effects, self.hinders, strict=True)
+            ]
         self._all_effects = reduce(or_, self._effects, Effect(0))
         self._masks: dict[Effect, Bools] = {}
 
@@ -97,6 +109,11 @@ class PieceTable:
     @cached_property
     def is_area(self) -> Bools:
         return self._by_type([not one.is_line for one in self.types], bool)
+
+    @cached_property
+    def hinders(self) -> Floats:
+        """By type, not by piece."""
+        return np.array([hinders_of(one, self._parameters) for one in self.types], float)
 
     @cached_property
     def is_soft(self) -> Bools:

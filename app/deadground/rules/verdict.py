@@ -36,6 +36,8 @@ class Verdict:
     blocked_at: float | None = None
     steps: list[str] = field(default_factory=list)
 
+    cells: int | None = None
+    hindrance: float | None = None
     cover: str | None = None
     dug_in: bool | None = None
     acquisition: float | None = None

@@ -40,6 +40,7 @@ strips into a `Region`: closed rings, with `points` of shape (n, 2).
 
 from deadground.sight.batches import in_batches, require_modest
 from deadground.sight.casting import Cutter, cast, cast_fans, cast_segments
+from deadground.sight.cells import Crossed, borders_along, cells_between, region_of_cells, shares_within
 from deadground.sight.crossings import Crossings, Rays, meet
 from deadground.sight.edges import Edges, Viewpoint
 from deadground.sight.fans import DRAFT_RAYS, even_angles, sweep, to_table_edge
@@ -56,6 +57,7 @@ __all__ = [
     "ALWAYS",
     "DRAFT_RAYS",
     "NOWHERE",
+    "Crossed",
     "Crossings",
     "Cutter",
     "Edges",
@@ -72,16 +74,20 @@ __all__ = [
     "Surface",
     "Viewpoint",
     "beyond",
+    "borders_along",
     "cast",
     "cast_fans",
     "cast_segments",
+    "cells_between",
     "edges_of",
     "either",
     "even_angles",
     "in_batches",
     "meet",
     "only",
+    "region_of_cells",
     "require_modest",
+    "shares_within",
     "sweep",
     "to_table_edge",
     "trace",

@@ -171,9 +171,11 @@ def _line_of(verdict: Verdict, observer: Unit, target: Unit) -> Segment:
 def _sensed(survey: Survey, contact: _Contact, by_ear: bool, requirement: Requirement) -> str:
     """Names the place in a zone, or the member of a group."""
     observer, target, line, distance = contact
-    scale = survey.board.scale
+    scale = survey.context.scale
 
     def place(point: Point) -> str:
+        if grid := survey.context.grid:
+            return grid.name(grid.cell_at(point))
         if scale.unit == "metres":
             return f"({point[0]:.0f}, {point[1]:.0f})"
         return f"({scale.show(point[0])}, {scale.show(point[1])})"

@@ -78,8 +78,10 @@ class _Report:
         self._own = board.units_of(self._side)
 
     def _place(self, observer: Unit, other: Unit) -> str:
-        distance = self._board.scale.for_play(math.dist(*measured_between(self._context, observer, other)))
-        return f"{distance} to the {compass_point(bearing_to(observer.at, other.at))}"
+        context = self._context
+        distance = context.scale.for_play(context.distance(*measured_between(context, observer, other)))
+        place = f"{distance} to the {compass_point(bearing_to(observer.at, other.at))}"
+        return f"{place}, in {grid.name(grid.cell_at(other.at))}" if (grid := context.grid) else place
 
     def _nearest(self, at: Point) -> Unit:
         return min(self._own, key=lambda unit: math.dist(unit.at, at))

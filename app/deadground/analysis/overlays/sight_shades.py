@@ -44,10 +44,10 @@ def _by_roll(fan: Fan) -> Iterator[Shade]:
 
 def _graded(fan: Fan, part: Part, field: str) -> Iterator[Shade]:
     _, style, legend, label, strength = GRADINGS[field]
-    bands = [band for band in fan.bands(field, [part]) if label(band.value)]
+    bands = fan.bands(field, [part])
     # The best ground stays bright, however poor it is.
     best = min((strength(band.value) for band in bands if style == "grade"), default=0)
-    for value, strips in bands:
+    for value, strips in (band for band in bands if label(band.value)):
         spots = _label_spots(strips, fan.near)
         region = fan.outline(strips)
         yield Shade(

@@ -29,6 +29,13 @@ GRADINGS = {
         lambda sight: f"{format_number(sight)}%",
         lambda sight: 1 - sight / 100,
     ),
+    "hindrance": Grading(
+        "vision",
+        "grade",
+        "Hindrance",
+        lambda hindrance: f"+{format_number(hindrance, 2)}" if hindrance else "",
+        lambda hindrance: min(hindrance / 4, 1),
+    ),
     "to_hit": Grading(
         "vision", "grade", "Roll needed to hit", roll_text, lambda roll: min(max(roll - 2, 0) / 5, 1)
     ),

@@ -12,20 +12,32 @@ from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.map_canvas import MapCanvas
 from deadground.editor.scene.outlines import as_lines, nearest_on, terrain_near
 from deadground.model.board import Board
+from deadground.model.forces.units import Unit
 from deadground.model.geometry import as_ring, bearing_to, towards
 from deadground.model.records import Point
+from deadground.rules.rulesets import played_grid
 
 ANGLE_STEP = 15
 # In pixels.
 _PULL = 7
 # In metres.
 _SHORT_STEP = 1e-3
+# Further units in a cell stand this share of its width from the centre, on these bearings in turn.
+_STACKED = 0.35
+_STACK_BEARINGS = (120, 300, 240, 60, 180, 0)
 
 
 def stepped(bearing: float, pointer: Pointer) -> float:
     """To the nearest degree, or with Shift to the nearest step."""
     step = ANGLE_STEP if pointer.shift else 1
     return round(bearing / step) * step % 360
+
+
+def faced(view: ViewState, bearing: float, pointer: Pointer) -> float:
+    """The way that a unit turned to that bearing faces. On a board of cells it is towards a side."""
+    if (grid := played_grid(view.board)) and not pointer.control:
+        return grid.side_towards(bearing)
+    return stepped(bearing, pointer)
 
 
 def in_line(origin: Point, point: Point) -> Point:
@@ -53,16 +65,19 @@ def snapped(canvas: MapCanvas, pointer: Pointer, point: Point, ignoring: Collect
         return vertex
     if "edges" in snap_to and (foot := nearest_on(as_lines(paths), point, pull)):
         return round(foot[0], 8), round(foot[1], 8)
-    return _on_grid(view.board, point, centres=False) if snaps_to_grid(view) else point
+    return on_grid(view.board, point, centres=False) if snaps_to_grid(view) else point
 
 
-def snapped_unit(canvas: MapCanvas, pointer: Pointer, point: Point, radius: float) -> Point:
+def snapped_unit(canvas: MapCanvas, pointer: Pointer, point: Point, unit: Unit) -> Point:
     """Where a unit lands. Near an edge it stops half its radius short, on the pointer's side of it."""
+    radius = unit.radius
     view = canvas.view
     snap_to = view.options.snap_to
     pull = _PULL / canvas.map_viewport.scale + radius / 2
     if pointer.control:
         return point
+    if played_grid(view.board):
+        return _free_place(view.document.committed, point, unit)
     if "edges" in snap_to and radius:
         pieces = [piece for piece in terrain_near(view, point, pull) if piece.type.is_shelter]
         lines = as_lines(path for piece in pieces for path in piece.paths)
@@ -72,7 +87,16 @@ def snapped_unit(canvas: MapCanvas, pointer: Pointer, point: Point, radius: floa
             )
             x, y = towards(foot, away, radius / 2)
             return round(x, 3), round(y, 3)
-    return _on_grid(view.board, point, centres=True) if snaps_to_grid(view) else point
+    return on_grid(view.board, point, centres=True) if snaps_to_grid(view) else point
+
+
+def _free_place(board: Board, point: Point, unit: Unit) -> Point:
+    """The centre of the cell. If another unit is there, it is a place beside it, so that both show."""
+    centre = on_grid(board, point, centres=True)
+    around = (towards(centre, bearing, _STACKED * board.grid) for bearing in _STACK_BEARINGS)
+    places = [centre, *((round(x, 3), round(y, 3)) for x, y in around)]
+    taken = [other.at for other in board.units if other.id != unit.id]
+    return min(places, key=lambda place: sum(math.dist(place, at) < board.grid / 100 for at in taken))
 
 
 def _bearing_along(lines: BaseGeometry, point: Point) -> float:
@@ -90,7 +114,7 @@ def snaps_to_grid(view: ViewState) -> bool:
     return has_grid and "grid" in options.snap_to and "grid" not in options.hidden
 
 
-def _on_grid(board: Board, point: Point, *, centres: bool) -> Point:
+def on_grid(board: Board, point: Point, *, centres: bool) -> Point:
     """The nearest corner of a cell, or with `centres` the nearest middle of one."""
     grid = board.cells
     cell = grid.cell_at(point)

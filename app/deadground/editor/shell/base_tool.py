@@ -65,6 +65,11 @@ class BaseTool:
         self.is_dragging = False
         self.hovering: Pointer | None = None
 
+    @property
+    def current_hint(self) -> str:
+        """`hint`, unless the tool's options change how it is used."""
+        return self.hint
+
     def picture(self) -> QIcon:
         return icon(self.icon)
 

@@ -92,7 +92,7 @@ class Toolbox(QObject):
             self.handles.hover(None)
             self.tool.hovering = None
             self.tool = tool
-        self._bench.show_hint(tool.hint)
+        self._bench.show_hint(tool.current_hint)
         self._bench.canvas.show_cursor(tool.cursor)
         self._bench.canvas.setFocus()
         self._bench.canvas.redraw()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, Self
 
+import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 
@@ -12,8 +13,10 @@ from deadground.editor.shell.base_tool import BaseTool
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.feedback import paint_readout
 from deadground.model.board import Board
+from deadground.model.forces.units import Unit
 from deadground.model.records import Point
 from deadground.render.primitives.viewport import Viewport
+from deadground.rules.rulesets import played_grid
 
 _ARROW_KEYS = {
     Qt.Key.Key_Left: (-1, 0),
@@ -36,7 +39,13 @@ class Nudge(NamedTuple):
         return cls(direction, steps) if direction else None
 
     def offset(self, bench: Workbench) -> Point:
-        """A step is a round length of about a pixel."""
+        """A step is a round length of about a pixel, or on a board of cells one of those."""
+        things = bench.view.selected
+        if things and (grid := played_grid(bench.document.board)):
+            cell = grid.cell_at(things[0].at if isinstance(things[0], Unit) else things[0].points[0])
+            return offset(
+                grid.centre(cell), grid.centre(np.add(cell, np.multiply(self.direction, self.steps)))
+            )
         step = bench.document.board.scale.round_step(0.7 / bench.canvas.map_viewport.scale) * self.steps
         return self.direction[0] * step, self.direction[1] * step
 
@@ -79,7 +88,10 @@ class EditDrag(Gesture):
         raise NotImplementedError
 
     def drag(self, pointer: Pointer) -> None:
-        self.view.preview(self.edited(self.bench.document.committed, pointer))
+        board = self.edited(self.bench.document.committed, pointer)
+        # Snapping leaves many moves of the pointer with nothing to show.
+        if board != self.bench.document.board:
+            self.view.preview(board)
 
     def drop(self, pointer: Pointer) -> None:
         self.view.commit(self.label, self.edited(self.bench.document.committed, pointer))

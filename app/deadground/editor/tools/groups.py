@@ -5,7 +5,7 @@ from functools import partial
 
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
-from deadground.editor.scene.snapping import stepped
+from deadground.editor.scene.snapping import faced
 from deadground.editor.scene.unit_room import group_frame
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.moving import Transform
@@ -31,7 +31,7 @@ class Wheel(Transform):
 
     def affine(self, pointer: Pointer) -> Affine:
         swung = bearing_to(self._pivot, pointer.at) - bearing_to(self._pivot, self.start.at)
-        heading = stepped(self._heading + swung, pointer)
+        heading = faced(self.view, self._heading + swung, pointer)
         affine = turn(heading - self._heading, self._pivot)
         furthest = max(math.dist(affine.point(unit.at), unit.at) for unit in self._models)
         self.readout = f"{heading:g}°, outer model moves {self.view.board.scale.show(furthest)}"

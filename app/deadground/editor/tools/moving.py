@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QTransform
 
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
-from deadground.editor.scene.snapping import in_line, snapped, snapped_unit, stepped
+from deadground.editor.scene.snapping import faced, in_line, snapped, snapped_unit, stepped
 from deadground.editor.scene.unit_room import handle_places
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import EditDrag, offset
@@ -16,7 +16,7 @@ from deadground.editor.tools.feedback import paint_highlight, path_round
 from deadground.model.board import Board, Thing
 from deadground.model.edits.transforms import Affine, bounds_of, centre_of, shift, stretch, transformed, turn
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import bearing_to
+from deadground.model.geometry import as_ring, bearing_to
 from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
 from deadground.render.primitives.viewport import Viewport
@@ -85,6 +85,7 @@ class Move(Transform):
             view.select(self._clicked)
         super().__init__(bench, start)
         self._grabbed = grabbed
+        self._context = bench.document.context
         self._ids = frozenset(view.selection)
         corners = grabbed.points if isinstance(grabbed, Piece) else (grabbed.at,)
         self._anchor = min(corners, key=lambda corner: math.dist(corner, start.at))
@@ -97,8 +98,11 @@ class Move(Transform):
         elif isinstance(self._grabbed, Piece):
             place = snapped(canvas, pointer, place, self._ids)
         elif len(self.things) == 1:
-            place = snapped_unit(canvas, pointer, place, self._grabbed.radius)
-        self.readout = self.view.board.scale.for_play(math.dist(self._anchor, place))
+            place = snapped_unit(canvas, pointer, place, self._grabbed)
+        elif (grid := self._context.grid) and not pointer.control:
+            # By whole cells, so that each keeps its place in one.
+            place = shift(*offset(*as_ring(grid.centred([self._anchor, place])))).point(self._anchor)
+        self.readout = self._context.scale.for_play(self._context.distance(self._anchor, place))
         return shift(*offset(self._anchor, place))
 
     def changed(self, thing: Thing, affine: Affine) -> Thing:
@@ -120,7 +124,7 @@ class TurnHull(EditDrag):
         self._swing = swing
 
     def edited(self, board: Board, pointer: Pointer) -> Board:
-        bearing = stepped((bearing_to(self._unit.at, pointer.at) - self._swing) % 360, pointer)
+        bearing = faced(self.view, (bearing_to(self._unit.at, pointer.at) - self._swing) % 360, pointer)
         self.readout = f"{bearing:g}°"
         return board.replacing([self._unit.replace(**{self.field: bearing})])
 

@@ -23,7 +23,7 @@ from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import with_alpha
 
-Shape = Literal["outline", "rectangle", "ellipse", "row"]
+Shape = Literal["cells", "outline", "rectangle", "ellipse", "row"]
 
 # In pixels: a stroke shorter than this counts as a click.
 _SHORTEST_STROKE = 14

@@ -41,6 +41,8 @@ class Field:
     ask: Callable[[QWidget], Any] | None = None
     # Its name in the record, for a form that offers only the fields that apply.
     name: str = ""
+    # For a length that is not given as the form's others are.
+    scale: Scale | None = None
 
     def default_for(self, record: Any) -> Any:
         return self.default(record) if callable(self.default) else self.default
@@ -166,7 +168,7 @@ class Form(QWidget):
         return not was_refused
 
     def _scale_of(self, field: Field) -> Scale:
-        return self._heights if field.kind == "height" else self._scale
+        return field.scale or (self._heights if field.kind == "height" else self._scale)
 
     def _show(self, field: Field) -> None:
         def shared(value_of: Callable[[Any], Any]) -> Any:

@@ -15,7 +15,7 @@ from pydantic import (
 
 from deadground.errors import MapError
 from deadground.limits import MAX_HEIGHT, MAX_TERRAIN_TYPES
-from deadground.model.records import Colour, Flag, Height, Record, Tags, Text, spelled
+from deadground.model.records import Colour, Flag, Height, Number, Record, Tags, Text, spelled
 from deadground.model.terrain.going import GoingTable, require_rates
 from deadground.model.terrain.types import PATTERNS, TERRAIN_TYPES, Muffling, PieceShape, SeeOut, TerrainType
 from deadground.text.lengths import Scale
@@ -55,6 +55,7 @@ class TypeDefinition(Record):
     only_hides: Tags = ()
     ignored_by: Tags = ()
     cover: Flag = False
+    hinders: Annotated[Number, Field(ge=0, le=100)] | None = None
     going: GoingTable = Field(default={})
     muffles: Annotated[Muffling, spelled(Muffling)] = "none"
     pattern: Annotated[Text, AfterValidator(lambda name: choose(name, PATTERNS, "pattern"))] | None = None
@@ -66,6 +67,8 @@ class TypeDefinition(Record):
             raise MapError(f'sight: a line is "clear" or "solid", not {quoted(self.sight)}')
         if self.shape == "line" and self.muffles == "trees":
             raise MapError('muffles: a line counts as "none" or "wall", not "trees"')
+        if self.shape == "line" and self.hinders:
+            raise MapError("hinders: a line fills no cell, so only an area can hinder")
         if self.sight != "clear" and self.height is None and not self.any_height:
             raise MapError('height: is missing; give one, or set "any_height" to true')
         if self.sight == "depth" and not (

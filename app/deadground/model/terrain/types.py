@@ -64,6 +64,7 @@ class TerrainType:
     only_hides: tuple[str, ...] = ()
     ignored_by: tuple[str, ...] = ()
     cover: bool = False
+    hinders: float | None = None
     going: Mapping[str, float | str] = field(default_factory=dict, hash=False)
     blocks_roads: bool = False
     rules: Mapping[str, Any] = field(default_factory=dict, hash=False)

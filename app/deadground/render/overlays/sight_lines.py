@@ -1,5 +1,6 @@
 """Paints a sight line in the colour and dash of its verdict, with a cross where it is blocked."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
@@ -42,7 +43,9 @@ def paint_sight(
     """
     if verdict.seen and verdict.line:
         ends = [(x, y) for x, y, *_ in verdict.line]
-    stop = ends[1] if verdict.seen else towards(ends[0], verdict.bearing, clear_for(verdict))
+    stop = (
+        ends[1] if verdict.seen else towards(ends[0], verdict.bearing, clear_for(verdict, math.dist(*ends)))
+    )
     with saved_state(painter):
         outcome = outcome_of(verdict)
         clear = line_in_view(viewport, (ends[0], stop))
@@ -57,10 +60,11 @@ def paint_sight(
             paint_cross(painter, viewport, theme, viewport.to_view(stop))
 
 
-def clear_for(verdict: Verdict) -> float:
-    if verdict.seen:
-        return verdict.distance
-    return (verdict.max_range if verdict.reason == "range" else verdict.blocked_at) or 0
+def clear_for(verdict: Verdict, length: float = 0) -> float:
+    """How far a line that fails is clear. `length` is its own, which a count of cells is not."""
+    if verdict.reason != "range":
+        return verdict.blocked_at or 0
+    return (verdict.max_range or 0) * (length / verdict.distance if verdict.cells else 1)
 
 
 def _paint_line(

@@ -9,14 +9,20 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from deadground.arrays import Floats
-from deadground.model.geometry import Bounds, overlap
-from deadground.render.primitives.pens import pen
+from deadground.model.geometry import Bounds, as_ring, overlap
+from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import grown
 from deadground.render.primitives.spacing import parts_within
+from deadground.render.primitives.text import draw_label
 from deadground.render.terrain.context import TerrainContext
+from deadground.rules.rulesets import played_grid
 
 # A grid finer than this, in painter units at ink 1, would only grey the map.
 _FINEST_GRID = 7
+# Cells are named from this width, in the same units.
+_SMALLEST_NAMED = 34
+_LARGEST_NAME = 13
+_NAME_OPACITY = 0.55
 
 
 def _table(context: TerrainContext) -> QRectF:
@@ -87,6 +93,25 @@ def paint_grid(painter: QPainter, context: TerrainContext) -> None:
     lines = _hexes(board.grid, window) if board.grid_style == "hex" else _squares(board.grid, window)
     stroke = pen(context.theme.colour("map.grid"), 0.8 * context.viewport.ink, flat=True)
     painter.strokePath(context.strokes(lines), stroke)
+    if board.grid >= _SMALLEST_NAMED * context.dot and played_grid(board):
+        _paint_cell_names(painter, context, window)
+
+
+def _paint_cell_names(painter: QPainter, context: TerrainContext, window: Bounds) -> None:
+    """At the top of each cell, as on a printed board."""
+    grid = context.board.cells
+    theme = context.theme
+    size = min(round(6 + grid.across / context.dot / 20), _LARGEST_NAME)
+    margin = size * context.dot
+    cells = grid.within(window)
+    places = grid.centres(cells) - (0, grid.across / 2 - 0.8 * margin)
+    inset = (1.3 * margin, margin / 2)
+    is_on_table = ((places >= inset) & (places <= np.subtract(grid.table, inset))).all(axis=1)
+    with saved_state(painter):
+        painter.setOpacity(painter.opacity() * _NAME_OPACITY)
+        for (column, row), at in zip(cells[is_on_table].tolist(), as_ring(places[is_on_table]), strict=True):
+            name = grid.name((column, row))
+            draw_label(painter, context.viewport, theme, context.viewport.to_view(at), name, size=size)
 
 
 def _squares(side: float, window: Bounds) -> Floats:

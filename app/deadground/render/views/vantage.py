@@ -30,7 +30,7 @@ def vantage(
         return context, observer
     cut = section(context, observer, target, draft=True)
     length = math.dist(observer.at, target.at)
-    reach = length / 2 if verdict.seen else clear_for(verdict)
+    reach = length / 2 if verdict.seen else clear_for(verdict, length)
     eye = max(cut.eye, cut.floors[0] + observer.stature)
     passed = {
         part.piece.id

@@ -59,11 +59,14 @@ def near_until(end: End, barriers: Barriers, gap: Values | float = 0) -> Ints:
     if not (len(barriers.span) and some(square)):
         return barriers.span
     reach = along_line(square + TOLERANCE, end.profile.sine[barriers.span], end.parameters)
+    return np.where(square > 0, _within_until(end, barriers, reach), barriers.span)
+
+
+def _within_until(end: End, barriers: Barriers, reach: Values | float) -> Ints:
+    """As `near_until`, for a distance along the line."""
     if end.is_near:
-        until = np.where(barriers.at <= reach, barriers.stop, barriers.span)
-    else:
-        until = np.maximum(end.profile.first_beyond(barriers.ray, barriers.at + reach), barriers.span)
-    return np.where(square > 0, until, barriers.span)
+        return np.where(barriers.at <= reach, barriers.stop, barriers.span)
+    return np.maximum(end.profile.first_beyond(barriers.ray, barriers.at + reach), barriers.span)
 
 
 def lining_gap(unit: Unit, parameters: RuleParameters) -> float:
@@ -72,7 +75,11 @@ def lining_gap(unit: Unit, parameters: RuleParameters) -> float:
 
 
 def lining_until(end: End, barriers: Barriers) -> Ints:
-    return near_until(end, barriers, end.each(lining_gap, end.parameters, ray=barriers.ray))
+    parameters = end.parameters
+    until = near_until(end, barriers, end.each(lining_gap, parameters, ray=barriers.ray))
+    if parameters.word("measure.use") == "cells" and parameters.flag("measure.lines_own_cell"):
+        return np.maximum(until, _within_until(end, barriers, end.spans.board.cells.radius + TOLERANCE))
+    return until
 
 
 def is_lining(lines: Sightlines, end: End) -> Values:

@@ -250,7 +250,22 @@ class Sightlines:
         """By span, how much less than the line's length the rules take the distance to be."""
         if self.parameters.word("measure.use") == "centres":
             return np.asarray(0.0)
+        if self.parameters.word("measure.use") == "cells":
+            return self.distance - self.measured
         return self._between_bases(base_allowance)
+
+    @cached_property
+    def end_cells(self) -> tuple[Ints, Ints]:
+        """By ray, the cell of the grid that it starts in, and the one that it ends in."""
+        profile = self.profile
+        cells_at = self.board.cells.cells_at
+        ends = cells_at(np.column_stack(profile.points(profile.last, profile.rays.reach)))
+        return np.broadcast_to(cells_at(np.column_stack(profile.origin)), ends.shape), ends
+
+    @cached_property
+    def steps(self) -> Ints:
+        """By ray, between those two cells."""
+        return self.board.cells.steps(*self.end_cells, self.parameters["measure.diagonal"])
 
     def _between_bases(self, measure: Callable[[Unit, Unit | UnitsByRay, Rays], Values]) -> Values:
         far = self.far.who
@@ -275,7 +290,9 @@ class Sightlines:
 
     @cached_property
     def measured(self) -> Floats:
-        """The distance as the rules measure it: between centres, or between bases."""
+        """The distance as the rules measure it: between centres, between bases, or in steps."""
+        if self.parameters.word("measure.use") == "cells":
+            return np.asarray(self.steps * self.board.grid, float)[self.profile.ray]
         return np.maximum(self.distance - self.shortening, 0) if some(self.shortening) else self.distance
 
     def within(self, limit: ArrayLike) -> Interval:

@@ -1,4 +1,4 @@
-"""Distances between the nearest points of bases."""
+"""Distances as the rules measure them: between the nearest points of bases, or in cells."""
 
 import math
 
@@ -7,10 +7,24 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Values, every
+from deadground.model.board import Board
 from deadground.model.forces.units import Unit
 from deadground.model.records import Point
 from deadground.rules.facts.unit_table import UnitsByRay, fact_by_ray
+from deadground.rules.parameters import RuleParameters
 from deadground.sight import Rays
+from deadground.text.cells import CellScale
+from deadground.text.lengths import Scale
+
+
+def range_scale(board: Board, parameters: RuleParameters) -> Scale:
+    """How ranges and moves are given."""
+    if parameters.word("measure.use") != "cells":
+        return board.scale
+    grid = board.cells
+    return CellScale(
+        board.metres_per_inch, board.length_unit, across=grid.across, nouns=(grid.noun, grid.plural)
+    )
 
 
 def base_reach(unit: Unit) -> float:

@@ -81,7 +81,7 @@ def close_terrain(lines: Sightlines, eye: Values, counts: Bools | None = None) -
     spans = lines.spans
     profile = lines.profile
     passages = spans.passages(Effect.CLOSE)
-    if not len(passages.piece) or lines.parameters.word("foliage.use") == "in-out":
+    if not len(passages.piece) or lines.parameters.word("foliage.use") in ("in-out", "hindrance"):
         return
     parts = passages.split(spans.straight_runs if counts is None else profile.runs(spans.level, counts))[1]
     shared = is_shared(spans)
@@ -97,6 +97,13 @@ def close_terrain(lines: Sightlines, eye: Values, counts: Bools | None = None) -
 
 
 def smoke(lines: Sightlines) -> Obstacles:
+    """All of it, or none where it only hinders."""
+    found = clouds(lines)
+    only_hinders = lines.parameters.word("foliage.use") == "hindrance"
+    return found.where(np.zeros(len(found.top), bool)) if only_hinders else found
+
+
+def clouds(lines: Sightlines) -> Obstacles:
     profile = lines.profile
     spans = lines.spans
     parts = spans.passages(Effect.SMOKE)

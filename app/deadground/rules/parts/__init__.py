@@ -8,6 +8,7 @@ the two ends with `End.each`, and never assumes one unit at either.
 from deadground.rules.part import Part
 from deadground.rules.parts.arcs import CombinedArcs, FrontalArcs, HatchArcs
 from deadground.rules.parts.bases import AnyPartEnds, BaseMeasure
+from deadground.rules.parts.cells import CellMeasure, HindranceFoliage
 from deadground.rules.parts.cover import Cover, VisibilityCover
 from deadground.rules.parts.dust import Dust
 from deadground.rules.parts.foliage import DepthFoliage, EdgeFoliage, InOutFoliage
@@ -31,7 +32,7 @@ from deadground.rules.parts.spotting import TableSpotting
 
 # Slots are asked in this order, and a verdict's steps follow it. The first name of each leaves it empty.
 PARTS: dict[str, dict[str, type[Part] | None]] = {
-    "measure": {"centres": None, "bases": BaseMeasure},
+    "measure": {"centres": None, "bases": BaseMeasure, "cells": CellMeasure},
     "range": {
         "unlimited": None,
         "chart": ChartRange,
@@ -42,7 +43,13 @@ PARTS: dict[str, dict[str, type[Part] | None]] = {
     "arcs": {"all-round": None, "frontal": FrontalArcs, "hatches": HatchArcs, "combined": CombinedArcs},
     "ends": {"centre": None, "any-part": AnyPartEnds},
     "relief": {"none": None, "true": TrueRelief, "levels": LevelsRelief, "slopes": SlopingRelief},
-    "foliage": {"none": None, "depth": DepthFoliage, "edge": EdgeFoliage, "in-out": InOutFoliage},
+    "foliage": {
+        "none": None,
+        "depth": DepthFoliage,
+        "edge": EdgeFoliage,
+        "in-out": InOutFoliage,
+        "hindrance": HindranceFoliage,
+    },
     "hiding": {
         "none": None,
         "camouflage": Camouflage,

@@ -31,11 +31,13 @@ def exact_lines(
     *,
     reverse: bool = False,
     footings: Sequence[Footing] = (),
+    only_side: int = 0,
 ) -> Iterator[tuple[Ints, Sightlines]]:
     """Lines to these places in batches, each with the lines' numbers. `far` may be a unit for each place.
 
     Lines are numbered by place, for one near unit after another. One that only touches a corner or runs along
-    an edge comes twice, once for each tie side. `footings` has the one near unit's, and then each place's.
+    an edge comes twice, once for each tie side, unless `only_side` chooses one.
+    `footings` has the one near unit's, and then each place's.
     """
     origins = (near.xs[:, None], near.ys[:, None]) if isinstance(near, UnitTable) else near.at
     x, y = np.atleast_2d(xs - origins[0], ys - origins[1])
@@ -54,8 +56,9 @@ def exact_lines(
         return index, lines
 
     def both_sides(batch: slice) -> list[tuple[Ints, Sightlines]]:
-        index, lines = found = lines_to(order[batch], 1)
-        return [found, lines_to(index[lines.profile.tied], -1)] if some(lines.profile.tied) else [found]
+        index, lines = found = lines_to(order[batch], only_side or 1)
+        is_tied = not only_side and some(lines.profile.tied)
+        return [found, lines_to(index[lines.profile.tied], -1)] if is_tied else [found]
 
     return chain.from_iterable(in_batches(len(order), both_sides, LINES_AT_ONCE))
 

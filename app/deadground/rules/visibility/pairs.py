@@ -61,6 +61,8 @@ def _judged_lines(
     explain: bool,
     only_noticed: bool = False,
 ) -> Iterator[dict[int, list[JudgedLine]]]:
+    observers = context.standing(observers)
+    targets = context.standing(targets)
     if is_any_part(context):
         for observer in observers:
             yield judge_any_part(context, observer, targets, explain=explain, only_noticed=only_noticed)
@@ -73,13 +75,14 @@ def _judged_lines(
 
 def measured_between(context: RulesContext, one: Unit, other: Unit) -> tuple[Point, Point]:
     """The two places between which a verdict takes its distance."""
-    return nearest_points(one, other) if "measure" in context.parts else (one.at, other.at)
+    one, other = context.standing([one, other])
+    return nearest_points(one, other) if context.rules.part_name("measure") == "bases" else (one.at, other.at)
 
 
 def measured_from(context: RulesContext, unit: Unit) -> BaseGeometry:
     """What its ranges are measured from: its base, or its centre."""
-    if "measure" not in context.parts:
-        return shapely.Point(unit.at)
+    if context.rules.part_name("measure") != "bases":
+        return shapely.Point(context.standing([unit])[0].at)
     padding = base_padding(unit)
     return base_core(unit).buffer(padding, quad_segs=32) if padding else base_core(unit)
 

@@ -14,7 +14,7 @@ from deadground.rules.visibility.corners import Corners
 from deadground.rules.visibility.fans import Fan
 from deadground.rules.visibility.judging import is_any_part
 from deadground.rules.visibility.points import sees
-from deadground.sight import cast_segments, in_batches
+from deadground.sight import borders_along, cast_segments, in_batches
 
 # Even steps, besides the places at which a shadow begins or ends.
 _STEPS = 1000
@@ -33,6 +33,8 @@ def seen_along(
     a few even steps, or none if those would be slow, so it may miss what is seen.
     """
     nothing = np.zeros((0, 2))
+    if context.grid:
+        return _seen_by_cell(context, observers, target, path)
     if is_any_part(context):
         if draft:
             return [nothing] * len(observers)
@@ -70,6 +72,17 @@ def seen_along(
         return np.asarray(cuts[np.diff(seen, prepend=False, append=False)].reshape(-1, 2))
 
     return list(map(stretches, observers))
+
+
+def _seen_by_cell(
+    context: RulesContext, observers: Sequence[Unit], target: Unit, path: shapely.LineString
+) -> list[Floats]:
+    cuts = np.array([0, *borders_along(context.board.cells, shapely.get_coordinates(path)), path.length])
+    middles = shapely.get_coordinates(shapely.line_interpolate_point(path, (cuts[:-1] + cuts[1:]) / 2))
+    return [
+        cuts[np.diff(sees(context, observer, target, middles), prepend=False, append=False)].reshape(-1, 2)
+        for observer in observers
+    ]
 
 
 def _edge_cuts(context: RulesContext, path: shapely.LineString, target: Unit) -> Floats:

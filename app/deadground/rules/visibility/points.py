@@ -1,6 +1,6 @@
 """Exact answers about one unit put at each of many points. Points have shape (n, 2)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from deadground.arrays import Bools, Floats, Ints, indices_of
 from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import as_ring
+from deadground.model.records import Point
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.measure import base_reach
 from deadground.rules.parts.cover import Cover
@@ -40,6 +41,23 @@ def sees(context: RulesContext, observer: Unit, target: Unit, points: Floats) ->
 
 def seen_by_any(context: RulesContext, observers: Iterable[Unit], target: Unit, points: Floats) -> Bools:
     """Whether any of the observers sees the target at each point."""
+    if not context.grid:
+        return _seen_by_any(context, observers, target, points)
+    centres, of_point = context.grid.distinct_centres(points)
+    return _seen_by_any(context, _distinct(context, observers), target, centres)[of_point]
+
+
+def _distinct(context: RulesContext, observers: Iterable[Unit]) -> Iterator[Unit]:
+    """On their cells' centres, without the stand-ins that this makes the same."""
+    latest: dict[Point, Unit] = {}
+    for observer in observers:
+        [unit] = context.standing([observer])
+        if latest.get(unit.at) != unit:
+            latest[unit.at] = unit
+            yield unit
+
+
+def _seen_by_any(context: RulesContext, observers: Iterable[Unit], target: Unit, points: Floats) -> Bools:
     seen = np.zeros(len(points), bool)
     models = models_at(context, target, points) if is_any_part(context) else []
     for observer in observers:
@@ -71,6 +89,8 @@ def cover_at(context: RulesContext, observer: Unit, target: Unit, points: Floats
 
     The rule of cover is asked even where the rule set leaves it out.
     """
+    [observer] = context.standing([observer])
+    points = context.grid.centred(points) if context.grid else points
     cover = context.parts.get("cover") or Cover(context.board, context.terrain_index)
     in_cover = np.zeros(len(points), bool)
     levels = np.zeros(len(points), np.intp)

@@ -18,12 +18,14 @@ from deadground.rules.facts.measure import base_reach
 from deadground.rules.visibility.any_part.pairs import as_point
 from deadground.rules.visibility.any_part.regions import AnyPartFan, any_part_regions
 from deadground.rules.visibility.any_part.standing_room import grown_by_base
+from deadground.rules.visibility.cells.fans import CellFan
 from deadground.rules.visibility.crowds.coverage import covered, crowd_spokes, is_crowd
 from deadground.rules.visibility.crowds.spokes import Spokes
 from deadground.rules.visibility.fans import Fan
 from deadground.rules.visibility.judging import is_any_part
+from deadground.rules.visibility.search.cells import cells_seen_from
 from deadground.rules.visibility.search.parties import Party, between_points, line_ends
-from deadground.sight import Region, union_of
+from deadground.sight import Region, region_of_cells, union_of
 
 # While no more units than this have moved, each keeps its own region and the rest are not joined again.
 _MOST_APART = 3
@@ -47,13 +49,15 @@ def fan_of(
 
     Where bases count, no one fan has `roll_bands`: see `best_rolls`.
     """
+    if context.grid:
+        return CellFan(context, unit, target, draft=draft, reverse=reverse)
     kind = AnyPartFan if is_any_part(context) else Fan
     return kind(context, unit, target, draft=draft, reverse=reverse, with_rolls=with_rolls and kind is Fan)
 
 
 def has_saw_teeth(context: RulesContext) -> bool:
     """Whether the outline of what is seen jumps at a contour's corners, where a target touches the crest."""
-    return not (is_any_part(context) or context.surface)
+    return not (context.grid or is_any_part(context) or context.surface)
 
 
 def seen_regions(
@@ -64,6 +68,8 @@ def seen_regions(
     target = target.replace(at=(0, 0), turret=None, route=())
     if not is_any_part(context) or target.round_radius is not None:
         target = target.replace(facing=0)
+    if context.grid:
+        return (_seen_cells(context, observers, target, cache, draft),)
     union = (_CrowdUnion if is_crowd(context, observers) else _OutlineUnion)(context, target, cache)
     moved = [unit for unit in observers if draft and not cache.has(*union.entry(unit, draft=False))]
     moved_ids = {unit.id for unit in moved}
@@ -75,6 +81,22 @@ def seen_regions(
     else:
         own = [Fan(context, unit, target, draft=True).seen[0] for unit in moved]
     return (union.region(still, [], draft=True), *own)
+
+
+def _seen_cells(
+    context: RulesContext, observers: Sequence[Unit], target: Unit, cache: ResultCache, draft: bool
+) -> Region:
+    """A draft is exact too, unless bases count."""
+    draft = draft and is_any_part(context)
+    units = context.standing(observers)
+    grid = context.board.cells
+    seen = np.zeros(grid.count, bool)
+    for cells in cache.get_many(
+        [(("cells", unit.id, draft), (context.key, unit, target)) for unit in units],
+        lambda rows: (CellFan(context, units[row], target, draft=draft).seen_cells for row in rows),
+    ):
+        seen |= cells
+    return region_of_cells(grid, seen)
 
 
 @dataclass(frozen=True)
@@ -136,6 +158,9 @@ def seen_from_area(
     context: RulesContext, party: Party, target: Unit, count: int, *, within: float | None, draft: bool
 ) -> BaseGeometry:
     """The ground that the party sees from about `count` places in its area, out to a range if given."""
+    if context.grid:
+        seen_cells = cells_seen_from(context, party, target, count if draft else None, within)
+        return on_table(region_of_cells(context.grid, seen_cells), context.board.size)
     observer, area = line_ends(context, party)
     aim = as_point(target) if is_any_part(context) and base_reach(target) else target
     points = between_points(context).any_facing

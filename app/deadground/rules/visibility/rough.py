@@ -7,6 +7,7 @@ import numpy as np
 from deadground.arrays import Bools, Floats, indices_of
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import as_ring, covers_xy
+from deadground.model.records import Point
 from deadground.rules.context import RulesContext
 from deadground.rules.visibility.any_part.candidates import spread_points
 from deadground.rules.visibility.any_part.footings import standing_models
@@ -40,6 +41,8 @@ def seen_roughly(
 
     The last points lie in narrow strips beside edges. `along` has the direction of each one's edge.
     """
+    if context.grid:
+        return _seen_in_cells(context, observers, target, points)
     if is_any_part(context):
         return _seen_by_bases(context, observers, target, points)
     return (_on_spokes(spokes, points, along) for spokes in _spokes(context, observers, target, _FEWEST_RAYS))
@@ -59,7 +62,7 @@ def seen_by_many(
             progress(done / len(observers))
             yield observer
 
-    if not is_any_part(context) or len(observers) < _AGREEING:
+    if context.grid or not is_any_part(context) or len(observers) < _AGREEING:
         return seen_by_any(context, in_turn(), target, points)
     hints = _seen_by_bases(context, observers, target, points)
     likely = np.array([hint for _, hint in zip(in_turn(), hints, strict=True)])
@@ -72,11 +75,24 @@ def seen_by_many(
 
 def shares_seen(context: RulesContext, observers: Sequence[Unit], target: Unit) -> Iterator[float]:
     """For each observer, the share of the table on which it sees the target."""
-    if not is_any_part(context):
+    if not (context.grid or is_any_part(context)):
         return map(Spokes.share_of_table, _spokes(context, observers, target, _FEWEST_RAYS_FOR_SHARES))
     cells = np.indices((_SHARE_CELLS, _SHARE_CELLS)).reshape(2, -1).T
     points = (cells + 0.5) / _SHARE_CELLS * context.board.size
-    return (float(seen.mean()) for seen in _seen_by_bases(context, observers, target, points))
+    looks = _seen_in_cells if context.grid else _seen_by_bases
+    return (float(seen.mean()) for seen in looks(context, observers, target, points))
+
+
+def _seen_in_cells(
+    context: RulesContext, observers: Sequence[Unit], target: Unit, points: Floats
+) -> Iterator[Bools]:
+    """Exactly. Stand-ins that share a cell share an answer."""
+    centres, of_point = context.board.cells.distinct_centres(points)
+    latest: dict[Point, tuple[Unit, Bools]] = {}
+    for unit in context.standing(observers):
+        if unit.at not in latest or latest[unit.at][0] != unit:
+            latest[unit.at] = unit, sees(context, unit, target, centres)
+        yield latest[unit.at][1][of_point]
 
 
 def _rays_for(observers: int, fewest: int) -> int:

@@ -22,11 +22,12 @@ from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import FAILURES, Failure
 from deadground.rules.terrain_index import height_of
 from deadground.rules.verdict import Verdict
+from deadground.rules.visibility.cells.marks import CellMark, marks_on
 from deadground.rules.visibility.fans import stages_on
 from deadground.rules.visibility.judging import is_any_part
 from deadground.rules.visibility.pairs import deciding_line, judge
 from deadground.rules.visibility.paths import seen_along
-from deadground.sight import Rays, Strips, cast
+from deadground.sight import Rays, Strips, borders_along, cast
 
 # The least share of a line that its target takes up.
 _LEAST_TARGET = 0.01
@@ -96,10 +97,13 @@ class Section:
     bearing: float
     floors: tuple[float, float]
     is_draft: bool
+    # Those that the line crosses, where the grid is the board.
+    cells: list[CellMark]
 
 
 def section(context: RulesContext, observer: Unit, target: Unit, *, draft: bool = False) -> Section:
     """A `draft` is quick. Short of the target it may be rough, and then it says so."""
+    observer, target = context.standing([observer, target])
     judged = deciding_line(context, observer, target)
     lines = judged.lines
     profile = judged.lines.profile
@@ -111,8 +115,12 @@ def section(context: RulesContext, observer: Unit, target: Unit, *, draft: bool 
     unseen = _unseen(context, along, judged.length)
     # One cast cannot answer for a whole base, nor for both sides of a line that grazes something.
     is_rough = judged.length > 2 * _LEAST_PART and (is_any_part(context) or some(along.profile.tied))
-    if is_rough and not draft:
-        line = shapely.LineString([origin, towards(origin, bearing, judged.length)])
+    line = shapely.LineString([origin, towards(origin, bearing, judged.length)])
+    if context.grid:
+        borders = borders_along(context.grid, shapely.get_coordinates(line))
+        unseen = _judged_between(context, observer, target, line, borders.tolist()) if judged.length else []
+        is_rough = False
+    elif is_rough and not draft:
         mirrored = _along(context, lines, origin, target, -profile.rays.tie_side)
         cuts = [at for one in (*unseen, *_unseen(context, mirrored, judged.length)) for at in one[:2]]
         if is_any_part(context):
@@ -136,6 +144,7 @@ def section(context: RulesContext, observer: Unit, target: Unit, *, draft: bool 
         bearing,
         (judged.of(lines.observer.floor), judged.of(lines.target.floor)),
         is_rough and draft,
+        marks_on(judged) if context.grid else [],
     )
 
 
@@ -158,7 +167,7 @@ def _standing(lines: Sightlines) -> list[Standing]:
     found = []
     for group in (
         obstacles.standing(lines, areas),
-        obstacles.smoke(lines),
+        obstacles.clouds(lines),
         obstacles.thin(crossed, crossed.span),
     ):
         slope = np.zeros(len(group.top)) if group.slope is None else group.slope

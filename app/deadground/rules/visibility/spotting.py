@@ -2,7 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import reduce
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -11,11 +13,12 @@ from deadground.model.forces.units import Unit
 from deadground.model.geometry import multipolygon_of
 from deadground.rules.context import RulesContext
 from deadground.rules.parts.spotting import Rolls
+from deadground.rules.visibility.cells.fans import CellFan
 from deadground.rules.visibility.fans import Fan
 from deadground.rules.visibility.judging import is_any_part
 from deadground.rules.visibility.paths import seen_along
 from deadground.rules.visibility.regions import fan_of
-from deadground.sight import Region, union_of
+from deadground.sight import Region, region_of_cells, union_of
 
 # Outlines are thinned by this share of the table before they are joined.
 _ROUGH = 2e-4
@@ -26,6 +29,12 @@ def best_rolls(context: RulesContext, observers: Sequence[Unit], target: Unit) -
 
     Where no roll is needed, that is the least that the dice can show.
     """
+    if grid := context.grid:
+        each = (
+            CellFan(context, observer, target, draft=False).rolls for observer in with_checkpoints(observers)
+        )
+        best = reduce(np.minimum, each, np.full(grid.count, np.inf))
+        return {roll: region_of_cells(grid, best == roll) for roll in np.unique(best[best < np.inf]).tolist()}
     thinning = max(context.board.size) * _ROUGH
     # Another line between two bases may be clear, but the one between the centres gives the roll.
     unblocked = (

@@ -35,7 +35,9 @@ def _hits(lines: Sightlines) -> Hits:
     """All that stands above each line, in order of ray."""
     spans = lines.spans
     crossed = barriers_on(lines)
-    areas = spans.passages(Effect.CLOSE | Effect.BUILDING | Effect.IN_OUT).split(spans.straight_runs)[1]
+    solid = Effect.BUILDING | Effect.IN_OUT
+    only_hinders = lines.parameters.word("foliage.use") == "hindrance"
+    areas = spans.passages(solid if only_hinders else solid | Effect.CLOSE).split(spans.straight_runs)[1]
     groups = (
         obstacles.ground(lines),
         obstacles.standing(lines, areas),

@@ -32,9 +32,10 @@ def _camouflage(part: Camouflage, judged: JudgedLine) -> Iterator[Step]:
 @explain.register
 def _percentage(part: PercentageHiding, judged: JudgedLine) -> Iterator[Step]:
     hidden = "camouflage" in judged.failed
+    cell = part.board.cells.noun if "cells" in judged.fields else "square"
     text = (
-        f"in square {part.square(judged.distance):.0f}, "
-        f"losing {format_number(judged.observer.deterioration)} points a square, "
+        f"in {cell} {part.square(judged.distance):.0f}, "
+        f"losing {format_number(judged.observer.deterioration)} points a {cell}, "
         f"sight is {format_number(judged.fields['sight'])}%, "
         f"which {'does not beat' if hidden else 'beats'} "
         f"{format_number(judged.target.camouflage)}% camouflage"

@@ -8,7 +8,7 @@ from deadground.rules.parts.range.base import Range, WeaponRange
 from deadground.rules.parts.range.categories import CategoryRange
 from deadground.rules.parts.range.chart import ChartRange
 from deadground.rules.parts.range.squares import SquaresRange
-from deadground.rules.wording.steps import Step, explain, length_words, subjects
+from deadground.rules.wording.steps import Step, explain, length_words, range_words, subjects
 from deadground.text.lengths import counted
 
 _INSTRUMENTS = {
@@ -29,7 +29,7 @@ _LIGHTS = {
 
 def _against_limit(part: Range, judged: JudgedLine, source: str) -> Step:
     """`source` says where the limit comes from, and ends the sentence."""
-    show = length_words(part)
+    show = range_words(part)
     limit = judged.fields["max_range"]
     distance = show(judged.distance)
     if limit is None:
@@ -91,5 +91,7 @@ def _squares(part: SquaresRange, judged: JudgedLine) -> Iterator[Step]:
     level = judged.lines.spans.level.item(judged.span_of(judged.lines.observer))
     grid = part.board.grid
     squares = f"{counted(judged.fields['max_range'] / grid, 'square')} of {length_words(part)(grid)}"
-    gained = f", from level {level}" if level > 0 else ""
-    yield _against_limit(part, judged, f"that {subjects(judged)[0]('sees')} ({squares}{gained})")
+    # On a board of cells, the limit is in those already.
+    notes = [squares] * ("cells" not in judged.fields) + [f"from level {level}"] * (level > 0)
+    noted = f" ({', '.join(notes)})" if notes else ""
+    yield _against_limit(part, judged, f"that {subjects(judged)[0]('sees')}{noted}")

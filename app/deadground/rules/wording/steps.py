@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from deadground.limits import TOLERANCE
 from deadground.model.board import Board
 from deadground.model.terrain.pieces import Piece
+from deadground.rules.facts.measure import range_scale
 from deadground.rules.part import Failure, JudgedLine, Part
 from deadground.rules.terrain_index import height_scale
 from deadground.text.grammar import Subject, subject
@@ -45,12 +46,17 @@ def height_words(part: Part) -> Callable[[float], str]:
     return height_scale(part.parameters, part.board.length_unit).closely
 
 
+def range_words(part: Part) -> Callable[[float], str]:
+    """Gives a distance between units, or a limit on one: in cells, where those are counted."""
+    return range_scale(part.board, part.parameters).closely
+
+
 def within_words(part: Part, judged: JudgedLine, limit: float) -> str:
     """For a limit that units in base contact are always within. It says so where that may decide."""
     in_contact = (
         judged.distance > limit and judged.length <= judged.of(judged.lines.close_range(limit)) + TOLERANCE
     )
-    return f"within {length_words(part)(limit)}{' or, as here, in base contact' * in_contact}"
+    return f"within {range_words(part)(limit)}{' or, as here, in base contact' * in_contact}"
 
 
 def piece_name(piece: Piece) -> str:

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from deadground.limits import TOLERANCE
+from deadground.rules.facts.measure import range_scale
 from deadground.rules.part import JudgedLine, Part
 from deadground.rules.parts.bases import AnyPartEnds, BaseMeasure
 from deadground.rules.wording.spotting import odds_text
 from deadground.rules.wording.steps import Step, blocker_name, explain, length_words, subjects
 from deadground.text.grammar import subject
+from deadground.text.lengths import format_number
 from deadground.text.words import capital
 
 _COVER = {"cover": "in cover", "open": "in the open"}
@@ -50,7 +52,7 @@ def in_brief(sight: JudgedLine) -> str:
         heard = f" But {observer('hears')} {target.them}." if sight.fields.get("heard") else ""
         return f"No. {_hidden(sight)}.{heard}"
     cover = sight.fields.get("cover")
-    away = sight.lines.board.scale.aloud(sight.distance)
+    away = range_scale(sight.lines.board, sight.lines.parameters).aloud(sight.distance)
     state = f", {_COVER.get(cover, cover)}" if cover else ""
     if needs := sight.fields.get("spot_needs"):
         odds = odds_text(needs, sight.lines.parameters.spotting.dice)
@@ -73,6 +75,10 @@ def _hidden(sight: JudgedLine) -> str:
                 f"{hides} {target.name}, which {target.verb('is')} {aloud(depth)} behind {subject(name).them}"
             )
         return f"{hides} {target.name}"
+    aloud = range_scale(board, sight.lines.parameters).aloud
+    if reason == "foliage" and "hindrance" in sight.fields:
+        hindrance = format_number(sight.fields["hindrance"], 2)
+        return f"A hindrance of {hindrance} lies between {observer.name} and {target.name}"
     if reason == "range":
         limit = aloud(sight.fields["max_range"])
         return f"{target('is')} {aloud(sight.distance)} away, and {observer('sees')} only {limit}"

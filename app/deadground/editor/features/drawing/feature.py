@@ -6,6 +6,7 @@ from deadground.editor.features.drawing.tool_options import ToolOptions
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.terrain import TerrainTool
 from deadground.model.edits.ruins import FOOTPRINT
+from deadground.rules.rulesets import played_grid
 
 
 def install(bench: Workbench) -> None:
@@ -29,6 +30,9 @@ def _add_terrain_tools(bench: Workbench) -> None:
                 bench.toolbox.add(tools[kind])
                 if isinstance(active, TerrainTool) and active.kind == kind:
                     bench.toolbox.choose(tools[kind])
+        has_cells = played_grid(bench.document.committed) is not None
+        for tool in tools.values():
+            tool.suit_board(has_cells=has_cells)
 
     bench.document.committed_changed.connect(follow_types)
     follow_types()

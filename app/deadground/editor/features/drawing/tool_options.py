@@ -18,6 +18,7 @@ from deadground.editor.widgets.messages import caption
 from deadground.model.edits.shaping import boundary_types
 
 _SHAPES: dict[Shape, tuple[str, str]] = {
+    "cells": ("Cell by cell", "brush"),
     "outline": ("Points or freehand", "vector-polyline"),
     "rectangle": ("Rectangle", "rectangle-outline"),
     "ellipse": ("Ellipse", "ellipse-outline"),
@@ -55,6 +56,7 @@ class ToolOptions(QObject):
         def choose() -> None:
             if tool := self._outline_tool:
                 tool.shape = shape
+                self._bench.show_hint(tool.current_hint)
 
         text, picture = _SHAPES[shape]
         command = Command(

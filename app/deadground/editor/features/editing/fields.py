@@ -205,14 +205,15 @@ def _unit_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
     yield choice_field("side", "Side", side_choices(context.board))
     yield choice_field("type", "Type", words_of(UnitType))
     yield plain_field("facing", "Facing", "bearing")
+    cells = context.board.cells
     sections = {
         "": [
             plain_field("turret", "Turret", "bearing", default=lambda unit: unit.facing),
             choice_field("movement", "Movement", words_of(Movement)),
             choice_field("instrument", "Sees with", words_of(Instrument)),
             plain_field("height", "Height", "height", default=lambda unit: unit.stature),
-            plain_field("sight_range", "Sight, in squares", "number"),
-            plain_field("deterioration", "Loss a square, %", "number"),
+            plain_field("sight_range", f"Sight, in {cells.plural}", "number"),
+            plain_field("deterioration", f"Loss a {cells.noun}, %", "number"),
             plain_field("camouflage", "Camouflage, %", "number"),
             plain_field("skill", "Skill", "number"),
             plain_field("evasion", "Evasion", "number"),
@@ -223,7 +224,7 @@ def _unit_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
             weapon("kind", "Kind", "choice", choices=words_of(WeaponKind)),
             weapon("name", "Weapon name", "text"),
             weapon("calibre", "Calibre, in mm", "number"),
-            weapon("range", "Range", "length", default="unlimited"),
+            weapon("range", "Range", "length", default="unlimited", scale=context.scale),
             arc("axis", "Firing axis", "bearing", default=lambda unit: unit.facing),
             arc("half_width", "Either side", "bearing", default=parameters["firing_arc.half_width"]),
         ],

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 
 from deadground.editor.document.view_state import UNITS
 from deadground.editor.scene.canvas import Pointer
-from deadground.editor.scene.snapping import snapped_unit, stepped
+from deadground.editor.scene.snapping import faced, snapped_unit
 from deadground.editor.tools.base import Gesture, Tool
 from deadground.editor.tools.moving import Move
 from deadground.model.board import Board
@@ -17,6 +17,7 @@ from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.units.painting import paint_symbol
 from deadground.rules.going.floors import with_footing
+from deadground.rules.rulesets import played_grid
 
 
 class _Placing(Gesture):
@@ -33,7 +34,7 @@ class _Placing(Gesture):
         return with_footing(board, tool.document.committed), ids
 
     def drag(self, pointer: Pointer) -> None:
-        self._facing = stepped(bearing_to(self.start.at, pointer.at), pointer)
+        self._facing = faced(self.view, bearing_to(self.start.at, pointer.at), pointer)
         self.view.preview(*self._placed())
 
     def click(self, pointer: Pointer) -> None:
@@ -65,12 +66,14 @@ class UnitTool(Tool):
         ways = (shapely.shortest_line(shapely.Point(pointer.at), piece.shape) for piece in theirs)
         way = min(ways, key=lambda way: way.length, default=None)
         x, y = way.coords[1] if way and way.length else (board.size[0] / 2, board.size[1] / 2)
-        return round(bearing_to(pointer.at, (x, y)) / 90) % 4 * 90
+        bearing = bearing_to(pointer.at, (x, y))
+        grid = played_grid(board)
+        return grid.side_towards(bearing) if grid else round(bearing / 90) % 4 * 90
 
     def models(self, pointer: Pointer, facing: float) -> list[Unit]:
         """What a press here places."""
         unit = self.unit_at(pointer.at)
-        return [unit.replace(at=snapped_unit(self.canvas, pointer, pointer.at, unit.radius), facing=facing)]
+        return [unit.replace(at=snapped_unit(self.canvas, pointer, pointer.at, unit), facing=facing)]
 
     def adding(self, models: list[Unit]) -> tuple[Board, list[str]]:
         named = (model.replace(name=f"{self.view.options.preset} 1") for model in models)

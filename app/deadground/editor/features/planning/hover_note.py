@@ -31,7 +31,7 @@ def _explained(context: RulesContext, observers: Sequence[Unit], target: Unit) -
         nearest_first[0],
     )
     verdict = judge(context, observer, [target])[0]
-    away = f"{context.board.scale.for_play(verdict.distance)} from {observer.label}"
+    away = f"{context.scale.for_play(verdict.distance)} from {observer.label}"
     if verdict.seen:
         return f"{headline(verdict)}. {away}."
     return f"Not seen{', but heard' if verdict.heard else ''}. {away}.\n{why(verdict)}"

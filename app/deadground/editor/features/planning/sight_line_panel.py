@@ -14,6 +14,7 @@ from deadground.editor.widgets.fold import Fold
 from deadground.editor.widgets.layouts import fill, hbox, vbox
 from deadground.editor.widgets.messages import caption, heading
 from deadground.render.labels.placer import places_beside
+from deadground.render.overlays.cell_marks import paint_cell_marks, paint_hindrances
 from deadground.render.overlays.sight_lines import paint_sight
 from deadground.render.primitives.text import draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
@@ -123,7 +124,7 @@ class SightLinePanel(Panel):
             self.steps.clear()
             return
         verdict = line.verdict
-        distance = self.document.board.scale.for_play(line.verdict.distance)
+        distance = self.document.context.scale.for_play(line.verdict.distance)
         ends = capital(f"{line.observer.label} to {line.target.label}")
         self.heading.setText(in_brief(verdict))
         self.summary.setText(f"{ends}: {distance}, bearing {round(verdict.bearing) % 360}°")
@@ -170,8 +171,10 @@ class SightLinePanel(Panel):
             board = self.view.board
             ends = (line.observer.at, line.target.at)
             dots = [unit.at for unit in (line.observer, line.target) if board.find(unit.id) != unit]
+            paint_cell_marks(painter, viewport, self.view.theme, line)
             paint_sight(painter, viewport, self.view.theme, ends, line.verdict, dots)
-            text = f"{board.scale.for_play(line.verdict.distance)} · {headline(line.verdict)}"
+            paint_hindrances(painter, viewport, self.view.theme, line)
+            text = f"{self.document.context.scale.for_play(line.verdict.distance)} · {headline(line.verdict)}"
             size = label_size(viewport, text, size=_LABEL_SIZE, bold=True)
             places = places_beside([viewport.to_view(end).toTuple() for end in ends], size, (7,))
             half = size.width() / 2

@@ -27,7 +27,7 @@ from deadground.rules.rulesets import (
     adopting,
     checked_overrides,
     house_rule_keys,
-    rule_set,
+    rules_on,
     settings_of,
 )
 from deadground.rules.spotting.entries import NEEDS, TABLE_KEYS
@@ -98,7 +98,7 @@ class HouseRulesDialog(Dialog):
 
     @property
     def _in_force(self) -> RuleSet:
-        return rule_set(self._extends, self._overrides, self._board.metres_per_inch)
+        return rules_on(self._board, self._extends, self._overrides)
 
     @property
     def _has_table(self) -> bool:
@@ -186,7 +186,7 @@ class HouseRulesDialog(Dialog):
         return widget
 
     def _usual(self, key: str) -> Value:
-        return rule_set(self._extends).parameters.values[key]
+        return rules_on(self._board, self._extends, {}).parameters.values[key]
 
     def _show_values(self) -> None:
         rules = self._in_force

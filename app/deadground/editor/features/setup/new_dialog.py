@@ -51,6 +51,12 @@ GAMES = {
         Board(size=(90, 66), metres_per_inch=1.5, length_unit="inches", grid=9, rules="skirmish"),
         "Trooper",
     ),
+    "Hexes": Game(
+        "Painted hex by hex",
+        # From the centre of 0101 to that of 3121.
+        Board(size=(2598.08, 2000), grid_style="hex", rules="hexes"),
+        "Tank",
+    ),
     "My own rules": Game(
         "Copy in a spotting table",
         Board(size=NEW_BOARD_SIZE, rules="spotting"),

@@ -42,7 +42,7 @@ _FIELDS = (
 
 
 def _how_far(context: RulesContext, viewer: Unit) -> str:
-    scale = context.board.scale
+    scale = context.scale
     part = context.parts.get("range")
     farthest = context.reach(viewer)
     if math.isinf(farthest):

@@ -12,6 +12,7 @@ from deadground.model.board import Board
 from deadground.model.forces.units import UnitType
 from deadground.model.terrain.own_types import TypeDefinition
 from deadground.render.terrain.patterns import pattern_names
+from deadground.rules.rulesets import rules_on
 from deadground.text.lengths import Scale
 from deadground.text.words import spoken
 
@@ -42,7 +43,7 @@ def _with_shape(own: TypeDefinition, shape: str) -> TypeDefinition:
         return own
     if shape == "line":
         own = _with_sight(own, own.sight if own.sight in _FOR_LINES else "solid")
-        own = own.replace(muffles="wall" if own.muffles == "trees" else own.muffles)
+        own = own.replace(muffles="wall" if own.muffles == "trees" else own.muffles, hinders=None)
     return own.checked(shape=shape, pattern=None)
 
 
@@ -109,6 +110,9 @@ def type_fields(own: TypeDefinition, board: Board, colour: Callable[[], QColor])
         tip = "Unit types or tags, with commas between"
         yield words_field("only_hides", "Hides only", default="everyone", choices=words, tip=tip)
         yield words_field("ignored_by", "Ignored by", default="nobody", choices=words, tip=tip)
+    if not is_line and rules_on(board).part_name("foliage") == "hindrance":
+        usual = int(own.sight == "depth")
+        yield plain_field("hinders", "Hinders", "number", default=usual, tip="What each cell of it adds")
     muffling = [choice for choice in _MUFFLING.items() if not (is_line and choice[0] == "trees")]
     yield choice_field("muffles", "On sound", muffling)
     yield plain_field("cover", "Gives cover", "switch")

@@ -28,7 +28,7 @@ class _PointerPosition(QLabel):
         super().__init__(alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setAccessibleName("Pointer position")
         # Unless its size is fixed, each new text lays out the whole window again.
-        self.setFixedSize(self.fontMetrics().size(0, "-00000.0 cm, -00000.0 cm"))
+        self.setFixedSize(self.fontMetrics().size(0, "0000 · 00000.0 cm, 00000.0 cm"))
         self._document = bench.document
         self._text = ""
         bench.canvas.moved.connect(self._follow)
@@ -36,7 +36,10 @@ class _PointerPosition(QLabel):
         bench.document.replaced.connect(self._forget)
 
     def _follow(self, pointer: Pointer) -> None:
-        self._text = ", ".join(map(self._document.board.scale.show, pointer.at))
+        board = self._document.board
+        self._text = ", ".join(map(board.scale.show, pointer.at))
+        if board.grid_style != "none" and board.cells.has(cell := board.cells.cell_at(pointer.at)):
+            self._text = f"{board.cells.name(cell)} · {self._text}"
         # In a drag it waits for the overlay, so that the window is painted once.
         if not self._document.is_previewing:
             self._show()

@@ -7,7 +7,6 @@ import math
 from collections.abc import Iterator
 from functools import reduce
 from operator import and_
-from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -18,13 +17,14 @@ from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import as_ring, polygons_of
-from deadground.model.records import Point
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.facts.measure import base_reach
 from deadground.rules.visibility.judging import is_any_part
 from deadground.rules.visibility.pairs import judge
+from deadground.rules.visibility.search.cells import line_between_cells
 from deadground.rules.visibility.search.parties import Party, between_points, line_ends
+from deadground.rules.visibility.search.parties import Segment as Segment
 from deadground.rules.visibility.search.proposals import Proposals
 from deadground.rules.visibility.search.summits import summits_in
 from deadground.rules.visibility.search.walls import sure_walls
@@ -41,19 +41,12 @@ _LINES_AT_ONCE = 256
 _INSET = 1e-5
 
 
-class Segment(NamedTuple):
-    start: Point
-    end: Point
-
-    @property
-    def length(self) -> float:
-        return math.dist(self.start, self.end)
-
-
 def find_line(
     context: RulesContext, observer: Party, target: Party, *, by_ear: bool = False
 ) -> Segment | None:
     """Places for the centres of the two, at which the observer sees the target, or hears it."""
+    if context.grid:
+        return line_between_cells(context, observer, target, by_ear=by_ear)
     return next(
         filter(None, (search.any_line() for search in _searches(context, observer, target, by_ear))), None
     )
@@ -61,6 +54,8 @@ def find_line(
 
 def longest_line(context: RulesContext, observer: Party, target: Party) -> Segment | None:
     """As `find_line`, for two parties with areas. In very intricate terrain a longer line may be missed."""
+    if context.grid:
+        return line_between_cells(context, observer, target, longest=True)
     best = None
     for search in _searches(context, observer, target, by_ear=False):
         best = search.longest_line(best)

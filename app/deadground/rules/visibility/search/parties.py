@@ -1,11 +1,13 @@
 """The two ends of a search, and the ground on which a line between them may end."""
 
+import math
 from typing import NamedTuple
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.model.forces.units import Unit
+from deadground.model.records import Point
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.measure import base_reach
 from deadground.rules.visibility.any_part.footings import clearance_of, standing_models
@@ -23,6 +25,15 @@ class Party(NamedTuple):
     @property
     def places(self) -> BaseGeometry:
         return shapely.Point(self.unit.at) if self.area is None else self.area
+
+
+class Segment(NamedTuple):
+    start: Point
+    end: Point
+
+    @property
+    def length(self) -> float:
+        return math.dist(self.start, self.end)
 
 
 def line_ends(context: RulesContext, party: Party) -> tuple[Unit, BaseGeometry]:

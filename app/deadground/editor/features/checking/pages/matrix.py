@@ -43,7 +43,7 @@ class MatrixPage(CheckPage):
             TableColumn("Cover", lambda pair: spoken(pair.verdict.cover or "") if pair.verdict.seen else ""),
             TableColumn(
                 "Range",
-                lambda pair: self.document.board.scale.for_play(pair.verdict.distance),
+                lambda pair: self.document.context.scale.for_play(pair.verdict.distance),
                 lambda pair: pair.verdict.distance,
             ),
         )
