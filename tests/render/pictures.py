@@ -7,7 +7,11 @@ from PySide6.QtSvg import QSvgGenerator, QSvgRenderer
 
 from deadground.model.terrain.types import TERRAIN_TYPES
 from deadground.render.terrain.patterns import PATTERNS
+from deadground.render.theme import load_theme, theme_names
 from tests.boards import box, make_board
+
+# The painted theme has tests of its own.
+FLAT_THEMES = [name for name in theme_names() if not load_theme(name).is_painted]
 
 
 def picture(viewport, paint, ratio=1):

@@ -11,12 +11,11 @@ from deadground.model.forces.drawings import drawing_of
 from deadground.model.forces.units import DrawingName, Unit
 from deadground.render.export.writers.pdf import pdf_of
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.theme import theme_names
 from deadground.render.units.drawings import PER_METRE, load_drawing
 from deadground.render.units.painting import Mark
 from tests.boards import make_board
 from tests.render.export.exports import page, pdf_drawing, tree, yard
-from tests.render.pictures import changed
+from tests.render.pictures import FLAT_THEMES, changed
 from tests.render.test_units import inked, shown
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -93,7 +92,7 @@ def test_a_hull_is_drawn_at_its_stated_size(name):
     assert size == pytest.approx((drawing.width, drawing.length), rel=0.06)
 
 
-@pytest.mark.parametrize("theme", theme_names())
+@pytest.mark.parametrize("theme", FLAT_THEMES)
 def test_no_two_drawings_look_alike_at_their_least_size(theme):
     pictures = {name: model(theme=theme, drawing=name) for name in NAMES}
     for first, second in itertools.combinations(NAMES, 2):

@@ -11,8 +11,8 @@ from deadground.model.terrain.types import TERRAIN_TYPES, TerrainType
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.patterns import PATTERNS, pattern_names, pattern_of
 from deadground.render.terrain.swatches import Swatch, paint_swatch
-from deadground.render.theme import load_theme, theme_names
-from tests.render.pictures import changed, picture
+from deadground.render.theme import load_theme
+from tests.render.pictures import FLAT_THEMES, changed, picture
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -40,7 +40,7 @@ def test_every_bundled_type_names_a_pattern_for_its_shape(kind):
     assert pattern_of(TERRAIN_TYPES[kind]) is PATTERNS[TERRAIN_TYPES[kind].pattern]
 
 
-@pytest.mark.parametrize("theme", theme_names())
+@pytest.mark.parametrize("theme", FLAT_THEMES)
 @pytest.mark.parametrize("pattern", COLOURABLE)
 def test_a_new_type_stands_out_from_the_paper_in_any_colour(pattern, theme):
     for colour in ("#ffffff", "#000000", "#f7f2e1", "#2c3337", "#c020c0"):

@@ -5,9 +5,9 @@ import pytest
 
 from deadground.render.export.legend import legend_entries
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.theme import theme_names
 from tests.boards import box
 from tests.render.export.exports import YARD, groups, metre_pixels, page, staged, yard
+from tests.render.pictures import FLAT_THEMES
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -22,7 +22,7 @@ def tank_yard(**fields):
 
 
 @pytest.mark.parametrize("time", ["12:00", "20:30", "01:00"])
-@pytest.mark.parametrize("theme", theme_names())
+@pytest.mark.parametrize("theme", FLAT_THEMES)
 def test_seen_ground_is_lightest_and_dead_ground_darkest_and_each_is_flat(theme, time):
     pixels = metre_pixels(
         tank_yard(conditions={"time": time}), units=["scout"], theme=theme, layers=["vision", "dead-ground"]

@@ -12,9 +12,9 @@ from deadground.model.terrain.types import TERRAIN_TYPES
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.context import SPILL
 from deadground.render.terrain.layers import paint_terrain, terrain_layers
-from deadground.render.theme import brightness, load_theme, theme_names
+from deadground.render.theme import brightness, load_theme
 from tests.boards import box, make_board
-from tests.render.pictures import changed, every_kind, picture, piece, rgb, svg, svg_picture
+from tests.render.pictures import FLAT_THEMES, changed, every_kind, picture, piece, rgb, svg, svg_picture
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -174,7 +174,7 @@ def test_ink_enlarges_the_picture_as_a_dense_screen_does():
     assert changed(doubled, shown(board, viewport, ratio=2), by=60).mean() < 0.002
 
 
-@pytest.mark.parametrize("theme", theme_names())
+@pytest.mark.parametrize("theme", FLAT_THEMES)
 def test_the_vector_picture_has_no_bitmap_and_looks_like_the_screen(theme):
     board = every_kind()
     viewport = Viewport(0, 0, 0.6, 780, 480, vector=True)

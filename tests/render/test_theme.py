@@ -20,7 +20,10 @@ def test_an_unknown_theme_is_refused_with_the_nearest_name():
 
 @pytest.mark.parametrize("name", theme_names())
 def test_every_theme_has_every_key(name):
-    assert keys_of(load_theme(name)) == keys_of(load_theme("colour"))
+    paints = ("paint.", "ground.", "grounds.", "on_snow.")
+    assert {key for key in keys_of(load_theme(name)) if not key.startswith(paints)} == keys_of(
+        load_theme("colour")
+    )
     assert all(load_theme(name).terrain_colour(each).alpha() == 255 for each in TERRAIN_TYPES.values())
 
 

@@ -72,7 +72,9 @@ def describe(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--label-pt", type=float, metavar="PT", help="the printed size of a unit's label")
     pixels = group.add_mutually_exclusive_group()
     pixels.add_argument("--width", type=int, metavar="PIXELS", help="the width of a PNG")
-    pixels.add_argument("--dpi", type=float, help="the resolution of a PNG (default: 300)")
+    pixels.add_argument(
+        "--dpi", type=float, help="the resolution of a PNG, or of painted ground (default: 300)"
+    )
     group.add_argument("--transparent", action="store_true", help="leave out the page and the paper")
     group.add_argument("--format", type=str.lower, choices=FORMATS, help="for --all-figures (default: png)")
     group.add_argument(

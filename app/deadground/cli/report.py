@@ -22,7 +22,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     )
     add("--as-side", metavar="SIDE", help="only what that side knew (default: the referee's report)")
     add("--turn", metavar="N", type=int, help="stop at that turn (default: the last)")
-    add("--theme", default=DEFAULT_THEME, help="colour, dark, print or a theme file")
+    add("--theme", default=DEFAULT_THEME, help="colour, dark, painted, print or a theme file")
     add_rules(parser)
 
 

@@ -15,20 +15,24 @@ from deadground.bundled import RESOURCES, read_table
 from deadground.errors import MapError, located
 from deadground.formats.native.themes import is_theme_file, read_theme_file
 from deadground.model.board import Board
-from deadground.model.terrain.types import TerrainType
+from deadground.model.terrain.types import TERRAIN_TYPES, TerrainType
 from deadground.render.fonts import is_installed
+from deadground.render.grounds import merged, on_ground
 from deadground.render.theme_files import theme_table
 from deadground.text.lengths import LengthUnit
 from deadground.text.rewording import reworded
 from deadground.text.words import choose, quoted
 
 DEFAULT_THEME = "colour"
+PAINTED_THEME = "painted"
 
 # Tints run through about two thirds of their ramp in this many levels, and never run out.
 _LEVELS_OF_RAMP = 6
 _LEAST_CONTRAST = 0.48
 _LEAST_SYMBOL_CONTRAST = 0.2
 _DARKEST_UNDER_INK = 0.6
+# The patterns that keep their flat colours in a painted theme's legend.
+_MARKINGS = ("hills", "zone", "sparkles", "bursts", "smoke")
 _LETTERING_ROLES = ("name", "number")
 _CHANNELS = (QColor.red, QColor.green, QColor.blue, QColor.alpha)
 
@@ -45,6 +49,18 @@ class Theme:
     @property
     def monochrome(self) -> bool:
         return bool(self.table["monochrome"])
+
+    @property
+    def is_painted(self) -> bool:
+        return "paint" in self.table
+
+    @property
+    def is_snowy(self) -> bool:
+        return self.is_painted and bool(self.table["ground"]["snowy"])
+
+    @property
+    def has_flat_roofs(self) -> bool:
+        return self.is_painted and bool(self.table["ground"]["roof"] == "flat")
 
     @property
     def font(self) -> str | None:
@@ -81,7 +97,17 @@ class Theme:
         light = along_ramp(["#ffffff", *self.table["dark"]["light"]], self.darkness)
         return QColor(*(of(colour) * of(light) // 255 for of in _CHANNELS))
 
-    def palette(self, terrain_type: TerrainType) -> "Palette":
+    def paints(self, terrain_type: TerrainType) -> tuple[str, ...]:
+        """In a painted theme, the colours that its pieces or plants take. A map's own type may set one."""
+        if terrain_type.colour and terrain_type.kind not in TERRAIN_TYPES:
+            return (terrain_type.colour,)
+        return tuple(self.table["paint"][terrain_type.pattern])
+
+    def palette(self, terrain_type: TerrainType, seed: int = 0) -> "Palette":
+        """`seed` chooses among its `paints`."""
+        if self.is_painted and terrain_type.pattern not in _MARKINGS:
+            paints = self.paints(terrain_type)
+            return Palette(self, terrain_type.pattern, paints[seed % len(paints)])
         return Palette(self, terrain_type.pattern, None if self.monochrome else terrain_type.colour)
 
     def terrain_colour(self, terrain_type: TerrainType) -> QColor:
@@ -96,7 +122,8 @@ class Theme:
 
     def legible(self, colour: QColor, contrast: float = _LEAST_CONTRAST) -> QColor:
         """The colour, moved towards the ink until a thin line or a word in it stands out from the paper."""
-        paper = brightness(self.colour("map.paper"))
+        # No colour stands out from all of a painting, so there it must stand out from its halo.
+        paper = brightness(self.colour("map.halo" if self.is_painted else "map.paper"))
         ink = self.colour("map.ink")
         steps = (mixed(colour, ink, tenths / 10) for tenths in range(10))
         return next((step for step in steps if abs(brightness(step) - paper) >= contrast), ink)
@@ -141,6 +168,9 @@ class Palette:
             return usual
         paper = theme.colour("map.paper")
         own = _parsed(self.colour)
+        if theme.is_painted and role == "fill":
+            # Symbols in the full colour must stand out from it.
+            return own.darker(115) if "symbol" in self else own
         if brightness(paper) < 0.5:
             own = mixed(own, paper, 0.25)
         match role:
@@ -180,8 +210,24 @@ def theme_names() -> tuple[str, ...]:
 def load_theme(name: str, board: Board | None = None) -> Theme:
     """A built-in theme, or the one in a file, which is read again once it has changed.
 
-    Where the file is not to be had, the map's copy of it is used.
+    Where the file is not to be had, the map's copy of it is used. A painted theme takes the map's ground.
     """
+    theme = _as_written(name, board)
+    if not theme.is_painted:
+        return theme
+    return (
+        _on_ground(theme, board.ground, board.conditions.snow)
+        if board
+        else _on_ground(theme, "summer", False)
+    )
+
+
+@functools.lru_cache(maxsize=32)
+def _on_ground(theme: Theme, ground: str, has_snow: bool) -> Theme:
+    return Theme(theme.name, on_ground(theme.table, ground, has_snow))
+
+
+def _as_written(name: str, board: Board | None) -> Theme:
     if not is_theme_file(name):
         return _built_in(name)
     with located(name):
@@ -215,7 +261,8 @@ def _built_in(name: str) -> Theme:
 
 @functools.cache
 def _loaded(name: str) -> Theme:
-    return Theme(name, read_table("themes", f"{name}.toml"))
+    table = read_table("themes", f"{name}.toml")
+    return Theme(name, merged(_loaded(table.pop("extends")).table, table) if "extends" in table else table)
 
 
 @functools.lru_cache(maxsize=64)

@@ -14,11 +14,12 @@ from deadground.model.diagrams.figures import Figure
 from deadground.model.ids import IdMaker
 from deadground.render.export import FORMATS
 from deadground.render.export.composing import compose
-from deadground.render.export.page import Page
+from deadground.render.export.page import MM_PER_INCH, POINTS_PER_INCH, Page
 from deadground.render.export.staging import stage
 from deadground.render.export.writers.pdf import pdf_of
 from deadground.render.export.writers.png import image_of, pixel_size, png_of
 from deadground.render.fonts import is_in_a_font
+from deadground.render.primitives.resolution import DEFAULT_DPI, pictures_at
 from deadground.text.lengths import counted
 from deadground.text.words import quoted, some_of
 
@@ -28,13 +29,18 @@ _MOST_NAMED = 12
 
 @dataclass(frozen=True)
 class Resolution:
-    """How fine a PNG is: `width` in pixels if given, or else `dpi`."""
+    """How fine a PNG is, or painted ground in a PDF or an SVG: `width` in pixels if given, or else `dpi`."""
 
     width: int | None = None
     dpi: float | None = None
 
     def size_of(self, page: Page) -> tuple[int, int]:
         return pixel_size(page, width=self.width, dpi=self.dpi)
+
+    def dpi_of(self, page: Page) -> float:
+        if self.width is not None:
+            return self.width / page.size_mm[0] * MM_PER_INCH
+        return DEFAULT_DPI if self.dpi is None else self.dpi
 
 
 def format_of(path: PathLike) -> str:
@@ -48,7 +54,8 @@ def content_of(
     pages: Sequence[Page], ending: str, resolution: Resolution, progress: Progress = quietly
 ) -> bytes:
     if ending == "pdf":
-        return pdf_of(pages, progress)
+        with pictures_at(resolution.dpi_of(pages[0])):
+            return pdf_of(pages, progress)
     if len(pages) > 1:
         raise MapError(f"{len(pages)} pages need a PDF")
     if ending == "png":
@@ -56,7 +63,9 @@ def content_of(
     # Its font tools are slow to load.
     from deadground.render.export.writers.svg import svg_of
 
-    return svg_of(pages[0], progress)
+    # Qt takes an SVG's dots for points.
+    with pictures_at(resolution.dpi_of(pages[0]) * pages[0].dot_mm / MM_PER_INCH * POINTS_PER_INCH):
+        return svg_of(pages[0], progress)
 
 
 def write_pages(

@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from deadground.model.geometry import sector
+from deadground.render.primitives.casing import stroke_cased
 from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.shapes import arc, grown, polar
@@ -91,7 +92,7 @@ def paint_guide(painter: QPainter, viewport: Viewport, theme: Theme, guide: Guid
     stroke = _pen(viewport, theme, guide.style)
     if quick:
         stroke.setWidth(0)
-    painter.strokePath(lines, stroke)
+    stroke_cased(painter, theme, lines, stroke, viewport.ink)
 
 
 def paint_guide_swatch(

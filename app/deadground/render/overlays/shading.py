@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from deadground.analysis.overlays.overlay import Shade, ShadeStyle
+from deadground.render.primitives.casing import stroke_cased
 from deadground.render.primitives.flattening import Flattener
 from deadground.render.primitives.paths import path_of, shape_path
 from deadground.render.primitives.pens import pen, saved_state
@@ -19,6 +20,8 @@ from deadground.sight import Region
 # Outlines that run further than this beyond the viewport, in painter units, are cut down first.
 _OVERHANG = 3000
 _MARGIN = 20
+# Painted ground has colours of its own, among which a fainter tint would be lost.
+_TINT_ON_PAINT = 0.44
 
 
 class ShadePaint(NamedTuple):
@@ -62,7 +65,8 @@ def shade_colours(
         if look.fill:
             fill = theme.colour(f"overlay.{look.fill}")
             if look.opacity is not None:
-                opacity = look.opacity * shade.strength
+                is_tint = theme.is_painted and look.opacity <= 0.5
+                opacity = (_TINT_ON_PAINT if is_tint else look.opacity) * shade.strength
                 clear[shade.style] = clear.get(shade.style, 1) * (1 - opacity)
                 fill = with_alpha(fill, 1 - clear[shade.style] if is_flat else opacity)
         if look.line:
@@ -105,7 +109,8 @@ def paint_shades(
             if line is not None:
                 with saved_state(painter):
                     _keep_out_of(painter, viewport, paths[:index] + paths[index + 1 :])
-                    painter.strokePath(path, _outline_pen(viewport, theme, LOOKS[shade.style], line, quick))
+                    stroke = _outline_pen(viewport, theme, LOOKS[shade.style], line, quick)
+                    stroke_cased(painter, theme, path, stroke, viewport.ink)
 
 
 def _keep_out_of(painter: QPainter, viewport: Viewport, paths: list[QPainterPath]) -> None:
@@ -142,4 +147,5 @@ def paint_shade_swatch(
         painter.fillRect(box, fill)
     if line is not None:
         path = across(box) if fill is None else _outline_of(box)
-        painter.strokePath(path, _outline_pen(viewport, theme, LOOKS[shade.style], line, False))
+        stroke = _outline_pen(viewport, theme, LOOKS[shade.style], line, False)
+        stroke_cased(painter, theme, path, stroke, viewport.ink)

@@ -47,14 +47,14 @@ def legs_of(lines: Sequence[Floats]) -> Floats:
 
 def stations(legs: Floats, step: float, window: Bounds, phase: float = 0.5) -> Stations:
     """A place every `step` along the legs, the first `phase` of a step from each line's start."""
-    legs, enter, leave = _within(legs, window)
+    legs, enter, leave = legs_within(legs, window)
     leg, number = whole_numbers(np.ceil(enter / step - phase), np.ceil(leave / step - phase))
     return Stations(_along(legs[leg], (number + phase) * step), legs[leg, 2:4], number)
 
 
 def dashes(legs: Floats, dash: float, gap: float, window: Bounds) -> Floats:
     """The two ends of each dash. One that turns a corner comes in parts."""
-    legs, enter, leave = _within(legs, window)
+    legs, enter, leave = legs_within(legs, window)
     step = dash + gap
     leg, number = whole_numbers(np.floor((enter - dash) / step) + 1, np.ceil(leave / step))
     start = np.maximum(number * step, enter[leg])
@@ -65,7 +65,9 @@ def dashes(legs: Floats, dash: float, gap: float, window: Bounds) -> Floats:
 def parts_within(starts: Floats, ends: Floats, window: Bounds) -> Floats:
     """The two ends of what lies inside the window of each straight line."""
     lengths = np.hypot(*(ends - starts).T)[:, None]
-    legs, enter, leave = _within(np.hstack([starts, (ends - starts) / lengths, 0 * lengths, lengths]), window)
+    legs, enter, leave = legs_within(
+        np.hstack([starts, (ends - starts) / lengths, 0 * lengths, lengths]), window
+    )
     return np.stack([_along(legs, enter), _along(legs, leave)], axis=1)
 
 
@@ -136,7 +138,7 @@ def _along(legs: Floats, distance: Floats) -> Floats:
     return legs[:, :2] + legs[:, 2:4] * (distance - legs[:, 4])[:, None]
 
 
-def _within(legs: Floats, window: Bounds) -> tuple[Floats, Floats, Floats]:
+def legs_within(legs: Floats, window: Bounds) -> tuple[Floats, Floats, Floats]:
     """The legs that cross the window, and the distances along their lines at which they enter and leave."""
     enter = legs[:, 4]
     leave = legs[:, 5]

@@ -22,6 +22,8 @@ from deadground.render.terrain import names, paper
 from deadground.render.terrain.context import SPILL, TerrainContext
 from deadground.render.terrain.hillshade import paint_hillshade, sloping_ground
 from deadground.render.terrain.lit_ground import LitGround, LitPiece, lit_ground, patches_of
+from deadground.render.terrain.painted.picture import paint_table
+from deadground.render.terrain.painted.subject import Subject
 from deadground.render.terrain.painters import hills
 from deadground.render.terrain.painters.lights import lit_areas
 from deadground.render.terrain.patterns import Pattern, TerrainPainter, pattern_of
@@ -34,6 +36,7 @@ _SMALL_BUILDING = 20
 
 NamesByLayer = dict[str, list[names.Name]]
 LayerPainter = Callable[[QPainter], None]
+_Layer = tuple[float, str, LayerPainter]
 _ByType = dict[TerrainType, list[PreparedPiece]]
 
 # The layers that are not terrain, placed on the scale of `TerrainType.layer`. Lettering has no painter.
@@ -91,11 +94,11 @@ def terrain_layers(
         "grid": board.grid_style == "none",
         "levels": not any(each.is_contour for each in by_type),
     }
-    layers = list(_type_layers(context, by_type, hidden))
-    ground = next(each for each in board.types.values() if each.is_contour)
-    if not (ground.kind in hidden or over_picture) and (surface := sloping_ground(board)):
-        shade = partial(paint_hillshade, surface=surface)
-        layers.append((ground.layer, "slopes", partial(_paint_passes, [(shade, context)])))
+    if shows_paint(board, theme, hidden):
+        absent["paper"] = True
+        layers = _painted_layers(context, by_type, hidden)
+    else:
+        layers = _flat_layers(context, by_type, hidden)
     for depth, name, paint in _OTHER_LAYERS:
         if name in hidden or absent.get(name):
             continue
@@ -112,9 +115,36 @@ def _with_lit_ground(by_type: _ByType, context: TerrainContext, lit: LitGround) 
     return by_type | {light: [*patches, *by_type.get(light, ())]} if patches else by_type
 
 
-def _type_layers(
-    context: TerrainContext, by_type: _ByType, hidden: Collection[str]
-) -> Iterator[tuple[float, str, LayerPainter]]:
+def shows_paint(board: Board, theme: Theme, hidden: Collection[str]) -> bool:
+    """The flat look is used without the paper, over a backdrop, and where "paint" itself is hidden."""
+    is_traced = board.backdrop is not None and "backdrop" not in hidden
+    return theme.is_painted and not (is_traced or "paper" in hidden or "paint" in hidden)
+
+
+def _painted_layers(context: TerrainContext, by_type: _ByType, hidden: Collection[str]) -> list[_Layer]:
+    """One picture, under the marks of zones and flares."""
+    subject = Subject(context.board, context.theme, hidden, context.dot)
+    marked = {
+        each: [piece for piece in pieces if each.is_zone or piece.terrain.source]
+        for each, pieces in by_type.items()
+    }
+    picture = partial(paint_table, viewport=context.viewport, subject=subject)
+    return [
+        (0, "paper", picture),
+        *_type_layers(context, {each: found for each, found in marked.items() if found}, hidden),
+    ]
+
+
+def _flat_layers(context: TerrainContext, by_type: _ByType, hidden: Collection[str]) -> list[_Layer]:
+    layers = list(_type_layers(context, by_type, hidden))
+    ground = next(each for each in context.board.types.values() if each.is_contour)
+    if not (ground.kind in hidden or context.over_picture) and (surface := sloping_ground(context.board)):
+        shade = partial(paint_hillshade, surface=surface)
+        layers.append((ground.layer, "slopes", partial(_paint_passes, [(shade, context)])))
+    return layers
+
+
+def _type_layers(context: TerrainContext, by_type: _ByType, hidden: Collection[str]) -> Iterator[_Layer]:
     """A layer for each type. Types with banks and the same `layer` share one, named after the last."""
     joined = {each.layer: kind for kind, each in context.board.types.items() if pattern_of(each).banks}
     groups: dict[tuple[int, str], list[tuple[Pattern, TerrainContext]]] = {}

@@ -26,7 +26,8 @@ from deadground.render.export.sheets.layouts import pages_for
 from deadground.render.export.sheets.paper import PAPERS, Millimetres
 from deadground.render.export.staging import stage
 from deadground.render.export.writers.pdf import paint_pages
-from deadground.render.export.writers.png import DEFAULT_DPI, FEWEST_PIXELS, MOST_PIXELS, image_of
+from deadground.render.export.writers.png import FEWEST_PIXELS, MOST_PIXELS, image_of
+from deadground.render.primitives.resolution import DEFAULT_DPI
 from deadground.rules.cache import ResultCache
 
 _MOST_DPI = 10_000

@@ -13,8 +13,8 @@ from deadground.render.export import FORMATS
 from deadground.render.export.panels import has_plan, has_side_view, sight_lines
 from deadground.render.export.sheets.layouts import LAYOUTS
 from deadground.render.export.sheets.paper import PAPERS
-from deadground.render.export.writers.png import DEFAULT_DPI
 from deadground.render.furniture import has_north
+from deadground.render.primitives.resolution import DEFAULT_DPI
 from deadground.render.theme import theme_names
 from deadground.text.words import spoken
 
@@ -102,13 +102,14 @@ def output_fields(output: Output) -> list[Field]:
             lambda it: None if it.width else it.dpi,
             lambda it, dpi: it.checked(dpi=dpi or DEFAULT_DPI, width=None),
             default="by width",
+            tip="In a PDF or an SVG, this is for painted ground",
         ),
         plain_field("width", "Width in pixels", "number", default="by dots per inch"),
     ]
     return [
         layout,
         choice_field("format", "Format", [(name, name.upper()) for name in FORMATS]),
-        *(pixels if output.format == "png" else []),
+        *(pixels if output.format == "png" else pixels[:1]),
         plain_field("transparent", "Transparent", "switch", tip="Leave out the page and the paper"),
     ]
 

@@ -6,8 +6,8 @@ from PySide6.QtGui import QImage, QImageWriter, QPainter
 from deadground.analysis.progress import Progress, quietly
 from deadground.errors import MapError
 from deadground.render.export.page import MM_PER_INCH, Page
+from deadground.render.primitives.resolution import DEFAULT_DPI
 
-DEFAULT_DPI = 300
 FEWEST_PIXELS = 16
 MOST_PIXELS = 20_000
 _MOST_MEGAPIXELS = 150

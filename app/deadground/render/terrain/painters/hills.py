@@ -141,6 +141,6 @@ def _level(context: TerrainContext, piece: PreparedPiece, at: Point) -> Name:
         piece.terrain.id,
         number,
         theme.palette(piece.terrain.type)["number"],
-        theme.level_colour(level, context.highest),
+        theme.colour("map.halo") if theme.is_painted else theme.level_colour(level, context.highest),
         at,
     )

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
+from deadground.render.primitives.casing import paint_casing
 from deadground.render.primitives.paths import path_of
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.shapes import star
@@ -28,6 +29,7 @@ def paint_zones(painter: QPainter, context: TerrainContext) -> None:
         if not context.theme.monochrome:
             painter.fillPath(path, with_alpha(colour, 0.07))
             painter.strokePath(path, pen(with_alpha(colour, 0.12), (2 if context.is_sample else 6) * ink))
+        paint_casing(painter, context.theme, path, 1.8 * ink, ink)
         if side := piece.terrain.side:
             if edge := _SIDE_EDGES[side_rank(context.board, side) % len(_SIDE_EDGES)]:
                 dash_outlines(painter, context, [piece], edge[0], edge[1], pen(colour, edge[2] * ink))

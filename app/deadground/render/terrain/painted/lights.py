@@ -1,0 +1,38 @@
+"""Dusk and night, and the areas that are lit."""
+
+import numpy as np
+from PySide6.QtGui import QColor, QPainter
+
+from deadground.render.terrain.painted.colours import image_of, mix, ramp, rgb
+from deadground.render.terrain.painted.spots import Edges, over_areas
+from deadground.render.terrain.painted.tile import Pieces, Tile
+
+_GLOW = 7.0
+_NIGHT = rgb("#2a3a6a")
+_VEIL = 0.26
+
+
+def mark_lights(tile: Tile, _pieces: Pieces) -> None:
+    """By day a lit area is a warm tint inside a dotted edge."""
+    if tile.subject.theme.darkness or not tile.nearby.lit:
+        return
+    spots = over_areas(tile, Edges.of(tile, tile.nearby.lit), 2 * tile.dot)
+    tile.lay(spots.index, tile.subject.colour("sparkles"), 0.3 * tile.edge(spots.depth))
+    step = 5 * tile.dot
+    from_dot = np.hypot(spots.along % step - step / 2, spots.depth)
+    tile.lay(spots.index, tile.subject.colour("sparkles", 1), tile.edge(1.3 * tile.dot - from_dot))
+
+
+def paint_darkness(painter: QPainter, tile: Tile) -> None:
+    """A lit area is bright to its very edge, and glows beyond. Elsewhere colours fade into blue."""
+    subject = tile.subject
+    lit = np.zeros(tile.width * tile.height, np.float32)
+    if lights := tile.nearby.lit:
+        spots = over_areas(tile, Edges.of(tile, lights), _GLOW)
+        lit[spots.index] = 0.45 * tile.edge(spots.depth) + 0.55 * ramp(spots.depth, -_GLOW, _GLOW) ** 2
+    dark = rgb(subject.theme.dimmed(QColor("white")).name())
+    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
+    painter.drawImage(0, 0, image_of(mix(dark, subject.colour("sparkles", 2), lit), tile.width))
+    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+    veil = _VEIL * subject.theme.darkness**2 * ramp(lit, 0.6, 0)
+    painter.drawImage(0, 0, image_of(_NIGHT + 0 * veil, tile.width, veil))
