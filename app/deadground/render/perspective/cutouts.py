@@ -4,13 +4,20 @@ import functools
 import math
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
+from deadground.model.terrain.types import TerrainType
 from deadground.render.primitives.pens import pen
+from deadground.render.primitives.resolution import has_pixels
 from deadground.render.primitives.shapes import disc, polyline
 from deadground.render.primitives.sprites import Sprite, make_sprite
-from deadground.render.theme import Palette, mixed
+from deadground.render.terrain.painted.layers import FORMS
+from deadground.render.terrain.painted.planting import plants_of
+from deadground.render.terrain.painted.plants import SPECIES
+from deadground.render.terrain.painted.sprites import Plant, size_classes
+from deadground.render.theme import Palette, Theme, mixed
 
 # Each is drawn this high, standing on the origin.
 HEIGHT = 100
@@ -93,10 +100,21 @@ def spacing_of(pattern: str) -> float | None:
 
 
 class Cutout(NamedTuple):
+    """On pixels, the painted theme shows its `plant` instead."""
+
     palette: Palette
+    plant: Plant | None = None
 
     def paint(self, painter: QPainter, line: float) -> None:
         """At `HEIGHT`, with outlines that wide."""
+        if self.plant and has_pixels(painter):
+            radius = HEIGHT / SPECIES[self.plant.species].height
+            [pixels] = size_classes(np.array([radius * abs(painter.deviceTransform().m22())])).tolist()
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(
+                QTransform.fromScale(radius, radius).mapRect(self.plant.box), self.plant.picture(pixels)
+            )
+            return
         shapes, outline = _coloured(self.palette)
         for path, colour, is_outlined in shapes:
             painter.setPen(pen(outline, line) if is_outlined else Qt.PenStyle.NoPen)
@@ -105,6 +123,16 @@ class Cutout(NamedTuple):
 
     def sprite(self, pixels: int) -> Sprite:
         return _sprite(self, pixels)
+
+
+def cutouts_of(theme: Theme, its_type: TerrainType) -> list[Cutout]:
+    """The pictures that its plants choose from."""
+    palette = theme.palette(its_type)
+    if not (theme.is_painted and (growths := FORMS[its_type.pattern].grows)):
+        return [Cutout(palette)]
+    light = theme.dimmed(QColor("white")).name()
+    plants = plants_of(theme, its_type, growths[-1])
+    return [Cutout(palette, plant._replace(tilt=0, light=light)) for plant in plants]
 
 
 @functools.lru_cache(maxsize=64)

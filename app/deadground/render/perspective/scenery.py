@@ -11,12 +11,14 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.arrays import Floats, indices_of
+from deadground.model.geometry import Bounds
 from deadground.model.records import Point
 from deadground.model.terrain.layer_names import layer_name
 from deadground.model.terrain.pieces import Piece
 from deadground.render.perspective.camera import Camera
 from deadground.render.perspective.cutouts import HEIGHT, Cutout
 from deadground.render.perspective.decals import Decal, overlay_decals, terrain_decals
+from deadground.render.perspective.draped_ground import DrapedGround
 from deadground.render.perspective.facets import SEAM, polygon_of
 from deadground.render.perspective.finishes import paint_finish
 from deadground.render.perspective.ground import Ground, Horizon
@@ -29,7 +31,7 @@ from deadground.render.terrain.hillshade import hillshade
 from deadground.render.theme import Theme
 
 # The table's thickness, as a share of its length.
-THICKNESS = 0.013
+_THICKNESS = 0.013
 # While the view moves, only this many of the largest parts are painted.
 _MOST_WHILE_MOVING = 1500
 _LARGEST_SPRITE = 200
@@ -41,7 +43,10 @@ Sorted = tuple[float, Callable[[], None]]
 
 
 class Scenery:
-    """`pieces` are those that may stand up. `camera` only says how fine it need be."""
+    """`pieces` are those that may stand up. `camera` only says how fine it need be.
+
+    Ground that is `draped` brings its own overlay and plants.
+    """
 
     def __init__(
         self,
@@ -52,22 +57,12 @@ class Scenery:
         window: BaseGeometry,
         pieces: Iterable[Piece],
         camera: Camera,
+        draped: DrapedGround | None = None,
     ) -> None:
         self.ground = ground
         self.window = window
-        board = ground.context.board
-        left, top, right, bottom = window.bounds
-        underside = ground.lowest - THICKNESS * max(right - left, bottom - top) / camera.stretch
-        lying = list(terrain_decals(board, theme, hidden, window))
-        shades = list(overlay_decals(overlay, theme, window))
-        # Flattened for print, shade would hide the terrain.
-        decals = shades + lying if theme.monochrome else lying + shades
-        self._land: Steps | SlopingGround
-        if ground.surface:
-            relief = [Decal(*band) for band in hillshade(ground.surface, board, theme)]
-            self._land = SlopingGround(ground, theme, window, relief + decals, underside, camera)
-        else:
-            self._land = Steps(ground, theme, window, decals, underside)
+        self._draped = draped
+        self._land = draped or _flat_land(ground, theme, overlay, hidden, window, camera)
         standing = (piece for piece in pieces if layer_name(piece.kind) not in hidden)
         built = Structures(ground, theme, standing, window, camera.stretch, is_exact=not camera.tilt)
         self._faces = built.faces
@@ -112,6 +107,7 @@ class Scenery:
             things = [
                 *self._sorted_faces(painter, camera, horizon, quick),
                 *self._sorted_cutouts(painter, pixels, camera, horizon, quick),
+                *(self._draped.plants(painter, camera, horizon, quick=quick) if self._draped else ()),
             ]
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, not quick)
             for _, paint in sorted([*things, *among], key=lambda thing: -thing[0]):
@@ -171,6 +167,31 @@ class Scenery:
                 shown.tolist(), *(column[shown].tolist() for column in columns), strict=True
             )
         ]
+
+
+def underside_of(ground: Ground, window: Bounds, stretch: float) -> float:
+    left, top, right, bottom = window
+    return ground.lowest - _THICKNESS * max(right - left, bottom - top) / stretch
+
+
+def _flat_land(
+    ground: Ground,
+    theme: Theme,
+    overlay: Overlay,
+    hidden: Collection[str],
+    window: BaseGeometry,
+    camera: Camera,
+) -> Steps | SlopingGround:
+    board = ground.context.board
+    underside = underside_of(ground, window.bounds, camera.stretch)
+    lying = list(terrain_decals(board, theme, hidden, window))
+    shades = list(overlay_decals(overlay, theme, window))
+    # Flattened for print, shade would hide the terrain.
+    decals = shades + lying if theme.monochrome else lying + shades
+    if not ground.surface:
+        return Steps(ground, theme, window, decals, underside)
+    relief = [Decal(*band) for band in hillshade(ground.surface, board, theme)]
+    return SlopingGround(ground, theme, window, relief + decals, underside, camera)
 
 
 def standing_at(camera: Camera, feet: Floats, heights: Floats) -> tuple[Floats, Floats]:

@@ -14,12 +14,13 @@ from deadground.checkpoints import checkpoint
 from deadground.model.geometry import contains_xy, polygons_of
 from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
-from deadground.render.perspective.cutouts import Cutout, spacing_of
+from deadground.render.perspective.cutouts import Cutout, cutouts_of, spacing_of
 from deadground.render.perspective.facets import lit
 from deadground.render.perspective.finishes import TEXTURES, Finish, Texture
 from deadground.render.perspective.ground import Ground
 from deadground.render.perspective.terraces import edges_round
 from deadground.render.primitives.paths import lines_of
+from deadground.render.terrain.painted.subject import seed_of
 from deadground.render.theme import Theme, mixed, with_alpha
 from deadground.rules.terrain_index import height_of
 
@@ -104,7 +105,7 @@ class Structures:
 
     def _add(self, piece: Piece, shape: BaseGeometry, height: float) -> None:
         its_type = piece.type
-        palette = self._theme.palette(piece.type)
+        palette = self._theme.palette(piece.type, seed_of(piece))
         fill = with_alpha(palette["fill"], 1)
         line = with_alpha(palette["line"], 1) if "line" in palette else mixed(fill, QColor("black"), 0.45)
         texture = TEXTURES.get(its_type.pattern)
@@ -215,7 +216,10 @@ class Structures:
     def _house(self, polygon: shapely.Polygon, height: float, roof: QColor, line: QColor) -> None:
         wall = wall_colour(self._theme)
         corners = edges_round(polygon)[:, 0]
-        if self._is_exact or len(corners) != 4 or polygon.convex_hull.area > 1.01 * polygon.area:
+        if self._theme.is_snowy:
+            roof = mixed(roof, self._theme.colour("map.paper"), 0.85)
+        is_flat = self._is_exact or self._theme.has_flat_roofs
+        if is_flat or len(corners) != 4 or polygon.convex_hull.area > 1.01 * polygon.area:
             self._block(polygon, 0, height, wall, roof, line, texture="windows")
             return
         anchor, base = self._block(polygon, 0, _EAVES * height, wall, None, line, texture="windows")
@@ -263,15 +267,19 @@ class Structures:
             index = self._ground.context.terrain_index
             plane = index.smoke_planes(board.conditions.wind)[board.terrain.places[piece.id]]
             heights = np.maximum(plane[0] + places @ plane[1:], height / 10)
-        cutout = Cutout(self._theme.palette(piece.type))
-        self.planted.append(Trees(cutout, self._ground.on(places), heights * (1 - 0.16 * chances)))
+        feet = self._ground.on(places)
+        heights *= 1 - 0.16 * chances
+        cutouts = cutouts_of(self._theme, piece.type)
+        for number, cutout in enumerate(cutouts):
+            own = (997 * chances).astype(int) % len(cutouts) == number
+            self.planted.append(Trees(cutout, feet[own], heights[own]))
 
     def _houses(self, piece: Piece, shape: BaseGeometry, height: float) -> None:
-        palette = self._theme.palette(piece.type)
         half = 0.3 * height * self._stretch
         places, chances = self._scattered(piece, shape, height)
         for (x, y), chance in zip(places.tolist(), chances.tolist(), strict=True):
             across, down = (1.5 * half, half) if chance > 0.4 else (half, 1.5 * half)
+            palette = self._theme.palette(piece.type, round(1000 * chance))
             house = shapely.box(x - across, y - down, x + across, y + down)
             self._house(
                 house, height * (0.8 + 0.2 * chance), palette["symbol"], with_alpha(palette["line"], 1)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from deadground.render.perspective.cutouts import HEIGHT, Cutout, lobes, spacing_of
+from deadground.render.perspective.cutouts import HEIGHT, cutouts_of, lobes, spacing_of
 from deadground.render.perspective.finishes import ROOF
 from deadground.render.perspective.structures import wall_colour
 from deadground.render.primitives.pens import pen, saved_state
@@ -62,7 +62,7 @@ def paint_cut(
 def _paint_plants(painter: QPainter, theme: Theme, cut: Cut, ground_at: Callable[[float], float]) -> None:
     """A rank at full height, and a lower one before it. They are made slim enough to keep within the cut."""
     its_type = cut.piece.type
-    cutout = Cutout(theme.palette(its_type))
+    cutouts = cutouts_of(theme, its_type)
     natural = _TREE_WIDTH if its_type.pattern not in ("scrub", "rocks", "smoke") else _BUSH_WIDTH
     room = cut.right - cut.left
     for share in (1, 0.62):
@@ -75,7 +75,7 @@ def _paint_plants(painter: QPainter, theme: Theme, cut: Cut, ground_at: Callable
             with saved_state(painter):
                 painter.translate(x, ground_at(x) + _SUNK)
                 painter.scale(width / natural / HEIGHT, (tall + _SUNK) / HEIGHT)
-                cutout.paint(painter, min(4, 0.7 * HEIGHT / height))
+                cutouts[(number + count) % len(cutouts)].paint(painter, min(4, 0.7 * HEIGHT / height))
 
 
 def _paint_hedge(painter: QPainter, theme: Theme, box: QRectF, colour: QColor) -> None:

@@ -6,19 +6,22 @@ from functools import partial
 import numpy as np
 import shapely
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from deadground.arrays import Floats
-from deadground.caching import cached_property
 from deadground.model.forces.drawings import standing_height
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import Bounds, covers_xy
 from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.perspective.camera import Camera
+from deadground.render.perspective.drape import Drape, drape_of
+from deadground.render.perspective.draped_ground import DrapedGround
 from deadground.render.perspective.ground import Ground, Horizon
-from deadground.render.perspective.scenery import THICKNESS, Scenery, above, standing_at
+from deadground.render.perspective.scenery import Scenery, above, standing_at, underside_of
 from deadground.render.primitives.pens import pen, saved_state
+from deadground.render.primitives.resolution import has_pixels, pixels_per_unit
 from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.layers import shows_paint
 from deadground.render.units.solids import Pose
 from deadground.render.views.base import Billboard, PerspectiveScene, StandingView
 from deadground.rules.terrain_index import height_of, metres_per_model_mm
@@ -29,27 +32,38 @@ _LEAST_FOOT = 13
 _LEAST_VEHICLE = 10.5
 # As a share of the table's length, the most that stretching may make of its relief.
 _MOST_RELIEF = 0.1
+_PAINTED_RELIEF = 1.4
 # While the view moves, more units than this are drawn as their bases alone.
 _MOST_WHILE_MOVING = 40
 
 
-def stretch_of(ground: Ground) -> float:
+def stretch_of(ground: Ground, is_painted: bool = False) -> float:
     """Heights are as tall as the models on a real table, where small scales exaggerate them."""
     context = ground.context
     modelled = context.board.scale.metres_per("centimetres") / 10 / metres_per_model_mm(context.parameters)
+    # Soft banks need more height than sheer steps do, to read as hills.
+    modelled **= _PAINTED_RELIEF if is_painted else 1
     return max(
         1, min(modelled, _MOST_RELIEF * max(context.board.size) / max(ground.highest - ground.lowest, 1e-6))
     )
 
 
 class TableModel:
-    """The part of the table in `window`. It is built once, and can then be turned."""
+    """The part of the table in `window`. It is built once, and can then be turned.
 
-    def __init__(self, subject: PerspectiveScene, window: Bounds, width: float) -> None:
+    In a painted theme, its drape is made when it is first painted, unless one is given.
+    """
+
+    def __init__(
+        self, subject: PerspectiveScene, window: Bounds, width: float, drape: Drape | None = None
+    ) -> None:
         self.subject = subject
+        self.is_painted = shows_paint(subject.context.board, subject.theme, subject.hidden)
+        self._drape = drape
+        self._scenery: Scenery | None = None
         self.window = window
         self.ground = Ground(subject.context)
-        self.stretch = stretch_of(self.ground)
+        self.stretch = stretch_of(self.ground, self.is_painted)
         board = subject.context.board
         left, top, right, bottom = window
         self.units = [
@@ -61,7 +75,7 @@ class TableModel:
         self._area = shapely.box(*window)
         self._width = width
         corners = shapely.get_coordinates(self._area)
-        low = self.ground.lowest - THICKNESS * max(right - left, bottom - top) / self.stretch
+        self._underside = underside_of(self.ground, window, self.stretch)
         places = np.mgrid[left:right:24j, top:bottom:24j].reshape(2, -1).T
         tall = (
             piece for piece in board.terrain if piece.type.has_height and piece.shape.intersects(self._area)
@@ -69,16 +83,38 @@ class TableModel:
         tallest = max((height_of(piece, subject.context.parameters) for piece in tall), default=0)
         # What the picture must hold.
         self.extent = np.vstack(
-            [np.insert(corners, 2, low, axis=1), self.ground.on(places) + np.array([0, 0, tallest])]
+            [
+                np.insert(corners, 2, self._underside, axis=1),
+                self.ground.on(places) + np.array([0, 0, tallest]),
+            ]
         )
 
-    @cached_property
-    def scenery(self) -> Scenery:
+    def scenery(self, ratio: float) -> Scenery:
+        """For `ratio` pixels to a painter unit."""
+        self._scenery = self._scenery or self._built(ratio)
+        return self._scenery
+
+    def _built(self, ratio: float) -> Scenery:
         subject = self.subject
-        pieces = self.subject.context.board.terrain
+        board = subject.context.board
+        pieces = list(board.terrain)
+        draped = None
+        if self.is_painted:
+            drape = self._drape or drape_of(
+                self.ground, subject.theme, subject.hidden, self.window, self._width, ratio
+            )
+            now = replace(drape.subject, board=board, hidden=subject.hidden, is_drape=False)
+            draped = DrapedGround(
+                drape,
+                now,
+                subject.overlay,
+                self._underside,
+                lambda piece: self.stretch * height_of(piece, subject.context.parameters),
+            )
+            pieces = [piece for piece in pieces if not draped.has_all_of(piece.type)]
         camera, _ = Camera.over(self.window, 0, 40, self.stretch).fitting(self.extent, self._width, None, 0)
         return Scenery(
-            self.ground, subject.theme, subject.overlay, subject.hidden, self._area, pieces, camera
+            self.ground, subject.theme, subject.overlay, subject.hidden, self._area, pieces, camera, draped
         )
 
 
@@ -136,8 +172,24 @@ class TableView(StandingView):
         return float(share * far / (share * far + (1 - share) * near))
 
     def paint_scene(self, painter: QPainter, *, quick: bool = False) -> None:
+        if has_pixels(painter) or not self._table.is_painted:
+            self._paint_table(painter, quick=quick)
+            return
+        # In a PDF or an SVG the painted table is one picture, under the models.
+        box = self.viewport.rect
+        ratio = pixels_per_unit(painter, box)
+        image = QImage((box.size() * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+        image.fill(0)
+        with QPainter(image) as on_image:
+            on_image.scale(image.width() / box.width(), image.height() / box.height())
+            self._paint_table(on_image, has_models=False)
+        painter.drawImage(box, image)
+        for model in self.models.values():
+            self._paint_unit(painter, model, np.inf, False)
+
+    def _paint_table(self, painter: QPainter, *, quick: bool = False, has_models: bool = True) -> None:
         camera = self.camera
-        scenery = self._table.scenery
+        scenery = self._table.scenery(pixels_per_unit(painter, self.viewport.rect))
         horizon = Horizon(scenery.ground, camera, scenery.window)
         cut = horizon.lifted(self._feet)
         skylines = np.where(cut[:, 2] > self._feet[:, 2], camera.project(cut)[:, 1], np.inf).tolist()
@@ -151,8 +203,8 @@ class TableView(StandingView):
                 self.models.values(), distances.tolist(), skylines, strict=True
             )
         ]
-        scenery.paint(painter, self.viewport, camera, horizon, among, quick=quick)
-        if not (quick or self.theme.monochrome):
+        scenery.paint(painter, self.viewport, camera, horizon, among if has_models else (), quick=quick)
+        if has_models and not (quick or self.theme.monochrome):
             # What hides a model lets a trace of it through.
             with saved_state(painter):
                 painter.setOpacity(0.22)

@@ -1,12 +1,14 @@
 """Paints the chosen view. A drag turns the table, the wheel magnifies the eye, and a click selects."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from deadground.analysis.overlays.builder import pair_at
+from deadground.editor.background.derived import Derived
 from deadground.editor.background.sections import SettlingSection
 from deadground.editor.background.timers import single_shot
 from deadground.editor.shell.workbench import Workbench
@@ -14,9 +16,13 @@ from deadground.errors import MapError
 from deadground.model.diagrams.annotations import Annotation
 from deadground.model.diagrams.figures import TILTS, ZOOMS
 from deadground.model.forces.units import Unit
+from deadground.model.geometry import Bounds
 from deadground.render.annotations.placement import place_annotations
 from deadground.render.export.panels import first_sight_line, to_nearest_enemy
+from deadground.render.perspective.drape import Drape, drape_of
+from deadground.render.perspective.ground import Ground
 from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.layers import shows_paint
 from deadground.render.views.base import PerspectiveScene, StandingView
 from deadground.render.views.eye import EyeView
 from deadground.render.views.side import SideView
@@ -47,6 +53,9 @@ class ViewPicture(QWidget):
         self._soon = single_shot(self, _PAUSE_MS, self.refresh)
         self._section = SettlingSection(self)
         self._section.arrived.connect(self.refresh)
+        self._drape: Derived[Drape] = Derived(self)
+        self._drape.arrived.connect(self.refresh)
+        bench.document.switched.connect(self._drape.clear)
         bench.document.switched.connect(self.refresh)
         for signal in (bench.view.changed, bench.live.changed, bench.canvas.stopped):
             signal.connect(self._soon.start)
@@ -121,7 +130,31 @@ class ViewPicture(QWidget):
         # The model holds the map and the overlay, so their ids stay theirs.
         key = id(view.board), id(self._bench.live.overlay), window, self.width(), view.selection
         look = key, options.theme, options.hidden, options.ruler
-        return self._cache.get("table", look, lambda: TableModel(self._scene(), window, self.width()))
+        drape = self._drape_of(window)
+
+        def build() -> TableModel:
+            scene = self._scene()
+            hidden = {*scene.hidden} if drape else {*scene.hidden, "paint"}
+            return TableModel(replace(scene, hidden=hidden), window, self.width(), drape)
+
+        return self._cache.get("table", (look, id(drape)), build)
+
+    def _drape_of(self, window: Bounds) -> Drape | None:
+        """A worker paints it, while the flat look stands in."""
+        view = self._view
+        board = view.board
+        hidden = view.options.hidden
+        if not shows_paint(board, view.theme, hidden):
+            self._drape.clear()
+            return None
+        given = view.theme, hidden, window, self.width(), self.devicePixelRatioF()
+        key = given, board.replace(units=(), annotations=(), figures=()), board.side_ids
+        if view.document.is_previewing:
+            self._drape.expect(key)
+        else:
+            context = view.document.context
+            self._drape.ask(key, lambda _: drape_of(Ground(context), *given))
+        return self._drape.value
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self._view.theme
