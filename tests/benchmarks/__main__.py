@@ -4,8 +4,6 @@ import argparse
 import compileall
 import gc
 import json
-import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -14,15 +12,7 @@ import deadground
 from deadground.cli import OBJECTS_BETWEEN_COLLECTIONS
 from tests.benchmarks import engine
 from tests.benchmarks.make_map import RECIPES, make_map
-from tests.benchmarks.timing import Gdal, ms, python_with_gdal, seconds
-
-
-def in_process(module, *arguments):
-    """What a module prints, run as a process of its own with no settings."""
-    with tempfile.TemporaryDirectory() as home:
-        command = [sys.executable, "-m", module, *map(str, arguments)]
-        environment = os.environ | {"DEADGROUND_HOME": home}
-        return subprocess.run(command, stdout=subprocess.PIPE, env=environment, check=True).stdout
+from tests.benchmarks.timing import Gdal, in_process, ms, python_with_gdal, seconds
 
 
 def measure(path, arguments):

@@ -1,8 +1,10 @@
 """Clocks, and the peer to measure against."""
 
 import json
+import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -19,6 +21,16 @@ def seconds(run, *arguments, **options):
 
 def ms(times, percentile=50):
     return f"{np.percentile(times, percentile) * 1000:.1f} ms"
+
+
+def in_process(module, *arguments, theme=None):
+    """What a module prints, run as a process of its own with no settings, unless a theme."""
+    with tempfile.TemporaryDirectory() as home:
+        if theme:
+            Path(home, "settings.ini").write_text(f"[General]\ntheme={theme}\n")
+        command = [sys.executable, "-m", module, *map(str, arguments)]
+        environment = os.environ | {"DEADGROUND_HOME": home}
+        return subprocess.run(command, stdout=subprocess.PIPE, env=environment, check=True).stdout
 
 
 def observers_of(board):

@@ -3,6 +3,7 @@ import threading
 import pytest
 
 from deadground.editor.application import prepare
+from deadground.editor.folders import settings
 from deadground.editor.window import new_window, open_windows
 from tests.editor.driver import Driver, flush
 
@@ -16,9 +17,17 @@ def home(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-def editor(qtbot, qapp, home):
+def theme():
+    """The theme last chosen. A flat one is quick, and has exact colours. None is a new user's."""
+    return "colour"
+
+
+@pytest.fixture
+def editor(qtbot, qapp, home, theme):
     """A window on an empty table. The test fails if it leaves a widget or a thread behind."""
     prepare(qapp)
+    if theme:
+        settings().setValue("theme", theme)
     threads = set(threading.enumerate())
     widgets = set(qapp.topLevelWidgets())
     bench = new_window()

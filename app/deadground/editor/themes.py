@@ -6,13 +6,13 @@ from deadground.editor.folders import settings
 from deadground.editor.widgets.style import use_style
 from deadground.errors import MapError
 from deadground.formats.native.themes import is_theme_file
-from deadground.render.theme import DEFAULT_THEME, Theme, load_theme, theme_names
+from deadground.render.theme import PAINTED_THEME, Theme, load_theme, theme_names
 from deadground.text.words import spoken
 
 
 def saved_theme() -> str:
     name = settings().value("theme")
-    return str(name) if name in (*theme_names(), *own_themes()) else DEFAULT_THEME
+    return str(name) if name in (*theme_names(), *own_themes()) else PAINTED_THEME
 
 
 def own_themes() -> list[str]:

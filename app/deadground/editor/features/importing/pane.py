@@ -48,7 +48,7 @@ class DragHandler:
 
 def paint_board(painter: QPainter, viewport: Viewport, board: Board, theme: Theme) -> None:
     viewport = replace(viewport, ink=min(max(viewport.width / _FULL_INK_WIDTH, _LEAST_INK), 1))
-    paint_terrain(painter, viewport, board, theme)
+    paint_terrain(painter, viewport, board, theme, ("paint",))
     paint_units(painter, viewport, board, theme, {})
 
 

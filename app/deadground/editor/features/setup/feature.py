@@ -17,7 +17,7 @@ from deadground.model.board import Board
 from deadground.model.edits.transforms import rescaled
 from deadground.rules.rulesets import HouseRules, adopting, rule_set, rule_set_ids
 
-_TABLE_FIELDS = ("name", "size", "metres_per_inch", "length_unit", "grid_style", "house_rules")
+_TABLE_FIELDS = ("name", "size", "metres_per_inch", "length_unit", "grid_style", "ground", "house_rules")
 
 
 def _edit_table(bench: Workbench) -> None:

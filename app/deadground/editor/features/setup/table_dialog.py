@@ -12,7 +12,7 @@ from deadground.editor.widgets.inputs import ChoiceBox
 from deadground.editor.widgets.layouts import fill
 from deadground.editor.widgets.messages import caption
 from deadground.errors import MapError
-from deadground.model.board import Board, GridStyle
+from deadground.model.board import Board, GridStyle, GroundKind
 from deadground.model.records import Point
 from deadground.rules.parameters import nested
 from deadground.rules.rulesets import checked_overrides
@@ -99,6 +99,9 @@ def _with_slopes(board: Board, is_on: bool) -> Board:
 _FIELDS = (
     plain_field("name", "Name", "text", default="Untitled"),
     Field("Table", "choice", _preset_of, _with_preset, [(name, name) for name in (*_PRESETS, _CUSTOM)]),
+    choice_field(
+        "ground", "Ground", words_of(GroundKind), tip="How the table is painted. It changes no rule"
+    ),
     Field(
         "Hills",
         "choice",

@@ -12,6 +12,7 @@ from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.items import REACH, MapItem, Z
 from deadground.editor.scene.layers.layer_picture import QUICK_SECONDS, CachedLayer, LayerPicture
+from deadground.editor.scene.layers.painted_tiles import PaintedTiles
 from deadground.editor.scene.outlines import is_on_outline, terrain_near
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds, bounds_around, covers_xy
@@ -21,7 +22,7 @@ from deadground.model.terrain.types import Effect
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.context import SPILL
 from deadground.render.terrain.hillshade import is_sloping
-from deadground.render.terrain.layers import terrain_layers
+from deadground.render.terrain.layers import shows_paint, terrain_layers
 from deadground.render.terrain.lit_ground import lit_ground
 from deadground.render.theme import Theme
 
@@ -98,6 +99,7 @@ class TerrainItem(MapItem):
         self._view = view
         self._canvas = canvas
         self.layer = CachedLayer[_TerrainPicture](canvas)
+        self.tiles = PaintedTiles(view, canvas)
         # The last picture of the whole table, which fills the gaps round a stretched one.
         self._overview: _TerrainPicture | None = None
         # After a slow patch, a drag shows only the piece's outline for a moment, to stay responsive.
@@ -119,6 +121,14 @@ class TerrainItem(MapItem):
 
     def draw(self, painter: QPainter, viewport: Viewport) -> None:
         view = self._view
+        if shows_paint(view.board, view.theme, view.options.hidden):
+            self.tiles.draw(painter, viewport, partial(self._draw_flat, painter, viewport))
+        else:
+            self.tiles.forget()
+            self._draw_flat(painter, viewport)
+
+    def _draw_flat(self, painter: QPainter, viewport: Viewport) -> None:
+        view = self._view
         board = view.board
         table = (
             board.size,
@@ -130,7 +140,7 @@ class TerrainItem(MapItem):
             board.sides,
             board.side_ids,
         )
-        style = _Style(view.theme, view.options.hidden, is_sloping(board), table)
+        style = _Style(view.theme, view.options.hidden | {"paint"}, is_sloping(board), table)
         picture = self.layer.latest
         is_like = picture and (picture.viewport, picture.image.devicePixelRatio(), picture.style) == (
             viewport,
