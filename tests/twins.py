@@ -80,7 +80,9 @@ def _turns(dice, fields):
     x, y = _hidden_place(dice)
     smoke = {"kind": "smoke", "name": _word(dice), "height": 3, "points": box(x, y, x + 50, y + 50)}
     fields["turns"][0] |= {"name": _word(dice), "add": {"terrain": [smoke], "units": [_hidden_unit(dice)]}}
-    fields["turns"][1]["moves"]["scout"]["at"] = _hidden_place(dice)
+    fields["turns"][0]["moves"]["decoy"] = {"at": _hidden_place(dice), "via": [_hidden_place(dice)]}
+    fields["units"].append(_hidden_unit(dice, id="decoy"))
+    fields["turns"][2]["moves"] = {"scout": {"at": _hidden_place(dice), "via": [_hidden_place(dice)]}}
     fields["turns"][1]["plan"] = _word(dice)
 
 

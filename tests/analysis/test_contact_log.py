@@ -16,15 +16,17 @@ def test_an_enemy_that_hides_again_leaves_a_marker_where_it_was_seen():
         ["post"],
     ]
     markers = [[(one.kind, one.at, one.text) for one in board.contact_markers] for board in maps]
-    assert markers == [[], [], *[[("last-seen", (900, 1300), "Infantry #1, turn 1")]] * 2]
+    # The line from (500, 1000 - 50 t) to (900 + 100 t, 1300 - 700 t) meets the wall's end at t = 0.4146.
+    assert (markers[0], markers[3]) == ([], [("last-seen", (941.5, 1009.8), "Infantry #1, turn 2")])
 
 
 def test_reports_give_each_change_in_the_map_s_unit():
     log = ContactLog(game().replace(length_unit="inches"))
     assert [report_text(log, "blue", turn) for turn in range(3)] == [
         "Start, 12:00: No contact.",
-        'Turn 1, 12:10: Post sees Infantry #1, 10" to the south-east, moving (new).',
-        'Turn 2, 12:20: Lost from sight: Infantry #1, 10.6" to the south-east of Post.',
+        'Turn 1, 12:10: Post sees Infantry #1, 10" to the south-east, moving (new).\n'
+        'Infantry #1 first showed 8.9" to the east of Post.',
+        'Turn 2, 12:20: Lost from sight: Infantry #1, 8.9" to the east of Post.',
     ]
 
 
@@ -74,7 +76,8 @@ def test_dawn_the_weather_and_one_s_own_reserves_are_news():
 
 def test_the_chart_says_who_is_seen_when_and_by_whom():
     post, scout = contact_chart(ContactLog(game()))
-    assert (scout.name, scout.cells, scout.first("seen")) == ("Scout", {1: ("seen", "post", "scout")}, 1)
+    assert scout.cells == dict.fromkeys((1, 2), ("seen", "post", "scout"))
+    assert (scout.name, scout.first("seen"), scout.passing) == ("Scout", 1, {2})
     assert [row.name for row in post.observers.values()] == ["Scout"]
 
 

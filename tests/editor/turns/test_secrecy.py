@@ -65,7 +65,7 @@ def test_a_player_s_window_is_the_same_to_the_pixel(editor):
         window = open_player(editor.open(board))
         editor.keys(".", ".", "Ctrl+Return", ".")
         assert [marker.text for marker in settled(editor, window).canvas.live.overlay.last_seen] == [
-            "Soldier #1, turn 1"
+            "Soldier #1, turn 2"
         ]
         return window.grab().toImage(), window.document.game
 
@@ -134,7 +134,7 @@ def test_a_side_s_saved_map_shows_its_markers_when_it_is_opened(editor, tmp_path
     live = editor.settle().last_seen
     with editor.answering(enter_file(tmp_path / "blue.dgmap")):
         editor.menu("Plan", "Save this side's map")
-    assert [one.at for one in live] == [(900, 1300)]
+    assert [one.at for one in live] == [(941.5, 1009.8)]
     assert editor.open(deadground.load(tmp_path / "blue.dgmap")).settle().last_seen == live
 
 

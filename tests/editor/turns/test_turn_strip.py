@@ -159,7 +159,7 @@ def test_a_contact_report_is_copied_and_saved_with_its_picture(editor, tmp_path)
     editor.settle()
     push(panel, "Copy")
     words = 'Post sees Infantry #1, 500 m (10") to the south-east, moving (new).'
-    assert QApplication.clipboard().text() == f"Turn 1, 12:10: {words}"
+    assert QApplication.clipboard().text().startswith(f"Turn 1, 12:10: {words}\n")
     with editor.answering(enter_file(tmp_path / "turn.svg")):
         push(panel, "Save with its picture…")
     editor.settle()

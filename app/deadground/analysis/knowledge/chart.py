@@ -1,5 +1,6 @@
 """Who sees and hears whom on each turn of a whole game."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from deadground.analysis.knowledge.contacts import Contact, best_first, contact_of
@@ -16,18 +17,22 @@ ChartCell = tuple[Contact, str, str]
 class ChartRow:
     """A unit or a group. `cells` has its plainest contact on each turn when it has any.
 
-    `observers` has a row for each enemy unit or group that ever notices it.
+    `observers` has a row for each enemy unit or group that ever notices it. `passing` has the turns on which
+    that contact is made only during the moves.
     """
 
     name: str
     side: str
     cells: dict[int, ChartCell] = field(default_factory=dict)
     on_table: set[int] = field(default_factory=set)
+    passing: set[int] = field(default_factory=set)
     observers: dict[str, "ChartRow"] = field(default_factory=dict)
 
-    def note(self, turn: int, cell: ChartCell) -> None:
+    def note(self, turn: int, cell: ChartCell, *, in_passing: bool) -> None:
         if turn not in self.cells or (cell[0], self.cells[turn][0]) == ("seen", "heard"):
             self.cells[turn] = cell
+            if in_passing:
+                self.passing.add(turn)
 
     def first(self, contact: Contact) -> int | None:
         return min((turn for turn, cell in self.cells.items() if cell[0] == contact), default=None)
@@ -50,12 +55,24 @@ def contact_chart(log: ContactLog, progress: Progress = quietly) -> list[ChartRo
         units = {unit.id: unit for unit in timeline.units(turn)}
         for unit in units.values():
             row_in(rows, unit).on_table.add(turn)
-        for side in dict.fromkeys(unit.side for unit in units.values()):
-            for target, pairs in log.observations(side, turn).noticed.items():
-                row = row_in(rows, units[target])
-                for observer, _, verdict in best_first(pairs):
-                    contact = "seen" if verdict.revealed else contact_of(verdict)
-                    for each in (row, row_in(row.observers, units[observer.id])):
-                        each.note(turn, (contact, observer.id, target))
+        playing = dict.fromkeys(unit.side for unit in units.values())
+        for in_passing, cells in ((False, _at_the_end), (True, _on_the_way)):
+            for cell in (cell for side in playing for cell in cells(log, side, turn)):
+                row = row_in(rows, units[cell[2]])
+                for each in (row, row_in(row.observers, units[cell[1]])):
+                    each.note(turn, cell, in_passing=in_passing)
     sides = list(dict.fromkeys((*game.side_ids, *(row.side for row in rows.values()))))
     return sorted(rows.values(), key=lambda row: sides.index(row.side))
+
+
+def _at_the_end(log: ContactLog, side: str, turn: int) -> Iterator[ChartCell]:
+    for target, pairs in log.observations(side, turn).noticed.items():
+        for observer, _, verdict in best_first(pairs):
+            yield "seen" if verdict.revealed else contact_of(verdict), observer.id, target
+
+
+def _on_the_way(log: ContactLog, side: str, turn: int) -> Iterator[ChartCell]:
+    for glimpse in log.on_the_way(side, turn).glimpses:
+        target = glimpse.last.target.id
+        yield from (("seen", observer, target) for observer in glimpse.seen_by)
+        yield from (("heard", observer, target) for observer in glimpse.heard_by)

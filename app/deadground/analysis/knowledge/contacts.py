@@ -5,12 +5,13 @@ from typing import Literal, NamedTuple
 
 from deadground.analysis.matrix import Pair, looks_between
 from deadground.model.forces.units import Unit
+from deadground.model.geometry import bearing_to
 from deadground.model.scenario.markers import ContactMarker
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 from deadground.rules.parts.cover import BEST_COVER_FIRST
 from deadground.rules.verdict import Verdict
-from deadground.rules.visibility import judge_noticed, quick_observers
+from deadground.rules.visibility import Glimpse, judge_noticed, quick_observers
 from deadground.rules.wording.sound import heard_as
 from deadground.text.words import capital
 
@@ -109,8 +110,23 @@ def unseen_markers(context: RulesContext, noticed: Noticed) -> tuple[ContactMark
     They are sorted, and like ones are merged, since a listener cannot count what it hears.
     """
     seen = in_sight(noticed)
-    markers = [_marker(context, pairs) for enemy, pairs in noticed.items() if enemy not in seen]
-    distinct = {(one.kind, one.unit, one.at, one.bearing, one.text, one.volume): one for one in markers}
+    return _merged(_marker(context, pairs) for enemy, pairs in noticed.items() if enemy not in seen)
+
+
+def passing_sounds(context: RulesContext, heard: Iterable[Glimpse]) -> tuple[ContactMarker, ...]:
+    """A marker for each, where its listener last heard it."""
+
+    def marker(observer: Unit, target: Unit) -> ContactMarker:
+        return _sound(context, observer, bearing_to(observer.at, target.at), heard_as(target, None))
+
+    return _merged(marker(*one.last).replace(first_bearing=marker(*one.first).bearing) for one in heard)
+
+
+def _merged(markers: Iterable[ContactMarker]) -> tuple[ContactMarker, ...]:
+    distinct = {
+        (one.kind, one.unit, one.at, one.bearing, one.first_bearing or 0, one.text, one.volume): one
+        for one in markers
+    }
     return tuple(distinct[key] for key in sorted(distinct))
 
 
@@ -121,22 +137,26 @@ def _marker(context: RulesContext, pairs: Sequence[Pair]) -> ContactMarker:
     )
     if verdict.contact == "location":
         return ContactMarker.model_construct(kind="flash", at=target.at, unit=observer.id)
+    sound = _sound(context, observer, verdict.bearing, heard_as(target, verdict.contact))
+    return sound.replace(volume=verdict.volume or "")
+
+
+def _sound(context: RulesContext, observer: Unit, bearing: float, sound: str) -> ContactMarker:
     half_width = context.parameters["sound.rough_bearing"]
-    sound = heard_as(target, verdict.contact)
     return ContactMarker.model_construct(
         kind="sound",
         at=observer.at,
         unit=observer.id,
         # Rounded, so that the middle of the wedge does not give the source away.
-        bearing=round(verdict.bearing / (2 * half_width)) * 2 * half_width % 360,
+        bearing=round(bearing / (2 * half_width)) * 2 * half_width % 360,
         half_width=half_width,
         text=_SOUNDS.get(sound, sound)[:200],
-        volume=verdict.volume or "",
     )
 
 
 def sound_in_words(marker: ContactMarker) -> str:
-    return capital(", ".join(filter(None, (marker.text, marker.volume))))
+    has_stopped = marker.first_bearing is not None
+    return capital(", ".join(filter(None, (marker.text, marker.volume, "in passing" * has_stopped))))
 
 
 def best_first(pairs: Iterable[Pair]) -> list[Pair]:

@@ -13,6 +13,7 @@ from deadground.model.ids import IdMaker
 from deadground.model.scenario.markers import ContactMarker
 from deadground.model.terrain.pieces import Piece
 from deadground.model.turns.timeline import every_thing
+from deadground.rules.visibility import Glimpse
 
 
 class Intelligence(NamedTuple):
@@ -51,8 +52,13 @@ def intelligence_of(log: ContactLog, side: str, turn: int, board: Board | None =
         observed = log.observations(side, number, now)
         units = {unit.id: unit for unit in now.units} if now else log.timeline.state(number).units
         seen = in_sight(observed.noticed)
+        on_the_way = log.on_the_way(side, number, now)
+        glimpsed = {one.last.target.id: one for one in on_the_way.glimpses if one.seen_by}
+        showed = {name: one.last.target for name, one in glimpsed.items()} | {
+            name: units[name] for name in seen
+        }
         # By what is seen of them, since the order of the enemy's list is not the side's to know.
-        for enemy in sorted((units[name] for name in seen), key=_order_seen):
+        for enemy in sorted(showed.values(), key=_order_seen):
             contact_id = (
                 sighted[enemy.id][0].id if enemy.id in sighted else ids.claim(f"contact-{len(numbers) + 1}")
             )
@@ -60,7 +66,7 @@ def intelligence_of(log: ContactLog, side: str, turn: int, board: Board | None =
                 as_contact(enemy, contact_id, numbers.setdefault(enemy.id, len(numbers) + 1)),
                 number,
             )
-        removed = (removed - seen) | observed.removed
+        removed = (removed - showed.keys()) | observed.removed
         # An id that is used again is a new cloud.
         clouds -= {piece.id for piece in game.turns[number - 1].add.terrain} if number else set()
         clouds |= observed.pieces
@@ -71,10 +77,17 @@ def intelligence_of(log: ContactLog, side: str, turn: int, board: Board | None =
     )
     lost = (_last_seen(*sighted[name]) for name in sighted if name not in seen and name not in removed)
     in_view = {name: contact for name, (contact, _) in sighted.items() if name in seen}
+    in_view_ids = {contact.id for contact in in_view.values()}
+    glimpses = (_glimpse(sighted[name][0], glimpsed[name]) for name in sighted if name in glimpsed)
     return Intelligence(
         tuple(in_view.values()),
         tuple(as_cloud(piece, ids.claim(f"seen-{piece.kind}-1")) for piece in known),
-        (*lost, *observed.markers),
+        (
+            *lost,
+            *(one for one in glimpses if one.first_at != one.at or one.unit not in in_view_ids),
+            *observed.markers,
+            *on_the_way.sounds,
+        ),
         tuple(dict.fromkeys(contact.side for contact, _ in sighted.values())),
         {name: contact.id for name, contact in in_view.items()},
     )
@@ -82,6 +95,17 @@ def intelligence_of(log: ContactLog, side: str, turn: int, board: Board | None =
 
 def _order_seen(enemy: Unit) -> tuple[object, ...]:
     return enemy.at[::-1], as_contact(enemy, "", 0).model_dump_json()
+
+
+def _glimpse(contact: Unit, glimpse: Glimpse) -> ContactMarker:
+    return ContactMarker.model_construct(
+        kind="glimpse",
+        at=contact.at,
+        first_at=glimpse.first.target.at,
+        side=contact.side,
+        unit=contact.id,
+        text=contact.name,
+    )
 
 
 def _last_seen(contact: Unit, turn: int) -> ContactMarker:

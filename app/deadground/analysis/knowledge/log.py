@@ -4,7 +4,13 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from deadground.analysis.knowledge.contacts import Noticed, in_sight, noticed_by, unseen_markers
+from deadground.analysis.knowledge.contacts import (
+    Noticed,
+    in_sight,
+    noticed_by,
+    passing_sounds,
+    unseen_markers,
+)
 from deadground.analysis.matrix import Pair
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit, ground_point
@@ -18,7 +24,7 @@ from deadground.rules.facts.lamps import flare_height
 from deadground.rules.parts.spotting import Rolls
 from deadground.rules.rulesets import rule_set
 from deadground.rules.terrain_index import end_height_of
-from deadground.rules.visibility import Party, find_line
+from deadground.rules.visibility import Glimpse, Party, find_line, glimpses, judge
 
 
 class Observations(NamedTuple):
@@ -32,6 +38,17 @@ class Observations(NamedTuple):
     markers: tuple[ContactMarker, ...]
     removed: frozenset[str]
     pieces: frozenset[str]
+
+
+class OnTheWay(NamedTuple):
+    """What one side notices while the turn's moves are made.
+
+    `glimpses` leaves out the enemies that were in sight both before and after. `sounds` has a marker for each
+    enemy that was only heard, and is not noticed now.
+    """
+
+    glimpses: Sequence[Glimpse] = ()
+    sounds: tuple[ContactMarker, ...] = ()
 
 
 class ContactLog:
@@ -58,7 +75,20 @@ class ContactLog:
         unaided = self._kept("without dice", side, turn, self._rolls(side, turn, with_dice=False))
         certain = in_sight(unaided.noticed)
         possible = self._kept("with any dice", side, turn, None).noticed
-        return [pair for enemy, pairs in possible.items() if enemy not in certain for pair in pairs]
+        standing = [pair for enemy, pairs in possible.items() if enemy not in certain for pair in pairs]
+        return standing + self._in_doubt_on_the_way(side, turn, in_sight(possible))
+
+    def _in_doubt_on_the_way(self, side: str, turn: int, settled: set[str]) -> list[Pair]:
+        """For each other enemy that only a roll could glimpse, the pair when they are nearest."""
+        unaided = self._kept_way("moves without dice", side, turn, self._rolls(side, turn, with_dice=False))
+        settled = settled | {one.last.target.id for one in unaided.glimpses if one.seen_by}
+        possible = self._kept_way("moves with any dice", side, turn, None).glimpses
+        context = RulesContext(self.timeline.board(turn))
+        nearest = (one.nearest for one in possible if one.seen_by and one.last.target.id not in settled)
+        return [
+            Pair(observer, target, *judge(context, observer, [target], explain=False))
+            for observer, target in nearest
+        ]
 
     def _rolls(self, side: str, turn: int, *, with_dice: bool = True) -> Rolls:
         """An enemy that is already spotted counts as the best roll, and one not rolled for as the worst."""
@@ -87,6 +117,32 @@ class ContactLog:
         return self._cache.get(
             (slot, side, turn), key, lambda: self._observe(side, turn, self.timeline.board(turn), rolls)
         )
+
+    def on_the_way(self, side: str, turn: int, board: Board | None = None) -> OnTheWay:
+        rolls = self._rolls(side, turn) if self._has_dice else None
+        return (
+            self._watch_moves(side, turn, board, rolls)
+            if board
+            else self._kept_way("moves", side, turn, rolls)
+        )
+
+    def _kept_way(self, slot: str, side: str, turn: int, rolls: Rolls | None) -> OnTheWay:
+        state = self.timeline.state
+        key = state(turn), turn and state(turn - 1), self.game.turns[:turn][-1:], self._ground, rolls
+        return self._cache.get((slot, side, turn), key, lambda: self._watch_moves(side, turn, None, rolls))
+
+    def _watch_moves(self, side: str, turn: int, board: Board | None, rolls: Rolls | None) -> OnTheWay:
+        if not turn:
+            return OnTheWay()
+        noticed = self.observations(side, turn, board).noticed
+        throughout = in_sight(noticed) & in_sight(self.observations(side, turn - 1).noticed)
+        context = RulesContext(board or self.timeline.board(turn), rolls=rolls)
+        ways = self.timeline.ways(turn, context.board.units)
+        own = [way for way in ways if way.now.side == side]
+        enemies = [way for way in ways if way.now.side != side and way.now.id not in throughout]
+        found = glimpses(context, own, enemies, ways)
+        heard = (one for one in found if not one.seen_by and one.last.target.id not in noticed)
+        return OnTheWay(found, passing_sounds(context, heard))
 
     def _observe(self, side: str, turn: int, board: Board, rolls: Rolls | None) -> Observations:
         context = RulesContext(board, rolls=rolls)

@@ -12,6 +12,7 @@ from deadground.model.board import Board
 from deadground.model.forces.units import Unit, ground_point
 from deadground.model.geometry import bearing_to
 from deadground.model.records import Point
+from deadground.model.scenario.markers import ContactMarker, MarkerKind
 from deadground.model.turns.timeline import time_title, turn_title
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
@@ -48,7 +49,7 @@ def side_turn(log: ContactLog, side: str, turn: int) -> SideTurn:
 def contact_report(board: Board, before: Board | None = None) -> list[str]:
     """From a side's maps of this turn and the last: what changed, and what it sees, has lost and hears."""
     report = _Report(board, before)
-    contacts = [*report.seen(), *report.lost(), *report.heard()]
+    contacts = [*report.seen(), *report.glimpsed(), *report.lost(), *report.heard()]
     return [capital(line) for line in dict.fromkeys((*report.news(), *(contacts or ["No contact."])))]
 
 
@@ -113,34 +114,62 @@ class _Report:
             sees = subject(board.label_in_play(observer))("sees")
             yield f"{sees} {_counted(models)}, {', '.join(details)}{' (new)' * is_new}."
 
+    def _whereabouts(self, at: Point) -> str:
+        if not self._own:
+            return ""
+        nearest = self._nearest(at)
+        return f"{self._place(nearest, ground_point(at=at))} of {self._board.label_in_play(nearest)}"
+
+    def _marked(self, kind: MarkerKind) -> dict[str, ContactMarker]:
+        return {marker.unit: marker for marker in self._board.contact_markers if marker.kind == kind}
+
+    def glimpsed(self) -> Iterator[str]:
+        """Of those that were not in sight a turn ago. A group's places are those of its first model."""
+        board = self._board
+        markers = self._marked("glimpse")
+        new = [one for one in markers.values() if not (self._before and self._before.find(one.unit))]
+        for models in _alike(board, filter(None, (board.units.find(one.unit) for one in new))):
+            marker = markers[models[0].id]
+            yield f"{_counted(models)} first showed {self._whereabouts(marker.first_at or marker.at)}."
+        for models in _alike(board, (_as_glimpsed(one) for one in new if not board.find(one.unit))):
+            marker = markers[models[0].id]
+            first, last = map(self._whereabouts, (marker.first_at or marker.at, marker.at))
+            places = last if first == last else f"first {first}, and last {last}"
+            yield f"Glimpsed: {_counted(models)}, {places}."
+
     def lost(self) -> Iterator[str]:
         board = self._board
         earlier = self._before.enemies_of(self._side) if self._before else ()
         gone = [contact for contact in earlier if not board.find(contact.id)]
-        marked = {marker.unit for marker in board.contact_markers if marker.kind == "last-seen"}
+        marked = self._marked("last-seen")
         for models in _alike(board, (one for one in gone if one.id not in marked)):
             yield f"Out of action: {_counted(models)}."
-        if lost := _alike(board, (one for one in gone if one.id in marked)):
-            yield f"Lost from sight: {'; '.join(map(self._last_place, lost))}."
-
-    def _last_place(self, models: list[Unit]) -> str:
-        if not self._own:
-            return _counted(models)
-        nearest = self._nearest(models[0].at)
-        place = self._place(nearest, models[0])
-        return f"{_counted(models)}, {place} of {self._board.label_in_play(nearest)}"
+        if lost := _alike(board, (one.replace(at=marked[one.id].at) for one in gone if one.id in marked)):
+            places = (filter(None, (_counted(models), self._whereabouts(models[0].at))) for models in lost)
+            yield f"Lost from sight: {'; '.join(map(', '.join, places))}."
 
     def heard(self) -> Iterator[str]:
         for marker in self._board.contact_markers:
-            if marker.kind == "last-seen" or not (observer := self._board.units.find(marker.unit)):
+            if marker.kind not in ("flash", "sound") or not (observer := self._board.units.find(marker.unit)):
                 continue
             listener = subject(self._board.label_in_play(observer))
             if marker.kind == "flash":
                 place = self._place(observer, ground_point(at=marker.at))
                 yield f"{listener('sees')} a muzzle flash {place}."
+            elif marker.first_bearing is not None:
+                ways = dict.fromkeys(map(compass_point, (marker.first_bearing, marker.bearing)))
+                yield f"{listener('hears')} {marker.text} in passing, to the {' and then the '.join(ways)}."
             else:
                 volume = f", {marker.volume}" if marker.volume else ""
                 yield f"{listener('hears')} {marker.text} to the {compass_point(marker.bearing)}{volume}."
+
+
+def _as_glimpsed(marker: ContactMarker) -> Unit:
+    """As much of a contact as its marker gives."""
+    seen_as = marker.text.rpartition(" #")[0]
+    return Unit.model_construct(
+        id=marker.unit, name=marker.text, seen_as=seen_as, side=marker.side, at=marker.at
+    )
 
 
 def _counted(models: list[Unit]) -> str:

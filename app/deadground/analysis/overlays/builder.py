@@ -188,6 +188,7 @@ def _with_markers(overlay: Overlay, markers: Sequence[ContactMarker]) -> Overlay
         ),
         flashes=(*overlay.flashes, *(one.at for one in markers if one.kind == "flash")),
         last_seen=tuple(one for one in markers if one.kind == "last-seen"),
+        glimpses=tuple(one for one in markers if one.first_at not in (None, one.at)),
     )
 
 

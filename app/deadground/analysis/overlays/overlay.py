@@ -90,4 +90,5 @@ class Overlay:
     threats: tuple[tuple[Point, Point], ...] = ()
     routes: Mapping[str, Way] = field(default_factory=dict)
     last_seen: tuple[ContactMarker, ...] = ()
+    glimpses: tuple[ContactMarker, ...] = ()
     quarry: Point | None = None

@@ -166,7 +166,10 @@ def rescaled(board: Board, factor: float) -> Board:
         surveys=tuple(survey.moved(affine.ring) for survey in board.surveys),
         terrain=tuple(map(grown_thing, board.terrain)),
         units=tuple(map(grown_thing, board.units)),
-        contact_markers=tuple(one.replace(at=affine.point(one.at)) for one in board.contact_markers),
+        contact_markers=tuple(
+            one.replace(at=affine.point(one.at), first_at=one.first_at and affine.point(one.first_at))
+            for one in board.contact_markers
+        ),
         turns=tuple(map(grown_turn, board.turns)),
         groups=tuple(one.replace(coherency=one.coherency and grown(one.coherency)) for one in board.groups),
         checks=board.checks.replace(stand_in=scaled_fields(board.checks.stand_in, factor)),

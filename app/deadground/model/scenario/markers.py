@@ -8,13 +8,15 @@ from deadground.limits import MAX_UNITS
 from deadground.model.forces.units import Unit
 from deadground.model.records import Bearing, Number, Point, Record, Text, TurnNumber, spelled
 
-MarkerKind = Literal["last-seen", "sound", "flash"]
+MarkerKind = Literal["last-seen", "glimpse", "sound", "flash"]
 
 
 class ContactMarker(Record):
     """Where an enemy of `side` was last seen, a muzzle flash, or a sound's `bearing` from its listener.
 
     `unit` is the id of the contact that was last seen, or of the unit that noticed the flash or the sound.
+    A glimpse, or a sound that has stopped, was noticed during this turn's moves, starting from `first_at` or
+    on `first_bearing`.
     """
 
     kind: Annotated[MarkerKind, spelled(MarkerKind)]
@@ -25,6 +27,8 @@ class ContactMarker(Record):
     volume: Text = ""
     bearing: Bearing = 0
     half_width: Annotated[Number, Field(ge=0, le=180)] = 15
+    first_at: Point | None = None
+    first_bearing: Bearing | None = None
 
 
 ContactMarkers = Annotated[tuple[ContactMarker, ...], Field(max_length=2 * MAX_UNITS, fail_fast=True)]

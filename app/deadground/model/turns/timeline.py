@@ -112,17 +112,20 @@ class Timeline:
 
     def moves_to(self, turn: int, units: Iterable[Unit]) -> list[Move]:
         """The moves if these were the units on that turn, as they are during a drag."""
+        return [move for move in self.ways(turn, units) if length_of(move.path)]
+
+    def ways(self, turn: int, units: Iterable[Unit]) -> list[Move]:
+        """As `moves_to`, with those that stand still. A unit that arrives does so when the moves are over."""
         if not turn:
             return []
         entry = self.game.turns[turn - 1]
         added = {unit.id for unit in entry.add.units}
         before = {unit.id: unit for unit in self.units(turn - 1) if unit.id not in added}
-        moves = (
+        return [
             Move(was, unit, path_between(was, unit, entry.moves.get(unit.id, {})))
             for unit in units
             if (was := before.get(unit.id))
-        )
-        return [move for move in moves if length_of(move.path)]
+        ]
 
     def board(self, turn: int, like: Board | None = None) -> Board:
         """A map with no turns or reserves, and with every figure and must of the game.

@@ -1,6 +1,5 @@
 """Marks the cells that a sight line crosses, and what each adds to its hindrance."""
 
-
 from PySide6.QtGui import QPainter
 
 from deadground.render.primitives.paths import path_of

@@ -12,7 +12,7 @@ from deadground.render.legend import LegendEntry
 from deadground.render.overlays.guides import GUIDE_PENS, Wedge, is_visible, paint_guide_swatch
 from deadground.render.overlays.painting import paint_flash, paint_stretch, paint_threat
 from deadground.render.overlays.shading import paint_ground_swatch, paint_shade_swatch
-from deadground.render.overlays.turn_marks import LastSeenMark
+from deadground.render.overlays.turn_marks import LastSeenMark, paint_glimpse
 from deadground.render.primitives.shapes import across
 from deadground.render.primitives.sprites import place
 from deadground.render.primitives.text import draw_label
@@ -79,6 +79,8 @@ def _marks(viewport: Viewport, theme: Theme, overlay: Overlay) -> Iterator[Legen
         mark = LastSeenMark(theme, theme.colour("map.ink").rgba())
         small = replace(viewport, ink=viewport.ink * 0.6)
         yield LegendEntry("Last seen here", lambda painter, box: place(painter, small, mark, box.center()))
+    if overlay.glimpses:
+        yield line("Seen on the move", partial(paint_glimpse, viewport, theme, theme.colour("map.ink")))
     if overlay.threats:
         yield line("Sees it now", partial(paint_threat, viewport, theme))
     if overlay.routes:

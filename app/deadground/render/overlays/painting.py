@@ -29,11 +29,12 @@ from deadground.render.overlays.turn_marks import (
     LastSeenMark,
     line_colour,
     paint_barred,
+    paint_glimpse,
     paint_tick,
 )
 from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import pen, saved_state
-from deadground.render.primitives.shapes import disc, grown, star
+from deadground.render.primitives.shapes import disc, grown, polyline, star
 from deadground.render.primitives.sprites import place
 from deadground.render.primitives.text import RING_BEARINGS, draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
@@ -87,6 +88,9 @@ def paint_overlay(
             paint_threat(viewport, theme, painter, line_in_view(viewport, ends))
         for way in overlay.routes.values():
             paint_way(painter, viewport, theme, way)
+        for marker in overlay.glimpses:
+            dots = viewport.transform.map(polyline([marker.first_at or marker.at, marker.at]))
+            paint_glimpse(viewport, theme, line_colour(board, theme, marker.side), painter, dots)
         for marker in overlay.last_seen:
             mark = LastSeenMark(theme, line_colour(board, theme, marker.side).rgba())
             place(painter, viewport, mark, viewport.to_view(marker.at))

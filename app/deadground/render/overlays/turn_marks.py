@@ -67,6 +67,20 @@ class LastSeenMark(NamedTuple):
         mark.draw(painter, self.theme.colour("map.ink"), None)
 
 
+def paint_glimpse(
+    viewport: Viewport, theme: Theme, colour: QColor, painter: QPainter, path: QPainterPath
+) -> None:
+    """Dots, from a ring where an enemy first showed to where it last did. The way between is not known."""
+    ink = viewport.ink
+    start = path.pointAtPercent(0)
+    ring = disc(start.x(), start.y(), 3.6 * ink)
+    halo = theme.colour("map.halo")
+    painter.strokePath(path, pen(with_alpha(halo, 0.6), 4.6 * ink))
+    painter.strokePath(path, pen(colour, 2.6 * ink, dashes=(0.01, 2)))
+    painter.fillPath(ring, halo)
+    painter.strokePath(ring, pen(colour, 1.8 * ink))
+
+
 def paint_tick(painter: QPainter, viewport: Viewport, theme: Theme, at: Point, bearing: float) -> None:
     """Across a route that runs on that bearing."""
     centre = viewport.to_view(at)

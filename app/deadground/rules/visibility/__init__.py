@@ -10,7 +10,7 @@ runs between centres or between any parts of two bases. Each question takes a `R
 | One unit | `measured_from` for where its ranges start |
 | Points | `sees`, `seen_by_any`, `cover_at`; for very many, `seen_by_many`, `seen_roughly`, `shares_seen` |
 | Regions | `View`; for overlays, `fan_of`, `seen_regions`, `seen_from_area`, `earshots` |
-| A path | `seen_along` |
+| A path | `seen_along`; while both ends move, `glimpses` |
 | Anywhere in one area to anywhere in another | `find_line`, `longest_line` |
 
 >>> from deadground.model.board import Board
@@ -28,6 +28,7 @@ True
 
 from deadground.rules.visibility.fans import Fan
 from deadground.rules.visibility.hearing import earshots, heard_strips
+from deadground.rules.visibility.moving.glimpses import Glimpse, glimpses
 from deadground.rules.visibility.pairs import (
     judge,
     judge_all,
@@ -49,6 +50,7 @@ from deadground.rules.visibility.views import View
 
 __all__ = [
     "Fan",
+    "Glimpse",
     "Party",
     "Section",
     "Segment",
@@ -58,6 +60,7 @@ __all__ = [
     "earshots",
     "fan_of",
     "find_line",
+    "glimpses",
     "has_saw_teeth",
     "heard_strips",
     "hidden_below",

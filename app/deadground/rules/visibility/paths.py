@@ -45,7 +45,7 @@ def seen_along(
     elif draft:
         shared = np.linspace(0, path.length, _DRAFT_STEPS + 1)
     else:
-        shared = np.concatenate([np.linspace(0, path.length, _STEPS + 1), _edge_cuts(context, path, target)])
+        shared = np.concatenate([np.linspace(0, path.length, _STEPS + 1), edge_cuts(context, path, target)])
     has_own_cuts = not draft and not (is_any_part(context) and base_reach(target))
 
     def sees_at(observer: Unit, along: Floats) -> Bools:
@@ -85,7 +85,7 @@ def _seen_by_cell(
     ]
 
 
-def _edge_cuts(context: RulesContext, path: shapely.LineString, target: Unit) -> Floats:
+def edge_cuts(context: RulesContext, path: shapely.LineString, target: Unit) -> Floats:
     """Where the path crosses an edge of terrain or light, and where the target touches that edge."""
     legs = _legs(path)
     cuts = list(in_batches(len(legs), lambda rows: _crossings(context, legs[rows], target)))

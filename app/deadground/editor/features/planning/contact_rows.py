@@ -25,6 +25,7 @@ class Contacts(NamedTuple):
     outward: list[ContactRow]
     inward: list[ContactRow]
     sounds: list[str]
+    glimpses: list[str]
 
 
 def contacts_of(context: RulesContext, own: Sequence[Unit]) -> Contacts:
@@ -35,6 +36,7 @@ def contacts_of(context: RulesContext, own: Sequence[Unit]) -> Contacts:
         _rows(board, looking_out(context, *own), "target", by_group=len(own) > 1),
         _rows(board, looking_in(context, *own), "observer", by_group=len(own) > 1),
         list(dict.fromkeys(f"{sound_in_words(sound)}, at about {sound.bearing:.0f}°" for sound in sounds)),
+        [one.text for one in board.contact_markers if one.kind == "glimpse" and not board.find(one.unit)],
     )
 
 

@@ -75,7 +75,7 @@ class ContactsPanel(Panel):
     def _fill(self) -> None:
         if not self._contacts.value:
             return
-        outward, inward, sounds = self._contacts.value
+        outward, inward, sounds, glimpses = self._contacts.value
         live = self.bench.live
         name = self.view.board.label_of_units(self._own)
         self.tree.clear()
@@ -89,10 +89,11 @@ class ContactsPanel(Panel):
         if outward:
             self._add_contacts(f"{name} looking out", outward)
             self._add_contacts(f"Looking at {name}", inward)
-        if sounds:
-            group = self._add_group("Heard, from no known place")
-            for sound in sounds:
-                QTreeWidgetItem(group, [sound]).setFirstColumnSpanned(True)
+        for title, texts in (("Glimpsed during the moves", glimpses), ("Heard, from no known place", sounds)):
+            if texts:
+                group = self._add_group(title)
+                for text in texts:
+                    QTreeWidgetItem(group, [text]).setFirstColumnSpanned(True)
         self.tree.expandAll()
 
     def _add_group(self, text: str) -> QTreeWidgetItem:

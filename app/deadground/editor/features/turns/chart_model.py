@@ -74,6 +74,8 @@ class ChartModel(QAbstractTableModel):
         turn = index.column()
         cell = row.cells.get(turn)
         if role == _Role.DisplayRole:
+            if cell and turn in row.passing:
+                return f"({cell[0]})"
             return cell[0] if cell else "" if turn in target.on_table else "–"
         if role not in (_Role.ToolTipRole, _Role.AccessibleDescriptionRole):
             return None
@@ -82,11 +84,12 @@ class ChartModel(QAbstractTableModel):
             return plain_tip(f"{subject(target.name)('is')} {state}")
         units = Timeline.of(self.game).state(turn).units
         verb = subject(units[cell[1]].label)("sees" if cell[0] == "seen" else "hears")
-        return plain_tip(f"{verb} {units[cell[2]].label}. Click to see the line.")
+        when = ", but only during the moves." if turn in row.passing else ". Click to see the line."
+        return plain_tip(f"{verb} {units[cell[2]].label}{when}")
 
 
 class ChartCells(QStyledItemDelegate):
-    """Seen is filled and heard is outlined. The first turn of each is in bold."""
+    """Seen is filled and heard is outlined. The first turn of each is in bold, and a glimpse in brackets."""
 
     def __init__(self, model: ChartModel) -> None:
         super().__init__(model)

@@ -14,7 +14,7 @@ from deadground.editor.widgets.layouts import fill
 from deadground.editor.widgets.messages import plain_label
 from deadground.model.board import Board
 
-_CELL = (52, 23)
+_CELL = (58, 23)
 
 
 class ChartPanel(Panel):
@@ -77,7 +77,8 @@ class ChartPanel(Panel):
         self.note.setText(" ".join(firsts) or "There are no units.")
 
     def _go_to(self, index: QModelIndex) -> None:
-        cell = self.model.rows[index.row()][1].cells.get(index.column())
+        row = self.model.rows[index.row()][1]
+        cell = None if index.column() in row.passing else row.cells.get(index.column())
         self._turns.show(index.column())
         if cell and all(map(self.view.board.find, cell[1:])):
             self.view.select([cell[1]])

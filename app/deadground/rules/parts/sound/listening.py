@@ -38,20 +38,20 @@ class Listening(Sound):
             np.array([self.carry(unit) for unit in noisy]),
         )
 
-    def nearest_masking(self, listener: Unit, bearing: Floats, source: Values) -> Floats:
-        """Along each bearing, how far off the nearest sound is, other than that of the unit with that id."""
+    def nearest_masking(self, listener: Unit, origin: Floats, bearing: Floats, source: Values) -> Floats:
+        """Along each bearing from its origin, how far off the nearest sound is, other than that id's."""
         nearest = np.full(len(bearing), np.inf)
         if not _listens(listener):
             return nearest
         ids, places, carries = self._sources
-        x, y = (places - listener.at).T
+        x, y = (places[:, None] - origin).transpose(2, 0, 1)
         apart = np.hypot(x, y)
-        for other in indices_of((apart <= carries + TOLERANCE) & (ids != listener.id)):
-            arc = Arc(
-                "sound", np.degrees(np.arctan2(x[other], -y[other])), self.parameters["sound.masking_angle"]
-            )
-            masks = holds(arc, bearing, apart[other]) & (source != ids[other])
-            nearest[masks] = np.minimum(nearest[masks], apart[other])
+        is_heard = apart <= carries[:, None] + TOLERANCE
+        for other in indices_of(is_heard.any(axis=1) & (ids != listener.id)):
+            off_axis = bearing - np.degrees(np.arctan2(x[other], -y[other]))
+            arc = Arc("sound", 0, self.parameters["sound.masking_angle"])
+            masks = holds(arc, off_axis, apart[other]) & is_heard[other] & (source != ids[other])
+            nearest = np.where(masks, np.minimum(nearest, apart[other]), nearest)
         return nearest
 
     def report(self, lines: Sightlines, earlier: Mapping[str, Values]) -> Mapping[str, Values]:
@@ -84,5 +84,12 @@ def _listens(unit: Unit) -> bool:
 def is_masked(lines: Sightlines, sound: Listening) -> Values:
     bearing = np.degrees(lines.profile.rays.angle)
     source = np.broadcast_to(lines.target.field("id", np.arange(len(bearing))), len(bearing))
-    nearest = lines.observer.by_unit(lambda unit, own: sound.nearest_masking(unit, bearing[own], source[own]))
+    origins = np.column_stack(lines.profile.origin)
+
+    def nearest_for(unit: Unit, own: slice) -> Floats:
+        return sound.nearest_masking(
+            unit, origins[own] if len(origins) > 1 else origins, bearing[own], source[own]
+        )
+
+    nearest = lines.observer.by_unit(nearest_for)
     return np.asarray(nearest[lines.profile.ray] < lines.distance - TOLERANCE)
