@@ -151,15 +151,16 @@ def test_a_map_in_inches_shows_no_metres_in_a_command_or_a_report(tmp_path, caps
     deadground.save(
         yard(length_unit="inches", terrain=[*YARD["terrain"], copse], must=must, turns=turns), path
     )
-    pages = [tmp_path / "blue.html", tmp_path / "setup.svg"]
+    report = tmp_path / "blue.txt"
+    sheet = tmp_path / "setup.svg"
     main(["look", path, "scout", "sentry"])
     main(["matrix", path])
     main(["check", path])
-    main(["report", path, "-o", str(pages[0]), "--as-side", "blue"])
-    main(["render", path, "-o", str(pages[1]), "--print", "setup"])
+    main(["report", path, "-o", str(report), "--as-side", "blue"])
+    main(["render", path, "-o", str(sheet), "--print", "setup"])
     printed = capsys.readouterr().out
     assert "the rules give" in printed and "wind speed" in printed
-    for text in (printed, *(" ".join(re.findall(r">([^<>{}]*)<", each.read_text())) for each in pages)):
+    for text in (printed, report.read_text(), " ".join(re.findall(r">([^<>{}]*)<", sheet.read_text()))):
         assert not METRES.findall(text)
 
 

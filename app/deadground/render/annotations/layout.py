@@ -169,6 +169,8 @@ class _AnnotationLayout:
         widest = min(widest * annotation.size, self._room.width() - 2 * PADDING.width())
         # A verdict stands out from its range.
         head, _, rest = text.partition("\n") if path.placed.verdict else (text, "", "")
+        if path.placed.verdict and Lettering(head, size, True).width > widest:
+            head = head.replace(", ", ",\n", 1)
         is_bold = annotation.kind not in ("name", "dice", "ghost", "dimension")
         rows = (
             *wrapped_rows(Lettering(head, size, is_bold), widest),

@@ -55,7 +55,7 @@ def place_annotations(
     """One that is tied to a unit which is not on the map is left out."""
     board = context.board
     placed = []
-    letters = _free_letters({annotation.letter for annotation in annotations})
+    letters = _free_letters({each.letter for each in annotations} | {unit.label for unit in board.units})
     for annotation in with_checkpoints(annotations):
         kind = annotation.kind
         things = [board.find(name) for name in annotation.unit_ids]
@@ -160,7 +160,8 @@ def _finding(verdict: Verdict, says: Sequence[Saying]) -> str:
         cover = _COVER.get(verdict.cover or "", verdict.cover or "")
         words = ["seen" * ("verdict" in says), cover * ("cover" in says)]
     if "visibility" in says and verdict.visibility is not None:
-        words.append(visibility_text(verdict.visibility).replace("-", "\N{MINUS SIGN}").replace(" (+0)", ""))
+        bracket = visibility_text(verdict.visibility).replace("-", "\N{MINUS SIGN}").replace(" (+0)", "")
+        words.append(bracket if bracket[0].isalpha() else f"visibility {bracket}")
     return capital(", ".join(filter(None, words))) if any(words) else ""
 
 

@@ -21,7 +21,7 @@ from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import LayerPainter, terrain_layers
 from deadground.render.units.painting import paint_labels, paint_units
 
-# Lettering lies over the overlay, where shade does not dim it.
+# Lettering lies over the overlay and the annotations' lines, which would dim it or strike it through.
 _LETTERING = ("levels", "names")
 
 
@@ -56,7 +56,7 @@ class MapLayers:
         ground["overlay"] = partial(self._paint_overlay, near, list(ground.values()))
         over = {name: partial(_shifted, paint, part) for name, paint in self._over_terrain()}
         over["overlay-labels"] = partial(_shifted, self._paint_overlay_labels, part)
-        painters: dict[str, Paint] = {**ground, **lettering, **over}
+        painters: dict[str, Paint] = {**ground, "annotations": over.pop("annotations"), **lettering, **over}
         return (PageLayer(name, paint, box, is_clipped=True) for name, paint in painters.items())
 
     def _paint_overlay(self, viewport: Viewport, under: list[LayerPainter], painter: QPainter) -> None:
