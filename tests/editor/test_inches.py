@@ -1,6 +1,13 @@
 """A map in inches shows no metres."""
 
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QDockWidget, QLabel, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QDockWidget,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+)
 
 from tests.render.export.exports import YARD
 from tests.render.export.test_rulebook import METRES
@@ -20,13 +27,13 @@ def test_no_panel_shows_metres(editor):
     editor.open(**YARD, length_unit="inches", metres_per_inch=1.5)
     editor.view.set(ruler=("scout", "sniper"))
     texts = set()
-    for dock in editor.window.findChildren(QDockWidget):
+    for dock in editor.bench.findChildren(QDockWidget):
         dock.show()
         dock.raise_()
         for thing in ("barn", "scout"):
             editor.view.select([thing])
             editor.settle()
-            texts |= set(texts_in(editor.window))
+            texts |= set(texts_in(editor.bench))
     # The barn is 10 m high.
     assert '6.67"' in texts
     assert not list(filter(METRES.search, texts))

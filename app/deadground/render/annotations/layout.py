@@ -159,8 +159,8 @@ class _AnnotationLayout:
         is_on_line = any(self._lines[other].length for other in self._inked.query(label.shape, "intersects"))
         return is_on_line or self._projection.is_busy(label.box)
 
-    def _block(self, number: int) -> Label:
-        """Its label, wrapped and measured but not yet placed."""
+    def _block(self, number: int, *, is_narrow: bool = False) -> Label:
+        """Its label, wrapped and measured but not yet placed. A narrow verdict breaks at its comma."""
         path = self._paths[number]
         annotation = path.placed.annotation
         text = path.placed.label
@@ -169,7 +169,7 @@ class _AnnotationLayout:
         widest = min(widest * annotation.size, self._room.width() - 2 * PADDING.width())
         # A verdict stands out from its range.
         head, _, rest = text.partition("\n") if path.placed.verdict else (text, "", "")
-        if path.placed.verdict and Lettering(head, size, True).width > widest:
+        if path.placed.verdict and (is_narrow or Lettering(head, size, True).width > widest):
             head = head.replace(", ", ",\n", 1)
         is_bold = annotation.kind not in ("name", "dice", "ghost", "dimension")
         rows = (
@@ -259,7 +259,9 @@ class _AnnotationLayout:
         if self._lines[number].is_empty or path.placed.annotation.kind == "callout":
             return None
         block = self._block(number)
-        places = (*self._touching(block, number), *self._along(block, number))
+        places = [*self._touching(block, number), *self._along(block, number)]
+        if (narrow := self._block(number, is_narrow=True)).rows != block.rows:
+            places += self._along(narrow, number)
         clear = [label for label in places if self._is_clear(label, number)]
         return min(clear, key=self._harm, default=None)
 
@@ -291,7 +293,7 @@ class _AnnotationLayout:
         path = self._paths[number]
         if self._lines[number].is_empty or path.placed.annotation.kind == "callout":
             return None
-        block = self._block(number)
+        block = self._block(number, is_narrow=True)
         leader = self._placer.lead(
             block.size,
             self._leader_starts(number),

@@ -46,6 +46,7 @@ class ModelDrawing:
     turret: Assembly
     emblem: Assembly
     fill: float = 1
+    detailed: float = 1.6
     troops: bool = False
     pivot: tuple[float, float] = (0, 0)
     traverse: float = 180

@@ -17,8 +17,6 @@ from deadground.render.units.colours import UnitColours, unit_colours
 from deadground.render.units.drawings import PER_METRE, Assembly, ModelDrawing, Plate, load_drawing
 from deadground.render.units.pictures import draw_picture, picture_size
 
-# Details and bevels are drawn once a model is this many times its least size.
-_DETAILED = 1.6
 # The share of a base that lies inside its coloured edge.
 _INSIDE_EDGE = 0.9
 _LEAST_PICTURE = 26
@@ -72,7 +70,7 @@ class Miniature(NamedTuple):
 
     @property
     def is_detailed(self) -> bool:
-        return self.size >= _DETAILED * self.drawing.least
+        return self.size >= self.drawing.detailed * self.drawing.least
 
     def draw(self, painter: QPainter) -> None:
         colours = unit_colours(self.theme, self.colour, self.is_faded)

@@ -13,7 +13,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.arrays import Floats
-from deadground.model.forces.drawings import posture_of, standing_height
+from deadground.model.forces.drawings import POSTURE_HEIGHTS, posture_of, standing_height
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import bearing_to, covers_xy, towards
 from deadground.render.annotations.placement import PlacedAnnotation, verdict_words
@@ -53,6 +53,8 @@ _MOST_UNITS = 200
 _FAR = 1e5
 # The share of its height that shows of a unit that the rules put up at a crest or a hedge.
 _PEERING = 0.42
+# As a share of a standing man, the least height that is framed.
+_PRONE = 0.6
 
 
 class EyeView(StandingView):
@@ -118,7 +120,9 @@ class EyeView(StandingView):
         skyline = float(np.clip(hidden_below(self._plain, self._eye, np.array([(x, y)]))[0], floor, _FAR))
         if share := self._peering(verdict, (skyline - floor) / stature):
             floor = skyline - (1 - share) * stature
-        levels = floor, floor + stature, floor + max(standing_height(target), 0.1), skyline
+        # One who lies down needs room for his length.
+        framed = max(standing_height(target), 0.1) * max(POSTURE_HEIGHTS[posture_of(target)], _PRONE)
+        levels = floor, floor + min(stature, framed), floor + framed, skyline
         bottom, top, upright, highest = camera.project(np.array([(x, y, z) for z in levels]))[:, 1].tolist()
         size = bottom - upright
         is_inside = any(

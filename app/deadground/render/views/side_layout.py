@@ -24,10 +24,10 @@ _SKY = 36
 _MARGIN = 8
 # As shares of the picture's width: the most that a model may take of it, across and upwards, and the relief.
 _WIDEST_MODEL = 0.215
-_TALLEST_MODEL = 0.14
+_TALLEST_MODEL = 0.22
 _RELIEF = 0.3
 # In painter units.
-_MODEL_LIMIT = 84
+_MODEL_LIMIT = 110
 _SMALLEST_MODEL = 32
 _RELIEF_LIMIT = 190
 # In heights of a model: its hull's reach from its centre, its eye, and how much a crest hides of it.

@@ -238,7 +238,7 @@ def _unit_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
         yield from [Field(title, "heading"), *used] if used and title else used
     yield from searchlight_fields(units, context)
     yield Field("Base and move", "heading")
-    yield from model_fields(units, context.board)
+    yield from model_fields(units, context)
     if not any(unit.base for unit in units):
         yield plain_field("radius", "Radius", "length", tip="It touches any crest or hedge this near")
     if "storey" in reads:

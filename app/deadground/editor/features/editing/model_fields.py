@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 
 from deadground.editor.widgets.form import Field, plain_field, words_field
-from deadground.model.board import Board
 from deadground.model.forces.base_sizes import COMMON_BASES, base_text, read_base
 from deadground.model.forces.units import Unit
+from deadground.rules.context import RulesContext
 from deadground.rules.going.floors import Floors
+from deadground.rules.terrain_index import height_scale
 from deadground.text.lengths import format_number
 
 
-def model_fields(units: list[Unit], board: Board) -> Iterator[Field]:
+def model_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
+    board = context.board
     scale = board.scale
 
     def with_base(unit: Unit, text: str | None) -> Unit:
@@ -30,12 +32,13 @@ def model_fields(units: list[Unit], board: Board) -> Iterator[Field]:
         "move", "Move", "length", default=lambda unit: board.move_of(unit), tip="How far it goes in a turn"
     )
     floors = Floors(board)
+    upwards = height_scale(context.parameters, scale.unit)
     heights = sorted({height for unit in units for height in floors.under(unit)})
     yield plain_field(
         "elevation",
         "Above the ground",
         "height",
-        choices=[(height, scale.show(height, "metres", 2)) for height in heights] if any(heights) else (),
+        choices=[(height, upwards.show(height, places=2)) for height in heights] if any(heights) else (),
         tip="On an upper floor, on a container or in the air. Page Up and Page Down climb a floor.",
     )
     if any(unit.tags for unit in units) or any(
