@@ -2,6 +2,9 @@
 
 import random
 
+import pytest
+
+import deadground
 from deadground.analysis.knowledge.dice import attempts_on, with_dice_rolled
 from deadground.analysis.knowledge.log import ContactLog
 from deadground.analysis.knowledge.reports import report_text
@@ -88,3 +91,14 @@ def test_a_roll_follows_a_renamed_unit_and_goes_with_a_deleted_one():
     board = game((MIDDLE, 9))
     assert known(board.renaming("scout", "spy")) == [0, 1]
     assert board.turns[0].without({"scout"}).rolls_of("blue") == {}
+
+
+def test_a_route_gives_the_chance_of_being_spotted_on_any_of_its_turns():
+    walker = {"id": "walker", "side": "red", "at": [1500, 1100], "move": 300}
+    board = make_board(rules="true-sight", house_rules={"spotting": TABLE}, units=[POST, walker])
+    # The first turn ends 707 m from the post, in the band of 11+, and the second 412 m away, in that of 7+.
+    way = deadground.route(board, "walker", (900, 1100), caution=0)
+    assert way.spot_chance == pytest.approx(1 - (33 / 36) * (15 / 36))
+    assert way.in_words(board).endswith("to Post: 62% chance of being spotted")
+    assert deadground.route(board, "walker", (520, 1050), caution=0).spot_chance == 1
+    assert deadground.route(board, "walker", (1900, 1900), caution=0).spot_chance == pytest.approx(3 / 36)

@@ -63,6 +63,7 @@ def _as_json(board: Board, way: Way) -> dict[str, object]:
         "length": way.length,
         "cost": way.cost,
         "exposed": way.exposed,
+        **({} if way.spot_chance is None else {"spot_chance": way.spot_chance}),
         "turns": way.turns,
         "summary": way.in_words(board),
         "seen": [

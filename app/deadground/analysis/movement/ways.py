@@ -24,9 +24,9 @@ from deadground.model.turns.paths import length_of
 from deadground.rules.going.costs import Obstacle
 from deadground.rules.going.floors import Floors
 from deadground.rules.going.going import going_for
-from deadground.rules.visibility import seen_along
+from deadground.rules.visibility import seen_along, spot_chance_along
 from deadground.text.lengths import counted
-from deadground.text.words import all_of
+from deadground.text.words import all_of, percent
 
 _MOST_EXPOSURES = 5
 # As a share of a turn's move.
@@ -79,6 +79,8 @@ class Way:
     watchers: Mapping[str, Unit] = field(repr=False)
     # What first bars it, and where.
     barrier: tuple[Obstacle, Point] | None = field(repr=False)
+    # Under a spotting table, the chance that it is spotted at all.
+    spot_chance: float | None = None
 
     @property
     def length(self) -> float:
@@ -131,6 +133,11 @@ class Way:
             names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} others"]
         how_far = board.scale.roughly(seen.seen)
         how_far = "a moment" if how_far == board.scale.roughly(0) else how_far
+        if self.spot_chance is not None and self.spot_chance < 1:
+            odds = f"{percent(self.spot_chance)} chance of being spotted"
+            return (
+                f"{takes}; in view for {how_far}{f' on {when}' if when else ''}, to {all_of(names)}: {odds}"
+            )
         return f"{takes}; seen for {how_far}{f' on {when}' if when else ''}, by {all_of(names)}"
 
 
@@ -176,7 +183,30 @@ def judged(forecast: Forecast, unit: Unit, *, draft: bool = False) -> Way:
             stretches += found
             start = end
     merged = [_merged(line, list(run)) for _, run in groupby(stretches, attrgetter("watchers"))]
-    return replace(way, stretches=tuple(merged), watchers=watchers)
+    way = replace(way, stretches=tuple(merged), watchers=watchers)
+    return (
+        way
+        if draft or not forecast.context.spotting
+        else replace(way, spot_chance=_chance(forecast, unit, way))
+    )
+
+
+def _chance(forecast: Forecast, unit: Unit, way: Way) -> float:
+    """Of being spotted at all. Each enemy side has a roll on each turn."""
+    line = shapely.LineString(way.points)
+    ends = [0, *(halt.along for halt in way.halts[:-1]), line.length]
+    unspotted = 1.0
+    for step, (start, end) in enumerate(pairwise(ends), 1):
+        on_it = (one for one in way.stretches if min(one.end, end) - max(one.start, start) > TOLERANCE)
+        if not (unspotted and (seeing := {name for stretch in on_it for name in stretch.watchers})):
+            continue
+        watch = forecast.watch_on(step, unit)
+        walked = shapely.LineString(substring(line, start, end).coords)
+        for context, units in watch.lookouts:
+            for side in dict.fromkeys(one.side for one in units):
+                looking = [one for one in units if one.side == side and one.id in seeing]
+                unspotted *= 1 - spot_chance_along(context, looking, watch.walker, walked)
+    return 1 - unspotted
 
 
 def _stretches(watch: Watch, line: shapely.LineString, behind: float, draft: bool) -> list[Stretch]:

@@ -19,6 +19,7 @@ from deadground.analysis.overlays.overlay import Overlay, Request, Shade, ShadeS
 from deadground.analysis.overlays.sight_shades import firing_positions, one_view
 from deadground.analysis.overlays.smoothing import without_saw_teeth
 from deadground.analysis.overlays.sound_shades import sound_rings, sound_shades
+from deadground.analysis.overlays.spotting_shades import best_roll_shades
 from deadground.analysis.overlays.styles import GUIDES
 from deadground.analysis.overlays.threat_shades import danger_overlay, threat_overlay
 from deadground.model.board import Board
@@ -117,9 +118,11 @@ def pair_at(board: Board, observer: Spot, target: Spot, stand_in: Unit) -> tuple
 
 
 def _one_unit(context: RulesContext, unit: Unit, request: Request, draft: bool) -> Overlay:
-    fan = fan_of(context, unit, request.target, draft=draft)
+    fan = fan_of(context, unit, request.target, draft=draft, with_rolls=True)
     reach = context.reach(unit)
     shades = list(one_view(fan, request.layers)) if request.layers & {"vision", "dead-ground", "dust"} else []
+    if context.spotting and "vision" in request.layers and not (draft or fan.roll_bands):
+        shades += best_roll_shades(context, [unit], request.target)
     guides = [*fan.guides, Guide("range", unit.at, fan.plain_range if "range" in context.parts else inf)]
     if "sound" in request.layers:
         shades += sound_shades(context, unit, draft=draft, in_detail="sound-rings" in request.layers)
@@ -153,6 +156,7 @@ def _several(
         yield Shade.over(style, "Seen by none", regions, inverted=True)
         if "vision" in request.layers:
             yield Shade.over("seen", "Seen", regions)
+            yield from () if draft else best_roll_shades(context, units, request.target)
 
 
 def _exposure(context: RulesContext, unit: Unit, cache: ResultCache, draft: bool) -> Overlay:

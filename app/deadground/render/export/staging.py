@@ -30,7 +30,7 @@ from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 from deadground.rules.daylight import daylight
 from deadground.rules.parameters import nested
-from deadground.rules.rulesets import checked_id, checked_overrides
+from deadground.rules.rulesets import checked_id, layered
 from deadground.rules.visibility import Section, section
 from deadground.sight import Region
 from deadground.text.words import choose, quoted, suggestion
@@ -166,7 +166,7 @@ def board_for(board: Board, figure: Figure) -> Board:
     with located("rules"):
         rules = checked_id(figure.rules or board.rules)
     with located("house_rules"):
-        house_rules = nested(checked_overrides(board.house_rules) | checked_overrides(figure.house_rules))
+        house_rules = nested(layered(board.house_rules, figure.house_rules))
     with located("conditions"):
         conditions = _changed(board.conditions, figure.conditions)
     moved = []

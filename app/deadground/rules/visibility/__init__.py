@@ -9,8 +9,8 @@ runs between centres or between any parts of two bases. Each question takes a `R
 | Between two units | `measured_between` for the distance's ends, and `section` for the ground |
 | One unit | `measured_from` for where its ranges start |
 | Points | `sees`, `seen_by_any`, `cover_at`; for very many, `seen_by_many`, `seen_roughly`, `shares_seen` |
-| Regions | `View`; for overlays, `fan_of`, `seen_regions`, `seen_from_area`, `earshots` |
-| A path | `seen_along`; while both ends move, `glimpses` |
+| Regions | `View`; for overlays, `fan_of`, `seen_regions`, `seen_from_area`, `best_rolls`, `earshots` |
+| A path | `seen_along`, `spot_chance_along`; while both ends move, `glimpses` |
 | Anywhere in one area to anywhere in another | `find_line`, `longest_line` |
 
 >>> from deadground.model.board import Board
@@ -46,6 +46,7 @@ from deadground.rules.visibility.search.lines import Segment, find_line, longest
 from deadground.rules.visibility.search.parties import Party
 from deadground.rules.visibility.sections import Section, Standing, section
 from deadground.rules.visibility.skyline import hidden_below
+from deadground.rules.visibility.spotting import best_rolls, spot_chance_along
 from deadground.rules.visibility.views import View
 
 __all__ = [
@@ -56,6 +57,7 @@ __all__ = [
     "Segment",
     "Standing",
     "View",
+    "best_rolls",
     "cover_at",
     "earshots",
     "fan_of",
@@ -83,5 +85,6 @@ __all__ = [
     "seen_roughly",
     "sees",
     "shares_seen",
+    "spot_chance_along",
     "stand_in_for",
 ]

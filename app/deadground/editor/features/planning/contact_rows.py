@@ -50,8 +50,8 @@ def _name_of(board: Board, units: Sequence[Unit]) -> str:
     return board.group(first.group).label if is_several and first.group else first.label
 
 
-def _best_first(pair: Pair) -> tuple[int, float]:
-    return _ORDER.index(contact_of(pair.verdict)), pair.verdict.distance
+def _best_first(pair: Pair) -> tuple[int, int, float]:
+    return _ORDER.index(contact_of(pair.verdict)), pair.verdict.spot_needs or 0, pair.verdict.distance
 
 
 def _rows(
@@ -68,8 +68,9 @@ def _row(board: Board, pairs: list[Pair], end: str) -> ContactRow:
     best = pairs[0]
     targets = {pair.target.id for pair in pairs}
     seen = {pair.target.id for pair in pairs if pair.verdict.seen}
+    words = f"On {best.verdict.spot_needs}+" if best.verdict.spot_needs else spoken(contact_of(best.verdict))
     return ContactRow(
         _name_of(board, [getattr(pair, end) for pair in pairs]),
-        f"{len(seen)} of {len(targets)}" if seen and len(targets) > 1 else spoken(contact_of(best.verdict)),
+        f"{len(seen)} of {len(targets)}" if seen and len(targets) > 1 else words,
         best,
     )
