@@ -1,5 +1,6 @@
 """The whole map."""
 
+import math
 import re
 import warnings
 from collections import Counter
@@ -14,7 +15,7 @@ from deadground.limits import MAX_GROUP, MAX_LIGHTS, MAX_PIECES, MAX_TURNS, MAX_
 from deadground.model.diagrams.annotations import MAX_ANNOTATIONS, Annotation
 from deadground.model.diagrams.figures import MAX_FIGURES, Figure
 from deadground.model.forces.groups import Group, Groups
-from deadground.model.forces.sides import Side
+from deadground.model.forces.sides import Role, Side
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import Bounds
 from deadground.model.grid import Grid, Hexes, Squares
@@ -290,6 +291,28 @@ class Board(Record):
         """The side as declared, with a name made from its id if it has none."""
         side = next((side for side in self.sides if side.id == side_id), Side(id=side_id))
         return side if side.name else side.replace(name=spoken(side_id) or "No side")
+
+    def sides_as(self, role: Role) -> list[str]:
+        """Those with that role. Where only the other role is given, every side that has none takes this."""
+        given = [side.id for side in self.sides if side.role == role]
+        if given or not self.has_roles:
+            return given
+        return [side for side in self.side_ids if not self.side(side).role]
+
+    @property
+    def has_roles(self) -> bool:
+        return any(side.role for side in self.sides)
+
+    @property
+    def first_side(self) -> str | None:
+        """The one that moves first in each turn: the attacker, unless another is marked."""
+        marked = [side.id for side in self.sides if side.goes_first]
+        return next(iter(marked or self.sides_as("attacker")), None)
+
+    @property
+    def allowed_difference(self) -> float:
+        """How many points the sides' shares may differ by. An attack is not expected to be even."""
+        return math.inf if self.has_roles else self.checks.unbalanced
 
     def with_sides_of(self, whole: "Board") -> Self:
         """Part of a map, with each side in its place in the whole, which decides its colour and shape."""

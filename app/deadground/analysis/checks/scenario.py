@@ -94,7 +94,7 @@ def _exposed(board: Board, fair: Fairness) -> Iterator[Finding]:
 def _unbalanced(survey: Survey, fair: Fairness) -> Iterator[Finding]:
     board = survey.board
     zones = tuple(zone.id for zone in survey.deployments)
-    for measure in fair.uneven(board.checks.unbalanced):
+    for measure in fair.uneven(board.allowed_difference):
         values = (f"{board.side(side).name} {measure.text(side, board.scale)}" for side in fair.sides)
         listed = ("; " if len(measure.objectives) > 1 else ", ").join(values)
         message = f"{measure.title}: a difference of {measure.difference(board.scale)} ({listed})."

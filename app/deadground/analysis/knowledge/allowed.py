@@ -17,7 +17,7 @@ MAP_FIELDS = (
     *("ground", "rules", "house_rules", "rules_name", "conditions"),
     *("terrain_types", "spot_heights", "surveys", "backdrop", "place", "attribution"),
 )
-BRIEFING_FIELDS = ("situation", "victory", "special_rules")
+BRIEFING_FIELDS = ("turns", "situation", "victory", "special_rules")
 # Of an enemy in sight: what the eye gives.
 _ENEMY_FIELDS = (
     *("side", "type", "at", "storey", "elevation", "facing", "turret"),

@@ -132,11 +132,11 @@ class Balanced:
 
     @property
     def is_fair(self) -> bool:
-        return not self.after.uneven(self.survey.board.checks.unbalanced)
+        return not self.after.uneven(self.survey.board.allowed_difference)
 
     @property
     def summary(self) -> str:
-        uneven = self.after.uneven(self.survey.board.checks.unbalanced)
+        uneven = self.after.uneven(self.survey.board.allowed_difference)
         if self.breaks_a_requirement:
             return "These moves break a requirement unless the others are made too."
         if not uneven:
@@ -150,7 +150,7 @@ class Balanced:
 
 def terrain_could_mend(board: Board, fair: Fairness) -> bool:
     """Whether any row is uneven, other than the distance to objectives."""
-    return any(measure.full_length is None for measure in fair.uneven(board.checks.unbalanced))
+    return any(measure.full_length is None for measure in fair.uneven(board.allowed_difference))
 
 
 def require_two_zones(survey: Survey) -> None:
@@ -182,7 +182,7 @@ def balance(
     search.estimate.correct(board.terrain, before)
 
     def real_excess(found: Balanced) -> float:
-        return excess(search.estimate.table_of(found.after), board.checks.unbalanced)
+        return excess(search.estimate.table_of(found.after), board.allowed_difference)
 
     def confirmed(moves: dict[TerrainAssembly, TerrainMove]) -> Balanced:
         moved = _survey_after(survey, moves.values())
@@ -238,7 +238,7 @@ class _Balancer:
         self.tick()
         table = self.estimate.of(_with_pieces_moved(self._board, moves.values()).terrain)
         checks = self._board.checks
-        return excess(table, self.aim * checks.unbalanced), exposure(table, checks.zone_exposed)
+        return excess(table, self.aim * self._board.allowed_difference), exposure(table, checks.zone_exposed)
 
     def improved(self, moves: dict[TerrainAssembly, TerrainMove]) -> dict[TerrainAssembly, TerrainMove]:
         unfair, exposed = self._faults(moves)

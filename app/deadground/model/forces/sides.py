@@ -1,6 +1,10 @@
-"""Sides' names and colours."""
+"""Sides' names, colours and roles."""
 
-from deadground.model.records import Colour, Record, Text
+from typing import Annotated, Literal
+
+from deadground.model.records import Colour, Flag, Record, Text, spelled
+
+Role = Literal["attacker", "defender"]
 
 
 class Side(Record):
@@ -9,3 +13,5 @@ class Side(Record):
     id: Text
     name: Text = ""
     colour: Colour | None = None
+    role: Annotated[Role, spelled(Role)] | None = None
+    goes_first: Flag = False

@@ -12,10 +12,13 @@ from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.buttons import panel_button
 from deadground.editor.widgets.file_dialogs import folder_to_fill
+from deadground.editor.widgets.form import Field, Form
 from deadground.editor.widgets.inputs import ChoiceBox
 from deadground.editor.widgets.layouts import fill
 from deadground.editor.widgets.messages import ErrorLabel, ask, with_warning
 from deadground.limits import MAX_PROSE
+from deadground.model.board import Board
+from deadground.model.forces.sides import Side
 from deadground.model.scenario.briefing import Briefing
 
 
@@ -37,6 +40,25 @@ _SHARED = {"situation": "Situation", "victory": "Victory conditions", "special_r
 _HOW = "Each line is a paragraph. Start one with a dash for a list."
 
 
+def _with_length(board: Board, turns: float | None) -> Board:
+    return board.replace(briefing=board.briefing.checked(turns=turns))
+
+
+def _with_first(board: Board, first: str | None) -> Board:
+    """Every side is declared, since their order picks their colours."""
+    declared = {side.id: side for side in board.sides}
+    sides = (declared.get(side) or Side(id=side) for side, _ in side_choices(board))
+    return board.replace(sides=tuple(side.replace(goes_first=side.id == first) for side in sides))
+
+
+def _game_fields(board: Board) -> list[Field]:
+    undecided = [] if board.sides_as("attacker") else [(None, "Not decided")]
+    return [
+        Field("Game length (turns)", "number", lambda one: one.briefing.turns, _with_length, default="no limit"),
+        Field("Goes first", "choice", lambda one: one.first_side, _with_first, [*undecided, *side_choices(board)]),
+    ]
+
+
 class BriefingPanel(Panel):
     comes_forward = False
     title = "Briefing"
@@ -47,6 +69,7 @@ class BriefingPanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._part = _BriefingPart("situation")
+        self.game = Form(lambda board: self.view.commit(self.game.undo_label, board))
         self.parts = ChoiceBox("Part of the briefing", self._choose)
         self.text = QPlainTextEdit(tabChangesFocus=True)
         self.text.setAccessibleName("Briefing")
@@ -57,7 +80,7 @@ class BriefingPanel(Panel):
             lambda: bench.commands["Write scenario pack"].trigger(),
             "A PDF for each side, and one for the referee",
         )
-        fill(self.column, self.parts, self.text, self.error_label, self.pack)
+        fill(self.column, self.game, self.parts, self.text, self.error_label, self.pack)
 
     def refresh(self) -> None:
         board = self.document.committed
@@ -78,6 +101,8 @@ class BriefingPanel(Panel):
             with QSignalBlocker(self.text):
                 self.text.setPlainText(text)
             self.error_label.say(None)
+        self.game.display(_game_fields(board), [board], board.scale)
+        self.game.setEnabled(viewer is None)
         self.pack.setEnabled(viewer is None)
 
     def _choose(self, part: _BriefingPart) -> None:

@@ -1,4 +1,4 @@
-"""Adds, names, colours and removes sides."""
+"""Adds, names, colours and removes sides, and gives them roles."""
 
 from functools import partial
 
@@ -19,6 +19,7 @@ from deadground.render.theme import DEFAULT_THEME, load_theme
 from deadground.text.lengths import counted
 
 _NEW_SIDES = ("blue", "red", "green", "purple", "yellow", "grey")
+_ROLES = ((None, "No role"), ("attacker", "Attacker"), ("defender", "Defender"))
 
 
 class _ReassignDialog(Dialog):
@@ -46,7 +47,7 @@ class SidesDialog(Dialog):
 
     def __init__(self, parent: QWidget, board: Board) -> None:
         super().__init__(parent, "Sides")
-        self.setMinimumWidth(420)
+        self.setMinimumWidth(520)
         declared = {side.id: side for side in board.sides}
         self.board = board.replace(
             sides=tuple(declared.get(side) or Side(id=side) for side, _ in side_choices(board))
@@ -65,9 +66,12 @@ class SidesDialog(Dialog):
         name = QLineEdit(side.name, placeholderText=usual, maxLength=MAX_TEXT)
         name.setAccessibleName(f"Name of {usual}")
         name.textEdited.connect(lambda text: self._change(side.id, name=text.strip()))
+        role = ChoiceBox(f"Role of {usual}", lambda role: self._change(side.id, role=role))
+        role.offer(_ROLES)
+        role.display(side.role)
         colour = QPushButton("Colour…", autoDefault=False)
         remove = QPushButton("Remove", autoDefault=False)
-        row = container(hbox(name, colour, remove, margins=0))
+        row = container(hbox(name, role, colour, remove, margins=0))
         colour.setAccessibleName(f"Colour of {usual}")
         colour.clicked.connect(partial(self._pick_colour, side.id))
         remove.setAccessibleName(f"Remove {usual}")
@@ -95,7 +99,7 @@ class SidesDialog(Dialog):
         self._add_row(side)
         self._refresh()
 
-    def _change(self, side: str, **changes: str) -> None:
+    def _change(self, side: str, **changes: str | None) -> None:
         sides = (each.replace(**changes) if each.id == side else each for each in self.board.sides)
         self.board = self.board.replace(sides=tuple(sides))
         self._refresh()

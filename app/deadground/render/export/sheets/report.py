@@ -46,6 +46,7 @@ _HEAT_CAPTIONS = 54
 _MAP_SHRINK = 0.55
 _HEAT_SHRINK = 0.36
 _GUTTER = 15
+_MEASURE_WIDTH = 170
 _KEY_SIZE = 7.5
 _KEY_ROW = 12
 _SWATCH = 0.5
@@ -163,14 +164,12 @@ def _write_fairness(flow: Flow, checked: CheckResult) -> None:
     if not fair.sides:
         flow.paragraph(Lettering("No side has a deployment zone, so there is nothing to weigh.", BODY))
         return
-    column = min(62, 280 / len(fair.sides))
-    widths = [125, *[column] * len(fair.sides), flow.width - 125 - column * len(fair.sides)]
-    uneven = [False, *(one.spread > checked.survey.board.checks.unbalanced for one in fair.measures), False]
-    for number, (*cells, sampled) in enumerate(fairness_rows(checked.survey, fair)):
+    widths = [_MEASURE_WIDTH, *[(flow.width - _MEASURE_WIDTH) / len(fair.sides)] * len(fair.sides)]
+    uneven = [False, *(one.spread > checked.survey.board.allowed_difference for one in fair.measures), False]
+    for number, (*cells, _) in enumerate(fairness_rows(checked.survey, fair)):
         words = [Lettering(cell, BODY, bold=uneven[number] or not number) for cell in cells]
         colour = flow.theme.colour("overlay.firing_arc") if uneven[number] else None
-        colours = [*[colour] * len(cells), flow.faint]
-        flow.row(list(map(Cell, [*words, Lettering(sampled, 7.5)], widths, colours)), ruled=number > 0)
+        flow.row(list(map(partial(Cell, colour=colour), words, widths)), ruled=number > 0)
 
 
 def _write_findings(flow: Flow, checked: CheckResult) -> None:

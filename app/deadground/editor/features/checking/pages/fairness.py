@@ -20,7 +20,7 @@ def number_columns(sides: Sequence[str]) -> list[TableColumn]:
 
 
 def states_of(board: Board, fair: Fairness) -> list[str]:
-    return ["warning" if one.spread > board.checks.unbalanced else "holds" for one in fair.measures]
+    return ["warning" if one.spread > board.allowed_difference else "holds" for one in fair.measures]
 
 
 class FairnessPage(CheckPage):
@@ -57,10 +57,12 @@ class FairnessPage(CheckPage):
         for row, changed in zip(rows, change_rows(board, self._earlier, fair)[1:], strict=False):
             row[:-1] = changed
         states = ["unknown"] * len(rows) if is_stale else [*states_of(board, fair), "lane"]
-        usual = (
-            f"Click a row to see its ground. Judged for: {checked.survey.stand_in_words}."
-            f" Sides may differ by {board.checks.unbalanced:g} points."
+        allowed = (
+            "An attack need not be even."
+            if board.has_roles
+            else f"Sides may differ by {board.allowed_difference:g} points."
         )
+        usual = f"Click a row to see its ground. Judged for: {checked.survey.stand_in_words}. {allowed}"
         self.summary.setText(
             f"These numbers are from before your last edit. {self.waiting}" if is_stale else usual
         )
