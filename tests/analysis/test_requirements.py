@@ -4,6 +4,7 @@ from deadground.analysis.checks.requirements import check_requirements
 from deadground.analysis.sampling.survey import conditions_in_words
 from deadground.errors import MapError
 from deadground.formats.native import dgmap
+from deadground.text.lengths import Scale
 from tests.analysis.scenarios import EAST, WEST, area, high_wall, line, survey_of, unit
 from tests.boards import make_board
 
@@ -175,4 +176,7 @@ def test_under_skirmish_a_sliver_of_base_past_a_wall_counts(ends):
 
 def test_each_condition_is_named_with_its_own_unit():
     conditions = {"wind": 270.0, "wind_speed": 30.0, "weather": "fog", "dusty": False}
-    assert conditions_in_words(conditions) == "wind 270°, wind speed 30 m a minute, weather fog, not dusty"
+    assert (
+        conditions_in_words(conditions, Scale(50))
+        == "wind 270°, wind speed 30 m a minute, weather fog, not dusty"
+    )

@@ -95,7 +95,7 @@ def side_view(
             *annotations,
             *place_annotations(staged.context, [Annotation(kind="sight", points=line)], staged.theme),
         ]
-    hidden = staged.hidden | (set() if figure.scale_bar else {"scale"})
+    hidden = staged.hidden | (set() if figure.scale_bar else {"distances"})
     return SideView(
         PerspectiveScene(staged.context, staged.map_theme, annotations=annotations, hidden=hidden),
         Viewport(0, 0, 1, width, height or 0, vector=True),

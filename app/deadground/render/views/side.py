@@ -67,7 +67,7 @@ class SideView(StandingView):
         self._length = max(section.ground[-1].end, 1e-9)
         self._has_band = is_shaded and bool(section.unseen)
         self._rows = self._dimension_rows(subject.annotations)
-        self._has_distances = "scale" not in subject.hidden and not self._rows
+        self._has_distances = "distances" not in subject.hidden and not self._rows
         rows = (
             _BAND * self._has_band + _DISTANCES * self._has_distances + _ROW * len(set(self._rows.values()))
         )
@@ -353,9 +353,14 @@ class SideView(StandingView):
             scale = self.board.scale
             top = self._rows_top + _BAND * self._has_band
             step = scale.round_step(self._length * 52 / max(band.width(), 1))
+            step = min(step, self._length)
             for number in range(int(self._length / step) + 1):
                 x = layout.x_of(number * step)
                 painter.setPen(ink)
                 painter.drawLine(QLineF(x, top - 3, x, top + 1))
-                text = scale.show(number * step, places=3)
+                text = (
+                    scale.roughly(step)
+                    if number and step == self._length
+                    else scale.show(number * step, places=3)
+                )
                 draw_label(painter, self.viewport, theme, QPointF(x, top + 8), text, size=_SMALL, halo=False)

@@ -27,6 +27,8 @@ from deadground.text.words import capital
 _LABEL_SIZE = 13
 _WIDE = 700
 _TALL = 460
+# As a share of its width. A taller profile would be mostly sky.
+_TALLEST_PROFILE = 0.8
 
 
 class _SectionView(QWidget):
@@ -40,9 +42,12 @@ class _SectionView(QWidget):
         view = self._panel.view
         line = self._panel.section()
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), view.theme.colour("map.card"))
+            painter.fillRect(self.rect(), self.palette().window())
             if line:
-                viewport = Viewport(0, 0, 1, self.width(), self.height())
+                viewport = Viewport(
+                    0, 0, 1, self.width(), min(self.height(), _TALLEST_PROFILE * self.width())
+                )
+                painter.setClipRect(viewport.rect)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 scene = PerspectiveScene(view.document.context, view.theme.by_day)
                 SideView(scene, viewport, line).paint(painter)
