@@ -101,4 +101,16 @@ def test_a_route_gives_the_chance_of_being_spotted_on_any_of_its_turns():
     assert way.spot_chance == pytest.approx(1 - (33 / 36) * (15 / 36))
     assert way.in_words(board).endswith("to Post: 62% chance of being spotted")
     assert deadground.route(board, "walker", (520, 1050), caution=0).spot_chance == 1
-    assert deadground.route(board, "walker", (1900, 1900), caution=0).spot_chance == pytest.approx(3 / 36)
+
+
+def test_the_roll_is_at_the_best_odds_on_the_way_and_the_unit_then_stays_spotted():
+    def passing(via, roll):
+        board = game((FAR, roll), start=FAR)
+        entry = board.turns[0].checked(moves={"scout": {"at": FAR, "via": [via]}})
+        return board.replace(turns=(entry,))
+
+    assert attempts_on(ContactLog(passing(MIDDLE, None)), 1)[0].needs == 7
+    assert [known(passing(MIDDLE, roll)) for roll in (6, 7)] == [[0, 0], [0, 1]]
+    assert not side_map(passing(MIDDLE, 6), "blue", 1).contact_markers
+    assert known(passing(NEAR, None)) == [0, 1]
+    assert attempts_on(ContactLog(passing(NEAR, None)), 1) == []

@@ -21,7 +21,6 @@ class Attempt(NamedTuple):
     observer: str
     target: str
     needs: int
-    chance: float
     rolled: int | None
 
 
@@ -36,14 +35,13 @@ def attempts_on(log: ContactLog, turn: int) -> list[Attempt]:
 
 
 def _attempts_of(log: ContactLog, side: str, turn: int) -> Iterator[Attempt]:
-    entry = log.game.turns[turn - 1]
+    rolls = log.game.turns[turn - 1].rolls_of(side)
+    units = log.timeline.state(turn).units
     best: dict[str, Attempt] = {}
-    for observer, target, verdict in log.in_doubt(side, turn):
-        enemy = target.group or target.id
-        if verdict.spot_needs and (enemy not in best or verdict.spot_needs < best[enemy].needs):
-            rolled = entry.rolls_of(side).get(enemy)
-            chance = verdict.spot_chance or 0
-            best[enemy] = Attempt(side, enemy, observer.id, target.id, verdict.spot_needs, chance, rolled)
+    for target, (needs, observer) in log.least_rolls(side, turn).items():
+        enemy = units[target].group or target
+        if enemy not in best or needs < best[enemy].needs:
+            best[enemy] = Attempt(side, enemy, observer, target, needs, rolls.get(enemy))
     return (best[enemy] for enemy in sorted(best))
 
 

@@ -11,7 +11,7 @@ from deadground.analysis.knowledge.contacts import (
     passing_sounds,
     unseen_markers,
 )
-from deadground.analysis.matrix import Pair
+from deadground.analysis.knowledge.spotting import Needed, least_rolls, spotted_on_the_way
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit, ground_point
 from deadground.model.scenario.markers import ContactMarker
@@ -24,7 +24,7 @@ from deadground.rules.facts.lamps import flare_height
 from deadground.rules.parts.spotting import Rolls
 from deadground.rules.rulesets import rule_set
 from deadground.rules.terrain_index import end_height_of
-from deadground.rules.visibility import Glimpse, Party, find_line, glimpses, judge
+from deadground.rules.visibility import Glimpse, Party, find_line, glimpses
 
 
 class Observations(NamedTuple):
@@ -66,33 +66,50 @@ class ContactLog:
 
     def observations(self, side: str, turn: int, board: Board | None = None) -> Observations:
         """`board` stands in for that turn's map, as a figure's own version of it does."""
+        rolls = self._rolls_at_end(side, turn, board) if self._has_dice else None
         if board:
-            return self._observe(side, turn, board, self._rolls(side, turn))
-        return self._kept("observations", side, turn, self._rolls(side, turn) if self._has_dice else None)
+            return self._observe(side, turn, board, rolls)
+        state = self.timeline.state
+        key = state(turn), turn and state(turn - 1), self._ground, rolls
+        return self._cache.get(
+            ("observations", side, turn),
+            key,
+            lambda: self._observe(side, turn, self.timeline.board(turn), rolls),
+        )
 
-    def in_doubt(self, side: str, turn: int) -> list[Pair]:
-        """The pairs in which the side could see an enemy that it does not see without a roll."""
-        unaided = self._kept("without dice", side, turn, self._rolls(side, turn, with_dice=False))
-        certain = in_sight(unaided.noticed)
-        possible = self._kept("with any dice", side, turn, None).noticed
-        standing = [pair for enemy, pairs in possible.items() if enemy not in certain for pair in pairs]
-        return standing + self._in_doubt_on_the_way(side, turn, in_sight(possible))
+    def least_rolls(self, side: str, turn: int) -> dict[str, Needed]:
+        """For each enemy that the side spots on that turn only if a roll succeeds."""
+        before = self._spotted_before(side, turn)
 
-    def _in_doubt_on_the_way(self, side: str, turn: int, settled: set[str]) -> list[Pair]:
-        """For each other enemy that only a roll could glimpse, the pair when they are nearest."""
-        unaided = self._kept_way("moves without dice", side, turn, self._rolls(side, turn, with_dice=False))
-        settled = settled | {one.last.target.id for one in unaided.glimpses if one.seen_by}
-        possible = self._kept_way("moves with any dice", side, turn, None).glimpses
-        context = RulesContext(self.timeline.board(turn))
-        nearest = (one.nearest for one in possible if one.seen_by and one.last.target.id not in settled)
-        return [
-            Pair(observer, target, *judge(context, observer, [target], explain=False))
-            for observer, target in nearest
-        ]
+        def work_out() -> dict[str, Needed]:
+            unspotted = {unit.id for unit in self.timeline.units(turn)} - before
+            return least_rolls(self.timeline, side, turn, unspotted)
 
-    def _rolls(self, side: str, turn: int, *, with_dice: bool = True) -> Rolls:
+        return self._cache.get(("least rolls", side, turn), (self._moves_key(turn), before), work_out)
+
+    def _moves_key(self, turn: int) -> object:
+        state = self.timeline.state
+        return state(turn), turn and (state(turn - 1), self.game.turns[turn - 1].moves), self._ground
+
+    def _rolls_at_end(self, side: str, turn: int, board: Board | None) -> Rolls:
+        """An enemy that was spotted on its way stays so."""
+        rolls = self._rolls(side, turn)
+
+        def work_out() -> Rolls:
+            context = RulesContext(board or self.timeline.board(turn), rolls=rolls)
+            unspotted = set(context.board.units.places) - self._spotted_before(side, turn)
+            passing = spotted_on_the_way(context, self.timeline, side, turn, unspotted)
+            return rolls._replace(
+                by_id=tuple(sorted((dict(rolls.by_id) | dict.fromkeys(passing, math.inf)).items()))
+            )
+
+        if board:
+            return work_out()
+        return self._cache.get(("rolls", side, turn), (self._moves_key(turn), rolls), work_out)
+
+    def _rolls(self, side: str, turn: int) -> Rolls:
         """An enemy that is already spotted counts as the best roll, and one not rolled for as the worst."""
-        dice = self.game.turns[turn - 1].rolls_of(side) if turn and with_dice else {}
+        dice = self.game.turns[turn - 1].rolls_of(side) if turn else {}
         rolls: dict[str, float] = {
             unit.id: roll
             for unit in self.timeline.units(turn)
@@ -111,25 +128,12 @@ class ContactLog:
             spotted.append(in_sight(self.observations(side, len(spotted) - 1).noticed))
         return spotted[turn]
 
-    def _kept(self, slot: str, side: str, turn: int, rolls: Rolls | None) -> Observations:
-        state = self.timeline.state
-        key = state(turn), turn and state(turn - 1), self._ground, rolls
-        return self._cache.get(
-            (slot, side, turn), key, lambda: self._observe(side, turn, self.timeline.board(turn), rolls)
-        )
-
     def on_the_way(self, side: str, turn: int, board: Board | None = None) -> OnTheWay:
         rolls = self._rolls(side, turn) if self._has_dice else None
-        return (
-            self._watch_moves(side, turn, board, rolls)
-            if board
-            else self._kept_way("moves", side, turn, rolls)
-        )
-
-    def _kept_way(self, slot: str, side: str, turn: int, rolls: Rolls | None) -> OnTheWay:
-        state = self.timeline.state
-        key = state(turn), turn and state(turn - 1), self.game.turns[:turn][-1:], self._ground, rolls
-        return self._cache.get((slot, side, turn), key, lambda: self._watch_moves(side, turn, None, rolls))
+        if board:
+            return self._watch_moves(side, turn, board, rolls)
+        key = self._moves_key(turn), rolls
+        return self._cache.get(("moves", side, turn), key, lambda: self._watch_moves(side, turn, None, rolls))
 
     def _watch_moves(self, side: str, turn: int, board: Board | None, rolls: Rolls | None) -> OnTheWay:
         if not turn:

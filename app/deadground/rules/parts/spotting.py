@@ -43,6 +43,11 @@ class Rolls(NamedTuple):
     by_id: tuple[tuple[str, float], ...] = ()
     otherwise: float = math.inf
 
+    def with_spotted(self, ids: Iterable[str]) -> "Rolls":
+        """A unit that is already spotted counts as having the best roll."""
+        by_id = dict(self.by_id) | dict.fromkeys(ids, math.inf)
+        return self._replace(by_id=tuple(sorted(by_id.items())))
+
 
 class Readings(NamedTuple):
     """The different readings of the table on a cast, and by span the number of the one that applies."""
