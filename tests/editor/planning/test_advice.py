@@ -38,7 +38,8 @@ def test_the_way_follows_the_pointer_from_safest_to_quickest_and_a_click_keeps_i
     covered = pointed_at(editor, tool, (1800, 1000))
     assert max(y for _, y in covered.points) > 1240
     slider = named(editor.bench, "Caution")
-    QTest.keyClick(slider, Qt.Key.Key_Home)
+    for _ in range(3):
+        QTest.keyClick(slider, Qt.Key.Key_Left)
     quick = pointed_at(editor, tool, (1800, 1000))
     assert quick.in_words(editor.board) == "3 turns; seen for 1600 m on turns 1 to 3, by Pak 40"
     assert covered.exposed < 600
@@ -112,7 +113,7 @@ def test_smoke_is_offered_for_a_route_laid_on_its_turn_and_then_counts(editor, v
     editor.open(rules="true-sight", units=[TANK | {"route": [[1800, 1000]]}, GUN], turns=[{}])
     pick(editor.bench, "View as", viewer)
     editor.click((200, 1000))
-    editor.keys("Shift+T")
+    editor.keys("K")
     type_into(editor.bench, "Width of a cloud", '3"')
     editor.settle()
     assert (

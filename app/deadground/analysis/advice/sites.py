@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.analysis.advice.subjects import Named, seen_by_estimate, spotter_of
+from deadground.analysis.advice.subjects import Named, estimate_of, spotter_of
 from deadground.analysis.movement.forecast import Lookouts
 from deadground.analysis.progress import Progress, between, quietly, tracked
 from deadground.analysis.sampling.samples import rim
 from deadground.analysis.sampling.survey import Survey
-from deadground.arrays import Bools, Floats, Ints, indices_of
+from deadground.arrays import Bools, Floats, Ints
 from deadground.model.edits.transforms import centre_of
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import as_ring, covers_xy
@@ -91,6 +91,7 @@ class Sites:
         self._fans = [
             fan_of(context.any_facing, target, unit, draft=True, reverse=True) for target in targets.units
         ]
+        self._estimates = [estimate_of(context, watcher, unit) for watcher in question.hidden_from]
         arcs = context.parts.get("arcs")
         bearings = np.arange(_BEARINGS) * (360 / _BEARINGS)
         is_faced = np.ones(_BEARINGS, bool)
@@ -132,9 +133,8 @@ class Sites:
             return
         context = self._question.context
         is_hidden = np.ones(len(points), bool)
-        for watcher in tracked(self._question.hidden_from, between(progress, 0, 0.4)):
-            left = indices_of(is_hidden)
-            is_hidden[left] = ~seen_by_estimate(context, watcher, self._unit, points[left])
+        for estimate in tracked(self._estimates, between(progress, 0, 0.4)):
+            is_hidden[is_hidden] = ~estimate(points[is_hidden])
         for spotter in self._spotters:
             is_hidden[is_hidden] = ~seen_by_any(*spotter, self._unit, points[is_hidden])
         seen = np.array([fan.covers(points) for fan in tracked(self._fans, between(progress, 0.4, 1))], bool)
@@ -186,3 +186,9 @@ class Sites:
                 self.is_hidden[place] = False
                 is_changed = True
         return is_changed
+
+    def hides(self, place: int, unit: Unit) -> bool:
+        """Whether, by the rules, the unit is hidden as it stands at that place."""
+        if place in self._verified and self.is_hidden[place] and unit.round_radius is not None:
+            return True
+        return not any(spotter_of(self._question.context, one, unit) for one in self._question.hidden_from)

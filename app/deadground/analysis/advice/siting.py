@@ -8,7 +8,7 @@ import numpy as np
 
 from deadground.analysis.advice.arranging import Arrangement, Arranger
 from deadground.analysis.advice.sites import Question, Sites, Targets, plain_form
-from deadground.analysis.advice.subjects import Named, named, spotter_of
+from deadground.analysis.advice.subjects import Named, named
 from deadground.analysis.progress import Progress, between, quietly, stages, tracked
 from deadground.errors import MapError, located
 from deadground.limits import MAX_SITED
@@ -107,16 +107,7 @@ def _placings(question: Question, count: int, wholly: bool, progress: Progress) 
         for one in tracked(found, between(progress, 0.7, 0.9))
     ]
     whole = sorted((one for one in checked if len(one) == len(forms)), key=arranger.worth, reverse=True)
-    return [
-        judged_placing(
-            question,
-            [
-                _moved(unit, arranger.point_of(model, one), one[model].facing)
-                for model, unit in enumerate(question.units)
-            ],
-        )
-        for one in _distinct(arranger, whole, sites, count)
-    ]
+    return [_placing(question, arranger, sites, one) for one in _distinct(arranger, whole, sites, count)]
 
 
 def _look_closer(sites: Sites, points: Sequence[Point], models: int) -> None:
@@ -144,14 +135,15 @@ def _corrected(
 def _distinct(
     arranger: Arranger, found: Sequence[Arrangement], sites: Sequence[Sites], count: int
 ) -> list[Arrangement]:
-    """The first few in which some model is well away from every place of each earlier one."""
+    """The first few in which half the models are well away from the places of each earlier one."""
     near = max(max(3 * one.spacing, 4 * one.reach) for one in sites)
     kept: list[tuple[Arrangement, list[Point]]] = []
     for one in found:
         points = [arranger.point_of(model, one) for model in one]
-        if all(
-            any(all(math.dist(at, other) > near for other in earlier) for at in points) for _, earlier in kept
-        ):
+        away = (
+            sum(min(math.dist(at, other) for other in earlier) > near for at in points) for _, earlier in kept
+        )
+        if points and all(2 * moved >= len(points) for moved in away):
             kept.append((one, points))
     return [one for one, _ in kept[:count]]
 
@@ -161,16 +153,18 @@ def _moved(unit: Unit, at: Point, facing: float) -> Unit:
     return unit.replace(at=at, facing=facing, turret=None, storey=0, firing_arc=arc)
 
 
-def judged_placing(question: Question, units: Sequence[Unit]) -> Placing:
-    """Its figures, by the rules, with the units where these are."""
+def _placing(question: Question, arranger: Arranger, sites: Sequence[Sites], chosen: Arrangement) -> Placing:
+    """With its figures worked out by the rules."""
+    units = [
+        _moved(unit, arranger.point_of(model, chosen), chosen[model].facing)
+        for model, unit in enumerate(question.units)
+    ]
     context = question.context.on(question.context.board.replacing(units))
     enemy = stand_in_for(context).replace(at=question.threat)
-    hidden = [
-        unit for unit in units if not any(spotter_of(context, one, unit) for one in question.hidden_from)
-    ]
+    hidden = sum(sites[model].hides(chosen[model].place, unit) for model, unit in enumerate(units))
     return Placing(
         tuple(units),
-        len(hidden) if question.hidden_from else None,
+        hidden if question.hidden_from else None,
         tuple((one.label, _share_seen(context, units, one)) for one in question.watch),
         sum(bool(cover_at(context, enemy, unit, np.array([unit.at]))[0][0]) for unit in units),
     )

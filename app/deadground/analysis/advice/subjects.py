@@ -1,5 +1,7 @@
 """What a player names to be watched or hidden from: units, groups, zones and lines."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,20 +11,26 @@ from shapely.geometry.base import BaseGeometry
 from deadground.analysis.movement.forecast import Lookouts
 from deadground.analysis.progress import quietly
 from deadground.analysis.sampling.samples import open_grid
-from deadground.analysis.sampling.survey import Survey
 from deadground.arrays import Bools, Floats
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.edits.transforms import centre_of
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import as_ring, multipolygon_of
+from deadground.model.geometry import covers_xy, multipolygon_of
 from deadground.model.records import Point
 from deadground.rules.context import RulesContext
-from deadground.rules.visibility import Party, find_line, judge_all, seen_by_many, stand_in_for
+from deadground.rules.visibility import (
+    Party,
+    find_line,
+    judge_all,
+    seen_by_many,
+    seen_from_area,
+    stand_in_for,
+)
 from deadground.text.words import quoted, suggestion
 
 # A zone or a line first watches from about this many places.
-_POSTS = 60
+_POSTS = 20
 
 
 class Named(NamedTuple):
@@ -75,18 +83,13 @@ def named(board: Board, name: object) -> Named:
     return Named(board.label_of_units(units), tuple(units))
 
 
-def posts_on(context: RulesContext, area: BaseGeometry, count: int = _POSTS) -> list[Unit]:
-    """Stand-ins on an area's outline, along its terrain and all over it."""
-    stand_in = stand_in_for(context)
-    places = as_ring(Survey(context.board).posts(area, count))
-    return [stand_in.replace(id=f"post {number}", at=at) for number, at in enumerate(places)]
-
-
-def seen_by_estimate(context: RulesContext, watcher: Named, unit: Unit, points: Floats) -> Bools:
-    """Where the watcher sees the unit. Ground is sampled, so it may see more: `spotter_of` is sure."""
+def estimate_of(context: RulesContext, watcher: Named, unit: Unit) -> Callable[[Floats], Bools]:
+    """Says at which points the watcher sees the unit. Ground may see more: `spotter_of` is sure."""
     if watcher.units:
-        return seen_by_many(context, watcher.units, unit, points, quietly)
-    return seen_by_many(context.any_facing, posts_on(context, watcher.area), unit, points, quietly)
+        return partial(seen_by_many, context, watcher.units, unit, progress=quietly)
+    party = Party(stand_in_for(context), watcher.area)
+    seen = seen_from_area(context, party, unit, _POSTS, within=None, draft=False)
+    return lambda points: covers_xy(seen, *points.T)
 
 
 def spotter_of(context: RulesContext, watcher: Named, unit: Unit) -> Lookouts | None:

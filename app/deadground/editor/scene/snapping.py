@@ -15,11 +15,14 @@ from deadground.model.board import Board
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import as_ring, bearing_to, towards
 from deadground.model.records import Point
+from deadground.rules.going.going import barrier_under
 from deadground.rules.rulesets import played_grid
 
 ANGLE_STEP = 15
 # In pixels.
 _PULL = 7
+# As a share of a radius: near enough to touch for sight, and far enough to stand.
+_TOUCHING = 0.995
 # In metres.
 _SHORT_STEP = 1e-3
 # Further units in a cell stand this share of its width from the centre, on these bearings in turn.
@@ -69,7 +72,10 @@ def snapped(canvas: MapCanvas, pointer: Pointer, point: Point, ignoring: Collect
 
 
 def snapped_unit(canvas: MapCanvas, pointer: Pointer, point: Point, unit: Unit) -> Point:
-    """Where a unit lands. Near an edge it stops half its radius short, on the pointer's side of it."""
+    """Where a unit lands. Near an edge it stops half its radius short, on the pointer's side of it.
+
+    Where its base may not overlap the edge, it just touches.
+    """
     radius = unit.radius
     view = canvas.view
     snap_to = view.options.snap_to
@@ -86,6 +92,8 @@ def snapped_unit(canvas: MapCanvas, pointer: Pointer, point: Point, unit: Unit) 
                 bearing_to(foot, point) if math.dist(foot, point) > 1e-9 else _bearing_along(lines, foot) + 90
             )
             x, y = towards(foot, away, radius / 2)
+            if barrier_under(view.document.context, unit.replace(at=(x, y))):
+                x, y = towards(foot, away, radius * _TOUCHING)
             return round(x, 3), round(y, 3)
     return on_grid(view.board, point, centres=True) if snaps_to_grid(view) else point
 

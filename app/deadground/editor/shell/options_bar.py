@@ -43,7 +43,7 @@ class OptionsBar(QWidget):
 
     def add(self, name: str, widgets: Iterable[QWidget], modes: Collection[Mode] = ()) -> None:
         """A group is shown for tools that list `name` in their `options`, and in `modes` for the rest."""
-        group = container(hbox(*widgets, margins=0, spacing=4))
+        group = container(hbox(*widgets, STRETCH, margins=0, spacing=4))
         self._row.insertWidget(self._row.count() - 1, group)
         self._groups[name] = group, modes
         self._refresh()

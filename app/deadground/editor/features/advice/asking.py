@@ -7,6 +7,7 @@ from PySide6.QtGui import QPainter
 
 from deadground.analysis.movement.halts import leader_of
 from deadground.editor.document.view_state import ViewState
+from deadground.editor.scene.layers.furniture import RULER_WIDTH
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
 from deadground.model.records import Point
@@ -22,7 +23,7 @@ _TEXT_SIZE = 12
 # In pixels: how far a note may lie from its place, and how near its leader comes.
 _GAPS = (26, 56, 90)
 _CLEAR = 14
-_BEARINGS = (0, 180, 90, 270, 45, 135, 225, 315)
+_BEARINGS = (0, 45, -45, 90, -90, 135, -135, 180)
 
 
 def leader_watched(view: ViewState) -> Unit | None:
@@ -43,15 +44,25 @@ def zone_choices(board: Board, zones: Iterable[Piece]) -> list[tuple[str, str]]:
 
 
 def paint_note(
-    painter: QPainter, viewport: Viewport, theme: Theme, placer: LabelPlacer, at: Point, text: str
+    painter: QPainter,
+    viewport: Viewport,
+    theme: Theme,
+    placer: LabelPlacer,
+    at: Point,
+    text: str,
+    side: float = 0,
 ) -> QRectF:
-    """A boxed line of text near a place, in view and if possible clear of other labels. Returns its box."""
+    """A boxed line of text near a place: in view, and if there is room on that `side`. Returns its box."""
     tag = Tag(theme, Lettering(text, _TEXT_SIZE, bold=True))
     size = tag.box().size()
     anchor = viewport.to_view(at)
-    room = viewport.rect.adjusted(size.width() / 2, size.height() / 2, -size.width() / 2, -size.height() / 2)
+    room = viewport.rect.adjusted(
+        RULER_WIDTH + size.width() / 2, RULER_WIDTH + size.height() / 2, -size.width() / 2, -size.height() / 2
+    )
     beside = (
-        box_beside(size, anchor.toTuple(), bearing, gap).center() for gap in _GAPS for bearing in _BEARINGS
+        box_beside(size, anchor.toTuple(), side + bearing, gap).center()
+        for gap in _GAPS
+        for bearing in _BEARINGS
     )
     centres = [
         QPointF(

@@ -57,7 +57,8 @@ class DeploymentCount(QObject):
         self._selection: tuple[str, ...] = ()
         self.seen.arrived.connect(bench.canvas.redraw)
         bench.view.changed.connect(self._follow)
-        bench.document.switched.connect(self._stop)
+        for signal in (bench.document.switched, bench.toolbox.chosen):
+            signal.connect(self._stop)
         bench.canvas.add_layer(Z.VERDICT, self._paint)
 
     def _stop(self) -> None:
@@ -109,4 +110,4 @@ class DeploymentCount(QObject):
                     ring = disc(*box.center().toTuple(), max(box.width(), box.height()) / 2 + 3)
                     paint_threat(viewport, view.theme, painter, ring)
             lowest = max((unit.at for unit in units), key=itemgetter(1))
-            paint_note(painter, viewport, view.theme, self._bench.canvas.labels, lowest, words)
+            paint_note(painter, viewport, view.theme, self._bench.canvas.labels, lowest, words, 180)

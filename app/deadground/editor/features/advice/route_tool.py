@@ -10,14 +10,13 @@ from PySide6.QtWidgets import QSlider
 
 from deadground.analysis.movement.forecast import Forecast, Outlook
 from deadground.analysis.movement.ways import Way, judged, unjudged
-from deadground.analysis.overlays.overlay import Overlay
+from deadground.analysis.overlays.overlay import Focus, Overlay
 from deadground.editor.background.derived import Derived, Job
-from deadground.editor.features.advice.asking import enemy_zones, leader_watched, zone_choices
+from deadground.editor.features.advice.asking import enemy_zones, leader_watched, paint_note, zone_choices
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.snapping import in_line
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import Gesture
-from deadground.editor.tools.feedback import paint_readout
 from deadground.editor.tools.outline import OutlineTool
 from deadground.editor.widgets.inputs import BarChoice
 from deadground.editor.widgets.messages import caption
@@ -77,6 +76,7 @@ class RouteTool(OutlineTool):
         self.found = Derived[tuple[Forecast, Way | MapError]](bench, "Finding a way")
         self.judged = Derived[Way](bench)
         self._asked: _Question | None = None
+        self._usual_focus: Focus | None = None
         # Where the click was, while its way is still being found.
         self._clicked: Point | None = None
         self._caution = QSlider(Qt.Orientation.Horizontal)
@@ -123,7 +123,9 @@ class RouteTool(OutlineTool):
         self.judged.clear()
 
     def _refresh(self) -> None:
-        if self.bench.toolbox.tool is not self:
+        is_in_hand = self.bench.toolbox.tool is self
+        self._show_danger(is_in_hand)
+        if not is_in_hand:
             self._forget()
             return
         board = self.view.board
@@ -136,6 +138,16 @@ class RouteTool(OutlineTool):
         for widget in (self._avoid_caption, self._avoid):
             widget.setVisible(bool(zones))
         self._ask()
+
+    def _show_danger(self, is_wanted: bool) -> None:
+        """The way makes more sense over the ground that the enemy sees."""
+        focus = self.view.options.focus
+        if is_wanted and self._usual_focus is None:
+            self._usual_focus = focus
+            self.view.set(focus="exposure")
+        elif not is_wanted and (usual := self._usual_focus):
+            self._usual_focus = None
+            self.view.set(focus=usual if focus == "exposure" else focus)
 
     def hover(self, pointer: Pointer | None) -> None:
         super().hover(pointer)
@@ -238,4 +250,6 @@ class RouteTool(OutlineTool):
                 paint_overlay_labels(painter, viewport, self.view.board, theme, numbered, self.canvas.labels)
         if shown and self.hovering:
             words = shown.in_words(self.view.board) if isinstance(shown, Way) else capital(str(shown))
-            paint_readout(painter, viewport, theme, self.hovering.pos, words)
+            # Above or below the pointer, whichever the way does not come from.
+            is_below = isinstance(shown, Way) and shown.points[-2][1] < shown.points[-1][1]
+            paint_note(painter, viewport, theme, self.canvas.labels, self.hovering.at, words, 180 * is_below)

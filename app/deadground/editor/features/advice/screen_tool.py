@@ -52,7 +52,7 @@ def _screen(asked: _Asked, job: Job) -> "Screen":
 class ScreenTool(Tool):
     name = "Screen this route"
     label = "Screen"
-    key = "Shift+T"
+    key = "K"
     icon = "weather-fog"
     modes = ("Plan",)
     hint = "Shows where smoke would best hide the selected unit's route. Click or press Enter to lay it."

@@ -70,7 +70,7 @@ class HoverNote(QLabel):
         pointer = toolbox.pointer
         board = view.board
         focus = view.options.focus
-        if not pointer or toolbox.tool.is_busy or focus in ("positions", "threat", "danger"):
+        if not pointer or toolbox.tool.is_busy or focus in ("positions", "threat", "danger", "crossfire"):
             return [], None
         if not all(0 <= at <= side for at, side in zip(pointer.at, board.size, strict=True)):
             return [], None

@@ -10,10 +10,11 @@ from deadground.editor.widgets.form import Field, choice_field, plain_field, wor
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.forces.units import UnitType
+from deadground.model.terrain.going import BARRED
 from deadground.model.terrain.own_types import TypeDefinition
 from deadground.render.terrain.patterns import pattern_names
 from deadground.rules.rulesets import rules_on
-from deadground.text.lengths import Scale
+from deadground.text.lengths import Scale, format_number
 from deadground.text.words import spoken
 
 _SIGHTS = {
@@ -24,6 +25,7 @@ _SIGHTS = {
 }
 _FOR_LINES = ("clear", "solid")
 _MUFFLING = {"none": "No effect", "wall": "Muffles as a wall does", "trees": "Muffles as trees do"}
+_MOVERS = {"foot": "On foot", "vehicles": "Vehicles", "afv": "Armour, if different"}
 _SEEING_OUT = {"partly": "With any of its base inside", "wholly": "Only from wholly inside"}
 # In metres: above the head of anyone on foot.
 _USUAL_HEIGHT = 3.0
@@ -44,7 +46,9 @@ def _with_shape(own: TypeDefinition, shape: str) -> TypeDefinition:
     if shape == "line":
         own = _with_sight(own, own.sight if own.sight in _FOR_LINES else "solid")
         own = own.replace(muffles="wall" if own.muffles == "trees" else own.muffles, hinders=None)
-    return own.checked(shape=shape, pattern=None)
+    return own.checked(
+        shape=shape, pattern=None, going={mover: cost for mover, cost in own.going.items() if cost == BARRED}
+    )
 
 
 def _with_any_height(own: TypeDefinition, is_on: bool) -> TypeDefinition:
@@ -69,6 +73,35 @@ def _length_field(name: str, label: str, scale: Scale, tip: str) -> Field:
         return own.checked(**{name: kept})
 
     return Field(label, "text", get, put, tip=tip)
+
+
+def _going_field(own: TypeDefinition, mover: str, scale: Scale) -> Field:
+    is_crossed = own.shape == "line" and own.pattern != "road"
+
+    def get(one: TypeDefinition) -> str | None:
+        cost = one.going.get(mover)
+        if not isinstance(cost, int | float):
+            return cost
+        return scale.show(cost, places=2) if is_crossed else format_number(cost, 2)
+
+    def put(one: TypeDefinition, text: str | None) -> TypeDefinition:
+        rest = {name: cost for name, cost in one.going.items() if name != mover}
+        if text and is_crossed and text.strip()[-1:].isdigit():
+            text = scale.show(scale.read(text), places=3)
+        return one.checked(going=rest | {mover: text.strip().lstrip("x×")} if text else rest)
+
+    costs = ('1"', '2"') if is_crossed else ("0.5", "1.5", "2", "3")
+    return Field(
+        _MOVERS.get(mover, spoken(mover)),
+        "text",
+        get,
+        put,
+        [(cost, cost) for cost in (*costs, BARRED)],
+        default="barred if it is taller" if own.sight == "solid" else "no effect",
+        tip='What crossing costs, or "no"'
+        if is_crossed
+        else 'What each inch costs, in inches of a move, or "no"',
+    )
 
 
 def type_fields(own: TypeDefinition, board: Board, colour: Callable[[], QColor]) -> Iterator[Field]:
@@ -118,3 +151,6 @@ def type_fields(own: TypeDefinition, board: Board, colour: Callable[[], QColor])
     yield plain_field("cover", "Gives cover", "switch")
     if own.sight != "clear":
         yield Field("Blocks at any height", "switch", lambda one: one.any_height, _with_any_height)
+    yield Field("Going", "heading")
+    for mover in dict.fromkeys((*_MOVERS, *own.going)):
+        yield _going_field(own, mover, scale)
