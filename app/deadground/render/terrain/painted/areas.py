@@ -79,7 +79,7 @@ def paint_floor(tile: Tile, pieces: Pieces, name: str, opacity: float = 1) -> No
     grain = tile.grain(index)
     litter = ramp(0.6 * tile.noise(6.5, index) + 0.5 * tile.noise(2.3, index) + 0.5 * grain, -0.6, 1.4)
     colour = mix(tile.subject.colour(name), tile.subject.colour(name, 1), litter)
-    colour = snow_on(tile, index, colour, 0.62 * ramp(spots.depth, 0, 2 * tile.dot))
+    colour = snow_on(tile, index, colour, 0.3 + 0.42 * ramp(spots.depth, 0, 2 * tile.dot))
     cover = np.maximum(np.float32(opacity), 0.9 * ramp(spots.depth, 2 * tile.dot, tile.dot))
     tile.lay(index, colour * daylit(1 + 0.1 * grain) * _rim(tile, spots), tile.edge(spots.depth) * cover)
 

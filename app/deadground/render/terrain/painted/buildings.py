@@ -137,10 +137,10 @@ def _flat_roofs(tile: Tile, spots: Spots, frames: Frames, colour: Reals, seed: I
     sunward = -0.6 * spots.east - 0.8 * spots.south
     shade = ramp(spots.depth, thick + (0.7 + tile.dot) * np.maximum(sunward, 0.25), thick)
     stains = 0.035 * tile.noise(2.3, index) + 0.025 * tile.grain(index) - 0.2 * tile.joints(along, 1.6, 0.06)
-    deck = snow_on(tile, index, colour * (0.88 + stains), 0.9) * daylit(1 - 0.75 * shade)
+    deck = snow_on(tile, index, colour * (0.95 + 0.6 * stains), 0.9) * daylit(1 - 0.75 * shade)
     places = (along - length * (luck_of(seed, 1) - 0.5), across - width * 0.6 * (luck_of(seed, 2) - 0.5))
     deck = _with_box(tile, spots, deck, places, frames, np.float32(0.6) * (width > 1.8))
-    return mix(colour * np.float32(1.16), deck, tile.edge(spots.depth - thick))
+    return mix(colour * np.float32(1.12), deck, tile.edge(spots.depth - thick))
 
 
 def paint_containers(tile: Tile, pieces: Pieces) -> None:

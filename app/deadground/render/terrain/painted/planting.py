@@ -68,7 +68,7 @@ def plants_of(theme: Theme, its_type: TerrainType, growth: Growth) -> list[Plant
     is_bare = theme.table["ground"]["leafless"] and growth.species in ("broadleaf", "fruit")
     species = "bare" if is_bare else growth.species
     return [
-        Plant(species, variant, colours[variant % len(colours)], theme.is_snowy)
+        Plant(species, variant, colours[variant % len(colours)], theme.is_snowy and not is_bare)
         for variant in range(VARIANTS)
     ]
 

@@ -85,17 +85,17 @@ def _fruit_tree(seed: int) -> Balls:
 
 
 def _bare_tree(seed: int) -> Balls:
-    """Limbs that fork four times."""
+    """Limbs that fork three times."""
     starts = np.array([[0, 0, 0.65]]).repeat(7, axis=0)
     ways = _spread(7, 0.05, seed)
     parts = [_trunk(0.7, 0.1)]
-    for fork, (length, radius) in enumerate(((0.45, 0.055), (0.34, 0.034), (0.24, 0.021), (0.16, 0.014))):
+    for fork, (length, radius) in enumerate(((0.45, 0.06), (0.34, 0.038), (0.24, 0.022))):
         ends = starts + ways * length * (1, 1, 1.35)
         steps = np.linspace(0, 1, 9)[:, None, None]
         at = (starts + (ends - starts) * steps).reshape(-1, 3)
         sizes = np.full(len(at), radius)
         parts.append(
-            Balls(at, sizes, np.tile((0, 0, 0.6), (len(at), 1)), np.full(len(at), 0.55 + 0.12 * fork))
+            Balls(at, sizes, np.tile((0, 0, 0.6), (len(at), 1)), np.full(len(at), 0.6 + 0.2 * fork))
         )
         starts = ends.repeat(3, axis=0)
         ways = _unit(ways.repeat(3, axis=0) + 1.5 * (_luck(seed + fork, len(starts))[:3].T - 0.5))
