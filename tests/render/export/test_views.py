@@ -160,7 +160,22 @@ def test_a_figure_that_cannot_be_drawn_names_its_field(fields, message):
 
 
 def test_one_command_rebuilds_the_book_with_room_for_every_label(tmp_path, capsys):
-    assert main(["render", *map(str, BOOK), "--all-figures", "--format", "pdf", "-o", str(tmp_path)]) == 0
+    assert (
+        main(
+            [
+                "render",
+                *map(str, BOOK),
+                "--all-figures",
+                "--format",
+                "pdf",
+                "--dpi",
+                "40",
+                "-o",
+                str(tmp_path),
+            ]
+        )
+        == 0
+    )
     assert len(list(tmp_path.iterdir())) == sum(len(deadground.load(path).figures) for path in BOOK)
     assert not capsys.readouterr().err
 

@@ -84,7 +84,7 @@ def stage(game: Board, figure: Figure, cache: ResultCache | None = None) -> Stag
     if figure.as_side is not None:
         board, figure = _as_side(game, board, figure, cache)
     require_drawable(game, figure, board)
-    theme = load_theme(figure.theme, game)
+    theme = load_theme(figure.theme, game.replace(conditions=board.conditions))
     board = with_printed_names(board)
     if theme.length_unit:
         board = board.replace(length_unit=theme.length_unit)

@@ -21,7 +21,7 @@ from deadground.sight import Region
 _OVERHANG = 3000
 _MARGIN = 20
 # Painted ground has colours of its own, among which a fainter tint would be lost.
-_TINT_ON_PAINT = 0.44
+_TINT_ON_PAINT = 0.36
 
 
 class ShadePaint(NamedTuple):

@@ -93,7 +93,7 @@ class DrapedGround:
         white.fill(self._theme.dimmed(QColor("white")))
         self._shade(white, overlay, 1, quick=True)
         column, row = viewport.points_to_view(at).astype(np.intp).T
-        return [f"#{value & 0xFFFFFF | 0x0F0F0F:06x}" for value in _pixels_of(white)[row, column].tolist()]
+        return [f"#{value & 0xF0F0F0 | 0x0A0A0F:06x}" for value in _pixels_of(white)[row, column].tolist()]
 
     def _height_at(self, x: Floats | Reals, y: Floats | Reals) -> Reals:
         heights = self._drape.heights

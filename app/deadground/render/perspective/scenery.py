@@ -21,6 +21,7 @@ from deadground.render.perspective.decals import Decal, overlay_decals, terrain_
 from deadground.render.perspective.draped_ground import DrapedGround
 from deadground.render.perspective.facets import SEAM, polygon_of
 from deadground.render.perspective.finishes import paint_finish
+from deadground.render.perspective.grain import paint_grained
 from deadground.render.perspective.ground import Ground, Horizon
 from deadground.render.perspective.structures import FlatFace, Structures
 from deadground.render.perspective.terraces import SlopingGround, Steps
@@ -62,6 +63,7 @@ class Scenery:
         self.ground = ground
         self.window = window
         self._draped = draped
+        self._is_grained = theme.is_painted and not camera.tilt
         self._land = draped or _flat_land(ground, theme, overlay, hidden, window, camera)
         standing = (piece for piece in pieces if layer_name(piece.kind) not in hidden)
         built = Structures(ground, theme, standing, window, camera.stretch, is_exact=not camera.tilt)
@@ -101,7 +103,11 @@ class Scenery:
     ) -> None:
         """The ground, and then all else from back to front, cut off where the ground hides it."""
         with saved_state(painter):
-            self._land.paint(painter, camera, horizon, quick=quick)
+            paint_land = partial(self._land.paint, camera=camera, horizon=horizon, quick=quick)
+            if self._is_grained:
+                paint_grained(painter, viewport.rect, paint_land)
+            else:
+                paint_land(painter)
         with saved_state(painter):
             pixels = pixels_of(painter, viewport)
             things = [

@@ -1,12 +1,12 @@
 """How fine a picture is made where it goes into a PDF, an SVG or a printer."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPaintEngine, QPainter
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QImage, QPaintEngine, QPainter
 
 DEFAULT_DPI = 300
 # A poster is made coarser than this, since its picture must be held whole.
@@ -34,3 +34,15 @@ def pixels_per_unit(painter: QPainter, box: QRectF) -> float:
     dots = math.hypot(device.m11(), device.m12())
     wanted = dots if has_pixels(painter) else dots / painter.device().logicalDpiX() * _dpi.get()
     return min(wanted, math.sqrt(_MOST_PIXELS / (box.width() * box.height())))
+
+
+def paint_as_picture(painter: QPainter, box: QRectF, paint: Callable[[QPainter], None]) -> None:
+    """What `paint` paints within the box, as one picture that is clear elsewhere."""
+    size = (box.size() * pixels_per_unit(painter, box)).toSize().expandedTo(QSize(1, 1))
+    image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    with QPainter(image) as on_image:
+        on_image.scale(size.width() / box.width(), size.height() / box.height())
+        on_image.translate(-box.topLeft())
+        paint(on_image)
+    painter.drawImage(box, image)

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import shapely
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QPainter
 
 from deadground.arrays import Floats
 from deadground.model.forces.drawings import standing_height
@@ -19,7 +19,7 @@ from deadground.render.perspective.draped_ground import DrapedGround
 from deadground.render.perspective.ground import Ground, Horizon
 from deadground.render.perspective.scenery import Scenery, above, standing_at, underside_of
 from deadground.render.primitives.pens import pen, saved_state
-from deadground.render.primitives.resolution import has_pixels, pixels_per_unit
+from deadground.render.primitives.resolution import has_pixels, paint_as_picture, pixels_per_unit
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import shows_paint
 from deadground.render.units.solids import Pose
@@ -176,14 +176,7 @@ class TableView(StandingView):
             self._paint_table(painter, quick=quick)
             return
         # In a PDF or an SVG the painted table is one picture, under the models.
-        box = self.viewport.rect
-        ratio = pixels_per_unit(painter, box)
-        image = QImage((box.size() * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
-        image.fill(0)
-        with QPainter(image) as on_image:
-            on_image.scale(image.width() / box.width(), image.height() / box.height())
-            self._paint_table(on_image, has_models=False)
-        painter.drawImage(box, image)
+        paint_as_picture(painter, self.viewport.rect, partial(self._paint_table, has_models=False))
         for model in self.models.values():
             self._paint_unit(painter, model, np.inf, False)
 

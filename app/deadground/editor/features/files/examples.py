@@ -18,7 +18,7 @@ from deadground.formats.native.dgmap import SUFFIX, load
 from deadground.render.overlays.painting import paint_overlay
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import paint_terrain
-from deadground.render.theme import DEFAULT_THEME, load_theme
+from deadground.render.theme import PAINTED_THEME, load_theme
 from deadground.render.units.painting import paint_units
 from deadground.rules.context import RulesContext
 from deadground.rules.daylight import daylight
@@ -31,16 +31,18 @@ _ACROSS = 3
 @cache
 def _summary(path: Path, ratio: float) -> tuple[str, QIcon]:
     board = load(path)
-    theme = load_theme(DEFAULT_THEME)
+    theme = load_theme(PAINTED_THEME, board)
     context = RulesContext(board)
     theme = theme.in_darkness(daylight(context).darkness)
     request = Request(tuple(unit.id for unit in board.units[:1]), layers=frozenset({"vision", "dead-ground"}))
     # Painted large and shrunk, so that symbols keep their proportion to the map.
     width = _THUMBNAIL.width() * 3
     height = _THUMBNAIL.height() * 3
-    picture = QPixmap(width, height)
+    shrink = ratio / 2
+    picture = QPixmap(round(width * shrink), round(height * shrink))
     viewport = Viewport.fitting((0, 0, *board.size), width, height)
     with QPainter(picture) as painter:
+        painter.scale(shrink, shrink)
         paint_terrain(painter, viewport, board, theme, ("names", "levels"))
         paint_overlay(painter, viewport, board, theme, overlay_of(context, request, draft=True))
         paint_units(painter, viewport, board, theme, {}, labels=False)

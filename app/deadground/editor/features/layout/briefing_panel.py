@@ -54,8 +54,16 @@ def _with_first(board: Board, first: str | None) -> Board:
 def _game_fields(board: Board) -> list[Field]:
     undecided = [] if board.sides_as("attacker") else [(None, "Not decided")]
     return [
-        Field("Game length (turns)", "number", lambda one: one.briefing.turns, _with_length, default="no limit"),
-        Field("Goes first", "choice", lambda one: one.first_side, _with_first, [*undecided, *side_choices(board)]),
+        Field(
+            "Game length (turns)", "number", lambda one: one.briefing.turns, _with_length, default="no limit"
+        ),
+        Field(
+            "Goes first",
+            "choice",
+            lambda one: one.first_side,
+            _with_first,
+            [*undecided, *side_choices(board)],
+        ),
     ]
 
 

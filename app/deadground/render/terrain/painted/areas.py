@@ -64,10 +64,17 @@ def paint_crops(tile: Tile, pieces: Pieces) -> None:
     index = spots.index
     along, across = Frames.of(edges, len(pieces)).places(spots)
     grain = tile.grain(index)
-    plants = _waves(tile, across, step) + 0.25 * _waves(tile, along, 0.55 * step) + 0.3 * grain
-    plants = ramp(plants, -1.2, 0.1) * ramp(spots.depth, 0.1 * step, 0.4 * step)
+    plants = (
+        _waves(tile, across, step)
+        + 0.25 * _waves(tile, along, 0.55 * step)
+        + 0.1 * grain
+        + 0.3 * tile.noise(0.34, index)
+    )
+    plants = ramp(plants, -0.95, -0.2) * ramp(spots.depth, 0.1 * step, 0.4 * step)
     leaves = piece_colours(tile, pieces, seeds_of(pieces), spots) * (1 + 0.04 * tile.noise(6.5, index))
-    leaves = leaves * daylit(1 + 0.13 * grain + 0.2 * _waves(tile, across + step / 6, step))
+    leaves = leaves * daylit(
+        0.95 + 0.08 * grain + 0.25 * bumps(tile, 0.34, index) + 0.25 * _waves(tile, across + step / 6, step)
+    )
     earth = snow_on(tile, index, tile.subject.colour("earth") * (0.72 + 0.04 * grain), 0.6)
     tile.lay(index, mix(earth, leaves, plants) * _rim(tile, spots), tile.edge(spots.depth))
 

@@ -17,7 +17,7 @@ from deadground.render.terrain.painted.tile import Pieces, Tile
 from deadground.sight import Surface
 
 # In inches on the table: steep at the rim, and easing out to this width.
-_BANK = 1.35
+_BANK = 1.4
 _SAMPLES = 90_000
 _PADDING = 12
 _TINTED_LEVELS = 4.5
@@ -64,10 +64,10 @@ def _stepped(tile: Tile, contours: Pieces) -> Relief:
     left = 1 - ramp(bank.depth, 0, -width)
     # Gullies run down it.
     rough = 1 + 0.1 * tile.noise(6.5, bank.index) + 0.08 * tile.noise(2.3, bank.index)
-    fall = left * (0.5 + 0.5 * left**4) * rough * ramp(bank.depth, 0, -tile.pixel)
+    fall = left * (0.66 + 0.3 * left**4) * rough * ramp(bank.depth, 0, -tile.pixel)
     sun = np.ones(len(level), np.float32)
     lit = sunniness(bank.east * fall, bank.south * fall)
-    sun[bank.index] = tile.softened(bank.index, np.where(lit > 1, 1.3 * lit - 0.3, 0.85 * lit + 0.15))
+    sun[bank.index] = tile.softened(bank.index, np.where(lit > 1, 1.3 * lit - 0.3, 0.95 * lit + 0.05))
     levels = level.astype(np.float32)
     levels[bank.index] += (above.take(bank.piece) - level.take(bank.index)) * left**2
     return Relief(levels, sun, bank)
@@ -84,10 +84,10 @@ def _survey(surface: Surface, size: Point) -> tuple[float, Reals, Reals]:
         rows.append(surface.height_at(*(each.ravel() for each in np.meshgrid(xs, part))))
     heights = np.concatenate(rows).reshape(len(ys), len(xs))
     # Blurring hides the edges of the surface's triangles.
-    south, east = np.gradient(-blurred(heights, 2.2))
+    south, east = np.gradient(-blurred(heights, 1.8))
     # Gentle and steep maps both use the whole range.
     steep = np.hypot(east, south)[_PADDING:-_PADDING, _PADDING:-_PADDING]
-    scale = np.float32(0.4 / max(np.percentile(steep, 97), steep.max() / 3, 1e-6))
+    scale = np.float32(0.48 / max(np.percentile(steep, 97), steep.max() / 3, 1e-6))
     sun = sunniness(east * scale, south * scale)
     return step, heights.astype(np.float32), np.where(sun > 1, 1.6 * sun - 0.6, sun)
 
@@ -99,7 +99,7 @@ def _sloping(tile: Tile, surface: Surface, contours: Pieces) -> Relief:
     sun = resampled(sun, *places).ravel()
     if contours:
         lines = along_lines(tile, Edges.of(tile, contours), 0, tile.dot)
-        sun[lines.index] -= 0.3 * tile.line(lines.depth, 0.8 * tile.dot)
+        sun[lines.index] -= 0.42 * tile.line(lines.depth, tile.dot)
     # Tints run through the same range on any map.
     rise = max(float(np.abs(surface.heights).max()), 1e-6) / _TINTED_LEVELS
     return Relief(resampled(heights, *places).ravel() / np.float32(rise), sun, rise=rise)
@@ -121,7 +121,7 @@ def tint_hills(tile: Tile, relief: Relief) -> None:
     subject = tile.subject
     index = indices_of(relief.levels != 0)
     levels = relief.levels.take(index)
-    share = levels / (np.abs(levels) + 3)
+    share = levels / (np.abs(levels) + 2.4)
     if subject.theme.is_snowy:
         tile.multiply(index, daylit(1 + 0.12 * share))
     else:
@@ -138,8 +138,11 @@ def tint_hills(tile: Tile, relief: Relief) -> None:
             subject.colour("earth") * (1 + 0.1 * grain),
             cover * (0.6 if subject.theme.is_snowy else 1),
         )
-        lip = tile.line(bank.depth + tile.dot, 0.9 * tile.dot)
-        tile.multiply(bank.index, mix(np.ones((3, 1), np.float32), subject.colour("earth"), 0.4 * lip))
+        lip = tile.line(bank.depth + tile.dot, 1.1 * tile.dot)
+        tile.multiply(
+            bank.index,
+            mix(np.ones((3, 1), np.float32), 0.6 * subject.colour("earth"), 0.32 * lip + 0.1 * steep),
+        )
 
 
 def light_hills(tile: Tile, relief: Relief) -> None:

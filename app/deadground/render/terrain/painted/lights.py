@@ -9,7 +9,7 @@ from deadground.render.terrain.painted.tile import Pieces, Tile
 
 _GLOW = 7.0
 _NIGHT = rgb("#2a3a6a")
-_VEIL = 0.26
+_VEIL = 0.24
 
 
 def mark_lights(tile: Tile, _pieces: Pieces) -> None:
@@ -29,7 +29,7 @@ def paint_darkness(painter: QPainter, tile: Tile) -> None:
     lit = np.zeros(tile.width * tile.height, np.float32)
     if lights := tile.nearby.lit:
         spots = over_areas(tile, Edges.of(tile, lights), _GLOW)
-        lit[spots.index] = 0.45 * tile.edge(spots.depth) + 0.55 * ramp(spots.depth, -_GLOW, _GLOW) ** 2
+        lit[spots.index] = 0.62 * tile.edge(spots.depth) + 0.38 * ramp(spots.depth, -_GLOW, _GLOW) ** 2
     dark = rgb(subject.theme.dimmed(QColor("white")).name())
     painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
     painter.drawImage(0, 0, image_of(mix(dark, subject.colour("sparkles", 2), lit), tile.width))

@@ -6,11 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.arrays import Floats
+from deadground.arrays import Floats, indices_of, rows_at, rows_of
 from deadground.render.primitives.spacing import chances
 
 # Stems set this far apart, in radians, never line up.
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+# Balls smaller than the first are fine enough, and those larger than the second only fill the inside.
+_FINE = 0.04
+_CORE = 0.14
+_SPRAY = 7
 
 
 class Balls(NamedTuple):
@@ -64,11 +68,11 @@ def _crown(seed: int, clumps: int, leaves: int, leaf: float, middle: float) -> B
     radii = (0.8 + 0.5 * luck[3]) * 1.25 / math.sqrt(clumps)
     cores = Balls(
         np.vstack([centres, (0, 0, middle)]),
-        np.append(0.85 * radii, 0.55),
+        np.append(0.8 * radii, 0.42),
         np.vstack([ways, (0, 0, 1)]),
-        np.full(clumps + 1, 0.6),
+        np.full(clumps + 1, 0.45),
     )
-    own = np.concatenate([_spread(leaves, -0.4, seed + clump) for clump in range(clumps)])
+    own = np.concatenate([_spread(leaves, -0.85, seed + clump) for clump in range(clumps)])
     clump = np.arange(clumps).repeat(leaves)
     chance = _luck(seed + 1, len(own))
     at = centres[clump] + own * (radii[clump] * (0.82 + 0.3 * chance[0]))[:, None]
@@ -77,33 +81,34 @@ def _crown(seed: int, clumps: int, leaves: int, leaf: float, middle: float) -> B
 
 
 def _broadleaf(seed: int) -> Balls:
-    return _joined(_trunk(1, 0.1), _crown(seed, 17, 60, 0.055, 1.25))
+    return _joined(_trunk(1, 0.075), _crown(seed, 17, 78, 0.055, 1.25))
 
 
 def _fruit_tree(seed: int) -> Balls:
-    return _joined(_trunk(1, 0.1), _crown(seed, 24, 34, 0.065, 1.3))
+    return _joined(_trunk(1, 0.075), _crown(seed, 24, 44, 0.065, 1.3))
 
 
 def _bare_tree(seed: int) -> Balls:
-    """Limbs that fork three times."""
+    """Limbs that fork again and again."""
     starts = np.array([[0, 0, 0.65]]).repeat(7, axis=0)
     ways = _spread(7, 0.05, seed)
     parts = [_trunk(0.7, 0.1)]
-    for fork, (length, radius) in enumerate(((0.45, 0.06), (0.34, 0.038), (0.24, 0.022))):
+    for fork, (length, radius) in enumerate(((0.4, 0.045), (0.32, 0.028), (0.24, 0.017), (0.17, 0.01))):
         ends = starts + ways * length * (1, 1, 1.35)
         steps = np.linspace(0, 1, 9)[:, None, None]
         at = (starts + (ends - starts) * steps).reshape(-1, 3)
         sizes = np.full(len(at), radius)
         parts.append(
-            Balls(at, sizes, np.tile((0, 0, 0.6), (len(at), 1)), np.full(len(at), 0.6 + 0.2 * fork))
+            Balls(at, sizes, np.tile((0, 0, 0.6), (len(at), 1)), np.full(len(at), 0.7 + 0.17 * fork))
         )
-        starts = ends.repeat(3, axis=0)
-        ways = _unit(ways.repeat(3, axis=0) + 1.5 * (_luck(seed + fork, len(starts))[:3].T - 0.5))
+        count = 2 if fork else 3
+        starts = ends.repeat(count, axis=0)
+        ways = _unit(ways.repeat(count, axis=0) + 1.5 * (_luck(seed + fork, len(starts))[:3].T - 0.5))
     return _joined(*parts)
 
 
 def _bush(seed: int) -> Balls:
-    return _crown(seed, 10, 60, 0.075, 0.4)
+    return _crown(seed, 10, 76, 0.075, 0.4)
 
 
 def _sprays(
@@ -168,6 +173,19 @@ def _reeds(seed: int) -> Balls:
 def _puff(seed: int) -> Balls:
     crown = _crown(seed, 7, 7, 0.27, 0.55)
     return crown._replace(tone=np.ones(len(crown.tone)))
+
+
+def in_detail(balls: Balls) -> Balls:
+    """For a close look: each ball of foliage becomes a spray of smaller ones."""
+    is_leaf = (balls.tone > 0) & (balls.radius > _FINE) & (balls.radius < _CORE)
+    leaves = rows_at(balls, indices_of(is_leaf).repeat(_SPRAY))
+    luck = _luck(1, len(leaves.tone))
+    away = (luck[:3].T - 0.5) * 2
+    at = leaves.centre + away * leaves.radius[:, None]
+    sprays = Balls(
+        at, 0.4 * leaves.radius, leaves.facing + 0.35 * away, leaves.tone * (0.88 + 0.28 * luck[3])
+    )
+    return _joined(rows_of(balls, ~is_leaf), sprays)
 
 
 class Species(NamedTuple):

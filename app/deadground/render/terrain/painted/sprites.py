@@ -12,12 +12,13 @@ from deadground.arrays import Floats, Ints, expand, indices_of
 from deadground.checkpoints import checkpoint
 from deadground.render.terrain.painted.colours import SUN, image_of, mix, ramp, rgb
 from deadground.render.terrain.painted.noise import Reals, blurred
-from deadground.render.terrain.painted.plants import SPECIES
+from deadground.render.terrain.painted.plants import SPECIES, in_detail
 
 VARIANTS = 6
 _OVERHEAD = 90
 # Pixels to a plant's radius, at which its model is drawn. Other sizes are scaled from the next one up.
-_DRAWN_AT = (22, 56, 130)
+_DRAWN_AT = (22, 56, 130, 230)
+_DETAILED_FROM = 100
 # How far a picture reaches from the plant's middle, in radii, which leaves room for its shadow.
 _REACH = 1.7
 _SHADOW_FALL = (0.3, 0.38)
@@ -71,14 +72,17 @@ class _Form(NamedTuple):
     shadow: Reals
 
 
-@functools.lru_cache(maxsize=512)
+@functools.lru_cache(maxsize=384)
 def _scaled(plant: Plant, radius: int) -> QImage:
-    drawn_at = next((size for size in _DRAWN_AT if size >= 1.4 * radius), _DRAWN_AT[-1])
+    # A tile may need dozens of pictures, so only a level view has the finest.
+    sizes = _DRAWN_AT[:-1] if plant.tilt else _DRAWN_AT
+    drawn_at = next((size for size in sizes if size >= 1.4 * radius), sizes[-1])
+    radius = min(radius, drawn_at)
     side = round(plant.box.width() * radius)
     return _coloured(plant, drawn_at).scaled(side, side, mode=Qt.TransformationMode.SmoothTransformation)
 
 
-@functools.lru_cache(maxsize=128)
+@functools.lru_cache(maxsize=96)
 def _coloured(plant: Plant, radius: int) -> QImage:
     form = _form(Plant(plant.species, plant.variant, "", tilt=plant.tilt), radius)
     is_soft = SPECIES[plant.species].is_soft
@@ -99,11 +103,13 @@ def _coloured(plant: Plant, radius: int) -> QImage:
     return image_of(colour, form.side, cover)
 
 
-@functools.lru_cache(maxsize=64)
+@functools.lru_cache(maxsize=18)
 def _form(plant: Plant, radius: int) -> _Form:
     checkpoint()
     species = SPECIES[plant.species]
     balls = species.model(plant.variant + 1)
+    if radius > _DETAILED_FROM and not species.is_soft:
+        balls = in_detail(balls)
     box = plant.box
     side = round(box.width() * radius)
     sine = math.sin(math.radians(plant.tilt))
@@ -121,6 +127,9 @@ def _form(plant: Plant, radius: int) -> _Form:
         return grid.reshape(side, side)
 
     cover = spread(1)
+    if not plant.tilt:
+        # The ground cuts off what is below its foot.
+        cover[round(-box.top() * radius) :] = 0
     near = spread(centres[ball, 2] / radius + bulge[:, 2] * balls.radius[ball])
     around = blurred(near, 0.13 * radius) / np.maximum(blurred(cover, 0.13 * radius), 1e-3)
     sky = ramp(near - around, -0.3, 0.08)

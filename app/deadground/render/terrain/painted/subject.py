@@ -23,7 +23,7 @@ from deadground.render.terrain.pieces import PreparedPiece, pieces_within
 from deadground.render.theme import Theme
 
 # In model metres: how far a piece's paint, shadow or glow reaches beyond its bounds and its width.
-_SPILL = 15
+_SPILL = 15.5
 # From far off, scenery is enlarged so that one dot covers no more model metres than this.
 _COARSEST = 1.15
 # The patterns of plants that thin out round a model.
