@@ -106,3 +106,20 @@ def test_the_ruler_from_a_mortar_draws_its_observers_line(editor):
 
     assert is_line_drawn("mortar")
     assert not is_line_drawn("rifle")
+
+
+def test_a_mortars_contacts_say_who_observes_for_it(editor):
+    mortar = {
+        "id": "mortar",
+        "name": "Mortar",
+        "side": "blue",
+        "at": [1300, 1000],
+        "weapon": {"kind": "mortar"},
+    }
+    editor.open(terrain=[HOUSE], units=[mortar, SCOUT, LORRY])
+    editor.view.select(["mortar"])
+    tree = editor.panel("Contacts").tree
+    editor.settle()
+    group = tree.topLevelItem(2)
+    assert group.text(0) == "Observed for Mortar: 1 target"
+    assert [group.child(0).text(column) for column in range(3)] == ["Lorry", "by Scout", "300 m"]

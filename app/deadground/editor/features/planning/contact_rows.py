@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from deadground.analysis.artillery import is_artillery, observers_of
 from deadground.analysis.knowledge.contacts import contact_of, looking_in, looking_out, sound_in_words
 from deadground.analysis.matrix import Pair
 from deadground.model.board import Board
@@ -21,9 +22,18 @@ class ContactRow(NamedTuple):
     pair: Pair
 
 
+class ObservedRow(NamedTuple):
+    """An enemy that a gun does not see, its distance from the gun, and the nearest friend that sees it."""
+
+    name: str
+    distance: float
+    pair: Pair
+
+
 class Contacts(NamedTuple):
     outward: list[ContactRow]
     inward: list[ContactRow]
+    observed: list[ObservedRow]
     sounds: list[str]
     glimpses: list[str]
 
@@ -32,12 +42,26 @@ def contacts_of(context: RulesContext, own: Sequence[Unit]) -> Contacts:
     board = context.board
     listeners = {unit.id for unit in own}
     sounds = (one for one in board.contact_markers if one.kind == "sound" and one.unit in listeners)
+    outward = _rows(board, looking_out(context, *own), "target", by_group=len(own) > 1)
     return Contacts(
-        _rows(board, looking_out(context, *own), "target", by_group=len(own) > 1),
+        outward,
         _rows(board, looking_in(context, *own), "observer", by_group=len(own) > 1),
+        _observed(context, own[0].side, outward) if any(map(is_artillery, own)) else [],
         list(dict.fromkeys(f"{sound_in_words(sound)}, at about {sound.bearing:.0f}°" for sound in sounds)),
         [one.text for one in board.contact_markers if one.kind == "glimpse" and not board.find(one.unit)],
     )
+
+
+def _observed(context: RulesContext, side: str, outward: list[ContactRow]) -> list[ObservedRow]:
+    observers = observers_of(context, side, context.board.enemies_of(side))
+    rows = []
+    for name, _, (_, target, verdict) in outward:
+        # A row may stand for a whole squad, which any of its models gives away.
+        models = [target] if name == target.label else context.board.whole_of(target)
+        pairs = [observers[model.id][0] for model in models if model.id in observers]
+        if pairs and not verdict.seen:
+            rows.append(ObservedRow(name, verdict.distance, pairs[0]))
+    return rows
 
 
 def _squad_of(unit: Unit) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from deadground.analysis.movement.halts import leader_of, pace_of
 from deadground.analysis.movement.ways import Way, exposures
 from deadground.analysis.overlays.overlay import Spot
 from deadground.editor.background.derived import Derived
-from deadground.editor.features.planning.contact_rows import ContactRow, Contacts, contacts_of
+from deadground.editor.features.planning.contact_rows import ContactRow, Contacts, ObservedRow, contacts_of
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.layouts import fill
@@ -75,7 +75,7 @@ class ContactsPanel(Panel):
     def _fill(self) -> None:
         if not self._contacts.value:
             return
-        outward, inward, sounds, glimpses = self._contacts.value
+        outward, inward, observed, sounds, glimpses = self._contacts.value
         live = self.bench.live
         name = self.view.board.label_of_units(self._own)
         self.tree.clear()
@@ -89,6 +89,8 @@ class ContactsPanel(Panel):
         if outward:
             self._add_contacts(f"{name} looking out", outward)
             self._add_contacts(f"Looking at {name}", inward)
+        if observed:
+            self._add_observed(name, observed)
         for title, texts in (("Glimpsed during the moves", glimpses), ("Heard, from no known place", sounds)):
             if texts:
                 group = self._add_group(title)
@@ -130,6 +132,14 @@ class ContactsPanel(Panel):
             if contact == "hidden":
                 for column in range(len(texts)):
                     row.setForeground(column, self.palette().placeholderText())
+
+    def _add_observed(self, gun: str, rows: list[ObservedRow]) -> None:
+        board = self.view.board
+        group = self._add_group(f"Observed for {gun}: {counted(len(rows), 'target')}")
+        for name, distance, (observer, target, _) in rows:
+            texts = [name, f"by {board.label_in_play(observer)}", board.scale.roughly(distance)]
+            tip = f"{capital(observer.label)} observes {target.label} for indirect fire"
+            self._add_row(group, texts, (observer.id, target.id), tip)
 
     def _add_route(self, unit: Unit, way: Way) -> None:
         board = self.view.board
