@@ -98,25 +98,21 @@ class ContactLog:
         def work_out() -> Rolls:
             context = RulesContext(board or self.timeline.board(turn), rolls=rolls)
             unspotted = set(context.board.units.places) - self._spotted_before(side, turn)
-            passing = spotted_on_the_way(context, self.timeline, side, turn, unspotted)
-            return rolls._replace(
-                by_id=tuple(sorted((dict(rolls.by_id) | dict.fromkeys(passing, math.inf)).items()))
-            )
+            return rolls.with_spotted(spotted_on_the_way(context, self.timeline, side, turn, unspotted))
 
         if board:
             return work_out()
         return self._cache.get(("rolls", side, turn), (self._moves_key(turn), rolls), work_out)
 
     def _rolls(self, side: str, turn: int) -> Rolls:
-        """An enemy that is already spotted counts as the best roll, and one not rolled for as the worst."""
+        """As the turn begins. An enemy that is not rolled for counts as having the worst roll."""
         dice = self.game.turns[turn - 1].rolls_of(side) if turn else {}
         rolls: dict[str, float] = {
             unit.id: roll
             for unit in self.timeline.units(turn)
             if (roll := dice.get(unit.id) or dice.get(unit.group or ""))
         }
-        rolls |= dict.fromkeys(self._spotted_before(side, turn), math.inf)
-        return Rolls(tuple(sorted(rolls.items())), otherwise=-math.inf)
+        return Rolls(tuple(rolls.items()), -math.inf).with_spotted(self._spotted_before(side, turn))
 
     def _spotted_before(self, side: str, turn: int) -> set[str]:
         if not self._has_dice:

@@ -48,9 +48,8 @@ def least_rolls(timeline: Timeline, side: str, turn: int, enemies: Collection[st
     possible = spotted({name: dice.most for name in enemies if name not in certain})
     needed = {name: Needed(dice.most, possible[name]) for name in sorted(possible)}
     fails = dict.fromkeys(needed, dice.least)
-    while rolls := {
-        name: (roll + needed[name].roll) // 2 for name, roll in fails.items() if needed[name].roll > roll + 1
-    }:
+    while unsettled := [name for name in needed if needed[name].roll > fails[name] + 1]:
+        rolls = {name: (fails[name] + needed[name].roll) // 2 for name in unsettled}
         found = spotted(rolls)
         needed |= {name: Needed(rolls[name], observer) for name, observer in found.items()}
         fails |= {name: roll for name, roll in rolls.items() if name not in found}
