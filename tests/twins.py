@@ -83,6 +83,7 @@ def _turns(dice, fields):
     fields["turns"][0]["moves"]["decoy"] = {"at": _hidden_place(dice), "via": [_hidden_place(dice)]}
     fields["units"].append(_hidden_unit(dice, id="decoy"))
     fields["turns"][2]["moves"] = {"scout": {"at": _hidden_place(dice), "via": [_hidden_place(dice)]}}
+    fields["turns"][1]["messages"] = {"red": _word(dice)}
     fields["turns"][1]["plan"] = _word(dice)
 
 

@@ -8,6 +8,11 @@ MAX_PIECES = 100_000
 MAX_UNITS = 5_000
 MAX_TURNS = 500
 MAX_VIA = 1_000
+# Over all the turns that have a map on one web page.
+MAX_PAGE_UNITS = 1_500
+MAX_ORDER_BYTES = 1024 * 1024
+MAX_ORDER_LINES = 5_000
+MAX_ORDER_LINE = 10_000
 MAX_ANIMATED_TURNS = 200
 MAX_GROUP = 200
 # For one piece of advice.

@@ -24,9 +24,9 @@ def test_reports_give_each_change_in_the_map_s_unit():
     log = ContactLog(game().replace(length_unit="inches"))
     assert [report_text(log, "blue", turn) for turn in range(3)] == [
         "Start, 12:00: No contact.",
-        'Turn 1, 12:10: Post sees Infantry #1, 10" to the south-east, moving (new).\n'
-        'Infantry #1 first showed 8.9" to the east of Post.',
-        'Turn 2, 12:20: Lost from sight: Infantry #1, 8.9" to the east of Post.',
+        'Turn 1, 12:10: Post sees Infantry #1, 10" to the south-east, in J14, moving (new).\n'
+        "Infantry #1 first showed in J11.",
+        'Turn 2, 12:20: Lost from sight: Infantry #1, 8.9" to the east of Post, in J11.',
     ]
 
 
@@ -60,7 +60,7 @@ def test_a_side_is_not_told_how_many_more_a_squad_has():
     ]
     board = make_board(rules="signature", terrain=[WALL], units=[POST, *squad])
     assert side_turn(ContactLog(board), "blue", 0).sentences == [
-        'Post sees Infantry #1, 500 m (10") to the south-east.'
+        'Post sees Infantry #1, 500 m (10") to the south-east, in J14.'
     ]
 
 

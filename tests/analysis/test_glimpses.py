@@ -171,3 +171,11 @@ def test_an_enemy_that_only_passes_needs_its_spotting_roll():
     [attempt] = attempts_on(ContactLog(game), 1)[:1]
     assert (attempt.side, attempt.enemy, attempt.needs) == ("blue", "runner", 4)
     assert [len(glimpsed(with_rolls(game, 1, {("blue", "runner"): roll}))) for roll in (3, 4)] == [0, 1]
+
+
+def test_on_a_board_of_cells_a_glimpse_is_of_whole_cells():
+    """Only the middle of F2 is in line with the gap from the middle of F6."""
+    walls = [piece | {"points": [[x + 40, 300] for x, _ in piece["points"]]} for piece in slit(14)]
+    cells = {"grid_style": "square", "house_rules": {"measure": {"use": "cells"}}}
+    game = played({"runner": {"at": [950, 150]}}, terrain=walls, **cells)
+    assert glimpsed(game) == [((550, 150), (550, 150))]

@@ -29,6 +29,7 @@ def written_for_blue(board, folder):
     commands = {
         "report.txt": ["report"],
         "report.gif": ["report"],
+        "page.html": ["report", "--theme", "colour"],
         "table.svg": ["render", "--view", "table", "--turn", str(turns[-1])],
         **{f"{turn}.svg": ["render", "--focus", "side", "--turn", str(turn)] for turn in turns},
     }

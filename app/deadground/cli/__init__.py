@@ -36,6 +36,7 @@ _COMMANDS = {
     "pack": "write a briefing for each side, and one for the referee",
     "render": "draw a map or its figures as PNG, SVG or PDF",
     "report": "write a game turn by turn, for the referee or for one side",
+    "orders": "add a turn from the sides' written orders",
     "import": "make a map from a picture, a real place or a file from another tool",
     "export": "write a map for a virtual tabletop or for mapping software",
 }

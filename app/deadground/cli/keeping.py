@@ -11,7 +11,7 @@ from deadground.formats.file_names import check_output_name
 from deadground.formats.files import backed_up
 from deadground.limits import MAX_FILE_BYTES
 
-_MAP_WRITERS = ("import", "generate", "balance", "buildable", "route", "site", "screen")
+_MAP_WRITERS = ("import", "generate", "balance", "buildable", "orders", "route", "site", "screen")
 _SUFFIXES = (".dgmap", ".dgkit", ".toml")
 _MAP_OR_KIT = re.compile(rb'"format"\s*:\s*"deadground', re.IGNORECASE)
 

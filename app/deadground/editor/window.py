@@ -20,6 +20,7 @@ from deadground.editor.features.forces import feature as forces
 from deadground.editor.features.help import feature as help
 from deadground.editor.features.importing import feature as importing
 from deadground.editor.features.layout import feature as layout
+from deadground.editor.features.orders import feature as orders
 from deadground.editor.features.perspective import feature as perspective
 from deadground.editor.features.planning import feature as planning
 from deadground.editor.features.planning.contacts_panel import ContactsPanel
@@ -77,6 +78,7 @@ class MainWindow(Workbench):
         for panel in (Inspector, WeatherPanel, ContactsPanel, LayersPanel, OutlinePanel, SightLinePanel):
             self.add_panel(panel(self))
         self.players = turns.install(self)
+        orders.install(self)
         self.annotations = annotations.install(self)
         figures.install(self, _edit_figure)
         importing.install(self, self.files)

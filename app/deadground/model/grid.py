@@ -39,6 +39,7 @@ class Grid(ABC):
     noun: ClassVar[str]
     plural: ClassVar[str]
     sides: ClassVar[int]
+    _MOST_NAMED: ClassVar[int]
     # Centres and corners lie on a lattice of whole numbers. These are a cell's corners from its centre.
     CORNERS: ClassVar[Ints]
     # On the lattice, from a centre to each neighbour's, clockwise from north.
@@ -71,7 +72,19 @@ class Grid(ABC):
         """The fewest steps between cells. On squares a diagonal one counts `diagonal`, rounded up in sum."""
 
     @abstractmethod
-    def name(self, cell: Cell) -> str: ...
+    def name(self, cell: Cell) -> str:
+        """While it `gives_references`, its column's name and then its row's."""
+
+    @abstractmethod
+    def column_name(self, column: int) -> str: ...
+
+    @abstractmethod
+    def row_name(self, row: int) -> str: ...
+
+    @property
+    def gives_references(self) -> bool:
+        """Whether its cells are neither too few nor too many for their names to say where things are."""
+        return 1 < min(self.shape) <= max(self.shape) <= self._MOST_NAMED
 
     @abstractmethod
     def spelled(self, text: str) -> Cell | None:
@@ -196,6 +209,8 @@ class Squares(Grid):
     noun = "square"
     plural = "squares"
     sides = 4
+    # As far as ZZ.
+    _MOST_NAMED = 702
     CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
     WAYS = 2 * np.array([(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)])
 
@@ -228,12 +243,18 @@ class Squares(Grid):
         return np.asarray(np.ceil(total - TOLERANCE), np.intp)
 
     def name(self, cell: Cell) -> str:
+        return self.column_name(cell[0]) + self.row_name(cell[1])
+
+    def row_name(self, row: int) -> str:
+        return str(row + 1)
+
+    def column_name(self, column: int) -> str:
         letters = ""
-        rest = cell[0] + 1
+        rest = column + 1
         while rest > 0:
             rest, letter = divmod(rest - 1, len(ascii_uppercase))
             letters = ascii_uppercase[letter] + letters
-        return f"{letters}{cell[1] + 1}"
+        return letters
 
     def spelled(self, text: str) -> Cell | None:
         if not (parts := re.fullmatch(r"([A-Z]{1,7})([0-9]{1,10})", text.strip().upper())):
@@ -250,6 +271,7 @@ class Hexes(Grid):
     noun = "hex"
     plural = "hexes"
     sides = 6
+    _MOST_NAMED = 99
     CORNERS = np.array([(-1, -1), (1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0)])
     WAYS = np.array([(0, -2), (3, -1), (3, 1), (0, 2), (-3, 1), (-3, -1)])
 
@@ -300,6 +322,12 @@ class Hexes(Grid):
     def name(self, cell: Cell) -> str:
         digits = max(2, len(str(max(cell) + 1)))
         return "".join(f"{index + 1:0{digits}}" for index in cell)
+
+    def column_name(self, column: int) -> str:
+        return f"{column + 1:02}"
+
+    def row_name(self, row: int) -> str:
+        return self.column_name(row)
 
     def spelled(self, text: str) -> Cell | None:
         digits = text.strip()

@@ -158,7 +158,7 @@ def test_a_contact_report_is_copied_and_saved_with_its_picture(editor, tmp_path)
     pick(panel, "Report for", "For Blue")
     editor.settle()
     push(panel, "Copy")
-    words = 'Post sees Infantry #1, 500 m (10") to the south-east, moving (new).'
+    words = 'Post sees Infantry #1, 500 m (10") to the south-east, in J14, moving (new).'
     assert QApplication.clipboard().text().startswith(f"Turn 1, 12:10: {words}\n")
     with editor.answering(enter_file(tmp_path / "turn.svg")):
         push(panel, "Save with its picture…")

@@ -50,7 +50,11 @@ def contact_report(board: Board, before: Board | None = None) -> list[str]:
     """From a side's maps of this turn and the last: what changed, and what it sees, has lost and hears."""
     report = _Report(board, before)
     contacts = [*report.seen(), *report.glimpsed(), *report.lost(), *report.heard()]
-    return [capital(line) for line in dict.fromkeys((*report.news(), *(contacts or ["No contact."])))]
+    assert board.viewer
+    word = [f"From the referee: {' '.join(board.viewer.message.split())}"] * bool(
+        board.viewer.message.strip()
+    )
+    return [capital(line) for line in dict.fromkeys((*word, *report.news(), *(contacts or ["No contact."])))]
 
 
 def report_text(log: ContactLog, side: str | None, turn: int) -> str:
@@ -78,11 +82,22 @@ class _Report:
         self._context = RulesContext(board)
         self._own = board.units_of(self._side)
 
-    def _place(self, observer: Unit, other: Unit) -> str:
+    def _way_to(self, observer: Unit, other: Unit) -> str:
         context = self._context
         distance = context.scale.for_play(context.distance(*measured_between(context, observer, other)))
-        place = f"{distance} to the {compass_point(bearing_to(observer.at, other.at))}"
-        return f"{place}, in {grid.name(grid.cell_at(other.at))}" if (grid := context.grid) else place
+        return f"{distance} to the {compass_point(bearing_to(observer.at, other.at))}"
+
+    def _cell(self, at: Point) -> str:
+        """Such as "in F7", or nothing where the cells would not say."""
+        grid = self._board.cells
+        return (
+            f"in {grid.name(grid.cell_at(at))}"
+            if grid.gives_references and grid.has(grid.cell_at(at))
+            else ""
+        )
+
+    def _place(self, observer: Unit, other: Unit) -> str:
+        return _joined(self._way_to(observer, other), self._cell(other.at))
 
     def _nearest(self, at: Point) -> Unit:
         return min(self._own, key=lambda unit: math.dist(unit.at, at))
@@ -114,11 +129,16 @@ class _Report:
             sees = subject(board.label_in_play(observer))("sees")
             yield f"{sees} {_counted(models)}, {', '.join(details)}{' (new)' * is_new}."
 
-    def _whereabouts(self, at: Point) -> str:
+    def _from_nearest(self, at: Point) -> str:
         if not self._own:
             return ""
         nearest = self._nearest(at)
-        return f"{self._place(nearest, ground_point(at=at))} of {self._board.label_in_play(nearest)}"
+        return f"{self._way_to(nearest, ground_point(at=at))} of {self._board.label_in_play(nearest)}"
+
+    def _ends_of(self, glimpse: ContactMarker) -> list[str]:
+        return [
+            self._cell(at) or self._from_nearest(at) for at in (glimpse.first_at or glimpse.at, glimpse.at)
+        ]
 
     def _marked(self, kind: MarkerKind) -> dict[str, ContactMarker]:
         return {marker.unit: marker for marker in self._board.contact_markers if marker.kind == kind}
@@ -129,11 +149,11 @@ class _Report:
         markers = self._marked("glimpse")
         new = [one for one in markers.values() if not (self._before and self._before.find(one.unit))]
         for models in _alike(board, filter(None, (board.units.find(one.unit) for one in new))):
-            marker = markers[models[0].id]
-            yield f"{_counted(models)} first showed {self._whereabouts(marker.first_at or marker.at)}."
+            first, last = self._ends_of(markers[models[0].id])
+            if first != last:
+                yield f"{_counted(models)} first showed {first}."
         for models in _alike(board, (_as_glimpsed(one) for one in new if not board.find(one.unit))):
-            marker = markers[models[0].id]
-            first, last = map(self._whereabouts, (marker.first_at or marker.at, marker.at))
+            first, last = self._ends_of(markers[models[0].id])
             places = last if first == last else f"first {first}, and last {last}"
             yield f"Glimpsed: {_counted(models)}, {places}."
 
@@ -145,8 +165,11 @@ class _Report:
         for models in _alike(board, (one for one in gone if one.id not in marked)):
             yield f"Out of action: {_counted(models)}."
         if lost := _alike(board, (one.replace(at=marked[one.id].at) for one in gone if one.id in marked)):
-            places = (filter(None, (_counted(models), self._whereabouts(models[0].at))) for models in lost)
-            yield f"Lost from sight: {'; '.join(map(', '.join, places))}."
+            places = (
+                _joined(_counted(each), self._from_nearest(each[0].at), self._cell(each[0].at))
+                for each in lost
+            )
+            yield f"Lost from sight: {'; '.join(places)}."
 
     def heard(self) -> Iterator[str]:
         for marker in self._board.contact_markers:
@@ -162,6 +185,10 @@ class _Report:
             else:
                 volume = f", {marker.volume}" if marker.volume else ""
                 yield f"{listener('hears')} {marker.text} to the {compass_point(marker.bearing)}{volume}."
+
+
+def _joined(*parts: str) -> str:
+    return ", ".join(filter(None, parts))
 
 
 def _as_glimpsed(marker: ContactMarker) -> Unit:

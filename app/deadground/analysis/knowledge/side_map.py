@@ -46,13 +46,17 @@ def side_map(
             *(known_fields(one) for one in old_markers if one not in intelligence.markers),
             *intelligence.markers,
         ),
-        viewer=Viewer(side=side, turn=turn).replace(
+        viewer=Viewer(side=side, turn=turn, message=_message(game, side, turn)).replace(
             moved=tuple(
                 was.replace(route=path[1:]) for was, _, path in timeline.moves(turn) if was.side == side
             )
         ),
     )
     return _with_sides(known, game, (side, *intelligence.sides))
+
+
+def _message(game: Board, side: str, turn: int) -> str:
+    return game.turns[turn - 1].messages.get(side, "") if turn else ""
 
 
 def own_game(game: Board, side: str) -> Board:

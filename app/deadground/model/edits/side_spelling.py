@@ -18,23 +18,26 @@ def with_one_spelling(board: Board) -> Board:
             thing.replace(side=meant(thing.side)) if thing.side and meant(thing.side) != thing.side else thing
         )
 
+    def by_side(texts: dict[str, str]) -> dict[str, str]:
+        joined: dict[str, str] = {}
+        for side, text in texts.items():
+            joined[meant(side)] = "\n".join(filter(None, (joined.get(meant(side)), text)))
+        return joined
+
     def respelled_turn(turn: Turn) -> Turn:
         moves = {
             name: fields | {"side": meant(fields["side"])} if fields.get("side") else fields
             for name, fields in turn.moves.items()
         }
         added: list[Thing] = [*map(respelled, turn.add.terrain), *map(respelled, turn.add.units)]
-        return turn.with_added(added).replace(moves=moves)
+        return turn.with_added(added).replace(moves=moves, messages=by_side(turn.messages))
 
     board = board.replace(
         units=map(respelled, board.units),
         terrain=map(respelled, board.terrain),
         turns=tuple(map(respelled_turn, board.turns)),
     )
-    orders: dict[str, str] = {}
-    for side, text in board.briefing.sides.items():
-        orders[meant(side)] = "\n".join(filter(None, (orders.get(meant(side)), text)))
-    return board.replace(briefing=board.briefing.replace(sides=orders))
+    return board.replace(briefing=board.briefing.replace(sides=by_side(board.briefing.sides)))
 
 
 def _folded(side: str) -> str:

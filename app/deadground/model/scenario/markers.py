@@ -6,7 +6,7 @@ from pydantic import Field
 
 from deadground.limits import MAX_UNITS
 from deadground.model.forces.units import Unit
-from deadground.model.records import Bearing, Number, Point, Record, Text, TurnNumber, spelled
+from deadground.model.records import Bearing, Number, Point, Prose, Record, Text, TurnNumber, spelled
 
 MarkerKind = Literal["last-seen", "glimpse", "sound", "flash"]
 
@@ -38,8 +38,10 @@ class Viewer(Record):
     """The side whose knowledge a map holds, and on which turn.
 
     `moved` has its movers as they were a turn earlier, each with the way that it then went as its route.
+    `message` is the referee's private word to it on that turn.
     """
 
     side: Text
     turn: TurnNumber = 0
+    message: Prose = ""
     moved: Annotated[tuple[Unit, ...], Field(max_length=MAX_UNITS, fail_fast=True)] = ()

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, field_validator
 from deadground.errors import MapError, located
 from deadground.limits import MAX_PIECES, MAX_ROLL, MAX_UNITS, MAX_VIA
 from deadground.model.forces.units import Unit
-from deadground.model.records import Id, Point, Record, Ring, Text, Whole, in_own_case
+from deadground.model.records import Id, Point, Prose, Record, Ring, Text, Whole, in_own_case
 from deadground.model.scenario.checks import some_conditions
 from deadground.model.terrain.pieces import Piece
 from deadground.text.words import quoted
@@ -36,6 +36,7 @@ class Turn(Record):
     """`moves` has the fields that change, by the id of a unit or a piece, and a unit's `via`.
 
     `rolls` has the spotting dice, by the side that rolled and then the id of the enemy unit or group.
+    `messages` has the referee's private word for each side.
     """
 
     name: Text = ""
@@ -44,6 +45,7 @@ class Turn(Record):
     add: Additions = Additions.model_construct()
     conditions: Annotated[Fields, AfterValidator(some_conditions)] = Field(default={})
     rolls: Annotated[dict[Text, _Rolls], Field(max_length=MAX_UNITS)] = Field(default={})
+    messages: Annotated[dict[Text, Prose], Field(max_length=MAX_UNITS)] = Field(default={})
 
     @field_validator("moves")
     @classmethod

@@ -61,6 +61,15 @@ def with_rolls(game: Board, turn: int, rolls: Mapping[tuple[str, str], int | Non
     return _with_entry(game, turn, entry)
 
 
+def with_message(game: Board, turn: int, side: str, text: str) -> Board:
+    """With this added to the referee's private word for the side."""
+    entry = game.turns[turn - 1]
+    if not text.strip():
+        return game
+    whole = f"{entry.messages.get(side, '')}\n{text}".strip()
+    return _with_entry(game, turn, entry.checked(messages=entry.messages | {side: whole}))
+
+
 def without_changes_to(game: Board, turn: int, ids: Collection[str]) -> Board:
     """These do nothing on that turn."""
     entry = game.turns[turn - 1]

@@ -21,8 +21,11 @@ from deadground.render.export.composing import compose
 from deadground.render.export.output import Resolution, write_pages
 from deadground.render.export.page import Page
 from deadground.render.export.staging import stage
+from deadground.render.export.web.document import web_page
 from deadground.render.export.writers.png import image_of, pixel_size
 from deadground.render.theme import DEFAULT_THEME
+
+REPORT_RESOLUTION = Resolution(dpi=150)
 
 _WIDTH_MM = 270
 _LABEL_PT = 8
@@ -30,7 +33,7 @@ _FRAME_PIXELS = 1100
 _FRAME_MS = 2000
 
 
-def _turn_page(log: ContactLog, side: str | None, turn: int, theme: str) -> Page:
+def turn_page(log: ContactLog, side: str | None, turn: int, theme: str) -> Page:
     """That turn's picture, with the contact report under it. With no side, the referee's."""
     figure = Figure(
         name="Turn",
@@ -62,25 +65,28 @@ def write_battle_report(
     theme: str = DEFAULT_THEME,
     progress: Progress = quietly,
 ) -> list[Page]:
-    """By the path's ending: a page for each turn, a frame for each, or just their words."""
+    """By the path's ending: a web page, a sheet for each turn, a frame for each, or just their words."""
     ending = path.suffix.lower()
-    if ending not in (".pdf", ".gif", ".txt", ".png", ".svg"):
-        raise MapError(f"{path}: the name must end in .pdf, .gif or .txt")
+    if ending not in (".pdf", ".gif", ".txt", ".html", ".htm", ".png", ".svg"):
+        raise MapError(f"{path}: the name must end in .html, .pdf, .gif or .txt")
     if ending == ".gif" and len(turns) > MAX_ANIMATED_TURNS + 1:
         raise MapError(f"{path}: an animation holds at most {MAX_ANIMATED_TURNS} turns; write a PDF")
     log = ContactLog(game)
     turns = [Timeline.of(game).checked(turn) for turn in turns]
+    if ending in (".html", ".htm"):
+        write_bytes(path, web_page(log, side, turns[-1], theme, progress))
+        return []
     if ending == ".txt":
         texts = (report_text(log, side, turn) for turn in tracked(turns, progress))
         write_bytes(path, ("\n\n".join(texts) + "\n").encode())
         return []
-    pages = [_turn_page(log, side, turn, theme) for turn in tracked(turns, between(progress, 0, 0.5))]
+    pages = [turn_page(log, side, turn, theme) for turn in tracked(turns, between(progress, 0, 0.5))]
     if ending == ".gif":
         with located(path):
             animation = _animation(pages, between(progress, 0.5, 1))
         write_bytes(path, animation)
     else:
-        write_pages({Path(path): pages}, Resolution(dpi=150), between(progress, 0.5, 1))
+        write_pages({Path(path): pages}, REPORT_RESOLUTION, between(progress, 0.5, 1))
     return pages
 
 

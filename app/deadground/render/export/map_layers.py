@@ -15,6 +15,7 @@ from deadground.render.export.page import PageLayer, Paint
 from deadground.render.export.staging import StagedFigure
 from deadground.render.labels.leaders import paint_led_names
 from deadground.render.overlays.painting import marks_of, paint_overlay, paint_overlay_labels
+from deadground.render.overlays.references import paint_references
 from deadground.render.overlays.turn_marks import paint_trail_labels, paint_trails
 from deadground.render.primitives.flattening import Flattener
 from deadground.render.primitives.viewport import Viewport
@@ -78,6 +79,8 @@ class MapLayers:
 
         board = staged.board
         marks = marks_of(staged.overlay)
+        if board.viewer and "grid" not in staged.hidden:
+            yield "references", given(paint_references, board=board)
         yield (
             "annotations",
             partial(paint_annotation_lines, projection=self._projection, paths=self._paths),

@@ -9,6 +9,7 @@ from deadground.editor.features.turns.chart_panel import ChartPanel
 from deadground.editor.features.turns.controller import Turns
 from deadground.editor.features.turns.dice_panel import DicePanel
 from deadground.editor.features.turns.players import Players
+from deadground.editor.features.turns.reference_layer import add_reference_layer
 from deadground.editor.features.turns.report_panel import ReportPanel, save_battle_report
 from deadground.editor.features.turns.reserves_dialog import edit_reserves
 from deadground.editor.features.turns.strip import TurnStrip
@@ -36,6 +37,7 @@ def install(bench: Workbench) -> Players:
     bench.add_panel(DicePanel(bench))
     bench.add_panel(ReportPanel(bench))
     TrailLayer(bench.canvas)
+    add_reference_layer(bench.canvas)
     return players
 
 
@@ -142,6 +144,12 @@ def _reporting(bench: Workbench) -> list[Command]:
             partial(bench.show_panel, ReportPanel.title),
             icon="message-text-outline",
             tip="What each side knows on this turn, in words",
+        ),
+        command(
+            "Save as a we&b page…",
+            partial(save_battle_report, bench, ".html"),
+            icon="cellphone",
+            tip="One file for a phone: the map, what each unit sees, and the reports",
         ),
         whole("A page for each turn…", partial(save_battle_report, bench, ".pdf")),
         whole("An animated picture…", partial(save_battle_report, bench, ".gif")),

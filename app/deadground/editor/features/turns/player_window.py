@@ -10,6 +10,7 @@ from deadground.editor.background.derived import Derived, finish_background_work
 from deadground.editor.document.document import Document
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.features.turns.player_caption import Caption
+from deadground.editor.features.turns.reference_layer import add_reference_layer
 from deadground.editor.features.turns.trail_layer import TrailLayer
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.map_canvas import MapCanvas
@@ -40,6 +41,7 @@ class PlayerWindow(QWidget):
         self.canvas = MapCanvas(self.view)
         self.caption = Caption(self.view)
         TrailLayer(self.canvas)
+        add_reference_layer(self.canvas)
         self.setLayout(vbox((self.canvas, 1), self.caption, margins=0, spacing=0))
         self.canvas.setToolTip("Click a unit for its own view. F11 fills the screen, and 0 fits the table.")
         self.canvas.pressed.connect(self._point_at)

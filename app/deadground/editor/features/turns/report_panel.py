@@ -17,7 +17,11 @@ from deadground.editor.widgets.layouts import fill, hbox
 from deadground.editor.widgets.messages import with_warning
 
 _ONE_TURN = "Picture (*.png *.pdf *.svg)"
-_EVERY_TURN = {".pdf": "A page for each turn (*.pdf)", ".gif": "Animated picture (*.gif)"}
+_EVERY_TURN = {
+    ".html": "Web page (*.html)",
+    ".pdf": "A page for each turn (*.pdf)",
+    ".gif": "Animated picture (*.gif)",
+}
 
 
 class ReportPanel(Panel):

@@ -55,11 +55,12 @@ def glimpses(
         return []
     bearers = [move for move in everyone if context.has_shadows and move.now.is_shining]
     sweep = max((length_of(move.path) for move in bearers), default=0)
-    stages = _stages(context, Tracks(bearers)) if sweep else [context]
-    ours = Tracks(observers)
+    stages = _stages(context, Tracks(bearers, context.grid)) if sweep else [context]
+    ours = Tracks(observers, context.grid)
     size = max(1, _PAIRS_AT_ONCE // len(observers))
     batches = (
-        Pairs(ours, Tracks(targets[first : first + size]), sweep) for first in range(0, len(targets), size)
+        Pairs(ours, Tracks(targets[first : first + size], context.grid), sweep)
+        for first in range(0, len(targets), size)
     )
     return [glimpse for pairs in batches if len(pairs.length) for glimpse in _glimpses(stages, pairs)]
 
@@ -131,7 +132,8 @@ def _extremes(
     rows = rows[changes(moments.pair[rows])][::-way]
     pair, inside = rows_at(moments, rows)
     is_at_end = inside == max(way, 0)
-    outside = moments.time[rows + way * ~is_at_end]
+    # On a board of cells, a place is a cell, and every cell has been judged.
+    outside = inside.copy() if stages[0].grid else moments.time[rows + way * ~is_at_end]
     target = pairs.target[pair]
 
     def furthest(times: Floats) -> Floats:

@@ -48,7 +48,7 @@ def _judge(context: RulesContext, pairs: Pairs, moments: Moments) -> Judged:
     def judge(some: slice) -> None:
         judged.notice[some], judged.causes[some] = _by_lines(context, pairs, rows_at(moments, some))
 
-    if not is_any_part(context):
+    if not (is_any_part(context) or context.grid):
         list(in_batches(count, judge, LINES_AT_ONCE))
     left = indices_of(judged.causes == _UNKNOWN)
     judged.notice[left] = _by_verdicts(context, pairs, rows_at(moments, left))
@@ -92,12 +92,15 @@ def _by_lines(context: RulesContext, pairs: Pairs, moments: Moments) -> Judged:
 def _by_verdicts(context: RulesContext, pairs: Pairs, moments: Moments) -> Ints:
     """With one question for each place that an observer looks from."""
     observer = pairs.observer[moments.pair]
-    when = moments.time * (pairs.observers.length[observer] > 0)
-    order = np.lexsort((when, observer))
+    x, y = pairs.observers.places(observer, moments.time).T
+    leg = pairs.observers.leg_at(observer, moments.time)
+    order = np.lexsort((x, y, leg))
     notice = np.zeros(len(order), np.intp)
-    for rows in np.split(order, indices_of(changes(observer[order]) | changes(when[order])))[1:]:
-        looking = pairs.observers.units_at(observer[rows[:1]], when[rows[:1]])
-        targets = pairs.targets.units_at(pairs.target[moments.pair[rows]], moments.time[rows])
+    for rows in np.split(order, indices_of(changes(leg[order]) | changes(x[order]) | changes(y[order])))[1:]:
+        looking = pairs.observers.units_at(observer[rows[:1]], moments.time[rows[:1]])
+        targets = context.standing(
+            pairs.targets.units_at(pairs.target[moments.pair[rows]], moments.time[rows])
+        )
         row_of = dict(zip(map(id, targets), rows.tolist(), strict=True))
         for target, verdict in next(judge_noticed(context, looking, targets)):
             is_in_sight = verdict.seen or verdict.revealed

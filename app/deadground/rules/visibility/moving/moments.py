@@ -25,11 +25,13 @@ from deadground.arrays import (
     stacked,
 )
 from deadground.checkpoints import with_checkpoints
+from deadground.model.grid import Grid
 from deadground.rules.context import RulesContext
 from deadground.rules.visibility.corners import Corners
 from deadground.rules.visibility.judging import is_any_part
 from deadground.rules.visibility.moving.tracks import Tracks
 from deadground.rules.visibility.paths import edge_cuts
+from deadground.sight import borders_along
 
 # In metres: how nearly the place of a change is found.
 PRECISION = 1e-4
@@ -95,6 +97,9 @@ class _Stretches(NamedTuple):
 def moments_of(context: RulesContext, pairs: Pairs) -> Moments:
     """In order of pair and time. A pair's own do not depend on what other pairs there are."""
     sides = (pairs.observers, pairs.targets)
+    if grid := context.grid:
+        steps = pairs.shared(*(_borders(grid, side) for side in sides))
+        return _in_order(stacked([_halfway(_in_order(steps)), _even_steps(pairs, grid.across)]))
     if is_any_part(context):
         # However narrow a beam of sight is, a base takes its own width to pass through it.
         widths = [np.array([min(move.now.base_size) for move in side.moves]) for side in sides]
@@ -137,6 +142,14 @@ def _even_steps(pairs: Pairs, step: Floats | float) -> Moments:
     steps = (2 ** np.ceil(np.log2(np.clip(pairs.length / step, 2, _MOST_STEPS)))).astype(np.intp)
     pair, index = expand(np.zeros_like(steps), steps + 1)
     return Moments(pair, index / steps[pair])
+
+
+def _borders(grid: Grid, tracks: Tracks) -> list[Floats]:
+    """For each unit, when it starts, turns, enters a cell and stops."""
+    return [
+        np.concatenate([times, np.divide(borders_along(grid, np.array(path)), length)]) if length else times
+        for path, times, length in zip(tracks.paths, tracks.times, tracks.length, strict=True)
+    ]
 
 
 def _crossings(context: RulesContext, tracks: Tracks) -> list[Floats]:

@@ -9,6 +9,7 @@ import numpy as np
 from deadground.arrays import Floats, Ints
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import bearing_to
+from deadground.model.grid import Grid
 from deadground.model.records import Ring
 from deadground.model.turns.timeline import Move
 from deadground.rules.facts.unit_table import UnitTable
@@ -20,7 +21,9 @@ class Tracks:
     `legs` has a row for each straight leg of each move: the unit as it is at that leg's start.
     """
 
-    def __init__(self, moves: Sequence[Move]) -> None:
+    def __init__(self, moves: Sequence[Move], grid: Grid | None) -> None:
+        """On a `grid`, a unit is always at the centre of a cell."""
+        self._grid = grid
         self.moves = moves
         self.paths = [tuple(point for point, _ in groupby(move.path)) for move in moves]
         along = [np.cumsum([0, *(math.dist(*leg) for leg in pairwise(path))]) for path in self.paths]
@@ -39,7 +42,8 @@ class Tracks:
         self._points = np.concatenate([path if path[1:] else path * 2 for path in self.paths])
 
     def places(self, who: Ints, time: Floats) -> Floats:
-        return np.column_stack([np.interp(2 * who + time, self._clock, axis) for axis in self._points.T])
+        places = np.column_stack([np.interp(2 * who + time, self._clock, axis) for axis in self._points.T])
+        return self._grid.centred(places) if self._grid else places
 
     def leg_at(self, who: Ints, time: Floats) -> Ints:
         return np.asarray(self._leg_starts.searchsorted(2 * who + time, "right") - 1)
