@@ -63,7 +63,8 @@ class SearchlightHandle(Selectable):
         self._watchers = Derived[list[Unit]](bench)
         self._watchers.arrived.connect(bench.canvas.redraw)
         bench.document.switched.connect(self._watchers.clear)
-        bench.canvas.add_layer(Z.VERDICT, self._paint)
+        bench.canvas.add_layer(Z.LINES, self._paint_rings)
+        bench.canvas.add_layer(Z.VERDICT, self._paint_label)
 
     @property
     def _bearer(self) -> Unit | None:
@@ -104,7 +105,7 @@ class SearchlightHandle(Selectable):
             f"Seen by {'…' if watchers is None else named(watchers)}",
         ]
 
-    def _paint(self, painter: QPainter, viewport: Viewport) -> None:
+    def _paint_rings(self, painter: QPainter, viewport: Viewport) -> None:
         bearer = self._bearer
         if not (bearer and bearer.is_shining):
             return
@@ -116,6 +117,12 @@ class SearchlightHandle(Selectable):
             )
             painter.strokePath(ring, pen(theme.colour("map.halo"), 4.5))
             painter.strokePath(ring, pen(theme.colour("sparkles.line"), 2))
+
+    def _paint_label(self, painter: QPainter, viewport: Viewport) -> None:
+        bearer = self._bearer
+        if not (bearer and bearer.is_shining):
+            return
+        theme = self._view.theme
         lines = self.lines(bearer)
         sizes = [label_size(viewport, line, bold=True) for line in lines]
         size = QSizeF(max(each.width() for each in sizes), sum(each.height() for each in sizes))
